@@ -1,0 +1,41 @@
+// A folder may import only from itself and the folders before it.
+const LAYERS =
+  'support model formats shell store clients builtins baseline plan sync doctor upkeep dispatch tui cli'.split(' ');
+
+const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
+  name: `${layer}-imports-downwards`,
+  severity: 'error',
+  from: { path: `^src/${layer}/` },
+  to: { path: `^src/(${LAYERS.slice(index + 1).join('|')})/` },
+}));
+
+// What the dispatcher loads on every tool call. Anything else it may reach only through import().
+const HOT = [
+  '^src/(dispatch|model|store)/',
+  '^src/support/(?!suggest)',
+  '^src/clients/(protocols?|\\w+/(protocol|output|tools))\\.ts$',
+];
+
+module.exports = {
+  forbidden: [
+    ...oneWay,
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'dispatcher-stays-small',
+      severity: 'error',
+      from: { path: HOT },
+      to: { pathNot: [...HOT, '^(node:)?(fs|path|vm)$'], dynamic: false },
+    },
+    {
+      name: 'built-ins-run-without-the-compiler',
+      severity: 'error',
+      from: { path: '^src/builtins/runtime\\.ts$' },
+      to: { path: 'node_modules/(zod|yaml|cosmiconfig)/', reachable: true },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};

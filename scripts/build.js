@@ -1,0 +1,87 @@
+// Bundles src/ into dist/. Every runtime package is bundled, so an install needs no others.
+import { createHash } from 'node:crypto';
+import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+function hashSources() {
+  const hash = createHash('sha256').update(version);
+  for (const name of readdirSync(join(root, 'src'), { recursive: true }).sort()) {
+    const path = join(root, 'src', name);
+    if (statSync(path).isFile()) hash.update(name).update(readFileSync(path));
+  }
+  return hash.digest('hex').slice(0, 12);
+}
+
+const define = {
+  PACKAGE_VERSION: JSON.stringify(version),
+  BUILD_ID: JSON.stringify(hashSources()),
+  'process.env.NODE_ENV': '"production"',
+};
+
+const common = {
+  absWorkingDir: root,
+  outdir: dist,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  // jsonc-parser's main entry cannot be bundled.
+  mainFields: ['module', 'main'],
+  // cosmiconfig and Ink import these for features that hookctl does not use.
+  external: ['typescript'],
+  alias: { 'react-devtools-core': './scripts/empty.js' },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'linked',
+  logLevel: 'warning',
+};
+
+/** The dispatcher's two dynamic imports become bundles of their own, which it loads only on need. */
+const LAZY = { 'builtins/runtime': 'builtins', 'upkeep/index': 'upkeep' };
+const lazyBundles = {
+  name: 'lazy-bundles',
+  setup(builder) {
+    builder.onResolve({ filter: /(builtins\/runtime|upkeep\/index)\.js$/ }, ({ path, kind }) => {
+      const name = LAZY[path.replace(/^\.\.\/|\.js$/g, '')];
+      return kind === 'dynamic-import' ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+rmSync(dist, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: {
+      dispatch: 'src/dispatch/main.ts',
+      builtins: 'src/builtins/runtime.ts',
+      upkeep: 'src/upkeep/index.ts',
+    },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
+    define: { ...define, BUNDLE_FOLDER: '__dirname' },
+    plugins: [lazyBundles],
+  }),
+  build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts', schema: 'src/baseline/schema.ts' },
+    format: 'esm',
+    splitting: true,
+    jsx: 'automatic',
+    define: { ...define, BUNDLE_FOLDER: 'import.meta.dirname', __dirname: 'import.meta.dirname' },
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  }),
+]);
+
+const wasm = 'node-sqlite3-wasm.wasm';
+copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, wasm));
+
+const { editorSchema } = await import(join(dist, 'schema.js'));
+writeFileSync(join(dist, 'baseline.schema.json'), `${JSON.stringify(editorSchema(), null, 2)}\n`);
+rmSync(join(dist, 'schema.js'));
