@@ -1,0 +1,48 @@
+import { isFile } from '../support/files.js';
+import { expandPath, type PathContext } from '../support/paths.js';
+import { shellQuote } from '../support/text.js';
+import type { CommandAction } from './plan.js';
+
+type Surroundings = Omit<PathContext, 'base'>;
+
+/** The action's script words that name a file, last first, so that replacing one does not move the next. */
+function foundScripts(action: CommandAction, surroundings: Surroundings) {
+  return action.scripts
+    .map((word) => ({ ...word, file: expandPath(word.path, { ...surroundings, base: action.base }) }))
+    .filter(({ file }) => isFile(file))
+    .sort((a, b) => b.start - a.start);
+}
+
+/** A shell command with its scripts anchored, so that it works from any folder. */
+export function anchoredCommand(
+  action: Extract<CommandAction, { kind: 'shell' }>,
+  surroundings: Surroundings,
+  spell: (file: string) => string = shellQuote,
+): string {
+  return foundScripts(action, surroundings).reduce(
+    (command, { start, end, file }) => command.slice(0, start) + spell(file) + command.slice(end),
+    action.command,
+  );
+}
+
+/** An argument list with its scripts anchored. `${CLAUDE_PROJECT_DIR}` is still in it. */
+export function anchoredArguments(
+  action: Extract<CommandAction, { kind: 'exec' }>,
+  surroundings: Surroundings,
+  spell: (file: string) => string = String,
+): string[] {
+  return foundScripts(action, surroundings).reduce(
+    (argv, { start, file }) => argv.with(start, spell(file)),
+    action.argv,
+  );
+}
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the client's placeholder
+export const PROJECT_PLACEHOLDER = '${CLAUDE_PROJECT_DIR}';
+
+export function argumentsToRun(action: CommandAction, surroundings: Surroundings, shell: string): string[] {
+  if (action.kind === 'shell') return [shell, '-c', anchoredCommand(action, surroundings)];
+  return anchoredArguments(action, surroundings).map((word) =>
+    word.split(PROJECT_PLACEHOLDER).join(surroundings.project),
+  );
+}

@@ -1,0 +1,87 @@
+/** What an event means. Baselines use Claude Code's names and rules for every client. */
+export interface EventRules {
+  /** The payload field that a matcher is tried on. Without one, matchers are ignored. */
+  matchField?: string;
+  /** Every value of that field, where the set is closed. */
+  values?: readonly string[];
+  /** What plain stdout becomes: context for the model, or text that the client wants as it is. */
+  plain?: 'context' | 'text';
+  /** The event takes `additionalContext`. */
+  context?: true;
+  /** Exit 2 and `decision: "block"` have an effect. */
+  blocks?: true;
+  /** A block sends the model round again, so a failure must never cause one. */
+  loops?: true;
+  /** hookctl cannot merge this event's replies, so each of its hooks is standalone. */
+  unmerged?: true;
+  /** The client's default timeout, when it is not 600. */
+  timeoutSeconds?: number;
+}
+
+const TOOL = { matchField: 'tool_name' } as const;
+const COMPACTION = { matchField: 'trigger', values: ['manual', 'auto'], plain: 'text' } as const;
+
+/** In the order of a session, from start to end. */
+export const EVENTS: Readonly<Record<string, EventRules>> = {
+  Setup: { matchField: 'trigger', values: ['init', 'maintenance'], plain: 'context', context: true },
+  SessionStart: {
+    matchField: 'source',
+    values: ['startup', 'resume', 'fork', 'clear', 'compact'],
+    plain: 'context',
+    context: true,
+  },
+  InstructionsLoaded: { matchField: 'load_reason' },
+  UserPromptExpansion: { matchField: 'command_name', plain: 'context', context: true, blocks: true },
+  PreSkillShellCommand: { ...TOOL, unmerged: true },
+  UserPromptSubmit: { plain: 'context', context: true, blocks: true, timeoutSeconds: 30 },
+  PreToolUse: { ...TOOL, context: true, blocks: true },
+  PermissionRequest: TOOL,
+  PermissionDenied: { ...TOOL, unmerged: true },
+  Elicitation: { matchField: 'mcp_server_name', unmerged: true },
+  ElicitationResult: { matchField: 'mcp_server_name', unmerged: true },
+  PostToolUse: { ...TOOL, context: true, blocks: true },
+  PostToolUseFailure: { ...TOOL, context: true, blocks: true },
+  PostToolBatch: { context: true, blocks: true },
+  SubagentStart: { matchField: 'agent_type', context: true },
+  SubagentStop: { matchField: 'agent_type', context: true, blocks: true, loops: true },
+  TaskCreated: { blocks: true },
+  TaskCompleted: { blocks: true },
+  TeammateIdle: { unmerged: true, loops: true },
+  MessageDisplay: { unmerged: true, timeoutSeconds: 10 },
+  Notification: { matchField: 'notification_type' },
+  ConfigChange: {
+    matchField: 'source',
+    values: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
+    blocks: true,
+  },
+  CwdChanged: {},
+  DirectoryAdded: { unmerged: true },
+  FileChanged: { matchField: 'file_path' },
+  WorktreeCreate: { unmerged: true },
+  WorktreeRemove: { unmerged: true },
+  PreModelSwitch: { matchField: 'to_model', unmerged: true, timeoutSeconds: 30 },
+  PostModelSwitch: { matchField: 'to_model', unmerged: true, timeoutSeconds: 30 },
+  PreCompact: { ...COMPACTION, blocks: true },
+  PostCompact: COMPACTION,
+  Interrupt: { matchField: 'source' },
+  Stop: { context: true, blocks: true, loops: true },
+  StopFailure: { matchField: 'error' },
+  SessionEnd: { matchField: 'reason', timeoutSeconds: 1.5 },
+};
+
+export const EVENT_NAMES = Object.keys(EVENTS);
+
+/** The rules of an event. One that only another client has, or a newer one, is passed through. */
+export function rulesOf(event: string): EventRules {
+  return (Object.hasOwn(EVENTS, event) && EVENTS[event]) || { unmerged: true };
+}
+
+export function isToolEvent(event: string): boolean {
+  return rulesOf(event).matchField === 'tool_name';
+}
+
+/** Whether the failure of a fail-closed hook denies on this event. */
+export function failureBlocks(event: string): boolean {
+  const { blocks, loops } = rulesOf(event);
+  return event === 'PermissionRequest' || Boolean(blocks && !loops);
+}

@@ -1,0 +1,67 @@
+import { withDeadline } from '../support/deadline.js';
+import { escapeRegex } from '../support/text.js';
+
+/** Claude Code tries matchers on a tool's earlier names too. */
+export const OLD_TOOL_NAMES: Readonly<Record<string, readonly string[]>> = {
+  Agent: ['Task'],
+  TaskStop: ['KillShell', 'KillBash'],
+};
+
+export type Matcher =
+  | { kind: 'all' }
+  | { kind: 'names'; names: string[] }
+  | { kind: 'regex'; regex: RegExp }
+  | { kind: 'invalid'; why: string };
+
+/** Claude Code's rules: everything, a list of exact names, or else an unanchored regex. */
+export function parseMatcher(text: string | undefined): Matcher {
+  if (!text || text === '*') return { kind: 'all' };
+  if (/^[\w\s|,-]+$/.test(text)) {
+    return { kind: 'names', names: text.split(/[|,]/).flatMap((name) => name.trim() || []) };
+  }
+  try {
+    return { kind: 'regex', regex: new RegExp(text) };
+  } catch (error) {
+    return { kind: 'invalid', why: (error as Error).message.replace(/^.*: /s, '') };
+  }
+}
+
+/** Whether a matcher takes a tool name, or another event's subject. */
+export function matches(text: string | undefined, subject: string): boolean {
+  const matcher = parseMatcher(text);
+  const names = [subject, ...((Object.hasOwn(OLD_TOOL_NAMES, subject) && OLD_TOOL_NAMES[subject]) || [])];
+  switch (matcher.kind) {
+    case 'all':
+      return true;
+    case 'names':
+      return names.some((name) => matcher.names.includes(name));
+    case 'regex': {
+      const test = () => names.some((name) => matcher.regex.test(name));
+      // On text as short as a name, only a repeated group or a pile of repeats backtracks for long.
+      const maySpin = /\)[*+{]|(?:[*+?{].*){5}/.test(matcher.regex.source);
+      return maySpin ? withDeadline(`The matcher ${text}`, test) : test();
+    }
+    case 'invalid':
+      return false;
+  }
+}
+
+/** One matcher that takes whatever any of these valid ones takes. Undefined means everything. */
+export function uniteMatchers(texts: readonly (string | undefined)[]): string | undefined {
+  const distinct = [...new Set(texts)];
+  const matchers = distinct.map(parseMatcher);
+  if (matchers.some(({ kind }) => kind === 'all')) return undefined;
+  if (distinct.length === 1) return distinct[0];
+  const names = [...new Set(matchers.flatMap((matcher) => (matcher.kind === 'names' ? matcher.names : [])))];
+  const regexes = distinct.filter((_, index) => matchers[index]?.kind === 'regex');
+  if (regexes.length === 0) return names.join('|');
+  return [...(names.length > 0 ? [`^(?:${names.map(escapeRegex).join('|')})$`] : []), ...regexes].join('|');
+}
+
+/** Whether `wide` is known to take everything that `narrow` takes. */
+export function covers(wide: string | undefined, narrow: string | undefined): boolean {
+  const inner = parseMatcher(narrow);
+  if (wide === narrow || parseMatcher(wide).kind === 'all') return true;
+  if (inner.kind === 'names') return inner.names.every((name) => matches(wide, name));
+  return inner.kind === 'regex' && parseMatcher(wide).kind === 'regex' && `|${wide}|`.includes(`|${narrow}|`);
+}

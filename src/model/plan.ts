@@ -1,0 +1,90 @@
+import type { Json, JsonObject } from '../support/json.js';
+
+export const CLIENT_IDS = ['claude', 'codex', 'gemini'] as const;
+export type ClientId = (typeof CLIENT_IDS)[number];
+
+/** A baseline's reach: one project, or the user. */
+export interface Scope {
+  kind: 'project' | 'user';
+  /** What the baseline's paths are relative to. */
+  root: string;
+  /** Holds the baseline and the `run` script. */
+  folder: string;
+  /** Holds this scope's ledger, backups and session state. */
+  state: string;
+}
+
+/** A word of a command that names a script. It becomes an absolute path if the file exists. */
+export interface ScriptWord {
+  path: string;
+  /** The word's range: characters of a shell command, or items of an argument list. */
+  start: number;
+  end: number;
+}
+
+export type Action =
+  | { kind: 'shell'; command: string; base: string; scripts: ScriptWord[] }
+  | { kind: 'exec'; argv: string[]; base: string; scripts: ScriptWord[] }
+  | { kind: 'builtin'; name: string; options: Json }
+  /** Run by the client itself, as a prompt hook is. */
+  | { kind: 'client' };
+
+export type CommandAction = Extract<Action, { kind: 'shell' | 'exec' }>;
+
+export type Expectation = {
+  /** Names this expectation in the ledger. It changes when the expectation does. */
+  key: string;
+  within: number;
+  on?: string;
+} & (
+  | { kind: 'file'; path: string; contains?: string }
+  | { kind: 'output'; pattern?: string }
+  | { kind: 'sqlite'; path: string; table: string; column?: string }
+);
+
+/** One hook on one event of one client. */
+export interface Step {
+  id: string;
+  match?: string;
+  action: Action;
+  timeoutMs: number;
+  failClosed: boolean;
+  cleanup: boolean;
+  /** Neighbours with the same number start together. */
+  batch: number;
+  /** A gate: it must have seen the input that the tool will get. */
+  judge?: true;
+  expect: Expectation[];
+  statusMessage?: string;
+  /** Set when the hook has an entry of its own, outside the chain: the client fields of that entry. */
+  standalone?: JsonObject;
+  /** Set when the hook speaks its client's own protocol instead of Claude Code's. */
+  native?: true;
+}
+
+/** Each event's steps, in the order that they run, with standalone ones at the end. */
+export type EventChains = Record<string, Step[]>;
+export type Chains = Partial<Record<ClientId, EventChains>>;
+
+export interface PlacedStep {
+  client: ClientId;
+  event: string;
+  step: Step;
+}
+
+export function allSteps(chains: Chains): PlacedStep[] {
+  return CLIENT_IDS.flatMap((client) =>
+    Object.entries(chains[client] ?? {}).flatMap(([event, steps]) => steps.map((step) => ({ client, event, step }))),
+  );
+}
+
+/** Splits a chain into the groups that start together. */
+export function batchesOf(steps: readonly Step[]): Step[][] {
+  const batches: Step[][] = [];
+  for (const step of steps) {
+    const last = batches.at(-1);
+    if (last?.[0]?.batch === step.batch) last.push(step);
+    else batches.push([step]);
+  }
+  return batches;
+}

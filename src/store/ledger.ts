@@ -1,0 +1,135 @@
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ClientId, Scope } from '../model/plan.js';
+import { errorCode } from '../support/errors.js';
+import { listFolder, makePrivateFolder, statOf } from '../support/files.js';
+import { isObject, tryParseJson } from '../support/json.js';
+
+export type Outcome = 'ok' | 'blocked' | 'failed' | 'timeout' | 'muted';
+
+interface Occasion {
+  time: string;
+  session: string;
+  client: ClientId;
+  event: string;
+}
+
+export interface EventRecord extends Occasion {
+  kind: 'event';
+  /** What matchers were tried on: a tool's name, the source of a start. */
+  subject?: string;
+}
+
+export interface RunRecord extends Occasion {
+  kind: 'run';
+  hook: string;
+  outcome: Outcome;
+  ms: number;
+  /** By expectation key. A database is not read during a run, so it is `false` until a probe says more. */
+  evidence?: Record<string, boolean>;
+  /** Why the run failed. */
+  error?: string;
+  stderr?: string;
+  /** What was wrong with the hook's reply. */
+  malformed?: string;
+}
+
+/** A count of a database's filled rows. */
+export interface ProbeRecord {
+  kind: 'probe';
+  time: string;
+  hook: string;
+  key: string;
+  count: number;
+  /** Growth up to this count did not come from a real run. */
+  rebase?: true;
+}
+
+/** Something a built-in or command wants remembered, such as a wrap-up that let go. */
+export interface NoteRecord extends Occasion {
+  kind: 'note';
+  hook: string;
+  text: string;
+}
+
+export type LedgerRecord = EventRecord | RunRecord | ProbeRecord | NoteRecord;
+
+/** How far each segment has been read, in bytes. */
+export type Cursor = Record<string, number>;
+
+const FORMAT = 1;
+const SEGMENT_BYTES = 1024 * 1024;
+const SEGMENT = /^\d{8}\.jsonl$/;
+const NEWLINE = 10;
+
+export function ledgerFolder(scope: Scope): string {
+  return join(scope.state, 'ledger');
+}
+
+/** Oldest first. Segments are numbered and never renamed, so writers need no lock. */
+export function segments(scope: Scope): string[] {
+  return listFolder(ledgerFolder(scope)).filter((name) => SEGMENT.test(name));
+}
+
+function currentSegment(scope: Scope): { path: string; isNew: boolean } {
+  const last = segments(scope).at(-1) ?? '0';
+  const stat = statOf(join(ledgerFolder(scope), last));
+  const isNew = !stat || stat.size >= SEGMENT_BYTES || stat.mtime.getUTCDate() !== new Date().getUTCDate();
+  const number = Number.parseInt(last, 10) + (isNew ? 1 : 0);
+  return { path: join(ledgerFolder(scope), `${String(number).padStart(8, '0')}.jsonl`), isNew };
+}
+
+function endsMidLine(file: number): boolean {
+  const { size } = fstatSync(file);
+  const last = Buffer.alloc(1);
+  return size > 0 && readSync(file, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
+}
+
+/** Appends in one write. True when that began a new segment, which is the time to prune. */
+export function appendRecords(scope: Scope, records: readonly LedgerRecord[]): boolean {
+  const { path, isNew } = currentSegment(scope);
+  if (isNew) makePrivateFolder(ledgerFolder(scope));
+  const file = openSync(path, 'a+', 0o600);
+  try {
+    const lines = records.map((record) => `${JSON.stringify({ v: FORMAT, ...record })}\n`).join('');
+    // A line torn by a full disk must not swallow the next one.
+    writeFileSync(file, (endsMidLine(file) ? '\n' : '') + lines);
+  } finally {
+    closeSync(file);
+  }
+  return isNew;
+}
+
+function readFrom(path: string, offset: number): Buffer {
+  let file: number;
+  try {
+    file = openSync(path, 'r');
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
+    throw error;
+  }
+  try {
+    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(file).size - offset));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Every whole record past the cursor, oldest first. The cursor moves along. Damaged lines are passed over. */
+export function* readRecords(scope: Scope, cursor: Cursor = {}): Generator<LedgerRecord> {
+  for (const name of segments(scope)) {
+    const path = join(ledgerFolder(scope), name);
+    const size = statOf(path)?.size ?? 0;
+    const offset = Math.min(cursor[name] ?? 0, size);
+    cursor[name] = offset;
+    if (offset === size) continue;
+    const bytes = readFrom(path, offset);
+    const end = bytes.lastIndexOf(NEWLINE) + 1;
+    cursor[name] = offset + end;
+    for (const line of bytes.toString('utf8', 0, end).split('\n')) {
+      const record = line ? tryParseJson(line) : undefined;
+      if (isObject(record) && record.v === FORMAT) yield record as unknown as LedgerRecord;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import { shortHash, xdgFolder } from '../support/paths.js';
+
+export const PROJECT_FOLDER = '.hookctl';
+
+export function stateHome(): string {
+  return join(xdgFolder('XDG_STATE_HOME', '.local/state'), 'hookctl');
+}
+
+export function realFolder(folder: string): string {
+  try {
+    return realpathSync.native(folder);
+  } catch {
+    return resolve(folder);
+  }
+}
+
+export function projectScope(folder: string): Scope {
+  const root = realFolder(folder);
+  const name = `${basename(root)
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 40)}-${shortHash(root)}`;
+  return { kind: 'project', root, folder: join(root, PROJECT_FOLDER), state: join(stateHome(), 'projects', name) };
+}
+
+export function userScope(): Scope {
+  const root = join(xdgFolder('XDG_CONFIG_HOME', '.config'), 'hookctl');
+  return { kind: 'user', root, folder: root, state: join(stateHome(), 'user') };
+}
+
+/** The scope whose `run` script is in this folder. */
+export function scopeOfFolder(folder: string): Scope {
+  return basename(folder) === PROJECT_FOLDER ? projectScope(dirname(folder)) : userScope();
+}
+
+/** A command for the user to type, aimed at this scope. */
+export function commandFor(scope: Scope, command: string): string {
+  return `hookctl ${command}${scope.kind === 'user' ? ' --user' : ''}`;
+}

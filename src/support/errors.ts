@@ -1,0 +1,55 @@
+import { displayPath } from './paths.js';
+
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+/** A problem that the user can mend. It is printed as a message, never with a stack trace. */
+export class UserError extends Error {
+  override name = 'UserError';
+
+  constructor(
+    readonly reason: string,
+    readonly place?: Place,
+  ) {
+    super(place ? `${formatPlace(place)}: ${reason}` : reason);
+  }
+}
+
+export function formatPlace({ file, line, column }: Place): string {
+  return [displayPath(file), line, column].filter((part) => part !== undefined).join(':');
+}
+
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  EACCES: 'permission denied. Check its owner and mode',
+  EPERM: 'permission denied. Check its owner and mode',
+  EROFS: 'the file system is read-only',
+  ENOSPC: 'the disk is full. Free some space',
+  EDQUOT: 'the disk quota is used up. Free some space',
+  EFBIG: 'the file size limit is reached. Free some space',
+  EISDIR: 'it is a folder, where a file is needed',
+  ENOTDIR: 'a part of the path is a file, where a folder is needed',
+  EEXIST: 'a file is in the way',
+  ELOOP: 'its symbolic links form a loop',
+  ENOENT: 'no such file',
+};
+
+/** Any error as one sentence, with the system's error codes put into words. */
+export function describeError(error: unknown): string {
+  const cause = SYSTEM_CAUSES[errorCode(error) ?? ''];
+  if (!cause) return error instanceof Error ? error.message : String(error);
+  const { path } = error as { path?: string };
+  return path ? `${displayPath(path)}: ${cause}.` : `${cause}.`;
+}
+
+/** Whether an error has a cause outside hookctl's own code. */
+export function isExpected(error: unknown): boolean {
+  return error instanceof UserError || (error instanceof Error && 'syscall' in error);
+}

@@ -1,0 +1,73 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+export type KeyPath = readonly (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** One text for each value, whatever its key order. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, part) =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+}
+
+export function sameValue(a: unknown, b: unknown): boolean {
+  return a === b || canonical(a) === canonical(b);
+}
+
+/** The value at a path. Only own keys count, so `constructor` is a key like any other. */
+export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
+  let value = root;
+  for (const key of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as JsonObject)[key];
+  }
+  return value;
+}
+
+/** A copy with the key at `path` set, or removed when `value` is undefined. */
+export function withValue(root: JsonObject, [key, ...rest]: readonly string[], value: Json | undefined): JsonObject {
+  if (key === undefined) return root;
+  const current = valueAt(root, [key]);
+  if (rest.length > 0) {
+    if (value === undefined && !isObject(current)) return root;
+    return { ...root, [key]: withValue(isObject(current) ? current : {}, rest, value) };
+  }
+  if (value !== undefined) return { ...root, [key]: value };
+  return Object.fromEntries(Object.entries(root).filter(([name]) => name !== key));
+}
+
+export function startsWithPath(path: KeyPath, prefix: KeyPath): boolean {
+  return prefix.length <= path.length && prefix.every((key, index) => path[index] === key);
+}
+
+/** Every value that is not a map with keys of its own, by path. */
+export function leaves(root: JsonObject, prefix: readonly string[] = []): [string[], Json][] {
+  return Object.entries(root).flatMap(([key, value]): [string[], Json][] =>
+    isObject(value) && Object.keys(value).length > 0 ? leaves(value, [...prefix, key]) : [[[...prefix, key], value]],
+  );
+}
+
+export function uniqueValues<T>(values: readonly T[]): T[] {
+  return [...new Map(values.map((value) => [canonical(value), value])).values()];
+}
+
+export function toList<T>(value: T | T[] | undefined): T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+/** Drops the keys whose value is undefined. */
+export function compact(fields: Record<string, Json | undefined>): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as JsonObject;
+}

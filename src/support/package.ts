@@ -1,0 +1,11 @@
+import { dirname } from 'node:path';
+
+// The build defines all three. Every bundle sits directly in dist/.
+declare const BUNDLE_FOLDER: string;
+declare const PACKAGE_VERSION: string;
+declare const BUILD_ID: string;
+
+export const packageRoot = dirname(BUNDLE_FOLDER);
+export const version = PACKAGE_VERSION;
+/** Differs between any two builds of different source, even under one version number. */
+export const buildId = BUILD_ID;
