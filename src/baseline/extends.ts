@@ -1,0 +1,60 @@
+import { dirname, extname, join } from 'node:path';
+import { readText } from '../formats/read.js';
+import { isFile, listFolder } from '../support/files.js';
+import { isObject, tryParseJson } from '../support/json.js';
+import { packageRoot } from '../support/package.js';
+import { ancestors, expandPath } from '../support/paths.js';
+import { suggestion } from '../support/suggest.js';
+import { BASELINE_NAMES } from './find.js';
+
+const PRESETS = join(packageRoot, 'baseline');
+const DATA_FILE = /\.(ya?ml|json)$/;
+
+export function presetNames(): string[] {
+  return listFolder(PRESETS).flatMap((name) =>
+    extname(name) === '.yaml' ? `hookctl:${name.slice(0, -'.yaml'.length)}` : [],
+  );
+}
+
+const baselinesAt = (path: string) => (DATA_FILE.test(path) ? [path] : BASELINE_NAMES.map((name) => join(path, name)));
+
+/** Looks through node_modules by hand: a package is data here, and none of its code may run. */
+function inPackage(name: string, from: string): string[] {
+  return ancestors(from).flatMap((folder) => {
+    const root = join(folder, 'node_modules', name);
+    const manifestFile = join(root, 'package.json');
+    const manifest = isFile(manifestFile) ? tryParseJson(readText(manifestFile)?.text ?? '') : undefined;
+    const declared = isObject(manifest) ? [manifest.hookctl, manifest.main, manifest.exports] : [];
+    const entries = declared.flatMap((entry) =>
+      typeof entry === 'string' && DATA_FILE.test(entry) ? join(root, entry) : [],
+    );
+    return [...entries, ...baselinesAt(root), ...baselinesAt(join(root, '.hookctl'))];
+  });
+}
+
+/** The file that an `extends` entry means, or what to tell the user. */
+export function resolveLayer(
+  name: string,
+  from: { file: string; base: string },
+  project: string,
+): { file: string } | { problem: string } {
+  if (name.startsWith('hookctl:')) {
+    if (presetNames().includes(name)) return { file: join(PRESETS, `${name.slice('hookctl:'.length)}.yaml`) };
+    return { problem: `there is no preset "${name}". ${suggestion(name, presetNames())}` };
+  }
+  const isPath = /^(\.|\/|~|\{project\})/.test(name);
+  const nearby = [from.base, dirname(from.file)].flatMap((base) =>
+    baselinesAt(expandPath(name, { base, project, session: '' })),
+  );
+  const file = [
+    ...(isPath || DATA_FILE.test(name) ? nearby : []),
+    ...(isPath ? [] : inPackage(name, dirname(from.file))),
+  ].find(isFile);
+  if (file) return { file };
+  if (/\.[cm]?[jt]s$/.test(name)) return { problem: `"${name}" is code. A baseline extends only YAML and JSON files.` };
+  if (isPath || (DATA_FILE.test(name) && !name.startsWith('@')))
+    return { problem: `cannot find "${name}". It would be ${nearby[0]}.` };
+  return {
+    problem: `cannot find a baseline in the npm package "${name}". Install it, and check that it has a baseline.yaml.`,
+  };
+}

@@ -1,0 +1,136 @@
+import { dirname } from 'node:path';
+import deepmerge from 'deepmerge';
+import { CLIENTS } from '../clients/index.js';
+import type { Scope } from '../model/plan.js';
+import { realFolder } from '../store/scope.js';
+import { type Place, UserError } from '../support/errors.js';
+import { type Stamps, stampOf, stampsOf } from '../support/files.js';
+import { isObject, type JsonObject, type KeyPath, toList, uniqueValues, valueAt, withValue } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
+import { resolveLayer } from './extends.js';
+import { baselineCandidates, requireBaseline } from './find.js';
+import { type BaselineValue, baselineSchema } from './schema.js';
+import { parseSource, readSource, type Source } from './source.js';
+import { type Fail, validate } from './validate.js';
+
+export interface Layer extends Source {
+  /** What this layer's paths are relative to. */
+  base: string;
+}
+
+/** A baseline with its layers merged and its keys validated. */
+export interface Baseline {
+  scope: Scope;
+  /** The user's own file: the last layer. */
+  file: string;
+  layers: Layer[];
+  value: BaselineValue;
+  /** In file order, inherited hooks first. */
+  hookIds: string[];
+  /** Every file that went into it, as it was before it was read. */
+  stamps: Stamps;
+  /** Where a path is written, in the last layer that has it. */
+  locate(path: KeyPath): Place;
+  /** The base of the last layer that has any of these paths. */
+  baseOf(...paths: KeyPath[]): string;
+  fail: Fail;
+}
+
+const EXTENDS_LIMIT = 16;
+
+function failIn(source: Source): Fail {
+  return (path, message) => {
+    const { file, line } = source.locate(path);
+    throw new UserError(message, { file, line });
+  };
+}
+
+/** Adds a layer after all that it extends. A layer that is reached twice counts the first time. */
+function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: Layer[]; stamps: Stamps }): void {
+  const fail = failIn(layer);
+  const { version } = layer.value;
+  if (typeof version === 'number' && version > 1)
+    fail(['version'], `this baseline is version ${version}. Upgrade hookctl.`);
+  const names = toList(validate(baselineSchema, layer.value, fail).extends ?? undefined);
+  for (const [index, name] of names.entries()) {
+    const resolved = resolveLayer(name, layer, scope.root);
+    if ('problem' in resolved) fail(['extends', index], resolved.problem);
+    else {
+      const real = realFolder(resolved.file);
+      const cycle = [...trail, real].map((path) => displayPath(path)).join(' → ');
+      if (trail.includes(real))
+        fail(['extends', index], `"extends" goes in a cycle: ${cycle}. Remove one of its steps.`);
+      if (trail.length > EXTENDS_LIMIT)
+        fail(['extends', index], `"extends" is over ${EXTENDS_LIMIT} levels deep, the limit.`);
+      if (found.layers.some(({ file }) => realFolder(file) === real)) continue;
+      found.stamps[resolved.file] = stampOf(resolved.file);
+      collect({ ...readSource(resolved.file), base: dirname(resolved.file) }, [...trail, real], scope, found);
+    }
+  }
+  found.layers.push(layer);
+}
+
+/** A section with nothing under it reads as null, and must not wipe out the layers below. */
+function withoutEmptySections(layer: JsonObject): JsonObject {
+  const clients = Object.keys(isObject(layer.clients) ? layer.clients : {}).map((id) => ['clients', id]);
+  const sections = [
+    ['hooks'],
+    ['files'],
+    ['doctor'],
+    ['clients'],
+    ...clients,
+    ...clients.flatMap((path) => [
+      [...path, 'settings'],
+      [...path, 'pins'],
+    ]),
+  ];
+  return sections.reduce((value, path) => (valueAt(value, path) === null ? withValue(value, path, {}) : value), layer);
+}
+
+function merge(lower: JsonObject, upper: JsonObject): JsonObject {
+  const merged = deepmerge<JsonObject>(lower, upper, { arrayMerge: (_lower, list) => list });
+  const sets = Object.values(CLIENTS).flatMap(({ id, sets }) =>
+    sets.map((set) => ['clients', id, 'settings', ...set.split('.')]),
+  );
+  return sets.reduce((value, path) => {
+    const [below, above] = [valueAt(lower, path), valueAt(upper, path)];
+    return Array.isArray(below) && Array.isArray(above)
+      ? withValue(value, path, uniqueValues([...below, ...above]))
+      : value;
+  }, merged);
+}
+
+/** Loads a scope's baseline. With `draft`, as it would be if its own file held that text. */
+export function loadBaseline(scope: Scope, draft?: { file: string; text: string }): Baseline {
+  const found = { layers: [] as Layer[], stamps: stampsOf(baselineCandidates(scope)) };
+  const own = draft ? parseSource(draft.text, draft.file) : readSource(requireBaseline(scope));
+  // An editor that is saving has an empty file for a moment. Applying that would unregister every hook.
+  if (Object.keys(own.value).length === 0)
+    throw new UserError('the baseline is empty. It needs at least "version: 1".', { file: own.file, line: 1 });
+  collect({ ...own, base: scope.root }, [realFolder(own.file)], scope, found);
+
+  const { layers, stamps } = found;
+  const locate = (path: KeyPath): Place => {
+    const { file, line } = layers
+      .map((layer) => layer.locate(path))
+      .reduce((best, next) => (next.depth >= best.depth ? next : best));
+    return { file, line };
+  };
+  const fail: Fail = (path, message) => {
+    throw new UserError(message, locate(path));
+  };
+  const value = validate(baselineSchema, layers.map((layer) => withoutEmptySections(layer.value)).reduce(merge), fail);
+  const ids = [...layers.flatMap((layer) => layer.keysAt(['hooks'])), ...Object.keys(value.hooks ?? {})];
+  return {
+    scope,
+    file: own.file,
+    layers,
+    value,
+    hookIds: [...new Set(ids)].filter((id) => id !== '<<'),
+    stamps,
+    locate,
+    baseOf: (...paths) =>
+      layers.findLast((layer) => paths.some((path) => valueAt(layer.value, path) !== undefined))?.base ?? scope.root,
+    fail,
+  };
+}

@@ -1,0 +1,99 @@
+import * as z from 'zod';
+import { BUILTINS } from '../builtins/definitions.js';
+import { duration, oneOrMany, regexText, text } from '../builtins/option-types.js';
+import { KNOWN_EVENTS } from '../clients/index.js';
+import type { HookSpec } from '../model/hook-spec.js';
+import { CLIENT_IDS } from '../model/plan.js';
+import type { Json, JsonObject } from '../support/json.js';
+
+const fields = z.record(z.string(), z.any() as z.ZodType<Json>) satisfies z.ZodType<JsonObject>;
+const mode = z.enum(['merge', 'replace']).describe('merge keeps what the baseline does not name. replace removes it.');
+const event = text.meta({ examples: KNOWN_EVENTS });
+const clientId = z.enum(CLIENT_IDS);
+
+const managed = {
+  mode: mode.optional(),
+  settings: fields.nullish().describe('Restored at every session start.'),
+  pins: fields.nullish().describe('Dotted paths, also held during a session. null means that the key must be absent.'),
+};
+
+const expectation = z.strictObject({
+  file: text.optional().describe('Each run creates or changes this file.'),
+  contains: regexText.optional().describe('What the run writes to the file matches this regex.'),
+  output: z
+    .union([z.literal(true), regexText])
+    .optional()
+    .describe('Each run prints something, or something that matches.'),
+  sqlite: text.optional().describe('A database whose rows grow as the hook runs.'),
+  table: text.optional(),
+  column: text.optional().describe('Count only the rows in which this column is filled.'),
+  within: z.int().min(1).optional().describe('Flag after this many runs in a row without evidence. Default 3.'),
+  on: event.optional().describe("Count only this event's runs."),
+});
+
+const hook = z.strictObject({
+  on: oneOrMany(event).optional().describe("The event, in Claude Code's names for every client."),
+  match: z.string().optional().describe('Tool names separated by |, or a regex.'),
+  run: z
+    .union([text, z.array(z.coerce.string()).min(1)])
+    .optional()
+    .describe('A shell command, or a list run without a shell.'),
+  use: text.optional().meta({ description: 'A built-in, instead of run.', examples: Object.keys(BUILTINS) }),
+  with: fields.optional().describe("The built-in's options."),
+  before: oneOrMany(z.coerce.string()).optional().describe('Hooks that must run after this one.'),
+  after: oneOrMany(z.coerce.string()).optional().describe('Hooks that must run before this one.'),
+  cleanup: z.boolean().optional().describe('Run after every other hook of the event, whatever became of them.'),
+  parallel: z.boolean().optional().describe('Start together with neighbours that have this too.'),
+  timeout: duration.optional().describe('Seconds, or 500ms, 30s, 2m.'),
+  onFailure: z.enum(['warn', 'block']).optional().describe('What a crash, timeout or missing script means.'),
+  expect: oneOrMany(expectation).optional().describe('The evidence that the hook works.'),
+  clients: oneOrMany(clientId).optional().describe('Limit the hook to these clients.'),
+  dialect: clientId.optional().describe("The hook is written for this client's own matchers, payloads and replies."),
+  statusMessage: z.string().optional().describe('Shown by the client while the hook runs.'),
+  standalone: z
+    .union([z.boolean(), fields])
+    .optional()
+    .describe('Give the hook its own entry, with these client fields.'),
+}) satisfies z.ZodType<HookSpec>;
+
+const client = z.union([z.strictObject(managed), z.literal(false)]).nullish();
+const generatedFile = z.strictObject({
+  ...managed,
+  template: text.optional().describe('The text to keep in the file.'),
+});
+const ignored = z.strictObject({ id: text, file: text.optional(), hook: text.optional() });
+
+export const baselineSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1).optional(),
+  extends: oneOrMany(text).nullish().describe('Layers under this file: hookctl:PRESET, a file or an npm package.'),
+  clients: z.strictObject({ claude: client, codex: client, gemini: client }).nullish(),
+  files: z
+    .record(z.string(), z.union([generatedFile, z.literal(false)]))
+    .nullish()
+    .describe('Other generated files, by path.'),
+  clear: oneOrMany(text).nullish().describe('Folders emptied into a backup at a fresh start-up.'),
+  hooks: z
+    .record(z.string(), z.union([hook, z.literal(false)]))
+    .nullish()
+    .describe('By id. false drops an inherited hook.'),
+  doctor: z.strictObject({ ignore: z.array(ignored).nullish().describe('Findings to leave out.') }).nullish(),
+});
+
+export type BaselineValue = z.infer<typeof baselineSchema>;
+export type ManagedSpec = z.infer<z.ZodObject<typeof managed>>;
+
+/** The JSON Schema for editors. Each built-in's options are checked once `use` names it. */
+export function editorSchema(): object {
+  const convert = (schema: z.ZodType) =>
+    z.toJSONSchema(schema, { target: 'draft-7', io: 'input', unrepresentable: 'any' });
+  const root = convert(baselineSchema);
+  const allOf = Object.entries(BUILTINS).map(([name, { options }]) => {
+    const { $schema, ...schema } = convert(options);
+    const condition = { type: 'object', required: ['use'], properties: { use: { const: name } } };
+    // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
+    return { if: condition, then: { properties: { with: schema } } };
+  });
+  const builtins = allOf.length > 0 && { allOf: [{ properties: { hooks: { additionalProperties: { allOf } } } }] };
+  return { ...root, title: 'hookctl baseline', ...builtins };
+}

@@ -1,0 +1,95 @@
+import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLError } from 'yaml';
+import { checkDepth, DEPTH_LIMIT } from '../formats/json.js';
+import { conflictLine, readText } from '../formats/read.js';
+import { type Place, UserError } from '../support/errors.js';
+import { isObject, type Json, type JsonObject, type KeyPath } from '../support/json.js';
+
+/** One baseline file, parsed. JSON is read as the YAML that it also is. */
+export interface Source {
+  file: string;
+  text: string;
+  value: JsonObject;
+  /** Where a path is written, and how many of its keys this file has. */
+  locate(path: KeyPath): Place & { depth: number };
+  /** A map's keys in file order, which a JavaScript object loses for keys such as "2". */
+  keysAt(path: KeyPath): string[];
+}
+
+const ALIAS_LIMIT = 1000;
+
+const HINTS: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  DUPLICATE_KEY: 'Remove or rename one of the two.',
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in single quotes.',
+  UNEXPECTED_TOKEN: 'Put a value that starts with a quote or a bracket in single quotes as a whole.',
+  BAD_ALIAS: 'Put a value that starts with * in quotes.',
+};
+
+const keyOf = (key: unknown) => String(isScalar(key) ? key.value : key);
+
+function descend(document: Document, path: KeyPath): { node: unknown; offset: number; depth: number } {
+  let found = { node: document.contents as unknown, offset: document.contents?.range?.[0] ?? 0, depth: 0 };
+  for (const key of path) {
+    const pair = isMap(found.node) ? found.node.items.find((item) => keyOf(item.key) === String(key)) : undefined;
+    const marker = (isSeq(found.node) ? found.node.items[Number(key)] : pair?.key) as Node | undefined;
+    if (!marker) break;
+    found = { node: pair ? pair.value : marker, offset: marker.range?.[0] ?? found.offset, depth: found.depth + 1 };
+  }
+  return found;
+}
+
+function isTooDeep(value: Json, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > DEPTH_LIMIT || Object.values(value).some((part) => isTooDeep(part, depth + 1));
+}
+
+function toValue(document: Document, file: string): Json {
+  try {
+    return document.toJS({ maxAliasCount: ALIAS_LIMIT }) ?? {};
+  } catch (error) {
+    const { message } = error as Error;
+    const cause = /alias count/i.test(message) ? `its aliases expand over ${ALIAS_LIMIT} times, the limit` : message;
+    throw new UserError(`not valid YAML: ${cause}.`, { file });
+  }
+}
+
+export function parseSource(text: string, file: string): Source {
+  const conflict = conflictLine(text);
+  if (conflict)
+    throw new UserError('this is an unresolved merge conflict. Resolve it first.', { file, line: conflict });
+  checkDepth(text, file);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
+  const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+  if (problem) {
+    const place = { ...placeAt(problem.pos[0]), column: lineCounter.linePos(problem.pos[0]).col };
+    throw new UserError(
+      `not valid YAML: ${problem.message.replace(/\.$/, '')}. ${HINTS[problem.code] ?? ''}`.trim(),
+      place,
+    );
+  }
+  const value = toValue(document, file);
+  if (!isObject(value))
+    throw new UserError('a baseline is a map of keys, such as "version: 1" and "hooks:".', placeAt(0));
+  if (isTooDeep(value)) throw new UserError(`this is nested over ${DEPTH_LIMIT} levels deep, the limit.`, { file });
+  return {
+    file,
+    text,
+    value,
+    locate(path) {
+      const { offset, depth } = descend(document, path);
+      return { ...placeAt(offset), depth };
+    },
+    keysAt(path) {
+      const { node, depth } = descend(document, path);
+      return depth === path.length && isMap(node) ? node.items.map(({ key }) => keyOf(key)) : [];
+    },
+  };
+}
+
+export function readSource(file: string): Source {
+  const decoded = readText(file);
+  if (!decoded) throw new UserError('no such file.', { file });
+  return parseSource(decoded.text, file);
+}

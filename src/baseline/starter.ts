@@ -1,0 +1,106 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Document, isMap, isScalar, parseDocument, visit, YAMLMap } from 'yaml';
+import type { HookSpec } from '../model/hook-spec.js';
+import type { ClientId } from '../model/plan.js';
+import { UserError } from '../support/errors.js';
+import { listFolder } from '../support/files.js';
+import { type JsonObject, leaves, valueAt } from '../support/json.js';
+import { packageRoot } from '../support/package.js';
+import { suggestion } from '../support/suggest.js';
+
+export const SCHEMA_NAME = 'schema.json';
+
+const TEMPLATES = join(packageRoot, 'templates', 'init');
+
+export interface Template {
+  document: Document;
+  hookIds: string[];
+  /** The template's other files, by their path from the project's root. */
+  files: { path: string; bytes: Buffer; mode: number }[];
+}
+
+export function templateNames(): string[] {
+  return listFolder(TEMPLATES);
+}
+
+/** A template is a folder with a `baseline.yaml`. Under `files/`, a leading `dot-` in a name stands for a dot. */
+export function readTemplate(name: string): Template {
+  if (!templateNames().includes(name))
+    throw new UserError(`There is no template "${name}". ${suggestion(name, templateNames())}`);
+  const document = parseDocument(readFileSync(join(TEMPLATES, name, 'baseline.yaml'), 'utf8'));
+  const folder = join(TEMPLATES, name, 'files');
+  const sources = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path))
+    : [];
+  const files = sources
+    .filter((source) => statSync(source).isFile())
+    .map((source) => {
+      const bytes = readFileSync(source);
+      const path = relative(folder, source).replace(/(^|\/)dot-/g, '$1.');
+      return { path, bytes, mode: bytes.toString().startsWith('#!') ? 0o755 : 0o644 };
+    });
+  return { document, hookIds: Object.keys(document.toJS().hooks ?? {}), files };
+}
+
+const HEADER = ` yaml-language-server: $schema=./${SCHEMA_NAME}
+
+ The source of truth for the agents' settings and hooks. Edit this file, then run: hookctl apply
+ Every session start applies it too.`;
+
+const CLIENTS_COMMENT = ` "settings" are restored at each session start. "pins" are also held while a session runs:
+   pins:
+     model: opus
+     disableAllHooks: null   # must be absent`;
+
+const HOOKS_COMMENT = ` An event's hooks run in this order. A hook can also take:
+   after: other-hook                  # or before
+   cleanup: true                      # last, even when another hook failed
+   onFailure: block                   # a crash or a timeout denies the call
+   expect: { file: logs/usage.jsonl } # tell me when it runs and writes nothing`;
+
+function section(document: Document, key: string, comment: string): YAMLMap {
+  const existing = document.get(key);
+  if (isMap(existing)) return existing;
+  const map = new YAMLMap();
+  const name = Object.assign(document.createNode(key), { commentBefore: comment, spaceBefore: true });
+  document.delete(key);
+  document.add(document.createPair(name, map));
+  return map;
+}
+
+export interface Starter {
+  clients: { id: ClientId; settings: JsonObject }[];
+  hooks: [id: string, spec: HookSpec][];
+}
+
+/** The text of a new baseline: what was imported, within a template if there is one. */
+export function starterText({ clients, hooks }: Starter, template?: Template): string {
+  const document = template?.document ?? new Document({ version: 1 });
+  document.commentBefore = [HEADER, document.commentBefore].filter(Boolean).join('\n\n');
+  const clientMap = section(document, 'clients', CLIENTS_COMMENT);
+  const preset = document.toJS().clients as JsonObject;
+  for (const { key } of [...clientMap.items]) {
+    if (!clients.some(({ id }) => id === String(key))) clientMap.delete(key);
+  }
+  for (const { id, settings } of clients) {
+    if (!isMap(clientMap.get(id))) clientMap.set(id, document.createNode({ mode: 'merge' }));
+    for (const [path, value] of leaves(settings)) {
+      const given = valueAt(preset, [id, 'settings', ...path]);
+      const both = Array.isArray(given) && Array.isArray(value) ? [...new Set([...value, ...given])] : value;
+      clientMap.setIn([id, 'settings', ...path], document.createNode(both, { aliasDuplicateObjects: false }));
+    }
+  }
+  const hookMap = section(document, 'hooks', HOOKS_COMMENT);
+  const imported = hooks.map(([id, spec]) => document.createPair(id, spec, { aliasDuplicateObjects: false }));
+  for (const { value } of imported) {
+    visit(value as YAMLMap, {
+      Seq(_key, list) {
+        list.flow = list.items.every(isScalar);
+      },
+    });
+  }
+  hookMap.items.unshift(...imported);
+  // An empty section, rather than `{}`, is ready for a hook to be typed under it.
+  return document.toString({ lineWidth: 0, singleQuote: true }).replace(/^hooks:\s*\{\}$/m, 'hooks:');
+}

@@ -1,0 +1,4 @@
+import type { BuiltinDefinition } from './types.js';
+
+/** What `use` can name. */
+export const BUILTINS: Record<string, BuiltinDefinition> = {};

@@ -1,0 +1,13 @@
+import type { Verdict } from '../model/verdict.js';
+import type { Json } from '../support/json.js';
+import type { BuiltinCall, BuiltinRun } from './types.js';
+
+// The entry of a bundle of its own, which the dispatcher loads only for a chain that has a built-in.
+
+const RUNS: Record<string, BuiltinRun> = {};
+
+export async function runBuiltin(name: string, options: Json, call: BuiltinCall): Promise<Verdict> {
+  const run = RUNS[name];
+  if (!run) throw new Error(`this hookctl has no built-in "${name}". Run hookctl apply`);
+  return run(options as never, call);
+}

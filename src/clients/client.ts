@@ -1,0 +1,58 @@
+import type { FormatName } from '../formats/format.js';
+import type { HookSpec } from '../model/hook-spec.js';
+import type { ClientId, EventChains, Scope, Step } from '../model/plan.js';
+import type { JsonObject, KeyPath } from '../support/json.js';
+import type { Registration } from './registry.js';
+
+export interface ConfigFile {
+  path: string;
+  format: FormatName;
+}
+
+/** Something in a config file that makes the client discard it, or part of it. */
+export interface Fault {
+  path: KeyPath;
+  /** What would have to go for the client to accept the rest. */
+  remove: KeyPath;
+  loses: 'file' | 'event' | 'entry';
+  message: string;
+  fix: string;
+}
+
+export type Imported = { spec: HookSpec } | { reason: string };
+
+/** The half of an adapter that knows a client's files. The other half is its Protocol. */
+export interface Client {
+  id: ClientId;
+  title: string;
+  /** The name of its executable. */
+  program: string;
+  /** The client's own name for each baseline event that it has. */
+  events: Readonly<Record<string, string>>;
+  /** Dotted paths of the lists that it treats as sets. */
+  sets: readonly string[];
+  /** Dotted paths of its own records, such as approvals. They are never imported or removed. */
+  records: readonly string[];
+
+  /** The folder of its files. That it exists means the client is in use. */
+  folder(scope: Scope): string;
+  /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
+  files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
+  faults(value: JsonObject, file: string): Fault[];
+  /** Whether a running session takes up a change to this key, or its removal. */
+  reloads(key: string, removed: boolean): boolean;
+
+  /** The entries that make the client call hookctl for these chains. */
+  entries(scope: Scope, chains: EventChains): Registration[];
+  /** Generated files besides the config, by path. */
+  companions(scope: Scope, chains: EventChains): Record<string, string>;
+  /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */
+  supports(event: string, step: Step): { runs: boolean; limits: string[] };
+  /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
+  fallback: { toolPattern(steps: readonly Step[]): string; denial(reason: string): JsonObject };
+
+  /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
+  importEntry(entry: Registration): Imported;
+  /** A step as the entry that would do its work without hookctl. Undefined when there is none. */
+  plainEntry(event: string, step: Step, scope: Scope): Registration | undefined;
+}

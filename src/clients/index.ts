@@ -1,0 +1,13 @@
+import type { ClientId } from '../model/plan.js';
+import { claude } from './claude/index.js';
+import type { Client } from './client.js';
+
+export const CLIENTS: Record<ClientId, Client> = { claude, codex: claude, gemini: claude };
+
+/** The client of a baseline that names none. */
+export const DEFAULT_CLIENT: ClientId = 'claude';
+
+/** Every event that some client has, by its name in a baseline. */
+export const KNOWN_EVENTS = [...new Set(Object.values(CLIENTS).flatMap(({ events }) => Object.keys(events)))];
+
+export { anchoredSettings } from './claude/entries.js';

@@ -1,0 +1,162 @@
+import type { Baseline } from '../baseline/load.js';
+import type { Listener } from '../builtins/types.js';
+import type { Client } from '../clients/client.js';
+import { defaultTimeoutMs } from '../clients/entries.js';
+import { KNOWN_EVENTS } from '../clients/index.js';
+import { PROTOCOLS } from '../clients/protocols.js';
+import { rulesOf } from '../model/events.js';
+import type { ClientId, EventChains, Step } from '../model/plan.js';
+import { toMilliseconds } from '../support/duration.js';
+import { isObject, type JsonObject, toList } from '../support/json.js';
+import { suggestion } from '../support/suggest.js';
+import type { Hook } from './hooks.js';
+import { orderChain } from './order.js';
+
+/** Something that a client cannot do for a hook. */
+export interface Gap {
+  client: ClientId;
+  hook: string;
+  event: string;
+  message: string;
+}
+
+interface Member {
+  hook: Hook;
+  listener: Listener;
+}
+
+const RANK = { ordinary: 0, judge: 1, cleanup: 2, last: 3 };
+/** A built-in does no waiting of its own. This only sizes the client's timeout. */
+const BUILTIN_MS = 20_000;
+
+function rankOf({ hook, listener }: Member): number {
+  if (listener.cleanup) return hook.action.kind === 'builtin' ? RANK.last : RANK.cleanup;
+  return listener.judge ? RANK.judge : RANK.ordinary;
+}
+
+function standaloneFields({ hook: { spec }, listener }: Member): JsonObject | undefined {
+  if (isObject(spec.standalone)) return spec.standalone;
+  return spec.standalone || rulesOf(listener.event).unmerged ? {} : undefined;
+}
+
+function timeoutOf({ hook: { spec, action }, listener }: Member, standalone: JsonObject | undefined): number {
+  // The client enforces no timeout on an async hook, and has defaults of its own for prompt hooks.
+  if (standalone?.async && action.kind !== 'client') return 0;
+  if (spec.timeout !== undefined) return toMilliseconds(spec.timeout);
+  if (action.kind === 'builtin') return Math.min(BUILTIN_MS, defaultTimeoutMs(listener.event));
+  return action.kind === 'client' ? 0 : defaultTimeoutMs(listener.event);
+}
+
+function toStep(member: Member, batch: number, client: Client): Step {
+  const { hook, listener } = member;
+  const native = hook.spec.dialect && PROTOCOLS[client.id].native ? true : undefined;
+  const standalone = standaloneFields(member);
+  const filters =
+    listener.match &&
+    listener.match !== '*' &&
+    (native || rulesOf(listener.event).matchField || !KNOWN_EVENTS.includes(listener.event));
+  return {
+    id: hook.id,
+    match: filters ? listener.match : undefined,
+    action: hook.action,
+    timeoutMs: timeoutOf(member, standalone),
+    failClosed: Boolean(listener.failClosed) || hook.spec.onFailure === 'block',
+    cleanup: Boolean(listener.cleanup),
+    batch,
+    judge: listener.judge,
+    expect: hook.expect,
+    statusMessage: hook.spec.statusMessage,
+    standalone,
+    native,
+  };
+}
+
+/** For each hook, the ones that must come before it, from `before` and `after` together. */
+export function readConstraints(hooks: readonly Hook[], baseline: Baseline): Map<string, string[]> {
+  const earlier = new Map(hooks.map(({ id }) => [id, [] as string[]]));
+  for (const { id, spec } of hooks) {
+    for (const key of ['before', 'after'] as const) {
+      for (const other of toList(spec[key])) {
+        // A hook that a later layer dropped binds nothing.
+        if (!baseline.hookIds.includes(other)) {
+          baseline.fail(
+            ['hooks', id, key],
+            `"${key}" of "${id}" names "${other}", which is not a hook. ${suggestion(other, baseline.hookIds)}`,
+          );
+        }
+        earlier.get(key === 'after' ? id : other)?.push(key === 'after' ? other : id);
+      }
+    }
+  }
+  return earlier;
+}
+
+function checkConstraint(later: Member, first: Member, { fail }: Baseline): void {
+  const [id, other] = [later.hook.id, first.hook.id];
+  const path = toList(later.hook.spec.after).includes(other) ? ['hooks', id, 'after'] : ['hooks', other, 'before'];
+  const apart = [later, first].find(standaloneFields);
+  if (apart)
+    fail(path, `"${apart.hook.id}" is standalone on ${later.listener.event}, so it has no place in the order.`);
+  if (first.listener.cleanup && rankOf(later) < rankOf(first)) {
+    fail(path, `"${id}" cannot run after "${other}", which is a cleanup hook and runs last.`);
+  }
+}
+
+function buildChain(
+  members: readonly Member[],
+  event: string,
+  client: Client,
+  constraints: Map<string, string[]>,
+  baseline: Baseline,
+): Step[] {
+  const byId = new Map(members.map((member) => [member.hook.id, member]));
+  const items = members.map((member) => {
+    const after = (constraints.get(member.hook.id) ?? []).filter((id) => byId.has(id));
+    for (const id of after) checkConstraint(member, byId.get(id) as Member, baseline);
+    return { id: member.hook.id, after, rank: rankOf(member), parallel: Boolean(member.hook.spec.parallel), member };
+  });
+  const chain = orderChain(
+    items.filter(({ member }) => !standaloneFields(member)),
+    event,
+    baseline.fail,
+  );
+  const apart = members.filter(standaloneFields);
+  return [
+    ...chain.map(({ member, batch }) => toStep(member, batch, client)),
+    ...apart.map((member, index) => toStep(member, -1 - index, client)),
+  ];
+}
+
+function isFor({ spec }: Hook, { id }: Client): boolean {
+  return (spec.dialect ?? id) === id && (spec.clients === undefined || toList(spec.clients).includes(id));
+}
+
+/** One client's chains, and what that client cannot do. */
+export function buildChains(
+  hooks: readonly Hook[],
+  client: Client,
+  constraints: Map<string, string[]>,
+  baseline: Baseline,
+) {
+  const members = hooks
+    .filter((hook) => isFor(hook, client))
+    .flatMap((hook) => hook.listeners.map((listener) => ({ hook, listener })));
+  const chains: EventChains = {};
+  const gaps: Gap[] = [];
+  for (const event of new Set([...KNOWN_EVENTS, ...members.map(({ listener }) => listener.event)])) {
+    const steps = buildChain(
+      members.filter(({ listener }) => listener.event === event),
+      event,
+      client,
+      constraints,
+      baseline,
+    );
+    const carried = steps.filter((step) => {
+      const { runs, limits } = client.supports(event, step);
+      gaps.push(...limits.map((message) => ({ client: client.id, hook: step.id, event, message })));
+      return runs;
+    });
+    if (carried.length > 0) chains[event] = carried;
+  }
+  return { chains, gaps };
+}

@@ -1,0 +1,112 @@
+import type { Baseline } from '../baseline/load.js';
+import type { ManagedSpec } from '../baseline/schema.js';
+import type { Client } from '../clients/client.js';
+import { type Registration, toGroup } from '../clients/registry.js';
+import type { FormatName } from '../formats/format.js';
+import type { EventChains, Step } from '../model/plan.js';
+import { formatDotted, parseDotted } from '../support/dotted.js';
+import { type JsonObject, leaves, startsWithPath, withValue } from '../support/json.js';
+import type { DesiredData, DesiredFile, Pin } from './desired.js';
+
+function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
+  const all = Object.entries(pins).map(([key, value]) => ({
+    key,
+    value,
+    path:
+      parseDotted(key) ??
+      fail(
+        [...section, 'pins', key],
+        `the pin "${key}" is not a dotted path. Write it like env.NAME, and quote a part that has dots.`,
+      ),
+  }));
+  for (const inner of all) {
+    const outer = all.find((other) => other !== inner && startsWithPath(inner.path, other.path));
+    if (outer)
+      fail([...section, 'pins', inner.key], `the pin "${inner.key}" lies within the pin "${outer.key}". Keep one.`);
+  }
+  return all.map(({ path, value }) => ({ path, value }));
+}
+
+/** The `mode`, `settings` and `pins` of a client, or of a file under `files`. */
+export function readManaged(spec: ManagedSpec, section: string[], format: FormatName, baseline: Baseline) {
+  const settings = spec.settings ?? {};
+  const pins = readPins(spec.pins ?? {}, section, baseline);
+  const [empty] = leaves(settings).find(([, value]) => value === null && format === 'toml') ?? [];
+  if (empty)
+    baseline.fail(
+      [...section, 'settings', ...empty],
+      `${formatDotted(empty)} is empty, and TOML has no null. To keep a key absent, pin it to null.`,
+    );
+  return { section, mode: spec.mode ?? 'merge', settings, pins };
+}
+
+/** Refuses values that would make the client discard the file that they are written to. */
+function checkValues(
+  { settings, pins, section = [], path: file }: DesiredData,
+  client: Client,
+  { fail }: Baseline,
+): void {
+  const placeOf = (path: readonly (string | number)[]) => {
+    const pin = pins.find((candidate) => startsWithPath(path, candidate.path) || startsWithPath(candidate.path, path));
+    return pin ? [...section, 'pins', formatDotted(pin.path)] : [...section, 'settings', ...path];
+  };
+  const value = pins.reduce((root, pin) => withValue(root, pin.path, pin.value ?? undefined), settings);
+  if (value.hooks !== undefined || pins.some(({ path }) => path[0] === 'hooks')) {
+    fail(placeOf(['hooks']), 'hooks do not go under a client. Declare them under the top-level "hooks".');
+  }
+  const fault = client.faults(value, file).find(({ loses }) => loses === 'file');
+  if (fault)
+    fail(placeOf(fault.path), `${fault.message}, for which ${client.title} would discard its whole file. ${fault.fix}`);
+}
+
+function checkStandalone(event: string, step: Step, client: Client, baseline: Baseline): void {
+  const entries = client.entries(baseline.scope, { [event]: [step] });
+  const hooks = Object.fromEntries(
+    entries.map((entry) => [entry.event, entries.filter((other) => other.event === entry.event).map(toGroup)]),
+  );
+  const fault = client
+    .faults({ hooks }, client.files(baseline.scope).hooks.path)
+    .find(({ loses }) => loses !== 'event');
+  if (fault)
+    baseline.fail(
+      ['hooks', step.id, 'standalone'],
+      `${client.title} would discard hook "${step.id}": ${fault.message}. ${fault.fix}`,
+    );
+}
+
+/** Each hook as the user may once have registered it: as written, and with its scripts anchored. */
+function twinsOf(chains: EventChains, client: Client, { scope }: Baseline): Registration[] {
+  return Object.entries(chains).flatMap(([event, steps]) =>
+    steps.flatMap((step) => {
+      const asWritten = 'scripts' in step.action ? [{ ...step, action: { ...step.action, scripts: [] } }] : [];
+      return [step, ...asWritten].flatMap((form) => client.plainEntry(event, form, scope) ?? []);
+    }),
+  );
+}
+
+/** Everything that one client should find on disk. */
+export function clientFiles(client: Client, spec: ManagedSpec, chains: EventChains, baseline: Baseline): DesiredFile[] {
+  const { scope } = baseline;
+  const { settings, hooks, overrides } = client.files(scope);
+  const managed = readManaged(spec, ['clients', client.id], settings.format, baseline);
+  const common = { kind: 'data', client: client.id, twins: twinsOf(chains, client, baseline) } as const;
+  const entries = client.entries(scope, chains);
+  const isOneFile = settings.path === hooks.path;
+  const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
+
+  checkValues(main, client, baseline);
+  for (const [event, steps] of Object.entries(chains)) {
+    for (const step of steps.filter(({ standalone }) => standalone)) checkStandalone(event, step, client, baseline);
+  }
+  const files: DesiredFile[] = Object.entries(client.companions(scope, chains)).map(([path, text]) => ({
+    kind: 'own',
+    client: client.id,
+    path,
+    text,
+  }));
+  files.push(main);
+  if (!isOneFile) files.push({ ...common, ...hooks, mode: managed.mode, settings: {}, pins: [], entries });
+  if (overrides && managed.pins.length > 0)
+    files.push({ kind: 'overrides', client: client.id, ...overrides, section: managed.section, pins: managed.pins });
+  return files;
+}

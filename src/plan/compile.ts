@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { type Baseline, loadBaseline } from '../baseline/load.js';
+import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
+import { type Chains, CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
+import { buildChains, type Gap, readConstraints } from './chains.js';
+import { clientFiles } from './client-files.js';
+import type { DesiredFile } from './desired.js';
+import { compileHooks, type Hook } from './hooks.js';
+import { runScript } from './run-script.js';
+
+/** What a baseline asks for. Making one changes nothing on disk. */
+export interface Plan {
+  scope: Scope;
+  baseline: Baseline;
+  clients: ClientId[];
+  hooks: Hook[];
+  chains: Chains;
+  /** In the order to write them: nothing is registered before what it calls exists. */
+  files: DesiredFile[];
+  gaps: Gap[];
+}
+
+function clientsOf({ value }: Baseline): ClientId[] {
+  const named = CLIENT_IDS.filter((id) => value.clients?.[id] !== undefined);
+  return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
+}
+
+export function compile(baseline: Baseline): Plan {
+  const { scope } = baseline;
+  const hooks = compileHooks(baseline);
+  const constraints = readConstraints(hooks, baseline);
+  const plan: Plan = { scope, baseline, clients: clientsOf(baseline), hooks, chains: {}, files: [], gaps: [] };
+  for (const id of plan.clients) {
+    const { chains, gaps } = buildChains(hooks, CLIENTS[id], constraints, baseline);
+    plan.chains[id] = chains;
+    plan.gaps.push(...gaps);
+    plan.files.push(...clientFiles(CLIENTS[id], baseline.value.clients?.[id] || {}, chains, baseline));
+  }
+  plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScript(scope, plan.chains) });
+  return plan;
+}
+
+/** Throws a UserError, with file and line, when the baseline is missing or broken. */
+export function loadPlan(scope: Scope, draft?: { file: string; text: string }): Plan {
+  return compile(loadBaseline(scope, draft));
+}

@@ -1,0 +1,133 @@
+import type { Baseline } from '../baseline/load.js';
+import { type Fail, show, validate } from '../baseline/validate.js';
+import { BUILTINS } from '../builtins/definitions.js';
+import { matcherProblem } from '../builtins/option-types.js';
+import type { Listener } from '../builtins/types.js';
+import { KNOWN_EVENTS } from '../clients/index.js';
+import { readText } from '../formats/read.js';
+import { rulesOf } from '../model/events.js';
+import type { HookSpec } from '../model/hook-spec.js';
+import type { Action, Expectation } from '../model/plan.js';
+import { scriptsInArguments, scriptsInCommand } from '../shell/scripts.js';
+import { stampOf } from '../support/files.js';
+import { isObject, toList } from '../support/json.js';
+import { expandPath } from '../support/paths.js';
+import { nearest, suggestion } from '../support/suggest.js';
+import { compileExpectations } from './expectations.js';
+
+/** A baseline hook, checked and resolved, before it is placed in any client's chains. */
+export interface Hook {
+  id: string;
+  spec: HookSpec;
+  action: Action;
+  listeners: Listener[];
+  expect: Expectation[];
+}
+
+type Work = Pick<Hook, 'action' | 'listeners'>;
+
+const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
+/** Client fields that have a hook key of their own. */
+const OWN_KEYS: Record<string, string> = { matcher: 'match', timeout: 'timeout', statusMessage: 'statusMessage' };
+
+function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Baseline, fail: Fail): Work {
+  const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;
+  if (!builtin) return fail(['use'], `there is no built-in "${name}". ${suggestion(name, Object.keys(BUILTINS))}`);
+  const needless = (['on', 'run', 'standalone', 'dialect', 'cleanup'] as const).find((key) => spec[key] !== undefined);
+  if (needless) fail([needless], `hook "${id}" uses a built-in, which decides that itself. Remove "${needless}".`);
+  const failInOptions: Fail = (path, message) => fail(['with', ...path], message);
+  const base = baseline.baseOf(['hooks', id, 'with'], ['hooks', id, 'use']);
+  const { options, listeners } = builtin.compile(
+    validate(builtin.options, spec.with ?? {}, failInOptions, ['hooks', id, 'with']),
+    {
+      match: spec.match,
+      base,
+      fail: failInOptions,
+      read(path) {
+        const file = expandPath(path, { base, project: baseline.scope.root, session: '' });
+        baseline.stamps[file] = stampOf(file);
+        return {
+          file,
+          text: readText(file)?.text ?? failInOptions([], `hook "${id}" needs ${file}, which does not exist.`),
+        };
+      },
+    },
+  );
+  return { action: { kind: 'builtin', name, options }, listeners };
+}
+
+function checkEvents(id: string, spec: HookSpec, fail: Fail): string[] {
+  const events = [...new Set(toList(spec.on))];
+  if (events.length === 0) fail(['on'], `hook "${id}" has no event. Add one, such as "on: Stop".`);
+  for (const event of events) {
+    // An event that is newer than this hookctl can still be registered, standalone.
+    const isNewer = spec.standalone && /^[A-Z][A-Za-z]+$/.test(event) && !nearest(event, KNOWN_EVENTS);
+    if (!KNOWN_EVENTS.includes(event) && !isNewer)
+      fail(['on'], `"${event}" is not an event. ${suggestion(event, KNOWN_EVENTS)}`);
+    if (spec.cleanup && rulesOf(event).unmerged) {
+      fail(['cleanup'], `each ${event} hook is standalone, so "${id}" cannot be made to run last. Remove "cleanup".`);
+    }
+  }
+  return events;
+}
+
+function compileAction(id: string, { run, standalone }: HookSpec, base: string, fail: Fail): Action {
+  const fields = isObject(standalone) ? standalone : {};
+  const misplaced = Object.keys(OWN_KEYS).find((name) => name in fields);
+  if (misplaced)
+    fail(
+      ['standalone', misplaced],
+      `move "${misplaced}" out of "standalone": write "${OWN_KEYS[misplaced]}" on the hook.`,
+    );
+  if (run === undefined) {
+    if (fields.type === undefined) fail([], `hook "${id}" has nothing to do. Give it "run" or "use".`);
+    return { kind: 'client' };
+  }
+  if (fields.command !== undefined || fields.args !== undefined || (fields.type ?? 'command') !== 'command') {
+    fail(['standalone'], `hook "${id}" has both "run" and a handler of its own under "standalone". Keep one.`);
+  }
+  if (Array.isArray(run)) return { kind: 'exec', argv: run, base, scripts: scriptsInArguments(run) };
+  if (/^[“”‘’]/.test(run)) fail(['run'], `the command of "${id}" starts with a curly quote. Use straight quotes.`);
+  return { kind: 'shell', command: run, base, scripts: scriptsInCommand(run) };
+}
+
+function compileHook(id: string, spec: HookSpec, baseline: Baseline): Hook {
+  const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
+  if (!HOOK_ID.test(id) || id in Object.prototype)
+    fail([], `${show(id)} cannot be a hook id. Use letters, digits, "-", "_" and ".".`);
+  const problem = spec.match && (/^[“”‘’]/.test(spec.match) ? 'Use straight quotes.' : matcherProblem(spec.match));
+  if (problem) fail(['match'], `the matcher of "${id}" is ${show(spec.match ?? '')}. ${problem}`);
+  if (spec.cleanup && spec.standalone)
+    fail(['standalone'], `a standalone hook has no place in the order, so "${id}" cannot also be "cleanup".`);
+  if (spec.with && !spec.use) fail(['with'], `hook "${id}" has "with" but no "use".`);
+
+  const listen = (event: string): Listener => ({ event, match: spec.match, ...(spec.cleanup && { cleanup: true }) });
+  const work = spec.use
+    ? compileBuiltin(id, spec, spec.use, baseline, fail)
+    : {
+        listeners: checkEvents(id, spec, fail).map(listen),
+        action: compileAction(id, spec, baseline.baseOf(['hooks', id, 'run']), fail),
+      };
+  if (spec.expect && work.action.kind === 'client')
+    fail(['expect'], `the client runs "${id}" itself, so hookctl cannot see its evidence.`);
+  return {
+    id,
+    spec,
+    ...work,
+    expect: compileExpectations(
+      spec.expect,
+      work.listeners.map(({ event }) => event),
+      fail,
+    ),
+  };
+}
+
+export function compileHooks(baseline: Baseline): Hook[] {
+  const specs = baseline.value.hooks ?? {};
+  return baseline.hookIds.flatMap((id) => {
+    const spec = Object.hasOwn(specs, id)
+      ? specs[id]
+      : baseline.fail(['hooks', id], `${show(id)} cannot be a hook id.`);
+    return spec ? [compileHook(id, spec, baseline)] : [];
+  });
+}
