@@ -1,0 +1,53 @@
+import type { Registration } from '../clients/registry.js';
+import { compact, type Json, type JsonObject, type KeyPath } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
+import { maskSecrets } from '../support/secrets.js';
+
+/** The part of a file that a change is about. */
+export type Target =
+  /** Settling it sets the key to `value`, or removes the key. */
+  | { type: 'key'; path: string[]; value?: Json }
+  | { type: 'member'; path: string[] }
+  /** hookctl's own entries for one event. */
+  | { type: 'entries'; event: string }
+  /** A hook that hookctl did not register. */
+  | { type: 'hook'; entry: Registration }
+  /** Something for which the client would discard the file. */
+  | { type: 'fault'; path: KeyPath; message: string }
+  | { type: 'file' };
+
+/** One difference between the baseline and a live file. */
+export interface Change {
+  file: string;
+  key: string;
+  kind: 'changed' | 'missing' | 'extra';
+  /** Held during a session too. */
+  pinned: boolean;
+  baseline?: Json;
+  live?: Json;
+  /** Which side has moved since hookctl last wrote the file. */
+  origin: 'live' | 'baseline';
+  /** The baseline does not name it, and a sync leaves it alone. */
+  kept: boolean;
+  target: Target;
+}
+
+export const WHOLE_FILE = '(file)';
+
+/** A change as users and scripts see it: secrets masked, and the file relative to `from`. */
+export function publicChange(
+  { file, key, kind, pinned, baseline, live, origin, target }: Change,
+  from?: string,
+): JsonObject {
+  const masked = (value: Json | undefined) =>
+    value === undefined ? undefined : maskSecrets(value, 'path' in target ? target.path : []);
+  return compact({
+    file: displayPath(file, from),
+    key,
+    kind,
+    pinned,
+    baseline: masked(baseline),
+    live: masked(live),
+    origin,
+  });
+}

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findBaseline } from '../baseline/find.js';
+import { editorSchema } from '../baseline/schema.js';
+import { readTemplate, SCHEMA_NAME, starterText } from '../baseline/starter.js';
+import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
+import { readBytes } from '../formats/read.js';
+import { CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
+import { loadPlan, type Plan } from '../plan/compile.js';
+import { commandFor } from '../store/scope.js';
+import { UserError } from '../support/errors.js';
+import { displayPath } from '../support/paths.js';
+import { type ClientImport, importClient } from './import.js';
+import { readLive } from './live.js';
+import { type Originals, plainEntries, saveOriginals } from './originals.js';
+import { type SyncResult, syncLocked } from './sync.js';
+import { checkWritable, type FileWrite, replaceFile, sameBytes, withScopeLock, writeOrThrow } from './write.js';
+
+export interface InitOptions {
+  clients?: ClientId[];
+  template?: string;
+}
+
+export interface InitResult {
+  plan: Plan;
+  imports: ClientImport[];
+  /** Paths of the template's files. */
+  created: string[];
+  notes: string[];
+  synced: SyncResult;
+}
+
+/** The schema differs between releases, and traces between sessions, so neither is committed. */
+const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
+
+function detectClients(scope: Scope): ClientId[] {
+  const inUse = CLIENT_IDS.filter((id) => CLIENTS[id].id === id && existsSync(CLIENTS[id].folder(scope)));
+  return inUse.length > 0 ? inUse : [DEFAULT_CLIENT];
+}
+
+/** Keeps the copy of the editor schema current, beside a baseline that links it. It needs no backup. */
+export function refreshSchema({ scope, baseline }: Plan): void {
+  const path = join(scope.folder, SCHEMA_NAME);
+  if (!baseline.layers.at(-1)?.text.includes(`$schema=./${SCHEMA_NAME}`)) return;
+  const [before, after] = [readBytes(path), Buffer.from(`${JSON.stringify(editorSchema())}\n`)];
+  if (!sameBytes(before, after)) replaceFile({ path, before, after, changes: [] });
+}
+
+function recordOriginals(plan: Plan, imports: readonly ClientImport[]): void {
+  const originals: Originals = { format: 1, files: {}, plain: {} };
+  for (const { client, originals: found, hooks } of imports) {
+    const imported = (steps: Plan['chains'][ClientId] = {}) =>
+      Object.fromEntries(
+        Object.entries(steps).map(([event, chain]) => [
+          event,
+          chain.filter((step) => hooks.some(([id]) => id === step.id)),
+        ]),
+      );
+    originals.plain[client.id] = plainEntries(
+      { ...plan, chains: { [client.id]: imported(plan.chains[client.id]) } },
+      client.id,
+    );
+    const { settings, hooks: hooksFile } = client.files(plan.scope);
+    for (const { path, format } of [settings, hooksFile]) {
+      const live = readLive(path, format);
+      if (live.state === 'sound') originals.files[path] = { before: found[path], after: live.value };
+    }
+  }
+  saveOriginals(plan.scope, originals);
+}
+
+/** Imports the clients' files into a new baseline, and applies it. */
+export function initialise(scope: Scope, options: InitOptions): InitResult {
+  const existing = findBaseline(scope);
+  if (existing)
+    throw new UserError(`this baseline exists already. Edit it, then run: ${commandFor(scope, 'apply')}`, {
+      file: existing,
+    });
+  const template = options.template === undefined ? undefined : readTemplate(options.template);
+  if (template?.files.length && scope.kind === 'user')
+    throw new UserError(`The template "${options.template}" is for a project. Run init in one, without --user.`);
+
+  const ids = options.clients?.length ? [...new Set(options.clients)] : detectClients(scope);
+  const taken = new Set(template?.hookIds);
+  const imports = ids.map((id) => importClient(CLIENTS[id], scope, taken));
+  for (const path of imports.flatMap(({ originals }) => Object.keys(originals))) checkWritable(path);
+  // A hook was written for one client. The user decides whether the others should run it too.
+  const hooks = imports.flatMap(({ client, hooks: found }) =>
+    found.map(([id, spec]): ClientImport['hooks'][number] => [
+      id,
+      ids.length > 1 && !spec.dialect ? { ...spec, clients: [client.id] } : spec,
+    ]),
+  );
+  const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
+  const draft = { file: join(scope.folder, 'baseline.yaml'), text: starterText({ clients, hooks }, template) };
+
+  const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
+    path,
+    before: undefined,
+    after,
+    mode,
+    changes: [],
+  });
+  const extras = (template?.files ?? []).map(({ path, bytes, mode }) => create(join(scope.root, path), bytes, mode));
+  const ignore = create(join(scope.folder, '.gitignore'), Buffer.from(IGNORED));
+  const isNew = ({ path }: FileWrite) => !existsSync(path);
+  const kept = extras
+    .filter((write) => !isNew(write))
+    .map(({ path }) => `${displayPath(path)}: kept as it is, in place of the template's.`);
+  const created = extras.filter(isNew);
+
+  return withScopeLock(scope, () => {
+    // A template's baseline may read the files that come with it.
+    writeOrThrow(scope, 'init', created);
+    loadPlan(scope, draft);
+    writeOrThrow(scope, 'init', [...[ignore].filter(isNew), create(draft.file, Buffer.from(draft.text))]);
+    const plan = loadPlan(scope);
+    refreshSchema(plan);
+    const synced = syncLocked(plan, { reason: 'init', reach: 'all' });
+    recordOriginals(plan, imports);
+    return {
+      plan,
+      imports,
+      created: created.map(({ path }) => path),
+      notes: [...imports.flatMap(({ notes }) => notes), ...kept],
+      synced,
+    };
+  });
+}

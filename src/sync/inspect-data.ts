@@ -1,0 +1,134 @@
+import { CLIENTS } from '../clients/index.js';
+import { callsHookctl, readRegistrations } from '../clients/registry.js';
+import { FORMATS } from '../formats/format.js';
+import { encode } from '../formats/read.js';
+import type { DesiredData, DesiredOverrides } from '../plan/desired.js';
+import { formatDotted } from '../support/dotted.js';
+import { UserError } from '../support/errors.js';
+import { type JsonObject, sameValue, valueAt } from '../support/json.js';
+import { type Change, WHOLE_FILE } from './change.js';
+import { compareHooks, ownership } from './compare-hooks.js';
+import { compareOverrides, compareSettings } from './compare-settings.js';
+import type { Drift } from './drift.js';
+import { settleChanges, withoutPaths } from './edit.js';
+import { type LiveData, readLive } from './live.js';
+import type { FileMemory } from './memory.js';
+
+/** What must go for the client to load the file, and hookctl's entries in it. */
+function compareFaults({ client, path: file, entries = [] }: DesiredData, live: JsonObject): Change[] {
+  return (client ? CLIENTS[client].faults(live, file) : [])
+    .filter(
+      ({ loses, remove }) =>
+        loses === 'file' || (loses === 'event' && entries.some(({ event }) => sameValue(remove, ['hooks', event]))),
+    )
+    .map(({ remove: path, message }) => ({
+      file,
+      key: formatDotted(path),
+      kind: 'extra',
+      pinned: true,
+      live: valueAt(live, path),
+      origin: 'live',
+      kept: false,
+      target: { type: 'fault', path, message },
+    }));
+}
+
+function compareData(
+  desired: DesiredData,
+  value: JsonObject,
+  last: DesiredData | undefined,
+  ids: readonly string[],
+): Change[] {
+  const faults = compareFaults(desired, value);
+  const sound = withoutPaths(
+    value,
+    faults.flatMap(({ target }) => (target.type === 'fault' ? [target.path] : [])),
+  );
+  return [...faults, ...compareSettings(desired, sound, last), ...compareHooks(desired, sound, last, ids)];
+}
+
+/** What is wrong with the file as a whole, if anything is. */
+function damageOf(live: LiveData, { client }: DesiredData, lastGood: string | undefined): string | undefined {
+  if (live.state === 'damaged') return live.error.message;
+  if (live.state === 'sound') return client && live.encoding.startsWith('utf-16') ? 'saved as UTF-16' : undefined;
+  if (lastGood?.trim()) return live.state === 'blank' ? 'empty' : 'deleted';
+  return undefined;
+}
+
+/** A file that lost every entry of ours, and the user's own keys with them, was overwritten rather than edited. */
+function lostText(
+  desired: DesiredData,
+  changes: readonly Change[],
+  live: JsonObject,
+  lastGood: string | undefined,
+): string | undefined {
+  if (!lastGood || !desired.entries?.length || readRegistrations(live).some(callsHookctl)) return undefined;
+  const own = (list: readonly Change[]) =>
+    list.filter(({ kept }) => kept).map(({ key, live: value }) => JSON.stringify([key, value]));
+  const before = own(compareData(desired, FORMATS[desired.format].parse(lastGood, desired.path), desired, []));
+  const now = new Set(own(changes));
+  return before.some((item) => !now.has(item)) ? lastGood : undefined;
+}
+
+/** Patches the text, and proves that it reads back as the value that was meant. */
+function print(desired: DesiredData | DesiredOverrides, text: string, value: JsonObject): string {
+  const format = FORMATS[desired.format];
+  const patched = format.patch(text, value);
+  if (!sameValue(format.parse(patched, desired.path), value)) {
+    throw new UserError('hookctl cannot edit this file without changing other values in it. Make the change by hand.', {
+      file: desired.path,
+    });
+  }
+  return patched;
+}
+
+export function inspectData(desired: DesiredData, memory: FileMemory | undefined, ids: readonly string[]): Drift {
+  const { path: file, format, client } = desired;
+  const live = readLive(file, format);
+  const read = { desired, bytes: live.bytes, stamp: live.stamp };
+  if (live.state === 'conflicted')
+    return { ...read, changes: [], problem: live.error.message, render: () => live.bytes };
+
+  const last = memory?.applied.kind === 'data' ? memory.applied : undefined;
+  const text = live.state === 'sound' ? live.text : (memory?.lastGood ?? '');
+  const value = live.state === 'sound' ? live.value : text.trim() ? FORMATS[format].parse(text, file) : {};
+  const damage = damageOf(live, desired, memory?.lastGood);
+  const changes = compareData(desired, value, last, ids);
+  const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
+  const encoding = live.state === 'sound' && !damage ? live.encoding : 'utf-8';
+  return {
+    ...read,
+    changes: damage
+      ? [live.bytes ? { ...whole, kind: 'changed', live: damage } : { ...whole, kind: 'missing' }, ...changes]
+      : changes,
+    lost: live.state === 'sound' ? lostText(desired, changes, value, memory?.lastGood) : undefined,
+    render(chosen) {
+      const next = settleChanges(value, chosen, {
+        named: desired.settings,
+        entries: desired.entries ?? [],
+        isOurs: ownership(desired, last),
+      });
+      const voiding = (root: JsonObject) =>
+        (client ? CLIENTS[client].faults(root, file) : []).filter(({ loses }) => loses === 'file');
+      const fault = voiding(next).find(({ message }) => !voiding(value).some((old) => old.message === message));
+      if (fault)
+        throw new UserError(`not written, since the client would then discard it: ${fault.message}. ${fault.fix}`, {
+          file,
+        });
+      return encode(print(desired, text, next), encoding);
+    },
+  };
+}
+
+export function inspectOverrides(desired: DesiredOverrides): Drift {
+  const live = readLive(desired.path, desired.format);
+  const read = { desired, bytes: live.bytes, stamp: live.stamp };
+  // The client ignores a file that it cannot read, so that overrides nothing. Doctor reports it.
+  if (live.state !== 'sound') return { ...read, changes: [], render: () => live.bytes };
+  const rules = { named: {}, entries: [], isOurs: () => false };
+  return {
+    ...read,
+    changes: compareOverrides(desired, live.value),
+    render: (chosen) => encode(print(desired, live.text, settleChanges(live.value, chosen, rules)), live.encoding),
+  };
+}

@@ -1,0 +1,98 @@
+import { readBytes } from '../formats/read.js';
+import type { Plan } from '../plan/compile.js';
+import type { DesiredFile, DesiredOwn } from '../plan/desired.js';
+import { describeError, isExpected } from '../support/errors.js';
+import { stampOf } from '../support/files.js';
+import { type Change, WHOLE_FILE } from './change.js';
+import type { Drift } from './drift.js';
+import { inspectData, inspectOverrides } from './inspect-data.js';
+import { conflictError } from './live.js';
+import { type FileMemory, type Memory, readMemory } from './memory.js';
+
+/** An empty text means that the file should not exist. */
+function inspectOwn(desired: DesiredOwn, memory: FileMemory | undefined): Drift {
+  const { path: file } = desired;
+  const stamp = stampOf(file);
+  const bytes = readBytes(file);
+  const [live, baseline] = [bytes?.toString(), desired.text || undefined];
+  const problem = conflictError(live ?? '', file)?.message;
+  const last = memory?.applied.kind === 'own' ? memory.applied.text : undefined;
+  const change: Change = {
+    file,
+    key: WHOLE_FILE,
+    kind: live === undefined ? 'missing' : baseline === undefined ? 'extra' : 'changed',
+    pinned: true,
+    baseline,
+    live,
+    origin: live === last ? 'baseline' : 'live',
+    kept: false,
+    target: { type: 'file' },
+  };
+  const changes = problem || live === baseline ? [] : [change];
+  return {
+    desired,
+    bytes,
+    stamp,
+    changes,
+    problem,
+    render: () => (baseline === undefined ? undefined : Buffer.from(baseline)),
+  };
+}
+
+/** What is wanted of a file that the baseline no longer governs: that hookctl's part of it goes. */
+export function retired(applied: DesiredFile): DesiredFile {
+  switch (applied.kind) {
+    case 'own':
+      return { ...applied, text: '' };
+    case 'overrides':
+      return { ...applied, pins: [] };
+    case 'data':
+      return {
+        ...applied,
+        section: undefined,
+        mode: 'merge',
+        settings: {},
+        pins: [],
+        twins: [],
+        entries: applied.entries && [],
+      };
+  }
+}
+
+export function inspectFile(desired: DesiredFile, memory: FileMemory | undefined, hookIds: readonly string[]): Drift {
+  try {
+    switch (desired.kind) {
+      case 'data':
+        return inspectData(desired, memory, hookIds);
+      case 'overrides':
+        return inspectOverrides(desired);
+      case 'own':
+        return inspectOwn(desired, memory);
+    }
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return {
+      desired,
+      stamp: stampOf(desired.path),
+      changes: [],
+      problem: describeError(error),
+      render: () => undefined,
+    };
+  }
+}
+
+/** Compares every file that the baseline governs, or has just stopped governing. Writes nothing. */
+export function inspect(plan: Plan, memory: Memory = readMemory(plan.scope)): Drift[] {
+  const { hookIds } = plan.baseline;
+  const former = Object.values(memory.files).filter(
+    ({ applied }) => !plan.files.some(({ path }) => path === applied.path),
+  );
+  return [
+    ...plan.files.map((desired) => inspectFile(desired, memory.files[desired.path], hookIds)),
+    ...former.map(({ applied }) => {
+      const drift = inspectFile(retired(applied), { applied }, hookIds);
+      const isSound = !drift.changes.some(({ key }) => key === WHOLE_FILE) || applied.kind === 'own';
+      return { ...drift, changes: drift.changes.filter(({ kept }) => isSound && !kept) };
+    }),
+  ];
+}

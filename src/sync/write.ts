@@ -1,0 +1,163 @@
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readBytes } from '../formats/read.js';
+import type { Scope } from '../model/plan.js';
+import { type Backup, removeBackup, saveBackup } from '../store/backups.js';
+import { linkTarget, withLock } from '../store/lock.js';
+import { realFolder } from '../store/scope.js';
+import { describeError, isExpected, UserError } from '../support/errors.js';
+import { statOf } from '../support/files.js';
+import { displayPath } from '../support/paths.js';
+import type { Change } from './change.js';
+
+// The one module that writes users' files.
+
+export interface FileWrite {
+  path: string;
+  /** The content that the write was worked out from. If the file holds anything else by now, it is not written. */
+  before: Buffer | undefined;
+  /** Undefined removes the file. */
+  after: Buffer | undefined;
+  /** Defaults to the file's present mode. */
+  mode?: number;
+  changes: readonly Change[];
+}
+
+export interface WriteResult {
+  written: FileWrite[];
+  /** Another writer got there between our read and our write. */
+  overtaken: FileWrite[];
+  /** Messages, one for each file that could not be written. */
+  problems: string[];
+  backup?: Backup;
+}
+
+const LINK_LIMIT = 40;
+
+export function withScopeLock<T>(scope: Scope, work: () => T): T {
+  return withLock(join(scope.state, 'lock'), work);
+}
+
+/** Where a path leads, even through a link whose target is gone. */
+function followLinks(path: string, hops = 0): string {
+  const target = linkTarget(path);
+  return target && hops < LINK_LIMIT ? followLinks(resolve(realFolder(dirname(path)), target), hops + 1) : path;
+}
+
+export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
+  return a && b ? a.equals(b) : a === b;
+}
+
+/** A rename would replace a read-only file without complaint, and root may write anywhere, so look at the mode. */
+export function checkWritable(path: string): void {
+  for (const [target, what] of [
+    [path, 'this file'],
+    [dirname(path), 'its folder'],
+  ] as const) {
+    const stat = statOf(target);
+    if (stat && (stat.mode & 0o222) === 0) {
+      throw new UserError(`${what} is read-only, so it was not written. Run: chmod u+w ${displayPath(target)}`, {
+        file: path,
+      });
+    }
+    if (stat) accessSync(target, constants.W_OK);
+  }
+}
+
+function removeEmptyFolders(folder: string): void {
+  try {
+    // A client that watches its own folder stops watching for good if that folder goes.
+    if (basename(folder).startsWith('.') && basename(folder) !== '.claude-plugin') return;
+    rmdirSync(folder);
+    removeEmptyFolders(dirname(folder));
+  } catch {
+    // It is not empty.
+  }
+}
+
+/** Replaces a file in one step, keeping its links, mode and owner. False when another writer has changed it. */
+export function replaceFile({ path, before, after, mode }: FileWrite): boolean {
+  const target = followLinks(path);
+  if (!after) {
+    if (!sameBytes(readBytes(path), before)) return false;
+    rmSync(target, { force: true });
+    if (target === path) removeEmptyFolders(dirname(path));
+    return true;
+  }
+  const stat = statOf(target);
+  // One fixed name, under the lock, so that the next write clears up after a killed one.
+  const temporary = join(dirname(target), `.${basename(target)}.hookctl-tmp`);
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, after, { flag: 'wx', flush: true, mode: stat ? 0o600 : 0o666 });
+    const finalMode = mode ?? stat?.mode;
+    if (finalMode !== undefined) chmodSync(temporary, finalMode & 0o7777);
+    if (stat && process.getuid?.() === 0) chownSync(temporary, stat.uid, stat.gid);
+    if (!sameBytes(readBytes(path), before)) return false;
+    renameSync(temporary, target);
+    return true;
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** Backs up, then writes, in order. Call with the scope's lock held. With no backup, nothing is written. */
+export function writeFiles(scope: Scope, reason: string, writes: readonly FileWrite[]): WriteResult {
+  const result: WriteResult = { written: [], overtaken: [], problems: [] };
+  const attempt = (write: FileWrite, work: () => void): boolean => {
+    try {
+      work();
+      return true;
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      const cause = describeError(error instanceof UserError ? error : { ...(error as object), path: write.path });
+      result.problems.push(
+        error instanceof UserError || cause.startsWith(displayPath(write.path)) ? cause : describeError(error),
+      );
+      return false;
+    }
+  };
+  const ready = writes.filter((write) => attempt(write, () => checkWritable(followLinks(write.path))));
+  if (ready.length === 0) return result;
+
+  const replaced = ready.map(({ path, before, changes }) => ({
+    path,
+    bytes: before,
+    mode: statOf(path)?.mode,
+    changes,
+  }));
+  const backup = saveBackup(scope, reason, replaced);
+  for (const write of ready) attempt(write, () => (replaceFile(write) ? result.written : result.overtaken).push(write));
+  if (result.written.length > 0) return { ...result, backup };
+  removeBackup(scope, backup.id);
+  return result;
+}
+
+/** For a command that the user typed: writes all of it, or throws what stood in the way. */
+export function writeOrThrow(scope: Scope, reason: string, writes: readonly FileWrite[]): Backup | undefined {
+  for (const { path, before } of writes) {
+    checkWritable(followLinks(path));
+    if (!sameBytes(readBytes(path), before))
+      throw new UserError('another program has just changed this file. Nothing was written. Try again.', {
+        file: path,
+      });
+  }
+  const { problems, overtaken, backup } = writeFiles(scope, reason, writes);
+  const all = [
+    ...problems,
+    ...overtaken.map(({ path }) => `${displayPath(path)}: another program has just changed this file. Try again.`),
+  ];
+  if (all.length > 0) throw new UserError(all.join('\n'));
+  return backup;
+}
