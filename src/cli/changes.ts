@@ -1,0 +1,37 @@
+import { CLIENTS } from '../clients/index.js';
+import type { Plan } from '../plan/compile.js';
+import type { Json } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
+import { oneLine } from '../support/text.js';
+import { type Change, publicChange } from '../sync/change.js';
+import { paint, print, say } from './output.js';
+
+const short = (value: Json | undefined) => oneLine(JSON.stringify(value), 70);
+
+/** One line on what settling a change does to the live file. */
+function describe(change: Change): string {
+  const { key, kind, target } = change;
+  const { baseline, live } = publicChange(change);
+  if (target.type === 'file')
+    return paint('yellow', { missing: '+ created', changed: '~ rebuilt', extra: '- removed' }[kind]);
+  if (target.type === 'fault') return paint('red', `- ${key}: ${target.message}`);
+  const detail = (text: string) => (target.type === 'entries' ? key : `${key}: ${text}`);
+  if (kind === 'missing') return paint('green', `+ ${detail(short(baseline))}`);
+  if (kind === 'extra') return paint('red', `- ${detail(short(live))}`);
+  return paint('yellow', `~ ${detail(`${short(live)} → ${short(baseline)}`)}`);
+}
+
+/** Prints what a sync does, or would do, file by file. */
+export function printChanges(changes: readonly Change[]): void {
+  for (const file of new Set(changes.map((change) => change.file))) {
+    print(paint('bold', displayPath(file)));
+    for (const change of changes.filter((candidate) => candidate.file === file)) print(`  ${describe(change)}`);
+  }
+}
+
+export function sayGaps({ gaps }: Plan): void {
+  for (const line of new Set(
+    gaps.map(({ client, hook, message }) => `On ${CLIENTS[client].title}, hook "${hook}": ${message}`),
+  ))
+    say(line);
+}

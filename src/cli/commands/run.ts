@@ -1,0 +1,69 @@
+import { constants } from 'node:os';
+import { resolve } from 'node:path';
+import { execa } from 'execa';
+import { findBaseline, findScope } from '../../baseline/find.js';
+import type { Scope } from '../../model/plan.js';
+import { loadPlan } from '../../plan/compile.js';
+import { readChains } from '../../store/applied.js';
+import { commandFor, userScope } from '../../store/scope.js';
+import { describeError, isExpected, UserError } from '../../support/errors.js';
+import { displayPath } from '../../support/paths.js';
+import { sync } from '../../sync/sync.js';
+import { describeSync } from '../../upkeep/messages.js';
+import { say } from '../output.js';
+import type { CommonOptions } from '../scope.js';
+
+const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
+
+/** No start is ever blocked: what cannot be applied is said, and the client starts all the same. */
+function applyFirst(scope: Scope): void {
+  const file = findBaseline(scope);
+  if (!file) return;
+  // A cloned baseline must not gain anything before the user has looked at it, or trusted the folder in the client.
+  if (!readChains(scope)) {
+    say(
+      `hookctl: ${displayPath(file)} was never applied on this machine, so it is skipped. Read it, then run \`${commandFor(scope, 'apply')}\`.`,
+    );
+    return;
+  }
+  try {
+    const plan = loadPlan(scope);
+    describeSync(plan, sync(plan, { reason: 'run', reach: 'all' }), { beforeLaunch: true }).forEach(say);
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    say(`hookctl: ${describeError(error)} The last good baseline stays in force.`);
+  }
+}
+
+export async function run([program = '', ...args]: string[], options: CommonOptions): Promise<number> {
+  const scope = findScope(process.cwd(), options);
+  applyFirst(userScope());
+  if (scope.kind === 'project') applyFirst(scope);
+
+  // Launched from a subfolder, Claude Code and Gemini CLI do not read the project's settings.
+  const cwd = scope.kind === 'project' && findBaseline(scope) ? scope.root : process.cwd();
+  if (cwd !== process.cwd()) say(`hookctl: starting in ${cwd}`);
+  const file = program.includes('/') ? resolve(program) : program;
+  const client = execa(file, args, {
+    cwd,
+    stdio: 'inherit',
+    reject: false,
+    forceKillAfterDelay: false,
+    env: { PWD: cwd },
+  });
+  for (const signal of FORWARDED) {
+    // A terminal sends Ctrl-C and Ctrl-\ to the client itself. A second one would make it quit.
+    const comesTwice = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    process.on(signal, () => comesTwice || client.kill(signal));
+  }
+
+  const { exitCode, signal, code } = await client;
+  if (exitCode !== undefined) return exitCode;
+  if (!signal)
+    throw new UserError(
+      `Cannot start "${program}": ${code === 'ENOENT' ? 'it is not on the PATH.' : describeError({ code })}`,
+    );
+  process.removeAllListeners(signal);
+  process.kill(process.pid, signal);
+  return 128 + constants.signals[signal];
+}

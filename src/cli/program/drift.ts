@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addDriftCommands(_program: Command): void {}
