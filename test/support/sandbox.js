@@ -1,0 +1,194 @@
+// A throwaway project with a home of its own. Nothing here inherits the caller's environment.
+import { spawn, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+
+export const REPOSITORY = join(import.meta.dirname, '..', '..');
+export const HOOKCTL = join(REPOSITORY, 'bin', 'hookctl.js');
+export const BASELINE = '.hookctl/baseline.yaml';
+export const SETTINGS = '.claude/settings.json';
+
+const ENTRY_FILES = { claude: SETTINGS, codex: '.codex/hooks.json', gemini: '.gemini/settings.json' };
+
+/** A payload that the real client sent, such as `recorded('claude', 'PreToolUse.Bash')`. */
+export function recorded(client, name) {
+  return JSON.parse(readFileSync(join(REPOSITORY, 'test/fixtures/payloads', client, `${name}.json`), 'utf8'));
+}
+
+/** Settings with one group of command hooks for each event: `hooksOf({ Stop: ['a.sh', { command, async }] })`. */
+export function hooksOf(events, matcher) {
+  const handler = (hook) => ({ type: 'command', ...(typeof hook === 'string' ? { command: hook } : hook) });
+  return {
+    hooks: Object.fromEntries(
+      Object.entries(events).map(([event, list]) => [event, [{ matcher, hooks: list.map(handler) }]]),
+    ),
+  };
+}
+
+export const bash = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+
+/** Collects a child's output until it ends. */
+export function finished(child) {
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  return new Promise((done) => child.on('close', (code, signal) => done({ code, signal, ...output })));
+}
+
+export class Sandbox {
+  constructor(top, name) {
+    this.top = top;
+    this.root = join(top, name);
+    this.home = join(top, 'home');
+    this.env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, LANG: 'C.UTF-8' };
+    for (const folder of [this.root, this.home]) mkdirSync(folder, { recursive: true });
+  }
+
+  /** Relative to the project, or to the sandbox's home after `~/`. */
+  path(name) {
+    return name.startsWith('~/') ? join(this.home, name.slice(2)) : resolve(this.root, name);
+  }
+
+  /** Objects become JSON, and text that starts with `#!` becomes executable. */
+  write(files) {
+    for (const [name, content] of Object.entries(files)) {
+      const data =
+        typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`;
+      mkdirSync(dirname(this.path(name)), { recursive: true });
+      writeFileSync(this.path(name), data);
+      if (String(data).startsWith('#!')) chmodSync(this.path(name), 0o755);
+    }
+    return this;
+  }
+
+  read = (name) => readFileSync(this.path(name), 'utf8');
+  json = (name) => JSON.parse(this.read(name));
+  exists = (name) => existsSync(this.path(name));
+  lines = (name) => (this.exists(name) ? this.read(name).split('\n').filter(Boolean) : []);
+  remove = (name) => rmSync(this.path(name), { recursive: true });
+
+  /** Changes a JSON file as another program would. */
+  edit(name, change) {
+    const value = this.json(name);
+    change(value);
+    return this.write({ [name]: value });
+  }
+
+  /** Every file under a folder with its content and time, to show that nothing was written. */
+  snapshot(folder = '.') {
+    const paths = readdirSync(this.path(folder), { recursive: true }).map((name) => join(this.path(folder), name));
+    return Object.fromEntries(
+      paths
+        .filter((path) => statSync(path).isFile())
+        .map((path) => [path, [statSync(path).mtimeMs, readFileSync(path, 'utf8')]]),
+    );
+  }
+
+  /** The project's folder under hookctl's state home. */
+  get state() {
+    const projects = this.path('~/.local/state/hookctl/projects');
+    return join(projects, readdirSync(projects)[0]);
+  }
+
+  exec(program, args, { cwd = '.', env, input } = {}) {
+    const options = { cwd: this.path(cwd), env: { ...this.env, ...env }, input, encoding: 'utf8', maxBuffer: 2 ** 28 };
+    const { status, stdout, stderr } = spawnSync(program, args, options);
+    return { code: status, stdout, stderr };
+  }
+
+  /** Starts a process that is ended with the test. */
+  spawn(program, args, { cwd = '.', env } = {}) {
+    const child = spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env } });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    return child;
+  }
+
+  /** Runs the built CLI. A last argument that is an object holds `cwd`, `env` and `input`. */
+  hookctl(...args) {
+    const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+    return this.exec(process.execPath, [HOOKCTL, ...args], options);
+  }
+
+  /** The same, for a step that must succeed. */
+  must(...args) {
+    const result = this.hookctl(...args);
+    expect(result.code, result.stderr).toBe(0);
+    return result;
+  }
+
+  git(...args) {
+    const result = this.exec('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args]);
+    expect(result.code, result.stderr).toBe(0);
+    return result.stdout;
+  }
+
+  /** Writes a baseline and applies it. */
+  apply(baseline) {
+    this.write({ [BASELINE]: baseline }).must('apply');
+    return this;
+  }
+
+  /** The runs in the ledger. */
+  runs(...filters) {
+    return this.must('log', '--json', ...filters)
+      .stdout.split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
+  }
+
+  findings = (...args) => JSON.parse(this.hookctl('doctor', '--json', ...args).stdout).findings;
+
+  /** The command line that the client would run for an event. */
+  entry(event, client = 'claude') {
+    const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks);
+    return handlers.find(({ command }) => command?.includes('hookctl/run')).command;
+  }
+
+  payload(event, fields) {
+    const start = event === 'SessionStart' && { source: 'startup' };
+    return {
+      session_id: 'session-1',
+      transcript_path: this.path('~/transcript.jsonl'),
+      cwd: this.root,
+      hook_event_name: event,
+      ...start,
+      ...fields,
+    };
+  }
+
+  /** Calls an event's entry as the client does. `reply` is the JSON that it printed, or {}. */
+  fire(event, fields = {}, { client = 'claude', command = this.entry(event, client), input, env, cwd } = {}) {
+    const project = client === 'codex' ? {} : { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root };
+    const result = this.exec('/bin/sh', ['-c', command], {
+      cwd,
+      env: { ...project, ...env },
+      input: input ?? JSON.stringify(this.payload(event, fields)),
+    });
+    return { ...result, reply: result.stdout.startsWith('{') ? JSON.parse(result.stdout) : {} };
+  }
+
+  /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */
+  launch(event, fields = {}, command = this.entry(event)) {
+    const child = this.spawn('/bin/sh', ['-c', command], { env: { CLAUDE_PROJECT_DIR: this.root } });
+    child.stdin.end(JSON.stringify(this.payload(event, fields)));
+    return child;
+  }
+}
+
+export function sandbox(files = {}, { name = 'project' } = {}) {
+  const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
+  onTestFinished(() => rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
+  return new Sandbox(top, name).write(files);
+}
