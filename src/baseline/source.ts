@@ -16,6 +16,7 @@ export interface Source {
 }
 
 const ALIAS_LIMIT = 1000;
+const TOO_DEEP = `this is nested over ${DEPTH_LIMIT} levels deep, the limit.`;
 
 const HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
@@ -62,6 +63,7 @@ export function parseSource(text: string, file: string): Source {
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
   const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+  if (problem?.code === 'RESOURCE_EXHAUSTION') throw new UserError(TOO_DEEP, placeAt(problem.pos[0]));
   if (problem) {
     const place = { ...placeAt(problem.pos[0]), column: lineCounter.linePos(problem.pos[0]).col };
     throw new UserError(
@@ -72,7 +74,7 @@ export function parseSource(text: string, file: string): Source {
   const value = toValue(document, file);
   if (!isObject(value))
     throw new UserError('a baseline is a map of keys, such as "version: 1" and "hooks:".', placeAt(0));
-  if (isTooDeep(value)) throw new UserError(`this is nested over ${DEPTH_LIMIT} levels deep, the limit.`, { file });
+  if (isTooDeep(value)) throw new UserError(TOO_DEEP, { file });
   return {
     file,
     text,

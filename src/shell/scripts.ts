@@ -8,7 +8,9 @@ const INTERPRETER =
 const WRAPPER = /^(env|exec|command|nice|nohup|time|timeout|npx|bunx)$/;
 /** Programs whose `run` takes a script or a command. */
 const RUNNER = /^(uv|go|poetry|pipenv|pdm|bun|deno)$/;
-const INLINE_CODE = /^(-[a-z]*c|-[emp]|--eval|--print|-Command)$/;
+/** The flags after which an interpreter takes code or a module's name, not a file. */
+const inlineCode = (interpreter: string) =>
+  /^(ba|da|z|k|fi)?sh$/.test(interpreter) ? /^-[a-z]*c$/ : /^(-[cemp]|--eval|--print|-Command)$/;
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
 
 /** Which of a command's words may name a script: the program, and what an interpreter is given. */
@@ -26,7 +28,7 @@ export function scriptPositions(words: readonly string[], from = 0): number[] {
   const operand = operandAfter(from);
   if (operand < 0) return own;
   if (WRAPPER.test(name)) return [...own, ...scriptPositions(words, operand)];
-  if (!INTERPRETER.test(name) || words.slice(from + 1, operand).some((flag) => INLINE_CODE.test(flag))) return own;
+  if (!INTERPRETER.test(name) || words.slice(from + 1, operand).some((flag) => inlineCode(name).test(flag))) return own;
   // In `node --import tsx hook.ts`, the first operand is a flag's value.
   const isFlagValue = operand > from + 1 && !SCRIPT_NAME.test(words[operand] ?? '');
   const named = isFlagValue ? words.findIndex((word, at) => at > operand && SCRIPT_NAME.test(word)) : -1;

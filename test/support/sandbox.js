@@ -91,7 +91,7 @@ export class Sandbox {
     const paths = readdirSync(this.path(folder), { recursive: true }).map((name) => join(this.path(folder), name));
     return Object.fromEntries(
       paths
-        .filter((path) => statSync(path).isFile())
+        .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
         .map((path) => [path, [statSync(path).mtimeMs, readFileSync(path, 'utf8')]]),
     );
   }
