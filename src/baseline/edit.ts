@@ -1,0 +1,72 @@
+import { patchJson } from '../formats/json-patch.js';
+import type { Placement } from '../formats/members.js';
+import { patchYaml } from '../formats/yaml-patch.js';
+import type { HookSpec } from '../model/hook-spec.js';
+import { formatDotted } from '../support/dotted.js';
+import { UserError } from '../support/errors.js';
+import { compact, type Json, type JsonObject, sameValue, toList, valueAt, withValue } from '../support/json.js';
+import { parseSource } from './source.js';
+
+// Edits of a baseline's text that change only the lines they must. Nothing here touches the disk:
+// give the result to `loadPlan` to check it, and then to the writer.
+
+/** A baseline file's text, perhaps not yet written. */
+export interface Draft {
+  file: string;
+  text: string;
+}
+
+function readsAs({ file, text }: Draft, value: JsonObject): boolean {
+  try {
+    return sameValue(parseSource(text, file).value, value);
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** Makes any number of changes in one pass, and proves that the new text reads back as the value that was meant. */
+export function editBaseline(draft: Draft, change: (value: JsonObject) => JsonObject, place?: Placement): Draft {
+  const { file, text } = draft;
+  const old = parseSource(text, file).value;
+  const value = change(old);
+  const edited = {
+    file,
+    text: file.endsWith('.json') ? patchJson(text, value, place) : patchYaml(text, old, value, place),
+  };
+  if (readsAs(edited, value)) return edited;
+  throw new UserError(
+    'hookctl cannot make this change without changing other values too, as when an alias shares them. Make it by hand.',
+    { file },
+  );
+}
+
+/** Sets a value, and creates the maps that lead to it. */
+export function setValue(draft: Draft, path: readonly string[], value: Json): Draft {
+  return editBaseline(draft, (root) => withValue(root, path, value));
+}
+
+export function removeValue(draft: Draft, path: readonly string[]): Draft {
+  return editBaseline(draft, (root) => withValue(root, path, undefined));
+}
+
+/** Adds an item to the end of a list. A single value counts as a list of one, as it does in a baseline. */
+export function appendItem(draft: Draft, path: readonly string[], item: Json): Draft {
+  return editBaseline(draft, (root) => withValue(root, path, [...toList(valueAt(root, path) ?? undefined), item]));
+}
+
+export function withHook(root: JsonObject, id: string, spec: HookSpec): JsonObject {
+  const path = ['hooks', id];
+  if (valueAt(root, path) !== undefined) throw new UserError(`The baseline has ${formatDotted(path)} already.`);
+  return withValue(root, path, compact(spec as JsonObject));
+}
+
+/** Puts each new hook directly above the one that `before` names for it. */
+export function amongHooks(before: ReadonlyMap<string, string | undefined>): Placement {
+  return (path, key) => (sameValue(path, ['hooks']) ? before.get(key) : undefined);
+}
+
+/** Adds a hook above the hook `before` of this file, or else as the last. */
+export function insertHook(draft: Draft, id: string, spec: HookSpec, before?: string): Draft {
+  return editBaseline(draft, (root) => withHook(root, id, spec), amongHooks(new Map([[id, before]])));
+}

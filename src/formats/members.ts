@@ -1,0 +1,118 @@
+import { canonical, type Json, type KeyPath } from '../support/json.js';
+
+// What the JSON and YAML editors share: which members of a map or list stay, and how a bracketed one is put together.
+
+/** Names the key before which a new key goes, in the map at `path`. Without one it goes last. */
+export type Placement = (path: KeyPath, key: string) => string | undefined;
+
+/** The keys of a map after an edit: the old ones that stay, in their order, with the new ones in their places. */
+export function arrangeKeys(kept: readonly string[], added: readonly string[], path: KeyPath, place?: Placement) {
+  const keys = [...kept];
+  for (const key of added) {
+    const next = place?.(path, key);
+    const at = next === undefined ? -1 : keys.indexOf(next);
+    keys.splice(at < 0 ? keys.length : at, 0, key);
+  }
+  return keys;
+}
+
+/** For each new item of a list, the index of the old item that it is or replaces. */
+export function matchItems(old: readonly Json[], items: readonly Json[]): (number | undefined)[] {
+  const unused = new Map<string, number[]>();
+  for (const [index, text] of old.map(canonical).entries()) unused.set(text, [...(unused.get(text) ?? []), index]);
+  const equal = items.map((item) => unused.get(canonical(item))?.shift());
+  const taken = new Set(equal);
+  return equal.map((same, index) => same ?? (index < old.length && !taken.has(index) ? index : undefined));
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A property or item with the space and comments around it. Its comma is added back when it is joined. */
+interface Member extends Span {
+  lead: string;
+  /** The rest of its last line. */
+  trail: string;
+}
+
+export interface Layout {
+  text: string;
+  /** One level of indentation. */
+  unit: string;
+  newline: string;
+  /** Matches a comment, a line break or any one character. */
+  trivia: RegExp;
+}
+
+/** A member of the new container: the index of an old one, if it was there, and its text. */
+export interface Slot {
+  old?: number;
+  body: string;
+}
+
+const hasComment = (trivia: string) => trivia.trim() !== '';
+
+function indentAt(offset: number, text: string): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+function dissect(container: Span, spans: readonly Span[], { text, trivia }: Layout) {
+  let lead = text.slice(container.start + 1, spans[0]?.start ?? container.end - 1);
+  let endsInComma = false;
+  const members = spans.map((span, index): Member => {
+    const gap: string[] = text.slice(span.end, spans[index + 1]?.start ?? container.end - 1).match(trivia) ?? [];
+    const tokens = gap.filter((token) => token !== ',');
+    const firstBreak = tokens.findIndex((token) => /^\r?\n$/.test(token));
+    const member = { ...span, lead, trail: tokens.slice(0, Math.max(0, firstBreak)).join('') };
+    lead = tokens.slice(Math.max(0, firstBreak)).join('');
+    endsInComma = gap.includes(',');
+    return member;
+  });
+  return { members, closing: lead, endsInComma };
+}
+
+/**
+ * The new text of a container in `{}` or `[]`. `fill` gives its members, and is told their
+ * indentation, which is undefined where the container is written on one line.
+ */
+export function rejoin(
+  container: Span,
+  spans: readonly Span[],
+  layout: Layout,
+  fill: (indent: string | undefined) => Slot[],
+): string {
+  const { text, unit, newline } = layout;
+  const { members, closing, endsInComma } = dissect(container, spans, layout);
+  const outer = indentAt(container.start, text);
+  const ownLine = members.findLast(({ lead }) => lead.includes('\n'));
+  const inline = members.length > 0 && !ownLine;
+  const indent = inline ? undefined : ownLine ? indentAt(ownLine.start, text) : outer + unit;
+  const slots = fill(indent);
+
+  const freshLead = inline ? ' ' : newline + indent;
+  let afterComment = false;
+  const parts = slots.map(({ old, body }, index) => {
+    const member = old === undefined ? undefined : members[old];
+    const moved = !member || (inline && old === 0 && !hasComment(member.lead));
+    const lead = moved ? freshLead : member.lead;
+    const opening = (inline && index === 0 && !hasComment(lead + members[0]?.lead) ? members[0]?.lead : lead) ?? '';
+    // Whatever stayed on a comment's line would become part of the comment.
+    const safe =
+      afterComment && !/^\r?\n/.test(opening) ? newline + (indent ?? outer + unit) + opening.trim() : opening;
+    afterComment = hasComment(member?.trail ?? '');
+    return `${safe}${body}${index < slots.length - 1 || endsInComma ? ',' : ''}${member?.trail ?? ''}`;
+  });
+  // A comment outlives the member that it stood beside.
+  const used = new Set(slots.map(({ old }) => old));
+  const orphans = members
+    .flatMap((member, index) => (used.has(index) ? [] : [member.lead, member.trail]))
+    .filter(hasComment)
+    .map((comment) => `${newline}${indent ?? outer + unit}${comment.trim()}`);
+  const inside = parts.join('') + orphans.join('');
+  const needsBreak = (members.length === 0 || orphans.length > 0 || afterComment) && !/^\r?\n/.test(closing);
+  const ending = needsBreak ? `${hasComment(closing) ? ` ${closing.trim()}` : ''}${newline}${outer}` : closing;
+  const [open, close] = [text[container.start], text[container.end - 1]];
+  return hasComment(inside + closing) ? `${open}${inside}${ending}${close}` : `${open}${close}`;
+}
