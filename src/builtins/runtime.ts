@@ -1,10 +1,13 @@
 import type { Verdict } from '../model/verdict.js';
 import type { Json } from '../support/json.js';
+import { runGate } from './gate/run.js';
+import { runInject } from './inject/run.js';
 import type { BuiltinCall, BuiltinRun } from './types.js';
+import { runWorkflow } from './workflow/run.js';
 
 // The entry of a bundle of its own, which the dispatcher loads only for a chain that has a built-in.
 
-const RUNS: Record<string, BuiltinRun> = {};
+const RUNS: Record<string, BuiltinRun> = { gate: runGate, workflow: runWorkflow, inject: runInject };
 
 export async function runBuiltin(name: string, options: Json, call: BuiltinCall): Promise<Verdict> {
   const run = RUNS[name];

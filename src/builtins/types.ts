@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod';
 import type { ClientId, Scope, Step } from '../model/plan.js';
 import type { HookInput, Verdict } from '../model/verdict.js';
-import type { Json, KeyPath } from '../support/json.js';
+import type { KeyPath } from '../support/json.js';
 
 /** An event that a built-in runs on. */
 export interface Listener {
@@ -15,6 +15,9 @@ export interface Listener {
   cleanup?: true;
 }
 
+/** Throws a baseline error for the value at this path. */
+export type FailAt = (path: KeyPath, message: string) => never;
+
 export interface CompileContext {
   /** The hook's own `match` key. */
   match?: string;
@@ -22,14 +25,18 @@ export interface CompileContext {
   base: string;
   /** Reads a file that the baseline depends on. A change to it recompiles. */
   read(path: string): { file: string; text: string };
-  /** Throws a baseline error at this path under `with`. */
-  fail(path: KeyPath, message: string): never;
+  /** Reads and validates a JSON file in the same way. Its `fail` names that file's lines. */
+  readJson<T>(path: string, schema: ZodType<T>): { value: T; fail: FailAt };
+  /** Takes paths under `with`. */
+  fail: FailAt;
 }
 
 /** The half of a built-in that validates and compiles. The dispatcher never loads it. */
 export interface BuiltinDefinition<Options = unknown> {
   options: ZodType<Options>;
-  compile(options: Options, context: CompileContext): { options: Json; listeners: Listener[] };
+  /** The hook's `match` key means something to it. */
+  takesMatch?: true;
+  compile(options: Options, context: CompileContext): { options: object; listeners: Listener[] };
 }
 
 export interface BuiltinCall {

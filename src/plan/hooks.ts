@@ -2,16 +2,18 @@ import type { Baseline } from '../baseline/load.js';
 import { type Fail, show, validate } from '../baseline/validate.js';
 import { BUILTINS } from '../builtins/definitions.js';
 import { matcherProblem } from '../builtins/option-types.js';
-import type { Listener } from '../builtins/types.js';
+import type { CompileContext, Listener } from '../builtins/types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
+import { jsonFormat, jsonLines } from '../formats/json.js';
 import { readText } from '../formats/read.js';
 import { rulesOf } from '../model/events.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import type { Action, Expectation } from '../model/plan.js';
 import { scriptsInArguments, scriptsInCommand } from '../shell/scripts.js';
+import { UserError } from '../support/errors.js';
 import { stampOf } from '../support/files.js';
 import { isObject, toList } from '../support/json.js';
-import { expandPath } from '../support/paths.js';
+import { displayPath, expandPath } from '../support/paths.js';
 import { nearest, suggestion } from '../support/suggest.js';
 import { compileExpectations } from './expectations.js';
 
@@ -30,30 +32,41 @@ const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
 /** Client fields that have a hook key of their own. */
 const OWN_KEYS: Record<string, string> = { matcher: 'match', timeout: 'timeout', statusMessage: 'statusMessage' };
 
+function builtinContext(id: string, { match }: HookSpec, baseline: Baseline, fail: Fail): CompileContext {
+  const base = baseline.baseOf(['hooks', id, 'with'], ['hooks', id, 'use']);
+  const read = (path: string) => {
+    const file = expandPath(path, { base, project: baseline.scope.root, session: '' });
+    baseline.stamps[file] = stampOf(file);
+    const missing = `hook "${id}" needs ${displayPath(file)}, which does not exist. Create it, or correct the path.`;
+    return { file, text: readText(file)?.text ?? fail([], missing) };
+  };
+  return {
+    match,
+    base,
+    fail,
+    read,
+    readJson(path, schema) {
+      const { file, text } = read(path);
+      const failInFile: Fail = (at, message) => {
+        throw new UserError(message, { file, line: jsonLines(text)(at) });
+      };
+      return { value: validate(schema, jsonFormat.parse(text, file), failInFile), fail: failInFile };
+    },
+  };
+}
+
 function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Baseline, fail: Fail): Work {
   const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;
   if (!builtin) return fail(['use'], `there is no built-in "${name}". ${suggestion(name, Object.keys(BUILTINS))}`);
   const needless = (['on', 'run', 'standalone', 'dialect', 'cleanup'] as const).find((key) => spec[key] !== undefined);
   if (needless) fail([needless], `hook "${id}" uses a built-in, which decides that itself. Remove "${needless}".`);
-  const failInOptions: Fail = (path, message) => fail(['with', ...path], message);
-  const base = baseline.baseOf(['hooks', id, 'with'], ['hooks', id, 'use']);
-  const { options, listeners } = builtin.compile(
-    validate(builtin.options, spec.with ?? {}, failInOptions, ['hooks', id, 'with']),
-    {
-      match: spec.match,
-      base,
-      fail: failInOptions,
-      read(path) {
-        const file = expandPath(path, { base, project: baseline.scope.root, session: '' });
-        baseline.stamps[file] = stampOf(file);
-        return {
-          file,
-          text: readText(file)?.text ?? failInOptions([], `hook "${id}" needs ${file}, which does not exist.`),
-        };
-      },
-    },
-  );
-  return { action: { kind: 'builtin', name, options }, listeners };
+  if (spec.match !== undefined && !builtin.takesMatch)
+    fail(['match'], `"${name}" chooses its own events and tools, so "match" would do nothing. Remove it.`);
+  const context = builtinContext(id, spec, baseline, (path, message) => fail(['with', ...path], message));
+  const given = validate(builtin.options, spec.with ?? {}, context.fail, ['hooks', id, 'with']);
+  const { options, listeners } = builtin.compile(given, context);
+  // The plan is stored as JSON, and a plan that was just compiled must equal one that was read back.
+  return { action: { kind: 'builtin', name, options: JSON.parse(JSON.stringify(options)) }, listeners };
 }
 
 function checkEvents(id: string, spec: HookSpec, fail: Fail): string[] {

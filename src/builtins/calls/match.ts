@@ -1,0 +1,96 @@
+import { matches } from '../../model/matcher.js';
+import { textField } from '../../model/verdict.js';
+import type { ShellLine, SimpleCommand } from '../../shell/commands.js';
+import { withDeadline } from '../../support/deadline.js';
+import { formatDotted } from '../../support/dotted.js';
+import { isObject, type JsonObject } from '../../support/json.js';
+import type { BuiltinCall } from '../types.js';
+import { check, describeCondition, type Truth } from './conditions.js';
+import { namedFile, takesPath } from './paths.js';
+import { resultOf, whyNotSuccessful } from './result.js';
+import type { Pattern } from './types.js';
+
+/** A tool call, read once for all the patterns that are tried on it. */
+export interface ToolCall {
+  call: BuiltinCall;
+  tool: string;
+  input: JsonObject;
+  /** Present when the call has a shell command that some pattern needs to look into. */
+  line?: ShellLine;
+}
+
+/** A pattern that takes a call, or one command of it. */
+export interface Hit {
+  pattern: Pattern;
+  /** The command's place in the line, or WHOLE_CALL. */
+  at: number;
+  /** Set when it is not certain that the pattern holds: a sentence for the model, with the way out. */
+  doubt?: string;
+}
+
+export const WHOLE_CALL = -1;
+
+export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]): Promise<ToolCall> {
+  const tool = textField(call.input, 'tool_name') ?? '';
+  const input = isObject(call.input.tool_input) ? call.input.tool_input : {};
+  const isNeeded = patterns.some((each) => (each.commands || each.paths) && matches(each.tool, tool));
+  if (!isNeeded) return { call, tool, input };
+  if (typeof input.command !== 'string') {
+    return { call, tool, input, ...(tool === 'Bash' && { line: { commands: [], error: 'there is no command' } }) };
+  }
+  // Most calls have no shell line, and the parser is the costly part of this bundle.
+  const { readShellLine } = await import('../../shell/commands.js');
+  return { call, tool, input, line: readShellLine(input.command) };
+}
+
+export function unreadable(error: string): string {
+  return `hookctl could not parse this command (${error}), so it cannot tell what would run. Correct the syntax, or split it into simpler commands.`;
+}
+
+function takesCommand({ commands, paths }: Pattern, command: SimpleCommand, call: BuiltinCall): boolean {
+  if (commands && !commands.some((regex) => command.spellings.some((text) => new RegExp(regex).test(text))))
+    return false;
+  return !paths || command.writes.some((path) => takesPath(paths, path, call));
+}
+
+function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit[] {
+  if (!matches(pattern.tool, tool)) return [];
+  const { truth, condition } = check(pattern.input, input);
+  if (truth === 'no') return [];
+  const doubt =
+    condition &&
+    `The input's ${formatDotted(condition.field)} is missing or of a kind that cannot be checked for ${describeCondition(condition)}.`;
+  const { commands, paths } = pattern;
+  if (!commands && !paths) return [{ pattern, at: WHOLE_CALL, doubt }];
+  if (line?.error) return [{ pattern, at: WHOLE_CALL, doubt: unreadable(line.error) }];
+  if (line)
+    return line.commands.flatMap((each, at) => (takesCommand(pattern, each, call) ? { pattern, at, doubt } : []));
+  const file = namedFile(call.input);
+  return paths && !commands && file && takesPath(paths, file, call) ? [{ pattern, at: WHOLE_CALL, doubt }] : [];
+}
+
+const timed = <T>({ call }: ToolCall, work: () => T) => withDeadline(`A pattern of "${call.id}"`, work);
+
+/** Where the patterns take a call, leaving its result aside. Certain hits come first. */
+export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
+  if (!patterns.some(({ tool }) => matches(tool, seen.tool))) return [];
+  const hits = timed(seen, () => patterns.flatMap((pattern) => hitsOfOne(pattern, seen)));
+  return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
+}
+
+const checkResult = ({ pattern }: Hit, seen: ToolCall) =>
+  pattern.result && timed(seen, () => check(pattern.result, resultOf(seen.call.input)));
+
+export function resultHolds(hit: Hit, seen: ToolCall): Truth {
+  return checkResult(hit, seen)?.truth ?? 'yes';
+}
+
+/** Why a hit on a call that has ended is no success. Undefined when it is one. */
+export function whyNotCounted(hit: Hit, seen: ToolCall): string | undefined {
+  const { call, line } = seen;
+  if (hit.doubt) return line?.error ? 'it could not be parsed' : 'its input could not be checked';
+  const why = whyNotSuccessful(call.event, call.input) ?? line?.commands[hit.at]?.unproven;
+  if (why) return why;
+  const { condition } = checkResult(hit, seen) ?? {};
+  return condition && `its result did not have ${describeCondition(condition)}`;
+}

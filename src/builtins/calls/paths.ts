@@ -1,0 +1,47 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { type HookInput, textField } from '../../model/verdict.js';
+import { isObject } from '../../support/json.js';
+import { expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
+import { escapeRegex } from '../../support/text.js';
+import type { BuiltinCall } from '../types.js';
+import { type Glob, SESSION_MARK } from './types.js';
+
+type Place = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
+
+/** The real path of a file that may not exist yet. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+export function absolutePath(path: string, { input, project }: Place): string {
+  return resolve(textField(input, 'cwd') ?? project, path.replace(/^~(?=\/|$)/, homeFolder));
+}
+
+/** The file that a tool's input names, as the model wrote it. */
+export function namedFile({ tool_input: input }: HookInput): string | undefined {
+  if (!isObject(input)) return undefined;
+  return textField(input, 'file_path') ?? textField(input, 'notebook_path') ?? textField(input, 'path');
+}
+
+/** Whether a glob takes a file: by the path as it is written, or by where its links lead. */
+export function takesPath(globs: readonly Glob[], path: string, place: Place): boolean {
+  const { project, session } = place;
+  const file = absolutePath(path, place);
+  const real = realPath(file);
+  return globs.some(({ text, from, regex }) => {
+    const folder = expandPath(from, { base: project, project, session });
+    const test = new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))));
+    const ways = [
+      [folder, file],
+      [realPath(folder), real],
+    ] as const;
+    if (ways.some(([start, end]) => isInside(start, end) && test.test(relative(start, end)))) return true;
+    // `**/.env` means anywhere, but `**/test/**` must not take a whole project that lies in a folder named test.
+    return text.startsWith('**/') && !isInside(realPath(folder), real) && test.test(real.slice(1));
+  });
+}

@@ -1,0 +1,29 @@
+// A call pattern as the plan holds it. The names of `options.ts` are what users write.
+
+export type Scalar = string | number | boolean | null;
+
+export type Comparison = { gt?: number; gte?: number; lt?: number; lte?: number; matches?: string; exists?: boolean };
+
+export type Condition = { field: string[]; wanted: Scalar | Comparison };
+
+/** A glob as a regex, so that the dispatcher needs no glob library. */
+export type Glob = {
+  text: string;
+  /** The folder that the regex starts from, as a baseline path. */
+  from: string;
+  regex: string;
+};
+
+export type Pattern = {
+  tool?: string;
+  commands?: string[];
+  paths?: Glob[];
+  input?: Condition[];
+  result?: Condition[];
+};
+
+/** Stands for `{session}` in a glob's regex. */
+export const SESSION_MARK = 'HOOKCTLSESSION';
+
+export const WRITING_TOOLS = 'Edit|Write|NotebookEdit';
+export const FILE_TOOLS = `Read|${WRITING_TOOLS}`;

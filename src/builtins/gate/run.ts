@@ -1,0 +1,129 @@
+import { textField, type Verdict } from '../../model/verdict.js';
+import { withSessionLock } from '../../store/sessions.js';
+import { formatDotted } from '../../support/dotted.js';
+import { canonical, type Json, type JsonObject, sameValue, valueAt } from '../../support/json.js';
+import { maskSecrets } from '../../support/secrets.js';
+import { oneLine } from '../../support/text.js';
+import { isPresent } from '../calls/conditions.js';
+import { describeCall, describePatterns } from '../calls/describe.js';
+import { findHits, type Hit, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
+import { resultOf } from '../calls/result.js';
+import { pass, refuse } from '../refusals.js';
+import type { BuiltinRun } from '../types.js';
+import { emptyGate, type GateRules, type GateState, gateFile, readGate } from './state.js';
+
+const PASSES_KEPT = 500;
+const CALLS_KEPT = 100;
+const DAMAGED = "The gate's record of this session was damaged, so earlier calls no longer count.";
+
+/** Changes the state under the lock. Damaged state starts again closed, so the prerequisite is the way out. */
+function update(rules: GateRules, { call }: ToolCall, change: (state: GateState) => GateState): void {
+  withSessionLock(call.folder, () => {
+    const stored = readGate(call.folder, call.id, rules);
+    if (stored === 'damaged') gateFile(call.folder, call.id).remove();
+    gateFile(call.folder, call.id).write(
+      change(stored === 'damaged' ? { ...emptyGate(rules), remark: DAMAGED } : stored),
+    );
+  });
+}
+
+/** The `same` fields, each from the first source that has it. 7 and "7" are one id, but "007" is another. */
+function valuesIn({ same }: GateRules, ...sources: (Json | undefined)[]) {
+  const values: JsonObject = {};
+  for (const field of same) {
+    const value = sources.map((source) => valueAt(source, field)).find((found) => found !== undefined);
+    if (!isPresent(value)) return { values, missing: formatDotted(field) };
+    values[formatDotted(field)] = typeof value === 'object' ? canonical(value) : String(value);
+  }
+  return { values };
+}
+
+/** Why the gate is closed to this call, in sentences. Undefined when it is open. */
+function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (string | undefined)[] | undefined {
+  if (rules.until.length === 0) return [];
+  const state = readGate(seen.call.folder, seen.call.id, rules);
+  const needed = `It opens once this has succeeded: ${describePatterns(rules.until)}.`;
+  if (state === 'damaged') return [DAMAGED, needed];
+  const isBefore = (other: Hit) => other.at >= 0 && hits.some(({ at }) => other.at < at);
+  if (state.passes.length === 0) {
+    const inLine = findHits(rules.until, seen).some(isBefore);
+    return [needed, state.remark, inLine ? 'Run that in a call of its own, before this one.' : undefined];
+  }
+  const { values, missing } = valuesIn(rules, seen.input);
+  if (missing) return [`This call must name the ${missing} that was verified.`];
+  if (!state.passes.some((each) => sameValue(each.values, values)))
+    return [`Nothing has been verified for ${oneLine(JSON.stringify(maskSecrets(values)))}.`, needed, state.remark];
+  const undone = findHits(rules.resetBy, seen).some(isBefore);
+  return undone ? ['An earlier command of this line closes the gate again. Run them separately.', needed] : undefined;
+}
+
+function judge(rules: GateRules, seen: ToolCall): Verdict {
+  const { id, input } = seen.call;
+  const hits = findHits(rules.block, seen);
+  const closed = hits.length > 0 && whyClosed(rules, seen, hits);
+  if (closed) {
+    // Under a line that cannot be parsed, the gate's own reason would accuse the model of something else.
+    const sentences = seen.line?.error && hits[0]?.doubt ? [hits[0].doubt] : [rules.reason, hits[0]?.doubt, ...closed];
+    const why =
+      sentences.filter(Boolean).join(' ') ||
+      `It takes ${describePatterns(hits.slice(0, 1).map(({ pattern }) => pattern))}.`;
+    if (rules.ask) return { decision: 'ask', reasons: [`The gate "${id}" asks the user: ${why}`] };
+    return refuse(seen, [`Blocked by the gate "${id}":`, why]);
+  }
+  const callId = textField(input, 'tool_use_id');
+  if (callId && rules.resetBy.length > 0 && findHits(rules.until, seen).length > 0) {
+    update(rules, seen, (state) => ({
+      ...state,
+      running: [...state.running, callId].slice(-CALLS_KEPT),
+      overtaken: state.overtaken.filter((other) => other !== callId),
+    }));
+  }
+  if (hits.length > 0) return pass(seen, `The gate "${id}" is open: ${describePatterns(rules.until)} has succeeded.`);
+  return pass(seen, `The gate "${id}" lets this call pass. It blocks only ${describePatterns(rules.block)}.`);
+}
+
+function withPrerequisite(state: GateState, rules: GateRules, seen: ToolCall, why: string | undefined): GateState {
+  const call = describeCall(seen);
+  const callId = textField(seen.call.input, 'tool_use_id') ?? '';
+  const { values, missing } = valuesIn(rules, rules.same.length > 0 ? resultOf(seen.call.input) : null, seen.input);
+  const problem =
+    why ??
+    (state.overtaken.includes(callId) ? 'the gate was reset while it ran' : missing && `its result had no ${missing}`);
+  if (problem) return { ...state, remark: `The last attempt (${call}) did not count, because ${problem}.` };
+  const others = state.passes.filter((each) => !sameValue(each.values, values));
+  const passes = [...others, { time: new Date().toISOString(), call, values }].slice(-PASSES_KEPT);
+  return { ...state, passes, remark: undefined };
+}
+
+function withReset(state: GateState, seen: ToolCall): GateState {
+  const own = textField(seen.call.input, 'tool_use_id');
+  return {
+    ...state,
+    passes: [],
+    running: [],
+    overtaken: [...state.overtaken, ...state.running.filter((id) => id !== own)].slice(-CALLS_KEPT),
+    remark: state.passes.length > 0 ? `It was open until this closed it again: ${describeCall(seen)}.` : state.remark,
+  };
+}
+
+function learn(rules: GateRules, seen: ToolCall): Verdict {
+  const attempts = findHits(rules.until, seen).map((hit) => ({ at: hit.at, why: whyNotCounted(hit, seen) }));
+  const attempt = attempts.findLast(({ why }) => !why) ?? attempts[0];
+  const resets = findHits(rules.resetBy, seen).filter((hit) => resultHolds(hit, seen) !== 'no');
+  if (!attempt && resets.length === 0) return pass(seen, `This call changes nothing for the gate "${seen.call.id}".`);
+  let outcome = '';
+  update(rules, seen, (stored) => {
+    let state = resets.length > 0 ? withReset(stored, seen) : stored;
+    if (attempt) state = withPrerequisite(state, rules, seen, attempt.why);
+    if (attempt && resets.some(({ at }) => at > attempt.at)) state = withReset(state, seen);
+    outcome = `The gate "${seen.call.id}" is now ${state.passes.length > 0 ? 'open' : 'closed'}. ${state.remark ?? ''}`;
+    return state;
+  });
+  return pass(seen, outcome.trim());
+}
+
+export const runGate: BuiltinRun<GateRules> = async (rules, call) => {
+  const isBefore = call.event === 'PreToolUse';
+  const seen = await readCall(call, [...(isBefore ? rules.block : []), ...rules.until, ...rules.resetBy]);
+  return isBefore ? judge(rules, seen) : learn(rules, seen);
+};

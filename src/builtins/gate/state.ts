@@ -1,0 +1,51 @@
+import { isObject, type JsonObject } from '../../support/json.js';
+import type { Pattern } from '../calls/types.js';
+import { StateFile } from '../state.js';
+
+export type GateRules = {
+  block: Pattern[];
+  until: Pattern[];
+  resetBy: Pattern[];
+  same: string[][];
+  reason?: string;
+  ask?: boolean;
+  /** A digest of `until` and `same`. What passed under other rules is no pass under these. */
+  edition: string;
+};
+
+/** A prerequisite that succeeded. */
+export interface Pass {
+  time: string;
+  call: string;
+  /** The `same` fields that it verified. */
+  values: JsonObject;
+}
+
+export interface GateState {
+  edition: string;
+  passes: Pass[];
+  /** The ids of prerequisite calls that were running when the gate was last reset, and of those running now. */
+  overtaken: string[];
+  running: string[];
+  /** What the next denial should add: why a prerequisite did not count, or what undid it. */
+  remark?: string;
+}
+
+export const emptyGate = ({ edition }: GateRules): GateState => ({ edition, passes: [], overtaken: [], running: [] });
+
+export const gateFile = (folder: string, id: string) =>
+  new StateFile<GateState>(
+    folder,
+    `gate-${id}`,
+    ({ passes, overtaken, running }) =>
+      Array.isArray(overtaken) &&
+      Array.isArray(running) &&
+      Array.isArray(passes) &&
+      passes.every((each) => isObject(each) && isObject(each.values)),
+  );
+
+export function readGate(folder: string, id: string, rules: GateRules): GateState | 'damaged' {
+  const stored = gateFile(folder, id).read() ?? emptyGate(rules);
+  if (stored === 'damaged' || stored.edition === rules.edition) return stored;
+  return { ...emptyGate(rules), remark: "The gate's rules have changed, so earlier calls no longer count." };
+}

@@ -1,0 +1,51 @@
+import type { Verdict } from '../model/verdict.js';
+import { withSessionLock } from '../store/sessions.js';
+import { describeError } from '../support/errors.js';
+import { isObject } from '../support/json.js';
+import { describeCall } from './calls/describe.js';
+import type { ToolCall } from './calls/match.js';
+import { StateFile } from './state.js';
+
+export interface Refusal {
+  time: string;
+  hook: string;
+  call: string;
+  reason: string;
+}
+
+const KEPT = 20;
+
+export const refusalsFile = (folder: string) =>
+  new StateFile<{ refusals: Refusal[] }>(
+    folder,
+    'refusals',
+    ({ refusals }) => Array.isArray(refusals) && refusals.every(isObject),
+  );
+
+/** Denies a call, and remembers that for the handoff. */
+export function refuse(seen: ToolCall, sentences: readonly (string | undefined | false)[]): Verdict {
+  const { id: hook, folder } = seen.call;
+  const reason = sentences.filter(Boolean).join(' ');
+  const verdict: Verdict = { decision: 'deny', reasons: [reason] };
+  const refusal = { time: new Date().toISOString(), hook, call: describeCall(seen), reason };
+  try {
+    withSessionLock(folder, () => {
+      const file = refusalsFile(folder);
+      const others = file
+        .readOr({ refusals: [] })
+        .refusals.filter((old) => old.hook !== hook || old.call !== refusal.call);
+      file.write({ refusals: [...others, refusal].slice(-KEPT) });
+    });
+    return verdict;
+  } catch (error) {
+    return {
+      ...verdict,
+      messages: [`hookctl: "${hook}" blocked a call, but could not record it: ${describeError(error)}`],
+    };
+  }
+}
+
+/** Why a call may pass. Only `hookctl test` says so: a real session hears nothing of a call that is in order. */
+export function pass({ call }: ToolCall, why: string): Verdict {
+  return call.rehearsal ? { messages: [why] } : {};
+}

@@ -1,0 +1,122 @@
+import * as z from 'zod';
+import { toList } from '../../support/json.js';
+import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
+import { oneOrMany, regexText, text } from '../option-types.js';
+import type { BuiltinDefinition, FailAt, Listener } from '../types.js';
+import type { State, WorkflowRules } from './machine.js';
+
+const stateId = z.union([z.int().min(0), z.string().regex(/^\w[\w.-]*$/, 'Use a number or one word.')]);
+
+const state = z.strictObject({
+  id: stateId,
+  description: text.describe('What is done in this state. The model reads it.'),
+  when: patterns.optional().describe('The call that enters it. Without one: hookctl workflow enter ID.'),
+  next: oneOrMany(stateId).optional().describe('The states that may follow. With none, the run ends here.'),
+  skippable: z.boolean().optional().describe('What follows this state may also be entered without it.'),
+  allow: z
+    .union([patterns, z.tuple([])])
+    .optional()
+    .describe('The only other calls that pass while the run is in this state.'),
+});
+
+const start = z.strictObject({
+  skill: text.optional().describe('A skill, whether the user types it or the model starts it.'),
+  prompt: regexText.optional().describe("A regex on the user's prompt."),
+  ...patternFields,
+});
+
+const rulesSchema = z.strictObject({
+  start: z
+    .union([start, z.array(z.strictObject(patternFields)).min(1, 'It must not be empty.')])
+    .optional()
+    .describe('What begins a run. Without it, the workflow is always on.'),
+  states: z.array(state).min(1, 'It needs at least one state.'),
+});
+
+const options = rulesSchema.partial().extend({
+  rules: text.optional().describe('A JSON file that holds "start" and "states". hookctl only reads it.'),
+});
+
+type RulesSpec = z.infer<typeof rulesSchema>;
+
+function checkGraph(states: readonly State[], fail: FailAt): void {
+  const ids = states.map(({ id }) => id);
+  for (const [index, { id }] of states.entries()) {
+    if (ids.indexOf(id) < index) fail(['states', index, 'id'], `two states have the id ${id}. Give each its own.`);
+  }
+  for (const [index, { id, next }] of states.entries()) {
+    const unknown = next.find((other) => !ids.includes(other));
+    if (unknown !== undefined)
+      fail(
+        ['states', index, 'next'],
+        `"next" of state ${id} names ${unknown}, which is not a state. Choose from: ${ids.join(', ')}.`,
+      );
+  }
+  const reached = new Set(ids.slice(0, 1));
+  for (const id of reached) for (const other of states[ids.indexOf(id)]?.next ?? []) reached.add(other);
+  const lost = ids.findIndex((id) => !reached.has(id));
+  if (lost >= 0)
+    fail(
+      ['states', lost],
+      `state ${ids[lost]} cannot be reached from state ${ids[0]}. Add it to a state's "next", or remove it.`,
+    );
+}
+
+function compileStart(spec: RulesSpec['start'], fail: FailAt): WorkflowRules['start'] {
+  if (!spec) return undefined;
+  if (Array.isArray(spec)) return { calls: compilePatterns(spec, ['start'], fail) };
+  if (Object.keys(spec).length === 0)
+    fail(['start'], '"start" is empty. Give it "skill", "prompt" or a call pattern, or remove it.');
+  const { skill, prompt, ...call } = spec;
+  const calls = Object.keys(call).length > 0 ? compilePatterns(call, ['start'], fail) : [];
+  return { skill: skill?.replace(/^\//, ''), prompt, calls };
+}
+
+function compileRules(spec: RulesSpec, fail: FailAt): WorkflowRules {
+  const states = spec.states.map(({ id, description, when, next, skippable = false, allow }, index) => ({
+    id: String(id),
+    description,
+    when: compilePatterns(when, ['states', index, 'when'], fail, { changes: true }),
+    next: toList(next).map(String),
+    skippable,
+    allow: allow && compilePatterns(allow, ['states', index, 'allow'], fail, { beforehand: true }),
+  }));
+  checkGraph(states, fail);
+  return { start: compileStart(spec.start, fail), states };
+}
+
+function listenersOf({ start: trigger, states }: WorkflowRules): Listener[] {
+  const steps = states.flatMap(({ when }) => (when.length > 0 ? when : [{ tool: 'Bash' }]));
+  const starts = [...(trigger?.calls ?? []), ...(trigger?.skill ? [{ tool: 'Skill' }] : [])];
+  const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps);
+  const isTyped = trigger?.skill || trigger?.prompt;
+  return [
+    ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, judge: true } as const] : []),
+    { event: 'PreToolUse', match: guarded, failClosed: true, judge: true },
+    // Bash is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
+    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }]), failClosed: true },
+    { event: 'PostToolUseFailure', match: 'Bash', failClosed: true },
+  ];
+}
+
+export const workflow: BuiltinDefinition<z.infer<typeof options>> = {
+  options,
+  compile({ rules: file, start: trigger, states }, { fail, readJson }) {
+    if (file && (states || trigger))
+      fail(
+        ['rules'],
+        'a workflow takes "rules", or else "start" and "states". Move these into the file, or remove "rules".',
+      );
+    const source = file
+      ? readJson(file, rulesSchema)
+      : {
+          value: {
+            start: trigger,
+            states: states ?? fail([], 'a workflow needs "states", or "rules" with a file that holds them.'),
+          },
+          fail,
+        };
+    const rules = compileRules(source.value, source.fail);
+    return { options: rules, listeners: listenersOf(rules) };
+  },
+};

@@ -1,0 +1,41 @@
+import type { Pattern } from '../calls/types.js';
+
+export type State = {
+  id: string;
+  description: string;
+  /** Empty for a state that the agent enters by command. */
+  when: Pattern[];
+  next: string[];
+  skippable: boolean;
+  allow?: Pattern[];
+};
+
+export type WorkflowRules = {
+  /** Absent when the workflow is always on. */
+  start?: { skill?: string; prompt?: string; calls: Pattern[] };
+  states: State[];
+};
+
+/** The id of the state last entered, or null before the first. */
+export type Position = string | null;
+
+export function stateOf({ states }: WorkflowRules, id: Position): State | undefined {
+  return states.find((state) => state.id === id);
+}
+
+/** The states that may be entered from a position, nearest first. The search goes on only over skippable ones. */
+export function successors(rules: WorkflowRules, position: Position): State[] {
+  const ids = new Set(
+    position === null ? rules.states.slice(0, 1).map(({ id }) => id) : stateOf(rules, position)?.next,
+  );
+  for (const id of ids) {
+    const state = stateOf(rules, id);
+    for (const later of state?.skippable ? state.next : []) ids.add(later);
+  }
+  return [...ids].flatMap((id) => stateOf(rules, id) ?? []);
+}
+
+/** Which of the states that a call matches it would enter: the nearest one ahead, or else the current one again. */
+export function destination(rules: WorkflowRules, position: Position, matched: readonly State[]): State | undefined {
+  return [...successors(rules, position), stateOf(rules, position)].find((state) => state && matched.includes(state));
+}

@@ -1,0 +1,116 @@
+import { textField, type Verdict } from '../../model/verdict.js';
+import { withSessionLock } from '../../store/sessions.js';
+import { withDeadline } from '../../support/deadline.js';
+import { escapeRegex } from '../../support/text.js';
+import { describeCall } from '../calls/describe.js';
+import { findHits, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
+import { whyNotSuccessful } from '../calls/result.js';
+import type { Pattern } from '../calls/types.js';
+import { builtinsIn } from '../steps.js';
+import type { BuiltinCall, BuiltinRun } from '../types.js';
+import { type Directive, leadingDirective } from './directive.js';
+import { judge, movesOf } from './judge.js';
+import { destination, type State, type WorkflowRules } from './machine.js';
+import { type Run, Workflow } from './workflow.js';
+
+/** Makes `readCall` parse any shell line. */
+const ANY_LINE: Pattern = { tool: 'Bash', commands: [] };
+
+/** A skill as it is typed or called: `/release 1.2`, `$release`, or with its plugin's name as `tools:release`. */
+const namesSkill = (text: string, prefix: string, skill: string | undefined) =>
+  skill !== undefined && new RegExp(`^\\s*${prefix}([\\w-]+:)?${escapeRegex(skill)}(\\s|$)`).test(text);
+
+const explain = (call: BuiltinCall, text: string): Verdict => (call.rehearsal ? { messages: [text] } : {});
+
+function onPrompt(workflow: Workflow, call: BuiltinCall): Verdict {
+  const { skill, prompt: regex } = workflow.rules.start ?? {};
+  const prompt = textField(call.input, 'prompt') ?? '';
+  const isTyped = namesSkill(prompt, '[/$]', skill);
+  // The client sends a background task's report as a prompt too.
+  const isAsked = () =>
+    regex !== undefined &&
+    !prompt.startsWith('<task-notification>') &&
+    withDeadline(`The pattern ${regex}`, () => new RegExp(regex).test(prompt));
+  if (call.blocked || !(isTyped || isAsked())) return explain(call, `This prompt does not start "${workflow.id}".`);
+  return withSessionLock(call.folder, () => {
+    // Only the user, by typing the skill, starts over. Merely mentioning the subject again does not.
+    const run = workflow.read();
+    return { contexts: [workflow.describe(typeof run === 'object' && !isTyped ? run : workflow.begin())] };
+  });
+}
+
+function startsRun({ start }: WorkflowRules, seen: ToolCall): boolean {
+  if (!start || seen.call.event !== 'PostToolUse') return false;
+  if (seen.tool === 'Skill' && namesSkill(textField(seen.input, 'skill') ?? '', '/?', start.skill)) return true;
+  // Starting only adds limits, so here a call need not be known to have succeeded.
+  return findHits(start.calls, seen).some((hit) => resultHolds(hit, seen) !== 'no');
+}
+
+/** Does what `hookctl workflow` was asked to, in case the agent's shell has no hookctl or may not write its state. */
+function carryOut(workflow: Workflow, { verb, state }: Directive, { call }: ToolCall): Verdict {
+  const run = workflow.read();
+  const inSpite = (text: string) => [
+    `hookctl carried that command out itself, so any error from the shell does not matter. ${text}`,
+  ];
+  if (verb === 'reset' && workflow.reset()) {
+    call.note('the agent reset the workflow');
+    const messages = [`hookctl: the agent reset the workflow "${workflow.id}".`];
+    return { messages, contexts: inSpite(workflow.describe(workflow.read())) };
+  }
+  const entrance = verb === 'enter' && typeof run === 'object' && run.state !== state && workflow.entrance(run, state);
+  if (typeof entrance === 'object') return { contexts: inSpite(workflow.advance(run as Run, [entrance])) };
+  return whyNotSuccessful(call.event, call.input) ? { contexts: [workflow.describe(run)] } : {};
+}
+
+function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefined {
+  const path: State[] = [];
+  let remark: string | undefined;
+  for (const { matched } of movesOf(workflow.rules, seen)) {
+    const position = path.at(-1)?.id ?? run.state;
+    const judged = matched.map(({ state, hit }) => ({ state, why: whyNotCounted(hit, seen) }));
+    const nearest = (list: typeof judged) =>
+      destination(
+        workflow.rules,
+        position,
+        list.map(({ state }) => state),
+      );
+    const entered = nearest(judged.filter(({ why }) => !why));
+    const missed = judged.find(({ state }) => state === nearest(judged));
+    if (entered && entered.id !== position) path.push(entered);
+    else if (!entered && missed && missed.state.id !== position)
+      remark = `The last attempt at state ${missed.state.id} (${describeCall(seen)}) did not count, because ${missed.why}.`;
+  }
+  if (path.length > 0) return [workflow.advance(run, path), remark].filter(Boolean).join(' ');
+  if (remark) workflow.remark(run, remark);
+  return remark && `${remark} ${workflow.describe(run)}`;
+}
+
+function learn(workflow: Workflow, seen: ToolCall): Verdict {
+  const directive = leadingDirective(seen, workflow);
+  const starts = startsRun(workflow.rules, seen);
+  const unchanged = () => explain(seen.call, `This call changes nothing. ${workflow.describe(workflow.read())}`);
+  if (!directive && !starts && !workflow.read()) return unchanged();
+  return withSessionLock(seen.call.folder, () => {
+    const answer = directive ? carryOut(workflow, directive, seen) : {};
+    const stored = workflow.read();
+    const run = starts && typeof stored !== 'object' ? workflow.begin() : stored;
+    const news = (typeof run === 'object' && progress(workflow, run, seen)) || (starts && workflow.describe(run));
+    if (!news) return directive ? answer : unchanged();
+    return { ...answer, contexts: [...(answer.contexts ?? []), news] };
+  });
+}
+
+export const runWorkflow: BuiltinRun<WorkflowRules> = async (rules, call) => {
+  const { id, scope, folder, chains } = call;
+  const workflow = new Workflow(id, rules, { scope, folder, isOnlyOne: builtinsIn(chains, 'workflow').length <= 1 });
+  if (call.event === 'UserPromptSubmit') return onPrompt(workflow, call);
+  const run = workflow.read();
+  const steps = rules.states.flatMap(({ when, allow = [] }) => [...when, ...allow]);
+  if (call.event === 'PreToolUse') {
+    if (!run) return explain(call, `This call passes. ${workflow.describe(run)}`);
+    return judge(workflow, run, await readCall(call, [...steps, ANY_LINE]));
+  }
+  const starts = rules.start?.calls ?? [];
+  const mayMatter = run || starts.length > 0 || JSON.stringify(call.input.tool_input ?? '').includes('hookctl');
+  return learn(workflow, await readCall(call, mayMatter ? [...steps, ...starts, ANY_LINE] : []));
+};

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { SETTINGS, sandbox } from '../support/sandbox.js';
+import { Agent, agentWith, refusalOf } from './agent.js';
+
+const inject = (options, files) => agentWith({ rules: { use: 'inject', with: options } }, files);
+
+test('the rules come at every start and after compaction, but not again on resume', () => {
+  const agent = inject({ text: 'Be brief.' });
+  expect(['startup', 'resume', 'compact', 'resume'].map((source) => agent.start(source).context)).toEqual([
+    'Be brief.',
+    undefined,
+    'Be brief.',
+    undefined,
+  ]);
+  for (const source of ['fork', 'clear', 'resume'])
+    expect(new Agent(agent.box, source).start(source).context).toBe('Be brief.');
+  expect(agent.box.json(SETTINGS).hooks.UserPromptSubmit).toBeUndefined();
+});
+
+test('a file is read afresh, and a resumed session hears that it changed', () => {
+  const agent = inject({ file: 'rules.md' }, { 'rules.md': '\ufeffOne.\n' });
+  expect(agent.start().context).toBe('One.');
+  agent.box.write({ 'rules.md': 'Two.\n' });
+  expect(agent.start('resume').context).toMatch(/have changed.*\n\nTwo\.$/);
+  agent.box.write({ 'rules.md': 'Three.\n' });
+  expect(agent.start('compact').context).toBe('Three.');
+});
+
+test('everyPrompt gives them with each prompt', () => {
+  const agent = inject({ text: 'Be brief.', everyPrompt: true });
+  expect([agent.prompt('a').context, agent.prompt('b').context]).toEqual(['Be brief.', 'Be brief.']);
+});
+
+test('a file that has gone is reported to the user', () => {
+  const agent = inject({ file: 'rules.md' }, { 'rules.md': 'One.' });
+  agent.box.remove('rules.md');
+  expect(agent.start('compact').message).toContain('"rules" failed, because rules.md does not exist');
+});
+
+test("an inherited hook's file is beside the layer that declares it", () => {
+  const team = { hooks: { rules: { use: 'inject', with: { file: 'rules.md' } } } };
+  const box = sandbox({ 'team/baseline.yaml': team, 'team/rules.md': 'Ours.', 'rules.md': 'Not these.' });
+  expect(new Agent(box.apply({ extends: './team' })).start().context).toBe('Ours.');
+});
+
+test.each([
+  [{}, 'exactly one of'],
+  [{ text: 'a', file: 'b' }, 'exactly one of'],
+  [{ file: 'gone.md' }, 'needs gone.md, which does not exist'],
+])('the options %j are a baseline error', (options, message) => {
+  expect(refusalOf({ hooks: { rules: { use: 'inject', with: options } } })).toContain(message);
+});
