@@ -1,6 +1,17 @@
+import type { JsonObject } from '../support/json.js';
+import type { FindingId } from './catalog.js';
+
+/** A mend that has one possible meaning, which `doctor --fix` may make. */
+export type Repair = { file: string; summary: string } & (
+  | { kind: 'executable' }
+  | { kind: 'text'; edit(text: string): string }
+  /** Changes the parsed file in place. */
+  | { kind: 'json'; edit(value: JsonObject): void }
+);
+
 export interface Finding {
   /** Stable: users' `doctor.ignore` entries and scripts name it. */
-  id: string;
+  id: FindingId;
   severity: 'error' | 'warning' | 'info';
   /** What is wrong, and what it costs the user. */
   message: string;
@@ -9,4 +20,7 @@ export interface Finding {
   file?: string;
   line?: number;
   hook?: string;
+  /** The line of a script that a heuristic went by. */
+  excerpt?: string;
+  repair?: Repair;
 }

@@ -1,7 +1,15 @@
 import { join } from 'node:path';
 import type { ClientId, Scope } from '../model/plan.js';
 import { readRecord, writeRecord } from '../support/files.js';
-import { type Cursor, type LedgerRecord, type Outcome, type RunRecord, readRecords } from './ledger.js';
+import {
+  type Cursor,
+  type EventRecord,
+  type LedgerRecord,
+  type Outcome,
+  type ProbeRecord,
+  type RunRecord,
+  readRecords,
+} from './ledger.js';
 
 export interface RunTally {
   runs: number;
@@ -20,24 +28,47 @@ export interface EvidenceTally {
   runs: number;
   /** Runs in a row without evidence. */
   misses: number;
+  /** When the first of the runs began, in milliseconds. */
+  firstRun?: number;
   lastSeen?: string;
   /** For a database: the last count of filled rows, and `runs` at that time. */
   probe?: { count: number; runs: number };
 }
 
+/** A session's latest turn. */
+export interface TurnTally {
+  session: string;
+  /** By `runKey`. */
+  runs: Record<string, number>;
+  /** hookctl hears this session's prompts. Otherwise a turn begins after a Stop that was not blocked. */
+  prompted?: true;
+  stopped?: boolean;
+}
+
 /** The ledger, added up. It outlives pruned segments, and spares readers from reading old ones. */
 export interface Summary {
-  format: 1;
+  format: 2;
   cursor: Cursor;
   /** By `runKey`. */
   hooks: Record<string, RunTally>;
   /** By `evidenceKey`. */
   evidence: Record<string, EvidenceTally>;
+  /** The latest occasions of each event, oldest first, by `eventKey`. */
+  events: Record<string, { time: string; subject?: string }[]>;
+  /** When each hook was last passed over as muted, by `runKey`. */
+  muted: Record<string, string>;
+  /** Of the latest sessions, the most recently active last. */
+  turns: TurnTally[];
 }
 
 const RECENT_RUNS = 15;
+const RECENT_EVENTS = 50;
+const RECENT_SESSIONS = 10;
+/** These come between turns too, and so begin none. */
+const BETWEEN_TURNS = ['SessionEnd', 'ConfigChange', 'Notification', 'FileChanged'];
 
 export const runKey = (client: ClientId, event: string, hook: string) => `${client} ${event} ${hook}`;
+export const eventKey = (client: ClientId, event: string) => `${client} ${event}`;
 export const evidenceKey = (hook: string, key: string) => `${hook} ${key}`;
 
 const summaryPath = (scope: Scope) => join(scope.state, 'summary.json');
@@ -46,6 +77,13 @@ function evidenceTally(summary: Summary, hook: string, key: string): EvidenceTal
   const name = evidenceKey(hook, key);
   summary.evidence[name] ??= { runs: 0, misses: 0 };
   return summary.evidence[name];
+}
+
+function turnOf({ turns }: Summary, session: string): TurnTally {
+  const index = turns.findLastIndex((turn) => turn.session === session);
+  const [turn = { session, runs: {} }] = index < 0 ? [] : turns.splice(index, 1);
+  if (turns.push(turn) > RECENT_SESSIONS) turns.shift();
+  return turn;
 }
 
 function addRun(summary: Summary, run: RunRecord): void {
@@ -62,30 +100,64 @@ function addRun(summary: Summary, run: RunRecord): void {
     malformed: run.malformed,
     recentMs: [...(earlier?.recentMs.slice(1 - RECENT_RUNS) ?? []), run.ms],
   };
+  const turn = turnOf(summary, run.session);
+  turn.runs[key] = (turn.runs[key] ?? 0) + 1;
+  if (run.event === 'Stop' && run.outcome === 'blocked') turn.stopped = false;
   for (const [expectation, seen] of Object.entries(run.evidence ?? {})) {
     const tally = evidenceTally(summary, run.hook, expectation);
     tally.runs += 1;
+    tally.firstRun ??= Date.parse(run.time) - run.ms;
     tally.misses = seen ? 0 : tally.misses + 1;
     if (seen) tally.lastSeen = run.time;
   }
 }
 
-export function addRecord(summary: Summary, record: LedgerRecord): void {
-  if (record.kind === 'run' && record.outcome !== 'muted') addRun(summary, record);
-  if (record.kind !== 'probe') return;
-  const tally = evidenceTally(summary, record.hook, record.key);
-  const { probe } = tally;
+function addEvent(summary: Summary, { client, event, time, subject, session }: EventRecord): void {
+  const { events } = summary;
+  const key = eventKey(client, event);
+  events[key] ??= [];
+  if (events[key].push({ time, subject }) > RECENT_EVENTS) events[key].shift();
+  if (BETWEEN_TURNS.includes(event)) return;
+  const turn = turnOf(summary, session);
+  if (event === 'UserPromptSubmit') turn.prompted = true;
+  if (event === 'UserPromptSubmit' || (turn.stopped && !turn.prompted)) turn.runs = {};
+  turn.stopped = event === 'Stop';
+}
+
+function addProbe(summary: Summary, { hook, key, count, rebase, time }: ProbeRecord): void {
+  const tally = evidenceTally(summary, hook, key);
+  const { probe, runs } = tally;
+  tally.probe = { count, runs };
   // Rows that appeared while the hook did not run are somebody else's.
-  if (probe && !record.rebase && record.count > probe.count && tally.runs > probe.runs) {
+  if (rebase || runs === (probe?.runs ?? 0)) return;
+  if (probe && count > probe.count) {
     tally.misses = 0;
-    tally.lastSeen = record.time;
+    tally.lastSeen = time;
+  } else if (!probe || count < probe.count) {
+    // With no earlier count to go by, as after rows were deleted, each row may have come from one of the runs.
+    tally.misses = Math.max(0, tally.misses - count);
   }
-  tally.probe = { count: record.count, runs: tally.runs };
+}
+
+export function addRecord(summary: Summary, record: LedgerRecord): void {
+  if (record.kind === 'event') addEvent(summary, record);
+  if (record.kind === 'probe') addProbe(summary, record);
+  if (record.kind !== 'run') return;
+  if (record.outcome === 'muted') summary.muted[runKey(record.client, record.event, record.hook)] = record.time;
+  else addRun(summary, record);
 }
 
 /** The saved summary, brought up to date in memory. `added` counts the records that it lacked. */
 export function readSummary(scope: Scope): { summary: Summary; added: number } {
-  const summary = readRecord<Summary>(summaryPath(scope), 1) ?? { format: 1, cursor: {}, hooks: {}, evidence: {} };
+  const summary = readRecord<Summary>(summaryPath(scope), 2) ?? {
+    format: 2,
+    cursor: {},
+    hooks: {},
+    evidence: {},
+    events: {},
+    muted: {},
+    turns: [],
+  };
   let added = 0;
   for (const record of readRecords(scope, summary.cursor)) {
     addRecord(summary, record);

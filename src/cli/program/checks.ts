@@ -1,9 +1,16 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { defineCommand, lazily } from './define.js';
 
 export function addCheckCommands(program: Command): void {
-  defineCommand(program, 'doctor', 'Find hooks that are dead or broken, with or without a baseline', ['hookctl doctor'])
+  defineCommand(program, 'doctor', 'Find hooks that are dead or broken, with or without a baseline', [
+    'hookctl doctor',
+    'hookctl doctor --fix',
+    'hookctl doctor --sarif > hooks.sarif',
+  ])
     .option('--json', 'print the findings as JSON')
+    .addOption(new Option('--sarif', 'print the findings as SARIF 2.1.0').conflicts('json'))
+    .option('--strict', 'exit 1 on warnings too')
+    .option('--fix', 'make the safe repairs, after a backup')
     .action(lazily(async () => (await import('../commands/doctor.js')).doctor));
 
   defineCommand(program, 'log', 'Show the recorded runs of hooks', ['hookctl log --hook guard', 'hookctl log --follow'])

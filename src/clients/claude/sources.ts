@@ -1,0 +1,104 @@
+import { join, resolve } from 'node:path';
+import { readText } from '../../formats/read.js';
+import type { Scope } from '../../model/plan.js';
+import { userScope } from '../../store/scope.js';
+import { isFile } from '../../support/files.js';
+import { isObject, type Json, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { homeFolder } from '../../support/paths.js';
+import type { Reader, Source } from '../probe.js';
+import { claudeFolder } from './entries.js';
+
+const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
+const scopesOf = (scope: Scope) => (scope.kind === 'user' ? [scope] : [userScope(), scope]);
+
+/** Where the client keeps trust and its other records. */
+export const recordsFile = () => join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');
+
+/** Reads a file that the client rewrites in every session, and that session start must therefore not watch. */
+function readUnwatched(path: string): Json | undefined {
+  try {
+    return tryParseJson(readText(path)?.text ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+function settingsFiles(scope: Scope): Source[] {
+  const names = scope.kind === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
+  return names.map((name) => ({ ...json(claudeFolder(scope), name), scope: scope.kind }));
+}
+
+/** The entries of a map that merges across settings files, the highest rank winning. */
+export function mergedMap(settings: readonly (JsonObject | undefined)[], key: string): JsonObject {
+  return Object.assign({}, ...settings.map((value) => value?.[key]).filter(isObject));
+}
+
+function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: Reader): Source[] {
+  const manifest = json(root, '.claude-plugin', 'plugin.json');
+  const declared = toList(reader.load(manifest).value?.hooks);
+  const paths = [
+    join(root, 'hooks', 'hooks.json'),
+    ...declared.flatMap((path) => (typeof path === 'string' ? resolve(root, path) : [])),
+    ...(declared.some(isObject) ? [manifest.path] : []),
+  ];
+  return [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin: { name, root } }));
+}
+
+function skillsPlugins(scope: Scope, enabled: JsonObject, reader: Reader): Source[] {
+  const skills = join(claudeFolder(scope), 'skills');
+  return reader.list(skills).flatMap((folder) => {
+    const name = reader.load(json(skills, folder, '.claude-plugin', 'plugin.json')).value?.name;
+    if (typeof name !== 'string' || enabled[`${name}@skills-dir`] === false) return [];
+    return pluginFiles(name, join(skills, folder), scope.kind, reader);
+  });
+}
+
+/** Where a marketplace's plugin is: in a local marketplace's own folder, or where the client installed it. */
+export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader: Reader): string | undefined {
+  const [name, market = ''] = id.split('@');
+  const folder = valueAt(markets, [market, 'source', 'path']);
+  if (typeof folder === 'string') {
+    const base = resolve(scope.root, folder);
+    const listed = toList(reader.load(json(base, '.claude-plugin', 'marketplace.json')).value?.plugins);
+    const source = listed.filter(isObject).find((plugin) => plugin.name === name)?.source;
+    if (typeof source === 'string') return resolve(base, source);
+  }
+  const installed = readUnwatched(join(claudeFolder(userScope()), 'plugins', 'installed_plugins.json'));
+  const copies = toList(valueAt(installed, ['plugins', id])).filter(isObject);
+  const copy = copies.find(({ projectPath }) => projectPath === scope.root) ?? copies[0];
+  return typeof copy?.installPath === 'string' ? copy.installPath : undefined;
+}
+
+export function claudeSources(scope: Scope, reader: Reader): Source[] {
+  const settings = scopesOf(scope).flatMap(settingsFiles);
+  const values = settings.map((file) => reader.load(file).value);
+  const enabled = mergedMap(values, 'enabledPlugins');
+  const markets = mergedMap(values, 'extraKnownMarketplaces');
+  const fromMarkets = Object.keys(enabled).flatMap((id) => {
+    const root = enabled[id] && pluginRoot(id, markets, scope, reader);
+    return root ? pluginFiles(id, root, 'user', reader) : [];
+  });
+  return [...fromMarkets, ...scopesOf(scope).flatMap((each) => skillsPlugins(each, enabled, reader)), ...settings];
+}
+
+export function strayFiles(scope: Scope): string[] {
+  const names = ['hooks.json', 'hooks/hooks.json', 'hooks/settings.json', 'config.json', 'setting.json'];
+  const misnamed = ['settings.jsonc', 'settings.json5', 'settings-local.json', 'local.settings.json', 'Settings.json'];
+  const inProject = ['.claude.json', 'claude.json', '.claude/.claude/settings.json', '.claude-code/settings.json'];
+  return scopesOf(scope).flatMap((each) => {
+    const folder = claudeFolder(each);
+    // A folder that is a plugin's source has a use for hooks.json.
+    const isPlugin = isFile(join(folder, '.claude-plugin', 'plugin.json'));
+    const own = [...(isPlugin ? [] : names), ...misnamed].map((name) => join(folder, name));
+    if (each.kind === 'user') return [...own, join(folder, 'settings.local.json'), recordsFile()];
+    return [...own, ...inProject.map((name) => join(each.root, name))];
+  });
+}
+
+export function referrers(scope: Scope): string[] {
+  const plugin = scope.kind === 'project' ? ['.claude-plugin', 'hooks/hooks.json', '.mcp.json'] : [];
+  return [
+    ...['skills', 'agents', 'commands'].map((name) => join(claudeFolder(scope), name)),
+    ...plugin.map((name) => join(scope.root, name)),
+  ];
+}

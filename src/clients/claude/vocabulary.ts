@@ -1,0 +1,42 @@
+import type { Probe } from '../probe.js';
+
+const words = (text: string) => text.trim().split(/\s+/);
+
+/** Present and former tools. Releases add more, so a name that is not here is not wrong for that alone. */
+export const TOOL_NAMES = words(`
+  Bash Edit Write Read Glob Grep Agent WebFetch WebSearch NotebookEdit Skill AskUserQuestion TodoWrite PowerShell
+  EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop
+  ToolSearch LSP Monitor SendMessage TeamCreate TeamDelete CronCreate CronDelete CronList ScheduleWakeup Workflow
+  ListMcpResourcesTool ReadMcpResourceTool PushNotification RemoteTrigger Artifact
+  Task MultiEdit LS NotebookRead TodoRead BashOutput KillShell KillBash SlashCommand`);
+
+/** The known values that matchers are tried on, for events whose set may grow. The usual one is first. */
+export const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
+  Notification: words(`
+    permission_prompt idle_prompt auth_success elicitation_dialog elicitation_complete elicitation_response`),
+  SessionEnd: words('other clear resume logout prompt_input_exit bypass_permissions_disabled'),
+  InstructionsLoaded: words('session_start nested_traversal path_glob_match include compact'),
+  StopFailure: words(`
+    rate_limit authentication_failed billing_error invalid_request server_error max_output_tokens overloaded unknown`),
+};
+
+/** Names that tutorials made up for the parts of a hook's input. */
+const INVENTED =
+  /^(CLAUDE_(CODE_)?(HOOK_)?(TOOL\w*|FILES?(_PATHS?)?|(BASH_)?COMMAND|(USER_)?PROMPT|EVENT\w*|NOTIFICATION|INPUT|TRANSCRIPT\w*)|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
+const INVENTED_ROOT = /^CLAUDE_(PROJECT_(ROOT|PATH|DIRECTORY|FOLDER)|PROJECT|(WORKING|WORKSPACE|ROOT)_DIR|WORKSPACE)$/;
+const ENV_FILE_EVENTS = ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'];
+
+export const unsetVariable: NonNullable<Probe['unsetVariable']> = (name, { event, inPlugin }) => {
+  const never = 'Claude Code never sets';
+  if (/^CLAUDE_PLUGIN_(ROOT|DATA)$/.test(name) && !inPlugin)
+    return { why: "is set only for a plugin's hooks", fix: 'Use $CLAUDE_PROJECT_DIR.' };
+  if (name === 'CLAUDE_ENV_FILE' && !ENV_FILE_EVENTS.includes(event))
+    return { why: `is not set on ${event}`, fix: 'Write to it from a SessionStart hook.' };
+  if (name === 'CLAUDE_SESSION_ID')
+    return { why: never, fix: 'Use $CLAUDE_CODE_SESSION_ID, or session_id from the JSON on stdin.' };
+  if (INVENTED_ROOT.test(name)) return { why: never, fix: 'Use $CLAUDE_PROJECT_DIR.' };
+  if (!INVENTED.test(name)) return undefined;
+  const field = /FILE/i.test(name) ? '.tool_input.file_path' : /PROMPT/.test(name) ? '.prompt' : undefined;
+  const fallback = /NAME$/.test(name) ? '.tool_name' : '.tool_input.command';
+  return { why: never, fix: `Read the JSON on stdin, as in: jq -r ${field ?? fallback}` };
+};

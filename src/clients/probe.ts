@@ -1,0 +1,105 @@
+import type { EventChains, Scope } from '../model/plan.js';
+import type { Json, JsonObject, KeyPath } from '../support/json.js';
+import type { ConfigFile } from './client.js';
+
+/** A file from which a client takes hooks. It need not exist. */
+export interface Source extends ConfigFile {
+  scope: Scope['kind'];
+  plugin?: { name: string; root: string };
+}
+
+export interface Loaded {
+  /** Undefined when the file is missing or cannot be parsed. */
+  value?: JsonObject;
+  /** The line of a key, where the format tells. */
+  line(path: KeyPath): number | undefined;
+}
+
+/** How a probe reads files. It never throws, and what it reads is watched for the next session start. */
+export interface Reader {
+  load(file: ConfigFile): Loaded;
+  list(folder: string): string[];
+}
+
+/** A finding that only a client's own rules can tell. */
+export interface ClientFinding {
+  id:
+    | 'hook-untrusted'
+    | 'hooks-disabled'
+    | 'anchor-unloaded'
+    | 'subfolder-launch'
+    | 'pin-overridden'
+    | 'condition-dead'
+    | 'field-ignored'
+    | 'timeout-ineffective'
+    | 'not-checked';
+  severity: 'error' | 'warning' | 'info';
+  message: string;
+  fix?: string;
+  file?: string;
+  line?: number;
+  hook?: string;
+}
+
+export interface Situation {
+  scope: Scope;
+  reader: Reader;
+  /** As `Probe.sources` gave them, loaded. */
+  sources: (Source & Loaded)[];
+  /** What the scope's baseline asks of this client. Undefined when it does not govern the client. */
+  governed?: { chains: EventChains; pins: readonly { path: string[]; value: Json }[] };
+}
+
+/** A hook's client fields, from its entry or from a baseline's `standalone`. */
+export interface Handler {
+  /** In the baseline's names. */
+  event: string;
+  matcher?: string;
+  fields: JsonObject;
+  groupFields?: JsonObject;
+  inPlugin: boolean;
+}
+
+/** `problem` continues a sentence that starts with the hook's name. `key` is the field to point at. */
+export type HandlerFlaw = Pick<ClientFinding, 'id' | 'severity'> & { key: string; problem: string; fix: string };
+
+export interface ToolCall {
+  /** In the baseline's names. */
+  tool: string;
+  time: number;
+  sessionStart: number;
+  succeeded: boolean;
+}
+
+export interface SampleRequest {
+  /** In the baseline's names, as is `subject`: what the event's matchers are tried on. */
+  event: string;
+  subject?: string;
+  session: string;
+  project: string;
+  transcript: string;
+}
+
+/** The part of an adapter that `doctor` and `test` use: how a client finds, trusts and calls hooks. */
+export interface Probe {
+  /** Every file that it takes hooks from when it is started in this scope, lowest rank first. */
+  sources(scope: Scope, reader: Reader): Source[];
+  /** JSON files in which people put hooks, and from which it takes none. */
+  strays(scope: Scope): string[];
+  /** Files and folders that may name a script without registering it, such as skills. */
+  referrers(scope: Scope): string[];
+  /** What one unit of an entry's `timeout` is, in milliseconds. */
+  timeoutUnitMs: number;
+  /** The variable in which it gives hooks the project's folder. */
+  projectVariable?: string;
+  /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be. */
+  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin'>): { why: string; fix: string } | undefined;
+  /** Fields of a well-formed handler that cannot do what was meant. */
+  handlerFlaws?(handler: Handler): HandlerFlaw[];
+  /** Trust, switches and overrides. Session start does not ask for these. */
+  findings(situation: Situation): ClientFinding[];
+  /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
+  toolCalls?(scope: Scope, since: number): ToolCall[];
+  /** A payload as the client would send it. */
+  sample(request: SampleRequest): JsonObject;
+}

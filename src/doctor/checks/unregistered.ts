@@ -1,0 +1,234 @@
+import { basename, dirname, extname, join, relative, sep } from 'node:path';
+import { CLIENTS } from '../../clients/index.js';
+import { PROBES } from '../../clients/probes.js';
+import { EVENT_NAMES } from '../../model/events.js';
+import { allSteps } from '../../model/plan.js';
+import { commandFor, realFolder } from '../../store/scope.js';
+import { listFolder, statOf } from '../../support/files.js';
+import { displayPath } from '../../support/paths.js';
+import { shellQuote } from '../../support/text.js';
+import type { Disk } from '../disk.js';
+import { duplicateKeys } from '../duplicate-keys.js';
+import type { Finding } from '../finding.js';
+import type { Survey } from '../survey.js';
+
+const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
+const NOT_ENTERED = /^(\..*|node_modules|__pycache__|venv|vendor|target|logs?|state|cache|tmp)$/;
+const SUPPORT_FOLDER =
+  /^_|^(tests?|specs?|fixtures?|libs?|src|dist|build|utils?|helpers?|common|shared|examples?|samples?|templates?|archived?|disabled|deprecated|old|optional|git(-hooks)?)$/i;
+const SUPPORT_FILE =
+  /^[_.]|^(run[-_])?tests?[-_.]|[-_.](test|spec|config|d|example|sample|template|disabled|bak|old)\.\w+$|^(conftest|setup|install|uninstall|build|example|sample|template)([-_]hooks?)?\.\w+$/i;
+const GIT_HOOK =
+  /^(pre-(commit|push|rebase|merge-commit|receive)|(prepare-)?commit-msg|post-(commit|checkout|merge|rewrite|receive))(\.\w+)?$/;
+const HOOK_INPUT =
+  /tool_input|tool_name|hook_event_name|hookSpecificOutput|stop_hook_active|transcript_path|session_id/;
+const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
+const ON_PURPOSE =
+  /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
+const LISTS_FOLDER = /\*|readdir|listdir|scandir|iterdir|glob|run-parts|\bfind\s/;
+const DEPTH = 4;
+const FILES_READ = 2000;
+
+function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
+  const stat = statOf(path);
+  if (stat?.isFile()) return [path];
+  if (depth === 0) return [];
+  return disk
+    .list(path)
+    .filter((name) => !NOT_ENTERED.test(name))
+    .flatMap((name) => filesUnder(join(path, name), disk, depth - 1));
+}
+
+const stemOf = (path: string) => basename(path, extname(path));
+const withoutComments = (text: string) => text.replace(/^\s*(#|\/\/|\/?\*).*$/gm, '');
+/** Names, with and without their extensions, that a text holds as whole words. */
+const namesIn = (text: string) =>
+  new Set([/[\p{L}\p{N}_.-]+/gu, /[\p{L}\p{N}_-]+/gu].flatMap((word) => text.match(word) ?? []));
+
+interface Mentions {
+  text: string;
+  names: Set<string>;
+}
+
+const mentionsOf = (text: string): Mentions => ({ text, names: namesIn(text) });
+
+function namesFile({ text, names }: Mentions, path: string): boolean {
+  const name = basename(path);
+  return /^[\p{L}\p{N}_.-]+$/u.test(name) ? names.has(name) : text.includes(name);
+}
+
+/** Whether code may run a file: by its name, as a module, or as one of a folder's. */
+function mayRun(code: Mentions, from: string, path: string): boolean {
+  if (namesFile(code, path)) return true;
+  const folder = dirname(path);
+  if (
+    folder !== dirname(from) &&
+    code.names.has(basename(folder)) &&
+    basename(folder) !== 'hooks' &&
+    LISTS_FOLDER.test(code.text)
+  )
+    return true;
+  if (folder === dirname(from) && /\/[\w-]*\*[\w-]*\.(sh|py|js)\b|readdirSync\(__dirname/.test(code.text)) return true;
+  if (!code.names.has(stemOf(path))) return false;
+  // A bare word is a module only in an import, in a path or in quotes of its own. Elsewhere it is prose.
+  return code.text.split('\n').some((line) => {
+    const at = line.indexOf(stemOf(path));
+    return (
+      at >= 0 &&
+      (/^\s*(import|from|for|run\w*)\s/.test(line) ||
+        (/["'/(]{1}$/.test(line.slice(0, at)) && /^(\.[cm]?js)?["')]/.test(line.slice(at + stemOf(path).length))))
+    );
+  });
+}
+
+/** Every script that a registered hook runs, or that one of those may run in turn. */
+function reachedScripts({ hooks, disk }: Survey, scripts: readonly string[]): Set<string> {
+  const commands = hooks.flatMap(({ command }) => command ?? []);
+  const launched = commands.flatMap(({ launches }) => launches.flatMap(({ path }) => path ?? []));
+  // A wrapper is given the real script as an argument, perhaps without its folder or extension.
+  const loose = commands.flatMap(({ traces, launches }) =>
+    traces.flatMap(({ calls }) =>
+      calls.flatMap((call) =>
+        call.values.filter(
+          (_, index) => !launches.some((each) => each.call === call && each.index === index && each.path),
+        ),
+      ),
+    ),
+  );
+  const foreign = hooks.flatMap(({ command, fields }) => (command ? [] : JSON.stringify(fields)));
+  const given = mentionsOf([...loose, ...foreign].join('\n'));
+  const words = new Set(loose.map((value) => basename(value)));
+  const isGiven = (path: string) =>
+    namesFile(given, path) ||
+    words.has(stemOf(path)) ||
+    loose.some((value) => value.endsWith(`hooks.${stemOf(path)}`) || value.replace(/\/$/, '') === dirname(path)) ||
+    commands.some(({ code }) => code.includes(`${basename(dirname(path))}/*`));
+  const real = new Set(launched.map(realFolder));
+  const reached = new Set([...launched, ...scripts.filter((path) => real.has(realFolder(path)) || isGiven(path))]);
+  let waiting = scripts.filter((path) => !reached.has(path));
+  for (const from of reached) {
+    if (waiting.length === 0) break;
+    const code = mentionsOf(withoutComments(disk.text(from) ?? ''));
+    for (const path of waiting) if (mayRun(code, from, path)) reached.add(path);
+    waiting = waiting.filter((path) => !reached.has(path));
+  }
+  return reached;
+}
+
+/** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
+function otherReferences({ scope, disk, files, plans }: Survey, inFolders: readonly string[]): Mentions {
+  const folders = Object.values(CLIENTS).map((client) => client.folder(scope));
+  const runners = [
+    'package.json',
+    'Makefile',
+    'justfile',
+    'lefthook.yml',
+    '.pre-commit-config.yaml',
+    '.husky',
+    '.githooks',
+    '.cursor/hooks.json',
+    '.github/hooks',
+  ];
+  const places = [
+    ...Object.values(PROBES).flatMap((probe) => probe.referrers(scope)),
+    ...(scope.kind === 'project' ? runners.map((name) => join(scope.root, name)) : []),
+  ];
+  const manifests = folders.flatMap((folder) =>
+    listFolder(folder)
+      .filter((name) => /^(settings|hooks|config)\b/.test(name))
+      .map((name) => join(folder, name)),
+  );
+  const paths = [
+    ...places.flatMap((place) => filesUnder(place, disk)),
+    ...manifests,
+    ...inFolders.filter((path) => /\.(json|ya?ml|toml)$/.test(path)),
+  ]
+    .filter(
+      (path) =>
+        !files.some((file) => file.path === path) &&
+        !/\.(png|jpe?g|gif|pdf|zip|mp3|wav|ttf)$/.test(path) &&
+        (statOf(path)?.size ?? 0) < 256 * 1024,
+    )
+    .slice(0, FILES_READ);
+  const unused = files.map(({ text, value, client, path }) => {
+    const isSound = value && CLIENTS[client].faults(value, path).length === 0 && duplicateKeys(text).length === 0;
+    return isSound ? JSON.stringify({ ...value, hooks: undefined, permissions: undefined }) : text;
+  });
+  const carried = new Set(plans.flatMap(({ chains }) => allSteps(chains).map(({ step }) => step.id)));
+  const uncarried = plans.flatMap(({ hooks }) =>
+    hooks.filter(({ id }) => !carried.has(id)).map(({ spec }) => String(spec.run)),
+  );
+  return mentionsOf([...paths.map((path) => disk.text(path)), ...unused, ...uncarried].join('\n'));
+}
+
+function isCandidate(path: string, folder: string, disk: Disk): boolean {
+  const name = basename(path);
+  if (
+    dirname(relative(folder, path))
+      .split(sep)
+      .some((part) => SUPPORT_FOLDER.test(part))
+  )
+    return false;
+  if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
+  const text = disk.text(path) ?? '';
+  if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
+  // Without a sign of being a hook, only a file that was made to be run is one.
+  return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
+}
+
+export function unregisteredScripts(survey: Survey): Finding[] {
+  const { scope, disk, plan, broken } = survey;
+  // What a broken baseline registers is not known.
+  if (broken.length > 0) return [];
+  const folders = [...new Set([scope.folder, ...Object.values(CLIENTS).map((client) => client.folder(scope))])].map(
+    (folder) => join(folder, 'hooks'),
+  );
+  const found = folders.map((folder) => ({ folder, paths: filesUnder(folder, disk) }));
+  const all = found.flatMap(({ paths }) => paths);
+  const scripts = all.filter(
+    (path) => SCRIPT.test(path) || (extname(path) === '' && ((statOf(path)?.mode ?? 0) & 0o111) !== 0),
+  );
+  const reached = reachedScripts(survey, scripts);
+  const twins = new Set(
+    [...reached].filter((path) => disk.isFile(path)).map((path) => join(dirname(path), stemOf(path))),
+  );
+  const idle = found.flatMap(({ folder, paths }) =>
+    paths.filter(
+      (path) =>
+        scripts.includes(path) &&
+        !reached.has(path) &&
+        !twins.has(join(dirname(path), stemOf(path))) &&
+        isCandidate(path, folder, disk),
+    ),
+  );
+  if (idle.length === 0) return [];
+
+  const references = otherReferences(survey, all);
+  const codes = idle.map((path) => ({ path, code: mentionsOf(withoutComments(disk.text(path) ?? '')) }));
+  const notes = all.filter((path) => /\.md$/i.test(path)).flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
+  // Of scripts that call each other, the one to register is the caller.
+  const isHelper = (path: string) => {
+    const own = codes.find((each) => each.path === path)?.code;
+    return codes.some(
+      (other) => other.path !== path && mayRun(other.code, other.path, path) && !(own && mayRun(own, path, other.path)),
+    );
+  };
+  return idle
+    .filter((path) => !namesFile(references, path) && !isHelper(path))
+    .map((path): Finding => {
+      const head = (disk.text(path) ?? '').slice(0, 600);
+      const isDeliberate =
+        ON_PURPOSE.test(head) || notes.some((note) => note.includes(basename(path)) && ON_PURPOSE.test(note));
+      const event = EVENT.exec(head)?.[1] ?? 'EVENT';
+      const add = `\`${commandFor(scope, `add ${shellQuote(displayPath(path))} --on ${event}`)}\``;
+      return {
+        id: 'unregistered-script',
+        severity: isDeliberate ? 'info' : 'warning',
+        message: `${displayPath(path, scope.root)} looks like a hook, but nothing registers or calls it, so it never runs.`,
+        fix: plan
+          ? `Register it with ${add}, or list it under doctor.ignore.`
+          : `Register it in the settings, or run \`${commandFor(scope, 'init')}\` and then ${add}.`,
+        file: path,
+      };
+    });
+}

@@ -1,0 +1,81 @@
+import type { Stats } from 'node:fs';
+import type { ConfigFile } from '../clients/client.js';
+import type { Loaded, Reader } from '../clients/probe.js';
+import { jsonLines } from '../formats/json.js';
+import { readBytes } from '../formats/read.js';
+import { realFolder } from '../store/scope.js';
+import { describeError, isExpected, type UserError } from '../support/errors.js';
+import { listFolder, statOf } from '../support/files.js';
+import { isInside } from '../support/paths.js';
+import { readLive } from '../sync/live.js';
+
+export interface LoadedFile extends Loaded {
+  /** Empty when the file is missing. */
+  text: string;
+  error?: UserError;
+}
+
+/** The system's own configuration, managed settings included, is not doctor's to read. */
+export const isOffLimits = (path: string) => isInside('/etc', path);
+
+/** Doctor's one way to files. It reads each once, and remembers what it looked at and what it could not. */
+export class Disk implements Reader {
+  readonly watched = new Set<string>();
+  /** Why, by path. */
+  readonly unread = new Map<string, string>();
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly loaded = new Map<string, LoadedFile>();
+
+  private attempt<T>(path: string, read: () => T): T | undefined {
+    if (isOffLimits(path) || isOffLimits(realFolder(path))) return undefined;
+    this.watched.add(path);
+    try {
+      return read();
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      this.unread.set(path, describeError(error));
+      return undefined;
+    }
+  }
+
+  stat(path: string): Stats | undefined {
+    this.watched.add(path);
+    return statOf(path);
+  }
+
+  isFile(path: string): boolean {
+    return this.stat(path)?.isFile() ?? false;
+  }
+
+  list(folder: string): string[] {
+    return this.attempt(folder, () => listFolder(folder)) ?? [];
+  }
+
+  /** A file as it is, with any byte order mark. Undefined for a binary file, a folder or none. */
+  text(path: string): string | undefined {
+    if (!this.texts.has(path)) {
+      const bytes = this.attempt(path, () => (statOf(path)?.isFile() ? readBytes(path) : undefined));
+      this.texts.set(path, bytes?.includes(0) ? undefined : bytes?.toString());
+    }
+    return this.texts.get(path);
+  }
+
+  load({ path, format }: ConfigFile): LoadedFile {
+    const known = this.loaded.get(path);
+    if (known) return known;
+    const live = this.attempt(path, () => readLive(path, format));
+    const text = live?.state === 'sound' ? live.text : (live?.bytes?.toString() ?? '');
+    let lines: Loaded['line'] | undefined;
+    const file: LoadedFile = {
+      text,
+      value: live?.state === 'sound' ? live.value : undefined,
+      error: live && 'error' in live ? live.error : undefined,
+      line(keys) {
+        lines ??= format === 'toml' || !text ? () => undefined : jsonLines(text);
+        return lines(keys);
+      },
+    };
+    this.loaded.set(path, file);
+    return file;
+  }
+}

@@ -1,0 +1,160 @@
+import { basename } from 'node:path';
+import { CLIENTS } from '../clients/index.js';
+import type { Handler, Source } from '../clients/probe.js';
+import { PROBES } from '../clients/probes.js';
+import { PROTOCOLS } from '../clients/protocols.js';
+import { callsHookctl, entryKey, type PlacedRegistration, readRegistrations } from '../clients/registry.js';
+import { anchoredArguments, anchoredCommand } from '../model/command.js';
+import { allSteps, type ClientId, type Scope, type Step } from '../model/plan.js';
+import type { Plan } from '../plan/compile.js';
+import { type Trace, traceShell } from '../shell/trace.js';
+import { UNKNOWN, type Variables } from '../shell/values.js';
+import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
+import { homeFolder } from '../support/paths.js';
+import { oneLine } from '../support/text.js';
+import { nameHook } from '../sync/hook-names.js';
+import type { LoadedFile } from './disk.js';
+import { asCommand, innerCommand, type Launch, launchesOf } from './launches.js';
+
+export type ClientFile = Source & LoadedFile & { client: ClientId };
+
+export interface HookCommand {
+  /** Shell code. An argument list is given as the code that means the same. */
+  code: string;
+  /** Set when there is no shell. */
+  argv?: string[];
+  /** Of the code itself, and then of each `sh -c` in it. */
+  traces: [Trace, ...Trace[]];
+  launches: Launch[];
+  variables: Variables;
+}
+
+/** One hook on one event, whether a baseline declares it or a client's file registers it. */
+export interface Hook extends Handler {
+  id: string;
+  /** For the start of a sentence. */
+  name: string;
+  client: ClientId;
+  scope: Scope['kind'];
+  /** It speaks another protocol than Claude Code's. */
+  native: boolean;
+  failClosed: boolean;
+  /** Only where one is written. */
+  timeoutMs?: number;
+  command?: HookCommand;
+  origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: ClientFile };
+  /** Where a field is written, by its name in a client's entry. */
+  place(key?: string): { file: string; line?: number };
+}
+
+/** Where hooks would run: the project, unless doctor looks at the user's scope alone. */
+export interface Surroundings {
+  project: string | undefined;
+  /** The `env` of the settings files. */
+  env: JsonObject;
+}
+
+const BASELINE_KEYS: Record<string, string> = { command: 'run', args: 'run', matcher: 'match', timeout: 'timeout' };
+const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
+
+function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
+  const { project = UNKNOWN, env } = around;
+  const known = new Map<string, unknown>([
+    ...Object.entries(env),
+    ['HOME', homeFolder()],
+    ['PWD', '.'],
+    ['CLAUDE_PROJECT_DIR', project],
+    [PROBES[client]?.projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
+    ['CLAUDE_PLUGIN_ROOT', pluginRoot],
+  ]);
+  const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
+  const code = typeof run === 'string' ? run : asCommand(run, PLUGIN_PLACEHOLDERS);
+  const outer = traceShell(code, variables);
+  const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
+  const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
+  return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
+}
+
+export function baselineHooks(plan: Plan, around: Surroundings): Hook[] {
+  const { scope, baseline } = plan;
+  const context = { project: around.project ?? scope.root, session: '' };
+  return allSteps(plan.chains).map(({ client, event, step }): Hook => {
+    const { id, action, standalone = {} } = step;
+    const spec = baseline.value.hooks?.[id] || {};
+    const run =
+      (action.kind === 'shell' && anchoredCommand(action, context)) ||
+      (action.kind === 'exec' && anchoredArguments(action, context));
+    const keyPath = (key?: string): KeyPath => (key ? [BASELINE_KEYS[key] ?? 'standalone', key] : []);
+    return {
+      id,
+      name: `Hook "${id}"`,
+      client,
+      event,
+      matcher: action.kind === 'builtin' ? step.match : spec.match,
+      fields: standalone,
+      inPlugin: false,
+      scope: scope.kind,
+      native: Boolean(step.native),
+      failClosed: step.failClosed,
+      timeoutMs: spec.timeout === undefined ? undefined : step.timeoutMs,
+      command: run ? readCommand(run, around, client) : undefined,
+      origin: { step, plan },
+      place: (key) => baseline.locate(['hooks', id, ...keyPath(key)]),
+    };
+  });
+}
+
+function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surroundings): Hook {
+  const { client, plugin } = source;
+  const { handler, path, matcher, groupFields } = entry;
+  const { command: line, args, timeout, type, shell } = handler;
+  const events = Object.entries(CLIENTS[client].events);
+  const run = Array.isArray(args) ? [line, ...args].map(String) : line;
+  const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
+  const command = isCommand ? readCommand(run as string | string[], around, client, plugin?.root) : undefined;
+  const launch = command?.launches.at(-1);
+  const script = launch && basename(launch.call.words[launch.index]?.value ?? '');
+  const label = script || (typeof line === 'string' ? `\`${oneLine(line, 40)}\`` : `of type ${type}`);
+  return {
+    id: nameHook(entry, new Set()),
+    name: `The ${entry.event} hook ${label}${plugin ? ` of the plugin ${plugin.name}` : ''}`,
+    client,
+    event: events.find(([, own]) => own === entry.event)?.[0] ?? entry.event,
+    matcher,
+    fields: handler,
+    groupFields,
+    inPlugin: Boolean(plugin),
+    scope: source.scope,
+    native: Boolean(PROTOCOLS[client].native),
+    failClosed: handler.onFailure === 'block',
+    timeoutMs: typeof timeout === 'number' ? timeout * (PROBES[client]?.timeoutUnitMs ?? 1000) : undefined,
+    command,
+    origin: { entry, source },
+    place(key) {
+      const onGroup =
+        key !== undefined && handler[key] === undefined && (key === 'matcher' || key in (groupFields ?? {}));
+      return { file: source.path, line: source.line([...(onGroup ? path.slice(0, 3) : path), key ?? '']) };
+    },
+  };
+}
+
+/** The hooks of a client's file, without hookctl's own entries and those that the client drops. */
+export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Surroundings): Hook[] {
+  const { value, client, path } = source;
+  if (!value) return [];
+  const desired = plans.flatMap(({ files }) => files).filter((file) => file.path === path);
+  const written = new Set(desired.flatMap((file) => (file.kind === 'data' && file.entries?.map(entryKey)) || []));
+  const dropped = CLIENTS[client].faults(value, path).map(({ remove }) => remove);
+  return readRegistrations(value)
+    .filter((entry) => !callsHookctl(entry) && !written.has(entryKey(entry)))
+    .filter((entry) => !dropped.some((prefix) => startsWithPath(entry.path, prefix)))
+    .map((entry) => entryHook(entry, source, around));
+}
+
+/** The fields that tie a finding to a hook, and to the line of one of its keys. */
+export function about(hook: Hook, key?: string): { hook: string; file: string; line?: number } {
+  const { file, line } = hook.place(key);
+  return { hook: hook.id, file, line };
+}
+
+export const stepOf = ({ origin }: Hook): Step | undefined => ('step' in origin ? origin.step : undefined);

@@ -1,0 +1,80 @@
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { PROJECT_PLACEHOLDER } from '../model/command.js';
+import { scriptPositions } from '../shell/scripts.js';
+import { type Call, type Trace, traceShell } from '../shell/trace.js';
+import { isKnown, UNKNOWN, type Variables } from '../shell/values.js';
+import { shellQuote } from '../support/text.js';
+
+/** A file that a command or a shell script would run. */
+export interface Launch {
+  call: Call;
+  /** Which of the call's words names it. */
+  index: number;
+  /** Undefined when only running the command would tell. */
+  path: string | undefined;
+  /** The program that is given the file. Undefined when the file is run directly. */
+  interpreter: string | undefined;
+  /** The path counts from wherever the session is. */
+  relative: boolean;
+  /** The code tests for the file first, or has a second choice. */
+  optional: boolean;
+}
+
+const WRAPPER = /^(env|exec|command|nice|nohup|time|timeout)$/;
+const SHELL = /^(sh|bash|dash|zsh)$/;
+const FILE_TEST = /(\[|\btest)\s+(!\s+)?-[efxrsd]\s|command -v|\b(which|type|hash)\s/;
+
+/** An argument list as the shell command that means the same, so that one analysis serves both. */
+export function asCommand(argv: readonly string[], placeholders: readonly string[]): string {
+  const known = [PROJECT_PLACEHOLDER, ...placeholders.map((name) => `\${${name}}`)];
+  const spell = (part: string) => (known.includes(part) ? `"${part}"` : shellQuote(part));
+  return argv
+    .map(
+      (word) =>
+        word
+          .split(/(\$\{\w+\})/)
+          .filter(Boolean)
+          .map(spell)
+          .join('') || "''",
+    )
+    .join(' ');
+}
+
+/** The code of `bash -c CODE`, which is a command in its own right. */
+export function innerCommand({ values, words }: Call, variables: Variables): Trace | undefined {
+  const flag = values.findIndex((value) => /^-[a-z]*c$/.test(value));
+  const code = flag > 0 && SHELL.test(basename(values[0] ?? '')) ? words[flag + 1]?.value : undefined;
+  return code ? traceShell(code, variables) : undefined;
+}
+
+/** Whether code looks before it leaps: an earlier or enclosing test for a file or a program. */
+export function isGuarded(call: Call, { calls }: Trace): boolean {
+  const leaves = ({ values, conditions, start }: Call) =>
+    start < call.start && ['exit', 'return'].includes(values[0] ?? '') && FILE_TEST.test(conditions);
+  return FILE_TEST.test(call.conditions) || calls.some(leaves);
+}
+
+function interpreterOf(values: readonly string[], index: number): string | undefined {
+  const before = values.slice(0, index).filter((value) => !/^(-|\w+=|[\d.]+[smh]?$)/.test(value));
+  const programs = before.filter((value) => !WRAPPER.test(basename(value)));
+  return programs[0];
+}
+
+/** `base` is what relative paths count from, where that is known. */
+export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
+  return trace.calls.flatMap((call) => {
+    // `command -v x` looks for a program, and does not run it.
+    if (call.values[0] === 'command' && /^-[vV]$/.test(call.values[1] ?? '')) return [];
+    return scriptPositions(call.values).flatMap((index): Launch[] => {
+      const written = call.values[index] ?? UNKNOWN;
+      const interpreter = interpreterOf(call.values, index);
+      // In `bun test` and `deno fmt`, the operand is a subcommand.
+      if (interpreter && isKnown(written) && !/[./]/.test(written)) return [];
+      const located = isAbsolute(written) ? written : join(call.folder, written);
+      const relative = !isAbsolute(located) && !written.startsWith(UNKNOWN) && isKnown(call.folder);
+      const known = isKnown(written) && isKnown(located) && (!relative || base !== undefined);
+      const path = known ? resolve(base ?? '/', located) : undefined;
+      return [{ call, index, path, interpreter, relative, optional: isGuarded(call, trace) }];
+    });
+  });
+}

@@ -1,0 +1,69 @@
+import { findBaseline } from '../baseline/find.js';
+import { CLIENTS } from '../clients/index.js';
+import type { Source } from '../clients/probe.js';
+import { PROBES } from '../clients/probes.js';
+import { CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
+import { loadPlan, type Plan } from '../plan/compile.js';
+import { userScope } from '../store/scope.js';
+import { isExpected } from '../support/errors.js';
+import { isObject } from '../support/json.js';
+import { Disk } from './disk.js';
+import { baselineHooks, type ClientFile, fileHooks, type Hook, type Surroundings } from './hooks.js';
+
+/** Everything that bears on the hooks of one scope, read once for all the checks. */
+export interface Survey extends Surroundings {
+  scope: Scope;
+  disk: Disk;
+  /** The scope's own plan, if it has a sound baseline. */
+  plan: Plan | undefined;
+  /** That one and, in a project, the user's. */
+  plans: Plan[];
+  broken: { scope: Scope; error: Error }[];
+  files: ClientFile[];
+  hooks: Hook[];
+}
+
+function sourcesOf(client: ClientId, scope: Scope, plan: Plan | undefined, disk: Disk): Source[] {
+  const probe = PROBES[client];
+  if (probe) return probe.sources(scope, disk);
+  if (!plan?.clients.includes(client)) return [];
+  const { settings, hooks } = CLIENTS[client].files(scope);
+  return [settings, hooks].map((file) => ({ ...file, scope: scope.kind }));
+}
+
+/** `compiled` spares a caller that has the scope's plan from compiling it again. */
+export function takeSurvey(scope: Scope, compiled?: Plan): Survey {
+  const disk = new Disk();
+  const broken: Survey['broken'] = [];
+  const tryPlan = (of: Scope): Plan | undefined => {
+    try {
+      disk.stat(of.folder);
+      return findBaseline(of) ? loadPlan(of) : undefined;
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      broken.push({ scope: of, error: error as Error });
+      return undefined;
+    }
+  };
+  const plan = compiled ?? tryPlan(scope);
+  const plans = [plan, scope.kind === 'project' ? tryPlan(userScope()) : undefined].flatMap((each) => each ?? []);
+  for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
+
+  const files = CLIENT_IDS.flatMap((client) =>
+    sourcesOf(client, scope, plan, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
+  ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
+  const around: Surroundings = {
+    project: scope.kind === 'project' ? scope.root : undefined,
+    env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
+  };
+  const hooks = [
+    ...plans.flatMap((each) => baselineHooks(each, around)),
+    ...files.flatMap((file) => fileHooks(file, plans, around)),
+  ];
+  return { ...around, scope, disk, plan, plans, broken, files, hooks };
+}
+
+/** The hooks that the scope's own baseline declares. */
+export function declaredHooks({ hooks, plan }: Survey): Hook[] {
+  return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
+}

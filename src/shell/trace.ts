@@ -1,0 +1,204 @@
+import { isAbsolute, join } from 'node:path';
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
+import { bashismOf } from './bashisms.js';
+import { evaluate, UNKNOWN, type Variables } from './values.js';
+
+// Walks shell code once, without running it, and notes what it would do. Positions are offsets in the code.
+
+interface Setting {
+  /** The text of the tests that decide whether this runs. Empty when it always does. */
+  conditions: string;
+  inFunction: boolean;
+  /** Its failure is looked at, as in an `if` or before `||`. */
+  tested: boolean;
+  output: 'stdout' | 'stderr' | 'elsewhere';
+  /** Its stdin is a pipe or a file, not the script's own. */
+  fed: boolean;
+  /** Where the list of statements that holds it starts. */
+  block: number;
+}
+
+export interface Call extends Setting {
+  /** The program and its arguments, evaluated. */
+  values: string[];
+  words: Word[];
+  /** Where the last `cd` went. `.` before any. */
+  folder: string;
+  start: number;
+  /** Past its here-document, if it has one. */
+  end: number;
+}
+
+export interface Trace {
+  calls: Call[];
+  redirects: { operator: string; target: string; folder: string; start: number }[];
+  /** Variables that are read and never given a value here. */
+  inherited: { name: string; start: number; hasFallback: boolean }[];
+  assigned: Set<string>;
+  functions: Set<string>;
+  bashisms: { what: string; start: number }[];
+  error?: { message: string; pos: number };
+}
+
+const SETS_VARIABLES = ['read', 'mapfile', 'readarray', 'getopts', 'local', 'declare'];
+
+class Tracer {
+  readonly trace: Trace = {
+    calls: [],
+    redirects: [],
+    inherited: [],
+    assigned: new Set(),
+    functions: new Set(),
+    bashisms: [],
+  };
+  private readonly values = new Map<string, string>();
+  private readonly variables: Variables;
+  private folder = '.';
+
+  constructor(
+    private readonly code: string,
+    outer: Variables,
+  ) {
+    this.variables = { ...outer, get: (name) => this.values.get(name) ?? outer.get(name) };
+  }
+
+  private assign(name: string, value: string, { conditions }: Setting): void {
+    const earlier = this.variables.get(name);
+    this.values.set(name, conditions && earlier !== undefined && earlier !== value ? UNKNOWN : value);
+    this.trace.assigned.add(name);
+  }
+
+  private redirected(redirects: readonly Redirection[], setting: Setting): Setting {
+    let { output, fed } = setting;
+    for (const redirect of redirects) {
+      const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
+      const { operator } = redirect;
+      const target = redirect.type === 'Redirect' && redirect.target ? evaluate(redirect.target, this.variables) : '';
+      if (operator.startsWith('<')) fed = true;
+      else if ((descriptor ?? 1) === 1) output = target === '2' || target === '/dev/stderr' ? 'stderr' : 'elsewhere';
+      if (target && !operator.endsWith('&'))
+        this.trace.redirects.push({ operator, target, folder: this.folder, start: redirect.pos });
+    }
+    return { ...setting, output, fed };
+  }
+
+  private command(node: Command, setting: Setting): void {
+    forEachChild(node, (child) => this.visit(child, setting));
+    const own = this.redirected(node.redirects, setting);
+    if (!node.name) return;
+    const words = [node.name, ...node.args.filter((word) => word.type === 'Word')];
+    const values = words.map((word) => evaluate(word, this.variables));
+    const end = Math.max(node.end, ...node.redirects.map((each) => (each.type === 'HereDoc' ? each.body.end : 0)));
+    this.trace.calls.push({ ...own, values, words, folder: this.folder, start: node.pos, end });
+    const [name = '', ...operands] = values;
+    if (SETS_VARIABLES.includes(name)) for (const operand of operands) this.assign(operand, UNKNOWN, setting);
+    if (name !== 'cd' && name !== 'pushd') return;
+    const target = operands.at(-1) ?? UNKNOWN;
+    this.folder = isAbsolute(target) ? target : join(this.folder, target);
+  }
+
+  private under(setting: Setting, ...tests: readonly SyntaxNode[]): Setting {
+    const text = tests.map(({ pos, end }) => this.code.slice(pos, end)).join('\n');
+    return { ...setting, conditions: `${setting.conditions}\n${text}` };
+  }
+
+  private children(node: SyntaxNode, setting: (child: SyntaxNode, index: number) => Setting): void {
+    let index = 0;
+    forEachChild(node, (child) => this.visit(child, setting(child, index++)));
+  }
+
+  private subshell(node: SyntaxNode, setting: Setting): void {
+    const { folder } = this;
+    this.children(node, () => setting);
+    this.folder = folder;
+  }
+
+  private note(node: SyntaxNode): void {
+    const { trace } = this;
+    const what = bashismOf(node, this.code);
+    if (what) trace.bashisms.push({ what, start: node.pos });
+    if (node.type === 'Script') trace.error ??= node.errors?.[0];
+    if (node.type === 'Function') trace.functions.add(node.name.value);
+    if (node.type === 'SimpleExpansion')
+      trace.inherited.push({ name: node.text.slice(1), start: node.pos, hasFallback: false });
+    if (node.type === 'ParameterExpansion') {
+      const hasFallback = node.operation?.type === 'Default' && node.operation.operand.value !== '';
+      trace.inherited.push({ name: node.parameter, start: node.pos, hasFallback });
+    }
+  }
+
+  visit(node: SyntaxNode, setting: Setting): void {
+    this.note(node);
+    switch (node.type) {
+      case 'Command':
+        this.command(node, setting);
+        break;
+      case 'Assignment':
+        this.children(node, () => setting);
+        this.assign(
+          node.name,
+          node.value.type === 'Word' && !node.append ? evaluate(node.value, this.variables) : UNKNOWN,
+          setting,
+        );
+        break;
+      case 'Redirected': {
+        const inner = this.redirected(node.redirects, setting);
+        this.children(node, (child) => (child === node.command ? inner : setting));
+        break;
+      }
+      case 'Pipeline':
+        this.children(node, (child) => ({
+          ...setting,
+          fed: setting.fed || child !== node.commands[0],
+          output: child === node.commands.at(-1) ? setting.output : 'elsewhere',
+        }));
+        break;
+      case 'AndOr':
+        this.children(node, (_child, index) => ({
+          ...(index > 0 ? this.under(setting, ...node.commands.slice(0, index)) : setting),
+          tested: setting.tested || node.operators.includes('||', index),
+        }));
+        break;
+      case 'If':
+      case 'Elif':
+      case 'While':
+        this.children(node, (child) =>
+          child === node.clause ? { ...setting, tested: true } : this.under(setting, node.clause),
+        );
+        break;
+      case 'Case':
+        this.children(node, (child) => (child === node.word ? setting : this.under(setting, node.word)));
+        break;
+      case 'For':
+        this.assign(node.name.value, UNKNOWN, setting);
+        this.children(node, (child) => (child === node.body ? this.under(setting, node.name) : setting));
+        break;
+      case 'Function':
+        this.subshell(node, { ...this.under(setting, node.name), inFunction: true });
+        break;
+      case 'CommandExpansion':
+      case 'ProcessSubstitution':
+        this.subshell(node, { ...setting, output: 'elsewhere' });
+        break;
+      case 'Subshell':
+        this.subshell(node, setting);
+        break;
+      default:
+        this.children(node, () => (node.type === 'CompoundList' ? { ...setting, block: node.pos } : setting));
+    }
+  }
+}
+
+export function traceShell(code: string, variables: Variables): Trace {
+  const tracer = new Tracer(code, variables);
+  tracer.visit(parse(code), {
+    conditions: '',
+    inFunction: false,
+    tested: false,
+    output: 'stdout',
+    fed: false,
+    block: 0,
+  });
+  const { trace } = tracer;
+  return { ...trace, inherited: trace.inherited.filter(({ name }) => !trace.assigned.has(name)) };
+}
