@@ -13,7 +13,7 @@ const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
 const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
-  '^src/clients/(protocols?|\\w+/(protocol|output|tools))\\.ts$',
+  '^src/clients/(protocols?|translate|\\w+/(protocol|output|tools|transcript))\\.ts$',
 ];
 
 module.exports = {

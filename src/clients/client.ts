@@ -2,7 +2,7 @@ import type { FormatName } from '../formats/format.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import type { ClientId, EventChains, Scope, Step } from '../model/plan.js';
 import type { JsonObject, KeyPath } from '../support/json.js';
-import type { Registration } from './registry.js';
+import type { PlacedRegistration, Registration } from './registry.js';
 
 export interface ConfigFile {
   path: string;
@@ -17,6 +17,13 @@ export interface Fault {
   loses: 'file' | 'event' | 'entry';
   message: string;
   fix: string;
+}
+
+/** The file that an entry was found in. */
+export interface Origin {
+  file: string;
+  value: JsonObject;
+  entry: PlacedRegistration;
 }
 
 export type Imported = { spec: HookSpec } | { reason: string };
@@ -42,6 +49,7 @@ export interface Client {
   /** Whether a running session takes up a change to this key, or its removal. */
   reloads(key: string, removed: boolean): boolean;
 
+  defaultTimeoutMs(event: string): number;
   /** The entries that make the client call hookctl for these chains. */
   entries(scope: Scope, chains: EventChains): Registration[];
   /** Generated files besides the config, by path. */
@@ -52,7 +60,7 @@ export interface Client {
   fallback: { toolPattern(steps: readonly Step[]): string; denial(reason: string): JsonObject };
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
-  importEntry(entry: Registration): Imported;
+  importEntry(entry: Registration, origin?: Origin): Imported;
   /** A step as the entry that would do its work without hookctl. Undefined when there is none. */
   plainEntry(event: string, step: Step, scope: Scope): Registration | undefined;
 }

@@ -1,6 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
 import { anchoredArguments, anchoredCommand, PROJECT_PLACEHOLDER } from '../model/command.js';
-import { rulesOf } from '../model/events.js';
 import { batchesOf, type CommandAction, type Scope, type Step } from '../model/plan.js';
 import type { JsonObject } from '../support/json.js';
 import { isInside } from '../support/paths.js';
@@ -11,14 +10,17 @@ import { shellQuote } from '../support/text.js';
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
 export const USER_RUN_SCRIPT = '${XDG_CONFIG_HOME:-$HOME/.config}/hookctl/run';
 
-/** `|| exit 1` keeps a missing or damaged `run` script from blocking a tool or looping a Stop. */
+/** Keeps a missing or damaged `run` script from blocking a tool or looping a Stop. */
+export const EXIT_FOR_CHAIN = '|| exit 1';
+/** The hook's exit 2 travels as 75, which no accident of the shell produces. */
+export const EXIT_FOR_STANDALONE = '|| exit $(($? == 75 ? 2 : 1))';
+
 export function chainCommand(script: string, client: string, event: string): string {
-  return `sh "${script}" ${client} ${event} || exit 1`;
+  return `sh "${script}" ${client} ${event} ${EXIT_FOR_CHAIN}`;
 }
 
-/** The hook's exit 2 travels as 75, which no accident of the shell produces. */
 export function standaloneCommand(script: string, client: string, event: string, id: string): string {
-  return `sh "${script}" ${client} ${event} --hook ${shellQuote(id)} || exit $(($? == 75 ? 2 : 1))`;
+  return `sh "${script}" ${client} ${event} --hook ${shellQuote(id)} ${EXIT_FOR_STANDALONE}`;
 }
 
 /** Covers starting Node, and ending a hook that timed out. */
@@ -28,10 +30,6 @@ export const MARGIN_SECONDS = 5;
 export function chainSeconds(steps: readonly Step[]): number {
   const slowest = batchesOf(steps).map((batch) => Math.max(...batch.map(({ timeoutMs }) => timeoutMs)) + 500);
   return Math.ceil(slowest.reduce((sum, ms) => sum + ms, 0) / 1000) + MARGIN_SECONDS;
-}
-
-export function defaultTimeoutMs(event: string): number {
-  return (rulesOf(event).timeoutSeconds ?? 600) * 1000;
 }
 
 /** A command's handler fields without hookctl, with its scripts anchored by the client's own variable. */
@@ -47,4 +45,16 @@ export function plainCommand(action: CommandAction, scope: Scope, projectInShell
   const spell = (file: string) => (isAbsolute(inProject(file)) ? file : `${PROJECT_PLACEHOLDER}/${inProject(file)}`);
   const [command = '', ...args] = anchoredArguments(action, surroundings, spell);
   return { command, args };
+}
+
+/** The same as one shell line, for a client that has no exec form. */
+export function plainShellCommand(action: CommandAction, scope: Scope, projectInShell: string): string {
+  const { command, args } = plainCommand(action, scope, projectInShell);
+  if (!Array.isArray(args)) return String(command);
+  const spell = (word: unknown) =>
+    String(word)
+      .split(PROJECT_PLACEHOLDER)
+      .map((part) => part && shellQuote(part))
+      .join(`"${projectInShell}"`) || "''";
+  return [command, ...args].map(spell).join(' ');
 }

@@ -1,8 +1,10 @@
 import type { ClientId } from '../model/plan.js';
 import { claude } from './claude/index.js';
 import type { Client } from './client.js';
+import { codex } from './codex/index.js';
+import { gemini } from './gemini/index.js';
 
-export const CLIENTS: Record<ClientId, Client> = { claude, codex: claude, gemini: claude };
+export const CLIENTS: Record<ClientId, Client> = { claude, codex, gemini };
 
 /** The client of a baseline that names none. */
 export const DEFAULT_CLIENT: ClientId = 'claude';

@@ -20,10 +20,12 @@ export interface Reading {
 export interface Translation {
   /** In the baseline's names. */
   event: string;
-  /** Usually one. A patch that touches several files becomes one call for each. None means "do nothing". */
+  /** Usually one. A patch that touches several files becomes one call for each. */
   inputs: HookInput[];
   /** The payload comes from another program that reads this client's settings. */
   foreign?: true;
+  /** Claude Code would not have sent this event, so only hooks in the client's own dialect hear of it. */
+  nativeOnly?: true;
 }
 
 /** The half of an adapter that the dispatcher loads: a client's payloads and replies. */
@@ -37,6 +39,12 @@ export interface Protocol {
   /** Variables in which the client names its process, and the session, to its children. */
   pidVariable?: string;
   sessionVariable?: string;
+  /** An anchor hears of each session start too. */
+  anchored?: true;
+  /** The client may send SessionEnd twice. */
+  repeatsEnd?: true;
+  /** Whether the client would drop context given in reply to this event. */
+  dropsContext?(event: string, payload: JsonObject): boolean;
   /** `event` is the client's own name, as written in the entry. */
   translate(event: string, payload: JsonObject): Translation;
   /** The text to print for a chain's verdict, or ''. `event` is in the baseline's names. */
@@ -47,5 +55,7 @@ export interface Protocol {
     read(event: string, output: HookOutput, payload: JsonObject): Reading;
     /** The payload with an earlier hook's rewrite in it. */
     withInput(payload: JsonObject, input: JsonObject): JsonObject;
+    /** What the client does to a command before the shell sees it. */
+    expand?(command: string, env: NodeJS.ProcessEnv): string;
   };
 }

@@ -52,7 +52,7 @@ export function readRegistrations(root: JsonObject): PlacedRegistration[] {
 
 /** Clients strip marker keys, so hookctl's entries are known by their command. */
 export function callsHookctl({ handler: { command } }: Registration): boolean {
-  return typeof command === 'string' && /^sh ".*hookctl\/run" (claude|codex|gemini) /.test(command);
+  return typeof command === 'string' && /^sh .*hookctl\/run" (claude|codex|gemini) /.test(command);
 }
 
 /** Equal for two entries that the client would treat alike. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { EventChains, Step } from '../model/plan.js';
-import type { Verdict } from '../model/verdict.js';
+import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { readChains } from '../store/applied.js';
-import { mutedHooks, takeNotices } from '../store/sessions.js';
+import { mutedHooks, readSession, takeNotices } from '../store/sessions.js';
 import { describeError } from '../support/errors.js';
 import { type ChainOptions, chainOf, runChain } from './chain.js';
 import { claimStart } from './claim.js';
@@ -12,6 +12,7 @@ import { isSessionStart, maintain } from './maintain.js';
 import { type Occasion, takes } from './occasion.js';
 import { childProcesses } from './process.js';
 import { composeReply } from './reply.js';
+import { standInForClient } from './stand-in.js';
 import type { StepResult } from './step.js';
 
 export interface Answer {
@@ -59,15 +60,21 @@ function actAsMissing(occasion: Occasion, entryEvent: string, messages: string[]
   return { stdout: childProcesses().spawnSync('/bin/sh', args, { input: occasion.raw, env }).stdout ?? '' };
 }
 
+/** Whether this call repeats one that has been answered already. */
+function isEcho(occasion: Occasion, caller: 'entry' | 'anchor'): boolean {
+  const { event, protocol, scope, session } = occasion;
+  if (event === 'SessionEnd') return Boolean(protocol.repeatsEnd && readSession(scope, session)?.endedAt);
+  if (event !== 'SessionStart' || !protocol.anchored) return false;
+  return isSessionStart(occasion) ? !claimStart(occasion, caller) : caller === 'anchor';
+}
+
 /** Answers the entry that stands for an event's whole chain. */
 export async function dispatchEvent(
   occasion: Occasion,
   entryEvent: string,
   caller: 'entry' | 'anchor',
 ): Promise<Answer> {
-  if (occasion.inputs.length === 0) return {};
-  const hasTwin = occasion.event === 'SessionStart' && !occasion.protocol.native;
-  if (hasTwin && (isSessionStart(occasion) ? !claimStart(occasion, caller) : caller === 'anchor')) return {};
+  if (isEcho(occasion, caller)) return {};
   const journal = new Journal(occasion);
   const { chains, messages } = await maintain(occasion, journal);
   if (!chains) return actAsMissing(occasion, entryEvent, messages);
@@ -77,7 +84,9 @@ export async function dispatchEvent(
   const notices = UNHEARD.includes(occasion.event) ? [] : (journal.attempt(() => takeNotices(occasion.folder)) ?? []);
   if (occasion.sender === 'unreadable') notices.push(`hookctl: the ${entryEvent} payload is not a JSON object.`);
   const verdicts: Verdict[] = [{ messages: [...messages, ...notices] }, ...results.map(({ verdict }) => verdict)];
-  return { stdout: composeReply(occasion, [...verdicts, { messages: journal.close() }]) };
+  const verdict = mergeVerdicts(verdicts);
+  const final = journal.attempt(() => standInForClient(verdict, occasion)) ?? verdict;
+  return { stdout: composeReply(occasion, [final, { messages: journal.close() }]) };
 }
 
 /** Answers the entry of one standalone hook. Its output and exit code are the client's to read. */

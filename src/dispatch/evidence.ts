@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import type { Expectation } from '../model/plan.js';
 import { withDeadline } from '../support/deadline.js';
-import { statOf } from '../support/files.js';
+import { readRange, statOf } from '../support/files.js';
 import { expandPath } from '../support/paths.js';
 import type { Occasion } from './occasion.js';
 
@@ -10,16 +10,6 @@ type Witness = (printed: string) => boolean;
 
 const SEAM_BYTES = 256;
 const SEARCHED_BYTES = 4 * 1024 * 1024;
-
-function readRange(path: string, start: number, end: number): Buffer {
-  const bytes = Buffer.alloc(end - start);
-  const file = openSync(path, 'r');
-  try {
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
-  } finally {
-    closeSync(file);
-  }
-}
 
 const found = (pattern: string, text: string) =>
   withDeadline(`The pattern ${pattern}`, () => new RegExp(pattern, 'm').test(text));

@@ -19,6 +19,8 @@ export interface Occasion {
   raw: Buffer;
   payload: JsonObject;
   inputs: HookInput[];
+  /** Only hooks in the client's own dialect hear of it. */
+  nativeOnly?: true;
   /** `foreign` is another program's payload; `unreadable` is not a JSON object at all. */
   sender: 'client' | 'foreign' | 'unreadable';
   session: string;
@@ -43,7 +45,7 @@ export function readOccasion(scope: Scope, client: ClientId, entryEvent: string,
   const protocol = PROTOCOLS[client];
   const parsed = tryParseJson(raw.toString());
   const payload = isObject(parsed) ? parsed : {};
-  const { event, inputs, foreign } = protocol.translate(entryEvent, payload);
+  const { event, inputs, foreign, nativeOnly } = protocol.translate(entryEvent, payload);
   const session = textField(payload, 'session_id') || 'unknown';
   const named = protocol.native ? undefined : process.env.CLAUDE_PROJECT_DIR;
   const project = named || (scope.kind === 'project' ? scope.root : process.cwd());
@@ -55,6 +57,7 @@ export function readOccasion(scope: Scope, client: ClientId, entryEvent: string,
     raw,
     payload,
     inputs,
+    nativeOnly,
     sender: isObject(parsed) ? (foreign ? 'foreign' : 'client') : 'unreadable',
     session,
     folder: sessionFolder(scope, session),
@@ -72,8 +75,13 @@ export function subjectOf(event: string, input: HookInput): string | undefined {
 }
 
 /** Whether a hook takes this input. Undefined when the payload lacks the field to tell. */
-export function takes(step: Step, { event, protocol, payload }: Occasion, input: HookInput): boolean | undefined {
+export function takes(
+  step: Step,
+  { event, protocol, payload, nativeOnly }: Occasion,
+  input: HookInput,
+): boolean | undefined {
   if (step.native && protocol.native) return protocol.native.matches(step.match, event, payload);
+  if (nativeOnly) return false;
   if (!step.match || step.match === '*' || !rulesOf(event).matchField) return true;
   const subject = subjectOf(event, input);
   if (subject === undefined) return undefined;

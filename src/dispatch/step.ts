@@ -53,9 +53,10 @@ function inputFor(step: Step, { occasion, input }: Turn): string | Buffer {
 
 async function runCommand(step: Step, action: CommandAction, turn: Turn): Promise<Attempt> {
   const { event, protocol, payload, env, cwd } = turn.occasion;
-  const native = step.native && protocol.native;
+  const native = step.native ? protocol.native : undefined;
+  const argv = argumentsToRun(action, turn.occasion, native ? protocol.shell : '/bin/sh');
   const process = await runProcess({
-    argv: argumentsToRun(action, turn.occasion, native ? protocol.shell : '/bin/sh'),
+    argv: native?.expand && action.kind === 'shell' ? argv.with(2, native.expand(argv[2] ?? '', env)) : argv,
     input: inputFor(step, turn),
     env: step.cleanup && turn.blocked ? { ...env, HOOKCTL_BLOCKED: '1' } : env,
     cwd,

@@ -1,7 +1,6 @@
 import type { Baseline } from '../baseline/load.js';
 import type { Listener } from '../builtins/types.js';
 import type { Client } from '../clients/client.js';
-import { defaultTimeoutMs } from '../clients/entries.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
 import { PROTOCOLS } from '../clients/protocols.js';
 import { rulesOf } from '../model/events.js';
@@ -39,7 +38,11 @@ function standaloneFields({ hook: { spec }, listener }: Member): JsonObject | un
   return spec.standalone || rulesOf(listener.event).unmerged ? {} : undefined;
 }
 
-function timeoutOf({ hook: { spec, action }, listener }: Member, standalone: JsonObject | undefined): number {
+function timeoutOf(
+  { hook: { spec, action }, listener }: Member,
+  standalone: JsonObject | undefined,
+  { defaultTimeoutMs }: Client,
+): number {
   // The client enforces no timeout on an async hook, and has defaults of its own for prompt hooks.
   if (standalone?.async && action.kind !== 'client') return 0;
   if (spec.timeout !== undefined) return toMilliseconds(spec.timeout);
@@ -59,7 +62,7 @@ function toStep(member: Member, batch: number, client: Client): Step {
     id: hook.id,
     match: filters ? listener.match : undefined,
     action: hook.action,
-    timeoutMs: timeoutOf(member, standalone),
+    timeoutMs: timeoutOf(member, standalone, client),
     failClosed: Boolean(listener.failClosed) || hook.spec.onFailure === 'block',
     cleanup: Boolean(listener.cleanup),
     batch,

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import type { ClientId, Scope } from '../model/plan.js';
 import { errorCode } from '../support/errors.js';
-import { listFolder, makePrivateFolder, statOf } from '../support/files.js';
+import { listFolder, makePrivateFolder, readRange, statOf } from '../support/files.js';
 import { isObject, tryParseJson } from '../support/json.js';
 
 export type Outcome = 'ok' | 'blocked' | 'failed' | 'timeout' | 'muted';
@@ -100,19 +100,13 @@ export function appendRecords(scope: Scope, records: readonly LedgerRecord[]): b
   return isNew;
 }
 
-function readFrom(path: string, offset: number): Buffer {
-  let file: number;
+function readSegment(path: string, start: number, end: number): Buffer {
   try {
-    file = openSync(path, 'r');
+    return readRange(path, start, end);
   } catch (error) {
+    // Another process has just pruned it.
     if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
     throw error;
-  }
-  try {
-    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(file).size - offset));
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset));
-  } finally {
-    closeSync(file);
   }
 }
 
@@ -124,7 +118,7 @@ export function* readRecords(scope: Scope, cursor: Cursor = {}): Generator<Ledge
     const offset = Math.min(cursor[name] ?? 0, size);
     cursor[name] = offset;
     if (offset === size) continue;
-    const bytes = readFrom(path, offset);
+    const bytes = readSegment(path, offset, size);
     const end = bytes.lastIndexOf(NEWLINE) + 1;
     cursor[name] = offset + end;
     for (const line of bytes.toString('utf8', 0, end).split('\n')) {

@@ -1,4 +1,16 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from './errors.js';
 import { isObject } from './json.js';
@@ -70,4 +82,20 @@ export function readRecord<T extends { format: number }>(path: string, format: T
 
 export function writeRecord<T extends { format: number }>(path: string, record: T): void {
   writePrivate(path, JSON.stringify(record));
+}
+
+/** The bytes of a file from `start` up to `end`, or up to the file's end. */
+export function readRange(path: string, start: number, end: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.max(0, end - start));
+  const file = openSync(path, 'r');
+  try {
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function readTail(path: string, bytes: number): string {
+  const { size } = statSync(path);
+  return readRange(path, Math.max(0, size - bytes), size).toString();
 }

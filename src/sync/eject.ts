@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { CLIENTS } from '../clients/index.js';
+import { PROTOCOLS } from '../clients/protocols.js';
 import { type Registration, readRegistrations, replaceEntries } from '../clients/registry.js';
 import { FORMATS } from '../formats/format.js';
 import { encode, readBytes } from '../formats/read.js';
@@ -81,7 +82,11 @@ function ejectFile(desired: DesiredData, plan: Plan, originals: Originals | unde
 }
 
 function lossesOf({ chains, scope }: Plan): string[] {
-  const dropped = allSteps(chains).filter(({ client, event, step }) => !CLIENTS[client].plainEntry(event, step, scope));
+  const steps = allSteps(chains);
+  const dropped = steps.filter(({ client, event, step }) => !CLIENTS[client].plainEntry(event, step, scope));
+  const untranslated = steps.filter(
+    (placed) => PROTOCOLS[placed.client].native && !placed.step.native && !dropped.includes(placed),
+  );
   const ordered = Object.values(chains).flatMap((events) =>
     Object.keys(events).filter(
       (event) => batchesOf(events[event]?.filter(({ standalone }) => !standalone) ?? []).length > 1,
@@ -89,7 +94,16 @@ function lossesOf({ chains, scope }: Plan): string[] {
   );
   return [
     ...new Set(
-      dropped.map(({ client, step }) => `"${step.id}" needs hookctl, so ${CLIENTS[client].title} no longer runs it.`),
+      dropped.map(
+        ({ client, event, step }) =>
+          `"${step.id}" needs hookctl${step.action.kind === 'builtin' ? '' : ` on ${event}`}, so ${CLIENTS[client].title} no longer runs it.`,
+      ),
+    ),
+    ...new Set(
+      untranslated.map(
+        ({ client, step }) =>
+          `"${step.id}" is written for Claude Code, and now gets ${CLIENTS[client].title}'s own payloads. Check that it still works.`,
+      ),
     ),
     ...(ordered.length > 0
       ? [`The hooks of ${[...new Set(ordered)].join(', ')} now start together, in no order.`]

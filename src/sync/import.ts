@@ -1,4 +1,4 @@
-import type { Client } from '../clients/client.js';
+import type { Client, Imported, Origin } from '../clients/client.js';
 import { callsHookctl, type PlacedRegistration, type Registration, readRegistrations } from '../clients/registry.js';
 import { jsonLines } from '../formats/json.js';
 import type { HookSpec } from '../model/hook-spec.js';
@@ -35,8 +35,8 @@ export interface ClientImport {
 type Note = (path: KeyPath, message: string) => void;
 
 /** An entry as a baseline hook, or why it must stay where it is. */
-export function importHook(client: Client, entry: Registration): { spec: HookSpec } | { reason: string } {
-  return holdsSecret(entry.handler) ? { reason: 'it seems to hold a secret' } : client.importEntry(entry);
+export function importHook(client: Client, entry: Registration, origin?: Origin): Imported {
+  return holdsSecret(entry.handler) ? { reason: 'it seems to hold a secret' } : client.importEntry(entry, origin);
 }
 
 /** The entries that a malformed group was meant to be, where that is plain to see. */
@@ -52,7 +52,7 @@ function mendGroup(event: string, group: Json | undefined): Registration[] {
 }
 
 /** The entries to import, in file order. One that voids the whole file cannot stay, so it is mended if it can be. */
-function candidates(client: Client, value: JsonObject, file: string, note: Note): (Registration & { path: KeyPath })[] {
+function candidates(client: Client, value: JsonObject, file: string, note: Note): PlacedRegistration[] {
   const faults = client.faults(value, file);
   const mended = faults.flatMap(({ remove, loses, message, fix }) => {
     const [section, event, index, , at] = remove;
@@ -64,7 +64,12 @@ function candidates(client: Client, value: JsonObject, file: string, note: Note)
       'spec' in importHook(client, entry);
     if (entries.length > 0 && entries.every(isSound)) {
       note(remove, `${message}, so ${client.title} ignored this whole file. It was mended and imported.`);
-      return entries.map((entry) => ({ ...entry, path: remove }));
+      return entries.map(
+        (entry): PlacedRegistration => ({
+          ...entry,
+          path: ['hooks', entry.event, Number(index), 'hooks', Number(at ?? 0)],
+        }),
+      );
     }
     note(
       remove,
@@ -118,7 +123,7 @@ export function importClient(client: Client, scope: Scope, taken: Set<string>): 
     result.originals[file] = live.value;
     if (file === settings.path) result.settings = importSettings(client, live.value, file, note);
     for (const entry of candidates(client, live.value, file, note)) {
-      const imported = importHook(client, entry);
+      const imported = importHook(client, entry, { file, value: live.value, entry });
       if ('spec' in imported) addHook(result.hooks, entry, imported.spec, taken);
       else note(entry.path, `this ${entry.event} hook is left in place: ${imported.reason}.`);
     }

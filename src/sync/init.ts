@@ -34,7 +34,7 @@ export interface InitResult {
 const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
 
 function detectClients(scope: Scope): ClientId[] {
-  const inUse = CLIENT_IDS.filter((id) => CLIENTS[id].id === id && existsSync(CLIENTS[id].folder(scope)));
+  const inUse = CLIENT_IDS.filter((id) => existsSync(CLIENTS[id].folder(scope)));
   return inUse.length > 0 ? inUse : [DEFAULT_CLIENT];
 }
 

@@ -4,7 +4,7 @@ import type { Registration } from '../clients/registry.js';
 import { allSteps, type ClientId, type Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { readRecord, writeRecord } from '../support/files.js';
-import type { JsonObject } from '../support/json.js';
+import { type JsonObject, uniqueValues } from '../support/json.js';
 
 /** The hooks as `init` found and left them, so that `eject` can give back the user's own grouping and spelling. */
 export interface Originals {
@@ -20,5 +20,8 @@ export const saveOriginals = (scope: Scope, originals: Originals) => writeRecord
 
 /** A client's hooks as entries that need no hookctl. Built-ins have none. */
 export function plainEntries({ chains, scope }: Plan, id: ClientId): Registration[] {
-  return allSteps({ [id]: chains[id] }).flatMap(({ event, step }) => CLIENTS[id].plainEntry(event, step, scope) ?? []);
+  // Two of the baseline's events can be one event of the client's.
+  return uniqueValues(
+    allSteps({ [id]: chains[id] }).flatMap(({ event, step }) => CLIENTS[id].plainEntry(event, step, scope) ?? []),
+  );
 }

@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { runClaude } from './claude-rig.mjs';
+import { runCodex } from './codex-rig.mjs';
+import { runGemini } from './gemini-rig.mjs';
 
 const installed = (path) => join(import.meta.dirname, 'node_modules', path);
 
@@ -54,3 +56,81 @@ export async function claude(
   const shown = replies.flatMap(({ stdout }) => JSON.parse(stdout).systemMessage ?? []).join('\n');
   return { ...result, shown, told: result.requests.findLast(({ kind }) => kind === 'main')?.text ?? '' };
 }
+
+/** Adds to the user's Codex config, as Codex itself does when the user trusts a folder or approves a hook. */
+export function appendCodexConfig(box, toml) {
+  const file = '~/.codex/config.toml';
+  return box.write({ [file]: `${box.exists(file) ? box.read(file) : ''}\n${toml}\n` });
+}
+
+export const trustInCodex = (box) =>
+  appendCodexConfig(box, `[projects.${JSON.stringify(box.root)}]\ntrust_level = "trusted"`);
+
+/** Every string in a request, so that tests need not know the client's wire format. */
+function textIn(value) {
+  return typeof value === 'object' && value !== null ? Object.values(value).map(textIn).join('\n') : String(value);
+}
+
+const asTurns = (script) => script.map((turn) => (typeof turn === 'string' ? { text: turn } : { tools: [turn] }));
+
+/** One `codex exec` run. A script holds texts and `{ name, input }` calls. Hooks need no approval unless `bypassApproval` is false. */
+export async function codex(
+  box,
+  script = [],
+  { prompt = 'Go.', cwd = '.', args = [], bypassApproval = true, env } = {},
+) {
+  const result = await runCodex({
+    bin: programOf('codex'),
+    home: box.home,
+    cwd: box.path(cwd),
+    prompt,
+    script: asTurns(script),
+    args: ['-s', 'danger-full-access', ...(bypassApproval ? ['--dangerously-bypass-hook-trust'] : []), ...args],
+    env: { PATH: box.env.PATH, ...env },
+    timeoutMs: 150_000,
+  });
+  return { ...result, told: textIn(result.requests.at(-1)?.body.input) };
+}
+
+/** One `gemini -p` run, with the same kind of script. */
+export async function gemini(box, script = [], { prompt = 'Go.', args = [], env } = {}) {
+  const result = await runGemini({
+    bin: programOf('gemini'),
+    home: box.home,
+    cwd: box.root,
+    prompt,
+    script: asTurns(script),
+    args: ['--yolo', ...args],
+    env: { PATH: box.env.PATH, ...env },
+    timeoutMs: 150_000,
+  });
+  return { ...result, told: textIn(result.requests.at(-1)?.body.contents) };
+}
+
+/** The three clients behind one face: how to run each, and how its model asks for a shell command or a new file. */
+export const DRIVERS = {
+  claude: {
+    file: '.claude/settings.json',
+    prepare: trust,
+    run: (box, script, options) => claude(box, script, { allow: 'Bash,Write,mcp__support', ...options }),
+    shell: runs,
+    write: (path, content) => ({ tool: 'Write', input: { file_path: path, content } }),
+  },
+  codex: {
+    file: '.codex/hooks.json',
+    prepare: trustInCodex,
+    run: codex,
+    shell: (cmd) => ({ name: 'exec_command', input: { cmd } }),
+    write: (path, content) => ({
+      name: 'apply_patch',
+      input: `*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\n`,
+    }),
+  },
+  gemini: {
+    file: '.gemini/settings.json',
+    prepare: (box) => box,
+    run: gemini,
+    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+    write: (path, content) => ({ name: 'write_file', input: { file_path: path, content } }),
+  },
+};

@@ -4,13 +4,15 @@ import { parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import { compact } from '../../support/json.js';
 import type { Imported } from '../client.js';
-import { defaultTimeoutMs, plainCommand } from '../entries.js';
+import { plainCommand } from '../entries.js';
 import type { Registration } from '../registry.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
 
 // Between Claude Code's entries and baseline hooks, in both directions.
 
 const KNOWN_FIELDS = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
+
+export const defaultTimeoutMs = (event: string) => (rulesOf(event).timeoutSeconds ?? 600) * 1000;
 
 export function importEntry({ event, matcher, handler, groupFields = {} }: Registration): Imported {
   const [unknown] = [

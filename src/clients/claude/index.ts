@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { EVENT_NAMES } from '../../model/events.js';
 import type { Client } from '../client.js';
+import { GEMINI_EVENTS } from '../gemini/protocol.js';
 import { toExtendedRegex } from '../tool-pattern.js';
 import { anchorFiles, claudeEntries, claudeFolder } from './entries.js';
 import { claudeFaults } from './faults.js';
-import { importEntry, plainEntry } from './hooks.js';
+import { defaultTimeoutMs, importEntry, plainEntry } from './hooks.js';
 
 export const claude: Client = {
   id: 'claude',
@@ -45,12 +46,15 @@ export const claude: Client = {
   reloads: (key, removed) =>
     key !== 'model' && key !== 'permissions.defaultMode' && !(removed && key.startsWith('env.')),
 
+  defaultTimeoutMs,
   entries: claudeEntries,
   companions: anchorFiles,
-  supports: (event) => ({
-    runs: true,
-    limits: EVENT_NAMES.includes(event) ? [] : [`hookctl does not know ${event} as an event of Claude Code.`],
-  }),
+  supports(event) {
+    if (EVENT_NAMES.includes(event)) return { runs: true, limits: [] };
+    if (Object.hasOwn(GEMINI_EVENTS, event))
+      return { runs: false, limits: [`Claude Code has no ${event} event, so it does not run on that.`] };
+    return { runs: true, limits: [`hookctl does not know the event ${event}, and registers it as written.`] };
+  },
   fallback: {
     toolPattern: (steps) => [...new Set(steps.map(({ match }) => toExtendedRegex(match)))].join('|'),
     denial: (reason) => ({

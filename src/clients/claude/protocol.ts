@@ -57,6 +57,7 @@ export const claudeProtocol: Protocol = {
   // A reload lands about 1.1 s after the write. With eight clients starting at once, 1.5 s was once too short.
   reloadMs: 2000,
   contextLimit: 10_000,
+  anchored: true,
   pidVariable: 'CLAUDE_PID',
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   translate(event, payload) {

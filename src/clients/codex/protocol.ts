@@ -1,0 +1,113 @@
+import { rulesOf } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
+import { joined, textField, type Verdict } from '../../model/verdict.js';
+import { compact, isObject, type JsonObject } from '../../support/json.js';
+import { readOutput } from '../claude/output.js';
+import type { HookOutput, Protocol, Reading, Translation } from '../protocol.js';
+import {
+  afterCalls,
+  type CallResult,
+  claudeInput,
+  printReply,
+  REPLACES_RESULT,
+  resultText,
+  shellResponse,
+  toPlain,
+  withDenial,
+} from '../translate.js';
+import { claudeCalls, PATCH_TOOL } from './tools.js';
+import { exitCodeOf } from './transcript.js';
+
+const TITLE = 'Codex';
+const entryEvent = (event: string) => (event === 'PostToolUseFailure' ? 'PostToolUse' : event);
+
+function resultOf(payload: JsonObject): CallResult {
+  const { tool_name: tool, tool_response: response = null } = payload;
+  if (tool === 'Bash') {
+    const output = resultText(response);
+    const code = exitCodeOf(textField(payload, 'transcript_path'), textField(payload, 'tool_use_id'));
+    if (code) return { error: `Exit code ${code}\n${output}` };
+    return { response: shellResponse(output), outcome: code === undefined ? 'unknown' : undefined };
+  }
+  if (!isObject(response) || !Array.isArray(response.content)) return { response };
+  return response.isError ? { error: resultText(response.content) } : { response: response.content };
+}
+
+function translate(event: string, payload: JsonObject): Translation {
+  const { tool_name: tool, tool_input: input } = payload;
+  if (typeof tool !== 'string') return { event, inputs: [claudeInput('codex', event, payload)] };
+  const cwd = textField(payload, 'workspace_cwd') ?? textField(payload, 'cwd') ?? '.';
+  const calls = claudeCalls(tool, isObject(input) ? input : {}, cwd);
+  if (event === 'PostToolUse') return afterCalls('codex', payload, calls, resultOf(payload));
+  return { event, inputs: calls.map((call) => claudeInput('codex', event, payload, { ...call })) };
+}
+
+function permissionReply({ decision, reasons, messages, updatedInput }: Verdict): string {
+  // Codex cannot allow a changed call, and allowing the original is not what the hook meant.
+  const behavior = decision === 'deny' || (decision === 'allow' && !updatedInput) ? decision : undefined;
+  const answer = behavior && compact({ behavior, message: behavior === 'deny' ? joined(reasons) : undefined });
+  return printReply({
+    systemMessage: joined(messages),
+    hookSpecificOutput: answer && { hookEventName: 'PermissionRequest', decision: answer },
+  });
+}
+
+/** Codex voids a whole reply, and runs the tool, over one field that it does not support. */
+function toolReply(verdict: Verdict, payload: JsonObject): string {
+  const { updatedInput } = verdict;
+  const untranslatable = updatedInput && payload.tool_name === PATCH_TOOL && typeof updatedInput.command !== 'string';
+  const advice = `A hook wants this edit changed. Make it again as: ${JSON.stringify(updatedInput)}`;
+  const { block, context, halt, messages } = toPlain(
+    'PreToolUse',
+    untranslatable ? withDenial(verdict, advice) : verdict,
+    TITLE,
+  );
+  // Codex cannot end a turn from here, so the call is refused instead.
+  const reason = joined([block ?? '', halt ?? '']);
+  const specific = compact(
+    reason
+      ? { permissionDecision: 'deny', permissionDecisionReason: reason, additionalContext: context }
+      : { permissionDecision: updatedInput && 'allow', updatedInput, additionalContext: context },
+  );
+  const hookSpecificOutput =
+    Object.keys(specific).length > 0 ? { hookEventName: 'PreToolUse', ...specific } : undefined;
+  return printReply({ systemMessage: joined(messages), hookSpecificOutput });
+}
+
+function reply(event: string, verdict: Verdict, payload: JsonObject): string {
+  if (event === 'PermissionRequest') return permissionReply(verdict);
+  if (event === 'PreToolUse') return toolReply(verdict, payload);
+  const { block, context, halt, messages } = toPlain(event, verdict, TITLE);
+  return printReply({
+    ...(halt && { continue: false, stopReason: halt }),
+    ...(block && { decision: 'block', reason: block }),
+    systemMessage: joined(messages),
+    hookSpecificOutput: context ? { hookEventName: entryEvent(event), additionalContext: context } : undefined,
+  });
+}
+
+/** Codex's replies are a subset of Claude Code's, but for what a block after a tool call does. */
+function readNative(event: string, output: HookOutput, payload: JsonObject): Reading {
+  const reading = readOutput(entryEvent(event), output, payload);
+  const replaces = entryEvent(event) === 'PostToolUse' && reading.verdict.decision === 'deny';
+  return replaces ? { ...reading, verdict: { ...reading.verdict, extra: REPLACES_RESULT } } : reading;
+}
+
+export const codexProtocol: Protocol = {
+  shell: 'bash',
+  // hookctl's entries lift Codex's own cap.
+  contextLimit: Number.POSITIVE_INFINITY,
+  sessionVariable: 'CODEX_SESSION_ID',
+  translate,
+  reply,
+  native: {
+    matches(match, event, payload) {
+      const subject = textField(payload, rulesOf(event).matchField ?? '');
+      if (subject === undefined) return true;
+      return (subject === PATCH_TOOL ? [subject, 'Edit', 'Write'] : [subject]).some((name) => matches(match, name));
+    },
+    read: readNative,
+    withInput: (payload, input) =>
+      payload.tool_name === PATCH_TOOL && !input.command ? payload : { ...payload, tool_input: input },
+  },
+};

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { isObject, type JsonObject } from '../../support/json.js';
+
+interface Counterpart {
+  name: string;
+  /** Claude Code's name for each field that differs. */
+  fields?: Record<string, string>;
+}
+
+/** Gemini's tools, and the Claude Code tool that each stands for. */
+export const TOOLS: Readonly<Record<string, Counterpart>> = {
+  run_shell_command: { name: 'Bash', fields: { is_background: 'run_in_background' } },
+  write_file: { name: 'Write' },
+  replace: { name: 'Edit', fields: { allow_multiple: 'replace_all' } },
+  read_file: { name: 'Read' },
+  glob: { name: 'Glob', fields: { dir_path: 'path' } },
+  grep_search: { name: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } },
+  list_directory: { name: 'LS', fields: { dir_path: 'path' } },
+  web_fetch: { name: 'WebFetch' },
+  google_web_search: { name: 'WebSearch' },
+  write_todos: { name: 'TodoWrite' },
+  enter_plan_mode: { name: 'EnterPlanMode' },
+  invoke_agent: { name: 'Agent', fields: { agent_name: 'subagent_type' } },
+  activate_skill: { name: 'Skill', fields: { name: 'skill' } },
+};
+
+function counterpartOf({ tool_name: tool, mcp_context: mcp }: JsonObject): Counterpart {
+  // Gemini joins server and tool with single underscores, so only this context can tell them apart.
+  if (isObject(mcp)) return { name: `mcp__${mcp.server_name}__${mcp.tool_name}` };
+  return (Object.hasOwn(TOOLS, String(tool)) && TOOLS[String(tool)]) || { name: String(tool) };
+}
+
+function renamed(input: JsonObject, names: [from: string, to: string][]): JsonObject {
+  const table = new Map(names);
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
+}
+
+export function claudeCall(payload: JsonObject): { tool_name: string; tool_input: JsonObject } {
+  const { name, fields = {} } = counterpartOf(payload);
+  const input = renamed(isObject(payload.tool_input) ? payload.tool_input : {}, Object.entries(fields));
+  if (typeof input.file_path === 'string' && !payload.mcp_context)
+    input.file_path = resolve(String(payload.cwd), input.file_path);
+  const url = name === 'WebFetch' && /https?:\/\/\S+/.exec(String(input.prompt))?.[0];
+  return { tool_name: name, tool_input: url ? { url, ...input } : input };
+}
+
+/** A Claude-shaped input for this payload's tool, in Gemini's field names. */
+export function geminiInput(payload: JsonObject, input: JsonObject): JsonObject {
+  return renamed(
+    input,
+    Object.entries(counterpartOf(payload).fields ?? {}).map(([own, claude]) => [claude, own]),
+  );
+}
