@@ -19,6 +19,8 @@ export interface Loaded {
 export interface Reader {
   load(file: ConfigFile): Loaded;
   list(folder: string): string[];
+  /** JSON of any size, not watched: for files that the client rewrites in every session. */
+  peek(path: string): Json | undefined;
 }
 
 /** A finding that only a client's own rules can tell. */

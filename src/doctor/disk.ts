@@ -1,4 +1,4 @@
-import type { Stats } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import type { ConfigFile } from '../clients/client.js';
 import type { Loaded, Reader } from '../clients/probe.js';
 import { jsonLines } from '../formats/json.js';
@@ -6,6 +6,7 @@ import { readBytes } from '../formats/read.js';
 import { realFolder } from '../store/scope.js';
 import { describeError, isExpected, type UserError } from '../support/errors.js';
 import { listFolder, statOf } from '../support/files.js';
+import { type Json, tryParseJson } from '../support/json.js';
 import { isInside } from '../support/paths.js';
 import { readLive } from '../sync/live.js';
 
@@ -24,11 +25,12 @@ export class Disk implements Reader {
   /** Why, by path. */
   readonly unread = new Map<string, string>();
   private readonly texts = new Map<string, string | undefined>();
+  private readonly peeked = new Map<string, Json | undefined>();
   private readonly loaded = new Map<string, LoadedFile>();
 
-  private attempt<T>(path: string, read: () => T): T | undefined {
+  private attempt<T>(path: string, read: () => T, watch = true): T | undefined {
     if (isOffLimits(path) || isOffLimits(realFolder(path))) return undefined;
-    this.watched.add(path);
+    if (watch) this.watched.add(path);
     try {
       return read();
     } catch (error) {
@@ -47,6 +49,12 @@ export class Disk implements Reader {
     return this.stat(path)?.isFile() ?? false;
   }
 
+  /** True also through a link, and on a file system that ignores case. */
+  isSameFile(a: string, b: string): boolean {
+    const [first, second] = [statOf(a), statOf(b)];
+    return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
+  }
+
   list(folder: string): string[] {
     return this.attempt(folder, () => listFolder(folder)) ?? [];
   }
@@ -58,6 +66,14 @@ export class Disk implements Reader {
       this.texts.set(path, bytes?.includes(0) ? undefined : bytes?.toString());
     }
     return this.texts.get(path);
+  }
+
+  peek(path: string): Json | undefined {
+    if (!this.peeked.has(path)) {
+      const text = statOf(path)?.isFile() ? this.attempt(path, () => readFileSync(path, 'utf8'), false) : undefined;
+      this.peeked.set(path, text && tryParseJson(text));
+    }
+    return this.peeked.get(path);
   }
 
   load({ path, format }: ConfigFile): LoadedFile {

@@ -57,7 +57,7 @@ function anchorFindings(situation: Situation): ClientFinding[] {
   }
   if (scope.kind === 'user') return [];
   const folder = trustedFolder(scope.root);
-  const records = reader.load({ path: recordsFile(), format: 'json' }).value;
+  const records = reader.peek(recordsFile());
   if (valueAt(records, ['projects', folder, 'hasTrustDialogAccepted']) === true) return [];
   return [
     {

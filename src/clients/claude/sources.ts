@@ -1,9 +1,8 @@
 import { join, resolve } from 'node:path';
-import { readText } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { userScope } from '../../store/scope.js';
 import { isFile } from '../../support/files.js';
-import { isObject, type Json, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
 import type { Reader, Source } from '../probe.js';
 import { claudeFolder } from './entries.js';
@@ -13,15 +12,6 @@ const scopesOf = (scope: Scope) => (scope.kind === 'user' ? [scope] : [userScope
 
 /** Where the client keeps trust and its other records. */
 export const recordsFile = () => join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');
-
-/** Reads a file that the client rewrites in every session, and that session start must therefore not watch. */
-function readUnwatched(path: string): Json | undefined {
-  try {
-    return tryParseJson(readText(path)?.text ?? '');
-  } catch {
-    return undefined;
-  }
-}
 
 function settingsFiles(scope: Scope): Source[] {
   const names = scope.kind === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
@@ -35,11 +25,11 @@ export function mergedMap(settings: readonly (JsonObject | undefined)[], key: st
 
 function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: Reader): Source[] {
   const manifest = json(root, '.claude-plugin', 'plugin.json');
-  const declared = toList(reader.load(manifest).value?.hooks);
+  const declared = reader.load(manifest).value?.hooks;
   const paths = [
     join(root, 'hooks', 'hooks.json'),
-    ...declared.flatMap((path) => (typeof path === 'string' ? resolve(root, path) : [])),
-    ...(declared.some(isObject) ? [manifest.path] : []),
+    ...toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : [])),
+    ...(isObject(declared) && !declared.hooks ? [manifest.path] : []),
   ];
   return [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin: { name, root } }));
 }
@@ -63,7 +53,7 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
     const source = listed.filter(isObject).find((plugin) => plugin.name === name)?.source;
     if (typeof source === 'string') return resolve(base, source);
   }
-  const installed = readUnwatched(join(claudeFolder(userScope()), 'plugins', 'installed_plugins.json'));
+  const installed = reader.peek(join(claudeFolder(userScope()), 'plugins', 'installed_plugins.json'));
   const copies = toList(valueAt(installed, ['plugins', id])).filter(isObject);
   const copy = copies.find(({ projectPath }) => projectPath === scope.root) ?? copies[0];
   return typeof copy?.installPath === 'string' ? copy.installPath : undefined;

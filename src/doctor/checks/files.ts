@@ -1,0 +1,176 @@
+import type { Fault } from '../../clients/client.js';
+import { CLIENTS, KNOWN_EVENTS } from '../../clients/index.js';
+import { PROBES } from '../../clients/probes.js';
+import { CLIENT_IDS } from '../../model/plan.js';
+import { formatDotted } from '../../support/dotted.js';
+import { isObject, type Json, type KeyPath, tryParseJson, valueAt } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { nearest } from '../../support/suggest.js';
+import { lineAndColumn, oneLine } from '../../support/text.js';
+import { duplicateKeys } from '../duplicate-keys.js';
+import type { Finding, Repair } from '../finding.js';
+import type { ClientFile } from '../hooks.js';
+import { jsonRepair } from '../repair.js';
+import type { Survey } from '../survey.js';
+
+// What makes a client drop a file or a part of it, and hooks that it never reads.
+
+function withoutTrailingCommas(text: string): string {
+  const mended = text.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, '$1');
+  return isObject(tryParseJson(mended)) ? mended : text;
+}
+
+function unparsable({ error, path: file, client, text }: ClientFile): Finding[] {
+  if (!error) return [];
+  const repair: Repair = { kind: 'text', file, summary: 'removed a trailing comma', edit: withoutTrailingCommas };
+  const { line, column } = error.place ?? {};
+  return [
+    {
+      id: 'file-unreadable',
+      severity: 'error',
+      message: `${CLIENTS[client].title} cannot read ${displayPath(file)}, so none of its hooks or settings is in force.`,
+      fix: `${column ? `At column ${column}, ` : ''}${error.reason.replace(/^not valid/, 'this is not valid')}`.replace(
+        /^./,
+        (first) => first.toUpperCase(),
+      ),
+      file,
+      line,
+      excerpt: line ? text.split('\n')[line - 1]?.trim().slice(0, 200) : undefined,
+      repair: withoutTrailingCommas(text) === text ? undefined : repair,
+    },
+  ];
+}
+
+/** A mend that changes one value in its place, so that it leaves the paths of other faults as they are. */
+function mendOf(value: Json | undefined, { path, remove }: Fault): [string, Json] | undefined {
+  if (!isObject(value) || remove[0] !== 'hooks') return undefined;
+  const { matcher, ...handler } = value;
+  const isHandler = typeof value.command === 'string' && value.hooks === undefined;
+  if (remove.length === 3 && isHandler)
+    return [
+      'wrapped a hook in its group',
+      { ...(matcher !== undefined && { matcher }), hooks: [{ type: 'command', ...handler }] },
+    ];
+  if (isHandler && remove.length === 5 && value.type === undefined)
+    return ['added "type"', { type: 'command', ...value }];
+  if (path.at(-1) === 'timeout' && /^[1-9]\d*$/.test(String(value.timeout)))
+    return ['wrote a timeout as a number', { ...value, timeout: Number(value.timeout) }];
+  const isNames =
+    path.at(-1) === 'matcher' &&
+    Array.isArray(matcher) &&
+    matcher.length > 0 &&
+    matcher.every((name) => /^\w+$/.test(String(name)));
+  return isNames ? ['wrote a matcher as one string', { ...value, matcher: matcher.join('|') }] : undefined;
+}
+
+function discarded(source: ClientFile): Finding[] {
+  const { value, path: file, client, plugin } = source;
+  const faults = value ? CLIENTS[client].faults(value, file) : [];
+  return faults
+    .filter(({ path }) => !plugin || path[0] === 'hooks' || KNOWN_EVENTS.includes(String(path[0])))
+    .map((fault) => {
+      const lost = valueAt(value, fault.remove);
+      const [summary, mended] = mendOf(lost, fault) ?? [];
+      const commands = commandsIn(lost);
+      const part = fault.loses === 'event' ? 'every hook under it' : 'this entry';
+      const cost =
+        fault.loses === 'file'
+          ? `the whole of ${displayPath(file)}, with all its hooks and settings`
+          : `${part}${commands[0] ? `, so \`${oneLine(commands[0], 80)}\` never runs` : ''}`;
+      return {
+        id: fault.loses === 'file' ? 'file-discarded' : 'entry-discarded',
+        severity: 'error',
+        message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[client].title} discards ${cost}.`,
+        fix: fault.fix,
+        file,
+        line: source.line(fault.path),
+        repair: summary && mended ? jsonRepair(source, fault.remove, mended, summary) : undefined,
+      };
+    });
+}
+
+function commandsIn(value: Json | undefined): string[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, part]) =>
+    key === 'command' && typeof part === 'string' ? part : commandsIn(part),
+  );
+}
+
+function duplicates({ value, text, format, path: file }: ClientFile): Finding[] {
+  if (!value || format === 'toml') return [];
+  return duplicateKeys(text).map(({ path, lost, kept }) => {
+    const written = ({ children: [, node] = [] }: typeof lost) =>
+      text.slice(node?.offset, (node?.offset ?? 0) + (node?.length ?? 0));
+    const [command] = commandsIn(tryParseJson(written(lost)));
+    const isSame = written(lost) === written(kept);
+    const cost = command ? `\`${oneLine(command, 80)}\` is lost` : 'this value is lost';
+    return {
+      id: 'duplicate-key',
+      severity: isSame ? 'info' : path[0] === 'hooks' ? 'error' : 'warning',
+      message: `"${path.at(-1)}" is a duplicate key: it is written again on line ${lineAndColumn(text, kept.offset).line}. Only the last counts${isSame ? '' : `, so ${cost}`}.`,
+      fix: 'Merge the two.',
+      file,
+      line: lineAndColumn(text, lost.offset).line,
+    };
+  });
+}
+
+/** The paths of the maps that hold hooks by event. */
+function eventMaps(value: Json | undefined, path: KeyPath = []): KeyPath[] {
+  if (!isObject(value) || path.length > 2) return [];
+  const holdsHooks = Object.entries(value).some(
+    ([key, part]) => nearest(key, KNOWN_EVENTS) && /"(command|prompt|url)":/.test(JSON.stringify(part)),
+  );
+  return holdsHooks ? [path] : Object.entries(value).flatMap(([key, part]) => eventMaps(part, [...path, key]));
+}
+
+function underWrongKey(source: ClientFile): Finding[] {
+  const keys = Object.entries(source.value ?? {}).filter(
+    ([key]) => key !== 'hooks' && !/^[_$]|disabled|off|backup/i.test(key),
+  );
+  return keys
+    .flatMap(([key, part]) =>
+      nearest(key, KNOWN_EVENTS) && !KNOWN_EVENTS.includes(key) && commandsIn(part)[0]
+        ? [[key]]
+        : eventMaps(part, [key]),
+    )
+    .map((path) => ({
+      id: 'hooks-misplaced',
+      severity: 'error',
+      message: `${CLIENTS[source.client].title} takes no hooks from "${formatDotted(path)}", so those under it never run.`,
+      fix: 'Move them under the top-level key "hooks".',
+      file: source.path,
+      line: source.line(path),
+    }));
+}
+
+function inWrongFile({ scope, disk, files, hooks }: Survey): Finding[] {
+  const live = new Set(hooks.map(({ fields, command }) => fields.command ?? command?.code));
+  return CLIENT_IDS.flatMap((client) =>
+    (PROBES[client]?.strays(scope) ?? []).flatMap((file): Finding[] => {
+      if (files.some(({ path }) => disk.isSameFile(path, file)) || !disk.isFile(file)) return [];
+      const value = disk.peek(file) ?? disk.load({ path: file, format: 'jsonc' }).value;
+      const own = isObject(value)
+        ? (value.hooks ?? Object.fromEntries(KNOWN_EVENTS.map((event) => [event, value[event] ?? null])))
+        : null;
+      const lost = commandsIn(own).find((command) => !live.has(command));
+      if (!lost) return [];
+      return [
+        {
+          id: 'hooks-misplaced',
+          severity: 'error',
+          message: `${CLIENTS[client].title} takes no hooks from ${displayPath(file)}, so \`${oneLine(lost, 80)}\` never runs.`,
+          fix: `Move its hooks to the baseline, or to ${displayPath(CLIENTS[client].files(scope).hooks.path)}.`,
+          file,
+        },
+      ];
+    }),
+  );
+}
+
+export function fileFaults(survey: Survey): Finding[] {
+  const inSources = survey.files.flatMap((source) =>
+    [unparsable, discarded, duplicates, underWrongKey].flatMap((check) => check(source)),
+  );
+  return [...inSources, ...inWrongFile(survey)];
+}

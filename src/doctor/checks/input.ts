@@ -1,0 +1,159 @@
+import { PROBES } from '../../clients/probes.js';
+import { isToolEvent } from '../../model/events.js';
+import type { Call } from '../../shell/trace.js';
+import type { Finding } from '../finding.js';
+import type { Code } from '../scripts/code.js';
+import { type Body, bodiesOf, nameOf, placeIn } from '../scripts/index.js';
+import type { Survey } from '../survey.js';
+
+// Hooks that look for their input where the client does not put it.
+
+/** Each field of a payload, with what other tools and tutorials call it. */
+const MISNOMERS: Record<string, string> = {
+  tool_input: 'toolInput|tool_args|toolArgs|tool_parameters|tool_params',
+  tool_name: 'toolName',
+  tool_response: 'toolResponse|tool_output|toolOutput|tool_result|toolResult',
+  file_path: 'filePath|filepath',
+  prompt: 'user_prompt|userPrompt',
+  stop_hook_active: 'stopHookActive',
+  session_id: 'sessionId',
+  transcript_path: 'transcriptPath',
+};
+const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>/;
+
+function unsetVariables({ hook, own, all, command, events }: Body, { env }: Survey): Finding[] {
+  const explain = PROBES[hook.client]?.unsetVariable;
+  const isSetHere = (name: string) => name in env || all.some(({ trace }) => trace?.assigned.has(name));
+  return own.flatMap((code) => {
+    const reads = code.file ? code.variables : command.traces.flatMap(({ inherited }) => inherited);
+    // A script that also reads stdin and tests the variable takes it as an option.
+    const isOptional = (name: string) =>
+      reads.some((read) => read.name === name && read.hasFallback) ||
+      (code.file !== undefined &&
+        new RegExp(`-[nzv] "?\\$?\\{?${name}\\b`).test(code.bare) &&
+        (READS_STDIN.test(code.bare) || name.startsWith('CLAUDE_PLUGIN')));
+    const firstReads = reads.filter((read, index) => reads.findIndex(({ name }) => name === read.name) === index);
+    return firstReads.flatMap(({ name, start }): Finding[] => {
+      const unset = explain?.(name, hook);
+      if (!unset || events.some((event) => !explain?.(name, { ...hook, event })) || isSetHere(name) || isOptional(name))
+        return [];
+      return [
+        {
+          id: 'variable-unset',
+          severity: code.file ? 'warning' : 'error',
+          message: `${nameOf(hook, code)} reads $${name}, which ${unset.why}, so it gets an empty value.`,
+          fix: unset.fix,
+          ...placeIn(hook, code, start),
+        },
+      ];
+    });
+  });
+}
+
+const misread = (body: Body, code: Code, start: number, problem: string, fix: string): Finding[] => [
+  {
+    id: 'input-misread',
+    severity: 'warning',
+    message: `${nameOf(body.hook, code)} ${problem}.`,
+    fix,
+    ...placeIn(body.hook, code, start),
+  },
+];
+
+/** A read of a field: `.name`, `["name"]` or `.get("name"`. */
+const access = (names: string) => new RegExp(`(?:\\.|\\[["']|\\.get\\(["'])(${names})\\b(?!\\s*=[^=])`);
+
+function wrongField(body: Body, code: Code): Finding[] {
+  const { hook, all } = body;
+  const mentions = (word: string) => all.some(({ bare }) => new RegExp(`\\b${word}\\b`).test(bare));
+  if (!READS_STDIN.test(code.bare)) return [];
+  for (const [field, names] of Object.entries(MISNOMERS)) {
+    const wrong = access(names).exec(code.bare);
+    if (
+      wrong &&
+      !mentions(field) &&
+      !(field === 'file_path' && (mentions('tool_response') || !isToolEvent(hook.event)))
+    )
+      return misread(
+        body,
+        code,
+        wrong.index,
+        `reads "${wrong[1]}", which is not in its input, so it gets nothing`,
+        `Read "${field}".`,
+      );
+  }
+  const bare = /\bjq\b[^|\n]*?["' ](\.(?:(?:input|params|parameters|args|arguments)\.)?(command|file_path))\b/.exec(
+    code.bare,
+  );
+  if (bare && isToolEvent(hook.event) && !mentions('tool_input'))
+    return misread(
+      body,
+      code,
+      bare.index,
+      `reads ${bare[1]}, which is not in its input, so it gets nothing`,
+      `Read .tool_input.${bare[2]}.`,
+    );
+  const early =
+    hook.event === 'PreToolUse'
+      ? 'tool_response'
+      : /^(Stop|SessionStart|UserPromptSubmit)$/.test(hook.event)
+        ? 'tool_input'
+        : undefined;
+  const absent = early && !mentions('hook_event_name') && access(early).exec(code.bare);
+  return absent && body.events.length === 1
+    ? misread(
+        body,
+        code,
+        absent.index,
+        `reads "${early}", which a ${hook.event} hook does not get`,
+        'Register it on PostToolUse.',
+      )
+    : [];
+}
+
+function drainsStdin({ values: [name, ...args], fed, inFunction }: Call): boolean {
+  const operands = args.filter((arg) => !arg.startsWith('-'));
+  if (fed || inFunction) return false;
+  return name === 'cat'
+    ? operands.length === 0
+    : name === 'jq' && operands.length === 1 && !args.some((arg) => /^-\w*n|^--(null|version)/.test(arg));
+}
+
+function readTwice(body: Body, code: Code): Finding[] {
+  const [first, second] = code.trace?.calls.filter(drainsStdin) ?? [];
+  if (!first || !second || first.conditions) return [];
+  return misread(
+    body,
+    code,
+    second.start,
+    'reads stdin a second time, when it is empty',
+    'Read it once, as in input=$(cat), and pipe "$input" to each command.',
+  );
+}
+
+function readsArguments(body: Body): Finding[] {
+  return body.scripts.flatMap((script) => {
+    const { launch, bare, variables, trace } = script;
+    if (launch.index < launch.call.values.length - 1 || body.all.some((code) => READS_STDIN.test(code.bare))) return [];
+    const inShell = variables.find(
+      ({ name, hasFallback }) => name === '1' && !hasFallback && trace?.functions.size === 0,
+    );
+    const start = trace ? inShell?.start : /\bsys\.argv\[1\]|\bprocess\.argv\[2\]/.exec(bare)?.index;
+    if (start === undefined || !isToolEvent(body.hook.event)) return [];
+    return misread(
+      body,
+      script,
+      start,
+      'reads an argument, but is given none, and never reads stdin',
+      "A hook's input is the JSON on its stdin.",
+    );
+  });
+}
+
+export function misreadInput(survey: Survey): Finding[] {
+  return bodiesOf(survey).flatMap((body) => [
+    ...unsetVariables(body, survey),
+    ...body.own.flatMap((code) => [...(body.hook.native ? [] : wrongField(body, code)), ...readTwice(body, code)]),
+    ...readsArguments(body),
+  ]);
+}

@@ -1,0 +1,171 @@
+import { TOOL_NAMES } from '../../clients/probes.js';
+import { PROTOCOLS } from '../../clients/protocols.js';
+import { isToolEvent, rulesOf } from '../../model/events.js';
+import { matches, parseMatcher } from '../../model/matcher.js';
+import { nearest } from '../../support/suggest.js';
+import type { Finding } from '../finding.js';
+import { about, type Hook, stepOf } from '../hooks.js';
+import { knownSubjects } from '../overlap.js';
+import { jsonRepair } from '../repair.js';
+import type { Survey } from '../survey.js';
+
+/** Why one alternative of a matcher takes nothing. Not `certain` when it may name something newer than hookctl. */
+interface Flaw {
+  why: string;
+  fix: string;
+  certain: boolean;
+  /** The name that differs from it only in case. */
+  recased?: string;
+}
+
+const PERMISSION_RULE = /(?:^|[|,]\s*)([A-Z]\w+|mcp__\w+)\((?!\?)/;
+const isEverything = (matcher: string) => /^(\*?|\^?\.[*+]\$?)$/.test(matcher);
+
+function ruleFlaw(part: string, hook: Hook): Flaw | undefined {
+  const tool = isToolEvent(hook.event) ? PERMISSION_RULE.exec(part)?.[1] : undefined;
+  if (!tool) return undefined;
+  const field = stepOf(hook) ? `"standalone: { if: ${tool}(…) }"` : `"if": "${tool}(…)" on the hook`;
+  return {
+    why: 'a matcher sees only the name of the tool, and this is a permission rule',
+    fix: `Match "${tool}", and put the rule in ${field}.`,
+    certain: true,
+  };
+}
+
+function nameFlaw(name: string, { event, client }: Hook): Flaw | undefined {
+  const known = knownSubjects(event);
+  const isTool = isToolEvent(event);
+  if (known.includes(name) || (isTool && /^mcp__.+__./.test(name))) return undefined;
+  if (isTool && name.startsWith('mcp_')) {
+    const fix = `For all the tools of a server, write "mcp__${name.replace(/^mcp_*|_*$/g, '') || 'SERVER'}__.*".`;
+    return { why: `"${name}" is compared with a tool's whole name`, fix, certain: true };
+  }
+  if (/\s/.test(name) && known.length > 0)
+    return { why: 'a space does not separate names', fix: 'Separate them with |.', certain: true };
+  const near = nearest(name, known);
+  if (near?.toLowerCase() === name.toLowerCase())
+    return { why: 'matchers are case-sensitive', fix: `Write "${near}".`, certain: true, recased: near };
+  const { matchField, values } = rulesOf(event);
+  if (!isTool && TOOL_NAMES.includes(name))
+    return {
+      why: `on ${event} it is tried on ${matchField}, not on a tool's name`,
+      fix: 'Remove the matcher, or use a tool event.',
+      certain: true,
+    };
+  // Another client may pass on tools and values of its own under their own names.
+  if (known.length === 0 || (PROTOCOLS[client].native && !near)) return undefined;
+  const meant = near ?? known.find((value) => name.toLowerCase().startsWith(value));
+  const choices = isTool ? `Common tools are ${known.slice(0, 8).join(', ')}.` : `Choose from: ${known.join(', ')}.`;
+  return {
+    why: `"${name}" is no ${isTool ? 'tool' : `${matchField} of ${event}`}${values ? '' : ' that hookctl knows'}`,
+    fix: meant ? `Did you mean "${meant}"?` : choices,
+    certain: Boolean(values || near),
+  };
+}
+
+function patternFlaw(part: string, hook: Hook): Flaw | undefined {
+  const known = knownSubjects(hook.event);
+  const pattern = `(?:${part})`;
+  if (known.length === 0 || parseMatcher(pattern).kind === 'invalid' || known.some((name) => matches(pattern, name)))
+    return undefined;
+  if (!isToolEvent(hook.event))
+    return {
+      why: `it takes no ${rulesOf(hook.event).matchField} of ${hook.event}`,
+      fix: `Choose from: ${known.join(', ')}.`,
+      certain: Boolean(rulesOf(hook.event).values),
+    };
+  const rule = ruleFlaw(part, hook);
+  if (rule) return rule;
+  if (/\\\.|[/ ]/.test(part.replace(/\[[^\]]*\]/g, ''))) {
+    const fix = 'Match the tool, and test tool_input in the script.';
+    return {
+      why: 'a matcher sees only the name of the tool, never a path or a command, and in a regex a space is a part of the name',
+      fix,
+      certain: true,
+    };
+  }
+  if (/^\^mcp__[A-Za-z\d-]+(__)?\$$/.test(part)) return nameFlaw(part.slice(1, -1), hook);
+  const recased = part.startsWith('.*') ? undefined : known.find((name) => matches(pattern, name.toLowerCase()));
+  return recased
+    ? { why: 'matchers are case-sensitive', fix: `The tool is called "${recased}".`, certain: true }
+    : undefined;
+}
+
+/** A regex's top-level alternatives. */
+function alternatives(source: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const token of source.match(/\\.|\[[^\]]*\]|./gs) ?? []) {
+    depth += token === '(' ? 1 : token === ')' ? -1 : 0;
+    if (token === '|' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
+
+function judge(hook: Hook, matcher: string): { part: string; flaw: Flaw | undefined }[] {
+  const parsed = parseMatcher(matcher);
+  if (parsed.kind === 'names') return parsed.names.map((part) => ({ part, flaw: nameFlaw(part, hook) }));
+  if (parsed.kind !== 'invalid') return alternatives(matcher).map((part) => ({ part, flaw: patternFlaw(part, hook) }));
+  const fix = /^\*|[|/]\*/.test(matcher)
+    ? 'It is a regex on a name, not a glob: write .* for any text.'
+    : 'Mend the regex, or list names, such as "Edit|Write".';
+  return [
+    {
+      part: matcher,
+      flaw: ruleFlaw(matcher, hook) ?? { why: `it is not a valid regex (${parsed.why})`, fix, certain: true },
+    },
+  ];
+}
+
+function deadMatcher(hook: Hook, matcher: string): Finding[] {
+  const judged = judge(hook, matcher);
+  const parts = judged.map(({ part }) => part);
+  const isDead = judged.every(({ flaw }) => flaw);
+  // "Bash|bash" is belt and braces.
+  const flawed = judged.filter(({ flaw }) => flaw && !parts.includes(flaw.recased ?? ''));
+  const { part, flaw } = flawed.find((each) => each.flaw?.certain) ?? flawed[0] ?? {};
+  if (!flaw) return [];
+  const cost = isDead ? 'so the hook never runs' : `so the part "${part}" matches nothing`;
+  const severities = isDead ? (['error', 'warning'] as const) : (['warning', 'info'] as const);
+  const { origin } = hook;
+  const mended = judged.map((each) => each.flaw?.recased ?? each.part).join('|');
+  return [
+    {
+      id: 'matcher-dead',
+      severity: severities[flaw.certain ? 0 : 1],
+      message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
+      fix: flaw.fix,
+      ...about(hook, 'matcher'),
+      repair:
+        flaw.recased && 'entry' in origin
+          ? jsonRepair(
+              origin.source,
+              [...origin.entry.path.slice(0, 3), 'matcher'],
+              mended,
+              `wrote the matcher "${matcher}" as "${mended}"`,
+            )
+          : undefined,
+    },
+  ];
+}
+
+export function deadMatchers({ hooks }: Survey): Finding[] {
+  return hooks.flatMap((hook): Finding[] => {
+    const { matcher = '', event } = hook;
+    const { matchField, unmerged } = rulesOf(event);
+    // The matcher of FileChanged is a list of files.
+    if (hook.native || isEverything(matcher) || event === 'FileChanged') return [];
+    if (matchField) return deadMatcher(hook, matcher);
+    if (unmerged && event !== 'MessageDisplay') return [];
+    return [
+      {
+        id: 'matcher-ignored',
+        severity: 'warning',
+        message: `${hook.name} has the matcher "${matcher}", but ${event} ignores matchers, so the hook runs every time.`,
+        fix: 'Remove the matcher, and test the input in the script.',
+        ...about(hook, 'matcher'),
+      },
+    ];
+  });
+}

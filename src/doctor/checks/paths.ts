@@ -1,0 +1,208 @@
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { PROBES } from '../../clients/probes.js';
+import { rulesOf } from '../../model/events.js';
+import { isKnown, unquotedParts } from '../../shell/values.js';
+import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { nearest } from '../../support/suggest.js';
+import { shellQuote } from '../../support/text.js';
+import { isOffLimits } from '../disk.js';
+import type { Finding, Repair } from '../finding.js';
+import { about, type Hook, type HookCommand } from '../hooks.js';
+import type { Launch } from '../launches.js';
+import { findProgram, isExecutable } from '../programs.js';
+import { jsonRepair } from '../repair.js';
+import type { Survey } from '../survey.js';
+
+// Whether the file that a command names will be found and can be started.
+
+interface Site {
+  hook: Hook;
+  command: HookCommand;
+  launch: Launch;
+  /** The word as it is written, and what it comes to. */
+  written: string;
+  value: string;
+  survey: Survey;
+}
+
+type Flaw = Pick<Finding, 'id' | 'severity' | 'fix' | 'repair'> & { problem: string };
+
+/** Replaces the script's word in a settings file's shell command. */
+function respell({ hook: { origin }, command, launch, written }: Site, text: string): Repair | undefined {
+  const word = launch.call.words[launch.index];
+  if (!('entry' in origin) || command.argv || !word || !command.traces[0].calls.includes(launch.call)) return undefined;
+  if (command.code.slice(word.pos, word.end) !== written) return undefined;
+  const code = command.code.slice(0, word.pos) + text + command.code.slice(word.end);
+  return jsonRepair(origin.source, [...origin.entry.path, 'command'], code, `wrote ${written} as ${text}`);
+}
+
+function unexpanded({ command, value }: Site): Flaw | undefined {
+  const token = /^~(?=\/)|\$\{?\w+\}?|%\w+%/.exec(value)?.[0];
+  if (!token) return undefined;
+  return {
+    id: 'path-unexpanded',
+    severity: 'error',
+    problem: `has ${token} ${command.argv ? 'in an argument list, where no shell expands it' : 'where the shell does not expand it'}, so ${basename(value)} is never found`,
+    fix: command.argv
+      ? `Only \${CLAUDE_PROJECT_DIR}, with its braces, is replaced there.`
+      : 'Write $NAME, in double quotes or none, and $HOME for ~.',
+  };
+}
+
+function brokenWord(site: Site): Flaw | undefined {
+  const { launch, value, written, survey, command } = site;
+  const flaw = (problem: string, fix: string): Flaw => ({ id: 'path-unquoted', severity: 'error', problem, fix });
+  if (/\\[\w.]/.test(written) && !survey.disk.stat(launch.path ?? ''))
+    return flaw(
+      `runs ${written}, in which backslashes do not separate folders, so the script is never found`,
+      'Write the path with forward slashes.',
+    );
+  if (!launch.path || survey.disk.isFile(launch.path)) return undefined;
+  if (command.argv && launch.index === 0 && /\s/.test(value) && findProgram(value.split(/\s/)[0] ?? '').length > 0)
+    return flaw(
+      `has the whole of "${value}" taken as the name of a program, so it cannot start`,
+      'Give each argument as an item of its own.',
+    );
+  const rest = launch.call.values.slice(launch.index + 1, launch.index + 5);
+  const whole = rest
+    .map((_, at) => [launch.path, ...rest.slice(0, at + 1)].join(' '))
+    .find((path) => survey.disk.isFile(path));
+  return whole
+    ? flaw(
+        `runs ${displayPath(whole)} without quotes, so the shell splits it at the space and finds no script`,
+        'Put the path in double quotes.',
+      )
+    : undefined;
+}
+
+function unquoted(site: Site): Flaw | undefined {
+  const { launch, value, written, command } = site;
+  const word = launch.call.words[launch.index];
+  const parts = word ? unquotedParts(word) : [];
+  const names = parts.map(({ text }) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '');
+  const breaksHere = names.some((name) => /\s/.test(command.variables.get(name) ?? ''));
+  const name = names.find((each) => each.endsWith('PROJECT_DIR')) ?? (breaksHere ? names[0] : undefined);
+  if (!name || !word || !value.includes('/')) return undefined;
+  const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');
+  return {
+    id: 'path-unquoted',
+    severity: breaksHere ? 'error' : 'warning',
+    problem: `has $${name} without quotes, so it ${breaksHere ? 'cannot start, because that path has a space' : 'fails wherever that path has a space'}`,
+    fix: `Write ${quoted}`,
+    repair: quoted === written ? undefined : respell(site, quoted),
+  };
+}
+
+function consequence({ hook, launch }: Site): string {
+  // These interpreters exit 2 when they cannot open a script, and 2 is the code for a block.
+  const exitsTwo = /^(sh|dash|python[\d.]*)$/.test(basename(launch.interpreter ?? ''));
+  const { blocks, loops } = rulesOf(hook.event);
+  if (!blocks || loops) return 'so the hook fails every time';
+  return exitsTwo || hook.failClosed
+    ? `so every ${hook.event} that it matches is blocked`
+    : 'so the hook fails and the call goes ahead unchecked';
+}
+
+function missing(site: Site): Flaw | undefined {
+  const { launch, survey, hook, command, value } = site;
+  const { path, optional, interpreter } = launch;
+  const { disk, project } = survey;
+  if (!path || isOffLimits(path) || disk.isFile(path) || (interpreter && disk.stat(path))) return undefined;
+  if (!interpreter && !value.includes('/') && findProgram(value).length > 0) return undefined;
+  if (basename(interpreter ?? '') === 'node' && disk.isFile(`${path}.js`)) return undefined;
+  if (launch.relative && hook.scope === 'user' && 'entry' in hook.origin) return undefined;
+  const shown = displayPath(path);
+  const flaw = (severity: Flaw['severity'], problem: string, fix: string): Flaw => ({
+    id: 'script-missing',
+    severity,
+    problem,
+    fix,
+  });
+  const hasFallback =
+    launch.call.tested &&
+    command.launches.some((other) => other.path && other.call.start > launch.call.start && disk.isFile(other.path));
+  if (optional || hasFallback)
+    return flaw('info', `skips ${shown}, which does not exist`, 'If it is needed here, restore it.');
+  if (
+    project &&
+    !isInside(project, path) &&
+    isInside(homeFolder(), path) &&
+    disk.isFile(join(project, relative(homeFolder(), path)))
+  )
+    return flaw(
+      'warning',
+      `runs ${shown}, which exists only in this project, not in the home folder`,
+      'Install it there, or use "$CLAUDE_PROJECT_DIR".',
+    );
+  if (path.includes('/node_modules/'))
+    return flaw(
+      'warning',
+      `runs ${shown}, which is not installed, ${consequence(site)}`,
+      "Install the project's dependencies.",
+    );
+  const near = nearest(basename(path), disk.list(dirname(path)));
+  const state = disk.stat(path) ? 'is a folder' : 'does not exist';
+  const hint =
+    near && near !== basename(path)
+      ? `Did you mean ${near}?`
+      : 'Restore the script, mend the path, or remove the hook.';
+  return flaw('error', `runs ${shown}, which ${state}, ${consequence(site)}`, hint);
+}
+
+function unanchored(site: Site): Flaw | undefined {
+  const { launch, hook, value, survey } = site;
+  const variable = PROBES[hook.client]?.projectVariable;
+  // Only in Claude Code's protocol does a hook's folder follow the session's.
+  if (!launch.relative || launch.optional || hook.native || hook.event === 'Setup' || !variable) return undefined;
+  if (!launch.interpreter && !value.includes('/') && findProgram(value).length > 0) return undefined;
+  const inProject = isKnown(value) ? join(launch.call.folder, value) : undefined;
+  const anchored = `"$${hook.inPlugin ? 'CLAUDE_PLUGIN_ROOT' : variable}"/${inProject ? shellQuote(inProject) : '…'}`;
+  const isThere = inProject && survey.project && survey.disk.isFile(resolve(survey.project, inProject));
+  return {
+    id: 'path-relative',
+    severity: 'warning',
+    problem: `runs ${site.written} by a relative path, so it stops working as soon as the agent changes folder`,
+    fix: site.command.argv ? `Start the path with \${${variable}}/.` : `Write ${anchored}`,
+    repair: isThere && hook.scope === 'project' && launch.call.folder === '.' ? respell(site, anchored) : undefined,
+  };
+}
+
+function notExecutable(site: Site): Flaw | undefined {
+  const { path, interpreter, call } = site.launch;
+  if (!path || interpreter || !site.survey.disk.isFile(path) || isExecutable(path)) return undefined;
+  if (site.command.traces[0].calls.some(({ values, start }) => values[0] === 'chmod' && start < call.start))
+    return undefined;
+  return {
+    id: 'script-not-executable',
+    severity: 'error',
+    problem: `runs ${displayPath(path)}, which is not executable, ${consequence(site)}`,
+    fix: `Run: chmod +x ${shellQuote(displayPath(path)).replace(/^'~\//, "~/'")}`,
+    repair: { kind: 'executable', file: path, summary: 'made it executable' },
+  };
+}
+
+function examine(survey: Survey, hooks: readonly Hook[], check: (site: Site) => (Flaw | undefined)[]): Finding[] {
+  return hooks.flatMap((hook) => {
+    const { command } = hook;
+    return (command?.launches ?? []).flatMap((launch) => {
+      const [written = '', value = ''] = [launch.call.words[launch.index]?.text, launch.call.values[launch.index]];
+      return (command ? check({ hook, command, launch, written, value, survey }) : [])
+        .flatMap((flaw) => flaw ?? [])
+        .map(({ problem, ...flaw }) => ({ ...flaw, message: `${hook.name} ${problem}.`, ...about(hook, 'command') }));
+    });
+  });
+}
+
+const unstartable = (site: Site) => unexpanded(site) ?? brokenWord(site) ?? missing(site);
+
+/** The faults that keep a script from starting at all. */
+export function unstartableScripts(survey: Survey, hooks: readonly Hook[]): Finding[] {
+  return examine(survey, hooks, (site) => [unstartable(site) ?? notExecutable(site)]);
+}
+
+export function badPaths(survey: Survey): Finding[] {
+  return examine(survey, survey.hooks, (site) => {
+    const fatal = unstartable(site);
+    return fatal ? [fatal] : [notExecutable(site), unquoted(site), unanchored(site)];
+  });
+}

@@ -1,0 +1,58 @@
+import { describeError, isExpected } from '../support/errors.js';
+import { expandPath, isInside } from '../support/paths.js';
+import { maskText } from '../support/secrets.js';
+import type { Evidence } from './counts.js';
+import type { Finding } from './finding.js';
+import { isWithinReach } from './repair.js';
+import type { Survey } from './survey.js';
+
+/** By what they look at, for the message when one cannot. */
+export type Checks = Record<string, (survey: Survey, evidence: Evidence) => Finding[] | Promise<Finding[]>>;
+
+const SEVERITIES = ['error', 'warning', 'info'];
+
+function isIgnored({ id, file, hook }: Finding, { plans }: Survey): boolean {
+  return plans.some(({ baseline, scope }) =>
+    baseline.value.doctor?.ignore?.some((entry) => {
+      const path = entry.file && expandPath(entry.file, { base: scope.root, project: scope.root, session: '' });
+      return entry.id === id && (!entry.hook || entry.hook === hook) && (!path || (file && isInside(path, file)));
+    }),
+  );
+}
+
+const notChecked = (message: string, file?: string): Finding => ({
+  id: 'not-checked',
+  severity: 'warning',
+  message,
+  file,
+});
+
+/** Each finding once, gravest first, without those that a baseline ignores. */
+export async function runChecks(checks: Checks, survey: Survey, evidence: Evidence): Promise<Finding[]> {
+  const results = await Promise.all(
+    Object.entries(checks).map(async ([subject, check]) => {
+      try {
+        return await check(survey, evidence);
+      } catch (error) {
+        // A parser's stack overflows on code that is nested deeply enough.
+        if (!isExpected(error) && !(error instanceof RangeError)) throw error;
+        return [notChecked(`Doctor could not check ${subject}: ${describeError(error)}`)];
+      }
+    }),
+  );
+  const unread = [...survey.disk.unread].map(([file, why]) => notChecked(`Doctor could not read ${why}`, file));
+  // A hook on several events or clients has each of its faults once.
+  const distinct = new Map(
+    [...results.flat(), ...unread].map((each) => [[each.id, each.file, each.line, each.message].join(), each]),
+  );
+  return [...distinct.values()]
+    .filter((finding) => !isIgnored(finding, survey))
+    .map((finding) => ({
+      ...finding,
+      message: maskText(finding.message),
+      fix: finding.fix && maskText(finding.fix),
+      repair: finding.repair && isWithinReach(survey.scope, finding.repair) ? finding.repair : undefined,
+      excerpt: finding.excerpt && maskText(finding.excerpt),
+    }))
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
