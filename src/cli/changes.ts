@@ -1,9 +1,14 @@
 import { CLIENTS } from '../clients/index.js';
+import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
+import type { Backup } from '../store/backups.js';
+import { commandFor } from '../store/scope.js';
 import type { Json } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { oneLine } from '../support/text.js';
 import { type Change, publicChange } from '../sync/change.js';
+import { type DiffLine, previewWrite } from '../sync/preview.js';
+import type { FileWrite } from '../sync/write.js';
 import { paint, print, say } from './output.js';
 
 const short = (value: Json | undefined) => oneLine(JSON.stringify(value), 70);
@@ -14,6 +19,8 @@ function describe(change: Change): string {
   const { baseline, live } = publicChange(change);
   if (target.type === 'file')
     return paint('yellow', { missing: '+ created', changed: '~ rebuilt', extra: '- removed' }[kind]);
+  if (target.type === 'text')
+    return paint('yellow', `${{ missing: '+', changed: '~', extra: '-' }[kind]} ${key}: the template's text`);
   if (target.type === 'fault') return paint('red', `- ${key}: ${target.message}`);
   const detail = (text: string) => (target.type === 'entries' ? key : `${key}: ${text}`);
   if (kind === 'missing') return paint('green', `+ ${detail(short(baseline))}`);
@@ -27,6 +34,26 @@ export function printChanges(changes: readonly Change[]): void {
     print(paint('bold', displayPath(file)));
     for (const change of changes.filter((candidate) => candidate.file === file)) print(`  ${describe(change)}`);
   }
+}
+
+const LINE_COLOURS = { '+': 'green', '-': 'red', ' ': 'dim', '@': 'dim' } as const;
+
+export function printDiffLines(lines: readonly DiffLine[], indent: string): void {
+  for (const { sign, text } of lines)
+    print(indent + paint(LINE_COLOURS[sign], sign === '@' ? `line ${text}:` : `${sign} ${text}`));
+}
+
+/** Prints writes line by line. */
+export function printWrites(writes: readonly FileWrite[]): void {
+  for (const write of writes) {
+    print(paint('bold', displayPath(write.path)));
+    printDiffLines(previewWrite(write), '  ');
+  }
+}
+
+export function sayRescued(scope: Scope, rescued: Backup | undefined): void {
+  const undo = rescued && commandFor(scope, `undo ${rescued.id}`);
+  if (undo) say(`Another program had dropped keys or hooks of your own. \`${undo}\` brings them back.`);
 }
 
 export function sayGaps({ gaps }: Plan): void {

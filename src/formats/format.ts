@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import type { JsonObject } from '../support/json.js';
 import { jsoncFormat, jsonFormat } from './json.js';
 import { tomlFormat } from './toml.js';
@@ -11,3 +12,10 @@ export interface Format {
 
 export const FORMATS = { json: jsonFormat, jsonc: jsoncFormat, toml: tomlFormat } satisfies Record<string, Format>;
 export type FormatName = keyof typeof FORMATS;
+
+/** For a file that no client describes. Many a `.json` has comments, and its own reader judges those. */
+export function formatByName(file: string): FormatName | undefined {
+  const extension = extname(file).toLowerCase();
+  if (extension === '.toml') return 'toml';
+  return extension === '.json' || extension === '.jsonc' ? 'jsonc' : undefined;
+}

@@ -3,8 +3,10 @@ import { type Baseline, loadBaseline } from '../baseline/load.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
 import { type Chains, CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
+import { compileClear } from './clear.js';
 import { clientFiles } from './client-files.js';
 import type { DesiredFile } from './desired.js';
+import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { runScript } from './run-script.js';
 
@@ -17,6 +19,8 @@ export interface Plan {
   chains: Chains;
   /** In the order to write them: nothing is registered before what it calls exists. */
   files: DesiredFile[];
+  /** The folders to empty at a fresh start-up, as the baseline writes them. */
+  clear: string[];
   gaps: Gap[];
 }
 
@@ -25,11 +29,20 @@ function clientsOf({ value }: Baseline): ClientId[] {
   return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
 }
 
-export function compile(baseline: Baseline): Plan {
+export function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Plan {
   const { scope } = baseline;
   const hooks = compileHooks(baseline);
   const constraints = readConstraints(hooks, baseline);
-  const plan: Plan = { scope, baseline, clients: clientsOf(baseline), hooks, chains: {}, files: [], gaps: [] };
+  const plan: Plan = {
+    scope,
+    baseline,
+    clients: clientsOf(baseline),
+    hooks,
+    chains: {},
+    files: [],
+    clear: [],
+    gaps: [],
+  };
   for (const id of plan.clients) {
     const { chains, gaps } = buildChains(hooks, CLIENTS[id], constraints, baseline);
     plan.chains[id] = chains;
@@ -37,10 +50,12 @@ export function compile(baseline: Baseline): Plan {
     plan.files.push(...clientFiles(CLIENTS[id], baseline.value.clients?.[id] || {}, chains, baseline));
   }
   plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScript(scope, plan.chains) });
+  plan.files.push(...compileFiles(baseline, plan.files, templates));
+  plan.clear = compileClear(plan);
   return plan;
 }
 
 /** Throws a UserError, with file and line, when the baseline is missing or broken. */
-export function loadPlan(scope: Scope, draft?: { file: string; text: string }): Plan {
-  return compile(loadBaseline(scope, draft));
+export function loadPlan(scope: Scope, draft?: { file: string; text: string }, templates?: TemplateDrafts): Plan {
+  return compile(loadBaseline(scope, draft), templates);
 }

@@ -45,4 +45,17 @@ export interface DesiredOwn {
   client?: ClientId;
 }
 
-export type DesiredFile = DesiredData | DesiredOverrides | DesiredOwn;
+/** A text file that holds a template: as a marked block, or in `replace` mode as its whole content. */
+export interface DesiredText {
+  kind: 'text';
+  path: string;
+  client?: undefined;
+  /** Where it is in the baseline. */
+  section: string[];
+  mode: 'merge' | 'replace';
+  template: string;
+  /** With LF. Absent once the file has left the baseline. */
+  text?: string;
+}
+
+export type DesiredFile = DesiredData | DesiredOverrides | DesiredOwn | DesiredText;

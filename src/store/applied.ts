@@ -19,6 +19,8 @@ export interface SyncMark {
   settled: boolean;
   /** The baseline has folders to clear, which is work for every start. */
   clears?: boolean;
+  /** A hold has left notices that the user may not have seen yet. The next start looks for them. */
+  untold?: boolean;
   /** When a file was last repaired under a running client, which takes a while to reload it. */
   repairedAt?: number;
 }

@@ -1,5 +1,5 @@
 import type { Registration } from '../clients/registry.js';
-import { compact, type Json, type JsonObject, type KeyPath } from '../support/json.js';
+import { canonical, compact, type Json, type JsonObject, type KeyPath } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { maskSecrets } from '../support/secrets.js';
 
@@ -14,6 +14,8 @@ export type Target =
   | { type: 'hook'; entry: Registration }
   /** Something for which the client would discard the file. */
   | { type: 'fault'; path: KeyPath; message: string }
+  /** The block or whole content that comes from a template. */
+  | { type: 'text' }
   | { type: 'file' };
 
 /** One difference between the baseline and a live file. */
@@ -27,16 +29,24 @@ export interface Change {
   live?: Json;
   /** Which side has moved since hookctl last wrote the file. */
   origin: 'live' | 'baseline';
+  /** It was edited live, and the baseline has changed too. */
+  bothMoved?: true;
   /** The baseline does not name it, and a sync leaves it alone. */
   kept: boolean;
   target: Target;
 }
 
 export const WHOLE_FILE = '(file)';
+export const BLOCK = '(block)';
+
+/** Equal for one difference seen twice. A foreign hook's key is left out, since its name depends on the others. */
+export function changeId({ file, key, kind, pinned, baseline, live, target }: Change): string {
+  return canonical([file, target.type === 'hook' ? target.entry.event : key, kind, pinned, [baseline], [live]]);
+}
 
 /** A change as users and scripts see it: secrets masked, and the file relative to `from`. */
 export function publicChange(
-  { file, key, kind, pinned, baseline, live, origin, target }: Change,
+  { file, key, kind, pinned, baseline, live, origin, kept, target }: Change,
   from?: string,
 ): JsonObject {
   const masked = (value: Json | undefined) =>
@@ -49,5 +59,6 @@ export function publicChange(
     baseline: masked(baseline),
     live: masked(live),
     origin,
+    kept,
   });
 }

@@ -2,6 +2,7 @@ import { CLIENTS } from '../clients/index.js';
 import type { DesiredData, DesiredOverrides } from '../plan/desired.js';
 import { formatDotted } from '../support/dotted.js';
 import {
+  canonical,
   isObject,
   type Json,
   type JsonObject,
@@ -15,12 +16,20 @@ import {
 } from '../support/json.js';
 import type { Change } from './change.js';
 
-const has = (list: Json | undefined, member: Json) =>
-  Array.isArray(list) && list.some((item) => sameValue(item, member));
+const indexes = new WeakMap<Json[], Set<string>>();
+
+/** A set may have thousands of members, so each is indexed once. */
+function has(list: Json | undefined, member: Json): boolean {
+  if (!Array.isArray(list)) return false;
+  const index = indexes.get(list) ?? new Set(list.map(canonical));
+  indexes.set(list, index);
+  return index.has(canonical(member));
+}
+
 const overlaps = (a: KeyPath, b: KeyPath) => startsWithPath(a, b) || startsWithPath(b, a);
 
 /** The values that a file should hold, pins included. */
-function wantedValues(desired: DesiredData | undefined): JsonObject {
+export function wantedValues(desired: (Pick<DesiredData, 'pins'> & { settings?: JsonObject }) | undefined): JsonObject {
   return (desired?.pins ?? []).reduce(
     (root, { path, value }) => withValue(root, path, value ?? undefined),
     desired?.settings ?? {},
@@ -39,12 +48,19 @@ export function compareSettings(desired: DesiredData, live: JsonObject, last: De
     if (sameValue(value, baseline)) return [];
     const kind = value === undefined ? 'missing' : baseline === undefined ? 'extra' : 'changed';
     const origin = sameValue(value, valueAt(before, path)) ? 'baseline' : 'live';
-    return [
-      { ...about(path), kind, pinned, baseline, live: value, origin, target: { type: 'key', path, value: baseline } },
-    ];
+    const both = origin === 'live' &&
+      last &&
+      !sameValue(baseline, valueAt(before, path)) && { bothMoved: true as const };
+    const target = { type: 'key', path, value: baseline } as const;
+    return [{ ...about(path), kind, pinned, baseline, live: value, origin, ...both, target }];
   }
 
   function compareSetting([path, baseline]: [string[], Json]): Change[] {
+    // Text or a list in the place of a whole section is one change, which shows what a restore would replace.
+    const section = path
+      .map((_, length) => path.slice(0, length))
+      .find((prefix) => valueAt(live, prefix) !== undefined && !isObject(valueAt(live, prefix)));
+    if (section) return compareKey(section, valueAt(wantedValues(desired), section), false);
     const value = valueAt(live, path);
     if (isObject(baseline) && isObject(value)) return [];
     if (
@@ -97,7 +113,7 @@ export function compareSettings(desired: DesiredData, live: JsonObject, last: De
   );
   return [
     ...desired.pins.flatMap(({ path, value }) => compareKey(path, value ?? undefined, true)),
-    ...unpinned.flatMap(compareSetting),
+    ...uniqueValues(unpinned.flatMap(compareSetting)),
     ...leaves(live).flatMap(findExtras),
   ];
 }

@@ -1,4 +1,5 @@
 import type { DesiredFile } from '../plan/desired.js';
+import type { JsonObject } from '../support/json.js';
 import type { Change } from './change.js';
 
 /** One live file, compared with what the baseline wants of it. */
@@ -7,7 +8,11 @@ export interface Drift {
   /** The file as it was read. Undefined when it does not exist. */
   bytes?: Buffer;
   stamp: string;
+  /** What a JSON or TOML file holds. */
+  value?: JsonObject;
   changes: Change[];
+  /** It has lost all that hookctl wrote, so another program overwrote it. What is missing was nobody's choice. */
+  emptied?: boolean;
   /** Why the file cannot be compared or written. It is left alone. */
   problem?: string;
   /** Set when another writer emptied the file of more than the baseline can put back: its text before that. */

@@ -64,6 +64,7 @@ function settle(root: JsonObject, change: Change, { named, entries, isOurs }: Ed
     case 'hook':
       return replaceEntries(root, target.entry.event, (entry) => entryKey(entry) === entryKey(target.entry));
     case 'fault':
+    case 'text':
     case 'file':
       return root;
   }

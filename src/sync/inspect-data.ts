@@ -5,10 +5,10 @@ import { encode } from '../formats/read.js';
 import type { DesiredData, DesiredOverrides } from '../plan/desired.js';
 import { formatDotted } from '../support/dotted.js';
 import { UserError } from '../support/errors.js';
-import { type JsonObject, sameValue, valueAt } from '../support/json.js';
+import { type JsonObject, leaves, sameValue, valueAt } from '../support/json.js';
 import { type Change, WHOLE_FILE } from './change.js';
 import { compareHooks, ownership } from './compare-hooks.js';
-import { compareOverrides, compareSettings } from './compare-settings.js';
+import { compareOverrides, compareSettings, wantedValues } from './compare-settings.js';
 import type { Drift } from './drift.js';
 import { settleChanges, withoutPaths } from './edit.js';
 import { type LiveData, readLive } from './live.js';
@@ -55,14 +55,16 @@ function damageOf(live: LiveData, { client }: DesiredData, lastGood: string | un
   return undefined;
 }
 
-/** A file that lost every entry of ours, and the user's own keys with them, was overwritten rather than edited. */
-function lostText(
-  desired: DesiredData,
-  changes: readonly Change[],
-  live: JsonObject,
-  lastGood: string | undefined,
-): string | undefined {
-  if (!lastGood || !desired.entries?.length || readRegistrations(live).some(callsHookctl)) return undefined;
+/** A file that lost every entry of ours, or having none, each of several values, was overwritten rather than edited. */
+function isEmptied(last: DesiredData | undefined, live: JsonObject): boolean {
+  if (last?.entries?.length) return !readRegistrations(live).some(callsHookctl);
+  const written = leaves(wantedValues(last));
+  return written.length > 1 && written.every(([path]) => valueAt(live, path) === undefined);
+}
+
+/** The text from before, if the user's own keys or hooks went too. */
+function lostText(desired: DesiredData, changes: readonly Change[], lastGood: string | undefined): string | undefined {
+  if (!lastGood?.trim()) return undefined;
   const own = (list: readonly Change[]) =>
     list.filter(({ kept }) => kept).map(({ key, live: value }) => JSON.stringify([key, value]));
   const before = own(compareData(desired, FORMATS[desired.format].parse(lastGood, desired.path), desired, []));
@@ -86,7 +88,8 @@ export function inspectData(desired: DesiredData, memory: FileMemory | undefined
   const { path: file, format, client } = desired;
   const live = readLive(file, format);
   const read = { desired, bytes: live.bytes, stamp: live.stamp };
-  if (live.state === 'conflicted')
+  // A client cannot start on a damaged file, so that is rebuilt even from nothing. Another file is only reported.
+  if (live.state === 'conflicted' || (live.state === 'damaged' && !client && !memory?.lastGood))
     return { ...read, changes: [], problem: live.error.message, render: () => live.bytes };
 
   const last = memory?.applied.kind === 'data' ? memory.applied : undefined;
@@ -95,13 +98,16 @@ export function inspectData(desired: DesiredData, memory: FileMemory | undefined
   const damage = damageOf(live, desired, memory?.lastGood);
   const changes = compareData(desired, value, last, ids);
   const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
+  const emptied = live.state === 'sound' && isEmptied(last, value);
   const encoding = live.state === 'sound' && !damage ? live.encoding : 'utf-8';
   return {
     ...read,
     changes: damage
       ? [live.bytes ? { ...whole, kind: 'changed', live: damage } : { ...whole, kind: 'missing' }, ...changes]
       : changes,
-    lost: live.state === 'sound' ? lostText(desired, changes, value, memory?.lastGood) : undefined,
+    value,
+    emptied,
+    lost: emptied ? lostText(desired, changes, memory?.lastGood) : undefined,
     render(chosen) {
       const next = settleChanges(value, chosen, {
         named: desired.settings,
@@ -128,6 +134,7 @@ export function inspectOverrides(desired: DesiredOverrides): Drift {
   const rules = { named: {}, entries: [], isOurs: () => false };
   return {
     ...read,
+    value: live.value,
     changes: compareOverrides(desired, live.value),
     render: (chosen) => encode(print(desired, live.text, settleChanges(live.value, chosen, rules)), live.encoding),
   };

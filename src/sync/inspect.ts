@@ -6,6 +6,7 @@ import { stampOf } from '../support/files.js';
 import { type Change, WHOLE_FILE } from './change.js';
 import type { Drift } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';
+import { inspectText } from './inspect-text.js';
 import { conflictError } from './live.js';
 import { type FileMemory, type Memory, readMemory } from './memory.js';
 
@@ -46,6 +47,8 @@ export function retired(applied: DesiredFile): DesiredFile {
       return { ...applied, text: '' };
     case 'overrides':
       return { ...applied, pins: [] };
+    case 'text':
+      return { ...applied, text: undefined };
     case 'data':
       return {
         ...applied,
@@ -68,6 +71,8 @@ export function inspectFile(desired: DesiredFile, memory: FileMemory | undefined
         return inspectOverrides(desired);
       case 'own':
         return inspectOwn(desired, memory);
+      case 'text':
+        return inspectText(desired, memory);
     }
   } catch (error) {
     if (!isExpected(error)) throw error;
@@ -91,7 +96,7 @@ export function inspect(plan: Plan, memory: Memory = readMemory(plan.scope)): Dr
     ...plan.files.map((desired) => inspectFile(desired, memory.files[desired.path], hookIds)),
     ...former.map(({ applied }) => {
       const drift = inspectFile(retired(applied), { applied }, hookIds);
-      const isSound = !drift.changes.some(({ key }) => key === WHOLE_FILE) || applied.kind === 'own';
+      const isSound = !drift.changes.some(({ target }) => target.type === 'file') || applied.kind === 'own';
       return { ...drift, changes: drift.changes.filter(({ kept }) => isSound && !kept) };
     }),
   ];

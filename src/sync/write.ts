@@ -9,12 +9,12 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
-import { type Backup, removeBackup, saveBackup } from '../store/backups.js';
+import { realPlace } from '../plan/places.js';
+import { type Backup, removeBackup, rewriteBackup, saveBackup } from '../store/backups.js';
 import { linkTarget, withLock } from '../store/lock.js';
-import { realFolder } from '../store/scope.js';
 import { describeError, isExpected, UserError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { displayPath } from '../support/paths.js';
@@ -30,6 +30,8 @@ export interface FileWrite {
   after: Buffer | undefined;
   /** Defaults to the file's present mode. */
   mode?: number;
+  /** The writes after it depend on it, and are not made if it fails. */
+  essential?: boolean;
   changes: readonly Change[];
 }
 
@@ -42,17 +44,11 @@ export interface WriteResult {
   backup?: Backup;
 }
 
-const LINK_LIMIT = 40;
-
 export function withScopeLock<T>(scope: Scope, work: () => T): T {
   return withLock(join(scope.state, 'lock'), work);
 }
 
-/** Where a path leads, even through a link whose target is gone. */
-function followLinks(path: string, hops = 0): string {
-  const target = linkTarget(path);
-  return target && hops < LINK_LIMIT ? followLinks(resolve(realFolder(dirname(path)), target), hops + 1) : path;
-}
+const followLinks = (path: string) => (linkTarget(path) ? realPlace(path) : path);
 
 export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
   return a && b ? a.equals(b) : a === b;
@@ -112,36 +108,69 @@ export function replaceFile({ path, before, after, mode }: FileWrite): boolean {
   }
 }
 
+/** The system names the temporary file, or no file at all. The user needs the name of theirs. */
+function describeFailure(error: unknown, { path }: FileWrite): string {
+  if (!isExpected(error)) throw error;
+  return describeError(error instanceof UserError ? error : Object.assign(error as Error, { path }));
+}
+
+/** The writes for which `work` succeeds, up to an essential one that fails. */
+function attemptEach(
+  writes: readonly FileWrite[],
+  problems: string[],
+  work: (write: FileWrite) => boolean,
+): FileWrite[] {
+  const done: FileWrite[] = [];
+  for (const write of writes) {
+    try {
+      if (work(write)) done.push(write);
+    } catch (error) {
+      problems.push(describeFailure(error, write));
+    }
+    if (write.essential && done.at(-1) !== write) break;
+  }
+  return done;
+}
+
 /** Backs up, then writes, in order. Call with the scope's lock held. With no backup, nothing is written. */
 export function writeFiles(scope: Scope, reason: string, writes: readonly FileWrite[]): WriteResult {
-  const result: WriteResult = { written: [], overtaken: [], problems: [] };
-  const attempt = (write: FileWrite, work: () => void): boolean => {
-    try {
-      work();
-      return true;
-    } catch (error) {
-      if (!isExpected(error)) throw error;
-      const cause = describeError(error instanceof UserError ? error : { ...(error as object), path: write.path });
-      result.problems.push(
-        error instanceof UserError || cause.startsWith(displayPath(write.path)) ? cause : describeError(error),
-      );
-      return false;
-    }
-  };
-  const ready = writes.filter((write) => attempt(write, () => checkWritable(followLinks(write.path))));
-  if (ready.length === 0) return result;
+  const problems: string[] = [];
+  const overtaken: FileWrite[] = [];
+  const ready = attemptEach(writes, problems, ({ path }) => {
+    checkWritable(followLinks(path));
+    return true;
+  });
+  if (ready.length === 0) return { written: [], overtaken, problems };
 
-  const replaced = ready.map(({ path, before, changes }) => ({
-    path,
-    bytes: before,
-    mode: statOf(path)?.mode,
-    changes,
-  }));
-  const backup = saveBackup(scope, reason, replaced);
-  for (const write of ready) attempt(write, () => (replaceFile(write) ? result.written : result.overtaken).push(write));
-  if (result.written.length > 0) return { ...result, backup };
-  removeBackup(scope, backup.id);
-  return result;
+  const backup = saveBackup(
+    scope,
+    reason,
+    ready.map(({ path, before, after, changes }) => ({
+      path,
+      bytes: before,
+      after,
+      mode: statOf(path)?.mode,
+      changes,
+    })),
+  );
+  const written = attemptEach(ready, problems, (write) => {
+    if (replaceFile(write)) return true;
+    overtaken.push(write);
+    return false;
+  });
+  if (written.length === 0) {
+    removeBackup(scope, backup.id);
+    return { written, overtaken, problems };
+  }
+  if (written.length < ready.length) {
+    backup.files = backup.files.filter(({ path }) => written.some((write) => write.path === path));
+    try {
+      rewriteBackup(scope, backup);
+    } catch {
+      // The disk is full. The longer record still undoes every write that was made.
+    }
+  }
+  return { written, overtaken, problems, backup };
 }
 
 /** For a command that the user typed: writes all of it, or throws what stood in the way. */

@@ -3,7 +3,8 @@ import type { Plan } from '../plan/compile.js';
 import { commandFor } from '../store/scope.js';
 import { displayPath } from '../support/paths.js';
 import { printable, someOf } from '../support/text.js';
-import { type Change, WHOLE_FILE } from '../sync/change.js';
+import { BLOCK, type Change, WHOLE_FILE } from '../sync/change.js';
+import type { ClearResult } from '../sync/clear.js';
 import type { SyncResult } from '../sync/sync.js';
 
 const KEYS_NAMED = 4;
@@ -15,7 +16,7 @@ function nameOf({ key, target }: Change): string {
 
 function describeFile(file: string, changes: readonly Change[], root: string): string {
   const path = displayPath(file, root);
-  if (changes.some(({ key }) => key === WHOLE_FILE)) return path;
+  if (changes.some(({ key }) => key === WHOLE_FILE || key === BLOCK)) return path;
   return `${someOf([...new Set(changes.map(nameOf))], KEYS_NAMED)} in ${path}`;
 }
 
@@ -66,4 +67,13 @@ export function describeSync(
     lines.unshift(sentences.filter(Boolean).join(' '));
   }
   return lines.map(printable);
+}
+
+export function describeClear({ scope }: Plan, { folders, problems, backup }: ClearResult): string[] {
+  const names = someOf(
+    folders.map((folder) => displayPath(folder, scope.root)),
+    KEYS_NAMED,
+  );
+  const done = backup ? [`hookctl cleared ${names}. \`${commandFor(scope, `undo ${backup.id}`)}\` puts it back.`] : [];
+  return [...done, ...problems.map((problem) => `hookctl: ${problem}`)].map(printable);
 }

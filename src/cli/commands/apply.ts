@@ -5,7 +5,7 @@ import { refreshSchema } from '../../sync/init.js';
 import { inspect } from '../../sync/inspect.js';
 import { dueChanges, syncLocked } from '../../sync/sync.js';
 import { withScopeLock } from '../../sync/write.js';
-import { printChanges, sayGaps } from '../changes.js';
+import { printChanges, sayGaps, sayRescued } from '../changes.js';
 import { EXIT, say } from '../output.js';
 import { type CommonOptions, scopeFor } from '../scope.js';
 
@@ -43,9 +43,6 @@ export function apply(options: CommonOptions & { dryRun?: boolean; check?: boole
       `Made ${count(settled.length, 'change')}. \`${commandFor(scope, `undo ${backup.id}`)}\` puts back what was replaced.`,
     );
   else if (problems.length === 0) say(UP_TO_DATE);
-  if (rescued)
-    say(
-      `Another program had dropped keys or hooks of your own. \`${commandFor(scope, `undo ${rescued.id}`)}\` brings them back.`,
-    );
+  sayRescued(scope, rescued);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -1,0 +1,68 @@
+import type { Baseline } from '../baseline/load.js';
+import { memoryFolder } from '../clients/memory.js';
+import type { ClientId } from '../model/plan.js';
+import { stateHome } from '../store/scope.js';
+import { toList } from '../support/json.js';
+import { displayPath, expandPath, homeFolder, isInside } from '../support/paths.js';
+import type { DesiredFile } from './desired.js';
+import { realPlace, trespass } from './places.js';
+
+interface Clearing {
+  baseline: Baseline;
+  files: readonly DesiredFile[];
+}
+
+/** Where a session starts. A user's baseline learns this only then. */
+export interface Launch {
+  client: ClientId;
+  project: string;
+}
+
+const isMemory = (name: string, { scope }: Baseline) => scope.kind === 'user' && name === 'memory';
+
+/** Why a folder must not be emptied, as the rest of a sentence about it. */
+function objection(name: string, folder: string, project: string, { baseline, files }: Clearing): string | undefined {
+  const isFenced = baseline.scope.kind === 'project' || name.includes('{project}');
+  const outside = isFenced ? trespass(folder, project) : undefined;
+  if (outside) return outside;
+  const real = realPlace(folder);
+  if (isInside(realPlace(stateHome()), real)) return "is part of hookctl's backups and records";
+  if (real === realPlace(project)) return 'is the whole project';
+  const needed = [
+    project,
+    homeFolder(),
+    stateHome(),
+    ...Object.keys(baseline.stamps),
+    ...files.map(({ path }) => path),
+  ];
+  const held = needed.find((path) => isInside(folder, path) || isInside(real, realPlace(path)));
+  return held && `holds ${displayPath(held, project)}`;
+}
+
+const refusal = (name: string, reason: string) => `"${name}" ${reason}, so it cannot be cleared. Name another folder.`;
+
+/** The entries of `clear`, checked as far as can be before a session starts. */
+export function compileClear(plan: Clearing): string[] {
+  const { baseline } = plan;
+  const { kind, root } = baseline.scope;
+  const names = toList(baseline.value.clear ?? undefined);
+  for (const [index, name] of names.entries()) {
+    const fail = (message: string) => baseline.fail(['clear', index], message);
+    if (name.includes('{session}')) fail(`"${name}" holds {session}, but a new session has nothing to clear.`);
+    if (isMemory(name, baseline) || (kind === 'user' && name.includes('{project}'))) continue;
+    const reason = objection(name, expandPath(name, { base: root, project: root, session: '' }), root, plan);
+    if (reason) fail(refusal(name, reason));
+  }
+  return names;
+}
+
+/** The folder that an entry of `clear` means for this launch, or why it is refused. A client may have no memory. */
+export function folderToClear(name: string, launch: Launch, plan: Clearing): { folder?: string; problem?: string } {
+  const { kind, root } = plan.baseline.scope;
+  const project = kind === 'project' ? root : launch.project;
+  const folder = isMemory(name, plan.baseline)
+    ? memoryFolder(launch.client, project)
+    : expandPath(name, { base: root, project, session: '' });
+  const reason = folder && objection(name, folder, project, plan);
+  return reason ? { problem: refusal(name, reason) } : { folder: folder && realPlace(folder) };
+}

@@ -1,0 +1,89 @@
+import { dirname, extname } from 'node:path';
+import type { Baseline } from '../baseline/load.js';
+import type { ManagedSpec } from '../baseline/schema.js';
+import type { Fail } from '../baseline/validate.js';
+import { formatByName } from '../formats/format.js';
+import { readText } from '../formats/read.js';
+import { markerLine, plainText } from '../formats/text-block.js';
+import { stampOf } from '../support/files.js';
+import { valueAt } from '../support/json.js';
+import { displayPath, expandPath } from '../support/paths.js';
+import { readManaged } from './client-files.js';
+import type { DesiredFile, DesiredText } from './desired.js';
+import { realPlace, trespass } from './places.js';
+
+/** The texts of templates that are about to be written, by path. */
+export type TemplateDrafts = ReadonlyMap<string, string>;
+
+type FileSpec = ManagedSpec & { template?: string };
+
+function resolvePath(name: string, base: string, { scope }: Baseline, fail: (message: string) => never): string {
+  if (name.includes('{session}')) fail(`"${name}" holds {session}, but a generated file serves every session.`);
+  if (scope.kind === 'user' && name.includes('{project}'))
+    fail(`"${name}" holds {project}, but the user's files serve every project. Move it to the project's baseline.`);
+  return expandPath(name, { base, project: scope.root, session: '' });
+}
+
+function readTemplate(section: string[], name: string, baseline: Baseline, drafts: TemplateDrafts) {
+  const { scope, layers } = baseline;
+  const at = [...section, 'template'];
+  const fail = (message: string) => baseline.fail(at, message);
+  const template = resolvePath(name, baseline.baseOf(at), baseline, fail);
+  const layer = layers.findLast(({ value }) => valueAt(value, at) !== undefined);
+  // A layer outside the project brings its templates with it.
+  const isLayers = layer && layer.file !== baseline.file && !trespass(template, dirname(realPlace(layer.file)));
+  const problem = scope.kind === 'project' && !isLayers && trespass(template, scope.root);
+  if (problem) fail(`the template "${name}" ${problem}. Copy it into the project.`);
+  baseline.stamps[template] = stampOf(template);
+  const text =
+    drafts.get(template) ??
+    readText(template)?.text ??
+    fail(`the template ${displayPath(template)} does not exist. Create it, or correct the path.`);
+  const marker = markerLine(text);
+  if (marker) fail(`line ${marker} of ${displayPath(template)} is a marker, which hookctl adds itself. Remove it.`);
+  return { template, text: plainText(text) };
+}
+
+function compileFile(name: string, spec: FileSpec, baseline: Baseline, drafts: TemplateDrafts): DesiredFile {
+  const { scope } = baseline;
+  const section = ['files', name];
+  const fail: Fail = (path, message) => baseline.fail([...section, ...path], message);
+  const path = resolvePath(name, scope.root, baseline, (message) => fail([], message));
+  const problem = scope.kind === 'project' && trespass(path, scope.root);
+  if (problem) fail([], `"${name}" ${problem}, where a project's baseline may not write.`);
+
+  const format = formatByName(path);
+  if (spec.template === undefined) {
+    if (!format) return fail([], `"${name}" is not a JSON or TOML file, so it needs a "template".`);
+    return { kind: 'data', path, format, ...readManaged(spec, section, format, baseline) };
+  }
+  if (spec.settings || spec.pins)
+    fail(['template'], `"${name}" has "template" and "settings" or "pins". Keep one kind.`);
+  const mode = spec.mode ?? 'merge';
+  if (mode === 'merge' && extname(path) === '.json')
+    fail(['template'], 'JSON has no comments to mark a block with. Use "settings", or add "mode: replace".');
+  const source = readTemplate(section, spec.template, baseline, drafts);
+  return { kind: 'text', path, section, mode, ...source } satisfies DesiredText;
+}
+
+/** The files under `files`. `others` are those that the baseline governs already. */
+export function compileFiles(
+  baseline: Baseline,
+  others: readonly DesiredFile[],
+  drafts: TemplateDrafts,
+): DesiredFile[] {
+  const specs = Object.entries(baseline.value.files ?? {}).flatMap(([name, spec]) => (spec ? [{ name, spec }] : []));
+  const files = specs.map(({ name, spec }) => ({ name, file: compileFile(name, spec, baseline, drafts) }));
+  if (files.length === 0) return [];
+
+  const uses = new Map<string, string>([
+    ...Object.keys(baseline.stamps).map((path) => [realPlace(path), 'part of the baseline'] as const),
+    ...others.map(({ path }) => [realPlace(path), 'written by hookctl already, for "clients"'] as const),
+  ]);
+  for (const { name, file } of files) {
+    const use = uses.get(realPlace(file.path));
+    if (use) baseline.fail(['files', name], `"${name}" is ${use}. Remove it from "files".`);
+    uses.set(realPlace(file.path), `the same file as "${name}"`);
+  }
+  return files.map(({ file }) => file);
+}

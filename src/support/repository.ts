@@ -1,0 +1,30 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isFile, statOf } from './files.js';
+import { ancestors } from './paths.js';
+
+/** A lock that is older than this was left by a git that crashed, or that waits for an editor. */
+const BUSY_MS = 10_000;
+
+export function repositoryOf(folder: string): string | undefined {
+  return ancestors(folder).find((parent) => existsSync(join(parent, '.git')));
+}
+
+/** A work tree's own folder of git's. In a linked work tree, `.git` is a file that names it. */
+export function gitFolder(top: string): string {
+  const entry = join(top, '.git');
+  return isFile(entry)
+    ? resolve(
+        top,
+        readFileSync(entry, 'utf8')
+          .replace(/^gitdir:/, '')
+          .trim(),
+      )
+    : entry;
+}
+
+/** Whether git is in the middle of changing the work tree, so that its files may be of two branches. */
+export function isGitBusy(folder: string): boolean {
+  const top = repositoryOf(folder);
+  return top !== undefined && Date.now() - (statOf(join(gitFolder(top), 'index.lock'))?.mtimeMs ?? 0) < BUSY_MS;
+}

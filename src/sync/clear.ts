@@ -1,0 +1,60 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { folderToClear, type Launch } from '../plan/clear.js';
+import type { Plan } from '../plan/compile.js';
+import type { Backup } from '../store/backups.js';
+import { describeError, isExpected, UserError } from '../support/errors.js';
+import { listFolder, statOf } from '../support/files.js';
+import { displayPath } from '../support/paths.js';
+import { trackedFiles } from './git.js';
+import { moveAside } from './move.js';
+import { withScopeLock } from './write.js';
+
+export interface ClearResult {
+  /** The folders from which something was taken. */
+  folders: string[];
+  problems: string[];
+  backup?: Backup;
+}
+
+/** What can go of a path: the path itself, or else those of its parts that hold nothing of git's. */
+function looseParts(path: string, tracked: ReadonlySet<string>): string[] {
+  if (tracked.has(path)) return [];
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (existsSync(join(path, '.git'))) return [];
+  const children = listFolder(path).map((name) => join(path, name));
+  const parts = children.map((child) => looseParts(child, tracked));
+  return parts.every(([first], index) => first === children[index]) ? [path] : parts.flat();
+}
+
+function looseContent(folder: string): string[] {
+  const stat = statOf(folder);
+  if (!stat) return [];
+  if (!stat.isDirectory()) throw new UserError('it is not a folder.');
+  const names = listFolder(folder).filter((name) => name !== '.git');
+  const tracked = new Set(names.length > 0 ? trackedFiles(folder) : []);
+  return names.flatMap((name) => looseParts(join(folder, name), tracked));
+}
+
+/** Moves the content of the baseline's `clear` folders into one backup. Tracked files and repositories stay. */
+export function clearFolders(plan: Plan, launch: Launch): ClearResult {
+  return withScopeLock(plan.scope, () => {
+    const result: ClearResult = { folders: [], problems: [] };
+    const paths = plan.clear.flatMap((name) => {
+      const { folder, problem } = folderToClear(name, launch, plan);
+      if (problem) result.problems.push(problem);
+      if (!folder) return [];
+      try {
+        const content = looseContent(folder);
+        if (content.length > 0) result.folders.push(folder);
+        return content;
+      } catch (error) {
+        if (!isExpected(error)) throw error;
+        result.problems.push(`${displayPath(folder)} was not cleared: ${describeError(error)}`);
+        return [];
+      }
+    });
+    const { backup, problems } = moveAside(plan.scope, 'clear', [...new Set(paths)]);
+    return { ...result, backup, problems: [...result.problems, ...problems] };
+  });
+}

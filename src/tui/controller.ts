@@ -1,0 +1,194 @@
+import { join } from 'node:path';
+import { backupsFolder } from '../store/backups.js';
+import { ledgerFolder, segments } from '../store/ledger.js';
+import { describeError, isExpected, UserError } from '../support/errors.js';
+import { type Stamps, stampsOf, unchanged } from '../support/files.js';
+import { count } from '../support/text.js';
+import type { Follower } from '../sync/follow.js';
+import type { Survey } from '../sync/promote.js';
+import { stampsOfSurvey, takeSurvey } from '../sync/settle.js';
+import type { Size } from './boxes.js';
+import { composeFrame, type Frame } from './frame.js';
+import { type Key, pressKey } from './keys.js';
+import { tell, writeReviewed } from './marks.js';
+import {
+  clamp,
+  type Data,
+  type Listing,
+  type Loaded,
+  type Position,
+  type State,
+  shownRows,
+  VIEWS,
+  type ViewName,
+} from './state.js';
+import { driftListing, historyListing } from './views/changes.js';
+import { doctorListing } from './views/doctor.js';
+import { hooksListing } from './views/hooks.js';
+
+const LISTINGS = { Drift: driftListing, Hooks: hooksListing, Doctor: doctorListing, History: historyListing };
+const byView = <T>(make: (view: ViewName) => T) =>
+  Object.fromEntries(VIEWS.map((view) => [view, make(view)])) as Record<ViewName, T>;
+
+async function load<T>(read: () => Promise<T>): Promise<Loaded<T>> {
+  try {
+    return { value: await read() };
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return { problem: describeError(error) };
+  }
+}
+
+/** Holds the UI's state, keeps it in step with the files, and says when there is a new frame. */
+export class Controller {
+  frame: Frame;
+  /** For the user's scrollback, once the UI has closed. */
+  private readonly done: string[] = [];
+  private readonly state: State;
+  private readonly listeners = new Set<() => void>();
+  private follower?: Follower;
+  /** The baseline and the live files, as the Drift view shows them. */
+  private stamps: Stamps;
+
+  constructor(
+    survey: Survey,
+    private size: Size,
+    private readonly finish: (error?: unknown) => void,
+  ) {
+    const data: Data = { survey, hooks: undefined, findings: undefined };
+    const unread: Listing = { rows: [], empty: 'Reading the backups…' };
+    this.stamps = stampsOfSurvey(survey);
+    this.state = {
+      data,
+      listings: byView((view) => (view === 'History' ? unread : LISTINGS[view](data))),
+      view: 'Drift',
+      positions: byView((): Position => ({ cursor: 0, top: 0, filter: '' })),
+      mode: { name: 'browse' },
+      marks: new Map(),
+      scroll: 0,
+    };
+    this.frame = composeFrame(this.state, size);
+  }
+
+  subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  };
+
+  /** Does what the first frame did not wait for. */
+  async start(): Promise<void> {
+    const { followFiles } = await import('../sync/follow.js');
+    this.follower = followFiles(() => this.act(() => this.reload()));
+    this.act(() => this.reload());
+  }
+
+  async stop(): Promise<string[]> {
+    await this.follower?.close();
+    const { size } = this.state.marks;
+    return size > 0 ? [...this.done, `Left ${count(size, 'mark')} unwritten.`] : this.done;
+  }
+
+  resize(size: Size): void {
+    this.act(() => {
+      this.size = size;
+    });
+  }
+
+  press(key: Key): void {
+    this.act(() => {
+      const request = pressKey(this.state, key, this.frame);
+      if (request === 'quit') this.finish();
+      if (request === 'write') this.write();
+    });
+  }
+
+  /** A problem that the user can mend is shown. A bug ends the UI, so that it is printed on a sound terminal. */
+  private act(work: () => void): void {
+    try {
+      try {
+        work();
+      } catch (error) {
+        if (!isExpected(error)) throw error;
+        tell(this.state, describeError(error), 'red');
+      }
+      this.frame = composeFrame(this.state, this.size);
+      this.state.positions[this.state.view].top = this.frame.top;
+      for (const listener of this.listeners) listener();
+    } catch (error) {
+      this.finish(error);
+    }
+  }
+
+  private write(): void {
+    try {
+      const text = writeReviewed(this.state);
+      if (text) this.done.push(text);
+      if (text) tell(this.state, text, 'green');
+    } finally {
+      this.reload();
+    }
+  }
+
+  private show(views: readonly ViewName[]): void {
+    const { state } = this;
+    for (const view of views) {
+      const position = state.positions[view];
+      const id = shownRows({ ...state, view })[position.cursor]?.id;
+      state.listings[view] = LISTINGS[view](state.data);
+      const rows = shownRows({ ...state, view });
+      const at = rows.findIndex((row) => row.id === id);
+      position.cursor = at < 0 ? clamp(position.cursor, 0, rows.length - 1) : at;
+    }
+  }
+
+  private readFiles(): void {
+    const { state } = this;
+    const before = stampsOf(Object.keys(this.stamps));
+    try {
+      state.data.survey = takeSurvey(state.data.survey.plan.scope);
+      state.data.broken = undefined;
+      this.stamps = stampsOfSurvey(state.data.survey);
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      state.data.broken = describeError(error);
+      this.stamps = { ...(error instanceof UserError && error.place && stampsOf([error.place.file])), ...before };
+    }
+    this.show(['Drift', 'History']);
+
+    const ids = new Set([...state.listings.Drift.rows, ...state.listings.History.rows].map(({ id }) => id));
+    const stale = state.data.broken ? [] : [...state.marks.keys()].filter((id) => !ids.has(id));
+    for (const id of stale) state.marks.delete(id);
+    const wasAsking = state.mode.name === 'review' || state.mode.name === 'place';
+    if (wasAsking) Object.assign(state, { mode: { name: 'browse' }, scroll: 0 });
+    const dropped =
+      stale.length > 0 ? ` Took off ${count(stale.length, 'mark')} whose change is now different or gone.` : '';
+    if (wasAsking || dropped) tell(state, `A file changed, so nothing was written.${dropped} Look again.`);
+  }
+
+  private reload(): void {
+    const { data } = this.state;
+    const { scope } = data.survey.plan;
+    const ledger = segments(scope)
+      .slice(-1)
+      .map((name) => join(ledgerFolder(scope), name));
+    const records = stampsOf([backupsFolder(scope), ledgerFolder(scope), ...ledger]);
+    if (unchanged(this.stamps)) this.show(['History']);
+    else this.readFiles();
+    this.follower?.since({ ...this.stamps, ...records });
+    this.readChecks(data.survey).catch(this.finish);
+  }
+
+  private async readChecks(survey: Survey): Promise<void> {
+    const [{ timeline }, { diagnose }] = await Promise.all([
+      import('../doctor/timeline.js'),
+      import('../doctor/diagnose.js'),
+    ]);
+    const hooks = await load(() => timeline(survey.plan));
+    const findings = await load(() => diagnose(survey.plan.scope));
+    if (survey !== this.state.data.survey) return;
+    this.act(() => {
+      Object.assign(this.state.data, { hooks, findings });
+      this.show(['Hooks', 'Doctor']);
+    });
+  }
+}
