@@ -61,5 +61,8 @@ export interface BuiltinCall {
   note(text: string): void;
 }
 
+/** Where a session's state and files are. The CLI knows this much too. */
+export type SessionPlace = Pick<BuiltinCall, 'scope' | 'project' | 'session' | 'folder' | 'chains'>;
+
 /** The half that runs in the dispatcher. An error that it throws counts as the hook's failure. */
 export type BuiltinRun<Options = never> = (options: Options, call: BuiltinCall) => Verdict | Promise<Verdict>;

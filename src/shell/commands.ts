@@ -47,7 +47,7 @@ function spell(words: readonly string[]): string {
 }
 
 function within({ folder }: Shell, path: string): string {
-  const spelt = path.replace(/^\$(HOME\b|\{HOME\})/, '~');
+  const spelt = path.replace(/^\$(HOME\b|\{HOME(:\?)?\})/, '~').replace(/^\$(PWD\b|\{PWD\}|\(pwd\))/, '.');
   return isAbsolute(spelt) || /^[~$]/.test(spelt) ? spelt : join(folder, spelt);
 }
 
@@ -63,7 +63,7 @@ function stdinOf({ redirects }: Command): string | undefined {
 }
 
 function noteEffects(shell: Shell, [program, ...args]: readonly string[], unproven: string | undefined): void {
-  if (program === 'cd' && args[0]) shell.folder = within(shell, args.at(-1) ?? '');
+  if (program === 'cd' || program === 'pushd') shell.folder = within(shell, args.at(-1) ?? '~');
   if (program === 'set' && args.includes('pipefail')) {
     const surelyRan = unproven === undefined || unproven === UNPROVEN.followed;
     shell.pipefail = surelyRan && Boolean(args[args.indexOf('pipefail') - 1]?.startsWith('-'));

@@ -7,7 +7,7 @@ const COPIES = /^(cp|mv|ln|install)$/;
 /** The files that a common file command changes. What any other program does cannot be seen from its words. */
 export function filesChangedBy(words: readonly string[]): string[] {
   const program = programOf(words);
-  const operands = words.slice(1).filter((word) => !word.startsWith('-'));
+  const operands = words.slice(1).filter((word) => word !== '' && !word.startsWith('-'));
   if (CHANGES_EVERY_OPERAND.test(program)) return operands;
   if (program === 'dd') return operands.flatMap((word) => (word.startsWith('of=') ? word.slice('of='.length) : []));
   if (program === 'sed' || program === 'perl') {

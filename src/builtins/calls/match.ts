@@ -30,6 +30,9 @@ export interface Hit {
 
 export const WHOLE_CALL = -1;
 
+/** The gates of one chain all look at the same line. */
+let parsed: { text: string; line: ShellLine } | undefined;
+
 export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]): Promise<ToolCall> {
   const tool = textField(call.input, 'tool_name') ?? '';
   const input = isObject(call.input.tool_input) ? call.input.tool_input : {};
@@ -40,7 +43,8 @@ export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]):
   }
   // Most calls have no shell line, and the parser is the costly part of this bundle.
   const { readShellLine } = await import('../../shell/commands.js');
-  return { call, tool, input, line: readShellLine(input.command) };
+  if (parsed?.text !== input.command) parsed = { text: input.command, line: readShellLine(input.command) };
+  return { call, tool, input, line: parsed.line };
 }
 
 export function unreadable(error: string): string {

@@ -10,7 +10,7 @@ import { type Condition, FILE_TOOLS, type Glob, type Pattern, SESSION_MARK, WRIT
 const COMMON_TOOLS = 'Agent Bash Edit Glob Grep NotebookEdit Read Skill WebFetch WebSearch Write'.split(' ');
 
 /** A matcher that can never match would leave a gate open without a word. */
-function toolProblem(match: string): string | undefined {
+export function toolProblem(match: string): string | undefined {
   if (COMMON_TOOLS.some((name) => match.startsWith(`${name}(`) && /[ :/.*]/.test(match)))
     return 'That is a permission rule. Name only the tool here, and put the rest in "command" or "path".';
   const matcher = parseMatcher(match);
@@ -65,6 +65,7 @@ function compileConditions(spec: PatternSpec['input'], at: KeyPath, fail: FailAt
 }
 
 function compileGlob(glob: string, at: KeyPath, fail: FailAt): Glob {
+  if (/^(\/|~|\.|\.\.|\{project\})$/.test(glob)) return { text: glob, from: glob, regex: '^$' };
   const [start = ''] = /^(?:~\/|\/|(?:\{project\}\/|\.\/)?(?:\.\.\/)*)/.exec(glob) ?? [];
   const rest = glob.slice(start.length).replaceAll('{session}', SESSION_MARK).replace(/\/$/, '/**') || '**';
   try {

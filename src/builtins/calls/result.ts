@@ -1,8 +1,8 @@
 import type { HookInput } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 
-/** A string, a number or a bracket of valid JSON text. Everything between two of them is punctuation or a keyword. */
-export const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|[[\]{}:]/g;
+/** A string, number, boolean or bracket in valid JSON text. */
+export const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|[[\]{}]/g;
 
 /** Parses JSON text, and keeps an integer that is too long for a number as a string of its digits. */
 function parseExactly(text: string): Json | undefined {

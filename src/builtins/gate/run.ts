@@ -4,7 +4,7 @@ import { formatDotted } from '../../support/dotted.js';
 import { canonical, type Json, type JsonObject, sameValue, valueAt } from '../../support/json.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { oneLine } from '../../support/text.js';
-import { isPresent } from '../calls/conditions.js';
+import { describeCondition, isPresent } from '../calls/conditions.js';
 import { describeCall, describePatterns } from '../calls/describe.js';
 import { findHits, type Hit, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
 import { resultOf } from '../calls/result.js';
@@ -40,7 +40,10 @@ function valuesIn({ same }: GateRules, ...sources: (Json | undefined)[]) {
 
 /** Why the gate is closed to this call, in sentences. Undefined when it is open. */
 function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (string | undefined)[] | undefined {
-  if (rules.until.length === 0) return [];
+  if (rules.until.length === 0) {
+    const met = hits.flatMap(({ pattern, doubt }) => (doubt ? [] : (pattern.input ?? []))).map(describeCondition);
+    return met.length > 0 ? [`This call has ${[...new Set(met)].join(' and ')}.`] : [];
+  }
   const state = readGate(seen.call.folder, seen.call.id, rules);
   const needed = `It opens once this has succeeded: ${describePatterns(rules.until)}.`;
   if (state === 'damaged') return [DAMAGED, needed];

@@ -1,0 +1,19 @@
+import * as z from 'zod';
+import { FILE_TOOLS } from '../calls/types.js';
+import { text } from '../option-types.js';
+import type { BuiltinDefinition } from '../types.js';
+
+const options = z.strictObject({
+  notes: text.optional().describe('A file that the agent keeps. Its text is given back too.'),
+});
+
+export const recall: BuiltinDefinition<z.infer<typeof options>> = {
+  options,
+  compile: (rules) => ({
+    options: rules,
+    listeners: [
+      { event: 'SessionStart', match: 'resume|compact' },
+      { event: 'PostToolUse', match: FILE_TOOLS },
+    ],
+  }),
+};
