@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import type { EventChains, Step } from '../model/plan.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { readChains } from '../store/applied.js';
+import { takeHandoff } from '../store/handoffs.js';
 import { mutedHooks, readSession, takeNotices } from '../store/sessions.js';
 import { describeError } from '../support/errors.js';
+import { toList } from '../support/json.js';
 import { type ChainOptions, chainOf, runChain } from './chain.js';
 import { claimStart } from './claim.js';
 import { guardCleanup } from './interrupt.js';
@@ -68,6 +70,11 @@ function isEcho(occasion: Occasion, caller: 'entry' | 'anchor'): boolean {
   return isSessionStart(occasion) ? !claimStart(occasion, caller) : caller === 'anchor';
 }
 
+/** A client that does not name its process to hooks may be running them in a daemon, with another's environment. */
+function handoffFor({ scope, folder, client, protocol }: Occasion): string | undefined {
+  return takeHandoff(scope, folder, protocol.pidVariable ? undefined : client);
+}
+
 /** Answers the entry that stands for an event's whole chain. */
 export async function dispatchEvent(
   occasion: Occasion,
@@ -84,6 +91,7 @@ export async function dispatchEvent(
   const notices = UNHEARD.includes(occasion.event) ? [] : (journal.attempt(() => takeNotices(occasion.folder)) ?? []);
   if (occasion.sender === 'unreadable') notices.push(`hookctl: the ${entryEvent} payload is not a JSON object.`);
   const verdicts: Verdict[] = [{ messages: [...messages, ...notices] }, ...results.map(({ verdict }) => verdict)];
+  if (isSessionStart(occasion)) verdicts.push({ contexts: toList(journal.attempt(() => handoffFor(occasion))) });
   const verdict = mergeVerdicts(verdicts);
   const final = journal.attempt(() => standInForClient(verdict, occasion)) ?? verdict;
   return { stdout: composeReply(occasion, [final, { messages: journal.close() }]) };

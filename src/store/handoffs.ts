@@ -1,0 +1,56 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import { errorCode } from '../support/errors.js';
+import { isFile, listFolder, makePrivateFolder, readRecord, writeRecord } from '../support/files.js';
+import { isAlive } from './lock.js';
+
+/** What `hookctl run --from` leaves for the session that it starts. It holds while that command runs. */
+interface Offer {
+  format: 1;
+  launcher: number;
+  /** The name of the program that was started. */
+  program: string;
+  text: string;
+}
+
+/** Names the offer to the client that it is meant for. */
+export const HANDOFF_VARIABLE = 'HOOKCTL_HANDOFF';
+
+const offersOf = (scope: Scope) => join(scope.state, 'handoffs');
+
+export function offerHandoff(scope: Scope, program: string, text: string): string {
+  const name = `${process.pid}-${Date.now()}.json`;
+  writeRecord<Offer>(join(offersOf(scope), name), { format: 1, launcher: process.pid, program, text });
+  return name;
+}
+
+/** True when no session had taken it. */
+export function withdrawHandoff(scope: Scope, name: string): boolean {
+  const wasLeft = isFile(join(offersOf(scope), name));
+  rmSync(join(offersOf(scope), name), { force: true });
+  return wasLeft;
+}
+
+/**
+ * Takes the handoff that waits for a starting session, once. `anyFor` names a program whose hooks may run in a
+ * shared daemon, where the launcher's environment does not reach: its next session takes any offer made to it.
+ */
+export function takeHandoff(scope: Scope, folder: string, anyFor?: string): string | undefined {
+  for (const name of listFolder(offersOf(scope)).filter((each) => each.endsWith('.json'))) {
+    const path = join(offersOf(scope), name);
+    const offer = readRecord<Offer>(path, 1);
+    if (!offer) continue;
+    if (!isAlive(offer.launcher)) rmSync(path, { force: true });
+    else if (name === process.env[HANDOFF_VARIABLE] || offer.program === anyFor) {
+      makePrivateFolder(folder);
+      try {
+        renameSync(path, join(folder, 'handoff.json'));
+        return offer.text;
+      } catch (error) {
+        if (errorCode(error) !== 'ENOENT') throw error;
+      }
+    }
+  }
+  return undefined;
+}
