@@ -1,17 +1,20 @@
 import { constants } from 'node:os';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { execa } from 'execa';
 import { findBaseline, findScope } from '../../baseline/find.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan } from '../../plan/compile.js';
 import { readChains } from '../../store/applied.js';
+import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../store/handoffs.js';
 import { commandFor, userScope } from '../../store/scope.js';
 import { describeError, isExpected, UserError } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
 import { sync } from '../../sync/sync.js';
 import { describeSync } from '../../upkeep/messages.js';
+import { handoffOf, handoffText } from '../handoff.js';
 import { say } from '../output.js';
 import type { CommonOptions } from '../scope.js';
+import { openSession } from '../session.js';
 
 const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
 
@@ -35,8 +38,17 @@ function applyFirst(scope: Scope): void {
   }
 }
 
-export async function run([program = '', ...args]: string[], options: CommonOptions): Promise<number> {
+/** Gates open only on a session's own tool results, so the new one must not rely on what the old one passed. */
+const FRESH_START =
+  'This session takes over from an earlier one, whose handoff follows. Gates and workflows start afresh here, and you have read none of its files.';
+
+export async function run(
+  [program = '', ...args]: string[],
+  options: CommonOptions & { from?: string },
+): Promise<number> {
   const scope = findScope(process.cwd(), options);
+  if (options.from === '') throw new UserError('--from is empty. Give it a session id from hookctl log.');
+  const handoff = options.from && handoffText(handoffOf(openSession(scope, options.from)));
   applyFirst(userScope());
   if (scope.kind === 'project') applyFirst(scope);
 
@@ -44,12 +56,13 @@ export async function run([program = '', ...args]: string[], options: CommonOpti
   const cwd = scope.kind === 'project' && findBaseline(scope) ? scope.root : process.cwd();
   if (cwd !== process.cwd()) say(`hookctl: starting in ${cwd}`);
   const file = program.includes('/') ? resolve(program) : program;
+  const offer = handoff && offerHandoff(scope, basename(program, '.js'), `${FRESH_START}\n\n${handoff}`);
   const client = execa(file, args, {
     cwd,
     stdio: 'inherit',
     reject: false,
     forceKillAfterDelay: false,
-    env: { PWD: cwd },
+    env: { PWD: cwd, [HANDOFF_VARIABLE]: offer },
   });
   for (const signal of FORWARDED) {
     // A terminal sends Ctrl-C and Ctrl-\ to the client itself. A second one would make it quit.
@@ -58,6 +71,10 @@ export async function run([program = '', ...args]: string[], options: CommonOpti
   }
 
   const { exitCode, signal, code } = await client;
+  if (offer && withdrawHandoff(scope, offer))
+    say(
+      `hookctl: the handoff was not delivered, because no session started with hookctl's hooks. See \`${commandFor(scope, 'doctor')}\`.`,
+    );
   if (exitCode !== undefined) return exitCode;
   if (!signal)
     throw new UserError(

@@ -25,9 +25,19 @@ export function addSessionCommands(program: Command): void {
   defineCommand(program, 'run <client...>', "Apply the user's and the project's baseline, then start a client", [
     'hookctl run -- claude',
     'hookctl run -- codex exec "fix the tests"',
+    'hookctl run --from 854c1bbd -- claude',
   ])
+    .option('--from <session>', "start fresh, with that session's handoff; the start of its id will do")
     .passThroughOptions()
     .action(lazily(async () => (await import('../commands/run.js')).run));
+
+  defineCommand(program, 'handoff [session]', 'Sum up a session for someone who cannot see its transcript', [
+    'hookctl handoff',
+    'hookctl handoff 854c1bbd --json',
+  ])
+    .option('--session <id>', 'the same as the argument')
+    .option('--json', 'print it as JSON instead of Markdown')
+    .action(lazily(async () => (await import('../commands/handoff.js')).handoff));
 
   addWorkflowCommands(program);
 }
