@@ -1,0 +1,38 @@
+# Sends the agent's edits of generated files to the baseline, and puts its edits of the baseline to the user.
+version: 1
+
+hooks:
+  protect-generated:
+    use: gate
+    with:
+      block:
+        tool: Edit|Write|NotebookEdit|Bash
+        path:
+          - .claude/settings.json
+          - .claude/skills/hookctl-project/**
+          - .codex/{hooks.json,config.toml}
+          - .gemini/settings.json
+          - .hookctl/{run,schema.json}
+          - ~/.claude/settings.json
+          - ~/.claude/skills/hookctl-user/**
+          - ~/.codex/{hooks.json,config.toml}
+          - ~/.gemini/settings.json
+          - ~/.config/hookctl/{run,schema.json}
+      reason: >-
+        Agent settings and hooks are generated from a baseline here, so an edit to this file may be undone.
+        Make the change in .hookctl/baseline.yaml (for a file in the home folder, in
+        ~/.config/hookctl/baseline.yaml), then run `hookctl apply`.
+
+  protect-baseline:
+    use: gate
+    with:
+      ask: true
+      block:
+        tool: Edit|Write|NotebookEdit|Bash
+        path:
+          - .hookctl
+          - .hookctl/baseline.{yaml,yml,json}
+          - "**/fsm-rules.json"
+          - .claude/settings.local.json
+          - ~/.config/hookctl/baseline.{yaml,yml,json}
+      reason: This file sets the rules that the agent works under.

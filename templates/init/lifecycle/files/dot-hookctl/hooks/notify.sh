@@ -1,0 +1,16 @@
+#!/bin/sh
+# Tells the desktop, where there is one, that the agent has stopped.
+set -eu
+cd "$CLAUDE_PROJECT_DIR"
+title=${PWD##*/}
+message='The agent has stopped.'
+
+if command -v osascript >/dev/null; then
+  osascript -e 'on run argv' -e 'display notification (item 1 of argv) with title (item 2 of argv)' -e 'end run' \
+    "$message" "$title"
+elif [ -n "${DISPLAY-}${WAYLAND_DISPLAY-}" ] && command -v notify-send >/dev/null; then
+  notify-send -- "$title" "$message"
+fi
+
+mkdir -p .hookctl/logs
+echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) $message" >>.hookctl/logs/notifications.log
