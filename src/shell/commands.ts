@@ -59,7 +59,9 @@ function redirectedTo(redirects: readonly Redirection[]): string[] {
 
 function stdinOf({ redirects }: Command): string | undefined {
   const given = redirects.findLast(({ type }) => type !== 'Redirect');
-  return given?.type === 'HereDoc' ? given.body.text : given?.target?.value;
+  if (given?.type !== 'HereDoc') return given?.target?.value;
+  // The outer shell takes these backslashes out of a heredoc whose delimiter is not quoted.
+  return given.delimiter?.quoted ? given.body.text : given.body.text.replace(/\\([$`\\])/g, '$1');
 }
 
 function noteEffects(shell: Shell, [program, ...args]: readonly string[], unproven: string | undefined): void {

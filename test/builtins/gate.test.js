@@ -95,6 +95,19 @@ describe('until', () => {
     expect(fork.denial(publish)).toBeDefined();
   });
 
+  test('blocking a whole tool leaves the prerequisite possible, and only that', () => {
+    const server = gate({ ...VERIFY, block: { tool: 'mcp__support__.*' } });
+    expect([server.denial(mcp('get_customer')), server.denial(refund('C-1'))]).toEqual([undefined, expect.any(String)]);
+    const shell = gate({ ...TESTED, block: { tool: 'Bash' } });
+    expect(shell.denial(bash('cd app && npm test'))).toBeUndefined();
+    expect(shell.denial(bash('npm test; npm publish'))).toContain('Run that in a call of its own');
+  });
+
+  test('a narrower block that takes its own prerequisite stays closed, and says so', () => {
+    const agent = gate({ ...TESTED, until: { command: '^npm publish --dry-run' } });
+    expect(agent.denial(bash('npm publish --dry-run'))).toContain('both blocked and the prerequisite');
+  });
+
   test('parallel results are all kept', async () => {
     const agent = gate(VERIFY);
     const ids = Array.from({ length: 12 }, (_, index) => `C-${index}`);
@@ -135,6 +148,22 @@ describe('resetBy', () => {
     agent.failed(bash('git pull'));
     expect(agent.denial(publish)).toBeDefined();
     agent.ran(bash('npm test && git pull'));
+    expect(agent.denial(publish)).toBeDefined();
+  });
+
+  test('the prerequisite as its own reset makes the latest attempt count', () => {
+    const agent = gate({ ...TESTED, resetBy: TESTED.until });
+    agent.ran(bash('npm test'));
+    expect(agent.denial(publish)).toBeUndefined();
+    agent.failed(bash('npm test'));
+    expect(agent.denial(publish)).toContain('it failed');
+  });
+
+  test('a reset that cannot be written still closes the gate', () => {
+    const agent = gate(RESET);
+    agent.ran(bash('npm test'));
+    const command = `trap '' XFSZ; ulimit -f 0; ${agent.box.entry('PostToolUse')}`;
+    expect(agent.send('PostToolUse', touching('Edit', 'src/a.js'), { command }).message).toContain('"rule" failed');
     expect(agent.denial(publish)).toBeDefined();
   });
 

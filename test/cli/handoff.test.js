@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { agentWith, bash, mcp, touching } from '../builtins/agent.js';
+import { Agent, agentWith, bash, mcp, touching } from '../builtins/agent.js';
+import { sandbox } from '../support/sandbox.js';
 
 const TOKEN = `ghp_${'a'.repeat(36)}`;
 
@@ -64,18 +65,18 @@ test('it says what it does not know', () => {
 });
 
 /** A stand-in for a client, which starts sessions and prints what each is told. */
-function withClient(starts) {
-  const agent = agentWith({});
+function withClient(starts, client = 'claude') {
+  const agent = new Agent(sandbox().apply({ clients: { claude: {}, [client]: {} } }));
   const { box } = agent;
   agent.start();
   const start = ([id, prefix = '']) =>
-    `echo '${JSON.stringify(box.payload('SessionStart', { session_id: id }))}' | ${prefix} sh .hookctl/run claude SessionStart; echo`;
-  return box.write({ client: ['#!/bin/sh', ...starts.map(start), 'touch started'].join('\n') });
+    `echo '${JSON.stringify(box.payload('SessionStart', { session_id: id }))}' | ${prefix} sh .hookctl/run ${client} SessionStart; echo`;
+  return box.write({ [client]: ['#!/bin/sh', ...starts.map(start), 'touch started'].join('\n') });
 }
 
 test('run --from reaches only the session that it started, once, with no built-in in the baseline', () => {
   const box = withClient([['stranger', 'env -u HOOKCTL_HANDOFF'], ['new'], ['cleared']]);
-  const { stdout, stderr } = box.must('run', '--from', 'session-1', '--', './client');
+  const { stdout, stderr } = box.must('run', '--from', 'session-1', '--', './claude');
   expect(stdout.split('\n').map((line) => line.includes('# Handoff from session session-1'))).toEqual([
     false,
     true,
@@ -85,9 +86,15 @@ test('run --from reaches only the session that it started, once, with no built-i
   expect(stderr).toBe('');
 });
 
+test('it also reaches a client whose hooks run in a daemon, without the environment of the launcher', () => {
+  const box = withClient([['new', 'env -u HOOKCTL_HANDOFF'], ['later']], 'codex');
+  const { stdout } = box.must('run', '--from', 'session-1', '--', './codex');
+  expect(stdout.split('\n').map((line) => line.includes('# Handoff'))).toEqual([true, false, false]);
+});
+
 test('a handoff that no session took is reported, and does not wait for a later one', () => {
   const box = withClient([]);
-  expect(box.must('run', '--from', 'session-1', '--', './client').stderr).toContain('the handoff was not delivered');
+  expect(box.must('run', '--from', 'session-1', '--', './claude').stderr).toContain('the handoff was not delivered');
   expect(box.snapshot(`${box.state}/handoffs`)).toEqual({});
 });
 
@@ -95,7 +102,7 @@ test('an unknown session is an error, and starts nothing', () => {
   const box = withClient([]);
   for (const args of [
     ['handoff', 'nope'],
-    ['run', '--from', 'nope', '--', './client'],
+    ['run', '--from', 'nope', '--', './claude'],
   ])
     expect(box.hookctl(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining('No session "nope"') });
   expect(box.exists('started')).toBe(false);

@@ -20,6 +20,7 @@ test.each([
   'bash -o pipefail -lc \'cd app; sh -c "npm publish"\'',
   'eval "npm publish"',
   "bash <<'EOF'\nnpm publish\nEOF",
+  'bash <<EOF\necho \\$(npm publish)\nEOF',
   'sh <<< "npm publish"',
   'cat <<EOF\n$(npm publish)\nEOF',
   'ls | xargs -I {} npm publish {}',

@@ -28,7 +28,7 @@ export interface Hit {
   doubt?: string;
 }
 
-export const WHOLE_CALL = -1;
+const WHOLE_CALL = -1;
 
 /** The gates of one chain all look at the same line. */
 let parsed: { text: string; line: ShellLine } | undefined;
@@ -80,6 +80,20 @@ export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
   if (!patterns.some(({ tool }) => matches(tool, seen.tool))) return [];
   const hits = timed(seen, () => patterns.flatMap((pattern) => hitsOfOne(pattern, seen)));
   return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
+}
+
+/** Whether these places make up the whole call, apart from commands that only prepare for the others. */
+export function isCovered(
+  { line }: ToolCall,
+  places: readonly { at: number }[],
+  isHarmless: (command: SimpleCommand) => boolean = () => false,
+): boolean {
+  if (places.some(({ at }) => at === WHOLE_CALL)) return true;
+  if (!line || line.error) return false;
+  return line.commands.every((command, index) => {
+    const isIdle = command.isShell || ['cd', 'set', undefined].includes(command.words[0]) || isHarmless(command);
+    return places.some(({ at }) => at === index) || (isIdle && command.writes.every((path) => path === '/dev/null'));
+  });
 }
 
 const checkResult = ({ pattern }: Hit, seen: ToolCall) =>

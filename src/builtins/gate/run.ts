@@ -6,7 +6,7 @@ import { maskSecrets } from '../../support/secrets.js';
 import { oneLine } from '../../support/text.js';
 import { describeCondition, isPresent } from '../calls/conditions.js';
 import { describeCall, describePatterns } from '../calls/describe.js';
-import { findHits, type Hit, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
+import { findHits, type Hit, isCovered, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
 import { resultOf } from '../calls/result.js';
 import { pass, refuse } from '../refusals.js';
 import type { BuiltinRun } from '../types.js';
@@ -17,13 +17,14 @@ const CALLS_KEPT = 100;
 const DAMAGED = "The gate's record of this session was damaged, so earlier calls no longer count.";
 
 /** Changes the state under the lock. Damaged state starts again closed, so the prerequisite is the way out. */
-function update(rules: GateRules, { call }: ToolCall, change: (state: GateState) => GateState): void {
-  withSessionLock(call.folder, () => {
+function update(rules: GateRules, { call }: ToolCall, change: (state: GateState) => GateState): GateState {
+  return withSessionLock(call.folder, () => {
+    const file = gateFile(call.folder, call.id);
     const stored = readGate(call.folder, call.id, rules);
-    if (stored === 'damaged') gateFile(call.folder, call.id).remove();
-    gateFile(call.folder, call.id).write(
-      change(stored === 'damaged' ? { ...emptyGate(rules), remark: DAMAGED } : stored),
-    );
+    if (stored === 'damaged') file.remove();
+    const state = change(stored === 'damaged' ? { ...emptyGate(rules), remark: DAMAGED } : stored);
+    file.write(state);
+    return state;
   });
 }
 
@@ -49,8 +50,12 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
   if (state === 'damaged') return [DAMAGED, needed];
   const isBefore = (other: Hit) => other.at >= 0 && hits.some(({ at }) => other.at < at);
   if (state.passes.length === 0) {
-    const inLine = findHits(rules.until, seen).some(isBefore);
-    return [needed, state.remark, inLine ? 'Run that in a call of its own, before this one.' : undefined];
+    const own = findHits(rules.until, seen);
+    const isCircular = own.length > 0 && own.every(({ at }) => hits.some((hit) => hit.at === at));
+    const advice = isCircular
+      ? 'This call is both blocked and the prerequisite. Ask the user to narrow "block" in the baseline.'
+      : 'Run that in a call of its own, before this one.';
+    return [needed, state.remark, own.length > 0 ? advice : undefined];
   }
   const { values, missing } = valuesIn(rules, seen.input);
   if (missing) return [`This call must name the ${missing} that was verified.`];
@@ -60,9 +65,18 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
   return undone ? ['An earlier command of this line closes the gate again. Run them separately.', needed] : undefined;
 }
 
+/** A pattern that blocks a whole tool leaves the prerequisite out, or the gate could never open. */
+function blockedParts({ block, until }: GateRules, seen: ToolCall): Hit[] {
+  const hits = findHits(block, seen);
+  const narrow = hits.filter(({ pattern }) => pattern.commands || pattern.paths || pattern.input);
+  if (narrow.length === hits.length) return hits;
+  const own = findHits(until, seen).filter(({ doubt }) => !doubt);
+  return own.length > 0 && isCovered(seen, own) ? narrow : hits;
+}
+
 function judge(rules: GateRules, seen: ToolCall): Verdict {
   const { id, input } = seen.call;
-  const hits = findHits(rules.block, seen);
+  const hits = blockedParts(rules, seen);
   const closed = hits.length > 0 && whyClosed(rules, seen, hits);
   if (closed) {
     // Under a line that cannot be parsed, the gate's own reason would accuse the model of something else.
@@ -114,15 +128,22 @@ function learn(rules: GateRules, seen: ToolCall): Verdict {
   const attempt = attempts.findLast(({ why }) => !why) ?? attempts[0];
   const resets = findHits(rules.resetBy, seen).filter((hit) => resultHolds(hit, seen) !== 'no');
   if (!attempt && resets.length === 0) return pass(seen, `This call changes nothing for the gate "${seen.call.id}".`);
-  let outcome = '';
-  update(rules, seen, (stored) => {
-    let state = resets.length > 0 ? withReset(stored, seen) : stored;
-    if (attempt) state = withPrerequisite(state, rules, seen, attempt.why);
-    if (attempt && resets.some(({ at }) => at > attempt.at)) state = withReset(state, seen);
-    outcome = `The gate "${seen.call.id}" is now ${state.passes.length > 0 ? 'open' : 'closed'}. ${state.remark ?? ''}`;
-    return state;
-  });
-  return pass(seen, outcome.trim());
+  try {
+    const { passes, remark } = update(rules, seen, (stored) => {
+      const cleared = resets.length > 0 ? withReset(stored, seen) : stored;
+      if (!attempt) return cleared;
+      const state = withPrerequisite(cleared, rules, seen, attempt.why);
+      return resets.some(({ at }) => at > attempt.at) ? withReset(state, seen) : state;
+    });
+    return pass(
+      seen,
+      `The gate "${seen.call.id}" is now ${passes.length > 0 ? 'open' : 'closed'}. ${remark ?? ''}`.trim(),
+    );
+  } catch (error) {
+    // A reset that cannot be written must still close the gate, and removing a file needs no free space.
+    if (resets.length > 0) gateFile(seen.call.folder, seen.call.id).remove();
+    throw error;
+  }
 }
 
 export const runGate: BuiltinRun<GateRules> = async (rules, call) => {

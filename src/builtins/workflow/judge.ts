@@ -1,5 +1,5 @@
 import type { Verdict } from '../../model/verdict.js';
-import { findHits, type Hit, type ToolCall, unreadable, WHOLE_CALL } from '../calls/match.js';
+import { findHits, type Hit, isCovered, type ToolCall, unreadable } from '../calls/match.js';
 import { pass, refuse } from '../refusals.js';
 import { directiveOf, leadingDirective } from './directive.js';
 import { destination, type State, stateOf, type WorkflowRules } from './machine.js';
@@ -20,16 +20,8 @@ export function movesOf({ states }: WorkflowRules, seen: ToolCall): Move[] {
 /** Whether `allow` covers everything in a call that is not itself a step. `hookctl workflow` is always a way out. */
 function isAllowed({ allow }: State, seen: ToolCall, moves: readonly Move[]): boolean {
   if (!allow) return true;
-  const covered = [...moves, ...findHits(allow, seen).filter(({ doubt }) => !doubt)].map(({ at }) => at);
-  if (covered.includes(WHOLE_CALL)) return true;
-  if (!seen.line || seen.line.error) return false;
-  return seen.line.commands.every((command, at) => {
-    const doesNothing = command.isShell || ['cd', 'set', undefined].includes(command.words[0]);
-    return (
-      covered.includes(at) ||
-      ((doesNothing || directiveOf(command)) && command.writes.every((path) => path === '/dev/null'))
-    );
-  });
+  const listed = findHits(allow, seen).filter(({ doubt }) => !doubt);
+  return isCovered(seen, [...moves, ...listed], (command) => directiveOf(command) !== undefined);
 }
 
 /** Each move must be in order both now and after the moves before it, since none of them has succeeded yet. */

@@ -45,6 +45,14 @@ test('the model has the rules and the state through start, resume, compaction an
   expect(fork.told).toContain('Always indent with spaces.');
 });
 
+test('the rules and the state are back after an automatic compaction in the middle of a turn', async () => {
+  const script = [runs('echo check'), runs('echo a'), { ...runs('echo b'), inputTokens: 990_000 }];
+  const { requests, told } = await claude(project(), script);
+  expect(requests.map(({ kind }) => kind)).toContain('compact');
+  expect(told).toContain('Scripted summary');
+  expect([times(told, RULE), times(told, 'checked: opened by Bash echo check')]).toEqual([1, 1]);
+});
+
 test('run --from gives the handoff to a fresh session, once', async () => {
   const box = project({ 'notes.md': 'Use the blue one.' });
   const old = await claude(box, [runs('echo ship'), runs('echo check')]);
