@@ -20,7 +20,7 @@ export interface Template {
   files: { path: string; bytes: Buffer; mode: number }[];
 }
 
-export function templateNames(): string[] {
+function templateNames(): string[] {
   return listFolder(TEMPLATES);
 }
 

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ClientId, Scope } from '../model/plan.js';
-import { errorCode, UserError } from '../support/errors.js';
-import { listFolder, readRecord, writePrivate, writeRecord } from '../support/files.js';
+import { UserError } from '../support/errors.js';
+import { listFolder, readRecord, writeRecord } from '../support/files.js';
 import { safeName } from '../support/paths.js';
 import { isAlive, withLock } from './lock.js';
+import { leaveText, takeTexts } from './mailbox.js';
 
 export interface SessionRecord {
   format: 1;
@@ -66,24 +67,11 @@ export function setMuted(folder: string, hook: string, muted: boolean): void {
 
 /** Leaves a message that the session's next hook reply shows to the user. */
 export function leaveNotice(folder: string, text: string): void {
-  writePrivate(join(folder, 'notices', `${Date.now()}-${process.pid}.txt`), text);
+  leaveText(join(folder, 'notices'), text);
 }
 
 export function takeNotices(folder: string): string[] {
-  const notices = join(folder, 'notices');
-  if (!existsSync(notices)) return [];
-  return listFolder(notices)
-    .filter((name) => name.endsWith('.txt'))
-    .flatMap((name) => {
-      try {
-        const text = readFileSync(join(notices, name), 'utf8');
-        rmSync(join(notices, name));
-        return [text];
-      } catch (error) {
-        if (errorCode(error) === 'ENOENT') return [];
-        throw error;
-      }
-    });
+  return takeTexts(join(folder, 'notices'));
 }
 
 /**

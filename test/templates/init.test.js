@@ -26,6 +26,7 @@ test.each(NAMES)('%s applies to all three clients', (name) => {
   const box = sandbox();
   box.must('init', '--template', name, '--client', 'claude', 'codex', 'gemini');
   expect(box.hookctl('apply', '--check').code).toBe(0);
+  expect(box.findings().filter(({ id, severity }) => id === 'client-gap' && severity !== 'info')).toEqual([]);
 });
 
 test("a file of the user's is kept in place of the template's", () => {

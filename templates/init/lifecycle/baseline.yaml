@@ -38,6 +38,7 @@ hooks:
     run: node .hookctl/hooks/subagent-limits.mjs --at-once 3 --per-turn 8
     after: [guard-delete, guard-disk, guard-git]
     onFailure: block
+    clients: [claude, codex]
     expect:
       file: .hookctl/logs/{session}/subagents.jsonl
       contains: '"event":"request"'
@@ -62,6 +63,7 @@ hooks:
   subagent-usage:
     on: [SubagentStart, SubagentStop]
     run: node .hookctl/hooks/subagent-usage.mjs
+    clients: [claude, codex]
     expect:
       on: SubagentStart
       file: .hookctl/logs/{session}/subagents.jsonl
