@@ -92,27 +92,36 @@ export function rejoin(
   const slots = fill(indent);
 
   const freshLead = inline ? ' ' : newline + indent;
-  let afterComment = false;
-  const parts = slots.map(({ old, body }, index) => {
-    const member = old === undefined ? undefined : members[old];
-    const moved = !member || (inline && old === 0 && !hasComment(member.lead));
+  const memberAt = (index: number) => members[slots[index]?.old ?? -1];
+  function gapBefore(index: number): string {
+    const [previous, member] = [memberAt(index - 1), memberAt(index)];
+    // Between two old neighbours nothing moves, not even the comma.
+    if (previous && member && slots[index - 1]?.old === Number(slots[index]?.old) - 1)
+      return text.slice(previous.end, member.start);
+    const moved = !member || (inline && member === members[0] && !hasComment(member.lead));
     const lead = moved ? freshLead : member.lead;
-    const opening = (inline && index === 0 && !hasComment(lead + members[0]?.lead) ? members[0]?.lead : lead) ?? '';
+    if (index === 0) return inline && !hasComment(lead + members[0]?.lead) ? (members[0]?.lead ?? '') : lead;
+    const trail = previous?.trail ?? '';
     // Whatever stayed on a comment's line would become part of the comment.
-    const safe =
-      afterComment && !/^\r?\n/.test(opening) ? newline + (indent ?? outer + unit) + opening.trim() : opening;
-    afterComment = hasComment(member?.trail ?? '');
-    return `${safe}${body}${index < slots.length - 1 || endsInComma ? ',' : ''}${member?.trail ?? ''}`;
-  });
+    return `,${trail}${hasComment(trail) && !/^\r?\n/.test(lead) ? newline + (indent ?? outer + unit) : ''}${lead}`;
+  }
+  const lastTrail = memberAt(slots.length - 1)?.trail ?? '';
+  const afterComment = hasComment(lastTrail);
+  const parts = [
+    ...slots.map(({ body }, index) => gapBefore(index) + body),
+    endsInComma && slots.length > 0 ? ',' : '',
+    lastTrail,
+  ];
+  const ownLineOf = (comment: string) => `${newline}${indent ?? outer + unit}${comment.trim()}`;
   // A comment outlives the member that it stood beside.
   const used = new Set(slots.map(({ old }) => old));
   const orphans = members
     .flatMap((member, index) => (used.has(index) ? [] : [member.lead, member.trail]))
     .filter(hasComment)
-    .map((comment) => `${newline}${indent ?? outer + unit}${comment.trim()}`);
+    .map(ownLineOf);
   const inside = parts.join('') + orphans.join('');
   const needsBreak = (members.length === 0 || orphans.length > 0 || afterComment) && !/^\r?\n/.test(closing);
-  const ending = needsBreak ? `${hasComment(closing) ? ` ${closing.trim()}` : ''}${newline}${outer}` : closing;
+  const ending = needsBreak ? `${hasComment(closing) ? ownLineOf(closing) : ''}${newline}${outer}` : closing;
   const [open, close] = [text[container.start], text[container.end - 1]];
   return hasComment(inside + closing) ? `${open}${inside}${ending}${close}` : `${open}${close}`;
 }

@@ -1,6 +1,6 @@
 import { parse as parseToml, patch as patchToml } from '@decimalturn/toml-patch';
 import { UserError } from '../support/errors.js';
-import { isObject, type Json, type JsonObject, sameValue } from '../support/json.js';
+import { isObject, type Json, type JsonObject, sameValue, valueAt, withValue } from '../support/json.js';
 import { checkDepth } from './json.js';
 
 /** Dates, huge integers and infinities, which JSON lacks, are compared as text. */
@@ -19,15 +19,65 @@ function overlay(old: unknown, value: Json): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, overlay(old[key], part)]));
 }
 
+const read = (text: string) => toJson(parseToml(text)) as JsonObject;
+const patchOnce = (text: string, value: JsonObject) => patchToml(text, overlay(parseToml(text), value));
+
+function changedPaths(old: JsonObject, value: JsonObject): string[][] {
+  return [...new Set([...Object.keys(old), ...Object.keys(value)])].flatMap((key) => {
+    const [before, after] = [valueAt(old, [key]), valueAt(value, [key])];
+    if (isObject(before) && isObject(after)) return changedPaths(before, after).map((path) => [key, ...path]);
+    return sameValue(before, after) ? [] : [[key]];
+  });
+}
+
+/** toml-patch loses its way in some edits of inline tables. It manages one key at a time: removed, empty, then filled. */
+function patchByKeys(text: string, value: JsonObject): string {
+  const set = (source: string, path: string[], part?: Json) => patchOnce(source, withValue(read(source), path, part));
+  return changedPaths(read(text), value).reduce((source, path) => {
+    const part = valueAt(value, path);
+    return [undefined, ...(Array.isArray(part) ? [[]] : []), part].reduce<string>(
+      (last, step) => set(last, path, step),
+      source,
+    );
+  }, text);
+}
+
+/** toml-patch adds a table's new keys below the comment that introduces the next table. This moves them above it. */
+function keepHeadings(before: string, patched: string): string {
+  const headings = [...before.matchAll(/(?<=\n)((?:[ \t]*#.*\r?\n)+)([ \t]*\[.*)/g)];
+  return headings.reduce((text, [whole, comment = '', header = '']) => {
+    const start = text.indexOf(`\n${comment}`) + 1;
+    const end = text.indexOf(`\n${header}`, start) + 1;
+    if (text.includes(whole) || start === 0 || end === 0) return text;
+    const above = text.slice(0, start).replace(/(?<=\n)(\r?\n)+$/, '');
+    const added = text.slice(start + comment.length, end).replace(/^(\r?\n)+|(?<=\n)(\r?\n)+$/g, '');
+    const gap = /^[ \t]*[[#]/.test(added) ? text.slice(above.length, start) : '';
+    return above + gap + added + text.slice(above.length, start) + comment + text.slice(end);
+  }, patched);
+}
+
+function patch(text: string, value: JsonObject): string {
+  for (const attempt of [patchOnce, patchByKeys]) {
+    try {
+      const patched = attempt(text, value);
+      const sound = [keepHeadings(text, patched), patched].find((candidate) => sameValue(read(candidate), value));
+      if (sound !== undefined) return sound;
+    } catch {
+      // The next attempt goes another way.
+    }
+  }
+  throw new UserError('hookctl cannot make this change to a TOML file without changing other values. Make it by hand.');
+}
+
 export const tomlFormat = {
   parse(text: string, file: string): JsonObject {
     checkDepth(text, file);
     try {
-      return toJson(parseToml(text)) as JsonObject;
+      return read(text);
     } catch (error) {
       const { message, line, column } = error as Error & { line?: number; column?: number };
       throw new UserError(`not valid TOML: ${message.split('\n').at(-1)}.`, { file, line, column });
     }
   },
-  patch: (text: string, value: JsonObject): string => patchToml(text, overlay(parseToml(text), value)),
+  patch,
 };

@@ -6,8 +6,11 @@ import { type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { ancestors, isInside } from '../support/paths.js';
 
 export interface Follower {
-  /** Names the files to follow, as they were when they were last read. */
-  since(stamps: Stamps): void;
+  /**
+   * Names the files to follow, as they were when they were last read. With `retry`, it also calls
+   * now and then: a broken baseline can be mended by a file that nobody has heard of yet.
+   */
+  since(stamps: Stamps, retry: boolean): void;
   close(): Promise<void>;
 }
 
@@ -30,11 +33,12 @@ function watchFiles(files: readonly string[], onEvent: () => void): FSWatcher {
 /** Calls `onChange` when any of the files has changed and then come to rest. */
 export function followFiles(onChange: () => void): Follower {
   let known: Stamps = {};
+  let retries = false;
   let watcher: FSWatcher | undefined;
   let waiting: NodeJS.Timeout | undefined;
 
-  function check(): void {
-    if (waiting || unchanged(known)) return;
+  function check(isDue = false): void {
+    if (waiting || (!isDue && unchanged(known))) return;
     const seen = stampsOf(Object.keys(known));
     waiting = setTimeout(() => {
       waiting = undefined;
@@ -43,14 +47,15 @@ export function followFiles(onChange: () => void): Follower {
     }, QUIET_MS);
   }
 
-  const poll = setInterval(check, POLL_MS);
+  const poll = setInterval(() => check(retries), POLL_MS);
   return {
-    since(stamps) {
+    since(stamps, retry) {
       const isSameFiles = watcher && Object.keys(stamps).join('\0') === Object.keys(known).join('\0');
       known = stamps;
+      retries = retry;
       if (isSameFiles) return;
       void watcher?.close();
-      watcher = watchFiles(Object.keys(stamps), check);
+      watcher = watchFiles(Object.keys(stamps), () => check());
     },
     async close() {
       clearInterval(poll);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { backupsFolder } from '../store/backups.js';
 import { ledgerFolder, segments } from '../store/ledger.js';
-import { describeError, isExpected, UserError } from '../support/errors.js';
+import { describeError, isExpected } from '../support/errors.js';
 import { type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { count } from '../support/text.js';
 import type { Follower } from '../sync/follow.js';
@@ -151,7 +151,7 @@ export class Controller {
     } catch (error) {
       if (!isExpected(error)) throw error;
       state.data.broken = describeError(error);
-      this.stamps = { ...(error instanceof UserError && error.place && stampsOf([error.place.file])), ...before };
+      this.stamps = before;
     }
     this.show(['Drift', 'History']);
 
@@ -172,10 +172,11 @@ export class Controller {
       .slice(-1)
       .map((name) => join(ledgerFolder(scope), name));
     const records = stampsOf([backupsFolder(scope), ledgerFolder(scope), ...ledger]);
-    if (unchanged(this.stamps)) this.show(['History']);
+    const { broken } = data;
+    if (!broken && unchanged(this.stamps)) this.show(['History']);
     else this.readFiles();
-    this.follower?.since({ ...this.stamps, ...records });
-    this.readChecks(data.survey).catch(this.finish);
+    this.follower?.since({ ...this.stamps, ...records }, Boolean(data.broken));
+    if (!broken || broken !== data.broken) this.readChecks(data.survey).catch(this.finish);
   }
 
   private async readChecks(survey: Survey): Promise<void> {

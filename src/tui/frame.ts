@@ -19,14 +19,16 @@ const SMALLEST: Size = { width: 40, height: 12 };
 /** From this width the details stand beside the list. */
 const WIDE = 130;
 
+const BADGES = { promote: span('P', 'green', 'bold', 'inverse'), restore: span('R', 'red', 'bold', 'inverse') };
+
 const HINTS = {
-  Drift: 'p promote,r restore,Enter review,/ filter,Tab view',
-  History: 'p promote,Enter review,/ filter,Tab view',
-  Hooks: 'j/k move,/ filter,Tab view',
-  Doctor: 'j/k move,/ filter,Tab view',
-  review: 'y write,n go back,j/k scroll',
-  place: 'j/k move it,Enter mark it here,Esc cancel',
-  help: 'Esc close',
+  Drift: ['p promote', 'r restore', 'Enter review', '/ filter', 'Tab view'],
+  History: ['p promote', 'Enter review', '/ filter', 'Tab view'],
+  Hooks: ['j/k move', '/ filter', 'Tab view'],
+  Doctor: ['j/k move', '/ filter', 'Tab view'],
+  review: ['y write', 'n go back', 'j/k scroll'],
+  place: ['j/k move it', 'Enter mark it here', 'Esc cancel'],
+  help: ['Esc close'],
 };
 
 function header({ view, listings, marks, data }: State, width: number): Line {
@@ -42,6 +44,11 @@ function header({ view, listings, marks, data }: State, width: number): Line {
   return widthOf([...line, right]) < width ? spread(line, [right], width) : fit(line, width);
 }
 
+function hintLine(hint: string): Line {
+  const [key, ...words] = hint.split(' ');
+  return [span(` ${key}`, 'cyan', 'bold'), span(` ${words.join(' ')} `)];
+}
+
 function footer({ mode, view, positions, notice }: State, width: number): Line[] {
   if (mode.name === 'filter')
     return [
@@ -51,25 +58,16 @@ function footer({ mode, view, positions, notice }: State, width: number): Line[]
         width,
       ),
     ];
-  const keys = (text: string): Line =>
-    text
-      .split(',')
-      .flatMap((hint) =>
-        hint.split(/ (.*)/, 2).map((part, at) => (at === 0 ? span(` ${part}`, 'cyan', 'bold') : span(` ${part} `))),
-      );
-  const hints =
-    mode.name === 'browse'
-      ? spread(keys(HINTS[view]), keys('? help,q quit'), width)
-      : fit(keys(HINTS[mode.name]), width);
+  const always = mode.name === 'browse' ? ['? help', 'q quit'].flatMap(hintLine) : [];
+  const own = HINTS[mode.name === 'browse' ? view : mode.name].map(hintLine);
+  while (own.length > 1 && widthOf([...own.flat(), ...always]) >= width) own.pop();
+  const hints = spread(own.flat(), always, width);
   const said = notice ? paragraph(notice.text, width - 2, notice.style).slice(0, 3) : [];
   return [...said.map((line) => fit([span(' '), ...line], width)), hints];
 }
 
 function rowLine(row: Row, mark: Mark | undefined, isCurrent: boolean, width: number): Line {
-  const badge =
-    mark?.action === 'promote'
-      ? span('P', 'green', 'bold', 'inverse')
-      : span(mark ? 'R' : ' ', ...(mark ? (['red', 'bold', 'inverse'] as const) : []));
+  const badge = mark ? BADGES[mark.action] : span(' ');
   const gutter = [span(isCurrent ? '›' : ' ', 'cyan', 'bold'), ...(row.change ? [badge] : []), span(' ')];
   const room = width - widthOf(gutter);
   const label = fit(row.label(room), room);

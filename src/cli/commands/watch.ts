@@ -3,7 +3,7 @@ import type { Scope } from '../../model/plan.js';
 import { loadPlan } from '../../plan/compile.js';
 import { appliedFiles, readChains } from '../../store/applied.js';
 import { commandFor } from '../../store/scope.js';
-import { describeError, isExpected, UserError } from '../../support/errors.js';
+import { describeError, isExpected } from '../../support/errors.js';
 import { type Stamps, stampsOf } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { isGitBusy } from '../../support/repository.js';
@@ -21,6 +21,7 @@ interface Pass {
   lines: string[];
   /** Whether the lines tell of something that was done, rather than of a state that may last. */
   wrote?: boolean;
+  isBroken?: boolean;
 }
 
 /** Every file is stamped before it is read, so that an edit made during a pass brings another. */
@@ -44,9 +45,8 @@ function pass(scope: Scope, known: readonly string[], isFirst: boolean): Pass {
     });
   } catch (error) {
     if (!isExpected(error)) throw error;
-    const culprit = error instanceof UserError && error.place ? stampsOf([error.place.file]) : {};
     const lines = [`${describeError(error)} Nothing is written until that is mended.`];
-    return { stamps: { ...culprit, ...stamps }, lines };
+    return { stamps, lines, isBroken: true };
   }
 }
 
@@ -68,7 +68,7 @@ export async function watch(options: CommonOptions): Promise<number> {
     for (const line of isMended ? ['All is well again.'] : news)
       say(`${new Date().toTimeString().slice(0, 8)}  ${line.replace(/^hookctl: /, '')}`);
     last = next;
-    follower.since(next.stamps);
+    follower.since(next.stamps, Boolean(next.isBroken));
   }
 
   const guarded = () => {
