@@ -102,6 +102,10 @@ export interface Probe {
   findings(situation: Situation): ClientFinding[];
   /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
   toolCalls?(scope: Scope, since: number): ToolCall[];
+  /** Variables besides the project's and the session's that a hook gets. Any file that they name goes in `folder`. */
+  sampleVariables?(event: string, folder: string): Record<string, string>;
+  /** The text of a transcript of one short turn. */
+  sampleTranscript?(): string;
   /** A payload as the client would send it. */
   sample(request: SampleRequest): JsonObject;
 }

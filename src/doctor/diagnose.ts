@@ -1,6 +1,6 @@
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
-import { clientFindings } from './checks/clients.js';
+import { clientFindings, outrankedPins } from './checks/clients.js';
 import { fileFaults } from './checks/files.js';
 import { weakGuards } from './checks/guards.js';
 import { misreadInput } from './checks/input.js';
@@ -38,6 +38,7 @@ const everything = (): Checks => ({
   'the baseline': brokenBaselines,
   'the settings files': fileFaults,
   'trust and switches': clientFindings,
+  pins: outrankedPins,
   'the run script': unreachableHookctl,
   'the state folder': unwritableState,
   ...CHEAP,

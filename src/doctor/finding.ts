@@ -1,4 +1,6 @@
 import type { JsonObject } from '../support/json.js';
+import { maskText } from '../support/secrets.js';
+import { oneLine } from '../support/text.js';
 import type { FindingId } from './catalog.js';
 
 /** A mend that has one possible meaning, which `doctor --fix` may make. */
@@ -24,3 +26,6 @@ export interface Finding {
   excerpt?: string;
   repair?: Repair;
 }
+
+/** A user's text, cut short for a finding. It is masked first, since a part of a secret is not recognised. */
+export const brief = (text: string, limit: number) => oneLine(maskText(text.slice(0, 2000)), limit);

@@ -11,9 +11,9 @@ import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
 import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
-import { oneLine } from '../support/text.js';
 import { nameHook } from '../sync/hook-names.js';
 import type { LoadedFile } from './disk.js';
+import { brief } from './finding.js';
 import { asCommand, innerCommand, type Launch, launchesOf } from './launches.js';
 
 export type ClientFile = Source & LoadedFile & { client: ClientId };
@@ -114,7 +114,7 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   const command = isCommand ? readCommand(run as string | string[], around, client, plugin?.root) : undefined;
   const launch = command?.launches.at(-1);
   const script = launch && basename(launch.call.words[launch.index]?.value ?? '');
-  const label = script || (typeof line === 'string' ? `\`${oneLine(line, 40)}\`` : `of type ${type}`);
+  const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
   return {
     id: nameHook(entry, new Set()),
     name: `The ${entry.event} hook ${label}${plugin ? ` of the plugin ${plugin.name}` : ''}`,

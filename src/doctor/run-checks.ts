@@ -52,7 +52,6 @@ export async function runChecks(checks: Checks, survey: Survey, evidence: Eviden
       message: maskText(finding.message),
       fix: finding.fix && maskText(finding.fix),
       repair: finding.repair && isWithinReach(survey.scope, finding.repair) ? finding.repair : undefined,
-      excerpt: finding.excerpt && maskText(finding.excerpt),
     }))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }

@@ -191,14 +191,19 @@ class Tracer {
 
 export function traceShell(code: string, variables: Variables): Trace {
   const tracer = new Tracer(code, variables);
-  tracer.visit(parse(code), {
-    conditions: '',
-    inFunction: false,
-    tested: false,
-    output: 'stdout',
-    fed: false,
-    block: 0,
-  });
   const { trace } = tracer;
+  try {
+    tracer.visit(parse(code), {
+      conditions: '',
+      inFunction: false,
+      tested: false,
+      output: 'stdout',
+      fed: false,
+      block: 0,
+    });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    trace.error ??= { message: 'it is nested too deeply to parse', pos: 0 };
+  }
   return { ...trace, inherited: trace.inherited.filter(({ name }) => !trace.assigned.has(name)) };
 }

@@ -30,7 +30,8 @@ async function repairAll(scope: Scope): Promise<Finding[]> {
     }
     for (const line of new Set(made.map(({ file, summary }) => `Fixed ${displayPath(file)}: ${summary}`)))
       say(maskText(line));
-    say(`\`${commandFor(scope, `undo ${backup.id}`)}\` puts that back.\n`);
+    if (made.some(({ kind }) => kind !== 'executable'))
+      say(`\`${commandFor(scope, `undo ${backup.id}`)}\` puts the old text back.\n`);
   }
 }
 

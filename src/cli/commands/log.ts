@@ -1,14 +1,8 @@
-import {
-  type Cursor,
-  type LedgerRecord,
-  type NoteRecord,
-  type Outcome,
-  type RunRecord,
-  readRecords,
-} from '../../store/ledger.js';
+import { type Cursor, type LedgerRecord, type NoteRecord, type RunRecord, readRecords } from '../../store/ledger.js';
 import { sleep } from '../../support/deadline.js';
 import { formatDuration } from '../../support/duration.js';
 import { oneLine } from '../../support/text.js';
+import { OUTCOME_COLOURS } from '../outcomes.js';
 import { EXIT, paint, print, say } from '../output.js';
 import { type CommonOptions, scopeFor } from '../scope.js';
 
@@ -20,13 +14,6 @@ interface LogOptions extends CommonOptions {
 }
 
 const POLL_MS = 200;
-const COLOURS = {
-  ok: 'green',
-  blocked: 'yellow',
-  failed: 'red',
-  timeout: 'red',
-  muted: 'dim',
-} as const satisfies Record<Outcome, string>;
 
 function localTime(iso: string): string {
   const time = new Date(iso);
@@ -38,7 +25,7 @@ function asText(record: RunRecord | NoteRecord): string {
   if (record.kind === 'note') return `${head}  ${oneLine(record.text)}`;
   const { outcome, ms, error, stderr, malformed } = record;
   const detail = [error ?? malformed, stderr?.split('\n').at(-1)].filter(Boolean).join(': ');
-  return `${head}  ${paint(COLOURS[outcome], outcome.padEnd(7))}  ${formatDuration(ms).padStart(7)}  ${oneLine(detail)}`.trimEnd();
+  return `${head}  ${paint(OUTCOME_COLOURS[outcome], outcome.padEnd(7))}  ${formatDuration(ms).padStart(7)}  ${oneLine(detail)}`.trimEnd();
 }
 
 function asJson({ time, session, client, event, hook, outcome, ms, error, stderr, malformed }: RunRecord): string {

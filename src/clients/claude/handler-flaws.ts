@@ -17,12 +17,6 @@ const INSTEAD: [RegExp, string][] = [
   [/^(order|priority|sequential|after|before)$/, 'Hooks start together. `hookctl init` makes them run in order.'],
 ];
 const SESSION_END_LIMIT = 60;
-/** Rules for these tools also cover their relatives. */
-const RULE_FAMILIES: Record<string, string[]> = {
-  Edit: ['Write', 'MultiEdit', 'NotebookEdit'],
-  Read: ['Grep', 'Glob'],
-  Task: ['Agent'],
-};
 
 function ignoredFields({ fields, groupFields = {} }: Handler): HandlerFlaw[] {
   const flaw = (key: string, problem: string, fix: string): HandlerFlaw => ({
@@ -67,8 +61,9 @@ function conditionProblem({ event, matcher }: Handler, rule: string): [string, s
   if (tool.startsWith('mcp__') || tool.includes('*')) return undefined;
   const near = TOOL_NAMES.includes(tool) ? undefined : nearest(tool, TOOL_NAMES);
   if (near) return [`no tool is called "${tool}", so the hook never runs`, `Did you mean "${near}"?`];
-  const family = Object.hasOwn(RULE_FAMILIES, tool) ? (RULE_FAMILIES[tool] ?? []) : [];
-  if ([tool, ...family].some((name) => matches(matcher, name))) return undefined;
+  if (/^[a-z]/.test(tool))
+    return [`no tool is called "${tool}", so the hook never runs`, `For a command, write Bash(${tool} *).`];
+  if (matches(matcher, tool === 'Task' ? 'Agent' : tool)) return undefined;
   return [`its matcher "${matcher}" does not take ${tool}, so the hook never runs`, 'Name the same tool in both.'];
 }
 

@@ -1,10 +1,10 @@
 import type { Probe } from '../probe.js';
 import { handlerFlaws } from './handler-flaws.js';
 import { loadingFindings } from './loading.js';
-import { samplePayload } from './samples.js';
+import { samplePayload, sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, referrers, strayFiles } from './sources.js';
-import { toolCalls } from './transcript.js';
 import { unsetVariable } from './vocabulary.js';
+import { toolCalls } from './witness.js';
 
 export const claudeProbe: Probe = {
   sources: claudeSources,
@@ -16,5 +16,7 @@ export const claudeProbe: Probe = {
   handlerFlaws,
   findings: loadingFindings,
   toolCalls,
+  sampleVariables,
+  sampleTranscript,
   sample: samplePayload,
 };

@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import type { SampleRequest } from '../probe.js';
-import { SUBJECTS } from './vocabulary.js';
+import { ENV_FILE_EVENTS, SUBJECTS } from './vocabulary.js';
 
 // Hooks act on what they are given, so every path here is one that does not exist, and every command is harmless.
 
 const AGENT_ID = 'a0123456789abcdef';
+const PROMPT_ID = 'sample-prompt';
 const sampleFile = (project: string) => join(project, 'hookctl-sample.txt');
 
 function toolCall(tool: string, project: string): { input: JsonObject; response: Json } {
@@ -103,6 +104,7 @@ export function samplePayload(request: SampleRequest): JsonObject {
     session_id: session,
     transcript_path: transcript,
     cwd: project,
+    ...(event !== 'SessionStart' && { prompt_id: PROMPT_ID }),
     permission_mode: 'default',
     hook_event_name: event,
   };
@@ -111,4 +113,32 @@ export function samplePayload(request: SampleRequest): JsonObject {
   const field = (value: string | undefined) => (matchField && value ? { [matchField]: value } : {});
   const chosen = event === 'FileChanged' && subject ? join(project, subject) : subject;
   return { ...common, ...field(values?.[0]), ...eventFields(request), ...field(chosen) };
+}
+
+export function sampleVariables(event: string, folder: string): Record<string, string> {
+  return { CLAUDECODE: '1', ...(ENV_FILE_EVENTS.includes(event) && { CLAUDE_ENV_FILE: join(folder, 'env.sh') }) };
+}
+
+export function sampleTranscript(): string {
+  const timestamp = new Date().toISOString();
+  const usage = { input_tokens: 10, output_tokens: 10, cache_creation_input_tokens: 0, cache_read_input_tokens: 0 };
+  const answer = {
+    id: 'msg_sample',
+    role: 'assistant',
+    model: 'claude-opus',
+    content: [{ type: 'text', text: 'Done.' }],
+    usage,
+  };
+  return [
+    {
+      type: 'user',
+      uuid: 'sample-1',
+      promptId: PROMPT_ID,
+      timestamp,
+      message: { role: 'user', content: 'Say hello.' },
+    },
+    { type: 'assistant', uuid: 'sample-2', parentUuid: 'sample-1', timestamp, message: answer },
+  ]
+    .map((line) => `${JSON.stringify(line)}\n`)
+    .join('');
 }

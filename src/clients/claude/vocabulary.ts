@@ -24,7 +24,7 @@ export const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
 const INVENTED =
   /^(CLAUDE_(CODE_)?(HOOK_)?(TOOL\w*|FILES?(_PATHS?)?|(BASH_)?COMMAND|(USER_)?PROMPT|EVENT\w*|NOTIFICATION|INPUT|TRANSCRIPT\w*)|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
 const INVENTED_ROOT = /^CLAUDE_(PROJECT_(ROOT|PATH|DIRECTORY|FOLDER)|PROJECT|(WORKING|WORKSPACE|ROOT)_DIR|WORKSPACE)$/;
-const ENV_FILE_EVENTS = ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'];
+export const ENV_FILE_EVENTS = ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'];
 
 export const unsetVariable: NonNullable<Probe['unsetVariable']> = (name, { event, inPlugin }) => {
   const never = 'Claude Code never sets';

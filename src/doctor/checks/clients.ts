@@ -1,5 +1,7 @@
 import { PROBES } from '../../clients/probes.js';
 import { CLIENT_IDS } from '../../model/plan.js';
+import { formatDotted } from '../../support/dotted.js';
+import { sameValue, valueAt } from '../../support/json.js';
 import type { Finding } from '../finding.js';
 import { about } from '../hooks.js';
 import type { Survey } from '../survey.js';
@@ -22,4 +24,33 @@ export function clientFindings({ scope, disk, files, plan, hooks }: Survey): Fin
     })),
   );
   return [...general, ...perHook];
+}
+
+/** A project's settings outrank the user's, and the user's baseline may not touch them. */
+export function outrankedPins({ scope, plans, files }: Survey): Finding[] {
+  const pinned = plans.filter((plan) => plan.scope.kind !== scope.kind).flatMap((plan) => plan.files);
+  return pinned.flatMap((desired) =>
+    (desired.kind === 'data' ? desired.pins : []).flatMap(({ path, value }): Finding[] => {
+      const winner = files.findLast(
+        (file) =>
+          file.client === desired.client &&
+          file.scope === 'project' &&
+          !file.plugin &&
+          valueAt(file.value, path) !== undefined,
+      );
+      const actual = valueAt(winner?.value, path);
+      // Lists and maps add up across scopes.
+      if (!winner || sameValue(actual, value) || (typeof actual === 'object' && value !== null)) return [];
+      return [
+        {
+          id: 'pin-overridden',
+          severity: 'warning',
+          message: `The user baseline pins "${formatDotted(path)}", but this project sets it too, and its value wins here.`,
+          fix: 'Remove it from the project, or accept that with doctor.ignore.',
+          file: winner.path,
+          line: winner.line(path),
+        },
+      ];
+    }),
+  );
 }

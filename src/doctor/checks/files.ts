@@ -6,9 +6,9 @@ import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, type KeyPath, tryParseJson, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
-import { lineAndColumn, oneLine } from '../../support/text.js';
+import { lineAndColumn } from '../../support/text.js';
 import { duplicateKeys } from '../duplicate-keys.js';
-import type { Finding, Repair } from '../finding.js';
+import { brief, type Finding, type Repair } from '../finding.js';
 import type { ClientFile } from '../hooks.js';
 import { jsonRepair } from '../repair.js';
 import type { Survey } from '../survey.js';
@@ -35,7 +35,7 @@ function unparsable({ error, path: file, client, text }: ClientFile): Finding[] 
       ),
       file,
       line,
-      excerpt: line ? text.split('\n')[line - 1]?.trim().slice(0, 200) : undefined,
+      excerpt: line ? brief(text.split('\n')[line - 1] ?? '', 200) : undefined,
       repair: withoutTrailingCommas(text) === text ? undefined : repair,
     },
   ];
@@ -76,7 +76,7 @@ function discarded(source: ClientFile): Finding[] {
       const cost =
         fault.loses === 'file'
           ? `the whole of ${displayPath(file)}, with all its hooks and settings`
-          : `${part}${commands[0] ? `, so \`${oneLine(commands[0], 80)}\` never runs` : ''}`;
+          : `${part}${commands[0] ? `, so \`${brief(commands[0], 80)}\` never runs` : ''}`;
       return {
         id: fault.loses === 'file' ? 'file-discarded' : 'entry-discarded',
         severity: 'error',
@@ -103,7 +103,7 @@ function duplicates({ value, text, format, path: file }: ClientFile): Finding[] 
       text.slice(node?.offset, (node?.offset ?? 0) + (node?.length ?? 0));
     const [command] = commandsIn(tryParseJson(written(lost)));
     const isSame = written(lost) === written(kept);
-    const cost = command ? `\`${oneLine(command, 80)}\` is lost` : 'this value is lost';
+    const cost = command ? `\`${brief(command, 80)}\` is lost` : 'this value is lost';
     return {
       id: 'duplicate-key',
       severity: isSame ? 'info' : path[0] === 'hooks' ? 'error' : 'warning',
@@ -154,12 +154,13 @@ function inWrongFile({ scope, disk, files, hooks }: Survey): Finding[] {
         ? (value.hooks ?? Object.fromEntries(KNOWN_EVENTS.map((event) => [event, value[event] ?? null])))
         : null;
       const lost = commandsIn(own).find((command) => !live.has(command));
-      if (!lost) return [];
+      // Such a file is a plugin's, which a manifest elsewhere may point at.
+      if (!lost || lost.includes('PLUGIN_ROOT')) return [];
       return [
         {
           id: 'hooks-misplaced',
           severity: 'error',
-          message: `${CLIENTS[client].title} takes no hooks from ${displayPath(file)}, so \`${oneLine(lost, 80)}\` never runs.`,
+          message: `${CLIENTS[client].title} takes no hooks from ${displayPath(file)}, so \`${brief(lost, 80)}\` never runs.`,
           fix: `Move its hooks to the baseline, or to ${displayPath(CLIENTS[client].files(scope).hooks.path)}.`,
           file,
         },

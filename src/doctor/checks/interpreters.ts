@@ -148,7 +148,7 @@ function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, surve
       {
         id: 'program-missing',
         severity: isInterpreter ? 'error' : 'warning',
-        message: `${nameOf(hook, code)} runs ${hint ? call.words[0]?.text : program}, which is not on the PATH here, so it fails${hook.event === 'PreToolUse' && !hook.failClosed ? ' and the call goes ahead unchecked' : ''}.`,
+        message: `${nameOf(hook, code)} runs ${hint ? call.words[0]?.text : program}, which is not on the PATH here, so it fails${hook.event === 'PreToolUse' && !hook.failClosed ? ' and stops nothing' : ''}.`,
         fix:
           hint ??
           (program === 'python' && !isAbsent('python3', survey)

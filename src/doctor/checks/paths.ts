@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { PROBES } from '../../clients/probes.js';
-import { rulesOf } from '../../model/events.js';
+import { PROTOCOLS } from '../../clients/protocols.js';
 import { isKnown, unquotedParts } from '../../shell/values.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
@@ -82,6 +82,8 @@ function unquoted(site: Site): Flaw | undefined {
   const names = parts.map(({ text }) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '');
   const breaksHere = names.some((name) => /\s/.test(command.variables.get(name) ?? ''));
   const name = names.find((each) => each.endsWith('PROJECT_DIR')) ?? (breaksHere ? names[0] : undefined);
+  // A client that puts its variables in itself also quotes them.
+  if (site.hook.native && PROTOCOLS[site.hook.client].native?.expand) return undefined;
   if (!name || !word || !value.includes('/')) return undefined;
   const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');
   return {
@@ -96,11 +98,10 @@ function unquoted(site: Site): Flaw | undefined {
 function consequence({ hook, launch }: Site): string {
   // These interpreters exit 2 when they cannot open a script, and 2 is the code for a block.
   const exitsTwo = /^(sh|dash|python[\d.]*)$/.test(basename(launch.interpreter ?? ''));
-  const { blocks, loops } = rulesOf(hook.event);
-  if (!blocks || loops) return 'so the hook fails every time';
+  if (!['PreToolUse', 'UserPromptSubmit'].includes(hook.event)) return 'so the hook fails every time';
   return exitsTwo || hook.failClosed
     ? `so every ${hook.event} that it matches is blocked`
-    : 'so the hook fails and the call goes ahead unchecked';
+    : 'so the hook fails and stops nothing';
 }
 
 function missing(site: Site): Flaw | undefined {
@@ -172,12 +173,13 @@ function notExecutable(site: Site): Flaw | undefined {
   if (!path || interpreter || !site.survey.disk.isFile(path) || isExecutable(path)) return undefined;
   if (site.command.traces[0].calls.some(({ values, start }) => values[0] === 'chmod' && start < call.start))
     return undefined;
+  const mode = (site.survey.disk.stat(path)?.mode ?? 0) & 0o777;
   return {
     id: 'script-not-executable',
     severity: 'error',
     problem: `runs ${displayPath(path)}, which is not executable, ${consequence(site)}`,
     fix: `Run: chmod +x ${shellQuote(displayPath(path)).replace(/^'~\//, "~/'")}`,
-    repair: { kind: 'executable', file: path, summary: 'made it executable' },
+    repair: { kind: 'executable', file: path, summary: `made it executable (its mode was ${mode.toString(8)})` },
   };
 }
 

@@ -4,8 +4,8 @@ import { someOf } from '../../support/text.js';
 import type { Finding } from '../finding.js';
 import { about, type Hook } from '../hooks.js';
 import { findProgram, findTool } from '../programs.js';
-import type { Code, Import } from '../scripts/code.js';
-import { bodiesOf, nameOf, placeIn } from '../scripts/index.js';
+import { type Code, type Import, languageOf } from '../scripts/code.js';
+import { bodiesOf, nameOf, placeIn, SOURCE_LIMIT } from '../scripts/index.js';
 import { isModule, javascriptSyntax } from '../scripts/javascript.js';
 import { askPython } from '../scripts/python.js';
 import type { Survey } from '../survey.js';
@@ -108,6 +108,18 @@ async function inPython(units: readonly Unit[], { project, env }: Survey): Promi
   return (await Promise.all(batches)).flat();
 }
 
+function oversized({ hooks, disk }: Survey): Finding[] {
+  const paths = hooks.flatMap(({ command }) => command?.launches.flatMap(({ path }) => path ?? []) ?? []);
+  return paths
+    .filter((path) => languageOf(path, '') !== 'other' && (disk.stat(path)?.size ?? 0) > SOURCE_LIMIT)
+    .map((file) => ({
+      id: 'not-checked',
+      severity: 'info',
+      message: `The code of ${displayPath(file)} was not checked, because it is over ${SOURCE_LIMIT / 1000} kB.`,
+      file,
+    }));
+}
+
 /** Code that does not parse, or that loads what is not there. */
 export async function brokenCode(survey: Survey): Promise<Finding[]> {
   const bodies = bodiesOf(survey);
@@ -137,5 +149,5 @@ export async function brokenCode(survey: Survey): Promise<Finding[]> {
     if (trace?.error) return text.includes('\r\n') ? [] : syntaxError(unit, trace.error.message, trace.error.pos);
     return imports.flatMap((each) => missingImport(unit, each));
   });
-  return [...inCommands, ...inScripts, ...(await Promise.all(later)).flat()];
+  return [...inCommands, ...inScripts, ...oversized(survey), ...(await Promise.all(later)).flat()];
 }

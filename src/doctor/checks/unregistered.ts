@@ -3,13 +3,14 @@ import { CLIENTS } from '../../clients/index.js';
 import { PROBES } from '../../clients/probes.js';
 import { EVENT_NAMES } from '../../model/events.js';
 import { allSteps } from '../../model/plan.js';
-import { commandFor, realFolder } from '../../store/scope.js';
+import { commandFor } from '../../store/scope.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import type { Disk } from '../disk.js';
 import { duplicateKeys } from '../duplicate-keys.js';
 import type { Finding } from '../finding.js';
+import { type Mentions, mayRun, mentionsIn, mentionsOf, namesFile, reachedScripts, stemOf } from '../references.js';
 import type { Survey } from '../survey.js';
 
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
@@ -18,6 +19,7 @@ const SUPPORT_FOLDER =
   /^_|^(tests?|specs?|fixtures?|libs?|src|dist|build|utils?|helpers?|common|shared|examples?|samples?|templates?|archived?|disabled|deprecated|old|optional|git(-hooks)?)$/i;
 const SUPPORT_FILE =
   /^[_.]|^(run[-_])?tests?[-_.]|[-_.](test|spec|config|d|example|sample|template|disabled|bak|old)\.\w+$|^(conftest|setup|install|uninstall|build|example|sample|template)([-_]hooks?)?\.\w+$/i;
+const LIBRARY = /^(lib|common|utils?|helpers?|shared)[-_.]|[-_](lib|common|utils?|helpers?)\.\w+$/i;
 const GIT_HOOK =
   /^(pre-(commit|push|rebase|merge-commit|receive)|(prepare-)?commit-msg|post-(commit|checkout|merge|rewrite|receive))(\.\w+)?$/;
 const HOOK_INPUT =
@@ -25,7 +27,6 @@ const HOOK_INPUT =
 const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
-const LISTS_FOLDER = /\*|readdir|listdir|scandir|iterdir|glob|run-parts|\bfind\s/;
 const DEPTH = 4;
 const FILES_READ = 2000;
 
@@ -37,82 +38,6 @@ function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
     .list(path)
     .filter((name) => !NOT_ENTERED.test(name))
     .flatMap((name) => filesUnder(join(path, name), disk, depth - 1));
-}
-
-const stemOf = (path: string) => basename(path, extname(path));
-const withoutComments = (text: string) => text.replace(/^\s*(#|\/\/|\/?\*).*$/gm, '');
-/** Names, with and without their extensions, that a text holds as whole words. */
-const namesIn = (text: string) =>
-  new Set([/[\p{L}\p{N}_.-]+/gu, /[\p{L}\p{N}_-]+/gu].flatMap((word) => text.match(word) ?? []));
-
-interface Mentions {
-  text: string;
-  names: Set<string>;
-}
-
-const mentionsOf = (text: string): Mentions => ({ text, names: namesIn(text) });
-
-function namesFile({ text, names }: Mentions, path: string): boolean {
-  const name = basename(path);
-  return /^[\p{L}\p{N}_.-]+$/u.test(name) ? names.has(name) : text.includes(name);
-}
-
-/** Whether code may run a file: by its name, as a module, or as one of a folder's. */
-function mayRun(code: Mentions, from: string, path: string): boolean {
-  if (namesFile(code, path)) return true;
-  const folder = dirname(path);
-  if (
-    folder !== dirname(from) &&
-    code.names.has(basename(folder)) &&
-    basename(folder) !== 'hooks' &&
-    LISTS_FOLDER.test(code.text)
-  )
-    return true;
-  if (folder === dirname(from) && /\/[\w-]*\*[\w-]*\.(sh|py|js)\b|readdirSync\(__dirname/.test(code.text)) return true;
-  if (!code.names.has(stemOf(path))) return false;
-  // A bare word is a module only in an import, in a path or in quotes of its own. Elsewhere it is prose.
-  return code.text.split('\n').some((line) => {
-    const at = line.indexOf(stemOf(path));
-    return (
-      at >= 0 &&
-      (/^\s*(import|from|for|run\w*)\s/.test(line) ||
-        (/["'/(]{1}$/.test(line.slice(0, at)) && /^(\.[cm]?js)?["')]/.test(line.slice(at + stemOf(path).length))))
-    );
-  });
-}
-
-/** Every script that a registered hook runs, or that one of those may run in turn. */
-function reachedScripts({ hooks, disk }: Survey, scripts: readonly string[]): Set<string> {
-  const commands = hooks.flatMap(({ command }) => command ?? []);
-  const launched = commands.flatMap(({ launches }) => launches.flatMap(({ path }) => path ?? []));
-  // A wrapper is given the real script as an argument, perhaps without its folder or extension.
-  const loose = commands.flatMap(({ traces, launches }) =>
-    traces.flatMap(({ calls }) =>
-      calls.flatMap((call) =>
-        call.values.filter(
-          (_, index) => !launches.some((each) => each.call === call && each.index === index && each.path),
-        ),
-      ),
-    ),
-  );
-  const foreign = hooks.flatMap(({ command, fields }) => (command ? [] : JSON.stringify(fields)));
-  const given = mentionsOf([...loose, ...foreign].join('\n'));
-  const words = new Set(loose.map((value) => basename(value)));
-  const isGiven = (path: string) =>
-    namesFile(given, path) ||
-    words.has(stemOf(path)) ||
-    loose.some((value) => value.endsWith(`hooks.${stemOf(path)}`) || value.replace(/\/$/, '') === dirname(path)) ||
-    commands.some(({ code }) => code.includes(`${basename(dirname(path))}/*`));
-  const real = new Set(launched.map(realFolder));
-  const reached = new Set([...launched, ...scripts.filter((path) => real.has(realFolder(path)) || isGiven(path))]);
-  let waiting = scripts.filter((path) => !reached.has(path));
-  for (const from of reached) {
-    if (waiting.length === 0) break;
-    const code = mentionsOf(withoutComments(disk.text(from) ?? ''));
-    for (const path of waiting) if (mayRun(code, from, path)) reached.add(path);
-    waiting = waiting.filter((path) => !reached.has(path));
-  }
-  return reached;
 }
 
 /** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
@@ -172,6 +97,7 @@ function isCandidate(path: string, folder: string, disk: Disk): boolean {
   if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
   const text = disk.text(path) ?? '';
   if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
+  if (LIBRARY.test(name)) return false;
   // Without a sign of being a hook, only a file that was made to be run is one.
   return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
 }
@@ -204,7 +130,7 @@ export function unregisteredScripts(survey: Survey): Finding[] {
   if (idle.length === 0) return [];
 
   const references = otherReferences(survey, all);
-  const codes = idle.map((path) => ({ path, code: mentionsOf(withoutComments(disk.text(path) ?? '')) }));
+  const codes = idle.map((path) => ({ path, code: mentionsIn(path, disk) }));
   const notes = all.filter((path) => /\.md$/i.test(path)).flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
   // Of scripts that call each other, the one to register is the caller.
   const isHelper = (path: string) => {
@@ -217,8 +143,9 @@ export function unregisteredScripts(survey: Survey): Finding[] {
     .filter((path) => !namesFile(references, path) && !isHelper(path))
     .map((path): Finding => {
       const head = (disk.text(path) ?? '').slice(0, 600);
-      const isDeliberate =
-        ON_PURPOSE.test(head) || notes.some((note) => note.includes(basename(path)) && ON_PURPOSE.test(note));
+      const isOffered = (note: string) =>
+        note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
+      const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered);
       const event = EVENT.exec(head)?.[1] ?? 'EVENT';
       const add = `\`${commandFor(scope, `add ${shellQuote(displayPath(path))} --on ${event}`)}\``;
       return {

@@ -4,7 +4,7 @@ import type { Variables } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { lineAndColumn } from '../../support/text.js';
 import type { Disk } from '../disk.js';
-import type { Finding } from '../finding.js';
+import { brief, type Finding } from '../finding.js';
 import { about, type Hook, type HookCommand } from '../hooks.js';
 import type { Launch } from '../launches.js';
 import type { Survey } from '../survey.js';
@@ -37,7 +37,7 @@ export interface Body {
 }
 
 /** Beyond this a script is a bundle, of which the heuristics would make nothing. */
-const SOURCE_LIMIT = 200_000;
+export const SOURCE_LIMIT = 200_000;
 
 class Library {
   private readonly known = new Map<string, Code | undefined>();
@@ -114,7 +114,7 @@ export function placeIn(
   { file, text }: Code,
   offset: number,
 ): Pick<Finding, 'hook' | 'file' | 'line' | 'excerpt'> {
-  const excerpt = linesUpTo(text, offset, 1).trim().slice(0, 200);
+  const excerpt = brief(linesUpTo(text, offset, 1), 200);
   if (!file) return { ...about(hook, 'command'), excerpt };
   return { hook: hook.id, file, line: lineAndColumn(text, offset).line, excerpt };
 }

@@ -1,0 +1,93 @@
+import stringWidth from 'string-width';
+import { CLIENTS } from '../../clients/index.js';
+import { surroundingSession } from '../../clients/protocols.js';
+import { type EvidenceState, type TimelineHook, timeline } from '../../doctor/timeline.js';
+import type { Scope } from '../../model/plan.js';
+import { loadPlan } from '../../plan/compile.js';
+import { commandFor } from '../../store/scope.js';
+import { chooseSession, readSession } from '../../store/sessions.js';
+import { formatDuration } from '../../support/duration.js';
+import { count, oneLine } from '../../support/text.js';
+import { OUTCOME_COLOURS } from '../outcomes.js';
+import { EXIT, paint, print, printJson, say } from '../output.js';
+import { type CommonOptions, scopeFor } from '../scope.js';
+
+const HEADINGS = ['', 'hook', 'match', 'turn', 'runs', 'last run', 'median', ''];
+const UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['min', 60_000],
+  ['s', 1000],
+] as const;
+
+function ago(time: string): string {
+  const ms = Date.now() - Date.parse(time);
+  const unit = UNITS.find(([, size]) => ms >= size);
+  return unit ? `${Math.floor(ms / unit[1])} ${unit[0]} ago` : 'just now';
+}
+
+function describeEvidence({ expects, state, misses }: EvidenceState): string {
+  const states = {
+    seen: paint('green', 'seen'),
+    waiting: 'not seen yet',
+    missing: paint('red', `missing for ${count(misses, 'run')}`),
+    unknown: paint('yellow', 'cannot be counted'),
+  };
+  return `${oneLine(expects, 60)}: ${states[state]}`;
+}
+
+function row(hook: TimelineHook): string[] {
+  const { position, lastRun, lastOutcome, medianMs, recorded } = hook;
+  const remarks = [
+    position === null && 'standalone',
+    !recorded && 'run by the client, not counted',
+    hook.parallel && 'parallel',
+    hook.cleanup && 'cleanup',
+    hook.failClosed && 'fails closed',
+    lastOutcome && lastOutcome !== 'ok' && paint(OUTCOME_COLOURS[lastOutcome], `last: ${lastOutcome}`),
+    ...hook.evidence.map(describeEvidence),
+  ];
+  const counts = [String(hook.runsThisTurn), String(hook.runs), lastRun ? ago(lastRun) : 'never'];
+  return [
+    String(position ?? '-'),
+    oneLine(hook.id),
+    oneLine(hook.match ?? '*', 30),
+    ...(recorded ? counts : ['', '', '']),
+    medianMs === null ? '' : formatDuration(medianMs),
+    remarks.filter(Boolean).join(', '),
+  ];
+}
+
+function printTable(hooks: readonly TimelineHook[]): void {
+  const rows = hooks.map(row);
+  const widths = HEADINGS.map((_, at) => Math.max(...[HEADINGS, ...rows].map((cells) => stringWidth(cells[at] ?? ''))));
+  const line = (cells: readonly string[]) =>
+    `  ${cells.map((cell, at) => cell + ' '.repeat((widths[at] ?? 0) - stringWidth(cell))).join('  ')}`.trimEnd();
+  const severalClients = new Set(hooks.map(({ client }) => client)).size > 1;
+  print(paint('dim', line(HEADINGS)));
+  for (const [index, { client, event }] of hooks.entries()) {
+    const previous = hooks[index - 1];
+    if (previous?.event !== event || previous.client !== client)
+      print(paint('bold', severalClients ? `${event} (${CLIENTS[client].title})` : event));
+    print(line(rows[index] ?? []));
+  }
+}
+
+/** Undefined stands for the session that was active last. */
+function sessionFor(scope: Scope, named: string | undefined): string | undefined {
+  const surrounding = surroundingSession();
+  return named ? chooseSession(scope, named).id : surrounding && readSession(scope, surrounding)?.id;
+}
+
+export async function list({
+  json,
+  session,
+  ...options
+}: CommonOptions & { json?: boolean; session?: string }): Promise<number> {
+  const scope = scopeFor(options);
+  const hooks = await timeline(loadPlan(scope), sessionFor(scope, session));
+  if (json) printJson({ hooks });
+  else if (hooks.length > 0) printTable(hooks);
+  else say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.`);
+  return EXIT.fine;
+}

@@ -1,0 +1,9 @@
+import type { Outcome } from '../store/ledger.js';
+
+export const OUTCOME_COLOURS = {
+  ok: 'green',
+  blocked: 'yellow',
+  failed: 'red',
+  timeout: 'red',
+  muted: 'dim',
+} as const satisfies Record<Outcome, string>;

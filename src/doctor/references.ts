@@ -1,0 +1,90 @@
+import { basename, dirname, extname, join, relative } from 'node:path';
+import { realFolder } from '../store/scope.js';
+import { homeFolder } from '../support/paths.js';
+import type { Disk } from './disk.js';
+import type { Survey } from './survey.js';
+
+// Which scripts name which. This goes by names, and errs towards "it may be run".
+
+const LISTS_FOLDER = /\*|readdir|listdir|scandir|iterdir|glob|run-parts|\bfind\s/;
+
+export const stemOf = (path: string) => basename(path, extname(path));
+/** Names, with and without their extensions, that a text holds as whole words. */
+const namesIn = (text: string) =>
+  new Set([/[\p{L}\p{N}_.-]+/gu, /[\p{L}\p{N}_-]+/gu].flatMap((word) => text.match(word) ?? []));
+
+export interface Mentions {
+  text: string;
+  names: Set<string>;
+}
+
+export const mentionsOf = (text: string): Mentions => ({ text, names: namesIn(text) });
+
+/** What a script names outside its comments. */
+export const mentionsIn = (path: string, disk: Disk) =>
+  mentionsOf((disk.text(path) ?? '').replace(/^[ \t]*(#|\/\/|\/?\*).*$/gm, ''));
+
+export function namesFile({ text, names }: Mentions, path: string): boolean {
+  const name = basename(path);
+  return /^[\p{L}\p{N}_.-]+$/u.test(name) ? names.has(name) : text.includes(name);
+}
+
+/** Whether code may run a file: by its name, as a module, or as one of a folder's. */
+export function mayRun(code: Mentions, from: string, path: string): boolean {
+  if (namesFile(code, path)) return true;
+  const folder = dirname(path);
+  if (
+    folder !== dirname(from) &&
+    code.names.has(basename(folder)) &&
+    basename(folder) !== 'hooks' &&
+    LISTS_FOLDER.test(code.text)
+  )
+    return true;
+  if (folder === dirname(from) && /\/[\w-]*\*[\w-]*\.(sh|py|js)\b|readdirSync\(__dirname/.test(code.text)) return true;
+  if (!code.names.has(stemOf(path))) return false;
+  // A bare word is a module only in an import, in a path or in quotes of its own. Elsewhere it is prose.
+  return code.text.split('\n').some((line) => {
+    const at = line.indexOf(stemOf(path));
+    return (
+      at >= 0 &&
+      (/^\s*(import|from|for|run\w*)\s/.test(line) ||
+        (/["'/(]{1}$/.test(line.slice(0, at)) && /^(\.[cm]?js)?["')]/.test(line.slice(at + stemOf(path).length))))
+    );
+  });
+}
+
+/** Every script that a registered hook runs, or that one of those may run in turn. */
+export function reachedScripts({ hooks, disk, project }: Survey, scripts: readonly string[]): Set<string> {
+  const commands = hooks.flatMap(({ command }) => command ?? []);
+  const launched = commands.flatMap(({ launches }) => launches.flatMap(({ path }) => path ?? []));
+  // A wrapper is given the real script as an argument, perhaps without its folder or extension.
+  const loose = commands.flatMap(({ traces, launches }) =>
+    traces.flatMap(({ calls }) =>
+      calls.flatMap((call) =>
+        call.values.filter(
+          (_, index) => !launches.some((each) => each.call === call && each.index === index && each.path),
+        ),
+      ),
+    ),
+  );
+  const foreign = hooks.flatMap(({ command, fields }) => (command ? [] : JSON.stringify(fields)));
+  const given = mentionsOf([...loose, ...foreign].join('\n'));
+  const words = new Set(loose.map((value) => basename(value)));
+  const isGiven = (path: string) =>
+    namesFile(given, path) ||
+    words.has(stemOf(path)) ||
+    loose.some((value) => value.endsWith(`hooks.${stemOf(path)}`) || value.replace(/\/$/, '') === dirname(path)) ||
+    commands.some(({ code }) => code.includes(`${basename(dirname(path))}/*`));
+  // A dotfiles repository has, under its own root, the scripts that it runs from the home folder.
+  const atHome = project ? launched.map((path) => join(project, relative(homeFolder(), path))) : [];
+  const real = new Set([...launched.map(realFolder), ...atHome]);
+  const reached = new Set([...launched, ...scripts.filter((path) => real.has(realFolder(path)) || isGiven(path))]);
+  let waiting = scripts.filter((path) => !reached.has(path));
+  for (const from of reached) {
+    if (waiting.length === 0) break;
+    const code = mentionsIn(from, disk);
+    for (const path of waiting) if (mayRun(code, from, path)) reached.add(path);
+    waiting = waiting.filter((path) => !reached.has(path));
+  }
+  return reached;
+}

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { repeat, start } from '../doctor/support.js';
+import { bash, sandbox } from '../support/sandbox.js';
+
+const HOOKS = `
+hooks:
+  sweep: { on: Stop, run: "true", cleanup: true }
+  usage: { on: Stop, run: "true", after: notify, expect: { file: usage.log, within: 1 } }
+  notify: { on: Stop, run: echo hi, expect: { output: true } }
+  review: { on: Stop, standalone: { type: prompt, prompt: Done? } }
+  guard: { on: PreToolUse, match: Bash, run: "true", parallel: true }
+  audit: { on: PreToolUse, run: "true", parallel: true }
+`;
+const listed = (box, ...args) => JSON.parse(box.must('list', '--json', ...args).stdout).hooks;
+const guard = (box, ...args) => listed(box, ...args).find(({ id }) => id === 'guard');
+
+test("shows each event's chain in order, with what comes next and the evidence", () => {
+  const box = sandbox().apply(HOOKS);
+  box.fire('Stop');
+
+  expect(listed(box)).toMatchObject([
+    { id: 'guard', event: 'PreToolUse', position: 1, parallel: true, next: [], runs: 0, lastRun: null },
+    { id: 'audit', position: 2 },
+    {
+      id: 'notify',
+      scope: 'project',
+      client: 'claude',
+      event: 'Stop',
+      position: 1,
+      next: ['usage'],
+      runs: 1,
+      evidence: [{ state: 'seen' }],
+    },
+    { id: 'usage', position: 2, next: ['sweep'], evidence: [{ state: 'missing', misses: 1 }] },
+    { id: 'sweep', position: 3, cleanup: true, next: [] },
+    { id: 'review', position: null, recorded: false },
+  ]);
+  const { stdout } = box.must('list');
+  expect(stdout).toMatch(
+    /Stop\n {2}1 {2}notify +\* +1 +1 .*output: seen\n {2}2 {2}usage .*usage.log: missing for 1 run\n {2}3 {2}sweep .*cleanup\n {2}- {2}review/,
+  );
+});
+
+test('counts the runs of this turn apart from the total, and by session', () => {
+  const box = sandbox().apply(HOOKS);
+  start(box, 'session-1');
+  repeat(2, () => box.fire('PreToolUse', bash('ls')));
+  box.fire('Stop');
+  expect(guard(box)).toMatchObject({ runs: 2, runsThisTurn: 2 });
+  box.fire('PreToolUse', bash('ls'));
+  expect(guard(box)).toMatchObject({ runs: 3, runsThisTurn: 1 });
+
+  start(box, 'other');
+  expect(guard(box).runsThisTurn).toBe(0);
+  expect(guard(box, '--session', 'session-1').runsThisTurn).toBe(1);
+});
+
+test('a blocked Stop does not end the turn, and a prompt does', () => {
+  const box = sandbox().apply(
+    `${HOOKS}  again: { on: Stop, run: exit 2 }\n  ask: { on: UserPromptSubmit, run: "true" }`,
+  );
+  box.fire('PreToolUse', bash('ls'));
+  box.fire('Stop');
+  box.fire('PreToolUse', bash('ls'));
+  expect(guard(box).runsThisTurn).toBe(2);
+  box.fire('UserPromptSubmit', { prompt: 'Next' });
+  expect(guard(box).runsThisTurn).toBe(0);
+});
+
+test('says what to do when there is no baseline, or no hook', () => {
+  const box = sandbox();
+  expect(box.hookctl('list')).toMatchObject({ code: 2, stderr: expect.stringContaining('hookctl init') });
+  expect(box.apply('version: 1').must('list')).toMatchObject({
+    stdout: '',
+    stderr: expect.stringContaining('hookctl add'),
+  });
+});
