@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import type { Survey } from '../sync/promote.js';
 import { Controller } from './controller.js';
 import { Terminal } from './terminal.js';
-import { paintLine } from './text.js';
+import { hasGuessedWidths, loadWidths, paintLine } from './text.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
@@ -33,7 +33,9 @@ export async function runInterface(survey: Survey, colour: boolean): Promise<str
   terminal.open();
   try {
     // Loading Ink takes as long as all that came before, so the first frame does not wait for it.
-    draw();
+    if (!hasGuessedWidths()) draw();
+    await loadWidths();
+    redraw();
     const { mountApp } = await import('./app.js');
     const onKey = (key: string) => (key === 'suspend' ? suspend() : controller.press(key));
     const app = mountApp(terminal, { controller, colour, onKey });

@@ -1,5 +1,4 @@
 import { styleText } from 'node:util';
-import stringWidth from 'string-width';
 import { printable } from '../support/text.js';
 
 // Styled text, measured in terminal cells. All text enters through `span`, which disarms control characters.
@@ -16,13 +15,28 @@ export type Line = readonly Span[];
 
 /** ASCII, and the UI's own symbols: one cell each, with no need to look them up. */
 const NARROW = /^[ -~\u2190-\u21ff\u2500-\u257f·…›●○•]*$/;
+let stringWidth: ((text: string) => number) | undefined;
+let hasGuessed = false;
 let segmenter: Intl.Segmenter | undefined;
 
 export function span(text: string, ...styles: Style[]): Span {
   return { text: printable(text).replaceAll('\t', '\\t').replaceAll('\n', '\\n'), styles };
 }
 
-const cells = (text: string) => (NARROW.test(text) ? text.length : stringWidth(text));
+/** Compiling string-width's table of emoji takes twice as long as starting Node, and most first frames have no use for it. */
+export async function loadWidths(): Promise<void> {
+  stringWidth = (await import('string-width')).default;
+}
+
+/** Whether a text was measured that needs `loadWidths`, so that it must be laid out again. */
+export const hasGuessedWidths = () => hasGuessed;
+
+function cells(text: string): number {
+  if (NARROW.test(text)) return text.length;
+  hasGuessed ||= !stringWidth;
+  return stringWidth?.(text) ?? text.length;
+}
+
 export const widthOf = (line: Line) => line.reduce((sum, { text }) => sum + cells(text), 0);
 
 /** The longest start of a text that fits. */
