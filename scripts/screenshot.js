@@ -9,7 +9,7 @@ import { Tmux, until } from '../test/support/tmux.js';
 
 const repository = join(import.meta.dirname, '..');
 const program = join(repository, 'bin', 'hookctl.js');
-const [output = join(repository, 'docs', 'diff.svg'), size = '100x28', ...given] = process.argv.slice(2);
+const [output = join(repository, 'docs', 'diff.svg'), size = '100x24', ...given] = process.argv.slice(2);
 const [width, height] = size.split('x').map(Number);
 const keys = process.argv.length > 2 ? given : ['r', 'j', 'p', 'r'];
 

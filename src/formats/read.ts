@@ -10,7 +10,7 @@ export interface Decoded {
   encoding: Encoding;
 }
 
-export const FILE_LIMIT = 4 * 1024 * 1024;
+const FILE_LIMIT = 4 * 1024 * 1024;
 const BOM = '\ufeff';
 
 /** A user's file as bytes, or undefined when it is not there. */

@@ -29,7 +29,7 @@ function clientsOf({ value }: Baseline): ClientId[] {
   return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
 }
 
-export function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Plan {
+function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Plan {
   const { scope } = baseline;
   const hooks = compileHooks(baseline);
   const constraints = readConstraints(hooks, baseline);

@@ -10,6 +10,8 @@ export interface BackupFile {
   path: string;
   /** The name of its copy in the backup's folder. Null when the write created the file. */
   copy: string | null;
+  /** The copy's length, by which one that was cut short is known. */
+  size?: number;
   /** The name of a copy of what the write left. Against it, `undo` tells later edits from the write's own. */
   wrote?: string | null;
   mode?: number;
@@ -63,8 +65,17 @@ export function listBackups(scope: Scope, limit?: number): Backup[] {
 
 export const copyPath = (scope: Scope, { id }: Backup, name: string) => join(backupFolder(scope, id), name);
 
-export function readCopy(scope: Scope, backup: Backup, { copy }: Pick<BackupFile, 'copy'>): Buffer | undefined {
-  return copy === null ? undefined : readFileSync(copyPath(scope, backup, copy));
+export function readCopy(
+  scope: Scope,
+  backup: Backup,
+  { copy, size }: Pick<BackupFile, 'copy' | 'size'>,
+): Buffer | undefined {
+  if (copy === null) return undefined;
+  const file = copyPath(scope, backup, copy);
+  const bytes = readFileSync(file);
+  if (bytes.length !== (size ?? bytes.length))
+    throw new UserError('this copy is damaged, so nothing was put back. Try an earlier backup.', { file });
+  return bytes;
 }
 
 export function removeBackup(scope: Scope, id: string): void {
@@ -107,7 +118,14 @@ export function saveBackup(scope: Scope, reason: string, replaced: readonly Repl
     };
     const files = replaced.map(({ path, bytes, after, mode, changes }, index): BackupFile => {
       const name = copyName(path, index);
-      return { path, copy: keep(name, bytes), wrote: keep(`${name}.new`, after), mode, changes: changes as Json[] };
+      return {
+        path,
+        copy: keep(name, bytes),
+        size: bytes?.length,
+        wrote: keep(`${name}.new`, after),
+        mode,
+        changes: changes as Json[],
+      };
     });
     return { files };
   });

@@ -41,7 +41,8 @@ export const BLOCK = '(block)';
 
 /** Equal for one difference seen twice. A foreign hook's key is left out, since its name depends on the others. */
 export function changeId({ file, key, kind, pinned, baseline, live, target }: Change): string {
-  return canonical([file, target.type === 'hook' ? target.entry.event : key, kind, pinned, [baseline], [live]]);
+  const sides = [baseline, live].map((side) => (typeof side === 'object' ? [canonical(side)] : side));
+  return JSON.stringify([file, target.type === 'hook' ? target.entry.event : key, kind, pinned, sides]);
 }
 
 /** A change as users and scripts see it: secrets masked, and the file relative to `from`. */

@@ -62,7 +62,7 @@ export function retired(applied: DesiredFile): DesiredFile {
   }
 }
 
-export function inspectFile(desired: DesiredFile, memory: FileMemory | undefined, hookIds: readonly string[]): Drift {
+function inspectFile(desired: DesiredFile, memory: FileMemory | undefined, hookIds: readonly string[]): Drift {
   try {
     switch (desired.kind) {
       case 'data':

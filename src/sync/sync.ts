@@ -63,9 +63,20 @@ const fight = (path: string, scope: Scope) =>
 const fromGit = (path: string, scope: Scope) =>
   `${displayPath(path)} is as git checked it out, but differs from the baseline. It is left alone until the next session start, so that the work tree stays clean. To restore it now: ${commandFor(scope, 'apply')}`;
 
+/** Those of the files that are as git left them, provided that the baseline is too. */
+function leftByGit({ scope, baseline: { file, stamps } }: Plan, files: readonly string[]): string[] {
+  const inputs = Object.keys(stamps).filter((path) => stamps[path] !== 'absent');
+  const { untouched, modified } = gitStatus(scope.root, [...inputs, ...files]);
+  const earlier = readSyncMark(scope)?.stamps ?? {};
+  // A layer or template that git does not track is known to be edited by its stamp.
+  const isEdited = (path: string) =>
+    modified.includes(path) || (!untouched.includes(path) && path in earlier && earlier[path] !== stamps[path]);
+  return untouched.includes(file) && !inputs.some(isEdited) ? untouched : [];
+}
+
 /** What to write to each file between starts, when hookctl must not fight an undo, another program or git. */
 function dueBetweenStarts(plan: Plan, drifts: readonly Drift[], memory: Memory, reach: Reach, problems: string[]) {
-  const { scope, baseline } = plan;
+  const { scope } = plan;
   const due = new Map<Drift, Change[]>();
   for (const drift of drifts) {
     const { path } = drift.desired;
@@ -80,12 +91,10 @@ function dueBetweenStarts(plan: Plan, drifts: readonly Drift[], memory: Memory, 
   }
   if (due.size === 0 || scope.kind === 'user') return due;
 
-  const inputs = Object.keys(baseline.stamps).filter((path) => baseline.stamps[path] !== 'absent');
-  const { untouched, modified } = gitStatus(scope.root, [
-    ...inputs,
-    ...[...due.keys()].map(({ desired }) => desired.path),
-  ]);
-  if (!untouched.includes(baseline.file) || inputs.some((path) => modified.includes(path))) return due;
+  const untouched = leftByGit(
+    plan,
+    [...due.keys()].map(({ desired }) => desired.path),
+  );
   for (const drift of [...due.keys()].filter(({ desired }) => untouched.includes(desired.path))) {
     due.delete(drift);
     problems.push(fromGit(drift.desired.path, scope));

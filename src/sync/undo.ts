@@ -4,6 +4,7 @@ import { readChains, saveChains } from '../store/applied.js';
 import { type Backup, copyPath, listBackups, readBackup, readCopy } from '../store/backups.js';
 import { commandFor } from '../store/scope.js';
 import { isExpected, UserError } from '../support/errors.js';
+import { statOf } from '../support/files.js';
 import { readMemory, saveMemory } from './memory.js';
 import { isThere, moveAside } from './move.js';
 import type { Survey } from './promote.js';
@@ -83,13 +84,14 @@ function undoMoves(scope: Scope, undone: Backup): UndoResult {
 
 function undoWrites(scope: Scope, undone: Backup): UndoResult {
   const overwritten: string[] = [];
-  const writes = undone.files.flatMap(({ path, copy, wrote = null, mode }): FileWrite[] => {
+  const writes = undone.files.flatMap(({ path, copy, size, wrote = null, mode }): FileWrite[] => {
     const now = readBytes(path);
-    const [before, written] = [copy, wrote].map((name) => readCopy(scope, undone, { copy: name }));
+    const [before, written] = [{ copy, size }, { copy: wrote }].map((file) => readCopy(scope, undone, file));
     const { bytes, isWhole } = revert(path, { before, written, now });
-    if (sameBytes(bytes, now)) return [];
+    const changedMode = before && sameBytes(before, written) && mode !== statOf(path)?.mode;
+    if (sameBytes(bytes, now) && !changedMode) return [];
     if (!isWhole) overwritten.push(path);
-    return [{ path, before: now, after: bytes, mode: now ? undefined : mode, changes: [] }];
+    return [{ path, before: now, after: bytes, mode: now && !changedMode ? undefined : mode, changes: [] }];
   });
   const earlier = trySurvey(scope);
   // In reverse, so that nothing is removed while an entry still calls it.

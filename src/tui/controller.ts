@@ -46,6 +46,7 @@ export class Controller {
   private readonly done: string[] = [];
   private readonly state: State;
   private readonly listeners = new Set<() => void>();
+  private hasQuit = false;
   private follower?: Follower;
   /** The baseline and the live files, as the Drift view shows them. */
   private stamps: Stamps;
@@ -82,8 +83,11 @@ export class Controller {
     this.act(() => this.reload());
   }
 
-  async stop(): Promise<string[]> {
+  async stop(): Promise<void> {
     await this.follower?.close();
+  }
+
+  summary(): string[] {
     const { size } = this.state.marks;
     return size > 0 ? [...this.done, `Left ${count(size, 'mark')} unwritten.`] : this.done;
   }
@@ -95,9 +99,12 @@ export class Controller {
   }
 
   press(key: Key): void {
+    // Keys that were typed ahead of a quit belong to no screen that the user has seen.
+    if (this.hasQuit) return;
     this.act(() => {
       const request = pressKey(this.state, key, this.frame);
-      if (request === 'quit') this.finish();
+      this.hasQuit = request === 'quit';
+      if (this.hasQuit) this.finish();
       if (request === 'write') this.write();
     });
   }

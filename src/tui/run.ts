@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import type { Instance } from 'ink';
 import type { Survey } from '../sync/promote.js';
 import { Controller } from './controller.js';
 import { Terminal } from './terminal.js';
@@ -30,6 +31,7 @@ export async function runInterface(survey: Survey, colour: boolean): Promise<str
   process.on('exit', terminal.close);
   for (const signal of SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
   process.stdout.on('resize', redraw);
+  let app: Instance | undefined;
   terminal.open();
   try {
     // Loading Ink takes as long as all that came before, so the first frame does not wait for it.
@@ -38,16 +40,15 @@ export async function runInterface(survey: Survey, colour: boolean): Promise<str
     redraw();
     const { mountApp } = await import('./app.js');
     const onKey = (key: string) => (key === 'suspend' ? suspend() : controller.press(key));
-    const app = mountApp(terminal, { controller, colour, onKey });
+    app = mountApp(terminal, { controller, colour, onKey });
     app.waitUntilExit().then(() => finish(), finish);
     await controller.start();
     const error = await finished;
-    terminal.close();
-    app.unmount();
-    const messages = await controller.stop();
     if (error) throw error;
-    return messages;
+    return controller.summary();
   } finally {
     terminal.close();
+    app?.unmount();
+    await controller.stop();
   }
 }

@@ -65,7 +65,7 @@ function splitAt(line: Line, offset: number): [Line, Line] {
   return [first, rest];
 }
 
-export const textOf = (line: Line) => line.map(({ text }) => text).join('');
+const textOf = (line: Line) => line.map(({ text }) => text).join('');
 
 /** A line of exactly this width: padded, or cut short with an ellipsis. */
 export function fit(line: Line, width: number): Line {

@@ -1,3 +1,4 @@
+import { chmodSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addHook, changedKeys, setLive, stopOrder, TEAM, team } from '../support/drift.js';
 import { BASELINE, SETTINGS, sandbox } from '../support/sandbox.js';
@@ -88,6 +89,23 @@ test('it brings back a damaged file as it was, and the keys that another program
     .must('apply');
   box.must('undo', /undo (\d+)` brings them back/.exec(stderr)[1]);
   expect(changedKeys(box).sort()).toEqual(['language', 'theirs']);
+});
+
+test('a copy that was cut short is not put back', () => {
+  const { box, edited } = afterReset();
+  const before = box.write({ [`${box.state}/backups/2/1-settings.json`]: edited.slice(0, 50) }).snapshot();
+  expect(box.hookctl('undo')).toMatchObject({ code: 2, stderr: expect.stringContaining('this copy is damaged') });
+  expect(box.snapshot()).toEqual(before);
+});
+
+test('it puts back a mode that doctor changed', () => {
+  const box = sandbox({ 'hook.sh': '#!/bin/sh\n' }).apply('hooks: { a: { on: Stop, run: ./hook.sh } }');
+  const mode = () => statSync(box.path('hook.sh')).mode & 0o777;
+  chmodSync(box.path('hook.sh'), 0o644);
+  box.hookctl('doctor', '--fix');
+  expect(mode()).toBe(0o755);
+  box.must('undo');
+  expect(mode()).toBe(0o644);
 });
 
 test('the same undo twice does nothing more', () => {
