@@ -31,6 +31,15 @@ test('subagents are limited for each turn, and cannot nest', () => {
   expect(agent.denial(SUBAGENT, { prompt_id: 'p2' })).toBeUndefined();
 });
 
+test('hookctl test uses up no place of a real subagent', () => {
+  const { box, agent, log } = lifecycle();
+  box.apply(box.read('.hookctl/baseline.yaml').replace('--at-once 3', '--at-once 1'));
+  agent.start();
+  box.must('test', 'subagent-limits', '--session', 'session-1');
+  expect(log('subagents')).toHaveLength(1);
+  expect([agent.denial(SUBAGENT), agent.denial(SUBAGENT)]).toEqual([undefined, expect.stringContaining('at once')]);
+});
+
 test('the audit has failed commands too', () => {
   const { agent, log } = lifecycle();
   agent.ran(bash('echo "a\nb"'));

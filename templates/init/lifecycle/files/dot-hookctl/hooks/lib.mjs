@@ -23,12 +23,17 @@ function readLines(path) {
   });
 }
 
-export const readLog = (name) => readLines(join(logs, `${name}.jsonl`));
+/** Marks what a run under `hookctl test` writes, so that no other run counts it. */
+const trial = process.env.HOOKCTL_TEST ? process.pid : undefined;
+
+export function readLog(name) {
+  return readLines(join(logs, `${name}.jsonl`)).filter((record) => !record.trial || record.trial === trial);
+}
 
 /** Adds a record to one of this session's logs. Commands can hold secrets, so only you may read them. */
 export function log(name, record) {
   mkdirSync(logs, { recursive: true, mode: 0o700 });
-  const line = JSON.stringify({ time: new Date().toISOString(), ...record });
+  const line = JSON.stringify({ time: new Date().toISOString(), trial, ...record });
   appendFileSync(join(logs, `${name}.jsonl`), `${line}\n`, { mode: 0o600 });
 }
 
