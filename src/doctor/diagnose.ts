@@ -61,13 +61,13 @@ const everything = (): Checks => ({
 
 /** Every finding for a scope, with or without a baseline, gravest first. Reads only, and runs none of the project's code. */
 export async function diagnose(scope: Scope): Promise<Finding[]> {
-  const survey = takeSurvey(scope);
+  const survey = await takeSurvey(scope);
   return runChecks(everything(), survey, await gatherEvidence(scope, survey.plan?.chains ?? {}));
 }
 
 /** The cheap checks of a session start. While no `watched` path changes and the ledger is calm, they are skipped. */
 export async function diagnoseAtStart(plan: Plan): Promise<{ findings: Finding[]; watched: string[] }> {
-  const survey = takeSurvey(plan.scope, plan);
+  const survey = await takeSurvey(plan.scope, plan);
   const evidence = await recordCounts(plan.scope, plan.chains);
   const findings = await runChecks(
     { ...CHEAP, scripts: () => unstartableScripts(survey, declaredHooks(survey)) },

@@ -3,7 +3,7 @@ import { CLIENTS } from '../clients/index.js';
 import type { Source } from '../clients/probe.js';
 import { PROBES } from '../clients/probes.js';
 import { CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
-import { loadPlan, type Plan } from '../plan/compile.js';
+import type { Plan } from '../plan/compile.js';
 import { userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { isObject } from '../support/json.js';
@@ -32,21 +32,22 @@ function sourcesOf(client: ClientId, scope: Scope, plan: Plan | undefined, disk:
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
-export function takeSurvey(scope: Scope, compiled?: Plan): Survey {
+export async function takeSurvey(scope: Scope, compiled?: Plan): Promise<Survey> {
   const disk = new Disk();
   const broken: Survey['broken'] = [];
-  const tryPlan = (of: Scope): Plan | undefined => {
+  const tryPlan = async (of: Scope): Promise<Plan | undefined> => {
     try {
       disk.stat(of.folder);
-      return findBaseline(of) ? loadPlan(of) : undefined;
+      // The compiler takes longer to load than plain settings take to check.
+      return findBaseline(of) ? (await import('../plan/compile.js')).loadPlan(of) : undefined;
     } catch (error) {
       if (!isExpected(error)) throw error;
       broken.push({ scope: of, error: error as Error });
       return undefined;
     }
   };
-  const plan = compiled ?? tryPlan(scope);
-  const plans = [plan, scope.kind === 'project' ? tryPlan(userScope()) : undefined].flatMap((each) => each ?? []);
+  const plan = compiled ?? (await tryPlan(scope));
+  const plans = [plan, scope.kind === 'project' ? await tryPlan(userScope()) : undefined].flatMap((each) => each ?? []);
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 
   const files = CLIENT_IDS.flatMap((client) =>

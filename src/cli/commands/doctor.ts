@@ -1,6 +1,5 @@
 import { diagnose } from '../../doctor/diagnose.js';
 import type { Finding } from '../../doctor/finding.js';
-import { makeRepairs } from '../../doctor/repair.js';
 import { reportJson, reportSarif } from '../../doctor/report-data.js';
 import { reportText } from '../../doctor/report-text.js';
 import type { Scope } from '../../model/plan.js';
@@ -21,6 +20,7 @@ interface DoctorOptions extends CommonOptions {
 const FIX_ROUNDS = 4;
 
 async function repairAll(scope: Scope): Promise<Finding[]> {
+  const { makeRepairs } = await import('../../doctor/fix.js');
   for (let round = 0; ; round++) {
     const findings = await diagnose(scope);
     const { made, backup } = makeRepairs(scope, round < FIX_ROUNDS ? findings : []);

@@ -46,12 +46,12 @@ export interface Trial {
 
 const TRIAL_SESSION = 'hookctl-test';
 
-function occasionFor(
+async function occasionFor(
   request: Request,
   { event, steps }: Request['rounds'][number],
   scratch: string,
   evidence: Evidence,
-): Occasion {
+): Promise<Occasion> {
   const { plan, client, session } = request;
   const { scope } = plan;
   const probe = PROBES[client];
@@ -77,7 +77,10 @@ function occasionFor(
     Buffer.from(`${JSON.stringify(payload)}\n`),
   );
   const { sessionVariable } = occasion.protocol;
-  const fromSettings = Object.entries(takeSurvey(scope, plan).env).map(([name, value]) => [name, String(value)]);
+  const fromSettings = Object.entries((await takeSurvey(scope, plan)).env).map(([name, value]) => [
+    name,
+    String(value),
+  ]);
   const env = {
     ...occasion.env,
     ...Object.fromEntries(fromSettings),
@@ -105,7 +108,7 @@ async function runRound(request: Request, round: Request['rounds'][number], scra
   const { plan, client } = request;
   const chains = plan.chains[client] ?? {};
   const before = await recordCounts(plan.scope, plan.chains);
-  const occasion = occasionFor(request, round, scratch, before);
+  const occasion = await occasionFor(request, round, scratch, before);
   const chained = await runChain(occasion, chains, { steps: round.steps.filter(({ standalone }) => !standalone) });
   const apart = await runChain(occasion, chains, {
     steps: round.steps.filter(({ standalone, action }) => standalone && action.kind !== 'client'),

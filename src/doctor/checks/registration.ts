@@ -8,7 +8,6 @@ import { sameValue } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/drift.js';
-import { inspect } from '../../sync/inspect.js';
 import type { Finding } from '../finding.js';
 import type { Survey } from '../survey.js';
 
@@ -72,10 +71,11 @@ function unregistered({ desired, changes }: Drift, plan: Plan, { disk }: Survey)
   ];
 }
 
-export function missingRegistrations(survey: Survey): Finding[] {
+export async function missingRegistrations(survey: Survey): Promise<Finding[]> {
   const { plan, disk } = survey;
   if (!plan) return [];
   for (const { path } of plan.files) disk.watched.add(path);
+  const { inspect } = await import('../../sync/inspect.js');
   return inspect(plan).flatMap((drift) => unregistered(drift, plan, survey));
 }
 
