@@ -159,12 +159,12 @@ try {
     .press('Enter')
     .shows(/Doctor \d/);
   for (const key of keys) {
-    const before = terminal.styled();
+    const before = terminal.screen();
     terminal.press(key);
-    await until(() => terminal.styled() !== before);
+    await until(() => terminal.screen() !== before);
   }
   mkdirSync(dirname(output), { recursive: true });
-  writeFileSync(output, toSvg(terminal.styled()));
+  writeFileSync(output, toSvg(await terminal.styled()));
 } finally {
   terminal?.close();
   rmSync(home, { recursive: true, force: true });

@@ -4,7 +4,7 @@ import { patchYaml } from '../formats/yaml-patch.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import { formatDotted } from '../support/dotted.js';
 import { UserError } from '../support/errors.js';
-import { compact, type Json, type JsonObject, sameValue, toList, valueAt, withValue } from '../support/json.js';
+import { compact, type JsonObject, sameValue, valueAt, withValue } from '../support/json.js';
 import { parseSource } from './source.js';
 
 // Edits of a baseline's text that change only the lines they must. Nothing here touches the disk:
@@ -39,20 +39,6 @@ export function editBaseline(draft: Draft, change: (value: JsonObject) => JsonOb
     'hookctl cannot make this change without changing other values too, as when an alias shares them. Make it by hand.',
     { file },
   );
-}
-
-/** Sets a value, and creates the maps that lead to it. */
-export function setValue(draft: Draft, path: readonly string[], value: Json): Draft {
-  return editBaseline(draft, (root) => withValue(root, path, value));
-}
-
-export function removeValue(draft: Draft, path: readonly string[]): Draft {
-  return editBaseline(draft, (root) => withValue(root, path, undefined));
-}
-
-/** Adds an item to the end of a list. A single value counts as a list of one, as it does in a baseline. */
-export function appendItem(draft: Draft, path: readonly string[], item: Json): Draft {
-  return editBaseline(draft, (root) => withValue(root, path, [...toList(valueAt(root, path) ?? undefined), item]));
 }
 
 export function withHook(root: JsonObject, id: string, spec: HookSpec): JsonObject {

@@ -19,8 +19,10 @@ export interface ClearResult {
 
 /** What can go of a path: the path itself, or else those of its parts that hold nothing of git's. */
 function looseParts(path: string, tracked: ReadonlySet<string>): string[] {
-  if (tracked.has(path)) return [];
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const stat = lstatSync(path, { throwIfNoEntry: false });
+  // A socket or pipe holds no content, and some running program may depend on it.
+  if (!stat || stat.isSocket() || stat.isFIFO() || tracked.has(path)) return [];
+  if (!stat.isDirectory()) return [path];
   if (existsSync(join(path, '.git'))) return [];
   const children = listFolder(path).map((name) => join(path, name));
   const parts = children.map((child) => looseParts(child, tracked));

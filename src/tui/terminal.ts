@@ -35,7 +35,7 @@ export class Terminal {
     this.shown = [];
   }
 
-  /** Rewrites the rows that differ, in one step where the terminal can do that. */
+  /** Rewrites the rows that differ, in one step where the terminal can do that, and parks the cursor in the corner. */
   draw(lines: readonly string[]): void {
     if (!this.isOpen) return;
     const rows = Array.from({ length: this.size.height }, (_, row) => lines[row] ?? '');
@@ -43,7 +43,7 @@ export class Terminal {
       .map((line, row) => (line === this.shown[row] ? '' : `\x1b[${row + 1};1H\x1b[2K${line}`))
       .join('');
     this.shown = rows;
-    if (changes) process.stdout.write(`\x1b[?2026h${changes}\x1b[?2026l`);
+    if (changes) process.stdout.write(`\x1b[?2026h${changes}\x1b[${rows.length};${this.size.width}H\x1b[?2026l`);
   }
 
   /** A stream for Ink in its debug mode, in which each write is one whole frame. */

@@ -1,11 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Document, parse, parseDocument, visit } from 'yaml';
-import { appendItem, editBaseline, insertHook, removeValue, setValue } from '../../src/baseline/edit.ts';
+import { editBaseline, insertHook } from '../../src/baseline/edit.ts';
+import { valueAt, withValue } from '../../src/support/json.ts';
 import { editedMaps, SEEDED } from '../support/arbitrary.js';
 
 const yaml = (text) => ({ file: 'baseline.yaml', text });
 const json = (text) => ({ file: 'baseline.json', text });
+const setValue = (draft, path, value) => editBaseline(draft, (root) => withValue(root, path, value));
+const removeValue = (draft, path) => setValue(draft, path, undefined);
+const appendItem = (draft, path, item) =>
+  editBaseline(draft, (root) => withValue(root, path, [...(valueAt(root, path) ?? []), item]));
 const STOP = { on: 'Stop', run: 'new.sh' };
 
 const BASELINE = `# Ours.

@@ -38,8 +38,19 @@ export class Tmux {
   }
 
   screen = () => this.run('capture-pane', '-p');
+
+  /** The screen, unless the UI is in the middle of a frame: it parks the cursor in the corner after each. */
+  wholeScreen(...options) {
+    const format = '#{alternate_on} #{cursor_x} #{cursor_y} #{pane_width} #{pane_height}';
+    const [, state, screen] = /(.*)\n([\s\S]*)/.exec(
+      this.run('display-message', '-p', format, ';', 'capture-pane', '-p', ...options),
+    );
+    const [isUi, x, y, width, height] = state.split(' ').map(Number);
+    return !isUi || (x >= width - 1 && y === height - 1) ? screen : '';
+  }
+
   /** The screen with the escape sequences of its colours. */
-  styled = () => this.run('capture-pane', '-p', '-e', '-N');
+  styled = () => until(() => this.wholeScreen('-e', '-N'));
   flag = (name) => this.run('display-message', '-p', `#{${name}}`).trim();
   resize = (width, height) => this.run('resize-window', '-x', width, '-y', height);
   close = () => void this.run('kill-server');
@@ -47,7 +58,7 @@ export class Tmux {
   /** Waits for a text or regex, and returns the screen. */
   shows(wanted) {
     const check = () => {
-      const screen = this.screen();
+      const screen = this.wholeScreen();
       return (typeof wanted === 'string' ? screen.includes(wanted) : wanted.test(screen)) && screen;
     };
     return until(check, () => `${wanted} is not on the screen:\n${this.screen()}`);

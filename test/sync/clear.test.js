@@ -43,6 +43,13 @@ test('tracked files and other repositories stay, and a link goes without its tar
   expect(readlinkSync(box.path('cache/link'))).toBe(box.path('~/target'));
 });
 
+test("a running program's pipe stays", () => {
+  const box = sandbox({ 'cache/run/log': '' }).apply(CLEAR);
+  box.exec('mkfifo', ['cache/run/pipe']);
+  start(box);
+  expect(names(box)).toEqual(['run', 'run/pipe']);
+});
+
 test('when git cannot say what is tracked, nothing is cleared and the user is told', () => {
   const box = commitAll(sandbox({ 'cache/tracked': '' }).apply(CLEAR)).write({ '.git/index': 'damaged' });
   expect(start(box)).toContain('cache was not cleared: git could not list its files');

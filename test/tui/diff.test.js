@@ -41,7 +41,7 @@ test('promote one change, restore another, see both before they are written, and
   expect(await terminal.shows(/› +~ model +opus → haiku +pin edited live/)).toMatch(/- "opus" +│ \+ "haiku"/);
 
   await terminal.press('r', 'Down', 'p').shows('2 marked');
-  expect(terminal.styled()).toMatch(inverse('very'));
+  expect(await terminal.styled()).toMatch(inverse('very'));
   const review = await terminal.press('Enter').shows('Write 2 files?');
   expect(review).toMatch(/\+ +outputStyle: {3}"very concise" {3}# agreed in March[\s\S]*\+ +"model": "opus"/);
   await terminal.press('n').shows('p promote');
@@ -137,8 +137,8 @@ test('every line fits at each size, with wide characters, control characters and
 test('without colour, and with CI set, changed words still stand out', async () => {
   const terminal = await open(drifted(), { env: { NO_COLOR: '1', CI: 'true' } });
   await terminal.press('G').shows('+ "very concise"');
-  expect(terminal.styled()).toMatch(inverse('very'));
-  expect(terminal.styled()).not.toMatch(/\[(\d+;)*[349][0-7]m/);
+  expect(await terminal.styled()).toMatch(inverse('very'));
+  expect(await terminal.styled()).not.toMatch(/\[(\d+;)*[349][0-7]m/);
 });
 
 test('a thousand changes can be filtered, marked and written', async () => {
