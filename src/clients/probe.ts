@@ -36,8 +36,10 @@ export interface ClientFinding {
     | 'timeout-ineffective'
     | 'not-checked';
   severity: 'error' | 'warning' | 'info';
+  /** What is wrong, and what it costs the user. */
   message: string;
   fix?: string;
+  /** An absolute path. Reporters shorten it. */
   file?: string;
   line?: number;
   hook?: string;

@@ -15,7 +15,7 @@ import { brokenBaselines, clientGaps, missingRegistrations, unappliedBaseline } 
 import { ignoredReplies } from './checks/replies.js';
 import { lostInClones } from './checks/repository.js';
 import { failingHooks, missingOutput, slowChains } from './checks/runs.js';
-import { brokenCode } from './checks/syntax.js';
+import { brokenCode, relativeLoads } from './checks/syntax.js';
 import { badTimeouts } from './checks/timeouts.js';
 import { unregisteredScripts } from './checks/unregistered.js';
 import { gatherEvidence, recordCounts } from './counts.js';
@@ -45,6 +45,7 @@ const everything = (): Checks => ({
   'hooks that never ran': neverRan,
   matchers: deadMatchers,
   paths: badPaths,
+  'paths in scripts': relativeLoads,
   interpreters: wrongInterpreters,
   'what hooks read': misreadInput,
   guards: weakGuards,

@@ -41,6 +41,7 @@ export class Disk implements Reader {
   }
 
   stat(path: string): Stats | undefined {
+    if (isOffLimits(path)) return undefined;
     this.watched.add(path);
     return statOf(path);
   }

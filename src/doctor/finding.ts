@@ -1,3 +1,4 @@
+import type { ClientFinding } from '../clients/probe.js';
 import type { JsonObject } from '../support/json.js';
 import { maskText } from '../support/secrets.js';
 import { oneLine } from '../support/text.js';
@@ -11,17 +12,9 @@ export type Repair = { file: string; summary: string } & (
   | { kind: 'json'; edit(value: JsonObject): void }
 );
 
-export interface Finding {
+export interface Finding extends Omit<ClientFinding, 'id'> {
   /** Stable: users' `doctor.ignore` entries and scripts name it. */
   id: FindingId;
-  severity: 'error' | 'warning' | 'info';
-  /** What is wrong, and what it costs the user. */
-  message: string;
-  fix?: string;
-  /** An absolute path. Reporters shorten it. */
-  file?: string;
-  line?: number;
-  hook?: string;
   /** The line of a script that a heuristic went by. */
   excerpt?: string;
   repair?: Repair;

@@ -48,7 +48,7 @@ export function innerCommand({ values, words }: Call, variables: Variables): Tra
 }
 
 /** Whether code looks before it leaps: an earlier or enclosing test for a file or a program. */
-export function isGuarded(call: Call, { calls }: Trace): boolean {
+function isGuarded(call: Call, { calls }: Trace): boolean {
   const leaves = ({ values, conditions, start }: Call) =>
     start < call.start && ['exit', 'return'].includes(values[0] ?? '') && FILE_TEST.test(conditions);
   return FILE_TEST.test(call.conditions) || calls.some(leaves);

@@ -44,7 +44,7 @@ export function mayRun(code: Mentions, from: string, path: string): boolean {
   if (!code.names.has(stemOf(path))) return false;
   // A bare word is a module only in an import, in a path or in quotes of its own. Elsewhere it is prose.
   return code.text.split('\n').some((line) => {
-    const at = line.indexOf(stemOf(path));
+    const at = /^\s*(echo|printf?|console\.)/.test(line) ? -1 : line.indexOf(stemOf(path));
     return (
       at >= 0 &&
       (/^\s*(import|from|for|run\w*)\s/.test(line) ||

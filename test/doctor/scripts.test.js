@@ -34,6 +34,8 @@ describe('a command that cannot start', () => {
       { files: { 'my hook.sh': '#!/bin/sh\n' }, command: '"$CLAUDE_PROJECT_DIR"/my hook.sh' },
       'path-unquoted',
     ],
+    ['an empty command', { command: ' ' }, 'program-missing'],
+    ['a file sourced by a relative path', { ...sh('source lib/a.sh'), files: { 'lib/a.sh': '' } }, 'path-relative', 2],
     ['backslashes', { command: 'C:\\tools\\hook.exe' }, 'program-missing'],
     ['a quoted tilde', { command: '"~/hook.sh"' }, 'path-unexpanded'],
     ['a variable in an argument list', { command: 'node', args: ['$HOME/hook.js'] }, 'path-unexpanded'],
@@ -94,6 +96,14 @@ describe('a hook that misreads its input', () => {
     ['a field of another name', js(`${READS}\nconsole.error(input.toolInput.command);`), 'input-misread', 3],
     ['a field at the wrong level', sh("jq -r '.command' >&2"), 'input-misread', 2],
     ['stdin, twice', sh('tool=$(jq -r .tool_name)\nline=$(jq -r .tool_input.command)'), 'input-misread', 3],
+    [
+      'one in Python, at the wrong level',
+      py('data = json.load(sys.stdin)\nline = data.get("command", "")'),
+      'input-misread',
+      4,
+    ],
+    ['a destructured variable', js('const { CLAUDE_TOOL_INPUT } = process.env;'), 'variable-unset', 2],
+    ['the terminal', sh('read -r answer </dev/tty'), 'input-misread', 2],
     ['an argument', sh('file=$1'), 'input-misread', 2],
   ]);
 });
@@ -120,6 +130,21 @@ describe('a guard that cannot block', () => {
       5,
     ],
     ['exit 0', sh('if grep -q push; then\n  echo "Blocked" >&2\n  exit 0\nfi'), 'guard-cannot-block', 4],
+    ['an exception', py('if "rm" in sys.stdin.read():\n    raise ValueError("Blocked: rm")'), 'guard-cannot-block', 4],
+    ['words alone', sh('if grep -q push; then\n  echo "BLOCKED: push" >&2\nfi'), 'guard-cannot-block', 3],
+    [
+      'inline Python',
+      {
+        command: `python3 -c "import json,sys; sys.exit(1 if 'rm' in json.load(sys.stdin)['tool_input']['command'] else 0)"`,
+      },
+      'guard-cannot-block',
+    ],
+    [
+      'context on every Stop',
+      { ...sh(`echo '{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"More"}}'`), event: 'Stop' },
+      'stop-loop',
+      2,
+    ],
     ['async', { ...REFUSES, async: true }, 'guard-cannot-block'],
     ['|| true', { ...REFUSES, command: `${anchored('a.sh')} || true` }, 'guard-cannot-block'],
     ['a pipe', { ...REFUSES, command: `${anchored('a.sh')} 2>&1 | tee log` }, 'guard-cannot-block'],
@@ -178,6 +203,11 @@ describe('a reply that the client ignores', () => {
       'reply-ignored',
       3,
     ],
+    ['an invented field', py('print(json.dumps({"block": True}))'), 'reply-ignored', 3],
+    ['a dict printed as it is', py('print({"decision": "block"})'), 'reply-ignored', 3],
+    ['keys without quotes', sh(`echo '{decision: "block"}'`), 'reply-ignored', 2],
+    ['a boolean in quotes', sh(`echo '{"continue": "false"}'`), 'reply-ignored', 2],
+    ['advice as plain text', { ...sh('echo "Remember to run the tests."'), event: 'PostToolUse' }, 'reply-ignored', 2],
     ['JSON on stderr', js(`console.error(JSON.stringify(${DENY}));`), 'reply-ignored', 2],
     ['the reason on stdout', sh('if grep -q push; then\n  echo "No pushing"\n  exit 2\nfi'), 'reply-ignored', 3],
   ]);
@@ -195,6 +225,12 @@ test.each([
       command: 'root="${CLAUDE_PROJECT_DIR:-$(git rev-parse --show-toplevel)}"; "$root/.claude/hooks/a.sh"',
     },
   ],
+  ['exit 1 on a strange payload', py('data = json.load(sys.stdin)\nif "tool_input" not in data:\n    sys.exit(1)')],
+  [
+    'a conditional exit code',
+    py('ok = "rm" not in sys.stdin.read()\nprint("Blocked" * (not ok), file=sys.stderr)\nsys.exit(0 if ok else 2)'),
+  ],
+  ['a guard inside bash -c', { command: `bash -c 'if grep -q push; then echo "Blocked" >&2; exit 2; fi'` }],
   ['bash -c', { command: "bash -c '[[ -n $CI ]] || true'" }],
   ['a variable with a fallback', sh('dir=${CLAUDE_PLUGIN_ROOT:-$CLAUDE_PROJECT_DIR}')],
   ['a variable of its own', sh('TOOL_NAME=$(jq -r .tool_name)\necho "$TOOL_NAME" >&2')],
@@ -288,6 +324,11 @@ describe('unregistered scripts', () => {
       },
       { id: 'unregistered-script', severity: 'info', file: '.claude/hooks/offered.sh' },
     ]);
+  });
+
+  test('a hook that runs the tests is not taken for a test', () => {
+    const box = withMain('echo "run-tests" >> log', { 'run-tests.sh': '#!/bin/sh\n# Stop hook.\nnpm test\n' });
+    expect(problemIds(box)).toEqual(['unregistered-script']);
   });
 
   test('a wrapper may take a name without its extension', () => {

@@ -166,6 +166,12 @@ describe('hooks of one event', () => {
     expect(problems(pair(sh('date >> all.log\ncat a/x.txt'), sh('date >> all.log\nrm b/x.txt')))).toEqual([]);
   });
 
+  test('that use two files of one folder do not', () => {
+    const python = (name, use) =>
+      `#!/usr/bin/env python3\nfrom pathlib import Path\nfile = Path(".claude") / "${name}"\nfile.${use}\n`;
+    expect(problems(pair(python('a.txt', 'read_text()'), python('b.txt', 'unlink()')))).toEqual([]);
+  });
+
   test('that both rewrite the input lose one rewrite', () => {
     const rewrite = sh(`echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{}}}'`);
     expect(problems(pair(rewrite, rewrite, 'PreToolUse'))).toMatchObject(found('hooks-race', /updatedInput/));

@@ -11,7 +11,9 @@ const REFUSAL =
   /\b(block(ed|ing)|den(y|ied)|refus\w+|reject\w*|forbidden|not (allowed|permitted)|prohibited|disallowed)\b|⛔|🚫/i;
 const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|permission denied/i;
 const TROUBLE =
-  /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|pars(e|ing)|required|missing|cd|source|mkdir)\b|-z /i;
+  /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|bad|empty|pars(e|ing)|required|missing|cd|source|mkdir|isinstance|typeof|is None)\b|-z |! -[a-z] |["'] not in \w+:|if \(?(not |!)[\w.]+[:)]/i;
+const ANNOUNCES =
+  /\b(echo|print|console\.\w+|write|raise \w+|throw new \w+)[( ]\s*f?["'`][^\w\n]{0,6}(blocked|denied|refused|rejected)\b/i;
 const BLOCKING_REPLY = /\bdecision\W{1,8}block\b|(permissionDecision|behavior)\W{1,8}(deny|ask)\b/;
 const ANY_DECISION = /\bdecision\b|permissionDecision|\bcontinue\\?["']?\s*:/;
 
@@ -39,6 +41,13 @@ function saysNo({ prints, bare, language }: Code, offset: number): boolean {
   return texts.some((text) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text));
 }
 
+/** The code from the test that leads to this place. */
+function branchOf({ bare }: Code, offset: number): string {
+  const lines = linesUpTo(bare, offset, 5);
+  const before = lines.slice(0, lines.lastIndexOf('\n') + 1 + offset - (bare.lastIndexOf('\n', offset) + 1));
+  return lines.slice([...before.matchAll(/\b(if|elif|unless|except|catch|rescue)\b/g)].at(-1)?.index ?? 0);
+}
+
 const cannotBlock = (message: string, fix: string, place: ReturnType<typeof placeIn>): Finding[] => [
   { id: 'guard-cannot-block', severity: 'warning', message, fix, ...place },
 ];
@@ -55,11 +64,16 @@ function wrongExit(body: Body): Finding[] {
     const exit = code.exits.find(({ code: status, start }) => {
       if (status === undefined || status === 2 || replies(start)) return false;
       if (status === 0) return isToothless && hook.event === 'PreToolUse' && saysNo(code, start);
-      return saysNo(code, start) || (examines && !TROUBLE.test(linesUpTo(code.bare, start, 3)));
+      return saysNo(code, start) || (examines && !TROUBLE.test(branchOf(code, start)));
     });
     if (exit) {
       const message = `${nameOf(hook, code)} refuses with exit code ${exit.code}, but only exit code 2 blocks, so the agent goes ahead.`;
       return cannotBlock(message, 'Exit 2, with the reason on stderr.', placeIn(hook, code, exit.start));
+    }
+    const announced = isToothless && !rulesOf(hook.event).loops ? ANNOUNCES.exec(code.bare) : undefined;
+    if (announced) {
+      const message = `${nameOf(hook, code)} says that it blocks, but never exits with code 2 or replies with a decision, so the agent goes ahead.`;
+      return cannotBlock(message, 'Exit 2, with the reason on stderr.', placeIn(hook, code, announced.index));
     }
   }
   return [];
@@ -128,8 +142,12 @@ function powerless(body: Body): Finding[] {
 
 function endlessStop(body: Body): Finding[] {
   const { hook, all, events } = body;
-  const block =
-    rulesOf(hook.event).loops && rulesOf(hook.event).blocks && !hook.fields.async ? blockIn(body) : undefined;
+  if (!rulesOf(hook.event).loops || !rulesOf(hook.event).blocks || hook.fields.async) return [];
+  // Context on a Stop sends the agent round again, as a block does.
+  const speaker = body.own.find(
+    ({ bare }) => bare.includes('additionalContext') && bare.includes('hookSpecificOutput'),
+  );
+  const block = blockIn(body) ?? (speaker && { code: speaker, start: speaker.bare.indexOf('additionalContext') });
   if (!block || all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
   if (events.some((event) => !rulesOf(event).loops)) return [];
   // A marker or a counter on disk is another way out of the loop.

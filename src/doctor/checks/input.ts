@@ -21,11 +21,11 @@ const MISNOMERS: Record<string, string> = {
 };
 const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>/;
 
-function unsetVariables({ hook, own, all, command, events }: Body, { env }: Survey): Finding[] {
+function unsetVariables({ hook, own, all, events }: Body, { env }: Survey): Finding[] {
   const explain = PROBES[hook.client]?.unsetVariable;
   const isSetHere = (name: string) => name in env || all.some(({ trace }) => trace?.assigned.has(name));
   return own.flatMap((code) => {
-    const reads = code.file ? code.variables : command.traces.flatMap(({ inherited }) => inherited);
+    const reads = code.variables;
     // A script that also reads stdin and tests the variable takes it as an option.
     const isOptional = (name: string) =>
       reads.some((read) => read.name === name && read.hasFallback) ||
@@ -93,6 +93,16 @@ function wrongField(body: Body, code: Code): Finding[] {
       `reads ${bare[1]}, which is not in its input, so it gets nothing`,
       `Read .tool_input.${bare[2]}.`,
     );
+  const payload = /(\w+)\s*=\s*(?:json\.loads?|JSON\.parse)\(/.exec(code.bare)?.[1];
+  const shallow = payload && new RegExp(`\\b${payload}\\??${access('command|file_path').source}`).exec(code.bare);
+  if (shallow && isToolEvent(hook.event) && !mentions('tool_input'))
+    return misread(
+      body,
+      code,
+      shallow.index,
+      `reads "${shallow[1]}" at the top level of its input, so it gets nothing`,
+      'Read it from "tool_input".',
+    );
   const early =
     hook.event === 'PreToolUse'
       ? 'tool_response'
@@ -150,10 +160,27 @@ function readsArguments(body: Body): Finding[] {
   });
 }
 
+function asksTerminal(body: Body, code: Code): Finding[] {
+  const read = code.trace?.redirects.find(({ operator, target }) => operator === '<' && target === '/dev/tty');
+  const start = code.trace ? read?.start : /open(Sync)?\(["']\/dev\/tty["'](, *["']r\+?["'])?\)/.exec(code.bare)?.index;
+  if (start === undefined) return [];
+  return misread(
+    body,
+    code,
+    start,
+    'reads from the terminal, which a hook does not have',
+    'To ask the user, reply with "permissionDecision": "ask".',
+  );
+}
+
 export function misreadInput(survey: Survey): Finding[] {
   return bodiesOf(survey).flatMap((body) => [
     ...unsetVariables(body, survey),
-    ...body.own.flatMap((code) => [...(body.hook.native ? [] : wrongField(body, code)), ...readTwice(body, code)]),
+    ...body.own.flatMap((code) => [
+      ...(body.hook.native ? [] : wrongField(body, code)),
+      ...readTwice(body, code),
+      ...asksTerminal(body, code),
+    ]),
     ...readsArguments(body),
   ]);
 }

@@ -78,6 +78,14 @@ function wrongRunner({ hook }: Body, script: Script): Finding[] {
       'has no shebang, and is therefore run by sh',
       'Add a first line that names its interpreter, such as #!/usr/bin/env python3.',
     );
+  const isThisNode = runner === 'node' && realFolder(findProgram('node')[0] ?? '') === realFolder(process.execPath);
+  const hasLoader =
+    launch.call.values.some((value, at) => at < launch.index && value.startsWith('-')) || (shebang?.length ?? 0) > 2;
+  if (/\.[cm]?ts$/.test(file) && isThisNode && !hasLoader && !Reflect.get(process.features, 'typescript'))
+    return finding(
+      `is TypeScript, which Node ${process.versions.node} cannot run`,
+      'Run it with tsx, or use Node 22.18 or later.',
+    );
   const spoken = languageOfProgram(runner);
   if (!spoken || language === 'other' || spoken === language || basename(runner) === 'bun') return [];
   return finding(`is ${LANGUAGES[language]}, but is run by ${runner}`, 'Run it with the interpreter of its language.');
@@ -176,7 +184,7 @@ function absentShebang({ hook }: Body, script: Script, survey: Survey): Finding[
 }
 
 export function wrongInterpreters(survey: Survey): Finding[] {
-  return bodiesOf(survey).flatMap((body) => {
+  return bodiesOf(survey).flatMap((body): Finding | Finding[] => {
     const { hook, inline, command, scripts } = body;
     const shell = hook.native ? PROTOCOLS[hook.client].shell : '/bin/sh';
     const inScripts = scripts.flatMap((script) => {
@@ -189,6 +197,14 @@ export function wrongInterpreters(survey: Survey): Finding[] {
         ...(script.trace ? absentPrograms(body, script, script.trace, survey) : []),
       ];
     });
+    if (command.code.trim() === '')
+      return {
+        id: 'program-missing',
+        severity: 'error',
+        message: `${hook.name} has an empty command, so it does nothing.`,
+        fix: 'Write the command, or remove the hook.',
+        ...about(hook, 'command'),
+      };
     const parses = command.traces.filter(({ error }) => !error);
     return [
       ...bashInSh(body, inline, shell),

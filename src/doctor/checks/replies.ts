@@ -17,7 +17,9 @@ function topLevelFlaw({ fields, print }: Literal, body: Body): Flaw {
   const { event } = body.hook;
   const nestsNothing = !body.all.some(({ bare }) => bare.includes('hookSpecificOutput'));
   const isReply = print?.stream === 'stdout';
-  for (const [key, { start, value }] of fields) {
+  const hasDecision = ['decision', 'hookSpecificOutput', 'continue'].some((key) => fields.has(key));
+  const exitsTwo = body.own.some(({ exits }) => exits.some(({ code }) => code === 2));
+  for (const [key, { start, value, isText }] of fields) {
     if (
       SPECIFIC_ONLY.includes(key) &&
       (isReply || (nestsNothing && key === 'permissionDecision')) &&
@@ -29,6 +31,18 @@ function topLevelFlaw({ fields, print }: Literal, body: Body): Flaw {
         fix: `Put it inside "hookSpecificOutput", beside "hookEventName": "${event}".`,
       };
     if (!isReply || value === undefined) continue;
+    if (/^(block|blocked|deny|permission)$/.test(key) && !hasDecision && !exitsTwo)
+      return {
+        start,
+        problem: `replies with "${key}", which is no field of a reply, so nothing is blocked`,
+        fix: 'Write "decision": "block", or exit 2.',
+      };
+    if (key === 'continue' && isText)
+      return {
+        start,
+        problem: `replies with "continue" as a string, ${VOID}`,
+        fix: 'Write true or false, without quotes.',
+      };
     if (key === 'decision' && !['block', 'approve'].includes(value)) {
       const fix =
         event === 'PreToolUse'
@@ -40,6 +54,47 @@ function topLevelFlaw({ fields, print }: Literal, body: Body): Flaw {
       return { start, problem: `replies with "${key}": null, ${VOID}`, fix: 'Leave the key out.' };
   }
   return undefined;
+}
+
+/** A language's own way of printing an object is not JSON, and neither is a key without double quotes. */
+function notJson({ bare, language }: Code, { start, print }: Literal): Flaw {
+  if (print?.stream !== 'stdout') return undefined;
+  const head = bare.slice(print.start, start);
+  const isWrittenOut =
+    language === 'shell' &&
+    /^(echo|printf|cat)\b/.test(head) &&
+    /^\{\s*('\w+'|\w+)\s*:/.test(bare.slice(start, start + 80));
+  if (!isWrittenOut && !/^(print|console\.log)\(\s*$/.test(head)) return undefined;
+  const fix =
+    { shell: 'Put keys and strings in double quotes.', python: 'Print json.dumps(…).' }[language as string] ??
+    'Print JSON.stringify(…).';
+  return { start, problem: `prints a reply that is not JSON, ${VOID}`, fix };
+}
+
+/** A hook that does nothing but print words means them for the agent. */
+function unheardProse({ trace, prints }: Code, { hook: { event }, events, scripts }: Body): Flaw {
+  const { plain, context, loops } = rulesOf(event);
+  const onlyPrints = trace?.calls.every(
+    ({ values: [name = ''], output }) => ['echo', 'printf', 'set'].includes(name) && output === 'stdout',
+  );
+  const [first] = prints;
+  if (
+    plain ||
+    !context ||
+    loops ||
+    events.length > 1 ||
+    scripts.length > 1 ||
+    !onlyPrints ||
+    !first ||
+    !prints.every(({ isProse }) => isProse)
+  )
+    return undefined;
+  if (!/\w+ \w+ \w+ \w+/.test(trace?.calls.flatMap(({ values }) => values.slice(1)).join('\n') ?? '')) return undefined;
+  return {
+    start: first.start,
+    problem: `only prints text, which on ${event} never reaches the agent`,
+    fix: 'Reply with hookSpecificOutput.additionalContext.',
+  };
 }
 
 function specificFlaw({ fields, start: opening }: Literal, { hook: { event }, events, all }: Body): Flaw {
@@ -149,9 +204,10 @@ export function ignoredReplies(survey: Survey): Finding[] {
             : literal.under
               ? undefined
               : topLevelFlaw(literal, body),
+          notJson(code, literal),
           literal.print?.stream === 'stdout' ? strayText(code, literal.print) : undefined,
         ]);
-        return [...flaws, wrongStream(code, literals, body)]
+        return [...flaws, wrongStream(code, literals, body), unheardProse(code, body)]
           .flatMap((flaw) => flaw ?? [])
           .map(
             ({ start, problem, fix }): Finding => ({

@@ -3,6 +3,7 @@ import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Finding } from '../finding.js';
 import { about, type Hook } from '../hooks.js';
+import { launchesOf } from '../launches.js';
 import { findProgram, findTool } from '../programs.js';
 import { type Code, type Import, languageOf } from '../scripts/code.js';
 import { bodiesOf, nameOf, placeIn, SOURCE_LIMIT } from '../scripts/index.js';
@@ -118,6 +119,29 @@ function oversized({ hooks, disk }: Survey): Finding[] {
       message: `The code of ${displayPath(file)} was not checked, because it is over ${SOURCE_LIMIT / 1000} kB.`,
       file,
     }));
+}
+
+/** A script that sources or runs another by a relative path loses it when the agent changes folder. */
+export function relativeLoads(survey: Survey): Finding[] {
+  return bodiesOf(survey).flatMap(({ hook, scripts }) =>
+    scripts.flatMap((script) => {
+      const staysPut = script.trace && script.launch.call.folder === '.' && !hook.native;
+      return (staysPut && script.trace ? launchesOf(script.trace, survey.project) : [])
+        .filter(
+          ({ relative, optional, path, call }) =>
+            relative && !optional && call.folder === '.' && !call.inFunction && path && survey.disk.isFile(path),
+        )
+        .map(
+          ({ path = '', call }): Finding => ({
+            id: 'path-relative',
+            severity: 'warning',
+            message: `${nameOf(hook, script)} finds ${displayPath(path)} by a relative path, so it fails as soon as the agent changes folder.`,
+            fix: 'Start the path with "$CLAUDE_PROJECT_DIR" or "$(dirname "$0")".',
+            ...placeIn(hook, script, call.start),
+          }),
+        );
+    }),
+  );
 }
 
 /** Code that does not parse, or that loads what is not there. */

@@ -94,8 +94,13 @@ function isCandidate(path: string, folder: string, disk: Disk): boolean {
       .some((part) => SUPPORT_FOLDER.test(part))
   )
     return false;
-  if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
   const text = disk.text(path) ?? '';
+  // "run-tests.sh" may be a hook that runs the project's tests. A test of a hook names that hook, or asserts.
+  const runsTests =
+    /^(run[-_])?tests?[-_.]/.test(name) &&
+    !/assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(name, ''));
+  if (runsTests) return EVENT.test(text.slice(0, 600)) && /\bhook\b/i.test(text.slice(0, 600));
+  if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
   if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
   if (LIBRARY.test(name)) return false;
   // Without a sign of being a hook, only a file that was made to be run is one.

@@ -34,10 +34,12 @@ function callEnd(skeleton: string, open: number): number {
 
 function exitsOf(skeleton: string): Exit[] {
   const calls = [...skeleton.matchAll(/\b(?:exit|Exit|SystemExit)(?:\(\s*|Code\s*=\s*| +(?=\d))([^\s);]*)/g)];
-  const exits = calls.map(({ 1: argument = '', index }): Exit => {
+  const exits = calls.flatMap(({ 0: head, 1: argument = '', index }): Exit[] => {
     // Python exits 1 when it is given a message.
     const code = /^f?["']/.test(argument) ? 1 : /^\d*$/.test(argument) ? Number(argument) : undefined;
-    return { code, start: index };
+    const other = /^ +if\b.*\belse +(\w+)/.exec(skeleton.slice(index + head.length, index + head.length + 200))?.[1];
+    const codes = other === undefined ? [code] : [code, /^\d+$/.test(other) ? Number(other) : undefined];
+    return codes.map((each) => ({ code: each, start: index }));
   });
   if (!calls.some(({ 1: argument }) => argument === 'main(')) return exits;
   const returns = [...skeleton.matchAll(/\breturn +(\d+) *;? *$/gm)].map(({ 1: code, index }) => ({
@@ -76,13 +78,17 @@ const VARIABLE =
   /(?:\benv\.|\b(?:environ(?:\.get)?|[gG]etenv|env(?:\.get)?|ENV(?:\.fetch)?)\s*[[({]\s*["']?)([A-Z][A-Za-z\d_]+)["']?\s*[\])}]?\s*((?:,|\|\||\?\?|or\b)\s*[^\s,)]*)?/g;
 
 function variablesOf(bare: string): Code['variables'] {
-  return [...bare.matchAll(VARIABLE)]
+  const destructured = [...bare.matchAll(/\{([\w\s,]+)\}\s*=\s*process\.env\b/g)].flatMap(({ 1: names = '', index }) =>
+    (names.match(/\w+/g) ?? []).map((name) => ({ name, start: index, hasFallback: false })),
+  );
+  const named = [...bare.matchAll(VARIABLE)]
     .filter(({ 0: whole, index }) => !/^=[^=]/.test(bare.slice(index + whole.length, index + whole.length + 2)))
     .map(({ 1: name = '', 2: fallback = '', index }) => ({
       name,
       start: index,
       hasFallback: fallback !== '' && !/(["'`])(\{\})?\1;?$|None$/.test(fallback),
     }));
+  return [...named, ...destructured];
 }
 
 const ACTIONS: [RegExp, FileUse['action']][] = [
@@ -91,7 +97,8 @@ const ACTIONS: [RegExp, FileUse['action']][] = [
   [/\b(writeFile(Sync)?|write_text|write_bytes)\(|\bopen\(.*["']w[b+]?["']/, 'overwrites'],
   [/\b(readFile(Sync)?|read_text|read_bytes|open|File\.read)\(/, 'reads'],
 ];
-const FILE_NAME = /["'`/]([\p{L}\p{N}_-]*\.[\p{L}\p{N}_.-]+)["'`]/u;
+/** It needs a stem, since a name such as `.claude` is more often a folder on the way. */
+const FILE_NAME = /["'`/](\.?[^\s"'`/.,(){}$]+\.[\w.-]+)["'`]/;
 
 /** A file is known by the name on the line that uses it, or on the line that sets a variable used there. */
 function usesOf(bare: string): FileUse[] {
@@ -110,8 +117,8 @@ function usesOf(bare: string): FileUse[] {
   });
 }
 
-export function generalCode(file: string, text: string, language: Language): Code & { skeleton: string } {
-  const { bare, skeleton } = strip(text, language === 'javascript' || /\.(go|php)$/.test(file));
+export function generalCode(file: string | undefined, text: string, language: Language): Code & { skeleton: string } {
+  const { bare, skeleton } = strip(text, language === 'javascript' || /\.(go|php)$/.test(file ?? ''));
   return {
     file,
     language,

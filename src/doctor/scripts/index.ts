@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { traceShell } from '../../shell/trace.js';
+import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { lineAndColumn } from '../../support/text.js';
@@ -38,6 +38,19 @@ export interface Body {
 
 /** Beyond this a script is a bundle, of which the heuristics would make nothing. */
 export const SOURCE_LIMIT = 200_000;
+
+/** The code of `bash -c CODE`, `python3 -c CODE` or `node -e CODE`. */
+function givenCode({ values: [program = '', ...args], words }: Call, variables: Variables, disk: Disk): Code[] {
+  const language = languageOfProgram(program);
+  const flag = args.findIndex((arg) => (language === 'javascript' ? /^(-e|--eval)$/ : /^-[a-z]*c$/).test(arg));
+  const text = flag < 0 ? undefined : words[flag + 2]?.value;
+  if (!language || !text) return [];
+  return [
+    language === 'shell'
+      ? shellCode(undefined, text, traceShell(text, variables), disk)
+      : generalCode(undefined, text, language),
+  ];
+}
 
 class Library {
   private readonly known = new Map<string, Code | undefined>();
@@ -88,7 +101,18 @@ class Library {
         if (code) all.set(path, code);
       }
     }
-    return { hook, command, inline, scripts, own: [inline, ...scripts], all: [...all.values()], events: [hook.event] };
+    const given = command.traces.flatMap(({ calls }) =>
+      calls.flatMap((call) => givenCode(call, command.variables, this.disk)),
+    );
+    return {
+      hook,
+      command,
+      inline,
+      scripts,
+      own: [inline, ...given, ...scripts],
+      all: [...all.values(), ...given],
+      events: [hook.event],
+    };
   }
 }
 

@@ -4,7 +4,7 @@ import type { Code, Print } from './code.js';
 export interface Literal {
   start: number;
   /** The value where it is a plain word or string. */
-  fields: Map<string, { start: number; value: string | undefined }>;
+  fields: Map<string, { start: number; value: string | undefined; isText: boolean }>;
   /** The key that it is the value of. */
   under: string | undefined;
   /** The call that prints it as it is, not as a part of something else. */
@@ -14,13 +14,13 @@ export interface Literal {
 const TOKEN =
   /[{}]|(?<![\w$.-])\\?["']?([A-Za-z_]\w*)\\?["']?[ \t]*(?::|=>)\s*(?:\\?["']([\w-]*)\\?["'](?=\s*(?:[,}]|$))|(true|false|null|True|False|None)\b)?/gm;
 const REPLY_KEY =
-  /^(hookSpecificOutput|hookEventName|permissionDecision|additionalContext|updatedInput|decision|continue|systemMessage)$/;
+  /^(hookSpecificOutput|hookEventName|permissionDecision|additionalContext|updatedInput|decision|continue|systemMessage|block|blocked|deny|permission)$/;
 
 function printOf({ bare, prints, language }: Code, start: number): Print | undefined {
   const before = bare.slice(Math.max(0, start - 80), start);
   const around = prints.findLast((print) => print.start <= start && start < print.end);
   if (around)
-    return language === 'shell' || /(dumps?|stringify)\(\s*$|(print|log|write)\(\s*["'`]$/.test(before)
+    return language === 'shell' || /(dumps?|stringify)\(\s*$|(print|log|write)\(\s*["'`]?$/.test(before)
       ? around
       : undefined;
   const name = /(\w+)\s*=\s*["']?$/.exec(before)?.[1];
@@ -41,7 +41,7 @@ export function replyLiterals(code: Code): Literal[] {
         print: undefined,
       });
     else if (key) {
-      open.at(-1)?.fields.set(key, { start: index, value: text ?? word });
+      open.at(-1)?.fields.set(key, { start: index, value: text ?? word, isText: text !== undefined });
       last = { key, end: index + token.length };
     } else {
       const literal = open.pop();
