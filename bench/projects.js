@@ -1,0 +1,143 @@
+// The set-ups that the benchmark measures, each in a temporary folder with a home of its own.
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export const HOOKCTL = join(import.meta.dirname, '..', 'bin', 'hookctl.js');
+export const peer = (path) => join(import.meta.dirname, 'node_modules', path);
+
+const NO_OP = '#!/bin/sh\n';
+const numbers = (count) => Array.from({ length: count }, (_, index) => index);
+
+export function makeProject(top, name, files) {
+  const [cwd, home] = [join(top, name, 'project'), join(top, name, 'home')];
+  for (const folder of [cwd, home]) mkdirSync(folder, { recursive: true });
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, path)), { recursive: true });
+    writeFileSync(join(cwd, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
+    if (content === NO_OP) chmodSync(join(cwd, path), 0o755);
+  }
+  writeFileSync(join(home, '.claude.json'), JSON.stringify({ projects: { [cwd]: { hasTrustDialogAccepted: true } } }));
+  const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, CLAUDE_PROJECT_DIR: cwd };
+  const must = (program, ...args) => {
+    const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8' });
+    if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${stdout}${stderr}`);
+  };
+  must('git', 'init', '-q');
+  return { cwd, home, env, must };
+}
+
+/** Sixteen registrations over eight events, six of them on Stop. */
+const SIXTEEN = Object.entries({
+  SessionStart: [undefined],
+  UserPromptSubmit: [undefined],
+  PreToolUse: ['Edit', 'Write', 'Agent'],
+  PostToolUse: ['Edit', 'Write'],
+  SubagentStart: [undefined],
+  SubagentStop: [undefined],
+  PreCompact: [undefined],
+  Stop: Array(6).fill(undefined),
+}).flatMap(([on, matchers]) => matchers.map((match, index) => ({ id: `${on.toLowerCase()}-${index}`, on, match })));
+
+const scriptOf = ({ id }) => `.claude/hooks/${id}.sh`;
+const scriptsOf = (hooks) => Object.fromEntries(hooks.map((hook) => [scriptOf(hook), NO_OP]));
+
+function byEvent(name, entry) {
+  const events = [...new Set(SIXTEEN.map(({ on }) => on))];
+  return Object.fromEntries(events.map((event) => [name(event), SIXTEEN.filter(({ on }) => on === event).map(entry)]));
+}
+
+const GATE = {
+  use: 'gate',
+  with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: 'Test first.' },
+};
+
+/** The sixteen hooks under hookctl. `extra` more hooks wait on tools that are never called. */
+export function managedProject(top, name, { extra = 0, gate = false } = {}) {
+  const hooks = [
+    ...SIXTEEN,
+    ...numbers(extra).map((n) => ({
+      id: `extra-${n}`,
+      on: n % 2 ? 'PreToolUse' : 'PostToolUse',
+      match: `mcp__server__tool${n}`,
+    })),
+  ];
+  const specs = Object.fromEntries(
+    hooks.map((hook) => [hook.id, { on: hook.on, match: hook.match, run: scriptOf(hook) }]),
+  );
+  const baseline = {
+    clients: { claude: { pins: { model: 'opus', disableAllHooks: null } } },
+    hooks: { ...specs, ...(gate && { gate: GATE }) },
+  };
+  const project = makeProject(top, name, { ...scriptsOf(hooks), '.hookctl/baseline.json': baseline });
+  project.must(process.execPath, HOOKCTL, 'apply');
+  return project;
+}
+
+/** The same hooks, registered directly. */
+export function plainProject(top) {
+  const entry = (hook) => ({
+    matcher: hook.match,
+    hooks: [{ type: 'command', command: `"$CLAUDE_PROJECT_DIR"/${scriptOf(hook)}` }],
+  });
+  return makeProject(top, 'plain', {
+    ...scriptsOf(SIXTEEN),
+    '.claude/settings.json': { model: 'opus', hooks: byEvent(String, entry) },
+  });
+}
+
+/** The same hooks for lefthook and rulesync. */
+export function peerProject(top) {
+  const jobs = SIXTEEN.filter(({ on }) => on === 'Stop').map((hook) => ({ run: scriptOf(hook) }));
+  const names = { UserPromptSubmit: 'beforeSubmitPrompt' };
+  const name = (event) => names[event] ?? event[0].toLowerCase() + event.slice(1);
+  return makeProject(top, 'peers', {
+    ...scriptsOf(SIXTEEN),
+    'lefthook.json': { stop: { jobs } },
+    '.rulesync/hooks.json': {
+      version: 1,
+      hooks: byEvent(name, (hook) => ({ matcher: hook.match, command: scriptOf(hook) })),
+    },
+    '.rulesync/permissions.json': { permission: { bash: { 'rm *': 'deny' } } },
+  });
+}
+
+/** The command that the client runs for an event, with a payload. */
+export function entryOf({ cwd }, event, fields) {
+  const { command } = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks[event][0].hooks[0];
+  const input = JSON.stringify({
+    session_id: 'bench',
+    transcript_path: '/dev/null',
+    cwd,
+    hook_event_name: event,
+    ...fields,
+  });
+  return { argv: ['/bin/sh', '-c', command], input };
+}
+
+/** Feeds runs to the ledger a segment at a time. A real dispatch follows each, so that it rolls over and prunes as in use. */
+export function recordRuns(project, total) {
+  const { argv, input } = entryOf(project, 'UserPromptSubmit', { prompt: 'Go.' });
+  const dispatch = () => spawnSync(argv[0], argv.slice(1), { ...project, input });
+  dispatch();
+  const projects = join(project.home, '.local/state/hookctl/projects');
+  const ledger = join(projects, readdirSync(projects)[0], 'ledger');
+  const run = (n) => ({
+    v: 1,
+    kind: 'run',
+    time: new Date().toISOString(),
+    session: 'old',
+    client: 'claude',
+    event: n % 2 ? 'PreToolUse' : 'PostToolUse',
+    hook: `extra-${n % 484}`,
+    outcome: 'ok',
+    ms: 3,
+  });
+  const segment = numbers(10_000)
+    .map((n) => `${JSON.stringify(run(n))}\n`)
+    .join('');
+  for (let written = 0; written < total; written += 10_000) {
+    appendFileSync(join(ledger, readdirSync(ledger).sort().at(-1)), segment);
+    dispatch();
+  }
+}

@@ -1,2 +1,0 @@
-// The `run` scripts that users commit call this path, so it must never move.
-require('../dist/dispatch.cjs');
