@@ -5,7 +5,7 @@ import { EXIT, say } from './output.js';
 import { addCheckCommands } from './program/checks.js';
 import { addDriftCommands } from './program/drift.js';
 import { addSessionCommands } from './program/sessions.js';
-import { addSetupCommands } from './program/setup.js';
+import { addCompletionCommand, addSetupCommands } from './program/setup.js';
 
 const program = new Command('hookctl')
   .description("One baseline for your coding agents' hooks and settings.")
@@ -15,7 +15,8 @@ const program = new Command('hookctl')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
 
-for (const add of [addSetupCommands, addCheckCommands, addDriftCommands, addSessionCommands]) add(program);
+for (const add of [addSetupCommands, addCheckCommands, addDriftCommands, addSessionCommands, addCompletionCommand])
+  add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? EXIT.fine : EXIT.couldNotRun));

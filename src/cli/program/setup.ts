@@ -1,5 +1,7 @@
-import { type Command, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { CLIENT_IDS } from '../../model/plan.js';
+import { COMPLETIONS } from '../completions.js';
+import { print } from '../output.js';
 import { defineCommand, lazily } from './define.js';
 
 export function addSetupCommands(program: Command): void {
@@ -22,4 +24,13 @@ export function addSetupCommands(program: Command): void {
   defineCommand(program, 'eject', "Write the hooks back as plain entries, and remove hookctl's", [
     'hookctl eject',
   ]).action(lazily(async () => (await import('../commands/eject.js')).eject));
+}
+
+export function addCompletionCommand(program: Command): void {
+  defineCommand(program, 'completion', 'Print the completion script for a shell', [
+    'source <(hookctl completion bash)',
+    'hookctl completion fish > ~/.config/fish/completions/hookctl.fish',
+  ])
+    .addArgument(new Argument('<shell>').choices(Object.keys(COMPLETIONS)))
+    .action((shell: keyof typeof COMPLETIONS) => print(COMPLETIONS[shell](program)));
 }

@@ -1,0 +1,62 @@
+import { describe, expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.js';
+
+const commandsOf = (box) =>
+  [
+    ...box
+      .must('--help')
+      .stdout.split('Commands:')[1]
+      .matchAll(/^ {2}(\w+)/gm),
+  ]
+    .map(([, name]) => name)
+    .filter((name) => name !== 'help');
+
+test('every command has help with an example, and takes --user', () => {
+  const box = sandbox();
+  const commands = commandsOf(box);
+  expect(commands).toEqual(
+    expect.arrayContaining(
+      'init apply run doctor diff promote undo watch list log add test mute handoff workflow eject'.split(' '),
+    ),
+  );
+  for (const command of commands) {
+    expect(box.must(command, '--help').stdout).toMatch(new RegExp(`--user.*Examples?:\\n.*hookctl ${command}`, 's'));
+  }
+});
+
+test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'cursor']]])(
+  '%j exits 2 with a message',
+  (args) => {
+    expect(sandbox().hookctl(...args)).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/apply|--check|gemini/),
+    });
+  },
+);
+
+describe('completions', () => {
+  /** Each prints what its shell offers for a command line. */
+  const ASK = {
+    bash: (line) =>
+      `source script; COMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _hookctl; printf '%s\\n' "\${COMPREPLY[@]}"`,
+    fish: (line) => `source script; complete -C '${line}'`,
+    // zsh completes only in a terminal, so the line is typed into one.
+    zsh: (line) => `
+      zmodload zsh/zpty; zpty shell zsh -fi
+      zpty -w shell 'autoload -U compinit; compinit -uD; source script; hookctl() { print -rl -- $@ > typed; exit }; echo re""ady'
+      zpty -r shell output '*ready*'
+      zpty -w shell ${JSON.stringify(line)}$'\\t'
+      while zpty -r shell output; do :; done; tail -n 1 typed`,
+  };
+
+  test.each(Object.keys(ASK))('work in %s', (shell) => {
+    const box = sandbox();
+    box.write({ script: box.must('completion', shell).stdout });
+    const offered = (line) =>
+      box.exec(shell, ['-c', ASK[shell](line)], { env: { TERM: 'xterm' } }).stdout?.split(/\s/)[0];
+    expect(
+      ['hookctl doc', 'hookctl apply --ch', 'hookctl init --client gem', 'hookctl completion fi'].map(offered),
+    ).toEqual(['doctor', '--check', 'gemini', 'fish']);
+  });
+});
