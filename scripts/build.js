@@ -37,7 +37,8 @@ const common = {
   alias: { 'react-devtools-core': './scripts/empty.js' },
   minifyWhitespace: true,
   minifySyntax: true,
-  legalComments: 'linked',
+  legalComments: 'none',
+  metafile: true,
   logLevel: 'warning',
 };
 
@@ -53,12 +54,25 @@ const lazyBundles = {
   },
 };
 
+/** The bundled packages' licences must travel with their code. */
+function licences(metafiles) {
+  const inputs = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...folders].map((folder) => {
+    const { name, version: own, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${own} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8').trim() : ''}\n`;
+  });
+  return notices.sort().join(`\n${'-'.repeat(80)}\n\n`);
+}
+
 rmSync(dist, { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...common,
     entryPoints: {
-      dispatch: 'src/dispatch/main.ts',
+      dispatch: 'src/dispatch/loader.ts',
+      dispatcher: 'src/dispatch/main.ts',
       builtins: 'src/builtins/runtime.ts',
       upkeep: 'src/upkeep/index.ts',
     },
@@ -78,6 +92,8 @@ await Promise.all([
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   }),
 ]);
+
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licences(results.map(({ metafile }) => metafile)));
 
 const wasm = 'node-sqlite3-wasm.wasm';
 copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, wasm));

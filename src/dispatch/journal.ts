@@ -1,4 +1,4 @@
-import { appendRecords, type LedgerRecord } from '../store/ledger.js';
+import { type LedgerRecord, type LedgerWriter, openLedger } from '../store/ledger.js';
 import { pruneState } from '../store/prune.js';
 import { describeError } from '../support/errors.js';
 import { type Occasion, subjectOf } from './occasion.js';
@@ -7,7 +7,7 @@ import { type StepResult, stderrTail } from './step.js';
 /** Writes one dispatch to the ledger. Bookkeeping that fails is reported, and never stops a hook. */
 export class Journal {
   private failure: string | undefined;
-  private pruneDue = false;
+  private ledger: LedgerWriter | undefined;
 
   constructor(private readonly occasion: Occasion) {}
 
@@ -37,7 +37,8 @@ export class Journal {
 
   /** Prunes if it is time. Returns what the user must be told. */
   close(): string[] {
-    if (this.pruneDue) this.attempt(() => pruneState(this.occasion.scope));
+    this.ledger?.close();
+    if (this.ledger?.isNew) this.attempt(() => pruneState(this.occasion.scope));
     return this.failure ? [`hookctl: the hooks ran, but could not be recorded: ${this.failure}`] : [];
   }
 
@@ -47,6 +48,9 @@ export class Journal {
   }
 
   private append(records: LedgerRecord[]): void {
-    if (this.attempt(() => appendRecords(this.occasion.scope, records))) this.pruneDue = true;
+    this.attempt(() => {
+      this.ledger ??= openLedger(this.occasion.scope);
+      this.ledger.append(records);
+    });
   }
 }

@@ -1,10 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
+import { closeSync } from 'node:fs';
 import { describeError } from '../support/errors.js';
+import { memoryFile } from './stdio.js';
 
 export type Ending =
   | { kind: 'exited'; code: number }
   | { kind: 'timedOut' }
-  /** It could not start, was killed, or printed too much. */
+  | { kind: 'unstarted'; why: string }
+  /** It was killed, or printed too much. */
   | { kind: 'broken'; why: string };
 
 export interface ProcessResult {
@@ -45,16 +48,24 @@ export function signalRunningHooks(signal: NodeJS.Signals): void {
   for (const child of running) signalGroup(child, signal);
 }
 
-function start({ argv: [program = '', ...args], env, cwd }: ProcessOptions): ChildProcess | Error {
+function start({ argv: [program = '', ...args], input, env, cwd }: ProcessOptions): ChildProcess | Error {
+  const stdin = memoryFile(input);
   try {
-    return childProcesses().spawn(program, args, { env, cwd, detached: true });
+    return childProcesses().spawn(program, args, {
+      env,
+      cwd,
+      detached: true,
+      stdio: [stdin ?? 'pipe', 'pipe', 'pipe'],
+    });
   } catch (error) {
     return error as Error;
+  } finally {
+    if (stdin !== undefined) closeSync(stdin);
   }
 }
 
 const unstartable = (error: unknown): Ending => ({
-  kind: 'broken',
+  kind: 'unstarted',
   why: `it could not start (${describeError(error).replace(/\.$/, '')})`,
 });
 

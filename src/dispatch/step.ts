@@ -1,6 +1,6 @@
 import type { Reading } from '../clients/protocol.js';
 import { readOutput } from '../clients/protocols.js';
-import { argumentsToRun } from '../model/command.js';
+import { anchoredArguments, anchoredCommand, PROJECT_PLACEHOLDER } from '../model/command.js';
 import { failureBlocks } from '../model/events.js';
 import type { CommandAction, EventChains, Step } from '../model/plan.js';
 import { type HookInput, mergeVerdicts, type Verdict } from '../model/verdict.js';
@@ -11,6 +11,7 @@ import { maskText } from '../support/secrets.js';
 import { oneLine } from '../support/text.js';
 import { watchEvidence } from './evidence.js';
 import type { Occasion } from './occasion.js';
+import { plainWords } from './plain-command.js';
 import { type ProcessResult, runProcess } from './process.js';
 
 export interface StepResult {
@@ -51,21 +52,31 @@ function inputFor(step: Step, { occasion, input }: Turn): string | Buffer {
   return JSON.stringify(protocol.native.withInput(payload, input.tool_input as HookInput));
 }
 
+async function startCommand(step: Step, action: CommandAction, turn: Turn): Promise<ProcessResult> {
+  const { occasion, blocked } = turn;
+  const { protocol, project, cwd } = occasion;
+  const env = step.cleanup && blocked ? { ...occasion.env, HOOKCTL_BLOCKED: '1' } : occasion.env;
+  const run = (argv: string[]) =>
+    runProcess({ argv, input: inputFor(step, turn), env, cwd, timeoutMs: step.timeoutMs });
+  if (action.kind === 'exec')
+    return run(anchoredArguments(action, occasion).map((word) => word.split(PROJECT_PLACEHOLDER).join(project)));
+
+  const command = anchoredCommand(action, occasion);
+  if (step.native) return run([protocol.shell, '-c', protocol.native?.expand?.(command, env) ?? command]);
+  const words = plainWords(command, project);
+  const direct = words && (await run(words));
+  // What cannot be started goes to the shell after all, for the shell's own exit code and message.
+  return direct && direct.ending.kind !== 'unstarted' ? direct : run(['/bin/sh', '-c', command]);
+}
+
 async function runCommand(step: Step, action: CommandAction, turn: Turn): Promise<Attempt> {
-  const { event, protocol, payload, env, cwd } = turn.occasion;
+  const { event, protocol, payload } = turn.occasion;
   const native = step.native ? protocol.native : undefined;
-  const argv = argumentsToRun(action, turn.occasion, native ? protocol.shell : '/bin/sh');
-  const process = await runProcess({
-    argv: native?.expand && action.kind === 'shell' ? argv.with(2, native.expand(argv[2] ?? '', env)) : argv,
-    input: inputFor(step, turn),
-    env: step.cleanup && turn.blocked ? { ...env, HOOKCTL_BLOCKED: '1' } : env,
-    cwd,
-    timeoutMs: step.timeoutMs,
-  });
+  const process = await startCommand(step, action, turn);
   const { ending } = process;
   if (ending.kind === 'timedOut')
     return { verdict: {}, process, error: `it timed out after ${formatDuration(step.timeoutMs)}` };
-  if (ending.kind === 'broken') return { verdict: {}, process, error: ending.why };
+  if (ending.kind !== 'exited') return { verdict: {}, process, error: ending.why };
   const output = { code: ending.code, stdout: process.stdout.toString(), stderr: process.stderr.toString() };
   return { ...(native ? native.read(event, output, payload) : readOutput(event, output, turn.input)), process };
 }

@@ -39,10 +39,3 @@ export function anchoredArguments(
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the client's placeholder
 export const PROJECT_PLACEHOLDER = '${CLAUDE_PROJECT_DIR}';
-
-export function argumentsToRun(action: CommandAction, surroundings: Surroundings, shell: string): string[] {
-  if (action.kind === 'shell') return [shell, '-c', anchoredCommand(action, surroundings)];
-  return anchoredArguments(action, surroundings).map((word) =>
-    word.split(PROJECT_PLACEHOLDER).join(surroundings.project),
-  );
-}

@@ -27,8 +27,8 @@ find_node() {
 
 # Runs the copy of hookctl in folder $1, if there is one.
 try() {
-  [ -f "$1/bin/dispatch.cjs" ] && [ -f "$1/dist/dispatch.cjs" ] && find_node || return 0
-  dispatcher=$1/bin/dispatch.cjs
+  [ -f "$1/dist/dispatch.cjs" ] && find_node || return 0
+  dispatcher=$1/dist/dispatch.cjs
   shift
   # Node reads these certificates at every start, which can triple its time. Hooks get them back.
   export HOOKCTL_CA_CERTS="\${NODE_EXTRA_CA_CERTS-}"

@@ -85,19 +85,39 @@ function endsMidLine(file: number): boolean {
   return size > 0 && readSync(file, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
 }
 
-/** Appends in one write. True when that began a new segment, which is the time to prune. */
-export function appendRecords(scope: Scope, records: readonly LedgerRecord[]): boolean {
+export interface LedgerWriter {
+  /** It began a new segment, which is the time to prune. */
+  isNew: boolean;
+  /** Appends in one write, so that other writers' lines never cut in. */
+  append(records: readonly LedgerRecord[]): void;
+  close(): void;
+}
+
+export function openLedger(scope: Scope): LedgerWriter {
   const { path, isNew } = currentSegment(scope);
   if (isNew) makePrivateFolder(ledgerFolder(scope));
   const file = openSync(path, 'a+', 0o600);
+  // A line torn by a full disk must not swallow the next one.
+  let start = endsMidLine(file) ? '\n' : '';
+  return {
+    isNew,
+    append(records) {
+      const text = start + records.map((record) => `${JSON.stringify({ v: FORMAT, ...record })}\n`).join('');
+      start = '\n';
+      writeFileSync(file, text);
+      start = '';
+    },
+    close: () => closeSync(file),
+  };
+}
+
+export function appendRecords(scope: Scope, records: readonly LedgerRecord[]): void {
+  const ledger = openLedger(scope);
   try {
-    const lines = records.map((record) => `${JSON.stringify({ v: FORMAT, ...record })}\n`).join('');
-    // A line torn by a full disk must not swallow the next one.
-    writeFileSync(file, (endsMidLine(file) ? '\n' : '') + lines);
+    ledger.append(records);
   } finally {
-    closeSync(file);
+    ledger.close();
   }
-  return isNew;
 }
 
 function readSegment(path: string, start: number, end: number): Buffer {

@@ -217,7 +217,7 @@ hooks:
 
   test('a session id stays a name: it reaches no other folder', () => {
     const box = one({ on: 'SessionStart', run: ['echo', 'x'.repeat(11_000)], expect: { file: 'logs/{session}.log' } });
-    const outside = () => Object.keys(box.snapshot('..')).filter((path) => !path.startsWith(box.state));
+    const outside = () => Object.keys(box.snapshot('..')).filter((path) => !path.includes('/state/hookctl/'));
     const before = outside();
     for (const session_id of ['../../../../escape', '..', '/tmp/x', 'a\0b', 'x'.repeat(5000)]) {
       expect(box.fire('SessionStart', { session_id }).reply.hookSpecificOutput.additionalContext).toContain(
