@@ -39,9 +39,7 @@ export function unreachableHookctl({ scope, plan, disk, files, plans, broken }: 
     recorded,
     ...findProgram('hookctl').map((program) => dirname(dirname(realFolder(program)))),
   ];
-  const hasCopy = copies.some(
-    (folder) => folder && ['bin', 'dist'].every((part) => existsSync(join(folder, part, 'dispatch.cjs'))),
-  );
+  const hasCopy = copies.some((folder) => folder && existsSync(join(folder, 'dist', 'dispatch.cjs')));
   if (hasCopy && (isExecutable(node) || findProgram('node').length > 0)) return findings;
   const run = join(scope.folder, 'run');
   return [
