@@ -32,6 +32,8 @@ export interface InitResult {
 
 /** The schema differs between releases, and traces between sessions, so neither is committed. */
 const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
+/** A shell cannot run a script that Git has given CRLF line ends. */
+const ATTRIBUTES = 'run text eol=lf\n';
 
 function detectClients(scope: Scope): ClientId[] {
   const inUse = CLIENT_IDS.filter((id) => existsSync(CLIENTS[id].folder(scope)));
@@ -102,7 +104,9 @@ export function initialise(scope: Scope, options: InitOptions): InitResult {
     changes: [],
   });
   const extras = (template?.files ?? []).map(({ path, bytes, mode }) => create(join(scope.root, path), bytes, mode));
-  const ignore = create(join(scope.folder, '.gitignore'), Buffer.from(IGNORED));
+  const forGit = Object.entries({ '.gitignore': IGNORED, '.gitattributes': ATTRIBUTES }).map(([name, text]) =>
+    create(join(scope.folder, name), Buffer.from(text)),
+  );
   const isNew = ({ path }: FileWrite) => !existsSync(path);
   const kept = extras
     .filter((write) => !isNew(write))
@@ -113,7 +117,7 @@ export function initialise(scope: Scope, options: InitOptions): InitResult {
     // A template's baseline may read the files that come with it.
     writeOrThrow(scope, 'init', created);
     loadPlan(scope, draft);
-    writeOrThrow(scope, 'init', [...[ignore].filter(isNew), create(draft.file, Buffer.from(draft.text))]);
+    writeOrThrow(scope, 'init', [...forGit.filter(isNew), create(draft.file, Buffer.from(draft.text))]);
     const plan = loadPlan(scope);
     refreshSchema(plan);
     const synced = syncLocked(plan, { reason: 'init', reach: 'all' });
