@@ -9,6 +9,11 @@ import type { Json, JsonObject } from '../support/json.js';
 const fields = z.record(z.string(), z.any() as z.ZodType<Json>) satisfies z.ZodType<JsonObject>;
 const mode = z.enum(['merge', 'replace']).describe('merge keeps what the baseline does not name. replace removes it.');
 const event = text.meta({ examples: KNOWN_EVENTS });
+/** YAML reads 5 as a number. One such as 1.10 would not come back as it was written, so it needs quotes. */
+const word = z.union([
+  z.string(),
+  z.custom<number>(Number.isSafeInteger, 'Put it in quotes.').meta({ type: 'integer' }).transform(String),
+]);
 const clientId = z.enum(CLIENT_IDS);
 
 const managed = {
@@ -35,13 +40,13 @@ const hook = z.strictObject({
   on: oneOrMany(event).optional().describe("The event, in Claude Code's names for every client."),
   match: z.string().optional().describe('Tool names separated by |, or a regex.'),
   run: z
-    .union([text, z.array(z.coerce.string()).min(1)])
+    .union([text, z.array(word).min(1)])
     .optional()
     .describe('A shell command, or a list run without a shell.'),
   use: text.optional().meta({ description: 'A built-in, instead of run.', examples: Object.keys(BUILTINS) }),
   with: fields.optional().describe("The built-in's options."),
-  before: oneOrMany(z.coerce.string()).optional().describe('Hooks that must run after this one.'),
-  after: oneOrMany(z.coerce.string()).optional().describe('Hooks that must run before this one.'),
+  before: oneOrMany(word).optional().describe('Hooks that must run after this one.'),
+  after: oneOrMany(word).optional().describe('Hooks that must run before this one.'),
   cleanup: z.boolean().optional().describe('Run after every other hook of the event, whatever became of them.'),
   parallel: z.boolean().optional().describe('Start together with neighbours that have this too.'),
   timeout: duration.optional().describe('Seconds, or 500ms, 30s, 2m.'),

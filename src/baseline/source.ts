@@ -1,4 +1,14 @@
-import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLError } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from 'yaml';
 import { checkDepth, DEPTH_LIMIT } from '../formats/json.js';
 import { conflictLine, readText } from '../formats/read.js';
 import { type Place, UserError } from '../support/errors.js';
@@ -44,6 +54,29 @@ function isTooDeep(value: Json, depth = 0): boolean {
   return depth > DEPTH_LIMIT || Object.values(value).some((part) => isTooDeep(part, depth + 1));
 }
 
+/** What a word processor or an input method leaves behind is valid YAML, and would silently become part of a value. */
+const TYPING_SLIPS: [RegExp, string][] = [
+  [/^[“„‘].*[”“’]$/s, 'curly quotes are not quotes in YAML. Use straight ones.'],
+  [/^[\u00a0\u2000-\u200b\u202f\u3000]|[\u00a0\u200b]$/, 'this line has a special space. Use a plain one.'],
+  [/^[\w.-]+:[\u00a0\u202f\u3000]/, 'there is a special space after the colon. Use a plain one.'],
+  [/^```/, 'this is a Markdown fence. Remove it, and the one at the end.'],
+  [/^[^\n]*\r[^\n]/, 'the lines end in a lone CR. Save the file with LF or CRLF line ends.'],
+  [/^[\w-]+：/, 'this is a full-width colon. Use a plain one, and a space after it.'],
+];
+
+function findSlip(document: Document): { offset: number; advice: string } | undefined {
+  let slip: ReturnType<typeof findSlip>;
+  visit(document, {
+    Scalar(key, { type, source = '', range }) {
+      const advice = type === 'PLAIN' && TYPING_SLIPS.find(([pattern]) => pattern.test(source))?.[1];
+      // Prose may well hold a full-width colon.
+      const isProse = key === 'value' && source.includes('：') && document.errors.length === 0;
+      if (advice && !isProse) slip ??= { offset: range?.[0] ?? 0, advice };
+    },
+  });
+  return slip;
+}
+
 function toValue(document: Document, file: string): Json {
   try {
     return document.toJS({ maxAliasCount: ALIAS_LIMIT }) ?? {};
@@ -64,6 +97,8 @@ export function parseSource(text: string, file: string): Source {
   const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
   const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (problem?.code === 'RESOURCE_EXHAUSTION') throw new UserError(TOO_DEEP, placeAt(problem.pos[0]));
+  const slip = findSlip(document);
+  if (slip) throw new UserError(slip.advice, placeAt(slip.offset));
   if (problem) {
     const place = { ...placeAt(problem.pos[0]), column: lineCounter.linePos(problem.pos[0]).col };
     throw new UserError(

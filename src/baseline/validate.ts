@@ -68,6 +68,7 @@ function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
 function advice(issue: Issue, value: Json): string {
   const wanted = [...new Set(expectations(issue))];
   if (wanted.length === 0) return issue.message.replace(/\.?$/, '.');
+  if (typeof value === 'string' && wanted.includes(value)) return 'Write it without quotes.';
   if (issue.code === 'invalid_value' && typeof value === 'string') return suggestion(value, wanted);
   const needsQuotes = wanted.includes('text') && value !== null && !isObject(value) && !Array.isArray(value);
   return `It must be ${wanted.join(' or ')}.${needsQuotes ? ' Put it in quotes.' : ''}`;
