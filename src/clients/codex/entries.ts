@@ -37,9 +37,10 @@ export const SHORT_EVENTS = ['SessionEnd', 'Interrupt'];
 const LONG_SECONDS = 86_400;
 const TAKES_CONTEXT = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStart'];
 
-/** Codex names no project folder, and runs hooks wherever the session is. The root is where this entry's file is. */
-// biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
-const FIND_ROOT = 'd=$PWD; while [ -n "$d" ] && [ ! -f "$d/.codex/hooks.json" ]; do d=${d%/*}; done';
+/** Codex names no project folder, and runs hooks wherever the session is. The search ends with the repository. */
+const FIND_ROOT =
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
+  'd=$PWD; until [ -z "$d" ] || [ -e "$d/.git" ] || { [ -d "$d/.codex" ] && [ -d "$d/.hookctl" ]; }; do d=${d%/*}; done';
 
 export const defaultTimeoutMs = (event: string) => (SHORT_EVENTS.includes(event) ? 1000 : 600_000);
 
