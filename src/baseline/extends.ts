@@ -10,7 +10,7 @@ import { BASELINE_NAMES } from './find.js';
 const PRESETS = join(packageRoot, 'baseline');
 const DATA_FILE = /\.(ya?ml|json)$/;
 
-export function presetNames(): string[] {
+function presetNames(): string[] {
   return listFolder(PRESETS).flatMap((name) =>
     extname(name) === '.yaml' ? `hookctl:${name.slice(0, -'.yaml'.length)}` : [],
   );

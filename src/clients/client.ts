@@ -45,6 +45,8 @@ export interface Client {
   folder(scope: Scope): string;
   /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
   files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
+  /** Where it keeps the notes that it writes for itself about a project, if it does. */
+  memoryFolder?(project: string): string;
   faults(value: JsonObject, file: string): Fault[];
   /** Whether a running session takes up a change to this key, or its removal. */
   reloads(key: string, removed: boolean): boolean;

@@ -12,4 +12,4 @@ export const DEFAULT_CLIENT: ClientId = 'claude';
 /** Every event that some client has, by its name in a baseline. */
 export const KNOWN_EVENTS = [...new Set(Object.values(CLIENTS).flatMap(({ events }) => Object.keys(events)))];
 
-export { anchoredSettings } from './claude/entries.js';
+export { anchoredSettings, MANIFEST_FOLDER } from './claude/entries.js';

@@ -25,7 +25,7 @@ export interface ProcessOptions {
   timeoutMs: number;
 }
 
-export const STDOUT_LIMIT = 8 * 1024 * 1024;
+const STDOUT_LIMIT = 8 * 1024 * 1024;
 const STDERR_KEPT = 256 * 1024;
 const KILL_GRACE_MS = 500;
 /** How long output may trail the exit, as it does through `> >(tee log)`. */

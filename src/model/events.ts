@@ -22,7 +22,7 @@ const TOOL = { matchField: 'tool_name' } as const;
 const COMPACTION = { matchField: 'trigger', values: ['manual', 'auto'], plain: 'text' } as const;
 
 /** In the order of a session, from start to end. */
-export const EVENTS: Readonly<Record<string, EventRules>> = {
+const EVENTS: Readonly<Record<string, EventRules>> = {
   Setup: { matchField: 'trigger', values: ['init', 'maintenance'], plain: 'context', context: true },
   SessionStart: {
     matchField: 'source',

@@ -1,5 +1,5 @@
 import type { Baseline } from '../baseline/load.js';
-import { memoryFolder } from '../clients/memory.js';
+import { CLIENTS } from '../clients/index.js';
 import type { ClientId } from '../model/plan.js';
 import { stateHome } from '../store/scope.js';
 import { toList } from '../support/json.js';
@@ -61,7 +61,7 @@ export function folderToClear(name: string, launch: Launch, plan: Clearing): { f
   const { kind, root } = plan.baseline.scope;
   const project = kind === 'project' ? root : launch.project;
   const folder = isMemory(name, plan.baseline)
-    ? memoryFolder(launch.client, project)
+    ? CLIENTS[launch.client].memoryFolder?.(project)
     : expandPath(name, { base: root, project, session: '' });
   const reason = folder && objection(name, folder, project, plan);
   return reason ? { problem: refusal(name, reason) } : { folder: folder && realPlace(folder) };

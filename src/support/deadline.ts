@@ -1,7 +1,7 @@
 import { Script } from 'node:vm';
 import { errorCode, UserError } from './errors.js';
 
-export const PATTERN_LIMIT_MS = 2000;
+const PATTERN_LIMIT_MS = 2000;
 const SLOT = '__hookctlTimedWork';
 let call: Script | undefined;
 

@@ -19,7 +19,8 @@ function essence({ handler }: Registration): string {
   return canonical(Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== false)));
 }
 
-function isTwin(entry: Registration, { twins = [], client }: DesiredData): boolean {
+/** Whether the baseline runs this entry's hook already, so that the entry would make it run twice. */
+export function isTwin(entry: Registration, { twins = [], client }: DesiredData): boolean {
   const events = Object.entries(client ? CLIENTS[client].events : {}).filter(([, native]) => native === entry.event);
   const ignoresMatcher = events.some(([event]) => !rulesOf(event).matchField && !rulesOf(event).unmerged);
   return twins.some(

@@ -1,8 +1,8 @@
 import { type Backup, listBackups } from '../store/backups.js';
 import { sameValue, toList, valueAt } from '../support/json.js';
 import type { Change } from './change.js';
+import { isTwin } from './compare-hooks.js';
 import { wantedValues } from './compare-settings.js';
-import { isTwinOf } from './compare-twins.js';
 import type { Survey } from './promote.js';
 
 /** The live edits that one write replaced. */
@@ -29,7 +29,7 @@ export function isInBaseline({ plan }: Survey, { file, target, kind, baseline, l
   const desired = plan.files.find(({ path }) => path === file);
   if (!desired || desired.kind === 'own') return false;
   if (desired.kind === 'text') return desired.text === live;
-  if (target.type === 'hook') return desired.kind === 'data' && isTwinOf(target.entry, desired);
+  if (target.type === 'hook') return desired.kind === 'data' && isTwin(target.entry, desired);
   if (target.type !== 'key' && target.type !== 'member') return false;
   const wanted = valueAt(wantedValues(desired), target.path);
   if (target.type === 'key') return sameValue(wanted, live);

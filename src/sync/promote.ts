@@ -10,7 +10,7 @@ import { type JsonObject, sameValue, valueAt, withValue } from '../support/json.
 import { displayPath } from '../support/paths.js';
 import { holdsSecret } from '../support/secrets.js';
 import type { Change } from './change.js';
-import { isTwinOf } from './compare-twins.js';
+import { isTwin } from './compare-hooks.js';
 import type { Drift } from './drift.js';
 import { nameHook } from './hook-names.js';
 import { type Before, type NewHook, placeHook, readHook } from './promote-hook.js';
@@ -59,7 +59,7 @@ export function wayToPromote({ plan, drifts }: Survey, change: Change): Way {
       return { reason: 'the file is damaged or gone' };
     case 'hook': {
       if (desired.kind !== 'data' || !desired.client) return { reason: 'no client reads hooks from this file' };
-      if (isTwinOf(target.entry, desired)) return { reason: 'the baseline has this hook already' };
+      if (isTwin(target.entry, desired)) return { reason: 'the baseline has this hook already' };
       const hook = readHook(plan, desired.client, target.entry, drift);
       return 'reason' in hook ? hook : { hook };
     }

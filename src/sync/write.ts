@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { MANIFEST_FOLDER } from '../clients/index.js';
 import { readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import { realPlace } from '../plan/places.js';
@@ -73,7 +74,7 @@ export function checkWritable(path: string): void {
 function removeEmptyFolders(folder: string): void {
   try {
     // A client that watches its own folder stops watching for good if that folder goes.
-    if (basename(folder).startsWith('.') && basename(folder) !== '.claude-plugin') return;
+    if (basename(folder).startsWith('.') && basename(folder) !== MANIFEST_FOLDER) return;
     rmdirSync(folder);
     removeEmptyFolders(dirname(folder));
   } catch {

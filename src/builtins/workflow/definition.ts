@@ -14,7 +14,7 @@ const state = z.strictObject({
   next: oneOrMany(stateId).optional().describe('The states that may follow. With none, the run ends here.'),
   skippable: z.boolean().optional().describe('What follows this state may also be entered without it.'),
   allow: z
-    .union([patterns, z.tuple([])])
+    .union([patterns, z.array(z.never())])
     .optional()
     .describe('The only other calls that pass while the run is in this state.'),
 });

@@ -6,6 +6,7 @@ import { toExtendedRegex } from '../tool-pattern.js';
 import { anchorFiles, claudeEntries, claudeFolder } from './entries.js';
 import { claudeFaults } from './faults.js';
 import { defaultTimeoutMs, importEntry, plainEntry } from './hooks.js';
+import { claudeMemoryFolder } from './memory.js';
 
 export const claude: Client = {
   id: 'claude',
@@ -42,6 +43,7 @@ export const claude: Client = {
       overrides: scope.kind === 'project' ? inFolder('settings.local.json') : undefined,
     };
   },
+  memoryFolder: claudeMemoryFolder,
   faults: claudeFaults,
   reloads: (key, removed) =>
     key !== 'model' && key !== 'permissions.defaultMode' && !(removed && key.startsWith('env.')),

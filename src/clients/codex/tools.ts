@@ -20,7 +20,7 @@ function side(lines: readonly string[], sign: '+' | '-'): string {
 }
 
 /** A patch as the calls that Claude Code would have made: one for each file, and for each end of a move. */
-export function patchCalls(patch: string, cwd: string): ToolCall[] {
+function patchCalls(patch: string, cwd: string): ToolCall[] {
   const sections: { verb: string; file_path: string; lines: string[] }[] = [];
   for (const line of patch.split(/\r?\n/)) {
     const [, verb, path] = FILE_HEADER.exec(line) ?? [];

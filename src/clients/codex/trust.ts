@@ -16,7 +16,7 @@ const IGNORES_MATCHER = ['Stop', 'UserPromptSubmit', 'Interrupt'];
 export const userConfigPath = () => join(codexFolder(userScope()), 'config.toml');
 
 /** The user's config, where approvals and folder trust are kept. Throws if it cannot be parsed. */
-export function readUserConfig(): JsonObject {
+function readUserConfig(): JsonObject {
   return tomlFormat.parse(readText(userConfigPath())?.text ?? '', userConfigPath());
 }
 
