@@ -70,6 +70,17 @@ rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({
     ...common,
+    entryPoints: { doctor: 'src/cli/commands/doctor.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
+    define: { ...define, BUNDLE_FOLDER: '__dirname' },
+    // A function, so that it can be run as a script with its compiled form.
+    banner: { js: '(function (module, require, __dirname) {' },
+    footer: { js: '})' },
+  }),
+  build({
+    ...common,
     entryPoints: {
       dispatch: 'src/dispatch/loader.ts',
       dispatcher: 'src/dispatch/main.ts',
@@ -101,3 +112,5 @@ copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wa
 const { editorSchema } = await import(join(dist, 'schema.js'));
 writeFileSync(join(dist, 'baseline.schema.json'), `${JSON.stringify(editorSchema(), null, 2)}\n`);
 rmSync(join(dist, 'schema.js'));
+
+await import('./precompile.js');

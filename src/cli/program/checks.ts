@@ -16,7 +16,7 @@ export function addCheckCommands(program: Command): void {
     .addOption(new Option('--sarif', 'print the findings as SARIF 2.1.0').conflicts('json'))
     .option('--strict', 'exit 1 on warnings too')
     .option('--fix', 'make the safe repairs, after a backup')
-    .action(lazily(async () => (await import('../commands/doctor.js')).doctor));
+    .action(lazily(async () => (await import('../precompiled.js')).precompiled('doctor')));
 
   defineCommand(program, 'list', "Show each event's hooks in order, with their runs and evidence", ['hookctl list'])
     .option('--json', 'print the hooks as JSON')
