@@ -42,6 +42,14 @@ const common = {
   logLevel: 'warning',
 };
 
+const commonJs = {
+  ...common,
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  supported: { 'dynamic-import': false },
+  define: { ...define, BUNDLE_FOLDER: '__dirname' },
+};
+
 /** The dispatcher's two dynamic imports become bundles of their own, which it loads only on need. */
 const LAZY = { 'builtins/runtime': 'builtins', 'upkeep/index': 'upkeep' };
 const lazyBundles = {
@@ -69,28 +77,20 @@ function licences(metafiles) {
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({
-    ...common,
+    ...commonJs,
     entryPoints: { doctor: 'src/cli/commands/doctor.ts' },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    supported: { 'dynamic-import': false },
-    define: { ...define, BUNDLE_FOLDER: '__dirname' },
     // A function, so that it can be run as a script with its compiled form.
     banner: { js: '(function (module, require, __dirname) {' },
     footer: { js: '})' },
   }),
   build({
-    ...common,
+    ...commonJs,
     entryPoints: {
       dispatch: 'src/dispatch/loader.ts',
       dispatcher: 'src/dispatch/main.ts',
       builtins: 'src/builtins/runtime.ts',
       upkeep: 'src/upkeep/index.ts',
     },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    supported: { 'dynamic-import': false },
-    define: { ...define, BUNDLE_FOLDER: '__dirname' },
     plugins: [lazyBundles],
   }),
   build({

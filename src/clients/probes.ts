@@ -4,8 +4,7 @@ import { codexProbe } from './codex/probe.js';
 import { geminiProbe } from './gemini/probe.js';
 import type { Probe } from './probe.js';
 
-/** A client without a probe still has the files that hookctl governs checked. */
-export const PROBES: Partial<Record<ClientId, Probe>> = { claude: claudeProbe, codex: codexProbe, gemini: geminiProbe };
+export const PROBES: Record<ClientId, Probe> = { claude: claudeProbe, codex: codexProbe, gemini: geminiProbe };
 
 /** Baselines use Claude Code's names for every client, so these are the ones that a matcher can name. */
 export { SUBJECTS, TOOL_NAMES } from './claude/vocabulary.js';

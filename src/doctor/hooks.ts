@@ -64,7 +64,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     ['HOME', homeFolder()],
     ['PWD', '.'],
     ['CLAUDE_PROJECT_DIR', project],
-    [PROBES[client]?.projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
+    [PROBES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
     ['CLAUDE_PLUGIN_ROOT', pluginRoot],
   ]);
   const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
@@ -127,7 +127,7 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
     scope: source.scope,
     native: Boolean(PROTOCOLS[client].native),
     failClosed: handler.onFailure === 'block',
-    timeoutMs: typeof timeout === 'number' ? timeout * (PROBES[client]?.timeoutUnitMs ?? 1000) : undefined,
+    timeoutMs: typeof timeout === 'number' ? timeout * PROBES[client].timeoutUnitMs : undefined,
     command,
     origin: { entry, source },
     place(key) {

@@ -1,8 +1,6 @@
 import { findBaseline } from '../baseline/find.js';
-import { CLIENTS } from '../clients/index.js';
-import type { Source } from '../clients/probe.js';
 import { PROBES } from '../clients/probes.js';
-import { CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
+import { CLIENT_IDS, type Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
@@ -21,14 +19,6 @@ export interface Survey extends Surroundings {
   broken: { scope: Scope; error: Error }[];
   files: ClientFile[];
   hooks: Hook[];
-}
-
-function sourcesOf(client: ClientId, scope: Scope, plan: Plan | undefined, disk: Disk): Source[] {
-  const probe = PROBES[client];
-  if (probe) return probe.sources(scope, disk);
-  if (!plan?.clients.includes(client)) return [];
-  const { settings, hooks } = CLIENTS[client].files(scope);
-  return [settings, hooks].map((file) => ({ ...file, scope: scope.kind }));
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
@@ -51,7 +41,7 @@ export async function takeSurvey(scope: Scope, compiled?: Plan): Promise<Survey>
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 
   const files = CLIENT_IDS.flatMap((client) =>
-    sourcesOf(client, scope, plan, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
+    PROBES[client].sources(scope, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
   ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
   const around: Surroundings = {
     project: scope.kind === 'project' ? scope.root : undefined,

@@ -33,7 +33,8 @@ try() {
   # Node reads these certificates at every start, which can triple its time. Hooks get them back.
   export HOOKCTL_CA_CERTS="\${NODE_EXTRA_CA_CERTS-}"
   unset NODE_EXTRA_CA_CERTS
-  exec "$node" "$dispatcher" "$here" "$@"
+  # Fewer threads start sooner.
+  exec "$node" --v8-pool-size=1 "$dispatcher" "$here" "$@"
 }
 `;
 

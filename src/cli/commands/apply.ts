@@ -1,3 +1,4 @@
+import { recordCounts } from '../../doctor/counts.js';
 import { loadPlan } from '../../plan/compile.js';
 import { commandFor } from '../../store/scope.js';
 import { count } from '../../support/text.js';
@@ -11,7 +12,7 @@ import { type CommonOptions, scopeFor } from '../scope.js';
 
 const UP_TO_DATE = 'The live files agree with the baseline.';
 
-export function apply(options: CommonOptions & { dryRun?: boolean; check?: boolean }): number {
+export async function apply(options: CommonOptions & { dryRun?: boolean; check?: boolean }): Promise<number> {
   const scope = scopeFor(options);
   const plan = loadPlan(scope);
   sayGaps(plan);
@@ -44,5 +45,7 @@ export function apply(options: CommonOptions & { dryRun?: boolean; check?: boole
     );
   else if (problems.length === 0) say(UP_TO_DATE);
   sayRescued(scope, rescued);
+  // Rows that a database has by now are no evidence for a hook that starts to run now.
+  if (problems.length === 0) await recordCounts(scope, plan.chains);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -1,5 +1,4 @@
 import { CLIENTS, KNOWN_EVENTS } from '../../clients/index.js';
-import { PROBES } from '../../clients/probes.js';
 import { surroundingSession } from '../../clients/protocols.js';
 import { allSteps, type ClientId, type PlacedStep } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
@@ -52,11 +51,7 @@ export async function test(target: string, options: TestOptions): Promise<number
   const named = stepsNamed(target, plan);
   const session = sessionFor(plan, named, options.session);
   const clients = named.map(({ client }) => client);
-  const client =
-    options.client ??
-    clients.find((id) => id === session?.record.client && PROBES[id]) ??
-    clients.find((id) => PROBES[id]) ??
-    clients[0];
+  const client = options.client ?? clients.find((id) => id === session?.record.client) ?? clients[0];
   const sent = payload && textField(payload, 'hook_event_name');
   const steps = named.filter(
     ({ client: own, event }) =>

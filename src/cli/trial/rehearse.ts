@@ -14,7 +14,6 @@ import type { ClientId, Step } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { type SessionRecord, sessionFolder } from '../../store/sessions.js';
 import { eventKey, evidenceKey } from '../../store/summary.js';
-import { UserError } from '../../support/errors.js';
 import { makePrivateFolder } from '../../support/files.js';
 import type { JsonObject } from '../../support/json.js';
 import { chooseSubject, withSettings } from './payload.js';
@@ -55,11 +54,9 @@ async function occasionFor(
   const { plan, client, session } = request;
   const { scope } = plan;
   const probe = PROBES[client];
-  if (!probe && !request.payload)
-    throw new UserError(`hookctl has no sample payloads for ${CLIENTS[client].title}. Give one with --payload.`);
   const project = scope.kind === 'project' ? scope.root : process.cwd();
   const seen = (evidence.summary.events[eventKey(client, event)] ?? []).flatMap(({ subject }) => subject ?? []);
-  const sample = probe?.sample({
+  const sample = probe.sample({
     event,
     subject:
       request.subject ??
@@ -84,7 +81,7 @@ async function occasionFor(
   const env = {
     ...occasion.env,
     ...Object.fromEntries(fromSettings),
-    ...probe?.sampleVariables?.(event, scratch),
+    ...probe.sampleVariables?.(event, scratch),
     ...(sessionVariable && { [sessionVariable]: occasion.session }),
     ...(probe?.projectVariable && { [probe.projectVariable]: project }),
     CLAUDE_PROJECT_DIR: project,
@@ -146,7 +143,7 @@ export async function rehearse(request: Request): Promise<Trial[]> {
     // A link there is a lock, and its holder is not working on the copy.
     if (state && existsSync(state))
       cpSync(state, join(scratch, 'session'), { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
-    writeFileSync(join(scratch, 'transcript.jsonl'), PROBES[request.client]?.sampleTranscript?.() ?? '');
+    writeFileSync(join(scratch, 'transcript.jsonl'), PROBES[request.client].sampleTranscript?.() ?? '');
     const trials: Trial[] = [];
     for (const round of request.rounds) trials.push(await runRound(request, round, scratch));
     return trials;

@@ -14,10 +14,10 @@ export function clientFindings({ scope, disk, files, plan, hooks }: Survey): Fin
       file.kind === 'data' && file.client === client ? file.pins : [],
     );
     const sources = files.filter((file) => file.client === client);
-    return PROBES[client]?.findings({ scope, reader: disk, sources, governed: chains && { chains, pins } }) ?? [];
+    return PROBES[client].findings({ scope, reader: disk, sources, governed: chains && { chains, pins } });
   });
   const perHook = hooks.flatMap((hook) =>
-    (PROBES[hook.client]?.handlerFlaws?.(hook) ?? []).map(({ key, problem, ...flaw }) => ({
+    (PROBES[hook.client].handlerFlaws?.(hook) ?? []).map(({ key, problem, ...flaw }) => ({
       ...flaw,
       message: `${hook.name} ${problem}`,
       ...about(hook, key),

@@ -147,7 +147,7 @@ function underWrongKey(source: ClientFile): Finding[] {
 function inWrongFile({ scope, disk, files, hooks }: Survey): Finding[] {
   const live = new Set(hooks.map(({ fields, command }) => fields.command ?? command?.code));
   return CLIENT_IDS.flatMap((client) =>
-    (PROBES[client]?.strays(scope) ?? []).flatMap((file): Finding[] => {
+    PROBES[client].strays(scope).flatMap((file): Finding[] => {
       if (files.some(({ path }) => disk.isSameFile(path, file)) || !disk.isFile(file)) return [];
       const value = disk.peek(file) ?? disk.load({ path: file, format: 'jsonc' }).value;
       const own = isObject(value)

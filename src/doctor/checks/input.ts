@@ -22,7 +22,7 @@ const MISNOMERS: Record<string, string> = {
 const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>/;
 
 function unsetVariables({ hook, own, all, events }: Body, { env }: Survey): Finding[] {
-  const explain = PROBES[hook.client]?.unsetVariable;
+  const explain = PROBES[hook.client].unsetVariable;
   const isSetHere = (name: string) => name in env || all.some(({ trace }) => trace?.assigned.has(name));
   return own.flatMap((code) => {
     const reads = code.variables;

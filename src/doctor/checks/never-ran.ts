@@ -76,7 +76,7 @@ export function neverRan(survey: Survey, { summary }: Evidence): Finding[] {
   const witnessed = new Map<ClientId, { since: number; calls: ToolCall[] }>();
   const witness = (client: ClientId) => {
     const since = registeredAt(client);
-    const known = witnessed.get(client) ?? { since, calls: PROBES[client]?.toolCalls?.(scope, since) ?? [] };
+    const known = witnessed.get(client) ?? { since, calls: PROBES[client].toolCalls?.(scope, since) ?? [] };
     witnessed.set(client, known);
     return known;
   };

@@ -152,7 +152,7 @@ function missing(site: Site): Flaw | undefined {
 
 function unanchored(site: Site): Flaw | undefined {
   const { launch, hook, value, survey } = site;
-  const variable = PROBES[hook.client]?.projectVariable;
+  const variable = PROBES[hook.client].projectVariable;
   // Only in Claude Code's protocol does a hook's folder follow the session's.
   if (!launch.relative || launch.optional || hook.native || hook.event === 'Setup' || !variable) return undefined;
   if (!launch.interpreter && !value.includes('/') && findProgram(value).length > 0) return undefined;

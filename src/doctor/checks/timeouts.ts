@@ -22,7 +22,7 @@ function wrongUnit(hook: Hook): Finding[] {
   const written =
     'plan' in origin ? origin.plan.hooks.find(({ id }) => id === hook.id)?.spec.timeout : hook.fields.timeout;
   if (typeof written !== 'number') return [];
-  if ('entry' in origin && PROBES[client]?.timeoutUnitMs === 1) {
+  if ('entry' in origin && PROBES[client].timeoutUnitMs === 1) {
     if (written > LIKELY_SECONDS) return [];
     return finding(
       `${name} has a timeout of ${written}, which is in milliseconds here, so it is ended almost at once.`,
