@@ -1,0 +1,131 @@
+// Each file in fixtures/compat holds what one release stored and generated. Every later release must open it whole.
+// To add one for a new format: RECORD=NAME npx vitest run test/compat.test.js. Never change an old one.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { projectScope } from '../src/store/scope.ts';
+import { BASELINE, bash, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
+
+const FIXTURES = join(import.meta.dirname, 'fixtures', 'compat');
+const ORIGINAL = { model: 'opus', ...hooksOf({ Stop: ['echo imported >> order.log'] }, '') };
+const GENERATED = [
+  SETTINGS,
+  '.hookctl/run',
+  '.codex/hooks.json',
+  '.gemini/settings.json',
+  '.claude/skills/hookctl-project/hooks/hooks.json',
+];
+
+const HOOKS = `  silent: { on: UserPromptSubmit, run: 'true', expect: { file: never.log } }
+  chime: { on: UserPromptSubmit, run: echo chime }
+  later: { on: PostToolUse, run: 'true', standalone: true }
+  rules: { use: inject, with: { text: Be brief. } }
+  recall: { use: recall }
+  wrap-up: { use: wrap-up, with: { traces: [".hookctl/traces/{session}/summary"], maxBlocks: 1 } }
+  tested: { use: gate, with: { block: { command: ^git push }, until: { command: ^npm test } } }
+  release:
+    use: workflow
+    with:
+      states:
+        - { id: 1, description: Test, when: { command: ^npm test }, next: [2] }
+        - { id: 2, description: Tag, when: { command: ^git tag }, next: [3] }
+        - { id: 3, description: Publish, when: { command: ^npm publish } }
+files:
+  NOTES.md: { template: template.md }
+clear: [.cache/agent]
+`;
+
+function stateOf(box) {
+  vi.stubEnv('HOME', box.home).stubEnv('XDG_STATE_HOME', undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return projectScope(box.root).state;
+}
+
+/** Uses every part of hookctl that stores something. */
+function useEverything(box) {
+  box.write({
+    [SETTINGS]: ORIGINAL,
+    'template.md': 'Shared notes.\n',
+    '.cache/agent/old.txt': 'cached\n',
+    'read.txt': 'one\n',
+  });
+  box.must('init', '--client', 'claude', 'codex', 'gemini');
+  box.apply(box.read(BASELINE) + HOOKS);
+  box.edit(SETTINGS, (settings) => Object.assign(settings, { model: 'haiku' }));
+  for (let prompt = 0; prompt < 3; prompt++) box.fire('UserPromptSubmit', { prompt: 'Go.' });
+  box.fire('SessionStart');
+  box.fire('PreToolUse', bash('npm publish'));
+  box.fire('PostToolUse', { ...bash('npm test'), tool_response: { stdout: 'ok' } });
+  box.fire('PostToolUse', { tool_name: 'Read', tool_input: { file_path: box.path('read.txt') }, tool_response: {} });
+  box.fire('Stop');
+  box.must('mute', 'chime');
+}
+
+if (process.env.RECORD) {
+  test('records what this release stores', () => {
+    const box = sandbox();
+    useEverything(box);
+    const state = stateOf(box);
+    const portable = (text) =>
+      text.replaceAll(state, '<STATE>').replaceAll(box.top, '<TOP>').replaceAll(REPOSITORY, '<PACKAGE>');
+    const stored = Object.entries({ ...box.snapshot(), ...box.snapshot(state) }).filter(
+      ([path]) => basename(path) !== 'schema.json',
+    );
+    const files = Object.fromEntries(stored.map(([path, [, text]]) => [portable(path), portable(text)]));
+    writeFileSync(join(FIXTURES, `${process.env.RECORD}.json`), `${JSON.stringify(files, null, 2)}\n`, { flag: 'wx' });
+    expect(Object.keys(files)).toContain('<STATE>/plan.json');
+  });
+}
+
+test("a project's state is found under the same name", () => {
+  expect(basename(projectScope('/no/such/my project').state)).toBe('my_project-2c2d12f5d22ada3d');
+});
+
+describe.each(readdirSync(FIXTURES))('what was stored as %s', (fixture) => {
+  function restore() {
+    const box = sandbox({ '~/.local/state/hookctl/location': `${process.execPath}\n${REPOSITORY}\n` });
+    const state = stateOf(box);
+    const local = (text) =>
+      text.replaceAll('<STATE>', state).replaceAll('<TOP>', box.top).replaceAll('<PACKAGE>', REPOSITORY);
+    const files = Object.entries(JSON.parse(readFileSync(join(FIXTURES, fixture), 'utf8')));
+    return box.write(Object.fromEntries(files.map(([path, text]) => [relative(box.root, local(path)), local(text)])));
+  }
+
+  test('needs no change to a committed file', () => {
+    const box = restore();
+    const generated = () => GENERATED.map((file) => (file.endsWith('.json') ? box.json(file) : box.read(file)));
+    const before = generated();
+    box.must('apply', '--check');
+    box.remove(box.state);
+    GENERATED.forEach(box.remove);
+    box.must('apply');
+    expect(generated()).toEqual(before);
+  });
+
+  test('runs its plan, with its gate, workflow, muted hook and notice, even under a broken baseline', () => {
+    const box = restore().write({ [BASELINE]: 'broken: [' });
+    const decide = (command) => box.fire('PreToolUse', bash(command)).reply.hookSpecificOutput?.permissionDecision;
+    expect(box.fire('UserPromptSubmit', { prompt: 'Go.' }).reply).toEqual({
+      systemMessage: expect.stringContaining('chime'),
+    });
+    expect(['git push', 'npm publish', 'git tag v1'].map(decide)).toEqual([undefined, 'deny', undefined]);
+  });
+
+  test('keeps its runs, its evidence and its handoff', () => {
+    const box = restore();
+    expect(box.runs('--hook', 'silent')).toHaveLength(3);
+    expect(box.findings()).toContainEqual(expect.objectContaining({ id: 'output-missing', hook: 'silent' }));
+    box.write({ 'read.txt': 'changed\n' });
+    expect(box.must('handoff', 'session-1').stdout).toMatch(/(?=.*npm test)(?=.*npm publish)(?=.*read\.txt)/s);
+  });
+
+  test('can undo its backups, and eject to what init found', () => {
+    const box = restore();
+    const backups = box.must('undo', '--list').stdout;
+    for (const reason of ['start', 'clear'])
+      box.must('undo', new RegExp(`^\\s*(\\d+)\\s.*\\b${reason}\\b`, 'm').exec(backups)[1]);
+    expect([box.json(SETTINGS).model, box.read('.cache/agent/old.txt')]).toEqual(['haiku', 'cached\n']);
+    box.must('eject');
+    expect(box.json(SETTINGS).hooks.Stop).toEqual(ORIGINAL.hooks.Stop);
+  });
+});
