@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { BASELINE, REPOSITORY, sandbox } from './support/sandbox.js';
+
+const pages = [
+  'README.md',
+  ...readdirSync(join(REPOSITORY, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const read = (page) => readFileSync(join(REPOSITORY, page), 'utf8');
+const examples = pages.flatMap((page) =>
+  [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text], index) => [`${page}, example ${index + 1}`, text]),
+);
+
+/** The files that the examples name. */
+const NEIGHBOURS = {
+  '../team/baseline.yaml': 'hooks: { team-lint: { on: Stop, run: lint }, team-chime: { on: Stop, run: chime } }',
+  'node_modules/@acme/baseline/baseline.yaml': 'version: 1',
+  '.hookctl/editorconfig': 'root = true\n',
+  '.hookctl/rules.md': 'Run the tests.\n',
+};
+
+test.each(examples)('%s is a baseline that applies', (_, text) => {
+  const box = sandbox({ ...NEIGHBOURS, [BASELINE]: text });
+  box.must('apply');
+  expect(box.hookctl('apply', '--check').code).toBe(0);
+});
+
+test.each(pages)('the links of %s lead somewhere', (page) => {
+  const anchorsOf = (text) =>
+    [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(REPOSITORY, target)) || (anchor && !anchorsOf(read(target)).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the page of commands names every command and option', () => {
+  const box = sandbox();
+  const names = [
+    ...box
+      .must('--help')
+      .stdout.split('Commands:')[1]
+      .matchAll(/^ {2}(\w+)/gm),
+  ].map(([, name]) => name);
+  const sections = read('docs/commands.md').split(/^## /m);
+  for (const name of names.filter((command) => command !== 'help')) {
+    const options =
+      box
+        .must(name, '--help')
+        .stdout.split(/Examples?:/)[0]
+        .match(/(?<=^ {2}(-\w, )?)--(?!user|help)[\w-]+/gm) ?? [];
+    const section = sections.find((text) => text.startsWith(`${name}\n`)) ?? '';
+    expect(
+      [`hookctl ${name}`, ...options].filter((word) => !section.includes(word)),
+      name,
+    ).toEqual([]);
+  }
+});
