@@ -41,7 +41,9 @@ test('a broken baseline is a finding, and its scripts are not called unregistere
 });
 
 test('what a client cannot do is reported', () => {
-  const box = sandbox().apply('clients: { gemini: {} }\nhooks:\n  a: { on: CwdChanged, run: "true" }');
+  const box = sandbox({ '~/.gemini/trustedFolders.json': { '/': 'TRUST_FOLDER' } }).apply(
+    'clients: { gemini: {} }\nhooks:\n  a: { on: CwdChanged, run: "true" }',
+  );
   expect(problems(box)).toMatchObject([{ id: 'client-gap', hook: 'a', line: 3 }]);
 });
 

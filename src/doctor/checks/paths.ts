@@ -1,8 +1,9 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { PROBES } from '../../clients/probes.js';
 import { PROTOCOLS } from '../../clients/protocols.js';
 import { isKnown, unquotedParts } from '../../shell/values.js';
-import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { ancestors, displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import { shellQuote } from '../../support/text.js';
 import { isOffLimits } from '../disk.js';
@@ -37,7 +38,9 @@ function respell({ hook: { origin }, command, launch, written }: Site, text: str
 }
 
 function unexpanded({ command, value }: Site): Flaw | undefined {
-  const token = /^~(?=\/)|\$\{?\w+\}?|%\w+%/.exec(value)?.[0];
+  // A folder's real name may have a $ in it.
+  const existing = isAbsolute(value) && !isOffLimits(value) && ancestors(resolve(value)).find(existsSync);
+  const token = /^~(?=\/)|\$\{?\w+\}?|%\w+%/.exec(existing ? relative(existing, value) : value)?.[0];
   if (!token) return undefined;
   return {
     id: 'path-unexpanded',
