@@ -86,11 +86,13 @@ export function initialise(scope: Scope, options: InitOptions): InitResult {
   const taken = new Set(template?.hookIds);
   const imports = ids.map((id) => importClient(CLIENTS[id], scope, taken));
   for (const path of imports.flatMap(({ originals }) => Object.keys(originals))) checkWritable(path);
-  // A hook was written for one client. The user decides whether the others should run it too.
+  // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
+  const isShared =
+    ids.length === 1 || (options.clients && imports.filter(({ hooks }) => hooks.length > 0).length === 1);
   const hooks = imports.flatMap(({ client, hooks: found }) =>
     found.map(([id, spec]): ClientImport['hooks'][number] => [
       id,
-      ids.length > 1 && !spec.dialect ? { ...spec, clients: [client.id] } : spec,
+      isShared || spec.dialect ? spec : { ...spec, clients: [client.id] },
     ]),
   );
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { BASELINE, bash, REPOSITORY, recorded, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, hooksOf, REPOSITORY, recorded, sandbox } from '../support/sandbox.js';
 
 const ALL = { claude: {}, codex: {}, gemini: {} };
 const setUp = (hooks, clients = ALL) => sandbox().apply({ clients, hooks });
@@ -106,6 +106,13 @@ test('init imports from every client in use, and each hook stays with its own', 
   ])
     send(box, client, name);
   expect(box.lines('ran')).toEqual(['claude', 'codex', 'gemini']);
+});
+
+test("naming new clients at init gives them Claude Code's hooks", () => {
+  const box = sandbox({ '.claude/settings.json': hooksOf({ Stop: ['echo $HOOKCTL_CLIENT >> ran'] }) });
+  box.must('init', '--client', 'claude', 'gemini');
+  send(box, 'gemini', 'AfterAgent');
+  expect(box.lines('ran')).toEqual(['gemini']);
 });
 
 test('a client that leaves the baseline loses its entries', () => {
