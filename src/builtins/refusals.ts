@@ -44,8 +44,3 @@ export function refuse(seen: ToolCall, sentences: readonly (string | undefined |
     };
   }
 }
-
-/** Why a call may pass. Only `hookctl test` says so: a real session hears nothing of a call that is in order. */
-export function pass({ call }: ToolCall, why: string): Verdict {
-  return call.rehearsal ? { messages: [why] } : {};
-}

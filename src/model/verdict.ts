@@ -19,6 +19,8 @@ export interface Verdict {
   contexts?: string[];
   /** For the user. */
   messages?: string[];
+  /** Why a built-in had nothing to say. `hookctl test` shows these; no client gets them. */
+  explanations?: string[];
   /** Present when the turn must end (`continue: false`): the reasons for it. */
   halt?: string[];
   updatedInput?: JsonObject;
@@ -47,6 +49,7 @@ export function mergeVerdicts(verdicts: readonly Verdict[]): Verdict {
     reasons: heard.flatMap(({ reasons }) => reasons ?? []),
     contexts: verdicts.flatMap(({ contexts }) => contexts ?? []),
     messages: verdicts.flatMap(({ messages }) => messages ?? []),
+    explanations: verdicts.flatMap(({ explanations }) => explanations ?? []),
     halt: halting.length > 0 ? halting.flatMap(({ halt }) => halt ?? []) : undefined,
     updatedInput: verdicts.findLast(({ updatedInput }) => updatedInput)?.updatedInput,
     updatedOutput: verdicts.findLast(({ updatedOutput }) => updatedOutput !== undefined)?.updatedOutput,
@@ -64,3 +67,6 @@ export function textField(input: JsonObject, name: string): string | undefined {
   const value = input[name];
   return typeof value === 'string' ? value : undefined;
 }
+
+/** Lets a call pass without a word, but for `hookctl test`. */
+export const pass = (why: string): Verdict => ({ explanations: [why] });

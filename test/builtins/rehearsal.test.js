@@ -9,6 +9,7 @@ test("hookctl test explains each of a gate's verdicts, and opens no gate", () =>
     rule: { use: 'gate', with: { block: { command: '^ship' }, until: { command: '^check' } } },
   });
   agent.start();
+  expect(onCommand(agent, 'PreToolUse', 'ls')).not.toContain('systemMessage');
   expect(onCommand(agent, 'PreToolUse', 'ls')).toContain(
     'lets this call pass. It blocks only a command matching /^ship/',
   );

@@ -1,4 +1,4 @@
-import { textField, type Verdict } from '../../model/verdict.js';
+import { pass, textField, type Verdict } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/sessions.js';
 import { formatDotted } from '../../support/dotted.js';
 import { canonical, type Json, type JsonObject, sameValue, valueAt } from '../../support/json.js';
@@ -8,7 +8,7 @@ import { describeCondition, isPresent } from '../calls/conditions.js';
 import { describeCall, describePatterns } from '../calls/describe.js';
 import { findHits, type Hit, isCovered, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
 import { resultOf } from '../calls/result.js';
-import { pass, refuse } from '../refusals.js';
+import { refuse } from '../refusals.js';
 import type { BuiltinRun } from '../types.js';
 import { emptyGate, type GateRules, type GateState, gateFile, readGate } from './state.js';
 
@@ -95,8 +95,8 @@ function judge(rules: GateRules, seen: ToolCall): Verdict {
       overtaken: state.overtaken.filter((other) => other !== callId),
     }));
   }
-  if (hits.length > 0) return pass(seen, `The gate "${id}" is open: ${describePatterns(rules.until)} has succeeded.`);
-  return pass(seen, `The gate "${id}" lets this call pass. It blocks only ${describePatterns(rules.block)}.`);
+  if (hits.length > 0) return pass(`The gate "${id}" is open: ${describePatterns(rules.until)} has succeeded.`);
+  return pass(`The gate "${id}" lets this call pass. It blocks only ${describePatterns(rules.block)}.`);
 }
 
 function withPrerequisite(state: GateState, rules: GateRules, seen: ToolCall, why: string | undefined): GateState {
@@ -127,7 +127,7 @@ function learn(rules: GateRules, seen: ToolCall): Verdict {
   const attempts = findHits(rules.until, seen).map((hit) => ({ at: hit.at, why: whyNotCounted(hit, seen) }));
   const attempt = attempts.findLast(({ why }) => !why) ?? attempts[0];
   const resets = findHits(rules.resetBy, seen).filter((hit) => resultHolds(hit, seen) !== 'no');
-  if (!attempt && resets.length === 0) return pass(seen, `This call changes nothing for the gate "${seen.call.id}".`);
+  if (!attempt && resets.length === 0) return pass(`This call changes nothing for the gate "${seen.call.id}".`);
   try {
     const { passes, remark } = update(rules, seen, (stored) => {
       const cleared = resets.length > 0 ? withReset(stored, seen) : stored;
@@ -135,10 +135,7 @@ function learn(rules: GateRules, seen: ToolCall): Verdict {
       const state = withPrerequisite(cleared, rules, seen, attempt.why);
       return resets.some(({ at }) => at > attempt.at) ? withReset(state, seen) : state;
     });
-    return pass(
-      seen,
-      `The gate "${seen.call.id}" is now ${passes.length > 0 ? 'open' : 'closed'}. ${remark ?? ''}`.trim(),
-    );
+    return pass(`The gate "${seen.call.id}" is now ${passes.length > 0 ? 'open' : 'closed'}. ${remark ?? ''}`.trim());
   } catch (error) {
     // A reset that cannot be written must still close the gate, and removing a file needs no free space.
     if (resets.length > 0) gateFile(seen.call.folder, seen.call.id).remove();

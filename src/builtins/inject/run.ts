@@ -1,4 +1,5 @@
 import { readText } from '../../formats/read.js';
+import { pass } from '../../model/verdict.js';
 import { describeError, UserError } from '../../support/errors.js';
 import { displayPath, expandPath, shortHash } from '../../support/paths.js';
 import { StateFile } from '../state.js';
@@ -27,8 +28,7 @@ export const runInject: BuiltinRun<InjectRules> = (rules, call) => {
   const [given, earlier] = [shortHash(text), record.readOr({ given: '' }).given];
   // A resumed conversation still holds what it was given, and not every client drops a repeat.
   const isResumed = call.event === 'SessionStart' && call.input.source === 'resume';
-  if (isResumed && given === earlier)
-    return call.rehearsal ? { messages: ['The resumed session already has this text, so it is not repeated.'] } : {};
+  if (isResumed && given === earlier) return pass('The resumed session already has this text, so it is not repeated.');
   const contexts = [
     isResumed && earlier ? `These instructions have changed, and replace their earlier version:\n\n${text}` : text,
   ];

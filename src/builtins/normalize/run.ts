@@ -1,4 +1,4 @@
-import { textField } from '../../model/verdict.js';
+import { pass, textField } from '../../model/verdict.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, sameValue } from '../../support/json.js';
 import { oneLine, someOf } from '../../support/text.js';
@@ -51,10 +51,8 @@ export const runNormalize: BuiltinRun<NormalizeRules> = (rules, call) => {
   const data = isData ? JSON.parse(rewriteJson(JSON.stringify(original), replace) ?? '') : original;
   const output = inTexts(data, replace);
   const updatedOutput = sameValue(output, original) ? undefined : output;
-  if (problems.size === 0) {
-    const isUnexplained = call.rehearsal && updatedOutput === undefined;
-    return { updatedOutput, messages: isUnexplained ? ['No named field of this result needs a change.'] : [] };
-  }
+  if (problems.size === 0)
+    return updatedOutput === undefined ? pass('No named field of this result needs a change.') : { updatedOutput };
   const list = someOf([...problems], 5);
   const hint = list.includes('month first') ? ' Set "dateOrder" to mdy or dmy.' : '';
   call.note('a date was left as it was');

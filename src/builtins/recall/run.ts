@@ -1,4 +1,5 @@
 import type { Verdict } from '../../model/verdict.js';
+import { pass } from '../../model/verdict.js';
 import { commandFor } from '../../store/scope.js';
 import { describeError } from '../../support/errors.js';
 import { shortHash } from '../../support/paths.js';
@@ -47,7 +48,7 @@ function remind(call: BuiltinCall): Verdict {
     messages.push(`hookctl: "${call.id}" may repeat its note on resume: ${describeError(error)}`);
   }
   if (sections.length > 0 && !isRepeat) return { contexts: [note], messages };
-  return { messages: call.rehearsal ? [...messages, 'There is nothing new to recall.'] : messages };
+  return { ...pass('There is nothing new to recall.'), messages };
 }
 
 export const runRecall: BuiltinRun<RecallRules> = (_rules, call) =>

@@ -1,6 +1,7 @@
 import type { Verdict } from '../../model/verdict.js';
+import { pass } from '../../model/verdict.js';
 import { findHits, type Hit, isCovered, type ToolCall, unreadable } from '../calls/match.js';
-import { pass, refuse } from '../refusals.js';
+import { refuse } from '../refusals.js';
 import { directiveOf, leadingDirective } from './directive.js';
 import { destination, type State, stateOf, type WorkflowRules } from './machine.js';
 import type { Run, Workflow } from './workflow.js';
@@ -50,7 +51,7 @@ export function judge(workflow: Workflow, run: Run | 'damaged', seen: ToolCall):
   if (run === 'damaged') {
     // The run could be in any state, so a call passes only if it would in all of them.
     const isSafe = moves.length === 0 && rules.states.every((state) => isAllowed(state, seen, moves));
-    return isSafe ? pass(seen, workflow.describe(run)) : deny(workflow.describe(run));
+    return isSafe ? pass(workflow.describe(run)) : deny(workflow.describe(run));
   }
   const current = stateOf(rules, run.state);
   const isBarred = current && !isAllowed(current, seen, moves);
@@ -63,5 +64,5 @@ export function judge(workflow: Workflow, run: Run | 'damaged', seen: ToolCall):
   const entrance = directive?.verb === 'enter' && workflow.entrance(run, directive.state);
   if (typeof entrance === 'string') return deny(entrance, run.remark);
   const verdict = moves.length > 0 || entrance ? 'This call is in order.' : 'This call is no step, so it passes.';
-  return pass(seen, `${verdict} ${workflow.describe(run)}`);
+  return pass(`${verdict} ${workflow.describe(run)}`);
 }

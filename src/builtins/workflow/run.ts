@@ -1,4 +1,4 @@
-import { textField, type Verdict } from '../../model/verdict.js';
+import { pass, textField, type Verdict } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/sessions.js';
 import { withDeadline } from '../../support/deadline.js';
 import { escapeRegex } from '../../support/text.js';
@@ -20,8 +20,6 @@ const ANY_LINE: Pattern = { tool: 'Bash', commands: [] };
 const namesSkill = (text: string, prefix: string, skill: string | undefined) =>
   skill !== undefined && new RegExp(`^\\s*${prefix}([\\w-]+:)?${escapeRegex(skill)}(\\s|$)`).test(text);
 
-const explain = (call: BuiltinCall, text: string): Verdict => (call.rehearsal ? { messages: [text] } : {});
-
 function onPrompt(workflow: Workflow, call: BuiltinCall): Verdict {
   const { skill, prompt: regex } = workflow.rules.start ?? {};
   const prompt = textField(call.input, 'prompt') ?? '';
@@ -31,7 +29,7 @@ function onPrompt(workflow: Workflow, call: BuiltinCall): Verdict {
     regex !== undefined &&
     !prompt.startsWith('<task-notification>') &&
     withDeadline(`The pattern ${regex}`, () => new RegExp(regex).test(prompt));
-  if (call.blocked || !(isTyped || isAsked())) return explain(call, `This prompt does not start "${workflow.id}".`);
+  if (call.blocked || !(isTyped || isAsked())) return pass(`This prompt does not start "${workflow.id}".`);
   return withSessionLock(call.folder, () => {
     // Only the user, by typing the skill, starts over. Merely mentioning the subject again does not.
     const run = workflow.read();
@@ -88,7 +86,7 @@ function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefi
 function learn(workflow: Workflow, seen: ToolCall): Verdict {
   const directive = leadingDirective(seen, workflow);
   const starts = startsRun(workflow.rules, seen);
-  const unchanged = () => explain(seen.call, `This call changes nothing. ${workflow.describe(workflow.read())}`);
+  const unchanged = () => pass(`This call changes nothing. ${workflow.describe(workflow.read())}`);
   if (!directive && !starts && !workflow.read()) return unchanged();
   return withSessionLock(seen.call.folder, () => {
     const answer = directive ? carryOut(workflow, directive, seen) : {};
@@ -107,7 +105,7 @@ export const runWorkflow: BuiltinRun<WorkflowRules> = async (rules, call) => {
   const run = workflow.read();
   const steps = rules.states.flatMap(({ when, allow = [] }) => [...when, ...allow]);
   if (call.event === 'PreToolUse') {
-    if (!run) return explain(call, `This call passes. ${workflow.describe(run)}`);
+    if (!run) return pass(`This call passes. ${workflow.describe(run)}`);
     return judge(workflow, run, await readCall(call, [...steps, ANY_LINE]));
   }
   const starts = rules.start?.calls ?? [];

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { textField, type Verdict } from '../../model/verdict.js';
+import { pass, textField, type Verdict } from '../../model/verdict.js';
 import { displayPath } from '../../support/paths.js';
 import { count, shellQuote } from '../../support/text.js';
 import { StateFile } from '../state.js';
@@ -46,13 +46,10 @@ export const runWrapUp: BuiltinRun<WrapUpRules> = (rules, call) => {
     tally.write({ blocks: blocks + 1, turn: turnOf(call), flagged: call.input.stop_hook_active === true });
     return block(rules, faults, call);
   }
-  if (call.blocked) return call.rehearsal ? { messages: ['Another hook blocks, so the traces would be kept.'] } : {};
+  if (call.blocked) return pass('Another hook blocks, so the traces would be kept.');
   tally.remove();
   if (!call.rehearsal) for (const path of paths) retire(path, call);
-  if (faults.length === 0)
-    return call.rehearsal
-      ? { messages: ['Every trace is fresh, so the turn would end and they would be deleted.'] }
-      : {};
+  if (faults.length === 0) return pass('Every trace is fresh, so the turn would end and they would be deleted.');
   const after = Number.isFinite(blocks) ? `after ${count(blocks, 'block')}` : 'because its count of blocks was damaged';
   const list = faults.map(({ path, fault }) => `${displayPath(path, call.project)} ${fault}`).join('; ');
   call.note(`let the turn end ${after}, with ${count(faults.length, 'trace')} not fresh`);

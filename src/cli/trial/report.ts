@@ -36,7 +36,16 @@ function detail(label: string, text: string | undefined): string[] {
 
 function describeResult(result: StepResult, event: string): string[] {
   const { step, outcome, ms, verdict, error, malformed, process, notes = [] } = result;
-  const { decision, reasons = [], contexts = [], messages = [], halt, updatedInput, updatedOutput } = verdict;
+  const {
+    decision,
+    reasons = [],
+    contexts = [],
+    messages = [],
+    explanations = [],
+    halt,
+    updatedInput,
+    updatedOutput,
+  } = verdict;
   const [stdout = '', stderr = ''] = [process?.stdout.toString(), process?.stderr.toString()];
   const isUnread = !stdout.trimStart().startsWith('{') && !rulesOf(event).plain && !step.standalone;
   const exit = process?.ending.kind === 'exited' && process.ending.code !== 0 ? `, exit ${process.ending.code}` : '';
@@ -51,6 +60,7 @@ function describeResult(result: StepResult, event: string): string[] {
     ...detail('ends turn', halt && (halt.join('\n') || 'yes')),
     ...detail('input', JSON.stringify(updatedInput)),
     ...detail('output', JSON.stringify(updatedOutput)),
+    ...explanations.flatMap((text) => detail('why', text)),
     ...notes.flatMap((text) => detail('note', text)),
     ...(error || malformed || step.standalone ? detail('stdout', stdout) : isUnread ? detail('unread', stdout) : []),
     ...(reasons.includes(stderr.trim()) ? [] : detail('stderr', stderr)),
