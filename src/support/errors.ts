@@ -45,7 +45,8 @@ const SYSTEM_CAUSES: Record<string, string> = {
 export function describeError(error: unknown): string {
   const cause = SYSTEM_CAUSES[errorCode(error) ?? ''];
   if (!cause) return error instanceof Error ? error.message : String(error);
-  const { path } = error as { path?: string };
+  const { path, syscall } = error as { path?: string; syscall?: string };
+  if (syscall === 'uv_cwd') return 'the current folder no longer exists. Change to one that does.';
   return path ? `${displayPath(path)}: ${cause}.` : `${cause}.`;
 }
 

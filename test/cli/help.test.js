@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.js';
+import { HOOKCTL, sandbox } from '../support/sandbox.js';
 
 const commandsOf = (box) =>
   [
@@ -34,6 +34,15 @@ test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'cursor']]])
     });
   },
 );
+
+test('a current folder that was deleted is named as the cause', () => {
+  const { code, stderr } = sandbox().exec('sh', [
+    '-c',
+    'mkdir gone; cd gone; rmdir ../gone; exec node "$0" doctor',
+    HOOKCTL,
+  ]);
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('the current folder no longer exists') });
+});
 
 describe('completions', () => {
   /** Each prints what its shell offers for a command line. */
