@@ -1,5 +1,5 @@
 import type { EventChains, Scope } from '../model/plan.js';
-import type { Json, JsonObject, KeyPath } from '../support/json.js';
+import { type Json, type JsonObject, type KeyPath, valueAt } from '../support/json.js';
 import type { ConfigFile } from './client.js';
 
 /** A file from which a client takes hooks. It need not exist. */
@@ -110,4 +110,9 @@ export interface Probe {
   sampleTranscript?(): string;
   /** A payload as the client would send it. */
   sample(request: SampleRequest): JsonObject;
+}
+
+/** The highest-ranking of these files that has this key. */
+export function decider<T extends Loaded>(sources: readonly T[], path: KeyPath): T | undefined {
+  return sources.findLast(({ value }) => valueAt(value, path) !== undefined);
 }

@@ -39,3 +39,8 @@ export function scopeOfFolder(folder: string): Scope {
 export function commandFor(scope: Scope, command: string): string {
   return `hookctl ${command}${scope.kind === 'user' ? ' --user' : ''}`;
 }
+
+/** The scopes whose files a client reads when it is started in this one, lowest rank first. */
+export function scopesOf(scope: Scope): Scope[] {
+  return scope.kind === 'user' ? [scope] : [userScope(), scope];
+}

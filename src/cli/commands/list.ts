@@ -8,24 +8,12 @@ import { commandFor } from '../../store/scope.js';
 import { chooseSession, readSession } from '../../store/sessions.js';
 import { formatDuration } from '../../support/duration.js';
 import { count, oneLine } from '../../support/text.js';
+import { ago } from '../../support/time.js';
 import { OUTCOME_COLOURS } from '../outcomes.js';
 import { EXIT, paint, print, printJson, say } from '../output.js';
 import { type CommonOptions, scopeFor } from '../scope.js';
 
 const HEADINGS = ['', 'hook', 'match', 'turn', 'runs', 'last run', 'median', ''];
-const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
-  ['s', 1000],
-] as const;
-
-function ago(time: string): string {
-  const ms = Date.now() - Date.parse(time);
-  const unit = UNITS.find(([, size]) => ms >= size);
-  return unit ? `${Math.floor(ms / unit[1])} ${unit[0]} ago` : 'just now';
-}
-
 function describeEvidence({ expects, state, misses }: EvidenceState): string {
   const states = {
     seen: paint('green', 'seen'),
@@ -47,7 +35,7 @@ function row(hook: TimelineHook): string[] {
     lastOutcome && lastOutcome !== 'ok' && paint(OUTCOME_COLOURS[lastOutcome], `last: ${lastOutcome}`),
     ...hook.evidence.map(describeEvidence),
   ];
-  const counts = [String(hook.runsThisTurn), String(hook.runs), lastRun ? ago(lastRun) : 'never'];
+  const counts = [String(hook.runsThisTurn), String(hook.runs), ago(lastRun)];
   return [
     String(position ?? '-'),
     oneLine(hook.id),

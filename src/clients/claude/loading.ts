@@ -7,6 +7,7 @@ import { isFile } from '../../support/files.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import type { ClientFinding, Situation } from '../probe.js';
+import { decider } from '../probe.js';
 import { readRegistrations } from '../registry.js';
 import { anchorName, claudeFolder } from './entries.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
@@ -16,12 +17,8 @@ import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 const settingsOf = ({ sources }: Situation) => sources.filter(({ plugin }) => !plugin);
 const hasHooks = ({ value }: Situation['sources'][number]) => readRegistrations(value ?? {}).length > 0;
 
-/** The highest-ranking settings file that has this key. */
-const decider = (situation: Situation, path: string[]) =>
-  settingsOf(situation).findLast(({ value }) => valueAt(value, path) !== undefined);
-
 function switchedOff(situation: Situation): ClientFinding[] {
-  const source = decider(situation, ['disableAllHooks']);
+  const source = decider(settingsOf(situation), ['disableAllHooks']);
   if (source?.value?.disableAllHooks !== true || !situation.sources.some(hasHooks)) return [];
   const anchor = situation.governed ? ', and the anchor does not load, so no session start can repair this' : '';
   const pin = situation.governed ? ' To keep it away, pin "disableAllHooks: null" and start with `hookctl run`.' : '';
@@ -49,7 +46,7 @@ function anchorFindings(situation: Situation): ClientFinding[] {
   if (!governed) return [];
   const cost = 'so nothing repairs settings that have lost their hooks';
   const key = ['enabledPlugins', `${anchorName(scope)}@skills-dir`];
-  const source = decider(situation, key);
+  const source = decider(settingsOf(situation), key);
   if (source && valueAt(source.value, key) === false) {
     const message = `"${key[1]}" is turned off, so the anchor will not load, and nothing repairs settings that have lost their hooks.`;
     const fix = 'Remove it from "enabledPlugins".';
@@ -97,7 +94,7 @@ function variableOverrides(situation: Situation): ClientFinding[] {
     const absentVariable = path[0] === 'env' && value === null ? path[1] : undefined;
     const name = Object.hasOwn(OVERRIDING_VARIABLES, key) ? OVERRIDING_VARIABLES[key] : absentVariable;
     if (!name) return [];
-    const source = absentVariable ? undefined : decider(situation, ['env', name]);
+    const source = absentVariable ? undefined : decider(settingsOf(situation), ['env', name]);
     const actual = source ? valueAt(source.value, ['env', name]) : process.env[name];
     if (!actual || sameValue(actual, value)) return [];
     return [

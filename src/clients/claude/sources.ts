@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Scope } from '../../model/plan.js';
-import { userScope } from '../../store/scope.js';
+import { scopesOf, userScope } from '../../store/scope.js';
 import { isFile } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
@@ -8,7 +8,6 @@ import type { Reader, Source } from '../probe.js';
 import { claudeFolder } from './entries.js';
 
 const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
-const scopesOf = (scope: Scope) => (scope.kind === 'user' ? [scope] : [userScope(), scope]);
 
 /** Where the client keeps trust and its other records. */
 export const recordsFile = () => join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');

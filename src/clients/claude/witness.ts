@@ -1,8 +1,8 @@
-import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { PROJECT_FOLDER, userScope } from '../../store/scope.js';
-import { listFolder, statOf } from '../../support/files.js';
+import { listFolder, readTail, statOf } from '../../support/files.js';
 import { isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
 import { ancestors, isInside } from '../../support/paths.js';
 import type { ToolCall } from '../probe.js';
@@ -12,16 +12,6 @@ import { claudeFolder } from './entries.js';
 
 const TRANSCRIPTS_READ = 12;
 const TAIL_BYTES = 1024 * 1024;
-
-function tail(path: string, size: number): string {
-  const bytes = Buffer.alloc(Math.min(size, TAIL_BYTES));
-  const file = openSync(path, 'r');
-  try {
-    return bytes.toString('utf8', 0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
-  } finally {
-    closeSync(file);
-  }
-}
 
 function transcriptsOf(scope: Scope): string[] {
   const projects = join(claudeFolder(userScope()), 'projects');
@@ -74,6 +64,6 @@ export function toolCalls(scope: Scope, since: number): ToolCall[] {
     })
     .sort((a, b) => b.stat.mtimeMs - a.stat.mtimeMs)
     .slice(0, TRANSCRIPTS_READ)
-    .flatMap(({ path, stat }) => callsIn(tail(path, stat.size), scope))
+    .flatMap(({ path }) => callsIn(readTail(path, TAIL_BYTES), scope))
     .filter(({ time }) => time > since);
 }

@@ -2,19 +2,18 @@ import { join } from 'node:path';
 import { isToolEvent } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
-import { userScope } from '../../store/scope.js';
+import { scopesOf } from '../../store/scope.js';
 import { isObject, type JsonObject, valueAt } from '../../support/json.js';
 import { ancestors, displayPath } from '../../support/paths.js';
 import { count, someOf } from '../../support/text.js';
 import { samplePayload } from '../claude/samples.js';
 import type { ClientFinding, Probe, SampleRequest, Situation, Source } from '../probe.js';
+import { decider } from '../probe.js';
 import { readRegistrations } from '../registry.js';
 import { resultText } from '../translate.js';
 import { CODEX_EVENTS, codexFolder } from './entries.js';
 import { PATCH_TOOL } from './tools.js';
 import { type Approval, approvalOf, userConfigPath } from './trust.js';
-
-const scopesOf = (scope: Scope) => (scope.kind === 'user' ? [scope] : [userScope(), scope]);
 
 function sources(scope: Scope): Source[] {
   return scopesOf(scope).flatMap((each): Source[] => [
@@ -74,14 +73,14 @@ function findings(situation: Situation): ClientFinding[] {
       file: inProject.path,
     });
   }
-  const decider = files.findLast(({ value }) => valueAt(value, ['features', 'hooks']) !== undefined);
-  if (decider && valueAt(decider.value, ['features', 'hooks']) === false) {
+  const off = decider(files, ['features', 'hooks']);
+  if (off && valueAt(off.value, ['features', 'hooks']) === false) {
     found.unshift({
       id: 'hooks-disabled',
       severity: 'error',
       message: '"hooks" is false under [features], so Codex runs no hook at all.',
       fix: 'Remove that line.',
-      file: decider.path,
+      file: off.path,
     });
   }
   return found;

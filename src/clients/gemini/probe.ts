@@ -1,26 +1,20 @@
 import { join } from 'node:path';
 import { isToolEvent } from '../../model/events.js';
-import type { Scope } from '../../model/plan.js';
-import { userScope } from '../../store/scope.js';
+import { scopesOf, userScope } from '../../store/scope.js';
 import { type JsonObject, toList, valueAt } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
 import { samplePayload } from '../claude/samples.js';
 import type { ClientFinding, Probe, SampleRequest, Situation, Source } from '../probe.js';
+import { decider } from '../probe.js';
 import { readRegistrations } from '../registry.js';
 import { resultText } from '../translate.js';
 import { geminiFolder } from './entries.js';
 import { GEMINI_EVENTS } from './protocol.js';
 import { geminiInput, TOOLS } from './tools.js';
 
-const scopesOf = (scope: Scope) => (scope.kind === 'user' ? [scope] : [userScope(), scope]);
-
-/** The highest-ranking file that has this key. */
-const decider = ({ sources }: Situation, path: string[]) =>
-  sources.findLast(({ value }) => valueAt(value, path) !== undefined);
-
 function switchFindings(situation: Situation): ClientFinding[] {
   const enabled = ['hooksConfig', 'enabled'];
-  const off = decider(situation, enabled);
+  const off = decider(situation.sources, enabled);
   if (off && valueAt(off.value, enabled) === false) {
     const message = '"hooksConfig.enabled" is false, so Gemini CLI runs no hook at all.';
     return [

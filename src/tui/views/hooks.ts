@@ -7,6 +7,7 @@ import { formatDuration } from '../../support/duration.js';
 import { formatPlace } from '../../support/errors.js';
 import { maskText } from '../../support/secrets.js';
 import { count, shellQuote } from '../../support/text.js';
+import { ago } from '../../support/time.js';
 import type { Data, Listing, Row } from '../state.js';
 import { fit, type Line, paragraph, type Style, span, spread, wrap } from '../text.js';
 
@@ -19,20 +20,6 @@ const EVIDENCE: Record<EvidenceState['state'], Style> = {
   missing: 'red',
   unknown: 'yellow',
 };
-const UNITS = [
-  ['d', 86_400],
-  ['h', 3600],
-  ['min', 60],
-  ['s', 1],
-] as const;
-
-function ago(time: string | null): string {
-  if (!time) return 'never';
-  const seconds = (Date.now() - Date.parse(time)) / 1000;
-  const unit = UNITS.find(([, size]) => seconds >= size);
-  return unit ? `${Math.floor(seconds / unit[1])} ${unit[0]} ago` : 'just now';
-}
-
 function describeAction(action: Action | undefined): string {
   if (!action || action.kind === 'client') return 'by the client itself';
   if (action.kind === 'builtin') return `the built-in ${action.name}`;
