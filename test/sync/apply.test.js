@@ -100,8 +100,8 @@ test("a write keeps the file's link, mode, BOM, line ends, indentation and key o
 test('a link whose target is gone is written through', () => {
   const box = sandbox();
   mkdirSync(box.path('.claude'));
-  symlinkSync('../shared.json', box.path(SETTINGS));
-  expect(box.apply(claude({ pins: { model: 'opus' } })).json('shared.json').model).toBe('opus');
+  symlinkSync('../linked.json', box.path(SETTINGS));
+  expect(box.apply(claude({ pins: { model: 'opus' } })).json('linked.json').model).toBe('opus');
 });
 
 test.each([
