@@ -1,6 +1,8 @@
 // A folder may import only from itself and the folders before it.
 const LAYERS =
-  'support model formats shell store clients builtins baseline plan sync doctor upkeep dispatch tui cli'.split(' ');
+  'support model formats shell store clients builtins baseline evidence plan sync doctor session dispatch testing tui cli'.split(
+    ' ',
+  );
 
 const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
   name: `${layer}-imports-downwards`,
@@ -13,7 +15,8 @@ const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
 const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
-  '^src/clients/(protocols?|translate|\\w+/(protocol|output|tools|transcript))\\.ts$',
+  '^src/evidence/(collect|failure-digest)\\.ts$',
+  '^src/clients/(runtimes|shared/translate|canonical/(events|reply)|\\w+/(runtime|output|tools|transcript))\\.ts$',
 ];
 
 module.exports = {
@@ -24,7 +27,7 @@ module.exports = {
       name: 'dispatcher-stays-small',
       severity: 'error',
       from: { path: HOT },
-      to: { pathNot: [...HOT, '^(node:)?(fs|path|vm)$'], dynamic: false },
+      to: { pathNot: [...HOT, '^(node:)?(async_hooks|fs|path|vm)$'], dynamic: false },
     },
     {
       name: 'built-ins-run-without-the-compiler',

@@ -1,8 +1,21 @@
 import { defineConfig } from 'vitest/config';
 
+/** These need the real clients, or the npm registry. */
+const SLOW = ['test/clients/real/**/*.test.js', 'test/packaging.test.js'];
+
 export default defineConfig({
+  // What scripts/build.js defines, for the tests that import the source.
+  define: {
+    BUNDLE_FOLDER: JSON.stringify(`${import.meta.dirname}/dist`),
+    PACKAGE_VERSION: '"0"',
+    BUILD_ID: '"source"',
+  },
   test: {
-    include: ['test/**/*.test.js'],
+    projects: [
+      { extends: true, test: { name: 'fast', include: ['test/**/*.test.js'], exclude: [...SLOW, '**/node_modules'] } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
+    ],
+    globalSetup: 'test/support/build.js',
     // Tests start real processes and wait on events. None asserts a speed, so the limit is only a backstop.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -51,11 +51,11 @@ const commonJs = {
 };
 
 /** The dispatcher's two dynamic imports become bundles of their own, which it loads only on need. */
-const LAZY = { 'builtins/runtime': 'builtins', 'upkeep/index': 'upkeep' };
+const LAZY = { 'builtins/runtime': 'builtins', 'session/index': 'session' };
 const lazyBundles = {
   name: 'lazy-bundles',
   setup(builder) {
-    builder.onResolve({ filter: /(builtins\/runtime|upkeep\/index)\.js$/ }, ({ path, kind }) => {
+    builder.onResolve({ filter: /(builtins\/runtime|session\/index)\.js$/ }, ({ path, kind }) => {
       const name = LAZY[path.replace(/^\.\.\/|\.js$/g, '')];
       return kind === 'dynamic-import' ? { path: `./${name}.cjs`, external: true } : undefined;
     });
@@ -76,20 +76,14 @@ function licences(metafiles) {
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  build({
-    ...commonJs,
-    entryPoints: { doctor: 'src/cli/commands/doctor.ts' },
-    // A function, so that it can be run as a script with its compiled form.
-    banner: { js: '(function (module, require, __dirname) {' },
-    footer: { js: '})' },
-  }),
+  build({ ...commonJs, entryPoints: { doctor: 'src/cli/commands/doctor/action.ts' } }),
   build({
     ...commonJs,
     entryPoints: {
       dispatch: 'src/dispatch/loader.ts',
       dispatcher: 'src/dispatch/main.ts',
       builtins: 'src/builtins/runtime.ts',
-      upkeep: 'src/upkeep/index.ts',
+      session: 'src/session/index.ts',
     },
     plugins: [lazyBundles],
   }),
@@ -112,5 +106,3 @@ copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wa
 const { editorSchema } = await import(join(dist, 'schema.js'));
 writeFileSync(join(dist, 'baseline.schema.json'), `${JSON.stringify(editorSchema(), null, 2)}\n`);
 rmSync(join(dist, 'schema.js'));
-
-await import('./precompile.js');

@@ -23,7 +23,7 @@ function inPackage(name: string, from: string): string[] {
   return ancestors(from).flatMap((folder) => {
     const root = join(folder, 'node_modules', name);
     const manifestFile = join(root, 'package.json');
-    const manifest = isFile(manifestFile) ? tryParseJson(readText(manifestFile)?.text ?? '') : undefined;
+    const manifest = isFile(manifestFile) ? tryParseJson(readText(manifestFile) ?? '') : undefined;
     const declared = isObject(manifest) ? [manifest.hookctl, manifest.main, manifest.exports] : [];
     const entries = declared.flatMap((entry) =>
       typeof entry === 'string' && DATA_FILE.test(entry) ? join(root, entry) : [],

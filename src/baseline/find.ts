@@ -1,36 +1,17 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { cosmiconfigSync, defaultLoadersSync } from 'cosmiconfig';
+import { basename, dirname, join } from 'node:path';
 import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
-import { projectScope, realFolder, userScope } from '../store/scope.js';
+import { PROJECT_FOLDER, projectScope, scopeOfFolder, userScope } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
-import { packageRoot } from '../support/package.js';
+import { realPath } from '../support/files.js';
 import { ancestors, displayPath, homeFolder, isInside } from '../support/paths.js';
+import { createExplorer } from './explorer.js';
 
 export const BASELINE_NAMES = ['baseline.yaml', 'baseline.yml', 'baseline.json'];
 
-/**
- * cosmiconfig runs `.config/config.cjs` of the working folder when an explorer is made, and follows
- * `$import` in what a loader returns. So it is made in a folder of ours, and its loaders return nothing.
- */
-function createExplorer() {
-  const loaders = Object.fromEntries(Object.keys(defaultLoadersSync).map((extension) => [extension, () => ({})]));
-  const workingFolder = process.cwd();
-  process.chdir(join(packageRoot, 'dist'));
-  try {
-    return cosmiconfigSync('hookctl', {
-      searchPlaces: BASELINE_NAMES,
-      loaders,
-      ignoreEmptySearchPlaces: false,
-      cache: false,
-    });
-  } finally {
-    process.chdir(workingFolder);
-  }
-}
-
-let explorer: ReturnType<typeof createExplorer> | undefined;
+/** A search only finds the file. A broken baseline still marks its project, and is parsed when it is needed. */
+const unparsed = () => ({});
 
 export function baselineCandidates(scope: Scope): string[] {
   return BASELINE_NAMES.map((name) => join(scope.folder, name));
@@ -38,9 +19,15 @@ export function baselineCandidates(scope: Scope): string[] {
 
 /** The scope's baseline file, if it has one. */
 export function findBaseline(scope: Scope): string | undefined {
-  if (!existsSync(scope.folder)) return undefined;
-  explorer ??= createExplorer();
-  return explorer.search(scope.folder)?.filepath;
+  return createExplorer({ loader: unparsed, searchPlaces: BASELINE_NAMES }).search(scope.folder)?.filepath;
+}
+
+/** The nearest project with a baseline, from a folder up to `stopDir`. */
+function searchProject(from: string, stopDir: string): Scope | undefined {
+  const searchPlaces = BASELINE_NAMES.map((name) => join(PROJECT_FOLDER, name));
+  const file = createExplorer({ loader: unparsed, searchPlaces, stopDir }).search(from)?.filepath;
+  // cosmiconfig ends by looking for a config.yaml or the like in the user's folder, which is no project's baseline.
+  return file && basename(dirname(file)) === PROJECT_FOLDER ? scopeOfFolder(dirname(file)) : undefined;
 }
 
 export function requireBaseline(scope: Scope): string {
@@ -49,8 +36,9 @@ export function requireBaseline(scope: Scope): string {
     const init = scope.kind === 'user' ? 'hookctl init --user' : 'hookctl init';
     throw new UserError(`There is no baseline in ${displayPath(scope.folder)}. Run \`${init}\` to make one.`);
   }
-  const rival = baselineCandidates(scope).find((path) => path !== file && existsSync(path));
-  if (rival) throw new UserError(`${displayPath(file)} is a baseline too. Keep one of the two.`, { file: rival });
+  const competing = baselineCandidates(scope).find((path) => path !== file && existsSync(path));
+  if (competing)
+    throw new UserError(`${displayPath(file)} is a baseline too. Keep one of the two.`, { file: competing });
   return file;
 }
 
@@ -59,14 +47,19 @@ export function requireBaseline(scope: Scope): string {
  * with a client's folder, or else the repository. The search ends at a repository's root and at home.
  */
 export function findScope(from: string, { user = false } = {}): Scope {
-  const start = realFolder(from);
-  const home = realFolder(homeFolder());
-  const ownFolders = [userScope().root, ...Object.values(CLIENTS).map((client) => client.folder(userScope()))];
-  if (user || start === home || ownFolders.some((folder) => realFolder(folder) === start)) return userScope();
+  const start = realPath(from);
+  const home = realPath(homeFolder());
+  const ownFolders = [userScope().root, ...Object.values(CLIENTS).map((client) => client.configDir(userScope()))];
+  if (user || start === home || ownFolders.some((folder) => realPath(folder) === start)) return userScope();
 
   const below = ancestors(start).filter((folder) => folder === start || !isInside(folder, home));
   const repository = below.findIndex((folder) => existsSync(join(folder, '.git')));
   const scopes = (repository < 0 ? below : below.slice(0, repository + 1)).map(projectScope);
-  const usesClient = (scope: Scope) => Object.values(CLIENTS).some((client) => existsSync(client.folder(scope)));
-  return scopes.find(findBaseline) ?? scopes.find(usesClient) ?? scopes[repository] ?? projectScope(start);
+  const usesClient = (scope: Scope) => Object.values(CLIENTS).some((client) => existsSync(client.configDir(scope)));
+  return (
+    searchProject(start, scopes.at(-1)?.root ?? start) ??
+    scopes.find(usesClient) ??
+    scopes[repository] ??
+    projectScope(start)
+  );
 }

@@ -1,19 +1,21 @@
 import { dirname } from 'node:path';
 import deepmerge from 'deepmerge';
 import { CLIENTS } from '../clients/index.js';
+import { readText } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
-import { realFolder } from '../store/scope.js';
+import type { Fail } from '../support/errors.js';
 import { type Place, UserError } from '../support/errors.js';
-import { type Stamps, stampOf, stampsOf } from '../support/files.js';
+import { realPath, type Stamps, stampOf, stampsOf } from '../support/files.js';
 import { isObject, type JsonObject, type KeyPath, toList, uniqueValues, valueAt, withValue } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
+import { createExplorer } from './explorer.js';
 import { resolveLayer } from './extends.js';
 import { baselineCandidates, requireBaseline } from './find.js';
 import { type BaselineValue, baselineSchema } from './schema.js';
-import { parseSource, readSource, type Source } from './source.js';
-import { type Fail, validate } from './validate.js';
+import { type BaselineSource, parseSource } from './source.js';
+import { validate } from './validate.js';
 
-export interface Layer extends Source {
+export interface Layer extends BaselineSource {
   /** What this layer's paths are relative to. */
   base: string;
 }
@@ -38,7 +40,16 @@ export interface Baseline {
 
 const EXTENDS_LIMIT = 16;
 
-function failIn(source: Source): Fail {
+/**
+ * cosmiconfig hands a loader the file as UTF-8, so this one decodes it by its byte order mark. Its result wraps the
+ * file's keys, so `$import` is never followed: it is an unknown key like any other.
+ */
+function loadSource(file: string): BaselineSource {
+  const loader = (path: string) => parseSource(readText(path) ?? '', path);
+  return createExplorer({ loader }).load(file)?.config ?? parseSource('', file);
+}
+
+function failIn(source: BaselineSource): Fail {
   return (path, message) => {
     const { file, line } = source.locate(path);
     throw new UserError(message, { file, line });
@@ -56,15 +67,15 @@ function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: L
     const resolved = resolveLayer(name, layer, scope.root);
     if ('problem' in resolved) fail(['extends', index], resolved.problem);
     else {
-      const real = realFolder(resolved.file);
+      const real = realPath(resolved.file);
       const cycle = [...trail, real].map((path) => displayPath(path)).join(' → ');
       if (trail.includes(real))
         fail(['extends', index], `"extends" goes in a cycle: ${cycle}. Remove one of its steps.`);
       if (trail.length > EXTENDS_LIMIT)
         fail(['extends', index], `"extends" is over ${EXTENDS_LIMIT} levels deep, the limit.`);
-      if (found.layers.some(({ file }) => realFolder(file) === real)) continue;
+      if (found.layers.some(({ file }) => realPath(file) === real)) continue;
       found.stamps[resolved.file] = stampOf(resolved.file);
-      collect({ ...readSource(resolved.file), base: dirname(resolved.file) }, [...trail, real], scope, found);
+      collect({ ...loadSource(resolved.file), base: dirname(resolved.file) }, [...trail, real], scope, found);
     }
   }
   found.layers.push(layer);
@@ -103,11 +114,11 @@ function merge(lower: JsonObject, upper: JsonObject): JsonObject {
 /** Loads a scope's baseline. With `draft`, as it would be if its own file held that text. */
 export function loadBaseline(scope: Scope, draft?: { file: string; text: string }): Baseline {
   const found = { layers: [] as Layer[], stamps: stampsOf(baselineCandidates(scope)) };
-  const own = draft ? parseSource(draft.text, draft.file) : readSource(requireBaseline(scope));
+  const own = draft ? parseSource(draft.text, draft.file) : loadSource(requireBaseline(scope));
   // An editor that is saving has an empty file for a moment. Applying that would unregister every hook.
   if (Object.keys(own.value).length === 0)
     throw new UserError('the baseline is empty. It needs at least "version: 1".', { file: own.file, line: 1 });
-  collect({ ...own, base: scope.root }, [realFolder(own.file)], scope, found);
+  collect({ ...own, base: scope.root }, [realPath(own.file)], scope, found);
 
   const { layers, stamps } = found;
   const locate = (path: KeyPath): Place => {

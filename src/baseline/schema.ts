@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { BUILTINS } from '../builtins/definitions.js';
 import { duration, oneOrMany, regexText, text } from '../builtins/option-types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
+import { CLIENT_IDS } from '../model/clients.js';
 import type { HookSpec } from '../model/hook-spec.js';
-import { CLIENT_IDS } from '../model/plan.js';
 import type { Json, JsonObject } from '../support/json.js';
 
 const fields = z.record(z.string(), z.any() as z.ZodType<Json>) satisfies z.ZodType<JsonObject>;
@@ -72,7 +72,7 @@ export const baselineSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).optional(),
   extends: oneOrMany(text).nullish().describe('Layers under this file: hookctl:PRESET, a file or an npm package.'),
-  clients: z.strictObject({ claude: client, codex: client, gemini: client }).nullish(),
+  clients: z.strictObject(Object.fromEntries(CLIENT_IDS.map((id) => [id, client]))).nullish(),
   files: z
     .record(z.string(), z.union([generatedFile, z.literal(false)]))
     .nullish()

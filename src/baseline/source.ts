@@ -10,12 +10,12 @@ import {
   type YAMLError,
 } from 'yaml';
 import { checkDepth, DEPTH_LIMIT } from '../formats/json.js';
-import { conflictLine, readText } from '../formats/read.js';
+import { conflictLine } from '../formats/read.js';
 import { type Place, UserError } from '../support/errors.js';
 import { isObject, type Json, type JsonObject, type KeyPath } from '../support/json.js';
 
 /** One baseline file, parsed. JSON is read as the YAML that it also is. */
-export interface Source {
+export interface BaselineSource {
   file: string;
   text: string;
   value: JsonObject;
@@ -59,6 +59,7 @@ const TYPING_SLIPS: [RegExp, string][] = [
   [/^[“„‘].*[”“’]$/s, 'curly quotes are not quotes in YAML. Use straight ones.'],
   [/^[\u00a0\u2000-\u200b\u202f\u3000]|[\u00a0\u200b]$/, 'this line has a special space. Use a plain one.'],
   [/^[\w.-]+:[\u00a0\u202f\u3000]/, 'there is a special space after the colon. Use a plain one.'],
+  [/\0/, 'the file has NUL characters, as UTF-16 text does. Save it as UTF-8.'],
   [/^```/, 'this is a Markdown fence. Remove it, and the one at the end.'],
   [/^[^\n]*\r[^\n]/, 'the lines end in a lone CR. Save the file with LF or CRLF line ends.'],
   [/^[\w-]+：/, 'this is a full-width colon. Use a plain one, and a space after it.'],
@@ -87,7 +88,7 @@ function toValue(document: Document, file: string): Json {
   }
 }
 
-export function parseSource(text: string, file: string): Source {
+export function parseSource(text: string, file: string): BaselineSource {
   const conflict = conflictLine(text);
   if (conflict)
     throw new UserError('this is an unresolved merge conflict. Resolve it first.', { file, line: conflict });
@@ -123,10 +124,4 @@ export function parseSource(text: string, file: string): Source {
       return depth === path.length && isMap(node) ? node.items.map(({ key }) => keyOf(key)) : [];
     },
   };
-}
-
-export function readSource(file: string): Source {
-  const decoded = readText(file);
-  if (!decoded) throw new UserError('no such file.', { file });
-  return parseSource(decoded.text, file);
 }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Document, isMap, isScalar, parseDocument, visit, YAMLMap } from 'yaml';
+import type { ClientId } from '../model/clients.js';
 import type { HookSpec } from '../model/hook-spec.js';
-import type { ClientId } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
 import { type JsonObject, leaves, valueAt } from '../support/json.js';

@@ -1,12 +1,10 @@
 import * as z from 'zod';
 import { formatDotted } from '../support/dotted.js';
+import type { Fail } from '../support/errors.js';
 import { isObject, type Json, type KeyPath, valueAt } from '../support/json.js';
 import { maskSecrets } from '../support/secrets.js';
 import { suggestion } from '../support/suggest.js';
 import { oneLine } from '../support/text.js';
-
-/** Throws a baseline error for the value at this path. */
-export type Fail = (path: KeyPath, message: string) => never;
 
 type Issue = z.core.$ZodIssue;
 

@@ -1,5 +1,5 @@
 import type { Verdict } from '../model/verdict.js';
-import { withSessionLock } from '../store/sessions.js';
+import { withSessionLock } from '../store/lock.js';
 import { describeError } from '../support/errors.js';
 import { isObject } from '../support/json.js';
 import { describeCall } from './calls/describe.js';
@@ -15,22 +15,22 @@ export interface Refusal {
 
 const KEPT = 20;
 
-export const refusalsFile = (folder: string) =>
+export const refusalsFile = (sessionDir: string) =>
   new StateFile<{ refusals: Refusal[] }>(
-    folder,
+    sessionDir,
     'refusals',
     ({ refusals }) => Array.isArray(refusals) && refusals.every(isObject),
   );
 
 /** Denies a call, and remembers that for the handoff. */
-export function refuse(seen: ToolCall, sentences: readonly (string | undefined | false)[]): Verdict {
-  const { id: hook, folder } = seen.call;
+export async function refuse(seen: ToolCall, sentences: readonly (string | undefined | false)[]): Promise<Verdict> {
+  const { id: hook, sessionDir } = seen.call;
   const reason = sentences.filter(Boolean).join(' ');
   const verdict: Verdict = { decision: 'deny', reasons: [reason] };
   const refusal = { time: new Date().toISOString(), hook, call: describeCall(seen), reason };
   try {
-    withSessionLock(folder, () => {
-      const file = refusalsFile(folder);
+    await withSessionLock(sessionDir, () => {
+      const file = refusalsFile(sessionDir);
       const others = file
         .readOr({ refusals: [] })
         .refusals.filter((old) => old.hook !== hook || old.call !== refusal.call);

@@ -1,30 +1,37 @@
-import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../support/errors.js';
-import { writePrivate } from '../support/files.js';
-import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
+import type { RecordFormat } from '../store/record.js';
+import { RecordFile } from '../store/record.js';
 import { safeName } from '../support/paths.js';
 
-/** One file of a built-in in a session's folder. Change it only under `withSessionLock`. */
-export class StateFile<T extends object> {
-  readonly path: string;
+const VERSION = 1;
 
-  constructor(
-    folder: string,
-    name: string,
-    private readonly isSound: (stored: JsonObject) => boolean,
-  ) {
-    this.path = join(folder, `${safeName(name)}.json`);
+/**
+ * One file of a built-in in a session's folder. Change it only under `withSessionLock`.
+ *
+ * A file that a newer release wrote must stay as it is, and must not lock the session for good. So it counts as
+ * damaged, and what this release writes from then on goes into a file beside it.
+ */
+export class StateFile<T extends object> {
+  private readonly usual: RecordFile<T>;
+  private readonly beside: RecordFile<T | { removed: true }>;
+
+  constructor(sessionDir: string, name: string, isSound: RecordFormat['isSound']) {
+    const path = join(sessionDir, safeName(name));
+    this.usual = new RecordFile(`${path}.json`, { version: VERSION, isSound });
+    this.beside = new RecordFile(`${path}.json.${VERSION}`, {
+      version: VERSION,
+      isSound: (fields) => fields.removed === true || isSound(fields),
+    });
   }
 
   /** Undefined when there is none. A file that is there but cannot be used is `damaged`, never taken for none. */
   read(): T | undefined | 'damaged' {
-    try {
-      const stored = tryParseJson(readFileSync(this.path, 'utf8'));
-      return isObject(stored) && stored.format === 1 && this.isSound(stored) ? (stored as T) : 'damaged';
-    } catch (error) {
-      return errorCode(error) === 'ENOENT' ? undefined : 'damaged';
-    }
+    const stored = this.usual.read();
+    if (stored.state === 'sound') return stored.value;
+    if (stored.state === 'absent') return undefined;
+    const own = 'error' in stored ? this.beside.peek() : undefined;
+    if (!own) return 'damaged';
+    return 'removed' in own ? undefined : own;
   }
 
   /** For state whose loss is harmless. */
@@ -34,10 +41,16 @@ export class StateFile<T extends object> {
   }
 
   write(state: T): void {
-    writePrivate(this.path, JSON.stringify({ format: 1, ...state }));
+    if (this.isTaken()) this.beside.write(state);
+    else this.usual.write(state);
   }
 
   remove(): void {
-    rmSync(this.path, { force: true, recursive: true });
+    if (this.isTaken()) this.beside.write({ removed: true });
+    else this.usual.remove();
+  }
+
+  private isTaken(): boolean {
+    return 'error' in this.usual.read();
   }
 }

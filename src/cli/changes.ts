@@ -1,4 +1,5 @@
 import { CLIENTS } from '../clients/index.js';
+import { type Change, publicChange } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import type { Backup } from '../store/backups.js';
@@ -6,9 +7,8 @@ import { commandFor } from '../store/scope.js';
 import type { Json } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { oneLine } from '../support/text.js';
-import { type Change, publicChange } from '../sync/change.js';
-import { type DiffLine, previewWrite } from '../sync/preview.js';
-import type { FileWrite } from '../sync/write.js';
+import { type DiffLine, previewWrite } from '../sync/write/preview.js';
+import type { FileWrite } from '../sync/write/write.js';
 import { paint, print, say } from './output.js';
 
 const short = (value: Json | undefined) => oneLine(JSON.stringify(value), 70);
@@ -51,8 +51,8 @@ export function printWrites(writes: readonly FileWrite[]): void {
   }
 }
 
-export function sayRescued(scope: Scope, rescued: Backup | undefined): void {
-  const undo = rescued && commandFor(scope, `undo ${rescued.id}`);
+export function sayOverwritten(scope: Scope, overwrittenBackup: Backup | undefined): void {
+  const undo = overwrittenBackup && commandFor(scope, `undo ${overwrittenBackup.id}`);
   if (undo) say(`Another program had dropped keys or hooks of your own. \`${undo}\` brings them back.`);
 }
 

@@ -1,22 +1,54 @@
-import { Command, CommanderError } from 'commander';
-import { describeError, errorCode, isExpected } from '../support/errors.js';
+import { Command, CommanderError } from '@commander-js/extra-typings';
+import { describeFailure, errorCode } from '../support/errors.js';
 import { version } from '../support/package.js';
+import { addCommand } from './commands/add/command.js';
+import { applyCommand } from './commands/apply/command.js';
+import { completionCommand } from './commands/completion/command.js';
+import { diffCommand } from './commands/diff/command.js';
+import { doctorCommand } from './commands/doctor/command.js';
+import { ejectCommand } from './commands/eject/command.js';
+import { handoffCommand } from './commands/handoff/command.js';
+import { initCommand } from './commands/init/command.js';
+import { listCommand } from './commands/list/command.js';
+import { logCommand } from './commands/log/command.js';
+import { muteCommand } from './commands/mute/command.js';
+import { promoteCommand } from './commands/promote/command.js';
+import { runCommand } from './commands/run/command.js';
+import { testCommand } from './commands/test/command.js';
+import { undoCommand } from './commands/undo/command.js';
+import { watchCommand } from './commands/watch/command.js';
+import { workflowCommand } from './commands/workflow/command.js';
+import { USER_HELP } from './define.js';
 import { EXIT, say } from './output.js';
-import { addCheckCommands } from './program/checks.js';
-import { addDriftCommands } from './program/drift.js';
-import { addSessionCommands } from './program/sessions.js';
-import { addCompletionCommand, addSetupCommands } from './program/setup.js';
+
+const COMMANDS = [
+  initCommand,
+  applyCommand,
+  ejectCommand,
+  doctorCommand,
+  listCommand,
+  logCommand,
+  testCommand,
+  addCommand,
+  diffCommand,
+  promoteCommand,
+  undoCommand,
+  watchCommand,
+  muteCommand,
+  runCommand,
+  handoffCommand,
+  workflowCommand,
+  completionCommand,
+];
 
 const program = new Command('hookctl')
   .description("One baseline for your coding agents' hooks and settings.")
   .version(version)
-  .option('--user', "use the user's baseline instead of the project's")
+  .option('--user', USER_HELP)
   .enablePositionalOptions()
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
-
-for (const add of [addSetupCommands, addCheckCommands, addDriftCommands, addSessionCommands, addCompletionCommand])
-  add(program);
+for (const command of COMMANDS) program.addCommand(command);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? EXIT.fine : EXIT.couldNotRun));
@@ -25,7 +57,5 @@ try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
-  if (isExpected(error)) say(`hookctl: ${describeError(error)}`);
-  else if (!(error instanceof CommanderError))
-    say(`hookctl: this is a bug in hookctl. Please report it.\n${(error as Error).stack}`);
+  if (!(error instanceof CommanderError)) say(`hookctl: ${describeFailure(error)}`);
 }

@@ -5,14 +5,14 @@ import { printable } from '../support/text.js';
 
 export const EXIT = { fine: 0, found: 1, couldNotRun: 2 } as const;
 
-type Style = Parameters<typeof styleText>[0];
+type PaintStyle = Parameters<typeof styleText>[0];
 
 export function usesColour(stream: NodeJS.WriteStream = process.stdout): boolean {
   return Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 }
 
 /** Text for stdout, made printable and then coloured if the terminal takes colour. */
-export function paint(style: Style, text: string): string {
+export function paint(style: PaintStyle, text: string): string {
   return usesColour() ? styleText(style, printable(text), { validateStream: false }) : printable(text);
 }
 

@@ -1,11 +1,7 @@
 import { findScope } from '../baseline/find.js';
 import type { Scope } from '../model/plan.js';
+import { workingFolder } from '../support/errors.js';
 
-/** The options that every command takes. */
-export interface CommonOptions {
-  user?: boolean;
-}
-
-export function scopeFor({ user }: CommonOptions): Scope {
-  return findScope(process.cwd(), { user });
+export function scopeFor({ user }: { user?: boolean }): Scope {
+  return findScope(workingFolder(), { user });
 }

@@ -1,15 +1,23 @@
-import type { ClientId } from '../model/plan.js';
-import { claude } from './claude/index.js';
-import type { Client } from './client.js';
-import { codex } from './codex/index.js';
-import { gemini } from './gemini/index.js';
+import type { ClientId } from '../model/clients.js';
+import { claude } from './claude/config.js';
+import { claudeDiagnostics } from './claude/diagnostics.js';
+import { codex } from './codex/config.js';
+import { codexDiagnostics } from './codex/diagnostics.js';
+import { gemini } from './gemini/config.js';
+import { geminiDiagnostics } from './gemini/diagnostics.js';
+import type { ClientConfig } from './types/config.js';
+import type { ClientDiagnostics } from './types/diagnostics.js';
 
-export const CLIENTS: Record<ClientId, Client> = { claude, codex, gemini };
+export const CLIENTS: Record<ClientId, ClientConfig> = { claude, codex, gemini };
+
+export const DIAGNOSTICS: Record<ClientId, ClientDiagnostics> = {
+  claude: claudeDiagnostics,
+  codex: codexDiagnostics,
+  gemini: geminiDiagnostics,
+};
 
 /** The client of a baseline that names none. */
 export const DEFAULT_CLIENT: ClientId = 'claude';
 
 /** Every event that some client has, by its name in a baseline. */
 export const KNOWN_EVENTS = [...new Set(Object.values(CLIENTS).flatMap(({ events }) => Object.keys(events)))];
-
-export { anchoredSettings, MANIFEST_FOLDER } from './claude/entries.js';

@@ -1,24 +1,21 @@
+import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
-import { batchesOf, type EventChains, type Step } from '../model/plan.js';
+import { batchesOf, chained, type EventChains, type Step } from '../model/plan.js';
 import { type HookInput, mergeVerdicts, type Verdict } from '../model/verdict.js';
-import { describeError } from '../support/errors.js';
-import { type Occasion, takes } from './occasion.js';
-import { failedStep, runStep, type StepResult, type Turn } from './step.js';
+import { describeFailure } from '../support/errors.js';
+import { type HookCall, takes } from './hook-call.js';
+import { failedStep, runStep, type StepContext, type StepResult } from './step.js';
 
 export interface ChainOptions {
   /** Defaults to the event's whole chain. */
   steps?: readonly Step[];
   muted?: readonly string[];
-  /** Hears of each run as it ends. */
-  onResult?(result: StepResult): void | Promise<void>;
-}
-
-export function chainOf(chains: EventChains, event: string): Step[] {
-  return (chains[event] ?? []).filter(({ standalone }) => !standalone);
+  /** Hears of each run as it ends. If it throws, the chain goes no further. */
+  onResult?(result: StepResult): void;
 }
 
 /** Whether the call will not happen or, on a Stop, the turn will go on. */
-function isBlocked(event: string, results: readonly StepResult[]): boolean {
+function isBlocked(event: EventName, results: readonly StepResult[]): boolean {
   const { decision, contexts, halt } = mergeVerdicts(results.map(({ verdict }) => verdict));
   if (!rulesOf(event).loops) return decision === 'deny';
   return !halt && (decision === 'deny' || Boolean(contexts?.length));
@@ -31,55 +28,50 @@ function rewritten(input: HookInput, { updatedInput, updatedOutput }: Verdict): 
   return { ...input, tool_response: asBlocks ? [{ type: 'text', text: updatedOutput }] : updatedOutput };
 }
 
-async function offer(step: Step, turn: Turn, muted: readonly string[]): Promise<StepResult | undefined> {
-  const { occasion, chains } = turn;
-  if (occasion.sender === 'foreign' && step.action.kind === 'builtin') return undefined;
+async function offer(step: Step, context: StepContext, muted: readonly string[]): Promise<StepResult | undefined> {
+  const { call, chains } = context;
+  if (call.sender === 'foreign' && step.action.kind === 'builtin') return undefined;
   try {
-    const wanted = takes(step, occasion, turn.input);
-    if (wanted === false || (wanted === undefined && occasion.sender === 'foreign')) return undefined;
+    const wanted = takes(step, call, context.input);
+    if (wanted === false || (wanted === undefined && call.sender === 'foreign')) return undefined;
     // The client calls only when a matcher has matched, so where there is just one, this hook's has.
-    if (wanted === undefined && chainOf(chains, occasion.event).some(({ match }) => match !== step.match)) {
-      return failedStep(step, occasion, `the payload has no ${rulesOf(occasion.event).matchField} to match`);
+    if (wanted === undefined && chained(chains[call.event]).some(({ match }) => match !== step.match)) {
+      return failedStep(step, call, `the payload has no ${rulesOf(call.event).matchField} to match`);
     }
   } catch (error) {
-    return failedStep(step, occasion, describeError(error));
+    return failedStep(step, call, describeFailure(error));
   }
   if (muted.includes(step.id) && !step.failClosed) return { step, outcome: 'muted', ms: 0, verdict: {} };
-  return runStep(step, turn);
+  return runStep(step, context);
 }
 
 /** Runs every matching hook, whatever the earlier ones said. The results are in chain order. */
-export async function runChain(
-  occasion: Occasion,
-  chains: EventChains,
-  options: ChainOptions = {},
-): Promise<StepResult[]> {
-  const { steps = chainOf(chains, occasion.event), muted = [], onResult } = options;
-  const inputs = [...occasion.inputs];
-  const runs: { result: StepResult; call: number; seen: HookInput }[] = [];
+export async function runChain(call: HookCall, chains: EventChains, options: ChainOptions = {}): Promise<StepResult[]> {
+  const { steps = chained(chains[call.event]), muted = [], onResult } = options;
+  const inputs = [...call.inputs];
+  const runs: { result: StepResult; inputIndex: number; seen: HookInput }[] = [];
   const results = () => runs.map(({ result }) => result);
 
-  async function run(step: Step, call: number, seen: HookInput, blocked: boolean) {
-    const result = await offer(step, { occasion, chains, input: seen, blocked }, muted);
-    if (result) await onResult?.(result);
-    return result ? [{ result, call, seen }] : [];
+  async function run(step: Step, inputIndex: number, seen: HookInput, blocked: boolean) {
+    const result = await offer(step, { call, chains, input: seen, blocked }, muted);
+    if (result) onResult?.(result);
+    return result ? [{ result, inputIndex, seen }] : [];
   }
 
   for (const batch of batchesOf(steps)) {
-    for (const [call, input] of inputs.entries()) {
-      const blocked = isBlocked(occasion.event, results());
+    for (const [inputIndex, input] of inputs.entries()) {
+      const blocked = isBlocked(call.event, results());
       // A hook in the client's own dialect sees the one original payload, however many calls that became.
-      const due = batch.filter((step) => call === 0 || !step.native);
-      const done = (await Promise.all(due.map((step) => run(step, call, input, blocked)))).flat();
+      const wanted = batch.filter((step) => inputIndex === 0 || !step.usesDialect);
+      const done = (await Promise.all(wanted.map((step) => run(step, inputIndex, input, blocked)))).flat();
       runs.push(...done);
-      inputs[call] = rewritten(input, mergeVerdicts(done.map(({ result }) => result.verdict)));
+      inputs[inputIndex] = rewritten(input, mergeVerdicts(done.map(({ result }) => result.verdict)));
     }
   }
-
-  for (const [index, { result, call, seen }] of runs.entries()) {
-    const final = inputs[call];
-    if (!result.step.judge || !final || final.tool_input === seen.tool_input) continue;
-    const [again] = await run(result.step, call, final, isBlocked(occasion.event, results().toSpliced(index, 1)));
+  for (const [index, { result, inputIndex, seen }] of runs.entries()) {
+    const final = inputs[inputIndex];
+    if (!result.step.seesFinalInput || !final || final.tool_input === seen.tool_input) continue;
+    const [again] = await run(result.step, inputIndex, final, isBlocked(call.event, results().toSpliced(index, 1)));
     if (again) runs[index] = again;
   }
   return results();

@@ -1,43 +1,44 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Step } from '../model/plan.js';
-import type { Journal } from './journal.js';
-import type { Occasion } from './occasion.js';
-import { childProcesses, signalRunningHooks } from './process.js';
+import { sleep } from '../support/deadline.js';
+import { environment } from '../support/environment.js';
+import { packageRoot } from '../support/package.js';
+import { childProcesses, nodePath } from '../support/system.js';
+import type { HookCall } from './hook-call.js';
+import type { Recorder } from './recorder.js';
 
 /** The client kills what is left about 1.4 s after its SIGTERM. */
 const HANDOVER_MS = 1000;
-const TERMINATED = 143;
+/** For the running hooks to act on their SIGTERM. */
+const GRACE_MS = 100;
 
-/**
- * When the client gives up on the chain, the cleanup hooks still run: in a new, detached dispatcher,
- * since the client has already signalled every process that existed.
- * `unfinished` gives the hooks that have not ended, in order. Returns whether the signal has come.
- */
-export function guardCleanup(occasion: Occasion, journal: Journal, unfinished: () => Step[]): () => boolean {
-  let interrupted = false;
-  const onSignal = () => {
-    if (interrupted) return;
-    interrupted = true;
-    const steps = unfinished();
-    signalRunningHooks('SIGTERM');
-    const error = 'the client ended the chain first';
-    for (const step of steps.filter(({ batch }) => batch === steps[0]?.batch)) {
-      journal.run({ step, outcome: 'timeout', ms: 0, verdict: {}, error });
-    }
-    const leave = () => {
-      signalRunningHooks('SIGKILL');
-      process.exit(TERMINATED);
-    };
-    const cleanups = steps.filter(({ cleanup }) => cleanup).map(({ id }) => id);
-    if (cleanups.length === 0) return void setTimeout(leave, 100);
-    const args = [...process.argv.slice(1, 5), '--cleanup', ...cleanups];
-    const heir = childProcesses().spawn(process.execPath, args, {
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
-    heir.on('error', leave);
-    heir.stdin.on('error', leave).end(occasion.raw, () => setTimeout(leave, 100));
-    setTimeout(leave, HANDOVER_MS);
-  };
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, onSignal);
-  return () => interrupted;
+/** The client has signalled every process that existed, so the cleanup hooks get a new, detached dispatcher. */
+function startCleanup({ scope, client, entryEvent, raw }: HookCall, ids: readonly string[]): Promise<void> {
+  const args = [join(packageRoot, 'dist', 'dispatch.cjs'), scope.folder, client, entryEvent, '--cleanup', ...ids];
+  const { env, cwd } = environment();
+  const child = childProcesses().spawn(nodePath, args, {
+    env,
+    cwd: cwd && existsSync(cwd) ? cwd : undefined,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  child.unref();
+  return new Promise((resolve) => {
+    child.on('error', () => resolve());
+    child.stdin.on('error', () => resolve()).end(raw, resolve);
+    setTimeout(resolve, HANDOVER_MS).unref();
+  });
+}
+
+/** Ends a chain that the client has given up on. `unfinished` holds the hooks that have not ended, in order. */
+export async function abandonChain(call: HookCall, recorder: Recorder, unfinished: readonly Step[]): Promise<void> {
+  call.processes.signal('SIGTERM');
+  for (const step of unfinished.filter(({ batch }) => batch === unfinished[0]?.batch)) {
+    recorder.run({ step, outcome: 'timeout', ms: 0, verdict: {}, error: 'the client ended the chain first' });
+  }
+  const cleanups = unfinished.filter(({ cleanup }) => cleanup).map(({ id }) => id);
+  if (cleanups.length > 0) await startCleanup(call, cleanups);
+  await sleep(GRACE_MS);
+  call.processes.signal('SIGKILL');
 }

@@ -1,27 +1,32 @@
-import { CLIENT_IDS } from '../model/plan.js';
-import { scopeOfFolder } from '../store/scope.js';
-import { describeError } from '../support/errors.js';
-import { type Answer, dispatchCleanup, dispatchEvent, dispatchStandalone } from './dispatch.js';
-import { readOccasion } from './occasion.js';
+// Turns this process into one request, and its answer into output. No other part of dispatch/ touches `process`.
+
+import { processEnvironment } from '../support/environment.js';
+import { dispatch } from './dispatch.js';
 import { readStdin, writeAll } from './stdio.js';
 
-// Committed `run` scripts call: dispatch.cjs FOLDER CLIENT EVENT [--anchor | --hook ID]. That must keep working.
+/** Loading AbortController would add over 1 ms to a dispatch. Until somebody listens, a signal ends the process. */
+const signal = {
+  aborted: false,
+  addEventListener(_type: 'abort', listener: () => void) {
+    for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+      process.on(name, () => {
+        signal.aborted = true;
+        listener();
+      });
+    }
+  },
+};
 
-async function answer([folder, name, event, flag, ...ids]: string[]): Promise<Answer> {
-  const client = CLIENT_IDS.find((id) => id === name);
-  if (!folder || !client || !event) {
-    return { stderr: `hookctl: usage: run ${CLIENT_IDS.join('|')} EVENT, with the payload on stdin.\n`, code: 1 };
-  }
-  const occasion = readOccasion(scopeOfFolder(folder), client, event, readStdin());
-  if (flag === '--hook') return dispatchStandalone(occasion, event, ids[0] ?? '');
-  if (flag === '--cleanup') return dispatchCleanup(occasion, ids);
-  return dispatchEvent(occasion, event, flag === '--anchor' ? 'anchor' : 'entry');
+async function main(): Promise<void> {
+  const answer = await dispatch({
+    ...processEnvironment(),
+    argv: process.argv.slice(2),
+    stdin: await readStdin(),
+    signal,
+  });
+  await writeAll(1, answer.stdout ?? '');
+  await writeAll(2, answer.stderr ?? '');
+  process.exit(answer.code ?? 0);
 }
 
-void answer(process.argv.slice(2))
-  .catch((error): Answer => ({ stderr: `hookctl: ${describeError(error)}\n`, code: 1 }))
-  .then(({ stdout = '', stderr = '', code = 0 }) => {
-    writeAll(1, stdout);
-    writeAll(2, stderr);
-    process.exit(code);
-  });
+void main();

@@ -4,20 +4,20 @@ import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
-import type { Occasion } from './occasion.js';
+import type { HookCall } from './hook-call.js';
 
 const SEPARATOR = '\n\n';
 
 /** Keeps whole pieces of context while they fit, and moves the rest to a file that the model is told about. */
-function fitContext(verdict: Verdict, { protocol, folder, event }: Occasion): Verdict {
+function fitContext(verdict: Verdict, { runtime, sessionDir, event }: HookCall): Verdict {
   const pieces = verdict.contexts ?? [];
-  if (!rulesOf(event).context || pieces.join(SEPARATOR).length <= protocol.contextLimit) return verdict;
-  const file = join(folder, `context-${shortHash(pieces.join(SEPARATOR))}.md`);
+  if (!rulesOf(event).context || pieces.join(SEPARATOR).length <= runtime.contextLimit) return verdict;
+  const file = join(sessionDir, `context-${shortHash(pieces.join(SEPARATOR))}.md`);
   const pointer = `The hooks gave more context than fits here. Read the rest now, in ${file}`;
   const inline: string[] = [];
   const overflow: string[] = [];
   for (const piece of pieces) {
-    const fits = [...inline, piece, pointer].join(SEPARATOR).length <= protocol.contextLimit;
+    const fits = [...inline, piece, pointer].join(SEPARATOR).length <= runtime.contextLimit;
     (fits ? inline : overflow).push(piece);
   }
   try {
@@ -32,10 +32,10 @@ function fitContext(verdict: Verdict, { protocol, folder, event }: Occasion): Ve
 }
 
 /** The one reply that the client gets for a chain's verdicts, or ''. */
-export function composeReply(occasion: Occasion, verdicts: readonly Verdict[]): string {
-  const { event, protocol, payload, sender } = occasion;
+export function composeReply(call: HookCall, verdicts: readonly Verdict[]): string {
+  const { event, runtime, payload, sender } = call;
   const verdict = mergeVerdicts(verdicts);
   // Another program may lack stop_hook_active and a cap on blocks, and would then loop for ever.
   const mayLoop = sender === 'foreign' && rulesOf(event).loops;
-  return protocol.reply(event, mayLoop ? { messages: verdict.messages } : fitContext(verdict, occasion), payload);
+  return runtime.reply(event, mayLoop ? { messages: verdict.messages } : fitContext(verdict, call), payload);
 }

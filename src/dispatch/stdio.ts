@@ -1,36 +1,37 @@
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
-import { sleepSync } from '../support/deadline.js';
+import { sleep } from '../support/deadline.js';
 import { errorCode } from '../support/errors.js';
+import { isLinux } from '../support/system.js';
 
 // Plain descriptors: touching process.stdin or process.stdout would load Node's streams and sockets.
 
 /** A descriptor that the client made non-blocking says EAGAIN until it is ready. */
-function whenReady(work: () => number): number {
+async function whenReady(work: () => number): Promise<number> {
   for (;;) {
     try {
       return work();
     } catch (error) {
       if (errorCode(error) !== 'EAGAIN') return 0;
-      sleepSync(1);
+      await sleep(1);
     }
   }
 }
 
-export function readStdin(): Buffer {
+export async function readStdin(): Promise<Buffer> {
   let bytes = Buffer.allocUnsafe(64 * 1024);
   let size = 0;
   for (;;) {
     if (size === bytes.length) bytes = Buffer.concat([bytes], size * 4);
-    const got = whenReady(() => readSync(0, bytes, size, bytes.length - size, null));
+    const got = await whenReady(() => readSync(0, bytes, size, bytes.length - size, null));
     if (got === 0) return bytes.subarray(0, size);
     size += got;
   }
 }
 
-export function writeAll(descriptor: 1 | 2, content: string | Buffer): void {
+export async function writeAll(descriptor: 1 | 2, content: string | Buffer): Promise<void> {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   for (let offset = 0; offset < bytes.length; ) {
-    const written = whenReady(() => writeSync(descriptor, bytes, offset));
+    const written = await whenReady(() => writeSync(descriptor, bytes, offset));
     if (written === 0) return;
     offset += written;
   }
@@ -44,7 +45,7 @@ const MEMORY_FILE_LIMIT = 256 * 1024;
  * Undefined where there can be none, and for large input, which a pipe need not copy.
  */
 export function memoryFile(content: string | Buffer): number | undefined {
-  if (process.platform !== 'linux' || content.length > MEMORY_FILE_LIMIT) return undefined;
+  if (!isLinux || content.length > MEMORY_FILE_LIMIT) return undefined;
   const bytes = Buffer.from(content);
   let file: number | undefined;
   try {

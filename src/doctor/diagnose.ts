@@ -1,3 +1,4 @@
+import { gatherEvidence, recordCounts } from '../evidence/counts.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { clientFindings, outrankedPins } from './checks/clients.js';
@@ -18,7 +19,6 @@ import { failingHooks, missingOutput, slowChains } from './checks/runs.js';
 import { brokenCode, relativeLoads } from './checks/syntax.js';
 import { badTimeouts } from './checks/timeouts.js';
 import { unregisteredScripts } from './checks/unregistered.js';
-import { gatherEvidence, recordCounts } from './counts.js';
 import type { Finding } from './finding.js';
 import { type Checks, runChecks } from './run-checks.js';
 import { declaredHooks, takeSurvey } from './survey.js';

@@ -1,16 +1,16 @@
 import { readFileSync, type Stats } from 'node:fs';
-import type { ConfigFile } from '../clients/client.js';
-import type { Loaded, Reader } from '../clients/probe.js';
+import type { ConfigFile } from '../clients/types/config.js';
+import type { FileReader, ParsedFile } from '../clients/types/diagnostics.js';
 import { jsonLines } from '../formats/json.js';
+import type { LiveData } from '../formats/live-file.js';
+import { readLive, readLiveOnce } from '../formats/live-file.js';
 import { readBytes } from '../formats/read.js';
-import { realFolder } from '../store/scope.js';
 import { describeError, isExpected, type UserError } from '../support/errors.js';
-import { listFolder, statOf } from '../support/files.js';
+import { listFolder, realPath, statOf } from '../support/files.js';
 import { type Json, tryParseJson } from '../support/json.js';
 import { isInside } from '../support/paths.js';
-import { readLive } from '../sync/live.js';
 
-export interface LoadedFile extends Loaded {
+export interface LoadedFile extends ParsedFile {
   /** Empty when the file is missing. */
   text: string;
   error?: UserError;
@@ -20,7 +20,7 @@ export interface LoadedFile extends Loaded {
 export const isOffLimits = (path: string) => isInside('/etc', path);
 
 /** Doctor's one way to files. It reads each once, and remembers what it looked at and what it could not. */
-export class Disk implements Reader {
+export class Disk implements FileReader {
   readonly watched = new Set<string>();
   /** Why, by path. */
   readonly unread = new Map<string, string>();
@@ -29,7 +29,7 @@ export class Disk implements Reader {
   private readonly loaded = new Map<string, LoadedFile>();
 
   private attempt<T>(path: string, read: () => T, watch = true): T | undefined {
-    if (isOffLimits(path) || isOffLimits(realFolder(path))) return undefined;
+    if (isOffLimits(path) || isOffLimits(realPath(path))) return undefined;
     if (watch) this.watched.add(path);
     try {
       return read();
@@ -77,12 +77,28 @@ export class Disk implements Reader {
     return this.peeked.get(path);
   }
 
-  load({ path, format }: ConfigFile): LoadedFile {
-    const known = this.loaded.get(path);
-    if (known) return known;
-    const live = this.attempt(path, () => readLive(path, format));
+  /** Reads a file that a client may be writing just now, and waits for such a write to end. `load` then has it. */
+  async preload(file: ConfigFile): Promise<void> {
+    const reading = this.attempt(file.path, () => readLive(file.path, file.format));
+    // `load` meets the same error, and notes it.
+    const live = await reading?.catch(() => undefined);
+    if (live) this.remember(file, live);
+  }
+
+  load(file: ConfigFile): LoadedFile {
+    const { path, format } = file;
+    return (
+      this.loaded.get(path) ??
+      this.remember(
+        file,
+        this.attempt(path, () => readLiveOnce(path, format)),
+      )
+    );
+  }
+
+  private remember({ path, format }: ConfigFile, live: LiveData | undefined): LoadedFile {
     const text = live?.state === 'sound' ? live.text : (live?.bytes?.toString() ?? '');
-    let lines: Loaded['line'] | undefined;
+    let lines: ParsedFile['line'] | undefined;
     const file: LoadedFile = {
       text,
       value: live?.state === 'sound' ? live.value : undefined,

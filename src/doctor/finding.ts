@@ -1,4 +1,4 @@
-import type { ClientFinding } from '../clients/probe.js';
+import type { ClientFinding } from '../clients/types/diagnostics.js';
 import type { JsonObject } from '../support/json.js';
 import { maskText } from '../support/secrets.js';
 import { oneLine } from '../support/text.js';

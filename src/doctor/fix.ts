@@ -1,9 +1,10 @@
 import { FORMATS } from '../formats/format.js';
-import { decode, encode, readBytes } from '../formats/read.js';
+import { editText, readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import type { Backup } from '../store/backups.js';
+import { withScopeLock } from '../store/lock.js';
 import { statOf } from '../support/files.js';
-import { type FileWrite, withScopeLock, writeOrThrow } from '../sync/write.js';
+import { type FileWrite, writeOrThrow } from '../sync/write/write.js';
 import type { Finding, Repair } from './finding.js';
 
 function edited(text: string, repair: Repair): string {
@@ -19,15 +20,17 @@ function planWrite(path: string, repairs: readonly Repair[]): FileWrite[] {
   if (!before) return [];
   const { mode = 0o644 } = statOf(path) ?? {};
   const edits = repairs.filter(({ kind }) => kind !== 'executable');
-  const decoded = edits.length > 0 ? decode(before, path) : undefined;
-  const after = decoded ? encode(edits.reduce(edited, decoded.text), decoded.encoding) : before;
+  const after = edits.length > 0 ? editText(before, path, (text) => edits.reduce(edited, text)) : before;
   // Whoever may read the script may run it.
   const wanted = edits.length < repairs.length ? mode | ((mode & 0o444) >> 2) : mode;
   return after.equals(before) && wanted === mode ? [] : [{ path, before, after, mode: wanted, changes: [] }];
 }
 
 /** Makes the findings' repairs, after one backup of every file that they touch. */
-export function makeRepairs(scope: Scope, findings: readonly Finding[]): { made: Repair[]; backup?: Backup } {
+export async function makeRepairs(
+  scope: Scope,
+  findings: readonly Finding[],
+): Promise<{ made: Repair[]; backup?: Backup }> {
   const repairs = findings.flatMap(({ repair }) => repair ?? []);
   if (repairs.length === 0) return { made: [] };
   return withScopeLock(scope, () => {

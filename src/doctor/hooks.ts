@@ -1,22 +1,24 @@
 import { basename } from 'node:path';
-import { CLIENTS } from '../clients/index.js';
-import type { Handler, Source } from '../clients/probe.js';
-import { PROBES } from '../clients/probes.js';
-import { PROTOCOLS } from '../clients/protocols.js';
-import { callsHookctl, entryKey, type PlacedRegistration, readRegistrations } from '../clients/registry.js';
-import { anchoredArguments, anchoredCommand } from '../model/command.js';
-import { allSteps, type ClientId, type Scope, type Step } from '../model/plan.js';
+import { canonicalEvents } from '../clients/canonical/events.js';
+import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
+import { RUNTIMES } from '../clients/runtimes.js';
+import type { Handler, HookSource } from '../clients/types/diagnostics.js';
+import type { ClientId } from '../model/clients.js';
+import { resolvedArguments, resolvedCommand } from '../model/command.js';
+import { allSteps, type Scope, type Step } from '../model/plan.js';
+import type { PlacedRegistration } from '../model/registration.js';
+import { callsHookctl, entryKey } from '../model/registration.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
 import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
-import { nameHook } from '../sync/hook-names.js';
+import { nameHook } from '../sync/compare/hook-names.js';
 import type { LoadedFile } from './disk.js';
 import { brief } from './finding.js';
 import { asCommand, innerCommand, type Launch, launchesOf } from './launches.js';
 
-export type ClientFile = Source & LoadedFile & { client: ClientId };
+export type ClientFile = HookSource & LoadedFile & { client: ClientId };
 
 export interface HookCommand {
   /** Shell code. An argument list is given as the code that means the same. */
@@ -30,14 +32,14 @@ export interface HookCommand {
 }
 
 /** One hook on one event, whether a baseline declares it or a client's file registers it. */
-export interface Hook extends Handler {
+export interface FoundHook extends Handler {
   id: string;
   /** For the start of a sentence. */
   name: string;
   client: ClientId;
   scope: Scope['kind'];
   /** It speaks another protocol than Claude Code's. */
-  native: boolean;
+  usesDialect: boolean;
   failClosed: boolean;
   /** Only where one is written. */
   timeoutMs?: number;
@@ -64,7 +66,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     ['HOME', homeFolder()],
     ['PWD', '.'],
     ['CLAUDE_PROJECT_DIR', project],
-    [PROBES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
+    [RUNTIMES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
     ['CLAUDE_PLUGIN_ROOT', pluginRoot],
   ]);
   const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
@@ -75,15 +77,15 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 
-export function baselineHooks(plan: Plan, around: Surroundings): Hook[] {
+export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
-  return allSteps(plan.chains).map(({ client, event, step }): Hook => {
+  return allSteps(plan.chains).map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
     const run =
-      (action.kind === 'shell' && anchoredCommand(action, context)) ||
-      (action.kind === 'exec' && anchoredArguments(action, context));
+      (action.kind === 'shell' && resolvedCommand(action, context)) ||
+      (action.kind === 'exec' && resolvedArguments(action, context));
     const keyPath = (key?: string): KeyPath => (key ? [BASELINE_KEYS[key] ?? 'standalone', key] : []);
     return {
       id,
@@ -94,7 +96,7 @@ export function baselineHooks(plan: Plan, around: Surroundings): Hook[] {
       fields: standalone,
       inPlugin: false,
       scope: scope.kind,
-      native: Boolean(step.native),
+      usesDialect: Boolean(step.usesDialect),
       failClosed: step.failClosed,
       timeoutMs: spec.timeout === undefined ? undefined : step.timeoutMs,
       command: run ? readCommand(run, around, client) : undefined,
@@ -104,11 +106,11 @@ export function baselineHooks(plan: Plan, around: Surroundings): Hook[] {
   });
 }
 
-function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surroundings): Hook {
+function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surroundings): FoundHook {
   const { client, plugin } = source;
-  const { handler, path, matcher, groupFields } = entry;
+  const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
-  const events = Object.entries(CLIENTS[client].events);
+  const { events, hookFile } = CLIENTS[client];
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
   const command = isCommand ? readCommand(run as string | string[], around, client, plugin?.root) : undefined;
@@ -119,42 +121,39 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
     id: nameHook(entry, new Set()),
     name: `The ${entry.event} hook ${label}${plugin ? ` of the plugin ${plugin.name}` : ''}`,
     client,
-    event: events.find(([, own]) => own === entry.event)?.[0] ?? entry.event,
+    event: canonicalEvents(events, entry.event)[0],
     matcher,
     fields: handler,
     groupFields,
     inPlugin: Boolean(plugin),
     scope: source.scope,
-    native: Boolean(PROTOCOLS[client].native),
+    usesDialect: !RUNTIMES[client].speaksCanonical,
     failClosed: handler.onFailure === 'block',
-    timeoutMs: typeof timeout === 'number' ? timeout * PROBES[client].timeoutUnitMs : undefined,
+    timeoutMs: typeof timeout === 'number' ? timeout * DIAGNOSTICS[client].timeoutUnitMs : undefined,
     command,
     origin: { entry, source },
-    place(key) {
-      const onGroup =
-        key !== undefined && handler[key] === undefined && (key === 'matcher' || key in (groupFields ?? {}));
-      return { file: source.path, line: source.line([...(onGroup ? path.slice(0, 3) : path), key ?? '']) };
-    },
+    place: (key) => ({ file: source.path, line: source.line(hookFile.fieldPath(entry, key ?? '')) }),
   };
 }
 
 /** The hooks of a client's file, without hookctl's own entries and those that the client drops. */
-export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Surroundings): Hook[] {
+export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Surroundings): FoundHook[] {
   const { value, client, path } = source;
   if (!value) return [];
   const desired = plans.flatMap(({ files }) => files).filter((file) => file.path === path);
   const written = new Set(desired.flatMap((file) => (file.kind === 'data' && file.entries?.map(entryKey)) || []));
   const dropped = CLIENTS[client].faults(value, path).map(({ remove }) => remove);
-  return readRegistrations(value)
+  return CLIENTS[client].hookFile
+    .read(value)
     .filter((entry) => !callsHookctl(entry) && !written.has(entryKey(entry)))
     .filter((entry) => !dropped.some((prefix) => startsWithPath(entry.path, prefix)))
     .map((entry) => entryHook(entry, source, around));
 }
 
 /** The fields that tie a finding to a hook, and to the line of one of its keys. */
-export function about(hook: Hook, key?: string): { hook: string; file: string; line?: number } {
+export function about(hook: FoundHook, key?: string): { hook: string; file: string; line?: number } {
   const { file, line } = hook.place(key);
   return { hook: hook.id, file, line };
 }
 
-export const stepOf = ({ origin }: Hook): Step | undefined => ('step' in origin ? origin.step : undefined);
+export const stepOf = ({ origin }: FoundHook): Step | undefined => ('step' in origin ? origin.step : undefined);

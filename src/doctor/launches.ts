@@ -3,6 +3,7 @@ import { PROJECT_PLACEHOLDER } from '../model/command.js';
 import { scriptPositions } from '../shell/scripts.js';
 import { type Call, type Trace, traceShell } from '../shell/trace.js';
 import { isKnown, UNKNOWN, type Variables } from '../shell/values.js';
+import { programPosition } from '../shell/wrappers.js';
 import { shellQuote } from '../support/text.js';
 
 /** A file that a command or a shell script would run. */
@@ -20,7 +21,6 @@ export interface Launch {
   optional: boolean;
 }
 
-const WRAPPER = /^(env|exec|command|nice|nohup|time|timeout)$/;
 const SHELL = /^(sh|bash|dash|zsh)$/;
 const FILE_TEST = /(\[|\btest)\s+(!\s+)?-[efxrsd]\s|command -v|\b(which|type|hash)\s/;
 
@@ -55,9 +55,8 @@ function isGuarded(call: Call, { calls }: Trace): boolean {
 }
 
 function interpreterOf(values: readonly string[], index: number): string | undefined {
-  const before = values.slice(0, index).filter((value) => !/^(-|\w+=|[\d.]+[smh]?$)/.test(value));
-  const programs = before.filter((value) => !WRAPPER.test(basename(value)));
-  return programs[0];
+  const position = programPosition(values, { throughRunners: false });
+  return position < index ? values[position] : undefined;
 }
 
 /** `base` is what relative paths count from, where that is known. */

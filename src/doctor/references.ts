@@ -1,5 +1,5 @@
 import { basename, dirname, extname, join, relative } from 'node:path';
-import { realFolder } from '../store/scope.js';
+import { realPath } from '../support/files.js';
 import { homeFolder } from '../support/paths.js';
 import type { Disk } from './disk.js';
 import type { Survey } from './survey.js';
@@ -77,8 +77,8 @@ export function reachedScripts({ hooks, disk, project }: Survey, scripts: readon
     commands.some(({ code }) => code.includes(`${basename(dirname(path))}/*`));
   // A dotfiles repository has, under its own root, the scripts that it runs from the home folder.
   const atHome = project ? launched.map((path) => join(project, relative(homeFolder(), path))) : [];
-  const real = new Set([...launched.map(realFolder), ...atHome]);
-  const reached = new Set([...launched, ...scripts.filter((path) => real.has(realFolder(path)) || isGiven(path))]);
+  const real = new Set([...launched.map(realPath), ...atHome]);
+  const reached = new Set([...launched, ...scripts.filter((path) => real.has(realPath(path)) || isGiven(path))]);
   let waiting = scripts.filter((path) => !reached.has(path));
   for (const from of reached) {
     if (waiting.length === 0) break;

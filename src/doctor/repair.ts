@@ -1,5 +1,5 @@
 import type { Scope } from '../model/plan.js';
-import { realFolder } from '../store/scope.js';
+import { realPath } from '../support/files.js';
 import { type Json, type JsonObject, type KeyPath, sameValue, valueAt } from '../support/json.js';
 import { homeFolder, isInside } from '../support/paths.js';
 import { duplicateKeys } from './duplicate-keys.js';
@@ -8,7 +8,7 @@ import type { ClientFile } from './hooks.js';
 
 /** A project's doctor changes nothing outside the project, not even through a link. */
 export function isWithinReach(scope: Scope, { file }: Repair): boolean {
-  return isInside(scope.kind === 'user' ? realFolder(homeFolder()) : scope.root, realFolder(file));
+  return isInside(scope.kind === 'user' ? realPath(homeFolder()) : scope.root, realPath(file));
 }
 
 /** Sets one value of a client's file. Not in a plugin, and not where rewriting could drop a duplicate key. */

@@ -1,7 +1,7 @@
+import type { Evidence } from '../evidence/counts.js';
 import { describeError, isExpected } from '../support/errors.js';
 import { expandPath, isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
-import type { Evidence } from './counts.js';
 import type { Finding } from './finding.js';
 import { isWithinReach } from './repair.js';
 import type { Survey } from './survey.js';

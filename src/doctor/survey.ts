@@ -1,12 +1,13 @@
 import { findBaseline } from '../baseline/find.js';
-import { PROBES } from '../clients/probes.js';
-import { CLIENT_IDS, type Scope } from '../model/plan.js';
+import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
+import { CLIENT_IDS } from '../model/clients.js';
+import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
-import { userScope } from '../store/scope.js';
+import { scopesOf, userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
-import { isObject } from '../support/json.js';
+import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
-import { baselineHooks, type ClientFile, fileHooks, type Hook, type Surroundings } from './hooks.js';
+import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
 
 /** Everything that bears on the hooks of one scope, read once for all the checks. */
 export interface Survey extends Surroundings {
@@ -18,7 +19,7 @@ export interface Survey extends Surroundings {
   plans: Plan[];
   broken: { scope: Scope; error: Error }[];
   files: ClientFile[];
-  hooks: Hook[];
+  hooks: FoundHook[];
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
@@ -40,8 +41,12 @@ export async function takeSurvey(scope: Scope, compiled?: Plan): Promise<Survey>
   const plans = [plan, scope.kind === 'project' ? await tryPlan(userScope()) : undefined].flatMap((each) => each ?? []);
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 
+  const configFiles = scopesOf(scope).flatMap((each) =>
+    Object.values(CLIENTS).flatMap((client) => Object.values(client.files(each))),
+  );
+  await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
   const files = CLIENT_IDS.flatMap((client) =>
-    PROBES[client].sources(scope, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
+    DIAGNOSTICS[client].sources(scope, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
   ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
   const around: Surroundings = {
     project: scope.kind === 'project' ? scope.root : undefined,
@@ -55,6 +60,6 @@ export async function takeSurvey(scope: Scope, compiled?: Plan): Promise<Survey>
 }
 
 /** The hooks that the scope's own baseline declares. */
-export function declaredHooks({ hooks, plan }: Survey): Hook[] {
+export function declaredHooks({ hooks, plan }: Survey): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
 }

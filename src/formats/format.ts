@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import type { FormatName } from '../model/desired.js';
 import type { JsonObject } from '../support/json.js';
 import { jsoncFormat, jsonFormat } from './json.js';
 import { tomlFormat } from './toml.js';
@@ -10,8 +11,7 @@ export interface Format {
   patch(text: string, value: JsonObject): string;
 }
 
-export const FORMATS = { json: jsonFormat, jsonc: jsoncFormat, toml: tomlFormat } satisfies Record<string, Format>;
-export type FormatName = keyof typeof FORMATS;
+export const FORMATS: Record<FormatName, Format> = { json: jsonFormat, jsonc: jsoncFormat, toml: tomlFormat };
 
 /** For a file that no client describes. Many a `.json` has comments, and its own reader judges those. */
 export function formatByName(file: string): FormatName | undefined {

@@ -5,7 +5,7 @@ import { newlineOf } from './read.js';
 
 // jsonc-parser's own edits reformat neighbouring properties, and move or drop their comments.
 
-interface Style extends Layout {
+interface JsonStyle extends Layout {
   place?: Placement;
 }
 
@@ -17,14 +17,14 @@ interface Spot {
 
 const TRIVIA = /\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|\r?\n|[\s\S]/g;
 const spanOf = (node: Node) => ({ start: node.offset, end: node.offset + node.length });
-const sourceOf = (node: Node, { text }: Style) => text.slice(node.offset, node.offset + node.length);
+const sourceOf = (node: Node, { text }: JsonStyle) => text.slice(node.offset, node.offset + node.length);
 
-function print(value: Json, indent: string | undefined, { unit, newline }: Style): string {
+function print(value: Json, indent: string | undefined, { unit, newline }: JsonStyle): string {
   if (indent === undefined) return JSON.stringify(value);
   return JSON.stringify(value, null, unit).replaceAll('\n', newline + indent);
 }
 
-function objectSlots(properties: Node[], value: JsonObject, { path, indent }: Spot, style: Style): Slot[] {
+function objectSlots(properties: Node[], value: JsonObject, { path, indent }: Spot, style: JsonStyle): Slot[] {
   const keys: string[] = properties.map((property) => property.children?.[0]?.value);
   // Of duplicate keys, the last one counts. The others stay as they are.
   const last = new Map(keys.map((key, index) => [key, index]));
@@ -45,7 +45,7 @@ function objectSlots(properties: Node[], value: JsonObject, { path, indent }: Sp
   );
 }
 
-function arraySlots(items: Node[], value: Json[], { path, indent }: Spot, style: Style): Slot[] {
+function arraySlots(items: Node[], value: Json[], { path, indent }: Spot, style: JsonStyle): Slot[] {
   return matchItems(items.map(getNodeValue), value).map((old, index) => {
     const [node, item] = [old === undefined ? undefined : items[old], value[index] ?? null];
     return {
@@ -55,7 +55,7 @@ function arraySlots(items: Node[], value: Json[], { path, indent }: Spot, style:
   });
 }
 
-function patchNode(node: Node, value: Json, { path, indent }: Spot, style: Style): string {
+function patchNode(node: Node, value: Json, { path, indent }: Spot, style: JsonStyle): string {
   if (sameValue(getNodeValue(node), value)) return sourceOf(node, style);
   const children = node.children ?? [];
   const join = (fill: (spot: Spot) => Slot[]) =>

@@ -24,6 +24,7 @@ function explain(text: string, { error, offset }: ParseError): string {
   const here = text[offset] ?? '';
   if (/[}\]]/.test(here) && /,\s*$/.test(stripComments(text.slice(0, offset))))
     return 'remove the trailing comma before this';
+  if (text.includes('\0')) return 'the file has NUL characters, as UTF-16 text does. Save it as UTF-8';
   if (/[“”‘’']/.test(here)) return `${here} is not a JSON quote. Use a straight "`;
   if (/[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/.test(here)) return 'this is a special space. Use a plain one';
   if (text[offset - 1] === '"' && printParseErrorCode(error) === 'InvalidSymbol') return CAUSES.CommaExpected ?? '';

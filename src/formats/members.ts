@@ -54,6 +54,8 @@ export interface Slot {
 
 const hasComment = (trivia: string) => trivia.trim() !== '';
 
+const startsLine = (trivia: string) => /^\r?\n/.test(trivia);
+
 function indentAt(offset: number, text: string): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
 }
@@ -93,18 +95,24 @@ export function rejoin(
 
   const freshLead = inline ? ' ' : newline + indent;
   const memberAt = (index: number) => members[slots[index]?.old ?? -1];
+  const lineBreak = newline + (indent ?? outer + unit);
+  const firstLead = members[0]?.lead ?? '';
+
   function gapBefore(index: number): string {
     const [previous, member] = [memberAt(index - 1), memberAt(index)];
+    const wereNeighbours = slots[index - 1]?.old === Number(slots[index]?.old) - 1;
     // Between two old neighbours nothing moves, not even the comma.
-    if (previous && member && slots[index - 1]?.old === Number(slots[index]?.old) - 1)
-      return text.slice(previous.end, member.start);
-    const moved = !member || (inline && member === members[0] && !hasComment(member.lead));
-    const lead = moved ? freshLead : member.lead;
-    if (index === 0) return inline && !hasComment(lead + members[0]?.lead) ? (members[0]?.lead ?? '') : lead;
+    if (previous && member && wereNeighbours) return text.slice(previous.end, member.start);
+    // On one line, the space before the first member belongs to the bracket, and does not move with it.
+    const keepsLead = member && !(inline && member === members[0] && !hasComment(member.lead));
+    const lead = keepsLead ? member.lead : freshLead;
+    if (index === 0) return inline && !hasComment(lead + firstLead) ? firstLead : lead;
     const trail = previous?.trail ?? '';
     // Whatever stayed on a comment's line would become part of the comment.
-    return `,${trail}${hasComment(trail) && !/^\r?\n/.test(lead) ? newline + (indent ?? outer + unit) : ''}${lead}`;
+    const needsBreak = hasComment(trail) && !startsLine(lead);
+    return `,${trail}${needsBreak ? lineBreak : ''}${lead}`;
   }
+
   const lastTrail = memberAt(slots.length - 1)?.trail ?? '';
   const afterComment = hasComment(lastTrail);
   const parts = [
@@ -112,7 +120,7 @@ export function rejoin(
     endsInComma && slots.length > 0 ? ',' : '',
     lastTrail,
   ];
-  const ownLineOf = (comment: string) => `${newline}${indent ?? outer + unit}${comment.trim()}`;
+  const ownLineOf = (comment: string) => lineBreak + comment.trim();
   // A comment outlives the member that it stood beside.
   const used = new Set(slots.map(({ old }) => old));
   const orphans = members
@@ -120,8 +128,9 @@ export function rejoin(
     .filter(hasComment)
     .map(ownLineOf);
   const inside = parts.join('') + orphans.join('');
-  const needsBreak = (members.length === 0 || orphans.length > 0 || afterComment) && !/^\r?\n/.test(closing);
-  const ending = needsBreak ? `${hasComment(closing) ? ownLineOf(closing) : ''}${newline}${outer}` : closing;
+  const closesOnOwnLine = members.length === 0 || orphans.length > 0 || afterComment;
+  const closingComment = hasComment(closing) ? ownLineOf(closing) : '';
+  const ending = closesOnOwnLine && !startsLine(closing) ? closingComment + newline + outer : closing;
   const [open, close] = [text[container.start], text[container.end - 1]];
   return hasComment(inside + closing) ? `${open}${inside}${ending}${close}` : `${open}${close}`;
 }

@@ -1,17 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, UserError } from '../support/errors.js';
 import { lineAndColumn } from '../support/text.js';
 
-export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
-
-export interface Decoded {
-  /** Without a byte order mark. Line ends are as in the file. */
-  text: string;
-  encoding: Encoding;
-}
-
 const FILE_LIMIT = 4 * 1024 * 1024;
-const BOM = '\ufeff';
 
 /** A user's file as bytes, or undefined when it is not there. */
 export function readBytes(file: string): Buffer | undefined {
@@ -27,33 +19,31 @@ export function readBytes(file: string): Buffer | undefined {
   }
 }
 
-function encodingOf([first, second, third]: Buffer): Encoding {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return first === 0xef && second === 0xbb && third === 0xbf ? 'utf-8-bom' : 'utf-8';
-}
-
-/** Decodes UTF-8 and UTF-16. Any other encoding is refused, since a guess would garble the text. */
-export function decode(bytes: Buffer, file: string): Decoded {
-  const encoding = encodingOf(bytes);
-  const label = encoding === 'utf-8-bom' ? 'utf-8' : encoding;
+/** The text of a file, without its byte order mark. With no mark it must be UTF-8, since a guess would garble it. */
+export function decode(bytes: Buffer, file: string): string {
   try {
-    return { text: new TextDecoder(label, { fatal: true }).decode(bytes), encoding };
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
-    const lossy = new TextDecoder(label).decode(bytes);
+    const lossy = bytes.toString();
     const place = { file, ...lineAndColumn(lossy, lossy.indexOf('\ufffd')) };
     throw new UserError('this is not UTF-8 text. Save the file as UTF-8.', place);
   }
 }
 
-export function encode(text: string, encoding: Encoding): Buffer {
-  if (encoding === 'utf-8') return Buffer.from(text);
-  if (encoding === 'utf-8-bom') return Buffer.from(BOM + text);
-  const bytes = Buffer.from(BOM + text, 'utf16le');
-  return encoding === 'utf-16le' ? bytes : bytes.swap16();
+/** New content for a file, with the encoding and byte order mark of its old content. */
+export function encodeLike(old: Buffer | undefined, text: string): Buffer {
+  const marked = old && getBOMEncoding(old);
+  if (!marked) return Buffer.from(text);
+  const bytes = Buffer.from(`\ufeff${text}`, marked === 'utf-8' ? 'utf8' : 'utf16le');
+  return marked === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
-export function readText(file: string): Decoded | undefined {
+/** A file's content with its text changed. A file that does not exist counts as empty. */
+export function editText(old: Buffer | undefined, file: string, change: (text: string) => string): Buffer {
+  return encodeLike(old, change(old ? decode(old, file) : ''));
+}
+
+export function readText(file: string): string | undefined {
   const bytes = readBytes(file);
   return bytes && decode(bytes, file);
 }

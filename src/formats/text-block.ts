@@ -30,9 +30,9 @@ function split(text: string, file: string) {
   const markers = [...text.matchAll(MARKER)];
   const [begin, end] = markers;
   if (!begin) return undefined;
-  const stray = markers.find((marker, index) => marker[1] !== ['begin', 'end'][index]) ?? (end ? undefined : begin);
-  if (stray || !end) {
-    const { line } = lineAndColumn(text, (stray ?? begin).index);
+  const misplaced = markers.find((marker, index) => marker[1] !== ['begin', 'end'][index]) ?? (end ? undefined : begin);
+  if (misplaced || !end) {
+    const { line } = lineAndColumn(text, (misplaced ?? begin).index);
     throw new UserError('the file needs one hookctl:begin and then one hookctl:end, so it is left alone. Mend them.', {
       file,
       line,

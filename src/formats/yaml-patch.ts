@@ -20,7 +20,7 @@ import { LINE_WIDTH, printBlock, printInline, printItem, printPair } from './yam
 // The yaml package keeps comments when it prints a document, but respaces and reindents every line.
 // So it is used only to find things, and the text is spliced.
 
-interface Style extends Layout {
+interface YamlStyle extends Layout {
   place?: Placement;
 }
 
@@ -39,13 +39,13 @@ function within({ path, old, value }: Edit, key: string | number, oldKey = key):
 }
 
 /** A map's keys after the edit. A value that came through `<<` is overridden by a key of its own. */
-function keysAfter(pairs: Map<string, unknown>, { path, old, value }: Edit<JsonObject>, style: Style): string[] {
+function keysAfter(pairs: Map<string, unknown>, { path, old, value }: Edit<JsonObject>, style: YamlStyle): string[] {
   const kept = [...pairs.keys()].filter((key) => Object.hasOwn(value, key) || !Object.hasOwn(old, key));
   const added = Object.keys(value).filter((key) => !pairs.has(key) && !sameValue(valueAt(old, [key]), value[key]));
   return arrangeKeys(kept, added, path, style.place);
 }
 
-function flowMapSlots(map: YAMLMap, spans: Span[], edit: Edit<JsonObject>, style: Style): Slot[] {
+function flowMapSlots(map: YAMLMap, spans: Span[], edit: Edit<JsonObject>, style: YamlStyle): Slot[] {
   const indexes = new Map(map.items.map((pair, index) => [keyOf(pair), index]));
   return keysAfter(indexes, edit, style).map((key) => {
     const [old, inner] = [indexes.get(key), within(edit, key)];
@@ -61,7 +61,7 @@ function flowMapSlots(map: YAMLMap, spans: Span[], edit: Edit<JsonObject>, style
   });
 }
 
-function flowListSlots(list: YAMLSeq, spans: Span[], edit: Edit<Json[]>, style: Style): Slot[] {
+function flowListSlots(list: YAMLSeq, spans: Span[], edit: Edit<Json[]>, style: YamlStyle): Slot[] {
   return matchItems(edit.old, edit.value).map((old, index) => {
     const [span, inner] = [spans[old ?? -1], within(edit, index, old)];
     if (span && sameValue(inner.old, inner.value)) return { old, body: style.text.slice(span.start, span.end) };
@@ -70,7 +70,7 @@ function flowListSlots(list: YAMLSeq, spans: Span[], edit: Edit<Json[]>, style: 
 }
 
 /** The new text of a scalar, an alias or a flow collection. */
-function patchInline(node: unknown, edit: Edit, inFlow: boolean, style: Style): string {
+function patchInline(node: unknown, edit: Edit, inFlow: boolean, style: YamlStyle): string {
   const { path, old, value } = edit;
   const join = (collection: YAMLMap | YAMLSeq, fill: (spans: Span[]) => Slot[]) => {
     const tokens = (collection.srcToken as CST.FlowCollection).items;
@@ -87,12 +87,12 @@ function patchInline(node: unknown, edit: Edit, inFlow: boolean, style: Style): 
   return printInline(value, inFlow, quoteOf(node));
 }
 
-const indented = (lines: readonly string[], indent: string, { newline }: Style) =>
+const indented = (lines: readonly string[], indent: string, { newline }: YamlStyle) =>
   lines.map((line) => (line && indent + line) + newline).join('');
-const indentOf = (offset: number, { text }: Style) => ' '.repeat(offset - lineStart(offset, text));
+const indentOf = (offset: number, { text }: YamlStyle) => ' '.repeat(offset - lineStart(offset, text));
 
 /** The start of a member's line, or of the comment lines that stand directly above it. */
-function aboveComments(offset: number, { text }: Style): number {
+function aboveComments(offset: number, { text }: YamlStyle): number {
   let start = lineStart(offset, text);
   const comment = `${' '.repeat(offset - start)}#`;
   while (start > 0 && text.startsWith(comment, lineStart(start - 1, text))) start = lineStart(start - 1, text);
@@ -100,14 +100,14 @@ function aboveComments(offset: number, { text }: Style): number {
 }
 
 /** The start of the line after a member, and after the comments that are indented under it. */
-function belowComments(offset: number, indent: string, { text }: Style): number {
+function belowComments(offset: number, indent: string, { text }: YamlStyle): number {
   const deeper = new RegExp(`(?:${indent} +#.*\\r?\\n)*`, 'y');
   deeper.lastIndex = nextLine(offset, text);
   deeper.test(text);
   return deeper.lastIndex;
 }
 
-function patchBlockList(list: YAMLSeq, edit: Edit<Json[]>, style: Style): Splice {
+function patchBlockList(list: YAMLSeq, edit: Edit<Json[]>, style: YamlStyle): Splice {
   const { text, unit } = style;
   const dashes = dashesOf(list);
   const indent = indentOf(dashes[0] ?? 0, style);
@@ -134,7 +134,7 @@ function patchBlockList(list: YAMLSeq, edit: Edit<Json[]>, style: Style): Splice
   return { start, end: ends.at(-1) ?? start, text: parts.join('') + orphansUpTo(ends.length) };
 }
 
-function patchPair(pair: Pair, edit: Edit, indent: string, style: Style): Splice[] {
+function patchPair(pair: Pair, edit: Edit, indent: string, style: YamlStyle): Splice[] {
   const { path, old, value } = edit;
   const { text, unit } = style;
   const node = pair.value;
@@ -161,7 +161,7 @@ function patchPair(pair: Pair, edit: Edit, indent: string, style: Style): Splice
   ];
 }
 
-function patchBlockMap(map: YAMLMap, edit: Edit<JsonObject>, style: Style): Splice[] {
+function patchBlockMap(map: YAMLMap, edit: Edit<JsonObject>, style: YamlStyle): Splice[] {
   const { text, unit } = style;
   const pairs = new Map(map.items.map((pair) => [keyOf(pair), pair]));
   const last = map.items.at(-1) as Pair;

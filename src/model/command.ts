@@ -3,10 +3,10 @@ import { expandPath, type PathContext } from '../support/paths.js';
 import { shellQuote } from '../support/text.js';
 import type { CommandAction } from './plan.js';
 
-type Surroundings = Omit<PathContext, 'base'>;
+type ScriptContext = Omit<PathContext, 'base'>;
 
 /** The action's script words that name a file, last first, so that replacing one does not move the next. */
-function foundScripts(action: CommandAction, surroundings: Surroundings) {
+function foundScripts(action: CommandAction, surroundings: ScriptContext) {
   return action.scripts
     .map((word) => ({ ...word, file: expandPath(word.path, { ...surroundings, base: action.base }) }))
     .filter(({ file }) => isFile(file))
@@ -14,9 +14,9 @@ function foundScripts(action: CommandAction, surroundings: Surroundings) {
 }
 
 /** A shell command with its scripts anchored, so that it works from any folder. */
-export function anchoredCommand(
+export function resolvedCommand(
   action: Extract<CommandAction, { kind: 'shell' }>,
-  surroundings: Surroundings,
+  surroundings: ScriptContext,
   spell: (file: string) => string = shellQuote,
 ): string {
   return foundScripts(action, surroundings).reduce(
@@ -26,9 +26,9 @@ export function anchoredCommand(
 }
 
 /** An argument list with its scripts anchored. `${CLAUDE_PROJECT_DIR}` is still in it. */
-export function anchoredArguments(
+export function resolvedArguments(
   action: Extract<CommandAction, { kind: 'exec' }>,
-  surroundings: Surroundings,
+  surroundings: ScriptContext,
   spell: (file: string) => string = String,
 ): string[] {
   return foundScripts(action, surroundings).reduce(

@@ -22,7 +22,7 @@ const TOOL = { matchField: 'tool_name' } as const;
 const COMPACTION = { matchField: 'trigger', values: ['manual', 'auto'], plain: 'text' } as const;
 
 /** In the order of a session, from start to end. */
-const EVENTS: Readonly<Record<string, EventRules>> = {
+const EVENTS = {
   Setup: { matchField: 'trigger', values: ['init', 'maintenance'], plain: 'context', context: true },
   SessionStart: {
     matchField: 'source',
@@ -67,21 +67,41 @@ const EVENTS: Readonly<Record<string, EventRules>> = {
   Stop: { context: true, blocks: true, loops: true },
   StopFailure: { matchField: 'error' },
   SessionEnd: { matchField: 'reason', timeoutSeconds: 1.5 },
-};
+} satisfies Record<string, EventRules>;
 
-export const EVENT_NAMES = Object.keys(EVENTS);
-
-/** The rules of an event. One that only another client has, or a newer one, is passed through. */
-export function rulesOf(event: string): EventRules {
-  return (Object.hasOwn(EVENTS, event) && EVENTS[event]) || { unmerged: true };
+/** Stands for the name of an event that only one client has, or that is newer than hookctl. It exists only as a type. */
+declare enum OtherEvent {
+  Name = '',
 }
 
-export function isToolEvent(event: string): boolean {
+/** An event as a baseline names it. A client's own name for an event is a plain string. */
+export type EventName = keyof typeof EVENTS | OtherEvent;
+
+/** For a name that comes from outside: any text may be an event. */
+export const asEvent = (name: string) => name as EventName;
+
+export const EVENT_NAMES = Object.keys(EVENTS).map(asEvent);
+
+export function isCanonicalEvent(name: string): name is keyof typeof EVENTS {
+  return Object.hasOwn(EVENTS, name);
+}
+
+/** The rules of an event. One that only another client has, or a newer one, is passed through. */
+export function rulesOf(event: EventName): EventRules {
+  return isCanonicalEvent(event) ? EVENTS[event] : { unmerged: true };
+}
+
+/** The entries of a map by event. */
+export function byEvent<T>(map: Readonly<Record<string, T>>): [EventName, T][] {
+  return Object.entries(map) as [EventName, T][];
+}
+
+export function isToolEvent(event: EventName): boolean {
   return rulesOf(event).matchField === 'tool_name';
 }
 
 /** Whether the failure of a fail-closed hook denies on this event. */
-export function failureBlocks(event: string): boolean {
+export function failureBlocks(event: EventName): boolean {
   const { blocks, loops } = rulesOf(event);
   return event === 'PermissionRequest' || Boolean(blocks && !loops);
 }

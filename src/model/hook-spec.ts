@@ -1,5 +1,5 @@
 import type { JsonObject } from '../support/json.js';
-import type { ClientId } from './plan.js';
+import type { ClientId } from './clients.js';
 
 export interface ExpectSpec {
   file?: string;

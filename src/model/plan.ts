@@ -1,9 +1,10 @@
 import type { Json, JsonObject } from '../support/json.js';
+import type { ClientId } from './clients.js';
+import { CLIENT_IDS } from './clients.js';
+import type { EventName } from './events.js';
+import { byEvent } from './events.js';
 
-export const CLIENT_IDS = ['claude', 'codex', 'gemini'] as const;
-export type ClientId = (typeof CLIENT_IDS)[number];
-
-/** A baseline's reach: one project, or the user. */
+/** What a baseline governs: one project, or the user. */
 export interface Scope {
   kind: 'project' | 'user';
   /** What the baseline's paths are relative to. */
@@ -35,7 +36,7 @@ export type Expectation = {
   /** Names this expectation in the ledger. It changes when the expectation does. */
   key: string;
   within: number;
-  on?: string;
+  on?: EventName;
 } & (
   | { kind: 'file'; path: string; contains?: string }
   | { kind: 'output'; pattern?: string }
@@ -53,13 +54,13 @@ export interface Step {
   /** Neighbours with the same number start together. */
   batch: number;
   /** A gate: it must have seen the input that the tool will get. */
-  judge?: true;
+  seesFinalInput?: true;
   expect: Expectation[];
   statusMessage?: string;
   /** Set when the hook has an entry of its own, outside the chain: the client fields of that entry. */
   standalone?: JsonObject;
   /** Set when the hook speaks its client's own protocol instead of Claude Code's. */
-  native?: true;
+  usesDialect?: true;
 }
 
 /** Each event's steps, in the order that they run, with standalone ones at the end. */
@@ -68,14 +69,19 @@ export type Chains = Partial<Record<ClientId, EventChains>>;
 
 export interface PlacedStep {
   client: ClientId;
-  event: string;
+  event: EventName;
   step: Step;
 }
 
 export function allSteps(chains: Chains): PlacedStep[] {
   return CLIENT_IDS.flatMap((client) =>
-    Object.entries(chains[client] ?? {}).flatMap(([event, steps]) => steps.map((step) => ({ client, event, step }))),
+    byEvent(chains[client] ?? {}).flatMap(([event, steps]) => steps.map((step) => ({ client, event, step }))),
   );
+}
+
+/** The steps that hookctl runs in order, without the standalone ones. */
+export function chained(steps: readonly Step[] = []): Step[] {
+  return steps.filter(({ standalone }) => !standalone);
 }
 
 /** Splits a chain into the groups that start together. */

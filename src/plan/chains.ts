@@ -1,10 +1,12 @@
 import type { Baseline } from '../baseline/load.js';
 import type { Listener } from '../builtins/types.js';
-import type { Client } from '../clients/client.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
-import { PROTOCOLS } from '../clients/protocols.js';
-import { rulesOf } from '../model/events.js';
-import type { ClientId, EventChains, Step } from '../model/plan.js';
+import { RUNTIMES } from '../clients/runtimes.js';
+import type { ClientConfig } from '../clients/types/config.js';
+import type { ClientId } from '../model/clients.js';
+import type { EventName } from '../model/events.js';
+import { asEvent, rulesOf } from '../model/events.js';
+import type { EventChains, Step } from '../model/plan.js';
 import { toMilliseconds } from '../support/duration.js';
 import { isObject, type JsonObject, toList } from '../support/json.js';
 import { suggestion } from '../support/suggest.js';
@@ -15,33 +17,33 @@ import { orderChain } from './order.js';
 export interface Gap {
   client: ClientId;
   hook: string;
-  event: string;
+  event: EventName;
   message: string;
 }
 
-interface Member {
+interface ChainMember {
   hook: Hook;
   listener: Listener;
 }
 
-const RANK = { ordinary: 0, judge: 1, cleanup: 2, last: 3 };
+const RANK = { ordinary: 0, gate: 1, cleanup: 2, last: 3 };
 /** A built-in does no waiting of its own. This only sizes the client's timeout. */
 const BUILTIN_MS = 20_000;
 
-function rankOf({ hook, listener }: Member): number {
+function rankOf({ hook, listener }: ChainMember): number {
   if (listener.cleanup) return hook.action.kind === 'builtin' ? RANK.last : RANK.cleanup;
-  return listener.judge ? RANK.judge : RANK.ordinary;
+  return listener.seesFinalInput ? RANK.gate : RANK.ordinary;
 }
 
-function standaloneFields({ hook: { spec }, listener }: Member): JsonObject | undefined {
+function standaloneFields({ hook: { spec }, listener }: ChainMember): JsonObject | undefined {
   if (isObject(spec.standalone)) return spec.standalone;
   return spec.standalone || rulesOf(listener.event).unmerged ? {} : undefined;
 }
 
 function timeoutOf(
-  { hook: { spec, action }, listener }: Member,
+  { hook: { spec, action }, listener }: ChainMember,
   standalone: JsonObject | undefined,
-  { defaultTimeoutMs }: Client,
+  { defaultTimeoutMs }: ClientConfig,
 ): number {
   // The client enforces no timeout on an async hook, and has defaults of its own for prompt hooks.
   if (standalone?.async && action.kind !== 'client') return 0;
@@ -50,14 +52,14 @@ function timeoutOf(
   return action.kind === 'client' ? 0 : defaultTimeoutMs(listener.event);
 }
 
-function toStep(member: Member, batch: number, client: Client): Step {
+function toStep(member: ChainMember, batch: number, client: ClientConfig): Step {
   const { hook, listener } = member;
-  const native = hook.spec.dialect && PROTOCOLS[client.id].native ? true : undefined;
+  const usesDialect = hook.spec.dialect && RUNTIMES[client.id].dialect ? true : undefined;
   const standalone = standaloneFields(member);
   const filters =
     listener.match &&
     listener.match !== '*' &&
-    (native || rulesOf(listener.event).matchField || !KNOWN_EVENTS.includes(listener.event));
+    (usesDialect || rulesOf(listener.event).matchField || !KNOWN_EVENTS.includes(listener.event));
   return {
     id: hook.id,
     match: filters ? listener.match : undefined,
@@ -66,11 +68,11 @@ function toStep(member: Member, batch: number, client: Client): Step {
     failClosed: Boolean(listener.failClosed) || hook.spec.onFailure === 'block',
     cleanup: Boolean(listener.cleanup),
     batch,
-    judge: listener.judge,
+    seesFinalInput: listener.seesFinalInput,
     expect: hook.expect,
     statusMessage: hook.spec.statusMessage,
     standalone,
-    native,
+    usesDialect,
   };
 }
 
@@ -94,7 +96,7 @@ export function readConstraints(hooks: readonly Hook[], baseline: Baseline): Map
   return earlier;
 }
 
-function checkConstraint(later: Member, first: Member, { fail }: Baseline): void {
+function checkConstraint(later: ChainMember, first: ChainMember, { fail }: Baseline): void {
   const [id, other] = [later.hook.id, first.hook.id];
   const path = toList(later.hook.spec.after).includes(other) ? ['hooks', id, 'after'] : ['hooks', other, 'before'];
   const apart = [later, first].find(standaloneFields);
@@ -106,16 +108,16 @@ function checkConstraint(later: Member, first: Member, { fail }: Baseline): void
 }
 
 function buildChain(
-  members: readonly Member[],
-  event: string,
-  client: Client,
+  members: readonly ChainMember[],
+  event: EventName,
+  client: ClientConfig,
   constraints: Map<string, string[]>,
   baseline: Baseline,
 ): Step[] {
   const byId = new Map(members.map((member) => [member.hook.id, member]));
   const items = members.map((member) => {
     const after = (constraints.get(member.hook.id) ?? []).filter((id) => byId.has(id));
-    for (const id of after) checkConstraint(member, byId.get(id) as Member, baseline);
+    for (const id of after) checkConstraint(member, byId.get(id) as ChainMember, baseline);
     return { id: member.hook.id, after, rank: rankOf(member), parallel: Boolean(member.hook.spec.parallel), member };
   });
   const chain = orderChain(
@@ -130,14 +132,14 @@ function buildChain(
   ];
 }
 
-function isFor({ spec }: Hook, { id }: Client): boolean {
+function isFor({ spec }: Hook, { id }: ClientConfig): boolean {
   return (spec.dialect ?? id) === id && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 
 /** One client's chains, and what that client cannot do. */
 export function buildChains(
   hooks: readonly Hook[],
-  client: Client,
+  client: ClientConfig,
   constraints: Map<string, string[]>,
   baseline: Baseline,
 ) {
@@ -146,7 +148,7 @@ export function buildChains(
     .flatMap((hook) => hook.listeners.map((listener) => ({ hook, listener })));
   const chains: EventChains = {};
   const gaps: Gap[] = [];
-  for (const event of new Set([...KNOWN_EVENTS, ...members.map(({ listener }) => listener.event)])) {
+  for (const event of new Set([...KNOWN_EVENTS.map(asEvent), ...members.map(({ listener }) => listener.event)])) {
     const steps = buildChain(
       members.filter(({ listener }) => listener.event === event),
       event,

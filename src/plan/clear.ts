@@ -1,11 +1,12 @@
 import type { Baseline } from '../baseline/load.js';
 import { CLIENTS } from '../clients/index.js';
-import type { ClientId } from '../model/plan.js';
+import type { ClientId } from '../model/clients.js';
+import type { DesiredFile } from '../model/desired.js';
 import { stateHome } from '../store/scope.js';
+import { realPath } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { displayPath, expandPath, homeFolder, isInside } from '../support/paths.js';
-import type { DesiredFile } from './desired.js';
-import { realPlace, trespass } from './places.js';
+import { outsideFence } from './fence.js';
 
 interface Clearing {
   baseline: Baseline;
@@ -13,7 +14,7 @@ interface Clearing {
 }
 
 /** Where a session starts. A user's baseline learns this only then. */
-export interface Launch {
+export interface SessionLaunch {
   client: ClientId;
   project: string;
 }
@@ -23,11 +24,11 @@ const isMemory = (name: string, { scope }: Baseline) => scope.kind === 'user' &&
 /** Why a folder must not be emptied, as the rest of a sentence about it. */
 function objection(name: string, folder: string, project: string, { baseline, files }: Clearing): string | undefined {
   const isFenced = baseline.scope.kind === 'project' || name.includes('{project}');
-  const outside = isFenced ? trespass(folder, project) : undefined;
+  const outside = isFenced ? outsideFence(folder, project) : undefined;
   if (outside) return outside;
-  const real = realPlace(folder);
-  if (isInside(realPlace(stateHome()), real)) return "is part of hookctl's backups and records";
-  if (real === realPlace(project)) return 'is the whole project';
+  const real = realPath(folder);
+  if (isInside(realPath(stateHome()), real)) return "is part of hookctl's backups and records";
+  if (real === realPath(project)) return 'is the whole project';
   const needed = [
     project,
     homeFolder(),
@@ -35,7 +36,7 @@ function objection(name: string, folder: string, project: string, { baseline, fi
     ...Object.keys(baseline.stamps),
     ...files.map(({ path }) => path),
   ];
-  const held = needed.find((path) => isInside(folder, path) || isInside(real, realPlace(path)));
+  const held = needed.find((path) => isInside(folder, path) || isInside(real, realPath(path)));
   return held && `holds ${displayPath(held, project)}`;
 }
 
@@ -57,12 +58,16 @@ export function compileClear(plan: Clearing): string[] {
 }
 
 /** The folder that an entry of `clear` means for this launch, or why it is refused. A client may have no memory. */
-export function folderToClear(name: string, launch: Launch, plan: Clearing): { folder?: string; problem?: string } {
+export function folderToClear(
+  name: string,
+  launch: SessionLaunch,
+  plan: Clearing,
+): { folder?: string; problem?: string } {
   const { kind, root } = plan.baseline.scope;
   const project = kind === 'project' ? root : launch.project;
   const folder = isMemory(name, plan.baseline)
     ? CLIENTS[launch.client].memoryFolder?.(project)
     : expandPath(name, { base: root, project, session: '' });
   const reason = folder && objection(name, folder, project, plan);
-  return reason ? { problem: refusal(name, reason) } : { folder: folder && realPlace(folder) };
+  return reason ? { problem: refusal(name, reason) } : { folder: folder && realPath(folder) };
 }

@@ -1,12 +1,13 @@
 import type { Baseline } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
-import type { Client } from '../clients/client.js';
-import { type Registration, toGroup } from '../clients/registry.js';
-import type { FormatName } from '../formats/format.js';
+import type { ClientConfig } from '../clients/types/config.js';
+import type { DesiredData, DesiredFile, FormatName, Pin } from '../model/desired.js';
+import type { EventName } from '../model/events.js';
+import { byEvent } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
+import type { Registration } from '../model/registration.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
 import { type JsonObject, leaves, startsWithPath, withValue } from '../support/json.js';
-import type { DesiredData, DesiredFile, Pin } from './desired.js';
 
 function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
   const all = Object.entries(pins).map(([key, value]) => ({
@@ -43,7 +44,7 @@ export function readManaged(spec: ManagedSpec, section: string[], format: Format
 /** Refuses values that would make the client discard the file that they are written to. */
 function checkValues(
   { settings, pins, section = [], path: file }: DesiredData,
-  client: Client,
+  client: ClientConfig,
   { fail }: Baseline,
 ): void {
   const placeOf = (path: readonly (string | number)[]) => {
@@ -59,14 +60,10 @@ function checkValues(
     fail(placeOf(fault.path), `${fault.message}, for which ${client.title} would discard its whole file. ${fault.fix}`);
 }
 
-function checkStandalone(event: string, step: Step, client: Client, baseline: Baseline): void {
+function checkStandalone(event: EventName, step: Step, client: ClientConfig, baseline: Baseline): void {
   const entries = client.entries(baseline.scope, { [event]: [step] });
-  const hooks = Object.fromEntries(
-    entries.map((entry) => [entry.event, entries.filter((other) => other.event === entry.event).map(toGroup)]),
-  );
-  const fault = client
-    .faults({ hooks }, client.files(baseline.scope).hooks.path)
-    .find(({ loses }) => loses !== 'event');
+  const root = entries.reduce((file, entry) => client.hookFile.append(file, entry.event, [entry]), {});
+  const fault = client.faults(root, client.files(baseline.scope).hooks.path).find(({ loses }) => loses !== 'event');
   if (fault)
     baseline.fail(
       ['hooks', step.id, 'standalone'],
@@ -75,8 +72,8 @@ function checkStandalone(event: string, step: Step, client: Client, baseline: Ba
 }
 
 /** Each hook as the user may once have registered it: as written, and with its scripts anchored. */
-function twinsOf(chains: EventChains, client: Client, { scope }: Baseline): Registration[] {
-  return Object.entries(chains).flatMap(([event, steps]) =>
+function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Baseline): Registration[] {
+  return byEvent(chains).flatMap(([event, steps]) =>
     steps.flatMap((step) => {
       const asWritten = 'scripts' in step.action ? [{ ...step, action: { ...step.action, scripts: [] } }] : [];
       return [step, ...asWritten].flatMap((form) => client.plainEntry(event, form, scope) ?? []);
@@ -85,17 +82,22 @@ function twinsOf(chains: EventChains, client: Client, { scope }: Baseline): Regi
 }
 
 /** Everything that one client should find on disk. */
-export function clientFiles(client: Client, spec: ManagedSpec, chains: EventChains, baseline: Baseline): DesiredFile[] {
+export function clientFiles(
+  client: ClientConfig,
+  spec: ManagedSpec,
+  chains: EventChains,
+  baseline: Baseline,
+): DesiredFile[] {
   const { scope } = baseline;
   const { settings, hooks, overrides } = client.files(scope);
   const managed = readManaged(spec, ['clients', client.id], settings.format, baseline);
-  const common = { kind: 'data', client: client.id, twins: twinsOf(chains, client, baseline) } as const;
+  const common = { kind: 'data', client: client.id, duplicates: duplicatesOf(chains, client, baseline) } as const;
   const entries = client.entries(scope, chains);
   const isOneFile = settings.path === hooks.path;
   const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
 
   checkValues(main, client, baseline);
-  for (const [event, steps] of Object.entries(chains)) {
+  for (const [event, steps] of byEvent(chains)) {
     for (const step of steps.filter(({ standalone }) => standalone)) checkStandalone(event, step, client, baseline);
   }
   const files: DesiredFile[] = Object.entries(client.companions(scope, chains)).map(([path, text]) => ({

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { type Baseline, loadBaseline } from '../baseline/load.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
-import { type Chains, CLIENT_IDS, type ClientId, type Scope } from '../model/plan.js';
+import type { ClientId } from '../model/clients.js';
+import { CLIENT_IDS } from '../model/clients.js';
+import type { DesiredFile } from '../model/desired.js';
+import type { Chains, Scope } from '../model/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
 import { compileClear } from './clear.js';
 import { clientFiles } from './client-files.js';
-import type { DesiredFile } from './desired.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { runScript } from './run-script.js';

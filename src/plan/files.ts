@@ -1,16 +1,16 @@
 import { dirname, extname } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
-import type { Fail } from '../baseline/validate.js';
 import { formatByName } from '../formats/format.js';
 import { readText } from '../formats/read.js';
 import { markerLine, plainText } from '../formats/text-block.js';
-import { stampOf } from '../support/files.js';
+import type { DesiredFile, DesiredText } from '../model/desired.js';
+import type { Fail } from '../support/errors.js';
+import { realPath, stampOf } from '../support/files.js';
 import { valueAt } from '../support/json.js';
 import { displayPath, expandPath } from '../support/paths.js';
 import { readManaged } from './client-files.js';
-import type { DesiredFile, DesiredText } from './desired.js';
-import { realPlace, trespass } from './places.js';
+import { outsideFence } from './fence.js';
 
 /** The texts of templates that are about to be written, by path. */
 export type TemplateDrafts = ReadonlyMap<string, string>;
@@ -31,13 +31,13 @@ function readTemplate(section: string[], name: string, baseline: Baseline, draft
   const template = resolvePath(name, baseline.baseOf(at), baseline, fail);
   const layer = layers.findLast(({ value }) => valueAt(value, at) !== undefined);
   // A layer outside the project brings its templates with it.
-  const isLayers = layer && layer.file !== baseline.file && !trespass(template, dirname(realPlace(layer.file)));
-  const problem = scope.kind === 'project' && !isLayers && trespass(template, scope.root);
+  const isLayers = layer && layer.file !== baseline.file && !outsideFence(template, dirname(realPath(layer.file)));
+  const problem = scope.kind === 'project' && !isLayers && outsideFence(template, scope.root);
   if (problem) fail(`the template "${name}" ${problem}. Copy it into the project.`);
   baseline.stamps[template] = stampOf(template);
   const text =
     drafts.get(template) ??
-    readText(template)?.text ??
+    readText(template) ??
     fail(`the template ${displayPath(template)} does not exist. Create it, or correct the path.`);
   const marker = markerLine(text);
   if (marker) fail(`line ${marker} of ${displayPath(template)} is a marker, which hookctl adds itself. Remove it.`);
@@ -49,7 +49,7 @@ function compileFile(name: string, spec: FileSpec, baseline: Baseline, drafts: T
   const section = ['files', name];
   const fail: Fail = (path, message) => baseline.fail([...section, ...path], message);
   const path = resolvePath(name, scope.root, baseline, (message) => fail([], message));
-  const problem = scope.kind === 'project' && trespass(path, scope.root);
+  const problem = scope.kind === 'project' && outsideFence(path, scope.root);
   if (problem) fail([], `"${name}" ${problem}, where a project's baseline may not write.`);
 
   const format = formatByName(path);
@@ -77,13 +77,13 @@ export function compileFiles(
   if (files.length === 0) return [];
 
   const uses = new Map<string, string>([
-    ...Object.keys(baseline.stamps).map((path) => [realPlace(path), 'part of the baseline'] as const),
-    ...others.map(({ path }) => [realPlace(path), 'written by hookctl already, for "clients"'] as const),
+    ...Object.keys(baseline.stamps).map((path) => [realPath(path), 'part of the baseline'] as const),
+    ...others.map(({ path }) => [realPath(path), 'written by hookctl already, for "clients"'] as const),
   ]);
   for (const { name, file } of files) {
-    const use = uses.get(realPlace(file.path));
+    const use = uses.get(realPath(file.path));
     if (use) baseline.fail(['files', name], `"${name}" is ${use}. Remove it from "files".`);
-    uses.set(realPlace(file.path), `the same file as "${name}"`);
+    uses.set(realPath(file.path), `the same file as "${name}"`);
   }
   return files.map(({ file }) => file);
 }

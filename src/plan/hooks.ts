@@ -1,21 +1,24 @@
 import type { Baseline } from '../baseline/load.js';
-import { type Fail, show, validate } from '../baseline/validate.js';
+import { show, validate } from '../baseline/validate.js';
 import { BUILTINS } from '../builtins/definitions.js';
+import { isBuiltinName } from '../builtins/names.js';
 import { matcherProblem } from '../builtins/option-types.js';
 import type { CompileContext, Listener } from '../builtins/types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
+import { compileExpectations } from '../evidence/expectations.js';
 import { jsonFormat, jsonLines } from '../formats/json.js';
 import { readText } from '../formats/read.js';
-import { rulesOf } from '../model/events.js';
+import type { EventName } from '../model/events.js';
+import { asEvent, rulesOf } from '../model/events.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import type { Action, Expectation } from '../model/plan.js';
 import { scriptsInArguments, scriptsInCommand } from '../shell/scripts.js';
+import type { Fail } from '../support/errors.js';
 import { UserError } from '../support/errors.js';
 import { stampOf } from '../support/files.js';
 import { isObject, toList } from '../support/json.js';
 import { displayPath, expandPath } from '../support/paths.js';
 import { nearest, suggestion } from '../support/suggest.js';
-import { compileExpectations } from './expectations.js';
 
 /** A baseline hook, checked and resolved, before it is placed in any client's chains. */
 export interface Hook {
@@ -38,7 +41,7 @@ function builtinContext(id: string, { match }: HookSpec, baseline: Baseline, fai
     const file = expandPath(path, { base, project: baseline.scope.root, session: '' });
     baseline.stamps[file] = stampOf(file);
     const missing = `hook "${id}" needs ${displayPath(file)}, which does not exist. Create it, or correct the path.`;
-    return { file, text: readText(file)?.text ?? fail([], missing) };
+    return { file, text: readText(file) ?? fail([], missing) };
   };
   return {
     match,
@@ -56,7 +59,7 @@ function builtinContext(id: string, { match }: HookSpec, baseline: Baseline, fai
 }
 
 function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Baseline, fail: Fail): Work {
-  const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;
+  const builtin = isBuiltinName(name) ? BUILTINS[name] : undefined;
   if (!builtin) return fail(['use'], `there is no built-in "${name}". ${suggestion(name, Object.keys(BUILTINS))}`);
   const needless = (['on', 'run', 'standalone', 'dialect', 'cleanup'] as const).find((key) => spec[key] !== undefined);
   if (needless) fail([needless], `hook "${id}" uses a built-in, which decides that itself. Remove "${needless}".`);
@@ -69,8 +72,8 @@ function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Base
   return { action: { kind: 'builtin', name, options: JSON.parse(JSON.stringify(options)) }, listeners };
 }
 
-function checkEvents(id: string, spec: HookSpec, fail: Fail): string[] {
-  const events = [...new Set(toList(spec.on))];
+function checkEvents(id: string, spec: HookSpec, fail: Fail): EventName[] {
+  const events = [...new Set(toList(spec.on))].map(asEvent);
   if (events.length === 0) fail(['on'], `hook "${id}" has no event. Add one, such as "on: Stop".`);
   for (const event of events) {
     // An event that is newer than this hookctl can still be registered, standalone.
@@ -114,7 +117,7 @@ function compileHook(id: string, spec: HookSpec, baseline: Baseline): Hook {
     fail(['standalone'], `a standalone hook has no place in the order, so "${id}" cannot also be "cleanup".`);
   if (spec.with && !spec.use) fail(['with'], `hook "${id}" has "with" but no "use".`);
 
-  const listen = (event: string): Listener => ({ event, match: spec.match, ...(spec.cleanup && { cleanup: true }) });
+  const listen = (event: EventName): Listener => ({ event, match: spec.match, ...(spec.cleanup && { cleanup: true }) });
   const work = spec.use
     ? compileBuiltin(id, spec, spec.use, baseline, fail)
     : {

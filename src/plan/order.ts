@@ -1,4 +1,5 @@
-import type { Fail } from '../baseline/validate.js';
+import type { EventName } from '../model/events.js';
+import type { Fail } from '../support/errors.js';
 
 export interface Orderable {
   id: string;
@@ -15,7 +16,7 @@ export interface Orderable {
  */
 export function orderChain<T extends Orderable>(
   items: readonly T[],
-  event: string,
+  event: EventName,
   fail: Fail,
 ): (T & { batch: number })[] {
   const waiting = new Map(items.toSorted((a, b) => a.rank - b.rank).map((item) => [item.id, item]));
@@ -37,7 +38,7 @@ export function orderChain<T extends Orderable>(
   return ordered;
 }
 
-function failOnCycle(waiting: ReadonlyMap<string, Orderable>, event: string, fail: Fail): never {
+function failOnCycle(waiting: ReadonlyMap<string, Orderable>, event: EventName, fail: Fail): never {
   const trail: string[] = [];
   let [id = ''] = waiting.keys();
   while (!trail.includes(id)) {

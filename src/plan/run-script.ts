@@ -1,5 +1,7 @@
-import { anchoredSettings, CLIENTS } from '../clients/index.js';
-import { type Chains, CLIENT_IDS, type Scope } from '../model/plan.js';
+import { CLIENTS } from '../clients/index.js';
+import type { ClientId } from '../model/clients.js';
+import { CLIENT_IDS } from '../model/clients.js';
+import type { Chains, Scope } from '../model/plan.js';
 import { shellQuote } from '../support/text.js';
 
 // Users commit this script, so its text depends on the baseline alone: not on the machine, nor on the release.
@@ -38,7 +40,13 @@ try() {
 }
 `;
 
-function denial(id: (typeof CLIENT_IDS)[number], chains: Chains, scope: Scope): string[] {
+/** The file that the repair plugin watches over. `$here` is the script's folder. */
+const REPAIRED_SETTINGS = {
+  project: '"$here/../.claude/settings.json"',
+  user: `"\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"`,
+};
+
+function denial(id: ClientId, chains: Chains, scope: Scope): string[] {
   const { events, fallback } = CLIENTS[id];
   const guards = (chains[id]?.PreToolUse ?? []).filter(({ failClosed }) => failClosed);
   if (guards.length === 0) return [];
@@ -73,7 +81,7 @@ export function runScript(scope: Scope, chains: Chains): string {
     "  *' SessionStart')",
     `    case \${3-} in`,
     '      --hook) exit 0 ;;',
-    `      --anchor) ! grep -qs 'hookctl/run.* SessionStart ' ${anchoredSettings(scope)} || exit 0 ;;`,
+    `      --anchor) ! grep -qs 'hookctl/run.* SessionStart ' ${REPAIRED_SETTINGS[scope.kind]} || exit 0 ;;`,
     '    esac',
     `    [ "$(field source)" = compact ] || printf '%s\\n' ${shellQuote(notice)} ;;`,
     ...CLIENT_IDS.flatMap((id) => denial(id, chains, scope)),

@@ -74,7 +74,7 @@ function noteEffects(shell: Shell, [program, ...args]: readonly string[], unprov
   shell.preempted ||= exitsWell || program === 'trap' || (program === 'exec' && args.length > 0);
 }
 
-class Reader {
+class LineReader {
   readonly commands: SimpleCommand[] = [];
   error: string | undefined;
 
@@ -166,7 +166,7 @@ class Reader {
 
 /** Finds every command of a line: through lists, pipes, substitutions, wrappers and `bash -c`. Runs nothing. */
 export function readShellLine(line: string): ShellLine {
-  const reader = new Reader();
+  const reader = new LineReader();
   try {
     reader.read(line, { folder: '.', pipefail: false, preempted: false, depth: 0 });
   } catch (error) {

@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { forEachChild, parse, type SyntaxNode, type Word } from 'unbash';
 import type { ScriptWord } from '../model/plan.js';
+import { unwrap } from './wrappers.js';
 
 const INTERPRETER =
   /^(sh|bash|dash|zsh|ksh|fish|source|\.|node|nodejs|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|lua|pwsh|Rscript|osascript)$/;
-/** Programs that run the command which follows their own arguments. */
-const WRAPPER = /^(env|exec|command|nice|nohup|time|timeout|npx|bunx)$/;
-/** Programs whose `run` takes a script or a command. */
-const RUNNER = /^(uv|go|poetry|pipenv|pdm|bun|deno)$/;
+/** Programs whose `run` takes a script. */
+const RUNS_SCRIPTS = /^(go|bun|deno)$/;
 /** The flags after which an interpreter takes code or a module's name, not a file. */
 const inlineCode = (interpreter: string) =>
   /^(ba|da|z|k|fi)?sh$/.test(interpreter) ? /^-[a-z]*c$/ : /^(-[cemp]|--eval|--print|-Command)$/;
@@ -21,13 +20,18 @@ export function scriptPositions(words: readonly string[], from = 0): number[] {
   const own = program.includes('/') || SCRIPT_NAME.test(program) ? [from] : [];
   const operandAfter = (start: number) =>
     words.findIndex((word, at) => at > start && !/^(-|\w+=|[\d.]+[smh]?$)/.test(word));
-  if (RUNNER.test(name) && words[from + 1] === 'run') {
-    const target = words.findIndex((word, at) => at > from + 1 && (SCRIPT_NAME.test(word) || INTERPRETER.test(word)));
-    return [...own, ...scriptPositions(words, target < 0 ? operandAfter(from + 1) : target)];
+  const inner = unwrap(words.slice(from));
+  // In another folder, a relative path is not the baseline's.
+  if (inner?.isMoved) return own;
+  const isRun = words[from + 1] === 'run' && (inner?.isRunner || RUNS_SCRIPTS.test(name));
+  if (inner || isRun) {
+    const start = inner ? words.length - inner.words.length : operandAfter(from + 1);
+    // These have more options with values than are worth listing, so the script is known by its name.
+    const named = words.findIndex((word, at) => at >= start && (SCRIPT_NAME.test(word) || INTERPRETER.test(word)));
+    return [...own, ...scriptPositions(words, isRun && named >= 0 ? named : start)];
   }
   const operand = operandAfter(from);
   if (operand < 0) return own;
-  if (WRAPPER.test(name)) return [...own, ...scriptPositions(words, operand)];
   if (!INTERPRETER.test(name) || words.slice(from + 1, operand).some((flag) => inlineCode(name).test(flag))) return own;
   // In `node --import tsx hook.ts`, the first operand is a flag's value.
   const isFlagValue = operand > from + 1 && !SCRIPT_NAME.test(words[operand] ?? '');
@@ -35,12 +39,12 @@ export function scriptPositions(words: readonly string[], from = 0): number[] {
   return [...own, named < 0 ? operand : named];
 }
 
-const needsAnchor = (path: string) => !/^(\/|~)|\$/.test(path);
+const isRelative = (path: string) => !/^(\/|~)|\$/.test(path);
 
 export function scriptsInArguments(argv: readonly string[]): ScriptWord[] {
   return scriptPositions(argv)
     .map((start) => ({ path: argv[start] ?? '', start, end: start + 1 }))
-    .filter(({ path }) => needsAnchor(path) || path.startsWith('~/'));
+    .filter(({ path }) => isRelative(path) || path.startsWith('~/'));
 }
 
 /** The relative paths that a shell command runs as scripts. After a `cd` of its own, they are left alone. */
@@ -54,7 +58,7 @@ export function scriptsInCommand(command: string): ScriptWord[] {
       for (const position of moved ? [] : scriptPositions(words.map(({ value }) => value))) {
         const word = words[position];
         const isLiteral = word && !/[`*?[]/.test(word.text) && command.slice(word.pos, word.end) === word.text;
-        if (isLiteral && needsAnchor(word.value)) found.push({ path: word.value, start: word.pos, end: word.end });
+        if (isLiteral && isRelative(word.value)) found.push({ path: word.value, start: word.pos, end: word.end });
       }
     }
     forEachChild(node, visit);

@@ -5,7 +5,7 @@ import { evaluate, UNKNOWN, type Variables } from './values.js';
 
 // Walks shell code once, without running it, and notes what it would do. Positions are offsets in the code.
 
-interface Setting {
+interface CallContext {
   /** The text of the tests that decide whether this runs. Empty when it always does. */
   conditions: string;
   inFunction: boolean;
@@ -18,7 +18,7 @@ interface Setting {
   block: number;
 }
 
-export interface Call extends Setting {
+export interface Call extends CallContext {
   /** The program and its arguments, evaluated. */
   values: string[];
   words: Word[];
@@ -62,13 +62,13 @@ class Tracer {
     this.variables = { ...outer, get: (name) => this.values.get(name) ?? outer.get(name) };
   }
 
-  private assign(name: string, value: string, { conditions }: Setting): void {
+  private assign(name: string, value: string, { conditions }: CallContext): void {
     const earlier = this.variables.get(name);
     this.values.set(name, conditions && earlier !== undefined && earlier !== value ? UNKNOWN : value);
     this.trace.assigned.add(name);
   }
 
-  private redirected(redirects: readonly Redirection[], setting: Setting): Setting {
+  private redirected(redirects: readonly Redirection[], setting: CallContext): CallContext {
     let { output, fed } = setting;
     for (const redirect of redirects) {
       const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
@@ -82,7 +82,7 @@ class Tracer {
     return { ...setting, output, fed };
   }
 
-  private command(node: Command, setting: Setting): void {
+  private command(node: Command, setting: CallContext): void {
     forEachChild(node, (child) => this.visit(child, setting));
     const own = this.redirected(node.redirects, setting);
     if (!node.name) return;
@@ -97,17 +97,17 @@ class Tracer {
     this.folder = isAbsolute(target) ? target : join(this.folder, target);
   }
 
-  private under(setting: Setting, ...tests: readonly SyntaxNode[]): Setting {
+  private under(setting: CallContext, ...tests: readonly SyntaxNode[]): CallContext {
     const text = tests.map(({ pos, end }) => this.code.slice(pos, end)).join('\n');
     return { ...setting, conditions: `${setting.conditions}\n${text}` };
   }
 
-  private children(node: SyntaxNode, setting: (child: SyntaxNode, index: number) => Setting): void {
+  private children(node: SyntaxNode, setting: (child: SyntaxNode, index: number) => CallContext): void {
     let index = 0;
     forEachChild(node, (child) => this.visit(child, setting(child, index++)));
   }
 
-  private subshell(node: SyntaxNode, setting: Setting): void {
+  private subshell(node: SyntaxNode, setting: CallContext): void {
     const { folder } = this;
     this.children(node, () => setting);
     this.folder = folder;
@@ -127,7 +127,7 @@ class Tracer {
     }
   }
 
-  visit(node: SyntaxNode, setting: Setting): void {
+  visit(node: SyntaxNode, setting: CallContext): void {
     this.note(node);
     switch (node.type) {
       case 'Command':

@@ -9,14 +9,22 @@ interface Wrapper {
   operands?: number;
   /** It can exit 0 although the command failed, or never ran. */
   hidesStatus?: true;
+  /** It looks the command up by its own rules, as a package runner does. */
+  isRunner?: true;
+  /** Options with which the command runs in another folder. */
+  moves?: string;
 }
 
 /** Programs that run the command which follows their own arguments. */
 const WRAPPERS = new Map<string, Wrapper>(
   Object.entries({
-    sudo: { valued: '-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir', inert: '-l --list' },
+    sudo: {
+      valued: '-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir',
+      inert: '-l --list',
+      moves: '-D --chdir -i --login',
+    },
     doas: { valued: '-u -C' },
-    env: { valued: '-u -C --unset --chdir' },
+    env: { valued: '-u -C --unset --chdir', moves: '-C --chdir' },
     command: { inert: '-v -V' },
     builtin: {},
     exec: { valued: '-a' },
@@ -27,14 +35,20 @@ const WRAPPERS = new Map<string, Wrapper>(
     timeout: { valued: '-k -s --kill-after --signal', operands: 1 },
     stdbuf: { valued: '-i -o -e' },
     busybox: {},
-    npx: { valued: '-p --package' },
-    bunx: { valued: '-p --package' },
-    'npm exec': { valued: '-w --package --workspace' },
-    'pnpm exec': {},
-    'yarn exec': {},
-    'bundle exec': {},
-    'poetry run': {},
-    'uv run': { valued: '-p --python --with --project --directory --group --extra' },
+    npx: { valued: '-p --package', isRunner: true },
+    bunx: { valued: '-p --package', isRunner: true },
+    'npm exec': { valued: '-w --package --workspace', isRunner: true, moves: '-w --workspace' },
+    'pnpm exec': { isRunner: true },
+    'yarn exec': { isRunner: true },
+    'bundle exec': { isRunner: true },
+    'poetry run': { isRunner: true },
+    'pipenv run': { isRunner: true },
+    'pdm run': { isRunner: true },
+    'uv run': {
+      valued: '-p --python --with --project --directory --group --extra',
+      isRunner: true,
+      moves: '--directory',
+    },
     setsid: { hidesStatus: true },
     xargs: { valued: '-a -d -E -I -L -n -P -s', hidesStatus: true },
   }),
@@ -63,14 +77,29 @@ function skipOptions(words: readonly string[], from: number, valued: string | un
   return at;
 }
 
+interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner'> {
+  words: string[];
+  /** The command runs in another folder than the wrapper. */
+  isMoved: boolean;
+}
+
 /** The command that a wrapper such as `sudo` or `env` runs. */
-export function unwrap(words: readonly string[]): { words: string[]; hidesStatus: boolean } | undefined {
+export function unwrap(words: readonly string[]): Unwrapped | undefined {
   const short = WRAPPERS.get(programOf(words));
   const wrapper = short ?? WRAPPERS.get(`${programOf(words)} ${words[1]}`);
   if (!wrapper) return undefined;
-  const start = skipOptions(words, short ? 1 : 2, wrapper.valued) + (wrapper.operands ?? 0);
-  if (start >= words.length || words.slice(1, start).some((word) => among(wrapper.inert, word))) return undefined;
-  return { words: words.slice(start), hidesStatus: Boolean(wrapper.hidesStatus) };
+  const { valued, operands = 0, inert, moves, hidesStatus, isRunner } = wrapper;
+  const start = skipOptions(words, short ? 1 : 2, valued) + operands;
+  const options = words.slice(1, start).map((word) => word.replace(/=.*/s, ''));
+  if (start >= words.length || options.some((option) => among(inert, option))) return undefined;
+  return { words: words.slice(start), hidesStatus, isRunner, isMoved: options.some((option) => among(moves, option)) };
+}
+
+/** Which word names the program that a command runs, past its wrappers. */
+export function programPosition(words: readonly string[], { throughRunners }: { throughRunners: boolean }): number {
+  let rest = words;
+  for (let inner = unwrap(rest); inner && (throughRunners || !inner.isRunner); inner = unwrap(rest)) rest = inner.words;
+  return words.length - rest.length;
 }
 
 /** `git -C app push` as `git push`. */

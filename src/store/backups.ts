@@ -2,9 +2,12 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { describeError, isExpected, UserError } from '../support/errors.js';
-import { listFolder, readRecord, statOf, writePrivate, writeRecord } from '../support/files.js';
-import type { Json } from '../support/json.js';
+import { listFolder, statOf, writePrivate } from '../support/files.js';
+import { valueAt } from '../support/json.js';
 import { safeName } from '../support/paths.js';
+import type { StoredChange } from './formats.js';
+import { RecordFile } from './record.js';
+import { commandFor } from './scope.js';
 
 export interface BackupFile {
   path: string;
@@ -15,13 +18,12 @@ export interface BackupFile {
   /** The name of a copy of what the write left. Against it, `undo` tells later edits from the write's own. */
   wrote?: string | null;
   mode?: number;
-  /** What the write changed: the Change objects of sync/change.ts. */
-  changes: Json[];
+  /** What the write changed. */
+  changes: StoredChange[];
 }
 
 /** What one write replaced. */
 export interface Backup {
-  format: 1;
   id: string;
   time: string;
   /** The command or event that wrote, such as `apply` or `start`. */
@@ -36,7 +38,7 @@ export interface Replaced {
   bytes: Buffer | undefined;
   after?: Buffer;
   mode?: number;
-  changes: readonly object[];
+  changes: readonly StoredChange[];
 }
 
 /** A backup goes only when it is both this old and this far down the list. */
@@ -52,15 +54,36 @@ const backupIds = (scope: Scope) =>
 
 const backupFolder = (scope: Scope, id: string) => join(backupsFolder(scope), safeName(id));
 
-export function readBackup(scope: Scope, id: string): Backup | undefined {
-  return readRecord<Backup>(recordPath(scope, id), 1);
+const backupFile = (scope: Scope, id: string) =>
+  new RecordFile<Backup>(join(backupFolder(scope, id), 'backup.json'), {
+    version: 1,
+    isSound: ({ files }) => Array.isArray(files) && files.every((file) => Array.isArray(valueAt(file, ['changes']))),
+  });
+
+/** The backup with this id, or with none the latest. Throws rather than pass over one that cannot be used. */
+export function requireBackup(scope: Scope, id?: string): Backup {
+  for (const candidate of id === undefined ? backupIds(scope).map(String) : [id]) {
+    const file = backupFile(scope, candidate);
+    const stored = file.open();
+    if (stored.state === 'sound') return stored.value;
+    if (stored.state === 'damaged')
+      throw new UserError('the record of this backup is damaged. The copies beside it can be put back by hand.', {
+        file: file.path,
+      });
+  }
+  if (id === undefined) throw new UserError('There is nothing to undo: hookctl has replaced nothing here.');
+  throw new UserError(`There is no backup ${id}. \`${commandFor(scope, 'undo --list')}\` shows them.`);
 }
 
-/** Newest first. */
-export function listBackups(scope: Scope, limit?: number): Backup[] {
-  return backupIds(scope)
+/** Newest first. `problems` has a message for each that a newer hookctl made, or that cannot be read. */
+export function listBackups(scope: Scope, limit?: number): { backups: Backup[]; problems: string[] } {
+  const records = backupIds(scope)
     .slice(0, limit)
-    .flatMap((id) => readBackup(scope, String(id)) ?? []);
+    .map((id) => backupFile(scope, String(id)).read());
+  return {
+    backups: records.flatMap((stored) => (stored.state === 'sound' ? stored.value : [])),
+    problems: records.flatMap((stored) => ('error' in stored ? describeError(stored.error) : [])),
+  };
 }
 
 export const copyPath = (scope: Scope, { id }: Backup, name: string) => join(backupFolder(scope, id), name);
@@ -82,11 +105,10 @@ export function removeBackup(scope: Scope, id: string): void {
   rmSync(backupFolder(scope, id), { recursive: true, force: true });
 }
 
-const recordPath = (scope: Scope, id: string) => join(backupFolder(scope, id), 'backup.json');
 const copyName = (path: string, index: number) => `${index + 1}-${safeName(basename(path))}`;
 
 export function rewriteBackup(scope: Scope, backup: Backup): void {
-  writeRecord(recordPath(scope, backup.id), backup);
+  backupFile(scope, backup.id).write(backup);
 }
 
 /** The record is written last, so a half-made backup is never listed. */
@@ -94,7 +116,7 @@ function createBackup(scope: Scope, reason: string, fill: (id: string) => Pick<B
   const ids = backupIds(scope);
   const id = String((ids[0] ?? 0) + 1);
   try {
-    const backup: Backup = { format: 1, id, time: new Date().toISOString(), reason, ...fill(id) };
+    const backup: Backup = { id, time: new Date().toISOString(), reason, ...fill(id) };
     rewriteBackup(scope, backup);
     return backup;
   } catch (error) {
@@ -124,7 +146,7 @@ export function saveBackup(scope: Scope, reason: string, replaced: readonly Repl
         size: bytes?.length,
         wrote: keep(`${name}.new`, after),
         mode,
-        changes: changes as Json[],
+        changes: [...changes],
       };
     });
     return { files };

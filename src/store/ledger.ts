@@ -1,31 +1,36 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ClientId, Scope } from '../model/plan.js';
+import type { ClientId } from '../model/clients.js';
+import type { EventName } from '../model/events.js';
+import type { Scope } from '../model/plan.js';
 import { errorCode } from '../support/errors.js';
 import { listFolder, makePrivateFolder, readRange, statOf } from '../support/files.js';
 import { isObject, tryParseJson } from '../support/json.js';
 
 export type Outcome = 'ok' | 'blocked' | 'failed' | 'timeout' | 'muted';
 
-interface Occasion {
+interface LedgerStamp {
   time: string;
   session: string;
   client: ClientId;
-  event: string;
+  /** `command` stands for something that the user or the agent ran. */
+  event: EventName | 'command';
 }
 
-export interface EventRecord extends Occasion {
+export interface EventRecord extends LedgerStamp {
   kind: 'event';
+  event: EventName;
   /** What matchers were tried on: a tool's name, the source of a start. */
   subject?: string;
 }
 
-export interface RunRecord extends Occasion {
+export interface RunRecord extends LedgerStamp {
   kind: 'run';
+  event: EventName;
   hook: string;
   outcome: Outcome;
   ms: number;
-  /** By expectation key. A database is not read during a run, so it is `false` until a probe says more. */
+  /** By expectation key. A database is not read during a run, so it is `false` until its rows are counted. */
   evidence?: Record<string, boolean>;
   /** Why the run failed. */
   error?: string;
@@ -35,7 +40,7 @@ export interface RunRecord extends Occasion {
 }
 
 /** A count of a database's filled rows. */
-export interface ProbeRecord {
+export interface RowCountRecord {
   kind: 'probe';
   time: string;
   hook: string;
@@ -46,13 +51,13 @@ export interface ProbeRecord {
 }
 
 /** Something a built-in or command wants remembered, such as a wrap-up that let go. */
-export interface NoteRecord extends Occasion {
+export interface NoteRecord extends LedgerStamp {
   kind: 'note';
   hook: string;
   text: string;
 }
 
-export type LedgerRecord = EventRecord | RunRecord | ProbeRecord | NoteRecord;
+export type LedgerRecord = EventRecord | RunRecord | RowCountRecord | NoteRecord;
 
 /** How far each segment has been read, in bytes. */
 export type Cursor = Record<string, number>;

@@ -1,9 +1,11 @@
-import { lstatSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { sleepSync } from '../support/deadline.js';
+import { lstatSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import { sleep } from '../support/deadline.js';
 import { errorCode, UserError } from '../support/errors.js';
-import { makePrivateFolder } from '../support/files.js';
+import { linkTarget, makePrivateFolder } from '../support/files.js';
 import { safeName } from '../support/paths.js';
+import { isAlive, uniqueName } from '../support/system.js';
 
 // A lock is a symlink whose target names its owner, so a killed owner is noticed at once.
 // proper-lockfile goes by age alone, and makes others wait for 2 s at the least.
@@ -11,25 +13,6 @@ import { safeName } from '../support/paths.js';
 const WAIT_MS = 15_000;
 /** No holder needs this long, so the owner's process id must have been reused. */
 const ABANDONED_MS = 60_000;
-
-export function isAlive(pid: number): boolean {
-  if (!(pid > 0)) return false;
-  try {
-    process.kill(pid, 0);
-    return true;
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
-
-/** The target of a link, or '' for anything else in its place, or undefined when nothing is there. */
-export function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch (error) {
-    return errorCode(error) === 'ENOENT' ? undefined : '';
-  }
-}
 
 /** Creates a link unless the name is taken. Of several processes, exactly one succeeds. */
 export function createLink(path: string, target: string): boolean {
@@ -47,30 +30,39 @@ export function linkAgeMs(path: string): number {
   return Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
 }
 
-function breakIfAbandoned(path: string): void {
+async function breakIfAbandoned(path: string): Promise<void> {
   const owner = linkTarget(path);
   if (owner === undefined) return;
   if (isAlive(Number.parseInt(owner, 10)) && linkAgeMs(path) < ABANDONED_MS) return;
   // A second lock, or two waiters could each remove the lock that the other has just taken.
-  withLock(`${path}.${safeName(owner)}`, () => {
+  await withLock(`${path}.${safeName(owner)}`, () => {
     if (linkTarget(path) === owner) rmSync(path, { force: true });
   });
 }
 
-/** Runs synchronous work while no other hookctl process holds this lock. It is not re-entrant. */
-export function withLock<T>(path: string, work: () => T): T {
-  const me = `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
+/** Runs work while nobody else, in this process or another, holds this lock. It is not re-entrant. */
+async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  const me = uniqueName();
   const deadline = Date.now() + WAIT_MS;
   while (!createLink(path, me)) {
-    breakIfAbandoned(path);
+    await breakIfAbandoned(path);
     if (Date.now() > deadline) {
       throw new UserError(`another hookctl process (${linkTarget(path)}) holds this lock. Try again.`, { file: path });
     }
-    sleepSync(2 + Math.random() * 8);
+    await sleep(2 + Math.random() * 8);
   }
   try {
-    return work();
+    return await work();
   } finally {
     if (linkTarget(path) === me) rmSync(path, { force: true });
   }
+}
+
+/** The lock under which a scope's live files, backups and records change. */
+export function withScopeLock<T>(scope: Scope, work: () => T | Promise<T>): Promise<T> {
+  return withLock(join(scope.state, 'lock'), work);
+}
+
+export function withSessionLock<T>(sessionDir: string, work: () => T): Promise<T> {
+  return withLock(join(sessionDir, 'lock'), work);
 }

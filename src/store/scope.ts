@@ -1,6 +1,6 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
+import { realPath } from '../support/files.js';
 import { shortHash, xdgFolder } from '../support/paths.js';
 
 export const PROJECT_FOLDER = '.hookctl';
@@ -9,16 +9,8 @@ export function stateHome(): string {
   return join(xdgFolder('XDG_STATE_HOME', '.local/state'), 'hookctl');
 }
 
-export function realFolder(folder: string): string {
-  try {
-    return realpathSync.native(folder);
-  } catch {
-    return resolve(folder);
-  }
-}
-
 export function projectScope(folder: string): Scope {
-  const root = realFolder(folder);
+  const root = realPath(folder);
   const name = `${basename(root)
     .replace(/[^\w-]/g, '_')
     .slice(0, 40)}-${shortHash(root)}`;

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ClientId, Scope } from '../model/plan.js';
+import type { ClientId } from '../model/clients.js';
+import type { Scope } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
-import { listFolder, readRecord, writeRecord } from '../support/files.js';
+import { listFolder } from '../support/files.js';
 import { safeName } from '../support/paths.js';
-import { isAlive, withLock } from './lock.js';
-import { leaveText, takeTexts } from './mailbox.js';
+import { isAlive } from '../support/system.js';
+import { withSessionLock } from './lock.js';
+import { drainQueue, enqueue } from './message-queue.js';
+import { RecordFile } from './record.js';
 
 export interface SessionRecord {
-  format: 1;
   id: string;
   client: ClientId;
   /** The client's process, where the client names it. */
@@ -18,28 +20,35 @@ export interface SessionRecord {
   endedAt?: string;
 }
 
-interface MutedHooks {
-  format: 1;
-  hooks: string[];
-}
-
 /** Where a session keeps its state. The id is the client's text, and cannot leave the folder. */
-export function sessionFolder(scope: Scope, id: string): string {
+export function sessionDirOf(scope: Scope, id: string): string {
   return join(scope.state, 'sessions', safeName(id));
 }
 
+const sessionFile = (sessionDir: string) =>
+  new RecordFile<SessionRecord>(join(sessionDir, 'session.json'), {
+    version: 1,
+    isSound: ({ id, startedAt }) => typeof id === 'string' && typeof startedAt === 'string',
+  });
+
+const mutedFile = (sessionDir: string) =>
+  new RecordFile<{ hooks: string[] }>(join(sessionDir, 'muted.json'), {
+    version: 1,
+    isSound: ({ hooks }) => Array.isArray(hooks),
+  });
+
 export function readSession(scope: Scope, id: string): SessionRecord | undefined {
-  return readRecord<SessionRecord>(join(sessionFolder(scope, id), 'session.json'), 1);
+  return sessionFile(sessionDirOf(scope, id)).peek();
 }
 
 export function saveSession(scope: Scope, session: SessionRecord): void {
-  writeRecord(join(sessionFolder(scope, session.id), 'session.json'), session);
+  sessionFile(sessionDirOf(scope, session.id)).write(session);
 }
 
 /** Newest first. */
 export function listSessions(scope: Scope): SessionRecord[] {
   return listFolder(join(scope.state, 'sessions'))
-    .flatMap((name) => readRecord<SessionRecord>(join(scope.state, 'sessions', name, 'session.json'), 1) ?? [])
+    .flatMap((name) => sessionFile(join(scope.state, 'sessions', name)).peek() ?? [])
     .sort((a, b) => b.startedAt.localeCompare(a.startedAt));
 }
 
@@ -48,30 +57,26 @@ export function isLive({ endedAt, pid, startedAt }: SessionRecord): boolean {
   return pid === undefined ? Date.now() - Date.parse(startedAt) < 86_400_000 : isAlive(pid);
 }
 
-/** Runs work on a session's files under that session's lock. */
-export function withSessionLock<T>(folder: string, work: () => T): T {
-  return withLock(join(folder, 'lock'), work);
+export function mutedHooks(sessionDir: string): string[] {
+  const file = mutedFile(sessionDir);
+  // Nearly every dispatch finds none, and asking is quicker than a failed read.
+  return (existsSync(file.path) && file.peek()?.hooks) || [];
 }
 
-export function mutedHooks(folder: string): string[] {
-  const path = join(folder, 'muted.json');
-  return (existsSync(path) && readRecord<MutedHooks>(path, 1)?.hooks) || [];
-}
-
-export function setMuted(folder: string, hook: string, muted: boolean): void {
-  withSessionLock(folder, () => {
-    const others = mutedHooks(folder).filter((id) => id !== hook);
-    writeRecord<MutedHooks>(join(folder, 'muted.json'), { format: 1, hooks: muted ? [...others, hook] : others });
+export function setMuted(sessionDir: string, hook: string, muted: boolean): Promise<void> {
+  return withSessionLock(sessionDir, () => {
+    const others = mutedHooks(sessionDir).filter((id) => id !== hook);
+    mutedFile(sessionDir).write({ hooks: muted ? [...others, hook] : others });
   });
 }
 
 /** Leaves a message that the session's next hook reply shows to the user. */
-export function leaveNotice(folder: string, text: string): void {
-  leaveText(join(folder, 'notices'), text);
+export function queueNotice(sessionDir: string, text: string): void {
+  enqueue(join(sessionDir, 'notices'), text);
 }
 
-export function takeNotices(folder: string): string[] {
-  return takeTexts(join(folder, 'notices'));
+export function takeNotices(sessionDir: string): string[] {
+  return drainQueue(join(sessionDir, 'notices'));
 }
 
 /**

@@ -1,15 +1,18 @@
 import { join } from 'node:path';
-import type { ClientId, Scope } from '../model/plan.js';
-import { readRecord, writeRecord } from '../support/files.js';
+import type { ClientId } from '../model/clients.js';
+import type { EventName } from '../model/events.js';
+import type { Scope } from '../model/plan.js';
+import { isObject } from '../support/json.js';
 import {
   type Cursor,
   type EventRecord,
   type LedgerRecord,
   type Outcome,
-  type ProbeRecord,
+  type RowCountRecord,
   type RunRecord,
   readRecords,
 } from './ledger.js';
+import { RecordFile } from './record.js';
 
 export interface RunTally {
   runs: number;
@@ -45,15 +48,14 @@ export interface TurnTally {
   stopped?: boolean;
 }
 
-/** The ledger, added up. It outlives pruned segments, and spares readers from reading old ones. */
+/** The ledger, added up. These types are its stored format, so a change to them needs a new version. It outlives pruned segments, and spares readers from reading old ones. */
 export interface Summary {
-  format: 2;
   cursor: Cursor;
   /** By `runKey`. */
   hooks: Record<string, RunTally>;
   /** By `evidenceKey`. */
   evidence: Record<string, EvidenceTally>;
-  /** The latest occasions of each event, oldest first, by `eventKey`. */
+  /** The latest occurrences of each event, oldest first, by `eventKey`. */
   events: Record<string, { time: string; subject?: string }[]>;
   /** When each hook was last passed over as muted, by `runKey`. */
   muted: Record<string, string>;
@@ -65,13 +67,18 @@ const RECENT_RUNS = 15;
 const RECENT_EVENTS = 50;
 const RECENT_SESSIONS = 10;
 /** These come between turns too, and so begin none. */
-const BETWEEN_TURNS = ['SessionEnd', 'ConfigChange', 'Notification', 'FileChanged'];
+const BETWEEN_TURNS: EventName[] = ['SessionEnd', 'ConfigChange', 'Notification', 'FileChanged'];
 
-export const runKey = (client: ClientId, event: string, hook: string) => `${client} ${event} ${hook}`;
-export const eventKey = (client: ClientId, event: string) => `${client} ${event}`;
+export const runKey = (client: ClientId, event: EventName, hook: string) => `${client} ${event} ${hook}`;
+export const eventKey = (client: ClientId, event: EventName) => `${client} ${event}`;
 export const evidenceKey = (hook: string, key: string) => `${hook} ${key}`;
 
-const summaryPath = (scope: Scope) => join(scope.state, 'summary.json');
+const summaryFile = (scope: Scope) =>
+  new RecordFile<Summary>(join(scope.state, 'summary.json'), {
+    version: 2,
+    isSound: ({ cursor, hooks, evidence, events, muted, turns }) =>
+      [cursor, hooks, evidence, events, muted].every(isObject) && Array.isArray(turns),
+  });
 
 function evidenceTally(summary: Summary, hook: string, key: string): EvidenceTally {
   const name = evidenceKey(hook, key);
@@ -82,7 +89,8 @@ function evidenceTally(summary: Summary, hook: string, key: string): EvidenceTal
 function turnOf({ turns }: Summary, session: string): TurnTally {
   const index = turns.findLastIndex((turn) => turn.session === session);
   const [turn = { session, runs: {} }] = index < 0 ? [] : turns.splice(index, 1);
-  if (turns.push(turn) > RECENT_SESSIONS) turns.shift();
+  turns.push(turn);
+  if (turns.length > RECENT_SESSIONS) turns.shift();
   return turn;
 }
 
@@ -116,7 +124,8 @@ function addEvent(summary: Summary, { client, event, time, subject, session }: E
   const { events } = summary;
   const key = eventKey(client, event);
   events[key] ??= [];
-  if (events[key].push({ time, subject }) > RECENT_EVENTS) events[key].shift();
+  events[key].push({ time, subject });
+  if (events[key].length > RECENT_EVENTS) events[key].shift();
   if (BETWEEN_TURNS.includes(event)) return;
   const turn = turnOf(summary, session);
   if (event === 'UserPromptSubmit') turn.prompted = true;
@@ -124,16 +133,16 @@ function addEvent(summary: Summary, { client, event, time, subject, session }: E
   turn.stopped = event === 'Stop';
 }
 
-function addProbe(summary: Summary, { hook, key, count, rebase, time }: ProbeRecord): void {
+function addRowCount(summary: Summary, { hook, key, count, rebase, time }: RowCountRecord): void {
   const tally = evidenceTally(summary, hook, key);
-  const { probe, runs } = tally;
+  const { probe: lastCount, runs } = tally;
   tally.probe = { count, runs };
   // Rows that appeared while the hook did not run are somebody else's.
-  if (rebase || runs === (probe?.runs ?? 0)) return;
-  if (probe && count > probe.count) {
+  if (rebase || runs === (lastCount?.runs ?? 0)) return;
+  if (lastCount && count > lastCount.count) {
     tally.misses = 0;
     tally.lastSeen = time;
-  } else if (!probe || count < probe.count) {
+  } else if (!lastCount || count < lastCount.count) {
     // With no earlier count to go by, as after rows were deleted, each row may have come from one of the runs.
     tally.misses = Math.max(0, tally.misses - count);
   }
@@ -141,7 +150,7 @@ function addProbe(summary: Summary, { hook, key, count, rebase, time }: ProbeRec
 
 export function addRecord(summary: Summary, record: LedgerRecord): void {
   if (record.kind === 'event') addEvent(summary, record);
-  if (record.kind === 'probe') addProbe(summary, record);
+  if (record.kind === 'probe') addRowCount(summary, record);
   if (record.kind !== 'run') return;
   if (record.outcome === 'muted') summary.muted[runKey(record.client, record.event, record.hook)] = record.time;
   else addRun(summary, record);
@@ -149,8 +158,7 @@ export function addRecord(summary: Summary, record: LedgerRecord): void {
 
 /** The saved summary, brought up to date in memory. `added` counts the records that it lacked. */
 export function readSummary(scope: Scope): { summary: Summary; added: number } {
-  const summary = readRecord<Summary>(summaryPath(scope), 2) ?? {
-    format: 2,
+  const summary = summaryFile(scope).peek() ?? {
     cursor: {},
     hooks: {},
     evidence: {},
@@ -168,7 +176,7 @@ export function readSummary(scope: Scope): { summary: Summary; added: number } {
 
 /** Needs no lock: each summary is true up to its own cursor, whichever writer wins. */
 export function saveSummary(scope: Scope, summary: Summary): void {
-  writeRecord(summaryPath(scope), summary);
+  summaryFile(scope).write(summary);
 }
 
 export function medianMs({ recentMs }: RunTally): number {

@@ -1,3 +1,5 @@
+import { environment, variable } from './environment.js';
+import type { KeyPath } from './json.js';
 import { displayPath } from './paths.js';
 
 export interface Place {
@@ -50,7 +52,31 @@ export function describeError(error: unknown): string {
   return path ? `${displayPath(path)}: ${cause}.` : `${cause}.`;
 }
 
-/** Whether an error has a cause outside hookctl's own code. */
+/** Whether an error has a cause outside hookctl's own code. It goes by name, since each bundle has its own class. */
 export function isExpected(error: unknown): boolean {
-  return error instanceof UserError || (error instanceof Error && 'syscall' in error);
+  return error instanceof Error && (error.name === 'UserError' || 'syscall' in error);
 }
+
+/** The caller's working folder, for work that cannot do without one. */
+export function workingFolder(): string {
+  const { cwd } = environment();
+  if (cwd === undefined) throw new UserError('the current folder no longer exists. Change to one that does.');
+  return cwd;
+}
+
+export const isDebugging = () => variable('HOOKCTL_DEBUG') === '1';
+
+function describeBug(error: unknown): string {
+  const message = (error instanceof Error ? error.message : String(error)).replace(/\.$/, '');
+  const details =
+    isDebugging() && error instanceof Error ? `\n${error.stack}` : ' HOOKCTL_DEBUG=1 shows where it happened.';
+  return `this is a bug in hookctl (${message}). Please report it.${details}`;
+}
+
+/** As `describeError`, for a place that catches everything, and so hookctl's own bugs too. */
+export function describeFailure(error: unknown): string {
+  return isExpected(error) ? describeError(error) : describeBug(error);
+}
+
+/** Throws a UserError for the value at this path of a user's file. */
+export type Fail = (path: KeyPath, message: string) => never;

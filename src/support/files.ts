@@ -3,17 +3,18 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
-  readFileSync,
+  readlinkSync,
   readSync,
+  realpathSync,
   renameSync,
   rmSync,
   type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
-import { errorCode } from './errors.js';
-import { isObject } from './json.js';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { errorCode, workingFolder } from './errors.js';
+import { processId } from './system.js';
 
 /** Size, time and identity of files and folders by path: enough to tell that none has changed. */
 export type Stamps = Record<string, string>;
@@ -57,10 +58,10 @@ export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
-/** Replaces one of hookctl's own state files in a single step. Users' files go through sync/write.ts. */
+/** Replaces one of hookctl's own state files in a single step. Users' files go through sync/write/. */
 export function writePrivate(path: string, content: string | Uint8Array): void {
   makePrivateFolder(dirname(path));
-  const temporary = `${path}.${process.pid}.tmp`;
+  const temporary = `${path}.${processId}.tmp`;
   try {
     writeFileSync(temporary, content, { mode: 0o600 });
     renameSync(temporary, path);
@@ -68,20 +69,6 @@ export function writePrivate(path: string, content: string | Uint8Array): void {
     rmSync(temporary, { force: true });
     throw error;
   }
-}
-
-/** Reads a versioned state file. One that is missing, damaged or of another format reads as undefined. */
-export function readRecord<T extends { format: number }>(path: string, format: T['format']): T | undefined {
-  try {
-    const value: unknown = JSON.parse(readFileSync(path, 'utf8'));
-    return isObject(value) && value.format === format ? (value as unknown as T) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function writeRecord<T extends { format: number }>(path: string, record: T): void {
-  writePrivate(path, JSON.stringify(record));
 }
 
 /** The bytes of a file from `start` up to `end`, or up to the file's end. */
@@ -98,4 +85,32 @@ export function readRange(path: string, start: number, end: number): Buffer {
 export function readTail(path: string, bytes: number): string {
   const { size } = statSync(path);
   return readRange(path, Math.max(0, size - bytes), size).toString();
+}
+
+/** The target of a link, or '' for anything else in its place, or undefined when nothing is there. */
+export function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' ? undefined : '';
+  }
+}
+
+const LINK_LIMIT = 40;
+
+function followLinks(path: string, hops: number): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const parent = dirname(path);
+    if (parent === path) return path;
+    const here = join(followLinks(parent, hops), basename(path));
+    const target = linkTarget(here);
+    return target && hops < LINK_LIMIT ? followLinks(resolve(dirname(here), target), hops + 1) : here;
+  }
+}
+
+/** Where a path leads, even when its end does not exist yet, or is a link whose target is gone. */
+export function realPath(path: string): string {
+  return followLinks(isAbsolute(path) ? path : resolve(workingFolder(), path), 0);
 }

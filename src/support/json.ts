@@ -71,3 +71,19 @@ export function toList<T>(value: T | T[] | undefined): T[] {
 export function compact(fields: Record<string, Json | undefined>): JsonObject {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as JsonObject;
 }
+
+export function mapValues<From, To>(
+  map: Readonly<Partial<Record<string, From>>>,
+  change: (value: From) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value as From)]));
+}
+
+/** A copy with the value at `path` replaced, or removed when `value` is undefined. The path may lead through lists. */
+export function withItem(root: Json, [key, ...rest]: KeyPath, value: Json | undefined): Json {
+  const inner = key === undefined ? undefined : valueAt(root, [key]);
+  if (inner === undefined) return root;
+  const next = rest.length > 0 ? withItem(inner, rest, value) : value;
+  if (Array.isArray(root)) return next === undefined ? root.toSpliced(Number(key), 1) : root.with(Number(key), next);
+  return withValue(root as JsonObject, [String(key)], next);
+}

@@ -1,12 +1,14 @@
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { environment, variable } from './environment.js';
+import { accountHome } from './system.js';
 
 export function homeFolder(): string {
-  return process.env.HOME || process.getBuiltinModule('node:os').homedir();
+  return variable('HOME') || accountHome();
 }
 
 /** An XDG base folder. The specification tells programs to ignore a relative value. */
-export function xdgFolder(variable: string, fallback: string): string {
-  const value = process.env[variable];
+export function xdgFolder(name: string, fallback: string): string {
+  const value = variable(name);
   return value && isAbsolute(value) ? value : join(homeFolder(), fallback);
 }
 
@@ -22,7 +24,7 @@ export function ancestors(folder: string): string[] {
 }
 
 /** The short form of a path for messages: relative to `from`, or to the home folder. */
-export function displayPath(path: string, from = process.cwd()): string {
+export function displayPath(path: string, from: string = environment().cwd ?? sep): string {
   if (!isAbsolute(path)) return path;
   const home = homeFolder();
   if (from !== home && from !== sep && isInside(from, path)) return relative(from, path) || '.';

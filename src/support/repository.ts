@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isFile, statOf } from './files.js';
 import { ancestors } from './paths.js';
 
@@ -11,7 +11,7 @@ export function repositoryOf(folder: string): string | undefined {
 }
 
 /** A work tree's own folder of git's. In a linked work tree, `.git` is a file that names it. */
-export function gitFolder(top: string): string {
+function gitFolder(top: string): string {
   const entry = join(top, '.git');
   return isFile(entry)
     ? resolve(
@@ -27,4 +27,11 @@ export function gitFolder(top: string): string {
 export function isGitBusy(folder: string): boolean {
   const top = repositoryOf(folder);
   return top !== undefined && Date.now() - (statOf(join(gitFolder(top), 'index.lock'))?.mtimeMs ?? 0) < BUSY_MS;
+}
+
+/** The checkout that a linked work tree was made from. For any other repository, its own top folder. */
+export function mainCheckout(top: string): string {
+  const pointer = join(gitFolder(top), 'commondir');
+  const common = resolve(gitFolder(top), isFile(pointer) ? readFileSync(pointer, 'utf8').trim() : '');
+  return basename(common) === '.git' ? dirname(common) : top;
 }

@@ -12,3 +12,9 @@ export function ago(time: string | null): string {
   const unit = UNITS.find(([, size]) => ms >= size);
   return unit ? `${Math.floor(ms / unit[1])} ${unit[0]} ago` : 'just now';
 }
+
+/** `2025-01-31 09:05:00`, by the user's clock. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+}

@@ -4,13 +4,13 @@ import { ledgerFolder, segments } from '../store/ledger.js';
 import { describeError, isExpected } from '../support/errors.js';
 import { type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { count } from '../support/text.js';
-import type { Follower } from '../sync/follow.js';
-import type { Survey } from '../sync/promote.js';
-import { stampsOfSurvey, takeSurvey } from '../sync/settle.js';
+import type { Follower } from '../sync/apply/follow.js';
+import type { Comparison } from '../sync/compare/comparison.js';
+import { comparedStamps, compareScope } from '../sync/compare/comparison.js';
 import type { Size } from './boxes.js';
 import { composeFrame, type Frame } from './frame.js';
 import { type Key, pressKey } from './keys.js';
-import { tell, writeReviewed } from './marks.js';
+import { startReview, tell, writeReviewed } from './marks.js';
 import {
   clamp,
   type Data,
@@ -47,18 +47,19 @@ export class Controller {
   private readonly state: State;
   private readonly listeners = new Set<() => void>();
   private hasQuit = false;
+  private queue = Promise.resolve();
   private follower?: Follower;
   /** The baseline and the live files, as the Drift view shows them. */
   private stamps: Stamps;
 
   constructor(
-    survey: Survey,
+    comparison: Comparison,
     private size: Size,
     private readonly finish: (error?: unknown) => void,
   ) {
-    const data: Data = { survey, hooks: undefined, findings: undefined };
+    const data: Data = { comparison, hooks: undefined, findings: undefined };
     const unread: Listing = { rows: [], empty: 'Reading the backups…' };
-    this.stamps = stampsOfSurvey(survey);
+    this.stamps = comparedStamps(comparison);
     this.state = {
       data,
       listings: byView((view) => (view === 'History' ? unread : LISTINGS[view](data))),
@@ -78,7 +79,7 @@ export class Controller {
 
   /** Does what the first frame did not wait for. */
   async start(): Promise<void> {
-    const { followFiles } = await import('../sync/follow.js');
+    const { followFiles } = await import('../sync/apply/follow.js');
     this.follower = followFiles(() => this.act(() => this.reload()));
     this.act(() => this.reload());
   }
@@ -100,20 +101,25 @@ export class Controller {
 
   press(key: Key): void {
     // Keys that were typed ahead of a quit belong to no screen that the user has seen.
-    if (this.hasQuit) return;
-    this.act(() => {
+    this.act(async () => {
+      if (this.hasQuit) return;
       const request = pressKey(this.state, key, this.frame);
       this.hasQuit = request === 'quit';
       if (this.hasQuit) this.finish();
-      if (request === 'write') this.write();
+      if (request === 'review') await startReview(this.state);
+      if (request === 'write') await this.write();
     });
   }
 
   /** A problem that the user can mend is shown. A bug ends the UI, so that it is printed on a sound terminal. */
-  private act(work: () => void): void {
+  private act(work: () => void | Promise<void>): void {
+    this.queue = this.queue.then(() => this.perform(work));
+  }
+
+  private async perform(work: () => void | Promise<void>): Promise<void> {
     try {
       try {
-        work();
+        await work();
       } catch (error) {
         if (!isExpected(error)) throw error;
         tell(this.state, describeError(error), 'red');
@@ -126,13 +132,13 @@ export class Controller {
     }
   }
 
-  private write(): void {
+  private async write(): Promise<void> {
     try {
-      const text = writeReviewed(this.state);
+      const text = await writeReviewed(this.state);
       if (text) this.done.push(text);
       if (text) tell(this.state, text, 'green');
     } finally {
-      this.reload();
+      await this.reload();
     }
   }
 
@@ -148,13 +154,13 @@ export class Controller {
     }
   }
 
-  private readFiles(): void {
+  private async readFiles(): Promise<void> {
     const { state } = this;
     const before = stampsOf(Object.keys(this.stamps));
     try {
-      state.data.survey = takeSurvey(state.data.survey.plan.scope);
+      state.data.comparison = await compareScope(state.data.comparison.plan.scope);
       state.data.broken = undefined;
-      this.stamps = stampsOfSurvey(state.data.survey);
+      this.stamps = comparedStamps(state.data.comparison);
     } catch (error) {
       if (!isExpected(error)) throw error;
       state.data.broken = describeError(error);
@@ -172,28 +178,28 @@ export class Controller {
     if (wasAsking || dropped) tell(state, `A file changed, so nothing was written.${dropped} Look again.`);
   }
 
-  private reload(): void {
+  private async reload(): Promise<void> {
     const { data } = this.state;
-    const { scope } = data.survey.plan;
+    const { scope } = data.comparison.plan;
     const ledger = segments(scope)
       .slice(-1)
       .map((name) => join(ledgerFolder(scope), name));
     const records = stampsOf([backupsFolder(scope), ledgerFolder(scope), ...ledger]);
     const { broken } = data;
     if (!broken && unchanged(this.stamps)) this.show(['History']);
-    else this.readFiles();
+    else await this.readFiles();
     this.follower?.since({ ...this.stamps, ...records }, Boolean(data.broken));
-    if (!broken || broken !== data.broken) this.readChecks(data.survey).catch(this.finish);
+    if (!broken || broken !== data.broken) this.readChecks(data.comparison).catch(this.finish);
   }
 
-  private async readChecks(survey: Survey): Promise<void> {
-    const [{ timeline }, { diagnose }] = await Promise.all([
-      import('../doctor/timeline.js'),
+  private async readChecks(comparison: Comparison): Promise<void> {
+    const [{ hookStatuses: timeline }, { diagnose }] = await Promise.all([
+      import('../evidence/hook-status.js'),
       import('../doctor/diagnose.js'),
     ]);
-    const hooks = await load(() => timeline(survey.plan));
-    const findings = await load(() => diagnose(survey.plan.scope));
-    if (survey !== this.state.data.survey) return;
+    const hooks = await load(() => timeline(comparison.plan));
+    const findings = await load(() => diagnose(comparison.plan.scope));
+    if (comparison !== this.state.data.comparison) return;
     this.act(() => {
       Object.assign(this.state.data, { hooks, findings });
       this.show(['Hooks', 'Doctor']);

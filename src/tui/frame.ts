@@ -40,7 +40,7 @@ function header({ view, listings, marks, data }: State, width: number): Line {
   const right =
     marks.size > 0
       ? span(`${marks.size} marked `, 'yellow', 'bold')
-      : span(`${displayPath(data.survey.plan.baseline.file)} `, 'dim');
+      : span(`${displayPath(data.comparison.plan.baseline.file)} `, 'dim');
   return widthOf([...line, right]) < width ? spread(line, [right], width) : fit(line, width);
 }
 

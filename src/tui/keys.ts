@@ -1,13 +1,13 @@
-import { isMovable } from '../sync/promote-hook.js';
+import { isMovable } from '../sync/promote/promote-hook.js';
 import type { Frame } from './frame.js';
-import { markAll, startReview, toggleMark } from './marks.js';
+import { markAll, toggleMark } from './marks.js';
 import { clamp, currentRow, type State, shownRows, VIEWS } from './state.js';
 
 /** A character, or a name such as `enter`. */
 export type Key = string;
 
 /** What a key asks of the caller, beyond the change to the state. */
-export type Request = 'quit' | 'write' | undefined;
+export type Request = 'quit' | 'review' | 'write' | undefined;
 
 /** How far a key moves, if it is one that moves. */
 function stepOf(key: Key, { pageRows }: Frame): number | undefined {
@@ -69,7 +69,7 @@ function browsing(state: State, key: Key, frame: Frame): Request {
   else if (key === '/') state.mode = { name: 'filter' };
   else if (key === '?') state.mode = { name: 'help' };
   else if (key === 'escape') setFilter(state, '');
-  else if (key === 'enter') startReview(state);
+  else if (key === 'enter') return 'review';
   return key === 'q' ? 'quit' : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { Instance } from 'ink';
-import type { Survey } from '../sync/promote.js';
+import type { Comparison } from '../sync/compare/comparison.js';
 import { Controller } from './controller.js';
 import { Terminal } from './terminal.js';
 import { hasGuessedWidths, loadWidths, paintLine } from './text.js';
@@ -8,13 +8,13 @@ import { hasGuessedWidths, loadWidths, paintLine } from './text.js';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 /** Runs the UI until the user quits. Returns what to tell them afterwards. The terminal is restored however it ends. */
-export async function runInterface(survey: Survey, colour: boolean): Promise<string[]> {
+export async function runInterface(comparison: Comparison, colour: boolean): Promise<string[]> {
   const terminal = new Terminal();
   let finish: (error?: unknown) => void = () => {};
   const finished = new Promise<unknown>((resolve) => {
     finish = resolve;
   });
-  const controller = new Controller(survey, terminal.size, finish);
+  const controller = new Controller(comparison, terminal.size, finish);
   const draw = () => terminal.draw(controller.frame.lines.map((line) => paintLine(line, colour)));
   const redraw = () => {
     terminal.forget();

@@ -1,10 +1,10 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
+import { type Change, publicChange } from '../model/change.js';
 import { type Json, sameValue, valueAt } from '../support/json.js';
 import { maskSecrets } from '../support/secrets.js';
-import { type Change, publicChange } from '../sync/change.js';
-import { wantedValues } from '../sync/compare-settings.js';
-import type { Drift } from '../sync/drift.js';
-import { maskLines } from '../sync/preview.js';
+import { wantedValues } from '../sync/compare/compare-settings.js';
+import type { Drift } from '../sync/compare/drift.js';
+import { maskLines } from '../sync/write/preview.js';
 import { fit, type Line, type Span, type Style, span, wrap } from './text.js';
 
 // The baseline's value and the live one, line against line.

@@ -1,9 +1,9 @@
 import type { Finding } from '../doctor/finding.js';
-import type { TimelineHook } from '../doctor/timeline.js';
-import type { Change } from '../sync/change.js';
-import type { Survey } from '../sync/promote.js';
-import type { Before, NewHook } from '../sync/promote-hook.js';
-import type { Proposal } from '../sync/settle.js';
+import type { HookStatus } from '../evidence/hook-status.js';
+import type { Change } from '../model/change.js';
+import type { Comparison } from '../sync/compare/comparison.js';
+import type { Before, PromotedHook } from '../sync/promote/promote-hook.js';
+import type { Proposal } from '../sync/promote/proposal.js';
 import type { Line, Style } from './text.js';
 
 export const VIEWS = ['Drift', 'Hooks', 'Doctor', 'History'] as const;
@@ -42,10 +42,10 @@ export interface Mark {
 export type Loaded<T> = { value: T } | { problem: string } | undefined;
 
 export interface Data {
-  survey: Survey;
-  /** Why the baseline cannot be loaded now. The survey is then the last good one. */
+  comparison: Comparison;
+  /** Why the baseline cannot be loaded now. The comparison is then the last good one. */
   broken?: string;
-  hooks: Loaded<TimelineHook[]>;
+  hooks: Loaded<HookStatus[]>;
   findings: Loaded<Finding[]>;
 }
 
@@ -58,7 +58,7 @@ export interface Position {
 
 export type Mode =
   | { name: 'browse' | 'filter' | 'help' }
-  | { name: 'place'; row: string; change: Change; hook: NewHook; slot: number }
+  | { name: 'place'; row: string; change: Change; hook: PromotedHook; slot: number }
   | { name: 'review'; proposal: Proposal; lines(width: number): Line[] };
 
 export interface State {

@@ -97,7 +97,7 @@ test('random calls get the verdicts of a reference model, and the run is on disk
         scope: { kind: 'project' },
         project: box.root,
         session,
-        folder: box.path(`~/${session}`),
+        sessionDir: box.path(`~/${session}`),
       };
       const send = (event, input) =>
         runBuiltin('workflow', step.action.options, { ...place, chains: { PreToolUse: [step] }, event, input });
@@ -120,7 +120,7 @@ test('random calls get the verdicts of a reference model, and the run is on disk
         const { contexts = [] } = await send(action.ends === 'failed' ? 'PostToolUseFailure' : 'PostToolUse', call);
         if (contexts.join().includes('is complete')) seen.ended += 1;
         model.ran(action);
-        const file = `${place.folder}/workflow-${step.id}.json`;
+        const file = `${place.sessionDir}/workflow-${step.id}.json`;
         expect(box.exists(file) ? Number(box.json(file).state) : model.rest).toBe(model.at);
       }
     },

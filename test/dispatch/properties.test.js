@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readOutput } from '../../src/clients/claude/output.ts';
-import { claudeProtocol } from '../../src/clients/claude/protocol.ts';
-import { codexProtocol } from '../../src/clients/codex/protocol.ts';
-import { geminiProtocol } from '../../src/clients/gemini/protocol.ts';
+import { readOutput } from '../../src/clients/canonical/output.ts';
+import { claudeRuntime } from '../../src/clients/claude/runtime.ts';
+import { codexRuntime } from '../../src/clients/codex/runtime.ts';
+import { geminiRuntime } from '../../src/clients/gemini/runtime.ts';
 import { plainWords } from '../../src/dispatch/plain-command.ts';
 import { matches, uniteMatchers } from '../../src/model/matcher.ts';
 import { mergeVerdicts } from '../../src/model/verdict.ts';
@@ -74,7 +74,7 @@ const verdicts = fc.array(
 
 test('a merged reply is one that Claude Code accepts, with the strictest decision and nothing lost', () => {
   check(verdicts, (list) => {
-    const stdout = claudeProtocol.reply('PreToolUse', mergeVerdicts(list), {});
+    const stdout = claudeRuntime.reply('PreToolUse', mergeVerdicts(list), {});
     const { verdict, error, malformed } = readOutput('PreToolUse', { code: 0, stdout, stderr: '' }, {});
     const strictest = STRICTNESS[Math.max(0, ...list.map(({ decision }) => STRICTNESS.indexOf(decision)))];
     const reasons = list
@@ -91,7 +91,7 @@ test('a merged reply is one that Claude Code accepts, with the strictest decisio
 test('Codex and Gemini CLI refuse a call exactly when some hook does not let it through', () => {
   check(verdicts, (list) => {
     const refusals = list.filter(({ decision }) => STRICTNESS.indexOf(decision) > 1).flatMap(({ reasons }) => reasons);
-    const [codex, gemini] = [codexProtocol, geminiProtocol].map(({ reply }) =>
+    const [codex, gemini] = [codexRuntime, geminiRuntime].map(({ reply }) =>
       JSON.parse(reply('PreToolUse', mergeVerdicts(list), {}) || '{}'),
     );
     const { permissionDecision, permissionDecisionReason } = codex.hookSpecificOutput ?? {};

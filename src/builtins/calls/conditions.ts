@@ -1,12 +1,12 @@
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, valueAt } from '../../support/json.js';
-import type { Comparison, Condition, Scalar } from './types.js';
+import type { Condition, FieldTest, Scalar } from './types.js';
 
 /** `doubt` is for a value that cannot be compared. It matches what blocks, and fails what permits. */
 export type Truth = 'yes' | 'no' | 'doubt';
 
 /** How a list of conditions came out, and the condition that decided it when that is not `yes`. */
-export interface Finding {
+export interface ConditionResult {
   truth: Truth;
   condition?: Condition;
 }
@@ -40,7 +40,7 @@ function matchesText(value: Json | undefined, regex: string): Truth {
   return typeof value === 'object' ? 'doubt' : truthOf(new RegExp(regex).test(String(value)));
 }
 
-function compare(value: Json | undefined, { gt, gte, lt, lte, matches, exists }: Comparison): Truth {
+function compare(value: Json | undefined, { gt, gte, lt, lte, matches, exists }: FieldTest): Truth {
   const amount = asNumber(value);
   const bounded = (limit: number | undefined, holds: (amount: number, limit: number) => boolean): Truth => {
     if (limit === undefined) return 'yes';
@@ -57,7 +57,7 @@ function compare(value: Json | undefined, { gt, gte, lt, lte, matches, exists }:
   return parts.find((part) => part === 'no') ?? parts.find((part) => part === 'doubt') ?? 'yes';
 }
 
-export function check(conditions: readonly Condition[] | undefined, subject: Json | undefined): Finding {
+export function check(conditions: readonly Condition[] | undefined, subject: Json | undefined): ConditionResult {
   const findings = (conditions ?? []).map((condition) => {
     const { field, wanted } = condition;
     const value = valueAt(subject, field);

@@ -31,7 +31,7 @@ export interface Hit {
 const WHOLE_CALL = -1;
 
 /** The gates of one chain all look at the same line. */
-let parsed: { text: string; line: ShellLine } | undefined;
+const parsedLines = new WeakMap<JsonObject, ShellLine>();
 
 export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]): Promise<ToolCall> {
   const tool = textField(call.input, 'tool_name') ?? '';
@@ -43,8 +43,9 @@ export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]):
   }
   // Most calls have no shell line, and the parser is the costly part of this bundle.
   const { readShellLine } = await import('../../shell/commands.js');
-  if (parsed?.text !== input.command) parsed = { text: input.command, line: readShellLine(input.command) };
-  return { call, tool, input, line: parsed.line };
+  const line = parsedLines.get(input) ?? readShellLine(input.command);
+  parsedLines.set(input, line);
+  return { call, tool, input, line };
 }
 
 export function unreadable(error: string): string {

@@ -2,9 +2,9 @@ import picomatch from 'picomatch';
 import * as z from 'zod';
 import { parseMatcher, uniteMatchers } from '../../model/matcher.js';
 import { parseDotted } from '../../support/dotted.js';
+import type { Fail } from '../../support/errors.js';
 import { type KeyPath, toList } from '../../support/json.js';
 import { matcherProblem, oneOrMany, regexText, text } from '../option-types.js';
-import type { FailAt } from '../types.js';
 import { type Condition, FILE_TOOLS, type Glob, type Pattern, SESSION_MARK, WRITING_TOOLS } from './types.js';
 
 const COMMON_TOOLS = 'Agent Bash Edit Glob Grep NotebookEdit Read Skill WebFetch WebSearch Write'.split(' ');
@@ -55,16 +55,16 @@ export const fieldNames = oneOrMany(text);
 
 type PatternSpec = z.infer<typeof pattern>;
 
-export function compileField(name: string, at: KeyPath, fail: FailAt): string[] {
+export function compileField(name: string, at: KeyPath, fail: Fail): string[] {
   return parseDotted(name) ?? fail(at, `"${name}" is not a field. Write a name, or a dotted path such as order.total.`);
 }
 
-function compileConditions(spec: PatternSpec['input'], at: KeyPath, fail: FailAt): Condition[] | undefined {
+function compileConditions(spec: PatternSpec['input'], at: KeyPath, fail: Fail): Condition[] | undefined {
   if (!spec) return undefined;
   return Object.entries(spec).map(([name, wanted]) => ({ field: compileField(name, [...at, name], fail), wanted }));
 }
 
-function compileGlob(glob: string, at: KeyPath, fail: FailAt): Glob {
+function compileGlob(glob: string, at: KeyPath, fail: Fail): Glob {
   if (/^(\/|~|\.|\.\.|\{project\})$/.test(glob)) return { text: glob, from: glob, regex: '^$' };
   const [start = ''] = /^(?:~\/|\/|(?:\{project\}\/|\.\/)?(?:\.\.\/)*)/.exec(glob) ?? [];
   const rest = glob.slice(start.length).replaceAll('{session}', SESSION_MARK).replace(/\/$/, '/**') || '**';
@@ -86,7 +86,7 @@ export interface PatternUse {
 export function compilePatterns(
   specs: PatternSpec | PatternSpec[] | undefined,
   path: KeyPath,
-  fail: FailAt,
+  fail: Fail,
   { beforehand, changes }: PatternUse = {},
 ): Pattern[] {
   return toList(specs).map((spec, index) => {

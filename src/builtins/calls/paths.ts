@@ -1,24 +1,15 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { type HookInput, textField } from '../../model/verdict.js';
+import { realPath } from '../../support/files.js';
 import { isObject } from '../../support/json.js';
 import { expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
 import { escapeRegex } from '../../support/text.js';
 import type { BuiltinCall } from '../types.js';
 import { type Glob, SESSION_MARK } from './types.js';
 
-type Place = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
+type CallSite = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
 
-/** The real path of a file that may not exist yet. */
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
-}
-
-export function absolutePath(path: string, { input, project }: Place): string {
+export function absolutePath(path: string, { input, project }: CallSite): string {
   return resolve(textField(input, 'cwd') ?? project, path.replace(/^~(?=\/|$)/, homeFolder));
 }
 
@@ -29,7 +20,7 @@ export function namedFile({ tool_input: input }: HookInput): string | undefined 
 }
 
 /** Whether a glob takes a file: by the path as it is written, or by where its links lead. */
-export function takesPath(globs: readonly Glob[], path: string, place: Place): boolean {
+export function takesPath(globs: readonly Glob[], path: string, place: CallSite): boolean {
   const { project, session } = place;
   const file = absolutePath(path, place);
   const real = realPath(file);

@@ -1,3 +1,4 @@
+import type { EventName } from '../../model/events.js';
 import type { HookInput } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 
@@ -27,7 +28,7 @@ export function resultOf({ tool_response: response }: HookInput): Json | undefin
 }
 
 /** Why a call that has ended is not known to have succeeded. The client also reports failures as PostToolUse. */
-export function whyNotSuccessful(event: string, input: HookInput): string | undefined {
+export function whyNotSuccessful(event: EventName, input: HookInput): string | undefined {
   const response: JsonObject = isObject(input.tool_response) ? input.tool_response : {};
   const outcome = valueAt(input, ['hookctl', 'outcome']);
   if (event !== 'PostToolUse' || response.isError || response.is_error || /^fail/.test(String(outcome)))

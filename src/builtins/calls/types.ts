@@ -2,9 +2,9 @@
 
 export type Scalar = string | number | boolean | null;
 
-export type Comparison = { gt?: number; gte?: number; lt?: number; lte?: number; matches?: string; exists?: boolean };
+export type FieldTest = { gt?: number; gte?: number; lt?: number; lte?: number; matches?: string; exists?: boolean };
 
-export type Condition = { field: string[]; wanted: Scalar | Comparison };
+export type Condition = { field: string[]; wanted: Scalar | FieldTest };
 
 /** A glob as a regex, so that the dispatcher needs no glob library. */
 export type Glob = {

@@ -17,7 +17,7 @@ const options = z.strictObject({
   ask: z.boolean().optional().describe('Ask the user instead of denying.'),
 });
 
-export const gate: BuiltinDefinition<z.infer<typeof options>> = {
+export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
   options,
   compile(spec, { fail }) {
     const needsUntil = (['same', 'resetBy'] as const).find((key) => spec[key] !== undefined);
@@ -31,7 +31,9 @@ export const gate: BuiltinDefinition<z.infer<typeof options>> = {
 
     // A gate that can be reset must see a prerequisite begin, to tell whether a reset overtook it.
     const before = resetBy.length > 0 ? [...block, ...until] : block;
-    const listeners: Listener[] = [{ event: 'PreToolUse', match: toolsOf(before), failClosed: true, judge: true }];
+    const listeners: Listener[] = [
+      { event: 'PreToolUse', match: toolsOf(before), failClosed: true, seesFinalInput: true },
+    ];
     if (until.length > 0)
       listeners.push({ event: 'PostToolUse', match: toolsOf([...until, ...resetBy]), failClosed: true });
     // A command that fails may have done half of its work. A file tool that fails has done none.

@@ -1,5 +1,5 @@
 import { pass, textField, type Verdict } from '../../model/verdict.js';
-import { withSessionLock } from '../../store/sessions.js';
+import { withSessionLock } from '../../store/lock.js';
 import { formatDotted } from '../../support/dotted.js';
 import { canonical, type Json, type JsonObject, sameValue, valueAt } from '../../support/json.js';
 import { maskSecrets } from '../../support/secrets.js';
@@ -17,10 +17,10 @@ const CALLS_KEPT = 100;
 const DAMAGED = "The gate's record of this session was damaged, so earlier calls no longer count.";
 
 /** Changes the state under the lock. Damaged state starts again closed, so the prerequisite is the way out. */
-function update(rules: GateRules, { call }: ToolCall, change: (state: GateState) => GateState): GateState {
-  return withSessionLock(call.folder, () => {
-    const file = gateFile(call.folder, call.id);
-    const stored = readGate(call.folder, call.id, rules);
+function update(rules: GateRules, { call }: ToolCall, change: (state: GateState) => GateState): Promise<GateState> {
+  return withSessionLock(call.sessionDir, () => {
+    const file = gateFile(call.sessionDir, call.id);
+    const stored = readGate(call.sessionDir, call.id, rules);
     if (stored === 'damaged') file.remove();
     const state = change(stored === 'damaged' ? { ...emptyGate(rules), remark: DAMAGED } : stored);
     file.write(state);
@@ -45,7 +45,7 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
     const met = hits.flatMap(({ pattern, doubt }) => (doubt ? [] : (pattern.input ?? []))).map(describeCondition);
     return met.length > 0 ? [`This call has ${[...new Set(met)].join(' and ')}.`] : [];
   }
-  const state = readGate(seen.call.folder, seen.call.id, rules);
+  const state = readGate(seen.call.sessionDir, seen.call.id, rules);
   const needed = `It opens once this has succeeded: ${describePatterns(rules.until)}.`;
   if (state === 'damaged') return [DAMAGED, needed];
   const isBefore = (other: Hit) => other.at >= 0 && hits.some(({ at }) => other.at < at);
@@ -74,7 +74,7 @@ function blockedParts({ block, until }: GateRules, seen: ToolCall): Hit[] {
   return own.length > 0 && isCovered(seen, own) ? narrow : hits;
 }
 
-function judge(rules: GateRules, seen: ToolCall): Verdict {
+async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   const { id, input } = seen.call;
   const hits = blockedParts(rules, seen);
   const closed = hits.length > 0 && whyClosed(rules, seen, hits);
@@ -89,7 +89,7 @@ function judge(rules: GateRules, seen: ToolCall): Verdict {
   }
   const callId = textField(input, 'tool_use_id');
   if (callId && rules.resetBy.length > 0 && findHits(rules.until, seen).length > 0) {
-    update(rules, seen, (state) => ({
+    await update(rules, seen, (state) => ({
       ...state,
       running: [...state.running, callId].slice(-CALLS_KEPT),
       overtaken: state.overtaken.filter((other) => other !== callId),
@@ -123,13 +123,13 @@ function withReset(state: GateState, seen: ToolCall): GateState {
   };
 }
 
-function learn(rules: GateRules, seen: ToolCall): Verdict {
+async function learn(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   const attempts = findHits(rules.until, seen).map((hit) => ({ at: hit.at, why: whyNotCounted(hit, seen) }));
   const attempt = attempts.findLast(({ why }) => !why) ?? attempts[0];
   const resets = findHits(rules.resetBy, seen).filter((hit) => resultHolds(hit, seen) !== 'no');
   if (!attempt && resets.length === 0) return pass(`This call changes nothing for the gate "${seen.call.id}".`);
   try {
-    const { passes, remark } = update(rules, seen, (stored) => {
+    const { passes, remark } = await update(rules, seen, (stored) => {
       const cleared = resets.length > 0 ? withReset(stored, seen) : stored;
       if (!attempt) return cleared;
       const state = withPrerequisite(cleared, rules, seen, attempt.why);
@@ -138,7 +138,7 @@ function learn(rules: GateRules, seen: ToolCall): Verdict {
     return pass(`The gate "${seen.call.id}" is now ${passes.length > 0 ? 'open' : 'closed'}. ${remark ?? ''}`.trim());
   } catch (error) {
     // A reset that cannot be written must still close the gate, and removing a file needs no free space.
-    if (resets.length > 0) gateFile(seen.call.folder, seen.call.id).remove();
+    if (resets.length > 0) gateFile(seen.call.sessionDir, seen.call.id).remove();
     throw error;
   }
 }
@@ -146,5 +146,5 @@ function learn(rules: GateRules, seen: ToolCall): Verdict {
 export const runGate: BuiltinRun<GateRules> = async (rules, call) => {
   const isBefore = call.event === 'PreToolUse';
   const seen = await readCall(call, [...(isBefore ? rules.block : []), ...rules.until, ...rules.resetBy]);
-  return isBefore ? judge(rules, seen) : learn(rules, seen);
+  return isBefore ? decide(rules, seen) : learn(rules, seen);
 };

@@ -33,9 +33,9 @@ export interface GateState {
 
 export const emptyGate = ({ edition }: GateRules): GateState => ({ edition, passes: [], overtaken: [], running: [] });
 
-export const gateFile = (folder: string, id: string) =>
+export const gateFile = (sessionDir: string, id: string) =>
   new StateFile<GateState>(
-    folder,
+    sessionDir,
     `gate-${id}`,
     ({ passes, overtaken, running }) =>
       Array.isArray(overtaken) &&
@@ -44,8 +44,8 @@ export const gateFile = (folder: string, id: string) =>
       passes.every((each) => isObject(each) && isObject(each.values)),
   );
 
-export function readGate(folder: string, id: string, rules: GateRules): GateState | 'damaged' {
-  const stored = gateFile(folder, id).read() ?? emptyGate(rules);
+export function readGate(sessionDir: string, id: string, rules: GateRules): GateState | 'damaged' {
+  const stored = gateFile(sessionDir, id).read() ?? emptyGate(rules);
   if (stored === 'damaged' || stored.edition === rules.edition) return stored;
   return { ...emptyGate(rules), remark: "The gate's rules have changed, so earlier calls no longer count." };
 }

@@ -9,7 +9,7 @@ const options = z.strictObject({
   everyPrompt: z.boolean().optional().describe('Also give them with each prompt.'),
 });
 
-export const inject: BuiltinDefinition<z.infer<typeof options>> = {
+export const inject: BuiltinDefinition<z.infer<typeof options>, InjectRules> = {
   options,
   compile({ file, text: given, everyPrompt }, { base, read, fail }) {
     if ((file === undefined) === (given === undefined)) fail([], 'inject needs exactly one of "file" and "text".');
@@ -19,7 +19,7 @@ export const inject: BuiltinDefinition<z.infer<typeof options>> = {
     const rules: InjectRules = { file, text: given, base, isOptional };
     return {
       options: rules,
-      listeners: [{ event: 'SessionStart' }, ...(everyPrompt ? [{ event: 'UserPromptSubmit' }] : [])],
+      listeners: [{ event: 'SessionStart' }, ...(everyPrompt ? [{ event: 'UserPromptSubmit' } as const] : [])],
     };
   },
 };

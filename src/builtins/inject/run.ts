@@ -10,7 +10,7 @@ export type InjectRules = { file?: string; text?: string; base: string; isOption
 function textOf({ file, text, base, isOptional }: InjectRules, call: BuiltinCall): string {
   if (file === undefined) return text ?? '';
   const path = expandPath(file, { ...call, base });
-  const found = readText(path)?.text;
+  const found = readText(path);
   if (found === undefined && !isOptional) throw new UserError(`${displayPath(path)} does not exist`);
   if (!found?.trim())
     call.note(`nothing to inject: ${displayPath(path)} is ${found === undefined ? 'missing' : 'empty'}`);
@@ -21,7 +21,7 @@ export const runInject: BuiltinRun<InjectRules> = (rules, call) => {
   const text = textOf(rules, call).trim();
   if (!text) return {};
   const record = new StateFile<{ given: string }>(
-    call.folder,
+    call.sessionDir,
     `inject-${call.id}`,
     ({ given }) => typeof given === 'string',
   );

@@ -14,7 +14,7 @@ const options = z.strictObject({
     .describe('For each field, the word for each code.'),
 });
 
-export const normalize: BuiltinDefinition<z.infer<typeof options>> = {
+export const normalize: BuiltinDefinition<z.infer<typeof options>, NormalizeRules> = {
   options,
   takesMatch: true,
   compile({ dates, dateOrder, values = {} }, { match = 'mcp__.*', fail }) {

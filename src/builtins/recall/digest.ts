@@ -4,12 +4,12 @@ import type { JsonObject } from '../../support/json.js';
 import { displayPath, expandPath } from '../../support/paths.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { describePatterns } from '../calls/describe.js';
-import { type GateRules, type Pass, readGate } from '../gate/state.js';
+import { type Pass, readGate } from '../gate/state.js';
 import { builtinsIn } from '../steps.js';
 import type { SessionPlace } from '../types.js';
 import { Workflow } from '../workflow/workflow.js';
-import { tracePaths, type WrapUpRules } from '../wrap-up/traces.js';
-import { type TrackedFile, trackedFiles } from './files.js';
+import { tracePaths } from '../wrap-up/traces.js';
+import { sessionFiles, type TrackedFile } from './files.js';
 
 export type RecallRules = { notes?: string };
 
@@ -24,11 +24,11 @@ export interface Digest {
   problems: string[];
 }
 
-function gatesOf({ chains, folder }: SessionPlace, problems: string[]): Digest['gates'] {
-  return builtinsIn<GateRules>(chains, 'gate')
+function gatesOf({ chains, sessionDir }: SessionPlace, problems: string[]): Digest['gates'] {
+  return builtinsIn(chains, 'gate')
     .filter(({ options }) => options.until.length > 0)
     .map(({ id, options }) => {
-      const state = readGate(folder, id, options);
+      const state = readGate(sessionDir, id, options);
       if (state === 'damaged') problems.push(`The record of the gate "${id}" is damaged, so it is closed.`);
       const stored = state === 'damaged' ? [] : state.passes;
       const passes = stored.map((each) => ({ ...each, values: maskSecrets(each.values) as JsonObject }));
@@ -36,8 +36,8 @@ function gatesOf({ chains, folder }: SessionPlace, problems: string[]): Digest['
     });
 }
 
-function workflowsOf({ chains, scope, folder }: SessionPlace, problems: string[]): Digest['workflows'] {
-  return Workflow.allIn(chains, scope, folder).flatMap((workflow) => {
+function workflowsOf({ chains, scope, sessionDir }: SessionPlace, problems: string[]): Digest['workflows'] {
+  return Workflow.allIn(chains, scope, sessionDir).flatMap((workflow) => {
     const run = workflow.read();
     if (run === 'damaged') problems.push(workflow.describe(run));
     return typeof run === 'object' ? { id: workflow.id, state: run.state, summary: workflow.describe(run) } : [];
@@ -45,10 +45,10 @@ function workflowsOf({ chains, scope, folder }: SessionPlace, problems: string[]
 }
 
 function filesOf(place: SessionPlace, notes: readonly string[], problems: string[]): Digest['files'] {
-  const { files: all, isDamaged } = trackedFiles(place.folder);
+  const { files: all, isDamaged } = sessionFiles(place.sessionDir);
   if (isDamaged) problems.push('Part of the record of files is damaged, so more may have changed.');
   // Traces are meant to vanish, and the notes are given as they are now.
-  const traces = builtinsIn<WrapUpRules>(place.chains, 'wrap-up').flatMap(({ options }) => tracePaths(options, place));
+  const traces = builtinsIn(place.chains, 'wrap-up').flatMap(({ options }) => tracePaths(options, place));
   const files = all.filter(({ path }) => !traces.includes(path) && !notes.includes(path));
   const named = (wanted: (file: TrackedFile) => unknown) =>
     files.filter(wanted).map(({ path }) => displayPath(path, place.project));
@@ -62,7 +62,7 @@ function filesOf(place: SessionPlace, notes: readonly string[], problems: string
 
 function notesIn(path: string, { project }: SessionPlace, problems: string[]): Digest['notes'] {
   try {
-    const text = readText(path)?.text.trim();
+    const text = readText(path)?.trim();
     return text ? [{ file: displayPath(path, project), text }] : [];
   } catch (error) {
     problems.push(`The notes could not be read: ${describeError(error)}`);
@@ -72,7 +72,7 @@ function notesIn(path: string, { project }: SessionPlace, problems: string[]): D
 
 export function digestOf(place: SessionPlace): Digest {
   const { chains, scope, project, session } = place;
-  const recalls = builtinsIn<RecallRules>(chains, 'recall');
+  const recalls = builtinsIn(chains, 'recall');
   const notes = recalls.flatMap(({ options }) =>
     options.notes ? expandPath(options.notes, { base: scope.root, project, session }) : [],
   );

@@ -28,7 +28,7 @@ export interface TrackedFile {
 }
 
 const HASHED_BYTES = 512 * 1024;
-const logOf = (folder: string) => join(folder, 'files.jsonl');
+const logOf = (sessionDir: string) => join(sessionDir, 'files.jsonl');
 
 function contentOf(path: string): Content | null {
   const stat = statOf(path);
@@ -41,16 +41,16 @@ function contentOf(path: string): Content | null {
   }
 }
 
-export function recordFile(folder: string, path: string, how: { wrote: boolean; bySubagent: boolean }): void {
+export function recordFile(sessionDir: string, path: string, how: { wrote: boolean; bySubagent: boolean }): void {
   const sighting: Sighting = {
     format: 1,
     path,
     wrote: how.wrote,
     content: how.bySubagent ? undefined : contentOf(path),
   };
-  makePrivateFolder(folder);
+  makePrivateFolder(sessionDir);
   // The leading newline keeps a line that a full disk tore from swallowing this one.
-  appendFileSync(logOf(folder), `\n${JSON.stringify(sighting)}`, { mode: 0o600 });
+  appendFileSync(logOf(sessionDir), `\n${JSON.stringify(sighting)}`, { mode: 0o600 });
 }
 
 function statusOf({ path, content: before }: Sighting): TrackedFile['status'] {
@@ -63,8 +63,8 @@ function statusOf({ path, content: before }: Sighting): TrackedFile['status'] {
 }
 
 /** The files that a session has read or written, the latest first. */
-export function trackedFiles(folder: string): { files: TrackedFile[]; isDamaged: boolean } {
-  const lines = isFile(logOf(folder)) ? readFileSync(logOf(folder), 'utf8').split('\n').filter(Boolean) : [];
+export function sessionFiles(sessionDir: string): { files: TrackedFile[]; isDamaged: boolean } {
+  const lines = isFile(logOf(sessionDir)) ? readFileSync(logOf(sessionDir), 'utf8').split('\n').filter(Boolean) : [];
   const sightings = lines
     .map(tryParseJson)
     .filter((line) => isObject(line) && line.format === 1 && typeof line.path === 'string') as unknown as Sighting[];

@@ -17,7 +17,7 @@ const ROOM = { items: 20, characters: 4000 };
 function track(call: BuiltinCall): Verdict {
   const file = namedFile(call.input);
   const how = { wrote: call.input.tool_name !== 'Read', bySubagent: Boolean(call.input.agent_id) };
-  if (file && (how.wrote || !how.bySubagent)) recordFile(call.folder, absolutePath(file, call), how);
+  if (file && (how.wrote || !how.bySubagent)) recordFile(call.sessionDir, absolutePath(file, call), how);
   return {};
 }
 
@@ -37,7 +37,7 @@ function remind(call: BuiltinCall): Verdict {
   const messages = [...adviceFor(digest, call), ...digest.problems.map((problem) => `hookctl: ${problem}`)];
   const note = ['# Where this session stands, as recorded by hookctl', ...sections].join('\n\n');
   const record = new StateFile<{ given: string }>(
-    call.folder,
+    call.sessionDir,
     `recall-${call.id}`,
     ({ given }) => typeof given === 'string',
   );

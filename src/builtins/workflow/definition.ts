@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import type { Fail } from '../../support/errors.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
 import { oneOrMany, regexText, text } from '../option-types.js';
-import type { BuiltinDefinition, FailAt, Listener } from '../types.js';
-import type { State, WorkflowRules } from './machine.js';
+import type { BuiltinDefinition, Listener } from '../types.js';
+import type { WorkflowRules, WorkflowState } from './machine.js';
 
 const stateId = z.union([z.int().min(0), z.string().regex(/^\w[\w.-]*$/, 'Use a number or one word.')]);
 
@@ -39,7 +40,7 @@ const options = rulesSchema.partial().extend({
 
 type RulesSpec = z.infer<typeof rulesSchema>;
 
-function checkGraph(states: readonly State[], fail: FailAt): void {
+function checkGraph(states: readonly WorkflowState[], fail: Fail): void {
   const ids = states.map(({ id }) => id);
   for (const [index, { id }] of states.entries()) {
     if (ids.indexOf(id) < index) fail(['states', index, 'id'], `two states have the id ${id}. Give each its own.`);
@@ -62,7 +63,7 @@ function checkGraph(states: readonly State[], fail: FailAt): void {
     );
 }
 
-function compileStart(spec: RulesSpec['start'], fail: FailAt): WorkflowRules['start'] {
+function compileStart(spec: RulesSpec['start'], fail: Fail): WorkflowRules['start'] {
   if (!spec) return undefined;
   if (Array.isArray(spec)) return { calls: compilePatterns(spec, ['start'], fail) };
   if (Object.keys(spec).length === 0)
@@ -72,7 +73,7 @@ function compileStart(spec: RulesSpec['start'], fail: FailAt): WorkflowRules['st
   return { skill: skill?.replace(/^\//, ''), prompt, calls };
 }
 
-function compileRules(spec: RulesSpec, fail: FailAt): WorkflowRules {
+function compileRules(spec: RulesSpec, fail: Fail): WorkflowRules {
   const states = spec.states.map(({ id, description, when, next, skippable = false, allow }, index) => ({
     id: String(id),
     description,
@@ -91,15 +92,15 @@ function listenersOf({ start: trigger, states }: WorkflowRules): Listener[] {
   const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps);
   const isTyped = trigger?.skill || trigger?.prompt;
   return [
-    ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, judge: true } as const] : []),
-    { event: 'PreToolUse', match: guarded, failClosed: true, judge: true },
+    ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, seesFinalInput: true } as const] : []),
+    { event: 'PreToolUse', match: guarded, failClosed: true, seesFinalInput: true },
     // Bash is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
     { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }]), failClosed: true },
     { event: 'PostToolUseFailure', match: 'Bash', failClosed: true },
   ];
 }
 
-export const workflow: BuiltinDefinition<z.infer<typeof options>> = {
+export const workflow: BuiltinDefinition<z.infer<typeof options>, WorkflowRules> = {
   options,
   compile({ rules: file, start: trigger, states }, { fail, readJson }) {
     if (file && (states || trigger))

@@ -1,6 +1,6 @@
 import type { Pattern } from '../calls/types.js';
 
-export type State = {
+export type WorkflowState = {
   id: string;
   description: string;
   /** Empty for a state that the agent enters by command. */
@@ -13,18 +13,18 @@ export type State = {
 export type WorkflowRules = {
   /** Absent when the workflow is always on. */
   start?: { skill?: string; prompt?: string; calls: Pattern[] };
-  states: State[];
+  states: WorkflowState[];
 };
 
 /** The id of the state last entered, or null before the first. */
-export type Position = string | null;
+export type RunPosition = string | null;
 
-export function stateOf({ states }: WorkflowRules, id: Position): State | undefined {
+export function stateOf({ states }: WorkflowRules, id: RunPosition): WorkflowState | undefined {
   return states.find((state) => state.id === id);
 }
 
 /** The states that may be entered from a position, nearest first. The search goes on only over skippable ones. */
-export function successors(rules: WorkflowRules, position: Position): State[] {
+export function successors(rules: WorkflowRules, position: RunPosition): WorkflowState[] {
   const ids = new Set(
     position === null ? rules.states.slice(0, 1).map(({ id }) => id) : stateOf(rules, position)?.next,
   );
@@ -36,6 +36,10 @@ export function successors(rules: WorkflowRules, position: Position): State[] {
 }
 
 /** Which of the states that a call matches it would enter: the nearest one ahead, or else the current one again. */
-export function destination(rules: WorkflowRules, position: Position, matched: readonly State[]): State | undefined {
+export function destination(
+  rules: WorkflowRules,
+  position: RunPosition,
+  matched: readonly WorkflowState[],
+): WorkflowState | undefined {
   return [...successors(rules, position), stateOf(rules, position)].find((state) => state && matched.includes(state));
 }

@@ -1,5 +1,5 @@
 import { pass, textField, type Verdict } from '../../model/verdict.js';
-import { withSessionLock } from '../../store/sessions.js';
+import { withSessionLock } from '../../store/lock.js';
 import { withDeadline } from '../../support/deadline.js';
 import { escapeRegex } from '../../support/text.js';
 import { describeCall } from '../calls/describe.js';
@@ -8,9 +8,9 @@ import { whyNotSuccessful } from '../calls/result.js';
 import type { Pattern } from '../calls/types.js';
 import { builtinsIn } from '../steps.js';
 import type { BuiltinCall, BuiltinRun } from '../types.js';
+import { decide, movesOf } from './decide.js';
 import { type Directive, leadingDirective } from './directive.js';
-import { judge, movesOf } from './judge.js';
-import { destination, type State, type WorkflowRules } from './machine.js';
+import { destination, type WorkflowRules, type WorkflowState } from './machine.js';
 import { type Run, Workflow } from './workflow.js';
 
 /** Makes `readCall` parse any shell line. */
@@ -20,7 +20,7 @@ const ANY_LINE: Pattern = { tool: 'Bash', commands: [] };
 const namesSkill = (text: string, prefix: string, skill: string | undefined) =>
   skill !== undefined && new RegExp(`^\\s*${prefix}([\\w-]+:)?${escapeRegex(skill)}(\\s|$)`).test(text);
 
-function onPrompt(workflow: Workflow, call: BuiltinCall): Verdict {
+async function onPrompt(workflow: Workflow, call: BuiltinCall): Promise<Verdict> {
   const { skill, prompt: regex } = workflow.rules.start ?? {};
   const prompt = textField(call.input, 'prompt') ?? '';
   const isTyped = namesSkill(prompt, '[/$]', skill);
@@ -30,7 +30,7 @@ function onPrompt(workflow: Workflow, call: BuiltinCall): Verdict {
     !prompt.startsWith('<task-notification>') &&
     withDeadline(`The pattern ${regex}`, () => new RegExp(regex).test(prompt));
   if (call.blocked || !(isTyped || isAsked())) return pass(`This prompt does not start "${workflow.id}".`);
-  return withSessionLock(call.folder, () => {
+  return withSessionLock(call.sessionDir, () => {
     // Only the user, by typing the skill, starts over. Merely mentioning the subject again does not.
     const run = workflow.read();
     return { contexts: [workflow.describe(typeof run === 'object' && !isTyped ? run : workflow.begin())] };
@@ -61,19 +61,19 @@ function carryOut(workflow: Workflow, { verb, state }: Directive, { call }: Tool
 }
 
 function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefined {
-  const path: State[] = [];
+  const path: WorkflowState[] = [];
   let remark: string | undefined;
   for (const { matched } of movesOf(workflow.rules, seen)) {
     const position = path.at(-1)?.id ?? run.state;
-    const judged = matched.map(({ state, hit }) => ({ state, why: whyNotCounted(hit, seen) }));
-    const nearest = (list: typeof judged) =>
+    const attempts = matched.map(({ state, hit }) => ({ state, why: whyNotCounted(hit, seen) }));
+    const nearest = (list: typeof attempts) =>
       destination(
         workflow.rules,
         position,
         list.map(({ state }) => state),
       );
-    const entered = nearest(judged.filter(({ why }) => !why));
-    const missed = judged.find(({ state }) => state === nearest(judged));
+    const entered = nearest(attempts.filter(({ why }) => !why));
+    const missed = attempts.find(({ state }) => state === nearest(attempts));
     if (entered && entered.id !== position) path.push(entered);
     else if (!entered && missed && missed.state.id !== position)
       remark = `The last attempt at state ${missed.state.id} (${describeCall(seen)}) did not count, because ${missed.why}.`;
@@ -83,12 +83,12 @@ function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefi
   return remark && `${remark} ${workflow.describe(run)}`;
 }
 
-function learn(workflow: Workflow, seen: ToolCall): Verdict {
+async function learn(workflow: Workflow, seen: ToolCall): Promise<Verdict> {
   const directive = leadingDirective(seen, workflow);
   const starts = startsRun(workflow.rules, seen);
   const unchanged = () => pass(`This call changes nothing. ${workflow.describe(workflow.read())}`);
   if (!directive && !starts && !workflow.read()) return unchanged();
-  return withSessionLock(seen.call.folder, () => {
+  return withSessionLock(seen.call.sessionDir, () => {
     const answer = directive ? carryOut(workflow, directive, seen) : {};
     const stored = workflow.read();
     const run = starts && typeof stored !== 'object' ? workflow.begin() : stored;
@@ -99,14 +99,18 @@ function learn(workflow: Workflow, seen: ToolCall): Verdict {
 }
 
 export const runWorkflow: BuiltinRun<WorkflowRules> = async (rules, call) => {
-  const { id, scope, folder, chains } = call;
-  const workflow = new Workflow(id, rules, { scope, folder, isOnlyOne: builtinsIn(chains, 'workflow').length <= 1 });
+  const { id, scope, sessionDir, chains } = call;
+  const workflow = new Workflow(id, rules, {
+    scope,
+    sessionDir,
+    isOnlyOne: builtinsIn(chains, 'workflow').length <= 1,
+  });
   if (call.event === 'UserPromptSubmit') return onPrompt(workflow, call);
   const run = workflow.read();
   const steps = rules.states.flatMap(({ when, allow = [] }) => [...when, ...allow]);
   if (call.event === 'PreToolUse') {
     if (!run) return pass(`This call passes. ${workflow.describe(run)}`);
-    return judge(workflow, run, await readCall(call, [...steps, ANY_LINE]));
+    return decide(workflow, run, await readCall(call, [...steps, ANY_LINE]));
   }
   const starts = rules.start?.calls ?? [];
   const mayMatter = run || starts.length > 0 || JSON.stringify(call.input.tool_input ?? '').includes('hookctl');

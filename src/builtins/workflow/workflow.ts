@@ -3,10 +3,10 @@ import { commandFor } from '../../store/scope.js';
 import { describePatterns } from '../calls/describe.js';
 import { StateFile } from '../state.js';
 import { builtinsIn } from '../steps.js';
-import { type Position, type State, stateOf, successors, type WorkflowRules } from './machine.js';
+import { type RunPosition, stateOf, successors, type WorkflowRules, type WorkflowState } from './machine.js';
 
 export interface Run {
-  state: Position;
+  state: RunPosition;
   /** Every state entered so far. */
   visited: string[];
   /** Why the last call that matched a state did not enter it. */
@@ -15,7 +15,7 @@ export interface Run {
 
 const NEW_RUN: Run = { state: null, visited: [] };
 
-const label = ({ id, description }: State) => `${id} (${description.replace(/\.$/, '')})`;
+const label = ({ id, description }: WorkflowState) => `${id} (${description.replace(/\.$/, '')})`;
 
 /** One workflow in one session. The dispatcher and the CLI share it. Change it only under `withSessionLock`. */
 export class Workflow {
@@ -24,19 +24,21 @@ export class Workflow {
   constructor(
     readonly id: string,
     readonly rules: WorkflowRules,
-    private readonly place: { scope: Scope; folder: string; isOnlyOne: boolean },
+    private readonly place: { scope: Scope; sessionDir: string; isOnlyOne: boolean },
   ) {
     this.file = new StateFile(
-      place.folder,
+      place.sessionDir,
       `workflow-${id}`,
       ({ state, visited }) =>
         Array.isArray(visited) && (state === null || rules.states.some((each) => each.id === state)),
     );
   }
 
-  static allIn(chains: EventChains, scope: Scope, folder: string): Workflow[] {
-    const found = builtinsIn<WorkflowRules>(chains, 'workflow');
-    return found.map(({ id, options }) => new Workflow(id, options, { scope, folder, isOnlyOne: found.length === 1 }));
+  static allIn(chains: EventChains, scope: Scope, sessionDir: string): Workflow[] {
+    const found = builtinsIn(chains, 'workflow');
+    return found.map(
+      ({ id, options }) => new Workflow(id, options, { scope, sessionDir, isOnlyOne: found.length === 1 }),
+    );
   }
 
   /** Undefined while it is idle. A workflow with no `start` never is. */
@@ -62,7 +64,7 @@ export class Workflow {
   }
 
   /** Enters states in turn, and says where that leaves the run. A state with no `next` ends it. */
-  advance(run: Run, path: readonly State[]): string {
+  advance(run: Run, path: readonly WorkflowState[]): string {
     const last = path.find(({ next }) => next.length === 0);
     if (last) {
       this.file.remove();
@@ -75,7 +77,7 @@ export class Workflow {
   }
 
   /** The state that `enter` would move to, or why it may not. */
-  entrance(run: Run, id: string): State | string {
+  entrance(run: Run, id: string): WorkflowState | string {
     const state = stateOf(this.rules, id);
     if (!state) return `There is no state ${id}. ${this.describe(run)}`;
     if (state.when.length > 0)
@@ -84,7 +86,7 @@ export class Workflow {
     return isInOrder ? state : this.outOfOrder(run, state);
   }
 
-  outOfOrder(run: Run, state: State): string {
+  outOfOrder(run: Run, state: WorkflowState): string {
     return `State ${label(state)} cannot be entered now. ${this.describe(run)}`;
   }
 
@@ -97,7 +99,7 @@ export class Workflow {
     return user === (this.place.scope.kind === 'user') && (named ? named === this.id : this.place.isOnlyOne);
   }
 
-  howToEnter(state: State): string {
+  howToEnter(state: WorkflowState): string {
     return state.when.length > 0 ? describePatterns(state.when) : `running \`${this.command(`enter ${state.id}`)}\``;
   }
 

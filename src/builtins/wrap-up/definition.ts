@@ -16,7 +16,7 @@ const options = z.strictObject({
   reason: text.optional().describe('Tells the model how to wrap up.'),
 });
 
-export const wrapUp: BuiltinDefinition<z.infer<typeof options>> = {
+export const wrapUp: BuiltinDefinition<z.infer<typeof options>, WrapUpRules> = {
   options,
   compile({ traces, fresh = 900, maxBlocks = 3, reason }, { fail }) {
     const rules: WrapUpRules = { traces: toList(traces), freshMs: toMilliseconds(fresh), maxBlocks, reason };

@@ -39,7 +39,7 @@ function block({ reason }: WrapUpRules, faults: { path: string; fault?: string }
 export const runWrapUp: BuiltinRun<WrapUpRules> = (rules, call) => {
   const paths = tracePaths(rules, call);
   const faults = paths.map((path) => ({ path, fault: faultOf(path, rules.freshMs) })).filter(({ fault }) => fault);
-  const tally = new StateFile<Tally>(call.folder, `wrap-up-${call.id}`, ({ blocks }) => Number.isInteger(blocks));
+  const tally = new StateFile<Tally>(call.sessionDir, `wrap-up-${call.id}`, ({ blocks }) => Number.isInteger(blocks));
   const blocks = blocksSoFar(tally.read(), call);
   if (faults.length > 0 && blocks < rules.maxBlocks) {
     // If this cannot be written, the error ends the hook before it blocks: a block that is not counted could loop.
@@ -48,7 +48,7 @@ export const runWrapUp: BuiltinRun<WrapUpRules> = (rules, call) => {
   }
   if (call.blocked) return pass('Another hook blocks, so the traces would be kept.');
   tally.remove();
-  if (!call.rehearsal) for (const path of paths) retire(path, call);
+  if (!call.isTest) for (const path of paths) retire(path, call);
   if (faults.length === 0) return pass('Every trace is fresh, so the turn would end and they would be deleted.');
   const after = Number.isFinite(blocks) ? `after ${count(blocks, 'block')}` : 'because its count of blocks was damaged';
   const list = faults.map(({ path, fault }) => `${displayPath(path, call.project)} ${fault}`).join('; ');

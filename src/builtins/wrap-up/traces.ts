@@ -23,22 +23,22 @@ export function faultOf(path: string, freshMs: number): string | undefined {
   return age > freshMs ? `is stale: ${Math.ceil(age / 1000)} s old, and the limit is ${freshMs / 1000} s` : undefined;
 }
 
-const keptFolder = (folder: string, path: string) => join(folder, 'traces', shortHash(path));
+const keptFolder = (sessionDir: string, path: string) => join(sessionDir, 'traces', shortHash(path));
 
 /** Deletes a trace. What it held is kept with the session: it may be the summary, or a file named by mistake. */
-export function retire(path: string, { folder, session }: SessionPlace): void {
+export function retire(path: string, { sessionDir, session }: SessionPlace): void {
   const stat = statOf(path);
   if (!stat?.isFile()) return;
   if (stat.size > 0) {
-    makePrivateFolder(keptFolder(folder, path));
-    copyFileSync(path, join(keptFolder(folder, path), `${Date.now()}-${basename(path)}`));
+    makePrivateFolder(keptFolder(sessionDir, path));
+    copyFileSync(path, join(keptFolder(sessionDir, path), `${Date.now()}-${basename(path)}`));
   }
   rmSync(path, { force: true });
   if (basename(dirname(path)) === safeName(session) && listFolder(dirname(path)).length === 0) rmdirSync(dirname(path));
 }
 
 /** What a trace held when it was last deleted. */
-export function lastText(path: string, folder: string): string {
-  const newest = listFolder(keptFolder(folder, path)).at(-1);
-  return newest ? readFileSync(join(keptFolder(folder, path), newest), 'utf8').trim() : '';
+export function lastText(path: string, sessionDir: string): string {
+  const newest = listFolder(keptFolder(sessionDir, path)).at(-1);
+  return newest ? readFileSync(join(keptFolder(sessionDir, path), newest), 'utf8').trim() : '';
 }

@@ -1,21 +1,24 @@
 import { join } from 'node:path';
+import type { EventName } from '../../model/events.js';
+import { asEvent } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
+import { chained } from '../../model/plan.js';
+import type { Registration } from '../../model/registration.js';
+import { variable } from '../../support/environment.js';
 import { compact } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
-import { chainCommand, chainSeconds, MARGIN_SECONDS, standaloneCommand, USER_RUN_SCRIPT } from '../entries.js';
-import type { Registration } from '../registry.js';
-import { plainEntry } from './hooks.js';
+import { chainCommand, chainSeconds, MARGIN_SECONDS, standaloneCommand, USER_RUN_SCRIPT } from '../shared/commands.js';
+import { plainEntry } from './plain-entries.js';
 
 /** Seconds for hookctl's own work on the events that it always hears: repairing, and holding pins. */
-const UPKEEP_SECONDS: Record<string, number> = { SessionStart: 55, ConfigChange: 25, SessionEnd: 5 };
+const OWN_WORK_SECONDS: Record<string, number> = { SessionStart: 55, ConfigChange: 25, SessionEnd: 5 };
 const SESSION_END_LIMIT = 60;
 
 const runScript = (scope: Scope) => (scope.kind === 'user' ? USER_RUN_SCRIPT : '$CLAUDE_PROJECT_DIR/.hookctl/run');
-const chained = (steps: readonly Step[] = []) => steps.filter(({ standalone }) => !standalone);
 
-export function claudeFolder(scope: Scope): string {
+export function claudeConfigDir(scope: Scope): string {
   if (scope.kind === 'project') return join(scope.root, '.claude');
-  return process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude');
+  return variable('CLAUDE_CONFIG_DIR') || join(homeFolder(), '.claude');
 }
 
 function statusOf(steps: readonly Step[]): string | undefined {
@@ -23,10 +26,10 @@ function statusOf(steps: readonly Step[]): string | undefined {
 }
 
 /** One group for each distinct matcher. They share a command, so the client runs it once. */
-function chainEntries(scope: Scope, event: string, steps: readonly Step[]): Registration[] {
-  const upkeep = UPKEEP_SECONDS[event];
-  const seconds = chainSeconds(steps) + (upkeep ?? 0);
-  const matchers = new Set([...(upkeep ? [undefined] : []), ...steps.map(({ match }) => match)]);
+function chainEntries(scope: Scope, event: EventName, steps: readonly Step[]): Registration[] {
+  const ownSeconds = OWN_WORK_SECONDS[event];
+  const seconds = chainSeconds(steps) + (ownSeconds ?? 0);
+  const matchers = new Set([...(ownSeconds ? [undefined] : []), ...steps.map(({ match }) => match)]);
   return [...matchers].map((matcher) => ({
     event,
     matcher,
@@ -39,7 +42,7 @@ function chainEntries(scope: Scope, event: string, steps: readonly Step[]): Regi
   }));
 }
 
-function standaloneEntry(scope: Scope, event: string, step: Step): Registration | undefined {
+function standaloneEntry(scope: Scope, event: EventName, step: Step): Registration | undefined {
   if (step.action.kind === 'client') return plainEntry(event, step, scope);
   const handler = compact({
     type: 'command',
@@ -52,42 +55,37 @@ function standaloneEntry(scope: Scope, event: string, step: Step): Registration 
 }
 
 export function claudeEntries(scope: Scope, chains: EventChains): Registration[] {
-  const events = new Set(['SessionStart', ...Object.keys(chains), ...Object.keys(UPKEEP_SECONDS)]);
-  return [...events].flatMap((event) => [
-    ...chainEntries(scope, event, chained(chains[event])),
-    ...(chains[event] ?? []).flatMap((step) => (step.standalone && standaloneEntry(scope, event, step)) || []),
-  ]);
+  const events = new Set(['SessionStart', ...Object.keys(chains), ...Object.keys(OWN_WORK_SECONDS)]);
+  return [...events]
+    .map(asEvent)
+    .flatMap((event) => [
+      ...chainEntries(scope, event, chained(chains[event])),
+      ...(chains[event] ?? []).flatMap((step) => (step.standalone && standaloneEntry(scope, event, step)) || []),
+    ]);
 }
 
 /** The user's plugin would shadow a project's of the same name. */
-export const anchorName = (scope: Scope) => `hookctl-${scope.kind}`;
+export const repairPluginName = (scope: Scope) => `hookctl-${scope.kind}`;
 
 /** The one hidden folder that hookctl makes, and removes, inside a client's own. */
 export const MANIFEST_FOLDER = '.claude-plugin';
 
 /** A skills-directory plugin. It loads without the settings file, so it can repair that file. */
-export function anchorFiles(scope: Scope, chains: EventChains): Record<string, string> {
-  const folder = join(claudeFolder(scope), 'skills', anchorName(scope));
+export function repairPluginFiles(scope: Scope, chains: EventChains): Record<string, string> {
+  const folder = join(claudeConfigDir(scope), 'skills', repairPluginName(scope));
   const print = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
   const handler = {
     type: 'command',
     command: chainCommand(runScript(scope), 'claude', 'SessionStart --anchor'),
-    timeout: chainSeconds(chained(chains.SessionStart)) + (UPKEEP_SECONDS.SessionStart ?? 0),
+    timeout: chainSeconds(chained(chains.SessionStart)) + (OWN_WORK_SECONDS.SessionStart ?? 0),
   };
   return {
     [join(folder, MANIFEST_FOLDER, 'plugin.json')]: print({
-      name: anchorName(scope),
+      name: repairPluginName(scope),
       description: 'Generated by hookctl. Repairs the settings at session start, even when they lost their hooks.',
     }),
     [join(folder, 'hooks', 'hooks.json')]: print({
       hooks: { SessionStart: [{ matcher: 'startup|resume|fork|clear', hooks: [handler] }] },
     }),
   };
-}
-
-/** The file that the anchor watches over, as a word of the `run` script, in which `$here` is that script's folder. */
-export function anchoredSettings(scope: Scope): string {
-  return scope.kind === 'project'
-    ? '"$here/../.claude/settings.json"'
-    : `"\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"`;
 }

@@ -1,7 +1,7 @@
-import { EVENT_NAMES } from '../../model/events.js';
+import { EVENT_NAMES, isCanonicalEvent } from '../../model/events.js';
 import { isObject, type Json, type JsonObject, type KeyPath, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
-import type { Fault } from '../client.js';
+import type { Fault } from '../types/config.js';
 import { PERMISSION_MODES, STRICT_KEYS, type ValueType } from './setting-types.js';
 
 /** A malformed entry under these costs the whole file: the client will not run with a guard quietly missing. */
@@ -43,9 +43,9 @@ const IN_WORDS: Record<ValueType, string> = {
 
 const typeOf = (value: Json) => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
 
-type Flaw = { key?: string; message: string; fix: string };
+type Defect = { key?: string; message: string; fix: string };
 
-function handlerFlaw(handler: Json): Flaw | undefined {
+function handlerFlaw(handler: Json): Defect | undefined {
   if (!isObject(handler))
     return { message: 'a hook must be an object', fix: 'Write { "type": "command", "command": … }.' };
   const { type, timeout, shell, args } = handler;
@@ -87,7 +87,7 @@ function handlerFlaw(handler: Json): Flaw | undefined {
   return undefined;
 }
 
-function groupFlaw(group: Json, event: string): Flaw | undefined {
+function groupFlaw(group: Json, event: string): Defect | undefined {
   if (!isObject(group) || !Array.isArray(group.hooks)) {
     return {
       message: `this ${event} entry has no inner "hooks" list`,
@@ -102,7 +102,7 @@ function groupFlaw(group: Json, event: string): Flaw | undefined {
   };
 }
 
-function faultAt(remove: KeyPath, loses: Fault['loses'], flaw: Flaw | undefined): Fault[] {
+function faultAt(remove: KeyPath, loses: Fault['loses'], flaw: Defect | undefined): Fault[] {
   return flaw
     ? [{ path: flaw.key ? [...remove, flaw.key] : remove, remove, loses, message: flaw.message, fix: flaw.fix }]
     : [];
@@ -112,7 +112,7 @@ const holdsGuard = (value: Json) => isObject(value) && GUARD_EVENTS.some((event)
 
 function eventFaults(event: string, groups: Json): Fault[] {
   const path = ['hooks', event];
-  if (!EVENT_NAMES.includes(event)) {
+  if (!isCanonicalEvent(event)) {
     const fix = event === 'hooks' ? 'Remove the inner "hooks" level.' : suggestion(event, EVENT_NAMES);
     return faultAt(path, holdsGuard(groups) ? 'file' : 'event', { message: `"${event}" is not an event`, fix });
   }

@@ -1,9 +1,9 @@
 import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
-import type { Handler, HandlerFlaw } from '../probe.js';
+import { TOOL_NAMES } from '../canonical/vocabulary.js';
+import type { Handler, HandlerFlaw } from '../types/diagnostics.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
-import { TOOL_NAMES } from './vocabulary.js';
 
 const KNOWN = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
 /** JSON has no comments, so people label their entries with keys like these. */

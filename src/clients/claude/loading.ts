@@ -1,32 +1,33 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { readText } from '../../formats/read.js';
-import { realFolder } from '../../store/scope.js';
+import { join } from 'node:path';
 import { formatDotted } from '../../support/dotted.js';
-import { isFile } from '../../support/files.js';
+import { variable } from '../../support/environment.js';
+import { workingFolder } from '../../support/errors.js';
+import { realPath } from '../../support/files.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import type { ClientFinding, Situation } from '../probe.js';
-import { decider } from '../probe.js';
-import { readRegistrations } from '../registry.js';
-import { anchorName, claudeFolder } from './entries.js';
+import { mainCheckout } from '../../support/repository.js';
+import { groupedHooks } from '../shared/grouped-hooks.js';
+import type { ClientFinding, Situation } from '../types/diagnostics.js';
+import { decider } from '../types/diagnostics.js';
+import { claudeConfigDir, repairPluginName } from './entries.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 
 // Why Claude Code would not load hooks or pins that are well written.
 
 const settingsOf = ({ sources }: Situation) => sources.filter(({ plugin }) => !plugin);
-const hasHooks = ({ value }: Situation['sources'][number]) => readRegistrations(value ?? {}).length > 0;
+const hasHooks = ({ value }: Situation['sources'][number]) => groupedHooks.read(value ?? {}).length > 0;
 
 function switchedOff(situation: Situation): ClientFinding[] {
   const source = decider(settingsOf(situation), ['disableAllHooks']);
   if (source?.value?.disableAllHooks !== true || !situation.sources.some(hasHooks)) return [];
-  const anchor = situation.governed ? ', and the anchor does not load, so no session start can repair this' : '';
+  const noRepair = situation.governed ? ', and the anchor does not load, so no session start can repair this' : '';
   const pin = situation.governed ? ' To keep it away, pin "disableAllHooks: null" and start with `hookctl run`.' : '';
   return [
     {
       id: 'hooks-disabled',
       severity: 'error',
-      message: `"disableAllHooks" is true, so Claude Code runs no hook at all${anchor}.`,
+      message: `"disableAllHooks" is true, so Claude Code runs no hook at all${noRepair}.`,
       fix: `Remove the key.${pin}`,
       file: source.path,
       line: source.line(['disableAllHooks']),
@@ -34,18 +35,11 @@ function switchedOff(situation: Situation): ClientFinding[] {
   ];
 }
 
-/** A linked worktree is trusted through its main checkout. */
-function trustedFolder(root: string): string {
-  const link = isFile(join(root, '.git')) ? readText(join(root, '.git'))?.text : undefined;
-  const main = /^gitdir: (.*)\/\.git\/worktrees\/[^/]+$/m.exec(link ?? '')?.[1];
-  return main ? realFolder(resolve(root, main)) : root;
-}
-
-function anchorFindings(situation: Situation): ClientFinding[] {
+function repairPluginFindings(situation: Situation): ClientFinding[] {
   const { scope, reader, governed } = situation;
   if (!governed) return [];
   const cost = 'so nothing repairs settings that have lost their hooks';
-  const key = ['enabledPlugins', `${anchorName(scope)}@skills-dir`];
+  const key = ['enabledPlugins', `${repairPluginName(scope)}@skills-dir`];
   const source = decider(settingsOf(situation), key);
   if (source && valueAt(source.value, key) === false) {
     const message = `"${key[1]}" is turned off, so the anchor will not load, and nothing repairs settings that have lost their hooks.`;
@@ -53,7 +47,8 @@ function anchorFindings(situation: Situation): ClientFinding[] {
     return [{ id: 'anchor-unloaded', severity: 'warning', message, fix, file: source.path, line: source.line(key) }];
   }
   if (scope.kind === 'user') return [];
-  const folder = trustedFolder(scope.root);
+  // A linked worktree is trusted through its main checkout.
+  const folder = realPath(mainCheckout(scope.root));
   const records = reader.peek(recordsFile());
   if (valueAt(records, ['projects', folder, 'hasTrustDialogAccepted']) === true) return [];
   return [
@@ -68,8 +63,8 @@ function anchorFindings(situation: Situation): ClientFinding[] {
 
 function subfolderFindings(situation: Situation): ClientFinding[] {
   const { scope, governed } = situation;
-  const here = realFolder(process.cwd());
-  const shared = situation.sources.find(({ path }) => path === join(claudeFolder(scope), 'settings.json'));
+  const here = realPath(workingFolder());
+  const shared = situation.sources.find(({ path }) => path === join(claudeConfigDir(scope), 'settings.json'));
   if (scope.kind === 'user' || here === scope.root || !isInside(scope.root, here) || !shared || !hasHooks(shared))
     return [];
   return [
@@ -95,7 +90,7 @@ function variableOverrides(situation: Situation): ClientFinding[] {
     const name = Object.hasOwn(OVERRIDING_VARIABLES, key) ? OVERRIDING_VARIABLES[key] : absentVariable;
     if (!name) return [];
     const source = absentVariable ? undefined : decider(settingsOf(situation), ['env', name]);
-    const actual = source ? valueAt(source.value, ['env', name]) : process.env[name];
+    const actual = source ? valueAt(source.value, ['env', name]) : variable(name);
     if (!actual || sameValue(actual, value)) return [];
     return [
       {
@@ -125,7 +120,7 @@ function unreadPlugins(situation: Situation): ClientFinding[] {
 }
 
 export function loadingFindings(situation: Situation): ClientFinding[] {
-  return [switchedOff, anchorFindings, subfolderFindings, variableOverrides, unreadPlugins].flatMap((check) =>
+  return [switchedOff, repairPluginFindings, subfolderFindings, variableOverrides, unreadPlugins].flatMap((check) =>
     check(situation),
   );
 }

@@ -1,20 +1,21 @@
 import { join, resolve } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { scopesOf, userScope } from '../../store/scope.js';
+import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
-import type { Reader, Source } from '../probe.js';
-import { claudeFolder } from './entries.js';
+import type { FileReader, HookSource } from '../types/diagnostics.js';
+import { claudeConfigDir } from './entries.js';
 
 const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
 
 /** Where the client keeps trust and its other records. */
-export const recordsFile = () => join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');
+export const recordsFile = () => join(variable('CLAUDE_CONFIG_DIR') || homeFolder(), '.claude.json');
 
-function settingsFiles(scope: Scope): Source[] {
+function settingsFiles(scope: Scope): HookSource[] {
   const names = scope.kind === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
-  return names.map((name) => ({ ...json(claudeFolder(scope), name), scope: scope.kind }));
+  return names.map((name) => ({ ...json(claudeConfigDir(scope), name), scope: scope.kind }));
 }
 
 /** The entries of a map that merges across settings files, the highest rank winning. */
@@ -22,7 +23,7 @@ export function mergedMap(settings: readonly (JsonObject | undefined)[], key: st
   return Object.assign({}, ...settings.map((value) => value?.[key]).filter(isObject));
 }
 
-function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: Reader): Source[] {
+function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: FileReader): HookSource[] {
   const manifest = json(root, '.claude-plugin', 'plugin.json');
   const declared = reader.load(manifest).value?.hooks;
   const paths = [
@@ -33,8 +34,8 @@ function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: R
   return [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin: { name, root } }));
 }
 
-function skillsPlugins(scope: Scope, enabled: JsonObject, reader: Reader): Source[] {
-  const skills = join(claudeFolder(scope), 'skills');
+function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): HookSource[] {
+  const skills = join(claudeConfigDir(scope), 'skills');
   return reader.list(skills).flatMap((folder) => {
     const name = reader.load(json(skills, folder, '.claude-plugin', 'plugin.json')).value?.name;
     if (typeof name !== 'string' || enabled[`${name}@skills-dir`] === false) return [];
@@ -43,7 +44,7 @@ function skillsPlugins(scope: Scope, enabled: JsonObject, reader: Reader): Sourc
 }
 
 /** Where a marketplace's plugin is: in a local marketplace's own folder, or where the client installed it. */
-export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader: Reader): string | undefined {
+export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader: FileReader): string | undefined {
   const [name, market = ''] = id.split('@');
   const folder = valueAt(markets, [market, 'source', 'path']);
   if (typeof folder === 'string') {
@@ -52,13 +53,13 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
     const source = listed.filter(isObject).find((plugin) => plugin.name === name)?.source;
     if (typeof source === 'string') return resolve(base, source);
   }
-  const installed = reader.peek(join(claudeFolder(userScope()), 'plugins', 'installed_plugins.json'));
+  const installed = reader.peek(join(claudeConfigDir(userScope()), 'plugins', 'installed_plugins.json'));
   const copies = toList(valueAt(installed, ['plugins', id])).filter(isObject);
   const copy = copies.find(({ projectPath }) => projectPath === scope.root) ?? copies[0];
   return typeof copy?.installPath === 'string' ? copy.installPath : undefined;
 }
 
-export function claudeSources(scope: Scope, reader: Reader): Source[] {
+export function claudeSources(scope: Scope, reader: FileReader): HookSource[] {
   const settings = scopesOf(scope).flatMap(settingsFiles);
   const values = settings.map((file) => reader.load(file).value);
   const enabled = mergedMap(values, 'enabledPlugins');
@@ -70,12 +71,12 @@ export function claudeSources(scope: Scope, reader: Reader): Source[] {
   return [...fromMarkets, ...scopesOf(scope).flatMap((each) => skillsPlugins(each, enabled, reader)), ...settings];
 }
 
-export function strayFiles(scope: Scope): string[] {
+export function misplacedFiles(scope: Scope): string[] {
   const names = ['hooks.json', 'hooks/hooks.json', 'hooks/settings.json', 'config.json', 'setting.json'];
   const misnamed = ['settings.jsonc', 'settings.json5', 'settings-local.json', 'local.settings.json', 'Settings.json'];
   const inProject = ['.claude.json', 'claude.json', '.claude/.claude/settings.json', '.claude-code/settings.json'];
   return scopesOf(scope).flatMap((each) => {
-    const folder = claudeFolder(each);
+    const folder = claudeConfigDir(each);
     // A folder that is a plugin's source has a use for hooks.json.
     const isPlugin = isFile(join(folder, '.claude-plugin', 'plugin.json'));
     const own = [...(isPlugin ? [] : names), ...misnamed].map((name) => join(folder, name));
@@ -87,7 +88,7 @@ export function strayFiles(scope: Scope): string[] {
 export function referrers(scope: Scope): string[] {
   const plugin = scope.kind === 'project' ? ['.claude-plugin', 'hooks/hooks.json', '.mcp.json'] : [];
   return [
-    ...['skills', 'agents', 'commands'].map((name) => join(claudeFolder(scope), name)),
+    ...['skills', 'agents', 'commands'].map((name) => join(claudeConfigDir(scope), name)),
     ...plugin.map((name) => join(scope.root, name)),
   ];
 }

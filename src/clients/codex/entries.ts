@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { rulesOf } from '../../model/events.js';
+import { asEvent, rulesOf } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
+import type { Registration } from '../../model/registration.js';
+import { variable } from '../../support/environment.js';
 import { compact, uniqueValues } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
-import { EXIT_FOR_CHAIN, EXIT_FOR_STANDALONE, USER_RUN_SCRIPT } from '../entries.js';
-import type { Registration } from '../registry.js';
+import { EXIT_FOR_CHAIN, EXIT_FOR_STANDALONE, USER_RUN_SCRIPT } from '../shared/commands.js';
 
 // Any change to an entry, or to its place in the file, revokes the user's approval. So every event is
 // registered, always, with no matcher and a fixed timeout. Nothing here may change between releases.
@@ -42,10 +43,10 @@ const FIND_ROOT =
   // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
   'd=$PWD; until [ -z "$d" ] || [ -e "$d/.git" ] || { [ -d "$d/.codex" ] && [ -d "$d/.hookctl" ]; }; do d=${d%/*}; done';
 
-export const defaultTimeoutMs = (event: string) => (SHORT_EVENTS.includes(event) ? 1000 : 600_000);
+export const codexTimeoutMs = (event: string) => (SHORT_EVENTS.includes(event) ? 1000 : 600_000);
 
-export function codexFolder(scope: Scope): string {
-  return scope.kind === 'project' ? join(scope.root, '.codex') : process.env.CODEX_HOME || join(homeFolder(), '.codex');
+export function codexConfigDir(scope: Scope): string {
+  return scope.kind === 'project' ? join(scope.root, '.codex') : variable('CODEX_HOME') || join(homeFolder(), '.codex');
 }
 
 function entry(scope: Scope, event: string, step?: Step): Registration {
@@ -62,7 +63,7 @@ function entry(scope: Scope, event: string, step?: Step): Registration {
     statusMessage: step?.statusMessage,
     ...step?.standalone,
   });
-  return { event, matcher: step?.native && rulesOf(event).matchField ? step.match : undefined, handler };
+  return { event, matcher: step?.usesDialect && rulesOf(asEvent(event)).matchField ? step.match : undefined, handler };
 }
 
 export function codexEntries(scope: Scope, chains: EventChains): Registration[] {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { JsonObject } from '../../support/json.js';
 
-export interface ToolCall {
+export interface CanonicalCall {
   tool_name: string;
   tool_input: JsonObject;
 }
@@ -20,7 +20,7 @@ function side(lines: readonly string[], sign: '+' | '-'): string {
 }
 
 /** A patch as the calls that Claude Code would have made: one for each file, and for each end of a move. */
-function patchCalls(patch: string, cwd: string): ToolCall[] {
+function patchCalls(patch: string, cwd: string): CanonicalCall[] {
   const sections: { verb: string; file_path: string; lines: string[] }[] = [];
   for (const line of patch.split(/\r?\n/)) {
     const [, verb, path] = FILE_HEADER.exec(line) ?? [];
@@ -29,14 +29,14 @@ function patchCalls(patch: string, cwd: string): ToolCall[] {
       sections.push({ verb, file_path: resolve(cwd, path), lines: verb === 'Move to' && last ? last.lines : [] });
     else last?.lines.push(line);
   }
-  return sections.map(({ verb, file_path, lines }): ToolCall => {
+  return sections.map(({ verb, file_path, lines }): CanonicalCall => {
     if (verb === 'Add File' || verb === 'Move to')
       return { tool_name: 'Write', tool_input: { file_path, content: side(lines, '+') } };
     return { tool_name: 'Edit', tool_input: { file_path, old_string: side(lines, '-'), new_string: side(lines, '+') } };
   });
 }
 
-export function claudeCalls(name: string, input: JsonObject, cwd: string): ToolCall[] {
+export function canonicalCalls(name: string, input: JsonObject, cwd: string): CanonicalCall[] {
   if (name === SPAWN_TOOL) {
     return [
       {

@@ -1,4 +1,4 @@
-import { sleepSync } from '../../support/deadline.js';
+import { sleep } from '../../support/deadline.js';
 import { readTail } from '../../support/files.js';
 import { tryParseJson, valueAt } from '../../support/json.js';
 
@@ -22,13 +22,16 @@ function findExitCode(tail: string, callId: string): number | undefined {
  * A shell call's exit code. Codex leaves it out of the hook's payload, but writes it to the transcript
  * at about the same moment. Undefined when it cannot be found there, as under `--ephemeral`.
  */
-export function exitCodeOf(transcript: string | undefined, callId: string | undefined): number | undefined {
+export async function exitCodeOf(
+  transcript: string | undefined,
+  callId: string | undefined,
+): Promise<number | undefined> {
   if (!transcript || !callId) return undefined;
   try {
     for (let look = 0; look < LOOKS; look++) {
       const code = findExitCode(readTail(transcript, TAIL_BYTES[Math.min(look, 1)] ?? 0), callId);
       if (code !== undefined) return code;
-      sleepSync(PAUSE_MS);
+      await sleep(PAUSE_MS);
     }
   } catch {
     // An unreadable transcript leaves the outcome unknown.

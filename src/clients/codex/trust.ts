@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { readText } from '../../formats/read.js';
 import { tomlFormat } from '../../formats/toml.js';
+import type { PlacedRegistration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
-import type { PlacedRegistration } from '../registry.js';
-import { codexFolder, defaultTimeoutMs } from './entries.js';
+import { codexConfigDir, codexTimeoutMs } from './entries.js';
 
 // hookctl only reads approvals. Writing one would skip the user's review.
 
@@ -13,11 +13,11 @@ export type Approval = 'trusted' | 'untrusted' | 'modified' | 'disabled';
 
 const IGNORES_MATCHER = ['Stop', 'UserPromptSubmit', 'Interrupt'];
 
-export const userConfigPath = () => join(codexFolder(userScope()), 'config.toml');
+export const userConfigPath = () => join(codexConfigDir(userScope()), 'config.toml');
 
 /** The user's config, where approvals and folder trust are kept. Throws if it cannot be parsed. */
 function readUserConfig(): JsonObject {
-  return tomlFormat.parse(readText(userConfigPath())?.text ?? '', userConfigPath());
+  return tomlFormat.parse(readText(userConfigPath()) ?? '', userConfigPath());
 }
 
 const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
@@ -25,7 +25,7 @@ const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowe
 /** Codex does not document this. A test holds it against the client's own answer. */
 function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
   const { type, command, statusMessage, additionalContextLimit } = handler;
-  const timeout = handler.timeout ?? defaultTimeoutMs(event) / 1000;
+  const timeout = handler.timeout ?? codexTimeoutMs(event) / 1000;
   const hooks = [
     compact({ type, command, timeout, async: handler.async ?? false, statusMessage, additionalContextLimit }),
   ];
@@ -38,9 +38,9 @@ function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
 }
 
 export function approvalOf(file: string, entry: PlacedRegistration, config: JsonObject = readUserConfig()): Approval {
-  const [, event, group, , index] = entry.path;
+  const [, , group, , index] = entry.path;
   const field = (name: string) =>
-    valueAt(config, ['hooks', 'state', `${file}:${snakeCase(event)}:${group}:${index}`, name]);
+    valueAt(config, ['hooks', 'state', `${file}:${snakeCase(entry.event)}:${group}:${index}`, name]);
   if (field('enabled') === false) return 'disabled';
   if (field('trusted_hash') === undefined) return 'untrusted';
   return field('trusted_hash') === approvalHash(entry) ? 'trusted' : 'modified';

@@ -1,9 +1,10 @@
+import type { EventName } from '../../model/events.js';
 import { rulesOf } from '../../model/events.js';
 import { textField, type Verdict } from '../../model/verdict.js';
 import { isObject, type JsonObject, tryParseJson } from '../../support/json.js';
-import type { HookOutput, Reading } from '../protocol.js';
-import { REPLACES_RESULT } from '../translate.js';
-import { claudeCall } from './tools.js';
+import { REPLACES_RESULT } from '../shared/translate.js';
+import type { HookOutput, Reading } from '../types/runtime.js';
+import { canonicalCall } from './tools.js';
 
 const listOf = (text: string | undefined) => (text ? [text] : []);
 
@@ -17,7 +18,7 @@ function asReply({ code, stdout, stderr }: HookOutput): JsonObject {
 }
 
 /** Reads the output of a hook that was written for Gemini CLI, as that client does. */
-export function readGeminiOutput(event: string, output: HookOutput, payload: JsonObject): Reading {
+export function readGeminiOutput(event: EventName, output: HookOutput, payload: JsonObject): Reading {
   // The shell's own "not found" and "not executable" would block every prompt, or loop a Stop.
   if (output.code === 126 || output.code === 127) return { verdict: {}, error: `it exited with code ${output.code}` };
   const reply = asReply(output);
@@ -36,7 +37,7 @@ export function readGeminiOutput(event: string, output: HookOutput, payload: Jso
   if (event === 'PreToolUse' && reply.decision === 'ask')
     Object.assign(verdict, { decision: 'ask', reasons: listOf(textField(reply, 'reason')) });
   if (event === 'PreToolUse' && isObject(specific.tool_input) && isObject(payload.tool_input)) {
-    verdict.updatedInput = claudeCall({
+    verdict.updatedInput = canonicalCall({
       ...payload,
       tool_input: { ...payload.tool_input, ...specific.tool_input },
     }).tool_input;

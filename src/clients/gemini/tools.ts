@@ -35,7 +35,7 @@ function renamed(input: JsonObject, names: [from: string, to: string][]): JsonOb
   return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
 }
 
-export function claudeCall(payload: JsonObject): { tool_name: string; tool_input: JsonObject } {
+export function canonicalCall(payload: JsonObject): { tool_name: string; tool_input: JsonObject } {
   const { name, fields = {} } = counterpartOf(payload);
   const input = renamed(isObject(payload.tool_input) ? payload.tool_input : {}, Object.entries(fields));
   if (typeof input.file_path === 'string' && !payload.mcp_context)

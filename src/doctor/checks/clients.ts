@@ -1,5 +1,5 @@
-import { PROBES } from '../../clients/probes.js';
-import { CLIENT_IDS } from '../../model/plan.js';
+import { DIAGNOSTICS } from '../../clients/index.js';
+import { CLIENT_IDS } from '../../model/clients.js';
 import { formatDotted } from '../../support/dotted.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import type { Finding } from '../finding.js';
@@ -14,10 +14,10 @@ export function clientFindings({ scope, disk, files, plan, hooks }: Survey): Fin
       file.kind === 'data' && file.client === client ? file.pins : [],
     );
     const sources = files.filter((file) => file.client === client);
-    return PROBES[client].findings({ scope, reader: disk, sources, governed: chains && { chains, pins } });
+    return DIAGNOSTICS[client].findings({ scope, reader: disk, sources, governed: chains && { chains, pins } });
   });
   const perHook = hooks.flatMap((hook) =>
-    (PROBES[hook.client].handlerFlaws?.(hook) ?? []).map(({ key, problem, ...flaw }) => ({
+    (DIAGNOSTICS[hook.client].handlerFlaws?.(hook) ?? []).map(({ key, problem, ...flaw }) => ({
       ...flaw,
       message: `${hook.name} ${problem}`,
       ...about(hook, key),

@@ -1,7 +1,5 @@
-import type { Fault } from '../../clients/client.js';
-import { CLIENTS, KNOWN_EVENTS } from '../../clients/index.js';
-import { PROBES } from '../../clients/probes.js';
-import { CLIENT_IDS } from '../../model/plan.js';
+import { CLIENTS, DIAGNOSTICS, KNOWN_EVENTS } from '../../clients/index.js';
+import { CLIENT_IDS } from '../../model/clients.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, type KeyPath, tryParseJson, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
@@ -41,28 +39,6 @@ function unparsable({ error, path: file, client, text }: ClientFile): Finding[] 
   ];
 }
 
-/** A mend that changes one value in its place, so that it leaves the paths of other faults as they are. */
-function mendOf(value: Json | undefined, { path, remove }: Fault): [string, Json] | undefined {
-  if (!isObject(value) || remove[0] !== 'hooks') return undefined;
-  const { matcher, ...handler } = value;
-  const isHandler = typeof value.command === 'string' && value.hooks === undefined;
-  if (remove.length === 3 && isHandler)
-    return [
-      'wrapped a hook in its group',
-      { ...(matcher !== undefined && { matcher }), hooks: [{ type: 'command', ...handler }] },
-    ];
-  if (isHandler && remove.length === 5 && value.type === undefined)
-    return ['added "type"', { type: 'command', ...value }];
-  if (path.at(-1) === 'timeout' && /^[1-9]\d*$/.test(String(value.timeout)))
-    return ['wrote a timeout as a number', { ...value, timeout: Number(value.timeout) }];
-  const isNames =
-    path.at(-1) === 'matcher' &&
-    Array.isArray(matcher) &&
-    matcher.length > 0 &&
-    matcher.every((name) => /^\w+$/.test(String(name)));
-  return isNames ? ['wrote a matcher as one string', { ...value, matcher: matcher.join('|') }] : undefined;
-}
-
 function discarded(source: ClientFile): Finding[] {
   const { value, path: file, client, plugin } = source;
   const faults = value ? CLIENTS[client].faults(value, file) : [];
@@ -70,7 +46,7 @@ function discarded(source: ClientFile): Finding[] {
     .filter(({ path }) => !plugin || path[0] === 'hooks' || KNOWN_EVENTS.includes(String(path[0])))
     .map((fault) => {
       const lost = valueAt(value, fault.remove);
-      const [summary, mended] = mendOf(lost, fault) ?? [];
+      const mend = value && CLIENTS[client].hookFile.mend(value, fault);
       const commands = commandsIn(lost);
       const part = fault.loses === 'event' ? 'every hook under it' : 'this entry';
       const cost =
@@ -84,7 +60,7 @@ function discarded(source: ClientFile): Finding[] {
         fix: fault.fix,
         file,
         line: source.line(fault.path),
-        repair: summary && mended ? jsonRepair(source, fault.remove, mended, summary) : undefined,
+        repair: mend && jsonRepair(source, fault.remove, mend.value, mend.summary),
       };
     });
 }
@@ -147,7 +123,7 @@ function underWrongKey(source: ClientFile): Finding[] {
 function inWrongFile({ scope, disk, files, hooks }: Survey): Finding[] {
   const live = new Set(hooks.map(({ fields, command }) => fields.command ?? command?.code));
   return CLIENT_IDS.flatMap((client) =>
-    PROBES[client].strays(scope).flatMap((file): Finding[] => {
+    DIAGNOSTICS[client].misplacedFiles(scope).flatMap((file): Finding[] => {
       if (files.some(({ path }) => disk.isSameFile(path, file)) || !disk.isFile(file)) return [];
       const value = disk.peek(file) ?? disk.load({ path: file, format: 'jsonc' }).value;
       const own = isObject(value)

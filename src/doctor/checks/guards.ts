@@ -168,6 +168,6 @@ function endlessStop(body: Body): Finding[] {
 
 export function weakGuards(survey: Survey): Finding[] {
   return bodiesOf(survey)
-    .filter(({ hook }) => !hook.native)
+    .filter(({ hook }) => !hook.usesDialect)
     .flatMap((body) => [wrongExit, swallowedExit, powerless, endlessStop].flatMap((check) => check(body)));
 }

@@ -1,4 +1,4 @@
-import { PROBES } from '../../clients/probes.js';
+import { DIAGNOSTICS } from '../../clients/index.js';
 import { isToolEvent } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
 import type { Finding } from '../finding.js';
@@ -22,7 +22,7 @@ const MISNOMERS: Record<string, string> = {
 const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>/;
 
 function unsetVariables({ hook, own, all, events }: Body, { env }: Survey): Finding[] {
-  const explain = PROBES[hook.client].unsetVariable;
+  const explain = DIAGNOSTICS[hook.client].unsetVariable;
   const isSetHere = (name: string) => name in env || all.some(({ trace }) => trace?.assigned.has(name));
   return own.flatMap((code) => {
     const reads = code.variables;
@@ -177,7 +177,7 @@ export function misreadInput(survey: Survey): Finding[] {
   return bodiesOf(survey).flatMap((body) => [
     ...unsetVariables(body, survey),
     ...body.own.flatMap((code) => [
-      ...(body.hook.native ? [] : wrongField(body, code)),
+      ...(body.hook.usesDialect ? [] : wrongField(body, code)),
       ...readTwice(body, code),
       ...asksTerminal(body, code),
     ]),

@@ -1,16 +1,18 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { callsHookctl, readRegistrations } from '../../clients/registry.js';
-import { readChains } from '../../store/applied.js';
+import { CLIENTS } from '../../clients/index.js';
+import { callsHookctl } from '../../model/registration.js';
 import { ledgerFolder } from '../../store/ledger.js';
-import { commandFor, realFolder, stateHome } from '../../store/scope.js';
+import { locationPath } from '../../store/location.js';
+import { readChains } from '../../store/plan.js';
+import { commandFor } from '../../store/scope.js';
 import { describeError } from '../../support/errors.js';
-import { statOf } from '../../support/files.js';
+import { realPath, statOf } from '../../support/files.js';
 import { ancestors, displayPath } from '../../support/paths.js';
 import { suggestion } from '../../support/suggest.js';
+import { findProgram, isExecutable } from '../../support/tools.js';
 import { CATALOG } from '../catalog.js';
 import type { Finding } from '../finding.js';
-import { findProgram, isExecutable } from '../programs.js';
 import type { Survey } from '../survey.js';
 
 // hookctl itself.
@@ -19,8 +21,8 @@ import type { Survey } from '../survey.js';
 export function unreachableHookctl({ scope, plan, disk, files, plans, broken }: Survey): Finding[] {
   const governed = [...plans, ...broken].map((each) => each.scope.kind);
   const orphans = files.filter(
-    ({ value, scope: kind, plugin }) =>
-      !plugin && !governed.includes(kind) && readRegistrations(value ?? {}).some(callsHookctl),
+    ({ value, scope: kind, plugin, client }) =>
+      !plugin && !governed.includes(kind) && CLIENTS[client].hookFile.read(value ?? {}).some(callsHookctl),
   );
   const findings = orphans.map(
     ({ path, line }): Finding => ({
@@ -33,11 +35,11 @@ export function unreachableHookctl({ scope, plan, disk, files, plans, broken }: 
     }),
   );
   if (!plan) return findings;
-  const [node = '', recorded = ''] = disk.text(join(stateHome(), 'location'))?.split('\n') ?? [];
+  const [node = '', recorded = ''] = disk.text(locationPath())?.split('\n') ?? [];
   const copies = [
     ...(scope.kind === 'project' ? [join(scope.root, 'node_modules', 'hookctl')] : []),
     recorded,
-    ...findProgram('hookctl').map((program) => dirname(dirname(realFolder(program)))),
+    ...findProgram('hookctl').map((program) => dirname(dirname(realPath(program)))),
   ];
   const hasCopy = copies.some((folder) => folder && existsSync(join(folder, 'dist', 'dispatch.cjs')));
   if (hasCopy && (isExecutable(node) || findProgram('node').length > 0)) return findings;

@@ -1,13 +1,16 @@
 import { basename } from 'node:path';
-import { PROTOCOLS } from '../../clients/protocols.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Call, Trace } from '../../shell/trace.js';
 import { isKnown } from '../../shell/values.js';
-import { realFolder } from '../../store/scope.js';
+import { programPosition } from '../../shell/wrappers.js';
+import { variable } from '../../support/environment.js';
+import { realPath } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
+import { isLinux, nodePath, nodeRunsTypeScript, nodeVersion } from '../../support/system.js';
 import { escapeRegex } from '../../support/text.js';
+import { findProgram } from '../../support/tools.js';
 import type { Finding } from '../finding.js';
 import { about } from '../hooks.js';
-import { findProgram } from '../programs.js';
 import { type Code, languageOfProgram, shebangOf, shebangProgram } from '../scripts/code.js';
 import { type Body, bodiesOf, nameOf, placeIn, type Script } from '../scripts/index.js';
 import type { Survey } from '../survey.js';
@@ -21,7 +24,7 @@ const COMMON_TOOLS = /^(jq|yq|python[\d.]*|node|uv|bun|deno|ruby|perl|sqlite3|cu
 const LANGUAGES = { shell: 'a shell script', python: 'Python', javascript: 'JavaScript' };
 
 function isAbsent(program: string, { env }: Survey): boolean {
-  const paths = [process.env.PATH, typeof env.PATH === 'string' ? env.PATH : undefined];
+  const paths = [variable('PATH'), typeof env.PATH === 'string' ? env.PATH : undefined];
   return paths.every((path) => findProgram(program, path).length === 0);
 }
 
@@ -60,13 +63,7 @@ function wrongRunner({ hook }: Body, script: Script): Finding[] {
     },
   ];
   const shebang = launch.interpreter ? undefined : shebangOf(text);
-  if (
-    shebang &&
-    basename(shebang[0] ?? '') === 'env' &&
-    shebang.length > 2 &&
-    !shebang[1]?.startsWith('-') &&
-    process.platform === 'linux'
-  )
+  if (shebang && basename(shebang[0] ?? '') === 'env' && shebang.length > 2 && !shebang[1]?.startsWith('-') && isLinux)
     return finding('gives env several words, which Linux passes as one', 'Write "env -S" in the shebang.');
   if (!runner && /^(\ufeff|\s+)#!/.test(text) && (language !== 'shell' || script.trace?.bashisms.length))
     return finding(
@@ -78,12 +75,12 @@ function wrongRunner({ hook }: Body, script: Script): Finding[] {
       'has no shebang, and is therefore run by sh',
       'Add a first line that names its interpreter, such as #!/usr/bin/env python3.',
     );
-  const isThisNode = runner === 'node' && realFolder(findProgram('node')[0] ?? '') === realFolder(process.execPath);
+  const isThisNode = runner === 'node' && realPath(findProgram('node')[0] ?? '') === realPath(nodePath);
   const hasLoader =
     launch.call.values.some((value, at) => at < launch.index && value.startsWith('-')) || (shebang?.length ?? 0) > 2;
-  if (/\.[cm]?ts$/.test(file) && isThisNode && !hasLoader && !Reflect.get(process.features, 'typescript'))
+  if (/\.[cm]?ts$/.test(file) && isThisNode && !hasLoader && !nodeRunsTypeScript())
     return finding(
-      `is TypeScript, which Node ${process.versions.node} cannot run`,
+      `is TypeScript, which Node ${nodeVersion} cannot run`,
       'Run it with tsx, or use Node 22.18 or later.',
     );
   const spoken = languageOfProgram(runner);
@@ -96,7 +93,7 @@ function bashInSh(body: Body, code: Code, runner: string): Finding[] {
   const [first] = code.trace?.bashisms ?? [];
   if (!first || !['', 'sh', 'dash'].includes(basename(runner)) || (!code.file && command.argv)) return [];
   if (code.file && /^(\ufeff|\s+)#!|\bexec .*bash\b/.test(code.text)) return [];
-  const worksHere = basename(runner) !== 'dash' && basename(realFolder('/bin/sh')) === 'bash';
+  const worksHere = basename(runner) !== 'dash' && basename(realPath('/bin/sh')) === 'bash';
   const cost = worksHere ? 'so it fails on systems where that is dash, such as Debian and Ubuntu' : 'which lacks it';
   return [
     {
@@ -112,9 +109,8 @@ function bashInSh(body: Body, code: Code, runner: string): Finding[] {
 }
 
 function programOf({ values }: Call): string {
-  const [name = ''] = values;
-  const isWrapper = ['env', 'exec', 'nohup', 'timeout'].includes(name);
-  return (isWrapper && values.slice(1).find((value) => !/^(-|\w+=|[\d.]+[smh]?$)/.test(value))) || name;
+  // A runner such as npx finds or fetches the program by itself, so it is the one that must be installed.
+  return values[programPosition(values, { throughRunners: false })] ?? '';
 }
 
 function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, survey: Survey): Finding[] {
@@ -186,7 +182,7 @@ function absentShebang({ hook }: Body, script: Script, survey: Survey): Finding[
 export function wrongInterpreters(survey: Survey): Finding[] {
   return bodiesOf(survey).flatMap((body): Finding | Finding[] => {
     const { hook, inline, command, scripts } = body;
-    const shell = hook.native ? PROTOCOLS[hook.client].shell : '/bin/sh';
+    const shell = hook.usesDialect ? RUNTIMES[hook.client].shell : '/bin/sh';
     const inScripts = scripts.flatMap((script) => {
       const ends = lineEnds(body, script);
       if (ends.length > 0) return ends;

@@ -1,11 +1,11 @@
-import { TOOL_NAMES } from '../../clients/probes.js';
-import { PROTOCOLS } from '../../clients/protocols.js';
+import { knownSubjects, TOOL_NAMES } from '../../clients/canonical/vocabulary.js';
+import { CLIENTS } from '../../clients/index.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook, stepOf } from '../hooks.js';
-import { knownSubjects } from '../overlap.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { jsonRepair } from '../repair.js';
 import type { Survey } from '../survey.js';
 
@@ -21,7 +21,7 @@ interface Flaw {
 const PERMISSION_RULE = /(?:^|[|,]\s*)([A-Z]\w+|mcp__\w+)\((?!\?)/;
 const isEverything = (matcher: string) => /^(\*?|\^?\.[*+]\$?)$/.test(matcher);
 
-function ruleFlaw(part: string, hook: Hook): Flaw | undefined {
+function ruleFlaw(part: string, hook: FoundHook): Flaw | undefined {
   const tool = isToolEvent(hook.event) ? PERMISSION_RULE.exec(part)?.[1] : undefined;
   if (!tool) return undefined;
   const field = stepOf(hook) ? `"standalone: { if: ${tool}(…) }"` : `"if": "${tool}(…)" on the hook`;
@@ -32,7 +32,7 @@ function ruleFlaw(part: string, hook: Hook): Flaw | undefined {
   };
 }
 
-function nameFlaw(name: string, { event, client }: Hook): Flaw | undefined {
+function nameFlaw(name: string, { event, client }: FoundHook): Flaw | undefined {
   const known = knownSubjects(event);
   const isTool = isToolEvent(event);
   if (known.includes(name) || (isTool && /^mcp__.+__./.test(name))) return undefined;
@@ -53,7 +53,7 @@ function nameFlaw(name: string, { event, client }: Hook): Flaw | undefined {
       certain: true,
     };
   // Another client may pass on tools and values of its own under their own names.
-  if (known.length === 0 || (PROTOCOLS[client].native && !near)) return undefined;
+  if (known.length === 0 || (!RUNTIMES[client].speaksCanonical && !near)) return undefined;
   const meant = near ?? known.find((value) => name.toLowerCase().startsWith(value));
   const choices = isTool ? `Common tools are ${known.slice(0, 8).join(', ')}.` : `Choose from: ${known.join(', ')}.`;
   return {
@@ -63,7 +63,7 @@ function nameFlaw(name: string, { event, client }: Hook): Flaw | undefined {
   };
 }
 
-function patternFlaw(part: string, hook: Hook): Flaw | undefined {
+function patternFlaw(part: string, hook: FoundHook): Flaw | undefined {
   const known = knownSubjects(hook.event);
   const pattern = `(?:${part})`;
   if (known.length === 0 || parseMatcher(pattern).kind === 'invalid' || known.some((name) => matches(pattern, name)))
@@ -103,7 +103,7 @@ function alternatives(source: string): string[] {
   return parts;
 }
 
-function judge(hook: Hook, matcher: string): { part: string; flaw: Flaw | undefined }[] {
+function judge(hook: FoundHook, matcher: string): { part: string; flaw: Flaw | undefined }[] {
   const parsed = parseMatcher(matcher);
   if (parsed.kind === 'names') return parsed.names.map((part) => ({ part, flaw: nameFlaw(part, hook) }));
   if (parsed.kind !== 'invalid') return alternatives(matcher).map((part) => ({ part, flaw: patternFlaw(part, hook) }));
@@ -118,7 +118,7 @@ function judge(hook: Hook, matcher: string): { part: string; flaw: Flaw | undefi
   ];
 }
 
-function deadMatcher(hook: Hook, matcher: string): Finding[] {
+function deadMatcher(hook: FoundHook, matcher: string): Finding[] {
   const judged = judge(hook, matcher);
   const parts = judged.map(({ part }) => part);
   const isDead = judged.every(({ flaw }) => flaw);
@@ -141,7 +141,7 @@ function deadMatcher(hook: Hook, matcher: string): Finding[] {
         flaw.recased && 'entry' in origin
           ? jsonRepair(
               origin.source,
-              [...origin.entry.path.slice(0, 3), 'matcher'],
+              CLIENTS[hook.client].hookFile.fieldPath(origin.entry, 'matcher'),
               mended,
               `wrote the matcher "${matcher}" as "${mended}"`,
             )
@@ -155,7 +155,7 @@ export function deadMatchers({ hooks }: Survey): Finding[] {
     const { matcher = '', event } = hook;
     const { matchField, unmerged } = rulesOf(event);
     // The matcher of FileChanged is a list of files.
-    if (hook.native || isEverything(matcher) || event === 'FileChanged') return [];
+    if (hook.usesDialect || isEverything(matcher) || event === 'FileChanged') return [];
     if (matchField) return deadMatcher(hook, matcher);
     if (unmerged && event !== 'MessageDisplay') return [];
     return [

@@ -4,7 +4,7 @@ import { isKnown } from '../../shell/values.js';
 import { formatPlace } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook, stepOf } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { overlap, shareChain } from '../overlap.js';
 import type { FileUse } from '../scripts/code.js';
 import { type Body, bodiesOf, placeIn } from '../scripts/index.js';
@@ -23,23 +23,23 @@ function grouped<T>(items: readonly T[], keyOf: (item: T) => string | undefined)
 }
 
 /** The client runs identical commands once, unless one of them is a plugin's. */
-const runsOnce = (a: Hook, b: Hook) =>
+const runsOnce = (a: FoundHook, b: FoundHook) =>
   [a, b].every((hook) => !stepOf(hook) && !hook.inPlugin) &&
   a.command?.code === b.command?.code &&
   a.fields.if === b.fields.if;
 
-const startTogether = (a: Hook, b: Hook) =>
+const startTogether = (a: FoundHook, b: FoundHook) =>
   a !== b &&
   overlap(a, b) &&
   !runsOnce(a, b) &&
   (!shareChain(a, b) || stepOf(a)?.batch === stepOf(b)?.batch) &&
-  !a.native &&
-  !b.native;
+  !a.usesDialect &&
+  !b.usesDialect;
 
 const lowered = (name: string) => name.replace(/^./, (first) => first.toLowerCase());
 
 export function doubleRegistrations({ hooks }: Survey): Finding[] {
-  const workOf = ({ client, event, command }: Hook) => {
+  const workOf = ({ client, event, command }: FoundHook) => {
     const [launch] = command?.launches.slice(-1) ?? [];
     const [{ calls = [], assigned = new Set() } = {}] = command?.traces ?? [];
     if (!launch?.path || calls.length !== 1 || assigned.size > 0 || command?.launches.length !== 1) return undefined;
@@ -62,7 +62,7 @@ export function doubleRegistrations({ hooks }: Survey): Finding[] {
   );
 }
 
-const remedy = (hook: Hook) =>
+const remedy = (hook: FoundHook) =>
   stepOf(hook)
     ? 'Put both in one chain, and order them with "after" or "cleanup: true".'
     : 'Being listed last does not make a hook run last. `hookctl init` runs them in order, and "cleanup: true" puts one at the end.';
@@ -135,7 +135,7 @@ export function compactionGaps(survey: Survey): Finding[] {
     all.some(
       ({ prints, bare }) => bare.includes('additionalContext') || prints.some(({ stream }) => stream === 'stdout'),
     );
-  const bodies = bodiesOf(survey).filter(({ hook }) => hook.event === 'SessionStart' && !hook.native);
+  const bodies = bodiesOf(survey).filter(({ hook }) => hook.event === 'SessionStart' && !hook.usesDialect);
   const restorers = survey.hooks.filter((hook) => {
     const action = stepOf(hook)?.action;
     if (hook.event !== 'SessionStart' || !matches(hook.matcher, 'compact')) return false;

@@ -1,20 +1,18 @@
-import { join } from 'node:path';
-import { CLIENTS } from '../../clients/index.js';
-import type { ToolCall } from '../../clients/probe.js';
-import { PROBES } from '../../clients/probes.js';
-import { PROTOCOLS } from '../../clients/protocols.js';
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
+import type { RecordedCall } from '../../clients/types/diagnostics.js';
+import type { Evidence } from '../../evidence/counts.js';
+import type { ClientId } from '../../model/clients.js';
 import { rulesOf } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
-import type { ClientId } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
-import { readChains } from '../../store/applied.js';
+import { planFile, readChains } from '../../store/plan.js';
 import { eventKey, runKey, type Summary } from '../../store/summary.js';
 import { statOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
 import { count, someOf } from '../../support/text.js';
-import type { Evidence } from '../counts.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook, stepOf } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { declaredHooks, type Survey } from '../survey.js';
 
 /** A chain that began this recently may still be on its way to the hook. */
@@ -22,14 +20,14 @@ const UNDER_WAY_MS = 60_000;
 
 const changedAt = (path: string) => statOf(path)?.mtimeMs ?? 0;
 
-function lastOffered({ client, event, id }: Hook, { hooks, muted }: Summary): number {
+function lastOffered({ client, event, id }: FoundHook, { hooks, muted }: Summary): number {
   const key = runKey(client, event, id);
   return Math.max(Date.parse(hooks[key]?.lastRun ?? '') || 0, Date.parse(muted[key] ?? '') || 0);
 }
 
 /** Occasions on which the dispatcher was called, with the present plan, and did not come to the hook. */
-function inLedger(hook: Hook, summary: Summary, { scope }: Plan): string[] {
-  const since = Math.max(changedAt(join(scope.state, 'plan.json')), lastOffered(hook, summary));
+function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] {
+  const since = Math.max(changedAt(planFile(scope).path), lastOffered(hook, summary));
   const missed = (summary.events[eventKey(hook.client, hook.event)] ?? []).filter(
     ({ time, subject }) =>
       Date.parse(time) > since && (!rulesOf(hook.event).matchField || matches(hook.matcher, subject ?? '')),
@@ -42,21 +40,26 @@ function inLedger(hook: Hook, summary: Summary, { scope }: Plan): string[] {
 }
 
 /** Calls that the client's own transcript has, and of which hookctl never heard. */
-function inTranscript(hook: Hook, summary: Summary, calls: readonly ToolCall[], registeredAt: number): string[] {
+function inTranscript(
+  hook: FoundHook,
+  summary: Summary,
+  calls: readonly RecordedCall[],
+  registeredAt: number,
+): string[] {
   const { client, event, matcher } = hook;
   const heard = (summary.events[eventKey(client, event)] ?? []).filter(({ subject }) =>
     matches(matcher, subject ?? ''),
   );
   const since = Math.max(lastOffered(hook, summary), Date.parse(heard.at(-1)?.time ?? '') || 0);
   // A session that was running already takes up new settings late, or never.
-  const loadedAt = registeredAt + (PROTOCOLS[client].reloadMs ?? Number.POSITIVE_INFINITY);
+  const loadedAt = registeredAt + (RUNTIMES[client].reloadMs ?? Number.POSITIVE_INFINITY);
   return calls
     .filter(({ time, sessionStart }) => time > since && (sessionStart > registeredAt || time > loadedAt))
     .filter(({ tool, succeeded }) => (succeeded || event === 'PreToolUse') && matches(matcher, tool))
     .map(({ tool }) => tool);
 }
 
-function describe(hook: Hook, subjects: readonly string[], hasRun: boolean): string {
+function describe(hook: FoundHook, subjects: readonly string[], hasRun: boolean): string {
   const what = someOf([...new Set(subjects)], 3);
   const occasions =
     rulesOf(hook.event).matchField === 'tool_name'
@@ -73,17 +76,17 @@ export function neverRan(survey: Survey, { summary }: Evidence): Finding[] {
     Math.max(
       ...[CLIENTS[client].files(scope).hooks.path, ...plan.baseline.layers.map(({ file }) => file)].map(changedAt),
     );
-  const witnessed = new Map<ClientId, { since: number; calls: ToolCall[] }>();
+  const witnessed = new Map<ClientId, { since: number; calls: RecordedCall[] }>();
   const witness = (client: ClientId) => {
     const since = registeredAt(client);
-    const known = witnessed.get(client) ?? { since, calls: PROBES[client].toolCalls?.(scope, since) ?? [] };
+    const known = witnessed.get(client) ?? { since, calls: DIAGNOSTICS[client].toolCalls?.(scope, since) ?? [] };
     witnessed.set(client, known);
     return known;
   };
 
   return declaredHooks(survey).flatMap((hook): Finding[] => {
     // The client alone knows when these are due.
-    if (hook.native || hook.fields.if || stepOf(hook)?.action.kind === 'client' || hook.event === 'FileChanged')
+    if (hook.usesDialect || hook.fields.if || stepOf(hook)?.action.kind === 'client' || hook.event === 'FileChanged')
       return [];
     const { calls, since } = ['PreToolUse', 'PostToolUse'].includes(hook.event)
       ? witness(hook.client)

@@ -1,11 +1,11 @@
 import { CLIENTS } from '../../clients/index.js';
 import { displayPath } from '../../support/paths.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook, stepOf } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { overlap, shareChain } from '../overlap.js';
 import { declaredHooks, type Survey } from '../survey.js';
 
-function remedy(rival: Hook, { scope }: Survey): { where: string; fix: string } {
+function remedy(rival: FoundHook, { scope }: Survey): { where: string; fix: string } {
   if ('source' in rival.origin) {
     const where = `in ${displayPath(rival.origin.source.path, scope.root)}`;
     if (rival.inPlugin)

@@ -1,23 +1,23 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { PROBES } from '../../clients/probes.js';
-import { PROTOCOLS } from '../../clients/protocols.js';
+import { CLIENTS } from '../../clients/index.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import { isKnown, unquotedParts } from '../../shell/values.js';
 import { ancestors, displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import { shellQuote } from '../../support/text.js';
+import { findProgram, isExecutable } from '../../support/tools.js';
 import { isOffLimits } from '../disk.js';
 import type { Finding, Repair } from '../finding.js';
-import { about, type Hook, type HookCommand } from '../hooks.js';
+import { about, type FoundHook, type HookCommand } from '../hooks.js';
 import type { Launch } from '../launches.js';
-import { findProgram, isExecutable } from '../programs.js';
 import { jsonRepair } from '../repair.js';
 import type { Survey } from '../survey.js';
 
 // Whether the file that a command names will be found and can be started.
 
 interface Site {
-  hook: Hook;
+  hook: FoundHook;
   command: HookCommand;
   launch: Launch;
   /** The word as it is written, and what it comes to. */
@@ -29,12 +29,17 @@ interface Site {
 type Flaw = Pick<Finding, 'id' | 'severity' | 'fix' | 'repair'> & { problem: string };
 
 /** Replaces the script's word in a settings file's shell command. */
-function respell({ hook: { origin }, command, launch, written }: Site, text: string): Repair | undefined {
+function respell({ hook: { origin, client }, command, launch, written }: Site, text: string): Repair | undefined {
   const word = launch.call.words[launch.index];
   if (!('entry' in origin) || command.argv || !word || !command.traces[0].calls.includes(launch.call)) return undefined;
   if (command.code.slice(word.pos, word.end) !== written) return undefined;
   const code = command.code.slice(0, word.pos) + text + command.code.slice(word.end);
-  return jsonRepair(origin.source, [...origin.entry.path, 'command'], code, `wrote ${written} as ${text}`);
+  return jsonRepair(
+    origin.source,
+    CLIENTS[client].hookFile.fieldPath(origin.entry, 'command'),
+    code,
+    `wrote ${written} as ${text}`,
+  );
 }
 
 function unexpanded({ command, value }: Site): Flaw | undefined {
@@ -86,7 +91,7 @@ function unquoted(site: Site): Flaw | undefined {
   const breaksHere = names.some((name) => /\s/.test(command.variables.get(name) ?? ''));
   const name = names.find((each) => each.endsWith('PROJECT_DIR')) ?? (breaksHere ? names[0] : undefined);
   // A client that puts its variables in itself also quotes them.
-  if (site.hook.native && PROTOCOLS[site.hook.client].native?.expand) return undefined;
+  if (site.hook.usesDialect && RUNTIMES[site.hook.client].dialect?.expand) return undefined;
   if (!name || !word || !value.includes('/')) return undefined;
   const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');
   return {
@@ -155,9 +160,9 @@ function missing(site: Site): Flaw | undefined {
 
 function unanchored(site: Site): Flaw | undefined {
   const { launch, hook, value, survey } = site;
-  const variable = PROBES[hook.client].projectVariable;
+  const variable = RUNTIMES[hook.client].projectVariable;
   // Only in Claude Code's protocol does a hook's folder follow the session's.
-  if (!launch.relative || launch.optional || hook.native || hook.event === 'Setup' || !variable) return undefined;
+  if (!launch.relative || launch.optional || hook.usesDialect || hook.event === 'Setup' || !variable) return undefined;
   if (!launch.interpreter && !value.includes('/') && findProgram(value).length > 0) return undefined;
   const inProject = isKnown(value) ? join(launch.call.folder, value) : undefined;
   const anchored = `"$${hook.inPlugin ? 'CLAUDE_PLUGIN_ROOT' : variable}"/${inProject ? shellQuote(inProject) : '…'}`;
@@ -186,7 +191,7 @@ function notExecutable(site: Site): Flaw | undefined {
   };
 }
 
-function examine(survey: Survey, hooks: readonly Hook[], check: (site: Site) => (Flaw | undefined)[]): Finding[] {
+function examine(survey: Survey, hooks: readonly FoundHook[], check: (site: Site) => (Flaw | undefined)[]): Finding[] {
   return hooks.flatMap((hook) => {
     const { command } = hook;
     return (command?.launches ?? []).flatMap((launch) => {
@@ -201,7 +206,7 @@ function examine(survey: Survey, hooks: readonly Hook[], check: (site: Site) => 
 const unstartable = (site: Site) => unexpanded(site) ?? brokenWord(site) ?? missing(site);
 
 /** The faults that keep a script from starting at all. */
-export function unstartableScripts(survey: Survey, hooks: readonly Hook[]): Finding[] {
+export function unstartableScripts(survey: Survey, hooks: readonly FoundHook[]): Finding[] {
   return examine(survey, hooks, (site) => [unstartable(site) ?? notExecutable(site)]);
 }
 

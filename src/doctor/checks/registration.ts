@@ -1,13 +1,13 @@
 import { CLIENTS } from '../../clients/index.js';
 import { allSteps } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
-import { readChains } from '../../store/applied.js';
+import { readChains } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { describeError, UserError } from '../../support/errors.js';
 import { sameValue } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
-import type { Drift } from '../../sync/drift.js';
+import type { Drift } from '../../sync/compare/drift.js';
 import type { Finding } from '../finding.js';
 import type { Survey } from '../survey.js';
 
@@ -75,8 +75,8 @@ export async function missingRegistrations(survey: Survey): Promise<Finding[]> {
   const { plan, disk } = survey;
   if (!plan) return [];
   for (const { path } of plan.files) disk.watched.add(path);
-  const { inspect } = await import('../../sync/inspect.js');
-  return inspect(plan).flatMap((drift) => unregistered(drift, plan, survey));
+  const { inspect } = await import('../../sync/compare/inspect.js');
+  return (await inspect(plan)).flatMap((drift) => unregistered(drift, plan, survey));
 }
 
 export function unappliedBaseline({ plan, scope }: Survey): Finding[] {

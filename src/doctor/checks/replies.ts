@@ -1,4 +1,4 @@
-import { rulesOf } from '../../model/events.js';
+import { asEvent, rulesOf } from '../../model/events.js';
 import { isDecision } from '../../model/verdict.js';
 import type { Finding } from '../finding.js';
 import type { Code, Print } from '../scripts/code.js';
@@ -114,7 +114,8 @@ function specificFlaw({ fields, start: opening }: Literal, { hook: { event }, ev
       fix: 'Write "allow", "deny" or "ask".',
     };
   // Code that asks which event it is on has a reply for each.
-  if (mentions('hook_event_name') || (events.length > 1 && events.includes(name?.value ?? event))) return undefined;
+  if (mentions('hook_event_name') || (events.length > 1 && events.includes(asEvent(name?.value ?? event))))
+    return undefined;
   if (name?.value !== undefined && name.value !== event)
     return {
       start: name.start,
@@ -193,7 +194,7 @@ function wrongStream(code: Code, literals: readonly Literal[], { hook, all }: Bo
 export function ignoredReplies(survey: Survey): Finding[] {
   const known = new Map<string, Literal[]>();
   return bodiesOf(survey)
-    .filter(({ hook }) => !hook.native)
+    .filter(({ hook }) => !hook.usesDialect)
     .flatMap((body) =>
       body.own.flatMap((code) => {
         const literals = known.get(code.text) ?? replyLiterals(code);

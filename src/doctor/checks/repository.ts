@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
-import { realFolder } from '../../store/scope.js';
+import { isExpected } from '../../support/errors.js';
+import { realPath } from '../../support/files.js';
+import { runGit } from '../../support/git.js';
 import { ancestors, isInside } from '../../support/paths.js';
 import { shellQuote, someOf } from '../../support/text.js';
+import { isExecutable } from '../../support/tools.js';
 import type { Finding } from '../finding.js';
-import { findTool, isExecutable, runTool } from '../programs.js';
 import type { Survey } from '../survey.js';
 
 /** Hooks that work here and will not in a clone or a worktree, which get only what git tracks. */
@@ -20,7 +22,7 @@ export async function lostInClones({ scope, plan, hooks, disk }: Survey): Promis
       path &&
       !optional &&
       isInside(root, path) &&
-      realFolder(path) === path &&
+      realPath(path) === path &&
       disk.isFile(path) &&
       !/\/(node_modules|\.?venv|dist|build|target)\//.test(path.slice(root.length))
         ? { name: relative(root, path), isDirect: !interpreter }
@@ -33,19 +35,18 @@ export async function lostInClones({ scope, plan, hooks, disk }: Survey): Promis
   const needed = [...new Set([...own, ...launches.map(({ name }) => name)])];
   if (needed.length === 0) return [];
 
-  const program = findTool('git', root);
-  // A repository's own configuration can name a file system monitor, which git would run.
   const git = (args: string[], input?: string) =>
-    program &&
-    runTool(program, ['-C', root, '-c', 'core.fsmonitor=false', ...args], {
-      input,
-      env: { GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' },
-    });
-  const [ignoring, staged] = await Promise.all([
+    runGit(root, args, { input, answers: [0, 1], env: { GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' } }).catch(
+      (error) => {
+        if (!isExpected(error)) throw error;
+        return undefined;
+      },
+    );
+  const [ignored, staged] = await Promise.all([
     git(['check-ignore', '--stdin', '-z'], [...registries, ...needed].join('\0')),
     git(['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...needed]),
   ]);
-  if (ignoring === undefined || staged === undefined)
+  if (ignored === undefined || staged === undefined)
     return [
       {
         id: 'not-checked',
@@ -54,7 +55,6 @@ export async function lostInClones({ scope, plan, hooks, disk }: Survey): Promis
       },
     ];
 
-  const ignored = ignoring.split('\0');
   const isPrivate = registries.every((name) => ignored.includes(name));
   const lost = [...registries, ...needed].filter((name) => ignored.includes(name));
   const untracked: Finding = {
@@ -64,7 +64,7 @@ export async function lostInClones({ scope, plan, hooks, disk }: Survey): Promis
     fix: 'If they are meant for everyone, take them out of .gitignore and commit them.',
     file: join(root, lost[0] ?? ''),
   };
-  const plain = staged.split('\0').flatMap((entry) => /^100644 \S+ \d\t(.*)/s.exec(entry)?.[1] ?? []);
+  const plain = staged.flatMap((entry) => /^100644 \S+ \d\t(.*)/s.exec(entry)?.[1] ?? []);
   const modes = plain
     .filter((name) => launches.some((each) => each.name === name && each.isDirect) && isExecutable(join(root, name)))
     .map(

@@ -1,3 +1,6 @@
+import type { Evidence } from '../../evidence/counts.js';
+import { describeExpectation } from '../../evidence/describe.js';
+import type { RowCount } from '../../evidence/sqlite.js';
 import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { batchesOf, type Expectation, type Step } from '../../model/plan.js';
@@ -5,10 +8,8 @@ import { commandFor } from '../../store/scope.js';
 import { evidenceKey, medianMs, type RunTally, runKey } from '../../store/summary.js';
 import { formatDuration } from '../../support/duration.js';
 import { count, oneLine } from '../../support/text.js';
-import type { Evidence } from '../counts.js';
-import type { RowCount } from '../database.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook, stepOf } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { declaredHooks, type Survey } from '../survey.js';
 
 // What the ledger holds against the baseline's hooks.
@@ -17,7 +18,7 @@ const PERSISTENT_FAILURES = 3;
 const SLOW_MS = 1000;
 const SLOW_RUNS = 3;
 
-function failing(hook: Hook, tally: RunTally, { scope, disk }: Survey): Finding {
+function failing(hook: FoundHook, tally: RunTally, { scope, disk }: Survey): Finding {
   const { failures, error = 'it failed', stderr, lastRun } = tally;
   const isEdited = hook.command?.launches.some(
     ({ path }) => path && (disk.stat(path)?.mtimeMs ?? 0) > Date.parse(lastRun),
@@ -49,18 +50,6 @@ export function failingHooks(survey: Survey, { summary }: Evidence): Finding[] {
       },
     ];
   });
-}
-
-/** What an expectation asks for, in a few words. */
-export function describeExpectation(expectation: Expectation): string {
-  switch (expectation.kind) {
-    case 'file':
-      return expectation.contains ? `/${expectation.contains}/ in ${expectation.path}` : expectation.path;
-    case 'output':
-      return expectation.pattern ? `output that matches /${expectation.pattern}/` : 'output';
-    case 'sqlite':
-      return `${[expectation.table, expectation.column].filter(Boolean).join('.')} in ${expectation.path}`;
-  }
 }
 
 function shortfall(expectation: Expectation, rows: RowCount | undefined): string {
@@ -114,7 +103,7 @@ export function slowChains(survey: Survey, { summary }: Evidence): Finding[] {
     const subjects = new Set((summary.events[key] ?? []).map(({ subject }) => subject ?? ''));
     const [worst] = [...subjects]
       .map((subject) => {
-        const due = steps.filter(({ match, native }) => native || matches(match, subject));
+        const due = steps.filter(({ match, usesDialect }) => usesDialect || matches(match, subject));
         return { subject, due, ms: batchesOf(due).reduce((sum, batch) => sum + Math.max(...batch.map(usualMs)), 0) };
       })
       .sort((a, b) => b.ms - a.ms);

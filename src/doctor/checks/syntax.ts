@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
+import { variable } from '../../support/environment.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
+import { findProgram, findTool } from '../../support/tools.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook } from '../hooks.js';
+import { about, type FoundHook } from '../hooks.js';
 import { launchesOf } from '../launches.js';
-import { findProgram, findTool } from '../programs.js';
 import { type Code, type Import, languageOf } from '../scripts/code.js';
 import { bodiesOf, nameOf, placeIn, SOURCE_LIMIT } from '../scripts/index.js';
 import { isModule, javascriptSyntax } from '../scripts/javascript.js';
@@ -12,7 +13,7 @@ import { askPython } from '../scripts/python.js';
 import type { Survey } from '../survey.js';
 
 interface Unit {
-  hook: Hook;
+  hook: FoundHook;
   code: Code;
   /** Empty for a file that another loads. */
   runner: string;
@@ -76,7 +77,7 @@ async function inPython(units: readonly Unit[], { project, env }: Survey): Promi
     const batch = chosen.filter(({ own }) => (own ?? fallback) === python);
     const scripts = batch.map(({ unit: { code, hook }, own }) => {
       const isPlain =
-        own && !env.PYTHONPATH && !process.env.PYTHONPATH && !/PYTHONPATH|activate/.test(hook.command?.code ?? '');
+        own && !env.PYTHONPATH && !variable('PYTHONPATH') && !/PYTHONPATH|activate/.test(hook.command?.code ?? '');
       const modules = isPlain
         ? code.imports.filter(({ path, problem }) => !path && !problem).map(({ name }) => name)
         : [];
@@ -125,7 +126,7 @@ function oversized({ hooks, disk }: Survey): Finding[] {
 export function relativeLoads(survey: Survey): Finding[] {
   return bodiesOf(survey).flatMap(({ hook, scripts }) =>
     scripts.flatMap((script) => {
-      const staysPut = script.trace && script.launch.call.folder === '.' && !hook.native;
+      const staysPut = script.trace && script.launch.call.folder === '.' && !hook.usesDialect;
       return (staysPut && script.trace ? launchesOf(script.trace, survey.project) : [])
         .filter(
           ({ relative, optional, path, call }) =>

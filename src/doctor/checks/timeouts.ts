@@ -1,8 +1,8 @@
-import { PROBES } from '../../clients/probes.js';
+import { DIAGNOSTICS } from '../../clients/index.js';
 import { isToolEvent } from '../../model/events.js';
 import { formatDuration } from '../../support/duration.js';
 import type { Finding } from '../finding.js';
-import { about, type Hook } from '../hooks.js';
+import { about, type FoundHook } from '../hooks.js';
 import { bodiesOf, placeIn } from '../scripts/index.js';
 import type { Survey } from '../survey.js';
 
@@ -13,7 +13,7 @@ const looksLikeMilliseconds = (seconds: number) =>
 const SHORTEST_MS = 20;
 const LIKELY_SECONDS = 120;
 
-function wrongUnit(hook: Hook): Finding[] {
+function wrongUnit(hook: FoundHook): Finding[] {
   const { timeoutMs, origin, client, name } = hook;
   if (!timeoutMs) return [];
   const finding = (message: string, fix: string): Finding[] => [
@@ -22,7 +22,7 @@ function wrongUnit(hook: Hook): Finding[] {
   const written =
     'plan' in origin ? origin.plan.hooks.find(({ id }) => id === hook.id)?.spec.timeout : hook.fields.timeout;
   if (typeof written !== 'number') return [];
-  if ('entry' in origin && PROBES[client].timeoutUnitMs === 1) {
+  if ('entry' in origin && DIAGNOSTICS[client].timeoutUnitMs === 1) {
     if (written > LIKELY_SECONDS) return [];
     return finding(
       `${name} has a timeout of ${written}, which is in milliseconds here, so it is ended almost at once.`,

@@ -1,6 +1,5 @@
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
-import { CLIENTS } from '../../clients/index.js';
-import { PROBES } from '../../clients/probes.js';
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
 import { allSteps } from '../../model/plan.js';
 import { commandFor } from '../../store/scope.js';
@@ -42,7 +41,7 @@ function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
 
 /** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
 function otherReferences({ scope, disk, files, plans }: Survey, inFolders: readonly string[]): Mentions {
-  const folders = Object.values(CLIENTS).map((client) => client.folder(scope));
+  const folders = Object.values(CLIENTS).map((client) => client.configDir(scope));
   const runners = [
     'package.json',
     'Makefile',
@@ -55,7 +54,7 @@ function otherReferences({ scope, disk, files, plans }: Survey, inFolders: reado
     '.github/hooks',
   ];
   const places = [
-    ...Object.values(PROBES).flatMap((probe) => probe.referrers(scope)),
+    ...Object.values(DIAGNOSTICS).flatMap((probe) => probe.referrers(scope)),
     ...(scope.kind === 'project' ? runners.map((name) => join(scope.root, name)) : []),
   ];
   const manifests = folders.flatMap((folder) =>
@@ -111,7 +110,7 @@ export function unregisteredScripts(survey: Survey): Finding[] {
   const { scope, disk, plan, broken } = survey;
   // What a broken baseline registers is not known.
   if (broken.length > 0) return [];
-  const folders = [...new Set([scope.folder, ...Object.values(CLIENTS).map((client) => client.folder(scope))])].map(
+  const folders = [...new Set([scope.folder, ...Object.values(CLIENTS).map((client) => client.configDir(scope))])].map(
     (folder) => join(folder, 'hooks'),
   );
   const found = folders.map((folder) => ({ folder, paths: filesUnder(folder, disk) }));

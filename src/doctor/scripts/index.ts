@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
+import type { EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { lineAndColumn } from '../../support/text.js';
 import type { Disk } from '../disk.js';
 import { brief, type Finding } from '../finding.js';
-import { about, type Hook, type HookCommand } from '../hooks.js';
+import { about, type FoundHook, type HookCommand } from '../hooks.js';
 import type { Launch } from '../launches.js';
 import type { Survey } from '../survey.js';
 import { type Code, languageOf, languageOfProgram, linesUpTo, shebangOf, shebangProgram } from './code.js';
@@ -23,7 +24,7 @@ export interface Script extends Code {
 
 /** All the code of one hook. */
 export interface Body {
-  hook: Hook;
+  hook: FoundHook;
   command: HookCommand;
   inline: Code;
   /** The scripts that the command runs. */
@@ -33,7 +34,7 @@ export interface Body {
   /** Those, and whatever they load. */
   all: Code[];
   /** Every event on which this code is registered. Code that serves several has parts that are not for this one. */
-  events: string[];
+  events: EventName[];
 }
 
 /** Beyond this a script is a bundle, of which the heuristics would make nothing. */
@@ -82,7 +83,7 @@ class Library {
     return this.known.get(key);
   }
 
-  body(hook: Hook, command: HookCommand): Body {
+  body(hook: FoundHook, command: HookCommand): Body {
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
     const scripts = command.launches.flatMap((launch): Script[] => {
       const { path: file, interpreter } = launch;
@@ -125,8 +126,9 @@ export function bodiesOf(survey: Survey): Body[] {
   const library = new Library(survey.disk);
   const read = survey.hooks.flatMap((hook) => (hook.command ? library.body(hook, hook.command) : []));
   const keyOf = ({ scripts, command }: Body) => scripts.at(-1)?.file ?? command.code;
-  const events = new Map<string, Set<string>>();
-  for (const body of read) events.set(keyOf(body), (events.get(keyOf(body)) ?? new Set<string>()).add(body.hook.event));
+  const events = new Map<string, Set<EventName>>();
+  for (const body of read)
+    events.set(keyOf(body), (events.get(keyOf(body)) ?? new Set<EventName>()).add(body.hook.event));
   for (const body of read) body.events = [...(events.get(keyOf(body)) ?? [])];
   bodies.set(survey, read);
   return read;
@@ -134,7 +136,7 @@ export function bodiesOf(survey: Survey): Body[] {
 
 /** Where an offset of some code is: a script's line, or the hook's own. */
 export function placeIn(
-  hook: Hook,
+  hook: FoundHook,
   { file, text }: Code,
   offset: number,
 ): Pick<Finding, 'hook' | 'file' | 'line' | 'excerpt'> {
@@ -144,4 +146,4 @@ export function placeIn(
 }
 
 /** What to call some code at the start of a sentence. */
-export const nameOf = (hook: Hook, { file }: Code) => (file ? displayPath(file) : hook.name);
+export const nameOf = (hook: FoundHook, { file }: Code) => (file ? displayPath(file) : hook.name);

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { realFolder } from '../../store/scope.js';
+import { variable } from '../../support/environment.js';
+import { realPath } from '../../support/files.js';
 import { isObject } from '../../support/json.js';
 import { ancestors } from '../../support/paths.js';
 import type { Disk } from '../disk.js';
@@ -35,8 +36,8 @@ function packageImport(file: string, name: string, disk: Disk): Pick<Import, 'pr
   const isThere =
     !folder ||
     isBuiltin(name) ||
-    ancestors(dirname(realFolder(file))).some((at) => disk.stat(join(at, 'node_modules', folder)));
-  return isThere || process.env.NODE_PATH
+    ancestors(dirname(realPath(file))).some((at) => disk.stat(join(at, 'node_modules', folder)));
+  return isThere || variable('NODE_PATH')
     ? {}
     : { problem: { text: 'is not installed where the script can find it', certain: false } };
 }
@@ -63,7 +64,7 @@ export function javascriptImports(
         problem: { text: 'require() cannot load, because the script is an ES module', certain: true },
       };
     const found = /^\.{0,2}\//.test(name)
-      ? localImport(realFolder(file), name, underNode && !isRequire, disk)
+      ? localImport(realPath(file), name, underNode && !isRequire, disk)
       : underNode && packageImport(file, name, disk);
     return { name, start, ...found, ...(isOptional && { problem: undefined }) };
   });

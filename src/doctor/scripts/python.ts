@@ -1,13 +1,13 @@
 import { dirname, join } from 'node:path';
-import { realFolder } from '../../store/scope.js';
+import { realPath } from '../../support/files.js';
 import { tryParseJson } from '../../support/json.js';
+import { runTool } from '../../support/tools.js';
 import type { Disk } from '../disk.js';
-import { runTool } from '../programs.js';
 import type { Import } from './code.js';
 
 /** Imports of modules beside the script. One that is not there may still be installed, which only Python can tell. */
 export function pythonImports(file: string, skeleton: string, disk: Disk): Import[] {
-  const folder = dirname(realFolder(file));
+  const folder = dirname(realPath(file));
   const editsPath = skeleton.includes('sys.path');
   return [...skeleton.matchAll(/^([ \t]*)(?:from|import) +([\w.]+)/gm)].flatMap(
     ({ 1: indent, 2: name = '', index: start }): Import[] => {
@@ -59,8 +59,7 @@ export async function askPython(
   python: string,
   scripts: readonly { text: string; modules: string[] }[],
 ): Promise<PythonReport[] | undefined> {
-  const answer = tryParseJson(
-    (await runTool(python, ['-I', '-S', '-B', '-c', EXAMINE], { input: JSON.stringify(scripts) })) ?? '',
-  );
+  const result = await runTool(python, ['-I', '-S', '-B', '-c', EXAMINE], { input: JSON.stringify(scripts) });
+  const answer = 'stdout' in result ? tryParseJson(result.stdout) : undefined;
   return Array.isArray(answer) ? (answer as unknown as PythonReport[]) : undefined;
 }

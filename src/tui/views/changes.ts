@@ -1,11 +1,12 @@
+import { type Change, changeId, publicChange } from '../../model/change.js';
 import { commandFor } from '../../store/scope.js';
 import { formatPlace } from '../../support/errors.js';
 import { isObject, type Json } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
-import { type Change, changeId, publicChange } from '../../sync/change.js';
-import { fateOf, inOrder, SIGNS, stateOf } from '../../sync/explain.js';
-import { describeReason, isInBaseline, listResets, localTime } from '../../sync/history.js';
-import { looksSecret, type Survey, wayToPromote } from '../../sync/promote.js';
+import type { Comparison } from '../../sync/compare/comparison.js';
+import { fateOf, inOrder, labelOf, SIGNS } from '../../sync/compare/explain.js';
+import { looksSecret, strategyFor } from '../../sync/promote/promote.js';
+import { backupTime, describeReason, isInBaseline, listResets } from '../../sync/undo/history.js';
 import { memberText, sides } from '../sides.js';
 import { type Data, type Listing, lazy, type Row } from '../state.js';
 import { type Line, paragraph, type Style, span, spread, wrap } from '../text.js';
@@ -39,7 +40,7 @@ function label(change: Change, tag: string, tagStyle: Style, width: number): Lin
 }
 
 /** Where the baseline says it, if it does. */
-function baselineTitle({ plan }: Survey, { file, target, pinned, key, baseline }: Change): string {
+function baselineTitle({ plan }: Comparison, { file, target, pinned, key, baseline }: Change): string {
   const desired = plan.files.find(({ path }) => path === file);
   if (desired?.kind === 'text') return `Baseline  ${displayPath(desired.template)}`;
   if (!desired || desired.kind === 'own' || !desired.section || baseline === undefined) return 'Baseline';
@@ -52,8 +53,8 @@ function hint(key: string, text: string, width: number, ...styles: Style[]): Lin
   return wrap([span(key, 'bold', 'cyan'), span(`  ${text}`, ...styles)], width, '   ');
 }
 
-function promoteHint(survey: Survey, change: Change, width: number): Line[] {
-  const way = wayToPromote(survey, change);
+function promoteHint(comparison: Comparison, change: Change, width: number): Line[] {
+  const way = strategyFor(comparison, change);
   if ('reason' in way) return hint('p', `Not possible: ${way.reason}.`, width, 'dim');
   if (looksSecret(change)) return hint('p', 'Puts it in the baseline, but it seems to hold a secret.', width, 'yellow');
   if ('hook' in way) return hint('p', 'Makes it a hook of the baseline, in the place that you choose.', width);
@@ -69,7 +70,7 @@ function changeRow(change: Change): Pick<Row, 'words' | 'title' | 'change'> {
   const pin = change.pinned && change.target.type === 'key' ? [span('  pinned', 'magenta', 'bold')] : [];
   const words = () => {
     const { baseline, live } = publicChange(change);
-    return `${change.key} ${stateOf(change)} ${pin.length > 0 ? 'pinned' : ''} ${[baseline, live].map((value) => memberText(value ?? '')).join(' ')}`;
+    return `${change.key} ${labelOf(change)} ${pin.length > 0 ? 'pinned' : ''} ${[baseline, live].map((value) => memberText(value ?? '')).join(' ')}`;
   };
   return { change, words: lazy(words), title: [span(change.key, 'bold'), ...pin] };
 }
@@ -85,8 +86,8 @@ function problemRow(heading: string, problem: string): Row {
   };
 }
 
-export function driftListing({ survey, broken }: Data): Listing {
-  const { plan, drifts } = survey;
+export function driftListing({ comparison, broken }: Data): Listing {
+  const { plan, drifts } = comparison;
   if (broken) return { rows: [problemRow(displayPath(plan.baseline.file), broken)], badge: 1, empty: '' };
   const rows = drifts.flatMap((drift): Row[] => {
     const heading = displayPath(drift.desired.path, plan.scope.kind === 'project' ? plan.scope.root : undefined);
@@ -94,16 +95,16 @@ export function driftListing({ survey, broken }: Data): Listing {
     const warning = drift.emptied ? 'Another program seems to have overwritten this file. ' : '';
     const seen = new Set<string>();
     return inOrder(drift.changes).flatMap((change): Row[] => {
-      const [id, state] = [changeId(change), stateOf(change)];
+      const [id, state] = [changeId(change), labelOf(change)];
       // Two equal entries are settled together.
       if (seen.size === seen.add(id).size) return [];
       const style = change.origin === 'baseline' ? 'blue' : change.kept ? 'dim' : 'yellow';
       const detail = (width: number) => [
         ...wrap([span(`${state[0]?.toUpperCase()}${state.slice(1)}. `, 'bold'), span(warning + fateOf(change))], width),
         [],
-        ...sides(change, drift, [baselineTitle(survey, change), 'Live'], width),
+        ...sides(change, drift, [baselineTitle(comparison, change), 'Live'], width),
         [],
-        ...promoteHint(survey, change, width),
+        ...promoteHint(comparison, change, width),
         ...hint(
           'r',
           change.kind === 'extra' ? 'Takes it out of the live file.' : "Writes the baseline's side to the live file.",
@@ -120,25 +121,25 @@ export function driftListing({ survey, broken }: Data): Listing {
   };
 }
 
-export function historyListing({ survey }: Data): Listing {
-  const rows = listResets(survey).flatMap(({ backup, changes }) => {
-    const heading = `${localTime(backup)} · ${describeReason(backup)} · backup ${backup.id}`;
-    const undo = `${commandFor(survey.plan.scope, `undo ${backup.id}`)} puts back all that this write replaced.`;
+export function historyListing({ comparison }: Data): Listing {
+  const rows = listResets(comparison).flatMap(({ backup, changes }) => {
+    const heading = `${backupTime(backup)} · ${describeReason(backup)} · backup ${backup.id}`;
+    const undo = `${commandFor(comparison.plan.scope, `undo ${backup.id}`)} puts back all that this write replaced.`;
     return changes.map((change, index): Row => {
-      const isTaken = lazy(() => isInBaseline(survey, change));
+      const isTaken = lazy(() => isInBaseline(comparison, change));
       const detail = (width: number) => [
         ...paragraph(`Replaced in ${displayPath(change.file)}. ${undo}`, width),
         [],
         ...sides(change, undefined, ['Baseline, then', 'What was replaced'], width),
         [],
-        ...(isTaken() ? paragraph('The baseline has it now.', width, 'green') : promoteHint(survey, change, width)),
+        ...(isTaken() ? paragraph('The baseline has it now.', width, 'green') : promoteHint(comparison, change, width)),
       ];
       return {
         ...changeRow(change),
         id: `${backup.id} ${index}`,
         heading,
         label: (width) =>
-          isTaken() ? label(change, 'in the baseline', 'green', width) : label(change, stateOf(change), 'dim', width),
+          isTaken() ? label(change, 'in the baseline', 'green', width) : label(change, labelOf(change), 'dim', width),
         detail,
       };
     });

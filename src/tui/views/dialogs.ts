@@ -1,9 +1,9 @@
 import { displayPath } from '../../support/paths.js';
 import { count } from '../../support/text.js';
-import { previewWrite } from '../../sync/preview.js';
-import { looksSecret } from '../../sync/promote.js';
-import { isMovable } from '../../sync/promote-hook.js';
-import type { Proposal } from '../../sync/settle.js';
+import { looksSecret } from '../../sync/promote/promote.js';
+import { isMovable } from '../../sync/promote/promote-hook.js';
+import type { Proposal } from '../../sync/promote/proposal.js';
+import { previewWrite } from '../../sync/write/preview.js';
 import type { Mark, Mode } from '../state.js';
 import { type Line, paragraph, span, wrap } from '../text.js';
 

@@ -1,7 +1,9 @@
 import { CLIENTS } from '../../clients/index.js';
-import type { EvidenceState, TimelineHook } from '../../doctor/timeline.js';
-import { EVENT_NAMES } from '../../model/events.js';
-import type { Action, ClientId } from '../../model/plan.js';
+import type { EvidenceState, HookStatus } from '../../evidence/hook-status.js';
+import type { ClientId } from '../../model/clients.js';
+import type { EventName } from '../../model/events.js';
+import { asEvent, EVENT_NAMES } from '../../model/events.js';
+import type { Action } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { formatDuration } from '../../support/duration.js';
 import { formatPlace } from '../../support/errors.js';
@@ -26,14 +28,14 @@ function describeAction(action: Action | undefined): string {
   return maskText(action.kind === 'shell' ? action.command : action.argv.map(shellQuote).join(' '));
 }
 
-function verdict({ lastOutcome, evidence }: TimelineHook): [string, Style] {
+function verdict({ lastOutcome, evidence }: HookStatus): [string, Style] {
   if (lastOutcome === 'failed' || lastOutcome === 'timeout') return [lastOutcome, 'red'];
   if (evidence.some(({ state }) => state === 'missing')) return ['no output', 'red'];
   if (lastOutcome === 'ok' && evidence.some(({ state }) => state === 'seen')) return ['verified', 'green'];
   return [lastOutcome ?? '', lastOutcome === 'ok' ? 'green' : 'yellow'];
 }
 
-function hookDetail(hook: TimelineHook, plan: Plan, width: number): Line[] {
+function hookDetail(hook: HookStatus, plan: Plan, width: number): Line[] {
   const { id, runs, lastRun, lastOutcome, medianMs, position, next, evidence } = hook;
   const field = (name: string, text: string, ...styles: Style[]) =>
     wrap([span(name.padEnd(10), 'dim'), span(text, ...styles)], width, ' '.repeat(10));
@@ -65,7 +67,7 @@ function hookDetail(hook: TimelineHook, plan: Plan, width: number): Line[] {
   ];
 }
 
-function hookRow(hook: TimelineHook, plan: Plan, heading: string | undefined): Row {
+function hookRow(hook: HookStatus, plan: Plan, heading: string | undefined): Row {
   const { id, client, event, position, lastRun, medianMs, recorded } = hook;
   const [word, style] = verdict(hook);
   const notes = [hook.match, hook.parallel && 'parallel', hook.cleanup && 'cleanup', position === null && 'standalone'];
@@ -90,14 +92,18 @@ function hookRow(hook: TimelineHook, plan: Plan, heading: string | undefined): R
   };
 }
 
-function clientRows(client: ClientId, all: readonly TimelineHook[], plan: Plan): Row[] {
+function clientRows(client: ClientId, all: readonly HookStatus[], plan: Plan): Row[] {
   const hooks = all.filter((hook) => hook.client === client);
   const heading = plan.clients.length > 1 ? CLIENTS[client].title : undefined;
   const known = Object.keys(CLIENTS[client].events);
   const events = [
-    ...new Set([...EVENT_NAMES.filter((event) => known.includes(event)), ...known, ...hooks.map(({ event }) => event)]),
+    ...new Set([
+      ...EVENT_NAMES.filter((event) => known.includes(event)),
+      ...known.map(asEvent),
+      ...hooks.map(({ event }) => event),
+    ]),
   ];
-  const isShown = (event: string) => MAIN_EVENTS.includes(event) || hooks.some((hook) => hook.event === event);
+  const isShown = (event: EventName) => MAIN_EVENTS.includes(event) || hooks.some((hook) => hook.event === event);
   const eventRow = (name: string, words: string, label: Line, detail: string): Row => ({
     id: `${client} ${name}`,
     heading,
@@ -127,7 +133,7 @@ function clientRows(client: ClientId, all: readonly TimelineHook[], plan: Plan):
   return rest.length > 0 ? [...rows, eventRow('Other events', rest.join(' '), label, rest.join(', '))] : rows;
 }
 
-export function hooksListing({ hooks, survey: { plan } }: Data): Listing {
+export function hooksListing({ hooks, comparison: { plan } }: Data): Listing {
   if (!hooks || 'problem' in hooks) return { rows: [], empty: hooks?.problem ?? 'Reading the ledger…' };
   return {
     rows: plan.clients.flatMap((client) => clientRows(client, hooks.value, plan)),

@@ -1,0 +1,64 @@
+import { resolve } from 'node:path';
+import { diagnose } from '../../../doctor/diagnose.js';
+import { reportText } from '../../../doctor/report-text.js';
+import { recordCounts } from '../../../evidence/counts.js';
+import type { ExpectSpec, HookSpec } from '../../../model/hook-spec.js';
+import type { Scope } from '../../../model/plan.js';
+import { commandFor } from '../../../store/scope.js';
+import { UserError } from '../../../support/errors.js';
+import { displayPath } from '../../../support/paths.js';
+import { shellQuote } from '../../../support/text.js';
+import { addHook, portablePath } from '../../../sync/adopt/add.js';
+import { printChanges } from '../../changes.js';
+import { EXIT, paint, print, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import type { AddOptions } from './command.js';
+
+const oneOrMany = <T>(items: T[] | undefined) => (items?.length === 1 ? items[0] : items?.length ? items : undefined);
+
+function expectations(
+  { expectFile, expectOutput, expectSqlite, table, column }: AddOptions,
+  scope: Scope,
+): ExpectSpec[] {
+  if ((table || column) && !expectSqlite) throw new UserError('--table and --column go with --expect-sqlite.');
+  if (expectSqlite && !table) throw new UserError('--expect-sqlite needs a --table.');
+  // What is typed counts from the working folder, and what a baseline holds counts from its root.
+  const stored = (path: string) => (/^(~|\{project\})/.test(path) ? path : portablePath(scope, resolve(path)));
+  return [
+    ...(expectFile ? [{ file: stored(expectFile) }] : []),
+    ...(expectOutput ? [{ output: expectOutput }] : []),
+    ...(expectSqlite ? [{ sqlite: stored(expectSqlite), table, ...(column && { column }) }] : []),
+  ];
+}
+
+export async function runAdd(target: string, options: AddOptions): Promise<number> {
+  const scope = scopeFor(options);
+  const { match, cleanup, timeout, onFailure } = options;
+  const spec: HookSpec = {
+    on: oneOrMany(options.on),
+    match,
+    before: oneOrMany(options.before),
+    after: oneOrMany(options.after),
+    cleanup,
+    timeout: Number(timeout) || timeout,
+    onFailure,
+    expect: oneOrMany(expectations(options, scope)),
+  };
+  const { id, plan, created, backup, synced } = await addHook(scope, {
+    target,
+    id: options.id,
+    language: options.lang,
+    spec,
+  });
+  await recordCounts(scope, plan.chains);
+  if (created) say(`Created ${displayPath(created)}`);
+  say(
+    `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
+  );
+  printChanges(synced.applied);
+  synced.problems.forEach(say);
+  const findings = (await diagnose(scope)).filter(({ hook }) => hook === id);
+  if (findings.length > 0) print(`\n${reportText(findings, paint)}\n`);
+  say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`.`);
+  return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
+}

@@ -1,0 +1,83 @@
+import { type Change, publicChange } from '../../../model/change.js';
+import { commandFor } from '../../../store/scope.js';
+import type { Json } from '../../../support/json.js';
+import { displayPath } from '../../../support/paths.js';
+import { count, printable } from '../../../support/text.js';
+import type { Comparison } from '../../../sync/compare/comparison.js';
+import { inOrder, labelOf, SIGNS } from '../../../sync/compare/explain.js';
+import { backupTime, describeReason, isInBaseline, listResets, type Reset } from '../../../sync/undo/history.js';
+import { diffLines } from '../../../sync/write/preview.js';
+import { printDiffLines } from '../../changes.js';
+import { paint, print, printJson, say } from '../../output.js';
+
+const RESETS_SHOWN = 3;
+const RECENT_MS = 7 * 86_400_000;
+const COLOURS = { changed: 'yellow', missing: 'red', extra: 'green' } as const;
+
+/** The latest writes that replaced an edit which the baseline has not taken up since. */
+function recentResets(comparison: Comparison): Reset[] {
+  return listResets(comparison, 20)
+    .filter(({ backup }) => Date.now() - Date.parse(backup.time) < RECENT_MS)
+    .map((reset) => ({ ...reset, changes: reset.changes.filter((change) => !isInBaseline(comparison, change)) }))
+    .filter(({ changes }) => changes.length > 0)
+    .slice(0, RESETS_SHOWN);
+}
+
+function printChange(change: Change, indent: string): void {
+  const { key, kind, pinned, kept, target } = change;
+  const notes = [labelOf(change), pinned && 'pinned', kept && 'kept', target.type === 'fault' && target.message];
+  const name = paint(COLOURS[kind], `${SIGNS[kind]} ${key.replaceAll('\n', '\\n')}`);
+  print(`${indent}${name}  ${paint('dim', `(${notes.filter(Boolean).join(', ')})`)}`);
+  const isText = target.type === 'text' || (target.type === 'file' && change.baseline !== undefined);
+  if (isText && change.live !== undefined) {
+    printDiffLines(diffLines(String(change.baseline ?? ''), String(change.live)), `${indent}    `);
+    return;
+  }
+  const { baseline, live } = publicChange(change);
+  const side = (label: string, value: Json | undefined) =>
+    value !== undefined && print(`${indent}    ${label}  ${printable(JSON.stringify(value))}`);
+  if (!isText) side('baseline', baseline);
+  side('live    ', live);
+}
+
+function printByFile(changes: readonly Change[], indent: string): void {
+  for (const file of new Set(changes.map((change) => change.file))) {
+    print(indent + paint('bold', displayPath(file)));
+    for (const change of inOrder(changes.filter((each) => each.file === file))) printChange(change, `${indent}  `);
+  }
+}
+
+export function printPlainDiff(comparison: Comparison): void {
+  const { scope } = comparison.plan;
+  const changes = comparison.drifts.flatMap((drift) => drift.changes);
+  const resets = recentResets(comparison);
+  printByFile(changes, '');
+  for (const [index, { backup, changes: replaced }] of resets.entries()) {
+    if (changes.length > 0 || index > 0) print();
+    print(paint('bold', `Replaced on ${backupTime(backup)} (${describeReason(backup)}), now in backup ${backup.id}:`));
+    printByFile(replaced, '  ');
+  }
+  const [keep, drop] = [commandFor(scope, 'promote KEY'), commandFor(scope, 'apply')];
+  if (changes.length > 0)
+    say(`${count(changes.length, 'change')}. \`${keep}\` keeps one, and \`${drop}\` resets those not marked "kept".`);
+  else if (!comparison.drifts.some(({ problem }) => problem)) say('The live files agree with the baseline.');
+  if (resets.length > 0)
+    say(
+      `\`${keep}\` also finds a value that was replaced, and \`${commandFor(scope, 'undo ID')}\` puts a backup back.`,
+    );
+}
+
+export function printJsonDiff(comparison: Comparison): void {
+  const { scope } = comparison.plan;
+  const show = (change: Change) => publicChange(change, scope.kind === 'project' ? scope.root : '/');
+  printJson({
+    changes: comparison.drifts.flatMap(({ changes }) => changes.map(show)),
+    resets: recentResets(comparison).map(({ backup: { id, time, reason }, changes }) => ({
+      id,
+      time,
+      reason,
+      changes: changes.map(show),
+    })),
+    problems: comparison.drifts.flatMap(({ problem }) => problem ?? []),
+  });
+}

@@ -1,0 +1,19 @@
+import { loadPlan } from '../../../plan/compile.js';
+import { commandFor } from '../../../store/scope.js';
+import { displayPath } from '../../../support/paths.js';
+import { eject } from '../../../sync/adopt/eject.js';
+import { EXIT, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import type { EjectOptions } from './command.js';
+
+export async function runEject(options: EjectOptions): Promise<number> {
+  const plan = loadPlan(scopeFor(options));
+  const { written, losses } = await eject(plan);
+  if (written.length === 0) say('Nothing to eject: this baseline is not applied.');
+  for (const { path, after } of written) say(`${after ? 'Wrote' : 'Removed'} ${displayPath(path)}`);
+  losses.forEach(say);
+  say(
+    `${displayPath(plan.baseline.file)} is kept and does nothing. \`${commandFor(plan.scope, 'apply')}\` takes it up again.`,
+  );
+  return EXIT.fine;
+}

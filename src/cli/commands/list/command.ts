@@ -1,0 +1,12 @@
+import type { OptionsOf } from '../../define.js';
+import { defineCommand, loadOnUse } from '../../define.js';
+
+export const listCommand = defineCommand('list', "Show each event's hooks in order, with their runs and evidence", [
+  'hookctl list',
+])
+  .option('--json', 'print the hooks as JSON')
+  .option('--session <id>', "count the runs of this session's latest turn");
+
+export type ListOptions = OptionsOf<typeof listCommand>;
+
+loadOnUse(listCommand, async () => (await import('./action.js')).runList);

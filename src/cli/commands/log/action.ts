@@ -1,0 +1,44 @@
+import { type Cursor, type LedgerRecord, type NoteRecord, type RunRecord, readRecords } from '../../../store/ledger.js';
+import { sleep } from '../../../support/deadline.js';
+import { formatDuration } from '../../../support/duration.js';
+import { oneLine } from '../../../support/text.js';
+import { localTime } from '../../../support/time.js';
+import { OUTCOME_COLOURS } from '../../outcomes.js';
+import { EXIT, paint, print, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import type { LogOptions } from './command.js';
+
+const POLL_MS = 200;
+
+function asText(record: RunRecord | NoteRecord): string {
+  const head = `${paint('dim', `${localTime(record.time)}  ${oneLine(record.session).slice(0, 8).padEnd(8)}`)}  ${oneLine(record.event).padEnd(16)}  ${oneLine(record.hook).padEnd(20)}`;
+  if (record.kind === 'note') return `${head}  ${oneLine(record.text)}`;
+  const { outcome, ms, error, stderr, malformed } = record;
+  const detail = [error ?? malformed, stderr?.split('\n').at(-1)].filter(Boolean).join(': ');
+  return `${head}  ${paint(OUTCOME_COLOURS[outcome], outcome.padEnd(7))}  ${formatDuration(ms).padStart(7)}  ${oneLine(detail)}`.trimEnd();
+}
+
+function asJson({ time, session, client, event, hook, outcome, ms, error, stderr, malformed }: RunRecord): string {
+  return JSON.stringify({ time, session, client, event, hook, outcome, ms, error, stderr, malformed });
+}
+
+export async function runLog({ json, hook, session = '', follow, ...options }: LogOptions): Promise<number> {
+  const scope = scopeFor(options);
+  const wanted = (record: LedgerRecord): record is RunRecord | NoteRecord =>
+    (record.kind === 'run' || (record.kind === 'note' && !json)) &&
+    (!hook || record.hook === hook) &&
+    record.session.startsWith(session);
+  const cursor: Cursor = {};
+  let shown = 0;
+  for (;;) {
+    const lines = [...readRecords(scope, cursor)]
+      .filter(wanted)
+      .map((record) => (json ? asJson(record as RunRecord) : asText(record)));
+    if (lines.length > 0) print(lines.join('\n'));
+    shown += lines.length;
+    if (!follow) break;
+    await sleep(POLL_MS);
+  }
+  if (shown === 0 && !json) say(hook || session ? 'No recorded run matches.' : 'No hook has run here yet.');
+  return EXIT.fine;
+}

@@ -1,0 +1,55 @@
+import { surroundingSession } from '../../../clients/runtimes.js';
+import { allSteps, type Scope } from '../../../model/plan.js';
+import { readChains } from '../../../store/plan.js';
+import { commandFor, userScope } from '../../../store/scope.js';
+import { chooseSession, isLive, mutedHooks, queueNotice, sessionDirOf, setMuted } from '../../../store/sessions.js';
+import { UserError } from '../../../support/errors.js';
+import { suggestion } from '../../../support/suggest.js';
+import { printable, shellQuote } from '../../../support/text.js';
+import { EXIT, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import type { MuteOptions } from './command.js';
+
+const stepsOf = (scope: Scope) => allSteps(readChains(scope) ?? {});
+
+function checkMutable(scope: Scope, id: string): void {
+  const all = stepsOf(scope);
+  const steps = all.map(({ step }) => step).filter((step) => step.id === id);
+  if (steps.length === 0) {
+    const isUsers = scope.kind === 'project' && stepsOf(userScope()).some(({ step }) => step.id === id);
+    const ids = [...new Set(all.map(({ step }) => step.id))];
+    throw new UserError(
+      `No hook "${id}" is in force here. ${isUsers ? "It is the user's: add --user." : suggestion(id, ids)}`,
+    );
+  }
+  if (steps.some(({ failClosed }) => failClosed))
+    throw new UserError(`"${id}" fails closed, so it cannot be muted. To turn it off, take it out of the baseline.`);
+  if (steps.some(({ action }) => action.kind === 'client'))
+    throw new UserError(`The client runs "${id}" itself, so hookctl cannot mute it. Take it out of the baseline.`);
+}
+
+export async function runMute(id: string, options: MuteOptions): Promise<number> {
+  const scope = scopeFor(options);
+  if (!options.off) checkMutable(scope, id);
+  const surrounding = surroundingSession();
+  const session = chooseSession(scope, options.session, surrounding);
+  if (!options.session && session.id !== surrounding && !isLive(session))
+    throw new UserError(
+      'No session is running here. To mute a hook in one that you will resume, name it with --session.',
+    );
+
+  const sessionDir = sessionDirOf(scope, session.id);
+  const isMuted = mutedHooks(sessionDir).includes(id);
+  if (options.off && !isMuted) checkMutable(scope, id);
+  const state = options.off ? 'on' : 'muted';
+  if (isMuted !== Boolean(options.off)) {
+    say(`"${id}" is ${state} already in session ${session.id}.`);
+    return EXIT.fine;
+  }
+  const hint = options.off ? '' : ` \`${commandFor(scope, `mute ${shellQuote(id)} --off`)}\` turns it on again.`;
+  // An agent can run this too, so the user hears of it in the session. No notice, no mute.
+  queueNotice(sessionDir, printable(`hookctl: hook "${id}" is now ${state} for this session.${hint}`));
+  await setMuted(sessionDir, id, !options.off);
+  say(`"${id}" is now ${state} in session ${session.id}.${hint}`);
+  return EXIT.fine;
+}

@@ -1,0 +1,83 @@
+import { constants } from 'node:os';
+import { basename, resolve } from 'node:path';
+import { execa } from 'execa';
+import { findBaseline, findScope } from '../../../baseline/find.js';
+import type { Scope } from '../../../model/plan.js';
+import { loadPlan } from '../../../plan/compile.js';
+import { handoffOf, handoffText } from '../../../session/handoff.js';
+import { openSession } from '../../../session/open-session.js';
+import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
+import { readChains } from '../../../store/plan.js';
+import { commandFor, userScope } from '../../../store/scope.js';
+import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
+import { displayPath } from '../../../support/paths.js';
+import { describeSync } from '../../../sync/apply/describe.js';
+import { sync } from '../../../sync/apply/sync.js';
+import { say } from '../../output.js';
+import type { RunOptions } from './command.js';
+
+const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
+
+/** No start is ever blocked: what cannot be applied is said, and the client starts all the same. */
+async function applyFirst(scope: Scope): Promise<void> {
+  const file = findBaseline(scope);
+  if (!file) return;
+  // A cloned baseline must not gain anything before the user has looked at it, or trusted the folder in the client.
+  if (!readChains(scope)) {
+    say(
+      `hookctl: ${displayPath(file)} was never applied on this machine, so it is skipped. Read it, then run \`${commandFor(scope, 'apply')}\`.`,
+    );
+    return;
+  }
+  try {
+    const plan = loadPlan(scope);
+    describeSync(plan, await sync(plan, { reason: 'run', mode: 'all' }), { beforeLaunch: true }).forEach(say);
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    say(`hookctl: ${describeError(error)} The last good baseline stays in force.`);
+  }
+}
+
+/** Gates open only on a session's own tool results, so the new one must not rely on what the old one passed. */
+const FRESH_START =
+  'This session takes over from an earlier one, whose handoff follows. Gates and workflows start afresh here, and you have read none of its files.';
+
+export async function runRun([program = '', ...args]: string[], options: RunOptions): Promise<number> {
+  const scope = findScope(workingFolder(), options);
+  if (options.from === '') throw new UserError('--from is empty. Give it a session id from hookctl log.');
+  const handoff = options.from && handoffText(handoffOf(openSession(scope, options.from)));
+  await applyFirst(userScope());
+  if (scope.kind === 'project') await applyFirst(scope);
+
+  // Launched from a subfolder, Claude Code and Gemini CLI do not read the project's settings.
+  const cwd = scope.kind === 'project' && findBaseline(scope) ? scope.root : workingFolder();
+  if (cwd !== workingFolder()) say(`hookctl: starting in ${cwd}`);
+  const file = program.includes('/') ? resolve(program) : program;
+  const offer = handoff && offerHandoff(scope, basename(program, '.js'), `${FRESH_START}\n\n${handoff}`);
+  const client = execa(file, args, {
+    cwd,
+    stdio: 'inherit',
+    reject: false,
+    forceKillAfterDelay: false,
+    env: { PWD: cwd, [HANDOFF_VARIABLE]: offer },
+  });
+  for (const signal of FORWARDED) {
+    // A terminal sends Ctrl-C and Ctrl-\ to the client itself. A second one would make it quit.
+    const comesTwice = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    process.on(signal, () => comesTwice || client.kill(signal));
+  }
+
+  const { exitCode, signal, code } = await client;
+  if (offer && withdrawHandoff(scope, offer))
+    say(
+      `hookctl: the handoff was not delivered, because no session started with hookctl's hooks. See \`${commandFor(scope, 'doctor')}\`.`,
+    );
+  if (exitCode !== undefined) return exitCode;
+  if (!signal)
+    throw new UserError(
+      `Cannot start "${program}": ${code === 'ENOENT' ? 'it is not on the PATH.' : describeError({ code })}`,
+    );
+  process.removeAllListeners(signal);
+  process.kill(process.pid, signal);
+  return 128 + constants.signals[signal];
+}

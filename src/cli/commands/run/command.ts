@@ -1,0 +1,15 @@
+import type { OptionsOf } from '../../define.js';
+import { defineCommand, loadOnUse } from '../../define.js';
+
+export const runCommand = defineCommand('run', "Apply the user's and the project's baseline, then start a client", [
+  'hookctl run -- claude',
+  'hookctl run -- codex exec "fix the tests"',
+  'hookctl run --from 854c1bbd -- claude',
+])
+  .argument('<client...>')
+  .option('--from <session>', "start fresh, with that session's handoff; the start of its id will do")
+  .passThroughOptions();
+
+export type RunOptions = OptionsOf<typeof runCommand>;
+
+loadOnUse(runCommand, async () => (await import('./action.js')).runRun);

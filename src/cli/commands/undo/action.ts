@@ -1,0 +1,66 @@
+import type { Scope } from '../../../model/plan.js';
+import { type Backup, listBackups } from '../../../store/backups.js';
+import { commandFor } from '../../../store/scope.js';
+import { UserError } from '../../../support/errors.js';
+import { displayPath } from '../../../support/paths.js';
+import { printable, someOf } from '../../../support/text.js';
+import { backupTime, describeReason, editsIn } from '../../../sync/undo/history.js';
+import { undo } from '../../../sync/undo/undo.js';
+import { EXIT, paint, print, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import type { UndoOptions } from './command.js';
+
+const FILES_NAMED = 20;
+
+function contents(backup: Backup): string {
+  const files = someOf(
+    backup.files.map(({ path }) => displayPath(path)),
+    3,
+  );
+  const keys = [...new Set(editsIn(backup).map(({ key }) => key))];
+  return printable(keys.length > 0 ? `${files} (reset ${someOf(keys, 4)})` : files);
+}
+
+function list(scope: Scope): number {
+  const { backups, problems } = listBackups(scope);
+  const reasonWidth = Math.max(...backups.map((backup) => describeReason(backup).length));
+  for (const backup of backups) {
+    const id = paint('bold', backup.id.padStart(backups[0]?.id.length ?? 0));
+    print(
+      `${id}  ${paint('dim', backupTime(backup))}  ${describeReason(backup).padEnd(reasonWidth)}  ${contents(backup)}`,
+    );
+  }
+  problems.forEach(say);
+  if (backups.length + problems.length === 0) say('hookctl has replaced nothing here.');
+  return EXIT.fine;
+}
+
+export async function runUndo(id: string | undefined, options: UndoOptions): Promise<number> {
+  const scope = scopeFor(options);
+  if (options.list && id !== undefined) throw new UserError('Give an id or --list, not both.');
+  if (options.list) return list(scope);
+
+  const { undone, files, overwritten, isTemporary, problems, backup } = await undo(scope, id);
+  const what = `backup ${undone.id} (${describeReason(undone)}, ${backupTime(undone)})`;
+  if (files.length === 0) say(`Nothing to do: the files are as ${what} has them.`);
+  for (const { path, removed } of problems.length > 0 ? [] : files.slice(0, FILES_NAMED))
+    say(`${removed ? 'Removed' : 'Put back'} ${displayPath(path)}`);
+  if (files.length > FILES_NAMED) say(`…and ${files.length - FILES_NAMED} more.`);
+  problems.forEach(say);
+  if (!backup) return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
+  if (overwritten.length > 0)
+    say(
+      `A later edit of ${someOf(
+        overwritten.map((path) => displayPath(path)),
+        3,
+      )} had to give way. It is in backup ${backup.id}.`,
+    );
+  say(`Undid ${what}. \`${commandFor(scope, `undo ${backup.id}`)}\` undoes this.`);
+  if (isTemporary)
+    say(
+      undone.moved
+        ? 'The next fresh start clears it again.'
+        : `It stays until the next session start or apply. To keep a value: ${commandFor(scope, 'promote KEY')}`,
+    );
+  return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
+}

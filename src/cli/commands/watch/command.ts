@@ -1,0 +1,12 @@
+import type { OptionsOf } from '../../define.js';
+import { defineCommand, loadOnUse } from '../../define.js';
+
+export const watchCommand = defineCommand(
+  'watch',
+  'Apply baseline edits, and hold pins and registrations, as files change',
+  ['hookctl watch'],
+);
+
+export type WatchOptions = OptionsOf<typeof watchCommand>;
+
+loadOnUse(watchCommand, async () => (await import('./action.js')).runWatch);

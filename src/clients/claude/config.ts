@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { EVENT_NAMES } from '../../model/events.js';
+import { canonicalDenial } from '../canonical/reply.js';
+import { GEMINI_EVENTS } from '../gemini/runtime.js';
+import { groupedHooks } from '../shared/grouped-hooks.js';
+import { toExtendedRegex } from '../shared/tool-pattern.js';
+import type { ClientConfig } from '../types/config.js';
+import { claudeMemoryFolder } from './auto-memory.js';
+import { claudeConfigDir, claudeEntries, MANIFEST_FOLDER, repairPluginFiles } from './entries.js';
+import { claudeFaults } from './faults.js';
+import { claudeTimeoutMs, importEntry, plainEntry } from './plain-entries.js';
+
+export const claude: ClientConfig = {
+  id: 'claude',
+  title: 'Claude Code',
+  program: 'claude',
+  events: Object.fromEntries(EVENT_NAMES.map((event) => [event, event])),
+  hookFile: groupedHooks,
+  sets: [
+    'permissions.allow',
+    'permissions.ask',
+    'permissions.deny',
+    'permissions.additionalDirectories',
+    'enabledMcpjsonServers',
+    'disabledMcpjsonServers',
+    'claudeMdExcludes',
+    'allowedHttpHookUrls',
+    'httpHookAllowedEnvVars',
+    'sandbox.excludedCommands',
+    'sandbox.network.allowedDomains',
+    'sandbox.network.deniedDomains',
+    'sandbox.filesystem.allowRead',
+    'sandbox.filesystem.allowWrite',
+    'sandbox.filesystem.denyRead',
+    'sandbox.filesystem.denyWrite',
+  ],
+  records: [],
+
+  configDir: claudeConfigDir,
+  files(scope) {
+    const inFolder = (name: string) => ({ path: join(claudeConfigDir(scope), name), format: 'json' as const });
+    const settings = inFolder('settings.json');
+    return {
+      settings,
+      hooks: settings,
+      overrides: scope.kind === 'project' ? inFolder('settings.local.json') : undefined,
+    };
+  },
+  memoryFolder: claudeMemoryFolder,
+  faults: claudeFaults,
+  reloads: (key, removed) =>
+    key !== 'model' && key !== 'permissions.defaultMode' && !(removed && key.startsWith('env.')),
+
+  defaultTimeoutMs: claudeTimeoutMs,
+  entries: claudeEntries,
+  companions: repairPluginFiles,
+  companionFolders: [MANIFEST_FOLDER],
+  supports(event) {
+    if (EVENT_NAMES.includes(event)) return { runs: true, limits: [] };
+    if (Object.hasOwn(GEMINI_EVENTS, event))
+      return { runs: false, limits: [`Claude Code has no ${event} event, so it does not run on that.`] };
+    return { runs: true, limits: [`hookctl does not know the event ${event}, and registers it as written.`] };
+  },
+  fallback: {
+    toolPattern: (steps) => [...new Set(steps.map(({ match }) => toExtendedRegex(match)))].join('|'),
+    denial: canonicalDenial,
+  },
+
+  importEntry,
+  plainEntry,
+};

@@ -1,0 +1,150 @@
+import { join } from 'node:path';
+import type { EventName } from '../../model/events.js';
+import type { HookSpec } from '../../model/hook-spec.js';
+import { matches, parseMatcher } from '../../model/matcher.js';
+import type { Scope, Step } from '../../model/plan.js';
+import type { Registration } from '../../model/registration.js';
+import { compact, type JsonObject } from '../../support/json.js';
+import { suggestion } from '../../support/suggest.js';
+import { canonicalDenial } from '../canonical/reply.js';
+import { plainShellCommand } from '../shared/commands.js';
+import { commonLimits, importDialectHook, unknownEventFaults } from '../shared/dialect-hooks.js';
+import { groupedHooks } from '../shared/grouped-hooks.js';
+import { toExtendedRegex } from '../shared/tool-pattern.js';
+import type { ClientConfig, Fault, Imported, Origin } from '../types/config.js';
+import { CODEX_EVENTS, codexConfigDir, codexEntries, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
+import { PATCH_TOOL, SPAWN_TOOL } from './tools.js';
+import { approvalOf } from './trust.js';
+
+const TOP_KEYS = ['description', 'hooks'];
+const STANDALONE_FIELDS = ['async', 'additionalContextLimit', 'commandWindows'];
+/** Claude Code's tools that Codex has no hook for: it reads and searches through the shell. */
+const ABSENT_TOOLS = [
+  'Read',
+  'Glob',
+  'Grep',
+  'WebFetch',
+  'WebSearch',
+  'Skill',
+  'NotebookEdit',
+  'MultiEdit',
+  'TodoWrite',
+];
+const PROJECT_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
+
+function faults(value: JsonObject, file: string): Fault[] {
+  const unknownKeys = file.endsWith('.json') ? Object.keys(value).filter((key) => !TOP_KEYS.includes(key)) : [];
+  const handlers = groupedHooks.read(value).filter(({ handler }) => handler.type !== 'command');
+  return [
+    ...unknownKeys.map(
+      (key): Fault => ({
+        path: [key],
+        remove: [key],
+        loses: 'file',
+        message: `Codex does not allow "${key}" here`,
+        fix: suggestion(key, TOP_KEYS),
+      }),
+    ),
+    ...handlers.map(
+      ({ path, handler: { type } }): Fault => ({
+        path,
+        remove: path,
+        loses: type === 'http' || type === undefined ? 'file' : 'entry',
+        message: `Codex runs no hook of type ${JSON.stringify(type ?? null)}`,
+        fix: 'Use "type": "command".',
+      }),
+    ),
+    ...unknownEventFaults(value, [...Object.values(CODEX_EVENTS), 'state']),
+  ];
+}
+
+function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
+  const { runs, limits } = commonLimits(codex, event, step, {
+    standaloneFields: STANDALONE_FIELDS,
+    absentTools: ABSENT_TOOLS,
+  });
+  if (!runs) return { runs, limits };
+  if (step.standalone) limits.push('as a standalone hook it has an entry of its own, which needs its own approval.');
+  else if (step.statusMessage)
+    limits.push('"statusMessage" is not shown, since changing an entry would revoke its approval.');
+  if (SHORT_EVENTS.includes(event) && step.timeoutMs > SHORT_SECONDS * 1000) {
+    limits.push(`Codex gives all ${event} hooks ${SHORT_SECONDS} s together.`);
+  }
+  return { runs, limits };
+}
+
+function importEntry(entry: Registration, origin?: Origin): Imported {
+  if (origin && approvalOf(origin.file, origin.entry) === 'disabled') return { reason: 'it is turned off in Codex' };
+  const { type, command, timeout, statusMessage, ...fields } = entry.handler;
+  const hasNames = parseMatcher(entry.matcher).kind === 'names';
+  if (hasNames && entry.matcher?.includes(','))
+    return { reason: `Codex takes no comma in the matcher ${entry.matcher}, so it never runs` };
+  return importDialectHook(codex, entry, {
+    details: compact({ timeout, statusMessage }) as HookSpec,
+    fields,
+    standaloneFields: STANDALONE_FIELDS,
+  });
+}
+
+/** Codex's own spelling of a matcher. It takes Edit and Write for a patch, but no commas, and not Agent. */
+function nativeMatcher({ match, usesDialect }: Step): string | undefined {
+  const matcher = parseMatcher(match);
+  if (usesDialect || matcher.kind !== 'names') return match;
+  return [...matcher.names, ...(matches(match, 'Agent') ? [SPAWN_TOOL] : [])].join('|');
+}
+
+function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
+  const { action, timeoutMs, statusMessage, standalone, usesDialect } = step;
+  if (action.kind === 'builtin' || action.kind === 'client' || (event === 'PostToolUseFailure' && !usesDialect))
+    return undefined;
+  const command = plainShellCommand(action, scope, PROJECT_IN_SHELL);
+  const handler = compact({
+    type: 'command',
+    command:
+      !usesDialect && command.includes('CLAUDE_PROJECT_DIR')
+        ? `export CLAUDE_PROJECT_DIR="${PROJECT_IN_SHELL}"; ${command}`
+        : command,
+    timeout: timeoutMs === 0 || timeoutMs === codexTimeoutMs(event) ? undefined : Math.ceil(timeoutMs / 1000),
+    statusMessage,
+    ...standalone,
+  });
+  return { event: CODEX_EVENTS[event] ?? event, matcher: nativeMatcher(step), handler };
+}
+
+function guardedTools({ match }: Step): string[] {
+  const own = [
+    ...(matches(match, 'Edit') || matches(match, 'Write') ? [PATCH_TOOL] : []),
+    ...(matches(match, 'Agent') ? [SPAWN_TOOL] : []),
+  ];
+  return [toExtendedRegex(match), ...own.map((name) => `^${name}$`)];
+}
+
+export const codex: ClientConfig = {
+  id: 'codex',
+  title: 'Codex',
+  program: 'codex',
+  events: CODEX_EVENTS,
+  hookFile: groupedHooks,
+  sets: ['sandbox_workspace_write.writable_roots'],
+  records: ['description', 'projects', 'notice', 'tui.screen_reader_detection_done', 'tui.model_availability_nux'],
+
+  configDir: codexConfigDir,
+  files: (scope) => ({
+    settings: { path: join(codexConfigDir(scope), 'config.toml'), format: 'toml' },
+    hooks: { path: join(codexConfigDir(scope), 'hooks.json'), format: 'json' },
+  }),
+  faults,
+  reloads: () => false,
+
+  defaultTimeoutMs: codexTimeoutMs,
+  entries: codexEntries,
+  companions: () => ({}),
+  supports,
+  fallback: {
+    toolPattern: (steps) => [...new Set(steps.flatMap(guardedTools))].join('|'),
+    denial: canonicalDenial,
+  },
+
+  importEntry,
+  plainEntry,
+};

@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import { isToolEvent } from '../../model/events.js';
+import type { Scope } from '../../model/plan.js';
+import { textField } from '../../model/verdict.js';
+import { scopesOf } from '../../store/scope.js';
+import { isObject, type JsonObject, valueAt } from '../../support/json.js';
+import { ancestors, displayPath } from '../../support/paths.js';
+import { count, someOf } from '../../support/text.js';
+import { samplePayload } from '../canonical/samples.js';
+import { groupedHooks } from '../shared/grouped-hooks.js';
+import { resultText } from '../shared/translate.js';
+import type { ClientDiagnostics, ClientFinding, HookSource, SampleRequest, Situation } from '../types/diagnostics.js';
+import { decider } from '../types/diagnostics.js';
+import { CODEX_EVENTS, codexConfigDir } from './entries.js';
+import { PATCH_TOOL } from './tools.js';
+import { type Approval, approvalOf, userConfigPath } from './trust.js';
+
+function sources(scope: Scope): HookSource[] {
+  return scopesOf(scope).flatMap((each): HookSource[] => [
+    { path: join(codexConfigDir(each), 'config.toml'), format: 'toml', scope: each.kind },
+    { path: join(codexConfigDir(each), 'hooks.json'), format: 'json', scope: each.kind },
+  ]);
+}
+
+const UNAPPROVED: Record<Exclude<Approval, 'trusted'>, string> = {
+  untrusted: 'not approved',
+  modified: 'changed since you approved them',
+  disabled: 'turned off',
+};
+
+function approvalFindings({ sources: files, scope }: Situation, config: JsonObject): ClientFinding[] {
+  const where = scope.kind === 'project' ? ` in ${scope.root}` : '';
+  return files.flatMap(({ path, value = {}, line }) =>
+    Object.entries(UNAPPROVED).flatMap(([state, words]): ClientFinding[] => {
+      const entries = groupedHooks
+        .read(value)
+        .filter((entry) => entry.handler.type === 'command' && approvalOf(path, entry, config) === state);
+      const [first] = entries;
+      if (!first) return [];
+      const events = someOf([...new Set(entries.map(({ event }) => event))], 4);
+      return [
+        {
+          id: 'hook-untrusted',
+          severity: state === 'disabled' ? 'warning' : 'error',
+          message: `Codex skips ${count(entries.length, 'hook')} in ${displayPath(path)} without a word (${events}): they are ${words}.`,
+          fix: `Start \`codex\`${where}, type /hooks, review them, and ${state === 'disabled' ? 'turn them on' : 'press t to trust them all'}. hookctl never approves for you.`,
+          file: path,
+          line: line(first.path),
+        },
+      ];
+    }),
+  );
+}
+
+function findings(situation: Situation): ClientFinding[] {
+  const { scope, sources: files } = situation;
+  const withHooks = files.filter(({ value = {} }) => groupedHooks.read(value).length > 0);
+  if (withHooks.length === 0) return [];
+  const config = files.find(({ path }) => path === userConfigPath())?.value ?? {};
+  const found = approvalFindings(situation, config);
+
+  const inProject = withHooks.find((file) => file.scope === 'project');
+  const level = ancestors(scope.root)
+    .map((folder) => valueAt(config, ['projects', folder, 'trust_level']))
+    .find(Boolean);
+  if (inProject && level !== 'trusted') {
+    const fix = `Start \`codex\` in ${scope.root} and accept its trust dialog.`;
+    found.unshift({
+      id: 'hook-untrusted',
+      severity: 'error',
+      message: "Codex does not trust this folder, so it ignores the project's hooks and settings.",
+      fix,
+      file: inProject.path,
+    });
+  }
+  const off = decider(files, ['features', 'hooks']);
+  if (off && valueAt(off.value, ['features', 'hooks']) === false) {
+    found.unshift({
+      id: 'hooks-disabled',
+      severity: 'error',
+      message: '"hooks" is false under [features], so Codex runs no hook at all.',
+      fix: 'Remove that line.',
+      file: off.path,
+    });
+  }
+  return found;
+}
+
+function sample(request: SampleRequest): JsonObject {
+  const { error, ...payload } = samplePayload(request);
+  const common = {
+    ...payload,
+    hook_event_name: CODEX_EVENTS[request.event] ?? request.event,
+    model: 'gpt',
+    turn_id: 'sample-turn',
+  };
+  if (!isToolEvent(request.event)) return common;
+  const { tool_name: tool, tool_input: input, tool_response: response } = payload;
+  const after = (result: JsonObject[string]): JsonObject =>
+    request.event.startsWith('Post') ? { tool_response: result } : {};
+  if (tool !== 'Write' && tool !== 'Edit')
+    return { ...common, ...after(Array.isArray(response) ? { content: response } : resultText(response)) };
+  const file = textField(isObject(input) ? input : {}, 'file_path');
+  const body = tool === 'Write' ? `Add File: ${file}\n+one` : `Update File: ${file}\n@@\n-one\n+two`;
+  return {
+    ...common,
+    tool_name: PATCH_TOOL,
+    tool_input: { command: `*** Begin Patch\n*** ${body}\n*** End Patch\n` },
+    ...after('Exit code: 0\n'),
+  };
+}
+
+export const codexDiagnostics: ClientDiagnostics = {
+  sources,
+  misplacedFiles: (scope) =>
+    scopesOf(scope).flatMap((each) =>
+      ['settings.json', 'config.json', 'hooks/hooks.json'].map((name) => join(codexConfigDir(each), name)),
+    ),
+  referrers: (scope) => [join(codexConfigDir(scope), 'skills')],
+  timeoutUnitMs: 1000,
+  findings,
+  sample,
+};

@@ -1,0 +1,115 @@
+import type { EventName } from '../../model/events.js';
+import { asEvent, rulesOf } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
+import { joined, textField, type Verdict } from '../../model/verdict.js';
+import { compact, isObject, type JsonObject } from '../../support/json.js';
+import { readOutput } from '../canonical/output.js';
+import {
+  afterCalls,
+  type CallResult,
+  canonicalInput,
+  printReply,
+  REPLACES_RESULT,
+  resultText,
+  shellResponse,
+  toPlain,
+  withDenial,
+} from '../shared/translate.js';
+import type { ClientRuntime, HookOutput, Reading, Translation } from '../types/runtime.js';
+import { canonicalCalls, PATCH_TOOL } from './tools.js';
+import { exitCodeOf } from './transcript.js';
+
+const TITLE = 'Codex';
+const entryEvent = (event: EventName) => (event === 'PostToolUseFailure' ? 'PostToolUse' : event);
+
+async function resultOf(payload: JsonObject): Promise<CallResult> {
+  const { tool_name: tool, tool_response: response = null } = payload;
+  if (tool === 'Bash') {
+    const output = resultText(response);
+    const code = await exitCodeOf(textField(payload, 'transcript_path'), textField(payload, 'tool_use_id'));
+    if (code) return { error: `Exit code ${code}\n${output}` };
+    return { response: shellResponse(output), outcome: code === undefined ? 'unknown' : undefined };
+  }
+  if (!isObject(response) || !Array.isArray(response.content)) return { response };
+  return response.isError ? { error: resultText(response.content) } : { response: response.content };
+}
+
+async function translate(name: string, payload: JsonObject): Promise<Translation> {
+  const event = asEvent(name);
+  const { tool_name: tool, tool_input: input } = payload;
+  if (typeof tool !== 'string') return { event, inputs: [canonicalInput('codex', event, payload)] };
+  const cwd = textField(payload, 'workspace_cwd') ?? textField(payload, 'cwd') ?? '.';
+  const calls = canonicalCalls(tool, isObject(input) ? input : {}, cwd);
+  if (event === 'PostToolUse') return afterCalls('codex', payload, calls, await resultOf(payload));
+  return { event, inputs: calls.map((call) => canonicalInput('codex', event, payload, { ...call })) };
+}
+
+function permissionReply({ decision, reasons, messages, updatedInput }: Verdict): string {
+  // Codex cannot allow a changed call, and allowing the original is not what the hook meant.
+  const behavior = decision === 'deny' || (decision === 'allow' && !updatedInput) ? decision : undefined;
+  const answer = behavior && compact({ behavior, message: behavior === 'deny' ? joined(reasons) : undefined });
+  return printReply({
+    systemMessage: joined(messages),
+    hookSpecificOutput: answer && { hookEventName: 'PermissionRequest', decision: answer },
+  });
+}
+
+/** Codex voids a whole reply, and runs the tool, over one field that it does not support. */
+function toolReply(verdict: Verdict, payload: JsonObject): string {
+  const { updatedInput } = verdict;
+  const untranslatable = updatedInput && payload.tool_name === PATCH_TOOL && typeof updatedInput.command !== 'string';
+  const advice = `A hook wants this edit changed. Make it again as: ${JSON.stringify(updatedInput)}`;
+  const { block, context, halt, messages } = toPlain(
+    'PreToolUse',
+    untranslatable ? withDenial(verdict, advice) : verdict,
+    TITLE,
+  );
+  // Codex cannot end a turn from here, so the call is refused instead.
+  const reason = joined([block ?? '', halt ?? '']);
+  const specific = compact(
+    reason
+      ? { permissionDecision: 'deny', permissionDecisionReason: reason, additionalContext: context }
+      : { permissionDecision: updatedInput && 'allow', updatedInput, additionalContext: context },
+  );
+  const hookSpecificOutput =
+    Object.keys(specific).length > 0 ? { hookEventName: 'PreToolUse', ...specific } : undefined;
+  return printReply({ systemMessage: joined(messages), hookSpecificOutput });
+}
+
+function reply(event: EventName, verdict: Verdict, payload: JsonObject): string {
+  if (event === 'PermissionRequest') return permissionReply(verdict);
+  if (event === 'PreToolUse') return toolReply(verdict, payload);
+  const { block, context, halt, messages } = toPlain(event, verdict, TITLE);
+  return printReply({
+    ...(halt && { continue: false, stopReason: halt }),
+    ...(block && { decision: 'block', reason: block }),
+    systemMessage: joined(messages),
+    hookSpecificOutput: context ? { hookEventName: entryEvent(event), additionalContext: context } : undefined,
+  });
+}
+
+/** Codex's replies are a subset of Claude Code's, but for what a block after a tool call does. */
+function readNative(event: EventName, output: HookOutput, payload: JsonObject): Reading {
+  const reading = readOutput(entryEvent(event), output, payload);
+  const replaces = entryEvent(event) === 'PostToolUse' && reading.verdict.decision === 'deny';
+  return replaces ? { ...reading, verdict: { ...reading.verdict, extra: REPLACES_RESULT } } : reading;
+}
+
+export const codexRuntime: ClientRuntime = {
+  shell: 'bash',
+  // hookctl's entries lift Codex's own cap.
+  contextLimit: Number.POSITIVE_INFINITY,
+  sessionVariable: 'CODEX_SESSION_ID',
+  translate,
+  reply,
+  dialect: {
+    matches(match, event, payload) {
+      const subject = textField(payload, rulesOf(event).matchField ?? '');
+      if (subject === undefined) return true;
+      return (subject === PATCH_TOOL ? [subject, 'Edit', 'Write'] : [subject]).some((name) => matches(match, name));
+    },
+    read: readNative,
+    withInput: (payload, input) =>
+      payload.tool_name === PATCH_TOOL && !input.command ? payload : { ...payload, tool_input: input },
+  },
+};

@@ -1,0 +1,128 @@
+import { join } from 'node:path';
+import type { EventName } from '../../model/events.js';
+import { isToolEvent, rulesOf } from '../../model/events.js';
+import { matches, parseMatcher } from '../../model/matcher.js';
+import type { Scope, Step } from '../../model/plan.js';
+import type { Registration } from '../../model/registration.js';
+import { compact, type JsonObject, valueAt } from '../../support/json.js';
+import { plainShellCommand } from '../shared/commands.js';
+import { commonLimits, importDialectHook, unknownEventFaults } from '../shared/dialect-hooks.js';
+import { groupedHooks } from '../shared/grouped-hooks.js';
+import { EVERY_TOOL, toExtendedRegex } from '../shared/tool-pattern.js';
+import type { ClientConfig, Imported, Origin } from '../types/config.js';
+import { geminiConfigDir, geminiEntries, PROJECT_IN_SHELL } from './entries.js';
+import { GEMINI_EVENTS } from './runtime.js';
+import { TOOLS } from './tools.js';
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+const STANDALONE_FIELDS = ['env'];
+const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
+/** Older versions kept their switches among the events. */
+const SWITCHES = ['enabled', 'disabled', 'notifications'];
+
+function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
+  const { runs, limits } = commonLimits(gemini, event, step, {
+    standaloneFields: STANDALONE_FIELDS,
+    absentTools: ABSENT_TOOLS,
+  });
+  if (!runs || step.usesDialect) return { runs, limits };
+  if (rulesOf(event).unmerged)
+    return { runs: false, limits: [`${event} is Gemini CLI's own event. Give the hook "dialect: gemini".`] };
+  const countsOnCompaction =
+    step.action.kind === 'builtin' ? ['inject', 'recall'].includes(step.action.name) : step.match;
+  if (event === 'SessionStart' && countsOnCompaction && matches(step.match, 'compact')) {
+    limits.push('Gemini CLI has no event after compression, so it does not run then.');
+  }
+  if (event === 'PreCompact')
+    limits.push('Gemini CLI does not mark a real automatic compression, so it runs only on /compress.');
+  if (step.statusMessage) limits.push('Gemini CLI shows no "statusMessage".');
+  return { runs, limits };
+}
+
+function importEntry(entry: Registration, origin?: Origin): Imported {
+  const { type, command, timeout, name, description, ...fields } = entry.handler;
+  const { sequential, ...groupFields } = entry.groupFields ?? {};
+  const disabled = valueAt(origin?.value, ['hooksConfig', 'disabled']);
+  if (type !== 'command') return { reason: 'it is not a command' };
+  if (Array.isArray(disabled) && disabled.includes(name ?? command ?? null))
+    return { reason: 'it is turned off in hooksConfig.disabled' };
+  if (/'[^']*\$[A-Za-z_{][^']*'/.test(String(command)))
+    return { reason: 'Gemini CLI replaces a variable inside its single quotes, and a shell would not' };
+  const details =
+    timeout === undefined
+      ? {}
+      : { timeout: Number(timeout) % 1000 === 0 ? `${Number(timeout) / 1000}s` : `${timeout}ms` };
+  return importDialectHook(
+    gemini,
+    { ...entry, groupFields },
+    { details, fields, standaloneFields: STANDALONE_FIELDS, sequential: sequential === true },
+  );
+}
+
+/** A regex for Gemini's names of the tools that a step takes. */
+function toolPattern({ match, usesDialect }: Step): string {
+  if (usesDialect) return parseMatcher(match).kind === 'names' ? String(match) : toExtendedRegex(match);
+  const pattern = toExtendedRegex(match);
+  if (pattern === EVERY_TOOL) return pattern;
+  const own = Object.keys(TOOLS).filter((name) => matches(match, TOOLS[name]?.name ?? name));
+  return [
+    ...(own.length > 0 ? [`^(${own.join('|')})$`] : []),
+    ...(own.length === 0 || /mcp|__/.test(pattern) ? [pattern.replaceAll('__', '_')] : []),
+  ].join('|');
+}
+
+function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
+  const { action, timeoutMs, standalone, usesDialect, match } = step;
+  if (action.kind === 'builtin' || action.kind === 'client' || (event === 'PostToolUseFailure' && !usesDialect))
+    return undefined;
+  const handler: JsonObject = compact({
+    type: 'command',
+    name: step.id,
+    command: plainShellCommand(action, scope, PROJECT_IN_SHELL),
+    timeout: timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs,
+    ...standalone,
+  });
+  return {
+    event: GEMINI_EVENTS[event] ?? event,
+    matcher: match && !usesDialect && isToolEvent(event) ? toolPattern(step) : match,
+    handler,
+  };
+}
+
+export const gemini: ClientConfig = {
+  id: 'gemini',
+  title: 'Gemini CLI',
+  program: 'gemini',
+  events: GEMINI_EVENTS,
+  hookFile: groupedHooks,
+  sets: [
+    'tools.allowed',
+    'tools.exclude',
+    'mcp.allowed',
+    'mcp.excluded',
+    'context.includeDirectories',
+    'hooksConfig.disabled',
+    'skills.disabled',
+  ],
+  records: ['security.auth', 'ide.hasSeenNudge'],
+
+  configDir: geminiConfigDir,
+  files(scope) {
+    const settings = { path: join(geminiConfigDir(scope), 'settings.json'), format: 'jsonc' as const };
+    return { settings, hooks: settings };
+  },
+  faults: (value) => unknownEventFaults(value, [...Object.values(GEMINI_EVENTS), ...SWITCHES]),
+  reloads: () => false,
+
+  defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,
+  entries: geminiEntries,
+  companions: () => ({}),
+  supports,
+  fallback: {
+    toolPattern: (steps) => [...new Set(steps.map(toolPattern))].join('|'),
+    denial: (reason) => ({ decision: 'deny', reason }),
+  },
+
+  importEntry,
+  plainEntry,
+};

@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import type { EventName } from '../../model/events.js';
+import { isToolEvent } from '../../model/events.js';
+import { scopesOf, userScope } from '../../store/scope.js';
+import { variable } from '../../support/environment.js';
+import { type JsonObject, toList, valueAt } from '../../support/json.js';
+import { isInside } from '../../support/paths.js';
+import { samplePayload } from '../canonical/samples.js';
+import { groupedHooks } from '../shared/grouped-hooks.js';
+import { resultText } from '../shared/translate.js';
+import type { ClientDiagnostics, ClientFinding, HookSource, SampleRequest, Situation } from '../types/diagnostics.js';
+import { decider } from '../types/diagnostics.js';
+import { geminiConfigDir } from './entries.js';
+import { GEMINI_EVENTS } from './runtime.js';
+import { geminiInput, TOOLS } from './tools.js';
+
+function switchFindings(situation: Situation): ClientFinding[] {
+  const enabled = ['hooksConfig', 'enabled'];
+  const off = decider(situation.sources, enabled);
+  if (off && valueAt(off.value, enabled) === false) {
+    const message = '"hooksConfig.enabled" is false, so Gemini CLI runs no hook at all.';
+    return [
+      {
+        id: 'hooks-disabled',
+        severity: 'error',
+        message,
+        fix: 'Remove the key.',
+        file: off.path,
+        line: off.line(enabled),
+      },
+    ];
+  }
+  const disabled = ['hooksConfig', 'disabled'];
+  return situation.sources.flatMap(({ value, path, line }) =>
+    toList(valueAt(value, disabled))
+      .filter((name) => String(name).startsWith('hookctl-'))
+      .map(
+        (name): ClientFinding => ({
+          id: 'hooks-disabled',
+          severity: 'error',
+          message: `"hooksConfig.disabled" names ${name}, so Gemini CLI runs none of the hooks behind that entry.`,
+          fix: `In Gemini CLI, type: /hooks enable ${name}`,
+          file: path,
+          line: line(disabled),
+        }),
+      ),
+  );
+}
+
+/** The rule for the deepest folder decides. */
+function isTrusted(situation: Situation): boolean {
+  const key = ['security', 'folderTrust', 'enabled'];
+  if (variable('GEMINI_CLI_TRUST_WORKSPACE') === 'true' || valueAt(situation.sources[0]?.value, key) === false)
+    return true;
+  const path = variable('GEMINI_CLI_TRUSTED_FOLDERS_PATH') || join(geminiConfigDir(userScope()), 'trustedFolders.json');
+  const [rule] = Object.entries(situation.reader.load({ path, format: 'jsonc' }).value ?? {})
+    .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? join(folder, '..') : folder, situation.scope.root))
+    .sort(([a], [b]) => b.length - a.length);
+  return rule !== undefined && rule[1] !== 'DO_NOT_TRUST';
+}
+
+function findings(situation: Situation): ClientFinding[] {
+  const { scope, sources } = situation;
+  const withHooks = sources.filter(({ value = {} }) => groupedHooks.read(value).length > 0);
+  if (withHooks.length === 0) return [];
+  const own = withHooks.find((source) => source.scope === 'project');
+  const untrusted: ClientFinding = {
+    id: 'hook-untrusted',
+    severity: 'error',
+    message: "Gemini CLI does not trust this folder, so it runs no hook here, not even the user's.",
+    fix: `Start \`gemini\` in ${scope.root} and choose "Trust folder", or type /permissions there.`,
+    file: own?.path,
+  };
+  return [...switchFindings(situation), ...(own && !isTrusted(situation) ? [untrusted] : [])];
+}
+
+function sampleCall(
+  event: EventName,
+  { tool_name: tool, tool_input: input, tool_response: response }: JsonObject,
+): JsonObject {
+  const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(String(tool)) ?? [];
+  const own = Object.keys(TOOLS).find((candidate) => TOOLS[candidate]?.name === tool) ?? String(tool);
+  const call: JsonObject =
+    server && name
+      ? { tool_name: `mcp_${server}_${name}`, mcp_context: { server_name: server, tool_name: name } }
+      : { tool_name: own };
+  const text = resultText(response);
+  const results: Record<string, JsonObject> = {
+    PostToolUse: {
+      tool_response: {
+        llmContent: tool === 'Bash' ? `Output: ${text}\nProcess Group PGID: 1` : text,
+        returnDisplay: text,
+      },
+    },
+    PostToolUseFailure: { tool_response: { llmContent: 'It failed.', error: { message: 'It failed.' } } },
+  };
+  return { ...call, tool_input: geminiInput(call, input as JsonObject), ...results[event] };
+}
+
+function sample(request: SampleRequest): JsonObject {
+  const { event } = request;
+  const { permission_mode, last_assistant_message, background_tasks, session_crons, ...payload } =
+    samplePayload(request);
+  const common = { hook_event_name: GEMINI_EVENTS[event] ?? event, timestamp: new Date().toISOString() };
+  if (event === 'Stop') return { ...payload, ...common, prompt: 'Say hello.', prompt_response: 'Done.' };
+  if (!isToolEvent(event)) return { ...payload, ...common };
+  return {
+    session_id: request.session,
+    transcript_path: request.transcript,
+    cwd: request.project,
+    ...common,
+    ...sampleCall(event, payload),
+  };
+}
+
+export const geminiDiagnostics: ClientDiagnostics = {
+  sources: (scope) =>
+    scopesOf(scope).map(
+      (each): HookSource => ({ path: join(geminiConfigDir(each), 'settings.json'), format: 'jsonc', scope: each.kind }),
+    ),
+  misplacedFiles: (scope) =>
+    scopesOf(scope).flatMap((each) =>
+      ['hooks.json', 'hooks/hooks.json', 'settings.local.json'].map((name) => join(geminiConfigDir(each), name)),
+    ),
+  referrers: (scope) => ['skills', 'commands'].map((name) => join(geminiConfigDir(scope), name)),
+  timeoutUnitMs: 1,
+
+  findings,
+  sample,
+};

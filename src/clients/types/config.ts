@@ -1,0 +1,75 @@
+import type { ClientId } from '../../model/clients.js';
+import type { FormatName } from '../../model/desired.js';
+import type { EventName } from '../../model/events.js';
+import type { HookSpec } from '../../model/hook-spec.js';
+import type { EventChains, Scope, Step } from '../../model/plan.js';
+import type { PlacedRegistration, Registration } from '../../model/registration.js';
+import type { JsonObject, KeyPath } from '../../support/json.js';
+import type { EventMap } from '../canonical/events.js';
+import type { HookFile } from './hook-file.js';
+
+export interface ConfigFile {
+  path: string;
+  format: FormatName;
+}
+
+/** Something in a config file that makes the client discard it, or part of it. */
+export interface Fault {
+  path: KeyPath;
+  /** What would have to go for the client to accept the rest. */
+  remove: KeyPath;
+  loses: 'file' | 'event' | 'entry';
+  message: string;
+  fix: string;
+}
+
+/** The file that an entry was found in. */
+export interface Origin {
+  file: string;
+  value: JsonObject;
+  entry: PlacedRegistration;
+}
+
+export type Imported = { spec: HookSpec } | { reason: string };
+
+/** The part of an adapter that knows a client's files. */
+export interface ClientConfig {
+  id: ClientId;
+  title: string;
+  /** The name of its executable. */
+  program: string;
+  /** The client's own name for each baseline event that it has. */
+  events: EventMap;
+  hookFile: HookFile;
+  /** Dotted paths of the lists that it treats as sets. */
+  sets: readonly string[];
+  /** Dotted paths of its own records, such as approvals. They are never imported or removed. */
+  records: readonly string[];
+
+  /** The folder of its files. That it exists means the client is in use. */
+  configDir(scope: Scope): string;
+  /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
+  files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
+  /** Where it keeps the notes that it writes for itself about a project, if it does. */
+  memoryFolder?(project: string): string;
+  faults(value: JsonObject, file: string): Fault[];
+  /** Whether a running session takes up a change to this key, or its removal. */
+  reloads(key: string, removed: boolean): boolean;
+
+  defaultTimeoutMs(event: EventName): number;
+  /** The entries that make the client call hookctl for these chains. */
+  entries(scope: Scope, chains: EventChains): Registration[];
+  /** Generated files besides the config, by path. */
+  companions(scope: Scope, chains: EventChains): Record<string, string>;
+  /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
+  companionFolders?: readonly string[];
+  /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */
+  supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
+  /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
+  fallback: { toolPattern(steps: readonly Step[]): string; denial(reason: string): JsonObject };
+
+  /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
+  importEntry(entry: Registration, origin?: Origin): Imported;
+  /** A step as the entry that would do its work without hookctl. Undefined when there is none. */
+  plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined;
+}

@@ -1,0 +1,32 @@
+import type { PlacedRegistration, Registration } from '../../model/registration.js';
+import type { Json, JsonObject, KeyPath } from '../../support/json.js';
+import type { Fault } from './config.js';
+
+/** A malformed part of a file as it was meant. `value` takes the place of the fault's `remove`. */
+export interface Mend {
+  value: Json;
+  /** What was done, in the past tense. */
+  summary: string;
+}
+
+/**
+ * How a client's file holds its entries. Every client keeps an event's under `hooks.EVENT`. What is below that is the
+ * adapter's own business, and no other code looks into it.
+ */
+export interface HookFile {
+  /** The well-formed entries, in file order. */
+  read(root: JsonObject): PlacedRegistration[];
+  /** Takes some of an event's entries out, and adds others, each standing alone. The rest keep their places. */
+  replace(
+    root: JsonObject,
+    event: string,
+    removes: (entry: Registration) => boolean,
+    added?: readonly Registration[],
+  ): JsonObject;
+  /** Adds entries after an event's others, laid out as a person would write them. */
+  append(root: JsonObject, event: string, added: readonly Registration[]): JsonObject;
+  /** Where an entry's `matcher`, or one of its fields, is written. */
+  fieldPath(entry: PlacedRegistration, field: string): KeyPath;
+  /** Undefined unless the fault has one plain meaning. */
+  mend(root: JsonObject, fault: Fault): Mend | undefined;
+}

@@ -1,0 +1,71 @@
+import type { EventName } from '../../model/events.js';
+import type { HookInput, Verdict } from '../../model/verdict.js';
+import type { JsonObject } from '../../support/json.js';
+
+/** How a hook's process ended by itself. */
+export interface HookOutput {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** What a hook's exit code and output mean. */
+export interface Reading {
+  verdict: Verdict;
+  /** Set when the run counts as failed. */
+  error?: string;
+  /** Set when the reply, or part of it, would be ignored. */
+  malformed?: string;
+}
+
+export interface Translation {
+  /** In the baseline's names. */
+  event: EventName;
+  /** Usually one. A patch that touches several files becomes one call for each. */
+  inputs: HookInput[];
+  /** The payload comes from another program that reads this client's settings. */
+  foreign?: true;
+  /** Claude Code would not have sent this event, so only hooks in the client's own dialect hear of it. */
+  dialectOnly?: true;
+}
+
+/** How a client treats the hooks that were written for it, where that is not the canonical way. */
+export interface Dialect {
+  matches(match: string | undefined, event: EventName, payload: JsonObject): boolean;
+  read(event: EventName, output: HookOutput, payload: JsonObject): Reading;
+  /** The payload with an earlier hook's rewrite in it. */
+  withInput(payload: JsonObject, input: JsonObject): JsonObject;
+  /** What the client does to a command before the shell sees it. */
+  expand?(command: string, env: NodeJS.ProcessEnv): string;
+}
+
+/** The part of an adapter that the dispatcher loads: a client's payloads and replies. */
+export interface ClientRuntime {
+  /** The shell that the client runs hook commands in. */
+  shell: string;
+  /** How long after a write the client has reloaded its settings. Undefined when it never does. */
+  reloadMs?: number;
+  /** The most context, in characters, that one reply can carry. */
+  contextLimit: number;
+  /** Variables in which the client names its process, and the session, to its children. */
+  pidVariable?: string;
+  sessionVariable?: string;
+  /** The variable in which it gives hooks the folder that it was launched in. */
+  projectVariable?: string;
+  /** It sends the canonical payloads and reads the canonical replies, so a hook needs no translation. */
+  speaksCanonical?: true;
+  /** It ends a turn whose Stop hooks keep blocking. For a client that does not, hookctl does. */
+  capsStopBlocks?: true;
+  /** The repair plugin hears of each session start too. */
+  hasRepairPlugin?: true;
+  /** The client may send SessionEnd twice. */
+  repeatsEnd?: true;
+  /** Whether the client would drop context given in reply to this event. */
+  dropsContext?(event: EventName, payload: JsonObject): boolean;
+  /** `entryEvent` is the client's own name for the event. */
+  translate(entryEvent: string, payload: JsonObject): Translation | Promise<Translation>;
+  /** The text to print for a chain's verdict, or ''. `event` is in the baseline's names. */
+  reply(event: EventName, verdict: Verdict, payload: JsonObject): string;
+  /** For the hooks whose `dialect` key names this client. */
+  dialect?: Dialect;
+}

@@ -1,0 +1,100 @@
+import { basename } from 'node:path';
+import { RUNTIMES } from '../clients/runtimes.js';
+import type { ClientRuntime } from '../clients/types/runtime.js';
+import type { ClientId } from '../model/clients.js';
+import type { EventName } from '../model/events.js';
+import { rulesOf } from '../model/events.js';
+import { matches } from '../model/matcher.js';
+import type { Scope, Step } from '../model/plan.js';
+import { type HookInput, textField } from '../model/verdict.js';
+import { sessionDirOf } from '../store/sessions.js';
+import { environment, variable } from '../support/environment.js';
+import { workingFolder } from '../support/errors.js';
+import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
+import { HookProcesses } from './hook-process.js';
+
+/** One call of the dispatcher: who sent what. */
+export interface HookCall {
+  scope: Scope;
+  client: ClientId;
+  runtime: ClientRuntime;
+  /** The client's own name for the event, and the baseline's. */
+  entryEvent: string;
+  event: EventName;
+  /** The bytes that the client sent, and the object in them. */
+  raw: Buffer;
+  payload: JsonObject;
+  inputs: HookInput[];
+  /** Only hooks in the client's own dialect hear of it. */
+  dialectOnly?: true;
+  /** `foreign` is another program's payload; `unreadable` is not a JSON object at all. */
+  sender: 'client' | 'foreign' | 'unreadable';
+  session: string;
+  /** The session's state folder. */
+  sessionDir: string;
+  project: string;
+  env: NodeJS.ProcessEnv;
+  /** Where hooks run. */
+  cwd?: string;
+  processes: HookProcesses;
+  /** A run by `hookctl test`, which must leave no trace in the session. */
+  isTest: boolean;
+}
+
+function hookEnvironment(project: string): NodeJS.ProcessEnv {
+  // The first two belong to the repair plugin. The `run` script hid the certificates, which slow Node's start.
+  const { CLAUDE_PLUGIN_ROOT, CLAUDE_PLUGIN_DATA, HOOKCTL_BLOCKED, HOOKCTL_CA_CERTS, ...env } = environment().env;
+  return { ...env, ...(HOOKCTL_CA_CERTS && { NODE_EXTRA_CA_CERTS: HOOKCTL_CA_CERTS }), CLAUDE_PROJECT_DIR: project };
+}
+
+/** `entryEvent` is the client's own name for the event. */
+export async function readHookCall(scope: Scope, client: ClientId, entryEvent: string, raw: Buffer): Promise<HookCall> {
+  const runtime = RUNTIMES[client];
+  const parsed = tryParseJson(raw.toString());
+  const payload = isObject(parsed) ? parsed : {};
+  const { event, inputs, foreign, dialectOnly } = await runtime.translate(entryEvent, payload);
+  const session = textField(payload, 'session_id') || 'unknown';
+  const project = variable(runtime.projectVariable) || (scope.kind === 'project' ? scope.root : workingFolder());
+  return {
+    scope,
+    client,
+    runtime,
+    entryEvent,
+    event,
+    raw,
+    payload,
+    inputs,
+    dialectOnly,
+    sender: isObject(parsed) ? (foreign ? 'foreign' : 'client') : 'unreadable',
+    session,
+    sessionDir: sessionDirOf(scope, session),
+    project,
+    env: { ...hookEnvironment(project), HOOKCTL_CLIENT: client },
+    cwd: environment().cwd,
+    processes: new HookProcesses(),
+    isTest: false,
+  };
+}
+
+/** What the event's matchers are tried on. */
+export function subjectOf(event: EventName, input: HookInput): string | undefined {
+  const { matchField } = rulesOf(event);
+  const subject = matchField && textField(input, matchField);
+  return event === 'FileChanged' && subject ? basename(subject) : subject;
+}
+
+/** Whether a hook takes this input. Undefined when the payload lacks the field to tell. */
+export function takes(
+  step: Step,
+  { event, runtime, payload, dialectOnly }: HookCall,
+  input: HookInput,
+): boolean | undefined {
+  if (step.usesDialect && runtime.dialect) return runtime.dialect.matches(step.match, event, payload);
+  if (dialectOnly) return false;
+  if (!step.match || step.match === '*' || !rulesOf(event).matchField) return true;
+  const subject = subjectOf(event, input);
+  if (subject === undefined) return undefined;
+  // This matcher is the list of files to watch, so its dots are not wildcards.
+  if (event === 'FileChanged' && step.match.split('|').some((name) => basename(name) === subject)) return true;
+  return matches(step.match, subject);
+}

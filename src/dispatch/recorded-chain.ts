@@ -1,0 +1,51 @@
+import type { EventChains, Step } from '../model/plan.js';
+import { mutedHooks } from '../store/sessions.js';
+import { runChain } from './chain.js';
+import type { HookCall } from './hook-call.js';
+import { takes } from './hook-call.js';
+import { abandonChain } from './interrupt.js';
+import type { Recorder } from './recorder.js';
+import type { Abort } from './request.js';
+import type { StepResult } from './step.js';
+
+function mayTake(step: Step, call: HookCall): boolean {
+  try {
+    return call.inputs.some((input) => takes(step, call, input) !== false);
+  } catch {
+    return true;
+  }
+}
+
+/** Runs these steps, and records each as it ends. Undefined when the client gave up on them first. */
+export async function runRecorded(
+  call: HookCall,
+  { chains, steps }: { chains: EventChains; steps: readonly Step[] },
+  recorder: Recorder,
+  abort: Abort,
+): Promise<StepResult[] | undefined> {
+  // Built-ins leave no process to end, and no time to be interrupted in.
+  const signal = steps.some(({ action }) => action.kind !== 'builtin') ? abort : undefined;
+  const ended = new Set<Step>();
+  const run = () =>
+    runChain(call, chains, {
+      steps,
+      muted: mutedHooks(call.sessionDir),
+      onResult(result) {
+        // After an abort, the rest of the chain belongs to the detached dispatcher.
+        if (signal?.aborted) throw new Error('aborted');
+        ended.add(result.step);
+        recorder.run(result);
+      },
+    });
+  if (!signal) return run();
+
+  const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
+  const results = signal.aborted ? undefined : await Promise.race([aborted, run()]);
+  if (results) return results;
+  await abandonChain(
+    call,
+    recorder,
+    steps.filter((step) => !ended.has(step) && mayTake(step, call)),
+  );
+  return undefined;
+}

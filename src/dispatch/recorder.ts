@@ -1,0 +1,63 @@
+import { type LedgerRecord, type LedgerWriter, openLedger } from '../store/ledger.js';
+import { pruneState } from '../store/prune.js';
+import { describeFailure } from '../support/errors.js';
+import { type HookCall, subjectOf } from './hook-call.js';
+import { type StepResult, stderrTail } from './step.js';
+
+/** Writes one dispatch to the ledger. Bookkeeping that fails is reported, and never stops a hook. */
+export class Recorder {
+  /** The runs so far, in the order that they ended. */
+  readonly results: StepResult[] = [];
+  private failure: string | undefined;
+  private ledger: LedgerWriter | undefined;
+
+  constructor(private readonly call: HookCall) {}
+
+  /** Runs bookkeeping, and remembers its failure instead of throwing it. */
+  attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.failure ??= describeFailure(error);
+      return undefined;
+    }
+  }
+
+  event(): void {
+    const { event, inputs } = this.call;
+    this.append([{ kind: 'event', ...this.stamp(), subject: inputs[0] && subjectOf(event, inputs[0]) }]);
+  }
+
+  run(result: StepResult): void {
+    const { step, outcome, ms, evidence, error, malformed, process, notes = [] } = result;
+    this.results.push(result);
+    const about = { ...this.stamp(), hook: step.id };
+    const stderr = error ? stderrTail(process) : undefined;
+    this.append([
+      { kind: 'run', ...about, outcome, ms, evidence, error, stderr, malformed },
+      ...notes.map((text) => ({ kind: 'note' as const, ...about, text })),
+    ]);
+  }
+
+  /** Prunes if it is time. Returns what the user must be told. */
+  finish(): string[] {
+    if (this.ledger?.isNew) this.attempt(() => pruneState(this.call.scope));
+    return this.failure ? [`hookctl: the hooks ran, but could not be recorded: ${this.failure}`] : [];
+  }
+
+  close(): void {
+    this.ledger?.close();
+  }
+
+  private stamp() {
+    const { session, client, event } = this.call;
+    return { time: new Date().toISOString(), session, client, event };
+  }
+
+  private append(records: LedgerRecord[]): void {
+    this.attempt(() => {
+      this.ledger ??= openLedger(this.call.scope);
+      this.ledger.append(records);
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import { allSteps, type Chains, type Expectation, type Scope } from '../model/plan.js';
+import { appendRecords, type RowCountRecord } from '../store/ledger.js';
+import { listSessions } from '../store/sessions.js';
+import { addRecord, evidenceKey, readSummary, type Summary } from '../store/summary.js';
+import { describeError, UserError } from '../support/errors.js';
+import { statOf } from '../support/files.js';
+import { expandPath } from '../support/paths.js';
+import { countRows, databaseFiles, type RowCount } from './sqlite.js';
+
+type DatabaseExpectation = Extract<Expectation, { kind: 'sqlite' }>;
+export type Count = RowCount | { problem: string };
+
+/** The ledger's tallies, with every expected database counted just now. */
+export interface Evidence {
+  summary: Summary;
+  /** By `evidenceKey`. */
+  counts: Map<string, Count>;
+  /** The counts that the ledger does not have yet. */
+  newCounts: RowCountRecord[];
+  databases: string[];
+}
+
+/** File times come from a coarser clock than the ledger's. */
+const CLOCK_SLACK_MS = 20;
+
+/** One path, or one for each session on record. */
+function pathsOf({ path }: DatabaseExpectation, scope: Scope): string[] {
+  if (scope.kind === 'user' && path.includes('{project}'))
+    throw new UserError("it differs from project to project, and the user's ledger does not tell them apart");
+  const sessions = path.includes('{session}') ? listSessions(scope).map(({ id }) => id) : [''];
+  return sessions.map((session) => expandPath(path, { base: scope.root, project: scope.root, session }));
+}
+
+async function countAll(paths: readonly string[], { table, column }: DatabaseExpectation): Promise<RowCount> {
+  const counts = await Promise.all(paths.map((path) => countRows(path, table, column)));
+  const sum = (part: 'filled' | 'total') => counts.reduce((total, each) => total + each[part], 0);
+  return { filled: sum('filled'), total: sum('total'), lacks: counts.length === 1 ? counts[0]?.lacks : undefined };
+}
+
+/** Writes nothing. With `rebase`, rows that have appeared since the last count are no hook's evidence. */
+export async function gatherEvidence(scope: Scope, chains: Chains, { rebase = false } = {}): Promise<Evidence> {
+  const evidence: Evidence = { summary: readSummary(scope).summary, counts: new Map(), newCounts: [], databases: [] };
+  const expected = allSteps(chains).flatMap(({ step }) =>
+    step.expect.flatMap((expectation) => (expectation.kind === 'sqlite' ? { hook: step.id, expectation } : [])),
+  );
+  const counted = new Map<string, RowCount>();
+  for (const { hook, expectation } of expected) {
+    const { key } = expectation;
+    if (evidence.counts.has(evidenceKey(hook, key))) continue;
+    try {
+      const paths = pathsOf(expectation, scope);
+      const files = paths.flatMap(databaseFiles);
+      evidence.databases.push(...files);
+      const count = counted.get(key) ?? (await countAll(paths, expectation));
+      counted.set(key, count);
+      evidence.counts.set(evidenceKey(hook, key), count);
+
+      const { probe: lastCount, runs = 0, firstRun = 0 } = evidence.summary.evidence[evidenceKey(hook, key)] ?? {};
+      if (lastCount?.count === count.filled && lastCount.runs === runs) continue;
+      const isOlderThanRuns =
+        !lastCount && files.every((file) => (statOf(file)?.mtimeMs ?? 0) < firstRun - CLOCK_SLACK_MS);
+      const record: RowCountRecord = { kind: 'probe', time: new Date().toISOString(), hook, key, count: count.filled };
+      if (rebase || isOlderThanRuns) record.rebase = true;
+      addRecord(evidence.summary, record);
+      evidence.newCounts.push(record);
+    } catch (error) {
+      evidence.counts.set(evidenceKey(hook, key), { problem: describeError(error).replace(/\.$/, '') });
+    }
+  }
+  return evidence;
+}
+
+/** Counts the expected databases and records the counts, against which later growth is measured. */
+export async function recordCounts(scope: Scope, chains: Chains, options?: { rebase: boolean }): Promise<Evidence> {
+  const evidence = await gatherEvidence(scope, chains, options);
+  if (evidence.newCounts.length > 0) appendRecords(scope, evidence.newCounts);
+  return evidence;
+}

@@ -1,0 +1,65 @@
+import { canonical, compact, type Json, type JsonObject, type KeyPath } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
+import { maskSecrets } from '../support/secrets.js';
+import type { Registration } from './registration.js';
+
+/** The part of a file that a change is about. */
+export type Target =
+  /** Applying it sets the key to `value`, or removes the key. */
+  | { type: 'key'; path: string[]; value?: Json }
+  | { type: 'member'; path: string[] }
+  /** hookctl's own entries for one event. */
+  | { type: 'entries'; event: string }
+  /** A hook that hookctl did not register. */
+  | { type: 'hook'; entry: Registration }
+  /** Something for which the client would discard the file. */
+  | { type: 'fault'; path: KeyPath; message: string }
+  /** The block or whole content that comes from a template. */
+  | { type: 'text' }
+  | { type: 'file' };
+
+/** One difference between the baseline and a live file. */
+export interface Change {
+  file: string;
+  key: string;
+  kind: 'changed' | 'missing' | 'extra';
+  /** Held during a session too. */
+  pinned: boolean;
+  baseline?: Json;
+  live?: Json;
+  /** Which side has moved since hookctl last wrote the file. */
+  origin: 'live' | 'baseline';
+  /** It was edited live, and the baseline has changed too. */
+  bothMoved?: true;
+  /** The baseline does not name it, and a sync leaves it alone. */
+  kept: boolean;
+  target: Target;
+}
+
+export const WHOLE_FILE = '(file)';
+export const BLOCK = '(block)';
+
+/** Equal for one difference seen twice. A foreign hook's key is left out, since its name depends on the others. */
+export function changeId({ file, key, kind, pinned, baseline, live, target }: Change): string {
+  const sides = [baseline, live].map((side) => (typeof side === 'object' ? [canonical(side)] : side));
+  return JSON.stringify([file, target.type === 'hook' ? target.entry.event : key, kind, pinned, sides]);
+}
+
+/** A change as users and scripts see it: secrets masked, and the file relative to `from`. */
+export function publicChange(
+  { file, key, kind, pinned, baseline, live, origin, kept, target }: Change,
+  from?: string,
+): JsonObject {
+  const masked = (value: Json | undefined) =>
+    value === undefined ? undefined : maskSecrets(value, 'path' in target ? target.path : []);
+  return compact({
+    file: displayPath(file, from),
+    key,
+    kind,
+    pinned,
+    baseline: masked(baseline),
+    live: masked(live),
+    origin,
+    kept,
+  });
+}

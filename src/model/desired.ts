@@ -1,0 +1,62 @@
+import type { Json, JsonObject } from '../support/json.js';
+import type { ClientId } from './clients.js';
+import type { Registration } from './registration.js';
+
+export type FormatName = 'json' | 'jsonc' | 'toml';
+
+export interface Pin {
+  path: string[];
+  /** Null means that the key must be absent. */
+  value: Json;
+}
+
+/** A JSON or TOML file in which the baseline governs some keys, and perhaps hook entries. */
+export interface DesiredData {
+  kind: 'data';
+  path: string;
+  format: FormatName;
+  client?: ClientId;
+  /** Where its `settings` and `pins` are in the baseline. Absent when it can have none. */
+  section?: string[];
+  mode: 'merge' | 'replace';
+  settings: JsonObject;
+  pins: Pin[];
+  /** The entries that hookctl registers. Present on every file from which the client reads hooks. */
+  entries?: Registration[];
+  /** The baseline's hooks as plain entries. A live copy of one would make it run twice. */
+  duplicates?: Registration[];
+}
+
+/** The user's own higher-ranking file. Only values that would override a pin are taken out of it. */
+export interface DesiredOverrides {
+  kind: 'overrides';
+  path: string;
+  format: FormatName;
+  client: ClientId;
+  /** Where the pins are in the baseline. */
+  section: string[];
+  pins: Pin[];
+}
+
+/** A file that is wholly hookctl's own, such as the `run` script. */
+export interface DesiredOwn {
+  kind: 'own';
+  path: string;
+  text: string;
+  client?: ClientId;
+}
+
+/** A text file that holds a template: as a marked block, or in `replace` mode as its whole content. */
+export interface DesiredText {
+  kind: 'text';
+  path: string;
+  client?: undefined;
+  /** Where it is in the baseline. */
+  section: string[];
+  mode: 'merge' | 'replace';
+  template: string;
+  /** With LF. Absent once the file has left the baseline. */
+  text?: string;
+}
+
+export type DesiredFile = DesiredData | DesiredOverrides | DesiredOwn | DesiredText;

@@ -1,0 +1,13 @@
+import { relative, sep } from 'node:path';
+import { realPath } from '../support/files.js';
+import { isInside } from '../support/paths.js';
+
+// A project's baseline may come from a stranger's repository, so what it reads, writes and clears is fenced in.
+
+/** Why a path is out of bounds for this folder, as the rest of a sentence about the path. */
+export function outsideFence(path: string, folder: string): string | undefined {
+  const [real, fence] = [realPath(path), realPath(folder)];
+  if (!isInside(fence, real)) return real === path ? 'is outside the project' : `leads outside the project, to ${real}`;
+  // The file systems of macOS and Windows ignore case.
+  return relative(fence, real).toLowerCase().split(sep).includes('.git') ? 'is inside .git' : undefined;
+}

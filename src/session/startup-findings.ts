@@ -1,0 +1,41 @@
+import { diagnoseAtStart } from '../doctor/diagnose.js';
+import type { Finding } from '../doctor/finding.js';
+import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
+import type { Plan } from '../plan/compile.js';
+import { readCheckMark, saveCheckMark } from '../store/marks.js';
+import { commandFor } from '../store/scope.js';
+import { readSummary } from '../store/summary.js';
+import { stampsOf } from '../support/files.js';
+import { shortHash } from '../support/paths.js';
+import { count, oneLine } from '../support/text.js';
+
+const FINDINGS_SHOWN = 5;
+
+/** A warning whose counts have grown is still the same warning. */
+const identity = ({ id, file, hook, message }: Finding) =>
+  shortHash([id, file, hook, message.replace(/\d+/g, '')].join('\n'));
+
+/** Runs the cheap checks. Returns lines for the findings that the user has not been told of in the last day. */
+export async function newFindings(plan: Plan): Promise<string[]> {
+  const { scope } = plan;
+  const { findings, watched } = await diagnoseAtStart(plan);
+  const standing = findings.filter(({ severity }) => severity !== 'info');
+  const earlier = readCheckMark(scope)?.shown ?? {};
+  const fresh = standing.filter((finding) => Date.now() - (earlier[identity(finding)] ?? 0) >= REPEAT_AFTER_MS);
+  saveCheckMark(scope, {
+    stamps: { ...stampsOf(watched), ...plan.baseline.stamps },
+    failureDigest: failureDigest(plan.chains, readSummary(scope).summary),
+    shown: Object.fromEntries(
+      standing.map((finding) => [
+        identity(finding),
+        fresh.includes(finding) ? Date.now() : (earlier[identity(finding)] ?? 0),
+      ]),
+    ),
+  });
+  if (fresh.length === 0) return [];
+  const more = fresh.length > FINDINGS_SHOWN ? `${count(fresh.length - FINDINGS_SHOWN, 'more finding')} and ` : '';
+  return [
+    ...fresh.slice(0, FINDINGS_SHOWN).map(({ message }) => `hookctl: ${oneLine(message, 300)}`),
+    `Run \`${commandFor(scope, 'doctor')}\` for ${more}the fixes.`,
+  ];
+}

@@ -1,0 +1,63 @@
+// Runs the bundles in dist/ from V8's code cache. Compiling is a third of the time that a dispatch or doctor takes.
+
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+import { stampOf, writePrivate } from '../support/files.js';
+import { packageRoot } from '../support/package.js';
+import { safeName, shortHash } from '../support/paths.js';
+import { builtinModule, nodeVersion } from '../support/system.js';
+import { stateHome } from './scope.js';
+
+/** A cache holds only the functions that have run, so it is saved again now and then, and grows to fit. */
+const REFRESH_ODDS = 1 / 50;
+
+export const cacheHome = () => join(stateHome(), 'cache');
+
+/** V8 checks only the length of the source, so a cache starts with the stamp of the file that it was made from. */
+function readCache(path: string, stamp: Buffer): Buffer | undefined {
+  try {
+    const bytes = readFileSync(path);
+    return stamp.equals(bytes.subarray(0, stamp.length)) ? bytes.subarray(stamp.length) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export class BundleLoader {
+  private readonly folder = join(cacheHome(), shortHash(`${packageRoot} ${nodeVersion}`));
+  private readonly loaded = new Map<string, unknown>();
+  private readonly unsaved: { path: string; stamp: Buffer; script: Script }[] = [];
+
+  /** `use` names the kind of work, for which the bundles get caches of their own. */
+  constructor(private readonly use: string) {}
+
+  /** The bundles' `require`: it takes another bundle as `./NAME.cjs`, or one of Node's modules. */
+  load = (name: string): unknown => {
+    if (!name.startsWith('./')) return builtinModule(name) ?? require(name);
+    if (this.loaded.has(name)) return this.loaded.get(name);
+    const filename = join(packageRoot, 'dist', name);
+    const path = join(this.folder, safeName(`${name.slice(2)}-${this.use}`));
+    const stamp = Buffer.from(stampOf(filename).padEnd(96));
+    const cachedData = readCache(path, stamp);
+    const source = `(function (module, exports, require, __dirname, __filename) {${readFileSync(filename, 'utf8')}\n})`;
+    const script = new Script(source, { filename, cachedData });
+    if (!cachedData || script.cachedDataRejected || Math.random() < REFRESH_ODDS)
+      this.unsaved.push({ path, stamp, script });
+    const module = { exports: {} };
+    script.runInThisContext()(module, module.exports, this.load, dirname(filename), filename);
+    this.loaded.set(name, module.exports);
+    return module.exports;
+  };
+
+  /** Call once the work is done. */
+  saveCaches(): void {
+    for (const { path, stamp, script } of this.unsaved.splice(0)) {
+      try {
+        writePrivate(path, Buffer.concat([stamp, script.createCachedData()]));
+      } catch {
+        // Without a cache the next run is a little slower, and nothing else.
+      }
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import type { DesiredFile } from '../model/desired.js';
+import type { Scope } from '../model/plan.js';
+import { isObject, mapValues, valueAt } from '../support/json.js';
+import type { StoredDesiredFile } from './formats.js';
+import { RecordFile } from './record.js';
+
+export interface FileState {
+  /** What was last applied. Against it, an edit of the file and a change of the baseline look different. */
+  applied: DesiredFile;
+  /** The file's last text that the client could load. */
+  lastGood?: string;
+  /** When it was restored during sessions, lately. */
+  restoredAt?: number[];
+  /** After an undo, or a conflict with another writer, it is left alone until the next start or apply. */
+  suspended?: true;
+}
+
+export interface FileStates {
+  /** By path. */
+  files: Record<string, FileState>;
+}
+
+interface StoredFileState {
+  applied: StoredDesiredFile;
+  lastGood?: string;
+  restoredAt?: number[];
+  released?: true;
+}
+
+export const fileStatesFile = (scope: Scope) =>
+  new RecordFile<{ files: Record<string, StoredFileState> }>(join(scope.state, 'files.json'), {
+    version: 1,
+    isSound: ({ files }) =>
+      isObject(files) && Object.values(files).every((file) => isObject(valueAt(file, ['applied']))),
+  });
+
+export function readFileStates(scope: Scope): FileStates {
+  const files = fileStatesFile(scope).load()?.files ?? {};
+  return { files: mapValues(files, ({ released, ...state }) => ({ ...state, suspended: released })) };
+}
+
+export function saveFileStates(scope: Scope, { files }: FileStates): void {
+  fileStatesFile(scope).write({
+    files: mapValues(files, ({ suspended, ...state }) => ({ ...state, released: suspended })),
+  });
+}

@@ -1,0 +1,88 @@
+// The two small records that let a healthy session start skip its work. Losing one only costs that work.
+
+import { join } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import type { Stamps } from '../support/files.js';
+import { unchanged } from '../support/files.js';
+import { isObject } from '../support/json.js';
+import { buildId } from '../support/package.js';
+import { planFile } from './plan.js';
+import { RecordFile } from './record.js';
+
+/** The files as the last sync left them. */
+export interface SyncMark {
+  build: string;
+  stamps: Stamps;
+  /** Nothing was left for a later session start to restore or report. */
+  isComplete: boolean;
+  /** The baseline has folders to clear, which is work for every start. */
+  clears?: boolean;
+  /** Restoring pins has left notices that the user may not have seen yet. The next start looks for them. */
+  hasPendingNotices?: boolean;
+  /** When a file was last repaired under a running client, which takes a while to reload it. */
+  repairedAt?: number;
+}
+
+/** What the last start-up check looked at. */
+export interface CheckMark {
+  stamps: Stamps;
+  failureDigest: string;
+  /** When each standing finding was last shown, by a hash of it. */
+  shown: Record<string, number>;
+}
+
+interface StoredSyncMark {
+  build: string;
+  stamps: Record<string, string>;
+  settled: boolean;
+  clears?: boolean;
+  untold?: boolean;
+  repairedAt?: number;
+}
+
+interface StoredCheckMark {
+  stamps: Record<string, string>;
+  trouble: string;
+  shown: Record<string, number>;
+}
+
+const syncMarkFile = (scope: Scope) =>
+  new RecordFile<StoredSyncMark>(join(scope.state, 'synced.json'), {
+    version: 1,
+    isSound: ({ stamps }) => isObject(stamps),
+  });
+
+const checkMarkFile = (scope: Scope) =>
+  new RecordFile<StoredCheckMark>(join(scope.state, 'checked.json'), {
+    version: 1,
+    isSound: ({ stamps, shown }) => isObject(stamps) && isObject(shown),
+  });
+
+export function readSyncMark(scope: Scope): SyncMark | undefined {
+  const stored = syncMarkFile(scope).peek();
+  if (!stored) return undefined;
+  const { settled, untold, ...mark } = stored;
+  return { ...mark, isComplete: settled, hasPendingNotices: untold };
+}
+
+export function saveSyncMark(scope: Scope, { isComplete, hasPendingNotices, ...mark }: SyncMark): void {
+  syncMarkFile(scope).write({ ...mark, settled: isComplete, untold: hasPendingNotices });
+}
+
+export function readCheckMark(scope: Scope): CheckMark | undefined {
+  const stored = checkMarkFile(scope).peek();
+  return stored && { stamps: stored.stamps, failureDigest: stored.trouble, shown: stored.shown };
+}
+
+export function saveCheckMark(scope: Scope, { stamps, failureDigest, shown }: CheckMark): void {
+  checkMarkFile(scope).write({ stamps, trouble: failureDigest, shown });
+}
+
+export function isCurrent(mark: SyncMark | undefined): mark is SyncMark {
+  return mark?.build === buildId && unchanged(mark.stamps);
+}
+
+/** The records that say "this baseline is in force here". */
+export function appliedRecords(scope: Scope) {
+  return [planFile(scope), syncMarkFile(scope), checkMarkFile(scope)];
+}

@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { UserError } from './errors.js';
+import { homeFolder, isInside } from './paths.js';
+import { repositoryOf } from './repository.js';
+import { oneLine } from './text.js';
+import type { ToolOptions } from './tools.js';
+import { findTool, runTool } from './tools.js';
+
+/** A file system monitor is a program that the repository's configuration names. */
+const SAFE_OPTIONS = ['-c', 'core.fsmonitor=false', '--no-optional-locks'];
+/** Inside a git hook, these would point at another repository than the folder's. */
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/** Runs git for a folder, without running anything of the repository's. Returns its output, split at NULs. */
+export async function runGit(folder: string, args: readonly string[], options: ToolOptions = {}): Promise<string[]> {
+  const top = repositoryOf(folder);
+  // A repository of dotfiles holds the whole home folder, with the programs that the user has installed there.
+  const program = findTool('git', top && !isInside(top, homeFolder()) ? top : undefined);
+  const result = program
+    ? await runTool(program, ['-C', folder, ...SAFE_OPTIONS, ...args], {
+        ...options,
+        env: { ...UNSET, ...options.env },
+      })
+    : { failure: 'it is not installed' };
+  if ('failure' in result) throw new UserError(`git could not list its files: ${oneLine(result.failure)}`);
+  return result.stdout.split('\0').filter(Boolean);
+}
+
+async function listFiles(folder: string, args: readonly string[]): Promise<string[]> {
+  const names = await runGit(folder, ['--literal-pathspecs', 'ls-files', '-z', ...args]);
+  return names.map((name) => resolve(folder, name));
+}
+
+/** The tracked files under a folder. Throws when there is a repository and git cannot say. */
+export async function trackedFiles(folder: string): Promise<string[]> {
+  return repositoryOf(folder) ? listFiles(folder, []) : [];
+}
+
+/** Which of these files are tracked and just as git left them, and which differ. None, where git cannot say. */
+export async function gitStatus(folder: string, files: readonly string[]) {
+  const top = repositoryOf(folder);
+  const inside = files.filter((file) => top && isInside(top, file));
+  try {
+    const tracked = top && inside.length > 0 ? await listFiles(top, ['--', ...inside]) : [];
+    const modified = top && tracked.length > 0 ? await listFiles(top, ['--modified', '--', ...tracked]) : [];
+    return { untouched: tracked.filter((file) => !modified.includes(file)), modified };
+  } catch (error) {
+    if (error instanceof UserError) return { untouched: [], modified: [] };
+    throw error;
+  }
+}

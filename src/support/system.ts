@@ -1,0 +1,43 @@
+// The system calls that Node offers only through `process`. None of them depends on who is calling: for the
+// environment and the working folder, see environment.ts.
+
+export const processId = process.pid;
+export const nodePath = process.execPath;
+export const nodeVersion = process.versions.node;
+export const nodeRunsTypeScript = () => Boolean(Reflect.get(process.features, 'typescript'));
+export const isLinux = process.platform === 'linux';
+export const isRoot = process.getuid?.() === 0;
+
+/** Only differences between two readings mean anything. `performance` would have to be loaded first. */
+export const monotonicMs = () => Number(process.hrtime.bigint()) / 1e6;
+
+/** One of Node's own modules, for code that should pay for loading it only when it is used. */
+export const builtinModule = process.getBuiltinModule;
+
+/** execa would cost more than all the rest of a dispatch, so hooks are started without it. */
+export const childProcesses = () => builtinModule('node:child_process');
+
+export const accountHome = () => builtinModule('node:os').homedir();
+
+export function isAlive(pid: number): boolean {
+  if (!(pid > 0)) return false;
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+export function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
+  try {
+    if (leader) process.kill(-leader, signal);
+  } catch {
+    // The group has ended already.
+  }
+}
+
+/** Differs between any two calls, in this process or another. */
+export function uniqueName(): string {
+  return `${processId}-${process.hrtime.bigint()}`;
+}

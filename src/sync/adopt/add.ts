@@ -1,0 +1,150 @@
+import { readFileSync } from 'node:fs';
+import { basename, extname, join, relative, resolve } from 'node:path';
+import { insertHook } from '../../baseline/edit.js';
+import { decode, encodeLike, readBytes } from '../../formats/read.js';
+import { asEvent, rulesOf } from '../../model/events.js';
+import type { HookSpec } from '../../model/hook-spec.js';
+import type { Scope } from '../../model/plan.js';
+import { loadPlan, type Plan } from '../../plan/compile.js';
+import type { Backup } from '../../store/backups.js';
+import { withScopeLock } from '../../store/lock.js';
+import { UserError } from '../../support/errors.js';
+import { isFile, statOf } from '../../support/files.js';
+import { toList } from '../../support/json.js';
+import { packageRoot } from '../../support/package.js';
+import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { shellQuote } from '../../support/text.js';
+import { type SyncResult, syncLocked } from '../apply/sync.js';
+import { type FileWrite, writeOrThrow } from '../write/write.js';
+
+export const SCAFFOLD_EXTENSIONS = { sh: '.sh', node: '.mjs', python: '.py' } as const;
+
+export interface Addition {
+  /** A script that exists, or the id of one to make. */
+  target: string;
+  id?: string;
+  language?: keyof typeof SCAFFOLD_EXTENSIONS;
+  spec: HookSpec;
+}
+
+export interface Added {
+  id: string;
+  plan: Plan;
+  /** The script, if it was made. */
+  created: string | undefined;
+  backup: Backup | undefined;
+  synced: SyncResult;
+}
+
+interface NewHook {
+  id: string;
+  spec: HookSpec;
+  writes: FileWrite[];
+}
+
+const INTERPRETERS: Record<string, string> = {
+  '.sh': 'bash',
+  '.bash': 'bash',
+  '.py': 'python3',
+  '.js': 'node',
+  '.mjs': 'node',
+  '.cjs': 'node',
+  '.rb': 'ruby',
+  '.pl': 'perl',
+};
+
+/** A path as a baseline should hold it, so that it is the same on other machines. */
+export function portablePath(scope: Scope, path: string): string {
+  if (isInside(scope.root, path)) return relative(scope.root, path);
+  return isInside(homeFolder(), path) ? `~/${relative(homeFolder(), path)}` : path;
+}
+
+/** A script that cannot be run directly is given to its interpreter, and left as it is. */
+function runOf(scope: Scope, file: string): string | string[] {
+  const portable = portablePath(scope, file);
+  const path = portable.includes('/') && !portable.startsWith('-') ? portable : `./${portable}`;
+  const isExecutable = ((statOf(file)?.mode ?? 0) & 0o111) !== 0;
+  const shebang = /^#![ \t]*(?:\S*\/env +(?:-S +)?)?(\S.*)/.exec(readFileSync(file).toString('utf8', 0, 256))?.[1];
+  const interpreter = shebang?.trim().split(/\s+/) ?? toList(INTERPRETERS[extname(file)]);
+  if (!isExecutable && interpreter.length === 0)
+    throw new UserError(`this is not executable and has no shebang. Run: chmod +x ${shellQuote(displayPath(file))}`, {
+      file,
+    });
+  const words = isExecutable && (shebang || interpreter.length === 0) ? [path] : [...interpreter, path];
+  return words.every((word) => shellQuote(word) === word) ? words.join(' ') : words;
+}
+
+function existing(scope: Scope, file: string, { id, language, spec }: Addition): NewHook {
+  if (language) throw new UserError('this script exists, and --lang is for a new one.', { file });
+  const name = basename(file, extname(file))
+    .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
+    .replace(/^[.-]+/, '');
+  return { id: id ?? name, spec: { ...spec, run: runOf(scope, file) }, writes: [] };
+}
+
+function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: Addition): NewHook {
+  if (target.includes('/') || Object.hasOwn(INTERPRETERS, extname(target)))
+    throw new UserError('no such script. To make a new one, give only a name for the hook, such as "guard".', {
+      file: resolve(target),
+    });
+  // The id goes into the script and into its file's name.
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(id))
+    throw new UserError(`"${id}" cannot be a hook id. Use letters, digits, "-", "_" and ".".`);
+  const events = toList(spec.on).map(asEvent);
+  const kind = events.every((event) => event === 'PreToolUse')
+    ? 'guard'
+    : events.every((event) => rulesOf(event).plain === 'context')
+      ? 'context'
+      : 'record';
+  const extension = SCAFFOLD_EXTENSIONS[language];
+  const path = join(scope.folder, 'hooks', id + extension);
+  if (statOf(path)) throw new UserError('this script exists already. To register it, give its path.', { file: path });
+  const text = readFileSync(join(packageRoot, 'templates', 'hooks', kind + extension), 'utf8').replaceAll('{{id}}', id);
+  const writes: FileWrite[] = [{ path, before: undefined, after: Buffer.from(text), mode: 0o755, changes: [] }];
+  const logs = join(scope.folder, 'logs');
+  if (kind === 'record' && scope.kind === 'project' && !statOf(logs))
+    writes.push({ path: join(logs, '.gitignore'), before: undefined, after: Buffer.from('*\n'), changes: [] });
+  const evidence = {
+    guard: undefined,
+    context: { output: true },
+    record: { file: portablePath(scope, join(logs, `${id}.log`)) },
+  } as const;
+  return { id, spec: { ...spec, run: portablePath(scope, path), expect: spec.expect ?? evidence[kind] }, writes };
+}
+
+/** Adds a hook to the baseline and registers it. Live edits of settings that are not pinned stay until the next start. */
+export async function addHook(scope: Scope, addition: Addition): Promise<Added> {
+  const { file, hookIds } = loadPlan(scope).baseline;
+  const script = resolve(addition.target);
+  const { id, spec, writes } = isFile(script) ? existing(scope, script, addition) : scaffold(scope, addition);
+  if (hookIds.includes(id))
+    throw new UserError(`The baseline has a hook "${id}" already. Choose another id with --id.`);
+  return withScopeLock(scope, async () => {
+    const before = readBytes(file);
+    const text = before ? decode(before, file) : '';
+    const { on, match, run, ...rest } = spec;
+    const draft = insertHook({ file, text }, id, { on, match, run, ...rest });
+    checkDraft(scope, draft);
+    const backup = writeOrThrow(scope, 'add', [
+      ...writes,
+      { path: file, before, after: encodeLike(before, draft.text), changes: [] },
+    ]);
+    const plan = loadPlan(scope);
+    return {
+      id,
+      plan,
+      created: writes[0]?.path,
+      backup,
+      synced: await syncLocked(plan, { reason: 'add', mode: 'pins' }),
+    };
+  });
+}
+
+function checkDraft(scope: Scope, draft: { file: string; text: string }): void {
+  try {
+    loadPlan(scope, draft);
+  } catch (error) {
+    // Its line is one of a text that was never written.
+    throw error instanceof UserError ? new UserError(`the hook was not added: ${error.reason}`) : error;
+  }
+}

@@ -1,0 +1,102 @@
+import { decode } from '../../formats/read.js';
+import type { Change } from '../../model/change.js';
+import type { DesiredData, DesiredFile } from '../../model/desired.js';
+import type { Plan } from '../../plan/compile.js';
+import { type FileState, type FileStates, saveFileStates } from '../../store/file-states.js';
+import { readSyncMark, saveSyncMark } from '../../store/marks.js';
+import { stampOf } from '../../support/files.js';
+import { sameValue, startsWithPath, toList, valueAt, withValue } from '../../support/json.js';
+import { buildId } from '../../support/package.js';
+import type { Drift } from '../compare/drift.js';
+import { retired } from '../compare/inspect.js';
+import type { FileWrite } from '../write/write.js';
+
+/** Takes one change of the baseline, which has not been written yet, back out of what counts as applied. */
+function withoutChange(
+  applied: DesiredData,
+  { target, kind, baseline, live }: Change,
+  last?: DesiredData,
+): DesiredData {
+  if (target.type === 'entries') {
+    const others = (applied.entries ?? []).filter(({ event }) => event !== target.event);
+    return { ...applied, entries: [...others, ...(last?.entries ?? []).filter(({ event }) => event === target.event)] };
+  }
+  if (target.type !== 'key' && target.type !== 'member') return applied;
+  const { path } = target;
+  const members = toList(valueAt(applied.settings, path));
+  const list = () =>
+    kind === 'missing' ? members.filter((item) => !sameValue(item, baseline)) : [...members, live ?? null];
+  return {
+    ...applied,
+    settings: withValue(applied.settings, path, target.type === 'key' ? live : list()),
+    pins: applied.pins.filter((pin) => !startsWithPath(pin.path, path)),
+  };
+}
+
+/** What counts as applied while these changes are still to come, so that they do not pass for live edits. */
+export function appliedPart(
+  desired: DesiredFile,
+  last: DesiredFile | undefined,
+  pending: readonly Change[],
+): DesiredFile {
+  const waiting = pending.filter(({ origin }) => origin === 'baseline');
+  if (desired.kind === 'overrides') return desired;
+  if (desired.kind !== 'data') return waiting.length > 0 ? (last ?? retired(desired)) : desired;
+  const before = last?.kind === 'data' ? last : undefined;
+  return waiting.reduce<DesiredData>((applied, change) => withoutChange(applied, change, before), {
+    ...desired,
+    duplicates: undefined,
+  });
+}
+
+export interface SyncOutcome {
+  drifts: readonly Drift[];
+  written: readonly FileWrite[];
+  /** A full sync ends every undo and every conflict with another writer. */
+  isFull: boolean;
+  hasProblems: boolean;
+  repairedAt?: number;
+}
+
+/** A file that is still damaged or emptied must not replace the last good text. */
+function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWrite, last?: FileState) {
+  if (desired.kind !== 'data') return undefined;
+  if (!write && (emptied || changes.some(({ target }) => target.type === 'file'))) return last?.lastGood;
+  const good = write ? write.after : bytes;
+  return good && decode(good, desired.path);
+}
+
+/** Saves what the files were left as: for the next comparison, and for the dispatcher's quick look. */
+export function recordState(
+  plan: Plan,
+  states: FileStates,
+  { drifts, written, isFull, hasProblems, repairedAt }: SyncOutcome,
+): void {
+  const { scope } = plan;
+  const stamps = { ...plan.baseline.stamps };
+  const hasPendingNotices = readSyncMark(scope)?.hasPendingNotices;
+  let isComplete = !hasProblems && !hasPendingNotices;
+  for (const drift of drifts) {
+    const { desired } = drift;
+    const last = states.files[desired.path];
+    const write = written.findLast(({ path }) => path === desired.path);
+    const done = new Set(write?.changes);
+    const pending = drift.changes.filter((change) => !change.kept && !done.has(change));
+    const isDone = !drift.problem && pending.length === 0;
+    stamps[desired.path] = write ? stampOf(desired.path) : drift.stamp;
+    isComplete &&= isDone && (isFull || !last?.suspended);
+    if (drift.problem) continue;
+    if (!plan.files.includes(desired)) {
+      if (isDone) delete states.files[desired.path];
+      continue;
+    }
+    states.files[desired.path] = {
+      applied: appliedPart(desired, last?.applied, pending),
+      lastGood: lastGoodOf(drift, write, last),
+      ...(!isFull && { restoredAt: last?.restoredAt, suspended: last?.suspended }),
+    };
+  }
+  saveFileStates(scope, states);
+  const clears = plan.clear.length > 0;
+  saveSyncMark(scope, { build: buildId, stamps, isComplete, clears, hasPendingNotices, repairedAt });
+}

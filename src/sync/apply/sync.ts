@@ -1,0 +1,135 @@
+import type { Change } from '../../model/change.js';
+import type { Scope } from '../../model/plan.js';
+import type { Plan } from '../../plan/compile.js';
+import { type Backup, saveBackup } from '../../store/backups.js';
+import { type FileStates, readFileStates } from '../../store/file-states.js';
+import { recordLocation } from '../../store/location.js';
+import { withScopeLock } from '../../store/lock.js';
+import { readSyncMark } from '../../store/marks.js';
+import { saveChains } from '../../store/plan.js';
+import { describeError, isExpected } from '../../support/errors.js';
+import type { Drift } from '../compare/drift.js';
+import { inspect } from '../compare/inspect.js';
+import { type FileWrite, permittedWrites, sameBytes, writeFiles } from '../write/write.js';
+import type { SyncMode } from './pending.js';
+import { isBaselineEdit, pendingBetweenStarts, pendingChanges, recentRestores, writeConflict } from './pending.js';
+import { recordState } from './record-state.js';
+
+export interface SyncOptions {
+  /** Recorded in the backup: the command or event. */
+  reason: string;
+  mode: SyncMode;
+  /** A client may be starting with the old file in hand, and must wait for its reload. */
+  underClient?: boolean;
+}
+
+export interface SyncResult {
+  /** The changes that were written. */
+  applied: Change[];
+  /** Messages about files that were left alone. */
+  problems: string[];
+  backup?: Backup;
+  /** A backup of a file as it was before another program emptied it. */
+  overwrittenBackup?: Backup;
+  repairedAt?: number;
+}
+
+const WRITE_ATTEMPTS = 3;
+/** The write that applies these changes of a file, if that changes a byte of it. */
+export function writeFor(drift: Drift, changes: readonly Change[]): FileWrite[] {
+  const { desired, bytes: before } = drift;
+  const after = changes.length > 0 ? drift.render(changes) : before;
+  // Without the `run` script, the entries that call it would take the place of hooks that work.
+  const essential = desired.kind === 'own' && !desired.client && !before;
+  return sameBytes(after, before) ? [] : [{ path: desired.path, before, after, changes, essential }];
+}
+
+async function planWrites(
+  plan: Plan,
+  drifts: readonly Drift[],
+  states: FileStates,
+  mode: SyncMode,
+  problems: string[],
+): Promise<FileWrite[]> {
+  problems.push(...drifts.flatMap(({ problem }) => problem ?? []));
+  const pending =
+    mode === 'all'
+      ? drifts.map((drift) => [drift, pendingChanges(drift, mode)] as const)
+      : await pendingBetweenStarts(plan, drifts, states, mode, problems);
+  return [...pending].flatMap(([drift, changes]) => {
+    try {
+      return writeFor(drift, changes);
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      problems.push(describeError(error));
+      return [];
+    }
+  });
+}
+
+/** Keeps the last good text of the files that another program emptied, before a write makes hookctl forget it. */
+export function backUpOverwritten(
+  scope: Scope,
+  drifts: readonly Drift[],
+  writes: readonly FileWrite[],
+): Backup | undefined {
+  const copies = drifts.flatMap(({ lost, desired: { path } }) =>
+    lost && writes.some((write) => write.path === path) ? { path, bytes: Buffer.from(lost), changes: [] } : [],
+  );
+  return copies.length > 0 ? saveBackup(scope, 'overwritten', copies) : undefined;
+}
+
+/** What a full sync would change, and what would stand in its way. Every file is rendered, and none is written. */
+export async function previewSync(plan: Plan): Promise<{ changes: Change[]; problems: string[] }> {
+  const problems: string[] = [];
+  const states = readFileStates(plan.scope);
+  const writes = await planWrites(plan, await inspect(plan, states), states, 'all', problems);
+  permittedWrites(writes, problems);
+  return { changes: writes.flatMap(({ changes }) => changes), problems };
+}
+
+/** As `sync`, for a caller that holds the scope's lock. */
+export async function syncLocked(plan: Plan, { reason, mode, underClient }: SyncOptions): Promise<SyncResult> {
+  const { scope } = plan;
+  const states = readFileStates(scope);
+  const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
+  if (!underClient) recordLocation();
+  saveChains(scope, plan.chains);
+
+  for (let attempt = 1; ; attempt++) {
+    const problems: string[] = [];
+    const drifts = await inspect(plan, states);
+    const writes = await planWrites(plan, drifts, states, mode, problems);
+    result.overwrittenBackup ??= backUpOverwritten(scope, drifts, writes);
+    const { written, overtaken, backup, ...failed } = writeFiles(scope, reason, writes);
+    result.applied = result.applied.concat(written.flatMap(({ changes }) => changes));
+    result.backup = backup ?? result.backup;
+    if (written.length > 0 && underClient) result.repairedAt = Date.now();
+    for (const { path, changes } of written) {
+      const last = states.files[path];
+      if (last && !changes.every(isBaselineEdit)) last.restoredAt = [...recentRestores(last), Date.now()];
+    }
+    if (overtaken.length > 0 && attempt < WRITE_ATTEMPTS) continue;
+    result.problems = [...problems, ...failed.problems, ...overtaken.map(({ path }) => writeConflict(path, scope))];
+    const hasProblems = result.problems.length > 0;
+    try {
+      recordState(plan, states, {
+        drifts,
+        written,
+        isFull: mode === 'all',
+        hasProblems,
+        repairedAt: result.repairedAt,
+      });
+    } catch (error) {
+      // What was written must still be reported, with its backup.
+      if (!isExpected(error)) throw error;
+      result.problems.push(`hookctl could not record what it wrote: ${describeError(error)}`);
+    }
+    return result;
+  }
+}
+
+/** Makes the live files agree with a plan, and makes that plan the one that the dispatcher runs. */
+export function sync(plan: Plan, options: SyncOptions): Promise<SyncResult> {
+  return withScopeLock(plan.scope, () => syncLocked(plan, options));
+}

@@ -1,0 +1,49 @@
+import type { Scope } from '../../model/plan.js';
+import { loadPlan } from '../../plan/compile.js';
+import { withScopeLock } from '../../store/lock.js';
+import { appliedRecords } from '../../store/marks.js';
+import { readChains } from '../../store/plan.js';
+import { commandFor } from '../../store/scope.js';
+import { describeError, isExpected } from '../../support/errors.js';
+import type { Stamps } from '../../support/files.js';
+import { stampsOf } from '../../support/files.js';
+import { describeSync } from './describe.js';
+import { syncLocked } from './sync.js';
+
+export interface WatchPass {
+  stamps: Stamps;
+  lines: string[];
+  /** Whether the lines tell of something that was done, rather than of a state that may last. */
+  wrote?: boolean;
+  isBroken?: boolean;
+}
+
+/** Every file is stamped before it is read, so that an edit made during a pass brings another. */
+export async function watchPass(scope: Scope, known: readonly string[], isFirst: boolean): Promise<WatchPass> {
+  const stamps = stampsOf(known);
+  try {
+    const plan = loadPlan(scope);
+    const followed = { ...stampsOf(plan.files.map(({ path }) => path)), ...plan.baseline.stamps };
+    return await withScopeLock(scope, async () => {
+      const isInForce = readChains(scope) !== undefined;
+      if (!isInForce && !isFirst) {
+        const lines = [`The baseline is no longer in force. Watching goes on after \`${commandFor(scope, 'apply')}\`.`];
+        return { stamps: { ...followed, ...stampsOf(appliedRecords(scope).map(({ path }) => path)) }, lines };
+      }
+      const result = await syncLocked(plan, {
+        reason: 'watch',
+        mode: isInForce ? 'edits' : 'all',
+        underClient: !isFirst,
+      });
+      return {
+        stamps: followed,
+        lines: describeSync(plan, result, { beforeLaunch: true }),
+        wrote: Boolean(result.backup),
+      };
+    });
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    const lines = [`${describeError(error)} Nothing is written until that is mended.`];
+    return { stamps, lines, isBroken: true };
+  }
+}

@@ -1,0 +1,22 @@
+import type { Change } from '../../model/change.js';
+import type { DesiredFile } from '../../model/desired.js';
+import type { JsonObject } from '../../support/json.js';
+
+/** One live file, compared with what the baseline wants of it. */
+export interface Drift {
+  desired: DesiredFile;
+  /** The file as it was read. Undefined when it does not exist. */
+  bytes?: Buffer;
+  stamp: string;
+  /** What a JSON or TOML file holds. */
+  value?: JsonObject;
+  changes: Change[];
+  /** It has lost all that hookctl wrote, so another program overwrote it. What is missing was nobody's choice. */
+  emptied?: boolean;
+  /** Why the file cannot be compared or written. It is left alone. */
+  problem?: string;
+  /** Set when another writer emptied the file of more than the baseline can put back: its text before that. */
+  lost?: string;
+  /** The file's content once the baseline has won these changes. Undefined means that the file goes. */
+  render(changes: readonly Change[]): Buffer | undefined;
+}

@@ -1,0 +1,150 @@
+import { isUtf8 } from 'node:buffer';
+import { CLIENTS } from '../../clients/index.js';
+import { FORMATS } from '../../formats/format.js';
+import { type LiveData, readLive } from '../../formats/live-file.js';
+import { encodeLike } from '../../formats/read.js';
+import { type Change, WHOLE_FILE } from '../../model/change.js';
+import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
+import { callsHookctl } from '../../model/registration.js';
+import type { FileState } from '../../store/file-states.js';
+import { formatDotted } from '../../support/dotted.js';
+import { UserError } from '../../support/errors.js';
+import { type JsonObject, leaves, sameValue, valueAt } from '../../support/json.js';
+import { applyChanges, withoutPaths } from './apply-changes.js';
+import { compareHooks, ownership } from './compare-hooks.js';
+import { compareOverrides, compareSettings, wantedValues } from './compare-settings.js';
+import type { Drift } from './drift.js';
+
+/** What must go for the client to load the file, and hookctl's entries in it. */
+function compareFaults({ client, path: file, entries = [] }: DesiredData, live: JsonObject): Change[] {
+  return (client ? CLIENTS[client].faults(live, file) : [])
+    .filter(
+      ({ loses, remove }) =>
+        loses === 'file' || (loses === 'event' && entries.some(({ event }) => sameValue(remove, ['hooks', event]))),
+    )
+    .map(({ remove: path, message }) => ({
+      file,
+      key: formatDotted(path),
+      kind: 'extra',
+      pinned: true,
+      live: valueAt(live, path),
+      origin: 'live',
+      kept: false,
+      target: { type: 'fault', path, message },
+    }));
+}
+
+function compareData(
+  desired: DesiredData,
+  value: JsonObject,
+  last: DesiredData | undefined,
+  ids: readonly string[],
+): Change[] {
+  const faults = compareFaults(desired, value);
+  const sound = withoutPaths(
+    value,
+    faults.flatMap(({ target }) => (target.type === 'fault' ? [target.path] : [])),
+  );
+  return [...faults, ...compareSettings(desired, sound, last), ...compareHooks(desired, sound, last, ids)];
+}
+
+/** What is wrong with the file as a whole, if anything is. */
+function damageOf(live: LiveData, { client }: DesiredData, lastGood: string | undefined): string | undefined {
+  if (live.state === 'damaged') return live.error.message;
+  if (live.state === 'sound') return client && live.bytes && !isUtf8(live.bytes) ? 'saved as UTF-16' : undefined;
+  if (lastGood?.trim()) return live.state === 'blank' ? 'empty' : 'deleted';
+  return undefined;
+}
+
+/** A file that lost every entry of ours, or having none, each of several values, was overwritten rather than edited. */
+function isEmptied(last: DesiredData | undefined, live: JsonObject): boolean {
+  if (last?.client && last.entries?.length) return !CLIENTS[last.client].hookFile.read(live).some(callsHookctl);
+  const written = leaves(wantedValues(last));
+  return written.length > 1 && written.every(([path]) => valueAt(live, path) === undefined);
+}
+
+/** The text from before, if the user's own keys or hooks went too. */
+function lostText(desired: DesiredData, changes: readonly Change[], lastGood: string | undefined): string | undefined {
+  if (!lastGood?.trim()) return undefined;
+  const own = (list: readonly Change[]) =>
+    list.filter(({ kept }) => kept).map(({ key, live: value }) => JSON.stringify([key, value]));
+  const before = own(compareData(desired, FORMATS[desired.format].parse(lastGood, desired.path), desired, []));
+  const now = new Set(own(changes));
+  return before.some((item) => !now.has(item)) ? lastGood : undefined;
+}
+
+/** Patches the text, and proves that it reads back as the value that was meant. */
+function print(desired: DesiredData | DesiredOverrides, text: string, value: JsonObject): string {
+  const format = FORMATS[desired.format];
+  const patched = format.patch(text, value);
+  if (!sameValue(format.parse(patched, desired.path), value)) {
+    throw new UserError('hookctl cannot edit this file without changing other values in it. Make the change by hand.', {
+      file: desired.path,
+    });
+  }
+  return patched;
+}
+
+export async function inspectData(
+  desired: DesiredData,
+  state: FileState | undefined,
+  ids: readonly string[],
+): Promise<Drift> {
+  const { path: file, format, client } = desired;
+  const live = await readLive(file, format);
+  const read = { desired, bytes: live.bytes, stamp: live.stamp };
+  // A client cannot start on a damaged file, so that is rebuilt even from nothing. Another file is only reported.
+  if (live.state === 'conflicted' || (live.state === 'damaged' && !client && !state?.lastGood))
+    return { ...read, changes: [], problem: live.error.message, render: () => live.bytes };
+
+  const last = state?.applied.kind === 'data' ? state.applied : undefined;
+  const text = live.state === 'sound' ? live.text : (state?.lastGood ?? '');
+  const value = live.state === 'sound' ? live.value : text.trim() ? FORMATS[format].parse(text, file) : {};
+  const damage = damageOf(live, desired, state?.lastGood);
+  const changes = compareData(desired, value, last, ids);
+  const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
+  const emptied = live.state === 'sound' && isEmptied(last, value);
+
+  return {
+    ...read,
+    changes: damage
+      ? [live.bytes ? { ...whole, kind: 'changed', live: damage } : { ...whole, kind: 'missing' }, ...changes]
+      : changes,
+    value,
+    emptied,
+    lost: emptied ? lostText(desired, changes, state?.lastGood) : undefined,
+    render(chosen) {
+      const next = applyChanges(value, chosen, {
+        named: desired.settings,
+        hooks: client && {
+          file: CLIENTS[client].hookFile,
+          entries: desired.entries ?? [],
+          isOurs: ownership(desired, last),
+        },
+      });
+      const voiding = (root: JsonObject) =>
+        (client ? CLIENTS[client].faults(root, file) : []).filter(({ loses }) => loses === 'file');
+      const fault = voiding(next).find(({ message }) => !voiding(value).some((old) => old.message === message));
+      if (fault)
+        throw new UserError(`not written, since the client would then discard it: ${fault.message}. ${fault.fix}`, {
+          file,
+        });
+      return encodeLike(live.state === 'sound' && !damage ? live.bytes : undefined, print(desired, text, next));
+    },
+  };
+}
+
+export async function inspectOverrides(desired: DesiredOverrides): Promise<Drift> {
+  const live = await readLive(desired.path, desired.format);
+  const read = { desired, bytes: live.bytes, stamp: live.stamp };
+  // The client ignores a file that it cannot read, so that overrides nothing. Doctor reports it.
+  if (live.state !== 'sound') return { ...read, changes: [], render: () => live.bytes };
+
+  return {
+    ...read,
+    value: live.value,
+    changes: compareOverrides(desired, live.value),
+    render: (chosen) =>
+      encodeLike(live.bytes, print(desired, live.text, applyChanges(live.value, chosen, { named: {} }))),
+  };
+}

@@ -1,0 +1,64 @@
+import { CLIENTS } from '../../clients/index.js';
+import type { ClientId } from '../../model/clients.js';
+import type { HookSpec } from '../../model/hook-spec.js';
+import type { Step } from '../../model/plan.js';
+import { chained } from '../../model/plan.js';
+import type { Registration } from '../../model/registration.js';
+import { entryKey } from '../../model/registration.js';
+import type { Plan } from '../../plan/compile.js';
+import { UserError } from '../../support/errors.js';
+import { toList, valueAt } from '../../support/json.js';
+import { suggestion } from '../../support/suggest.js';
+import { importHook } from '../adopt/import.js';
+import type { Drift } from '../compare/drift.js';
+
+/** Where a promoted hook goes in its chain: before the hook with this id, or with null after all of them. */
+export type Before = string | null;
+
+export interface PromotedHook {
+  spec: HookSpec;
+  /** The chain that it joins. A standalone hook joins none. */
+  chain: Step[];
+}
+
+/** Gates and cleanup hooks always run after the others. */
+export const isMovable = ({ seesFinalInput, cleanup }: Step) => !seesFinalInput && !cleanup;
+
+export function readHook(
+  plan: Plan,
+  client: ClientId,
+  entry: Registration,
+  drift: Drift,
+): PromotedHook | { reason: string } {
+  const { value = {}, desired } = drift;
+  // The file can say that a hook is turned off. One from a backup is no longer in the file.
+  const placed = CLIENTS[client].hookFile.read(value).find((other) => entryKey(other) === entryKey(entry));
+  const imported = importHook(CLIENTS[client], entry, placed && { file: desired.path, value, entry: placed });
+  if ('reason' in imported) return imported;
+  // It was written for one client. The user decides whether the others should run it too.
+  const isLimited = plan.clients.length > 1 && !imported.spec.dialect;
+  const spec = isLimited ? { ...imported.spec, clients: [client] } : imported.spec;
+  const steps = spec.standalone ? [] : (plan.chains[client]?.[toList(spec.on)[0] ?? ''] ?? []);
+  return { spec, chain: chained(steps) };
+}
+
+/** The hook as the baseline needs it to run in that place, and the hook of the user's file to write it above. */
+export function placeHook(
+  plan: Plan,
+  { spec, chain }: PromotedHook,
+  before?: Before,
+): { spec: HookSpec; above?: string } {
+  if (before === undefined) return { spec };
+  // A hook that starts together with its neighbours would have no place among them.
+  const { parallel, ...ordered } = spec;
+  const ids = chain.filter(isMovable).map(({ id }) => id);
+  const isConstrained = plan.hooks.some(({ id, spec: other }) => ids.includes(id) && (other.before || other.after));
+  if (before === null) return { spec: ordered };
+  if (!ids.includes(before))
+    throw new UserError(`A ${spec.on} hook cannot be placed before "${before}". ${suggestion(before, ids)}`);
+  const isInherited = plan.baseline.layers.slice(0, -1).some(({ value }) => valueAt(value, ['hooks', before]));
+  if (!isInherited && !isConstrained) return { spec: ordered, above: before };
+  // File order is not enough here. Naming only the next hook would let those after it overtake.
+  const later = ids.slice(ids.indexOf(before));
+  return { spec: { ...ordered, before: later.length > 1 ? later : before } };
+}

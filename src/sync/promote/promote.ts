@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { amongHooks, type Draft, editBaseline, withHook } from '../../baseline/edit.js';
+import type { Change } from '../../model/change.js';
+import type { DesiredText } from '../../model/desired.js';
+import type { HookSpec } from '../../model/hook-spec.js';
+import { uniteMatchers } from '../../model/matcher.js';
+import type { Plan } from '../../plan/compile.js';
+import { UserError } from '../../support/errors.js';
+import { type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { holdsSecret } from '../../support/secrets.js';
+import { isDuplicate } from '../compare/compare-hooks.js';
+import type { Comparison } from '../compare/comparison.js';
+import { nameHook } from '../compare/hook-names.js';
+import { type Before, type PromotedHook, placeHook, readHook } from './promote-hook.js';
+import { type Promotion, promoteSetting } from './promote-setting.js';
+
+export interface Promoted {
+  change: Change;
+  before?: Before;
+}
+
+type PromotionStrategy =
+  Promotion | { hook: PromotedHook } | { template: string; text: string; edit?(own: JsonObject): JsonObject };
+
+function promoteText(
+  { baseline, scope }: Plan,
+  { section, template }: DesiredText,
+  { live }: Change,
+): PromotionStrategy {
+  const at = [...section, 'template'];
+  const isInherited = baseline.layers.slice(0, -1).some(({ value }) => valueAt(value, section) !== undefined);
+  if (typeof live !== 'string') return { edit: (own) => withValue(own, section, isInherited ? false : undefined) };
+  if (valueAt(baseline.layers.at(-1)?.value, at) !== undefined) return { template, text: live };
+  // An inherited template is someone else's, so the user's file gets one of its own.
+  const copy = join(scope.folder, 'templates', basename(section.at(-1) ?? template));
+  if (existsSync(copy))
+    return { reason: `its template is inherited, and ${displayPath(copy)} is taken. Move that file` };
+  return { template: copy, text: live, edit: (own) => withValue(own, at, relative(scope.root, copy)) };
+}
+
+/** How a live value, of now or from a backup, would get into the baseline. */
+export function strategyFor({ plan, drifts }: Comparison, change: Change): PromotionStrategy {
+  const { target } = change;
+  const drift = drifts.find(({ desired }) => desired.path === change.file && plan.files.includes(desired));
+  if (!drift) return { reason: 'the baseline no longer governs this file' };
+  const { desired } = drift;
+  if (desired.kind === 'own') return { reason: 'hookctl generates this whole file' };
+  if (desired.kind === 'text') return promoteText(plan, desired, change);
+  switch (target.type) {
+    case 'entries':
+      return { reason: "these entries are hookctl's own. Edit the baseline's hooks instead" };
+    case 'fault':
+      return { reason: 'it makes the client discard settings' };
+    case 'file':
+    case 'text':
+      return { reason: 'the file is damaged or gone' };
+    case 'hook': {
+      if (desired.kind !== 'data' || !desired.client) return { reason: 'no client reads hooks from this file' };
+      if (isDuplicate(target.entry, desired)) return { reason: 'the baseline has this hook already' };
+      const hook = readHook(plan, desired.client, target.entry, drift);
+      return 'reason' in hook ? hook : { hook };
+    }
+    default: {
+      const { section } = desired;
+      if (!section) return { reason: 'the baseline has no settings for this file' };
+      return promoteSetting({ plan, desired, section, file: drift.value }, change, target.path);
+    }
+  }
+}
+
+export function looksSecret({ live, target }: Change): boolean {
+  return live !== undefined && holdsSecret(live, 'path' in target ? target.path : []);
+}
+
+/** The client ran a command once, however many of an event's groups held it. */
+const essence = ({ on, run, standalone, clients, dialect }: HookSpec) => [on, run, standalone, clients, dialect];
+
+/** The baseline's text, and the templates', with these values promoted. Throws if one cannot be. */
+export function draftPromotions(comparison: Comparison, items: readonly Promoted[]) {
+  const { plan } = comparison;
+  const { file, hookIds, layers } = plan.baseline;
+  const taken = new Set(hookIds);
+  const edits: ((own: JsonObject) => JsonObject)[] = [];
+  const hooks: { id: string; spec: HookSpec; above?: string }[] = [];
+  const templates = new Map<string, string>();
+  for (const { change, before } of items) {
+    const strategy = strategyFor(comparison, change);
+    const refuse = (reason: string) =>
+      new UserError(`${change.key} cannot be promoted: ${reason}.`, { file: change.file });
+    if ('reason' in strategy) throw refuse(strategy.reason);
+    if ('template' in strategy) {
+      if ((templates.get(strategy.template) ?? strategy.text) !== strategy.text)
+        throw refuse(`another file has a different edit of ${displayPath(strategy.template)}. Promote one of them`);
+      templates.set(strategy.template, strategy.text);
+    }
+    if ('edit' in strategy && strategy.edit) edits.push(strategy.edit);
+    if ('hook' in strategy && change.target.type === 'hook') {
+      const { spec, above } = placeHook(plan, strategy.hook, before);
+      const same = hooks.find((other) => !spec.dialect && sameValue(essence(other.spec), essence(spec)));
+      if (same) same.spec = { ...same.spec, match: uniteMatchers([same.spec.match, spec.match]) };
+      else hooks.push({ id: nameHook(change.target.entry, taken), spec, above });
+    }
+  }
+  const draft: Draft = editBaseline(
+    { file, text: layers.at(-1)?.text ?? '' },
+    (own) =>
+      hooks.reduce(
+        (value, { id, spec }) => withHook(value, id, spec),
+        edits.reduce((value, edit) => edit(value), own),
+      ),
+    amongHooks(new Map(hooks.map(({ id, above }) => [id, above]))),
+  );
+  return { draft, templates };
+}

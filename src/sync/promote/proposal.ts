@@ -1,0 +1,117 @@
+import { editText, newlineOf, readBytes } from '../../formats/read.js';
+import { type Change, changeId } from '../../model/change.js';
+import { loadPlan, type Plan } from '../../plan/compile.js';
+import type { Backup } from '../../store/backups.js';
+import { readFileStates } from '../../store/file-states.js';
+import { recordLocation } from '../../store/location.js';
+import { withScopeLock } from '../../store/lock.js';
+import { readSyncMark } from '../../store/marks.js';
+import { readChains, saveChains } from '../../store/plan.js';
+import { UserError } from '../../support/errors.js';
+import { type Stamps, stampOf, stampsOf } from '../../support/files.js';
+import { sameValue } from '../../support/json.js';
+import { recordState } from '../apply/record-state.js';
+import { backUpOverwritten, writeFor } from '../apply/sync.js';
+import type { Comparison } from '../compare/comparison.js';
+import { comparedStamps } from '../compare/comparison.js';
+import type { Drift } from '../compare/drift.js';
+import { inspect } from '../compare/inspect.js';
+import { type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
+import { draftPromotions, type Promoted } from './promote.js';
+
+// Applies the changes that the user chose, and no others: first as a proposal to look at, then for real.
+
+export interface Choices {
+  promote: readonly Promoted[];
+  restore: readonly Change[];
+}
+
+export interface Proposal extends Comparison {
+  /** The baseline and its templates first, then the live files. */
+  writes: FileWrite[];
+  /** Everything that it was worked out from. */
+  stamps: Stamps;
+}
+
+/** A write of one of the baseline's own files, in the encoding that it has. */
+function sourceWrite(path: string, text: (old: string) => string): FileWrite[] {
+  const before = readBytes(path);
+  const after = editText(before, path, text);
+  return sameBytes(before, after) ? [] : [{ path, before, after, changes: [], essential: true }];
+}
+
+function redraft(comparison: Comparison, promote: Choices['promote']): { plan: Plan; writes: FileWrite[] } {
+  if (promote.length === 0) return { plan: comparison.plan, writes: [] };
+  const { draft, templates } = draftPromotions(comparison, promote);
+  const writes = [
+    ...[...templates].flatMap(([path, text]) => sourceWrite(path, (old) => text.replaceAll('\n', newlineOf(old)))),
+    ...sourceWrite(draft.file, () => draft.text),
+  ];
+  try {
+    return { plan: loadPlan(comparison.plan.scope, draft, templates), writes };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`Nothing was promoted, since the baseline would not be valid: ${error.reason}`);
+  }
+}
+
+/** The event whose entries a change needs, if it registers hooks or removes one that hookctl now runs. */
+function eventNeeded({ target, pinned }: Change): string | undefined {
+  if (target.type === 'entries') return target.event;
+  return target.type === 'hook' && pinned ? target.entry.event : undefined;
+}
+
+/** The chosen changes, those that the new baseline brings, and what none of them can do without. */
+function chooseChanges(comparison: Comparison, drifts: readonly Drift[], { promote, restore }: Choices): Change[][] {
+  const known = new Set(comparison.drifts.flatMap(({ changes }) => changes.map(changeId)));
+  const movedHooks = promote.map(({ change }) => change).filter(({ target }) => target.type === 'hook');
+  const named = new Set([...restore, ...movedHooks].map(changeId));
+  const picked = new Set(
+    drifts.flatMap(({ changes }) =>
+      changes.filter((change) => named.has(changeId(change)) || (!change.kept && !known.has(changeId(change)))),
+    ),
+  );
+  const events = new Set([...picked].flatMap((change) => eventNeeded(change) ?? []));
+  return drifts.map(({ desired, changes }) => {
+    const isWritten = changes.some((change) => picked.has(change));
+    return changes.filter((change) => {
+      const { target } = change;
+      if (picked.has(change)) return true;
+      if (desired.kind === 'own') return events.size > 0;
+      return target.type === 'entries' ? events.has(target.event) : target.type === 'file' && isWritten;
+    });
+  });
+}
+
+/** Works out every byte that these choices would write. Writes nothing. */
+export async function propose(comparison: Comparison, choices: Choices): Promise<Proposal> {
+  const { plan, writes } = redraft(comparison, choices.promote);
+  const drifts = plan === comparison.plan ? comparison.drifts : await inspect(plan);
+  const chosen = chooseChanges(comparison, drifts, choices);
+  const live = drifts.flatMap((drift, index) => writeFor(drift, chosen[index] ?? []));
+  return { plan, drifts, writes: [...writes, ...live], stamps: comparedStamps(comparison) };
+}
+
+/** Writes a proposal, unless any file that it rests on has changed since it was read. */
+export function commit(proposal: Proposal, reason: string): Promise<{ backup?: Backup; overwrittenBackup?: Backup }> {
+  const { plan, drifts, writes, stamps } = proposal;
+  const { scope, baseline } = plan;
+  return withScopeLock(scope, () => {
+    const moved = Object.keys(stamps).find((path) => stampOf(path) !== stamps[path]);
+    if (moved) throw new UserError('this file has just changed, so nothing was written. Look again.', { file: moved });
+    const states = readFileStates(scope);
+    const overwrittenBackup = backUpOverwritten(scope, drifts, writes);
+    const backup = writeOrThrow(scope, reason, writes);
+    const registers = writes.some(({ changes }) => changes.some(eventNeeded));
+    if (registers) recordLocation();
+    // A baseline that was never applied here stays out of force until something calls it.
+    const chains = readChains(scope);
+    if ((chains || registers) && !sameValue(chains, plan.chains)) saveChains(scope, plan.chains);
+    const sources = writes.map(({ path }) => path).filter((path) => path in baseline.stamps);
+    Object.assign(baseline.stamps, stampsOf(sources));
+    const { repairedAt } = readSyncMark(scope) ?? {};
+    const hasProblems = drifts.some(({ problem }) => problem);
+    recordState(plan, states, { drifts, written: writes, isFull: false, hasProblems, repairedAt });
+    return { backup, overwrittenBackup };
+  });
+}

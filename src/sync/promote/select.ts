@@ -1,0 +1,120 @@
+import { basename, resolve } from 'node:path';
+import type { Change } from '../../model/change.js';
+import { requireBackup } from '../../store/backups.js';
+import { commandFor } from '../../store/scope.js';
+import { UserError } from '../../support/errors.js';
+import { sameValue } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { nearest } from '../../support/suggest.js';
+import type { Comparison } from '../compare/comparison.js';
+import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
+import { looksSecret, type Promoted, strategyFor } from './promote.js';
+
+// From the words of `hookctl promote` to the changes that they mean.
+
+export interface Selection {
+  promote: Promoted[];
+  restore: Change[];
+  /** What was meant but is left as it is, and why. */
+  skipped: { change: Change; reason: string }[];
+  /** The backups that promoted values were found in. */
+  sources: Map<Change, Reset>;
+}
+
+export interface PromoteRequest {
+  /** Empty means all. */
+  keys: readonly string[];
+  file?: string;
+  /** A backup to take the values from, instead of the live files. */
+  from?: string;
+  before?: string;
+}
+
+function isFile({ file }: Change, name: string, root: string): boolean {
+  return [resolve(name), resolve(root, name)].includes(file) || name === basename(file);
+}
+
+/** A key itself, a hook by its id, or a text file by its name. */
+function isNamed(change: Change, key: string, root: string): boolean {
+  const { type } = change.target;
+  if (type === 'text' && isFile(change, key, root)) return true;
+  return change.key === key || (type === 'hook' && change.key.endsWith(`.${key}`));
+}
+
+/** Why a change that the user did not name must not be promoted along with others. */
+export function caution(change: Change, { drifts }: Comparison): string | undefined {
+  if (looksSecret(change)) return 'it seems to hold a secret. To promote it all the same, name its key';
+  if (change.bothMoved) return 'the baseline has changed too. To overwrite that, name its key';
+  const drift = drifts.find(({ changes }) => changes.includes(change));
+  if (drift?.changes.some(({ target }) => target.type === 'file')) return 'the file is damaged or gone';
+  return undefined;
+}
+
+/** What is not the user's edit, so that the baseline should win it even under `--all`. */
+export function isNoEdit(change: Change, { drifts }: Comparison): boolean {
+  const drift = drifts.find(({ changes }) => changes.includes(change));
+  const { origin, kind, target, pinned } = change;
+  if (!drift) return false;
+  const isOurs = drift.desired.kind === 'own' || target.type === 'entries' || (target.type === 'hook' && pinned);
+  return origin === 'baseline' || isOurs || (kind === 'missing' && Boolean(drift.emptied));
+}
+
+function resetsToSearch(comparison: Comparison, from: string | undefined): Reset[] {
+  const { scope } = comparison.plan;
+  if (from === undefined) return listResets(comparison);
+  const backup = requireBackup(scope, from);
+  return [{ backup, changes: editsIn(backup) }];
+}
+
+function noSuchKey(key: string, candidates: readonly Change[], { plan }: Comparison): UserError {
+  const near = nearest(key, new Set(candidates.map((change) => change.key)));
+  const hint = near ? `Did you mean "${near}"?` : `\`${commandFor(plan.scope, 'diff')}\` lists what does.`;
+  return new UserError(`"${key}" does not differ from the baseline, and was not reset lately. ${hint}`);
+}
+
+/** Two files can give one key of the baseline different values, as a local file does with a pin. */
+function checkOneFile(key: string, changes: readonly Change[]): void {
+  const [first] = changes;
+  const competing = changes.find(
+    ({ file, key: name, live }) => file !== first?.file && name === first?.key && !sameValue(live, first.live),
+  );
+  if (first && competing)
+    throw new UserError(
+      `"${key}" differs in ${displayPath(first.file)} and in ${displayPath(competing.file)}. Choose one with --file.`,
+    );
+}
+
+export function select(comparison: Comparison, { keys, file, from, before }: PromoteRequest): Selection {
+  const { root } = comparison.plan.scope;
+  const inFile = (change: Change) => file === undefined || isFile(change, file, root);
+  const live = from === undefined ? comparison.drifts.flatMap(({ changes }) => changes).filter(inFile) : [];
+  const resets = (keys.length > 0 || from !== undefined ? resetsToSearch(comparison, from) : []).map((reset) => ({
+    ...reset,
+    changes: reset.changes.filter((change) => inFile(change) && !isInBaseline(comparison, change)),
+  }));
+  const meant = new Map<Change, 'named' | 'swept'>();
+  if (keys.length === 0) for (const change of resets[0]?.changes ?? live) meant.set(change, 'swept');
+  for (const key of keys) {
+    const matches = (change: Change) => isNamed(change, key, root) || change.key.startsWith(`${key}.`);
+    const found = [live, ...resets.map(({ changes }) => changes)].find((changes) => changes.some(matches));
+    if (!found) throw noSuchKey(key, [...live, ...resets.flatMap(({ changes }) => changes)], comparison);
+    checkOneFile(key, found.filter(matches));
+    for (const change of found.filter(matches)) {
+      // A set's key stands for all its members, so it does not single out one that the user has not edited.
+      const isSingledOut = isNamed(change, key, root) && (change.target.type !== 'member' || change.origin === 'live');
+      if (meant.get(change) !== 'named') meant.set(change, isSingledOut ? 'named' : 'swept');
+    }
+  }
+
+  const selection: Selection = { promote: [], restore: [], skipped: [], sources: new Map() };
+  for (const [change, how] of meant) {
+    const strategy = strategyFor(comparison, change);
+    const reason = 'reason' in strategy ? strategy.reason : how === 'swept' ? caution(change, comparison) : undefined;
+    if (how === 'swept' && isNoEdit(change, comparison)) selection.restore.push(change);
+    else if (reason) selection.skipped.push({ change, reason });
+    else selection.promote.push({ change, before });
+    const source = resets.find(({ changes }) => changes.includes(change));
+    if (source) selection.sources.set(change, source);
+  }
+  return selection;
+}

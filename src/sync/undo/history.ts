@@ -1,0 +1,52 @@
+import type { Change } from '../../model/change.js';
+import { type Backup, listBackups } from '../../store/backups.js';
+import { sameValue, toList, valueAt } from '../../support/json.js';
+import { localTime } from '../../support/time.js';
+import { isDuplicate } from '../compare/compare-hooks.js';
+import { wantedValues } from '../compare/compare-settings.js';
+import type { Comparison } from '../compare/comparison.js';
+
+/** The live edits that one write replaced. */
+export interface Reset {
+  backup: Backup;
+  changes: Change[];
+}
+
+const BACKUPS_SEARCHED = 100;
+
+export function editsIn({ files }: Backup): Change[] {
+  return files.flatMap(({ changes }) => changes).filter(({ origin }) => origin === 'live');
+}
+
+/** Newest first. */
+export function listResets({ plan }: Comparison, limit = BACKUPS_SEARCHED): Reset[] {
+  return listBackups(plan.scope, limit)
+    .backups.map((backup) => ({ backup, changes: editsIn(backup) }))
+    .filter(({ changes }) => changes.length > 0);
+}
+
+/** Whether the baseline has come to say what a replaced edit said. */
+export function isInBaseline({ plan }: Comparison, { file, target, kind, baseline, live }: Change): boolean {
+  const desired = plan.files.find(({ path }) => path === file);
+  if (!desired || desired.kind === 'own') return false;
+  if (desired.kind === 'text') return desired.text === live;
+  if (target.type === 'hook') return desired.kind === 'data' && isDuplicate(target.entry, desired);
+  if (target.type !== 'key' && target.type !== 'member') return false;
+  const wanted = valueAt(wantedValues(desired), target.path);
+  if (target.type === 'key') return sameValue(wanted, live);
+  const has = (member: unknown) => toList(wanted).some((item) => sameValue(item, member));
+  return kind === 'missing' ? !has(baseline) : has(live);
+}
+
+/** What made a backup, in words. */
+export function describeReason({ reason }: Backup): string {
+  const known: Record<string, string> = {
+    start: 'session start',
+    hold: 'held in a session',
+    overwritten: 'before another program emptied it',
+  };
+  return Object.hasOwn(known, reason) ? (known[reason] ?? reason) : reason;
+}
+
+/** To the minute, by the user's clock. */
+export const backupTime = ({ time }: Backup) => localTime(time).slice(0, -':00'.length);

@@ -1,0 +1,115 @@
+import { readBytes } from '../../formats/read.js';
+import type { Scope } from '../../model/plan.js';
+import { type Backup, copyPath, readCopy, requireBackup } from '../../store/backups.js';
+import { fileStatesFile, readFileStates, saveFileStates } from '../../store/file-states.js';
+import { withScopeLock } from '../../store/lock.js';
+import { readChains, saveChains } from '../../store/plan.js';
+import { isExpected } from '../../support/errors.js';
+import { statOf } from '../../support/files.js';
+import { pendingChanges } from '../apply/pending.js';
+import { appliedPart } from '../apply/record-state.js';
+import type { Comparison } from '../compare/comparison.js';
+import { compareScope } from '../compare/comparison.js';
+import { isThere, moveAside } from '../write/move.js';
+import { type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
+import { revert } from './revert.js';
+
+export interface UndoResult {
+  undone: Backup;
+  /** What was put back, and what was removed because the write had created it. */
+  files: { path: string; removed: boolean }[];
+  /** Files in which a later edit had to give way. */
+  overwritten: string[];
+  /** Whether the live files now differ from the baseline, so that the next start changes them again. */
+  isTemporary: boolean;
+  problems: string[];
+  /** Undoing this one undoes the undo. */
+  backup?: Backup;
+}
+
+/** An undo must work while the baseline is broken or gone. */
+async function tryCompare(scope: Scope): Promise<Comparison | undefined> {
+  try {
+    return await compareScope(scope);
+  } catch (error) {
+    if (isExpected(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Takes the old baseline up again. What it no longer names was promoted, not retired, so it must stay live. */
+async function reapply(scope: Scope, earlier: Comparison | undefined): Promise<void> {
+  const plan = (await tryCompare(scope))?.plan;
+  if (!plan || !readChains(scope)) return;
+  saveChains(scope, plan.chains);
+  const states = readFileStates(scope);
+  for (const desired of plan.files) {
+    const last = states.files[desired.path];
+    const pending = earlier?.drifts.find((drift) => drift.desired.path === desired.path)?.changes ?? [];
+    states.files[desired.path] = { ...last, applied: appliedPart(desired, last?.applied, pending) };
+  }
+  saveFileStates(scope, states);
+}
+
+/** Keeps a running session from restoring what was just put back. True when there is anything to restore. */
+async function suspendRestores(scope: Scope, paths: readonly string[]): Promise<boolean> {
+  const drifts = (await tryCompare(scope))?.drifts;
+  const states = readFileStates(scope);
+  for (const path of paths) {
+    const [last, drift] = [states.files[path], drifts?.find(({ desired }) => desired.path === path)];
+    if (last) last.suspended = !drift || pendingChanges(drift, 'pins').length > 0 || undefined;
+  }
+  saveFileStates(scope, states);
+  return Boolean(
+    drifts?.some((drift) => paths.includes(drift.desired.path) && pendingChanges(drift, 'all').length > 0),
+  );
+}
+
+function undoMoves(scope: Scope, undone: Backup): UndoResult {
+  const sources = new Map(
+    undone.files.flatMap(({ path, copy }) => (copy ? [[path, copyPath(scope, undone, copy)] as const] : [])),
+  );
+  // What a killed or failed move never took is still in its place.
+  const paths = undone.files.map(({ path }) => path).filter((path) => isThere(sources.get(path) ?? path));
+  const overwritten = paths.filter((path) => sources.has(path) && isThere(path));
+  const { backup, problems } = moveAside(scope, `undo ${undone.id}`, paths, sources);
+  const files = paths.map((path) => ({ path, removed: !sources.has(path) }));
+  return { undone, files, overwritten, isTemporary: undone.reason === 'clear', problems, backup };
+}
+
+async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
+  // It is rewritten below, so one that must stay as it is stops the undo before anything changes.
+  fileStatesFile(scope).open();
+  const overwritten: string[] = [];
+  const writes = undone.files.flatMap(({ path, copy, size, wrote = null, mode }): FileWrite[] => {
+    const now = readBytes(path);
+    const [before, written] = [{ copy, size }, { copy: wrote }].map((file) => readCopy(scope, undone, file));
+    const { bytes, isWhole } = revert(path, { before, written, now });
+    const changedMode = before && sameBytes(before, written) && mode !== statOf(path)?.mode;
+    if (sameBytes(bytes, now) && !changedMode) return [];
+    if (!isWhole) overwritten.push(path);
+    return [{ path, before: now, after: bytes, mode: now && !changedMode ? undefined : mode, changes: [] }];
+  });
+  const earlier = await tryCompare(scope);
+  // In reverse, so that nothing is removed while an entry still calls it.
+  const backup = writeOrThrow(scope, `undo ${undone.id}`, writes.toReversed());
+  const paths = writes.map(({ path }) => path);
+  if (paths.some((path) => path in (earlier?.plan.baseline.stamps ?? {}))) await reapply(scope, earlier);
+  const files = writes.map(({ path, after }) => ({ path, removed: !after }));
+  return {
+    undone,
+    files,
+    overwritten,
+    isTemporary: paths.length > 0 && (await suspendRestores(scope, paths)),
+    problems: [],
+    backup,
+  };
+}
+
+/** Puts back what one write replaced: the latest, without an id. */
+export function undo(scope: Scope, id?: string): Promise<UndoResult> {
+  return withScopeLock(scope, () => {
+    const undone = requireBackup(scope, id);
+    return undone.moved ? undoMoves(scope, undone) : undoWrites(scope, undone);
+  });
+}

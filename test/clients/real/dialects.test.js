@@ -1,0 +1,76 @@
+// Hooks that were written for Codex or Gemini CLI keep their own dialect after `init`.
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { BASELINE, sandbox } from '../../support/sandbox.js';
+import { DRIVERS } from '../clients.js';
+
+const group = (matcher, command, fields) => ({ matcher, hooks: [{ type: 'command', command, ...fields }] });
+const says = (reply) => `echo '${JSON.stringify(reply)}'`;
+
+const SETUPS = {
+  codex: {
+    '.codex/hooks.json': {
+      description: 'Mine',
+      hooks: {
+        PreToolUse: [group('Write', `[[ $(cat) == *'Begin Patch'* ]] && echo MARK1 >&2 && exit 2`, { timeout: 20 })],
+        PostToolUse: [group('Bash', says({ decision: 'block', reason: 'MARK2' }))],
+      },
+    },
+    '.codex/config.toml': `# Our settings\nmodel_reasoning_effort = "high" # on purpose\n\n[[hooks.SessionStart]]\nmatcher = "startup"\n\n[[hooks.SessionStart.hooks]]\ntype = "command"\ncommand = "echo MARK3"\n`,
+  },
+  gemini: {
+    '.gemini/hooks/guard.sh': `#!/bin/sh\ngrep -q '"tool_name":"write_file"' && ${says({ decision: 'deny', reason: 'MARK1' })}\n`,
+    '.gemini/settings.json': `// Our settings\n${JSON.stringify(
+      {
+        privacy: { usageStatisticsEnabled: false },
+        hooksConfig: { disabled: ['off'] },
+        hooks: {
+          BeforeTool: [
+            group('write', '$GEMINI_PROJECT_DIR/.gemini/hooks/guard.sh', { name: 'guard', timeout: 20_000 }),
+            group('', 'echo MARK9 >&2; exit 2', { name: 'off' }),
+          ],
+          AfterTool: [group('shell', says({ decision: 'deny', reason: 'MARK2' }))],
+          SessionStart: [
+            group('startup', says({ hookSpecificOutput: { additionalContext: 'MARK3' } })),
+            group('startup|resume', 'touch never'),
+          ],
+          BeforeModel: [group(undefined, 'touch model')],
+        },
+      },
+      null,
+      2,
+    )}\n`,
+  },
+};
+
+test.each(Object.keys(SETUPS))('hooks of %s work the same after init, and eject gives them back', async (client) => {
+  const { prepare, run, shell, write } = DRIVERS[client];
+  const box = prepare(sandbox(SETUPS[client], { name: 'my project' }));
+  const configs = Object.keys(SETUPS[client]).filter((name) => !name.endsWith('.sh'));
+  const commented = configs.at(-1);
+
+  async function observe() {
+    const { told } = await run(box, [write('new.txt', 'text'), shell('echo HID""DEN; exit 1')]);
+    const files = ['new.txt', 'never', 'model'].filter(box.exists);
+    files.forEach(box.remove);
+    return { files, told: [...new Set(told.match(/MARK\d|HIDDEN/g))].sort() };
+  }
+  const expected = { files: client === 'gemini' ? ['model'] : [], told: ['MARK1', 'MARK2', 'MARK3'] };
+
+  expect(await observe()).toEqual(expected);
+  box.must('init');
+  const baseline = parse(box.read(BASELINE));
+  expect(Object.keys(baseline.clients)).toEqual([client]);
+  expect(Object.values(baseline.hooks).map(({ dialect }) => dialect)).toEqual(
+    Array(client === 'gemini' ? 5 : 3).fill(client),
+  );
+  expect(configs.map(box.read).join()).not.toMatch(/MARK[1-3]/);
+  expect(box.read(commented)).toContain('Our settings');
+  expect(await observe()).toEqual(expected);
+  expect(box.runs().length).toBeGreaterThanOrEqual(3);
+
+  box.must('eject');
+  expect(configs.map(box.read).join()).not.toContain('hookctl');
+  expect(box.read(commented)).toContain('Our settings');
+  expect(await observe()).toEqual(expected);
+});

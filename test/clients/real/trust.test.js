@@ -1,0 +1,87 @@
+import { createInterface } from 'node:readline';
+import { expect, test } from 'vitest';
+import { sandbox } from '../../support/sandbox.js';
+import { appendCodexConfig, codex, DRIVERS, gemini, programOf, trustInCodex } from '../clients.js';
+
+const guard = (reason) => ({ guard: { on: 'PreToolUse', match: 'Bash', run: `echo ${reason} >&2; exit 2` } });
+const untrusted = (box) => box.findings().filter(({ id }) => id === 'hook-untrusted');
+
+/** Asks Codex itself for its hooks, with the hash that approving each one would store. */
+async function listCodexHooks(box) {
+  const server = box.spawn(programOf('codex'), [
+    'app-server',
+    '-c',
+    'features.plugins=false',
+    '-c',
+    'features.apps=false',
+    '-c',
+    'analytics.enabled=false',
+  ]);
+  const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
+  send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
+  for await (const line of createInterface({ input: server.stdout })) {
+    const { id, result } = JSON.parse(line);
+    if (id === 1)
+      [{ method: 'initialized' }, { id: 2, method: 'hooks/list', params: { cwds: [box.root] } }].forEach(send);
+    if (id === 2) {
+      server.stdin.end();
+      return result.data[0];
+    }
+  }
+  throw new Error('Codex did not list its hooks.');
+}
+
+test('Codex skips unapproved hooks, doctor says how to approve, and one approval covers later changes', async () => {
+  const box = sandbox().apply({ clients: { codex: {} }, hooks: guard('MARK1') });
+  const attempt = () => codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
+  expect(box.exists('~/.codex')).toBe(false);
+  expect(untrusted(box).map(({ fix }) => fix)).toEqual([
+    expect.stringContaining('trust dialog'),
+    expect.stringMatching(/\/hooks.*press t/),
+  ]);
+
+  trustInCodex(box);
+  await attempt();
+  expect([box.exists('made'), untrusted(box).length]).toEqual([true, 1]);
+  box.remove('made');
+
+  const { hooks, warnings, errors } = await listCodexHooks(box);
+  expect({ count: hooks.length, warnings, errors }).toEqual({ count: 12, warnings: [], errors: [] });
+  appendCodexConfig(
+    box,
+    hooks
+      .map(({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`)
+      .join('\n'),
+  );
+  expect(untrusted(box)).toEqual([]);
+
+  box.apply({ clients: { codex: {} }, hooks: { ...guard('MARK2'), later: { on: 'Stop', run: 'touch stopped' } } });
+  expect((await attempt()).told).toContain('MARK2');
+  expect([box.exists('made'), box.exists('stopped'), untrusted(box).length]).toEqual([false, true, 0]);
+
+  box.edit('.codex/hooks.json', ({ hooks: events }) => Object.assign(events.Stop[0].hooks[0], { timeout: 5 }));
+  expect(untrusted(box)).toMatchObject([{ message: expect.stringMatching(/Stop.*changed since/) }]);
+});
+
+test('Gemini CLI runs no hook in an untrusted folder, and doctor agrees with it', async () => {
+  const box = sandbox().apply({ clients: { gemini: {} }, hooks: guard('MARK1') });
+  const attempt = () =>
+    gemini(box, [DRIVERS.gemini.shell('touch made')], { env: { GEMINI_CLI_TRUST_WORKSPACE: undefined } });
+
+  await attempt();
+  expect(box.runs()).toEqual([]);
+  expect(untrusted(box)).toMatchObject([{ fix: expect.stringContaining('/permissions') }]);
+
+  box.write({ '~/.gemini/trustedFolders.json': { [box.top]: 'TRUST_FOLDER' } });
+  expect((await attempt()).told).toContain('MARK1');
+  expect(untrusted(box)).toEqual([]);
+});
+
+test.each([
+  ['codex', '.codex/config.toml', '[features]\nhooks = false\n'],
+  ['gemini', '~/.gemini/settings.json', { hooksConfig: { enabled: false } }],
+  ['gemini', '~/.gemini/settings.json', { hooksConfig: { disabled: ['hookctl-project'] } }],
+])('a switch that turns the hooks of %s off in %s is found', (client, file, content) => {
+  const box = sandbox({ [file]: content }).apply({ clients: { [client]: {} } });
+  expect(box.findings()).toContainEqual(expect.objectContaining({ id: 'hooks-disabled', severity: 'error' }));
+});
