@@ -16,7 +16,8 @@ const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
   '^src/evidence/(collect|failure-digest)\\.ts$',
-  '^src/clients/(runtimes|shared/translate|canonical/(events|reply)|\\w+/(runtime|output|tools|transcript))\\.ts$',
+  '^src/clients/(runtimes|shared/(fields|translate)|canonical/(events|reply|reply-fields))\\.ts$',
+  '^src/clients/\\w+/(runtime|matcher|output|tools|transcript)\\.ts$',
 ];
 
 module.exports = {

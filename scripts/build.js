@@ -77,10 +77,11 @@ function licences(metafiles) {
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...commonJs, entryPoints: { doctor: 'src/cli/commands/doctor/action.ts' } }),
+  // It must get as far as saying that a Node is too old.
+  build({ ...commonJs, target: 'node14.18', entryPoints: { dispatch: 'src/dispatch/loader.ts' } }),
   build({
     ...commonJs,
     entryPoints: {
-      dispatch: 'src/dispatch/loader.ts',
       dispatcher: 'src/dispatch/main.ts',
       builtins: 'src/builtins/runtime.ts',
       session: 'src/session/index.ts',
@@ -99,6 +100,8 @@ const results = await Promise.all([
 ]);
 
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licences(results.map(({ metafile }) => metafile)));
+
+writeFileSync(join(dist, 'marks'), 'This file tells a version 2 run script that it can use this copy of hookctl.\n');
 
 const wasm = 'node-sqlite3-wasm.wasm';
 copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, wasm));

@@ -2,7 +2,8 @@ import { dirname } from 'node:path';
 import deepmerge from 'deepmerge';
 import { CLIENTS } from '../clients/index.js';
 import { readText } from '../formats/read.js';
-import type { Scope } from '../model/plan.js';
+import type { BaselineVersion, Scope } from '../model/plan.js';
+import { LATEST_VERSION } from '../model/plan.js';
 import type { Fail } from '../support/errors.js';
 import { type Place, UserError } from '../support/errors.js';
 import { realPath, type Stamps, stampOf, stampsOf } from '../support/files.js';
@@ -25,6 +26,8 @@ export interface Baseline {
   scope: Scope;
   /** The user's own file: the last layer. */
   file: string;
+  /** That of the user's own file. A layer's does not count, so that updating a package changes no generated file. */
+  version: BaselineVersion;
   layers: Layer[];
   value: BaselineValue;
   /** In file order, inherited hooks first. */
@@ -60,7 +63,7 @@ function failIn(source: BaselineSource): Fail {
 function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: Layer[]; stamps: Stamps }): void {
   const fail = failIn(layer);
   const { version } = layer.value;
-  if (typeof version === 'number' && version > 1)
+  if (typeof version === 'number' && version > LATEST_VERSION)
     fail(['version'], `this baseline is version ${version}. Upgrade hookctl.`);
   const names = toList(validate(baselineSchema, layer.value, fail).extends ?? undefined);
   for (const [index, name] of names.entries()) {
@@ -117,7 +120,7 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
   const own = draft ? parseSource(draft.text, draft.file) : loadSource(requireBaseline(scope));
   // An editor that is saving has an empty file for a moment. Applying that would unregister every hook.
   if (Object.keys(own.value).length === 0)
-    throw new UserError('the baseline is empty. It needs at least "version: 1".', { file: own.file, line: 1 });
+    throw new UserError('the baseline is empty. It needs at least "version: 2".', { file: own.file, line: 1 });
   collect({ ...own, base: scope.root }, [realPath(own.file)], scope, found);
 
   const { layers, stamps } = found;
@@ -135,6 +138,7 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
   return {
     scope,
     file: own.file,
+    version: own.value.version === 2 ? 2 : 1,
     layers,
     value,
     hookIds: [...new Set(ids)].filter((id) => id !== '<<'),

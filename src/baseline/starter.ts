@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { Document, isMap, isScalar, parseDocument, visit, YAMLMap } from 'yaml';
 import type { ClientId } from '../model/clients.js';
 import type { HookSpec } from '../model/hook-spec.js';
+import { LATEST_VERSION } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
 import { type JsonObject, leaves, valueAt } from '../support/json.js';
@@ -76,7 +77,7 @@ export interface Starter {
 
 /** The text of a new baseline: what was imported, within a template if there is one. */
 export function starterText({ clients, hooks }: Starter, template?: Template): string {
-  const document = template?.document ?? new Document({ version: 1 });
+  const document = template?.document ?? new Document({ version: LATEST_VERSION });
   document.commentBefore = [HEADER, document.commentBefore].filter(Boolean).join('\n\n');
   const clientMap = section(document, 'clients', CLIENTS_COMMENT);
   const preset = document.toJS().clients as JsonObject;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { RecordFormat } from '../store/record.js';
 import { RecordFile } from '../store/record.js';
+import { isHeld, setHeld } from '../store/sessions.js';
 import { safeName } from '../support/paths.js';
 
 const VERSION = 1;
@@ -52,5 +53,35 @@ export class StateFile<T extends object> {
 
   private isTaken(): boolean {
     return 'error' in this.usual.read();
+  }
+}
+
+/** State that a guarantee rests on. If its file is lost, by pruning or by accident, it reads as damaged and not as none. */
+export class GuardedStateFile<T extends object> extends StateFile<T> {
+  constructor(
+    private readonly sessionDir: string,
+    private readonly name: string,
+    isSound: RecordFormat['isSound'],
+  ) {
+    super(sessionDir, name, isSound);
+  }
+
+  override read(): T | undefined | 'damaged' {
+    return super.read() ?? (isHeld(this.sessionDir, this.name) ? this.readAgain() : undefined);
+  }
+
+  /** A reader holds no lock, so the first write may have come between its two looks. */
+  private readAgain(): T | undefined | 'damaged' {
+    return super.read() ?? (isHeld(this.sessionDir, this.name) ? 'damaged' : undefined);
+  }
+
+  override write(state: T): void {
+    super.write(state);
+    setHeld(this.sessionDir, this.name, true);
+  }
+
+  override remove(): void {
+    setHeld(this.sessionDir, this.name, false);
+    super.remove();
   }
 }

@@ -6,4 +6,5 @@ export const OUTCOME_COLOURS = {
   failed: 'red',
   timeout: 'red',
   muted: 'dim',
+  skipped: 'dim',
 } as const satisfies Record<Outcome, string>;

@@ -1,42 +1,50 @@
 // How each kind of entry is answered.
 
-import { join } from 'node:path';
-import type { EventName } from '../model/events.js';
-import { chained } from '../model/plan.js';
-import type { Verdict } from '../model/verdict.js';
-import { mergeVerdicts } from '../model/verdict.js';
+import { rulesOf } from '../model/events.js';
+import type { Step } from '../model/plan.js';
+import { chained, relaysFor } from '../model/plan.js';
+import { EXIT_BLOCK } from '../model/run-marks.js';
+import { joined, mergeVerdicts } from '../model/verdict.js';
 import { takeHandoff } from '../store/handoffs.js';
-import { readChains } from '../store/plan.js';
-import { mutedHooks, readSession, takeNotices } from '../store/sessions.js';
+import type { AppliedPlan } from '../store/plan.js';
+import { readChains, readPlan } from '../store/plan.js';
+import { isFirstTime, mutedHooks, readSession, takeNotices } from '../store/sessions.js';
 import { toList } from '../support/json.js';
+import { someOf } from '../support/text.js';
 import { runChain } from './chain.js';
 import type { StartCaller } from './claim.js';
 import { claimStart } from './claim.js';
+import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
+import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
-import { isSessionStart, prepareEvent } from './prepare.js';
+import { isHeard, isSessionStart, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';
 import type { Recorder } from './recorder.js';
-import { composeReply } from './reply.js';
+import { Relay } from './relay.js';
+import { composeReply, relayContext } from './reply.js';
 import type { Abort, Answer } from './request.js';
 
-/** A standalone entry turns this into exit 2. Any other failure, a damaged `run` script included, becomes 1. */
-const EXIT_BLOCK = 75;
 const TERMINATED: Answer = { code: 143 };
-/** The client shows no message from these, so a notice waits for the next event. */
-const UNHEARD: EventName[] = ['SessionEnd', 'ConfigChange', 'PreCompact', 'PostCompact'];
-const FALLBACK_MS = 10_000;
 
 /** With no plan, the `run` script knows what it would do if hookctl were missing. */
-async function answerByFallback(call: HookCall, messages: string[]): Promise<Answer> {
+function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] = []): Answer {
   if (isSessionStart(call)) return { stdout: composeReply(call, [{ messages }]) };
-  const { stdout } = await call.processes.run({
-    argv: ['/bin/sh', join(call.scope.folder, 'run'), call.client, call.entryEvent],
-    input: call.raw,
-    env: { ...call.env, HOOKCTL_UNAVAILABLE: '1' },
-    timeoutMs: FALLBACK_MS,
-  });
-  return { stdout };
+  return answerAsMissing([call.scope.folder, call.client, call.entryEvent, ...flags], call.env, call.raw);
+}
+
+/** How many other entries wait to carry a part of this call's context. */
+function relayCount({ runtime, event, client }: HookCall, plan: AppliedPlan | undefined): number {
+  if (!plan || !runtime.hasRepairPlugin) return 0;
+  const relays = relaysFor(event, plan.chains[client] ?? {});
+  // Version 1 has only the second of the two entries that hear of a start.
+  return plan.version === 1 ? Math.min(relays, Number(event === 'SessionStart')) : relays;
+}
+
+/** Answers an entry that only carries context for the one that runs the chain. */
+export async function answerRelay(call: HookCall): Promise<Answer> {
+  const context = relayCount(call, readPlan(call.scope)) > 0 ? await new Relay(call).receive() : undefined;
+  return context ? { stdout: composeReply(call, [{ contexts: [context] }]) } : {};
 }
 
 /** Whether this call repeats one that has been answered already. */
@@ -52,6 +60,37 @@ function handoffFor({ scope, sessionDir, client, runtime }: HookCall): string | 
   return takeHandoff(scope, sessionDir, runtime.pidVariable ? undefined : client);
 }
 
+/** Another program's payloads are not known well enough for a gate to judge them. */
+function skippedBuiltins(call: HookCall, steps: readonly Step[]): string[] {
+  const ids =
+    call.sender === 'foreign' ? steps.filter((step) => step.action.kind === 'builtin' && step.failClosed) : [];
+  if (ids.length === 0 || !isFirstTime(call.sessionDir, 'skipped')) return [];
+  const names = someOf(
+    ids.map(({ id }) => `"${id}"`),
+    5,
+  );
+  return [`hookctl: this call does not look like Claude Code's, so gates and workflows are skipped: ${names}.`];
+}
+
+async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan: AppliedPlan, messages: string[]) {
+  recorder.event();
+  const chains = plan.chains[call.client] ?? {};
+  const steps = chained(chains[call.event]);
+  const results = await runRecorded(call, { chains, steps }, recorder, signal);
+  if (!results) return undefined;
+
+  const notices = (isHeard(call) && recorder.attempt(() => takeNotices(call.sessionDir))) || [];
+  if (call.sender === 'unreadable') notices.push(`hookctl: the ${call.entryEvent} payload is not a JSON object.`);
+  notices.push(...(recorder.attempt(() => skippedBuiltins(call, steps)) ?? []));
+  const verdict = mergeVerdicts([
+    { messages: [...messages, ...notices] },
+    ...(recorder.attempt(() => takeLateReplies(call)) ?? []),
+    ...results.map((result) => result.verdict),
+    { contexts: isSessionStart(call) ? toList(recorder.attempt(() => handoffFor(call))) : [] },
+  ]);
+  return recorder.attempt(() => emulateMissingFeatures(verdict, call)) ?? verdict;
+}
+
 /** Answers the entry that stands for an event's whole chain. */
 export async function answerEvent(
   call: HookCall,
@@ -59,44 +98,47 @@ export async function answerEvent(
   signal: Abort,
   caller: StartCaller,
 ): Promise<Answer> {
-  if (isRepeat(call, caller)) return {};
-  const { chains: all, messages } = await prepareEvent(call, recorder);
-  if (!all) return answerByFallback(call, messages);
-
-  recorder.event();
-  const chains = all[call.client] ?? {};
-  const results = await runRecorded(call, { chains, steps: chained(chains[call.event]) }, recorder, signal);
-  if (!results) return TERMINATED;
-
-  const notices = UNHEARD.includes(call.event) ? [] : (recorder.attempt(() => takeNotices(call.sessionDir)) ?? []);
-  if (call.sender === 'unreadable') notices.push(`hookctl: the ${call.entryEvent} payload is not a JSON object.`);
-  const verdicts: Verdict[] = [{ messages: [...messages, ...notices] }, ...results.map(({ verdict }) => verdict)];
-  if (isSessionStart(call)) verdicts.push({ contexts: toList(recorder.attempt(() => handoffFor(call))) });
-  const verdict = mergeVerdicts(verdicts);
-  const final = recorder.attempt(() => emulateMissingFeatures(verdict, call)) ?? verdict;
-  return { stdout: composeReply(call, [final, { messages: recorder.finish() }]) };
+  if (isRepeat(call, caller)) return isSessionStart(call) ? answerRelay(call) : {};
+  const applied = readPlan(call.scope);
+  const relays = relayCount(call, applied);
+  const relay = relays > 0 ? new Relay(call) : undefined;
+  recorder.attempt(() => relay?.open());
+  try {
+    const { plan, messages } = await prepareEvent(call, applied, recorder);
+    if (!plan) return answerWithoutPlan(call, messages);
+    const verdict = await runEvent(call, recorder, signal, plan, messages);
+    if (!verdict) return TERMINATED;
+    const left = relay ? await relayContext(verdict, call, relay, relays).catch(() => verdict) : verdict;
+    return { stdout: composeReply(call, [left, { messages: recorder.finish() }]) };
+  } finally {
+    recorder.attempt(() => relay?.close());
+  }
 }
 
 /** Answers the entry of one standalone hook. Its output and exit code are the client's to read. */
 export async function answerStandalone(call: HookCall, recorder: Recorder, signal: Abort, id: string): Promise<Answer> {
-  const all = readChains(call.scope) ?? (await import('../session/index.js')).recoverPlan(call.scope).chains;
-  if (!all) return isSessionStart(call) ? {} : answerByFallback(call, []);
-  const chains = all[call.client] ?? {};
+  const plan = readPlan(call.scope) ?? (await import('../session/index.js')).recoverPlan(call.scope).plan;
+  if (!plan) return isSessionStart(call) ? {} : answerWithoutPlan(call, [], ['--hook', id]);
+  const chains = plan.chains[call.client] ?? {};
   const step = chains[call.event]?.find((candidate) => candidate.id === id && candidate.standalone);
   // An entry that a start has just removed stays loaded until the client reads its settings again.
   if (!step) return {};
 
   const passesThrough = step.usesDialect || call.runtime.speaksCanonical;
-  const steps = [passesThrough ? { ...step, match: undefined } : step];
+  // The client has applied the entry's matcher, but for the one that version 1 leaves out.
+  const steps = [passesThrough && call.event !== 'DirectoryAdded' ? { ...step, match: undefined } : step];
   const results = await runRecorded(call, { chains, steps }, recorder, signal);
   if (!results) return TERMINATED;
   const messages = recorder.finish();
   const [first] = results;
   const denies = first?.error && first.verdict.decision === 'deny' && step.failClosed;
+  if (denies && rulesOf(call.event).unmerged) return { stderr: `${joined(first.verdict.reasons)}\n`, code: EXIT_BLOCK };
   if (!passesThrough || denies || !first?.process) {
     return { stdout: composeReply(call, [...results.map(({ verdict }) => verdict), { messages }]) };
   }
   const { ending, stdout, stderr } = first.process;
+  if (ending.kind === 'backgrounded') return {};
+  if (ending.kind === 'killed') return { stdout, stderr: `${first.verdict.messages?.join('\n')}\n`, code: 1 };
   if (ending.kind !== 'exited') return { stderr: `${first.verdict.messages?.join('\n')}\n`, code: 1 };
   const code = ending.code === EXIT_BLOCK ? 1 : ending.code;
   return { stdout, stderr, code: code === 2 ? EXIT_BLOCK : code };

@@ -9,7 +9,10 @@ import { failedStep, runStep, type StepContext, type StepResult } from './step.j
 export interface ChainOptions {
   /** Defaults to the event's whole chain. */
   steps?: readonly Step[];
+  /** The hooks to pass over, by id. */
   muted?: readonly string[];
+  /** The hooks that something else runs for this call, by id. */
+  elsewhere?: readonly string[];
   /** Hears of each run as it ends. If it throws, the chain goes no further. */
   onResult?(result: StepResult): void;
 }
@@ -28,7 +31,11 @@ function rewritten(input: HookInput, { updatedInput, updatedOutput }: Verdict): 
   return { ...input, tool_response: asBlocks ? [{ type: 'text', text: updatedOutput }] : updatedOutput };
 }
 
-async function offer(step: Step, context: StepContext, muted: readonly string[]): Promise<StepResult | undefined> {
+async function offer(
+  step: Step,
+  context: StepContext,
+  { muted = [], elsewhere = [] }: ChainOptions,
+): Promise<StepResult | undefined> {
   const { call, chains } = context;
   if (call.sender === 'foreign' && step.action.kind === 'builtin') return undefined;
   try {
@@ -42,18 +49,20 @@ async function offer(step: Step, context: StepContext, muted: readonly string[])
     return failedStep(step, call, describeFailure(error));
   }
   if (muted.includes(step.id) && !step.failClosed) return { step, outcome: 'muted', ms: 0, verdict: {} };
+  if (elsewhere.includes(step.id)) return { step, outcome: 'skipped', ms: 0, verdict: {} };
   return runStep(step, context);
 }
 
 /** Runs every matching hook, whatever the earlier ones said. The results are in chain order. */
 export async function runChain(call: HookCall, chains: EventChains, options: ChainOptions = {}): Promise<StepResult[]> {
-  const { steps = chained(chains[call.event]), muted = [], onResult } = options;
+  const { steps = chained(chains[call.event]), onResult } = options;
   const inputs = [...call.inputs];
   const runs: { result: StepResult; inputIndex: number; seen: HookInput }[] = [];
   const results = () => runs.map(({ result }) => result);
 
   async function run(step: Step, inputIndex: number, seen: HookInput, blocked: boolean) {
-    const result = await offer(step, { call, chains, input: seen, blocked }, muted);
+    const contexts = results().flatMap(({ verdict }) => verdict.contexts ?? []);
+    const result = await offer(step, { call, chains, input: seen, blocked, contexts }, options);
     if (result) onResult?.(result);
     return result ? [{ result, inputIndex, seen }] : [];
   }

@@ -1,6 +1,10 @@
+// Several entries can hear of one event, with the same input from the same process. A claim says which does the work.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Scope } from '../model/plan.js';
 import { createLink, linkAgeMs } from '../store/lock.js';
+import { userScope } from '../store/scope.js';
 import { variable } from '../support/environment.js';
 import { linkTarget } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
@@ -8,23 +12,30 @@ import type { HookCall } from './hook-call.js';
 
 export type StartCaller = 'entry' | 'plugin';
 
-/** The two calls of one start come within milliseconds. This allows for a machine under load. */
+/** The calls for one event come within milliseconds. This allows for a machine under load. */
 const PAIRED_WITHIN_MS = 30_000;
 
-/**
- * The settings entry and the repair plugin both hear of a session start, with the same input from the same
- * process. The first to arrive leaves a claim and does the work; the second clears the claim away.
- */
-export function claimStart({ scope, runtime, raw }: HookCall, caller: StartCaller): boolean {
-  const pid = variable(runtime.pidVariable);
-  const path = join(scope.state, 'claims', shortHash(`${pid} ${raw}`));
+/** A path that is the same for every entry that hears of this event. */
+export function claimPath(scope: Scope, { runtime, raw }: HookCall, what = ''): string {
+  return join(scope.state, 'claims', shortHash(`${variable(runtime.pidVariable)} ${raw}${what}`));
+}
+
+/** The first of two callers leaves a claim and does the work. The second clears the claim away. */
+function claim(path: string, caller: string): boolean {
   try {
     if (createLink(path, caller)) return true;
     const isPaired = linkTarget(path) !== caller && linkAgeMs(path) < PAIRED_WITHIN_MS;
     rmSync(path, { force: true });
     return !isPaired && createLink(path, caller);
   } catch {
-    // With no place for a claim, running the chain twice is better than not repairing at all.
+    // With no place for a claim, doing the work twice is better than not at all.
     return true;
   }
 }
+
+/** The settings entry and the repair plugin both hear of a session start. */
+export const claimStart = (call: HookCall, caller: StartCaller) => claim(claimPath(call.scope, call), caller);
+
+/** The user's baseline and the project's may both have a command. */
+export const claimCommand = (call: HookCall, command: string) =>
+  claim(claimPath(userScope(), call, command), call.scope.kind);

@@ -2,8 +2,10 @@ import { CLIENT_IDS } from '../model/clients.js';
 import { scopeOfFolder } from '../store/scope.js';
 import { withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
-import { answerCleanup, answerEvent, answerStandalone } from './answers.js';
+import { version } from '../support/package.js';
+import { answerCleanup, answerEvent, answerRelay, answerStandalone } from './answers.js';
 import { withDebugReport } from './debug.js';
+import { answerAfterFailure } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { readHookCall } from './hook-call.js';
 import { Recorder } from './recorder.js';
@@ -14,12 +16,14 @@ const USAGE = `hookctl: usage: run ${CLIENT_IDS.join('|')} EVENT, with the paylo
 function route(call: HookCall, recorder: Recorder, request: DispatchRequest): Promise<Answer> {
   const [flag, ...ids] = request.argv.slice(3);
   if (flag === '--hook') return answerStandalone(call, recorder, request.signal, ids[0] ?? '');
+  if (flag === '--relay') return answerRelay(call);
   if (flag === '--cleanup') return answerCleanup(call, recorder, ids);
   return answerEvent(call, recorder, request.signal, flag === '--anchor' ? 'plugin' : 'entry');
 }
 
 async function answer(request: DispatchRequest): Promise<Answer> {
   const [folder, name, entryEvent] = request.argv;
+  if (name === '--self-test') return { stdout: `hookctl ${version}\n` };
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
   const call = await readHookCall(scopeOfFolder(folder), client, entryEvent, request.stdin);
@@ -35,6 +39,8 @@ async function answer(request: DispatchRequest): Promise<Answer> {
 /** Answers one call of a client. It keeps no state between calls, several can run at once, and it never rejects. */
 export function dispatch(request: DispatchRequest): Promise<Answer> {
   return withEnvironment({ env: request.env, cwd: request.cwd }, () =>
-    answer(request).catch((error) => ({ stderr: `hookctl: ${describeFailure(error)}\n`, code: 1 })),
+    answer(request).catch((error) =>
+      answerAfterFailure(request.argv, request.env, describeFailure(error), request.stdin),
+    ),
   );
 }

@@ -6,6 +6,7 @@ import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
 import { matches } from '../model/matcher.js';
 import type { Scope, Step } from '../model/plan.js';
+import { MARKS_VARIABLE } from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
@@ -42,9 +43,22 @@ export interface HookCall {
 }
 
 function hookEnvironment(project: string): NodeJS.ProcessEnv {
-  // The first two belong to the repair plugin. The `run` script hid the certificates, which slow Node's start.
-  const { CLAUDE_PLUGIN_ROOT, CLAUDE_PLUGIN_DATA, HOOKCTL_BLOCKED, HOOKCTL_CA_CERTS, ...env } = environment().env;
-  return { ...env, ...(HOOKCTL_CA_CERTS && { NODE_EXTRA_CA_CERTS: HOOKCTL_CA_CERTS }), CLAUDE_PROJECT_DIR: project };
+  // The first two belong to the repair plugin.
+  const {
+    CLAUDE_PLUGIN_ROOT,
+    CLAUDE_PLUGIN_DATA,
+    HOOKCTL_BLOCKED,
+    [MARKS_VARIABLE]: marks,
+    ...given
+  } = environment().env;
+  // The `run` script hid these from hookctl's own Node.
+  const { HOOKCTL_CA_CERTS: certificates, HOOKCTL_NODE_OPTIONS: options, ...env } = given;
+  return {
+    ...env,
+    ...(certificates && { NODE_EXTRA_CA_CERTS: certificates }),
+    ...(options && { NODE_OPTIONS: options }),
+    CLAUDE_PROJECT_DIR: project,
+  };
 }
 
 /** `entryEvent` is the client's own name for the event. */

@@ -1,6 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
 import { closeSync, existsSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { nextInQueue } from '../store/message-queue.js';
+import { variable } from '../support/environment.js';
 import { describeError } from '../support/errors.js';
+import { writePrivate } from '../support/files.js';
 import { childProcesses, signalGroup } from '../support/system.js';
 import { memoryFile } from './stdio.js';
 
@@ -8,7 +12,9 @@ export type Ending =
   | { kind: 'exited'; code: number }
   | { kind: 'timedOut' }
   | { kind: 'unstarted'; why: string }
-  /** It was killed, or printed too much. */
+  | { kind: 'killed'; signal: string }
+  /** It said that it goes on in the background. */
+  | { kind: 'backgrounded' }
   | { kind: 'broken'; why: string };
 
 export interface ProcessResult {
@@ -24,13 +30,15 @@ export interface ProcessOptions {
   cwd?: string;
   /** Zero means no limit. */
   timeoutMs: number;
+  /** After the exit, how long a pause ends the wait for a background child's output. By default, none does. */
+  quietMs?: number;
+  /** A hook whose first line passes the test is left running, and the rest of its output goes to the queue. */
+  background?: { test(firstLine: string): boolean; queue: string };
 }
 
 const STDOUT_LIMIT = 8 * 1024 * 1024;
 const STDERR_KEPT = 256 * 1024;
 const KILL_GRACE_MS = 500;
-/** How long output may trail the exit, as it does through `> >(tee log)`. */
-const DRAIN_MS = 100;
 
 function start({ argv: [program = '', ...args], input, env, cwd }: ProcessOptions): ChildProcess | Error {
   const stdin = memoryFile(input);
@@ -54,28 +62,62 @@ const unstartable = (error: unknown): Ending => ({
   why: `it could not start (${describeError(error).replace(/\.$/, '')})`,
 });
 
+/**
+ * A background child dies when it prints to a pipe that nobody reads. So a pipe that is still open goes to a `cat`,
+ * which outlives the dispatcher. With `file`, the output is added to `file`.part, which becomes `file` at its end.
+ */
+function keepReading(stream: Readable | null, file?: string): void {
+  if (!stream?.readable) return;
+  const script = file ? 'cat >>"$0.part" && mv "$0.part" "$0"' : 'exec cat >/dev/null';
+  const options = { cwd: '/', env: { PATH: `${variable('PATH')}:/usr/bin:/bin` }, detached: true };
+  childProcesses()
+    .spawn('/bin/sh', ['-c', script, file ?? 'sh'], { ...options, stdio: [stream, 'ignore', 'ignore'] })
+    .on('error', () => {})
+    .unref();
+}
+
+function queueLateOutput(child: ChildProcess, queue: string, soFar: Buffer): void {
+  const file = nextInQueue(queue);
+  try {
+    writePrivate(child.stdout?.readable ? `${file}.part` : file, soFar);
+    keepReading(child.stdout, file);
+  } catch {
+    // The state folder cannot be written, which the dispatcher reports by itself.
+    keepReading(child.stdout);
+  }
+}
+
 /** Runs a hook in a process group of its own. Never rejects. */
 function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promise<ProcessResult> {
+  const { timeoutMs, quietMs, background } = options;
   const child = start(options);
   if (child instanceof Error) {
     return Promise.resolve({ ending: unstartable(child), stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) });
   }
   running.add(child);
-
   return new Promise((resolve) => {
     const timers: NodeJS.Timeout[] = [];
+    let quiet: NodeJS.Timeout | undefined;
     let stdout: Buffer[] = [];
     let printed = 0;
     let stderr = Buffer.alloc(0);
+    let exited: Ending | undefined;
     let imposed: Ending | undefined;
 
     const finish = (ending: Ending) => {
       if (!running.delete(child)) return;
-      timers.forEach(clearTimeout);
+      for (const timer of [...timers, quiet]) clearTimeout(timer);
+      const output = Buffer.concat(stdout);
       if (imposed) signalGroup(child.pid, 'SIGKILL');
+      else if (ending.kind !== 'unstarted') {
+        if (background && ending.kind === 'backgrounded')
+          queueLateOutput(child, background.queue, output.subarray(output.indexOf('\n') + 1));
+        else keepReading(child.stdout);
+        keepReading(child.stderr);
+      }
       for (const stream of child.stdio ?? []) stream?.destroy();
       child.unref();
-      resolve({ ending: imposed ?? ending, stdout: Buffer.concat(stdout), stderr });
+      resolve({ ending: imposed ?? ending, stdout: output, stderr });
     };
     const stop = (ending: Ending) => {
       if (imposed) return;
@@ -85,29 +127,33 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
     };
 
     child.stdout?.on('data', (chunk: Buffer) => {
+      const [firstLine = ''] = printed === 0 && background ? chunk.toString('utf8', 0, 1000).split('\n', 1) : [];
       printed += chunk.length;
-      if (printed <= STDOUT_LIMIT) return void stdout.push(chunk);
-      stdout = [];
-      child.stdout?.destroy();
-      stop({ kind: 'broken', why: `it printed over ${STDOUT_LIMIT / 1024 / 1024} MB, the limit` });
+      quiet?.refresh();
+      if (printed > STDOUT_LIMIT) {
+        stdout = [];
+        child.stdout?.destroy();
+        return stop({ kind: 'broken', why: `it printed over ${STDOUT_LIMIT / 1024 / 1024} MB, the limit` });
+      }
+      stdout.push(chunk);
+      if (firstLine && background?.test(firstLine)) finish({ kind: 'backgrounded' });
     });
     child.stderr?.on('data', (chunk: Buffer) => {
       stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_KEPT);
+      quiet?.refresh();
     });
     // A hook is free to ignore its input.
     child.stdin?.on('error', () => {}).end(options.input);
     child.on('error', (error) => finish(unstartable(error)));
     child.on('exit', (code, signal) => {
-      const ending: Ending =
-        code === null ? { kind: 'broken', why: `it was killed by ${signal}` } : { kind: 'exited', code };
-      if (!imposed) timers.splice(0).forEach(clearTimeout);
+      const ending: Ending = code === null ? { kind: 'killed', signal: String(signal) } : { kind: 'exited', code };
+      exited = ending;
       child.on('close', () => finish(ending));
-      // A background child may hold the pipes open for hours. One more turn of the loop reads what is in them.
-      if (child.stdout?.readable || child.stderr?.readable) {
-        timers.push(setTimeout(() => setImmediate(finish, ending), DRAIN_MS));
-      }
+      // One more turn of the loop reads what is in the pipes.
+      const isOpen = running.has(child) && (child.stdout?.readable || child.stderr?.readable);
+      if (isOpen && quietMs !== undefined) quiet = setTimeout(() => setImmediate(finish, ending), quietMs);
     });
-    if (options.timeoutMs > 0) timers.push(setTimeout(() => stop({ kind: 'timedOut' }), options.timeoutMs));
+    if (timeoutMs > 0) timers.push(setTimeout(() => (exited ? finish(exited) : stop({ kind: 'timedOut' })), timeoutMs));
   });
 }
 

@@ -1,8 +1,12 @@
+// Decides from small records whether there is anything to repair or check. Only then is the baseline's machinery loaded.
+
+import { existsSync } from 'node:fs';
 import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
+import type { EventName } from '../model/events.js';
 import type { Chains } from '../model/plan.js';
 import { textField } from '../model/verdict.js';
 import { isCurrent, readCheckMark, readSyncMark } from '../store/marks.js';
-import { readChains } from '../store/plan.js';
+import type { AppliedPlan } from '../store/plan.js';
 import { readSession, saveSession } from '../store/sessions.js';
 import { readSummary, saveSummary } from '../store/summary.js';
 import { sleep } from '../support/deadline.js';
@@ -10,17 +14,21 @@ import { variable } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { unchanged } from '../support/files.js';
 import type { HookCall } from './hook-call.js';
+import { lostStateNotices } from './lost-state.js';
 import type { Recorder } from './recorder.js';
-
-// Decides from small records whether there is anything to repair or check. Only then is the baseline's machinery loaded.
 
 export interface PreparedPlan {
   /** Undefined when there has never been a good plan. */
-  chains: Chains | undefined;
+  plan: AppliedPlan | undefined;
   messages: string[];
 }
 
+/** The client shows no message from these, so a notice waits for the next event. */
+const UNHEARD: EventName[] = ['SessionEnd', 'ConfigChange', 'PreCompact', 'PostCompact'];
+
 const loadSessionWork = () => import('../session/index.js');
+
+export const isHeard = ({ event }: HookCall) => !UNHEARD.includes(event);
 
 export function isSessionStart({ event, payload, sender }: HookCall): boolean {
   return event === 'SessionStart' && payload.source !== 'compact' && sender !== 'foreign';
@@ -34,10 +42,15 @@ function isCheckDue({ scope }: HookCall, chains: Chains, recorder: Recorder): bo
   return Object.values(mark.shown).some((shownAt) => Date.now() - shownAt >= REPEAT_AFTER_MS);
 }
 
-async function prepareStart(call: HookCall, chains: Chains | undefined, recorder: Recorder): Promise<PreparedPlan> {
+async function prepareStart(
+  call: HookCall,
+  plan: AppliedPlan | undefined,
+  recorder: Recorder,
+): Promise<Partial<PreparedPlan>> {
   const { scope, client, runtime, payload } = call;
   const mark = readSyncMark(scope);
-  const isHealthy = chains && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, chains, recorder);
+  const isHealthy =
+    plan && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, plan.chains, recorder);
   const done = isHealthy
     ? undefined
     : await (await loadSessionWork()).startSession(scope, client, textField(payload, 'source'));
@@ -45,11 +58,10 @@ async function prepareStart(call: HookCall, chains: Chains | undefined, recorder
   const repairedAt = done?.repairedAt ?? readSyncMark(scope)?.repairedAt ?? 0;
   const wait = Math.min(runtime.reloadMs ?? 0, repairedAt + (runtime.reloadMs ?? 0) - Date.now());
   if (wait > 0) await sleep(wait);
-  return { chains: done?.chains ?? chains, messages: done?.messages ?? [] };
+  return done ?? {};
 }
 
-function recordSession(call: HookCall): void {
-  const { scope, session: id, client, runtime, payload, event } = call;
+function recordSession({ scope, session: id, client, runtime, payload, event }: HookCall): void {
   const now = new Date().toISOString();
   if (event === 'SessionEnd') {
     const started = readSession(scope, id);
@@ -60,24 +72,40 @@ function recordSession(call: HookCall): void {
   saveSession(scope, { id, client, pid, transcript: textField(payload, 'transcript_path'), startedAt: now });
 }
 
-async function prepare(call: HookCall, chains: Chains | undefined, recorder: Recorder): Promise<PreparedPlan> {
+/** A client reports no change that it makes to its settings itself, so the live files are looked at with each prompt. */
+function needsHold({ scope, event, sender }: HookCall, { sources }: AppliedPlan): boolean {
+  if (sender === 'foreign') return false;
+  if (event === 'ConfigChange' || event === 'SessionEnd') return !isCurrent(readSyncMark(scope));
+  if (event !== 'UserPromptSubmit') return false;
+  const stamps = Object.entries(readSyncMark(scope)?.stamps ?? {});
+  return !unchanged(Object.fromEntries(stamps.filter(([path]) => !(path in sources))));
+}
+
+async function prepare(
+  call: HookCall,
+  plan: AppliedPlan | undefined,
+  recorder: Recorder,
+): Promise<Partial<PreparedPlan>> {
   const { scope, event, sender } = call;
   const starting = isSessionStart(call);
   if (sender === 'client' && (starting || event === 'SessionEnd')) recorder.attempt(() => recordSession(call));
-  if (starting) return prepareStart(call, chains, recorder);
-  if (!chains) return (await loadSessionWork()).recoverPlan(scope);
-  const holds = (event === 'ConfigChange' || event === 'SessionEnd') && sender !== 'foreign';
-  if (!holds || isCurrent(readSyncMark(scope))) return { chains, messages: [] };
-  const done = await (await loadSessionWork()).holdSession(scope);
-  return { chains: done.chains ?? chains, messages: done.messages };
+  if (starting) return prepareStart(call, plan, recorder);
+  if (!plan) return (await loadSessionWork()).recoverPlan(scope);
+  if (needsHold(call, plan)) return (await loadSessionWork()).holdSession(scope, isHeard(call));
+  return unchanged(plan.sources) ? {} : (await loadSessionWork()).followBaseline(scope, plan, isHeard(call));
 }
 
 /** Does what hookctl itself owes this event, and finds the plan to run. Never rejects. */
-export async function prepareEvent(call: HookCall, recorder: Recorder): Promise<PreparedPlan> {
-  const chains = readChains(call.scope);
+export async function prepareEvent(
+  call: HookCall,
+  applied: AppliedPlan | undefined,
+  recorder: Recorder,
+): Promise<PreparedPlan> {
+  const isUnknown = !applied && !existsSync(call.sessionDir);
   try {
-    return await prepare(call, chains, recorder);
+    const { plan = applied, messages = [] } = await prepare(call, applied, recorder);
+    return { plan, messages: [...messages, ...(plan ? lostStateNotices(call, plan, isUnknown) : [])] };
   } catch (error) {
-    return { chains, messages: [`hookctl could not check the settings: ${describeFailure(error)}`] };
+    return { plan: applied, messages: [`hookctl could not check the settings: ${describeFailure(error)}`] };
   }
 }

@@ -1,6 +1,8 @@
 import type { EventChains, Step } from '../model/plan.js';
+import { chained } from '../model/plan.js';
 import { mutedHooks } from '../store/sessions.js';
 import { runChain } from './chain.js';
+import { runElsewhere } from './duplicates.js';
 import type { HookCall } from './hook-call.js';
 import { takes } from './hook-call.js';
 import { abandonChain } from './interrupt.js';
@@ -26,10 +28,13 @@ export async function runRecorded(
   // Built-ins leave no process to end, and no time to be interrupted in.
   const signal = steps.some(({ action }) => action.kind !== 'builtin') ? abort : undefined;
   const ended = new Set<Step>();
+  // Looking is an economy, so a failure to look must not keep a hook from running.
+  const elsewhere = await runElsewhere(call, chained(steps)).catch(() => []);
   const run = () =>
     runChain(call, chains, {
       steps,
       muted: mutedHooks(call.sessionDir),
+      elsewhere,
       onResult(result) {
         // After an abort, the rest of the chain belongs to the detached dispatcher.
         if (signal?.aborted) throw new Error('aborted');

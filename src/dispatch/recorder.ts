@@ -41,7 +41,7 @@ export class Recorder {
 
   /** Prunes if it is time. Returns what the user must be told. */
   finish(): string[] {
-    if (this.ledger?.isNew) this.attempt(() => pruneState(this.call.scope));
+    if (this.ledger?.isNew) this.attempt(() => pruneState(this.call.scope, this.call.session));
     return this.failure ? [`hookctl: the hooks ran, but could not be recorded: ${this.failure}`] : [];
   }
 

@@ -1,19 +1,16 @@
-import { readOutput } from '../clients/canonical/output.js';
 import type { Reading } from '../clients/types/runtime.js';
 import { watchEvidence } from '../evidence/collect.js';
-import { PROJECT_PLACEHOLDER, resolvedArguments, resolvedCommand } from '../model/command.js';
 import { failureBlocks } from '../model/events.js';
-import type { CommandAction, EventChains, Step } from '../model/plan.js';
+import type { EventChains, Step } from '../model/plan.js';
 import { type HookInput, mergeVerdicts, type Verdict } from '../model/verdict.js';
 import type { Outcome } from '../store/ledger.js';
-import { formatDuration } from '../support/duration.js';
 import { describeFailure } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
 import { monotonicMs } from '../support/system.js';
 import { oneLine } from '../support/text.js';
+import { runCommandHook } from './command.js';
 import type { HookCall } from './hook-call.js';
 import type { ProcessResult } from './hook-process.js';
-import { plainWords } from './plain-command.js';
 
 export interface StepResult {
   step: Step;
@@ -35,6 +32,8 @@ export interface StepContext {
   chains: EventChains;
   input: HookInput;
   blocked: boolean;
+  /** What the earlier hooks have given the model. */
+  contexts: readonly string[];
 }
 
 type Attempt = Reading & Pick<StepResult, 'process' | 'notes'>;
@@ -45,47 +44,10 @@ export function stderrTail(process: ProcessResult | undefined): string | undefin
   return maskText(process?.stderr.subarray(-STDERR_TAIL).toString().trim() ?? '') || undefined;
 }
 
-/** The client's own bytes wherever possible, since parsing and printing again rounds large integers. */
-function inputFor(step: Step, { call, input }: StepContext): string | Buffer {
-  const { runtime, payload, inputs, raw } = call;
-  if (!step.usesDialect || !runtime.dialect) return input === payload ? raw : `${JSON.stringify(input)}\n`;
-  if (inputs.includes(input)) return raw;
-  return JSON.stringify(runtime.dialect.withInput(payload, input.tool_input as HookInput));
-}
-
-async function startCommand(step: Step, action: CommandAction, context: StepContext): Promise<ProcessResult> {
-  const { call, blocked } = context;
-  const { runtime, project, cwd, processes } = call;
-  const env = step.cleanup && blocked ? { ...call.env, HOOKCTL_BLOCKED: '1' } : call.env;
-  const run = (argv: string[]) =>
-    processes.run({ argv, input: inputFor(step, context), env, cwd, timeoutMs: step.timeoutMs });
-  if (action.kind === 'exec')
-    return run(resolvedArguments(action, call).map((word) => word.split(PROJECT_PLACEHOLDER).join(project)));
-
-  const command = resolvedCommand(action, call);
-  if (step.usesDialect) return run([runtime.shell, '-c', runtime.dialect?.expand?.(command, env) ?? command]);
-  const words = plainWords(command, project);
-  const direct = words && (await run(words));
-  // What cannot be started goes to the shell after all, for the shell's own exit code and message.
-  return direct && direct.ending.kind !== 'unstarted' ? direct : run(['/bin/sh', '-c', command]);
-}
-
-async function runCommand(step: Step, action: CommandAction, context: StepContext): Promise<Attempt> {
-  const { event, runtime, payload } = context.call;
-  const dialect = step.usesDialect ? runtime.dialect : undefined;
-  const process = await startCommand(step, action, context);
-  const { ending } = process;
-  if (ending.kind === 'timedOut')
-    return { verdict: {}, process, error: `it timed out after ${formatDuration(step.timeoutMs)}` };
-  if (ending.kind !== 'exited') return { verdict: {}, process, error: ending.why };
-  const output = { code: ending.code, stdout: process.stdout.toString(), stderr: process.stderr.toString() };
-  return { ...(dialect ? dialect.read(event, output, payload) : readOutput(event, output, context.input)), process };
-}
-
 async function attempt(step: Step, context: StepContext): Promise<Attempt> {
   const { action } = step;
   if (action.kind === 'client') return { verdict: {} };
-  if (action.kind !== 'builtin') return runCommand(step, action, context);
+  if (action.kind !== 'builtin') return runCommandHook(step, action, context);
   const { call, ...position } = context;
   if (call.sender === 'unreadable') return { verdict: {}, error: 'the payload is not a JSON object' };
   const notes: string[] = [];
@@ -142,6 +104,7 @@ export async function runStep(step: Step, context: StepContext): Promise<StepRes
     ms,
     outcome: outcomeOf(tried),
     verdict: withConsequences(step, context.call, tried),
-    evidence: collectEvidence(printed),
+    // A hook in the background has not written anything yet.
+    evidence: tried.process?.ending.kind === 'backgrounded' ? undefined : collectEvidence(printed),
   };
 }

@@ -12,8 +12,12 @@ export interface EventRules {
   blocks?: true;
   /** A block sends the model round again, so a failure must never cause one. */
   loops?: true;
+  /** The client ignores `onFailure` here, although a hook can block. */
+  ignoresFailure?: true;
   /** hookctl cannot merge this event's replies, so each of its hooks is standalone. */
   unmerged?: true;
+  /** It asks whether something may happen, so a hook that fails closed refuses it. `blocks` implies this. */
+  guards?: true;
   /** The client's default timeout, when it is not 600. */
   timeoutSeconds?: number;
 }
@@ -32,20 +36,20 @@ const EVENTS = {
   },
   InstructionsLoaded: { matchField: 'load_reason' },
   UserPromptExpansion: { matchField: 'command_name', plain: 'context', context: true, blocks: true },
-  PreSkillShellCommand: { ...TOOL, unmerged: true },
+  PreSkillShellCommand: { ...TOOL, unmerged: true, guards: true },
   UserPromptSubmit: { plain: 'context', context: true, blocks: true, timeoutSeconds: 30 },
   PreToolUse: { ...TOOL, context: true, blocks: true },
-  PermissionRequest: TOOL,
+  PermissionRequest: { ...TOOL, guards: true },
   PermissionDenied: { ...TOOL, unmerged: true },
-  Elicitation: { matchField: 'mcp_server_name', unmerged: true },
-  ElicitationResult: { matchField: 'mcp_server_name', unmerged: true },
+  Elicitation: { matchField: 'mcp_server_name', unmerged: true, guards: true },
+  ElicitationResult: { matchField: 'mcp_server_name', unmerged: true, guards: true },
   PostToolUse: { ...TOOL, context: true, blocks: true },
   PostToolUseFailure: { ...TOOL, context: true, blocks: true },
   PostToolBatch: { context: true, blocks: true },
   SubagentStart: { matchField: 'agent_type', context: true },
   SubagentStop: { matchField: 'agent_type', context: true, blocks: true, loops: true },
   TaskCreated: { blocks: true },
-  TaskCompleted: { blocks: true },
+  TaskCompleted: { blocks: true, ignoresFailure: true },
   TeammateIdle: { unmerged: true, loops: true },
   MessageDisplay: { unmerged: true, timeoutSeconds: 10 },
   Notification: { matchField: 'notification_type' },
@@ -55,11 +59,11 @@ const EVENTS = {
     blocks: true,
   },
   CwdChanged: {},
-  DirectoryAdded: { unmerged: true },
+  DirectoryAdded: { matchField: 'source', values: ['slash_command', 'register_repo_root'], unmerged: true },
   FileChanged: { matchField: 'file_path' },
   WorktreeCreate: { unmerged: true },
   WorktreeRemove: { unmerged: true },
-  PreModelSwitch: { matchField: 'to_model', unmerged: true, timeoutSeconds: 30 },
+  PreModelSwitch: { matchField: 'to_model', unmerged: true, guards: true, timeoutSeconds: 30 },
   PostModelSwitch: { matchField: 'to_model', unmerged: true, timeoutSeconds: 30 },
   PreCompact: { ...COMPACTION, blocks: true },
   PostCompact: COMPACTION,
@@ -102,6 +106,11 @@ export function isToolEvent(event: EventName): boolean {
 
 /** Whether the failure of a fail-closed hook denies on this event. */
 export function failureBlocks(event: EventName): boolean {
-  const { blocks, loops } = rulesOf(event);
-  return event === 'PermissionRequest' || Boolean(blocks && !loops);
+  const { blocks, guards, loops, ignoresFailure } = rulesOf(event);
+  return Boolean((blocks || guards) && !loops && !ignoresFailure);
+}
+
+/** Whether a fail-closed hook denies on this event when hookctl itself cannot run. A prompt never waits on hookctl. */
+export function staysClosed(event: EventName): boolean {
+  return event === 'PreToolUse' || Boolean(rulesOf(event).guards);
 }

@@ -5,6 +5,12 @@ import { escapeRegex } from '../support/text.js';
 export const OLD_TOOL_NAMES: Readonly<Record<string, readonly string[]>> = {
   Agent: ['Task'],
   TaskStop: ['KillShell', 'KillBash'],
+  ListAgents: ['ListPeers'],
+  SendUserMessage: ['Brief'],
+  ListMcpResourcesTool: ['ListMcpResources'],
+  ReadMcpResourceTool: ['ReadMcpResource'],
+  ReadMcpResourceDirTool: ['ReadMcpResourceDir'],
+  SetGoal: ['ProposeGoal'],
 };
 
 export type Matcher =
@@ -64,4 +70,24 @@ export function covers(wide: string | undefined, narrow: string | undefined): bo
   if (wide === narrow || parseMatcher(wide).kind === 'all') return true;
   if (inner.kind === 'names') return inner.names.every((name) => matches(wide, name));
   return inner.kind === 'regex' && parseMatcher(wide).kind === 'regex' && `|${wide}|`.includes(`|${narrow}|`);
+}
+
+/** A name with the other names of the same tool. */
+export function withAliases(name: string): string[] {
+  const tools = Object.entries(OLD_TOOL_NAMES).map(([current, old]) => [current, ...old]);
+  return tools.find((names) => names.includes(name)) ?? [name];
+}
+
+function asRegex(text: string | undefined): string {
+  const matcher = parseMatcher(text);
+  if (matcher.kind === 'names') return `^(?:${matcher.names.flatMap(withAliases).map(escapeRegex).join('|')})$`;
+  return matcher.kind === 'regex' ? `(?:${text})` : '';
+}
+
+/** A matcher for what `wanted` takes and `taken` does not. Null when that is nothing. */
+export function exceptMatcher(wanted: string | undefined, taken: string | undefined): string | null {
+  if (covers(taken, wanted)) return null;
+  const matcher = parseMatcher(wanted);
+  if (matcher.kind === 'names') return matcher.names.filter((name) => !matches(taken, name)).join('|');
+  return `^(?!.*${asRegex(taken)}).*${asRegex(wanted)}`;
 }

@@ -4,6 +4,10 @@ import { CLIENT_IDS } from './clients.js';
 import type { EventName } from './events.js';
 import { byEvent } from './events.js';
 
+/** Selects the text of the generated files, which teams commit. */
+export type BaselineVersion = 1 | 2;
+export const LATEST_VERSION = 2;
+
 /** What a baseline governs: one project, or the user. */
 export interface Scope {
   kind: 'project' | 'user';
@@ -82,6 +86,18 @@ export function allSteps(chains: Chains): PlacedStep[] {
 /** The steps that hookctl runs in order, without the standalone ones. */
 export function chained(steps: readonly Step[] = []): Step[] {
   return steps.filter(({ standalone }) => !standalone);
+}
+
+const RELAY_LIMIT = 3;
+
+/**
+ * A client caps the context of each hook, and hookctl answers for several. On the events where hooks give the most,
+ * this many more entries can each carry a reply's worth.
+ */
+export function relaysFor(event: EventName, chains: EventChains): number {
+  if (event !== 'SessionStart' && event !== 'UserPromptSubmit') return 0;
+  const speakers = chained(chains[event]).filter(({ seesFinalInput }) => !seesFinalInput);
+  return Math.min(RELAY_LIMIT, Math.max(0, speakers.length - 1));
 }
 
 /** Splits a chain into the groups that start together. */

@@ -25,17 +25,51 @@ export interface Verdict {
   halt?: string[];
   updatedInput?: JsonObject;
   updatedOutput?: Json;
-  /** Event-specific reply fields that hookctl passes on without knowing them. */
-  extra?: JsonObject;
+  /** The block replaces the tool's result, where a canonical one adds to it. */
+  replacesResult?: true;
+  /** Valid reply fields that hookctl has no use for, and passes on. */
+  extra?: ReplyFields;
+  /** Fields that hookctl does not know. A newer client may, and may void a whole reply over a wrong value. */
+  unknown?: ReplyFields;
 }
 
-function mergeExtra(verdicts: readonly Verdict[]): JsonObject {
-  const merged = new Map<string, Json>();
-  for (const [key, value] of verdicts.flatMap(({ extra }) => Object.entries(extra ?? {}))) {
-    const earlier = merged.get(key);
-    merged.set(key, Array.isArray(earlier) && Array.isArray(value) ? [...earlier, ...value] : value);
-  }
-  return Object.fromEntries(merged);
+/** Fields at the top level of a reply, and in its event-specific part. */
+export interface ReplyFields {
+  top?: JsonObject;
+  specific?: JsonObject;
+}
+
+/** Text fields of which the client takes every hook's, with what goes between them. Of any other, the last counts. */
+const JOINED_FIELDS = new Map([
+  ['terminalSequence', ''],
+  ['classifierContext', '\n'],
+  ['additionalContext', '\n'],
+]);
+
+function mergeField(name: string, earlier: Json | undefined, value: Json): Json {
+  if (Array.isArray(earlier) && Array.isArray(value)) return [...earlier, ...value];
+  if (earlier === true && value === false) return true;
+  const separator = JOINED_FIELDS.get(name);
+  const areTexts = typeof earlier === 'string' && typeof value === 'string';
+  return areTexts && separator !== undefined ? earlier + separator + value : value;
+}
+
+function mergeFields(all: readonly (ReplyFields | undefined)[]): ReplyFields {
+  const merge = (part: keyof ReplyFields) => {
+    const merged = new Map<string, Json>();
+    for (const [name, value] of all.flatMap((fields) => Object.entries(fields?.[part] ?? {})))
+      merged.set(name, mergeField(name, merged.get(name), value));
+    return Object.fromEntries(merged);
+  };
+  return { top: merge('top'), specific: merge('specific') };
+}
+
+const holdsBack = ({ decision, halt }: Verdict) => Boolean(halt) || (decision !== undefined && decision !== 'allow');
+
+/** A hook's unknown fields are left out where they could cost another hook its block. */
+function harmlessUnknowns(verdicts: readonly Verdict[]): (ReplyFields | undefined)[] {
+  const blocking = verdicts.filter(holdsBack);
+  return verdicts.filter((verdict) => blocking.every((other) => other === verdict)).map(({ unknown }) => unknown);
 }
 
 /** The strictest decision, every reason and context in order, and the last rewrite. */
@@ -53,7 +87,9 @@ export function mergeVerdicts(verdicts: readonly Verdict[]): Verdict {
     halt: halting.length > 0 ? halting.flatMap(({ halt }) => halt ?? []) : undefined,
     updatedInput: verdicts.findLast(({ updatedInput }) => updatedInput)?.updatedInput,
     updatedOutput: verdicts.findLast(({ updatedOutput }) => updatedOutput !== undefined)?.updatedOutput,
-    extra: mergeExtra(verdicts),
+    replacesResult: verdicts.some(({ replacesResult }) => replacesResult) || undefined,
+    extra: mergeFields(verdicts.map(({ extra }) => extra)),
+    unknown: mergeFields(harmlessUnknowns(verdicts)),
   };
 }
 
@@ -70,3 +106,6 @@ export function textField(input: JsonObject, name: string): string | undefined {
 
 /** Lets a call pass without a word, but for `hookctl test`. */
 export const pass = (why: string): Verdict => ({ explanations: [why] });
+
+/** A text as a list of one, or of none when it is empty. */
+export const present = (text: string | undefined) => (text ? [text] : []);

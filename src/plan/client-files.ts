@@ -61,7 +61,7 @@ function checkValues(
 }
 
 function checkStandalone(event: EventName, step: Step, client: ClientConfig, baseline: Baseline): void {
-  const entries = client.entries(baseline.scope, { [event]: [step] });
+  const entries = client.entries(baseline.scope, { [event]: [step] }, { version: baseline.version, hasPins: false });
   const root = entries.reduce((file, entry) => client.hookFile.append(file, entry.event, [entry]), {});
   const fault = client.faults(root, client.files(baseline.scope).hooks.path).find(({ loses }) => loses !== 'event');
   if (fault)
@@ -92,7 +92,8 @@ export function clientFiles(
   const { settings, hooks, overrides } = client.files(scope);
   const managed = readManaged(spec, ['clients', client.id], settings.format, baseline);
   const common = { kind: 'data', client: client.id, duplicates: duplicatesOf(chains, client, baseline) } as const;
-  const entries = client.entries(scope, chains);
+  const options = { version: baseline.version, hasPins: managed.pins.length > 0 };
+  const entries = client.entries(scope, chains, options);
   const isOneFile = settings.path === hooks.path;
   const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
 
@@ -100,7 +101,7 @@ export function clientFiles(
   for (const [event, steps] of byEvent(chains)) {
     for (const step of steps.filter(({ standalone }) => standalone)) checkStandalone(event, step, client, baseline);
   }
-  const files: DesiredFile[] = Object.entries(client.companions(scope, chains)).map(([path, text]) => ({
+  const files: DesiredFile[] = Object.entries(client.companions(scope, chains, options)).map(([path, text]) => ({
     kind: 'own',
     client: client.id,
     path,

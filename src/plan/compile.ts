@@ -5,12 +5,14 @@ import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Chains, Scope } from '../model/plan.js';
+import type { AppliedPlan } from '../store/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
 import { compileClear } from './clear.js';
 import { clientFiles } from './client-files.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { runScript } from './run-script.js';
+import { runScriptV1 } from './run-script-v1.js';
 
 /** What a baseline asks for. Making one changes nothing on disk. */
 export interface Plan {
@@ -29,6 +31,10 @@ export interface Plan {
 function clientsOf({ value }: Baseline): ClientId[] {
   const named = CLIENT_IDS.filter((id) => value.clients?.[id] !== undefined);
   return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
+}
+
+export function runScriptOf({ scope, chains, baseline }: Plan): string {
+  return baseline.version === 1 ? runScriptV1(scope, chains) : runScript(scope, chains);
 }
 
 function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Plan {
@@ -51,7 +57,7 @@ function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Pla
     plan.gaps.push(...gaps);
     plan.files.push(...clientFiles(CLIENTS[id], baseline.value.clients?.[id] || {}, chains, baseline));
   }
-  plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScript(scope, plan.chains) });
+  plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScriptOf(plan) });
   plan.files.push(...compileFiles(baseline, plan.files, templates));
   plan.clear = compileClear(plan);
   return plan;
@@ -60,4 +66,9 @@ function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Pla
 /** Throws a UserError, with file and line, when the baseline is missing or broken. */
 export function loadPlan(scope: Scope, draft?: { file: string; text: string }, templates?: TemplateDrafts): Plan {
   return compile(loadBaseline(scope, draft), templates);
+}
+
+/** What the dispatcher needs of a plan. */
+export function toApplied({ chains, baseline }: Plan): AppliedPlan {
+  return { chains, version: baseline.version, sources: baseline.stamps };
 }

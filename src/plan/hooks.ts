@@ -5,6 +5,7 @@ import { isBuiltinName } from '../builtins/names.js';
 import { matcherProblem } from '../builtins/option-types.js';
 import type { CompileContext, Listener } from '../builtins/types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
+import { RUNTIMES } from '../clients/runtimes.js';
 import { compileExpectations } from '../evidence/expectations.js';
 import { jsonFormat, jsonLines } from '../formats/json.js';
 import { readText } from '../formats/read.js';
@@ -107,11 +108,18 @@ function compileAction(id: string, { run, standalone }: HookSpec, base: string, 
   return { kind: 'shell', command: run, base, scripts: scriptsInCommand(run) };
 }
 
+function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
+  if (!match) return undefined;
+  if (/^[“”‘’]/.test(match)) return 'Use straight quotes.';
+  const own = dialect && RUNTIMES[dialect].dialect;
+  return own && !own.matcherProblem(match) ? undefined : matcherProblem(match);
+}
+
 function compileHook(id: string, spec: HookSpec, baseline: Baseline): Hook {
   const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
   if (!HOOK_ID.test(id) || id in Object.prototype)
     fail([], `${show(id)} cannot be a hook id. Use letters, digits, "-", "_" and ".".`);
-  const problem = spec.match && (/^[“”‘’]/.test(spec.match) ? 'Use straight quotes.' : matcherProblem(spec.match));
+  const problem = problemOfMatcher(spec);
   if (problem) fail(['match'], `the matcher of "${id}" is ${show(spec.match ?? '')}. ${problem}`);
   if (spec.cleanup && spec.standalone)
     fail(['standalone'], `a standalone hook has no place in the order, so "${id}" cannot also be "cleanup".`);

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { stampOf, writePrivate } from '../support/files.js';
+import { stampOf, statOf, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { safeName, shortHash } from '../support/paths.js';
 import { builtinModule, nodeVersion } from '../support/system.js';
@@ -14,11 +14,17 @@ const REFRESH_ODDS = 1 / 50;
 
 export const cacheHome = () => join(stateHome(), 'cache');
 
-/** V8 checks only the length of the source, so a cache starts with the stamp of the file that it was made from. */
+/**
+ * V8 trusts a cache: it checks only the length of the source, and runs damaged code as it finds it. So a cache starts
+ * with the stamp of the file that it was made from, and holds the code twice. Comparing the two takes a tenth of a
+ * millisecond, where loading a checksum function takes two.
+ */
 function readCache(path: string, stamp: Buffer): Buffer | undefined {
   try {
-    const bytes = readFileSync(path);
-    return stamp.equals(bytes.subarray(0, stamp.length)) ? bytes.subarray(stamp.length) : undefined;
+    const bytes = statOf(path)?.isFile() ? readFileSync(path) : Buffer.alloc(0);
+    const middle = (stamp.length + bytes.length) / 2;
+    const [first, second] = [bytes.subarray(stamp.length, middle), bytes.subarray(middle)];
+    return stamp.equals(bytes.subarray(0, stamp.length)) && first.equals(second) ? first : undefined;
   } catch {
     return undefined;
   }
@@ -54,7 +60,8 @@ export class BundleLoader {
   saveCaches(): void {
     for (const { path, stamp, script } of this.unsaved.splice(0)) {
       try {
-        writePrivate(path, Buffer.concat([stamp, script.createCachedData()]));
+        const code = script.createCachedData();
+        writePrivate(path, Buffer.concat([stamp, code, code]));
       } catch {
         // Without a cache the next run is a little slower, and nothing else.
       }

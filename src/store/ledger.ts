@@ -7,7 +7,8 @@ import { errorCode } from '../support/errors.js';
 import { listFolder, makePrivateFolder, readRange, statOf } from '../support/files.js';
 import { isObject, tryParseJson } from '../support/json.js';
 
-export type Outcome = 'ok' | 'blocked' | 'failed' | 'timeout' | 'muted';
+/** `skipped` is for a command that the client, or the other baseline, ran for the same call. */
+export type Outcome = 'ok' | 'blocked' | 'failed' | 'timeout' | 'muted' | 'skipped';
 
 interface LedgerStamp {
   time: string;

@@ -1,14 +1,28 @@
 // Where hookctl and Node are, so that a `run` script finds them when neither is on the client's PATH.
-// The scripts that users have committed read this file: Node on the first line, the package on the second.
+// The scripts that users have committed read this file: Node on the first line, the package on the second, and from
+// version 2 on another copy on the third.
 
-import { join } from 'node:path';
-import { writePrivate } from '../support/files.js';
+import { readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { isFile, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
 import { stateHome } from './scope.js';
 
 export const locationPath = () => join(stateHome(), 'location');
 
+const isCopy = (folder: string) => isFile(join(folder, 'dist', 'dispatch.cjs'));
+
+/** A project's dependency, or a copy in npx's cache, can be deleted at any time. */
+function isDependency(folder: string): boolean {
+  const [owner = '', ...inside] = folder.split(`${sep}node_modules${sep}`);
+  return inside.length > 0 && isFile(join(owner, 'package.json'));
+}
+
+/** Every project reads this record, so a lasting copy keeps its place ahead of one project's own. */
 export function recordLocation(): void {
-  writePrivate(locationPath(), `${nodePath}\n${packageRoot}\n`);
+  const [, ...recorded] = isFile(locationPath()) ? readFileSync(locationPath(), 'utf8').split('\n') : [];
+  const copies = [...new Set([packageRoot, ...recorded.filter((folder) => folder && isCopy(folder))])];
+  copies.sort((a, b) => Number(isDependency(a)) - Number(isDependency(b)));
+  writePrivate(locationPath(), [nodePath, ...copies.slice(0, 2), ''].join('\n'));
 }

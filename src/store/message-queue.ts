@@ -6,8 +6,11 @@ import { uniqueName } from '../support/system.js';
 
 // A folder of texts that one process leaves and a later one takes, each exactly once.
 
+/** The name for a new text. It must appear there whole. */
+export const nextInQueue = (queue: string) => join(queue, `${Date.now()}-${uniqueName()}.txt`);
+
 export function enqueue(queue: string, text: string): void {
-  writePrivate(join(queue, `${Date.now()}-${uniqueName()}.txt`), text);
+  writePrivate(nextInQueue(queue), text);
 }
 
 /** Oldest first. */

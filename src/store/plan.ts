@@ -1,14 +1,25 @@
 // The compiled baseline, from which the dispatcher runs hooks without a baseline parser.
 
 import { join } from 'node:path';
-import type { Chains, Scope, Step } from '../model/plan.js';
+import type { BaselineVersion, Chains, Scope, Step } from '../model/plan.js';
+import type { Stamps } from '../support/files.js';
 import type { Json } from '../support/json.js';
 import { isObject, mapValues } from '../support/json.js';
 import type { StoredStep } from './formats.js';
 import { RecordFile } from './record.js';
 
+/** The baseline as it was last applied on this machine. */
+export interface AppliedPlan {
+  chains: Chains;
+  version: BaselineVersion;
+  /** The baseline's files, as they were when a dispatch last looked at them. */
+  sources: Stamps;
+}
+
 interface StoredPlan {
   chains: Record<string, Record<string, StoredStep[]>>;
+  baselineVersion?: 1 | 2;
+  sources?: Record<string, string>;
 }
 
 const isChainMap = (events: Json) => isObject(events) && Object.values(events).every(Array.isArray);
@@ -27,14 +38,20 @@ function toStored({ seesFinalInput, usesDialect, ...step }: Step): StoredStep {
   return { ...step, judge: seesFinalInput, native: usesDialect };
 }
 
-/** The chains that were last applied on this machine. They can be compiled again, so any unusable record is none. */
-export function readChains(scope: Scope): Chains | undefined {
+/** The plan can be compiled again, so any unusable record is none. */
+export function readPlan(scope: Scope): AppliedPlan | undefined {
   const stored = planFile(scope).peek();
-  return stored && mapValues(stored.chains, (events) => mapValues(events, (steps) => steps.map(fromStored)));
+  if (!stored) return undefined;
+  const chains = mapValues(stored.chains, (events) => mapValues(events, (steps) => steps.map(fromStored)));
+  return { chains, version: stored.baselineVersion ?? 1, sources: stored.sources ?? {} };
 }
 
-export function saveChains(scope: Scope, chains: Chains): void {
+export const readChains = (scope: Scope) => readPlan(scope)?.chains;
+
+export function savePlan(scope: Scope, { chains, version, sources }: AppliedPlan): void {
   planFile(scope).write({
     chains: mapValues(chains, (events) => mapValues(events, (steps) => steps.map(toStored))),
+    baselineVersion: version,
+    sources,
   });
 }

@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
-import { listFolder } from '../support/files.js';
+import { listFolder, writePrivate } from '../support/files.js';
 import { safeName } from '../support/paths.js';
 import { isAlive } from '../support/system.js';
-import { withSessionLock } from './lock.js';
+import { createLink, withSessionLock } from './lock.js';
 import { drainQueue, enqueue } from './message-queue.js';
 import { RecordFile } from './record.js';
 
@@ -95,4 +95,23 @@ export function chooseSession(scope: Scope, named: string | undefined, surroundi
   const chosen = candidates[0] ?? (named ? undefined : sessions[0]);
   if (chosen) return chosen;
   throw new UserError(named ? `No session "${named}" is on record. See hookctl log.` : 'No session has run here yet.');
+}
+
+/** True for the first caller in a session that gives this name, until `forgetFirstTime`. */
+export const isFirstTime = (sessionDir: string, name: string) =>
+  createLink(join(sessionDir, safeName(`once-${name}`)), 'done');
+
+export function forgetFirstTime(sessionDir: string, name: string): void {
+  rmSync(join(sessionDir, safeName(`once-${name}`)), { force: true });
+}
+
+/** Lies outside the session's folder, and outlives it. By this, state that was lost is told from state that never was. */
+const heldMark = (sessionDir: string, name: string) =>
+  join(dirname(dirname(sessionDir)), 'held', `${basename(sessionDir)}.${safeName(name)}`);
+
+export const isHeld = (sessionDir: string, name: string) => existsSync(heldMark(sessionDir, name));
+
+export function setHeld(sessionDir: string, name: string, held: boolean): void {
+  if (!held) rmSync(heldMark(sessionDir, name), { force: true });
+  else if (!isHeld(sessionDir, name)) writePrivate(heldMark(sessionDir, name), '');
 }

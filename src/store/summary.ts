@@ -57,7 +57,7 @@ export interface Summary {
   evidence: Record<string, EvidenceTally>;
   /** The latest occurrences of each event, oldest first, by `eventKey`. */
   events: Record<string, { time: string; subject?: string }[]>;
-  /** When each hook was last passed over as muted, by `runKey`. */
+  /** When each hook was last passed over on purpose, by `runKey`. */
   muted: Record<string, string>;
   /** Of the latest sessions, the most recently active last. */
   turns: TurnTally[];
@@ -152,7 +152,8 @@ export function addRecord(summary: Summary, record: LedgerRecord): void {
   if (record.kind === 'event') addEvent(summary, record);
   if (record.kind === 'probe') addRowCount(summary, record);
   if (record.kind !== 'run') return;
-  if (record.outcome === 'muted') summary.muted[runKey(record.client, record.event, record.hook)] = record.time;
+  if (record.outcome === 'muted' || record.outcome === 'skipped')
+    summary.muted[runKey(record.client, record.event, record.hook)] = record.time;
   else addRun(summary, record);
 }
 

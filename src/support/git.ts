@@ -1,5 +1,6 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { UserError } from './errors.js';
+import { realPath } from './files.js';
 import { homeFolder, isInside } from './paths.js';
 import { repositoryOf } from './repository.js';
 import { oneLine } from './text.js';
@@ -46,6 +47,20 @@ export async function gitStatus(folder: string, files: readonly string[]) {
     return { untouched: tracked.filter((file) => !modified.includes(file)), modified };
   } catch (error) {
     if (error instanceof UserError) return { untouched: [], modified: [] };
+    throw error;
+  }
+}
+
+/** Whether these files are in one repository, and as its last commit has them. False where git cannot say. */
+export async function areCommitted(files: readonly string[]): Promise<boolean> {
+  const paths = files.map(realPath);
+  const top = paths[0] && repositoryOf(dirname(paths[0]));
+  if (!top || !paths.every((path) => isInside(top, path))) return false;
+  try {
+    const status = ['status', '--porcelain', '-z', '--ignored', '--untracked-files=all', '--ignore-submodules'];
+    return (await runGit(top, ['--literal-pathspecs', ...status, '--', ...paths])).length === 0;
+  } catch (error) {
+    if (error instanceof UserError) return false;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isFile, statOf } from './files.js';
+import { isFile, realPath, statOf } from './files.js';
 import { ancestors } from './paths.js';
 
 /** A lock that is older than this was left by a git that crashed, or that waits for an editor. */
@@ -29,9 +29,14 @@ export function isGitBusy(folder: string): boolean {
   return top !== undefined && Date.now() - (statOf(join(gitFolder(top), 'index.lock'))?.mtimeMs ?? 0) < BUSY_MS;
 }
 
+/** The folder of git's that all the work trees of a repository share. */
+export function commonGitFolder(top: string): string {
+  const pointer = join(gitFolder(top), 'commondir');
+  return realPath(resolve(gitFolder(top), isFile(pointer) ? readFileSync(pointer, 'utf8').trim() : ''));
+}
+
 /** The checkout that a linked work tree was made from. For any other repository, its own top folder. */
 export function mainCheckout(top: string): string {
-  const pointer = join(gitFolder(top), 'commondir');
-  const common = resolve(gitFolder(top), isFile(pointer) ? readFileSync(pointer, 'utf8').trim() : '');
+  const common = commonGitFolder(top);
   return basename(common) === '.git' ? dirname(common) : top;
 }

@@ -1,6 +1,8 @@
 // The system calls that Node offers only through `process`. None of them depends on who is calling: for the
 // environment and the working folder, see environment.ts.
 
+import { existsSync, readFileSync } from 'node:fs';
+
 export const processId = process.pid;
 export const nodePath = process.execPath;
 export const nodeVersion = process.versions.node;
@@ -40,4 +42,13 @@ export function signalGroup(leader: number | undefined, signal: NodeJS.Signals):
 /** Differs between any two calls, in this process or another. */
 export function uniqueName(): string {
   return `${processId}-${process.hrtime.bigint()}`;
+}
+
+/** The command line of another process, where the system tells. */
+export function commandLineOf(pid: number): string | undefined {
+  if (isLinux) {
+    const file = `/proc/${pid}/cmdline`;
+    return existsSync(file) ? readFileSync(file, 'utf8').replaceAll('\0', ' ') : undefined;
+  }
+  return childProcesses().spawnSync('ps', ['-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout || undefined;
 }

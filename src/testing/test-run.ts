@@ -91,7 +91,7 @@ async function callFor(
     CLAUDE_PROJECT_DIR: project,
     HOOKCTL_TEST: '1',
   };
-  return { ...call, project, env, cwd: project, sessionDir: join(scratch, 'session'), isTest: true };
+  return { ...call, project, env, cwd: project, sessionDir: join(scratch, 'sessions', 'copy'), isTest: true };
 }
 
 /** A run cannot see a database grow, so the rows are counted around it. */
@@ -138,10 +138,13 @@ export async function runTests(request: TestRequest): Promise<TestRun[]> {
   request.signal.addEventListener('abort', discard);
   try {
     const state = request.session && sessionDirOf(request.plan.scope, request.session.record.id);
-    makePrivateFolder(join(scratch, 'session'));
+    makePrivateFolder(join(scratch, 'sessions', 'copy'));
     // A link there is a lock, and its holder is not working on the copy.
     if (state && existsSync(state))
-      cpSync(state, join(scratch, 'session'), { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
+      cpSync(state, join(scratch, 'sessions', 'copy'), {
+        recursive: true,
+        filter: (path) => !lstatSync(path).isSymbolicLink(),
+      });
     writeFileSync(join(scratch, 'transcript.jsonl'), DIAGNOSTICS[request.client].sampleTranscript?.() ?? '');
     const runs: TestRun[] = [];
     for (const round of request.rounds) runs.push(await runRound(request, round, scratch));

@@ -153,7 +153,7 @@ test.each([
   ['a merge conflict', 'version: 1\n<<<<<<< a\n=======\n>>>>>>> b\n', ':2: this is an unresolved merge conflict'],
   ['an empty file', '', 'the baseline is empty'],
   ['a list', '- a', ':1: a baseline is a map of keys'],
-  ['a later version', 'version: 2', ':1: this baseline is version 2. Upgrade hookctl.'],
+  ['a later version', 'version: 3', ':1: this baseline is version 3. Upgrade hookctl.'],
   ['a missing layer', 'extends:\n  - ./gone.yaml', ':2: cannot find "./gone.yaml"'],
   ['an unknown preset', 'extends: hookctl:nothing', 'there is no preset'],
   ['a layer cycle', 'extends: ./.hookctl/baseline.yaml', '"extends" goes in a cycle'],

@@ -1,11 +1,12 @@
 // Runs the real clients in a sandbox, against the stand-in models of the rigs beside this file.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+
 import { runClaude } from './claude-rig.mjs';
 import { runCodex } from './codex-rig.mjs';
 import { runGemini } from './gemini-rig.mjs';
 
-const installed = (path) => join(import.meta.dirname, 'node_modules', path);
+export const installed = (path) => join(import.meta.dirname, 'node_modules', path);
 
 const PROGRAMS = {
   // The wrapper package only copies this file into place, in an install script.
@@ -23,6 +24,14 @@ export function programOf(client) {
 /** Accepts Claude Code's trust dialog, without which it does not load a project's anchor. */
 export function trust(box, folder = box.root) {
   return box.write({ '~/.claude.json': { projects: { [folder]: { hasTrustDialogAccepted: true } } } });
+}
+
+function tryParseJson(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 export const runs = (command) => ({ tool: 'Bash', input: { command } });
@@ -53,7 +62,7 @@ export async function claude(
     ...options,
   });
   const replies = result.events.filter(({ subtype, stdout }) => subtype === 'hook_response' && stdout?.startsWith('{'));
-  const shown = replies.flatMap(({ stdout }) => JSON.parse(stdout).systemMessage ?? []).join('\n');
+  const shown = replies.flatMap(({ stdout }) => tryParseJson(stdout)?.systemMessage ?? []).join('\n');
   return { ...result, shown, told: result.requests.findLast(({ kind }) => kind === 'main')?.text ?? '' };
 }
 
@@ -67,7 +76,7 @@ export const trustInCodex = (box) =>
   appendCodexConfig(box, `[projects.${JSON.stringify(box.root)}]\ntrust_level = "trusted"`);
 
 /** Every string in a request, so that tests need not know the client's wire format. */
-function textIn(value) {
+export function textIn(value) {
   return typeof value === 'object' && value !== null ? Object.values(value).map(textIn).join('\n') : String(value);
 }
 
@@ -77,7 +86,7 @@ const asTurns = (script) => script.map((turn) => (typeof turn === 'string' ? { t
 export async function codex(
   box,
   script = [],
-  { prompt = 'Go.', cwd = '.', args = [], bypassApproval = true, env } = {},
+  { prompt = 'Go.', cwd = '.', args = [], bypassApproval = true, env, timeoutMs = 150_000 } = {},
 ) {
   const result = await runCodex({
     bin: programOf('codex'),
@@ -87,13 +96,13 @@ export async function codex(
     script: asTurns(script),
     args: ['-s', 'danger-full-access', ...(bypassApproval ? ['--dangerously-bypass-hook-trust'] : []), ...args],
     env: { PATH: box.env.PATH, ...env },
-    timeoutMs: 150_000,
+    timeoutMs,
   });
   return { ...result, told: textIn(result.requests.at(-1)?.body.input) };
 }
 
 /** One `gemini -p` run, with the same kind of script. */
-export async function gemini(box, script = [], { prompt = 'Go.', args = [], env } = {}) {
+export async function gemini(box, script = [], { prompt = 'Go.', args = [], env, timeoutMs = 150_000 } = {}) {
   const result = await runGemini({
     bin: programOf('gemini'),
     home: box.home,
@@ -102,7 +111,7 @@ export async function gemini(box, script = [], { prompt = 'Go.', args = [], env 
     script: asTurns(script),
     args: ['--yolo', ...args],
     env: { PATH: box.env.PATH, ...env },
-    timeoutMs: 150_000,
+    timeoutMs,
   });
   return { ...result, told: textIn(result.requests.at(-1)?.body.contents) };
 }

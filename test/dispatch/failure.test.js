@@ -216,7 +216,8 @@ hooks:
   });
 
   test('a session id stays a name: it reaches no other folder', () => {
-    const box = one({ on: 'SessionStart', run: ['echo', 'x'.repeat(11_000)], expect: { file: 'logs/{session}.log' } });
+    const hook = (letter) => ({ on: 'SessionStart', run: ['echo', letter.repeat(6000)], expect: { file: 'logs/{session}.log' } });
+    const box = sandbox().apply({ hooks: { first: hook('x'), second: hook('y') } });
     const outside = () => Object.keys(box.snapshot('..')).filter((path) => !path.includes('/state/hookctl/'));
     const before = outside();
     for (const session_id of ['../../../../escape', '..', '/tmp/x', 'a\0b', 'x'.repeat(5000)]) {

@@ -187,8 +187,9 @@ export class Sandbox {
   }
 }
 
-export function sandbox(files = {}, { name = 'project' } = {}) {
+/** `whenDone` takes the function that removes it. By default that is when the test ends. */
+export function sandbox(files = {}, { name = 'project', whenDone = onTestFinished } = {}) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
-  onTestFinished(() => rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
+  whenDone(() => rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
   return new Sandbox(top, name).write(files);
 }

@@ -6,6 +6,7 @@ import type { Fail } from '../../support/errors.js';
 import { type KeyPath, toList } from '../../support/json.js';
 import { matcherProblem, oneOrMany, regexText, text } from '../option-types.js';
 import { type Condition, FILE_TOOLS, type Glob, type Pattern, SESSION_MARK, WRITING_TOOLS } from './types.js';
+import { withPlainForms } from './typography.js';
 
 const COMMON_TOOLS = 'Agent Bash Edit Glob Grep NotebookEdit Read Skill WebFetch WebSearch Write'.split(' ');
 
@@ -61,7 +62,11 @@ export function compileField(name: string, at: KeyPath, fail: Fail): string[] {
 
 function compileConditions(spec: PatternSpec['input'], at: KeyPath, fail: Fail): Condition[] | undefined {
   if (!spec) return undefined;
-  return Object.entries(spec).map(([name, wanted]) => ({ field: compileField(name, [...at, name], fail), wanted }));
+  return Object.entries(spec).map(([name, wanted]) => ({
+    field: compileField(name, [...at, name], fail),
+    wanted:
+      typeof wanted === 'object' && wanted?.matches ? { ...wanted, matches: withPlainForms(wanted.matches) } : wanted,
+  }));
 }
 
 function compileGlob(glob: string, at: KeyPath, fail: Fail): Glob {
@@ -70,7 +75,7 @@ function compileGlob(glob: string, at: KeyPath, fail: Fail): Glob {
   const rest = glob.slice(start.length).replaceAll('{session}', SESSION_MARK).replace(/\/$/, '/**') || '**';
   try {
     const { source } = picomatch.makeRe(rest, { dot: true, strictBrackets: true, debug: true });
-    return { text: glob, from: start || '.', regex: source };
+    return { text: glob, from: start || '.', regex: withPlainForms(source) };
   } catch (error) {
     return fail(at, `"${glob}" is not a valid glob: ${(error as Error).message.replace(/\.$/, '')}.`);
   }
@@ -96,7 +101,7 @@ export function compilePatterns(
     const fileTools = changes ? WRITING_TOOLS : FILE_TOOLS;
     return {
       tool: spec.tool ?? (spec.command ? 'Bash' : spec.path && fileTools),
-      commands: spec.command === undefined ? undefined : toList(spec.command),
+      commands: spec.command === undefined ? undefined : toList(spec.command).map(withPlainForms),
       paths: spec.path ? toList(spec.path).map((glob) => compileGlob(glob, [...at, 'path'], fail)) : undefined,
       input: compileConditions(spec.input, [...at, 'input'], fail),
       result: compileConditions(spec.result, [...at, 'result'], fail),

@@ -1,8 +1,9 @@
-import { relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { type HookInput, textField } from '../../model/verdict.js';
 import { realPath } from '../../support/files.js';
 import { isObject } from '../../support/json.js';
 import { expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
+import { commonGitFolder, repositoryOf } from '../../support/repository.js';
 import { escapeRegex } from '../../support/text.js';
 import type { BuiltinCall } from '../types.js';
 import { type Glob, SESSION_MARK } from './types.js';
@@ -19,17 +20,26 @@ export function namedFile({ tool_input: input }: HookInput): string | undefined 
   return textField(input, 'file_path') ?? textField(input, 'notebook_path') ?? textField(input, 'path');
 }
 
-/** Whether a glob takes a file: by the path as it is written, or by where its links lead. */
+/** The same file in the project's own checkout, for one that lies in another worktree of its repository. */
+function inOwnCheckout(real: string, project: string): string | undefined {
+  const [theirs, ours] = [repositoryOf(real), repositoryOf(realPath(project))];
+  if (!theirs || !ours || theirs === ours || commonGitFolder(theirs) !== commonGitFolder(ours)) return undefined;
+  return join(ours, relative(theirs, real));
+}
+
+/** Whether a glob takes a file: by the path as it is written, by where its links lead, or in another worktree. */
 export function takesPath(globs: readonly Glob[], path: string, place: CallSite): boolean {
   const { project, session } = place;
   const file = absolutePath(path, place);
   const real = realPath(file);
+  const counterpart = inOwnCheckout(real, project) ?? real;
   return globs.some(({ text, from, regex }) => {
     const folder = expandPath(from, { base: project, project, session });
     const test = new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))));
     const ways = [
       [folder, file],
       [realPath(folder), real],
+      [realPath(folder), counterpart],
     ] as const;
     if (ways.some(([start, end]) => isInside(start, end) && test.test(relative(start, end)))) return true;
     // `**/.env` means anywhere, but `**/test/**` must not take a whole project that lies in a folder named test.

@@ -1,4 +1,4 @@
-import { pass, textField, type Verdict } from '../../model/verdict.js';
+import { mergeVerdicts, pass, textField, type Verdict } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/lock.js';
 import { formatDotted } from '../../support/dotted.js';
 import { canonical, type Json, type JsonObject, sameValue, valueAt } from '../../support/json.js';
@@ -14,7 +14,7 @@ import { emptyGate, type GateRules, type GateState, gateFile, readGate } from '.
 
 const PASSES_KEPT = 500;
 const CALLS_KEPT = 100;
-const DAMAGED = "The gate's record of this session was damaged, so earlier calls no longer count.";
+const DAMAGED = "The gate's record of this session was damaged or lost, so earlier calls no longer count.";
 
 /** Changes the state under the lock. Damaged state starts again closed, so the prerequisite is the way out. */
 function update(rules: GateRules, { call }: ToolCall, change: (state: GateState) => GateState): Promise<GateState> {
@@ -84,8 +84,11 @@ async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
     const why =
       sentences.filter(Boolean).join(' ') ||
       `It takes ${describePatterns(hits.slice(0, 1).map(({ pattern }) => pattern))}.`;
-    if (rules.ask) return { decision: 'ask', reasons: [`The gate "${id}" asks the user: ${why}`] };
-    return refuse(seen, [`Blocked by the gate "${id}":`, why]);
+    const messages = closed.includes(DAMAGED)
+      ? [`hookctl: the gate "${id}" has lost its record of this session, so it is closed again.`]
+      : [];
+    if (rules.ask) return { decision: 'ask', reasons: [`The gate "${id}" asks the user: ${why}`], messages };
+    return mergeVerdicts([await refuse(seen, [`Blocked by the gate "${id}":`, why]), { messages }]);
   }
   const callId = textField(input, 'tool_use_id');
   if (callId && rules.resetBy.length > 0 && findHits(rules.until, seen).length > 0) {

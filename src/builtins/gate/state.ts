@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../support/json.js';
 import type { Pattern } from '../calls/types.js';
-import { StateFile } from '../state.js';
+import { GuardedStateFile } from '../state.js';
 
 export type GateRules = {
   block: Pattern[];
@@ -34,7 +34,7 @@ export interface GateState {
 export const emptyGate = ({ edition }: GateRules): GateState => ({ edition, passes: [], overtaken: [], running: [] });
 
 export const gateFile = (sessionDir: string, id: string) =>
-  new StateFile<GateState>(
+  new GuardedStateFile<GateState>(
     sessionDir,
     `gate-${id}`,
     ({ passes, overtaken, running }) =>

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Fail } from '../../support/errors.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
+import { withPlainForms } from '../calls/typography.js';
 import { oneOrMany, regexText, text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
 import type { WorkflowRules, WorkflowState } from './machine.js';
@@ -70,7 +71,7 @@ function compileStart(spec: RulesSpec['start'], fail: Fail): WorkflowRules['star
     fail(['start'], '"start" is empty. Give it "skill", "prompt" or a call pattern, or remove it.');
   const { skill, prompt, ...call } = spec;
   const calls = Object.keys(call).length > 0 ? compilePatterns(call, ['start'], fail) : [];
-  return { skill: skill?.replace(/^\//, ''), prompt, calls };
+  return { skill: skill?.replace(/^\//, ''), prompt: prompt && withPlainForms(prompt), calls };
 }
 
 function compileRules(spec: RulesSpec, fail: Fail): WorkflowRules {

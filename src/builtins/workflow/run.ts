@@ -98,13 +98,8 @@ async function learn(workflow: Workflow, seen: ToolCall): Promise<Verdict> {
   });
 }
 
-export const runWorkflow: BuiltinRun<WorkflowRules> = async (rules, call) => {
-  const { id, scope, sessionDir, chains } = call;
-  const workflow = new Workflow(id, rules, {
-    scope,
-    sessionDir,
-    isOnlyOne: builtinsIn(chains, 'workflow').length <= 1,
-  });
+async function respond(workflow: Workflow, call: BuiltinCall): Promise<Verdict> {
+  const { rules } = workflow;
   if (call.event === 'UserPromptSubmit') return onPrompt(workflow, call);
   const run = workflow.read();
   const steps = rules.states.flatMap(({ when, allow = [] }) => [...when, ...allow]);
@@ -115,4 +110,15 @@ export const runWorkflow: BuiltinRun<WorkflowRules> = async (rules, call) => {
   const starts = rules.start?.calls ?? [];
   const mayMatter = run || starts.length > 0 || JSON.stringify(call.input.tool_input ?? '').includes('hookctl');
   return learn(workflow, await readCall(call, mayMatter ? [...steps, ...starts, ANY_LINE] : []));
+}
+
+export const runWorkflow: BuiltinRun<WorkflowRules> = async (rules, call) => {
+  const { id, scope, sessionDir, chains } = call;
+  const workflow = new Workflow(id, rules, {
+    scope,
+    sessionDir,
+    isOnlyOne: builtinsIn(chains, 'workflow').length <= 1,
+  });
+  const verdict = await respond(workflow, call);
+  return { ...verdict, messages: [...(verdict.messages ?? []), ...workflow.lossNotice()] };
 };

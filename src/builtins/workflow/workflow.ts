@@ -1,7 +1,8 @@
 import type { EventChains, Scope } from '../../model/plan.js';
 import { commandFor } from '../../store/scope.js';
+import { forgetFirstTime, isFirstTime } from '../../store/sessions.js';
 import { describePatterns } from '../calls/describe.js';
-import { StateFile } from '../state.js';
+import { GuardedStateFile, type StateFile } from '../state.js';
 import { builtinsIn } from '../steps.js';
 import { type RunPosition, stateOf, successors, type WorkflowRules, type WorkflowState } from './machine.js';
 
@@ -26,7 +27,7 @@ export class Workflow {
     readonly rules: WorkflowRules,
     private readonly place: { scope: Scope; sessionDir: string; isOnlyOne: boolean },
   ) {
-    this.file = new StateFile(
+    this.file = new GuardedStateFile(
       place.sessionDir,
       `workflow-${id}`,
       ({ state, visited }) =>
@@ -47,7 +48,7 @@ export class Workflow {
   }
 
   begin(): Run {
-    this.file.remove();
+    this.reset();
     this.file.write(NEW_RUN);
     return NEW_RUN;
   }
@@ -56,7 +57,16 @@ export class Workflow {
   reset(): boolean {
     const existed = this.file.read() !== undefined;
     this.file.remove();
+    forgetFirstTime(this.place.sessionDir, `lost-${this.id}`);
     return existed;
+  }
+
+  /** For the user, once, when the run's record is damaged or gone. */
+  lossNotice(): string[] {
+    if (this.read() !== 'damaged' || !isFirstTime(this.place.sessionDir, `lost-${this.id}`)) return [];
+    return [
+      `hookctl: the workflow "${this.id}" has lost its state, so its steps are denied until \`${this.command('reset')}\`.`,
+    ];
   }
 
   remark(run: Run, remark: string): void {

@@ -1,29 +1,13 @@
 import type { EventName } from '../../model/events.js';
 import { rulesOf } from '../../model/events.js';
-import { type HookInput, isDecision, textField, type Verdict } from '../../model/verdict.js';
-import { isObject, type Json, type JsonObject, tryParseJson } from '../../support/json.js';
+import { type HookInput, isDecision, present, textField, type Verdict } from '../../model/verdict.js';
+import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
+import { pickFields, voided, wrongField } from '../shared/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
+import { BEHAVIOR_FIELDS, SPECIFIC_FIELDS, TOP_FIELDS } from './reply-fields.js';
 
 // The canonical format is the one that hooks are written in, whichever client calls them. It follows Claude Code's.
 
-type FieldTypes = Record<string, 'string' | 'boolean' | 'object'>;
-
-const TOP_FIELDS: FieldTypes = {
-  continue: 'boolean',
-  suppressOutput: 'boolean',
-  stopReason: 'string',
-  decision: 'string',
-  reason: 'string',
-  systemMessage: 'string',
-  hookSpecificOutput: 'object',
-};
-const SPECIFIC_FIELDS: FieldTypes = {
-  additionalContext: 'string',
-  permissionDecision: 'string',
-  permissionDecisionReason: 'string',
-  updatedInput: 'object',
-  decision: 'object',
-};
 const OUTPUT_FIELDS = ['updatedToolOutput', 'updatedMCPToolOutput'];
 const MISPLACED = ['permissionDecision', 'additionalContext', 'updatedInput', ...OUTPUT_FIELDS];
 const REPLY_FIELD = /"(decision|hookSpecificOutput|continue|systemMessage)"\s*:/;
@@ -32,39 +16,30 @@ const MISSING_ON_STOP = /no such file|can't open/i;
 /** `sh missing.sh` and `python3 missing.py` exit 2, and so block by accident. */
 const INTERPRETER_CANNOT_OPEN = /^\S+: (\d+: )?(cannot|can't) open /i;
 
-const present = (text: string | undefined) => (text ? [text] : []);
+/** The fields that pass through as they are. The others become parts of the verdict. */
+const PASSED_TOP = ['suppressOutput', 'terminalSequence'];
+const READ_SPECIFIC = ['permissionDecision', 'permissionDecisionReason', 'updatedInput', ...OUTPUT_FIELDS];
+/** With these, a reply would make the client take hookctl for a hook that has gone to the background. */
+const ASYNC_FIELDS = ['async', 'asyncTimeout'];
 
-function wrongType(fields: JsonObject, types: FieldTypes): string | undefined {
-  const wrong = Object.entries(types).find(([name, type]) => {
-    const value = fields[name];
-    return value !== undefined && (type === 'object' ? !isObject(value) : typeof value !== type);
-  });
-  return wrong && `"${wrong[0]}" must be ${wrong[1] === 'object' ? 'an' : 'a'} ${wrong[1]}`;
+function behaviorFault(decision: Json | undefined): string | undefined {
+  const behavior = isObject(decision) ? decision.behavior : undefined;
+  if (!isObject(decision) || (behavior !== 'allow' && behavior !== 'deny'))
+    return '"decision.behavior" must be "allow" or "deny"';
+  return wrongField(decision, BEHAVIOR_FIELDS[behavior], 'decision.');
 }
 
 function specificFault(event: EventName, specific: JsonObject): string | undefined {
-  const { hookEventName, permissionDecision, decision } = specific;
-  if (hookEventName !== event) return `hookSpecificOutput.hookEventName must be "${event}"`;
+  if (specific.hookEventName !== event) return `hookSpecificOutput.hookEventName must be "${event}"`;
   if (['PreCompact', 'PostCompact', 'SessionEnd'].includes(event)) return `${event} takes no hookSpecificOutput`;
-  if (event === 'PreToolUse' && permissionDecision !== undefined && !isDecision(permissionDecision)) {
-    return '"permissionDecision" must be "allow", "deny", "ask" or "defer"';
-  }
-  if (event === 'PermissionRequest' && isObject(decision) && !['allow', 'deny'].includes(String(decision.behavior))) {
-    return '"decision.behavior" must be "allow" or "deny"';
-  }
-  return wrongType(specific, SPECIFIC_FIELDS);
+  if (event === 'PermissionRequest') return behaviorFault(specific.decision);
+  return wrongField(specific, SPECIFIC_FIELDS[event] ?? {});
 }
 
 /** Why the client would discard the whole reply, a deny included. */
 function replyFault(event: EventName, reply: JsonObject): string | undefined {
-  const { decision, hookSpecificOutput } = reply;
-  if (decision !== undefined && decision !== 'approve' && decision !== 'block') {
-    return '"decision" must be "block" or "approve"';
-  }
-  return (
-    wrongType(reply, TOP_FIELDS) ??
-    (isObject(hookSpecificOutput) ? specificFault(event, hookSpecificOutput) : undefined)
-  );
+  const { hookSpecificOutput: specific } = reply;
+  return wrongField(reply, TOP_FIELDS) ?? (isObject(specific) ? specificFault(event, specific) : undefined);
 }
 
 function rewrittenOutput(specific: JsonObject, input: HookInput): Json | undefined {
@@ -74,21 +49,31 @@ function rewrittenOutput(specific: JsonObject, input: HookInput): Json | undefin
   return typeof specific.updatedToolOutput === typeof input.tool_response ? specific.updatedToolOutput : undefined;
 }
 
-function permissionAnswer({ behavior, message, updatedInput, ...extra }: JsonObject): Verdict {
+function permissionAnswer(answer: JsonObject): Verdict {
+  const decision = answer.behavior === 'deny' ? 'deny' : 'allow';
+  const isKnown = (name: string) =>
+    name === 'behavior' || name in BEHAVIOR_FIELDS.allow || name in BEHAVIOR_FIELDS.deny;
   return {
-    decision: behavior === 'deny' ? 'deny' : 'allow',
-    reasons: typeof message === 'string' ? [message] : [],
-    updatedInput: isObject(updatedInput) ? updatedInput : undefined,
-    extra,
+    decision,
+    reasons: decision === 'deny' ? present(textField(answer, 'message')) : [],
+    updatedInput: decision === 'allow' && isObject(answer.updatedInput) ? answer.updatedInput : undefined,
+    extra: {
+      specific: pickFields(answer, (name) => name === (decision === 'deny' ? 'interrupt' : 'updatedPermissions')),
+    },
+    unknown: { specific: pickFields(answer, (name) => !isKnown(name)) },
   };
 }
 
 function specificVerdict(event: EventName, specific: JsonObject, input: HookInput): Verdict {
-  if (event === 'PermissionRequest') return isObject(specific.decision) ? permissionAnswer(specific.decision) : {};
-  const known = ['hookEventName', ...Object.keys(SPECIFIC_FIELDS), ...OUTPUT_FIELDS];
+  if (event === 'PermissionRequest') return permissionAnswer(specific.decision as JsonObject);
+  const { hookEventName, ...fields } = specific;
+  const { context } = rulesOf(event);
+  const isKnown = (name: string) => Object.hasOwn(SPECIFIC_FIELDS[event] ?? {}, name);
+  const isRead = (name: string) => READ_SPECIFIC.includes(name) || (name === 'additionalContext' && context);
   const verdict: Verdict = {
-    contexts: rulesOf(event).context ? present(textField(specific, 'additionalContext')) : [],
-    extra: Object.fromEntries(Object.entries(specific).filter(([name]) => !known.includes(name))),
+    contexts: context ? present(textField(fields, 'additionalContext')) : [],
+    extra: { specific: pickFields(fields, (name) => isKnown(name) && !isRead(name)) },
+    unknown: { specific: pickFields(fields, (name) => !isKnown(name)) },
   };
   if (event === 'PostToolUse') verdict.updatedOutput = rewrittenOutput(specific, input);
   if (event !== 'PreToolUse') return verdict;
@@ -103,7 +88,14 @@ function specificVerdict(event: EventName, specific: JsonObject, input: HookInpu
 
 function replyVerdict(event: EventName, reply: JsonObject, input: HookInput): Verdict {
   const specific = isObject(reply.hookSpecificOutput) ? specificVerdict(event, reply.hookSpecificOutput, input) : {};
-  const verdict: Verdict = { ...specific, messages: present(textField(reply, 'systemMessage')) };
+  const isUnknown = (name: string) =>
+    !Object.hasOwn(TOP_FIELDS, name) && ![...MISPLACED, ...ASYNC_FIELDS].includes(name);
+  const verdict: Verdict = {
+    ...specific,
+    messages: present(textField(reply, 'systemMessage')),
+    extra: { ...specific.extra, top: pickFields(reply, (name) => PASSED_TOP.includes(name)) },
+    unknown: { ...specific.unknown, top: pickFields(reply, isUnknown) },
+  };
   const reasons = present(textField(reply, 'reason'));
   if (reply.continue === false) verdict.halt = present(textField(reply, 'stopReason'));
   if (reply.decision === 'block' && rulesOf(event).blocks) {
@@ -113,10 +105,6 @@ function replyVerdict(event: EventName, reply: JsonObject, input: HookInput): Ve
   if (event !== 'PreToolUse') return verdict;
   if (reply.decision === 'approve' && !verdict.decision) return { ...verdict, decision: 'allow', reasons };
   return verdict.decision && !verdict.reasons?.length ? { ...verdict, reasons } : verdict;
-}
-
-function voided(malformed: string): Reading {
-  return { verdict: {}, malformed, error: `its reply is void: ${malformed}` };
 }
 
 function readStdout(event: EventName, { code, stdout }: HookOutput, input: HookInput): Reading {
@@ -135,8 +123,13 @@ function readStdout(event: EventName, { code, stdout }: HookOutput, input: HookI
   return noise ? voided(noise) : { verdict: {} };
 }
 
-/** Reads a hook's exit code and output exactly as Claude Code does for this event. */
-export function readOutput(event: EventName, output: HookOutput, input: HookInput): Reading {
+/** Whether the first line of a hook's output says that it goes on in the background. */
+export function goesAsync(firstLine: string): boolean {
+  return firstLine.includes('"async"') && valueAt(tryParseJson(firstLine), ['async']) === true;
+}
+
+/** Reads a hook's exit code and output exactly as Claude Code does. A block by exit 2 starts with the hook's `label`. */
+export function readOutput(event: EventName, output: HookOutput, input: HookInput, label?: string): Reading {
   const { code, stdout, stderr } = output;
   const reading = readStdout(event, output, input);
   if (code === 0) return reading;
@@ -146,7 +139,8 @@ export function readOutput(event: EventName, output: HookOutput, input: HookInpu
     return { ...reading, error: `it exited with code ${code}` };
   }
   const { verdict } = reading;
-  const reasons = verdict.decision === 'deny' && verdict.reasons?.length ? verdict.reasons : present(stderr.trim());
+  const given = present(stderr.trim()).map((text) => (label ? `[${label}]: ${text}` : text));
+  const reasons = verdict.decision === 'deny' && verdict.reasons?.length ? verdict.reasons : given;
   return {
     verdict: { ...verdict, decision: 'deny', reasons },
     error: silent && INTERPRETER_CANNOT_OPEN.test(stderr) ? 'its script is missing, which blocks' : undefined,

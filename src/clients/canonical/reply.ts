@@ -6,24 +6,27 @@ import type { JsonObject } from '../../support/json.js';
 import { compact } from '../../support/json.js';
 
 function specificFields(event: EventName, verdict: Verdict): JsonObject {
-  const { decision, extra } = verdict;
+  const { decision, extra, unknown } = verdict;
+  const { interrupt, updatedPermissions } = extra?.specific ?? {};
   const reason = joined(verdict.reasons);
   const updatedInput = decision === 'deny' ? undefined : verdict.updatedInput;
   if (event === 'PermissionRequest') {
-    if (decision === 'allow') return { decision: compact({ ...extra, behavior: 'allow', updatedInput }) };
+    if (decision === 'allow')
+      return { decision: compact({ ...unknown?.specific, behavior: 'allow', updatedInput, updatedPermissions }) };
     return decision === 'deny'
-      ? { decision: compact({ behavior: 'deny', message: reason, interrupt: extra?.interrupt }) }
+      ? { decision: compact({ ...unknown?.specific, behavior: 'deny', message: reason, interrupt }) }
       : {};
   }
   return compact({
-    ...extra,
+    ...unknown?.specific,
+    ...extra?.specific,
     ...(event === 'PreToolUse' && {
       permissionDecision: decision,
       permissionDecisionReason: decision && reason,
       updatedInput,
     }),
-    updatedToolOutput: event === 'PostToolUse' ? verdict.updatedOutput : undefined,
-    additionalContext: rulesOf(event).context ? joined(verdict.contexts, '\n\n') : undefined,
+    ...(event === 'PostToolUse' && { updatedToolOutput: verdict.updatedOutput }),
+    ...(rulesOf(event).context && { additionalContext: joined(verdict.contexts, '\n\n') }),
   });
 }
 
@@ -35,6 +38,8 @@ export function canonicalReply(event: EventName, verdict: Verdict): string {
   if (text) return text;
   const specific = specificFields(event, verdict);
   const fields = compact({
+    ...verdict.unknown?.top,
+    ...verdict.extra?.top,
     ...(verdict.halt && { continue: false, stopReason: joined(verdict.halt) }),
     ...(blocked && { decision: 'block', reason: joined(verdict.reasons) }),
     systemMessage: joined(verdict.messages),
@@ -44,7 +49,9 @@ export function canonicalReply(event: EventName, verdict: Verdict): string {
 }
 
 /** The reply that denies a tool call. The `run` scripts that users commit hold its text. */
-export function canonicalDenial(reason: string): JsonObject {
+export function canonicalDenial(event: EventName, reason: string): JsonObject {
+  if (event === 'PermissionRequest')
+    return { hookSpecificOutput: { hookEventName: event, decision: { behavior: 'deny', message: reason } } };
   return {
     hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
   };

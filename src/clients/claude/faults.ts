@@ -2,7 +2,7 @@ import { EVENT_NAMES, isCanonicalEvent } from '../../model/events.js';
 import { isObject, type Json, type JsonObject, type KeyPath, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
 import type { Fault } from '../types/config.js';
-import { PERMISSION_MODES, STRICT_KEYS, type ValueType } from './setting-types.js';
+import { PERMISSION_MODES, STRICT_KEYS, TOLERATED, type ValueType } from './setting-types.js';
 
 /** A malformed entry under these costs the whole file: the client will not run with a guard quietly missing. */
 const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
@@ -24,6 +24,8 @@ export const HANDLER_FIELDS: Readonly<Record<string, ValueType>> = {
   if: 'string',
   once: 'boolean',
   onFailure: 'string',
+  rewakeMessage: 'string',
+  rewakeSummary: 'string',
   shell: 'string',
   statusMessage: 'string',
   model: 'string',
@@ -157,7 +159,11 @@ function settingFaults(settings: JsonObject): Fault[] {
   };
   const wrongTypes = Object.entries(STRICT_KEYS).flatMap(([type, keys]) =>
     keys.flatMap((key) =>
-      check(key.split('.'), (value) => typeOf(value) === type, `It must be ${IN_WORDS[type as ValueType]}.`),
+      check(
+        key.split('.'),
+        (value) => typeOf(value) === type || Boolean(TOLERATED[key]?.includes(value)),
+        `It must be ${IN_WORDS[type as ValueType]}.`,
+      ),
     ),
   );
   const plugins = Object.keys(isObject(settings.enabledPlugins) ? settings.enabledPlugins : {});

@@ -37,6 +37,7 @@ export function importEntry({ event: name, matcher, handler, groupFields = {} }:
   const standalone = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== false));
   const isChained = Object.keys(standalone).length === 0;
   return {
+    ...(once === true && { dropped: ['"once" is left out, since Claude Code ignores it in a settings file'] }),
     spec: {
       ...common,
       run: Array.isArray(args) ? [command, ...args].map(String) : String(command),

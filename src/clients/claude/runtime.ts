@@ -1,10 +1,15 @@
+import { basename, dirname, join } from 'node:path';
 import { asEvent } from '../../model/events.js';
+import type { Scope } from '../../model/plan.js';
+import { textField } from '../../model/verdict.js';
+import { variable } from '../../support/environment.js';
+import type { JsonObject } from '../../support/json.js';
+import { homeFolder } from '../../support/paths.js';
 import { canonicalReply } from '../canonical/reply.js';
 import type { ClientRuntime } from '../types/runtime.js';
 
-/** Cursor and Copilot also run the hooks in Claude Code's settings. Claude Code sends none of these fields. */
+/** Cursor and Copilot also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [
-  'cursor_version',
   'conversation_id',
   'workspace_roots',
   'timestamp',
@@ -12,7 +17,31 @@ const FOREIGN_FIELDS = [
   'hookEventName',
   'toolName',
   'tool_result',
+  'stop_reason',
 ];
+const SESSION_VARIABLE = 'CLAUDE_CODE_SESSION_ID';
+
+/** Any release may add a field to the payload, so one sign is never enough to take it for another program's. */
+function isForeign(payload: JsonObject): boolean {
+  if (payload.session_id !== undefined && payload.session_id === variable(SESSION_VARIABLE)) return false;
+  if ('cursor_version' in payload || variable('COPILOT_PROJECT_DIR')) return true;
+  if ('prompt_id' in payload || 'permission_mode' in payload) return false;
+  const signs = FOREIGN_FIELDS.filter((name) => name in payload).length;
+  return signs > (typeof payload.transcript_path === 'string' ? 1 : 0);
+}
+
+function otherSettings(scope: Scope, project: string): string[] {
+  const user = join(variable('CLAUDE_CONFIG_DIR') || join(homeFolder(), '.claude'), 'settings.json');
+  const [shared, local] = [join(project, '.claude', 'settings.json'), join(project, '.claude', 'settings.local.json')];
+  return scope.kind === 'project' ? [user, local] : [shared, local].filter((file) => file !== user);
+}
+
+/** Where the client itself puts output that is too long to send. */
+function toolResultsFolder(payload: JsonObject): string | undefined {
+  const transcript = textField(payload, 'transcript_path');
+  const isClients = transcript?.endsWith('.jsonl') && basename(dirname(dirname(transcript))) === 'projects';
+  return transcript && isClients ? join(transcript.slice(0, -'.jsonl'.length), 'tool-results') : undefined;
+}
 
 export const claudeRuntime: ClientRuntime = {
   shell: '/bin/sh',
@@ -24,10 +53,16 @@ export const claudeRuntime: ClientRuntime = {
   hasRepairPlugin: true,
   projectVariable: 'CLAUDE_PROJECT_DIR',
   pidVariable: 'CLAUDE_PID',
-  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
-  translate(event, payload) {
-    const foreign = FOREIGN_FIELDS.some((name) => name in payload);
-    return { event: asEvent(event), inputs: [payload], ...(foreign && { foreign }) };
-  },
+  sessionVariable: SESSION_VARIABLE,
+  envFileVariable: 'CLAUDE_ENV_FILE',
+  timeoutVariables: { SessionEnd: 'CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS' },
+  sharesCommandsWith: otherSettings,
+  mayOmitFiles: (commandLine) => commandLine.includes('--setting-sources'),
+  readableFolder: toolResultsFolder,
+  translate: (event, payload) => ({
+    event: asEvent(event),
+    inputs: [payload],
+    ...(isForeign(payload) && { foreign: true }),
+  }),
   reply: canonicalReply,
 };

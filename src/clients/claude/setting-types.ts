@@ -1,5 +1,7 @@
-// The keys whose wrong type makes Claude Code 2.1.358 discard a whole settings file. Each was tried
+// The keys whose wrong type makes Claude Code 2.1.358 discard a whole settings file. Each was tried with every JSON type
 // against the client; it ignores a wrong type on the keys that are not listed.
+
+import type { Json } from '../../support/json.js';
 
 const words = (text: string) => text.trim().split(/\s+/);
 
@@ -36,3 +38,18 @@ export const STRICT_KEYS: Record<ValueType, string[]> = {
 };
 
 export const PERMISSION_MODES = words('default manual acceptEdits plan auto dontAsk bypassPermissions delegate');
+
+const NULLABLE = words(`
+  allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly blockedMarketplaces channelsEnabled
+  disableAgentView disableArtifact disableAutoMode disableBundledSkills disableClaudeAiConnectors
+  disableDeepLinkRegistration disableRemoteControl disableSideloadFlags disableSkillShellExecution disableWorkflows
+  enableAllProjectMcpServers enableArtifact enforceAvailableModels fastModePerSessionOptIn fileCheckpointingEnabled
+  remoteControlAtStartup skipDangerousModePermissionPrompt skipWebFetchPreflight strictKnownMarketplaces
+  useAutoModeDuringPlan`);
+
+/** The values of another type with which the client still loads the file. */
+export const TOLERATED: Readonly<Record<string, readonly Json[]>> = {
+  ...Object.fromEntries(NULLABLE.map((key) => [key, [null]])),
+  attribution: [true, false],
+  disableDeepLinkRegistration: [null, false],
+};

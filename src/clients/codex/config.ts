@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
+import { asEvent, isToolEvent } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
-import type { Scope, Step } from '../../model/plan.js';
+import type { BaselineVersion, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
+import type { Json } from '../../support/json.js';
 import { compact, type JsonObject } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
 import { canonicalDenial } from '../canonical/reply.js';
@@ -13,9 +15,12 @@ import { groupedHooks } from '../shared/grouped-hooks.js';
 import { toExtendedRegex } from '../shared/tool-pattern.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../types/config.js';
 import { CODEX_EVENTS, codexConfigDir, codexEntries, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
-import { PATCH_TOOL, SPAWN_TOOL } from './tools.js';
+import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 import { approvalOf } from './trust.js';
 
+/** hookctl registers none of these, since a new entry would need a new approval. Their hooks stay as they are. */
+export const MODEL_EVENTS = ['PreModelRequest', 'PostModelRequest'];
+const RUN_TYPES: (Json | undefined)[] = ['command', 'mcp_tool'];
 const TOP_KEYS = ['description', 'hooks'];
 const STANDALONE_FIELDS = ['async', 'additionalContextLimit', 'commandWindows'];
 /** Claude Code's tools that Codex has no hook for: it reads and searches through the shell. */
@@ -34,7 +39,7 @@ const PROJECT_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
 
 function faults(value: JsonObject, file: string): Fault[] {
   const unknownKeys = file.endsWith('.json') ? Object.keys(value).filter((key) => !TOP_KEYS.includes(key)) : [];
-  const handlers = groupedHooks.read(value).filter(({ handler }) => handler.type !== 'command');
+  const handlers = groupedHooks.read(value).filter(({ handler }) => !RUN_TYPES.includes(handler.type));
   return [
     ...unknownKeys.map(
       (key): Fault => ({
@@ -54,7 +59,7 @@ function faults(value: JsonObject, file: string): Fault[] {
         fix: 'Use "type": "command".',
       }),
     ),
-    ...unknownEventFaults(value, [...Object.values(CODEX_EVENTS), 'state']),
+    ...unknownEventFaults(value, [...Object.values(CODEX_EVENTS), ...MODEL_EVENTS, 'state']),
   ];
 }
 
@@ -76,13 +81,20 @@ function supports(event: EventName, step: Step): { runs: boolean; limits: string
 function importEntry(entry: Registration, origin?: Origin): Imported {
   if (origin && approvalOf(origin.file, origin.entry) === 'disabled') return { reason: 'it is turned off in Codex' };
   const { type, command, timeout, statusMessage, ...fields } = entry.handler;
-  const hasNames = parseMatcher(entry.matcher).kind === 'names';
-  if (hasNames && entry.matcher?.includes(','))
-    return { reason: `Codex takes no comma in the matcher ${entry.matcher}, so it never runs` };
+  if (type !== 'command') return { reason: 'it is not a command' };
+  if (MODEL_EVENTS.includes(entry.event)) return { reason: `hookctl has no ${entry.event} entry in Codex` };
+  if (fields.onFailure === 'block')
+    return { reason: "it fails closed, which hookctl's own entries in Codex cannot, since they must never change" };
+  const isList = parseMatcher(entry.matcher).kind === 'names' && /[,\s]/.test(entry.matcher ?? '');
+  if (isList)
+    return { reason: `Codex takes no comma or space in the matcher ${entry.matcher}, so it does not run as meant` };
+  const { onFailure, ...others } = fields;
   return importDialectHook(codex, entry, {
     details: compact({ timeout, statusMessage }) as HookSpec,
-    fields,
+    fields: others,
     standaloneFields: STANDALONE_FIELDS,
+    // All the hooks of such an event share a few seconds.
+    parallel: isToolEvent(asEvent(entry.event)) || SHORT_EVENTS.includes(entry.event),
   });
 }
 
@@ -111,10 +123,11 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
   return { event: CODEX_EVENTS[event] ?? event, matcher: nativeMatcher(step), handler };
 }
 
-function guardedTools({ match }: Step): string[] {
+function guardedTools({ match }: Step, version: BaselineVersion): string[] {
+  const spawns = version === 1 ? [SPAWN_TOOL] : [SPAWN_TOOL, PLAIN_SPAWN_TOOL];
   const own = [
     ...(matches(match, 'Edit') || matches(match, 'Write') ? [PATCH_TOOL] : []),
-    ...(matches(match, 'Agent') ? [SPAWN_TOOL] : []),
+    ...(matches(match, 'Agent') ? spawns : []),
   ];
   return [toExtendedRegex(match), ...own.map((name) => `^${name}$`)];
 }
@@ -141,7 +154,7 @@ export const codex: ClientConfig = {
   companions: () => ({}),
   supports,
   fallback: {
-    toolPattern: (steps) => [...new Set(steps.flatMap(guardedTools))].join('|'),
+    toolPattern: (steps, version) => [...new Set(steps.flatMap((step) => guardedTools(step, version)))].join('|'),
     denial: canonicalDenial,
   },
 

@@ -1,21 +1,20 @@
 import type { EventName } from '../../model/events.js';
 import { asEvent, rulesOf } from '../../model/events.js';
-import { matches } from '../../model/matcher.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { compact, isObject, type JsonObject } from '../../support/json.js';
-import { readOutput } from '../canonical/output.js';
 import {
   afterCalls,
   type CallResult,
   canonicalInput,
   printReply,
-  REPLACES_RESULT,
   resultText,
   shellResponse,
   toPlain,
   withDenial,
 } from '../shared/translate.js';
-import type { ClientRuntime, HookOutput, Reading, Translation } from '../types/runtime.js';
+import type { ClientRuntime, Translation } from '../types/runtime.js';
+import { codexMatcher, codexMatches } from './matcher.js';
+import { readCodexOutput } from './output.js';
 import { canonicalCalls, PATCH_TOOL } from './tools.js';
 import { exitCodeOf } from './transcript.js';
 
@@ -88,13 +87,6 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
   });
 }
 
-/** Codex's replies are a subset of Claude Code's, but for what a block after a tool call does. */
-function readNative(event: EventName, output: HookOutput, payload: JsonObject): Reading {
-  const reading = readOutput(entryEvent(event), output, payload);
-  const replaces = entryEvent(event) === 'PostToolUse' && reading.verdict.decision === 'deny';
-  return replaces ? { ...reading, verdict: { ...reading.verdict, extra: REPLACES_RESULT } } : reading;
-}
-
 export const codexRuntime: ClientRuntime = {
   shell: 'bash',
   // hookctl's entries lift Codex's own cap.
@@ -105,10 +97,13 @@ export const codexRuntime: ClientRuntime = {
   dialect: {
     matches(match, event, payload) {
       const subject = textField(payload, rulesOf(event).matchField ?? '');
-      if (subject === undefined) return true;
-      return (subject === PATCH_TOOL ? [subject, 'Edit', 'Write'] : [subject]).some((name) => matches(match, name));
+      return subject === undefined || codexMatches(match, subject);
     },
-    read: readNative,
+    matcherProblem(match) {
+      const matcher = codexMatcher(match);
+      return typeof matcher === 'string' ? matcher : undefined;
+    },
+    read: (event, output) => readCodexOutput(entryEvent(event), output),
     withInput: (payload, input) =>
       payload.tool_name === PATCH_TOOL && !input.command ? payload : { ...payload, tool_input: input },
   },

@@ -7,7 +7,9 @@ export interface CanonicalCall {
 }
 
 export const PATCH_TOOL = 'apply_patch';
+/** Which of these a model has depends on the model. */
 export const SPAWN_TOOL = 'collaborationspawn_agent';
+export const PLAIN_SPAWN_TOOL = 'spawn_agent';
 
 const FILE_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$/;
 
@@ -37,7 +39,7 @@ function patchCalls(patch: string, cwd: string): CanonicalCall[] {
 }
 
 export function canonicalCalls(name: string, input: JsonObject, cwd: string): CanonicalCall[] {
-  if (name === SPAWN_TOOL) {
+  if (name === SPAWN_TOOL || name === PLAIN_SPAWN_TOOL) {
     return [
       {
         tool_name: 'Agent',

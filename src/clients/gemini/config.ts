@@ -1,19 +1,20 @@
 import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
-import { matches, parseMatcher } from '../../model/matcher.js';
+import { matches } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact, type JsonObject, valueAt } from '../../support/json.js';
+import { canonicalEvents } from '../canonical/events.js';
 import { plainShellCommand } from '../shared/commands.js';
 import { commonLimits, importDialectHook, unknownEventFaults } from '../shared/dialect-hooks.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
-import { EVERY_TOOL, toExtendedRegex } from '../shared/tool-pattern.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
-import { geminiConfigDir, geminiEntries, PROJECT_IN_SHELL } from './entries.js';
+import { geminiConfigDir, geminiEntries, PROJECT_IN_SHELL, toolsPattern } from './entries.js';
 import { GEMINI_EVENTS } from './runtime.js';
-import { TOOLS } from './tools.js';
 
+/** In a chain on these, a hook gets what the earlier ones have changed. */
+const PASSES_INPUT_ON = ['BeforeAgent', 'BeforeTool', 'AfterTool'];
 const DEFAULT_TIMEOUT_MS = 60_000;
 const STANDALONE_FIELDS = ['env'];
 const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
@@ -52,23 +53,21 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
     timeout === undefined
       ? {}
       : { timeout: Number(timeout) % 1000 === 0 ? `${Number(timeout) / 1000}s` : `${timeout}ms` };
+  // One sequential group puts all the hooks of its event in order.
+  const neighbours = origin ? groupedHooks.read(origin.value).filter(({ event }) => event === entry.event) : [];
+  const isSequential = sequential === true || neighbours.some((other) => other.groupFields?.sequential === true);
+  if (isSequential && rulesOf(canonicalEvents(GEMINI_EVENTS, entry.event)[0]).unmerged)
+    return { reason: `hookctl cannot put ${entry.event} hooks in order, as "sequential" does` };
   return importDialectHook(
     gemini,
     { ...entry, groupFields },
-    { details, fields, standaloneFields: STANDALONE_FIELDS, sequential: sequential === true },
+    {
+      details,
+      fields,
+      standaloneFields: STANDALONE_FIELDS,
+      parallel: PASSES_INPUT_ON.includes(entry.event) && !isSequential,
+    },
   );
-}
-
-/** A regex for Gemini's names of the tools that a step takes. */
-function toolPattern({ match, usesDialect }: Step): string {
-  if (usesDialect) return parseMatcher(match).kind === 'names' ? String(match) : toExtendedRegex(match);
-  const pattern = toExtendedRegex(match);
-  if (pattern === EVERY_TOOL) return pattern;
-  const own = Object.keys(TOOLS).filter((name) => matches(match, TOOLS[name]?.name ?? name));
-  return [
-    ...(own.length > 0 ? [`^(${own.join('|')})$`] : []),
-    ...(own.length === 0 || /mcp|__/.test(pattern) ? [pattern.replaceAll('__', '_')] : []),
-  ].join('|');
 }
 
 function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
@@ -84,7 +83,7 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
   });
   return {
     event: GEMINI_EVENTS[event] ?? event,
-    matcher: match && !usesDialect && isToolEvent(event) ? toolPattern(step) : match,
+    matcher: match && !usesDialect && isToolEvent(event) ? toolsPattern([step]) : match,
     handler,
   };
 }
@@ -111,6 +110,8 @@ export const gemini: ClientConfig = {
     const settings = { path: join(geminiConfigDir(scope), 'settings.json'), format: 'jsonc' as const };
     return { settings, hooks: settings };
   },
+  isSameHook: (entry, step) =>
+    typeof entry.handler.name !== 'string' || entry.handler.name.toLowerCase().replace(/\W+/g, '-') === step.id,
   faults: (value) => unknownEventFaults(value, [...Object.values(GEMINI_EVENTS), ...SWITCHES]),
   reloads: () => false,
 
@@ -119,8 +120,8 @@ export const gemini: ClientConfig = {
   companions: () => ({}),
   supports,
   fallback: {
-    toolPattern: (steps) => [...new Set(steps.map(toolPattern))].join('|'),
-    denial: (reason) => ({ decision: 'deny', reason }),
+    toolPattern: toolsPattern,
+    denial: (_event, reason) => ({ decision: 'deny', reason }),
   },
 
   importEntry,

@@ -1,12 +1,17 @@
 import { join } from 'node:path';
+import { matches, parseMatcher } from '../../model/matcher.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { variable } from '../../support/environment.js';
 import { compact, uniqueValues } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
-import { chainCommand, chainSeconds, standaloneCommand, USER_RUN_SCRIPT } from '../shared/commands.js';
+import { shellQuote } from '../../support/text.js';
+import { brokenRunScript, chainCommand, chainSeconds, standaloneCommand, USER_RUN_SCRIPT } from '../shared/commands.js';
+import { EVERY_TOOL, toExtendedRegex } from '../shared/tool-pattern.js';
+import type { EntryOptions } from '../types/config.js';
 import { GEMINI_EVENTS } from './runtime.js';
+import { TOOLS } from './tools.js';
 
 /** With braces, Gemini leaves the variable to the shell. Without, it pastes in a quoted path. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
@@ -36,11 +41,45 @@ function standaloneEntry(scope: Scope, event: string, step: Step): Registration 
   return { event, matcher: step.usesDialect ? step.match : undefined, handler };
 }
 
-/** hookctl applies Claude Code's matchers itself, so its entries have none. */
-export function geminiEntries(scope: Scope, chains: EventChains): Registration[] {
+function toolPattern({ match, usesDialect }: Step): string {
+  if (usesDialect) return parseMatcher(match).kind === 'names' ? String(match) : toExtendedRegex(match);
+  const pattern = toExtendedRegex(match);
+  if (pattern === EVERY_TOOL) return pattern;
+  const own = Object.keys(TOOLS).filter((name) => matches(match, TOOLS[name]?.name ?? name));
+  return [
+    ...(own.length > 0 ? [`^(${own.join('|')})$`] : []),
+    ...(own.length === 0 || /mcp|__/.test(pattern) ? [pattern.replaceAll('__', '_')] : []),
+  ].join('|');
+}
+
+/** A regex for Gemini's names of the tools that these steps take. */
+export const toolsPattern = (steps: readonly Step[]) => [...new Set(steps.map(toolPattern))].join('|');
+
+/** Gemini has no `onFailure`, so a second entry denies the guarded tools when the `run` script is gone or damaged. */
+function failClosedEntries(scope: Scope, chains: EventChains): Registration[] {
+  const guards = (chains.PreToolUse ?? []).filter(({ failClosed }) => failClosed);
+  if (guards.length === 0) return [];
+  const denial = JSON.stringify({ decision: 'deny', reason: `Blocked: ${brokenRunScript(scope)}` });
+  const command = `sh "${runScript(scope)}" gemini BeforeTool --check || echo ${shellQuote(denial)}`;
+  const handler = { type: 'command', name: `hookctl-${scope.kind}-fails-closed`, command };
+  return [{ event: 'BeforeTool', matcher: toolsPattern(guards), handler }];
+}
+
+export function geminiEntries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[] {
+  const entries = chainEntries(scope, chains, options);
+  return options.version === 1 ? entries : [...entries, ...failClosedEntries(scope, chains)];
+}
+
+/** hookctl applies Claude Code's matchers itself, so these entries have none. */
+function chainEntries(scope: Scope, chains: EventChains, { version, hasPins }: EntryOptions): Registration[] {
   const stepsOf = (own: string) =>
     Object.entries(chains).flatMap(([event, steps]) => (GEMINI_EVENTS[event] === own ? steps : []));
-  const always = ['SessionStart', 'SessionEnd', ...carriers(chains)];
+  const always = [
+    'SessionStart',
+    'SessionEnd',
+    ...carriers(chains),
+    ...(version > 1 && hasPins ? ['BeforeAgent'] : []),
+  ];
   return [...new Set(Object.values(GEMINI_EVENTS))].flatMap((event) => {
     const chain = chained(stepsOf(event));
     const handler = {

@@ -1,47 +1,70 @@
+// How Gemini CLI reads the output of a hook that was written for it. The text decides, and the exit code only says
+// what text that is not JSON means.
+
 import type { EventName } from '../../model/events.js';
-import { rulesOf } from '../../model/events.js';
-import { textField, type Verdict } from '../../model/verdict.js';
-import { isObject, type JsonObject, tryParseJson } from '../../support/json.js';
-import { REPLACES_RESULT } from '../shared/translate.js';
+import { isToolEvent, rulesOf } from '../../model/events.js';
+import type { Verdict } from '../../model/verdict.js';
+import { mergeVerdicts, present, textField } from '../../model/verdict.js';
+import type { Json, JsonObject } from '../../support/json.js';
+import { isObject, tryParseJson } from '../../support/json.js';
+import { pickFields } from '../shared/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { canonicalCall } from './tools.js';
 
-const listOf = (text: string | undefined) => (text ? [text] : []);
+export const GEMINI_TOP_FIELDS = [
+  'continue',
+  'stopReason',
+  'suppressOutput',
+  'systemMessage',
+  'decision',
+  'reason',
+  'hookSpecificOutput',
+];
+const READ_SPECIFIC = ['hookEventName', 'additionalContext', 'tool_input'];
 
-/** Gemini takes text that is not JSON as a message, or as a denial after any exit code but 0 and 1. */
+/** Gemini turns any value into text. */
+const said = (value: Json | undefined) => (value ? [String(value)] : []);
+
 function asReply({ code, stdout, stderr }: HookOutput): JsonObject {
   const text = stdout.trim() || stderr.trim();
-  const parsed = tryParseJson(text);
-  if (isObject(parsed)) return parsed;
-  if (!text || code === 1) return {};
+  const once = tryParseJson(text);
+  // A reply that was encoded twice counts too.
+  const parsed = typeof once === 'string' ? tryParseJson(once) : once;
+  if (parsed !== undefined || !text) return isObject(parsed) ? parsed : {};
+  if (code === 1) return {};
   return code === 0 ? { systemMessage: text } : { decision: 'deny', reason: text };
 }
 
-/** Reads the output of a hook that was written for Gemini CLI, as that client does. */
+function decisionOf(event: EventName, { decision, reason }: JsonObject): Verdict {
+  const reasons = said(reason);
+  if (event === 'PreToolUse' && decision === 'ask') return { decision: 'ask', reasons, extra: { top: { decision } } };
+  if (!rulesOf(event).blocks || event === 'PreCompact' || (decision !== 'deny' && decision !== 'block')) return {};
+  return { decision: 'deny', reasons, replacesResult: event.startsWith('PostToolUse') || undefined };
+}
+
 export function readGeminiOutput(event: EventName, output: HookOutput, payload: JsonObject): Reading {
-  // The shell's own "not found" and "not executable" would block every prompt, or loop a Stop.
-  if (output.code === 126 || output.code === 127) return { verdict: {}, error: `it exited with code ${output.code}` };
-  const reply = asReply(output);
+  const { loops, context } = rulesOf(event);
+  const isUnstartable = output.code === 126 || output.code === 127;
+  // The shell's "not found" is a denial to Gemini. That keeps a tool guarded, but would block every prompt or loop a Stop.
+  const reply = isUnstartable && !isToolEvent(event) ? {} : asReply(output);
   const specific = isObject(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
-  const { blocks, loops } = rulesOf(event);
-  const takesContext = !loops && event !== 'PreToolUse' && rulesOf(event).context;
-  const verdict: Verdict = {
-    messages: listOf(textField(reply, 'systemMessage')),
-    contexts: takesContext ? listOf(textField(specific, 'additionalContext')) : [],
-    halt: reply.continue === false ? listOf(textField(reply, 'stopReason')) : undefined,
-  };
-  if (blocks && (reply.decision === 'deny' || reply.decision === 'block')) {
-    Object.assign(verdict, { decision: 'deny', reasons: listOf(textField(reply, 'reason')) });
-    if (event.startsWith('PostToolUse')) verdict.extra = REPLACES_RESULT;
-  }
-  if (event === 'PreToolUse' && reply.decision === 'ask')
-    Object.assign(verdict, { decision: 'ask', reasons: listOf(textField(reply, 'reason')) });
-  if (event === 'PreToolUse' && isObject(specific.tool_input) && isObject(payload.tool_input)) {
-    verdict.updatedInput = canonicalCall({
-      ...payload,
-      tool_input: { ...payload.tool_input, ...specific.tool_input },
-    }).tool_input;
-  }
-  const failed = output.code !== 0 && verdict.decision !== 'deny';
+  const takesContext = context && !loops && event !== 'PreToolUse';
+  const rewrite = event === 'PreToolUse' && isObject(specific.tool_input) ? specific.tool_input : undefined;
+
+  const verdict = mergeVerdicts([
+    decisionOf(event, reply),
+    {
+      messages: said(reply.systemMessage),
+      contexts: takesContext ? present(textField(specific, 'additionalContext')) : [],
+      halt: reply.continue === false ? said(reply.stopReason || reply.reason) : undefined,
+      updatedInput: rewrite && canonicalCall({ ...payload, tool_input: rewrite }).tool_input,
+      // Gemini ignores what it does not know, so no field can cost another hook its block.
+      extra: {
+        top: pickFields(reply, (name) => name === 'suppressOutput' || !GEMINI_TOP_FIELDS.includes(name)),
+        specific: pickFields(specific, (name) => !READ_SPECIFIC.includes(name)),
+      },
+    },
+  ]);
+  const failed = isUnstartable || (output.code !== 0 && verdict.decision !== 'deny');
   return { verdict, error: failed ? `it exited with code ${output.code}` : undefined };
 }

@@ -1,8 +1,12 @@
+import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { isToolEvent } from '../../model/events.js';
+import { parseMatcher } from '../../model/matcher.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { withDeadline } from '../../support/deadline.js';
+import { variable } from '../../support/environment.js';
 import { compact, isObject, type JsonObject } from '../../support/json.js';
+import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { canonicalEvents } from '../canonical/events.js';
 import {
@@ -82,10 +86,23 @@ function translate(entryEvent: string, payload: JsonObject): Translation {
 }
 
 function reply(event: EventName, verdict: Verdict, payload: JsonObject): string {
-  const { block, context, halt, messages } = toPlain(event, verdict, 'Gemini CLI');
+  // A headless run hangs on a question, so only a hook that was written for this client gets to ask one.
+  const { decision: asked, ...top } = verdict.extra?.top ?? {};
+  const asks = asked === 'ask' && verdict.decision === 'ask';
+  const { block, context, halt, messages } = toPlain(
+    event,
+    asks ? { ...verdict, decision: undefined } : verdict,
+    'Gemini CLI',
+  );
   const rewrite = block ? undefined : verdict.updatedInput;
-  const specific = compact({ additionalContext: context, tool_input: rewrite && geminiInput(payload, rewrite) });
+  const specific = compact({
+    ...verdict.extra?.specific,
+    additionalContext: context,
+    tool_input: rewrite && geminiInput(payload, rewrite),
+  });
   return printReply({
+    ...top,
+    ...(asks && { decision: 'ask', reason: joined(verdict.reasons) }),
     ...(halt && { continue: false, stopReason: halt }),
     ...(block && { decision: 'deny', reason: block }),
     systemMessage: joined(messages),
@@ -95,7 +112,8 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
 }
 
 /** A regex on a tool's name, and one exact text on the events that have a source or trigger. */
-function nativeMatches(match: string | undefined, event: EventName, payload: JsonObject): boolean {
+function dialectMatches(written: string | undefined, event: EventName, payload: JsonObject): boolean {
+  const match = written?.trim();
   if (!match || match === '*') return true;
   if (isToolEvent(event))
     return withDeadline(`The matcher ${match}`, () => new RegExp(match).test(String(payload.tool_name)));
@@ -108,17 +126,27 @@ export const geminiRuntime: ClientRuntime = {
   contextLimit: 50_000,
   projectVariable: 'GEMINI_PROJECT_DIR',
   repeatsEnd: true,
+  // A project's file is not always loaded, so only the user's can be relied on.
+  sharesCommandsWith: (scope) =>
+    scope.kind === 'project' ? [join(variable('GEMINI_CLI_HOME') || homeFolder(), '.gemini', 'settings.json')] : [],
   dropsContext: (event, payload) => event === 'PreToolUse' || (event === 'SessionStart' && payload.source === 'clear'),
   translate,
   reply,
   dialect: {
-    matches: nativeMatches,
+    matches: dialectMatches,
+    matcherProblem: (match) => (parseMatcher(match).kind === 'invalid' ? 'is not a valid regex' : undefined),
     read: readGeminiOutput,
-    withInput: (payload, input) => ({ ...payload, tool_input: geminiInput(payload, input) }),
+    // The next hook sees a rewrite laid over the input, although the tool gets the rewrite alone.
+    withInput: (payload, input) => ({
+      ...payload,
+      tool_input: { ...(isObject(payload.tool_input) && payload.tool_input), ...geminiInput(payload, input) },
+    }),
+    withContext: (event, payload, contexts) =>
+      event === 'UserPromptSubmit' ? { ...payload, prompt: [payload.prompt, ...contexts].join('\n\n') } : payload,
     // Gemini puts these in itself, quoted, so its users write them bare.
     expand: (command, env) =>
       command.replace(
-        /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|CLAUDE_PROJECT_DIR)\b/g,
+        /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|GEMINI_SESSION_ID|CLAUDE_PROJECT_DIR)\b/g,
         (text, name: string, at: number) => {
           const isQuoted = command.slice(0, at).split('"').length % 2 === 0;
           return isQuoted ? text : shellQuote(env[name] ?? '');

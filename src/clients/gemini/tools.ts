@@ -7,6 +7,11 @@ interface Counterpart {
   fields?: Record<string, string>;
 }
 
+const GREP: Counterpart = { name: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } };
+
+/** A tool's earlier names. They are kept apart from TOOLS, from which committed `run` scripts take their patterns. */
+export const OLD_TOOLS: Readonly<Record<string, Counterpart>> = { search_file_content: GREP };
+
 /** Gemini's tools, and the Claude Code tool that each stands for. */
 export const TOOLS: Readonly<Record<string, Counterpart>> = {
   run_shell_command: { name: 'Bash', fields: { is_background: 'run_in_background' } },
@@ -14,7 +19,7 @@ export const TOOLS: Readonly<Record<string, Counterpart>> = {
   replace: { name: 'Edit', fields: { allow_multiple: 'replace_all' } },
   read_file: { name: 'Read' },
   glob: { name: 'Glob', fields: { dir_path: 'path' } },
-  grep_search: { name: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } },
+  grep_search: GREP,
   list_directory: { name: 'LS', fields: { dir_path: 'path' } },
   web_fetch: { name: 'WebFetch' },
   google_web_search: { name: 'WebSearch' },
@@ -27,7 +32,8 @@ export const TOOLS: Readonly<Record<string, Counterpart>> = {
 function counterpartOf({ tool_name: tool, mcp_context: mcp }: JsonObject): Counterpart {
   // Gemini joins server and tool with single underscores, so only this context can tell them apart.
   if (isObject(mcp)) return { name: `mcp__${mcp.server_name}__${mcp.tool_name}` };
-  return (Object.hasOwn(TOOLS, String(tool)) && TOOLS[String(tool)]) || { name: String(tool) };
+  const name = String(tool);
+  return [TOOLS, OLD_TOOLS].find((table) => Object.hasOwn(table, name))?.[name] ?? { name };
 }
 
 function renamed(input: JsonObject, names: [from: string, to: string][]): JsonObject {

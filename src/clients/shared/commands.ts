@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { PROJECT_PLACEHOLDER, resolvedArguments, resolvedCommand } from '../../model/command.js';
 import { batchesOf, type CommandAction, type Scope, type Step } from '../../model/plan.js';
+import { commandFor } from '../../store/scope.js';
 import type { JsonObject } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
@@ -57,4 +58,9 @@ export function plainShellCommand(action: CommandAction, scope: Scope, projectIn
       .map((part) => part && shellQuote(part))
       .join(`"${projectInShell}"`) || "''";
   return [command, ...args].map(spell).join(' ');
+}
+
+/** The way out, for an entry that denies because it could not run the `run` script. */
+export function brokenRunScript(scope: Scope): string {
+  return `a fail-closed hook guards this tool, but the run script of hookctl is missing or damaged. Ask the user to restore it with: ${commandFor(scope, 'apply')}`;
 }

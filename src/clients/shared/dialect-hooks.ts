@@ -7,6 +7,7 @@ import type { Registration } from '../../model/registration.js';
 import { isObject, type JsonObject } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
 import { canonicalEvents } from '../canonical/events.js';
+import { RUNTIMES } from '../runtimes.js';
 import type { ClientConfig, Fault, Imported } from '../types/config.js';
 
 // What the adapters of the clients other than Claude Code share.
@@ -64,12 +65,13 @@ interface EntryParts {
   /** The handler's remaining fields. */
   fields: JsonObject;
   standaloneFields: readonly string[];
-  sequential?: boolean;
+  /** It must start together with its neighbours, as it does now, to have the same input and time. */
+  parallel: boolean;
 }
 
 /** An entry as a hook that keeps its client's dialect. */
 export function importDialectHook(
-  { id, title, events }: ClientConfig,
+  { id, events }: ClientConfig,
   { event, matcher, handler, groupFields = {} }: Registration,
   parts: EntryParts,
 ): Imported {
@@ -84,11 +86,12 @@ export function importDialectHook(
   if (timeout !== undefined && !(typeof timeout === 'number' && timeout > 0))
     return { reason: 'its timeout is not a number above 0' };
   const { kind } = parseMatcher(matcher);
-  if (kind === 'invalid') return { reason: `its matcher ${matcher} is not a valid regex, so ${title} never runs it` };
+  const problem = matcher && RUNTIMES[id].dialect?.matcherProblem(matcher);
+  if (problem) return { reason: `its matcher ${matcher} ${problem}` };
 
   const on = canonicalEvents(events, event);
   const [first] = on;
-  const isParallel = fields.length === 0 && isToolEvent(first) && !rulesOf(first).unmerged && !parts.sequential;
+  const isParallel = fields.length === 0 && !rulesOf(first).unmerged && parts.parallel;
   return {
     spec: {
       on: on.length > 1 ? on : first,

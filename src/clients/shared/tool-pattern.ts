@@ -6,7 +6,8 @@ export const EVERY_TOOL = '.';
 export function toExtendedRegex(match: string | undefined): string {
   const matcher = parseMatcher(match);
   if (matcher.kind === 'names') {
-    const current = Object.keys(OLD_TOOL_NAMES).filter((name) =>
+    // Version 1's `run` script knows only these two. Version 2's adds the others before it gets here.
+    const current = ['Agent', 'TaskStop'].filter((name) =>
       OLD_TOOL_NAMES[name]?.some((old) => matcher.names.includes(old)),
     );
     return `^(${[...matcher.names, ...current].join('|')})$`;

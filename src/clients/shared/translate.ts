@@ -44,9 +44,6 @@ export function afterCalls(
   };
 }
 
-/** Set by the block of a hook in its client's dialect after a tool call, which replaces the result where Claude Code's adds to it. */
-export const REPLACES_RESULT = { replacesResult: true };
-
 export function resultText(result: Json | undefined): string {
   if (typeof result === 'string') return result;
   if (Array.isArray(result)) return result.map(resultText).join('\n');
@@ -80,10 +77,10 @@ function plainAfterTool({
   contexts = [],
   messages = [],
   updatedOutput,
-  extra,
+  replacesResult,
 }: Verdict): Plain {
   const blocked = decision === 'deny' ? reasons : [];
-  if (extra?.replacesResult) return { block: joined([...blocked, ...contexts]), messages };
+  if (replacesResult) return { block: joined([...blocked, ...contexts]), messages };
   if (updatedOutput === undefined) return { context: joined([...blocked, ...contexts], '\n\n'), messages };
   // Only a block can replace a result, and the model must not take that for a failure and repeat the call.
   const result = `The call succeeded. Its result, as rewritten by a hook:\n${resultText(updatedOutput)}`;

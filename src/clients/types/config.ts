@@ -2,7 +2,7 @@ import type { ClientId } from '../../model/clients.js';
 import type { FormatName } from '../../model/desired.js';
 import type { EventName } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
-import type { EventChains, Scope, Step } from '../../model/plan.js';
+import type { BaselineVersion, EventChains, Scope, Step } from '../../model/plan.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import type { JsonObject, KeyPath } from '../../support/json.js';
 import type { EventMap } from '../canonical/events.js';
@@ -30,7 +30,14 @@ export interface Origin {
   entry: PlacedRegistration;
 }
 
-export type Imported = { spec: HookSpec } | { reason: string };
+/** What else decides a client's entries, beside the hooks. */
+export interface EntryOptions {
+  version: BaselineVersion;
+  hasPins: boolean;
+}
+
+/** `dropped` has a sentence for each field of the entry that the hook does not have. */
+export type Imported = { spec: HookSpec; dropped?: string[] } | { reason: string };
 
 /** The part of an adapter that knows a client's files. */
 export interface ClientConfig {
@@ -58,18 +65,23 @@ export interface ClientConfig {
 
   defaultTimeoutMs(event: EventName): number;
   /** The entries that make the client call hookctl for these chains. */
-  entries(scope: Scope, chains: EventChains): Registration[];
+  entries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[];
   /** Generated files besides the config, by path. */
-  companions(scope: Scope, chains: EventChains): Record<string, string>;
+  companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
   /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
   companionFolders?: readonly string[];
   /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */
   supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
   /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
-  fallback: { toolPattern(steps: readonly Step[]): string; denial(reason: string): JsonObject };
+  fallback: {
+    toolPattern(steps: readonly Step[], version: BaselineVersion): string;
+    denial(event: EventName, reason: string): JsonObject;
+  };
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
+  /** For a client that runs identical commands once, but tells hooks apart by more than their command. */
+  isSameHook?(entry: Registration, step: Step): boolean;
   /** A step as the entry that would do its work without hookctl. Undefined when there is none. */
   plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined;
 }

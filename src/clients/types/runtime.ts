@@ -1,4 +1,5 @@
 import type { EventName } from '../../model/events.js';
+import type { Scope } from '../../model/plan.js';
 import type { HookInput, Verdict } from '../../model/verdict.js';
 import type { JsonObject } from '../../support/json.js';
 
@@ -32,9 +33,13 @@ export interface Translation {
 /** How a client treats the hooks that were written for it, where that is not the canonical way. */
 export interface Dialect {
   matches(match: string | undefined, event: EventName, payload: JsonObject): boolean;
+  /** Why hookctl cannot take this matcher as the client does, as the rest of a sentence about it. */
+  matcherProblem(match: string): string | undefined;
   read(event: EventName, output: HookOutput, payload: JsonObject): Reading;
   /** The payload with an earlier hook's rewrite in it. */
   withInput(payload: JsonObject, input: JsonObject): JsonObject;
+  /** The payload after earlier hooks of the chain have given context. */
+  withContext?(event: EventName, payload: JsonObject, contexts: readonly string[]): JsonObject;
   /** What the client does to a command before the shell sees it. */
   expand?(command: string, env: NodeJS.ProcessEnv): string;
 }
@@ -45,7 +50,7 @@ export interface ClientRuntime {
   shell: string;
   /** How long after a write the client has reloaded its settings. Undefined when it never does. */
   reloadMs?: number;
-  /** The most context, in characters, that one reply can carry. */
+  /** The most context, in characters, that one hook's reply can carry. */
   contextLimit: number;
   /** Variables in which the client names its process, and the session, to its children. */
   pidVariable?: string;
@@ -58,6 +63,16 @@ export interface ClientRuntime {
   capsStopBlocks?: true;
   /** The repair plugin hears of each session start too. */
   hasRepairPlugin?: true;
+  /** The variable that replaces an event's default timeout, in milliseconds. */
+  timeoutVariables?: Partial<Record<EventName, string>>;
+  /** The variable that names a file into which a hook may write variables for the agent's shell. */
+  envFileVariable?: string;
+  /** For a client that runs identical commands once: its other files that may hold one of this scope's commands. */
+  sharesCommandsWith?(scope: Scope, project: string): string[];
+  /** Whether a client that was started with this command line may have left some of those files unread. */
+  mayOmitFiles?(commandLine: string): boolean;
+  /** A folder of the session from which the model may read without asking. */
+  readableFolder?(payload: JsonObject): string | undefined;
   /** The client may send SessionEnd twice. */
   repeatsEnd?: true;
   /** Whether the client would drop context given in reply to this event. */

@@ -1,19 +1,23 @@
+import { RUNTIMES } from '../../clients/runtimes.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
 import { readLive } from '../../formats/live-file.js';
+import { asEvent, isToolEvent } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
-import { uniteMatchers } from '../../model/matcher.js';
+import { exceptMatcher, uniteMatchers } from '../../model/matcher.js';
 import type { Scope } from '../../model/plan.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { callsHookctl } from '../../model/registration.js';
 import { formatDotted } from '../../support/dotted.js';
 import { formatPlace } from '../../support/errors.js';
 import {
+  canonical,
   type JsonObject,
   type KeyPath,
   leaves,
   sameValue,
   startsWithPath,
+  toList,
   withItem,
   withValue,
 } from '../../support/json.js';
@@ -25,10 +29,18 @@ export interface ClientImport {
   client: ClientConfig;
   settings: JsonObject;
   hooks: [id: string, spec: HookSpec][];
+  /** The entries that the hooks stand for. */
+  entries: Registration[];
   /** What was not imported, and why. */
   notes: string[];
   /** Each file that exists, as it was found. */
   originals: Record<string, JsonObject>;
+}
+
+interface ImportedHook {
+  entry: Registration;
+  spec: HookSpec;
+  identity: string | undefined;
 }
 
 type Note = (path: KeyPath, message: string) => void;
@@ -86,18 +98,47 @@ function importSettings(client: ClientConfig, value: JsonObject, file: string, n
   return settings;
 }
 
-/** The client ran a command once, however many of an event's groups held it. */
-function addHook(hooks: ClientImport['hooks'], entry: Registration, spec: HookSpec, taken: Set<string>): void {
-  const essence = ({ on, run, standalone, dialect }: HookSpec) => [on, run, standalone, dialect];
-  const same = hooks.find(([, other]) => !spec.dialect && sameValue(essence(other), essence(spec)));
-  if (same) same[1].match = uniteMatchers([same[1].match, spec.match]);
-  else hooks.push([nameHook(entry, taken), spec]);
+/** What the client takes two entries to be one hook by. Undefined when it runs each, as Codex does. */
+function identityOf(client: ClientConfig, { event, handler }: Registration): string | undefined {
+  if (!RUNTIMES[client.id].sharesCommandsWith) return undefined;
+  const { type, command, args, name, if: condition } = handler;
+  return canonical([event, type === 'command' ? [command, args, name, condition] : handler]);
+}
+
+/**
+ * The client ran identical commands once, with the fields of the last entry that matched. So entries with the same
+ * fields become one hook, and otherwise the earlier one keeps only the calls that the later one does not take.
+ */
+function addHook(hooks: ImportedHook[], added: ImportedHook): void {
+  const fields = ({ match, statusMessage, ...rest }: HookSpec) => rest;
+  // Outside tool events Gemini CLI takes a matcher as one exact text, so two different ones never meet.
+  const canMeet = ({ spec }: ImportedHook) =>
+    !spec.dialect ||
+    !spec.match ||
+    !added.spec.match ||
+    spec.match === added.spec.match ||
+    isToolEvent(asEvent(toList(spec.on)[0] ?? ''));
+  const earlier = hooks.filter(
+    (hook) => hook.identity !== undefined && hook.identity === added.identity && canMeet(hook),
+  );
+  const same = earlier.find(({ spec }) => sameValue(fields(spec), fields(added.spec)));
+  for (const other of earlier.filter((hook) => hook !== same)) {
+    const match = other.spec.dialect ? other.spec.match : exceptMatcher(other.spec.match, added.spec.match);
+    if (match === null) hooks.splice(hooks.indexOf(other), 1);
+    else other.spec.match = match;
+  }
+  if (!same) hooks.push(added);
+  else if (same.spec.dialect)
+    same.spec.match =
+      same.spec.match && added.spec.match && [...new Set([same.spec.match, added.spec.match])].join('|');
+  else same.spec.match = uniteMatchers([same.spec.match, added.spec.match]);
 }
 
 /** Reads a client's files. Throws, with line and column, if one cannot be parsed. `taken` holds the ids in use. */
 export async function importClient(client: ClientConfig, scope: Scope, taken: Set<string>): Promise<ClientImport> {
   const { settings, hooks } = client.files(scope);
-  const result: ClientImport = { client, settings: {}, hooks: [], notes: [], originals: {} };
+  const result: ClientImport = { client, settings: {}, hooks: [], entries: [], notes: [], originals: {} };
+  const found: ImportedHook[] = [];
   for (const { path: file, format } of settings.path === hooks.path ? [settings] : [hooks, settings]) {
     const live = await readLive(file, format);
     if (live.state === 'damaged' || live.state === 'conflicted') throw live.error;
@@ -108,9 +149,14 @@ export async function importClient(client: ClientConfig, scope: Scope, taken: Se
     if (file === settings.path) result.settings = importSettings(client, live.value, file, note);
     for (const entry of candidates(client, live.value, file, note)) {
       const imported = importHook(client, entry, { file, value: live.value, entry });
-      if ('spec' in imported) addHook(result.hooks, entry, imported.spec, taken);
-      else note(entry.path, `this ${entry.event} hook is left in place: ${imported.reason}.`);
+      if ('reason' in imported) note(entry.path, `this ${entry.event} hook is left in place: ${imported.reason}.`);
+      else {
+        result.entries.push(entry);
+        addHook(found, { entry, spec: imported.spec, identity: identityOf(client, entry) });
+        for (const sentence of imported.dropped ?? []) note(entry.path, `${sentence}.`);
+      }
     }
   }
+  result.hooks = found.map(({ entry, spec }) => [nameHook(entry, taken), spec]);
   return result;
 }

@@ -127,6 +127,13 @@ export async function initialise(scope: Scope, options: InitRequest): Promise<In
     writeOrThrow(scope, 'init', [...forGit.filter(isNew), create(draft.file, Buffer.from(draft.text))]);
     const plan = loadPlan(scope);
     refreshSchema(plan);
+    // An entry may have become several hooks, none of which is a copy of it. It must go all the same.
+    for (const file of plan.files) {
+      if (file.kind === 'data')
+        file.duplicates = file.duplicates?.concat(
+          imports.find(({ client }) => client.id === file.client)?.entries ?? [],
+        );
+    }
     const synced = await syncLocked(plan, { reason: 'init', mode: 'all' });
     await recordOriginals(plan, imports);
     return {

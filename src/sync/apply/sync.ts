@@ -1,12 +1,13 @@
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
+import { toApplied } from '../../plan/compile.js';
 import { type Backup, saveBackup } from '../../store/backups.js';
 import { type FileStates, readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readSyncMark } from '../../store/marks.js';
-import { saveChains } from '../../store/plan.js';
+import { savePlan } from '../../store/plan.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
@@ -94,7 +95,7 @@ export async function syncLocked(plan: Plan, { reason, mode, underClient }: Sync
   const states = readFileStates(scope);
   const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
   if (!underClient) recordLocation();
-  saveChains(scope, plan.chains);
+  savePlan(scope, toApplied(plan));
 
   for (let attempt = 1; ; attempt++) {
     const problems: string[] = [];

@@ -1,12 +1,12 @@
 import { editText, newlineOf, readBytes } from '../../formats/read.js';
 import { type Change, changeId } from '../../model/change.js';
-import { loadPlan, type Plan } from '../../plan/compile.js';
+import { loadPlan, type Plan, toApplied } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
 import { readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readSyncMark } from '../../store/marks.js';
-import { readChains, saveChains } from '../../store/plan.js';
+import { readPlan, savePlan } from '../../store/plan.js';
 import { UserError } from '../../support/errors.js';
 import { type Stamps, stampOf, stampsOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
@@ -104,11 +104,11 @@ export function commit(proposal: Proposal, reason: string): Promise<{ backup?: B
     const backup = writeOrThrow(scope, reason, writes);
     const registers = writes.some(({ changes }) => changes.some(eventNeeded));
     if (registers) recordLocation();
-    // A baseline that was never applied here stays out of force until something calls it.
-    const chains = readChains(scope);
-    if ((chains || registers) && !sameValue(chains, plan.chains)) saveChains(scope, plan.chains);
     const sources = writes.map(({ path }) => path).filter((path) => path in baseline.stamps);
     Object.assign(baseline.stamps, stampsOf(sources));
+    // A baseline that was never applied here stays out of force until something calls it.
+    const applied = readPlan(scope);
+    if ((applied || registers) && !sameValue(applied, toApplied(plan))) savePlan(scope, toApplied(plan));
     const { repairedAt } = readSyncMark(scope) ?? {};
     const hasProblems = drifts.some(({ problem }) => problem);
     recordState(plan, states, { drifts, written: writes, isFull: false, hasProblems, repairedAt });

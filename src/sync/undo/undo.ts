@@ -1,9 +1,10 @@
 import { readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
+import { toApplied } from '../../plan/compile.js';
 import { type Backup, copyPath, readCopy, requireBackup } from '../../store/backups.js';
 import { fileStatesFile, readFileStates, saveFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
-import { readChains, saveChains } from '../../store/plan.js';
+import { readChains, savePlan } from '../../store/plan.js';
 import { isExpected } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
 import { pendingChanges } from '../apply/pending.js';
@@ -41,7 +42,7 @@ async function tryCompare(scope: Scope): Promise<Comparison | undefined> {
 async function reapply(scope: Scope, earlier: Comparison | undefined): Promise<void> {
   const plan = (await tryCompare(scope))?.plan;
   if (!plan || !readChains(scope)) return;
-  saveChains(scope, plan.chains);
+  savePlan(scope, toApplied(plan));
   const states = readFileStates(scope);
   for (const desired of plan.files) {
     const last = states.files[desired.path];

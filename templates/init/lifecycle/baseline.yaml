@@ -1,7 +1,7 @@
 # A whole session, from its start to the wrap-up of each turn.
 # The scripts in .hookctl/hooks are yours to edit. They write to .hookctl/logs.
 
-version: 1
+version: 2
 
 # Blocks ruinous shell commands.
 extends: [hookctl:guard]

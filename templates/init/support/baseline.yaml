@@ -1,6 +1,6 @@
 # A customer support agent. The tools are those of an MCP server named "support": change the names to your server's.
 
-version: 1
+version: 2
 
 hooks:
   rules:

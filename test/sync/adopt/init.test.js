@@ -51,7 +51,7 @@ describe('init', () => {
     const { stderr } = box.must('init');
 
     expect(parse(box.read(BASELINE))).toEqual({
-      version: 1,
+      version: 2,
       clients: {
         claude: {
           mode: 'merge',

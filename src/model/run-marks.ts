@@ -1,0 +1,13 @@
+// How a version 2 `run` script and the dispatcher talk. Users commit that script, so none of these may change.
+
+/** Asks the dispatcher to put the marks around its output. */
+export const MARKS_VARIABLE = 'HOOKCTL_MARKS';
+/** From here on hooks may have run, so the script must not try another Node or copy. */
+export const START_MARK = '<hookctl>';
+/** The answer is whole. */
+export const END_MARK = '</hookctl>';
+/** A file in dist/ by which the script knows that a copy prints the marks. */
+export const MARKS_FILE = 'marks';
+
+/** A standalone entry turns this exit code into 2. Any other failure, a damaged `run` script included, becomes 1. */
+export const EXIT_BLOCK = 75;

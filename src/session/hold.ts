@@ -1,0 +1,99 @@
+// What a running session does when the live files or the baseline change under it.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import type { Plan } from '../plan/compile.js';
+import { toApplied } from '../plan/compile.js';
+import { withScopeLock } from '../store/lock.js';
+import type { AppliedPlan } from '../store/plan.js';
+import { readChains, readPlan, savePlan } from '../store/plan.js';
+import { commandFor } from '../store/scope.js';
+import { sleep } from '../support/deadline.js';
+import type { Stamps } from '../support/files.js';
+import { isFile, stampsOf } from '../support/files.js';
+import { areCommitted } from '../support/git.js';
+import { sameValue } from '../support/json.js';
+import { packageRoot } from '../support/package.js';
+import { isInside } from '../support/paths.js';
+import { isGitBusy } from '../support/repository.js';
+import { describeSync } from '../sync/apply/describe.js';
+import type { SyncMode } from '../sync/apply/pending.js';
+import { isBaselineEdit } from '../sync/apply/pending.js';
+import { sync } from '../sync/apply/sync.js';
+import type { Drift } from '../sync/compare/drift.js';
+import { inspect } from '../sync/compare/inspect.js';
+import { describeHookChanges } from './hook-changes.js';
+import type { SessionOutcome } from './outcome.js';
+import { compileOrExplain, unwritten } from './outcome.js';
+import { deferNotices } from './pending-notices.js';
+
+/** Short enough for the time that a client allows a hook at the end of a session. */
+const GIT_WAIT_MS = 3000;
+const GIT_POLL_MS = 50;
+
+/** In the middle of a checkout, the baseline and the live files may be of different branches. */
+async function compileWhenQuiet(scope: Scope): Promise<Plan | SessionOutcome> {
+  for (let waited = 0; waited < GIT_WAIT_MS && isGitBusy(scope.root); waited += GIT_POLL_MS) await sleep(GIT_POLL_MS);
+  // The script goes with an eject, or with a checkout of a branch that has no baseline.
+  return existsSync(join(scope.folder, 'run')) ? compileOrExplain(scope) : { messages: [] };
+}
+
+async function adopt(plan: Plan, mode: SyncMode): Promise<SessionOutcome> {
+  const earlier = readChains(plan.scope);
+  const changes = earlier && describeHookChanges(earlier, plan.chains);
+  const messages = changes ? [`hookctl: this session now follows the changed baseline, which ${changes}.`] : [];
+  try {
+    messages.push(...describeSync(plan, await sync(plan, { reason: 'hold', mode, underClient: true })));
+  } catch (error) {
+    messages.push(unwritten(error));
+  }
+  return { plan: toApplied(plan), messages };
+}
+
+/** On an event whose messages the client does not show, they wait for a later one. */
+async function deliver(scope: Scope, outcome: SessionOutcome, isHeard: boolean): Promise<SessionOutcome> {
+  if (!isHeard) await deferNotices(scope, outcome.messages);
+  return outcome;
+}
+
+/** Puts pins and hookctl's own entries back, during a session and at its end. */
+export async function holdSession(scope: Scope, isHeard: boolean): Promise<SessionOutcome> {
+  const plan = await compileWhenQuiet(scope);
+  return deliver(scope, 'messages' in plan ? plan : await adopt(plan, 'pins'), isHeard);
+}
+
+async function describeUnapplied(plan: Plan, applied: AppliedPlan): Promise<string[]> {
+  const isPending = ({ changes }: Drift) => changes.some((change) => !change.kept && isBaselineEdit(change));
+  const changes =
+    describeHookChanges(applied.chains, plan.chains) ?? ((await inspect(plan)).some(isPending) && 'changes settings');
+  const way = `Run \`${commandFor(plan.scope, 'apply')}\`, or start a new session.`;
+  return changes ? [`hookctl: the baseline has an edit that is not applied yet, which ${changes}. ${way}`] : [];
+}
+
+/** Notes that these files have been looked at, and leaves the plan in force. False when another call came first. */
+function markSeen(scope: Scope, applied: AppliedPlan, sources: Stamps): Promise<boolean> {
+  return withScopeLock(scope, () => {
+    const isFirst = sameValue(readPlan(scope)?.sources, applied.sources);
+    if (isFirst) savePlan(scope, { ...applied, sources });
+    return isFirst;
+  });
+}
+
+/**
+ * Follows a baseline that git has changed. An edit by hand is only mentioned: it may be half done, or an agent's way
+ * round a gate.
+ */
+export async function followBaseline(scope: Scope, applied: AppliedPlan, isHeard: boolean): Promise<SessionOutcome> {
+  const seen = stampsOf(Object.keys(applied.sources));
+  const plan = await compileWhenQuiet(scope);
+  if ('messages' in plan)
+    return deliver(scope, (await markSeen(scope, applied, seen)) ? plan : { messages: [] }, isHeard);
+  const { file, stamps } = plan.baseline;
+  const changed = Object.keys(stamps).filter((path) => stamps[path] !== applied.sources[path] && isFile(path));
+  // A preset is part of hookctl, and so of no repository.
+  if (await areCommitted([file, ...changed.filter((path) => !isInside(join(packageRoot, 'baseline'), path))]))
+    return deliver(scope, await adopt(plan, 'edits'), isHeard);
+  const messages = await describeUnapplied(plan, applied);
+  return deliver(scope, { messages: (await markSeen(scope, applied, stamps)) ? messages : [] }, isHeard);
+}

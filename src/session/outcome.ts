@@ -1,0 +1,27 @@
+import type { Scope } from '../model/plan.js';
+import type { Plan } from '../plan/compile.js';
+import { loadPlan } from '../plan/compile.js';
+import type { AppliedPlan } from '../store/plan.js';
+import { readChains } from '../store/plan.js';
+import { describeFailure } from '../support/errors.js';
+import { printable } from '../support/text.js';
+
+export interface SessionOutcome {
+  /** Undefined when the plan in force stays, as when the baseline is broken. */
+  plan?: AppliedPlan;
+  messages: string[];
+  repairedAt?: number;
+}
+
+export function compileOrExplain(scope: Scope): Plan | SessionOutcome {
+  try {
+    return loadPlan(scope);
+  } catch (error) {
+    const meanwhile = readChains(scope) ? 'The last good baseline stays in force.' : 'None of its hooks is running.';
+    return { messages: [printable(`hookctl: ${describeFailure(error)} ${meanwhile}`)] };
+  }
+}
+
+/** The hooks of a good baseline run even when its files cannot be written. */
+export const unwritten = (error: unknown) =>
+  printable(`hookctl could not check the settings: ${describeFailure(error)}`);

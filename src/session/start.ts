@@ -1,0 +1,48 @@
+import type { ClientId } from '../model/clients.js';
+import type { Scope } from '../model/plan.js';
+import { toApplied } from '../plan/compile.js';
+import { savePlan } from '../store/plan.js';
+import { workingFolder } from '../support/errors.js';
+import { clearFolders } from '../sync/apply/clear.js';
+import { describeClear, describeSync } from '../sync/apply/describe.js';
+import { sync } from '../sync/apply/sync.js';
+import type { SessionOutcome } from './outcome.js';
+import { compileOrExplain, unwritten } from './outcome.js';
+import { takePendingNotices } from './pending-notices.js';
+import { newFindings } from './startup-findings.js';
+
+/** Regenerates the live files, clears folders, then looks for dead hooks. */
+export async function startSession(
+  scope: Scope,
+  client: ClientId,
+  source: string | undefined,
+): Promise<SessionOutcome> {
+  const plan = compileOrExplain(scope);
+  if ('messages' in plan) return plan;
+  const done: SessionOutcome = { plan: toApplied(plan), messages: [] };
+  try {
+    done.messages.push(...(await takePendingNotices(scope)));
+    const result = await sync(plan, { reason: 'start', mode: 'all', underClient: true });
+    done.repairedAt = result.repairedAt;
+    done.messages.push(...describeSync(plan, result));
+    // A client starts its first hook in the folder that it was launched from.
+    if (source === 'startup' && plan.clear.length > 0)
+      done.messages.push(...describeClear(plan, await clearFolders(plan, { client, project: workingFolder() })));
+    done.messages.push(...(await newFindings(plan)));
+  } catch (error) {
+    done.messages.push(unwritten(error));
+  }
+  return done;
+}
+
+/** Compiles the plan again when its record is gone or damaged. Touches no live file. */
+export function recoverPlan(scope: Scope): SessionOutcome {
+  const plan = compileOrExplain(scope);
+  if ('messages' in plan) return plan;
+  try {
+    savePlan(scope, toApplied(plan));
+  } catch {
+    // The ledger is in the same folder, and its failure is reported.
+  }
+  return { plan: toApplied(plan), messages: [] };
+}

@@ -1,0 +1,56 @@
+// The intended differences, by their names in docs/clients.md. Each takes out of a comparison the facts that it explains.
+// One that needs a particular set-up explains only a row that names it in `differs`, and must then really occur.
+
+const isReason = (fact) => fact.startsWith('told reason_');
+const drop = (facts, pattern) => facts.filter((fact) => !pattern.test(fact));
+
+const ALWAYS = {
+  'Every reason': ({ lost, gained }, { native }) => ({
+    lost,
+    gained: native.some(isReason) ? drop(gained, /^told reason_/) : gained,
+  }),
+  'Failures are shown': ({ lost, gained }) => ({ lost, gained: drop(gained, /^shown /) }),
+  'Strictest answer': ({ lost, gained }, { client, row }) => {
+    const answers = (row.endings ?? []).flatMap(({ stdout }) => stdout?.hookSpecificOutput?.decision?.behavior ?? []);
+    const firstAllows =
+      client === 'claude' && row.event === 'PermissionRequest' && answers.length > 1 && answers[0] === 'allow';
+    if (!firstAllows) return { lost, gained };
+    return {
+      lost: drop(lost, /^file /),
+      gained: drop(gained, answers.includes('deny') ? /^(told reason_|file other_)/ : /^file /),
+    };
+  },
+};
+
+/** For these the row gives the facts, as `differs: { name, lost, gained }` with a pattern for each side. */
+const NAMED = [
+  'Order',
+  'Added variables',
+  'Unknown fields beside a block',
+  'Much context',
+  'Late replies',
+  'Endless Stop blocks',
+  'Missing script on Gemini CLI',
+  'Context after /clear',
+];
+
+export const DIFFERENCE_NAMES = [...Object.keys(ALWAYS), ...NAMED];
+
+function withoutNamed(difference, { name, ...patterns }) {
+  if (!NAMED.includes(name)) throw new Error(`"${name}" is not an intended difference.`);
+  const left = { ...difference };
+  for (const [side, pattern] of Object.entries(patterns)) {
+    left[side] = drop(difference[side], pattern);
+    if (left[side].length === difference[side].length)
+      throw new Error(`"${name}" did not occur: ${JSON.stringify(difference)}`);
+  }
+  return left;
+}
+
+export function unexplained(difference, context) {
+  const { differs } = context.row;
+  return Object.values(ALWAYS).reduce(
+    (left, explain) => explain(left, context),
+    differs ? withoutNamed(difference, differs) : difference,
+  );
+}
