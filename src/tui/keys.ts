@@ -1,102 +1,113 @@
 import { isMovable } from '../sync/promote/promote-hook.js';
-import type { Frame } from './frame.js';
+import type { KeyName } from './keyboard.js';
 import { markAll, toggleMark } from './marks.js';
-import { clamp, currentRow, type State, shownRows, VIEWS } from './state.js';
-
-/** A character, or a name such as `enter`. */
-export type Key = string;
+import { clamp } from './size.js';
+import { currentRow, type PlaceMode, shownRows, type UiState, VIEWS, type ViewName } from './state.js';
 
 /** What a key asks of the caller, beyond the change to the state. */
-export type Request = 'quit' | 'review' | 'write' | undefined;
+type KeyRequest = 'quit' | 'review' | 'write' | undefined;
 
-/** How far a key moves, if it is one that moves. */
-function stepOf(key: Key, { pageRows }: Frame): number | undefined {
-  const far = Number.MAX_SAFE_INTEGER;
-  const steps = {
-    j: 1,
-    down: 1,
-    k: -1,
-    up: -1,
-    pageDown: pageRows,
-    pageUp: -pageRows,
-    G: far,
-    end: far,
-    g: -far,
-    home: -far,
-  };
-  return Object.hasOwn(steps, key) ? steps[key as keyof typeof steps] : undefined;
+interface Viewport {
+  isTooSmall: boolean;
+  pageRows: number;
 }
 
-function moveCursor(state: State, step: number): void {
+const FAR = Number.MAX_SAFE_INTEGER;
+const DETAIL_STEP = 3;
+const LINE_STEPS = new Map(Object.entries({ j: 1, down: 1, k: -1, up: -1, G: FAR, end: FAR, g: -FAR, home: -FAR }));
+const PAGE_STEPS = new Map(Object.entries({ pageDown: 1, pageUp: -1 }));
+const VIEW_STEPS = new Map(Object.entries({ tab: 1, right: 1, backTab: -1, left: -1 }));
+
+export const isMoveKey = (key: KeyName) => LINE_STEPS.has(key) || PAGE_STEPS.has(key);
+
+/** How many lines a key moves. */
+function stepOf(key: KeyName, { pageRows }: Viewport): number {
+  return LINE_STEPS.get(key) ?? (PAGE_STEPS.get(key) ?? 0) * pageRows;
+}
+
+/** The view that a key changes to, if it is such a key. */
+function viewAfter(key: KeyName, view: ViewName): ViewName | undefined {
+  const step = VIEW_STEPS.get(key);
+  return step ? VIEWS.at((VIEWS.indexOf(view) + step) % VIEWS.length) : VIEWS[Number(key) - 1];
+}
+
+function moveCursor(state: UiState, step: number): void {
   const position = state.positions[state.view];
-  position.cursor = clamp(position.cursor + step, 0, shownRows(state).length - 1);
+  position.cursor = clamp(position.cursor + step, 0, shownRows(state, state.view).length - 1);
   state.scroll = 0;
+}
+
+function scrollBy(state: UiState, step: number): void {
+  state.scroll = Math.max(0, state.scroll + step);
 }
 
 /** The cursor stays on its row for as long as that is shown. */
-function setFilter(state: State, filter: string): void {
-  const [position, row] = [state.positions[state.view], currentRow(state)];
+function setFilter(state: UiState, filter: string): void {
+  const position = state.positions[state.view];
+  const row = currentRow(state);
   position.filter = filter;
-  position.cursor = Math.max(
-    0,
-    shownRows(state).findIndex(({ id }) => id === row?.id),
-  );
+  const at = shownRows(state, state.view).findIndex(({ id }) => id === row?.id);
+  position.cursor = Math.max(0, at);
   state.scroll = 0;
 }
 
-function filtering(state: State, key: Key, frame: Frame): void {
+function filtering(state: UiState, key: KeyName, viewport: Viewport): undefined {
   const { filter } = state.positions[state.view];
+  const isCharacter = [...key].length === 1;
   if (key === 'enter' || key === 'escape') state.mode = { name: 'browse' };
   if (key === 'escape') setFilter(state, '');
   else if (key === 'backspace') setFilter(state, [...filter].slice(0, -1).join(''));
-  else if ([...key].length === 1) setFilter(state, filter + key);
-  else moveCursor(state, stepOf(key, frame) ?? 0);
+  else if (isCharacter) setFilter(state, filter + key);
+  else moveCursor(state, stepOf(key, viewport));
 }
 
-function browsing(state: State, key: Key, frame: Frame): Request {
-  const step = stepOf(key, frame);
-  const turn = { tab: 1, right: 1, backTab: VIEWS.length - 1, left: VIEWS.length - 1 }[key];
-  const view = turn ? VIEWS[(VIEWS.indexOf(state.view) + turn) % VIEWS.length] : VIEWS[Number(key) - 1];
-  if (step !== undefined) moveCursor(state, step);
-  else if (view) Object.assign(state, { view, scroll: 0 });
-  else if (key === 'J' || key === 'K')
-    state.scroll = clamp(state.scroll + (key === 'J' ? 3 : -3), 0, frame.scrollLimit);
-  else if (key === 'p' || key === 'r')
-    moveCursor(state, toggleMark(state, key === 'p' ? 'promote' : 'restore') ? 1 : 0);
-  else if (key === 'P' || key === 'R') markAll(state, key === 'P' ? 'promote' : 'restore');
+function browsing(state: UiState, key: KeyName, viewport: Viewport): KeyRequest {
+  if (key === 'q') return 'quit';
+  if (key === 'enter') return 'review';
+  const view = viewAfter(key, state.view);
+  if (view) {
+    state.view = view;
+    state.scroll = 0;
+  } else if (isMoveKey(key)) moveCursor(state, stepOf(key, viewport));
+  else if (key === 'J' || key === 'K') scrollBy(state, key === 'J' ? DETAIL_STEP : -DETAIL_STEP);
+  else if (key === 'p' || key === 'r') {
+    const isMarked = toggleMark(state, key === 'p' ? 'promote' : 'restore');
+    moveCursor(state, isMarked ? 1 : 0);
+  } else if (key === 'P' || key === 'R') markAll(state, key === 'P' ? 'promote' : 'restore');
   else if (key === 'u') state.marks.delete(currentRow(state)?.id ?? '');
   else if (key === 'U') state.marks.clear();
   else if (key === '/') state.mode = { name: 'filter' };
   else if (key === '?') state.mode = { name: 'help' };
   else if (key === 'escape') setFilter(state, '');
-  else if (key === 'enter') return 'review';
-  return key === 'q' ? 'quit' : undefined;
 }
 
-function inDialog(state: State, key: Key, frame: Frame): Request {
+function placing(state: UiState, mode: PlaceMode, key: KeyName, step: number): void {
+  const movable = mode.hook.chain.filter(isMovable);
+  mode.slot = clamp(mode.slot + step, 0, movable.length);
+  if (key !== 'enter' && key !== 'p') return;
+  state.marks.set(mode.rowId, { action: 'promote', change: mode.change, before: movable[mode.slot]?.id ?? null });
+  state.mode = { name: 'browse' };
+  moveCursor(state, 1);
+}
+
+function inDialog(state: UiState, key: KeyName, viewport: Viewport): KeyRequest {
   const { mode } = state;
-  const step = stepOf(key === ' ' ? 'pageDown' : key, frame) ?? 0;
+  if (mode.name === 'review' && key === 'y') return 'write';
+  const step = stepOf(key === ' ' ? 'pageDown' : key, viewport);
   if (['escape', 'q', 'n', '?'].includes(key)) state.mode = { name: 'browse' };
-  else if (mode.name !== 'place') state.scroll = clamp(state.scroll + step, 0, frame.scrollLimit);
-  else {
-    const movable = mode.hook.chain.filter(isMovable);
-    mode.slot = clamp(mode.slot + step, 0, movable.length);
-    if (key !== 'enter' && key !== 'p') return undefined;
-    state.marks.set(mode.row, { action: 'promote', change: mode.change, before: movable[mode.slot]?.id ?? null });
-    state.mode = { name: 'browse' };
-    moveCursor(state, 1);
-  }
-  return key === 'y' && mode.name === 'review' ? 'write' : undefined;
+  else if (mode.name === 'place') placing(state, mode, key, step);
+  else scrollBy(state, step);
 }
 
-/** Changes the state as a key asks. `frame` is what the user sees. */
-export function pressKey(state: State, key: Key, frame: Frame): Request {
-  const { name } = state.mode;
+/** Changes the state as a key asks. It may leave `scroll` past the end of a pane, whose length it does not know. */
+export function pressKey(state: UiState, key: KeyName, viewport: Viewport): KeyRequest {
+  if (key === 'interrupt') return 'quit';
   // In a window too small to show anything, no key may act unseen.
-  if (key === 'interrupt' || frame.pageRows === 0) return key === 'interrupt' || key === 'q' ? 'quit' : undefined;
+  if (viewport.isTooSmall) return key === 'q' ? 'quit' : undefined;
   state.notice = undefined;
-  if (name === 'filter') return void filtering(state, key, frame);
-  const request = name === 'browse' ? browsing(state, key, frame) : inDialog(state, key, frame);
+  const { name } = state.mode;
+  if (name === 'filter') return filtering(state, key, viewport);
+  const request = name === 'browse' ? browsing(state, key, viewport) : inDialog(state, key, viewport);
   if (state.mode.name !== name) state.scroll = 0;
   return request;
 }

@@ -1,98 +1,121 @@
-import type { Finding } from '../doctor/finding.js';
-import type { HookStatus } from '../evidence/hook-status.js';
 import type { Change } from '../model/change.js';
 import type { Comparison } from '../sync/compare/comparison.js';
 import type { Before, PromotedHook } from '../sync/promote/promote-hook.js';
 import type { Proposal } from '../sync/promote/proposal.js';
-import type { Line, Style } from './text.js';
+import { type DriftRow, driftListing, type HistoryRow, historyListing } from './listings/changes.js';
+import { type DoctorRow, doctorListing } from './listings/doctor.js';
+import { type HooksRow, hooksListing } from './listings/hooks.js';
+import { type Listing, matchingRows } from './listings/listing.js';
+import { clamp } from './size.js';
+import type { ViewData } from './view-data.js';
 
 export const VIEWS = ['Drift', 'Hooks', 'Doctor', 'History'] as const;
 export type ViewName = (typeof VIEWS)[number];
 
-/** One thing in a view's list. */
-export interface Row {
-  /** The same for the same thing after a reload, so that the cursor and the marks stay on it. */
-  id: string;
-  /** Shown above the first of the neighbours that share it. */
-  heading?: string;
-  /** What the filter looks in. Secrets are masked. */
-  words(): string;
-  label(width: number): Line;
-  title: Line;
-  detail(width: number): Line[];
-  /** Present when it can be marked. */
-  change?: Change;
+export interface RowOfView {
+  Drift: DriftRow;
+  Hooks: HooksRow;
+  Doctor: DoctorRow;
+  History: HistoryRow;
 }
 
-export interface Listing {
-  rows: Row[];
-  /** The number on its tab. */
-  badge?: number;
-  /** What to say when there are no rows. */
-  empty: string;
-}
+type Listings = { [View in ViewName]: Listing<RowOfView[View]> };
 
-export interface Mark {
+const LISTERS: { [View in ViewName]: (data: ViewData) => Listings[View] } = {
+  Drift: driftListing,
+  Hooks: hooksListing,
+  Doctor: doctorListing,
+  History: historyListing,
+};
+
+export interface ChangeMark {
   action: 'promote' | 'restore';
   change: Change;
   before?: Before;
 }
 
-/** Data that is read after the first frame. */
-export type Loaded<T> = { value: T } | { problem: string } | undefined;
-
-export interface Data {
-  comparison: Comparison;
-  /** Why the baseline cannot be loaded now. The comparison is then the last good one. */
-  broken?: string;
-  hooks: Loaded<HookStatus[]>;
-  findings: Loaded<Finding[]>;
-}
-
-export interface Position {
+export interface ListPosition {
   cursor: number;
   /** The first line of the list that is in sight. */
   top: number;
   filter: string;
 }
 
-export type Mode =
-  | { name: 'browse' | 'filter' | 'help' }
-  | { name: 'place'; row: string; change: Change; hook: PromotedHook; slot: number }
-  | { name: 'review'; proposal: Proposal; lines(width: number): Line[] };
+export interface PlaceMode {
+  name: 'place';
+  rowId: string;
+  change: Change;
+  hook: PromotedHook;
+  /** How many of the chain's hooks run before it. */
+  slot: number;
+}
 
-export interface State {
-  data: Data;
-  listings: Record<ViewName, Listing>;
+export interface ReviewMode {
+  name: 'review';
+  proposal: Proposal;
+  marks: ChangeMark[];
+}
+
+export interface StatusNotice {
+  text: string;
+  colour: 'green' | 'yellow' | 'red';
+}
+
+export interface UiState {
+  data: ViewData;
+  listings: Listings;
   view: ViewName;
-  positions: Record<ViewName, Position>;
-  mode: Mode;
-  marks: Map<string, Mark>;
+  positions: Record<ViewName, ListPosition>;
+  mode: { name: 'browse' } | { name: 'filter' } | { name: 'help' } | PlaceMode | ReviewMode;
+  /** By the id of their row. */
+  marks: Map<string, ChangeMark>;
   /** How far the detail pane, the review or the help is scrolled. */
   scroll: number;
   /** Shown until the next key. */
-  notice?: { text: string; style: Style };
+  notice?: StatusNotice;
 }
 
-export function shownRows({ listings, positions, view }: State): Row[] {
-  const terms = positions[view].filter.toLowerCase().split(' ').filter(Boolean);
-  const { rows } = listings[view];
-  if (terms.length === 0) return rows;
-  return rows.filter((row) => {
-    const words = `${row.heading ?? ''} ${row.words()}`.toLowerCase();
-    return terms.every((term) => words.includes(term));
-  });
-}
-
-export const currentRow = (state: State): Row | undefined => shownRows(state)[state.positions[state.view].cursor];
-
-export const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(value, high));
-
-/** Computes a row's words once, and only if a filter needs them. */
-export function lazy<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
+export function initialState(comparison: Comparison): UiState {
+  const data: ViewData = { comparison };
+  const start = (): ListPosition => ({ cursor: 0, top: 0, filter: '' });
+  return {
+    data,
+    listings: {
+      Drift: driftListing(data),
+      Hooks: hooksListing(data),
+      Doctor: doctorListing(data),
+      // Reading the backups can fail, so it is left to a reload, which shows such a problem.
+      History: { rows: [], empty: 'Reading the backups…' },
+    },
+    view: 'Drift',
+    positions: { Drift: start(), Hooks: start(), Doctor: start(), History: start() },
+    mode: { name: 'browse' },
+    marks: new Map(),
+    scroll: 0,
   };
+}
+
+/** The rows of a view that its filter lets through. */
+export function shownRows<View extends ViewName>({ listings, positions }: UiState, view: View): RowOfView[View][] {
+  return matchingRows(listings[view].rows, positions[view].filter);
+}
+
+export function currentRow(state: UiState, view = state.view): RowOfView[ViewName] | undefined {
+  return shownRows(state, view)[state.positions[view].cursor];
+}
+
+/** Lists these views again from the data. Each cursor stays on its row, if that is still there. */
+export function refreshListings<View extends ViewName>(state: UiState, views: readonly View[]): void {
+  for (const view of views) {
+    const position = state.positions[view];
+    const id = currentRow(state, view)?.id;
+    state.listings[view] = LISTERS[view](state.data);
+    const rows = shownRows(state, view);
+    const at = rows.findIndex((row) => row.id === id);
+    position.cursor = at < 0 ? clamp(position.cursor, 0, rows.length - 1) : at;
+  }
+}
+
+export function tell(state: UiState, text: string, colour: StatusNotice['colour'] = 'yellow'): void {
+  state.notice = { text, colour };
 }

@@ -1,8 +1,9 @@
-import { Writable } from 'node:stream';
-import type { Size } from './boxes.js';
+import type { BoxSize } from './size.js';
 
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colours are escape sequences
+const COLOURS = /\x1b\[3\dm/g;
 
 /**
  * The whole screen. Ink's own output wipes the user's scrollback whenever a frame is as tall as the
@@ -12,7 +13,10 @@ export class Terminal {
   private shown: string[] = [];
   private isOpen = false;
 
-  get size(): Size {
+  /** Without colour, bold and inverse still carry every meaning that the words do not. */
+  constructor(private readonly colour: boolean) {}
+
+  get size(): BoxSize {
     return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
   }
 
@@ -20,15 +24,24 @@ export class Terminal {
     process.stdin.setRawMode(true);
     process.stdout.write(ENTER);
     this.isOpen = true;
-    this.shown = [];
+    this.forget();
   }
 
-  close = (): void => {
+  close(): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     process.stdout.write(LEAVE);
     process.stdin.setRawMode(false);
-  };
+  }
+
+  /** Gives the shell its terminal, and returns after `fg`. */
+  suspend(): void {
+    this.close();
+    process.kill(0, 'SIGTSTP');
+    this.open();
+    // Only the job in the foreground is told of a resize, and this signal makes Node read the size again.
+    process.kill(process.pid, 'SIGWINCH');
+  }
 
   /** After a resize, the terminal has rearranged what it showed. */
   forget(): void {
@@ -36,25 +49,15 @@ export class Terminal {
   }
 
   /** Rewrites the rows that differ, in one step where the terminal can do that, and parks the cursor in the corner. */
-  draw(lines: readonly string[]): void {
+  draw(frame: string): void {
     if (!this.isOpen) return;
-    const rows = Array.from({ length: this.size.height }, (_, row) => lines[row] ?? '');
+    const { width, height } = this.size;
+    const lines = (this.colour ? frame : frame.replace(COLOURS, '')).split('\n');
+    const rows = Array.from({ length: height }, (_, row) => lines[row] ?? '');
     const changes = rows
       .map((line, row) => (line === this.shown[row] ? '' : `\x1b[${row + 1};1H\x1b[2K${line}`))
       .join('');
     this.shown = rows;
-    if (changes) process.stdout.write(`\x1b[?2026h${changes}\x1b[${rows.length};${this.size.width}H\x1b[?2026l`);
-  }
-
-  /** A stream for Ink in its debug mode, in which each write is one whole frame. */
-  frames(): NodeJS.WriteStream {
-    const stream = new Writable({
-      decodeStrings: false,
-      write: (frame: string, _encoding, done) => {
-        if (frame.trim()) this.draw(frame.split('\n'));
-        done();
-      },
-    });
-    return Object.defineProperty(stream, 'columns', { get: () => this.size.width }) as NodeJS.WriteStream;
+    if (changes) process.stdout.write(`\x1b[?2026h${changes}\x1b[${height};${width}H\x1b[?2026l`);
   }
 }

@@ -1,38 +1,9 @@
-import { join } from 'node:path';
 import stringWidth from 'string-width';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { addHook, changedKeys, changes, setLive, stopOrder, TEAM, team } from '../support/drift.js';
-import { BASELINE, HOOKCTL, SETTINGS } from '../support/sandbox.js';
-import { Tmux, until } from '../support/tmux.js';
-
-/** Opens the UI from a shell, which then reports the exit code and whether the terminal's modes are as they were. */
-async function open(box, { env, ...size } = {}) {
-  const terminal = new Tmux({
-    socket: join(box.top, 'tmux'),
-    cwd: box.root,
-    env: { ...box.env, HOOKCTL, ...env },
-    ...size,
-  });
-  onTestFinished(terminal.close);
-  box.write({
-    '~/open.sh': `echo earlier output; modes=$(stty -g)
-sh -c 'echo $$ > ~/pid; exec node "$HOOKCTL" diff'
-echo "exit $?, modes $([ "$modes" = "$(stty -g)" ] && echo restored)"`,
-  });
-  await terminal.type('sh ~/open.sh').press('Enter').shows('q quit');
-  return terminal;
-}
-
-async function expectRestored(terminal, code) {
-  const screen = await terminal.shows(`exit ${code}, modes restored`);
-  expect(screen).toContain('earlier output');
-  expect(screen).not.toContain('╭');
-  expect(['alternate_on', 'cursor_flag', 'wrap_flag'].map(terminal.flag)).toEqual(['0', '1', '1']);
-  return screen;
-}
-
-const drifted = () => setLive(team(), { model: 'haiku', outputStyle: 'very concise', language: 'fr' });
-const inverse = (word) => new RegExp(`\x1b\\[7m(\x1b\\[\\d+m)*${word}`);
+import { BASELINE, SETTINGS } from '../support/sandbox.js';
+import { until } from '../support/tmux.js';
+import { drifted, expectRestored, inverse, open } from './support.js';
 
 test('promote one change, restore another, see both before they are written, and quit', async () => {
   const box = drifted();

@@ -1,0 +1,80 @@
+import { type Change, changeId, publicChange } from '../../model/change.js';
+import type { Backup } from '../../store/backups.js';
+import { displayPath } from '../../support/paths.js';
+import type { Comparison } from '../../sync/compare/comparison.js';
+import type { Drift } from '../../sync/compare/drift.js';
+import { inOrder, labelOf } from '../../sync/compare/explain.js';
+import { backupTime, describeReason, listResets } from '../../sync/undo/history.js';
+import { inlineText } from '../value-text.js';
+import type { ViewData } from '../view-data.js';
+import type { Listing, ListRow } from './listing.js';
+
+// The rows of Drift and History: both are lists of changes.
+
+export interface ChangeRow extends ListRow {
+  change: Change;
+  comparison: Comparison;
+}
+
+export type DriftChangeRow = ChangeRow & { drift: Drift };
+/** A file that cannot be compared. */
+type UnreadableRow = ListRow & { problem: string };
+export type DriftRow = DriftChangeRow | UnreadableRow;
+export type HistoryRow = ChangeRow & { backup: Backup };
+
+export const isPinnedKey = ({ pinned, target }: Change) => pinned && target.type === 'key';
+
+function wordsOf(change: Change): string {
+  const { baseline, live } = publicChange(change);
+  const pin = isPinnedKey(change) ? 'pinned' : '';
+  return [change.key, labelOf(change), pin, inlineText(baseline ?? ''), inlineText(live ?? '')].join(' ');
+}
+
+function changeRow(id: string, heading: string, change: Change, comparison: Comparison): ChangeRow {
+  // Masking takes time, so it is done once, and only if a filter needs it.
+  let cached: string | undefined;
+  const words = () => {
+    cached ??= wordsOf(change);
+    return cached;
+  };
+  return { id, heading, words, change, comparison };
+}
+
+function unreadableRow(heading: string, problem: string): UnreadableRow {
+  return { id: problem, heading, words: () => problem, problem };
+}
+
+function fileRows(drift: Drift, comparison: Comparison): DriftRow[] {
+  const { scope } = comparison.plan;
+  const heading = displayPath(drift.desired.path, scope.kind === 'project' ? scope.root : undefined);
+  if (drift.problem) return [unreadableRow(heading, drift.problem)];
+  // Two equal entries are marked and written together, so they share a row.
+  const rows = new Map<string, DriftRow>();
+  for (const change of inOrder(drift.changes)) {
+    const id = changeId(change);
+    if (!rows.has(id)) rows.set(id, { ...changeRow(id, heading, change, comparison), drift });
+  }
+  return [...rows.values()];
+}
+
+export function driftListing({ comparison, broken }: ViewData): Listing<DriftRow> {
+  const rows = broken
+    ? [unreadableRow(displayPath(comparison.plan.baseline.file), broken)]
+    : comparison.drifts.flatMap((drift) => fileRows(drift, comparison));
+  return {
+    rows,
+    badge: rows.length,
+    empty: 'The live files agree with the baseline. History has what earlier starts reset.',
+  };
+}
+
+export function historyListing({ comparison }: ViewData): Listing<HistoryRow> {
+  const rows = listResets(comparison).flatMap(({ backup, changes }) => {
+    const heading = `${backupTime(backup)} · ${describeReason(backup)} · backup ${backup.id}`;
+    return changes.map((change, index) => ({
+      ...changeRow(`${backup.id} ${index}`, heading, change, comparison),
+      backup,
+    }));
+  });
+  return { rows, empty: 'No edit has been reset here.' };
+}

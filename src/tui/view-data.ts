@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import type { Finding } from '../doctor/finding.js';
+import type { HookStatus } from '../evidence/hook-status.js';
+import type { Scope } from '../model/plan.js';
+import type { Plan } from '../plan/compile.js';
+import { backupsFolder } from '../store/backups.js';
+import { ledgerFolder, segments } from '../store/ledger.js';
+import { describeError, isExpected } from '../support/errors.js';
+import { type Stamps, stampsOf } from '../support/files.js';
+import type { Comparison } from '../sync/compare/comparison.js';
+
+type ValueOrProblem<T> = { value: T } | { problem: string };
+
+/** What the Hooks and Doctor views show. */
+export interface HealthReport {
+  hooks: ValueOrProblem<HookStatus[]>;
+  findings: ValueOrProblem<Finding[]>;
+}
+
+/** What the views' lists are made from. */
+export interface ViewData {
+  comparison: Comparison;
+  /** Why the baseline cannot be loaded now. The comparison is then the last good one. */
+  broken?: string;
+  /** The first frame does not wait for it. */
+  health?: HealthReport;
+}
+
+async function valueOrProblem<T>(read: () => Promise<T>): Promise<ValueOrProblem<T>> {
+  try {
+    return { value: await read() };
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return { problem: describeError(error) };
+  }
+}
+
+export async function readHealth(plan: Plan): Promise<HealthReport> {
+  const [{ hookStatuses }, { diagnose }] = await Promise.all([
+    import('../evidence/hook-status.js'),
+    import('../doctor/diagnose.js'),
+  ]);
+  return {
+    hooks: await valueOrProblem(() => hookStatuses(plan)),
+    findings: await valueOrProblem(() => diagnose(plan.scope)),
+  };
+}
+
+/** These move with each backup and each run of a hook. */
+export function recordStamps(scope: Scope): Stamps {
+  const newest = segments(scope).at(-1);
+  const ledger = ledgerFolder(scope);
+  return stampsOf([backupsFolder(scope), ledger, ...(newest ? [join(ledger, newest)] : [])]);
+}

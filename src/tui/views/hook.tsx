@@ -1,0 +1,97 @@
+import type { EvidenceState, HookStatus } from '../../evidence/hook-status.js';
+import type { Action } from '../../model/plan.js';
+import type { Plan } from '../../plan/compile.js';
+import { formatDuration } from '../../support/duration.js';
+import { formatPlace } from '../../support/errors.js';
+import { maskText } from '../../support/secrets.js';
+import { count, shellQuote } from '../../support/text.js';
+import { ago } from '../../support/time.js';
+import { Field } from '../components/field.js';
+import { Spread } from '../components/spread.js';
+import { Text, type Tint } from '../components/text.js';
+import { standingOf } from '../listings/hooks.js';
+
+// How one hook looks in the Hooks view.
+
+const EVIDENCE_TINTS: Record<EvidenceState['state'], Tint> = {
+  seen: { color: 'green' },
+  waiting: { dimColor: true },
+  missing: { color: 'red' },
+  unknown: { color: 'yellow' },
+};
+
+export function HookLabel({ hook }: { hook: HookStatus }) {
+  const { id, position, lastRun, medianMs, recorded } = hook;
+  const notes = [hook.match, hook.parallel && 'parallel', hook.cleanup && 'cleanup', position === null && 'standalone'];
+  const median = medianMs === null ? '' : formatDuration(medianMs);
+  const { word, colour } = standingOf(hook);
+  const left = (
+    <>
+      <Text color="cyan">│ </Text>
+      <Text dimColor>{position ?? '·'} </Text>
+      {id}
+      <Text dimColor>{`  ${notes.filter(Boolean).join(', ')}`}</Text>
+    </>
+  );
+  const right = (
+    <>
+      <Text dimColor>{`${recorded ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
+      <Text color={colour}>{word.padEnd(9)}</Text>
+    </>
+  );
+  return <Spread left={left} right={right} />;
+}
+
+function describeAction(action: Action | undefined): string {
+  if (!action || action.kind === 'client') return 'by the client itself';
+  if (action.kind === 'builtin') return `the built-in ${action.name}`;
+  return maskText(action.kind === 'shell' ? action.command : action.argv.map(shellQuote).join(' '));
+}
+
+function describeOrder({ position, parallel, cleanup, next }: HookStatus): string {
+  const parts = [
+    position === null ? 'standalone, outside the chain' : `number ${position} of the chain`,
+    parallel && 'starts with its neighbours',
+    cleanup && 'a cleanup hook',
+    next.length > 0 && `then ${next.join(', ')}`,
+  ];
+  return parts.filter(Boolean).join('; ');
+}
+
+function describeLastRun({ recorded, lastRun, lastOutcome, runs, medianMs }: HookStatus): string {
+  if (!recorded) return 'not recorded, since the client runs it';
+  if (!lastRun) return 'never';
+  const median = medianMs === null ? '' : `, median ${formatDuration(medianMs)}`;
+  return `${ago(lastRun)}, ${lastOutcome}; ${count(runs, 'run')}${median}`;
+}
+
+function describeEvidence({ expects, state, misses, lastSeen }: EvidenceState): string {
+  if (state === 'seen') return `${expects}: seen ${ago(lastSeen)}`;
+  return misses > 0 ? `${expects}: ${state} for ${count(misses, 'run')}` : `${expects}: ${state}`;
+}
+
+function Fact({ name, text, ...tint }: { name: string; text: string } & Tint) {
+  return (
+    <Field name={<Text dimColor>{name}</Text>}>
+      <Text {...tint}>{text}</Text>
+    </Field>
+  );
+}
+
+export function HookDetail({ hook, plan }: { hook: HookStatus; plan: Plan }) {
+  const { id, match, failClosed, evidence } = hook;
+  return (
+    <>
+      <Fact name="Runs" text={describeAction(plan.hooks.find((other) => other.id === id)?.action)} />
+      {match && <Fact name="Matches" text={match} />}
+      <Fact name="Order" text={describeOrder(hook)} />
+      <Fact name="Failure" text={failClosed ? 'blocks' : 'warns'} />
+      <Fact name="Last run" text={describeLastRun(hook)} />
+      {evidence.map((check, at) => (
+        <Fact key={at} name="Evidence" text={describeEvidence(check)} {...EVIDENCE_TINTS[check.state]} />
+      ))}
+      {evidence.length === 0 && <Fact name="Evidence" text="none is expected" dimColor />}
+      <Fact name="Defined" text={formatPlace(plan.baseline.locate(['hooks', id]))} />
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import type { HookStatus } from '../../evidence/hook-status.js';
+import type { EventName } from '../../model/events.js';
+import { count } from '../../support/text.js';
+import { Text } from '../components/text.js';
+import { Paragraph } from '../components/wrapped.js';
+import type { HooksRow } from '../listings/hooks.js';
+import { HookDetail, HookLabel } from './hook.js';
+import { ListView, type ViewProps } from './list-view.js';
+
+function describeEvent(event: EventName, hooks: readonly HookStatus[]): string {
+  if (hooks.length === 0) return `No hook runs on ${event}.\nTo add one: hookctl add SCRIPT --on ${event}`;
+  const chain = hooks
+    .filter(({ position }) => position !== null)
+    .map(({ id, parallel }) => (parallel ? `${id} (parallel)` : id));
+  const total = `${count(hooks.length, 'hook')}.`;
+  return chain.length > 0 ? `${total}\nThe chain: ${chain.join(' → ')}` : total;
+}
+
+function Label({ row }: { row: HooksRow }) {
+  if (row.kind === 'hook') return <HookLabel hook={row.hook} />;
+  if (row.kind === 'otherEvents')
+    return <Text dimColor>○ {count(row.events.length, 'other event')} with no hooks</Text>;
+  if (row.hooks.length === 0) return <Text dimColor>{`○ ${row.event}  no hooks`}</Text>;
+  return (
+    <Text>
+      <Text color="cyan">● </Text>
+      <Text bold>{row.event}</Text>
+    </Text>
+  );
+}
+
+function Title({ row }: { row: HooksRow }) {
+  if (row.kind !== 'hook') return <Text bold>{row.kind === 'event' ? row.event : 'Other events'}</Text>;
+  return (
+    <Text>
+      <Text bold>{row.hook.id}</Text>
+      {`  on ${row.hook.event}`}
+    </Text>
+  );
+}
+
+function Detail({ row }: { row: HooksRow }) {
+  if (row.kind === 'hook') return <HookDetail hook={row.hook} plan={row.plan} />;
+  return <Paragraph>{row.kind === 'event' ? describeEvent(row.event, row.hooks) : row.events.join(', ')}</Paragraph>;
+}
+
+export function HooksView(props: ViewProps) {
+  return <ListView {...props} view="Hooks" Label={Label} Title={Title} Detail={Detail} />;
+}

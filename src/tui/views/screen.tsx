@@ -1,0 +1,81 @@
+import { Box } from 'ink';
+import { displayPath } from '../../support/paths.js';
+import { FilterLine, type KeyHints, KeyLine } from '../components/key-line.js';
+import { Tabs } from '../components/tabs.js';
+import { Text } from '../components/text.js';
+import { Paragraph } from '../components/wrapped.js';
+import { bodySize, isTooSmall, noticeHeight, SMALLEST_WINDOW } from '../layout.js';
+import { type UiState, VIEWS } from '../state.js';
+import { DoctorView } from './doctor.js';
+import { DriftView } from './drift.js';
+import { HelpDialog } from './help.js';
+import { HistoryView } from './history.js';
+import { HooksView } from './hooks.js';
+import type { ViewProps } from './list-view.js';
+import { PlaceDialog } from './place.js';
+import { ReviewDialog } from './review.js';
+
+const VIEW_COMPONENTS = { Drift: DriftView, Hooks: HooksView, Doctor: DoctorView, History: HistoryView };
+
+const IN_ANY_LIST = { '/': 'filter', Tab: 'view' };
+const HINTS = {
+  Drift: { p: 'promote', r: 'restore', Enter: 'review', ...IN_ANY_LIST },
+  History: { p: 'promote', Enter: 'review', ...IN_ANY_LIST },
+  Hooks: { 'j/k': 'move', ...IN_ANY_LIST },
+  Doctor: { 'j/k': 'move', ...IN_ANY_LIST },
+  review: { y: 'write', n: 'go back', 'j/k': 'scroll' },
+  place: { 'j/k': 'move it', Enter: 'mark it here', Esc: 'cancel' },
+  help: { Esc: 'close' },
+} satisfies Record<string, KeyHints>;
+
+/** Below this width the tabs need the room of the program's name. */
+const TITLED_WIDTH = 60;
+
+function Header({ state: { view, listings, marks, data }, size }: ViewProps) {
+  const tabs = VIEWS.map((name) => ({ name, badge: listings[name].badge }));
+  const aside =
+    marks.size > 0 ? (
+      <Text color="yellow" bold>
+        {marks.size} marked
+      </Text>
+    ) : (
+      <Text dimColor>{displayPath(data.comparison.plan.baseline.file)}</Text>
+    );
+  return <Tabs title={size.width < TITLED_WIDTH ? undefined : 'hookctl'} tabs={tabs} current={view} aside={aside} />;
+}
+
+function Body({ state, size }: ViewProps) {
+  const { mode, scroll, view } = state;
+  if (mode.name === 'help') return <HelpDialog size={size} scroll={scroll} />;
+  if (mode.name === 'review') return <ReviewDialog review={mode} size={size} scroll={scroll} />;
+  if (mode.name === 'place') return <PlaceDialog placing={mode} size={size} />;
+  const View = VIEW_COMPONENTS[view];
+  return <View state={state} size={size} />;
+}
+
+function Footer({ state: { mode, view, positions } }: { state: UiState }) {
+  if (mode.name === 'filter') return <FilterLine filter={positions[view].filter} />;
+  if (mode.name === 'browse') return <KeyLine hints={HINTS[view]} always={{ '?': 'help', q: 'quit' }} />;
+  return <KeyLine hints={HINTS[mode.name]} />;
+}
+
+/** The whole window. */
+export function Screen({ state, size }: ViewProps) {
+  if (isTooSmall(size)) {
+    const { width, height } = SMALLEST_WINDOW;
+    return <Paragraph>{`hookctl needs ${width}x${height}. Enlarge the window, or press q.`}</Paragraph>;
+  }
+  const { notice } = state;
+  return (
+    <Box {...size} flexDirection="column">
+      <Header state={state} size={size} />
+      <Body state={state} size={bodySize(state, size)} />
+      {notice && (
+        <Box height={noticeHeight(state, size)} paddingX={1} flexDirection="column" overflowY="hidden">
+          <Paragraph color={notice.colour}>{notice.text}</Paragraph>
+        </Box>
+      )}
+      <Footer state={state} />
+    </Box>
+  );
+}

@@ -1,0 +1,43 @@
+// What the tests of the terminal UI share.
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { setLive, team } from '../support/drift.js';
+import { HOOKCTL } from '../support/sandbox.js';
+import { Tmux } from '../support/tmux.js';
+
+/**
+ * Starts the UI from a shell, which then reports the exit code and whether the terminal's modes are as they were.
+ * `typedAhead` are keys that follow the command at once.
+ */
+export function start(box, { env, typedAhead = [], ...size } = {}) {
+  const terminal = new Tmux({
+    socket: join(box.top, 'tmux'),
+    cwd: box.root,
+    env: { ...box.env, HOOKCTL, ...env },
+    ...size,
+  });
+  onTestFinished(terminal.close);
+  box.write({
+    '~/open.sh': `echo earlier output; modes=$(stty -g)
+sh -c 'echo $$ > ~/pid; exec node "$HOOKCTL" diff'
+echo "exit $?, modes $([ "$modes" = "$(stty -g)" ] && echo restored)"`,
+  });
+  return terminal.type('sh ~/open.sh').press('Enter', ...typedAhead);
+}
+
+export async function open(box, options) {
+  const terminal = start(box, options);
+  await terminal.shows('q quit');
+  return terminal;
+}
+
+export async function expectRestored(terminal, code) {
+  const screen = await terminal.shows(`exit ${code}, modes restored`);
+  expect(screen).toContain('earlier output');
+  expect(screen).not.toContain('╭');
+  expect(['alternate_on', 'cursor_flag', 'wrap_flag'].map(terminal.flag)).toEqual(['0', '1', '1']);
+  return screen;
+}
+
+export const drifted = () => setLive(team(), { model: 'haiku', outputStyle: 'very concise', language: 'fr' });
+export const inverse = (word) => new RegExp(`\x1b\\[7m(\x1b\\[\\d+m)*${word}`);
