@@ -37,11 +37,16 @@ const CONTROLS: Record<string, KeyName> = {
 const ESCAPE_THEN_KEY = /\x1b(?=[^[O\x08\x7f])/g;
 /** Esc in the kitty keyboard protocol, which cannot be taken for the start of something else. */
 const WHOLE_ESCAPE = '\x1b[27u';
+/** A function key with a modifier. The UI has no use for one, and Ink throws on some and reads others as letters. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to find
+const MODIFIED_FUNCTION_KEY = /\x1b\[(?:1;\d+[P-S]|\d\d;\d+~)/g;
 
 /** What Ink reads in place of stdin. From stdin it would take Esc and the key behind it for one key, and lose the Esc. */
 export class KeyStream extends PassThrough {
   readonly isTTY = true;
-  readonly feed = (typed: string): void => void this.write(typed.replace(ESCAPE_THEN_KEY, WHOLE_ESCAPE));
+  readonly feed = (typed: string): void => {
+    this.write(typed.replace(ESCAPE_THEN_KEY, WHOLE_ESCAPE).replace(MODIFIED_FUNCTION_KEY, ''));
+  };
 
   // Ink calls these. The terminal's modes are Terminal's to set.
   setRawMode(): void {}

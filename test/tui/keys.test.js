@@ -35,6 +35,12 @@ test('Esc is not lost when another key is close behind it', async () => {
   await terminal.press('Escape', 'Escape', 'Up').shows('1 of 3');
 });
 
+test('function keys do nothing, with any modifier', async () => {
+  const terminal = await open(drifted());
+  const screen = await terminal.press('F1', 'C-F1', 'S-F1', 'S-F3', 'C-F5', 'j').shows('2 of 3');
+  expect(screen).not.toContain('marked');
+});
+
 test('while a write waits for the lock, a resize is drawn and a quit waits for the write', async () => {
   const box = drifted();
   const terminal = await open(box);

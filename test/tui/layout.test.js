@@ -68,6 +68,15 @@ test("a file's colours and links are shown as text in every view, and invisible 
   await expectText('Runs');
 });
 
+test('a label and a title that are cut short in a wide character move no border', async () => {
+  const terminal = await open(setLive(team(), { ['鍵'.repeat(60)]: 1 }));
+  for (const width of [61, 62]) {
+    terminal.resize(width, 24);
+    const rows = bodyOf(await terminal.shows(new RegExp(`^╰.{${width - 2}}╯$`, 'm')));
+    expect(rows.filter((row) => stringWidth(row) !== width || !/[│╮╯]$/.test(row))).toEqual([]);
+  }
+});
+
 test("only one component uses Ink's own Text, which lets escape sequences through", () => {
   const folder = join(REPOSITORY, 'src/tui');
   const sources = readdirSync(folder, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
