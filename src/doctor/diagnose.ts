@@ -19,9 +19,9 @@ import { failingHooks, missingOutput, slowChains } from './checks/runs.js';
 import { brokenCode, relativeLoads } from './checks/syntax.js';
 import { badTimeouts } from './checks/timeouts.js';
 import { unregisteredScripts } from './checks/unregistered.js';
+import { declaredHooks, readContext } from './context.js';
 import type { Finding } from './finding.js';
-import { type Checks, runChecks } from './run-checks.js';
-import { declaredHooks, takeSurvey } from './survey.js';
+import { type Checks, runChecks } from './runner.js';
 
 const CHEAP: Checks = {
   registrations: missingRegistrations,
@@ -62,19 +62,19 @@ const everything = (): Checks => ({
 
 /** Every finding for a scope, with or without a baseline, gravest first. Reads only, and runs none of the project's code. */
 export async function diagnose(scope: Scope): Promise<Finding[]> {
-  const survey = await takeSurvey(scope);
-  return runChecks(everything(), survey, await gatherEvidence(scope, survey.plan?.chains ?? {}));
+  const context = await readContext(scope);
+  return runChecks(everything(), context, await gatherEvidence(scope, context.plan?.chains ?? {}));
 }
 
 /** The cheap checks of a session start. While no `watched` path changes and the ledger is calm, they are skipped. */
 export async function diagnoseAtStart(plan: Plan): Promise<{ findings: Finding[]; watched: string[] }> {
-  const survey = await takeSurvey(plan.scope, plan);
+  const context = await readContext(plan.scope, plan);
   const evidence = await recordCounts(plan.scope, plan.chains);
   const findings = await runChecks(
-    { ...CHEAP, scripts: () => unstartableScripts(survey, declaredHooks(survey)) },
-    survey,
+    { ...CHEAP, scripts: () => unstartableScripts(context, declaredHooks(context)) },
+    context,
     evidence,
   );
   // A database is counted again when it changes, so that a row added by hand is not credited to the next session.
-  return { findings, watched: [...survey.disk.watched, ...evidence.databases] };
+  return { findings, watched: [...context.disk.watched, ...evidence.databases] };
 }

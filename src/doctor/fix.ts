@@ -3,9 +3,38 @@ import { editText, readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import type { Backup } from '../store/backups.js';
 import { withScopeLock } from '../store/lock.js';
-import { statOf } from '../support/files.js';
-import { type FileWrite, writeOrThrow } from '../sync/write/write.js';
-import type { Finding, Repair } from './finding.js';
+import { realPath, statOf } from '../support/files.js';
+import type { Json, JsonObject, KeyPath } from '../support/json.js';
+import { sameValue, valueAt } from '../support/json.js';
+import { homeFolder, isInside } from '../support/paths.js';
+import type { FileWrite } from '../sync/write/write.js';
+import { duplicateKeys } from './analysis/duplicate-keys.js';
+import type { ClientFile } from './hooks.js';
+
+/** A change that has one possible meaning, which `doctor --fix` may make. */
+export type Repair = { file: string; summary: string } & (
+  | { kind: 'executable' }
+  | { kind: 'text'; edit(text: string): string }
+  /** Changes the parsed file in place. */
+  | { kind: 'json'; edit(value: JsonObject): void }
+);
+
+/** A project's doctor changes nothing outside the project, not even through a link. */
+export function isWithinScope(scope: Scope, { file }: Repair): boolean {
+  return isInside(scope.kind === 'user' ? realPath(homeFolder()) : scope.root, realPath(file));
+}
+
+/** Sets one value of a client's file. Not in a plugin, and not where rewriting could drop a duplicate key. */
+export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
+  if (source.plugin || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
+  const seen = valueAt(source.value, path);
+  const edit = (root: JsonObject) => {
+    // After another repair of the same value, this one waits for the next round.
+    if (!sameValue(valueAt(root, path), seen)) return;
+    Object.assign(valueAt(root, path.slice(0, -1)) ?? {}, { [String(path.at(-1))]: value });
+  };
+  return { kind: 'json', file: source.path, summary, edit };
+}
 
 function edited(text: string, repair: Repair): string {
   if (repair.kind === 'executable') return text;
@@ -29,17 +58,16 @@ function planWrite(path: string, repairs: readonly Repair[]): FileWrite[] {
 /** Makes the findings' repairs, after one backup of every file that they touch. */
 export async function makeRepairs(
   scope: Scope,
-  findings: readonly Finding[],
+  findings: readonly { repair?: Repair }[],
 ): Promise<{ made: Repair[]; backup?: Backup }> {
   const repairs = findings.flatMap(({ repair }) => repair ?? []);
   if (repairs.length === 0) return { made: [] };
+  // Every run of doctor loads this module for its rules, and only --fix needs the writer.
+  const { writeOrThrow } = await import('../sync/write/write.js');
+  const repairsOf = (path: string) => repairs.filter(({ file }) => file === path);
   return withScopeLock(scope, () => {
-    const writes = [...new Set(repairs.map(({ file }) => file))].flatMap((path) =>
-      planWrite(
-        path,
-        repairs.filter(({ file }) => file === path),
-      ),
-    );
+    const paths = [...new Set(repairs.map(({ file }) => file))];
+    const writes = paths.flatMap((path) => planWrite(path, repairsOf(path)));
     const backup = writeOrThrow(scope, 'doctor --fix', writes);
     return { made: repairs.filter(({ file }) => writes.some(({ path }) => path === file)), backup };
   });

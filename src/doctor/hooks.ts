@@ -14,9 +14,9 @@ import { UNKNOWN, type Variables } from '../shell/values.js';
 import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
+import { asCommand, innerCommand, type Launch, launchesOf } from './analysis/launches.js';
+import { brief } from './brief.js';
 import type { LoadedFile } from './disk.js';
-import { brief } from './finding.js';
-import { asCommand, innerCommand, type Launch, launchesOf } from './launches.js';
 
 export type ClientFile = HookSource & LoadedFile & { client: ClientId };
 

@@ -6,7 +6,7 @@ import { runChain } from '../dispatch/chain.js';
 import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js';
 import { composeReply } from '../dispatch/reply.js';
 import type { StepResult } from '../dispatch/step.js';
-import { takeSurvey } from '../doctor/survey.js';
+import { readContext } from '../doctor/context.js';
 import { type Evidence, recordCounts } from '../evidence/counts.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -78,7 +78,7 @@ async function callFor(
     Buffer.from(`${JSON.stringify(payload)}\n`),
   );
   const { sessionVariable, projectVariable } = call.runtime;
-  const fromSettings = Object.entries((await takeSurvey(scope, plan)).env).map(([name, value]) => [
+  const fromSettings = Object.entries((await readContext(scope, plan)).env).map(([name, value]) => [
     name,
     String(value),
   ]);

@@ -2,12 +2,12 @@ import { DIAGNOSTICS } from '../../clients/index.js';
 import { CLIENT_IDS } from '../../model/clients.js';
 import { formatDotted } from '../../support/dotted.js';
 import { sameValue, valueAt } from '../../support/json.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about } from '../hooks.js';
-import type { Survey } from '../survey.js';
 
 /** What only each client's own rules can tell: trust, switches, and fields that do nothing. */
-export function clientFindings({ scope, disk, files, plan, hooks }: Survey): Finding[] {
+export function clientFindings({ scope, disk, files, plan, hooks }: DoctorContext): Finding[] {
   const general = CLIENT_IDS.flatMap((client) => {
     const chains = plan?.chains[client];
     const pins = (plan?.files ?? []).flatMap((file) =>
@@ -27,7 +27,7 @@ export function clientFindings({ scope, disk, files, plan, hooks }: Survey): Fin
 }
 
 /** A project's settings outrank the user's, and the user's baseline may not touch them. */
-export function outrankedPins({ scope, plans, files }: Survey): Finding[] {
+export function outrankedPins({ scope, plans, files }: DoctorContext): Finding[] {
   const pinned = plans.filter((plan) => plan.scope.kind !== scope.kind).flatMap((plan) => plan.files);
   return pinned.flatMap((desired) =>
     (desired.kind === 'data' ? desired.pins : []).flatMap(({ path, value }): Finding[] => {

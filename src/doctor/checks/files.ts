@@ -5,11 +5,13 @@ import { isObject, type Json, type KeyPath, tryParseJson, valueAt } from '../../
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import { lineAndColumn } from '../../support/text.js';
-import { duplicateKeys } from '../duplicate-keys.js';
-import { brief, type Finding, type Repair } from '../finding.js';
+import { duplicateKeys } from '../analysis/duplicate-keys.js';
+import { brief } from '../brief.js';
+import type { DoctorContext } from '../context.js';
+import type { Finding } from '../finding.js';
+import type { Repair } from '../fix.js';
+import { jsonRepair } from '../fix.js';
 import type { ClientFile } from '../hooks.js';
-import { jsonRepair } from '../repair.js';
-import type { Survey } from '../survey.js';
 
 // What makes a client drop a file or a part of it, and hooks that it never reads.
 
@@ -120,7 +122,7 @@ function underWrongKey(source: ClientFile): Finding[] {
     }));
 }
 
-function inWrongFile({ scope, disk, files, hooks }: Survey): Finding[] {
+function inWrongFile({ scope, disk, files, hooks }: DoctorContext): Finding[] {
   const live = new Set(hooks.map(({ fields, command }) => fields.command ?? command?.code));
   return CLIENT_IDS.flatMap((client) =>
     DIAGNOSTICS[client].misplacedFiles(scope).flatMap((file): Finding[] => {
@@ -145,9 +147,9 @@ function inWrongFile({ scope, disk, files, hooks }: Survey): Finding[] {
   );
 }
 
-export function fileFaults(survey: Survey): Finding[] {
-  const inSources = survey.files.flatMap((source) =>
+export function fileFaults(context: DoctorContext): Finding[] {
+  const inSources = context.files.flatMap((source) =>
     [unparsable, discarded, duplicates, underWrongKey].flatMap((check) => check(source)),
   );
-  return [...inSources, ...inWrongFile(survey)];
+  return [...inSources, ...inWrongFile(context)];
 }

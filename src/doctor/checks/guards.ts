@@ -1,9 +1,9 @@
 import { rulesOf } from '../../model/events.js';
+import { type HookCode, hookCodes, nameOf, placeIn } from '../analysis/hook-code.js';
+import { type Code, linesUpTo } from '../analysis/scripts/code.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about } from '../hooks.js';
-import { type Code, linesUpTo } from '../scripts/code.js';
-import { type Body, bodiesOf, nameOf, placeIn } from '../scripts/index.js';
-import type { Survey } from '../survey.js';
 
 // Heuristics on how a hook blocks. Each points at the line that it went by.
 
@@ -18,7 +18,7 @@ const BLOCKING_REPLY = /\bdecision\W{1,8}block\b|(permissionDecision|behavior)\W
 const ANY_DECISION = /\bdecision\b|permissionDecision|\bcontinue\\?["']?\s*:/;
 
 /** The first place at which the hook's own code blocks, by its exit code or its reply. */
-function blockIn({ own }: Body): { code: Code; start: number; byExit: boolean } | undefined {
+function blockIn({ own }: HookCode): { code: Code; start: number; byExit: boolean } | undefined {
   for (const code of own) {
     const exit = code.exits.find((each) => each.code === 2);
     const start = exit?.start ?? BLOCKING_REPLY.exec(code.bare)?.index;
@@ -27,7 +27,7 @@ function blockIn({ own }: Body): { code: Code; start: number; byExit: boolean } 
   return undefined;
 }
 
-const mayBlock = ({ all }: Body) =>
+const mayBlock = ({ all }: HookCode) =>
   all.some(({ exits, bare }) => ANY_DECISION.test(bare) || exits.some(({ code }) => code === 2 || code === undefined));
 
 /** Whether what was last printed before this place, on the way to it, is a refusal. */
@@ -52,7 +52,7 @@ const cannotBlock = (message: string, fix: string, place: ReturnType<typeof plac
   { id: 'guard-cannot-block', severity: 'warning', message, fix, ...place },
 ];
 
-function wrongExit(body: Body): Finding[] {
+function wrongExit(body: HookCode): Finding[] {
   const { hook, own } = body;
   if (hook.failClosed || !['PreToolUse', 'UserPromptSubmit', 'Stop', 'SubagentStop'].includes(hook.event)) return [];
   const isToothless = !mayBlock(body);
@@ -80,7 +80,7 @@ function wrongExit(body: Body): Finding[] {
 }
 
 /** `guard.sh || true`, `guard.sh | tee log` and `guard.sh &` all lose the guard's exit code. */
-function swallowedExit({ hook, scripts, command, inline }: Body): Finding[] {
+function swallowedExit({ hook, scripts, command, inline }: HookCode): Finding[] {
   const script = scripts.find(({ exits }) => exits.some(({ code }) => code === 2));
   if (!script || !rulesOf(hook.event).blocks || !command.traces[0].calls.includes(script.launch.call)) return [];
   const rest = command.code.slice(script.launch.call.end);
@@ -94,7 +94,7 @@ function swallowedExit({ hook, scripts, command, inline }: Body): Finding[] {
   );
 }
 
-function powerless(body: Body): Finding[] {
+function powerless(body: HookCode): Finding[] {
   const { hook, events } = body;
   const block = blockIn(body);
   if (!block) return [];
@@ -140,7 +140,7 @@ function powerless(body: Body): Finding[] {
   );
 }
 
-function endlessStop(body: Body): Finding[] {
+function endlessStop(body: HookCode): Finding[] {
   const { hook, all, events } = body;
   if (!rulesOf(hook.event).loops || !rulesOf(hook.event).blocks || hook.fields.async) return [];
   // Context on a Stop sends the agent round again, as a block does.
@@ -166,8 +166,8 @@ function endlessStop(body: Body): Finding[] {
   ];
 }
 
-export function weakGuards(survey: Survey): Finding[] {
-  return bodiesOf(survey)
+export function weakGuards(context: DoctorContext): Finding[] {
+  return hookCodes(context)
     .filter(({ hook }) => !hook.usesDialect)
     .flatMap((body) => [wrongExit, swallowedExit, powerless, endlessStop].flatMap((check) => check(body)));
 }

@@ -1,10 +1,10 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { isToolEvent } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
+import { type HookCode, hookCodes, nameOf, placeIn } from '../analysis/hook-code.js';
+import type { Code } from '../analysis/scripts/code.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
-import type { Code } from '../scripts/code.js';
-import { type Body, bodiesOf, nameOf, placeIn } from '../scripts/index.js';
-import type { Survey } from '../survey.js';
 
 // Hooks that look for their input where the client does not put it.
 
@@ -21,7 +21,7 @@ const MISNOMERS: Record<string, string> = {
 };
 const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>/;
 
-function unsetVariables({ hook, own, all, events }: Body, { env }: Survey): Finding[] {
+function unsetVariables({ hook, own, all, events }: HookCode, { env }: DoctorContext): Finding[] {
   const explain = DIAGNOSTICS[hook.client].unsetVariable;
   const isSetHere = (name: string) => name in env || all.some(({ trace }) => trace?.assigned.has(name));
   return own.flatMap((code) => {
@@ -50,7 +50,7 @@ function unsetVariables({ hook, own, all, events }: Body, { env }: Survey): Find
   });
 }
 
-const misread = (body: Body, code: Code, start: number, problem: string, fix: string): Finding[] => [
+const misread = (body: HookCode, code: Code, start: number, problem: string, fix: string): Finding[] => [
   {
     id: 'input-misread',
     severity: 'warning',
@@ -63,7 +63,7 @@ const misread = (body: Body, code: Code, start: number, problem: string, fix: st
 /** A read of a field: `.name`, `["name"]` or `.get("name"`. */
 const access = (names: string) => new RegExp(`(?:\\.|\\[["']|\\.get\\(["'])(${names})\\b(?!\\s*=[^=])`);
 
-function wrongField(body: Body, code: Code): Finding[] {
+function wrongField(body: HookCode, code: Code): Finding[] {
   const { hook, all } = body;
   const mentions = (word: string) => all.some(({ bare }) => new RegExp(`\\b${word}\\b`).test(bare));
   if (!READS_STDIN.test(code.bare)) return [];
@@ -129,7 +129,7 @@ function drainsStdin({ values: [name, ...args], fed, inFunction }: Call): boolea
     : name === 'jq' && operands.length === 1 && !args.some((arg) => /^-\w*n|^--(null|version)/.test(arg));
 }
 
-function readTwice(body: Body, code: Code): Finding[] {
+function readTwice(body: HookCode, code: Code): Finding[] {
   const [first, second] = code.trace?.calls.filter(drainsStdin) ?? [];
   if (!first || !second || first.conditions) return [];
   return misread(
@@ -141,7 +141,7 @@ function readTwice(body: Body, code: Code): Finding[] {
   );
 }
 
-function readsArguments(body: Body): Finding[] {
+function readsArguments(body: HookCode): Finding[] {
   return body.scripts.flatMap((script) => {
     const { launch, bare, variables, trace } = script;
     if (launch.index < launch.call.values.length - 1 || body.all.some((code) => READS_STDIN.test(code.bare))) return [];
@@ -160,7 +160,7 @@ function readsArguments(body: Body): Finding[] {
   });
 }
 
-function asksTerminal(body: Body, code: Code): Finding[] {
+function asksTerminal(body: HookCode, code: Code): Finding[] {
   const read = code.trace?.redirects.find(({ operator, target }) => operator === '<' && target === '/dev/tty');
   const start = code.trace ? read?.start : /open(Sync)?\(["']\/dev\/tty["'](, *["']r\+?["'])?\)/.exec(code.bare)?.index;
   if (start === undefined) return [];
@@ -173,9 +173,9 @@ function asksTerminal(body: Body, code: Code): Finding[] {
   );
 }
 
-export function misreadInput(survey: Survey): Finding[] {
-  return bodiesOf(survey).flatMap((body) => [
-    ...unsetVariables(body, survey),
+export function misreadInput(context: DoctorContext): Finding[] {
+  return hookCodes(context).flatMap((body) => [
+    ...unsetVariables(body, context),
     ...body.own.flatMap((code) => [
       ...(body.hook.usesDialect ? [] : wrongField(body, code)),
       ...readTwice(body, code),

@@ -12,13 +12,13 @@ import { ancestors, displayPath } from '../../support/paths.js';
 import { suggestion } from '../../support/suggest.js';
 import { findProgram, isExecutable } from '../../support/tools.js';
 import { CATALOG } from '../catalog.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
-import type { Survey } from '../survey.js';
 
 // hookctl itself.
 
 /** Follows the `run` script's search, without running that script, which is a file of the project. */
-export function unreachableHookctl({ scope, plan, disk, files, plans, broken }: Survey): Finding[] {
+export function unreachableHookctl({ scope, plan, disk, files, plans, broken }: DoctorContext): Finding[] {
   const governed = [...plans, ...broken].map((each) => each.scope.kind);
   const orphans = files.filter(
     ({ value, scope: kind, plugin, client }) =>
@@ -70,7 +70,7 @@ function whyUnwritable(folder: string): string | undefined {
   }
 }
 
-export function unwritableState({ scope, plan }: Survey): Finding[] {
+export function unwritableState({ scope, plan }: DoctorContext): Finding[] {
   const why = plan && (whyUnwritable(scope.state) ?? whyUnwritable(ledgerFolder(scope)));
   if (!why) return [];
   const message = `hookctl cannot write its state, so it records no run and repairs no file: ${why}`;
@@ -84,7 +84,7 @@ export function unwritableState({ scope, plan }: Survey): Finding[] {
   ];
 }
 
-export function unknownIgnores({ plan }: Survey): Finding[] {
+export function unknownIgnores({ plan }: DoctorContext): Finding[] {
   return (plan?.baseline.value.doctor?.ignore ?? []).flatMap(({ id }, index): Finding[] => {
     if (Object.hasOwn(CATALOG, id)) return [];
     const hint = suggestion(id, Object.keys(CATALOG));

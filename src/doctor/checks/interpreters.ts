@@ -9,11 +9,11 @@ import { displayPath } from '../../support/paths.js';
 import { isLinux, nodePath, nodeRunsTypeScript, nodeVersion } from '../../support/system.js';
 import { escapeRegex } from '../../support/text.js';
 import { findProgram } from '../../support/tools.js';
+import { type HookCode, hookCodes, nameOf, placeIn, type Script } from '../analysis/hook-code.js';
+import { type Code, languageOfProgram, shebangOf, shebangProgram } from '../analysis/scripts/code.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about } from '../hooks.js';
-import { type Code, languageOfProgram, shebangOf, shebangProgram } from '../scripts/code.js';
-import { type Body, bodiesOf, nameOf, placeIn, type Script } from '../scripts/index.js';
-import type { Survey } from '../survey.js';
 
 // Whether the right program is there to run each piece of code.
 
@@ -23,12 +23,12 @@ const BUILT_IN =
 const COMMON_TOOLS = /^(jq|yq|python[\d.]*|node|uv|bun|deno|ruby|perl|sqlite3|curl)$/;
 const LANGUAGES = { shell: 'a shell script', python: 'Python', javascript: 'JavaScript' };
 
-function isAbsent(program: string, { env }: Survey): boolean {
+function isAbsent(program: string, { env }: DoctorContext): boolean {
   const paths = [variable('PATH'), typeof env.PATH === 'string' ? env.PATH : undefined];
   return paths.every((path) => findProgram(program, path).length === 0);
 }
 
-function lineEnds({ hook }: Body, script: Script): Finding[] {
+function lineEnds({ hook }: HookCode, script: Script): Finding[] {
   const { text, language, launch, file } = script;
   const breaks = language === 'shell' ? text.includes('\r\n') : !launch.interpreter && /^#!.*\r\n/.test(text);
   if (!breaks) return [];
@@ -51,7 +51,7 @@ function lineEnds({ hook }: Body, script: Script): Finding[] {
   ];
 }
 
-function wrongRunner({ hook }: Body, script: Script): Finding[] {
+function wrongRunner({ hook }: HookCode, script: Script): Finding[] {
   const { text, language, launch, runner, file } = script;
   const finding = (problem: string, fix: string): Finding[] => [
     {
@@ -88,7 +88,7 @@ function wrongRunner({ hook }: Body, script: Script): Finding[] {
   return finding(`is ${LANGUAGES[language]}, but is run by ${runner}`, 'Run it with the interpreter of its language.');
 }
 
-function bashInSh(body: Body, code: Code, runner: string): Finding[] {
+function bashInSh(body: HookCode, code: Code, runner: string): Finding[] {
   const { hook, command } = body;
   const [first] = code.trace?.bashisms ?? [];
   if (!first || !['', 'sh', 'dash'].includes(basename(runner)) || (!code.file && command.argv)) return [];
@@ -113,7 +113,7 @@ function programOf({ values }: Call): string {
   return values[programPosition(values, { throughRunners: false })] ?? '';
 }
 
-function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, survey: Survey): Finding[] {
+function absentPrograms({ hook, command }: HookCode, code: Code, trace: Trace, context: DoctorContext): Finding[] {
   const changesPath =
     trace.assigned.has('PATH') ||
     trace.calls.some(({ values: [name] }) => ['.', 'source', 'eval'].includes(name ?? ''));
@@ -131,7 +131,7 @@ function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, surve
       return [];
     reported.add(program);
     if (
-      !isAbsent(program, survey) ||
+      !isAbsent(program, context) ||
       new RegExp(`(command -v|which|type|hash) +${escapeRegex(program)}`).test(code.bare)
     )
       return [];
@@ -142,7 +142,7 @@ function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, surve
       !BUILT_IN.test(programOf(other)) &&
       !other.fed &&
       other.output !== 'elsewhere' &&
-      !isAbsent(programOf(other), survey);
+      !isAbsent(programOf(other), context);
     if (!code.file && trace.calls.some(isAlternative)) return [];
     const isInterpreter = command.launches.some(({ interpreter }) => interpreter === program);
     const hint = /\\/.test(call.words[0]?.text ?? '')
@@ -155,7 +155,7 @@ function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, surve
         message: `${nameOf(hook, code)} runs ${hint ? call.words[0]?.text : program}, which is not on the PATH here, so it fails${hook.event === 'PreToolUse' && !hook.failClosed ? ' and stops nothing' : ''}.`,
         fix:
           hint ??
-          (program === 'python' && !isAbsent('python3', survey)
+          (program === 'python' && !isAbsent('python3', context)
             ? 'Write python3.'
             : 'Install it, or test for it first with "command -v".'),
         ...(trace === code.trace ? placeIn(hook, code, call.start) : about(hook, 'command')),
@@ -164,9 +164,9 @@ function absentPrograms({ hook, command }: Body, code: Code, trace: Trace, surve
   });
 }
 
-function absentShebang({ hook }: Body, script: Script, survey: Survey): Finding[] {
+function absentShebang({ hook }: HookCode, script: Script, context: DoctorContext): Finding[] {
   const shebang = script.launch.interpreter ? undefined : shebangOf(script.text);
-  const absent = shebang && [shebang[0] ?? '', shebangProgram(shebang)].find((program) => isAbsent(program, survey));
+  const absent = shebang && [shebang[0] ?? '', shebangProgram(shebang)].find((program) => isAbsent(program, context));
   if (!absent) return [];
   return [
     {
@@ -179,8 +179,8 @@ function absentShebang({ hook }: Body, script: Script, survey: Survey): Finding[
   ];
 }
 
-export function wrongInterpreters(survey: Survey): Finding[] {
-  return bodiesOf(survey).flatMap((body): Finding | Finding[] => {
+export function wrongInterpreters(context: DoctorContext): Finding[] {
+  return hookCodes(context).flatMap((body): Finding | Finding[] => {
     const { hook, inline, command, scripts } = body;
     const shell = hook.usesDialect ? RUNTIMES[hook.client].shell : '/bin/sh';
     const inScripts = scripts.flatMap((script) => {
@@ -188,9 +188,9 @@ export function wrongInterpreters(survey: Survey): Finding[] {
       if (ends.length > 0) return ends;
       return [
         ...wrongRunner(body, script),
-        ...absentShebang(body, script, survey),
+        ...absentShebang(body, script, context),
         ...bashInSh(body, script, script.runner),
-        ...(script.trace ? absentPrograms(body, script, script.trace, survey) : []),
+        ...(script.trace ? absentPrograms(body, script, script.trace, context) : []),
       ];
     });
     if (command.code.trim() === '')
@@ -204,7 +204,7 @@ export function wrongInterpreters(survey: Survey): Finding[] {
     const parses = command.traces.filter(({ error }) => !error);
     return [
       ...bashInSh(body, inline, shell),
-      ...parses.flatMap((trace) => absentPrograms(body, inline, trace, survey)),
+      ...parses.flatMap((trace) => absentPrograms(body, inline, trace, context)),
       ...inScripts,
     ];
   });

@@ -4,10 +4,10 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
+import { jsonRepair } from '../fix.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { jsonRepair } from '../repair.js';
-import type { Survey } from '../survey.js';
 
 /** Why one alternative of a matcher takes nothing. Not `certain` when it may name something newer than hookctl. */
 interface Flaw {
@@ -150,7 +150,7 @@ function deadMatcher(hook: FoundHook, matcher: string): Finding[] {
   ];
 }
 
-export function deadMatchers({ hooks }: Survey): Finding[] {
+export function deadMatchers({ hooks }: DoctorContext): Finding[] {
   return hooks.flatMap((hook): Finding[] => {
     const { matcher = '', event } = hook;
     const { matchField, unmerged } = rulesOf(event);

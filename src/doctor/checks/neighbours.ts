@@ -3,12 +3,12 @@ import { matches } from '../../model/matcher.js';
 import { isKnown } from '../../shell/values.js';
 import { formatPlace } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
+import { type HookCode, hookCodes, placeIn } from '../analysis/hook-code.js';
+import { overlap, shareChain } from '../analysis/overlap.js';
+import type { FileUse } from '../analysis/scripts/code.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { overlap, shareChain } from '../overlap.js';
-import type { FileUse } from '../scripts/code.js';
-import { type Body, bodiesOf, placeIn } from '../scripts/index.js';
-import type { Survey } from '../survey.js';
 
 // What only shows when the hooks of one event are seen together.
 
@@ -38,7 +38,7 @@ const startTogether = (a: FoundHook, b: FoundHook) =>
 
 const lowered = (name: string) => name.replace(/^./, (first) => first.toLowerCase());
 
-export function doubleRegistrations({ hooks }: Survey): Finding[] {
+export function doubleRegistrations({ hooks }: DoctorContext): Finding[] {
   const workOf = ({ client, event, command }: FoundHook) => {
     const [launch] = command?.launches.slice(-1) ?? [];
     const [{ calls = [], assigned = new Set() } = {}] = command?.traces ?? [];
@@ -67,7 +67,7 @@ const remedy = (hook: FoundHook) =>
     ? 'Put both in one chain, and order them with "after" or "cleanup: true".'
     : 'Being listed last does not make a hook run last. `hookctl init` runs them in order, and "cleanup: true" puts one at the end.';
 
-function fileRaces(bodies: readonly Body[], project = '/'): Finding[] {
+function fileRaces(bodies: readonly HookCode[], project = '/'): Finding[] {
   const uses = bodies.flatMap(({ hook, own, events }) =>
     // Code that serves several events may use the file on another.
     events.length > 1 ? [] : own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))),
@@ -103,7 +103,7 @@ function fileRaces(bodies: readonly Body[], project = '/'): Finding[] {
   });
 }
 
-function rewriteRaces(bodies: readonly Body[]): Finding[] {
+function rewriteRaces(bodies: readonly HookCode[]): Finding[] {
   const rewriters = bodies.flatMap(({ hook, own }) => {
     const code = hook.event === 'PreToolUse' ? own.find(({ bare }) => bare.includes('updatedInput')) : undefined;
     return code ? { hook, code } : [];
@@ -125,18 +125,18 @@ function rewriteRaces(bodies: readonly Body[]): Finding[] {
   });
 }
 
-export function races(survey: Survey): Finding[] {
-  return [...fileRaces(bodiesOf(survey), survey.project), ...rewriteRaces(bodiesOf(survey))];
+export function races(context: DoctorContext): Finding[] {
+  return [...fileRaces(hookCodes(context), context.project), ...rewriteRaces(hookCodes(context))];
 }
 
 /** Compaction drops what was injected at start-up. Some leave it out on purpose, so this is only a note. */
-export function compactionGaps(survey: Survey): Finding[] {
-  const speaks = ({ all }: Body) =>
+export function compactionGaps(context: DoctorContext): Finding[] {
+  const speaks = ({ all }: HookCode) =>
     all.some(
       ({ prints, bare }) => bare.includes('additionalContext') || prints.some(({ stream }) => stream === 'stdout'),
     );
-  const bodies = bodiesOf(survey).filter(({ hook }) => hook.event === 'SessionStart' && !hook.usesDialect);
-  const restorers = survey.hooks.filter((hook) => {
+  const bodies = hookCodes(context).filter(({ hook }) => hook.event === 'SessionStart' && !hook.usesDialect);
+  const restorers = context.hooks.filter((hook) => {
     const action = stepOf(hook)?.action;
     if (hook.event !== 'SessionStart' || !matches(hook.matcher, 'compact')) return false;
     if (action?.kind === 'builtin') return action.name === 'inject';

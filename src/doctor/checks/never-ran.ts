@@ -11,9 +11,9 @@ import { eventKey, runKey, type Summary } from '../../store/summary.js';
 import { statOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
 import { count, someOf } from '../../support/text.js';
+import { type DoctorContext, declaredHooks } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { declaredHooks, type Survey } from '../survey.js';
 
 /** A chain that began this recently may still be on its way to the hook. */
 const UNDER_WAY_MS = 60_000;
@@ -68,8 +68,8 @@ function describe(hook: FoundHook, subjects: readonly string[], hasRun: boolean)
   return `${hook.name} ${hasRun ? 'has stopped running' : 'never ran'} on ${hook.event}, although there ${subjects.length === 1 ? 'was' : 'were'} ${occasions}${hasRun ? ' since its last run' : ''}.`;
 }
 
-export function neverRan(survey: Survey, { summary }: Evidence): Finding[] {
-  const { plan, scope } = survey;
+export function neverRan(context: DoctorContext, { summary }: Evidence): Finding[] {
+  const { plan, scope } = context;
   // Until a change is applied, the ledger speaks of other hooks than the baseline does.
   if (!plan || !sameValue(readChains(scope), plan.chains)) return [];
   const registeredAt = (client: ClientId) =>
@@ -84,7 +84,7 @@ export function neverRan(survey: Survey, { summary }: Evidence): Finding[] {
     return known;
   };
 
-  return declaredHooks(survey).flatMap((hook): Finding[] => {
+  return declaredHooks(context).flatMap((hook): Finding[] => {
     // The client alone knows when these are due.
     if (hook.usesDialect || hook.fields.if || stepOf(hook)?.action.kind === 'client' || hook.event === 'FileChanged')
       return [];

@@ -1,11 +1,11 @@
 import { CLIENTS } from '../../clients/index.js';
 import { displayPath } from '../../support/paths.js';
+import { overlap, shareChain } from '../analysis/overlap.js';
+import { type DoctorContext, declaredHooks } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { overlap, shareChain } from '../overlap.js';
-import { declaredHooks, type Survey } from '../survey.js';
 
-function remedy(rival: FoundHook, { scope }: Survey): { where: string; fix: string } {
+function remedy(rival: FoundHook, { scope }: DoctorContext): { where: string; fix: string } {
   if ('source' in rival.origin) {
     const where = `in ${displayPath(rival.origin.source.path, scope.root)}`;
     if (rival.inPlugin)
@@ -26,12 +26,12 @@ function remedy(rival: FoundHook, { scope }: Survey): { where: string; fix: stri
 }
 
 /** Hooks that the client starts beside a chain, so that the chain's cleanup hook may not be last. */
-export function unenforcedOrder(survey: Survey): Finding[] {
-  const cleanups = declaredHooks(survey).filter((hook) => stepOf(hook)?.cleanup);
-  return survey.hooks.flatMap((rival): Finding[] => {
+export function unenforcedOrder(context: DoctorContext): Finding[] {
+  const cleanups = declaredHooks(context).filter((hook) => stepOf(hook)?.cleanup);
+  return context.hooks.flatMap((rival): Finding[] => {
     const cleanup = cleanups.find((hook) => !shareChain(hook, rival) && overlap(hook, rival));
     if (!cleanup) return [];
-    const { where, fix } = remedy(rival, survey);
+    const { where, fix } = remedy(rival, context);
     return [
       {
         id: 'order-unenforced',

@@ -7,12 +7,13 @@ import { ancestors, displayPath, homeFolder, isInside } from '../../support/path
 import { nearest } from '../../support/suggest.js';
 import { shellQuote } from '../../support/text.js';
 import { findProgram, isExecutable } from '../../support/tools.js';
+import type { Launch } from '../analysis/launches.js';
+import type { DoctorContext } from '../context.js';
 import { isOffLimits } from '../disk.js';
-import type { Finding, Repair } from '../finding.js';
+import type { Finding } from '../finding.js';
+import type { Repair } from '../fix.js';
+import { jsonRepair } from '../fix.js';
 import { about, type FoundHook, type HookCommand } from '../hooks.js';
-import type { Launch } from '../launches.js';
-import { jsonRepair } from '../repair.js';
-import type { Survey } from '../survey.js';
 
 // Whether the file that a command names will be found and can be started.
 
@@ -23,7 +24,7 @@ interface Site {
   /** The word as it is written, and what it comes to. */
   written: string;
   value: string;
-  survey: Survey;
+  context: DoctorContext;
 }
 
 type Flaw = Pick<Finding, 'id' | 'severity' | 'fix' | 'repair'> & { problem: string };
@@ -58,14 +59,14 @@ function unexpanded({ command, value }: Site): Flaw | undefined {
 }
 
 function brokenWord(site: Site): Flaw | undefined {
-  const { launch, value, written, survey, command } = site;
+  const { launch, value, written, context, command } = site;
   const flaw = (problem: string, fix: string): Flaw => ({ id: 'path-unquoted', severity: 'error', problem, fix });
-  if (/\\[\w.]/.test(written) && !survey.disk.stat(launch.path ?? ''))
+  if (/\\[\w.]/.test(written) && !context.disk.stat(launch.path ?? ''))
     return flaw(
       `runs ${written}, in which backslashes do not separate folders, so the script is never found`,
       'Write the path with forward slashes.',
     );
-  if (!launch.path || survey.disk.isFile(launch.path)) return undefined;
+  if (!launch.path || context.disk.isFile(launch.path)) return undefined;
   if (command.argv && launch.index === 0 && /\s/.test(value) && findProgram(value.split(/\s/)[0] ?? '').length > 0)
     return flaw(
       `has the whole of "${value}" taken as the name of a program, so it cannot start`,
@@ -74,7 +75,7 @@ function brokenWord(site: Site): Flaw | undefined {
   const rest = launch.call.values.slice(launch.index + 1, launch.index + 5);
   const whole = rest
     .map((_, at) => [launch.path, ...rest.slice(0, at + 1)].join(' '))
-    .find((path) => survey.disk.isFile(path));
+    .find((path) => context.disk.isFile(path));
   return whole
     ? flaw(
         `runs ${displayPath(whole)} without quotes, so the shell splits it at the space and finds no script`,
@@ -113,9 +114,9 @@ function consequence({ hook, launch }: Site): string {
 }
 
 function missing(site: Site): Flaw | undefined {
-  const { launch, survey, hook, command, value } = site;
+  const { launch, context, hook, command, value } = site;
   const { path, optional, interpreter } = launch;
-  const { disk, project } = survey;
+  const { disk, project } = context;
   if (!path || isOffLimits(path) || disk.isFile(path) || (interpreter && disk.stat(path))) return undefined;
   if (!interpreter && !value.includes('/') && findProgram(value).length > 0) return undefined;
   if (basename(interpreter ?? '') === 'node' && disk.isFile(`${path}.js`)) return undefined;
@@ -159,14 +160,14 @@ function missing(site: Site): Flaw | undefined {
 }
 
 function unanchored(site: Site): Flaw | undefined {
-  const { launch, hook, value, survey } = site;
+  const { launch, hook, value, context } = site;
   const variable = RUNTIMES[hook.client].projectVariable;
   // Only in Claude Code's protocol does a hook's folder follow the session's.
   if (!launch.relative || launch.optional || hook.usesDialect || hook.event === 'Setup' || !variable) return undefined;
   if (!launch.interpreter && !value.includes('/') && findProgram(value).length > 0) return undefined;
   const inProject = isKnown(value) ? join(launch.call.folder, value) : undefined;
   const anchored = `"$${hook.inPlugin ? 'CLAUDE_PLUGIN_ROOT' : variable}"/${inProject ? shellQuote(inProject) : '…'}`;
-  const isThere = inProject && survey.project && survey.disk.isFile(resolve(survey.project, inProject));
+  const isThere = inProject && context.project && context.disk.isFile(resolve(context.project, inProject));
   return {
     id: 'path-relative',
     severity: 'warning',
@@ -178,10 +179,10 @@ function unanchored(site: Site): Flaw | undefined {
 
 function notExecutable(site: Site): Flaw | undefined {
   const { path, interpreter, call } = site.launch;
-  if (!path || interpreter || !site.survey.disk.isFile(path) || isExecutable(path)) return undefined;
+  if (!path || interpreter || !site.context.disk.isFile(path) || isExecutable(path)) return undefined;
   if (site.command.traces[0].calls.some(({ values, start }) => values[0] === 'chmod' && start < call.start))
     return undefined;
-  const mode = (site.survey.disk.stat(path)?.mode ?? 0) & 0o777;
+  const mode = (site.context.disk.stat(path)?.mode ?? 0) & 0o777;
   return {
     id: 'script-not-executable',
     severity: 'error',
@@ -191,12 +192,16 @@ function notExecutable(site: Site): Flaw | undefined {
   };
 }
 
-function examine(survey: Survey, hooks: readonly FoundHook[], check: (site: Site) => (Flaw | undefined)[]): Finding[] {
+function examine(
+  context: DoctorContext,
+  hooks: readonly FoundHook[],
+  check: (site: Site) => (Flaw | undefined)[],
+): Finding[] {
   return hooks.flatMap((hook) => {
     const { command } = hook;
     return (command?.launches ?? []).flatMap((launch) => {
       const [written = '', value = ''] = [launch.call.words[launch.index]?.text, launch.call.values[launch.index]];
-      return (command ? check({ hook, command, launch, written, value, survey }) : [])
+      return (command ? check({ hook, command, launch, written, value, context }) : [])
         .flatMap((flaw) => flaw ?? [])
         .map(({ problem, ...flaw }) => ({ ...flaw, message: `${hook.name} ${problem}.`, ...about(hook, 'command') }));
     });
@@ -206,12 +211,12 @@ function examine(survey: Survey, hooks: readonly FoundHook[], check: (site: Site
 const unstartable = (site: Site) => unexpanded(site) ?? brokenWord(site) ?? missing(site);
 
 /** The faults that keep a script from starting at all. */
-export function unstartableScripts(survey: Survey, hooks: readonly FoundHook[]): Finding[] {
-  return examine(survey, hooks, (site) => [unstartable(site) ?? notExecutable(site)]);
+export function unstartableScripts(context: DoctorContext, hooks: readonly FoundHook[]): Finding[] {
+  return examine(context, hooks, (site) => [unstartable(site) ?? notExecutable(site)]);
 }
 
-export function badPaths(survey: Survey): Finding[] {
-  return examine(survey, survey.hooks, (site) => {
+export function badPaths(context: DoctorContext): Finding[] {
+  return examine(context, context.hooks, (site) => {
     const fatal = unstartable(site);
     return fatal ? [fatal] : [notExecutable(site), unquoted(site), unanchored(site)];
   });

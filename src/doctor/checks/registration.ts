@@ -8,12 +8,12 @@ import { sameValue } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
-import type { Survey } from '../survey.js';
 
 // Whether the baseline compiles, and whether the live files carry it out.
 
-export function brokenBaselines({ broken }: Survey): Finding[] {
+export function brokenBaselines({ broken }: DoctorContext): Finding[] {
   return broken.map(({ scope, error }) => {
     const place = error instanceof UserError ? error.place : undefined;
     const meanwhile = readChains(scope) ? 'The last good one stays in force.' : 'None of its hooks is running.';
@@ -28,7 +28,7 @@ export function brokenBaselines({ broken }: Survey): Finding[] {
   });
 }
 
-function unregistered({ desired, changes }: Drift, plan: Plan, { disk }: Survey): Finding[] {
+function unregistered({ desired, changes }: Drift, plan: Plan, { disk }: DoctorContext): Finding[] {
   const { scope } = plan;
   const client = desired.client && CLIENTS[desired.client];
   const file = displayPath(desired.path, scope.root);
@@ -71,15 +71,15 @@ function unregistered({ desired, changes }: Drift, plan: Plan, { disk }: Survey)
   ];
 }
 
-export async function missingRegistrations(survey: Survey): Promise<Finding[]> {
-  const { plan, disk } = survey;
+export async function missingRegistrations(context: DoctorContext): Promise<Finding[]> {
+  const { plan, disk } = context;
   if (!plan) return [];
   for (const { path } of plan.files) disk.watched.add(path);
   const { inspect } = await import('../../sync/compare/inspect.js');
-  return (await inspect(plan)).flatMap((drift) => unregistered(drift, plan, survey));
+  return (await inspect(plan)).flatMap((drift) => unregistered(drift, plan, context));
 }
 
-export function unappliedBaseline({ plan, scope }: Survey): Finding[] {
+export function unappliedBaseline({ plan, scope }: DoctorContext): Finding[] {
   const applied = readChains(scope);
   if (!plan || sameValue(applied, plan.chains)) return [];
   return [
@@ -95,7 +95,7 @@ export function unappliedBaseline({ plan, scope }: Survey): Finding[] {
   ];
 }
 
-export function clientGaps({ plan }: Survey): Finding[] {
+export function clientGaps({ plan }: DoctorContext): Finding[] {
   return (plan?.gaps ?? []).map(({ client, hook, event, message }) => {
     const runs = plan?.chains[client]?.[event]?.some(({ id }) => id === hook);
     return {

@@ -1,10 +1,10 @@
 import { asEvent, rulesOf } from '../../model/events.js';
 import { isDecision } from '../../model/verdict.js';
+import { type HookCode, hookCodes, nameOf, placeIn } from '../analysis/hook-code.js';
+import type { Code, Print } from '../analysis/scripts/code.js';
+import { type Literal, replyLiterals } from '../analysis/scripts/replies.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
-import type { Code, Print } from '../scripts/code.js';
-import { type Body, bodiesOf, nameOf, placeIn } from '../scripts/index.js';
-import { type Literal, replyLiterals } from '../scripts/replies.js';
-import type { Survey } from '../survey.js';
 
 // Heuristics on the JSON that a hook prints.
 
@@ -13,7 +13,7 @@ type Flaw = { start: number; problem: string; fix: string } | undefined;
 const SPECIFIC_ONLY = ['permissionDecision', 'additionalContext', 'updatedInput', 'updatedToolOutput'];
 const VOID = 'so the whole reply is discarded';
 
-function topLevelFlaw({ fields, print }: Literal, body: Body): Flaw {
+function topLevelFlaw({ fields, print }: Literal, body: HookCode): Flaw {
   const { event } = body.hook;
   const nestsNothing = !body.all.some(({ bare }) => bare.includes('hookSpecificOutput'));
   const isReply = print?.stream === 'stdout';
@@ -72,7 +72,7 @@ function notJson({ bare, language }: Code, { start, print }: Literal): Flaw {
 }
 
 /** A hook that does nothing but print words means them for the agent. */
-function unheardProse({ trace, prints }: Code, { hook: { event }, events, scripts }: Body): Flaw {
+function unheardProse({ trace, prints }: Code, { hook: { event }, events, scripts }: HookCode): Flaw {
   const { plain, context, loops } = rulesOf(event);
   const onlyPrints = trace?.calls.every(
     ({ values: [name = ''], output }) => ['echo', 'printf', 'set'].includes(name) && output === 'stdout',
@@ -97,7 +97,7 @@ function unheardProse({ trace, prints }: Code, { hook: { event }, events, script
   };
 }
 
-function specificFlaw({ fields, start: opening }: Literal, { hook: { event }, events, all }: Body): Flaw {
+function specificFlaw({ fields, start: opening }: Literal, { hook: { event }, events, all }: HookCode): Flaw {
   const mentions = (word: string) => all.some(({ bare }) => bare.includes(word));
   const name = fields.get('hookEventName');
   if (!mentions('hookEventName') && fields.size > 0)
@@ -163,7 +163,7 @@ function strayText({ prints, exits, bare }: Code, reply: Print): Flaw {
   );
 }
 
-function wrongStream(code: Code, literals: readonly Literal[], { hook, all }: Body): Flaw {
+function wrongStream(code: Code, literals: readonly Literal[], { hook, all }: HookCode): Flaw {
   const block = code.exits.find((exit) => exit.code === 2);
   const hidden = literals.find(({ print }) => print?.stream === 'stderr');
   if (hidden && !block && (hidden.fields.has('hookSpecificOutput') || hidden.fields.get('decision')?.value === 'block'))
@@ -191,9 +191,9 @@ function wrongStream(code: Code, literals: readonly Literal[], { hook, all }: Bo
   );
 }
 
-export function ignoredReplies(survey: Survey): Finding[] {
+export function ignoredReplies(context: DoctorContext): Finding[] {
   const known = new Map<string, Literal[]>();
-  return bodiesOf(survey)
+  return hookCodes(context)
     .filter(({ hook }) => !hook.usesDialect)
     .flatMap((body) =>
       body.own.flatMap((code) => {

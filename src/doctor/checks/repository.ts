@@ -7,11 +7,11 @@ import { runGit } from '../../support/git.js';
 import { ancestors, isInside } from '../../support/paths.js';
 import { shellQuote, someOf } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
-import type { Survey } from '../survey.js';
 
 /** Hooks that work here and will not in a clone or a worktree, which get only what git tracks. */
-export async function lostInClones({ scope, plan, hooks, disk }: Survey): Promise<Finding[]> {
+export async function lostInClones({ scope, plan, hooks, disk }: DoctorContext): Promise<Finding[]> {
   const { root } = scope;
   if (scope.kind === 'user' || !ancestors(root).some((folder) => existsSync(join(folder, '.git')))) return [];
   const isShared = (file: string) => Object.values(CLIENTS).some((client) => client.files(scope).hooks.path === file);

@@ -8,9 +8,9 @@ import { commandFor } from '../../store/scope.js';
 import { evidenceKey, medianMs, type RunTally, runKey } from '../../store/summary.js';
 import { formatDuration } from '../../support/duration.js';
 import { count, oneLine } from '../../support/text.js';
+import { type DoctorContext, declaredHooks } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { declaredHooks, type Survey } from '../survey.js';
 
 // What the ledger holds against the baseline's hooks.
 
@@ -18,7 +18,7 @@ const PERSISTENT_FAILURES = 3;
 const SLOW_MS = 1000;
 const SLOW_RUNS = 3;
 
-function failing(hook: FoundHook, tally: RunTally, { scope, disk }: Survey): Finding {
+function failing(hook: FoundHook, tally: RunTally, { scope, disk }: DoctorContext): Finding {
   const { failures, error = 'it failed', stderr, lastRun } = tally;
   const isEdited = hook.command?.launches.some(
     ({ path }) => path && (disk.stat(path)?.mtimeMs ?? 0) > Date.parse(lastRun),
@@ -35,17 +35,17 @@ function failing(hook: FoundHook, tally: RunTally, { scope, disk }: Survey): Fin
   };
 }
 
-export function failingHooks(survey: Survey, { summary }: Evidence): Finding[] {
-  return declaredHooks(survey).flatMap((hook): Finding[] => {
+export function failingHooks(context: DoctorContext, { summary }: Evidence): Finding[] {
+  return declaredHooks(context).flatMap((hook): Finding[] => {
     const tally = summary.hooks[runKey(hook.client, hook.event, hook.id)];
-    if (tally?.failures) return [failing(hook, tally, survey)];
+    if (tally?.failures) return [failing(hook, tally, context)];
     if (!tally?.malformed) return [];
     return [
       {
         id: 'reply-malformed',
         severity: 'warning',
         message: `${hook.name} gave a ${hook.event} reply that did not take full effect: ${tally.malformed}.`,
-        fix: `Mend the reply, and try it with \`${commandFor(survey.scope, `test ${hook.id}`)}\`.`,
+        fix: `Mend the reply, and try it with \`${commandFor(context.scope, `test ${hook.id}`)}\`.`,
         ...about(hook, 'command'),
       },
     ];
@@ -61,13 +61,13 @@ function shortfall(expectation: Expectation, rows: RowCount | undefined): string
   return `without adding to ${what} (${lacks ? `there is no such ${lacks}` : state})`;
 }
 
-export function missingOutput(survey: Survey, { summary, counts }: Evidence): Finding[] {
-  return declaredHooks(survey).flatMap((hook) =>
+export function missingOutput(context: DoctorContext, { summary, counts }: Evidence): Finding[] {
+  return declaredHooks(context).flatMap((hook) =>
     (stepOf(hook)?.expect ?? []).flatMap((expectation): Finding[] => {
       const key = evidenceKey(hook.id, expectation.key);
       const { misses = 0, lastSeen } = summary.evidence[key] ?? {};
       const rows = counts.get(key);
-      const { file, line } = survey.plan?.baseline.locate(['hooks', hook.id, 'expect']) ?? hook.place();
+      const { file, line } = context.plan?.baseline.locate(['hooks', hook.id, 'expect']) ?? hook.place();
       const where = { hook: hook.id, file, line };
       if (rows && 'problem' in rows) {
         const message = `The output of hook "${hook.id}" was not checked, because ${describeExpectation(expectation)} could not be counted: ${rows.problem}.`;
@@ -82,7 +82,7 @@ export function missingOutput(survey: Survey, { summary, counts }: Evidence): Fi
           id: 'output-missing',
           severity: 'error',
           message: `${hook.name} ran ${count(misses, 'time')} ${shortfall(expectation, rows)}. ${history}`,
-          fix: `See what it does with \`${commandFor(survey.scope, `test ${hook.id}`)}\`. If it writes only now and then, raise "within".`,
+          fix: `See what it does with \`${commandFor(context.scope, `test ${hook.id}`)}\`. If it writes only now and then, raise "within".`,
           ...where,
         },
       ];
@@ -91,15 +91,15 @@ export function missingOutput(survey: Survey, { summary, counts }: Evidence): Fi
 }
 
 /** Chains on the events that come many times a turn, by the slowest tool that the ledger has seen. */
-export function slowChains(survey: Survey, { summary }: Evidence): Finding[] {
-  const hooks = declaredHooks(survey).filter(({ event }) => isToolEvent(event) || event === 'UserPromptSubmit');
+export function slowChains(context: DoctorContext, { summary }: Evidence): Finding[] {
+  const hooks = declaredHooks(context).filter(({ event }) => isToolEvent(event) || event === 'UserPromptSubmit');
   const chains = new Map(hooks.map((hook) => [`${hook.client} ${hook.event}`, hook]));
   return [...chains].flatMap(([key, { client, event }]): Finding[] => {
     const usualMs = ({ id }: Step) => {
       const tally = summary.hooks[runKey(client, event, id)];
       return tally && tally.runs >= SLOW_RUNS ? medianMs(tally) : 0;
     };
-    const steps = (survey.plan?.chains[client]?.[event] ?? []).filter(({ standalone }) => !standalone);
+    const steps = (context.plan?.chains[client]?.[event] ?? []).filter(({ standalone }) => !standalone);
     const subjects = new Set((summary.events[key] ?? []).map(({ subject }) => subject ?? ''));
     const [worst] = [...subjects]
       .map((subject) => {

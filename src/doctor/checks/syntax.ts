@@ -3,14 +3,14 @@ import { variable } from '../../support/environment.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import { findProgram, findTool } from '../../support/tools.js';
+import { hookCodes, nameOf, placeIn, SOURCE_LIMIT } from '../analysis/hook-code.js';
+import { launchesOf } from '../analysis/launches.js';
+import { type Code, type Import, languageOf } from '../analysis/scripts/code.js';
+import { isModule, javascriptSyntax } from '../analysis/scripts/javascript.js';
+import { askPython } from '../analysis/scripts/python.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about, type FoundHook } from '../hooks.js';
-import { launchesOf } from '../launches.js';
-import { type Code, type Import, languageOf } from '../scripts/code.js';
-import { bodiesOf, nameOf, placeIn, SOURCE_LIMIT } from '../scripts/index.js';
-import { isModule, javascriptSyntax } from '../scripts/javascript.js';
-import { askPython } from '../scripts/python.js';
-import type { Survey } from '../survey.js';
 
 interface Unit {
   hook: FoundHook;
@@ -54,7 +54,7 @@ function missingImport({ hook, code }: Unit, { name, start, problem }: Import): 
   ];
 }
 
-async function inJavascript(unit: Unit, { disk }: Survey): Promise<Finding[]> {
+async function inJavascript(unit: Unit, { disk }: DoctorContext): Promise<Finding[]> {
   const { file, text, language } = unit.code;
   if (language !== 'javascript' || !file || file.endsWith('.json')) return [];
   const error = await javascriptSyntax(
@@ -66,7 +66,7 @@ async function inJavascript(unit: Unit, { disk }: Survey): Promise<Finding[]> {
 }
 
 /** One Python for all the scripts that it would run. A script that uv or a virtual environment runs gets the system's. */
-async function inPython(units: readonly Unit[], { project, env }: Survey): Promise<Finding[]> {
+async function inPython(units: readonly Unit[], { project, env }: DoctorContext): Promise<Finding[]> {
   const ownPython = ({ runner }: Unit) => {
     const tool = /^python3?[\d.]*$/.test(basename(runner)) ? findTool(runner, project) : undefined;
     return tool === findProgram(runner)[0] ? tool : undefined;
@@ -110,7 +110,7 @@ async function inPython(units: readonly Unit[], { project, env }: Survey): Promi
   return (await Promise.all(batches)).flat();
 }
 
-function oversized({ hooks, disk }: Survey): Finding[] {
+function oversized({ hooks, disk }: DoctorContext): Finding[] {
   const paths = hooks.flatMap(({ command }) => command?.launches.flatMap(({ path }) => path ?? []) ?? []);
   return paths
     .filter((path) => languageOf(path, '') !== 'other' && (disk.stat(path)?.size ?? 0) > SOURCE_LIMIT)
@@ -123,14 +123,14 @@ function oversized({ hooks, disk }: Survey): Finding[] {
 }
 
 /** A script that sources or runs another by a relative path loses it when the agent changes folder. */
-export function relativeLoads(survey: Survey): Finding[] {
-  return bodiesOf(survey).flatMap(({ hook, scripts }) =>
+export function relativeLoads(context: DoctorContext): Finding[] {
+  return hookCodes(context).flatMap(({ hook, scripts }) =>
     scripts.flatMap((script) => {
       const staysPut = script.trace && script.launch.call.folder === '.' && !hook.usesDialect;
-      return (staysPut && script.trace ? launchesOf(script.trace, survey.project) : [])
+      return (staysPut && script.trace ? launchesOf(script.trace, context.project) : [])
         .filter(
           ({ relative, optional, path, call }) =>
-            relative && !optional && call.folder === '.' && !call.inFunction && path && survey.disk.isFile(path),
+            relative && !optional && call.folder === '.' && !call.inFunction && path && context.disk.isFile(path),
         )
         .map(
           ({ path = '', call }): Finding => ({
@@ -146,8 +146,8 @@ export function relativeLoads(survey: Survey): Finding[] {
 }
 
 /** Code that does not parse, or that loads what is not there. */
-export async function brokenCode(survey: Survey): Promise<Finding[]> {
-  const bodies = bodiesOf(survey);
+export async function brokenCode(context: DoctorContext): Promise<Finding[]> {
+  const bodies = hookCodes(context);
   const inCommands = bodies.flatMap(({ hook, inline, command }) => {
     const error = command.traces.find((trace) => trace.error)?.error;
     return error
@@ -164,9 +164,9 @@ export async function brokenCode(survey: Survey): Promise<Finding[]> {
   const later = [
     inPython(
       units.filter(({ code }) => code.language === 'python'),
-      survey,
+      context,
     ),
-    ...units.map((unit) => inJavascript(unit, survey)),
+    ...units.map((unit) => inJavascript(unit, context)),
   ];
   const inScripts = units.flatMap((unit) => {
     const { trace, text, imports } = unit.code;
@@ -174,5 +174,5 @@ export async function brokenCode(survey: Survey): Promise<Finding[]> {
     if (trace?.error) return text.includes('\r\n') ? [] : syntaxError(unit, trace.error.message, trace.error.pos);
     return imports.flatMap((each) => missingImport(unit, each));
   });
-  return [...inCommands, ...inScripts, ...oversized(survey), ...(await Promise.all(later)).flat()];
+  return [...inCommands, ...inScripts, ...oversized(context), ...(await Promise.all(later)).flat()];
 }

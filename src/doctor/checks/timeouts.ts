@@ -1,10 +1,10 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { isToolEvent } from '../../model/events.js';
 import { formatDuration } from '../../support/duration.js';
+import { hookCodes, placeIn } from '../analysis/hook-code.js';
+import type { DoctorContext } from '../context.js';
 import type { Finding } from '../finding.js';
 import { about, type FoundHook } from '../hooks.js';
-import { bodiesOf, placeIn } from '../scripts/index.js';
-import type { Survey } from '../survey.js';
 
 /** Long timeouts that people mean are whole minutes, and those that they mistake are whole seconds in milliseconds. */
 const looksLikeMilliseconds = (seconds: number) =>
@@ -42,8 +42,8 @@ function wrongUnit(hook: FoundHook): Finding[] {
   );
 }
 
-function slowCalls(survey: Survey): Finding[] {
-  return bodiesOf(survey).flatMap(({ hook, own }) =>
+function slowCalls(context: DoctorContext): Finding[] {
+  return hookCodes(context).flatMap(({ hook, own }) =>
     own.flatMap((code) =>
       (code.trace?.calls ?? []).flatMap(({ values: [program, ...args], conditions, start }): Finding[] => {
         const { timeoutMs = Number.POSITIVE_INFINITY, name, event } = hook;
@@ -77,6 +77,6 @@ function slowCalls(survey: Survey): Finding[] {
   );
 }
 
-export function badTimeouts(survey: Survey): Finding[] {
-  return [...survey.hooks.flatMap(wrongUnit), ...slowCalls(survey)];
+export function badTimeouts(context: DoctorContext): Finding[] {
+  return [...context.hooks.flatMap(wrongUnit), ...slowCalls(context)];
 }

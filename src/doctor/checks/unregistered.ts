@@ -6,11 +6,19 @@ import { commandFor } from '../../store/scope.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
+import { duplicateKeys } from '../analysis/duplicate-keys.js';
+import {
+  type Mentions,
+  mayRun,
+  mentionsIn,
+  mentionsOf,
+  namesFile,
+  reachedScripts,
+  stemOf,
+} from '../analysis/references.js';
+import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { duplicateKeys } from '../duplicate-keys.js';
 import type { Finding } from '../finding.js';
-import { type Mentions, mayRun, mentionsIn, mentionsOf, namesFile, reachedScripts, stemOf } from '../references.js';
-import type { Survey } from '../survey.js';
 
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
 const NOT_ENTERED = /^(\..*|node_modules|__pycache__|venv|vendor|target|logs?|state|cache|tmp)$/;
@@ -40,7 +48,7 @@ function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
 }
 
 /** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
-function otherReferences({ scope, disk, files, plans }: Survey, inFolders: readonly string[]): Mentions {
+function otherReferences({ scope, disk, files, plans }: DoctorContext, inFolders: readonly string[]): Mentions {
   const folders = Object.values(CLIENTS).map((client) => client.configDir(scope));
   const runners = [
     'package.json',
@@ -106,8 +114,8 @@ function isCandidate(path: string, folder: string, disk: Disk): boolean {
   return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
 }
 
-export function unregisteredScripts(survey: Survey): Finding[] {
-  const { scope, disk, plan, broken } = survey;
+export function unregisteredScripts(context: DoctorContext): Finding[] {
+  const { scope, disk, plan, broken } = context;
   // What a broken baseline registers is not known.
   if (broken.length > 0) return [];
   const folders = [...new Set([scope.folder, ...Object.values(CLIENTS).map((client) => client.configDir(scope))])].map(
@@ -118,7 +126,7 @@ export function unregisteredScripts(survey: Survey): Finding[] {
   const scripts = all.filter(
     (path) => SCRIPT.test(path) || (extname(path) === '' && ((statOf(path)?.mode ?? 0) & 0o111) !== 0),
   );
-  const reached = reachedScripts(survey, scripts);
+  const reached = reachedScripts(context, scripts);
   const twins = new Set(
     [...reached].filter((path) => disk.isFile(path)).map((path) => join(dirname(path), stemOf(path))),
   );
@@ -133,7 +141,7 @@ export function unregisteredScripts(survey: Survey): Finding[] {
   );
   if (idle.length === 0) return [];
 
-  const references = otherReferences(survey, all);
+  const references = otherReferences(context, all);
   const codes = idle.map((path) => ({ path, code: mentionsIn(path, disk) }));
   const notes = all.filter((path) => /\.md$/i.test(path)).flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
   // Of scripts that call each other, the one to register is the caller.

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { diagnose } from '../../../doctor/diagnose.js';
-import { reportText } from '../../../doctor/report-text.js';
+import { reportText } from '../../../doctor/reporters/text.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { ExpectSpec, HookSpec } from '../../../model/hook-spec.js';
 import type { Scope } from '../../../model/plan.js';

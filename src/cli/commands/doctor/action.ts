@@ -1,7 +1,9 @@
 import { diagnose } from '../../../doctor/diagnose.js';
 import type { Finding } from '../../../doctor/finding.js';
-import { reportJson, reportSarif } from '../../../doctor/report-data.js';
-import { reportText } from '../../../doctor/report-text.js';
+import { makeRepairs } from '../../../doctor/fix.js';
+import { reportJson } from '../../../doctor/reporters/json.js';
+import { reportSarif } from '../../../doctor/reporters/sarif.js';
+import { reportText } from '../../../doctor/reporters/text.js';
 import type { Scope } from '../../../model/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { displayPath } from '../../../support/paths.js';
@@ -14,7 +16,6 @@ import type { DoctorOptions } from './command.js';
 const FIX_ROUNDS = 4;
 
 async function repairAll(scope: Scope): Promise<Finding[]> {
-  const { makeRepairs } = await import('../../../doctor/fix.js');
   for (let round = 0; ; round++) {
     const findings = await diagnose(scope);
     const { made, backup } = await makeRepairs(scope, round < FIX_ROUNDS ? findings : []);

@@ -1,5 +1,5 @@
 import { diagnose } from '../../../doctor/diagnose.js';
-import { reportText } from '../../../doctor/report-text.js';
+import { reportText } from '../../../doctor/reporters/text.js';
 import { leaves } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { count } from '../../../support/text.js';

@@ -1,8 +1,8 @@
 import { basename, dirname, extname, join, relative } from 'node:path';
-import { realPath } from '../support/files.js';
-import { homeFolder } from '../support/paths.js';
-import type { Disk } from './disk.js';
-import type { Survey } from './survey.js';
+import { realPath } from '../../support/files.js';
+import { homeFolder } from '../../support/paths.js';
+import type { DoctorContext } from '../context.js';
+import type { Disk } from '../disk.js';
 
 // Which scripts name which. This goes by names, and errs towards "it may be run".
 
@@ -54,7 +54,7 @@ export function mayRun(code: Mentions, from: string, path: string): boolean {
 }
 
 /** Every script that a registered hook runs, or that one of those may run in turn. */
-export function reachedScripts({ hooks, disk, project }: Survey, scripts: readonly string[]): Set<string> {
+export function reachedScripts({ hooks, disk, project }: DoctorContext, scripts: readonly string[]): Set<string> {
   const commands = hooks.flatMap(({ command }) => command ?? []);
   const launched = commands.flatMap(({ launches }) => launches.flatMap(({ path }) => path ?? []));
   // A wrapper is given the real script as an argument, perhaps without its folder or extension.

@@ -1,10 +1,10 @@
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { variable } from '../../support/environment.js';
-import { realPath } from '../../support/files.js';
-import { isObject } from '../../support/json.js';
-import { ancestors } from '../../support/paths.js';
-import type { Disk } from '../disk.js';
+import { variable } from '../../../support/environment.js';
+import { realPath } from '../../../support/files.js';
+import { isObject } from '../../../support/json.js';
+import { ancestors } from '../../../support/paths.js';
+import type { Disk } from '../../disk.js';
 import type { Import } from './code.js';
 
 const EXTENSIONS = ['.js', '.cjs', '.mjs', '.json', '.ts', '.tsx', '.node', '/index.js', '/index.ts', '/package.json'];

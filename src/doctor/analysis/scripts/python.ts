@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import { realPath } from '../../support/files.js';
-import { tryParseJson } from '../../support/json.js';
-import { runTool } from '../../support/tools.js';
-import type { Disk } from '../disk.js';
+import { realPath } from '../../../support/files.js';
+import { tryParseJson } from '../../../support/json.js';
+import { runTool } from '../../../support/tools.js';
+import type { Disk } from '../../disk.js';
 import type { Import } from './code.js';
 
 /** Imports of modules beside the script. One that is not there may still be installed, which only Python can tell. */

@@ -2,16 +2,16 @@ import type { Evidence } from '../evidence/counts.js';
 import { describeError, isExpected } from '../support/errors.js';
 import { expandPath, isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
+import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
-import { isWithinReach } from './repair.js';
-import type { Survey } from './survey.js';
+import { isWithinScope } from './fix.js';
 
 /** By what they look at, for the message when one cannot. */
-export type Checks = Record<string, (survey: Survey, evidence: Evidence) => Finding[] | Promise<Finding[]>>;
+export type Checks = Record<string, (context: DoctorContext, evidence: Evidence) => Finding[] | Promise<Finding[]>>;
 
 const SEVERITIES = ['error', 'warning', 'info'];
 
-function isIgnored({ id, file, hook }: Finding, { plans }: Survey): boolean {
+function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boolean {
   return plans.some(({ baseline, scope }) =>
     baseline.value.doctor?.ignore?.some((entry) => {
       const path = entry.file && expandPath(entry.file, { base: scope.root, project: scope.root, session: '' });
@@ -28,11 +28,11 @@ const notChecked = (message: string, file?: string): Finding => ({
 });
 
 /** Each finding once, gravest first, without those that a baseline ignores. */
-export async function runChecks(checks: Checks, survey: Survey, evidence: Evidence): Promise<Finding[]> {
+export async function runChecks(checks: Checks, context: DoctorContext, evidence: Evidence): Promise<Finding[]> {
   const results = await Promise.all(
     Object.entries(checks).map(async ([subject, check]) => {
       try {
-        return await check(survey, evidence);
+        return await check(context, evidence);
       } catch (error) {
         // A parser's stack overflows on code that is nested deeply enough.
         if (!isExpected(error) && !(error instanceof RangeError)) throw error;
@@ -40,18 +40,18 @@ export async function runChecks(checks: Checks, survey: Survey, evidence: Eviden
       }
     }),
   );
-  const unread = [...survey.disk.unread].map(([file, why]) => notChecked(`Doctor could not read ${why}`, file));
+  const unread = [...context.disk.unread].map(([file, why]) => notChecked(`Doctor could not read ${why}`, file));
   // A hook on several events or clients has each of its faults once.
   const distinct = new Map(
     [...results.flat(), ...unread].map((each) => [[each.id, each.file, each.line, each.message].join(), each]),
   );
   return [...distinct.values()]
-    .filter((finding) => !isIgnored(finding, survey))
+    .filter((finding) => !isIgnored(finding, context))
     .map((finding) => ({
       ...finding,
       message: maskText(finding.message),
       fix: finding.fix && maskText(finding.fix),
-      repair: finding.repair && isWithinReach(survey.scope, finding.repair) ? finding.repair : undefined,
+      repair: finding.repair && isWithinScope(context.scope, finding.repair) ? finding.repair : undefined,
     }))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }

@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../shell/values.js';
+import { UNKNOWN } from '../../../shell/values.js';
 import { blanked, type Code, type Exit, type FileUse, type Language, type Print } from './code.js';
 
 // Python, JavaScript and the rest are read by their tokens. That is enough for the calls that a hook's protocol uses.

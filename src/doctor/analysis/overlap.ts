@@ -1,7 +1,7 @@
-import { knownSubjects } from '../clients/canonical/vocabulary.js';
-import { rulesOf } from '../model/events.js';
-import { covers, matches, parseMatcher } from '../model/matcher.js';
-import { type FoundHook, stepOf } from './hooks.js';
+import { knownSubjects } from '../../clients/canonical/vocabulary.js';
+import { rulesOf } from '../../model/events.js';
+import { covers, matches, parseMatcher } from '../../model/matcher.js';
+import { type FoundHook, stepOf } from '../hooks.js';
 
 /** Whether one occasion can call both hooks. */
 export function overlap(a: FoundHook, b: FoundHook): boolean {

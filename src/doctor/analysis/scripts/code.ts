@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Trace } from '../../shell/trace.js';
+import type { Trace } from '../../../shell/trace.js';
 
 export type Language = 'shell' | 'python' | 'javascript' | 'other';
 

@@ -1,7 +1,7 @@
 import { basename, isAbsolute, join } from 'node:path';
-import type { Call, Trace } from '../../shell/trace.js';
-import { isKnown } from '../../shell/values.js';
-import { type Disk, isOffLimits } from '../disk.js';
+import type { Call, Trace } from '../../../shell/trace.js';
+import { isKnown } from '../../../shell/values.js';
+import { type Disk, isOffLimits } from '../../disk.js';
 import { launchesOf } from '../launches.js';
 import { blanked, type Code, type FileUse, type Import, type Print } from './code.js';
 

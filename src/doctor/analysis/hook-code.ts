@@ -4,16 +4,17 @@ import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { lineAndColumn } from '../../support/text.js';
+import { brief } from '../brief.js';
+import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { brief, type Finding } from '../finding.js';
+import type { Finding } from '../finding.js';
 import { about, type FoundHook, type HookCommand } from '../hooks.js';
-import type { Launch } from '../launches.js';
-import type { Survey } from '../survey.js';
-import { type Code, languageOf, languageOfProgram, linesUpTo, shebangOf, shebangProgram } from './code.js';
-import { generalCode } from './general.js';
-import { javascriptImports } from './javascript.js';
-import { pythonImports } from './python.js';
-import { shellCode } from './shell.js';
+import type { Launch } from './launches.js';
+import { type Code, languageOf, languageOfProgram, linesUpTo, shebangOf, shebangProgram } from './scripts/code.js';
+import { generalCode } from './scripts/general.js';
+import { javascriptImports } from './scripts/javascript.js';
+import { pythonImports } from './scripts/python.js';
+import { shellCode } from './scripts/shell.js';
 
 export interface Script extends Code {
   file: string;
@@ -23,7 +24,7 @@ export interface Script extends Code {
 }
 
 /** All the code of one hook. */
-export interface Body {
+export interface HookCode {
   hook: FoundHook;
   command: HookCommand;
   inline: Code;
@@ -83,7 +84,7 @@ class Library {
     return this.known.get(key);
   }
 
-  body(hook: FoundHook, command: HookCommand): Body {
+  body(hook: FoundHook, command: HookCommand): HookCode {
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
     const scripts = command.launches.flatMap((launch): Script[] => {
       const { path: file, interpreter } = launch;
@@ -117,20 +118,20 @@ class Library {
   }
 }
 
-const bodies = new WeakMap<Survey, Body[]>();
+const bodies = new WeakMap<DoctorContext, HookCode[]>();
 
 /** The code of every hook that is a command. It is parsed once, and never run. */
-export function bodiesOf(survey: Survey): Body[] {
-  const known = bodies.get(survey);
+export function hookCodes(context: DoctorContext): HookCode[] {
+  const known = bodies.get(context);
   if (known) return known;
-  const library = new Library(survey.disk);
-  const read = survey.hooks.flatMap((hook) => (hook.command ? library.body(hook, hook.command) : []));
-  const keyOf = ({ scripts, command }: Body) => scripts.at(-1)?.file ?? command.code;
+  const library = new Library(context.disk);
+  const read = context.hooks.flatMap((hook) => (hook.command ? library.body(hook, hook.command) : []));
+  const keyOf = ({ scripts, command }: HookCode) => scripts.at(-1)?.file ?? command.code;
   const events = new Map<string, Set<EventName>>();
   for (const body of read)
     events.set(keyOf(body), (events.get(keyOf(body)) ?? new Set<EventName>()).add(body.hook.event));
   for (const body of read) body.events = [...(events.get(keyOf(body)) ?? [])];
-  bodies.set(survey, read);
+  bodies.set(context, read);
   return read;
 }
 

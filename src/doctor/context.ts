@@ -10,7 +10,7 @@ import { Disk } from './disk.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
 
 /** Everything that bears on the hooks of one scope, read once for all the checks. */
-export interface Survey extends Surroundings {
+export interface DoctorContext extends Surroundings {
   scope: Scope;
   disk: Disk;
   /** The scope's own plan, if it has a sound baseline. */
@@ -23,9 +23,9 @@ export interface Survey extends Surroundings {
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
-export async function takeSurvey(scope: Scope, compiled?: Plan): Promise<Survey> {
+export async function readContext(scope: Scope, compiled?: Plan): Promise<DoctorContext> {
   const disk = new Disk();
-  const broken: Survey['broken'] = [];
+  const broken: DoctorContext['broken'] = [];
   const tryPlan = async (of: Scope): Promise<Plan | undefined> => {
     try {
       disk.stat(of.folder);
@@ -60,6 +60,6 @@ export async function takeSurvey(scope: Scope, compiled?: Plan): Promise<Survey>
 }
 
 /** The hooks that the scope's own baseline declares. */
-export function declaredHooks({ hooks, plan }: Survey): FoundHook[] {
+export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
 }

@@ -1,5 +1,5 @@
 import { type Node, parseTree } from 'jsonc-parser';
-import type { KeyPath } from '../support/json.js';
+import type { KeyPath } from '../../support/json.js';
 
 export interface Duplicate {
   path: KeyPath;

@@ -1,6 +1,6 @@
-import { formatPlace } from '../support/errors.js';
-import { count, oneLine, printable, someOf } from '../support/text.js';
-import type { Finding } from './finding.js';
+import { formatPlace } from '../../support/errors.js';
+import { count, oneLine, printable, someOf } from '../../support/text.js';
+import type { Finding } from '../finding.js';
 
 export type Paint = (style: 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold', text: string) => string;
 

@@ -1,26 +1,9 @@
 import { relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { version } from '../support/package.js';
-import { displayPath, isInside } from '../support/paths.js';
-import { CATALOG } from './catalog.js';
-import type { Finding } from './finding.js';
-
-/** The shape of `doctor --json`. Files are relative to `root`. */
-export function reportJson(findings: readonly Finding[], root: string): object {
-  return {
-    findings: findings.map(({ id, severity, message, fix, file, line, hook, excerpt, repair }) => ({
-      id,
-      severity,
-      message,
-      fix,
-      file: file && displayPath(file, root),
-      line,
-      hook,
-      excerpt,
-      fixable: repair && true,
-    })),
-  };
-}
+import { version } from '../../support/package.js';
+import { isInside } from '../../support/paths.js';
+import { CATALOG } from '../catalog.js';
+import type { Finding } from '../finding.js';
 
 const ROOT_ID = 'PROJECTROOT';
 
