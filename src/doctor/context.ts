@@ -9,7 +9,7 @@ import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
 
-/** Everything that bears on the hooks of one scope, read once for all the checks. */
+/** Everything that bears on the hooks of one scope, read once for all the rules. */
 export interface DoctorContext extends Surroundings {
   scope: Scope;
   disk: Disk;
@@ -38,7 +38,8 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
     }
   };
   const plan = compiled ?? (await tryPlan(scope));
-  const plans = [plan, scope.kind === 'project' ? await tryPlan(userScope()) : undefined].flatMap((each) => each ?? []);
+  const userPlan = scope.kind === 'project' ? await tryPlan(userScope()) : undefined;
+  const plans = [plan, userPlan].filter((each) => each !== undefined);
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 
   const configFiles = scopesOf(scope).flatMap((each) =>
@@ -62,4 +63,15 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
 /** The hooks that the scope's own baseline declares. */
 export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
+}
+
+/** Makes an analysis that is done once for a context, however many rules ask for it. */
+export function memoised<Context extends DoctorContext, Facts>(
+  analyse: (context: Context) => Facts,
+): (context: Context) => Facts {
+  const known = new WeakMap<Context, Facts>();
+  return (context) => {
+    if (!known.has(context)) known.set(context, analyse(context));
+    return known.get(context) as Facts;
+  };
 }

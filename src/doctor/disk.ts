@@ -87,13 +87,10 @@ export class Disk implements FileReader {
 
   load(file: ConfigFile): LoadedFile {
     const { path, format } = file;
-    return (
-      this.loaded.get(path) ??
-      this.remember(
-        file,
-        this.attempt(path, () => readLiveOnce(path, format)),
-      )
-    );
+    const known = this.loaded.get(path);
+    if (known) return known;
+    const live = this.attempt(path, () => readLiveOnce(path, format));
+    return this.remember(file, live);
   }
 
   private remember({ path, format }: ConfigFile, live: LiveData | undefined): LoadedFile {

@@ -5,6 +5,7 @@ import { RUNTIMES } from '../clients/runtimes.js';
 import type { Handler, HookSource } from '../clients/types/diagnostics.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
+import type { Action } from '../model/plan.js';
 import { allSteps, type Scope, type Step } from '../model/plan.js';
 import type { PlacedRegistration } from '../model/registration.js';
 import { callsHookctl, entryKey } from '../model/registration.js';
@@ -77,15 +78,18 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 
+function resolvedRun(action: Action, context: { project: string; session: string }): string | string[] | undefined {
+  if (action.kind === 'shell') return resolvedCommand(action, context);
+  return action.kind === 'exec' ? resolvedArguments(action, context) : undefined;
+}
+
 export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
   return allSteps(plan.chains).map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
-    const run =
-      (action.kind === 'shell' && resolvedCommand(action, context)) ||
-      (action.kind === 'exec' && resolvedArguments(action, context));
+    const run = resolvedRun(action, context);
     const keyPath = (key?: string): KeyPath => (key ? [BASELINE_KEYS[key] ?? 'standalone', key] : []);
     return {
       id,

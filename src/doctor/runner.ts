@@ -1,15 +1,33 @@
-import type { Evidence } from '../evidence/counts.js';
-import { describeError, isExpected } from '../support/errors.js';
+import type { Severity } from '../clients/types/diagnostics.js';
+import { isExpected } from '../support/errors.js';
 import { expandPath, isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
 import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
 import { isWithinScope } from './fix.js';
+import type { Rule, RuleContext } from './rule.js';
+import type { FindingId } from './rules/index.js';
+import { notChecked } from './rules/not-checked.js';
 
-/** By what they look at, for the message when one cannot. */
-export type Checks = Record<string, (context: DoctorContext, evidence: Evidence) => Finding[] | Promise<Finding[]>>;
+const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 
-const SEVERITIES = ['error', 'warning', 'info'];
+async function runRule({ id, check }: Rule<FindingId>, context: RuleContext): Promise<Finding[]> {
+  try {
+    const findings = await check(context);
+    return findings.map((finding) => ({ ...finding, id }));
+  } catch (error) {
+    // A parser's stack overflows on code that is nested deeply enough.
+    if (!isExpected(error) && !(error instanceof RangeError)) throw error;
+    context.failures.push({ ruleId: id, error });
+    return [];
+  }
+}
+
+/** A hook on several events or clients has each of its faults once. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  const keyOf = ({ id, file, line, message }: Finding) => [id, file, line, message].join();
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
+}
 
 function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boolean {
   return plans.some(({ baseline, scope }) =>
@@ -20,32 +38,17 @@ function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boole
   );
 }
 
-const notChecked = (message: string, file?: string): Finding => ({
-  id: 'not-checked',
-  severity: 'warning',
-  message,
-  file,
-});
-
-/** Each finding once, gravest first, without those that a baseline ignores. */
-export async function runChecks(checks: Checks, context: DoctorContext, evidence: Evidence): Promise<Finding[]> {
-  const results = await Promise.all(
-    Object.entries(checks).map(async ([subject, check]) => {
-      try {
-        return await check(context, evidence);
-      } catch (error) {
-        // A parser's stack overflows on code that is nested deeply enough.
-        if (!isExpected(error) && !(error instanceof RangeError)) throw error;
-        return [notChecked(`Doctor could not check ${subject}: ${describeError(error)}`)];
-      }
-    }),
-  );
-  const unread = [...context.disk.unread].map(([file, why]) => notChecked(`Doctor could not read ${why}`, file));
-  // A hook on several events or clients has each of its faults once.
-  const distinct = new Map(
-    [...results.flat(), ...unread].map((each) => [[each.id, each.file, each.line, each.message].join(), each]),
-  );
-  return [...distinct.values()]
+/** Each finding once, gravest first and then in the rules' order, without those that a baseline ignores. */
+export async function runRules(
+  rules: readonly Rule<FindingId>[],
+  given: Omit<RuleContext, 'ruleIds' | 'skipped' | 'failures'>,
+): Promise<Finding[]> {
+  const context: RuleContext = { ...given, ruleIds: rules.map(({ id }) => id), skipped: [], failures: [] };
+  // `not-checked` reports on the other rules, so it waits for them.
+  const others = rules.filter((rule) => rule !== notChecked);
+  const found = await Promise.all(others.map((rule) => runRule(rule, context)));
+  const unchecked = await runRule(notChecked, context);
+  return distinct([...found.flat(), ...unchecked])
     .filter((finding) => !isIgnored(finding, context))
     .map((finding) => ({
       ...finding,

@@ -1,5 +1,5 @@
-import { diagnoseAtStart } from '../doctor/diagnose.js';
 import type { Finding } from '../doctor/finding.js';
+import { diagnoseAtStart } from '../doctor/session-start.js';
 import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
 import type { Plan } from '../plan/compile.js';
 import { readCheckMark, saveCheckMark } from '../store/marks.js';

@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
 
 /** A hook script as a settings file should name it. */
-export const anchored = (name) => `"$CLAUDE_PROJECT_DIR"/.claude/hooks/${name}`;
+export const hookPath = (name) => `"$CLAUDE_PROJECT_DIR"/.claude/hooks/${name}`;
 
 /** Errors and warnings: what a healthy set-up has none of. */
 export const problems = (box, ...args) => box.findings(...args).filter(({ severity }) => severity !== 'info');
@@ -15,7 +15,7 @@ export const problemIds = (box, ...args) => problems(box, ...args).map(({ id }) 
 export function oneHook({ event = 'PreToolUse', matcher, scripts = {}, files, modes = {}, ...handler }) {
   const [first] = Object.keys(scripts);
   const box = sandbox({
-    [SETTINGS]: hooksOf({ [event]: [{ command: first ? anchored(first) : 'true', ...handler }] }, matcher),
+    [SETTINGS]: hooksOf({ [event]: [{ command: first ? hookPath(first) : 'true', ...handler }] }, matcher),
     ...Object.fromEntries(Object.entries(scripts).map(([name, text]) => [`.claude/hooks/${name}`, text])),
     ...files,
   });

@@ -1,7 +1,7 @@
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
-import { handlerFlaws } from './handler-flaws.js';
-import { loadingFindings } from './loading.js';
+import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
+import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';
@@ -13,10 +13,17 @@ export const claudeDiagnostics: ClientDiagnostics = {
   referrers,
   timeoutUnitMs: 1000,
 
+  hookSwitches,
+  repairPluginObstacle,
+  needsProjectRoot,
+  pinOverrides,
+  missingPlugins,
+  ignoredFields,
+  deadCondition,
+  timeLimitSeconds,
   unsetVariable,
-  handlerFlaws,
-  findings: loadingFindings,
   toolCalls,
+
   sampleVariables,
   sampleTranscript,
   sample: samplePayload,

@@ -9,7 +9,15 @@ import { count, someOf } from '../../support/text.js';
 import { samplePayload } from '../canonical/samples.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
 import { resultText } from '../shared/translate.js';
-import type { ClientDiagnostics, ClientFinding, HookSource, SampleRequest, Situation } from '../types/diagnostics.js';
+import type {
+  ClientDiagnostics,
+  ClientFinding,
+  ClientSetup,
+  HookSource,
+  HookSwitch,
+  ParsedFile,
+  SampleRequest,
+} from '../types/diagnostics.js';
 import { decider } from '../types/diagnostics.js';
 import { CODEX_EVENTS, codexConfigDir } from './entries.js';
 import { PATCH_TOOL } from './tools.js';
@@ -28,7 +36,7 @@ const UNAPPROVED: Record<Exclude<Approval, 'trusted'>, string> = {
   disabled: 'turned off',
 };
 
-function approvalFindings({ sources: files, scope }: Situation, config: JsonObject): ClientFinding[] {
+function unapprovedHooks({ sources: files, scope }: ClientSetup, config: JsonObject): ClientFinding[] {
   const where = scope.kind === 'project' ? ` in ${scope.root}` : '';
   return files.flatMap(({ path, value = {}, line }) =>
     Object.entries(UNAPPROVED).flatMap(([state, words]): ClientFinding[] => {
@@ -40,7 +48,6 @@ function approvalFindings({ sources: files, scope }: Situation, config: JsonObje
       const events = someOf([...new Set(entries.map(({ event }) => event))], 4);
       return [
         {
-          id: 'hook-untrusted',
           severity: state === 'disabled' ? 'warning' : 'error',
           message: `Codex skips ${count(entries.length, 'hook')} in ${displayPath(path)} without a word (${events}): they are ${words}.`,
           fix: `Start \`codex\`${where}, type /hooks, review them, and ${state === 'disabled' ? 'turn them on' : 'press t to trust them all'}. hookctl never approves for you.`,
@@ -52,38 +59,36 @@ function approvalFindings({ sources: files, scope }: Situation, config: JsonObje
   );
 }
 
-function findings(situation: Situation): ClientFinding[] {
-  const { scope, sources: files } = situation;
-  const withHooks = files.filter(({ value = {} }) => groupedHooks.read(value).length > 0);
-  if (withHooks.length === 0) return [];
-  const config = files.find(({ path }) => path === userConfigPath())?.value ?? {};
-  const found = approvalFindings(situation, config);
+const hasHooks = ({ value = {} }: ParsedFile) => groupedHooks.read(value).length > 0;
 
-  const inProject = withHooks.find((file) => file.scope === 'project');
+function untrustedFolder({ scope, sources: files }: ClientSetup, config: JsonObject): ClientFinding[] {
+  const inProject = files.find((file) => file.scope === 'project' && hasHooks(file));
   const level = ancestors(scope.root)
     .map((folder) => valueAt(config, ['projects', folder, 'trust_level']))
     .find(Boolean);
-  if (inProject && level !== 'trusted') {
-    const fix = `Start \`codex\` in ${scope.root} and accept its trust dialog.`;
-    found.unshift({
-      id: 'hook-untrusted',
+  if (!inProject || level === 'trusted') return [];
+  return [
+    {
       severity: 'error',
       message: "Codex does not trust this folder, so it ignores the project's hooks and settings.",
-      fix,
+      fix: `Start \`codex\` in ${scope.root} and accept its trust dialog.`,
       file: inProject.path,
-    });
-  }
-  const off = decider(files, ['features', 'hooks']);
-  if (off && valueAt(off.value, ['features', 'hooks']) === false) {
-    found.unshift({
-      id: 'hooks-disabled',
-      severity: 'error',
-      message: '"hooks" is false under [features], so Codex runs no hook at all.',
-      fix: 'Remove that line.',
-      file: off.path,
-    });
-  }
-  return found;
+    },
+  ];
+}
+
+function missingTrust(setup: ClientSetup): ClientFinding[] {
+  const config = setup.sources.find(({ path }) => path === userConfigPath())?.value ?? {};
+  return [...untrustedFolder(setup, config), ...unapprovedHooks(setup, config)];
+}
+
+function hookSwitches({ sources: files }: ClientSetup): HookSwitch[] {
+  const key = ['features', 'hooks'];
+  const source = decider(files, key);
+  if (!source || valueAt(source.value, key) !== false || !files.some(hasHooks)) return [];
+  return [
+    { setting: '"hooks" is false under [features]', stops: 'hooks', fix: 'Remove that line.', file: source.path },
+  ];
 }
 
 function sample(request: SampleRequest): JsonObject {
@@ -118,6 +123,9 @@ export const codexDiagnostics: ClientDiagnostics = {
     ),
   referrers: (scope) => [join(codexConfigDir(scope), 'skills')],
   timeoutUnitMs: 1000,
-  findings,
+
+  hookSwitches,
+  missingTrust,
+
   sample,
 };

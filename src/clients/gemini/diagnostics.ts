@@ -8,37 +8,38 @@ import { isInside } from '../../support/paths.js';
 import { samplePayload } from '../canonical/samples.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
 import { resultText } from '../shared/translate.js';
-import type { ClientDiagnostics, ClientFinding, HookSource, SampleRequest, Situation } from '../types/diagnostics.js';
+import type {
+  ClientDiagnostics,
+  ClientFinding,
+  ClientSetup,
+  HookSource,
+  HookSwitch,
+  ParsedFile,
+  SampleRequest,
+} from '../types/diagnostics.js';
 import { decider } from '../types/diagnostics.js';
 import { geminiConfigDir } from './entries.js';
 import { GEMINI_EVENTS } from './runtime.js';
 import { geminiInput, TOOLS } from './tools.js';
 
-function switchFindings(situation: Situation): ClientFinding[] {
+const hasHooks = ({ value = {} }: ParsedFile) => groupedHooks.read(value).length > 0;
+
+function hookSwitches({ sources }: ClientSetup): HookSwitch[] {
+  if (!sources.some(hasHooks)) return [];
   const enabled = ['hooksConfig', 'enabled'];
-  const off = decider(situation.sources, enabled);
+  const off = decider(sources, enabled);
   if (off && valueAt(off.value, enabled) === false) {
-    const message = '"hooksConfig.enabled" is false, so Gemini CLI runs no hook at all.';
-    return [
-      {
-        id: 'hooks-disabled',
-        severity: 'error',
-        message,
-        fix: 'Remove the key.',
-        file: off.path,
-        line: off.line(enabled),
-      },
-    ];
+    const setting = '"hooksConfig.enabled" is false';
+    return [{ setting, stops: 'hooks', fix: 'Remove the key.', file: off.path, line: off.line(enabled) }];
   }
   const disabled = ['hooksConfig', 'disabled'];
-  return situation.sources.flatMap(({ value, path, line }) =>
+  return sources.flatMap(({ value, path, line }) =>
     toList(valueAt(value, disabled))
       .filter((name) => String(name).startsWith('hookctl-'))
       .map(
-        (name): ClientFinding => ({
-          id: 'hooks-disabled',
-          severity: 'error',
-          message: `"hooksConfig.disabled" names ${name}, so Gemini CLI runs none of the hooks behind that entry.`,
+        (name): HookSwitch => ({
+          setting: `"hooksConfig.disabled" names ${name}`,
+          stops: 'entry',
           fix: `In Gemini CLI, type: /hooks enable ${name}`,
           file: path,
           line: line(disabled),
@@ -48,30 +49,27 @@ function switchFindings(situation: Situation): ClientFinding[] {
 }
 
 /** The rule for the deepest folder decides. */
-function isTrusted(situation: Situation): boolean {
+function isTrusted(setup: ClientSetup): boolean {
   const key = ['security', 'folderTrust', 'enabled'];
-  if (variable('GEMINI_CLI_TRUST_WORKSPACE') === 'true' || valueAt(situation.sources[0]?.value, key) === false)
-    return true;
+  if (variable('GEMINI_CLI_TRUST_WORKSPACE') === 'true' || valueAt(setup.sources[0]?.value, key) === false) return true;
   const path = variable('GEMINI_CLI_TRUSTED_FOLDERS_PATH') || join(geminiConfigDir(userScope()), 'trustedFolders.json');
-  const [rule] = Object.entries(situation.reader.load({ path, format: 'jsonc' }).value ?? {})
-    .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? join(folder, '..') : folder, situation.scope.root))
+  const [rule] = Object.entries(setup.reader.load({ path, format: 'jsonc' }).value ?? {})
+    .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? join(folder, '..') : folder, setup.scope.root))
     .sort(([a], [b]) => b.length - a.length);
   return rule !== undefined && rule[1] !== 'DO_NOT_TRUST';
 }
 
-function findings(situation: Situation): ClientFinding[] {
-  const { scope, sources } = situation;
-  const withHooks = sources.filter(({ value = {} }) => groupedHooks.read(value).length > 0);
-  if (withHooks.length === 0) return [];
-  const own = withHooks.find((source) => source.scope === 'project');
-  const untrusted: ClientFinding = {
-    id: 'hook-untrusted',
-    severity: 'error',
-    message: "Gemini CLI does not trust this folder, so it runs no hook here, not even the user's.",
-    fix: `Start \`gemini\` in ${scope.root} and choose "Trust folder", or type /permissions there.`,
-    file: own?.path,
-  };
-  return [...switchFindings(situation), ...(own && !isTrusted(situation) ? [untrusted] : [])];
+function missingTrust(setup: ClientSetup): ClientFinding[] {
+  const inProject = setup.sources.find((source) => source.scope === 'project' && hasHooks(source));
+  if (!inProject || isTrusted(setup)) return [];
+  return [
+    {
+      severity: 'error',
+      message: "Gemini CLI does not trust this folder, so it runs no hook here, not even the user's.",
+      fix: `Start \`gemini\` in ${setup.scope.root} and choose "Trust folder", or type /permissions there.`,
+      file: inProject.path,
+    },
+  ];
 }
 
 function sampleCall(
@@ -125,6 +123,8 @@ export const geminiDiagnostics: ClientDiagnostics = {
   referrers: (scope) => ['skills', 'commands'].map((name) => join(geminiConfigDir(scope), name)),
   timeoutUnitMs: 1,
 
-  findings,
+  hookSwitches,
+  missingTrust,
+
   sample,
 };

@@ -24,29 +24,21 @@ export interface FileReader {
   peek(path: string): Json | undefined;
 }
 
-/** A finding that only a client's own rules can tell. */
+export type Severity = 'error' | 'warning' | 'info';
+
+/** A finding in a client's own terms. The rule of doctor that asks for it gives it its id. */
 export interface ClientFinding {
-  id:
-    | 'hook-untrusted'
-    | 'hooks-disabled'
-    | 'anchor-unloaded'
-    | 'subfolder-launch'
-    | 'pin-overridden'
-    | 'condition-dead'
-    | 'field-ignored'
-    | 'timeout-ineffective'
-    | 'not-checked';
-  severity: 'error' | 'warning' | 'info';
+  severity: Severity;
   /** What is wrong, and what it costs the user. */
   message: string;
   fix?: string;
   /** An absolute path. Reporters shorten it. */
   file?: string;
   line?: number;
-  hook?: string;
 }
 
-export interface Situation {
+/** One client's files, as doctor found them in a scope. */
+export interface ClientSetup {
   scope: Scope;
   reader: FileReader;
   /** As `ClientDiagnostics.sources` gave them, loaded. */
@@ -65,8 +57,42 @@ export interface Handler {
   inPlugin: boolean;
 }
 
-/** `problem` continues a sentence that starts with the hook's name. `key` is the field to point at. */
-export type HandlerFlaw = Pick<ClientFinding, 'id' | 'severity'> & { key: string; problem: string; fix: string };
+/** A setting that turns hooks off. */
+export interface HookSwitch {
+  /** As the start of a sentence: `"hooks" is false`. */
+  setting: string;
+  /** Every hook, every hook and the repair plugin too, or the hooks behind one of hookctl's entries. */
+  stops: 'hooks' | 'hooks-and-repair' | 'entry';
+  fix: string;
+  file: string;
+  line?: number;
+}
+
+export type RepairPluginObstacle =
+  /** `plugin` is turned off in the map under the key `list`. */
+  | { kind: 'disabled'; plugin: string; list: string; file: string; line?: number }
+  | { kind: 'untrusted'; folder: string };
+
+/** An environment variable that beats a pin. */
+export interface PinOverride {
+  pin: string[];
+  variable: string;
+  /** The file whose `env` sets it. Undefined when the shell does. */
+  source?: HookSource & ParsedFile;
+}
+
+export interface IgnoredField {
+  key: string;
+  /** Continues a sentence that starts with the hook's name. */
+  problem: string;
+  fix: string;
+}
+
+/** Why something cannot work, as a clause, and what to do about it. */
+export interface Explanation {
+  why: string;
+  fix: string;
+}
 
 export interface RecordedCall {
   /** In the baseline's names. */
@@ -96,14 +122,31 @@ export interface ClientDiagnostics {
   /** What one unit of an entry's `timeout` is, in milliseconds. */
   timeoutUnitMs: number;
 
+  // Each of these answers one rule of doctor. A client leaves out those that do not apply to it.
+
+  hookSwitches?(setup: ClientSetup): HookSwitch[];
+  /** Folders and hooks that wait for the user's approval. */
+  missingTrust?(setup: ClientSetup): ClientFinding[];
+  /** What keeps the repair plugin of a governed client from loading. */
+  repairPluginObstacle?(setup: ClientSetup): RepairPluginObstacle | undefined;
+  /** Whether the project has hooks that load only when the client is started in its root. */
+  needsProjectRoot?(setup: ClientSetup): boolean;
+  pinOverrides?(setup: ClientSetup): PinOverride[];
+  /** The names of plugins that are enabled and not installed. */
+  missingPlugins?(setup: ClientSetup): string[];
+  /** The fields of a well-formed handler that have no effect. */
+  ignoredFields?(handler: Handler): IgnoredField[];
+  /** Why a handler's `if` can never hold. Undefined when it may. */
+  deadCondition?(condition: string, handler: Handler): Explanation | undefined;
+  /** The seconds after which the client ends a hook, whatever its timeout. */
+  timeLimitSeconds?(handler: Handler): number | undefined;
   /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be. */
-  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin'>): { why: string; fix: string } | undefined;
-  /** Fields of a well-formed handler that cannot do what was meant. */
-  handlerFlaws?(handler: Handler): HandlerFlaw[];
-  /** Trust, switches and overrides. Session start does not ask for these. */
-  findings(situation: Situation): ClientFinding[];
+  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin'>): Explanation | undefined;
   /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
   toolCalls?(scope: Scope, since: number): RecordedCall[];
+
+  // These are for `hookctl test`.
+
   /** Variables besides the project's and the session's that a hook gets. Any file that they name goes in `folder`. */
   sampleVariables?(event: EventName, folder: string): Record<string, string>;
   /** The text of a transcript of one short turn. */

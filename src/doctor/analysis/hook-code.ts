@@ -2,15 +2,14 @@ import { basename } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
-import { displayPath } from '../../support/paths.js';
-import { lineAndColumn } from '../../support/text.js';
-import { brief } from '../brief.js';
 import type { DoctorContext } from '../context.js';
+import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
-import type { Finding } from '../finding.js';
-import { about, type FoundHook, type HookCommand } from '../hooks.js';
+import type { FoundHook, HookCommand } from '../hooks.js';
 import type { Launch } from './launches.js';
-import { type Code, languageOf, languageOfProgram, linesUpTo, shebangOf, shebangProgram } from './scripts/code.js';
+import { groupedBy } from './overlap.js';
+import type { Language } from './scripts/code.js';
+import { type Code, languageOf, languageOfProgram, shebangOf, shebangProgram } from './scripts/code.js';
 import { generalCode } from './scripts/general.js';
 import { javascriptImports } from './scripts/javascript.js';
 import { pythonImports } from './scripts/python.js';
@@ -41,30 +40,34 @@ export interface HookCode {
 /** Beyond this a script is a bundle, of which the heuristics would make nothing. */
 export const SOURCE_LIMIT = 200_000;
 
+export const isOversized = (file: string, disk: Disk) => (disk.stat(file)?.size ?? 0) > SOURCE_LIMIT;
+
 /** The code of `bash -c CODE`, `python3 -c CODE` or `node -e CODE`. */
 function givenCode({ values: [program = '', ...args], words }: Call, variables: Variables, disk: Disk): Code[] {
   const language = languageOfProgram(program);
-  const flag = args.findIndex((arg) => (language === 'javascript' ? /^(-e|--eval)$/ : /^-[a-z]*c$/).test(arg));
+  const codeFlag = language === 'javascript' ? /^(-e|--eval)$/ : /^-[a-z]*c$/;
+  const flag = args.findIndex((arg) => codeFlag.test(arg));
   const text = flag < 0 ? undefined : words[flag + 2]?.value;
   if (!language || !text) return [];
-  return [
-    language === 'shell'
-      ? shellCode(undefined, text, traceShell(text, variables), disk)
-      : generalCode(undefined, text, language),
-  ];
+  if (language === 'shell') return [shellCode(undefined, text, traceShell(text, variables), disk)];
+  return [generalCode(undefined, text, language)];
 }
 
-class Library {
+/** A file with neither a shebang nor an extension is in the language of whatever runs it. */
+function languageWhenRun(file: string, text: string, runner: string): Language {
+  const own = languageOf(file, text);
+  if (own !== 'other' || shebangOf(text) || /\.\w+$/.test(file)) return own;
+  return languageOfProgram(runner || 'sh') ?? own;
+}
+
+/** Parses each file once, for all the hooks that use it. */
+class CodeReader {
   private readonly known = new Map<string, Code | undefined>();
 
   constructor(private readonly disk: Disk) {}
 
   private parse(file: string, text: string, runner: string, variables: Variables): Code {
-    const named = languageOf(file, text);
-    const language =
-      named === 'other' && !shebangOf(text) && !/\.\w+$/.test(file)
-        ? (languageOfProgram(runner || 'sh') ?? named)
-        : named;
+    const language = languageWhenRun(file, text, runner);
     if (language === 'shell') {
       const own = (name: string) => (name === '0' || name === 'BASH_SOURCE' ? file : variables.get(name));
       return shellCode(file, text, traceShell(text, { ...variables, get: own }), this.disk);
@@ -75,24 +78,26 @@ class Library {
     return code;
   }
 
-  read(file: string, runner: string, variables: Variables): Code | undefined {
+  private sourceText(file: string): string | undefined {
+    return isOversized(file, this.disk) ? undefined : this.disk.text(file);
+  }
+
+  private read(file: string, runner: string, variables: Variables): Code | undefined {
     const key = `${basename(runner) === 'node'} ${file}`;
     if (!this.known.has(key)) {
-      const text = (this.disk.stat(file)?.size ?? 0) > SOURCE_LIMIT ? undefined : this.disk.text(file);
+      const text = this.sourceText(file);
       this.known.set(key, text === undefined ? undefined : this.parse(file, text, runner, variables));
     }
     return this.known.get(key);
   }
 
-  body(hook: FoundHook, command: HookCommand): HookCode {
+  hookCode(hook: FoundHook, command: HookCommand): HookCode {
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
     const scripts = command.launches.flatMap((launch): Script[] => {
       const { path: file, interpreter } = launch;
       // An interpreter that is named by its path is a launch too, and not the hook's code.
       if (!file || languageOfProgram(file) || /^\/(usr\/)?s?bin\/|\/node_modules\//.test(file)) return [];
-      const size = this.disk.stat(file)?.size ?? 0;
-      const runner =
-        interpreter ?? shebangProgram((size <= SOURCE_LIMIT && shebangOf(this.disk.text(file) ?? '')) || []);
+      const runner = interpreter ?? shebangProgram(shebangOf(this.sourceText(file) ?? '') ?? []);
       const code = this.read(file, runner, command.variables);
       return code ? [{ ...code, file, launch, runner }] : [];
     });
@@ -118,33 +123,27 @@ class Library {
   }
 }
 
-const bodies = new WeakMap<DoctorContext, HookCode[]>();
+/** The code of every hook that is a command. It is parsed, and never run. */
+export const hookCodes = memoised(({ hooks, disk }): HookCode[] => {
+  const reader = new CodeReader(disk);
+  const codes = hooks.flatMap((hook) => (hook.command ? reader.hookCode(hook, hook.command) : []));
+  for (const sameCode of groupedBy(codes, ({ scripts, command }) => scripts.at(-1)?.file ?? command.code)) {
+    const events = [...new Set(sameCode.map(({ hook }) => hook.event))];
+    for (const each of sameCode) each.events = events;
+  }
+  return codes;
+});
 
-/** The code of every hook that is a command. It is parsed once, and never run. */
-export function hookCodes(context: DoctorContext): HookCode[] {
-  const known = bodies.get(context);
-  if (known) return known;
-  const library = new Library(context.disk);
-  const read = context.hooks.flatMap((hook) => (hook.command ? library.body(hook, hook.command) : []));
-  const keyOf = ({ scripts, command }: HookCode) => scripts.at(-1)?.file ?? command.code;
-  const events = new Map<string, Set<EventName>>();
-  for (const body of read)
-    events.set(keyOf(body), (events.get(keyOf(body)) ?? new Set<EventName>()).add(body.hook.event));
-  for (const body of read) body.events = [...(events.get(keyOf(body)) ?? [])];
-  bodies.set(context, read);
-  return read;
+/** The code of the hooks that speak the canonical protocol, which is the one that the heuristics know. */
+export function canonicalHookCodes(context: DoctorContext): HookCode[] {
+  return hookCodes(context).filter(({ hook }) => !hook.usesDialect);
 }
 
-/** Where an offset of some code is: a script's line, or the hook's own. */
-export function placeIn(
-  hook: FoundHook,
-  { file, text }: Code,
-  offset: number,
-): Pick<Finding, 'hook' | 'file' | 'line' | 'excerpt'> {
-  const excerpt = brief(linesUpTo(text, offset, 1), 200);
-  if (!file) return { ...about(hook, 'command'), excerpt };
-  return { hook: hook.id, file, line: lineAndColumn(text, offset).line, excerpt };
+/** Such a script fails before anything else about it matters, so the rules on its interpreter pass over it. */
+export function hasBrokenLineEnds({ text, language, launch }: Script): boolean {
+  if (language === 'shell') return text.includes('\r\n');
+  return !launch.interpreter && /^#!.*\r\n/.test(text);
 }
 
-/** What to call some code at the start of a sentence. */
-export const nameOf = (hook: FoundHook, { file }: Code) => (file ? displayPath(file) : hook.name);
+/** A script's shebang, which counts only when the script is run directly. */
+export const activeShebang = ({ launch, text }: Script) => (launch.interpreter ? undefined : shebangOf(text));

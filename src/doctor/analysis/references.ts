@@ -7,6 +7,7 @@ import type { Disk } from '../disk.js';
 // Which scripts name which. This goes by names, and errs towards "it may be run".
 
 const LISTS_FOLDER = /\*|readdir|listdir|scandir|iterdir|glob|run-parts|\bfind\s/;
+const LISTS_OWN_FOLDER = /\/[\w-]*\*[\w-]*\.(sh|py|js)\b|readdirSync\(__dirname/;
 
 export const stemOf = (path: string) => basename(path, extname(path));
 /** Names, with and without their extensions, that a text holds as whole words. */
@@ -29,28 +30,24 @@ export function namesFile({ text, names }: Mentions, path: string): boolean {
   return /^[\p{L}\p{N}_.-]+$/u.test(name) ? names.has(name) : text.includes(name);
 }
 
+/** A bare word is a module only in an import, in a path or in quotes of its own. Elsewhere it is prose. */
+function namesModule(line: string, stem: string): boolean {
+  const at = line.indexOf(stem);
+  if (at < 0 || /^\s*(echo|printf?|console\.)/.test(line)) return false;
+  if (/^\s*(import|from|for|run\w*)\s/.test(line)) return true;
+  return /["'/(]$/.test(line.slice(0, at)) && /^(\.[cm]?js)?["')]/.test(line.slice(at + stem.length));
+}
+
 /** Whether code may run a file: by its name, as a module, or as one of a folder's. */
 export function mayRun(code: Mentions, from: string, path: string): boolean {
   if (namesFile(code, path)) return true;
   const folder = dirname(path);
-  if (
-    folder !== dirname(from) &&
-    code.names.has(basename(folder)) &&
-    basename(folder) !== 'hooks' &&
-    LISTS_FOLDER.test(code.text)
-  )
-    return true;
-  if (folder === dirname(from) && /\/[\w-]*\*[\w-]*\.(sh|py|js)\b|readdirSync\(__dirname/.test(code.text)) return true;
-  if (!code.names.has(stemOf(path))) return false;
-  // A bare word is a module only in an import, in a path or in quotes of its own. Elsewhere it is prose.
-  return code.text.split('\n').some((line) => {
-    const at = /^\s*(echo|printf?|console\.)/.test(line) ? -1 : line.indexOf(stemOf(path));
-    return (
-      at >= 0 &&
-      (/^\s*(import|from|for|run\w*)\s/.test(line) ||
-        (/["'/(]{1}$/.test(line.slice(0, at)) && /^(\.[cm]?js)?["')]/.test(line.slice(at + stemOf(path).length))))
-    );
-  });
+  const isBeside = folder === dirname(from);
+  const namesFolder = code.names.has(basename(folder)) && basename(folder) !== 'hooks';
+  if (!isBeside && namesFolder && LISTS_FOLDER.test(code.text)) return true;
+  if (isBeside && LISTS_OWN_FOLDER.test(code.text)) return true;
+  const stem = stemOf(path);
+  return code.names.has(stem) && code.text.split('\n').some((line) => namesModule(line, stem));
 }
 
 /** Every script that a registered hook runs, or that one of those may run in turn. */

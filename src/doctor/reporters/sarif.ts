@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../support/package.js';
 import { isInside } from '../../support/paths.js';
-import { CATALOG } from '../catalog.js';
 import type { Finding } from '../finding.js';
+import { CATALOG } from '../rules/index.js';
 
 const ROOT_ID = 'PROJECTROOT';
 

@@ -10,8 +10,9 @@ const SHOWN_ALIKE = 3;
 const WHOLE = 2000;
 
 function describe({ id, severity, message, fix, file, line, excerpt }: Finding, paint: Paint): string {
+  const place = file ? ` ${paint('dim', formatPlace({ file, line }))}` : '';
   return [
-    `${paint(COLOURS[severity], severity)} ${paint('bold', id)}${file ? ` ${paint('dim', formatPlace({ file, line }))}` : ''}`,
+    `${paint(COLOURS[severity], severity)} ${paint('bold', id)}${place}`,
     `  ${oneLine(message, WHOLE)}`,
     ...(excerpt ? [paint('dim', `  > ${oneLine(excerpt, 110)}`)] : []),
     ...(fix ? [`  Fix: ${oneLine(fix, WHOLE)}`] : []),
@@ -39,7 +40,6 @@ export function reportText(findings: readonly Finding[], paint: Paint = (_style,
     const key = finding.line ? [finding.id, finding.severity, finding.file].join() : finding;
     groups.set(key, [...(groups.get(key) ?? []), finding]);
   }
-  return [...[...groups.values()].flatMap((alike) => describeAlike(alike, paint)), totals(findings, paint)].join(
-    '\n\n',
-  );
+  const paragraphs = [...groups.values()].flatMap((alike) => describeAlike(alike, paint));
+  return [...paragraphs, totals(findings, paint)].join('\n\n');
 }

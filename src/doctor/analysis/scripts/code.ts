@@ -52,6 +52,9 @@ export interface Code {
   imports: Import[];
 }
 
+/** A sign that code reads its stdin, in any of the languages. */
+export const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>/;
+
 export const blanked = (text: string) => text.replace(/[^\n]/g, ' ');
 
 /** The program and arguments on a script's first line. */

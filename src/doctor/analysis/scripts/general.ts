@@ -27,18 +27,26 @@ function callEnd(skeleton: string, open: number): number {
   let depth = 0;
   for (let at = open; at < skeleton.length; at++) {
     if (skeleton[at] === '(') depth += 1;
-    if (skeleton[at] === ')' && --depth === 0) return at + 1;
+    if (skeleton[at] !== ')') continue;
+    depth -= 1;
+    if (depth === 0) return at + 1;
   }
   return skeleton.length;
+}
+
+/** Undefined when it is computed. */
+function exitCodeOf(argument: string): number | undefined {
+  // Python exits 1 when it is given a message.
+  if (/^f?["']/.test(argument)) return 1;
+  return /^\d*$/.test(argument) ? Number(argument) : undefined;
 }
 
 function exitsOf(skeleton: string): Exit[] {
   const calls = [...skeleton.matchAll(/\b(?:exit|Exit|SystemExit)(?:\(\s*|Code\s*=\s*| +(?=\d))([^\s);]*)/g)];
   const exits = calls.flatMap(({ 0: head, 1: argument = '', index }): Exit[] => {
-    // Python exits 1 when it is given a message.
-    const code = /^f?["']/.test(argument) ? 1 : /^\d*$/.test(argument) ? Number(argument) : undefined;
+    const code = exitCodeOf(argument);
     const other = /^ +if\b.*\belse +(\w+)/.exec(skeleton.slice(index + head.length, index + head.length + 200))?.[1];
-    const codes = other === undefined ? [code] : [code, /^\d+$/.test(other) ? Number(other) : undefined];
+    const codes = other === undefined ? [code] : [code, exitCodeOf(other)];
     return codes.map((each) => ({ code: each, start: index }));
   });
   if (!calls.some(({ 1: argument }) => argument === 'main(')) return exits;

@@ -19,14 +19,17 @@ const REPLY_KEY =
 function printOf({ bare, prints, language }: Code, start: number): Print | undefined {
   const before = bare.slice(Math.max(0, start - 80), start);
   const around = prints.findLast((print) => print.start <= start && start < print.end);
-  if (around)
-    return language === 'shell' || /(dumps?|stringify)\(\s*$|(print|log|write)\(\s*["'`]?$/.test(before)
-      ? around
-      : undefined;
+  if (around) {
+    const isWhole = language === 'shell' || /(dumps?|stringify)\(\s*$|(print|log|write)\(\s*["'`]?$/.test(before);
+    return isWhole ? around : undefined;
+  }
   const name = /(\w+)\s*=\s*["']?$/.exec(before)?.[1];
   const use = name && new RegExp(`(dumps?|stringify)\\(\\s*${name}\\s*[,)]|^(echo|printf \\S+) "\\$\\{?${name}\\}?"`);
   return use ? prints.find((print) => print.start > start && use.test(bare.slice(print.start, print.end))) : undefined;
 }
+
+const isReply = ({ under, fields }: Literal) =>
+  under === 'hookSpecificOutput' || [...fields.keys()].some((name) => REPLY_KEY.test(name));
 
 export function replyLiterals(code: Code): Literal[] {
   const found: Literal[] = [];
@@ -45,10 +48,7 @@ export function replyLiterals(code: Code): Literal[] {
       last = { key, end: index + token.length };
     } else {
       const literal = open.pop();
-      if (
-        literal &&
-        (literal.under === 'hookSpecificOutput' || [...literal.fields.keys()].some((name) => REPLY_KEY.test(name)))
-      )
+      if (literal && isReply(literal))
         found.push({ ...literal, print: literal.under ? undefined : printOf(code, literal.start) });
     }
   }

@@ -32,36 +32,33 @@ function printOf(call: Call, trace: Trace): Print[] {
   return [{ stream: output, isProse, start, end, leadsTo }];
 }
 
-function usesOf({ calls, redirects }: Trace): FileUse[] {
-  const use = (action: FileUse['action'] | undefined, path: string, folder: string, start: number): FileUse[] =>
-    action &&
-    isKnown(basename(path)) &&
-    /^[\p{L}\p{N}_.-]+$/u.test(basename(path)) &&
-    path.includes('/') &&
-    !path.startsWith('/dev/')
-      ? [{ action, path: isAbsolute(path) || !isKnown(path) ? path : join(folder, path), start }]
-      : [];
-  return [
-    ...redirects.flatMap(({ operator, target, folder, start }) =>
-      use(REDIRECTS[operator], withFolder(target), folder, start),
-    ),
-    ...calls.flatMap(({ values: [name = '', ...args], folder, start }) => {
-      const removes = ['rm', 'unlink', 'mv'].includes(name);
-      const operands = args
-        .filter((arg) => !arg.startsWith('-'))
-        .slice(0, name === 'mv' || name === 'cp' ? -1 : undefined);
-      const action = removes ? 'deletes' : READERS.includes(name) ? 'reads' : undefined;
-      // Other programs take patterns and filters too, which only a slash tells from a file.
-      return operands.flatMap((path) =>
-        use(action, removes || name === 'cat' ? withFolder(path) : path, folder, start),
-      );
-    }),
-  ];
-}
-
 const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);
 
-/** The scripts that it sources or runs. A relative one depends on where the session is, so it is not judged. */
+function fileUse(action: FileUse['action'] | undefined, path: string, folder: string, start: number): FileUse[] {
+  const name = basename(path);
+  const hasPlainName = isKnown(name) && /^[\p{L}\p{N}_.-]+$/u.test(name);
+  if (!action || !hasPlainName || !path.includes('/') || path.startsWith('/dev/')) return [];
+  return [{ action, path: isAbsolute(path) || !isKnown(path) ? path : join(folder, path), start }];
+}
+
+function usesInCall({ values: [name = '', ...args], folder, start }: Call): FileUse[] {
+  const removes = ['rm', 'unlink', 'mv'].includes(name);
+  if (!removes && !READERS.includes(name)) return [];
+  const operands = args.filter((arg) => !arg.startsWith('-'));
+  const sources = name === 'mv' || name === 'cp' ? operands.slice(0, -1) : operands;
+  // Other programs take patterns and filters too, which only a slash tells from a file.
+  const paths = removes || name === 'cat' ? sources.map(withFolder) : sources;
+  return paths.flatMap((path) => fileUse(removes ? 'deletes' : 'reads', path, folder, start));
+}
+
+function usesOf({ calls, redirects }: Trace): FileUse[] {
+  const redirected = redirects.flatMap(({ operator, target, folder, start }) =>
+    fileUse(REDIRECTS[operator], withFolder(target), folder, start),
+  );
+  return [...redirected, ...calls.flatMap(usesInCall)];
+}
+
+/** The scripts that it sources or runs. A relative one depends on where the session is, so it is left out. */
 function importsOf(trace: Trace, disk: Disk): Import[] {
   return launchesOf(trace, undefined).flatMap(({ path, call, optional, interpreter }): Import[] => {
     if (!path || !(interpreter || /\.\w+$/.test(path))) return [];

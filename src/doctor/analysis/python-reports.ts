@@ -1,0 +1,58 @@
+import { basename } from 'node:path';
+import { variable } from '../../support/environment.js';
+import { findProgram, findTool } from '../../support/tools.js';
+import type { DoctorContext } from '../context.js';
+import { memoised } from '../context.js';
+import type { PythonReport } from './scripts/python.js';
+import { askPython } from './scripts/python.js';
+import type { SourceFile } from './source-files.js';
+import { sourceFiles } from './source-files.js';
+
+interface PythonScript extends SourceFile {
+  /** Whether it is shown to the very Python that would run it. */
+  hasOwnPython: boolean;
+}
+
+/** What one Python says of its scripts. */
+export interface PythonBatch {
+  python: string | undefined;
+  /** Without a report when that Python could not be run. */
+  scripts: (PythonScript & { report?: PythonReport })[];
+}
+
+function ownPython({ runner }: SourceFile, project: string | undefined): string | undefined {
+  const tool = /^python3?[\d.]*$/.test(basename(runner)) ? findTool(runner, project) : undefined;
+  return tool === findProgram(runner)[0] ? tool : undefined;
+}
+
+/** None where the script may search other folders than that Python does by itself. */
+function modulesToFind({ code, hook, hasOwnPython }: PythonScript, { env }: DoctorContext): string[] {
+  const changesPath = env.PYTHONPATH || variable('PYTHONPATH') || /PYTHONPATH|activate/.test(hook.command?.code ?? '');
+  if (!hasOwnPython || changesPath) return [];
+  return code.imports.filter(({ path, problem }) => !path && !problem).map(({ name }) => name);
+}
+
+async function examine(
+  python: string | undefined,
+  scripts: PythonScript[],
+  context: DoctorContext,
+): Promise<PythonBatch> {
+  const questions = scripts.map((script) => ({
+    text: script.code.text.replace(/^\ufeff/, ''),
+    modules: modulesToFind(script, context),
+  }));
+  const reports = python ? await askPython(python, questions) : undefined;
+  if (!reports) return { python, scripts };
+  return { python, scripts: scripts.map((script, index) => ({ ...script, report: reports[index] ?? { absent: [] } })) };
+}
+
+/** One Python for all the scripts that it would run. A script that uv or a virtual environment runs gets the system's. */
+export const pythonReports = memoised(async (context): Promise<PythonBatch[]> => {
+  const batches = new Map<string | undefined, PythonScript[]>();
+  for (const source of sourceFiles(context).filter(({ code }) => code.language === 'python')) {
+    const own = ownPython(source, context.project);
+    const python = own ?? findTool('python3', context.project);
+    batches.set(python, [...(batches.get(python) ?? []), { ...source, hasOwnPython: own !== undefined }]);
+  }
+  return Promise.all([...batches].map(([python, scripts]) => examine(python, scripts, context)));
+});

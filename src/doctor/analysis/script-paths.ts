@@ -1,0 +1,109 @@
+// Whether the file that a command names will be found.
+
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, relative, resolve } from 'node:path';
+import { CLIENTS } from '../../clients/index.js';
+import { ancestors } from '../../support/paths.js';
+import { findProgram } from '../../support/tools.js';
+import { declaredHooks, memoised } from '../context.js';
+import { type Disk, isOffLimits } from '../disk.js';
+import type { Repair } from '../fix.js';
+import { jsonRepair } from '../fix.js';
+import type { FoundHook, HookCommand } from '../hooks.js';
+import type { RuleContext } from '../rule.js';
+import type { Launch } from './launches.js';
+
+/** Why it is not. */
+export type PathFault =
+  /** A variable or ~ that nothing expands. */
+  | { kind: 'unexpanded'; token: string }
+  | { kind: 'backslashes' }
+  /** An argument list has a whole command line as its program. */
+  | { kind: 'unsplit' }
+  /** The shell splits the path of this file at a space. */
+  | { kind: 'split'; path: string }
+  | { kind: 'missing'; path: string };
+
+/** A word of a hook's command that names a script. */
+export interface ScriptPath {
+  hook: FoundHook;
+  command: HookCommand;
+  launch: Launch;
+  /** The word as it is written, and what it comes to. */
+  written: string;
+  value: string;
+  /** Only the first cause. While a path has one, no rule reports anything else about it. */
+  fault?: PathFault;
+}
+
+/** A name without a folder that the PATH finds is a program, not a script of the project. */
+export function isOnSearchPath({ launch, value }: ScriptPath): boolean {
+  return !launch.interpreter && !value.includes('/') && findProgram(value).length > 0;
+}
+
+function unexpanded({ value }: ScriptPath): PathFault | undefined {
+  // A folder's real name may have a $ in it.
+  const existing = isAbsolute(value) && !isOffLimits(value) && ancestors(resolve(value)).find(existsSync);
+  const token = /^~(?=\/)|\$\{?\w+\}?|%\w+%/.exec(existing ? relative(existing, value) : value)?.[0];
+  return token ? { kind: 'unexpanded', token } : undefined;
+}
+
+function misquoted({ launch, value, written, command }: ScriptPath, disk: Disk): PathFault | undefined {
+  if (/\\[\w.]/.test(written) && !disk.stat(launch.path ?? '')) return { kind: 'backslashes' };
+  if (!launch.path || disk.isFile(launch.path)) return undefined;
+  if (command.argv && launch.index === 0 && /\s/.test(value) && findProgram(value.split(/\s/)[0] ?? '').length > 0)
+    return { kind: 'unsplit' };
+  const rest = launch.call.values.slice(launch.index + 1, launch.index + 5);
+  const joined = rest.map((_, at) => [launch.path, ...rest.slice(0, at + 1)].join(' '));
+  const path = joined.find((each) => disk.isFile(each));
+  return path ? { kind: 'split', path } : undefined;
+}
+
+function missing(script: ScriptPath, disk: Disk): PathFault | undefined {
+  const { launch, hook } = script;
+  const { path, interpreter } = launch;
+  if (!path || isOffLimits(path) || disk.isFile(path) || (interpreter && disk.stat(path))) return undefined;
+  if (isOnSearchPath(script)) return undefined;
+  if (basename(interpreter ?? '') === 'node' && disk.isFile(`${path}.js`)) return undefined;
+  // The user's settings serve other projects too, which may have the script.
+  if (launch.relative && hook.scope === 'user' && 'entry' in hook.origin) return undefined;
+  return { kind: 'missing', path };
+}
+
+function pathsOf(hook: FoundHook, disk: Disk): ScriptPath[] {
+  const { command } = hook;
+  if (!command) return [];
+  return command.launches.map((launch) => {
+    const written = launch.call.words[launch.index]?.text ?? '';
+    const value = launch.call.values[launch.index] ?? '';
+    const script = { hook, command, launch, written, value };
+    return { ...script, fault: unexpanded(script) ?? misquoted(script, disk) ?? missing(script, disk) };
+  });
+}
+
+/** A session start looks only at the scripts of the scope's own baseline. */
+export const scriptPaths = memoised((context: RuleContext): ScriptPath[] => {
+  const hooks = context.atSessionStart ? declaredHooks(context) : context.hooks;
+  return hooks.flatMap((hook) => pathsOf(hook, context.disk));
+});
+
+/** What it costs that a script cannot start, as the end of a sentence. */
+export function costOfFailing({ hook, launch }: ScriptPath): string {
+  if (!['PreToolUse', 'UserPromptSubmit'].includes(hook.event)) return 'so the hook fails every time';
+  // These interpreters exit 2 when they cannot open a script, and 2 is the code for a block.
+  const exitsTwo = /^(sh|dash|python[\d.]*)$/.test(basename(launch.interpreter ?? ''));
+  return exitsTwo || hook.failClosed
+    ? `so every ${hook.event} that it matches is blocked`
+    : 'so the hook fails and stops nothing';
+}
+
+/** Replaces the script's word in a settings file's shell command. */
+export function rewritePath({ hook, command, launch, written }: ScriptPath, text: string): Repair | undefined {
+  const { origin, client } = hook;
+  const word = launch.call.words[launch.index];
+  if (!('entry' in origin) || command.argv || !word || !command.traces[0].calls.includes(launch.call)) return undefined;
+  if (command.code.slice(word.pos, word.end) !== written) return undefined;
+  const code = command.code.slice(0, word.pos) + text + command.code.slice(word.end);
+  const field = CLIENTS[client].hookFile.fieldPath(origin.entry, 'command');
+  return jsonRepair(origin.source, field, code, `wrote ${written} as ${text}`);
+}

@@ -1,0 +1,44 @@
+// How a rule points at a place in a hook's code.
+
+import { displayPath } from '../support/paths.js';
+import { lineAndColumn } from '../support/text.js';
+import type { Code } from './analysis/scripts/code.js';
+import { linesUpTo } from './analysis/scripts/code.js';
+import { brief } from './brief.js';
+import type { FoundHook } from './hooks.js';
+import { about } from './hooks.js';
+import type { RuleFinding } from './rule.js';
+
+/** Where an offset of some code is: a script's line, or the hook's own. */
+export function placeIn(
+  hook: FoundHook,
+  { file, text }: Code,
+  offset: number,
+): Pick<RuleFinding, 'hook' | 'file' | 'line' | 'excerpt'> {
+  const excerpt = brief(linesUpTo(text, offset, 1), 200);
+  if (!file) return { ...about(hook, 'command'), excerpt };
+  return { hook: hook.id, file, line: lineAndColumn(text, offset).line, excerpt };
+}
+
+/** What to call some code at the start of a sentence. */
+export const nameOf = (hook: FoundHook, { file }: Code) => (file ? displayPath(file) : hook.name);
+
+/** What a heuristic saw in some code. */
+export interface CodeFlaw {
+  start: number;
+  /** Continues a sentence that starts with the code's name. */
+  problem: string;
+  fix: string;
+}
+
+/** A heuristic can be wrong, so its findings are warnings and show their line. Undefined stands for no flaw. */
+export function warningsIn(hook: FoundHook, code: Code, flaws: readonly (CodeFlaw | undefined)[]): RuleFinding[] {
+  return flaws
+    .filter((flaw) => flaw !== undefined)
+    .map(({ start, problem, fix }) => ({
+      severity: 'warning',
+      message: `${nameOf(hook, code)} ${problem}.`,
+      fix,
+      ...placeIn(hook, code, start),
+    }));
+}

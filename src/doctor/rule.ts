@@ -1,0 +1,44 @@
+import type { ClientFinding } from '../clients/types/diagnostics.js';
+import type { Evidence } from '../evidence/counts.js';
+import type { DoctorContext } from './context.js';
+import type { Repair } from './fix.js';
+
+/** What a rule reports. The runner adds the rule's id. */
+export interface RuleFinding extends ClientFinding {
+  id?: never;
+  hook?: string;
+  /** The line of a script that a heuristic went by. */
+  excerpt?: string;
+  repair?: Repair;
+}
+
+/** Something that a rule could not look at. */
+export interface Skipped extends Omit<RuleFinding, 'message'> {
+  /** The start of a sentence: `The syntax of a.py`. */
+  subject: string;
+  /** A clause that can follow "because". */
+  reason: string;
+}
+
+export interface RuleContext extends DoctorContext {
+  evidence: Evidence;
+  atSessionStart: boolean;
+  /** The rules of this run. */
+  ruleIds: string[];
+  /** A rule adds what it could not look at, and `not-checked` reports it. */
+  skipped: Skipped[];
+  /** The rules that ended in an error, for `not-checked` too. */
+  failures: { ruleId: string; error: unknown }[];
+}
+
+export interface Rule<Id extends string = string> {
+  /** Also the name of its file. Stable: users' `doctor.ignore` entries and scripts name it. */
+  id: Id;
+  /** One sentence, without its full stop. */
+  description: string;
+  check(context: RuleContext): RuleFinding[] | Promise<RuleFinding[]>;
+}
+
+export function defineRule<const Id extends string>(rule: Rule<Id>): Rule<Id> {
+  return rule;
+}

@@ -1,0 +1,34 @@
+import type { ClientConfig } from '../../clients/types/config.js';
+import type { RepairPluginObstacle } from '../../clients/types/diagnostics.js';
+import { clientSetups } from '../analysis/client-setups.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+const COST = 'nothing repairs settings that have lost their hooks';
+
+function explain(obstacle: RepairPluginObstacle, { title, program }: ClientConfig): RuleFinding {
+  if (obstacle.kind === 'untrusted')
+    return {
+      severity: 'info',
+      message: `The anchor will not load in an untrusted folder, so ${COST}. ${title} has no record that you trust this one.`,
+      fix: `Start ${program} once in ${obstacle.folder} and accept its trust dialog.`,
+    };
+  const { plugin, list, file, line } = obstacle;
+  return {
+    severity: 'warning',
+    message: `"${plugin}" is turned off, so the anchor will not load, and ${COST}.`,
+    fix: `Remove it from "${list}".`,
+    file,
+    line,
+  };
+}
+
+export const anchorUnloaded = defineRule({
+  id: 'anchor-unloaded',
+  description: 'The client will not load the repair anchor',
+  check: (context) =>
+    clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
+      const obstacle = setup.governed && diagnostics.repairPluginObstacle?.(setup);
+      return obstacle ? explain(obstacle, config) : [];
+    }),
+});

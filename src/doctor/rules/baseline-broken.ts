@@ -1,0 +1,22 @@
+import { readChains } from '../../store/plan.js';
+import { commandFor } from '../../store/scope.js';
+import { describeError, UserError } from '../../support/errors.js';
+import { defineRule } from '../rule.js';
+
+export const baselineBroken = defineRule({
+  id: 'baseline-broken',
+  description: 'The baseline cannot be compiled',
+  check: ({ broken }) =>
+    broken.map(({ scope, error }) => {
+      const place = error instanceof UserError ? error.place : undefined;
+      const reason = error instanceof UserError ? error.reason : describeError(error);
+      const meanwhile = readChains(scope) ? 'The last good one stays in force.' : 'None of its hooks is running.';
+      return {
+        severity: 'error',
+        message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile}`,
+        fix: `Mend it, then run \`${commandFor(scope, 'apply')}\`.`,
+        file: place?.file,
+        line: place?.line,
+      };
+    }),
+});

@@ -1,0 +1,23 @@
+import { readChains } from '../../store/plan.js';
+import { commandFor } from '../../store/scope.js';
+import { sameValue } from '../../support/json.js';
+import { defineRule } from '../rule.js';
+
+export const baselineUnapplied = defineRule({
+  id: 'baseline-unapplied',
+  description: 'The baseline has changes that are not in force',
+  check({ plan, scope }) {
+    const applied = readChains(scope);
+    if (!plan || sameValue(applied, plan.chains)) return [];
+    return [
+      {
+        severity: 'info',
+        message: applied
+          ? "The baseline's hooks have changed, and running sessions still have the earlier ones."
+          : 'The baseline has not been applied on this machine yet.',
+        fix: `Run \`${commandFor(scope, 'apply')}\`, or start a new session.`,
+        file: plan.baseline.file,
+      },
+    ];
+  },
+});

@@ -1,0 +1,20 @@
+import { CLIENTS } from '../../clients/index.js';
+import { defineRule } from '../rule.js';
+
+export const clientGap = defineRule({
+  id: 'client-gap',
+  description: 'A client cannot do something that a hook asks for',
+  check({ plan }) {
+    if (!plan) return [];
+    return plan.gaps.map(({ client, hook, event, message }) => {
+      const runs = plan.chains[client]?.[event]?.some(({ id }) => id === hook);
+      return {
+        severity: runs ? 'info' : 'warning',
+        message: `On ${CLIENTS[client].title}, hook "${hook}": ${message}`,
+        fix: 'If the hook is not meant for this client, name the others under "clients".',
+        hook,
+        ...plan.baseline.locate(['hooks', hook]),
+      };
+    });
+  },
+});

@@ -1,0 +1,145 @@
+import { rulesOf } from '../../model/events.js';
+import type { BlockSite } from '../analysis/blocking.js';
+import { BLOCKING_REPLY, firstBlock } from '../analysis/blocking.js';
+import type { HookCode } from '../analysis/hook-code.js';
+import { canonicalHookCodes } from '../analysis/hook-code.js';
+import type { Code, Exit } from '../analysis/scripts/code.js';
+import { linesUpTo } from '../analysis/scripts/code.js';
+import type { CodeFlaw } from '../code-findings.js';
+import { placeIn, warningsIn } from '../code-findings.js';
+import { about } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+const REFUSAL =
+  /\b(block(ed|ing)|den(y|ied)|refus\w+|reject\w*|forbidden|not (allowed|permitted)|prohibited|disallowed)\b|⛔|🚫/i;
+const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|permission denied/i;
+/** Signs that a branch deals with an error of the hook's own, not with a call that it refuses. */
+const ERROR_HANDLING =
+  /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|bad|empty|pars(e|ing)|required|missing|cd|source|mkdir|isinstance|typeof|is None)\b|-z |! -[a-z] |["'] not in \w+:|if \(?(not |!)[\w.]+[:)]/i;
+const ANNOUNCES =
+  /\b(echo|print|console\.\w+|write|raise \w+|throw new \w+)[( ]\s*f?["'`][^\w\n]{0,6}(blocked|denied|refused|rejected)\b/i;
+const ANY_DECISION = /\bdecision\b|permissionDecision|\bcontinue\\?["']?\s*:/;
+const EXIT_TWO = 'Exit 2, with the reason on stderr.';
+
+const mayBlock = ({ all }: HookCode) =>
+  all.some(({ exits, bare }) => ANY_DECISION.test(bare) || exits.some(({ code }) => code === 2 || code === undefined));
+
+/** Whether what was last printed before this place, on the way to it, is a refusal. */
+function saysNo({ prints, bare, language }: Code, offset: number): boolean {
+  const near = linesUpTo(bare, offset, 4);
+  const said = prints.filter(({ start, end }) => start < offset && bare.slice(end, offset).split('\n').length <= 4);
+  const texts =
+    language === 'other'
+      ? [near]
+      : [...said.map(({ start, end }) => bare.slice(start, end)), linesUpTo(bare, offset, 1)];
+  return texts.some((text) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text));
+}
+
+/** The code from the test that leads to this place. */
+function branchOf({ bare }: Code, offset: number): string {
+  const lines = linesUpTo(bare, offset, 5);
+  const before = lines.slice(0, lines.lastIndexOf('\n') + 1 + offset - (bare.lastIndexOf('\n', offset) + 1));
+  return lines.slice([...before.matchAll(/\b(if|elif|unless|except|catch|rescue)\b/g)].at(-1)?.index ?? 0);
+}
+
+function isRefusal({ code: status, start }: Exit, code: Code, { hook, own }: HookCode, canBlock: boolean): boolean {
+  if (status === undefined || status === 2 || BLOCKING_REPLY.test(linesUpTo(code.bare, start, 12))) return false;
+  if (status === 0) return !canBlock && hook.event === 'PreToolUse' && saysNo(code, start);
+  if (saysNo(code, start)) return true;
+  if (canBlock || rulesOf(hook.event).loops) return false;
+  // A hook that examines the call, has no way to block and fails on purpose means to block, in whatever language it says so.
+  const examinesCall = own.some(({ bare }) => /\btool_input\b|\bprompt\b/.test(bare));
+  return examinesCall && !ERROR_HANDLING.test(branchOf(code, start));
+}
+
+function wrongExit(hookCode: HookCode): RuleFinding[] {
+  const { hook, own } = hookCode;
+  if (hook.failClosed || !['PreToolUse', 'UserPromptSubmit', 'Stop', 'SubagentStop'].includes(hook.event)) return [];
+  const canBlock = mayBlock(hookCode);
+  for (const code of own) {
+    const exit = code.exits.find((each) => isRefusal(each, code, hookCode, canBlock));
+    if (exit) {
+      const problem = `refuses with exit code ${exit.code}, but only exit code 2 blocks, so the agent goes ahead`;
+      return warningsIn(hook, code, [{ start: exit.start, problem, fix: EXIT_TWO }]);
+    }
+    const announced = canBlock || rulesOf(hook.event).loops ? undefined : ANNOUNCES.exec(code.bare);
+    if (announced) {
+      const problem =
+        'says that it blocks, but never exits with code 2 or replies with a decision, so the agent goes ahead';
+      return warningsIn(hook, code, [{ start: announced.index, problem, fix: EXIT_TWO }]);
+    }
+  }
+  return [];
+}
+
+/** `guard.sh || true`, `guard.sh | tee log` and `guard.sh &` all lose the guard's exit code. */
+function swallowedExit({ hook, scripts, command, inline }: HookCode): RuleFinding[] {
+  const script = scripts.find(({ exits }) => exits.some(({ code }) => code === 2));
+  if (!script || !rulesOf(hook.event).blocks || !command.traces[0].calls.includes(script.launch.call)) return [];
+  const rest = command.code.slice(script.launch.call.end);
+  const tail = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)\s*$|\|(?!\|).*|&\s*$|;\s*(true|exit 0)\s*$)/.exec(rest)?.[1];
+  if (!tail || /\$\?|exit 2/.test(rest)) return [];
+  const problem = `blocks with exit code 2, but "${tail.trim()}" after it hides that code, so nothing is ever blocked`;
+  const fix = 'Make the script the last thing that the command runs.';
+  return warningsIn(hook, inline, [{ start: script.launch.call.start, problem, fix }]);
+}
+
+function isNotAwaited({ hook: { event, fields }, events }: HookCode): boolean {
+  if (!rulesOf(event).blocks) return false;
+  if (event === 'PreToolUse') return fields.async === true || fields.asyncRewake === true;
+  // Elsewhere, exit code 2 may be meant to wake the agent, or be for another of the code's events.
+  return fields.async === true && fields.asyncRewake !== true && events.length === 1;
+}
+
+function wrongEvent(
+  { hook: { event }, events, all }: HookCode,
+  { code, start, byExit }: BlockSite,
+): CodeFlaw | undefined {
+  const { blocks, unmerged } = rulesOf(event);
+  if (events.length > 1 || unmerged || (byExit && !saysNo(code, start))) return undefined;
+  if (!blocks && (byExit || event !== 'PermissionRequest')) {
+    const fix =
+      event === 'PermissionRequest'
+        ? 'Reply with hookSpecificOutput.decision.behavior "deny".'
+        : 'Block on PreToolUse or UserPromptSubmit instead.';
+    return { start, problem: `means to block, but that has no effect on ${event}`, fix };
+  }
+  if (event !== 'PostToolUse' || !byExit) return undefined;
+  const looksAtResult = all.some(({ bare }) => bare.includes('tool_response'));
+  const looksAtCommand = /\bcommand\b/.test(code.bare.replaceAll('command -v', ''));
+  if (looksAtResult || !looksAtCommand) return undefined;
+  return {
+    start,
+    problem: 'refuses a call on PostToolUse, when the tool has already run',
+    fix: 'Register it on PreToolUse.',
+  };
+}
+
+/** The code blocks as it should, but is registered so that this has no effect. */
+function wrongRegistration(hookCode: HookCode): RuleFinding[] {
+  const { hook } = hookCode;
+  const block = firstBlock(hookCode);
+  if (!block) return [];
+  if (!isNotAwaited(hookCode)) return warningsIn(hook, block.code, [wrongEvent(hookCode, block)]);
+  return [
+    {
+      severity: 'warning',
+      message: `${hook.name} means to block, but it is async: the client does not wait for it, so it blocks nothing.`,
+      fix: 'Remove "async".',
+      ...about(hook, 'async'),
+      excerpt: placeIn(hook, block.code, block.start).excerpt,
+    },
+  ];
+}
+
+export const guardCannotBlock = defineRule({
+  id: 'guard-cannot-block',
+  description: 'A hook means to block, and cannot',
+  check: (context) =>
+    canonicalHookCodes(context).flatMap((hookCode) => [
+      ...wrongExit(hookCode),
+      ...swallowedExit(hookCode),
+      ...wrongRegistration(hookCode),
+    ]),
+});

@@ -1,0 +1,43 @@
+import { commandFor } from '../../store/scope.js';
+import type { RunTally } from '../../store/summary.js';
+import { runKey } from '../../store/summary.js';
+import { oneLine } from '../../support/text.js';
+import { declaredHooks } from '../context.js';
+import type { Disk } from '../disk.js';
+import type { FoundHook } from '../hooks.js';
+import { about } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+const PERSISTENT_FAILURES = 3;
+
+const withoutFullStop = (text: string) => text.replace(/\.$/, '');
+
+function describeFailure({ name, event }: FoundHook, { failures, error = 'it failed', stderr }: RunTally): string {
+  const runs = failures === 1 ? 'its last run' : `its last ${failures} runs`;
+  const detail = stderr ? `: ${oneLine(stderr.split('\n').at(-1) ?? '', 120)}` : '';
+  return `${withoutFullStop(`${name} failed on ${event} in ${runs}, because ${withoutFullStop(error)}${detail}`)}.`;
+}
+
+function isEditedSince({ command }: FoundHook, time: string, disk: Disk): boolean {
+  const launches = command?.launches ?? [];
+  return launches.some(({ path }) => path && (disk.stat(path)?.mtimeMs ?? 0) > Date.parse(time));
+}
+
+export const hookFailing = defineRule({
+  id: 'hook-failing',
+  description: "A hook's latest run failed",
+  check: (context) =>
+    declaredHooks(context).flatMap((hook) => {
+      const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
+      if (!tally?.failures) return [];
+      const finding: RuleFinding = {
+        severity: tally.failures >= PERSISTENT_FAILURES ? 'error' : 'warning',
+        message: describeFailure(hook, tally),
+        fix: `Try it with \`${commandFor(context.scope, `test ${hook.id}`)}\`. Its next good run in a session clears this.`,
+        ...about(hook, 'command'),
+      };
+      if (!isEditedSince(hook, tally.lastRun, context.disk)) return finding;
+      return { ...finding, severity: 'info', message: `${finding.message} Its script has changed since.` };
+    }),
+});

@@ -1,0 +1,25 @@
+import type { HookSwitch } from '../../clients/types/diagnostics.js';
+import { clientSetups } from '../analysis/client-setups.js';
+import { defineRule } from '../rule.js';
+
+const WHAT_RUNS: Record<HookSwitch['stops'], string> = {
+  hooks: 'no hook at all',
+  'hooks-and-repair': 'no hook at all, and the anchor does not load, so no session start can repair this',
+  entry: 'none of the hooks behind that entry',
+};
+
+export const hooksDisabled = defineRule({
+  id: 'hooks-disabled',
+  description: 'A switch turns every hook off',
+  check: (context) =>
+    clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
+      const switches = diagnostics.hookSwitches?.(setup) ?? [];
+      return switches.map(({ setting, stops, fix, file, line }) => ({
+        severity: 'error',
+        message: `${setting}, so ${config.title} runs ${WHAT_RUNS[stops]}.`,
+        fix,
+        file,
+        line,
+      }));
+    }),
+});

@@ -1,0 +1,68 @@
+import { CLIENTS, DIAGNOSTICS, KNOWN_EVENTS } from '../../clients/index.js';
+import { CLIENT_IDS } from '../../model/clients.js';
+import { formatDotted } from '../../support/dotted.js';
+import type { Json, KeyPath } from '../../support/json.js';
+import { isObject } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { nearest } from '../../support/suggest.js';
+import { commandsIn } from '../analysis/file-faults.js';
+import { brief } from '../brief.js';
+import type { DoctorContext } from '../context.js';
+import type { Disk } from '../disk.js';
+import type { ClientFile } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+/** The paths of the maps that hold hooks by event. */
+function eventMaps(value: Json | undefined, path: KeyPath = []): KeyPath[] {
+  if (!isObject(value) || path.length > 2) return [];
+  const holdsHooks = Object.entries(value).some(
+    ([key, part]) => nearest(key, KNOWN_EVENTS) && /"(command|prompt|url)":/.test(JSON.stringify(part)),
+  );
+  return holdsHooks ? [path] : Object.entries(value).flatMap(([key, part]) => eventMaps(part, [...path, key]));
+}
+
+function underWrongKey(source: ClientFile): RuleFinding[] {
+  const isMisspeltEvent = (key: string) => nearest(key, KNOWN_EVENTS) && !KNOWN_EVENTS.includes(key);
+  return Object.entries(source.value ?? {})
+    .filter(([key]) => key !== 'hooks' && !/^[_$]|disabled|off|backup/i.test(key))
+    .flatMap(([key, part]) => (isMisspeltEvent(key) && commandsIn(part)[0] ? [[key]] : eventMaps(part, [key])))
+    .map((path) => ({
+      severity: 'error',
+      message: `${CLIENTS[source.client].title} takes no hooks from "${formatDotted(path)}", so those under it never run.`,
+      fix: 'Move them under the top-level key "hooks".',
+      file: source.path,
+      line: source.line(path),
+    }));
+}
+
+/** The commands under a file's "hooks", or else under the events at its top level. */
+function hookCommandsIn(file: string, disk: Disk): string[] {
+  const value = disk.peek(file) ?? disk.load({ path: file, format: 'jsonc' }).value;
+  if (!isObject(value)) return [];
+  return commandsIn(value.hooks ?? KNOWN_EVENTS.map((event) => value[event] ?? null));
+}
+
+function inWrongFile({ scope, disk, files, hooks }: DoctorContext): RuleFinding[] {
+  const live = new Set(hooks.map(({ fields, command }) => fields.command ?? command?.code));
+  return CLIENT_IDS.flatMap((client) =>
+    DIAGNOSTICS[client].misplacedFiles(scope).flatMap((file) => {
+      if (files.some(({ path }) => disk.isSameFile(path, file)) || !disk.isFile(file)) return [];
+      const lost = hookCommandsIn(file, disk).find((command) => !live.has(command));
+      // Such a file is a plugin's, which a manifest elsewhere may point at.
+      if (!lost || lost.includes('PLUGIN_ROOT')) return [];
+      return {
+        severity: 'error',
+        message: `${CLIENTS[client].title} takes no hooks from ${displayPath(file)}, so \`${brief(lost, 80)}\` never runs.`,
+        fix: `Move its hooks to the baseline, or to ${displayPath(CLIENTS[client].files(scope).hooks.path)}.`,
+        file,
+      };
+    }),
+  );
+}
+
+export const hooksMisplaced = defineRule({
+  id: 'hooks-misplaced',
+  description: 'Hooks are in a file or under a key that the client does not read',
+  check: (context) => [...context.files.flatMap(underWrongKey), ...inWrongFile(context)],
+});

@@ -1,0 +1,91 @@
+import { basename, resolve } from 'node:path';
+import { isKnown } from '../../shell/values.js';
+import type { HookCode } from '../analysis/hook-code.js';
+import { hookCodes } from '../analysis/hook-code.js';
+import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
+import type { Code, FileUse } from '../analysis/scripts/code.js';
+import { placeIn } from '../code-findings.js';
+import type { FoundHook } from '../hooks.js';
+import { stepOf } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+interface HookFileUse {
+  hook: FoundHook;
+  code: Code;
+  use: FileUse;
+}
+
+/** The most harmful first. */
+const WRITES = ['deletes', 'overwrites', 'appends to'] as const;
+
+function startTogether(a: FoundHook, b: FoundHook): boolean {
+  if (a === b || a.usesDialect || b.usesDialect || !overlap(a, b) || runAsOne(a, b)) return false;
+  return !shareChain(a, b) || stepOf(a)?.batch === stepOf(b)?.batch;
+}
+
+const lowered = (name: string) => name.replace(/^./, (first) => first.toLowerCase());
+
+function disturbs(writer: HookFileUse, other: HookFileUse, project: string): boolean {
+  const [written, used] = [writer.use, other.use];
+  const isHarmed = written.action === 'appends to' ? used.action === 'reads' : used.action !== 'deletes';
+  if (!isHarmed) return false;
+  const isSameFile =
+    !isKnown(written.path + used.path) || resolve(project, written.path) === resolve(project, used.path);
+  const isSameScript = writer.code.file !== undefined && writer.code.file === other.code.file;
+  return isSameFile && !isSameScript && startTogether(writer.hook, other.hook);
+}
+
+/** Among the uses of files of one name on one event, the worst race. */
+function worstRace(uses: readonly HookFileUse[], project: string): RuleFinding[] {
+  const writers = WRITES.flatMap((action) => uses.filter(({ use }) => use.action === action));
+  for (const writer of writers) {
+    const other = uses.find((each) => disturbs(writer, each, project));
+    if (!other) continue;
+    const { hook, code, use } = writer;
+    return [
+      {
+        severity: use.action === 'appends to' ? 'info' : 'warning',
+        message: `${hook.name} ${use.action} ${basename(use.path)}, which ${lowered(other.hook.name)} ${other.use.action}. They start together, so the result depends on which is quicker.`,
+        fix: stepOf(hook)
+          ? 'Put both in one chain, and order them with "after" or "cleanup: true".'
+          : 'Being listed last does not make a hook run last. `hookctl init` runs them in order, and "cleanup: true" puts one at the end.',
+        ...placeIn(hook, code, use.start),
+      },
+    ];
+  }
+  return [];
+}
+
+function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
+  // Code that serves several events may use the file on another.
+  const uses = codes
+    .filter(({ events }) => events.length === 1)
+    .flatMap(({ hook, own }) => own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))));
+  const groups = groupedBy(uses, ({ hook, use }) => `${hook.event} ${basename(use.path)}`);
+  return groups.flatMap((group) => worstRace(group, project));
+}
+
+function rewriteRaces(codes: readonly HookCode[]): RuleFinding[] {
+  const rewriters = codes.flatMap(({ hook, own }) => {
+    const code = hook.event === 'PreToolUse' ? own.find(({ bare }) => bare.includes('updatedInput')) : undefined;
+    return code ? { hook, code } : [];
+  });
+  return rewriters.flatMap(({ hook, code }, index) => {
+    const other = rewriters.find((each, at) => at < index && startTogether(hook, each.hook));
+    if (!other) return [];
+    const remove = stepOf(hook) ? 'Remove' : 'Run `hookctl init`, then remove';
+    return {
+      severity: 'warning',
+      message: `${hook.name} and ${lowered(other.hook.name)} both reply with updatedInput. They start together, so one of the two rewrites is lost.`,
+      fix: `${remove} "parallel" from both, so that each gets the other's result.`,
+      ...placeIn(hook, code, code.bare.indexOf('updatedInput')),
+    };
+  });
+}
+
+export const hooksRace = defineRule({
+  id: 'hooks-race',
+  description: 'Hooks that start together use one file, or both rewrite the input',
+  check: (context) => [...fileRaces(hookCodes(context), context.project), ...rewriteRaces(hookCodes(context))],
+});

@@ -1,0 +1,42 @@
+import { displayPath } from '../../support/paths.js';
+import type { PythonBatch } from '../analysis/python-reports.js';
+import { pythonReports } from '../analysis/python-reports.js';
+import type { Import } from '../analysis/scripts/code.js';
+import type { SourceFile } from '../analysis/source-files.js';
+import { sourceFiles } from '../analysis/source-files.js';
+import { nameOf, placeIn } from '../code-findings.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+function failedImport({ hook, code }: SourceFile, { name, start, problem }: Import): RuleFinding[] {
+  if (!problem) return [];
+  return [
+    {
+      severity: problem.certain ? 'error' : 'warning',
+      message: `${nameOf(hook, code)} loads ${displayPath(name)}, which ${problem.text}, so it fails.`,
+      fix: problem.certain ? 'Restore the file, or mend the line.' : 'Install it, or restore the file.',
+      ...placeIn(hook, code, start),
+    },
+  ];
+}
+
+function absentModules({ python, scripts }: PythonBatch): RuleFinding[] {
+  const problem = { text: `is neither beside it nor installed for ${python}`, certain: false };
+  return scripts.flatMap((script) =>
+    script.code.imports
+      .filter(({ name }) => script.report?.absent.includes(name))
+      .flatMap((each) => failedImport(script, { ...each, problem })),
+  );
+}
+
+export const importMissing = defineRule({
+  id: 'import-missing',
+  description: 'A script loads a file or module that does not exist',
+  async check(context) {
+    // What a shell script loads is not known for sure until it parses.
+    const parsed = sourceFiles(context).filter(({ code }) => !code.trace?.error);
+    const absentFiles = parsed.flatMap((source) => source.code.imports.flatMap((each) => failedImport(source, each)));
+    const batches = await pythonReports(context);
+    return [...absentFiles, ...batches.flatMap(absentModules)];
+  },
+});

@@ -1,0 +1,22 @@
+import { rulesOf } from '../../model/events.js';
+import { narrowingMatcher } from '../analysis/matchers.js';
+import { about } from '../hooks.js';
+import { defineRule } from '../rule.js';
+
+export const matcherIgnored = defineRule({
+  id: 'matcher-ignored',
+  description: 'A matcher is on an event that has none',
+  check: ({ hooks }) =>
+    hooks.flatMap((hook) => {
+      const { event } = hook;
+      const { matchField, unmerged } = rulesOf(event);
+      const matcher = narrowingMatcher(hook);
+      if (!matcher || matchField || (unmerged && event !== 'MessageDisplay')) return [];
+      return {
+        severity: 'warning',
+        message: `${hook.name} has the matcher "${matcher}", but ${event} ignores matchers, so the hook runs every time.`,
+        fix: 'Remove the matcher, and test the input in the script.',
+        ...about(hook, 'matcher'),
+      };
+    }),
+});

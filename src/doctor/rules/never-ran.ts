@@ -1,0 +1,117 @@
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
+import type { RecordedCall } from '../../clients/types/diagnostics.js';
+import type { ClientId } from '../../model/clients.js';
+import { rulesOf } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
+import type { Plan } from '../../plan/compile.js';
+import { planFile, readChains } from '../../store/plan.js';
+import type { Summary } from '../../store/summary.js';
+import { eventKey, runKey } from '../../store/summary.js';
+import { statOf } from '../../support/files.js';
+import { sameValue } from '../../support/json.js';
+import { count, someOf } from '../../support/text.js';
+import { declaredHooks } from '../context.js';
+import type { FoundHook } from '../hooks.js';
+import { about, stepOf } from '../hooks.js';
+import { defineRule } from '../rule.js';
+
+/** A client's own record of its tool calls since the hooks were last registered. */
+interface CallHistory {
+  registeredAt: number;
+  calls: RecordedCall[];
+}
+
+/** A chain that began this recently may still be on its way to the hook. */
+const UNDER_WAY_MS = 60_000;
+
+const changedAt = (path: string) => statOf(path)?.mtimeMs ?? 0;
+
+function lastOffered({ client, event, id }: FoundHook, { hooks, muted }: Summary): number {
+  const key = runKey(client, event, id);
+  return Math.max(Date.parse(hooks[key]?.lastRun ?? '') || 0, Date.parse(muted[key] ?? '') || 0);
+}
+
+function readCallHistory(client: ClientId, { scope, baseline }: Plan): CallHistory {
+  const files = [CLIENTS[client].files(scope).hooks.path, ...baseline.layers.map(({ file }) => file)];
+  const registeredAt = Math.max(...files.map(changedAt));
+  return { registeredAt, calls: DIAGNOSTICS[client].toolCalls?.(scope, registeredAt) ?? [] };
+}
+
+/** The subjects of the events for which the dispatcher was called, with the present plan, and did not come to the hook. */
+function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] {
+  const since = Math.max(changedAt(planFile(scope).path), lastOffered(hook, summary));
+  const missed = (summary.events[eventKey(hook.client, hook.event)] ?? []).filter(
+    ({ time, subject }) =>
+      Date.parse(time) > since && (!rulesOf(hook.event).matchField || matches(hook.matcher, subject ?? '')),
+  );
+  // A standalone hook starts beside the dispatcher, and its record may be the earlier of the two.
+  const slack = stepOf(hook)?.standalone && since === lastOffered(hook, summary) ? 1 : 0;
+  const isUnderWay =
+    missed.length - slack < 2 && missed.every(({ time }) => slack > 0 || Date.now() - Date.parse(time) < UNDER_WAY_MS);
+  return isUnderWay ? [] : missed.slice(slack).map(({ subject }) => subject ?? hook.event);
+}
+
+/** Calls that the client's own transcript has, and of which hookctl never heard. */
+function inTranscript(hook: FoundHook, summary: Summary, { calls, registeredAt }: CallHistory): string[] {
+  const { client, event, matcher } = hook;
+  const heard = (summary.events[eventKey(client, event)] ?? []).filter(({ subject }) =>
+    matches(matcher, subject ?? ''),
+  );
+  const since = Math.max(lastOffered(hook, summary), Date.parse(heard.at(-1)?.time ?? '') || 0);
+  // A session that was running already takes up new settings late, or never.
+  const loadedAt = registeredAt + (RUNTIMES[client].reloadMs ?? Number.POSITIVE_INFINITY);
+  return calls
+    .filter(({ time, sessionStart }) => time > since && (sessionStart > registeredAt || time > loadedAt))
+    .filter(({ tool, succeeded }) => (succeeded || event === 'PreToolUse') && matches(matcher, tool))
+    .map(({ tool }) => tool);
+}
+
+function describe({ name, event }: FoundHook, subjects: readonly string[], hasRun: boolean): string {
+  const noun =
+    rulesOf(event).matchField === 'tool_name' ? `${someOf([...new Set(subjects)], 3)} call` : `${event} event`;
+  const missed = `there ${subjects.length === 1 ? 'was' : 'were'} ${count(subjects.length, noun)}`;
+  if (hasRun) return `${name} has stopped running on ${event}, although ${missed} since its last run.`;
+  return `${name} never ran on ${event}, although ${missed}.`;
+}
+
+/** The client alone knows when such a hook is due. */
+function isUpToClient(hook: FoundHook): boolean {
+  if (hook.usesDialect || hook.fields.if) return true;
+  return stepOf(hook)?.action.kind === 'client' || hook.event === 'FileChanged';
+}
+
+export const neverRan = defineRule({
+  id: 'never-ran',
+  description: "A hook's event occurred, and the hook did not run",
+  check(context) {
+    const { plan, scope } = context;
+    const { summary } = context.evidence;
+    // Until a change is applied, the ledger speaks of other hooks than the baseline does.
+    if (!plan || !sameValue(readChains(scope), plan.chains)) return [];
+    const histories = new Map<ClientId, CallHistory>();
+    const historyOf = (client: ClientId) => {
+      const history = histories.get(client) ?? readCallHistory(client, plan);
+      histories.set(client, history);
+      return history;
+    };
+
+    return declaredHooks(context).flatMap((hook) => {
+      if (isUpToClient(hook)) return [];
+      const isTranscribed = ['PreToolUse', 'PostToolUse'].includes(hook.event);
+      const unheard = isTranscribed ? inTranscript(hook, summary, historyOf(hook.client)) : [];
+      const subjects = unheard.length > 0 ? unheard : inLedger(hook, summary, plan);
+      if (subjects.length === 0) return [];
+      const fix =
+        unheard.length > 0
+          ? `${CLIENTS[hook.client].title} did not call hookctl. It may have been started in a subfolder or with hooks turned off: start it with \`hookctl run\`.`
+          : 'The chain was ended before this hook, or the client did not call its entry. See `hookctl log`.';
+      return {
+        severity: 'error',
+        message: describe(hook, subjects, lastOffered(hook, summary) > 0),
+        fix,
+        ...about(hook),
+      };
+    });
+  },
+});

@@ -1,0 +1,46 @@
+import { describeError } from '../../support/errors.js';
+import { clientSetups } from '../analysis/client-setups.js';
+import type { RuleContext, RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+function skippedByRules({ skipped }: RuleContext): RuleFinding[] {
+  // Rules that wait for another program end in no fixed order.
+  return skipped
+    .toSorted((a, b) => a.subject.localeCompare(b.subject))
+    .map(({ subject, reason, ...rest }) => ({ ...rest, message: `${subject} was not checked, because ${reason}.` }));
+}
+
+function missingPlugins(context: RuleContext): RuleFinding[] {
+  if (context.atSessionStart) return [];
+  return clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
+    const names = diagnostics.missingPlugins?.(setup) ?? [];
+    if (names.length === 0) return [];
+    return {
+      severity: 'info',
+      message: `These plugins are enabled but not installed here, so their hooks were not checked: ${names.join(', ')}.`,
+      fix: `Install them in ${config.title}, then run doctor again.`,
+    };
+  });
+}
+
+function failedRules({ failures }: RuleContext): RuleFinding[] {
+  return failures.map(({ ruleId, error }) => ({
+    severity: 'warning',
+    message: `Doctor could not check ${ruleId}: ${describeError(error)}`,
+  }));
+}
+
+function unreadFiles({ disk }: RuleContext): RuleFinding[] {
+  return [...disk.unread].map(([file, why]) => ({
+    severity: 'warning',
+    message: `Doctor could not read ${why}`,
+    file,
+  }));
+}
+
+/** The runner asks this rule last, when the others have met all that they could not look at. */
+export const notChecked = defineRule({
+  id: 'not-checked',
+  description: 'A check could not look',
+  check: (context) => [missingPlugins, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
+});

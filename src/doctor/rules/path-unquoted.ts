@@ -1,0 +1,69 @@
+import { RUNTIMES } from '../../clients/runtimes.js';
+import { unquotedParts } from '../../shell/values.js';
+import { displayPath } from '../../support/paths.js';
+import type { ScriptPath } from '../analysis/script-paths.js';
+import { rewritePath, scriptPaths } from '../analysis/script-paths.js';
+import { about } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+/** A path that the quoting keeps from being found. */
+function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] {
+  const error = (problem: string, fix: string): RuleFinding[] => [
+    { severity: 'error', message: `${hook.name} ${problem}.`, fix, ...about(hook, 'command') },
+  ];
+  switch (fault?.kind) {
+    case 'backslashes':
+      return error(
+        `runs ${written}, in which backslashes do not separate folders, so the script is never found`,
+        'Write the path with forward slashes.',
+      );
+    case 'unsplit':
+      return error(
+        `has the whole of "${value}" taken as the name of a program, so it cannot start`,
+        'Give each argument as an item of its own.',
+      );
+    case 'split':
+      return error(
+        `runs ${displayPath(fault.path)} without quotes, so the shell splits it at the space and finds no script`,
+        'Put the path in double quotes.',
+      );
+    default:
+      return [];
+  }
+}
+
+function unquotedVariable(script: ScriptPath): RuleFinding[] {
+  const { hook, launch, value, written, command } = script;
+  const word = launch.call.words[launch.index];
+  if (!word || !value.includes('/')) return [];
+  // A client that puts its variables in itself also quotes them.
+  if (hook.usesDialect && RUNTIMES[hook.client].dialect?.expand) return [];
+  const parts = unquotedParts(word);
+  const names = parts.map(({ text }) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '');
+  const breaksHere = names.some((name) => /\s/.test(command.variables.get(name) ?? ''));
+  const name = names.find((each) => each.endsWith('PROJECT_DIR')) ?? (breaksHere ? names[0] : undefined);
+  if (!name) return [];
+  const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');
+  const cost = breaksHere ? 'cannot start, because that path has a space' : 'fails wherever that path has a space';
+  return [
+    {
+      severity: breaksHere ? 'error' : 'warning',
+      message: `${hook.name} has $${name} without quotes, so it ${cost}.`,
+      fix: `Write ${quoted}`,
+      ...about(hook, 'command'),
+      repair: quoted === written ? undefined : rewritePath(script, quoted),
+    },
+  ];
+}
+
+export const pathUnquoted = defineRule({
+  id: 'path-unquoted',
+  description: 'A path breaks on a space or a backslash',
+  check: (context) =>
+    scriptPaths(context).flatMap((script) => {
+      if (script.fault) return brokenWord(script);
+      // A session start reports only the scripts that are not found.
+      return context.atSessionStart ? [] : unquotedVariable(script);
+    }),
+});

@@ -1,0 +1,34 @@
+import { formatPlace } from '../../support/errors.js';
+import { displayPath } from '../../support/paths.js';
+import { groupedBy, overlap, runAsOne } from '../analysis/overlap.js';
+import type { FoundHook } from '../hooks.js';
+import { about } from '../hooks.js';
+import { defineRule } from '../rule.js';
+
+/** Equal for hooks that run one script with the same arguments. Undefined for a command that does anything more. */
+function workOf({ client, event, command }: FoundHook): string | undefined {
+  if (command?.launches.length !== 1) return undefined;
+  const [launch] = command.launches;
+  const [{ calls, assigned }] = command.traces;
+  if (!launch?.path || calls.length !== 1 || assigned.size > 0) return undefined;
+  return [client, event, launch.path, ...launch.call.values.slice(launch.index + 1)].join('\n');
+}
+
+export const registeredTwice = defineRule({
+  id: 'registered-twice',
+  description: 'One script runs twice for one event',
+  check: ({ hooks }) =>
+    groupedBy(hooks, workOf).flatMap((group) =>
+      group.flatMap((hook, index) => {
+        const earlier = group.find((other, at) => at < index && overlap(other, hook) && !runAsOne(other, hook));
+        if (!earlier) return [];
+        const script = displayPath(hook.command?.launches[0]?.path ?? '');
+        return {
+          severity: 'warning',
+          message: `${script} is registered on ${hook.event} here and at ${formatPlace(earlier.place('command'))}, so it runs twice.`,
+          fix: 'Remove one of the two.',
+          ...about(hook, 'command'),
+        };
+      }),
+    ),
+});

@@ -1,0 +1,22 @@
+import { commandFor } from '../../store/scope.js';
+import { runKey } from '../../store/summary.js';
+import { declaredHooks } from '../context.js';
+import { about } from '../hooks.js';
+import { defineRule } from '../rule.js';
+
+export const replyMalformed = defineRule({
+  id: 'reply-malformed',
+  description: "A part of a hook's latest reply was ignored",
+  check: (context) =>
+    declaredHooks(context).flatMap((hook) => {
+      const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
+      // A failure is the graver news, and `hook-failing` has it.
+      if (!tally?.malformed || tally.failures) return [];
+      return {
+        severity: 'warning',
+        message: `${hook.name} gave a ${hook.event} reply that did not take full effect: ${tally.malformed}.`,
+        fix: `Mend the reply, and try it with \`${commandFor(context.scope, `test ${hook.id}`)}\`.`,
+        ...about(hook, 'command'),
+      };
+    }),
+});

@@ -1,0 +1,64 @@
+import { basename, dirname, join, relative } from 'node:path';
+import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { nearest } from '../../support/suggest.js';
+import type { Launch } from '../analysis/launches.js';
+import type { ScriptPath } from '../analysis/script-paths.js';
+import { costOfFailing, scriptPaths } from '../analysis/script-paths.js';
+import type { DoctorContext } from '../context.js';
+import type { Disk } from '../disk.js';
+import { about } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
+  const isLaterScript = ({ path, call }: Launch) => path && call.start > launch.call.start && disk.isFile(path);
+  return launch.call.tested && command.launches.some(isLaterScript);
+}
+
+/** A dotfiles repository has, under its own root, the scripts that it runs from the home folder. */
+function isOnlyInProject(path: string, { project, disk }: DoctorContext): boolean {
+  if (!project || isInside(project, path) || !isInside(homeFolder(), path)) return false;
+  return disk.isFile(join(project, relative(homeFolder(), path)));
+}
+
+function explain(script: ScriptPath, path: string, context: DoctorContext): RuleFinding {
+  const { disk } = context;
+  const { name } = script.hook;
+  const shown = displayPath(path);
+  if (script.launch.optional || hasFallback(script, disk))
+    return {
+      severity: 'info',
+      message: `${name} skips ${shown}, which does not exist.`,
+      fix: 'If it is needed here, restore it.',
+    };
+  if (isOnlyInProject(path, context))
+    return {
+      severity: 'warning',
+      message: `${name} runs ${shown}, which exists only in this project, not in the home folder.`,
+      fix: 'Install it there, or use "$CLAUDE_PROJECT_DIR".',
+    };
+  if (path.includes('/node_modules/'))
+    return {
+      severity: 'warning',
+      message: `${name} runs ${shown}, which is not installed, ${costOfFailing(script)}.`,
+      fix: "Install the project's dependencies.",
+    };
+  const near = nearest(basename(path), disk.list(dirname(path)));
+  const isMisspelt = near && near !== basename(path);
+  const state = disk.stat(path) ? 'is a folder' : 'does not exist';
+  return {
+    severity: 'error',
+    message: `${name} runs ${shown}, which ${state}, ${costOfFailing(script)}.`,
+    fix: isMisspelt ? `Did you mean ${near}?` : 'Restore the script, mend the path, or remove the hook.',
+  };
+}
+
+export const scriptMissing = defineRule({
+  id: 'script-missing',
+  description: 'A script does not exist',
+  check: (context) =>
+    scriptPaths(context).flatMap((script) => {
+      if (script.fault?.kind !== 'missing') return [];
+      return { ...explain(script, script.fault.path, context), ...about(script.hook, 'command') };
+    }),
+});

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { displayPath } from '../../support/paths.js';
+import { shellQuote } from '../../support/text.js';
+import { isExecutable } from '../../support/tools.js';
+import { gitState } from '../analysis/repository.js';
+import type { ScriptPath } from '../analysis/script-paths.js';
+import { costOfFailing, scriptPaths } from '../analysis/script-paths.js';
+import type { DoctorContext } from '../context.js';
+import type { Disk } from '../disk.js';
+import { about } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+function onDisk(script: ScriptPath, disk: Disk): RuleFinding[] {
+  const { hook, command, fault } = script;
+  const { path, interpreter, call } = script.launch;
+  if (fault || !path || interpreter || !disk.isFile(path) || isExecutable(path)) return [];
+  const setsModeFirst = command.traces[0].calls.some(
+    ({ values, start }) => values[0] === 'chmod' && start < call.start,
+  );
+  if (setsModeFirst) return [];
+  const mode = (disk.stat(path)?.mode ?? 0) & 0o777;
+  return [
+    {
+      severity: 'error',
+      message: `${hook.name} runs ${displayPath(path)}, which is not executable, ${costOfFailing(script)}.`,
+      fix: `Run: chmod +x ${shellQuote(displayPath(path)).replace(/^'~\//, "~/'")}`,
+      ...about(hook, 'command'),
+      repair: { kind: 'executable', file: path, summary: `made it executable (its mode was ${mode.toString(8)})` },
+    },
+  ];
+}
+
+async function inGit(context: DoctorContext): Promise<RuleFinding[]> {
+  const { root } = context.scope;
+  const git = await gitState(context);
+  if (!git || git === 'unreadable') return [];
+  return git.notExecutable
+    .filter((name) => isExecutable(join(root, name)))
+    .map((name) => ({
+      severity: 'warning',
+      message: `${name} is executable here but not in git, so it cannot start in a clone.`,
+      fix: `Run: git add --chmod=+x ${shellQuote(name)}`,
+      file: join(root, name),
+    }));
+}
+
+export const scriptNotExecutable = defineRule({
+  id: 'script-not-executable',
+  description: 'A script that is run directly has no execute permission',
+  async check(context) {
+    const here = scriptPaths(context).flatMap((script) => onDisk(script, context.disk));
+    // A session start reports only what cannot start here, and does not wait for git.
+    if (context.atSessionStart) return here;
+    return [...here, ...(await inGit(context))];
+  },
+});

@@ -1,0 +1,48 @@
+import { basename } from 'node:path';
+import { RUNTIMES } from '../../clients/runtimes.js';
+import type { Severity } from '../../clients/types/diagnostics.js';
+import { realPath } from '../../support/files.js';
+import type { HookCode } from '../analysis/hook-code.js';
+import { hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
+import type { Code } from '../analysis/scripts/code.js';
+import { nameOf, placeIn } from '../code-findings.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+function severityOf(syntax: string, worksHere: boolean): Severity {
+  if (worksHere) return 'info';
+  // sh reads &> as & and >, so the command still runs.
+  return syntax.startsWith('&>') ? 'warning' : 'error';
+}
+
+function bashInSh({ hook, command }: HookCode, code: Code, runner: string): RuleFinding[] {
+  const [first] = code.trace?.bashisms ?? [];
+  if (!first || !['', 'sh', 'dash'].includes(basename(runner)) || (!code.file && command.argv)) return [];
+  if (code.file && /^(\ufeff|\s+)#!|\bexec .*bash\b/.test(code.text)) return [];
+  const worksHere = basename(runner) !== 'dash' && basename(realPath('/bin/sh')) === 'bash';
+  const cost = worksHere ? 'so it fails on systems where that is dash, such as Debian and Ubuntu' : 'which lacks it';
+  return [
+    {
+      severity: severityOf(first.what, worksHere),
+      message: `${nameOf(hook, code)} uses ${first.what}, which is bash syntax, but it is run by /bin/sh, ${cost}.`,
+      fix: code.file
+        ? 'Start it with #!/usr/bin/env bash, and do not give it to sh.'
+        : "Move the command into a script that starts with #!/usr/bin/env bash, or wrap it in bash -c '…'.",
+      ...placeIn(hook, code, first.start),
+    },
+  ];
+}
+
+export const shellMismatch = defineRule({
+  id: 'shell-mismatch',
+  description: 'Code uses bash syntax, and is run by sh',
+  check: (context) =>
+    hookCodes(context).flatMap((hookCode) => {
+      const { hook, inline, scripts } = hookCode;
+      const shell = hook.usesDialect ? RUNTIMES[hook.client].shell : '/bin/sh';
+      const inScripts = scripts
+        .filter((script) => !hasBrokenLineEnds(script))
+        .flatMap((script) => bashInSh(hookCode, script, script.runner));
+      return [...bashInSh(hookCode, inline, shell), ...inScripts];
+    }),
+});

@@ -1,0 +1,36 @@
+import { rulesOf } from '../../model/events.js';
+import { firstBlock } from '../analysis/blocking.js';
+import type { HookCode } from '../analysis/hook-code.js';
+import { canonicalHookCodes } from '../analysis/hook-code.js';
+import type { Code } from '../analysis/scripts/code.js';
+import { nameOf, placeIn } from '../code-findings.js';
+import { defineRule } from '../rule.js';
+
+/** Context on a Stop sends the agent round again, as a block does. */
+function firstContext({ own }: HookCode): { code: Code; start: number } | undefined {
+  const code = own.find(({ bare }) => bare.includes('additionalContext') && bare.includes('hookSpecificOutput'));
+  return code && { code, start: code.bare.indexOf('additionalContext') };
+}
+
+/** A marker or a counter on disk is another way out of the loop. */
+function keepsState({ uses, bare }: Code): boolean {
+  return uses.some(({ action }) => action === 'overwrites' || action === 'deletes') || /\btouch\b/.test(bare);
+}
+
+export const stopLoop = defineRule({
+  id: 'stop-loop',
+  description: 'A Stop hook can block without end',
+  check: (context) =>
+    canonicalHookCodes(context).flatMap((hookCode) => {
+      const { hook, all, events } = hookCode;
+      if (!events.every((event) => rulesOf(event).loops) || !rulesOf(hook.event).blocks || hook.fields.async) return [];
+      const block = firstBlock(hookCode) ?? firstContext(hookCode);
+      if (!block || all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
+      return {
+        severity: all.some(keepsState) ? 'info' : 'warning',
+        message: `${nameOf(hook, block.code)} blocks ${hook.event} and never looks at stop_hook_active, so while its reason holds the agent is sent round again and again.`,
+        fix: 'Exit 0 when stop_hook_active is true in the input.',
+        ...placeIn(hook, block.code, block.start),
+      };
+    }),
+});

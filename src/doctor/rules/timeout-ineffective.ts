@@ -1,0 +1,51 @@
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { formatDuration } from '../../support/duration.js';
+import type { HookCode } from '../analysis/hook-code.js';
+import { hookCodes } from '../analysis/hook-code.js';
+import { placeIn } from '../code-findings.js';
+import type { FoundHook } from '../hooks.js';
+import { about } from '../hooks.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+function overClientLimit(hook: FoundHook): RuleFinding[] {
+  const diagnostics = DIAGNOSTICS[hook.client];
+  const limit = diagnostics.timeLimitSeconds?.(hook);
+  const { timeout } = hook.fields;
+  if (limit === undefined || typeof timeout !== 'number') return [];
+  const seconds = timeout * (diagnostics.timeoutUnitMs / 1000);
+  if (seconds <= limit) return [];
+  return [
+    {
+      severity: hook.inPlugin ? 'info' : 'warning',
+      message: `${hook.name} has a timeout of ${seconds} s, but ${CLIENTS[hook.client].title} ends it after ${limit} s.`,
+      fix: 'Start long work in the background, or move it to Stop.',
+      ...about(hook, 'timeout'),
+    },
+  ];
+}
+
+function sleepsPastTimeout({ hook, own }: HookCode): RuleFinding[] {
+  const { timeoutMs = Number.POSITIVE_INFINITY } = hook;
+  if (hook.fields.async) return [];
+  return own.flatMap((code) =>
+    (code.trace?.calls ?? []).flatMap(({ values: [program, seconds], conditions, start }) => {
+      if (program !== 'sleep' || conditions) return [];
+      const isTooLong = Number(seconds) * 1000 >= timeoutMs;
+      const isDetached = /&\s*$/m.test(code.bare.slice(start));
+      if (!isTooLong || isDetached) return [];
+      return {
+        severity: 'error',
+        message: `${hook.name} sleeps ${seconds} s, but has a timeout of ${formatDuration(timeoutMs)}, so it is ended before it finishes.`,
+        fix: 'Raise "timeout".',
+        ...placeIn(hook, code, start),
+      };
+    }),
+  );
+}
+
+export const timeoutIneffective = defineRule({
+  id: 'timeout-ineffective',
+  description: 'A timeout cannot give the hook the time that it needs',
+  check: (context) => [...context.hooks.flatMap(overClientLimit), ...hookCodes(context).flatMap(sleepsPastTimeout)],
+});

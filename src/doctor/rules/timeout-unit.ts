@@ -1,0 +1,52 @@
+import { DIAGNOSTICS } from '../../clients/index.js';
+import type { FoundHook } from '../hooks.js';
+import { about } from '../hooks.js';
+import { defineRule } from '../rule.js';
+
+/** Long timeouts that people mean are whole minutes, and those that they mistake are whole seconds in milliseconds. */
+const looksLikeMilliseconds = (seconds: number) =>
+  (seconds >= 3000 && seconds !== 3600 && seconds !== 7200) || (seconds >= 1000 && seconds % 500 === 0);
+/** No process starts and ends in less. */
+const SHORTEST_MS = 20;
+const LIKELY_SECONDS = 120;
+
+function writtenTimeout({ origin, id, fields }: FoundHook): unknown {
+  return 'plan' in origin ? origin.plan.hooks.find((hook) => hook.id === id)?.spec.timeout : fields.timeout;
+}
+
+function unitMistake(hook: FoundHook): { problem: string; fix: string } | undefined {
+  const { timeoutMs, origin, client } = hook;
+  const written = writtenTimeout(hook);
+  if (!timeoutMs || typeof written !== 'number') return undefined;
+  if ('entry' in origin && DIAGNOSTICS[client].timeoutUnitMs === 1) {
+    if (written > LIKELY_SECONDS) return undefined;
+    return {
+      problem: `${written}, which is in milliseconds here, so it is ended almost at once`,
+      fix: `For ${written} seconds, write ${written * 1000}.`,
+    };
+  }
+  if (timeoutMs < SHORTEST_MS)
+    return { problem: `${written} seconds, so it is ended before it can start`, fix: 'Write seconds, such as 10.' };
+  if (!looksLikeMilliseconds(written)) return undefined;
+  const span = written >= 7200 ? `${Math.round(written / 3600)} hours` : `${Math.round(written / 60)} minutes`;
+  return {
+    problem: `${written}, which is in seconds, so if it hangs the session waits ${span}`,
+    fix: `For ${written} milliseconds, write ${written / 1000}.`,
+  };
+}
+
+export const timeoutUnit = defineRule({
+  id: 'timeout-unit',
+  description: 'A timeout looks as if it is in the wrong unit',
+  check: ({ hooks }) =>
+    hooks.flatMap((hook) => {
+      const mistake = unitMistake(hook);
+      if (!mistake) return [];
+      return {
+        severity: 'warning',
+        message: `${hook.name} has a timeout of ${mistake.problem}.`,
+        fix: mistake.fix,
+        ...about(hook, 'timeout'),
+      };
+    }),
+});

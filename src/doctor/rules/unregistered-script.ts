@@ -1,0 +1,177 @@
+import { basename, dirname, extname, join, relative, sep } from 'node:path';
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { EVENT_NAMES } from '../../model/events.js';
+import { allSteps } from '../../model/plan.js';
+import { commandFor } from '../../store/scope.js';
+import { listFolder, statOf } from '../../support/files.js';
+import { displayPath } from '../../support/paths.js';
+import { shellQuote } from '../../support/text.js';
+import { isExecutable } from '../../support/tools.js';
+import { duplicateKeys } from '../analysis/duplicate-keys.js';
+import type { Mentions } from '../analysis/references.js';
+import { mayRun, mentionsIn, mentionsOf, namesFile, reachedScripts, stemOf } from '../analysis/references.js';
+import type { DoctorContext } from '../context.js';
+import type { Disk } from '../disk.js';
+import type { RuleFinding } from '../rule.js';
+import { defineRule } from '../rule.js';
+
+const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
+const NOT_ENTERED = /^(\..*|node_modules|__pycache__|venv|vendor|target|logs?|state|cache|tmp)$/;
+const SUPPORT_FOLDER =
+  /^_|^(tests?|specs?|fixtures?|libs?|src|dist|build|utils?|helpers?|common|shared|examples?|samples?|templates?|archived?|disabled|deprecated|old|optional|git(-hooks)?)$/i;
+const SUPPORT_FILE =
+  /^[_.]|^(run[-_])?tests?[-_.]|[-_.](test|spec|config|d|example|sample|template|disabled|bak|old)\.\w+$|^(conftest|setup|install|uninstall|build|example|sample|template)([-_]hooks?)?\.\w+$/i;
+const LIBRARY = /^(lib|common|utils?|helpers?|shared)[-_.]|[-_](lib|common|utils?|helpers?)\.\w+$/i;
+const GIT_HOOK =
+  /^(pre-(commit|push|rebase|merge-commit|receive)|(prepare-)?commit-msg|post-(commit|checkout|merge|rewrite|receive))(\.\w+)?$/;
+const HOOK_INPUT =
+  /tool_input|tool_name|hook_event_name|hookSpecificOutput|stop_hook_active|transcript_path|session_id/;
+const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
+const ON_PURPOSE =
+  /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
+const DEPTH = 4;
+const FILES_READ = 2000;
+const TASK_RUNNERS = [
+  'package.json',
+  'Makefile',
+  'justfile',
+  'lefthook.yml',
+  '.pre-commit-config.yaml',
+  '.husky',
+  '.githooks',
+  '.cursor/hooks.json',
+  '.github/hooks',
+];
+
+function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
+  const stat = statOf(path);
+  if (stat?.isFile()) return [path];
+  if (depth === 0) return [];
+  return disk
+    .list(path)
+    .filter((name) => !NOT_ENTERED.test(name))
+    .flatMap((name) => filesUnder(join(path, name), disk, depth - 1));
+}
+
+/** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
+function otherReferences({ scope, disk, files, plans }: DoctorContext, inFolders: readonly string[]): Mentions {
+  const folders = Object.values(CLIENTS).map((client) => client.configDir(scope));
+  const places = [
+    ...Object.values(DIAGNOSTICS).flatMap((diagnostics) => diagnostics.referrers(scope)),
+    ...(scope.kind === 'project' ? TASK_RUNNERS.map((name) => join(scope.root, name)) : []),
+  ];
+  const manifests = folders.flatMap((folder) =>
+    listFolder(folder)
+      .filter((name) => /^(settings|hooks|config)\b/.test(name))
+      .map((name) => join(folder, name)),
+  );
+  const paths = [
+    ...places.flatMap((place) => filesUnder(place, disk)),
+    ...manifests,
+    ...inFolders.filter((path) => /\.(json|ya?ml|toml)$/.test(path)),
+  ]
+    .filter(
+      (path) =>
+        !files.some((file) => file.path === path) &&
+        !/\.(png|jpe?g|gif|pdf|zip|mp3|wav|ttf)$/.test(path) &&
+        (statOf(path)?.size ?? 0) < 256 * 1024,
+    )
+    .slice(0, FILES_READ);
+  const unused = files.map(({ text, value, client, path }) => {
+    const isSound = value && CLIENTS[client].faults(value, path).length === 0 && duplicateKeys(text).length === 0;
+    return isSound ? JSON.stringify({ ...value, hooks: undefined, permissions: undefined }) : text;
+  });
+  const carried = new Set(plans.flatMap(({ chains }) => allSteps(chains).map(({ step }) => step.id)));
+  const uncarried = plans.flatMap(({ hooks }) =>
+    hooks.filter(({ id }) => !carried.has(id)).map(({ spec }) => String(spec.run)),
+  );
+  return mentionsOf([...paths.map((path) => disk.text(path)), ...unused, ...uncarried].join('\n'));
+}
+
+function looksLikeHook(path: string, folder: string, disk: Disk): boolean {
+  const name = basename(path);
+  const subfolders = dirname(relative(folder, path)).split(sep);
+  if (subfolders.some((part) => SUPPORT_FOLDER.test(part))) return false;
+  const text = disk.text(path) ?? '';
+  // "run-tests.sh" may be a hook that runs the project's tests. A test of a hook names that hook, or asserts.
+  const runsTests =
+    /^(run[-_])?tests?[-_.]/.test(name) &&
+    !/assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(name, ''));
+  if (runsTests) return EVENT.test(text.slice(0, 600)) && /\bhook\b/i.test(text.slice(0, 600));
+  if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
+  if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
+  if (LIBRARY.test(name)) return false;
+  // Without a sign of being a hook, only a file that was made to be run is one.
+  return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
+}
+
+function isScript(path: string): boolean {
+  return SCRIPT.test(path) || (extname(path) === '' && isExecutable(path));
+}
+
+function hookFolders({ scope }: DoctorContext): string[] {
+  const parents = new Set([scope.folder, ...Object.values(CLIENTS).map((client) => client.configDir(scope))]);
+  return [...parents].map((folder) => join(folder, 'hooks'));
+}
+
+/** The scripts that look like hooks, and that no registered hook runs. */
+function idleScripts(folders: readonly { folder: string; paths: string[] }[], context: DoctorContext): string[] {
+  const { disk } = context;
+  const scripts = folders.flatMap(({ paths }) => paths).filter(isScript);
+  const reached = reachedScripts(context, scripts);
+  // guard.ts beside a registered guard.js is its source, or the same hook in another language.
+  const withoutExtension = (path: string) => join(dirname(path), stemOf(path));
+  const reachedStems = new Set([...reached].filter((path) => disk.isFile(path)).map(withoutExtension));
+  const isIdle = (path: string) =>
+    scripts.includes(path) && !reached.has(path) && !reachedStems.has(withoutExtension(path));
+  return folders.flatMap(({ folder, paths }) =>
+    paths.filter((path) => isIdle(path) && looksLikeHook(path, folder, disk)),
+  );
+}
+
+/** Of scripts that call each other, the one to register is the caller. */
+function withoutHelpers(paths: readonly string[], disk: Disk): string[] {
+  const scripts = paths.map((path) => ({ path, code: mentionsIn(path, disk) }));
+  const isHelper = ({ path, code }: { path: string; code: Mentions }) =>
+    scripts.some(
+      (other) => other.path !== path && mayRun(other.code, other.path, path) && !mayRun(code, path, other.path),
+    );
+  return scripts.filter((script) => !isHelper(script)).map(({ path }) => path);
+}
+
+/** `notes` are the sections of the Markdown files in the hook folders. */
+function report(path: string, notes: readonly string[], { scope, disk, plan }: DoctorContext): RuleFinding {
+  const head = (disk.text(path) ?? '').slice(0, 600);
+  const isOffered = (note: string) =>
+    note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
+  const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered);
+  const event = EVENT.exec(head)?.[1] ?? 'EVENT';
+  const add = `\`${commandFor(scope, `add ${shellQuote(displayPath(path))} --on ${event}`)}\``;
+  return {
+    severity: isDeliberate ? 'info' : 'warning',
+    message: `${displayPath(path, scope.root)} looks like a hook, but nothing registers or calls it, so it never runs.`,
+    fix: plan
+      ? `Register it with ${add}, or list it under doctor.ignore.`
+      : `Register it in the settings, or run \`${commandFor(scope, 'init')}\` and then ${add}.`,
+    file: path,
+  };
+}
+
+export const unregisteredScript = defineRule({
+  id: 'unregistered-script',
+  description: 'A hook script is there, and nothing runs it',
+  check(context) {
+    const { disk, broken } = context;
+    // What a broken baseline registers is not known.
+    if (broken.length > 0) return [];
+    const folders = hookFolders(context).map((folder) => ({ folder, paths: filesUnder(folder, disk) }));
+    const idle = idleScripts(folders, context);
+    if (idle.length === 0) return [];
+    const all = folders.flatMap(({ paths }) => paths);
+    const references = otherReferences(context, all);
+    const notes = all.filter((path) => /\.md$/i.test(path)).flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
+    return withoutHelpers(idle, disk)
+      .filter((path) => !namesFile(references, path))
+      .map((path) => report(path, notes, context));
+  },
+});
