@@ -2,11 +2,9 @@
 
 import { displayPath } from '../support/paths.js';
 import { lineAndColumn } from '../support/text.js';
-import type { Code } from './analysis/scripts/code.js';
-import { linesUpTo } from './analysis/scripts/code.js';
+import { type Code, linesUpTo } from './analysis/scripts/code.js';
 import { brief } from './brief.js';
-import type { FoundHook } from './hooks.js';
-import { about } from './hooks.js';
+import { about, type FoundHook } from './hooks.js';
 import type { RuleFinding } from './rule.js';
 
 /** Where an offset of some code is: a script's line, or the hook's own. */

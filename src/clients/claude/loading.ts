@@ -6,8 +6,13 @@ import { realPath } from '../../support/files.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { mainCheckout } from '../../support/repository.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
-import type { ClientSetup, HookSwitch, PinOverride, RepairPluginObstacle } from '../types/diagnostics.js';
-import { decider } from '../types/diagnostics.js';
+import {
+  type ClientSetup,
+  decider,
+  type HookSwitch,
+  type PinOverride,
+  type RepairPluginObstacle,
+} from '../types/diagnostics.js';
 import { claudeConfigDir, repairPluginName } from './entries.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 

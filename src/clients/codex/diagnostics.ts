@@ -9,16 +9,16 @@ import { count, someOf } from '../../support/text.js';
 import { samplePayload } from '../canonical/samples.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
 import { resultText } from '../shared/translate.js';
-import type {
-  ClientDiagnostics,
-  ClientFinding,
-  ClientSetup,
-  HookSource,
-  HookSwitch,
-  ParsedFile,
-  SampleRequest,
+import {
+  type ClientDiagnostics,
+  type ClientFinding,
+  type ClientSetup,
+  decider,
+  type HookSource,
+  type HookSwitch,
+  type ParsedFile,
+  type SampleRequest,
 } from '../types/diagnostics.js';
-import { decider } from '../types/diagnostics.js';
 import { CODEX_EVENTS, codexConfigDir } from './entries.js';
 import { PATCH_TOOL } from './tools.js';
 import { type Approval, approvalOf, userConfigPath } from './trust.js';

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import type { EventName } from '../../model/events.js';
-import { isToolEvent } from '../../model/events.js';
+import { type EventName, isToolEvent } from '../../model/events.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { type JsonObject, toList, valueAt } from '../../support/json.js';
@@ -8,16 +7,16 @@ import { isInside } from '../../support/paths.js';
 import { samplePayload } from '../canonical/samples.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
 import { resultText } from '../shared/translate.js';
-import type {
-  ClientDiagnostics,
-  ClientFinding,
-  ClientSetup,
-  HookSource,
-  HookSwitch,
-  ParsedFile,
-  SampleRequest,
+import {
+  type ClientDiagnostics,
+  type ClientFinding,
+  type ClientSetup,
+  decider,
+  type HookSource,
+  type HookSwitch,
+  type ParsedFile,
+  type SampleRequest,
 } from '../types/diagnostics.js';
-import { decider } from '../types/diagnostics.js';
 import { geminiConfigDir } from './entries.js';
 import { GEMINI_EVENTS } from './runtime.js';
 import { geminiInput, TOOLS } from './tools.js';

@@ -2,8 +2,7 @@ import { CLIENTS, KNOWN_EVENTS } from '../../clients/index.js';
 import type { Fault } from '../../clients/types/config.js';
 import type { Json } from '../../support/json.js';
 import { memoised } from '../context.js';
-import type { Repair } from '../fix.js';
-import { jsonRepair } from '../fix.js';
+import { jsonRepair, type Repair } from '../fix.js';
 import type { ClientFile } from '../hooks.js';
 
 export interface FileFault {

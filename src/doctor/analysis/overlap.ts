@@ -4,8 +4,7 @@ import { knownSubjects } from '../../clients/canonical/vocabulary.js';
 import { rulesOf } from '../../model/events.js';
 import { covers, matches, parseMatcher } from '../../model/matcher.js';
 import { chained } from '../../model/plan.js';
-import type { FoundHook } from '../hooks.js';
-import { stepOf } from '../hooks.js';
+import { type FoundHook, stepOf } from '../hooks.js';
 
 /** Whether one call from the client can start both hooks. */
 export function overlap(a: FoundHook, b: FoundHook): boolean {

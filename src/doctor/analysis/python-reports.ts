@@ -1,12 +1,9 @@
 import { basename } from 'node:path';
 import { variable } from '../../support/environment.js';
 import { findProgram, findTool } from '../../support/tools.js';
-import type { DoctorContext } from '../context.js';
-import { memoised } from '../context.js';
-import type { PythonReport } from './scripts/python.js';
-import { askPython } from './scripts/python.js';
-import type { SourceFile } from './source-files.js';
-import { sourceFiles } from './source-files.js';
+import { type DoctorContext, memoised } from '../context.js';
+import { askPython, type PythonReport } from './scripts/python.js';
+import { type SourceFile, sourceFiles } from './source-files.js';
 
 interface PythonScript extends SourceFile {
   /** Whether it is shown to the very Python that would run it. */

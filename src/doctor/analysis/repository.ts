@@ -5,8 +5,7 @@ import { isExpected } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { runGit } from '../../support/git.js';
 import { ancestors, isInside } from '../../support/paths.js';
-import type { DoctorContext } from '../context.js';
-import { memoised } from '../context.js';
+import { type DoctorContext, memoised } from '../context.js';
 import type { FoundHook } from '../hooks.js';
 
 /** What git says of the files that a project's shared hooks need. Names are relative to the project. */

@@ -1,8 +1,7 @@
 import type { ClientConfig } from '../../clients/types/config.js';
 import type { RepairPluginObstacle } from '../../clients/types/diagnostics.js';
 import { clientSetups } from '../analysis/client-setups.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const COST = 'nothing repairs settings that have lost their hooks';
 

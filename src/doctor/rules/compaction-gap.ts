@@ -1,8 +1,6 @@
 import { matches } from '../../model/matcher.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { canonicalHookCodes } from '../analysis/hook-code.js';
-import type { FoundHook } from '../hooks.js';
-import { about, stepOf } from '../hooks.js';
+import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 const givesContext = ({ all }: HookCode) =>

@@ -1,15 +1,10 @@
 import { rulesOf } from '../../model/events.js';
-import type { BlockSite } from '../analysis/blocking.js';
-import { BLOCKING_REPLY, firstBlock } from '../analysis/blocking.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { canonicalHookCodes } from '../analysis/hook-code.js';
-import type { Code, Exit } from '../analysis/scripts/code.js';
-import { linesUpTo } from '../analysis/scripts/code.js';
-import type { CodeFlaw } from '../code-findings.js';
-import { placeIn, warningsIn } from '../code-findings.js';
+import { BLOCKING_REPLY, type BlockSite, firstBlock } from '../analysis/blocking.js';
+import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
+import { type Code, type Exit, linesUpTo } from '../analysis/scripts/code.js';
+import { type CodeFlaw, placeIn, warningsIn } from '../code-findings.js';
 import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const REFUSAL =
   /\b(block(ed|ing)|den(y|ied)|refus\w+|reject\w*|forbidden|not (allowed|permitted)|prohibited|disallowed)\b|⛔|🚫/i;

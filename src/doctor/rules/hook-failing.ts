@@ -1,13 +1,10 @@
 import { commandFor } from '../../store/scope.js';
-import type { RunTally } from '../../store/summary.js';
-import { runKey } from '../../store/summary.js';
+import { type RunTally, runKey } from '../../store/summary.js';
 import { oneLine } from '../../support/text.js';
 import { declaredHooks } from '../context.js';
 import type { Disk } from '../disk.js';
-import type { FoundHook } from '../hooks.js';
-import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { about, type FoundHook } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const PERSISTENT_FAILURES = 3;
 

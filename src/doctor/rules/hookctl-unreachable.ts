@@ -9,8 +9,7 @@ import { realPath } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { findProgram, isExecutable } from '../../support/tools.js';
 import type { DoctorContext } from '../context.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[] {
   const governed = [...plans, ...broken].map(({ scope }) => scope.kind);

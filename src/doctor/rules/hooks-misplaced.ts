@@ -1,8 +1,7 @@
 import { CLIENTS, DIAGNOSTICS, KNOWN_EVENTS } from '../../clients/index.js';
 import { CLIENT_IDS } from '../../model/clients.js';
 import { formatDotted } from '../../support/dotted.js';
-import type { Json, KeyPath } from '../../support/json.js';
-import { isObject } from '../../support/json.js';
+import { isObject, type Json, type KeyPath } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import { commandsIn } from '../analysis/file-faults.js';
@@ -10,8 +9,7 @@ import { brief } from '../brief.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { ClientFile } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 /** The paths of the maps that hold hooks by event. */
 function eventMaps(value: Json | undefined, path: KeyPath = []): KeyPath[] {

@@ -1,14 +1,11 @@
 import { basename, resolve } from 'node:path';
 import { isKnown } from '../../shell/values.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { hookCodes } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import type { Code, FileUse } from '../analysis/scripts/code.js';
 import { placeIn } from '../code-findings.js';
-import type { FoundHook } from '../hooks.js';
-import { stepOf } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { type FoundHook, stepOf } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 interface HookFileUse {
   hook: FoundHook;

@@ -1,12 +1,9 @@
 import { displayPath } from '../../support/paths.js';
-import type { PythonBatch } from '../analysis/python-reports.js';
-import { pythonReports } from '../analysis/python-reports.js';
+import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
 import type { Import } from '../analysis/scripts/code.js';
-import type { SourceFile } from '../analysis/source-files.js';
-import { sourceFiles } from '../analysis/source-files.js';
+import { type SourceFile, sourceFiles } from '../analysis/source-files.js';
 import { nameOf, placeIn } from '../code-findings.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function failedImport({ hook, code }: SourceFile, { name, start, problem }: Import): RuleFinding[] {
   if (!problem) return [];

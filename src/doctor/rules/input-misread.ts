@@ -1,11 +1,8 @@
 import { isToolEvent } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
-import type { HookCode, Script } from '../analysis/hook-code.js';
-import { hookCodes } from '../analysis/hook-code.js';
-import type { Code } from '../analysis/scripts/code.js';
-import { READS_STDIN } from '../analysis/scripts/code.js';
-import type { CodeFlaw } from '../code-findings.js';
-import { warningsIn } from '../code-findings.js';
+import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
+import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
+import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
 /** Each field of a payload, with what other tools and tutorials call it. */

@@ -6,10 +6,8 @@ import { isToolEvent, rulesOf } from '../../model/events.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { narrowingMatcher } from '../analysis/matchers.js';
-import type { Repair } from '../fix.js';
-import { jsonRepair } from '../fix.js';
-import type { FoundHook } from '../hooks.js';
-import { about, stepOf } from '../hooks.js';
+import { jsonRepair, type Repair } from '../fix.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 /** Why one alternative of a matcher takes nothing. Not `certain` when it may name something newer than hookctl. */

@@ -6,14 +6,12 @@ import { rulesOf } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Plan } from '../../plan/compile.js';
 import { planFile, readChains } from '../../store/plan.js';
-import type { Summary } from '../../store/summary.js';
-import { eventKey, runKey } from '../../store/summary.js';
+import { eventKey, runKey, type Summary } from '../../store/summary.js';
 import { statOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
 import { count, someOf } from '../../support/text.js';
 import { declaredHooks } from '../context.js';
-import type { FoundHook } from '../hooks.js';
-import { about, stepOf } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 /** A client's own record of its tool calls since the hooks were last registered. */

@@ -1,7 +1,6 @@
 import { describeError } from '../../support/errors.js';
 import { clientSetups } from '../analysis/client-setups.js';
-import type { RuleContext, RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function skippedByRules({ skipped }: RuleContext): RuleFinding[] {
   // Rules that wait for another program end in no fixed order.

@@ -3,8 +3,7 @@ import type { Scope } from '../../model/plan.js';
 import { displayPath } from '../../support/paths.js';
 import { overlap, shareChain } from '../analysis/overlap.js';
 import { declaredHooks } from '../context.js';
-import type { FoundHook } from '../hooks.js';
-import { about, stepOf } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 function remedy({ origin, inPlugin, scope: kind }: FoundHook, scope: Scope): { where: string; fix: string } {

@@ -5,10 +5,8 @@ import { commandFor } from '../../store/scope.js';
 import { evidenceKey } from '../../store/summary.js';
 import { count } from '../../support/text.js';
 import { declaredHooks } from '../context.js';
-import type { FoundHook } from '../hooks.js';
-import { stepOf } from '../hooks.js';
-import type { RuleContext, RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { type FoundHook, stepOf } from '../hooks.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function shortfall(expectation: Expectation, rows: RowCount | undefined): string {
   const what = describeExpectation(expectation);

@@ -3,17 +3,13 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { isKnown } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
-import type { Script } from '../analysis/hook-code.js';
-import { canonicalHookCodes } from '../analysis/hook-code.js';
+import { canonicalHookCodes, type Script } from '../analysis/hook-code.js';
 import { launchesOf } from '../analysis/launches.js';
-import type { ScriptPath } from '../analysis/script-paths.js';
-import { isOnSearchPath, rewritePath, scriptPaths } from '../analysis/script-paths.js';
+import { isOnSearchPath, rewritePath, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
-import type { FoundHook } from '../hooks.js';
-import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { about, type FoundHook } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function inCommand(script: ScriptPath, { project, disk }: DoctorContext): RuleFinding[] {
   const { launch, hook, command, written, value, fault } = script;

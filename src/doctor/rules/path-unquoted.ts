@@ -1,11 +1,9 @@
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { unquotedParts } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
-import type { ScriptPath } from '../analysis/script-paths.js';
-import { rewritePath, scriptPaths } from '../analysis/script-paths.js';
+import { rewritePath, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 /** A path that the quoting keeps from being found. */
 function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] {

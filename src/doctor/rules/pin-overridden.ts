@@ -4,8 +4,7 @@ import { sameValue, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { clientSetups } from '../analysis/client-setups.js';
 import type { DoctorContext } from '../context.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function byVariables(context: DoctorContext): RuleFinding[] {
   return clientSetups(context)

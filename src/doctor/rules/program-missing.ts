@@ -5,16 +5,12 @@ import { variable } from '../../support/environment.js';
 import { displayPath } from '../../support/paths.js';
 import { escapeRegex } from '../../support/text.js';
 import { findProgram } from '../../support/tools.js';
-import type { HookCode, Script } from '../analysis/hook-code.js';
-import { activeShebang, hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
-import type { Code } from '../analysis/scripts/code.js';
-import { shebangProgram } from '../analysis/scripts/code.js';
+import { activeShebang, type HookCode, hasBrokenLineEnds, hookCodes, type Script } from '../analysis/hook-code.js';
+import { type Code, shebangProgram } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
-import type { FoundHook, HookCommand } from '../hooks.js';
-import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { about, type FoundHook, type HookCommand } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const BUILT_IN =
   /^([.:[]|alias|bg|break|builtin|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|fg|getopts|hash|jobs|kill|let|local|mapfile|popd|printf|pushd|pwd|read|readarray|readonly|return|set|shift|shopt|source|test|time|times|trap|true|type|typeset|ulimit|umask|unset|wait)$/;

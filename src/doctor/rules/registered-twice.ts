@@ -1,8 +1,7 @@
 import { formatPlace } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
 import { groupedBy, overlap, runAsOne } from '../analysis/overlap.js';
-import type { FoundHook } from '../hooks.js';
-import { about } from '../hooks.js';
+import { about, type FoundHook } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 /** Equal for hooks that run one script with the same arguments. Undefined for a command that does anything more. */

@@ -6,8 +6,7 @@ import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
 import type { Disk } from '../disk.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 type Lapse = Omit<RuleFinding, 'fix' | 'file'> | undefined;
 

@@ -1,12 +1,9 @@
 import { asEvent, rulesOf } from '../../model/events.js';
 import { isDecision } from '../../model/verdict.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { canonicalHookCodes } from '../analysis/hook-code.js';
+import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
 import type { Code, Language, Print } from '../analysis/scripts/code.js';
-import type { Literal } from '../analysis/scripts/replies.js';
-import { replyLiterals } from '../analysis/scripts/replies.js';
-import type { CodeFlaw } from '../code-findings.js';
-import { warningsIn } from '../code-findings.js';
+import { type Literal, replyLiterals } from '../analysis/scripts/replies.js';
+import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
 const SPECIFIC_ONLY = ['permissionDecision', 'additionalContext', 'updatedInput', 'updatedToolOutput'];

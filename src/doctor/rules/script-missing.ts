@@ -2,13 +2,11 @@ import { basename, dirname, join, relative } from 'node:path';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
-import type { ScriptPath } from '../analysis/script-paths.js';
-import { costOfFailing, scriptPaths } from '../analysis/script-paths.js';
+import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
   const isLaterScript = ({ path, call }: Launch) => path && call.start > launch.call.start && disk.isFile(path);

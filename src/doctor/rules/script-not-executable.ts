@@ -3,13 +3,11 @@ import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
 import { gitState } from '../analysis/repository.js';
-import type { ScriptPath } from '../analysis/script-paths.js';
-import { costOfFailing, scriptPaths } from '../analysis/script-paths.js';
+import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function onDisk(script: ScriptPath, disk: Disk): RuleFinding[] {
   const { hook, command, fault } = script;

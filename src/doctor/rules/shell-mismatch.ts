@@ -2,12 +2,10 @@ import { basename } from 'node:path';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Severity } from '../../clients/types/diagnostics.js';
 import { realPath } from '../../support/files.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
+import { type HookCode, hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function severityOf(syntax: string, worksHere: boolean): Severity {
   if (worksHere) return 'info';

@@ -1,19 +1,15 @@
 import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
-import type { Step } from '../../model/plan.js';
-import { batchesOf, chained } from '../../model/plan.js';
+import { batchesOf, chained, type Step } from '../../model/plan.js';
 import type { Call } from '../../shell/trace.js';
 import { eventKey, medianMs, runKey } from '../../store/summary.js';
 import { formatDuration } from '../../support/duration.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { hookCodes } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy } from '../analysis/overlap.js';
 import { placeIn } from '../code-findings.js';
 import { declaredHooks } from '../context.js';
-import type { FoundHook } from '../hooks.js';
-import { about, stepOf } from '../hooks.js';
-import type { RuleContext, RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 const SLOW_MS = 1000;
 const SLOW_RUNS = 3;

@@ -1,7 +1,6 @@
 import { rulesOf } from '../../model/events.js';
 import { firstBlock } from '../analysis/blocking.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { canonicalHookCodes } from '../analysis/hook-code.js';
+import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';

@@ -1,22 +1,16 @@
 import { basename } from 'node:path';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { hookCodes, isOversized, SOURCE_LIMIT } from '../analysis/hook-code.js';
-import type { PythonBatch } from '../analysis/python-reports.js';
-import { pythonReports } from '../analysis/python-reports.js';
-import type { Code } from '../analysis/scripts/code.js';
-import { languageOf } from '../analysis/scripts/code.js';
+import { type HookCode, hookCodes, isOversized, SOURCE_LIMIT } from '../analysis/hook-code.js';
+import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
+import { type Code, languageOf } from '../analysis/scripts/code.js';
 import { isModule, javascriptSyntax } from '../analysis/scripts/javascript.js';
-import type { SourceFile } from '../analysis/source-files.js';
-import { sourceFiles } from '../analysis/source-files.js';
+import { type SourceFile, sourceFiles } from '../analysis/source-files.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import type { FoundHook } from '../hooks.js';
-import { about } from '../hooks.js';
-import type { RuleFinding, Skipped } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { about, type FoundHook } from '../hooks.js';
+import { defineRule, type RuleFinding, type Skipped } from '../rule.js';
 
 function parseFailure(hook: FoundHook, code: Code, message: string, offset: number): RuleFinding {
   const cost =

@@ -1,12 +1,9 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { formatDuration } from '../../support/duration.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { hookCodes } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { placeIn } from '../code-findings.js';
-import type { FoundHook } from '../hooks.js';
-import { about } from '../hooks.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { about, type FoundHook } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 function overClientLimit(hook: FoundHook): RuleFinding[] {
   const diagnostics = DIAGNOSTICS[hook.client];

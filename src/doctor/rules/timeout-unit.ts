@@ -1,6 +1,5 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
-import type { FoundHook } from '../hooks.js';
-import { about } from '../hooks.js';
+import { about, type FoundHook } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 /** Long timeouts that people mean are whole minutes, and those that they mistake are whole seconds in milliseconds. */

@@ -8,12 +8,18 @@ import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
 import { duplicateKeys } from '../analysis/duplicate-keys.js';
-import type { Mentions } from '../analysis/references.js';
-import { mayRun, mentionsIn, mentionsOf, namesFile, reachedScripts, stemOf } from '../analysis/references.js';
+import {
+  type Mentions,
+  mayRun,
+  mentionsIn,
+  mentionsOf,
+  namesFile,
+  reachedScripts,
+  stemOf,
+} from '../analysis/references.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import type { RuleFinding } from '../rule.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
 const NOT_ENTERED = /^(\..*|node_modules|__pycache__|venv|vendor|target|logs?|state|cache|tmp)$/;

@@ -1,10 +1,8 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
 import type { Explanation } from '../../clients/types/diagnostics.js';
 import type { EventName } from '../../model/events.js';
-import type { HookCode } from '../analysis/hook-code.js';
-import { hookCodes } from '../analysis/hook-code.js';
-import type { Code } from '../analysis/scripts/code.js';
-import { READS_STDIN } from '../analysis/scripts/code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import { defineRule } from '../rule.js';
