@@ -27,7 +27,8 @@ module.exports = {
     {
       name: 'dispatcher-stays-small',
       severity: 'error',
-      from: { path: HOT },
+      // The fallback must run on a Node that has no getBuiltinModule. It loads child_process only when it is called.
+      from: { path: HOT, pathNot: '^src/dispatch/fallback\\.ts$' },
       to: { pathNot: [...HOT, '^(node:)?(async_hooks|fs|path|vm)$'], dynamic: false },
     },
     {

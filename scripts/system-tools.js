@@ -1,9 +1,9 @@
-// The tests drive the terminal UI in tmux, and try the completions in zsh and fish. This installs those
-// that are missing where it can (as root, with apt-get), and otherwise says what to install.
+// The tests drive the terminal UI in tmux, try the completions in zsh and fish, and the run script in BusyBox. This
+// installs those that are missing where it can (as root, with apt-get), and otherwise says what to install.
 import { execFileSync, spawnSync } from 'node:child_process';
 
 const has = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
-const missing = ['tmux', 'zsh', 'fish'].filter((program) => !has(program));
+const missing = ['tmux', 'zsh', 'fish', 'busybox'].filter((program) => !has(program));
 
 if (missing.length > 0 && process.getuid() === 0 && has('apt-get')) {
   const options = { stdio: ['ignore', 2, 2], env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };

@@ -43,7 +43,9 @@ const project = () =>
 
 function expectToWork(box, program) {
   expect(box.exec(box.path(program), ['init'])).toMatchObject({ code: 0 });
-  expect(box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput.permissionDecisionReason).toBe('guarded');
+  expect(box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput.permissionDecisionReason).toMatch(
+    /^\[[\w-]+\]: guarded$/,
+  );
   box.write({ [SETTINGS]: hooksOf({ SessionStart: [box.entry('SessionStart')] }) });
   expect(box.fire('SessionStart').reply.systemMessage).toContain('hookctl reset hooks');
 }

@@ -1,4 +1,5 @@
 import { CLIENT_IDS } from '../model/clients.js';
+import { SELF_TEST } from '../model/run-marks.js';
 import { scopeOfFolder } from '../store/scope.js';
 import { withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
@@ -23,7 +24,7 @@ function route(call: HookCall, recorder: Recorder, request: DispatchRequest): Pr
 
 async function answer(request: DispatchRequest): Promise<Answer> {
   const [folder, name, entryEvent] = request.argv;
-  if (name === '--self-test') return { stdout: `hookctl ${version}\n` };
+  if (name === SELF_TEST) return { stdout: `hookctl ${version}\n` };
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
   const call = await readHookCall(scopeOfFolder(folder), client, entryEvent, request.stdin);

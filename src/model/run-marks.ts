@@ -11,3 +11,6 @@ export const MARKS_FILE = 'marks';
 
 /** A standalone entry turns this exit code into 2. Any other failure, a damaged `run` script included, becomes 1. */
 export const EXIT_BLOCK = 75;
+
+/** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */
+export const SELF_TEST = '--self-test';

@@ -33,7 +33,7 @@ function clientsOf({ value }: Baseline): ClientId[] {
   return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
 }
 
-export function runScriptOf({ scope, chains, baseline }: Plan): string {
+function runScriptOf({ scope, chains, baseline }: Plan): string {
   return baseline.version === 1 ? runScriptV1(scope, chains) : runScript(scope, chains);
 }
 

@@ -148,13 +148,15 @@ describe('beside other hooks', () => {
     const { stop, leaveBoth, left, box } = session({}, { other });
     leaveBoth();
     const { reason, context } = stop();
-    expect([reason ?? context, left()]).toEqual(['More.', [SUMMARY, MEMORY]]);
+    expect([reason ?? context, left()]).toEqual([expect.stringMatching(/^(\[other\]: )?More\.$/), [SUMMARY, MEMORY]]);
     box.write({ calm: '' });
     expect([stop(AGAIN), left()]).toEqual([{}, []]);
   });
 
   test('when both block, the model hears both', () => {
-    expect(session({}, { other: onStop('echo More. >&2; exit 2') }).stop().reason).toMatch(/^More\.\n.*Run \/wrap-up/);
+    expect(session({}, { other: onStop('echo More. >&2; exit 2') }).stop().reason).toMatch(
+      /^\[other\]: More\.\n.*Run \/wrap-up/,
+    );
   });
 
   test('it runs last, so a slow hook listed after it still sees the traces', () => {

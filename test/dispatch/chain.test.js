@@ -75,7 +75,7 @@ describe('replies', () => {
       hookSpecificOutput: {
         hookEventName: 'PreToolUse',
         permissionDecision: 'deny',
-        permissionDecisionReason: 'first\nsecond\nthird',
+        permissionDecisionReason: 'first\nsecond\n[d]: third',
         additionalContext: 'one\n\ntwo',
       },
     });
@@ -121,6 +121,30 @@ describe('replies', () => {
     expect(reply.systemMessage).toContain(why);
   });
 
+  test('a block by exit 2 names its hook and its script', () => {
+    const box = chain('PreToolUse', { guard: 'sh hooks/no-push.sh' }).write({
+      'hooks/no-push.sh': 'echo No. >&2; exit 2',
+    });
+    const { permissionDecisionReason } = box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput;
+    expect(permissionDecisionReason).toBe('[guard, no-push.sh]: No.');
+  });
+
+  test("every hook's terminal sequence reaches the client", () => {
+    const box = chain('Stop', { a: prints({ terminalSequence: 'A' }), b: prints({ terminalSequence: 'B' }) });
+    expect(box.fire('Stop').reply).toEqual({ terminalSequence: 'AB' });
+  });
+
+  test("a field that is newer than hookctl passes through, but not beside another hook's block", () => {
+    const newer = prints({ future: 1, hookSpecificOutput: { hookEventName: 'UserPromptSubmit', later: [2] } });
+    const replyOf = (hooks) => chain('UserPromptSubmit', hooks).fire('UserPromptSubmit', { prompt: 'Go.' }).reply;
+    expect(replyOf({ newer })).toMatchObject({ future: 1, hookSpecificOutput: { later: [2] } });
+    expect(replyOf({ newer, guard: prints({ decision: 'block', reason: 'No.' }) })).toEqual({
+      decision: 'block',
+      reason: 'No.',
+    });
+    expect(replyOf({ own: prints({ decision: 'block', reason: 'No.', future: 1 }) })).toMatchObject({ future: 1 });
+  });
+
   test('a Stop block keeps its reason, and stays apart from continue: false', () => {
     const box = chain('Stop', {
       a: prints({ decision: 'block', reason: 'one' }),
@@ -129,7 +153,7 @@ describe('replies', () => {
     });
     expect(box.fire('Stop').reply).toEqual({
       decision: 'block',
-      reason: 'one\ntwo',
+      reason: 'one\n[b]: two',
       continue: false,
       stopReason: 'halt',
     });

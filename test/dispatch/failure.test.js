@@ -216,7 +216,11 @@ hooks:
   });
 
   test('a session id stays a name: it reaches no other folder', () => {
-    const hook = (letter) => ({ on: 'SessionStart', run: ['echo', letter.repeat(6000)], expect: { file: 'logs/{session}.log' } });
+    const hook = (letter) => ({
+      on: 'SessionStart',
+      run: ['echo', letter.repeat(6000)],
+      expect: { file: 'logs/{session}.log' },
+    });
     const box = sandbox().apply({ hooks: { first: hook('x'), second: hook('y') } });
     const outside = () => Object.keys(box.snapshot('..')).filter((path) => !path.includes('/state/hookctl/'));
     const before = outside();

@@ -15,7 +15,7 @@ hooks:
   const { stdout } = box.must('test', 'PreToolUse', '--set', 'tool_input.command=git push');
 
   expect(stdout).toMatch(
-    /guard {2}blocked {2}\d+ ms, exit 2\n.*deny\n.*reason +No pushing\n {2}chatty {2}ok.*\n.*unread +hello/,
+    /guard {2}blocked {2}\d+ ms, exit 2\n.*deny\n.*reason +\[guard\]: No pushing\n {2}chatty {2}ok.*\n.*unread +hello/,
   );
   expect(stdout).toContain('edits  skipped: it matches only Edit');
   expect(JSON.parse(stdout.trim().split('\n').at(-1))).toEqual(box.fire('PreToolUse', bash('git push')).reply);

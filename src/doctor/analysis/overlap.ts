@@ -1,9 +1,10 @@
 // How the hooks of one event bear on each other.
 
 import { knownSubjects } from '../../clients/canonical/vocabulary.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import { rulesOf } from '../../model/events.js';
 import { covers, matches, parseMatcher } from '../../model/matcher.js';
-import { chained } from '../../model/plan.js';
+import { chained, type Step } from '../../model/plan.js';
 import { type FoundHook, stepOf } from '../hooks.js';
 
 /** Whether one call from the client can start both hooks. */
@@ -23,10 +24,28 @@ export function shareChain(a: FoundHook, b: FoundHook): boolean {
   return chained(steps).length === 2 && a.scope === b.scope;
 }
 
-/** The client runs identical commands once, unless one of them is a plugin's. */
+/** The command by which the client, or the dispatcher in its place, knows a hook for one that it has run already. */
+function identityOf({ origin, inPlugin, command }: FoundHook): string | undefined {
+  if ('entry' in origin) return inPlugin ? undefined : command?.code;
+  const { action, cleanup, standalone } = origin.step;
+  return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
+}
+
+/** Identical commands run once. dispatch/duplicates.ts keeps that up for the hooks of a baseline. */
 export function runAsOne(a: FoundHook, b: FoundHook): boolean {
-  const areInSettings = [a, b].every((hook) => !stepOf(hook) && !hook.inPlugin);
-  return areInSettings && a.command?.code === b.command?.code && a.fields.if === b.fields.if;
+  if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
+  const declared = [a, b].filter(stepOf);
+  if (declared.length === 0) return true;
+  if (!RUNTIMES[a.client].sharesCommandsWith) return false;
+  const isRelative = ({ action }: Step) => action.kind === 'shell' && action.scripts.length > 0;
+  if (declared.length === 2)
+    return (
+      a.scope !== b.scope &&
+      a.failClosed === b.failClosed &&
+      !declared.flatMap((hook) => stepOf(hook) ?? []).some(isRelative)
+    );
+  // A fail-closed hook does not stand aside for a copy that fails open.
+  return [a, b].every((hook) => hook.failClosed) || !declared[0]?.failClosed;
 }
 
 /** Groups items by key, so that no rule compares every hook with every other. An item without a key is left out. */

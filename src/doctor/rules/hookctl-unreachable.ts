@@ -1,15 +1,12 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { callsHookctl } from '../../model/registration.js';
-import { locationPath } from '../../store/location.js';
 import { readChains } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
-import { realPath } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
-import { findProgram, isExecutable } from '../../support/tools.js';
+import { mayStartDispatcher, startDispatcher } from '../analysis/self-test.js';
 import type { DoctorContext } from '../context.js';
-import { defineRule, type RuleFinding } from '../rule.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[] {
   const governed = [...plans, ...broken].map(({ scope }) => scope.kind);
@@ -25,24 +22,26 @@ function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[]
     }));
 }
 
-/** Follows the `run` script's search, without running that script, which is a file of the project. */
-function notFound({ scope, plan, disk }: DoctorContext): RuleFinding[] {
+async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleFinding[]> {
   if (!plan) return [];
-  const [node = '', recorded = ''] = disk.text(locationPath())?.split('\n') ?? [];
-  const copies = [
-    ...(scope.kind === 'project' ? [join(scope.root, 'node_modules', 'hookctl')] : []),
-    recorded,
-    ...findProgram('hookctl').map((program) => dirname(dirname(realPath(program)))),
-  ];
-  const hasCopy = copies.some((folder) => folder && existsSync(join(folder, 'dist', 'dispatch.cjs')));
-  if (hasCopy && (isExecutable(node) || findProgram('node').length > 0)) return [];
   const run = join(scope.folder, 'run');
+  const apply = `Run \`${commandFor(scope, 'apply')}\``;
+  if (!mayStartDispatcher(scope)) {
+    const reason = "the copy in node_modules is the project's code, and the baseline was never applied on this machine";
+    skipped.push({ severity: 'info', subject: 'Whether hookctl starts', reason, fix: `${apply}.`, file: run });
+    return [];
+  }
+  const failure = await startDispatcher(plan);
+  if (!failure) return [];
+  const problem = failure.cause
+    ? `cannot start hookctl (${failure.cause})`
+    : 'cannot find hookctl or Node on this machine';
   return [
     {
       // Before the first apply, as in a fresh clone under CI, there is nothing to find yet.
       severity: readChains(scope) ? 'error' : 'warning',
-      message: `${displayPath(run)} cannot find ${hasCopy ? 'Node' : 'hookctl'} on this machine, so no hook of the baseline runs.`,
-      fix: `Run \`${commandFor(scope, 'apply')}\`, which records where both are.`,
+      message: `${displayPath(run)} ${problem}, so no hook of the baseline runs.`,
+      fix: `${apply}, which records where both are.${failure.cause ? ' If this stays, mend the cause or install hookctl again.' : ''}`,
       file: run,
     },
   ];
@@ -50,6 +49,6 @@ function notFound({ scope, plan, disk }: DoctorContext): RuleFinding[] {
 
 export const hookctlUnreachable = defineRule({
   id: 'hookctl-unreachable',
-  description: 'The run script cannot find hookctl',
-  check: (context) => [...withoutBaseline(context), ...notFound(context)],
+  description: 'The run script cannot find or start hookctl',
+  check: async (context) => [...withoutBaseline(context), ...(await notStarting(context))],
 });

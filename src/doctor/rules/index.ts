@@ -1,5 +1,6 @@
 import { anchorUnloaded } from './anchor-unloaded.js';
 import { baselineBroken } from './baseline-broken.js';
+import { baselineOutdated } from './baseline-outdated.js';
 import { baselineUnapplied } from './baseline-unapplied.js';
 import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
@@ -101,6 +102,7 @@ export const RULES = [
   slowChain,
   clientGap,
   baselineUnapplied,
+  baselineOutdated,
   ignoreUnknown,
   notChecked,
 ];

@@ -178,3 +178,14 @@ hooks:
     expect(box.json(SETTINGS)).toEqual(managed);
   });
 });
+
+test('says that it leaves `once` out, and keeps a DirectoryAdded matcher', () => {
+  const hooks = {
+    ...hooksOf({ Stop: [{ command: 'true', once: true }] }).hooks,
+    ...hooksOf({ DirectoryAdded: ['true'] }, 'slash_command').hooks,
+  };
+  const box = sandbox({ [SETTINGS]: { hooks } });
+  const { stdout, stderr } = box.must('init');
+  expect(stdout + stderr).toContain('"once" is left out');
+  expect(box.json(SETTINGS).hooks.DirectoryAdded).toMatchObject([{ matcher: 'slash_command' }]);
+});

@@ -8,7 +8,7 @@ const { shell, write } = DRIVERS.codex;
 const BLOCKS = bodyOf(EXIT_2);
 const TOLD = ['told reason_r001_0'];
 const each = (matchers) => matchers.map((matcher) => ({ matcher, body: 'true' }));
-const spawn = { namespace: 'collaboration', name: 'spawn_agent', input: { task_name: 'look', message: 'Look around' } };
+const spawn = { namespace: 'multi_agent_v1', name: 'spawn_agent', input: { message: 'Look around' } };
 const FORMS = [
   '',
   '*',
@@ -47,6 +47,8 @@ compareSessions('codex', {
   },
   'the matchers of a subagent call': {
     hooks: { PreToolUse: FORMS.map((matcher) => ({ matcher, body: BLOCKS })) },
+    // Only the older models get the tool that `Agent` stands for.
+    options: { args: ['-m', 'gpt-5.4'] },
     script: [spawn],
     natively: [`ran PreToolUse-${FORMS.indexOf('Agent')}`],
   },

@@ -1,4 +1,4 @@
-// The intended differences, by their names in docs/clients.md. Each takes out of a comparison the facts that it explains.
+// The intended differences, by their names in docs/adopting.md. Each takes out of a comparison the facts that it explains.
 // One that needs a particular set-up explains only a row that names it in `differs`, and must then really occur.
 
 const isReason = (fact) => fact.startsWith('told reason_');
@@ -26,15 +26,20 @@ const ALWAYS = {
 const NAMED = [
   'Order',
   'Added variables',
-  'Unknown fields beside a block',
+
   'Much context',
   'Late replies',
   'Endless Stop blocks',
   'Missing script on Gemini CLI',
-  'Context after /clear',
 ];
 
-export const DIFFERENCE_NAMES = [...Object.keys(ALWAYS), ...NAMED];
+/**
+ * A headless run of a pinned client cannot show these: it ignores every field that hookctl does not know, and has no
+ * /clear. test/dispatch/chain.test.js and test/clients/adapters.test.js have them, on payloads.
+ */
+const UNOBSERVABLE = ['Unknown fields beside a block', 'Context after /clear'];
+
+export const DIFFERENCE_NAMES = [...Object.keys(ALWAYS), ...NAMED, ...UNOBSERVABLE];
 
 function withoutNamed(difference, { name, ...patterns }) {
   if (!NAMED.includes(name)) throw new Error(`"${name}" is not an intended difference.`);

@@ -1,0 +1,55 @@
+// Accidents after which a guard must still hold on the real client.
+import { renameSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { commitAll } from '../../../support/drift.js';
+import { hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
+import { claude, runs, trust } from '../../clients.js';
+
+const gate = (block) => ({ version: 2, hooks: { gate: { use: 'gate', with: { block } } } });
+const writes = (file_path) => ({ tool: 'Write', input: { file_path, content: 'x' } });
+
+function adopted(files) {
+  const guard = { command: 'if grep -q forbidden; then echo Not that >&2; exit 2; fi', onFailure: 'block' };
+  const box = trust(sandbox({ ...files, [SETTINGS]: hooksOf({ PreToolUse: [guard], Stop: ['true'] }, 'Bash') }));
+  box.must('init');
+  return box;
+}
+
+test('NODE_OPTIONS that break Node after a cd leave an imported guard working', async () => {
+  const box = adopted({ 'x.cjs': '', 'sub/file': '' });
+  const script = ['cd sub', 'touch forbidden', 'touch allowed'].map(runs);
+  await claude(box, script, { env: { NODE_OPTIONS: '--require ./x.cjs' } });
+  expect([box.exists('sub/forbidden'), box.exists('sub/allowed')]).toEqual([false, true]);
+});
+
+test('with .hookctl moved away, only the guarded tool is denied, with the way out, and the turn ends', async () => {
+  const box = adopted();
+  renameSync(box.path('.hookctl'), box.path('moved'));
+  const { told, requests } = await claude(box, [runs('touch forbidden'), writes(box.path('allowed'))], {
+    allow: 'Bash,Write',
+  });
+  expect([box.exists('forbidden'), box.exists('allowed')]).toEqual([false, true]);
+  expect(told).toContain('restore it with: hookctl apply');
+  expect(requests.filter(({ kind }) => kind === 'main')).toHaveLength(3);
+});
+
+test("a checkout that changes only a gate's regex is followed at once", async () => {
+  const box = commitAll(trust(sandbox()).apply(gate({ command: '^touch a' })));
+  box.git('checkout', '-qb', 'other');
+  commitAll(box.apply(gate({ command: '^touch b' }))).git('checkout', '-q', 'main');
+  const { shown } = await claude(box, ['git checkout -q other', 'touch a', 'touch b'].map(runs));
+  expect([box.exists('a'), box.exists('b')]).toEqual([true, false]);
+  expect(shown).toContain('changes "gate"');
+});
+
+test('a path pattern holds after EnterWorktree', async () => {
+  const box = commitAll(trust(sandbox()).apply(gate({ path: 'migrations/**' })));
+  const inside = (path) => box.path(`.claude/worktrees/work/${path}`);
+  const script = [
+    { tool: 'EnterWorktree', input: { name: 'work' } },
+    writes(inside('migrations/1.sql')),
+    writes(inside('free')),
+  ];
+  await claude(box, script, { allow: 'Write,EnterWorktree' });
+  expect([box.exists(inside('migrations/1.sql')), box.exists(inside('free'))]).toEqual([false, true]);
+});
