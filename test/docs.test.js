@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { DIFFERENCE_NAMES } from './clients/real/differential/differences.js';
 import { BASELINE, REPOSITORY, sandbox } from './support/sandbox.js';
 
 const pages = [
   'README.md',
+  'CONTRIBUTING.md',
   ...readdirSync(join(REPOSITORY, 'docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -41,6 +43,14 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
     return !existsSync(join(REPOSITORY, target)) || (anchor && !anchorsOf(read(target)).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the table of intended differences is the one that the differential tests know', () => {
+  const section = read('docs/adopting.md')
+    .split(/^## /m)
+    .find((text) => text.startsWith('Intended differences'));
+  const names = [...section.matchAll(/^\| \*\*(.*?)\*\*/gm)].map(([, name]) => name);
+  expect(names.toSorted()).toEqual(DIFFERENCE_NAMES.toSorted());
 });
 
 test('the page of commands names every command and option', () => {
