@@ -1,3 +1,4 @@
+import { RUNTIMES } from '../clients/runtimes.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import { SELF_TEST } from '../model/run-marks.js';
 import { scopeOfFolder } from '../store/scope.js';
@@ -9,6 +10,7 @@ import { withDebugReport } from './debug.js';
 import { answerAfterFailure } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { readHookCall } from './hook-call.js';
+import { scopeOfCall } from './layers.js';
 import { Recorder } from './recorder.js';
 import type { Answer, DispatchRequest } from './request.js';
 
@@ -27,7 +29,8 @@ async function answer(request: DispatchRequest): Promise<Answer> {
   if (name === SELF_TEST) return { stdout: `hookctl ${version}\n` };
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
-  const call = await readHookCall(scopeOfFolder(folder), client, entryEvent, request.stdin);
+  const scope = scopeOfCall(scopeOfFolder(folder), RUNTIMES[client], request.argv.slice(1), request.stdin);
+  const call = await readHookCall(scope, client, entryEvent, request.stdin);
   const recorder = new Recorder(call);
   try {
     const answered = await route(call, recorder, request);

@@ -73,7 +73,10 @@ export async function runElsewhere(call: HookCall, steps: readonly Step[]): Prom
     if (command === undefined || files.length + others.length === 0 || !takesCall(step, call)) continue;
     // A relative script is another file in each baseline.
     const isSame = (other: Step) =>
-      commandOf(other) === command && other.failClosed === step.failClosed && other.usesDialect === step.usesDialect;
+      commandOf(other) === command &&
+      other.timeoutMs === step.timeoutMs &&
+      other.failClosed === step.failClosed &&
+      other.usesDialect === step.usesDialect;
     const isShared = others.some(isSame) && step.action.kind === 'shell' && step.action.scripts.length === 0;
     const isTaken = isShared ? !claimCommand(call, command) : await hasPlainEntry(step, command, files, call);
     if (isTaken) ids.push(step.id);

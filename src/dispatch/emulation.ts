@@ -30,8 +30,8 @@ function carryContext(verdict: Verdict, { runtime, event, payload, sessionDir }:
 }
 
 /** Claude Code overrides the ninth Stop block in a row. A tool call in between starts the count again. */
-function capStopBlocks(verdict: Verdict, { event, payload, sessionDir }: HookCall): Verdict {
-  const counter = join(sessionDir, `stop-blocks-${safeName(textField(payload, 'agent_id') ?? 'main')}`);
+function capStopBlocks(verdict: Verdict, { event, common, sessionDir }: HookCall): Verdict {
+  const counter = join(sessionDir, `stop-blocks-${safeName(textField(common, 'agent_id') ?? 'main')}`);
   const blocks =
     rulesOf(event).loops && !verdict.halt && (verdict.decision === 'deny' || Boolean(verdict.contexts?.length));
   const isCounted = existsSync(counter);

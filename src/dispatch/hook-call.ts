@@ -26,6 +26,8 @@ export interface HookCall {
   raw: Buffer;
   payload: JsonObject;
   inputs: HookInput[];
+  /** The first input, for the canonical fields that all of them share, such as `source`. */
+  common: HookInput;
   /** Only hooks in the client's own dialect hear of it. */
   dialectOnly?: true;
   /** `foreign` is another program's payload; `unreadable` is not a JSON object at all. */
@@ -67,7 +69,8 @@ export async function readHookCall(scope: Scope, client: ClientId, entryEvent: s
   const parsed = tryParseJson(raw.toString());
   const payload = isObject(parsed) ? parsed : {};
   const { event, inputs, foreign, dialectOnly } = await runtime.translate(entryEvent, payload);
-  const session = textField(payload, 'session_id') || 'unknown';
+  const [common = payload] = inputs;
+  const session = textField(common, 'session_id') || 'unknown';
   const project = variable(runtime.projectVariable) || (scope.kind === 'project' ? scope.root : workingFolder());
   return {
     scope,
@@ -78,6 +81,7 @@ export async function readHookCall(scope: Scope, client: ClientId, entryEvent: s
     raw,
     payload,
     inputs,
+    common,
     dialectOnly,
     sender: isObject(parsed) ? (foreign ? 'foreign' : 'client') : 'unreadable',
     session,

@@ -37,6 +37,9 @@ export interface ProcessOptions {
 }
 
 const STDOUT_LIMIT = 8 * 1024 * 1024;
+/** Past the limit nothing is kept, but an exit code can still block. Only a hook that prints this much is ended. */
+const RUNAWAY_BYTES = 32 * STDOUT_LIMIT;
+const OVERFLOW: Ending = { kind: 'broken', why: `it printed over ${STDOUT_LIMIT / 1024 / 1024} MB, the limit` };
 const STDERR_KEPT = 256 * 1024;
 const KILL_GRACE_MS = 500;
 
@@ -117,7 +120,8 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
       }
       for (const stream of child.stdio ?? []) stream?.destroy();
       child.unref();
-      resolve({ ending: imposed ?? ending, stdout: output, stderr });
+      const isCut = printed > STDOUT_LIMIT && !(ending.kind === 'exited' && ending.code === 2);
+      resolve({ ending: imposed ?? (isCut ? OVERFLOW : ending), stdout: output, stderr });
     };
     const stop = (ending: Ending) => {
       if (imposed) return;
@@ -130,12 +134,12 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
       const [firstLine = ''] = printed === 0 && background ? chunk.toString('utf8', 0, 1000).split('\n', 1) : [];
       printed += chunk.length;
       quiet?.refresh();
-      if (printed > STDOUT_LIMIT) {
-        stdout = [];
+      if (printed > RUNAWAY_BYTES) {
         child.stdout?.destroy();
-        return stop({ kind: 'broken', why: `it printed over ${STDOUT_LIMIT / 1024 / 1024} MB, the limit` });
+        return stop(OVERFLOW);
       }
-      stdout.push(chunk);
+      if (printed > STDOUT_LIMIT) stdout = [];
+      else stdout.push(chunk);
       if (firstLine && background?.test(firstLine)) finish({ kind: 'backgrounded' });
     });
     child.stderr?.on('data', (chunk: Buffer) => {

@@ -23,8 +23,8 @@ const named = (ids: readonly string[]) =>
 
 /** `isUnknown` says that hookctl had no record at all of the baseline or of this session. */
 export function lostStateNotices(call: HookCall, plan: AppliedPlan, isUnknown: boolean): string[] {
-  const { scope, session, event, payload, sender } = call;
-  const source = event === 'SessionStart' ? textField(payload, 'source') : undefined;
+  const { scope, session, event, common, sender } = call;
+  const source = event === 'SessionStart' ? textField(common, 'source') : undefined;
   const isFresh = FRESH_STARTS.includes(source ?? '');
   const ids = (isUnknown || isFresh) && source !== 'startup' && sender === 'client' ? statefulIds(call, plan) : [];
   if (ids.length === 0) return [];

@@ -30,8 +30,8 @@ const loadSessionWork = () => import('../session/index.js');
 
 export const isHeard = ({ event }: HookCall) => !UNHEARD.includes(event);
 
-export function isSessionStart({ event, payload, sender }: HookCall): boolean {
-  return event === 'SessionStart' && payload.source !== 'compact' && sender !== 'foreign';
+export function isSessionStart({ event, common, sender }: HookCall): boolean {
+  return event === 'SessionStart' && common.source !== 'compact' && sender !== 'foreign';
 }
 
 function isCheckDue({ scope }: HookCall, chains: Chains, recorder: Recorder): boolean {
@@ -47,13 +47,13 @@ async function prepareStart(
   plan: AppliedPlan | undefined,
   recorder: Recorder,
 ): Promise<Partial<PreparedPlan>> {
-  const { scope, client, runtime, payload } = call;
+  const { scope, client, runtime, common } = call;
   const mark = readSyncMark(scope);
   const isHealthy =
     plan && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, plan.chains, recorder);
   const done = isHealthy
     ? undefined
-    : await (await loadSessionWork()).startSession(scope, client, textField(payload, 'source'));
+    : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'));
   // The first prompt waits for this hook, so waiting here means that the first tool call is guarded.
   const repairedAt = done?.repairedAt ?? readSyncMark(scope)?.repairedAt ?? 0;
   const wait = Math.min(runtime.reloadMs ?? 0, repairedAt + (runtime.reloadMs ?? 0) - Date.now());
@@ -61,7 +61,7 @@ async function prepareStart(
   return done ?? {};
 }
 
-function recordSession({ scope, session: id, client, runtime, payload, event }: HookCall): void {
+function recordSession({ scope, session: id, client, runtime, common, event }: HookCall): void {
   const now = new Date().toISOString();
   if (event === 'SessionEnd') {
     const started = readSession(scope, id);
@@ -69,7 +69,7 @@ function recordSession({ scope, session: id, client, runtime, payload, event }: 
     return;
   }
   const pid = Number(variable(runtime.pidVariable)) || undefined;
-  saveSession(scope, { id, client, pid, transcript: textField(payload, 'transcript_path'), startedAt: now });
+  saveSession(scope, { id, client, pid, transcript: textField(common, 'transcript_path'), startedAt: now });
 }
 
 /** A client reports no change that it makes to its settings itself, so the live files are looked at with each prompt. */

@@ -4,6 +4,9 @@ import { describeFailure } from '../support/errors.js';
 import { type HookCall, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
 
+/** What HOOKCTL_DEBUG adds to a bug's message. It is for that run alone. */
+const STACK = /\n.*\n\s+at .*/s;
+
 /** Writes one dispatch to the ledger. Bookkeeping that fails is reported, and never stops a hook. */
 export class Recorder {
   /** The runs so far, in the order that they ended. */
@@ -34,7 +37,7 @@ export class Recorder {
     const about = { ...this.stamp(), hook: step.id };
     const stderr = error ? stderrTail(process) : undefined;
     this.append([
-      { kind: 'run', ...about, outcome, ms, evidence, error, stderr, malformed },
+      { kind: 'run', ...about, outcome, ms, evidence, error: error?.replace(STACK, ''), stderr, malformed },
       ...notes.map((text) => ({ kind: 'note' as const, ...about, text })),
     ]);
   }

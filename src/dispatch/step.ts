@@ -63,7 +63,9 @@ async function attempt(step: Step, context: StepContext): Promise<Attempt> {
 function failureVerdict(step: Step, { event, sender }: HookCall, error: string, stderr: string | undefined): Verdict {
   const detail = stderr ? `: ${oneLine(stderr.split('\n').at(-1) ?? '')}` : '';
   const failure = `hook "${step.id}" failed, because ${error.replace(/\.$/, '')}${detail}`;
-  const denies = step.failClosed && failureBlocks(event) && sender !== 'foreign';
+  // A built-in's failure is hookctl's own, and no prompt waits on hookctl.
+  const sparesPrompt = step.action.kind === 'builtin' && event === 'UserPromptSubmit';
+  const denies = step.failClosed && failureBlocks(event) && sender !== 'foreign' && !sparesPrompt;
   const reason = `Blocked: the ${failure}. It fails closed. Ask the user to run \`hookctl doctor\`.`;
   return { messages: [`hookctl: ${event} ${failure}`], ...(denies && { decision: 'deny', reasons: [reason] }) };
 }

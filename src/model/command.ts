@@ -13,7 +13,7 @@ function foundScripts(action: CommandAction, surroundings: ScriptContext) {
     .sort((a, b) => b.start - a.start);
 }
 
-/** A shell command with its scripts anchored, so that it works from any folder. */
+/** A shell command with absolute paths for its scripts, so that it works from any folder. */
 export function resolvedCommand(
   action: Extract<CommandAction, { kind: 'shell' }>,
   surroundings: ScriptContext,
@@ -25,7 +25,7 @@ export function resolvedCommand(
   );
 }
 
-/** An argument list with its scripts anchored. `${CLAUDE_PROJECT_DIR}` is still in it. */
+/** An argument list with absolute paths for its scripts. `${CLAUDE_PROJECT_DIR}` is still in it. */
 export function resolvedArguments(
   action: Extract<CommandAction, { kind: 'exec' }>,
   surroundings: ScriptContext,

@@ -12,5 +12,11 @@ export const MARKS_FILE = 'marks';
 /** A standalone entry turns this exit code into 2. Any other failure, a damaged `run` script included, becomes 1. */
 export const EXIT_BLOCK = 75;
 
+/**
+ * An empty or cut script exits with 0 too. So an entry that fails closed passes `--guarded` or `--check`, and gets this
+ * code from a whole script in place of 0.
+ */
+export const EXIT_WHOLE = 76;
+
 /** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */
 export const SELF_TEST = '--self-test';

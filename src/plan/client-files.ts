@@ -71,7 +71,7 @@ function checkStandalone(event: EventName, step: Step, client: ClientConfig, bas
     );
 }
 
-/** Each hook as the user may once have registered it: as written, and with its scripts anchored. */
+/** Each hook as the user may once have registered it: as written, and with absolute paths for its scripts. */
 function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Baseline): Registration[] {
   return byEvent(chains).flatMap(([event, steps]) =>
     steps.flatMap((step) => {

@@ -1,8 +1,10 @@
+import { canonicalEvents } from '../clients/canonical/events.js';
 import { CLIENTS } from '../clients/index.js';
 import { readLiveOnce } from '../formats/live-file.js';
 import type { ClientId } from '../model/clients.js';
 import type { Step } from '../model/plan.js';
 import { userScope } from '../store/scope.js';
+import { toMilliseconds } from '../support/duration.js';
 import { startsWithPath } from '../support/json.js';
 
 /** Whether a plain entry of this file makes the client run a step's command itself, and guard no less by it. */
@@ -17,6 +19,7 @@ export function isRunByClient(
   const live = readLiveOnce(file, client.files(userScope()).hooks.format);
   if (live.state !== 'sound' || step.action.kind !== 'shell') return false;
   const { command } = step.action;
+  const [event] = canonicalEvents(client.events, entryEvent);
   const faults = client.faults(live.value, file);
   if (faults.some(({ loses }) => loses === 'file')) return false;
   return client.hookFile.read(live.value).some((entry) => {
@@ -25,7 +28,8 @@ export function isRunByClient(
       return false;
     const imported = client.importEntry(entry, { file, value: live.value, entry });
     if (!('spec' in imported)) return false;
-    const { run, standalone, onFailure } = imported.spec;
-    return run === command && !standalone && (onFailure === 'block' || !step.failClosed);
+    const { run, standalone, onFailure, timeout } = imported.spec;
+    const timeoutMs = timeout === undefined ? client.defaultTimeoutMs(event) : toMilliseconds(timeout);
+    return run === command && !standalone && timeoutMs >= step.timeoutMs && (onFailure === 'block' || !step.failClosed);
   });
 }

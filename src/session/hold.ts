@@ -5,22 +5,24 @@ import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { toApplied } from '../plan/compile.js';
+import { readFileStates } from '../store/file-states.js';
 import { withScopeLock } from '../store/lock.js';
+import { readSyncMark } from '../store/marks.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readChains, readPlan, savePlan } from '../store/plan.js';
 import { commandFor } from '../store/scope.js';
 import { sleep } from '../support/deadline.js';
 import type { Stamps } from '../support/files.js';
-import { isFile, stampsOf } from '../support/files.js';
+import { isFile, STALE, stampsOf, unchanged } from '../support/files.js';
 import { areCommitted } from '../support/git.js';
-import { sameValue } from '../support/json.js';
+import { mapValues, sameValue } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
 import { isInside } from '../support/paths.js';
-import { isGitBusy } from '../support/repository.js';
+import { isGitBusy, mergeMarkers } from '../support/repository.js';
 import { describeSync } from '../sync/apply/describe.js';
 import type { SyncMode } from '../sync/apply/pending.js';
 import { isBaselineEdit } from '../sync/apply/pending.js';
-import { sync } from '../sync/apply/sync.js';
+import { type SyncOptions, sync } from '../sync/apply/sync.js';
 import type { Drift } from '../sync/compare/drift.js';
 import { inspect } from '../sync/compare/inspect.js';
 import { describeHookChanges } from './hook-changes.js';
@@ -39,16 +41,37 @@ async function compileWhenQuiet(scope: Scope): Promise<Plan | SessionOutcome> {
   return existsSync(join(scope.folder, 'run')) ? compileOrExplain(scope) : { messages: [] };
 }
 
+async function repair(plan: Plan, options: Pick<SyncOptions, 'mode' | 'keepsPlan'>): Promise<string[]> {
+  try {
+    return describeSync(plan, await sync(plan, { reason: 'hold', underClient: true, ...options }));
+  } catch (error) {
+    return [unwritten(error)];
+  }
+}
+
 async function adopt(plan: Plan, mode: SyncMode): Promise<SessionOutcome> {
   const earlier = readChains(plan.scope);
   const changes = earlier && describeHookChanges(earlier, plan.chains);
   const messages = changes ? [`hookctl: this session now follows the changed baseline, which ${changes}.`] : [];
-  try {
-    messages.push(...describeSync(plan, await sync(plan, { reason: 'hold', mode, underClient: true })));
-  } catch (error) {
-    messages.push(unwritten(error));
-  }
-  return { plan: toApplied(plan), messages };
+  return { plan: toApplied(plan), messages: [...messages, ...(await repair(plan, { mode }))] };
+}
+
+/** Whether the baseline's files have changed since these stamps, other than by git. */
+async function isEditedByHand({ baseline: { file, stamps } }: Plan, since: Stamps): Promise<boolean> {
+  const changed = Object.keys(stamps).filter((path) => stamps[path] !== since[path] && isFile(path));
+  // A preset is part of hookctl, and so of no repository.
+  return !(await areCommitted([file, ...changed.filter((path) => !isInside(join(packageRoot, 'baseline'), path))]));
+}
+
+/** The plan as it was last applied. Its stamps match no file, so that the next start looks at the baseline. */
+function lastApplied(plan: Plan, { chains }: AppliedPlan): Plan {
+  const files = Object.values(readFileStates(plan.scope).files).map(({ applied }) => applied);
+  return {
+    ...plan,
+    chains,
+    files,
+    baseline: { ...plan.baseline, stamps: mapValues(plan.baseline.stamps, () => STALE) },
+  };
 }
 
 /** On an event whose messages the client does not show, they wait for a later one. */
@@ -60,7 +83,15 @@ async function deliver(scope: Scope, outcome: SessionOutcome, isHeard: boolean):
 /** Puts pins and hookctl's own entries back, during a session and at its end. */
 export async function holdSession(scope: Scope, isHeard: boolean): Promise<SessionOutcome> {
   const plan = await compileWhenQuiet(scope);
-  return deliver(scope, 'messages' in plan ? plan : await adopt(plan, 'pins'), isHeard);
+  if ('messages' in plan) return deliver(scope, plan, isHeard);
+  const applied = readPlan(scope);
+  const synced = readSyncMark(scope)?.stamps ?? {};
+  const isChanged = Object.entries(plan.baseline.stamps).some(([path, stamp]) => stamp !== synced[path]);
+  if (!applied || !isChanged || !(await isEditedByHand(plan, synced)))
+    return deliver(scope, await adopt(plan, 'pins'), isHeard);
+  const repaired = await repair(lastApplied(plan, applied), { mode: 'pins', keepsPlan: true });
+  const mentioned = unchanged(applied.sources) ? [] : await mentionOnce(plan, applied);
+  return deliver(scope, { messages: [...repaired, ...mentioned] }, isHeard);
 }
 
 async function describeUnapplied(plan: Plan, applied: AppliedPlan): Promise<string[]> {
@@ -75,9 +106,15 @@ async function describeUnapplied(plan: Plan, applied: AppliedPlan): Promise<stri
 function markSeen(scope: Scope, applied: AppliedPlan, sources: Stamps): Promise<boolean> {
   return withScopeLock(scope, () => {
     const isFirst = sameValue(readPlan(scope)?.sources, applied.sources);
-    if (isFirst) savePlan(scope, { ...applied, sources });
+    // The commit that ends a merge changes no file of the baseline, and must bring another look all the same.
+    if (isFirst) savePlan(scope, { ...applied, sources: { ...sources, ...stampsOf(mergeMarkers(scope.root)) } });
     return isFirst;
   });
+}
+
+async function mentionOnce(plan: Plan, applied: AppliedPlan): Promise<string[]> {
+  const messages = await describeUnapplied(plan, applied);
+  return (await markSeen(plan.scope, applied, plan.baseline.stamps)) ? messages : [];
 }
 
 /**
@@ -89,11 +126,10 @@ export async function followBaseline(scope: Scope, applied: AppliedPlan, isHeard
   const plan = await compileWhenQuiet(scope);
   if ('messages' in plan)
     return deliver(scope, (await markSeen(scope, applied, seen)) ? plan : { messages: [] }, isHeard);
-  const { file, stamps } = plan.baseline;
-  const changed = Object.keys(stamps).filter((path) => stamps[path] !== applied.sources[path] && isFile(path));
-  // A preset is part of hookctl, and so of no repository.
-  if (await areCommitted([file, ...changed.filter((path) => !isInside(join(packageRoot, 'baseline'), path))]))
-    return deliver(scope, await adopt(plan, 'edits'), isHeard);
-  const messages = await describeUnapplied(plan, applied);
-  return deliver(scope, { messages: (await markSeen(scope, applied, stamps)) ? messages : [] }, isHeard);
+  const isByHand = await isEditedByHand(plan, applied.sources);
+  return deliver(
+    scope,
+    isByHand ? { messages: await mentionOnce(plan, applied) } : await adopt(plan, 'edits'),
+    isHeard,
+  );
 }

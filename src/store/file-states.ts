@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
-import { isObject, mapValues, valueAt } from '../support/json.js';
+import { isObject, type Json, mapValues, valueAt } from '../support/json.js';
 import type { StoredDesiredFile } from './formats.js';
 import { RecordFile } from './record.js';
 
@@ -28,11 +28,16 @@ interface StoredFileState {
   released?: true;
 }
 
+function isSoundState(state: Json): boolean {
+  const field = (name: string) => valueAt(state, ['applied', name]);
+  const isData = isObject(field('settings')) && Array.isArray(field('pins'));
+  return typeof field('path') === 'string' && (field('kind') === 'data' ? isData : typeof field('kind') === 'string');
+}
+
 export const fileStatesFile = (scope: Scope) =>
   new RecordFile<{ files: Record<string, StoredFileState> }>(join(scope.state, 'files.json'), {
     version: 1,
-    isSound: ({ files }) =>
-      isObject(files) && Object.values(files).every((file) => isObject(valueAt(file, ['applied']))),
+    isSound: ({ files }) => isObject(files) && Object.values(files).every(isSoundState),
   });
 
 export function readFileStates(scope: Scope): FileStates {

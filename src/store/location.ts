@@ -9,7 +9,7 @@ import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
 import { stateHome } from './scope.js';
 
-export const locationPath = () => join(stateHome(), 'location');
+const locationPath = () => join(stateHome(), 'location');
 
 const isCopy = (folder: string) => isFile(join(folder, 'dist', 'dispatch.cjs'));
 

@@ -18,16 +18,20 @@ export interface AppliedPlan {
 
 interface StoredPlan {
   chains: Record<string, Record<string, StoredStep[]>>;
+  /** The chains again, as text. A flipped bit leaves valid JSON, and would otherwise change a decision. */
+  copy?: string;
   baselineVersion?: 1 | 2;
   sources?: Record<string, string>;
 }
 
-const isChainMap = (events: Json) => isObject(events) && Object.values(events).every(Array.isArray);
+const isChain = (steps: Json) => Array.isArray(steps) && steps.every((step) => isObject(step) && isObject(step.action));
+const isChainMap = (events: Json) => isObject(events) && Object.values(events).every(isChain);
 
 export const planFile = (scope: Scope) =>
   new RecordFile<StoredPlan>(join(scope.state, 'plan.json'), {
     version: 1,
-    isSound: ({ chains }) => isObject(chains) && Object.values(chains).every(isChainMap),
+    isSound: ({ chains, copy }) =>
+      isObject(chains) && Object.values(chains).every(isChainMap) && (!copy || copy === JSON.stringify(chains)),
   });
 
 function fromStored({ judge, native, ...step }: StoredStep): Step {
@@ -49,9 +53,6 @@ export function readPlan(scope: Scope): AppliedPlan | undefined {
 export const readChains = (scope: Scope) => readPlan(scope)?.chains;
 
 export function savePlan(scope: Scope, { chains, version, sources }: AppliedPlan): void {
-  planFile(scope).write({
-    chains: mapValues(chains, (events) => mapValues(events, (steps) => steps.map(toStored))),
-    baselineVersion: version,
-    sources,
-  });
+  const stored = mapValues(chains, (events) => mapValues(events, (steps) => steps.map(toStored)));
+  planFile(scope).write({ chains: stored, copy: JSON.stringify(stored), baselineVersion: version, sources });
 }

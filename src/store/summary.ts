@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
-import { isObject } from '../support/json.js';
+import { isObject, type Json, valueAt } from '../support/json.js';
 import {
   type Cursor,
   type EventRecord,
@@ -73,11 +73,19 @@ export const runKey = (client: ClientId, event: EventName, hook: string) => `${c
 export const eventKey = (client: ClientId, event: EventName) => `${client} ${event}`;
 export const evidenceKey = (hook: string, key: string) => `${hook} ${key}`;
 
+const isMapOf = (map: Json | undefined, test: (value: Json) => boolean) =>
+  isObject(map) && Object.values(map).every(test);
+
 const summaryFile = (scope: Scope) =>
   new RecordFile<Summary>(join(scope.state, 'summary.json'), {
     version: 2,
     isSound: ({ cursor, hooks, evidence, events, muted, turns }) =>
-      [cursor, hooks, evidence, events, muted].every(isObject) && Array.isArray(turns),
+      [cursor, muted].every(isObject) &&
+      isMapOf(hooks, (tally) => Array.isArray(valueAt(tally, ['recentMs']))) &&
+      isMapOf(evidence, isObject) &&
+      isMapOf(events, (list) => Array.isArray(list) && list.every(isObject)) &&
+      Array.isArray(turns) &&
+      turns.every((turn) => isObject(valueAt(turn, ['runs']))),
   });
 
 function evidenceTally(summary: Summary, hook: string, key: string): EvidenceTally {

@@ -19,6 +19,9 @@ import { processId } from './system.js';
 /** Size, time and identity of files and folders by path: enough to tell that none has changed. */
 export type Stamps = Record<string, string>;
 
+/** A stamp that no file has. */
+export const STALE = 'stale';
+
 export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isFile, realPath, statOf } from './files.js';
+import { isFile, listFolder, realPath, statOf } from './files.js';
 import { ancestors } from './paths.js';
 
 /** A lock that is older than this was left by a git that crashed, or that waits for an editor. */
@@ -29,6 +29,14 @@ export function isGitBusy(folder: string): boolean {
   return top !== undefined && Date.now() - (statOf(join(gitFolder(top), 'index.lock'))?.mtimeMs ?? 0) < BUSY_MS;
 }
 
+const UNDER_WAY = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG', 'rebase-merge', 'rebase-apply'];
+
+/** Git's own files that say that a merge or the like waits for its commit. They go once it has ended. */
+export function mergeMarkers(folder: string): string[] {
+  const top = repositoryOf(folder);
+  return top ? UNDER_WAY.map((name) => join(gitFolder(top), name)).filter(existsSync) : [];
+}
+
 /** The folder of git's that all the work trees of a repository share. */
 export function commonGitFolder(top: string): string {
   const pointer = join(gitFolder(top), 'commondir');
@@ -39,4 +47,14 @@ export function commonGitFolder(top: string): string {
 export function mainCheckout(top: string): string {
   const common = commonGitFolder(top);
   return basename(common) === '.git' ? dirname(common) : top;
+}
+
+/** The top folders of the work trees that were made from this checkout, and still exist. */
+export function linkedWorktrees(top: string): string[] {
+  const folder = join(top, '.git', 'worktrees');
+  return listFolder(folder)
+    .map((name) => join(folder, name, 'gitdir'))
+    .filter(isFile)
+    .map((pointer) => dirname(resolve(dirname(pointer), readFileSync(pointer, 'utf8').trim())))
+    .filter(existsSync);
 }

@@ -46,6 +46,13 @@ describe.each([
     expect(agent.denial(write('src/migrations.js'), { cwd })).toBeUndefined();
   });
 
+  test('a path pattern holds for a link, and inside a nested repository', () => {
+    const { agent, cwd, write } = entered({ block: { path: ['migrations/**', '.env'] } });
+    symlinkSync(agent.box.path('~/shared.env'), join(cwd, '.env'));
+    agent.box.git('init', '-q', join(cwd, 'migrations/sub'));
+    for (const path of ['.env', 'migrations/sub/1.sql']) expect(agent.denial(write(path), { cwd })).toBeDefined();
+  });
+
   test('a path pattern closes a gate again', () => {
     const { agent, cwd, write } = entered({ ...NO_PUSH, until: { command: '^npm test' }, resetBy: { path: 'src/**' } });
     agent.ran(bash('npm test'));

@@ -21,7 +21,7 @@ export function programOf(client) {
   return PROGRAMS[client];
 }
 
-/** Accepts Claude Code's trust dialog, without which it does not load a project's anchor. */
+/** Accepts Claude Code's trust dialog, without which it does not load a project's repair plugin. */
 export function trust(box, folder = box.root) {
   return box.write({ '~/.claude.json': { projects: { [folder]: { hasTrustDialogAccepted: true } } } });
 }

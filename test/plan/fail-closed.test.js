@@ -90,6 +90,15 @@ describe('a damaged copy of hookctl', () => {
     expect(denialOf(damaged('builtins.cjs', 2).fire('PreToolUse', bash('ls')))).toContain('It fails closed');
   });
 
+  test('blocks no prompt when a workflow cannot be loaded', () => {
+    const states = [{ id: 1, description: 'Test', when: { command: '^npm test' } }];
+    const release = { use: 'workflow', with: { start: { prompt: 'release' }, states } };
+    const box = sandbox({ [BASELINE]: { version: 2, hooks: { release } } });
+    installCopy(box, '~/copy')('apply');
+    const { reply } = box.write({ '~/copy/dist/builtins.cjs': '(' }).fire('UserPromptSubmit', { prompt: 'hello' });
+    expect(reply).toEqual({ systemMessage: expect.stringContaining('"release" failed') });
+  });
+
   test("in the project's node_modules is passed over for the recorded one", () => {
     const box = sandbox().apply(baseline());
     installCopy(box, 'node_modules/hookctl');
@@ -136,6 +145,46 @@ test.each([
     expectWorking(box);
     expect(caches.filter((name, index) => readFileSync(join(folder, name)).equals(broken[index]))).toEqual([]);
   }
+});
+
+test.each([
+  ['is empty', () => ''],
+  ['is zeroed', (text) => '\0'.repeat(text.length)],
+  ['is cut after a few lines', (text) => text.split('\n').slice(0, 12).join('\n')],
+  ['lacks its last line', (text) => text.slice(0, -2)],
+  ['has CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
+  ['has a merge conflict', (text) => text.replace('\nguarded=\n', '\n<<<<<<< HEAD\n=======\n>>>>>>> other\n')],
+])('a run script that %s makes the guarded entries fail closed', (_, damage) => {
+  const box = sandbox().apply({ ...baseline(), clients: { claude: {}, gemini: {} } });
+  const { command } = box.json('.gemini/settings.json').hooks.BeforeTool.at(-1).hooks[0];
+  const check = () => box.fire('BeforeTool', {}, { client: 'gemini', command }).reply.decision;
+  expect(check()).toBeUndefined();
+  box.write({ '.hookctl/run': damage(box.read('.hookctl/run')) });
+  expect(check()).toBe('deny');
+  expect(box.fire('PreToolUse', WRITE)).toMatchObject({ code: 1, stderr: expect.stringContaining('hookctl apply') });
+});
+
+test.each([
+  ['^Task$', 'Agent', 'Read'],
+  ['mcp__\\w+__delete', 'mcp__db__delete', 'Read'],
+  ['\\bBash\\b', 'Bash', 'Read'],
+  ['^mcp__(?!docs).+?_\\d', 'mcp__db__v_2', 'Bash'],
+  ['^mcp__[\\w-]+__drop$', 'mcp__my-db__drop', 'Write'],
+])('without hookctl, the matcher %s denies %s and lets %s pass', (match, guarded, other) => {
+  const guard = { on: 'PreToolUse', match, run: 'true', onFailure: 'block' };
+  const box = sandbox().apply({ version: 2, hooks: { guard } });
+  box.remove('~/.local');
+  const denies = (tool) => Boolean(denialOf(box.fire('PreToolUse', { tool_name: tool, tool_input: {} })));
+  expect([guarded, other].map(denies)).toEqual([true, false]);
+});
+
+test.each([
+  ['a flipped bit', (text) => text.replace('git push', 'git pusi')],
+  ['a step that is no step', (text) => text.replace('"PreToolUse":[', '"PreToolUse":[null,')],
+])('a compiled baseline with %s changes no decision', (_, damage) => {
+  const box = sandbox().apply(baseline());
+  const file = join(box.state, 'plan.json');
+  expectWorking(box.write({ [file]: damage(box.read(file)) }));
 });
 
 test('only the groups that hold a fail-closed hook ask the client to block on a failure', () => {

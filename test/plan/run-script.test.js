@@ -10,7 +10,7 @@ hooks:
   mcp: { on: PreToolUse, match: '^mcp__(?:db|pay)__.*', run: 'true', onFailure: block }
   audit: { on: [PreToolUse, Stop], run: 'true' }
 `;
-const ANCHOR = '.claude/skills/hookctl-project/hooks/hooks.json';
+const PLUGIN_HOOKS = '.claude/skills/hookctl-project/hooks/hooks.json';
 
 /** A machine whose PATH has the shell's tools, and neither Node nor hookctl. */
 function bare(box) {
@@ -29,7 +29,7 @@ const greets = ({ reply }) => expect(reply.hookSpecificOutput?.additionalContext
 
 test('committed files are the same on every machine', () => {
   const [a, b] = [sandbox(), sandbox({}, { name: 'else where' })].map((box) => box.apply(BASELINE));
-  for (const file of [SETTINGS, ANCHOR, '.hookctl/run']) expect(a.read(file)).toBe(b.read(file));
+  for (const file of [SETTINGS, PLUGIN_HOOKS, '.hookctl/run']) expect(a.read(file)).toBe(b.read(file));
   expect(a.entry('PreToolUse')).toBe('sh "$CLAUDE_PROJECT_DIR/.hookctl/run" claude PreToolUse || exit 1');
   expect(a.json(SETTINGS).hooks.PreToolUse.map(({ matcher }) => matcher)).toEqual([
     'Bash|Task',
@@ -65,10 +65,10 @@ test('without hookctl it speaks once at a start, denies only guarded tools, and 
   const box = sandbox().apply(BASELINE);
   box.remove('~/.local');
   const options = bare(box);
-  const anchor = { ...options, command: box.json(ANCHOR).hooks.SessionStart[0].hooks[0].command };
+  const plugin = { ...options, command: box.json(PLUGIN_HOOKS).hooks.SessionStart[0].hooks[0].command };
 
   expect(box.fire('SessionStart', {}, options).reply.systemMessage).toMatch(/not installed.*npm install/);
-  expect(box.fire('SessionStart', {}, anchor).stdout).toBe('');
+  expect(box.fire('SessionStart', {}, plugin).stdout).toBe('');
   expect(box.fire('SessionStart', { source: 'compact' }, options).stdout).toBe('');
   expect(box.fire('Stop', {}, options)).toMatchObject({ code: 0, stdout: '', stderr: '' });
   const call = (tool_name) =>
@@ -79,12 +79,12 @@ test('without hookctl it speaks once at a start, denies only guarded tools, and 
   );
 
   box.write({ [SETTINGS]: {} });
-  expect(box.fire('SessionStart', {}, anchor).reply.systemMessage).toMatch(/not installed/);
+  expect(box.fire('SessionStart', {}, plugin).reply.systemMessage).toMatch(/not installed/);
 });
 
-test('the entry and the anchor run a start once between them, whichever is first', () => {
+test('the entry and the repair plugin run a start once between them, whichever is first', () => {
   const box = sandbox().apply(BASELINE);
-  const anchor = { command: box.json(ANCHOR).hooks.SessionStart[0].hooks[0].command };
-  const spoke = [{}, anchor, anchor, {}, {}, {}].map((options) => box.fire('SessionStart', {}, options).stdout !== '');
+  const plugin = { command: box.json(PLUGIN_HOOKS).hooks.SessionStart[0].hooks[0].command };
+  const spoke = [{}, plugin, plugin, {}, {}, {}].map((options) => box.fire('SessionStart', {}, options).stdout !== '');
   expect(spoke).toEqual([true, false, true, false, true, true]);
 });

@@ -45,6 +45,26 @@ describe.each([1, 2])('under version %i', (version) => {
     expect([denies(agent, 'make'), denies(agent, 'git push')]).toEqual([true, false]);
   });
 
+  test.each(['ConfigChange', 'SessionEnd'])('an edit by hand is not taken up when %s restores the entries', (event) => {
+    const agent = inSession();
+    const { box } = agent;
+    const [before, command] = [box.read(SETTINGS), box.entry(event)];
+    box.write({ [BASELINE]: { version, hooks: {} } }).edit(SETTINGS, (settings) => delete settings.hooks.PreToolUse);
+    box.fire(event, {}, { command });
+    expect(box.json(SETTINGS)).toEqual(JSON.parse(before));
+    expect(denies(agent, 'git push')).toBe(true);
+    agent.start();
+    expect(box.json(SETTINGS).hooks.PreToolUse).toBeUndefined();
+  });
+
+  test('a merge that waits for its commit is followed once it has one', () => {
+    const agent = inSession();
+    agent.box.git('merge', '-q', '--no-ff', '--no-commit', 'other');
+    expect(denies(agent, 'npm publish')).toBe(false);
+    agent.box.git('commit', '-qm', 'Merge');
+    expect(denies(agent, 'npm publish')).toBe(true);
+  });
+
   test('a broken edit is mentioned once, and the gate holds', () => {
     const agent = inSession();
     agent.box.write({ [BASELINE]: 'hooks: [' });

@@ -65,6 +65,13 @@ describe("a newer release's", () => {
     expect(box.json(SETTINGS).model).toBe('haiku');
   });
 
+  test('plan stops a dry run as it stops apply, and doctor names it', () => {
+    const box = used();
+    box.write({ [`${box.state}/plan.json`]: NEWER });
+    expect(box.hookctl('apply', '--dry-run')).toMatchObject({ code: 2, stderr: expect.stringContaining('newer') });
+    expect(box.findings().map(({ message }) => message)).toContainEqual(expect.stringContaining('plan.json'));
+  });
+
   test('backup is not passed over by undo for an older one', () => {
     const box = used();
     box.write({ [`${box.state}/backups/50/backup.json`]: NEWER });
@@ -73,4 +80,15 @@ describe("a newer release's", () => {
     expect(box.must('undo', '--list').stderr).toContain('a newer hookctl');
     expect(box.snapshot()).toEqual(before);
   });
+});
+
+test.each([
+  ['files.json', ({ files }) => Object.assign(Object.values(files)[0], { applied: {} })],
+  ['summary.json', (summary) => Object.assign(summary, { turns: [null] })],
+  ['summary.json', (summary) => Object.assign(summary, { hooks: { 'claude Stop a': {} } })],
+])('%s with a damaged inside counts as damaged', (name, damage) => {
+  const box = sandbox().apply({ hooks: { a: { on: 'Stop', run: 'true' } } });
+  box.fire('Stop');
+  box.edit(`${box.state}/${name}`, damage);
+  for (const command of ['list', 'diff', 'apply']) box.must(command);
 });

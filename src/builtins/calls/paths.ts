@@ -1,8 +1,8 @@
-import { join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type HookInput, textField } from '../../model/verdict.js';
 import { realPath } from '../../support/files.js';
 import { isObject } from '../../support/json.js';
-import { expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
+import { ancestors, expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
 import { commonGitFolder, repositoryOf } from '../../support/repository.js';
 import { escapeRegex } from '../../support/text.js';
 import type { BuiltinCall } from '../types.js';
@@ -21,10 +21,13 @@ export function namedFile({ tool_input: input }: HookInput): string | undefined 
 }
 
 /** The same file in the project's own checkout, for one that lies in another worktree of its repository. */
-function inOwnCheckout(real: string, project: string): string | undefined {
-  const [theirs, ours] = [repositoryOf(real), repositoryOf(realPath(project))];
-  if (!theirs || !ours || theirs === ours || commonGitFolder(theirs) !== commonGitFolder(ours)) return undefined;
-  return join(ours, relative(theirs, real));
+function inOwnCheckout(file: string, project: string): string | undefined {
+  const ours = repositoryOf(realPath(project));
+  // The file may lie in a repository of its own, inside the worktree.
+  const theirs = [...new Set(ancestors(file).flatMap((folder) => repositoryOf(folder) ?? []))].find(
+    (top) => ours && (top === ours || commonGitFolder(top) === commonGitFolder(ours)),
+  );
+  return ours && theirs && join(ours, relative(theirs, file));
 }
 
 /** Whether a glob takes a file: by the path as it is written, by where its links lead, or in another worktree. */
@@ -32,15 +35,13 @@ export function takesPath(globs: readonly Glob[], path: string, place: CallSite)
   const { project, session } = place;
   const file = absolutePath(path, place);
   const real = realPath(file);
-  const counterpart = inOwnCheckout(real, project) ?? real;
+  const counterparts = [...new Set([file, join(realPath(dirname(file)), basename(file)), real])].flatMap(
+    (spelling) => inOwnCheckout(spelling, project) ?? [],
+  );
   return globs.some(({ text, from, regex }) => {
     const folder = expandPath(from, { base: project, project, session });
     const test = new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))));
-    const ways = [
-      [folder, file],
-      [realPath(folder), real],
-      [realPath(folder), counterpart],
-    ] as const;
+    const ways = [[folder, file] as const, ...[real, ...counterparts].map((end) => [realPath(folder), end] as const)];
     if (ways.some(([start, end]) => isInside(start, end) && test.test(relative(start, end)))) return true;
     // `**/.env` means anywhere, but `**/test/**` must not take a whole project that lies in a folder named test.
     return text.startsWith('**/') && !isInside(realPath(folder), real) && test.test(real.slice(1));

@@ -4,6 +4,7 @@ import { asEvent, staysClosed } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained, relaysFor } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
+import { EXIT_WHOLE } from '../../model/run-marks.js';
 import { variable } from '../../support/environment.js';
 import type { JsonObject } from '../../support/json.js';
 import { compact } from '../../support/json.js';
@@ -42,7 +43,7 @@ function statusOf(steps: readonly Step[]): string | undefined {
 
 /** Where the script itself fails, the client shows this stderr with its denial. */
 function failClosedCommand(scope: Scope, event: EventName): string {
-  return `sh "${runScript(scope)}" claude ${event} || { echo ${shellQuote(brokenRunScript(scope))} >&2; exit 1; }`;
+  return `sh "${runScript(scope)}" claude ${event} --guarded; [ $? = ${EXIT_WHOLE} ] || { echo ${shellQuote(brokenRunScript(scope))} >&2; exit 1; }`;
 }
 
 /**

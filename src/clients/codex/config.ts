@@ -5,8 +5,10 @@ import type { HookSpec } from '../../model/hook-spec.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { BaselineVersion, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
+import { userScope } from '../../store/scope.js';
 import type { Json } from '../../support/json.js';
 import { compact, type JsonObject } from '../../support/json.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import { suggestion } from '../../support/suggest.js';
 import { canonicalDenial } from '../canonical/reply.js';
 import { plainShellCommand } from '../shared/commands.js';
@@ -17,6 +19,7 @@ import type { ClientConfig, Fault, Imported, Origin } from '../types/config.js';
 import { CODEX_EVENTS, codexConfigDir, codexEntries, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 import { approvalOf } from './trust.js';
+import { worktreesWithoutRun } from './worktrees.js';
 
 /** hookctl registers none of these, since a new entry would need a new approval. Their hooks stay as they are. */
 export const MODEL_EVENTS = ['PreModelRequest', 'PostModelRequest'];
@@ -85,6 +88,12 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
   if (MODEL_EVENTS.includes(entry.event)) return { reason: `hookctl has no ${entry.event} entry in Codex` };
   if (fields.onFailure === 'block')
     return { reason: "it fails closed, which hookctl's own entries in Codex cannot, since they must never change" };
+  const [worktree] =
+    origin && !isInside(codexConfigDir(userScope()), origin.file) ? worktreesWithoutRun(origin.file) : [];
+  if (worktree)
+    return {
+      reason: `Codex also runs it in the worktree ${displayPath(worktree)}, which has no .hookctl/run. Once that has, \`hookctl promote\` takes it`,
+    };
   const isList = parseMatcher(entry.matcher).kind === 'names' && /[,\s]/.test(entry.matcher ?? '');
   if (isList)
     return { reason: `Codex takes no comma or space in the matcher ${entry.matcher}, so it does not run as meant` };

@@ -22,6 +22,7 @@ import {
 import { CODEX_EVENTS, codexConfigDir } from './entries.js';
 import { PATCH_TOOL } from './tools.js';
 import { type Approval, approvalOf, userConfigPath } from './trust.js';
+import { worktreesWithoutRun } from './worktrees.js';
 
 function sources(scope: Scope): HookSource[] {
   return scopesOf(scope).flatMap((each): HookSource[] => [
@@ -82,6 +83,17 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
   return [...untrustedFolder(setup, config), ...unapprovedHooks(setup, config)];
 }
 
+function strandedEntries({ scope, governed }: ClientSetup): ClientFinding[] {
+  if (scope.kind === 'user' || Object.keys(governed?.chains ?? {}).length === 0) return [];
+  const file = join(codexConfigDir(scope), 'hooks.json');
+  return worktreesWithoutRun(file).map((worktree) => ({
+    severity: 'warning',
+    message: `The worktree ${displayPath(worktree)} has no .hookctl/run. Codex takes its entries from this checkout, so none of the baseline's hooks runs there.`,
+    fix: 'Commit .hookctl/, and merge that commit into the branch of the worktree.',
+    file,
+  }));
+}
+
 function hookSwitches({ sources: files }: ClientSetup): HookSwitch[] {
   const key = ['features', 'hooks'];
   const source = decider(files, key);
@@ -126,6 +138,7 @@ export const codexDiagnostics: ClientDiagnostics = {
 
   hookSwitches,
   missingTrust,
+  strandedEntries,
 
   sample,
 };

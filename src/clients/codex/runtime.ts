@@ -92,6 +92,7 @@ export const codexRuntime: ClientRuntime = {
   // hookctl's entries lift Codex's own cap.
   contextLimit: Number.POSITIVE_INFINITY,
   sessionVariable: 'CODEX_SESSION_ID',
+  layeredHookFile: '.codex/hooks.json',
   translate,
   reply,
   dialect: {

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import { readLiveOnce } from '../../formats/live-file.js';
 import type { EventName } from '../../model/events.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
-import { compact, type JsonObject, valueAt } from '../../support/json.js';
+import { userScope } from '../../store/scope.js';
+import { compact, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { canonicalEvents } from '../canonical/events.js';
 import { plainShellCommand } from '../shared/commands.js';
 import { commonLimits, importDialectHook, unknownEventFaults } from '../shared/dialect-hooks.js';
@@ -40,13 +42,21 @@ function supports(event: EventName, step: Step): { runs: boolean; limits: string
   return { runs, limits };
 }
 
+/** The lists of the user's file and the project's add up. */
+function userSettings(): JsonObject | undefined {
+  const { path, format } = gemini.files(userScope()).settings;
+  const live = readLiveOnce(path, format);
+  return live.state === 'sound' ? live.value : undefined;
+}
+
 function importEntry(entry: Registration, origin?: Origin): Imported {
   const { type, command, timeout, name, description, ...fields } = entry.handler;
   const { sequential, ...groupFields } = entry.groupFields ?? {};
-  const disabled = valueAt(origin?.value, ['hooksConfig', 'disabled']);
+  const disabled = [origin?.value, userSettings()].flatMap((file) =>
+    toList(valueAt(file, ['hooksConfig', 'disabled'])),
+  );
   if (type !== 'command') return { reason: 'it is not a command' };
-  if (Array.isArray(disabled) && disabled.includes(name ?? command ?? null))
-    return { reason: 'it is turned off in hooksConfig.disabled' };
+  if (disabled.includes(name ?? command ?? null)) return { reason: 'it is turned off in hooksConfig.disabled' };
   if (/'[^']*\$[A-Za-z_{][^']*'/.test(String(command)))
     return { reason: 'Gemini CLI replaces a variable inside its single quotes, and a shell would not' };
   const details =

@@ -3,12 +3,13 @@ import { matches, parseMatcher } from '../../model/matcher.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
+import { EXIT_WHOLE } from '../../model/run-marks.js';
 import { variable } from '../../support/environment.js';
 import { compact, uniqueValues } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { brokenRunScript, chainCommand, chainSeconds, standaloneCommand, USER_RUN_SCRIPT } from '../shared/commands.js';
-import { EVERY_TOOL, toExtendedRegex } from '../shared/tool-pattern.js';
+import { EVERY_TOOL, forGrep, toExtendedRegex } from '../shared/tool-pattern.js';
 import type { EntryOptions } from '../types/config.js';
 import { GEMINI_EVENTS } from './runtime.js';
 import { TOOLS } from './tools.js';
@@ -60,9 +61,9 @@ function failClosedEntries(scope: Scope, chains: EventChains): Registration[] {
   const guards = (chains.PreToolUse ?? []).filter(({ failClosed }) => failClosed);
   if (guards.length === 0) return [];
   const denial = JSON.stringify({ decision: 'deny', reason: `Blocked: ${brokenRunScript(scope)}` });
-  const command = `sh "${runScript(scope)}" gemini BeforeTool --check || echo ${shellQuote(denial)}`;
+  const command = `sh "${runScript(scope)}" gemini BeforeTool --check; [ $? = ${EXIT_WHOLE} ] || echo ${shellQuote(denial)}`;
   const handler = { type: 'command', name: `hookctl-${scope.kind}-fails-closed`, command };
-  return [{ event: 'BeforeTool', matcher: toolsPattern(guards), handler }];
+  return [{ event: 'BeforeTool', matcher: toolsPattern(guards.map(forGrep)), handler }];
 }
 
 export function geminiEntries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[] {

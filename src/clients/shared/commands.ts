@@ -33,7 +33,7 @@ export function chainSeconds(steps: readonly Step[]): number {
   return Math.ceil(slowest.reduce((sum, ms) => sum + ms, 0) / 1000) + MARGIN_SECONDS;
 }
 
-/** A command's handler fields without hookctl, with its scripts anchored by the client's own variable. */
+/** A command's handler fields without hookctl, with its scripts found through the client's own variable. */
 export function plainCommand(action: CommandAction, scope: Scope, projectInShell: string): JsonObject {
   const surroundings = { project: scope.root, session: '' };
   const inProject = (file: string) =>

@@ -74,6 +74,8 @@ export interface ClientConfig {
   supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
   /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
   fallback: {
+    /** The payload's field that names the tool, if that is not `tool_name`. */
+    toolField?: string;
     toolPattern(steps: readonly Step[], version: BaselineVersion): string;
     denial(event: EventName, reason: string): JsonObject;
   };

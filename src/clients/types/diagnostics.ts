@@ -127,6 +127,8 @@ export interface ClientDiagnostics {
   hookSwitches?(setup: ClientSetup): HookSwitch[];
   /** Folders and hooks that wait for the user's approval. */
   missingTrust?(setup: ClientSetup): ClientFinding[];
+  /** The places in which the client runs the scope's entries, and they find no `run` script. */
+  strandedEntries?(setup: ClientSetup): ClientFinding[];
   /** What keeps the repair plugin of a governed client from loading. */
   repairPluginObstacle?(setup: ClientSetup): RepairPluginObstacle | undefined;
   /** Whether the project has hooks that load only when the client is started in its root. */

@@ -71,6 +71,8 @@ export interface ClientRuntime {
   sharesCommandsWith?(scope: Scope, project: string): string[];
   /** Whether a client that was started with this command line may have left some of those files unread. */
   mayOmitFiles?(commandLine: string): boolean;
+  /** For a client that reads this file in each folder above its own too, and whose entries find the nearest `run`. */
+  layeredHookFile?: string;
   /** A folder of the session from which the model may read without asking. */
   readableFolder?(payload: JsonObject): string | undefined;
   /** The client may send SessionEnd twice. */

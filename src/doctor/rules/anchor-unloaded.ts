@@ -9,13 +9,13 @@ function explain(obstacle: RepairPluginObstacle, { title, program }: ClientConfi
   if (obstacle.kind === 'untrusted')
     return {
       severity: 'info',
-      message: `The anchor will not load in an untrusted folder, so ${COST}. ${title} has no record that you trust this one.`,
+      message: `The repair plugin will not load in an untrusted folder, so ${COST}. ${title} has no record that you trust this one.`,
       fix: `Start ${program} once in ${obstacle.folder} and accept its trust dialog.`,
     };
   const { plugin, list, file, line } = obstacle;
   return {
     severity: 'warning',
-    message: `"${plugin}" is turned off, so the anchor will not load, and ${COST}.`,
+    message: `"${plugin}" is turned off, so the repair plugin will not load, and ${COST}.`,
     fix: `Remove it from "${list}".`,
     file,
     line,
@@ -24,7 +24,7 @@ function explain(obstacle: RepairPluginObstacle, { title, program }: ClientConfi
 
 export const anchorUnloaded = defineRule({
   id: 'anchor-unloaded',
-  description: 'The client will not load the repair anchor',
+  description: 'The client will not load the repair plugin',
   check: (context) =>
     clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
       const obstacle = setup.governed && diagnostics.repairPluginObstacle?.(setup);

@@ -1,4 +1,4 @@
-import { readChains } from '../../store/plan.js';
+import { planFile, readChains } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { sameValue } from '../../support/json.js';
 import { defineRule } from '../rule.js';
@@ -7,6 +7,8 @@ export const baselineUnapplied = defineRule({
   id: 'baseline-unapplied',
   description: 'The baseline has changes that are not in force',
   check({ plan, scope }) {
+    // Over a newer release's record nothing can be applied. That throws, and `not-checked` reports it.
+    if (plan) planFile(scope).open();
     const applied = readChains(scope);
     if (!plan || sameValue(applied, plan.chains)) return [];
     return [

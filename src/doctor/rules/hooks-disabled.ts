@@ -4,7 +4,7 @@ import { defineRule } from '../rule.js';
 
 const WHAT_RUNS: Record<HookSwitch['stops'], string> = {
   hooks: 'no hook at all',
-  'hooks-and-repair': 'no hook at all, and the anchor does not load, so no session start can repair this',
+  'hooks-and-repair': 'no hook at all, and the repair plugin does not load, so no session start can repair this',
   entry: 'none of the hooks behind that entry',
 };
 

@@ -5,6 +5,7 @@ import { commandFor } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
+import { clientSetups } from '../analysis/client-setups.js';
 import type { Disk } from '../disk.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -49,16 +50,21 @@ function inHookFile({ desired, changes }: Drift, { scope, chains }: Plan, disk: 
 export const registrationMissing = defineRule({
   id: 'registration-missing',
   description: 'The client does not call hookctl as the baseline asks',
-  async check({ plan, disk }) {
+  async check(context) {
+    const { plan, disk } = context;
     if (!plan) return [];
     for (const { path } of plan.files) disk.watched.add(path);
     // A project without a baseline does not pay for loading this.
     const { inspect } = await import('../../sync/compare/inspect.js');
     const drifts = await inspect(plan);
-    return drifts.flatMap((drift) => {
+    const lapses = drifts.flatMap((drift) => {
       const lapse = inGeneratedFile(drift, plan) ?? inHookFile(drift, plan, disk);
       if (!lapse) return [];
       return { ...lapse, fix: `Run \`${commandFor(plan.scope, 'apply')}\`.`, file: drift.desired.path };
     });
+    const stranded = clientSetups(context).flatMap(
+      ({ diagnostics, setup }) => diagnostics.strandedEntries?.(setup) ?? [],
+    );
+    return [...lapses, ...stranded];
   },
 });

@@ -14,7 +14,7 @@ export const subfolderLaunch = defineRule({
     return clientSetups(context)
       .filter(({ diagnostics, setup }) => diagnostics.needsProjectRoot?.(setup))
       .map(({ config, setup: { governed } }) => {
-        const noRepair = governed ? ', and the anchor will not load' : '';
+        const noRepair = governed ? ', and the repair plugin will not load' : '';
         const alternative = governed ? `, or with \`hookctl run -- ${config.program}\`` : '';
         return {
           severity: 'info',

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
@@ -23,6 +24,7 @@ import {
 } from '../../support/json.js';
 import { holdsSecret } from '../../support/secrets.js';
 import { nameHook } from '../compare/hook-names.js';
+import { readsParentId } from './parent-process.js';
 
 /** What one client's files give to a new baseline. */
 export interface ClientImport {
@@ -47,7 +49,10 @@ type Note = (path: KeyPath, message: string) => void;
 
 /** An entry as a baseline hook, or why it must stay where it is. */
 export function importHook(client: ClientConfig, entry: Registration, origin?: Origin): Imported {
-  return holdsSecret(entry.handler) ? { reason: 'it seems to hold a secret' } : client.importEntry(entry, origin);
+  if (holdsSecret(entry.handler)) return { reason: 'it seems to hold a secret' };
+  if (origin && readsParentId(entry, dirname(dirname(origin.file))))
+    return { reason: `it reads the id of its parent process, which would no longer be ${client.title}` };
+  return client.importEntry(entry, origin);
 }
 
 /** The entries that a malformed part of a file was meant to be. None unless all of them can be imported. */

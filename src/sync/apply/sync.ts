@@ -7,7 +7,7 @@ import { type FileStates, readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readSyncMark } from '../../store/marks.js';
-import { savePlan } from '../../store/plan.js';
+import { planFile, savePlan } from '../../store/plan.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
@@ -22,6 +22,8 @@ export interface SyncOptions {
   mode: SyncMode;
   /** A client may be starting with the old file in hand, and must wait for its reload. */
   underClient?: boolean;
+  /** The dispatcher goes on with the plan that it has. */
+  keepsPlan?: boolean;
 }
 
 export interface SyncResult {
@@ -83,6 +85,7 @@ export function backUpOverwritten(
 /** What a full sync would change, and what would stand in its way. Every file is rendered, and none is written. */
 export async function previewSync(plan: Plan): Promise<{ changes: Change[]; problems: string[] }> {
   const problems: string[] = [];
+  planFile(plan.scope).open();
   const states = readFileStates(plan.scope);
   const writes = await planWrites(plan, await inspect(plan, states), states, 'all', problems);
   permittedWrites(writes, problems);
@@ -90,12 +93,15 @@ export async function previewSync(plan: Plan): Promise<{ changes: Change[]; prob
 }
 
 /** As `sync`, for a caller that holds the scope's lock. */
-export async function syncLocked(plan: Plan, { reason, mode, underClient }: SyncOptions): Promise<SyncResult> {
+export async function syncLocked(
+  plan: Plan,
+  { reason, mode, underClient, keepsPlan }: SyncOptions,
+): Promise<SyncResult> {
   const { scope } = plan;
   const states = readFileStates(scope);
   const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
   if (!underClient) recordLocation();
-  savePlan(scope, toApplied(plan));
+  if (!keepsPlan) savePlan(scope, toApplied(plan));
 
   for (let attempt = 1; ; attempt++) {
     const problems: string[] = [];
@@ -124,7 +130,7 @@ export async function syncLocked(plan: Plan, { reason, mode, underClient }: Sync
     } catch (error) {
       // What was written must still be reported, with its backup.
       if (!isExpected(error)) throw error;
-      result.problems.push(`hookctl could not record what it wrote: ${describeError(error)}`);
+      result.problems.push(`What was written could not be recorded: ${describeError(error)}`);
     }
     return result;
   }

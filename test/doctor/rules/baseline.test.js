@@ -60,10 +60,10 @@ describe('the repair plugin', () => {
   test('does not load from a subfolder, under disableAllHooks, or when it is turned off', () => {
     const box = trusted(healthy());
     expect(box.findings({ cwd: 'sub' })).toMatchObject([
-      { id: 'subfolder-launch', message: expect.stringContaining('anchor') },
+      { id: 'subfolder-launch', message: expect.stringContaining('repair plugin') },
     ]);
     box.write({ '.claude/settings.local.json': { disableAllHooks: true } });
-    expect(box.findings()).toMatchObject([{ id: 'hooks-disabled', message: expect.stringContaining('anchor') }]);
+    expect(box.findings()).toMatchObject([{ id: 'hooks-disabled', message: expect.stringContaining('repair plugin') }]);
     box.write({ '.claude/settings.local.json': { enabledPlugins: { 'hookctl-project@skills-dir': false } } });
     expect(problemIds(box)).toEqual(['anchor-unloaded']);
   });

@@ -57,7 +57,7 @@ test.each(Object.keys(DAMAGE).slice(0, 3))(
   },
 );
 
-test("the user's anchor repairs the user's settings, beside a project's baseline", async () => {
+test("the user's repair plugin repairs the user's settings, beside a project's baseline", async () => {
   const box = trust(sandbox({ '~/.config/hookctl/baseline.yaml': GUARDED }));
   box.must('apply', '--user');
   box.apply('hooks: { project: { on: SessionStart, run: echo project >> starts.log } }');

@@ -334,5 +334,20 @@ describe('processes', () => {
       script: [],
       differs: { name: 'Order', gained: /^file other_r002$/ },
     },
+    'a relative script, after a change of folder': {
+      hooks: { Stop: ['true', { command: './mark.sh' }] },
+      files: { 'mark.sh': '#!/bin/sh\ntouch "$CLAUDE_PROJECT_DIR/other_r001"\n', 'sub/file': '' },
+      script: [runs('cd sub')],
+      differs: { name: 'Relative scripts', gained: /^file other_r001$/ },
+    },
+    'a guard that prints 9 MB before it blocks': {
+      hooks: { PreToolUse: [`yes | head -c 9000000; ${BLOCKS}`] },
+    },
+    "a guard that the user's settings hold too, with too short a timeout": {
+      hooks: { PreToolUse: [{ body: `sleep 2; ${BLOCKS}`, timeout: 30 }] },
+      otherHooks: { [USER]: { PreToolUse: [{ timeout: 1 }] } },
+      natively: TOLD,
+      differs: { name: 'Other settings', gained: /^ran PreToolUse-0/ },
+    },
   });
 });

@@ -26,6 +26,8 @@ const ALWAYS = {
 const NAMED = [
   'Order',
   'Added variables',
+  'Relative scripts',
+  'Other settings',
 
   'Much context',
   'Late replies',
