@@ -16,7 +16,7 @@ const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
   '^src/evidence/(collect|failure-digest)\\.ts$',
-  '^src/clients/(runtimes|shared/(fields|translate)|canonical/(events|reply|reply-fields))\\.ts$',
+  '^src/clients/(profiles|runtimes|shared/(fields|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
   '^src/clients/\\w+/(runtime|matcher|output|tools|transcript)\\.ts$',
 ];
 

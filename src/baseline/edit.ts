@@ -41,7 +41,7 @@ export function editBaseline(draft: Draft, change: (value: JsonObject) => JsonOb
   );
 }
 
-export function withHook(root: JsonObject, id: string, spec: HookSpec): JsonObject {
+function withHook(root: JsonObject, id: string, spec: HookSpec): JsonObject {
   const path = ['hooks', id];
   if (valueAt(root, path) !== undefined) throw new UserError(`The baseline has ${formatDotted(path)} already.`);
   return withValue(root, path, compact(spec as JsonObject));

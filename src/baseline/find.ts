@@ -34,7 +34,8 @@ export function requireBaseline(scope: Scope): string {
   const file = findBaseline(scope);
   if (!file) {
     const init = scope.kind === 'user' ? 'hookctl init --user' : 'hookctl init';
-    throw new UserError(`There is no baseline in ${displayPath(scope.folder)}. Run \`${init}\` to make one.`);
+    const hint = scope.kind === 'project' && findBaseline(userScope()) ? " For the user's baseline, add --user." : '';
+    throw new UserError(`There is no baseline in ${displayPath(scope.folder)}. Run \`${init}\` to make one.${hint}`);
   }
   const competing = baselineCandidates(scope).find((path) => path !== file && existsSync(path));
   if (competing)

@@ -84,34 +84,44 @@ function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: L
   found.layers.push(layer);
 }
 
+/** The places in a layer that hold a client's `settings` and `pins`: the client's own, and each profile's. */
+function managedSections(layer: JsonObject): string[][] {
+  const keysAt = (path: string[]) => {
+    const map = valueAt(layer, path);
+    return Object.keys(isObject(map) ? map : {}).map((key) => [...path, key]);
+  };
+  return keysAt(['clients']).flatMap((client) => [client, ...keysAt([...client, 'profiles'])]);
+}
+
 /** A section with nothing under it reads as null, and must not wipe out the layers below. */
 function withoutEmptySections(layer: JsonObject): JsonObject {
-  const clients = Object.keys(isObject(layer.clients) ? layer.clients : {}).map((id) => ['clients', id]);
   const sections = [
-    ['hooks'],
-    ['files'],
-    ['doctor'],
-    ['clients'],
-    ...clients,
-    ...clients.flatMap((path) => [
-      [...path, 'settings'],
-      [...path, 'pins'],
+    ...['hooks', 'files', 'doctor', 'clients'].map((key) => [key]),
+    ...managedSections(layer).flatMap((path) => [
+      path,
+      ...['settings', 'pins', 'profiles'].map((key) => [...path, key]),
     ]),
   ];
   return sections.reduce((value, path) => (valueAt(value, path) === null ? withValue(value, path, {}) : value), layer);
 }
 
-function merge(lower: JsonObject, upper: JsonObject): JsonObject {
+/** Maps merge by key, the lists at `sets` are united, and any other value of `upper` wins. */
+export function mergeValues(lower: JsonObject, upper: JsonObject, sets: readonly string[][]): JsonObject {
   const merged = deepmerge<JsonObject>(lower, upper, { arrayMerge: (_lower, list) => list });
-  const sets = Object.values(CLIENTS).flatMap(({ id, sets }) =>
-    sets.map((set) => ['clients', id, 'settings', ...set.split('.')]),
-  );
   return sets.reduce((value, path) => {
     const [below, above] = [valueAt(lower, path), valueAt(upper, path)];
     return Array.isArray(below) && Array.isArray(above)
       ? withValue(value, path, uniqueValues([...below, ...above]))
       : value;
   }, merged);
+}
+
+function merge(lower: JsonObject, upper: JsonObject): JsonObject {
+  const sets = managedSections(upper).flatMap((section) => {
+    const client = Object.values(CLIENTS).find(({ id }) => id === section[1]);
+    return (client?.sets ?? []).map((set) => [...section, 'settings', ...set.split('.')]);
+  });
+  return mergeValues(lower, upper, sets);
 }
 
 /** Loads a scope's baseline. With `draft`, as it would be if its own file held that text. */

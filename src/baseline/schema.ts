@@ -53,6 +53,8 @@ const hook = z.strictObject({
   onFailure: z.enum(['warn', 'block']).optional().describe('What a crash, timeout or missing script means.'),
   expect: oneOrMany(expectation).optional().describe('The evidence that the hook works.'),
   clients: oneOrMany(clientId).optional().describe('Limit the hook to these clients.'),
+  profiles: oneOrMany(word).optional().describe("Limit the hook to these profiles of the user's baseline."),
+  enabled: z.boolean().optional().describe('With false, the hook stays in the baseline and does not run.'),
   dialect: clientId.optional().describe("The hook is written for this client's own matchers, payloads and replies."),
   statusMessage: z.string().optional().describe('Shown by the client while the hook runs.'),
   standalone: z
@@ -61,7 +63,12 @@ const hook = z.strictObject({
     .describe('Give the hook its own entry, with these client fields.'),
 }) satisfies z.ZodType<HookSpec>;
 
-const client = z.union([z.strictObject(managed), z.literal(false)]).nullish();
+const profile = z.strictObject({ dir: text.optional().describe("The client's config folder."), ...managed });
+const profiles = z
+  .record(z.string(), z.union([profile, z.literal(false)]))
+  .nullish()
+  .describe("In the user's baseline: the config folders to regenerate, each with its own overrides.");
+const client = z.union([z.strictObject({ ...managed, profiles }), z.literal(false)]).nullish();
 const generatedFile = z.strictObject({
   ...managed,
   template: text.optional().describe('The text to keep in the file.'),
@@ -89,7 +96,7 @@ export type BaselineValue = z.infer<typeof baselineSchema>;
 export type ManagedSpec = z.infer<z.ZodObject<typeof managed>>;
 
 /** The JSON Schema for editors. Each built-in's options are checked once `use` names it. */
-export function editorSchema(): object {
+export function editorSchema(): { title: string } {
   const convert = (schema: z.ZodType) =>
     z.toJSONSchema(schema, { target: 'draft-7', io: 'input', unrepresentable: 'any' });
   const root = convert(baselineSchema);

@@ -1,11 +1,11 @@
 import { CLIENTS } from '../clients/index.js';
 import { type Change, publicChange } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
+import { fileLabel } from '../model/profile.js';
 import type { Plan } from '../plan/compile.js';
 import type { Backup } from '../store/backups.js';
 import { commandFor } from '../store/scope.js';
-import type { Json } from '../support/json.js';
-import { displayPath } from '../support/paths.js';
+import { groupBy, type Json } from '../support/json.js';
 import { oneLine } from '../support/text.js';
 import { type DiffLine, previewWrite } from '../sync/write/preview.js';
 import type { FileWrite } from '../sync/write/write.js';
@@ -30,9 +30,9 @@ function describe(change: Change): string {
 
 /** Prints what a sync does, or would do, file by file. */
 export function printChanges(changes: readonly Change[]): void {
-  for (const file of new Set(changes.map((change) => change.file))) {
-    print(paint('bold', displayPath(file)));
-    for (const change of changes.filter((candidate) => candidate.file === file)) print(`  ${describe(change)}`);
+  for (const [file, own] of groupBy(changes, (change) => change.file)) {
+    print(paint('bold', fileLabel(file, { profile: own[0]?.profile })));
+    print(own.map((change) => `  ${describe(change)}`).join('\n'));
   }
 }
 
@@ -46,7 +46,7 @@ export function printDiffLines(lines: readonly DiffLine[], indent: string): void
 /** Prints writes line by line. */
 export function printWrites(writes: readonly FileWrite[]): void {
   for (const write of writes) {
-    print(paint('bold', displayPath(write.path)));
+    print(paint('bold', fileLabel(write.path, { profile: write.changes[0]?.profile })));
     printDiffLines(previewWrite(write), '  ');
   }
 }

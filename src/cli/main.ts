@@ -13,6 +13,7 @@ import { listCommand } from './commands/list/command.js';
 import { logCommand } from './commands/log/command.js';
 import { muteCommand } from './commands/mute/command.js';
 import { promoteCommand } from './commands/promote/command.js';
+import { removeCommand } from './commands/remove/command.js';
 import { runCommand } from './commands/run/command.js';
 import { testCommand } from './commands/test/command.js';
 import { undoCommand } from './commands/undo/command.js';
@@ -30,6 +31,7 @@ const COMMANDS = [
   logCommand,
   testCommand,
   addCommand,
+  removeCommand,
   diffCommand,
   promoteCommand,
   undoCommand,

@@ -1,14 +1,17 @@
 // How each kind of entry is answered.
 
+import { currentChains } from '../clients/profiles.js';
 import { rulesOf } from '../model/events.js';
-import type { Step } from '../model/plan.js';
+import type { Scope, Step } from '../model/plan.js';
 import { chained, relaysFor } from '../model/plan.js';
 import { EXIT_BLOCK } from '../model/run-marks.js';
 import { joined, mergeVerdicts } from '../model/verdict.js';
 import { takeHandoff } from '../store/handoffs.js';
+import { settleState } from '../store/lock.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readChains, readPlan } from '../store/plan.js';
 import { isFirstTime, mutedHooks, readSession, takeNotices } from '../store/sessions.js';
+import { unchanged } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { someOf } from '../support/text.js';
 import { runChain } from './chain.js';
@@ -27,6 +30,13 @@ import type { Abort, Answer } from './request.js';
 
 const TERMINATED: Answer = { code: 143 };
 
+/** A plan that does not fit the baseline's files may be a sign that the project has moved, or is another one. */
+async function readOwnPlan(scope: Scope): Promise<AppliedPlan | undefined> {
+  const plan = readPlan(scope);
+  const isDoubtful = !plan || Object.keys(plan.sources).length === 0 || !unchanged(plan.sources);
+  return isDoubtful && (await settleState(scope)) ? readPlan(scope) : plan;
+}
+
 /** With no plan, the `run` script knows what it would do if hookctl were missing. */
 function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] = []): Answer {
   if (isSessionStart(call)) return { stdout: composeReply(call, [{ messages }]) };
@@ -36,7 +46,7 @@ function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] =
 /** How many other entries wait to carry a part of this call's context. */
 function relayCount({ runtime, event, client }: HookCall, plan: AppliedPlan | undefined): number {
   if (!plan || !runtime.hasRepairPlugin) return 0;
-  const relays = relaysFor(event, plan.chains[client] ?? {});
+  const relays = relaysFor(event, currentChains(plan.chains, client));
   // Version 1 has only the second of the two entries that hear of a start.
   return plan.version === 1 ? Math.min(relays, Number(event === 'SessionStart')) : relays;
 }
@@ -74,7 +84,7 @@ function skippedBuiltins(call: HookCall, steps: readonly Step[]): string[] {
 
 async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan: AppliedPlan, messages: string[]) {
   recorder.event();
-  const chains = plan.chains[call.client] ?? {};
+  const chains = currentChains(plan.chains, call.client);
   const steps = chained(chains[call.event]);
   const results = await runRecorded(call, { chains, steps }, recorder, signal);
   if (!results) return undefined;
@@ -98,8 +108,8 @@ export async function answerEvent(
   signal: Abort,
   caller: StartCaller,
 ): Promise<Answer> {
+  const applied = await readOwnPlan(call.scope);
   if (isRepeat(call, caller)) return isSessionStart(call) ? answerRelay(call) : {};
-  const applied = readPlan(call.scope);
   const relays = relayCount(call, applied);
   const relay = relays > 0 ? new Relay(call) : undefined;
   recorder.attempt(() => relay?.open());
@@ -117,9 +127,9 @@ export async function answerEvent(
 
 /** Answers the entry of one standalone hook. Its output and exit code are the client's to read. */
 export async function answerStandalone(call: HookCall, recorder: Recorder, signal: Abort, id: string): Promise<Answer> {
-  const plan = readPlan(call.scope) ?? (await import('../session/index.js')).recoverPlan(call.scope).plan;
+  const plan = (await readOwnPlan(call.scope)) ?? (await import('../session/index.js')).recoverPlan(call.scope).plan;
   if (!plan) return isSessionStart(call) ? {} : answerWithoutPlan(call, [], ['--hook', id]);
-  const chains = plan.chains[call.client] ?? {};
+  const chains = currentChains(plan.chains, call.client);
   const step = chains[call.event]?.find((candidate) => candidate.id === id && candidate.standalone);
   // An entry that a start has just removed stays loaded until the client reads its settings again.
   if (!step) return {};
@@ -146,7 +156,7 @@ export async function answerStandalone(call: HookCall, recorder: Recorder, signa
 
 /** Runs the cleanup hooks that an interrupted dispatcher left behind. */
 export async function answerCleanup(call: HookCall, recorder: Recorder, ids: readonly string[]): Promise<Answer> {
-  const chains = readChains(call.scope)?.[call.client] ?? {};
+  const chains = currentChains(readChains(call.scope), call.client);
   await runChain(call, chains, {
     steps: chained(chains[call.event]).filter(({ id }) => ids.includes(id)),
     muted: mutedHooks(call.sessionDir),

@@ -2,6 +2,7 @@
 // see that, so the dispatcher does it for them. In doubt a hook runs twice, which is better than not at all.
 
 import { readFileSync } from 'node:fs';
+import { currentChains } from '../clients/profiles.js';
 import type { Step } from '../model/plan.js';
 import { chained } from '../model/plan.js';
 import { readChains } from '../store/plan.js';
@@ -54,7 +55,7 @@ async function hasPlainEntry(
 /** The steps that the other baseline, the user's or the project's, has for this call. */
 function otherScopeSteps(call: HookCall): Step[] {
   const other = call.scope.kind === 'project' ? userScope() : projectScope(call.project);
-  return chained(readChains(other)?.[call.client]?.[call.event]).filter((step) => takesCall(step, call));
+  return chained(currentChains(readChains(other), call.client)[call.event]).filter((step) => takesCall(step, call));
 }
 
 const commandOf = ({ action, cleanup }: Step) => (action.kind === 'shell' && !cleanup ? action.command : undefined);

@@ -1,6 +1,7 @@
 // Gates and workflows remember what a session has done. Where that does not carry over, the user is told. A single
 // file that goes missing is noticed by builtins/state.ts.
 
+import { currentChains } from '../clients/profiles.js';
 import { textField } from '../model/verdict.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { isHeld, listSessions, sessionDirOf } from '../store/sessions.js';
@@ -11,7 +12,7 @@ const FRESH_STARTS = ['clear', 'fork'];
 
 /** The built-ins that learn from a call's result. */
 function statefulIds({ client }: HookCall, { chains }: AppliedPlan): string[] {
-  const steps = chains[client]?.PostToolUse ?? [];
+  const steps = currentChains(chains, client).PostToolUse ?? [];
   return steps.filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed).map(({ id }) => id);
 }
 

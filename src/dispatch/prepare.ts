@@ -1,11 +1,12 @@
 // Decides from small records whether there is anything to repair or check. Only then is the baseline's machinery loaded.
 
 import { existsSync } from 'node:fs';
+import { isCurrentProfile, otherFolder } from '../clients/profiles.js';
 import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
 import type { EventName } from '../model/events.js';
 import type { Chains } from '../model/plan.js';
 import { textField } from '../model/verdict.js';
-import { isCurrent, readCheckMark, readSyncMark } from '../store/marks.js';
+import { isCurrent, readCheckMark, readSyncMark, type SyncMark } from '../store/marks.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readSession, saveSession } from '../store/sessions.js';
 import { readSummary, saveSummary } from '../store/summary.js';
@@ -34,10 +35,23 @@ export function isSessionStart({ event, common, sender }: HookCall): boolean {
   return event === 'SessionStart' && common.source !== 'compact' && sender !== 'foreign';
 }
 
-function isCheckDue({ scope }: HookCall, chains: Chains, recorder: Recorder): boolean {
+/** The sync mark without the files of other profiles. Undefined when it does not cover the caller's own folder. */
+function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
+  const mark = readSyncMark(scope);
+  if (!mark || scope.kind === 'project') return mark;
+  const { profiles = [] } = mark;
+  if (!profiles.some((profile) => profile.client === client && isCurrentProfile(profile))) return undefined;
+  const others = profiles.filter((profile) => !isCurrentProfile(profile)).flatMap(({ paths }) => paths);
+  return {
+    ...mark,
+    stamps: Object.fromEntries(Object.entries(mark.stamps).filter(([path]) => !others.includes(path))),
+  };
+}
+
+function isCheckDue({ scope, client }: HookCall, chains: Chains, recorder: Recorder): boolean {
   const { summary, added } = readSummary(scope);
   if (added > 50) recorder.attempt(() => saveSummary(scope, summary));
-  const mark = readCheckMark(scope);
+  const mark = readCheckMark(scope, otherFolder(scope, client));
   if (!mark || !unchanged(mark.stamps) || mark.failureDigest !== failureDigest(chains, summary)) return true;
   return Object.values(mark.shown).some((shownAt) => Date.now() - shownAt >= REPEAT_AFTER_MS);
 }
@@ -48,7 +62,7 @@ async function prepareStart(
   recorder: Recorder,
 ): Promise<Partial<PreparedPlan>> {
   const { scope, client, runtime, common } = call;
-  const mark = readSyncMark(scope);
+  const mark = ownSyncMark(call);
   const isHealthy =
     plan && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, plan.chains, recorder);
   const done = isHealthy
@@ -73,11 +87,12 @@ function recordSession({ scope, session: id, client, runtime, common, event }: H
 }
 
 /** A client reports no change that it makes to its settings itself, so the live files are looked at with each prompt. */
-function needsHold({ scope, event, sender }: HookCall, { sources }: AppliedPlan): boolean {
+function needsHold(call: HookCall, { sources }: AppliedPlan): boolean {
+  const { event, sender } = call;
   if (sender === 'foreign') return false;
-  if (event === 'ConfigChange' || event === 'SessionEnd') return !isCurrent(readSyncMark(scope));
+  if (event === 'ConfigChange' || event === 'SessionEnd') return !isCurrent(ownSyncMark(call));
   if (event !== 'UserPromptSubmit') return false;
-  const stamps = Object.entries(readSyncMark(scope)?.stamps ?? {});
+  const stamps = Object.entries(ownSyncMark(call)?.stamps ?? {});
   return !unchanged(Object.fromEntries(stamps.filter(([path]) => !(path in sources))));
 }
 

@@ -1,5 +1,5 @@
 import { type LedgerRecord, type LedgerWriter, openLedger } from '../store/ledger.js';
-import { pruneState } from '../store/prune.js';
+import { isPruneDue, pruneState } from '../store/prune.js';
 import { describeFailure } from '../support/errors.js';
 import { type HookCall, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
@@ -44,7 +44,8 @@ export class Recorder {
 
   /** Prunes if it is time. Returns what the user must be told. */
   finish(): string[] {
-    if (this.ledger?.isNew) this.attempt(() => pruneState(this.call.scope, this.call.session));
+    const { scope, session } = this.call;
+    if (this.ledger && (this.ledger.isNew || isPruneDue(scope))) this.attempt(() => pruneState(scope, session));
     return this.failure ? [`hookctl: the hooks ran, but could not be recorded: ${this.failure}`] : [];
   }
 

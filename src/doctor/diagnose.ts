@@ -1,13 +1,44 @@
+import { inProfile, isCurrentProfile } from '../clients/profiles.js';
 import { gatherEvidence } from '../evidence/counts.js';
 import type { Scope } from '../model/plan.js';
-import { readContext } from './context.js';
+import { type Profile, profileNameOf } from '../model/profile.js';
+import { groupBy } from '../support/json.js';
+import { type DoctorContext, readContext } from './context.js';
 import type { Finding } from './finding.js';
 import { RULES } from './rules/index.js';
-import { runRules } from './runner.js';
+import { byGravity, findingKey, runRules } from './runner.js';
+
+async function check(context: DoctorContext): Promise<Finding[]> {
+  const evidence = await gatherEvidence(context.scope, context.plan?.chains ?? {});
+  return runRules(RULES, { ...context, evidence, atSessionStart: false });
+}
+
+/** Each finding once. One that is not true of every profile says which it is true of. */
+function mergeProfiles(
+  runs: readonly { profile?: Profile; findings: Finding[] }[],
+  profiles: readonly Profile[],
+): Finding[] {
+  const found = runs.flatMap(({ profile, findings }) => findings.map((finding) => ({ profile, finding })));
+  const merged = [...groupBy(found, ({ finding }) => findingKey(finding)).values()].flatMap((alike) => {
+    const finding = alike[0]?.finding;
+    const names = alike.length < runs.length ? alike.flatMap(({ profile }) => profile?.name ?? []) : [];
+    return finding
+      ? { ...finding, profile: profileNameOf(profiles, finding.file ?? '/') ?? (names.join(', ') || undefined) }
+      : [];
+  });
+  return merged.sort(byGravity);
+}
 
 /** Every finding for a scope, with or without a baseline, gravest first. Reads only, and runs none of the project's code. */
 export async function diagnose(scope: Scope): Promise<Finding[]> {
   const context = await readContext(scope);
-  const evidence = await gatherEvidence(scope, context.plan?.chains ?? {});
-  return runRules(RULES, { ...context, evidence, atSessionStart: false });
+  const { plan } = context;
+  const profiles = context.plans.flatMap((each) => each.profiles);
+  const runs = [
+    { profile: profiles.find((each) => each.name && isCurrentProfile(each)), findings: await check(context) },
+  ];
+  // A project is checked with the profile that is in use, and the user's scope with each.
+  for (const profile of plan?.profiles.filter((each) => !isCurrentProfile(each)) ?? [])
+    runs.push({ profile, findings: await inProfile(profile, async () => check(await readContext(scope, plan))) });
+  return mergeProfiles(runs, profiles);
 }

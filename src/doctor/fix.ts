@@ -64,10 +64,10 @@ export async function makeRepairs(
   // Every run of doctor loads this module for its rules, and only --fix needs the writer.
   const { writeOrThrow } = await import('../sync/write/write.js');
   const repairsOf = (path: string) => repairs.filter(({ file }) => file === path);
-  return withScopeLock(scope, () => {
+  return withScopeLock(scope, async () => {
     const paths = [...new Set(repairs.map(({ file }) => file))];
     const writes = paths.flatMap((path) => planWrite(path, repairsOf(path)));
-    const backup = writeOrThrow(scope, 'doctor --fix', writes);
+    const backup = await writeOrThrow(scope, 'doctor --fix', writes);
     return { made: repairs.filter(({ file }) => writes.some(({ path }) => path === file)), backup };
   });
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
+import { runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { Handler, HookSource } from '../clients/types/diagnostics.js';
 import type { ClientId } from '../model/clients.js';
@@ -84,7 +85,8 @@ function resolvedRun(action: Action, context: { project: string; session: string
 export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
-  return allSteps(plan.chains).map(({ client, event, step }): FoundHook => {
+  const steps = allSteps(plan.chains).filter(({ step, client }) => runsInCurrentProfile(step, client));
+  return steps.map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
     const run = resolvedRun(action, context);

@@ -23,10 +23,13 @@ async function runRule({ id, check }: Rule<FindingId>, context: RuleContext): Pr
   }
 }
 
+export const findingKey = ({ id, file, line, message }: Finding) => [id, file, line, message].join();
+
+export const byGravity = (a: Finding, b: Finding) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+
 /** A hook on several events or clients has each of its faults once. */
 function distinct(findings: readonly Finding[]): Finding[] {
-  const keyOf = ({ id, file, line, message }: Finding) => [id, file, line, message].join();
-  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
+  return [...new Map(findings.map((finding) => [findingKey(finding), finding])).values()];
 }
 
 function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boolean {
@@ -56,5 +59,5 @@ export async function runRules(
       fix: finding.fix && maskText(finding.fix),
       repair: finding.repair && isWithinScope(context.scope, finding.repair) ? finding.repair : undefined,
     }))
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    .sort(byGravity);
 }

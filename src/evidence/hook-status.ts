@@ -23,6 +23,8 @@ export interface HookStatus {
   id: string;
   scope: Scope['kind'];
   client: ClientId;
+  /** The profiles that it is limited to. Null when it runs in all. */
+  profiles: string[] | null;
   event: EventName;
   /** From 1, in the order of the chain. Null for a standalone hook, which has no place in it. */
   position: number | null;
@@ -85,6 +87,7 @@ export async function hookStatuses(
             id: step.id,
             scope: scope.kind,
             client,
+            profiles: step.profiles ? Object.keys(step.profiles) : null,
             event,
             position: step.standalone ? null : index + 1,
             cleanup: step.cleanup,

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, UserError } from '../support/errors.js';
+import { shortHash } from '../support/paths.js';
 import { lineAndColumn } from '../support/text.js';
 
 const FILE_LIMIT = 4 * 1024 * 1024;
@@ -18,6 +19,8 @@ export function readBytes(file: string): Buffer | undefined {
     throw error;
   }
 }
+
+export const digestBytes = (bytes: Buffer | undefined) => (bytes ? shortHash(bytes.toString('latin1')) : 'absent');
 
 /** The text of a file, without its byte order mark. With no mark it must be UTF-8, since a guess would garble it. */
 export function decode(bytes: Buffer, file: string): string {

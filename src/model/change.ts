@@ -1,13 +1,15 @@
 import { canonical, compact, type Json, type JsonObject, type KeyPath } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { maskSecrets } from '../support/secrets.js';
+import { linkedTo } from './profile.js';
 import type { Registration } from './registration.js';
 
 /** The part of a file that a change is about. */
 export type Target =
   /** Applying it sets the key to `value`, or removes the key. */
   | { type: 'key'; path: string[]; value?: Json }
-  | { type: 'member'; path: string[] }
+  /** `isLocal` marks a rule that the client saved in the user's own higher-ranking file. That is never drift. */
+  | { type: 'member'; path: string[]; isLocal?: true }
   /** hookctl's own entries for one event. */
   | { type: 'entries'; event: string }
   /** A hook that hookctl did not register. */
@@ -21,6 +23,8 @@ export type Target =
 /** One difference between the baseline and a live file. */
 export interface Change {
   file: string;
+  /** The name of the profile that the file belongs to. */
+  profile?: string;
   key: string;
   kind: 'changed' | 'missing' | 'extra';
   /** Held during a session too. */
@@ -36,6 +40,8 @@ export interface Change {
   target: Target;
 }
 
+export const isLocalRule = ({ target }: Change) => target.type === 'member' && Boolean(target.isLocal);
+
 export const WHOLE_FILE = '(file)';
 export const BLOCK = '(block)';
 
@@ -45,15 +51,18 @@ export function changeId({ file, key, kind, pinned, baseline, live, target }: Ch
   return JSON.stringify([file, target.type === 'hook' ? target.entry.event : key, kind, pinned, sides]);
 }
 
-/** A change as users and scripts see it: secrets masked, and the file relative to `from`. */
+/** A change as users and scripts see it: secrets masked. With `from`, also the file behind a link. */
 export function publicChange(
-  { file, key, kind, pinned, baseline, live, origin, kept, target }: Change,
+  { file, profile, key, kind, pinned, baseline, live, origin, kept, target }: Change,
   from?: string,
 ): JsonObject {
   const masked = (value: Json | undefined) =>
     value === undefined ? undefined : maskSecrets(value, 'path' in target ? target.path : []);
+  const real = from === undefined ? undefined : linkedTo(file);
   return compact({
     file: displayPath(file, from),
+    realFile: real && displayPath(real, from),
+    profile,
     key,
     kind,
     pinned,

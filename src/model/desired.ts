@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../support/json.js';
 import type { ClientId } from './clients.js';
+import type { Profile } from './profile.js';
 import type { Registration } from './registration.js';
 
 export type FormatName = 'json' | 'jsonc' | 'toml';
@@ -10,8 +11,15 @@ export interface Pin {
   value: Json;
 }
 
+interface InProfile {
+  /** Set for a client's file in the user's scope. */
+  profile?: Profile;
+  /** Other profiles have this same file, through a link. */
+  isShared?: true;
+}
+
 /** A JSON or TOML file in which the baseline governs some keys, and perhaps hook entries. */
-export interface DesiredData {
+export interface DesiredData extends InProfile {
   kind: 'data';
   path: string;
   format: FormatName;
@@ -24,11 +32,11 @@ export interface DesiredData {
   /** The entries that hookctl registers. Present on every file from which the client reads hooks. */
   entries?: Registration[];
   /** The baseline's hooks as plain entries. A live copy of one would make it run twice. */
-  duplicates?: Registration[];
+  duplicates?: (Registration & { id?: string })[];
 }
 
 /** The user's own higher-ranking file. Only values that would override a pin are taken out of it. */
-export interface DesiredOverrides {
+export interface DesiredOverrides extends InProfile {
   kind: 'overrides';
   path: string;
   format: FormatName;
@@ -39,7 +47,7 @@ export interface DesiredOverrides {
 }
 
 /** A file that is wholly hookctl's own, such as the `run` script. */
-export interface DesiredOwn {
+export interface DesiredOwn extends InProfile {
   kind: 'own';
   path: string;
   text: string;
@@ -47,7 +55,7 @@ export interface DesiredOwn {
 }
 
 /** A text file that holds a template: as a marked block, or in `replace` mode as its whole content. */
-export interface DesiredText {
+export interface DesiredText extends InProfile {
   kind: 'text';
   path: string;
   client?: undefined;

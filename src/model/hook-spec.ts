@@ -27,6 +27,8 @@ export interface HookSpec {
   onFailure?: 'warn' | 'block';
   expect?: ExpectSpec | ExpectSpec[];
   clients?: ClientId | ClientId[];
+  profiles?: string | string[];
+  enabled?: boolean;
   dialect?: ClientId;
   statusMessage?: string;
   standalone?: boolean | JsonObject;

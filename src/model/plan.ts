@@ -65,6 +65,8 @@ export interface Step {
   standalone?: JsonObject;
   /** Set when the hook speaks its client's own protocol instead of Claude Code's. */
   usesDialect?: true;
+  /** Set when the hook runs only in some profiles: their folders, by name. */
+  profiles?: Record<string, string>;
 }
 
 /** Each event's steps, in the order that they run, with standalone ones at the end. */

@@ -7,8 +7,9 @@ import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
+import type { Profile } from '../model/profile.js';
 import { toMilliseconds } from '../support/duration.js';
-import { isObject, type JsonObject, toList } from '../support/json.js';
+import { isObject, type JsonObject, sameValue, toList } from '../support/json.js';
 import { suggestion } from '../support/suggest.js';
 import type { Hook } from './hooks.js';
 import { orderChain } from './order.js';
@@ -24,6 +25,7 @@ export interface Gap {
 interface ChainMember {
   hook: Hook;
   listener: Listener;
+  profiles: Step['profiles'];
 }
 
 const RANK = { ordinary: 0, gate: 1, cleanup: 2, last: 3 };
@@ -73,6 +75,7 @@ function toStep(member: ChainMember, batch: number, client: ClientConfig): Step 
     statusMessage: hook.spec.statusMessage,
     standalone,
     usesDialect,
+    profiles: member.profiles,
   };
 }
 
@@ -132,7 +135,18 @@ function buildChain(
   ];
 }
 
-function isFor({ spec }: Hook, { id }: ClientConfig): boolean {
+/** The folders of the profiles that a hook is limited to, by name. */
+function foldersOf({ spec }: Hook, profiles: readonly Profile[]): Step['profiles'] {
+  const names = toList(spec.profiles);
+  const folders = profiles.flatMap(({ name, dir }) =>
+    name !== undefined && names.includes(name) ? [[name, dir]] : [],
+  );
+  return spec.profiles === undefined ? undefined : Object.fromEntries(folders);
+}
+
+function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[]): boolean {
+  const { spec } = hook;
+  if (spec.enabled === false || sameValue(foldersOf(hook, profiles), {})) return false;
   return (spec.dialect ?? id) === id && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 
@@ -140,12 +154,13 @@ function isFor({ spec }: Hook, { id }: ClientConfig): boolean {
 export function buildChains(
   hooks: readonly Hook[],
   client: ClientConfig,
+  profiles: readonly Profile[],
   constraints: Map<string, string[]>,
   baseline: Baseline,
 ) {
   const members = hooks
-    .filter((hook) => isFor(hook, client))
-    .flatMap((hook) => hook.listeners.map((listener) => ({ hook, listener })));
+    .filter((hook) => isFor(hook, client, profiles))
+    .flatMap((hook) => hook.listeners.map((listener) => ({ hook, listener, profiles: foldersOf(hook, profiles) })));
   const chains: EventChains = {};
   const gaps: Gap[] = [];
   for (const event of new Set([...KNOWN_EVENTS.map(asEvent), ...members.map(({ listener }) => listener.event)])) {

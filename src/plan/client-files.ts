@@ -1,11 +1,11 @@
-import type { Baseline } from '../baseline/load.js';
+import { type Baseline, mergeValues } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { DesiredData, DesiredFile, FormatName, Pin } from '../model/desired.js';
 import type { EventName } from '../model/events.js';
 import { byEvent } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
-import type { Registration } from '../model/registration.js';
+import type { Profile } from '../model/profile.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
 import { type JsonObject, leaves, startsWithPath, withValue } from '../support/json.js';
 
@@ -41,6 +41,31 @@ export function readManaged(spec: ManagedSpec, section: string[], format: Format
   return { section, mode: spec.mode ?? 'merge', settings, pins };
 }
 
+/** A client's `mode`, `settings` and `pins`, with those of a profile laid over them. */
+function readProfileValues(client: ClientConfig, name: string | undefined, format: FormatName, baseline: Baseline) {
+  const spec = baseline.value.clients?.[client.id] || {};
+  const common = readManaged(spec, ['clients', client.id], format, baseline);
+  const overrides = name !== undefined && spec.profiles?.[name];
+  if (!overrides) return common;
+  const own = readManaged(overrides, [...common.section, 'profiles', name], format, baseline);
+  const inherited = common.pins.filter(({ path }) => !own.pins.some((pin) => startsWithPath(path, pin.path)));
+  for (const { path } of own.pins) {
+    const outer = inherited.find((pin) => startsWithPath(path, pin.path));
+    if (outer)
+      baseline.fail(
+        [...own.section, 'pins', formatDotted(path)],
+        `the pin "${formatDotted(path)}" lies within the pin "${formatDotted(outer.path)}" that all profiles have. Override that one as a whole.`,
+      );
+  }
+  const sets = client.sets.map((set) => set.split('.'));
+  return {
+    section: own.section,
+    mode: overrides.mode ?? common.mode,
+    settings: mergeValues(common.settings, own.settings, sets),
+    pins: [...inherited, ...own.pins],
+  };
+}
+
 /** Refuses values that would make the client discard the file that they are written to. */
 function checkValues(
   { settings, pins, section = [], path: file }: DesiredData,
@@ -72,25 +97,26 @@ function checkStandalone(event: EventName, step: Step, client: ClientConfig, bas
 }
 
 /** Each hook as the user may once have registered it: as written, and with absolute paths for its scripts. */
-function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Baseline): Registration[] {
+function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Baseline): DesiredData['duplicates'] {
   return byEvent(chains).flatMap(([event, steps]) =>
     steps.flatMap((step) => {
       const asWritten = 'scripts' in step.action ? [{ ...step, action: { ...step.action, scripts: [] } }] : [];
-      return [step, ...asWritten].flatMap((form) => client.plainEntry(event, form, scope) ?? []);
+      const entries = [step, ...asWritten].flatMap((form) => client.plainEntry(event, form, scope) ?? []);
+      return entries.map((entry) => ({ ...entry, id: step.id }));
     }),
   );
 }
 
-/** Everything that one client should find on disk. */
+/** Everything that one client should find on disk. For the user's scope, call it in the profile's environment. */
 export function clientFiles(
   client: ClientConfig,
-  spec: ManagedSpec,
+  profile: Profile | undefined,
   chains: EventChains,
   baseline: Baseline,
 ): DesiredFile[] {
   const { scope } = baseline;
   const { settings, hooks, overrides } = client.files(scope);
-  const managed = readManaged(spec, ['clients', client.id], settings.format, baseline);
+  const managed = readProfileValues(client, profile?.name, settings.format, baseline);
   const common = { kind: 'data', client: client.id, duplicates: duplicatesOf(chains, client, baseline) } as const;
   const options = { version: baseline.version, hasPins: managed.pins.length > 0 };
   const entries = client.entries(scope, chains, options);
@@ -111,5 +137,5 @@ export function clientFiles(
   if (!isOneFile) files.push({ ...common, ...hooks, mode: managed.mode, settings: {}, pins: [], entries });
   if (overrides && managed.pins.length > 0)
     files.push({ kind: 'overrides', client: client.id, ...overrides, section: managed.section, pins: managed.pins });
-  return files;
+  return files.map((file) => ({ ...file, profile }));
 }

@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { type Baseline, loadBaseline } from '../baseline/load.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
+import { currentChains, inProfile } from '../clients/profiles.js';
 import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Chains, Scope } from '../model/plan.js';
+import type { Profile } from '../model/profile.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
 import { compileClear } from './clear.js';
 import { clientFiles } from './client-files.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
+import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
 import { runScript } from './run-script.js';
 import { runScriptV1 } from './run-script-v1.js';
 
@@ -19,6 +22,8 @@ export interface Plan {
   scope: Scope;
   baseline: Baseline;
   clients: ClientId[];
+  /** The config folders that the user's baseline governs. A project has none. */
+  profiles: Profile[];
   hooks: Hook[];
   chains: Chains;
   /** In the order to write them: nothing is registered before what it calls exists. */
@@ -37,25 +42,37 @@ function runScriptOf({ scope, chains, baseline }: Plan): string {
   return baseline.version === 1 ? runScriptV1(scope, chains) : runScript(scope, chains);
 }
 
-function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Plan {
+export interface PlanOptions {
+  /** The text that the baseline is about to have. */
+  draft?: { file: string; text: string };
+  /** The same for the files that it reads. */
+  templates?: TemplateDrafts;
+  /** The user has asked to apply it here, so one without profiles takes the clients' present folders on. */
+  enrols?: boolean;
+}
+
+function filesOf(id: ClientId, { scope, profiles, chains, baseline }: Plan): DesiredFile[] {
+  const places = scope.kind === 'project' ? [undefined] : profiles.filter(({ client }) => client === id);
+  const files = places.flatMap((profile) =>
+    inProfile(profile, () => clientFiles(CLIENTS[id], profile, currentChains(chains, id), baseline)),
+  );
+  return withoutLinkedCopies(files, baseline);
+}
+
+function compile(baseline: Baseline, { templates = new Map(), enrols = false }: PlanOptions): Plan {
   const { scope } = baseline;
-  const hooks = compileHooks(baseline);
+  const hooks = compileHooks(baseline, templates);
   const constraints = readConstraints(hooks, baseline);
-  const plan: Plan = {
-    scope,
-    baseline,
-    clients: clientsOf(baseline),
-    hooks,
-    chains: {},
-    files: [],
-    clear: [],
-    gaps: [],
-  };
-  for (const id of plan.clients) {
-    const { chains, gaps } = buildChains(hooks, CLIENTS[id], constraints, baseline);
+  const clients = clientsOf(baseline);
+  const profiles = clients.flatMap((id) => governedProfiles(id, baseline, enrols));
+  checkProfileNames(hooks, profiles, baseline);
+  const plan: Plan = { scope, baseline, clients, profiles, hooks, chains: {}, files: [], clear: [], gaps: [] };
+  for (const id of clients) {
+    const own = profiles.filter(({ client }) => client === id);
+    const { chains, gaps } = buildChains(hooks, CLIENTS[id], own, constraints, baseline);
     plan.chains[id] = chains;
     plan.gaps.push(...gaps);
-    plan.files.push(...clientFiles(CLIENTS[id], baseline.value.clients?.[id] || {}, chains, baseline));
+    plan.files.push(...filesOf(id, plan));
   }
   plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScriptOf(plan) });
   plan.files.push(...compileFiles(baseline, plan.files, templates));
@@ -64,11 +81,11 @@ function compile(baseline: Baseline, templates: TemplateDrafts = new Map()): Pla
 }
 
 /** Throws a UserError, with file and line, when the baseline is missing or broken. */
-export function loadPlan(scope: Scope, draft?: { file: string; text: string }, templates?: TemplateDrafts): Plan {
-  return compile(loadBaseline(scope, draft), templates);
+export function loadPlan(scope: Scope, options: PlanOptions = {}): Plan {
+  return compile(loadBaseline(scope, options.draft), options);
 }
 
 /** What the dispatcher needs of a plan. */
-export function toApplied({ chains, baseline }: Plan): AppliedPlan {
-  return { chains, version: baseline.version, sources: baseline.stamps };
+export function toApplied({ chains, baseline, profiles }: Plan): AppliedPlan {
+  return { chains, version: baseline.version, sources: baseline.stamps, profiles };
 }

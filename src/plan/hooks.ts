@@ -36,13 +36,16 @@ const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
 /** Client fields that have a hook key of their own. */
 const OWN_KEYS: Record<string, string> = { matcher: 'match', timeout: 'timeout', statusMessage: 'statusMessage' };
 
-function builtinContext(id: string, { match }: HookSpec, baseline: Baseline, fail: Fail): CompileContext {
+/** A baseline, with the texts of the files that it reads and that are not written yet. */
+type Source = Baseline & { drafts: ReadonlyMap<string, string> };
+
+function builtinContext(id: string, { match }: HookSpec, baseline: Source, fail: Fail): CompileContext {
   const base = baseline.baseOf(['hooks', id, 'with'], ['hooks', id, 'use']);
   const read = (path: string) => {
     const file = expandPath(path, { base, project: baseline.scope.root, session: '' });
     baseline.stamps[file] = stampOf(file);
     const missing = `hook "${id}" needs ${displayPath(file)}, which does not exist. Create it, or correct the path.`;
-    return { file, text: readText(file) ?? fail([], missing) };
+    return { file, text: baseline.drafts.get(file) ?? readText(file) ?? fail([], missing) };
   };
   return {
     match,
@@ -59,7 +62,7 @@ function builtinContext(id: string, { match }: HookSpec, baseline: Baseline, fai
   };
 }
 
-function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Baseline, fail: Fail): Work {
+function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Source, fail: Fail): Work {
   const builtin = isBuiltinName(name) ? BUILTINS[name] : undefined;
   if (!builtin) return fail(['use'], `there is no built-in "${name}". ${suggestion(name, Object.keys(BUILTINS))}`);
   const needless = (['on', 'run', 'standalone', 'dialect', 'cleanup'] as const).find((key) => spec[key] !== undefined);
@@ -115,7 +118,7 @@ function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
   return own && !own.matcherProblem(match) ? undefined : matcherProblem(match);
 }
 
-function compileHook(id: string, spec: HookSpec, baseline: Baseline): Hook {
+function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
   const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
   if (!HOOK_ID.test(id) || id in Object.prototype)
     fail([], `${show(id)} cannot be a hook id. Use letters, digits, "-", "_" and ".".`);
@@ -146,12 +149,12 @@ function compileHook(id: string, spec: HookSpec, baseline: Baseline): Hook {
   };
 }
 
-export function compileHooks(baseline: Baseline): Hook[] {
+export function compileHooks(baseline: Baseline, drafts: Source['drafts']): Hook[] {
   const specs = baseline.value.hooks ?? {};
   return baseline.hookIds.flatMap((id) => {
     const spec = Object.hasOwn(specs, id)
       ? specs[id]
       : baseline.fail(['hooks', id], `${show(id)} cannot be a hook id.`);
-    return spec ? [compileHook(id, spec, baseline)] : [];
+    return spec ? [compileHook(id, spec, { ...baseline, drafts })] : [];
   });
 }

@@ -27,7 +27,7 @@ import type { Drift } from '../sync/compare/drift.js';
 import { inspect } from '../sync/compare/inspect.js';
 import { describeHookChanges } from './hook-changes.js';
 import type { SessionOutcome } from './outcome.js';
-import { compileOrExplain, unwritten } from './outcome.js';
+import { compileOrExplain, IN_SESSION, unwritten } from './outcome.js';
 import { deferNotices } from './pending-notices.js';
 
 /** Short enough for the time that a client allows a hook at the end of a session. */
@@ -43,7 +43,7 @@ async function compileWhenQuiet(scope: Scope): Promise<Plan | SessionOutcome> {
 
 async function repair(plan: Plan, options: Pick<SyncOptions, 'mode' | 'keepsPlan'>): Promise<string[]> {
   try {
-    return describeSync(plan, await sync(plan, { reason: 'hold', underClient: true, ...options }));
+    return describeSync(plan, await sync(plan, { reason: 'hold', ...IN_SESSION, ...options }));
   } catch (error) {
     return [unwritten(error)];
   }
@@ -64,11 +64,12 @@ async function isEditedByHand({ baseline: { file, stamps } }: Plan, since: Stamp
 }
 
 /** The plan as it was last applied. Its stamps match no file, so that the next start looks at the baseline. */
-function lastApplied(plan: Plan, { chains }: AppliedPlan): Plan {
+function lastApplied(plan: Plan, { chains, profiles }: AppliedPlan): Plan {
   const files = Object.values(readFileStates(plan.scope).files).map(({ applied }) => applied);
   return {
     ...plan,
     chains,
+    profiles,
     files,
     baseline: { ...plan.baseline, stamps: mapValues(plan.baseline.stamps, () => STALE) },
   };

@@ -25,3 +25,6 @@ export function compileOrExplain(scope: Scope): Plan | SessionOutcome {
 /** The hooks of a good baseline run even when its files cannot be written. */
 export const unwritten = (error: unknown) =>
   printable(`hookctl could not check the settings: ${describeFailure(error)}`);
+
+/** How a session's own syncs are made. */
+export const IN_SESSION = { underClient: true, isAutomatic: true, currentProfileOnly: true };

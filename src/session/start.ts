@@ -1,13 +1,15 @@
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { toApplied } from '../plan/compile.js';
+import { isInForce } from '../store/ejection.js';
+import { recordIdentity } from '../store/identity.js';
 import { savePlan } from '../store/plan.js';
 import { workingFolder } from '../support/errors.js';
 import { clearFolders } from '../sync/apply/clear.js';
 import { describeClear, describeSync } from '../sync/apply/describe.js';
 import { sync } from '../sync/apply/sync.js';
 import type { SessionOutcome } from './outcome.js';
-import { compileOrExplain, unwritten } from './outcome.js';
+import { compileOrExplain, IN_SESSION, unwritten } from './outcome.js';
 import { takePendingNotices } from './pending-notices.js';
 import { newFindings } from './startup-findings.js';
 
@@ -22,13 +24,14 @@ export async function startSession(
   const done: SessionOutcome = { plan: toApplied(plan), messages: [] };
   try {
     done.messages.push(...(await takePendingNotices(scope)));
-    const result = await sync(plan, { reason: 'start', mode: 'all', underClient: true });
+    const result = await sync(plan, { reason: 'start', mode: 'all', ...IN_SESSION });
     done.repairedAt = result.repairedAt;
     done.messages.push(...describeSync(plan, result));
+    if (!isInForce(scope)) return done;
     // A client starts its first hook in the folder that it was launched from.
     if (source === 'startup' && plan.clear.length > 0)
       done.messages.push(...describeClear(plan, await clearFolders(plan, { client, project: workingFolder() })));
-    done.messages.push(...(await newFindings(plan)));
+    done.messages.push(...(await newFindings(plan, client)));
   } catch (error) {
     done.messages.push(unwritten(error));
   }
@@ -40,7 +43,11 @@ export function recoverPlan(scope: Scope): SessionOutcome {
   const plan = compileOrExplain(scope);
   if ('messages' in plan) return plan;
   try {
-    savePlan(scope, toApplied(plan));
+    // An eject that has just ended must stay done.
+    if (isInForce(scope)) {
+      savePlan(scope, toApplied(plan));
+      recordIdentity(scope);
+    }
   } catch {
     // The ledger is in the same folder, and its failure is reported.
   }

@@ -1,6 +1,8 @@
+import { otherFolder } from '../clients/profiles.js';
 import type { Finding } from '../doctor/finding.js';
 import { diagnoseAtStart } from '../doctor/session-start.js';
 import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
+import type { ClientId } from '../model/clients.js';
 import type { Plan } from '../plan/compile.js';
 import { readCheckMark, saveCheckMark } from '../store/marks.js';
 import { commandFor } from '../store/scope.js';
@@ -16,13 +18,14 @@ const identity = ({ id, file, hook, message }: Finding) =>
   shortHash([id, file, hook, message.replace(/\d+/g, '')].join('\n'));
 
 /** Runs the cheap checks. Returns lines for the findings that the user has not been told of in the last day. */
-export async function newFindings(plan: Plan): Promise<string[]> {
+export async function newFindings(plan: Plan, client: ClientId): Promise<string[]> {
   const { scope } = plan;
+  const folder = otherFolder(scope, client);
   const { findings, watched } = await diagnoseAtStart(plan);
   const standing = findings.filter(({ severity }) => severity !== 'info');
-  const earlier = readCheckMark(scope)?.shown ?? {};
+  const earlier = readCheckMark(scope, folder)?.shown ?? {};
   const fresh = standing.filter((finding) => Date.now() - (earlier[identity(finding)] ?? 0) >= REPEAT_AFTER_MS);
-  saveCheckMark(scope, {
+  saveCheckMark(scope, folder, {
     stamps: { ...stampsOf(watched), ...plan.baseline.stamps },
     failureDigest: failureDigest(plan.chains, readSummary(scope).summary),
     shown: Object.fromEntries(

@@ -41,18 +41,15 @@ export interface Replaced {
   changes: readonly StoredChange[];
 }
 
-/** A backup goes only when it is both this old and this far down the list. */
-const KEEP_MS = 90 * 86_400_000;
-const KEEP_COUNT = 100;
-
 export const backupsFolder = (scope: Scope) => join(scope.state, 'backups');
-const backupIds = (scope: Scope) =>
+/** Newest first. */
+export const backupIds = (scope: Scope) =>
   listFolder(backupsFolder(scope))
     .filter((name) => /^\d+$/.test(name))
     .map(Number)
     .sort((a, b) => b - a);
 
-const backupFolder = (scope: Scope, id: string) => join(backupsFolder(scope), safeName(id));
+export const backupFolder = (scope: Scope, id: string) => join(backupsFolder(scope), safeName(id));
 
 const backupFile = (scope: Scope, id: string) =>
   new RecordFile<Backup>(join(backupFolder(scope, id), 'backup.json'), {
@@ -113,8 +110,7 @@ export function rewriteBackup(scope: Scope, backup: Backup): void {
 
 /** The record is written last, so a half-made backup is never listed. */
 function createBackup(scope: Scope, reason: string, fill: (id: string) => Pick<Backup, 'files' | 'moved'>): Backup {
-  const ids = backupIds(scope);
-  const id = String((ids[0] ?? 0) + 1);
+  const id = String((backupIds(scope)[0] ?? 0) + 1);
   try {
     const backup: Backup = { id, time: new Date().toISOString(), reason, ...fill(id) };
     rewriteBackup(scope, backup);
@@ -124,10 +120,6 @@ function createBackup(scope: Scope, reason: string, fill: (id: string) => Pick<B
     if (statOf(backupFolder(scope, id))) removeBackup(scope, id);
     const cause = describeError(Object.assign(error as Error, { path: backupsFolder(scope) }));
     throw new UserError(`Nothing was changed, since no backup could be made. ${cause}`);
-  } finally {
-    for (const old of ids.slice(KEEP_COUNT).map(String)) {
-      if (Date.now() - (statOf(backupFolder(scope, old))?.mtimeMs ?? 0) > KEEP_MS) removeBackup(scope, old);
-    }
   }
 }
 

@@ -1,7 +1,8 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
-import { isObject, type Json, mapValues, valueAt } from '../support/json.js';
+import type { Profile } from '../model/profile.js';
+import { isObject, type Json, mapValues, uniqueValues, valueAt } from '../support/json.js';
 import type { StoredDesiredFile } from './formats.js';
 import { RecordFile } from './record.js';
 
@@ -40,9 +41,28 @@ export const fileStatesFile = (scope: Scope) =>
     isSound: ({ files }) => isObject(files) && Object.values(files).every(isSoundState),
   });
 
+/** The first release recorded no profiles. A client's file then lay directly in the one folder that it knew. */
+function withProfile(applied: DesiredFile, scope: Scope): DesiredFile {
+  if (scope.kind === 'project' || applied.profile || !applied.client) return applied;
+  const [dir = ''] = applied.kind === 'own' ? applied.path.split('/skills/hookctl-user/') : [dirname(applied.path)];
+  return { ...applied, profile: { client: applied.client, dir } };
+}
+
 export function readFileStates(scope: Scope): FileStates {
   const files = fileStatesFile(scope).load()?.files ?? {};
-  return { files: mapValues(files, ({ released, ...state }) => ({ ...state, suspended: released })) };
+  return {
+    files: mapValues(files, ({ released, applied, ...state }) => ({
+      ...state,
+      applied: withProfile(applied, scope),
+      suspended: released,
+    })),
+  };
+}
+
+/** The config folders that the user's baseline has been applied to. */
+export function appliedProfiles(scope: Scope): Profile[] {
+  const files = Object.values(fileStatesFile(scope).peek()?.files ?? {});
+  return uniqueValues(files.flatMap(({ applied }) => withProfile(applied, scope).profile ?? []));
 }
 
 export function saveFileStates(scope: Scope, { files }: FileStates): void {

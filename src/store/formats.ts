@@ -11,6 +11,8 @@ type StoredMode = 'merge' | 'replace';
 type StoredPin = { path: string[]; value: Json };
 type StoredScript = { path: string; start: number; end: number };
 
+export type StoredProfile = { client: StoredClient; dir: string; name?: string };
+
 export interface StoredEntry {
   event: string;
   matcher?: string;
@@ -43,9 +45,10 @@ export interface StoredStep {
   statusMessage?: string;
   standalone?: JsonObject;
   native?: true;
+  profiles?: Record<string, string>;
 }
 
-export type StoredDesiredFile = { path: string } & (
+export type StoredDesiredFile = { path: string; profile?: StoredProfile; isShared?: true } & (
   | {
       kind: 'data';
       format: StoredSyntax;
@@ -63,6 +66,7 @@ export type StoredDesiredFile = { path: string } & (
 
 export interface StoredChange {
   file: string;
+  profile?: string;
   key: string;
   kind: 'changed' | 'missing' | 'extra';
   pinned: boolean;

@@ -7,6 +7,10 @@ import { linkTarget, makePrivateFolder } from '../support/files.js';
 import { safeName } from '../support/paths.js';
 import { isAlive, uniqueName } from '../support/system.js';
 
+import { recordIdentity } from './identity.js';
+import { planRelocation } from './relocate.js';
+import { stateHome } from './scope.js';
+
 // A lock is a symlink whose target names its owner, so a killed owner is noticed at once.
 // proper-lockfile goes by age alone, and makes others wait for 2 s at the least.
 
@@ -58,9 +62,27 @@ async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T>
   }
 }
 
+/** Gives a project the state that is its own, before anything reads that. True when a folder was moved for it. */
+export async function settleState(scope: Scope): Promise<boolean> {
+  if (!planRelocation(scope)) return false;
+  await withLock(join(stateHome(), 'lock'), () => planRelocation(scope)?.());
+  return true;
+}
+
 /** The lock under which a scope's live files, backups and records change. */
-export function withScopeLock<T>(scope: Scope, work: () => T | Promise<T>): Promise<T> {
-  return withLock(join(scope.state, 'lock'), work);
+export async function withScopeLock<T>(scope: Scope, work: () => T | Promise<T>): Promise<T> {
+  await settleState(scope);
+  return withLock(join(scope.state, 'lock'), async () => {
+    try {
+      return await work();
+    } finally {
+      try {
+        recordIdentity(scope);
+      } catch {
+        // The work has met the same full disk, and reports it. The next holder of the lock tries again.
+      }
+    }
+  });
 }
 
 export function withSessionLock<T>(sessionDir: string, work: () => T): Promise<T> {

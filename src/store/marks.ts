@@ -2,10 +2,13 @@
 
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
+import type { Profile } from '../model/profile.js';
 import type { Stamps } from '../support/files.js';
 import { unchanged } from '../support/files.js';
 import { isObject } from '../support/json.js';
 import { buildId } from '../support/package.js';
+import { shortHash } from '../support/paths.js';
+import type { StoredProfile } from './formats.js';
 import { planFile } from './plan.js';
 import { RecordFile } from './record.js';
 
@@ -21,6 +24,8 @@ export interface SyncMark {
   hasPendingNotices?: boolean;
   /** When a file was last repaired under a running client, which takes a while to reload it. */
   repairedAt?: number;
+  /** The user's profiles, each with the files that it alone has. A session does not mind another profile's. */
+  profiles?: (Profile & { paths: string[] })[];
 }
 
 /** What the last start-up check looked at. */
@@ -37,6 +42,7 @@ interface StoredSyncMark {
   settled: boolean;
   clears?: boolean;
   untold?: boolean;
+  profiles?: (StoredProfile & { paths: string[] })[];
   repairedAt?: number;
 }
 
@@ -46,19 +52,20 @@ interface StoredCheckMark {
   shown: Record<string, number>;
 }
 
-const syncMarkFile = (scope: Scope) =>
+const syncMarkFile = (scope: Pick<Scope, 'state'>) =>
   new RecordFile<StoredSyncMark>(join(scope.state, 'synced.json'), {
     version: 1,
     isSound: ({ stamps }) => isObject(stamps),
   });
 
-const checkMarkFile = (scope: Scope) =>
-  new RecordFile<StoredCheckMark>(join(scope.state, 'checked.json'), {
+/** `folder` is a profile's, since each has findings of its own. */
+const checkMarkFile = (scope: Scope, folder?: string) =>
+  new RecordFile<StoredCheckMark>(join(scope.state, folder ? `checked-${shortHash(folder)}.json` : 'checked.json'), {
     version: 1,
     isSound: ({ stamps, shown }) => isObject(stamps) && isObject(shown),
   });
 
-export function readSyncMark(scope: Scope): SyncMark | undefined {
+export function readSyncMark(scope: Pick<Scope, 'state'>): SyncMark | undefined {
   const stored = syncMarkFile(scope).peek();
   if (!stored) return undefined;
   const { settled, untold, ...mark } = stored;
@@ -69,13 +76,17 @@ export function saveSyncMark(scope: Scope, { isComplete, hasPendingNotices, ...m
   syncMarkFile(scope).write({ ...mark, settled: isComplete, untold: hasPendingNotices });
 }
 
-export function readCheckMark(scope: Scope): CheckMark | undefined {
-  const stored = checkMarkFile(scope).peek();
+export function readCheckMark(scope: Scope, folder: string | undefined): CheckMark | undefined {
+  const stored = checkMarkFile(scope, folder).peek();
   return stored && { stamps: stored.stamps, failureDigest: stored.trouble, shown: stored.shown };
 }
 
-export function saveCheckMark(scope: Scope, { stamps, failureDigest, shown }: CheckMark): void {
-  checkMarkFile(scope).write({ stamps, trouble: failureDigest, shown });
+export function saveCheckMark(
+  scope: Scope,
+  folder: string | undefined,
+  { stamps, failureDigest, shown }: CheckMark,
+): void {
+  checkMarkFile(scope, folder).write({ stamps, trouble: failureDigest, shown });
 }
 
 export function isCurrent(mark: SyncMark | undefined): mark is SyncMark {

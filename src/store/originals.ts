@@ -6,10 +6,21 @@ import { isObject } from '../support/json.js';
 import type { StoredEntry } from './formats.js';
 import { RecordFile } from './record.js';
 
-/** The hooks as `init` found and left them, so that `eject` can give back the user's own grouping and spelling. */
+/** A client's file as `init` found and left it. */
+export interface OriginalFile {
+  before?: JsonObject;
+  after: JsonObject;
+  /** What the imported hooks came to, as plain entries. */
+  plain?: StoredEntry[];
+  /** The content before, in base64, and a digest of the content after. The first release kept neither. */
+  bytes?: string;
+  digest?: string;
+}
+
+/** With these, `eject` can give back the user's own grouping and spelling. */
 export interface Originals {
-  files: Record<string, { before?: JsonObject; after: JsonObject }>;
-  /** What the imported baseline came to, as plain entries. */
+  files: Record<string, OriginalFile>;
+  /** Where the first release kept each client's `plain`. */
   plain: Partial<Record<ClientId, StoredEntry[]>>;
 }
 

@@ -2,10 +2,11 @@
 
 import { join } from 'node:path';
 import type { BaselineVersion, Chains, Scope, Step } from '../model/plan.js';
+import type { Profile } from '../model/profile.js';
 import type { Stamps } from '../support/files.js';
 import type { Json } from '../support/json.js';
 import { isObject, mapValues } from '../support/json.js';
-import type { StoredStep } from './formats.js';
+import type { StoredProfile, StoredStep } from './formats.js';
 import { RecordFile } from './record.js';
 
 /** The baseline as it was last applied on this machine. */
@@ -14,6 +15,7 @@ export interface AppliedPlan {
   version: BaselineVersion;
   /** The baseline's files, as they were when a dispatch last looked at them. */
   sources: Stamps;
+  profiles: Profile[];
 }
 
 interface StoredPlan {
@@ -22,6 +24,7 @@ interface StoredPlan {
   copy?: string;
   baselineVersion?: 1 | 2;
   sources?: Record<string, string>;
+  profiles?: StoredProfile[];
 }
 
 const isChain = (steps: Json) => Array.isArray(steps) && steps.every((step) => isObject(step) && isObject(step.action));
@@ -47,12 +50,17 @@ export function readPlan(scope: Scope): AppliedPlan | undefined {
   const stored = planFile(scope).peek();
   if (!stored) return undefined;
   const chains = mapValues(stored.chains, (events) => mapValues(events, (steps) => steps.map(fromStored)));
-  return { chains, version: stored.baselineVersion ?? 1, sources: stored.sources ?? {} };
+  return {
+    chains,
+    version: stored.baselineVersion ?? 1,
+    sources: stored.sources ?? {},
+    profiles: stored.profiles ?? [],
+  };
 }
 
 export const readChains = (scope: Scope) => readPlan(scope)?.chains;
 
-export function savePlan(scope: Scope, { chains, version, sources }: AppliedPlan): void {
+export function savePlan(scope: Scope, { chains, version, sources, profiles }: AppliedPlan): void {
   const stored = mapValues(chains, (events) => mapValues(events, (steps) => steps.map(toStored)));
-  planFile(scope).write({ chains: stored, copy: JSON.stringify(stored), baselineVersion: version, sources });
+  planFile(scope).write({ chains: stored, copy: JSON.stringify(stored), baselineVersion: version, sources, profiles });
 }

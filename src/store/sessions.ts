@@ -9,6 +9,7 @@ import { isAlive } from '../support/system.js';
 import { createLink, withSessionLock } from './lock.js';
 import { drainQueue, enqueue } from './message-queue.js';
 import { RecordFile } from './record.js';
+import { userScope } from './scope.js';
 
 export interface SessionRecord {
   id: string;
@@ -94,7 +95,9 @@ export function chooseSession(scope: Scope, named: string | undefined, surroundi
   }
   const chosen = candidates[0] ?? (named ? undefined : sessions[0]);
   if (chosen) return chosen;
-  throw new UserError(named ? `No session "${named}" is on record. See hookctl log.` : 'No session has run here yet.');
+  const isUsers = scope.kind === 'project' && listSessions(userScope()).some(({ id }) => id.startsWith(named ?? ''));
+  const missing = named ? `No session "${named}" is on record. See hookctl log.` : 'No session has run here yet.';
+  throw new UserError(missing + (isUsers ? " The user's baseline knows of one: add --user." : ''));
 }
 
 /** True for the first caller in a session that gives this name, until `forgetFirstTime`. */

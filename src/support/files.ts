@@ -101,19 +101,29 @@ export function linkTarget(path: string): string | undefined {
 
 const LINK_LIMIT = 40;
 
-function followLinks(path: string, hops: number): string {
+/** The links that a path passes through, each by its own real place, and where it ends. */
+export function traceLinks(path: string, links: string[] = []): { real: string; links: string[] } {
+  const parent = dirname(path);
+  if (parent === path) return { real: path, links };
+  const here = join(traceLinks(parent, links).real, basename(path));
+  const target = linkTarget(here);
+  if (!target || links.length >= LINK_LIMIT) return { real: here, links };
+  links.push(here);
+  // It is not normalised: a `..` after a link starts from where that link leads.
+  return traceLinks(isAbsolute(target) ? target : `${dirname(here)}/${target}`, links);
+}
+
+function followLinks(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    const parent = dirname(path);
-    if (parent === path) return path;
-    const here = join(followLinks(parent, hops), basename(path));
-    const target = linkTarget(here);
-    return target && hops < LINK_LIMIT ? followLinks(resolve(dirname(here), target), hops + 1) : here;
+    return traceLinks(path).real;
   }
 }
 
 /** Where a path leads, even when its end does not exist yet, or is a link whose target is gone. */
 export function realPath(path: string): string {
-  return followLinks(isAbsolute(path) ? path : resolve(workingFolder(), path), 0);
+  return followLinks(isAbsolute(path) ? path : resolve(workingFolder(), path));
 }
+
+export const isSamePath = (a: string, b: string) => a === b || realPath(a) === realPath(b);

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { UserError } from './errors.js';
-import { realPath } from './files.js';
+import { realPath, traceLinks } from './files.js';
 import { homeFolder, isInside } from './paths.js';
 import { repositoryOf } from './repository.js';
 import { oneLine } from './text.js';
@@ -35,6 +35,25 @@ async function listFiles(folder: string, args: readonly string[]): Promise<strin
 /** The tracked files under a folder. Throws when there is a repository and git cannot say. */
 export async function trackedFiles(folder: string): Promise<string[]> {
   return repositoryOf(folder) ? listFiles(folder, []) : [];
+}
+
+/** Those of these files that a repository tracks. Throws when git cannot say. */
+export const trackedAmong = (top: string, files: readonly string[]) => listFiles(top, ['--', ...files]);
+
+/** Whether git keeps a file out of its repository. Where git cannot say, it may, so the answer is yes. */
+export async function isIgnored(file: string): Promise<boolean> {
+  const { real, links } = traceLinks(file);
+  try {
+    for (const path of [...links, real]) {
+      const top = repositoryOf(dirname(path));
+      const options = { input: `${path}\0`, answers: [0, 1] };
+      if (top && (await runGit(top, ['check-ignore', '-z', '--stdin'], options)).length > 0) return true;
+    }
+    return false;
+  } catch (error) {
+    if (error instanceof UserError) return true;
+    throw error;
+  }
 }
 
 /** Which of these files are tracked and just as git left them, and which differ. None, where git cannot say. */

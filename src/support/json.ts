@@ -47,6 +47,32 @@ export function withValue(root: JsonObject, [key, ...rest]: readonly string[], v
   return Object.fromEntries(Object.entries(root).filter(([name]) => name !== key));
 }
 
+/** As `withValue` for each of many keys in turn, but with each map copied once. */
+export function withValues(
+  root: JsonObject,
+  edits: Iterable<readonly [readonly string[], Json | undefined]>,
+): JsonObject {
+  const top = { ...root };
+  const copies = new Set<Json>([top]);
+  const set = (map: JsonObject, key: string, value: Json) =>
+    // Plain assignment would take `__proto__` for the prototype.
+    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  for (const [path, value] of edits) {
+    if (value === undefined && valueAt(top, path) === undefined) continue;
+    let map = top;
+    for (const key of path.slice(0, -1)) {
+      const inner = valueAt(map, [key]);
+      const copy = isObject(inner) && copies.has(inner) ? inner : { ...(isObject(inner) && inner) };
+      copies.add(copy);
+      set(map, key, copy);
+      map = copy;
+    }
+    if (value === undefined) delete map[path.at(-1) ?? ''];
+    else set(map, path.at(-1) ?? '', value);
+  }
+  return top;
+}
+
 export function startsWithPath(path: KeyPath, prefix: KeyPath): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => path[index] === key);
 }
@@ -60,6 +86,16 @@ export function leaves(root: JsonObject, prefix: readonly string[] = []): [strin
 
 export function uniqueValues<T>(values: readonly T[]): T[] {
   return [...new Map(values.map((value) => [canonical(value), value])).values()];
+}
+
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
 }
 
 export function toList<T>(value: T | T[] | undefined): T[] {

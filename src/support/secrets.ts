@@ -1,19 +1,16 @@
+// Masks secrets by their form, and by the names around them. The dispatcher loads this, so it uses no library.
+// sync/secrets.ts adds a detector's rules to decide what stays out of a baseline.
+
 import { isObject, type Json, type KeyPath } from './json.js';
 
 export const MASK = '<secret>';
 
-const SECRET_NAME =
-  /(token|secret|passw(or)?d|passphrase|credentials?|authorization|cookie|(api|access|private|auth|secret|[_-])key|[_-]pat)$/i;
-const SECRET_TEXT = new RegExp(
+const WELL_KNOWN = new RegExp(
   [
     /\b(?:sk|pk|rk)[-_][\w-]{16,}/,
     /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_(?=[A-Za-z0-9]{30})|hf_|AIza)[\w-]{16,}/,
-    /\bAKIA[A-Z0-9]{16}\b/,
+    /\bA[KS]IA[A-Z0-9]{16}\b/,
     /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
-    /(?<=\bBearer )[\w.~+/-]{12,}=*/,
-    /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@$]+(?=@)/,
-    /(?<=hooks\.slack\.com\/services\/)[\w/]{20,}/,
-    /(?<=\b[A-Z_]{0,40}(?:TOKEN|SECRET|PASSWORD|API_KEY)=["']?)[\w+/-]{8,}/,
     /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*/,
   ]
     .map(({ source }) => source)
@@ -21,21 +18,78 @@ const SECRET_TEXT = new RegExp(
   'g',
 );
 
+/** In each of these, the first group leads up to the secret. A `$` at its start makes it a reference. */
+const INTRODUCED = [
+  /(\b(?:Bearer|Authorization: ?(?:Basic|Token)) )(?!\$)[\w.~+/-]{12,}=*/gi,
+  /(:\/\/[^\s/:@]{0,100}:)(?!\$\{?[A-Z_][A-Z\d_]*\}?@)[^\s/]{1,200}(?=@)/g,
+  /(:\/\/)[\w-]{20,200}(?=@)/g,
+  /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)[\w/-]{20,}/g,
+  /([?&][\w-]{0,20}(?:token|key|secret|password|sig|signature|auth)=)(?!\$)[^\s&"'#)*]{8,}/gi,
+  /(\b[\w-]{0,40}(?:token|secret|password|passwd|api[_-]?key)=["']?)(?![$/~.])[^\s;,&"')*]{8,}/gi,
+  /(\b[\w-]{0,40}(?:-key|apikey|-token|-secret|-auth|authorization|cookie): ?)(?=[\w+/=.-]{0,40}\d)[\w+/=.-]{8,}/gi,
+  /(--[\w-]{0,20}(?:token|secret|password|api-?key|access-key)[ =]["']?)(?![$/~.<-])[^\s"')*]{6,}/gi,
+  /(\bcurl\b[^|;\n]{0,200} (?:-u|--user) ["']?[^\s:]{1,100}:)(?!\$)[^\s"')*]{4,}/g,
+];
+
 export function maskText(text: string): string {
-  return text.replace(SECRET_TEXT, MASK);
+  return INTRODUCED.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text.replace(WELL_KNOWN, MASK));
+}
+
+const SECRET_WORD =
+  /(token|secret|passw(or)?d|passphrase|credentials?|authorization|cookie|(api|access|private|auth)key)$/;
+/** These say "secret" only at the end of a longer name, as in DB_PASS. */
+const SECRET_ENDING = /^(key|pat|pass|pwd|pw|auth|dsn|jwt|headers|salt)$/;
+/** A name that ends in one of these is about a secret, and holds none. */
+const HARMLESS_ENDING =
+  /^(file|path|dir|helper|command|cmd|refresh|export|store|url|uri|endpoint|name|id|var|vars|env|ttl|ms|count|limit|budget|usage|type|mode|method|provider)$/;
+
+function isSecretName(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+  const last = words.at(-1) ?? '';
+  if (HARMLESS_ENDING.test(last)) return false;
+  const namesKey = /\b(api|access|private|license|signing|encryption) key\b/.test(words.join(' '));
+  return namesKey || words.some((word) => SECRET_WORD.test(word)) || (words.length > 1 && SECRET_ENDING.test(last));
+}
+
+/** A switch, a small number, or the name of a variable or a command that gives the value. */
+export const isSwitchOrReference = (text: string) =>
+  /^(|\d{1,5}|true|false)$/i.test(text) || /^(\w+ )?(\$[A-Z_][A-Z\d_]*|\$\{[\w:]+(:-)?\}|\$\(.*\))$/.test(text);
+
+const isFileName = (text: string) => /^(~|\.\.?)\/\S*$|^\/[\w./-]+\.\w{2,5}$/.test(text);
+
+/** Random text changes between digits, small letters and capitals far more often than words and version numbers do. */
+function looksRandom(word: string): boolean {
+  const changes = word.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z])/g)?.length ?? 0;
+  return /\d/.test(word) && changes / word.length > 0.22;
+}
+
+const HANDED_TO_PROGRAMS = /^(env|args|url|\w*headers|httpUrl|set)$/;
+
+/** Whether the value at this path is given to another program, as the variables, headers and arguments are. */
+const isHandedOn = (path: KeyPath) => path.some((key) => HANDED_TO_PROGRAMS.test(String(key)));
+
+function maskString(text: string, path: KeyPath): string {
+  const isNamed = isSecretName(String(path.at(-1) ?? '')) && !isSwitchOrReference(text) && !isFileName(text);
+  if (isNamed) return MASK;
+  const masked = maskText(text);
+  return isHandedOn(path) ? masked.replace(/[\w+/=-]{20,}/g, (word) => (looksRandom(word) ? MASK : word)) : masked;
 }
 
 /** A copy of a value, fit to show: secret-looking text is masked, by its form or by its key's name. */
 export function maskSecrets(value: Json, path: KeyPath = []): Json {
-  if (Array.isArray(value)) return value.map((item) => maskSecrets(item));
-  if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, maskSecrets(part, [key])]));
+  if (Array.isArray(value)) {
+    return value.map((item, index) => {
+      // In a list of arguments, an option names the item after it.
+      const option = value[index - 1];
+      const isValueOfOption = typeof option === 'string' && /^--[\w-]+$/.test(option) && !String(item).startsWith('-');
+      return maskSecrets(item, [...path, isValueOfOption ? `option${option}` : index]);
+    });
   }
-  if (typeof value !== 'string') return value;
-  const isSwitchOrReference = /^(|[01]|true|false)$|\$\{?\w/.test(value);
-  return SECRET_NAME.test(String(path.at(-1) ?? '')) && !isSwitchOrReference ? MASK : maskText(value);
-}
-
-export function holdsSecret(value: Json, path: KeyPath = []): boolean {
-  return JSON.stringify(maskSecrets(value, path)) !== JSON.stringify(value);
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, maskSecrets(part, [...path, key])]));
+  return typeof value === 'string' ? maskString(value, path) : value;
 }

@@ -1,3 +1,4 @@
+import { isLocalRule } from '../model/change.js';
 import { commandFor } from '../store/scope.js';
 import { count } from '../support/text.js';
 import { strategyFor } from '../sync/promote/promote.js';
@@ -16,6 +17,7 @@ function obstacle(
   action: ChangeMark['action'],
 ): string | undefined {
   if (!change) return 'Only a change, in Drift or History, can be marked.';
+  if (action === 'restore' && isLocalRule(change)) return 'That file is yours alone, so hookctl leaves its rules.';
   if (action === 'restore') return view === 'History' ? 'This was reset already. p promotes it.' : undefined;
   if (view === 'History' && isInBaseline(comparison, change)) return 'The baseline has this already.';
   const strategy = strategyFor(comparison, change);
@@ -49,7 +51,10 @@ export function markAll(state: UiState, action: ChangeMark['action']): void {
   let left = 0;
   for (const row of rows) {
     const { change } = row;
-    const needsCare = change && action === 'promote' && (caution(change, comparison) || isNoEdit(change, comparison));
+    const needsCare =
+      change &&
+      action === 'promote' &&
+      (isLocalRule(change) || caution(change, comparison) || isNoEdit(change, comparison));
     if (!change || needsCare || obstacle(state, row, action)) left += 1;
     else if (state.marks.get(row.id)?.action !== action) state.marks.set(row.id, { action, change });
   }

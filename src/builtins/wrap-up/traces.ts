@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { listFolder, makePrivateFolder, statOf } from '../../support/files.js';
-import { expandPath, safeName, shortHash } from '../../support/paths.js';
+import { listFolder, makePrivateFolder, realPath, statOf } from '../../support/files.js';
+import { expandPath, isInside, safeName, shortHash } from '../../support/paths.js';
 import type { SessionPlace } from '../types.js';
 
 export type WrapUpRules = { traces: string[]; freshMs: number; maxBlocks: number; reason?: string };
@@ -26,10 +26,12 @@ export function faultOf(path: string, freshMs: number): string | undefined {
 const keptFolder = (sessionDir: string, path: string) => join(sessionDir, 'traces', shortHash(path));
 
 /** Deletes a trace. What it held is kept with the session: it may be the summary, or a file named by mistake. */
-export function retire(path: string, { sessionDir, session }: SessionPlace): void {
+export function retire(path: string, { sessionDir, session, project }: SessionPlace): void {
   const stat = statOf(path);
   if (!stat?.isFile()) return;
   if (stat.size > 0) {
+    // A link of the repository's could make any file of the user's look like a trace.
+    if (isInside(project, path) && !isInside(realPath(project), realPath(dirname(path)))) return;
     makePrivateFolder(keptFolder(sessionDir, path));
     copyFileSync(path, join(keptFolder(sessionDir, path), `${Date.now()}-${basename(path)}`));
   }

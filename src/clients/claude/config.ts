@@ -34,7 +34,19 @@ export const claude: ClientConfig = {
     'sandbox.filesystem.denyRead',
     'sandbox.filesystem.denyWrite',
   ],
+  savedRules: ['permissions.allow', 'permissions.ask', 'permissions.deny'],
   records: [],
+  selfWritten: [
+    'enabledPlugins',
+    'extraKnownMarketplaces',
+    'pluginConfigs',
+    'enabledMcpjsonServers',
+    'disabledMcpjsonServers',
+    'enableAllProjectMcpServers',
+    'skipDangerousModePermissionPrompt',
+    'skipAutoPermissionPrompt',
+    'feedbackSurveyState',
+  ],
 
   configDir: claudeConfigDir,
   files(scope) {

@@ -5,10 +5,8 @@ import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained, relaysFor } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { EXIT_WHOLE } from '../../model/run-marks.js';
-import { variable } from '../../support/environment.js';
 import type { JsonObject } from '../../support/json.js';
 import { compact } from '../../support/json.js';
-import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import {
   brokenRunScript,
@@ -18,8 +16,10 @@ import {
   standaloneCommand,
   USER_RUN_SCRIPT,
 } from '../shared/commands.js';
+import { chosenFolder } from '../shared/user-folder.js';
 import type { EntryOptions } from '../types/config.js';
 import { plainEntry } from './plain-entries.js';
+import { claudeRuntime } from './runtime.js';
 
 /** Seconds for hookctl's own work on the events that it always hears: repairing, and holding pins. */
 const OWN_WORK_SECONDS: Record<string, number> = { SessionStart: 55, ConfigChange: 25, SessionEnd: 5 };
@@ -34,7 +34,7 @@ const runScript = (scope: Scope) => (scope.kind === 'user' ? USER_RUN_SCRIPT : '
 
 export function claudeConfigDir(scope: Scope): string {
   if (scope.kind === 'project') return join(scope.root, '.claude');
-  return variable('CLAUDE_CONFIG_DIR') || join(homeFolder(), '.claude');
+  return chosenFolder(claudeRuntime.userFolder);
 }
 
 function statusOf(steps: readonly Step[]): string | undefined {

@@ -29,15 +29,20 @@ export function importEntry({ event: name, matcher, handler, groupFields = {} }:
   const { timeout, statusMessage, ...fields } = handler;
   const common = compact({ on: event, match: parsed.kind === 'all' ? undefined : matcher }) as HookSpec;
   const details = compact({ timeout, statusMessage }) as HookSpec;
+  const ignoresMatcher = !rulesOf(event).matchField && parseMatcher(matcher).kind !== 'all';
+  const dropped = ignoresMatcher
+    ? [`the matcher ${matcher} is left out, since Claude Code ignores it on ${event}`]
+    : [];
   if (fields.type !== 'command' || fields.shell === 'powershell')
-    return { spec: { ...common, standalone: fields, ...details } };
+    return { dropped, spec: { ...common, standalone: fields, ...details } };
 
   // The client ignores `shell: bash` and, in a settings file, `once`.
   const { type, command, args, shell, once, onFailure, ...rest } = fields;
   const standalone = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== false));
   const isChained = Object.keys(standalone).length === 0;
+  if (once === true) dropped.push('"once" is left out, since Claude Code ignores it in a settings file');
   return {
-    ...(once === true && { dropped: ['"once" is left out, since Claude Code ignores it in a settings file'] }),
+    dropped,
     spec: {
       ...common,
       run: Array.isArray(args) ? [command, ...args].map(String) : String(command),

@@ -4,8 +4,8 @@ import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
 import type { JsonObject } from '../../support/json.js';
-import { homeFolder } from '../../support/paths.js';
 import { canonicalReply } from '../canonical/reply.js';
+import { chosenFolder } from '../shared/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
 
 /** Cursor and Copilot also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
@@ -31,7 +31,7 @@ function isForeign(payload: JsonObject): boolean {
 }
 
 function otherSettings(scope: Scope, project: string): string[] {
-  const user = join(variable('CLAUDE_CONFIG_DIR') || join(homeFolder(), '.claude'), 'settings.json');
+  const user = join(chosenFolder(claudeRuntime.userFolder), 'settings.json');
   const [shared, local] = [join(project, '.claude', 'settings.json'), join(project, '.claude', 'settings.local.json')];
   return scope.kind === 'project' ? [user, local] : [shared, local].filter((file) => file !== user);
 }
@@ -44,6 +44,7 @@ function toolResultsFolder(payload: JsonObject): string | undefined {
 }
 
 export const claudeRuntime: ClientRuntime = {
+  userFolder: { name: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
   shell: '/bin/sh',
   // A reload lands about 1.1 s after the write. With eight clients starting at once, 1.5 s was once too short.
   reloadMs: 2000,

@@ -92,7 +92,7 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
     origin && !isInside(codexConfigDir(userScope()), origin.file) ? worktreesWithoutRun(origin.file) : [];
   if (worktree)
     return {
-      reason: `Codex also runs it in the worktree ${displayPath(worktree)}, which has no .hookctl/run. Once that has, \`hookctl promote\` takes it`,
+      reason: `Codex also runs it in the worktree ${displayPath(worktree)}, which has no .hookctl/run`,
     };
   const isList = parseMatcher(entry.matcher).kind === 'names' && /[,\s]/.test(entry.matcher ?? '');
   if (isList)
@@ -149,6 +149,7 @@ export const codex: ClientConfig = {
   hookFile: groupedHooks,
   sets: ['sandbox_workspace_write.writable_roots'],
   records: ['description', 'projects', 'notice', 'tui.screen_reader_detection_done', 'tui.model_availability_nux'],
+  selfWritten: ['plugins', 'marketplaces'],
 
   configDir: codexConfigDir,
   files: (scope) => ({
@@ -168,5 +169,6 @@ export const codex: ClientConfig = {
   },
 
   importEntry,
+  isTiedToPlace: (file, entry) => ['trusted', 'disabled'].includes(approvalOf(file, entry)),
   plainEntry,
 };

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { asEvent, rulesOf } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
-import { variable } from '../../support/environment.js';
 import { compact, uniqueValues } from '../../support/json.js';
-import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { EXIT_FOR_CHAIN, EXIT_FOR_STANDALONE, USER_RUN_SCRIPT } from '../shared/commands.js';
+import { chosenFolder } from '../shared/user-folder.js';
+import { codexRuntime } from './runtime.js';
 
 // Any change to an entry, or to its place in the file, revokes the user's approval. So every event is
 // registered, always, with no matcher and a fixed timeout. Nothing here may change between releases.
@@ -46,7 +46,7 @@ const FIND_ROOT =
 export const codexTimeoutMs = (event: string) => (SHORT_EVENTS.includes(event) ? 1000 : 600_000);
 
 export function codexConfigDir(scope: Scope): string {
-  return scope.kind === 'project' ? join(scope.root, '.codex') : variable('CODEX_HOME') || join(homeFolder(), '.codex');
+  return scope.kind === 'project' ? join(scope.root, '.codex') : chosenFolder(codexRuntime.userFolder);
 }
 
 function entry(scope: Scope, event: string, step?: Step): Registration {

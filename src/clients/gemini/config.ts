@@ -68,7 +68,7 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
   const isSequential = sequential === true || neighbours.some((other) => other.groupFields?.sequential === true);
   if (isSequential && rulesOf(canonicalEvents(GEMINI_EVENTS, entry.event)[0]).unmerged)
     return { reason: `hookctl cannot put ${entry.event} hooks in order, as "sequential" does` };
-  return importDialectHook(
+  const imported = importDialectHook(
     gemini,
     { ...entry, groupFields },
     {
@@ -78,6 +78,13 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
       parallel: PASSES_INPUT_ON.includes(entry.event) && !isSequential,
     },
   );
+  const dropped = [
+    ...(typeof name === 'string'
+      ? [`"name" only gives the hook its id, so Gemini CLI's /hooks no longer lists "${name}"`]
+      : []),
+    ...(description === undefined ? [] : ['"description" is left out, since a hook of the baseline has none']),
+  ];
+  return 'spec' in imported ? { ...imported, dropped } : imported;
 }
 
 function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
@@ -114,6 +121,7 @@ export const gemini: ClientConfig = {
     'skills.disabled',
   ],
   records: ['security.auth', 'ide.hasSeenNudge'],
+  selfWritten: ['extensions'],
 
   configDir: geminiConfigDir,
   files(scope) {

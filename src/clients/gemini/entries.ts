@@ -4,14 +4,14 @@ import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { EXIT_WHOLE } from '../../model/run-marks.js';
-import { variable } from '../../support/environment.js';
+
 import { compact, uniqueValues } from '../../support/json.js';
-import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { brokenRunScript, chainCommand, chainSeconds, standaloneCommand, USER_RUN_SCRIPT } from '../shared/commands.js';
 import { EVERY_TOOL, forGrep, toExtendedRegex } from '../shared/tool-pattern.js';
+import { chosenFolder } from '../shared/user-folder.js';
 import type { EntryOptions } from '../types/config.js';
-import { GEMINI_EVENTS } from './runtime.js';
+import { GEMINI_EVENTS, geminiRuntime } from './runtime.js';
 import { TOOLS } from './tools.js';
 
 /** With braces, Gemini leaves the variable to the shell. Without, it pastes in a quoted path. */
@@ -23,7 +23,7 @@ const OWN_WORK_SECONDS = 55;
 const runScript = (scope: Scope) => (scope.kind === 'user' ? USER_RUN_SCRIPT : `${PROJECT_IN_SHELL}/.hookctl/run`);
 
 export function geminiConfigDir(scope: Scope): string {
-  return join(scope.kind === 'project' ? scope.root : variable('GEMINI_CLI_HOME') || homeFolder(), '.gemini');
+  return scope.kind === 'project' ? join(scope.root, '.gemini') : chosenFolder(geminiRuntime.userFolder);
 }
 
 /** The events whose replies carry the context that Gemini drops on another. */

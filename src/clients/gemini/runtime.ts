@@ -4,9 +4,8 @@ import { isToolEvent } from '../../model/events.js';
 import { parseMatcher } from '../../model/matcher.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { withDeadline } from '../../support/deadline.js';
-import { variable } from '../../support/environment.js';
+
 import { compact, isObject, type JsonObject } from '../../support/json.js';
-import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { canonicalEvents } from '../canonical/events.js';
 import {
@@ -18,6 +17,7 @@ import {
   shellResponse,
   toPlain,
 } from '../shared/translate.js';
+import { chosenFolder } from '../shared/user-folder.js';
 import type { ClientRuntime, Translation } from '../types/runtime.js';
 import { readGeminiOutput } from './output.js';
 import { canonicalCall, geminiInput } from './tools.js';
@@ -122,13 +122,14 @@ function dialectMatches(written: string | undefined, event: EventName, payload: 
 }
 
 export const geminiRuntime: ClientRuntime = {
+  userFolder: { name: '.gemini', variable: 'GEMINI_CLI_HOME', namesParent: true },
   shell: 'bash',
   contextLimit: 50_000,
   projectVariable: 'GEMINI_PROJECT_DIR',
   repeatsEnd: true,
   // A project's file is not always loaded, so only the user's can be relied on.
   sharesCommandsWith: (scope) =>
-    scope.kind === 'project' ? [join(variable('GEMINI_CLI_HOME') || homeFolder(), '.gemini', 'settings.json')] : [],
+    scope.kind === 'project' ? [join(chosenFolder(geminiRuntime.userFolder), 'settings.json')] : [],
   dropsContext: (event, payload) => event === 'PreToolUse' || (event === 'SessionStart' && payload.source === 'clear'),
   translate,
   reply,

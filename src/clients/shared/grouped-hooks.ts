@@ -1,5 +1,5 @@
 import type { PlacedRegistration } from '../../model/registration.js';
-import { compact, isObject, type Json, type JsonObject, withValue } from '../../support/json.js';
+import { compact, groupBy, isObject, type Json, type JsonObject, withValue } from '../../support/json.js';
 import type { HookFile } from '../types/hook-file.js';
 import { mendGrouped } from './mend-grouped.js';
 
@@ -48,13 +48,14 @@ const replace: HookFile['replace'] = (root, event, removes, added = []) => {
   const removed = read(root).filter((entry) => entry.event === event && removes(entry));
   if (removed.length === 0 && added.length === 0) return root;
   const waiting: Json[] = added.map(({ matcher, handler }) => compact({ matcher, hooks: [handler] }));
+  const byGroup = groupBy(removed, ({ path }) => path[2]);
   const groups: Json[] = [];
   let lastVacancy: number | undefined;
   for (const [groupIndex, group] of groupsOf(root, event).entries()) {
-    const gone = removed.filter(({ path }) => path[2] === groupIndex).map(({ path }) => path[4]);
-    if (gone.length === 0 || !isGroup(group)) groups.push(group);
-    else if (gone.length < group.hooks.length)
-      groups.push({ ...group, hooks: group.hooks.filter((_, at) => !gone.includes(at)) });
+    const gone = new Set(byGroup.get(groupIndex)?.map(({ path }) => path[4]));
+    if (gone.size === 0 || !isGroup(group)) groups.push(group);
+    else if (gone.size < group.hooks.length)
+      groups.push({ ...group, hooks: group.hooks.filter((_, at) => !gone.has(at)) });
     else {
       const next = waiting.shift();
       if (next) groups.push(next);

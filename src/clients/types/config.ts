@@ -50,8 +50,12 @@ export interface ClientConfig {
   hookFile: HookFile;
   /** Dotted paths of the lists that it treats as sets. */
   sets: readonly string[];
+  /** Those of the sets to which it adds, in the `overrides` file, when the user answers "always". */
+  savedRules?: readonly string[];
   /** Dotted paths of its own records, such as approvals. They are never imported or removed. */
   records: readonly string[];
+  /** Dotted paths that its own commands write, as when a plugin is installed. A baseline takes them only by name. */
+  selfWritten: readonly string[];
 
   /** The folder of its files. That it exists means the client is in use. */
   configDir(scope: Scope): string;
@@ -82,6 +86,8 @@ export interface ClientConfig {
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
+  /** Whether the user's approval of an entry would be lost if an entry before it were taken out. */
+  isTiedToPlace?(file: string, entry: PlacedRegistration): boolean;
   /** For a client that runs identical commands once, but tells hooks apart by more than their command. */
   isSameHook?(entry: Registration, step: Step): boolean;
   /** A step as the entry that would do its work without hookctl. Undefined when there is none. */

@@ -44,8 +44,19 @@ export interface Dialect {
   expand?(command: string, env: NodeJS.ProcessEnv): string;
 }
 
+/** Where a client keeps the user's settings. */
+export interface UserFolder {
+  /** Its name in the home folder. */
+  name: string;
+  /** The variable that chooses another. */
+  variable: string;
+  /** The variable stands for the home folder, and so names the folder's parent. */
+  namesParent?: true;
+}
+
 /** The part of an adapter that the dispatcher loads: a client's payloads and replies. */
 export interface ClientRuntime {
+  userFolder: UserFolder;
   /** The shell that the client runs hook commands in. */
   shell: string;
   /** How long after a write the client has reloaded its settings. Undefined when it never does. */

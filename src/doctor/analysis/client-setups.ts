@@ -1,4 +1,5 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { isCurrentFile } from '../../clients/profiles.js';
 import type { ClientConfig } from '../../clients/types/config.js';
 import type { ClientDiagnostics, ClientSetup } from '../../clients/types/diagnostics.js';
 import { CLIENT_IDS } from '../../model/clients.js';
@@ -15,7 +16,7 @@ export const clientSetups = memoised(({ scope, disk, files, plan }): ClientInSco
   CLIENT_IDS.map((client) => {
     const chains = plan?.chains[client];
     const pins = (plan?.files ?? []).flatMap((file) =>
-      file.kind === 'data' && file.client === client ? file.pins : [],
+      file.kind === 'data' && file.client === client && isCurrentFile(file) ? file.pins : [],
     );
     const sources = files.filter((file) => file.client === client);
     return {

@@ -4,7 +4,7 @@ import type { Finding } from '../finding.js';
 /** The shape of `doctor --json`. Files are relative to `root`. */
 export function reportJson(findings: readonly Finding[], root: string): object {
   return {
-    findings: findings.map(({ id, severity, message, fix, file, line, hook, excerpt, repair }) => ({
+    findings: findings.map(({ id, severity, message, fix, file, line, hook, profile, excerpt, repair }) => ({
       id,
       severity,
       message,
@@ -12,6 +12,7 @@ export function reportJson(findings: readonly Finding[], root: string): object {
       file: file && displayPath(file, root),
       line,
       hook,
+      profile,
       excerpt,
       fixable: repair && true,
     })),

@@ -9,8 +9,9 @@ const COLOURS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
 const SHOWN_ALIKE = 3;
 const WHOLE = 2000;
 
-function describe({ id, severity, message, fix, file, line, excerpt }: Finding, paint: Paint): string {
-  const place = file ? ` ${paint('dim', formatPlace({ file, line }))}` : '';
+function describe({ id, severity, message, fix, file, line, profile, excerpt }: Finding, paint: Paint): string {
+  const parts = [file && formatPlace({ file, line }), profile && `(profile ${profile})`];
+  const place = parts.map((part) => (part ? ` ${paint('dim', part)}` : '')).join('');
   return [
     `${paint(COLOURS[severity], severity)} ${paint('bold', id)}${place}`,
     `  ${oneLine(message, WHOLE)}`,

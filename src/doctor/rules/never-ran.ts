@@ -98,7 +98,8 @@ export const neverRan = defineRule({
       if (isUpToClient(hook)) return [];
       const isTranscribed = ['PreToolUse', 'PostToolUse'].includes(hook.event);
       const unheard = isTranscribed ? inTranscript(hook, summary, historyOf(hook.client)) : [];
-      const subjects = unheard.length > 0 ? unheard : inLedger(hook, summary, plan);
+      // The ledger does not say in which profile an event occurred.
+      const subjects = unheard.length > 0 || stepOf(hook)?.profiles ? unheard : inLedger(hook, summary, plan);
       if (subjects.length === 0) return [];
       const fix =
         unheard.length > 0

@@ -1,3 +1,4 @@
+import { isCurrentFile } from '../../clients/profiles.js';
 import { decider } from '../../clients/types/diagnostics.js';
 import { formatDotted } from '../../support/dotted.js';
 import { sameValue, valueAt } from '../../support/json.js';
@@ -22,7 +23,7 @@ function byVariables(context: DoctorContext): RuleFinding[] {
 function byProject({ scope, plans, files }: DoctorContext): RuleFinding[] {
   const userFiles = plans.filter((plan) => plan.scope.kind !== scope.kind).flatMap((plan) => plan.files);
   return userFiles.flatMap((desired) => {
-    if (desired.kind !== 'data') return [];
+    if (desired.kind !== 'data' || !isCurrentFile(desired)) return [];
     const outranking = files.filter(
       (file) => file.client === desired.client && file.scope === 'project' && !file.plugin,
     );

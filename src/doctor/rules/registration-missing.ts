@@ -1,18 +1,21 @@
 import { CLIENTS } from '../../clients/index.js';
+import { isCurrentFile, runsInCurrentProfile } from '../../clients/profiles.js';
 import { allSteps } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
+import { ungovernedFolders } from '../../plan/profiles.js';
 import { commandFor } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
 import { clientSetups } from '../analysis/client-setups.js';
 import type { Disk } from '../disk.js';
-import { defineRule, type RuleFinding } from '../rule.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 type Lapse = Omit<RuleFinding, 'fix' | 'file'> | undefined;
 
 /** The `run` script, or a client's repair plugin. */
-function inGeneratedFile({ desired, changes: [change] }: Drift, { scope }: Plan): Lapse {
+function inGeneratedFile({ desired, isLock, changes: [change] }: Drift, { scope }: Plan): Lapse {
+  if (isLock) return undefined;
   if (desired.kind !== 'own' || !desired.text || !change) return undefined;
   const client = desired.client && CLIENTS[desired.client];
   const state = change.kind === 'missing' ? 'is missing' : 'is not as hookctl would write it';
@@ -34,7 +37,10 @@ function inHookFile({ desired, changes }: Drift, { scope, chains }: Plan, disk: 
     : changes.flatMap(({ target, kind }) => (target.type === 'entries' && kind !== 'extra' ? target.event : []));
   if (events.length === 0) return undefined;
   const affected = allSteps(chains).filter(
-    (placed) => placed.client === client.id && events.includes(client.events[placed.event] ?? placed.event),
+    (placed) =>
+      placed.client === client.id &&
+      runsInCurrentProfile(placed.step, client.id) &&
+      events.includes(client.events[placed.event] ?? placed.event),
   );
   const ids = [...new Set(affected.map(({ step }) => step.id))];
   const quoted = ids.map((id) => `"${id}"`);
@@ -47,16 +53,26 @@ function inHookFile({ desired, changes }: Drift, { scope, chains }: Plan, disk: 
   };
 }
 
+/** A session that has started in such a folder did call hookctl, so this is for doctor alone. */
+function inOtherFolders({ plans, atSessionStart }: RuleContext): RuleFinding[] {
+  return (atSessionStart ? [] : plans.flatMap(ungovernedFolders)).map(({ client, dir }) => ({
+    severity: 'warning',
+    message: `${CLIENTS[client].title} uses ${displayPath(dir)} here. The user's baseline does not govern that folder, so its hooks do not run.`,
+    fix: 'To make it a profile, run `hookctl init --user`.',
+    file: dir,
+  }));
+}
+
 export const registrationMissing = defineRule({
   id: 'registration-missing',
   description: 'The client does not call hookctl as the baseline asks',
   async check(context) {
     const { plan, disk } = context;
-    if (!plan) return [];
-    for (const { path } of plan.files) disk.watched.add(path);
+    if (!plan) return inOtherFolders(context);
+    for (const { path } of plan.files.filter(isCurrentFile)) disk.watched.add(path);
     // A project without a baseline does not pay for loading this.
     const { inspect } = await import('../../sync/compare/inspect.js');
-    const drifts = await inspect(plan);
+    const drifts = (await inspect(plan)).filter(({ desired }) => isCurrentFile(desired));
     const lapses = drifts.flatMap((drift) => {
       const lapse = inGeneratedFile(drift, plan) ?? inHookFile(drift, plan, disk);
       if (!lapse) return [];
@@ -65,6 +81,6 @@ export const registrationMissing = defineRule({
     const stranded = clientSetups(context).flatMap(
       ({ diagnostics, setup }) => diagnostics.strandedEntries?.(setup) ?? [],
     );
-    return [...lapses, ...stranded];
+    return [...lapses, ...stranded, ...inOtherFolders(context)];
   },
 });

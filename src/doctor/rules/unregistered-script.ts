@@ -1,7 +1,6 @@
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
-import { allSteps } from '../../model/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
@@ -19,6 +18,7 @@ import {
 } from '../analysis/references.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
+import { stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
@@ -60,7 +60,7 @@ function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
 }
 
 /** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
-function otherReferences({ scope, disk, files, plans }: DoctorContext, inFolders: readonly string[]): Mentions {
+function otherReferences({ scope, disk, files, plans, hooks }: DoctorContext, inFolders: readonly string[]): Mentions {
   const folders = Object.values(CLIENTS).map((client) => client.configDir(scope));
   const places = [
     ...Object.values(DIAGNOSTICS).flatMap((diagnostics) => diagnostics.referrers(scope)),
@@ -87,9 +87,10 @@ function otherReferences({ scope, disk, files, plans }: DoctorContext, inFolders
     const isSound = value && CLIENTS[client].faults(value, path).length === 0 && duplicateKeys(text).length === 0;
     return isSound ? JSON.stringify({ ...value, hooks: undefined, permissions: undefined }) : text;
   });
-  const carried = new Set(plans.flatMap(({ chains }) => allSteps(chains).map(({ step }) => step.id)));
-  const uncarried = plans.flatMap(({ hooks }) =>
-    hooks.filter(({ id }) => !carried.has(id)).map(({ spec }) => String(spec.run)),
+  const carried = new Set(hooks.flatMap((hook) => stepOf(hook)?.id ?? []));
+  // Those that are disabled, or for another client or profile.
+  const uncarried = plans.flatMap((plan) =>
+    plan.hooks.filter(({ id }) => !carried.has(id)).map(({ spec }) => String(spec.run)),
   );
   return mentionsOf([...paths.map((path) => disk.text(path)), ...unused, ...uncarried].join('\n'));
 }

@@ -125,7 +125,7 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
     const { on, match, run, ...rest } = spec;
     const draft = insertHook({ file, text }, id, { on, match, run, ...rest });
     checkDraft(scope, draft);
-    const backup = writeOrThrow(scope, 'add', [
+    const backup = await writeOrThrow(scope, 'add', [
       ...writes,
       { path: file, before, after: encodeLike(before, draft.text), changes: [] },
     ]);
@@ -142,7 +142,7 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
 
 function checkDraft(scope: Scope, draft: { file: string; text: string }): void {
   try {
-    loadPlan(scope, draft);
+    loadPlan(scope, { draft });
   } catch (error) {
     // Its line is one of a text that was never written.
     throw error instanceof UserError ? new UserError(`the hook was not added: ${error.reason}`) : error;

@@ -1,23 +1,31 @@
 import { CLIENTS } from '../../clients/index.js';
+import { inProfile } from '../../clients/profiles.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { FORMATS } from '../../formats/format.js';
 import { readLive } from '../../formats/live-file.js';
-import { encodeLike, readBytes } from '../../formats/read.js';
+import { digestBytes, encodeLike, readBytes } from '../../formats/read.js';
 import type { DesiredData } from '../../model/desired.js';
 import { allSteps, batchesOf, chained } from '../../model/plan.js';
-import type { Registration } from '../../model/registration.js';
+import { entryKey, type Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
+import { ejectionFile } from '../../store/ejection.js';
 import { fileStatesFile, readFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
 import { appliedRecords } from '../../store/marks.js';
 import { type Originals, originalsFile } from '../../store/originals.js';
+import { linkTarget } from '../../support/files.js';
 import { isObject, type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
+import { writeFor } from '../apply/sync.js';
 import { ownership } from '../compare/compare-hooks.js';
-import { type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
+import type { Drift } from '../compare/drift.js';
+import { inspect } from '../compare/inspect.js';
+import { checkWritable, type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
 import { plainEntries } from './plain-entries.js';
 
 export interface EjectResult {
+  /** False when there was nothing of hookctl's to take out. */
+  wasApplied: boolean;
   written: FileWrite[];
   /** What plain entries cannot do. */
   losses: string[];
@@ -39,21 +47,27 @@ function ejectedValue(
   const isOurs = ownership(desired, last?.kind === 'data' ? last : undefined);
   const stripped = (root: JsonObject) =>
     eventsIn(root).reduce((value, event) => hookFile.replace(value, event, isOurs), root);
-  const plain = plainEntries(plan, client);
-  const isHome = path === CLIENTS[client].files(plan.scope).hooks.path;
+  const plain = plainEntries(plan, desired);
+  const isHome = path === inProfile(desired.profile, () => CLIENTS[client].files(plan.scope).hooks.path);
   const original = originals?.files[path];
 
   let value = stripped(live);
+  const present = new Set(hookFile.read(value).map(entryKey));
   for (const event of new Set([...eventsIn(original?.before), ...plain.map((entry) => entry.event)])) {
     const on = (entries: readonly Registration[] = []) => entries.filter((entry) => entry.event === event);
     const at = ['hooks', event];
     const isAsImported =
       original &&
-      sameValue(on(plain), on(originals?.plain[client])) &&
+      sameValue(on(plain), on(original.plain ?? originals?.plain[client])) &&
       sameValue(valueAt(value, at), valueAt(stripped(original.after), at));
     // An event that nobody has changed since init goes back to how the user wrote it, in whichever file that was.
     if (isAsImported) value = withValue(value, at, valueAt(original.before, at));
-    else if (isHome) value = hookFile.append(value, event, on(plain));
+    else if (isHome)
+      value = hookFile.append(
+        value,
+        event,
+        on(plain).filter((entry) => !present.has(entryKey(entry))),
+      );
   }
   const wasThere = hookFile.read(live).length === 0 || sameValue(original?.before?.hooks, {});
   return sameValue(value.hooks, {}) && !wasThere ? withValue(value, ['hooks'], undefined) : value;
@@ -65,11 +79,39 @@ async function ejectFile(desired: DesiredData, plan: Plan, originals: Originals 
   if (live.state === 'damaged' || live.state === 'conflicted') throw live.error;
   const sound = live.state === 'sound' ? live : { value: {}, text: '' };
   const value = ejectedValue(desired, sound.value, plan, originals);
-  const isOnlyOurs = sameValue(value, {}) && originals?.files[path] && !originals.files[path].before;
-  const after = sameValue(value, sound.value)
-    ? live.bytes
-    : encodeLike(live.bytes, FORMATS[format].patch(sound.text, value));
-  return { path, before: live.bytes, after: isOnlyOurs ? undefined : after, changes: [] };
+  const original = originals?.files[path];
+  const write = (after: Buffer | undefined) => ({ path, before: live.bytes, after, changes: [], essential: true });
+  if (original && !original.before && sameValue(value, {})) return write(undefined);
+  const isUnchanged = original?.digest === digestBytes(live.bytes) && sameValue(value, original.before);
+  if (isUnchanged && original.bytes !== undefined) return write(Buffer.from(original.bytes, 'base64'));
+  return write(
+    sameValue(value, sound.value) ? live.bytes : encodeLike(live.bytes, FORMATS[format].patch(sound.text, value)),
+  );
+}
+
+/** Takes hookctl's entries out of a file that has left the baseline since the last apply. */
+function ejectFormer(drift: Drift): FileWrite[] {
+  return writeFor(
+    drift,
+    drift.changes.filter(({ target }) => target.type === 'entries'),
+  );
+}
+
+/** The clients' files come first and the `run` script last, so that at every step the hooks run one way or the other. */
+async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<string, string>): Promise<FileWrite[]> {
+  const originals = originalsFile(plan.scope).load();
+  const writes: FileWrite[] = [];
+  for (const drift of drifts) {
+    const { desired, bytes } = drift;
+    if (desired.kind !== 'data' || !desired.client || done[desired.path] === digestBytes(bytes)) continue;
+    writes.push(...(plan.files.includes(desired) ? [await ejectFile(desired, plan, originals)] : ejectFormer(drift)));
+  }
+  for (const { desired, problem } of drifts.toReversed()) {
+    const { kind, path } = desired;
+    const isAnothers = problem && linkTarget(path);
+    if (kind === 'own' && !isAnothers) writes.push({ path, before: readBytes(path), after: undefined, changes: [] });
+  }
+  return writes.filter(({ before, after }) => !sameBytes(before, after));
 }
 
 function lossesOf({ chains, scope }: Plan): string[] {
@@ -104,21 +146,22 @@ function lossesOf({ chains, scope }: Plan): string[] {
 export function eject(plan: Plan): Promise<EjectResult> {
   const { scope } = plan;
   return withScopeLock(scope, async () => {
-    if (!plan.files.some(({ kind, path }) => kind === 'own' && readBytes(path))) return { written: [], losses: [] };
-    const records = [...appliedRecords(scope), fileStatesFile(scope), originalsFile(scope)];
+    const marker = ejectionFile(scope);
+    const records = [...appliedRecords(scope), fileStatesFile(scope), originalsFile(scope), marker];
     // A record that must stay as it is stops the eject before anything changes.
     for (const record of records) record.open();
-    const originals = originalsFile(scope).load();
-    const writes: FileWrite[] = [];
-    // The run script goes first: a live session would otherwise put its entries back.
-    for (const desired of plan.files) {
-      const { kind, path } = desired;
-      if (kind === 'own') writes.push({ path, before: readBytes(path), after: undefined, changes: [] });
-      if (kind === 'data' && desired.client) writes.push(await ejectFile(desired, plan, originals));
-    }
-    const written = writes.filter(({ before, after }) => !sameBytes(before, after));
-    const backup = writeOrThrow(scope, 'eject', written);
+    const interrupted = marker.load();
+    const drifts = await inspect(plan);
+    const isOurs = ({ desired, bytes }: Drift) =>
+      desired.kind === 'own' ? bytes : desired.kind === 'data' && desired.client && bytes?.includes('hookctl/run');
+    if (!interrupted && !drifts.some(isOurs)) return { wasApplied: false, written: [], losses: [] };
+
+    const written = await planEject(plan, drifts, interrupted?.files ?? {});
+    for (const { path } of written) await checkWritable(scope, path);
+    const planned = written.map(({ path, after }) => [path, digestBytes(after)]);
+    marker.write({ files: { ...interrupted?.files, ...Object.fromEntries(planned) } });
+    const backup = await writeOrThrow(scope, 'eject', written);
     for (const record of records) record.remove();
-    return { written, losses: lossesOf(plan), backup };
+    return { wasApplied: true, written, losses: lossesOf(plan), backup };
   });
 }

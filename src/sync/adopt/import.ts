@@ -9,43 +9,42 @@ import { exceptMatcher, uniteMatchers } from '../../model/matcher.js';
 import type { Scope } from '../../model/plan.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { callsHookctl } from '../../model/registration.js';
-import { formatDotted } from '../../support/dotted.js';
+import { commandFor } from '../../store/scope.js';
 import { formatPlace } from '../../support/errors.js';
+import { isIgnored } from '../../support/git.js';
 import {
   canonical,
+  groupBy,
   type JsonObject,
   type KeyPath,
-  leaves,
   sameValue,
   startsWithPath,
   toList,
   withItem,
-  withValue,
 } from '../../support/json.js';
-import { holdsSecret } from '../../support/secrets.js';
-import { nameHook } from '../compare/hook-names.js';
+import { holdsFreeText, holdsSecret } from '../secrets.js';
+import { type ImportSource, importSettings } from './import-settings.js';
 import { readsParentId } from './parent-process.js';
 
 /** What one client's files give to a new baseline. */
 export interface ClientImport {
   client: ClientConfig;
   settings: JsonObject;
-  hooks: [id: string, spec: HookSpec][];
-  /** The entries that the hooks stand for. */
-  entries: Registration[];
-  /** What was not imported, and why. */
+  hooks: ImportedHook[];
+  /** Every entry that was imported, with the hook that stands for it. */
+  entries: { entry: Registration; hook: ImportedHook }[];
+  /** What stays in the client's files, and why. */
+  left: string[];
+  /** What was changed on its way into the baseline. */
   notes: string[];
   /** Each file that exists, as it was found. */
-  originals: Record<string, JsonObject>;
+  originals: Record<string, { value?: JsonObject; bytes: Buffer }>;
 }
 
-interface ImportedHook {
+export interface ImportedHook {
   entry: Registration;
   spec: HookSpec;
-  identity: string | undefined;
 }
-
-type Note = (path: KeyPath, message: string) => void;
 
 /** An entry as a baseline hook, or why it must stay where it is. */
 export function importHook(client: ClientConfig, entry: Registration, origin?: Origin): Imported {
@@ -66,18 +65,14 @@ function mendedEntries(client: ClientConfig, value: JsonObject, file: string, fa
 }
 
 /** The entries to import, in file order. One that voids the whole file cannot stay, so it is mended if it can be. */
-function candidates(client: ClientConfig, value: JsonObject, file: string, note: Note): PlacedRegistration[] {
+function candidates({ client, value, file, leave, note }: ImportSource): PlacedRegistration[] {
   const faults = client.faults(value, file);
   const mended = faults.flatMap((fault) => {
     const { remove, loses, message, fix } = fault;
     const entries = loses === 'file' ? mendedEntries(client, value, file, fault) : [];
     const outcome = entries.length > 0 ? 'It was mended and imported.' : `It was moved to the backup. ${fix}`;
-    note(
-      remove,
-      loses === 'file'
-        ? `${message}, so ${client.title} ignored this whole file. ${outcome}`
-        : `left in place: ${message}. ${fix}`,
-    );
+    if (loses === 'file') note(remove, `${message}, so ${client.title} ignored this whole file. ${outcome}`);
+    else leave(remove, `left in place: ${message}. ${fix}`);
     return entries;
   });
   const isSound = (entry: PlacedRegistration) =>
@@ -85,22 +80,41 @@ function candidates(client: ClientConfig, value: JsonObject, file: string, note:
   return [...client.hookFile.read(value).filter(isSound), ...mended];
 }
 
-function importSettings(client: ClientConfig, value: JsonObject, file: string, note: Note): JsonObject {
-  const skipped = [
-    ['hooks'],
-    ...client.records.map((path) => path.split('.')),
-    ...client.faults(value, file).map(({ remove }) => remove),
-  ];
-  let settings: JsonObject = {};
-  for (const [path, leaf] of leaves(value).filter(
-    ([name]) => !skipped.some((prefix) => startsWithPath(name, prefix)),
-  )) {
-    const isSet = Array.isArray(leaf) && client.sets.includes(path.join('.'));
-    const safe = isSet ? leaf.filter((member) => !holdsSecret(member)) : holdsSecret(leaf, path) ? undefined : leaf;
-    if (!sameValue(safe, leaf)) note(path, `left in place: ${formatDotted(path)} seems to hold a secret.`);
-    if (safe !== undefined) settings = withValue(settings, path, safe);
-  }
-  return settings;
+/** The entries that cannot leave a file, because one that stays behind them would move, and so lose its approval. */
+export function aheadOfApproved(
+  { client, file, value }: Pick<ImportSource, 'client' | 'file' | 'value'>,
+  leaves: (entry: PlacedRegistration) => boolean,
+): PlacedRegistration[] {
+  if (!client.isTiedToPlace) return [];
+  return [...groupBy(client.hookFile.read(value), ({ event }) => event).values()].flatMap((entries) => {
+    const last = entries.findLastIndex((entry) => !leaves(entry) && client.isTiedToPlace?.(file, entry));
+    return entries.slice(0, Math.max(0, last)).filter(leaves);
+  });
+}
+
+export const movesApproved = ({ title }: ClientConfig) =>
+  `taking it out would move a later entry, whose approval ${title} ties to its place`;
+
+function importEntries(source: ImportSource): ImportedHook[] {
+  const { client, file, value, leave, note } = source;
+  const placeOf = ({ path }: PlacedRegistration) => path.join();
+  const read = candidates(source).map((entry): [PlacedRegistration, Imported] => [
+    entry,
+    source.isIgnored && holdsFreeText(entry.handler)
+      ? { reason: 'it has variables or headers, and git ignores this file' }
+      : importHook(client, entry, { file, value, entry }),
+  ]);
+  const leaving = new Set(read.flatMap(([entry, imported]) => ('spec' in imported ? placeOf(entry) : [])));
+  const held = new Set(aheadOfApproved(source, (entry) => leaving.has(placeOf(entry))).map(placeOf));
+  return read.flatMap(([entry, given]) => {
+    const imported = held.has(placeOf(entry)) ? { reason: movesApproved(client) } : given;
+    if ('reason' in imported) {
+      leave(entry.path, `this ${entry.event} hook is left in place: ${imported.reason}.`);
+      return [];
+    }
+    for (const sentence of imported.dropped ?? []) note(entry.path, `${sentence}.`);
+    return { entry, spec: imported.spec };
+  });
 }
 
 /** What the client takes two entries to be one hook by. Undefined when it runs each, as Codex does. */
@@ -113,8 +127,9 @@ function identityOf(client: ClientConfig, { event, handler }: Registration): str
 /**
  * The client ran identical commands once, with the fields of the last entry that matched. So entries with the same
  * fields become one hook, and otherwise the earlier one keeps only the calls that the later one does not take.
+ * `hooks` are those with the same command. Returns the one that stands for the added entry.
  */
-function addHook(hooks: ImportedHook[], added: ImportedHook): void {
+function addHook(hooks: ImportedHook[], added: ImportedHook): ImportedHook {
   const fields = ({ match, statusMessage, ...rest }: HookSpec) => rest;
   // Outside tool events Gemini CLI takes a matcher as one exact text, so two different ones never meet.
   const canMeet = ({ spec }: ImportedHook) =>
@@ -123,9 +138,7 @@ function addHook(hooks: ImportedHook[], added: ImportedHook): void {
     !added.spec.match ||
     spec.match === added.spec.match ||
     isToolEvent(asEvent(toList(spec.on)[0] ?? ''));
-  const earlier = hooks.filter(
-    (hook) => hook.identity !== undefined && hook.identity === added.identity && canMeet(hook),
-  );
+  const earlier = hooks.filter(canMeet);
   const same = earlier.find(({ spec }) => sameValue(fields(spec), fields(added.spec)));
   for (const other of earlier.filter((hook) => hook !== same)) {
     const match = other.spec.dialect ? other.spec.match : exceptMatcher(other.spec.match, added.spec.match);
@@ -137,31 +150,46 @@ function addHook(hooks: ImportedHook[], added: ImportedHook): void {
     same.spec.match =
       same.spec.match && added.spec.match && [...new Set([same.spec.match, added.spec.match])].join('|');
   else same.spec.match = uniteMatchers([same.spec.match, added.spec.match]);
+  return same ?? added;
 }
 
-/** Reads a client's files. Throws, with line and column, if one cannot be parsed. `taken` holds the ids in use. */
-export async function importClient(client: ClientConfig, scope: Scope, taken: Set<string>): Promise<ClientImport> {
+function withoutRepeats(client: ClientConfig, found: readonly ImportedHook[]): Pick<ClientImport, 'hooks' | 'entries'> {
+  const staying = new Set<ImportedHook>();
+  const entries = [...groupBy(found, (hook) => identityOf(client, hook.entry) ?? hook).values()].flatMap(
+    (identical) => {
+      const hooks: ImportedHook[] = [];
+      const standing = identical.map((added) => ({ entry: added.entry, hook: addHook(hooks, added) }));
+      for (const hook of hooks) staying.add(hook);
+      return standing;
+    },
+  );
+  return { hooks: found.filter((hook) => staying.has(hook)), entries };
+}
+
+/** Reads a client's files. Throws, with line and column, if one cannot be parsed. */
+export async function importClient(client: ClientConfig, scope: Scope): Promise<ClientImport> {
   const { settings, hooks } = client.files(scope);
-  const result: ClientImport = { client, settings: {}, hooks: [], entries: [], notes: [], originals: {} };
+  const result: ClientImport = { client, settings: {}, hooks: [], entries: [], left: [], notes: [], originals: {} };
   const found: ImportedHook[] = [];
   for (const { path: file, format } of settings.path === hooks.path ? [settings] : [hooks, settings]) {
     const live = await readLive(file, format);
     if (live.state === 'damaged' || live.state === 'conflicted') throw live.error;
+    if (live.bytes)
+      result.originals[file] = { bytes: live.bytes, value: live.state === 'sound' ? live.value : undefined };
     if (live.state !== 'sound') continue;
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
-    const note: Note = (path, message) => result.notes.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
-    result.originals[file] = live.value;
-    if (file === settings.path) result.settings = importSettings(client, live.value, file, note);
-    for (const entry of candidates(client, live.value, file, note)) {
-      const imported = importHook(client, entry, { file, value: live.value, entry });
-      if ('reason' in imported) note(entry.path, `this ${entry.event} hook is left in place: ${imported.reason}.`);
-      else {
-        result.entries.push(entry);
-        addHook(found, { entry, spec: imported.spec, identity: identityOf(client, entry) });
-        for (const sentence of imported.dropped ?? []) note(entry.path, `${sentence}.`);
-      }
-    }
+    const into = (list: string[]) => (path: KeyPath, message: string) =>
+      void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
+    const source: ImportSource = {
+      client,
+      file,
+      value: live.value,
+      isIgnored: holdsFreeText(live.value) && (await isIgnored(file)),
+      leave: into(result.left),
+      note: into(result.notes),
+    };
+    if (file === settings.path) result.settings = importSettings(source, commandFor(scope, 'promote'));
+    found.push(...importEntries(source));
   }
-  result.hooks = found.map(({ entry, spec }) => [nameHook(entry, taken), spec]);
-  return result;
+  return { ...result, ...withoutRepeats(client, found) };
 }

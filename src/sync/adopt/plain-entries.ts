@@ -1,14 +1,22 @@
 import { CLIENTS } from '../../clients/index.js';
-import type { ClientId } from '../../model/clients.js';
+import { currentChains, inProfile } from '../../clients/profiles.js';
+import type { DesiredData } from '../../model/desired.js';
 import { allSteps } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import { uniqueValues } from '../../support/json.js';
 
-/** A client's hooks as entries that need no hookctl. Built-ins have none. */
-export function plainEntries({ chains, scope }: Plan, id: ClientId): Registration[] {
+/** The hooks of a file's client and profile, or those of them with these ids, as entries that need no hookctl. */
+export function plainEntries(
+  { chains, scope }: Plan,
+  { client, profile }: DesiredData,
+  ids?: ReadonlySet<string>,
+): Registration[] {
+  if (!client) return [];
+  const steps = allSteps({ [client]: inProfile(profile, () => currentChains(chains, client)) });
+  const entries = steps
+    .filter(({ step }) => ids?.has(step.id) ?? true)
+    .flatMap(({ event, step }) => CLIENTS[client].plainEntry(event, step, scope) ?? []);
   // Two of the baseline's events can be one event of the client's.
-  return uniqueValues(
-    allSteps({ [id]: chains[id] }).flatMap(({ event, step }) => CLIENTS[id].plainEntry(event, step, scope) ?? []),
-  );
+  return uniqueValues(entries);
 }

@@ -56,7 +56,7 @@ export function clearFolders(plan: Plan, launch: SessionLaunch): Promise<ClearRe
         result.problems.push(`${displayPath(folder)} was not cleared: ${describeError(error)}`);
       }
     }
-    const { backup, problems } = moveAside(plan.scope, 'clear', [...new Set(contents.flat())]);
+    const { backup, problems } = await moveAside(plan.scope, 'clear', [...new Set(contents.flat())]);
     return { ...result, backup, problems: [...result.problems, ...problems] };
   });
 }

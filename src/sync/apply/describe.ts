@@ -1,5 +1,6 @@
 import { CLIENTS } from '../../clients/index.js';
 import { BLOCK, type Change, WHOLE_FILE } from '../../model/change.js';
+import { fileLabel } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { commandFor } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
@@ -15,7 +16,7 @@ function nameOf({ key, target }: Change): string {
 }
 
 function describeFile(file: string, changes: readonly Change[], root: string): string {
-  const path = displayPath(file, root);
+  const path = fileLabel(file, { from: root, profile: changes[0]?.profile });
   if (changes.some(({ key }) => key === WHOLE_FILE || key === BLOCK)) return path;
   return `${someOf([...new Set(changes.map(nameOf))], KEYS_NAMED)} in ${path}`;
 }

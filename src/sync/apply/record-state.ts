@@ -4,7 +4,7 @@ import type { DesiredData, DesiredFile } from '../../model/desired.js';
 import type { Plan } from '../../plan/compile.js';
 import { type FileState, type FileStates, saveFileStates } from '../../store/file-states.js';
 import { readSyncMark, saveSyncMark } from '../../store/marks.js';
-import { stampOf } from '../../support/files.js';
+import { isSamePath, STALE, stampOf } from '../../support/files.js';
 import { sameValue, startsWithPath, toList, valueAt, withValue } from '../../support/json.js';
 import { buildId } from '../../support/package.js';
 import type { Drift } from '../compare/drift.js';
@@ -51,6 +51,8 @@ export function appliedPart(
 
 export interface SyncOutcome {
   drifts: readonly Drift[];
+  /** The files of other profiles that differ, and wait for a start of their own. */
+  postponed?: readonly Drift[];
   written: readonly FileWrite[];
   /** A full sync ends every undo and every conflict with another writer. */
   isFull: boolean;
@@ -70,7 +72,7 @@ function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWri
 export function recordState(
   plan: Plan,
   states: FileStates,
-  { drifts, written, isFull, hasProblems, repairedAt }: SyncOutcome,
+  { drifts, postponed = [], written, isFull, hasProblems, repairedAt }: SyncOutcome,
 ): void {
   const { scope } = plan;
   const stamps = { ...plan.baseline.stamps };
@@ -96,7 +98,16 @@ export function recordState(
       ...(!isFull && { restoredAt: last?.restoredAt, suspended: last?.suspended }),
     };
   }
+  for (const { desired } of postponed) stamps[desired.path] = STALE;
+  for (const path of Object.keys(states.files)) {
+    // It has become a link to a file that another profile has.
+    if (!(path in stamps) && plan.files.some((file) => isSamePath(file.path, path))) delete states.files[path];
+  }
   saveFileStates(scope, states);
+  const profiles = plan.profiles.map((profile) => ({
+    ...profile,
+    paths: plan.files.filter((file) => sameValue(file.profile, profile) && !file.isShared).map(({ path }) => path),
+  }));
   const clears = plan.clear.length > 0;
-  saveSyncMark(scope, { build: buildId, stamps, isComplete, clears, hasPendingNotices, repairedAt });
+  saveSyncMark(scope, { build: buildId, stamps, isComplete, clears, hasPendingNotices, repairedAt, profiles });
 }

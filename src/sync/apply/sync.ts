@@ -1,8 +1,10 @@
+import { isCurrentFile } from '../../clients/profiles.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { toApplied } from '../../plan/compile.js';
 import { type Backup, saveBackup } from '../../store/backups.js';
+import { ejectionFile, isInForce, unfinishedEject } from '../../store/ejection.js';
 import { type FileStates, readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
@@ -24,6 +26,10 @@ export interface SyncOptions {
   underClient?: boolean;
   /** The dispatcher goes on with the plan that it has. */
   keepsPlan?: boolean;
+  /** Other profiles are left as they are, since their own sessions may be running. */
+  currentProfileOnly?: boolean;
+  /** The user did not ask for this sync, so it does nothing once the baseline has been ejected. */
+  isAutomatic?: boolean;
 }
 
 export interface SyncResult {
@@ -34,17 +40,20 @@ export interface SyncResult {
   backup?: Backup;
   /** A backup of a file as it was before another program emptied it. */
   overwrittenBackup?: Backup;
+  /** Files with values that may have left the baseline, although no record says so. */
+  inDoubt?: string[];
   repairedAt?: number;
 }
 
 const WRITE_ATTEMPTS = 3;
-/** The write that applies these changes of a file, if that changes a byte of it. */
-export function writeFor(drift: Drift, changes: readonly Change[]): FileWrite[] {
-  const { desired, bytes: before } = drift;
-  const after = changes.length > 0 ? drift.render(changes) : before;
+/** The write that applies these changes of a file, if that changes a byte of it. `earlier` are written along with it. */
+export function writeFor(drift: Drift, changes: readonly Change[], earlier: readonly FileWrite[] = []): FileWrite[] {
+  const { desired, bytes: before, isLock } = drift;
+  const along = isLock && new Set(earlier.flatMap((write) => write.changes));
+  const after = changes.length > 0 ? drift.render(changes, along) : before;
   // Without the `run` script, the entries that call it would take the place of hooks that work.
   const essential = desired.kind === 'own' && !desired.client && !before;
-  return sameBytes(after, before) ? [] : [{ path: desired.path, before, after, changes, essential }];
+  return sameBytes(after, before) ? [] : [{ path: desired.path, before, after, changes, essential, dependent: isLock }];
 }
 
 async function planWrites(
@@ -59,15 +68,26 @@ async function planWrites(
     mode === 'all'
       ? drifts.map((drift) => [drift, pendingChanges(drift, mode)] as const)
       : await pendingBetweenStarts(plan, drifts, states, mode, problems);
-  return [...pending].flatMap(([drift, changes]) => {
+  const writes: FileWrite[] = [];
+  for (const [drift, changes] of pending) {
     try {
-      return writeFor(drift, changes);
+      writes.push(...writeFor(drift, changes, writes));
     } catch (error) {
       if (!isExpected(error)) throw error;
       problems.push(describeError(error));
-      return [];
     }
-  });
+  }
+  return writes;
+}
+
+/** The files with values that an earlier baseline may have written, for all that hookctl knows. */
+function filesInDoubt(drifts: readonly Drift[]): string[] {
+  const isUnnamed = ({ kept, target }: Change) => kept && (target.type === 'key' || target.type === 'member');
+  const wasGenerated = ({ bytes }: Drift) => Boolean(bytes?.includes('hookctl/run'));
+  const doubtful = drifts.filter(({ hasNoHistory, changes }) => hasNoHistory && changes.some(isUnnamed));
+  return drifts.some((drift) => drift.hasNoHistory && wasGenerated(drift))
+    ? doubtful.map(({ desired }) => desired.path)
+    : [];
 }
 
 /** Keeps the last good text of the files that another program emptied, before a write makes hookctl forget it. */
@@ -83,21 +103,21 @@ export function backUpOverwritten(
 }
 
 /** What a full sync would change, and what would stand in its way. Every file is rendered, and none is written. */
-export async function previewSync(plan: Plan): Promise<{ changes: Change[]; problems: string[] }> {
+export async function previewSync(plan: Plan, states: FileStates = readFileStates(plan.scope)) {
   const problems: string[] = [];
   planFile(plan.scope).open();
-  const states = readFileStates(plan.scope);
-  const writes = await planWrites(plan, await inspect(plan, states), states, 'all', problems);
-  permittedWrites(writes, problems);
-  return { changes: writes.flatMap(({ changes }) => changes), problems };
+  const drifts = await inspect(plan, states);
+  const writes = await planWrites(plan, drifts, states, 'all', problems);
+  await permittedWrites(plan.scope, writes, problems);
+  return { changes: writes.flatMap(({ changes }) => changes), problems, inDoubt: filesInDoubt(drifts) };
 }
 
 /** As `sync`, for a caller that holds the scope's lock. */
-export async function syncLocked(
-  plan: Plan,
-  { reason, mode, underClient, keepsPlan }: SyncOptions,
-): Promise<SyncResult> {
+export async function syncLocked(plan: Plan, options: SyncOptions): Promise<SyncResult> {
   const { scope } = plan;
+  const { reason, mode, underClient, keepsPlan, currentProfileOnly, isAutomatic } = options;
+  if (!isAutomatic) ejectionFile(scope).remove();
+  else if (!isInForce(scope)) return { applied: [], problems: unfinishedEject(scope) };
   const states = readFileStates(scope);
   const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
   if (!underClient) recordLocation();
@@ -105,10 +125,19 @@ export async function syncLocked(
 
   for (let attempt = 1; ; attempt++) {
     const problems: string[] = [];
-    const drifts = await inspect(plan, states);
+    const all = await inspect(plan, states);
+    const postponed = all.filter(
+      (drift) =>
+        currentProfileOnly &&
+        plan.files.includes(drift.desired) &&
+        !isCurrentFile(drift.desired) &&
+        (drift.problem || pendingChanges(drift, 'all').length > 0),
+    );
+    const drifts = all.filter((drift) => !postponed.includes(drift));
+    result.inDoubt ??= filesInDoubt(drifts);
     const writes = await planWrites(plan, drifts, states, mode, problems);
     result.overwrittenBackup ??= backUpOverwritten(scope, drifts, writes);
-    const { written, overtaken, backup, ...failed } = writeFiles(scope, reason, writes);
+    const { written, overtaken, backup, ...failed } = await writeFiles(scope, reason, writes);
     result.applied = result.applied.concat(written.flatMap(({ changes }) => changes));
     result.backup = backup ?? result.backup;
     if (written.length > 0 && underClient) result.repairedAt = Date.now();
@@ -122,6 +151,7 @@ export async function syncLocked(
     try {
       recordState(plan, states, {
         drifts,
+        postponed,
         written,
         isFull: mode === 'all',
         hasProblems,

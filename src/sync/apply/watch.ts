@@ -34,6 +34,7 @@ export async function watchPass(scope: Scope, known: readonly string[], isFirst:
         reason: 'watch',
         mode: isInForce ? 'edits' : 'all',
         underClient: !isFirst,
+        isAutomatic: isInForce,
       });
       return {
         stamps: followed,

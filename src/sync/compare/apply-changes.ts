@@ -3,14 +3,18 @@ import type { Change } from '../../model/change.js';
 import type { Registration } from '../../model/registration.js';
 import { entryKey } from '../../model/registration.js';
 import {
+  groupBy,
   isObject,
+  type Json,
   type JsonObject,
   type KeyPath,
   sameValue,
   valueAt,
   withItem,
   withValue,
+  withValues,
 } from '../../support/json.js';
+import { hasMember } from './compare-settings.js';
 
 export interface EditRules {
   /** The baseline's values. A map or list that it names stays, even when emptied. */
@@ -19,62 +23,85 @@ export interface EditRules {
   hooks?: { file: HookFile; entries: readonly Registration[]; isOurs(entry: Registration): boolean };
 }
 
+type Edit = [path: string[], value: Json | undefined];
+
 /** Paths come in file order. The last goes first, so that the earlier indexes still hold. */
 export function withoutPaths(root: JsonObject, paths: readonly KeyPath[]): JsonObject {
   return paths.reduceRight((value, path) => withItem(value, path, undefined) as JsonObject, root);
 }
 
-/** Removes a key, and the maps that this leaves empty: a client may reject those. */
-function withoutKey(root: JsonObject, path: string[], named: JsonObject): JsonObject {
-  const rest = withValue(root, path, undefined);
-  const parent = path.slice(0, -1);
-  const isHusk = parent.length > 0 && sameValue(valueAt(rest, parent), {}) && valueAt(named, parent) === undefined;
-  return isHusk ? withoutKey(rest, parent, named) : rest;
-}
-
-function applyMember(
+/** Removes the maps above these removed keys that are now empty, unless they `stay`. A client may reject those. */
+export function withoutHusks(
   root: JsonObject,
-  { kind, baseline, live }: Change,
-  path: string[],
-  named: JsonObject,
+  removed: readonly string[][],
+  stays: (path: string[]) => boolean,
 ): JsonObject {
-  const current = valueAt(root, path);
-  const members = Array.isArray(current) ? current : [];
-  if (kind === 'missing') return withValue(root, path, [...members, baseline ?? null]);
-  const rest = members.filter((member) => !sameValue(member, live));
-  return rest.length === 0 && valueAt(named, path) === undefined
-    ? withoutKey(root, path, named)
-    : withValue(root, path, rest);
+  const parents = [...new Map(removed.map((path) => [path.slice(0, -1).join('\0'), path.slice(0, -1)])).values()];
+  const husks = parents.filter((path) => path.length > 0 && sameValue(valueAt(root, path), {}) && !stays(path));
+  if (husks.length === 0) return root;
+  return withoutHusks(
+    withValues(
+      root,
+      husks.map((path) => [path, undefined]),
+    ),
+    husks,
+    stays,
+  );
 }
 
-function applyChange(root: JsonObject, change: Change, { named, hooks }: EditRules): JsonObject {
-  const { target } = change;
-  switch (target.type) {
-    case 'key':
-      return target.value === undefined
-        ? withoutKey(root, target.path, named)
-        : withValue(root, target.path, target.value);
-    case 'member':
-      return applyMember(root, change, target.path, named);
-    case 'entries': {
-      const wanted = hooks?.entries.filter(({ event }) => event === target.event);
-      return hooks?.file.replace(root, target.event, hooks.isOurs, wanted) ?? root;
-    }
-    case 'hook': {
-      const isTarget = (entry: Registration) => entryKey(entry) === entryKey(target.entry);
-      return hooks?.file.replace(root, target.entry.event, isTarget) ?? root;
-    }
-    case 'fault':
-    case 'text':
-    case 'file':
-      return root;
-  }
+/** The edit of one set, for all the changes of its members. */
+function editSet(root: JsonObject, path: string[], changes: readonly Change[], named: JsonObject): Edit {
+  const current = valueAt(root, path);
+  const extra = changes.flatMap(({ kind, live }) => (kind === 'missing' ? [] : [live ?? null]));
+  const missing = changes.flatMap(({ kind, baseline }) => (kind === 'missing' ? [baseline ?? null] : []));
+  const members = [
+    ...(Array.isArray(current) ? current : []).filter((member) => !hasMember(extra, member)),
+    ...missing,
+  ];
+  return [path, members.length === 0 && valueAt(named, path) === undefined ? undefined : members];
+}
+
+function applySettings(root: JsonObject, changes: readonly Change[], named: JsonObject): JsonObject {
+  const byKey = groupBy(changes, ({ key, target }) => target.type + key);
+  const edits = [...byKey.values()].flatMap((alike): Edit[] => {
+    const target = alike[0]?.target;
+    if (target?.type === 'member') return [editSet(root, target.path, alike, named)];
+    return target?.type === 'key' ? [[target.path, target.value]] : [];
+  });
+  const removed = edits.flatMap(([path, value]) => (value === undefined ? [path] : []));
+  return withoutHusks(withValues(root, edits), removed, (path) => valueAt(named, path) !== undefined);
+}
+
+function applyHooks(
+  root: JsonObject,
+  changes: readonly Change[],
+  { file, entries, isOurs }: NonNullable<EditRules['hooks']>,
+) {
+  const targets = changes.map(({ target }) => target);
+  const events = targets.flatMap((target) => (target.type === 'entries' ? target.event : []));
+  const foreign = targets.flatMap((target) => (target.type === 'hook' ? target.entry : []));
+  const keys = new Set(foreign.map(entryKey));
+  const registered = events.reduce(
+    (value, event) =>
+      file.replace(
+        value,
+        event,
+        isOurs,
+        entries.filter((entry) => entry.event === event),
+      ),
+    root,
+  );
+  return [...new Set(foreign.map(({ event }) => event))].reduce(
+    (value, event) => file.replace(value, event, (entry) => keys.has(entryKey(entry))),
+    registered,
+  );
 }
 
 /** A file's value once the baseline has won each of these changes. */
-export function applyChanges(root: JsonObject, changes: readonly Change[], rules: EditRules): JsonObject {
+export function applyChanges(root: JsonObject, changes: readonly Change[], { named, hooks }: EditRules): JsonObject {
   const faults = changes.flatMap(({ target }) => (target.type === 'fault' ? [target.path] : []));
-  const applied = changes.reduce((value, change) => applyChange(value, change, rules), withoutPaths(root, faults));
+  const settled = applySettings(withoutPaths(root, faults), changes, named);
+  const applied = hooks ? applyHooks(settled, changes, hooks) : settled;
   const emptiedHooks = sameValue(applied.hooks, {}) && isObject(root.hooks) && !sameValue(root.hooks, {});
   return emptiedHooks ? withValue(applied, ['hooks'], undefined) : applied;
 }

@@ -6,7 +6,7 @@ import { rulesOf } from '../../model/events.js';
 import { covers } from '../../model/matcher.js';
 import type { Registration } from '../../model/registration.js';
 import { callsHookctl, entryKey } from '../../model/registration.js';
-import { canonical, compact, type Json, type JsonObject } from '../../support/json.js';
+import { canonical, compact, groupBy, type Json, type JsonObject } from '../../support/json.js';
 import { nameHook } from './hook-names.js';
 
 /** Tells hookctl's entries from everyone else's. A prompt hook has no command, so it is known by its value. */
@@ -21,16 +21,23 @@ function essence({ handler }: Registration): string {
   return canonical(Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== false)));
 }
 
-/** Whether the baseline runs this entry's hook already, so that the entry would make it run twice. */
-export function isDuplicate(entry: Registration, { duplicates = [], client }: DesiredData): boolean {
+type Duplicates = NonNullable<DesiredData['duplicates']>;
+
+const indexes = new WeakMap<Duplicates, Map<string, Duplicates>>();
+
+/** A baseline may have a thousand hooks, so they are indexed once. */
+function byEssence(duplicates: Duplicates): Map<string, Duplicates> {
+  const index = indexes.get(duplicates) ?? groupBy(duplicates, (entry) => entry.event + essence(entry));
+  indexes.set(duplicates, index);
+  return index;
+}
+
+/** The baseline's hook that does this entry's work already, so that the entry would make it run twice. */
+export function duplicateOf(entry: Registration, { duplicates = [], client }: DesiredData): Duplicates[0] | undefined {
   const events = canonicalEvents(client ? CLIENTS[client].events : {}, entry.event);
   const ignoresMatcher = events.some((event) => !rulesOf(event).matchField && !rulesOf(event).unmerged);
-  return duplicates.some(
-    (duplicate) =>
-      duplicate.event === entry.event &&
-      (ignoresMatcher || covers(duplicate.matcher, entry.matcher)) &&
-      essence(duplicate) === essence(entry),
-  );
+  const alike = byEssence(duplicates).get(entry.event + essence(entry));
+  return alike?.find((duplicate) => ignoresMatcher || covers(duplicate.matcher, entry.matcher));
 }
 
 const flat = ({ matcher, handler }: Registration): JsonObject => compact({ matcher, ...handler });
@@ -77,14 +84,14 @@ export function compareHooks(
   const foreign = all
     .filter((entry) => !isOurs(entry))
     .map((entry): Change => {
-      const duplicate = isDuplicate(entry, desired);
-      const key = `hooks.${entry.event}.${nameHook(entry, taken)}`;
+      const duplicate = duplicateOf(entry, desired);
+      const key = `hooks.${entry.event}.${duplicate?.id ?? nameHook(entry, taken)}`;
       const kept = !duplicate && desired.mode === 'merge';
       return {
         file,
         key,
         kind: 'extra',
-        pinned: duplicate,
+        pinned: Boolean(duplicate),
         live: flat(entry),
         origin: 'live',
         kept,

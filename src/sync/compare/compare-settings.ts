@@ -13,13 +13,13 @@ import {
   startsWithPath,
   uniqueValues,
   valueAt,
-  withValue,
+  withValues,
 } from '../../support/json.js';
 
 const indexes = new WeakMap<Json[], Set<string>>();
 
 /** A set may have thousands of members, so each is indexed once. */
-function has(list: Json | undefined, member: Json): boolean {
+export function hasMember(list: Json | undefined, member: Json): boolean {
   if (!Array.isArray(list)) return false;
   const index = indexes.get(list) ?? new Set(list.map(canonical));
   indexes.set(list, index);
@@ -30,9 +30,9 @@ const overlaps = (a: KeyPath, b: KeyPath) => startsWithPath(a, b) || startsWithP
 
 /** The values that a file should hold, pins included. */
 export function wantedValues(desired: (Pick<DesiredData, 'pins'> & { settings?: JsonObject }) | undefined): JsonObject {
-  return (desired?.pins ?? []).reduce(
-    (root, { path, value }) => withValue(root, path, value ?? undefined),
+  return withValues(
     desired?.settings ?? {},
+    (desired?.pins ?? []).map(({ path, value }) => [path, value ?? undefined]),
   );
 }
 
@@ -71,9 +71,9 @@ export function compareSettings(desired: DesiredData, live: JsonObject, last: De
       return compareKey(path, baseline, false);
     }
     return uniqueValues(baseline)
-      .filter((member) => !has(value, member))
+      .filter((member) => !hasMember(value, member))
       .map((member) => {
-        const origin = has(valueAt(before, path), member) ? 'live' : 'baseline';
+        const origin = hasMember(valueAt(before, path), member) ? 'live' : 'baseline';
         return { ...about(path), kind: 'missing', baseline: member, origin, target: { type: 'member', path } };
       });
   }
@@ -100,10 +100,14 @@ export function compareSettings(desired: DesiredData, live: JsonObject, last: De
       return [];
     const wanted = valueAt(desired.settings, path);
     if (isSet(path) && Array.isArray(value) && value.length > 0 && (wanted === undefined || Array.isArray(wanted))) {
-      const extras = uniqueValues(value).filter((member) => !has(wanted, member));
-      return extras.map((member) => extra(path, member, has(valueAt(before, path), member), 'member'));
+      const extras = uniqueValues(value).filter((member) => !hasMember(wanted, member));
+      return extras.map((member) => extra(path, member, hasMember(valueAt(before, path), member), 'member'));
     }
-    const isNamed = wanted !== undefined || named.some(([name, part]) => !isObject(part) && startsWithPath(path, name));
+    const isWithinValue = path.some((_, length) => {
+      const outer = valueAt(desired.settings, path.slice(0, length));
+      return outer !== undefined && !isObject(outer);
+    });
+    const isNamed = wanted !== undefined || isWithinValue;
     return isNamed ? [] : [extra(path, value, sameValue(value, valueAt(before, path)), 'key')];
   }
 

@@ -1,7 +1,15 @@
+import { CLIENTS } from '../../clients/index.js';
+import { readLiveOnce } from '../../formats/live-file.js';
+import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { loadPlan } from '../../plan/compile.js';
-import type { Stamps } from '../../support/files.js';
+import { formatDotted } from '../../support/dotted.js';
+import { isFile, type Stamps, stampsOf } from '../../support/files.js';
+import { isIgnored } from '../../support/git.js';
+import { toList, uniqueValues, valueAt } from '../../support/json.js';
+import { holdsFreeText } from '../secrets.js';
+import { hasMember, wantedValues } from './compare-settings.js';
 import type { Drift } from './drift.js';
 import { inspect } from './inspect.js';
 
@@ -9,13 +17,58 @@ import { inspect } from './inspect.js';
 export interface Comparison {
   plan: Plan;
   drifts: Drift[];
+  /** The rules that a client has saved in the user's own file, and that the baseline lacks. They are no drift. */
+  localRules: Change[];
+  /** Those files as they were before they were read. */
+  localStamps: Stamps;
+  /** The live files that git ignores, of those that have free text which a baseline might be given. */
+  ignored: string[];
+}
+
+function localFiles({ scope, files }: Plan) {
+  return files.flatMap((desired) => {
+    if (desired.kind !== 'data' || !desired.client) return [];
+    const { files: filesOf, savedRules = [] } = CLIENTS[desired.client];
+    const { overrides } = filesOf(scope);
+    return overrides ? { ...overrides, rules: savedRules, wanted: wantedValues(desired) } : [];
+  });
+}
+
+function readLocalRules({ path: file, format, rules, wanted }: ReturnType<typeof localFiles>[0]): Change[] {
+  const live = isFile(file) ? readLiveOnce(file, format) : undefined;
+  return rules
+    .map((dotted) => dotted.split('.'))
+    .flatMap((path) =>
+      uniqueValues(toList(valueAt(live?.state === 'sound' ? live.value : {}, path)))
+        .filter((rule) => typeof rule === 'string' && !hasMember(valueAt(wanted, path), rule))
+        .map(
+          (rule): Change => ({
+            file,
+            key: formatDotted(path),
+            kind: 'extra',
+            pinned: false,
+            live: rule,
+            origin: 'live',
+            kept: true,
+            target: { type: 'member', path, isLocal: true },
+          }),
+        ),
+    );
 }
 
 export async function compareScope(scope: Scope): Promise<Comparison> {
   const plan = loadPlan(scope);
-  return { plan, drifts: await inspect(plan) };
+  const drifts = await inspect(plan);
+  const ignored: string[] = [];
+  for (const { desired, value } of drifts) {
+    if (value && holdsFreeText(value) && (await isIgnored(desired.path))) ignored.push(desired.path);
+  }
+  const locals = localFiles(plan);
+  const localStamps = stampsOf(locals.map(({ path }) => path));
+  return { plan, drifts, localStamps, localRules: locals.flatMap(readLocalRules), ignored };
 }
 
-export function comparedStamps({ plan, drifts }: Comparison): Stamps {
-  return { ...plan.baseline.stamps, ...Object.fromEntries(drifts.map(({ desired, stamp }) => [desired.path, stamp])) };
+export function comparedStamps({ plan, drifts, localStamps }: Comparison): Stamps {
+  const live = Object.fromEntries(drifts.map(({ desired, stamp }) => [desired.path, stamp]));
+  return { ...plan.baseline.stamps, ...localStamps, ...live };
 }

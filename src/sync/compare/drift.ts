@@ -17,6 +17,10 @@ export interface Drift {
   problem?: string;
   /** Set when another writer emptied the file of more than the baseline can put back: its text before that. */
   lost?: string;
+  /** It is the lock, which lists what the other files hold. So it comes last, and depends on their writes. */
+  isLock?: true;
+  /** Neither this machine's records nor a lock say what an earlier baseline wrote to it. */
+  hasNoHistory?: boolean;
   /** The file's content once the baseline has won these changes. Undefined means that the file goes. */
-  render(changes: readonly Change[]): Buffer | undefined;
+  render(changes: readonly Change[], writtenAlong?: ReadonlySet<Change>): Buffer | undefined;
 }

@@ -4,7 +4,7 @@ import type { Registration } from '../../model/registration.js';
 const SCRIPT = /([\p{L}\p{N}_][\p{L}\p{N}_.-]*)\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|go|ps1)(?![\w.])/u;
 const FILLER = /^(sh|bash|node|python\d?|npx|bunx|bun|uv|uvx|run|env|exec|command|cd|if|then|test)$/;
 
-function slug(text: string): string {
+export function slug(text: string): string {
   return text
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .toLowerCase()
@@ -24,14 +24,20 @@ function stem({ event, handler: { type, command, args, name } }: Registration): 
   return slug(SCRIPT.exec(line)?.[1] ?? program ?? '') || slug(event);
 }
 
-/** An id for an entry, made from its script's name, that is not in `taken`. It is added there. */
-export function nameHook(entry: Registration, taken: Set<string>): string {
-  const found = stem(entry);
+/** The first of these names that is not in `taken`, or else the first with a number. It is added there. */
+export function takeName(wanted: readonly string[], taken: Set<string>): string {
   // YAML would read these as something other than text.
-  const base = /^(\d[\dexo-]*|true|false|null|constructor)$/.test(found) ? `hook-${found}` : found;
-  const candidates = [base, `${base}-${slug(entry.event)}`];
-  let id = candidates.find((candidate) => !taken.has(candidate));
-  for (let number = 2; !id; number++) id = taken.has(`${base}-${number}`) ? undefined : `${base}-${number}`;
+  const names = wanted.map((name) =>
+    /^(\d[\dexo-]*|true|false|null|constructor)$/.test(name) ? `hook-${name}` : name,
+  );
+  let id = names.find((name) => !taken.has(name));
+  for (let number = 2; !id; number++) id = taken.has(`${names[0]}-${number}`) ? undefined : `${names[0]}-${number}`;
   taken.add(id);
   return id;
+}
+
+/** The name by which diff and doctor know an entry that is not the baseline's. Users write it down, so it must not change. */
+export function nameHook(entry: Registration, taken: Set<string>): string {
+  const base = takeName([stem(entry)], new Set());
+  return takeName([base, `${base}-${slug(entry.event)}`], taken);
 }

@@ -10,6 +10,7 @@ import type { FileState } from '../../store/file-states.js';
 import { formatDotted } from '../../support/dotted.js';
 import { UserError } from '../../support/errors.js';
 import { type JsonObject, leaves, sameValue, valueAt } from '../../support/json.js';
+import { type IsLocked, withLocked } from '../lock/lock-items.js';
 import { applyChanges, withoutPaths } from './apply-changes.js';
 import { compareHooks, ownership } from './compare-hooks.js';
 import { compareOverrides, compareSettings, wantedValues } from './compare-settings.js';
@@ -89,6 +90,7 @@ export async function inspectData(
   desired: DesiredData,
   state: FileState | undefined,
   ids: readonly string[],
+  isLocked: IsLocked | undefined,
 ): Promise<Drift> {
   const { path: file, format, client } = desired;
   const live = await readLive(file, format);
@@ -97,13 +99,14 @@ export async function inspectData(
   if (live.state === 'conflicted' || (live.state === 'damaged' && !client && !state?.lastGood))
     return { ...read, changes: [], problem: live.error.message, render: () => live.bytes };
 
-  const last = state?.applied.kind === 'data' ? state.applied : undefined;
+  const applied = state?.applied.kind === 'data' ? state.applied : undefined;
   const text = live.state === 'sound' ? live.text : (state?.lastGood ?? '');
   const value = live.state === 'sound' ? live.value : text.trim() ? FORMATS[format].parse(text, file) : {};
   const damage = damageOf(live, desired, state?.lastGood);
+  const last = isLocked ? withLocked(applied, desired, value, isLocked) : applied;
   const changes = compareData(desired, value, last, ids);
   const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
-  const emptied = live.state === 'sound' && isEmptied(last, value);
+  const emptied = live.state === 'sound' && isEmptied(applied, value);
 
   return {
     ...read,
@@ -112,6 +115,7 @@ export async function inspectData(
       : changes,
     value,
     emptied,
+    hasNoHistory: !last,
     lost: emptied ? lostText(desired, changes, state?.lastGood) : undefined,
     render(chosen) {
       const next = applyChanges(value, chosen, {
@@ -124,7 +128,8 @@ export async function inspectData(
       });
       const voiding = (root: JsonObject) =>
         (client ? CLIENTS[client].faults(root, file) : []).filter(({ loses }) => loses === 'file');
-      const fault = voiding(next).find(({ message }) => !voiding(value).some((old) => old.message === message));
+      const known = new Set(voiding(value).map(({ message }) => message));
+      const fault = voiding(next).find(({ message }) => !known.has(message));
       if (fault)
         throw new UserError(`not written, since the client would then discard it: ${fault.message}. ${fault.fix}`, {
           file,

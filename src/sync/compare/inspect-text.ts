@@ -5,9 +5,10 @@ import { BLOCK, type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredText } from '../../model/desired.js';
 import type { FileState } from '../../store/file-states.js';
 import { stampOf } from '../../support/files.js';
+import { type IsLocked, textItem } from '../lock/lock-items.js';
 import type { Drift } from './drift.js';
 
-export function inspectText(desired: DesiredText, state: FileState | undefined): Drift {
+export function inspectText(desired: DesiredText, state: FileState | undefined, isLocked: IsLocked | undefined): Drift {
   const { path: file, mode, text: baseline } = desired;
   const stamp = stampOf(file);
   const bytes = readBytes(file);
@@ -18,7 +19,8 @@ export function inspectText(desired: DesiredText, state: FileState | undefined):
   const applied = state?.applied.kind === 'text' ? state.applied : undefined;
   const last = applied?.text;
   const live = mode === 'merge' ? readBlock(text, file) : bytes && plainText(text);
-  const origin = live === last || (applied && applied.mode !== mode) ? 'baseline' : 'live';
+  const isGenerated = live === last || (live !== undefined && isLocked?.(textItem(desired, live)));
+  const origin = isGenerated || (applied && applied.mode !== mode) ? 'baseline' : 'live';
   const change: Change = {
     file,
     key: mode === 'merge' ? BLOCK : WHOLE_FILE,

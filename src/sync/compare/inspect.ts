@@ -1,11 +1,16 @@
+import { existsSync } from 'node:fs';
 import { conflictError } from '../../formats/live-file.js';
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
+import { fileLabel } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { type FileState, type FileStates, readFileStates } from '../../store/file-states.js';
 import { describeError, isExpected } from '../../support/errors.js';
-import { stampOf } from '../../support/files.js';
+import { isSamePath, linkTarget, stampOf } from '../../support/files.js';
+import { inspectLock, readLock } from '../lock/inspect-lock.js';
+import type { Lock } from '../lock/lock-file.js';
+import { type IsLocked, lockedFiles, lockedIn } from '../lock/lock-items.js';
 import type { Drift } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';
 import { inspectText } from './inspect-text.js';
@@ -16,7 +21,10 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
   const stamp = stampOf(file);
   const bytes = readBytes(file);
   const [live, baseline] = [bytes?.toString(), desired.text || undefined];
-  const problem = conflictError(live ?? '', file)?.message;
+  const isAnothers = Boolean(live && !live.includes('hookctl') && linkTarget(file));
+  const problem = isAnothers
+    ? `${fileLabel(file)}: this link leads to a file that is not hookctl's, so it is left alone. Remove the link.`
+    : conflictError(live ?? '', file)?.message;
   const last = state?.applied.kind === 'own' ? state.applied.text : undefined;
   const change: Change = {
     file,
@@ -25,7 +33,7 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
     pinned: true,
     baseline,
     live,
-    origin: live === last ? 'baseline' : 'live',
+    origin: live === last || baseline === undefined ? 'baseline' : 'live',
     kept: false,
     target: { type: 'file' },
   };
@@ -66,17 +74,18 @@ async function inspectFile(
   desired: DesiredFile,
   state: FileState | undefined,
   hookIds: readonly string[],
+  isLocked: IsLocked | undefined,
 ): Promise<Drift> {
   try {
     switch (desired.kind) {
       case 'data':
-        return await inspectData(desired, state, hookIds);
+        return await inspectData(desired, state, hookIds, isLocked);
       case 'overrides':
         return await inspectOverrides(desired);
       case 'own':
         return inspectOwn(desired, state);
       case 'text':
-        return inspectText(desired, state);
+        return inspectText(desired, state, isLocked);
     }
   } catch (error) {
     if (!isExpected(error)) throw error;
@@ -90,18 +99,40 @@ async function inspectFile(
   }
 }
 
+/** The files that this machine's records or the lock know of, and that the plan no longer has, as last applied. */
+function formerFiles({ scope, files, clients }: Plan, states: FileStates, lock: Lock): DesiredFile[] {
+  const known = [...Object.values(states.files).map(({ applied }) => applied), ...lockedFiles(lock, scope)];
+  const others = known.filter(
+    (file) =>
+      !files.some(({ path }) => isSamePath(path, file.path)) && known.find(({ path }) => path === file.path) === file,
+  );
+  return others.flatMap((file) => {
+    const { profile } = file;
+    if (!profile || !clients.includes(profile.client)) return file;
+    // Another process may have applied the baseline to this folder since the plan was made.
+    if (profile.name === undefined && existsSync(profile.dir)) return [];
+    // A folder that is no longer a profile keeps its settings, so that its permissions stay as strict.
+    return file.kind === 'data' ? { ...file, settings: {}, pins: [] } : file;
+  });
+}
+
 /** Compares every file that the baseline governs, or has just stopped governing. Writes nothing. */
 export async function inspect(plan: Plan, states: FileStates = readFileStates(plan.scope)): Promise<Drift[]> {
-  const { hookIds } = plan.baseline;
-  const former = Object.values(states.files).filter(
-    ({ applied }) => !plan.files.some(({ path }) => path === applied.path),
-  );
-  return Promise.all([
-    ...plan.files.map((desired) => inspectFile(desired, states.files[desired.path], hookIds)),
-    ...former.map(async ({ applied }) => {
-      const drift = await inspectFile(retired(applied), { applied }, hookIds);
+  const found = readLock(plan);
+  const lock = found?.lock ?? new Map();
+  const compare = (desired: DesiredFile, state: FileState | undefined) =>
+    inspectFile(desired, state, plan.baseline.hookIds, lockedIn(lock, plan.scope, desired.path));
+  const drifts = await Promise.all([
+    ...plan.files.map((desired) => compare(desired, states.files[desired.path])),
+    ...formerFiles(plan, states, lock).map(async (applied) => {
+      const drift = await compare(retired(applied), { applied });
       const isSound = !drift.changes.some(({ target }) => target.type === 'file') || applied.kind === 'own';
       return { ...drift, changes: drift.changes.filter(({ kept }) => isSound && !kept) };
     }),
   ]);
+  for (const { desired, changes } of drifts) {
+    const name = !desired.isShared && desired.profile?.name;
+    if (name) for (const change of changes) change.profile = name;
+  }
+  return found ? [...drifts, inspectLock(plan, found, drifts)] : drifts;
 }

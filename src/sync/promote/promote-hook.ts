@@ -1,15 +1,16 @@
 import { CLIENTS } from '../../clients/index.js';
+import type { ClientConfig } from '../../clients/types/config.js';
 import type { ClientId } from '../../model/clients.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
-import type { Registration } from '../../model/registration.js';
+import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { entryKey } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import { UserError } from '../../support/errors.js';
-import { toList, valueAt } from '../../support/json.js';
+import { type JsonObject, sameValue, toList, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
-import { importHook } from '../adopt/import.js';
+import { aheadOfApproved, importHook, movesApproved } from '../adopt/import.js';
 import type { Drift } from '../compare/drift.js';
 
 /** Where a promoted hook goes in its chain: before the hook with this id, or with null after all of them. */
@@ -24,6 +25,22 @@ export interface PromotedHook {
 /** Gates and cleanup hooks always run after the others. */
 export const isMovable = ({ seesFinalInput, cleanup }: Step) => !seesFinalInput && !cleanup;
 
+const places = new WeakMap<JsonObject, Map<string, PlacedRegistration>>();
+
+/** A file may have a thousand entries, so they are indexed once. */
+function placeOf(entry: Registration, value: JsonObject, { hookFile }: ClientConfig): PlacedRegistration | undefined {
+  const index =
+    places.get(value) ??
+    new Map(
+      hookFile
+        .read(value)
+        .reverse()
+        .map((each) => [entryKey(each), each]),
+    );
+  places.set(value, index);
+  return index.get(entryKey(entry));
+}
+
 export function readHook(
   plan: Plan,
   client: ClientId,
@@ -32,12 +49,18 @@ export function readHook(
 ): PromotedHook | { reason: string } {
   const { value = {}, desired } = drift;
   // The file can say that a hook is turned off. One from a backup is no longer in the file.
-  const placed = CLIENTS[client].hookFile.read(value).find((other) => entryKey(other) === entryKey(entry));
+  const placed = placeOf(entry, value, CLIENTS[client]);
   const imported = importHook(CLIENTS[client], entry, placed && { file: desired.path, value, entry: placed });
   if ('reason' in imported) return imported;
+  const isThis = ({ path }: PlacedRegistration) => sameValue(path, placed?.path);
+  if (aheadOfApproved({ client: CLIENTS[client], file: desired.path, value }, isThis).length > 0)
+    return {
+      reason: `${movesApproved(CLIENTS[client])}. Move it into the baseline by hand, and approve the others again`,
+    };
   // It was written for one client. The user decides whether the others should run it too.
   const isLimited = plan.clients.length > 1 && !imported.spec.dialect;
-  const spec = isLimited ? { ...imported.spec, clients: [client] } : imported.spec;
+  const profile = !desired.isShared && desired.profile?.name;
+  const spec = { ...imported.spec, ...(isLimited && { clients: [client] }), ...(profile && { profiles: [profile] }) };
   const steps = spec.standalone ? [] : (plan.chains[client]?.[toList(spec.on)[0] ?? ''] ?? []);
   return { spec, chain: chained(steps) };
 }

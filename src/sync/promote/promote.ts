@@ -1,28 +1,29 @@
 import { existsSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
-import { amongHooks, type Draft, editBaseline, withHook } from '../../baseline/edit.js';
-import type { Change } from '../../model/change.js';
-import type { DesiredText } from '../../model/desired.js';
+import { basename, dirname, join, relative } from 'node:path';
+import { amongHooks, type Draft, editBaseline } from '../../baseline/edit.js';
+import { inProfile } from '../../clients/profiles.js';
+import { type Change, isLocalRule } from '../../model/change.js';
+import type { DesiredFile, DesiredText } from '../../model/desired.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import { uniteMatchers } from '../../model/matcher.js';
 import type { Plan } from '../../plan/compile.js';
 import { UserError } from '../../support/errors.js';
-import { type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
+import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
-import { holdsSecret } from '../../support/secrets.js';
-import { isDuplicate } from '../compare/compare-hooks.js';
+import { chooseId } from '../adopt/hook-ids.js';
+import { duplicateOf } from '../compare/compare-hooks.js';
 import type { Comparison } from '../compare/comparison.js';
-import { nameHook } from '../compare/hook-names.js';
+import type { Drift } from '../compare/drift.js';
+import { holdsSecret } from '../secrets.js';
 import { type Before, type PromotedHook, placeHook, readHook } from './promote-hook.js';
-import { type Promotion, promoteSetting } from './promote-setting.js';
+import { type BaselineEdit, type Promotion, promoteSetting, withEdits } from './promote-setting.js';
 
 export interface Promoted {
   change: Change;
   before?: Before;
 }
 
-type PromotionStrategy =
-  Promotion | { hook: PromotedHook } | { template: string; text: string; edit?(own: JsonObject): JsonObject };
+type PromotionStrategy = Promotion | { hook: PromotedHook } | { template: string; text: string; edit?: BaselineEdit };
 
 function promoteText(
   { baseline, scope }: Plan,
@@ -31,19 +32,27 @@ function promoteText(
 ): PromotionStrategy {
   const at = [...section, 'template'];
   const isInherited = baseline.layers.slice(0, -1).some(({ value }) => valueAt(value, section) !== undefined);
-  if (typeof live !== 'string') return { edit: (own) => withValue(own, section, isInherited ? false : undefined) };
+  if (typeof live !== 'string') return { edit: { at: section, set: isInherited ? false : undefined } };
   if (valueAt(baseline.layers.at(-1)?.value, at) !== undefined) return { template, text: live };
   // An inherited template is someone else's, so the user's file gets one of its own.
   const copy = join(scope.folder, 'templates', basename(section.at(-1) ?? template));
   if (existsSync(copy))
     return { reason: `its template is inherited, and ${displayPath(copy)} is taken. Move that file` };
-  return { template: copy, text: live, edit: (own) => withValue(own, at, relative(scope.root, copy)) };
+  return { template: copy, text: live, edit: { at, set: relative(scope.root, copy) } };
+}
+
+/** The comparison of the file that a change goes by. For a local rule, that is the shared file beside its own. */
+export function driftOf({ plan, drifts }: Comparison, change: Change): Drift | undefined {
+  const isMeant = ({ kind, path, client }: DesiredFile) =>
+    isLocalRule(change) ? kind === 'data' && client && dirname(path) === dirname(change.file) : path === change.file;
+  return drifts.find(({ desired }) => isMeant(desired) && plan.files.includes(desired));
 }
 
 /** How a live value, of now or from a backup, would get into the baseline. */
-export function strategyFor({ plan, drifts }: Comparison, change: Change): PromotionStrategy {
+export function strategyFor(comparison: Comparison, change: Change): PromotionStrategy {
+  const { plan } = comparison;
   const { target } = change;
-  const drift = drifts.find(({ desired }) => desired.path === change.file && plan.files.includes(desired));
+  const drift = driftOf(comparison, change);
   if (!drift) return { reason: 'the baseline no longer governs this file' };
   const { desired } = drift;
   if (desired.kind === 'own') return { reason: 'hookctl generates this whole file' };
@@ -58,8 +67,9 @@ export function strategyFor({ plan, drifts }: Comparison, change: Change): Promo
       return { reason: 'the file is damaged or gone' };
     case 'hook': {
       if (desired.kind !== 'data' || !desired.client) return { reason: 'no client reads hooks from this file' };
-      if (isDuplicate(target.entry, desired)) return { reason: 'the baseline has this hook already' };
-      const hook = readHook(plan, desired.client, target.entry, drift);
+      if (duplicateOf(target.entry, desired)) return { reason: 'the baseline has this hook already' };
+      const { client, profile } = desired;
+      const hook = inProfile(profile, () => readHook(plan, client, target.entry, drift));
       return 'reason' in hook ? hook : { hook };
     }
     default: {
@@ -75,15 +85,16 @@ export function looksSecret({ live, target }: Change): boolean {
 }
 
 /** The client ran a command once, however many of an event's groups held it. */
-const essence = ({ on, run, standalone, clients, dialect }: HookSpec) => [on, run, standalone, clients, dialect];
+const essence = ({ on, run, standalone, clients, dialect, profiles }: HookSpec) =>
+  canonical([on, run, standalone, clients, dialect, profiles]);
 
 /** The baseline's text, and the templates', with these values promoted. Throws if one cannot be. */
 export function draftPromotions(comparison: Comparison, items: readonly Promoted[]) {
   const { plan } = comparison;
   const { file, hookIds, layers } = plan.baseline;
   const taken = new Set(hookIds);
-  const edits: ((own: JsonObject) => JsonObject)[] = [];
-  const hooks: { id: string; spec: HookSpec; above?: string }[] = [];
+  const edits: BaselineEdit[] = [];
+  const hooks = new Map<unknown, { id: string; spec: HookSpec; above?: string }>();
   const templates = new Map<string, string>();
   for (const { change, before } of items) {
     const strategy = strategyFor(comparison, change);
@@ -98,19 +109,21 @@ export function draftPromotions(comparison: Comparison, items: readonly Promoted
     if ('edit' in strategy && strategy.edit) edits.push(strategy.edit);
     if ('hook' in strategy && change.target.type === 'hook') {
       const { spec, above } = placeHook(plan, strategy.hook, before);
-      const same = hooks.find((other) => !spec.dialect && sameValue(essence(other.spec), essence(spec)));
+      const identity = spec.dialect ? spec : essence(spec);
+      const same = hooks.get(identity);
       if (same) same.spec = { ...same.spec, match: uniteMatchers([same.spec.match, spec.match]) };
-      else hooks.push({ id: nameHook(change.target.entry, taken), spec, above });
+      else hooks.set(identity, { id: chooseId(change.target.entry, taken), spec, above });
     }
   }
+  const added = [...hooks.values()];
   const draft: Draft = editBaseline(
     { file, text: layers.at(-1)?.text ?? '' },
     (own) =>
-      hooks.reduce(
-        (value, { id, spec }) => withHook(value, id, spec),
-        edits.reduce((value, edit) => edit(value), own),
-      ),
-    amongHooks(new Map(hooks.map(({ id, above }) => [id, above]))),
+      withEdits(own, [
+        ...edits,
+        ...added.map(({ id, spec }) => ({ at: ['hooks', id], set: compact(spec as JsonObject) })),
+      ]),
+    amongHooks(new Map(added.map(({ id, above }) => [id, above]))),
   );
   return { draft, templates };
 }

@@ -26,7 +26,7 @@ export interface Choices {
   restore: readonly Change[];
 }
 
-export interface Proposal extends Comparison {
+export interface Proposal extends Pick<Comparison, 'plan' | 'drifts'> {
   /** The baseline and its templates first, then the live files. */
   writes: FileWrite[];
   /** Everything that it was worked out from. */
@@ -48,7 +48,7 @@ function redraft(comparison: Comparison, promote: Choices['promote']): { plan: P
     ...sourceWrite(draft.file, () => draft.text),
   ];
   try {
-    return { plan: loadPlan(comparison.plan.scope, draft, templates), writes };
+    return { plan: loadPlan(comparison.plan.scope, { draft, templates }), writes };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(`Nothing was promoted, since the baseline would not be valid: ${error.reason}`);
@@ -88,20 +88,20 @@ export async function propose(comparison: Comparison, choices: Choices): Promise
   const { plan, writes } = redraft(comparison, choices.promote);
   const drifts = plan === comparison.plan ? comparison.drifts : await inspect(plan);
   const chosen = chooseChanges(comparison, drifts, choices);
-  const live = drifts.flatMap((drift, index) => writeFor(drift, chosen[index] ?? []));
-  return { plan, drifts, writes: [...writes, ...live], stamps: comparedStamps(comparison) };
+  for (const [index, drift] of drifts.entries()) writes.push(...writeFor(drift, chosen[index] ?? [], writes));
+  return { plan, drifts, writes, stamps: comparedStamps(comparison) };
 }
 
 /** Writes a proposal, unless any file that it rests on has changed since it was read. */
 export function commit(proposal: Proposal, reason: string): Promise<{ backup?: Backup; overwrittenBackup?: Backup }> {
   const { plan, drifts, writes, stamps } = proposal;
   const { scope, baseline } = plan;
-  return withScopeLock(scope, () => {
+  return withScopeLock(scope, async () => {
     const moved = Object.keys(stamps).find((path) => stampOf(path) !== stamps[path]);
     if (moved) throw new UserError('this file has just changed, so nothing was written. Look again.', { file: moved });
     const states = readFileStates(scope);
     const overwrittenBackup = backUpOverwritten(scope, drifts, writes);
-    const backup = writeOrThrow(scope, reason, writes);
+    const backup = await writeOrThrow(scope, reason, writes);
     const registers = writes.some(({ changes }) => changes.some(eventNeeded));
     if (registers) recordLocation();
     const sources = writes.map(({ path }) => path).filter((path) => path in baseline.stamps);

@@ -1,12 +1,15 @@
 import { basename, resolve } from 'node:path';
-import type { Change } from '../../model/change.js';
+import { CLIENTS } from '../../clients/index.js';
+import { type Change, isLocalRule } from '../../model/change.js';
 import { requireBackup } from '../../store/backups.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
-import { sameValue } from '../../support/json.js';
+import { groupBy, sameValue, startsWithPath } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Comparison } from '../compare/comparison.js';
+import type { Drift } from '../compare/drift.js';
+import { holdsFreeText } from '../secrets.js';
 import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
 import { looksSecret, type Promoted, strategyFor } from './promote.js';
 
@@ -25,6 +28,7 @@ export interface PromoteRequest {
   /** Empty means all. */
   keys: readonly string[];
   file?: string;
+  profile?: string;
   /** A backup to take the values from, instead of the live files. */
   from?: string;
   before?: string;
@@ -34,6 +38,10 @@ function isFile({ file }: Change, name: string, root: string): boolean {
   return [resolve(name), resolve(root, name)].includes(file) || name === basename(file);
 }
 
+/** A set's member by its own text. */
+const isSpeltOut = ({ target, live, baseline }: Change, key: string) =>
+  target.type === 'member' && (live ?? baseline) === key;
+
 /** A key itself, a hook by its id, or a text file by its name. */
 function isNamed(change: Change, key: string, root: string): boolean {
   const { type } = change.target;
@@ -41,18 +49,41 @@ function isNamed(change: Change, key: string, root: string): boolean {
   return change.key === key || (type === 'hook' && change.key.endsWith(`.${key}`));
 }
 
+const driftsByChange = new WeakMap<Comparison, Map<Change, Drift>>();
+
+/** The file's comparison that a change is part of. One from a backup is part of none. */
+function driftWith(change: Change, comparison: Comparison): Drift | undefined {
+  const index =
+    driftsByChange.get(comparison) ??
+    new Map(comparison.drifts.flatMap((drift) => drift.changes.map((each) => [each, drift] as const)));
+  driftsByChange.set(comparison, index);
+  return index.get(change);
+}
+
+function isSelfWritten({ target }: Change, drift: Drift | undefined): boolean {
+  const paths = drift?.desired.client ? CLIENTS[drift.desired.client].selfWritten : [];
+  return 'path' in target && paths.some((path) => startsWithPath(target.path, path.split('.')));
+}
+
 /** Why a change that the user did not name must not be promoted along with others. */
-export function caution(change: Change, { drifts }: Comparison): string | undefined {
-  if (looksSecret(change)) return 'it seems to hold a secret. To promote it all the same, name its key';
+export function caution(change: Change, comparison: Comparison): string | undefined {
+  const { live, target, file, kind } = change;
+  const drift = driftWith(change, comparison);
+  const name = target.type === 'member' ? 'give its text' : 'name its key';
+  if (looksSecret(change)) return `it seems to hold a secret. To promote it all the same, ${name}`;
+  if (comparison.ignored.includes(file) && holdsFreeText(live ?? null, 'path' in target ? target.path : []))
+    return `git ignores its file, and the baseline is committed. To share it, ${name}`;
+  if (kind === 'extra' && isSelfWritten(change, drift))
+    return `the client writes it itself. To hold it all the same, ${name}`;
   if (change.bothMoved) return 'the baseline has changed too. To overwrite that, name its key';
-  const drift = drifts.find(({ changes }) => changes.includes(change));
-  if (drift?.changes.some(({ target }) => target.type === 'file')) return 'the file is damaged or gone';
+  // Damage comes first among a file's changes.
+  if (drift?.changes[0]?.target.type === 'file') return 'the file is damaged or gone';
   return undefined;
 }
 
 /** What is not the user's edit, so that the baseline should win it even under `--all`. */
-export function isNoEdit(change: Change, { drifts }: Comparison): boolean {
-  const drift = drifts.find(({ changes }) => changes.includes(change));
+export function isNoEdit(change: Change, comparison: Comparison): boolean {
+  const drift = driftWith(change, comparison);
   const { origin, kind, target, pinned } = change;
   if (!drift) return false;
   const isOurs = drift.desired.kind === 'own' || target.type === 'entries' || (target.type === 'hook' && pinned);
@@ -74,19 +105,24 @@ function noSuchKey(key: string, candidates: readonly Change[], { plan }: Compari
 
 /** Two files can give one key of the baseline different values, as a local file does with a pin. */
 function checkOneFile(key: string, changes: readonly Change[]): void {
-  const [first] = changes;
-  const competing = changes.find(
-    ({ file, key: name, live }) => file !== first?.file && name === first?.key && !sameValue(live, first.live),
+  const places = groupBy(
+    changes.filter(({ target }) => target.type !== 'member'),
+    (change) => `${change.profile} ${change.key}`,
   );
+  const rivals = ([first, ...others]: Change[]) =>
+    others.find(({ file, live }) => file !== first?.file && !sameValue(live, first?.live));
+  const group = [...places.values()].find(rivals) ?? [];
+  const [first, competing] = [group[0], rivals(group)];
   if (first && competing)
     throw new UserError(
       `"${key}" differs in ${displayPath(first.file)} and in ${displayPath(competing.file)}. Choose one with --file.`,
     );
 }
 
-export function select(comparison: Comparison, { keys, file, from, before }: PromoteRequest): Selection {
+export function select(comparison: Comparison, { keys, file, profile, from, before }: PromoteRequest): Selection {
   const { root } = comparison.plan.scope;
-  const inFile = (change: Change) => file === undefined || isFile(change, file, root);
+  const inFile = (change: Change) =>
+    (file === undefined || isFile(change, file, root)) && (profile === undefined || change.profile === profile);
   const live = from === undefined ? comparison.drifts.flatMap(({ changes }) => changes).filter(inFile) : [];
   const resets = (keys.length > 0 || from !== undefined ? resetsToSearch(comparison, from) : []).map((reset) => ({
     ...reset,
@@ -95,17 +131,25 @@ export function select(comparison: Comparison, { keys, file, from, before }: Pro
   const meant = new Map<Change, 'named' | 'swept'>();
   if (keys.length === 0) for (const change of resets[0]?.changes ?? live) meant.set(change, 'swept');
   for (const key of keys) {
-    const matches = (change: Change) => isNamed(change, key, root) || change.key.startsWith(`${key}.`);
-    const found = [live, ...resets.map(({ changes }) => changes)].find((changes) => changes.some(matches));
-    if (!found) throw noSuchKey(key, [...live, ...resets.flatMap(({ changes }) => changes)], comparison);
+    const matches = (change: Change) =>
+      isSpeltOut(change, key) ||
+      isNamed(change, key, root) ||
+      (change.key.startsWith(`${key}.`) && !isLocalRule(change));
+    const present = from === undefined ? [...live, ...comparison.localRules.filter(inFile)] : [];
+    const found = [present, ...resets.map(({ changes }) => changes)].find((changes) => changes.some(matches));
+    if (!found) throw noSuchKey(key, [...present, ...resets.flatMap(({ changes }) => changes)], comparison);
     checkOneFile(key, found.filter(matches));
     for (const change of found.filter(matches)) {
-      // A set's key stands for all its members, so it does not single out one that the user has not edited.
-      const isSingledOut = isNamed(change, key, root) && (change.target.type !== 'member' || change.origin === 'live');
+      // A set's key stands for all its members, so it singles out only those that the user has edited in that set.
+      const isOwnEdit = change.target.type !== 'member' || (change.origin === 'live' && !isLocalRule(change));
+      const isSingledOut = isSpeltOut(change, key) || (isNamed(change, key, root) && isOwnEdit);
       if (meant.get(change) !== 'named') meant.set(change, isSingledOut ? 'named' : 'swept');
     }
   }
 
+  const sources = new Map(
+    resets.toReversed().flatMap((reset) => reset.changes.map((change) => [change, reset] as const)),
+  );
   const selection: Selection = { promote: [], restore: [], skipped: [], sources: new Map() };
   for (const [change, how] of meant) {
     const strategy = strategyFor(comparison, change);
@@ -113,7 +157,7 @@ export function select(comparison: Comparison, { keys, file, from, before }: Pro
     if (how === 'swept' && isNoEdit(change, comparison)) selection.restore.push(change);
     else if (reason) selection.skipped.push({ change, reason });
     else selection.promote.push({ change, before });
-    const source = resets.find(({ changes }) => changes.includes(change));
+    const source = sources.get(change);
     if (source) selection.sources.set(change, source);
   }
   return selection;

@@ -1,9 +1,9 @@
 import type { Change } from '../../model/change.js';
 import { type Backup, listBackups } from '../../store/backups.js';
-import { sameValue, toList, valueAt } from '../../support/json.js';
+import { sameValue, valueAt } from '../../support/json.js';
 import { localTime } from '../../support/time.js';
-import { isDuplicate } from '../compare/compare-hooks.js';
-import { wantedValues } from '../compare/compare-settings.js';
+import { duplicateOf } from '../compare/compare-hooks.js';
+import { hasMember, wantedValues } from '../compare/compare-settings.js';
 import type { Comparison } from '../compare/comparison.js';
 
 /** The live edits that one write replaced. */
@@ -30,12 +30,11 @@ export function isInBaseline({ plan }: Comparison, { file, target, kind, baselin
   const desired = plan.files.find(({ path }) => path === file);
   if (!desired || desired.kind === 'own') return false;
   if (desired.kind === 'text') return desired.text === live;
-  if (target.type === 'hook') return desired.kind === 'data' && isDuplicate(target.entry, desired);
+  if (target.type === 'hook') return desired.kind === 'data' && Boolean(duplicateOf(target.entry, desired));
   if (target.type !== 'key' && target.type !== 'member') return false;
   const wanted = valueAt(wantedValues(desired), target.path);
   if (target.type === 'key') return sameValue(wanted, live);
-  const has = (member: unknown) => toList(wanted).some((item) => sameValue(item, member));
-  return kind === 'missing' ? !has(baseline) : has(live);
+  return kind === 'missing' ? !hasMember(wanted, baseline ?? null) : hasMember(wanted, live ?? null);
 }
 
 /** What made a backup, in words. */

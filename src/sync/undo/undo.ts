@@ -11,6 +11,8 @@ import { pendingChanges } from '../apply/pending.js';
 import { appliedPart } from '../apply/record-state.js';
 import type { Comparison } from '../compare/comparison.js';
 import { compareScope } from '../compare/comparison.js';
+import { revertLock } from '../lock/inspect-lock.js';
+import { lockPath } from '../lock/lock-file.js';
 import { isThere, moveAside } from '../write/move.js';
 import { type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
 import { revert } from './revert.js';
@@ -66,14 +68,14 @@ async function suspendRestores(scope: Scope, paths: readonly string[]): Promise<
   );
 }
 
-function undoMoves(scope: Scope, undone: Backup): UndoResult {
+async function undoMoves(scope: Scope, undone: Backup): Promise<UndoResult> {
   const sources = new Map(
     undone.files.flatMap(({ path, copy }) => (copy ? [[path, copyPath(scope, undone, copy)] as const] : [])),
   );
   // What a killed or failed move never took is still in its place.
   const paths = undone.files.map(({ path }) => path).filter((path) => isThere(sources.get(path) ?? path));
   const overwritten = paths.filter((path) => sources.has(path) && isThere(path));
-  const { backup, problems } = moveAside(scope, `undo ${undone.id}`, paths, sources);
+  const { backup, problems } = await moveAside(scope, `undo ${undone.id}`, paths, sources);
   const files = paths.map((path) => ({ path, removed: !sources.has(path) }));
   return { undone, files, overwritten, isTemporary: undone.reason === 'clear', problems, backup };
 }
@@ -85,7 +87,10 @@ async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
   const writes = undone.files.flatMap(({ path, copy, size, wrote = null, mode }): FileWrite[] => {
     const now = readBytes(path);
     const [before, written] = [{ copy, size }, { copy: wrote }].map((file) => readCopy(scope, undone, file));
-    const { bytes, isWhole } = revert(path, { before, written, now });
+    const { bytes, isWhole } =
+      path === lockPath(scope)
+        ? { bytes: revertLock(path, before, written, now), isWhole: true }
+        : revert(path, { before, written, now });
     const changedMode = before && sameBytes(before, written) && mode !== statOf(path)?.mode;
     if (sameBytes(bytes, now) && !changedMode) return [];
     if (!isWhole) overwritten.push(path);
@@ -93,7 +98,7 @@ async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
   });
   const earlier = await tryCompare(scope);
   // In reverse, so that nothing is removed while an entry still calls it.
-  const backup = writeOrThrow(scope, `undo ${undone.id}`, writes.toReversed());
+  const backup = await writeOrThrow(scope, `undo ${undone.id}`, writes.toReversed());
   const paths = writes.map(({ path }) => path);
   if (paths.some((path) => path in (earlier?.plan.baseline.stamps ?? {}))) await reapply(scope, earlier);
   const files = writes.map(({ path, after }) => ({ path, removed: !after }));

@@ -4,6 +4,8 @@ import type { Scope } from '../../model/plan.js';
 import { type Backup, copyPath, removeBackup, reserveBackup } from '../../store/backups.js';
 import { describeError, errorCode, isExpected } from '../../support/errors.js';
 
+import { checkFence } from './fence.js';
+
 // Whole files and folders, of any size, into a backup and out again. Links are moved, never followed.
 
 export const isThere = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -35,13 +37,14 @@ function moveTree(from: string, to: string): void {
  * Moves what is at each path into a new backup, and copies its entry in `sources`, if it has one,
  * into its place. Call with the scope's lock held.
  */
-export function moveAside(
+export async function moveAside(
   scope: Scope,
   reason: string,
   paths: readonly string[],
   sources: ReadonlyMap<string, string> = new Map(),
-): { backup?: Backup; problems: string[] } {
+): Promise<{ backup?: Backup; problems: string[] }> {
   if (paths.length === 0) return { problems: [] };
+  for (const folder of new Set(paths.map(dirname))) await checkFence(scope, folder);
   const backup = reserveBackup(
     scope,
     reason,

@@ -14,11 +14,13 @@ import { CLIENTS } from '../../clients/index.js';
 import { readBytes } from '../../formats/read.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
+import { linkedTo } from '../../model/profile.js';
 import { type Backup, removeBackup, rewriteBackup, saveBackup } from '../../store/backups.js';
 import { describeError, isExpected, UserError } from '../../support/errors.js';
 import { linkTarget, realPath, statOf } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { isRoot } from '../../support/system.js';
+import { checkFence } from './fence.js';
 
 // The one module that writes users' files.
 
@@ -32,6 +34,8 @@ export interface FileWrite {
   mode?: number;
   /** The writes after it depend on it, and are not made if it fails. */
   essential?: boolean;
+  /** It depends on the writes before it, and is not made if one of them fails. */
+  dependent?: boolean;
   changes: readonly Change[];
 }
 
@@ -44,14 +48,14 @@ export interface WriteResult {
   backup?: Backup;
 }
 
-const followLinks = (path: string) => (linkTarget(path) ? realPath(path) : path);
-
 export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
   return a && b ? a.equals(b) : a === b;
 }
 
 /** A rename would replace a read-only file without complaint, and root may write anywhere, so look at the mode. */
-export function checkWritable(path: string): void {
+export async function checkWritable(scope: Scope, given: string): Promise<void> {
+  await checkFence(scope, given);
+  const path = linkedTo(given) ?? given;
   for (const [target, what] of [
     [path, 'this file'],
     [dirname(path), 'its folder'],
@@ -80,12 +84,12 @@ function removeEmptyFolders(folder: string): void {
 }
 
 /** Replaces a file in one step, keeping its links, mode and owner. False when another writer has changed it. */
-export function replaceFile({ path, before, after, mode }: FileWrite): boolean {
-  const target = followLinks(path);
+function replaceFile({ path, before, after, mode }: FileWrite): boolean {
+  const target = realPath(path);
   if (!after) {
     if (!sameBytes(readBytes(path), before)) return false;
     rmSync(target, { force: true });
-    if (target === path) removeEmptyFolders(dirname(path));
+    if (!linkTarget(path)) removeEmptyFolders(dirname(path));
     return true;
   }
   const stat = statOf(target);
@@ -113,15 +117,16 @@ function describeWriteError(error: unknown, { path }: FileWrite): string {
 }
 
 /** The writes for which `work` succeeds, up to an essential one that fails. */
-function attemptEach(
+async function attemptEach(
   writes: readonly FileWrite[],
   problems: string[],
-  work: (write: FileWrite) => boolean,
-): FileWrite[] {
+  work: (write: FileWrite) => boolean | Promise<boolean>,
+): Promise<FileWrite[]> {
   const done: FileWrite[] = [];
-  for (const write of writes) {
+  for (const [index, write] of writes.entries()) {
+    if (write.dependent && done.length < index) continue;
     try {
-      if (work(write)) done.push(write);
+      if (await work(write)) done.push(write);
     } catch (error) {
       problems.push(describeWriteError(error, write));
     }
@@ -130,19 +135,22 @@ function attemptEach(
   return done;
 }
 
-/** The writes that permissions allow. For each of the others, a message is added to `problems`. */
-export function permittedWrites(writes: readonly FileWrite[], problems: string[]): FileWrite[] {
-  return attemptEach(writes, problems, ({ path }) => {
-    checkWritable(followLinks(path));
-    return true;
-  });
+/** The writes that the fence and permissions allow. For each of the others, a message is added to `problems`. */
+export function permittedWrites(scope: Scope, writes: readonly FileWrite[], problems: string[]): Promise<FileWrite[]> {
+  return attemptEach(writes, problems, ({ path }) => checkWritable(scope, path).then(() => true));
+}
+
+/** Makes a file that is not there yet, and that no undo should take away. */
+export async function createFile(scope: Scope, path: string, after: Buffer): Promise<void> {
+  await checkWritable(scope, path);
+  replaceFile({ path, before: undefined, after, changes: [] });
 }
 
 /** Backs up, then writes, in order. Call with the scope's lock held. With no backup, nothing is written. */
-export function writeFiles(scope: Scope, reason: string, writes: readonly FileWrite[]): WriteResult {
+export async function writeFiles(scope: Scope, reason: string, writes: readonly FileWrite[]): Promise<WriteResult> {
   const problems: string[] = [];
   const overtaken: FileWrite[] = [];
-  const ready = permittedWrites(writes, problems);
+  const ready = await permittedWrites(scope, writes, problems);
   if (ready.length === 0) return { written: [], overtaken, problems };
 
   const backup = saveBackup(
@@ -156,7 +164,7 @@ export function writeFiles(scope: Scope, reason: string, writes: readonly FileWr
       changes,
     })),
   );
-  const written = attemptEach(ready, problems, (write) => {
+  const written = await attemptEach(ready, problems, (write) => {
     if (replaceFile(write)) return true;
     overtaken.push(write);
     return false;
@@ -177,15 +185,19 @@ export function writeFiles(scope: Scope, reason: string, writes: readonly FileWr
 }
 
 /** For a command that the user typed: writes all of it, or throws what stood in the way. */
-export function writeOrThrow(scope: Scope, reason: string, writes: readonly FileWrite[]): Backup | undefined {
+export async function writeOrThrow(
+  scope: Scope,
+  reason: string,
+  writes: readonly FileWrite[],
+): Promise<Backup | undefined> {
   for (const { path, before } of writes) {
-    checkWritable(followLinks(path));
+    await checkWritable(scope, path);
     if (!sameBytes(readBytes(path), before))
       throw new UserError('another program has just changed this file. Nothing was written. Try again.', {
         file: path,
       });
   }
-  const { problems, overtaken, backup } = writeFiles(scope, reason, writes);
+  const { problems, overtaken, backup } = await writeFiles(scope, reason, writes);
   const all = [
     ...problems,
     ...overtaken.map(({ path }) => `${displayPath(path)}: another program has just changed this file. Try again.`),

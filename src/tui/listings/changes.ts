@@ -1,9 +1,11 @@
 import { type Change, changeId, publicChange } from '../../model/change.js';
+import { fileLabel } from '../../model/profile.js';
 import type { Backup } from '../../store/backups.js';
 import { displayPath } from '../../support/paths.js';
 import type { Comparison } from '../../sync/compare/comparison.js';
 import type { Drift } from '../../sync/compare/drift.js';
 import { inOrder, labelOf } from '../../sync/compare/explain.js';
+import { driftOf } from '../../sync/promote/promote.js';
 import { backupTime, describeReason, listResets } from '../../sync/undo/history.js';
 import { inlineText } from '../value-text.js';
 import type { ViewData } from '../view-data.js';
@@ -46,7 +48,9 @@ function unreadableRow(heading: string, problem: string): UnreadableRow {
 
 function fileRows(drift: Drift, comparison: Comparison): DriftRow[] {
   const { scope } = comparison.plan;
-  const heading = displayPath(drift.desired.path, scope.kind === 'project' ? scope.root : undefined);
+  const { path, profile, isShared } = drift.desired;
+  const from = scope.kind === 'project' ? scope.root : undefined;
+  const heading = fileLabel(path, { from, profile: isShared ? undefined : profile?.name });
   if (drift.problem) return [unreadableRow(heading, drift.problem)];
   // Two equal entries are marked and written together, so they share a row.
   const rows = new Map<string, DriftRow>();
@@ -57,12 +61,20 @@ function fileRows(drift: Drift, comparison: Comparison): DriftRow[] {
   return [...rows.values()];
 }
 
+function localRuleRows(comparison: Comparison): DriftRow[] {
+  return comparison.localRules.flatMap((change) => {
+    const drift = driftOf(comparison, change);
+    const heading = displayPath(change.file, comparison.plan.scope.root);
+    return drift ? { ...changeRow(changeId(change), heading, change, comparison), drift } : [];
+  });
+}
+
 export function driftListing({ comparison, broken }: ViewData): Listing<DriftRow> {
   const rows = broken
     ? [unreadableRow(displayPath(comparison.plan.baseline.file), broken)]
     : comparison.drifts.flatMap((drift) => fileRows(drift, comparison));
   return {
-    rows,
+    rows: broken ? rows : [...rows, ...localRuleRows(comparison)],
     badge: rows.length,
     empty: 'The live files agree with the baseline. History has what earlier starts reset.',
   };
@@ -72,7 +84,12 @@ export function historyListing({ comparison }: ViewData): Listing<HistoryRow> {
   const rows = listResets(comparison).flatMap(({ backup, changes }) => {
     const heading = `${backupTime(backup)} · ${describeReason(backup)} · backup ${backup.id}`;
     return changes.map((change, index) => ({
-      ...changeRow(`${backup.id} ${index}`, heading, change, comparison),
+      ...changeRow(
+        `${backup.id} ${index}`,
+        change.profile ? `${heading} · profile ${change.profile}` : heading,
+        change,
+        comparison,
+      ),
       backup,
     }));
   });

@@ -9,8 +9,9 @@ export interface DoctorRow extends ListRow {
 }
 
 function findingRow(finding: Finding): DoctorRow {
-  const { id, severity, message, file, line, hook } = finding;
-  const place = file && formatPlace({ file, line });
+  const { id, severity, message, file, line, hook, profile } = finding;
+  const place =
+    [file && formatPlace({ file, line }), profile && `(profile ${profile})`].filter(Boolean).join(' ') || undefined;
   return {
     id: [id, place, message].join(),
     words: () => [severity, id, message, place, hook].join(' '),

@@ -100,7 +100,8 @@ function describePromotion({ change, comparison }: ChangeRow): { text: string } 
   if (looksSecret(change)) return { text: 'Puts it in the baseline, but it seems to hold a secret.', color: 'yellow' };
   if ('hook' in strategy) return { text: 'Makes it a hook of the baseline, in the place that you choose.' };
   if ('template' in strategy) return { text: `Writes the live text to ${displayPath(strategy.template)}.` };
-  return { text: change.live === undefined ? 'Drops it from the baseline too.' : 'Keeps this value, in the baseline.' };
+  const place = change.profile ? `the profile ${change.profile}` : 'the baseline';
+  return { text: change.live === undefined ? `Drops it from ${place} too.` : `Keeps this value, in ${place}.` };
 }
 
 export function PromoteEffect({ row }: { row: ChangeRow }) {

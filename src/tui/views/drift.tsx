@@ -1,3 +1,4 @@
+import { isLocalRule } from '../../model/change.js';
 import { formatPlace } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
 import { fateOf, labelOf } from '../../sync/compare/explain.js';
@@ -50,7 +51,7 @@ function Detail({ row, width }: { row: DriftRow; width: number }) {
       </Wrapped>
       <ChangeSides change={change} drift={drift} baselineTitle={baselineTitle(row)} liveTitle="Live" width={width} />
       <PromoteEffect row={row} />
-      <KeyEffect name="r" text={restoring} />
+      {!isLocalRule(change) && <KeyEffect name="r" text={restoring} />}
     </>
   );
 }

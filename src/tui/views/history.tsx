@@ -1,5 +1,5 @@
+import { fileLabel } from '../../model/profile.js';
 import { commandFor } from '../../store/scope.js';
-import { displayPath } from '../../support/paths.js';
 import { labelOf } from '../../sync/compare/explain.js';
 import { isInBaseline } from '../../sync/undo/history.js';
 import { Paragraph } from '../components/wrapped.js';
@@ -17,7 +17,7 @@ function Detail({ row, width }: { row: HistoryRow; width: number }) {
   const undo = commandFor(comparison.plan.scope, `undo ${backup.id}`);
   return (
     <>
-      <Paragraph>{`Replaced in ${displayPath(change.file)}. ${undo} puts back all that this write replaced.`}</Paragraph>
+      <Paragraph>{`Replaced in ${fileLabel(change.file, change)}. ${undo} puts back all that this write replaced.`}</Paragraph>
       <ChangeSides change={change} baselineTitle="Baseline, then" liveTitle="What was replaced" width={width} />
       {isInBaseline(comparison, change) ? (
         <Paragraph color="green">The baseline has it now.</Paragraph>

@@ -22,7 +22,13 @@ const EVIDENCE_TINTS: Record<EvidenceState['state'], Tint> = {
 
 export function HookLabel({ hook }: { hook: HookStatus }) {
   const { id, position, lastRun, medianMs, recorded } = hook;
-  const notes = [hook.match, hook.parallel && 'parallel', hook.cleanup && 'cleanup', position === null && 'standalone'];
+  const notes = [
+    hook.profiles && `only in ${hook.profiles.join(' and ')}`,
+    hook.match,
+    hook.parallel && 'parallel',
+    hook.cleanup && 'cleanup',
+    position === null && 'standalone',
+  ];
   const median = medianMs === null ? '' : formatDuration(medianMs);
   const { word, colour } = standingOf(hook);
   const left = (
@@ -84,6 +90,7 @@ export function HookDetail({ hook, plan }: { hook: HookStatus; plan: Plan }) {
     <>
       <Fact name="Runs" text={describeAction(plan.hooks.find((other) => other.id === id)?.action)} />
       {match && <Fact name="Matches" text={match} />}
+      {hook.profiles && <Fact name="Profiles" text={hook.profiles.join(', ')} />}
       <Fact name="Order" text={describeOrder(hook)} />
       <Fact name="Failure" text={failClosed ? 'blocks' : 'warns'} />
       <Fact name="Last run" text={describeLastRun(hook)} />

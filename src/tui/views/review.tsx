@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { displayPath } from '../../support/paths.js';
+import { fileLabel } from '../../model/profile.js';
 import { count } from '../../support/text.js';
 import { looksSecret } from '../../sync/promote/promote.js';
 import { type DiffLine, previewWrite } from '../../sync/write/preview.js';
@@ -38,7 +38,7 @@ function fileBlocks(write: FileWrite, lines: readonly DiffLine[], width: number)
   const title = (
     <>
       <Text bold underline>
-        {displayPath(write.path)}
+        {fileLabel(write.path, { profile: write.changes[0]?.profile })}
       </Text>
       {!write.after && <Text color="yellow">{'  removed'}</Text>}
       {write.after && !write.before && <Text color="yellow">{'  new'}</Text>}

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { BASELINE, bash, SETTINGS, sandbox } from '../../support/sandbox.js';
 import { problemIds, problems, repeat, start } from '../support.js';
 
-const HEALTHY = 'hooks:\n  guard: { on: PreToolUse, match: Bash, run: .claude/hooks/guard.sh }\n';
+const HEALTHY = 'version: 2\nhooks:\n  guard: { on: PreToolUse, match: Bash, run: .claude/hooks/guard.sh }\n';
 const healthy = (more = '') =>
   sandbox({ '.claude/hooks/guard.sh': '#!/bin/sh\n', 'sub/file': '' }).apply(HEALTHY + more);
 const trusted = (box, folder = box.root) =>

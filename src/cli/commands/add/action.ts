@@ -32,7 +32,7 @@ function expectations(
 }
 
 export async function runAdd(target: string, options: AddOptions): Promise<number> {
-  const scope = scopeFor(options);
+  const scope = await scopeFor(options);
   const { match, cleanup, timeout, onFailure } = options;
   const spec: HookSpec = {
     on: oneOrMany(options.on),

@@ -1,25 +1,41 @@
 import { recordCounts } from '../../../evidence/counts.js';
-import { loadPlan } from '../../../plan/compile.js';
+import { fileLabel } from '../../../model/profile.js';
+import { loadPlan, type Plan } from '../../../plan/compile.js';
 import { withScopeLock } from '../../../store/lock.js';
+import { pruneBackups } from '../../../store/prune.js';
 import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
-import { refreshSchema } from '../../../sync/adopt/init.js';
+import { refreshSchema } from '../../../sync/adopt/schema-file.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
 import { printChanges, sayGaps, sayOverwritten } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
+import { sayProfiles } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
 import type { ApplyOptions } from './command.js';
 
 const UP_TO_DATE = 'The live files agree with the baseline.';
 
+function sayInDoubt({ scope, baseline }: Plan, files: readonly string[] = []): void {
+  if (files.length === 0) return;
+  const way =
+    scope.kind === 'project' && baseline.version === 1
+      ? ' With "version: 2", a committed .hookctl/lock.json lets every clone know.'
+      : '';
+  say(
+    `hookctl has no record here of what an earlier baseline wrote, so it cannot know whether a value has left the baseline. Those in ${files.map((file) => fileLabel(file)).join(' and ')} that the baseline does not name stay live, and \`${commandFor(scope, 'diff')}\` lists them.${way}`,
+  );
+}
+
 export async function runApply(options: ApplyOptions): Promise<number> {
-  const scope = scopeFor(options);
-  const plan = loadPlan(scope);
+  const scope = await scopeFor(options);
+  const plan = loadPlan(scope, { enrols: true });
+  sayProfiles(plan);
   sayGaps(plan);
 
   if (options.dryRun || options.check) {
-    const { changes, problems } = await previewSync(plan);
+    const { changes, problems, inDoubt } = await previewSync(plan);
     printChanges(changes);
+    sayInDoubt(plan, inDoubt);
     problems.forEach(say);
     if (problems.length > 0) return options.check ? EXIT.found : EXIT.couldNotRun;
     say(
@@ -30,12 +46,15 @@ export async function runApply(options: ApplyOptions): Promise<number> {
     return options.check && changes.length > 0 ? EXIT.found : EXIT.fine;
   }
 
-  const { applied, problems, backup, overwrittenBackup } = await withScopeLock(scope, async () => {
+  const { applied, problems, backup, overwrittenBackup, inDoubt } = await withScopeLock(scope, async () => {
+    // It goes first, so that the latest backup is the one that the user would undo.
+    (await refreshSchema(plan)).forEach(say);
     const result = await syncLocked(plan, { reason: 'apply', mode: 'all' });
-    if (result.problems.length === 0) refreshSchema(plan);
+    if (result.backup) pruneBackups(scope);
     return result;
   });
   printChanges(applied);
+  sayInDoubt(plan, inDoubt);
   problems.forEach(say);
   if (backup)
     say(

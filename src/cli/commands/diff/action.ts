@@ -5,7 +5,7 @@ import { scopeFor } from '../../scope.js';
 import type { DiffOptions } from './command.js';
 
 export async function runDiff(options: DiffOptions): Promise<number> {
-  const comparison = await compareScope(scopeFor(options));
+  const comparison = await compareScope(await scopeFor(options));
   const hasTerminal = process.stdin.isTTY && process.stdout.isTTY && variable('TERM') !== 'dumb';
   if (hasTerminal && !options.json && !options.plain) {
     const { runInterface } = await import('../../../tui/run.js');
@@ -13,7 +13,7 @@ export async function runDiff(options: DiffOptions): Promise<number> {
     return EXIT.fine;
   }
   const { printJsonDiff, printPlainDiff } = await import('./plain.js');
-  (options.json ? printJsonDiff : printPlainDiff)(comparison);
+  await (options.json ? printJsonDiff : printPlainDiff)(comparison);
   const problems = comparison.drifts.flatMap(({ problem }) => problem ?? []);
   problems.forEach(say);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;

@@ -1,14 +1,18 @@
 import { type Change, publicChange } from '../../../model/change.js';
+import type { Scope } from '../../../model/plan.js';
+import { fileLabel } from '../../../model/profile.js';
 import { commandFor } from '../../../store/scope.js';
-import type { Json } from '../../../support/json.js';
+import { groupBy, type Json } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { count, printable } from '../../../support/text.js';
-import type { Comparison } from '../../../sync/compare/comparison.js';
+import { type Comparison, compareScope } from '../../../sync/compare/comparison.js';
 import { inOrder, labelOf, SIGNS } from '../../../sync/compare/explain.js';
 import { backupTime, describeReason, isInBaseline, listResets, type Reset } from '../../../sync/undo/history.js';
 import { diffLines } from '../../../sync/write/preview.js';
 import { printDiffLines } from '../../changes.js';
 import { paint, print, printJson, say } from '../../output.js';
+import { sayProfiles } from '../../profiles.js';
+import { hintAtUser } from '../../user-hint.js';
 
 const RESETS_SHOWN = 3;
 const RECENT_MS = 7 * 86_400_000;
@@ -41,14 +45,27 @@ function printChange(change: Change, indent: string): void {
 }
 
 function printByFile(changes: readonly Change[], indent: string): void {
-  for (const file of new Set(changes.map((change) => change.file))) {
-    print(indent + paint('bold', displayPath(file)));
-    for (const change of inOrder(changes.filter((each) => each.file === file))) printChange(change, `${indent}  `);
+  for (const [file, own] of groupBy(changes, (change) => change.file)) {
+    print(indent + paint('bold', fileLabel(file, { profile: own[0]?.profile })));
+    for (const change of inOrder(own)) printChange(change, `${indent}  `);
   }
 }
 
-export function printPlainDiff(comparison: Comparison): void {
+function sayLocalRules({ plan, localRules }: Comparison): void {
+  const [first] = localRules;
+  if (!first) return;
+  const amount = `${displayPath(first.file)} has ${count(localRules.length, 'rule')} that the baseline lacks`;
+  say(
+    `${amount}. \`${commandFor(plan.scope, `promote ${first.key}`)}\` shares them, and a rule's own text shares one.`,
+  );
+}
+
+const hasDrift = async (scope: Scope) =>
+  (await compareScope(scope)).drifts.some(({ changes }) => changes.some(({ kept }) => !kept));
+
+export async function printPlainDiff(comparison: Comparison): Promise<void> {
   const { scope } = comparison.plan;
+  sayProfiles(comparison.plan);
   const changes = comparison.drifts.flatMap((drift) => drift.changes);
   const resets = recentResets(comparison);
   printByFile(changes, '');
@@ -60,7 +77,11 @@ export function printPlainDiff(comparison: Comparison): void {
   const [keep, drop] = [commandFor(scope, 'promote KEY'), commandFor(scope, 'apply')];
   if (changes.length > 0)
     say(`${count(changes.length, 'change')}. \`${keep}\` keeps one, and \`${drop}\` resets those not marked "kept".`);
-  else if (!comparison.drifts.some(({ problem }) => problem)) say('The live files agree with the baseline.');
+  else if (!comparison.drifts.some(({ problem }) => problem))
+    say(
+      `The live files agree with the baseline.${await hintAtUser(scope, hasDrift, "The user's do not: add --user.")}`,
+    );
+  sayLocalRules(comparison);
   if (resets.length > 0)
     say(
       `\`${keep}\` also finds a value that was replaced, and \`${commandFor(scope, 'undo ID')}\` puts a backup back.`,
@@ -79,5 +100,6 @@ export function printJsonDiff(comparison: Comparison): void {
       changes: changes.map(show),
     })),
     problems: comparison.drifts.flatMap(({ problem }) => problem ?? []),
+    localRules: comparison.localRules.map(show),
   });
 }

@@ -31,7 +31,7 @@ async function repairAll(scope: Scope): Promise<Finding[]> {
 }
 
 export async function runDoctor({ json, sarif, strict, fix, ...options }: DoctorOptions): Promise<number> {
-  const scope = scopeFor(options);
+  const scope = await scopeFor(options);
   const findings = await (fix ? repairAll(scope) : diagnose(scope));
   if (json || sarif) printJson((sarif ? reportSarif : reportJson)(findings, scope.root));
   else {

@@ -1,3 +1,4 @@
+import { fileLabel, profileNameOf } from '../../../model/profile.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { commandFor } from '../../../store/scope.js';
 import { displayPath } from '../../../support/paths.js';
@@ -7,10 +8,11 @@ import { scopeFor } from '../../scope.js';
 import type { EjectOptions } from './command.js';
 
 export async function runEject(options: EjectOptions): Promise<number> {
-  const plan = loadPlan(scopeFor(options));
-  const { written, losses } = await eject(plan);
-  if (written.length === 0) say('Nothing to eject: this baseline is not applied.');
-  for (const { path, after } of written) say(`${after ? 'Wrote' : 'Removed'} ${displayPath(path)}`);
+  const plan = loadPlan(await scopeFor(options));
+  const { wasApplied, written, losses } = await eject(plan);
+  if (!wasApplied) say('Nothing to eject: this baseline is not applied.');
+  for (const { path, after } of written)
+    say(`${after ? 'Wrote' : 'Removed'} ${fileLabel(path, { profile: profileNameOf(plan.profiles, path) })}`);
   losses.forEach(say);
   say(
     `${displayPath(plan.baseline.file)} is kept and does nothing. \`${commandFor(plan.scope, 'apply')}\` takes it up again.`,

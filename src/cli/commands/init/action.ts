@@ -1,11 +1,14 @@
 import { diagnose } from '../../../doctor/diagnose.js';
 import { reportText } from '../../../doctor/reporters/text.js';
+import type { Scope } from '../../../model/plan.js';
+import { fileLabel } from '../../../model/profile.js';
 import { leaves } from '../../../support/json.js';
-import { displayPath } from '../../../support/paths.js';
-import { count } from '../../../support/text.js';
-import { initialise } from '../../../sync/adopt/init.js';
-import { sayGaps } from '../../changes.js';
-import { EXIT, print, say } from '../../output.js';
+import { count, printable } from '../../../support/text.js';
+import type { Adoption } from '../../../sync/adopt/adoption.js';
+import { adopt, planAdoption, previewAdoption } from '../../../sync/adopt/init.js';
+import { printChanges, printWrites, sayGaps } from '../../changes.js';
+import { EXIT, paint, print, say } from '../../output.js';
+import { sayProfiles } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
 import type { InitOptions } from './command.js';
 
@@ -13,19 +16,53 @@ const FOR_A_TEAM = `
 For a team: commit these files, and add hookctl as a dev dependency
 (npm install --save-dev, with its git URL or tarball), so that every clone has it.`;
 
-export async function runInit(options: InitOptions): Promise<number> {
-  const scope = scopeFor(options);
-  const { plan, imports, created, notes, synced } = await initialise(scope, {
-    clients: options.client,
-    template: options.template,
-  });
-  say(`Created ${displayPath(plan.baseline.file)}`);
-  for (const { client, hooks, settings } of imports) {
-    say(`  ${client.title}: imported ${count(hooks.length, 'hook')} and ${count(leaves(settings).length, 'setting')}`);
+function sayImports({ imports }: Adoption, verb: string): void {
+  for (const { client, hooks, settings } of imports)
+    say(`  ${client.title}: ${verb} ${count(hooks.length, 'hook')} and ${count(leaves(settings).length, 'setting')}`);
+}
+
+const notesOf = ({ imports, notes }: Adoption) => [
+  ...imports.flatMap((each) => [...each.notes, ...each.left]),
+  ...notes,
+];
+
+async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
+  const { plan, changes, problems } = await previewAdoption(scope, adoption);
+  const { draft, writes, profiles } = adoption;
+  if (profiles.length > 0) printWrites(writes);
+  else {
+    print(paint('bold', fileLabel(draft.file)));
+    print(printable(draft.text));
+    for (const { path } of writes.slice(0, -1))
+      print(`${paint('bold', fileLabel(path))}\n  ${paint('yellow', '+ created')}`);
   }
-  for (const path of new Set([...created, ...synced.applied.map(({ file }) => file)]))
-    say(`Wrote ${displayPath(path)}`);
-  for (const line of [...notes, ...synced.problems]) say(line);
+  printChanges(changes);
+  sayImports(adoption, 'would import');
+  [...notesOf(adoption), ...problems].forEach(say);
+  sayGaps(plan);
+  say('Nothing was written. Without --dry-run, init writes all of this.');
+  return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
+}
+
+export async function runInit(options: InitOptions): Promise<number> {
+  const scope = await scopeFor(options);
+  const adoption = await planAdoption(scope, { clients: options.client, template: options.template });
+  if (options.dryRun) return showAdoption(scope, adoption);
+
+  const { plan, synced, notes } = await adopt(scope, adoption);
+  const { profiles, writes } = adoption;
+  const file = fileLabel(plan.baseline.file);
+  say(
+    profiles.length > 0
+      ? `Added the profile "${[...new Set(profiles)].join('" and "')}" to ${file}`
+      : `Created ${file}`,
+  );
+  sayImports(adoption, 'imported');
+  const created = writes.map(({ path }) => path).filter((path) => !/\.git(ignore|attributes)$/.test(path));
+  for (const path of new Set([...created.slice(0, -1), ...synced.applied.map((change) => change.file)]))
+    say(`Wrote ${fileLabel(path)}`);
+  [...notesOf(adoption), ...notes, ...synced.problems].forEach(say);
+  sayProfiles(plan);
   sayGaps(plan);
   if (synced.problems.length > 0) return EXIT.couldNotRun;
   say('');

@@ -6,10 +6,19 @@ import { defineCommand, loadOnUse } from '../../define.js';
 export const initCommand = defineCommand(
   'init',
   'Import the existing settings into a baseline, apply it, and check it',
-  ['hookctl init', 'hookctl init --client claude codex --template lifecycle'],
+  [
+    'hookctl init --dry-run',
+    'hookctl init --client claude codex --template lifecycle',
+    'CLAUDE_CONFIG_DIR=~/.claude-work hookctl init --user',
+  ],
 )
-  .addOption(new Option('--client <name...>', 'the clients to manage (default: those in use)').choices(CLIENT_IDS))
-  .option('--template <name>', 'start from a template: lifecycle, release or support');
+  .addOption(
+    new Option('--client <name...>', 'the clients to manage (default: those with something to import)').choices(
+      CLIENT_IDS,
+    ),
+  )
+  .option('--template <name>', 'start from a template: lifecycle, release or support')
+  .option('--dry-run', 'show the baseline and the changes, and write nothing');
 
 export type InitOptions = OptionsOf<typeof initCommand>;
 

@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import { CLIENTS } from '../../../clients/index.js';
+import { isCurrentProfile } from '../../../clients/profiles.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { type EvidenceState, type HookStatus, hookStatuses } from '../../../evidence/hook-status.js';
 import type { Scope } from '../../../model/plan.js';
@@ -11,7 +12,9 @@ import { count, oneLine } from '../../../support/text.js';
 import { ago } from '../../../support/time.js';
 import { OUTCOME_COLOURS } from '../../outcomes.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
+import { sayProfiles } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
+import { hintAtUser } from '../../user-hint.js';
 import type { ListOptions } from './command.js';
 
 const HEADINGS = ['', 'hook', 'match', 'turn', 'runs', 'last run', 'median', ''];
@@ -28,6 +31,7 @@ function describeEvidence({ expects, state, misses }: EvidenceState): string {
 function row(hook: HookStatus): string[] {
   const { position, lastRun, lastOutcome, medianMs, recorded } = hook;
   const remarks = [
+    hook.profiles && `only in ${hook.profiles.join(' and ')}`,
     position === null && 'standalone',
     !recorded && 'run by the client, not counted',
     hook.parallel && 'parallel',
@@ -69,10 +73,29 @@ function sessionFor(scope: Scope, named: string | undefined): string | undefined
 }
 
 export async function runList({ json, session, ...options }: ListOptions): Promise<number> {
-  const scope = scopeFor(options);
-  const hooks = await hookStatuses(loadPlan(scope), sessionFor(scope, session));
-  if (json) printJson({ hooks });
-  else if (hooks.length > 0) printTable(hooks);
-  else say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.`);
+  const scope = await scopeFor(options);
+  const plan = loadPlan(scope);
+  const hooks = await hookStatuses(plan, sessionFor(scope, session));
+  const disabled = plan.hooks.filter(({ spec }) => spec.enabled === false).map(({ id }) => id);
+  if (json) {
+    const profiles = plan.profiles.map((profile) => ({
+      ...profile,
+      name: profile.name ?? null,
+      current: isCurrentProfile(profile),
+    }));
+    printJson({ hooks, disabled, profiles });
+    return EXIT.fine;
+  }
+  sayProfiles(plan);
+  if (hooks.length > 0) printTable(hooks);
+  else if (disabled.length === 0) {
+    const hint = await hintAtUser(
+      scope,
+      (user) => loadPlan(user).hooks.length > 0,
+      "The user's baseline has some: add --user.",
+    );
+    say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.${hint}`);
+  }
+  if (disabled.length > 0) print(paint('dim', `Disabled: ${disabled.join(', ')}`));
   return EXIT.fine;
 }

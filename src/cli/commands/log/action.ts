@@ -6,6 +6,7 @@ import { localTime } from '../../../support/time.js';
 import { OUTCOME_COLOURS } from '../../outcomes.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
+import { hintAtUser } from '../../user-hint.js';
 import type { LogOptions } from './command.js';
 
 const POLL_MS = 200;
@@ -23,7 +24,7 @@ function asJson({ time, session, client, event, hook, outcome, ms, error, stderr
 }
 
 export async function runLog({ json, hook, session = '', follow, ...options }: LogOptions): Promise<number> {
-  const scope = scopeFor(options);
+  const scope = await scopeFor(options);
   const wanted = (record: LedgerRecord): record is RunRecord | NoteRecord =>
     (record.kind === 'run' || (record.kind === 'note' && !json)) &&
     (!hook || record.hook === hook) &&
@@ -39,6 +40,13 @@ export async function runLog({ json, hook, session = '', follow, ...options }: L
     if (!follow) break;
     await sleep(POLL_MS);
   }
-  if (shown === 0 && !json) say(hook || session ? 'No recorded run matches.' : 'No hook has run here yet.');
+  if (shown === 0 && !json) {
+    const hint = await hintAtUser(
+      scope,
+      (user) => [...readRecords(user)].some(wanted),
+      "The user's hooks have such runs: add --user.",
+    );
+    say((hook || session ? 'No recorded run matches.' : 'No hook has run here yet.') + hint);
+  }
   return EXIT.fine;
 }

@@ -29,7 +29,7 @@ function checkMutable(scope: Scope, id: string): void {
 }
 
 export async function runMute(id: string, options: MuteOptions): Promise<number> {
-  const scope = scopeFor(options);
+  const scope = await scopeFor(options);
   if (!options.off) checkMutable(scope, id);
   const surrounding = surroundingSession();
   const session = chooseSession(scope, options.session, surrounding);

@@ -1,37 +1,62 @@
 import type { Change } from '../../../model/change.js';
+import { fileLabel } from '../../../model/profile.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
-import { displayPath } from '../../../support/paths.js';
 import { count, someOf } from '../../../support/text.js';
-import { compareScope } from '../../../sync/compare/comparison.js';
+import { type Comparison, compareScope } from '../../../sync/compare/comparison.js';
 import { looksSecret } from '../../../sync/promote/promote.js';
 import { commit, propose } from '../../../sync/promote/proposal.js';
-import { select } from '../../../sync/promote/select.js';
+import { type PromoteRequest, type Selection, select } from '../../../sync/promote/select.js';
 import { backupTime, describeReason } from '../../../sync/undo/history.js';
 import { printWrites, sayOverwritten } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
+import { profilesNamed } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
+import { hintAtUser } from '../../user-hint.js';
 import type { PromoteOptions } from './command.js';
 
 const keysOf = (changes: readonly Change[]) => someOf([...new Set(changes.map(({ key }) => key))], 6);
 
+function profilesOf(changes: readonly Change[]): string {
+  const names = [...new Set(changes.flatMap(({ profile }) => profile ?? []))];
+  return names.length > 0 ? ` to the ${names.length > 1 ? 'profiles' : 'profile'} ${names.join(', ')}` : '';
+}
+
+const hintAtDrift = ({ plan }: Comparison, request: PromoteRequest) =>
+  hintAtUser(
+    plan.scope,
+    async (user) => select(await compareScope(user), request).promote.length > 0,
+    "The user's files have such a change: add --user.",
+  );
+
+async function selectOrHint(comparison: Comparison, request: PromoteRequest): Promise<Selection> {
+  try {
+    return select(comparison, request);
+  } catch (error) {
+    const hint = error instanceof UserError && (await hintAtDrift(comparison, request));
+    throw hint ? new UserError(error.message + hint) : error;
+  }
+}
+
 export async function runPromote(
   keys: string[],
-  { all, file, from, before, dryRun, ...options }: PromoteOptions,
+  { all, file, profile, from, before, dryRun, ...options }: PromoteOptions,
 ): Promise<number> {
-  const scope = scopeFor(options);
+  // Only the user's baseline has profiles.
+  const scope = await scopeFor({ user: options.user || profile !== undefined });
   const hasKeys = keys.length > 0;
   if (all ? hasKeys : !hasKeys)
     throw new UserError(`Name the keys to promote, or give --all. \`${commandFor(scope, 'diff')}\` lists them.`);
   const comparison = await compareScope(scope);
-  const selection = select(comparison, { keys, file, from, before });
+  if (profile !== undefined) profilesNamed(comparison.plan.profiles, profile);
+  const selection = await selectOrHint(comparison, { keys, file, profile, from, before });
   const promoted = selection.promote.map(({ change }) => change);
   if (before !== undefined && !promoted.some(({ target }) => target.type === 'hook'))
     throw new UserError('--before places a hook in its chain, and no hook is being promoted.');
 
   const problems = comparison.drifts.flatMap(({ problem }) => problem ?? []);
   const left = selection.skipped.map(
-    ({ change, reason }) => `${displayPath(change.file)}: ${change.key} was not promoted: ${reason}.`,
+    ({ change, reason }) => `${fileLabel(change.file, change)}: ${change.key} was not promoted: ${reason}.`,
   );
   const proposal = await propose(comparison, selection);
   const { backup, overwrittenBackup } = dryRun || proposal.writes.length === 0 ? {} : await commit(proposal, 'promote');
@@ -46,12 +71,14 @@ export async function runPromote(
   const secrets = promoted.filter(looksSecret);
   if (secrets.length > 0) say(`${keysOf(secrets)} seems to hold a secret. Mind that before you commit the baseline.`);
 
-  if (proposal.writes.length === 0) say('Nothing was promoted.');
+  if (proposal.writes.length === 0) say(`Nothing was promoted.${await hintAtDrift(comparison, { keys })}`);
   else if (!backup) say(`Nothing was written. Without --dry-run, this promotes ${count(promoted.length, 'change')}.`);
   else {
     if (selection.restore.length > 0)
       say(`Took ${keysOf(selection.restore)} from the baseline instead, since that was no edit to keep.`);
-    say(`Promoted ${count(promoted.length, 'change')}. \`${commandFor(scope, `undo ${backup.id}`)}\` takes that back.`);
+    say(
+      `Promoted ${count(promoted.length, 'change')}${profilesOf(promoted)}. \`${commandFor(scope, `undo ${backup.id}`)}\` takes that back.`,
+    );
   }
   sayOverwritten(scope, overwrittenBackup);
   const isRefused = !all && left.length > 0 && promoted.length === 0;

@@ -1,19 +1,23 @@
 import { constants } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { execa } from 'execa';
-import { findBaseline, findScope } from '../../../baseline/find.js';
+import { findBaseline } from '../../../baseline/find.js';
+import { profileVariables } from '../../../clients/profiles.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { handoffOf, handoffText } from '../../../session/handoff.js';
 import { openSession } from '../../../session/open-session.js';
 import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
-import { readChains } from '../../../store/plan.js';
+import { readChains, readPlan } from '../../../store/plan.js';
 import { commandFor, userScope } from '../../../store/scope.js';
+import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
 import { say } from '../../output.js';
+import { profilesNamed } from '../../profiles.js';
+import { scopeFor } from '../../scope.js';
 import type { RunOptions } from './command.js';
 
 const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
@@ -30,8 +34,9 @@ async function applyFirst(scope: Scope): Promise<void> {
     return;
   }
   try {
-    const plan = loadPlan(scope);
-    describeSync(plan, await sync(plan, { reason: 'run', mode: 'all' }), { beforeLaunch: true }).forEach(say);
+    const plan = loadPlan(scope, { enrols: true });
+    const synced = await sync(plan, { reason: 'run', mode: 'all', isAutomatic: true, currentProfileOnly: true });
+    describeSync(plan, synced, { beforeLaunch: true }).forEach(say);
   } catch (error) {
     if (!isExpected(error)) throw error;
     say(`hookctl: ${describeError(error)} The last good baseline stays in force.`);
@@ -42,11 +47,25 @@ async function applyFirst(scope: Scope): Promise<void> {
 const FRESH_START =
   'This session takes over from an earlier one, whose handoff follows. Gates and workflows start afresh here, and you have read none of its files.';
 
+/** The variables that start a client in a profile. A broken baseline still has the profiles that were last applied. */
+function variablesOf(name: string): NodeJS.ProcessEnv {
+  let profiles = readPlan(userScope())?.profiles;
+  try {
+    profiles = loadPlan(userScope()).profiles;
+  } catch (error) {
+    if (!isExpected(error) || !profiles) throw error;
+  }
+  return Object.assign({}, ...profilesNamed(profiles, name).map(profileVariables));
+}
+
 export async function runRun([program = '', ...args]: string[], options: RunOptions): Promise<number> {
-  const scope = findScope(workingFolder(), options);
+  const scope = await scopeFor(options);
+  const variables = options.profile === undefined ? {} : variablesOf(options.profile);
   if (options.from === '') throw new UserError('--from is empty. Give it a session id from hookctl log.');
   const handoff = options.from && handoffText(handoffOf(openSession(scope, options.from)));
-  await applyFirst(userScope());
+  await withEnvironment({ ...environment(), env: { ...environment().env, ...variables } }, () =>
+    applyFirst(userScope()),
+  );
   if (scope.kind === 'project') await applyFirst(scope);
 
   // Launched from a subfolder, Claude Code and Gemini CLI do not read the project's settings.
@@ -59,7 +78,7 @@ export async function runRun([program = '', ...args]: string[], options: RunOpti
     stdio: 'inherit',
     reject: false,
     forceKillAfterDelay: false,
-    env: { PWD: cwd, [HANDOFF_VARIABLE]: offer },
+    env: { ...variables, PWD: cwd, [HANDOFF_VARIABLE]: offer },
   });
   for (const signal of FORWARDED) {
     // A terminal sends Ctrl-C and Ctrl-\ to the client itself. A second one would make it quit.

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { CLIENTS, KNOWN_EVENTS } from '../../../clients/index.js';
+import { runsInCurrentProfile } from '../../../clients/profiles.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, type PlacedStep } from '../../../model/plan.js';
 import { textField } from '../../../model/verdict.js';
@@ -11,16 +12,23 @@ import { readPayload } from '../../../testing/payload.js';
 import { runTests, type TestRequest } from '../../../testing/test-run.js';
 import { EXIT, print, printJson, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
+import { hintAtUserHook } from '../../user-hint.js';
 import type { TestOptions } from './command.js';
 import { describeTestRun, isFaulty, testRunData } from './report.js';
 
 function stepsNamed(target: string, plan: Plan): PlacedStep[] {
   const steps = allSteps(plan.chains);
   const ids = [...new Set(steps.map(({ step }) => step.id))];
-  const found = steps.filter(({ step, event }) => (ids.includes(target) ? step.id : event) === target);
+  const found = ids.includes(target)
+    ? steps.filter(({ step }) => step.id === target)
+    : steps.filter(({ step, event, client }) => event === target && runsInCurrentProfile(step, client));
   if (found.length > 0) return found;
-  if (KNOWN_EVENTS.includes(target)) throw new UserError(`No hook of the baseline runs on ${target}.`);
-  const hint = suggestion(target, nearest(target, KNOWN_EVENTS) ? [...ids, ...KNOWN_EVENTS] : ids);
+  if (plan.hooks.some(({ id, spec }) => id === target && spec.enabled === false))
+    throw new UserError(`"${target}" has "enabled: false". Remove that line to test it.`);
+  const atUser = hintAtUserHook(plan.scope, target);
+  if (KNOWN_EVENTS.includes(target))
+    throw new UserError(`No hook of the baseline runs on ${target}. ${atUser ?? ''}`.trim());
+  const hint = atUser ?? suggestion(target, nearest(target, KNOWN_EVENTS) ? [...ids, ...KNOWN_EVENTS] : ids);
   throw new UserError(`"${target}" is neither a hook of the baseline nor an event. ${hint}`);
 }
 
@@ -50,7 +58,7 @@ function exitOnSignals(): AbortSignal {
 }
 
 export async function runTest(target: string, options: TestOptions): Promise<number> {
-  const plan = loadPlan(scopeFor(options));
+  const plan = loadPlan(await scopeFor(options));
   const payload = options.payload === undefined ? undefined : readPayload(options.payload);
   const named = stepsNamed(target, plan);
   const session = sessionFor(plan, named, options.session);

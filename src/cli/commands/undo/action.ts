@@ -1,60 +1,70 @@
 import type { Scope } from '../../../model/plan.js';
-import { type Backup, listBackups } from '../../../store/backups.js';
+import { fileLabel, profileNameOf } from '../../../model/profile.js';
+import { type Backup, backupIds, listBackups } from '../../../store/backups.js';
+import { readPlan } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
-import { displayPath } from '../../../support/paths.js';
 import { printable, someOf } from '../../../support/text.js';
 import { backupTime, describeReason, editsIn } from '../../../sync/undo/history.js';
 import { undo } from '../../../sync/undo/undo.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
+import { hintAtUser } from '../../user-hint.js';
 import type { UndoOptions } from './command.js';
 
 const FILES_NAMED = 20;
 
-function contents(backup: Backup): string {
+function labeller(scope: Scope): (path: string) => string {
+  const profiles = readPlan(scope)?.profiles ?? [];
+  return (path) => fileLabel(path, { profile: profileNameOf(profiles, path) });
+}
+
+const hintAtBackups = (scope: Scope) =>
+  hintAtUser(scope, (user) => backupIds(user).length > 0, "The user's baseline has backups: add --user.");
+
+function contents(backup: Backup, label: (path: string) => string): string {
   const files = someOf(
-    backup.files.map(({ path }) => displayPath(path)),
+    backup.files.map(({ path }) => label(path)),
     3,
   );
   const keys = [...new Set(editsIn(backup).map(({ key }) => key))];
   return printable(keys.length > 0 ? `${files} (reset ${someOf(keys, 4)})` : files);
 }
 
-function list(scope: Scope): number {
+async function list(scope: Scope): Promise<number> {
+  const label = labeller(scope);
   const { backups, problems } = listBackups(scope);
   const reasonWidth = Math.max(...backups.map((backup) => describeReason(backup).length));
   for (const backup of backups) {
     const id = paint('bold', backup.id.padStart(backups[0]?.id.length ?? 0));
     print(
-      `${id}  ${paint('dim', backupTime(backup))}  ${describeReason(backup).padEnd(reasonWidth)}  ${contents(backup)}`,
+      `${id}  ${paint('dim', backupTime(backup))}  ${describeReason(backup).padEnd(reasonWidth)}  ${contents(backup, label)}`,
     );
   }
   problems.forEach(say);
-  if (backups.length + problems.length === 0) say('hookctl has replaced nothing here.');
+  if (backups.length + problems.length === 0) say(`hookctl has replaced nothing here.${await hintAtBackups(scope)}`);
   return EXIT.fine;
 }
 
 export async function runUndo(id: string | undefined, options: UndoOptions): Promise<number> {
-  const scope = scopeFor(options);
+  const scope = await scopeFor(options);
   if (options.list && id !== undefined) throw new UserError('Give an id or --list, not both.');
   if (options.list) return list(scope);
 
+  const hint = backupIds(scope).length === 0 && (await hintAtBackups(scope));
+  if (hint) throw new UserError(`There is nothing to undo: hookctl has replaced nothing here.${hint}`);
+
+  const label = labeller(scope);
   const { undone, files, overwritten, isTemporary, problems, backup } = await undo(scope, id);
   const what = `backup ${undone.id} (${describeReason(undone)}, ${backupTime(undone)})`;
   if (files.length === 0) say(`Nothing to do: the files are as ${what} has them.`);
   for (const { path, removed } of problems.length > 0 ? [] : files.slice(0, FILES_NAMED))
-    say(`${removed ? 'Removed' : 'Put back'} ${displayPath(path)}`);
+    say(`${removed ? 'Removed' : 'Put back'} ${label(path)}`);
   if (files.length > FILES_NAMED) say(`…and ${files.length - FILES_NAMED} more.`);
   problems.forEach(say);
   if (!backup) return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
   if (overwritten.length > 0)
-    say(
-      `A later edit of ${someOf(
-        overwritten.map((path) => displayPath(path)),
-        3,
-      )} had to give way. It is in backup ${backup.id}.`,
-    );
+    say(`A later edit of ${someOf(overwritten.map(label), 3)} had to give way. It is in backup ${backup.id}.`);
   say(`Undid ${what}. \`${commandFor(scope, `undo ${backup.id}`)}\` undoes this.`);
   if (isTemporary)
     say(

@@ -11,7 +11,7 @@ import type { WatchOptions } from './command.js';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function runWatch(options: WatchOptions): Promise<number> {
-  const scope = scopeFor(options);
+  const scope = await scopeFor(options);
   const file = requireBaseline(scope);
   let last: WatchPass | undefined;
   let stop: (error?: unknown) => void = () => {};

@@ -29,8 +29,8 @@ function select(all: Workflow[], named: string | undefined, scope: Scope): Workf
 }
 
 /** The one workflow that a change is meant for: the one named, the only one, or the only one that is running. */
-function openOne(options: WorkflowOptions) {
-  const opened = openSession(scopeFor(options), options.session);
+async function openOne(options: WorkflowOptions) {
+  const opened = openSession(await scopeFor(options), options.session);
   const { scope, chains, sessionDir } = opened;
   const all = select(Workflow.allIn(chains, scope, sessionDir), options.workflow, scope);
   const [workflow, ...others] = all.length === 1 ? all : all.filter((each) => each.read());
@@ -38,8 +38,8 @@ function openOne(options: WorkflowOptions) {
   throw new UserError(`Name a workflow with --workflow: ${all.map(({ id }) => id).join(', ')}.`);
 }
 
-export function runStatus(options: StatusOptions): number {
-  const scope = scopeFor(options);
+export async function runStatus(options: StatusOptions): Promise<number> {
+  const scope = await scopeFor(options);
   // Before the first session there is no run to show, but the rules are worth drawing.
   const { session, sessionDir, chains } =
     options.session || listSessions(scope).length > 0
@@ -60,7 +60,7 @@ export function runStatus(options: StatusOptions): number {
 }
 
 export async function runEnter(id: string, options: WorkflowOptions): Promise<number> {
-  const { workflow, sessionDir } = openOne(options);
+  const { workflow, sessionDir } = await openOne(options);
   const outcome = await withSessionLock(sessionDir, () => {
     const run = workflow.read();
     if (typeof run !== 'object') throw new UserError(workflow.describe(run));
@@ -73,7 +73,7 @@ export async function runEnter(id: string, options: WorkflowOptions): Promise<nu
 }
 
 export async function runReset(options: WorkflowOptions): Promise<number> {
-  const { workflow, sessionDir, scope, session } = openOne(options);
+  const { workflow, sessionDir, scope, session } = await openOne(options);
   if (await withSessionLock(sessionDir, () => workflow.reset())) {
     // The agent can run this too, and a reset lifts the workflow's limits.
     queueNotice(sessionDir, `hookctl: the workflow "${workflow.id}" was reset with \`${workflow.command('reset')}\`.`);

@@ -1,0 +1,33 @@
+import { loadPlan } from '../../../plan/compile.js';
+import { commandFor } from '../../../store/scope.js';
+import { UserError } from '../../../support/errors.js';
+import { displayPath } from '../../../support/paths.js';
+import { suggestion } from '../../../support/suggest.js';
+import { removeHook } from '../../../sync/adopt/remove.js';
+import { printChanges } from '../../changes.js';
+import { EXIT, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import { hintAtUserHook } from '../../user-hint.js';
+import type { RemoveOptions } from './command.js';
+
+export async function runRemove(id: string, options: RemoveOptions): Promise<number> {
+  const scope = await scopeFor(options);
+  const { hooks } = loadPlan(scope);
+  const hook = hooks.find((each) => each.id === id);
+  if (!hook) {
+    const hint =
+      hintAtUserHook(scope, id) ??
+      suggestion(
+        id,
+        hooks.map((each) => each.id),
+      );
+    throw new UserError(`The baseline has no hook "${id}". ${hint}`);
+  }
+  const { plan, backup, synced } = await removeHook(scope, id);
+  printChanges(synced.applied);
+  synced.problems.forEach(say);
+  const script = 'scripts' in hook.action ? ' No script was deleted.' : '';
+  const way = `\`${commandFor(scope, `undo ${backup?.id}`)}\` and then \`${commandFor(scope, 'apply')}\` bring it back.`;
+  say(`Removed "${id}" from ${displayPath(plan.baseline.file)}.${script} ${way}`);
+  return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
+}

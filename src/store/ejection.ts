@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import { isObject } from '../support/json.js';
+import { planFile } from './plan.js';
+import { RecordFile } from './record.js';
+import { commandFor } from './scope.js';
+
+/** There while an eject is under way. It has a digest of what each file is to hold, so that a rerun knows which are done. */
+export const ejectionFile = (scope: Scope) =>
+  new RecordFile<{ files: Record<string, string> }>(join(scope.state, 'ejecting.json'), {
+    version: 1,
+    isSound: ({ files }) => isObject(files),
+  });
+
+/** False from the first step of an eject on. Ask with the scope's lock held. */
+export function isInForce(scope: Scope): boolean {
+  return !existsSync(ejectionFile(scope).path) && [join(scope.folder, 'run'), planFile(scope).path].some(existsSync);
+}
+
+export function unfinishedEject(scope: Scope): string[] {
+  const ways = `Run \`${commandFor(scope, 'eject')}\` to finish it, or \`${commandFor(scope, 'apply')}\` to go back.`;
+  return existsSync(ejectionFile(scope).path) ? [`An eject was interrupted, so no file is repaired. ${ways}`] : [];
+}

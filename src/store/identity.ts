@@ -1,0 +1,63 @@
+// A project's state is found by its path. This tells whether the folder at that path is still the same project.
+
+import { dirname, join } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import { statOf } from '../support/files.js';
+import { sameValue } from '../support/json.js';
+import { readSyncMark } from './marks.js';
+import { RecordFile } from './record.js';
+import { PROJECT_FOLDER } from './scope.js';
+
+export interface Identity {
+  root: string;
+  /** The inode and birth time of the root, and of its `.git`. They outlast a move within one file system. */
+  folder?: string;
+  git?: string;
+  /** The size and time of the `run` script. They outlast a move to another file system, and a restore from a backup. */
+  script?: string;
+}
+
+export const identityFile = (state: string) =>
+  new RecordFile<Identity>(join(state, 'project.json'), {
+    version: 1,
+    isSound: ({ root }) => typeof root === 'string',
+  });
+
+const RUN_SCRIPT = join(PROJECT_FOLDER, 'run');
+const scriptMark = (size: unknown, mtimeMs: unknown) => `${size}:${Math.round(Number(mtimeMs))}`;
+
+function birthMark(path: string): string | undefined {
+  const stat = statOf(path);
+  // File systems give a new folder the inode of one that was just deleted.
+  return stat && `${stat.ino}:${stat.birthtimeMs}`;
+}
+
+export function identify(root: string): Identity {
+  const script = statOf(join(root, RUN_SCRIPT));
+  return {
+    root,
+    folder: birthMark(root),
+    git: birthMark(join(root, '.git')),
+    script: script && scriptMark(script.size, script.mtimeMs),
+  };
+}
+
+export function isSameProject(recorded: Identity, now: Identity): boolean {
+  const agrees = (mark: keyof Identity) => recorded[mark] !== undefined && recorded[mark] === now[mark];
+  return agrees('script') || (agrees('folder') && (agrees('git') || !recorded.git || !now.git));
+}
+
+/** The first release recorded no identity, but its stamp of the `run` script holds most of one. */
+export function readIdentity(state: string): Identity | undefined {
+  const recorded = identityFile(state).peek();
+  if (recorded) return recorded;
+  const stamps = Object.entries(readSyncMark({ state })?.stamps ?? {});
+  const [path, stamp] = stamps.find(([name]) => name.endsWith(`/${RUN_SCRIPT}`)) ?? [];
+  const [, size, , mtimeMs] = stamp?.split(':') ?? [];
+  return path ? { root: dirname(dirname(path)), script: scriptMark(size, mtimeMs) } : undefined;
+}
+
+export function recordIdentity({ kind, root, state }: Scope): void {
+  const now = kind === 'project' && identify(root);
+  if (now && !sameValue(identityFile(state).peek(), now)) identityFile(state).write(now);
+}

@@ -1,0 +1,84 @@
+// State belongs to a project, and not to its path. It follows a project that has moved, and makes way for a new one.
+
+import { existsSync, renameSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { Scope } from '../model/plan.js';
+import { listFolder, statOf } from '../support/files.js';
+import { isInside } from '../support/paths.js';
+import { uniqueName } from '../support/system.js';
+import { listBackups, rewriteBackup } from './backups.js';
+import { fileStatesFile } from './file-states.js';
+import { type Identity, identify, identityFile, isSameProject, readIdentity } from './identity.js';
+import { originalsFile } from './originals.js';
+import { readPlan, savePlan } from './plan.js';
+
+function isAnothers({ state, folder, root }: Scope, now: Identity): boolean {
+  const recorded = identityFile(state).peek();
+  if (recorded) return !isSameProject(recorded, now);
+  // The first release's state is taken at its word, unless the folder is younger than it and has no baseline.
+  const syncedAt = statOf(join(state, 'synced.json'))?.mtimeMs ?? Number.POSITIVE_INFINITY;
+  return !existsSync(folder) && (statOf(root)?.birthtimeMs ?? 0) > syncedAt;
+}
+
+/** The state that this project had at another path, or that was set aside while it was away. A copy gets none. */
+function findEarlier({ state, folder }: Scope, now: Identity): { state: string; root: string } | undefined {
+  for (const name of existsSync(folder) ? listFolder(dirname(state)) : []) {
+    const other = join(dirname(state), name);
+    const recorded = other === state ? undefined : readIdentity(other);
+    if (!recorded || !isSameProject(recorded, now)) continue;
+    const { root } = recorded;
+    if (root === now.root || !isSameProject(recorded, identify(root))) return { state: other, root };
+  }
+  return undefined;
+}
+
+/** Makes the records name the project's files by their new paths. Done twice, it changes nothing more. */
+function rebase(scope: Scope, oldRoot: string): void {
+  const moved = (path: string) => (isInside(oldRoot, path) ? join(scope.root, relative(oldRoot, path)) : path);
+  function byPath<T>(map: Record<string, T>, change = (value: T) => value): Record<string, T> {
+    return Object.fromEntries(Object.entries(map).map(([path, value]) => [moved(path), change(value)]));
+  }
+
+  const states = fileStatesFile(scope).peek();
+  if (states) {
+    const files = byPath(states.files, (file) => ({
+      ...file,
+      applied: { ...file.applied, path: moved(file.applied.path) },
+    }));
+    fileStatesFile(scope).write({ files });
+  }
+  const originals = originalsFile(scope).peek();
+  if (originals) originalsFile(scope).write({ ...originals, files: byPath(originals.files) });
+  const plan = readPlan(scope);
+  if (plan) {
+    const chains = JSON.parse(JSON.stringify(plan.chains), (key, value) =>
+      key === 'base' && typeof value === 'string' ? moved(value) : value,
+    );
+    savePlan(scope, { ...plan, chains, sources: byPath(plan.sources) });
+  }
+  for (const backup of listBackups(scope).backups) {
+    const files = backup.files.map((file) => ({
+      ...file,
+      path: moved(file.path),
+      changes: file.changes.map((change) => ({ ...change, file: moved(change.file) })),
+    }));
+    rewriteBackup(scope, { ...backup, files });
+  }
+}
+
+/** The work that gives a project its own state. Undefined when it has that already, or has none anywhere. */
+export function planRelocation(scope: Scope): (() => void) | undefined {
+  if (scope.kind === 'user') return undefined;
+  const now = identify(scope.root);
+  const mustYield = isAnothers(scope, now);
+  const earlier = mustYield || !readIdentity(scope.state) ? findEarlier(scope, now) : undefined;
+  if (!mustYield && !earlier) return undefined;
+  return () => {
+    if (earlier) rebase({ ...scope, state: earlier.state }, earlier.root);
+    // Its project may only have moved, and may hold the only copy of a file.
+    if (existsSync(scope.state)) renameSync(scope.state, `${scope.state}.${uniqueName()}`);
+    if (!earlier) return;
+    renameSync(earlier.state, scope.state);
+    identityFile(scope.state).write(now);
+  };
+}

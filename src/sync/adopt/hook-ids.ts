@@ -1,0 +1,87 @@
+// The id that an entry gets in the baseline. It should tell a reader what the hook does.
+
+import { basename, dirname, extname } from 'node:path';
+import type { Registration } from '../../model/registration.js';
+import { readShellLine, type SimpleCommand } from '../../shell/commands.js';
+import { toList } from '../../support/json.js';
+import { shellQuote } from '../../support/text.js';
+import { slug, takeName } from '../compare/hook-names.js';
+
+const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|go|ps1)$/;
+/** Names that any hook's script or folder might have. */
+const GENERIC = /^(hooks?|index|main|run|cli|scripts?|bin|dist|src|lib|claude|codex|gemini|exec|.*-project-dir|home|)$/;
+/** Programs that only move a hook's input and output about. */
+const PLUMBING =
+  /^(echo|printf|cat|jq|e?grep|sed|awk|test|\[+|read|exit|true|false|:|cd|export|set|mkdir|date|tr|cut|head|tail|tee|wc|xargs|basename|dirname|sleep|command|which|type|touch|pwd|source|\.|(ba|z)?sh|node|python[\d.]*)$/;
+
+const firstWords = (text: string, amount: number) => slug(text).split('-').slice(0, amount).join('-');
+const fileStem = (path: string) => slug(basename(path, extname(path)));
+
+/** The subcommands and other plain words after a program, up to its first option or file. */
+function plainArguments(words: readonly string[]): string[] {
+  const end = words.findIndex((word) => !/^\p{L}[\p{L}\p{N}_:-]*$/u.test(word));
+  return words
+    .slice(0, end < 0 ? words.length : end)
+    .map(slug)
+    .filter((word) => !GENERIC.test(word))
+    .slice(0, 2);
+}
+
+/** Each of these gives a name, and then longer ones that may tell it from a neighbour's. */
+function byScript(commands: readonly SimpleCommand[]): string[] {
+  const { words = [] } =
+    commands.find((command) => !command.isShell && command.words.some(isScript) && !isTest(command)) ?? {};
+  const at = words.findIndex(isScript);
+  const script = words[at];
+  if (!script) return [];
+  const rest = words
+    .slice(at + 1)
+    .map(slug)
+    .filter(Boolean)
+    .slice(0, 2);
+  const folders = dirname(script).split('/').map(slug).reverse();
+  const [name = ''] = [fileStem(script), ...plainArguments(words.slice(at + 1)), ...folders].filter(
+    (word) => !GENERIC.test(word),
+  );
+  return name ? [name, ...(rest.length > 0 && rest[0] !== name ? [[name, ...rest].join('-')] : [])] : [];
+}
+
+const isScript = (word: string) => SCRIPT.test(word) && !/[\s*]/.test(word);
+const isTest = ({ words: [program = ''] }: SimpleCommand) => /^(test|\[+|e?grep|echo|printf|cat)$/.test(program);
+
+function byProgram(commands: readonly SimpleCommand[]): string[] {
+  const programs = commands.map(({ words }) => [basename(words[0] ?? '').replace(/(?<=.)@.*/, ''), ...words.slice(1)]);
+  const [program, ...args] = programs.find(([name = '']) => /^\p{L}/u.test(name) && !PLUMBING.test(name)) ?? [];
+  return program ? [[slug(program), ...plainArguments(args)].join('-')] : [];
+}
+
+function byEffect(commands: readonly SimpleCommand[], line: string, { event, matcher }: Registration): string[] {
+  if (/\bexit\b\W*2|\b(deny|block)\b/.test(line)) return [`${firstWords(matcher ?? '', 2) || slug(event)}-guard`];
+  const [file] = commands.flatMap(({ writes }) => writes).filter((path) => !path.startsWith('/dev/') && fileStem(path));
+  if (file) return [`write-${fileStem(file)}`];
+  const [program, ...args] = commands.findLast(({ words }) => /^(echo|printf|cat)$/.test(words[0] ?? ''))?.words ?? [];
+  const text = args.filter((word) => !/^[-%$]/.test(word)).join(' ');
+  const subject = program === 'cat' ? fileStem(text) : firstWords(text.replace(/^\{.*:/s, ''), 3);
+  return subject ? [`${program === 'cat' ? 'show' : 'say'}-${subject}`] : [];
+}
+
+function namesFor(entry: Registration): string[] {
+  const { event, handler } = entry;
+  const { type, command, args, name, statusMessage } = handler;
+  if (typeof name === 'string' && slug(name)) return [slug(name)];
+  if (typeof command !== 'string') return [slug(`${event} ${type}`)];
+  const line = args ? [command, ...toList(args)].map((word) => shellQuote(String(word))).join(' ') : command;
+  const { commands } = readShellLine(line);
+  const said = typeof statusMessage === 'string' && slug(statusMessage) ? [firstWords(statusMessage, 4)] : [];
+  const ways = [byScript(commands), said, byProgram(commands), byEffect(commands, line, entry)];
+  return ways.find((names) => names.length > 0) ?? [`${slug(event)}-hook`];
+}
+
+/** An id that is not in `taken`. It is added there. */
+export function chooseId(entry: Registration, taken: Set<string>): string {
+  const names = namesFor(entry);
+  const endings = [slug(entry.event), firstWords(entry.matcher ?? '', 2)].filter(
+    (word) => word && !names[0]?.includes(word),
+  );
+  return takeName([...names, ...endings.map((ending) => `${names[0]}-${ending}`)], taken);
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readTemplate, SCHEMA_NAME, starterText } from '../../baseline/starter.js';
+import { CLIENTS, DEFAULT_CLIENT } from '../../clients/index.js';
+import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
+import type { HookSpec } from '../../model/hook-spec.js';
+import type { Scope } from '../../model/plan.js';
+import { UserError } from '../../support/errors.js';
+import { displayPath } from '../../support/paths.js';
+import type { FileWrite } from '../write/write.js';
+import type { Adoption } from './adoption.js';
+import { chooseId } from './hook-ids.js';
+import { type ClientImport, importClient } from './import.js';
+
+export interface InitRequest {
+  clients?: ClientId[];
+  template?: string;
+}
+
+/** The schema differs between releases, and traces between sessions, so neither is committed. */
+const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
+/** A shell cannot run a script that Git has given CRLF line ends. */
+const ATTRIBUTES = 'run text eol=lf\n';
+
+const hasHooks = ({ hooks }: ClientImport) => hooks.length > 0;
+const hasSettings = ({ settings }: ClientImport) => Object.keys(settings).length > 0;
+
+/** Entries in another client may need the user's approval, so settings alone enrol one only when there is no other. */
+function worthEnrolling(found: readonly ClientImport[]): ClientImport[] {
+  const isDefault = ({ client }: ClientImport) => client.id === DEFAULT_CLIENT;
+  const choices = [
+    found.filter((each) => hasHooks(each) || (isDefault(each) && hasSettings(each))),
+    found.filter(hasSettings),
+    found.filter(isDefault),
+  ];
+  return choices.find((imports) => imports.length > 0) ?? [];
+}
+
+function passedOver({ client, left, originals }: ClientImport): string[] {
+  if (Object.keys(originals).length === 0) return [];
+  return [
+    `${client.title} has no hooks to import, so its files are left alone. To manage it too, add "${client.id}: {}" under "clients".`,
+    ...left.filter((line) => line.includes(' hook is left')),
+  ];
+}
+
+const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
+  path,
+  before: undefined,
+  after,
+  mode,
+  changes: [],
+});
+
+/** A first baseline, from the clients' files and a template. Writes nothing. */
+export async function newBaseline(scope: Scope, request: InitRequest): Promise<Adoption> {
+  const template = request.template === undefined ? undefined : readTemplate(request.template);
+  if (template?.files.length && scope.kind === 'user')
+    throw new UserError(`The template "${request.template}" is for a project. Run init in one, without --user.`);
+
+  const named = request.clients?.length ? [...new Set(request.clients)] : undefined;
+  const found: ClientImport[] = [];
+  for (const id of named ?? CLIENT_IDS) found.push(await importClient(CLIENTS[id], scope));
+  const imports = named ? found : worthEnrolling(found);
+
+  // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
+  const isShared = imports.length === 1 || (named && imports.filter(hasHooks).length === 1);
+  const taken = new Set(template?.hookIds);
+  const ids = new Map(imports.flatMap(({ hooks }) => hooks).map((hook) => [hook, chooseId(hook.entry, taken)]));
+  const hooks = imports.flatMap(({ client, hooks: own }) =>
+    own.map((hook): [string, HookSpec] => [
+      ids.get(hook) ?? '',
+      isShared || hook.spec.dialect ? hook.spec : { ...hook.spec, clients: [client.id] },
+    ]),
+  );
+  const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
+  const draft = { file: join(scope.folder, 'baseline.yaml'), text: starterText({ clients, hooks }, template) };
+
+  const extras = (template?.files ?? []).map(({ path, bytes, mode }) => create(join(scope.root, path), bytes, mode));
+  const forGit = Object.entries({ '.gitignore': IGNORED, '.gitattributes': ATTRIBUTES }).map(([name, text]) =>
+    create(join(scope.folder, name), Buffer.from(text)),
+  );
+  const isNew = ({ path }: FileWrite) => !existsSync(path);
+  const kept = extras
+    .filter((write) => !isNew(write))
+    .map(({ path }) => `${displayPath(path)}: kept as it is, in place of the template's.`);
+  return {
+    draft,
+    writes: [...[...extras, ...forGit].filter(isNew), create(draft.file, Buffer.from(draft.text))],
+    imports,
+    ids,
+    profiles: [],
+    notes: [...found.filter((each) => !imports.includes(each)).flatMap(passedOver), ...kept],
+  };
+}

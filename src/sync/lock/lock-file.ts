@@ -1,0 +1,58 @@
+// `.hookctl/lock.json` is committed, and lists what the baseline generated. With it any clone can tell what has left
+// the baseline from what somebody added to a live file. Its text depends on the baseline alone.
+
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { decode } from '../../formats/read.js';
+import type { Scope } from '../../model/plan.js';
+import { UserError } from '../../support/errors.js';
+import { canonical, compact, isObject, type Json, toList, valueAt } from '../../support/json.js';
+import { shortHash } from '../../support/paths.js';
+
+const LOCK_VERSION = 1;
+const CONFLICT_MARKER = /^(<{7}|\|{7}|={7}|>{7})( .*)?\r?$/gm;
+
+/** A client, or one thing in a file. Values are digests, but for a set's members, which reviewers want to read. */
+export interface LockItem {
+  client?: string;
+  /** From the project's root. */
+  file?: string;
+  key?: string;
+  value?: string;
+  member?: Json;
+  /** An entry that does not call hookctl, such as a prompt hook. */
+  hook?: string;
+  /** A template's text, as a marked block or as the whole file. */
+  block?: string;
+  text?: string;
+}
+
+/** The items, by their lines. */
+export type Lock = ReadonlyMap<string, LockItem>;
+
+export const lockPath = ({ folder }: Scope) => join(folder, 'lock.json');
+
+export const digestOf = (value: unknown) => shortHash(canonical(value));
+
+export function lineOf({ client, file, key, value, member, hook, block, text }: LockItem): string {
+  return JSON.stringify(compact({ client, file, key, value, member, hook, block, text }));
+}
+
+export const lockOf = (items: Iterable<LockItem>): Lock => new Map([...items].map((item) => [lineOf(item), item]));
+
+export function printLock(lock: Lock): string {
+  const lines = [...lock.keys()].sort().map((line) => `    ${line}`);
+  return `{\n  "version": ${LOCK_VERSION},\n  "generated": [\n${lines.join(',\n')}\n  ]\n}\n`;
+}
+
+/** Reads all that can be read. Of a merge conflict that is both sides, since either may have generated a value. */
+export function parseLock(bytes: Buffer | undefined, file: string): { lock: Lock; isSound: boolean } {
+  const text = bytes ? decode(bytes, file) : '';
+  const errors: [] = [];
+  const root = parse(text.replace(CONFLICT_MARKER, ''), errors);
+  const version = valueAt(root, ['version']);
+  if (typeof version === 'number' && version > LOCK_VERSION)
+    throw new UserError('a newer hookctl wrote this file, so it is left as it is. Upgrade hookctl.', { file });
+  const lock = lockOf(toList(valueAt(root, ['generated'])).filter(isObject) as LockItem[]);
+  return { lock, isSound: errors.length === 0 && text.search(CONFLICT_MARKER) < 0 };
+}

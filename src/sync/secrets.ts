@@ -1,0 +1,49 @@
+// What must stay out of a baseline, since that is committed.
+
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { isObject, type Json, type KeyPath, sameValue } from '../support/json.js';
+import { isSwitchOrReference, maskSecrets } from '../support/secrets.js';
+
+/** The part of secretlint's interface for rules that these use. Its own runner is asynchronous, and reads files. */
+interface DetectorRule {
+  meta: { type: string };
+  create(context: object, options: object): { file(source: object): unknown };
+}
+
+let hasReported = false;
+const context = {
+  createTranslator: () => () => '',
+  report() {
+    hasReported = true;
+  },
+};
+const scanners = (rules as DetectorRule[])
+  .filter(({ meta }) => meta.type === 'scanner')
+  .map((rule) => rule.create(context, {}));
+
+function isDetected(content: string): boolean {
+  hasReported = false;
+  for (const scanner of scanners) scanner.file({ content, ext: '.txt', filePath: 'value.txt' });
+  return hasReported;
+}
+
+function textsIn(value: Json, path: KeyPath): [KeyPath, string][] {
+  if (Array.isArray(value)) return value.flatMap((item) => textsIn(item, path));
+  if (isObject(value)) return Object.entries(value).flatMap(([key, part]) => textsIn(part, [...path, key]));
+  return typeof value === 'string' ? [[path, value]] : [];
+}
+
+export function holdsSecret(value: Json, path: KeyPath = []): boolean {
+  if (!sameValue(maskSecrets(value, path), value)) return true;
+  return textsIn(value, path).some(([at, text]) => isDetected(`${at.at(-1) ?? ''}=${text}`));
+}
+
+function isPrivatePlace(path: KeyPath): boolean {
+  const dotted = `.${path.join('.')}.`;
+  return /\.(env|\w*headers|shell_environment_policy\.set)\.|\.mcp_?servers\..*\.args\./i.test(dotted);
+}
+
+/** Whether it has free text among variables, headers or an MCP server's arguments, where no detector finds every secret. */
+export function holdsFreeText(value: Json, path: KeyPath = []): boolean {
+  return textsIn(value, path).some(([at, text]) => isPrivatePlace(at) && !isSwitchOrReference(text));
+}
