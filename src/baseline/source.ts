@@ -1,8 +1,10 @@
 import {
+  CST,
   type Document,
   isMap,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
   parseDocument,
@@ -23,14 +25,18 @@ export interface BaselineSource {
   locate(path: KeyPath): Place & { depth: number };
   /** A map's keys in file order, which a JavaScript object loses for keys such as "2". */
   keysAt(path: KeyPath): string[];
+  /** The paths below this one at which a whole number has a decimal point. */
+  floatsAt(path: KeyPath): KeyPath[];
 }
 
 const ALIAS_LIMIT = 1000;
+/** The parser needs about a kilobyte for each, and so does much that comes after it. */
+const VALUE_LIMIT = 50_000;
 const TOO_DEEP = `this is nested over ${DEPTH_LIMIT} levels deep, the limit.`;
 
 const HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
-  DUPLICATE_KEY: 'Remove or rename one of the two.',
+
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in single quotes.',
   UNEXPECTED_TOKEN: 'Put a value that starts with a quote or a bracket in single quotes as a whole.',
   BAD_ALIAS: 'Put a value that starts with * in quotes.',
@@ -47,6 +53,13 @@ function descend(document: Document, path: KeyPath): { node: unknown; offset: nu
     found = { node: pair ? pair.value : marker, offset: marker.range?.[0] ?? found.offset, depth: found.depth + 1 };
   }
   return found;
+}
+
+function floatsIn(node: unknown): KeyPath[] {
+  const under = (key: string | number, part: unknown) => floatsIn(part).map((path) => [key, ...path]);
+  if (isMap(node)) return node.items.flatMap(({ key, value }) => under(keyOf(key), value));
+  if (isSeq(node)) return node.items.flatMap((item, index) => under(index, item));
+  return isScalar(node) && Number.isInteger(node.value) && node.source?.includes('.') ? [[]] : [];
 }
 
 function isTooDeep(value: Json, depth = 0): boolean {
@@ -78,6 +91,37 @@ function findSlip(document: Document): { offset: number; advice: string } | unde
   return slip;
 }
 
+/** The parser's own check compares each key with every other. */
+function findRepeatedKey(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+        if (seen.has(key.value)) offset ??= key.range?.[0];
+        seen.add(key.value);
+      }
+    },
+  });
+  return offset;
+}
+
+/** Refuses a huge baseline before the parser has built any of it. */
+function checkSize(text: string, file: string): void {
+  let [values, previous] = [0, ''];
+  for (const token of text.length > VALUE_LIMIT ? new Lexer().lex(text) : []) {
+    const type = CST.tokenType(token) ?? '';
+    // A list's item is counted by its dash or by its text, since it may lack either.
+    if (/scalar$|flow-\w+-start|alias|seq-item-ind/.test(type) && previous !== 'seq-item-ind') values++;
+    if (type !== 'space') previous = type;
+    if (values > VALUE_LIMIT)
+      throw new UserError(
+        `this has over ${VALUE_LIMIT.toLocaleString('en')} keys and values, the limit. Leave what need not be held in the clients' own files.`,
+        { file },
+      );
+  }
+}
+
 function toValue(document: Document, file: string): Json {
   try {
     return document.toJS({ maxAliasCount: ALIAS_LIMIT }) ?? {};
@@ -93,20 +137,19 @@ export function parseSource(text: string, file: string): BaselineSource {
   if (conflict)
     throw new UserError('this is an unresolved merge conflict. Resolve it first.', { file, line: conflict });
   checkDepth(text, file);
+  checkSize(text, file);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false });
   const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
   const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (problem?.code === 'RESOURCE_EXHAUSTION') throw new UserError(TOO_DEEP, placeAt(problem.pos[0]));
   const slip = findSlip(document);
   if (slip) throw new UserError(slip.advice, placeAt(slip.offset));
-  if (problem) {
-    const place = { ...placeAt(problem.pos[0]), column: lineCounter.linePos(problem.pos[0]).col };
-    throw new UserError(
-      `not valid YAML: ${problem.message.replace(/\.$/, '')}. ${HINTS[problem.code] ?? ''}`.trim(),
-      place,
-    );
-  }
+  const invalid = (offset: number, why: string) =>
+    new UserError(`not valid YAML: ${why}`.trim(), { ...placeAt(offset), column: lineCounter.linePos(offset).col });
+  if (problem) throw invalid(problem.pos[0], `${problem.message.replace(/\.$/, '')}. ${HINTS[problem.code] ?? ''}`);
+  const repeated = findRepeatedKey(document);
+  if (repeated !== undefined) throw invalid(repeated, 'Map keys must be unique. Remove or rename one of the two.');
   const value = toValue(document, file);
   if (!isObject(value))
     throw new UserError('a baseline is a map of keys, such as "version: 1" and "hooks:".', placeAt(0));
@@ -122,6 +165,10 @@ export function parseSource(text: string, file: string): BaselineSource {
     keysAt(path) {
       const { node, depth } = descend(document, path);
       return depth === path.length && isMap(node) ? node.items.map(({ key }) => keyOf(key)) : [];
+    },
+    floatsAt(path) {
+      const { node, depth } = descend(document, path);
+      return depth === path.length ? floatsIn(node) : [];
     },
   };
 }

@@ -6,7 +6,7 @@ import type { HookSpec } from '../model/hook-spec.js';
 import { LATEST_VERSION } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
-import { type JsonObject, leaves, valueAt } from '../support/json.js';
+import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
 import { suggestion } from '../support/suggest.js';
 
@@ -70,6 +70,16 @@ function section(document: Document, key: string, comment: string): YAMLMap {
   return map;
 }
 
+/** Puts an imported value over the template's, whose comments stay. Lists are united. */
+function layOver(document: Document, path: string[], given: Json | undefined, value: Json): void {
+  if (isObject(given) && isObject(value)) {
+    for (const [key, part] of Object.entries(value)) layOver(document, [...path, key], valueAt(given, [key]), part);
+    return;
+  }
+  const both = Array.isArray(given) && Array.isArray(value) ? [...new Set([...value, ...given])] : value;
+  document.setIn(path, document.createNode(both, { aliasDuplicateObjects: false }));
+}
+
 export interface Starter {
   clients: { id: ClientId; settings: JsonObject }[];
   hooks: [id: string, spec: HookSpec][];
@@ -86,11 +96,8 @@ export function starterText({ clients, hooks }: Starter, template?: Template): s
   }
   for (const { id, settings } of clients) {
     if (!isMap(clientMap.get(id))) clientMap.set(id, document.createNode({ mode: 'merge' }));
-    for (const [path, value] of leaves(settings)) {
-      const given = valueAt(preset, [id, 'settings', ...path]);
-      const both = Array.isArray(given) && Array.isArray(value) ? [...new Set([...value, ...given])] : value;
-      clientMap.setIn([id, 'settings', ...path], document.createNode(both, { aliasDuplicateObjects: false }));
-    }
+    if (Object.keys(settings).length > 0)
+      layOver(document, ['clients', id, 'settings'], valueAt(preset, [id, 'settings']), settings);
   }
   const hookMap = section(document, 'hooks', HOOKS_COMMENT);
   const imported = hooks.map(([id, spec]) => document.createPair(id, spec, { aliasDuplicateObjects: false }));

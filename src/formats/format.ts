@@ -3,12 +3,13 @@ import type { FormatName } from '../model/desired.js';
 import type { JsonObject } from '../support/json.js';
 import { jsoncFormat, jsonFormat } from './json.js';
 import { tomlFormat } from './toml.js';
+import type { TypeHints } from './toml-types.js';
 
 export interface Format {
   /** Throws a UserError with the line and column. */
   parse(text: string, file: string): JsonObject;
   /** Text for a new value that keeps the old text's layout, key order and comments. */
-  patch(text: string, value: JsonObject): string;
+  patch(text: string, value: JsonObject, hints?: TypeHints): string;
 }
 
 export const FORMATS: Record<FormatName, Format> = { json: jsonFormat, jsonc: jsoncFormat, toml: tomlFormat };

@@ -78,5 +78,7 @@ export function jsonLines(text: string): (path: KeyPath) => number {
   };
 }
 
-export const jsonFormat = { parse: (text: string, file: string) => parse(text, file, false), patch: patchJson };
-export const jsoncFormat = { parse: (text: string, file: string) => parse(text, file, true), patch: patchJson };
+const patch = (text: string, value: JsonObject) => patchJson(text, value);
+
+export const jsonFormat = { parse: (text: string, file: string) => parse(text, file, false), patch };
+export const jsoncFormat = { parse: (text: string, file: string) => parse(text, file, true), patch };

@@ -5,14 +5,20 @@ import { shortHash } from '../support/paths.js';
 import { lineAndColumn } from '../support/text.js';
 
 const FILE_LIMIT = 4 * 1024 * 1024;
+const OVER_THE_LIMIT = `over ${FILE_LIMIT / 1024 / 1024} MB, the limit`;
+
+/** hookctl writes no file that it would then refuse to read. */
+export function checkReadableSize(bytes: Buffer | undefined, file: string): void {
+  if (bytes && bytes.length > FILE_LIMIT)
+    throw new UserError(`not written, since it would be ${OVER_THE_LIMIT}.`, { file });
+}
 
 /** A user's file as bytes, or undefined when it is not there. */
 export function readBytes(file: string): Buffer | undefined {
   try {
     const stat = statSync(file);
     if (!stat.isFile()) throw new UserError('this is not a plain file. Move it out of the way.', { file });
-    if (stat.size > FILE_LIMIT)
-      throw new UserError(`this file is over ${FILE_LIMIT / 1024 / 1024} MB, the limit.`, { file });
+    if (stat.size > FILE_LIMIT) throw new UserError(`this file is ${OVER_THE_LIMIT}.`, { file });
     return readFileSync(file);
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;

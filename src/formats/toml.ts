@@ -2,25 +2,11 @@ import { parse as parseToml, patch as patchToml } from '@decimalturn/toml-patch'
 import { UserError } from '../support/errors.js';
 import { isObject, type Json, type JsonObject, sameValue, valueAt, withValue } from '../support/json.js';
 import { checkDepth } from './json.js';
-
-/** Dates, huge integers and infinities, which JSON lacks, are compared as text. */
-function toJson(value: unknown): Json {
-  if (value instanceof Date) return value.toISOString();
-  if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
-  if (Array.isArray(value)) return value.map(toJson);
-  if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toJson(part)]));
-  return value as Json;
-}
-
-/** The new value, with the old TOML value in every place that has not changed. */
-function overlay(old: unknown, value: Json): unknown {
-  if (old !== undefined && sameValue(toJson(old), value)) return old;
-  if (!isObject(old) || !isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, overlay(old[key], part)]));
-}
+import { type TypeHints, toJson, unmarkFloats, withTypes } from './toml-types.js';
 
 const read = (text: string) => toJson(parseToml(text)) as JsonObject;
-const patchOnce = (text: string, value: JsonObject) => patchToml(text, overlay(parseToml(text), value));
+const patchOnce = (text: string, value: JsonObject, hints: TypeHints) =>
+  unmarkFloats(patchToml(text, withTypes(text, value, hints)));
 
 function changedPaths(old: JsonObject, value: JsonObject): string[][] {
   return [...new Set([...Object.keys(old), ...Object.keys(value)])].flatMap((key) => {
@@ -31,8 +17,9 @@ function changedPaths(old: JsonObject, value: JsonObject): string[][] {
 }
 
 /** toml-patch loses its way in some edits of inline tables. It manages one key at a time: removed, empty, then filled. */
-function patchByKeys(text: string, value: JsonObject): string {
-  const set = (source: string, path: string[], part?: Json) => patchOnce(source, withValue(read(source), path, part));
+function patchByKeys(text: string, value: JsonObject, { earlier = [], floats }: TypeHints): string {
+  const set = (source: string, path: string[], part?: Json) =>
+    patchOnce(source, withValue(read(source), path, part), { earlier: [text, ...earlier], floats });
   return changedPaths(read(text), value).reduce((source, path) => {
     const part = valueAt(value, path);
     return [undefined, ...(Array.isArray(part) ? [[]] : []), part].reduce<string>(
@@ -56,10 +43,10 @@ function keepHeadings(before: string, patched: string): string {
   }, patched);
 }
 
-function patch(text: string, value: JsonObject): string {
+function patch(text: string, value: JsonObject, hints: TypeHints = {}): string {
   for (const attempt of [patchOnce, patchByKeys]) {
     try {
-      const patched = attempt(text, value);
+      const patched = attempt(text, value, hints);
       const sound = [keepHeadings(text, patched), patched].find((candidate) => sameValue(read(candidate), value));
       if (sound !== undefined) return sound;
     } catch {

@@ -214,7 +214,7 @@ export function patchYaml(source: string, old: JsonObject, value: JsonObject, pl
   const newline = newlineOf(source);
   const isClosed = source === '' || source.endsWith('\n');
   const text = isClosed ? source : source + newline;
-  const root = parseDocument(text, { keepSourceTokens: true, merge: true }).contents;
+  const root = parseDocument(text, { keepSourceTokens: true, merge: true, uniqueKeys: false }).contents;
   const style = { text, newline, place, trivia: TRIVIA, unit: isMap(root) ? unitOf(root, text) : '  ' };
   if (!isMap(root)) return text + indented(printBlock(value, style.unit), '', style);
   const edit = { path: [], old, value };

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../support/json.js';
+import type { Json, JsonObject, KeyPath } from '../support/json.js';
 import type { ClientId } from './clients.js';
 import type { Profile } from './profile.js';
 import type { Registration } from './registration.js';
@@ -29,6 +29,8 @@ export interface DesiredData extends InProfile {
   mode: 'merge' | 'replace';
   settings: JsonObject;
   pins: Pin[];
+  /** In a TOML file, where the baseline writes a whole number as a float, such as `1.0`. */
+  floats?: KeyPath[];
   /** The entries that hookctl registers. Present on every file from which the client reads hooks. */
   entries?: Registration[];
   /** The baseline's hooks as plain entries. A live copy of one would make it run twice. */

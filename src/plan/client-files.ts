@@ -7,7 +7,7 @@ import { byEvent } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
-import { type JsonObject, leaves, startsWithPath, withValue } from '../support/json.js';
+import { groupBy, type JsonObject, type KeyPath, leaves, startsWithPath, withValues } from '../support/json.js';
 
 function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
   const all = Object.entries(pins).map(([key, value]) => ({
@@ -20,12 +20,24 @@ function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[
         `the pin "${key}" is not a dotted path. Write it like env.NAME, and quote a part that has dots.`,
       ),
   }));
+  const byPath = groupBy(all, ({ path }) => formatDotted(path));
   for (const inner of all) {
-    const outer = all.find((other) => other !== inner && startsWithPath(inner.path, other.path));
+    const outer = inner.path
+      .flatMap((_key, index) => byPath.get(formatDotted(inner.path.slice(0, index + 1))) ?? [])
+      .find((other) => other !== inner);
     if (outer)
       fail([...section, 'pins', inner.key], `the pin "${inner.key}" lies within the pin "${outer.key}". Keep one.`);
   }
   return all.map(({ path, value }) => ({ path, value }));
+}
+
+function readFloats(section: string[], { layers }: Baseline): KeyPath[] {
+  return layers
+    .flatMap((layer) => layer.floatsAt(section))
+    .flatMap(([kind, key = '', ...rest]) => {
+      if (kind === 'pins') return [[...(parseDotted(String(key)) ?? []), ...rest]];
+      return kind === 'settings' ? [[key, ...rest]] : [];
+    });
 }
 
 /** The `mode`, `settings` and `pins` of a client, or of a file under `files`. */
@@ -38,7 +50,8 @@ export function readManaged(spec: ManagedSpec, section: string[], format: Format
       [...section, 'settings', ...empty],
       `${formatDotted(empty)} is empty, and TOML has no null. To keep a key absent, pin it to null.`,
     );
-  return { section, mode: spec.mode ?? 'merge', settings, pins };
+  const floats = format === 'toml' ? readFloats(section, baseline) : undefined;
+  return { section, mode: spec.mode ?? 'merge', settings, pins, floats };
 }
 
 /** A client's `mode`, `settings` and `pins`, with those of a profile laid over them. */
@@ -63,6 +76,7 @@ function readProfileValues(client: ClientConfig, name: string | undefined, forma
     mode: overrides.mode ?? common.mode,
     settings: mergeValues(common.settings, own.settings, sets),
     pins: [...inherited, ...own.pins],
+    floats: common.floats?.concat(own.floats ?? []),
   };
 }
 
@@ -76,7 +90,10 @@ function checkValues(
     const pin = pins.find((candidate) => startsWithPath(path, candidate.path) || startsWithPath(candidate.path, path));
     return pin ? [...section, 'pins', formatDotted(pin.path)] : [...section, 'settings', ...path];
   };
-  const value = pins.reduce((root, pin) => withValue(root, pin.path, pin.value ?? undefined), settings);
+  const value = withValues(
+    settings,
+    pins.map((pin) => [pin.path, pin.value ?? undefined]),
+  );
   if (value.hooks !== undefined || pins.some(({ path }) => path[0] === 'hooks')) {
     fail(placeOf(['hooks']), 'hooks do not go under a client. Declare them under the top-level "hooks".');
   }

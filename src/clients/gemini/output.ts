@@ -48,11 +48,13 @@ export function readGeminiOutput(event: EventName, output: HookOutput, payload: 
   // The shell's "not found" is a denial to Gemini. That keeps a tool guarded, but would block every prompt or loop a Stop.
   const reply = isUnstartable && !isToolEvent(event) ? {} : asReply(output);
   const specific = isObject(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
-  const takesContext = context && !loops && event !== 'PreToolUse';
+  const decision = decisionOf(event, reply);
+  // A reason that replaces a tool's result takes the place of the context too.
+  const takesContext = context && !loops && event !== 'PreToolUse' && !decision.replacesResult;
   const rewrite = event === 'PreToolUse' && isObject(specific.tool_input) ? specific.tool_input : undefined;
 
   const verdict = mergeVerdicts([
-    decisionOf(event, reply),
+    decision,
     {
       messages: said(reply.systemMessage),
       contexts: takesContext ? present(textField(specific, 'additionalContext')) : [],

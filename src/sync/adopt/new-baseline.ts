@@ -77,9 +77,9 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
   const draft = { file: join(scope.folder, 'baseline.yaml'), text: starterText({ clients, hooks }, template) };
 
   const extras = (template?.files ?? []).map(({ path, bytes, mode }) => create(join(scope.root, path), bytes, mode));
-  const forGit = Object.entries({ '.gitignore': IGNORED, '.gitattributes': ATTRIBUTES }).map(([name, text]) =>
-    create(join(scope.folder, name), Buffer.from(text)),
-  );
+  const forGit = Object.entries({ '.gitignore': IGNORED, '.gitattributes': ATTRIBUTES })
+    .map(([name, text]) => create(join(scope.folder, name), Buffer.from(text)))
+    .filter(({ path }) => !extras.some((extra) => extra.path === path));
   const isNew = ({ path }: FileWrite) => !existsSync(path);
   const kept = extras
     .filter((write) => !isNew(write))

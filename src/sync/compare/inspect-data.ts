@@ -3,6 +3,7 @@ import { CLIENTS } from '../../clients/index.js';
 import { FORMATS } from '../../formats/format.js';
 import { type LiveData, readLive } from '../../formats/live-file.js';
 import { encodeLike } from '../../formats/read.js';
+import type { TypeHints } from '../../formats/toml-types.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
 import { callsHookctl } from '../../model/registration.js';
@@ -75,9 +76,9 @@ function lostText(desired: DesiredData, changes: readonly Change[], lastGood: st
 }
 
 /** Patches the text, and proves that it reads back as the value that was meant. */
-function print(desired: DesiredData | DesiredOverrides, text: string, value: JsonObject): string {
+function print(desired: DesiredData | DesiredOverrides, text: string, value: JsonObject, hints?: TypeHints): string {
   const format = FORMATS[desired.format];
-  const patched = format.patch(text, value);
+  const patched = format.patch(text, value, hints);
   if (!sameValue(format.parse(patched, desired.path), value)) {
     throw new UserError('hookctl cannot edit this file without changing other values in it. Make the change by hand.', {
       file: desired.path,
@@ -134,7 +135,8 @@ export async function inspectData(
         throw new UserError(`not written, since the client would then discard it: ${fault.message}. ${fault.fix}`, {
           file,
         });
-      return encodeLike(live.state === 'sound' && !damage ? live.bytes : undefined, print(desired, text, next));
+      const printed = print(desired, text, next, { earlier: [state?.lastGood], floats: desired.floats });
+      return encodeLike(live.state === 'sound' && !damage ? live.bytes : undefined, printed);
     },
   };
 }

@@ -55,7 +55,7 @@ function revertData(file: string, versions: Versions<Buffer>): { bytes: Buffer; 
   if (!first || !then || !last || now?.state !== 'sound') return undefined;
   const lost: string[][] = [];
   const value = revertValue({ before: first, written: then, now: last }, [], lost) as JsonObject;
-  const text = FORMATS[format].patch(now.text, value);
+  const text = FORMATS[format].patch(now.text, value, { earlier: before?.state === 'sound' ? [before.text] : [] });
   if (!sameValue(FORMATS[format].parse(text, file), value)) return undefined;
   return { bytes: encodeLike(versions.now, text), isWhole: lost.length === 0 };
 }

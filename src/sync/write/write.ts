@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
-import { readBytes } from '../../formats/read.js';
+import { checkReadableSize, readBytes } from '../../formats/read.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import { linkedTo } from '../../model/profile.js';
@@ -137,7 +137,11 @@ async function attemptEach(
 
 /** The writes that the fence and permissions allow. For each of the others, a message is added to `problems`. */
 export function permittedWrites(scope: Scope, writes: readonly FileWrite[], problems: string[]): Promise<FileWrite[]> {
-  return attemptEach(writes, problems, ({ path }) => checkWritable(scope, path).then(() => true));
+  return attemptEach(writes, problems, async ({ path, after }) => {
+    checkReadableSize(after, path);
+    await checkWritable(scope, path);
+    return true;
+  });
 }
 
 /** Makes a file that is not there yet, and that no undo should take away. */

@@ -35,7 +35,7 @@ test("a baseline's hooks get the same checks, at the baseline's lines", () => {
 test('a broken baseline is a finding, and its scripts are not called unregistered', () => {
   const box = healthy().write({ [BASELINE]: `${HEALTHY}  b: { on: Stpo, run: x }\n` });
   expect(problems(box)).toMatchObject([
-    { id: 'baseline-broken', file: BASELINE, line: 3, message: expect.stringContaining('last good one') },
+    { id: 'baseline-broken', file: BASELINE, line: 4, message: expect.stringContaining('last good one') },
   ]);
   expect(box.hookctl('doctor').code).toBe(1);
 });
@@ -141,7 +141,7 @@ test('doctor.ignore silences one finding, at session start too, and a misspelt i
     - { id: unregistered-script, file: .claude/hooks/example-a.sh }
     - { id: unregistered-scirpt }
 `).write({ '.claude/hooks/example-a.sh': '#!/bin/sh\n', '.claude/hooks/b.sh': '#!/bin/sh\n' });
-  expect(problems(box)).toMatchObject([{ file: '.claude/hooks/b.sh' }, { id: 'ignore-unknown', line: 6 }]);
+  expect(problems(box)).toMatchObject([{ file: '.claude/hooks/b.sh' }, { id: 'ignore-unknown', line: 7 }]);
   expect(start(box)).not.toContain('example-a');
 });
 

@@ -66,7 +66,12 @@ describe('init', () => {
           timeout: 5,
           parallel: true,
         },
-        echo: { on: 'PreToolUse', match: '^(?:Bash)$|Bash|mcp__.*', run: 'echo x >> twice.log', parallel: true },
+        'write-twice': {
+          on: 'PreToolUse',
+          match: '^(?:Bash)$|Bash|mcp__.*',
+          run: 'echo x >> twice.log',
+          parallel: true,
+        },
         lint: { on: 'PreToolUse', match: 'Bash|mcp__.*', run: 'lint', standalone: { if: 'Bash(git *)' } },
         usage: { on: 'Stop', run: ['python3', '.claude/hooks/usage.py'] },
         'stop-prompt': { on: 'Stop', standalone: { type: 'prompt', prompt: 'Done?' }, timeout: 20 },

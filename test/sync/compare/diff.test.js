@@ -62,8 +62,8 @@ test('after a start, it shows what that start replaced, until the baseline takes
 });
 
 test('control characters in a key or a value are shown, not sent', () => {
-  const { stdout } = setLive(team(), { '\x1b]0;title\x07\nkey': '\x1b[2J\u009b' }).must('diff');
-  expect(stdout).toContain('+ \\x1b]0;title\\x07\\nkey');
+  const { stdout } = setLive(team(), { '\x1b]0;title\x07\nname': '\x1b[2J\u009b' }).must('diff');
+  expect(stdout).toContain('+ \\x1b]0;title\\x07\\nname');
   expect(stdout).toContain('"\\u001b[2J\\x9b"');
 });
 

@@ -64,7 +64,7 @@ function describeResult(result: StepResult, event: EventName): string[] {
     ...explanations.flatMap((text) => detail('why', text)),
     ...notes.flatMap((text) => detail('note', text)),
     ...(error || malformed || step.standalone ? detail('stdout', stdout) : isUnread ? detail('unread', stdout) : []),
-    ...(reasons.includes(stderr.trim()) ? [] : detail('stderr', stderr)),
+    ...(reasons.some((reason) => reason.endsWith(stderr.trim())) ? [] : detail('stderr', stderr)),
     ...evidenceOf(result).flatMap(({ expects, seen }) =>
       detail('evidence', `${expects}: ${seen ? 'seen' : 'NOT seen'}`),
     ),
