@@ -25,9 +25,11 @@ const NEIGHBOURS = {
 };
 
 test.each(examples)('%s is a baseline that applies', (_, text) => {
-  const box = sandbox({ ...NEIGHBOURS, [BASELINE]: text });
-  box.must('apply');
-  expect(box.hookctl('apply', '--check').code).toBe(0);
+  const [, usersFile] = /^# In (~\S+)/.exec(text) ?? [];
+  const scope = usersFile ? ['--user'] : [];
+  const box = sandbox({ ...NEIGHBOURS, [usersFile ?? BASELINE]: text });
+  box.must('apply', ...scope);
+  expect(box.hookctl('apply', '--check', ...scope).code).toBe(0);
 });
 
 test.each(pages)('the links of %s lead somewhere', (page) => {
