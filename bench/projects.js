@@ -66,6 +66,7 @@ export function managedProject(top, name, { extra = 0, gate = false } = {}) {
     hooks.map((hook) => [hook.id, { on: hook.on, match: hook.match, run: scriptOf(hook) }]),
   );
   const baseline = {
+    version: 2,
     clients: { claude: { pins: { model: 'opus', disableAllHooks: null } } },
     hooks: { ...specs, ...(gate && { gate: GATE }) },
   };

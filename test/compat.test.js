@@ -69,7 +69,8 @@ if (process.env.RECORD) {
     const portable = (text) =>
       text.replaceAll(state, '<STATE>').replaceAll(box.top, '<TOP>').replaceAll(REPOSITORY, '<PACKAGE>');
     const stored = Object.entries({ ...box.snapshot(), ...box.snapshot(state) }).filter(
-      ([path]) => basename(path) !== 'schema.json',
+      // The marks of a project's folder fit no restored copy.
+      ([path]) => !['schema.json', 'project.json'].includes(basename(path)),
     );
     const files = Object.fromEntries(stored.map(([path, [, text]]) => [portable(path), portable(text)]));
     writeFileSync(join(FIXTURES, `${process.env.RECORD}.json`), `${JSON.stringify(files, null, 2)}\n`, { flag: 'wx' });

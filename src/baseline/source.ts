@@ -30,8 +30,8 @@ export interface BaselineSource {
 }
 
 const ALIAS_LIMIT = 1000;
-/** The parser needs about a kilobyte for each, and so does much that comes after it. */
-const VALUE_LIMIT = 50_000;
+/** A key or a value takes up to three: its text, a dash or colon or comma, and a line's end. */
+const TOKEN_LIMIT = 150_000;
 const TOO_DEEP = `this is nested over ${DEPTH_LIMIT} levels deep, the limit.`;
 
 const HINTS: Partial<Record<YAMLError['code'], string>> = {
@@ -108,15 +108,13 @@ function findRepeatedKey(document: Document): number | undefined {
 
 /** Refuses a huge baseline before the parser has built any of it. */
 function checkSize(text: string, file: string): void {
-  let [values, previous] = [0, ''];
-  for (const token of text.length > VALUE_LIMIT ? new Lexer().lex(text) : []) {
-    const type = CST.tokenType(token) ?? '';
-    // A list's item is counted by its dash or by its text, since it may lack either.
-    if (/scalar$|flow-\w+-start|alias|seq-item-ind/.test(type) && previous !== 'seq-item-ind') values++;
-    if (type !== 'space') previous = type;
-    if (values > VALUE_LIMIT)
+  let tokens = 0;
+  for (const token of text.length > TOKEN_LIMIT ? new Lexer().lex(text) : []) {
+    const type = CST.tokenType(token);
+    // A plain scalar comes as a marker and then its text.
+    if (type !== 'space' && type !== 'scalar' && ++tokens > TOKEN_LIMIT)
       throw new UserError(
-        `this has over ${VALUE_LIMIT.toLocaleString('en')} keys and values, the limit. Leave what need not be held in the clients' own files.`,
+        "this has over about 50,000 keys and values, the limit. Leave what need not be held in the clients' own files.",
         { file },
       );
   }

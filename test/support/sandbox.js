@@ -8,8 +8,10 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -78,6 +80,30 @@ export class Sandbox {
   exists = (name) => existsSync(this.path(name));
   lines = (name) => (this.exists(name) ? this.read(name).split('\n').filter(Boolean) : []);
   remove = (name) => rmSync(this.path(name), { recursive: true });
+
+  /** Makes `name` a symbolic link. */
+  link(name, target) {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    rmSync(this.path(name), { recursive: true, force: true });
+    symlinkSync(this.path(target), this.path(name));
+    return this;
+  }
+
+  /** Another project of the same user. */
+  sibling = (name) => new Sandbox(this.top, name);
+
+  /** A clone of the project's repository, on a machine that has never seen it. */
+  clone() {
+    const clone = new Sandbox(mkdtempSync(join(this.top, 'machine-')), 'project');
+    clone.git('clone', '-q', this.root, '.');
+    return clone;
+  }
+
+  /** Renames the project's folder. */
+  move(name) {
+    renameSync(this.root, join(this.top, name));
+    return this.sibling(name);
+  }
 
   /** Changes a JSON file as another program would. */
   edit(name, change) {

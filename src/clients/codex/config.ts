@@ -169,6 +169,7 @@ export const codex: ClientConfig = {
   },
 
   importEntry,
-  isTiedToPlace: (file, entry) => ['trusted', 'disabled'].includes(approvalOf(file, entry)),
+  // Also one that seems to have changed since, because Codex may digest a field that hookctl does not know.
+  isTiedToPlace: (file, entry) => approvalOf(file, entry) !== 'untrusted',
   plainEntry,
 };

@@ -49,7 +49,7 @@ function revertData(file: string, versions: Versions<Buffer>): { bytes: Buffer; 
     parseLive(bytes, file, format),
   );
   const values = [before, written, now].map((parsed) =>
-    parsed?.state === 'sound' ? parsed.value : parsed?.state === 'absent' && {},
+    parsed?.state === 'sound' ? parsed.value : (parsed?.state === 'absent' || parsed?.state === 'blank') && {},
   );
   const [first, then, last] = values;
   if (!first || !then || !last || now?.state !== 'sound') return undefined;

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { sandbox } from '../../support/sandbox.js';
+import { hooksOf, sandbox } from '../../support/sandbox.js';
 import { appendCodexConfig, codex, DRIVERS, gemini, programOf, trustInCodex } from '../clients.js';
 
 const guard = (reason) => ({ guard: { on: 'PreToolUse', match: 'Bash', run: `echo ${reason} >&2; exit 2` } });
@@ -31,6 +31,14 @@ async function listCodexHooks(box) {
   throw new Error('Codex did not list its hooks.');
 }
 
+const approve = (box, hooks) =>
+  appendCodexConfig(
+    box,
+    hooks
+      .map(({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`)
+      .join('\n'),
+  );
+
 test('Codex skips unapproved hooks, doctor says how to approve, and one approval covers later changes', async () => {
   const box = sandbox().apply({ clients: { codex: {} }, hooks: guard('MARK1') });
   const attempt = () => codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
@@ -47,12 +55,7 @@ test('Codex skips unapproved hooks, doctor says how to approve, and one approval
 
   const { hooks, warnings, errors } = await listCodexHooks(box);
   expect({ count: hooks.length, warnings, errors }).toEqual({ count: 12, warnings: [], errors: [] });
-  appendCodexConfig(
-    box,
-    hooks
-      .map(({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`)
-      .join('\n'),
-  );
+  approve(box, hooks);
   expect(untrusted(box)).toEqual([]);
 
   box.apply({ clients: { codex: {} }, hooks: { ...guard('MARK2'), later: { on: 'Stop', run: 'touch stopped' } } });
@@ -61,6 +64,15 @@ test('Codex skips unapproved hooks, doctor says how to approve, and one approval
 
   box.edit('.codex/hooks.json', ({ hooks: events }) => Object.assign(events.Stop[0].hooks[0], { timeout: 5 }));
   expect(untrusted(box)).toMatchObject([{ message: expect.stringMatching(/Stop.*changed since/) }]);
+});
+
+test('init keeps the approval of a Codex hook that it cannot import', async () => {
+  const guarding = { command: 'echo MARK1 >&2; exit 2', onFailure: 'block' };
+  const box = trustInCodex(sandbox({ '.codex/hooks.json': hooksOf({ PreToolUse: ['true', guarding, 'true 2'] }) }));
+  approve(box, (await listCodexHooks(box)).hooks);
+  expect(box.must('init').stderr).toContain('would move a later entry');
+  const { told } = await codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
+  expect([told.includes('MARK1'), box.exists('made')]).toEqual([true, false]);
 });
 
 test('Gemini CLI runs no hook in an untrusted folder, and doctor agrees with it', async () => {

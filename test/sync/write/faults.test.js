@@ -1,15 +1,11 @@
-import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SEEDED } from '../../support/arbitrary.js';
 import { addHook, setLive, stopOrder, TEAM, team } from '../../support/drift.js';
-import { BASELINE, finished, HOOKCTL, REPOSITORY, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { checkpoint, PRELOAD, withFault, writingSteps } from '../../support/faults.js';
+import { BASELINE, finished, HOOKCTL, SETTINGS, sandbox } from '../../support/sandbox.js';
 import { until } from '../../support/tmux.js';
-
-const PRELOAD = ['--require', join(REPOSITORY, 'test/support/faults.cjs'), HOOKCTL];
-const withFault = (box, fault, ...args) =>
-  box.exec(process.execPath, [...PRELOAD, ...args], { env: { FAULT: JSON.stringify(fault) } });
 
 const contents = (box, folder) =>
   Object.fromEntries(Object.entries(box.snapshot(folder)).map(([path, [, text]]) => [path, text]));
@@ -20,15 +16,7 @@ function edited() {
   const box = sandbox({ 'rules.md': 'Be brief.\n' }).apply(`${TEAM}files: { NOTES.md: { template: rules.md } }\n`);
   addHook(setLive(box, { model: 'haiku', language: 'fr' }), 'Stop', 'echo new >> order.log');
   box.write({ 'NOTES.md': box.read('NOTES.md').replace('brief', 'bold') });
-  const folders = [box.root, box.home];
-  for (const folder of folders) cpSync(folder, `${folder}.saved`, { recursive: true });
-  const reset = () => {
-    for (const folder of folders) {
-      rmSync(folder, { recursive: true });
-      cpSync(`${folder}.saved`, folder, { recursive: true });
-    }
-  };
-  return { box, reset, before: contents(box) };
+  return { box, reset: checkpoint(box), before: contents(box) };
 }
 
 /** Each file is whole, as it was or as it was meant to be, and what was replaced is in a backup. */
@@ -41,8 +29,7 @@ function expectNothingLost(box, before, after) {
 
 describe('killed at a random step of its writing', () => {
   const stepsOf = (box, ...args) => {
-    const [, total] = /steps: (\d+)/.exec(withFault(box, { kind: 'count' }, ...args).stderr);
-    const all = Array.from({ length: Number(total) }, (_, index) => index + 1);
+    const all = writingSteps(box, ...args);
     const chosen = fc.shuffledSubarray(all, { minLength: Math.min(all.length, SEEDED.numRuns / 15) });
     return fc.sample(chosen, { seed: SEEDED.seed, numRuns: 1 })[0].slice(0, SEEDED.numRuns / 15);
   };

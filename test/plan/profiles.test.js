@@ -1,0 +1,170 @@
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { changes } from '../support/drift.js';
+import { hooksOf, sandbox } from '../support/sandbox.js';
+import { open } from '../tui/support.js';
+
+const USERS = '~/.config/hookctl/baseline.yaml';
+const [HOME, WORK] = ['~/.claude/settings.json', '~/.claude-work/settings.json'];
+
+const TWO = `version: 2
+clients:
+  claude:
+    settings: { permissions: { deny: [WebFetch] } }
+    pins: { model: opus }
+    profiles:
+      home: { dir: ~/.claude }
+      work: { dir: ~/.claude-work, pins: { model: sonnet }, settings: { permissions: { deny: [WebSearch] } } }
+hooks:
+  chime: { on: Stop, run: echo chime >> ~/ran.log }
+  audit: { on: Stop, run: echo audit >> ~/ran.log, profiles: [work] }
+`;
+
+function profiles(baseline = TWO) {
+  const box = sandbox({ [USERS]: baseline });
+  box.must('apply', '--user');
+  return box;
+}
+
+const atWork = (box) => ({ env: { CLAUDE_CONFIG_DIR: box.path('~/.claude-work') } });
+const set = (box, file, values) => box.edit(file, (settings) => Object.assign(settings, values));
+
+function fire(box, file, event) {
+  const { command } = box.json(file).hooks[event][0].hooks[0];
+  return box.fire(event, {}, { command, ...(file === WORK && atWork(box)) });
+}
+
+function stopRuns(box, file) {
+  fire(box.write({ '~/ran.log': '' }), file, 'Stop');
+  return box.lines('~/ran.log');
+}
+
+test('apply gives each profile its own values and hooks', () => {
+  const box = profiles();
+  expect(box.json(HOME)).toMatchObject({ model: 'opus', permissions: { deny: ['WebFetch'] } });
+  expect(box.json(WORK)).toMatchObject({ model: 'sonnet', permissions: { deny: ['WebFetch', 'WebSearch'] } });
+  expect([stopRuns(box, HOME), stopRuns(box, WORK)]).toEqual([['chime'], ['chime', 'audit']]);
+  box.must('apply', '--user', '--check', atWork(box));
+});
+
+test('a start repairs its own profile, and leaves the other for its own start', () => {
+  const box = profiles();
+  for (const file of [HOME, WORK]) set(box, file, { model: 'haiku' });
+  fire(box, WORK, 'SessionStart');
+  expect([HOME, WORK].map((file) => box.json(file).model)).toEqual(['haiku', 'sonnet']);
+  fire(box, HOME, 'SessionStart');
+  expect(box.json(HOME).model).toBe('opus');
+});
+
+describe.each([
+  ['claude', 'CLAUDE_CONFIG_DIR', '.claude/settings.json', 'settings.json', 'Stop'],
+  ['codex', 'CODEX_HOME', '.codex/hooks.json', 'hooks.json', 'Stop'],
+  ['gemini', 'GEMINI_CLI_HOME', '.gemini/settings.json', '.gemini/settings.json', 'AfterAgent'],
+])('%s under %s', (client, variable, usual, file, event) => {
+  function adopted() {
+    const box = sandbox({
+      [`~/${usual}`]: hooksOf({ [event]: ['./shared.sh'] }),
+      [`~/work/${file}`]: hooksOf({ [event]: ['./shared.sh', './audit.sh'] }),
+    });
+    const originals = [`~/${usual}`, `~/work/${file}`].map(box.read);
+    box.must('init', '--user');
+    return { box, originals, other: { env: { [variable]: box.path('~/work') } } };
+  }
+
+  test('an apply in another folder takes nothing out of the first, and both stay governed', () => {
+    const { box, other } = adopted();
+    const first = box.snapshot(`~/${usual.split('/')[0]}`);
+    box.must('apply', '--user', other);
+    expect(box.snapshot(`~/${usual.split('/')[0]}`)).toEqual(first);
+    box.remove(`~/work/${file}`);
+    box.must('apply', '--user');
+    expect(box.read(`~/work/${file}`)).toContain('hookctl/run');
+  });
+
+  test('init in another folder adds a profile with the hooks that only it has, and eject gives both back', () => {
+    const { box, originals, other } = adopted();
+    box.must('init', '--user', other);
+    const { clients, hooks } = parse(box.read(USERS));
+    expect(Object.keys(clients[client].profiles)).toEqual(['default', 'work']);
+    expect(Object.entries(hooks).map(([id, hook]) => [id, hook.profiles])).toEqual([
+      ['shared', undefined],
+      ['audit', ['work']],
+    ]);
+    expect(box.read(`~/work/${file}`)).not.toContain('.sh');
+    box.must('eject', '--user');
+    expect([`~/${usual}`, `~/work/${file}`].map(box.read)).toEqual(originals);
+  });
+
+  test('run --profile starts the client in that folder', () => {
+    const { box, other } = adopted();
+    box.must('init', '--user', other);
+    const shown = (name, options = {}) =>
+      box.must('run', '--profile', name, '--', 'sh', '-c', `echo "$${variable}"`, options).stdout.trim();
+    expect([shown('work'), shown('default', other)]).toEqual([box.path('~/work'), '']);
+    expect(box.hookctl('run', '--profile', 'wrok', '--', 'true').stderr).toContain('Did you mean "work"');
+  });
+});
+
+test('removing a profile takes hookctl out of its folder, and keeps its settings', () => {
+  const box = set(profiles(), WORK, { theme: 'dark' });
+  box.write({ [USERS]: TWO.replace(/^.*work.*\n/gm, '') }).must('apply', '--user');
+  expect(box.json(WORK)).toEqual({ theme: 'dark', model: 'sonnet', permissions: { deny: ['WebFetch', 'WebSearch'] } });
+  expect(box.exists('~/.claude-work/skills')).toBe(false);
+  expect(stopRuns(box, HOME)).toEqual(['chime']);
+});
+
+test('a folder that is no profile is left alone, and doctor says so', () => {
+  const box = profiles().write({ '~/other/settings.json': { model: 'haiku' } });
+  const other = { env: { CLAUDE_CONFIG_DIR: box.path('~/other') } };
+  expect(box.must('apply', '--user', other).stderr).toContain('`hookctl init --user` adds it');
+  expect(box.json('~/other/settings.json')).toEqual({ model: 'haiku' });
+  expect(box.findings('--user', other)).toContainEqual(expect.objectContaining({ id: 'registration-missing' }));
+});
+
+test('diff, doctor, list, promote, undo and the UI say which profile they mean', async () => {
+  const box = set(set(profiles(), WORK, { model: 'haiku' }), HOME, { model: 'sonnet' });
+  expect(changes(box, '--user').map(({ profile, live }) => [profile, live])).toEqual([
+    ['home', 'sonnet'],
+    ['work', 'haiku'],
+  ]);
+  expect(box.must('diff', '--user').stdout).toContain('~/.claude-work/settings.json (profile work)');
+  expect(box.must('list', '--user').stdout).toMatch(/audit .*only in work/);
+  box.root = box.home;
+  await (await open(box)).shows(/profile work/);
+
+  expect(box.must('promote', '--user', '--profile', 'work', 'model').stderr).toContain('to the profile work');
+  expect(box.read(USERS)).toBe(TWO.replace('model: sonnet', 'model: haiku'));
+  box.must('apply', '--user');
+  const { stdout, stderr } = box.must('undo', '--user');
+  expect(stdout + stderr).toContain('(profile home)');
+  box.edit(WORK, ({ hooks }) => delete hooks.Stop);
+  expect(box.findings('--user')).toContainEqual(
+    expect.objectContaining({ id: 'registration-missing', profile: 'work' }),
+  );
+});
+
+test("a project's command that finds nothing hints at --user", () => {
+  const box = set(profiles().apply('version: 2\n'), HOME, { model: 'haiku' });
+  stopRuns(box, HOME);
+  for (const args of [['diff'], ['promote', 'model'], ['test', 'chime'], ['remove', 'chime'], ['list'], ['log']])
+    expect(box.hookctl(...args).stderr, args[0]).toContain('--user');
+});
+
+test('profiles that share a settings file through a link cannot differ in it', () => {
+  const box = sandbox({ [HOME]: {}, [USERS]: TWO }).link(WORK, HOME);
+  expect(box.hookctl('apply', '--user').stderr).toMatch(/baseline.yaml:8: .* are one file/);
+  expect(box.json(HOME)).toEqual({});
+  box.write({ [USERS]: TWO.replace(/, pins.*\}/, ' }').replace(', profiles: [work]', '') }).must('apply', '--user');
+  expect(stopRuns(box, WORK)).toEqual(['chime', 'audit']);
+});
+
+test.each([
+  ['profiles: [work]', 'profiles: [wrok]', /:11: .*"wrok".*Did you mean "work"/],
+  ['~/.claude-work', '~/.claude', /:8: .*same folder/],
+  ['~/.claude-work', '$HOME/.claude-work', /:8: .*only a leading "~\/"/],
+  ['dir: ~/.claude-work, ', '', /:8: .*has no folder/],
+])('%s mistyped as %s is refused', (right, wrong, message) => {
+  const box = sandbox({ [USERS]: TWO.replace(right, wrong) });
+  expect(box.hookctl('apply', '--user')).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+  expect(box.exists(HOME)).toBe(false);
+});

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { setLive } from '../../support/drift.js';
+import { checkpoint, withFault, writingSteps } from '../../support/faults.js';
+import { bash, finished, HOOKCTL, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+
+const GUARD = 'echo no >&2; exit 2';
+const TYPED = `{"hooks":{"PreToolUse":[
+\t{ "hooks": [{"timeout":5.0, "command":"echo no >\\u00262; exit 2","type":"command"}], "matcher":"Bash" }],
+\t"Stop":[{"matcher":"","hooks":[{"type":"command","command":".\\/caf\\u00e9.sh"}]}]},
+
+   "model" : "opus"}`;
+
+test.each([
+  ['its own order, spacing and escapes', Buffer.from(TYPED)],
+  ['CRLF and a byte order mark', Buffer.from(`\ufeff${TYPED.replaceAll('\n', '\r\n')}\r\n`)],
+  ['nothing in it', Buffer.from('')],
+])('a file with %s gets its bytes back, also after a session and a move', (_, bytes) => {
+  const first = sandbox({ [SETTINGS]: bytes });
+  first.must('init');
+  first.fire('SessionStart', {}, { command: 'sh .hookctl/run claude SessionStart' });
+  const box = first.move('renamed');
+  box.must('eject');
+  expect(box.read(SETTINGS)).toBe(bytes.toString());
+});
+
+test('an edit made since init stays', () => {
+  const box = sandbox({ [SETTINGS]: TYPED });
+  box.must('init');
+  setLive(box, { language: 'fr' }).must('eject');
+  expect(box.json(SETTINGS)).toEqual({ ...JSON.parse(TYPED), language: 'fr' });
+});
+
+function adopted() {
+  const files = { [SETTINGS]: TYPED, '.codex/hooks.json': hooksOf({ PreToolUse: [GUARD] }) };
+  const box = sandbox(files);
+  const originals = Object.keys(files).map(box.read);
+  box.must('init');
+  const expectEjected = () => {
+    expect(Object.keys(files).map(box.read)).toEqual(originals);
+    expect(['.hookctl/run', '.claude/skills/hookctl-project/hooks/hooks.json'].map(box.exists)).toEqual([false, false]);
+  };
+  return { box, expectEjected };
+}
+
+function isGuarded(box) {
+  const { command } = box.json(SETTINGS).hooks.PreToolUse[0].hooks[0];
+  const { code, reply } = box.fire('PreToolUse', bash('ls'), { command });
+  return code === 2 || reply.hookSpecificOutput?.permissionDecision === 'deny';
+}
+
+test('killed at any step, it leaves the guard in force, no start undoes it, and a rerun finishes it', () => {
+  const { box, expectEjected } = adopted();
+  const command = box.entry('SessionStart');
+  const reset = checkpoint(box);
+  for (const step of writingSteps(box, 'eject')) {
+    reset();
+    expect(withFault(box, { kind: 'kill', step }, 'eject').code).toBe(null);
+    const left = box.read(SETTINGS);
+    box.fire('SessionStart', {}, { command });
+    expect([box.read(SETTINGS), isGuarded(box)], `step ${step}`).toEqual([left, true]);
+    box.must('eject');
+    expectEjected();
+  }
+});
+
+test('starts that race it do not undo it', async () => {
+  const { box, expectEjected } = adopted();
+  const command = box.entry('SessionStart');
+  // This sends each start down the path that repairs.
+  box.write({ '.hookctl/baseline.yaml': `${box.read('.hookctl/baseline.yaml')}# touched\n` });
+  const ejecting = finished(box.spawn(process.execPath, [HOOKCTL, 'eject']));
+  let isOver = false;
+  await ejecting.then(() => (isOver = true));
+  const starts = async (lane) => {
+    for (let turn = 0; !isOver; turn++) {
+      const child = box.launch('SessionStart', { session_id: `session-${lane}-${turn}` }, command);
+      child.stdin.on('error', () => {});
+      await finished(child);
+    }
+  };
+  await Promise.all([1, 2, 3].map(starts));
+  expect((await ejecting).code).toBe(0);
+  expectEjected();
+});

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+
+const baselineOf = (box, file = BASELINE) => parse(box.read(file));
+
+test("the client's own records stay live, so an uninstalled plugin does not come back", () => {
+  const file = '~/.claude/settings.json';
+  const records = {
+    enabledPlugins: { 'memo@shop': true },
+    extraKnownMarketplaces: { shop: { source: { source: 'directory', path: '/shop' } } },
+    enabledMcpjsonServers: ['docs'],
+  };
+  const box = sandbox({ [file]: { model: 'opus', ...records } });
+  expect(box.must('init', '--user').stderr).toContain('enabledPlugins, extraKnownMarketplaces');
+  box.must('promote', '--user', '--all');
+  expect(baselineOf(box, '~/.config/hookctl/baseline.yaml').clients.claude.settings).toEqual({ model: 'opus' });
+  expect(box.json(file)).toMatchObject(records);
+  box.edit(file, (settings) => Object.assign(settings, { enabledPlugins: {} })).must('apply', '--user');
+  expect(box.json(file).enabledPlugins).toEqual({});
+});
+
+test('a client with no hooks is not enrolled, and doctor stays clean', () => {
+  const others = { '.codex/config.toml': 'model = "gpt-5"\n', '.gemini/commands/a.toml': '' };
+  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['true'] }), ...others });
+  const before = [box.snapshot('.codex'), box.snapshot('.gemini')];
+  expect(box.must('init').stderr).toContain('add "codex: {}"');
+  expect(Object.keys(baselineOf(box).clients)).toEqual(['claude']);
+  expect([box.snapshot('.codex'), box.snapshot('.gemini')]).toEqual(before);
+  expect(box.hookctl('doctor').code).toBe(0);
+});
+
+test('inline commands get ids that say what they do, and history uses those', () => {
+  const named = {
+    prettier: "jq -r '.tool_input.file_path' | xargs npx prettier --write",
+    'npm-test': 'cd "$CLAUDE_PROJECT_DIR" && npm test',
+    'say-run-the-tests': 'echo "Run the tests first"',
+    'write-commands': 'jq -r .tool_input.command >> ~/commands.log',
+    'bash-guard': 'case "$(cat)" in *rm*) exit 2;; esac',
+    memo: 'node tools/memo/hooks.js',
+    'show-notes': 'cat NOTES.md',
+  };
+  const box = sandbox({ [SETTINGS]: hooksOf({ PreToolUse: Object.values(named) }, 'Bash') });
+  box.must('init');
+  expect(Object.keys(baselineOf(box).hooks)).toEqual(Object.keys(named));
+  const [{ files }] = [box.json(`${box.state}/backups/2/backup.json`)];
+  const keys = files.flatMap(({ changes }) => changes.map(({ key }) => key));
+  expect(keys).toEqual(expect.arrayContaining(Object.keys(named).map((id) => `hooks.PreToolUse.${id}`)));
+});
+
+test('--dry-run shows the baseline that init then writes, and the changes, and writes nothing', () => {
+  const box = sandbox({ [SETTINGS]: { model: 'opus', ...hooksOf({ Stop: ['./notify.sh'] }) } });
+  const before = box.snapshot('..');
+  const { stdout } = box.must('init', '--dry-run');
+  expect(box.snapshot('..')).toEqual(before);
+  expect(stdout).toContain('- hooks.Stop.notify');
+  box.must('init');
+  expect(stdout).toContain(box.read(BASELINE).trim());
+});

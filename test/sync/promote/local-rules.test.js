@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { setLive, TEAM, team } from '../../support/drift.js';
+import { BASELINE, SETTINGS } from '../../support/sandbox.js';
+import { open } from '../../tui/support.js';
+
+const LOCAL = '.claude/settings.local.json';
+const RULES = ['Bash(npm test)', 'Bash(make *)', 'Bash(curl -u me:hunter2hunter2 *)'];
+const allowed = () => team().write({ [LOCAL]: { permissions: { allow: RULES } } });
+const shared = (box) => box.json(SETTINGS).permissions.allow;
+
+test('they are no drift, and --all never takes them', () => {
+  const box = setLive(allowed(), { language: 'fr' });
+  box.must('promote', '--all');
+  box.must('apply', '--check');
+  expect(box.read(BASELINE)).not.toContain('Bash');
+  expect(JSON.parse(box.must('diff', '--json').stdout)).toMatchObject({ changes: [], localRules: { length: 3 } });
+});
+
+test('one is promoted by its text, and all but a secret by their key', () => {
+  const box = allowed();
+  box.must('promote', 'Bash(make *)');
+  expect(shared(box)).toEqual(['Bash(make *)']);
+  expect(box.hookctl('promote', 'permissions.allow').stderr).toContain('secret');
+  expect(shared(box)).toEqual(['Bash(make *)', 'Bash(npm test)']);
+  expect(box.read(BASELINE)).not.toContain('hunter2');
+  expect(box.json(LOCAL).permissions.allow).toEqual(RULES);
+});
+
+test('the UI promotes a marked one, and P marks none', async () => {
+  const box = allowed();
+  const terminal = await open(box);
+  await terminal.shows(/settings\.local\.json[\s\S]*Bash\(npm test\)/);
+  await terminal.press('P', 'p').shows('1 marked');
+  expect(box.read(BASELINE)).toBe(TEAM);
+  await terminal.press('Enter').shows('y write');
+  await terminal.press('y').shows('Promoted 1 change.');
+  expect(shared(box)).toEqual(['Bash(npm test)']);
+});
