@@ -103,6 +103,22 @@ export function peerProject(top) {
   });
 }
 
+/** A project whose settings have this many hooks, and eight times as many permission rules. */
+export function crowdedProject(top, name, hooks, { isManaged }) {
+  const project = makeProject(top, name, {});
+  if (isManaged) project.must(process.execPath, HOOKCTL, 'init');
+  const file = join(project.cwd, '.claude/settings.json');
+  const settings = isManaged ? JSON.parse(readFileSync(file, 'utf8')) : { hooks: {} };
+  settings.permissions = { allow: numbers(8 * hooks).map((n) => `Bash(tool${n} run *)`) };
+  settings.hooks.PreToolUse = numbers(hooks).map((n) => ({
+    matcher: `mcp__server__tool${n}`,
+    hooks: [{ type: 'command', command: `echo ${n} >> calls.log` }],
+  }));
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify(settings, null, 2));
+  return project;
+}
+
 /** The command that the client runs for an event, with a payload. */
 export function entryOf({ cwd }, event, fields) {
   const { command } = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks[event][0].hooks[0];

@@ -6,10 +6,20 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { clientEnv, runClaude } from '../test/clients/claude-rig.mjs';
 import { programOf } from '../test/clients/clients.js';
-import { entryOf, HOOKCTL, managedProject, peer, peerProject, plainProject, recordRuns } from './projects.js';
+import {
+  crowdedProject,
+  entryOf,
+  HOOKCTL,
+  managedProject,
+  peer,
+  peerProject,
+  plainProject,
+  recordRuns,
+} from './projects.js';
 
 const ROUNDS = Number(process.argv[2] ?? 30);
 const WARM_UP = 2;
+const GROWTH_ROUNDS = 5;
 const GNU_TIME = '/usr/bin/time';
 const node = (...args) => ({ argv: [process.execPath, ...args] });
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -67,12 +77,13 @@ function peerCases(peers, plain) {
   ];
 }
 
-function run({ name, project: { cwd, env }, argv, input = '', prints }, prefix = []) {
+function run({ name, project: { cwd, env }, argv, input = '', prints, says = '' }, prefix = []) {
   const [program, ...args] = [...prefix, ...argv];
   const started = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, input, encoding: 'utf8' });
   const ms = performance.now() - started;
-  if (status !== 0 || !prints.test(stdout)) throw new Error(`${name}: exit ${status}\n${stdout}${stderr}`);
+  if (status !== 0 || !prints.test(stdout) || !stderr.includes(says))
+    throw new Error(`${name}: exit ${status}\n${stdout}${stderr}`);
   return { ms, stderr };
 }
 
@@ -119,6 +130,28 @@ async function timeTurns(plain, managed) {
   );
 }
 
+/** `init` and `promote` on large settings, and on a tenth of them. Each round needs a project of its own. */
+function timeGrowth(top) {
+  console.log();
+  row('Command', '800 rules and 100 hooks, ms', '8,000 rules and 1,000 hooks, ms', 'Ratio', 'Peak MB');
+  row('---', '--:', '--:', '--:', '--:');
+  for (const args of [['init'], ['promote', '--all']]) {
+    const [name] = args;
+    const caseOf = (hooks, round) => ({
+      name,
+      project: crowdedProject(top, `${name}-${hooks}-${round}`, hooks, { isManaged: name === 'promote' }),
+      ...node(HOOKCTL, ...args),
+      says: name === 'init' ? `imported ${hooks} hooks` : `Promoted ${9 * hooks} changes`,
+      prints: /^/,
+    });
+    const [small, large] = [100, 1000].map((hooks) =>
+      median(Array.from({ length: GROWTH_ROUNDS }, (_, round) => run(caseOf(hooks, round)).ms)),
+    );
+    const peak = peakMemory(caseOf(1000, 'memory'));
+    row(args.join(' '), small.toFixed(0), large.toFixed(0), (large / small).toFixed(1), peak);
+  }
+}
+
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-bench-')));
 try {
   const [usual, gated, plain] = [
@@ -135,6 +168,7 @@ try {
     ...hookctlCases(', 500 hooks and a million runs', large, large),
     ...peerCases(peerProject(top), plain),
   ]);
+  timeGrowth(top);
   await timeTurns(plain, usual);
 } finally {
   rmSync(top, { recursive: true, force: true });

@@ -24,10 +24,18 @@ const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowe
 
 /** Codex does not document this. A test holds it against the client's own answer. */
 function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
-  const { type, command, statusMessage, additionalContextLimit } = handler;
+  const { type, command, statusMessage, additionalContextLimit, onFailure } = handler;
   const timeout = handler.timeout ?? codexTimeoutMs(event) / 1000;
   const hooks = [
-    compact({ type, command, timeout, async: handler.async ?? false, statusMessage, additionalContextLimit }),
+    compact({
+      type,
+      command,
+      timeout,
+      async: handler.async ?? false,
+      statusMessage,
+      additionalContextLimit,
+      onFailure,
+    }),
   ];
   const identity = {
     event_name: snakeCase(event),

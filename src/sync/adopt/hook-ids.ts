@@ -9,7 +9,10 @@ import { slug, takeName } from '../compare/hook-names.js';
 
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|go|ps1)$/;
 /** Names that any hook's script or folder might have. */
-const GENERIC = /^(hooks?|index|main|run|cli|scripts?|bin|dist|src|lib|claude|codex|gemini|exec|.*-project-dir|home|)$/;
+const GENERIC =
+  /^(hooks?|index|main|run|cli|scripts?|bin|cmd|dist|src|lib|claude(-code)?|codex|gemini|exec|.*-project-dir|home|)$/;
+/** A script that starts the real one. */
+const LAUNCHER = /(^|-)(wrapper|launch(er)?|runner|shim|dispatch(er)?)$/;
 /** Programs that only move a hook's input and output about. */
 const PLUMBING =
   /^(echo|printf|cat|jq|e?grep|sed|awk|test|\[+|read|exit|true|false|:|cd|export|set|mkdir|date|tr|cut|head|tail|tee|wc|xargs|basename|dirname|sleep|command|which|type|touch|pwd|source|\.|(ba|z)?sh|node|python[\d.]*)$/;
@@ -21,7 +24,7 @@ const fileStem = (path: string) => slug(basename(path, extname(path)));
 function plainArguments(words: readonly string[]): string[] {
   const end = words.findIndex((word) => !/^\p{L}[\p{L}\p{N}_:-]*$/u.test(word));
   return words
-    .slice(0, end < 0 ? words.length : end)
+    .slice(0, end < 0 ? undefined : end)
     .map(slug)
     .filter((word) => !GENERIC.test(word))
     .slice(0, 2);
@@ -31,23 +34,36 @@ function plainArguments(words: readonly string[]): string[] {
 function byScript(commands: readonly SimpleCommand[]): string[] {
   const { words = [] } =
     commands.find((command) => !command.isShell && command.words.some(isScript) && !isTest(command)) ?? {};
-  const at = words.findIndex(isScript);
-  const script = words[at];
+  const scripts = words.filter(isScript);
+  const script = scripts.find((word) => !LAUNCHER.test(fileStem(word))) ?? scripts[0];
   if (!script) return [];
-  const rest = words
-    .slice(at + 1)
-    .map(slug)
-    .filter(Boolean)
-    .slice(0, 2);
-  const folders = dirname(script).split('/').map(slug).reverse();
-  const [name = ''] = [fileStem(script), ...plainArguments(words.slice(at + 1)), ...folders].filter(
-    (word) => !GENERIC.test(word),
-  );
-  return name ? [name, ...(rest.length > 0 && rest[0] !== name ? [[name, ...rest].join('-')] : [])] : [];
+  const args = words.slice(words.indexOf(script) + 1);
+  const stem = fileStem(script);
+  if (LAUNCHER.test(stem) && plainArguments(args).length > 0) return [plainArguments(args).join('-')];
+  if (GENERIC.test(stem)) {
+    const folder = dirname(script)
+      .split('/')
+      .map(slug)
+      .findLast((word) => !GENERIC.test(word));
+    const name = [...toList(folder), ...plainArguments(args)].join('-');
+    return name ? [name] : [];
+  }
+  const rest = args.map(fileStem).filter(Boolean).slice(0, 2);
+  return rest.length > 0 ? [stem, [stem, ...rest].join('-')] : [stem];
 }
 
 const isScript = (word: string) => SCRIPT.test(word) && !/[\s*]/.test(word);
 const isTest = ({ words: [program = ''] }: SimpleCommand) => /^(test|\[+|e?grep|echo|printf|cat)$/.test(program);
+
+/** A script that the line keeps in a variable, and runs from there. */
+function byMention(line: string): string[] {
+  const values = [...line.matchAll(/\b\w+=["']?([^\s"';]+)/g)].map(([, value = '']) => value);
+  return values
+    .filter(isScript)
+    .map(fileStem)
+    .filter((stem) => !GENERIC.test(stem))
+    .slice(0, 1);
+}
 
 function byProgram(commands: readonly SimpleCommand[]): string[] {
   const programs = commands.map(({ words }) => [basename(words[0] ?? '').replace(/(?<=.)@.*/, ''), ...words.slice(1)]);
@@ -73,7 +89,7 @@ function namesFor(entry: Registration): string[] {
   const line = args ? [command, ...toList(args)].map((word) => shellQuote(String(word))).join(' ') : command;
   const { commands } = readShellLine(line);
   const said = typeof statusMessage === 'string' && slug(statusMessage) ? [firstWords(statusMessage, 4)] : [];
-  const ways = [byScript(commands), said, byProgram(commands), byEffect(commands, line, entry)];
+  const ways = [byScript(commands), byMention(line), said, byProgram(commands), byEffect(commands, line, entry)];
   return ways.find((names) => names.length > 0) ?? [`${slug(event)}-hook`];
 }
 

@@ -70,6 +70,7 @@ test('init keeps the approval of a Codex hook that it cannot import', async () =
   const guarding = { command: 'echo MARK1 >&2; exit 2', onFailure: 'block' };
   const box = trustInCodex(sandbox({ '.codex/hooks.json': hooksOf({ PreToolUse: ['true', guarding, 'true 2'] }) }));
   approve(box, (await listCodexHooks(box)).hooks);
+  expect(untrusted(box)).toEqual([]);
   expect(box.must('init').stderr).toContain('would move a later entry');
   const { told } = await codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
   expect([told.includes('MARK1'), box.exists('made')]).toEqual([true, false]);
