@@ -1,9 +1,12 @@
+import { dirname } from 'node:path';
 import { CLIENTS } from '../clients/index.js';
 import { currentFolder, isCurrentProfile } from '../clients/profiles.js';
+import type { Change } from '../model/change.js';
 import type { Profile } from '../model/profile.js';
 import type { Plan } from '../plan/compile.js';
 import { ungovernedFolders } from '../plan/profiles.js';
 import { UserError } from '../support/errors.js';
+import { groupBy } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { suggestion } from '../support/suggest.js';
 import { say } from './output.js';
@@ -18,6 +21,16 @@ export function sayProfiles(plan: Plan): void {
   }
   for (const { client } of ungovernedFolders(plan))
     say(`${displayPath(currentFolder(client))} is in use here, and is no profile. \`hookctl init --user\` adds it.`);
+}
+
+export function sayFormerProfiles({ files }: Plan, changes: readonly Change[]): void {
+  const former = changes.filter(
+    ({ file, profile, target }) => profile && target.type === 'entries' && !files.some(({ path }) => path === file),
+  );
+  for (const [file, [first]] of groupBy(former, ({ file }) => file))
+    say(
+      `The profile "${first?.profile}" has left the baseline, so none of the baseline's hooks run in ${displayPath(dirname(file))}. Its settings stay as they are. \`hookctl undo --user --list\` has the backup of any hooks that init took from it.`,
+    );
 }
 
 /** Each client's profile of this name. Throws when there is none. */

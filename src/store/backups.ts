@@ -145,6 +145,20 @@ export function saveBackup(scope: Scope, reason: string, replaced: readonly Repl
   });
 }
 
+/** Makes one backup of two that one command made of different files, so that one undo takes the command back. */
+export function joinBackups(scope: Scope, first?: Backup, second?: Backup): Backup | undefined {
+  if (!first || !second) return first ?? second;
+  const take = (name: string | null | undefined) => {
+    if (name) writePrivate(copyPath(scope, second, `0${name}`), readFileSync(copyPath(scope, first, name)));
+    return name ? `0${name}` : null;
+  };
+  const taken = first.files.map((file) => ({ ...file, copy: take(file.copy), wrote: take(file.wrote) }));
+  const joined = { ...second, files: [...taken, ...second.files] };
+  rewriteBackup(scope, joined);
+  removeBackup(scope, first.id);
+  return joined;
+}
+
 /** A backup for the caller to move files and folders into. It is listed first, so that a kill strands nothing. */
 export function reserveBackup(
   scope: Scope,

@@ -15,6 +15,8 @@ export interface FileState {
   restoredAt?: number[];
   /** After an undo, or a conflict with another writer, it is left alone until the next start or apply. */
   suspended?: true;
+  /** It may hold values that an earlier baseline wrote, and `apply` has yet to say so. */
+  inDoubt?: true;
 }
 
 export interface FileStates {
@@ -27,6 +29,7 @@ interface StoredFileState {
   lastGood?: string;
   restoredAt?: number[];
   released?: true;
+  inDoubt?: true;
 }
 
 function isSoundState(state: Json): boolean {

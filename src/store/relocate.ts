@@ -1,6 +1,6 @@
 // State belongs to a project, and not to its path. It follows a project that has moved, and makes way for a new one.
 
-import { existsSync, renameSync } from 'node:fs';
+import { cpSync, existsSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { listFolder, statOf } from '../support/files.js';
@@ -21,15 +21,15 @@ function isAnothers({ state, folder, root }: Scope, now: Identity): boolean {
 }
 
 /** The state that this project had at another path, or that was set aside while it was away. A copy gets none. */
-function findEarlier({ state, folder }: Scope, now: Identity): { state: string; root: string } | undefined {
-  for (const name of existsSync(folder) ? listFolder(dirname(state)) : []) {
+function findEarlier({ state, folder }: Scope, now: Identity): (Identity & { state: string }) | undefined {
+  const found = (existsSync(folder) ? listFolder(dirname(state)) : []).flatMap((name) => {
     const other = join(dirname(state), name);
     const recorded = other === state ? undefined : readIdentity(other);
-    if (!recorded || !isSameProject(recorded, now)) continue;
-    const { root } = recorded;
-    if (root === now.root || !isSameProject(recorded, identify(root))) return { state: other, root };
-  }
-  return undefined;
+    if (!recorded || !isSameProject(recorded, now)) return [];
+    const isFree = recorded.root === now.root || !isSameProject(recorded, identify(recorded.root));
+    return isFree ? { ...recorded, state: other } : [];
+  });
+  return found.find((recorded) => recorded.folder === now.folder) ?? found[0];
 }
 
 /** Makes the records name the project's files by their new paths. Done twice, it changes nothing more. */
@@ -74,11 +74,16 @@ export function planRelocation(scope: Scope): (() => void) | undefined {
   const earlier = mustYield || !readIdentity(scope.state) ? findEarlier(scope, now) : undefined;
   if (!mustYield && !earlier) return undefined;
   return () => {
-    if (earlier) rebase({ ...scope, state: earlier.state }, earlier.root);
+    const setAside = () => `${scope.state}.${uniqueName()}`;
+    // A folder that is known only by its `run` script may be a copy, and the original may still come for its state.
+    const source = earlier && (earlier.folder === now.folder ? earlier.state : setAside());
+    if (earlier && source && source !== earlier.state)
+      cpSync(earlier.state, source, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    if (earlier && source) rebase({ ...scope, state: source }, earlier.root);
     // Its project may only have moved, and may hold the only copy of a file.
-    if (existsSync(scope.state)) renameSync(scope.state, `${scope.state}.${uniqueName()}`);
-    if (!earlier) return;
-    renameSync(earlier.state, scope.state);
+    if (existsSync(scope.state)) renameSync(scope.state, setAside());
+    if (!source) return;
+    renameSync(source, scope.state);
     identityFile(scope.state).write(now);
   };
 }

@@ -27,7 +27,7 @@ export function ancestors(folder: string): string[] {
 export function displayPath(path: string, from: string = environment().cwd ?? sep): string {
   if (!isAbsolute(path)) return path;
   const home = homeFolder();
-  if (from !== home && from !== sep && isInside(from, path)) return relative(from, path) || '.';
+  if (from !== home && from !== sep && isInside(from, path)) return relative(from, path).replace(/^~/, './~') || '.';
   return isInside(home, path) ? join('~', relative(home, path)) : path;
 }
 

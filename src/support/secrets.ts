@@ -11,6 +11,7 @@ const WELL_KNOWN = new RegExp(
     /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_(?=[A-Za-z0-9]{30})|hf_|AIza)[\w-]{16,}/,
     /\bA[KS]IA[A-Z0-9]{16}\b/,
     /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+    /(?<=\/bot)\d{6,}:[\w-]{30,}/,
     /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*/,
   ]
     .map(({ source }) => source)
@@ -25,10 +26,12 @@ const INTRODUCED = [
   /(:\/\/)[\w-]{20,200}(?=@)/g,
   /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)[\w/-]{20,}/g,
   /([?&][\w-]{0,20}(?:token|key|secret|password|sig|signature|auth)=)(?!\$)[^\s&"'#)*]{8,}/gi,
-  /(\b[\w-]{0,40}(?:token|secret|password|passwd|api[_-]?key)=["']?)(?![$/~.])[^\s;,&"')*]{8,}/gi,
+  /(\b[\w-]{0,40}(?:token|secret|password|passwd|sshpass|api-?key|_key|_pass|_pwd)=["']?)(?![$/~.])[^\s;,&"')*]{8,}/gi,
   /(\b[\w-]{0,40}(?:-key|apikey|-token|-secret|-auth|authorization|cookie): ?)(?=[\w+/=.-]{0,40}\d)[\w+/=.-]{8,}/gi,
   /(--[\w-]{0,20}(?:token|secret|password|api-?key|access-key)[ =]["']?)(?![$/~.<-])[^\s"')*]{6,}/gi,
   /(\bcurl\b[^|;\n]{0,200} (?:-u|--user) ["']?[^\s:]{1,100}:)(?!\$)[^\s"')*]{4,}/g,
+  /(\b(?:mysql\w{0,6}|mariadb)\b[^|;\n]{0,200} -p["']?)(?!\$)[^\s"')*:]{4,}/g,
+  /(\b(?:sshpass -p ?|redis-cli\b[^|;\n]{0,200} -a |login\b[^|;\n]{0,200} -p )["']?)(?!\$)[^\s"')*:]{4,}/g,
 ];
 
 export function maskText(text: string): string {
@@ -36,7 +39,7 @@ export function maskText(text: string): string {
 }
 
 const SECRET_WORD =
-  /(token|secret|passw(or)?d|passphrase|credentials?|authorization|cookie|(api|access|private|auth)key)$/;
+  /(token|secret|passw(or)?d|passphrase|sshpass|credentials?|authorization|cookie|(api|access|private|auth)key)$/;
 /** These say "secret" only at the end of a longer name, as in DB_PASS. */
 const SECRET_ENDING = /^(key|pat|pass|pwd|pw|auth|dsn|jwt|headers|salt)$/;
 /** A name that ends in one of these is about a secret, and holds none. */
@@ -76,7 +79,12 @@ function maskString(text: string, path: KeyPath): string {
   const isNamed = isSecretName(String(path.at(-1) ?? '')) && !isSwitchOrReference(text) && !isFileName(text);
   if (isNamed) return MASK;
   const masked = maskText(text);
-  return isHandedOn(path) ? masked.replace(/[\w+/=-]{20,}/g, (word) => (looksRandom(word) ? MASK : word)) : masked;
+  const maskRandom = (word: string) => (looksRandom(word) ? MASK : word);
+  if (isHandedOn(path)) return masked.replace(/[\w+/=-]{20,}/g, maskRandom);
+  // In a command, a random word is a secret on its own or in a URL. In a file's path it is a build's hash.
+  return masked
+    .replace(/https?:\/\/[^\s"']+/g, (url) => url.replace(/[\w-]{20,}/g, maskRandom))
+    .replace(/(?<=^|[\s"'=])[A-Za-z\d]{20,}(?=$|[\s"')])/g, maskRandom);
 }
 
 /** A copy of a value, fit to show: secret-looking text is masked, by its form or by its key's name. */

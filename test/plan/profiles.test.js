@@ -107,7 +107,8 @@ describe.each([
 
 test('removing a profile takes hookctl out of its folder, and keeps its settings', () => {
   const box = set(profiles(), WORK, { theme: 'dark' });
-  box.write({ [USERS]: TWO.replace(/^.*work.*\n/gm, '') }).must('apply', '--user');
+  const { stderr } = box.write({ [USERS]: TWO.replace(/^.*work.*\n/gm, '') }).must('apply', '--user');
+  expect(stderr).toContain('The profile "work" has left the baseline');
   expect(box.json(WORK)).toEqual({ theme: 'dark', model: 'sonnet', permissions: { deny: ['WebFetch', 'WebSearch'] } });
   expect(box.exists('~/.claude-work/skills')).toBe(false);
   expect(stopRuns(box, HOME)).toEqual(['chime']);

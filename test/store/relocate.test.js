@@ -92,3 +92,13 @@ describe("a new project at a deleted one's path", () => {
     expect(box.must('undo', '--list').stdout).not.toContain('start');
   });
 });
+
+test('a copy that is used first leaves a moved original its state', () => {
+  const old = used();
+  const copy = old.sibling('copy');
+  cpSync(old.root, copy.root, { recursive: true, preserveTimestamps: true });
+  const box = old.move('renamed');
+  copy.must('apply');
+  box.must('undo');
+  expect([box, copy].map((each) => each.json(SETTINGS).model)).toEqual(['haiku', 'opus']);
+});

@@ -25,6 +25,7 @@ const ENV = {
   D: `SG.${long(22)}.${long(43)}`,
   E: long(40),
   F: `eyJ${long(20)}.${long(20)}.${long(20)}`,
+  SSHPASS: FAKE,
   FLAGS: `--verbose --token ${FAKE}`,
 };
 
@@ -51,6 +52,29 @@ test('init leaves secrets in the live file and names each, and imports what only
   expect(box.json(SETTINGS)).toMatchObject(settings);
 });
 
+test('a secret in any command is found, and a hash in a path is none', () => {
+  const leaking = [
+    `echo ${long(24)}`,
+    `WEATHER_KEY=${FAKE} ./weather.sh`,
+    `curl https://api.example.com/bot123456789:${long(35)}/send`,
+    `curl https://ping.example.com/${long(22)}/done`,
+    `mysql -uroot -p${FAKE}`,
+    `sshpass -p ${FAKE} ssh host`,
+    `redis-cli -h cache -a ${FAKE}`,
+    `docker login -u me -p ${FAKE}`,
+  ];
+  const plain = ['/nix/store/8f3k2j9d0s7a6m5n4b3v2c1x0z9l8q7w-jq/bin/jq .', 'mysql -p', 'mkdir -p build/output'];
+  const rules = (commands) => commands.map((command) => `Bash(${command})`);
+  const all = [...leaking, ...plain];
+  const box = sandbox({
+    [SETTINGS]: { apiKeyHelper: leaking[0], permissions: { allow: rules(all) }, ...hooksOf({ Stop: all }) },
+  });
+  box.must('init');
+  expect(committed(box)).not.toContain(FAKE);
+  expect(baselineOf(box).claude.settings).toEqual({ permissions: { allow: rules(plain) } });
+  expect(Object.values(parse(box.read(BASELINE)).hooks).map(({ run }) => run)).toEqual(plain);
+});
+
 test("an MCP server's arguments, headers and URL are looked at too", () => {
   const mcpServers = {
     a: { command: 'server', args: ['--api-key', FAKE] },
@@ -60,7 +84,7 @@ test("an MCP server's arguments, headers and URL are looked at too", () => {
   const box = sandbox({ '.gemini/settings.json': { mcpServers } });
   box.must('init');
   expect(committed(box)).not.toContain(FAKE);
-  expect(baselineOf(box).gemini.settings.mcpServers.a).toEqual({ command: 'server' });
+  expect(baselineOf(box).gemini.settings.mcpServers).toEqual({ b: { httpUrl: 'https://example.com' } });
 });
 
 test('from a file that git ignores, no free text is taken unless its key is named', () => {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { isExpected } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
@@ -64,7 +64,10 @@ export const gitState = memoised(async (context): Promise<GitState | 'unreadable
   const needed = [...new Set([...own, ...scripts.map(({ name }) => name)])];
   if (needed.length === 0) return undefined;
 
-  const names = [...hookFiles, ...needed];
+  // Git refuses a path that lies behind a link.
+  const isDirect = (name: string) => realPath(dirname(join(root, name))) === dirname(join(realPath(root), name));
+  const names = [...hookFiles, ...needed].filter(isDirect);
+  if (names.length === 0) return undefined;
   const [ignored, staged] = await Promise.all([
     askGit(root, ['check-ignore', '--stdin', '-z'], names.join('\0')),
     askGit(root, ['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...needed]),

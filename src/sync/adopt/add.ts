@@ -6,7 +6,7 @@ import { asEvent, rulesOf } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
-import type { Backup } from '../../store/backups.js';
+import { type Backup, joinBackups } from '../../store/backups.js';
 import { withScopeLock } from '../../store/lock.js';
 import { UserError } from '../../support/errors.js';
 import { isFile, statOf } from '../../support/files.js';
@@ -130,13 +130,8 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
       { path: file, before, after: encodeLike(before, draft.text), changes: [] },
     ]);
     const plan = loadPlan(scope);
-    return {
-      id,
-      plan,
-      created: writes[0]?.path,
-      backup,
-      synced: await syncLocked(plan, { reason: 'add', mode: 'pins' }),
-    };
+    const synced = await syncLocked(plan, { reason: 'add', mode: 'pins' });
+    return { id, plan, created: writes[0]?.path, backup: joinBackups(scope, backup, synced.backup), synced };
   });
 }
 

@@ -68,7 +68,9 @@ function byMention(line: string): string[] {
 function byProgram(commands: readonly SimpleCommand[]): string[] {
   const programs = commands.map(({ words }) => [basename(words[0] ?? '').replace(/(?<=.)@.*/, ''), ...words.slice(1)]);
   const [program, ...args] = programs.find(([name = '']) => /^\p{L}/u.test(name) && !PLUMBING.test(name)) ?? [];
-  return program ? [[slug(program), ...plainArguments(args)].join('-')] : [];
+  const [, host] =
+    /^https?:\/\/(?:www\.|api\.|hooks\.)?([a-z][\w-]*)/.exec(args.find((word) => /^https?:/.test(word)) ?? '') ?? [];
+  return program ? [[slug(program), ...(host ? [slug(host)] : plainArguments(args))].join('-')] : [];
 }
 
 function byEffect(commands: readonly SimpleCommand[], line: string, { event, matcher }: Registration): string[] {

@@ -27,11 +27,17 @@ export interface ImportSource {
 
 const KEYS_NAMED = 8;
 
+/** The MCP server that cannot start without this value. It can without a variable or a header, which a user may add. */
+const serverOf = ([list = '', name = '', key = '']: readonly string[]) =>
+  /^mcp_?servers$/i.test(list) && /^(command|args|url|httpUrl)$/.test(key) ? formatDotted([list, name]) : undefined;
+
 const pathsOf = (dotted: readonly string[]) => dotted.map((path) => path.split('.'));
 
 /** The settings that the user wrote, and that are fit to commit. `promote` is the command that takes the others. */
 export function importSettings({ client, file, value, isIgnored, leave }: ImportSource, promote: string): JsonObject {
-  const selfWritten = pathsOf(client.selfWritten).filter((path) => valueAt(value, path) !== undefined);
+  const selfWritten = pathsOf([...client.selfWritten, ...client.records]).filter(
+    (path) => valueAt(value, path) !== undefined,
+  );
   const [first] = selfWritten;
   if (first)
     leave(
@@ -39,8 +45,9 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
       `left in place, since ${client.title} writes them itself: ${selfWritten.map(formatDotted).join(', ')}.`,
     );
   const faults = client.faults(value, file).map(({ remove }) => remove);
-  const skipped = [['hooks'], ...pathsOf(client.records), ...selfWritten, ...faults];
+  const skipped = [['hooks'], ...selfWritten, ...faults];
   const unshared: string[][] = [];
+  const incomplete = new Set<string | undefined>();
 
   const safe = leaves(value).flatMap(([path, leaf]): [string[], Json][] => {
     if (skipped.some((prefix) => startsWithPath(path, prefix))) return [];
@@ -53,6 +60,7 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
     if (holdsSecret(leaf, path)) leave(path, `left in place: ${key} seems to hold a secret.`);
     else if (isIgnored && holdsFreeText(leaf, path)) unshared.push(path);
     else return [[path, leaf]];
+    incomplete.add(serverOf(path));
     return [];
   });
   const [example] = unshared;
@@ -61,5 +69,11 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
       example,
       `left in place, since git ignores this file and the baseline is committed: ${someOf(unshared.map(formatDotted), KEYS_NAMED)}. To share one, run: ${promote} ${shellQuote(formatDotted(example))}`,
     );
-  return withValues({}, safe);
+  incomplete.delete(undefined);
+  for (const server of incomplete)
+    leave([], `left in place: the rest of ${server}, since a part of a server would not start in a clone.`);
+  return withValues(
+    {},
+    safe.filter(([path]) => !incomplete.has(formatDotted(path.slice(0, 2)))),
+  );
 }

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { findBaseline } from '../../baseline/find.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
@@ -38,7 +39,7 @@ export interface ClientImport {
   /** What was changed on its way into the baseline. */
   notes: string[];
   /** Each file that exists, as it was found. */
-  originals: Record<string, { value?: JsonObject; bytes: Buffer }>;
+  originals: Record<string, { value?: JsonObject; bytes?: Buffer }>;
 }
 
 export interface ImportedHook {
@@ -167,6 +168,11 @@ function withoutRepeats(client: ClientConfig, found: readonly ImportedHook[]): P
 }
 
 /** Reads a client's files. Throws, with line and column, if one cannot be parsed. */
+function withoutHookctl({ hookFile }: ClientConfig, root: JsonObject): JsonObject {
+  const events = new Set(hookFile.read(root).map(({ event }) => event));
+  return [...events].reduce((value, event) => hookFile.replace(value, event, callsHookctl), root);
+}
+
 export async function importClient(client: ClientConfig, scope: Scope): Promise<ClientImport> {
   const { settings, hooks } = client.files(scope);
   const result: ClientImport = { client, settings: {}, hooks: [], entries: [], left: [], notes: [], originals: {} };
@@ -177,6 +183,9 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
     if (live.bytes)
       result.originals[file] = { bytes: live.bytes, value: live.state === 'sound' ? live.value : undefined };
     if (live.state !== 'sound') continue;
+    const isOrphaned = client.hookFile.read(live.value).some(callsHookctl);
+    // What an eject gives back must not call hookctl.
+    if (isOrphaned) result.originals[file] = { value: withoutHookctl(client, live.value) };
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
     const into = (list: string[]) => (path: KeyPath, message: string) =>
       void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
@@ -188,6 +197,11 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
       leave: into(result.left),
       note: into(result.notes),
     };
+    if (isOrphaned && !findBaseline(scope))
+      source.note(
+        ['hooks'],
+        `these entries are from a baseline that is not here, so its hooks were NOT imported and do not run. Get that baseline back from git, or the hooks from before it with \`${commandFor(scope, 'undo --list')}\`.`,
+      );
     if (file === settings.path) result.settings = importSettings(source, commandFor(scope, 'promote'));
     found.push(...importEntries(source));
   }

@@ -78,7 +78,7 @@ async function recordOriginals(plan: Plan, adoption: Adoption): Promise<void> {
       before: found && (found.value ?? {}),
       after: live.value,
       plain: plainEntries(plan, file, new Set(adoption.ids.values())),
-      bytes: found?.bytes.toString('base64'),
+      bytes: found?.bytes?.toString('base64'),
       digest: digestBytes(live.bytes),
     };
   }

@@ -5,8 +5,10 @@ import { CLIENTS, DEFAULT_CLIENT } from '../../clients/index.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Scope } from '../../model/plan.js';
+import { fileLabel } from '../../model/profile.js';
 import { UserError } from '../../support/errors.js';
-import { displayPath } from '../../support/paths.js';
+import { realPath } from '../../support/files.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
@@ -42,6 +44,13 @@ function passedOver({ client, left, originals }: ClientImport): string[] {
     `${client.title} has no hooks to import, so its files are left alone. To manage it too, add "${client.id}: {}" under "clients".`,
     ...left.filter((line) => line.includes(' hook is left')),
   ];
+}
+
+function linkedOut({ client }: ClientImport, scope: Scope): string[] {
+  const { path } = client.files(scope).hooks;
+  return scope.kind === 'project' && !isInside(realPath(scope.root), realPath(path))
+    ? [`${fileLabel(path)} now calls this project's .hookctl/run. Any other project that links to it loses its hooks.`]
+    : [];
 }
 
 const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
@@ -90,6 +99,10 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     imports,
     ids,
     profiles: [],
-    notes: [...found.filter((each) => !imports.includes(each)).flatMap(passedOver), ...kept],
+    notes: [
+      ...found.filter((each) => !imports.includes(each)).flatMap(passedOver),
+      ...imports.flatMap((each) => linkedOut(each, scope)),
+      ...kept,
+    ],
   };
 }

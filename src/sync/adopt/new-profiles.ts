@@ -10,27 +10,14 @@ import { editText, readBytes } from '../../formats/read.js';
 import type { ClientId } from '../../model/clients.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Profile } from '../../model/profile.js';
-import { readManaged } from '../../plan/client-files.js';
 import type { Plan } from '../../plan/compile.js';
-import { formatDotted } from '../../support/dotted.js';
-import {
-  canonical,
-  compact,
-  type Json,
-  type JsonObject,
-  leaves,
-  sameValue,
-  valueAt,
-  withValues,
-} from '../../support/json.js';
+import { canonical, compact, type JsonObject, toList, withValues } from '../../support/json.js';
 import { homeFolder, isInside } from '../../support/paths.js';
-import { hasMember } from '../compare/compare-settings.js';
 import { slug, takeName } from '../compare/hook-names.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
 import { type ClientImport, type ImportedHook, importClient } from './import.js';
-
-type Edit = [path: string[], value: Json];
+import { type Edit, hooksToNarrow, narrowSettings, overridesOf } from './profile-edits.js';
 
 /** The clients' present folders that could become profiles. A variable says best which one the user means. */
 export function foldersToAdd({ clients, profiles }: Plan, named: readonly ClientId[] = clients): Profile[] {
@@ -55,36 +42,16 @@ function nameFor(profile: Profile, taken: Set<string>): string {
   const { name, namesParent } = RUNTIMES[profile.client].userFolder;
   const folder = slug(basename(namesParent ? dirname(profile.dir) : profile.dir));
   const own = folder.replace(slug(name), '').replace(/^-|-$/g, '') || slug(basename(dirname(profile.dir)));
-  return takeName([isDefaultProfile(profile) ? 'default' : own || 'other'], taken);
+  const readable = /^\d+$/.test(own) ? folder : own;
+  return takeName([isDefaultProfile(profile) ? 'default' : readable || 'other'], taken);
 }
 
 const portable = (dir: string) => (isInside(homeFolder(), dir) ? `~${dir.slice(homeFolder().length)}` : dir);
 
-/** What the folder's settings say that the baseline does not. A value that a pin would reset becomes the profile's pin. */
-function overridesOf({ client, settings }: ClientImport, { baseline, scope }: Plan): Edit[] {
-  const spec = baseline.value.clients?.[client.id] || {};
-  const common = readManaged(spec, ['clients', client.id], client.files(scope).settings.format, baseline);
-  const pins = common.pins.flatMap(({ path, value }): Edit[] => {
-    const own = valueAt(settings, path);
-    return own === undefined || sameValue(own, value) ? [] : [[['pins', formatDotted(path)], own]];
-  });
-  const unpinned = withValues(
-    settings,
-    common.pins.map(({ path }) => [path, undefined]),
-  );
-  const others = leaves(unpinned).flatMap(([path, value]): Edit[] => {
-    const shared = valueAt(common.settings, path);
-    const isSet = Array.isArray(value) && Array.isArray(shared) && client.sets.includes(path.join('.'));
-    const own = isSet ? value.filter((member) => !hasMember(shared, member)) : value;
-    return sameValue(own, isSet ? [] : shared) ? [] : [[['settings', ...path], own]];
-  });
-  return [...others, ...pins];
-}
-
 /** The baseline with these folders as profiles, each with the settings and hooks that only it has. Writes nothing. */
 export async function newProfiles(plan: Plan, folders: readonly Profile[]): Promise<Adoption> {
   const { scope, baseline } = plan;
-  const comparable = ({ clients, ...spec }: HookSpec) => canonical(spec);
+  const comparable = ({ clients, profiles, ...spec }: HookSpec) => canonical(spec);
   const takenIds = new Set(baseline.hookIds);
   const edits: Edit[] = [];
   const ids = new Map<ImportedHook, string>();
@@ -101,22 +68,28 @@ export async function newProfiles(plan: Plan, folders: readonly Profile[]): Prom
       return name;
     };
     // The folders that it governs already are listed too, so that the baseline says the same on another machine.
-    for (const profile of siblings.filter((each) => !each.name && !isCurrentProfile(each))) list(profile);
+    const others = siblings.filter((each) => !isCurrentProfile(each)).map((each) => each.name ?? list(each));
     const name = list(folder);
     const section = ['clients', client, 'profiles', name];
-    edits.push(...overridesOf(imported, plan).map(([path, value]): Edit => [[...section, ...path], value]));
+    edits.push(...narrowSettings(plan, imported, others));
+    edits.push(...overridesOf(plan, imported).map(([path, value]): Edit => [[...section, ...path], value]));
 
     const running = new Set(Object.values(plan.chains[client] ?? {}).flatMap((steps) => steps.map(({ id }) => id)));
-    const shared = new Map(
-      plan.hooks.filter(({ id }) => running.has(id)).map(({ id, spec }) => [comparable(spec), id]),
-    );
+    const shared = new Map(plan.hooks.filter(({ id }) => running.has(id)).map((hook) => [comparable(hook.spec), hook]));
     for (const hook of imported.hooks) {
       const known = shared.get(comparable(hook.spec));
-      const id = known ?? chooseId(hook.entry, takenIds);
+      const id = known?.id ?? chooseId(hook.entry, takenIds);
       ids.set(hook, id);
       const clients = plan.clients.length > 1 && !hook.spec.dialect ? [client] : undefined;
       if (!known) edits.push([['hooks', id], compact({ ...(hook.spec as JsonObject), clients, profiles: [name] })]);
+      else if (known.spec.profiles)
+        edits.push([
+          ['hooks', id, 'profiles'],
+          [...toList(known.spec.profiles), name],
+        ]);
     }
+    for (const id of hooksToNarrow(plan, imported, new Set(ids.values())))
+      edits.push([['hooks', id, 'profiles'], others]);
     imports.push(imported);
     names.push(name);
   }
@@ -129,6 +102,6 @@ export async function newProfiles(plan: Plan, folders: readonly Profile[]): Prom
     imports,
     ids,
     profiles: names,
-    notes: ['The settings and hooks that the baseline does not limit to a profile now hold in this folder too.'],
+    notes: ['What you wrote into the baseline for all profiles holds in this folder too.'],
   };
 }

@@ -2,7 +2,7 @@ import { editBaseline } from '../../baseline/edit.js';
 import { editText, readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
-import type { Backup } from '../../store/backups.js';
+import { type Backup, joinBackups } from '../../store/backups.js';
 import { withScopeLock } from '../../store/lock.js';
 import { UserError } from '../../support/errors.js';
 import { isObject, type Json, type JsonObject, toList, valueAt, withValues } from '../../support/json.js';
@@ -37,6 +37,7 @@ export function removeHook(scope: Scope, id: string): Promise<{ plan: Plan; back
     const after = editText(before, file, () => draft.text);
     const backup = await writeOrThrow(scope, 'remove', [{ path: file, before, after, changes: [] }]);
     const plan = loadPlan(scope);
-    return { plan, backup, synced: await syncLocked(plan, { reason: 'remove', mode: 'edits', isAutomatic: true }) };
+    const synced = await syncLocked(plan, { reason: 'remove', mode: 'edits', isAutomatic: true });
+    return { plan, synced, backup: joinBackups(scope, backup, synced.backup) };
   });
 }

@@ -54,6 +54,8 @@ export interface SyncOutcome {
   /** The files of other profiles that differ, and wait for a start of their own. */
   postponed?: readonly Drift[];
   written: readonly FileWrite[];
+  /** Without it, each file's earlier doubt stays. */
+  inDoubt?: readonly string[];
   /** A full sync ends every undo and every conflict with another writer. */
   isFull: boolean;
   hasProblems: boolean;
@@ -72,7 +74,7 @@ function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWri
 export function recordState(
   plan: Plan,
   states: FileStates,
-  { drifts, postponed = [], written, isFull, hasProblems, repairedAt }: SyncOutcome,
+  { drifts, postponed = [], written, inDoubt, isFull, hasProblems, repairedAt }: SyncOutcome,
 ): void {
   const { scope } = plan;
   const stamps = { ...plan.baseline.stamps };
@@ -95,6 +97,7 @@ export function recordState(
     states.files[desired.path] = {
       applied: appliedPart(desired, last?.applied, pending),
       lastGood: lastGoodOf(drift, write, last),
+      inDoubt: inDoubt ? inDoubt.includes(desired.path) || undefined : last?.inDoubt,
       ...(!isFull && { restoredAt: last?.restoredAt, suspended: last?.suspended }),
     };
   }

@@ -30,6 +30,8 @@ export interface SyncOptions {
   currentProfileOnly?: boolean;
   /** The user did not ask for this sync, so it does nothing once the baseline has been ejected. */
   isAutomatic?: boolean;
+  /** The caller tells the user of the files in doubt. Until one does, they are remembered. */
+  tellsDoubts?: boolean;
 }
 
 export interface SyncResult {
@@ -81,13 +83,13 @@ async function planWrites(
 }
 
 /** The files with values that an earlier baseline may have written, for all that hookctl knows. */
-function filesInDoubt(drifts: readonly Drift[]): string[] {
+function filesInDoubt(drifts: readonly Drift[], states: FileStates): string[] {
   const isUnnamed = ({ kept, target }: Change) => kept && (target.type === 'key' || target.type === 'member');
-  const wasGenerated = ({ bytes }: Drift) => Boolean(bytes?.includes('hookctl/run'));
-  const doubtful = drifts.filter(({ hasNoHistory, changes }) => hasNoHistory && changes.some(isUnnamed));
-  return drifts.some((drift) => drift.hasNoHistory && wasGenerated(drift))
-    ? doubtful.map(({ desired }) => desired.path)
-    : [];
+  const wasGenerated = drifts.some(({ hasNoHistory, bytes }) => hasNoHistory && bytes?.includes('hookctl/run'));
+  return drifts
+    .filter(({ hasNoHistory, desired }) => (hasNoHistory && wasGenerated) || states.files[desired.path]?.inDoubt)
+    .filter(({ changes }) => changes.some(isUnnamed))
+    .map(({ desired }) => desired.path);
 }
 
 /** Keeps the last good text of the files that another program emptied, before a write makes hookctl forget it. */
@@ -109,7 +111,7 @@ export async function previewSync(plan: Plan, states: FileStates = readFileState
   const drifts = await inspect(plan, states);
   const writes = await planWrites(plan, drifts, states, 'all', problems);
   await permittedWrites(plan.scope, writes, problems);
-  return { changes: writes.flatMap(({ changes }) => changes), problems, inDoubt: filesInDoubt(drifts) };
+  return { changes: writes.flatMap(({ changes }) => changes), problems, inDoubt: filesInDoubt(drifts, states) };
 }
 
 /** As `sync`, for a caller that holds the scope's lock. */
@@ -134,7 +136,7 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
         (drift.problem || pendingChanges(drift, 'all').length > 0),
     );
     const drifts = all.filter((drift) => !postponed.includes(drift));
-    result.inDoubt ??= filesInDoubt(drifts);
+    result.inDoubt ??= filesInDoubt(drifts, states);
     const writes = await planWrites(plan, drifts, states, mode, problems);
     result.overwrittenBackup ??= backUpOverwritten(scope, drifts, writes);
     const { written, overtaken, backup, ...failed } = await writeFiles(scope, reason, writes);
@@ -153,6 +155,7 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
         drifts,
         postponed,
         written,
+        inDoubt: options.tellsDoubts ? [] : result.inDoubt,
         isFull: mode === 'all',
         hasProblems,
         repairedAt: result.repairedAt,

@@ -1,5 +1,6 @@
 import type { Change } from '../../model/change.js';
 import type { DesiredFile } from '../../model/desired.js';
+import { fileLabel } from '../../model/profile.js';
 import type { JsonObject } from '../../support/json.js';
 
 /** One live file, compared with what the baseline wants of it. */
@@ -24,3 +25,7 @@ export interface Drift {
   /** The file's content once the baseline has won these changes. Undefined means that the file goes. */
   render(changes: readonly Change[], writtenAlong?: ReadonlySet<Change>): Buffer | undefined;
 }
+
+/** The problem of a file that is wholly hookctl's, and that a link has replaced. */
+export const foreignLink = (file: string) =>
+  `${fileLabel(file)}: this link leads to a file that is not hookctl's, so it is left alone. Remove the link.`;

@@ -3,7 +3,7 @@ import { conflictError } from '../../formats/live-file.js';
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
-import { fileLabel } from '../../model/profile.js';
+
 import type { Plan } from '../../plan/compile.js';
 import { type FileState, type FileStates, readFileStates } from '../../store/file-states.js';
 import { describeError, isExpected } from '../../support/errors.js';
@@ -11,7 +11,7 @@ import { isSamePath, linkTarget, stampOf } from '../../support/files.js';
 import { inspectLock, readLock } from '../lock/inspect-lock.js';
 import type { Lock } from '../lock/lock-file.js';
 import { type IsLocked, lockedFiles, lockedIn } from '../lock/lock-items.js';
-import type { Drift } from './drift.js';
+import { type Drift, foreignLink } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';
 import { inspectText } from './inspect-text.js';
 
@@ -22,9 +22,7 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
   const bytes = readBytes(file);
   const [live, baseline] = [bytes?.toString(), desired.text || undefined];
   const isAnothers = Boolean(live && !live.includes('hookctl') && linkTarget(file));
-  const problem = isAnothers
-    ? `${fileLabel(file)}: this link leads to a file that is not hookctl's, so it is left alone. Remove the link.`
-    : conflictError(live ?? '', file)?.message;
+  const problem = isAnothers ? foreignLink(file) : conflictError(live ?? '', file)?.message;
   const last = state?.applied.kind === 'own' ? state.applied.text : undefined;
   const change: Change = {
     file,
@@ -37,7 +35,9 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
     kept: false,
     target: { type: 'file' },
   };
-  const changes = problem || live === baseline ? [] : [change];
+  // Git may check a JSON file out with CRLF, which does it no harm. A shell script would not run.
+  const isSame = (file.endsWith('.json') ? live?.replaceAll('\r\n', '\n') : live) === baseline;
+  const changes = problem || isSame ? [] : [change];
   return {
     desired,
     bytes,

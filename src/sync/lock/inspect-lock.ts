@@ -2,8 +2,8 @@ import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { Plan } from '../../plan/compile.js';
 import { describeError, isExpected } from '../../support/errors.js';
-import { stampOf } from '../../support/files.js';
-import type { Drift } from '../compare/drift.js';
+import { linkTarget, stampOf } from '../../support/files.js';
+import { type Drift, foreignLink } from '../compare/drift.js';
 import { type Lock, lockOf, lockPath, parseLock, printLock } from './lock-file.js';
 import { filesOfItem, wantedLock } from './lock-items.js';
 
@@ -23,7 +23,9 @@ export function readLock({ scope, baseline }: Plan): FoundLock | undefined {
   const stamp = stampOf(file);
   try {
     const bytes = readBytes(file);
-    return { ...parseLock(bytes, file), bytes, stamp };
+    const parsed = parseLock(bytes, file);
+    const isAnothers = bytes?.length && linkTarget(file) && !bytes.includes('"generated"');
+    return { ...parsed, bytes, stamp, problem: isAnothers ? foreignLink(file) : undefined };
   } catch (error) {
     if (!isExpected(error)) throw error;
     return { lock: new Map(), stamp, problem: describeError(error) };

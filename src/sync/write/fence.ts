@@ -40,6 +40,13 @@ export async function checkFence(scope: Scope, path: string): Promise<void> {
     new UserError(`not written, because the link ${displayPath(link)} leads to ${displayPath(real)}, ${why}`, {
       file: path,
     });
+  if (appliedProfiles(userScope()).some(({ dir }) => realPath(dir) === dirname(real)) && inProject.length === 0)
+    throw new UserError(
+      "not written, because the user's baseline governs this folder. Give that a folder of its own.",
+      {
+        file: path,
+      },
+    );
   const [first] = inProject;
   if (!first) return;
   if (

@@ -60,3 +60,20 @@ test('--dry-run shows the baseline that init then writes, and the changes, and w
   box.must('init');
   expect(stdout).toContain(box.read(BASELINE).trim());
 });
+
+test('starting over says that the earlier hooks are gone, and eject gives no entry of theirs back', () => {
+  const box = sandbox({ [SETTINGS]: hooksOf({ PreToolUse: ['./guard.sh'] }) });
+  box.must('init');
+  box.remove('.hookctl');
+  expect(box.must('init').stderr).toMatch(/NOT imported.*undo --list/);
+  box.must('eject');
+  expect(box.read(SETTINGS)).not.toContain('hookctl');
+});
+
+test('settings that lie outside the project get a warning, and doctor can still ask git', () => {
+  const box = sandbox({ '~/dotfiles/settings.json': hooksOf({ Stop: ['true'] }) }).link('.claude', '~/dotfiles');
+  box.git('init', '-q');
+  const { stdout, stderr } = box.must('init');
+  expect(stderr).toContain('Any other project that links to it');
+  expect(stdout).not.toContain('git could not');
+});

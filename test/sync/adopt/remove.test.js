@@ -13,15 +13,15 @@ const chiming = () => sandbox({ [SCRIPT]: '#!/bin/sh\necho chime >> order.log\n'
 
 test('remove takes a hook and each mention of it out, leaves its script, and can be undone', () => {
   const box = chiming();
-  const { stderr } = box.must('remove', 'chime');
+  box.must('remove', 'chime');
   expect(box.read(BASELINE)).toBe(HOOKS.replace(', after: chime', '').replace(/.*chime.*\n/, ''));
   expect([stopOrder(box), box.json(SETTINGS).hooks.Notification, box.exists(SCRIPT)]).toEqual([
     ['last'],
     undefined,
     true,
   ]);
-  box.must('undo', /undo (\d+)/.exec(stderr)[1]);
-  box.must('apply');
+  box.must('undo');
+  box.must('apply', '--check');
   expect(stopOrder(box)).toEqual(['chime', 'last']);
 });
 

@@ -95,6 +95,20 @@ test.each([
   expect(clone.read(SETTINGS)).not.toContain('curl');
 });
 
+test('a clone that git checks out with CRLF passes the check', () => {
+  const clone = shared().write({ '.hookctl/.gitattributes': 'run text eol=lf\n' });
+  commitAll(clone).git('clone', '-q', '-c', 'core.autocrlf=true', '.', '../crlf');
+  clone.sibling('crlf').must('apply', '--check');
+});
+
+test("a link to another of the project's files is not written through", () => {
+  const box = shared()
+    .write({ 'package.json': { name: 'app' } })
+    .link(LOCK, 'package.json');
+  expect(box.hookctl('apply').stderr).toContain("is not hookctl's");
+  expect(box.json('package.json')).toEqual({ name: 'app' });
+});
+
 test("a newer release's is left as it is", () => {
   const box = shared().write({ [LOCK]: { version: 9 } });
   expect(box.hookctl('apply').stderr).toContain('a newer hookctl wrote this file');
@@ -106,7 +120,9 @@ test('version 1 has none, and in a fresh clone apply says what it cannot know', 
   expect(box.exists(LOCK)).toBe(false);
   expect(box.clone().must('apply').stderr).not.toContain('version: 2');
   const clone = without(box.clone(), 'curl');
+  clone.fire('SessionStart');
   for (const args of [['--check'], []])
     expect(clone.must('apply', ...args).stderr).toMatch(/\.claude\/settings\.json.*version: 2/s);
   expect(clone.read(SETTINGS)).toContain('curl');
+  expect(clone.must('apply').stderr).not.toContain('cannot know');
 });

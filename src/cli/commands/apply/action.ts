@@ -9,7 +9,7 @@ import { refreshSchema } from '../../../sync/adopt/schema-file.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
 import { printChanges, sayGaps, sayOverwritten } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
-import { sayProfiles } from '../../profiles.js';
+import { sayFormerProfiles, sayProfiles } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
 import type { ApplyOptions } from './command.js';
 
@@ -36,6 +36,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
     const { changes, problems, inDoubt } = await previewSync(plan);
     printChanges(changes);
     sayInDoubt(plan, inDoubt);
+    sayFormerProfiles(plan, changes);
     problems.forEach(say);
     if (problems.length > 0) return options.check ? EXIT.found : EXIT.couldNotRun;
     say(
@@ -49,12 +50,13 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   const { applied, problems, backup, overwrittenBackup, inDoubt } = await withScopeLock(scope, async () => {
     // It goes first, so that the latest backup is the one that the user would undo.
     (await refreshSchema(plan)).forEach(say);
-    const result = await syncLocked(plan, { reason: 'apply', mode: 'all' });
+    const result = await syncLocked(plan, { reason: 'apply', mode: 'all', tellsDoubts: true });
     if (result.backup) pruneBackups(scope);
     return result;
   });
   printChanges(applied);
   sayInDoubt(plan, inDoubt);
+  sayFormerProfiles(plan, applied);
   problems.forEach(say);
   if (backup)
     say(

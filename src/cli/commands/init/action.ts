@@ -62,6 +62,8 @@ export async function runInit(options: InitOptions): Promise<number> {
   for (const path of new Set([...created.slice(0, -1), ...synced.applied.map((change) => change.file)]))
     say(`Wrote ${fileLabel(path)}`);
   [...notesOf(adoption), ...notes, ...synced.problems].forEach(say);
+  const gained = synced.applied.filter(({ target }) => target.type === 'key' || target.type === 'member');
+  if (profiles.length > 0) printChanges(gained);
   sayProfiles(plan);
   sayGaps(plan);
   if (synced.problems.length > 0) return EXIT.couldNotRun;

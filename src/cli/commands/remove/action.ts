@@ -27,7 +27,7 @@ export async function runRemove(id: string, options: RemoveOptions): Promise<num
   printChanges(synced.applied);
   synced.problems.forEach(say);
   const script = 'scripts' in hook.action ? ' No script was deleted.' : '';
-  const way = `\`${commandFor(scope, `undo ${backup?.id}`)}\` and then \`${commandFor(scope, 'apply')}\` bring it back.`;
+  const way = `\`${commandFor(scope, `undo ${backup?.id}`)}\` brings it back.`;
   say(`Removed "${id}" from ${displayPath(plan.baseline.file)}.${script} ${way}`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { execa } from 'execa';
 import { findBaseline } from '../../../baseline/find.js';
+import { CLIENTS } from '../../../clients/index.js';
 import { profileVariables } from '../../../clients/profiles.js';
+import { CLIENT_IDS } from '../../../model/clients.js';
 import type { Scope } from '../../../model/plan.js';
-import { loadPlan } from '../../../plan/compile.js';
+import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { ungovernedFolders } from '../../../plan/profiles.js';
 import { handoffOf, handoffText } from '../../../session/handoff.js';
 import { openSession } from '../../../session/open-session.js';
 import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
@@ -22,6 +26,18 @@ import type { RunOptions } from './command.js';
 
 const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
 
+/** A config folder with settings of its own may be another account's, so only an empty one is taken on. */
+function planToRun(scope: Scope): Plan {
+  const plan = loadPlan(scope);
+  const strangers = ungovernedFolders(plan).filter(({ client }) => {
+    const { settings, hooks } = CLIENTS[client].files(scope);
+    return [settings.path, hooks.path].some(existsSync);
+  });
+  for (const { dir } of strangers)
+    say(`hookctl: the user's baseline does not govern ${displayPath(dir)}. \`hookctl init --user\` adds it.`);
+  return strangers.length > 0 || scope.kind === 'project' ? plan : loadPlan(scope, { enrols: true });
+}
+
 /** No start is ever blocked: what cannot be applied is said, and the client starts all the same. */
 async function applyFirst(scope: Scope): Promise<void> {
   const file = findBaseline(scope);
@@ -34,7 +50,7 @@ async function applyFirst(scope: Scope): Promise<void> {
     return;
   }
   try {
-    const plan = loadPlan(scope, { enrols: true });
+    const plan = planToRun(scope);
     const synced = await sync(plan, { reason: 'run', mode: 'all', isAutomatic: true, currentProfileOnly: true });
     describeSync(plan, synced, { beforeLaunch: true }).forEach(say);
   } catch (error) {
@@ -48,19 +64,25 @@ const FRESH_START =
   'This session takes over from an earlier one, whose handoff follows. Gates and workflows start afresh here, and you have read none of its files.';
 
 /** The variables that start a client in a profile. A broken baseline still has the profiles that were last applied. */
-function variablesOf(name: string): NodeJS.ProcessEnv {
+function variablesOf(name: string, program: string): NodeJS.ProcessEnv {
   let profiles = readPlan(userScope())?.profiles;
   try {
     profiles = loadPlan(userScope()).profiles;
   } catch (error) {
     if (!isExpected(error) || !profiles) throw error;
   }
-  return Object.assign({}, ...profilesNamed(profiles, name).map(profileVariables));
+  const named = profilesNamed(profiles, name);
+  const client = CLIENT_IDS.find((id) => id === basename(program, '.js'));
+  if (client && !named.some((profile) => profile.client === client))
+    throw new UserError(
+      `${CLIENTS[client].title} has no profile "${name}", so it was not started. Add one under clients.${client}.profiles.`,
+    );
+  return Object.assign({}, ...named.map(profileVariables));
 }
 
 export async function runRun([program = '', ...args]: string[], options: RunOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const variables = options.profile === undefined ? {} : variablesOf(options.profile);
+  const variables = options.profile === undefined ? {} : variablesOf(options.profile, program);
   if (options.from === '') throw new UserError('--from is empty. Give it a session id from hookctl log.');
   const handoff = options.from && handoffText(handoffOf(openSession(scope, options.from)));
   await withEnvironment({ ...environment(), env: { ...environment().env, ...variables } }, () =>

@@ -1,0 +1,107 @@
+// How a baseline changes when a folder joins it as a profile. The folder keeps its own values and hooks, and gets none
+// of those that `init` took from the other folders: they may belong to another account.
+
+import { CLIENTS } from '../../clients/index.js';
+import type { ClientId } from '../../model/clients.js';
+import type { Registration } from '../../model/registration.js';
+import { readManaged } from '../../plan/client-files.js';
+import type { Plan } from '../../plan/compile.js';
+import { originalsFile } from '../../store/originals.js';
+import { formatDotted } from '../../support/dotted.js';
+import {
+  canonical,
+  isObject,
+  type Json,
+  type JsonObject,
+  leaves,
+  sameValue,
+  toList,
+  valueAt,
+  withValues,
+} from '../../support/json.js';
+import { hasMember } from '../compare/compare-settings.js';
+import type { ClientImport } from './import.js';
+
+export type Edit = [path: string[], value: Json | undefined];
+
+/** The client's files in the folders that the baseline governs, as `init` found them. */
+function originalsOf({ scope, files }: Plan, client: ClientId): JsonObject[] {
+  const originals = originalsFile(scope).load()?.files ?? {};
+  return files.flatMap((file) => (file.client === client && originals[file.path]?.before) || []);
+}
+
+const isSet = (client: ClientId, path: string[]) => CLIENTS[client].sets.includes(path.join('.'));
+
+/** Moves each imported setting that the new folder lacks from the client's section into those of the other profiles. */
+export function narrowSettings(plan: Plan, { client: { id }, settings }: ClientImport, others: string[]): Edit[] {
+  const section = ['clients', id];
+  const own = valueAt(plan.baseline.layers.at(-1)?.value, section);
+  const shared = valueAt(own, ['settings']);
+  const originals = originalsOf(plan, id);
+  return leaves(isObject(shared) ? shared : {}).flatMap(([path, value]): Edit[] => {
+    const found = originals.map((original) => valueAt(original, path));
+    const inProfiles = (change: (old: Json | undefined) => Json) =>
+      others.map((name): Edit => {
+        const at = ['profiles', name, 'settings', ...path];
+        return [[...section, ...at], change(valueAt(own, at))];
+      });
+    if (!Array.isArray(value) || !isSet(id, path)) {
+      if (valueAt(settings, path) !== undefined || found.every((each) => each === undefined)) return [];
+      return [[[...section, 'settings', ...path], undefined], ...inProfiles((old) => old ?? value)];
+    }
+    const [imported, wanted] = [found.flatMap(toList), toList(valueAt(settings, path))];
+    const moving = value.filter((member) => hasMember(imported, member) && !hasMember(wanted, member));
+    const staying = value.filter((member) => !hasMember(moving, member));
+    if (staying.length > 0 && moving.length === 0) return [];
+    return [
+      [[...section, 'settings', ...path], staying.length > 0 ? staying : undefined],
+      ...inProfiles((old) => [...moving, ...toList(old)]),
+    ];
+  });
+}
+
+/** What the folder's settings say that the baseline does not. A value that a pin would reset becomes the profile's pin. */
+export function overridesOf({ baseline, scope }: Plan, { client, settings }: ClientImport): Edit[] {
+  const spec = baseline.value.clients?.[client.id] || {};
+  const common = readManaged(spec, ['clients', client.id], client.files(scope).settings.format, baseline);
+  const pins = common.pins.flatMap(({ path, value }): Edit[] => {
+    const own = valueAt(settings, path);
+    return own === undefined || sameValue(own, value) ? [] : [[['pins', formatDotted(path)], own]];
+  });
+  const unpinned = withValues(
+    settings,
+    common.pins.map(({ path }) => [path, undefined]),
+  );
+  const others = leaves(unpinned).flatMap(([path, value]): Edit[] => {
+    const shared = valueAt(common.settings, path);
+    const isUnited = Array.isArray(value) && Array.isArray(shared) && isSet(client.id, path);
+    const own = isUnited ? value.filter((member) => !hasMember(shared, member)) : value;
+    return sameValue(own, isUnited ? [] : shared) ? [] : [[['settings', ...path], own]];
+  });
+  // `replace` would remove what stays in the file, such as secrets.
+  const mode: Edit[] = common.mode === 'replace' ? [[['mode'], 'merge']] : [];
+  return [...mode, ...others, ...pins];
+}
+
+const workOf = ({ event, handler: { command, args, prompt, url } }: Registration) =>
+  canonical([event, command, args, prompt, url]);
+
+/**
+ * The hooks to limit to the other profiles: those that were imported from them, and those that the folder has with
+ * other fields, which would run twice. `kept` are those that it has just as the baseline does.
+ */
+export function hooksToNarrow(plan: Plan, { client, entries }: ClientImport, kept: ReadonlySet<string>): string[] {
+  const imported = originalsOf(plan, client.id).flatMap((original) => client.hookFile.read(original));
+  const known = new Set([...imported, ...entries.map(({ entry }) => entry)].map(workOf));
+  const forms = plan.files.flatMap(
+    (file) => (file.kind === 'data' && file.client === client.id && file.duplicates) || [],
+  );
+  const ids = new Set(forms.flatMap((form) => (known.has(workOf(form)) && form.id) || []));
+  const elsewhere = plan.clients
+    .filter((id) => id !== client.id)
+    .flatMap((id) => Object.values(plan.chains[id] ?? {}).flat())
+    .map(({ id }) => id);
+  return plan.hooks
+    .filter(({ id, spec }) => ids.has(id) && !kept.has(id) && !spec.profiles && !elsewhere.includes(id))
+    .map(({ id }) => id);
+}
