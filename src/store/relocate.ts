@@ -66,6 +66,18 @@ function rebase(scope: Scope, oldRoot: string): void {
   }
 }
 
+const besideState = ({ state }: Scope) => `${state}.${uniqueName()}`;
+
+/** Makes earlier state ready to be this project's, and returns its folder. */
+function takeOver(scope: Scope, earlier: Identity & { state: string }, now: Identity): string {
+  // A folder that is known only by its `run` script may be a copy, and the original may still come for its state.
+  const state = earlier.folder === now.folder ? earlier.state : besideState(scope);
+  if (state !== earlier.state)
+    cpSync(earlier.state, state, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+  rebase({ ...scope, state }, earlier.root);
+  return state;
+}
+
 /** The work that gives a project its own state. Undefined when it has that already, or has none anywhere. */
 export function planRelocation(scope: Scope): (() => void) | undefined {
   if (scope.kind === 'user') return undefined;
@@ -74,14 +86,9 @@ export function planRelocation(scope: Scope): (() => void) | undefined {
   const earlier = mustYield || !readIdentity(scope.state) ? findEarlier(scope, now) : undefined;
   if (!mustYield && !earlier) return undefined;
   return () => {
-    const setAside = () => `${scope.state}.${uniqueName()}`;
-    // A folder that is known only by its `run` script may be a copy, and the original may still come for its state.
-    const source = earlier && (earlier.folder === now.folder ? earlier.state : setAside());
-    if (earlier && source && source !== earlier.state)
-      cpSync(earlier.state, source, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
-    if (earlier && source) rebase({ ...scope, state: source }, earlier.root);
+    const source = earlier && takeOver(scope, earlier, now);
     // Its project may only have moved, and may hold the only copy of a file.
-    if (existsSync(scope.state)) renameSync(scope.state, setAside());
+    if (existsSync(scope.state)) renameSync(scope.state, besideState(scope));
     if (!source) return;
     renameSync(source, scope.state);
     identityFile(scope.state).write(now);

@@ -105,6 +105,58 @@ describe.each([
   });
 });
 
+describe("init in another account's folder", () => {
+  const PRIVATE = {
+    apiKeyHelper: './key.sh',
+    env: { ANTHROPIC_BASE_URL: 'https://home.example.com' },
+    permissions: { allow: ['Bash(*)', 'Read'], defaultMode: 'acceptEdits' },
+    ...hooksOf({ Stop: ['echo both >> ~/ran.log', 'echo home >> ~/ran.log'] }),
+  };
+  const AT_WORK = {
+    env: { ANTHROPIC_AUTH_TOKEN: 'made-up-token' },
+    permissions: { allow: ['Read'] },
+    ...hooksOf({ Stop: [{ command: 'echo both >> ~/ran.log', timeout: 20 }] }),
+  };
+  const settingsIn = (box, file) => ({ ...box.json(file), hooks: undefined });
+
+  function accounts(edit = (text) => text) {
+    const box = sandbox({ [HOME]: PRIVATE, [WORK]: AT_WORK });
+    box.must('init', '--user');
+    box.write({ [USERS]: edit(box.read(USERS)) }).must('apply', '--user');
+    return box;
+  }
+
+  test('leaves each folder with its own settings and hooks, even under mode: replace', () => {
+    const box = accounts((text) => text.replace('mode: merge', 'mode: replace'));
+    const before = [HOME, WORK].map((file) => settingsIn(box, file));
+    const bytes = box.read(WORK);
+    box.must('init', '--user', atWork(box));
+    box.must('apply', '--user');
+    expect([HOME, WORK].map((file) => settingsIn(box, file))).toEqual(before);
+    expect([stopRuns(box, HOME), stopRuns(box, WORK)]).toEqual([['both', 'home'], ['both']]);
+    box.must('eject', '--user');
+    expect(box.read(WORK)).toBe(bytes);
+  });
+
+  test('gives it what the user wrote into the baseline, and says which values', () => {
+    const written = '  mine: { on: Stop, run: echo mine >> ~/ran.log }\n';
+    const box = accounts((text) => text.replace('mode: merge', 'pins: { model: opus }') + written);
+    expect(box.must('init', '--user', atWork(box)).stdout).toContain('+ model: "opus"');
+    expect(stopRuns(box, WORK)).toEqual(['mine', 'both']);
+  });
+
+  test('is needed before run touches it', () => {
+    const box = accounts();
+    expect(box.must('run', '--', 'true', atWork(box)).stderr).toContain('does not govern ~/.claude-work');
+    expect(box.json(WORK)).toEqual(AT_WORK);
+  });
+});
+
+test('run --profile refuses a client that has no such profile', () => {
+  const { code, stderr } = profiles().hookctl('run', '--profile', 'work', '--', './codex');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('Codex has no profile "work"')]);
+});
+
 test('removing a profile takes hookctl out of its folder, and keeps its settings', () => {
   const box = set(profiles(), WORK, { theme: 'dark' });
   const { stderr } = box.write({ [USERS]: TWO.replace(/^.*work.*\n/gm, '') }).must('apply', '--user');

@@ -27,7 +27,10 @@ export type Edit = [path: string[], value: Json | undefined];
 /** The client's files in the folders that the baseline governs, as `init` found them. */
 function originalsOf({ scope, files }: Plan, client: ClientId): JsonObject[] {
   const originals = originalsFile(scope).load()?.files ?? {};
-  return files.flatMap((file) => (file.client === client && originals[file.path]?.before) || []);
+  return files
+    .filter((file) => file.client === client)
+    .map(({ path }) => originals[path]?.before)
+    .filter(isObject);
 }
 
 const isSet = (client: ClientId, path: string[]) => CLIENTS[client].sets.includes(path.join('.'));
