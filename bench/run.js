@@ -80,7 +80,13 @@ function peerCases(peers, plain) {
 function run({ name, project: { cwd, env }, argv, input = '', prints, says = '' }, prefix = []) {
   const [program, ...args] = [...prefix, ...argv];
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, input, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+  });
   const ms = performance.now() - started;
   if (status !== 0 || !prints.test(stdout) || !stderr.includes(says))
     throw new Error(`${name}: exit ${status}\n${stdout}${stderr}`);

@@ -1,4 +1,4 @@
-import { lstatSync, rmSync, symlinkSync } from 'node:fs';
+import { lstatSync, rmSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { sleep } from '../support/deadline.js';
@@ -58,7 +58,8 @@ async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T>
   try {
     return await work();
   } finally {
-    if (linkTarget(path) === me) rmSync(path, { force: true });
+    // `rmSync` would load a module of its own, which adds a millisecond to a gate's decision.
+    if (linkTarget(path) === me) unlinkSync(path);
   }
 }
 
