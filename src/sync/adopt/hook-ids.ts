@@ -32,8 +32,9 @@ function plainArguments(words: readonly string[]): string[] {
 
 /** Each of these gives a name, and then longer ones that may tell it from a neighbour's. */
 function byScript(commands: readonly SimpleCommand[]): string[] {
-  const { words = [] } =
-    commands.find((command) => !command.isShell && command.words.some(isScript) && !isTest(command)) ?? {};
+  const naming = commands.filter((command) => command.words.some(isScript) && !isTest(command));
+  // In `bash -c CODE SCRIPT`, only the shell's own arguments name the script.
+  const { words = [] } = naming.find(({ isShell }) => !isShell) ?? naming[0] ?? {};
   const scripts = words.filter(isScript);
   const script = scripts.find((word) => !LAUNCHER.test(fileStem(word))) ?? scripts[0];
   if (!script) return [];

@@ -39,6 +39,7 @@ test('inline commands get ids that say what they do, and history uses those', ()
     'bash-guard': 'case "$(cat)" in *rm*) exit 2;; esac',
     memo: 'node tools/memo/hooks.js',
     'show-notes': 'cat NOTES.md',
+    'handle-compact': `bash -c '[ -f "$0" ] && exec bash "$0"; mkdir -p logs' hooks/handle-compact.sh`,
     'check-branch': 'hooks/safe-launch.sh hooks/check-branch.sh',
     'strip-trailers': 'bash hooks/hook-wrapper.sh strip-trailers',
     'scan-files': 'script=hooks/scan-files.sh; test -f "$script" && sh "$script"',
