@@ -164,6 +164,7 @@ test('removing a profile takes hookctl out of its folder, and keeps its settings
   expect(box.json(WORK)).toEqual({ theme: 'dark', model: 'sonnet', permissions: { deny: ['WebFetch', 'WebSearch'] } });
   expect(box.exists('~/.claude-work/skills')).toBe(false);
   expect(stopRuns(box, HOME)).toEqual(['chime']);
+  expect(box.must('undo', '--user').stderr).toContain('Put back ~/.claude-work/settings.json (profile work)');
 });
 
 test('a folder that is no profile is left alone, and doctor says so', () => {

@@ -1,5 +1,5 @@
 import type { Scope } from '../../../model/plan.js';
-import { fileLabel, profileNameOf } from '../../../model/profile.js';
+import { fileLabel, type Profile, profileNameOf } from '../../../model/profile.js';
 import { type Backup, backupIds, listBackups } from '../../../store/backups.js';
 import { readPlan } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
@@ -14,10 +14,13 @@ import type { UndoOptions } from './command.js';
 
 const FILES_NAMED = 20;
 
-function labeller(scope: Scope): (path: string) => string {
-  const profiles = readPlan(scope)?.profiles ?? [];
-  return (path) => fileLabel(path, { profile: profileNameOf(profiles, path) });
+/** A backup knows a profile that has since left the baseline. */
+function labeller(profiles: readonly Profile[], { files }: Backup): (path: string) => string {
+  const recorded = new Map(files.map(({ path, changes }) => [path, changes.find(({ profile }) => profile)?.profile]));
+  return (path) => fileLabel(path, { profile: profileNameOf(profiles, path) ?? recorded.get(path) });
 }
+
+const profilesIn = (scope: Scope) => readPlan(scope)?.profiles ?? [];
 
 const hintAtBackups = (scope: Scope) =>
   hintAtUser(scope, (user) => backupIds(user).length > 0, "The user's baseline has backups: add --user.");
@@ -32,13 +35,13 @@ function contents(backup: Backup, label: (path: string) => string): string {
 }
 
 async function list(scope: Scope): Promise<number> {
-  const label = labeller(scope);
+  const profiles = profilesIn(scope);
   const { backups, problems } = listBackups(scope);
   const reasonWidth = Math.max(...backups.map((backup) => describeReason(backup).length));
   for (const backup of backups) {
     const id = paint('bold', backup.id.padStart(backups[0]?.id.length ?? 0));
     print(
-      `${id}  ${paint('dim', backupTime(backup))}  ${describeReason(backup).padEnd(reasonWidth)}  ${contents(backup, label)}`,
+      `${id}  ${paint('dim', backupTime(backup))}  ${describeReason(backup).padEnd(reasonWidth)}  ${contents(backup, labeller(profiles, backup))}`,
     );
   }
   problems.forEach(say);
@@ -54,8 +57,9 @@ export async function runUndo(id: string | undefined, options: UndoOptions): Pro
   const hint = backupIds(scope).length === 0 && (await hintAtBackups(scope));
   if (hint) throw new UserError(`There is nothing to undo: hookctl has replaced nothing here.${hint}`);
 
-  const label = labeller(scope);
+  const profiles = profilesIn(scope);
   const { undone, files, overwritten, isTemporary, problems, backup } = await undo(scope, id);
+  const label = labeller(profiles, undone);
   const what = `backup ${undone.id} (${describeReason(undone)}, ${backupTime(undone)})`;
   if (files.length === 0) say(`Nothing to do: the files are as ${what} has them.`);
   for (const { path, removed } of problems.length > 0 ? [] : files.slice(0, FILES_NAMED))
