@@ -85,6 +85,10 @@ test("an MCP server's arguments, headers and URL are looked at too", () => {
   box.must('init');
   expect(committed(box)).not.toContain(FAKE);
   expect(baselineOf(box).gemini.settings.mcpServers).toEqual({ b: { httpUrl: 'https://example.com' } });
+  expect(box.must('promote', '--all').stderr).toContain('would not start in a clone without mcpServers.a.args');
+  expect(Object.keys(baselineOf(box).gemini.settings.mcpServers)).toEqual(['b']);
+  box.must('promote', 'mcpServers.a.command', 'mcpServers.a.args');
+  expect(baselineOf(box).gemini.settings.mcpServers.a).toEqual(mcpServers.a);
 });
 
 test('from a file that git ignores, no free text is taken unless its key is named', () => {

@@ -10,6 +10,7 @@ import {
   withValues,
 } from '../../support/json.js';
 import { shellQuote, someOf } from '../../support/text.js';
+import { serverNeeding, serverOf } from '../mcp-servers.js';
 import { holdsFreeText, holdsSecret } from '../secrets.js';
 
 /** One of a client's files, as `init` found it. */
@@ -26,10 +27,6 @@ export interface ImportSource {
 }
 
 const KEYS_NAMED = 8;
-
-/** The MCP server that cannot start without this value. It can without a variable or a header, which a user may add. */
-const serverOf = ([list = '', name = '', key = '']: readonly string[]) =>
-  /^mcp_?servers$/i.test(list) && /^(command|args|url|httpUrl)$/.test(key) ? formatDotted([list, name]) : undefined;
 
 const pathsOf = (dotted: readonly string[]) => dotted.map((path) => path.split('.'));
 
@@ -60,7 +57,7 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
     if (holdsSecret(leaf, path)) leave(path, `left in place: ${key} seems to hold a secret.`);
     else if (isIgnored && holdsFreeText(leaf, path)) unshared.push(path);
     else return [[path, leaf]];
-    incomplete.add(serverOf(path));
+    incomplete.add(serverNeeding(path));
     return [];
   });
   const [example] = unshared;
@@ -74,6 +71,6 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
     leave([], `left in place: the rest of ${server}, since a part of a server would not start in a clone.`);
   return withValues(
     {},
-    safe.filter(([path]) => !incomplete.has(formatDotted(path.slice(0, 2)))),
+    safe.filter(([path]) => !incomplete.has(serverOf(path))),
   );
 }

@@ -1,10 +1,11 @@
 import { CLIENTS } from '../../clients/index.js';
-import { readLiveOnce } from '../../formats/live-file.js';
+import { type Parsed, readLiveOnce } from '../../formats/live-file.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { loadPlan } from '../../plan/compile.js';
 import { formatDotted } from '../../support/dotted.js';
+import { describeError } from '../../support/errors.js';
 import { isFile, type Stamps, stampsOf } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
 import { toList, uniqueValues, valueAt } from '../../support/json.js';
@@ -19,6 +20,8 @@ export interface Comparison {
   drifts: Drift[];
   /** The rules that a client has saved in the user's own file, and that the baseline lacks. They are no drift. */
   localRules: Change[];
+  /** A message for each such file that cannot be read, so that its rules are unknown. */
+  localProblems: string[];
   /** Those files as they were before they were read. */
   localStamps: Stamps;
   /** The live files that git ignores, of those that have free text which a baseline might be given. */
@@ -34,12 +37,11 @@ function localFiles({ scope, files }: Plan) {
   });
 }
 
-function readLocalRules({ path: file, format, rules, wanted }: ReturnType<typeof localFiles>[0]): Change[] {
-  const live = isFile(file) ? readLiveOnce(file, format) : undefined;
+function rulesIn({ path: file, rules, wanted }: ReturnType<typeof localFiles>[0], live: Parsed): Change[] {
   return rules
     .map((dotted) => dotted.split('.'))
     .flatMap((path) =>
-      uniqueValues(toList(valueAt(live?.state === 'sound' ? live.value : {}, path)))
+      uniqueValues(toList(valueAt(live.state === 'sound' ? live.value : {}, path)))
         .filter((rule) => typeof rule === 'string' && !hasMember(valueAt(wanted, path), rule))
         .map(
           (rule): Change => ({
@@ -65,7 +67,14 @@ export async function compareScope(scope: Scope): Promise<Comparison> {
   }
   const locals = localFiles(plan);
   const localStamps = stampsOf(locals.map(({ path }) => path));
-  return { plan, drifts, localStamps, localRules: locals.flatMap(readLocalRules), ignored };
+  const localRules: Change[] = [];
+  const localProblems: string[] = [];
+  for (const local of locals.filter(({ path }) => isFile(path))) {
+    const live = readLiveOnce(local.path, local.format);
+    if ('error' in live) localProblems.push(`No "always allow" rule could be read from ${describeError(live.error)}`);
+    localRules.push(...rulesIn(local, live));
+  }
+  return { plan, drifts, localStamps, localRules, localProblems, ignored };
 }
 
 export function comparedStamps({ plan, drifts, localStamps }: Comparison): Stamps {

@@ -9,6 +9,7 @@ import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Drift } from '../compare/drift.js';
+import { serverNeeding, serverOf } from '../mcp-servers.js';
 import { holdsFreeText } from '../secrets.js';
 import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
 import { looksSecret, type Promoted, strategyFor } from './promote.js';
@@ -65,8 +66,7 @@ function isSelfWritten({ target }: Change, drift: Drift | undefined): boolean {
   return 'path' in target && paths.some((path) => startsWithPath(target.path, path.split('.')));
 }
 
-/** Why a change that the user did not name must not be promoted along with others. */
-export function caution(change: Change, comparison: Comparison): string | undefined {
+function ownCaution(change: Change, comparison: Comparison): string | undefined {
   const { live, target, file, kind } = change;
   const drift = driftWith(change, comparison);
   const name = target.type === 'member' ? 'give its text' : 'name its key';
@@ -79,6 +79,19 @@ export function caution(change: Change, comparison: Comparison): string | undefi
   // Damage comes first among a file's changes.
   if (drift?.changes[0]?.target.type === 'file') return 'the file is damaged or gone';
   return undefined;
+}
+
+const pathOf = ({ target }: Change) => (target.type === 'key' ? target.path : []);
+
+/** Why a change that the user did not name must not be promoted along with others. */
+export function caution(change: Change, comparison: Comparison): string | undefined {
+  const own = ownCaution(change, comparison);
+  const server = serverOf(pathOf(change));
+  if (own || !server) return own;
+  const needed = driftWith(change, comparison)?.changes.find(
+    (other) => other.kind === 'extra' && serverNeeding(pathOf(other)) === server && ownCaution(other, comparison),
+  );
+  return needed && `the server would not start in a clone without ${needed.key}. To share both, name their keys`;
 }
 
 /** What is not the user's edit, so that the baseline should win it even under `--all`. */
@@ -97,10 +110,11 @@ function resetsToSearch(comparison: Comparison, from: string | undefined): Reset
   return [{ backup, changes: editsIn(backup) }];
 }
 
-function noSuchKey(key: string, candidates: readonly Change[], { plan }: Comparison): UserError {
+function noSuchKey(key: string, candidates: readonly Change[], { plan, localProblems }: Comparison): UserError {
   const near = nearest(key, new Set(candidates.map((change) => change.key)));
   const hint = near ? `Did you mean "${near}"?` : `\`${commandFor(plan.scope, 'diff')}\` lists what does.`;
-  return new UserError(`"${key}" does not differ from the baseline, and was not reset lately. ${hint}`);
+  const message = `"${key}" does not differ from the baseline, and was not reset lately. ${hint}`;
+  return new UserError([message, ...localProblems].join('\n'));
 }
 
 /** Two files can give one key of the baseline different values, as a local file does with a pin. */

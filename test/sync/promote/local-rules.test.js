@@ -26,6 +26,13 @@ test('one is promoted by its text, and all but a secret by their key', () => {
   expect(box.json(LOCAL).permissions.allow).toEqual(RULES);
 });
 
+test('a file that cannot be read is named as the reason that no rule is found', () => {
+  const box = team().write({ [LOCAL]: '{\n  "permissions": { "allow": ["Bash(make *)"] }\n' });
+  const cause = /No "always allow" rule could be read from \.claude\/settings\.local\.json:\d/;
+  expect(box.hookctl('promote', 'Bash(make *)')).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
+  expect(box.must('diff').stderr).toMatch(cause);
+});
+
 test('the UI promotes a marked one, and P marks none', async () => {
   const box = allowed();
   const terminal = await open(box);

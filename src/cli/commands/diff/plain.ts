@@ -51,7 +51,8 @@ function printByFile(changes: readonly Change[], indent: string): void {
   }
 }
 
-function sayLocalRules({ plan, localRules }: Comparison): void {
+function sayLocalRules({ plan, localRules, localProblems }: Comparison): void {
+  localProblems.forEach(say);
   const [first] = localRules;
   if (!first) return;
   const amount = `${displayPath(first.file)} has ${count(localRules.length, 'rule')} that the baseline lacks`;
