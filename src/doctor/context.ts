@@ -46,9 +46,12 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
     Object.values(CLIENTS).flatMap((client) => Object.values(client.files(each))),
   );
   await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
-  const files = CLIENT_IDS.flatMap((client) =>
-    DIAGNOSTICS[client].sources(scope, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
+  const sources = CLIENT_IDS.flatMap((client) =>
+    DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client })),
   ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
+  const files = await Promise.all(
+    sources.map(async (source): Promise<ClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
+  );
   const around: Surroundings = {
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),

@@ -1,3 +1,4 @@
+import { isSettingsFile } from '../clients/types/diagnostics.js';
 import { FORMATS } from '../formats/format.js';
 import { editText, readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
@@ -25,7 +26,7 @@ export function isWithinScope(scope: Scope, { file }: Repair): boolean {
 
 /** Sets one value of a client's file. Not in a plugin, and not where rewriting could drop a duplicate key. */
 export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
-  if (source.plugin || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
+  if (!isSettingsFile(source) || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
   const seen = valueAt(source.value, path);
   const edit = (root: JsonObject) => {
     // After another repair of the same value, this one waits for the next round.

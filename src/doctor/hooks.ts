@@ -7,10 +7,12 @@ import type { Handler, HookSource } from '../clients/types/diagnostics.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
+import { pluginSource } from '../model/plugins.js';
 import { callsHookctl, entryKey, type PlacedRegistration } from '../model/registration.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
+import { projectScope } from '../store/scope.js';
 import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
@@ -38,6 +40,8 @@ export interface FoundHook extends Handler {
   name: string;
   client: ClientId;
   scope: Scope['kind'];
+  /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
+  source: string;
   /** It speaks another protocol than Claude Code's. */
   usesDialect: boolean;
   failClosed: boolean;
@@ -100,6 +104,7 @@ export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
       fields: standalone,
       inPlugin: false,
       scope: scope.kind,
+      source: scope.kind,
       usesDialect: Boolean(step.usesDialect),
       failClosed: step.failClosed,
       timeoutMs: spec.timeout === undefined ? undefined : step.timeoutMs,
@@ -110,27 +115,43 @@ export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
   });
 }
 
+function sourceOf({ component, plugin, scope, client, path }: ClientFile, { project }: Surroundings): string {
+  if (component) return `${component.kind}:${component.name}`;
+  if (plugin) return pluginSource(plugin.name);
+  return project && path === CLIENTS[client].files(projectScope(project)).overrides?.path ? 'local' : scope;
+}
+
+function ownerOf({ component, plugin }: ClientFile): string {
+  if (component) return ` of the ${component.kind} ${component.name}`;
+  return plugin ? ` of the plugin ${plugin.name}` : '';
+}
+
 function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surroundings): FoundHook {
-  const { client, plugin } = source;
+  const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
   const { events, hookFile } = CLIENTS[client];
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
-  const command = isCommand ? readCommand(run as string | string[], around, client, plugin?.root) : undefined;
+  const root = plugin?.root ?? component?.root;
+  const command = isCommand ? readCommand(run as string | string[], around, client, root) : undefined;
+  const [event] = canonicalEvents(events, entry.event);
   const launch = command?.launches.at(-1);
   const script = launch && basename(launch.call.words[launch.index]?.value ?? '');
   const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
   return {
     id: nameHook(entry, new Set()),
-    name: `The ${entry.event} hook ${label}${plugin ? ` of the plugin ${plugin.name}` : ''}`,
+    name: `The ${entry.event} hook ${label}${ownerOf(source)}`,
     client,
-    event: canonicalEvents(events, entry.event)[0],
+    // An agent's own Stop is a subagent's.
+    event: component?.kind === 'agent' && event === 'Stop' ? 'SubagentStop' : event,
     matcher,
     fields: handler,
     groupFields,
     inPlugin: Boolean(plugin),
+    component,
     scope: source.scope,
+    source: sourceOf(source, around),
     usesDialect: !RUNTIMES[client].speaksCanonical,
     failClosed: handler.onFailure === 'block',
     timeoutMs: typeof timeout === 'number' ? timeout * DIAGNOSTICS[client].timeoutUnitMs : undefined,

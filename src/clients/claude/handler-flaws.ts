@@ -44,10 +44,14 @@ const ONCE: IgnoredField = {
   fix: 'Keep a marker file instead.',
 };
 
-export function ignoredFields({ fields, groupFields = {} }: Handler): IgnoredField[] {
+export function ignoredFields({ fields, groupFields = {}, component }: Handler): IgnoredField[] {
   const unknown = Object.keys(fields).filter((key) => !KNOWN.includes(key) && !LABEL.test(key));
   const onGroup = Object.keys(groupFields).filter((key) => !LABEL.test(key));
-  return [...unknown.map(unknownField), ...onGroup.map(groupField), ...(fields.once === true ? [ONCE] : [])];
+  return [
+    ...unknown.map(unknownField),
+    ...onGroup.map(groupField),
+    ...(fields.once === true && !component ? [ONCE] : []),
+  ];
 }
 
 export function deadCondition(rule: string, { event, matcher }: Handler): Explanation | undefined {

@@ -10,6 +10,7 @@ import {
   type ClientSetup,
   decider,
   type HookSwitch,
+  isSettingsFile,
   type PinOverride,
   type RepairPluginObstacle,
 } from '../types/diagnostics.js';
@@ -18,7 +19,7 @@ import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 
 // Why Claude Code would not load hooks or pins that are well written.
 
-const settingsOf = ({ sources }: ClientSetup) => sources.filter(({ plugin }) => !plugin);
+const settingsOf = ({ sources }: ClientSetup) => sources.filter(isSettingsFile);
 const hasHooks = ({ value }: ClientSetup['sources'][number]) => groupedHooks.read(value ?? {}).length > 0;
 
 export function hookSwitches(setup: ClientSetup): HookSwitch[] {

@@ -5,7 +5,9 @@ import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
+import type { ConfigFile } from '../types/config.js';
 import type { FileReader, HookSource } from '../types/diagnostics.js';
+import { componentFiles } from './components.js';
 import { claudeConfigDir } from './entries.js';
 
 const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
@@ -13,7 +15,7 @@ const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as 
 /** Where the client keeps trust and its other records. */
 export const recordsFile = () => join(variable('CLAUDE_CONFIG_DIR') || homeFolder(), '.claude.json');
 
-function settingsFiles(scope: Scope): HookSource[] {
+function settingsFiles(scope: Scope): (HookSource & ConfigFile)[] {
   const names = scope.kind === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
   return names.map((name) => ({ ...json(claudeConfigDir(scope), name), scope: scope.kind }));
 }
@@ -31,7 +33,9 @@ function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: F
     ...toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : [])),
     ...(isObject(declared) && !declared.hooks ? [manifest.path] : []),
   ];
-  return [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin: { name, root } }));
+  const plugin = { name, root };
+  const files = [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin }));
+  return [...files, ...componentFiles(root, scope, reader, plugin)];
 }
 
 function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): HookSource[] {
@@ -68,7 +72,12 @@ export function claudeSources(scope: Scope, reader: FileReader): HookSource[] {
     const root = enabled[id] && pluginRoot(id, markets, scope, reader);
     return root ? pluginFiles(id, root, 'user', reader) : [];
   });
-  return [...fromMarkets, ...scopesOf(scope).flatMap((each) => skillsPlugins(each, enabled, reader)), ...settings];
+  return [
+    ...fromMarkets,
+    ...scopesOf(scope).flatMap((each) => skillsPlugins(each, enabled, reader)),
+    ...scopesOf(scope).flatMap((each) => componentFiles(claudeConfigDir(each), each.kind, reader)),
+    ...settings,
+  ];
 }
 
 export function misplacedFiles(scope: Scope): string[] {

@@ -6,8 +6,12 @@ const INVENTED =
 const INVENTED_ROOT = /^CLAUDE_(PROJECT_(ROOT|PATH|DIRECTORY|FOLDER)|PROJECT|(WORKING|WORKSPACE|ROOT)_DIR|WORKSPACE)$/;
 export const ENV_FILE_EVENTS = ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'];
 
-export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (name, { event, inPlugin }) => {
+export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (
+  name,
+  { event, inPlugin, component },
+) => {
   const never = 'Claude Code never sets';
+  if (name === 'CLAUDE_PLUGIN_ROOT' && component?.root) return undefined;
   if (/^CLAUDE_PLUGIN_(ROOT|DATA)$/.test(name) && !inPlugin)
     return { why: "is set only for a plugin's hooks", fix: 'Use $CLAUDE_PROJECT_DIR.' };
   if (name === 'CLAUDE_ENV_FILE' && !ENV_FILE_EVENTS.includes(event))

@@ -3,10 +3,22 @@ import type { EventChains, Scope } from '../../model/plan.js';
 import { type Json, type JsonObject, type KeyPath, valueAt } from '../../support/json.js';
 import type { ConfigFile } from './config.js';
 
+/** A skill or an agent that declares hooks. They fire only once it is in use. */
+export interface Component {
+  kind: 'skill' | 'agent';
+  name: string;
+  /** A skill's own folder, which its hooks get as a plugin's get theirs. */
+  root?: string;
+}
+
 /** A file from which a client takes hooks. It need not exist. */
-export interface HookSource extends ConfigFile {
+export interface HookSource {
+  path: string;
+  format: ConfigFile['format'] | 'front-matter';
   scope: Scope['kind'];
+  /** `name` may end in `@marketplace`. */
   plugin?: { name: string; root: string };
+  component?: Component;
 }
 
 export interface ParsedFile {
@@ -20,6 +32,7 @@ export interface ParsedFile {
 export interface FileReader {
   load(file: ConfigFile): ParsedFile;
   list(folder: string): string[];
+  text(path: string): string | undefined;
   /** JSON of any size, not watched: for files that the client rewrites in every session. */
   peek(path: string): Json | undefined;
 }
@@ -55,6 +68,7 @@ export interface Handler {
   fields: JsonObject;
   groupFields?: JsonObject;
   inPlugin: boolean;
+  component?: Component;
 }
 
 /** A setting that turns hooks off. */
@@ -143,7 +157,7 @@ export interface ClientDiagnostics {
   /** The seconds after which the client ends a hook, whatever its timeout. */
   timeLimitSeconds?(handler: Handler): number | undefined;
   /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be. */
-  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin'>): Explanation | undefined;
+  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin' | 'component'>): Explanation | undefined;
   /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
   toolCalls?(scope: Scope, since: number): RecordedCall[];
 
@@ -156,6 +170,9 @@ export interface ClientDiagnostics {
   /** A payload as the client would send it. */
   sample(request: SampleRequest): JsonObject;
 }
+
+export const isSettingsFile = (source: HookSource): source is HookSource & ConfigFile =>
+  !source.plugin && !source.component;
 
 /** The highest-ranking of these files that has this key. */
 export function decider<T extends ParsedFile>(sources: readonly T[], path: KeyPath): T | undefined {

@@ -10,6 +10,8 @@ import { type FoundHook, stepOf } from '../hooks.js';
 /** Whether one call from the client can start both hooks. */
 export function overlap(a: FoundHook, b: FoundHook): boolean {
   if (a.client !== b.client || a.event !== b.event) return false;
+  // Two skills or agents are seldom in use together.
+  if (a.component && b.component && a.source !== b.source) return false;
   if (a.fields.if && b.fields.if && a.fields.if !== b.fields.if) return false;
   if (!rulesOf(a.event).matchField || covers(a.matcher, b.matcher) || covers(b.matcher, a.matcher)) return true;
   const named = [a, b]
@@ -25,8 +27,8 @@ export function shareChain(a: FoundHook, b: FoundHook): boolean {
 }
 
 /** The command by which the client, or the dispatcher in its place, knows a hook for one that it has run already. */
-function identityOf({ origin, inPlugin, command }: FoundHook): string | undefined {
-  if ('entry' in origin) return inPlugin ? undefined : command?.code;
+function identityOf({ origin, inPlugin, component, command }: FoundHook): string | undefined {
+  if ('entry' in origin) return inPlugin || component ? undefined : command?.code;
   const { action, cleanup, standalone } = origin.step;
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }

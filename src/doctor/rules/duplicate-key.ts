@@ -26,7 +26,7 @@ export const duplicateKey = defineRule({
   description: 'A key is written twice, and the first is lost',
   check: ({ files }) =>
     files.flatMap(({ value, text, format, path: file }) => {
-      if (!value || format === 'toml') return [];
+      if (!value || !format.startsWith('json')) return [];
       const lineOf = ({ offset }: Node) => lineAndColumn(text, offset).line;
       return duplicateKeys(text).map((duplicate) => {
         const { path, lost, kept } = duplicate;

@@ -78,7 +78,7 @@ function otherReferences({ scope, disk, files, plans, hooks }: DoctorContext, in
   ]
     .filter(
       (path) =>
-        !files.some((file) => file.path === path) &&
+        !files.some((file) => file.path === path && !file.component) &&
         !/\.(png|jpe?g|gif|pdf|zip|mp3|wav|ttf)$/.test(path) &&
         (statOf(path)?.size ?? 0) < 256 * 1024,
     )

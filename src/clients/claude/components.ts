@@ -1,0 +1,46 @@
+// Skills, commands and agents can declare hooks in their front matter. Those fire only once it is in use.
+
+import { basename, join } from 'node:path';
+import { frontMatterKey, frontMatterName } from '../../formats/front-matter.js';
+import type { Scope } from '../../model/plan.js';
+import { bareName } from '../../model/plugins.js';
+import type { Component, FileReader, HookSource } from '../types/diagnostics.js';
+
+const FOLDER_DEPTH = 4;
+
+function markdownIn(folder: string, reader: FileReader, depth = FOLDER_DEPTH): string[] {
+  return reader.list(folder).flatMap((name) => {
+    if (name.endsWith('.md')) return join(folder, name);
+    return depth > 1 && !name.includes('.') ? markdownIn(join(folder, name), reader, depth - 1) : [];
+  });
+}
+
+function candidates(folder: string, reader: FileReader): (Component & { path: string })[] {
+  const named = (kind: Component['kind']) => (path: string) => ({ kind, name: basename(path, '.md'), path });
+  const skills = reader.list(join(folder, 'skills')).map((name) => {
+    const root = join(folder, 'skills', name);
+    return { kind: 'skill' as const, name, root, path: join(root, 'SKILL.md') };
+  });
+  return [
+    ...skills,
+    ...markdownIn(join(folder, 'commands'), reader).map(named('skill')),
+    ...markdownIn(join(folder, 'agents'), reader).map(named('agent')),
+  ];
+}
+
+/** The files with hooks in their front matter, in a config folder or a plugin's. */
+export function componentFiles(
+  folder: string,
+  scope: Scope['kind'],
+  reader: FileReader,
+  plugin?: HookSource['plugin'],
+): HookSource[] {
+  return candidates(folder, reader).flatMap(({ path, ...component }) => {
+    // The client ignores the hooks of a plugin's agents.
+    const text = plugin && component.kind === 'agent' ? undefined : reader.text(path);
+    if (!text || !frontMatterKey(text, 'hooks')) return [];
+    const own = (component.kind === 'agent' && frontMatterName(text)) || component.name;
+    const name = plugin ? `${bareName(plugin.name)}:${own}` : own;
+    return { path, format: 'front-matter', scope, plugin, component: { ...component, name } };
+  });
+}
