@@ -15,9 +15,9 @@ const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
 const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
-  '^src/evidence/(collect|failure-digest)\\.ts$',
+  '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
   '^src/clients/(profiles|runtimes|shared/(fields|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
-  '^src/clients/\\w+/(runtime|matcher|output|tools|transcript)\\.ts$',
+  '^src/clients/\\w+/(runtime|matcher|module|output|tools|transcript)\\.ts$',
 ];
 
 module.exports = {

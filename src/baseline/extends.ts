@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { readText } from '../formats/read.js';
 import { isFile, listFolder } from '../support/files.js';
@@ -5,6 +6,7 @@ import { isObject, tryParseJson } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
 import { ancestors, expandPath } from '../support/paths.js';
 import { suggestion } from '../support/suggest.js';
+import { shellQuote } from '../support/text.js';
 import { BASELINE_NAMES } from './find.js';
 
 const PRESETS = join(packageRoot, 'baseline');
@@ -32,6 +34,21 @@ function inPackage(name: string, from: string): string[] {
   });
 }
 
+const INSTALLERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
+
+function missingPackage(name: string, from: string): string {
+  const [packageName = name] = /^(@[^/]+\/)?[^/]+/.exec(name) ?? [];
+  const folders = ancestors(from);
+  if (folders.some((folder) => existsSync(join(folder, 'node_modules', packageName))))
+    return `cannot find a baseline in the npm package "${name}". Check that it has a baseline.yaml.`;
+  const has = (file: string) => folders.some((folder) => isFile(join(folder, file)));
+  const installer = Object.entries(INSTALLERS).find(([lockFile]) => has(lockFile))?.[1] ?? 'npm';
+  const isListed = folders.some((folder) => readText(join(folder, 'package.json'))?.includes(`"${packageName}"`));
+  const add = installer === 'npm' ? 'install --save-dev' : 'add -D';
+  const command = isListed ? `${installer} install` : `${installer} ${add} ${shellQuote(packageName)}`;
+  return `the npm package "${packageName}" is not installed, so this layer is missing. Run \`${command}\`.`;
+}
+
 /** The file that an `extends` entry means, or what to tell the user. */
 export function resolveLayer(
   name: string,
@@ -54,7 +71,5 @@ export function resolveLayer(
   if (/\.[cm]?[jt]s$/.test(name)) return { problem: `"${name}" is code. A baseline extends only YAML and JSON files.` };
   if (isPath || (DATA_FILE.test(name) && !name.startsWith('@')))
     return { problem: `cannot find "${name}". It would be ${nearby[0]}.` };
-  return {
-    problem: `cannot find a baseline in the npm package "${name}". Install it, and check that it has a baseline.yaml.`,
-  };
+  return { problem: missingPackage(name, dirname(from.file)) };
 }

@@ -12,6 +12,7 @@ import { displayPath } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
 import { resolveLayer } from './extends.js';
 import { baselineCandidates, requireBaseline } from './find.js';
+import { checkRequired } from './required.js';
 import { type BaselineValue, baselineSchema } from './schema.js';
 import { type BaselineSource, parseSource } from './source.js';
 import { validate } from './validate.js';
@@ -19,6 +20,8 @@ import { validate } from './validate.js';
 export interface Layer extends BaselineSource {
   /** What this layer's paths are relative to. */
   base: string;
+  /** The layers that its `extends` names. */
+  extended: Layer[];
 }
 
 /** A baseline with its layers merged and its keys validated. */
@@ -39,6 +42,8 @@ export interface Baseline {
   /** The base of the last layer that has any of these paths. */
   baseOf(...paths: KeyPath[]): string;
   fail: Fail;
+  /** Fails under version 1, for a key that the generated files of that version cannot carry. */
+  needsVersion2(path: KeyPath): void;
 }
 
 const EXTENDS_LIMIT = 16;
@@ -76,9 +81,11 @@ function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: L
         fail(['extends', index], `"extends" goes in a cycle: ${cycle}. Remove one of its steps.`);
       if (trail.length > EXTENDS_LIMIT)
         fail(['extends', index], `"extends" is over ${EXTENDS_LIMIT} levels deep, the limit.`);
-      if (found.layers.some(({ file }) => realPath(file) === real)) continue;
-      found.stamps[resolved.file] = stampOf(resolved.file);
-      collect({ ...loadSource(resolved.file), base: dirname(resolved.file) }, [...trail, real], scope, found);
+      const known = found.layers.find(({ file }) => realPath(file) === real);
+      if (!known) found.stamps[resolved.file] = stampOf(resolved.file);
+      const lower = known ?? { ...loadSource(resolved.file), base: dirname(resolved.file), extended: [] };
+      layer.extended.push(lower);
+      if (!known) collect(lower, [...trail, real], scope, found);
     }
   }
   found.layers.push(layer);
@@ -96,7 +103,7 @@ function managedSections(layer: JsonObject): string[][] {
 /** A section with nothing under it reads as null, and must not wipe out the layers below. */
 function withoutEmptySections(layer: JsonObject): JsonObject {
   const sections = [
-    ...['hooks', 'files', 'doctor', 'clients'].map((key) => [key]),
+    ...['hooks', 'files', 'plugins', 'doctor', 'clients'].map((key) => [key]),
     ...managedSections(layer).flatMap((path) => [
       path,
       ...['settings', 'pins', 'profiles'].map((key) => [...path, key]),
@@ -131,9 +138,11 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
   // An editor that is saving has an empty file for a moment. Applying that would unregister every hook.
   if (Object.keys(own.value).length === 0)
     throw new UserError('the baseline is empty. It needs at least "version: 2".', { file: own.file, line: 1 });
-  collect({ ...own, base: scope.root }, [realPath(own.file)], scope, found);
+  collect({ ...own, base: scope.root, extended: [] }, [realPath(own.file)], scope, found);
 
   const { layers, stamps } = found;
+  checkRequired(layers);
+  const version = own.value.version === 2 ? 2 : 1;
   const locate = (path: KeyPath): Place => {
     const { file, line } = layers
       .map((layer) => layer.locate(path))
@@ -148,7 +157,7 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
   return {
     scope,
     file: own.file,
-    version: own.value.version === 2 ? 2 : 1,
+    version,
     layers,
     value,
     hookIds: [...new Set(ids)].filter((id) => id !== '<<'),
@@ -157,5 +166,9 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
     baseOf: (...paths) =>
       layers.findLast((layer) => paths.some((path) => valueAt(layer.value, path) !== undefined))?.base ?? scope.root,
     fail,
+    needsVersion2(path) {
+      if (version === 1)
+        fail(path, `"${path.at(-1)}" needs a version 2 baseline. Write "version: 2" in ${displayPath(own.file)}.`);
+    },
   };
 }

@@ -55,6 +55,7 @@ const hook = z.strictObject({
   clients: oneOrMany(clientId).optional().describe('Limit the hook to these clients.'),
   profiles: oneOrMany(word).optional().describe("Limit the hook to these profiles of the user's baseline."),
   enabled: z.boolean().optional().describe('With false, the hook stays in the baseline and does not run.'),
+  required: z.boolean().optional().describe('A baseline that extends this one cannot drop, mute or change the hook.'),
   dialect: clientId.optional().describe("The hook is written for this client's own matchers, payloads and replies."),
   statusMessage: z.string().optional().describe('Shown by the client while the hook runs.'),
   standalone: z
@@ -63,12 +64,25 @@ const hook = z.strictObject({
     .describe('Give the hook its own entry, with these client fields.'),
 }) satisfies z.ZodType<HookSpec>;
 
+const pluginExpectation = expectation.extend({
+  on: event.optional().describe("The event of the plugin's hook."),
+  match: z.string().optional().describe('Count only the occurrences that this matcher takes.'),
+});
+const plugin = z.strictObject({
+  expect: oneOrMany(pluginExpectation).optional().describe("The evidence that the plugin's hooks work."),
+  off: z
+    .union([z.boolean(), event, z.array(event)])
+    .optional()
+    .describe('Turn off its hooks, or those of these events. Its skills and commands stay.'),
+});
+
 const profile = z.strictObject({ dir: text.optional().describe("The client's config folder."), ...managed });
 const profiles = z
   .record(z.string(), z.union([profile, z.literal(false)]))
   .nullish()
   .describe("In the user's baseline: the config folders to regenerate, each with its own overrides.");
-const client = z.union([z.strictObject({ ...managed, profiles }), z.literal(false)]).nullish();
+const subfolders = z.boolean().optional().describe("A launch from a subfolder runs the project's hooks too.");
+const client = z.union([z.strictObject({ ...managed, profiles, subfolders }), z.literal(false)]).nullish();
 const generatedFile = z.strictObject({
   ...managed,
   template: text.optional().describe('The text to keep in the file.'),
@@ -89,10 +103,15 @@ export const baselineSchema = z.strictObject({
     .record(z.string(), z.union([hook, z.literal(false)]))
     .nullish()
     .describe('By id. false drops an inherited hook.'),
+  plugins: z
+    .record(z.string(), z.union([plugin, z.literal(false)]))
+    .nullish()
+    .describe("Claude Code's plugins, by name, with or without @marketplace."),
   doctor: z.strictObject({ ignore: z.array(ignored).nullish().describe('Findings to leave out.') }).nullish(),
 });
 
 export type BaselineValue = z.infer<typeof baselineSchema>;
+export type PluginSpec = z.infer<typeof plugin>;
 export type ManagedSpec = z.infer<z.ZodObject<typeof managed>>;
 
 /** The JSON Schema for editors. Each built-in's options are checked once `use` names it. */

@@ -6,7 +6,7 @@ import type { HookSpec } from '../model/hook-spec.js';
 import { LATEST_VERSION } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
-import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
+import { isObject, type Json, type JsonObject, toList, valueAt } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
 import { suggestion } from '../support/suggest.js';
 
@@ -80,15 +80,25 @@ function layOver(document: Document, path: string[], given: Json | undefined, va
   document.setIn(path, document.createNode(both, { aliasDuplicateObjects: false }));
 }
 
+function addLayers(document: Document, layers: readonly string[]): void {
+  const names = [...new Set([...toList(document.toJS().extends), ...layers])];
+  const list = document.createNode(names, { flow: true });
+  if (document.has('extends')) document.set('extends', list);
+  else (document.contents as YAMLMap).items.splice(1, 0, document.createPair('extends', list));
+}
+
 export interface Starter {
+  /** As `extends` names them. */
+  layers: string[];
   clients: { id: ClientId; settings: JsonObject }[];
   hooks: [id: string, spec: HookSpec][];
 }
 
 /** The text of a new baseline: what was imported, within a template if there is one. */
-export function starterText({ clients, hooks }: Starter, template?: Template): string {
+export function starterText({ layers, clients, hooks }: Starter, template?: Template): string {
   const document = template?.document ?? new Document({ version: LATEST_VERSION });
   document.commentBefore = [HEADER, document.commentBefore].filter(Boolean).join('\n\n');
+  if (layers.length > 0) addLayers(document, layers);
   const clientMap = section(document, 'clients', CLIENTS_COMMENT);
   const preset = document.toJS().clients as JsonObject;
   for (const { key } of [...clientMap.items]) {

@@ -3,6 +3,7 @@ import { type Change, publicChange } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import { fileLabel } from '../model/profile.js';
 import type { Plan } from '../plan/compile.js';
+import { subfolderProblem } from '../plan/subfolders.js';
 import type { Backup } from '../store/backups.js';
 import { commandFor } from '../store/scope.js';
 import { groupBy, type Json } from '../support/json.js';
@@ -56,7 +57,9 @@ export function sayOverwritten(scope: Scope, overwrittenBackup: Backup | undefin
   if (undo) say(`Another program had dropped keys or hooks of your own. \`${undo}\` brings them back.`);
 }
 
-export function sayGaps({ gaps }: Plan): void {
+export function sayGaps({ gaps, baseline }: Plan): void {
+  const problem = subfolderProblem(baseline);
+  if (problem) say(problem);
   for (const line of new Set(
     gaps.map(({ client, hook, message }) => `On ${CLIENTS[client].title}, hook "${hook}": ${message}`),
   ))

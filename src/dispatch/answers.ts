@@ -9,24 +9,26 @@ import { joined, mergeVerdicts } from '../model/verdict.js';
 import { takeHandoff } from '../store/handoffs.js';
 import { settleState } from '../store/lock.js';
 import type { AppliedPlan } from '../store/plan.js';
-import { readChains, readPlan } from '../store/plan.js';
-import { isFirstTime, mutedHooks, readSession, takeNotices } from '../store/sessions.js';
+import { readPlan } from '../store/plan.js';
+import { isFirstTime, readSession, takeNotices } from '../store/sessions.js';
 import { unchanged } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { someOf } from '../support/text.js';
-import { runChain } from './chain.js';
 import type { StartCaller } from './claim.js';
 import { claimStart } from './claim.js';
 import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
 import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
+import { recordModule, stepsForModule } from './module.js';
+import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';
 import type { Recorder } from './recorder.js';
 import { Relay } from './relay.js';
 import { composeReply, relayContext } from './reply.js';
 import type { Abort, Answer } from './request.js';
+import { subfolderNotices } from './subfolder.js';
 
 const TERMINATED: Answer = { code: 143 };
 
@@ -40,12 +42,16 @@ async function readOwnPlan(scope: Scope): Promise<AppliedPlan | undefined> {
 /** With no plan, the `run` script knows what it would do if hookctl were missing. */
 function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] = []): Answer {
   if (isSessionStart(call)) return { stdout: composeReply(call, [{ messages }]) };
-  return answerAsMissing([call.scope.folder, call.client, call.entryEvent, ...flags], call.env, call.raw);
+  const answer = answerAsMissing([call.scope.folder, call.client, call.entryEvent, ...flags], call.env, call.raw);
+  if (messages.length === 0 || !answer.stdout.includes('"deny"')) return answer;
+  // The script can only guess at the cause.
+  const reason = `Blocked: a fail-closed hook guards this tool, and its baseline is broken. Ask the user to mend that. ${messages.join(' ')}`;
+  return { stdout: composeReply(call, [{ decision: 'deny', reasons: [reason] }]) };
 }
 
 /** How many other entries wait to carry a part of this call's context. */
-function relayCount({ runtime, event, client }: HookCall, plan: AppliedPlan | undefined): number {
-  if (!plan || !runtime.hasRepairPlugin) return 0;
+function relayCount({ runtime, event, client, launchFolder }: HookCall, plan: AppliedPlan | undefined): number {
+  if (!plan || !runtime.hasRepairPlugin || launchFolder) return 0;
   const relays = relaysFor(event, currentChains(plan.chains, client));
   // Version 1 has only the second of the two entries that hear of a start.
   return plan.version === 1 ? Math.min(relays, Number(event === 'SessionStart')) : relays;
@@ -86,11 +92,14 @@ async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan:
   recorder.event();
   const chains = currentChains(plan.chains, call.client);
   const steps = chained(chains[call.event]);
-  const results = await runRecorded(call, { chains, steps }, recorder, signal);
+  recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
+  const last = recorder.attempt(() => stepsForModule(call, chains));
+  const results = await runRecorded(call, { chains, steps, last }, recorder, signal);
   if (!results) return undefined;
 
   const notices = (isHeard(call) && recorder.attempt(() => takeNotices(call.sessionDir))) || [];
   if (call.sender === 'unreadable') notices.push(`hookctl: the ${call.entryEvent} payload is not a JSON object.`);
+  if (isSessionStart(call)) notices.push(...(recorder.attempt(() => subfolderNotices(call)) ?? []));
   notices.push(...(recorder.attempt(() => skippedBuiltins(call, steps)) ?? []));
   const verdict = mergeVerdicts([
     { messages: [...messages, ...notices] },
@@ -110,6 +119,7 @@ export async function answerEvent(
 ): Promise<Answer> {
   const applied = await readOwnPlan(call.scope);
   if (isRepeat(call, caller)) return isSessionStart(call) ? answerRelay(call) : {};
+  if (isSessionStart(call)) recorder.attempt(() => recordModule(call, applied));
   const relays = relayCount(call, applied);
   const relay = relays > 0 ? new Relay(call) : undefined;
   recorder.attempt(() => relay?.open());
@@ -152,15 +162,4 @@ export async function answerStandalone(call: HookCall, recorder: Recorder, signa
   if (ending.kind !== 'exited') return { stderr: `${first.verdict.messages?.join('\n')}\n`, code: 1 };
   const code = ending.code === EXIT_BLOCK ? 1 : ending.code;
   return { stdout, stderr, code: code === 2 ? EXIT_BLOCK : code };
-}
-
-/** Runs the cleanup hooks that an interrupted dispatcher left behind. */
-export async function answerCleanup(call: HookCall, recorder: Recorder, ids: readonly string[]): Promise<Answer> {
-  const chains = currentChains(readChains(call.scope), call.client);
-  await runChain(call, chains, {
-    steps: chained(chains[call.event]).filter(({ id }) => ids.includes(id)),
-    muted: mutedHooks(call.sessionDir),
-    onResult: (result) => recorder.run(result),
-  });
-  return {};
 }

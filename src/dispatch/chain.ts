@@ -13,18 +13,20 @@ export interface ChainOptions {
   muted?: readonly string[];
   /** The hooks that something else runs for this call, by id. */
   elsewhere?: readonly string[];
+  /** A hook outside these steps has blocked. */
+  blocked?: boolean;
   /** Hears of each run as it ends. If it throws, the chain goes no further. */
   onResult?(result: StepResult): void;
 }
 
 /** Whether the call will not happen or, on a Stop, the turn will go on. */
-function isBlocked(event: EventName, results: readonly StepResult[]): boolean {
+export function isBlocked(event: EventName, results: readonly StepResult[]): boolean {
   const { decision, contexts, halt } = mergeVerdicts(results.map(({ verdict }) => verdict));
   if (!rulesOf(event).loops) return decision === 'deny';
   return !halt && (decision === 'deny' || Boolean(contexts?.length));
 }
 
-function rewritten(input: HookInput, { updatedInput, updatedOutput }: Verdict): HookInput {
+export function rewritten(input: HookInput, { updatedInput, updatedOutput }: Verdict): HookInput {
   if (updatedInput) return { ...input, tool_input: updatedInput };
   if (updatedOutput === undefined) return input;
   const asBlocks = typeof updatedOutput === 'string' && Array.isArray(input.tool_response);
@@ -48,7 +50,8 @@ async function offer(
   } catch (error) {
     return failedStep(step, call, describeFailure(error));
   }
-  if (muted.includes(step.id) && !step.failClosed) return { step, outcome: 'muted', ms: 0, verdict: {} };
+  if (muted.includes(step.id) && !step.failClosed && !step.required)
+    return { step, outcome: 'muted', ms: 0, verdict: {} };
   if (elsewhere.includes(step.id)) return { step, outcome: 'skipped', ms: 0, verdict: {} };
   return runStep(step, context);
 }
@@ -69,7 +72,7 @@ export async function runChain(call: HookCall, chains: EventChains, options: Cha
 
   for (const batch of batchesOf(steps)) {
     for (const [inputIndex, input] of inputs.entries()) {
-      const blocked = isBlocked(call.event, results());
+      const blocked = options.blocked || isBlocked(call.event, results());
       // A hook in the client's own dialect sees the one original payload, however many calls that became.
       const wanted = batch.filter((step) => inputIndex === 0 || !step.usesDialect);
       const done = (await Promise.all(wanted.map((step) => run(step, inputIndex, input, blocked)))).flat();

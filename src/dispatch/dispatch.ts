@@ -5,22 +5,31 @@ import { scopeOfFolder } from '../store/scope.js';
 import { withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
 import { version } from '../support/package.js';
-import { answerCleanup, answerEvent, answerRelay, answerStandalone } from './answers.js';
+import { answerEvent, answerRelay, answerStandalone } from './answers.js';
+import { answerCleanup } from './cleaner.js';
 import { withDebugReport } from './debug.js';
 import { answerAfterFailure } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { readHookCall } from './hook-call.js';
 import { scopeOfCall } from './layers.js';
+import { answerLast } from './module.js';
+import { isHeard } from './prepare.js';
 import { Recorder } from './recorder.js';
+import { composeReply } from './reply.js';
 import type { Answer, DispatchRequest } from './request.js';
+import { unwantedNotice, wantsSubfolders } from './subfolder.js';
 
 const USAGE = `hookctl: usage: run ${CLIENT_IDS.join('|')} EVENT, with the payload on stdin.\n`;
 
-function route(call: HookCall, recorder: Recorder, request: DispatchRequest): Promise<Answer> {
+async function route(call: HookCall, recorder: Recorder, request: DispatchRequest): Promise<Answer> {
   const [flag, ...ids] = request.argv.slice(3);
+  if (flag === '--cleanup' || flag === '--await')
+    return answerCleanup(call, recorder, { ids, waits: flag === '--await' });
+  if (flag === '--last') return answerLast(call);
+  if (call.launchFolder && !wantsSubfolders(call.scope))
+    return flag || !isHeard(call) ? {} : { stdout: composeReply(call, [{ messages: unwantedNotice(call) }]) };
   if (flag === '--hook') return answerStandalone(call, recorder, request.signal, ids[0] ?? '');
   if (flag === '--relay') return answerRelay(call);
-  if (flag === '--cleanup') return answerCleanup(call, recorder, ids);
   return answerEvent(call, recorder, request.signal, flag === '--anchor' ? 'plugin' : 'entry');
 }
 

@@ -5,8 +5,8 @@ import { readFileSync } from 'node:fs';
 import { currentChains } from '../clients/profiles.js';
 import type { Step } from '../model/plan.js';
 import { chained } from '../model/plan.js';
-import { readChains } from '../store/plan.js';
-import { projectScope, userScope } from '../store/scope.js';
+import { readChains, readPlan } from '../store/plan.js';
+import { enclosingProject, projectScope, userScope } from '../store/scope.js';
 import { readSession } from '../store/sessions.js';
 import { variable } from '../support/environment.js';
 import { statOf } from '../support/files.js';
@@ -54,7 +54,9 @@ async function hasPlainEntry(
 
 /** The steps that the other baseline, the user's or the project's, has for this call. */
 function otherScopeSteps(call: HookCall): Step[] {
-  const other = call.scope.kind === 'project' ? userScope() : projectScope(call.project);
+  const above = call.scope.kind === 'user' ? enclosingProject(call.project) : undefined;
+  const project = above && readPlan(above)?.subfolders ? above : projectScope(call.project);
+  const other = call.scope.kind === 'project' ? userScope() : project;
   return chained(currentChains(readChains(other), call.client)[call.event]).filter((step) => takesCall(step, call));
 }
 

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { RUNTIMES } from '../clients/runtimes.js';
-import type { ClientRuntime } from '../clients/types/runtime.js';
+import type { ClientRuntime, ModuleReport } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
 import { matches } from '../model/matcher.js';
 import type { Scope, Step } from '../model/plan.js';
-import { MARKS_VARIABLE } from '../model/run-marks.js';
+import { LAUNCH_VARIABLE, MARKS_VARIABLE } from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
@@ -36,6 +36,10 @@ export interface HookCall {
   /** The session's state folder. */
   sessionDir: string;
   project: string;
+  /** Set when the client was started in this subfolder of the project. */
+  launchFolder?: string;
+  /** Set when the scope's hooks module is at work. */
+  moduleReport?: ModuleReport;
   env: NodeJS.ProcessEnv;
   /** Where hooks run. */
   cwd?: string;
@@ -51,6 +55,7 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
     CLAUDE_PLUGIN_DATA,
     HOOKCTL_BLOCKED,
     [MARKS_VARIABLE]: marks,
+    [LAUNCH_VARIABLE]: launchFolder,
     ...given
   } = environment().env;
   // The `run` script hid these from hookctl's own Node.
@@ -87,6 +92,8 @@ export async function readHookCall(scope: Scope, client: ClientId, entryEvent: s
     session,
     sessionDir: sessionDirOf(scope, session),
     project,
+    launchFolder: variable(LAUNCH_VARIABLE) || undefined,
+    moduleReport: runtime.module?.report(scope),
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: client },
     cwd: environment().cwd,
     processes: new HookProcesses(),

@@ -1,10 +1,10 @@
 // Decides from small records whether there is anything to repair or check. Only then is the baseline's machinery loaded.
 
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isCurrentProfile, otherFolder } from '../clients/profiles.js';
 import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
 import type { EventName } from '../model/events.js';
-import type { Chains } from '../model/plan.js';
 import { textField } from '../model/verdict.js';
 import { isCurrent, readCheckMark, readSyncMark, type SyncMark } from '../store/marks.js';
 import type { AppliedPlan } from '../store/plan.js';
@@ -13,7 +13,7 @@ import { readSummary, saveSummary } from '../store/summary.js';
 import { sleep } from '../support/deadline.js';
 import { variable } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
-import { unchanged } from '../support/files.js';
+import { listFolder, statOf, unchanged } from '../support/files.js';
 import type { HookCall } from './hook-call.js';
 import { lostStateNotices } from './lost-state.js';
 import type { Recorder } from './recorder.js';
@@ -48,11 +48,22 @@ function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
   };
 }
 
-function isCheckDue({ scope, client }: HookCall, chains: Chains, recorder: Recorder): boolean {
+/** A session of which only the client has a record may have made calls that no hook saw. */
+function hasUnheardSession({ scope, client, runtime, payload, session }: HookCall, plan: AppliedPlan, since: number) {
+  if (scope.kind === 'user' || !(plan.chains[client]?.PreToolUse || plan.chains[client]?.PostToolUse)) return false;
+  const heard = new Set(listFolder(join(scope.state, 'sessions')));
+  return Object.entries(runtime.transcripts?.(scope.root, payload) ?? {}).some(
+    ([id, path]) => id !== session && !heard.has(id) && (statOf(path)?.mtimeMs ?? 0) > since,
+  );
+}
+
+function isCheckDue(call: HookCall, plan: AppliedPlan, recorder: Recorder): boolean {
+  const { scope, client } = call;
   const { summary, added } = readSummary(scope);
   if (added > 50) recorder.attempt(() => saveSummary(scope, summary));
   const mark = readCheckMark(scope, otherFolder(scope, client));
-  if (!mark || !unchanged(mark.stamps) || mark.failureDigest !== failureDigest(chains, summary)) return true;
+  if (!mark || !unchanged(mark.stamps) || mark.failureDigest !== failureDigest(plan, summary)) return true;
+  if (hasUnheardSession(call, plan, mark.checkedAt)) return true;
   return Object.values(mark.shown).some((shownAt) => Date.now() - shownAt >= REPEAT_AFTER_MS);
 }
 
@@ -63,8 +74,7 @@ async function prepareStart(
 ): Promise<Partial<PreparedPlan>> {
   const { scope, client, runtime, common } = call;
   const mark = ownSyncMark(call);
-  const isHealthy =
-    plan && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, plan.chains, recorder);
+  const isHealthy = plan && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, plan, recorder);
   const done = isHealthy
     ? undefined
     : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'));

@@ -1,7 +1,9 @@
 import type { EventChains, Step } from '../model/plan.js';
 import { chained } from '../model/plan.js';
+import { mergeVerdicts } from '../model/verdict.js';
 import { mutedHooks } from '../store/sessions.js';
-import { runChain } from './chain.js';
+import { isBlocked, rewritten, runChain } from './chain.js';
+import { startCleaner } from './cleaner.js';
 import { runElsewhere } from './duplicates.js';
 import type { HookCall } from './hook-call.js';
 import { takes } from './hook-call.js';
@@ -18,10 +20,17 @@ function mayTake(step: Step, call: HookCall): boolean {
   }
 }
 
+interface Work {
+  chains: EventChains;
+  steps: readonly Step[];
+  /** Those of the steps that wait for the hooks of other sources, and so are left to a cleaner. */
+  last?: readonly Step[];
+}
+
 /** Runs these steps, and records each as it ends. Undefined when the client gave up on them first. */
 export async function runRecorded(
   call: HookCall,
-  { chains, steps }: { chains: EventChains; steps: readonly Step[] },
+  { chains, steps, last = [] }: Work,
   recorder: Recorder,
   abort: Abort,
 ): Promise<StepResult[] | undefined> {
@@ -30,9 +39,10 @@ export async function runRecorded(
   const ended = new Set<Step>();
   // Looking is an economy, so a failure to look must not keep a hook from running.
   const elsewhere = await runElsewhere(call, chained(steps)).catch(() => []);
-  const run = () =>
+  const runSteps = (part: readonly Step[], blocked = false) =>
     runChain(call, chains, {
-      steps,
+      steps: part,
+      blocked,
       muted: mutedHooks(call.sessionDir),
       elsewhere,
       onResult(result) {
@@ -42,6 +52,17 @@ export async function runRecorded(
         recorder.run(result);
       },
     });
+
+  async function run(): Promise<StepResult[]> {
+    const waiting = last.filter((step) => mayTake(step, call));
+    const results = await runSteps(steps.filter((step) => !waiting.includes(step)));
+    if (waiting.length === 0 || signal?.aborted) return results;
+    const final = rewritten(call.common, mergeVerdicts(results.map(({ verdict }) => verdict)));
+    const input = final === call.common ? undefined : JSON.stringify(final);
+    for (const step of waiting) ended.add(step);
+    if (await startCleaner(call, { steps: waiting, waits: true, input })) return results;
+    return [...results, ...(await runSteps(waiting, isBlocked(call.event, results)))];
+  }
   if (!signal) return run();
 
   const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));

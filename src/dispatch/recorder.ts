@@ -42,6 +42,11 @@ export class Recorder {
     ]);
   }
 
+  /** An occurrence of the event, which stands for a run of a plugin's hook. */
+  pluginRun(hook: string, evidence: Record<string, boolean>): void {
+    this.append([{ kind: 'run', ...this.stamp(), hook, outcome: 'ok', ms: 0, evidence }]);
+  }
+
   /** Prunes if it is time. Returns what the user must be told. */
   finish(): string[] {
     const { scope, session } = this.call;

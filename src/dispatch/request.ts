@@ -2,7 +2,7 @@ import type { Environment } from '../support/environment.js';
 
 /** All that a dispatch may know of its caller. */
 export interface DispatchRequest extends Environment {
-  /** As committed `run` scripts pass it: FOLDER CLIENT EVENT [--anchor | --hook ID | --relay N]. That must keep working. */
+  /** As committed `run` scripts pass it: FOLDER CLIENT EVENT [--anchor | --hook ID | --relay N | --last]. That must keep working. */
   argv: readonly string[];
   stdin: Buffer;
   /** Aborts when the client gives up on the call. */

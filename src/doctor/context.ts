@@ -8,6 +8,7 @@ import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
+import { isTurnedOff } from './module-state.js';
 
 /** Everything that bears on the hooks of one scope, read once for all the rules. */
 export interface DoctorContext extends Surroundings {
@@ -19,7 +20,10 @@ export interface DoctorContext extends Surroundings {
   plans: Plan[];
   broken: { scope: Scope; error: Error }[];
   files: ClientFile[];
+  /** Those that fire. */
   hooks: FoundHook[];
+  /** The plugins' hooks that a baseline keeps from firing. */
+  turnedOff: FoundHook[];
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
@@ -56,11 +60,13 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
-  const hooks = [
+  const found = [
     ...plans.flatMap((each) => baselineHooks(each, around)),
     ...files.flatMap((file) => fileHooks(file, plans, around)),
   ];
-  return { ...around, scope, disk, plan, plans, broken, files, hooks };
+  const turnedOff = found.filter((hook) => isTurnedOff({ disk, files }, plans, hook));
+  const hooks = found.filter((hook) => !turnedOff.includes(hook));
+  return { ...around, scope, disk, plan, plans, broken, files, hooks, turnedOff };
 }
 
 /** The hooks that the scope's own baseline declares. */

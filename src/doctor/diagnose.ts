@@ -9,7 +9,7 @@ import { RULES } from './rules/index.js';
 import { byGravity, findingKey, runRules } from './runner.js';
 
 async function check(context: DoctorContext): Promise<Finding[]> {
-  const evidence = await gatherEvidence(context.scope, context.plan?.chains ?? {});
+  const evidence = await gatherEvidence(context.plan ?? { scope: context.scope, chains: {}, plugins: [] });
   return runRules(RULES, { ...context, evidence, atSessionStart: false });
 }
 

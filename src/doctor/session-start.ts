@@ -3,11 +3,14 @@ import type { Plan } from '../plan/compile.js';
 import { readContext } from './context.js';
 import type { Finding } from './finding.js';
 import { hookFailing } from './rules/hook-failing.js';
+import { neverRan } from './rules/never-ran.js';
 import { notChecked } from './rules/not-checked.js';
 import { orderUnenforced } from './rules/order-unenforced.js';
 import { outputMissing } from './rules/output-missing.js';
 import { pathUnexpanded } from './rules/path-unexpanded.js';
 import { pathUnquoted } from './rules/path-unquoted.js';
+import { pluginMissing } from './rules/plugin-missing.js';
+import { pluginNotOff } from './rules/plugin-not-off.js';
 import { registrationMissing } from './rules/registration-missing.js';
 import { replyMalformed } from './rules/reply-malformed.js';
 import { scriptMissing } from './rules/script-missing.js';
@@ -18,9 +21,12 @@ import { runRules } from './runner.js';
 /** The cheap rules. They are not taken from rules/index.ts, which would put every rule into a session's bundle. */
 const START_RULES = [
   registrationMissing,
+  neverRan,
   hookFailing,
   replyMalformed,
   outputMissing,
+  pluginMissing,
+  pluginNotOff,
   unregisteredScript,
   orderUnenforced,
   pathUnexpanded,
@@ -33,7 +39,7 @@ const START_RULES = [
 /** The findings of a session start. While no `watched` path changes and the ledger is calm, they need no new look. */
 export async function diagnoseAtStart(plan: Plan): Promise<{ findings: Finding[]; watched: string[] }> {
   const context = await readContext(plan.scope, plan);
-  const evidence = await recordCounts(plan.scope, plan.chains);
+  const evidence = await recordCounts(plan);
   const findings = await runRules(START_RULES, { ...context, evidence, atSessionStart: true });
   // A database is counted again when it changes, so that a row added by hand is not credited to the next session.
   return { findings, watched: [...context.disk.watched, ...evidence.databases] };

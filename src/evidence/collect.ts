@@ -3,7 +3,7 @@ import type { EventName } from '../model/events.js';
 import type { Expectation, Scope } from '../model/plan.js';
 import { withDeadline } from '../support/deadline.js';
 import { readRange, statOf } from '../support/files.js';
-import { expandPath } from '../support/paths.js';
+import { expandPath, shortHash } from '../support/paths.js';
 
 /** Judges a finished run by what it printed, and by what has changed since it began. */
 type EvidenceCheck = (printed: string) => boolean;
@@ -22,21 +22,38 @@ const SEARCHED_BYTES = 4 * 1024 * 1024;
 const found = (pattern: string, text: string) =>
   withDeadline(`The pattern ${pattern}`, () => new RegExp(pattern, 'm').test(text));
 
-const sameFile = (a: Stats, b: Stats) => a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs;
+/** A file at one moment. With `seam`, the digest of its last bytes, an append is told from a rewrite. */
+export type FileLook = { stamp: string; size: number; seam?: string };
+
+function stampOfContent(stat: Stats | undefined): string {
+  return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs}` : 'absent';
+}
+
+const seamAt = (path: string, size: number) =>
+  shortHash(readRange(path, Math.max(0, size - SEAM_BYTES), size).toString('latin1'));
+
+export function lookAt(path: string, contains: string | undefined): FileLook {
+  const stat = statOf(path);
+  const size = contains && stat?.isFile() ? stat.size : 0;
+  return { stamp: stampOfContent(stat), size, ...(size > 0 && { seam: seamAt(path, size) }) };
+}
+
+/** Whether a file was written since a look at it, with text that matches `contains`. */
+export function hasEvidence(path: string, before: FileLook | undefined, contains: string | undefined): boolean {
+  const after = statOf(path);
+  if (!after || stampOfContent(after) === before?.stamp) return false;
+  if (!contains) return true;
+  // In a file that was appended to, text from earlier runs is no evidence.
+  const start = before?.seam && after.size > before.size && seamAt(path, before.size) === before.seam ? before.size : 0;
+  return (
+    after.isFile() &&
+    found(contains, readRange(path, Math.max(start, after.size - SEARCHED_BYTES), after.size).toString())
+  );
+}
 
 function watchFile(path: string, contains: string | undefined): EvidenceCheck {
-  const before = statOf(path);
-  const oldSize = contains && before?.isFile() ? before.size : 0;
-  const readSeam = () => (oldSize > 0 ? readRange(path, Math.max(0, oldSize - SEAM_BYTES), oldSize) : Buffer.alloc(0));
-  const seam = readSeam();
-  return () => {
-    const after = statOf(path);
-    if (!after || (before && sameFile(before, after))) return false;
-    if (!contains) return true;
-    // In a file that was appended to, text from earlier runs is no evidence.
-    const start = after.size > oldSize && readSeam().equals(seam) ? oldSize : 0;
-    return found(contains, readRange(path, Math.max(start, after.size - SEARCHED_BYTES), after.size).toString());
-  };
+  const before = lookAt(path, contains);
+  return () => hasEvidence(path, before, contains);
 }
 
 function watch(expectation: Expectation, { scope, project, session }: RunSite): EvidenceCheck {
@@ -51,7 +68,7 @@ function watch(expectation: Expectation, { scope, project, session }: RunSite): 
 }
 
 /** Output that cannot be examined is no evidence, and no reason to disturb the hook. */
-function orElse<T>(fallback: T, work: () => T): T {
+export function orElse<T>(fallback: T, work: () => T): T {
   try {
     return work();
   } catch {

@@ -1,10 +1,12 @@
 import { allSteps, type Chains, type Expectation, type Scope } from '../model/plan.js';
-import { appendRecords, type RowCountRecord } from '../store/ledger.js';
+import { type PluginRule, pluginExpectations } from '../model/plugins.js';
+import { appendRecords, type LateEvidenceRecord, type RowCountRecord } from '../store/ledger.js';
 import { listSessions } from '../store/sessions.js';
 import { addRecord, evidenceKey, readSummary, type Summary } from '../store/summary.js';
 import { describeError, UserError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { expandPath } from '../support/paths.js';
+import { PluginFile } from './plugin-files.js';
 import { countRows, databaseFiles, type RowCount } from './sqlite.js';
 
 type DatabaseExpectation = Extract<Expectation, { kind: 'sqlite' }>;
@@ -16,8 +18,17 @@ export interface Evidence {
   /** By `evidenceKey`. */
   counts: Map<string, Count>;
   /** The counts that the ledger does not have yet. */
-  newCounts: RowCountRecord[];
+  newCounts: (RowCountRecord | LateEvidenceRecord)[];
   databases: string[];
+  /** The plugins' files, as they were looked at just now. */
+  pluginFiles: PluginFile[];
+}
+
+/** The part of a plan that expects evidence. */
+export interface Expecting {
+  scope: Scope;
+  chains: Chains;
+  plugins: readonly PluginRule[];
 }
 
 /** File times come from a coarser clock than the ledger's. */
@@ -37,16 +48,38 @@ async function countAll(paths: readonly string[], { table, column }: DatabaseExp
   return { filled: sum('filled'), total: sum('total'), lacks: counts.length === 1 ? counts[0]?.lacks : undefined };
 }
 
+/** A plugin's hook may have written after hookctl's last look at its file. */
+function lookAtPluginFiles({ scope, plugins }: Expecting, evidence: Evidence, rebase: boolean): void {
+  for (const { hook, expectation } of pluginExpectations(plugins)) {
+    if (expectation.kind !== 'file') continue;
+    const { key, path } = expectation;
+    const file = new PluginFile(scope, hook, expectation);
+    const written = file.paths.filter((each) => file.look(each));
+    const varies = path.includes('{session}') || (scope.kind === 'user' && path.includes('{project}'));
+    // What is there before the first occurrence is no evidence.
+    if (!varies) file.look(expandPath(path, { base: scope.root, project: scope.root, session: '' }));
+    evidence.pluginFiles.push(file);
+    if (rebase || written.length === 0 || !evidence.summary.evidence[evidenceKey(hook, key)]?.misses) continue;
+    const record: LateEvidenceRecord = { kind: 'late', time: new Date().toISOString(), hook, key };
+    addRecord(evidence.summary, record);
+    evidence.newCounts.push(record);
+  }
+}
+
 /** Writes nothing. With `rebase`, rows that have appeared since the last count are no hook's evidence. */
-export async function gatherEvidence(scope: Scope, chains: Chains, { rebase = false } = {}): Promise<Evidence> {
-  const evidence: Evidence = { summary: readSummary(scope).summary, counts: new Map(), newCounts: [], databases: [] };
-  const expected = allSteps(chains).flatMap(({ step }) =>
-    step.expect.flatMap((expectation) => (expectation.kind === 'sqlite' ? { hook: step.id, expectation } : [])),
-  );
+export async function gatherEvidence(plan: Expecting, { rebase = false } = {}): Promise<Evidence> {
+  const { scope, chains, plugins } = plan;
+  const { summary } = readSummary(scope);
+  const evidence: Evidence = { summary, counts: new Map(), newCounts: [], databases: [], pluginFiles: [] };
+  lookAtPluginFiles(plan, evidence, rebase);
+  const expected = [
+    ...allSteps(chains).flatMap(({ step }) => step.expect.map((expectation) => ({ hook: step.id, expectation }))),
+    ...pluginExpectations(plugins),
+  ];
   const counted = new Map<string, RowCount>();
   for (const { hook, expectation } of expected) {
     const { key } = expectation;
-    if (evidence.counts.has(evidenceKey(hook, key))) continue;
+    if (expectation.kind !== 'sqlite' || evidence.counts.has(evidenceKey(hook, key))) continue;
     try {
       const paths = pathsOf(expectation, scope);
       const files = paths.flatMap(databaseFiles);
@@ -71,8 +104,9 @@ export async function gatherEvidence(scope: Scope, chains: Chains, { rebase = fa
 }
 
 /** Counts the expected databases and records the counts, against which later growth is measured. */
-export async function recordCounts(scope: Scope, chains: Chains, options?: { rebase: boolean }): Promise<Evidence> {
-  const evidence = await gatherEvidence(scope, chains, options);
-  if (evidence.newCounts.length > 0) appendRecords(scope, evidence.newCounts);
+export async function recordCounts(plan: Expecting, options?: { rebase: boolean }): Promise<Evidence> {
+  const evidence = await gatherEvidence(plan, options);
+  if (evidence.newCounts.length > 0) appendRecords(plan.scope, evidence.newCounts);
+  for (const file of evidence.pluginFiles) file.save();
   return evidence;
 }

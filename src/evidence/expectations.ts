@@ -7,7 +7,7 @@ import { shortHash } from '../support/paths.js';
 
 const DEFAULT_WITHIN = 3;
 
-function compileExpectation(spec: ExpectSpec, events: readonly string[], fail: Fail): Expectation {
+export function compileExpectation(spec: ExpectSpec, events: readonly string[], fail: Fail): Expectation {
   const { file, contains, output, sqlite, table, column, within = DEFAULT_WITHIN } = spec;
   const on = spec.on === undefined ? undefined : asEvent(spec.on);
   if ([file, output, sqlite].filter(Boolean).length !== 1)

@@ -1,11 +1,16 @@
+import type { Baseline, Layer } from '../baseline/load.js';
 import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { byEvent, EVENT_NAMES } from '../model/events.js';
-import type { Chains, Scope, Step } from '../model/plan.js';
+import type { Scope, Step } from '../model/plan.js';
+import { type PluginRule, pluginExpectations } from '../model/plugins.js';
 import type { Outcome } from '../store/ledger.js';
 import { evidenceKey, medianMs, runKey, type Summary } from '../store/summary.js';
-import { type Evidence, gatherEvidence } from './counts.js';
+import { type JsonObject, valueAt } from '../support/json.js';
+import { maskText } from '../support/secrets.js';
+import { shellQuote } from '../support/text.js';
+import { type Evidence, type Expecting, gatherEvidence } from './counts.js';
 import { describeExpectation } from './describe.js';
 
 export interface EvidenceState {
@@ -22,6 +27,15 @@ export interface EvidenceState {
 export interface HookStatus {
   id: string;
   scope: Scope['kind'];
+  /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
+  source: string;
+  /** The file that declares it, and the line. */
+  layer: string;
+  line: number | null;
+  /** `builtin`, or the client's type of handler, such as `command` or `http`. */
+  type: string;
+  /** The command, the built-in's name, the URL or the prompt, with secrets masked. */
+  run: string | null;
   client: ClientId;
   /** The profiles that it is limited to. Null when it runs in all. */
   profiles: string[] | null;
@@ -29,6 +43,9 @@ export interface HookStatus {
   /** From 1, in the order of the chain. Null for a standalone hook, which has no place in it. */
   position: number | null;
   cleanup: boolean;
+  /** Among all hooks: it waits for those of every other source. */
+  last?: boolean;
+  required: boolean;
   runs: number;
   lastRun: string | null;
   match: string | null;
@@ -45,11 +62,15 @@ export interface HookStatus {
   evidence: EvidenceState[];
 }
 
-function evidenceOf(step: Step, event: EventName, { summary, counts }: Evidence): EvidenceState[] {
-  return step.expect
+function evidenceOf(
+  { id, expect }: Pick<Step, 'id' | 'expect'>,
+  event: EventName,
+  { summary, counts }: Evidence,
+): EvidenceState[] {
+  return expect
     .filter(({ on }) => !on || on === event)
     .map((expectation) => {
-      const key = evidenceKey(step.id, expectation.key);
+      const key = evidenceKey(id, expectation.key);
       const { misses = 0, lastSeen = null } = summary.evidence[key] ?? {};
       const known = misses >= expectation.within ? 'missing' : lastSeen ? 'seen' : 'waiting';
       const state = 'problem' in (counts.get(key) ?? {}) ? 'unknown' : known;
@@ -64,15 +85,82 @@ function turnRuns({ turns }: Summary, session: string | undefined): Record<strin
 const sessionOrder = (event: EventName) =>
   EVENT_NAMES.includes(event) ? EVENT_NAMES.indexOf(event) : EVENT_NAMES.length;
 
+/** By client, and then in the order of a session. */
+export function byOccurrence(a: HookStatus, b: HookStatus): number {
+  const byClient = CLIENT_IDS.indexOf(a.client) - CLIENT_IDS.indexOf(b.client);
+  return byClient || sessionOrder(a.event) - sessionOrder(b.event) || a.event.localeCompare(b.event);
+}
+
+/** A hook that hookctl does not run. */
+export function unrecorded(
+  hook: Pick<HookStatus, 'id' | 'scope' | 'client' | 'event' | 'source' | 'layer'>,
+): HookStatus {
+  return {
+    ...hook,
+    line: null,
+    type: 'command',
+    run: null,
+    profiles: null,
+    position: null,
+    cleanup: false,
+    required: false,
+    runs: 0,
+    lastRun: null,
+    match: null,
+    parallel: false,
+    failClosed: false,
+    recorded: false,
+    next: [],
+    runsThisTurn: 0,
+    lastOutcome: null,
+    medianMs: null,
+    evidence: [],
+  };
+}
+
+/** The evidence that a baseline expects of a plugin's hooks on one event. */
+export function pluginEvidence(plugins: readonly PluginRule[], source: string, event: EventName, evidence: Evidence) {
+  const expect = pluginExpectations(plugins).flatMap(({ hook, expectation }) => (hook === source ? expectation : []));
+  return evidenceOf({ id: source, expect }, event, evidence);
+}
+
+/** The layer that says what the hook runs. A later one may only have changed a key of it. */
+function declarationOf({ layers, locate }: Baseline, id: string): Pick<HookStatus, 'layer' | 'line'> {
+  const declares = ({ value }: Layer) => ['run', 'use'].some((key) => valueAt(value, ['hooks', id, key]) !== undefined);
+  const { file, line } = (layers.findLast(declares)?.locate ?? locate)(['hooks', id]);
+  return { layer: file, line: line ?? null };
+}
+
+function whatRuns({ action, standalone }: Step): Pick<HookStatus, 'type' | 'run'> {
+  if (action.kind === 'builtin') return { type: 'builtin', run: action.name };
+  if (action.kind === 'client') return describeHandler(standalone ?? {});
+  return {
+    type: 'command',
+    run: maskText(action.kind === 'shell' ? action.command : action.argv.map(shellQuote).join(' ')),
+  };
+}
+
+export function describeHandler({
+  type,
+  command,
+  args,
+  url,
+  prompt,
+  tool,
+}: JsonObject): Pick<HookStatus, 'type' | 'run'> {
+  const run = Array.isArray(args)
+    ? [command, ...args].map((word) => shellQuote(String(word))).join(' ')
+    : (command ?? url ?? prompt ?? tool);
+  return { type: String(type), run: typeof run === 'string' ? maskText(run) : null };
+}
+
 /**
  * A plan's hooks by client, in the order of a session, with what the ledger knows of each. "This turn" is
  * the latest one of `session`, or else of the session that was active last. Writes nothing.
  */
-export async function hookStatuses(
-  { scope, chains }: { scope: Scope; chains: Chains },
-  session?: string,
-): Promise<HookStatus[]> {
-  const evidence = await gatherEvidence(scope, chains);
+export async function hookStatuses(plan: Expecting & { baseline: Baseline }, session?: string): Promise<HookStatus[]> {
+  const { scope, chains, baseline } = plan;
+  const evidence = await gatherEvidence(plan);
   const thisTurn = turnRuns(evidence.summary, session);
   return CLIENT_IDS.flatMap((client) =>
     byEvent(chains[client] ?? {})
@@ -86,11 +174,15 @@ export async function hookStatuses(
           return {
             id: step.id,
             scope: scope.kind,
+            source: scope.kind,
+            ...declarationOf(baseline, step.id),
+            ...whatRuns(step),
             client,
             profiles: step.profiles ? Object.keys(step.profiles) : null,
             event,
             position: step.standalone ? null : index + 1,
             cleanup: step.cleanup,
+            required: Boolean(step.required),
             runs: tally?.runs ?? 0,
             lastRun: tally?.lastRun ?? null,
             match: step.match ?? null,

@@ -37,7 +37,7 @@ export interface DesiredData extends InProfile {
   duplicates?: (Registration & { id?: string })[];
 }
 
-/** The user's own higher-ranking file. Only values that would override a pin are taken out of it. */
+/** The user's own higher-ranking file. Values that would override a pin are taken out of it, and the rest is theirs. */
 export interface DesiredOverrides extends InProfile {
   kind: 'overrides';
   path: string;
@@ -46,6 +46,8 @@ export interface DesiredOverrides extends InProfile {
   /** Where the pins are in the baseline. */
   section: string[];
   pins: Pin[];
+  /** The entries for a launch from a subfolder, in which the client reads this file and not the shared one. */
+  entries?: Registration[];
 }
 
 /** A file that is wholly hookctl's own, such as the `run` script. */

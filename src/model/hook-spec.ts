@@ -29,6 +29,7 @@ export interface HookSpec {
   clients?: ClientId | ClientId[];
   profiles?: string | string[];
   enabled?: boolean;
+  required?: boolean;
   dialect?: ClientId;
   statusMessage?: string;
   standalone?: boolean | JsonObject;

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../support/json.js';
 import type { ClientId } from './clients.js';
 import { CLIENT_IDS } from './clients.js';
 import type { EventName } from './events.js';
-import { byEvent } from './events.js';
+import { byEvent, failureBlocks } from './events.js';
 
 /** Selects the text of the generated files, which teams commit. */
 export type BaselineVersion = 1 | 2;
@@ -55,6 +55,8 @@ export interface Step {
   timeoutMs: number;
   failClosed: boolean;
   cleanup: boolean;
+  /** It cannot be muted. */
+  required?: true;
   /** Neighbours with the same number start together. */
   batch: number;
   /** A gate: it must have seen the input that the tool will get. */
@@ -88,6 +90,12 @@ export function allSteps(chains: Chains): PlacedStep[] {
 /** The steps that hookctl runs in order, without the standalone ones. */
 export function chained(steps: readonly Step[] = []): Step[] {
   return steps.filter(({ standalone }) => !standalone);
+}
+
+/** The cleanup hooks that may wait for the hooks of other sources. One that fails closed must answer with its chain. */
+export function lastSteps(event: EventName, chains: EventChains): Step[] {
+  const cleanups = chained(chains[event]).filter(({ cleanup }) => cleanup);
+  return failureBlocks(event) && cleanups.some(({ failClosed }) => failClosed) ? [] : cleanups;
 }
 
 const RELAY_LIMIT = 3;

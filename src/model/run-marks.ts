@@ -20,3 +20,6 @@ export const EXIT_WHOLE = 76;
 
 /** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */
 export const SELF_TEST = '--self-test';
+
+/** Set by an entry for a launch from a subfolder, to that folder. The client's own variable then names the project. */
+export const LAUNCH_VARIABLE = 'HOOKCTL_LAUNCH_DIR';

@@ -69,6 +69,7 @@ function toStep(member: ChainMember, batch: number, client: ClientConfig): Step 
     timeoutMs: timeoutOf(member, standalone, client),
     failClosed: Boolean(listener.failClosed) || hook.spec.onFailure === 'block',
     cleanup: Boolean(listener.cleanup),
+    required: hook.spec.required || undefined,
     batch,
     seesFinalInput: listener.seesFinalInput,
     expect: hook.expect,

@@ -5,9 +5,11 @@ import type { DesiredData, DesiredFile, FormatName, Pin } from '../model/desired
 import type { EventName } from '../model/events.js';
 import { byEvent } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
+import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
 import { groupBy, type JsonObject, type KeyPath, leaves, startsWithPath, withValues } from '../support/json.js';
+import { subfolderEntries } from './subfolders.js';
 
 function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
   const all = Object.entries(pins).map(([key, value]) => ({
@@ -128,14 +130,14 @@ function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Base
 export function clientFiles(
   client: ClientConfig,
   profile: Profile | undefined,
-  chains: EventChains,
+  { chains, plugins }: { chains: EventChains; plugins: readonly PluginRule[] },
   baseline: Baseline,
 ): DesiredFile[] {
   const { scope } = baseline;
   const { settings, hooks, overrides } = client.files(scope);
   const managed = readProfileValues(client, profile?.name, settings.format, baseline);
   const common = { kind: 'data', client: client.id, duplicates: duplicatesOf(chains, client, baseline) } as const;
-  const options = { version: baseline.version, hasPins: managed.pins.length > 0 };
+  const options = { version: baseline.version, hasPins: managed.pins.length > 0, plugins };
   const entries = client.entries(scope, chains, options);
   const isOneFile = settings.path === hooks.path;
   const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
@@ -152,7 +154,9 @@ export function clientFiles(
   }));
   files.push(main);
   if (!isOneFile) files.push({ ...common, ...hooks, mode: managed.mode, settings: {}, pins: [], entries });
-  if (overrides && managed.pins.length > 0)
-    files.push({ kind: 'overrides', client: client.id, ...overrides, section: managed.section, pins: managed.pins });
+  const { section, pins } = managed;
+  const local = subfolderEntries(client, entries, baseline);
+  if (overrides && (pins.length > 0 || local))
+    files.push({ kind: 'overrides', client: client.id, ...overrides, section, pins, entries: local });
   return files.map((file) => ({ ...file, profile }));
 }

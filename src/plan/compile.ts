@@ -6,6 +6,7 @@ import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Chains, Scope } from '../model/plan.js';
+import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
@@ -13,6 +14,7 @@ import { compileClear } from './clear.js';
 import { clientFiles } from './client-files.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
+import { compilePlugins } from './plugins.js';
 import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
 import { runScript } from './run-script.js';
 import { runScriptV1 } from './run-script-v1.js';
@@ -26,6 +28,7 @@ export interface Plan {
   profiles: Profile[];
   hooks: Hook[];
   chains: Chains;
+  plugins: PluginRule[];
   /** In the order to write them: nothing is registered before what it calls exists. */
   files: DesiredFile[];
   /** The folders to empty at a fresh start-up, as the baseline writes them. */
@@ -51,10 +54,12 @@ export interface PlanOptions {
   enrols?: boolean;
 }
 
-function filesOf(id: ClientId, { scope, profiles, chains, baseline }: Plan): DesiredFile[] {
+function filesOf(id: ClientId, { scope, profiles, chains, plugins, baseline }: Plan): DesiredFile[] {
   const places = scope.kind === 'project' ? [undefined] : profiles.filter(({ client }) => client === id);
   const files = places.flatMap((profile) =>
-    inProfile(profile, () => clientFiles(CLIENTS[id], profile, currentChains(chains, id), baseline)),
+    inProfile(profile, () =>
+      clientFiles(CLIENTS[id], profile, { chains: currentChains(chains, id), plugins }, baseline),
+    ),
   );
   return withoutLinkedCopies(files, baseline);
 }
@@ -66,7 +71,8 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
   const clients = clientsOf(baseline);
   const profiles = clients.flatMap((id) => governedProfiles(id, baseline, enrols));
   checkProfileNames(hooks, profiles, baseline);
-  const plan: Plan = { scope, baseline, clients, profiles, hooks, chains: {}, files: [], clear: [], gaps: [] };
+  const plugins = compilePlugins(baseline, clients);
+  const plan: Plan = { scope, baseline, clients, profiles, hooks, chains: {}, plugins, files: [], clear: [], gaps: [] };
   for (const id of clients) {
     const own = profiles.filter(({ client }) => client === id);
     const { chains, gaps } = buildChains(hooks, CLIENTS[id], own, constraints, baseline);
@@ -86,6 +92,7 @@ export function loadPlan(scope: Scope, options: PlanOptions = {}): Plan {
 }
 
 /** What the dispatcher needs of a plan. */
-export function toApplied({ chains, baseline, profiles }: Plan): AppliedPlan {
-  return { chains, version: baseline.version, sources: baseline.stamps, profiles };
+export function toApplied({ chains, baseline, profiles, plugins, files }: Plan): AppliedPlan {
+  const subfolders = files.some((file) => file.kind === 'overrides' && file.entries?.length);
+  return { chains, version: baseline.version, sources: baseline.stamps, profiles, plugins, subfolders };
 }

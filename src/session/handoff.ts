@@ -32,7 +32,7 @@ function blockedCalls({ scope, session, sessionDir, chains }: SessionPlace, prob
   const blocked: Handoff['blocked'] = typeof stored === 'object' ? [...stored.refusals] : [];
   let tool = 'a tool';
   for (const record of readRecords(scope)) {
-    if (record.kind === 'probe' || record.session !== session || record.event !== 'PreToolUse') continue;
+    if (!('session' in record) || record.session !== session || record.event !== 'PreToolUse') continue;
     if (record.kind === 'event') tool = record.subject ?? tool;
     if (record.kind === 'run' && record.outcome === 'blocked' && !recording.includes(record.hook))
       blocked.push({ time: record.time, hook: record.hook, call: tool, reason: null });

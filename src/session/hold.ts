@@ -64,12 +64,13 @@ async function isEditedByHand({ baseline: { file, stamps } }: Plan, since: Stamp
 }
 
 /** The plan as it was last applied. Its stamps match no file, so that the next start looks at the baseline. */
-function lastApplied(plan: Plan, { chains, profiles }: AppliedPlan): Plan {
+function lastApplied(plan: Plan, { chains, profiles, plugins }: AppliedPlan): Plan {
   const files = Object.values(readFileStates(plan.scope).files).map(({ applied }) => applied);
   return {
     ...plan,
     chains,
     profiles,
+    plugins,
     files,
     baseline: { ...plan.baseline, stamps: mapValues(plan.baseline.stamps, () => STALE) },
   };

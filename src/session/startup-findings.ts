@@ -27,7 +27,8 @@ export async function newFindings(plan: Plan, client: ClientId): Promise<string[
   const fresh = standing.filter((finding) => Date.now() - (earlier[identity(finding)] ?? 0) >= REPEAT_AFTER_MS);
   saveCheckMark(scope, folder, {
     stamps: { ...stampsOf(watched), ...plan.baseline.stamps },
-    failureDigest: failureDigest(plan.chains, readSummary(scope).summary),
+    failureDigest: failureDigest(plan, readSummary(scope).summary),
+    checkedAt: Date.now(),
     shown: Object.fromEntries(
       standing.map((finding) => [
         identity(finding),

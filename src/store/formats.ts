@@ -39,6 +39,7 @@ export interface StoredStep {
   timeoutMs: number;
   failClosed: boolean;
   cleanup: boolean;
+  required?: true;
   batch: number;
   judge?: true;
   expect: StoredExpectation[];
@@ -46,6 +47,12 @@ export interface StoredStep {
   standalone?: JsonObject;
   native?: true;
   profiles?: Record<string, string>;
+}
+
+export interface StoredPlugin {
+  name: string;
+  off: EventName[] | 'all';
+  expect: (StoredExpectation & { on: EventName; match?: string })[];
 }
 
 export type StoredDesiredFile = { path: string; profile?: StoredProfile; isShared?: true } & (
@@ -59,7 +66,14 @@ export type StoredDesiredFile = { path: string; profile?: StoredProfile; isShare
       pins: StoredPin[];
       entries?: StoredEntry[];
     }
-  | { kind: 'overrides'; format: StoredSyntax; client: StoredClient; section: string[]; pins: StoredPin[] }
+  | {
+      kind: 'overrides';
+      format: StoredSyntax;
+      client: StoredClient;
+      section: string[];
+      pins: StoredPin[];
+      entries?: StoredEntry[];
+    }
   | { kind: 'own'; text: string; client?: StoredClient }
   | { kind: 'text'; section: string[]; mode: StoredMode; template: string; text?: string }
 );

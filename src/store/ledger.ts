@@ -51,6 +51,14 @@ export interface RowCountRecord {
   rebase?: true;
 }
 
+/** A plugin's file was written after the last occurrence of its event had been recorded. */
+export interface LateEvidenceRecord {
+  kind: 'late';
+  time: string;
+  hook: string;
+  key: string;
+}
+
 /** Something a built-in or command wants remembered, such as a wrap-up that let go. */
 export interface NoteRecord extends LedgerStamp {
   kind: 'note';
@@ -58,7 +66,7 @@ export interface NoteRecord extends LedgerStamp {
   text: string;
 }
 
-export type LedgerRecord = EventRecord | RunRecord | RowCountRecord | NoteRecord;
+export type LedgerRecord = EventRecord | RunRecord | RowCountRecord | LateEvidenceRecord | NoteRecord;
 
 /** How far each segment has been read, in bytes. */
 export type Cursor = Record<string, number>;

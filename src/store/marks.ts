@@ -34,6 +34,7 @@ export interface CheckMark {
   failureDigest: string;
   /** When each standing finding was last shown, by a hash of it. */
   shown: Record<string, number>;
+  checkedAt: number;
 }
 
 interface StoredSyncMark {
@@ -49,6 +50,7 @@ interface StoredSyncMark {
 interface StoredCheckMark {
   stamps: Record<string, string>;
   trouble: string;
+  checkedAt?: number;
   shown: Record<string, number>;
 }
 
@@ -78,15 +80,18 @@ export function saveSyncMark(scope: Scope, { isComplete, hasPendingNotices, ...m
 
 export function readCheckMark(scope: Scope, folder: string | undefined): CheckMark | undefined {
   const stored = checkMarkFile(scope, folder).peek();
-  return stored && { stamps: stored.stamps, failureDigest: stored.trouble, shown: stored.shown };
+  return (
+    stored && {
+      stamps: stored.stamps,
+      failureDigest: stored.trouble,
+      shown: stored.shown,
+      checkedAt: stored.checkedAt ?? 0,
+    }
+  );
 }
 
-export function saveCheckMark(
-  scope: Scope,
-  folder: string | undefined,
-  { stamps, failureDigest, shown }: CheckMark,
-): void {
-  checkMarkFile(scope, folder).write({ stamps, trouble: failureDigest, shown });
+export function saveCheckMark(scope: Scope, folder: string | undefined, { failureDigest, ...mark }: CheckMark): void {
+  checkMarkFile(scope, folder).write({ ...mark, trouble: failureDigest });
 }
 
 export function isCurrent(mark: SyncMark | undefined): mark is SyncMark {

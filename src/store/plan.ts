@@ -2,11 +2,12 @@
 
 import { join } from 'node:path';
 import type { BaselineVersion, Chains, Scope, Step } from '../model/plan.js';
+import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import type { Stamps } from '../support/files.js';
 import type { Json } from '../support/json.js';
 import { isObject, mapValues } from '../support/json.js';
-import type { StoredProfile, StoredStep } from './formats.js';
+import type { StoredPlugin, StoredProfile, StoredStep } from './formats.js';
 import { RecordFile } from './record.js';
 
 /** The baseline as it was last applied on this machine. */
@@ -16,6 +17,9 @@ export interface AppliedPlan {
   /** The baseline's files, as they were when a dispatch last looked at them. */
   sources: Stamps;
   profiles: Profile[];
+  plugins: PluginRule[];
+  /** A launch from a subfolder runs the chains too. */
+  subfolders: boolean;
 }
 
 interface StoredPlan {
@@ -25,6 +29,8 @@ interface StoredPlan {
   baselineVersion?: 1 | 2;
   sources?: Record<string, string>;
   profiles?: StoredProfile[];
+  plugins?: StoredPlugin[];
+  subfolders?: boolean;
 }
 
 const isChain = (steps: Json) => Array.isArray(steps) && steps.every((step) => isObject(step) && isObject(step.action));
@@ -55,12 +61,14 @@ export function readPlan(scope: Scope): AppliedPlan | undefined {
     version: stored.baselineVersion ?? 1,
     sources: stored.sources ?? {},
     profiles: stored.profiles ?? [],
+    plugins: stored.plugins ?? [],
+    subfolders: stored.subfolders ?? false,
   };
 }
 
 export const readChains = (scope: Scope) => readPlan(scope)?.chains;
 
-export function savePlan(scope: Scope, { chains, version, sources, profiles }: AppliedPlan): void {
+export function savePlan(scope: Scope, { chains, version, ...rest }: AppliedPlan): void {
   const stored = mapValues(chains, (events) => mapValues(events, (steps) => steps.map(toStored)));
-  planFile(scope).write({ chains: stored, copy: JSON.stringify(stored), baselineVersion: version, sources, profiles });
+  planFile(scope).write({ chains: stored, copy: JSON.stringify(stored), baselineVersion: version, ...rest });
 }

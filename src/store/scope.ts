@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { realPath } from '../support/files.js';
-import { shortHash, xdgFolder } from '../support/paths.js';
+import { isFile, realPath } from '../support/files.js';
+import { ancestors, homeFolder, isInside, shortHash, xdgFolder } from '../support/paths.js';
 
 export const PROJECT_FOLDER = '.hookctl';
 
@@ -25,6 +26,16 @@ export function userScope(): Scope {
 /** The scope whose `run` script is in this folder. */
 export function scopeOfFolder(folder: string): Scope {
   return basename(folder) === PROJECT_FOLDER ? projectScope(dirname(folder)) : userScope();
+}
+
+/** The nearest project above a folder that hookctl governs, within its repository and below the home folder. */
+export function enclosingProject(folder: string): Scope | undefined {
+  const folders = ancestors(folder).filter((each) => !isInside(each, homeFolder()));
+  const top = folders.findIndex((each) => existsSync(join(each, '.git')));
+  const root = folders
+    .slice(1, top < 0 ? undefined : top + 1)
+    .find((each) => isFile(join(each, PROJECT_FOLDER, 'run')));
+  return root === undefined ? undefined : projectScope(root);
 }
 
 /** A command for the user to type, aimed at this scope. */

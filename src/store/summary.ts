@@ -159,6 +159,8 @@ function addRowCount(summary: Summary, { hook, key, count, rebase, time }: RowCo
 export function addRecord(summary: Summary, record: LedgerRecord): void {
   if (record.kind === 'event') addEvent(summary, record);
   if (record.kind === 'probe') addRowCount(summary, record);
+  if (record.kind === 'late')
+    Object.assign(evidenceTally(summary, record.hook, record.key), { misses: 0, lastSeen: record.time });
   if (record.kind !== 'run') return;
   if (record.outcome === 'muted' || record.outcome === 'skipped')
     summary.muted[runKey(record.client, record.event, record.hook)] = record.time;

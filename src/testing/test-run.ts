@@ -108,14 +108,14 @@ function withRows(result: StepResult, before: Evidence, after: Evidence): StepRe
 async function runRound(request: TestRequest, round: TestRequest['rounds'][number], scratch: string): Promise<TestRun> {
   const { plan, client } = request;
   const chains = plan.chains[client] ?? {};
-  const before = await recordCounts(plan.scope, plan.chains);
+  const before = await recordCounts(plan);
   const call = await callFor(request, round, scratch, before);
   request.signal.addEventListener('abort', () => call.processes.signal('SIGTERM'));
   const inOrder = await runChain(call, chains, { steps: chained(round.steps) });
   const apart = await runChain(call, chains, {
     steps: round.steps.filter(({ standalone, action }) => standalone && action.kind !== 'client'),
   });
-  const after = await recordCounts(plan.scope, plan.chains, { rebase: true });
+  const after = await recordCounts(plan, { rebase: true });
   const results = [...inOrder, ...apart];
   return {
     client,

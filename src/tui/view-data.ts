@@ -36,12 +36,12 @@ async function valueOrProblem<T>(read: () => Promise<T>): Promise<ValueOrProblem
 }
 
 export async function readHealth(plan: Plan): Promise<HealthReport> {
-  const [{ hookStatuses }, { diagnose }] = await Promise.all([
-    import('../evidence/hook-status.js'),
+  const [{ allHooks }, { diagnose }] = await Promise.all([
+    import('../doctor/all-hooks.js'),
     import('../doctor/diagnose.js'),
   ]);
   return {
-    hooks: await valueOrProblem(() => hookStatuses(plan)),
+    hooks: await valueOrProblem(async () => (await allHooks(plan.scope, { plan })).hooks),
     findings: await valueOrProblem(() => diagnose(plan.scope)),
   };
 }

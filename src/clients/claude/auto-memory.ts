@@ -4,7 +4,7 @@ import { userScope } from '../../store/scope.js';
 import { tryParseJson, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
-import { claudeConfigDir } from './entries.js';
+import { claudeConfigDir } from './runtime.js';
 
 const NAME_LIMIT = 200;
 

@@ -6,9 +6,11 @@ import { groupedHooks } from '../shared/grouped-hooks.js';
 import { toExtendedRegex } from '../shared/tool-pattern.js';
 import type { ClientConfig } from '../types/config.js';
 import { claudeMemoryFolder } from './auto-memory.js';
-import { claudeConfigDir, claudeEntries, MANIFEST_FOLDER, repairPluginFiles } from './entries.js';
+import { claudeEntries, subfolderEntries } from './entries.js';
 import { claudeFaults } from './faults.js';
 import { claudeTimeoutMs, importEntry, plainEntry } from './plain-entries.js';
+import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
+import { claudeConfigDir } from './runtime.js';
 
 export const claude: ClientConfig = {
   id: 'claude',
@@ -65,6 +67,7 @@ export const claude: ClientConfig = {
 
   defaultTimeoutMs: claudeTimeoutMs,
   entries: claudeEntries,
+  subfolderEntries,
   companions: repairPluginFiles,
   companionFolders: [MANIFEST_FOLDER],
   supports(event) {

@@ -3,7 +3,7 @@ import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
-import { claudeSources, misplacedFiles, referrers } from './sources.js';
+import { claudeSources, misplacedFiles, projectPlugins, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';
 import { unsetVariable } from './variables.js';
 
@@ -18,6 +18,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
   needsProjectRoot,
   pinOverrides,
   missingPlugins,
+  projectPlugins,
   ignoredFields,
   deadCondition,
   timeLimitSeconds,

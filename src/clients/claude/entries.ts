@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { asEvent, staysClosed } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
-import { chained, relaysFor } from '../../model/plan.js';
-import type { Registration } from '../../model/registration.js';
-import { EXIT_WHOLE } from '../../model/run-marks.js';
-import type { JsonObject } from '../../support/json.js';
+import { chained } from '../../model/plan.js';
+import { pluginExpectations } from '../../model/plugins.js';
+import { callsHookctl, type Registration } from '../../model/registration.js';
+import { EXIT_WHOLE, LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { compact } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
 import {
@@ -16,26 +15,23 @@ import {
   standaloneCommand,
   USER_RUN_SCRIPT,
 } from '../shared/commands.js';
-import { chosenFolder } from '../shared/user-folder.js';
 import type { EntryOptions } from '../types/config.js';
 import { plainEntry } from './plain-entries.js';
-import { claudeRuntime } from './runtime.js';
 
 /** Seconds for hookctl's own work on the events that it always hears: repairing, and holding pins. */
-const OWN_WORK_SECONDS: Record<string, number> = { SessionStart: 55, ConfigChange: 25, SessionEnd: 5 };
-const PROMPT_SECONDS = 25;
+export const OWN_WORK_SECONDS: Record<string, number> = { SessionStart: 55, ConfigChange: 25, SessionEnd: 5 };
+export const PROMPT_SECONDS = 25;
 const SESSION_END_LIMIT = 60;
 
 /** The client reports no change that it makes to the settings itself, so hookctl looks at each prompt. */
 const holdsPins = (event: EventName, { version, hasPins }: EntryOptions) =>
   event === 'UserPromptSubmit' && version > 1 && hasPins;
 
-const runScript = (scope: Scope) => (scope.kind === 'user' ? USER_RUN_SCRIPT : '$CLAUDE_PROJECT_DIR/.hookctl/run');
+/** hookctl counts these occurrences for a plugin's evidence. */
+const watchedOn = ({ plugins = [] }: EntryOptions) => pluginExpectations(plugins).map(({ expectation }) => expectation);
 
-export function claudeConfigDir(scope: Scope): string {
-  if (scope.kind === 'project') return join(scope.root, '.claude');
-  return chosenFolder(claudeRuntime.userFolder);
-}
+export const runScript = (scope: Scope) =>
+  scope.kind === 'user' ? USER_RUN_SCRIPT : '$CLAUDE_PROJECT_DIR/.hookctl/run';
 
 function statusOf(steps: readonly Step[]): string | undefined {
   return [...new Set(steps.flatMap(({ statusMessage }) => statusMessage ?? []))].join(', ') || undefined;
@@ -58,7 +54,8 @@ function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], op
   const endSeconds = isFrozen || steps.length === 0 ? Math.min(seconds, SESSION_END_LIMIT) : SESSION_END_LIMIT;
   const guards = isFrozen || !staysClosed(event) ? [] : steps.filter(({ failClosed }) => failClosed);
   const isGuarded = (matcher: string | undefined) => guards.some(({ match }) => match === matcher);
-  const matchers = [...new Set([...(ownSeconds ? [undefined] : []), ...steps.map(({ match }) => match)])];
+  const listeners = [...steps, ...watchedOn(options).filter(({ on }) => on === event)];
+  const matchers = [...new Set([...(ownSeconds ? [undefined] : []), ...listeners.map(({ match }) => match)])];
   return [...matchers.filter((matcher) => !isGuarded(matcher)), ...matchers.filter(isGuarded)].map((matcher) => ({
     event,
     matcher,
@@ -97,7 +94,7 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
     ...Object.keys(OWN_WORK_SECONDS),
     ...(holdsPins('UserPromptSubmit', options) ? ['UserPromptSubmit'] : []),
   ];
-  const events = new Set(['SessionStart', ...Object.keys(chains), ...own]);
+  const events = new Set(['SessionStart', ...Object.keys(chains), ...own, ...watchedOn(options).map(({ on }) => on)]);
   return [...events]
     .map(asEvent)
     .flatMap((event) => [
@@ -108,47 +105,18 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
     ]);
 }
 
-/** The user's plugin would shadow a project's of the same name. */
-export const repairPluginName = (scope: Scope) => `hookctl-${scope.kind}`;
+/**
+ * From a subfolder the client reads the local settings of the repository's top, and names the subfolder as the project.
+ * This finds the top, and leaves a launch from there to the shared entries.
+ */
+const FROM_SUBFOLDER = `d=$CLAUDE_PROJECT_DIR; while [ -n "$d" ] && [ ! -e "$d/.git" ]; do d=\${d%/*}; done; [ "$d" != "$CLAUDE_PROJECT_DIR" ] && [ -d "$d/.hookctl" ] || exit 0; export ${LAUNCH_VARIABLE}="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d";`;
 
-/** The one hidden folder that hookctl makes, and removes, inside a client's own. */
-export const MANIFEST_FOLDER = '.claude-plugin';
-
-/** Entries that each carry one more reply's worth of a chain's context. See dispatch/relay.ts. */
-function relayGroups(scope: Scope, event: EventName, chains: EventChains): JsonObject[] {
-  const timeout = chainSeconds(chained(chains[event])) + (OWN_WORK_SECONDS[event] ?? PROMPT_SECONDS);
-  return Array.from({ length: relaysFor(event, chains) }, (_, index) => {
-    const command = chainCommand(runScript(scope), 'claude', `${event} --relay ${index + 1}`);
-    // At any other start, the plugin's own entry is the first relay.
-    const matcher = event === 'SessionStart' && index === 0 ? 'compact' : undefined;
-    return compact({ matcher, hooks: [{ type: 'command', command, timeout }] });
-  });
-}
-
-/** A skills-directory plugin. It loads without the settings file, so it can repair that file. */
-export function repairPluginFiles(
-  scope: Scope,
-  chains: EventChains,
-  { version }: EntryOptions,
-): Record<string, string> {
-  const relays = (event: EventName) => (version === 1 ? [] : relayGroups(scope, event, chains));
-  const folder = join(claudeConfigDir(scope), 'skills', repairPluginName(scope));
-  const print = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
-  const handler = {
-    type: 'command',
-    command: chainCommand(runScript(scope), 'claude', 'SessionStart --anchor'),
-    timeout: chainSeconds(chained(chains.SessionStart)) + (OWN_WORK_SECONDS.SessionStart ?? 0),
-  };
-  return {
-    [join(folder, MANIFEST_FOLDER, 'plugin.json')]: print({
-      name: repairPluginName(scope),
-      description: 'Generated by hookctl. Repairs the settings at session start, even when they lost their hooks.',
-    }),
-    [join(folder, 'hooks', 'hooks.json')]: print({
-      hooks: {
-        SessionStart: [{ matcher: 'startup|resume|fork|clear', hooks: [handler] }, ...relays('SessionStart')],
-        ...(relays('UserPromptSubmit').length > 0 && { UserPromptSubmit: relays('UserPromptSubmit') }),
-      },
-    }),
-  };
+export function subfolderEntries(entries: readonly Registration[]): Registration[] {
+  // At the top these entries say nothing, which on the worktree events would be an answer.
+  return entries
+    .filter((entry) => callsHookctl(entry) && !entry.event.startsWith('Worktree'))
+    .map(({ handler, ...entry }) => ({
+      ...entry,
+      handler: { ...handler, command: `sh -c ${shellQuote(`${FROM_SUBFOLDER} ${handler.command}`)}` },
+    }));
 }

@@ -14,7 +14,8 @@ import {
   type PinOverride,
   type RepairPluginObstacle,
 } from '../types/diagnostics.js';
-import { claudeConfigDir, repairPluginName } from './entries.js';
+import { repairPluginName } from './module.js';
+import { claudeConfigDir } from './runtime.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 
 // Why Claude Code would not load hooks or pins that are well written.

@@ -1,12 +1,17 @@
+import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { asEvent } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
+import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { textField } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
-import type { JsonObject } from '../../support/json.js';
+import { isFile, listFolder } from '../../support/files.js';
+import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
+import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { canonicalReply } from '../canonical/reply.js';
 import { chosenFolder } from '../shared/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
+import { claudeModule } from './module.js';
 
 /** Cursor and Copilot also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [
@@ -43,6 +48,30 @@ function toolResultsFolder(payload: JsonObject): string | undefined {
   return transcript && isClients ? join(transcript.slice(0, -'.jsonl'.length), 'tool-results') : undefined;
 }
 
+/** A folder of transcripts is named after the launch folder's path, so a subfolder's starts like the project's. */
+function transcripts(root: string, payload: JsonObject): Record<string, string> {
+  const projects = dirname(dirname(textField(payload, 'transcript_path') ?? '/'));
+  const own = `${root.replace(/[^a-zA-Z0-9]/g, '-')}-`;
+  const folders = basename(projects) === 'projects' ? listFolder(projects) : [];
+  const files = folders
+    .filter((name) => `${name}-`.startsWith(own))
+    .flatMap((folder) => listFolder(join(projects, folder)).map((name) => `${projects}/${folder}/${name}`));
+  return Object.fromEntries(
+    files.flatMap((path) => (path.endsWith('.jsonl') ? [[basename(path, '.jsonl'), path]] : [])),
+  );
+}
+
+export function claudeConfigDir(scope: Scope): string {
+  return scope.kind === 'project' ? join(scope.root, '.claude') : chosenFolder(claudeRuntime.userFolder);
+}
+
+/** In a linked work tree, the client reads the main checkout's local settings. */
+function hasSubfolderEntries(root: string): boolean {
+  const file = join(mainCheckout(root), '.claude', 'settings.local.json');
+  const hooks = isFile(file) ? valueAt(tryParseJson(readFileSync(file, 'utf8').trim()), ['hooks']) : undefined;
+  return repositoryOf(root) === root && JSON.stringify(hooks ?? null).includes(LAUNCH_VARIABLE);
+}
+
 export const claudeRuntime: ClientRuntime = {
   userFolder: { name: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
   shell: '/bin/sh',
@@ -52,6 +81,9 @@ export const claudeRuntime: ClientRuntime = {
   speaksCanonical: true,
   capsStopBlocks: true,
   hasRepairPlugin: true,
+  module: claudeModule(claudeConfigDir),
+  readsLaunchFolderOnly: true,
+  subfolders: { settingsFile: (root) => join(root, '.claude', 'settings.json'), hasEntries: hasSubfolderEntries },
   projectVariable: 'CLAUDE_PROJECT_DIR',
   pidVariable: 'CLAUDE_PID',
   sessionVariable: SESSION_VARIABLE,
@@ -60,6 +92,7 @@ export const claudeRuntime: ClientRuntime = {
   sharesCommandsWith: otherSettings,
   mayOmitFiles: (commandLine) => commandLine.includes('--setting-sources'),
   readableFolder: toolResultsFolder,
+  transcripts,
   translate: (event, payload) => ({
     event: asEvent(event),
     inputs: [payload],

@@ -3,12 +3,12 @@ import type { Scope } from '../../model/plan.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
-import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
 import type { ConfigFile } from '../types/config.js';
-import type { FileReader, HookSource } from '../types/diagnostics.js';
+import type { ClientSetup, FileReader, HookSource } from '../types/diagnostics.js';
 import { componentFiles } from './components.js';
-import { claudeConfigDir } from './entries.js';
+import { claudeConfigDir } from './runtime.js';
 
 const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
 
@@ -47,6 +47,17 @@ function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): H
   });
 }
 
+/** The copies of each plugin that the client has installed, by `name@marketplace`. An update changes their folders. */
+function installs(reader: FileReader): JsonObject {
+  const { value } = reader.load(json(claudeConfigDir(userScope()), 'plugins', 'installed_plugins.json'));
+  return isObject(value?.plugins) ? value.plugins : {};
+}
+
+export function projectPlugins({ reader }: ClientSetup): string[] {
+  const isForProject = (copy: Json) => valueAt(copy, ['projectPath']) !== undefined;
+  return Object.entries(installs(reader)).flatMap(([id, copies]) => (toList(copies).some(isForProject) ? id : []));
+}
+
 /** Where a marketplace's plugin is: in a local marketplace's own folder, or where the client installed it. */
 export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader: FileReader): string | undefined {
   const [name, market = ''] = id.split('@');
@@ -57,8 +68,7 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
     const source = listed.filter(isObject).find((plugin) => plugin.name === name)?.source;
     if (typeof source === 'string') return resolve(base, source);
   }
-  const installed = reader.peek(join(claudeConfigDir(userScope()), 'plugins', 'installed_plugins.json'));
-  const copies = toList(valueAt(installed, ['plugins', id])).filter(isObject);
+  const copies = toList(installs(reader)[id]).filter(isObject);
   const copy = copies.find(({ projectPath }) => projectPath === scope.root) ?? copies[0];
   return typeof copy?.installPath === 'string' ? copy.installPath : undefined;
 }

@@ -7,7 +7,7 @@ import { isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../
 import { ancestors, isInside } from '../../support/paths.js';
 import type { RecordedCall } from '../types/diagnostics.js';
 import { projectFolderName } from './auto-memory.js';
-import { claudeConfigDir } from './entries.js';
+import { claudeConfigDir } from './runtime.js';
 
 // The format is the client's own and may change, so whatever is not understood is passed over.
 

@@ -125,6 +125,7 @@ export const geminiRuntime: ClientRuntime = {
   userFolder: { name: '.gemini', variable: 'GEMINI_CLI_HOME', namesParent: true },
   shell: 'bash',
   contextLimit: 50_000,
+  readsLaunchFolderOnly: true,
   projectVariable: 'GEMINI_PROJECT_DIR',
   repeatsEnd: true,
   // A project's file is not always loaded, so only the user's can be relied on.

@@ -3,6 +3,7 @@ import type { FormatName } from '../../model/desired.js';
 import type { EventName } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { BaselineVersion, EventChains, Scope, Step } from '../../model/plan.js';
+import type { PluginRule } from '../../model/plugins.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import type { JsonObject, KeyPath } from '../../support/json.js';
 import type { EventMap } from '../canonical/events.js';
@@ -34,6 +35,7 @@ export interface Origin {
 export interface EntryOptions {
   version: BaselineVersion;
   hasPins: boolean;
+  plugins?: readonly PluginRule[];
 }
 
 /** `dropped` has a sentence for each field of the entry that the hook does not have. */
@@ -70,7 +72,9 @@ export interface ClientConfig {
   defaultTimeoutMs(event: EventName): number;
   /** The entries that make the client call hookctl for these chains. */
   entries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[];
-  /** Generated files besides the config, by path. */
+  /** Those entries again, for the `overrides` file of a repository's top, to act only in a launch from a subfolder. */
+  subfolderEntries?(entries: readonly Registration[]): Registration[];
+  /** Generated files besides the config, by path. One with an empty text should not exist. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
   /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
   companionFolders?: readonly string[];

@@ -150,6 +150,8 @@ export interface ClientDiagnostics {
   pinOverrides?(setup: ClientSetup): PinOverride[];
   /** The names of plugins that are enabled and not installed. */
   missingPlugins?(setup: ClientSetup): string[];
+  /** The names of plugins that are installed for one project or another. */
+  projectPlugins?(setup: ClientSetup): string[];
   /** The fields of a well-formed handler that have no effect. */
   ignoredFields?(handler: Handler): IgnoredField[];
   /** Why a handler's `if` can never hold. Undefined when it may. */

@@ -54,6 +54,39 @@ export interface UserFolder {
   namesParent?: true;
 }
 
+/** What a hooks module says of itself to the hooks of a call. */
+export interface ModuleReport {
+  /** The events on which it asks for the cleanup hooks. */
+  events: string[];
+  /** The plugins whose hooks it has turned off. */
+  off: string[];
+}
+
+/** Code of the repair plugin's that runs inside the client, around all the hooks of an event and each plugin's loading. */
+export interface HooksModule {
+  file(scope: Scope): string;
+  /** Undefined when the scope's module is not at work in this call. */
+  report(scope: Scope): ModuleReport | undefined;
+  /** Where the client tells its hooks. */
+  clientVersion(): string | undefined;
+  /** The earliest version of the client that is known to run a module. */
+  firstVersion: string;
+  /** What tells calls of one event apart, in a hook's payload and in the module's alike. */
+  callId(payload: JsonObject): string | undefined;
+  /** `result` is what the other hooks came to. */
+  isBlocked(event: EventName, result: JsonObject): boolean;
+  /** That result with a verdict added, and the names of the verdict's parts that a module cannot return. */
+  merge(event: EventName, result: JsonObject, verdict: Verdict): { result: JsonObject; dropped: string[] };
+}
+
+/** For a client that can run a project's hooks in a launch from a subfolder. */
+export interface Subfolders {
+  /** The project's shared settings, which such a launch does not read. */
+  settingsFile(root: string): string;
+  /** Whether the entries for such a launch are in place. */
+  hasEntries(root: string): boolean;
+}
+
 /** The part of an adapter that the dispatcher loads: a client's payloads and replies. */
 export interface ClientRuntime {
   userFolder: UserFolder;
@@ -74,6 +107,10 @@ export interface ClientRuntime {
   capsStopBlocks?: true;
   /** The repair plugin hears of each session start too. */
   hasRepairPlugin?: true;
+  module?: HooksModule;
+  /** It takes a project's hooks only from the folder that it is started in. */
+  readsLaunchFolderOnly?: true;
+  subfolders?: Subfolders;
   /** The variable that replaces an event's default timeout, in milliseconds. */
   timeoutVariables?: Partial<Record<EventName, string>>;
   /** The variable that names a file into which a hook may write variables for the agent's shell. */
@@ -86,6 +123,8 @@ export interface ClientRuntime {
   layeredHookFile?: string;
   /** A folder of the session from which the model may read without asking. */
   readableFolder?(payload: JsonObject): string | undefined;
+  /** The client's own records of a project's sessions, also of those that began in a subfolder, by session id. */
+  transcripts?(root: string, payload: JsonObject): Record<string, string>;
   /** The client may send SessionEnd twice. */
   repeatsEnd?: true;
   /** Whether the client would drop context given in reply to this event. */

@@ -1,3 +1,4 @@
+import { deniedMeanwhile } from '../../plan/denied-tools.js';
 import { readChains } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { describeError, UserError } from '../../support/errors.js';
@@ -10,7 +11,9 @@ export const baselineBroken = defineRule({
     broken.map(({ scope, error }) => {
       const place = error instanceof UserError ? error.place : undefined;
       const reason = error instanceof UserError ? error.reason : describeError(error);
-      const meanwhile = readChains(scope) ? 'The last good one stays in force.' : 'None of its hooks is running.';
+      const meanwhile = readChains(scope)
+        ? 'The last good one stays in force.'
+        : `None of its hooks is running.${deniedMeanwhile(scope)}`;
       return {
         severity: 'error',
         message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile}`,

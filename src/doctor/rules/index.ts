@@ -31,6 +31,8 @@ import { pathRelative } from './path-relative.js';
 import { pathUnexpanded } from './path-unexpanded.js';
 import { pathUnquoted } from './path-unquoted.js';
 import { pinOverridden } from './pin-overridden.js';
+import { pluginMissing } from './plugin-missing.js';
+import { pluginNotOff } from './plugin-not-off.js';
 import { programMissing } from './program-missing.js';
 import { registeredTwice } from './registered-twice.js';
 import { registrationMissing } from './registration-missing.js';
@@ -75,6 +77,8 @@ export const RULES = [
   hookFailing,
   replyMalformed,
   outputMissing,
+  pluginMissing,
+  pluginNotOff,
   unregisteredScript,
   orderUnenforced,
   neverRan,

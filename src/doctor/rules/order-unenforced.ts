@@ -1,45 +1,64 @@
 import { CLIENTS } from '../../clients/index.js';
-import type { Scope } from '../../model/plan.js';
+import { lastSteps } from '../../model/plan.js';
 import { displayPath } from '../../support/paths.js';
 import { overlap, shareChain } from '../analysis/overlap.js';
-import { declaredHooks } from '../context.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { type ModuleObstacle, moduleObstacle } from '../module-state.js';
+import { defineRule, type RuleContext } from '../rule.js';
 
-function remedy({ origin, inPlugin, scope: kind }: FoundHook, scope: Scope): { where: string; fix: string } {
-  if ('source' in origin) {
-    const where = `in ${displayPath(origin.source.path, scope.root)}`;
-    if (inPlugin)
-      return {
-        where,
-        fix: 'If it needs what the cleanup removes, declare it in the baseline and turn the plugin off.',
-      };
-    if (kind === scope.kind)
-      return { where, fix: 'Move it into the baseline: `hookctl diff` lists it, and `hookctl promote` takes it.' };
-    return { where, fix: 'If it needs what the cleanup removes, move it into this baseline.' };
-  }
-  if (kind !== scope.kind)
-    return {
-      where: `of the ${kind} baseline`,
-      fix: 'Order holds within one baseline, so declare both in the same one.',
-    };
-  return { where: 'standalone', fix: 'Remove "standalone", so that it joins the chain.' };
+const isCleanup = (hook: FoundHook) => stepOf(hook)?.cleanup;
+
+function whereIs({ origin, scope }: FoundHook, cleanup: FoundHook, root: string): string {
+  if ('source' in origin) return `in ${displayPath(origin.source.path, root)}`;
+  return scope === cleanup.scope ? 'standalone' : `of the ${scope} baseline`;
+}
+
+/** How to get a hook into the cleanup's own chain, where order holds without a module. */
+function wayIntoChain({ origin, inPlugin, component, scope }: FoundHook, cleanup: FoundHook): string {
+  if (inPlugin || component) return '';
+  if (scope !== cleanup.scope) return ' Or declare both in one baseline.';
+  if ('step' in origin) return ' Or remove "standalone", so that it joins the chain.';
+  return ' Or move it into the baseline: `hookctl diff` lists it, and `hookctl promote` takes it.';
+}
+
+/** Why a cleanup hook does not wait for a hook outside its chain. Undefined when it does. */
+function whyNotLast(cleanup: FoundHook, { fields }: FoundHook, context: RuleContext): ModuleObstacle | undefined {
+  const { origin, client, event } = cleanup;
+  if (fields.async || fields.asyncRewake)
+    return { why: 'nothing waits for an "async" hook', fix: 'If it needs what the cleanup removes, take "async" off.' };
+  if (!('plan' in origin)) return undefined;
+  const { plan } = origin;
+  if (lastSteps(event, plan.chains[client] ?? {}).length > 0) return moduleObstacle(context, plan, client);
+  return { why: 'a cleanup hook that fails closed answers with its chain', fix: 'Remove its "onFailure: block".' };
+}
+
+/** The user's cleanup follows the project's. A project's doctor leaves what is wholly the user's to theirs. */
+function shouldFollow(cleanup: FoundHook, hook: FoundHook, { scope }: RuleContext): boolean {
+  if (cleanup.scope === 'project' && hook.scope === 'user' && isCleanup(hook)) return false;
+  return [cleanup.scope, hook.scope].includes(scope.kind) && !shareChain(cleanup, hook) && overlap(cleanup, hook);
 }
 
 export const orderUnenforced = defineRule({
   id: 'order-unenforced',
-  description: 'The client runs another hook beside a cleanup hook',
+  description: 'A cleanup hook does not wait for another hook',
   check(context) {
-    const cleanups = declaredHooks(context).filter((hook) => stepOf(hook)?.cleanup);
+    const cleanups = context.hooks.filter(isCleanup);
     return context.hooks.flatMap((hook) => {
-      const cleanup = cleanups.find((each) => !shareChain(each, hook) && overlap(each, hook));
-      if (!cleanup) return [];
-      const { where, fix } = remedy(hook, context.scope);
+      const [race] = cleanups
+        .filter((cleanup) => shouldFollow(cleanup, hook, context))
+        .flatMap((cleanup) => {
+          const obstacle = whyNotLast(cleanup, hook, context);
+          return obstacle ? { cleanup, ...obstacle } : [];
+        });
+      if (!race) return [];
+      const { cleanup, why, fix, isPast } = race;
+      // A prompt hook reads no files, so a cleanup can take nothing from it.
+      const isHarmless = hook.fields.type === 'prompt' || (isPast && !context.atSessionStart);
+      const isOwnCause = isPast || hook.fields.async || hook.fields.asyncRewake;
       return {
-        // A prompt hook reads no files, so a cleanup can take nothing from it.
-        severity: hook.fields.type === 'prompt' ? 'info' : 'warning',
-        message: `${hook.name} (${where}) is started by ${CLIENTS[hook.client].title} beside the ${hook.event} chain, so it may still be running after the cleanup hook "${cleanup.id}".`,
-        fix,
+        severity: isHarmless ? 'info' : 'warning',
+        message: `The cleanup hook "${cleanup.id}" is not last on ${hook.event}, because ${why}. ${hook.name} (${whereIs(hook, cleanup, context.scope.root)}) is started by ${CLIENTS[hook.client].title} beside the chain, and may still be running after it.`,
+        fix: fix + (isOwnCause ? '' : wayIntoChain(hook, cleanup)),
         ...about(hook),
       };
     });

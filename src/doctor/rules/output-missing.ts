@@ -1,11 +1,16 @@
 import { describeExpectation } from '../../evidence/describe.js';
 import type { RowCount } from '../../evidence/sqlite.js';
+import { rulesOf } from '../../model/events.js';
 import type { Expectation } from '../../model/plan.js';
+import { type PluginExpectation, type PluginRule, pluginSource } from '../../model/plugins.js';
 import { commandFor } from '../../store/scope.js';
 import { evidenceKey } from '../../store/summary.js';
+import { formatPlace } from '../../support/errors.js';
+import type { KeyPath } from '../../support/json.js';
 import { count } from '../../support/text.js';
+import { isInstalled } from '../analysis/plugins.js';
 import { declaredHooks } from '../context.js';
-import { type FoundHook, stepOf } from '../hooks.js';
+import { stepOf } from '../hooks.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function shortfall(expectation: Expectation, rows: RowCount | undefined): string {
@@ -17,16 +22,27 @@ function shortfall(expectation: Expectation, rows: RowCount | undefined): string
   return `without adding to ${what} (${lacks ? `there is no such ${lacks}` : state})`;
 }
 
-function checkExpectation(hook: FoundHook, expectation: Expectation, context: RuleContext): RuleFinding[] {
-  const { evidence, plan, scope } = context;
-  const key = evidenceKey(hook.id, expectation.key);
-  const { file, line } = plan?.baseline.locate(['hooks', hook.id, 'expect']) ?? hook.place();
-  const place = { hook: hook.id, file, line };
+/** Whose evidence it is: a baseline's hook, or a plugin's. */
+interface Owner {
+  /** In the ledger. */
+  id: string;
+  /** For the start of a sentence. */
+  name: string;
+  path: KeyPath;
+  /** What it did that many times. */
+  did(times: string): string;
+  advice: string;
+}
+
+function checkExpectation(owner: Owner, expectation: Expectation, context: RuleContext): RuleFinding[] {
+  const { evidence, plan } = context;
+  const key = evidenceKey(owner.id, expectation.key);
+  const place = { hook: owner.id, ...plan?.baseline.locate([...owner.path, 'expect']) };
   const rows = evidence.counts.get(key);
   if (rows && 'problem' in rows) {
     context.skipped.push({
       severity: 'warning',
-      subject: `The output of hook "${hook.id}"`,
+      subject: `The output of ${owner.name.replace(/^./, (first) => first.toLowerCase())}`,
       reason: `${describeExpectation(expectation)} could not be counted: ${rows.problem}`,
       fix: 'Check the path under "sqlite".',
       ...place,
@@ -39,18 +55,51 @@ function checkExpectation(hook: FoundHook, expectation: Expectation, context: Ru
   return [
     {
       severity: 'error',
-      message: `${hook.name} ran ${count(misses, 'time')} ${shortfall(expectation, rows)}. ${history}`,
-      fix: `See what it does with \`${commandFor(scope, `test ${hook.id}`)}\`. If it writes only now and then, raise "within".`,
+      message: `${owner.name} ${owner.did(count(misses, 'time'))} ${shortfall(expectation, rows)}. ${history}`,
+      fix: `${owner.advice} If it writes only now and then, raise "within".`,
       ...place,
     },
   ];
 }
 
+function ofHooks(context: RuleContext): RuleFinding[] {
+  return declaredHooks(context).flatMap((hook) => {
+    const { id, name } = hook;
+    const advice = `See what it does with \`${commandFor(context.scope, `test ${id}`)}\`.`;
+    const owner: Owner = { id, name, path: ['hooks', id], did: (times) => `ran ${times}`, advice };
+    return (stepOf(hook)?.expect ?? []).flatMap((expectation) => checkExpectation(owner, expectation, context));
+  });
+}
+
+function adviceOn(rule: PluginRule, { on, match }: PluginExpectation, context: RuleContext): string {
+  const own = context.hooks.filter(({ source, event }) => source === pluginSource(rule.name) && event === on);
+  const [first] = own;
+  if (!first) return `No ${on} hook of that plugin was found, so check "on". \`hookctl list --all\` shows its hooks.`;
+  const isNarrow = !match && rulesOf(on).matchField && own.every(({ matcher }) => matcher && matcher !== '*');
+  const narrow = isNarrow ? ` It runs only for "${first.matcher}", so give the expectation that "match".` : '';
+  return `Its hook is at ${formatPlace(first.place())}.${narrow}`;
+}
+
+function ofPlugins(context: RuleContext): RuleFinding[] {
+  const { plan } = context;
+  return (plan?.plugins ?? [])
+    .filter((rule) => plan && isInstalled(context, plan, rule))
+    .flatMap((rule) =>
+      rule.expect.flatMap((expectation) => {
+        const owner: Owner = {
+          id: pluginSource(rule.name),
+          name: `The plugin "${rule.name}"`,
+          path: ['plugins', rule.name],
+          did: (times) => `got ${expectation.on} ${times}`,
+          advice: adviceOn(rule, expectation, context),
+        };
+        return checkExpectation(owner, expectation, context);
+      }),
+    );
+}
+
 export const outputMissing = defineRule({
   id: 'output-missing',
   description: 'A hook runs, and its expected output does not appear',
-  check: (context) =>
-    declaredHooks(context).flatMap((hook) =>
-      (stepOf(hook)?.expect ?? []).flatMap((expectation) => checkExpectation(hook, expectation, context)),
-    ),
+  check: (context) => [...ofHooks(context), ...ofPlugins(context)],
 });

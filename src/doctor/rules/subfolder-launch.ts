@@ -1,26 +1,59 @@
+import { RUNTIMES } from '../../clients/runtimes.js';
+import { asksForSubfolders, subfolderProblem } from '../../plan/subfolders.js';
+import { readChains } from '../../store/plan.js';
 import { workingFolder } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { isInside } from '../../support/paths.js';
-import { clientSetups } from '../analysis/client-setups.js';
-import { defineRule } from '../rule.js';
+import { type ClientInScope, clientSetups } from '../analysis/client-setups.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
+
+function keyWithoutEffect({ config }: ClientInScope, { plan, scope }: RuleContext): RuleFinding[] {
+  if (!plan || !asksForSubfolders(plan.baseline, config.id)) return [];
+  const place = plan.baseline.locate(['clients', config.id, 'subfolders']);
+  const problem = subfolderProblem(plan.baseline);
+  if (problem)
+    return [{ severity: 'warning', message: problem, fix: 'Start the client with `hookctl run`.', ...place }];
+  if (RUNTIMES[config.id].subfolders?.hasEntries(scope.root)) return [];
+  return [
+    {
+      // In a fresh clone, as under CI, that is how it should be.
+      severity: readChains(scope) ? 'warning' : 'info',
+      message: `"subfolders" is not applied on this machine, so a launch from a subfolder runs none of the project's hooks.`,
+      fix: 'Run `hookctl apply`.',
+      ...place,
+    },
+  ];
+}
+
+function fromHere({ config, diagnostics, setup }: ClientInScope, { scope: { root } }: RuleContext): RuleFinding[] {
+  const here = realPath(workingFolder());
+  if (here === root || !isInside(root, here) || !diagnostics.needsProjectRoot?.(setup)) return [];
+  const { subfolders } = RUNTIMES[config.id];
+  if (subfolders?.hasEntries(root))
+    return [
+      {
+        severity: 'info',
+        message: `Started from this subfolder, ${config.title} runs the baseline's chains, but loads neither the project's other settings nor the repair plugin.`,
+        fix: `For those, start it in ${root}.`,
+      },
+    ];
+  const noRepair = setup.governed ? ', and the repair plugin will not load' : '';
+  const withRun = setup.governed ? `, or with \`hookctl run -- ${config.program}\`` : '';
+  const withKey = setup.governed && subfolders ? ` Or set "subfolders: true" under "clients.${config.id}".` : '';
+  return [
+    {
+      severity: 'info',
+      message: `Started from this subfolder, ${config.title} loads none of the project's hooks${noRepair}.`,
+      fix: `Start it in ${root}${withRun}.${withKey}`,
+    },
+  ];
+}
 
 export const subfolderLaunch = defineRule({
   id: 'subfolder-launch',
-  description: "A client started in this folder would not load the project's hooks",
-  check(context) {
-    const { kind, root } = context.scope;
-    const here = realPath(workingFolder());
-    if (kind === 'user' || here === root || !isInside(root, here)) return [];
-    return clientSetups(context)
-      .filter(({ diagnostics, setup }) => diagnostics.needsProjectRoot?.(setup))
-      .map(({ config, setup: { governed } }) => {
-        const noRepair = governed ? ', and the repair plugin will not load' : '';
-        const alternative = governed ? `, or with \`hookctl run -- ${config.program}\`` : '';
-        return {
-          severity: 'info',
-          message: `Started from this subfolder, ${config.title} loads none of the project's hooks${noRepair}.`,
-          fix: `Start it in ${root}${alternative}.`,
-        };
-      });
-  },
+  description: "A client started in a subfolder would not load the project's hooks or settings",
+  check: (context) =>
+    context.scope.kind === 'user'
+      ? []
+      : clientSetups(context).flatMap((client) => [...keyWithoutEffect(client, context), ...fromHere(client, context)]),
 });

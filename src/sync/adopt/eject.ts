@@ -6,6 +6,7 @@ import { readLive } from '../../formats/live-file.js';
 import { digestBytes, encodeLike, readBytes } from '../../formats/read.js';
 import type { DesiredData } from '../../model/desired.js';
 import { allSteps, batchesOf, chained } from '../../model/plan.js';
+import { turnsOff } from '../../model/plugins.js';
 import { entryKey, type Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
@@ -20,6 +21,7 @@ import { writeFor } from '../apply/sync.js';
 import { ownership } from '../compare/compare-hooks.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
+import { inspectOverrides } from '../compare/inspect-data.js';
 import { checkWritable, type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
 import { plainEntries } from './plain-entries.js';
 
@@ -89,8 +91,8 @@ async function ejectFile(desired: DesiredData, plan: Plan, originals: Originals 
   );
 }
 
-/** Takes hookctl's entries out of a file that has left the baseline since the last apply. */
-function ejectFormer(drift: Drift): FileWrite[] {
+/** Takes hookctl's entries out of a file that should have none, such as one that has left the baseline. */
+function removeEntries(drift: Drift): FileWrite[] {
   return writeFor(
     drift,
     drift.changes.filter(({ target }) => target.type === 'entries'),
@@ -103,8 +105,10 @@ async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<stri
   const writes: FileWrite[] = [];
   for (const drift of drifts) {
     const { desired, bytes } = drift;
+    if (desired.kind === 'overrides')
+      writes.push(...removeEntries(await inspectOverrides({ ...desired, entries: [] }, undefined)));
     if (desired.kind !== 'data' || !desired.client || done[desired.path] === digestBytes(bytes)) continue;
-    writes.push(...(plan.files.includes(desired) ? [await ejectFile(desired, plan, originals)] : ejectFormer(drift)));
+    writes.push(...(plan.files.includes(desired) ? [await ejectFile(desired, plan, originals)] : removeEntries(drift)));
   }
   for (const { desired, problem } of drifts.toReversed()) {
     const { kind, path } = desired;
@@ -114,7 +118,7 @@ async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<stri
   return writes.filter(({ before, after }) => !sameBytes(before, after));
 }
 
-function lossesOf({ chains, scope }: Plan): string[] {
+function lossesOf({ chains, scope, plugins, files }: Plan): string[] {
   const steps = allSteps(chains);
   const dropped = steps.filter(({ client, event, step }) => !CLIENTS[client].plainEntry(event, step, scope));
   const untranslated = steps.filter(
@@ -136,6 +140,10 @@ function lossesOf({ chains, scope }: Plan): string[] {
           `"${step.id}" is written for Claude Code, and now gets ${CLIENTS[client].title}'s own payloads. Check that it still works.`,
       ),
     ),
+    ...plugins.filter((rule) => turnsOff(rule)).map(({ name }) => `The hooks of the plugin "${name}" are on again.`),
+    ...(files.some((file) => file.kind === 'overrides' && file.entries)
+      ? ["A launch from a subfolder no longer runs the project's hooks."]
+      : []),
     ...(ordered.length > 0
       ? [`The hooks of ${[...new Set(ordered)].join(', ')} now start together, in no order.`]
       : []),

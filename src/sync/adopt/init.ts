@@ -23,7 +23,7 @@ import { refreshSchema } from './schema-file.js';
 export async function planAdoption(scope: Scope, request: InitRequest): Promise<Adoption> {
   const existing = findBaseline(scope);
   if (!existing) return newBaseline(scope, request);
-  const plan = scope.kind === 'user' && request.template === undefined ? loadPlan(scope) : undefined;
+  const plan = scope.kind === 'user' && request.template === undefined && !request.layers ? loadPlan(scope) : undefined;
   const folders = plan ? foldersToAdd(plan, request.clients) : [];
   if (plan && folders.length > 0) return newProfiles(plan, folders);
   throw new UserError(`this baseline exists already. Edit it, then run: ${commandFor(scope, 'apply')}`, {

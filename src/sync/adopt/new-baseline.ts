@@ -13,10 +13,12 @@ import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
 import { type ClientImport, importClient } from './import.js';
+import { readLayers } from './layers.js';
 
 export interface InitRequest {
   clients?: ClientId[];
   template?: string;
+  layers?: string[];
 }
 
 /** The schema differs between releases, and traces between sessions, so neither is committed. */
@@ -28,10 +30,12 @@ const hasHooks = ({ hooks }: ClientImport) => hooks.length > 0;
 const hasSettings = ({ settings }: ClientImport) => Object.keys(settings).length > 0;
 
 /** Entries in another client may need the user's approval, so settings alone enrol one only when there is no other. */
-function worthEnrolling(found: readonly ClientImport[]): ClientImport[] {
+function worthEnrolling(found: readonly ClientImport[], inherited: readonly ClientId[]): ClientImport[] {
   const isDefault = ({ client }: ClientImport) => client.id === DEFAULT_CLIENT;
   const choices = [
-    found.filter((each) => hasHooks(each) || (isDefault(each) && hasSettings(each))),
+    found.filter(
+      (each) => hasHooks(each) || inherited.includes(each.client.id) || (isDefault(each) && hasSettings(each)),
+    ),
     found.filter(hasSettings),
     found.filter(isDefault),
   ];
@@ -67,14 +71,17 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
   if (template?.files.length && scope.kind === 'user')
     throw new UserError(`The template "${request.template}" is for a project. Run init in one, without --user.`);
 
+  const file = join(scope.folder, 'baseline.yaml');
+  const inherited = readLayers(request.layers ?? [], { file, scope });
   const named = request.clients?.length ? [...new Set(request.clients)] : undefined;
   const found: ClientImport[] = [];
   for (const id of named ?? CLIENT_IDS) found.push(await importClient(CLIENTS[id], scope));
-  const imports = named ? found : worthEnrolling(found);
+  // A client that a layer names gets hookctl's entries in any case.
+  const imports = named ? found : worthEnrolling(found, inherited.clients);
 
   // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
   const isShared = imports.length === 1 || (named && imports.filter(hasHooks).length === 1);
-  const taken = new Set(template?.hookIds);
+  const taken = new Set([...(template?.hookIds ?? []), ...inherited.hookIds]);
   const ids = new Map(imports.flatMap(({ hooks }) => hooks).map((hook) => [hook, chooseId(hook.entry, taken)]));
   const hooks = imports.flatMap(({ client, hooks: own }) =>
     own.map((hook): [string, HookSpec] => [
@@ -83,7 +90,7 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     ]),
   );
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
-  const draft = { file: join(scope.folder, 'baseline.yaml'), text: starterText({ clients, hooks }, template) };
+  const draft = { file, text: starterText({ layers: inherited.names, clients, hooks }, template) };
 
   const extras = (template?.files ?? []).map(({ path, bytes, mode }) => create(join(scope.root, path), bytes, mode));
   const forGit = Object.entries({ '.gitignore': IGNORED, '.gitattributes': ATTRIBUTES })

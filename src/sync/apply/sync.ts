@@ -14,6 +14,7 @@ import { describeError, isExpected } from '../../support/errors.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
 import { type FileWrite, permittedWrites, sameBytes, writeFiles } from '../write/write.js';
+import { excludeFromGit } from './git-exclude.js';
 import type { SyncMode } from './pending.js';
 import { isBaselineEdit, pendingBetweenStarts, pendingChanges, recentRestores, writeConflict } from './pending.js';
 import { recordState } from './record-state.js';
@@ -151,6 +152,10 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
     result.problems = [...problems, ...failed.problems, ...overtaken.map(({ path }) => writeConflict(path, scope))];
     const hasProblems = result.problems.length > 0;
     try {
+      for (const { kind, path } of plan.files) {
+        const isWritten = written.some((write) => write.path === path && write.after);
+        if (kind === 'overrides' && isWritten && toApplied(plan).subfolders) await excludeFromGit(scope.root, path);
+      }
       recordState(plan, states, {
         drifts,
         postponed,

@@ -6,7 +6,7 @@ import { encodeLike } from '../../formats/read.js';
 import type { TypeHints } from '../../formats/toml-types.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
-import { callsHookctl } from '../../model/registration.js';
+import { callsHookctl, type Registration } from '../../model/registration.js';
 import type { FileState } from '../../store/file-states.js';
 import { formatDotted } from '../../support/dotted.js';
 import { UserError } from '../../support/errors.js';
@@ -141,17 +141,44 @@ export async function inspectData(
   };
 }
 
-export async function inspectOverrides(desired: DesiredOverrides): Promise<Drift> {
-  const live = await readLive(desired.path, desired.format);
+/** Of this file's hooks, only hookctl's own entries are compared. */
+function compareOwnEntries(
+  { entries = [], ...file }: DesiredOverrides,
+  live: JsonObject,
+  last?: Registration[],
+): Change[] {
+  const desired: DesiredData = { ...file, kind: 'data', mode: 'merge', settings: {}, entries };
+  return compareHooks(desired, live, { ...desired, entries: last }, []).filter(
+    ({ target }) => target.type === 'entries',
+  );
+}
+
+export async function inspectOverrides(desired: DesiredOverrides, state: FileState | undefined): Promise<Drift> {
+  const { path, format, client, entries = [] } = desired;
+  const live = await readLive(path, format);
   const read = { desired, bytes: live.bytes, stamp: live.stamp };
   // The client ignores a file that it cannot read, so that overrides nothing. Doctor reports it.
-  if (live.state !== 'sound') return { ...read, changes: [], render: () => live.bytes };
+  if ('error' in live) {
+    const problem =
+      entries.length > 0 ? `${live.error.message} Until it is mended, "subfolders" has no effect.` : undefined;
+    return { ...read, changes: [], problem, render: () => live.bytes };
+  }
 
+  const { text, value } = live.state === 'sound' ? live : { text: '', value: {} };
+  const last = state?.applied.kind === 'overrides' ? state.applied.entries : undefined;
+  const hooks = { file: CLIENTS[client].hookFile, entries, isOurs: callsHookctl };
   return {
     ...read,
-    value: live.value,
-    changes: compareOverrides(desired, live.value),
-    render: (chosen) =>
-      encodeLike(live.bytes, print(desired, live.text, applyChanges(live.value, chosen, { named: {} }))),
+    value,
+    changes: [
+      ...compareOverrides(desired, value),
+      ...(desired.entries || last ? compareOwnEntries(desired, value, last) : []),
+    ],
+    render(chosen) {
+      const next = applyChanges(value, chosen, { named: {}, hooks });
+      // A file that held nothing but hookctl's entries goes with them.
+      if (sameValue(next, {}) && chosen.some(({ target }) => target.type === 'entries')) return undefined;
+      return encodeLike(live.bytes, print(desired, text, next));
+    },
   };
 }

@@ -35,8 +35,8 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
     kept: false,
     target: { type: 'file' },
   };
-  // Git may check a JSON file out with CRLF, which does it no harm. A shell script would not run.
-  const isSame = (file.endsWith('.json') ? live?.replaceAll('\r\n', '\n') : live) === baseline;
+  // Git may check a JSON or JavaScript file out with CRLF, which does it no harm. A shell script would not run.
+  const isSame = (/\.js(on)?$/.test(file) ? live?.replaceAll('\r\n', '\n') : live) === baseline;
   const changes = problem || isSame ? [] : [change];
   return {
     desired,
@@ -54,7 +54,7 @@ export function retired(applied: DesiredFile): DesiredFile {
     case 'own':
       return { ...applied, text: '' };
     case 'overrides':
-      return { ...applied, pins: [] };
+      return { ...applied, pins: [], entries: applied.entries && [] };
     case 'text':
       return { ...applied, text: undefined };
     case 'data':
@@ -81,7 +81,7 @@ async function inspectFile(
       case 'data':
         return await inspectData(desired, state, hookIds, isLocked);
       case 'overrides':
-        return await inspectOverrides(desired);
+        return await inspectOverrides(desired, state);
       case 'own':
         return inspectOwn(desired, state);
       case 'text':

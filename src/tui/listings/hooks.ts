@@ -13,7 +13,7 @@ const MAIN_EVENTS =
 export type HooksRow = ListRow &
   (
     | { kind: 'event'; event: EventName; hooks: HookStatus[] }
-    | { kind: 'hook'; hook: HookStatus; plan: Plan }
+    | { kind: 'hook'; hook: HookStatus; isOwn: boolean }
     | { kind: 'otherEvents'; events: EventName[] }
   );
 
@@ -21,6 +21,7 @@ export type HooksRow = ListRow &
 export function standingOf({ lastOutcome, evidence }: HookStatus): { word: string; colour: string } {
   if (lastOutcome === 'failed' || lastOutcome === 'timeout') return { word: lastOutcome, colour: 'red' };
   if (evidence.some(({ state }) => state === 'missing')) return { word: 'no output', colour: 'red' };
+  if (evidence.some(({ state }) => state === 'seen') && !lastOutcome) return { word: 'verified', colour: 'green' };
   if (lastOutcome !== 'ok') return { word: lastOutcome ?? '', colour: 'yellow' };
   return { word: evidence.some(({ state }) => state === 'seen') ? 'verified' : 'ok', colour: 'green' };
 }
@@ -32,8 +33,7 @@ function eventsOf(client: ClientId, hooks: readonly HookStatus[]): EventName[] {
   return [...new Set([...common, ...known.map(asEvent), ...hooks.map(({ event }) => event)])];
 }
 
-function clientRows(client: ClientId, statuses: readonly HookStatus[], plan: Plan): HooksRow[] {
-  const heading = plan.clients.length > 1 ? CLIENTS[client].title : undefined;
+function clientRows(client: ClientId, statuses: readonly HookStatus[], plan: Plan, heading?: string): HooksRow[] {
   const listRow = (name: string, words: string[]): ListRow => ({
     id: `${client} ${name}`,
     heading,
@@ -47,8 +47,10 @@ function clientRows(client: ClientId, statuses: readonly HookStatus[], plan: Pla
     if (hooks.length === 0 && !MAIN_EVENTS.includes(event)) others.push(event);
     else rows.push({ ...listRow(event, [event, ...hooks.map(({ id }) => id)]), kind: 'event', event, hooks });
     for (const hook of hooks) {
-      const words = [event, hook.id, hook.match ?? '', standingOf(hook).word];
-      rows.push({ ...listRow(`${event} ${hook.id}`, words), kind: 'hook', hook, plan });
+      const words = [event, hook.id, hook.source, hook.match ?? '', standingOf(hook).word];
+      const isOwn = hook.scope === plan.scope.kind && plan.baseline.layers.some(({ file }) => file === hook.layer);
+      const name = isOwn ? hook.id : `${hook.id} ${hook.layer} ${hooks.indexOf(hook)}`;
+      rows.push({ ...listRow(`${event} ${name}`, words), kind: 'hook', hook, isOwn });
     }
   }
   if (others.length > 0) rows.push({ ...listRow('Other events', others), kind: 'otherEvents', events: others });
@@ -59,8 +61,10 @@ export function hooksListing({ health, comparison: { plan } }: ViewData): Listin
   if (!health) return { rows: [], empty: 'Reading the ledger…', isPending: true };
   const { hooks } = health;
   if ('problem' in hooks) return { rows: [], empty: hooks.problem };
+  const clients = [...new Set([...plan.clients, ...hooks.value.map(({ client }) => client)])];
+  const headingOf = (client: ClientId) => (clients.length > 1 ? CLIENTS[client].title : undefined);
   return {
-    rows: plan.clients.flatMap((client) => clientRows(client, hooks.value, plan)),
+    rows: clients.flatMap((client) => clientRows(client, hooks.value, plan, headingOf(client))),
     empty: 'The baseline has no client.',
   };
 }

@@ -1,10 +1,7 @@
 import type { EvidenceState, HookStatus } from '../../evidence/hook-status.js';
-import type { Action } from '../../model/plan.js';
-import type { Plan } from '../../plan/compile.js';
 import { formatDuration } from '../../support/duration.js';
 import { formatPlace } from '../../support/errors.js';
-import { maskText } from '../../support/secrets.js';
-import { count, shellQuote } from '../../support/text.js';
+import { count } from '../../support/text.js';
 import { ago } from '../../support/time.js';
 import { Field } from '../components/field.js';
 import { Spread } from '../components/spread.js';
@@ -20,14 +17,16 @@ const EVIDENCE_TINTS: Record<EvidenceState['state'], Tint> = {
   unknown: { color: 'yellow' },
 };
 
-export function HookLabel({ hook }: { hook: HookStatus }) {
+export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean }) {
   const { id, position, lastRun, medianMs, recorded } = hook;
   const notes = [
+    !isOwn && hook.source,
     hook.profiles && `only in ${hook.profiles.join(' and ')}`,
     hook.match,
     hook.parallel && 'parallel',
     hook.cleanup && 'cleanup',
-    position === null && 'standalone',
+    hook.required && 'required',
+    position === null && (isOwn || recorded) && 'standalone',
   ];
   const median = medianMs === null ? '' : formatDuration(medianMs);
   const { word, colour } = standingOf(hook);
@@ -48,17 +47,17 @@ export function HookLabel({ hook }: { hook: HookStatus }) {
   return <Spread left={left} right={right} />;
 }
 
-function describeAction(action: Action | undefined): string {
-  if (!action || action.kind === 'client') return 'by the client itself';
-  if (action.kind === 'builtin') return `the built-in ${action.name}`;
-  return maskText(action.kind === 'shell' ? action.command : action.argv.map(shellQuote).join(' '));
+function describeAction({ type, run }: HookStatus): string {
+  if (type === 'builtin') return `the built-in ${run}`;
+  return type === 'command' ? (run ?? '') : `by the client itself, as a hook of type ${type}${run ? `: ${run}` : ''}`;
 }
 
-function describeOrder({ position, parallel, cleanup, next }: HookStatus): string {
+function describeOrder({ position, parallel, cleanup, last, next, recorded, source }: HookStatus): string {
   const parts = [
-    position === null ? 'standalone, outside the chain' : `number ${position} of the chain`,
+    position === null ? `${recorded ? 'standalone, ' : ''}outside the chain` : `number ${position} of the chain`,
     parallel && 'starts with its neighbours',
-    cleanup && 'a cleanup hook',
+    cleanup && (last ? 'a cleanup hook, after the hooks of every source' : 'a cleanup hook'),
+    /^(skill|agent):/.test(source) && 'only while that is in use',
     next.length > 0 && `then ${next.join(', ')}`,
   ];
   return parts.filter(Boolean).join('; ');
@@ -84,11 +83,11 @@ function Fact({ name, text, ...tint }: { name: string; text: string } & Tint) {
   );
 }
 
-export function HookDetail({ hook, plan }: { hook: HookStatus; plan: Plan }) {
-  const { id, match, failClosed, evidence } = hook;
+export function HookDetail({ hook }: { hook: HookStatus }) {
+  const { source, layer, line, match, failClosed, evidence } = hook;
   return (
     <>
-      <Fact name="Runs" text={describeAction(plan.hooks.find((other) => other.id === id)?.action)} />
+      <Fact name="Runs" text={describeAction(hook)} />
       {match && <Fact name="Matches" text={match} />}
       {hook.profiles && <Fact name="Profiles" text={hook.profiles.join(', ')} />}
       <Fact name="Order" text={describeOrder(hook)} />
@@ -98,7 +97,7 @@ export function HookDetail({ hook, plan }: { hook: HookStatus; plan: Plan }) {
         <Fact key={at} name="Evidence" text={describeEvidence(check)} {...EVIDENCE_TINTS[check.state]} />
       ))}
       {evidence.length === 0 && <Fact name="Evidence" text="none is expected" dimColor />}
-      <Fact name="Defined" text={formatPlace(plan.baseline.locate(['hooks', id]))} />
+      <Fact name="Defined" text={`${formatPlace({ file: layer, line: line ?? undefined })} (${source})`} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { HookStatus } from '../../evidence/hook-status.js';
 import type { EventName } from '../../model/events.js';
+import { groupBy } from '../../support/json.js';
 import { count } from '../../support/text.js';
 import { Text } from '../components/text.js';
 import { Paragraph } from '../components/wrapped.js';
@@ -9,15 +10,19 @@ import { ListView, type ViewProps } from './list-view.js';
 
 function describeEvent(event: EventName, hooks: readonly HookStatus[]): string {
   if (hooks.length === 0) return `No hook runs on ${event}.\nTo add one: hookctl add SCRIPT --on ${event}`;
-  const chain = hooks
-    .filter(({ position }) => position !== null)
-    .map(({ id, parallel }) => (parallel ? `${id} (parallel)` : id));
-  const total = `${count(hooks.length, 'hook')}.`;
-  return chain.length > 0 ? `${total}\nThe chain: ${chain.join(' → ')}` : total;
+  const chains = groupBy(
+    hooks.filter(({ position }) => position !== null),
+    ({ scope }) => scope,
+  );
+  const lines = [...chains].map(([scope, chain]) => {
+    const ids = chain.map(({ id, parallel }) => (parallel ? `${id} (parallel)` : id));
+    return `The ${chains.size > 1 ? `${scope}'s ` : ''}chain: ${ids.join(' → ')}`;
+  });
+  return [`${count(hooks.length, 'hook')}.`, ...lines].join('\n');
 }
 
 function Label({ row }: { row: HooksRow }) {
-  if (row.kind === 'hook') return <HookLabel hook={row.hook} />;
+  if (row.kind === 'hook') return <HookLabel hook={row.hook} isOwn={row.isOwn} />;
   if (row.kind === 'otherEvents')
     return <Text dimColor>○ {count(row.events.length, 'other event')} with no hooks</Text>;
   if (row.hooks.length === 0) return <Text dimColor>{`○ ${row.event}  no hooks`}</Text>;
@@ -40,7 +45,7 @@ function Title({ row }: { row: HooksRow }) {
 }
 
 function Detail({ row }: { row: HooksRow }) {
-  if (row.kind === 'hook') return <HookDetail hook={row.hook} plan={row.plan} />;
+  if (row.kind === 'hook') return <HookDetail hook={row.hook} />;
   return <Paragraph>{row.kind === 'event' ? describeEvent(row.event, row.hooks) : row.events.join(', ')}</Paragraph>;
 }
 

@@ -50,7 +50,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     language: options.lang,
     spec,
   });
-  await recordCounts(scope, plan.chains);
+  await recordCounts(plan);
   if (created) say(`Created ${displayPath(created)}`);
   say(
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,

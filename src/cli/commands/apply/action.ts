@@ -1,7 +1,9 @@
 import { recordCounts } from '../../../evidence/counts.js';
+import type { Change } from '../../../model/change.js';
 import { fileLabel } from '../../../model/profile.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
 import { withScopeLock } from '../../../store/lock.js';
+import { readChains } from '../../../store/plan.js';
 import { pruneBackups } from '../../../store/prune.js';
 import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
@@ -26,6 +28,11 @@ function sayInDoubt({ scope, baseline }: Plan, files: readonly string[] = []): v
   );
 }
 
+/** The entries for a launch from a subfolder are not committed, so a fresh clone lacks them. */
+function isForThisMachine({ file, target }: Change, { files }: Plan): boolean {
+  return target.type === 'entries' && files.some(({ kind, path }) => kind === 'overrides' && path === file);
+}
+
 export async function runApply(options: ApplyOptions): Promise<number> {
   const scope = await scopeFor(options);
   const plan = loadPlan(scope, { enrols: true });
@@ -33,7 +40,8 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   sayGaps(plan);
 
   if (options.dryRun || options.check) {
-    const { changes, problems, inDoubt } = await previewSync(plan);
+    const { changes: all, problems, inDoubt } = await previewSync(plan);
+    const changes = options.check && !readChains(scope) ? all.filter((change) => !isForThisMachine(change, plan)) : all;
     printChanges(changes);
     sayInDoubt(plan, inDoubt);
     sayFormerProfiles(plan, changes);
@@ -65,6 +73,6 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   else if (problems.length === 0) say(UP_TO_DATE);
   sayOverwritten(scope, overwrittenBackup);
   // Rows that a database has by now are no evidence for a hook that starts to run now.
-  if (problems.length === 0) await recordCounts(scope, plan.chains);
+  if (problems.length === 0) await recordCounts(plan);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

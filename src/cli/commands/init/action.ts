@@ -46,7 +46,11 @@ async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
 
 export async function runInit(options: InitOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const adoption = await planAdoption(scope, { clients: options.client, template: options.template });
+  const adoption = await planAdoption(scope, {
+    clients: options.client,
+    template: options.template,
+    layers: options.extends,
+  });
   if (options.dryRun) return showAdoption(scope, adoption);
 
   const { plan, synced, notes } = await adopt(scope, adoption);

@@ -9,6 +9,7 @@ export const initCommand = defineCommand(
   [
     'hookctl init --dry-run',
     'hookctl init --client claude codex --template lifecycle',
+    'hookctl init --extends @acme/baseline',
     'CLAUDE_CONFIG_DIR=~/.claude-work hookctl init --user',
   ],
 )
@@ -18,6 +19,7 @@ export const initCommand = defineCommand(
     ),
   )
   .option('--template <name>', 'start from a template: lifecycle, release or support')
+  .option('--extends <layer...>', 'start from these layers: hookctl:PRESET, a file or an npm package')
   .option('--dry-run', 'show the baseline and the changes, and write nothing');
 
 export type InitOptions = OptionsOf<typeof initCommand>;

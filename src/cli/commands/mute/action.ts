@@ -1,9 +1,12 @@
+import { loadBaseline } from '../../../baseline/load.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, type Scope } from '../../../model/plan.js';
 import { readChains } from '../../../store/plan.js';
 import { commandFor, userScope } from '../../../store/scope.js';
 import { chooseSession, isLive, mutedHooks, queueNotice, sessionDirOf, setMuted } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
+import { valueAt } from '../../../support/json.js';
+import { displayPath } from '../../../support/paths.js';
 import { suggestion } from '../../../support/suggest.js';
 import { printable, shellQuote } from '../../../support/text.js';
 import { EXIT, say } from '../../output.js';
@@ -11,6 +14,11 @@ import { scopeFor } from '../../scope.js';
 import type { MuteOptions } from './command.js';
 
 const stepsOf = (scope: Scope) => allSteps(readChains(scope) ?? {});
+
+function requiringLayer(scope: Scope, id: string): string {
+  const layer = loadBaseline(scope).layers.find(({ value }) => valueAt(value, ['hooks', id, 'required']));
+  return layer ? `the layer ${displayPath(layer.file)}` : 'the baseline that is in force';
+}
 
 function checkMutable(scope: Scope, id: string): void {
   const all = stepsOf(scope);
@@ -22,6 +30,8 @@ function checkMutable(scope: Scope, id: string): void {
       `No hook "${id}" is in force here. ${isUsers ? "It is the user's: add --user." : suggestion(id, ids)}`,
     );
   }
+  if (steps.some(({ required }) => required))
+    throw new UserError(`"${id}" is required by ${requiringLayer(scope, id)}, so it cannot be muted.`);
   if (steps.some(({ failClosed }) => failClosed))
     throw new UserError(`"${id}" fails closed, so it cannot be muted. To turn it off, take it out of the baseline.`);
   if (steps.some(({ action }) => action.kind === 'client'))

@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import { findBaseline } from '../../../baseline/find.js';
 import { CLIENTS } from '../../../clients/index.js';
 import { profileVariables } from '../../../clients/profiles.js';
-import { CLIENT_IDS } from '../../../model/clients.js';
+import { RUNTIMES } from '../../../clients/runtimes.js';
+import { CLIENT_IDS, type ClientId } from '../../../model/clients.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
 import { ungovernedFolders } from '../../../plan/profiles.js';
@@ -80,6 +81,18 @@ function variablesOf(name: string, program: string): NodeJS.ProcessEnv {
   return Object.assign({}, ...named.map(profileVariables));
 }
 
+/** Whether the project's hooks run in a launch from this folder. A program that is no client may start any of them. */
+function holdsHere(scope: Scope, program: string): boolean {
+  const plan = readPlan(scope);
+  const governed = CLIENT_IDS.filter((id) => plan?.chains[id]);
+  const named = CLIENT_IDS.filter((id) => id === basename(program, '.js'));
+  const holds = (id: ClientId) => {
+    const { readsLaunchFolderOnly, subfolders } = RUNTIMES[id];
+    return !readsLaunchFolderOnly || (plan?.subfolders && subfolders?.hasEntries(scope.root));
+  };
+  return governed.length > 0 && (named.length > 0 ? named : governed).every(holds);
+}
+
 export async function runRun([program = '', ...args]: string[], options: RunOptions): Promise<number> {
   const scope = await scopeFor(options);
   const variables = options.profile === undefined ? {} : variablesOf(options.profile, program);
@@ -90,8 +103,8 @@ export async function runRun([program = '', ...args]: string[], options: RunOpti
   );
   if (scope.kind === 'project') await applyFirst(scope);
 
-  // Launched from a subfolder, Claude Code and Gemini CLI do not read the project's settings.
-  const cwd = scope.kind === 'project' && findBaseline(scope) ? scope.root : workingFolder();
+  const cwd =
+    scope.kind === 'project' && findBaseline(scope) && !holdsHere(scope, program) ? scope.root : workingFolder();
   if (cwd !== workingFolder()) say(`hookctl: starting in ${cwd}`);
   const file = program.includes('/') ? resolve(program) : program;
   const offer = handoff && offerHandoff(scope, basename(program, '.js'), `${FRESH_START}\n\n${handoff}`);

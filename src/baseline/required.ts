@@ -1,0 +1,59 @@
+// A layer can mark a hook as required. No layer but that one, and those that it extends, may then say anything of it.
+
+import { DEFAULT_CLIENT } from '../clients/index.js';
+import { UserError } from '../support/errors.js';
+import { isObject, type Json, type KeyPath, sameValue, toList, valueAt } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
+import type { Layer } from './load.js';
+
+/** Their paths are relative to the layer that writes them, so even the same text would run another script. */
+const PLACE_BOUND = ['run', 'use', 'with'];
+
+const keysOf = (value: Json | undefined) => Object.keys(isObject(value) ? value : {});
+
+/** A layer and all that it extends, in the order in which they merge. */
+function familyOf(layer: Layer, layers: readonly Layer[]): Layer[] {
+  const below = (each: Layer): Layer[] => [each, ...each.extended.flatMap(below)];
+  const family = new Set(below(layer));
+  return layers.filter((each) => family.has(each));
+}
+
+/** What another layer does to the hook, as a verb, and where. */
+function interference(id: string, family: readonly Layer[], other: Layer): [string, KeyPath] | undefined {
+  const at = ['hooks', id];
+  const given = (...path: string[]) =>
+    family.map(({ value }) => valueAt(value, path)).findLast((value) => value !== undefined);
+  const spec = valueAt(other.value, at);
+  if (spec === false) return ['dropped', at];
+  const key = keysOf(spec).find(
+    (name) => PLACE_BOUND.includes(name) || !sameValue(valueAt(spec, [name]), given(...at, name)),
+  );
+  if (key) return [key === 'enabled' ? 'disabled' : 'changed', [...at, key]];
+  const named = family.flatMap(({ value }) => keysOf(value.clients));
+  const limit = toList(given(...at, 'dialect') ?? given(...at, 'clients'));
+  const client = (named.length > 0 ? named : [DEFAULT_CLIENT]).find(
+    (name) =>
+      valueAt(other.value, ['clients', name]) === false &&
+      given('clients', name) !== false &&
+      (limit.length === 0 || limit.includes(name)),
+  );
+  return client ? [`dropped with the client "${client}"`, ['clients', client]] : undefined;
+}
+
+export function checkRequired(layers: readonly Layer[]): void {
+  for (const layer of layers) {
+    const required = keysOf(layer.value.hooks).filter((id) => valueAt(layer.value, ['hooks', id, 'required']) === true);
+    const family = required.length > 0 ? familyOf(layer, layers) : [];
+    for (const id of required) {
+      for (const other of layers.filter((each) => !family.includes(each))) {
+        const [verb, path] = interference(id, family, other) ?? [];
+        if (!path) continue;
+        const { file, line } = other.locate(path);
+        throw new UserError(
+          `hook "${id}" is required by the layer ${displayPath(layer.file)}, so it cannot be ${verb}. Take this out, or change that layer.`,
+          { file, line },
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import stringWidth from 'string-width';
+import { CLIENTS } from '../../../clients/index.js';
+import type { EvidenceState, HookStatus } from '../../../evidence/hook-status.js';
+import { formatDuration } from '../../../support/duration.js';
+import { displayPath } from '../../../support/paths.js';
+import { count, oneLine, printable } from '../../../support/text.js';
+import { ago } from '../../../support/time.js';
+import { OUTCOME_COLOURS } from '../../outcomes.js';
+import { paint, print } from '../../output.js';
+
+const headings = (withSources: boolean) => [
+  '',
+  'hook',
+  ...(withSources ? ['source'] : []),
+  'match',
+  'turn',
+  'runs',
+  'last run',
+  'median',
+  '',
+];
+
+function describeEvidence({ expects, state, misses }: EvidenceState): string {
+  const states = {
+    seen: paint('green', 'seen'),
+    waiting: 'not seen yet',
+    missing: paint('red', `missing for ${count(misses, 'run')}`),
+    unknown: paint('yellow', 'cannot be counted'),
+  };
+  return `${oneLine(expects, 60)}: ${states[state]}`;
+}
+
+function row(hook: HookStatus, withSources: boolean): string[] {
+  const { position, lastRun, lastOutcome, medianMs, recorded } = hook;
+  const remarks = [
+    hook.profiles && `only in ${hook.profiles.join(' and ')}`,
+    position === null && (recorded || !withSources) && 'standalone',
+    !recorded && (withSources ? hook.type !== 'command' && oneLine(hook.type) : 'run by the client, not counted'),
+    /^(skill|agent):/.test(hook.source) && 'while in use',
+    hook.parallel && 'parallel',
+    hook.cleanup && (hook.last === undefined ? 'cleanup' : `cleanup, last ${hook.last ? 'of all' : 'in its chain'}`),
+    hook.required && 'required',
+    hook.failClosed && 'fails closed',
+    lastOutcome && lastOutcome !== 'ok' && paint(OUTCOME_COLOURS[lastOutcome], `last: ${lastOutcome}`),
+    ...hook.evidence.map(describeEvidence),
+  ];
+  const counts = [String(hook.runsThisTurn), String(hook.runs), ago(lastRun)];
+  return [
+    String(position ?? '-'),
+    oneLine(hook.id),
+    ...(withSources ? [oneLine(hook.source)] : []),
+    oneLine(hook.match ?? '*', 30),
+    ...(recorded ? counts : ['', '', '']),
+    medianMs === null ? '' : formatDuration(medianMs),
+    [remarks.filter(Boolean).join(', '), withSources && paint('dim', printable(displayPath(hook.layer)))]
+      .filter(Boolean)
+      .join('  '),
+  ];
+}
+
+export function printTable(hooks: readonly HookStatus[], { withSources = false } = {}): void {
+  const titles = headings(withSources);
+  const rows = hooks.map((hook) => row(hook, withSources));
+  const widths = titles.map((_, at) => Math.max(...[titles, ...rows].map((cells) => stringWidth(cells[at] ?? ''))));
+  const line = (cells: readonly string[]) =>
+    `  ${cells.map((cell, at) => cell + ' '.repeat((widths[at] ?? 0) - stringWidth(cell))).join('  ')}`.trimEnd();
+  const severalClients = new Set(hooks.map(({ client }) => client)).size > 1;
+  print(paint('dim', line(titles)));
+  for (const [index, { client, event }] of hooks.entries()) {
+    const previous = hooks[index - 1];
+    if (previous?.event !== event || previous.client !== client)
+      print(paint('bold', printable(severalClients ? `${event} (${CLIENTS[client].title})` : event)));
+    print(line(rows[index] ?? []));
+  }
+}

@@ -1,0 +1,69 @@
+// Some clients read only the settings of the folder that they are started in, so a launch from a subfolder of a project
+// loses its hooks. A baseline can bring them back. Otherwise the user is told.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { currentChains } from '../clients/profiles.js';
+import { byEvent } from '../model/events.js';
+import type { Scope } from '../model/plan.js';
+import { turnsOff } from '../model/plugins.js';
+import { readPlan } from '../store/plan.js';
+import { enclosingProject, projectScope } from '../store/scope.js';
+import { isFirstTime } from '../store/sessions.js';
+import { isFile } from '../support/files.js';
+import { isObject, tryParseJson } from '../support/json.js';
+import { mainCheckout } from '../support/repository.js';
+import { printable } from '../support/text.js';
+import { claimCommand } from './claim.js';
+import type { HookCall } from './hook-call.js';
+
+/** A linked work tree gets the entries of its main checkout, and counts as applied when that is. */
+export function wantsSubfolders(scope: Scope): boolean {
+  return (readPlan(scope) ?? readPlan(projectScope(mainCheckout(scope.root))))?.subfolders ?? false;
+}
+
+function hooksAreOff({ runtime }: HookCall, project: Scope): string {
+  const plan = readPlan(project);
+  const way = plan ? 'set "subfolders: true" under "clients.claude"' : 'run `hookctl apply` there';
+  const other = runtime.subfolders ? `, or ${plan?.subfolders ? 'run `hookctl apply`' : way}` : '';
+  return printable(
+    `hookctl: this session was started in a subfolder of ${project.root}, so that project's hooks, gates and settings are off. Start it there or with \`hookctl run\`${other}.`,
+  );
+}
+
+/** For a call from a subfolder that the project's baseline does not ask for, as when it was never applied here. */
+export function unwantedNotice(call: HookCall): string[] {
+  return isFirstTime(call.sessionDir, 'subfolder') ? [hooksAreOff(call, call.scope)] : [];
+}
+
+/** What does not hold in a launch from a subfolder, although the chains run. */
+function whatIsLost({ scope, client, runtime }: HookCall): string[] {
+  const file = runtime.subfolders?.settingsFile(scope.root);
+  const settings = file && isFile(file) ? tryParseJson(readFileSync(file, 'utf8')) : undefined;
+  const keys = Object.keys(isObject(settings) ? settings : {}).filter((key) => key !== 'hooks' && key !== '$schema');
+  const plan = readPlan(scope);
+  const steps = byEvent(currentChains(plan?.chains, client)).flatMap(([, chain]) => chain);
+  const ids = [...new Set(steps.filter(({ action }) => action.kind === 'client').map(({ id }) => `"${id}"`))];
+  const lost = [
+    keys.length > 0 && `its other settings (${keys.join(', ')}) do not load`,
+    ids.length > 0 && `the client does not run ${ids.join(', ')}`,
+    plan?.plugins.some((rule) => turnsOff(rule)) && 'the plugin hooks that it turns off are on',
+  ].filter(Boolean);
+  if (lost.length === 0) return [];
+  return [
+    printable(`hookctl: started from a subfolder, this session has the project's hooks, but ${lost.join(', and ')}.`),
+  ];
+}
+
+/** What the user must know at the start of a session in a subfolder. */
+export function subfolderNotices(call: HookCall): string[] {
+  const { runtime, client, launchFolder, project } = call;
+  if (!runtime.readsLaunchFolderOnly) return [];
+  if (launchFolder) return whatIsLost(call);
+  const above = enclosingProject(project);
+  if (!above || !existsSync(join(above.root, runtime.userFolder.name))) return [];
+  const chains = readPlan(above)?.chains;
+  if ((chains && !chains[client]) || runtime.subfolders?.hasEntries(above.root)) return [];
+  // The user's entry and a package's own may both get here.
+  return claimCommand(call, 'subfolder') ? [hooksAreOff(call, above)] : [];
+}

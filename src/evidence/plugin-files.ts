@@ -1,0 +1,47 @@
+// A plugin's hook runs beside hookctl's entry, and may write before or after it. So each look at its file is compared
+// with the look before, which is kept.
+
+import { join } from 'node:path';
+import type { Expectation, Scope } from '../model/plan.js';
+import { RecordFile } from '../store/record.js';
+import { isObject } from '../support/json.js';
+import { shortHash } from '../support/paths.js';
+import { type FileLook, hasEvidence, lookAt, orElse } from './collect.js';
+
+type FileExpectation = Extract<Expectation, { kind: 'file' }>;
+
+/** A path may differ from session to session. */
+const PATHS_KEPT = 20;
+
+export class PluginFile {
+  private readonly record: RecordFile<{ looks: Record<string, FileLook> }>;
+  private looks: Record<string, FileLook>;
+
+  constructor(
+    scope: Scope,
+    hook: string,
+    private readonly expectation: FileExpectation,
+  ) {
+    const path = join(scope.state, 'looks', `${shortHash(`${hook} ${expectation.key}`)}.json`);
+    this.record = new RecordFile(path, { version: 1, isSound: ({ looks }) => isObject(looks) });
+    this.looks = this.record.peek()?.looks ?? {};
+  }
+
+  get paths(): string[] {
+    return Object.keys(this.looks);
+  }
+
+  /** Whether the file was written since the last look. At a first look, any file that is there was. */
+  look(path: string): boolean {
+    const { [path]: before, ...others } = this.looks;
+    const { contains } = this.expectation;
+    // A file that cannot be examined is no evidence.
+    const now = orElse<FileLook>({ stamp: '', size: 0 }, () => lookAt(path, contains));
+    this.looks = Object.fromEntries([...Object.entries(others), [path, now]].slice(-PATHS_KEPT));
+    return orElse(false, () => hasEvidence(path, before, contains));
+  }
+
+  save(): void {
+    this.record.write({ looks: this.looks });
+  }
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { resolveLayer } from '../../baseline/extends.js';
+import { loadBaseline } from '../../baseline/load.js';
+import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
+import { LATEST_VERSION, type Scope } from '../../model/plan.js';
+import { UserError, workingFolder } from '../../support/errors.js';
+import { isInside } from '../../support/paths.js';
+
+export interface Inherited {
+  /** As the baseline is to write them. */
+  names: string[];
+  hookIds: string[];
+  clients: ClientId[];
+}
+
+/** A path on the command line is relative to the working folder, and one in a baseline to its root. */
+function asWritten(given: string, { root, kind }: Scope): string {
+  const path = resolve(workingFolder(), given);
+  const isPath = /^[./]/.test(given) || (/\.(ya?ml|json)$/.test(given) && existsSync(path));
+  if (!isPath) return given;
+  if (isInside(root, path)) return `./${relative(root, path)}`;
+  return kind === 'project' && !given.startsWith('/') ? relative(root, path) : path;
+}
+
+/** What the layers of `init --extends` bring. Throws when one cannot be found or read. */
+export function readLayers(given: readonly string[], { file, scope }: { file: string; scope: Scope }): Inherited {
+  const names = [...new Set(given.map((name) => asWritten(name, scope)))];
+  if (names.length === 0) return { names, hookIds: [], clients: [] };
+  for (const name of names) {
+    const resolved = name ? resolveLayer(name, { file, base: scope.root }, scope.root) : { problem: 'it is empty.' };
+    if ('problem' in resolved) throw new UserError(`--extends: ${resolved.problem}`);
+  }
+  const text = JSON.stringify({ version: LATEST_VERSION, extends: names });
+  const { hookIds, value } = loadBaseline(scope, { file, text });
+  const clients = CLIENT_IDS.filter((id) => value.clients?.[id] !== undefined && value.clients[id] !== false);
+  return { names, hookIds, clients };
+}
