@@ -17,7 +17,7 @@ const HOT = [
   '^src/support/(?!suggest)',
   '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
   '^src/clients/(profiles|runtimes|shared/(fields|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
-  '^src/clients/\\w+/(runtime|matcher|module|output|tools|transcript)\\.ts$',
+  '^src/clients/\\w+/(runtime|hooks-module|matcher|output|tools|transcript)\\.ts$',
 ];
 
 module.exports = {

@@ -20,7 +20,7 @@ import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
 import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
-import { recordModule, stepsForModule } from './module.js';
+import { recordModule, stepsForModule } from './hooks-module.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';

@@ -11,6 +11,9 @@ export const installed = (path) => join(import.meta.dirname, 'node_modules', pat
 const PROGRAMS = {
   // The wrapper package only copies this file into place, in an install script.
   claude: installed(`@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`),
+  'claude 2.1.250': installed(
+    `claude-code-without-modules/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
+  ),
   codex: installed('@openai/codex/bin/codex.js'),
   gemini: installed('@google/gemini-cli/bundle/gemini.js'),
 };
@@ -62,7 +65,8 @@ export async function claude(
     ...options,
   });
   const replies = result.events.filter(({ subtype, stdout }) => subtype === 'hook_response' && stdout?.startsWith('{'));
-  const shown = replies.flatMap(({ stdout }) => tryParseJson(stdout)?.systemMessage ?? []).join('\n');
+  const logged = result.events.flatMap(({ subtype, text }) => (subtype === 'ui_log' ? text : []));
+  const shown = [...replies.flatMap(({ stdout }) => tryParseJson(stdout)?.systemMessage ?? []), ...logged].join('\n');
   return { ...result, shown, told: result.requests.findLast(({ kind }) => kind === 'main')?.text ?? '' };
 }
 

@@ -14,7 +14,7 @@ import {
   type PinOverride,
   type RepairPluginObstacle,
 } from '../types/diagnostics.js';
-import { repairPluginName } from './module.js';
+import { repairPluginName } from './hooks-module.js';
 import { claudeConfigDir } from './runtime.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 

@@ -5,7 +5,7 @@ import type { EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { type PluginRule, turnsOff } from '../../model/plugins.js';
 import { EXIT_WHOLE } from '../../model/run-marks.js';
-import { moduleVariable } from './module.js';
+import { moduleVariable } from './hooks-module.js';
 
 /** The most that the client allows a module's command. */
 const COMMAND_MS = 600_000;

@@ -5,7 +5,7 @@ import { compact, type JsonObject } from '../../support/json.js';
 import { chainCommand, chainSeconds } from '../shared/commands.js';
 import type { EntryOptions } from '../types/config.js';
 import { OWN_WORK_SECONDS, PROMPT_SECONDS, runScript } from './entries.js';
-import { MODULE_NAME, moduleFile, repairPluginName } from './module.js';
+import { MODULE_NAME, moduleFile, repairPluginName } from './hooks-module.js';
 import { moduleText } from './module-text.js';
 import { claudeConfigDir } from './runtime.js';
 

@@ -11,7 +11,7 @@ import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { canonicalReply } from '../canonical/reply.js';
 import { chosenFolder } from '../shared/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
-import { claudeModule } from './module.js';
+import { claudeModule } from './hooks-module.js';
 
 /** Cursor and Copilot also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [

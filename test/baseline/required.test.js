@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest';
+import { commitAll } from '../support/drift.js';
+import { BASELINE, bash, hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
+
+const TEAM = `hooks:
+  scan: { on: PreToolUse, match: Bash, run: ./scan.sh, timeout: 5, required: true }
+  chime: { on: Stop, run: "true" }
+`;
+const layer = (folder) => ({
+  [`${folder}/baseline.yaml`]: TEAM,
+  [`${folder}/scan.sh`]: '#!/bin/sh\necho scan >> ran.log\n',
+});
+const extending = (rest, files) =>
+  sandbox({ ...layer('team'), ...files, [BASELINE]: `version: 2\nextends: ./team\n${rest}` });
+
+describe('a required hook', () => {
+  test.each([
+    ['hooks: { scan: false }', 'dropped'],
+    ['hooks: { scan: { enabled: false } }', 'disabled'],
+    ['hooks: { scan: { required: false } }', 'changed'],
+    ['hooks: { scan: { match: Read } }', 'changed'],
+    ['hooks: { scan: { clients: [codex] } }', 'changed'],
+    ['hooks: { scan: { run: ./scan.sh } }', 'changed'],
+    ['clients: { claude: false }', 'dropped with the client "claude"'],
+  ])('refuses %s, and names the layer', (line, verb) => {
+    const { code, stderr } = extending(line).hookctl('apply');
+    expect(code).toBe(2);
+    expect(stderr).toContain(
+      `baseline.yaml:3: hook "scan" is required by the layer team/baseline.yaml, so it cannot be ${verb}.`,
+    );
+  });
+
+  test.each(['[./other.yaml, ./team]', '[./team, ./other.yaml]'])('holds against another layer in %s', (layers) => {
+    const box = sandbox({
+      ...layer('team'),
+      'other.yaml': 'hooks:\n  scan: { enabled: false }',
+      [BASELINE]: `extends: ${layers}`,
+    });
+    expect(box.hookctl('apply').stderr).toContain('other.yaml:2: hook "scan" is required');
+  });
+
+  test('may be restated, ordered against, and declared in a layer below the one that requires it', () => {
+    extending(
+      'hooks: { scan: { timeout: 5 }, chime: false, first: { on: PreToolUse, run: "true", before: scan } }',
+    ).must('apply');
+    const box = sandbox({ ...layer('team'), 'org.yaml': 'extends: ./team\nhooks: { chime: { required: true } }' });
+    expect(box.apply('extends: ./org.yaml').hookctl('remove', 'chime').stderr).toContain(
+      'required by the layer org.yaml',
+    );
+  });
+
+  test('cannot be muted or removed, and a mute from before it was required does not count', () => {
+    const box = extending('', { 'team/baseline.yaml': TEAM.replace(', required: true', '') });
+    box.must('apply');
+    box.fire('SessionStart');
+    box.must('mute', 'scan');
+    box.write(layer('team')).must('apply');
+    box.fire('PreToolUse', bash('ls'));
+    expect(box.lines('ran.log')).toEqual(['scan']);
+    for (const command of ['mute', 'remove']) {
+      const { code, stderr } = box.hookctl(command, 'scan');
+      expect([code, stderr]).toEqual([2, expect.stringContaining('required by the layer team/baseline.yaml')]);
+    }
+  });
+});
+
+describe('init --extends', () => {
+  const idsOf = (box) => JSON.parse(box.must('list', '--json').stdout).hooks.map(({ id }) => id);
+
+  test("takes a package and a preset, and an imported hook does not take a layer's id", () => {
+    const box = sandbox({
+      ...layer('node_modules/@acme/policy'),
+      'scan.sh': '#!/bin/sh\n',
+      [SETTINGS]: hooksOf({ Stop: ['./scan.sh'] }),
+    });
+    box.must('init', '--extends', '@acme/policy', 'hookctl:protect');
+    expect(box.read(BASELINE)).toMatch(/^version: 2\nextends: \[ '@acme\/policy', hookctl:protect \]$/m);
+    expect(idsOf(box)).toEqual(expect.arrayContaining(['scan', 'chime', expect.stringMatching(/^scan-|-scan$/)]));
+  });
+
+  test("reads a path from the working folder, and keeps a template's own layers", () => {
+    const box = commitAll(sandbox(layer('tools/team')));
+    box.must('init', '--extends', './team/baseline.yaml', '--template', 'release', { cwd: 'tools' });
+    expect(box.read(BASELINE)).toContain('./tools/team/baseline.yaml');
+    expect(idsOf(box)).toContain('scan');
+  });
+
+  test.each([
+    ['@acme/policy', 'Run `npm install --save-dev @acme/policy`'],
+    ['./nowhere.yaml', 'cannot find "./nowhere.yaml"'],
+    ['hookctl:gaurd', '"hookctl:guard"'],
+  ])('writes nothing when %s is missing', (name, message) => {
+    const box = sandbox();
+    const { code, stderr } = box.hookctl('init', '--extends', name);
+    expect([code, stderr, box.snapshot()]).toEqual([2, expect.stringContaining(message), {}]);
+  });
+});
+
+test.each([1, 2])(
+  "in a version %i clone without a layer's package, the denied tools and the command are named",
+  (version) => {
+    const gate = 'hooks:\n  scan: { on: PreToolUse, match: Bash|Write, run: "true", onFailure: block }';
+    const box = sandbox({
+      'node_modules/@acme/policy/baseline.yaml': gate,
+      'package.json': { devDependencies: { '@acme/policy': '1.0.0' } },
+      'pnpm-lock.yaml': '',
+    }).apply({ version, extends: '@acme/policy' });
+    box.remove('node_modules');
+    box.remove(box.state);
+    const texts = [
+      box.fire('SessionStart').reply.systemMessage,
+      box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput.permissionDecisionReason,
+      box.findings().find(({ id }) => id === 'baseline-broken').message,
+    ];
+    for (const text of texts)
+      expect(text).toMatch(/"@acme\/policy" is not installed.*`pnpm install`.*denied: Bash, Write\./);
+    expect(box.fire('PreToolUse', { tool_name: 'Read' }).reply).toEqual({});
+  },
+);

@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest';
+import { applyUser, pluginFiles, withHook } from '../../../support/plugins.js';
+import { sandbox } from '../../../support/sandbox.js';
+import { clientEnv } from '../../claude-rig.mjs';
+import { claude, programOf, trust } from '../../clients.js';
+
+const log = (word) => `echo ${word} >> "$CLAUDE_PROJECT_DIR/fired.log"`;
+
+/** A marketplace in a folder, with one plugin that the real client installs. */
+function installNoisy(box) {
+  box.write({
+    '~/shop/.claude-plugin/marketplace.json': {
+      name: 'shop',
+      owner: { name: 'test' },
+      plugins: [{ name: 'noisy', source: './noisy' }],
+    },
+    ...pluginFiles('noisy', { SessionStart: [log('start')], Stop: [log('stop')] }, '~/shop/noisy'),
+    '~/shop/noisy/skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets\n---\nSay ahoy.\n',
+  });
+  for (const args of [
+    ['marketplace', 'add', box.path('~/shop')],
+    ['install', 'noisy@shop'],
+  ]) {
+    const { code, stderr } = box.exec(programOf('claude'), ['plugin', ...args], {
+      env: clientEnv(box.home, 'http://127.0.0.1:9'),
+    });
+    expect(code, stderr).toBe(0);
+  }
+  return box;
+}
+
+test('a plugin whose hook writes nothing is named at a later start, and one that writes late is not', async () => {
+  const box = trust(
+    sandbox({
+      ...pluginFiles('memo', { Stop: ['true'] }),
+      ...pluginFiles('diary', { Stop: ['sleep 0.5; date >> "$HOME/diary.txt"'] }),
+    }),
+  ).apply(`version: 2
+plugins:
+  memo: { expect: { on: Stop, file: ~/notes.db, within: 2 } }
+  diary: { expect: { on: Stop, file: ~/diary.txt, within: 1 } }
+`);
+  const starts = [];
+  for (let session = 0; session < 3; session++) starts.push((await claude(box)).shown);
+  expect(starts.slice(0, 2)).toEqual(['', '']);
+  expect(starts[2]).toContain('The plugin "memo" got Stop 2 times without writing ~/notes.db.');
+  expect(starts[2]).not.toContain('diary');
+});
+
+test.each([
+  ['[SessionStart]', ['stop'], (box, text) => box.apply(text)],
+  ['true', [], applyUser],
+])("off: %s stops those hooks of an installed plugin, and keeps the plugin's skills", async (off, fired, apply) => {
+  const box = apply(installNoisy(trust(sandbox())), `version: 2\nplugins:\n  noisy@shop: { off: ${off} }`);
+  const { told, shown } = await claude(box, [{ tool: 'Skill', input: { skill: 'noisy:greet' } }], { allow: 'Skill' });
+  expect([box.lines('fired.log'), shown]).toEqual([fired, '']);
+  expect(told).toContain('Say ahoy.');
+  const { hooks } = JSON.parse(box.must('list', '--all', '--json').stdout);
+  expect(hooks.map(({ event }) => event.toLowerCase())).toEqual(fired);
+});
+
+test('where off cannot take effect, the start says so', async () => {
+  const box = installNoisy(sandbox()).apply('version: 2\nplugins:\n  noisy: { off: true }');
+  expect((await claude(box)).shown).toContain('"noisy" are not off, because the folder is not trusted');
+
+  trust(box).write({
+    '~/shop/noisy/hooks/own.js': "export const register = (on) => { on('classic.Stop', ($, e, next) => next(e)); };",
+  });
+  box.edit('~/shop/noisy/hooks/hooks.json', (file) => Object.assign(file, { modules: ['./own.js'] }));
+  box.write({ 'fired.log': '' });
+  expect((await claude(box)).shown).toContain('"noisy" are not off, because the client loads it before');
+  expect(box.lines('fired.log')).toEqual(['start', 'stop']);
+});
+
+test('the hooks that `list --all` finds in front matter are those that the client runs', async () => {
+  const box = trust(
+    sandbox({
+      '.claude/skills/deploy/SKILL.md': withHook('deploy', 'Stop', log('skill:deploy')),
+      '.claude/commands/ship.md': withHook('ship', 'Stop', log('skill:ship')),
+      '~/.claude/agents/team/file.md': withHook('reviewer', 'Stop', log('agent:reviewer')),
+      ...pluginFiles('kit', {}),
+      '~/.claude/skills/kit/skills/lint/SKILL.md': withHook('lint', 'Stop', log('skill:kit:lint')),
+      '~/.claude/skills/kit/agents/helper.md': withHook('helper', 'Stop', log('agent:kit:helper')),
+    }),
+  );
+  const agent = (type) => ({
+    tool: 'Agent',
+    input: { subagent_type: type, prompt: `Be ${type}.`, description: type, run_in_background: false },
+    script: ['Done.'],
+  });
+  const skills = ['deploy', 'ship', 'kit:lint'].map((skill) => ({ tool: 'Skill', input: { skill } }));
+  await claude(box, [...skills, agent('reviewer'), agent('kit:helper')], { allow: 'Skill,Agent' });
+  const { hooks } = JSON.parse(box.must('list', '--all', '--json').stdout);
+  expect(hooks).toHaveLength(4);
+  expect(hooks.map(({ source }) => source).sort()).toEqual(box.lines('fired.log').sort());
+});

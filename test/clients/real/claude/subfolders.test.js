@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { commitAll } from '../../../support/drift.js';
+import { applyUser } from '../../../support/plugins.js';
+import { sandbox } from '../../../support/sandbox.js';
+import { claude, runs, trust } from '../../clients.js';
+
+const SHARED = { on: 'Stop', run: 'echo shared >> "$HOME/ran.log"' };
+const baseline = (subfolders) => ({
+  version: 2,
+  clients: { claude: { subfolders, settings: { env: { TEAM: 'yes' } } } },
+  hooks: {
+    gate: { use: 'gate', with: { block: { command: '^touch forbidden' } } },
+    start: { on: 'SessionStart', run: 'hooks/log.sh start' },
+    shared: SHARED,
+    apart: { on: 'Stop', run: '"$CLAUDE_PROJECT_DIR"/hooks/log.sh apart', standalone: true },
+    sweep: { on: 'Stop', run: 'hooks/log.sh sweep', cleanup: true },
+  },
+});
+const SCRIPT = ['touch forbidden', 'touch allowed'].map(runs);
+
+function monorepo(subfolders) {
+  const files = { 'hooks/log.sh': '#!/bin/sh\necho $1 >> "$HOME/ran.log"\n', 'apps/my web/index.js': '' };
+  const box = commitAll(trust(sandbox(files))).apply(baseline(subfolders));
+  return applyUser(box, { version: 2, hooks: { shared: SHARED } });
+}
+
+test.each(['apps/my web', '.'])(
+  'with subfolders, a gate holds in a launch from %s, and each hook runs once',
+  async (cwd) => {
+    const box = monorepo(true);
+    const { shown } = await claude(box, SCRIPT, { cwd });
+    expect([box.exists(`${cwd}/forbidden`), box.exists(`${cwd}/allowed`)]).toEqual([false, true]);
+    expect(box.lines('~/ran.log').sort()).toEqual(['apart', 'shared', 'start', 'sweep']);
+    if (cwd === '.') expect(shown).toBe('');
+    else expect(shown).toMatch(/has the project's hooks, but its other settings \(env\) do not load\.$/);
+  },
+);
+
+test("a gate holds in a subfolder of a linked worktree, which runs its own checkout's baseline", async () => {
+  const box = monorepo(true);
+  box.git('add', '.');
+  box.git('commit', '-qm', 'Adopt');
+  box.git('worktree', 'add', '-q', '../linked');
+  await claude(box, SCRIPT, { cwd: '../linked/apps' });
+  expect([box.exists('../linked/apps/forbidden'), box.exists('../linked/apps/allowed')]).toEqual([false, true]);
+  expect(box.runs()).toEqual([]);
+  expect(box.git('-C', '../linked', 'status', '--porcelain')).toBe('?? apps/allowed\n');
+});
+
+test("without the key, the user's entry says that the project's hooks are off", async () => {
+  const box = monorepo(false);
+  const { shown } = await claude(box, SCRIPT, { cwd: 'apps' });
+  expect(box.exists('apps/forbidden')).toBe(true);
+  expect(shown).toMatch(/started in a subfolder of .*project, so that project's hooks.* are off.*subfolders: true/);
+});
+
+test('the next start at the root reports a hook that such a launch passed over', async () => {
+  const box = monorepo(false);
+  expect((await claude(box)).shown).toBe('');
+  await claude(box, SCRIPT, { cwd: 'apps' });
+  expect((await claude(box)).shown).toContain('Hook "gate" never ran on PreToolUse, although there were 2 Bash calls.');
+});
