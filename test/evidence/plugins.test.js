@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { installPlugin, MODULE } from '../support/plugins.js';
 import { bash, sandbox } from '../support/sandbox.js';
-import { execute } from './sqlite.js';
+import { sql } from './sqlite.js';
 
 const HOOKS = { Stop: ['true'], PostToolUse: ['true'] };
 const watching = (expectation, files) =>
@@ -54,10 +54,10 @@ test('with a matcher, only the occurrences that it takes count', () => {
 
 test('rows in a database are evidence', () => {
   const box = installPlugin(sandbox(), 'memo', '1.0.0', HOOKS);
-  execute(box.path('notes.db'), 'create table notes (text)');
+  sql(box, 'notes.db', 'create table notes (text)');
   box.apply('plugins:\n  memo: { expect: { on: Stop, sqlite: notes.db, table: notes, within: 2 } }');
   times(2, () => box.fire('Stop'));
-  execute(box.path('notes.db'), "insert into notes values ('a')");
+  sql(box, 'notes.db', "insert into notes values ('a')");
   expect(startSays(box)).toBe('');
   times(2, () => box.fire('Stop'));
   expect(startSays(box)).toContain('got Stop 2 times without adding to notes in notes.db (1 row)');
