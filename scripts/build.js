@@ -90,7 +90,7 @@ const results = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: { cli: 'src/cli/main.ts', schema: 'src/baseline/schema.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', schema: 'src/baseline/schema.ts', cases: 'src/baseline/case-schema.ts' },
     format: 'esm',
     splitting: true,
     jsx: 'automatic',
@@ -106,6 +106,11 @@ writeFileSync(join(dist, 'marks'), 'This file tells a version 2 run script that 
 const wasm = 'node-sqlite3-wasm.wasm';
 copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, wasm));
 
-const { editorSchema } = await import(join(dist, 'schema.js'));
-writeFileSync(join(dist, 'baseline.schema.json'), `${JSON.stringify(editorSchema(), null, 2)}\n`);
-rmSync(join(dist, 'schema.js'));
+for (const [entry, maker, name] of [
+  ['schema.js', 'editorSchema', 'baseline.schema.json'],
+  ['cases.js', 'casesEditorSchema', 'cases.schema.json'],
+]) {
+  const schema = (await import(join(dist, entry)))[maker]();
+  writeFileSync(join(dist, name), `${JSON.stringify(schema, null, 2)}\n`);
+  rmSync(join(dist, entry));
+}

@@ -130,7 +130,10 @@ function toValue(document: Document, file: string): Json {
   }
 }
 
-export function parseSource(text: string, file: string): BaselineSource {
+const BASELINE_SHAPE = 'a baseline is a map of keys, such as "version: 1" and "hooks:".';
+
+/** `shape` is the message for a file that is not a map. */
+export function parseSource(text: string, file: string, shape = BASELINE_SHAPE): BaselineSource {
   const conflict = conflictLine(text);
   if (conflict)
     throw new UserError('this is an unresolved merge conflict. Resolve it first.', { file, line: conflict });
@@ -149,8 +152,7 @@ export function parseSource(text: string, file: string): BaselineSource {
   const repeated = findRepeatedKey(document);
   if (repeated !== undefined) throw invalid(repeated, 'Map keys must be unique. Remove or rename one of the two.');
   const value = toValue(document, file);
-  if (!isObject(value))
-    throw new UserError('a baseline is a map of keys, such as "version: 1" and "hooks:".', placeAt(0));
+  if (!isObject(value)) throw new UserError(shape, placeAt(0));
   if (isTooDeep(value)) throw new UserError(TOO_DEEP, { file });
   return {
     file,

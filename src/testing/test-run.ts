@@ -1,12 +1,11 @@
-import { cpSync, existsSync, lstatSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { chooseSubject } from '../clients/canonical/subject.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { runChain } from '../dispatch/chain.js';
 import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js';
 import { composeReply } from '../dispatch/reply.js';
 import type { StepResult } from '../dispatch/step.js';
-import { readContext } from '../doctor/context.js';
 import { type Evidence, recordCounts } from '../evidence/counts.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -15,10 +14,10 @@ import { chained } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { type SessionRecord, sessionDirOf } from '../store/sessions.js';
 import { eventKey, evidenceKey } from '../store/summary.js';
-import { workingFolder } from '../support/errors.js';
 import { makePrivateFolder } from '../support/files.js';
 import type { JsonObject } from '../support/json.js';
-import { chooseSubject, withSettings } from './payload.js';
+import { withSettings } from './payload.js';
+import { type Stage, withStage } from './stage.js';
 
 export interface TestRequest {
   plan: Plan;
@@ -31,7 +30,6 @@ export interface TestRequest {
   settings: readonly string[];
   /** Whose state the built-ins start from, and whether the hooks are also told its id. */
   session?: { record: SessionRecord; byName: boolean };
-  /** Ends the hooks, which have process groups of their own that a terminal's signals do not reach. */
   signal: AbortSignal;
 }
 
@@ -49,16 +47,17 @@ export interface TestRun {
 
 const TEST_SESSION = 'hookctl-test';
 
+const stateCopy = ({ scratch }: Stage) => join(scratch, 'sessions', 'copy');
+
 async function callFor(
   request: TestRequest,
   { event, steps }: TestRequest['rounds'][number],
-  scratch: string,
+  stage: Stage,
   evidence: Evidence,
 ): Promise<HookCall> {
   const { plan, client, session } = request;
   const { scope } = plan;
   const diagnostics = DIAGNOSTICS[client];
-  const project = scope.kind === 'project' ? scope.root : workingFolder();
   const seen = (evidence.summary.events[eventKey(client, event)] ?? []).flatMap(({ subject }) => subject ?? []);
   const sample = diagnostics.sample({
     event,
@@ -67,8 +66,8 @@ async function callFor(
       subjectOf(event, withSettings(request.payload ?? {}, request.settings)) ??
       chooseSubject(event, steps, seen),
     session: session?.byName ? session.record.id : TEST_SESSION,
-    project,
-    transcript: (session?.byName && session.record.transcript) || join(scratch, 'transcript.jsonl'),
+    project: stage.project,
+    transcript: (session?.byName && session.record.transcript) || stage.sampleTranscript(client),
   });
   const payload = withSettings({ ...sample, ...request.payload }, request.settings);
   const call = await readHookCall(
@@ -77,21 +76,7 @@ async function callFor(
     CLIENTS[client].events[event] ?? event,
     Buffer.from(`${JSON.stringify(payload)}\n`),
   );
-  const { sessionVariable, projectVariable } = call.runtime;
-  const fromSettings = Object.entries((await readContext(scope, plan)).env).map(([name, value]) => [
-    name,
-    String(value),
-  ]);
-  const env = {
-    ...call.env,
-    ...Object.fromEntries(fromSettings),
-    ...diagnostics.sampleVariables?.(event, scratch),
-    ...(sessionVariable && { [sessionVariable]: call.session }),
-    ...(projectVariable && { [projectVariable]: project }),
-    CLAUDE_PROJECT_DIR: project,
-    HOOKCTL_TEST: '1',
-  };
-  return { ...call, project, env, cwd: project, sessionDir: join(scratch, 'sessions', 'copy'), isTest: true };
+  return stage.place(call, stateCopy(stage));
 }
 
 /** A run cannot see a database grow, so the rows are counted around it. */
@@ -105,12 +90,11 @@ function withRows(result: StepResult, before: Evidence, after: Evidence): StepRe
   return { ...result, evidence };
 }
 
-async function runRound(request: TestRequest, round: TestRequest['rounds'][number], scratch: string): Promise<TestRun> {
+async function runRound(request: TestRequest, round: TestRequest['rounds'][number], stage: Stage): Promise<TestRun> {
   const { plan, client } = request;
   const chains = plan.chains[client] ?? {};
   const before = await recordCounts(plan.scope, plan.chains);
-  const call = await callFor(request, round, scratch, before);
-  request.signal.addEventListener('abort', () => call.processes.signal('SIGTERM'));
+  const call = await callFor(request, round, stage, before);
   const inOrder = await runChain(call, chains, { steps: chained(round.steps) });
   const apart = await runChain(call, chains, {
     steps: round.steps.filter(({ standalone, action }) => standalone && action.kind !== 'client'),
@@ -132,24 +116,15 @@ async function runRound(request: TestRequest, round: TestRequest['rounds'][numbe
 }
 
 /** Runs hooks for real, but on a copy of the session's state, and leaves no run in the ledger. */
-export async function runTests(request: TestRequest): Promise<TestRun[]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'hookctl-test-run-'));
-  const discard = () => rmSync(scratch, { recursive: true, force: true });
-  request.signal.addEventListener('abort', discard);
-  try {
+export function runTests(request: TestRequest): Promise<TestRun[]> {
+  return withStage(request.plan, request.signal, async (stage) => {
     const state = request.session && sessionDirOf(request.plan.scope, request.session.record.id);
-    makePrivateFolder(join(scratch, 'sessions', 'copy'));
+    makePrivateFolder(stateCopy(stage));
     // A link there is a lock, and its holder is not working on the copy.
     if (state && existsSync(state))
-      cpSync(state, join(scratch, 'sessions', 'copy'), {
-        recursive: true,
-        filter: (path) => !lstatSync(path).isSymbolicLink(),
-      });
-    writeFileSync(join(scratch, 'transcript.jsonl'), DIAGNOSTICS[request.client].sampleTranscript?.() ?? '');
+      cpSync(state, stateCopy(stage), { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
     const runs: TestRun[] = [];
-    for (const round of request.rounds) runs.push(await runRound(request, round, scratch));
+    for (const round of request.rounds) runs.push(await runRound(request, round, stage));
     return runs;
-  } finally {
-    discard();
-  }
+  });
 }

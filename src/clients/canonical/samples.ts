@@ -109,9 +109,9 @@ export function samplePayload(request: SampleRequest): JsonObject {
     permission_mode: 'default',
     hook_event_name: event,
   };
-  if (isToolEvent(event)) return { ...common, ...toolFields(event, subject ?? 'Bash', project) };
+  if (isToolEvent(event)) return { ...common, ...toolFields(event, subject ?? 'Bash', project), ...request.fields };
   const { matchField, values = SUBJECTS[event] } = rulesOf(event);
   const field = (value: string | undefined) => (matchField && value ? { [matchField]: value } : {});
   const chosen = event === 'FileChanged' && subject ? join(project, subject) : subject;
-  return { ...common, ...field(values?.[0]), ...eventFields(request), ...field(chosen) };
+  return { ...common, ...field(values?.[0]), ...eventFields(request), ...field(chosen), ...request.fields };
 }

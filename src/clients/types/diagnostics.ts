@@ -109,6 +109,8 @@ export interface SampleRequest {
   session: string;
   project: string;
   transcript: string;
+  /** Canonical fields that replace the sample's own. */
+  fields?: JsonObject;
 }
 
 /** The part of an adapter that `doctor` and `test` use: how a client finds, trusts and calls hooks. */

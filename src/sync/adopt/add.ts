@@ -16,6 +16,8 @@ import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
 import { type FileWrite, writeOrThrow } from '../write/write.js';
+import { guardCases } from './guard-cases.js';
+import { refreshCasesSchema } from './schema-file.js';
 
 export const SCAFFOLD_EXTENSIONS = { sh: '.sh', node: '.mjs', python: '.py' } as const;
 
@@ -30,8 +32,9 @@ export interface Addition {
 export interface Added {
   id: string;
   plan: Plan;
-  /** The script, if it was made. */
-  created: string | undefined;
+  /** The script and its cases, if they were made. */
+  created: string[];
+  notes: string[];
   backup: Backup | undefined;
   synced: SyncResult;
 }
@@ -104,6 +107,7 @@ function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: 
   const logs = join(scope.folder, 'logs');
   if (kind === 'record' && scope.kind === 'project' && !statOf(logs))
     writes.push({ path: join(logs, '.gitignore'), before: undefined, after: Buffer.from('*\n'), changes: [] });
+  if (kind === 'guard') writes.push(...guardCases(scope, id, spec.match));
   const evidence = {
     guard: undefined,
     context: { output: true },
@@ -131,7 +135,9 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
     ]);
     const plan = loadPlan(scope);
     const synced = await syncLocked(plan, { reason: 'add', mode: 'pins' });
-    return { id, plan, created: writes[0]?.path, backup: joinBackups(scope, backup, synced.backup), synced };
+    const created = writes.map(({ path }) => path).filter((path) => basename(path) !== '.gitignore');
+    const notes = await refreshCasesSchema(scope);
+    return { id, plan, created, notes, backup: joinBackups(scope, backup, synced.backup), synced };
   });
 }
 

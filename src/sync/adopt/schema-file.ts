@@ -1,21 +1,18 @@
 import { join } from 'node:path';
+import { caseFilesIn, casesFolder } from '../../baseline/case-file.js';
+import { casesEditorSchema } from '../../baseline/case-schema.js';
 import { editorSchema } from '../../baseline/schema.js';
 import { SCHEMA_NAME } from '../../baseline/starter.js';
-import { readBytes } from '../../formats/read.js';
+import { readBytes, readText } from '../../formats/read.js';
+import type { Scope } from '../../model/plan.js';
 import { fileLabel } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { tryParseJson, valueAt } from '../../support/json.js';
 import { createFile, writeOrThrow } from '../write/write.js';
 
-/**
- * Keeps the copy of the editor schema current, beside a baseline that links it. Call with the scope's lock held.
- * Returns what kept it from that, which costs no hook anything.
- */
-export async function refreshSchema({ scope, baseline }: Plan): Promise<string[]> {
-  const path = join(scope.folder, SCHEMA_NAME);
-  if (!baseline.layers.at(-1)?.text.includes(`$schema=./${SCHEMA_NAME}`)) return [];
-  const schema = editorSchema();
+async function refreshCopy(scope: Scope, folder: string, schema: { title: string }): Promise<string[]> {
+  const path = join(folder, SCHEMA_NAME);
   const after = Buffer.from(`${JSON.stringify(schema)}\n`);
   try {
     const before = readBytes(path);
@@ -28,4 +25,30 @@ export async function refreshSchema({ scope, baseline }: Plan): Promise<string[]
     if (!isExpected(error)) throw error;
     return [describeError(error)];
   }
+}
+
+const LINK = `$schema=./${SCHEMA_NAME}`;
+
+/** As `refreshSchema`, for the case files alone. */
+export async function refreshCasesSchema(scope: Scope): Promise<string[]> {
+  const links = (file: string) => {
+    try {
+      return readText(file)?.includes(LINK);
+    } catch {
+      // `test --cases` reports a file that cannot be read.
+      return false;
+    }
+  };
+  const folder = casesFolder(scope);
+  return caseFilesIn(folder).some(links) ? refreshCopy(scope, folder, casesEditorSchema()) : [];
+}
+
+/**
+ * Keeps a copy of the editor schema current beside a baseline that links it, and likewise beside case files. Call with
+ * the scope's lock held. Returns what kept it from that, which costs no hook anything.
+ */
+export async function refreshSchema({ scope, baseline }: Plan): Promise<string[]> {
+  const isLinked = baseline.layers.at(-1)?.text.includes(LINK);
+  const notes = isLinked ? await refreshCopy(scope, scope.folder, editorSchema()) : [];
+  return [...notes, ...(await refreshCasesSchema(scope))];
 }

@@ -44,21 +44,22 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     onFailure,
     expect: oneOrMany(expectations(options, scope)),
   };
-  const { id, plan, created, backup, synced } = await addHook(scope, {
+  const { id, plan, created, notes, backup, synced } = await addHook(scope, {
     target,
     id: options.id,
     language: options.lang,
     spec,
   });
   await recordCounts(scope, plan.chains);
-  if (created) say(`Created ${displayPath(created)}`);
+  for (const path of created) say(`Created ${displayPath(path)}`);
   say(
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
   );
   printChanges(synced.applied);
-  synced.problems.forEach(say);
+  [...notes, ...synced.problems].forEach(say);
   const findings = (await diagnose(scope)).filter(({ hook }) => hook === id);
   if (findings.length > 0) print(`\n${reportText(findings, paint)}\n`);
-  say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`.`);
+  const cases = created.length > 1 ? `, and run its cases with \`${commandFor(scope, 'test --cases')}\`` : '';
+  say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`${cases}.`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -3,16 +3,21 @@ import { CLIENT_IDS } from '../../../model/clients.js';
 import type { OptionsOf } from '../../define.js';
 import { defineCommand, loadOnUse, repeated } from '../../define.js';
 
-export const testCommand = defineCommand(
-  'test',
-  "Run a hook, or an event's chain, on a sample payload and explain the result",
-  [
-    'hookctl test Stop',
-    "hookctl test guard --set tool_input.command='git push --force'",
-    'hookctl test PreToolUse --match Edit',
-  ],
-)
-  .argument('<id|event>')
+const SAMPLE_OPTIONS = ['set', 'payload', 'match', 'on'];
+
+export const testCommand = defineCommand('test', 'Try hooks on a sample payload, on saved cases or on past sessions', [
+  'hookctl test Stop',
+  "hookctl test guard --set tool_input.command='git push --force'",
+  'hookctl test PreToolUse --match Edit',
+  'hookctl test --cases',
+])
+  .argument('[id|event]')
+  .addOption(
+    new Option('--cases [files...]', 'run these case files, or all in .hookctl/tests').conflicts([
+      ...SAMPLE_OPTIONS,
+      'session',
+    ]),
+  )
   .option('--set <field=value>', 'change one field of the payload; may be repeated', repeated)
   .option('--payload <file>', 'JSON to lay over the sample; - reads stdin')
   .option('--match <name>', 'the tool, or other value, that matchers are tried on')

@@ -1,0 +1,25 @@
+import { type EventName, rulesOf } from '../../model/events.js';
+import { matches, parseMatcher } from '../../model/matcher.js';
+import { knownSubjects } from './vocabulary.js';
+
+/** Names that a matcher may take. For a regex they are guesses, made by filling in its wildcards. */
+function namesFor(match: string | undefined): string[] {
+  const matcher = parseMatcher(match);
+  if (matcher.kind === 'names') return matcher.names;
+  const spelled = (match ?? '')
+    .replace(/\((?:\?:)?([^|()]*)[^()]*\)\??/g, '$1')
+    .replace(/(\.|\\w|\[[^\]]*\])[*+]/g, 'sample');
+  return matcher.kind === 'regex' ? spelled.replace(/[$^\\]/g, '').split('|') : [];
+}
+
+/** The tool, or other subject, that the most of these hooks take. Undefined leaves it to the sample. */
+export function chooseSubject(
+  event: EventName,
+  steps: readonly { match?: string }[],
+  seen: readonly string[],
+): string | undefined {
+  if (!rulesOf(event).matchField || steps.every(({ match }) => !match)) return undefined;
+  const candidates = [...new Set([...knownSubjects(event), ...seen, ...steps.flatMap(({ match }) => namesFor(match))])];
+  const scored = candidates.map((name) => ({ name, takers: steps.filter(({ match }) => matches(match, name)).length }));
+  return scored.sort((a, b) => b.takers - a.takers)[0]?.name;
+}

@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import type { CaseStep } from '../baseline/case-schema.js';
+import { samplePayload } from '../clients/canonical/samples.js';
+import { resultText, shellResponse } from '../clients/shared/translate.js';
+import type { SampleRequest } from '../clients/types/diagnostics.js';
+import { isToolEvent } from '../model/events.js';
+import { type HookInput, textField } from '../model/verdict.js';
+import { isObject, type Json, type JsonObject } from '../support/json.js';
+import { homeFolder } from '../support/paths.js';
+
+/** A client gives hooks these fields as absolute paths. */
+const PATH_FIELDS = ['file_path', 'notebook_path'];
+
+function toolInput(sample: HookInput, { command, input }: CaseStep, cwd: string): JsonObject {
+  const fields = { ...(isObject(sample.tool_input) && sample.tool_input), ...input, ...(command && { command }) };
+  if (String(sample.tool_name).startsWith('mcp__')) return fields;
+  const paths = PATH_FIELDS.flatMap((name) => {
+    const path = textField(fields, name);
+    return path ? [[name, resolve(cwd, path.replace(/^~(?=\/)/, homeFolder))]] : [];
+  });
+  return { ...fields, ...Object.fromEntries(paths) };
+}
+
+/** A step's `result` in the shape in which the tool would return it. */
+function toolResponse(tool: string, result: Json): Json {
+  const text = typeof result === 'string' ? result : JSON.stringify(result);
+  if (tool === 'Bash')
+    return isObject(result) && 'stdout' in result ? { ...shellResponse(''), ...result } : shellResponse(text);
+  const isBlocks = Array.isArray(result) && result.some((block) => isObject(block) && block.type === 'text');
+  return tool.startsWith('mcp__') && !isBlocks ? [{ type: 'text', text }] : result;
+}
+
+/** The canonical input of one event of a step. `common` holds what the session has come to. */
+export function stepInput(step: CaseStep, request: SampleRequest, common: JsonObject): HookInput {
+  const { event, project } = request;
+  const { tool = 'Bash', result, payload = {} } = step;
+  if (!isToolEvent(event)) return { ...samplePayload(request), ...common, ...payload };
+  const sample = samplePayload({ ...request, subject: tool });
+  const outcome: JsonObject = {};
+  if (event === 'PostToolUse' && (result !== undefined || tool === 'Bash'))
+    outcome.tool_response = toolResponse(tool, result ?? '');
+  if (event === 'PostToolUseFailure' && result !== undefined) outcome.error = resultText(result);
+  const tool_input = toolInput(sample, step, resolve(project, textField(payload, 'cwd') ?? ''));
+  return { ...sample, ...common, tool_input, ...outcome, ...payload };
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import type { TestCase } from '../baseline/case-file.js';
+import type { CaseStep } from '../baseline/case-schema.js';
+import { currentChains } from '../clients/profiles.js';
+import type { StepResult } from '../dispatch/step.js';
+import type { ClientId } from '../model/clients.js';
+import { asEvent, type EventName, isToolEvent, rulesOf } from '../model/events.js';
+import type { EventChains, Step } from '../model/plan.js';
+import { mergeVerdicts } from '../model/verdict.js';
+import type { Place } from '../support/errors.js';
+import type { JsonObject } from '../support/json.js';
+import { suggestion } from '../support/suggest.js';
+import { stepInput } from './case-input.js';
+import { judgeStep, type Mismatch, type StepOutcome } from './case-judge.js';
+import { PlayedSession } from './played-session.js';
+import { rulingOfAll } from './ruling.js';
+import type { Stage } from './stage.js';
+
+export interface CaseResult {
+  name: string;
+  /** Of the step that failed, or else of the case. */
+  place: Place;
+  failure?: Mismatch & { step: CaseStep };
+  /** Hooks that crashed, timed out or gave a reply that the client would ignore. */
+  warnings: string[];
+}
+
+/** Only the client can tell whether an `if` holds, so such a hook runs for the steps that name it. */
+function isPlayable({ id, action, standalone }: Step, { by }: CaseStep): boolean {
+  if (action.kind === 'client' || standalone?.async || standalone?.asyncRewake) return false;
+  return !standalone?.if || id === by;
+}
+
+/** One case's session, with the payload fields that a client carries from step to step. */
+class CaseSession {
+  private calls = 0;
+  private prompts = 0;
+  private isStopBlocked = false;
+
+  constructor(
+    private readonly session: PlayedSession,
+    private readonly chains: EventChains,
+    private readonly site: { session: string; project: string; transcript: string },
+  ) {}
+
+  async play(step: CaseStep): Promise<StepOutcome> {
+    const ending = step.fails ? 'PostToolUseFailure' : 'PostToolUse';
+    const event = asEvent(step.on === 'PostToolUse' ? ending : (step.on ?? 'PreToolUse'));
+    this.calls += 1;
+    if (event === 'UserPromptSubmit') this.beginTurn();
+    const results = await this.send(event, step);
+    const ruling = rulingOfAll(event, results);
+    if (event === 'Stop' && ruling === 'deny') this.isStopBlocked = true;
+    else if (event === 'Stop') this.beginTurn();
+    const isApproved = ruling === 'ask' && (step.fails !== undefined || step.result !== undefined);
+    if (step.on !== undefined || (ruling !== 'allow' && !isApproved)) return { event, results, later: [] };
+    const { updatedInput } = mergeVerdicts(results.map(({ verdict }) => verdict));
+    const ran = updatedInput ? { ...step, payload: { ...step.payload, tool_input: updatedInput } } : step;
+    return { event, results, later: await this.send(ending, ran) };
+  }
+
+  private beginTurn(): void {
+    this.prompts += 1;
+    this.isStopBlocked = false;
+  }
+
+  private send(event: EventName, step: CaseStep): Promise<StepResult[]> {
+    const common: JsonObject = {
+      ...(event !== 'SessionStart' && { prompt_id: `prompt-${this.prompts}` }),
+      ...(isToolEvent(event) && { tool_use_id: `toolu_case_${this.calls}` }),
+      ...(rulesOf(event).loops && { stop_hook_active: this.isStopBlocked }),
+    };
+    const steps = (this.chains[event] ?? []).filter((hook) => isPlayable(hook, step));
+    return this.session.send(event, stepInput(step, { ...this.site, event }, common), steps);
+  }
+}
+
+/** Why hooks that might have decided a step did not. */
+function absences({ plan }: Stage, chains: EventChains, step: CaseStep, event: EventName): string[] {
+  const { by } = step;
+  const ids = plan.hooks.map(({ id }) => id);
+  if (by !== undefined && !ids.includes(by))
+    return [`The baseline has no hook "${by}". ${ids.length > 0 ? suggestion(by, ids) : ''}`.trim()];
+  const hooks = chains[event] ?? [];
+  if (by !== undefined && !hooks.some(({ id }) => id === by)) return [`"${by}" does not run on ${event}.`];
+  if (hooks.length === 0) return [`No hook of the baseline runs on ${event}.`];
+  return hooks
+    .filter((hook) => !isPlayable(hook, step) && (by ?? hook.id) === hook.id)
+    .map(({ id, standalone }) =>
+      standalone?.if && id !== by
+        ? `"${id}" has an "if", so it runs only for a step with "by: ${id}".`
+        : `"${id}" was left out, since only the client can run it.`,
+    );
+}
+
+/** Plays a case in a fresh session, up to its first step that fails. */
+export async function runCase(stage: Stage, client: ClientId, { name, place, steps }: TestCase): Promise<CaseResult> {
+  const chains = currentChains(stage.plan.chains, client);
+  // A script may keep state of its own under the session's id, so no two runs share one.
+  const id = `hookctl-test-${randomUUID()}`;
+  const session = new CaseSession(await PlayedSession.open(stage, client, chains, id), chains, {
+    session: id,
+    project: stage.project,
+    transcript: stage.sampleTranscript(client),
+  });
+  const warnings: string[] = [];
+  for (const step of steps) {
+    const outcome = await session.play(step);
+    for (const { error, malformed, verdict } of [...outcome.results, ...outcome.later])
+      if (error || malformed) warnings.push(...(verdict.messages?.slice(-1) ?? []));
+    const mismatch = judgeStep(step, outcome);
+    if (!mismatch) continue;
+    const details = [...mismatch.details, ...absences(stage, chains, step, outcome.event)];
+    return { name, place: step.place, failure: { ...mismatch, details, step }, warnings };
+  }
+  return { name, place, warnings };
+}

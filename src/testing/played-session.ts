@@ -1,0 +1,59 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
+import { RUNTIMES } from '../clients/runtimes.js';
+import { canonicalInput } from '../clients/shared/translate.js';
+import { runChain } from '../dispatch/chain.js';
+import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js';
+import type { StepResult } from '../dispatch/step.js';
+import type { ClientId } from '../model/clients.js';
+import type { EventName } from '../model/events.js';
+import { chained, type EventChains, type Step } from '../model/plan.js';
+import { type HookInput, textField } from '../model/verdict.js';
+import type { Stage } from './stage.js';
+
+/** A session in which hookctl plays the client's part. Its built-ins start with no state, and keep it on the stage. */
+export class PlayedSession {
+  private constructor(
+    private readonly stage: Stage,
+    private readonly chains: EventChains,
+    /** What all of its calls share. */
+    private readonly blank: HookCall,
+  ) {}
+
+  static async open(stage: Stage, client: ClientId, chains: EventChains, id: string): Promise<PlayedSession> {
+    const call = await readHookCall(stage.plan.scope, client, 'SessionStart', Buffer.from('{}'));
+    const sessionDir = join(mkdtempSync(join(stage.scratch, 'state-')), 'sessions', 'played');
+    return new PlayedSession(stage, chains, { ...call, session: id, sessionDir });
+  }
+
+  /** Gives one canonical input to these hooks: the chain first, and then the standalone ones. */
+  async send(event: EventName, input: HookInput, steps: readonly Step[], project?: string): Promise<StepResult[]> {
+    if (steps.length === 0) return [];
+    const call = this.stage.place(this.callFor(event, input, steps), this.blank.sessionDir, project);
+    const inOrder = await runChain(call, this.chains, { steps: chained(steps) });
+    const apart = await runChain(call, this.chains, { steps: steps.filter(({ standalone }) => standalone) });
+    return [...inOrder, ...apart];
+  }
+
+  private callFor(event: EventName, fields: HookInput, steps: readonly Step[]): HookCall {
+    const { client, session } = this.blank;
+    const isNative = RUNTIMES[client].speaksCanonical;
+    // A hook in the client's own dialect reads the client's own payload.
+    const payload = isNative
+      ? fields
+      : DIAGNOSTICS[client].sample({
+          event,
+          subject: subjectOf(event, fields),
+          session,
+          project: textField(fields, 'cwd') ?? this.stage.project,
+          transcript: textField(fields, 'transcript_path') ?? '',
+          fields,
+        });
+    const input = isNative ? payload : { ...canonicalInput(client, event, payload), ...fields };
+    const hasScripts = steps.some(({ action }) => action.kind !== 'builtin');
+    const raw = Buffer.from(hasScripts ? `${JSON.stringify(payload)}\n` : '');
+    const entryEvent = CLIENTS[client].events[event] ?? event;
+    return { ...this.blank, entryEvent, event, raw, payload, inputs: [input], common: input };
+  }
+}
