@@ -1,16 +1,10 @@
 // A project's command that finds nothing says so when the answer is in the user's scope.
 
-import { allSteps, type Scope } from '../model/plan.js';
-import { readChains } from '../store/plan.js';
+import type { Scope } from '../model/plan.js';
 import { userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 
 const HINT = "The user's baseline has it: add --user.";
-
-export function hintAtUserHook(scope: Scope, idOrEvent: string): string | undefined {
-  const steps = scope.kind === 'project' ? allSteps(readChains(userScope()) ?? {}) : [];
-  return steps.some(({ step, event }) => step.id === idOrEvent || event === idOrEvent) ? HINT : undefined;
-}
 
 /** The end of a message: `hint` after a space, when `finds` holds of the user's scope. Otherwise nothing. */
 export async function hintAtUser(scope: Scope, finds: (user: Scope) => unknown, hint = HINT): Promise<string> {

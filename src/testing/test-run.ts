@@ -22,8 +22,8 @@ import { type Stage, withStage } from './stage.js';
 export interface TestRequest {
   plan: Plan;
   client: ClientId;
-  /** The hooks to try, by event. They share one copy of the session's state. */
-  rounds: { event: EventName; steps: Step[] }[];
+  /** The hooks to try, by event. They share one copy of the session's state. The sample is made to suit `peers`. */
+  rounds: { event: EventName; steps: Step[]; peers: Step[] }[];
   subject?: string;
   /** Laid over the sample. */
   payload?: JsonObject;
@@ -34,6 +34,7 @@ export interface TestRequest {
 }
 
 export interface TestRun {
+  plan: Plan;
   client: ClientId;
   event: EventName;
   subject: string | undefined;
@@ -51,7 +52,7 @@ const stateCopy = ({ scratch }: Stage) => join(scratch, 'sessions', 'copy');
 
 async function callFor(
   request: TestRequest,
-  { event, steps }: TestRequest['rounds'][number],
+  { event, peers }: TestRequest['rounds'][number],
   stage: Stage,
   evidence: Evidence,
 ): Promise<HookCall> {
@@ -64,7 +65,7 @@ async function callFor(
     subject:
       request.subject ??
       subjectOf(event, withSettings(request.payload ?? {}, request.settings)) ??
-      chooseSubject(event, steps, seen),
+      chooseSubject(event, peers, seen),
     session: session?.byName ? session.record.id : TEST_SESSION,
     project: stage.project,
     transcript: (session?.byName && session.record.transcript) || stage.sampleTranscript(client),
@@ -102,6 +103,7 @@ async function runRound(request: TestRequest, round: TestRequest['rounds'][numbe
   const after = await recordCounts(plan.scope, plan.chains, { rebase: true });
   const results = [...inOrder, ...apart];
   return {
+    plan,
     client,
     event: round.event,
     subject: call.inputs[0] && subjectOf(round.event, call.inputs[0]),

@@ -10,6 +10,7 @@ import { displayPath } from '../../../support/paths.js';
 import { shellQuote } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';
 import { printChanges } from '../../changes.js';
+import { refuseOrderAcrossScopes } from '../../other-scope.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { AddOptions } from './command.js';
@@ -33,6 +34,7 @@ function expectations(
 
 export async function runAdd(target: string, options: AddOptions): Promise<number> {
   const scope = await scopeFor(options);
+  refuseOrderAcrossScopes(scope, [...(options.before ?? []), ...(options.after ?? [])]);
   const { match, cleanup, timeout, onFailure } = options;
   const spec: HookSpec = {
     on: oneOrMany(options.on),

@@ -41,11 +41,14 @@ export async function runLog({ json, hook, session = '', follow, ...options }: L
     await sleep(POLL_MS);
   }
   if (shown === 0 && !json) {
-    const hint = await hintAtUser(
-      scope,
-      (user) => [...readRecords(user)].some(wanted),
-      "The user's hooks have such runs: add --user.",
-    );
+    const elsewhere = hook && (await import('../../other-scope.js')).hintAtOtherScope(scope, hook);
+    const hint = elsewhere
+      ? ` ${elsewhere}`
+      : await hintAtUser(
+          scope,
+          (user) => [...readRecords(user)].some(wanted),
+          "The user's hooks have such runs: add --user.",
+        );
     say((hook || session ? 'No recorded run matches.' : 'No hook has run here yet.') + hint);
   }
   return EXIT.fine;

@@ -1,11 +1,12 @@
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, type Scope } from '../../../model/plan.js';
 import { readChains } from '../../../store/plan.js';
-import { commandFor, userScope } from '../../../store/scope.js';
+import { commandFor } from '../../../store/scope.js';
 import { chooseSession, isLive, mutedHooks, queueNotice, sessionDirOf, setMuted } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
 import { suggestion } from '../../../support/suggest.js';
 import { printable, shellQuote } from '../../../support/text.js';
+import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { MuteOptions } from './command.js';
@@ -16,11 +17,8 @@ function checkMutable(scope: Scope, id: string): void {
   const all = stepsOf(scope);
   const steps = all.map(({ step }) => step).filter((step) => step.id === id);
   if (steps.length === 0) {
-    const isUsers = scope.kind === 'project' && stepsOf(userScope()).some(({ step }) => step.id === id);
     const ids = [...new Set(all.map(({ step }) => step.id))];
-    throw new UserError(
-      `No hook "${id}" is in force here. ${isUsers ? "It is the user's: add --user." : suggestion(id, ids)}`,
-    );
+    throw new UserError(`No hook "${id}" is in force here. ${hintAtOtherScope(scope, id) ?? suggestion(id, ids)}`);
   }
   if (steps.some(({ failClosed }) => failClosed))
     throw new UserError(`"${id}" fails closed, so it cannot be muted. To turn it off, take it out of the baseline.`);

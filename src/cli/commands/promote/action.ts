@@ -9,6 +9,7 @@ import { commit, propose } from '../../../sync/promote/proposal.js';
 import { type PromoteRequest, type Selection, select } from '../../../sync/promote/select.js';
 import { backupTime, describeReason } from '../../../sync/undo/history.js';
 import { printWrites, sayOverwritten } from '../../changes.js';
+import { refuseOrderAcrossScopes } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
 import { profilesNamed } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
@@ -47,6 +48,7 @@ export async function runPromote(
   const hasKeys = keys.length > 0;
   if (all ? hasKeys : !hasKeys)
     throw new UserError(`Name the keys to promote, or give --all. \`${commandFor(scope, 'diff')}\` lists them.`);
+  if (before !== undefined) refuseOrderAcrossScopes(scope, [before]);
   const comparison = await compareScope(scope);
   if (profile !== undefined) profilesNamed(comparison.plan.profiles, profile);
   const selection = await selectOrHint(comparison, { keys, file, profile, from, before });

@@ -5,9 +5,9 @@ import { displayPath } from '../../../support/paths.js';
 import { suggestion } from '../../../support/suggest.js';
 import { removeHook } from '../../../sync/adopt/remove.js';
 import { printChanges } from '../../changes.js';
+import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
-import { hintAtUserHook } from '../../user-hint.js';
 import type { RemoveOptions } from './command.js';
 
 export async function runRemove(id: string, options: RemoveOptions): Promise<number> {
@@ -16,7 +16,7 @@ export async function runRemove(id: string, options: RemoveOptions): Promise<num
   const hook = hooks.find((each) => each.id === id);
   if (!hook) {
     const hint =
-      hintAtUserHook(scope, id) ??
+      hintAtOtherScope(scope, id) ??
       suggestion(
         id,
         hooks.map((each) => each.id),

@@ -3,7 +3,7 @@ import { CLIENT_IDS } from '../../../model/clients.js';
 import type { OptionsOf } from '../../define.js';
 import { defineCommand, loadOnUse, repeated } from '../../define.js';
 
-const SAMPLE_OPTIONS = ['set', 'payload', 'match', 'on'];
+const SAMPLE_OPTIONS = ['set', 'payload', 'match', 'on', 'all'];
 
 export const testCommand = defineCommand('test', 'Try hooks on a sample payload, on saved cases or on past sessions', [
   'hookctl test Stop',
@@ -18,6 +18,7 @@ export const testCommand = defineCommand('test', 'Try hooks on a sample payload,
       'session',
     ]),
   )
+  .option('--all', "the project's baseline and the user's")
   .option('--set <field=value>', 'change one field of the payload; may be repeated', repeated)
   .option('--payload <file>', 'JSON to lay over the sample; - reads stdin')
   .option('--match <name>', 'the tool, or other value, that matchers are tried on')

@@ -1,11 +1,14 @@
+import { declarationOf } from '../../../baseline/declaration.js';
 import { CLIENTS } from '../../../clients/index.js';
 import type { StepResult } from '../../../dispatch/step.js';
 import { describeExpectation } from '../../../evidence/describe.js';
 import type { EventName } from '../../../model/events.js';
 import { rulesOf } from '../../../model/events.js';
 import type { Step } from '../../../model/plan.js';
+import type { Plan } from '../../../plan/compile.js';
 import { formatDuration } from '../../../support/duration.js';
 import { tryParseJson } from '../../../support/json.js';
+import { displayPath } from '../../../support/paths.js';
 import { maskText } from '../../../support/secrets.js';
 import { oneLine, printable } from '../../../support/text.js';
 import type { TestRun } from '../../../testing/test-run.js';
@@ -35,7 +38,10 @@ function detail(label: string, text: string | undefined): string[] {
   );
 }
 
-function describeResult(result: StepResult, event: EventName): string[] {
+/** The file that declares a hook, as seen from the working folder. */
+const layerOf = ({ baseline }: Plan, id: string) => displayPath(declarationOf(baseline, id)?.file ?? baseline.file);
+
+function describeResult(result: StepResult, event: EventName, origin: string): string[] {
   const { step, outcome, ms, verdict, error, malformed, process, notes = [] } = result;
   const {
     decision,
@@ -52,7 +58,7 @@ function describeResult(result: StepResult, event: EventName): string[] {
   const exit = process?.ending.kind === 'exited' && process.ending.code !== 0 ? `, exit ${process.ending.code}` : '';
   const place = step.standalone ? ', standalone: the client reads its output itself' : '';
   return [
-    `  ${paint('bold', step.id)}  ${paint(OUTCOME_COLOURS[outcome], outcome)}${paint('dim', `  ${formatDuration(ms)}${exit}${place}`)}`,
+    `  ${paint('bold', step.id)}  ${paint(OUTCOME_COLOURS[outcome], outcome)}${paint('dim', `  ${formatDuration(ms)}${exit}${place}${origin}`)}`,
     ...detail('problem', error ?? malformed),
     ...detail('decision', decision),
     ...reasons.flatMap((text) => detail('reason', text)),
@@ -78,14 +84,16 @@ const whySkipped = ({ action, match }: Step) =>
       ? `it matches only ${match}`
       : 'this payload is not for it';
 
-export function describeTestRun({ client, event, subject, payload, results, skipped, reply }: TestRun): string {
+export function describeTestRun(run: TestRun, showsOrigin: boolean): string {
+  const { plan, client, event, subject, payload, results, skipped, reply } = run;
+  const origin = ({ id }: Step) => (showsOrigin ? `  (${plan.scope.kind}, ${layerOf(plan, id)})` : '');
   const input = payload.tool_input ?? payload.prompt;
   const hasChain = [...results.map(({ step }) => step), ...skipped].some(({ standalone }) => !standalone);
   return [
     paint('bold', [event, subject].filter(Boolean).join(' ')) +
       (input ? paint('dim', `  ${oneLine(maskText(JSON.stringify(input)), 100)}`) : ''),
-    ...results.flatMap((result) => describeResult(result, event)),
-    ...skipped.map((step) => paint('dim', `  ${step.id}  skipped: ${oneLine(whySkipped(step))}`)),
+    ...results.flatMap((result) => describeResult(result, event, origin(result.step))),
+    ...skipped.map((step) => paint('dim', `  ${step.id}  skipped: ${oneLine(whySkipped(step))}${origin(step)}`)),
     ...(hasChain
       ? [`${CLIENTS[client].title} would get${reply ? `:\n${printable(maskText(reply))}` : ' no reply, and go on.'}`]
       : []),
@@ -93,12 +101,14 @@ export function describeTestRun({ client, event, subject, payload, results, skip
 }
 
 /** The shape of `test --json`. */
-export function testRunData({ results, skipped, reply, ...run }: TestRun): object {
+export function testRunData({ plan, results, skipped, reply, ...run }: TestRun): object {
   const hooks = results.map((result) => {
     const { step, outcome, ms, error, malformed, process, verdict } = result;
     const { extra, ...said } = verdict;
     return {
       id: step.id,
+      source: plan.scope.kind,
+      layer: layerOf(plan, step.id),
       outcome,
       ms,
       error,
@@ -108,5 +118,11 @@ export function testRunData({ results, skipped, reply, ...run }: TestRun): objec
       evidence: evidenceOf(result),
     };
   });
-  return { ...run, hooks, skipped: skipped.map(({ id }) => id), reply: tryParseJson(reply) ?? (reply || null) };
+  return {
+    source: plan.scope.kind,
+    ...run,
+    hooks,
+    skipped: skipped.map(({ id }) => id),
+    reply: tryParseJson(reply) ?? (reply || null),
+  };
 }

@@ -1,35 +1,27 @@
-import { CLIENTS, KNOWN_EVENTS } from '../../../clients/index.js';
+import { CLIENTS, DEFAULT_CLIENT } from '../../../clients/index.js';
 import { runsInCurrentProfile } from '../../../clients/profiles.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
+import type { ClientId } from '../../../model/clients.js';
 import { allSteps, type PlacedStep } from '../../../model/plan.js';
 import { textField } from '../../../model/verdict.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
 import { chooseSession, isLive, listSessions } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
-import { nearest, suggestion } from '../../../support/suggest.js';
+import { groupBy } from '../../../support/json.js';
 import { readPayload } from '../../../testing/payload.js';
-import { runTests, type TestRequest } from '../../../testing/test-run.js';
+import { runTests, type TestRequest, type TestRun } from '../../../testing/test-run.js';
 import { EXIT, print, printJson, say } from '../../output.js';
-import { scopeFor } from '../../scope.js';
-import { hintAtUserHook } from '../../user-hint.js';
+import { bothScopes, scopeFor } from '../../scope.js';
 import type { TestOptions } from './command.js';
 import { describeTestRun, isFaulty, testRunData } from './report.js';
 import { exitOnSignals } from './signals.js';
+import { unknownTarget } from './unknown-target.js';
 
 function stepsNamed(target: string, plan: Plan): PlacedStep[] {
   const steps = allSteps(plan.chains);
-  const ids = [...new Set(steps.map(({ step }) => step.id))];
-  const found = ids.includes(target)
+  return steps.some(({ step }) => step.id === target)
     ? steps.filter(({ step }) => step.id === target)
     : steps.filter(({ step, event, client }) => event === target && runsInCurrentProfile(step, client));
-  if (found.length > 0) return found;
-  if (plan.hooks.some(({ id, spec }) => id === target && spec.enabled === false))
-    throw new UserError(`"${target}" has "enabled: false". Remove that line to test it.`);
-  const atUser = hintAtUserHook(plan.scope, target);
-  if (KNOWN_EVENTS.includes(target))
-    throw new UserError(`No hook of the baseline runs on ${target}. ${atUser ?? ''}`.trim());
-  const hint = atUser ?? suggestion(target, nearest(target, KNOWN_EVENTS) ? [...ids, ...KNOWN_EVENTS] : ids);
-  throw new UserError(`"${target}" is neither a hook of the baseline nor an event. ${hint}`);
 }
 
 /**
@@ -45,43 +37,64 @@ function sessionFor({ scope }: Plan, steps: readonly PlacedStep[], named: string
   };
 }
 
-export async function runSample(target: string, options: TestOptions): Promise<number> {
-  const plan = loadPlan(await scopeFor(options));
-  const payload = options.payload === undefined ? undefined : readPayload(options.payload);
-  const named = stepsNamed(target, plan);
-  const session = sessionFor(plan, named, options.session);
-  const clients = named.map(({ client }) => client);
-  const client = options.client ?? clients.find((id) => id === session?.record.client) ?? clients[0];
-  const sent = payload && textField(payload, 'hook_event_name');
-  const steps = named.filter(
-    ({ client: own, event }) =>
-      own === client &&
-      (options.on ? event === options.on : !sent || [event, CLIENTS[own].events[event]].includes(sent)),
-  );
-  if (!client || steps.length === 0) {
-    const places = [...new Set(named.map(({ client: own, event }) => `${event} (${own})`))].join(', ');
-    throw new UserError(
-      `"${target}" does not run on ${[options.on ?? sent, options.client].filter(Boolean).join(' of ')}. It runs on ${places}.`,
-    );
-  }
+/** The hooks of one baseline that the command names. */
+interface Named {
+  plan: Plan;
+  steps: PlacedStep[];
+}
 
-  const rounds = [...new Set(steps.map(({ event }) => event))].map((event) => ({
-    event,
-    steps: steps.filter((placed) => placed.event === event).map(({ step }) => step),
-  }));
+/** Those of the hooks that run on this client, and on the event that `--on` or the payload names. */
+function narrow(
+  target: string,
+  named: readonly Named[],
+  client: ClientId,
+  options: TestOptions,
+  sent: string | undefined,
+): Named[] {
+  const isWanted = ({ client: own, event }: PlacedStep) =>
+    own === client && (options.on ? event === options.on : !sent || [event, CLIENTS[own].events[event]].includes(sent));
+  const wanted = named
+    .map(({ plan, steps }) => ({ plan, steps: steps.filter(isWanted) }))
+    .filter(({ steps }) => steps.length > 0);
+  if (wanted.length > 0) return wanted;
+  const places = new Set(named.flatMap(({ steps }) => steps).map(({ client: own, event }) => `${event} (${own})`));
+  throw new UserError(
+    `"${target}" does not run on ${[options.on ?? sent, options.client].filter(Boolean).join(' of ')}. It runs on ${[...places].join(', ')}.`,
+  );
+}
+
+export async function runSample(target: string, options: TestOptions): Promise<number> {
+  const plans = (options.all ? await bothScopes(options) : [await scopeFor(options)]).map((scope) => loadPlan(scope));
+  const payload = options.payload === undefined ? undefined : readPayload(options.payload);
+  const named = plans
+    .map((plan) => ({ plan, steps: stepsNamed(target, plan) }))
+    .filter(({ steps }) => steps.length > 0);
+  const [first] = named;
+  if (!first) throw unknownTarget(target, plans);
+  const session = sessionFor(
+    first.plan,
+    named.flatMap(({ steps }) => steps),
+    options.session,
+  );
+  const clients = named.flatMap(({ steps }) => steps.map(({ client }) => client));
+  const client = options.client ?? clients.find((id) => id === session?.record.client) ?? clients[0] ?? DEFAULT_CLIENT;
+  const wanted = narrow(target, named, client, options, payload && textField(payload, 'hook_event_name'));
+
   if (session && !options.json) say(`Starting from a copy of the state of session ${session.record.id}.`);
-  const runs = await runTests({
-    plan,
-    client,
-    rounds,
-    subject: options.match,
-    payload,
-    settings: options.set ?? [],
-    session,
-    signal: exitOnSignals(),
-  });
+  const request = { client, payload, settings: options.set ?? [], session, signal: exitOnSignals() };
+  const runs: TestRun[] = [];
+  for (const { plan, steps } of wanted) {
+    const rounds = [...groupBy(steps, ({ event }) => event)].map(([event, placed]) => ({
+      event,
+      steps: placed.map(({ step }) => step),
+      // Both baselines get the same call.
+      peers: wanted.flatMap((each) => each.steps).flatMap((each) => (each.event === event ? each.step : [])),
+    }));
+    const subject = options.match ?? runs.find(({ event }) => event === target)?.subject;
+    runs.push(...(await runTests({ ...request, plan, rounds, subject })));
+  }
   if (options.json) printJson({ trials: runs.map(testRunData) });
-  else print(runs.map(describeTestRun).join('\n\n'));
+  else print(runs.map((run) => describeTestRun(run, Boolean(options.all))).join('\n\n'));
   const results = runs.flatMap((run) => run.results);
   if (results.length === 0)
     throw new UserError('No hook ran. Name what its matcher takes with --match, or give a --payload.');

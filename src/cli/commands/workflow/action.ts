@@ -8,12 +8,15 @@ import { commandFor } from '../../../store/scope.js';
 import { listSessions, queueNotice, sessionDirOf } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
 import { suggestion } from '../../../support/suggest.js';
+import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, print, printJson, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { StatusOptions, WorkflowOptions } from './command.js';
 import { drawWorkflow, viewOf } from './view.js';
 
 function select(all: Workflow[], named: string | undefined, scope: Scope): Workflow[] {
+  const elsewhere = named !== undefined && !all.some(({ id }) => id === named) && hintAtOtherScope(scope, named);
+  if (elsewhere) throw new UserError(`There is no workflow "${named}" here. ${elsewhere}`);
   if (all.length === 0)
     throw new UserError(
       `No workflow is in force. Add a hook with "use: workflow", then run: ${commandFor(scope, 'apply')}`,

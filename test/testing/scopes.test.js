@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { BASELINE, sandbox } from '../support/sandbox.js';
+
+const both = () =>
+  sandbox({
+    'team.yaml': 'hooks: { lint: { on: PreToolUse, run: "true" } }',
+    [BASELINE]: 'extends: ../team.yaml\nhooks: { lint: { timeout: 5 }, own: { on: PreToolUse, run: "true" } }',
+    '~/.config/hookctl/baseline.yaml': 'hooks: { mine: { on: PreToolUse, match: Edit, run: exit 2 } }',
+  });
+
+test('--all gives one call to both baselines, and names the source and layer of each hook', () => {
+  const box = both();
+  const { trials } = JSON.parse(box.must('test', 'PreToolUse', '--all', '--json').stdout);
+  expect(trials.map(({ subject }) => subject)).toEqual(['Edit', 'Edit']);
+  expect(trials.flatMap(({ hooks }) => hooks)).toMatchObject([
+    { id: 'lint', source: 'project', layer: 'team.yaml', outcome: 'ok' },
+    { id: 'own', source: 'project', layer: BASELINE },
+    { id: 'mine', source: 'user', layer: '~/.config/hookctl/baseline.yaml', outcome: 'blocked' },
+  ]);
+  box.remove('.hookctl');
+  expect(box.must('test', 'PreToolUse', '--all').stdout).toMatch(/mine +blocked.*\(user, ~\/.config/);
+});
+
+test.each([
+  [['test', 'ID']],
+  [['remove', 'ID']],
+  [['mute', 'ID']],
+  [['log', '--hook', 'ID']],
+  [['workflow', 'status', '--workflow', 'ID']],
+  [['add', 'new', '--on', 'PreToolUse', '--after', 'ID']],
+  [['promote', '--all', '--before', 'ID']],
+])('%j says when the id is in the other baseline', (args) => {
+  const box = both();
+  const withId = (id) => args.map((word) => (word === 'ID' ? id : word));
+  expect(box.hookctl(...withId('mine')).stderr).toContain("The user's baseline has it: add --user.");
+  expect(box.hookctl(...withId('own'), '--user').stderr).toContain("The project's baseline has it: leave out --user.");
+});
