@@ -18,6 +18,7 @@ import { runCommand } from './commands/run/command.js';
 import { testCommand } from './commands/test/command.js';
 import { undoCommand } from './commands/undo/command.js';
 import { watchCommand } from './commands/watch/command.js';
+import { whyCommand } from './commands/why/command.js';
 import { workflowCommand } from './commands/workflow/command.js';
 import { USER_HELP } from './define.js';
 import { EXIT, say } from './output.js';
@@ -29,6 +30,7 @@ const COMMANDS = [
   doctorCommand,
   listCommand,
   logCommand,
+  whyCommand,
   testCommand,
   addCommand,
   removeCommand,

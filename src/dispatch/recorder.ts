@@ -1,6 +1,9 @@
+import { textField } from '../model/verdict.js';
 import { type LedgerRecord, type LedgerWriter, openLedger } from '../store/ledger.js';
 import { isPruneDue, pruneState } from '../store/prune.js';
 import { describeFailure } from '../support/errors.js';
+import { uptimeMs } from '../support/system.js';
+import { explainRun } from './explanation.js';
 import { type HookCall, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
 
@@ -27,8 +30,10 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs } = this.call;
-    this.append([{ kind: 'event', ...this.stamp(), subject: inputs[0] && subjectOf(event, inputs[0]) }]);
+    const { event, inputs, common } = this.call;
+    const subject = inputs[0] && subjectOf(event, inputs[0]);
+    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
+    this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms: Math.round(uptimeMs()) }]);
   }
 
   run(result: StepResult): void {
@@ -36,8 +41,21 @@ export class Recorder {
     this.results.push(result);
     const about = { ...this.stamp(), hook: step.id };
     const stderr = error ? stderrTail(process) : undefined;
+    const context = Buffer.byteLength(result.verdict.contexts?.join('') ?? '') || undefined;
+    const why = this.attempt(() => explainRun(result, this.call));
     this.append([
-      { kind: 'run', ...about, outcome, ms, evidence, error: error?.replace(STACK, ''), stderr, malformed },
+      {
+        kind: 'run',
+        ...about,
+        outcome,
+        ms,
+        context,
+        evidence,
+        error: error?.replace(STACK, ''),
+        stderr,
+        malformed,
+        ...why,
+      },
       ...notes.map((text) => ({ kind: 'note' as const, ...about, text })),
     ]);
   }
@@ -54,8 +72,8 @@ export class Recorder {
   }
 
   private stamp() {
-    const { session, client, event } = this.call;
-    return { time: new Date().toISOString(), session, client, event };
+    const { session, client, event, common } = this.call;
+    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id') };
   }
 
   private append(records: LedgerRecord[]): void {

@@ -17,6 +17,8 @@ export interface StepResult {
   outcome: Outcome;
   ms: number;
   verdict: Verdict;
+  /** What the hook was given. */
+  input?: HookInput;
   evidence?: Record<string, boolean>;
   error?: string;
   malformed?: string;
@@ -103,6 +105,7 @@ export async function runStep(step: Step, context: StepContext): Promise<StepRes
   return {
     ...tried,
     step,
+    input: context.input,
     ms,
     outcome: outcomeOf(tried),
     verdict: withConsequences(step, context.call, tried),

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
+import type { Ruling } from '../model/ruling.js';
 import { errorCode } from '../support/errors.js';
 import { listFolder, makePrivateFolder, readRange, statOf } from '../support/files.js';
-import { isObject, tryParseJson } from '../support/json.js';
+import { canonical, isObject, type Json, tryParseJson } from '../support/json.js';
+import { shortHash } from '../support/paths.js';
 
 /** `skipped` is for a command that the client, or the other baseline, ran for the same call. */
 export type Outcome = 'ok' | 'blocked' | 'failed' | 'timeout' | 'muted' | 'skipped';
@@ -16,6 +18,8 @@ interface LedgerStamp {
   client: ClientId;
   /** `command` stands for something that the user or the agent ran. */
   event: EventName | 'command';
+  /** The client's id of the tool call, by which its transcript has it. */
+  call?: string;
 }
 
 export interface EventRecord extends LedgerStamp {
@@ -23,14 +27,35 @@ export interface EventRecord extends LedgerStamp {
   event: EventName;
   /** What matchers were tried on: a tool's name, the source of a start. */
   subject?: string;
+  /** Tells one turn from another, where the client names them. */
+  turn?: string;
+  /** How long hookctl had run before the first hook began. */
+  ms?: number;
 }
 
-export interface RunRecord extends LedgerStamp {
+/** What `why` needs of a run that blocked, asked or failed. The call itself is never stored. */
+export interface RunExplanation {
+  ruling?: Exclude<Ruling, 'allow'>;
+  /** With secrets masked. */
+  reason?: string;
+  tool?: string;
+  /** From `inputMark`. */
+  mark?: string;
+  transcript?: string;
+  project?: string;
+}
+
+/** Tells a call from its neighbours in a transcript. At 16 bits, it is too short to confirm a guess at the call. */
+export const inputMark = (input: Json) => shortHash(canonical(input)).slice(0, 4);
+
+export interface RunRecord extends LedgerStamp, RunExplanation {
   kind: 'run';
   event: EventName;
   hook: string;
   outcome: Outcome;
   ms: number;
+  /** How many bytes of context it gave the model. */
+  context?: number;
   /** By expectation key. A database is not read during a run, so it is `false` until its rows are counted. */
   evidence?: Record<string, boolean>;
   /** Why the run failed. */

@@ -9,7 +9,7 @@ import { isObject, type Json, type JsonObject } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 
 /** A client gives hooks these fields as absolute paths. */
-const PATH_FIELDS = ['file_path', 'notebook_path'];
+export const PATH_FIELDS = ['file_path', 'notebook_path'];
 
 function toolInput(sample: HookInput, { command, input }: CaseStep, cwd: string): JsonObject {
   const fields = { ...(isObject(sample.tool_input) && sample.tool_input), ...input, ...(command && { command }) };
@@ -34,12 +34,12 @@ function toolResponse(tool: string, result: Json): Json {
 export function stepInput(step: CaseStep, request: SampleRequest, common: JsonObject): HookInput {
   const { event, project } = request;
   const { tool = 'Bash', result, payload = {} } = step;
-  if (!isToolEvent(event)) return { ...samplePayload(request), ...common, ...payload };
+  const cwd = resolve(project, textField(payload, 'cwd') ?? '');
+  if (!isToolEvent(event)) return { ...samplePayload(request), ...common, ...payload, cwd };
   const sample = samplePayload({ ...request, subject: tool });
   const outcome: JsonObject = {};
   if (event === 'PostToolUse' && (result !== undefined || tool === 'Bash'))
     outcome.tool_response = toolResponse(tool, result ?? '');
   if (event === 'PostToolUseFailure' && result !== undefined) outcome.error = resultText(result);
-  const tool_input = toolInput(sample, step, resolve(project, textField(payload, 'cwd') ?? ''));
-  return { ...sample, ...common, tool_input, ...outcome, ...payload };
+  return { ...sample, ...common, tool_input: toolInput(sample, step, cwd), ...outcome, ...payload, cwd };
 }

@@ -1,8 +1,9 @@
 import type { CaseStep } from '../baseline/case-schema.js';
 import type { StepResult } from '../dispatch/step.js';
 import type { EventName } from '../model/events.js';
+import { type Ruling, rulingOf, wordFor } from '../model/ruling.js';
+import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { maskText } from '../support/secrets.js';
-import { type Ruling, rulingOf, rulingOfAll, wordsOf } from './ruling.js';
 
 /** How a step differs from what its case expects. */
 export interface Mismatch {
@@ -21,8 +22,13 @@ export interface StepOutcome {
 
 const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim();
 
-function wordFor(ruling: Ruling, event: EventName): string {
-  return ruling === 'deny' && !['PreToolUse', 'PermissionRequest'].includes(event) ? 'block' : ruling;
+/** All that a hook told the model and the user. */
+function wordsOf({ reasons = [], halt = [], contexts = [], messages = [] }: Verdict): string {
+  return [...new Set([...reasons, ...halt, ...contexts, ...messages])].join('\n');
+}
+
+export function rulingOfAll(event: EventName, results: readonly StepResult[]): Ruling {
+  return rulingOf(event, mergeVerdicts(results.map(({ verdict }) => verdict)));
 }
 
 function describe({ step, verdict }: StepResult): string[] {

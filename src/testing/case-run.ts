@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import type { TestCase } from '../baseline/case-file.js';
 import type { CaseStep } from '../baseline/case-schema.js';
 import { currentChains } from '../clients/profiles.js';
@@ -8,12 +8,11 @@ import { asEvent, type EventName, isToolEvent, rulesOf } from '../model/events.j
 import type { EventChains, Step } from '../model/plan.js';
 import { mergeVerdicts } from '../model/verdict.js';
 import type { Place } from '../support/errors.js';
-import type { JsonObject } from '../support/json.js';
+import { type JsonObject, mapValues } from '../support/json.js';
 import { suggestion } from '../support/suggest.js';
 import { stepInput } from './case-input.js';
-import { judgeStep, type Mismatch, type StepOutcome } from './case-judge.js';
+import { judgeStep, type Mismatch, rulingOfAll, type StepOutcome } from './case-judge.js';
 import { PlayedSession } from './played-session.js';
-import { rulingOfAll } from './ruling.js';
 import type { Stage } from './stage.js';
 
 export interface CaseResult {
@@ -93,19 +92,27 @@ function absences({ plan }: Stage, chains: EventChains, step: CaseStep, event: E
     );
 }
 
-/** Plays a case in a fresh session, up to its first step that fails. */
-export async function runCase(stage: Stage, client: ClientId, { name, place, steps }: TestCase): Promise<CaseResult> {
-  const chains = currentChains(stage.plan.chains, client);
-  // A script may keep state of its own under the session's id, so no two runs share one.
-  const id = `hookctl-test-${randomUUID()}`;
-  const session = new CaseSession(await PlayedSession.open(stage, client, chains, id), chains, {
-    session: id,
+/** Plays a case in a fresh session, up to its first step that fails. With `only`, no other hook runs. */
+export async function runCase(
+  stage: Stage,
+  client: ClientId,
+  { name, place, steps }: TestCase,
+  only?: string,
+): Promise<CaseResult> {
+  const chains = mapValues(currentChains(stage.plan.chains, client), (hooks) =>
+    hooks.filter(({ id }) => id === (only ?? id)),
+  );
+  const played = await PlayedSession.open(stage, client, chains);
+  const session = new CaseSession(played, chains, {
+    session: played.id,
     project: stage.project,
     transcript: stage.sampleTranscript(client),
   });
   const warnings: string[] = [];
   for (const step of steps) {
     const outcome = await session.play(step);
+    // Lets a signal in.
+    await setImmediate();
     for (const { error, malformed, verdict } of [...outcome.results, ...outcome.later])
       if (error || malformed) warnings.push(...(verdict.messages?.slice(-1) ?? []));
     const mismatch = judgeStep(step, outcome);

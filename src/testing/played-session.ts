@@ -1,5 +1,6 @@
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import { canonicalInput } from '../clients/shared/translate.js';
@@ -10,6 +11,7 @@ import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { chained, type EventChains, type Step } from '../model/plan.js';
 import { type HookInput, textField } from '../model/verdict.js';
+import { valueAt } from '../support/json.js';
 import type { Stage } from './stage.js';
 
 /** A session in which hookctl plays the client's part. Its built-ins start with no state, and keep it on the stage. */
@@ -21,10 +23,19 @@ export class PlayedSession {
     private readonly blank: HookCall,
   ) {}
 
-  static async open(stage: Stage, client: ClientId, chains: EventChains, id: string): Promise<PlayedSession> {
+  static async open(stage: Stage, client: ClientId, chains: EventChains): Promise<PlayedSession> {
     const call = await readHookCall(stage.plan.scope, client, 'SessionStart', Buffer.from('{}'));
     const sessionDir = join(mkdtempSync(join(stage.scratch, 'state-')), 'sessions', 'played');
-    return new PlayedSession(stage, chains, { ...call, session: id, sessionDir });
+    // A script may keep state under the session's id, so that is neither a real session's nor an earlier test's.
+    return new PlayedSession(stage, chains, { ...call, session: `hookctl-test-${randomUUID()}`, sessionDir });
+  }
+
+  get id(): string {
+    return this.blank.session;
+  }
+
+  close(): void {
+    rmSync(dirname(dirname(this.blank.sessionDir)), { recursive: true, force: true });
   }
 
   /** Gives one canonical input to these hooks: the chain first, and then the standalone ones. */
@@ -50,7 +61,8 @@ export class PlayedSession {
           transcript: textField(fields, 'transcript_path') ?? '',
           fields,
         });
-    const input = isNative ? payload : { ...canonicalInput(client, event, payload), ...fields };
+    const outcome = valueAt(fields, ['hookctl', 'outcome']) === 'unknown' ? 'unknown' : undefined;
+    const input = isNative ? payload : canonicalInput(client, event, payload, fields, outcome);
     const hasScripts = steps.some(({ action }) => action.kind !== 'builtin');
     const raw = Buffer.from(hasScripts ? `${JSON.stringify(payload)}\n` : '');
     const entryEvent = CLIENTS[client].events[event] ?? event;

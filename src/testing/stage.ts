@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DIAGNOSTICS } from '../clients/index.js';
@@ -43,7 +43,15 @@ export class Stage {
       CLAUDE_PROJECT_DIR: project,
       HOOKCTL_TEST: '1',
     };
-    return { ...call, project, env, cwd: project, sessionDir, processes: this.processes, isTest: true };
+    return {
+      ...call,
+      project,
+      env,
+      cwd: project === this.project || existsSync(project) ? project : this.project,
+      sessionDir,
+      processes: this.processes,
+      isTest: true,
+    };
   }
 
   endHooks(): void {

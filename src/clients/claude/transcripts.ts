@@ -1,13 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
-import { PROJECT_FOLDER, userScope } from '../../store/scope.js';
-import { listFolder, readTail, statOf } from '../../support/files.js';
+import { readTail, statOf } from '../../support/files.js';
 import { isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
-import { ancestors, isInside } from '../../support/paths.js';
+import { belongs, transcriptsIn } from '../shared/history.js';
 import type { RecordedCall } from '../types/diagnostics.js';
-import { projectFolderName } from './auto-memory.js';
-import { claudeConfigDir } from './entries.js';
+import { projectFolders, subagentsOf } from './history.js';
 
 // The format is the client's own and may change, so whatever is not understood is passed over.
 
@@ -15,25 +11,9 @@ const TRANSCRIPTS_READ = 12;
 const TAIL_BYTES = 1024 * 1024;
 
 function transcriptsOf(scope: Scope): string[] {
-  const projects = join(claudeConfigDir(userScope()), 'projects');
-  const own = projectFolderName(scope.root);
-  // A session that was started in a subfolder has a folder of its own, whose name starts the same way.
-  const folders = listFolder(projects).filter((name) => scope.kind === 'user' || `${name}-`.startsWith(`${own}-`));
-  const inFolder = (folder: string) => listFolder(folder).map((name) => join(folder, name));
-  return folders
-    .flatMap((name) => inFolder(join(projects, name)))
-    .flatMap((path) => (path.endsWith('.jsonl') ? path : inFolder(join(path, 'subagents'))))
-    .filter((path) => path.endsWith('.jsonl'));
-}
-
-/** A neighbour with a similar name, and a checkout inside this one, are other projects. */
-function belongs(scope: Scope, cwd: unknown): boolean {
-  if (scope.kind === 'user') return true;
-  if (typeof cwd !== 'string' || !isInside(scope.root, cwd)) return false;
-  const between = ancestors(cwd).filter((folder) => !isInside(folder, scope.root));
-  return between.every(
-    (folder) => existsSync(folder) && ![PROJECT_FOLDER, '.git'].some((name) => existsSync(join(folder, name))),
-  );
+  return projectFolders(scope)
+    .flatMap((folder) => transcriptsIn(folder))
+    .flatMap((path) => [path, ...subagentsOf(path)]);
 }
 
 function callsIn(text: string, scope: Scope): RecordedCall[] {

@@ -54,7 +54,11 @@ function shellResult(text: string): CallResult {
   return Number(code ?? 0) === 0 ? { response: shellResponse(output) } : { error: `Exit code ${code}\n${output}` };
 }
 
-function resultOf({ tool_name: tool, tool_response: response = null, mcp_context: mcp }: JsonObject): CallResult {
+export function resultOf({
+  tool_name: tool,
+  tool_response: response = null,
+  mcp_context: mcp,
+}: JsonObject): CallResult {
   if (!isObject(response)) return { response, outcome: 'unknown' };
   const { llmContent: content, error } = response;
   if (isObject(error)) return { error: resultText(error.message) };

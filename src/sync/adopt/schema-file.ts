@@ -27,13 +27,13 @@ async function refreshCopy(scope: Scope, folder: string, schema: { title: string
   }
 }
 
-const LINK = `$schema=./${SCHEMA_NAME}`;
+export const SCHEMA_LINK = `$schema=./${SCHEMA_NAME}`;
 
 /** As `refreshSchema`, for the case files alone. */
 export async function refreshCasesSchema(scope: Scope): Promise<string[]> {
   const links = (file: string) => {
     try {
-      return readText(file)?.includes(LINK);
+      return readText(file)?.includes(SCHEMA_LINK);
     } catch {
       // `test --cases` reports a file that cannot be read.
       return false;
@@ -48,7 +48,7 @@ export async function refreshCasesSchema(scope: Scope): Promise<string[]> {
  * the scope's lock held. Returns what kept it from that, which costs no hook anything.
  */
 export async function refreshSchema({ scope, baseline }: Plan): Promise<string[]> {
-  const isLinked = baseline.layers.at(-1)?.text.includes(LINK);
+  const isLinked = baseline.layers.at(-1)?.text.includes(SCHEMA_LINK);
   const notes = isLinked ? await refreshCopy(scope, scope.folder, editorSchema()) : [];
   return [...notes, ...(await refreshCasesSchema(scope))];
 }

@@ -12,9 +12,9 @@ import { type CaseResult, runCase } from '../../../testing/case-run.js';
 import { withStage } from '../../../testing/stage.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
+import { exitOnSignals } from '../../signals.js';
 import { hintAtUser } from '../../user-hint.js';
 import type { TestOptions } from './command.js';
-import { exitOnSignals } from './signals.js';
 
 const DETAILS_SHOWN = 8;
 

@@ -10,6 +10,7 @@ export const testCommand = defineCommand('test', 'Try hooks on a sample payload,
   "hookctl test guard --set tool_input.command='git push --force'",
   'hookctl test PreToolUse --match Edit',
   'hookctl test --cases',
+  'hookctl test --replay',
 ])
   .argument('[id|event]')
   .addOption(
@@ -18,13 +19,19 @@ export const testCommand = defineCommand('test', 'Try hooks on a sample payload,
       'session',
     ]),
   )
+  .addOption(
+    new Option(
+      '--replay',
+      'show what the gates and workflows, or the hook named, would have blocked in past sessions',
+    ).conflicts([...SAMPLE_OPTIONS, 'cases']),
+  )
   .option('--all', "the project's baseline and the user's")
   .option('--set <field=value>', 'change one field of the payload; may be repeated', repeated)
   .option('--payload <file>', 'JSON to lay over the sample; - reads stdin')
   .option('--match <name>', 'the tool, or other value, that matchers are tried on')
   .option('--on <event>', 'only this event of the hook')
   .addOption(new Option('--client <name>', 'the client to play').choices(CLIENT_IDS))
-  .option('--session <id>', "use this session's id, and a copy of its state")
+  .option('--session <id>', "use this session's id, and a copy of its state; with --replay, only this session")
   .option('--json', 'print the result as JSON');
 
 export type TestOptions = OptionsOf<typeof testCommand>;

@@ -12,11 +12,9 @@ import { displayPath } from '../../../support/paths.js';
 import { maskText } from '../../../support/secrets.js';
 import { oneLine, printable } from '../../../support/text.js';
 import type { TestRun } from '../../../testing/test-run.js';
+import { detail } from '../../detail.js';
 import { OUTCOME_COLOURS } from '../../outcomes.js';
 import { paint } from '../../output.js';
-
-const LINES_SHOWN = 20;
-const LABEL_WIDTH = 10;
 
 function evidenceOf({ step, evidence = {} }: StepResult): { expects: string; seen: boolean }[] {
   return step.expect
@@ -26,16 +24,6 @@ function evidenceOf({ step, evidence = {} }: StepResult): { expects: string; see
 
 export function isFaulty(result: StepResult): boolean {
   return Boolean(result.error || result.malformed) || evidenceOf(result).some(({ seen }) => !seen);
-}
-
-function detail(label: string, text: string | undefined): string[] {
-  const lines = text?.trim() ? printable(maskText(text.trim())).split('\n') : [];
-  const shown =
-    lines.length > LINES_SHOWN ? [...lines.slice(0, LINES_SHOWN), `… ${lines.length - LINES_SHOWN} more lines`] : lines;
-  return shown.map(
-    (line, index) =>
-      `    ${paint('dim', (index === 0 ? label : '').padEnd(LABEL_WIDTH))}${line.length > 500 ? `${line.slice(0, 500)}…` : line}`,
-  );
 }
 
 /** The file that declares a hook, as seen from the working folder. */

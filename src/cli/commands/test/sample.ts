@@ -12,9 +12,9 @@ import { readPayload } from '../../../testing/payload.js';
 import { runTests, type TestRequest, type TestRun } from '../../../testing/test-run.js';
 import { EXIT, print, printJson, say } from '../../output.js';
 import { bothScopes, scopeFor } from '../../scope.js';
+import { exitOnSignals } from '../../signals.js';
 import type { TestOptions } from './command.js';
 import { describeTestRun, isFaulty, testRunData } from './report.js';
-import { exitOnSignals } from './signals.js';
 import { unknownTarget } from './unknown-target.js';
 
 function stepsNamed(target: string, plan: Plan): PlacedStep[] {

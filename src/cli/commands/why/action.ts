@@ -1,0 +1,82 @@
+import { type Block, explainBlocks, isBlock } from '../../../history/blocks.js';
+import { type Ledger, readLedgers } from '../../../history/recorded.js';
+import { timelineOf } from '../../../history/timeline.js';
+import type { Scope } from '../../../model/plan.js';
+import { commandFor } from '../../../store/scope.js';
+import { UserError } from '../../../support/errors.js';
+import { count, oneLine, shellQuote } from '../../../support/text.js';
+import { EXIT, print, printJson, say } from '../../output.js';
+import { scopeFor } from '../../scope.js';
+import { oneSession } from '../../session-id.js';
+import { hintAtUser } from '../../user-hint.js';
+import type { WhyOptions } from './command.js';
+import { blockData, describeBlock, describeEvent, eventData } from './report.js';
+
+const SHOWN = { text: 10, json: 100 };
+
+const hasRecords = (ledgers: readonly Ledger[]) => ledgers.some(({ records }) => records.length > 0);
+
+function newestFirst(ledgers: readonly Ledger[]): Pick<Block, 'scope' | 'run'>[] {
+  return ledgers
+    .flatMap(({ scope, records }) => records.filter(isBlock).map((run) => ({ scope, run })))
+    .reverse()
+    .sort((a, b) => b.run.time.localeCompare(a.run.time));
+}
+
+async function ledgersOfSession(scope: Scope, named: string): Promise<Ledger[]> {
+  const read = (of: Scope) => readLedgers(of, ({ session }) => session.startsWith(named));
+  const ledgers = read(scope);
+  const id = oneSession(
+    named,
+    ledgers.flatMap(({ records }) => records.map(({ session }) => session)),
+  );
+  if (id !== undefined)
+    return ledgers.map((each) => ({ ...each, records: each.records.filter(({ session }) => session === id) }));
+  const hint = await hintAtUser(
+    scope,
+    (user) => hasRecords(read(user)),
+    "The user's baseline knows of one: add --user.",
+  );
+  throw new UserError(`No session "${named}" is on record. See hookctl log.${hint}`);
+}
+
+function showSession(ledgers: readonly Ledger[], json: boolean | undefined): void {
+  const events = timelineOf(ledgers);
+  const blocks = events.flatMap(({ runs }) => runs.flatMap(({ block }) => block ?? []));
+  if (json) printJson({ blocks: blocks.reverse().map(blockData), events: events.map(eventData) });
+  else print(events.flatMap(describeEvent).join('\n'));
+}
+
+async function showLatest(scope: Scope, ledgers: readonly Ledger[], json: boolean | undefined): Promise<void> {
+  const all = newestFirst(ledgers);
+  const blocks = explainBlocks(all.slice(0, json ? SHOWN.json : SHOWN.text));
+  const [newest] = blocks;
+  if (json) return printJson({ blocks: blocks.map(blockData) });
+  if (!newest) {
+    const elsewhere = "The user's hooks have, in other projects: add --user.";
+    const hint = await hintAtUser(scope, (user) => hasRecords(readLedgers(user, isBlock)), elsewhere);
+    return say(`No hook of a baseline has blocked anything or failed here.${hint}`);
+  }
+  print(blocks.map((block) => describeBlock(block).join('\n')).join('\n\n'));
+  const older = all.length > blocks.length ? `${count(all.length - blocks.length, 'older one')} not shown. ` : '';
+  const whole = commandFor(scope, `why --session ${shellQuote(oneLine(newest.run.session).slice(0, 8))}`);
+  say(`\n${older}\`${whole}\` shows the whole session, and \`--save NAME\` keeps the newest block as a case.`);
+}
+
+export async function runWhy({ session, save, json, ...options }: WhyOptions): Promise<number> {
+  const scope = await scopeFor(options);
+  const ledgers = session === undefined ? readLedgers(scope, isBlock) : await ledgersOfSession(scope, session);
+  if (save !== undefined) {
+    const [block] = explainBlocks(
+      newestFirst(ledgers)
+        .filter(({ run }) => !run.error)
+        .slice(0, 1),
+    );
+    if (!block)
+      throw new UserError('No block is on record here, so there is nothing to save. A failure makes no case.');
+    const saved = await (await import('./save.js')).saveBlock(block, save);
+    if (json) printJson({ blocks: [blockData(block)], saved });
+  } else if (session === undefined) await showLatest(scope, ledgers, json);
+  else showSession(ledgers, json);
+  return EXIT.fine;
+}

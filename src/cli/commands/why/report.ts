@@ -1,0 +1,79 @@
+import type { Block } from '../../../history/blocks.js';
+import { detailsOf, maskedInput, outcomeOf } from '../../../history/describe.js';
+import type { TimelineEvent, TimelineRun } from '../../../history/timeline.js';
+import type { RunRecord } from '../../../store/ledger.js';
+import { formatDuration } from '../../../support/duration.js';
+import { displayPath } from '../../../support/paths.js';
+import { oneLine } from '../../../support/text.js';
+import { localTime } from '../../../support/time.js';
+import { estimateTokens, formatTokens } from '../../../support/tokens.js';
+import { detail } from '../../detail.js';
+import { OUTCOME_COLOURS } from '../../outcomes.js';
+import { paint } from '../../output.js';
+
+const paintOutcome = (run: RunRecord, width = 0) =>
+  paint(OUTCOME_COLOURS[outcomeOf(run)], outcomeOf(run).padEnd(width));
+
+const describeDetails = (block: Block) => detailsOf(block).flatMap(([label, text]) => detail(label, text));
+
+export function describeBlock(block: Block): string[] {
+  const { hook, event, time, session } = block.run;
+  const when = paint('dim', `${localTime(time)}, session ${oneLine(session).slice(0, 8)}`);
+  return [
+    `${paint('bold', oneLine(hook))}  ${paintOutcome(block.run)}  ${oneLine(event)}  ${when}`,
+    ...describeDetails(block),
+  ];
+}
+
+function describeRun({ scope, run, block }: TimelineRun): string[] {
+  const remarks = [run.context && `${formatTokens(run.context)} of context`, scope.kind === 'user' && "the user's"];
+  const cells = [
+    oneLine(run.hook).padEnd(20),
+    paintOutcome(run, 7),
+    formatDuration(run.ms).padStart(7),
+    remarks.filter(Boolean).join(', '),
+  ];
+  return [
+    `  ${cells.join('  ')}`.trimEnd(),
+    ...(block ? describeDetails(block) : []),
+    ...detail('problem', run.malformed),
+  ];
+}
+
+export function describeEvent({ time, event, subject, runs, notes }: TimelineEvent): string[] {
+  return [
+    `${paint('dim', localTime(time))}  ${paint('bold', oneLine([event, subject].filter(Boolean).join(' ')))}`,
+    ...runs.flatMap(describeRun),
+    ...notes.flatMap(({ hook, text }) => detail('note', `${hook}: ${text}`)),
+  ];
+}
+
+/** The shape of `why --json`. */
+export function blockData({ scope, run, reason, place, call }: Block): object {
+  const { time, session, client, event, hook, tool } = run;
+  const where = { scope: scope.kind, file: place ? displayPath(place.file) : null, line: place?.line ?? null };
+  return {
+    time,
+    session,
+    client,
+    event,
+    hook,
+    ...where,
+    outcome: outcomeOf(run),
+    reason,
+    tool,
+    input: call && maskedInput(call),
+  };
+}
+
+export function eventData({ time, event, subject, runs, notes }: TimelineEvent): object {
+  const hooks = runs.map(({ scope, run, block }) => ({
+    hook: run.hook,
+    scope: scope.kind,
+    outcome: outcomeOf(run),
+    ms: run.ms,
+    tokens: estimateTokens(run.context ?? 0),
+    reason: block?.reason,
+  }));
+  return { time, event, subject, hooks, notes: notes.map(({ hook, text }) => ({ hook, text })) };
+}

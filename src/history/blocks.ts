@@ -1,0 +1,89 @@
+import { declarationOf } from '../baseline/declaration.js';
+import { type Baseline, loadBaseline } from '../baseline/load.js';
+import { HISTORIES } from '../clients/histories.js';
+import type { Moment, PastCall } from '../clients/types/history.js';
+import type { Scope } from '../model/plan.js';
+import { inputMark, type LedgerRecord, type RunRecord } from '../store/ledger.js';
+import { readSession } from '../store/sessions.js';
+import { isExpected, type Place } from '../support/errors.js';
+import { groupBy } from '../support/json.js';
+import { momentsOf, type PastSession } from './past-sessions.js';
+
+/** A run that blocked, asked the user or failed. */
+export interface Block {
+  scope: Scope;
+  run: RunRecord;
+  reason: string;
+  /** Where the hook is declared today. Undefined when it is no longer there. */
+  place?: Place;
+  /** From the client's transcript, if that has it. */
+  call?: PastCall & { id?: string; cwd?: string };
+}
+
+export function isBlock(record: LedgerRecord): record is RunRecord {
+  return record.kind === 'run' && Boolean(record.ruling || record.error || record.outcome === 'blocked');
+}
+
+function reasonFor({ reason, error, stderr }: RunRecord): string {
+  if (!error) return reason || 'No reason is on record.';
+  const failure = `It failed, because ${error.replace(/\.$/, '')}.${reason ? ' It fails closed, so that blocked.' : ''}`;
+  return stderr ? `${failure}\n${stderr}` : failure;
+}
+
+function tryBaseline(scope: Scope): Baseline | undefined {
+  try {
+    return loadBaseline(scope);
+  } catch (error) {
+    if (isExpected(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The transcripts that may hold a run's call. */
+export function sessionOf({ scope, run }: Pick<Block, 'scope' | 'run'>): PastSession {
+  const { client, session: id, project = scope.root } = run;
+  const own = run.transcript ?? readSession(scope, id)?.transcript;
+  return { client, id, cwd: project, files: own ? [own, ...(HISTORIES[client]?.subagentsOf(own, id) ?? [])] : [] };
+}
+
+/** Where the client gives hooks no id of the call, or does not record it, only its tool and mark are left to go by. */
+function callIn(moment: Moment, run: RunRecord): Block['call'] {
+  if (moment.kind !== 'call' && moment.kind !== 'script') return undefined;
+  const { calls, cwd } = moment;
+  const id = moment.kind === 'call' ? moment.id : undefined;
+  const hasIds = id !== undefined && run.call !== undefined;
+  if (hasIds && run.call !== id) return undefined;
+  const marked = calls.find(
+    ({ tool_name, tool_input }) => tool_name === run.tool && inputMark(tool_input) === run.mark,
+  );
+  const call = marked ?? (hasIds ? calls[0] : undefined);
+  return call && { ...call, id, cwd };
+}
+
+/** Reads each session's transcripts once. Of several calls that fit a block, the nearest in time is its own. */
+function addCalls(blocks: readonly Block[]): void {
+  const ofCalls = blocks.filter(({ run }) => run.tool !== undefined);
+  for (const group of groupBy(ofCalls, ({ run }) => `${run.session} ${run.transcript}`).values()) {
+    const gaps = new Map<Block, number>();
+    for (const moment of momentsOf(sessionOf(group[0] as Block))) {
+      for (const block of group) {
+        const call = callIn(moment, block.run);
+        const gap = call ? Math.abs(moment.time - Date.parse(block.run.time)) : Number.POSITIVE_INFINITY;
+        if (gap >= (gaps.get(block) ?? Number.POSITIVE_INFINITY)) continue;
+        gaps.set(block, gap);
+        block.call = call;
+      }
+    }
+  }
+}
+
+/** Adds to these runs what the ledger does not hold: the place in the baseline, and the call. */
+export function explainBlocks(runs: readonly Pick<Block, 'scope' | 'run'>[]): Block[] {
+  const baselines = new Map([...new Set(runs.map(({ scope }) => scope))].map((scope) => [scope, tryBaseline(scope)]));
+  const blocks = runs.map(({ scope, run }): Block => {
+    const baseline = baselines.get(scope);
+    return { scope, run, reason: reasonFor(run), place: baseline && declarationOf(baseline, run.hook) };
+  });
+  addCalls(blocks);
+  return blocks;
+}

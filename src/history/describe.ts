@@ -1,0 +1,35 @@
+import type { PastCall } from '../clients/types/history.js';
+import { textField } from '../model/verdict.js';
+import type { RunRecord } from '../store/ledger.js';
+import { formatPlace } from '../support/errors.js';
+import type { JsonObject } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
+import { maskSecrets } from '../support/secrets.js';
+import type { Block } from './blocks.js';
+
+export const maskedInput = ({ tool_input }: PastCall) => maskSecrets(tool_input) as JsonObject;
+
+/** `Bash  git push`, with secrets masked. */
+export function describeCall(call: PastCall): string {
+  const input = maskedInput(call);
+  const file = textField(input, 'file_path') ?? textField(input, 'notebook_path');
+  return `${call.tool_name}  ${textField(input, 'command') ?? (file ? displayPath(file) : JSON.stringify(input))}`;
+}
+
+/** The ledger counts a question, and a reply that ends the turn, as runs that went well. */
+export function outcomeOf({ outcome, ruling }: RunRecord): RunRecord['outcome'] | 'asked' {
+  if (outcome !== 'ok' || !ruling) return outcome;
+  return ruling === 'ask' ? 'asked' : 'blocked';
+}
+
+/** A block's details, each with its label. */
+export function detailsOf({ run, call, reason, place, scope }: Block): [label: string, text: string][] {
+  const missing = run.tool && `${run.tool}  (the client's transcript does not have this call)`;
+  const shown = call ? describeCall(call) : missing;
+  const owner = `the ${scope.kind}'s baseline`;
+  return [
+    ...(shown ? [['call', shown] as [string, string]] : []),
+    ['reason', reason],
+    ['declared', place ? formatPlace(place) : `not in ${owner} as it is today`],
+  ];
+}

@@ -1,0 +1,70 @@
+import { HISTORIES } from '../clients/histories.js';
+import { inProfile } from '../clients/profiles.js';
+import type { Moment } from '../clients/types/history.js';
+import { type LineTally, readJsonLines } from '../formats/json-lines.js';
+import type { ClientId } from '../model/clients.js';
+import type { Scope } from '../model/plan.js';
+import { readPlan } from '../store/plan.js';
+import { userScope } from '../store/scope.js';
+import { describeError, isExpected } from '../support/errors.js';
+import { realPath } from '../support/files.js';
+import { groupBy } from '../support/json.js';
+
+/** A session as its client has recorded it. */
+export interface PastSession {
+  client: ClientId;
+  id: string;
+  cwd: string;
+  /** Its own transcript comes first. */
+  files: string[];
+}
+
+export interface ReadingTally extends LineTally {
+  /** Why a transcript could not be read, for each that could not. */
+  unreadable: string[];
+}
+
+export const emptyTally = (): ReadingTally => ({ bytes: 0, damaged: 0, unreadable: [] });
+
+/** The scope's sessions on these clients, in every profile, oldest first. */
+export function pastSessions(scope: Scope, clients: readonly ClientId[]): PastSession[] {
+  const profiles = readPlan(userScope())?.profiles ?? [];
+  const found = clients.flatMap((client) =>
+    [undefined, ...profiles.filter((profile) => profile.client === client)]
+      .flatMap((profile) => inProfile(profile, () => HISTORIES[client]?.transcripts(scope) ?? []))
+      .map((transcript) => ({ ...transcript, client })),
+  );
+  const distinct = [...new Map(found.map((transcript) => [realPath(transcript.path), transcript])).values()];
+  const inOrder = distinct.sort((a, b) => a.startedAt - b.startedAt);
+  return [...groupBy(inOrder, ({ client, session }) => `${client} ${session}`).values()].flatMap((group) =>
+    group
+      .slice(0, 1)
+      .map(({ client, session, cwd }) => ({ client, id: session, cwd, files: group.map(({ path }) => path) })),
+  );
+}
+
+function* momentsIn(file: string, { client, cwd }: PastSession, tally: ReadingTally): Generator<Moment, undefined> {
+  const read = HISTORIES[client]?.reader(cwd);
+  try {
+    if (read) for (const line of readJsonLines(file, tally)) yield* read(line);
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    tally.unreadable.push(describeError(error));
+  }
+}
+
+/** What happened in a session and its subagents, in time order. It holds one line of each transcript at a time. */
+export function* momentsOf(session: PastSession, tally = emptyTally()): Generator<Moment> {
+  const heads = session.files.flatMap((file) => {
+    const rest = momentsIn(file, session, tally);
+    const next = rest.next().value;
+    return next ? { next, rest } : [];
+  });
+  while (heads.length > 0) {
+    const earliest = heads.reduce((best, head) => (head.next.time < best.next.time ? head : best));
+    yield earliest.next;
+    const next = earliest.rest.next().value;
+    if (next) earliest.next = next;
+    else heads.splice(heads.indexOf(earliest), 1);
+  }
+}
