@@ -63,6 +63,7 @@ export class PlayedSession {
         });
     const outcome = valueAt(fields, ['hookctl', 'outcome']) === 'unknown' ? 'unknown' : undefined;
     const input = isNative ? payload : canonicalInput(client, event, payload, fields, outcome);
+    if (event === 'PostToolUseFailure') delete input.tool_response;
     const hasScripts = steps.some(({ action }) => action.kind !== 'builtin');
     const raw = Buffer.from(hasScripts ? `${JSON.stringify(payload)}\n` : '');
     const entryEvent = CLIENTS[client].events[event] ?? event;

@@ -53,7 +53,7 @@ interface Playing {
 export class Replay {
   /** The tool calls so far. */
   calls = 0;
-  /** A fork's transcript begins with a copy of its parent's. Those moments build its state, and count once. */
+  /** A fork's transcript begins with a copy of its parent's. Those moments build its built-ins' state, and count once. */
   private readonly seen = new Set<string>();
 
   constructor(
@@ -113,7 +113,14 @@ export class Replay {
             compact({ tool_response: result.response, hookctl: result.outcome && { outcome: result.outcome } }),
           ];
     for (const call of began.calls)
-      await this.send(playing, moment, event, { ...fields, tool_use_id: id }, began.isRepeat, call);
+      await this.send(
+        playing,
+        { ...moment, cwd: moment.cwd ?? began.cwd },
+        event,
+        { ...fields, tool_use_id: id },
+        began.isRepeat,
+        call,
+      );
   }
 
   /** True when a hook denies. */
@@ -132,7 +139,7 @@ export class Replay {
       agent_id: agent,
       hook_event_name: event,
     };
-    const steps = (chains[event] ?? []).filter(this.takes);
+    const steps = (chains[event] ?? []).filter((step) => this.takes(step) && !(isRepeat && 'scripts' in step.action));
     const results = await session.send(event, { ...compact(common), ...call, ...fields }, steps, project);
     for (const result of isRepeat ? [] : results) {
       const { step, verdict, error } = result;

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { unescape as percentDecoded } from 'node:querystring';
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { userScope } from '../../store/scope.js';
@@ -16,6 +17,12 @@ const LITERAL_CALL = /\b(cmd["']?\s*:|apply_patch\()\s*("[^"\\]*(?:\\.[^"\\]*)*"
 const REFUSED = /^[\w ]*(blocked by PreToolUse hook|rejected|aborted)/;
 
 const objectIn = (value: Json | undefined) => (isObject(value) ? value : {});
+
+/** A command's own folder, which is a path in a call and a URL in an item. */
+function folderOf(given: Json | undefined, cwd: string): string {
+  if (typeof given !== 'string') return cwd;
+  return resolve(cwd, given.startsWith('file://') ? percentDecoded(given.slice('file://'.length)) : given);
+}
 
 function transcripts(scope: Scope): Transcript[] {
   const home = codexConfigDir(userScope());
@@ -102,15 +109,17 @@ function reader(launchFolder: string): (line: JsonObject) => Moment[] {
     // A subagent's transcript begins with a copy of its parent's.
     if (Number(ordinal) < Number(meta?.subagent_history_start_ordinal)) return [];
     const agent = meta?.parent_thread_id ? textField(meta, 'id') : undefined;
-    const at = { time: timeOf(timestamp), cwd, agent };
+    const at = { time: timeOf(timestamp), agent };
     const item = objectIn(payload.type === 'item_completed' ? payload.item : undefined);
     const id = String(payload.call_id ?? item.id);
 
-    if (payload.name === 'exec') return [{ ...at, kind: 'script', calls: scriptedCalls(String(payload.input), cwd) }];
+    if (payload.name === 'exec')
+      return [{ ...at, kind: 'script', cwd, calls: scriptedCalls(String(payload.input), cwd) }];
     if (payload.type === 'function_call' || payload.type === 'custom_tool_call') {
       const calls = directCalls(payload, cwd);
       if (calls[0]) open.set(id, calls[0].tool_name);
-      return calls[0] ? [{ ...at, kind: 'call', id, calls }] : [];
+      const workdir = valueAt(tryParseJson(String(payload.arguments)), ['workdir']);
+      return calls[0] ? [{ ...at, kind: 'call', id, calls, cwd: folderOf(workdir, cwd) }] : [];
     }
     if (String(payload.type).endsWith('call_output')) {
       const [tool, text] = [open.get(id), resultText(payload.output)];
@@ -124,7 +133,9 @@ function reader(launchFolder: string): (line: JsonObject) => Moment[] {
     const ran = readItem(item, cwd);
     if (!ran) return [];
     const result: Moment = { ...at, kind: 'result', id, result: ran.result };
-    return open.delete(id) ? [result] : [{ ...at, kind: 'call', id, calls: ran.calls }, result];
+    return open.delete(id)
+      ? [result]
+      : [{ ...at, kind: 'call', id, calls: ran.calls, cwd: folderOf(item.cwd, cwd) }, result];
   };
 }
 
