@@ -8,6 +8,7 @@ import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
+import { isTurnedOff } from './module-state.js';
 
 /** Everything that bears on the hooks of one scope, read once for all the rules. */
 export interface DoctorContext extends Surroundings {
@@ -19,7 +20,10 @@ export interface DoctorContext extends Surroundings {
   plans: Plan[];
   broken: { scope: Scope; error: Error }[];
   files: ClientFile[];
+  /** Those that fire. */
   hooks: FoundHook[];
+  /** The plugins' hooks that a baseline keeps from firing. */
+  turnedOff: FoundHook[];
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
@@ -46,18 +50,23 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
     Object.values(CLIENTS).flatMap((client) => Object.values(client.files(each))),
   );
   await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
-  const files = CLIENT_IDS.flatMap((client) =>
-    DIAGNOSTICS[client].sources(scope, disk).map((source): ClientFile => ({ ...source, ...disk.load(source), client })),
+  const sources = CLIENT_IDS.flatMap((client) =>
+    DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client })),
   ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
+  const files = await Promise.all(
+    sources.map(async (source): Promise<ClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
+  );
   const around: Surroundings = {
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
-  const hooks = [
+  const found = [
     ...plans.flatMap((each) => baselineHooks(each, around)),
     ...files.flatMap((file) => fileHooks(file, plans, around)),
   ];
-  return { ...around, scope, disk, plan, plans, broken, files, hooks };
+  const turnedOff = found.filter((hook) => isTurnedOff({ disk, files }, plans, hook));
+  const hooks = found.filter((hook) => !turnedOff.includes(hook));
+  return { ...around, scope, disk, plan, plans, broken, files, hooks, turnedOff };
 }
 
 /** The hooks that the scope's own baseline declares. */

@@ -8,7 +8,7 @@ import { belongs, firstLine, timeOf, transcriptsIn } from '../shared/history.js'
 import { type CallResult, resultText, shellResponse } from '../shared/translate.js';
 import type { ClientHistory, Moment, Transcript } from '../types/history.js';
 import { projectFolderName } from './auto-memory.js';
-import { claudeConfigDir } from './entries.js';
+import { claudeConfigDir } from './runtime.js';
 
 /** How the result of a call begins that the client, a hook or the user refused. */
 const REFUSED =

@@ -10,15 +10,17 @@ import {
   type ClientSetup,
   decider,
   type HookSwitch,
+  isSettingsFile,
   type PinOverride,
   type RepairPluginObstacle,
 } from '../types/diagnostics.js';
-import { claudeConfigDir, repairPluginName } from './entries.js';
+import { repairPluginName } from './hooks-module.js';
+import { claudeConfigDir } from './runtime.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 
 // Why Claude Code would not load hooks or pins that are well written.
 
-const settingsOf = ({ sources }: ClientSetup) => sources.filter(({ plugin }) => !plugin);
+const settingsOf = ({ sources }: ClientSetup) => sources.filter(isSettingsFile);
 const hasHooks = ({ value }: ClientSetup['sources'][number]) => groupedHooks.read(value ?? {}).length > 0;
 
 export function hookSwitches(setup: ClientSetup): HookSwitch[] {

@@ -52,7 +52,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     language: options.lang,
     spec,
   });
-  await recordCounts(scope, plan.chains);
+  await recordCounts(plan);
   for (const path of created) say(`Created ${displayPath(path)}`);
   say(
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
