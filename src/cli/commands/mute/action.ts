@@ -2,13 +2,14 @@ import { loadBaseline } from '../../../baseline/load.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, type Scope } from '../../../model/plan.js';
 import { readChains } from '../../../store/plan.js';
-import { commandFor, userScope } from '../../../store/scope.js';
+import { commandFor } from '../../../store/scope.js';
 import { chooseSession, isLive, mutedHooks, queueNotice, sessionDirOf, setMuted } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
 import { valueAt } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { suggestion } from '../../../support/suggest.js';
 import { printable, shellQuote } from '../../../support/text.js';
+import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { MuteOptions } from './command.js';
@@ -24,11 +25,8 @@ function checkMutable(scope: Scope, id: string): void {
   const all = stepsOf(scope);
   const steps = all.map(({ step }) => step).filter((step) => step.id === id);
   if (steps.length === 0) {
-    const isUsers = scope.kind === 'project' && stepsOf(userScope()).some(({ step }) => step.id === id);
     const ids = [...new Set(all.map(({ step }) => step.id))];
-    throw new UserError(
-      `No hook "${id}" is in force here. ${isUsers ? "It is the user's: add --user." : suggestion(id, ids)}`,
-    );
+    throw new UserError(`No hook "${id}" is in force here. ${hintAtOtherScope(scope, id) ?? suggestion(id, ids)}`);
   }
   if (steps.some(({ required }) => required))
     throw new UserError(`"${id}" is required by ${requiringLayer(scope, id)}, so it cannot be muted.`);
