@@ -35,3 +35,24 @@ test.each([
   expect(box.hookctl(...withId('mine')).stderr).toContain("The user's baseline has it: add --user.");
   expect(box.hookctl(...withId('own'), '--user').stderr).toContain("The project's baseline has it: leave out --user.");
 });
+
+test('--all names the hooks of other sources that the call would start, and runs none of them', () => {
+  const box = both();
+  const entry = (matcher, name) => ({ matcher, hooks: [{ type: 'command', command: `touch ${name}` }] });
+  box.write({
+    '.claude/settings.local.json': { hooks: { PreToolUse: [entry('Edit', 'edit'), entry('Bash', 'bash')] } },
+    '~/.claude/skills/memo/.claude-plugin/plugin.json': { name: 'memo' },
+    '~/.claude/skills/memo/hooks/hooks.json': { hooks: { PreToolUse: [entry('*', 'any')], Stop: [entry('', 'stop')] } },
+  });
+  const others = (...args) => JSON.parse(box.must('test', ...args, '--all', '--json').stdout).others;
+  expect(others('PreToolUse')).toMatchObject([
+    { source: 'local', layer: '.claude/settings.local.json', run: 'touch edit' },
+    { source: 'plugin:memo', layer: '~/.claude/skills/memo/hooks/hooks.json', run: 'touch any' },
+  ]);
+  expect(others('Stop')).toMatchObject([{ run: 'touch stop' }]);
+  box.remove('.hookctl');
+  box.remove('~/.config/hookctl');
+  expect(others('PreToolUse', '--match', 'Bash').map(({ run }) => run)).toEqual(['touch bash', 'touch any']);
+  expect(box.must('test', 'Stop', '--all').stdout).toMatch(/touch stop +\(plugin:memo, ~/);
+  expect(['edit', 'bash', 'any', 'stop'].filter((name) => box.exists(name))).toEqual([]);
+});

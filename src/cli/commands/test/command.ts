@@ -25,7 +25,7 @@ export const testCommand = defineCommand('test', 'Try hooks on a sample payload,
       'show what the gates and workflows, or the hook named, would have blocked in past sessions',
     ).conflicts([...SAMPLE_OPTIONS, 'cases']),
   )
-  .option('--all', "the project's baseline and the user's")
+  .option('--all', "run both baselines, and name the event's hooks from other sources")
   .option('--set <field=value>', 'change one field of the payload; may be repeated', repeated)
   .option('--payload <file>', 'JSON to lay over the sample; - reads stdin')
   .option('--match <name>', 'the tool, or other value, that matchers are tried on')

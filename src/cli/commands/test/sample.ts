@@ -1,4 +1,5 @@
-import { CLIENTS, DEFAULT_CLIENT } from '../../../clients/index.js';
+import { findBaseline } from '../../../baseline/find.js';
+import { CLIENTS, DEFAULT_CLIENT, KNOWN_EVENTS } from '../../../clients/index.js';
 import { runsInCurrentProfile } from '../../../clients/profiles.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import type { ClientId } from '../../../model/clients.js';
@@ -14,6 +15,7 @@ import { EXIT, print, printJson, say } from '../../output.js';
 import { bothScopes, scopeFor } from '../../scope.js';
 import { exitOnSignals } from '../../signals.js';
 import type { TestOptions } from './command.js';
+import { describeOthers, otherData, otherHooks } from './others.js';
 import { describeTestRun, isFaulty, testRunData } from './report.js';
 import { unknownTarget } from './unknown-target.js';
 
@@ -63,14 +65,14 @@ function narrow(
   );
 }
 
-export async function runSample(target: string, options: TestOptions): Promise<number> {
-  const plans = (options.all ? await bothScopes(options) : [await scopeFor(options)]).map((scope) => loadPlan(scope));
+/** Empty when no baseline has a hook under this name. */
+async function runNamed(target: string, plans: readonly Plan[], options: TestOptions): Promise<TestRun[]> {
   const payload = options.payload === undefined ? undefined : readPayload(options.payload);
   const named = plans
     .map((plan) => ({ plan, steps: stepsNamed(target, plan) }))
     .filter(({ steps }) => steps.length > 0);
   const [first] = named;
-  if (!first) throw unknownTarget(target, plans);
+  if (!first) return [];
   const session = sessionFor(
     first.plan,
     named.flatMap(({ steps }) => steps),
@@ -93,10 +95,24 @@ export async function runSample(target: string, options: TestOptions): Promise<n
     const subject = options.match ?? runs.find(({ event }) => event === target)?.subject;
     runs.push(...(await runTests({ ...request, plan, rounds, subject })));
   }
-  if (options.json) printJson({ trials: runs.map(testRunData) });
-  else print(runs.map((run) => describeTestRun(run, Boolean(options.all))).join('\n\n'));
+  return runs;
+}
+
+export async function runSample(target: string, options: TestOptions): Promise<number> {
+  const scope = await scopeFor(options);
+  const showsOthers = options.all && KNOWN_EVENTS.includes(target);
+  const scopes = options.all ? await bothScopes(options) : [scope];
+  const plans = (showsOthers ? scopes.filter(findBaseline) : scopes).map((each) => loadPlan(each));
+  const runs = await runNamed(target, plans, options);
+  const occurrence = runs[0] ?? { client: options.client ?? DEFAULT_CLIENT, event: target, subject: options.match };
+  const others = showsOthers ? await otherHooks(scope, occurrence) : [];
+  if (runs.length === 0 && others.length === 0) throw unknownTarget(target, plans);
+
+  const reports = runs.map((run) => describeTestRun(run, Boolean(options.all)));
+  if (options.json) printJson({ trials: runs.map(testRunData), ...(options.all && { others: others.map(otherData) }) });
+  else print([...reports, ...(others.length > 0 ? [describeOthers(others, target)] : [])].join('\n\n'));
   const results = runs.flatMap((run) => run.results);
-  if (results.length === 0)
+  if (results.length === 0 && others.length === 0)
     throw new UserError('No hook ran. Name what its matcher takes with --match, or give a --payload.');
   return results.some(isFaulty) ? EXIT.found : EXIT.fine;
 }
