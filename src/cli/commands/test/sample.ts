@@ -3,6 +3,7 @@ import { CLIENTS, DEFAULT_CLIENT, KNOWN_EVENTS } from '../../../clients/index.js
 import { runsInCurrentProfile } from '../../../clients/profiles.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import type { ClientId } from '../../../model/clients.js';
+import { asEvent } from '../../../model/events.js';
 import { allSteps, type PlacedStep } from '../../../model/plan.js';
 import { textField } from '../../../model/verdict.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
@@ -104,13 +105,14 @@ export async function runSample(target: string, options: TestOptions): Promise<n
   const scopes = options.all ? await bothScopes(options) : [scope];
   const plans = (showsOthers ? scopes.filter(findBaseline) : scopes).map((each) => loadPlan(each));
   const runs = await runNamed(target, plans, options);
-  const occurrence = runs[0] ?? { client: options.client ?? DEFAULT_CLIENT, event: target, subject: options.match };
+  const event = asEvent(target);
+  const occurrence = runs[0] ?? { client: options.client ?? DEFAULT_CLIENT, event, subject: options.match };
   const others = showsOthers ? await otherHooks(scope, occurrence) : [];
   if (runs.length === 0 && others.length === 0) throw unknownTarget(target, plans);
 
   const reports = runs.map((run) => describeTestRun(run, Boolean(options.all)));
   if (options.json) printJson({ trials: runs.map(testRunData), ...(options.all && { others: others.map(otherData) }) });
-  else print([...reports, ...(others.length > 0 ? [describeOthers(others, target)] : [])].join('\n\n'));
+  else print([...reports, ...(others.length > 0 ? [describeOthers(others, event)] : [])].join('\n\n'));
   const results = runs.flatMap((run) => run.results);
   if (results.length === 0 && others.length === 0)
     throw new UserError('No hook ran. Name what its matcher takes with --match, or give a --payload.');
