@@ -2,6 +2,13 @@ import { defineConfig } from 'vitest/config';
 
 /** These need the real clients, or the npm registry. */
 const SLOW = ['test/clients/real/**/*.test.js', 'test/packaging.test.js'];
+/** These run a second time, with `resident: true`. */
+const BOTH_MODES = [
+  'test/dispatch/{chain,failure,properties}.test.js',
+  'test/builtins/{gate,workflow,wrap-up,presets}.test.js',
+  'test/clients/real/claude/{cleanup,gates}.test.js',
+  'test/clients/real/differential/claude-*.test.js',
+];
 
 export default defineConfig({
   // What scripts/build.js defines, for the tests that import the source.
@@ -14,6 +21,7 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: 'fast', include: ['test/**/*.test.js'], exclude: [...SLOW, '**/node_modules'] } },
       { extends: true, test: { name: 'slow', include: SLOW } },
+      { extends: true, test: { name: 'resident', include: BOTH_MODES, env: { TEST_WITH_RESIDENT: '1' } } },
     ],
     globalSetup: 'test/support/build.js',
     // Tests start real processes and wait on events. None asserts a speed, so the limit is only a backstop.

@@ -83,6 +83,7 @@ const results = await Promise.all([
     ...commonJs,
     entryPoints: {
       dispatcher: 'src/dispatch/main.ts',
+      resident: 'src/resident/main.ts',
       builtins: 'src/builtins/runtime.ts',
       session: 'src/session/index.ts',
     },

@@ -92,6 +92,7 @@ const ignored = z.strictObject({ id: text, file: text.optional(), hook: text.opt
 export const baselineSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal([1, 2]).optional().describe('Selects the text of the generated files. Without it, 1.'),
+  resident: z.boolean().nullish().describe('Keep one dispatcher alive for each Claude Code process. Needs version 2.'),
   extends: oneOrMany(text).nullish().describe('Layers under this file: hookctl:PRESET, a file or an npm package.'),
   clients: z.strictObject(Object.fromEntries(CLIENT_IDS.map((id) => [id, client]))).nullish(),
   files: z

@@ -7,6 +7,7 @@ import { chained, relaysFor } from '../model/plan.js';
 import { EXIT_BLOCK } from '../model/run-marks.js';
 import { joined, mergeVerdicts } from '../model/verdict.js';
 import { takeHandoff } from '../store/handoffs.js';
+import { markIntact } from '../store/intact-settings.js';
 import { settleState } from '../store/lock.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readPlan } from '../store/plan.js';
@@ -22,7 +23,7 @@ import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { recordModule, stepsForModule } from './hooks-module.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
-import { isHeard, isSessionStart, prepareEvent } from './prepare.js';
+import { isHeard, isSessionStart, needsSessionWork, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';
 import type { Recorder } from './recorder.js';
 import { Relay } from './relay.js';
@@ -51,7 +52,7 @@ function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] =
 
 /** How many other entries wait to carry a part of this call's context. */
 function relayCount({ runtime, event, client, launchFolder }: HookCall, plan: AppliedPlan | undefined): number {
-  if (!plan || !runtime.hasRepairPlugin || launchFolder) return 0;
+  if (!plan || !runtime.repairedFile || launchFolder) return 0;
   const relays = relaysFor(event, currentChains(plan.chains, client));
   // Version 1 has only the second of the two entries that hear of a start.
   return plan.version === 1 ? Math.min(relays, Number(event === 'SessionStart')) : relays;
@@ -67,7 +68,7 @@ export async function answerRelay(call: HookCall): Promise<Answer> {
 function isRepeat(call: HookCall, caller: StartCaller): boolean {
   const { event, runtime, scope, session } = call;
   if (event === 'SessionEnd') return Boolean(runtime.repeatsEnd && readSession(scope, session)?.endedAt);
-  if (event !== 'SessionStart' || !runtime.hasRepairPlugin) return false;
+  if (event !== 'SessionStart' || !runtime.repairedFile) return false;
   return isSessionStart(call) ? !claimStart(call, caller) : caller === 'plugin';
 }
 
@@ -89,11 +90,14 @@ function skippedBuiltins(call: HookCall, steps: readonly Step[]): string[] {
 }
 
 async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan: AppliedPlan, messages: string[]) {
-  recorder.event();
   const chains = currentChains(plan.chains, call.client);
   const steps = chained(chains[call.event]);
-  recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
-  const last = recorder.attempt(() => stepsForModule(call, chains));
+  const lastIds = await call.journal.once('event', () => {
+    recorder.event();
+    recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
+    return recorder.attempt(() => stepsForModule(call, chains))?.map(({ id }) => id) ?? [];
+  });
+  const last = steps.filter(({ id }) => lastIds.includes(id));
   const results = await runRecorded(call, { chains, steps, last }, recorder, signal);
   if (!results) return undefined;
 
@@ -118,6 +122,10 @@ export async function answerEvent(
   caller: StartCaller,
 ): Promise<Answer> {
   const applied = await readOwnPlan(call.scope);
+  // That work keeps state in its modules, and would hold up the resident's other calls.
+  if (call.takenAt !== undefined && needsSessionWork(call, applied)) return { declined: 'repair' };
+  const repairedFile = caller === 'plugin' && call.runtime.repairedFile?.(call.scope);
+  if (repairedFile) recorder.attempt(() => markIntact(call.scope, repairedFile));
   if (isRepeat(call, caller)) return isSessionStart(call) ? answerRelay(call) : {};
   if (isSessionStart(call)) recorder.attempt(() => recordModule(call, applied));
   const relays = relayCount(call, applied);

@@ -1,8 +1,9 @@
 import { RUNTIMES } from '../clients/runtimes.js';
 import { CLIENT_IDS } from '../model/clients.js';
+import { RESIDENT_VARIABLE } from '../model/resident.js';
 import { SELF_TEST } from '../model/run-marks.js';
 import { scopeOfFolder } from '../store/scope.js';
-import { withEnvironment } from '../support/environment.js';
+import { variable, withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
 import { version } from '../support/package.js';
 import { answerEvent, answerRelay, answerStandalone } from './answers.js';
@@ -17,6 +18,7 @@ import { isHeard } from './prepare.js';
 import { Recorder } from './recorder.js';
 import { composeReply } from './reply.js';
 import type { Answer, DispatchRequest } from './request.js';
+import { besideResident } from './resident-call.js';
 import { unwantedNotice, wantsSubfolders } from './subfolder.js';
 
 const USAGE = `hookctl: usage: run ${CLIENT_IDS.join('|')} EVENT, with the payload on stdin.\n`;
@@ -39,11 +41,15 @@ async function answer(request: DispatchRequest): Promise<Answer> {
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
   const scope = scopeOfCall(scopeOfFolder(folder), RUNTIMES[client], request.argv.slice(1), request.stdin);
-  const call = await readHookCall(scope, client, entryEvent, request.stdin);
+  const call = await readHookCall(scope, client, entryEvent, request.stdin, request);
   const recorder = new Recorder(call);
   try {
-    const answered = await route(call, recorder, request);
-    return isDebugging() ? withDebugReport(answered, call, recorder.results) : answered;
+    const folder = variable(RESIDENT_VARIABLE);
+    const work = async () => {
+      const answered = await route(call, recorder, request);
+      return isDebugging() ? withDebugReport(answered, call, recorder.results) : answered;
+    };
+    return await (folder ? besideResident(call, recorder, request, folder, work) : work());
   } finally {
     recorder.close();
   }

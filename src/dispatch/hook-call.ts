@@ -6,6 +6,7 @@ import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
 import { matches } from '../model/matcher.js';
 import type { Scope, Step } from '../model/plan.js';
+import { RESIDENT_VARIABLE } from '../model/resident.js';
 import { LAUNCH_VARIABLE, MARKS_VARIABLE } from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { sessionDirOf } from '../store/sessions.js';
@@ -13,6 +14,8 @@ import { environment, variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
 import { HookProcesses } from './hook-process.js';
+import { Journal } from './journal.js';
+import type { DispatchRequest } from './request.js';
 
 /** One call of the dispatcher: who sent what. */
 export interface HookCall {
@@ -44,6 +47,9 @@ export interface HookCall {
   /** Where hooks run. */
   cwd?: string;
   processes: HookProcesses;
+  journal: Journal;
+  /** Set in a resident: when it took the call. */
+  takenAt?: number;
   /** A run by `hookctl test`, which must leave no trace in the session. */
   isTest: boolean;
 }
@@ -56,6 +62,7 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
     HOOKCTL_BLOCKED,
     [MARKS_VARIABLE]: marks,
     [LAUNCH_VARIABLE]: launchFolder,
+    [RESIDENT_VARIABLE]: residentFolder,
     ...given
   } = environment().env;
   // The `run` script hid these from hookctl's own Node.
@@ -69,7 +76,13 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
 }
 
 /** `entryEvent` is the client's own name for the event. */
-export async function readHookCall(scope: Scope, client: ClientId, entryEvent: string, raw: Buffer): Promise<HookCall> {
+export async function readHookCall(
+  scope: Scope,
+  client: ClientId,
+  entryEvent: string,
+  raw: Buffer,
+  { journal = new Journal(), takenAt }: Pick<DispatchRequest, 'journal' | 'takenAt'> = {},
+): Promise<HookCall> {
   const runtime = RUNTIMES[client];
   const parsed = tryParseJson(raw.toString());
   const payload = isObject(parsed) ? parsed : {};
@@ -96,7 +109,9 @@ export async function readHookCall(scope: Scope, client: ClientId, entryEvent: s
     moduleReport: runtime.module?.report(scope),
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: client },
     cwd: environment().cwd,
-    processes: new HookProcesses(),
+    processes: new HookProcesses(journal),
+    journal,
+    takenAt,
     isTest: false,
   };
 }

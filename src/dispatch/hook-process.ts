@@ -6,6 +6,7 @@ import { variable } from '../support/environment.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
 import { childProcesses, signalGroup } from '../support/system.js';
+import type { Journal } from './journal.js';
 import { memoryFile } from './stdio.js';
 
 export type Ending =
@@ -91,13 +92,14 @@ function queueLateOutput(child: ChildProcess, queue: string, soFar: Buffer): voi
 }
 
 /** Runs a hook in a process group of its own. Never rejects. */
-function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promise<ProcessResult> {
+function runProcess(options: ProcessOptions, running: Set<ChildProcess>, journal?: Journal): Promise<ProcessResult> {
   const { timeoutMs, quietMs, background } = options;
   const child = start(options);
   if (child instanceof Error) {
     return Promise.resolve({ ending: unstartable(child), stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) });
   }
   running.add(child);
+  journal?.note({ process: child.pid ?? 0, isRunning: true });
   return new Promise((resolve) => {
     const timers: NodeJS.Timeout[] = [];
     let quiet: NodeJS.Timeout | undefined;
@@ -109,6 +111,7 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
 
     const finish = (ending: Ending) => {
       if (!running.delete(child)) return;
+      journal?.note({ process: child.pid ?? 0, isRunning: false });
       for (const timer of [...timers, quiet]) clearTimeout(timer);
       const output = Buffer.concat(stdout);
       if (imposed) signalGroup(child.pid, 'SIGKILL');
@@ -165,8 +168,10 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
 export class HookProcesses {
   private readonly running = new Set<ChildProcess>();
 
+  constructor(private readonly journal?: Journal) {}
+
   run(options: ProcessOptions): Promise<ProcessResult> {
-    return runProcess(options, this.running);
+    return runProcess(options, this.running, this.journal);
   }
 
   signal(signal: NodeJS.Signals): void {

@@ -1,10 +1,12 @@
 // Turns this process into one request, and its answer into output. No other part of dispatch/ touches `process`.
 
+import { JOURNAL_VARIABLE } from '../model/resident.js';
 import { END_MARK, MARKS_VARIABLE, START_MARK } from '../model/run-marks.js';
 import { processEnvironment } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { dispatch } from './dispatch.js';
 import { answerAfterFailure } from './fallback.js';
+import { Journal } from './journal.js';
 import type { Answer } from './request.js';
 import { readStdin, writeAll } from './stdio.js';
 
@@ -21,11 +23,20 @@ const signal = {
   },
 };
 
+/** The descriptor is this process's alone, so no child may hear of it. */
+function takeJournal(): Journal | undefined {
+  const file = process.env[JOURNAL_VARIABLE];
+  if (!file) return undefined;
+  delete process.env[JOURNAL_VARIABLE];
+  return Journal.read(Number(file));
+}
+
 export async function main(): Promise<void> {
   const argv = process.argv.slice(2);
   const [start, end] = process.env[MARKS_VARIABLE] ? [START_MARK, END_MARK] : ['', ''];
   await writeAll(1, start);
   const stdin = await readStdin();
+  const journal = takeJournal();
   const crashed = new Promise<Answer>((resolve) => {
     process.on('uncaughtException', (error) =>
       resolve(answerAfterFailure(argv, process.env, describeFailure(error), stdin)),
@@ -35,7 +46,7 @@ export async function main(): Promise<void> {
     stdout = '',
     stderr = '',
     code = 0,
-  } = await Promise.race([dispatch({ ...processEnvironment(), argv, stdin, signal }), crashed]);
+  } = await Promise.race([dispatch({ ...processEnvironment(), argv, stdin, signal, journal }), crashed]);
   await writeAll(1, stdout);
   await writeAll(1, end);
   await writeAll(2, stderr);

@@ -106,6 +106,10 @@ function needsHold(call: HookCall, { sources }: AppliedPlan): boolean {
   return !unchanged(Object.fromEntries(stamps.filter(([path]) => !(path in sources))));
 }
 
+/** For an event other than a session start. */
+export const needsSessionWork = (call: HookCall, plan: AppliedPlan | undefined) =>
+  !plan || needsHold(call, plan) || !unchanged(plan.sources);
+
 async function prepare(
   call: HookCall,
   plan: AppliedPlan | undefined,

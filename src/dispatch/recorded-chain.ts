@@ -38,7 +38,7 @@ export async function runRecorded(
   const signal = steps.some(({ action }) => action.kind !== 'builtin') ? abort : undefined;
   const ended = new Set<Step>();
   // Looking is an economy, so a failure to look must not keep a hook from running.
-  const elsewhere = await runElsewhere(call, chained(steps)).catch(() => []);
+  const elsewhere = await call.journal.once('elsewhere', () => runElsewhere(call, chained(steps)).catch(() => []));
   const runSteps = (part: readonly Step[], blocked = false) =>
     runChain(call, chains, {
       steps: part,
@@ -60,7 +60,8 @@ export async function runRecorded(
     const final = rewritten(call.common, mergeVerdicts(results.map(({ verdict }) => verdict)));
     const input = final === call.common ? undefined : JSON.stringify(final);
     for (const step of waiting) ended.add(step);
-    if (await startCleaner(call, { steps: waiting, waits: true, input })) return results;
+    const handOver = () => startCleaner(call, { steps: waiting, waits: true, input });
+    if (await call.journal.once('cleaner', handOver, () => true)) return results;
     return [...results, ...(await runSteps(waiting, isBlocked(call.event, results)))];
   }
   if (!signal) return run();

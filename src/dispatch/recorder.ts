@@ -1,8 +1,9 @@
+import type { ColdCause } from '../model/resident.js';
 import { textField } from '../model/verdict.js';
 import { type LedgerRecord, type LedgerWriter, openLedger } from '../store/ledger.js';
 import { isPruneDue, pruneState } from '../store/prune.js';
 import { describeFailure } from '../support/errors.js';
-import { uptimeMs } from '../support/system.js';
+import { monotonicMs, uptimeMs } from '../support/system.js';
 import { explainRun } from './explanation.js';
 import { type HookCall, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
@@ -30,15 +31,22 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs, common } = this.call;
+    const { event, inputs, common, takenAt } = this.call;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
-    this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms: Math.round(uptimeMs()) }]);
+    const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);
+    this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms }]);
+  }
+
+  /** Who answered a call that was meant for the resident. */
+  residentCall(cold?: ColdCause): void {
+    this.append([{ kind: 'resident', time: new Date().toISOString(), cold }]);
   }
 
   run(result: StepResult): void {
     const { step, outcome, ms, evidence, error, malformed, process, notes = [] } = result;
     this.results.push(result);
+    if (result.isRecorded) return;
     const about = { ...this.stamp(), hook: step.id };
     const stderr = error ? stderrTail(process) : undefined;
     const context = Buffer.byteLength(result.verdict.contexts?.join('') ?? '') || undefined;

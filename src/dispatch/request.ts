@@ -1,4 +1,6 @@
+import type { ColdCause } from '../model/resident.js';
 import type { Environment } from '../support/environment.js';
+import type { Journal } from './journal.js';
 
 /** All that a dispatch may know of its caller. */
 export interface DispatchRequest extends Environment {
@@ -7,6 +9,10 @@ export interface DispatchRequest extends Environment {
   stdin: Buffer;
   /** Aborts when the client gives up on the call. */
   signal: Abort;
+  /** A resident's, to write to, or the one that it left when the call went cold. */
+  journal?: Journal;
+  /** Set by a resident: when it took the call, by `monotonicMs`. */
+  takenAt?: number;
 }
 
 /** The part of an AbortSignal that a dispatch uses. */
@@ -20,4 +26,6 @@ export interface Answer {
   stdout?: string | Buffer;
   stderr?: string | Buffer;
   code?: number;
+  /** Only for a resident: a new process must answer. */
+  declined?: ColdCause;
 }

@@ -26,6 +26,8 @@ export interface StepResult {
   process?: ProcessResult;
   /** Lines that a built-in wants in the ledger. */
   notes?: string[];
+  /** A resident ran it and recorded it, before the call went cold. */
+  isRecorded?: true;
 }
 
 /** Where the chain stands when a step begins. */
@@ -92,8 +94,7 @@ export function failedStep(step: Step, call: HookCall, error: string): StepResul
   return { step, outcome: 'failed', ms: 0, error, verdict: failureVerdict(step, call, error, undefined) };
 }
 
-/** Runs one hook on one input. Never rejects. */
-export async function runStep(step: Step, context: StepContext): Promise<StepResult> {
+async function runNow(step: Step, context: StepContext): Promise<StepResult> {
   const collectEvidence = watchEvidence(step.expect, context.call);
   const started = monotonicMs();
   const tried = await attempt(step, context).catch(
@@ -112,4 +113,22 @@ export async function runStep(step: Step, context: StepContext): Promise<StepRes
     // A hook in the background has not written anything yet.
     evidence: tried.process?.ending.kind === 'backgrounded' ? undefined : collectEvidence(printed),
   };
+}
+
+/** Runs one hook on one input, unless a resident has. Never rejects. */
+export async function runStep(step: Step, context: StepContext): Promise<StepResult> {
+  const { call, input } = context;
+  let result: StepResult | undefined;
+  const keep = (whole: StepResult) => {
+    result = whole;
+    return { outcome: whole.outcome, ms: whole.ms, verdict: whole.verdict };
+  };
+  const cutShort = () => keep(failedStep(step, call, 'the resident dispatcher ended while it ran'));
+  const kept = await call.journal.once(
+    `hook ${step.id}`,
+    async () => keep(await runNow(step, context)),
+    // A built-in changes its state in one step, as the last thing that it does, so it can be given another turn.
+    step.action.kind === 'builtin' ? undefined : cutShort,
+  );
+  return result ?? { ...kept, step, input, isRecorded: true };
 }

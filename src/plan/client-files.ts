@@ -9,6 +9,7 @@ import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
 import { groupBy, type JsonObject, type KeyPath, leaves, startsWithPath, withValues } from '../support/json.js';
+import { hasResident } from './resident.js';
 import { subfolderEntries } from './subfolders.js';
 
 function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
@@ -137,7 +138,8 @@ export function clientFiles(
   const { settings, hooks, overrides } = client.files(scope);
   const managed = readProfileValues(client, profile?.name, settings.format, baseline);
   const common = { kind: 'data', client: client.id, duplicates: duplicatesOf(chains, client, baseline) } as const;
-  const options = { version: baseline.version, hasPins: managed.pins.length > 0, plugins };
+  const resident = hasResident(baseline, client.id);
+  const options = { version: baseline.version, hasPins: managed.pins.length > 0, plugins, resident };
   const entries = client.entries(scope, chains, options);
   const isOneFile = settings.path === hooks.path;
   const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };

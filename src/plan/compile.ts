@@ -16,6 +16,7 @@ import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { compilePlugins } from './plugins.js';
 import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
+import { residentClients } from './resident.js';
 import { runScript } from './run-script.js';
 import { runScriptV1 } from './run-script-v1.js';
 
@@ -41,8 +42,9 @@ function clientsOf({ value }: Baseline): ClientId[] {
   return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
 }
 
-function runScriptOf({ scope, chains, baseline }: Plan): string {
-  return baseline.version === 1 ? runScriptV1(scope, chains) : runScript(scope, chains);
+function runScriptOf({ scope, chains, baseline, clients }: Plan): string {
+  const residents = residentClients(baseline, clients);
+  return baseline.version === 1 ? runScriptV1(scope, chains) : runScript(scope, chains, residents);
 }
 
 export interface PlanOptions {

@@ -2,14 +2,16 @@
 // machine, nor on the release. It must work in any POSIX shell.
 
 import { CLIENTS } from '../clients/index.js';
+import { RUNTIMES } from '../clients/runtimes.js';
 import { forGrep } from '../clients/shared/tool-pattern.js';
-import { CLIENT_IDS } from '../model/clients.js';
+import { CLIENT_IDS, type ClientId } from '../model/clients.js';
 import { byEvent, rulesOf, staysClosed } from '../model/events.js';
 import type { Chains, Scope } from '../model/plan.js';
-import { allSteps } from '../model/plan.js';
+import { allSteps, relaysFor } from '../model/plan.js';
 import { END_MARK, EXIT_WHOLE, MARKS_FILE, MARKS_VARIABLE, START_MARK } from '../model/run-marks.js';
 import type { JsonObject } from '../support/json.js';
 import { shellQuote } from '../support/text.js';
+import { askResident, RESIDENT_FUNCTIONS } from './run-script-resident.js';
 import { REPAIRED_SETTINGS } from './run-script-v1.js';
 
 const INSTALL = {
@@ -35,9 +37,13 @@ here=\${0%/*}
 
 const START_HOOKCTL = `
 # A denial needs the tool's name after hookctl has read the payload, so a guarded event keeps a copy.
-[ -z "$guarded" ] || payload=$(PATH=$PATH:/usr/bin:/bin cat)
+kept=
+keep_payload() {
+  [ -n "$kept" ] || payload=$(PATH=$PATH:/usr/bin:/bin cat) kept=1
+}
+[ -z "$guarded" ] || keep_payload
 rewind() {
-  [ -z "$guarded" ] || command exec <<PAYLOAD
+  [ -z "$kept" ] || command exec <<PAYLOAD
 $payload
 PAYLOAD
 }
@@ -73,15 +79,18 @@ try_copy() {
   for node in "\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9].*/bin/node "$HOME/.volta/bin/node" /opt/homebrew/bin/node; do
     try_node "$@"
   done
-}
+}`;
 
+const PREPARE = `
 failed= started= recorded_node= recorded= earlier=
 if [ -z "\${HOOKCTL_UNAVAILABLE-}" ]; then
-  record=\${XDG_STATE_HOME:-$HOME/.local/state}/hookctl/location
-  [ ! -r "$record" ] || { read -r recorded_node; read -r recorded; read -r earlier; } <"$record"
+  state=\${XDG_STATE_HOME:-$HOME/.local/state}/hookctl
   # The first can keep Node from starting, and the second can triple the time that it takes. Hooks get both back.
   export HOOKCTL_NODE_OPTIONS="\${NODE_OPTIONS-}" HOOKCTL_CA_CERTS="\${NODE_EXTRA_CA_CERTS-}" ${MARKS_VARIABLE}=1
   unset NODE_OPTIONS NODE_EXTRA_CA_CERTS`;
+
+const READ_LOCATION =
+  '  [ ! -r "$state/location" ] || { read -r recorded_node; read -r recorded; read -r earlier; } <"$state/location"';
 
 const OTHER_COPIES = `  try_copy "$recorded" "$@"
   try_copy "$earlier" "$@"
@@ -132,7 +141,19 @@ function guardedStandalones(scope: Scope, chains: Chains): string[] {
     : [];
 }
 
-export function runScript(scope: Scope, chains: Chains): string {
+/** See store/intact-settings.ts. With several hooks at a start, the repair plugin's call also carries their context. */
+function skipRepair(scope: Scope, chains: Chains): string[] {
+  if (CLIENT_IDS.some((id) => RUNTIMES[id].repairedFile && relaysFor('SessionStart', chains[id] ?? {}) > 0)) return [];
+  const copy = scope.kind === 'user' ? 'user' : `project-\${project##*/}`;
+  return [
+    '  # The repair plugin has nothing to do while the settings are as hookctl left them.',
+    ...(scope.kind === 'user' ? [] : [`  project=\${here%/*}`]),
+    `  [ "\${3-}" = --anchor ] && cmp -s ${REPAIRED_SETTINGS[scope.kind]} "$state/intact/${copy}" 2>/dev/null && exit 0`,
+  ];
+}
+
+/** `residents` are the clients that keep a resident dispatcher. */
+export function runScript(scope: Scope, chains: Chains, residents: readonly ClientId[]): string {
   const hooks = `the hooks of the ${scope.kind} baseline`;
   const missing = `hookctl is not installed, or cannot start, so ${hooks} are not running. ${NEEDS} ${INSTALL[scope.kind]}`;
   const failed = `hookctl could not start, or stopped before it had answered, so ${hooks} may not have run. ${NEEDS}`;
@@ -143,6 +164,11 @@ export function runScript(scope: Scope, chains: Chains): string {
     ...guardedEvents(scope, chains),
     'esac',
     START_HOOKCTL,
+    ...(residents.length > 0 ? [RESIDENT_FUNCTIONS] : []),
+    PREPARE,
+    ...skipRepair(scope, chains),
+    ...(residents.length > 0 ? askResident(scope, residents) : []),
+    READ_LOCATION,
     ...(scope.kind === 'project' ? ['  try_copy "$here/../node_modules/hookctl" "$@"'] : []),
     OTHER_COPIES,
     `case "\${2-} \${3-} \${4-}" in`,

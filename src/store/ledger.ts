@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
+import type { ColdCause } from '../model/resident.js';
 import type { Ruling } from '../model/ruling.js';
 import { errorCode } from '../support/errors.js';
 import { listFolder, makePrivateFolder, readRange, statOf } from '../support/files.js';
@@ -91,7 +92,16 @@ export interface NoteRecord extends LedgerStamp {
   text: string;
 }
 
-export type LedgerRecord = EventRecord | RunRecord | RowCountRecord | LateEvidenceRecord | NoteRecord;
+/** A call that was meant for the resident dispatcher. */
+export interface ResidentCallRecord {
+  kind: 'resident';
+  time: string;
+  /** Set when a new process had to answer. */
+  cold?: ColdCause;
+}
+
+export type LedgerRecord =
+  ResidentCallRecord | EventRecord | RunRecord | RowCountRecord | LateEvidenceRecord | NoteRecord;
 
 /** How far each segment has been read, in bytes. */
 export type Cursor = Record<string, number>;

@@ -5,9 +5,11 @@ import { dirname, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { listFolder, statOf, writePrivate } from '../support/files.js';
 import { safeName } from '../support/paths.js';
+import { isAlive } from '../support/system.js';
 import { backupFolder, backupIds, listBackups, removeBackup } from './backups.js';
 import { cacheHome } from './code-cache.js';
 import { identify, isSameProject, readIdentity } from './identity.js';
+import { intactFolder } from './intact-settings.js';
 import { ledgerFolder, segments } from './ledger.js';
 import { linkAgeMs } from './lock.js';
 import { stateHome } from './scope.js';
@@ -100,6 +102,13 @@ function pruneDeletedProjects(): void {
   }
 }
 
+/** A resident removes its own folder, unless it was killed. */
+function pruneResidents(): void {
+  const folder = join(stateHome(), 'resident');
+  const ended = listFolder(folder).filter((name) => !isAlive(Number.parseInt(name, 10)));
+  removeOlder(folder, DAY_MS, ended);
+}
+
 /** Counts of runs survive in the summary. */
 export function pruneState(scope: Scope, currentSession: string): void {
   const isDaily = isPruneDue(scope);
@@ -108,6 +117,7 @@ export function pruneState(scope: Scope, currentSession: string): void {
   pruneSessions(scope, currentSession);
   if (!isDaily) return;
   pruneBackups(scope);
-  removeOlder(cacheHome(), MONTH_MS);
+  for (const folder of [cacheHome(), intactFolder()]) removeOlder(folder, MONTH_MS);
+  pruneResidents();
   pruneDeletedProjects();
 }

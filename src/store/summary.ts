@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
+import type { ColdCause } from '../model/resident.js';
 import { isObject, type Json, valueAt } from '../support/json.js';
 import {
   type Cursor,
@@ -61,11 +62,14 @@ export interface Summary {
   muted: Record<string, string>;
   /** Of the latest sessions, the most recently active last. */
   turns: TurnTally[];
+  /** Who answered the latest calls that were meant for the resident, oldest first. */
+  residentCalls?: (ColdCause | 'resident')[];
 }
 
 const RECENT_RUNS = 15;
 const RECENT_EVENTS = 50;
 const RECENT_SESSIONS = 10;
+const RECENT_CALLS = 200;
 /** These come between turns too, and so begin none. */
 const BETWEEN_TURNS: EventName[] = ['SessionEnd', 'ConfigChange', 'Notification', 'FileChanged'];
 
@@ -159,6 +163,8 @@ function addRowCount(summary: Summary, { hook, key, count, rebase, time }: RowCo
 export function addRecord(summary: Summary, record: LedgerRecord): void {
   if (record.kind === 'event') addEvent(summary, record);
   if (record.kind === 'probe') addRowCount(summary, record);
+  if (record.kind === 'resident')
+    summary.residentCalls = [...(summary.residentCalls?.slice(1 - RECENT_CALLS) ?? []), record.cold ?? 'resident'];
   if (record.kind === 'late')
     Object.assign(evidenceTally(summary, record.hook, record.key), { misses: 0, lastSeen: record.time });
   if (record.kind !== 'run') return;

@@ -12,6 +12,7 @@ export const isRoot = process.getuid?.() === 0;
 
 /** Only differences between two readings mean anything. `performance` would have to be loaded first. */
 export const monotonicMs = () => Number(process.hrtime.bigint()) / 1e6;
+export const memoryBytes = () => process.memoryUsage.rss();
 export const uptimeMs = () => process.uptime() * 1000;
 
 /** One of Node's own modules, for code that should pay for loading it only when it is used. */

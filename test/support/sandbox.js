@@ -17,6 +17,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { RESIDENT_MODE, StandInClient, withResident } from './resident.js';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
 export const HOOKCTL = join(REPOSITORY, 'bin', 'hookctl.js');
@@ -65,7 +66,8 @@ export class Sandbox {
 
   /** Objects become JSON, and text that starts with `#!` becomes executable. */
   write(files) {
-    for (const [name, content] of Object.entries(files)) {
+    for (const [name, given] of Object.entries(files)) {
+      const content = this.client && name === BASELINE ? withResident(given) : given;
       const data =
         typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`;
       mkdirSync(dirname(this.path(name)), { recursive: true });
@@ -144,6 +146,7 @@ export class Sandbox {
   /** Runs the built CLI. A last argument that is an object holds `cwd`, `env` and `input`. */
   hookctl(...args) {
     const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+    if (args[0] === 'apply') this.client?.dismiss();
     return this.exec(process.execPath, [HOOKCTL, ...args], options);
   }
 
@@ -197,9 +200,10 @@ export class Sandbox {
   /** Calls an event's entry as the client does. `reply` is the JSON that it printed, or {}. */
   fire(event, fields = {}, { client = 'claude', command = this.entry(event, client), input, env, cwd } = {}) {
     const project = client === 'codex' ? {} : { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root };
+    this.client?.warm();
     const result = this.exec('/bin/sh', ['-c', command], {
       cwd,
-      env: { ...project, ...env },
+      env: { ...project, ...this.client?.env, ...env },
       input: input ?? JSON.stringify(this.payload(event, fields)),
     });
     return { ...result, reply: result.stdout.startsWith('{') ? JSON.parse(result.stdout) : {} };
@@ -207,15 +211,21 @@ export class Sandbox {
 
   /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */
   launch(event, fields = {}, command = this.entry(event)) {
-    const child = this.spawn('/bin/sh', ['-c', command], { env: { CLAUDE_PROJECT_DIR: this.root } });
+    this.client?.warm();
+    const child = this.spawn('/bin/sh', ['-c', command], { env: { CLAUDE_PROJECT_DIR: this.root, ...this.client?.env } });
     child.stdin.end(JSON.stringify(this.payload(event, fields)));
     return child;
   }
 }
 
 /** `whenDone` takes the function that removes it. By default that is when the test ends. */
-export function sandbox(files = {}, { name = 'project', whenDone = onTestFinished } = {}) {
+export function sandbox(files = {}, { name = 'project', whenDone = onTestFinished, resident = RESIDENT_MODE } = {}) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
-  whenDone(() => rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
-  return new Sandbox(top, name).write(files);
+  const box = new Sandbox(top, name);
+  if (resident) box.client = new StandInClient(box);
+  whenDone(() => {
+    box.client?.end();
+    rmSync(top, { recursive: true, force: true, maxRetries: 5 });
+  });
+  return box.write(files);
 }

@@ -4,6 +4,7 @@ import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
 import { pluginExpectations } from '../../model/plugins.js';
 import { callsHookctl, type Registration } from '../../model/registration.js';
+import { RESIDENT_MARGIN_SECONDS } from '../../model/resident.js';
 import { EXIT_WHOLE, LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { compact } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
@@ -49,7 +50,7 @@ function failClosedCommand(scope: Scope, event: EventName): string {
 function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], options: EntryOptions): Registration[] {
   const isFrozen = options.version === 1;
   const ownSeconds = OWN_WORK_SECONDS[event] ?? (holdsPins(event, options) ? PROMPT_SECONDS : undefined);
-  const seconds = chainSeconds(steps) + (ownSeconds ?? 0);
+  const seconds = chainSeconds(steps) + (ownSeconds ?? 0) + (options.resident ? RESIDENT_MARGIN_SECONDS : 0);
   // A variable can give each SessionEnd hook more time than the baseline knows of.
   const endSeconds = isFrozen || steps.length === 0 ? Math.min(seconds, SESSION_END_LIMIT) : SESSION_END_LIMIT;
   const guards = isFrozen || !staysClosed(event) ? [] : steps.filter(({ failClosed }) => failClosed);

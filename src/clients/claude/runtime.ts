@@ -80,7 +80,7 @@ export const claudeRuntime: ClientRuntime = {
   contextLimit: 10_000,
   speaksCanonical: true,
   capsStopBlocks: true,
-  hasRepairPlugin: true,
+  repairedFile: (scope) => join(claudeConfigDir(scope), 'settings.json'),
   module: claudeModule(claudeConfigDir),
   readsLaunchFolderOnly: true,
   subfolders: { settingsFile: (root) => join(root, '.claude', 'settings.json'), hasEntries: hasSubfolderEntries },

@@ -36,6 +36,7 @@ export interface EntryOptions {
   version: BaselineVersion;
   hasPins: boolean;
   plugins?: readonly PluginRule[];
+  resident?: boolean;
 }
 
 /** `dropped` has a sentence for each field of the entry that the hook does not have. */

@@ -105,8 +105,8 @@ export interface ClientRuntime {
   speaksCanonical?: true;
   /** It ends a turn whose Stop hooks keep blocking. For a client that does not, hookctl does. */
   capsStopBlocks?: true;
-  /** The repair plugin hears of each session start too. */
-  hasRepairPlugin?: true;
+  /** The file that a repair plugin stands in for. That plugin hears of each session start too. */
+  repairedFile?(scope: Scope): string;
   module?: HooksModule;
   /** It takes a project's hooks only from the folder that it is started in. */
   readsLaunchFolderOnly?: true;

@@ -12,6 +12,7 @@ import type { Plan } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
 import { ejectionFile } from '../../store/ejection.js';
 import { fileStatesFile, readFileStates } from '../../store/file-states.js';
+import { forgetIntact } from '../../store/intact-settings.js';
 import { withScopeLock } from '../../store/lock.js';
 import { appliedRecords } from '../../store/marks.js';
 import { type Originals, originalsFile } from '../../store/originals.js';
@@ -166,6 +167,7 @@ export function eject(plan: Plan): Promise<EjectResult> {
 
     const written = await planEject(plan, drifts, interrupted?.files ?? {});
     for (const { path } of written) await checkWritable(scope, path);
+    forgetIntact(scope);
     const planned = written.map(({ path, after }) => [path, digestBytes(after)]);
     marker.write({ files: { ...interrupted?.files, ...Object.fromEntries(planned) } });
     const backup = await writeOrThrow(scope, 'eject', written);

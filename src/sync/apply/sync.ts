@@ -1,4 +1,5 @@
 import { isCurrentFile } from '../../clients/profiles.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
@@ -6,6 +7,7 @@ import { toApplied } from '../../plan/compile.js';
 import { type Backup, saveBackup } from '../../store/backups.js';
 import { ejectionFile, isInForce, unfinishedEject } from '../../store/ejection.js';
 import { type FileStates, readFileStates } from '../../store/file-states.js';
+import { forgetIntact, markIntact } from '../../store/intact-settings.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readSyncMark } from '../../store/marks.js';
@@ -139,6 +141,7 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
     const drifts = all.filter((drift) => !postponed.includes(drift));
     result.inDoubt ??= filesInDoubt(drifts, states);
     const writes = await planWrites(plan, drifts, states, mode, problems);
+    if (writes.length > 0) forgetIntact(scope);
     result.overwrittenBackup ??= backUpOverwritten(scope, drifts, writes);
     const { written, overtaken, backup, ...failed } = await writeFiles(scope, reason, writes);
     result.applied = result.applied.concat(written.flatMap(({ changes }) => changes));
@@ -165,6 +168,8 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
         hasProblems,
         repairedAt: result.repairedAt,
       });
+      for (const file of plan.clients.flatMap((id) => RUNTIMES[id].repairedFile?.(scope) ?? []))
+        markIntact(scope, file);
     } catch (error) {
       // What was written must still be reported, with its backup.
       if (!isExpected(error)) throw error;

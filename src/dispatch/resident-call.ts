@@ -1,0 +1,58 @@
+// What a dispatch does beside its work when the baseline has a resident. A new process starts one if there is none, and
+// goes on from where that one stopped. Either kind records who answered, for doctor.
+
+import { join } from 'node:path';
+import { ResidentFolder } from '../store/resident.js';
+import { variable } from '../support/environment.js';
+import { packageRoot } from '../support/package.js';
+import { childProcesses, isAlive, nodePath } from '../support/system.js';
+import type { HookCall } from './hook-call.js';
+import type { Recorder } from './recorder.js';
+import type { Answer, DispatchRequest } from './request.js';
+
+/** A small heap keeps the process small, and the time to fork a hook grows with its size. */
+const NODE_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+/** A shell reads a line byte by byte. Past this length, starting Node to print the reply is quicker. */
+const LINE_LIMIT = 32 * 1024;
+
+function startResident({ scope, event }: HookCall, folder: ResidentFolder): void {
+  if (event === 'SessionEnd' || !isAlive(folder.client) || !folder.claimStart()) return;
+  // Each call brings its own environment. The resident needs only to find the state folder.
+  const places = Object.fromEntries(['HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'].map((name) => [name, variable(name)]));
+  const options = { env: { ...places, PATH: `${variable('PATH')}:/usr/bin:/bin` }, cwd: '/', detached: true };
+  const args = [...NODE_FLAGS, join(packageRoot, 'dist', 'resident.cjs'), folder.path, scope.folder];
+  childProcesses()
+    .spawn(nodePath, args, { ...options, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref();
+}
+
+async function asResident({ journal }: HookCall, recorder: Recorder, work: () => Promise<Answer>): Promise<Answer> {
+  const answer = await work();
+  // A failure may be this process's alone, so a new one tries what is left.
+  if (answer.declined || answer.code) return { declined: answer.declined ?? 'failed' };
+  const [stdout, stderr] = [String(answer.stdout ?? ''), String(answer.stderr ?? '')];
+  if (stderr || stdout.length > LINE_LIMIT || stdout.trimEnd().includes('\n')) {
+    journal.note({ answer: { stdout, stderr } });
+    return { declined: 'large' };
+  }
+  recorder.residentCall();
+  return answer;
+}
+
+export async function besideResident(
+  call: HookCall,
+  recorder: Recorder,
+  { argv: [, , , flag = '--guarded'], journal, takenAt }: DispatchRequest,
+  path: string,
+  work: () => Promise<Answer>,
+): Promise<Answer> {
+  if (takenAt !== undefined) return asResident(call, recorder, work);
+  if (flag !== '--guarded' && flag !== '--anchor') return work();
+  const folder = new ResidentFolder(path);
+  const isThere = recorder.attempt(() => folder.isAlive(folder.current));
+  if (!isThere) recorder.attempt(() => startResident(call, folder));
+  if (call.event !== 'SessionStart') recorder.residentCall(journal?.cause ?? (isThere ? 'busy' : 'absent'));
+  await journal?.endOrphans();
+  return journal?.answer ?? work();
+}
