@@ -45,8 +45,7 @@ ask_resident() {
   kill $watchdog
   wait $watchdog
   case $answer in
-    "$$ ") exit $fine ;;
-    "$$ "*) printf '%s\\n' "\${answer#"$$ "}"; exit $fine ;;
+    "$$ "*) printf %s "\${answer#"$$ "}"; exit $fine ;;
   esac
   export ${JOURNAL_VARIABLE}=6
 }`;

@@ -38,6 +38,7 @@ import { registeredTwice } from './registered-twice.js';
 import { registrationMissing } from './registration-missing.js';
 import { replyIgnored } from './reply-ignored.js';
 import { replyMalformed } from './reply-malformed.js';
+import { residentUse } from './resident-use.js';
 import { scriptLineEnds } from './script-line-ends.js';
 import { scriptMissing } from './script-missing.js';
 import { scriptNotExecutable } from './script-not-executable.js';
@@ -104,6 +105,7 @@ export const RULES = [
   hooksRace,
   compactionGap,
   slowChain,
+  residentUse,
   clientGap,
   baselineUnapplied,
   baselineOutdated,

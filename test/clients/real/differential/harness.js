@@ -4,7 +4,8 @@
 // Hooks say things with marks of the form KIND_ROW_HOOK, by which a fact is traced to its row.
 import { readdirSync } from 'node:fs';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { sandbox } from '../../../support/sandbox.js';
+import { RESIDENT_MODE } from '../../../support/resident.js';
+import { BASELINE, sandbox } from '../../../support/sandbox.js';
 import { DRIVERS, textIn } from '../../clients.js';
 import { unexplained } from './differences.js';
 
@@ -90,6 +91,7 @@ async function runBoth(client, setup, whenDone) {
   setup.prepare?.(box);
   const native = await observe(box, client, setup);
   for (const args of setup.inits ?? [[]]) box.must('init', '--client', client, ...args);
+  if (RESIDENT_MODE && box.exists(BASELINE)) box.apply(box.read(BASELINE));
   const managed = await observe(box, client, setup);
   // A comparison of the client with itself would prove nothing.
   if (!setup.isLeftInPlace) expect(box.read(file)).not.toContain(box.path('hooks'));

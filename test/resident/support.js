@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { vi } from 'vitest';
+import { bash, finished, sandbox } from '../support/sandbox.js';
+
+export const GATE = `gate: { use: gate, with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: Test first. } }`;
+export const PUSH = bash('git push');
+
+/** A project with a resident, and these lines under `hooks`. */
+export const residentWith = (hooks, files) =>
+  sandbox(files, { resident: true }).apply(`hooks:\n${hooks.map((line) => `  ${line}\n`).join('')}`);
+
+export const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
+
+export const reasonOf = ({ stdout }) => JSON.parse(stdout || '{}').hookSpecificOutput?.permissionDecisionReason;
+
+/** Makes a call without blocking the test, and resolves when it has ended. */
+export const ask = (box, event, fields) => finished(box.launch(event, fields));
+
+/** For each call that was meant for the resident: `resident`, or why it went cold. */
+export function answerers(box) {
+  const ledger = join(box.state, 'ledger');
+  const records = readdirSync(ledger).flatMap((name) => box.lines(join(ledger, name)).map((line) => JSON.parse(line)));
+  return records.filter(({ kind }) => kind === 'resident').map(({ cold = 'resident' }) => cold);
+}
+
+function readProcess(pid, name) {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** The command lines of the processes that were started for a sandbox. One that has ended has no variables. */
+export const processesOf = ({ home }) =>
+  readdirSync('/proc')
+    .filter((pid) => readProcess(pid, 'environ').split('\0').includes(`HOME=${home}`))
+    .map((pid) => readProcess(pid, 'cmdline').replaceAll('\0', ' '));
+
+/** Ends the stand-in client, and waits until nothing of the session is left. */
+export async function endSession(box) {
+  box.client.end();
+  await until(() => processesOf(box).length === 0);
+}
