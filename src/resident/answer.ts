@@ -5,12 +5,12 @@ import type { Journal } from '../dispatch/journal.js';
 import type { Scope } from '../model/plan.js';
 import type { ColdCause } from '../model/resident.js';
 import { isSamePath, realPath, statOf } from '../support/files.js';
-import { isAlive, monotonicMs } from '../support/system.js';
+import { monotonicMs } from '../support/system.js';
 import type { Call } from './call.js';
 
-/** Another container may share the state folder, and have a client with the same process id. */
-function isOwn({ caller, cwd, argv: [folder = ''] }: Call, scope: Scope): boolean {
-  if (!isAlive(caller) || !cwd.startsWith('/') || !statOf(cwd)) return false;
+/** A client can move on to another project, whose copy of hookctl may be another one. */
+function isOwn({ cwd, argv: [folder = ''] }: Call, scope: Scope): boolean {
+  if (!cwd.startsWith('/') || !statOf(cwd)) return false;
   return isSamePath(folder.startsWith('/') ? folder : `${cwd}/${folder}`, scope.folder);
 }
 

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import type { Journal } from '../dispatch/journal.js';
 import type { Scope } from '../model/plan.js';
 import { SLOTS } from '../model/resident.js';
+import { locationPath } from '../store/location.js';
 import type { ResidentFolder } from '../store/resident.js';
 import { sleep } from '../support/deadline.js';
 import { listFolder, makePrivateFolder, type Stamps, stampsOf, unchanged } from '../support/files.js';
@@ -22,11 +23,11 @@ const STALL_MS = 1500;
 const MEMORY_LIMIT = 110 * 1024 * 1024;
 
 /** The files that decide which code a `run` script would start. */
-function codeStamps(scope: Scope, folder: ResidentFolder): Stamps {
+function codeStamps(scope: Scope): Stamps {
   const copies = [packageRoot, join(scope.root, 'node_modules', 'hookctl')];
   return stampsOf([
     join(scope.folder, 'run'),
-    join(folder.parent, '..', 'location'),
+    locationPath(),
     ...copies.map((copy) => join(copy, 'dist', 'dispatcher.cjs')),
   ]);
 }
@@ -43,7 +44,7 @@ export class Resident {
     private readonly scope: Scope,
   ) {
     this.own = folder.slotsOf(processId);
-    this.stamps = codeStamps(scope, folder);
+    this.stamps = codeStamps(scope);
     this.slots = SLOTS.map((slot) => new Slot(join(this.own, String(slot)), (...args) => this.answer(...args)));
   }
 

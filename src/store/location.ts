@@ -9,7 +9,7 @@ import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
 import { stateHome } from './scope.js';
 
-const locationPath = () => join(stateHome(), 'location');
+export const locationPath = () => join(stateHome(), 'location');
 
 const isCopy = (folder: string) => isFile(join(folder, 'dist', 'dispatch.cjs'));
 
@@ -21,8 +21,11 @@ function isDependency(folder: string): boolean {
 
 /** Every project reads this record, so a lasting copy keeps its place ahead of one project's own. */
 export function recordLocation(): void {
-  const [, ...recorded] = isFile(locationPath()) ? readFileSync(locationPath(), 'utf8').split('\n') : [];
+  const before = isFile(locationPath()) ? readFileSync(locationPath(), 'utf8') : '';
+  const [, ...recorded] = before.split('\n');
   const copies = [...new Set([packageRoot, ...recorded.filter((folder) => folder && isCopy(folder))])];
   copies.sort((a, b) => Number(isDependency(a)) - Number(isDependency(b)));
-  writePrivate(locationPath(), [nodePath, ...copies.slice(0, 2), ''].join('\n'));
+  const text = [nodePath, ...copies.slice(0, 2), ''].join('\n');
+  // Every resident dispatcher makes way for a new one when this file changes.
+  if (text !== before) writePrivate(locationPath(), text);
 }

@@ -3,7 +3,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { StandInClient } from '../support/resident.js';
-import { BASELINE, bash, finished, SETTINGS, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, finished, HOOKCTL, SETTINGS, sandbox } from '../support/sandbox.js';
 import { answerers, ask, endSession, GATE, PUSH, processesOf, reasonOf, residentWith, until } from './support.js';
 
 const contextOf = ({ reply }) => reply.hookSpecificOutput?.additionalContext;
@@ -124,13 +124,18 @@ test('two sessions in one project each have a resident and gates of their own', 
   await endSession(box);
 });
 
-test('an edit of the baseline holds from the next call', async () => {
+test('an edit of the baseline is mentioned at the next call, and holds once it is applied', () => {
   const box = residentWith([`note: { on: PreToolUse, run: 'true' }`]);
+  const { client } = box;
   expect(reasonOf(box.fire('PreToolUse', PUSH))).toBeUndefined();
   box.write({ [BASELINE]: `hooks:\n  note: { on: PreToolUse, run: 'echo No. >&2; exit 2' }` });
-  expect(reasonOf(box.fire('PreToolUse', PUSH))).toBe('[note]: No.');
-  expect(reasonOf(box.fire('PreToolUse', PUSH))).toBe('[note]: No.');
+  expect(box.fire('PreToolUse', PUSH).reply).toEqual({ systemMessage: expect.stringContaining('hookctl apply') });
+  expect(box.fire('PreToolUse', PUSH).reply).toEqual({});
   expect(answerers(box)).toEqual(['resident', 'repair', 'resident']);
+  const { resident } = client;
+  box.exec(process.execPath, [HOOKCTL, 'apply']);
+  expect(reasonOf(call(box, client, 'PreToolUse', PUSH))).toBe('[note]: No.');
+  expect([client.resident, answerers(box).at(-1)]).toEqual([resident, 'resident']);
 });
 
 test('it leaves when the baseline stops asking for it', async () => {
