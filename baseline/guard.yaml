@@ -7,23 +7,26 @@ hooks:
     use: gate
     with:
       block:
-        - command: "^rm (.* )?(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)( |$)"
-          # [*] is the star itself, as in `rm -rf ~/*`.
+        - command:
+            - "^rm (.* )?(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)( |$)"
+            - "^(find|rimraf) "
+            - ^rsync (.* )?--delete
+          # [*] is the star itself, as in `rm -rf ~/*`. To delete a folder above one of these counts too.
           path:
             - /
             - /[*]
             - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,Applications,Library,System,Users}
             - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,Applications,Library,System,Users}/[*]
+            - /{usr/bin,usr/lib,usr/local,var/lib}
             - "~"
-            - ~/{[*],.[*],.ssh,.gnupg,.config}
+            - ~/{[*],.[*],.ssh,.gnupg,.config,Desktop,Documents}
             - ..
             - ../[*]
             - .
-            - "{[*],.[*],.git}"
+            - "{[*],.[*],.git,.git/objects}"
         - command:
             - ^rm (.* )?--no-preserve-root
-            - '^find (/|~/?|\$HOME/?) (-xdev |-type \w |-mindepth 1 )*(-delete|-exec rm )'
-            - '^ch(mod|own|grp) (.* )?(-[a-zA-Z]*R[a-zA-Z]*|--recursive) (.* )?/(\*|(bin|boot|etc|home|lib|usr|var)/?)?( |$)'
+            - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* /(\*|(bin|boot|etc|home|lib|sbin|usr|var)(/\*?)?)?( |$)'
       reason: >-
         This would wipe out or lock up the system, the home folder, the project or its history.
         Name the exact files that you mean. If it really is needed, ask the user to run it.
@@ -43,12 +46,18 @@ hooks:
     use: gate
     with:
       block:
+        # Each (?=.* X) asks for a word, and each (?!.* X) rules one out, wherever it stands.
         command:
-          - '^git push(?!.* (--dry-run|-n)( |$)) (.* )?(--force|-[a-z]*f[a-z]*|\+\S+)( |$)'
-          - ^git reset (.* )?--hard( |$)
-          - "^git clean(?!.* (--dry-run|-[a-zA-Z]*n)) (.* )?(--force|-[a-zA-Z]*f[a-zA-Z]*)( |$)"
-          - ^git checkout (.* )?\./?$
-          - '^git restore(?! (--staged|-S) (-- )?\./?$) (.* )?\./?$'
+          - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
+          - '^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)'
+          - '^git reset(?=.* --hard( |$))'
+          - '^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))'
+          - '^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))'
+          - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
+          - '^git restore(?!.* (--ours|--theirs|--patch|-p)( |$))((?!.* (--staged|-S)( |$))|(?=.* (--worktree|-S?W)))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
+          - '^git rm(?!.* (--cached|--dry-run|-n)( |$))(?=.* (--force|-r?fr?)( |$))(?=.* (\./?|\*)( |$))'
+          - '^git read-tree(?=.* --reset)(?=.* -u( |$))'
+          - '^git reflog expire(?=.* --expire(-unreachable)?=(now|all))'
           - ^git stash clear$
       reason: >-
         This would destroy uncommitted work, or other people's commits. Use git stash to set changes aside,

@@ -21,6 +21,13 @@ export const duration = z.union([z.number(), z.string()]).check((context) => {
   context.issues.push({ code: 'custom', message, input: context.value });
 });
 
+export const maxBlocks = z
+  .int()
+  .min(1, 'It must be 1 or more.')
+  .optional()
+  .describe('Blocks in one turn before it lets go. Default 3.');
+export const DEFAULT_MAX_BLOCKS = 3;
+
 export const regexText = text.check((context) => {
   try {
     new RegExp(context.value);

@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
-import type { EventChains, Scope } from '../model/plan.js';
+import type { BaselineVersion, EventChains, Scope } from '../model/plan.js';
 import type { HookInput, Verdict } from '../model/verdict.js';
 import type { Fail } from '../support/errors.js';
 
@@ -18,6 +18,8 @@ export interface Listener {
 }
 
 export interface CompileContext {
+  /** Under version 1, the options that a release had must keep their listeners, which become generated files. */
+  version: BaselineVersion;
   /** The hook's own `match` key. */
   match?: string;
   /** What the hook's paths are relative to: the root, or the folder of the layer that declares it. */

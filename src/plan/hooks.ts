@@ -48,6 +48,7 @@ function builtinContext(id: string, { match }: HookSpec, baseline: Source, fail:
     return { file, text: baseline.drafts.get(file) ?? readText(file) ?? fail([], missing) };
   };
   return {
+    version: baseline.version,
     match,
     base,
     fail,

@@ -1,18 +1,25 @@
-import { isAbsolute, join } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
-import { foundCommands, inlineCode, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
-import { filesChangedBy } from './writes.js';
+import { readSearch } from './find.js';
+import { readingsOf, reorderingsOf } from './readings.js';
+import { rehearsingOption } from './rehearsal.js';
+import { ShellState, type Surroundings } from './state.js';
+import { inlineCode, ownFolder, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+import { type Changes, filesChangedBy } from './writes.js';
 
-/** One program that a shell line runs. */
-export interface SimpleCommand {
+/** One program that a shell line runs. Its paths are from the folder in which the line starts. */
+export interface SimpleCommand extends Changes {
   /** Without quotes, assignments, redirections and wrappers. */
   words: string[];
-  /** What a pattern is tried on: the command as written, and again after each wrapper is taken off. */
+  /** What every pattern is tried on: the command as written, and again after each wrapper is taken off. */
   spellings: string[];
-  /** The files that it visibly changes, relative to the folder in which the line starts. */
-  writes: string[];
+  /** What else it may mean. With `reordered`, also with its arguments in other orders. */
+  readings(reordered: boolean): string[];
+  /** Where it works. */
+  folder: string;
   /** Why exit code 0 of the whole line would not show that this command succeeded. */
   unproven?: string;
+  /** An option such as `--help`, with which it succeeds without doing its work. */
+  rehearsing?: string;
   /** It only runs code that is listed as commands of its own, as `bash -c` does. */
   isShell?: true;
 }
@@ -35,7 +42,7 @@ const WRITING = ['>', '>>', '>|', '&>', '&>>', '<>'];
 
 /** What earlier commands of one shell have changed. */
 interface Shell {
-  folder: string;
+  state: ShellState;
   pipefail: boolean;
   preempted: boolean;
   depth: number;
@@ -46,15 +53,15 @@ function spell(words: readonly string[]): string {
   return words.map((word) => (/\s/.test(word) ? `${/^-[\w-]+=/.exec(word)?.[0] ?? ''}"…"` : word)).join(' ');
 }
 
-function within({ folder }: Shell, path: string): string {
-  const spelt = path.replace(/^\$(HOME\b|\{HOME(:\?)?\})/, '~').replace(/^\$(PWD\b|\{PWD\}|\(pwd\))/, '.');
-  return isAbsolute(spelt) || /^[~$]/.test(spelt) ? spelt : join(folder, spelt);
-}
+const subshell = (shell: Shell): Shell => ({ ...shell, state: shell.state.fork() });
 
-function redirectedTo(redirects: readonly Redirection[]): string[] {
-  return redirects.flatMap((redirect) =>
-    redirect.type === 'Redirect' && WRITING.includes(redirect.operator) ? (redirect.target?.value ?? []) : [],
-  );
+function redirectedTo(redirects: readonly Redirection[], { state }: Shell): string[] {
+  return redirects
+    .flatMap(
+      (redirect) => (redirect.type === 'Redirect' && WRITING.includes(redirect.operator) && redirect.target) || [],
+    )
+    .flatMap((target) => state.expand(target))
+    .map((path) => state.resolve(path));
 }
 
 function stdinOf({ redirects }: Command): string | undefined {
@@ -65,13 +72,50 @@ function stdinOf({ redirects }: Command): string | undefined {
 }
 
 function noteEffects(shell: Shell, [program, ...args]: readonly string[], unproven: string | undefined): void {
-  if (program === 'cd' || program === 'pushd') shell.folder = within(shell, args.at(-1) ?? '~');
   if (program === 'set' && args.includes('pipefail')) {
     const surelyRan = unproven === undefined || unproven === UNPROVEN.followed;
     shell.pipefail = surelyRan && Boolean(args[args.indexOf('pipefail') - 1]?.startsWith('-'));
   }
   const exitsWell = program === 'exit' && !(Number(args[0]) > 0);
   shell.preempted ||= exitsWell || program === 'trap' || (program === 'exec' && args.length > 0);
+}
+
+/** A command with its wrappers taken off one by one, and the state in which the innermost runs. */
+function peel(written: string[], state: ShellState) {
+  const layers = [written];
+  let [words, here, hidesStatus] = [written, state, false];
+  for (let inner = unwrap(words); inner && layers.length <= NESTING_LIMIT; inner = unwrap(words)) {
+    words = inner.words;
+    layers.push(words);
+    hidesStatus ||= Boolean(inner.hidesStatus);
+    if (inner.folder) here = here.fork(here.resolve(inner.folder));
+  }
+  const folder = ownFolder(words);
+  return { layers, words, hidesStatus, here: folder ? here.fork(here.resolve(folder)) : here };
+}
+
+function changesOf(words: string[], stdin: string | undefined, here: ShellState): Changes {
+  const search = readSearch(words);
+  const deleted = search?.deletes ? search.found : [];
+  const isEditing = search?.commands.some((each) => filesChangedBy(each).writes.length > 0);
+  const { writes, removes, mayWrite } = search
+    ? { writes: deleted, removes: deleted, mayWrite: isEditing ? search.folders : [] }
+    : filesChangedBy(words, stdin);
+  const resolved = (paths: string[]) => paths.map((path) => here.resolve(path));
+  return { writes: resolved(writes), removes: resolved(removes), mayWrite: resolved(mayWrite) };
+}
+
+/** Most lines meet no pattern that needs these, so they are worked out on first use. */
+function lazyReadings(commands: readonly string[][]): SimpleCommand['readings'] {
+  const known = new Map<boolean, string[]>();
+  return (reordered) => {
+    if (!known.has(reordered)) {
+      const readings = commands.flatMap(readingsOf);
+      const all = reordered ? [...readings, ...readings.flatMap(reorderingsOf)] : readings;
+      known.set(reordered, [...new Set(all.map(spell))]);
+    }
+    return known.get(reordered) ?? [];
+  };
 }
 
 class LineReader {
@@ -83,33 +127,46 @@ class LineReader {
     else this.visit(parse(code), shell, unproven);
   }
 
-  private add(written: string[], shell: Shell, outer: string | undefined, node?: Command): void {
-    let unproven = outer ?? (shell.preempted ? UNPROVEN.preempted : undefined);
-    let words = written;
-    const layers = [words];
-    for (let inner = unwrap(words); inner && layers.length <= NESTING_LIMIT; inner = unwrap(words)) {
-      words = inner.words;
-      layers.push(words);
-      if (inner.hidesStatus) unproven ??= UNPROVEN.nested;
-    }
+  /** `expanded` is `written` with its braces and known variables filled in. */
+  private add(written: string[], expanded: string[], shell: Shell, outer: string | undefined, node?: Command): void {
+    const { layers, words, hidesStatus } = peel(written, shell.state);
+    const { words: actual, here } = peel(expanded, shell.state);
     if (unwrap(words)) this.error ??= `it has over ${NESTING_LIMIT} wrappers round one command`;
+    const unproven =
+      outer ?? (shell.preempted ? UNPROVEN.preempted : undefined) ?? (hidesStatus ? UNPROVEN.nested : undefined);
     const forms = layers.flatMap((layer) => [
       layer,
       [programOf(layer), ...layer.slice(1)],
       withoutGlobalOptions(layer),
     ]);
-    const code = inlineCode(words, node && stdinOf(node));
+    const stdin = node && stdinOf(node);
+    const code = inlineCode(words, stdin);
+    const changes = changesOf(actual, stdin, here);
     this.commands.push({
       words,
       spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
-      writes: [...redirectedTo(node?.redirects ?? []), ...filesChangedBy(words)].map((path) => within(shell, path)),
+      readings: lazyReadings(words.length > 0 ? [written, expanded] : []),
+      folder: here.folder,
+      ...changes,
+      writes: [...redirectedTo(node?.redirects ?? [], shell), ...changes.writes],
       unproven,
+      rehearsing: rehearsingOption(actual),
       ...(code !== undefined && { isShell: true }),
     });
-    const child = { ...shell, pipefail: false, depth: shell.depth + 1 };
+    const child = { ...shell, state: here.fork(), pipefail: false, depth: shell.depth + 1 };
     if (code !== undefined) this.read(code, child, unproven);
-    for (const found of foundCommands(words)) this.add(found, child, unproven ?? UNPROVEN.nested);
+    for (const found of readSearch(actual)?.commands ?? []) this.add(found, found, child, unproven ?? UNPROVEN.nested);
+    shell.state.follow(/^(builtin|command)$/.test(expanded[0] ?? '') ? actual : expanded);
     noteEffects(shell, written, outer);
+  }
+
+  private visitCommand(node: Command, shell: Shell, unproven: string | undefined): void {
+    const given = node.name ? [node.name, ...node.args] : [];
+    const written = given.map((word) => (word.type === 'Word' ? word.value : word.text));
+    const expanded = given.flatMap((word) => (word.type === 'Word' ? shell.state.expand(word) : word.text));
+    this.add(written, expanded, shell, unproven, node);
+    // An assignment in front of a command lasts only for that command.
+    for (const each of node.name ? node.args : node.prefix) if (each.type === 'Assignment') shell.state.assign(each);
   }
 
   /** `unproven` is undefined for as long as the line can exit 0 only if this node does. */
@@ -117,7 +174,10 @@ class LineReader {
     const children = (reason: string | undefined, inner = shell) =>
       forEachChild(node, (child) => this.visit(child, inner, unproven ?? reason));
     const each = (nodes: readonly SyntaxNode[], reason: (index: number) => string | false | undefined) => {
-      for (const [index, child] of nodes.entries()) this.visit(child, shell, unproven ?? (reason(index) || undefined));
+      for (const [index, child] of nodes.entries()) {
+        const isApart = (node.type === 'Pipeline' && nodes.length > 1) || ('background' in child && child.background);
+        this.visit(child, isApart ? subshell(shell) : shell, unproven ?? (reason(index) || undefined));
+      }
     };
     switch (node.type) {
       case 'Script':
@@ -139,20 +199,26 @@ class LineReader {
           return index < node.commands.length - 1 && !shell.pipefail && UNPROVEN.piped;
         });
         break;
-      case 'Command': {
-        children(UNPROVEN.nested, { ...shell });
-        const args = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
-        this.add(node.name ? [node.name.value, ...args] : [], shell, unproven, node);
+      case 'Command':
+        children(UNPROVEN.nested, subshell(shell));
+        this.visitCommand(node, shell, unproven);
         break;
-      }
+      case 'For':
+        shell.state.define(
+          node.name.value,
+          node.wordlist?.flatMap((word) => shell.state.expand(word)),
+        );
+        children(UNPROVEN.nested);
+        break;
       case 'Redirected': {
-        const writes = redirectedTo(node.redirects).map((path) => within(shell, path));
-        if (writes.length > 0) this.commands.push({ words: [], spellings: [], writes, unproven });
+        const writes = redirectedTo(node.redirects, shell);
+        const nothing = { words: [], spellings: [], readings: () => [], removes: [], mayWrite: [] };
+        if (writes.length > 0) this.commands.push({ ...nothing, folder: shell.state.folder, writes, unproven });
         children(undefined);
         break;
       }
       case 'Subshell':
-        children(undefined, { ...shell });
+        children(undefined, subshell(shell));
         break;
       case 'Statement':
       case 'BraceGroup':
@@ -165,13 +231,13 @@ class LineReader {
 }
 
 /** Finds every command of a line: through lists, pipes, substitutions, wrappers and `bash -c`. Runs nothing. */
-export function readShellLine(line: string): ShellLine {
+export function readShellLine(line: string, surroundings: Surroundings = { folder: '.' }): ShellLine {
   const reader = new LineReader();
   try {
-    reader.read(line, { folder: '.', pipefail: false, preempted: false, depth: 0 });
+    reader.read(line, { state: new ShellState(surroundings), pipefail: false, preempted: false, depth: 0 });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    reader.error = 'it is nested too deeply';
+    reader.error = 'it is nested too deeply, or expands to too many words';
   }
   return { commands: reader.commands, error: reader.error };
 }

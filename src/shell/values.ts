@@ -9,6 +9,8 @@ export interface Variables {
   get(name: string): string | undefined;
   /** What `git rev-parse --show-toplevel` prints. */
   repository: string;
+  /** What `pwd` prints. Defaults to `.`. */
+  folder?: string;
 }
 
 export const isKnown = (text: string) => !text.includes(UNKNOWN);
@@ -28,7 +30,7 @@ function substitute(script: ParsedScript | undefined, variables: Variables): str
     case 'git':
       return words.includes('--show-toplevel') ? variables.repository : UNKNOWN;
     case 'pwd':
-      return '.';
+      return variables.folder ?? '.';
     case 'dirname':
       return isKnown(operand) ? dirname(operand) : UNKNOWN;
     case 'realpath':
@@ -49,7 +51,7 @@ function expand({ parameter, prefix, operation }: ParameterExpansionPart, variab
   return isFolder && isKnown(value) ? dirname(value) : UNKNOWN;
 }
 
-function evaluatePart(part: WordPart, variables: Variables): string {
+export function evaluatePart(part: WordPart, variables: Variables): string {
   switch (part.type) {
     case 'DoubleQuoted':
     case 'LocaleString':

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { among, skipOptions, valuesOf } from './options.js';
 
 interface Wrapper {
   /** Options whose value is the next word. */
@@ -39,7 +40,16 @@ const WRAPPERS = new Map<string, Wrapper>(
     bunx: { valued: '-p --package', isRunner: true },
     'npm exec': { valued: '-w --package --workspace', isRunner: true, moves: '-w --workspace' },
     'pnpm exec': { isRunner: true },
+    'pnpm dlx': { valued: '--package', isRunner: true },
+    pnpx: { valued: '--package', isRunner: true },
     'yarn exec': { isRunner: true },
+    'yarn dlx': { valued: '-p --package', isRunner: true },
+    corepack: { isRunner: true },
+    dotenv: { valued: '-e -c -v -f', isRunner: true },
+    'dotenv run': { isRunner: true },
+    'env-cmd': { valued: '-e -f -r --environments --file', isRunner: true },
+    'cross-env': { isRunner: true },
+    uvx: { valued: '-p --python --from --with', isRunner: true },
     'bundle exec': { isRunner: true },
     'poetry run': { isRunner: true },
     'pipenv run': { isRunner: true },
@@ -49,7 +59,11 @@ const WRAPPERS = new Map<string, Wrapper>(
       isRunner: true,
       moves: '--directory',
     },
+    flock: { valued: '-w -E --timeout', operands: 1, inert: '-c --command' },
+    caffeinate: { valued: '-t -w' },
     setsid: { hidesStatus: true },
+    watch: { valued: '-n --interval', hidesStatus: true },
+    parallel: { valued: '-j -n -I --jobs', hidesStatus: true },
     xargs: { valued: '-a -d -E -I -L -n -P -s', hidesStatus: true },
   }),
 );
@@ -60,39 +74,54 @@ const GLOBAL_OPTIONS = new Map([
   ['npm', '-w -C --workspace --prefix --registry --loglevel'],
 ]);
 
+/** Options with which a program works in another folder. */
+const FOLDER_OPTIONS = new Map([
+  ['git', '-C'],
+  ['npm', '-C --prefix'],
+  ['pnpm', '-C --dir'],
+  ['yarn', '--cwd'],
+  ['bun', '--cwd'],
+  ['make', '-C --directory'],
+  ['go', '-C'],
+  ['cargo', '--manifest-path'],
+]);
+
 const SHELL = /^(ba|da|z|k|a)?sh$/;
-const among = (list: string | undefined, word: string) => list?.split(' ').includes(word) ?? false;
 
 export const programOf = (words: readonly string[]) => basename(words[0] ?? '');
-
-/** Where the operands begin. In a cluster such as `-Eu root`, the last letter takes the value. */
-function skipOptions(words: readonly string[], from: number, valued: string | undefined): number {
-  let at = from;
-  for (let word = words[at]; word !== undefined && /^(-|\w+=)/.test(word); word = words[at]) {
-    if (word === '--') return at + 1;
-    const letters = /^-[a-zA-Z]+$/.test(word) ? [...word.slice(1)] : [];
-    const firstValued = letters.findIndex((letter) => among(valued, `-${letter}`));
-    at += among(valued, word) || (firstValued >= 0 && firstValued === letters.length - 1) ? 2 : 1;
-  }
-  return at;
-}
 
 interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner'> {
   words: string[];
   /** The command runs in another folder than the wrapper. */
   isMoved: boolean;
+  /** That folder, where an option names it. */
+  folder?: string;
+  /** Where the wrapper's own options begin. */
+  optionsAt: number;
 }
 
 /** The command that a wrapper such as `sudo` or `env` runs. */
 export function unwrap(words: readonly string[]): Unwrapped | undefined {
-  const short = WRAPPERS.get(programOf(words));
-  const wrapper = short ?? WRAPPERS.get(`${programOf(words)} ${words[1]}`);
+  const long = WRAPPERS.get(`${programOf(words)} ${words[1]}`);
+  const wrapper = long ?? WRAPPERS.get(programOf(words));
   if (!wrapper) return undefined;
   const { valued, operands = 0, inert, moves, hidesStatus, isRunner } = wrapper;
-  const start = skipOptions(words, short ? 1 : 2, valued) + operands;
+  const optionsAt = long ? 2 : 1;
+  const start = skipOptions(words, optionsAt, valued) + operands;
   const options = words.slice(1, start).map((word) => word.replace(/=.*/s, ''));
   if (start >= words.length || options.some((option) => among(inert, option))) return undefined;
-  return { words: words.slice(start), hidesStatus, isRunner, isMoved: options.some((option) => among(moves, option)) };
+  const isMoved = options.some((option) => among(moves, option));
+  const folder = isMoved ? valuesOf(words.slice(1, start), '-C -D --chdir --directory').at(-1) : undefined;
+  return { words: words.slice(start), hidesStatus, isRunner, isMoved, folder, optionsAt };
+}
+
+/** The folder that a command's own option tells it to work in, as in `make -C app`. */
+export function ownFolder(words: readonly string[]): string | undefined {
+  const program = programOf(words);
+  const subcommand = skipOptions(words, 1, GLOBAL_OPTIONS.get(program));
+  // After its subcommand, git's -C means something else.
+  const end = program === 'git' ? subcommand : words.indexOf('--');
+  return valuesOf(words.slice(1, end < 0 ? undefined : end), FOLDER_OPTIONS.get(program)).at(-1);
 }
 
 /** Which word names the program that a command runs, past its wrappers. */
@@ -112,22 +141,12 @@ export function withoutGlobalOptions(words: readonly string[]): string[] {
 export function inlineCode(words: readonly string[], stdin: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === 'eval') return words.slice(1).join(' ');
-  if (program !== 'su' && !SHELL.test(program)) return undefined;
-  if (program === 'su') return words.includes('-c') ? words[words.indexOf('-c') + 1] : undefined;
+  if (among('su flock npx', program)) return valuesOf(words, '-c --command --call')[0];
+  if (!SHELL.test(program)) return undefined;
   const operand = skipOptions(words, 1, '-o -O --rcfile --init-file');
   const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
   // With -n, a shell only checks the syntax.
   if (has('n')) return undefined;
   if (has('c')) return words[operand];
   return operand >= words.length || has('s') ? stdin : undefined;
-}
-
-/** The commands that `find` runs for each file. */
-export function foundCommands(words: readonly string[]): string[][] {
-  if (programOf(words) !== 'find') return [];
-  return words.flatMap((word, at) => {
-    if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
-    const end = words.findIndex((later, index) => index > at && (later === ';' || later === '+'));
-    return [words.slice(at + 1, end < 0 ? undefined : end)];
-  });
 }

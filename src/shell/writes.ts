@@ -1,21 +1,133 @@
 import { basename, join } from 'node:path';
-import { programOf } from './wrappers.js';
+import { among, hasOption, operandsOf, valuesOf } from './options.js';
+import { programOf, withoutGlobalOptions } from './wrappers.js';
 
-const CHANGES_EVERY_OPERAND = /^(tee|rm|unlink|touch|truncate|shred|sponge)$/;
-const COPIES = /^(cp|mv|ln|install)$/;
+/** What a command's words show of the files that it changes. */
+export interface Changes {
+  /** The files and folders that it names, and changes. */
+  writes: string[];
+  /** Those of them that go away, with all that is in them. */
+  removes: string[];
+  /** Files and folders in which it may change anything, as a formatter or a merge does. */
+  mayWrite: string[];
+}
 
-/** The files that a common file command changes. What any other program does cannot be seen from its words. */
-export function filesChangedBy(words: readonly string[]): string[] {
-  const program = programOf(words);
-  const operands = words.slice(1).filter((word) => word !== '' && !word.startsWith('-'));
-  if (CHANGES_EVERY_OPERAND.test(program)) return operands;
-  if (program === 'dd') return operands.flatMap((word) => (word.startsWith('of=') ? word.slice('of='.length) : []));
-  if (program === 'sed' || program === 'perl') {
-    return words.some((word) => /^(-[Enprsz0l]*i|--in-place)/.test(word)) ? operands : [];
-  }
-  const target = operands.at(-1);
-  if (!COPIES.test(program) || target === undefined) return [];
-  const sources = operands.slice(0, -1);
+const REMOVES = 'rm unlink rimraf trash trash-put';
+const OVERWRITES = 'tee touch truncate shred sponge';
+const COPIES = 'cp mv ln install rsync';
+const OUTPUT_OPTIONS = new Map([
+  ['curl', '-o --output'],
+  ['wget', '-O --output-document'],
+  ['sort', '-o --output'],
+]);
+const STREAM_EDITORS = 'sed gsed perl ruby yq';
+const SCRIPT_OPTIONS = '-e -f --expression --file';
+
+const FORMATTERS = 'black isort rustfmt';
+const REWRITING = '--write --fix --in-place --inplace --autocorrect';
+const REWRITING_BY_LETTER = new Map([
+  ...['prettier', 'gofmt', 'goimports', 'shfmt'].map((program) => [program, '-w'] as const),
+  ...['clang-format', 'autopep8', 'yapf'].map((program) => [program, '-i'] as const),
+  ['rubocop', '-a -A'],
+]);
+/** Programs whose subcommand or task of such a name rewrites the sources. */
+const TOOLCHAINS = 'npm pnpm yarn bun deno make just cargo go ruff biome dotnet mix dart terraform';
+const FORMATTING_TASK = /^(fmt|format|fix|.*[:-](fix|write))$/;
+const ONLY_LOOKING = '--check --diff --dry-run --help';
+
+const GIT_CHANGES_TREE = 'am apply cherry-pick merge pull rebase revert stash switch checkout';
+const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/;
+const WRITING_CODE =
+  /(?<!std(out|err)\.)\b(write|append_?file|unlink|rename|rmtree|rmSync)|\bopen\(.*["'][wa]b?\+?["']/i;
+
+function copied(program: string, args: readonly string[]): Partial<Changes> {
+  const isSync = program === 'rsync';
+  const operands = operandsOf(args, isSync ? '-e --exclude --include --filter' : '-t -m -o -g -S --target-directory');
+  const target = (isSync ? undefined : valuesOf(args, '-t --target-directory')[0]) ?? operands.pop();
+  if (target === undefined) return {};
+  const copies = operands.map((source) => (isSync && source.endsWith('/') ? target : join(target, basename(source))));
+  if (isSync && hasOption(args, '-n --dry-run')) return {};
+  if (isSync) return { writes: copies, mayWrite: copies, removes: hasOption(args, '--delete') ? copies : [] };
   // The target may be a file, or a folder to put the sources in.
-  return [target, ...sources.map((source) => join(target, basename(source))), ...(program === 'mv' ? sources : [])];
+  const writes = [target, ...copies];
+  if (program === 'mv') return { writes, removes: operands };
+  return { writes, mayWrite: hasOption(args, '-r -R -a --recursive --archive') ? copies : [] };
+}
+
+function editedInPlace(program: string, args: readonly string[]): string[] | undefined {
+  if (/^g?awk$/.test(program) && valuesOf(args, '-i').includes('inplace')) return operandsOf(args, '-i -v -F').slice(1);
+  if (!among(STREAM_EDITORS, program) || !args.some((word) => /^(-[Enprsz0-7l]*i|--in-?place)/.test(word)))
+    return undefined;
+  const operands = operandsOf(args, SCRIPT_OPTIONS);
+  // Without such an option, the first operand is the script.
+  return valuesOf(args, SCRIPT_OPTIONS).length > 0 ? operands : operands.slice(1);
+}
+
+function changedByGit([verb = '', ...args]: readonly string[]): Partial<Changes> {
+  const operands = operandsOf(args, '-s --source');
+  if (hasOption(args, '--cached --check --dry-run --help')) return {};
+  if (verb === 'rm') return { removes: operands };
+  if (verb === 'mv') return copied('mv', args);
+  if (verb === 'restore')
+    return hasOption(args, '-S --staged') && !hasOption(args, '-W --worktree') ? {} : { mayWrite: operands };
+  if (verb === 'checkout' && args.includes('--')) return { mayWrite: args.slice(args.indexOf('--') + 1) };
+  const onlyBranches = among('checkout switch', verb) && hasOption(args, '-b -B -c -C') && operands.length === 1;
+  const onlyLooks = verb === 'stash' && among('list show drop clear', args[0] ?? '');
+  const discards =
+    (verb === 'reset' && hasOption(args, '--hard --merge --keep')) || (verb === 'clean' && !hasOption(args, '-n'));
+  return discards || (among(GIT_CHANGES_TREE, verb) && !onlyBranches && !onlyLooks) ? { mayWrite: ['.'] } : {};
+}
+
+/** The paths that a formatter or a fixer is given, or else its whole folder. */
+function reformatted(program: string, args: readonly string[]): string[] {
+  const operands = operandsOf(
+    args.filter((word) => word !== '--'),
+    '-c --config --ext --ignore-path',
+  );
+  const task = operands[operands[0] === 'run' ? 1 : 0] ?? '';
+  const isToolchain = among(TOOLCHAINS, program);
+  const rewrites =
+    among(FORMATTERS, program) ||
+    hasOption(args, `${REWRITING} ${REWRITING_BY_LETTER.get(program) ?? REWRITING}`) ||
+    (isToolchain && FORMATTING_TASK.test(task));
+  if (!rewrites || hasOption(args, ONLY_LOOKING) || among('echo printf grep rg', program)) return [];
+  const paths = operands.map((word) => word.replace(/\/\.\.\.$/, ''));
+  // A bare word may be a subcommand as well as a folder.
+  return paths.some((word) => /[./]/.test(word)) ? paths : ['.'];
+}
+
+function unpacked(program: string, args: readonly string[]): string[] | undefined {
+  const isExtracting = program === 'tar' && (hasOption(args, '-x --extract') || /^x/.test(args[0] ?? ''));
+  if (isExtracting) return [valuesOf(args, '-C --directory')[0] ?? '.'];
+  if (program === 'unzip' && !hasOption(args, '-l -t -p')) return [valuesOf(args, '-d')[0] ?? '.'];
+  if (program !== 'patch' || hasOption(args, '--dry-run')) return undefined;
+  return [operandsOf(args, '-i -p -d')[0] ?? valuesOf(args, '-d')[0] ?? '.'];
+}
+
+/** The quoted paths in a program's text, if it writes any file. */
+function mentionedIn(code: string): string[] {
+  const paths = [...code.matchAll(/["'`]([\w~@./-]*[./][\w@./-]*\w)["'`]/g)].map(([, path = '']) => path);
+  return WRITING_CODE.test(code) ? paths : [];
+}
+
+function changesOf(words: readonly string[], stdin: string | undefined): Partial<Changes> {
+  const [program, args] = [programOf(words), words.slice(1)];
+  if (among(REMOVES, program)) return { removes: operandsOf(args) };
+  if (among(OVERWRITES, program)) return { writes: operandsOf(args, program === 'truncate' ? '-s -r' : undefined) };
+  if (among(COPIES, program)) return copied(program, args);
+  if (program === 'dd') return { writes: args.flatMap((word) => /^of=(.*)/s.exec(word)?.[1] ?? []) };
+  if (program === 'git') return changedByGit(withoutGlobalOptions(words).slice(1));
+  if (OUTPUT_OPTIONS.has(program)) return { writes: valuesOf(args, OUTPUT_OPTIONS.get(program)) };
+  const edited = editedInPlace(program, args);
+  // The files may come from `xargs`, or from a substitution.
+  if (edited) return { writes: edited, mayWrite: edited.every((path) => /^[$`]|^\{\}$/.test(path)) ? ['.'] : [] };
+  if (/^python[\d.]*$/.test(program) && args[0] === '-m') return changesOf(args.slice(1), stdin);
+  const code = INTERPRETER.test(program) ? (valuesOf(args, '-c -e -r --eval')[0] ?? stdin) : undefined;
+  return { mayWrite: code ? mentionedIn(code) : (unpacked(program, args) ?? reformatted(program, args)) };
+}
+
+/** What the common programs change. What any other does cannot be seen from its words. */
+export function filesChangedBy(words: readonly string[], stdin?: string): Changes {
+  const { writes = [], removes = [], mayWrite = [] } = changesOf(words, stdin);
+  return { writes: [...new Set([...writes, ...removes])], removes, mayWrite };
 }

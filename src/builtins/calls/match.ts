@@ -1,13 +1,18 @@
 import { matches } from '../../model/matcher.js';
 import { textField } from '../../model/verdict.js';
 import type { ShellLine, SimpleCommand } from '../../shell/commands.js';
+import type { Surroundings } from '../../shell/state.js';
 import { withDeadline } from '../../support/deadline.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type JsonObject } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { repositoryOf } from '../../support/repository.js';
 import type { BuiltinCall } from '../types.js';
+import { takesChange } from './changes.js';
 import { check, describeCondition, type Truth } from './conditions.js';
-import { namedFile, takesPath } from './paths.js';
+import { absolutePath, isOfProject, namedFile, takesPath } from './paths.js';
 import { resultOf, whyNotSuccessful } from './result.js';
+import { startFolder } from './start-folder.js';
 import type { Pattern } from './types.js';
 
 /** A tool call, read once for all the patterns that are tried on it. */
@@ -33,17 +38,24 @@ const WHOLE_CALL = -1;
 /** The gates of one chain all look at the same line. */
 const parsedLines = new WeakMap<JsonObject, ShellLine>();
 
+const takesTool = ({ tool, orShell }: Pattern, name: string) => matches(tool, name) || (orShell && name === 'Bash');
+
+function surroundingsOf(call: BuiltinCall): Surroundings {
+  const folder = startFolder(call);
+  return { folder, repository: repositoryOf(folder) ?? call.project, variables: { CLAUDE_PROJECT_DIR: call.project } };
+}
+
 export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]): Promise<ToolCall> {
   const tool = textField(call.input, 'tool_name') ?? '';
   const input = isObject(call.input.tool_input) ? call.input.tool_input : {};
-  const isNeeded = patterns.some((each) => (each.commands || each.paths) && matches(each.tool, tool));
+  const isNeeded = patterns.some((each) => (each.commands || each.paths) && takesTool(each, tool));
   if (!isNeeded) return { call, tool, input };
   if (typeof input.command !== 'string') {
     return { call, tool, input, ...(tool === 'Bash' && { line: { commands: [], error: 'there is no command' } }) };
   }
   // Most calls have no shell line, and the parser is the costly part of this bundle.
   const { readShellLine } = await import('../../shell/commands.js');
-  const line = parsedLines.get(input) ?? readShellLine(input.command);
+  const line = parsedLines.get(input) ?? readShellLine(input.command, surroundingsOf(call));
   parsedLines.set(input, line);
   return { call, tool, input, line };
 }
@@ -52,14 +64,23 @@ export function unreadable(error: string): string {
   return `hookctl could not parse this command (${error}), so it cannot tell what would run. Correct the syntax, or split it into simpler commands.`;
 }
 
-function takesCommand({ commands, paths }: Pattern, command: SimpleCommand, call: BuiltinCall): boolean {
-  if (commands && !commands.some((regex) => command.spellings.some((text) => new RegExp(regex).test(text))))
-    return false;
-  return !paths || command.writes.some((path) => takesPath(paths, path, call));
+/** A regex that says what must not come next depends on the order in which the arguments were written. */
+const MINDS_ORDER = /\(\?<?!|\[\^/;
+
+function takesWords(source: string, command: SimpleCommand, anyReading: boolean): boolean {
+  const regex = new RegExp(source);
+  const takes = (text: string) => regex.test(text);
+  return command.spellings.some(takes) || (anyReading && command.readings(!MINDS_ORDER.test(source)).some(takes));
+}
+
+function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCall): boolean {
+  const { commands, paths, anyReading = false, anyChange = false } = pattern;
+  if (commands && !commands.some((source) => takesWords(source, command, anyReading))) return false;
+  return !paths || takesChange(paths, command, call, anyChange);
 }
 
 function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit[] {
-  if (!matches(pattern.tool, tool)) return [];
+  if (!takesTool(pattern, tool)) return [];
   const { truth, condition } = check(pattern.input, input);
   if (truth === 'no') return [];
   const doubt =
@@ -78,7 +99,7 @@ const timed = <T>({ call }: ToolCall, work: () => T) => withDeadline(`A pattern 
 
 /** Where the patterns take a call, leaving its result aside. Certain hits come first. */
 export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
-  if (!patterns.some(({ tool }) => matches(tool, seen.tool))) return [];
+  if (!patterns.some((pattern) => takesTool(pattern, seen.tool))) return [];
   const hits = timed(seen, () => patterns.flatMap((pattern) => hitsOfOne(pattern, seen)));
   return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
 }
@@ -104,11 +125,26 @@ export function resultHolds(hit: Hit, seen: ToolCall): Truth {
   return checkResult(hit, seen)?.truth ?? 'yes';
 }
 
+/** Why a command that exited 0 has not done, for this project, what the pattern asks. */
+function whyBesideThePoint({ commands }: Pattern, command: SimpleCommand, call: BuiltinCall): string | undefined {
+  const { rehearsing, folder } = command;
+  if (!commands) return undefined;
+  if (rehearsing && !commands.some((source) => source.replaceAll('\\', '').includes(rehearsing.replace(/^--/, ''))))
+    return `with ${rehearsing} it does not do its work`;
+  if (/^[$`]/.test(folder)) return 'the folder that it ran in cannot be told from the line';
+  if (isOfProject(folder, call)) return undefined;
+  return `it ran in ${displayPath(absolutePath(folder, call), call.project)}, which is outside the project`;
+}
+
 /** Why a hit on a call that has ended is no success. Undefined when it is one. */
 export function whyNotCounted(hit: Hit, seen: ToolCall): string | undefined {
   const { call, line } = seen;
   if (hit.doubt) return line?.error ? 'it could not be parsed' : 'its input could not be checked';
-  const why = whyNotSuccessful(call.event, call.input) ?? line?.commands[hit.at]?.unproven;
+  const command = line?.commands[hit.at];
+  const why =
+    whyNotSuccessful(call.event, call.input) ??
+    command?.unproven ??
+    (command && whyBesideThePoint(hit.pattern, command, call));
   if (why) return why;
   const { condition } = checkResult(hit, seen) ?? {};
   return condition && `its result did not have ${describeCondition(condition)}`;

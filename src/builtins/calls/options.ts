@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import { parseMatcher, uniteMatchers } from '../../model/matcher.js';
+import type { BaselineVersion } from '../../model/plan.js';
 import { parseDotted } from '../../support/dotted.js';
 import type { Fail } from '../../support/errors.js';
 import { type KeyPath, toList } from '../../support/json.js';
@@ -86,13 +87,17 @@ export interface PatternUse {
   beforehand?: true;
   /** It stands for a change, so a `path` with no `tool` leaves reading out. */
   changes?: true;
+  /** It blocks, orders or undoes something, so it takes other readings of a command, and edits through the shell. */
+  restricts?: true;
+  /** To take too much costs only a repeated step, so what a command may change counts as changed. */
+  isCautious?: true;
 }
 
 export function compilePatterns(
   specs: PatternSpec | PatternSpec[] | undefined,
   path: KeyPath,
   fail: Fail,
-  { beforehand, changes }: PatternUse = {},
+  { beforehand, changes, restricts, isCautious }: PatternUse = {},
 ): Pattern[] {
   return toList(specs).map((spec, index) => {
     const at = Array.isArray(specs) ? [...path, index] : path;
@@ -105,11 +110,17 @@ export function compilePatterns(
       paths: spec.path ? toList(spec.path).map((glob) => compileGlob(glob, [...at, 'path'], fail)) : undefined,
       input: compileConditions(spec.input, [...at, 'input'], fail),
       result: compileConditions(spec.result, [...at, 'result'], fail),
+      anyReading: restricts,
+      orShell: restricts && spec.path && !spec.tool && !spec.command ? true : undefined,
+      anyChange: isCautious,
     };
   });
 }
 
-/** The narrowest matcher that takes every call which these patterns could. */
-export function toolsOf(list: readonly Pattern[]): string | undefined {
-  return uniteMatchers(list.map((each) => each.tool));
+/**
+ * The narrowest matcher that takes every call which these patterns could. The matchers of a version 1 baseline are
+ * frozen, so there a `path` sees a shell line only where Bash is listened to for another reason.
+ */
+export function toolsOf(list: readonly Pattern[], version: BaselineVersion): string | undefined {
+  return uniteMatchers(list.flatMap(({ tool, orShell }) => (orShell && version > 1 ? [tool, 'Bash'] : [tool])));
 }

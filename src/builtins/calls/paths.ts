@@ -8,7 +8,7 @@ import { escapeRegex } from '../../support/text.js';
 import type { BuiltinCall } from '../types.js';
 import { type Glob, SESSION_MARK } from './types.js';
 
-type CallSite = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
+export type CallSite = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
 
 export function absolutePath(path: string, { input, project }: CallSite): string {
   return resolve(textField(input, 'cwd') ?? project, path.replace(/^~(?=\/|$)/, homeFolder));
@@ -30,20 +30,39 @@ function inOwnCheckout(file: string, project: string): string | undefined {
   return ours && theirs && join(ours, relative(theirs, file));
 }
 
-/** Whether a glob takes a file: by the path as it is written, by where its links lead, or in another worktree. */
-export function takesPath(globs: readonly Glob[], path: string, place: CallSite): boolean {
-  const { project, session } = place;
-  const file = absolutePath(path, place);
-  const real = realPath(file);
-  const counterparts = [...new Set([file, join(realPath(dirname(file)), basename(file)), real])].flatMap(
+/** The places in the project's own checkout that stand for a file, by its path or by where its links lead. */
+function counterpartsOf(file: string, project: string): string[] {
+  return [...new Set([file, join(realPath(dirname(file)), basename(file)), realPath(file)])].flatMap(
     (spelling) => inOwnCheckout(spelling, project) ?? [],
   );
-  return globs.some(({ text, from, regex }) => {
-    const folder = expandPath(from, { base: project, project, session });
-    const test = new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))));
+}
+
+export const spellingsOf = (file: string, project: string) => [...new Set([file, ...counterpartsOf(file, project)])];
+
+/** Whether a folder is the project's or a worktree's, lies in it, or holds it within one repository. */
+export function isOfProject(path: string, place: CallSite): boolean {
+  const [folder, project] = [realPath(absolutePath(path, place)), realPath(place.project)];
+  const counterpart = inOwnCheckout(folder, project);
+  if (isInside(project, folder)) return true;
+  return counterpart !== undefined && (isInside(project, counterpart) || isInside(counterpart, project));
+}
+
+export const folderOf = ({ from }: Glob, { project, session }: CallSite) =>
+  expandPath(from, { base: project, project, session });
+
+export const regexOf = ({ regex }: Glob, { session }: CallSite) =>
+  new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))));
+
+/** Whether a glob takes a file: by the path as it is written, by where its links lead, or in another worktree. */
+export function takesPath(globs: readonly Glob[], path: string, place: CallSite): boolean {
+  const file = absolutePath(path, place);
+  const real = realPath(file);
+  const counterparts = counterpartsOf(file, place.project);
+  return globs.some((glob) => {
+    const [folder, test] = [folderOf(glob, place), regexOf(glob, place)];
     const ways = [[folder, file] as const, ...[real, ...counterparts].map((end) => [realPath(folder), end] as const)];
     if (ways.some(([start, end]) => isInside(start, end) && test.test(relative(start, end)))) return true;
     // `**/.env` means anywhere, but `**/test/**` must not take a whole project that lies in a folder named test.
-    return text.startsWith('**/') && !isInside(realPath(folder), real) && test.test(real.slice(1));
+    return glob.text.startsWith('**/') && !isInside(realPath(folder), real) && test.test(real.slice(1));
   });
 }

@@ -27,12 +27,17 @@ export function resultOf({ tool_response: response }: HookInput): Json | undefin
   return Object.fromEntries([...documents, ...own].filter(isObject).reverse().flatMap(Object.entries));
 }
 
-/** Why a call that has ended is not known to have succeeded. The client also reports failures as PostToolUse. */
+/** The client also reports failures as PostToolUse. */
+export function hasFailed(event: EventName, input: HookInput): boolean {
+  const isError = ['isError', 'is_error'].some((field) => valueAt(input, ['tool_response', field]));
+  return event !== 'PostToolUse' || isError || /^fail/.test(String(valueAt(input, ['hookctl', 'outcome'])));
+}
+
+/** Why a call that has ended is not known to have succeeded. */
 export function whyNotSuccessful(event: EventName, input: HookInput): string | undefined {
   const response: JsonObject = isObject(input.tool_response) ? input.tool_response : {};
   const outcome = valueAt(input, ['hookctl', 'outcome']);
-  if (event !== 'PostToolUse' || response.isError || response.is_error || /^fail/.test(String(outcome)))
-    return 'it failed';
+  if (hasFailed(event, input)) return 'it failed';
   const isDetached = response.backgroundTaskId || response.isAsync || response.status === 'async_launched';
   if (isDetached || valueAt(input, ['tool_input', 'run_in_background']) === true)
     return 'it was sent to the background, so its outcome is not known';

@@ -20,6 +20,12 @@ export type Pattern = {
   paths?: Glob[];
   input?: Condition[];
   result?: Condition[];
+  /** It restricts, so `commands` are tried on every reading of a command. */
+  anyReading?: true;
+  /** It has `paths` and named no tool, so it takes a shell line's changes besides those of `tool`. */
+  orShell?: true;
+  /** `paths` also take what a command may change without naming it. */
+  anyChange?: true;
 };
 
 /** Stands for `{session}` in a glob's regex. */

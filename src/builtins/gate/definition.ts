@@ -15,30 +15,43 @@ const options = z.strictObject({
   resetBy: patterns.optional().describe('A call that closes the gate again.'),
   reason: text.optional().describe('Tells the model why, and what to do instead.'),
   ask: z.boolean().optional().describe('Ask the user instead of denying.'),
+  warn: z.boolean().optional().describe('Let the call run, and give the model and the user the reason.'),
 });
 
 export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
   options,
-  compile(spec, { fail }) {
+  compile(spec, { fail, version }) {
+    if (spec.ask && spec.warn) fail(['warn'], 'a gate either asks or warns. Remove "ask" or "warn".');
     const needsUntil = (['same', 'resetBy'] as const).find((key) => spec[key] !== undefined);
     if (needsUntil && !spec.until) fail([needsUntil], `"${needsUntil}" has no meaning without "until". Add one.`);
-    const block = compilePatterns(spec.block, ['block'], fail, { beforehand: true });
+    const block = compilePatterns(spec.block, ['block'], fail, { beforehand: true, restricts: true });
     const until = compilePatterns(spec.until, ['until'], fail);
-    const resetBy = compilePatterns(spec.resetBy, ['resetBy'], fail, { changes: true });
+    const resetBy = compilePatterns(spec.resetBy, ['resetBy'], fail, {
+      changes: true,
+      restricts: true,
+      isCautious: true,
+    });
     const same = toList(spec.same).map((name) => compileField(name, ['same'], fail));
     const edition = shortHash(canonical([until, same]));
-    const rules: GateRules = { block, until, resetBy, same, reason: spec.reason, ask: spec.ask, edition };
+    const { reason, ask, warn } = spec;
+    const rules: GateRules = { block, until, resetBy, same, reason, ask, warn, edition };
 
+    // A rule that is being tried out must stop nothing, also when it fails.
+    const failClosed = warn ? undefined : true;
     // A gate that can be reset must see a prerequisite begin, to tell whether a reset overtook it.
     const before = resetBy.length > 0 ? [...block, ...until] : block;
     const listeners: Listener[] = [
-      { event: 'PreToolUse', match: toolsOf(before), failClosed: true, seesFinalInput: true },
+      { event: 'PreToolUse', match: toolsOf(before, version), failClosed, seesFinalInput: true },
     ];
     if (until.length > 0)
-      listeners.push({ event: 'PostToolUse', match: toolsOf([...until, ...resetBy]), failClosed: true });
+      listeners.push({ event: 'PostToolUse', match: toolsOf([...until, ...resetBy], version), failClosed });
     // A command that fails may have done half of its work. A file tool that fails has done none.
-    const partial = resetBy.filter(({ tool }) => !covers(FILE_TOOLS, tool));
-    if (partial.length > 0) listeners.push({ event: 'PostToolUseFailure', match: toolsOf(partial), failClosed: true });
+    const partial = resetBy.flatMap(({ tool, orShell }) => {
+      if (orShell && version > 1) return [{ tool: 'Bash' }];
+      return covers(FILE_TOOLS, tool) ? [] : [{ tool }];
+    });
+    if (partial.length > 0)
+      listeners.push({ event: 'PostToolUseFailure', match: toolsOf(partial, version), failClosed });
     return { options: rules, listeners };
   },
 };

@@ -1,3 +1,4 @@
+import { matches } from '../../model/matcher.js';
 import { mergeVerdicts, pass, textField, type Verdict } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/lock.js';
 import { formatDotted } from '../../support/dotted.js';
@@ -8,6 +9,7 @@ import { describeCondition, isPresent } from '../calls/conditions.js';
 import { describeCall, describePatterns } from '../calls/describe.js';
 import { findHits, type Hit, isCovered, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
 import { resultOf } from '../calls/result.js';
+import { rememberStart } from '../calls/start-folder.js';
 import { refuse } from '../refusals.js';
 import type { BuiltinRun } from '../types.js';
 import { emptyGate, type GateRules, type GateState, gateFile, readGate } from './state.js';
@@ -74,10 +76,49 @@ function blockedParts({ block, until }: GateRules, seen: ToolCall): Hit[] {
   return own.length > 0 && isCovered(seen, own) ? narrow : hits;
 }
 
+/** Denies, asks or warns. */
+async function object(rules: GateRules, seen: ToolCall, why: string): Promise<Verdict> {
+  const { id, note } = seen.call;
+  if (rules.ask) return { decision: 'ask', reasons: [`The gate "${id}" asks the user: ${why}`] };
+  if (!rules.warn) return refuse(seen, [`Blocked by the gate "${id}":`, why]);
+  note('warned of a call that it would have blocked');
+  return {
+    contexts: [`The gate "${id}" lets this call run, but warns: ${why}`],
+    messages: [`hookctl: the gate "${id}" would have blocked ${describeCall(seen)}. ${why}`],
+  };
+}
+
+/** A line that fails may have made its edits. Where the gate would not hear of that, it closes before the line runs. */
+function mustResetNow({ resetBy }: GateRules, seen: ToolCall): boolean {
+  const { id, chains, blocked } = seen.call;
+  const hearsFailure = chains.PostToolUseFailure?.some((step) => step.id === id && matches(step.match, seen.tool));
+  return (
+    Boolean(seen.line) && !hearsFailure && !blocked && findHits(resetBy, seen).some(({ pattern }) => !pattern.result)
+  );
+}
+
+/** Notes what the gate will need to know when a call that goes ahead has ended. */
+async function noteStart(rules: GateRules, seen: ToolCall, isGuarded: boolean): Promise<void> {
+  const { input } = seen.call;
+  if (rules.until.length === 0) return;
+  await rememberStart(seen.call);
+  // A guarded call is judged again if a later hook rewrites it, and must then find the gate as it was.
+  if (!isGuarded && mustResetNow(rules, seen)) await update(rules, seen, (state) => withReset(state, seen));
+  const callId = textField(input, 'tool_use_id');
+  if (callId && rules.resetBy.length > 0 && findHits(rules.until, seen).length > 0) {
+    await update(rules, seen, (state) => ({
+      ...state,
+      running: [...state.running, callId].slice(-CALLS_KEPT),
+      overtaken: state.overtaken.filter((other) => other !== callId),
+    }));
+  }
+}
+
 async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
-  const { id, input } = seen.call;
+  const { id } = seen.call;
   const hits = blockedParts(rules, seen);
   const closed = hits.length > 0 && whyClosed(rules, seen, hits);
+  if (!closed || rules.warn) await noteStart(rules, seen, hits.length > 0);
   if (closed) {
     // Under a line that cannot be parsed, the gate's own reason would accuse the model of something else.
     const sentences = seen.line?.error && hits[0]?.doubt ? [hits[0].doubt] : [rules.reason, hits[0]?.doubt, ...closed];
@@ -87,16 +128,7 @@ async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
     const messages = closed.includes(DAMAGED)
       ? [`hookctl: the gate "${id}" has lost its record of this session, so it is closed again.`]
       : [];
-    if (rules.ask) return { decision: 'ask', reasons: [`The gate "${id}" asks the user: ${why}`], messages };
-    return mergeVerdicts([await refuse(seen, [`Blocked by the gate "${id}":`, why]), { messages }]);
-  }
-  const callId = textField(input, 'tool_use_id');
-  if (callId && rules.resetBy.length > 0 && findHits(rules.until, seen).length > 0) {
-    await update(rules, seen, (state) => ({
-      ...state,
-      running: [...state.running, callId].slice(-CALLS_KEPT),
-      overtaken: state.overtaken.filter((other) => other !== callId),
-    }));
+    return mergeVerdicts([await object(rules, seen, why), { messages }]);
   }
   if (hits.length > 0) return pass(`The gate "${id}" is open: ${describePatterns(rules.until)} has succeeded.`);
   return pass(`The gate "${id}" lets this call pass. It blocks only ${describePatterns(rules.block)}.`);

@@ -9,6 +9,7 @@ export type GateRules = {
   same: string[][];
   reason?: string;
   ask?: boolean;
+  warn?: boolean;
   /** A digest of `until` and `same`. What passed under other rules is no pass under these. */
   edition: string;
 };

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import type { BaselineVersion } from '../../model/plan.js';
 import type { Fail } from '../../support/errors.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
 import { withPlainForms } from '../calls/typography.js';
-import { oneOrMany, regexText, text } from '../option-types.js';
+import { DEFAULT_MAX_BLOCKS, maxBlocks, oneOrMany, regexText, text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
 import type { WorkflowRules, WorkflowState } from './machine.js';
 
@@ -33,6 +34,8 @@ const rulesSchema = z.strictObject({
     .optional()
     .describe('What begins a run. Without it, the workflow is always on.'),
   states: z.array(state).min(1, 'It needs at least one state.'),
+  mustFinish: z.boolean().optional().describe('Send the model back when it ends its turn in the middle of a run.'),
+  maxBlocks,
 });
 
 const options = rulesSchema.partial().extend({
@@ -78,7 +81,7 @@ function compileRules(spec: RulesSpec, fail: Fail): WorkflowRules {
   const states = spec.states.map(({ id, description, when, next, skippable = false, allow }, index) => ({
     id: String(id),
     description,
-    when: compilePatterns(when, ['states', index, 'when'], fail, { changes: true }),
+    when: compilePatterns(when, ['states', index, 'when'], fail, { changes: true, restricts: true }),
     next: toList(next).map(String),
     skippable,
     allow: allow && compilePatterns(allow, ['states', index, 'allow'], fail, { beforehand: true }),
@@ -87,23 +90,36 @@ function compileRules(spec: RulesSpec, fail: Fail): WorkflowRules {
   return { start: compileStart(spec.start, fail), states };
 }
 
-function listenersOf({ start: trigger, states }: WorkflowRules): Listener[] {
+/** What a turn's end means for a run. `mustFinish` and `maxBlocks` may stand in the baseline or in the rules' file. */
+function compileEnding(spec: Partial<RulesSpec>, { states }: WorkflowRules, version: BaselineVersion, fail: Fail) {
+  const canEnd = states.some(({ next }) => next.length === 0);
+  if (spec.mustFinish && !canEnd)
+    fail(['mustFinish'], 'no run can finish, because every state has a "next". Remove "mustFinish", or add an end.');
+  if (spec.maxBlocks !== undefined && !spec.mustFinish)
+    fail(['maxBlocks'], '"maxBlocks" has no meaning without "mustFinish: true". Add that.');
+  return {
+    maxBlocks: spec.mustFinish ? (spec.maxBlocks ?? DEFAULT_MAX_BLOCKS) : undefined,
+    hearsStop: canEnd && (version > 1 || spec.mustFinish !== undefined),
+  };
+}
+
+function listenersOf({ start: trigger, states }: WorkflowRules, version: BaselineVersion): Listener[] {
   const steps = states.flatMap(({ when }) => (when.length > 0 ? when : [{ tool: 'Bash' }]));
   const starts = [...(trigger?.calls ?? []), ...(trigger?.skill ? [{ tool: 'Skill' }] : [])];
-  const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps);
+  const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps, version);
   const isTyped = trigger?.skill || trigger?.prompt;
   return [
     ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, seesFinalInput: true } as const] : []),
     { event: 'PreToolUse', match: guarded, failClosed: true, seesFinalInput: true },
     // Bash is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
-    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }]), failClosed: true },
+    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }], version), failClosed: true },
     { event: 'PostToolUseFailure', match: 'Bash', failClosed: true },
   ];
 }
 
 export const workflow: BuiltinDefinition<z.infer<typeof options>, WorkflowRules> = {
   options,
-  compile({ rules: file, start: trigger, states }, { fail, readJson }) {
+  compile({ rules: file, start: trigger, states, ...ending }, { fail, readJson, version }) {
     if (file && (states || trigger))
       fail(
         ['rules'],
@@ -119,6 +135,10 @@ export const workflow: BuiltinDefinition<z.infer<typeof options>, WorkflowRules>
           fail,
         };
     const rules = compileRules(source.value, source.fail);
-    return { options: rules, listeners: listenersOf(rules) };
+    const failInEnding: Fail = (at, message) => (String(at[0]) in ending ? fail : source.fail)(at, message);
+    const { hearsStop, ...limit } = compileEnding({ ...source.value, ...ending }, rules, version, failInEnding);
+    // It follows the ordinary Stop hooks, to know whether the turn really ends.
+    const atStop: Listener[] = hearsStop ? [{ event: 'Stop', seesFinalInput: true }] : [];
+    return { options: { ...rules, ...limit }, listeners: [...listenersOf(rules, version), ...atStop] };
   },
 };

@@ -14,6 +14,8 @@ export type WorkflowRules = {
   /** Absent when the workflow is always on. */
   start?: { skill?: string; prompt?: string; calls: Pattern[] };
   states: WorkflowState[];
+  /** With `mustFinish`: how often in one turn the model is sent back. */
+  maxBlocks?: number;
 };
 
 /** The id of the state last entered, or null before the first. */

@@ -5,12 +5,14 @@ import { escapeRegex } from '../../support/text.js';
 import { describeCall } from '../calls/describe.js';
 import { findHits, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
 import { whyNotSuccessful } from '../calls/result.js';
+import { rememberStart } from '../calls/start-folder.js';
 import type { Pattern } from '../calls/types.js';
 import { builtinsIn } from '../steps.js';
 import type { BuiltinCall, BuiltinRun } from '../types.js';
 import { decide, movesOf } from './decide.js';
 import { type Directive, leadingDirective } from './directive.js';
 import { destination, type WorkflowRules, type WorkflowState } from './machine.js';
+import { onStop } from './stop.js';
 import { type Run, Workflow } from './workflow.js';
 
 /** Makes `readCall` parse any shell line. */
@@ -101,10 +103,12 @@ async function learn(workflow: Workflow, seen: ToolCall): Promise<Verdict> {
 async function respond(workflow: Workflow, call: BuiltinCall): Promise<Verdict> {
   const { rules } = workflow;
   if (call.event === 'UserPromptSubmit') return onPrompt(workflow, call);
+  if (call.event === 'Stop') return onStop(workflow, call);
   const run = workflow.read();
   const steps = rules.states.flatMap(({ when, allow = [] }) => [...when, ...allow]);
   if (call.event === 'PreToolUse') {
     if (!run) return pass(`This call passes. ${workflow.describe(run)}`);
+    await rememberStart(call);
     return decide(workflow, run, await readCall(call, [...steps, ANY_LINE]));
   }
   const starts = rules.start?.calls ?? [];

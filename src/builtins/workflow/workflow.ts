@@ -113,6 +113,11 @@ export class Workflow {
     return state.when.length > 0 ? describePatterns(state.when) : `running \`${this.command(`enter ${state.id}`)}\``;
   }
 
+  position({ state }: Run): string {
+    const current = stateOf(this.rules, state);
+    return current ? `in state ${label(current)}` : 'at its start';
+  }
+
   /** Where the run is and what may follow, in words for the model. */
   describe(run: Run | undefined | 'damaged'): string {
     const name = `The workflow "${this.id}"`;
@@ -125,7 +130,8 @@ export class Workflow {
     const ahead = successors(this.rules, run.state).map((state) => `${label(state)}, by ${this.howToEnter(state)}`);
     const only =
       current?.allow && `Besides that, only this is allowed: ${describePatterns(current.allow) || 'nothing'}.`;
-    const where = current ? `is in state ${label(current)}` : 'is at its start';
-    return [`${name} ${where}.`, `What may follow: ${ahead.join('; or ')}.`, only].filter(Boolean).join(' ');
+    return [`${name} is ${this.position(run)}.`, `What may follow: ${ahead.join('; or ')}.`, only]
+      .filter(Boolean)
+      .join(' ');
   }
 }

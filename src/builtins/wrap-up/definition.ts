@@ -1,29 +1,30 @@
 import * as z from 'zod';
+import { LATEST_VERSION } from '../../model/plan.js';
 import { toMilliseconds } from '../../support/duration.js';
 import { toList } from '../../support/json.js';
-import { duration, oneOrMany, text } from '../option-types.js';
-import type { BuiltinDefinition } from '../types.js';
+import { compilePatterns, patterns, toolsOf } from '../calls/options.js';
+import { DEFAULT_MAX_BLOCKS, duration, maxBlocks, oneOrMany, text } from '../option-types.js';
+import type { BuiltinDefinition, Listener } from '../types.js';
 import type { WrapUpRules } from './traces.js';
 
 const options = z.strictObject({
   traces: oneOrMany(text).describe('Files that must be fresh before the turn may end. They are deleted when it does.'),
   fresh: duration.optional().describe('How old a trace may be. Default 900s.'),
-  maxBlocks: z
-    .int()
-    .min(1, 'It must be 1 or more.')
-    .optional()
-    .describe('Blocks in one turn before it lets go. Default 3.'),
+  maxBlocks,
+  when: patterns.optional().describe('Calls that count as work. Only a turn in which one succeeded needs its traces.'),
   reason: text.optional().describe('Tells the model how to wrap up.'),
 });
 
 export const wrapUp: BuiltinDefinition<z.infer<typeof options>, WrapUpRules> = {
   options,
-  compile({ traces, fresh = 900, maxBlocks = 3, reason }, { fail }) {
-    const rules: WrapUpRules = { traces: toList(traces), freshMs: toMilliseconds(fresh), maxBlocks, reason };
+  compile({ traces, fresh = 900, maxBlocks = DEFAULT_MAX_BLOCKS, reason, when: work }, { fail }) {
+    const when = work && compilePatterns(work, ['when'], fail, { changes: true, restricts: true, isCautious: true });
+    const rules: WrapUpRules = { traces: toList(traces), freshMs: toMilliseconds(fresh), maxBlocks, reason, when };
     if (rules.traces.length === 0) fail(['traces'], '"traces" is empty. Name at least one file.');
     const odd = rules.traces.find((path) => /\*|\/$|\{(?!session\}|project\})/.test(path));
     if (odd)
       fail(['traces'], `the trace "${odd}" must name one file. It may hold ~, {project} and {session}, but no glob.`);
-    return { options: rules, listeners: [{ event: 'Stop', cleanup: true }] };
+    const watching: Listener[] = when ? [{ event: 'PostToolUse', match: toolsOf(when, LATEST_VERSION) }] : [];
+    return { options: rules, listeners: [...watching, { event: 'Stop', cleanup: true }] };
   },
 };

@@ -2,9 +2,10 @@ import { copyFileSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { listFolder, makePrivateFolder, realPath, statOf } from '../../support/files.js';
 import { expandPath, isInside, safeName, shortHash } from '../../support/paths.js';
+import type { Pattern } from '../calls/types.js';
 import type { SessionPlace } from '../types.js';
 
-export type WrapUpRules = { traces: string[]; freshMs: number; maxBlocks: number; reason?: string };
+export type WrapUpRules = { traces: string[]; freshMs: number; maxBlocks: number; reason?: string; when?: Pattern[] };
 
 /** A file server's clock may run a little ahead of this machine's. */
 const SKEW_MS = 5000;

@@ -41,13 +41,14 @@ function renamed(input: JsonObject, names: [from: string, to: string][]): JsonOb
   return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
 }
 
-export function canonicalCall(payload: JsonObject): { tool_name: string; tool_input: JsonObject } {
+export function canonicalCall(payload: JsonObject): { tool_name: string; tool_input: JsonObject; tool_cwd?: string } {
   const { name, fields = {} } = counterpartOf(payload);
   const input = renamed(isObject(payload.tool_input) ? payload.tool_input : {}, Object.entries(fields));
   if (typeof input.file_path === 'string' && !payload.mcp_context)
     input.file_path = resolve(String(payload.cwd), input.file_path);
   const url = name === 'WebFetch' && /https?:\/\/\S+/.exec(String(input.prompt))?.[0];
-  return { tool_name: name, tool_input: url ? { url, ...input } : input };
+  const folder = name === 'Bash' && typeof input.dir_path === 'string' && resolve(String(payload.cwd), input.dir_path);
+  return { tool_name: name, tool_input: url ? { url, ...input } : input, ...(folder && { tool_cwd: folder }) };
 }
 
 /** A Claude-shaped input for this payload's tool, in Gemini's field names. */

@@ -1,0 +1,99 @@
+// hookctl cannot know every program's options. Where a command can be read in several ways, a pattern that restricts
+// is tried on each.
+
+import { among } from './options.js';
+import { programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+
+type Words = readonly string[];
+
+/** Subcommands by which a program runs another: `doppler run`, `docker exec`, `git submodule foreach`. */
+const RUNS = 'run exec x dlx foreach';
+/** Their `run` takes a script of the project's, or the program's own arguments. */
+const RUNS_OWN = 'npm pnpm cargo go git make gh';
+/** They run a package's program by its bare name, unless that is a subcommand of their own. */
+const PACKAGE_MANAGERS = 'yarn pnpm bun';
+const THEIR_SUBCOMMANDS =
+  'add audit cache config create info init install link list ls outdated pack patch publish remove rm set test unlink up update version why';
+/** Programs whose subcommands have subcommands, with options between them. */
+const NESTED = 'aws az docker gcloud gh glab helm kubectl oc podman';
+
+const isOption = (word: string | undefined) => word !== undefined && /^[-+]./.test(word);
+
+/** Each place where the operands may begin, since an option may take the next word or not. */
+function operandStarts(words: Words, from: number): number[] {
+  const reached = new Set([from]);
+  for (const at of reached) {
+    const [word = '', next = ''] = words.slice(at, at + 2);
+    if (!isOption(word) && !/^\w+=/.test(word)) continue;
+    reached.add(at + 1);
+    if (/^-[^=]+$/.test(word) && word !== '--' && !isOption(next) && !among(`${RUNS} help`, next)) reached.add(at + 2);
+  }
+  return [...reached].filter((at) => at < words.length && !isOption(words[at]) && !/^\w+=/.test(words[at] ?? ''));
+}
+
+/** `kubectl -n prod delete` as `kubectl prod delete` and as `kubectl delete`. */
+function withoutLeadingOptions(words: Words): Words[] {
+  // All of git's are known, and guessing would read `git --no-pager stash push` as a push.
+  if (programOf(words) === 'git') return [withoutGlobalOptions(words)];
+  return operandStarts(words, 1).map((at) => [programOf(words), ...words.slice(at)]);
+}
+
+/** Where a command may begin, in the words of a program that seems to run one. */
+function commandStarts(words: Words): number[] {
+  const [program = '', first = ''] = words;
+  const afterName = (from: number) => operandStarts(words, from).flatMap((at) => operandStarts(words, at + 1));
+  if (/^python[\d.]*$/.test(program)) return first === '-m' ? [2] : [];
+  if (program === 'node') return /(^|\/)\.bin\//.test(first) ? [1] : [];
+  if (program === 'ssh') return afterName(1);
+  const verb = operandStarts(words, 2).find((at) => among(RUNS, words[at] ?? '') && among(`${NESTED} git`, program));
+  const at = among(RUNS, first) ? 1 : verb;
+  if (at === undefined) return among(PACKAGE_MANAGERS, program) && !among(THEIR_SUBCOMMANDS, first) ? [1] : [];
+  if (among(RUNS_OWN, program) && words[at] === 'run') return [];
+  if (among(`npm ${PACKAGE_MANAGERS}`, program)) return operandStarts(words, at + 1);
+  // One word may come first, to name a container, a profile or a folder.
+  return [
+    ...operandStarts(words, at + 1),
+    ...afterName(at + 1),
+    ...(words.includes('--') ? [words.indexOf('--') + 1] : []),
+  ];
+}
+
+function nextReadings(words: Words): Words[] {
+  const inner = unwrap(words);
+  if (inner) return [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))];
+  const [program = '', first] = words;
+  if (program === 'yarn' && first === 'workspace') return [[program, ...words.slice(3)]];
+  const unversioned = program.replace(/(?<=\w)@[^/]*$/, '');
+  return [
+    [unversioned, ...words.slice(1)],
+    ...withoutLeadingOptions(words),
+    ...commandStarts(words).map((at) => words.slice(at)),
+  ];
+}
+
+/** The command without its leading options, and what it may run through a package manager or an unknown wrapper. */
+export function readingsOf(words: Words): Words[] {
+  const found = new Map([[words.join('\0'), words]]);
+  for (const reading of found.values()) {
+    for (const next of nextReadings(reading)) if (next.length > 0) found.set(next.join('\0'), next);
+  }
+  return [...found.values()];
+}
+
+/** The same arguments, beginning at another one: `git push origin --force` as `git push --force origin`. */
+export function reorderingsOf(words: Words): Words[] {
+  if (!/^[a-z][\w-]*$/.test(words[1] ?? '')) return [];
+  const end = words.includes('--') ? words.indexOf('--') : words.length;
+  const turned = (from: number, at: number) => [
+    ...words.slice(0, from),
+    ...words.slice(at, end),
+    ...words.slice(from, at),
+    ...words.slice(end),
+  ];
+  const optionsAfter = (from: number) =>
+    words.flatMap((word, at) => (at > from && at < end && isOption(word) ? at : []));
+  const turns = optionsAfter(2).map((at) => turned(2, at));
+  if (!among(NESTED, words[0] ?? '')) return turns;
+  const subcommands = operandStarts(words.slice(0, end), 2).map((at) => turned(2, at));
+  return [...turns, ...subcommands, ...(isOption(words[2]) ? [] : optionsAfter(3).map((at) => turned(3, at)))];
+}

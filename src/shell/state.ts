@@ -1,0 +1,106 @@
+// What the earlier commands of a line have done to the shell that runs it: its folder and its variables.
+
+import { isAbsolute, join } from 'node:path';
+import type { Assignment, Word, WordPart } from 'unbash';
+import { combine, expandBraces } from './braces.js';
+import { operandsOf } from './options.js';
+import { evaluatePart, isKnown } from './values.js';
+
+/** What is known before the line runs. */
+export interface Surroundings {
+  /** Where the line starts. */
+  folder: string;
+  /** What `git rev-parse --show-toplevel` prints there. */
+  repository?: string;
+  variables?: Record<string, string>;
+}
+
+const UNKNOWN_FOLDER = '$OLDPWD';
+const LONGEST_VALUE = 4096;
+
+export class ShellState {
+  folder: string;
+  private previous = UNKNOWN_FOLDER;
+  private stack: readonly string[] = [];
+  /** A loop's variable has all its values at once. */
+  private variables: ReadonlyMap<string, readonly string[]>;
+
+  constructor(private readonly surroundings: Surroundings) {
+    this.folder = surroundings.folder;
+    this.variables = new Map(
+      Object.entries({ HOME: '~', ...surroundings.variables }).map(([name, value]) => [name, [value]]),
+    );
+  }
+
+  /** The state of a subshell, whose changes do not come back. */
+  fork(folder = this.folder): ShellState {
+    return Object.assign(new ShellState(this.surroundings), this, { folder });
+  }
+
+  /** A path from where the line starts. */
+  resolve(path: string): string {
+    const spelt = path.replace(/^~\+(?=\/|$)/, '.').replace(/^~-(?=\/|$)/, () => this.previous);
+    if (isAbsolute(spelt) || /^[~$`]/.test(spelt)) return spelt;
+    // `join` would let `..` cancel the `~` or the variable that it follows.
+    return /^[~$`]/.test(this.folder) ? `${this.folder}/${spelt}` : join(this.folder, spelt);
+  }
+
+  /** The words that a word becomes. A part whose value is not known stays as it was written. */
+  expand(word: Word): string[] {
+    return word.parts ? this.expandParts(word.parts) : [word.value];
+  }
+
+  assign({ name, value, append }: Assignment): void {
+    this.define(name, value.type === 'Word' && !append ? this.expand(value) : undefined);
+  }
+
+  define(name: string, values: readonly string[] | undefined): void {
+    const variables = new Map(this.variables);
+    if (values?.every(({ length }) => length <= LONGEST_VALUE)) variables.set(name, values);
+    else variables.delete(name);
+    this.variables = variables;
+  }
+
+  /** Follows `cd`, `pushd` and `popd`. */
+  follow([program, ...args]: readonly string[]): void {
+    const { folder, previous, stack } = this;
+    const [operand] = operandsOf(args);
+    if (program === 'cd') this.folder = args.includes('-') ? previous : this.resolve(operand ?? '~');
+    else if (program === 'popd') [this.folder = folder, ...this.stack] = stack;
+    else if (program !== 'pushd') return;
+    else if (operand === undefined) [this.folder, this.stack] = [stack[0] ?? folder, [folder, ...stack.slice(1)]];
+    else [this.folder, this.stack] = [this.resolve(operand), [folder, ...stack]];
+    this.previous = folder;
+  }
+
+  private valuesOf(name: string): readonly string[] | undefined {
+    if (name === 'PWD') return [this.folder];
+    return name === 'OLDPWD' ? [this.previous] : this.variables.get(name);
+  }
+
+  private expandParts(parts: readonly WordPart[]): string[] {
+    return combine(parts.map((part) => this.expandPart(part)));
+  }
+
+  private expandPart(part: WordPart): readonly string[] {
+    switch (part.type) {
+      case 'DoubleQuoted':
+        return this.expandParts(part.parts);
+      case 'BraceExpansion':
+        return (part.parts ? this.expandParts(part.parts).map((list) => `{${list}}`) : [part.text]).flatMap(
+          expandBraces,
+        );
+      case 'SimpleExpansion':
+        return this.valuesOf(part.text.slice(1)) ?? [part.text];
+      default: {
+        const { folder, surroundings } = this;
+        const values = (part.type === 'ParameterExpansion' && this.valuesOf(part.parameter)) || [undefined];
+        return values.map((value) => {
+          const get = (name: string) => value ?? this.valuesOf(name)?.[0];
+          const text = evaluatePart(part, { get, folder, repository: surroundings.repository ?? part.text });
+          return isKnown(text) ? text : part.text;
+        });
+      }
+    }
+  }
+}
