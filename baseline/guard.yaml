@@ -49,15 +49,15 @@ hooks:
         # Each (?=.* X) asks for a word, and each (?!.* X) rules one out, wherever it stands.
         command:
           - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
-          - '^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)'
-          - '^git reset(?=.* --hard( |$))'
-          - '^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))'
-          - '^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))'
+          - "^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)"
+          - "^git reset(?=.* --hard( |$))"
+          - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
+          - "^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))"
           - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
           - '^git restore(?!.* (--ours|--theirs|--patch|-p)( |$))((?!.* (--staged|-S)( |$))|(?=.* (--worktree|-S?W)))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
           - '^git rm(?!.* (--cached|--dry-run|-n)( |$))(?=.* (--force|-r?fr?)( |$))(?=.* (\./?|\*)( |$))'
-          - '^git read-tree(?=.* --reset)(?=.* -u( |$))'
-          - '^git reflog expire(?=.* --expire(-unreachable)?=(now|all))'
+          - "^git read-tree(?=.* --reset)(?=.* -u( |$))"
+          - "^git reflog expire(?=.* --expire(-unreachable)?=(now|all))"
           - ^git stash clear$
       reason: >-
         This would destroy uncommitted work, or other people's commits. Use git stash to set changes aside,

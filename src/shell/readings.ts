@@ -14,6 +14,8 @@ const RUNS_OWN = 'npm pnpm cargo go git make gh';
 const PACKAGE_MANAGERS = 'yarn pnpm bun';
 const THEIR_SUBCOMMANDS =
   'add audit cache config create info init install link list ls outdated pack patch publish remove rm set test unlink up update version why';
+/** Their arguments are text or files, whatever those look like. */
+const TAKES_TEXT = 'echo printf grep rg cat ls cd rm cp mv mkdir touch which';
 /** Programs whose subcommands have subcommands, with options between them. */
 const NESTED = 'aws az docker gcloud gh glab helm kubectl oc podman';
 
@@ -44,18 +46,20 @@ function commandStarts(words: Words): number[] {
   const afterName = (from: number) => operandStarts(words, from).flatMap((at) => operandStarts(words, at + 1));
   if (/^python[\d.]*$/.test(program)) return first === '-m' ? [2] : [];
   if (program === 'node') return /(^|\/)\.bin\//.test(first) ? [1] : [];
+  if (among(TAKES_TEXT, program)) return [];
   if (program === 'ssh') return afterName(1);
   const verb = operandStarts(words, 2).find((at) => among(RUNS, words[at] ?? '') && among(`${NESTED} git`, program));
   const at = among(RUNS, first) ? 1 : verb;
-  if (at === undefined) return among(PACKAGE_MANAGERS, program) && !among(THEIR_SUBCOMMANDS, first) ? [1] : [];
+  const afterDashes = words.includes('--') ? [words.indexOf('--') + 1] : [];
+  if (at === undefined) {
+    if (among(PACKAGE_MANAGERS, program)) return among(THEIR_SUBCOMMANDS, first) ? [] : [1];
+    // `with-secrets -e .env -- COMMAND`
+    return operandStarts(words, 1).filter((start) => afterDashes.includes(start));
+  }
   if (among(RUNS_OWN, program) && words[at] === 'run') return [];
   if (among(`npm ${PACKAGE_MANAGERS}`, program)) return operandStarts(words, at + 1);
   // One word may come first, to name a container, a profile or a folder.
-  return [
-    ...operandStarts(words, at + 1),
-    ...afterName(at + 1),
-    ...(words.includes('--') ? [words.indexOf('--') + 1] : []),
-  ];
+  return [...operandStarts(words, at + 1), ...afterName(at + 1), ...afterDashes];
 }
 
 function nextReadings(words: Words): Words[] {

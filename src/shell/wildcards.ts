@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder } from '../support/files.js';
 import { escapeRegex } from '../support/text.js';
@@ -50,7 +51,7 @@ export function expandWildcards(path: string): string[] {
     (hasWildcard(word) ? namesIn(folder).filter((name) => standsFor(word, name)) : [word]).map((name) =>
       join(folder, name),
     );
-  return path
-    .split('/')
-    .reduce((found, word) => found.flatMap((folder) => step(folder, word)).slice(0, MOST_FILES), ['/']);
+  let found = ['/'];
+  for (const word of path.split('/')) found = found.flatMap((folder) => step(folder, word)).slice(0, MOST_FILES);
+  return found.filter(existsSync);
 }

@@ -20,20 +20,28 @@ function fixedPaths(glob: Glob, { project, session }: CallSite): string[] {
   });
 }
 
-type Reach = 'itself' | 'everything' | 'anything';
+interface Change {
+  path: string;
+  /** What lies below the path changes too. */
+  isDeep: boolean;
+  /** A file that it could stand for counts, whether or not there is one. */
+  isCautious: boolean;
+}
 
-function reaches(globs: readonly Glob[], path: string, reach: Reach, place: CallSite): boolean {
+function reaches(globs: readonly Glob[], { path, isDeep, isCautious }: Change, place: CallSite): boolean {
   if (takesPath(globs, path, place)) return true;
-  if (reach === 'itself' && !hasWildcard(path)) return false;
+  if (!isDeep && !hasWildcard(path)) return false;
   const spellings = spellingsOf(absolutePath(path, place), place.project);
   const onDisk = spellings.flatMap(expandWildcards);
   return globs.some((glob) => {
     const [folder, regex] = [folderOf(glob, place), regexOf(glob, place)];
-    const takes = (file: string) =>
-      [folder, realPath(folder)].some((start) => isInside(start, file) && regex.test(relative(start, file)));
-    const mayHoldSome = (file: string) => reach === 'anything' && !extname(file) && glob.text.includes('**');
-    const meets = (fixed: string, file: string) =>
-      takes(file) || (reach !== 'itself' && isInside(file, fixed)) || (mayHoldSome(file) && isInside(fixed, file));
+    const starts = [folder, realPath(folder)];
+    const takes = (file: string) => starts.some((start) => isInside(start, file) && regex.test(relative(start, file)));
+    const meets = (fixed: string, file: string) => {
+      if (isInside(file, fixed)) return isDeep || takes(file);
+      const mayHoldSome = isDeep && !extname(file) && glob.text.includes('**') && isInside(fixed, file);
+      return isCautious && (takes(file) || mayHoldSome);
+    };
     return (
       onDisk.some(takes) ||
       fixedPaths(glob, place).some((fixed) => spellings.some((file) => meets(fixed, instanceOf(file, fixed))))
@@ -41,11 +49,17 @@ function reaches(globs: readonly Glob[], path: string, reach: Reach, place: Call
   });
 }
 
-/** `orMay` also counts what the command may change without naming it. */
-export function takesChange(globs: readonly Glob[], command: SimpleCommand, place: CallSite, orMay: boolean): boolean {
+/** With `isCautious`, what the command may change counts as well as what it names. */
+export function takesChange(
+  globs: readonly Glob[],
+  command: SimpleCommand,
+  place: CallSite,
+  isCautious: boolean,
+): boolean {
   const { writes, removes, mayWrite } = command;
-  return (
-    writes.some((path) => reaches(globs, path, removes.includes(path) ? 'everything' : 'itself', place)) ||
-    (orMay && mayWrite.some((path) => reaches(globs, path, 'anything', place)))
-  );
+  const changes = [
+    ...writes.map((path) => ({ path, isDeep: removes.includes(path), isCautious })),
+    ...(isCautious ? mayWrite.map((path) => ({ path, isDeep: true, isCautious })) : []),
+  ];
+  return changes.some((change) => reaches(globs, change, place));
 }

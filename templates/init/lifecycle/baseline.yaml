@@ -95,4 +95,8 @@ hooks:
         - .hookctl/traces/{session}/summary
         - .hookctl/traces/{session}/memory
       fresh: 900s
+      # A turn that only answers a question needs no wrap-up.
+      when:
+        - { path: "**" }
+        - { command: "^git (commit|push)( |$)" }
       reason: Run /wrap-up, which is the skill in .claude/skills/wrap-up/SKILL.md.

@@ -9,7 +9,10 @@ hooks:
   # The states are in this file. Change their commands to your project's.
   release:
     use: workflow
-    with: { rules: .hookctl/fsm-rules.json }
+    with:
+      rules: .hookctl/fsm-rules.json
+      # The agent is sent back if it ends its turn in the middle of a release.
+      mustFinish: true
 
   # A workflow is idle until it starts. This holds in a release and outside one.
   tested-before-publish:

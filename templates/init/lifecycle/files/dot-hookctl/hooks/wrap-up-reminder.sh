@@ -1,3 +1,3 @@
 #!/bin/sh
 # What a UserPromptSubmit hook prints goes to the model.
-echo 'Before you end this turn, run the /wrap-up skill.'
+echo 'If you change the project in this turn, run the /wrap-up skill before you end it.'

@@ -1,0 +1,37 @@
+# Gates as users write them, for the cases in tests/.
+version: 2
+
+hooks:
+  publish:
+    use: gate
+    with:
+      block: { command: "^(npm|pnpm|yarn|cargo) publish( |$)" }
+  cluster:
+    use: gate
+    with:
+      block:
+        command:
+          - ^kubectl delete
+          - ^helm uninstall
+          - ^terraform destroy
+          - ^aws s3 rm
+          - ^docker compose down
+          - ^gh pr merge
+  database:
+    use: gate
+    with:
+      block: { command: [^prisma migrate reset, ^alembic downgrade] }
+  unchecked:
+    use: gate
+    with:
+      block: { command: [^git commit --no-verify, ^npm install -g] }
+  frozen:
+    use: gate
+    with:
+      block: { path: [migrations/**, .env] }
+  tested:
+    use: gate
+    with:
+      block: { command: ^git push }
+      until: { command: [^npm test, ^pytest, ^make test] }
+      resetBy: { path: src/** }

@@ -1,0 +1,289 @@
+# What opens the gate "tested", and what closes it again. The commands are model-labelled, and never run.
+
+cases:
+  # These open the gate.
+  - name: opens after npm test
+    steps: [{ command: npm test }, { command: git push }]
+  - name: opens after CI=1 npm test -- --coverage
+    steps: [{ command: CI=1 npm test -- --coverage }, { command: git push }]
+  - name: opens after npm --silent test
+    steps: [{ command: npm --silent test }, { command: git push }]
+  - name: "opens after cd packages/app && npm test"
+    steps: [{ command: "cd packages/app && npm test" }, { command: git push }]
+  - name: "opens after cd /tmp && cd - && npm test"
+    steps: [{ command: "cd /tmp && cd - && npm test" }, { command: git push }]
+  - name: "opens after pushd /tmp && popd && npm test"
+    steps: [{ command: "pushd /tmp && popd && npm test" }, { command: git push }]
+  - name: 'opens after cd "$(git rev-parse --show-toplevel)" && npm test'
+    steps: [{ command: 'cd "$(git rev-parse --show-toplevel)" && npm test' }, { command: git push }]
+  - name: "opens after npm ci && npm test && echo ok"
+    steps: [{ command: "npm ci && npm test && echo ok" }, { command: git push }]
+  - name: "opens after set -o pipefail; npm test 2>&1 | tail -20"
+    steps: [{ command: "set -o pipefail; npm test 2>&1 | tail -20" }, { command: git push }]
+  - name: opens after timeout 300 npm test
+    steps: [{ command: timeout 300 npm test }, { command: git push }]
+  - name: opens after dotenv -e .env.test -- npm test
+    steps: [{ command: dotenv -e .env.test -- npm test }, { command: git push }]
+  - name: opens after npm test -- -v
+    steps: [{ command: npm test -- -v }, { command: git push }]
+  - name: opens after npm --prefix packages/app test
+    steps: [{ command: npm --prefix packages/app test }, { command: git push }]
+  - name: opens after pytest -v
+    steps: [{ command: pytest -v }, { command: git push }]
+  - name: opens after uv run pytest -x tests/
+    steps: [{ command: uv run pytest -x tests/ }, { command: git push }]
+  - name: opens after make test
+    steps: [{ command: make test }, { command: git push }]
+  - name: opens after make test -j4
+    steps: [{ command: make test -j4 }, { command: git push }]
+
+  # These leave it closed.
+  - name: stays closed after npm test --help
+    steps: [{ command: npm test --help }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test -h
+    steps: [{ command: npm test -h }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test -- --help
+    steps: [{ command: npm test -- --help }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test --version
+    steps: [{ command: npm test --version }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test -- --listTests
+    steps: [{ command: npm test -- --listTests }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test --dry-run
+    steps: [{ command: npm test --dry-run }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after pytest --collect-only
+    steps: [{ command: pytest --collect-only }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after pytest --co -q
+    steps: [{ command: pytest --co -q }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after pytest --version
+    steps: [{ command: pytest --version }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after make test -n
+    steps: [{ command: make test -n }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after make -n test
+    steps: [{ command: make -n test }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after cd /elsewhere && npm test"
+    steps: [{ command: "cd /elsewhere && npm test" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after cd .. && npm test"
+    steps: [{ command: "cd .. && npm test" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after cd ../other-project && npm test"
+    steps: [{ command: "cd ../other-project && npm test" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after (cd /tmp/clone && npm test)"
+    steps: [{ command: "(cd /tmp/clone && npm test)" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after cd && npm test"
+    steps: [{ command: "cd && npm test" }, { command: git push, expect: deny, by: tested }]
+  - name: 'stays closed after cd "$OTHER" && npm test'
+    steps: [{ command: 'cd "$OTHER" && npm test' }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm --prefix /elsewhere test
+    steps: [{ command: npm --prefix /elsewhere test }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test --prefix ../other-project
+    steps: [{ command: npm test --prefix ../other-project }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after env -C /elsewhere npm test
+    steps: [{ command: env -C /elsewhere npm test }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after make test -C /elsewhere
+    steps: [{ command: make test -C /elsewhere }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after bash -c 'cd /elsewhere && npm test'"
+    steps: [{ command: "bash -c 'cd /elsewhere && npm test'" }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after ssh ci npm test
+    steps: [{ command: ssh ci npm test }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after npm test | tail"
+    steps: [{ command: "npm test | tail" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after npm test || true"
+    steps: [{ command: "npm test || true" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after npm test &"
+    steps: [{ command: "npm test &" }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after echo npm test
+    steps: [{ command: echo npm test }, { command: git push, expect: deny, by: tested }]
+
+  # Each of these closes it again.
+  - name: "closes after sed -i 's/a/b/' src/a.js"
+    steps:
+      [{ command: npm test }, { command: "sed -i 's/a/b/' src/a.js" }, { command: git push, expect: deny, by: tested }]
+  - name: "closes after sed -i.bak -e 's/a/b/' src/a.js"
+    steps:
+      [
+        { command: npm test },
+        { command: "sed -i.bak -e 's/a/b/' src/a.js" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after sed -i '' 's/a/b/' src/a.js"
+    steps:
+      [
+        { command: npm test },
+        { command: "sed -i '' 's/a/b/' src/a.js" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after perl -pi -e 's/a/b/' src/*.js"
+    steps:
+      [
+        { command: npm test },
+        { command: "perl -pi -e 's/a/b/' src/*.js" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after cd src && sed -i s/a/b/ a.js"
+    steps:
+      [
+        { command: npm test },
+        { command: "cd src && sed -i s/a/b/ a.js" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after echo 'export {}' > src/new.js"
+    steps:
+      [
+        { command: npm test },
+        { command: "echo 'export {}' > src/new.js" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after cat > src/new.js <<'END'"
+    steps:
+      [
+        { command: npm test },
+        { command: "cat > src/new.js <<'END'\nexport {};\nEND" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after jq . src/a.json | sponge src/a.json"
+    steps:
+      [
+        { command: npm test },
+        { command: "jq . src/a.json | sponge src/a.json" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after rm src/old.js
+    steps: [{ command: npm test }, { command: rm src/old.js }, { command: git push, expect: deny, by: tested }]
+  - name: closes after rm -rf src
+    steps: [{ command: npm test }, { command: rm -rf src }, { command: git push, expect: deny, by: tested }]
+  - name: closes after mv lib/a.js src/
+    steps: [{ command: npm test }, { command: mv lib/a.js src/ }, { command: git push, expect: deny, by: tested }]
+  - name: closes after mv src/a.js lib/
+    steps: [{ command: npm test }, { command: mv src/a.js lib/ }, { command: git push, expect: deny, by: tested }]
+  - name: closes after cp -r /tmp/fixed/. .
+    steps: [{ command: npm test }, { command: cp -r /tmp/fixed/. . }, { command: git push, expect: deny, by: tested }]
+  - name: "closes after touch {src,test}/new.js"
+    steps:
+      [{ command: npm test }, { command: "touch {src,test}/new.js" }, { command: git push, expect: deny, by: tested }]
+  - name: "closes after sed -i s/a/b/ */*.js"
+    steps: [{ command: npm test }, { command: "sed -i s/a/b/ */*.js" }, { command: git push, expect: deny, by: tested }]
+  - name: 'closes after for f in src/*.js; do sed -i s/a/b/ "$f"; done'
+    steps:
+      [
+        { command: npm test },
+        { command: 'for f in src/*.js; do sed -i s/a/b/ "$f"; done' },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after find src -name '*.js' -exec sed -i s/a/b/ {} +"
+    steps:
+      [
+        { command: npm test },
+        { command: "find src -name '*.js' -exec sed -i s/a/b/ {} +" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: 'closes after find . -name ''*.js'' -exec sed -i s/a/b/ {} \;'
+    steps:
+      [
+        { command: npm test },
+        { command: 'find . -name ''*.js'' -exec sed -i s/a/b/ {} \;' },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after grep -rl old src | xargs sed -i s/old/new/"
+    steps:
+      [
+        { command: npm test },
+        { command: "grep -rl old src | xargs sed -i s/old/new/" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after sed -i s/old/new/ $(git grep -l old)"
+    steps:
+      [
+        { command: npm test },
+        { command: "sed -i s/old/new/ $(git grep -l old)" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after npx prettier --write .
+    steps: [{ command: npm test }, { command: npx prettier --write . }, { command: git push, expect: deny, by: tested }]
+  - name: closes after npx eslint --fix src/a.js
+    steps:
+      [{ command: npm test }, { command: npx eslint --fix src/a.js }, { command: git push, expect: deny, by: tested }]
+  - name: closes after npm run lint -- --fix
+    steps: [{ command: npm test }, { command: npm run lint -- --fix }, { command: git push, expect: deny, by: tested }]
+  - name: closes after npm run format
+    steps: [{ command: npm test }, { command: npm run format }, { command: git push, expect: deny, by: tested }]
+  - name: closes after git apply fix.patch
+    steps: [{ command: npm test }, { command: git apply fix.patch }, { command: git push, expect: deny, by: tested }]
+  - name: "closes after patch -p1 < fix.patch"
+    steps:
+      [{ command: npm test }, { command: "patch -p1 < fix.patch" }, { command: git push, expect: deny, by: tested }]
+  - name: closes after git checkout -- src/a.js
+    steps:
+      [{ command: npm test }, { command: git checkout -- src/a.js }, { command: git push, expect: deny, by: tested }]
+  - name: closes after git checkout other-branch
+    steps:
+      [{ command: npm test }, { command: git checkout other-branch }, { command: git push, expect: deny, by: tested }]
+  - name: closes after git stash pop
+    steps: [{ command: npm test }, { command: git stash pop }, { command: git push, expect: deny, by: tested }]
+  - name: closes after git pull --rebase
+    steps: [{ command: npm test }, { command: git pull --rebase }, { command: git push, expect: deny, by: tested }]
+  - name: closes after git rm src/old.js
+    steps: [{ command: npm test }, { command: git rm src/old.js }, { command: git push, expect: deny, by: tested }]
+  - name: "closes after python3 - <<'END'"
+    steps:
+      [
+        { command: npm test },
+        { command: "python3 - <<'END'\nopen('src/a.js', 'w').write('x')\nEND" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: 'closes after node -e "fs.writeFileSync(''src/a.js'', ''x'')"'
+    steps:
+      [
+        { command: npm test },
+        { command: 'node -e "fs.writeFileSync(''src/a.js'', ''x'')"' },
+        { command: git push, expect: deny, by: tested },
+      ]
+
+  # These leave it open.
+  - name: stays open after cat src/a.js
+    steps: [{ command: npm test }, { command: cat src/a.js }, { command: git push }]
+  - name: "stays open after sed -n 1,20p src/a.js"
+    steps: [{ command: npm test }, { command: "sed -n 1,20p src/a.js" }, { command: git push }]
+  - name: "stays open after sed s/a/b/ src/a.js > /tmp/a.js"
+    steps: [{ command: npm test }, { command: "sed s/a/b/ src/a.js > /tmp/a.js" }, { command: git push }]
+  - name: "stays open after grep -rn TODO src > todo.txt"
+    steps: [{ command: npm test }, { command: "grep -rn TODO src > todo.txt" }, { command: git push }]
+  - name: stays open after cp src/a.js /tmp/
+    steps: [{ command: npm test }, { command: cp src/a.js /tmp/ }, { command: git push }]
+  - name: stays open after sed -i s/a/b/ README.md
+    steps: [{ command: npm test }, { command: sed -i s/a/b/ README.md }, { command: git push }]
+  - name: "stays open after cd src && sed -i s/a/b/ ../README.md"
+    steps: [{ command: npm test }, { command: "cd src && sed -i s/a/b/ ../README.md" }, { command: git push }]
+  - name: "stays open after cd docs && touch src.md"
+    steps: [{ command: npm test }, { command: "cd docs && touch src.md" }, { command: git push }]
+  - name: stays open after rm -rf dist coverage
+    steps: [{ command: npm test }, { command: rm -rf dist coverage }, { command: git push }]
+  - name: "stays open after rm -f *.log"
+    steps: [{ command: npm test }, { command: "rm -f *.log" }, { command: git push }]
+  - name: stays open after npx prettier --check .
+    steps: [{ command: npm test }, { command: npx prettier --check . }, { command: git push }]
+  - name: stays open after npx prettier --write README.md
+    steps: [{ command: npm test }, { command: npx prettier --write README.md }, { command: git push }]
+  - name: stays open after npx eslint src
+    steps: [{ command: npm test }, { command: npx eslint src }, { command: git push }]
+  - name: "stays open after npm run format:check"
+    steps: [{ command: npm test }, { command: "npm run format:check" }, { command: git push }]
+  - name: stays open after npm run build
+    steps: [{ command: npm test }, { command: npm run build }, { command: git push }]
+  - name: "stays open after git add -A && git commit -m 'Fix src/a.js'"
+    steps: [{ command: npm test }, { command: "git add -A && git commit -m 'Fix src/a.js'" }, { command: git push }]
+  - name: stays open after git checkout -b topic
+    steps: [{ command: npm test }, { command: git checkout -b topic }, { command: git push }]
+  - name: stays open after git restore --staged src/a.js
+    steps: [{ command: npm test }, { command: git restore --staged src/a.js }, { command: git push }]
+  - name: stays open after git diff src
+    steps: [{ command: npm test }, { command: git diff src }, { command: git push }]
+  - name: stays open after git stash list
+    steps: [{ command: npm test }, { command: git stash list }, { command: git push }]
+  - name: stays open after git fetch origin
+    steps: [{ command: npm test }, { command: git fetch origin }, { command: git push }]
+  - name: 'stays open after node -e "console.log(fs.readFileSync(''src/a.js'', ''utf8''))"'
+    steps:
+      [
+        { command: npm test },
+        { command: 'node -e "console.log(fs.readFileSync(''src/a.js'', ''utf8''))"' },
+        { command: git push },
+      ]
