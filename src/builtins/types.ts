@@ -15,6 +15,8 @@ export interface Listener {
   seesFinalInput?: true;
   /** Runs after every other hook of the event, other cleanup hooks included. */
   cleanup?: true;
+  /** It only reads a small record, so it adds nothing to the timeout of an entry that users have committed. */
+  isInstant?: true;
 }
 
 export interface CompileContext {

@@ -49,6 +49,7 @@ function timeoutOf(
 ): number {
   // The client enforces no timeout on an async hook, and has defaults of its own for prompt hooks.
   if (standalone?.async && action.kind !== 'client') return 0;
+  if (listener.isInstant) return 0;
   if (spec.timeout !== undefined) return toMilliseconds(spec.timeout);
   if (action.kind === 'builtin') return Math.min(BUILTIN_MS, defaultTimeoutMs(listener.event));
   return action.kind === 'client' ? 0 : defaultTimeoutMs(listener.event);

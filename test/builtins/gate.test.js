@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { finished, SETTINGS } from '../support/sandbox.js';
+import { finished, SETTINGS, sandbox } from '../support/sandbox.js';
 import { Agent, agentWith, bash, blocks, mcp, refusalOf, touching } from './agent.js';
 
 const gate = (options, others = {}) => agentWith({ ...others, rule: { use: 'gate', with: options } });
@@ -179,6 +179,79 @@ describe('resetBy', () => {
   });
 });
 
+describe('where and how a command ran', () => {
+  const EDITED = { ...TESTED, resetBy: { path: 'src/**' } };
+  const sed = 'sed -i s/a/b/ src/a.js';
+
+  test('a prerequisite that did no work here says so', () => {
+    const agent = gate(TESTED);
+    for (const [command, why] of [
+      ['npm test --help', 'with --help it does not do its work'],
+      ['cd /elsewhere && npm test', 'it ran in /elsewhere, which is outside the project'],
+      ['cd "$APP" && npm test', 'the folder that it ran in cannot be told'],
+    ]) {
+      agent.ran(bash(command));
+      expect(agent.denial(publish)).toContain(`did not count, because ${why}`);
+    }
+  });
+
+  test('a dry run counts where the pattern asks for one', () => {
+    const agent = gate({ ...TESTED, until: { command: '^npm pack --dry-run' } });
+    agent.ran(bash('npm pack --dry-run'));
+    expect(agent.denial(publish)).toBeUndefined();
+  });
+
+  test('paths are from where the line began, although the result comes with the folder in which it ended', () => {
+    const agent = gate(EDITED);
+    const run = (command, from, to) => {
+      agent.denial(bash(command), { tool_use_id: command, cwd: agent.box.path(from) });
+      agent.ran(bash(command), {}, { tool_use_id: command, cwd: agent.box.path(to) });
+    };
+    run('cd .. && npm test', 'app', '.');
+    expect(agent.denial(publish)).toBeUndefined();
+    run(`${sed} && cd app`, '.', 'app');
+    expect(agent.denial(publish)).toContain('closed it again');
+  });
+
+  test.each([1, 2])('under version %i an edit closes the gate, also in a line that then fails', (version) => {
+    const agent = new Agent(sandbox().apply({ version, hooks: { rule: { use: 'gate', with: EDITED } } }));
+    const { PostToolUseFailure } = agent.box.json(SETTINGS).hooks;
+    expect(PostToolUseFailure?.map(({ matcher }) => matcher)).toEqual(version === 1 ? undefined : ['Bash']);
+    agent.ran(bash('npm test'));
+    agent.denial(bash(`${sed} && npm test`));
+    if (PostToolUseFailure) agent.failed(bash(`${sed} && npm test`));
+    expect(agent.denial(publish)).toContain(sed);
+  });
+
+  test('a path alone listens to the shell under version 2, and keeps its matcher under version 1', () => {
+    const matchers = [1, 2].map((version) => {
+      const box = sandbox().apply({ version, hooks: { rule: { use: 'gate', with: { block: { path: '.env' } } } } });
+      return box.json(SETTINGS).hooks.PreToolUse[0].matcher;
+    });
+    expect(matchers).toEqual(['Read|Edit|Write|NotebookEdit', 'Read|Edit|Write|NotebookEdit|Bash']);
+  });
+
+  test('a wildcard stands for the files that are there', () => {
+    const agent = agentWith(
+      { rule: { use: 'gate', with: { block: { tool: 'Bash', path: 'db/**/*.sql' } } } },
+      { 'db/old/1.sql': '', 'db/new/notes.md': '' },
+    );
+    const isDenied = (command) => agent.denial(bash(command)) !== undefined;
+    expect(['rm db/old/*', 'rm */*/1.*', 'rm db/new/*', 'rm */2.sql'].map(isDenied)).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test('a regex that rules out what comes next sees the arguments only in their own order', () => {
+    const agent = gate({ block: { command: '^git push(?! --dry-run)' } });
+    expect(agent.denial(bash('git push --dry-run -v'))).toBeUndefined();
+    expect(agent.denial(bash('git -C app push -v'))).toBeDefined();
+  });
+});
+
 describe('failing closed', () => {
   test.each([
     ['cut short', (text) => text.slice(0, 20)],
@@ -230,7 +303,20 @@ test('ask puts the call to the user', () => {
   });
 });
 
+test('warn lets the call run, decides nothing, and tells the model and the user until the gate opens', () => {
+  const hooks = { rule: { use: 'gate', with: { ...TESTED, warn: true, reason: 'Test first.' } } };
+  const agent = new Agent(sandbox().apply({ version: 2, hooks }));
+  expect(agent.send('PreToolUse', publish)).toEqual({
+    context: expect.stringContaining('The gate "rule" lets this call run, but warns: Test first. It opens once'),
+    message: expect.stringContaining('the gate "rule" would have blocked Bash npm publish. Test first.'),
+  });
+  agent.ran(bash('npm test'));
+  expect(agent.send('PreToolUse', publish)).toEqual({});
+  expect(agent.box.read(SETTINGS)).not.toContain('onFailure');
+});
+
 test.each([
+  ['warn: true\n      ask: true\n      block: { tool: Bash }', /:5: a gate either asks or warns/],
   ['blok: { tool: Bash }', /:5: unknown key "blok".*Did you mean "block"/],
   ['reason: No.', /block is missing/],
   ['block: { command: "(" }', /:5: .*not a valid regex/],

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { finished } from '../support/sandbox.js';
-import { Agent, agentWith, refusalOf } from './agent.js';
+import { Agent, agentWith, bash, refusalOf, touching } from './agent.js';
 
 const TRACES = ['traces/{session}/summary', 'traces/{session}/memory'];
 const [SUMMARY, MEMORY] = TRACES.map((path) => path.replace('{session}', 'session-1'));
@@ -36,11 +36,17 @@ describe('the traces decide', () => {
     expect(box.exists('traces/session-1')).toBe(false);
   });
 
-  test('both missing: it blocks, names them, and gives a command that leaves them', () => {
-    const { stop, box } = session({ traces: ["it's $(here)/{session}/a", 'b'] });
-    const { decision, reason } = stop();
+  test('both missing: it blocks with the reason, names them, and offers no short cut', () => {
+    const { decision, reason } = session().stop();
     expect(decision).toBe('block');
-    expect(reason).toMatch(/Run \/wrap-up\.\n- The trace .*\/a is missing\.\n- The trace .*\/b is missing\./);
+    expect(reason).toMatch(
+      /Run \/wrap-up\.\n- The trace .*\/summary is missing\.\n- The trace .*\/memory is missing\.$/,
+    );
+  });
+
+  test('with no reason, it gives a command that leaves them', () => {
+    const { stop, box } = session({ traces: ["it's $(here)/{session}/a", 'b'], reason: undefined });
+    const { reason } = stop();
     expect(box.exec('sh', ['-c', reason.split('or with: ')[1]], { cwd: '~/' })).toMatchObject({ code: 0, stderr: '' });
     expect(stop(AGAIN)).toEqual({});
   });
@@ -246,4 +252,42 @@ test.each([
   [{ traces: 'a', maxBlocks: 0 }, '1 or more'],
 ])('the options %j are a baseline error', (options, message) => {
   expect(refusalOf({ hooks: { done: { use: 'wrap-up', with: options } } })).toContain(message);
+});
+
+describe('when', () => {
+  const WHEN = { when: [{ path: 'src/**' }, { command: '^git commit' }] };
+  const [edit, turn] = [touching('Edit', 'src/a.js'), { prompt_id: 'p1' }];
+
+  test('a turn needs no traces for a read, another file or a call that failed', () => {
+    const { agent, stop } = session(WHEN);
+    for (const call of [touching('Read', 'src/a.js'), touching('Edit', 'notes.md'), bash('git log')])
+      agent.ran(call, {}, turn);
+    agent.ran(edit, { is_error: true }, turn);
+    expect(stop()).toEqual({});
+  });
+
+  test.each([edit, bash('sed -i s/a/b/ src/a.js'), bash('git -C app commit -m x | tail')])(
+    'the turn with $tool_input needs them, and the next does not',
+    (call) => {
+      const { agent, stop, leaveBoth } = session(WHEN);
+      agent.ran(call, {}, turn);
+      expect([stop().decision, stop(AGAIN).decision]).toEqual(['block', 'block']);
+      leaveBoth();
+      expect([stop(AGAIN), stop({ prompt_id: undefined })]).toEqual([{}, {}]);
+    },
+  );
+
+  test("an interrupted turn's work is not the next one's, but a background subagent's is", () => {
+    const { agent, stop } = session(WHEN);
+    agent.ran(edit, {}, turn);
+    expect(stop({ prompt_id: 'p2' })).toEqual({});
+    agent.ran(edit, {}, { prompt_id: 'p2', agent_id: 'a1' });
+    expect(stop({ prompt_id: 'p3' }).decision).toBe('block');
+  });
+
+  test('traces that a turn did not need do not pass the next', () => {
+    const { stop, leaveBoth, left } = session(WHEN);
+    leaveBoth();
+    expect([stop(), left()]).toEqual([{}, []]);
+  });
 });

@@ -56,6 +56,7 @@ test.each([
   ["bash -c 'echo \"a'"],
   [`${'eval '.repeat(50)}ls`],
   [`${'sudo '.repeat(50)}ls`],
+  [`echo ${'{a,b}'.repeat(40)}`],
   [`${'$('.repeat(20_000)}ls${')'.repeat(20_000)}`],
 ])('line %# is reported as unreadable', (line) => {
   expect(readShellLine(line).error).toEqual(expect.any(String));
@@ -71,6 +72,24 @@ test.each([
   ['sed s/a/b/ x; cat y', []],
 ])('%j changes %j', (line, files) => {
   expect(readShellLine(line).commands.flatMap(({ writes }) => writes)).toEqual(files);
+});
+
+test('bash agrees on the words that braces and variables become', () => {
+  const { word } = fc.letrec((tie) => ({
+    word: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom('a', 'b', '.c', '${v}', '"$v"', "'d'", '{e}'),
+      fc.tuple(tie('word'), tie('word')).map((parts) => parts.join('')),
+      fc.array(tie('word'), { minLength: 2, maxLength: 3 }).map((items) => `{${items}}`),
+    ),
+  }));
+  const words = fc.sample(word, { seed: 5, numRuns: 200 });
+  const script = `v=x; ${words.map((each) => `echo ${each}`).join('; ')}`;
+  const lines = spawnSync('bash', ['-c', script], { env: { PATH: '/usr/bin:/bin' }, encoding: 'utf8' }).stdout.split(
+    '\n',
+  );
+  const read = words.map((each) => [each, new Set(readShellLine(`v=x; touch ${each}`).commands[1].writes)]);
+  expect(read).toEqual(words.map((each, at) => [each, new Set(lines[at].split(' '))]));
 });
 
 test.each([

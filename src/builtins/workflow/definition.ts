@@ -138,7 +138,7 @@ export const workflow: BuiltinDefinition<z.infer<typeof options>, WorkflowRules>
     const failInEnding: Fail = (at, message) => (String(at[0]) in ending ? fail : source.fail)(at, message);
     const { hearsStop, ...limit } = compileEnding({ ...source.value, ...ending }, rules, version, failInEnding);
     // It follows the ordinary Stop hooks, to know whether the turn really ends.
-    const atStop: Listener[] = hearsStop ? [{ event: 'Stop', seesFinalInput: true }] : [];
+    const atStop: Listener[] = hearsStop ? [{ event: 'Stop', seesFinalInput: true, isInstant: true }] : [];
     return { options: { ...rules, ...limit }, listeners: [...listenersOf(rules, version), ...atStop] };
   },
 };

@@ -29,7 +29,8 @@ export const MARGIN_SECONDS = 5;
 
 /** Long enough for every hook of the chain to use its whole timeout. */
 export function chainSeconds(steps: readonly Step[]): number {
-  const slowest = batchesOf(steps).map((batch) => Math.max(...batch.map(({ timeoutMs }) => timeoutMs)) + 500);
+  const timed = steps.filter(({ action, timeoutMs }) => action.kind !== 'builtin' || timeoutMs > 0);
+  const slowest = batchesOf(timed).map((batch) => Math.max(...batch.map(({ timeoutMs }) => timeoutMs)) + 500);
   return Math.ceil(slowest.reduce((sum, ms) => sum + ms, 0) / 1000) + MARGIN_SECONDS;
 }
 

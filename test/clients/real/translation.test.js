@@ -163,3 +163,13 @@ test('a Codex patch shows each of its files to a guard, also from a subfolder', 
   ]);
   expect(told.match(/MARK1/g)).toHaveLength(2);
 });
+
+test("on gemini, a gate judges a shell call in the call's own folder", async () => {
+  const { prepare, run } = DRIVERS.gemini;
+  const keep = { use: 'gate', with: { block: { tool: 'Bash', path: ['db/**', 'top.txt'] } } };
+  const box = prepare(sandbox({ 'db/a': '', 'app/a': '' })).apply({ clients: { gemini: {} }, hooks: { keep } });
+  const shellIn = (dir_path, command) => ({ name: 'run_shell_command', input: { command, dir_path } });
+  const { told } = await run(box, [shellIn('db', 'touch new'), shellIn('app', 'touch top.txt')]);
+  expect(told).toContain('Blocked by the gate');
+  expect(['db/new', 'app/top.txt'].map(box.exists)).toEqual([false, true]);
+});

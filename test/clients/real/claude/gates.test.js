@@ -129,6 +129,41 @@ test('release: the model can start it, and tests in the background do not count'
   expect(box.lines('npm.log')).not.toContain('version');
 });
 
+test('release: a model that stops in the middle is sent back, and finishes', async () => {
+  const { box, npm } = releaseProject();
+  box.write({ fixed: '' });
+  const rest = [runs('hookctl workflow enter 3'), npm('version 1.2.0'), npm('publish'), 'Released.'];
+  const { told, shown } = await claude(box, [npm('test'), 'I am finished.', ...rest], {
+    prompt: '/release 1.2.0',
+    allow: 'Bash',
+  });
+  expect(told).toMatch(/its run is not finished\. The workflow "release" is in state 1 .* What may follow: 2/);
+  expect(box.lines('npm.log')).toEqual(['test', 'version', 'publish']);
+  const stops = box.runs().filter(({ event }) => event === 'Stop');
+  expect(stops.map(({ outcome }) => outcome)).toEqual(['blocked', 'ok']);
+  expect(shown).not.toContain('hookctl: the workflow');
+});
+
+test('without mustFinish the user hears of a turn that ends in the middle, and a warning stops no call', async () => {
+  const box = trust(sandbox({ 'app/a': '' })).apply(`
+version: 2
+hooks:
+  trial: { use: gate, with: { block: { command: ^touch }, warn: true, reason: Leave no litter. } }
+  ship:
+    use: workflow
+    with:
+      states:
+        - { id: 1, description: Build, when: { command: ^touch built }, next: 2 }
+        - { id: 2, description: Ship, when: { command: ^touch shipped } }
+`);
+  // The client reports the second line's result with the folder that it ended in.
+  const { told, shown } = await claude(box, [runs('cd app'), runs('cd .. && touch built'), 'I am finished.']);
+  expect(box.exists('built')).toBe(true);
+  expect(told).toContain('The gate "trial" lets this call run, but warns: Leave no litter.');
+  expect(shown).toContain('the gate "trial" would have blocked');
+  expect(shown).toContain('the workflow "ship" is not finished. The turn ended, with its run in state 1 (Build)');
+});
+
 test('protect: an edit of the settings is sent to the baseline, and one of the baseline is put to the user', async () => {
   const box = trust(sandbox()).apply({ extends: 'hookctl:protect' });
   const before = box.snapshot();

@@ -98,7 +98,7 @@ test('the lifecycle template: in a turn with a subagent every hook runs in order
   });
   const write = (name, content) => ({ tool: 'Write', input: { file_path: box.path(`.hookctl/${name}`), content } });
   const script = [
-    ['I will ask a subagent.', agent('Count the files', [runs('ls'), 'None.'])],
+    ['I will ask a subagent.', agent('Count the files', [runs('echo none > count'), 'None.'])],
     'There are none.',
     { tool: 'Skill', input: { skill: 'wrap-up' } },
     write(`traces/${id}/summary`, 'Counted the files.'),
@@ -108,7 +108,7 @@ test('the lifecycle template: in a turn with a subagent every hook runs in order
   ];
   // Only the template's own permission rules let the wrap-up through.
   const { told, shown, requests } = await claude(box, script, {
-    allow: '',
+    allow: 'Bash(echo *),Edit(/count)',
     args: ['--session-id', id, '--model', 'sonnet'],
   });
 
@@ -122,9 +122,10 @@ test('the lifecycle template: in a turn with a subagent every hook runs in order
     'SubagentStart subagent-usage',
     ...['delete', 'disk', 'git'].map((name) => `PreToolUse guard-${name}`),
     'PostToolUse command-audit',
+    'PostToolUse wrap-up',
     'SubagentStop subagent-usage',
     ...stop,
-    ...Array(3).fill('PostToolUse recall'),
+    ...Array(3).fill(['PostToolUse recall', 'PostToolUse wrap-up']).flat(),
     ...stop,
   ]);
   expect(history.filter(({ outcome }) => outcome !== 'ok')).toMatchObject([{ hook: 'wrap-up', outcome: 'blocked' }]);
@@ -140,7 +141,7 @@ test('the lifecycle template: in a turn with a subagent every hook runs in order
 
   const log = (name) => box.lines(`.hookctl/logs/${id}/${name}.jsonl`).map((line) => JSON.parse(line));
   expect(log('advice')).toMatchObject([{ advice: expect.stringContaining('This brief is short') }]);
-  expect(log('commands')).toMatchObject([{ command: 'ls', agent: expect.any(String) }]);
+  expect(log('commands')).toMatchObject([{ command: 'echo none > count', agent: expect.any(String) }]);
   expect(log('subagents')).toMatchObject([{ event: 'request' }, { event: 'start' }, { event: 'stop', output: 20 }]);
   // The stand-in model reports 10 tokens for each message, however many blocks it has.
   expect(log('usage').map(({ output }) => output)).toEqual([20, 50]);
