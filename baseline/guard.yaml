@@ -26,7 +26,7 @@ hooks:
             - "{[*],.[*],.git,.git/objects}"
         - command:
             - ^rm (.* )?--no-preserve-root
-            - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* /(\*|(bin|boot|etc|home|lib|sbin|usr|var)(/\*?)?)?( |$)'
+            - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* (~/?|/(\*|(bin|boot|etc|home|lib|sbin|usr|var)(/\*?)?)?)( |$)'
       reason: >-
         This would wipe out or lock up the system, the home folder, the project or its history.
         Name the exact files that you mean. If it really is needed, ask the user to run it.
@@ -39,6 +39,7 @@ hooks:
         - command:
             - ^(mkfs(\.\w+)?|mke2fs|mkswap|blkdiscard) (.* )?/dev/
             - ^wipefs (.* )?(-\w*a\w*|--all)( |$)
+            - ^sgdisk (.* )?(--zap(-all)?|--clear|-[zZo])( |$)
             - ^diskutil (erase|zeroDisk|partitionDisk)
       reason: This would overwrite a disk. If it really is needed, ask the user to run it.
 
@@ -50,7 +51,7 @@ hooks:
         command:
           - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
           - "^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)"
-          - "^git reset(?=.* --hard( |$))"
+          - "^git reset(?=.* --ha(rd?)?( |$))"
           - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
           - "^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))"
           - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'

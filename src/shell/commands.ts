@@ -1,5 +1,6 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { readSearch } from './find.js';
+import { listedBy, withInput } from './listing.js';
 import { readingsOf, reorderingsOf } from './readings.js';
 import { rehearsingOption } from './rehearsal.js';
 import { ShellState, type Surroundings } from './state.js';
@@ -46,6 +47,8 @@ interface Shell {
   pipefail: boolean;
   preempted: boolean;
   depth: number;
+  /** The stage before this one, in a pipeline. */
+  pipedFrom?: SyntaxNode;
 }
 
 /** A word with a space in it was quoted, so it is text and no part of the command's own wording. */
@@ -53,7 +56,7 @@ function spell(words: readonly string[]): string {
   return words.map((word) => (/\s/.test(word) ? `${/^-[\w-]+=/.exec(word)?.[0] ?? ''}"…"` : word)).join(' ');
 }
 
-const subshell = (shell: Shell): Shell => ({ ...shell, state: shell.state.fork() });
+const subshell = (shell: Shell, pipedFrom?: SyntaxNode): Shell => ({ ...shell, state: shell.state.fork(), pipedFrom });
 
 function redirectedTo(redirects: readonly Redirection[], { state }: Shell): string[] {
   return redirects
@@ -105,14 +108,24 @@ function changesOf(words: string[], stdin: string | undefined, here: ShellState)
   return { writes: resolved(writes), removes: resolved(removes), mayWrite: resolved(mayWrite) };
 }
 
+/** The code that a reading hands to a shell somewhere else: `docker exec app sh -c CODE`, `ssh host CODE`. */
+function codeIn(reading: readonly string[]): string | undefined {
+  const [only = '', ...rest] = reading;
+  return rest.length === 0 && /^[\w./-]+\s/.test(only) ? only : inlineCode(reading, undefined);
+}
+
 /** Most lines meet no pattern that needs these, so they are worked out on first use. */
-function lazyReadings(commands: readonly string[][]): SimpleCommand['readings'] {
+function lazyReadings(commands: readonly string[][], isShell: boolean): SimpleCommand['readings'] {
   const known = new Map<boolean, string[]>();
   return (reordered) => {
     if (!known.has(reordered)) {
       const readings = commands.flatMap(readingsOf);
+      const codes = new Set(isShell ? [] : readings.flatMap((reading) => codeIn(reading) ?? []));
+      const inner = [...codes]
+        .flatMap((code) => readShellLine(code).commands)
+        .flatMap((each) => each.readings(reordered));
       const all = reordered ? [...readings, ...readings.flatMap(reorderingsOf)] : readings;
-      known.set(reordered, [...new Set(all.map(spell))]);
+      known.set(reordered, [...new Set([...all.map(spell), ...inner])]);
     }
     return known.get(reordered) ?? [];
   };
@@ -145,7 +158,7 @@ class LineReader {
     this.commands.push({
       words,
       spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
-      readings: lazyReadings(words.length > 0 ? [written, expanded] : []),
+      readings: lazyReadings(words.length > 0 ? [written, expanded] : [], code !== undefined),
       folder: here.folder,
       ...changes,
       writes: [...redirectedTo(node?.redirects ?? [], shell), ...changes.writes],
@@ -163,8 +176,10 @@ class LineReader {
   private visitCommand(node: Command, shell: Shell, unproven: string | undefined): void {
     const given = node.name ? [node.name, ...node.args] : [];
     const written = given.map((word) => (word.type === 'Word' ? word.value : word.text));
-    const expanded = given.flatMap((word) => (word.type === 'Word' ? shell.state.expand(word) : word.text));
-    this.add(written, expanded, shell, unproven, node);
+    const expanded = shell.state.wordsOf(node);
+    const fed =
+      shell.pipedFrom?.type === 'Command' && written[0] === 'xargs' && listedBy(shell.state.wordsOf(shell.pipedFrom));
+    this.add(written, fed ? withInput(expanded, fed) : expanded, shell, unproven, node);
     // An assignment in front of a command lasts only for that command.
     for (const each of node.name ? node.args : node.prefix) if (each.type === 'Assignment') shell.state.assign(each);
   }
@@ -175,8 +190,12 @@ class LineReader {
       forEachChild(node, (child) => this.visit(child, inner, unproven ?? reason));
     const each = (nodes: readonly SyntaxNode[], reason: (index: number) => string | false | undefined) => {
       for (const [index, child] of nodes.entries()) {
-        const isApart = (node.type === 'Pipeline' && nodes.length > 1) || ('background' in child && child.background);
-        this.visit(child, isApart ? subshell(shell) : shell, unproven ?? (reason(index) || undefined));
+        const isStage = node.type === 'Pipeline' && nodes.length > 1;
+        const own =
+          isStage || ('background' in child && child.background)
+            ? subshell(shell, isStage ? nodes[index - 1] : undefined)
+            : shell;
+        this.visit(child, own, unproven ?? (reason(index) || undefined));
       }
     };
     switch (node.type) {

@@ -14,6 +14,8 @@ const RUNS_OWN = 'npm pnpm cargo go git make gh';
 const PACKAGE_MANAGERS = 'yarn pnpm bun';
 const THEIR_SUBCOMMANDS =
   'add audit cache config create info init install link list ls outdated pack patch publish remove rm set test unlink up update version why';
+/** They bundle other programs, and run them by name: `microk8s kubectl`. */
+const BUNDLES = 'microk8s minikube k3s k0s';
 /** Their arguments are text or files, whatever those look like. */
 const TAKES_TEXT = 'echo printf grep rg cat ls cd rm cp mv mkdir touch which';
 /** Programs whose subcommands have subcommands, with options between them. */
@@ -42,9 +44,10 @@ function withoutLeadingOptions(words: Words): Words[] {
 
 /** Where a command may begin, in the words of a program that seems to run one. */
 function commandStarts(words: Words): number[] {
-  const [program = '', first = ''] = words;
+  const [program, first = ''] = [programOf(words), words[1]];
   const afterName = (from: number) => operandStarts(words, from).flatMap((at) => operandStarts(words, at + 1));
-  if (/^python[\d.]*$/.test(program)) return first === '-m' ? [2] : [];
+  if (/^python[\d.]*$/.test(program)) return operandStarts(words, 1).filter((at) => words[at - 1] === '-m');
+  if (among(BUNDLES, program)) return [1];
   if (program === 'node') return /(^|\/)\.bin\//.test(first) ? [1] : [];
   if (among(TAKES_TEXT, program)) return [];
   if (program === 'ssh') return afterName(1);
@@ -67,6 +70,7 @@ function nextReadings(words: Words): Words[] {
   if (inner) return [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))];
   const [program = '', first] = words;
   if (program === 'yarn' && first === 'workspace') return [[program, ...words.slice(3)]];
+  if (/^(docker|podman)-compose$/.test(program)) return [[...program.split('-'), ...words.slice(1)]];
   const unversioned = program.replace(/(?<=\w)@[^/]*$/, '');
   return [
     [unversioned, ...words.slice(1)],

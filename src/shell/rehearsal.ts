@@ -9,7 +9,7 @@ const REHEARSING_WHEN_LAST = '-h --version';
 const OF_PROGRAM = new Map([
   ['npm', '-h -v'],
   ['make', '-n -q -v --just-print'],
-  ['pytest', '--co -V --fixtures'],
+  ['pytest', '--co -V --fixtures --markers --setup-plan'],
   ['go', '-n -list'],
 ]);
 

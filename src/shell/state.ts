@@ -1,8 +1,9 @@
 // What the earlier commands of a line have done to the shell that runs it: its folder and its variables.
 
 import { isAbsolute, join } from 'node:path';
-import type { Assignment, Word, WordPart } from 'unbash';
+import type { Assignment, Command, ParsedScript, Word, WordPart } from 'unbash';
 import { combine, expandBraces } from './braces.js';
+import { listedBy } from './listing.js';
 import { operandsOf } from './options.js';
 import { evaluatePart, isKnown } from './values.js';
 
@@ -50,6 +51,10 @@ export class ShellState {
     return word.parts ? this.expandParts(word.parts) : [word.value];
   }
 
+  wordsOf({ name, args }: Command): string[] {
+    return (name ? [name, ...args] : []).flatMap((word) => (word.type === 'Word' ? this.expand(word) : word.text));
+  }
+
   assign({ name, value, append }: Assignment): void {
     this.define(name, value.type === 'Word' && !append ? this.expand(value) : undefined);
   }
@@ -78,6 +83,11 @@ export class ShellState {
     return name === 'OLDPWD' ? [this.previous] : this.variables.get(name);
   }
 
+  private listedIn(script: ParsedScript | undefined): string[] | undefined {
+    const only = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
+    return only?.type === 'Command' ? listedBy(this.wordsOf(only)) : undefined;
+  }
+
   private expandParts(parts: readonly WordPart[]): string[] {
     return combine(parts.map((part) => this.expandPart(part)));
   }
@@ -94,6 +104,8 @@ export class ShellState {
         return this.valuesOf(part.text.slice(1)) ?? [part.text];
       default: {
         const { folder, surroundings } = this;
+        const listed = part.type === 'CommandExpansion' && this.listedIn(part.script);
+        if (listed) return listed;
         const values = (part.type === 'ParameterExpansion' && this.valuesOf(part.parameter)) || [undefined];
         return values.map((value) => {
           const get = (name: string) => value ?? this.valuesOf(name)?.[0];

@@ -20,6 +20,9 @@ const OUTPUT_OPTIONS = new Map([
   ['wget', '-O --output-document'],
   ['sort', '-o --output'],
 ]);
+/** Any program that has one of these may write there. */
+const OUTPUT_PLACES = '--out --output --outfile --out-file --outdir --outDir --out-dir --output-dir';
+const EDITORS = 'ed ex vi vim nvim';
 const STREAM_EDITORS = 'sed gsed perl ruby yq';
 const SCRIPT_OPTIONS = '-e -f --expression --file';
 
@@ -118,12 +121,16 @@ function changesOf(words: readonly string[], stdin: string | undefined): Partial
   if (program === 'dd') return { writes: args.flatMap((word) => /^of=(.*)/s.exec(word)?.[1] ?? []) };
   if (program === 'git') return changedByGit(withoutGlobalOptions(words).slice(1));
   if (OUTPUT_OPTIONS.has(program)) return { writes: valuesOf(args, OUTPUT_OPTIONS.get(program)) };
+  if (among(EDITORS, program)) return { mayWrite: operandsOf(args, '-c') };
   const edited = editedInPlace(program, args);
   // The files may come from `xargs`, or from a substitution.
   if (edited) return { writes: edited, mayWrite: edited.every((path) => /^[$`]|^\{\}$/.test(path)) ? ['.'] : [] };
   if (/^python[\d.]*$/.test(program) && args[0] === '-m') return changesOf(args.slice(1), stdin);
   const code = INTERPRETER.test(program) ? (valuesOf(args, '-c -e -r --eval')[0] ?? stdin) : undefined;
-  return { mayWrite: code ? mentionedIn(code) : (unpacked(program, args) ?? reformatted(program, args)) };
+  if (code) return { mayWrite: mentionedIn(code) };
+  // `--output json` names a format.
+  const outputs = valuesOf(args, OUTPUT_PLACES).filter((path) => /[./]/.test(path));
+  return { mayWrite: [...outputs, ...(unpacked(program, args) ?? reformatted(program, args))] };
 }
 
 /** What the common programs change. What any other does cannot be seen from its words. */
