@@ -22,8 +22,8 @@ import { type Stage, withStage } from './stage.js';
 export interface TestRequest {
   plan: Plan;
   client: ClientId;
-  /** The hooks to try, by event. They share one copy of the session's state. */
-  rounds: { event: EventName; steps: Step[] }[];
+  /** The hooks to try, by event. They share one copy of the session's state. The sample is made to suit `peers`. */
+  rounds: { event: EventName; steps: Step[]; peers: Step[] }[];
   subject?: string;
   /** Laid over the sample. */
   payload?: JsonObject;
@@ -34,6 +34,7 @@ export interface TestRequest {
 }
 
 export interface TestRun {
+  plan: Plan;
   client: ClientId;
   event: EventName;
   subject: string | undefined;
@@ -51,7 +52,7 @@ const stateCopy = ({ scratch }: Stage) => join(scratch, 'sessions', 'copy');
 
 async function callFor(
   request: TestRequest,
-  { event, steps }: TestRequest['rounds'][number],
+  { event, peers }: TestRequest['rounds'][number],
   stage: Stage,
   evidence: Evidence,
 ): Promise<HookCall> {
@@ -64,7 +65,7 @@ async function callFor(
     subject:
       request.subject ??
       subjectOf(event, withSettings(request.payload ?? {}, request.settings)) ??
-      chooseSubject(event, steps, seen),
+      chooseSubject(event, peers, seen),
     session: session?.byName ? session.record.id : TEST_SESSION,
     project: stage.project,
     transcript: (session?.byName && session.record.transcript) || stage.sampleTranscript(client),
@@ -93,15 +94,16 @@ function withRows(result: StepResult, before: Evidence, after: Evidence): StepRe
 async function runRound(request: TestRequest, round: TestRequest['rounds'][number], stage: Stage): Promise<TestRun> {
   const { plan, client } = request;
   const chains = plan.chains[client] ?? {};
-  const before = await recordCounts(plan.scope, plan.chains);
+  const before = await recordCounts(plan);
   const call = await callFor(request, round, stage, before);
   const inOrder = await runChain(call, chains, { steps: chained(round.steps) });
   const apart = await runChain(call, chains, {
     steps: round.steps.filter(({ standalone, action }) => standalone && action.kind !== 'client'),
   });
-  const after = await recordCounts(plan.scope, plan.chains, { rebase: true });
+  const after = await recordCounts(plan, { rebase: true });
   const results = [...inOrder, ...apart];
   return {
+    plan,
     client,
     event: round.event,
     subject: call.inputs[0] && subjectOf(round.event, call.inputs[0]),

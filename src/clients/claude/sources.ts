@@ -3,17 +3,19 @@ import type { Scope } from '../../model/plan.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
-import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
-import type { FileReader, HookSource } from '../types/diagnostics.js';
-import { claudeConfigDir } from './entries.js';
+import type { ConfigFile } from '../types/config.js';
+import type { ClientSetup, FileReader, HookSource } from '../types/diagnostics.js';
+import { componentFiles } from './components.js';
+import { claudeConfigDir } from './runtime.js';
 
 const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
 
 /** Where the client keeps trust and its other records. */
 export const recordsFile = () => join(variable('CLAUDE_CONFIG_DIR') || homeFolder(), '.claude.json');
 
-function settingsFiles(scope: Scope): HookSource[] {
+function settingsFiles(scope: Scope): (HookSource & ConfigFile)[] {
   const names = scope.kind === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
   return names.map((name) => ({ ...json(claudeConfigDir(scope), name), scope: scope.kind }));
 }
@@ -31,7 +33,9 @@ function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: F
     ...toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : [])),
     ...(isObject(declared) && !declared.hooks ? [manifest.path] : []),
   ];
-  return [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin: { name, root } }));
+  const plugin = { name, root };
+  const files = [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin }));
+  return [...files, ...componentFiles(root, scope, reader, plugin)];
 }
 
 function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): HookSource[] {
@@ -41,6 +45,17 @@ function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): H
     if (typeof name !== 'string' || enabled[`${name}@skills-dir`] === false) return [];
     return pluginFiles(name, join(skills, folder), scope.kind, reader);
   });
+}
+
+/** The copies of each plugin that the client has installed, by `name@marketplace`. An update changes their folders. */
+function installs(reader: FileReader): JsonObject {
+  const { value } = reader.load(json(claudeConfigDir(userScope()), 'plugins', 'installed_plugins.json'));
+  return isObject(value?.plugins) ? value.plugins : {};
+}
+
+export function projectPlugins({ reader }: ClientSetup): string[] {
+  const isForProject = (copy: Json) => valueAt(copy, ['projectPath']) !== undefined;
+  return Object.entries(installs(reader)).flatMap(([id, copies]) => (toList(copies).some(isForProject) ? id : []));
 }
 
 /** Where a marketplace's plugin is: in a local marketplace's own folder, or where the client installed it. */
@@ -53,8 +68,7 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
     const source = listed.filter(isObject).find((plugin) => plugin.name === name)?.source;
     if (typeof source === 'string') return resolve(base, source);
   }
-  const installed = reader.peek(join(claudeConfigDir(userScope()), 'plugins', 'installed_plugins.json'));
-  const copies = toList(valueAt(installed, ['plugins', id])).filter(isObject);
+  const copies = toList(installs(reader)[id]).filter(isObject);
   const copy = copies.find(({ projectPath }) => projectPath === scope.root) ?? copies[0];
   return typeof copy?.installPath === 'string' ? copy.installPath : undefined;
 }
@@ -68,7 +82,12 @@ export function claudeSources(scope: Scope, reader: FileReader): HookSource[] {
     const root = enabled[id] && pluginRoot(id, markets, scope, reader);
     return root ? pluginFiles(id, root, 'user', reader) : [];
   });
-  return [...fromMarkets, ...scopesOf(scope).flatMap((each) => skillsPlugins(each, enabled, reader)), ...settings];
+  return [
+    ...fromMarkets,
+    ...scopesOf(scope).flatMap((each) => skillsPlugins(each, enabled, reader)),
+    ...scopesOf(scope).flatMap((each) => componentFiles(claudeConfigDir(each), each.kind, reader)),
+    ...settings,
+  ];
 }
 
 export function misplacedFiles(scope: Scope): string[] {

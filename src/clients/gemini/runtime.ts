@@ -54,7 +54,11 @@ function shellResult(text: string): CallResult {
   return Number(code ?? 0) === 0 ? { response: shellResponse(output) } : { error: `Exit code ${code}\n${output}` };
 }
 
-function resultOf({ tool_name: tool, tool_response: response = null, mcp_context: mcp }: JsonObject): CallResult {
+export function resultOf({
+  tool_name: tool,
+  tool_response: response = null,
+  mcp_context: mcp,
+}: JsonObject): CallResult {
   if (!isObject(response)) return { response, outcome: 'unknown' };
   const { llmContent: content, error } = response;
   if (isObject(error)) return { error: resultText(error.message) };
@@ -125,6 +129,7 @@ export const geminiRuntime: ClientRuntime = {
   userFolder: { name: '.gemini', variable: 'GEMINI_CLI_HOME', namesParent: true },
   shell: 'bash',
   contextLimit: 50_000,
+  readsLaunchFolderOnly: true,
   projectVariable: 'GEMINI_PROJECT_DIR',
   repeatsEnd: true,
   // A project's file is not always loaded, so only the user's can be relied on.
