@@ -18,12 +18,14 @@ hooks:
             - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,Applications,Library,System,Users}
             - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,Applications,Library,System,Users}/[*]
             - /{usr/bin,usr/lib,usr/local,var/lib}
+            - /{usr/bin,usr/lib,usr/local,var/lib}/[*]
             - "~"
             - ~/{[*],.[*],.ssh,.gnupg,.config,Desktop,Documents}
+            - ~/{.ssh,.gnupg,.config,Desktop,Documents}/[*]
             - ..
             - ../[*]
             - .
-            - "{[*],.[*],.git,.git/objects}"
+            - "{[*],.[*],.git,.git/[*],.git/objects,.git/objects/[*]}"
         - command:
             - ^rm (.* )?--no-preserve-root
             - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* (~/?|/(\*|(bin|boot|etc|home|lib|sbin|usr|var)(/\*?)?)?)( |$)'
@@ -40,6 +42,7 @@ hooks:
             - ^(mkfs(\.\w+)?|mke2fs|mkswap|blkdiscard) (.* )?/dev/
             - ^wipefs (.* )?(-\w*a\w*|--all)( |$)
             - ^sgdisk (.* )?(--zap(-all)?|--clear|-[zZo])( |$)
+            - ^parted (.* )?/dev/.* (mklabel|mktable|rm)( |$)
             - ^diskutil (erase|zeroDisk|partitionDisk)
       reason: This would overwrite a disk. If it really is needed, ask the user to run it.
 

@@ -1,6 +1,6 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { readSearch } from './find.js';
-import { listedBy, withInput } from './listing.js';
+import { withInput } from './listing.js';
 import { readingsOf, reorderingsOf } from './readings.js';
 import { rehearsingOption } from './rehearsal.js';
 import { ShellState, type Surroundings } from './state.js';
@@ -47,8 +47,8 @@ interface Shell {
   pipefail: boolean;
   preempted: boolean;
   depth: number;
-  /** The stage before this one, in a pipeline. */
-  pipedFrom?: SyntaxNode;
+  /** The stages before this one, in a pipeline. */
+  pipedFrom?: readonly SyntaxNode[];
 }
 
 /** A word with a space in it was quoted, so it is text and no part of the command's own wording. */
@@ -56,7 +56,11 @@ function spell(words: readonly string[]): string {
   return words.map((word) => (/\s/.test(word) ? `${/^-[\w-]+=/.exec(word)?.[0] ?? ''}"…"` : word)).join(' ');
 }
 
-const subshell = (shell: Shell, pipedFrom?: SyntaxNode): Shell => ({ ...shell, state: shell.state.fork(), pipedFrom });
+const subshell = (shell: Shell, pipedFrom?: readonly SyntaxNode[]): Shell => ({
+  ...shell,
+  state: shell.state.fork(),
+  pipedFrom,
+});
 
 function redirectedTo(redirects: readonly Redirection[], { state }: Shell): string[] {
   return redirects
@@ -155,10 +159,11 @@ class LineReader {
     const stdin = node && stdinOf(node);
     const code = inlineCode(words, stdin);
     const changes = changesOf(actual, stdin, here);
+    const relative = expanded.map((word) => (word === here.folder ? '.' : word));
     this.commands.push({
       words,
       spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
-      readings: lazyReadings(words.length > 0 ? [written, expanded] : [], code !== undefined),
+      readings: lazyReadings(words.length > 0 ? [written, expanded, relative] : [], code !== undefined),
       folder: here.folder,
       ...changes,
       writes: [...redirectedTo(node?.redirects ?? [], shell), ...changes.writes],
@@ -177,8 +182,7 @@ class LineReader {
     const given = node.name ? [node.name, ...node.args] : [];
     const written = given.map((word) => (word.type === 'Word' ? word.value : word.text));
     const expanded = shell.state.wordsOf(node);
-    const fed =
-      shell.pipedFrom?.type === 'Command' && written[0] === 'xargs' && listedBy(shell.state.wordsOf(shell.pipedFrom));
+    const fed = written.includes('xargs') && shell.state.listedBy(shell.pipedFrom ?? []);
     this.add(written, fed ? withInput(expanded, fed) : expanded, shell, unproven, node);
     // An assignment in front of a command lasts only for that command.
     for (const each of node.name ? node.args : node.prefix) if (each.type === 'Assignment') shell.state.assign(each);
@@ -193,7 +197,7 @@ class LineReader {
         const isStage = node.type === 'Pipeline' && nodes.length > 1;
         const own =
           isStage || ('background' in child && child.background)
-            ? subshell(shell, isStage ? nodes[index - 1] : undefined)
+            ? subshell(shell, isStage ? nodes.slice(0, index) : undefined)
             : shell;
         this.visit(child, own, unproven ?? (reason(index) || undefined));
       }

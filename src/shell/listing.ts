@@ -1,11 +1,16 @@
 import { readSearch } from './find.js';
-import { hasOption, operandsOf } from './options.js';
+import { among, hasOption, operandsOf } from './options.js';
 import { programOf } from './wrappers.js';
 
 const EVERY_TRACKED_FILE = /^git (ls-files|diff --name-only)( -z| -m| HEAD)*$/;
 
-/** Paths that stand for what a command prints, if it lists files. */
-export function listedBy(words: readonly string[]): string[] | undefined {
+/** It passes on all that it is fed, or all but a few. */
+const passesOn = (words: readonly string[]) =>
+  among('cat sort uniq tr', programOf(words)) || (programOf(words) === 'grep' && hasOption(words, '-v --invert-match'));
+
+/** Paths that stand for what a pipeline prints, if it lists files. */
+export function filesListedBy(stages: readonly (readonly string[])[]): string[] | undefined {
+  const words = stages.findLast((stage) => !passesOn(stage)) ?? [];
   const args = words.slice(1);
   if (programOf(words) === 'ls' && operandsOf(args).length === 0 && !hasOption(args, '-I --ignore'))
     return hasOption(args, '-a -A') ? ['*', '.*'] : ['*'];

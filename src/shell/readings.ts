@@ -14,6 +14,8 @@ const RUNS_OWN = 'npm pnpm cargo go git make gh';
 const PACKAGE_MANAGERS = 'yarn pnpm bun';
 const THEIR_SUBCOMMANDS =
   'add audit cache config create info init install link list ls outdated pack patch publish remove rm set test unlink up update version why';
+/** Options after which a command follows: `nix develop --command`. */
+const COMMAND_OPTIONS = '--command --exec';
 /** They bundle other programs, and run them by name: `microk8s kubectl`. */
 const BUNDLES = 'microk8s minikube k3s k0s';
 /** Their arguments are text or files, whatever those look like. */
@@ -65,6 +67,12 @@ function commandStarts(words: Words): number[] {
   return [...operandStarts(words, at + 1), ...afterName(at + 1), ...afterDashes];
 }
 
+function startsAfterOptions(words: Words): number[] {
+  if (among(TAKES_TEXT, programOf(words))) return [];
+  const options = /^nix(-shell)?$/.test(programOf(words)) ? `${COMMAND_OPTIONS} -c --run` : COMMAND_OPTIONS;
+  return words.flatMap((word, at) => (among(options, word) ? at + 1 : []));
+}
+
 function nextReadings(words: Words): Words[] {
   const inner = unwrap(words);
   if (inner) return [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))];
@@ -75,7 +83,7 @@ function nextReadings(words: Words): Words[] {
   return [
     [unversioned, ...words.slice(1)],
     ...withoutLeadingOptions(words),
-    ...commandStarts(words).map((at) => words.slice(at)),
+    ...[...commandStarts(words), ...startsAfterOptions(words)].map((at) => words.slice(at)),
   ];
 }
 

@@ -1,9 +1,9 @@
 // What the earlier commands of a line have done to the shell that runs it: its folder and its variables.
 
 import { isAbsolute, join } from 'node:path';
-import type { Assignment, Command, ParsedScript, Word, WordPart } from 'unbash';
+import type { Assignment, Command, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
 import { combine, expandBraces } from './braces.js';
-import { listedBy } from './listing.js';
+import { filesListedBy } from './listing.js';
 import { operandsOf } from './options.js';
 import { evaluatePart, isKnown } from './values.js';
 
@@ -55,6 +55,11 @@ export class ShellState {
     return (name ? [name, ...args] : []).flatMap((word) => (word.type === 'Word' ? this.expand(word) : word.text));
   }
 
+  /** Paths that stand for the files which the stages of a pipeline print. */
+  listedBy(stages: readonly SyntaxNode[]): string[] | undefined {
+    return filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage) : [])));
+  }
+
   assign({ name, value, append }: Assignment): void {
     this.define(name, value.type === 'Word' && !append ? this.expand(value) : undefined);
   }
@@ -85,7 +90,7 @@ export class ShellState {
 
   private listedIn(script: ParsedScript | undefined): string[] | undefined {
     const only = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
-    return only?.type === 'Command' ? listedBy(this.wordsOf(only)) : undefined;
+    return only && this.listedBy(only.type === 'Pipeline' ? only.commands : [only]);
   }
 
   private expandParts(parts: readonly WordPart[]): string[] {

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Command, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
 
 /** Stands for a part of a word that only running the command would tell. */
@@ -33,6 +33,8 @@ function substitute(script: ParsedScript | undefined, variables: Variables): str
       return variables.folder ?? '.';
     case 'dirname':
       return isKnown(operand) ? dirname(operand) : UNKNOWN;
+    case 'basename':
+      return words.length === 1 && isKnown(operand) ? basename(operand) : UNKNOWN;
     case 'realpath':
     case 'readlink':
       return operand;

@@ -26,7 +26,7 @@ const EDITORS = 'ed ex vi vim nvim';
 const STREAM_EDITORS = 'sed gsed perl ruby yq';
 const SCRIPT_OPTIONS = '-e -f --expression --file';
 
-const FORMATTERS = 'black isort rustfmt';
+const FORMATTERS = 'black isort rustfmt pyupgrade jscodeshift';
 const REWRITING = '--write --fix --in-place --inplace --autocorrect';
 const REWRITING_BY_LETTER = new Map([
   ...['prettier', 'gofmt', 'goimports', 'shfmt'].map((program) => [program, '-w'] as const),
