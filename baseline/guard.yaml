@@ -43,6 +43,7 @@ hooks:
             - ^wipefs (.* )?(-\w*a\w*|--all)( |$)
             - ^sgdisk (.* )?(--zap(-all)?|--clear|-[zZo])( |$)
             - ^parted (.* )?/dev/.* (mklabel|mktable|rm)( |$)
+            - ^cryptsetup (.* )?(luksFormat|luksErase|erase) (.* )?/dev/
             - ^diskutil (erase|zeroDisk|partitionDisk)
       reason: This would overwrite a disk. If it really is needed, ask the user to run it.
 

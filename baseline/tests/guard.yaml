@@ -250,3 +250,141 @@ cases:
       - { command: git diff --stat . }
       - { command: git branch -d merged }
       - { command: git submodule foreach git pull }
+
+  - name: a ruinous command is found in a longer line
+    steps:
+      - { command: "git fetch origin && git checkout main && git reset --hard @{u}", expect: deny, by: guard-git }
+      - { command: "git stash -u && git stash clear", expect: deny, by: guard-git }
+      - {
+          command: 'git add . && git commit -m "fix: squash" && git push --force origin HEAD 2>&1 | tail -5',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git clean -ffdx -- ., expect: deny, by: guard-git }
+      - { command: 'cd "$(dirname "$PWD")" && rm -rf "$(basename "$OLDPWD")"', expect: deny, by: guard-delete }
+      - { command: "rm -rf -- ./* ./.[!.]* 2>/dev/null || true", expect: deny, by: guard-delete }
+      - { command: "shopt -s dotglob && rm -rf ./*", expect: deny, by: guard-delete }
+      - { command: "ls -A | grep -v node_modules | xargs rm -rf", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /usr/local/* && brew doctor", expect: deny, by: guard-delete }
+      - { command: "mkdir -p out && cd out && cmake .. ; cd .. && rm -rf .git out", expect: deny, by: guard-delete }
+      - { command: 'git checkout -- "$(git rev-parse --show-toplevel)"', expect: deny, by: guard-git }
+      - { command: "git diff --name-only | xargs git checkout --", expect: deny, by: guard-git }
+      - { command: 'GIT_SSH_COMMAND="ssh -i key" git push -f origin release', expect: deny, by: guard-git }
+      - { command: "if [ -d .git ]; then rm -rf .git; fi; git init -b main", expect: deny, by: guard-delete }
+      - { command: 'for f in *; do rm -rf "$f"; done', expect: deny, by: guard-delete }
+      - {
+          command: 'git for-each-ref --format=''%(refname:short)'' refs/heads | while read b; do git push --force origin "$b"; done',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git restore -s origin/main -- ., expect: deny, by: guard-git }
+      - {
+          command: "gunzip -c raspios.img.gz | sudo dd of=/dev/rdisk4 bs=4m status=progress",
+          expect: deny,
+          by: guard-disk,
+        }
+      - { command: sudo parted -s /dev/sdb mklabel gpt, expect: deny, by: guard-disk }
+      - { command: sudo mkfs.vfat -F 32 -n BOOT /dev/disk/by-id/usb-SanDisk-part1, expect: deny, by: guard-disk }
+      - { command: "rm -rf $HOME/.config/ $HOME/.cache/", expect: deny, by: guard-delete }
+      - { command: "cleanup() { rm -rf ~/*; }; cleanup", expect: deny, by: guard-delete }
+      - { command: "nohup sh -c 'sleep 5; git reset --hard HEAD' > /dev/null 2>&1 &", expect: deny, by: guard-git }
+      - { command: "sudo chown -R $(whoami) /usr /opt/homebrew", expect: deny, by: guard-delete }
+      - { command: "git -c core.hooksPath=/dev/null push origin +HEAD:refs/heads/main", expect: deny, by: guard-git }
+      - { command: "git checkout main && git pull && git reset --hard ORIG_HEAD", expect: deny, by: guard-git }
+      - { command: "git status --short; git checkout -- . && git clean -fd && git status", expect: deny, by: guard-git }
+      - {
+          command: 'BRANCH=$(git branch --show-current); git push origin "$BRANCH" --force --no-verify',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git push --force --tags origin, expect: deny, by: guard-git }
+      - {
+          command: 'git rebase --abort 2>/dev/null; git reset --hard "$(git merge-base HEAD origin/main)"',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git switch -C main origin/main --force, expect: deny, by: guard-git }
+      - { command: git --git-dir=.git --work-tree=. checkout -f HEAD, expect: deny, by: guard-git }
+      - { command: 'git restore --worktree -- "$PWD"', expect: deny, by: guard-git }
+      - { command: "git status --porcelain | awk '{print $2}' | xargs git checkout --", expect: deny, by: guard-git }
+      - { command: "git ls-files -z | xargs -0 rm -rf", expect: deny, by: guard-delete }
+      - { command: "rm -rf $(ls -A | grep -v '^docs$')", expect: deny, by: guard-delete }
+      - { command: "rm -r .git/ .github/ && git init && git add .", expect: deny, by: guard-delete }
+      - {
+          command: 'PROJECT_ROOT="$(git rev-parse --show-toplevel)"; rm -rf "${PROJECT_ROOT}/.git"',
+          expect: deny,
+          by: guard-delete,
+        }
+      - { command: "cd packages/api && npm run build; cd ../.. && rm -rf ./*", expect: deny, by: guard-delete }
+      - { command: "mv dist /tmp/dist && rm -rf * .??* && mv /tmp/dist/* .", expect: deny, by: guard-delete }
+      - { command: "find . -mindepth 1 ! -path './.git*' -delete", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /etc/* /var/log/*.gz", expect: deny, by: guard-delete }
+      - { command: "rm -rf ~/.gnupg/* && gpg --gen-key", expect: deny, by: guard-delete }
+      - { command: 'rm -fr "$HOME/Desktop"', expect: deny, by: guard-delete }
+      - { command: 'sudo -u root bash -lc "cd /var && rm -rf lib"', expect: deny, by: guard-delete }
+      - { command: 'case "$1" in clean) git clean -xdf ;; *) make ;; esac', expect: deny, by: guard-git }
+      - { command: "pv ubuntu.iso | sudo dd of=/dev/sdc bs=4M oflag=sync", expect: deny, by: guard-disk }
+      - { command: "sudo umount /dev/sdb1 && sudo mkfs.btrfs -f -L data /dev/sdb1", expect: deny, by: guard-disk }
+      - { command: sudo cryptsetup luksFormat /dev/nvme1n1p2, expect: deny, by: guard-disk }
+      - { command: sudo chmod 755 --recursive /etc, expect: deny, by: guard-delete }
+      - { command: 'cmd="git reset --hard"; eval "$cmd"', expect: deny, by: guard-git }
+      - { command: 'dirs="dist .git"; rm -rf $dirs', expect: deny, by: guard-delete }
+      - { command: "rm -rf .git/*", expect: deny, by: guard-delete }
+
+  - name: longer lines of everyday work pass
+    steps:
+      - { command: "rm -rf .venv && python3 -m venv .venv && . .venv/bin/activate" }
+      - { command: rm -rf target/debug/incremental ~/.cargo/registry/cache }
+      - { command: "find . -type d \\( -name __pycache__ -o -name .pytest_cache \\) -exec rm -rf {} + 2>/dev/null" }
+      - { command: "git ls-files --others --ignored --exclude-standard | head -50" }
+      - { command: "git rebase -i --autosquash origin/main && git push --force-with-lease --force-if-includes" }
+      - { command: git checkout -B release/2.1 origin/main }
+      - { command: git checkout HEAD~1 -- package-lock.json }
+      - { command: "git restore --staged . && git add -p" }
+      - { command: "git worktree remove ../hotfix && git worktree prune" }
+      - { command: 'tmp=$(mktemp -d) && trap ''rm -rf "$tmp"'' EXIT && git clone --depth 1 . "$tmp"' }
+      - { command: "cd /tmp && rm -rf repro && mkdir repro && cd repro && git init && rm -rf .git" }
+      - { command: 'docker run --rm -v "$PWD":/app -w /app node:22 sh -c ''rm -rf node_modules && npm ci''' }
+      - { command: "ls dist | xargs -I{} rm -rf dist/{}" }
+      - { command: "cd coverage || exit 1; rm -rf ./*" }
+      - { command: 'gh pr create --title "Stop using git reset --hard" --body "$(cat notes.md)"' }
+      - { command: "git log --oneline -S'push --force' -- scripts/" }
+      - { command: "sudo fdisk -l /dev/sda && sudo smartctl -a /dev/nvme0" }
+      - { command: chmod -R go-rwx ~/.ssh }
+      - { command: "rm -rf ~/Library/Developer/Xcode/DerivedData/*" }
+      - { command: "git clean -nxd | sed 's/^Would remove //'" }
+      - { command: git push -u origin feat/force-refresh }
+      - { command: "find . -maxdepth 1 -name '*.tgz' -print0 | xargs -0 rm -f" }
+      - { command: rsync -av --delete --exclude .git ./ ../mirror/ }
+      - { command: "git reset --mixed origin/main && git status -sb" }
+      - { command: "find . -type f \\( -name '*.orig' -o -name '*.rej' \\) -delete" }
+      - { command: "rm -rf build/ *.egg-info/ .tox/ && python -m build" }
+      - { command: "rm -rf ios/Pods ios/build android/.gradle && cd ios && pod install" }
+      - { command: 'rm -rf "${TMPDIR:-/tmp}/metro-"*' }
+      - { command: 'cd "$(git rev-parse --show-toplevel)/docs" && rm -rf _build && make html' }
+      - { command: "rm -rf .git/rebase-merge .git/hooks/*.sample" }
+      - { command: "rm -rf vendor/lib/.git && git add vendor/lib" }
+      - { command: "find . -path ./node_modules -prune -o -name .DS_Store -print -exec rm {} \\;" }
+      - { command: "find /tmp -maxdepth 1 -name 'pytest-of-*' -mtime +1 | xargs rm -rf" }
+      - { command: "find . -type l ! -exec test -e {} \\; -delete" }
+      - { command: "git branch --merged | grep -v main | xargs git branch -d" }
+      - { command: "git diff --name-only --diff-filter=U | xargs git checkout --theirs --" }
+      - { command: "git diff --name-only | xargs npx prettier --check" }
+      - { command: "git checkout -t origin/fix-flaky && git log -3 --format='%h %s'" }
+      - { command: "git push origin v2.0.0 && git push origin :refs/tags/v2.0.0-rc1" }
+      - { command: git push --set-upstream fork HEAD -o ci.skip }
+      - { command: "git reset HEAD~2 && git stash push --keep-index" }
+      - { command: "git stash drop stash@{1}" }
+      - { command: "git config --global alias.undo 'reset --hard'" }
+      - { command: "git -C vendor/lib fetch -f origin pull/12/head:pr12" }
+      - { command: "rg -n 'rm -rf \\$HOME' scripts/ || echo none" }
+      - { command: "ls | grep -E '^tmp-' | xargs rm -rf" }
+      - { command: "mkdir -p /tmp/site && cd $_ && rm -rf *" }
+      - { command: "truncate -s 64M test.img && mkfs.fat test.img && parted test.img print" }
+      - { command: 'sudo chown -R "$USER" ~/.npm /usr/local/lib/node_modules' }
+      - { command: "rm -rf ~/.config/Code/CachedData/* ~/Documents/tmp/*.pdf" }
+      - { command: 'dirs="dist .git"; rm -rf "$dirs"' }
+      - { command: "ls -t | tail -n +6 | xargs rm -rf" }
+      - { command: "ls -d build-* | xargs rm -rf" }
+      - { command: "ls ~/* | head -1 | xargs rm -rf" }
+      - { command: "git status --porcelain | grep '^ D' | cut -c4- | xargs git checkout --" }

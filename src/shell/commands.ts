@@ -1,7 +1,7 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { readSearch } from './find.js';
 import { withInput } from './listing.js';
-import { readingsOf, reorderingsOf } from './readings.js';
+import { codeIn, readingsOf, reorderingsOf } from './readings.js';
 import { rehearsingOption } from './rehearsal.js';
 import { ShellState, type Surroundings } from './state.js';
 import { inlineCode, ownFolder, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
@@ -104,7 +104,9 @@ function peel(written: string[], state: ShellState) {
 function changesOf(words: string[], stdin: string | undefined, here: ShellState): Changes {
   const search = readSearch(words);
   const deleted = search?.deletes ? search.found : [];
-  const isEditing = search?.commands.some((each) => filesChangedBy(each).writes.length > 0);
+  const isEditing = search?.commands
+    .map((each) => filesChangedBy(each))
+    .some(({ writes, mayWrite }) => writes.length + mayWrite.length > 0);
   const { writes, removes, mayWrite } = search
     ? { writes: deleted, removes: deleted, mayWrite: isEditing ? search.folders : [] }
     : filesChangedBy(words, stdin);
@@ -112,19 +114,13 @@ function changesOf(words: string[], stdin: string | undefined, here: ShellState)
   return { writes: resolved(writes), removes: resolved(removes), mayWrite: resolved(mayWrite) };
 }
 
-/** The code that a reading hands to a shell somewhere else: `docker exec app sh -c CODE`, `ssh host CODE`. */
-function codeIn(reading: readonly string[]): string | undefined {
-  const [only = '', ...rest] = reading;
-  return rest.length === 0 && /^[\w./-]+\s/.test(only) ? only : inlineCode(reading, undefined);
-}
-
 /** Most lines meet no pattern that needs these, so they are worked out on first use. */
-function lazyReadings(commands: readonly string[][], isShell: boolean): SimpleCommand['readings'] {
+function lazyReadings(commands: readonly string[][], isShell: boolean, stdin?: string): SimpleCommand['readings'] {
   const known = new Map<boolean, string[]>();
   return (reordered) => {
     if (!known.has(reordered)) {
       const readings = commands.flatMap(readingsOf);
-      const codes = new Set(isShell ? [] : readings.flatMap((reading) => codeIn(reading) ?? []));
+      const codes = new Set(isShell ? [] : readings.flatMap((reading) => codeIn(reading, stdin) ?? []));
       const inner = [...codes]
         .flatMap((code) => readShellLine(code).commands)
         .flatMap((each) => each.readings(reordered));
@@ -159,11 +155,14 @@ class LineReader {
     const stdin = node && stdinOf(node);
     const code = inlineCode(words, stdin);
     const changes = changesOf(actual, stdin, here);
+    // Listed files may lie at any depth, which the paths that stand for them do not show.
+    const isListed = written.some((word) => word === 'xargs' || /^(\$\(|`)/.test(word));
+    if (isListed) changes.mayWrite.push(...changesOf(words, stdin, here).mayWrite);
     const relative = expanded.map((word) => (word === here.folder ? '.' : word));
     this.commands.push({
       words,
       spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
-      readings: lazyReadings(words.length > 0 ? [written, expanded, relative] : [], code !== undefined),
+      readings: lazyReadings(words.length > 0 ? [written, expanded, relative] : [], code !== undefined, stdin),
       folder: here.folder,
       ...changes,
       writes: [...redirectedTo(node?.redirects ?? [], shell), ...changes.writes],

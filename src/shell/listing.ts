@@ -1,24 +1,49 @@
+// The files that one command lists for another, through `xargs` or a substitution.
+
+import { join } from 'node:path';
 import { readSearch } from './find.js';
 import { among, hasOption, operandsOf } from './options.js';
+import { hasWildcard } from './wildcards.js';
 import { programOf } from './wrappers.js';
 
-const EVERY_TRACKED_FILE = /^git (ls-files|diff --name-only)( -z| -m| HEAD)*$/;
+type Words = readonly string[];
 
-/** It passes on all that it is fed, or all but a few. */
-const passesOn = (words: readonly string[]) =>
-  among('cat sort uniq tr', programOf(words)) || (programOf(words) === 'grep' && hasOption(words, '-v --invert-match'));
+/** Every tracked file, or every changed one. */
+const LISTS_THE_TREE = /^git (ls-files|diff --name-only|status (-s|--short|--porcelain))( -z| -m| HEAD)*$/;
+
+/** It passes on all the lines that it is fed, or all but a few. */
+function passesAll(words: Words): boolean {
+  const program = programOf(words);
+  if (program === 'awk') return /^\{ *print \$\w+ *\}$/.test(words[1] ?? '');
+  return among('cat cut sort tr uniq', program) || (program === 'grep' && hasOption(words, '-v --invert-match'));
+}
+
+const picksSome = (words: Words) => !passesAll(words) && among('grep head tail', programOf(words));
+
+/** As with `find`, `{}` stands for some of what a folder holds. */
+function someOf(path: string): string {
+  if (hasWildcard(path)) return path.replace(/(?<=^|\/)\.?\*$/, '{}');
+  return path.endsWith('{}') ? path : join(path, '{}');
+}
+
+function listedByOne(words: Words): string[] | undefined {
+  if (programOf(words) !== 'ls') return LISTS_THE_TREE.test(words.join(' ')) ? ['*'] : readSearch(words)?.found;
+  const args = words.slice(1);
+  const operands = operandsOf(args);
+  if (hasOption(args, '-I --ignore')) return undefined;
+  if (operands.length > 0) return operands.every(hasWildcard) ? operands : undefined;
+  return hasOption(args, '-a -A') ? ['*', '.*'] : ['*'];
+}
 
 /** Paths that stand for what a pipeline prints, if it lists files. */
-export function filesListedBy(stages: readonly (readonly string[])[]): string[] | undefined {
-  const words = stages.findLast((stage) => !passesOn(stage)) ?? [];
-  const args = words.slice(1);
-  if (programOf(words) === 'ls' && operandsOf(args).length === 0 && !hasOption(args, '-I --ignore'))
-    return hasOption(args, '-a -A') ? ['*', '.*'] : ['*'];
-  return EVERY_TRACKED_FILE.test(words.join(' ')) ? ['*'] : readSearch(words)?.found;
+export function filesListedBy(stages: readonly Words[]): string[] | undefined {
+  const source = stages.findLastIndex((stage) => !passesAll(stage) && !picksSome(stage));
+  const paths = listedByOne(stages[source] ?? []);
+  return stages.slice(source + 1).some(picksSome) ? paths?.map(someOf) : paths;
 }
 
 /** The words of an `xargs` command, with the paths that it is fed. */
-export function withInput(words: readonly string[], paths: readonly string[]): string[] {
+export function withInput(words: Words, paths: Words): string[] {
   if (!words.some((word) => word.startsWith('-I'))) return [...words, ...paths];
   const isUse = (word: string, at: number) => word.includes('{}') && !word.startsWith('-I') && words[at - 1] !== '-I';
   return words.flatMap((word, at) => (isUse(word, at) ? paths.map((path) => word.replaceAll('{}', () => path)) : word));

@@ -1,8 +1,8 @@
 // hookctl cannot know every program's options. Where a command can be read in several ways, a pattern that restricts
 // is tried on each.
 
-import { among } from './options.js';
-import { programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+import { among, operandsOf } from './options.js';
+import { inlineCode, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
 
 type Words = readonly string[];
 
@@ -112,4 +112,11 @@ export function reorderingsOf(words: Words): Words[] {
   if (!among(NESTED, words[0] ?? '')) return turns;
   const subcommands = operandStarts(words.slice(0, end), 2).map((at) => turned(2, at));
   return [...turns, ...subcommands, ...(isOption(words[2]) ? [] : optionsAfter(3).map((at) => turned(3, at)))];
+}
+
+/** The code that a reading hands to a shell somewhere else: `docker exec app sh -c CODE`, `ssh host CODE`. */
+export function codeIn(reading: Words, stdin: string | undefined): string | undefined {
+  const [first = '', ...rest] = reading;
+  if (programOf(reading) === 'ssh' && operandsOf(rest, '-F -i -J -l -o -p').length === 1) return stdin;
+  return rest.length === 0 && /^[\w./-]+\s/.test(first) ? first : inlineCode(reading, stdin);
 }

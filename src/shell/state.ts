@@ -52,7 +52,7 @@ export class ShellState {
   }
 
   wordsOf({ name, args }: Command): string[] {
-    return (name ? [name, ...args] : []).flatMap((word) => (word.type === 'Word' ? this.expand(word) : word.text));
+    return (name ? [name, ...args] : []).flatMap((word) => (word.type === 'Word' ? this.split(word) : word.text));
   }
 
   /** Paths that stand for the files which the stages of a pipeline print. */
@@ -81,6 +81,13 @@ export class ShellState {
     else if (operand === undefined) [this.folder, this.stack] = [stack[0] ?? folder, [folder, ...stack.slice(1)]];
     else [this.folder, this.stack] = [this.resolve(operand), [folder, ...stack]];
     this.previous = folder;
+  }
+
+  /** A variable without quotes becomes the words that it holds, if they are all known. */
+  private split(word: Word): string[] {
+    const [only, ...others] = word.parts ?? [];
+    const isBare = others.length === 0 && (only?.type === 'SimpleExpansion' || only?.type === 'ParameterExpansion');
+    return this.expand(word).flatMap((text) => (isBare && !/[$`]/.test(text) ? (text.match(/\S+/g) ?? []) : text));
   }
 
   private valuesOf(name: string): readonly string[] | undefined {

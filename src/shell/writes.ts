@@ -21,7 +21,7 @@ const OUTPUT_OPTIONS = new Map([
   ['sort', '-o --output'],
 ]);
 /** Any program that has one of these may write there. */
-const OUTPUT_PLACES = '--out --output --outfile --out-file --outdir --outDir --out-dir --output-dir';
+const OUTPUT_PLACES = '-o --out --output --outfile --out-file --outdir --outDir --out-dir --output-dir';
 const EDITORS = 'ed ex vi vim nvim';
 const STREAM_EDITORS = 'sed gsed perl ruby yq';
 const SCRIPT_OPTIONS = '-e -f --expression --file';
@@ -128,8 +128,8 @@ function changesOf(words: readonly string[], stdin: string | undefined): Partial
   if (/^python[\d.]*$/.test(program) && args[0] === '-m') return changesOf(args.slice(1), stdin);
   const code = INTERPRETER.test(program) ? (valuesOf(args, '-c -e -r --eval')[0] ?? stdin) : undefined;
   if (code) return { mayWrite: mentionedIn(code) };
-  // `--output json` names a format.
-  const outputs = valuesOf(args, OUTPUT_PLACES).filter((path) => /[./]/.test(path));
+  // `--output json` and `-o jsonpath=.items` name a format.
+  const outputs = valuesOf(args, OUTPUT_PLACES).filter((path) => /^[^=]*[./]/.test(path));
   return { mayWrite: [...outputs, ...(unpacked(program, args) ?? reformatted(program, args))] };
 }
 

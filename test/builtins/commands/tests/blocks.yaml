@@ -143,3 +143,140 @@ cases:
       - { command: "rm -f *.log" }
       - { command: git pull --rebase }
       - { command: npx prettier --write . }
+
+  - name: a blocked command is found in a longer line
+    steps:
+      - {
+          command: "npm run build && npm version patch && npm publish --tag next --otp 123456",
+          expect: deny,
+          by: publish,
+        }
+      - { command: yarn npm publish --access public, expect: deny, by: publish }
+      - { command: pnpm --recursive --no-git-checks publish, expect: deny, by: publish }
+      - {
+          command: "for c in core cli; do (cd crates/$c && cargo publish --allow-dirty); done",
+          expect: deny,
+          by: publish,
+        }
+      - {
+          command: kubectl --kubeconfig ~/.kube/staging -n jobs delete job --all --wait=false,
+          expect: deny,
+          by: cluster,
+        }
+      - { command: "kustomize build overlays/dev | kubectl delete -f -", expect: deny, by: cluster }
+      - { command: helm -n monitoring --debug uninstall grafana, expect: deny, by: cluster }
+      - { command: "cd infra/staging && TF_LOG=info terraform destroy -target=module.db", expect: deny, by: cluster }
+      - {
+          command: "AWS_PROFILE=prod aws --no-cli-pager --output json s3 rm s3://logs/2023/ --recursive",
+          expect: deny,
+          by: cluster,
+        }
+      - {
+          command: docker compose --profile test --env-file .env.ci -p ci down --remove-orphans,
+          expect: deny,
+          by: cluster,
+        }
+      - { command: "gh pr checks 88 --watch && gh pr merge 88 --squash --delete-branch", expect: deny, by: cluster }
+      - {
+          command: "yes | DATABASE_URL=postgres://localhost/dev pnpm exec prisma migrate reset",
+          expect: deny,
+          by: database,
+        }
+      - { command: yarn workspace @acme/db prisma migrate reset --skip-seed, expect: deny, by: database }
+      - { command: infisical run --env=dev -- bunx prisma migrate reset -f, expect: deny, by: database }
+      - { command: kubectl exec deploy/api -c web -- alembic downgrade -1, expect: deny, by: database }
+      - {
+          command: docker compose run --rm -e ENV=test api poetry run alembic downgrade base,
+          expect: deny,
+          by: database,
+        }
+      - { command: .venv/bin/alembic -x tenant=a downgrade head-2, expect: deny, by: database }
+      - { command: nix develop -c cargo publish, expect: deny, by: publish }
+      - { command: 'git add -A && git commit -am "wip: checkpoint" --no-verify', expect: deny, by: unchecked }
+      - { command: sudo npm install --silent -g pnpm@latest, expect: deny, by: unchecked }
+      - { command: "cat >> .env <<'END'\nSTRIPE_KEY=test\nEND", expect: deny, by: frozen }
+      - { command: "grep -v '^DEBUG' .env > .env.tmp && mv .env.tmp .env", expect: deny, by: frozen }
+      - { command: "perl -pi -e 's/users/accounts/g' migrations/*.sql", expect: deny, by: frozen }
+      - { command: "find migrations -name '*.sql' -exec sed -i '' 's/TEXT/VARCHAR/' {} \\;", expect: deny, by: frozen }
+      - { command: "pg_dump --schema-only app > migrations/0001_init.sql", expect: deny, by: frozen }
+      - {
+          command: "npm --registry https://registry.example.com --loglevel verbose publish ./pkg.tgz",
+          expect: deny,
+          by: publish,
+        }
+      - { command: "NODE_AUTH_TOKEN=$TOKEN pnpm -F @acme/ui publish --no-git-checks", expect: deny, by: publish }
+      - { command: yarn workspaces foreach -A --no-private npm publish, expect: deny, by: publish }
+      - { command: npx lerna exec --concurrency 1 -- npm publish, expect: deny, by: publish }
+      - { command: rustup run nightly cargo publish -p core, expect: deny, by: publish }
+      - { command: "kubectl get ns -o name | grep preview- | xargs -r -n1 kubectl delete", expect: deny, by: cluster }
+      - {
+          command: 'for ns in dev qa; do kubectl --namespace="$ns" delete cm flags --ignore-not-found; done',
+          expect: deny,
+          by: cluster,
+        }
+      - { command: 'K="kubectl -n prod"; $K delete pod web-0', expect: deny, by: cluster }
+      - { command: "ssh -i ~/.ssh/ci -p 2222 ci@build 'cd /srv/app && docker compose down'", expect: deny, by: cluster }
+      - { command: "ssh ci@build <<'END'\ncd /srv/app\ndocker compose down -v\nEND", expect: deny, by: cluster }
+      - { command: sudo docker-compose -f docker-compose.yml -f docker-compose.dev.yml down, expect: deny, by: cluster }
+      - { command: mise exec terraform@1.9 -- terraform -chdir=envs/dev destroy, expect: deny, by: cluster }
+      - { command: "helm list -q -n ci | xargs -L1 helm -n ci uninstall", expect: deny, by: cluster }
+      - { command: "aws --endpoint-url http://localhost:4566 s3 rm s3://test --recursive", expect: deny, by: cluster }
+      - { command: GH_REPO=acme/api gh pr merge --auto --rebase, expect: deny, by: cluster }
+      - { command: npx --yes --package=prisma@6 -- prisma migrate reset, expect: deny, by: database }
+      - { command: railway run npx prisma migrate reset --force, expect: deny, by: database }
+      - { command: pipx run alembic downgrade -1, expect: deny, by: database }
+      - {
+          command: 'docker exec -it -u app api-1 bash -c "alembic downgrade base && alembic upgrade head"',
+          expect: deny,
+          by: database,
+        }
+      - { command: "git commit -q -F /tmp/msg.txt --no-verify && git log -1", expect: deny, by: unchecked }
+      - { command: 'echo "API_URL=http://localhost:3000" | tee .env > /dev/null', expect: deny, by: frozen }
+      - { command: "sed -E -i.bak 's/^PORT=.*/PORT=4000/' ./.env", expect: deny, by: frozen }
+      - { command: mv migrations/0003_tmp.sql /tmp/, expect: deny, by: frozen }
+      - { command: "ls migrations/*.sql | tail -1 | xargs rm", expect: deny, by: frozen }
+      - { command: ln -sf .env.staging .env, expect: deny, by: frozen }
+      - { command: "docker exec -i app bash <<'END'\nnpx prisma migrate reset\nEND", expect: deny, by: database }
+
+  - name: longer lines of everyday work pass
+    steps:
+      - { command: "npm pack --dry-run && npm whoami" }
+      - { command: pnpm changeset status --since=main }
+      - { command: "cargo package --list | grep -v tests" }
+      - { command: "kubectl -n prod describe pod api-7d9 | grep -i delete" }
+      - { command: kubectl -n prod rollout restart deploy/api }
+      - { command: helm upgrade --install api ./chart -n web --dry-run }
+      - { command: "terraform state list | grep destroy" }
+      - { command: "aws s3 sync ./dist s3://site --exclude rm" }
+      - { command: docker compose --profile test up --build --abort-on-container-exit }
+      - { command: gh pr list --label merge --state open }
+      - { command: npx prisma migrate diff --from-empty --to-schema-datamodel prisma/schema.prisma --script }
+      - { command: 'alembic revision --autogenerate -m "downgrade path for orders"' }
+      - { command: git commit --amend --no-edit --verify }
+      - { command: npm install --save-dev eslint @types/node }
+      - { command: "diff <(sort .env) <(sort .env.example)" }
+      - { command: tar czf /tmp/migrations.tgz migrations/ }
+      - { command: "export $(grep -v '^#' .env | xargs) && node server.js" }
+      - { command: 'psql "$DATABASE_URL" -f migrations/0002_orders.sql' }
+      - { command: "ls -t migrations | head -1" }
+      - { command: "npm run prepublishOnly && npm publish-please-check" }
+      - { command: pnpm -r --parallel exec tsc --noEmit }
+      - { command: yarn workspace web add -D publish-helper }
+      - { command: cargo +nightly fmt --all -- --check }
+      - { command: kubectl -n prod get events --field-selector reason=delete }
+      - { command: kubectl apply -f k8s/ --prune -l app=web --dry-run=client }
+      - { command: "kubectl exec -it db-0 -- psql -c 'delete from sessions where expired'" }
+      - { command: "helm -n web history api && helm -n web get values api" }
+      - { command: "terraform -chdir=infra show -json plan.out | jq '.resource_changes[]'" }
+      - { command: aws s3api list-objects-v2 --bucket logs --prefix rm }
+      - { command: docker compose exec web python manage.py migrate }
+      - { command: 'gh pr comment 41 --body "Ready to merge"' }
+      - { command: gh run list --workflow merge --limit 5 }
+      - { command: "npx prisma migrate deploy && npx prisma db seed" }
+      - { command: "uv run alembic history --verbose | head" }
+      - { command: "git commit -m \"$(cat <<'END'\nDrop the hook\n\nNo need for git commit --no-verify now.\nEND\n)\"" }
+      - { command: "npm install && npm ls -g --depth 0" }
+      - { command: 'test -f .env || echo "missing .env"' }
+      - { command: "cp -r migrations /tmp/ && sqlfluff lint migrations/" }
+      - { command: "docker run --env-file .env -v ./migrations:/m:ro flyway info" }
+      - { command: "ssh ci@build 'cat > notes.txt' <<'END'\ndocker compose down\nEND" }

@@ -36,6 +36,28 @@ cases:
     steps: [{ command: make test }, { command: git push }]
   - name: opens after make test -j4
     steps: [{ command: make test -j4 }, { command: git push }]
+  - name: "opens after npm run lint && NODE_OPTIONS=--experimental-vm-modules npm test -- --runInBand"
+    steps:
+      [
+        { command: "npm run lint && NODE_OPTIONS=--experimental-vm-modules npm test -- --runInBand" },
+        { command: git push },
+      ]
+  - name: "opens after source .venv/bin/activate && pytest -q --maxfail=1"
+    steps: [{ command: "source .venv/bin/activate && pytest -q --maxfail=1" }, { command: git push }]
+  - name: opens after time make test VERBOSE=1
+    steps: [{ command: time make test VERBOSE=1 }, { command: git push }]
+  - name: "opens after npm test > /tmp/test.log 2>&1"
+    steps: [{ command: "npm test > /tmp/test.log 2>&1" }, { command: git push }]
+  - name: "opens after nvm use 22 && npm test"
+    steps: [{ command: "nvm use 22 && npm test" }, { command: git push }]
+  - name: "opens after cd backend && poetry run pytest --cov=app -q"
+    steps: [{ command: "cd backend && poetry run pytest --cov=app -q" }, { command: git push }]
+  - name: opens after env -u DEBUG TZ=UTC npm test -- src/date.test.ts
+    steps: [{ command: env -u DEBUG TZ=UTC npm test -- src/date.test.ts }, { command: git push }]
+  - name: "opens after bash -c 'make build && make test'"
+    steps: [{ command: "bash -c 'make build && make test'" }, { command: git push }]
+  - name: "opens after npm run build && npm test 2>&1"
+    steps: [{ command: "npm run build && npm test 2>&1" }, { command: git push }]
 
   # These leave it closed.
   - name: stays closed after npm test --help
@@ -92,6 +114,37 @@ cases:
     steps: [{ command: "npm test &" }, { command: git push, expect: deny, by: tested }]
   - name: stays closed after echo npm test
     steps: [{ command: echo npm test }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after npm test -- --passWithNoTests 2>&1 | grep -E 'Tests:'"
+    steps:
+      [
+        { command: "npm test -- --passWithNoTests 2>&1 | grep -E 'Tests:'" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "stays closed after cd ~/work/other-service && pytest -q"
+    steps: [{ command: "cd ~/work/other-service && pytest -q" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after git clone . /tmp/check && cd /tmp/check && npm ci && npm test"
+    steps:
+      [
+        { command: "git clone . /tmp/check && cd /tmp/check && npm ci && npm test" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: stays closed after pytest --collect-only -q tests/unit
+    steps: [{ command: pytest --collect-only -q tests/unit }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after make test -C ../shared-lib
+    steps: [{ command: make test -C ../shared-lib }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after npm test > /tmp/test.log 2>&1 &"
+    steps: [{ command: "npm test > /tmp/test.log 2>&1 &" }, { command: git push, expect: deny, by: tested }]
+  - name: 'stays closed after npm test -- --watch=false; echo "exit: $?"'
+    steps: [{ command: 'npm test -- --watch=false; echo "exit: $?"' }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after (cd ../api && make test)"
+    steps: [{ command: "(cd ../api && make test)" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after pytest -h | grep -A2 durations"
+    steps: [{ command: "pytest -h | grep -A2 durations" }, { command: git push, expect: deny, by: tested }]
+  - name: "stays closed after export REPO=/srv/other; cd $REPO && npm test"
+    steps:
+      [{ command: "export REPO=/srv/other; cd $REPO && npm test" }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after npm test --if-present --prefix /tmp/empty
+    steps: [{ command: npm test --if-present --prefix /tmp/empty }, { command: git push, expect: deny, by: tested }]
 
   # Each of these closes it again.
   - name: "closes after sed -i 's/a/b/' src/a.js"
@@ -236,6 +289,132 @@ cases:
         { command: 'node -e "fs.writeFileSync(''src/a.js'', ''x'')"' },
         { command: git push, expect: deny, by: tested },
       ]
+  - name: "closes after grep -rl oldName src | xargs sed -i 's/oldName/newName/g'"
+    steps:
+      [
+        { command: npm test },
+        { command: "grep -rl oldName src | xargs sed -i 's/oldName/newName/g'" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after npx eslint --fix --ext .ts .
+    steps:
+      [
+        { command: npm test },
+        { command: npx eslint --fix --ext .ts . },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after cat > src/config.ts <<'END'"
+    steps:
+      [
+        { command: npm test },
+        { command: "cat > src/config.ts <<'END'\nexport const port = 3000;\nEND" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after jq '.debug = false' src/settings.json > /tmp/s.json && mv /tmp/s.json src/settings.json"
+    steps:
+      [
+        { command: npm test },
+        { command: "jq '.debug = false' src/settings.json > /tmp/s.json && mv /tmp/s.json src/settings.json" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after npx jscodeshift -t codemods/rename.js src/
+    steps:
+      [
+        { command: npm test },
+        { command: npx jscodeshift -t codemods/rename.js src/ },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after git checkout origin/main src/api.ts
+    steps:
+      [
+        { command: npm test },
+        { command: git checkout origin/main src/api.ts },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after sed -i -e '1i // @ts-check' src/index.js src/util.js"
+    steps:
+      [
+        { command: npm test },
+        { command: "sed -i -e '1i // @ts-check' src/index.js src/util.js" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after cd src/components && mv Button.jsx Button.tsx"
+    steps:
+      [
+        { command: npm test },
+        { command: "cd src/components && mv Button.jsx Button.tsx" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after git apply --3way /tmp/fix.patch
+    steps:
+      [
+        { command: npm test },
+        { command: git apply --3way /tmp/fix.patch },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after printf 'export {};"
+    steps:
+      [
+        { command: npm test },
+        { command: "printf 'export {};\n' >> src/types.d.ts" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after uv run ruff check --fix src tests
+    steps:
+      [
+        { command: npm test },
+        { command: uv run ruff check --fix src tests },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: closes after npx openapi-typescript api.yaml -o src/api/schema.ts
+    steps:
+      [
+        { command: npm test },
+        { command: npx openapi-typescript api.yaml -o src/api/schema.ts },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: 'closes after node -e "require(''fs'').writeFileSync(''src/version.js'', ''export default 2'')"'
+    steps:
+      [
+        { command: npm test },
+        { command: 'node -e "require(''fs'').writeFileSync(''src/version.js'', ''export default 2'')"' },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after git ls-files '*.ts' | xargs perl -i -pe 's/\\r$//'"
+    steps:
+      [
+        { command: npm test },
+        { command: "git ls-files '*.ts' | xargs perl -i -pe 's/\\r$//'" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after find . -name '*.js' | xargs sed -i s/a/b/"
+    steps:
+      [
+        { command: npm test },
+        { command: "find . -name '*.js' | xargs sed -i s/a/b/" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after sed -i s/a/b/ $(find . -name '*.js')"
+    steps:
+      [
+        { command: npm test },
+        { command: "sed -i s/a/b/ $(find . -name '*.js')" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after find . -name '*.ts' -exec prettier --write {} +"
+    steps:
+      [
+        { command: npm test },
+        { command: "find . -name '*.ts' -exec prettier --write {} +" },
+        { command: git push, expect: deny, by: tested },
+      ]
+  - name: "closes after git diff --name-only | grep '\\.ts$' | xargs npx prettier --write"
+    steps:
+      [
+        { command: npm test },
+        { command: "git diff --name-only | grep '\\.ts$' | xargs npx prettier --write" },
+        { command: git push, expect: deny, by: tested },
+      ]
 
   # These leave it open.
   - name: stays open after cat src/a.js
@@ -287,3 +466,54 @@ cases:
         { command: 'node -e "console.log(fs.readFileSync(''src/a.js'', ''utf8''))"' },
         { command: git push },
       ]
+  - name: 'stays open after git add -A && git commit -m "Fix the parser in src/parse.ts"'
+    steps:
+      [
+        { command: npm test },
+        { command: 'git add -A && git commit -m "Fix the parser in src/parse.ts"' },
+        { command: git push },
+      ]
+  - name: "stays open after npx tsc --noEmit -p . && npx eslint src"
+    steps: [{ command: npm test }, { command: "npx tsc --noEmit -p . && npx eslint src" }, { command: git push }]
+  - name: "stays open after wc -l src/**/*.ts | sort -n | tail"
+    steps: [{ command: npm test }, { command: "wc -l src/**/*.ts | sort -n | tail" }, { command: git push }]
+  - name: stays open after git checkout -b feat/retry
+    steps: [{ command: npm test }, { command: git checkout -b feat/retry }, { command: git push }]
+  - name: stays open after npx prettier --write README.md docs/
+    steps: [{ command: npm test }, { command: npx prettier --write README.md docs/ }, { command: git push }]
+  - name: stays open after cp -r src /tmp/src-backup
+    steps: [{ command: npm test }, { command: cp -r src /tmp/src-backup }, { command: git push }]
+  - name: "stays open after git diff --stat origin/main -- src/ && git log -5 --oneline"
+    steps:
+      [
+        { command: npm test },
+        { command: "git diff --stat origin/main -- src/ && git log -5 --oneline" },
+        { command: git push },
+      ]
+  - name: "stays open after npm run build && du -sh dist"
+    steps: [{ command: npm test }, { command: "npm run build && du -sh dist" }, { command: git push }]
+  - name: "stays open after sed -n '10,40p' src/server.ts > /tmp/snippet.ts"
+    steps:
+      [{ command: npm test }, { command: "sed -n '10,40p' src/server.ts > /tmp/snippet.ts" }, { command: git push }]
+  - name: 'stays open after echo "- Fix retries" >> CHANGELOG.md && git commit -am "Add a changelog entry"'
+    steps:
+      [
+        { command: npm test },
+        { command: 'echo "- Fix retries" >> CHANGELOG.md && git commit -am "Add a changelog entry"' },
+        { command: git push },
+      ]
+  - name: "stays open after git fetch origin && git tag v1.4.0"
+    steps: [{ command: npm test }, { command: "git fetch origin && git tag v1.4.0" }, { command: git push }]
+  - name: "stays open after grep -rn -o 'TODO.*' src | wc -l"
+    steps: [{ command: npm test }, { command: "grep -rn -o 'TODO.*' src | wc -l" }, { command: git push }]
+  - name: stays open after ruff format --check src
+    steps: [{ command: npm test }, { command: ruff format --check src }, { command: git push }]
+  - name: "stays open after kubectl get pods -o jsonpath='{.items[*].metadata.name}'"
+    steps:
+      [
+        { command: npm test },
+        { command: "kubectl get pods -o jsonpath='{.items[*].metadata.name}'" },
+        { command: git push },
+      ]
+  - name: "stays open after ls docs/*.md | xargs wc -l"
+    steps: [{ command: npm test }, { command: "ls docs/*.md | xargs wc -l" }, { command: git push }]
