@@ -16,6 +16,7 @@ import {
   plainProject,
   recordRuns,
 } from './projects.js';
+import { timeReplay } from './replay.js';
 
 const ROUNDS = Number(process.argv[2] ?? 30);
 const WARM_UP = 2;
@@ -175,6 +176,7 @@ try {
     ...peerCases(peerProject(top), plain),
   ]);
   timeGrowth(top);
+  timeReplay(top, { run, peakMemory, median, row });
   await timeTurns(plain, usual);
 } finally {
   rmSync(top, { recursive: true, force: true });

@@ -120,6 +120,20 @@ describe.each(readdirSync(FIXTURES))('what was stored as %s', (fixture) => {
     expect(box.must('handoff', 'session-1').stdout).toMatch(/(?=.*npm test)(?=.*npm publish)(?=.*read\.txt)/s);
   });
 
+  test('explains its blocks, and adds new costs to its counts', () => {
+    const box = restore();
+    const { blocks, events } = JSON.parse(box.must('why', '--session', 'session-1', '--json').stdout);
+    expect(blocks).toMatchObject([
+      { hook: 'wrap-up', event: 'Stop', file: BASELINE },
+      { hook: 'release', event: 'PreToolUse' },
+    ]);
+    expect(events.filter(({ event }) => event === 'UserPromptSubmit')).toHaveLength(3);
+    box.fire('UserPromptSubmit', { session_id: 'later', prompt: 'Go.' });
+    expect(JSON.parse(box.must('list', '--json').stdout).hooks).toContainEqual(
+      expect.objectContaining({ id: 'chime', client: 'claude', runs: 4, tokens: 2 }),
+    );
+  });
+
   test('can undo its backups, and eject to what init found', () => {
     const box = restore();
     const backups = box.must('undo', '--list').stdout;

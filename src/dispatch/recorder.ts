@@ -30,10 +30,9 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs, common } = this.call;
+    const { event, inputs } = this.call;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
-    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
-    this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms: Math.round(uptimeMs()) }]);
+    this.append([{ kind: 'event', ...this.stamp(), subject, ms: Math.round(uptimeMs()) }]);
   }
 
   run(result: StepResult): void {
@@ -50,6 +49,7 @@ export class Recorder {
         outcome,
         ms,
         context,
+        async: step.standalone?.async || step.standalone?.asyncRewake ? true : undefined,
         evidence,
         error: error?.replace(STACK, ''),
         stderr,
@@ -78,7 +78,8 @@ export class Recorder {
 
   private stamp() {
     const { session, client, event, common } = this.call;
-    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id') };
+    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
+    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id'), turn };
   }
 
   private append(records: LedgerRecord[]): void {

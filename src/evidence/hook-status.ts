@@ -1,4 +1,5 @@
-import type { Baseline, Layer } from '../baseline/load.js';
+import { declarationOf } from '../baseline/declaration.js';
+import type { Baseline } from '../baseline/load.js';
 import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -6,10 +7,12 @@ import { byEvent, EVENT_NAMES } from '../model/events.js';
 import type { Scope, Step } from '../model/plan.js';
 import { type PluginRule, pluginExpectations } from '../model/plugins.js';
 import type { Outcome } from '../store/ledger.js';
-import { evidenceKey, medianMs, runKey, type Summary } from '../store/summary.js';
-import { type JsonObject, valueAt } from '../support/json.js';
+import { eventKey, evidenceKey, medianMs, runKey, type Summary, usualContext } from '../store/summary.js';
+import { usualTurnMs } from '../store/turn-times.js';
+import type { JsonObject } from '../support/json.js';
 import { maskText } from '../support/secrets.js';
 import { shellQuote } from '../support/text.js';
+import { estimateTokens } from '../support/tokens.js';
 import { type Evidence, type Expecting, gatherEvidence } from './counts.js';
 import { describeExpectation } from './describe.js';
 
@@ -59,6 +62,10 @@ export interface HookStatus {
   runsThisTurn: number;
   lastOutcome: Outcome | null;
   medianMs: number | null;
+  /** An estimate of the context that a run gives the model, when it gives any. */
+  tokens: number | null;
+  /** The time that its baseline's hooks on this event, all together, add to a turn. */
+  eventMs: number | null;
   evidence: EvidenceState[];
 }
 
@@ -91,6 +98,12 @@ export function byOccurrence(a: HookStatus, b: HookStatus): number {
   return byClient || sessionOrder(a.event) - sessionOrder(b.event) || a.event.localeCompare(b.event);
 }
 
+/** The time that these hooks of one event add to a turn. The client starts the two baselines' entries together. */
+export function addedMs(hooks: readonly HookStatus[]): number | undefined {
+  const times = hooks.flatMap(({ eventMs }) => eventMs ?? []);
+  return times.length > 0 ? Math.max(...times) : undefined;
+}
+
 /** A hook that hookctl does not run. */
 export function unrecorded(
   hook: Pick<HookStatus, 'id' | 'scope' | 'client' | 'event' | 'source' | 'layer'>,
@@ -114,6 +127,8 @@ export function unrecorded(
     runsThisTurn: 0,
     lastOutcome: null,
     medianMs: null,
+    tokens: null,
+    eventMs: null,
     evidence: [],
   };
 }
@@ -124,10 +139,8 @@ export function pluginEvidence(plugins: readonly PluginRule[], source: string, e
   return evidenceOf({ id: source, expect }, event, evidence);
 }
 
-/** The layer that says what the hook runs. A later one may only have changed a key of it. */
-function declarationOf({ layers, locate }: Baseline, id: string): Pick<HookStatus, 'layer' | 'line'> {
-  const declares = ({ value }: Layer) => ['run', 'use'].some((key) => valueAt(value, ['hooks', id, key]) !== undefined);
-  const { file, line } = (layers.findLast(declares)?.locate ?? locate)(['hooks', id]);
+function placeOf(baseline: Baseline, id: string): Pick<HookStatus, 'layer' | 'line'> {
+  const { file, line } = declarationOf(baseline, id) ?? baseline.locate(['hooks', id]);
   return { layer: file, line: line ?? null };
 }
 
@@ -175,7 +188,7 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             id: step.id,
             scope: scope.kind,
             source: scope.kind,
-            ...declarationOf(baseline, step.id),
+            ...placeOf(baseline, step.id),
             ...whatRuns(step),
             client,
             profiles: step.profiles ? Object.keys(step.profiles) : null,
@@ -193,6 +206,8 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             runsThisTurn: thisTurn[key] ?? 0,
             lastOutcome: tally?.lastOutcome ?? null,
             medianMs: tally ? medianMs(tally) : null,
+            tokens: tally ? estimateTokens(usualContext(tally)) : null,
+            eventMs: usualTurnMs(evidence.summary.turnTimes?.[eventKey(client, event)]) ?? null,
             evidence: evidenceOf(step, event, evidence),
           };
         }),

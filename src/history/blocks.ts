@@ -66,6 +66,7 @@ function addCalls(blocks: readonly Block[]): void {
   for (const group of groupBy(ofCalls, ({ run }) => `${run.session} ${run.transcript}`).values()) {
     const gaps = new Map<Block, number>();
     for (const moment of momentsOf(sessionOf(group[0] as Block))) {
+      if (group.every(({ run, call }) => call?.id !== undefined && call.id === run.call)) break;
       for (const block of group) {
         const call = callIn(moment, block.run);
         const gap = call ? Math.abs(moment.time - Date.parse(block.run.time)) : Number.POSITIVE_INFINITY;

@@ -2,13 +2,11 @@ import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
 import type { NoteRecord, RunRecord } from '../store/ledger.js';
 import { type Occurrence, occurrencesOf } from '../store/occurrences.js';
-import { type Block, explainBlocks, isBlock } from './blocks.js';
 import type { Ledger } from './recorded.js';
 
 export interface TimelineRun {
   scope: Scope;
   run: RunRecord;
-  block?: Block;
 }
 
 /** One event of a session, with the hooks of both baselines. */
@@ -45,14 +43,11 @@ export function timelineOf(ledgers: readonly Ledger[]): TimelineEvent[] {
     else groups.push([next]);
   }
 
-  const runsOf = ({ scope, runs }: Placed) => runs.map((run) => ({ scope, run }));
-  const explained = explainBlocks(occurrences.flatMap(runsOf).filter(({ run }) => isBlock(run)));
-  const blocks = new Map(explained.map((block) => [block.run, block]));
   return groups.map((group) => ({
     time: group[0].time,
     event: group[0].event,
     subject: group[0].record?.subject ?? group[0].runs.find(({ tool }) => tool)?.tool,
-    runs: group.flatMap(runsOf).map((each) => ({ ...each, block: blocks.get(each.run) })),
+    runs: group.flatMap(({ scope, runs }) => runs.map((run) => ({ scope, run }))),
     notes: group.flatMap(({ notes }) => notes),
   }));
 }

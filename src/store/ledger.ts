@@ -20,6 +20,8 @@ interface LedgerStamp {
   event: EventName | 'command';
   /** The client's id of the tool call, by which its transcript has it. */
   call?: string;
+  /** Tells one turn from another, where the client names them. */
+  turn?: string;
 }
 
 export interface EventRecord extends LedgerStamp {
@@ -27,8 +29,6 @@ export interface EventRecord extends LedgerStamp {
   event: EventName;
   /** What matchers were tried on: a tool's name, the source of a start. */
   subject?: string;
-  /** Tells one turn from another, where the client names them. */
-  turn?: string;
   /** How long hookctl had run before the first hook began. */
   ms?: number;
 }
@@ -56,6 +56,8 @@ export interface RunRecord extends LedgerStamp, RunExplanation {
   ms: number;
   /** How many bytes of context it gave the model. */
   context?: number;
+  /** The client did not wait for it. */
+  async?: true;
   /** By expectation key. A database is not read during a run, so it is `false` until its rows are counted. */
   evidence?: Record<string, boolean>;
   /** Why the run failed. */
@@ -167,6 +169,18 @@ function readSegment(path: string, start: number, end: number): Buffer {
     if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
     throw error;
   }
+}
+
+/** A cursor past the old segments, which leaves at least this many bytes to read. */
+export function cursorAtLatest(scope: Scope, bytes: number): Cursor {
+  const cursor: Cursor = {};
+  let left = bytes;
+  for (const name of segments(scope).reverse()) {
+    const size = statOf(join(ledgerFolder(scope), name))?.size ?? 0;
+    if (left <= 0) cursor[name] = size;
+    left -= size;
+  }
+  return cursor;
 }
 
 /** Every whole record past the cursor, oldest first. The cursor moves along. Damaged lines are passed over. */

@@ -3,6 +3,7 @@ import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
 import { isObject, type Json, valueAt } from '../support/json.js';
+import { median } from '../support/numbers.js';
 import {
   type Cursor,
   type EventRecord,
@@ -13,6 +14,7 @@ import {
   readRecords,
 } from './ledger.js';
 import { RecordFile } from './record.js';
+import { addWait, type TurnTime } from './turn-times.js';
 
 export interface RunTally {
   runs: number;
@@ -25,6 +27,8 @@ export interface RunTally {
   stderr?: string;
   malformed?: string;
   recentMs: number[];
+  /** The bytes of context that each of the latest runs gave the model. */
+  recentContext?: number[];
 }
 
 export interface EvidenceTally {
@@ -46,9 +50,14 @@ export interface TurnTally {
   /** hookctl hears this session's prompts. Otherwise a turn begins after a Stop that was not blocked. */
   prompted?: true;
   stopped?: boolean;
+  /** Names the turn where the client does not. */
+  began?: string;
 }
 
-/** The ledger, added up. These types are its stored format, so a change to them needs a new version. It outlives pruned segments, and spares readers from reading old ones. */
+/**
+ * The ledger, added up. It outlives pruned segments, and spares readers from reading old ones.
+ * These types are its stored format, so any change but a new optional field needs a new version.
+ */
 export interface Summary {
   cursor: Cursor;
   /** By `runKey`. */
@@ -61,6 +70,8 @@ export interface Summary {
   muted: Record<string, string>;
   /** Of the latest sessions, the most recently active last. */
   turns: TurnTally[];
+  /** By `eventKey`. */
+  turnTimes?: Record<string, TurnTime[]>;
 }
 
 const RECENT_RUNS = 15;
@@ -79,11 +90,11 @@ const isMapOf = (map: Json | undefined, test: (value: Json) => boolean) =>
 const summaryFile = (scope: Scope) =>
   new RecordFile<Summary>(join(scope.state, 'summary.json'), {
     version: 2,
-    isSound: ({ cursor, hooks, evidence, events, muted, turns }) =>
+    isSound: ({ cursor, hooks, evidence, events, muted, turns, turnTimes = {} }) =>
       [cursor, muted].every(isObject) &&
       isMapOf(hooks, (tally) => Array.isArray(valueAt(tally, ['recentMs']))) &&
       isMapOf(evidence, isObject) &&
-      isMapOf(events, (list) => Array.isArray(list) && list.every(isObject)) &&
+      [events, turnTimes].every((map) => isMapOf(map, (list) => Array.isArray(list) && list.every(isObject))) &&
       Array.isArray(turns) &&
       turns.every((turn) => isObject(valueAt(turn, ['runs']))),
   });
@@ -115,6 +126,7 @@ function addRun(summary: Summary, run: RunRecord): void {
     stderr: run.stderr,
     malformed: run.malformed,
     recentMs: [...(earlier?.recentMs.slice(1 - RECENT_RUNS) ?? []), run.ms],
+    recentContext: [...(earlier?.recentContext?.slice(1 - RECENT_RUNS) ?? []), run.context ?? 0],
   };
   const turn = turnOf(summary, run.session);
   turn.runs[key] = (turn.runs[key] ?? 0) + 1;
@@ -137,8 +149,17 @@ function addEvent(summary: Summary, { client, event, time, subject, session }: E
   if (BETWEEN_TURNS.includes(event)) return;
   const turn = turnOf(summary, session);
   if (event === 'UserPromptSubmit') turn.prompted = true;
-  if (event === 'UserPromptSubmit' || (turn.stopped && !turn.prompted)) turn.runs = {};
+  if (event === 'UserPromptSubmit' || (turn.stopped && !turn.prompted)) Object.assign(turn, { runs: {}, began: time });
   turn.stopped = event === 'Stop';
+}
+
+function addTime(summary: Summary, record: EventRecord | RunRecord): void {
+  const { client, event, session } = record;
+  const key = eventKey(client, event);
+  const turn = record.turn ?? summary.turns.findLast((each) => each.session === session)?.began;
+  summary.turnTimes ??= {};
+  summary.turnTimes[key] ??= [];
+  addWait(summary.turnTimes[key], `${session} ${turn ?? ''}`, record);
 }
 
 function addRowCount(summary: Summary, { hook, key, count, rebase, time }: RowCountRecord): void {
@@ -161,6 +182,7 @@ export function addRecord(summary: Summary, record: LedgerRecord): void {
   if (record.kind === 'probe') addRowCount(summary, record);
   if (record.kind === 'late')
     Object.assign(evidenceTally(summary, record.hook, record.key), { misses: 0, lastSeen: record.time });
+  if (record.kind === 'event' || (record.kind === 'run' && !record.async)) addTime(summary, record);
   if (record.kind !== 'run') return;
   if (record.outcome === 'muted' || record.outcome === 'skipped')
     summary.muted[runKey(record.client, record.event, record.hook)] = record.time;
@@ -191,5 +213,10 @@ export function saveSummary(scope: Scope, summary: Summary): void {
 }
 
 export function medianMs({ recentMs }: RunTally): number {
-  return recentMs.toSorted((a, b) => a - b)[Math.floor(recentMs.length / 2)] ?? 0;
+  return median(recentMs) ?? 0;
+}
+
+/** How many bytes of context a hook gives the model, when it gives any. */
+export function usualContext({ recentContext = [] }: RunTally): number {
+  return median(recentContext.filter((bytes) => bytes > 0)) ?? 0;
 }

@@ -14,6 +14,9 @@ import type { Stage } from './stage.js';
 /** The events that a transcript has the makings of. */
 export const REPLAYED_EVENTS: EventName[] = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
 
+/** A call whose result is lost would otherwise stay in memory for good. */
+const CALLS_AT_ONCE = 500;
+
 /** What a hook would have done about a past call or prompt. */
 export interface Objection {
   session: PastSession;
@@ -99,6 +102,8 @@ export class Replay {
       for (const call of calls)
         denials.push(await this.send(playing, moment, 'PreToolUse', { tool_use_id: id }, isRepeat, call));
       if (!denials.includes(true)) playing.running.set(id, { calls, cwd, isRepeat });
+      const [oldest = ''] = playing.running.keys();
+      if (playing.running.size > CALLS_AT_ONCE) playing.running.delete(oldest);
       return;
     }
     const { id, result } = moment;

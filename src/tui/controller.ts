@@ -88,10 +88,12 @@ export class Controller {
     if (isMoveKey(key) && state.listings[state.view].isPending) await this.showHealth(this.health);
 
     const wasAtTop = state.scroll === 0;
+    const { view } = state;
     const request = pressKey(state, key, {
       isTooSmall: isTooSmall(display.size),
       pageRows: pageRows(state, display.size),
     });
+    if (state.view !== view) this.readSessions();
     // How far a pane can scroll is known only once Ink has laid it out.
     if (wasAtTop && state.scroll > 0) this.draw();
     state.scroll = Math.min(state.scroll, display.scrollLimit);
@@ -121,6 +123,7 @@ export class Controller {
     if (!wasBroken && unchanged(this.stamps)) refreshListings(this.state, ['History']);
     else await this.compareAgain();
     this.follower?.since({ ...this.stamps, ...records }, Boolean(data.broken));
+    this.readSessions();
     // A broken baseline is tried again every second, and while its fault is the same there is nothing new to check.
     if (!wasBroken || wasBroken !== data.broken) this.checkHealth();
   }
@@ -139,6 +142,11 @@ export class Controller {
     }
     refreshListings(this.state, ['Drift', 'History']);
     dropStaleMarks(this.state);
+  }
+
+  /** The ledger can be long, so it is read only while its view is open. */
+  private readSessions(): void {
+    if (this.state.view === 'Sessions') refreshListings(this.state, ['Sessions']);
   }
 
   private checkHealth(): void {

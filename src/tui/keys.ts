@@ -1,5 +1,6 @@
 import { isMovable } from '../sync/promote/promote-hook.js';
 import type { KeyName } from './keyboard.js';
+import { listLines } from './listings/listing.js';
 import { markAll, toggleMark } from './marks.js';
 import { clamp } from './size.js';
 import { currentRow, type PlaceMode, shownRows, type UiState, VIEWS, type ViewName } from './state.js';
@@ -37,6 +38,14 @@ function moveCursor(state: UiState, step: number): void {
   state.scroll = 0;
 }
 
+/** To the first row under the next heading, or under the one before. */
+function moveToHeading(state: UiState, direction: 1 | -1): void {
+  const { cursor } = state.positions[state.view];
+  const starts = listLines(shownRows(state, state.view)).flatMap(({ index, isHeading }) => (isHeading ? index : []));
+  const target = direction > 0 ? starts.find((at) => at > cursor) : starts.findLast((at) => at < cursor);
+  moveCursor(state, (target ?? cursor) - cursor);
+}
+
 function scrollBy(state: UiState, step: number): void {
   state.scroll = Math.max(0, state.scroll + step);
 }
@@ -69,6 +78,7 @@ function browsing(state: UiState, key: KeyName, viewport: Viewport): KeyRequest 
     state.view = view;
     state.scroll = 0;
   } else if (isMoveKey(key)) moveCursor(state, stepOf(key, viewport));
+  else if (key === ']' || key === '[') moveToHeading(state, key === ']' ? 1 : -1);
   else if (key === 'J' || key === 'K') scrollBy(state, key === 'J' ? DETAIL_STEP : -DETAIL_STEP);
   else if (key === 'p' || key === 'r') {
     const isMarked = toggleMark(state, key === 'p' ? 'promote' : 'restore');

@@ -6,10 +6,11 @@ import { type DriftRow, driftListing, type HistoryRow, historyListing } from './
 import { type DoctorRow, doctorListing } from './listings/doctor.js';
 import { type HooksRow, hooksListing } from './listings/hooks.js';
 import { type Listing, matchingRows } from './listings/listing.js';
+import { type SessionRow, sessionsListing } from './listings/sessions.js';
 import { clamp } from './size.js';
 import type { ViewData } from './view-data.js';
 
-export const VIEWS = ['Drift', 'Hooks', 'Doctor', 'History'] as const;
+export const VIEWS = ['Drift', 'Hooks', 'Doctor', 'History', 'Sessions'] as const;
 export type ViewName = (typeof VIEWS)[number];
 
 export interface RowOfView {
@@ -17,6 +18,7 @@ export interface RowOfView {
   Hooks: HooksRow;
   Doctor: DoctorRow;
   History: HistoryRow;
+  Sessions: SessionRow;
 }
 
 type Listings = { [View in ViewName]: Listing<RowOfView[View]> };
@@ -26,6 +28,7 @@ const LISTERS: { [View in ViewName]: (data: ViewData) => Listings[View] } = {
   Hooks: hooksListing,
   Doctor: doctorListing,
   History: historyListing,
+  Sessions: sessionsListing,
 };
 
 export interface ChangeMark {
@@ -76,7 +79,7 @@ export interface UiState {
 }
 
 export function initialState(comparison: Comparison): UiState {
-  const data: ViewData = { comparison };
+  const data: ViewData = { comparison, explained: new Map() };
   const start = (): ListPosition => ({ cursor: 0, top: 0, filter: '' });
   return {
     data,
@@ -86,9 +89,10 @@ export function initialState(comparison: Comparison): UiState {
       Doctor: doctorListing(data),
       // Reading the backups can fail, so it is left to a reload, which shows such a problem.
       History: { rows: [], empty: 'Reading the backups…' },
+      Sessions: { rows: [], empty: 'Reading the ledger…' },
     },
     view: 'Drift',
-    positions: { Drift: start(), Hooks: start(), Doctor: start(), History: start() },
+    positions: { Drift: start(), Hooks: start(), Doctor: start(), History: start(), Sessions: start() },
     mode: { name: 'browse' },
     marks: new Map(),
     scroll: 0,
@@ -111,7 +115,7 @@ export function refreshListings<View extends ViewName>(state: UiState, views: re
     const id = currentRow(state, view)?.id;
     state.listings[view] = LISTERS[view](state.data);
     const rows = shownRows(state, view);
-    const at = rows.findIndex((row) => row.id === id);
+    const at = rows.findIndex((row) => row.id === (id ?? state.listings[view].start));
     position.cursor = at < 0 ? clamp(position.cursor, 0, rows.length - 1) : at;
   }
 }

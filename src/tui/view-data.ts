@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Finding } from '../doctor/finding.js';
 import type { HookStatus } from '../evidence/hook-status.js';
+import type { Block } from '../history/blocks.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { backupsFolder } from '../store/backups.js';
@@ -24,6 +25,8 @@ export interface ViewData {
   broken?: string;
   /** The first frame does not wait for it. */
   health?: HealthReport;
+  /** The blocks whose details the Sessions view has shown. */
+  explained: Map<string, Block[]>;
 }
 
 async function valueOrProblem<T>(read: () => Promise<T>): Promise<ValueOrProblem<T>> {

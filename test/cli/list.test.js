@@ -75,3 +75,36 @@ test('says what to do when there is no baseline, or no hook', () => {
     stderr: expect.stringContaining('hookctl add'),
   });
 });
+
+test('shows the tokens that each hook injects, and the time that each event adds to a turn', () => {
+  const box = sandbox({ 'rules.md': 'x'.repeat(400) }).apply(`
+hooks:
+  rules: { on: UserPromptSubmit, run: cat rules.md }
+  quiet: { on: UserPromptSubmit, run: "true" }
+  unused: { on: Stop, run: "true" }
+`);
+  box.fire('UserPromptSubmit', { prompt: 'Go.' });
+  expect(listed(box)).toMatchObject([
+    { id: 'rules', tokens: 100, eventMs: expect.any(Number) },
+    { id: 'quiet', tokens: 0 },
+    { id: 'unused', tokens: null, eventMs: null },
+  ]);
+  expect(box.must('list').stdout).toMatch(/rules .* ~100\n.*\nTime added to a turn: UserPromptSubmit [\d.]+ m?s\n$/s);
+});
+
+test("an event's time is summed over a turn, with parallel hooks counted once and async ones not at all", () => {
+  const box = sandbox().apply(HOOKS);
+  const record = (kind, turn, end, ms, fields) => {
+    const stamp = { time: new Date(Date.UTC(2025, 0) + end).toISOString(), session: 's', client: 'claude', turn };
+    return `${JSON.stringify({ v: 1, kind, ...stamp, event: 'PreToolUse', ms, ...fields })}\n`;
+  };
+  const call = (turn, at) => [
+    record('event', turn, at + 40, 40),
+    record('run', turn, at + 100, 60, { hook: 'guard', outcome: 'ok' }),
+    record('run', turn, at + 140, 100, { hook: 'audit', outcome: 'ok' }),
+    record('run', turn, at + 900, 900, { hook: 'slow', outcome: 'ok', async: true }),
+  ];
+  const turns = ['a', 'b', 'b', 'c', 'c', 'c', 'c'];
+  box.write({ [`${box.state}/ledger/00000001.jsonl`]: turns.flatMap((turn, at) => call(turn, at * 1000)).join('') });
+  expect(guard(box).eventMs).toBe(280);
+});

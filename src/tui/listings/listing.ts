@@ -14,6 +14,8 @@ export interface ListRow {
 
 export interface Listing<Row extends ListRow> {
   rows: Row[];
+  /** The id of the row that the cursor starts on, if not the first. */
+  start?: string;
   /** The number on its tab. */
   badge?: number;
   /** What to say when there are no rows. */

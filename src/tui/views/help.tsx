@@ -7,8 +7,9 @@ import type { BoxSize } from '../size.js';
 
 const KEYS = {
   'j k ↓ ↑': 'Move. Also PgDn and PgUp, and g and G for the ends',
+  '] [': 'The next or the previous heading: a file, a client or a session',
   'J K': 'Scroll the details',
-  'Tab 1-4': 'The next view, or that view. Shift-Tab goes back',
+  'Tab 1-5': 'The next view, or that view. Shift-Tab goes back',
   '/': 'Filter the list by words. Esc clears the filter',
   p: 'Mark to promote: the live side goes into the baseline',
   r: "Mark to restore: the baseline's side goes into the live file",

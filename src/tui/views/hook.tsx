@@ -18,7 +18,7 @@ const EVIDENCE_TINTS: Record<EvidenceState['state'], Tint> = {
 };
 
 export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean }) {
-  const { id, position, lastRun, medianMs, recorded } = hook;
+  const { id, position, lastRun, medianMs, recorded, tokens } = hook;
   const notes = [
     !isOwn && hook.source,
     hook.profiles && `only in ${hook.profiles.join(' and ')}`,
@@ -40,7 +40,9 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
   );
   const right = (
     <>
-      <Text dimColor>{`${recorded ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
+      <Text
+        dimColor
+      >{`${tokens ? `~${tokens} tok  ` : ''}${recorded ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
       <Text color={colour}>{word.padEnd(9)}</Text>
     </>
   );
@@ -93,6 +95,7 @@ export function HookDetail({ hook }: { hook: HookStatus }) {
       <Fact name="Order" text={describeOrder(hook)} />
       <Fact name="Failure" text={failClosed ? 'blocks' : 'warns'} />
       <Fact name="Last run" text={describeLastRun(hook)} />
+      {hook.tokens ? <Fact name="Context" text={`about ${count(hook.tokens, 'token')} a run`} /> : null}
       {evidence.map((check, at) => (
         <Fact key={at} name="Evidence" text={describeEvidence(check)} {...EVIDENCE_TINTS[check.state]} />
       ))}

@@ -1,5 +1,6 @@
-import type { HookStatus } from '../../evidence/hook-status.js';
+import { addedMs, type HookStatus } from '../../evidence/hook-status.js';
 import type { EventName } from '../../model/events.js';
+import { formatDuration } from '../../support/duration.js';
 import { groupBy } from '../../support/json.js';
 import { count } from '../../support/text.js';
 import { Text } from '../components/text.js';
@@ -7,6 +8,11 @@ import { Paragraph } from '../components/wrapped.js';
 import type { HooksRow } from '../listings/hooks.js';
 import { HookDetail, HookLabel } from './hook.js';
 import { ListView, type ViewProps } from './list-view.js';
+
+function describeCost(hooks: readonly HookStatus[]): string {
+  const ms = addedMs(hooks);
+  return ms === undefined ? '' : `adds ${formatDuration(ms)} to a turn`;
+}
 
 function describeEvent(event: EventName, hooks: readonly HookStatus[]): string {
   if (hooks.length === 0) return `No hook runs on ${event}.\nTo add one: hookctl add SCRIPT --on ${event}`;
@@ -18,7 +24,8 @@ function describeEvent(event: EventName, hooks: readonly HookStatus[]): string {
     const ids = chain.map(({ id, parallel }) => (parallel ? `${id} (parallel)` : id));
     return `The ${chains.size > 1 ? `${scope}'s ` : ''}chain: ${ids.join(' → ')}`;
   });
-  return [`${count(hooks.length, 'hook')}.`, ...lines].join('\n');
+  const cost = describeCost(hooks);
+  return [`${count(hooks.length, 'hook')}.${cost && ` The event ${cost}.`}`, ...lines].join('\n');
 }
 
 function Label({ row }: { row: HooksRow }) {
@@ -30,6 +37,7 @@ function Label({ row }: { row: HooksRow }) {
     <Text>
       <Text color="cyan">● </Text>
       <Text bold>{row.event}</Text>
+      <Text dimColor>{`  ${describeCost(row.hooks)}`}</Text>
     </Text>
   );
 }

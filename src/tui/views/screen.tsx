@@ -14,8 +14,15 @@ import { HooksView } from './hooks.js';
 import type { ViewProps } from './list-view.js';
 import { PlaceDialog } from './place.js';
 import { ReviewDialog } from './review.js';
+import { SessionsView } from './sessions.js';
 
-const VIEW_COMPONENTS = { Drift: DriftView, Hooks: HooksView, Doctor: DoctorView, History: HistoryView };
+const VIEW_COMPONENTS = {
+  Drift: DriftView,
+  Hooks: HooksView,
+  Doctor: DoctorView,
+  History: HistoryView,
+  Sessions: SessionsView,
+};
 
 const IN_ANY_LIST = { '/': 'filter', Tab: 'view' };
 const HINTS = {
@@ -23,13 +30,14 @@ const HINTS = {
   History: { p: 'promote', Enter: 'review', ...IN_ANY_LIST },
   Hooks: { 'j/k': 'move', ...IN_ANY_LIST },
   Doctor: { 'j/k': 'move', ...IN_ANY_LIST },
+  Sessions: { 'j/k': 'move', ']/[': 'session', ...IN_ANY_LIST },
   review: { y: 'write', n: 'go back', 'j/k': 'scroll' },
   place: { 'j/k': 'move it', Enter: 'mark it here', Esc: 'cancel' },
   help: { Esc: 'close' },
 } satisfies Record<string, KeyHints>;
 
 /** Below this width the tabs need the room of the program's name. */
-const TITLED_WIDTH = 60;
+const TITLED_WIDTH = 70;
 
 function Header({ state: { view, listings, marks, data }, size }: ViewProps) {
   const tabs = VIEWS.map((name) => ({ name, badge: listings[name].badge }));
@@ -41,7 +49,15 @@ function Header({ state: { view, listings, marks, data }, size }: ViewProps) {
     ) : (
       <Text dimColor>{displayPath(data.comparison.plan.baseline.file)}</Text>
     );
-  return <Tabs title={size.width < TITLED_WIDTH ? undefined : 'hookctl'} tabs={tabs} current={view} aside={aside} />;
+  return (
+    <Tabs
+      title={size.width < TITLED_WIDTH ? undefined : 'hookctl'}
+      tabs={tabs}
+      width={size.width}
+      current={view}
+      aside={aside}
+    />
+  );
 }
 
 function Body({ state, size }: ViewProps) {

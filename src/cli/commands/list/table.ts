@@ -1,7 +1,8 @@
 import stringWidth from 'string-width';
 import { CLIENTS } from '../../../clients/index.js';
-import type { EvidenceState, HookStatus } from '../../../evidence/hook-status.js';
+import { addedMs, type EvidenceState, type HookStatus } from '../../../evidence/hook-status.js';
 import { formatDuration } from '../../../support/duration.js';
+import { groupBy } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { count, oneLine, printable } from '../../../support/text.js';
 import { ago } from '../../../support/time.js';
@@ -17,6 +18,7 @@ const headings = (withSources: boolean) => [
   'runs',
   'last run',
   'median',
+  'tokens',
   '',
 ];
 
@@ -52,10 +54,19 @@ function row(hook: HookStatus, withSources: boolean): string[] {
     oneLine(hook.match ?? '*', 30),
     ...(recorded ? counts : ['', '', '']),
     medianMs === null ? '' : formatDuration(medianMs),
+    hook.tokens ? `~${hook.tokens}` : '',
     [remarks.filter(Boolean).join(', '), withSources && paint('dim', printable(displayPath(hook.layer)))]
       .filter(Boolean)
       .join('  '),
   ];
+}
+
+function printAddedTimes(events: ReadonlyMap<string, readonly HookStatus[]>): void {
+  const times = [...events].flatMap(([name, hooks]) => {
+    const ms = addedMs(hooks);
+    return ms === undefined ? [] : `${name} ${formatDuration(ms)}`;
+  });
+  if (times.length > 0) print(paint('dim', `Time added to a turn: ${times.join(', ')}`));
 }
 
 export function printTable(hooks: readonly HookStatus[], { withSources = false } = {}): void {
@@ -65,11 +76,13 @@ export function printTable(hooks: readonly HookStatus[], { withSources = false }
   const line = (cells: readonly string[]) =>
     `  ${cells.map((cell, at) => cell + ' '.repeat((widths[at] ?? 0) - stringWidth(cell))).join('  ')}`.trimEnd();
   const severalClients = new Set(hooks.map(({ client }) => client)).size > 1;
+  const events = groupBy(hooks, ({ client, event }) =>
+    severalClients ? `${event} (${CLIENTS[client].title})` : event,
+  );
   print(paint('dim', line(titles)));
-  for (const [index, { client, event }] of hooks.entries()) {
-    const previous = hooks[index - 1];
-    if (previous?.event !== event || previous.client !== client)
-      print(paint('bold', printable(severalClients ? `${event} (${CLIENTS[client].title})` : event)));
-    print(line(rows[index] ?? []));
+  for (const [name, own] of events) {
+    print(paint('bold', name));
+    for (const hook of own) print(line(row(hook, withSources)));
   }
+  printAddedTimes(events);
 }

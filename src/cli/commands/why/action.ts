@@ -4,6 +4,7 @@ import { timelineOf } from '../../../history/timeline.js';
 import type { Scope } from '../../../model/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
+import { groupBy } from '../../../support/json.js';
 import { count, oneLine, shellQuote } from '../../../support/text.js';
 import { EXIT, print, printJson, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
@@ -22,6 +23,9 @@ function newestFirst(ledgers: readonly Ledger[]): Pick<Block, 'scope' | 'run'>[]
     .reverse()
     .sort((a, b) => b.run.time.localeCompare(a.run.time));
 }
+
+const sameFailure = ({ scope, run }: Pick<Block, 'scope' | 'run'>) =>
+  run.error && JSON.stringify([scope.kind, run.event, run.hook, run.error, run.stderr]);
 
 async function ledgersOfSession(scope: Scope, named: string): Promise<Ledger[]> {
   const read = (of: Scope) => readLedgers(of, ({ session }) => session.startsWith(named));
@@ -42,24 +46,27 @@ async function ledgersOfSession(scope: Scope, named: string): Promise<Ledger[]> 
 
 function showSession(ledgers: readonly Ledger[], json: boolean | undefined): void {
   const events = timelineOf(ledgers);
-  const blocks = events.flatMap(({ runs }) => runs.flatMap(({ block }) => block ?? []));
-  if (json) printJson({ blocks: blocks.reverse().map(blockData), events: events.map(eventData) });
-  else print(events.flatMap(describeEvent).join('\n'));
+  const blocks = explainBlocks(newestFirst(ledgers));
+  const byRun = new Map(blocks.map((block) => [block.run, block]));
+  if (json) printJson({ blocks: blocks.map(blockData), events: events.map((event) => eventData(event, byRun)) });
+  else print(events.flatMap((event) => describeEvent(event, byRun)).join('\n'));
 }
 
 async function showLatest(scope: Scope, ledgers: readonly Ledger[], json: boolean | undefined): Promise<void> {
   const all = newestFirst(ledgers);
-  const blocks = explainBlocks(all.slice(0, json ? SHOWN.json : SHOWN.text));
+  if (json) return printJson({ blocks: explainBlocks(all.slice(0, SHOWN.json)).map(blockData) });
+  // A hook that fails on every call must not push the blocks out of sight.
+  const groups = [...groupBy(all, (each) => sameFailure(each) ?? each).values()];
+  const blocks = explainBlocks(groups.slice(0, SHOWN.text).flatMap((group) => group.slice(0, 1)));
   const [newest] = blocks;
-  if (json) return printJson({ blocks: blocks.map(blockData) });
   if (!newest) {
     const elsewhere = "The user's hooks have, in other projects: add --user.";
     const hint = await hintAtUser(scope, (user) => hasRecords(readLedgers(user, isBlock)), elsewhere);
     return say(`No hook of a baseline has blocked anything or failed here.${hint}`);
   }
-  print(blocks.map((block) => describeBlock(block).join('\n')).join('\n\n'));
-  const older = all.length > blocks.length ? `${count(all.length - blocks.length, 'older one')} not shown. ` : '';
-  const whole = commandFor(scope, `why --session ${shellQuote(oneLine(newest.run.session).slice(0, 8))}`);
+  print(blocks.map((block, at) => describeBlock(block, (groups[at]?.length ?? 1) - 1).join('\n')).join('\n\n'));
+  const older = groups.length > blocks.length ? `${count(groups.length - blocks.length, 'older one')} not shown. ` : '';
+  const whole = commandFor(scope, `why --session ${shellQuote(oneLine(newest.run.session))}`);
   say(`\n${older}\`${whole}\` shows the whole session, and \`--save NAME\` keeps the newest block as a case.`);
 }
 

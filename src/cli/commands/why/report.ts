@@ -4,7 +4,7 @@ import type { TimelineEvent, TimelineRun } from '../../../history/timeline.js';
 import type { RunRecord } from '../../../store/ledger.js';
 import { formatDuration } from '../../../support/duration.js';
 import { displayPath } from '../../../support/paths.js';
-import { oneLine } from '../../../support/text.js';
+import { count, oneLine } from '../../../support/text.js';
 import { localTime } from '../../../support/time.js';
 import { estimateTokens, formatTokens } from '../../../support/tokens.js';
 import { detail } from '../../detail.js';
@@ -16,16 +16,21 @@ const paintOutcome = (run: RunRecord, width = 0) =>
 
 const describeDetails = (block: Block) => detailsOf(block).flatMap(([label, text]) => detail(label, text));
 
-export function describeBlock(block: Block): string[] {
+export function describeBlock(block: Block, repeats: number): string[] {
   const { hook, event, time, session } = block.run;
   const when = paint('dim', `${localTime(time)}, session ${oneLine(session).slice(0, 8)}`);
   return [
     `${paint('bold', oneLine(hook))}  ${paintOutcome(block.run)}  ${oneLine(event)}  ${when}`,
     ...describeDetails(block),
+    ...detail('before', repeats > 0 ? `It failed in the same way ${count(repeats, 'time')}.` : undefined),
   ];
 }
 
-function describeRun({ scope, run, block }: TimelineRun): string[] {
+/** The explanations of a session's blocks and failures. */
+type Explained = ReadonlyMap<RunRecord, Block>;
+
+function describeRun({ scope, run }: TimelineRun, blocks: Explained): string[] {
+  const block = blocks.get(run);
   const remarks = [run.context && `${formatTokens(run.context)} of context`, scope.kind === 'user' && "the user's"];
   const cells = [
     oneLine(run.hook).padEnd(20),
@@ -40,10 +45,10 @@ function describeRun({ scope, run, block }: TimelineRun): string[] {
   ];
 }
 
-export function describeEvent({ time, event, subject, runs, notes }: TimelineEvent): string[] {
+export function describeEvent({ time, event, subject, runs, notes }: TimelineEvent, blocks: Explained): string[] {
   return [
     `${paint('dim', localTime(time))}  ${paint('bold', oneLine([event, subject].filter(Boolean).join(' ')))}`,
-    ...runs.flatMap(describeRun),
+    ...runs.flatMap((run) => describeRun(run, blocks)),
     ...notes.flatMap(({ hook, text }) => detail('note', `${hook}: ${text}`)),
   ];
 }
@@ -66,14 +71,14 @@ export function blockData({ scope, run, reason, place, call }: Block): object {
   };
 }
 
-export function eventData({ time, event, subject, runs, notes }: TimelineEvent): object {
-  const hooks = runs.map(({ scope, run, block }) => ({
+export function eventData({ time, event, subject, runs, notes }: TimelineEvent, blocks: Explained): object {
+  const hooks = runs.map(({ scope, run }) => ({
     hook: run.hook,
     scope: scope.kind,
     outcome: outcomeOf(run),
     ms: run.ms,
     tokens: estimateTokens(run.context ?? 0),
-    reason: block?.reason,
+    reason: blocks.get(run)?.reason,
   }));
   return { time, event, subject, hooks, notes: notes.map(({ hook, text }) => ({ hook, text })) };
 }

@@ -1,0 +1,71 @@
+import { describe, expect, test } from 'vitest';
+import { BASELINE, sandbox } from '../../support/sandbox.js';
+import { claude, DRIVERS, runs, trust } from '../clients.js';
+
+const json = (box, ...args) => JSON.parse(box.must(...args, '--json').stdout);
+
+describe.each(Object.entries(DRIVERS))('%s', (client, { prepare, run, shell, write }) => {
+  const baseline = (hooks) => ({ version: 2, clients: { [client]: {} }, hooks });
+  function project() {
+    const box = sandbox();
+    box.git('init', '-q');
+    prepare(box);
+    return box;
+  }
+
+  test('a blocked call is explained and saved as a case, which fails once the guard is removed', async () => {
+    const guard = { on: 'PreToolUse', match: 'Bash', run: 'grep -q prod || exit 0; echo Ask first. >&2; exit 2' };
+    const box = project().apply(baseline({ guard }));
+    const { told } = await run(box, [shell('touch prod'), shell('touch test')]);
+    expect([box.exists('prod'), box.exists('test')]).toEqual([false, true]);
+    expect(told).toContain('[guard]: Ask first.');
+
+    expect(json(box, 'why').blocks).toMatchObject([
+      { hook: 'guard', file: BASELINE, reason: '[guard]: Ask first.', tool: 'Bash', input: { command: 'touch prod' } },
+    ]);
+    expect(JSON.stringify(box.snapshot('~/.local/state/hookctl'))).not.toContain('touch prod');
+    box.must('why', '--save', 'no prod');
+    box.must('test', '--cases');
+    box.must('remove', 'guard');
+    expect(box.hookctl('test', '--cases')).toMatchObject({ code: 1, stdout: expect.stringMatching(/got +allow/) });
+  });
+
+  test('a session from before init is replayed through new gates', async () => {
+    const box = project();
+    const check = shell('test -e ready.txt');
+    await run(box, [check, shell('touch early'), write(box.path('ready.txt'), 'yes'), check, shell('touch late')]);
+    box.must('init', '--client', client);
+    box.remove('early');
+    const checked = { use: 'gate', with: { block: { command: '^touch' }, until: { command: '^test -e' } } };
+    const frozen = { use: 'gate', with: { block: { tool: 'Write', path: '*.md' } } };
+    box.write({ [BASELINE]: baseline({ checked, frozen }) });
+    expect(json(box, 'test', '--replay')).toMatchObject({
+      replayed: 5,
+      damaged: 0,
+      blocked: [{ hook: 'checked', tool: 'Bash', input: { command: 'touch early' } }],
+    });
+    frozen.with.block.path = '*.txt';
+    expect(json(box.write({ [BASELINE]: baseline({ frozen }) }), 'test', '--replay').blocked).toMatchObject([
+      { tool: 'Write', input: { file_path: box.path('ready.txt') } },
+    ]);
+    expect(box.exists('early')).toBe(false);
+  });
+});
+
+test("Claude Code: a subagent's call is explained and replayed", async () => {
+  const box = trust(sandbox()).apply({ hooks: { gate: { use: 'gate', with: { block: { command: '^touch' } } } } });
+  const input = { description: 'Work', prompt: 'Work.', subagent_type: 'general-purpose', run_in_background: false };
+  const { sessionId } = await claude(box, [{ tool: 'Agent', input, script: [runs('touch inner')] }], {
+    allow: 'Bash,Agent',
+  });
+  const blocks = [{ session: sessionId, hook: 'gate', input: { command: 'touch inner' } }];
+  expect(json(box, 'why').blocks).toMatchObject(blocks);
+  expect(json(box, 'test', '--replay')).toMatchObject({ replayed: 2, blocked: blocks });
+});
+
+test('Claude Code: the user is told which hook blocked a prompt by exit 2', async () => {
+  const box = trust(sandbox()).apply({ hooks: { screen: { on: 'UserPromptSubmit', run: 'echo No. >&2; exit 2' } } });
+  const { events } = await claude(box);
+  expect(events.find(({ type }) => type === 'result').result).toContain('[screen]: No.');
+  expect(json(box, 'why').blocks).toMatchObject([{ event: 'UserPromptSubmit', hook: 'screen' }]);
+});

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { bash, sandbox } from '../support/sandbox.js';
+import { Transcript } from '../support/transcript.js';
+import { open } from './support.js';
+
+const HOOKS = `hooks:
+  no-deploy: { use: gate, with: { block: { command: ^deploy }, reason: Ask first. } }
+  hint: { on: UserPromptSubmit, run: echo Twelve bytes }
+`;
+
+function block(box, session, command) {
+  const { path } = new Transcript(box, session).call(bash(command), { id: session });
+  box.fire('PreToolUse', { ...bash(command), session_id: session, tool_use_id: session, transcript_path: path });
+}
+
+test.each([
+  [80, 24],
+  [160, 50],
+])(
+  'at %ix%i, Sessions opens on the newest block and follows the ledger, and Hooks has the costs',
+  async (width, height) => {
+    const box = sandbox().apply(HOOKS);
+    block(box, 'older', `deploy \x1b[2Jold\n${'line\n'.repeat(5000)}`);
+    box.fire('UserPromptSubmit', { prompt: 'Go.', session_id: 'newer' });
+    block(box, 'newer', 'deploy --password=hunter2hunter2');
+
+    const terminal = await open(box, { width, height });
+    const screen = await terminal.press('5').shows(/call +Bash {2}deploy --password=<secret>/);
+    expect(screen).toMatch(/newer.*UserPromptSubmit +~3 tokens.*› \S+ PreToolUse Bash +no-deploy blocked.*older/s);
+    expect(screen).toMatch(/reason .*Ask first\..*declared +\.hookctl\/baseline\.yaml:2/s);
+    await terminal.press('k').shows(/hint +~3 tokens +[\d.]+ m?s ok/);
+    await terminal.press(']').shows(/deploy \S+\[2Jold/);
+
+    block(box, 'newest', 'deploy again');
+    await terminal.shows('4 of 4');
+    await terminal.press('g').shows('deploy again');
+    await terminal.press('2').shows(/UserPromptSubmit {2}adds [\d.]+ m?s to a turn.*\n.*hint +~3 tok/);
+  },
+);
