@@ -18,7 +18,7 @@ describe.each(Object.entries(DRIVERS))('%s', (client, { prepare, run, shell, wri
     const box = project().apply(baseline({ guard }));
     const { told } = await run(box, [shell('touch prod'), shell('touch test')]);
     expect([box.exists('prod'), box.exists('test')]).toEqual([false, true]);
-    expect(told).toContain('[guard]: Ask first.');
+    expect(told).toContain('[guard]: Ask first');
 
     expect(json(box, 'why').blocks).toMatchObject([
       { hook: 'guard', file: BASELINE, reason: '[guard]: Ask first.', tool: 'Bash', input: { command: 'touch prod' } },
