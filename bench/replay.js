@@ -3,10 +3,9 @@ import { statSync } from 'node:fs';
 import { Transcript } from '../test/support/transcript.js';
 import { HOOKCTL, makeProject } from './projects.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const BASELINE = {
   version: 2,
-  extends: ['hookctl:guard'],
   hooks: {
     tested: {
       use: 'gate',

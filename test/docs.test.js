@@ -24,7 +24,15 @@ const NEIGHBOURS = {
   '.hookctl/rules.md': 'Run the tests.\n',
 };
 
-test.each(examples)('%s is a baseline that applies', (_, text) => {
+const isCases = ([, text]) => /^cases:/m.test(text);
+
+test.each(examples.filter(isCases))('%s holds cases that pass', (_, text) => {
+  const rules = { block: { command: '^git push' }, until: { command: '^npm test' }, resetBy: { tool: 'Edit' } };
+  const box = sandbox({ [BASELINE]: { hooks: { tested: { use: 'gate', with: rules } } }, 'cases.yaml': text });
+  expect(box.must('test', '--cases', 'cases.yaml').stdout).toContain('all passed');
+});
+
+test.each(examples.filter((example) => !isCases(example)))('%s is a baseline that applies', (_, text) => {
   const [, usersFile] = /^# In (~\S+)/.exec(text) ?? [];
   const scope = usersFile ? ['--user'] : [];
   const box = sandbox({ ...NEIGHBOURS, [usersFile ?? BASELINE]: text });

@@ -51,11 +51,12 @@ test('a block by exit 2 names its hook; its reason is stored masked, and its cal
   expect(attempt(box, bash(`forbidden zebra-crossing --token ${TOKEN}`))).toBe(
     `[script, script.sh]: Not with ${TOKEN}.`,
   );
-  attempt(box, bash('deploy zebra-crossing'));
+  attempt(box, bash('deploy giraffe'));
 
   const stored = JSON.stringify(box.snapshot('~/.local'));
   expect(stored).toContain('Not with <secret>');
   expect(stored).not.toMatch(new RegExp(`zebra|${TOKEN}`));
+  expect(box.read(`${box.state}/ledger/00000001.jsonl`)).not.toContain('giraffe');
   expect(why(box).blocks[1].input).toEqual({ command: 'forbidden zebra-crossing --token <secret>' });
 
   box.remove('~/.claude/projects');
@@ -124,13 +125,13 @@ test('still explains when the hook is gone, the baseline is broken or the ledger
 describe('--save', () => {
   test('writes the newest block, without its secrets, as a case that fails once the guard is gone', () => {
     const box = project();
-    attempt(box, bash(`deploy --token ${TOKEN}, now`));
+    attempt(box, bash(`deploy --token ${TOKEN} a, b`));
     box.fire('Stop');
     box.must('why', '--save', '../No deploy');
     expect(parse(box.read('.hookctl/tests/No-deploy.yaml')).cases).toEqual([
       {
         name: '../No deploy',
-        steps: [{ command: 'deploy --token MASKED-SECRET now', expect: 'deny', by: 'no-deploy' }],
+        steps: [{ command: 'deploy --token MASKED-SECRET a, b', expect: 'deny', by: 'no-deploy' }],
       },
     ]);
     box.must('test', '--cases');
@@ -158,7 +159,7 @@ hooks:
         - { id: 2, description: Publish, when: { command: ^npm publish }, next: [3] }
         - { id: 3, description: Announce, when: { command: ^announce } }
 `);
-    for (const command of ['ls', 'git tag v1', 'pwd']) {
+    for (const command of ['ls', 'git tag v1', 'pwd', 'npm publish']) {
       attempt(box, bash(command));
       box.fire('PostToolUse', { ...bash(command), tool_response: { stdout: '' } });
     }
@@ -166,6 +167,7 @@ hooks:
     box.must('why', '--save', 'twice');
     expect(parse(box.read('.hookctl/tests/twice.yaml')).cases[0].steps).toEqual([
       { command: 'git tag v1' },
+      { command: 'npm publish' },
       { command: 'git tag v2', expect: 'deny', by: 'release' },
     ]);
   });
