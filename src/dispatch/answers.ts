@@ -2,16 +2,14 @@
 
 import { currentChains } from '../clients/profiles.js';
 import { rulesOf } from '../model/events.js';
-import type { Scope, Step } from '../model/plan.js';
+import type { Step } from '../model/plan.js';
 import { chained, relaysFor } from '../model/plan.js';
 import { EXIT_BLOCK } from '../model/run-marks.js';
 import { joined, mergeVerdicts } from '../model/verdict.js';
 import { takeHandoff } from '../store/handoffs.js';
-import { settleState } from '../store/lock.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readPlan } from '../store/plan.js';
 import { isFirstTime, readSession, takeNotices } from '../store/sessions.js';
-import { unchanged } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { someOf } from '../support/text.js';
 import type { StartCaller } from './claim.js';
@@ -21,6 +19,7 @@ import { emulateMissingFeatures } from './emulation.js';
 import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { recordModule, stepsForModule } from './hooks-module.js';
+import { readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';
@@ -31,13 +30,6 @@ import type { Abort, Answer } from './request.js';
 import { subfolderNotices } from './subfolder.js';
 
 const TERMINATED: Answer = { code: 143 };
-
-/** A plan that does not fit the baseline's files may be a sign that the project has moved, or is another one. */
-async function readOwnPlan(scope: Scope): Promise<AppliedPlan | undefined> {
-  const plan = readPlan(scope);
-  const isDoubtful = !plan || Object.keys(plan.sources).length === 0 || !unchanged(plan.sources);
-  return isDoubtful && (await settleState(scope)) ? readPlan(scope) : plan;
-}
 
 /** With no plan, the `run` script knows what it would do if hookctl were missing. */
 function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] = []): Answer {

@@ -26,7 +26,7 @@ async function route(call: HookCall, recorder: Recorder, request: DispatchReques
   if (flag === '--cleanup' || flag === '--await')
     return answerCleanup(call, recorder, { ids, waits: flag === '--await' });
   if (flag === '--last') return answerLast(call);
-  if (call.launchFolder && !wantsSubfolders(call.scope))
+  if (call.launchFolder && !(await wantsSubfolders(call.scope)))
     return flag || !isHeard(call) ? {} : { stdout: composeReply(call, [{ messages: unwantedNotice(call) }]) };
   if (flag === '--hook') return answerStandalone(call, recorder, request.signal, ids[0] ?? '');
   if (flag === '--relay') return answerRelay(call);

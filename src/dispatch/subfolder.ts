@@ -16,10 +16,12 @@ import { mainCheckout } from '../support/repository.js';
 import { printable } from '../support/text.js';
 import { claimCommand } from './claim.js';
 import type { HookCall } from './hook-call.js';
+import { readOwnPlan } from './own-plan.js';
 
 /** A linked work tree gets the entries of its main checkout, and counts as applied when that is. */
-export function wantsSubfolders(scope: Scope): boolean {
-  return (readPlan(scope) ?? readPlan(projectScope(mainCheckout(scope.root))))?.subfolders ?? false;
+export async function wantsSubfolders(scope: Scope): Promise<boolean> {
+  const plan = (await readOwnPlan(scope)) ?? readPlan(projectScope(mainCheckout(scope.root)));
+  return plan?.subfolders ?? false;
 }
 
 function hooksAreOff({ runtime }: HookCall, project: Scope): string {

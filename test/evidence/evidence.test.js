@@ -191,7 +191,7 @@ describe('order-unenforced', () => {
     ['a standalone hook', {}, '  rival: { on: Stop, run: "true", standalone: true }'],
   ])('%s beside a cleanup hook', (_name, files, more) => {
     const box = sandbox(files).apply(SWEEP + more);
-    expect(problems(box)).toMatchObject([{ id: 'order-unenforced', message: expect.stringMatching(/rival.*"sweep"/) }]);
+    expect(problems(box)).toMatchObject([{ id: 'order-unenforced', message: expect.stringMatching(/"sweep".*rival/) }]);
     expect(start(box)).toContain('"sweep"');
   });
 

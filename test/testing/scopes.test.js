@@ -46,13 +46,13 @@ test('--all names the hooks of other sources that the call would start, and runs
   });
   const others = (...args) => JSON.parse(box.must('test', ...args, '--all', '--json').stdout).others;
   expect(others('PreToolUse')).toMatchObject([
-    { source: 'local', layer: '.claude/settings.local.json', run: 'touch edit' },
     { source: 'plugin:memo', layer: '~/.claude/skills/memo/hooks/hooks.json', run: 'touch any' },
+    { source: 'local', layer: '.claude/settings.local.json', run: 'touch edit' },
   ]);
   expect(others('Stop')).toMatchObject([{ run: 'touch stop' }]);
   box.remove('.hookctl');
   box.remove('~/.config/hookctl');
-  expect(others('PreToolUse', '--match', 'Bash').map(({ run }) => run)).toEqual(['touch bash', 'touch any']);
+  expect(others('PreToolUse', '--match', 'Bash').map(({ run }) => run)).toEqual(['touch any', 'touch bash']);
   expect(box.must('test', 'Stop', '--all').stdout).toMatch(/touch stop +\(plugin:memo, ~/);
   expect(['edit', 'bash', 'any', 'stop'].filter((name) => box.exists(name))).toEqual([]);
 });
