@@ -31,11 +31,10 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs, common, takenAt } = this.call;
+    const { event, inputs, takenAt } = this.call;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
-    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
     const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);
-    this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms }]);
+    this.append([{ kind: 'event', ...this.stamp(), subject, ms }]);
   }
 
   /** Who answered a call that was meant for the resident. */
@@ -58,6 +57,7 @@ export class Recorder {
         outcome,
         ms,
         context,
+        async: step.standalone?.async || step.standalone?.asyncRewake ? true : undefined,
         evidence,
         error: error?.replace(STACK, ''),
         stderr,
@@ -86,7 +86,8 @@ export class Recorder {
 
   private stamp() {
     const { session, client, event, common } = this.call;
-    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id') };
+    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
+    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id'), turn };
   }
 
   private append(records: LedgerRecord[]): void {
