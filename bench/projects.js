@@ -6,6 +6,11 @@ import { dirname, join } from 'node:path';
 export const HOOKCTL = join(import.meta.dirname, '..', 'bin', 'hookctl.js');
 export const peer = (path) => join(import.meta.dirname, 'node_modules', path);
 
+export const PUSH = {
+  tool_name: 'Bash',
+  tool_input: { command: 'git add -A && git commit -m "Fix the build" && git push --force origin main' },
+};
+
 const NO_OP = '#!/bin/sh\n';
 const numbers = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -27,8 +32,13 @@ export function makeProject(top, name, files) {
   return { cwd, home, env, must };
 }
 
+const hooksFor = (matchersByEvent) =>
+  Object.entries(matchersByEvent).flatMap(([on, matchers]) =>
+    matchers.map((match, index) => ({ id: `${on.toLowerCase()}-${index}`, on, match })),
+  );
+
 /** Sixteen registrations over eight events, six of them on Stop. */
-const SIXTEEN = Object.entries({
+export const SIXTEEN = hooksFor({
   SessionStart: [undefined],
   UserPromptSubmit: [undefined],
   PreToolUse: ['Edit', 'Write', 'Agent'],
@@ -37,14 +47,23 @@ const SIXTEEN = Object.entries({
   SubagentStop: [undefined],
   PreCompact: [undefined],
   Stop: Array(6).fill(undefined),
-}).flatMap(([on, matchers]) => matchers.map((match, index) => ({ id: `${on.toLowerCase()}-${index}`, on, match })));
+});
+
+/** One script on each of the five events of a plain session. */
+export const FIVE = hooksFor({
+  SessionStart: [undefined],
+  UserPromptSubmit: [undefined],
+  PreToolUse: [undefined],
+  PostToolUse: [undefined],
+  Stop: [undefined],
+});
 
 const scriptOf = ({ id }) => `.claude/hooks/${id}.sh`;
 const scriptsOf = (hooks) => Object.fromEntries(hooks.map((hook) => [scriptOf(hook), NO_OP]));
 
-function byEvent(name, entry) {
-  const events = [...new Set(SIXTEEN.map(({ on }) => on))];
-  return Object.fromEntries(events.map((event) => [name(event), SIXTEEN.filter(({ on }) => on === event).map(entry)]));
+function byEvent(hooks, name, entry) {
+  const events = [...new Set(hooks.map(({ on }) => on))];
+  return Object.fromEntries(events.map((event) => [name(event), hooks.filter(({ on }) => on === event).map(entry)]));
 }
 
 const GATE = {
@@ -52,10 +71,10 @@ const GATE = {
   with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: 'Test first.' },
 };
 
-/** The sixteen hooks under hookctl. `extra` more hooks wait on tools that are never called. */
-export function managedProject(top, name, { extra = 0, gate = false } = {}) {
+/** These hooks under hookctl. `extra` more hooks wait on tools that are never called. */
+export function managedProject(top, name, { hooks: given = SIXTEEN, extra = 0, gate = false, resident } = {}) {
   const hooks = [
-    ...SIXTEEN,
+    ...given,
     ...numbers(extra).map((n) => ({
       id: `extra-${n}`,
       on: n % 2 ? 'PreToolUse' : 'PostToolUse',
@@ -63,10 +82,11 @@ export function managedProject(top, name, { extra = 0, gate = false } = {}) {
     })),
   ];
   const specs = Object.fromEntries(
-    hooks.map((hook) => [hook.id, { on: hook.on, match: hook.match, run: scriptOf(hook) }]),
+    hooks.map((hook) => [hook.id, { on: hook.on, match: hook.match, run: scriptOf(hook), cleanup: hook.cleanup }]),
   );
   const baseline = {
     version: 2,
+    resident,
     clients: { claude: { pins: { model: 'opus', disableAllHooks: null } } },
     hooks: { ...specs, ...(gate && { gate: GATE }) },
   };
@@ -76,14 +96,14 @@ export function managedProject(top, name, { extra = 0, gate = false } = {}) {
 }
 
 /** The same hooks, registered directly. */
-export function plainProject(top) {
+export function plainProject(top, name, hooks = SIXTEEN) {
   const entry = (hook) => ({
     matcher: hook.match,
     hooks: [{ type: 'command', command: `"$CLAUDE_PROJECT_DIR"/${scriptOf(hook)}` }],
   });
-  return makeProject(top, 'plain', {
-    ...scriptsOf(SIXTEEN),
-    '.claude/settings.json': { model: 'opus', hooks: byEvent(String, entry) },
+  return makeProject(top, name, {
+    ...scriptsOf(hooks),
+    '.claude/settings.json': { model: 'opus', hooks: byEvent(hooks, String, entry) },
   });
 }
 
@@ -97,7 +117,7 @@ export function peerProject(top) {
     'lefthook.json': { stop: { jobs } },
     '.rulesync/hooks.json': {
       version: 1,
-      hooks: byEvent(name, (hook) => ({ matcher: hook.match, command: scriptOf(hook) })),
+      hooks: byEvent(SIXTEEN, name, (hook) => ({ matcher: hook.match, command: scriptOf(hook) })),
     },
     '.rulesync/permissions.json': { permission: { bash: { 'rm *': 'deny' } } },
   });

@@ -1,6 +1,7 @@
 // Times `test --replay` on long histories.
 import { statSync } from 'node:fs';
 import { Transcript } from '../test/support/transcript.js';
+import { median, peakMemory, row, run } from './measure.js';
 import { HOOKCTL, makeProject } from './projects.js';
 
 const ROUNDS = 3;
@@ -49,8 +50,7 @@ function history(top, calls, resultBytes) {
   };
 }
 
-export function timeReplay(top, { run, peakMemory, median, row }) {
-  console.log();
+export function timeReplay(top) {
   row('Calls replayed', 'Transcript MB', 'Median ms', 'Times the first', 'Peak MB');
   row('--:', '--:', '--:', '--:', '--:');
   let first;

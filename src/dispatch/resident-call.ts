@@ -18,7 +18,9 @@ const LINE_LIMIT = 32 * 1024;
 function startResident({ scope, event }: HookCall, folder: ResidentFolder): void {
   if (event === 'SessionEnd' || !isAlive(folder.client) || !folder.claimStart()) return;
   // Each call brings its own environment. The resident needs only to find the state folder.
-  const places = Object.fromEntries(['HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'].map((name) => [name, variable(name)]));
+  const places = Object.fromEntries(
+    ['HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'].map((name) => [name, variable(name)]),
+  );
   const options = { env: { ...places, PATH: `${variable('PATH')}:/usr/bin:/bin` }, cwd: '/', detached: true };
   const args = [...NODE_FLAGS, join(packageRoot, 'dist', 'resident.cjs'), folder.path, scope.folder];
   childProcesses()

@@ -1,10 +1,10 @@
 // The main of dist/resident.cjs: resident.cjs FOLDER SCOPE_FOLDER. An error that nothing catches ends it, and calls go cold.
 
-import { scopeOfFolder } from '../store/scope.js';
 import { mkdtempSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { ResidentFolder, startFailureFile } from '../store/resident.js';
+import { scopeOfFolder } from '../store/scope.js';
 import { describeFailure } from '../support/errors.js';
 import { Resident } from './resident.js';
 

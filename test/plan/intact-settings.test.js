@@ -31,11 +31,14 @@ test("the same holds for the user's baseline", () => {
 test.each([
   ['lost their hooks', (box) => box.write({ [SETTINGS]: {} })],
   ['are gone', (box) => box.remove(SETTINGS)],
-  ['changed with the same size and time', (box) => {
-    box.exec('cp', ['-p', SETTINGS, 'old']);
-    box.write({ [SETTINGS]: box.read(SETTINGS).replace('"hooks"', '"hooky"') });
-    box.exec('touch', ['-r', 'old', SETTINGS]);
-  }],
+  [
+    'changed with the same size and time',
+    (box) => {
+      box.exec('cp', ['-p', SETTINGS, 'old']);
+      box.write({ [SETTINGS]: box.read(SETTINGS).replace('"hooks"', '"hooky"') });
+      box.exec('touch', ['-r', 'old', SETTINGS]);
+    },
+  ],
 ])('settings that %s are repaired, and a client that read them before that is still served', (_, damage) => {
   const box = sandbox().apply(HELLO);
   damage(box);

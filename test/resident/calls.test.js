@@ -33,12 +33,18 @@ test('a session start starts one resident in a private folder, and it leaves wit
 
 describe.each([['dash'], ['bash', '--posix'], ['busybox', 'sh']])('under %s', (...shell) => {
   const fire = (box, event, fields, options) =>
-    box.fire(event, fields, { command: `${shell.join(' ')} "$CLAUDE_PROJECT_DIR/.hookctl/run" claude ${event}`, ...options });
+    box.fire(event, fields, {
+      command: `${shell.join(' ')} "$CLAUDE_PROJECT_DIR/.hookctl/run" claude ${event}`,
+      ...options,
+    });
 
   test('each call has its own variables, folder and payload', () => {
-    const box = residentWith([`show: { on: UserPromptSubmit, run: 'cat >input; printf "%s|%s|%s" "$WHO" "$(pwd -P)" "$NODE_OPTIONS"' }`], {
-      'a b/file': '',
-    });
+    const box = residentWith(
+      [`show: { on: UserPromptSubmit, run: 'cat >input; printf "%s|%s|%s" "$WHO" "$(pwd -P)" "$NODE_OPTIONS"' }`],
+      {
+        'a b/file': '',
+      },
+    );
     const WHO = `it's "x" = $y \\n\n\té`;
     const prompt = `100% \\ $(date) ${'é'.repeat(200_000)}`;
     const first = fire(box, 'UserPromptSubmit', { prompt }, { env: { WHO, NODE_OPTIONS: '--no-such' }, cwd: 'a b' });
@@ -59,7 +65,10 @@ describe.each([['dash'], ['bash', '--posix'], ['busybox', 'sh']])('under %s', (.
     box.client.warm();
     process.kill(box.client.resident, signal);
     // More than a FIFO holds, so that writing it waits too.
-    const result = fire(box, 'PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git push', note: 'x'.repeat(200_000) } });
+    const result = fire(box, 'PreToolUse', {
+      tool_name: 'Bash',
+      tool_input: { command: 'git push', note: 'x'.repeat(200_000) },
+    });
     expect([reasonOf(result), result.stderr]).toEqual([expect.stringContaining('Test first.'), '']);
     expect(answerers(box)).toEqual(['died']);
     await endSession(box);
@@ -74,7 +83,10 @@ test('a hook sees none of the variables of the exchange', () => {
 });
 
 test('a hook whose folder was deleted runs in no other folder', () => {
-  const box = residentWith([`gone: { on: Stop, run: 'rmdir "$PWD"' }`, `list: { on: Stop, run: 'ls -A >"$HOME/seen"' }`]);
+  const box = residentWith([
+    `gone: { on: Stop, run: 'rmdir "$PWD"' }`,
+    `list: { on: Stop, run: 'ls -A >"$HOME/seen"' }`,
+  ]);
   box.exec('mkdir', ['work']);
   box.fire('Stop', {}, { cwd: 'work' });
   expect([box.read('~/seen'), answerers(box)]).toEqual(['', ['resident']]);
@@ -201,7 +213,9 @@ describe('doctor', () => {
   });
 
   test('says why it cannot start, which is not tried again for each call', async () => {
-    const box = residentWith([GATE], { '~/bin/mkfifo': '#!/bin/sh\necho >>"$HOME/tried"; echo No FIFOs here >&2; exit 1' });
+    const box = residentWith([GATE], {
+      '~/bin/mkfifo': '#!/bin/sh\necho >>"$HOME/tried"; echo No FIFOs here >&2; exit 1',
+    });
     box.env.PATH = `${box.path('~/bin')}:${box.env.PATH}`;
     for (const _ of [1, 2, 3]) expect(reasonOf(call(box, box.client, 'PreToolUse', PUSH))).toContain('Test first.');
     await until(() => box.exists('~/tried') && processesOf(box).length === 0);

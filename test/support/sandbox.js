@@ -212,7 +212,9 @@ export class Sandbox {
   /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */
   launch(event, fields = {}, command = this.entry(event)) {
     this.client?.warm();
-    const child = this.spawn('/bin/sh', ['-c', command], { env: { CLAUDE_PROJECT_DIR: this.root, ...this.client?.env } });
+    const child = this.spawn('/bin/sh', ['-c', command], {
+      env: { CLAUDE_PROJECT_DIR: this.root, ...this.client?.env },
+    });
     child.stdin.end(JSON.stringify(this.payload(event, fields)));
     return child;
   }

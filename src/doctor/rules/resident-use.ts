@@ -35,7 +35,9 @@ function describeUse(plan: Plan, calls: readonly (ColdCause | 'resident')[]): Ru
       fix: 'It starts with the next session.',
     };
   const cold = calls.filter((who) => who !== 'resident');
-  const causes = [...groupBy(cold, (cause) => cause)].map(([cause, { length }]) => `${length} because ${CAUSES[cause]}`);
+  const causes = [...groupBy(cold, (cause) => cause)].map(
+    ([cause, { length }]) => `${length} because ${CAUSES[cause]}`,
+  );
   const isUsed = cold.length < calls.length;
   const isMostlyCold = calls.length >= ENOUGH_CALLS && cold.length > calls.length / 2;
   return {
