@@ -1,6 +1,5 @@
 // Runs and times one case. A case is a command in a project, with what it must print.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 
 const GNU_TIME = '/usr/bin/time';
 
@@ -26,6 +25,6 @@ export function run({ name, project: { cwd, env }, argv, input = '', prints, say
 }
 
 export function peakMemory(item) {
-  if (!existsSync(GNU_TIME)) return 'needs GNU time';
+  if (spawnSync(GNU_TIME, ['--version']).status !== 0) return 'needs GNU time';
   return Math.round(Number(run(item, [GNU_TIME, '-f', '%M']).stderr.trim().split('\n').at(-1)) / 1024);
 }

@@ -1,2 +1,14 @@
 #!/usr/bin/env node
+// These checks come before any other code is loaded, since that code could not run far enough to explain itself.
+
+function refuse(message) {
+  console.error(`hookctl: ${message}`);
+  process.exit(2);
+}
+
+if (process.platform === 'win32')
+  refuse('it does not run on native Windows, because its hooks need a POSIX shell. Install it and your agent in WSL.');
+if (typeof process.getBuiltinModule !== 'function')
+  refuse(`it needs Node 20.19 or later, and ${process.execPath} is ${process.version}.`);
+
 await import('../dist/cli.js');

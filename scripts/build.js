@@ -4,10 +4,13 @@ import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSyn
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { billOfMaterials, bundledPackages, licenceNotices } from './bundled-packages.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
-const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { version } = manifest;
+const writeJson = (name, value) => writeFileSync(join(dist, name), `${JSON.stringify(value, null, 2)}\n`);
 
 function hashSources() {
   const hash = createHash('sha256').update(version);
@@ -62,18 +65,6 @@ const lazyBundles = {
   },
 };
 
-/** The bundled packages' licences must travel with their code. */
-function licences(metafiles) {
-  const inputs = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  const notices = [...folders].map((folder) => {
-    const { name, version: own, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${own} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8').trim() : ''}\n`;
-  });
-  return notices.sort().join(`\n${'-'.repeat(80)}\n\n`);
-}
-
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...commonJs, entryPoints: { doctor: 'src/cli/commands/doctor/action.ts' } }),
@@ -100,7 +91,12 @@ const results = await Promise.all([
   }),
 ]);
 
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licences(results.map(({ metafile }) => metafile)));
+const bundled = bundledPackages(
+  root,
+  results.map(({ metafile }) => metafile),
+);
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licenceNotices(bundled));
+writeJson('sbom.cdx.json', billOfMaterials(manifest, bundled));
 
 writeFileSync(join(dist, 'marks'), 'This file tells a version 2 run script that it can use this copy of hookctl.\n');
 
@@ -111,7 +107,6 @@ for (const [entry, maker, name] of [
   ['schema.js', 'editorSchema', 'baseline.schema.json'],
   ['cases.js', 'casesEditorSchema', 'cases.schema.json'],
 ]) {
-  const schema = (await import(join(dist, entry)))[maker]();
-  writeFileSync(join(dist, name), `${JSON.stringify(schema, null, 2)}\n`);
+  writeJson(name, (await import(join(dist, entry)))[maker]());
   rmSync(join(dist, entry));
 }

@@ -18,6 +18,11 @@ function unlinkTemporaryClone() {
   mkdirSync(installed);
 }
 
-await import('./install.js');
-await import('./build.js');
-unlinkTemporaryClone();
+// A teammate on Windows must still be able to install the project's other packages.
+if (process.platform === 'win32') {
+  console.error('hookctl was not built, because it does not run on native Windows. Use it in WSL.');
+} else {
+  await import('./install.js');
+  await import('./build.js');
+  unlinkTemporaryClone();
+}

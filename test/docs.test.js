@@ -65,12 +65,7 @@ test('the table of intended differences is the one that the differential tests k
 
 test('the page of commands names every command and option', () => {
   const box = sandbox();
-  const names = [
-    ...box
-      .must('--help')
-      .stdout.split('Commands:')[1]
-      .matchAll(/^ {2}(\w+)/gm),
-  ].map(([, name]) => name);
+  const names = [...box.must('--help').stdout.matchAll(/^ {2}(\w+)/gm)].map(([, name]) => name);
   const sections = read('docs/commands.md').split(/^## /m);
   for (const name of names.filter((command) => command !== 'help')) {
     const options =

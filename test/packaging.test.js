@@ -1,6 +1,7 @@
 // Installs hookctl in each documented way, and has the installed copy guard a tool call.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -70,6 +71,15 @@ test('from git, as a dev dependency', { timeout: INSTALL_MS }, async () => {
   const box = project();
   await npm(box.root, 'install', '--save-dev', `git+file://${repository}`);
   expectToWork(box, 'node_modules/.bin/hookctl');
+
+  const load = createRequire(box.path('package.json'));
+  expect(load('hookctl/baseline.schema.json').properties).toHaveProperty('hooks');
+  expect(load('hookctl/cases.schema.json').properties).toHaveProperty('cases');
+  expect(load('hookctl/dist/baseline.schema.json')).toBe(load('hookctl/baseline.schema.json'));
+  const { yaml } = load('hookctl/package.json').devDependencies;
+  expect(load('hookctl/sbom.cdx.json').components).toContainEqual(
+    expect.objectContaining({ name: 'yaml', purl: `pkg:npm/yaml@${yaml}` }),
+  );
 });
 
 test.each(['package-lock.json', 'test/clients/package-lock.json'])('%s names no registry', (file) => {

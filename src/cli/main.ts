@@ -23,36 +23,32 @@ import { workflowCommand } from './commands/workflow/command.js';
 import { USER_HELP } from './define.js';
 import { EXIT, say } from './output.js';
 
-const COMMANDS = [
-  initCommand,
-  applyCommand,
-  ejectCommand,
-  doctorCommand,
-  listCommand,
-  logCommand,
-  whyCommand,
-  testCommand,
-  addCommand,
-  removeCommand,
-  diffCommand,
-  promoteCommand,
-  undoCommand,
-  watchCommand,
-  muteCommand,
-  runCommand,
-  handoffCommand,
-  workflowCommand,
-  completionCommand,
-];
+const COMMANDS_BY_JOB = {
+  'Set up:': [initCommand, addCommand, removeCommand, applyCommand, ejectCommand],
+  'Find out what is wrong:': [doctorCommand, listCommand, logCommand, whyCommand, testCommand],
+  'Keep or drop edits to the settings:': [diffCommand, promoteCommand, undoCommand, watchCommand],
+  'Work with a session:': [runCommand, muteCommand, workflowCommand, handoffCommand],
+  'Get help:': [completionCommand],
+};
+
+const FIRST_STEPS = `
+New here? \`hookctl doctor\` checks the hooks that you have, and changes nothing.
+\`hookctl init\` then moves them into a baseline: one file, from which hookctl
+generates your agents' settings.`;
 
 const program = new Command('hookctl')
   .description("One baseline for your coding agents' hooks and settings.")
   .version(version)
+  .addHelpText('after', FIRST_STEPS)
   .option('--user', USER_HELP)
   .enablePositionalOptions()
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
-for (const command of COMMANDS) program.addCommand(command);
+for (const [job, commands] of Object.entries(COMMANDS_BY_JOB)) {
+  program.commandsGroup(job);
+  for (const command of commands) program.addCommand(command);
+}
+program.helpCommand('help [command]', "Show a command's options, with examples");
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? EXIT.fine : EXIT.couldNotRun));

@@ -94,7 +94,15 @@ const READ_LOCATION =
 
 const OTHER_COPIES = `  try_copy "$recorded" "$@"
   try_copy "$earlier" "$@"
-  program=$(command -v hookctl) && program=$(readlink -f "$program") && try_copy "\${program%/bin/*}" "$@"
+  if program=$(command -v hookctl); then
+    while link=$(readlink "$program"); do
+      case $link in
+        /*) program=$link ;;
+        *) program=\${program%/*}/$link ;;
+      esac
+    done
+    try_copy "\${program%/bin/*}" "$@"
+  fi
 fi
 
 # hookctl gave no answer. Deny only what a fail-closed hook guards, block no prompt, and say what is wrong.

@@ -127,3 +127,12 @@ export function realPath(path: string): string {
 }
 
 export const isSamePath = (a: string, b: string) => a === b || realPath(a) === realPath(b);
+
+/** Whether a folder is on a file system that takes `.ENV` for `.env`, as macOS's usually does. */
+export function ignoresCase(folder: string): boolean {
+  const name = basename(folder);
+  const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+  if (other === name) return folder !== dirname(folder) && ignoresCase(dirname(folder));
+  const twin = statOf(join(dirname(folder), other));
+  return twin !== undefined && twin.ino === statOf(folder)?.ino;
+}

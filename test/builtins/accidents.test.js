@@ -144,3 +144,13 @@ describe('a workflow that has begun', () => {
     expect(new Agent(begun().box, 'cleared').start('clear').message).toContain('start afresh: "release"');
   });
 });
+
+test('a path pattern ignores case where the file system does, and only there', () => {
+  const agent = gate({ block: { tool: 'Write|Edit|Bash', path: ['.env', 'migrations/**'] } });
+  const calls = [touching('Write', '.ENV'), touching('Edit', 'Migrations/1.sql'), bash('echo x > .Env')];
+  const denials = () => calls.map((call) => agent.denial(call) !== undefined);
+  expect(denials()).toEqual([false, false, false]);
+  // The link stands in for such a file system, on which both spellings are one folder.
+  agent.box.link('../PROJECT', '.');
+  expect(denials()).toEqual([true, true, true]);
+});

@@ -2,14 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { HOOKCTL, sandbox } from '../support/sandbox.js';
 
 const commandsOf = (box) =>
-  [
-    ...box
-      .must('--help')
-      .stdout.split('Commands:')[1]
-      .matchAll(/^ {2}(\w+)/gm),
-  ]
-    .map(([, name]) => name)
-    .filter((name) => name !== 'help');
+  [...box.must('--help').stdout.matchAll(/^ {2}(\w+)/gm)].map(([, name]) => name).filter((name) => name !== 'help');
 
 test('every command has help with an example, and takes --user', () => {
   const box = sandbox();
@@ -22,6 +15,22 @@ test('every command has help with an example, and takes --user', () => {
   for (const command of commands) {
     expect(box.must(command, '--help').stdout).toMatch(new RegExp(`--user.*Examples?:\\n.*hookctl ${command}`, 's'));
   }
+});
+
+test('the help groups the commands by job, and says where to start', () => {
+  expect(sandbox().must('--help').stdout).toMatch(
+    /Set up:\n {2}init .*Find out what is wrong:\n {2}doctor .*Get help:\n {2}completion .*\n {2}help .*New here\?/s,
+  );
+});
+
+test.each([
+  ['native Windows', "Object.defineProperty(process, 'platform', { value: 'win32' })", /^hookctl: .*in WSL\.\n$/],
+  ['an old Node', 'delete process.getBuiltinModule', /^hookctl: it needs Node 20\.19 or later.*\n$/],
+])('on %s any command says at once what is needed', (_where, pretence, stderr) => {
+  const box = sandbox({ '~/pretend.cjs': pretence });
+  const result = box.hookctl('init', { env: { NODE_OPTIONS: `--require ${box.path('~/pretend.cjs')}` } });
+  expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(stderr) });
+  expect(box.exists('.hookctl')).toBe(false);
 });
 
 test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'cursor']]])(

@@ -59,6 +59,19 @@ describe('finds hookctl', () => {
     link(box, '~/bin/node', process.execPath);
     greets(box.fire('SessionStart', {}, options));
   });
+
+  test('under version 2, through relative links and with a readlink that has no -f', () => {
+    const box = sandbox().apply(`version: 2${BASELINE}`);
+    box.remove('~/.local');
+    const options = bare(box);
+    box.remove('~/bin/readlink');
+    box.write({ '~/bin/readlink': '#!/bin/sh\n[ $# = 1 ] && PATH=/usr/bin:/bin exec readlink "$1"\n' });
+    link(box, '~/a prefix/lib/hookctl', REPOSITORY);
+    link(box, '~/a prefix/bin/hookctl', '../lib/hookctl/bin/hookctl.js');
+    link(box, '~/bin/hookctl', box.path('~/a prefix/bin/hookctl'));
+    link(box, '~/bin/node', process.execPath);
+    greets(box.fire('SessionStart', {}, options));
+  });
 });
 
 test('without hookctl it speaks once at a start, denies only guarded tools, and is otherwise silent', () => {

@@ -119,3 +119,17 @@ test.each([
   expect(box.snapshot()).toEqual(before);
   expect(heard()).toMatch(new RegExp(`${file}:\\d+: this is an unresolved merge conflict`));
 });
+
+test('a start gives the old and the new value of what it reset, with secrets masked', () => {
+  const { box } = inSession();
+  setLive(box, { model: 'haiku', outputStyle: undefined, permissions: { deny: [] } });
+  const start = (session_id) => box.fire('SessionStart', { session_id }).reply.systemMessage;
+  const message = start('second');
+  expect(message).toContain('model was "haiku", and is now "opus".');
+  expect(message).toContain('outputStyle was not set, and is now "concise".');
+  expect(message).toContain('"Read(./.env)" was added to permissions.deny.');
+
+  box.apply('clients: { claude: { pins: { env.API_TOKEN: null } } }');
+  setLive(box, { env: { API_TOKEN: 'correct-horse-battery' } });
+  expect(start('third')).toMatch(/^(?!.*horse).*env\.API_TOKEN was .+, and is now not set\./s);
+});

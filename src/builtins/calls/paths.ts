@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type HookInput, textField } from '../../model/verdict.js';
-import { realPath } from '../../support/files.js';
+import { ignoresCase, realPath } from '../../support/files.js';
 import { isObject } from '../../support/json.js';
 import { ancestors, expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
 import { commonGitFolder, repositoryOf } from '../../support/repository.js';
@@ -50,8 +50,8 @@ export function isOfProject(path: string, place: CallSite): boolean {
 export const folderOf = ({ from }: Glob, { project, session }: CallSite) =>
   expandPath(from, { base: project, project, session });
 
-export const regexOf = ({ regex }: Glob, { session }: CallSite) =>
-  new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))));
+export const regexOf = ({ regex }: Glob, { project, session }: CallSite) =>
+  new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))), ignoresCase(project) ? 'i' : '');
 
 /** Whether a glob takes a file: by the path as it is written, by where its links lead, or in another worktree. */
 export function takesPath(globs: readonly Glob[], path: string, place: CallSite): boolean {

@@ -1,14 +1,15 @@
 import { CLIENTS } from '../../clients/index.js';
-import { BLOCK, type Change, WHOLE_FILE } from '../../model/change.js';
+import { BLOCK, type Change, publicChange, WHOLE_FILE } from '../../model/change.js';
 import { fileLabel } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { commandFor } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
-import { printable, someOf } from '../../support/text.js';
+import { count, oneLine, printable, someOf } from '../../support/text.js';
 import type { ClearResult } from './clear.js';
 import type { SyncResult } from './sync.js';
 
 const KEYS_NAMED = 4;
+const VALUE_WIDTH = 60;
 
 function nameOf({ key, target }: Change): string {
   if (target.type === 'entries') return 'hooks';
@@ -19,6 +20,16 @@ function describeFile(file: string, changes: readonly Change[], root: string): s
   const path = fileLabel(file, { from: root, profile: changes[0]?.profile });
   if (changes.some(({ key }) => key === WHOLE_FILE || key === BLOCK)) return path;
   return `${someOf([...new Set(changes.map(nameOf))], KEYS_NAMED)} in ${path}`;
+}
+
+/** What a key or a set held before the change, and what it holds now. Secrets are masked. */
+function describeValues(change: Change): string {
+  const { baseline, live } = publicChange(change);
+  const [was, now] = [live, baseline].map((value) =>
+    value === undefined ? 'not set' : oneLine(JSON.stringify(value), VALUE_WIDTH),
+  );
+  if (change.target.type === 'key') return `${change.key} was ${was}, and is now ${now}.`;
+  return change.kind === 'extra' ? `${was} was removed from ${change.key}.` : `${now} was added to ${change.key}.`;
 }
 
 /** The changes that a running session does not take up. */
@@ -55,10 +66,13 @@ export function describeSync(
       .join('; ');
     const late = beforeLaunch ? [] : lateKeys(plan, applied);
     const edited = applied.some(({ origin }) => origin === 'live');
+    const values = applied.filter(({ target }) => target.type === 'key' || target.type === 'member');
     const sentences = [
       edited ? `hookctl reset ${what}.` : `hookctl applied the baseline to ${what}.`,
+      ...values.slice(0, KEYS_NAMED).map(describeValues),
+      values.length > KEYS_NAMED && `${count(values.length - KEYS_NAMED, 'more value')} changed.`,
       late.length > 0 &&
-        `That holds for ${someOf(late, KEYS_NAMED)} from the next launch; \`hookctl run\` applies before it.`,
+        `The client reads ${someOf(late, KEYS_NAMED)} only when it starts, so that holds from the next launch. \`hookctl run\` repairs before it launches.`,
       edited &&
         backup &&
         `\`${commandFor(scope, 'diff')}\` shows what was replaced, and \`${commandFor(scope, `undo ${backup.id}`)}\` puts it back.`,

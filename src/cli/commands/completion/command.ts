@@ -4,7 +4,7 @@ import { print } from '../../output.js';
 import { COMPLETIONS } from './scripts.js';
 
 export const completionCommand = defineCommand('completion', 'Print the completion script for a shell', [
-  'source <(hookctl completion bash)',
+  'eval "$(hookctl completion bash)"',
   'hookctl completion fish > ~/.config/fish/completions/hookctl.fish',
 ])
   .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish'] as const))
