@@ -38,6 +38,9 @@ const INSTALLERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 
 
 function missingPackage(name: string, from: string): string {
   const [packageName = name] = /^(@[^/]+\/)?[^/]+/.exec(name) ?? [];
+  const unversioned = packageName.replace(/(?<=.)@.*/, '');
+  if (unversioned !== packageName)
+    return `a layer is named without its version, which package.json chooses. Write "${name.replace(packageName, unversioned)}".`;
   const folders = ancestors(from);
   if (folders.some((folder) => existsSync(join(folder, 'node_modules', packageName))))
     return `cannot find a baseline in the npm package "${name}". Check that it has a baseline.yaml.`;

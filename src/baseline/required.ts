@@ -18,8 +18,15 @@ function familyOf(layer: Layer, layers: readonly Layer[]): Layer[] {
   return layers.filter((each) => family.has(each));
 }
 
-/** What another layer does to the hook, as a verb, and where. */
-function interference(id: string, family: readonly Layer[], other: Layer): [string, KeyPath] | undefined {
+/** What another layer does to a hook, where, and what to do instead of taking that out. */
+type Interference = [verb: string, path: KeyPath, remedy?: string];
+
+function interference(
+  id: string,
+  family: readonly Layer[],
+  other: Layer,
+  layers: readonly Layer[],
+): Interference | undefined {
   const at = ['hooks', id];
   const given = (...path: string[]) =>
     family.map(({ value }) => valueAt(value, path)).findLast((value) => value !== undefined);
@@ -31,13 +38,16 @@ function interference(id: string, family: readonly Layer[], other: Layer): [stri
   if (key) return [key === 'enabled' ? 'disabled' : 'changed', [...at, key]];
   const named = family.flatMap(({ value }) => keysOf(value.clients));
   const limit = toList(given(...at, 'dialect') ?? given(...at, 'clients'));
-  const client = (named.length > 0 ? named : [DEFAULT_CLIENT]).find(
-    (name) =>
-      valueAt(other.value, ['clients', name]) === false &&
-      given('clients', name) !== false &&
-      (limit.length === 0 || limit.includes(name)),
+  const clients = (named.length > 0 ? named : [DEFAULT_CLIENT]).filter(
+    (name) => given('clients', name) !== false && (limit.length === 0 || limit.includes(name)),
   );
-  return client ? [`dropped with the client "${client}"`, ['clients', client]] : undefined;
+  const dropped = clients.find((name) => valueAt(other.value, ['clients', name]) === false);
+  if (dropped) return [`dropped with the client "${dropped}"`, ['clients', dropped]];
+  // The default client counts only while no layer names any.
+  const left = clients.find((name) => !layers.some(({ value }) => keysOf(value.clients).includes(name)));
+  return left && keysOf(other.value.clients).length > 0
+    ? [`dropped by naming only other clients than "${left}"`, ['clients'], `Add "${left}: {}" here`]
+    : undefined;
 }
 
 export function checkRequired(layers: readonly Layer[]): void {
@@ -46,11 +56,11 @@ export function checkRequired(layers: readonly Layer[]): void {
     const family = required.length > 0 ? familyOf(layer, layers) : [];
     for (const id of required) {
       for (const other of layers.filter((each) => !family.includes(each))) {
-        const [verb, path] = interference(id, family, other) ?? [];
+        const [verb, path, remedy = 'Take this out'] = interference(id, family, other, layers) ?? [];
         if (!path) continue;
         const { file, line } = other.locate(path);
         throw new UserError(
-          `hook "${id}" is required by the layer ${displayPath(layer.file)}, so it cannot be ${verb}. Take this out, or change that layer.`,
+          `hook "${id}" is required by the layer ${displayPath(layer.file)}, so it cannot be ${verb}. ${remedy}, or change that layer.`,
           { file, line },
         );
       }

@@ -57,11 +57,11 @@ export function sayOverwritten(scope: Scope, overwrittenBackup: Backup | undefin
   if (undo) say(`Another program had dropped keys or hooks of your own. \`${undo}\` brings them back.`);
 }
 
-export function sayGaps({ gaps, baseline }: Plan): void {
-  const problem = subfolderProblem(baseline);
-  if (problem) say(problem);
+export function sayGaps(plan: Plan): void {
+  const problem = subfolderProblem(plan);
+  if (problem) say(`${problem.message} ${problem.fix}`);
   for (const line of new Set(
-    gaps.map(({ client, hook, message }) => `On ${CLIENTS[client].title}, hook "${hook}": ${message}`),
+    plan.gaps.map(({ client, hook, message }) => `On ${CLIENTS[client].title}, hook "${hook}": ${message}`),
   ))
     say(line);
 }

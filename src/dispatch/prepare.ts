@@ -14,6 +14,7 @@ import { sleep } from '../support/deadline.js';
 import { variable } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { listFolder, statOf, unchanged } from '../support/files.js';
+import { isLinkedWorktree } from '../support/repository.js';
 import type { HookCall } from './hook-call.js';
 import { lostStateNotices } from './lost-state.js';
 import type { Recorder } from './recorder.js';
@@ -58,7 +59,9 @@ function hasUnheardSession({ scope, client, runtime, payload, session }: HookCal
 }
 
 function isCheckDue(call: HookCall, plan: AppliedPlan, recorder: Recorder): boolean {
-  const { scope, client } = call;
+  const { scope, client, launchFolder } = call;
+  // Its entries are the main checkout's, and may not fit this baseline.
+  if (launchFolder && isLinkedWorktree(scope.root)) return true;
   const { summary, added } = readSummary(scope);
   if (added > 50) recorder.attempt(() => saveSummary(scope, summary));
   const mark = readCheckMark(scope, otherFolder(scope, client));

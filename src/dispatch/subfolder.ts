@@ -12,7 +12,7 @@ import { enclosingProject, projectScope } from '../store/scope.js';
 import { isFirstTime } from '../store/sessions.js';
 import { isFile } from '../support/files.js';
 import { isObject, tryParseJson } from '../support/json.js';
-import { mainCheckout } from '../support/repository.js';
+import { isLinkedWorktree, mainCheckout } from '../support/repository.js';
 import { printable } from '../support/text.js';
 import { claimCommand } from './claim.js';
 import type { HookCall } from './hook-call.js';
@@ -26,8 +26,9 @@ export async function wantsSubfolders(scope: Scope): Promise<boolean> {
 
 function hooksAreOff({ runtime }: HookCall, project: Scope): string {
   const plan = readPlan(project);
-  const way = plan ? 'set "subfolders: true" under "clients.claude"' : 'run `hookctl apply` there';
-  const other = runtime.subfolders ? `, or ${plan?.subfolders ? 'run `hookctl apply`' : way}` : '';
+  const apply = `run \`hookctl apply\` ${isLinkedWorktree(project.root) ? `in the main checkout, ${mainCheckout(project.root)}` : 'there'}`;
+  const way = plan && !plan.subfolders ? 'set "subfolders: true" under "clients.claude"' : apply;
+  const other = runtime.subfolders ? `, or ${way}` : '';
   return printable(
     `hookctl: this session was started in a subfolder of ${project.root}, so that project's hooks, gates and settings are off. Start it there or with \`hookctl run\`${other}.`,
   );

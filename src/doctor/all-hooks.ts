@@ -1,6 +1,8 @@
 // Every hook that fires in a scope, whoever declares it, as `list --all`, `test --all` and the UI show it.
 
+import { CLIENTS } from '../clients/index.js';
 import { runsInCurrentProfile } from '../clients/profiles.js';
+import { RUNTIMES } from '../clients/runtimes.js';
 import { gatherEvidence } from '../evidence/counts.js';
 import {
   byOccurrence,
@@ -10,8 +12,15 @@ import {
   pluginEvidence,
   unrecorded,
 } from '../evidence/hook-status.js';
+import { CLIENT_IDS } from '../model/clients.js';
 import { lastSteps, type Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
+import { meanwhile } from '../plan/denied-tools.js';
+import { asksForSubfolders, projectsAbove, subfolderProblem } from '../plan/subfolders.js';
+import { workingFolder } from '../support/errors.js';
+import { realPath } from '../support/files.js';
+import { isInside } from '../support/paths.js';
+import { someOf } from '../support/text.js';
 import { type DoctorContext, readContext } from './context.js';
 import { type FoundHook, stepOf } from './hooks.js';
 import { isClear, moduleObstacle } from './module-state.js';
@@ -19,10 +28,14 @@ import { isClear, moduleObstacle } from './module-state.js';
 export interface AllHooks {
   /** Each event's cleanup hooks come last where they wait for the others. */
   hooks: HookStatus[];
+  /** Those of them that no baseline declares. */
+  foreign: HookStatus[];
   /** The plugins' hooks that a baseline keeps from firing. */
   turnedOff: HookStatus[];
   /** A message for each file whose hooks are missing from the list. */
   problems: string[];
+  /** Sentences on the listed hooks that do not fire in a launch from the working folder. */
+  notes: string[];
 }
 
 function foreignStatus(hook: FoundHook): HookStatus {
@@ -61,20 +74,68 @@ async function foreignStatuses({ hooks, plans }: DoctorContext): Promise<HookSta
   return statuses;
 }
 
-/** The hooks that no baseline runs. */
-export const foreignHooks = async (scope: Scope) => foreignStatuses(await readContext(scope));
+function problemsOf({ broken, files }: DoctorContext): string[] {
+  return [
+    ...broken.map(({ scope, error }) => `${error.message} ${meanwhile(scope)}`),
+    ...files.flatMap(({ error }) => error?.message ?? []),
+  ];
+}
+
+/** Whether a hook of a project fires in a launch from below it, where the client runs that project's chains at all. */
+function firesBelow({ client, source, recorded }: HookStatus): boolean {
+  return source === 'local' || (source === 'project' && (recorded || !RUNTIMES[client].readsLaunchFolderOnly));
+}
+
+/** The hooks that a package gets from the projects around it. Their hooks modules do not load there. */
+async function fromAbove(scope: Scope) {
+  const found: Pick<AllHooks, 'hooks' | 'foreign' | 'problems'> = { hooks: [], foreign: [], problems: [] };
+  for (const client of CLIENT_IDS) {
+    const fires = (hook: HookStatus) => hook.client === client && firesBelow(hook);
+    for (const above of projectsAbove(scope, client)) {
+      const context = await readContext(above);
+      const declared = context.plan ? await declaredStatuses(context, context.plan) : [];
+      const foreign = (await foreignStatuses(context)).filter(fires);
+      found.hooks.push(...declared.filter(fires).map((hook) => ({ ...hook, last: false })), ...foreign);
+      found.foreign.push(...foreign);
+      found.problems.push(...problemsOf(context));
+    }
+  }
+  return found;
+}
+
+function notesOnFolder({ scope, plan }: DoctorContext, hooks: readonly HookStatus[]): string[] {
+  const here = realPath(workingFolder());
+  if (scope.kind === 'user' || here === scope.root || !isInside(scope.root, here)) return [];
+  return CLIENT_IDS.filter((client) => RUNTIMES[client].readsLaunchFolderOnly).flatMap((client) => {
+    const isAsked = plan && asksForSubfolders(plan.baseline, client);
+    const problem = isAsked && subfolderProblem(plan);
+    if (problem) return `${problem.message} ${problem.fix}`;
+    const runsChains = isAsked && RUNTIMES[client].subfolders?.hasEntries(scope.root);
+    const off = hooks.filter(
+      (hook) => hook.client === client && hook.source === 'project' && !(runsChains && firesBelow(hook)),
+    );
+    const ids = [...new Set(off.map(({ id }) => `"${id}"`))];
+    return ids.length > 0
+      ? `Started in this subfolder, ${CLIENTS[client].title} does not run the project's ${someOf(ids, 10)}. Start it in ${scope.root}.`
+      : [];
+  });
+}
 
 /** `plan` is the scope's own, for a caller that has it. */
 export async function allHooks(
   scope: Scope,
-  { session, plan: own }: { session?: string; plan?: Plan },
+  { session, plan: own }: { session?: string; plan?: Plan } = {},
 ): Promise<AllHooks> {
   const context = await readContext(scope, own);
   const declared = await Promise.all(context.plans.map((plan) => declaredStatuses(context, plan, session)));
-  const hooks = [...declared.flat(), ...(await foreignStatuses(context))];
+  const foreign = await foreignStatuses(context);
+  const here = [...declared.flat(), ...foreign];
+  const above = await fromAbove(scope);
   return {
-    hooks: hooks.sort((a, b) => byOccurrence(a, b) || Number(a.last) - Number(b.last)),
+    hooks: [...above.hooks, ...here].sort((a, b) => byOccurrence(a, b) || Number(a.last) - Number(b.last)),
+    foreign: [...above.foreign, ...foreign],
     turnedOff: context.turnedOff.map(foreignStatus),
-    problems: [...context.broken, ...context.files].flatMap(({ error }) => error?.message ?? []),
+    problems: [...new Set([...problemsOf(context), ...above.problems])],
+    notes: notesOnFolder(context, here),
   };
 }

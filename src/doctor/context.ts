@@ -1,5 +1,6 @@
 import { findBaseline } from '../baseline/find.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
+import { sourceKey } from '../clients/types/diagnostics.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
@@ -52,7 +53,7 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
   await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
   const sources = CLIENT_IDS.flatMap((client) =>
     DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client })),
-  ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
+  ).filter((file, index, all) => all.findIndex((other) => sourceKey(other) === sourceKey(file)) === index);
   const files = await Promise.all(
     sources.map(async (source): Promise<ClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
   );

@@ -7,7 +7,7 @@ import { type LiveData, readLive, readLiveOnce } from '../formats/live-file.js';
 import { readBytes } from '../formats/read.js';
 import { describeError, isExpected, UserError } from '../support/errors.js';
 import { listFolder, realPath, statOf } from '../support/files.js';
-import { type Json, tryParseJson } from '../support/json.js';
+import { type Json, tryParseJson, valueAt, withValues } from '../support/json.js';
 import { isInside } from '../support/paths.js';
 
 export interface LoadedFile extends ParsedFile {
@@ -94,8 +94,9 @@ export class Disk implements FileReader {
   }
 
   /** Of a Markdown file's front matter, the value has only the hooks. */
-  async loadSource({ path, format }: HookSource): Promise<LoadedFile> {
-    if (format !== 'front-matter') return this.load({ path, format });
+  async loadSource(source: HookSource): Promise<LoadedFile> {
+    const { path, format } = source;
+    if (format !== 'front-matter') return this.asSource(this.load({ path, format }), source);
     const text = this.text(path) ?? '';
     // The YAML parser takes longer to load than plain settings take to check.
     const { parseSource } = await import('../baseline/source.js');
@@ -106,6 +107,28 @@ export class Disk implements FileReader {
       if (!(error instanceof UserError)) throw error;
       return { text, error, line: () => undefined };
     }
+  }
+
+  /** What the client takes from a file for this source, with the hooks under `hooks`. */
+  private asSource(file: LoadedFile, { path, at, replacedOn, refusesBom }: HookSource): LoadedFile {
+    const { text, value, line } = file;
+    // A file in UTF-16 has the mark too, and no text.
+    if (value && refusesBom && this.text(path)?.startsWith('\uFEFF') !== false) {
+      const reason = 'it starts with a byte order mark, which the client refuses here. Save it as UTF-8 without one.';
+      return { text, line, error: new UserError(reason, { file: path, line: 1 }) };
+    }
+    if (!value || !(at || replacedOn)) return file;
+    const own = at ? { hooks: valueAt(value, at) ?? {} } : value;
+    return {
+      text,
+      value: withValues(
+        own,
+        (replacedOn ?? [])
+          .filter((event) => valueAt(own, ['hooks', event]))
+          .map((event) => [['hooks', event], undefined]),
+      ),
+      line: (keys) => line(at ? [...at, ...keys.slice(1)] : keys),
+    };
   }
 
   private remember({ path, format }: ConfigFile, live: LiveData | undefined): LoadedFile {

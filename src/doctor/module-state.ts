@@ -5,9 +5,11 @@ import { RUNTIMES } from '../clients/runtimes.js';
 import type { Explanation } from '../clients/types/diagnostics.js';
 import type { ClientId } from '../model/clients.js';
 import { isNamedBy, type PluginRule, turnsOff } from '../model/plugins.js';
+import { LAUNCH_VARIABLE } from '../model/run-marks.js';
 import type { Plan } from '../plan/compile.js';
 import { type ModuleRecord, moduleRecordFile } from '../store/module-record.js';
 import { commandFor } from '../store/scope.js';
+import { variable } from '../support/environment.js';
 import { stampOf } from '../support/files.js';
 import { displayPath } from '../support/paths.js';
 import type { Disk } from './disk.js';
@@ -59,6 +61,11 @@ export function moduleObstacle(survey: Survey, plan: Plan, client: ClientId): Mo
     return { why: `${title} lets no hook wait for the others`, fix: 'If the order does not matter here, ignore this.' };
   if (plan.baseline.version === 1)
     return { why: 'a version 1 baseline has no hooks module', fix: `Write "version: 2" in it, and run ${apply}.` };
+  if (plan.scope.kind === 'project' && survey.atSessionStart && variable(LAUNCH_VARIABLE))
+    return {
+      why: "a project's hooks module does not load in a launch from a subfolder",
+      fix: `Start ${title} in ${plan.scope.root}.`,
+    };
 
   const record = recordOf(survey, plan);
   const blocked = inSettings(survey, plan, client, Boolean(record?.ran));

@@ -7,6 +7,8 @@ import type { Repair } from './fix.js';
 export interface RuleFinding extends ClientFinding {
   id?: never;
   hook?: string;
+  /** What a session start shows in place of the message, once for all the findings that have the same. */
+  summary?: string;
   /** The line of a script that a heuristic went by. */
   excerpt?: string;
   repair?: Repair;

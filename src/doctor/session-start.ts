@@ -15,12 +15,14 @@ import { registrationMissing } from './rules/registration-missing.js';
 import { replyMalformed } from './rules/reply-malformed.js';
 import { scriptMissing } from './rules/script-missing.js';
 import { scriptNotExecutable } from './rules/script-not-executable.js';
+import { subfolderLaunch } from './rules/subfolder-launch.js';
 import { unregisteredScript } from './rules/unregistered-script.js';
 import { runRules } from './runner.js';
 
 /** The cheap rules. They are not taken from rules/index.ts, which would put every rule into a session's bundle. */
 const START_RULES = [
   registrationMissing,
+  subfolderLaunch,
   neverRan,
   hookFailing,
   replyMalformed,

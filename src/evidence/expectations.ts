@@ -7,6 +7,12 @@ import { shortHash } from '../support/paths.js';
 
 const DEFAULT_WITHIN = 3;
 
+/** People write the shell's names for the two folders that a baseline's path has its own for. */
+const withoutVariables = (path: string) =>
+  path
+    .replace(/^\$(HOME|\{HOME\})(?=\/)/, '~')
+    .replace(/^\$(CLAUDE_PROJECT_DIR|\{CLAUDE_PROJECT_DIR\})(?=\/)/, '{project}');
+
 export function compileExpectation(spec: ExpectSpec, events: readonly string[], fail: Fail): Expectation {
   const { file, contains, output, sqlite, table, column, within = DEFAULT_WITHIN } = spec;
   const on = spec.on === undefined ? undefined : asEvent(spec.on);
@@ -17,9 +23,15 @@ export function compileExpectation(spec: ExpectSpec, events: readonly string[], 
   if (on && !events.includes(on)) fail(['on'], `this hook does not run on ${on}. It runs on ${events.join(', ')}.`);
 
   const common = { key: shortHash(canonical({ ...spec, within: undefined })).slice(0, 8), within, on };
-  if (file) return { ...common, kind: 'file', path: file, contains };
+  if (file) return { ...common, kind: 'file', path: withoutVariables(file), contains };
   if (!sqlite) return { ...common, kind: 'output', pattern: output === true ? undefined : output };
-  return { ...common, kind: 'sqlite', path: sqlite, table: table ?? fail([], '"sqlite" needs a "table".'), column };
+  return {
+    ...common,
+    kind: 'sqlite',
+    path: withoutVariables(sqlite),
+    table: table ?? fail([], '"sqlite" needs a "table".'),
+    column,
+  };
 }
 
 export function compileExpectations(

@@ -11,7 +11,9 @@ export function frontMatterKey(markdown: string, key: string): string | undefine
   const start = lines.findIndex((line) => line.startsWith(`${key}:`));
   if (start < 0) return undefined;
   const end = lines.findIndex((line, index) => index > start && TOP_LEVEL.test(line));
-  return '\n'.repeat(start) + lines.slice(start, end < 0 ? undefined : end).join('\n');
+  const own = lines.slice(start, end < 0 ? undefined : end);
+  // YAML forbids indenting with tabs. Claude Code reads each that starts a line as two spaces.
+  return '\n'.repeat(start) + own.map((line) => line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length))).join('\n');
 }
 
 /** The `name` key, where it is one word. */

@@ -8,7 +8,16 @@ import type { EventChains, Step } from '../model/plan.js';
 import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
-import { groupBy, type JsonObject, type KeyPath, leaves, startsWithPath, withValues } from '../support/json.js';
+import {
+  groupBy,
+  type JsonObject,
+  type KeyPath,
+  leaves,
+  startsWithPath,
+  valueAt,
+  withValues,
+} from '../support/json.js';
+import { displayPath } from '../support/paths.js';
 import { subfolderEntries } from './subfolders.js';
 
 function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
@@ -82,11 +91,12 @@ function readProfileValues(client: ClientConfig, name: string | undefined, forma
   };
 }
 
-/** Refuses values that would make the client discard the file that they are written to. */
+/** Refuses values that would make the client discard the file that they are written to, or skip a required hook. */
 function checkValues(
   { settings, pins, section = [], path: file }: DesiredData,
   client: ClientConfig,
-  { fail }: Baseline,
+  chains: EventChains,
+  { fail, locate }: Baseline,
 ): void {
   const placeOf = (path: readonly (string | number)[]) => {
     const pin = pins.find((candidate) => startsWithPath(path, candidate.path) || startsWithPath(candidate.path, path));
@@ -102,6 +112,17 @@ function checkValues(
   const fault = client.faults(value, file).find(({ loses }) => loses === 'file');
   if (fault)
     fail(placeOf(fault.path), `${fault.message}, for which ${client.title} would discard its whole file. ${fault.fix}`);
+  const { offSwitch } = client;
+  if (!offSwitch || valueAt(value, offSwitch.path) !== offSwitch.value) return;
+  const place = placeOf(offSwitch.path);
+  for (const { id, required } of byEvent(chains).flatMap(([, steps]) => steps)) {
+    const layer = locate(['hooks', id, 'required']).file;
+    if (required && layer !== locate(place).file)
+      fail(
+        place,
+        `hook "${id}" is required by the layer ${displayPath(layer)}, so it cannot be turned off with "${formatDotted(offSwitch.path)}". Take this out, or change that layer.`,
+      );
+  }
 }
 
 function checkStandalone(event: EventName, step: Step, client: ClientConfig, baseline: Baseline): void {
@@ -142,7 +163,7 @@ export function clientFiles(
   const isOneFile = settings.path === hooks.path;
   const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
 
-  checkValues(main, client, baseline);
+  checkValues(main, client, chains, baseline);
   for (const [event, steps] of byEvent(chains)) {
     for (const step of steps.filter(({ standalone }) => standalone)) checkStandalone(event, step, client, baseline);
   }

@@ -18,6 +18,7 @@ import { compilePlugins } from './plugins.js';
 import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
 import { runScript } from './run-script.js';
 import { runScriptV1 } from './run-script-v1.js';
+import { hasSubfolders } from './subfolders.js';
 
 /** What a baseline asks for. Making one changes nothing on disk. */
 export interface Plan {
@@ -92,7 +93,7 @@ export function loadPlan(scope: Scope, options: PlanOptions = {}): Plan {
 }
 
 /** What the dispatcher needs of a plan. */
-export function toApplied({ chains, baseline, profiles, plugins, files }: Plan): AppliedPlan {
-  const subfolders = files.some((file) => file.kind === 'overrides' && file.entries?.length);
+export function toApplied({ chains, baseline, profiles, plugins }: Plan): AppliedPlan {
+  const subfolders = hasSubfolders(baseline);
   return { chains, version: baseline.version, sources: baseline.stamps, profiles, plugins, subfolders };
 }

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { EVERY_TOOL } from '../clients/shared/tool-pattern.js';
+import { EVERY_TOOL, toExtendedRegex } from '../clients/shared/tool-pattern.js';
 import { readText } from '../formats/read.js';
-import type { Scope } from '../model/plan.js';
+import { failureBlocks, isToolEvent, staysClosed } from '../model/events.js';
+import { allSteps, type Chains, type Scope, type Step } from '../model/plan.js';
+import { readChains } from '../store/plan.js';
 
 /** Where the `run` script of either version has the pattern of the tools that it denies without a plan. */
 const GUARDED = /(?:\bguarded=|grep -Eq -e )('[^']+'|[^\s'";]+)/g;
@@ -11,12 +14,39 @@ function namesIn(pattern: string): string[] {
   return parts.map((part) => part.replace(/^[(^]+|[)$]+$/g, ''));
 }
 
-/** A sentence on the tools that stay denied while a baseline has no plan, with a space before it. Empty for none. */
-export function deniedMeanwhile(scope: Scope): string {
-  const patterns = [...(readText(join(scope.folder, 'run')) ?? '').matchAll(GUARDED)];
-  const names = [...new Set(patterns.flatMap(([, pattern = '']) => namesIn(pattern.replaceAll("'", ''))))];
-  if (names.length === 0) return '';
-  const tools = names.includes(EVERY_TOOL) ? 'every tool is' : `these tools are`;
-  const list = names.includes(EVERY_TOOL) ? '' : `: ${names.join(', ')}`;
-  return ` Until then, because a gate or another fail-closed hook guards them, ${tools} denied${list}.`;
+/** A sentence on the tools that these patterns deny. */
+function denial(patterns: readonly string[]): string[] {
+  const names = [...new Set(patterns.flatMap(namesIn))];
+  if (names.length === 0) return [];
+  const tools = names.includes(EVERY_TOOL) ? 'every tool is denied' : `these tools are denied: ${names.join(', ')}`;
+  return [`Until then, because a gate or another fail-closed hook guards them, ${tools}.`];
+}
+
+function withoutPlan(scope: Scope): string[] {
+  const guarded = [...(readText(join(scope.folder, 'run')) ?? '').matchAll(GUARDED)];
+  return ['None of its hooks is running.', ...denial(guarded.map(([, pattern = '']) => pattern.replaceAll("'", '')))];
+}
+
+/** Its script went with the folder of the layer that declared it, as when a package is removed. */
+const hasLostScript = ({ action }: Step) =>
+  'scripts' in action && action.scripts.length > 0 && !existsSync(action.base);
+
+function withLastPlan(chains: Chains, noun: string): string[] {
+  const lost = allSteps(chains).filter(({ step }) => hasLostScript(step));
+  if (lost.length === 0) return [`The last good ${noun} stays in force.`];
+  const ids = new Set(lost.map(({ step }) => `"${step.id}"`));
+  const guards = lost.filter(({ step, event }) => step.failClosed && failureBlocks(event));
+  const tools = guards.filter(({ event }) => isToolEvent(event) && staysClosed(event));
+  const events = new Set(guards.filter((guard) => !tools.includes(guard)).map(({ event }) => event));
+  return [
+    `The last good ${noun} stays in force, but the scripts of these hooks are gone: ${[...ids].join(', ')}.`,
+    ...denial(tools.map(({ step }) => toExtendedRegex(step.match))),
+    ...[...events].map((event) => `A fail-closed one among them blocks ${event}.`),
+  ];
+}
+
+/** What holds while a scope's baseline cannot be compiled, in whole sentences. */
+export function meanwhile(scope: Scope, noun: 'baseline' | 'one' = 'baseline'): string {
+  const chains = readChains(scope);
+  return (chains ? withLastPlan(chains, noun) : withoutPlan(scope)).join(' ');
 }

@@ -1,9 +1,8 @@
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { loadPlan } from '../plan/compile.js';
-import { deniedMeanwhile } from '../plan/denied-tools.js';
+import { meanwhile } from '../plan/denied-tools.js';
 import type { AppliedPlan } from '../store/plan.js';
-import { readChains } from '../store/plan.js';
 import { describeFailure } from '../support/errors.js';
 import { printable } from '../support/text.js';
 
@@ -18,10 +17,7 @@ export function compileOrExplain(scope: Scope): Plan | SessionOutcome {
   try {
     return loadPlan(scope);
   } catch (error) {
-    const meanwhile = readChains(scope)
-      ? 'The last good baseline stays in force.'
-      : `None of its hooks is running.${deniedMeanwhile(scope)}`;
-    return { messages: [printable(`hookctl: ${describeFailure(error)} ${meanwhile}`)] };
+    return { messages: [printable(`hookctl: ${describeFailure(error)} ${meanwhile(scope)}`)] };
   }
 }
 

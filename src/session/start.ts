@@ -1,10 +1,14 @@
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
+import { LAUNCH_VARIABLE } from '../model/run-marks.js';
 import { toApplied } from '../plan/compile.js';
+import { subfolderProblem } from '../plan/subfolders.js';
 import { isInForce } from '../store/ejection.js';
 import { recordIdentity } from '../store/identity.js';
 import { savePlan } from '../store/plan.js';
+import { variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
+import { printable } from '../support/text.js';
 import { clearFolders } from '../sync/apply/clear.js';
 import { describeClear, describeSync } from '../sync/apply/describe.js';
 import { sync } from '../sync/apply/sync.js';
@@ -28,6 +32,8 @@ export async function startSession(
     done.repairedAt = result.repairedAt;
     done.messages.push(...describeSync(plan, result));
     if (!isInForce(scope)) return done;
+    const problem = variable(LAUNCH_VARIABLE) && subfolderProblem(plan);
+    if (problem) done.messages.push(printable(`hookctl: ${problem.message} ${problem.fix}`));
     // A client starts its first hook in the folder that it was launched from.
     if (source === 'startup' && plan.clear.length > 0)
       done.messages.push(...describeClear(plan, await clearFolders(plan, { client, project: workingFolder() })));

@@ -12,6 +12,12 @@ import { shortHash } from '../support/paths.js';
 import { count, oneLine } from '../support/text.js';
 
 const FINDINGS_SHOWN = 5;
+const LINE_LIMIT = 300;
+
+function inWholeWords(message: string): string {
+  const line = oneLine(message, LINE_LIMIT);
+  return message.length > LINE_LIMIT ? line.replace(/ \S*…$/, ' …') : line;
+}
 
 /** A warning whose counts have grown is still the same warning. */
 const identity = ({ id, file, hook, message }: Finding) =>
@@ -37,9 +43,10 @@ export async function newFindings(plan: Plan, client: ClientId): Promise<string[
     ),
   });
   if (fresh.length === 0) return [];
-  const more = fresh.length > FINDINGS_SHOWN ? `${count(fresh.length - FINDINGS_SHOWN, 'more finding')} and ` : '';
+  const lines = [...new Set(fresh.map(({ summary, message }) => summary ?? message))];
+  const more = lines.length > FINDINGS_SHOWN ? `${count(lines.length - FINDINGS_SHOWN, 'more finding')} and ` : '';
   return [
-    ...fresh.slice(0, FINDINGS_SHOWN).map(({ message }) => `hookctl: ${oneLine(message, 300)}`),
+    ...lines.slice(0, FINDINGS_SHOWN).map((line) => `hookctl: ${inWholeWords(line)}`),
     `Run \`${commandFor(scope, 'doctor')}\` for ${more}the fixes.`,
   ];
 }

@@ -49,6 +49,8 @@ export function mainCheckout(top: string): string {
   return basename(common) === '.git' ? dirname(common) : top;
 }
 
+export const isLinkedWorktree = (top: string) => mainCheckout(top) !== top;
+
 /** The top folders of the work trees that were made from this checkout, and still exist. */
 export function linkedWorktrees(top: string): string[] {
   const folder = join(top, '.git', 'worktrees');

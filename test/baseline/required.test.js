@@ -22,6 +22,15 @@ describe('a required hook', () => {
     ['hooks: { scan: { clients: [codex] } }', 'changed'],
     ['hooks: { scan: { run: ./scan.sh } }', 'changed'],
     ['clients: { claude: false }', 'dropped with the client "claude"'],
+    ['clients: { codex: {} }', 'dropped by naming only other clients than "claude"'],
+    ['clients: { codex: false }', 'dropped by naming only other clients than "claude"'],
+    ['clients: { claude: { settings: { disableAllHooks: true } } }', 'turned off with "disableAllHooks"'],
+    ['clients: { claude: { pins: { disableAllHooks: true } } }', 'turned off with "disableAllHooks"'],
+    ['clients: { claude: {}, codex: { pins: { features.hooks: false } } }', 'turned off with "features.hooks"'],
+    [
+      'clients: { claude: {}, gemini: { pins: { hooksConfig.enabled: false } } }',
+      'turned off with "hooksConfig.enabled"',
+    ],
   ])('refuses %s, and names the layer', (line, verb) => {
     const { code, stderr } = extending(line).hookctl('apply');
     expect(code).toBe(2);
@@ -37,6 +46,10 @@ describe('a required hook', () => {
       [BASELINE]: `extends: ${layers}`,
     });
     expect(box.hookctl('apply').stderr).toContain('other.yaml:2: hook "scan" is required');
+  });
+
+  test('may be given more clients', () => {
+    extending('clients: { claude: { pins: { disableAllHooks: null } }, codex: {} }').must('apply');
   });
 
   test('may be restated, ordered against, and declared in a layer below the one that requires it', () => {
@@ -78,6 +91,12 @@ describe('init --extends', () => {
     expect(idsOf(box)).toEqual(expect.arrayContaining(['scan', 'chime', expect.stringMatching(/^scan-|-scan$/)]));
   });
 
+  test('keeps the default client for a required hook, in a project that uses another', () => {
+    const box = sandbox({ ...layer('team'), '.codex/hooks.json': hooksOf({ Stop: ['true'] }) });
+    box.must('init', '--extends', './team');
+    expect(box.entry('PreToolUse')).toContain('claude PreToolUse');
+  });
+
   test("reads a path from the working folder, and keeps a template's own layers", () => {
     const box = commitAll(sandbox(layer('tools/team')));
     box.must('init', '--extends', './team/baseline.yaml', '--template', 'release', { cwd: 'tools' });
@@ -87,6 +106,8 @@ describe('init --extends', () => {
 
   test.each([
     ['@acme/policy', 'Run `npm install --save-dev @acme/policy`'],
+    ['@acme/policy@1.0.0', 'Write "@acme/policy".'],
+    ['policy@^1', 'Write "policy".'],
     ['./nowhere.yaml', 'cannot find "./nowhere.yaml"'],
     ['hookctl:gaurd', '"hookctl:guard"'],
   ])('writes nothing when %s is missing', (name, message) => {
@@ -117,3 +138,24 @@ test.each([1, 2])(
     expect(box.fire('PreToolUse', { tool_name: 'Read' }).reply).toEqual({});
   },
 );
+
+test("when a layer's package goes after apply, the denied tools and the command are named", () => {
+  const box = sandbox({
+    'node_modules/policy/baseline.yaml': `hooks:
+  scan: { on: PreToolUse, match: Bash, run: scan.sh, onFailure: block }
+  inline: { on: PreToolUse, match: Read, run: "true", onFailure: block }`,
+    'node_modules/policy/scan.sh': '#!/bin/sh\n',
+    'package.json': { devDependencies: { policy: '1.0.0' } },
+  }).apply({ version: 2, extends: 'policy' });
+  box.remove('node_modules');
+  const listed = box.hookctl('list', '--all');
+  const texts = [
+    box.fire('SessionStart').reply.systemMessage,
+    box.findings().find(({ id }) => id === 'baseline-broken').message,
+    listed.stderr,
+  ];
+  for (const text of texts) expect(text).toMatch(/`npm install`.*are gone: "scan"\..*denied: Bash\./);
+  expect(listed.stderr).not.toContain('No hook fires');
+  const decisionOn = (tool_name) => box.fire('PreToolUse', { tool_name }).reply.hookSpecificOutput?.permissionDecision;
+  expect([decisionOn('Bash'), decisionOn('Read')]).toEqual(['deny', undefined]);
+});

@@ -65,6 +65,7 @@ test.each([
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['a byte order mark', (text) => `\uFEFF${text}`],
   ['a comment and a key after the hooks', (text) => text.replace('\n---', '\n# why\nmodel: opus\n---')],
+  ['tabs', (text) => text.replaceAll('  ', '\t')],
   ['a rule in the body', (text) => `${text}\n---\nhooks: none\n---\n`],
 ])('front matter with %s gives the same hook', (_kind, vary) => {
   const box = sandbox({ '.claude/skills/deploy/SKILL.md': vary(withHook('deploy', 'Stop', 'echo deploy')) });
@@ -73,10 +74,12 @@ test.each([
 
 test('a file that cannot be read is named, and the other hooks are still listed', () => {
   const box = everySource().write({ '.claude/skills/deploy/SKILL.md': '---\nhooks:\n  Stop: [\n---\n' });
-  const { code, stdout, stderr } = box.hookctl('list', '--all');
-  expect(code).toBe(2);
-  expect(stderr).toMatch(/not listed: .*SKILL\.md:\d+.* not valid YAML/);
-  expect(stdout).toContain('plugin:memo');
+  for (const command of [['list'], ['test', 'Stop']]) {
+    const { code, stdout, stderr } = box.hookctl(...command, '--all');
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/not listed: .*SKILL\.md:\d+.* not valid YAML/);
+    expect(stdout).toContain('plugin:memo');
+  }
 });
 
 test("a plugin's hooks that are turned off are listed apart, also after its update", () => {
@@ -87,4 +90,29 @@ test("a plugin's hooks that are turned off are listed apart, also after its upda
     expect([hooks, turnedOff].map((list) => list.map(({ run }) => run))).toEqual([['echo bye'], ['echo hello']]);
   }
   expect(box.must('list', '--all').stdout).toContain('Turned off: plugin:memo on SessionStart');
+});
+
+test("the hooks of two entries in the client's copy of a marketplace are listed, each at its line", () => {
+  const box = sandbox();
+  const names = ['one', 'two'];
+  const byId = (value) => Object.fromEntries(names.map((name) => [`${name}@shop`, value(name)]));
+  const catalogue = '~/.claude/plugins/marketplaces/shop/.claude-plugin/marketplace.json';
+  box.write({
+    [catalogue]: { plugins: names.map((name) => ({ name, ...hooksOf({ Stop: [`echo ${name}`] }) })) },
+    '~/.claude/plugins/known_marketplaces.json': {
+      shop: { installLocation: box.path('~/.claude/plugins/marketplaces/shop') },
+    },
+    '~/.claude/plugins/installed_plugins.json': { plugins: byId((name) => [{ installPath: box.path(`~/${name}`) }]) },
+    '~/.claude/settings.json': { enabledPlugins: byId(() => true) },
+  });
+  const lines = box.read(catalogue).split('\n');
+  expect(listed(box).hooks.map(({ source, line }) => [source, lines.slice(line - 1, line + 2).join()])).toEqual(
+    names.map((name) => [`plugin:${name}`, expect.stringContaining(`echo ${name}`)]),
+  );
+});
+
+test('a cleanup hook of a layer that both baselines extend is reported as running twice', () => {
+  const box = trust(sandbox({ '~/team.yaml': 'hooks:\n  sweep: { on: Stop, run: "date >> ~/log", cleanup: true }' }));
+  applyUser(box, 'version: 2\nextends: ~/team.yaml').apply('version: 2\nextends: ~/team.yaml');
+  expect(box.findings().find(({ id }) => id === 'registered-twice').message).toContain('"sweep" is in both');
 });

@@ -195,6 +195,14 @@ describe('order-unenforced', () => {
     expect(start(box)).toContain('"sweep"');
   });
 
+  test('a start has one line for one cause', () => {
+    const box = sandbox({ '.claude/settings.local.json': hooksOf({ Stop: ['a', 'b'], SessionEnd: ['c'] }) });
+    box.apply(`${SWEEP}  tidy: { on: SessionEnd, run: "true", cleanup: true }`);
+    expect(start(box).split('\n').slice(0, -1)).toEqual([
+      'hookctl: The cleanup hooks "sweep", "tidy" are not last on Stop, SessionEnd, because a version 1 baseline has no hooks module.',
+    ]);
+  });
+
   test('a hook on another event or tool is no rival', () => {
     const box = sandbox({ '.claude/settings.local.json': hooksOf({ PostToolUse: ['true'], Stop: ['true'] }, 'Edit') });
     box.apply('hooks:\n  sweep: { on: PostToolUse, match: Bash, run: "true", cleanup: true }');

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { installPlugin, MODULE } from '../support/plugins.js';
+import { describe, expect, test } from 'vitest';
+import { applyUser, installPlugin, MODULE } from '../support/plugins.js';
 import { bash, sandbox } from '../support/sandbox.js';
 import { sql } from './sqlite.js';
 
@@ -104,4 +104,66 @@ test('the module exists only while the baseline has a use for it, in any clone',
   box.must('apply');
   expect(box.exists(MODULE)).toBe(false);
   expect(box.json('.claude/skills/hookctl-project/hooks/hooks.json').modules).toBeUndefined();
+});
+
+const aboutPlugins = (box) => box.findings().filter(({ id }) => ['plugin-missing', 'output-missing'].includes(id));
+
+test.each([{ off: ['Stop', 'Notification'] }, { expect: { on: 'Notification', file: 'a', within: 1 } }])(
+  '%j names an event on which the plugin has no hook',
+  (memo) => {
+    const box = installPlugin(sandbox(), 'memo', '1.0.0', HOOKS).apply({ version: 2, plugins: { memo } });
+    if (memo.expect) box.fire('Notification');
+    expect(aboutPlugins(box)).toMatchObject([
+      {
+        severity: 'warning',
+        message: expect.stringContaining('has no Notification hook'),
+        fix: 'Its hooks are on Stop, PostToolUse.',
+      },
+    ]);
+  },
+);
+
+test("an expectation of a hook that the user's baseline turns off names that baseline", () => {
+  const box = applyUser(watching({ on: 'Stop', file: 'a', within: 1 }), 'version: 2\nplugins: { memo: { off: true } }');
+  box.fire('Stop');
+  expect(aboutPlugins(box)).toMatchObject([
+    { message: expect.stringContaining('The user baseline turns the Stop hooks') },
+  ]);
+});
+
+describe.each([
+  ["a plugin's", (expectation) => watching({ on: 'Stop', ...expectation }), (box, file) => box.write({ [file]: 'x' })],
+  [
+    "a hook's",
+    (expect) => sandbox().apply({ hooks: { save: { on: 'Stop', run: 'date | tee ~/log log >&2', expect } } }),
+    () => {},
+  ],
+])('%s expected path', (_whose, make, write) => {
+  test.each([
+    ['$HOME/log', '~/log'],
+    [`\${HOME}/log`, '~/log'],
+    ['$CLAUDE_PROJECT_DIR/log', 'log'],
+  ])('may be %s', (file, written) => {
+    const box = make({ file, within: 1 });
+    write(box, written);
+    box.fire('Stop');
+    expect(aboutPlugins(box)).toEqual([]);
+  });
+
+  test.each([{ file: '$LOGS/a' }, { sqlite: `\${LOGS}/a`, table: 't' }])(
+    '%j has a variable, which is named',
+    (spec) => {
+      const box = make({ ...spec, within: 1 });
+      box.fire('Stop');
+      expect(aboutPlugins(box)).toMatchObject([
+        { severity: 'warning', message: expect.stringMatching(/not expand \$\{?LOGS/) },
+      ]);
+    },
+  );
+});
+
+test('a start cuts a long finding between words', () => {
+  const box = watching({ on: 'Stop', file: `${'folder name/'.repeat(30)}log`, within: 1 });
+  box.fire('Stop');
+  expect(startSays(box).split('\n')[0]).toMatch(/folder …$/);
 });

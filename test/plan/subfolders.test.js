@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { changes, commitAll } from '../support/drift.js';
-import { applyUser } from '../support/plugins.js';
+import { applyUser, pluginFiles } from '../support/plugins.js';
 import { bash, hooksOf, sandbox } from '../support/sandbox.js';
 
 const LOCAL = '.claude/settings.local.json';
@@ -100,4 +100,124 @@ test.each([
   const box = monorepo({ [`bin/${program}`]: '#!/bin/sh\npwd\n' }).apply(baseline(subfolders));
   const { stdout } = box.must('run', '--', box.path(`bin/${program}`), { cwd: 'apps/web' });
   expect(stdout.trim()).toBe(box.path(folder));
+});
+
+const messagesOf = (box, options = {}) =>
+  box
+    .findings(options)
+    .map(({ message, fix }) => `${message} ${fix}`)
+    .join('\n');
+
+function withWorktree(box) {
+  box.git('add', '.');
+  box.git('commit', '-qm', 'Adopt');
+  box.git('worktree', 'add', '-qb', 'other', '../linked');
+  return box.sibling('linked');
+}
+
+describe('an eject that comes by git', () => {
+  function merged(change = () => {}) {
+    const box = monorepo({ [LOCAL]: { model: 'opus' }, '.gitignore': LOCAL });
+    const linked = withWorktree(box);
+    linked.must('eject');
+    change(linked);
+    linked.git('commit', '-qam', 'Eject');
+    box.git('merge', '-q', 'other');
+    return box;
+  }
+
+  test.each([
+    ['kept', undefined],
+    ['deleted', (linked) => linked.remove('.hookctl')],
+  ])('leaves local entries that do nothing, and eject removes them, with the baseline %s', (_how, change) => {
+    const box = merged(change);
+    for (const event of Object.keys(box.json(LOCAL).hooks))
+      expect(fireFrom(box, 'apps', event, bash('git push'))).toMatchObject({ code: 0, stdout: '', stderr: '' });
+    expect(box.must('eject').stderr).toContain('ejected elsewhere');
+    expect([box.json(LOCAL), box.git('status', '--porcelain')]).toEqual([{ model: 'opus' }, '']);
+  });
+
+  test('is not the same as a lost run script, without which a gate stays closed', () => {
+    const box = monorepo();
+    box.remove('.hookctl/run');
+    expect(fireFrom(box, 'apps', 'PreToolUse', bash('ls')).code).toBe(1);
+  });
+});
+
+describe('a linked worktree', () => {
+  const PWD = { 'bin/claude': '#!/bin/sh\npwd\n' };
+  const runsIn = (box) => box.must('run', '--', box.path('bin/claude'), { cwd: 'apps' }).stdout.trim();
+
+  test("with the main checkout's baseline needs no entries of its own, and holds", () => {
+    const linked = withWorktree(monorepo(PWD));
+    expect(linked.must('apply').stderr).not.toContain('worktree');
+    expect([linked.exists(LOCAL), runsIn(linked)]).toEqual([false, linked.path('apps')]);
+  });
+
+  test.each([
+    ['another event', '  lint: { on: Stop, run: "true" }', 'Stop'],
+    ['another tool', '  scan: { on: PreToolUse, match: WebFetch, run: "true", onFailure: block }', 'PreToolUse'],
+  ])('with a hook on %s is told by apply, doctor and run', (_what, hook, event) => {
+    const linked = withWorktree(monorepo(PWD)).write({ '.hookctl/baseline.yaml': baseline() + hook });
+    const warning = `gates on ${event} may not run`;
+    expect(linked.must('apply').stderr).toContain(warning);
+    const found = messagesOf(linked, { cwd: 'apps' });
+    expect([found.includes(warning), found.includes("runs the baseline's chains")]).toEqual([true, false]);
+    expect(runsIn(linked)).toBe(linked.root);
+  });
+
+  test('says that its subfolders are off after an eject in the main checkout', () => {
+    const box = monorepo(PWD);
+    const linked = withWorktree(box);
+    linked.must('apply');
+    expect(linked.fire('SessionStart').reply).toEqual({});
+    expect(box.must('eject').stderr).toMatch(/subfolder of the worktree .*linked/);
+    for (const text of [
+      linked.fire('SessionStart').reply.systemMessage,
+      messagesOf(linked),
+      linked.must('apply').stderr,
+    ])
+      expect(text).toContain('"subfolders" is off in this worktree');
+    expect(runsIn(linked)).toBe(linked.root);
+  });
+});
+
+test('doctor does not advise the key where it is set', () => {
+  const box = monorepo();
+  box.remove(LOCAL);
+  expect(messagesOf(box, { cwd: 'apps' })).toMatch(/^(?!.*Or set).*hookctl apply/s);
+});
+
+test('a start in a subfolder gives that as the cause when a plugin is not off', () => {
+  const box = monorepo(pluginFiles('noisy', { Stop: ['true'] })).apply(
+    `${baseline()}plugins: { noisy: { off: true } }`,
+  );
+  expect(fireFrom(box, 'apps', 'SessionStart').reply.systemMessage).toContain(
+    "not off, because a project's hooks module does not load in a launch from a subfolder.",
+  );
+});
+
+test.each([
+  [false, '"gate", "ask"'],
+  [true, '"ask"'],
+])('with subfolders %s, --all says that %s will not fire from a subfolder', (subfolders, ids) => {
+  const box = monorepo().apply(
+    `${baseline(subfolders)}  ask: { on: Stop, standalone: { type: prompt, prompt: Done? } }`,
+  );
+  for (const command of [['list'], ['test', 'PreToolUse']]) {
+    expect(box.must(...command, '--all', { cwd: 'apps' }).stderr).toContain(`does not run the project's ${ids}.`);
+    expect(box.must(...command, '--all').stderr).not.toContain('subfolder');
+  }
+});
+
+test("in a package with a baseline, test --all runs the root's hooks too", () => {
+  const box = monorepo().apply(`${baseline()}  root: { on: Stop, run: "true" }`);
+  const app = box.sibling('project/apps').apply('hooks: { own: { on: Stop, run: "true" } }');
+  const ids = () =>
+    JSON.parse(app.must('test', 'Stop', '--all', '--json').stdout).trials.flatMap(({ hooks }) =>
+      hooks.map(({ id }) => id),
+    );
+  expect(ids()).toEqual(['own', 'root']);
+  box.apply(`${baseline(false)}  root: { on: Stop, run: "true" }`);
+  expect(ids()).toEqual(['own']);
 });

@@ -1,6 +1,6 @@
 // Skills, commands and agents can declare hooks in their front matter. Those fire only once it is in use.
 
-import { basename, join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { frontMatterKey, frontMatterName } from '../../formats/front-matter.js';
 import type { Scope } from '../../model/plan.js';
 import { bareName } from '../../model/plugins.js';
@@ -16,15 +16,20 @@ function markdownIn(folder: string, reader: FileReader, depth = FOLDER_DEPTH): s
 }
 
 function candidates(folder: string, reader: FileReader): (Component & { path: string })[] {
-  const named = (kind: Component['kind']) => (path: string) => ({ kind, name: basename(path, '.md'), path });
+  const commands = join(folder, 'commands');
+  const commandName = (path: string) => relative(commands, path).slice(0, -'.md'.length).replaceAll(sep, ':');
   const skills = reader.list(join(folder, 'skills')).map((name) => {
     const root = join(folder, 'skills', name);
     return { kind: 'skill' as const, name, root, path: join(root, 'SKILL.md') };
   });
   return [
     ...skills,
-    ...markdownIn(join(folder, 'commands'), reader).map(named('skill')),
-    ...markdownIn(join(folder, 'agents'), reader).map(named('agent')),
+    ...markdownIn(commands, reader).map((path) => ({ kind: 'skill' as const, name: commandName(path), path })),
+    ...markdownIn(join(folder, 'agents'), reader).map((path) => ({
+      kind: 'agent' as const,
+      name: basename(path, '.md'),
+      path,
+    })),
   ];
 }
 

@@ -37,6 +37,7 @@ export const claude: ClientConfig = {
     'sandbox.filesystem.denyWrite',
   ],
   savedRules: ['permissions.allow', 'permissions.ask', 'permissions.deny'],
+  offSwitch: { path: ['disableAllHooks'], value: true },
   records: [],
   selfWritten: [
     'enabledPlugins',

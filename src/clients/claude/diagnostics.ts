@@ -3,7 +3,7 @@ import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
-import { claudeSources, misplacedFiles, projectPlugins, referrers } from './sources.js';
+import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';
 import { unsetVariable } from './variables.js';
 
@@ -19,6 +19,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
   pinOverrides,
   missingPlugins,
   projectPlugins,
+  pluginDataFolder,
   ignoredFields,
   deadCondition,
   timeLimitSeconds,

@@ -107,9 +107,10 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
 
 /**
  * From a subfolder the client reads the local settings of the repository's top, and names the subfolder as the project.
- * This finds the top, and leaves a launch from there to the shared entries.
+ * This finds the top, and leaves a launch from there to the shared entries. No pull removes a local entry, so it does
+ * nothing in a checkout that has neither the `run` script nor those entries, as after an eject.
  */
-const FROM_SUBFOLDER = `d=$CLAUDE_PROJECT_DIR; while [ -n "$d" ] && [ ! -e "$d/.git" ]; do d=\${d%/*}; done; [ "$d" != "$CLAUDE_PROJECT_DIR" ] && [ -d "$d/.hookctl" ] || exit 0; export ${LAUNCH_VARIABLE}="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d";`;
+const FROM_SUBFOLDER = `d=$CLAUDE_PROJECT_DIR; while [ -n "$d" ] && [ ! -e "$d/.git" ]; do d=\${d%/*}; done; [ "$d" != "$CLAUDE_PROJECT_DIR" ] && { [ -f "$d/.hookctl/run" ] || grep -qs hookctl/run "$d/.claude/settings.json"; } || exit 0; export ${LAUNCH_VARIABLE}="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d";`;
 
 export function subfolderEntries(entries: readonly Registration[]): Registration[] {
   // At the top these entries say nothing, which on the worktree events would be an answer.

@@ -66,8 +66,10 @@ export function claudeConfigDir(scope: Scope): string {
 }
 
 /** In a linked work tree, the client reads the main checkout's local settings. */
+const entriesFile = (root: string) => join(mainCheckout(root), '.claude', 'settings.local.json');
+
 function hasSubfolderEntries(root: string): boolean {
-  const file = join(mainCheckout(root), '.claude', 'settings.local.json');
+  const file = entriesFile(root);
   const hooks = isFile(file) ? valueAt(tryParseJson(readFileSync(file, 'utf8').trim()), ['hooks']) : undefined;
   return repositoryOf(root) === root && JSON.stringify(hooks ?? null).includes(LAUNCH_VARIABLE);
 }
@@ -83,7 +85,11 @@ export const claudeRuntime: ClientRuntime = {
   hasRepairPlugin: true,
   module: claudeModule(claudeConfigDir),
   readsLaunchFolderOnly: true,
-  subfolders: { settingsFile: (root) => join(root, '.claude', 'settings.json'), hasEntries: hasSubfolderEntries },
+  subfolders: {
+    settingsFile: (root) => join(root, '.claude', 'settings.json'),
+    entriesFile,
+    hasEntries: hasSubfolderEntries,
+  },
   projectVariable: 'CLAUDE_PROJECT_DIR',
   pidVariable: 'CLAUDE_PID',
   sessionVariable: SESSION_VARIABLE,

@@ -8,6 +8,7 @@ import { homeFolder } from '../../support/paths.js';
 import type { ConfigFile } from '../types/config.js';
 import type { ClientSetup, FileReader, HookSource } from '../types/diagnostics.js';
 import { componentFiles } from './components.js';
+import { withEntryHooks } from './marketplace-entry.js';
 import { claudeConfigDir } from './runtime.js';
 
 const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as const });
@@ -35,7 +36,14 @@ function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: F
   ];
   const plugin = { name, root };
   const files = [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin }));
-  return [...files, ...componentFiles(root, scope, reader, plugin)];
+  const inList = (Array.isArray(declared) ? declared : []).flatMap((each, index) =>
+    isObject(each) ? { ...manifest, at: ['hooks', index], scope, plugin } : [],
+  );
+  return [
+    ...files.map((file) => ({ ...file, refusesBom: file.path !== manifest.path })),
+    ...inList,
+    ...componentFiles(root, scope, reader, plugin),
+  ];
 }
 
 function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): HookSource[] {
@@ -73,6 +81,24 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
   return typeof copy?.installPath === 'string' ? copy.installPath : undefined;
 }
 
+/** The client names it after the plugin's id. An id without a marketplace is that of a plugin in a skills folder. */
+export function pluginDataFolder(id: string): string {
+  const name = (id.includes('@') ? id : `${id}@skills-dir`).replace(/[^\w-]/g, '-');
+  return join(claudeConfigDir(userScope()), 'plugins', 'data', name);
+}
+
+/** The catalogue that lists a plugin: in a local marketplace's own folder, or in the client's copy of another. */
+function catalogueOf(id: string, markets: JsonObject, scope: Scope, reader: FileReader): ConfigFile | undefined {
+  const [, market = ''] = id.split('@');
+  const known = reader.peek(join(claudeConfigDir(userScope()), 'plugins', 'known_marketplaces.json'));
+  const location = valueAt(markets, [market, 'source', 'path']);
+  const isLocal = ['directory', 'file'].includes(String(valueAt(markets, [market, 'source', 'source'])));
+  const place = isLocal ? location : valueAt(known, [market, 'installLocation']);
+  if (typeof place !== 'string') return undefined;
+  const path = resolve(scope.root, place);
+  return isFile(path) ? json(path) : json(path, '.claude-plugin', 'marketplace.json');
+}
+
 export function claudeSources(scope: Scope, reader: FileReader): HookSource[] {
   const settings = scopesOf(scope).flatMap(settingsFiles);
   const values = settings.map((file) => reader.load(file).value);
@@ -80,7 +106,9 @@ export function claudeSources(scope: Scope, reader: FileReader): HookSource[] {
   const markets = mergedMap(values, 'extraKnownMarketplaces');
   const fromMarkets = Object.keys(enabled).flatMap((id) => {
     const root = enabled[id] && pluginRoot(id, markets, scope, reader);
-    return root ? pluginFiles(id, root, 'user', reader) : [];
+    if (!root) return [];
+    const own = pluginFiles(id, root, 'user', reader);
+    return withEntryHooks(own, { name: id, root }, catalogueOf(id, markets, scope, reader), reader);
   });
   return [
     ...fromMarkets,

@@ -148,6 +148,7 @@ export const codex: ClientConfig = {
   events: CODEX_EVENTS,
   hookFile: groupedHooks,
   sets: ['sandbox_workspace_write.writable_roots'],
+  offSwitch: { path: ['features', 'hooks'], value: false },
   records: ['description', 'projects', 'notice', 'tui.screen_reader_detection_done', 'tui.model_availability_nux'],
   selfWritten: ['plugins', 'marketplaces'],
 

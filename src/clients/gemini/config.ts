@@ -120,6 +120,7 @@ export const gemini: ClientConfig = {
     'hooksConfig.disabled',
     'skills.disabled',
   ],
+  offSwitch: { path: ['hooksConfig', 'enabled'], value: false },
   records: ['security.auth', 'ide.hasSeenNudge'],
   selfWritten: ['extensions'],
 

@@ -18,8 +18,17 @@ export interface HookSource {
   scope: Scope['kind'];
   /** `name` may end in `@marketplace`. */
   plugin?: { name: string; root: string };
+  /** Where the map of events is, in a file that does not have it under `hooks`. Such a file may be several sources. */
+  at?: KeyPath;
+  /** The events on which another source takes the place of this one. */
+  replacedOn?: string[];
+  /** The client cannot read this file after a byte order mark. */
+  refusesBom?: boolean;
   component?: Component;
 }
+
+/** Equal for two sources that are the same. */
+export const sourceKey = ({ path, at = [] }: HookSource) => [path, ...at].join('\0');
 
 export interface ParsedFile {
   /** Undefined when the file is missing or cannot be parsed. */
@@ -154,6 +163,8 @@ export interface ClientDiagnostics {
   missingPlugins?(setup: ClientSetup): string[];
   /** The names of plugins that are installed for one project or another. */
   projectPlugins?(setup: ClientSetup): string[];
+  /** The folder in which a plugin keeps its data. */
+  pluginDataFolder?(id: string): string;
   /** The fields of a well-formed handler that have no effect. */
   ignoredFields?(handler: Handler): IgnoredField[];
   /** Why a handler's `if` can never hold. Undefined when it may. */

@@ -83,7 +83,9 @@ export interface HooksModule {
 export interface Subfolders {
   /** The project's shared settings, which such a launch does not read. */
   settingsFile(root: string): string;
-  /** Whether the entries for such a launch are in place. */
+  /** The file that it does read. That of a linked work tree is the main checkout's. */
+  entriesFile(root: string): string;
+  /** Whether that file has entries for such a launch. */
   hasEntries(root: string): boolean;
 }
 

@@ -1,5 +1,4 @@
-import { deniedMeanwhile } from '../../plan/denied-tools.js';
-import { readChains } from '../../store/plan.js';
+import { meanwhile } from '../../plan/denied-tools.js';
 import { commandFor } from '../../store/scope.js';
 import { describeError, UserError } from '../../support/errors.js';
 import { defineRule } from '../rule.js';
@@ -11,12 +10,9 @@ export const baselineBroken = defineRule({
     broken.map(({ scope, error }) => {
       const place = error instanceof UserError ? error.place : undefined;
       const reason = error instanceof UserError ? error.reason : describeError(error);
-      const meanwhile = readChains(scope)
-        ? 'The last good one stays in force.'
-        : `None of its hooks is running.${deniedMeanwhile(scope)}`;
       return {
         severity: 'error',
-        message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile}`,
+        message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile(scope, 'one')}`,
         fix: `Mend it, then run \`${commandFor(scope, 'apply')}\`.`,
         file: place?.file,
         line: place?.line,

@@ -1,6 +1,8 @@
 import { CLIENTS } from '../../clients/index.js';
 import { lastSteps } from '../../model/plan.js';
+import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
+import { someOf } from '../../support/text.js';
 import { overlap, shareChain } from '../analysis/overlap.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
 import { type ModuleObstacle, moduleObstacle } from '../module-state.js';
@@ -38,26 +40,36 @@ function shouldFollow(cleanup: FoundHook, hook: FoundHook, { scope }: RuleContex
   return [cleanup.scope, hook.scope].includes(scope.kind) && !shareChain(cleanup, hook) && overlap(cleanup, hook);
 }
 
+function summaryOf(races: readonly { cleanup: FoundHook }[], why: string): string {
+  const ids = [...new Set(races.map(({ cleanup }) => `"${cleanup.id}"`))];
+  const events = [...new Set(races.map(({ cleanup }) => cleanup.event))];
+  const subject = ids.length > 1 ? `hooks ${someOf(ids, 3)} are` : `hook ${ids.join()} is`;
+  return `The cleanup ${subject} not last on ${someOf(events, 3)}, because ${why}.`;
+}
+
 export const orderUnenforced = defineRule({
   id: 'order-unenforced',
   description: 'A cleanup hook does not wait for another hook',
   check(context) {
     const cleanups = context.hooks.filter(isCleanup);
-    return context.hooks.flatMap((hook) => {
-      const [race] = cleanups
+    const races = context.hooks.flatMap((hook) =>
+      cleanups
         .filter((cleanup) => shouldFollow(cleanup, hook, context))
         .flatMap((cleanup) => {
           const obstacle = whyNotLast(cleanup, hook, context);
-          return obstacle ? { cleanup, ...obstacle } : [];
-        });
-      if (!race) return [];
-      const { cleanup, why, fix, isPast } = race;
+          return obstacle ? { hook, cleanup, ...obstacle } : [];
+        })
+        .slice(0, 1),
+    );
+    const byCause = groupBy(races, ({ why }) => why);
+    return races.map(({ hook, cleanup, why, fix, isPast }) => {
       // A prompt hook reads no files, so a cleanup can take nothing from it.
       const isHarmless = hook.fields.type === 'prompt' || (isPast && !context.atSessionStart);
       const isOwnCause = isPast || hook.fields.async || hook.fields.asyncRewake;
       return {
         severity: isHarmless ? 'info' : 'warning',
         message: `The cleanup hook "${cleanup.id}" is not last on ${hook.event}, because ${why}. ${hook.name} (${whereIs(hook, cleanup, context.scope.root)}) is started by ${CLIENTS[hook.client].title} beside the chain, and may still be running after it.`,
+        summary: summaryOf(byCause.get(why) ?? [], why),
         fix: fix + (isOwnCause ? '' : wayIntoChain(hook, cleanup)),
         ...about(hook),
       };

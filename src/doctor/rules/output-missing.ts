@@ -1,3 +1,4 @@
+import { DIAGNOSTICS } from '../../clients/index.js';
 import { describeExpectation } from '../../evidence/describe.js';
 import type { RowCount } from '../../evidence/sqlite.js';
 import { rulesOf } from '../../model/events.js';
@@ -7,10 +8,12 @@ import { commandFor } from '../../store/scope.js';
 import { evidenceKey } from '../../store/summary.js';
 import { formatPlace } from '../../support/errors.js';
 import type { KeyPath } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
 import { count } from '../../support/text.js';
-import { isInstalled } from '../analysis/plugins.js';
+import { isInstalled, whyNoHook } from '../analysis/plugins.js';
 import { declaredHooks } from '../context.js';
 import { stepOf } from '../hooks.js';
+import { filesOfPlugin } from '../module-state.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function shortfall(expectation: Expectation, rows: RowCount | undefined): string {
@@ -32,12 +35,34 @@ interface Owner {
   /** What it did that many times. */
   did(times: string): string;
   advice: string;
+  /** The values of the variables that its hook gets, where they are known. */
+  variables?: Record<string, string | undefined>;
+}
+
+const VARIABLE = /\$\{([A-Za-z_]\w*)\}|\$([A-Z_][A-Z0-9_]+)/;
+
+/** The hook's variables are not hookctl's, so it takes such a path as it is written. */
+function unexpanded({ name, variables }: Owner, expectation: Expectation): RuleFinding | undefined {
+  const path = expectation.kind === 'output' ? '' : expectation.path;
+  const [written, braced, bare] = VARIABLE.exec(path) ?? [];
+  if (!written) return undefined;
+  const value = variables?.[braced ?? bare ?? ''];
+  return {
+    severity: 'warning',
+    message: `${name} is expected to write ${path}, but hookctl does not expand ${written}, so it cannot find that.`,
+    fix: value
+      ? `Write ${path.replace(written, () => displayPath(value, '/'))}.`
+      : 'Write the path itself. It may hold ~, {project} and {session}.',
+  };
 }
 
 function checkExpectation(owner: Owner, expectation: Expectation, context: RuleContext): RuleFinding[] {
   const { evidence, plan } = context;
   const key = evidenceKey(owner.id, expectation.key);
   const place = { hook: owner.id, ...plan?.baseline.locate([...owner.path, 'expect']) };
+  const { misses = 0, lastSeen } = evidence.summary.evidence[key] ?? {};
+  const misspelt = !lastSeen && unexpanded(owner, expectation);
+  if (misspelt) return [{ ...misspelt, ...place }];
   const rows = evidence.counts.get(key);
   if (rows && 'problem' in rows) {
     context.skipped.push({
@@ -49,7 +74,6 @@ function checkExpectation(owner: Owner, expectation: Expectation, context: RuleC
     });
     return [];
   }
-  const { misses = 0, lastSeen } = evidence.summary.evidence[key] ?? {};
   if (misses < expectation.within) return [];
   const history = lastSeen ? `Its output was last seen on ${lastSeen.slice(0, 10)}.` : 'Its output has never appeared.';
   return [
@@ -86,12 +110,18 @@ function ofPlugins(context: RuleContext): RuleFinding[] {
     .filter((rule) => plan && isInstalled(context, plan, rule))
     .flatMap((rule) =>
       rule.expect.flatMap((expectation) => {
+        // `plugin-missing` names the cause.
+        if (whyNoHook(context, rule, expectation.on)) return [];
+        const [file] = filesOfPlugin(context, rule);
         const owner: Owner = {
           id: pluginSource(rule.name),
           name: `The plugin "${rule.name}"`,
           path: ['plugins', rule.name],
           did: (times) => `got ${expectation.on} ${times}`,
           advice: adviceOn(rule, expectation, context),
+          variables: file?.plugin && {
+            CLAUDE_PLUGIN_DATA: DIAGNOSTICS[file.client].pluginDataFolder?.(file.plugin.name),
+          },
         };
         return checkExpectation(owner, expectation, context);
       }),

@@ -1,8 +1,14 @@
 import { formatPlace } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
 import { groupedBy, overlap, runAsOne } from '../analysis/overlap.js';
-import { about, type FoundHook } from '../hooks.js';
+import { about, type FoundHook, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
+
+/** Equal for a hook that both baselines have, as when they extend one layer. */
+function declarationOf(hook: FoundHook): string | undefined {
+  const { client, event, id, command } = hook;
+  return stepOf(hook) && command && [client, event, id, command.code].join('\n');
+}
 
 /** Equal for hooks that run one script with the same arguments. Undefined for a command that does anything more. */
 function workOf({ client, event, command }: FoundHook): string | undefined {
@@ -17,10 +23,17 @@ export const registeredTwice = defineRule({
   id: 'registered-twice',
   description: 'One script runs twice for one event',
   check: ({ hooks }) =>
-    groupedBy(hooks, workOf).flatMap((group) =>
+    groupedBy(hooks, (hook) => workOf(hook) ?? declarationOf(hook)).flatMap((group) =>
       group.flatMap((hook, index) => {
         const earlier = group.find((other, at) => at < index && overlap(other, hook) && !runAsOne(other, hook));
         if (!earlier) return [];
+        if (declarationOf(hook) && declarationOf(hook) === declarationOf(earlier))
+          return {
+            severity: 'warning',
+            message: `${hook.name} is in both the project's baseline and the user's, so it runs twice on ${hook.event}.`,
+            fix: 'Keep it, or the layer that has it, in only one of the two.',
+            ...about(hook, 'command'),
+          };
         const script = displayPath(hook.command?.launches[0]?.path ?? '');
         return {
           severity: 'warning',

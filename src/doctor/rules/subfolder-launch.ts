@@ -1,19 +1,23 @@
 import { RUNTIMES } from '../../clients/runtimes.js';
+import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { asksForSubfolders, subfolderProblem } from '../../plan/subfolders.js';
 import { readChains } from '../../store/plan.js';
+import { variable } from '../../support/environment.js';
 import { workingFolder } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { isInside } from '../../support/paths.js';
 import { type ClientInScope, clientSetups } from '../analysis/client-setups.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
-function keyWithoutEffect({ config }: ClientInScope, { plan, scope }: RuleContext): RuleFinding[] {
+function keyWithoutEffect({ config }: ClientInScope, { plan, scope, disk }: RuleContext): RuleFinding[] {
   if (!plan || !asksForSubfolders(plan.baseline, config.id)) return [];
   const place = plan.baseline.locate(['clients', config.id, 'subfolders']);
-  const problem = subfolderProblem(plan.baseline);
-  if (problem)
-    return [{ severity: 'warning', message: problem, fix: 'Start the client with `hookctl run`.', ...place }];
-  if (RUNTIMES[config.id].subfolders?.hasEntries(scope.root)) return [];
+  const { subfolders } = RUNTIMES[config.id];
+  // It may be another checkout's, which changes without this one's baseline.
+  if (subfolders) disk.stat(subfolders.entriesFile(scope.root));
+  const problem = subfolderProblem(plan);
+  if (problem) return [{ severity: 'warning', ...problem, ...place }];
+  if (subfolders?.hasEntries(scope.root)) return [];
   return [
     {
       // In a fresh clone, as under CI, that is how it should be.
@@ -25,11 +29,16 @@ function keyWithoutEffect({ config }: ClientInScope, { plan, scope }: RuleContex
   ];
 }
 
-function fromHere({ config, diagnostics, setup }: ClientInScope, { scope: { root } }: RuleContext): RuleFinding[] {
+function fromHere(
+  { config, diagnostics, setup }: ClientInScope,
+  { scope: { root }, plan }: RuleContext,
+): RuleFinding[] {
   const here = realPath(workingFolder());
   if (here === root || !isInside(root, here) || !diagnostics.needsProjectRoot?.(setup)) return [];
   const { subfolders } = RUNTIMES[config.id];
-  if (subfolders?.hasEntries(root))
+  const isAsked = plan && asksForSubfolders(plan.baseline, config.id);
+  if (isAsked && subfolders?.hasEntries(root)) {
+    if (subfolderProblem(plan)) return [];
     return [
       {
         severity: 'info',
@@ -37,9 +46,11 @@ function fromHere({ config, diagnostics, setup }: ClientInScope, { scope: { root
         fix: `For those, start it in ${root}.`,
       },
     ];
+  }
   const noRepair = setup.governed ? ', and the repair plugin will not load' : '';
   const withRun = setup.governed ? `, or with \`hookctl run -- ${config.program}\`` : '';
-  const withKey = setup.governed && subfolders ? ` Or set "subfolders: true" under "clients.${config.id}".` : '';
+  const withKey =
+    setup.governed && subfolders && !isAsked ? ` Or set "subfolders: true" under "clients.${config.id}".` : '';
   return [
     {
       severity: 'info',
@@ -53,7 +64,8 @@ export const subfolderLaunch = defineRule({
   id: 'subfolder-launch',
   description: "A client started in a subfolder would not load the project's hooks or settings",
   check: (context) =>
-    context.scope.kind === 'user'
+    // A session that starts in a subfolder is told at each start.
+    context.scope.kind === 'user' || (context.atSessionStart && variable(LAUNCH_VARIABLE))
       ? []
       : clientSetups(context).flatMap((client) => [...keyWithoutEffect(client, context), ...fromHere(client, context)]),
 });

@@ -1,22 +1,27 @@
+import { join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { inProfile } from '../../clients/profiles.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { FORMATS } from '../../formats/format.js';
 import { readLive } from '../../formats/live-file.js';
 import { digestBytes, encodeLike, readBytes } from '../../formats/read.js';
-import type { DesiredData } from '../../model/desired.js';
-import { allSteps, batchesOf, chained } from '../../model/plan.js';
+import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
+import { allSteps, batchesOf, chained, type Scope } from '../../model/plan.js';
 import { turnsOff } from '../../model/plugins.js';
 import { entryKey, type Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
+import { hasSubfolders } from '../../plan/subfolders.js';
 import type { Backup } from '../../store/backups.js';
 import { ejectionFile } from '../../store/ejection.js';
 import { fileStatesFile, readFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
 import { appliedRecords } from '../../store/marks.js';
 import { type Originals, originalsFile } from '../../store/originals.js';
-import { linkTarget } from '../../support/files.js';
+import { projectScope } from '../../store/scope.js';
+import { isFile, linkTarget } from '../../support/files.js';
 import { isObject, type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { linkedWorktrees } from '../../support/repository.js';
 import { writeFor } from '../apply/sync.js';
 import { ownership } from '../compare/compare-hooks.js';
 import type { Drift } from '../compare/drift.js';
@@ -118,7 +123,15 @@ async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<stri
   return writes.filter(({ before, after }) => !sameBytes(before, after));
 }
 
-function lossesOf({ chains, scope, plugins, files }: Plan): string[] {
+/** Their launches from a subfolder went through this checkout's entries. */
+function strandedWorktrees({ scope, baseline }: Plan): string[] {
+  return (hasSubfolders(baseline) ? linkedWorktrees(scope.root) : [])
+    .filter((top) => isFile(join(projectScope(top).folder, 'run')))
+    .map((top) => `Nor does one from a subfolder of the worktree ${displayPath(top)}, which still uses hookctl.`);
+}
+
+function lossesOf(plan: Plan): string[] {
+  const { chains, scope, plugins, baseline } = plan;
   const steps = allSteps(chains);
   const dropped = steps.filter(({ client, event, step }) => !CLIENTS[client].plainEntry(event, step, scope));
   const untranslated = steps.filter(
@@ -141,13 +154,47 @@ function lossesOf({ chains, scope, plugins, files }: Plan): string[] {
       ),
     ),
     ...plugins.filter((rule) => turnsOff(rule)).map(({ name }) => `The hooks of the plugin "${name}" are on again.`),
-    ...(files.some((file) => file.kind === 'overrides' && file.entries)
-      ? ["A launch from a subfolder no longer runs the project's hooks."]
-      : []),
+    ...(hasSubfolders(baseline) ? ["A launch from a subfolder no longer runs the project's hooks."] : []),
+    ...strandedWorktrees(plan),
     ...(ordered.length > 0
       ? [`The hooks of ${[...new Set(ordered)].join(', ')} now start together, in no order.`]
       : []),
   ];
+}
+
+const recordsOf = (scope: Scope) => [
+  ...appliedRecords(scope),
+  fileStatesFile(scope),
+  originalsFile(scope),
+  ejectionFile(scope),
+];
+
+/**
+ * Finishes an eject that was made elsewhere and came by git, which takes neither the local entries nor this machine's
+ * records. It needs no baseline. Undefined when the project is not in that state.
+ */
+export async function ejectLeftovers(scope: Scope): Promise<FileWrite[] | undefined> {
+  const files = Object.values(CLIENTS).map((client) => ({ client: client.id, ...client.files(scope) }));
+  const isLeftOver = () =>
+    scope.kind === 'project' &&
+    ![join(scope.folder, 'run'), ejectionFile(scope).path].some(isFile) &&
+    !files.some(({ hooks }) => readBytes(hooks.path)?.includes('hookctl/run')) &&
+    files.some(({ overrides }) => overrides && readBytes(overrides.path)?.includes('hookctl/run'));
+  if (!isLeftOver()) return undefined;
+  return withScopeLock(scope, async () => {
+    if (!isLeftOver()) return undefined;
+    const records = recordsOf(scope);
+    for (const record of records) record.open();
+    const written: FileWrite[] = [];
+    for (const { client, overrides } of files) {
+      if (!overrides) continue;
+      const desired: DesiredOverrides = { kind: 'overrides', client, ...overrides, section: [], pins: [], entries: [] };
+      written.push(...removeEntries(await inspectOverrides(desired, undefined)));
+    }
+    await writeOrThrow(scope, 'eject', written);
+    for (const record of records) record.remove();
+    return written;
+  });
 }
 
 /** Writes the hooks back as plain entries, and removes hookctl's entries and generated files. The baseline stays. */
@@ -155,7 +202,7 @@ export function eject(plan: Plan): Promise<EjectResult> {
   const { scope } = plan;
   return withScopeLock(scope, async () => {
     const marker = ejectionFile(scope);
-    const records = [...appliedRecords(scope), fileStatesFile(scope), originalsFile(scope), marker];
+    const records = recordsOf(scope);
     // A record that must stay as it is stops the eject before anything changes.
     for (const record of records) record.open();
     const interrupted = marker.load();

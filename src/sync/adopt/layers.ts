@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { resolveLayer } from '../../baseline/extends.js';
 import { loadBaseline } from '../../baseline/load.js';
+import { DEFAULT_CLIENT } from '../../clients/index.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import { LATEST_VERSION, type Scope } from '../../model/plan.js';
 import { UserError, workingFolder } from '../../support/errors.js';
@@ -34,5 +35,7 @@ export function readLayers(given: readonly string[], { file, scope }: { file: st
   const text = JSON.stringify({ version: LATEST_VERSION, extends: names });
   const { hookIds, value } = loadBaseline(scope, { file, text });
   const clients = CLIENT_IDS.filter((id) => value.clients?.[id] !== undefined && value.clients[id] !== false);
-  return { names, hookIds, clients };
+  // Layers that name no client require their hooks of the default one.
+  const requires = Object.values(value.hooks ?? {}).some((hook) => hook !== false && hook?.required);
+  return { names, hookIds, clients: clients.length === 0 && requires ? [DEFAULT_CLIENT] : clients };
 }

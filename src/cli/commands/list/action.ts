@@ -22,12 +22,13 @@ function sessionFor(scope: Scope, named: string | undefined): string | undefined
 /** Needs no baseline. */
 async function listAll(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {
   const { allHooks } = await import('../../../doctor/all-hooks.js');
-  const { hooks, turnedOff, problems } = await allHooks(scope, { session });
+  const { hooks, turnedOff, problems, notes } = await allHooks(scope, { session });
   if (json) printJson({ hooks, turnedOff });
   else if (hooks.length > 0) printTable(hooks, { withSources: true });
-  else say('No hook fires here.');
+  else if (problems.length === 0) say('No hook fires here.');
   const off = new Set(turnedOff.map(({ source, event }) => oneLine(`${source} on ${event}`)));
   if (!json && off.size > 0) print(paint('dim', `Turned off: ${[...off].join(', ')}`));
+  notes.forEach(say);
   for (const problem of problems) say(`These hooks are not listed: ${problem}`);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -9,7 +9,9 @@ import { RUNTIMES } from '../../../clients/runtimes.js';
 import { CLIENT_IDS, type ClientId } from '../../../model/clients.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { meanwhile } from '../../../plan/denied-tools.js';
 import { ungovernedFolders } from '../../../plan/profiles.js';
+import { subfolderProblem } from '../../../plan/subfolders.js';
 import { handoffOf, handoffText } from '../../../session/handoff.js';
 import { openSession } from '../../../session/open-session.js';
 import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
@@ -56,7 +58,7 @@ async function applyFirst(scope: Scope): Promise<void> {
     describeSync(plan, synced, { beforeLaunch: true }).forEach(say);
   } catch (error) {
     if (!isExpected(error)) throw error;
-    say(`hookctl: ${describeError(error)} The last good baseline stays in force.`);
+    say(`hookctl: ${describeError(error)} ${meanwhile(scope)}`);
   }
 }
 
@@ -81,6 +83,15 @@ function variablesOf(name: string, program: string): NodeJS.ProcessEnv {
   return Object.assign({}, ...named.map(profileVariables));
 }
 
+function entriesFit(scope: Scope): boolean {
+  try {
+    return !subfolderProblem(loadPlan(scope));
+  } catch (error) {
+    if (isExpected(error)) return false;
+    throw error;
+  }
+}
+
 /** Whether the project's hooks run in a launch from this folder. A program that is no client may start any of them. */
 function holdsHere(scope: Scope, program: string): boolean {
   const plan = readPlan(scope);
@@ -88,7 +99,7 @@ function holdsHere(scope: Scope, program: string): boolean {
   const named = CLIENT_IDS.filter((id) => id === basename(program, '.js'));
   const holds = (id: ClientId) => {
     const { readsLaunchFolderOnly, subfolders } = RUNTIMES[id];
-    return !readsLaunchFolderOnly || (plan?.subfolders && subfolders?.hasEntries(scope.root));
+    return !readsLaunchFolderOnly || (plan?.subfolders && subfolders?.hasEntries(scope.root) && entriesFit(scope));
   };
   return governed.length > 0 && (named.length > 0 ? named : governed).every(holds);
 }

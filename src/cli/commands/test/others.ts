@@ -9,7 +9,7 @@ import type { Scope } from '../../../model/plan.js';
 import type { JsonObject } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { oneLine, printable } from '../../../support/text.js';
-import { paint } from '../../output.js';
+import { paint, say } from '../../output.js';
 
 interface Occurrence {
   client: ClientId;
@@ -27,12 +27,16 @@ function fires({ match }: HookStatus, { client, event, subject, payload }: Occur
     : matches(match ?? '', subject);
 }
 
-export async function otherHooks(scope: Scope, occurrence: Occurrence): Promise<HookStatus[]> {
-  const { foreignHooks } = await import('../../../doctor/all-hooks.js');
-  const hooks = await foreignHooks(scope);
-  return hooks.filter(
+/** It also says what may be missing from them, and which hooks do not fire from the working folder. */
+export async function otherHooks(scope: Scope, occurrence: Occurrence) {
+  const { allHooks } = await import('../../../doctor/all-hooks.js');
+  const { foreign, problems, notes } = await allHooks(scope);
+  notes.forEach(say);
+  for (const problem of problems) say(`These hooks are not listed: ${problem}`);
+  const others = foreign.filter(
     (hook) => hook.client === occurrence.client && hook.event === occurrence.event && fires(hook, occurrence),
   );
+  return { others, isPartial: problems.length > 0 };
 }
 
 export function describeOthers(hooks: readonly HookStatus[], event: EventName): string {

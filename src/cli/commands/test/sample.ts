@@ -7,6 +7,7 @@ import { asEvent } from '../../../model/events.js';
 import { allSteps, type PlacedStep } from '../../../model/plan.js';
 import { textField } from '../../../model/verdict.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { projectsAbove } from '../../../plan/subfolders.js';
 import { chooseSession, isLive, listSessions } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
 import { groupBy } from '../../../support/json.js';
@@ -104,10 +105,12 @@ export async function runSample(target: string, options: TestOptions): Promise<n
   const showsOthers = options.all && KNOWN_EVENTS.includes(target);
   const scopes = options.all ? await bothScopes(options) : [scope];
   const plans = (showsOthers ? scopes.filter(findBaseline) : scopes).map((each) => loadPlan(each));
+  const above = showsOthers ? projectsAbove(scope, options.client ?? plans[0]?.clients[0] ?? DEFAULT_CLIENT) : [];
+  plans.push(...above.filter(findBaseline).map((each) => loadPlan(each)));
   const runs = await runNamed(target, plans, options);
   const event = asEvent(target);
   const occurrence = runs[0] ?? { client: options.client ?? DEFAULT_CLIENT, event, subject: options.match };
-  const others = showsOthers ? await otherHooks(scope, occurrence) : [];
+  const { others, isPartial } = showsOthers ? await otherHooks(scope, occurrence) : { others: [], isPartial: false };
   if (runs.length === 0 && others.length === 0) throw unknownTarget(target, plans);
 
   const reports = runs.map((run) => describeTestRun(run, Boolean(options.all)));
@@ -116,5 +119,6 @@ export async function runSample(target: string, options: TestOptions): Promise<n
   const results = runs.flatMap((run) => run.results);
   if (results.length === 0 && others.length === 0)
     throw new UserError('No hook ran. Name what its matcher takes with --match, or give a --payload.');
+  if (isPartial) return EXIT.couldNotRun;
   return results.some(isFaulty) ? EXIT.found : EXIT.fine;
 }

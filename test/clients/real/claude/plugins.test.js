@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyUser, pluginFiles, withHook } from '../../../support/plugins.js';
-import { sandbox } from '../../../support/sandbox.js';
+import { hooksOf, sandbox } from '../../../support/sandbox.js';
 import { clientEnv } from '../../claude-rig.mjs';
 import { claude, programOf, trust } from '../../clients.js';
 
@@ -17,9 +17,13 @@ function installNoisy(box) {
     ...pluginFiles('noisy', { SessionStart: [log('start')], Stop: [log('stop')] }, '~/shop/noisy'),
     '~/shop/noisy/skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets\n---\nSay ahoy.\n',
   });
+  return install(box, ['noisy']);
+}
+
+function install(box, names) {
   for (const args of [
     ['marketplace', 'add', box.path('~/shop')],
-    ['install', 'noisy@shop'],
+    ...names.map((name) => ['install', `${name}@shop`]),
   ]) {
     const { code, stderr } = box.exec(programOf('claude'), ['plugin', ...args], {
       env: clientEnv(box.home, 'http://127.0.0.1:9'),
@@ -77,6 +81,8 @@ test('the hooks that `list --all` finds in front matter are those that the clien
     sandbox({
       '.claude/skills/deploy/SKILL.md': withHook('deploy', 'Stop', log('skill:deploy')),
       '.claude/commands/ship.md': withHook('ship', 'Stop', log('skill:ship')),
+      '.claude/commands/git/push.md': withHook('push', 'Stop', log('skill:git:push')),
+      '.claude/skills/tabs/SKILL.md': withHook('tabs', 'Stop', log('skill:tabs')).replaceAll('  ', '\t'),
       '~/.claude/agents/team/file.md': withHook('reviewer', 'Stop', log('agent:reviewer')),
       ...pluginFiles('kit', {}),
       '~/.claude/skills/kit/skills/lint/SKILL.md': withHook('lint', 'Stop', log('skill:kit:lint')),
@@ -88,9 +94,57 @@ test('the hooks that `list --all` finds in front matter are those that the clien
     input: { subagent_type: type, prompt: `Be ${type}.`, description: type, run_in_background: false },
     script: ['Done.'],
   });
-  const skills = ['deploy', 'ship', 'kit:lint'].map((skill) => ({ tool: 'Skill', input: { skill } }));
+  const skills = ['deploy', 'ship', 'git:push', 'tabs', 'kit:lint'].map((skill) => ({
+    tool: 'Skill',
+    input: { skill },
+  }));
   await claude(box, [...skills, agent('reviewer'), agent('kit:helper')], { allow: 'Skill,Agent' });
   const { hooks } = JSON.parse(box.must('list', '--all', '--json').stdout);
-  expect(hooks).toHaveLength(4);
+  expect(hooks).toHaveLength(6);
   expect(hooks.map(({ source }) => source).sort()).toEqual(box.lines('fired.log').sort());
+});
+
+test("the hooks that `list --all` finds in manifests and a marketplace's entries are those that the client runs", async () => {
+  const stop = (word) => hooksOf({ Stop: [log(word)] });
+  const entries = {
+    bare: { strict: false, hooks: stop('bare-entry').hooks },
+    both: { hooks: stop('both-entry').hooks },
+    clash: { strict: false, hooks: stop('clash-entry').hooks },
+    path: { hooks: './more.json' },
+  };
+  const plugins = Object.entries(entries).map(([name, entry]) => ({ name, source: `./${name}`, ...entry }));
+  const box = trust(
+    sandbox({ '~/shop/.claude-plugin/marketplace.json': { name: 'shop', owner: { name: 'test' }, plugins } }),
+  );
+  for (const name of Object.keys(entries))
+    box.write(
+      pluginFiles(name, { SessionStart: [log(`${name}-start`)], Stop: [log(`${name}-stop`)] }, `~/shop/${name}`),
+    );
+  box.remove('~/shop/bare/.claude-plugin');
+  box.write({
+    '~/shop/path/more.json': stop('path-more'),
+    '~/.claude/skills/list/.claude-plugin/plugin.json': {
+      name: 'list',
+      hooks: ['./a.json', stop('list-inline').hooks],
+    },
+    '~/.claude/skills/list/a.json': stop('list-file'),
+    ...pluginFiles('marked', {}),
+    '~/.claude/skills/marked/hooks/hooks.json': `\uFEFF${JSON.stringify(stop('marked'))}`,
+  });
+  await claude(install(box, Object.keys(entries)));
+  const fired = ['bare-entry', 'both-entry', 'both-start', 'list-file', 'list-inline', 'path-start', 'path-stop'];
+  expect(box.lines('fired.log').sort()).toEqual(fired);
+  const { hooks } = JSON.parse(box.hookctl('list', '--all', '--json').stdout);
+  expect(hooks.map(({ run }) => run).sort()).toEqual(fired.map(log));
+  expect(box.findings().filter(({ id }) => id === 'file-unreadable')).toMatchObject([
+    { file: '~/.claude/skills/marked/hooks/hooks.json', fix: expect.stringContaining('byte order mark') },
+  ]);
+});
+
+test("the folder that doctor advises for a plugin's data variable is the one that the plugin gets", async () => {
+  const box = trust(sandbox(pluginFiles('my.memo', { Stop: ['date > "$CLAUDE_PLUGIN_DATA/log"'] })));
+  box.apply('plugins:\n  my.memo: { expect: { on: Stop, file: $CLAUDE_PLUGIN_DATA/log } }');
+  expect((await claude(box)).shown).toContain('does not expand $CLAUDE_PLUGIN_DATA');
+  const { fix } = box.findings().find(({ id }) => id === 'output-missing');
+  expect(box.exists(/^Write (~.*)\.$/.exec(fix)[1])).toBe(true);
 });

@@ -60,3 +60,39 @@ test('the next start at the root reports a hook that such a launch passed over',
   await claude(box, SCRIPT, { cwd: 'apps' });
   expect((await claude(box)).shown).toContain('Hook "gate" never ran on PreToolUse, although there were 2 Bash calls.');
 });
+
+function withWorktree(box) {
+  box.git('add', '.');
+  box.git('commit', '-qm', 'Adopt');
+  box.git('worktree', 'add', '-q', '../linked');
+  return box.sibling('linked');
+}
+
+test('after an eject in a worktree, the local entries deny nothing there', async () => {
+  const box = monorepo(true);
+  withWorktree(box).must('eject');
+  const { events } = await claude(box, SCRIPT, { cwd: '../linked/apps' });
+  expect(box.exists('../linked/apps/allowed')).toBe(true);
+  expect(events.filter(({ subtype, exit_code }) => subtype === 'hook_response' && exit_code)).toEqual([]);
+});
+
+test("a worktree's gate that the main checkout has no entry for does not hold in a subfolder, and each start says so", async () => {
+  const box = commitAll(trust(sandbox({ 'apps/index.js': '' })));
+  const linked = withWorktree(box.apply({ ...baseline(true), hooks: {} }));
+  linked.apply({ ...baseline(true), hooks: { gate: baseline(true).hooks.gate } });
+  for (let start = 0; start < 2; start++) {
+    const { shown } = await claude(linked, SCRIPT, { cwd: 'apps' });
+    expect(shown.match(/gates on PreToolUse may not run/g)).toHaveLength(1);
+  }
+  expect(linked.exists('apps/forbidden')).toBe(true);
+});
+
+test("a package with a baseline of its own runs the root's hooks too, as `list --all` shows", async () => {
+  const box = monorepo(true);
+  box.sibling('project/apps').apply({ version: 2, hooks: { own: { on: 'Stop', run: 'echo own >> "$HOME/ran.log"' } } });
+  await claude(box, [], { cwd: 'apps' });
+  const { hooks } = JSON.parse(box.must('list', '--all', '--json', { cwd: 'apps' }).stdout);
+  const ids = hooks.filter(({ type }) => type === 'command').map(({ id }) => id);
+  expect(new Set(box.lines('~/ran.log'))).toEqual(new Set(ids));
+  expect(ids).toEqual(expect.arrayContaining(['own', 'sweep']));
+});

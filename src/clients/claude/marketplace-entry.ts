@@ -1,0 +1,28 @@
+// A plugin's entry in its marketplace can declare hooks, as a map of events. The client refuses a path or a list there.
+
+import { join } from 'node:path';
+import { bareName } from '../../model/plugins.js';
+import { isObject, toList, valueAt } from '../../support/json.js';
+import type { ConfigFile } from '../types/config.js';
+import type { FileReader, HookSource } from '../types/diagnostics.js';
+
+/**
+ * A plugin's own sources with those of its entry. They replace all the hook files of a plugin without a manifest, and
+ * another's on their own events. With a manifest and `strict: false`, the client does not load the plugin.
+ */
+export function withEntryHooks(
+  own: readonly HookSource[],
+  plugin: { name: string; root: string },
+  catalogue: ConfigFile | undefined,
+  reader: FileReader,
+): HookSource[] {
+  const entries = toList(catalogue && reader.load(catalogue).value?.plugins);
+  const index = entries.findIndex((entry) => valueAt(entry, ['name']) === bareName(plugin.name));
+  const entry = entries[index];
+  if (!catalogue || !isObject(entry) || !isObject(entry.hooks)) return [...own];
+  const source: HookSource = { ...catalogue, at: ['plugins', index, 'hooks'], scope: 'user', plugin };
+  if (reader.text(join(plugin.root, '.claude-plugin', 'plugin.json')) === undefined)
+    return [...own.filter(({ component }) => component), source];
+  const replacedOn = Object.keys(entry.hooks);
+  return entry.strict === false ? [] : [...own.map((file) => ({ ...file, replacedOn })), source];
+}
