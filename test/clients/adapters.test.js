@@ -131,14 +131,15 @@ test('a gate never counts an unknown outcome as success', () => {
     with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: 'Test first.' },
   };
   const box = setUp({ gate });
-  send(box, 'codex', 'PostToolUse', { ...bash('npm test'), transcript_path: null });
+  send(box, 'codex', 'PostToolUse', { ...bash('npm test'), cwd: box.root, transcript_path: null });
   send(box, 'gemini', 'AfterTool', {
+    cwd: box.root,
     tool_input: { command: 'npm test' },
     tool_response: { llmContent: 'Command moved to background (PID: 1).' },
   });
   expect(send(box, 'codex', 'PreToolUse', bash('git push')).reply.hookSpecificOutput.permissionDecision).toBe('deny');
 
-  send(box, 'gemini', 'AfterTool', { tool_input: { command: 'npm test' } });
+  send(box, 'gemini', 'AfterTool', { cwd: box.root, tool_input: { command: 'npm test' } });
   expect(send(box, 'codex', 'PreToolUse', bash('git push')).stdout).toBe('');
 });
 

@@ -312,7 +312,7 @@ describe('unregistered scripts', () => {
       {
         '.claude/settings.local.json': { statusLine: { type: 'command', command: '.claude/hooks/status.sh' } },
         '.claude/skills/a/SKILL.md':
-          '---\nhooks:\n  PostToolUse: [{ hooks: [{ type: command, command: $CLAUDE_PROJECT_DIR/.claude/hooks/skill.sh }] }]\n---\n',
+          '---\nhooks:\n  Stop: [{ hooks: [{ type: command, command: .claude/hooks/skill.sh }] }]\n---\n',
       },
     );
     expect(box.findings()).toMatchObject([
