@@ -137,6 +137,12 @@ describe('an eject that comes by git', () => {
     expect([box.json(LOCAL), box.git('status', '--porcelain')]).toEqual([{ model: 'opus' }, '']);
   });
 
+  test('is not undone by run', () => {
+    const box = merged();
+    expect(box.must('run', '--', 'true').stderr).toContain('has been ejected');
+    expect(box.git('status', '--porcelain')).toBe('');
+  });
+
   test('is not the same as a lost run script, without which a gate stays closed', () => {
     const box = monorepo();
     box.remove('.hookctl/run');

@@ -169,17 +169,24 @@ const recordsOf = (scope: Scope) => [
   ejectionFile(scope),
 ];
 
+const hasEntries = (path: string) => readBytes(path)?.includes('hookctl/run');
+
+/** Whether a project's shared files are as an eject leaves them, whatever this machine's records say. */
+export function isEjected(scope: Scope): boolean {
+  return (
+    scope.kind === 'project' &&
+    ![join(scope.folder, 'run'), ejectionFile(scope).path].some(isFile) &&
+    !Object.values(CLIENTS).some((client) => hasEntries(client.files(scope).hooks.path))
+  );
+}
+
 /**
  * Finishes an eject that was made elsewhere and came by git, which takes neither the local entries nor this machine's
  * records. It needs no baseline. Undefined when the project is not in that state.
  */
 export async function ejectLeftovers(scope: Scope): Promise<FileWrite[] | undefined> {
   const files = Object.values(CLIENTS).map((client) => ({ client: client.id, ...client.files(scope) }));
-  const isLeftOver = () =>
-    scope.kind === 'project' &&
-    ![join(scope.folder, 'run'), ejectionFile(scope).path].some(isFile) &&
-    !files.some(({ hooks }) => readBytes(hooks.path)?.includes('hookctl/run')) &&
-    files.some(({ overrides }) => overrides && readBytes(overrides.path)?.includes('hookctl/run'));
+  const isLeftOver = () => isEjected(scope) && files.some(({ overrides }) => overrides && hasEntries(overrides.path));
   if (!isLeftOver()) return undefined;
   return withScopeLock(scope, async () => {
     if (!isLeftOver()) return undefined;

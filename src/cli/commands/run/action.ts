@@ -20,6 +20,7 @@ import { commandFor, userScope } from '../../../store/scope.js';
 import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
+import { isEjected } from '../../../sync/adopt/eject.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
 import { say } from '../../output.js';
@@ -53,6 +54,12 @@ async function applyFirst(scope: Scope): Promise<void> {
     return;
   }
   try {
+    if (isEjected(scope)) {
+      say(
+        `hookctl: the project has been ejected, so ${displayPath(file)} is skipped. \`hookctl apply\` takes it up again.`,
+      );
+      return;
+    }
     const plan = planToRun(scope);
     const synced = await sync(plan, { reason: 'run', mode: 'all', isAutomatic: true, currentProfileOnly: true });
     describeSync(plan, synced, { beforeLaunch: true }).forEach(say);
