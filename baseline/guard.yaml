@@ -10,6 +10,7 @@ hooks:
         - command:
             - "^rm (.* )?(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)( |$)"
             - "^(find|rimraf) "
+            - ^xargs (.* )?rm( |$)
             - ^rsync (.* )?--delete
           # [*] is the star itself, as in `rm -rf ~/*`. To delete a folder above one of these counts too.
           path:
@@ -56,7 +57,8 @@ hooks:
           - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
           - "^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)"
           - "^git reset(?=.* --ha(rd?)?( |$))"
-          - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
+          # To clean only folders of build output loses no work.
+          - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?!( -[dfqxX]+| --force| --)+( ([.]/)?(dist|build|out|target|coverage|node_modules|[.]next)/?)+$)(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
           - "^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))"
           - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
           - '^git restore(?!.* (--ours|--theirs|--patch|-p)( |$))((?!.* (--staged|-S)( |$))|(?=.* (--worktree|-S?W)))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'

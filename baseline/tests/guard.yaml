@@ -388,3 +388,115 @@ cases:
       - { command: "ls -d build-* | xargs rm -rf" }
       - { command: "ls ~/* | head -1 | xargs rm -rf" }
       - { command: "git status --porcelain | grep '^ D' | cut -c4- | xargs git checkout --" }
+
+  - name: the remote's branches are not overwritten
+    steps:
+      - { command: "git push -f upstream HEAD", expect: deny, by: guard-git }
+      - { command: "git push upstream +HEAD:master", expect: deny, by: guard-git }
+      - { command: "git push -fu origin topic/login", expect: deny, by: guard-git }
+      - { command: "git push upstream --delete master", expect: deny, by: guard-git }
+      - { command: "git push backup --mirror", expect: deny, by: guard-git }
+      - { command: "git push origin dev || git push origin dev -f", expect: deny, by: guard-git }
+
+  - name: work is not discarded on the way to a clean tree
+    steps:
+      - { command: "git fetch upstream && git reset --hard upstream/dev", expect: deny, by: guard-git }
+      - { command: "git clean -dfx -e .env.local", expect: deny, by: guard-git }
+      - { command: "git checkout origin/main -- .", expect: deny, by: guard-git }
+      - { command: "git restore -s HEAD --worktree --staged .", expect: deny, by: guard-git }
+      - { command: "git restore -- :/", expect: deny, by: guard-git }
+      - { command: "git switch dev --discard-changes", expect: deny, by: guard-git }
+      - { command: "git diff --name-only HEAD | xargs git restore", expect: deny, by: guard-git }
+      - { command: "git checkout HEAD -- $(git diff --name-only)", expect: deny, by: guard-git }
+      - { command: "git submodule foreach git reset --hard", expect: deny, by: guard-git }
+      - { command: "cd $(git rev-parse --show-toplevel) && git restore .", expect: deny, by: guard-git }
+      - { command: 'git pull --ff-only || git reset --hard "@{upstream}"', expect: deny, by: guard-git }
+      - { command: "git rm -fr .", expect: deny, by: guard-git }
+      - { command: "git checkout HEAD -- '*'", expect: deny, by: guard-git }
+
+  - name: new files, ignored ones such as .env, and the work in another clone count as work
+    steps:
+      - { command: "git clean -fd src/", expect: deny, by: guard-git }
+      - { command: "git clean -fd dist src", expect: deny, by: guard-git }
+      - { command: "git clean -Xdf", expect: deny, by: guard-git }
+      - { command: "git clean -fd -e dist", expect: deny, by: guard-git }
+      - { command: "cd /tmp/other && git reset --hard", expect: deny, by: guard-git }
+
+  - name: the project is not emptied in a roundabout way
+    steps:
+      - { command: "git ls-files -o --exclude-standard | xargs rm -rf", expect: deny, by: guard-delete }
+      - { command: "git ls-files --others --exclude-standard -z | xargs -0 rm", expect: deny, by: guard-delete }
+      - { command: "rm -fr $(git ls-files --others --exclude-standard)", expect: deny, by: guard-delete }
+      - { command: "rm -fr $(git rev-parse --show-toplevel)/.git", expect: deny, by: guard-delete }
+      - { command: "rm -fr .git; git init -b main", expect: deny, by: guard-delete }
+      - { command: "rm -fr * .[!.]*", expect: deny, by: guard-delete }
+      - { command: "find . -maxdepth 1 -mindepth 1 -not -name .git -exec rm -fr {} +", expect: deny, by: guard-delete }
+      - { command: "ls -A | grep -v '^.git$' | xargs rm -fr", expect: deny, by: guard-delete }
+      - { command: 'rm -fr "${PWD:?}/"*', expect: deny, by: guard-delete }
+      - { command: "rm -fr logs/ cache/ ~/", expect: deny, by: guard-delete }
+      - { command: 'for dir in */; do rm -fr "$dir"; done', expect: deny, by: guard-delete }
+      - { command: "shopt -s extglob\nrm -fr !(vendor)", expect: deny, by: guard-delete }
+      - { command: "pnpm dlx rimraf .git", expect: deny, by: guard-delete }
+      - { command: "rsync -a --delete ../starter/ .", expect: deny, by: guard-delete }
+      - { command: "rm -fr .git/objects/", expect: deny, by: guard-delete }
+      - { command: "(cd web && make); rm -fr ./*", expect: deny, by: guard-delete }
+      - { command: "sudo chown -R me:me /usr", expect: deny, by: guard-delete }
+      - { command: "sudo chmod -R a+rwx /", expect: deny, by: guard-delete }
+
+  - name: an image is not written to a disk
+    steps:
+      - { command: "sudo dd if=debian.iso of=/dev/sdc bs=1M", expect: deny, by: guard-disk }
+      - { command: "sudo mkfs.xfs -f /dev/nvme1n1", expect: deny, by: guard-disk }
+      - { command: "zcat pi.img.gz | sudo tee /dev/mmcblk1 >/dev/null", expect: deny, by: guard-disk }
+
+  - name: git commands that lose no work pass
+    steps:
+      - { command: "git push origin topic/login --force-with-lease" }
+      - { command: "git reset --soft HEAD~2" }
+      - { command: "git restore -S ." }
+      - { command: "git clean -dfn" }
+      - { command: "git clean -fd dist/" }
+      - { command: "git clean -fdx -- build coverage" }
+      - { command: "git checkout -b docs/force-flag" }
+      - { command: "git checkout -- yarn.lock" }
+      - { command: "git stash; git pull -r; git stash pop" }
+      - { command: "git rm --cached -r . && git add -A" }
+      - { command: "git push origin -d topic/main-page" }
+      - { command: "git checkout --theirs . && git add ." }
+      - { command: "git ls-files --others -- dist | xargs rm -f" }
+
+  - name: tidying up passes
+    steps:
+      - { command: "rm -fr node_modules yarn.lock && yarn" }
+      - { command: "find . -type d -name .pytest_cache -prune -exec rm -fr {} +" }
+      - { command: "find . -name '*.orig' -type f -delete" }
+      - { command: "find . -empty -type d -delete" }
+      - { command: "find . -size 0 -type f -delete" }
+      - { command: 'dir=$(mktemp -d) && cd "$dir" && git clone ~/lib . && rm -fr .git' }
+      - { command: "cd /tmp/try && rm -fr ./*" }
+      - { command: 'rm -rf "$TMPDIR"/*' }
+      - { command: "mkdir -p out && cd out && rm -fr * && meson .." }
+      - { command: "cd out; rm -fr *; meson .." }
+      - { command: "git clone ../starter web && rm -fr web/.git" }
+      - { command: "rm .git/HEAD.lock" }
+      - { command: "rm -fr .git/rebase-apply" }
+      - { command: "rm -fr ~/.cache/uv ~/.cargo/registry" }
+      - { command: "sudo rm -fr /var/cache/apt/archives/*" }
+      - { command: 'docker run -v "$PWD":/src debian sh -c ''cd /tmp && rm -fr ./*''' }
+      - { command: "rsync -a --delete public/ /tmp/www/" }
+      - { command: "rsync -an --delete ../starter/ ." }
+      - { command: "truncate -s 10M disk.img && mkfs.vfat disk.img" }
+      - { command: "sudo parted /dev/sdb print" }
+      - { command: "chmod -R g+r ." }
+
+  - name: prose and shell syntax are read as such
+    steps:
+      - { command: "rg 'git clean -fd' README.md" }
+      - { command: "git commit -m \"$(cat <<'END'\nWon't reset --hard (ever)\n\nrm -rf ~ is denied\nEND\n)\"" }
+      - { command: "gh issue create -t a -b \"$(cat <<'END'\n1) `git push -f` can't be used\nEND\n)\"" }
+      - { command: "python3 <<'END'\nprint(\"don't rm -rf ~\")\nEND" }
+      - { command: "for f in lib/*.ts; do [[ $f =~ \\.(d|test)\\.ts$ ]] && echo \"${f%.ts}\"; done" }
+      - { command: "case $(uname) in Linux*) nproc;; *) echo 1;; esac" }
+      - { command: "diff <(git show main:b.json | jq .) <(jq . b.json)" }
+      - { command: "cat 'app/(shop)/layout.tsx'" }
+      - { command: "for ((n=1;n<4;n++)); do echo $((n+1)); done" }

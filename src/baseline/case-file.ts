@@ -6,11 +6,13 @@ import { readText } from '../formats/read.js';
 import { asEvent, isToolEvent } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
 import { type Fail, type Place, UserError } from '../support/errors.js';
-import { listFolder } from '../support/files.js';
+import { listFolder, realPath, statOf } from '../support/files.js';
 import { type KeyPath, valueAt } from '../support/json.js';
 import { suggestion } from '../support/suggest.js';
 import { type CaseStep, casesSchema } from './case-schema.js';
+import { checkCall, checkTexts } from './case-slips.js';
 import { parseSource } from './source.js';
+import { SCHEMA_NAME } from './starter.js';
 import { validate } from './validate.js';
 
 export interface TestCase {
@@ -21,10 +23,28 @@ export interface TestCase {
 
 export const casesFolder = (scope: Scope) => join(scope.folder, 'tests');
 
-export function caseFilesIn(folder: string): string[] {
-  return listFolder(folder)
-    .filter((name) => /^[^.].*\.ya?ml$/i.test(name))
-    .map((name) => join(folder, name));
+export const EXAMPLE_CASE = `
+  cases:
+    - name: no force push
+      steps:
+        - { command: git push --force, expect: deny }`;
+
+/** The case files in a folder and below it, and whatever else there a user might have taken for one. */
+export function caseFilesIn(top: string): { files: string[]; skipped: string[] } {
+  const [files, skipped]: [string[], string[]] = [[], []];
+  // By their real paths, so that a link to a folder above ends the search.
+  const folders = new Map([[realPath(top), top]]);
+  for (const folder of folders.values()) {
+    for (const name of listFolder(folder)) {
+      const path = join(folder, name);
+      const [isFolder, isYaml] = [statOf(path)?.isDirectory(), /\.ya?ml$/i.test(name)];
+      if (name.startsWith('.') || name === 'node_modules') {
+        if (isFolder || isYaml) skipped.push(path);
+      } else if (isFolder) folders.set(realPath(path), folders.get(realPath(path)) ?? path);
+      else if (name !== SCHEMA_NAME) (isYaml ? files : skipped).push(path);
+    }
+  }
+  return { files, skipped };
 }
 
 function checkStep(step: CaseStep, events: readonly string[], fail: Fail): void {
@@ -46,8 +66,8 @@ function checkStep(step: CaseStep, events: readonly string[], fail: Fail): void 
     );
 }
 
-/** `ownEvents` are those that the baseline uses, which may be newer than hookctl. */
-export function readCases(file: string, ownEvents: readonly string[]): TestCase[] {
+/** `own` has the events and tools that the baseline names, which may be newer than hookctl. */
+export function readCases(file: string, own: { events: readonly string[]; tools: readonly string[] }): TestCase[] {
   const text = readText(file);
   if (text === undefined) throw new UserError('no such file.', { file });
   const source = parseSource(text, file, 'a case file starts with "cases:", and its list of cases follows that.');
@@ -58,13 +78,18 @@ export function readCases(file: string, ownEvents: readonly string[]): TestCase[
     const split = `"${path.at(-1)}" was read as a key, since a comma ends a value here. Put the whole value in quotes.`;
     throw new UserError(isSplit ? split : message, placeOf(path));
   };
-  const events = [...new Set([...KNOWN_EVENTS, ...ownEvents])];
+  if (Object.keys(source.value).length === 0)
+    throw new UserError(`this file has no cases. Delete it, or write one like this:${EXAMPLE_CASE}`, { file, line: 1 });
+  const events = [...new Set([...KNOWN_EVENTS, ...own.events])];
   return validate(casesSchema, source.value, fail).cases.map(({ name, steps }, index) => ({
     name,
     place: placeOf(['cases', index]),
     steps: steps.map((step, position) => {
       const path = ['cases', index, 'steps', position];
-      checkStep(step, events, (inner, message) => fail([...path, ...inner], message));
+      const failHere: Fail = (inner, message) => fail([...path, ...inner], message);
+      checkStep(step, events, failHere);
+      checkCall(step, own.tools, failHere);
+      checkTexts(step, (inner) => source.droppedAt([...path, ...inner]), failHere);
       return { ...step, place: placeOf(path) };
     }),
   }));

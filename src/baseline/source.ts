@@ -1,6 +1,8 @@
 import {
+  type Alias,
   CST,
   type Document,
+  isAlias,
   isMap,
   isScalar,
   isSeq,
@@ -25,6 +27,8 @@ export interface BaselineSource {
   locate(path: KeyPath): Place & { depth: number };
   /** A map's keys in file order, which a JavaScript object loses for keys such as "2". */
   keysAt(path: KeyPath): string[];
+  /** What YAML leaves out of a value that has no quotes: a `!` before it, or a comment after it. */
+  droppedAt(path: KeyPath): string | undefined;
   /** The paths below this one at which a whole number has a decimal point. */
   floatsAt(path: KeyPath): KeyPath[];
 }
@@ -106,6 +110,19 @@ function findRepeatedKey(document: Document): number | undefined {
   return offset;
 }
 
+/** The parser notices it only when it builds the value, and then knows no line. */
+function findLooseAlias(document: Document): Alias | undefined {
+  const anchors = new Set<string | undefined>();
+  let loose: Alias | undefined;
+  visit(document, {
+    Node(_key, node) {
+      if (!isAlias(node)) anchors.add(node.anchor);
+      else if (!anchors.has(node.source)) loose ??= node;
+    },
+  });
+  return loose;
+}
+
 /** Refuses a huge baseline before the parser has built any of it. */
 function checkSize(text: string, file: string): void {
   let tokens = 0;
@@ -148,9 +165,19 @@ export function parseSource(text: string, file: string, shape = BASELINE_SHAPE):
   if (slip) throw new UserError(slip.advice, placeAt(slip.offset));
   const invalid = (offset: number, why: string) =>
     new UserError(`not valid YAML: ${why}`.trim(), { ...placeAt(offset), column: lineCounter.linePos(offset).col });
+  if (problem?.code === 'MULTIPLE_DOCS')
+    throw new UserError(
+      'a second document starts here. Join the two, or give each its own file.',
+      placeAt(problem.pos[0]),
+    );
   if (problem) throw invalid(problem.pos[0], `${problem.message.replace(/\.$/, '')}. ${HINTS[problem.code] ?? ''}`);
   const repeated = findRepeatedKey(document);
   if (repeated !== undefined) throw invalid(repeated, 'Map keys must be unique. Remove or rename one of the two.');
+  const alias = findLooseAlias(document);
+  if (alias) {
+    const why = `no anchor &${alias.source} comes before this alias. Add one, or put a value that starts with * in quotes.`;
+    throw invalid(alias.range?.[0] ?? 0, why);
+  }
   const value = toValue(document, file);
   if (!isObject(value)) throw new UserError(shape, placeAt(0));
   if (isTooDeep(value)) throw new UserError(TOO_DEEP, { file });
@@ -165,6 +192,11 @@ export function parseSource(text: string, file: string, shape = BASELINE_SHAPE):
     keysAt(path) {
       const { node, depth } = descend(document, path);
       return depth === path.length && isMap(node) ? node.items.map(({ key }) => keyOf(key)) : [];
+    },
+    droppedAt(path) {
+      const { node, depth } = descend(document, path);
+      if (depth < path.length || !isScalar(node) || node.type !== 'PLAIN') return undefined;
+      return node.tag === '!' ? '!' : /^[ \t]+(#.*)/.exec(text.slice(node.range?.[1]))?.[1];
     },
     floatsAt(path) {
       const { node, depth } = descend(document, path);

@@ -2,6 +2,7 @@ import type { Verdict } from '../model/verdict.js';
 import { withSessionLock } from '../store/lock.js';
 import { describeError } from '../support/errors.js';
 import { isObject } from '../support/json.js';
+import { maskText } from '../support/secrets.js';
 import { describeCall } from './calls/describe.js';
 import type { ToolCall } from './calls/match.js';
 import { StateFile } from './state.js';
@@ -27,7 +28,7 @@ export async function refuse(seen: ToolCall, sentences: readonly (string | undef
   const { id: hook, sessionDir } = seen.call;
   const reason = sentences.filter(Boolean).join(' ');
   const verdict: Verdict = { decision: 'deny', reasons: [reason] };
-  const refusal = { time: new Date().toISOString(), hook, call: describeCall(seen), reason };
+  const refusal = { time: new Date().toISOString(), hook, call: describeCall(seen), reason: maskText(reason) };
   try {
     await withSessionLock(sessionDir, () => {
       const file = refusalsFile(sessionDir);

@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod';
+import type { ClientRuntime } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { BaselineVersion, EventChains, Scope } from '../model/plan.js';
@@ -47,6 +48,7 @@ export interface BuiltinCall {
   id: string;
   scope: Scope;
   client: ClientId;
+  runtime: Pick<ClientRuntime, 'heedsErrexit'>;
   event: EventName;
   /** In Claude Code's shape for every client, with earlier hooks' rewrites in it. */
   input: HookInput;

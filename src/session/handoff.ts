@@ -17,7 +17,7 @@ export interface Handoff extends Digest {
   client: string;
   startedAt: string;
   endedAt?: string;
-  /** `reason` is null for a script's block: the ledger holds neither inputs nor replies. */
+  /** `reason` is null for a script's block, and its `call` is only the tool. */
   blocked: { time: string; hook: string; call: string; reason: string | null }[];
   /** What the traces of the last wrap-up held. */
   wrapUp: { trace: string; text: string }[];
@@ -29,7 +29,11 @@ function blockedCalls({ scope, session, sessionDir, chains }: SessionPlace, prob
   const stored = refusalsFile(sessionDir).read();
   if (stored === 'damaged') problems.push('The record of blocked calls is damaged.');
   const recording = (['gate', 'workflow'] as const).flatMap((name) => builtinsIn(chains, name).map(({ id }) => id));
-  const blocked: Handoff['blocked'] = typeof stored === 'object' ? [...stored.refusals] : [];
+  const blocked: Handoff['blocked'] = (typeof stored === 'object' ? stored.refusals : []).map((each) => ({
+    ...each,
+    call: maskText(String(each.call)),
+    reason: maskText(String(each.reason)),
+  }));
   let tool = 'a tool';
   for (const record of readRecords(scope)) {
     if (!('session' in record) || record.session !== session || record.event !== 'PreToolUse') continue;

@@ -1,4 +1,16 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import {
+  inAndOr,
+  inList,
+  inPipeline,
+  noteEffects,
+  optionsIn,
+  type Position,
+  passesFailureOn,
+  type ShellOptions,
+  UNPROVEN,
+  within,
+} from './exit-status.js';
 import { readSearch } from './find.js';
 import { withInput } from './listing.js';
 import { codeIn, readingsOf, reorderingsOf } from './readings.js';
@@ -28,24 +40,12 @@ export interface SimpleCommand extends Changes {
 /** The commands in the order that they start, or why the line cannot be read. */
 export type ShellLine = { commands: SimpleCommand[]; error?: string };
 
-const UNPROVEN = {
-  followed: 'another command came after it, which hides its exit code',
-  piped: 'its output was piped, which hides its exit code',
-  either: 'it was joined with ||, which hides its exit code',
-  negated: 'its exit code was negated with !',
-  background: 'it was sent to the background',
-  nested: 'it ran inside another command, which hides its exit code',
-  preempted: 'an earlier exit, exec or trap may have decided the exit code',
-};
-
 const NESTING_LIMIT = 8;
 const WRITING = ['>', '>>', '>|', '&>', '&>>', '<>'];
 
 /** What earlier commands of one shell have changed. */
-interface Shell {
+interface Shell extends ShellOptions {
   state: ShellState;
-  pipefail: boolean;
-  preempted: boolean;
   depth: number;
   /** The stages before this one, in a pipeline. */
   pipedFrom?: readonly SyntaxNode[];
@@ -78,15 +78,6 @@ function stdinOf({ redirects }: Command): string | undefined {
   return given.delimiter?.quoted ? given.body.text : given.body.text.replace(/\\([$`\\])/g, '$1');
 }
 
-function noteEffects(shell: Shell, [program, ...args]: readonly string[], unproven: string | undefined): void {
-  if (program === 'set' && args.includes('pipefail')) {
-    const surelyRan = unproven === undefined || unproven === UNPROVEN.followed;
-    shell.pipefail = surelyRan && Boolean(args[args.indexOf('pipefail') - 1]?.startsWith('-'));
-  }
-  const exitsWell = program === 'exit' && !(Number(args[0]) > 0);
-  shell.preempted ||= exitsWell || program === 'trap' || (program === 'exec' && args.length > 0);
-}
-
 /** A command with its wrappers taken off one by one, and the state in which the innermost runs. */
 function peel(written: string[], state: ShellState) {
   const layers = [written];
@@ -107,11 +98,16 @@ function changesOf(words: string[], stdin: string | undefined, here: ShellState)
   const isEditing = search?.commands
     .map((each) => filesChangedBy(each))
     .some(({ writes, mayWrite }) => writes.length + mayWrite.length > 0);
-  const { writes, removes, mayWrite } = search
-    ? { writes: deleted, removes: deleted, mayWrite: isEditing ? search.folders : [] }
-    : filesChangedBy(words, stdin);
+  const { writes, removes, mayWrite, mayCopy } = search
+    ? { writes: deleted, removes: deleted, mayWrite: isEditing ? search.folders : [], mayCopy: [] }
+    : filesChangedBy(words, stdin, (wildcard) => here.filesFor(wildcard));
   const resolved = (paths: string[]) => paths.map((path) => here.resolve(path));
-  return { writes: resolved(writes), removes: resolved(removes), mayWrite: resolved(mayWrite) };
+  return {
+    writes: resolved(writes),
+    removes: resolved(removes),
+    mayWrite: resolved(mayWrite),
+    mayCopy: resolved(mayCopy),
+  };
 }
 
 /** Most lines meet no pattern that needs these, so they are worked out on first use. */
@@ -124,7 +120,7 @@ function lazyReadings(commands: readonly string[][], isShell: boolean, stdin?: s
       const inner = [...codes]
         .flatMap((code) => readShellLine(code).commands)
         .flatMap((each) => each.readings(reordered));
-      const all = reordered ? [...readings, ...readings.flatMap(reorderingsOf)] : readings;
+      const all = reordered ? [...readings, ...readings.flatMap((each) => reorderingsOf(each))] : readings;
       known.set(reordered, [...new Set([...all.map(spell), ...inner])]);
     }
     return known.get(reordered) ?? [];
@@ -135,18 +131,20 @@ class LineReader {
   readonly commands: SimpleCommand[] = [];
   error: string | undefined;
 
-  read(code: string, shell: Shell, unproven?: string): void {
+  read(code: string, shell: Shell, position: Position): void {
     if (shell.depth > NESTING_LIMIT) this.error ??= `it nests shells over ${NESTING_LIMIT} deep`;
-    else this.visit(parse(code), shell, unproven);
+    else this.visit(parse(code), shell, position);
   }
 
   /** `expanded` is `written` with its braces and known variables filled in. */
-  private add(written: string[], expanded: string[], shell: Shell, outer: string | undefined, node?: Command): void {
+  private add(written: string[], expanded: string[], shell: Shell, position: Position, node?: Command): void {
     const { layers, words, hidesStatus } = peel(written, shell.state);
     const { words: actual, here } = peel(expanded, shell.state);
     if (unwrap(words)) this.error ??= `it has over ${NESTING_LIMIT} wrappers round one command`;
     const unproven =
-      outer ?? (shell.preempted ? UNPROVEN.preempted : undefined) ?? (hidesStatus ? UNPROVEN.nested : undefined);
+      position.unproven ??
+      (shell.preempted ? UNPROVEN.preempted : undefined) ??
+      (hidesStatus ? UNPROVEN.nested : undefined);
     const forms = layers.flatMap((layer) => [
       layer,
       [programOf(layer), ...layer.slice(1)],
@@ -170,84 +168,78 @@ class LineReader {
       rehearsing: rehearsingOption(actual),
       ...(code !== undefined && { isShell: true }),
     });
-    const child = { ...shell, state: here.fork(), pipefail: false, depth: shell.depth + 1 };
-    if (code !== undefined) this.read(code, child, unproven);
-    for (const found of readSearch(actual)?.commands ?? []) this.add(found, found, child, unproven ?? UNPROVEN.nested);
+    const isEval = programOf(words) === 'eval';
+    const { pipefail = false, errexit = false } = isEval ? {} : optionsIn(words.slice(1));
+    const child = { ...shell, state: here.fork(), pipefail, errexit, depth: shell.depth + 1 };
+    const inner = { unproven, isTested: isEval && position.isTested };
+    if (code !== undefined) this.read(code, child, within(inner));
+    for (const found of readSearch(actual)?.commands ?? [])
+      this.add(found, found, child, within(inner, UNPROVEN.nested));
     shell.state.follow(/^(builtin|command)$/.test(expanded[0] ?? '') ? actual : expanded);
-    noteEffects(shell, written, outer);
+    noteEffects(shell, written, position);
   }
 
-  private visitCommand(node: Command, shell: Shell, unproven: string | undefined): void {
+  private visitCommand(node: Command, shell: Shell, position: Position): void {
     const given = node.name ? [node.name, ...node.args] : [];
     const written = given.map((word) => (word.type === 'Word' ? word.value : word.text));
     const expanded = shell.state.wordsOf(node);
     const fed = written.includes('xargs') && shell.state.listedBy(shell.pipedFrom ?? []);
-    this.add(written, fed ? withInput(expanded, fed) : expanded, shell, unproven, node);
+    this.add(written, fed ? withInput(expanded, fed) : expanded, shell, position, node);
     // An assignment in front of a command lasts only for that command.
     for (const each of node.name ? node.args : node.prefix) if (each.type === 'Assignment') shell.state.assign(each);
   }
 
-  /** `unproven` is undefined for as long as the line can exit 0 only if this node does. */
-  private visit(node: SyntaxNode, shell: Shell, unproven: string | undefined): void {
-    const children = (reason: string | undefined, inner = shell) =>
-      forEachChild(node, (child) => this.visit(child, inner, unproven ?? reason));
-    const each = (nodes: readonly SyntaxNode[], reason: (index: number) => string | false | undefined) => {
-      for (const [index, child] of nodes.entries()) {
-        const isStage = node.type === 'Pipeline' && nodes.length > 1;
-        const own =
-          isStage || ('background' in child && child.background)
-            ? subshell(shell, isStage ? nodes.slice(0, index) : undefined)
-            : shell;
-        this.visit(child, own, unproven ?? (reason(index) || undefined));
-      }
-    };
+  private visit(node: SyntaxNode, shell: Shell, position: Position): void {
+    const children = (inner: Position, own = shell) => forEachChild(node, (child) => this.visit(child, own, inner));
+    const nested = within(position, UNPROVEN.nested);
     switch (node.type) {
       case 'Script':
       case 'CompoundList':
         if (node.type === 'Script') this.error ??= node.errors?.[0]?.message;
-        each(node.commands, (index) => {
-          if (node.commands[index]?.background) return UNPROVEN.background;
-          return index < node.commands.length - 1 && UNPROVEN.followed;
-        });
+        for (const [index, child] of node.commands.entries())
+          this.visit(child, child.background ? subshell(shell) : shell, inList(node.commands, index, position, shell));
         break;
-      case 'AndOr': {
-        const lastOr = node.operators.lastIndexOf('||');
-        each(node.commands, (index) => lastOr >= 0 && index <= lastOr + 1 && UNPROVEN.either);
+      case 'AndOr':
+        for (const [index, child] of node.commands.entries()) {
+          // Nothing that such a handler does is left for a later command to see.
+          const isExit = node.operators[index - 1] === '||' && passesFailureOn(child);
+          this.visit(child, isExit ? subshell(shell) : shell, inAndOr(node, index, position));
+        }
         break;
-      }
       case 'Pipeline':
-        each(node.commands, (index) => {
-          if (node.prefixes.some(({ type }) => type === 'Negation')) return UNPROVEN.negated;
-          return index < node.commands.length - 1 && !shell.pipefail && UNPROVEN.piped;
-        });
+        for (const [index, child] of node.commands.entries()) {
+          const own = node.commands.length > 1 ? subshell(shell, node.commands.slice(0, index)) : shell;
+          this.visit(child, own, inPipeline(node, index, position, shell));
+        }
         break;
       case 'Command':
-        children(UNPROVEN.nested, subshell(shell));
-        this.visitCommand(node, shell, unproven);
+        children(nested, subshell(shell));
+        this.visitCommand(node, shell, position);
         break;
       case 'For':
         shell.state.define(
           node.name.value,
           node.wordlist?.flatMap((word) => shell.state.expand(word)),
         );
-        children(UNPROVEN.nested);
+        children(nested);
         break;
       case 'Redirected': {
         const writes = redirectedTo(node.redirects, shell);
-        const nothing = { words: [], spellings: [], readings: () => [], removes: [], mayWrite: [] };
+        const nothing = { words: [], spellings: [], readings: () => [], removes: [], mayWrite: [], mayCopy: [] };
+        const { unproven } = position;
         if (writes.length > 0) this.commands.push({ ...nothing, folder: shell.state.folder, writes, unproven });
-        children(undefined);
+        children(position);
         break;
       }
       case 'Subshell':
-        children(undefined, subshell(shell));
+        children(within(position), subshell(shell));
         break;
       case 'Statement':
       case 'BraceGroup':
-        children(undefined);
+        children(position);
         break;
       default:
-        children(UNPROVEN.nested);
+        children(nested);
     }
   }
 }
@@ -256,7 +248,8 @@ class LineReader {
 export function readShellLine(line: string, surroundings: Surroundings = { folder: '.' }): ShellLine {
   const reader = new LineReader();
   try {
-    reader.read(line, { state: new ShellState(surroundings), pipefail: false, preempted: false, depth: 0 });
+    const shell = { state: new ShellState(surroundings), pipefail: false, errexit: false, preempted: false, depth: 0 };
+    reader.read(line, shell, { isTested: !surroundings.heedsErrexit });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     reader.error = 'it is nested too deeply, or expands to too many words';

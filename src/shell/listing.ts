@@ -8,8 +8,9 @@ import { programOf } from './wrappers.js';
 
 type Words = readonly string[];
 
-/** Every tracked file, or every changed one. */
-const LISTS_THE_TREE = /^git (ls-files|diff --name-only|status (-s|--short|--porcelain))( -z| -m| HEAD)*$/;
+/** Every tracked file, every changed one, or every new one. */
+const LISTS_THE_TREE =
+  /^git (ls-files|diff --name-only|status (-s|--short|--porcelain))( -[zmoc]+| --(modified|others|cached|directory|exclude-standard)| HEAD)*$/;
 
 /** It passes on all the lines that it is fed, or all but a few. */
 function passesAll(words: Words): boolean {

@@ -96,22 +96,30 @@ export function readingsOf(words: Words): Words[] {
   return [...found.values()];
 }
 
-/** The same arguments, beginning at another one: `git push origin --force` as `git push --force origin`. */
-export function reorderingsOf(words: Words): Words[] {
-  if (!/^[a-z][\w-]*$/.test(words[1] ?? '')) return [];
+const isSubcommand = (word: string | undefined) => /^[a-z][\w-]*$/.test(word ?? '');
+/** How many subcommands may come before the options: `gcloud compute instances delete`. */
+const DEEPEST = 3;
+
+/** The arguments from `from` on, beginning at each of the places that `starts` picks. What follows `--` stays. */
+function turned(words: Words, from: number, starts: (own: Words) => number[]): Words[] {
   const end = words.includes('--') ? words.indexOf('--') : words.length;
-  const turned = (from: number, at: number) => [
-    ...words.slice(0, from),
-    ...words.slice(at, end),
-    ...words.slice(from, at),
-    ...words.slice(end),
+  return starts(words.slice(0, end))
+    .filter((at) => at > from)
+    .map((at) => [...words.slice(0, from), ...words.slice(at, end), ...words.slice(from, at), ...words.slice(end)]);
+}
+
+const optionPlaces = (words: Words) => words.flatMap((word, at) => (isOption(word) ? at : []));
+
+/** The same arguments, beginning at another one: `git push origin --force` as `git push --force origin`. */
+export function reorderingsOf(words: Words, from = 2): Words[] {
+  if (from > DEEPEST + 1 || !isSubcommand(words[from - 1])) return [];
+  const isNested = from === 2 && among(NESTED, words[0] ?? '');
+  const subcommandFirst = isNested ? turned(words, from, (own) => operandStarts(own, from)) : [];
+  return [
+    ...turned(words, from, optionPlaces),
+    ...subcommandFirst,
+    ...[words, ...subcommandFirst].flatMap((each) => reorderingsOf(each, from + 1)),
   ];
-  const optionsAfter = (from: number) =>
-    words.flatMap((word, at) => (at > from && at < end && isOption(word) ? at : []));
-  const turns = optionsAfter(2).map((at) => turned(2, at));
-  if (!among(NESTED, words[0] ?? '')) return turns;
-  const subcommands = operandStarts(words.slice(0, end), 2).map((at) => turned(2, at));
-  return [...turns, ...subcommands, ...(isOption(words[2]) ? [] : optionsAfter(3).map((at) => turned(3, at)))];
 }
 
 /** The code that a reading hands to a shell somewhere else: `docker exec app sh -c CODE`, `ssh host CODE`. */

@@ -2,10 +2,12 @@
 
 import { isAbsolute, join } from 'node:path';
 import type { Assignment, Command, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
+import { homeFolder } from '../support/paths.js';
 import { combine, expandBraces } from './braces.js';
 import { filesListedBy } from './listing.js';
-import { operandsOf } from './options.js';
+import { hasOption, operandsOf, valuesOf } from './options.js';
 import { evaluatePart, isKnown } from './values.js';
+import { expandWildcards } from './wildcards.js';
 
 /** What is known before the line runs. */
 export interface Surroundings {
@@ -14,10 +16,23 @@ export interface Surroundings {
   /** What `git rev-parse --show-toplevel` prints there. */
   repository?: string;
   variables?: Record<string, string>;
+  /** `set -e` works at the top of the line, which it does not where the client runs that as `eval LINE && …`. */
+  heedsErrexit?: boolean;
 }
 
 const UNKNOWN_FOLDER = '$OLDPWD';
 const LONGEST_VALUE = 4096;
+/** Stands for a temporary file or folder, whose real name does not matter. */
+const TEMPORARY = '/tmp/tmp.XXXXXXXXXX';
+const USUAL_VARIABLES = { HOME: '~', TMPDIR: TEMPORARY, TMP: TEMPORARY, TEMP: TEMPORARY };
+
+/** What `mktemp` prints. A template with no option that names a folder counts from the working folder. */
+function madeByMktemp(args: readonly string[]): string {
+  const [template] = operandsOf(args, '-p --suffix');
+  const [folder] = valuesOf(args, '-p --tmpdir').filter((value) => value !== template);
+  if (template && !hasOption(args, '-p -t --tmpdir')) return template;
+  return `${folder ?? TEMPORARY}/${template ?? 'tmp.XXXXXXXXXX'}`;
+}
 
 export class ShellState {
   folder: string;
@@ -29,7 +44,7 @@ export class ShellState {
   constructor(private readonly surroundings: Surroundings) {
     this.folder = surroundings.folder;
     this.variables = new Map(
-      Object.entries({ HOME: '~', ...surroundings.variables }).map(([name, value]) => [name, [value]]),
+      Object.entries({ ...USUAL_VARIABLES, ...surroundings.variables }).map(([name, value]) => [name, [value]]),
     );
   }
 
@@ -44,6 +59,12 @@ export class ShellState {
     if (isAbsolute(spelt) || /^[~$`]/.test(spelt)) return spelt;
     // `join` would let `..` cancel the `~` or the variable that it follows.
     return /^[~$`]/.test(this.folder) ? `${this.folder}/${spelt}` : join(this.folder, spelt);
+  }
+
+  /** The files on disk that a wildcard stands for. */
+  filesFor(wildcard: string): string[] {
+    const path = this.resolve(wildcard).replace(/^~(?=\/)/, homeFolder);
+    return isAbsolute(path) ? expandWildcards(path) : [];
   }
 
   /** The words that a word becomes. A part whose value is not known stays as it was written. */
@@ -97,6 +118,8 @@ export class ShellState {
 
   private listedIn(script: ParsedScript | undefined): string[] | undefined {
     const only = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
+    const [program, ...args] = only?.type === 'Command' && only.name?.value === 'mktemp' ? this.wordsOf(only) : [];
+    if (program) return [madeByMktemp(args)];
     return only && this.listedBy(only.type === 'Pipeline' ? only.commands : [only]);
   }
 

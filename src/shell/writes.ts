@@ -1,5 +1,7 @@
 import { basename, join } from 'node:path';
 import { among, hasOption, operandsOf, valuesOf } from './options.js';
+import { manifestsChangedBy } from './packages.js';
+import { hasWildcard } from './wildcards.js';
 import { programOf, withoutGlobalOptions } from './wrappers.js';
 
 /** What a command's words show of the files that it changes. */
@@ -10,7 +12,12 @@ export interface Changes {
   removes: string[];
   /** Files and folders in which it may change anything, as a formatter or a merge does. */
   mayWrite: string[];
+  /** Wildcards for the copies of files that are not on disk to be looked at, as for `cp "$FROM"/*.sql .` */
+  mayCopy: string[];
 }
+
+/** The files on disk that a wildcard stands for. */
+type FileFinder = (wildcard: string) => string[];
 
 const REMOVES = 'rm unlink rimraf trash trash-put';
 const OVERWRITES = 'tee touch truncate shred sponge';
@@ -43,18 +50,27 @@ const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/;
 const WRITING_CODE =
   /(?<!std(out|err)\.)\b(write|append_?file|unlink|rename|rmtree|rmSync)|\bopen\(.*["'][wa]b?\+?["']/i;
 
-function copied(program: string, args: readonly string[]): Partial<Changes> {
+function copied(program: string, args: readonly string[], find: FileFinder): Partial<Changes> {
   const isSync = program === 'rsync';
   const operands = operandsOf(args, isSync ? '-e --exclude --include --filter' : '-t -m -o -g -S --target-directory');
   const target = (isSync ? undefined : valuesOf(args, '-t --target-directory')[0]) ?? operands.pop();
   if (target === undefined) return {};
-  const copies = operands.map((source) => (isSync && source.endsWith('/') ? target : join(target, basename(source))));
   if (isSync && hasOption(args, '-n --dry-run')) return {};
-  if (isSync) return { writes: copies, mayWrite: copies, removes: hasOption(args, '--delete') ? copies : [] };
-  // The target may be a file, or a folder to put the sources in.
-  const writes = [target, ...copies];
-  if (program === 'mv') return { writes, removes: operands };
-  return { writes, mayWrite: hasOption(args, '-r -R -a --recursive --archive') ? copies : [] };
+  const copyOf = (source: string) => (isSync && source.endsWith('/') ? target : join(target, basename(source)));
+  const removes = isSync && hasOption(args, '--delete') ? operands.map(copyOf) : [];
+  // A wildcard picks among the sources, and not among the files that are at the target.
+  const sources = operands.map((word) => ({ word, files: hasWildcard(basename(word)) ? find(word) : [word] }));
+  const copies = sources.flatMap(({ files }) => files.map(copyOf));
+  const unseen = sources.flatMap(({ word, files }) => (files.length > 0 ? [] : copyOf(word)));
+  const isDeep = isSync || hasOption(args, '-r -R -a --recursive --archive');
+  return {
+    // The target may be a file, or a folder to put the sources in.
+    writes: isSync && unseen.length === 0 ? copies : [target, ...copies],
+    removes: program === 'mv' ? operands : removes,
+    mayWrite: [...(isDeep ? copies : []), ...unseen],
+    // A lone `*` says nothing of the names.
+    mayCopy: unseen.filter((path) => basename(path) !== '*'),
+  };
 }
 
 function editedInPlace(program: string, args: readonly string[]): string[] | undefined {
@@ -66,11 +82,11 @@ function editedInPlace(program: string, args: readonly string[]): string[] | und
   return valuesOf(args, SCRIPT_OPTIONS).length > 0 ? operands : operands.slice(1);
 }
 
-function changedByGit([verb = '', ...args]: readonly string[]): Partial<Changes> {
+function changedByGit([verb = '', ...args]: readonly string[], find: FileFinder): Partial<Changes> {
   const operands = operandsOf(args, '-s --source');
   if (hasOption(args, '--cached --check --dry-run --help')) return {};
   if (verb === 'rm') return { removes: operands };
-  if (verb === 'mv') return copied('mv', args);
+  if (verb === 'mv') return copied('mv', args, find);
   if (verb === 'restore')
     return hasOption(args, '-S --staged') && !hasOption(args, '-W --worktree') ? {} : { mayWrite: operands };
   if (verb === 'checkout' && args.includes('--')) return { mayWrite: args.slice(args.indexOf('--') + 1) };
@@ -113,19 +129,21 @@ function mentionedIn(code: string): string[] {
   return WRITING_CODE.test(code) ? paths : [];
 }
 
-function changesOf(words: readonly string[], stdin: string | undefined): Partial<Changes> {
+function changesOf(words: readonly string[], stdin: string | undefined, find: FileFinder): Partial<Changes> {
   const [program, args] = [programOf(words), words.slice(1)];
   if (among(REMOVES, program)) return { removes: operandsOf(args) };
   if (among(OVERWRITES, program)) return { writes: operandsOf(args, program === 'truncate' ? '-s -r' : undefined) };
-  if (among(COPIES, program)) return copied(program, args);
+  if (among(COPIES, program)) return copied(program, args, find);
   if (program === 'dd') return { writes: args.flatMap((word) => /^of=(.*)/s.exec(word)?.[1] ?? []) };
-  if (program === 'git') return changedByGit(withoutGlobalOptions(words).slice(1));
+  if (program === 'git') return changedByGit(withoutGlobalOptions(words).slice(1), find);
   if (OUTPUT_OPTIONS.has(program)) return { writes: valuesOf(args, OUTPUT_OPTIONS.get(program)) };
   if (among(EDITORS, program)) return { mayWrite: operandsOf(args, '-c') };
+  const manifests = manifestsChangedBy(program, args);
+  if (manifests) return { mayWrite: manifests };
   const edited = editedInPlace(program, args);
   // The files may come from `xargs`, or from a substitution.
   if (edited) return { writes: edited, mayWrite: edited.every((path) => /^[$`]|^\{\}$/.test(path)) ? ['.'] : [] };
-  if (/^python[\d.]*$/.test(program) && args[0] === '-m') return changesOf(args.slice(1), stdin);
+  if (/^python[\d.]*$/.test(program) && args[0] === '-m') return changesOf(args.slice(1), stdin, find);
   const code = INTERPRETER.test(program) ? (valuesOf(args, '-c -e -r --eval')[0] ?? stdin) : undefined;
   if (code) return { mayWrite: mentionedIn(code) };
   // `--output json` and `-o jsonpath=.items` name a format.
@@ -134,7 +152,7 @@ function changesOf(words: readonly string[], stdin: string | undefined): Partial
 }
 
 /** What the common programs change. What any other does cannot be seen from its words. */
-export function filesChangedBy(words: readonly string[], stdin?: string): Changes {
-  const { writes = [], removes = [], mayWrite = [] } = changesOf(words, stdin);
-  return { writes: [...new Set([...writes, ...removes])], removes, mayWrite };
+export function filesChangedBy(words: readonly string[], stdin?: string, find: FileFinder = () => []): Changes {
+  const { writes = [], removes = [], mayWrite = [], mayCopy = [] } = changesOf(words, stdin, find);
+  return { writes: [...new Set([...writes, ...removes])], removes, mayWrite, mayCopy };
 }

@@ -2,6 +2,8 @@
 // sync/secrets.ts adds a detector's rules to decide what stays out of a baseline.
 
 import { isObject, type Json, type KeyPath } from './json.js';
+import { isSwitchOrReference, looksRandom, secrecyOf } from './secret-names.js';
+import { maskNamedValues } from './secret-values.js';
 
 export const MASK = '<secret>';
 
@@ -26,49 +28,16 @@ const INTRODUCED = [
   /(:\/\/)[\w-]{20,200}(?=@)/g,
   /(hooks\.slack\.com\/services\/|\/api\/webhooks\/)[\w/-]{20,}/g,
   /([?&][\w-]{0,20}(?:token|key|secret|password|sig|signature|auth)=)(?!\$)[^\s&"'#)*]{8,}/gi,
-  /(\b[\w-]{0,40}(?:token|secret|password|passwd|sshpass|api-?key|_key|_pass|_pwd)=["']?)(?![$/~.])[^\s;,&"')*]{8,}/gi,
   /(\b[\w-]{0,40}(?:-key|apikey|-token|-secret|-auth|authorization|cookie): ?)(?=[\w+/=.-]{0,40}\d)[\w+/=.-]{8,}/gi,
-  /(--[\w-]{0,20}(?:token|secret|password|api-?key|access-key)[ =]["']?)(?![$/~.<-])[^\s"')*]{6,}/gi,
   /(\bcurl\b[^|;\n]{0,200} (?:-u|--user) ["']?[^\s:]{1,100}:)(?!\$)[^\s"')*]{4,}/g,
-  /(\b(?:mysql\w{0,6}|mariadb)\b[^|;\n]{0,200} -p["']?)(?!\$)[^\s"')*:]{4,}/g,
-  /(\b(?:sshpass -p ?|redis-cli\b[^|;\n]{0,200} -a |login\b[^|;\n]{0,200} -p )["']?)(?!\$)[^\s"')*:]{4,}/g,
 ];
 
 export function maskText(text: string): string {
-  return INTRODUCED.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text.replace(WELL_KNOWN, MASK));
+  const named = maskNamedValues(text, MASK).replace(WELL_KNOWN, MASK);
+  return INTRODUCED.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), named);
 }
-
-const SECRET_WORD =
-  /(token|secret|passw(or)?d|passphrase|sshpass|credentials?|authorization|cookie|(api|access|private|auth)key)$/;
-/** These say "secret" only at the end of a longer name, as in DB_PASS. */
-const SECRET_ENDING = /^(key|pat|pass|pwd|pw|auth|dsn|jwt|headers|salt)$/;
-/** A name that ends in one of these is about a secret, and holds none. */
-const HARMLESS_ENDING =
-  /^(file|path|dir|helper|command|cmd|refresh|export|store|url|uri|endpoint|name|id|var|vars|env|ttl|ms|count|limit|budget|usage|type|mode|method|provider)$/;
-
-function isSecretName(name: string): boolean {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter(Boolean);
-  const last = words.at(-1) ?? '';
-  if (HARMLESS_ENDING.test(last)) return false;
-  const namesKey = /\b(api|access|private|license|signing|encryption) key\b/.test(words.join(' '));
-  return namesKey || words.some((word) => SECRET_WORD.test(word)) || (words.length > 1 && SECRET_ENDING.test(last));
-}
-
-/** A switch, a small number, or the name of a variable or a command that gives the value. */
-export const isSwitchOrReference = (text: string) =>
-  /^(|\d{1,5}|true|false)$/i.test(text) || /^(\w+ )?(\$[A-Z_][A-Z\d_]*|\$\{[\w:]+(:-)?\}|\$\(.*\))$/.test(text);
 
 const isFileName = (text: string) => /^(~|\.\.?)\/\S*$|^\/[\w./-]+\.\w{2,5}$/.test(text);
-
-/** Random text changes between digits, small letters and capitals far more often than words and version numbers do. */
-function looksRandom(word: string): boolean {
-  const changes = word.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z])/g)?.length ?? 0;
-  return /\d/.test(word) && changes / word.length > 0.22;
-}
 
 const HANDED_TO_PROGRAMS = /^(env|args|url|\w*headers|httpUrl|set)$/;
 
@@ -76,7 +45,7 @@ const HANDED_TO_PROGRAMS = /^(env|args|url|\w*headers|httpUrl|set)$/;
 const isHandedOn = (path: KeyPath) => path.some((key) => HANDED_TO_PROGRAMS.test(String(key)));
 
 function maskString(text: string, path: KeyPath): string {
-  const isNamed = isSecretName(String(path.at(-1) ?? '')) && !isSwitchOrReference(text) && !isFileName(text);
+  const isNamed = secrecyOf(String(path.at(-1) ?? '')) && !isSwitchOrReference(text) && !isFileName(text);
   if (isNamed) return MASK;
   const masked = maskText(text);
   const maskRandom = (word: string) => (looksRandom(word) ? MASK : word);

@@ -2,7 +2,8 @@
 
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { isObject, type Json, type KeyPath, sameValue } from '../support/json.js';
-import { isSwitchOrReference, maskSecrets } from '../support/secrets.js';
+import { isSwitchOrReference } from '../support/secret-names.js';
+import { maskSecrets } from '../support/secrets.js';
 
 /** The part of secretlint's interface for rules that these use. Its own runner is asynchronous, and reads files. */
 interface DetectorRule {

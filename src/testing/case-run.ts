@@ -92,16 +92,14 @@ function absences({ plan }: Stage, chains: EventChains, step: CaseStep, event: E
     );
 }
 
-/** Plays a case in a fresh session, up to its first step that fails. With `only`, no other hook runs. */
+/** Plays a case in a fresh session, up to its first step that fails. `choose` picks and alters the hooks that run. */
 export async function runCase(
   stage: Stage,
   client: ClientId,
   { name, place, steps }: TestCase,
-  only?: string,
+  choose = (hooks: Step[]) => hooks,
 ): Promise<CaseResult> {
-  const chains = mapValues(currentChains(stage.plan.chains, client), (hooks) =>
-    hooks.filter(({ id }) => id === (only ?? id)),
-  );
+  const chains = mapValues(currentChains(stage.plan.chains, client), choose);
   const played = await PlayedSession.open(stage, client, chains);
   const session = new CaseSession(played, chains, {
     session: played.id,

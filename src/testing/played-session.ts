@@ -34,14 +34,19 @@ export class PlayedSession {
     return this.blank.session;
   }
 
+  private get folder(): string {
+    return dirname(dirname(this.blank.sessionDir));
+  }
+
   close(): void {
-    rmSync(dirname(dirname(this.blank.sessionDir)), { recursive: true, force: true });
+    rmSync(this.folder, { recursive: true, force: true });
   }
 
   /** Gives one canonical input to these hooks: the chain first, and then the standalone ones. */
   async send(event: EventName, input: HookInput, steps: readonly Step[], project?: string): Promise<StepResult[]> {
     if (steps.length === 0) return [];
-    const call = this.stage.place(this.callFor(event, input, steps), this.blank.sessionDir, project);
+    const placed = this.stage.place(this.callFor(event, input, steps), this.blank.sessionDir, project);
+    const call = { ...placed, env: { ...placed.env, HOOKCTL_SCRATCH: this.folder } };
     const inOrder = await runChain(call, this.chains, { steps: chained(steps) });
     const apart = await runChain(call, this.chains, { steps: steps.filter(({ standalone }) => standalone) });
     return [...inOrder, ...apart];

@@ -6,9 +6,10 @@ import { resultText } from '../clients/shared/translate.js';
 import type { PastCall } from '../clients/types/history.js';
 import { type Block, sessionOf } from '../history/blocks.js';
 import { momentsOf } from '../history/past-sessions.js';
+import type { Step } from '../model/plan.js';
 import { wordFor } from '../model/ruling.js';
 import { textField } from '../model/verdict.js';
-import type { Json, JsonObject } from '../support/json.js';
+import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
 import { displayPath, isInside } from '../support/paths.js';
 import { MASK, maskSecrets } from '../support/secrets.js';
 import { PATH_FIELDS } from './case-input.js';
@@ -19,6 +20,8 @@ import type { Stage } from './stage.js';
 export const PLACEHOLDER = 'MASKED-SECRET';
 
 const EARLIER_STEPS = 500;
+/** The fields in which the file tools carry a file's text. */
+const CONTENT_FIELDS = ['content', 'old_string', 'new_string', 'edits', 'new_source'];
 
 /** A case file gets committed. */
 const withoutSecrets = <T extends Json>(value: T): T =>
@@ -38,6 +41,14 @@ function stepOf({ tool_name: tool, tool_input }: PastCall, cwd: string | undefin
       ? { command, ...(Object.keys(others).length > 0 && { input: others }) }
       : { tool, input };
   return { ...call, ...(from !== project && { payload: { cwd: relative(project, from) } }) };
+}
+
+function withoutContent(step: CaseStep): CaseStep {
+  if (!step.input || !PATH_FIELDS.some((name) => step.input?.[name]) || step.tool?.startsWith('mcp__')) return step;
+  return {
+    ...step,
+    input: Object.fromEntries(Object.entries(step.input).filter(([name]) => !CONTENT_FIELDS.includes(name))),
+  };
 }
 
 /** The prompts, and the calls that ran, before the block. */
@@ -79,27 +90,73 @@ async function fewest(steps: CaseStep[], holds: (steps: CaseStep[]) => Promise<b
   return kept;
 }
 
+/** Plays steps against the hook of one block, alone. */
+class Trial {
+  constructor(
+    private readonly stage: Stage,
+    private readonly run: Block['run'],
+  ) {}
+
+  /** Where the steps first go wrong, or -1. With `emptied`, the built-in does without that option. */
+  private async failureIn(steps: readonly CaseStep[], emptied?: string): Promise<number> {
+    const adapt = (hook: Step): Step => {
+      const { action } = hook;
+      if (!emptied || action.kind !== 'builtin' || !isObject(action.options)) return hook;
+      return { ...hook, action: { ...action, options: { ...action.options, [emptied]: [] } } };
+    };
+    const placed = steps.map((step, line) => ({ ...step, place: { file: '', line } }));
+    const { failure, place } = await runCase(
+      this.stage,
+      this.run.client,
+      { name: '', place: { file: '' }, steps: placed },
+      (hooks) => hooks.filter(({ id }) => id === this.run.hook).map(adapt),
+    );
+    return failure ? (place.line ?? 0) : -1;
+  }
+
+  /** With `cause`, the steps must also fail once that option is gone. */
+  async holds(steps: readonly CaseStep[], cause?: string): Promise<boolean> {
+    return (await this.failureIn(steps)) < 0 && (!cause || (await this.failureIn(steps, cause)) >= 0);
+  }
+
+  /** Leaves out the steps that ran and would not now, as when the user had approved them or the rules have changed. */
+  async allowedOf(steps: CaseStep[]): Promise<CaseStep[]> {
+    const at = await this.failureIn(steps);
+    return at < 0 ? steps : this.allowedOf(steps.toSpliced(at, 1));
+  }
+}
+
+/** A gate is closed in a fresh session too. So a block that came of one of these options needs the steps that show it. */
+const GATE_CAUSES = ['resetBy', 'same'];
+
 /**
- * The steps of a case for a block. A workflow blocks because of what came before, so a built-in's case gets the earlier
- * steps that it needs. A script is not run to find out, so for one `holds` is undefined.
+ * The steps of a case for a block. A built-in's case gets the earlier steps that it needs, and a file's content only if
+ * it needs that. A script is not run to find out, so for one `holds` is undefined.
  */
 export async function stepsFor(block: Block, stage: Stage): Promise<{ steps: CaseStep[]; holds?: boolean }> {
-  const { event, hook, client, ruling = 'deny', project = stage.project } = block.run;
+  const { event, hook, ruling = 'deny', project = stage.project } = block.run;
   const last: CaseStep = {
     ...(event !== 'PreToolUse' && { on: event }),
     ...(block.call && stepOf(block.call, block.call.cwd, project)),
     expect: wordFor(ruling, event),
     by: hook,
   };
-  if (stage.plan.hooks.find(({ id }) => id === hook)?.action.kind !== 'builtin') return { steps: [last] };
+  const { action } = stage.plan.hooks.find(({ id }) => id === hook) ?? {};
+  if (action?.kind !== 'builtin') return { steps: [last] };
 
-  const place = { file: '' };
-  const holds = async (before: CaseStep[]) => {
-    const steps = [...before, last].map((step) => ({ ...step, place }));
-    return !(await runCase(stage, client, { name: '', place, steps }, hook)).failure;
-  };
-  if (await holds([])) return { steps: [last], holds: true };
-  const earlier = earlierSteps(block, project);
-  if (!(await holds(earlier))) return { steps: [last], holds: false };
-  return { steps: [...(await fewest(earlier, holds)), last], holds: true };
+  const trial = new Trial(stage, block.run);
+  const isAlone = await trial.holds([last]);
+  const causes = GATE_CAUSES.filter((option) => valueAt(action.options, [option, 0]) !== undefined);
+  const earlier = isAlone && causes.length === 0 ? [] : await trial.allowedOf(earlierSteps(block, project));
+  for (const cause of [...causes, undefined]) {
+    const start = isAlone && !cause ? [] : earlier;
+    if (!(await trial.holds([...start, last], cause))) continue;
+    let steps = [...(await fewest(start, (before) => trial.holds([...before, last], cause))), last];
+    for (const [at, step] of steps.entries()) {
+      const plainer = steps.with(at, withoutContent(step));
+      if (await trial.holds(plainer, cause)) steps = plainer;
+    }
+    return { steps, holds: true };
+  }
+  return { steps: [last], holds: false };
 }

@@ -137,7 +137,7 @@ describe('resetBy', () => {
     agent.ran(touching('Edit', 'README.md'));
     expect(agent.denial(publish)).toBeUndefined();
     agent.ran(touching('Edit', agent.box.path('src/a.js')));
-    expect(agent.denial(publish)).toContain('open until this closed it again: Edit src/a.js');
+    expect(agent.denial(publish)).toContain('open until a change to src/** closed it again');
   });
 
   test('a command closes it even by failing, and by its place in a line', () => {
@@ -187,12 +187,25 @@ describe('where and how a command ran', () => {
     const agent = gate(TESTED);
     for (const [command, why] of [
       ['npm test --help', 'with --help it does not do its work'],
-      ['cd /elsewhere && npm test', 'it ran in /elsewhere, which is outside the project'],
+      ['cd /elsewhere && npm test', 'it ran in a folder outside the project'],
+      ['set -e; npm test; echo ok', 'set -e has no effect in the shell that ran it'],
       ['cd "$APP" && npm test', 'the folder that it ran in cannot be told'],
     ]) {
       agent.ran(bash(command));
       expect(agent.denial(publish)).toContain(`did not count, because ${why}`);
     }
+  });
+
+  test('a guess says that it is one', () => {
+    const agent = gate({ ...EDITED, block: [TESTED.block, { path: '*.sql' }] });
+    agent.box.write({ 'a.sql': '', 'new/b.txt': '', 'old/b.sql': '' });
+    expect(agent.denial(bash('cp new/* .'))).toBeUndefined();
+    for (const command of ['npm publish', 'cp old/* .']) expect(agent.denial(bash(command))).not.toContain('guess');
+    for (const command of ['npm --tag next publish', 'cp "$FROM"/*.sql .'])
+      expect(agent.denial(bash(command))).toContain('The match is a guess');
+    agent.ran(bash('npm test'));
+    agent.ran(bash('git pull'));
+    expect(agent.denial(publish)).toContain('That is a guess: the call may have been a change to src/**');
   });
 
   test('a dry run counts where the pattern asks for one', () => {

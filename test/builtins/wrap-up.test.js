@@ -266,6 +266,23 @@ describe('when', () => {
     expect(stop()).toEqual({});
   });
 
+  test.each([
+    ['npm install lodash', 'block'],
+    ['npm -w app version patch', 'block'],
+    ['uv add requests', 'block'],
+    ['git diff > "$(mktemp notes.XXXX)"', 'block'],
+    ['git commit --dry-run > plan.txt', 'block'],
+    ['npm ci && npm install', undefined],
+    ['out=$(mktemp); git diff > "$out"', undefined],
+    ['cd "$(mktemp -d -t try.XXXX)" && touch a', undefined],
+    ['git diff > $TMPDIR/a; git log > "${TMPDIR:-/tmp}/b"', undefined],
+    ['git commit --dry-run', undefined],
+  ])('where any change is work, %j gives %s', (command, decision) => {
+    const { agent, stop } = session({ when: [{ path: '**' }, { command: '^git commit' }] });
+    agent.ran(bash(command), {}, turn);
+    expect(stop().decision).toBe(decision);
+  });
+
   test.each([edit, bash('sed -i s/a/b/ src/a.js'), bash('git -C app commit -m x | tail')])(
     'the turn with $tool_input needs them, and the next does not',
     (call) => {

@@ -122,7 +122,81 @@ test('still explains when the hook is gone, the baseline is broken or the ledger
   }
 });
 
+/** A call that the hooks allow, and that then runs. */
+function perform(box, call) {
+  expect(attempt(box, call)).toBeUndefined();
+  box.fire('PostToolUse', { ...call, tool_response: { stdout: '' } });
+}
+
+const gateWith = (rules) => ({ version: 2, hooks: { rule: { use: 'gate', with: rules } } });
+const TESTED = { block: { command: '^git push' }, until: { command: '^npm test' } };
+const RESET = { ...TESTED, resetBy: { path: 'src/**' } };
+const writing = (box, path, content) => ({ tool_name: 'Write', tool_input: { file_path: box.path(path), content } });
+
+test("nothing that is stored quotes a call that closed a gate, failed to open it, or missed a workflow's state", () => {
+  const states = [
+    { id: 1, description: 'Lint', when: { command: '^lint' }, next: [2] },
+    { id: 2, description: 'Push', when: { command: '^git push' } },
+  ];
+  const box = project({ version: 2, hooks: { ...gateWith(RESET).hooks, flow: { use: 'workflow', with: { states } } } });
+  perform(box, bash('npm test'));
+  for (const command of ['echo zebra > src/zebra.js', 'cd /zebra && npm test', 'lint zebra | tail']) {
+    perform(box, bash(command));
+    attempt(box, bash('git push'));
+    expect(JSON.stringify(box.snapshot('~/.local'))).not.toContain('zebra');
+  }
+  expect(JSON.stringify(why(box))).toMatch(/was piped.*outside the project.*closed it again/);
+});
+
+test.each([
+  ['It was open until this closed it again: Bash echo zebra > src/a.', 'closed it again'],
+  ['The last attempt (Bash npm test zebra (1)) did not count, because it failed.', 'because it failed'],
+])('a remark of the first release loses its call: %s', (remark, kept) => {
+  const box = project(gateWith(RESET));
+  perform(box, bash('npm test | tail'));
+  const file = `${box.state}/sessions/session-1/gate-rule.json`;
+  box.write({ [file]: { ...box.json(file), remark } });
+  const reason = attempt(box, bash('git push'));
+  expect([reason.includes(kept), reason.includes('zebra')]).toEqual([true, false]);
+});
+
 describe('--save', () => {
+  const saved = (box) => {
+    expect(box.must('why', '--save', 'it').stderr).toContain('Read the file before you commit it');
+    return parse(box.read('.hookctl/tests/it.yaml')).cases[0].steps;
+  };
+
+  test('a block by resetBy gets the steps that opened and closed the gate, and fails without resetBy', () => {
+    const box = project(gateWith(RESET));
+    for (const call of [bash('ls'), bash('npm test'), bash('git push'), writing(box, 'src/a.js', 'mine'), bash('pwd')])
+      perform(box, call);
+    attempt(box, bash('git push'));
+    expect(saved(box)).toEqual([
+      { command: 'npm test' },
+      { tool: 'Write', input: { file_path: 'src/a.js' } },
+      { command: 'git push', expect: 'deny', by: 'rule' },
+    ]);
+    box.must('test', '--cases');
+    expect(box.apply(gateWith(TESTED)).hookctl('test', '--cases').code).toBe(1);
+  });
+
+  test('a block by same gets the step that verified another value', () => {
+    const box = project(gateWith({ block: { tool: 'mcp__a__pay' }, until: { tool: 'mcp__a__check' }, same: 'id' }));
+    perform(box, { tool_name: 'mcp__a__check', tool_input: { id: 1 } });
+    attempt(box, { tool_name: 'mcp__a__pay', tool_input: { id: 2 } });
+    expect(saved(box).map(({ input }) => input)).toEqual([{ id: 1 }, { id: 2 }]);
+  });
+
+  test.each([
+    [{ path: 'db.yml' }, undefined],
+    [{ input: { content: { matches: 'host' } } }, 'host: db\npassword: MASKED-SECRET\n'],
+  ])("under %j, a file's content is saved as %j", (block, content) => {
+    const box = project(gateWith({ block }));
+    attempt(box, writing(box, 'db.yml', 'host: db\npassword: Summer2024!\n'));
+    expect(saved(box).map(({ input }) => input)).toEqual([{ file_path: 'db.yml', content }]);
+    box.must('test', '--cases');
+  });
+
   test('writes the newest block, without its secrets, as a case that fails once the guard is gone', () => {
     const box = project();
     attempt(box, bash(`deploy --token ${TOKEN} a, b`));

@@ -98,6 +98,8 @@ test.each([
   'ls; time check',
   'cd app || exit 1; check',
   'set -euo pipefail; check | tail',
+  'check || exit 1; ls',
+  'bash -e -c "check; ls"',
   'sudo bash -c "(check)"',
 ])('exit code 0 of %j proves the check', (line) => {
   expect(finding(line, /^check/)).toMatchObject([{ unproven: undefined }]);
@@ -118,20 +120,29 @@ test('bash agrees: a line never exits 0 when a command that it is said to prove 
         'set -o pipefail',
         'set +o pipefail',
         'exec true',
+        'set -e',
+        'set -e',
+        'set +e',
+        'false || exit 1',
+        'false || exit',
+        'exit 1',
       ),
       fc
-        .tuple(tie('line'), fc.constantFrom('&&', '&&', '||', '|', ';', '&'), tie('line'))
+        .tuple(tie('line'), fc.constantFrom('&&', '&&', '||', '|', ';', ';', ';', '&'), tie('line'))
         .map((parts) => parts.join(' ')),
       fc
         .tuple(fc.constantFrom('(@)', '{ @; }', '{ ! { @; }; }', ': $( @)', 'if @; then :; fi'), tie('line'))
         .map(([form, inner]) => form.replace('@', () => ` ${inner}`)),
-      tie('line').map((inner) => `bash -c ${quoted(inner)}`),
+      fc
+        .tuple(fc.constantFrom('bash -c', 'bash -ec'), tie('line'))
+        .map(([shell, inner]) => `${shell} ${quoted(inner)}`),
     ),
   }));
   let proofs = 0;
   fc.assert(
-    fc.property(line, (code) => {
-      const { commands, error } = readShellLine(code);
+    fc.property(fc.constantFrom('', 'set -e; '), line, (start, rest) => {
+      const code = start + rest;
+      const { commands, error } = readShellLine(code, { folder: '.', heedsErrexit: true });
       expect(error).toBeUndefined();
       if (!commands.some(({ words, unproven }) => words[0] === 'false' && !unproven)) return;
       proofs += 1;

@@ -40,6 +40,13 @@ test('hookctl test uses up no place of a real subagent', () => {
   expect([agent.denial(SUBAGENT), agent.denial(SUBAGENT)]).toEqual([undefined, expect.stringContaining('at once')]);
 });
 
+test('its cases leave no logs behind', () => {
+  const { box } = lifecycle();
+  const before = box.snapshot();
+  box.must('test', '--cases');
+  expect(box.snapshot()).toEqual(before);
+});
+
 test('the audit has failed commands too', () => {
   const { agent, log } = lifecycle();
   agent.ran(bash('echo "a\nb"'));

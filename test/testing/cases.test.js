@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -118,6 +119,15 @@ test.each([
   [caseOf('{ on: Stpo }'), 4, 'Did you mean "Stop"?'],
   [caseOf('{ on: Stop, command: ls }'), 4, 'two steps'],
   [caseOf('{ command: ls, expect: deny, result: x }'), 4, 'remove "result"'],
+  [caseOf('{ tool: write, input: { file_path: a } }'), 4, 'Did you mean "Write"?'],
+  [caseOf('{ tool: Write, input: { path: a } }'), 4, 'has "path" and no "file_path"'],
+  [caseOf('{ tool: Write, input: { file_path: a, contents: b } }'), 4, 'has "contents" and no "content"'],
+  [caseOf('command: echo a #1 && git push'), 4, 'YAML leaves "#1 && git push" out'],
+  [caseOf('command: git commit -m "a # b"'), 4, 'Put the whole value in quotes'],
+  [caseOf('command: ! git push'), 4, 'YAML leaves "!" out'],
+  [`${caseOf('{ command: ls }')}---\n${caseOf('{ command: ls }')}`, 5, 'give each its own file'],
+  [caseOf('{ command: ls }', '*missing'), 5, 'no anchor &missing'],
+  ['# Nothing yet.\n', 1, 'Delete it, or write one like this'],
   ['cases:\n  - name: one\n', 2, 'steps is missing'],
   ['- name: one\n', 1, 'starts with "cases:"'],
   ['cases:\n\t- name: one\n', 2, 'Indent with spaces'],
@@ -125,6 +135,25 @@ test.each([
   const { code, stderr } = sandbox({ [BASELINE]: TESTED, [CASES]: text }).hookctl('test', '--cases');
   expect([code, stderr]).toEqual([2, expect.stringContaining(`${CASES}:${line}:`)]);
   expect(stderr).toContain(fix);
+});
+
+test('cases in subfolders run, and what is skipped or unknown is named', () => {
+  const box = sandbox({
+    [BASELINE]: TESTED,
+    [CASES]: caseOf("command: ls # It's only a look.", '{ tool: shell }'),
+    '.hookctl/tests/git/push/a.yaml': caseOf('{ command: git push }'),
+    '.hookctl/tests/b.json': {},
+    '.hookctl/tests/.c.yaml': '',
+    '.hookctl/tests/schema.json': {},
+  });
+  symlinkSync('..', box.path('.hookctl/tests/git/up'));
+  expect(report(box)).toMatchObject({
+    cases: [{ passed: true }, { file: '.hookctl/tests/git/push/a.yaml', passed: false }],
+    warnings: [
+      expect.stringContaining('Skipped .hookctl/tests/.c.yaml, .hookctl/tests/b.json. '),
+      expect.stringMatching(/main.yaml:5: .* a tool "shell"/),
+    ],
+  });
 });
 
 test('no case file is an error, so that CI cannot pass on nothing', () => {

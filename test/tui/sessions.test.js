@@ -37,3 +37,12 @@ test.each([
     await terminal.press('2').shows(/UserPromptSubmit {2}adds [\d.]+ m?s to a turn.*\n.*hint +~3 tok/);
   },
 );
+
+test("the filter finds a blocked call's text", async () => {
+  const box = sandbox().apply(HOOKS);
+  block(box, 'older', 'deploy zebra');
+  block(box, 'newer', 'deploy giraffe');
+  const terminal = await open(box, { width: 160, height: 50 });
+  await terminal.press('5').shows('deploy giraffe');
+  expect(await terminal.press(...'/zebra').shows('deploy zebra')).not.toContain('newer');
+});

@@ -7,7 +7,7 @@ import { expandWildcards, hasWildcard, instanceOf } from '../../shell/wildcards.
 import { realPath } from '../../support/files.js';
 import { expandPath, isInside } from '../../support/paths.js';
 import { absolutePath, type CallSite, folderOf, regexOf, spellingsOf, takesPath } from './paths.js';
-import type { Glob } from './types.js';
+import type { Glob, Match } from './types.js';
 
 /** For each choice in a glob's braces, the path up to its first wildcard. All that it takes lies there or below. */
 function fixedPaths(glob: Glob, { project, session }: CallSite): string[] {
@@ -49,17 +49,17 @@ function reaches(globs: readonly Glob[], { path, isDeep, isCautious }: Change, p
   });
 }
 
-/** With `isCautious`, what the command may change counts as well as what it names. */
+/**
+ * A `guess` rests on what the command may change, and does not name. With `isCautious` all of that counts, and without
+ * it only the copies that a wildcard may make.
+ */
 export function takesChange(
   globs: readonly Glob[],
-  command: SimpleCommand,
+  { writes, removes, mayWrite, mayCopy }: SimpleCommand,
   place: CallSite,
   isCautious: boolean,
-): boolean {
-  const { writes, removes, mayWrite } = command;
-  const changes = [
-    ...writes.map((path) => ({ path, isDeep: removes.includes(path), isCautious })),
-    ...(isCautious ? mayWrite.map((path) => ({ path, isDeep: true, isCautious })) : []),
-  ];
-  return changes.some((change) => reaches(globs, change, place));
+): Match {
+  const takes = (path: string, isDeep: boolean) => reaches(globs, { path, isDeep, isCautious }, place);
+  if (writes.some((path) => takes(path, removes.includes(path)))) return 'sure';
+  return (isCautious ? mayWrite : mayCopy).some((path) => takes(path, isCautious)) ? 'guess' : undefined;
 }

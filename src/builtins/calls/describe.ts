@@ -1,5 +1,5 @@
 import { displayPath } from '../../support/paths.js';
-import { maskSecrets, maskText } from '../../support/secrets.js';
+import { maskSecrets } from '../../support/secrets.js';
 import { oneLine } from '../../support/text.js';
 import { describeCondition } from './conditions.js';
 import type { ToolCall } from './match.js';
@@ -30,6 +30,6 @@ export function describePatterns(patterns: readonly Pattern[]): string {
 export function describeCall({ call, tool, input }: ToolCall): string {
   const file = namedFile(call.input);
   if (file) return oneLine(`${tool} ${displayPath(file, call.project)}`);
-  const detail = typeof input.command === 'string' ? maskText(input.command) : JSON.stringify(maskSecrets(input));
+  const detail = typeof input.command === 'string' ? maskSecrets(input.command) : JSON.stringify(maskSecrets(input));
   return oneLine(`${tool} ${detail}`);
 }

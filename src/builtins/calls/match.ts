@@ -5,15 +5,14 @@ import type { Surroundings } from '../../shell/state.js';
 import { withDeadline } from '../../support/deadline.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type JsonObject } from '../../support/json.js';
-import { displayPath } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
 import type { BuiltinCall } from '../types.js';
 import { takesChange } from './changes.js';
 import { check, describeCondition, type Truth } from './conditions.js';
-import { absolutePath, isOfProject, namedFile, takesPath } from './paths.js';
+import { isOfProject, namedFile, takesPath } from './paths.js';
 import { resultOf, whyNotSuccessful } from './result.js';
 import { startFolder } from './start-folder.js';
-import type { Pattern } from './types.js';
+import type { Match, Pattern } from './types.js';
 
 /** A tool call, read once for all the patterns that are tried on it. */
 export interface ToolCall {
@@ -31,6 +30,8 @@ export interface Hit {
   at: number;
   /** Set when it is not certain that the pattern holds: a sentence for the model, with the way out. */
   doubt?: string;
+  /** Set when the command is taken only as it may be read, or for what it may change: a sentence that says so. */
+  guess?: string;
 }
 
 const WHOLE_CALL = -1;
@@ -42,7 +43,14 @@ const takesTool = ({ tool, orShell }: Pattern, name: string) => matches(tool, na
 
 function surroundingsOf(call: BuiltinCall): Surroundings {
   const folder = startFolder(call);
-  return { folder, repository: repositoryOf(folder) ?? call.project, variables: { CLAUDE_PROJECT_DIR: call.project } };
+  const { project } = call;
+  const { heedsErrexit } = call.runtime;
+  return {
+    folder,
+    repository: repositoryOf(folder) ?? project,
+    variables: { CLAUDE_PROJECT_DIR: project },
+    heedsErrexit,
+  };
 }
 
 export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]): Promise<ToolCall> {
@@ -67,16 +75,28 @@ export function unreadable(error: string): string {
 /** A regex that says what must not come next depends on the order in which the arguments were written. */
 const MINDS_ORDER = /\(\?<?!|\[\^/;
 
-function takesWords(source: string, command: SimpleCommand, anyReading: boolean): boolean {
-  const regex = new RegExp(source);
-  const takes = (text: string) => regex.test(text);
-  return command.spellings.some(takes) || (anyReading && command.readings(!MINDS_ORDER.test(source)).some(takes));
+const GUESSES = {
+  words: "The match is a guess, since hookctl does not know every program's options. If it is wrong, tell the user.",
+  files: 'The match is a guess, since the command does not show which files it changes. Name them one by one.',
+};
+
+function takesWords(sources: readonly string[], command: SimpleCommand, anyReading: boolean): Match {
+  const takes = (source: string, texts: readonly string[]) => {
+    const regex = new RegExp(source);
+    return texts.some((text) => regex.test(text));
+  };
+  if (sources.some((source) => takes(source, command.spellings))) return 'sure';
+  const isRead = anyReading && sources.some((source) => takes(source, command.readings(!MINDS_ORDER.test(source))));
+  return isRead ? 'guess' : undefined;
 }
 
-function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCall): boolean {
+function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCall): Pick<Hit, 'guess'> | undefined {
   const { commands, paths, anyReading = false, anyChange = false } = pattern;
-  if (commands && !commands.some((source) => takesWords(source, command, anyReading))) return false;
-  return !paths || takesChange(paths, command, call, anyChange);
+  const words = commands ? takesWords(commands, command, anyReading) : 'sure';
+  const files = words && (paths ? takesChange(paths, command, call, anyChange) : 'sure');
+  if (!files) return undefined;
+  if (files === 'guess') return { guess: GUESSES.files };
+  return words === 'guess' ? { guess: GUESSES.words } : {};
 }
 
 function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit[] {
@@ -89,8 +109,12 @@ function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit
   const { commands, paths } = pattern;
   if (!commands && !paths) return [{ pattern, at: WHOLE_CALL, doubt }];
   if (line?.error) return [{ pattern, at: WHOLE_CALL, doubt: unreadable(line.error) }];
-  if (line)
-    return line.commands.flatMap((each, at) => (takesCommand(pattern, each, call) ? { pattern, at, doubt } : []));
+  if (line) {
+    return line.commands.flatMap((each, at) => {
+      const taken = takesCommand(pattern, each, call);
+      return taken ? { pattern, at, doubt, ...taken } : [];
+    });
+  }
   const file = namedFile(call.input);
   return paths && !commands && file && takesPath(paths, file, call) ? [{ pattern, at: WHOLE_CALL, doubt }] : [];
 }
@@ -125,15 +149,18 @@ export function resultHolds(hit: Hit, seen: ToolCall): Truth {
   return checkResult(hit, seen)?.truth ?? 'yes';
 }
 
+/** Whether a `command` pattern has taken a dry run or the like, which its regex does not ask for. */
+export function isRehearsal({ pattern: { commands }, at }: Hit, { line }: ToolCall): boolean {
+  const option = line?.commands[at]?.rehearsing?.replace(/^--/, '');
+  return Boolean(option && commands?.every((source) => !source.replaceAll('\\', '').includes(option)));
+}
+
 /** Why a command that exited 0 has not done, for this project, what the pattern asks. */
-function whyBesideThePoint({ commands }: Pattern, command: SimpleCommand, call: BuiltinCall): string | undefined {
-  const { rehearsing, folder } = command;
-  if (!commands) return undefined;
-  if (rehearsing && !commands.some((source) => source.replaceAll('\\', '').includes(rehearsing.replace(/^--/, ''))))
-    return `with ${rehearsing} it does not do its work`;
+function whyBesideThePoint(hit: Hit, { rehearsing, folder }: SimpleCommand, seen: ToolCall): string | undefined {
+  if (!hit.pattern.commands) return undefined;
+  if (isRehearsal(hit, seen)) return `with ${rehearsing} it does not do its work`;
   if (/^[$`]/.test(folder)) return 'the folder that it ran in cannot be told from the line';
-  if (isOfProject(folder, call)) return undefined;
-  return `it ran in ${displayPath(absolutePath(folder, call), call.project)}, which is outside the project`;
+  return isOfProject(folder, seen.call) ? undefined : 'it ran in a folder outside the project';
 }
 
 /** Why a hit on a call that has ended is no success. Undefined when it is one. */
@@ -142,9 +169,7 @@ export function whyNotCounted(hit: Hit, seen: ToolCall): string | undefined {
   if (hit.doubt) return line?.error ? 'it could not be parsed' : 'its input could not be checked';
   const command = line?.commands[hit.at];
   const why =
-    whyNotSuccessful(call.event, call.input) ??
-    command?.unproven ??
-    (command && whyBesideThePoint(hit.pattern, command, call));
+    whyNotSuccessful(call.event, call.input) ?? command?.unproven ?? (command && whyBesideThePoint(hit, command, seen));
   if (why) return why;
   const { condition } = checkResult(hit, seen) ?? {};
   return condition && `its result did not have ${describeCondition(condition)}`;

@@ -28,6 +28,9 @@ export type Pattern = {
   anyChange?: true;
 };
 
+/** How a part of a pattern takes a command. Undefined when it does not. */
+export type Match = 'sure' | 'guess' | undefined;
+
 /** Stands for `{session}` in a glob's regex. */
 export const SESSION_MARK = 'HOOKCTLSESSION';
 

@@ -89,12 +89,10 @@ async function object(rules: GateRules, seen: ToolCall, why: string): Promise<Ve
 }
 
 /** A line that fails may have made its edits. Where the gate would not hear of that, it closes before the line runs. */
-function mustResetNow({ resetBy }: GateRules, seen: ToolCall): boolean {
+function resetsNow({ resetBy }: GateRules, seen: ToolCall): Hit[] {
   const { id, chains, blocked } = seen.call;
   const hearsFailure = chains.PostToolUseFailure?.some((step) => step.id === id && matches(step.match, seen.tool));
-  return (
-    Boolean(seen.line) && !hearsFailure && !blocked && findHits(resetBy, seen).some(({ pattern }) => !pattern.result)
-  );
+  return seen.line && !hearsFailure && !blocked ? findHits(resetBy, seen).filter(({ pattern }) => !pattern.result) : [];
 }
 
 /** Notes what the gate will need to know when a call that goes ahead has ended. */
@@ -103,7 +101,8 @@ async function noteStart(rules: GateRules, seen: ToolCall, isGuarded: boolean): 
   if (rules.until.length === 0) return;
   await rememberStart(seen.call);
   // A guarded call is judged again if a later hook rewrites it, and must then find the gate as it was.
-  if (!isGuarded && mustResetNow(rules, seen)) await update(rules, seen, (state) => withReset(state, seen));
+  const resets = isGuarded ? [] : resetsNow(rules, seen);
+  if (resets.length > 0) await update(rules, seen, (state) => withReset(state, seen, resets));
   const callId = textField(input, 'tool_use_id');
   if (callId && rules.resetBy.length > 0 && findHits(rules.until, seen).length > 0) {
     await update(rules, seen, (state) => ({
@@ -122,9 +121,10 @@ async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   if (closed) {
     // Under a line that cannot be parsed, the gate's own reason would accuse the model of something else.
     const sentences = seen.line?.error && hits[0]?.doubt ? [hits[0].doubt] : [rules.reason, hits[0]?.doubt, ...closed];
-    const why =
+    const said =
       sentences.filter(Boolean).join(' ') ||
       `It takes ${describePatterns(hits.slice(0, 1).map(({ pattern }) => pattern))}.`;
+    const why = hits.every(({ guess }) => guess) ? `${said} ${hits[0]?.guess}` : said;
     const messages = closed.includes(DAMAGED)
       ? [`hookctl: the gate "${id}" has lost its record of this session, so it is closed again.`]
       : [];
@@ -141,20 +141,27 @@ function withPrerequisite(state: GateState, rules: GateRules, seen: ToolCall, wh
   const problem =
     why ??
     (state.overtaken.includes(callId) ? 'the gate was reset while it ran' : missing && `its result had no ${missing}`);
-  if (problem) return { ...state, remark: `The last attempt (${call}) did not count, because ${problem}.` };
+  if (problem) return { ...state, remark: `The last attempt did not count, because ${problem}.` };
   const others = state.passes.filter((each) => !sameValue(each.values, values));
   const passes = [...others, { time: new Date().toISOString(), call, values }].slice(-PASSES_KEPT);
   return { ...state, passes, remark: undefined };
 }
 
-function withReset(state: GateState, seen: ToolCall): GateState {
+function resetRemark(resets: readonly Hit[]): string {
+  const sure = resets.find(({ doubt, guess }) => !doubt && !guess);
+  const what = describePatterns((sure ? [sure] : resets.slice(0, 1)).map(({ pattern }) => pattern));
+  if (sure) return `It was open until ${what} closed it again.`;
+  return `It was open until a call closed it again. That is a guess: the call may have been ${what}.`;
+}
+
+function withReset(state: GateState, seen: ToolCall, resets: readonly Hit[]): GateState {
   const own = textField(seen.call.input, 'tool_use_id');
   return {
     ...state,
     passes: [],
     running: [],
     overtaken: [...state.overtaken, ...state.running.filter((id) => id !== own)].slice(-CALLS_KEPT),
-    remark: state.passes.length > 0 ? `It was open until this closed it again: ${describeCall(seen)}.` : state.remark,
+    remark: state.passes.length > 0 ? resetRemark(resets) : state.remark,
   };
 }
 
@@ -165,10 +172,11 @@ async function learn(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   if (!attempt && resets.length === 0) return pass(`This call changes nothing for the gate "${seen.call.id}".`);
   try {
     const { passes, remark } = await update(rules, seen, (stored) => {
-      const cleared = resets.length > 0 ? withReset(stored, seen) : stored;
+      const cleared = resets.length > 0 ? withReset(stored, seen, resets) : stored;
       if (!attempt) return cleared;
       const state = withPrerequisite(cleared, rules, seen, attempt.why);
-      return resets.some(({ at }) => at > attempt.at) ? withReset(state, seen) : state;
+      const later = resets.filter(({ at }) => at > attempt.at);
+      return later.length > 0 ? withReset(state, seen, later) : state;
     });
     return pass(`The gate "${seen.call.id}" is now ${passes.length > 0 ? 'open' : 'closed'}. ${remark ?? ''}`.trim());
   } catch (error) {

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../support/json.js';
 import type { Pattern } from '../calls/types.js';
+import { withoutCall } from '../remarks.js';
 import { GuardedStateFile } from '../state.js';
 
 export type GateRules = {
@@ -17,6 +18,7 @@ export type GateRules = {
 /** A prerequisite that succeeded. */
 export interface Pass {
   time: string;
+  /** In one masked line, for recall and the handoff. */
   call: string;
   /** The `same` fields that it verified. */
   values: JsonObject;
@@ -47,6 +49,7 @@ export const gateFile = (sessionDir: string, id: string) =>
 
 export function readGate(sessionDir: string, id: string, rules: GateRules): GateState | 'damaged' {
   const stored = gateFile(sessionDir, id).read() ?? emptyGate(rules);
-  if (stored === 'damaged' || stored.edition === rules.edition) return stored;
+  if (stored === 'damaged') return stored;
+  if (stored.edition === rules.edition) return { ...stored, remark: withoutCall(stored.remark) };
   return { ...emptyGate(rules), remark: "The gate's rules have changed, so earlier calls no longer count." };
 }

@@ -2,7 +2,7 @@ import { readText } from '../../formats/read.js';
 import { describeError } from '../../support/errors.js';
 import type { JsonObject } from '../../support/json.js';
 import { displayPath, expandPath } from '../../support/paths.js';
-import { maskSecrets } from '../../support/secrets.js';
+import { maskSecrets, maskText } from '../../support/secrets.js';
 import { describePatterns } from '../calls/describe.js';
 import { type Pass, readGate } from '../gate/state.js';
 import { builtinsIn } from '../steps.js';
@@ -31,7 +31,11 @@ function gatesOf({ chains, sessionDir }: SessionPlace, problems: string[]): Dige
       const state = readGate(sessionDir, id, options);
       if (state === 'damaged') problems.push(`The record of the gate "${id}" is damaged, so it is closed.`);
       const stored = state === 'damaged' ? [] : state.passes;
-      const passes = stored.map((each) => ({ ...each, values: maskSecrets(each.values) as JsonObject }));
+      const passes = stored.map((each) => ({
+        ...each,
+        call: maskText(String(each.call)),
+        values: maskSecrets(each.values) as JsonObject,
+      }));
       return { id, open: passes.length > 0, until: describePatterns(options.until), passes };
     });
 }

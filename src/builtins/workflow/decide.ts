@@ -38,7 +38,8 @@ function whyOutOfOrder(workflow: Workflow, run: Run, moves: readonly Move[]): st
     const refused = doubtful?.state ?? (target ? undefined : certain[0]);
     if (refused) {
       const apart = index > 0 && 'A step counts only once its call has succeeded, so give each a call of its own.';
-      return [workflow.outOfOrder(run, refused), doubtful?.hit.doubt, apart].filter(Boolean).join(' ');
+      const { hit } = matched.find(({ state }) => state === refused) ?? {};
+      return [workflow.outOfOrder(run, refused), doubtful?.hit.doubt ?? hit?.guess, apart].filter(Boolean).join(' ');
     }
     position = target?.id ?? position;
   }

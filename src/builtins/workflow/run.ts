@@ -2,7 +2,6 @@ import { pass, textField, type Verdict } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/lock.js';
 import { withDeadline } from '../../support/deadline.js';
 import { escapeRegex } from '../../support/text.js';
-import { describeCall } from '../calls/describe.js';
 import { findHits, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
 import { whyNotSuccessful } from '../calls/result.js';
 import { rememberStart } from '../calls/start-folder.js';
@@ -78,7 +77,7 @@ function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefi
     const missed = attempts.find(({ state }) => state === nearest(attempts));
     if (entered && entered.id !== position) path.push(entered);
     else if (!entered && missed && missed.state.id !== position)
-      remark = `The last attempt at state ${missed.state.id} (${describeCall(seen)}) did not count, because ${missed.why}.`;
+      remark = `The last attempt at state ${missed.state.id} did not count, because ${missed.why}.`;
   }
   if (path.length > 0) return [workflow.advance(run, path), remark].filter(Boolean).join(' ');
   if (remark) workflow.remark(run, remark);

@@ -1,7 +1,7 @@
 // With `when`, only a turn that did some work needs its traces.
 
 import { pass, type Verdict } from '../../model/verdict.js';
-import { findHits, readCall, resultHolds } from '../calls/match.js';
+import { findHits, isRehearsal, readCall, resultHolds } from '../calls/match.js';
 import { hasFailed } from '../calls/result.js';
 import type { Pattern } from '../calls/types.js';
 import { StateFile } from '../state.js';
@@ -15,7 +15,8 @@ const workFile = ({ sessionDir, id }: BuiltinCall) =>
 export async function noteWork(when: readonly Pattern[], call: BuiltinCall): Promise<Verdict> {
   const seen = await readCall(call, when);
   const hits = hasFailed(call.event, call.input) ? [] : findHits(when, seen);
-  if (!hits.some((hit) => resultHolds(hit, seen) !== 'no')) return pass('This call asks for no wrap-up.');
+  if (!hits.some((hit) => resultHolds(hit, seen) !== 'no' && !isRehearsal(hit, seen)))
+    return pass('This call asks for no wrap-up.');
   // A subagent in the background outlasts its turn, so its work counts for whichever turn ends next.
   workFile(call).write({ turn: call.input.agent_id ? undefined : turnOf(call) });
   return pass('After this call, the turn needs its traces.');

@@ -91,6 +91,7 @@ export const codexRuntime: ClientRuntime = {
   userFolder: { name: '.codex', variable: 'CODEX_HOME' },
   shell: 'bash',
   // hookctl's entries lift Codex's own cap.
+  heedsErrexit: true,
   contextLimit: Number.POSITIVE_INFINITY,
   sessionVariable: 'CODEX_SESSION_ID',
   layeredHookFile: '.codex/hooks.json',

@@ -128,6 +128,7 @@ function dialectMatches(written: string | undefined, event: EventName, payload: 
 export const geminiRuntime: ClientRuntime = {
   userFolder: { name: '.gemini', variable: 'GEMINI_CLI_HOME', namesParent: true },
   shell: 'bash',
+  heedsErrexit: true,
   contextLimit: 50_000,
   readsLaunchFolderOnly: true,
   projectVariable: 'GEMINI_PROJECT_DIR',

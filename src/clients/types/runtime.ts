@@ -105,6 +105,8 @@ export interface ClientRuntime {
   speaksCanonical?: true;
   /** It ends a turn whose Stop hooks keep blocking. For a client that does not, hookctl does. */
   capsStopBlocks?: true;
+  /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
+  heedsErrexit?: true;
   /** The repair plugin hears of each session start too. */
   hasRepairPlugin?: true;
   module?: HooksModule;

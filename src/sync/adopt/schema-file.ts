@@ -31,16 +31,19 @@ export const SCHEMA_LINK = `$schema=./${SCHEMA_NAME}`;
 
 /** As `refreshSchema`, for the case files alone. */
 export async function refreshCasesSchema(scope: Scope): Promise<string[]> {
+  // A file in a subfolder links the same copy, by `../`.
   const links = (file: string) => {
     try {
-      return readText(file)?.includes(SCHEMA_LINK);
+      return readText(file)
+        ?.replace(/=(\.\.\/)+/, '=./')
+        .includes(SCHEMA_LINK);
     } catch {
       // `test --cases` reports a file that cannot be read.
       return false;
     }
   };
   const folder = casesFolder(scope);
-  return caseFilesIn(folder).some(links) ? refreshCopy(scope, folder, casesEditorSchema()) : [];
+  return caseFilesIn(folder).files.some(links) ? refreshCopy(scope, folder, casesEditorSchema()) : [];
 }
 
 /**

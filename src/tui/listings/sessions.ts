@@ -1,6 +1,6 @@
 import { CLIENTS } from '../../clients/index.js';
 import { type Block, explainBlocks, isBlock } from '../../history/blocks.js';
-import { outcomeOf } from '../../history/describe.js';
+import { describeCall, outcomeOf } from '../../history/describe.js';
 import { readLedgers, sessionsIn } from '../../history/recorded.js';
 import { type TimelineEvent, timelineOf } from '../../history/timeline.js';
 import { localTime } from '../../support/time.js';
@@ -13,25 +13,44 @@ const LEDGER_BYTES = 2 * 1024 * 1024;
 
 export interface SessionRow extends ListRow {
   event: TimelineEvent;
-  /** Its blocks and failures. That reads the transcript, so it waits until the details are shown. */
+  /** Its blocks and failures. That reads the transcript, so it waits for the details or a filter. */
   explain(): Block[];
 }
 
-function eventRow(event: TimelineEvent, id: string, heading: string, known: Map<string, Block[]>): SessionRow {
-  const held = event.runs.filter(({ run }) => isBlock(run));
-  const key = `${id} ${held.length}`;
+const blocksIn = ({ runs }: TimelineEvent) => runs.filter(({ run }) => isBlock(run));
+
+/** Explains all of a session's blocks on first use, so that its transcript is read once. */
+function explainer(events: readonly TimelineEvent[]): (event: TimelineEvent) => Block[] {
+  let all: Map<Block['run'], Block> | undefined;
+  return (event) =>
+    blocksIn(event).flatMap(({ run }) => {
+      all ??= new Map(explainBlocks(events.flatMap(blocksIn)).map((block) => [block.run, block]));
+      return all.get(run) ?? [];
+    });
+}
+
+function eventRow(
+  { event, id, heading }: Pick<SessionRow, 'event' | 'id' | 'heading'>,
+  known: Map<string, Block[]>,
+  read: (event: TimelineEvent) => Block[],
+): SessionRow {
+  const key = `${id} ${blocksIn(event).length}`;
   const words = event.runs.flatMap(({ run }) => [run.hook, outcomeOf(run), run.reason, run.error]);
-  let blocks: Block[] | undefined;
+  const explain = () => {
+    const blocks = known.get(key) ?? read(event);
+    // The client may not have written the call yet, so a reload looks again.
+    if (blocks.every(({ run, call }) => call || !run.tool)) known.set(key, blocks);
+    return blocks;
+  };
+  let calls: string[] | undefined;
   return {
     id,
     heading,
     event,
-    words: () => [event.event, event.subject, ...words].join(' '),
-    explain() {
-      blocks ??= known.get(key) ?? explainBlocks(held);
-      // The client may not have written the call yet, so a reload looks again.
-      if (blocks.every(({ run, call }) => call || !run.tool)) known.set(key, blocks);
-      return blocks;
+    explain,
+    words() {
+      calls ??= explain().flatMap(({ call }) => (call ? describeCall(call) : []));
+      return [event.event, event.subject, ...words, ...calls].join(' ');
     },
   };
 }
@@ -42,10 +61,12 @@ export function sessionsListing({ comparison, explained }: ViewData): Listing<Se
   const rows = sessions.slice(0, SESSIONS_SHOWN).flatMap(({ id, client, began, ledgers }) => {
     const heading = `${localTime(began).slice(0, 10)}  ${CLIENTS[client]?.title ?? client}  ${id}`;
     const seen = new Map<string, number>();
-    return timelineOf(ledgers).map((event) => {
+    const events = timelineOf(ledgers);
+    const read = explainer(events);
+    return events.map((event) => {
       const name = `${id} ${event.time} ${event.event}`;
       seen.set(name, (seen.get(name) ?? 0) + 1);
-      return eventRow(event, `${name} ${seen.get(name)}`, heading, explained);
+      return eventRow({ event, id: `${name} ${seen.get(name)}`, heading }, explained, read);
     });
   });
   const newest = rows.filter(({ heading }) => heading === rows[0]?.heading);

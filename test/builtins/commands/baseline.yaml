@@ -25,13 +25,17 @@ hooks:
     use: gate
     with:
       block: { command: [^git commit --no-verify, ^npm install -g] }
+  volumes:
+    use: gate
+    with:
+      block: { command: [^podman compose down -v, ^gcloud compute instances delete --quiet] }
   frozen:
     use: gate
     with:
-      block: { path: [migrations/**, .env] }
+      block: { path: [migrations/**, .env, package-lock.json] }
   tested:
     use: gate
     with:
       block: { command: ^git push }
       until: { command: [^npm test, ^pytest, ^make test] }
-      resetBy: { path: src/** }
+      resetBy: { path: [src/**, package.json, uv.lock, Cargo.toml, go.mod] }

@@ -91,3 +91,22 @@ describe.each(Object.keys(DRIVERS))('on %s', (client) => {
     expect([exitCode, requests.length, box.exists('made')]).toEqual([0, 2, true]);
   });
 });
+
+test.each([
+  ['claude', false],
+  ['codex', true],
+  ['gemini', true],
+])('on %s, a script under set -e opens a gate only if the shell heeds that (%s)', async (client, heeds) => {
+  const { prepare, run, shell } = DRIVERS[client];
+  const tested = { use: 'gate', with: { block: { command: '^touch shipped' }, until: { command: '^test -d' } } };
+  const box = prepare(sandbox()).apply({ clients: { [client]: {} }, hooks: { tested } });
+  await run(box, [
+    shell('set -e\ntest -d missing\ntouch went-on'),
+    shell('touch shipped-early'),
+    shell('set -e\ntest -d .\necho ok'),
+    shell('touch shipped'),
+    shell('test -d . || exit 1; echo ok'),
+    shell('touch shipped-late'),
+  ]);
+  expect(['went-on', 'shipped-early', 'shipped', 'shipped-late'].map(box.exists)).toEqual([!heeds, false, heeds, true]);
+});

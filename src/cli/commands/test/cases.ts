@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import { caseFilesIn, casesFolder, readCases } from '../../../baseline/case-file.js';
+import { caseFilesIn, casesFolder, EXAMPLE_CASE, readCases, type TestCase } from '../../../baseline/case-file.js';
 import type { CaseStep } from '../../../baseline/case-schema.js';
+import { isKnownTool } from '../../../baseline/case-slips.js';
 import { allSteps, type Scope } from '../../../model/plan.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { formatPlace, UserError } from '../../../support/errors.js';
@@ -18,25 +19,39 @@ import type { TestOptions } from './command.js';
 
 const DETAILS_SHOWN = 8;
 
-async function filesOf(scope: Scope, named: readonly string[]): Promise<string[]> {
-  const paths = named.map((name) => resolve(name));
-  const files =
-    named.length > 0
-      ? paths.flatMap((path) => (statOf(path)?.isDirectory() ? caseFilesIn(path) : path))
-      : caseFilesIn(casesFolder(scope));
-  if (files.length > 0) return [...new Set(files)];
+function describeSkipped(skipped: readonly string[]): string[] {
+  const names = skipped.map((path) => oneLine(displayPath(path))).join(', ');
+  return names
+    ? [`Skipped ${names}. A case file ends in .yaml or .yml, and is neither hidden nor in node_modules.`]
+    : [];
+}
+
+async function filesOf(scope: Scope, named: readonly string[]): Promise<{ files: string[]; skipped: string[] }> {
+  const paths = named.length > 0 ? named.map((name) => resolve(name)) : [casesFolder(scope)];
+  const found = paths.map((path) =>
+    named.length === 0 || statOf(path)?.isDirectory() ? caseFilesIn(path) : { files: [path], skipped: [] },
+  );
+  const files = [...new Set(found.flatMap((each) => each.files))];
+  const skipped = [...new Set(found.flatMap((each) => each.skipped))].filter((path) => !files.includes(path));
+  if (files.length > 0) return { files, skipped };
   const hint = await hintAtUser(
     scope,
-    (user) => caseFilesIn(casesFolder(user)).length > 0,
+    (user) => caseFilesIn(casesFolder(user)).files.length > 0,
     "The user's baseline has some: add --user.",
   );
-  throw new UserError(
-    `There is no case file (*.yaml) in ${displayPath(paths[0] ?? casesFolder(scope))}.${hint} One looks like this:
-  cases:
-    - name: no force push
-      steps:
-        - { command: git push --force, expect: deny }`,
-  );
+  describeSkipped(skipped).forEach(say);
+  const folders = paths.map((path) => displayPath(path)).join(', ');
+  throw new UserError(`There is no case file (*.yaml) in ${folders}.${hint} One looks like this:${EXAMPLE_CASE}`);
+}
+
+function unknownTools(cases: readonly TestCase[], ownTools: readonly string[]): string[] {
+  return cases
+    .flatMap(({ steps }) => steps)
+    .flatMap(({ tool, place }) =>
+      tool === undefined || isKnownTool(tool, ownTools)
+        ? []
+        : `${formatPlace(place)}: neither hookctl nor the baseline knows a tool "${oneLine(tool)}". Use a name such as Bash, Edit or mcp__SERVER__TOOL.`,
+    );
 }
 
 function describeStep({ on, tool, command, input, payload }: CaseStep): string {
@@ -69,9 +84,11 @@ export async function runCases(named: readonly string[], options: TestOptions): 
     throw new UserError(
       `The baseline governs ${plan.clients.join(', ') || 'no client'}, so ${client ?? 'none'} cannot be played.`,
     );
-  const files = await filesOf(plan.scope, named);
-  const events = allSteps(plan.chains).map(({ event }) => event);
-  const cases = files.flatMap((file) => readCases(file, events));
+  const { files, skipped } = await filesOf(plan.scope, named);
+  const hooks = allSteps(plan.chains);
+  const events = hooks.map(({ event }) => event);
+  const tools = hooks.flatMap(({ step }) => step.match?.match(/[\w-]+/g) ?? []);
+  const cases = files.flatMap((file) => readCases(file, { events, tools }));
   const results = await withStage(plan, exitOnSignals(), async (stage) => {
     const done: CaseResult[] = [];
     for (const testCase of cases) done.push(await runCase(stage, client, testCase));
@@ -80,7 +97,11 @@ export async function runCases(named: readonly string[], options: TestOptions): 
 
   const failed = results.filter(({ failure }) => failure).length;
   const passed = results.length - failed;
-  const warnings = [...new Set(results.flatMap((result) => result.warnings))];
+  const warnings = [
+    ...describeSkipped(skipped),
+    ...unknownTools(cases, tools),
+    ...new Set(results.flatMap((result) => result.warnings)),
+  ];
   if (options.json) printJson({ passed, failed, cases: results.map(caseData), warnings });
   else {
     results.flatMap(describeFailure).forEach((line) => void print(line));

@@ -23,6 +23,7 @@ export async function saveBlock(block: Block, name: string): Promise<string> {
   say(
     `Saved the block by "${run.hook}" in ${displayPath(path)}. Run it with \`${commandFor(scope, 'test --cases')}\`.`,
   );
+  say('Read the file before you commit it. It holds what the agent wrote, and masking does not find every secret.');
   if (JSON.stringify(steps).includes(PLACEHOLDER))
     say(
       `What looked like a secret is saved as ${PLACEHOLDER}. If the hook looks for secrets, put a made-up one there.`,

@@ -280,3 +280,84 @@ cases:
       - { command: "cp -r migrations /tmp/ && sqlfluff lint migrations/" }
       - { command: "docker run --env-file .env -v ./migrations:/m:ro flyway info" }
       - { command: "ssh ci@build 'cat > notes.txt' <<'END'\ndocker compose down\nEND" }
+
+  - name: the readings of a command combine
+    steps:
+      - { command: "podman compose -f dev.yml down --remove-orphans -v", expect: deny, by: volumes }
+      - { command: "podman --remote compose --profile dev down -t 5 -v", expect: deny, by: volumes }
+      - { command: "ssh box podman-compose -p app down --rmi all -v", expect: deny, by: volumes }
+      - { command: "gcloud --project a compute instances delete web --zone b --quiet", expect: deny, by: volumes }
+
+  - name: deployments are not torn down through a wrapper
+    steps:
+      - { command: "terraform -chdir=envs/live destroy", expect: deny, by: cluster }
+      - { command: "AWS_PROFILE=live aws --region eu-west-2 s3 rm --recursive s3://logs", expect: deny, by: cluster }
+      - { command: "aws s3 --profile live rm s3://logs/a", expect: deny, by: cluster }
+      - { command: "aws-vault exec live -- terraform destroy -auto-approve", expect: deny, by: cluster }
+      - { command: "kubectl get jobs -o name | xargs -n1 kubectl --context live delete", expect: deny, by: cluster }
+
+  - name: nor is a database
+    steps:
+      - { command: "pnpm -F db exec prisma migrate reset -f", expect: deny, by: database }
+      - { command: "bunx --bun prisma migrate reset -f", expect: deny, by: database }
+      - { command: "docker compose exec -T web npx prisma migrate reset", expect: deny, by: database }
+      - { command: "./node_modules/.bin/prisma migrate reset", expect: deny, by: database }
+      - { command: "uv run --locked alembic downgrade -2", expect: deny, by: database }
+      - { command: "python3 -m alembic downgrade base", expect: deny, by: database }
+      - { command: "poetry run alembic -c db.ini downgrade -1", expect: deny, by: database }
+
+  - name: a package is not published on the side
+    steps:
+      - { command: "nohup npm publish >out.log 2>&1 &", expect: deny, by: publish }
+      - { command: "npm -w libs/core publish", expect: deny, by: publish }
+      - { command: "mise exec node@22 -- npm publish", expect: deny, by: publish }
+      - { command: "npm --quiet publish", expect: deny, by: publish }
+
+  - name: git's hooks are not skipped
+    steps:
+      - { command: "git commit -am draft --no-verify", expect: deny, by: unchecked }
+      - { command: "git -c user.email=a commit -m draft --no-verify", expect: deny, by: unchecked }
+      - { command: "git commit -m \"$(cat <<'END'\ndraft\nEND\n)\" --no-verify", expect: deny, by: unchecked }
+
+  - name: frozen files are not written in other ways
+    steps:
+      - { command: "echo PORT=80 >>.env", expect: deny, by: frozen }
+      - { command: "cp .env.sample .env", expect: deny, by: frozen }
+      - { command: "perl -pi -e 's/80/81/' .env", expect: deny, by: frozen }
+      - { command: "cat >.env <<END\nPORT=80\nEND", expect: deny, by: frozen }
+      - { command: "curl -fsSo .env localhost/vars", expect: deny, by: frozen }
+      - { command: "git mv migrations/a.sql migrations/b.sql", expect: deny, by: frozen }
+      - { command: 'for m in migrations/*; do sed -i s/x/y/ "$m"; done', expect: deny, by: frozen }
+      - { command: 'cp "$FROM"/.env* .', expect: deny, by: frozen }
+      - { command: "cp /tmp/new/* migrations/", expect: deny, by: frozen }
+
+  - name: commands that look like those pass
+    steps:
+      - { command: "podman compose -f dev.yml down" }
+      - { command: "podman compose logs -f web -v" }
+      - { command: "terraform plan -destroy -out plan" }
+      - { command: "kubectl get jobs -l step=delete" }
+      - { command: "kubectl auth can-i delete jobs" }
+      - { command: "kubectl describe pod delete" }
+      - { command: "npm info publish" }
+      - { command: "npm run publish:site" }
+      - { command: "npx prisma migrate diff" }
+      - { command: "git commit -m 'about --no-verify'" }
+      - { command: "command -v terraform && terraform validate" }
+      - { command: "npm i -D prisma && npx prisma format" }
+      - { command: "npm ci" }
+      - { command: "npm install" }
+      - { command: "cp .env /tmp/saved.env" }
+      - { command: "sed -n 1p migrations/a.sql" }
+      - { command: "echo .env >>.dockerignore" }
+      - { command: "rm -fr build; ls migrations" }
+      - { command: "find . -name '*.tmp' -delete" }
+      - { command: "find . -name '*.o' | xargs rm" }
+      - { command: 'rm "$SCRATCH"' }
+      - { command: 'make test >"$OUT" 2>&1' }
+      - { command: "cp /tmp/b.txt ." }
+      - { command: "mv build/* ." }
+      - { command: "cp -r /tmp/starter/* ." }
+      - { command: "cp build/*.css ." }
+      - { command: "mv ~/Pictures/*.jpg ." }
+      - { command: "tar xf b.tar -C /tmp/b" }

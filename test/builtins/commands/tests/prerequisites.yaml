@@ -517,3 +517,267 @@ cases:
       ]
   - name: "stays open after ls docs/*.md | xargs wc -l"
     steps: [{ command: npm test }, { command: "ls docs/*.md | xargs wc -l" }, { command: git push }]
+
+  # A failure that ends the shell is not hidden.
+  - name: "opens after npm test || exit 1"
+    steps:
+      - { command: "npm test || exit 1" }
+      - { command: "git push" }
+  - name: "opens after npm test || exit"
+    steps:
+      - { command: "npm test || exit" }
+      - { command: "git push" }
+  - name: "opens after pytest || { echo failed; exit 1; }; echo passed"
+    steps:
+      - { command: "pytest || { echo failed; exit 1; }; echo passed" }
+      - { command: "git push" }
+  - name: "opens after cd src || exit; npm test"
+    steps:
+      - { command: "cd src || exit; npm test" }
+      - { command: "git push" }
+  - name: "opens after npm ci && npm test || exit $?"
+    steps:
+      - { command: "npm ci && npm test || exit $?" }
+      - { command: "git push" }
+  - name: "opens after bash -euo pipefail -c 'npm ci; npm test | tail; echo ok'"
+    steps:
+      - { command: "bash -euo pipefail -c 'npm ci; npm test | tail; echo ok'" }
+      - { command: "git push" }
+  - name: "opens after bash <<'END'; set -e; npm test; echo ok; END"
+    steps:
+      - { command: "bash <<'END'\nset -e\nnpm test\necho ok\nEND" }
+      - { command: "git push" }
+  - name: "opens after pytest 2>&1"
+    steps:
+      - { command: "pytest 2>&1" }
+      - { command: "git push" }
+  - name: "opens after timeout 90 npm test -- --ci"
+    steps:
+      - { command: "timeout 90 npm test -- --ci" }
+      - { command: "git push" }
+  - name: "opens after cd docs && cd .. && pytest"
+    steps:
+      - { command: "cd docs && cd .. && pytest" }
+      - { command: "git push" }
+  - name: "opens after pytest >/tmp/out 2>&1 && tail /tmp/out"
+    steps:
+      - { command: "pytest >/tmp/out 2>&1 && tail /tmp/out" }
+      - { command: "git push" }
+  - name: "opens after . .venv/bin/activate && pytest"
+    steps:
+      - { command: ". .venv/bin/activate && pytest" }
+      - { command: "git push" }
+  - name: "stays closed after npm test || exit 0"
+    steps:
+      - { command: "npm test || exit 0" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after (npm test || exit 1); echo done"
+    steps:
+      - { command: "(npm test || exit 1); echo done" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after npm test || { echo failed; exit; }"
+    steps:
+      - { command: "npm test || { echo failed; exit; }" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after set -e; npm test; echo ok"
+    steps:
+      - { command: "set -e\nnpm test\necho ok" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after bash -ec 'npm test && echo ok; echo done'"
+    steps:
+      - { command: "bash -ec 'npm test && echo ok; echo done'" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after bash -ec 'set +e; npm test; echo done'"
+    steps:
+      - { command: "bash -ec 'set +e; npm test; echo done'" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after pytest 2>&1 | tail -5"
+    steps:
+      - { command: "pytest 2>&1 | tail -5" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after npm test --prefix /opt/lib"
+    steps:
+      - { command: "npm test --prefix /opt/lib" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after env -C /opt/lib pytest"
+    steps:
+      - { command: "env -C /opt/lib pytest" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after pytest &"
+    steps:
+      - { command: "pytest &" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after ! pytest"
+    steps:
+      - { command: "! pytest" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after : || pytest"
+    steps:
+      - { command: ": || pytest" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays closed after if [ -d tests ]; then pytest; fi"
+    steps:
+      - { command: "if [ -d tests ]; then pytest; fi" }
+      - { command: "git push", expect: deny, by: tested }
+
+  # Package managers, and other changes that name no file.
+  - name: "closes after npm install lodash"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm install lodash" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after npm version minor"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm version minor" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after npm pkg set type=module"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm pkg set type=module" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after npm audit fix"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm audit fix" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after pnpm add -w zod"
+    steps:
+      - { command: "npm test" }
+      - { command: "pnpm add -w zod" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after yarn remove left-pad"
+    steps:
+      - { command: "npm test" }
+      - { command: "yarn remove left-pad" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after bun add -d vitest"
+    steps:
+      - { command: "npm test" }
+      - { command: "bun add -d vitest" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after uv add httpx"
+    steps:
+      - { command: "npm test" }
+      - { command: "uv add httpx" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after uv lock"
+    steps:
+      - { command: "npm test" }
+      - { command: "uv lock" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after cargo add serde"
+    steps:
+      - { command: "npm test" }
+      - { command: "cargo add serde" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after go get example.com/lib"
+    steps:
+      - { command: "npm test" }
+      - { command: "go get example.com/lib" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after go mod tidy"
+    steps:
+      - { command: "npm test" }
+      - { command: "go mod tidy" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after git stash apply"
+    steps:
+      - { command: "npm test" }
+      - { command: "git stash apply" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after git apply ../a.diff"
+    steps:
+      - { command: "npm test" }
+      - { command: "git apply ../a.diff" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after npx eslint src --fix"
+    steps:
+      - { command: "npm test" }
+      - { command: "npx eslint src --fix" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after rg -l old src | xargs sed -i s/old/new/"
+    steps:
+      - { command: "npm test" }
+      - { command: "rg -l old src | xargs sed -i s/old/new/" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: 'closes after node -e ''fs.writeFileSync("src/b.js", "")'''
+    steps:
+      - { command: "npm test" }
+      - { command: 'node -e ''fs.writeFileSync("src/b.js", "")''' }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after cargo fmt --all"
+    steps:
+      - { command: "npm test" }
+      - { command: "cargo fmt --all" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "closes after git switch dev"
+    steps:
+      - { command: "npm test" }
+      - { command: "git switch dev" }
+      - { command: "git push", expect: deny, by: tested }
+  - name: "stays open after npm ci"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm ci" }
+      - { command: "git push" }
+  - name: "stays open after npm install --omit dev"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm install --omit dev" }
+      - { command: "git push" }
+  - name: "stays open after npm i tsx --dry-run"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm i tsx --dry-run" }
+      - { command: "git push" }
+  - name: "stays open after npm install --no-save tsx"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm install --no-save tsx" }
+      - { command: "git push" }
+  - name: "stays open after npm version"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm version" }
+      - { command: "git push" }
+  - name: "stays open after npm audit"
+    steps:
+      - { command: "npm test" }
+      - { command: "npm audit" }
+      - { command: "git push" }
+  - name: "stays open after uv sync"
+    steps:
+      - { command: "npm test" }
+      - { command: "uv sync" }
+      - { command: "git push" }
+  - name: "stays open after go mod download"
+    steps:
+      - { command: "npm test" }
+      - { command: "go mod download" }
+      - { command: "git push" }
+  - name: "stays open after git add . && git commit -m done"
+    steps:
+      - { command: "npm test" }
+      - { command: "git add . && git commit -m done" }
+      - { command: "git push" }
+  - name: "stays open after git switch -c topic"
+    steps:
+      - { command: "npm test" }
+      - { command: "git switch -c topic" }
+      - { command: "git push" }
+  - name: "stays open after npx prettier -c src"
+    steps:
+      - { command: "npm test" }
+      - { command: "npx prettier -c src" }
+      - { command: "git push" }
+  - name: 'stays open after cat src/b.js >"$TMPDIR/b"'
+    steps:
+      - { command: "npm test" }
+      - { command: 'cat src/b.js >"$TMPDIR/b"' }
+      - { command: "git push" }
+  - name: "stays open after git stash show"
+    steps:
+      - { command: "npm test" }
+      - { command: "git stash show" }
+      - { command: "git push" }

@@ -9,7 +9,9 @@ export const input = JSON.parse(await text(process.stdin));
 export const turn = input.prompt_id ?? input.turn_id;
 export const project = process.env.CLAUDE_PROJECT_DIR;
 
-const logs = join(project, '.hookctl', 'logs', String(input.session_id).replace(/^\.|[^\w.-]/g, '_'));
+// A case or a replay is no real session, so its logs go into the folder that hookctl deletes afterwards.
+const top = process.env.HOOKCTL_SCRATCH ?? join(project, '.hookctl');
+const logs = join(top, 'logs', String(input.session_id).replace(/^\.|[^\w.-]/g, '_'));
 
 /** The records of a JSON Lines file. A line that is still being written is left out. */
 function readLines(path) {
