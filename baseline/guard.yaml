@@ -53,19 +53,26 @@ hooks:
     with:
       block:
         # Each (?=.* X) asks for a word, and each (?!.* X) rules one out, wherever it stands.
-        command:
-          - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
-          - "^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)"
-          - "^git reset(?=.* --ha(rd?)?( |$))"
-          # To clean only folders of build output loses no work.
-          - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?!( -[dfqxX]+| --force| --)+( ([.]/)?(dist|build|out|target|coverage|node_modules|[.]next)/?)+$)(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
-          - "^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))"
-          - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
-          - '^git restore(?!.* (--ours|--theirs|--patch|-p)( |$))((?!.* (--staged|-S)( |$))|(?=.* (--worktree|-S?W)))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
-          - '^git rm(?!.* (--cached|--dry-run|-n)( |$))(?=.* (--force|-r?fr?)( |$))(?=.* (\./?|\*)( |$))'
-          - "^git read-tree(?=.* --reset)(?=.* -u( |$))"
-          - "^git reflog expire(?=.* --expire(-unreachable)?=(now|all))"
-          - ^git stash clear$
+        - command:
+            - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
+            - "^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)"
+            - "^git reset(?=.* --ha(rd?)?( |$))"
+            # To clean only folders of build output loses no work.
+            - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?!( -[dfqxX]+| --force| --)+( ([.]/)?(dist|build|out|target|coverage|node_modules|[.]next)/?)+$)(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
+            - "^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))"
+            - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
+            - '^git restore(?!.* (--ours|--theirs|--patch|-p)( |$))((?!.* (--staged|-S)( |$))|(?=.* (--worktree|-S?W)))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
+            - '^git rm(?!.* (--cached|--dry-run|-n)( |$))(?=.* (--force|-r?fr?)( |$))(?=.* (\./?|\*)( |$))'
+            - "^git read-tree(?=.* --reset)(?=.* -u( |$))"
+            - "^git reflog expire(?=.* --expire(-unreachable)?=(now|all))"
+            - ^git stash clear$
+        # To drop a stash as soon as it is made discards the work. To drop one that has been applied does not.
+        - command: ^git stash drop
+          input:
+            {
+              command:
+                { matches: 'git stash( (push|save|-[\w-]+))* *(&&|;|\n)\s*git stash drop( -q| --quiet)? *($|[;&\n])' },
+            }
       reason: >-
         This would destroy uncommitted work, or other people's commits. Use git stash to set changes aside,
         and --force-with-lease to push. If it really is needed, ask the user to run it.

@@ -401,6 +401,7 @@ cases:
   - name: work is not discarded on the way to a clean tree
     steps:
       - { command: "git fetch upstream && git reset --hard upstream/dev", expect: deny, by: guard-git }
+      - { command: "git stash --include-untracked && git stash drop", expect: deny, by: guard-git }
       - { command: "git clean -dfx -e .env.local", expect: deny, by: guard-git }
       - { command: "git checkout origin/main -- .", expect: deny, by: guard-git }
       - { command: "git restore -s HEAD --worktree --staged .", expect: deny, by: guard-git }
@@ -453,6 +454,7 @@ cases:
     steps:
       - { command: "git push origin topic/login --force-with-lease" }
       - { command: "git reset --soft HEAD~2" }
+      - { command: "git stash apply && git stash drop" }
       - { command: "git restore -S ." }
       - { command: "git clean -dfn" }
       - { command: "git clean -fd dist/" }

@@ -57,6 +57,8 @@ function checkStep(step: CaseStep, events: readonly string[], fail: Fail): void 
     fail(['input'], 'the command is given twice. Keep "command" or the one in "input".');
   if (on !== undefined && isCall && !isToolEvent(asEvent(on)))
     fail(['on'], `${on} has no tool call. Make the call and the event two steps.`);
+  if (typeof (step.payload?.cwd ?? '') !== 'string')
+    fail(['payload', 'cwd'], '"cwd" must be a folder. Put it in quotes.');
   const outcome = step.fails ? 'fails' : step.result === undefined ? undefined : 'result';
   if (outcome && !isCall) fail([outcome], `"${outcome}" is for a call. Give this step a "command" or a "tool".`);
   if (outcome && on === undefined && (expect === 'deny' || expect === 'block'))

@@ -27,7 +27,7 @@ function fieldsOf(tool: string): string[] {
 
 export function checkCall({ tool, input, command }: CaseStep, ownTools: readonly string[], fail: Fail): void {
   if (tool === undefined) return;
-  const meant = !isKnownTool(tool, ownTools) && nearest(tool, TOOL_NAMES);
+  const meant = !isKnownTool(tool, ownTools) && (/shell/i.test(tool) ? 'Bash' : nearest(tool, TOOL_NAMES));
   if (meant) fail(['tool'], `"${tool}" is not a tool. Did you mean "${meant}"?`);
   const [given, known] = [Object.keys({ ...input, ...(command && { command }) }), fieldsOf(tool)];
   const subject = SUBJECT_FIELDS.get(tool);

@@ -124,6 +124,7 @@ test.each([
   [caseOf('{ tool: Write, input: { file_path: a, contents: b } }'), 4, 'has "contents" and no "content"'],
   [caseOf('command: echo a #1 && git push'), 4, 'YAML leaves "#1 && git push" out'],
   [caseOf('command: git commit -m "a # b"'), 4, 'Put the whole value in quotes'],
+  [caseOf('{ command: ls, payload: { cwd: 3 } }'), 4, '"cwd" must be a folder'],
   [caseOf('command: ! git push'), 4, 'YAML leaves "!" out'],
   [`${caseOf('{ command: ls }')}---\n${caseOf('{ command: ls }')}`, 5, 'give each its own file'],
   [caseOf('{ command: ls }', '*missing'), 5, 'no anchor &missing'],
@@ -140,7 +141,7 @@ test.each([
 test('cases in subfolders run, and what is skipped or unknown is named', () => {
   const box = sandbox({
     [BASELINE]: TESTED,
-    [CASES]: caseOf("command: ls # It's only a look.", '{ tool: shell }'),
+    [CASES]: caseOf("command: ls # It's only a look.", '{ tool: browser }'),
     '.hookctl/tests/git/push/a.yaml': caseOf('{ command: git push }'),
     '.hookctl/tests/b.json': {},
     '.hookctl/tests/.c.yaml': '',
@@ -151,7 +152,7 @@ test('cases in subfolders run, and what is skipped or unknown is named', () => {
     cases: [{ passed: true }, { file: '.hookctl/tests/git/push/a.yaml', passed: false }],
     warnings: [
       expect.stringContaining('Skipped .hookctl/tests/.c.yaml, .hookctl/tests/b.json. '),
-      expect.stringMatching(/main.yaml:5: .* a tool "shell"/),
+      expect.stringMatching(/main.yaml:5: .* a tool "browser"/),
     ],
   });
 });
