@@ -14,7 +14,7 @@ interface Value {
 const QUOTED = /("""|'''|\\?["'])(?![;|),]*(?:\s|$))(.*?)(?:(?<!\\)\1|$)/sy;
 /** Neither a reference, an option, a call or a pattern, nor the next name. */
 const BARE_START = /(?![$`<>=*|&#\\([{]|\.[*+]|--|-\w\s|[\w.]+[([](?:["')]|\w+\)(?!\w))|[\w.-]+(?:=["'\\]|: | = ))/y;
-const BARE_END = /[\s"'`;]|\\["'n]|&&|\|\||&\w+=|(?<![,)}\]])[,)}\]]+(?![^\s"',)}\]])|:\*|$/g;
+const BARE_END = /[\s"'`;]|\\["'n]|&&|\|\||&\w+=|(?<![,)}\]])[,)}\]]+(?=[\s"';]|$)|:\*|$/g;
 const LINE_END = /[\r\n]| #|$/g;
 
 function matchAt(regex: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -10,6 +10,7 @@ test.each([
   "SECRET_KEY='«django-a#b$c(d)e&f»'",
   'DB_PWD=«Tr0ub4dor&3»\nDB_PASS=«abc»',
   'TOKEN=«abc»&&make',
+  'Bash(TOKEN=«a),b»), ls',
   'db:\n  password: «Summer2024!»\n  api_key: «9f8e7d6c»\n  passphrase: «two words» # old\n  port: 5432',
   '- name: DB_PASSWORD\n  value: «sesame»',
   '{"password":"«abc»","user":"me", "apiKey": "«a \\" b»"}',
