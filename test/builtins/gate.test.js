@@ -233,7 +233,7 @@ describe('where and how a command ran', () => {
     agent.ran(bash('npm test'));
     agent.denial(bash(`${sed} && npm test`));
     if (PostToolUseFailure) agent.failed(bash(`${sed} && npm test`));
-    expect(agent.denial(publish)).toContain(sed);
+    expect(agent.denial(publish)).toMatch(/closed it again|because it failed/);
   });
 
   test('a path alone listens to the shell under version 2, and keeps its matcher under version 1', () => {

@@ -12,5 +12,6 @@ elif [ -n "${DISPLAY-}${WAYLAND_DISPLAY-}" ] && command -v notify-send >/dev/nul
   notify-send -- "$title" "$message"
 fi
 
-mkdir -p .hookctl/logs
-echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) $message" >>.hookctl/logs/notifications.log
+logs=${HOOKCTL_SCRATCH:-.hookctl}/logs
+mkdir -p "$logs"
+echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) $message" >>"$logs/notifications.log"
