@@ -126,5 +126,5 @@ export function reorderingsOf(words: Words, from = 2): Words[] {
 export function codeIn(reading: Words, stdin: string | undefined): string | undefined {
   const [first = '', ...rest] = reading;
   if (programOf(reading) === 'ssh' && operandsOf(rest, '-F -i -J -l -o -p').length === 1) return stdin;
-  return rest.length === 0 && /^[\w./-]+\s/.test(first) ? first : inlineCode(reading, stdin);
+  return rest.length === 0 && /^[\w./-]+[ \t\n]/.test(first) ? first : inlineCode(reading, stdin);
 }

@@ -74,6 +74,10 @@ test.each([
   expect(readShellLine(line).commands.flatMap(({ writes }) => writes)).toEqual(files);
 });
 
+test.each(['git\u00a0push', 'ls\r'])('%j is one word, since the shell does not split there', (line) => {
+  expect(readShellLine(line).commands.flatMap(({ readings }) => readings(true))).toHaveLength(1);
+});
+
 test('bash agrees on the words that braces and variables become', () => {
   const { word } = fc.letrec((tie) => ({
     word: fc.oneof(
