@@ -1,5 +1,6 @@
 // What the ledger keeps of a run that blocked or failed, for `hookctl why`. Nothing here runs for any other.
 
+import { withoutQuotes } from '../model/quotes.js';
 import { reasonOf, rulingOf } from '../model/ruling.js';
 import { textField } from '../model/verdict.js';
 import { inputMark, type RunExplanation } from '../store/ledger.js';
@@ -21,7 +22,7 @@ export function explainRun({ verdict, error, input }: StepResult, call: HookCall
   // The transcript has the call as the model made it, before any hook's rewrite.
   const judged = (call.inputs.length > 1 && input) || call.common;
   return {
-    ...(ruling !== 'allow' && { ruling, reason: storable(reasonOf(verdict)) }),
+    ...(ruling !== 'allow' && { ruling, reason: storable(withoutQuotes(reasonOf(verdict), judged)) }),
     tool: textField(judged, 'tool_name'),
     mark: judged.tool_input === undefined ? undefined : inputMark(judged.tool_input),
     transcript: textField(judged, 'transcript_path'),

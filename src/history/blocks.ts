@@ -3,10 +3,12 @@ import { type Baseline, loadBaseline } from '../baseline/load.js';
 import { HISTORIES } from '../clients/histories.js';
 import type { Moment, PastCall } from '../clients/types/history.js';
 import type { Scope } from '../model/plan.js';
+import { withQuotes } from '../model/quotes.js';
 import { inputMark, type LedgerRecord, type RunRecord } from '../store/ledger.js';
 import { readSession } from '../store/sessions.js';
 import { isExpected, type Place } from '../support/errors.js';
-import { groupBy } from '../support/json.js';
+import { groupBy, isObject } from '../support/json.js';
+import { maskSecrets } from '../support/secrets.js';
 import { momentsOf, type PastSession } from './past-sessions.js';
 
 /** A run that blocked, asked the user or failed. */
@@ -86,5 +88,9 @@ export function explainBlocks(runs: readonly Pick<Block, 'scope' | 'run'>[]): Bl
     return { scope, run, reason: reasonFor(run), place: baseline && declarationOf(baseline, run.hook) };
   });
   addCalls(blocks);
+  for (const block of blocks) {
+    const input = block.call && maskSecrets(block.call.tool_input);
+    if (isObject(input)) block.reason = withQuotes(block.reason, input);
+  }
   return blocks;
 }

@@ -18,9 +18,10 @@ export async function claudeTerminal(box, script = []) {
   const terminal = new Tmux({ socket: box.path('~/tmux'), cwd: box.root, env, width: 160, height: 50 });
   const pid = Number(terminal.flag('pane_pid'));
   terminal.run('set-option', 'exit-empty', 'off');
-  onTestFinished(() => {
-    // On a hang-up it would go on writing to the sandbox while that is being removed.
-    process.kill(pid, 'SIGKILL');
+  onTestFinished(async () => {
+    // On a hang-up it would go on writing to the sandbox while that is being removed. So would its helpers.
+    process.kill(-pid, 'SIGKILL');
+    await until(() => !terminal.run('list-sessions'));
     terminal.close();
     model.close();
   });

@@ -46,6 +46,23 @@ test('names the hook, its place, its reason and the call, newest first', () => {
   );
 });
 
+test("a script's quote of the call is not stored, and is filled in again from the transcript", () => {
+  const box = project().write({
+    'hooks/script.sh': `#!/usr/bin/env node
+const { command } = JSON.parse(require('fs').readFileSync(0)).tool_input;
+console.error('Never run git push, nor ' + command);
+process.exit(2);
+`,
+  });
+  attempt(box, bash(`curl $& zebra-crossing --token ${TOKEN}`));
+  attempt(box, bash('git push'));
+  const reasons = () => why(box).blocks.map(({ reason }) => reason.split('Never run ')[1]);
+  expect(JSON.stringify(box.snapshot('~/.local'))).not.toContain('zebra');
+  expect(reasons()).toEqual(['git push, nor git push', 'git push, nor curl $& zebra-crossing --token <secret>']);
+  box.remove(new Transcript(box, 'session-1').path);
+  expect(reasons()[1]).toBe("git push, nor <the call's command>");
+});
+
 test('a block by exit 2 names its hook; its reason is stored masked, and its call not at all', () => {
   const box = project();
   expect(attempt(box, bash(`forbidden zebra-crossing --token ${TOKEN}`))).toBe(
