@@ -83,7 +83,9 @@ export interface HooksModule {
 export interface Subfolders {
   /** The project's shared settings, which such a launch does not read. */
   settingsFile(root: string): string;
-  /** Whether the entries for such a launch are in place. */
+  /** The file that it does read. That of a linked work tree is the main checkout's. */
+  entriesFile(root: string): string;
+  /** Whether that file has entries for such a launch. */
   hasEntries(root: string): boolean;
 }
 
@@ -107,6 +109,8 @@ export interface ClientRuntime {
   capsStopBlocks?: true;
   /** The file that a repair plugin stands in for. That plugin hears of each session start too. */
   repairedFile?(scope: Scope): string;
+  /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
+  heedsErrexit?: true;
   module?: HooksModule;
   /** It takes a project's hooks only from the folder that it is started in. */
   readsLaunchFolderOnly?: true;
