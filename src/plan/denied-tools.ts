@@ -7,7 +7,7 @@ import { allSteps, type Chains, type Scope, type Step } from '../model/plan.js';
 import { readChains } from '../store/plan.js';
 
 /** Where the `run` script of either version has the pattern of the tools that it denies without a plan. */
-const GUARDED = /(?:\bguarded=|grep -Eq -e )('[^']+'|[^\s'";]+)/g;
+const GUARDED = /(?:\b_?guarded=|grep -Eq -e )('[^']+'|[^\s'";]+)/g;
 
 function namesIn(pattern: string): string[] {
   const parts = pattern.replace(/\^\(([\w|:-]+)\)\$/g, '$1').split('|');

@@ -11,41 +11,41 @@ export const RESIDENT_FUNCTIONS = `
 watch_resident() {
   PATH=$PATH:/usr/bin:/bin
   trap 'case $! in [1-9]*) kill -9 $! ;; esac; wait; exit' TERM
-  read -r line
+  read -r _line
   while :; do
     sleep ${SILENCE_SECONDS} &
     wait $!
     kill -0 $$ || exit
-    read -r line || { kill -9 "$resident"; exit; }
-    while read -r line; do :; done
+    read -r _line || { kill -9 "$_resident"; exit; }
+    while read -r _line; do :; done
   done
 }
 
 # Takes one of the resident's slots. Of several calls, only one can create its file.
 claim_slot() {
-  read -r resident <"$${RESIDENT_VARIABLE}/pid" || return
+  read -r _resident <"$${RESIDENT_VARIABLE}/pid" || return
   set -C
-  for slot in ${SLOTS.join(' ')} ''; do
-    [ -n "$slot" ] && echo $$ >"$${RESIDENT_VARIABLE}/$resident/$slot.call" && break
+  for _slot in ${SLOTS.join(' ')} ''; do
+    [ -n "$_slot" ] && echo $$ >"$${RESIDENT_VARIABLE}/$_resident/$_slot.call" && break
   done
   set +C
-  [ -n "$slot" ] && slot=$${RESIDENT_VARIABLE}/$resident/$slot && command exec 6<"$slot.call"
+  [ -n "$_slot" ] && _slot=$${RESIDENT_VARIABLE}/$_resident/$_slot && $_open 6<"$_slot.call"
 }
 
 # Exits if the resident answers. Opening a FIFO both ways first means that a dead resident gives an error, not a wait.
 ask_resident() {
   keep_payload
-  watch_resident <"$slot.call" >/dev/null &
-  watchdog=$! answer=
+  watch_resident <"$_slot.call" >/dev/null &
+  _watchdog=$! _answer=
   trap '' PIPE
-  command exec 3<>"$slot.in" 4>"$slot.in" 3<>"$slot.out" 5<"$slot.out" 3>&- &&
-    { printf '%s\\0' $$ "$PWD" "$here" "$1" "$2" && /usr/bin/env -0 && printf '\\0%s\\0' "$payload"; } >&4 &&
-    IFS= read -r answer <&5 || answer=
+  $_open 3<>"$_slot.in" 4>"$_slot.in" 3<>"$_slot.out" 5<"$_slot.out" 3>&- &&
+    { printf '%s\\0' $$ "$PWD" "$_here" "$1" "$2" && /usr/bin/env -0 && printf '\\0%s\\0' "$_payload"; } >&4 &&
+    IFS= read -r _answer <&5 || _answer=
   trap - PIPE
-  kill $watchdog
-  wait $watchdog
-  case $answer in
-    "$$ "*) printf %s "\${answer#"$$ "}"; exit $fine ;;
+  kill $_watchdog
+  wait $_watchdog
+  case $_answer in
+    "$$ "*) printf %s "\${_answer#"$$ "}"; exit $_fine ;;
   esac
   export ${JOURNAL_VARIABLE}=6
 }`;
@@ -54,13 +54,13 @@ ask_resident() {
 export function askResident(scope: Scope, clients: readonly ClientId[]): string[] {
   return [
     '  case $1 in',
-    ...clients.map((id) => `    ${id}) client=\${${RUNTIMES[id].pidVariable}-} ;;`),
-    '    *) client= ;;',
+    ...clients.map((id) => `    ${id}) _client=\${${RUNTIMES[id].pidVariable}-} ;;`),
+    '    *) _client= ;;',
     '  esac',
     `  unset ${RESIDENT_VARIABLE} ${JOURNAL_VARIABLE}`,
-    '  case $client in',
+    '  case $_client in',
     "    '' | *[!0-9]*) ;;",
-    `    *) export ${RESIDENT_VARIABLE}="$state/resident/$client-${scope.kind}"`,
+    `    *) export ${RESIDENT_VARIABLE}="$_state/resident/$_client-${scope.kind}"`,
     `      case "\${2-} \${3-}" in`,
     "        'SessionStart '*) ;;",
     `        *' ' | *' --guarded') { claim_slot && ask_resident "$@"; } 2>/dev/null ;;`,

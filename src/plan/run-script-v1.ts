@@ -40,7 +40,7 @@ try() {
 `;
 
 /** The file that the repair plugin watches over. `$here` is the script's folder. */
-export const REPAIRED_SETTINGS = {
+const REPAIRED_SETTINGS = {
   project: '"$here/../.claude/settings.json"',
   user: `"\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"`,
 };

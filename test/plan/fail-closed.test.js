@@ -153,7 +153,7 @@ test.each([
   ['is cut after a few lines', (text) => text.split('\n').slice(0, 12).join('\n')],
   ['lacks its last line', (text) => text.slice(0, -2)],
   ['has CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
-  ['has a merge conflict', (text) => text.replace('\nguarded=\n', '\n<<<<<<< HEAD\n=======\n>>>>>>> other\n')],
+  ['has a merge conflict', (text) => text.replace('\n_guarded=\n', '\n<<<<<<< HEAD\n=======\n>>>>>>> other\n')],
 ])('a run script that %s makes the guarded entries fail closed', (_, damage) => {
   const box = sandbox().apply({ ...baseline(), clients: { claude: {}, gemini: {} } });
   const { command } = box.json('.gemini/settings.json').hooks.BeforeTool.at(-1).hooks[0];
@@ -208,6 +208,13 @@ describe.each(['dash', 'bash', 'busybox'])('under %s', (shell) => {
     const call = { ...WRITE, padding: 'x\n'.repeat(500_000) };
     expect(box.fire('PreToolUse', call, using(box))).toMatchObject({ code: 0, stdout: '', stderr: '' });
     expect(box.read('seen.json')).toBe(`${JSON.stringify(box.payload('PreToolUse', call))}\n`);
+  });
+
+  test("the script's own variables replace none that the user has exported", () => {
+    const box = sandbox().apply(baseline(2, 'echo "$project $state $node $payload $here" > seen'));
+    const env = { ...using(box).env, project: 'a', state: 'b', node: 'c', payload: 'd', here: 'e' };
+    box.fire('PreToolUse', WRITE, { env });
+    expect(box.lines('seen')).toEqual(['a b c d e']);
   });
 
   test('the guarded tools are denied when no Node starts', () => {

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { RESIDENT_MODE, StandInClient, withResident } from './resident.js';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
@@ -227,7 +227,8 @@ export function sandbox(files = {}, { name = 'project', whenDone = onTestFinishe
   if (resident) box.client = new StandInClient(box);
   whenDone(() => {
     box.client?.end();
-    rmSync(top, { recursive: true, force: true, maxRetries: 5 });
+    // A process that is still leaving may write to it once more.
+    return vi.waitFor(() => rmSync(top, { recursive: true, force: true }), { timeout: 10_000 });
   });
   return box.write(files);
 }
