@@ -24,6 +24,7 @@ export const HOOKCTL = join(REPOSITORY, 'bin', 'hookctl.js');
 export const BASELINE = '.hookctl/baseline.yaml';
 export const SETTINGS = '.claude/settings.json';
 
+const PATH = [process.env.TEST_PATH ?? [], dirname(process.execPath), '/usr/bin', '/bin'].flat().join(':');
 const ENTRY_FILES = { claude: SETTINGS, codex: '.codex/hooks.json', gemini: '.gemini/settings.json' };
 
 /** A payload that the real client sent, such as `recorded('claude', 'PreToolUse.Bash')`. */
@@ -55,7 +56,7 @@ export class Sandbox {
     this.top = top;
     this.root = join(top, name);
     this.home = join(top, 'home');
-    this.env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, LANG: 'C.UTF-8' };
+    this.env = { HOME: this.home, PATH, LANG: 'C.UTF-8' };
     for (const folder of [this.root, this.home]) mkdirSync(folder, { recursive: true });
   }
 
