@@ -1,6 +1,6 @@
+import { findSources, type Reach } from './sources.js';
 import { findBaseline } from '../baseline/find.js';
-import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
-import { CLIENT_IDS } from '../model/clients.js';
+import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { scopesOf, userScope } from '../store/scope.js';
@@ -10,7 +10,7 @@ import { Disk } from './disk.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
 
 /** Everything that bears on the hooks of one scope, read once for all the rules. */
-export interface DoctorContext extends Surroundings {
+export interface DoctorContext extends Surroundings, Reach {
   scope: Scope;
   disk: Disk;
   /** The scope's own plan, if it has a sound baseline. */
@@ -23,7 +23,7 @@ export interface DoctorContext extends Surroundings {
 }
 
 /** `compiled` spares a caller that has the scope's plan from compiling it again. */
-export async function readContext(scope: Scope, compiled?: Plan): Promise<DoctorContext> {
+export async function readContext(scope: Scope, compiled?: Plan, options: Reach = {}): Promise<DoctorContext> {
   const disk = new Disk();
   const broken: DoctorContext['broken'] = [];
   const tryPlan = async (of: Scope): Promise<Plan | undefined> => {
@@ -46,9 +46,7 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
     Object.values(CLIENTS).flatMap((client) => Object.values(client.files(each))),
   );
   await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
-  const sources = CLIENT_IDS.flatMap((client) =>
-    DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client })),
-  ).filter((file, index, all) => all.findIndex(({ path }) => path === file.path) === index);
+  const sources = await findSources(scope, disk, options);
   const files = await Promise.all(
     sources.map(async (source): Promise<ClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
   );
@@ -60,7 +58,7 @@ export async function readContext(scope: Scope, compiled?: Plan): Promise<Doctor
     ...plans.flatMap((each) => baselineHooks(each, around)),
     ...files.flatMap((file) => fileHooks(file, plans, around)),
   ];
-  return { ...around, scope, disk, plan, plans, broken, files, hooks };
+  return { ...around, ...options, scope, disk, plan, plans, broken, files, hooks };
 }
 
 /** The hooks that the scope's own baseline declares. */

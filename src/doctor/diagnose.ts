@@ -1,3 +1,6 @@
+import { withEnvironment } from '../support/environment.js';
+import { ofRepository, withoutUser } from './ci.js';
+import { type Checked, whatWasChecked } from './checked.js';
 import { inProfile, isCurrentProfile } from '../clients/profiles.js';
 import { gatherEvidence } from '../evidence/counts.js';
 import type { Scope } from '../model/plan.js';
@@ -29,9 +32,15 @@ function mergeProfiles(
   return merged.sort(byGravity);
 }
 
-/** Every finding for a scope, with or without a baseline, gravest first. Reads only, and runs none of the project's code. */
-export async function diagnose(scope: Scope): Promise<Finding[]> {
-  const context = await readContext(scope);
+export interface Diagnosis {
+  /** Gravest first. */
+  findings: Finding[];
+  checked: Checked;
+}
+
+async function examine(scope: Scope, ci: boolean): Promise<Diagnosis> {
+  const reach = { published: true, ci };
+  const context = await readContext(scope, undefined, reach);
   const { plan } = context;
   const profiles = context.plans.flatMap((each) => each.profiles);
   const runs = [
@@ -39,6 +48,12 @@ export async function diagnose(scope: Scope): Promise<Finding[]> {
   ];
   // A project is checked with the profile that is in use, and the user's scope with each.
   for (const profile of plan?.profiles.filter((each) => !isCurrentProfile(each)) ?? [])
-    runs.push({ profile, findings: await inProfile(profile, async () => check(await readContext(scope, plan))) });
-  return mergeProfiles(runs, profiles);
+    runs.push({ profile, findings: await inProfile(profile, async () => check(await readContext(scope, plan, reach))) });
+  const findings = mergeProfiles(runs, profiles);
+  return { findings: ci ? (await ofRepository(findings, context)).sort(byGravity) : findings, checked: whatWasChecked(context) };
+}
+
+/** Every finding for a scope, with or without a baseline. Reads only, and runs none of the project's code. */
+export function diagnose(scope: Scope, { ci = false } = {}): Promise<Diagnosis> {
+  return ci ? withEnvironment(withoutUser(), () => examine(scope, ci)) : examine(scope, ci);
 }

@@ -5,11 +5,12 @@ import type { Scope } from '../model/plan.js';
 import type { Backup } from '../store/backups.js';
 import { withScopeLock } from '../store/lock.js';
 import { realPath, statOf } from '../support/files.js';
-import { type Json, type JsonObject, type KeyPath, sameValue, valueAt } from '../support/json.js';
+import { type Json, type JsonObject, type KeyPath, sameValue, valueAt, withValue } from '../support/json.js';
 import { homeFolder, isInside } from '../support/paths.js';
 import type { FileWrite } from '../sync/write/write.js';
 import { duplicateKeys } from './analysis/duplicate-keys.js';
-import type { ClientFile } from './hooks.js';
+import { BASELINE_KEYS, type ClientFile, type FoundHook } from './hooks.js';
+import { CLIENTS } from '../clients/index.js';
 
 /** A change that has one possible meaning, which `doctor --fix` may make. */
 export type Repair = { file: string; summary: string } & (
@@ -17,6 +18,8 @@ export type Repair = { file: string; summary: string } & (
   | { kind: 'text'; edit(text: string): string }
   /** Changes the parsed file in place. */
   | { kind: 'json'; edit(value: JsonObject): void }
+  /** Sets one value of a baseline. The scope is applied afterwards. */
+  | { kind: 'baseline'; path: string[]; seen: Json | undefined; value: Json }
 );
 
 /** A project's doctor changes nothing outside the project, not even through a link. */
@@ -24,9 +27,10 @@ export function isWithinScope(scope: Scope, { file }: Repair): boolean {
   return isInside(scope.kind === 'user' ? realPath(homeFolder()) : scope.root, realPath(file));
 }
 
-/** Sets one value of a client's file. Not in a plugin, and not where rewriting could drop a duplicate key. */
+/** Sets one value of a client's file. Not in another's plugin, and not where rewriting could drop a duplicate key. */
 export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
-  if (!isSettingsFile(source) || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
+  const isOwn = isSettingsFile(source) || source.isPublished;
+  if (!isOwn || !source.format.startsWith('json') || duplicateKeys(source.text).length > 0) return undefined;
   const seen = valueAt(source.value, path);
   const edit = (root: JsonObject) => {
     // After another repair of the same value, this one waits for the next round.
@@ -36,7 +40,24 @@ export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summa
   return { kind: 'json', file: source.path, summary, edit };
 }
 
-function edited(text: string, repair: Repair): string {
+/** Sets a field of a hook, by its name in a client's entry, wherever the hook is declared. */
+export function fieldRepair(hook: FoundHook, field: string, value: Json, summary: string): Repair | undefined {
+  const { origin, client, id } = hook;
+  if ('entry' in origin) return jsonRepair(origin.source, CLIENTS[client].hookFile.fieldPath(origin.entry, field), value, summary);
+  const { baseline } = origin.plan;
+  const path = ['hooks', id, BASELINE_KEYS[field] ?? field];
+  // A layer may be another project's too.
+  if (baseline.locate(path).file !== baseline.file) return undefined;
+  return { kind: 'baseline', file: baseline.file, summary, path, seen: valueAt(baseline.value as JsonObject, path), value };
+}
+
+type BaselineEditor = typeof import('../baseline/edit.js').editBaseline;
+
+function edited(text: string, repair: Repair, editBaseline: BaselineEditor): string {
+  if (repair.kind === 'baseline') {
+    const { file, path, seen, value } = repair;
+    return editBaseline({ file, text }, (root) => (sameValue(valueAt(root, path), seen) ? withValue(root, path, value) : root)).text;
+  }
   if (repair.kind === 'executable') return text;
   if (repair.kind === 'text') return repair.edit(text);
   const value = FORMATS.jsonc.parse(text, repair.file);
@@ -44,12 +65,13 @@ function edited(text: string, repair: Repair): string {
   return FORMATS.jsonc.patch(text, value);
 }
 
-function planWrite(path: string, repairs: readonly Repair[]): FileWrite[] {
+function planWrite(path: string, repairs: readonly Repair[], editBaseline: BaselineEditor): FileWrite[] {
   const before = readBytes(path);
   if (!before) return [];
   const { mode = 0o644 } = statOf(path) ?? {};
   const edits = repairs.filter(({ kind }) => kind !== 'executable');
-  const after = edits.length > 0 ? editText(before, path, (text) => edits.reduce(edited, text)) : before;
+  const edit = (whole: string) => edits.reduce((text, repair) => edited(text, repair, editBaseline), whole);
+  const after = edits.length > 0 ? editText(before, path, edit) : before;
   // Whoever may read the script may run it.
   const wanted = edits.length < repairs.length ? mode | ((mode & 0o444) >> 2) : mode;
   return after.equals(before) && wanted === mode ? [] : [{ path, before, after, mode: wanted, changes: [] }];
@@ -64,10 +86,11 @@ export async function makeRepairs(
   if (repairs.length === 0) return { made: [] };
   // Every run of doctor loads this module for its rules, and only --fix needs the writer.
   const { writeOrThrow } = await import('../sync/write/write.js');
+  const { editBaseline } = await import('../baseline/edit.js');
   const repairsOf = (path: string) => repairs.filter(({ file }) => file === path);
   return withScopeLock(scope, async () => {
     const paths = [...new Set(repairs.map(({ file }) => file))];
-    const writes = paths.flatMap((path) => planWrite(path, repairsOf(path)));
+    const writes = paths.flatMap((path) => planWrite(path, repairsOf(path), editBaseline));
     const backup = await writeOrThrow(scope, 'doctor --fix', writes);
     return { made: repairs.filter(({ file }) => writes.some(({ path }) => path === file)), backup };
   });

@@ -1,3 +1,6 @@
+import type { EventName } from '../model/events.js';
+import { canonicalProtocol } from '../clients/canonical/protocol.js';
+import type { HookProtocol } from '../clients/types/protocol.js';
 import { basename } from 'node:path';
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
@@ -20,7 +23,15 @@ import { asCommand, innerCommand, type Launch, launchesOf } from './analysis/lau
 import { brief } from './brief.js';
 import type { LoadedFile } from './disk.js';
 
-export type ClientFile = HookSource & LoadedFile & { client: ClientId };
+export interface ClientSource extends HookSource {
+  client: ClientId;
+  /** It is a part of a plugin whose source this project is, and runs in other people's projects. */
+  isPublished?: boolean;
+  /** The other clients that read the same file. */
+  sharedWith?: ClientId[];
+}
+
+export type ClientFile = ClientSource & LoadedFile;
 
 export interface HookCommand {
   /** Shell code. An argument list is given as the code that means the same. */
@@ -60,7 +71,7 @@ export interface Surroundings {
   env: JsonObject;
 }
 
-const BASELINE_KEYS: Record<string, string> = { command: 'run', args: 'run', matcher: 'match', timeout: 'timeout' };
+export const BASELINE_KEYS: Record<string, string> = { command: 'run', args: 'run', matcher: 'match', timeout: 'timeout' };
 const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
@@ -71,10 +82,11 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     ['PWD', '.'],
     ['CLAUDE_PROJECT_DIR', project],
     [RUNTIMES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
-    ['CLAUDE_PLUGIN_ROOT', pluginRoot],
+    ...DIAGNOSTICS[client].pluginVariables.map((name) => [name, pluginRoot] as const),
   ]);
   const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
-  const code = typeof run === 'string' ? run : asCommand(run, PLUGIN_PLACEHOLDERS);
+  // In an extension's command, ${/} stands for the separator of paths.
+  const code = typeof run === 'string' ? run.replace(/\$\{(\/|pathSeparator)\}/g, '/') : asCommand(run, PLUGIN_PLACEHOLDERS);
   const outer = traceShell(code, variables);
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
   const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
@@ -134,7 +146,8 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
   const root = plugin?.root ?? component?.root;
-  const command = isCommand ? readCommand(run as string | string[], around, client, root) : undefined;
+  const where = source.isPublished ? { project: undefined, env: {} } : around;
+  const command = isCommand ? readCommand(run as string | string[], where, client, root) : undefined;
   const [event] = canonicalEvents(events, entry.event);
   const launch = command?.launches.at(-1);
   const script = launch && basename(launch.call.words[launch.index]?.value ?? '');
@@ -182,3 +195,13 @@ export function about(hook: FoundHook, key?: string): { hook: string; file: stri
 }
 
 export const stepOf = ({ origin }: FoundHook): Step | undefined => ('step' in origin ? origin.step : undefined);
+
+export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined => ('source' in origin ? origin.source : undefined);
+
+/** The protocol that the hook is written for. */
+export const protocolOf = ({ usesDialect, client }: FoundHook): HookProtocol =>
+  usesDialect ? DIAGNOSTICS[client].protocol : canonicalProtocol;
+
+/** The name of an event in the protocol that the hook is written for. */
+export const eventNameFor = ({ usesDialect, client }: FoundHook, event: EventName): string =>
+  (usesDialect && CLIENTS[client].events[event]) || event;

@@ -10,6 +10,10 @@ export interface RuleFinding extends ClientFinding {
   /** The line of a script that a heuristic went by. */
   excerpt?: string;
   repair?: Repair;
+  /** It is true of this machine, and not of the repository. */
+  onThisMachine?: boolean;
+  /** The file whose absence it reports. That may be one which a build makes, or which is not the repository's. */
+  absent?: string;
 }
 
 /** Something that a rule could not look at. */
@@ -36,6 +40,8 @@ export interface Rule<Id extends string = string> {
   id: Id;
   /** One sentence, without its full stop. */
   description: string;
+  /** All its findings are of this machine, so `--ci` leaves the rule out. */
+  onThisMachine?: true;
   check(context: RuleContext): RuleFinding[] | Promise<RuleFinding[]>;
 }
 

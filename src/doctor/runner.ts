@@ -48,11 +48,11 @@ export async function runRules(
 ): Promise<Finding[]> {
   const context: RuleContext = { ...given, ruleIds: rules.map(({ id }) => id), skipped: [], failures: [] };
   // `not-checked` reports on the other rules, so it waits for them.
-  const others = rules.filter((rule) => rule !== notChecked);
+  const others = rules.filter((rule) => rule !== notChecked && !(context.ci && rule.onThisMachine));
   const found = await Promise.all(others.map((rule) => runRule(rule, context)));
   const unchecked = await runRule(notChecked, context);
   return distinct([...found.flat(), ...unchecked])
-    .filter((finding) => !isIgnored(finding, context))
+    .filter((finding) => !isIgnored(finding, context) && !(context.ci && finding.onThisMachine))
     .map((finding) => ({
       ...finding,
       message: maskText(finding.message),

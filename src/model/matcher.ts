@@ -91,3 +91,16 @@ export function exceptMatcher(wanted: string | undefined, taken: string | undefi
   if (matcher.kind === 'names') return matcher.names.filter((name) => !matches(taken, name)).join('|');
   return `^(?!.*${asRegex(taken)}).*${asRegex(wanted)}`;
 }
+
+/** A regex's top-level alternatives. */
+export function alternatives(source: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const token of source.match(/\\.|\[[^\]]*\]|./gs) ?? []) {
+    if (token === '(') depth += 1;
+    if (token === ')') depth -= 1;
+    if (token === '|' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}

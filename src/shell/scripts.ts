@@ -4,12 +4,12 @@ import type { ScriptWord } from '../model/plan.js';
 import { unwrap } from './wrappers.js';
 
 const INTERPRETER =
-  /^(sh|bash|dash|zsh|ksh|fish|source|\.|node|nodejs|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|lua|pwsh|Rscript|osascript)$/;
+  /^(sh|bash|dash|zsh|ksh|fish|source|\.|node|nodejs|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|lua|pwsh|powershell|Rscript|osascript)(\.exe)?$/;
 /** Programs whose `run` takes a script. */
 const RUNS_SCRIPTS = /^(go|bun|deno)$/;
 /** The flags after which an interpreter takes code or a module's name, not a file. */
 const inlineCode = (interpreter: string) =>
-  /^(ba|da|z|k|fi)?sh$/.test(interpreter) ? /^-[a-z]*c$/ : /^(-[cemp]|--eval|--print|-Command)$/;
+  /^(ba|da|z|k|fi)?sh$/.test(interpreter) ? /^-[a-z]*c$/ : /^(-[cemp]|--eval|--print|-[Cc]ommand|-EncodedCommand)$/;
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
 
 /** Which of a command's words may name a script: the program, and what an interpreter is given. */

@@ -14,6 +14,11 @@ interface CallContext {
   output: 'stdout' | 'stderr' | 'elsewhere';
   /** Its stdin is a pipe or a file, not the script's own. */
   fed: boolean;
+  /** The command before it in a pipeline, a here-string's word, or a here-document. */
+  feed?: { kind: 'pipe' | 'string' | 'document'; start: number; end: number; replacesPipe?: boolean };
+  /** The variable that is assigned its output. */
+  capturedBy?: string;
+  inBackground: boolean;
   /** Where the list of statements that holds it starts. */
   block: number;
 }
@@ -31,9 +36,9 @@ export interface Call extends CallContext {
 
 export interface Trace {
   calls: Call[];
-  redirects: { operator: string; target: string; folder: string; start: number }[];
+  redirects: { operator: string; target: string; folder: string; start: number; isTried: boolean }[];
   /** Variables that are read and never given a value here. */
-  inherited: { name: string; start: number; hasFallback: boolean }[];
+  inherited: { name: string; start: number; fallback?: 'constant' | 'computed' }[];
   assigned: Set<string>;
   functions: Set<string>;
   bashisms: { what: string; start: number }[];
@@ -41,6 +46,12 @@ export interface Trace {
 }
 
 const SETS_VARIABLES = ['read', 'mapfile', 'readarray', 'getopts', 'local', 'declare'];
+
+function feedOf(redirect: Redirection, earlier: CallContext['feed']): CallContext['feed'] {
+  if (redirect.type === 'HereString') return { kind: 'string', start: redirect.pos, end: redirect.end };
+  if (redirect.type !== 'HereDoc') return undefined;
+  return { kind: 'document', start: redirect.body.pos, end: redirect.body.end, replacesPipe: earlier?.kind === 'pipe' };
+}
 
 class Tracer {
   readonly trace: Trace = {
@@ -69,17 +80,18 @@ class Tracer {
   }
 
   private redirected(redirects: readonly Redirection[], setting: CallContext): CallContext {
-    let { output, fed } = setting;
+    let { output, fed, feed } = setting;
     for (const redirect of redirects) {
       const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
       const { operator } = redirect;
       const target = redirect.type === 'Redirect' && redirect.target ? evaluate(redirect.target, this.variables) : '';
-      if (operator.startsWith('<')) fed = true;
-      else if ((descriptor ?? 1) === 1) output = target === '2' || target === '/dev/stderr' ? 'stderr' : 'elsewhere';
+      if (operator.startsWith('<')) {
+        if ((descriptor ?? 0) === 0) [fed, feed] = [true, feedOf(redirect, feed)];
+      } else if ((descriptor ?? 1) === 1) output = target === '2' || target === '/dev/stderr' ? 'stderr' : 'elsewhere';
       if (target && !operator.endsWith('&'))
-        this.trace.redirects.push({ operator, target, folder: this.folder, start: redirect.pos });
+        this.trace.redirects.push({ operator, target, folder: this.folder, start: redirect.pos, isTried: setting.tested || setting.conditions.includes(target) });
     }
-    return { ...setting, output, fed };
+    return { ...setting, output, fed, feed };
   }
 
   private command(node: Command, setting: CallContext): void {
@@ -120,10 +132,11 @@ class Tracer {
     if (node.type === 'Script') trace.error ??= node.errors?.[0];
     if (node.type === 'Function') trace.functions.add(node.name.value);
     if (node.type === 'SimpleExpansion')
-      trace.inherited.push({ name: node.text.slice(1), start: node.pos, hasFallback: false });
+      trace.inherited.push({ name: node.text.slice(1), start: node.pos });
     if (node.type === 'ParameterExpansion') {
-      const hasFallback = node.operation?.type === 'Default' && node.operation.operand.value !== '';
-      trace.inherited.push({ name: node.parameter, start: node.pos, hasFallback });
+      const given = node.operation?.type === 'Default' ? node.operation.operand.text : '';
+      const fallback = /^(""|\{\}?)?$/.test(given) ? undefined : /[$`]/.test(given) ? 'computed' : 'constant';
+      trace.inherited.push({ name: node.parameter, start: node.pos, fallback });
     }
   }
 
@@ -133,8 +146,11 @@ class Tracer {
       case 'Command':
         this.command(node, setting);
         break;
+      case 'Statement':
+        this.children(node, () => (node.background ? { ...setting, inBackground: true } : setting));
+        break;
       case 'Assignment':
-        this.children(node, () => setting);
+        this.children(node, () => ({ ...setting, capturedBy: node.name }));
         this.assign(
           node.name,
           node.value.type === 'Word' && !node.append ? evaluate(node.value, this.variables) : UNKNOWN,
@@ -147,11 +163,13 @@ class Tracer {
         break;
       }
       case 'Pipeline':
-        this.children(node, (child) => ({
-          ...setting,
-          fed: setting.fed || child !== node.commands[0],
-          output: child === node.commands.at(-1) ? setting.output : 'elsewhere',
-        }));
+        this.children(node, (child) => {
+          const before = node.commands[(node.commands as readonly SyntaxNode[]).indexOf(child) - 1];
+          const piped: CallContext = before
+            ? { ...setting, fed: true, feed: { kind: 'pipe', start: before.pos, end: before.end } }
+            : setting;
+          return child === node.commands.at(-1) ? piped : { ...piped, output: 'elsewhere', capturedBy: undefined };
+        });
         break;
       case 'AndOr':
         this.children(node, (_child, index) => ({
@@ -199,6 +217,7 @@ export function traceShell(code: string, variables: Variables): Trace {
       tested: false,
       output: 'stdout',
       fed: false,
+      inBackground: false,
       block: 0,
     });
   } catch (error) {

@@ -42,7 +42,7 @@ export async function readHealth(plan: Plan): Promise<HealthReport> {
   ]);
   return {
     hooks: await valueOrProblem(() => hookStatuses(plan)),
-    findings: await valueOrProblem(() => diagnose(plan.scope)),
+    findings: await valueOrProblem(async () => (await diagnose(plan.scope)).findings),
   };
 }
 

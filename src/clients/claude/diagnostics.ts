@@ -1,3 +1,5 @@
+import { canonicalProtocol } from '../canonical/protocol.js';
+import { publishedPlugins } from './published.js';
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
@@ -9,9 +11,15 @@ import { unsetVariable } from './variables.js';
 
 export const claudeDiagnostics: ClientDiagnostics = {
   sources: claudeSources,
+  published: publishedPlugins,
+  pluginVariables: ['CLAUDE_PLUGIN_ROOT'],
   misplacedFiles,
   referrers,
   timeoutUnitMs: 1000,
+  protocol: canonicalProtocol,
+  startsSession: (args) =>
+    args.some((arg) => arg === '-p' || arg === '--print') &&
+    !args.some((arg) => /^--(bare|safe-mode|setting-sources|settings)\b/.test(arg)),
 
   hookSwitches,
   repairPluginObstacle,

@@ -2,41 +2,14 @@ import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { TOOL_NAMES } from '../canonical/vocabulary.js';
-import type { Explanation, Handler, IgnoredField } from '../types/diagnostics.js';
+import { unknownFields } from '../shared/ignored-fields.js';
+import type { Handler, IgnoredField } from '../types/diagnostics.js';
+import type { Explanation } from '../types/protocol.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
 
 const KNOWN = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
-/** JSON has no comments, so people label their entries with keys like these. */
-const LABEL = /^([_$#/].*|x-.*|id|name|description|comments?|notes?|label|title|source|owner|version|tags)$/i;
-const INSTEAD: [RegExp, string][] = [
-  [/^timeout/i, 'Write "timeout", in seconds.'],
-  [/background/i, 'Write "async": true.'],
-  [/^(matchers?|match|tools?|pattern)$/, 'Write "matcher" on the group, beside its "hooks" list.'],
-  [/^(enabled|disabled)$/, 'To turn a hook off, remove it.'],
-  [/^(env|cwd)$/, 'Set it in the command itself.'],
-  [/^(order|priority|sequential|after|before)$/, 'Hooks start together. `hookctl init` makes them run in order.'],
-];
 const SESSION_END_SECONDS = 60;
 const PLUGIN_SESSION_END_SECONDS = 1.5;
-
-function unknownField(key: string): IgnoredField {
-  const near = nearest(key, KNOWN);
-  const instead = INSTEAD.find(([name]) => name.test(key))?.[1];
-  return {
-    key,
-    problem: `has "${key}", which Claude Code does not read there, so it has no effect.`,
-    fix: instead ?? (near ? `Did you mean "${near}"?` : 'Remove it.'),
-  };
-}
-
-function groupField(key: string): IgnoredField {
-  if (!KNOWN.includes(key)) return unknownField(key);
-  return {
-    key,
-    problem: `has "${key}" on its group, where Claude Code ignores it.`,
-    fix: 'Move it into the hook, beside "type".',
-  };
-}
 
 const ONCE: IgnoredField = {
   key: 'once',
@@ -44,14 +17,9 @@ const ONCE: IgnoredField = {
   fix: 'Keep a marker file instead.',
 };
 
-export function ignoredFields({ fields, groupFields = {}, component }: Handler): IgnoredField[] {
-  const unknown = Object.keys(fields).filter((key) => !KNOWN.includes(key) && !LABEL.test(key));
-  const onGroup = Object.keys(groupFields).filter((key) => !LABEL.test(key));
-  return [
-    ...unknown.map(unknownField),
-    ...onGroup.map(groupField),
-    ...(fields.once === true && !component ? [ONCE] : []),
-  ];
+export function ignoredFields(handler: Handler): IgnoredField[] {
+  const unknown = unknownFields(handler, { title: 'Claude Code', handler: KNOWN, timeoutUnit: 'seconds' });
+  return handler.fields.once === true && !handler.component ? [...unknown, ONCE] : unknown;
 }
 
 export function deadCondition(rule: string, { event, matcher }: Handler): Explanation | undefined {

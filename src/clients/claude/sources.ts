@@ -3,7 +3,7 @@ import type { Scope } from '../../model/plan.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
-import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
 import type { ConfigFile } from '../types/config.js';
 import type { FileReader, HookSource } from '../types/diagnostics.js';
@@ -25,16 +25,21 @@ export function mergedMap(settings: readonly (JsonObject | undefined)[], key: st
   return Object.assign({}, ...settings.map((value) => value?.[key]).filter(isObject));
 }
 
-function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: FileReader): HookSource[] {
+/** `listed` is the `hooks` of the plugin's entry in its marketplace. */
+export function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: FileReader, listed?: Json): HookSource[] {
   const manifest = json(root, '.claude-plugin', 'plugin.json');
   const declared = reader.load(manifest).value?.hooks;
+  const pathsIn = (value?: Json) => toList(value).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));
+  const named = pathsIn(declared);
   const paths = [
     join(root, 'hooks', 'hooks.json'),
-    ...toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : [])),
+    ...named,
+    ...pathsIn(listed),
     ...(isObject(declared) && !declared.hooks ? [manifest.path] : []),
   ];
   const plugin = { name, root };
-  const files = [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin }));
+  const namedBy = (path: string) => (named.includes(path) ? manifest.path : undefined);
+  const files = [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin, namedBy: namedBy(path) }));
   return [...files, ...componentFiles(root, scope, reader, plugin)];
 }
 

@@ -1,8 +1,6 @@
+import { inventedVariable } from '../shared/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 
-/** Names that tutorials made up for the parts of a hook's input. */
-const INVENTED =
-  /^(CLAUDE_(CODE_)?(HOOK_)?(TOOL\w*|FILES?(_PATHS?)?|(BASH_)?COMMAND|(USER_)?PROMPT|EVENT\w*|NOTIFICATION|INPUT|TRANSCRIPT\w*)|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
 const INVENTED_ROOT = /^CLAUDE_(PROJECT_(ROOT|PATH|DIRECTORY|FOLDER)|PROJECT|(WORKING|WORKSPACE|ROOT)_DIR|WORKSPACE)$/;
 export const ENV_FILE_EVENTS = ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'];
 
@@ -17,10 +15,12 @@ export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (
   if (name === 'CLAUDE_ENV_FILE' && !ENV_FILE_EVENTS.includes(event))
     return { why: `is not set on ${event}`, fix: 'Write to it from a SessionStart hook.' };
   if (name === 'CLAUDE_SESSION_ID')
-    return { why: never, fix: 'Use $CLAUDE_CODE_SESSION_ID, or session_id from the JSON on stdin.' };
+    return { why: never, fix: 'Use $CLAUDE_CODE_SESSION_ID, or session_id from the JSON on stdin.', field: 'session_id' };
+  if (name === 'CLAUDE_SKILL_DIR')
+    return {
+      why: "is put into a skill's text, and not given to its hooks",
+      fix: component?.root && !inPlugin ? "Use $CLAUDE_PLUGIN_ROOT, which is the skill's folder there." : 'Use $CLAUDE_PLUGIN_ROOT or $CLAUDE_PROJECT_DIR.',
+    };
   if (INVENTED_ROOT.test(name)) return { why: never, fix: 'Use $CLAUDE_PROJECT_DIR.' };
-  if (!INVENTED.test(name)) return undefined;
-  const field = /FILE/i.test(name) ? '.tool_input.file_path' : /PROMPT/.test(name) ? '.prompt' : undefined;
-  const fallback = /NAME$/.test(name) ? '.tool_name' : '.tool_input.command';
-  return { why: never, fix: `Read the JSON on stdin, as in: jq -r ${field ?? fallback}` };
+  return inventedVariable(name, 'Claude Code');
 };

@@ -1,14 +1,13 @@
-import { join } from 'node:path';
-import { isToolEvent } from '../../model/events.js';
+import { join, relative } from 'node:path';
 import type { Scope } from '../../model/plan.js';
-import { textField } from '../../model/verdict.js';
 import { scopesOf } from '../../store/scope.js';
-import { isObject, type JsonObject, valueAt } from '../../support/json.js';
+import { realPath } from '../../support/files.js';
+import { type JsonObject, valueAt } from '../../support/json.js';
 import { ancestors, displayPath } from '../../support/paths.js';
+import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { count, someOf } from '../../support/text.js';
-import { samplePayload } from '../canonical/samples.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
-import { resultText } from '../shared/translate.js';
+import { type KnownFields, unknownFields } from '../shared/ignored-fields.js';
 import {
   type ClientDiagnostics,
   type ClientFinding,
@@ -16,15 +15,30 @@ import {
   decider,
   type HookSource,
   type HookSwitch,
+  isSettingsFile,
   type ParsedFile,
-  type SampleRequest,
 } from '../types/diagnostics.js';
-import { CODEX_EVENTS, codexConfigDir } from './entries.js';
-import { PATCH_TOOL } from './tools.js';
+import { codexConfigDir, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
+import { publishedPlugins } from './plugins.js';
+import { codexProtocol, unsetVariable } from './protocol.js';
+import { sample } from './samples.js';
 import { type Approval, approvalOf, userConfigPath } from './trust.js';
 import { worktreesWithoutRun } from './worktrees.js';
 
-function sources(scope: Scope): HookSource[] {
+const FIELDS: KnownFields = {
+  title: 'Codex',
+  handler: `type command commandWindows command_windows timeout statusMessage async additionalContextLimit onFailure
+    server tool input`.split(/\s+/),
+  timeoutUnit: 'seconds',
+};
+
+/** In a linked work tree, Codex takes the hooks and the trust of the main checkout. */
+function inMainCheckout(path: string, { root }: Scope): string {
+  const top = repositoryOf(root);
+  return top ? join(realPath(mainCheckout(top)), relative(top, path)) : path;
+}
+
+function hookSources(scope: Scope): HookSource[] {
   return scopesOf(scope).flatMap((each): HookSource[] => [
     { path: join(codexConfigDir(each), 'config.toml'), format: 'toml', scope: each.kind },
     { path: join(codexConfigDir(each), 'hooks.json'), format: 'json', scope: each.kind },
@@ -37,8 +51,12 @@ const UNAPPROVED: Record<Exclude<Approval, 'trusted'>, string> = {
   disabled: 'turned off',
 };
 
-function unapprovedHooks({ sources: files, scope }: ClientSetup, config: JsonObject): ClientFinding[] {
+function unapprovedHooks({ sources, scope, reader }: ClientSetup, config: JsonObject): ClientFinding[] {
   const where = scope.kind === 'project' ? ` in ${scope.root}` : '';
+  const files = sources.filter(isSettingsFile).map((file) => {
+    const path = file.scope === 'project' ? inMainCheckout(file.path, scope) : file.path;
+    return { path, ...reader.load({ ...file, path }) };
+  });
   return files.flatMap(({ path, value = {}, line }) =>
     Object.entries(UNAPPROVED).flatMap(([state, words]): ClientFinding[] => {
       const entries = groupedHooks
@@ -64,7 +82,7 @@ const hasHooks = ({ value = {} }: ParsedFile) => groupedHooks.read(value).length
 
 function untrustedFolder({ scope, sources: files }: ClientSetup, config: JsonObject): ClientFinding[] {
   const inProject = files.find((file) => file.scope === 'project' && hasHooks(file));
-  const level = ancestors(scope.root)
+  const level = [...ancestors(scope.root), ...ancestors(inMainCheckout(scope.root, scope))]
     .map((folder) => valueAt(config, ['projects', folder, 'trust_level']))
     .find(Boolean);
   if (!inProject || level === 'trusted') return [];
@@ -95,50 +113,33 @@ function strandedEntries({ scope, governed }: ClientSetup): ClientFinding[] {
 }
 
 function hookSwitches({ sources: files }: ClientSetup): HookSwitch[] {
-  const key = ['features', 'hooks'];
-  const source = decider(files, key);
-  if (!source || valueAt(source.value, key) !== false || !files.some(hasHooks)) return [];
-  return [
-    { setting: '"hooks" is false under [features]', stops: 'hooks', fix: 'Remove that line.', file: source.path },
-  ];
-}
-
-function sample(request: SampleRequest): JsonObject {
-  const { error, ...payload } = samplePayload(request);
-  const common = {
-    ...payload,
-    hook_event_name: CODEX_EVENTS[request.event] ?? request.event,
-    model: 'gpt',
-    turn_id: 'sample-turn',
-  };
-  if (!isToolEvent(request.event)) return common;
-  const { tool_name: tool, tool_input: input, tool_response: response } = payload;
-  const after = (result: JsonObject[string]): JsonObject =>
-    request.event.startsWith('Post') ? { tool_response: result } : {};
-  if (tool !== 'Write' && tool !== 'Edit')
-    return { ...common, ...after(Array.isArray(response) ? { content: response } : resultText(response)) };
-  const file = textField(isObject(input) ? input : {}, 'file_path');
-  const body = tool === 'Write' ? `Add File: ${file}\n+one` : `Update File: ${file}\n@@\n-one\n+two`;
-  return {
-    ...common,
-    tool_name: PATCH_TOOL,
-    tool_input: { command: `*** Begin Patch\n*** ${body}\n*** End Patch\n` },
-    ...after('Exit code: 0\n'),
-  };
+  // The second name is the older one.
+  const name = ['hooks', 'codex_hooks'].find((each) => decider(files, ['features', each])) ?? 'hooks';
+  const source = decider(files, ['features', name]);
+  if (!source || valueAt(source.value, ['features', name]) !== false || !files.some(hasHooks)) return [];
+  return [{ setting: `"${name}" is false under [features]`, stops: 'hooks', fix: 'Remove that line.', file: source.path }];
 }
 
 export const codexDiagnostics: ClientDiagnostics = {
-  sources,
+  sources: hookSources,
+  published: publishedPlugins,
+  pluginVariables: ['PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT'],
   misplacedFiles: (scope) =>
     scopesOf(scope).flatMap((each) =>
       ['settings.json', 'config.json', 'hooks/hooks.json'].map((name) => join(codexConfigDir(each), name)),
     ),
   referrers: (scope) => [join(codexConfigDir(scope), 'skills')],
   timeoutUnitMs: 1000,
+  protocol: codexProtocol,
+  startsSession: (args) => ['exec', 'e'].includes(args[0] ?? '') && !args.some((arg) => /hooks|^--ignore-user-config/.test(arg)),
 
   hookSwitches,
   missingTrust,
+  signsOfUse: ['config.toml', 'auth.json', 'sessions', 'version.json'],
   strandedEntries,
+  ignoredFields: (handler) => unknownFields(handler, FIELDS),
+  timeLimitSeconds: ({ event }) => (SHORT_EVENTS.includes(event) ? SHORT_SECONDS : undefined),
+  unsetVariable,
 
   sample,
 };

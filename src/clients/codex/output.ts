@@ -47,7 +47,7 @@ const PERMISSION_FIELDS: FieldTypes = {
   updatedInput: 'any',
   updatedPermissions: 'any',
 };
-const TAKES_PLAIN_TEXT = ['SessionStart', 'UserPromptSubmit', 'SubagentStart'];
+export const TAKES_PLAIN_TEXT = ['SessionStart', 'UserPromptSubmit', 'SubagentStart'];
 
 /** To Codex, null means that a field is absent, except for its switches. */
 function withoutNulls(fields: JsonObject, types: FieldTypes): JsonObject {

@@ -1,11 +1,12 @@
+import { realPath } from '../../support/files.js';
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readText } from '../../formats/read.js';
 import { tomlFormat } from '../../formats/toml.js';
 import type { PlacedRegistration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
-import { codexConfigDir, codexTimeoutMs } from './entries.js';
+import { codexConfigDir, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
 
 // hookctl only reads approvals. Writing one would skip the user's review.
 
@@ -25,7 +26,8 @@ const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowe
 /** Codex does not document this. A test holds it against the client's own answer. */
 function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
   const { type, command, statusMessage, additionalContextLimit, onFailure } = handler;
-  const timeout = handler.timeout ?? codexTimeoutMs(event) / 1000;
+  const written = handler.timeout ?? codexTimeoutMs(event) / 1000;
+  const timeout = SHORT_EVENTS.includes(event) ? Math.min(Number(written), SHORT_SECONDS) : written;
   const hooks = [
     compact({
       type,
@@ -47,8 +49,11 @@ function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
 
 export function approvalOf(file: string, entry: PlacedRegistration, config: JsonObject = readUserConfig()): Approval {
   const [, , group, , index] = entry.path;
-  const field = (name: string) =>
-    valueAt(config, ['hooks', 'state', `${file}:${snakeCase(entry.event)}:${group}:${index}`, name]);
+  // Codex follows a link to the folder that CODEX_HOME names.
+  const state = [file, join(realPath(dirname(file)), basename(file))]
+    .map((path) => valueAt(config, ['hooks', 'state', `${path}:${snakeCase(entry.event)}:${group}:${index}`]))
+    .find(Boolean);
+  const field = (name: string) => valueAt(state, [name]);
   if (field('enabled') === false) return 'disabled';
   if (field('trusted_hash') === undefined) return 'untrusted';
   return field('trusted_hash') === approvalHash(entry) ? 'trusted' : 'modified';

@@ -2,6 +2,7 @@ import type { EventName } from '../../model/events.js';
 import type { EventChains, Scope } from '../../model/plan.js';
 import { type Json, type JsonObject, type KeyPath, valueAt } from '../../support/json.js';
 import type { ConfigFile } from './config.js';
+import type { Explanation, HookProtocol } from './protocol.js';
 
 /** A skill or an agent that declares hooks. They fire only once it is in use. */
 export interface Component {
@@ -19,6 +20,8 @@ export interface HookSource {
   /** `name` may end in `@marketplace`. */
   plugin?: { name: string; root: string };
   component?: Component;
+  /** The plugin's manifest names this file, so it must exist. */
+  namedBy?: string;
 }
 
 export interface ParsedFile {
@@ -102,10 +105,9 @@ export interface IgnoredField {
   fix: string;
 }
 
-/** Why something cannot work, as a clause, and what to do about it. */
-export interface Explanation {
-  why: string;
-  fix: string;
+export interface UnsetVariable extends Explanation {
+  /** The field of the input that has what the hook is after. */
+  field?: string;
 }
 
 export interface RecordedCall {
@@ -129,18 +131,27 @@ export interface SampleRequest {
 export interface ClientDiagnostics {
   /** Every file that it takes hooks from when it is started in this scope, lowest rank first. */
   sources(scope: Scope, reader: FileReader): HookSource[];
+  /** The hook files of the plugins whose source this folder is. They run in other people's projects. */
+  published(root: string, reader: FileReader): HookSource[];
+  /** The variables that name a plugin's folder in its hooks' commands. The first is the one to advise. */
+  pluginVariables: readonly [string, ...string[]];
   /** JSON files in which people put hooks, and from which it takes none. */
   misplacedFiles(scope: Scope): string[];
   /** Files and folders that may name a script without registering it, such as skills. */
   referrers(scope: Scope): string[];
   /** What one unit of an entry's `timeout` is, in milliseconds. */
   timeoutUnitMs: number;
+  protocol: HookProtocol;
+  /** Whether these arguments of the client's program start a session that runs the same hooks. */
+  startsSession(args: readonly string[]): boolean;
 
   // Each of these answers one rule of doctor. A client leaves out those that do not apply to it.
 
   hookSwitches?(setup: ClientSetup): HookSwitch[];
   /** Folders and hooks that wait for the user's approval. */
   missingTrust?(setup: ClientSetup): ClientFinding[];
+  /** The names in its user folder of which the client makes one when it is first used. */
+  signsOfUse?: readonly string[];
   /** The places in which the client runs the scope's entries, and they find no `run` script. */
   strandedEntries?(setup: ClientSetup): ClientFinding[];
   /** What keeps the repair plugin of a governed client from loading. */
@@ -157,7 +168,7 @@ export interface ClientDiagnostics {
   /** The seconds after which the client ends a hook, whatever its timeout. */
   timeLimitSeconds?(handler: Handler): number | undefined;
   /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be. */
-  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin' | 'component'>): Explanation | undefined;
+  unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin' | 'component'>): UnsetVariable | undefined;
   /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
   toolCalls?(scope: Scope, since: number): RecordedCall[];
 

@@ -18,7 +18,7 @@ export const clientSetups = memoised(({ scope, disk, files, plan }): ClientInSco
     const pins = (plan?.files ?? []).flatMap((file) =>
       file.kind === 'data' && file.client === client && isCurrentFile(file) ? file.pins : [],
     );
-    const sources = files.filter((file) => file.client === client);
+    const sources = files.filter((file) => file.client === client && !file.isPublished);
     return {
       config: CLIENTS[client],
       diagnostics: DIAGNOSTICS[client],

@@ -17,9 +17,11 @@ function faultsOf(source: ClientFile): FileFault[] {
   const config = CLIENTS[client];
   // A plugin's file is read for its hooks alone.
   const counts = ({ path: [key] }: Fault) => !plugin || key === 'hooks' || KNOWN_EVENTS.includes(String(key));
+  const isForOther = ({ path: [, event], loses }: Fault) =>
+    loses === 'event' && source.sharedWith?.some((other) => Object.values(CLIENTS[other].events).includes(String(event)));
   return config
     .faults(value, file)
-    .filter(counts)
+    .filter((fault) => counts(fault) && !isForOther(fault))
     .map((fault) => {
       const mend = config.hookFile.mend(value, fault);
       return { source, fault, repair: mend && jsonRepair(source, fault.remove, mend.value, mend.summary) };

@@ -2,16 +2,16 @@ import { basename } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
-import { type DoctorContext, memoised } from '../context.js';
+import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { FoundHook, HookCommand } from '../hooks.js';
-import type { Launch } from './launches.js';
+import { type Launch, launchesOf } from './launches.js';
 import { groupedBy } from './overlap.js';
-import { type Code, type Language, languageOf, languageOfProgram, shebangOf, shebangProgram } from './scripts/code.js';
+import { ProgramReader } from './program/program.js';
+import { type Code, type Language, languageOf, languageOfProgram, shebangOf, shebangProgram, sourceText } from './scripts/code.js';
 import { generalCode } from './scripts/general.js';
-import { javascriptImports } from './scripts/javascript.js';
-import { pythonImports } from './scripts/python.js';
 import { shellCode } from './scripts/shell.js';
+import { inputTest } from './scripts/shell-input.js';
 
 export interface Script extends Code {
   file: string;
@@ -27,28 +27,23 @@ export interface HookCode {
   inline: Code;
   /** The scripts that the command runs. */
   scripts: Script[];
-  /** The command and those scripts: the code whose exit and output the client gets. */
+  /** The command, those scripts, their modules and any script that they end in: the code that the client hears. */
   own: Code[];
   /** Those, and whatever they load. */
   all: Code[];
   /** Every event on which this code is registered. Code that serves several has parts that are not for this one. */
   events: EventName[];
+  /** The code is registered with another client too, and has parts that are for that one. */
+  isShared: boolean;
 }
 
-/** Beyond this a script is a bundle, of which the heuristics would make nothing. */
-export const SOURCE_LIMIT = 200_000;
-
-export const isOversized = (file: string, disk: Disk) => (disk.stat(file)?.size ?? 0) > SOURCE_LIMIT;
-
-/** The code of `bash -c CODE`, `python3 -c CODE` or `node -e CODE`. */
-function givenCode({ values: [program = '', ...args], words }: Call, variables: Variables, disk: Disk): Code[] {
+/** The code of `bash -c CODE`, `python3 -c CODE` or `node -e CODE`, and where it starts. */
+function givenCode({ values: [program = '', ...args], words }: Call) {
   const language = languageOfProgram(program);
   const codeFlag = language === 'javascript' ? /^(-e|--eval)$/ : /^-[a-z]*c$/;
   const flag = args.findIndex((arg) => codeFlag.test(arg));
-  const text = flag < 0 ? undefined : words[flag + 2]?.value;
-  if (!language || !text) return [];
-  if (language === 'shell') return [shellCode(undefined, text, traceShell(text, variables), disk)];
-  return [generalCode(undefined, text, language)];
+  const word = flag < 0 ? undefined : words[flag + 2];
+  return language && word?.value ? { language, text: word.value, start: word.pos + 1 } : undefined;
 }
 
 /** A file with neither a shebang nor an extension is in the language of whatever runs it. */
@@ -60,64 +55,81 @@ function languageWhenRun(file: string, text: string, runner: string): Language {
 
 /** Parses each file once, for all the hooks that use it. */
 class CodeReader {
-  private readonly known = new Map<string, Code | undefined>();
+  private readonly known = new Map<string, Code[]>();
+  private readonly programs: ProgramReader;
 
-  constructor(private readonly disk: Disk) {}
+  constructor(private readonly disk: Disk) {
+    this.programs = new ProgramReader(disk);
+  }
 
-  private parse(file: string, text: string, runner: string, variables: Variables): Code {
-    const language = languageWhenRun(file, text, runner);
-    if (language === 'shell') {
-      const own = (name: string) => (name === '0' || name === 'BASH_SOURCE' ? file : variables.get(name));
-      return shellCode(file, text, traceShell(text, { ...variables, get: own }), this.disk);
+  /** A shell script, with the fields that the Python or JavaScript inside it reads from the hook's input. */
+  private shell(file: string | undefined, text: string, variables: Variables): Code {
+    const trace = traceShell(text, variables);
+    const code = shellCode(file, text, trace, this.disk);
+    for (const given of trace.calls.filter(inputTest(trace, text)).map(givenCode)) {
+      if (!given || given.language === 'shell') continue;
+      const [{ reads }] = this.programs.read(undefined, given.text, given.language);
+      code.reads.push(...reads.map((read) => ({ ...read, start: given.start + read.start })));
     }
-    const code = generalCode(file, text, language);
-    if (language === 'python') code.imports = pythonImports(file, code.skeleton, this.disk);
-    if (language === 'javascript') code.imports = javascriptImports(file, code, basename(runner) === 'node', this.disk);
     return code;
   }
 
-  private sourceText(file: string): string | undefined {
-    return isOversized(file, this.disk) ? undefined : this.disk.text(file);
+  private parse(file: string, text: string, runner: string, variables: Variables): Code[] {
+    const language = languageWhenRun(file, text, runner);
+    if (language === 'other') return [generalCode(file, text)];
+    if (language !== 'shell') return this.programs.read(file, text, language, basename(runner) === 'node');
+    const own = (name: string) => (name === '0' || name === 'BASH_SOURCE' ? file : variables.get(name));
+    return [this.shell(file, text, { ...variables, get: own })];
   }
 
-  private read(file: string, runner: string, variables: Variables): Code | undefined {
-    const key = `${basename(runner) === 'node'} ${file}`;
+  /** A script's code, and then that of its modules. None for a file that cannot be read. */
+  private read(file: string, runner: string, variables: Variables): Code[] {
+    const key = [basename(runner) === 'node', variables.get('CLAUDE_PLUGIN_ROOT'), file].join();
     if (!this.known.has(key)) {
-      const text = this.sourceText(file);
-      this.known.set(key, text === undefined ? undefined : this.parse(file, text, runner, variables));
+      const text = sourceText(file, this.disk);
+      this.known.set(key, text === undefined ? [] : this.parse(file, text, runner, variables));
     }
-    return this.known.get(key);
+    return this.known.get(key) ?? [];
+  }
+
+  /** The code of the script to which a wrapper hands its input, as the last thing that it does. */
+  private relayed({ trace, text }: Code, variables: Variables): Code[] {
+    const last = trace?.calls.findLast(({ values: [name] }) => name !== 'exit');
+    if (!trace || !last || last.output !== 'stdout' || last.tested || !inputTest(trace, text)(last)) return [];
+    const { path, interpreter = '' } = launchesOf(trace, undefined).findLast(({ call }) => call === last) ?? {};
+    return path ? this.read(path, interpreter, variables) : [];
+  }
+
+  private given({ traces, variables }: HookCommand): Code[] {
+    return traces
+      .flatMap(({ calls }) => calls.flatMap((call) => givenCode(call) ?? []))
+      .flatMap(({ language, text }) =>
+        language === 'shell' ? this.shell(undefined, text, variables) : this.programs.read(undefined, text, language),
+      );
   }
 
   hookCode(hook: FoundHook, command: HookCommand): HookCode {
+    const { variables } = command;
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
+    const modules: Code[] = [];
     const scripts = command.launches.flatMap((launch): Script[] => {
       const { path: file, interpreter } = launch;
       // An interpreter that is named by its path is a launch too, and not the hook's code.
       if (!file || languageOfProgram(file) || /^\/(usr\/)?s?bin\/|\/node_modules\//.test(file)) return [];
-      const runner = interpreter ?? shebangProgram(shebangOf(this.sourceText(file) ?? '') ?? []);
-      const code = this.read(file, runner, command.variables);
-      return code ? [{ ...code, file, launch, runner }] : [];
+      const runner = interpreter ?? shebangProgram(shebangOf(sourceText(file, this.disk) ?? '') ?? []);
+      const [code, ...imported] = this.read(file, runner, variables);
+      if (!code) return [];
+      modules.push(...imported, ...this.relayed(code, variables));
+      return [{ ...code, file, launch, runner }];
     });
-    const all = new Map<string | undefined, Code>([inline, ...scripts].map((code) => [code.file, code]));
-    for (const { imports } of all.values()) {
-      for (const { path } of imports) {
-        const code = path && !all.has(path) ? this.read(path, '', command.variables) : undefined;
-        if (code) all.set(path, code);
-      }
+    const own = [inline, ...this.given(command), ...scripts, ...modules];
+    const all = [...own];
+    for (const { imports, language } of all) {
+      // The modules of a program are there already, as far as it is followed.
+      for (const { path } of language === 'shell' ? imports : [])
+        if (path && !all.some(({ file }) => file === path)) all.push(...this.read(path, '', variables));
     }
-    const given = command.traces.flatMap(({ calls }) =>
-      calls.flatMap((call) => givenCode(call, command.variables, this.disk)),
-    );
-    return {
-      hook,
-      command,
-      inline,
-      scripts,
-      own: [inline, ...given, ...scripts],
-      all: [...all.values(), ...given],
-      events: [hook.event],
-    };
+    return { hook, command, inline, scripts, own, all, events: [hook.event], isShared: false };
   }
 }
 
@@ -127,15 +139,12 @@ export const hookCodes = memoised(({ hooks, disk }): HookCode[] => {
   const codes = hooks.flatMap((hook) => (hook.command ? reader.hookCode(hook, hook.command) : []));
   for (const sameCode of groupedBy(codes, ({ scripts, command }) => scripts.at(-1)?.file ?? command.code)) {
     const events = [...new Set(sameCode.map(({ hook }) => hook.event))];
-    for (const each of sameCode) each.events = events;
+    // A baseline's hook speaks one protocol, whichever client calls it.
+    const protocols = new Set(sameCode.map(({ hook }) => hook.usesDialect && hook.client));
+    for (const each of sameCode) Object.assign(each, { events, isShared: protocols.size > 1 });
   }
   return codes;
 });
-
-/** The code of the hooks that speak the canonical protocol, which is the one that the heuristics know. */
-export function canonicalHookCodes(context: DoctorContext): HookCode[] {
-  return hookCodes(context).filter(({ hook }) => !hook.usesDialect);
-}
 
 /** Such a script fails before anything else about it matters, so the rules on its interpreter pass over it. */
 export function hasBrokenLineEnds({ text, language, launch }: Script): boolean {

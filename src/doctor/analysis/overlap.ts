@@ -5,11 +5,14 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { rulesOf } from '../../model/events.js';
 import { covers, matches, parseMatcher } from '../../model/matcher.js';
 import { chained, type Step } from '../../model/plan.js';
-import { type FoundHook, stepOf } from '../hooks.js';
+import { type FoundHook, sourceFileOf, stepOf } from '../hooks.js';
 
 /** Whether one call from the client can start both hooks. */
 export function overlap(a: FoundHook, b: FoundHook): boolean {
   if (a.client !== b.client || a.event !== b.event) return false;
+  // A plugin's source does not run in its own project, and nothing says that two such plugins are used together.
+  const [first, second] = [a, b].map(sourceFileOf);
+  if ((first?.isPublished || second?.isPublished) && first?.plugin?.root !== second?.plugin?.root) return false;
   // Two skills or agents are seldom in use together.
   if (a.component && b.component && a.source !== b.source) return false;
   if (a.fields.if && b.fields.if && a.fields.if !== b.fields.if) return false;

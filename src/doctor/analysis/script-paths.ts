@@ -2,13 +2,12 @@
 
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve } from 'node:path';
-import { CLIENTS } from '../../clients/index.js';
 import { ancestors } from '../../support/paths.js';
 import { findProgram } from '../../support/tools.js';
 import { declaredHooks, memoised } from '../context.js';
 import { type Disk, isOffLimits } from '../disk.js';
-import { jsonRepair, type Repair } from '../fix.js';
-import type { FoundHook, HookCommand } from '../hooks.js';
+import { fieldRepair, type Repair } from '../fix.js';
+import { eventNameFor, type FoundHook, type HookCommand, protocolOf, stepOf } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
 import type { Launch } from './launches.js';
 
@@ -89,20 +88,26 @@ export const scriptPaths = memoised((context: RuleContext): ScriptPath[] => {
 /** What it costs that a script cannot start, as the end of a sentence. */
 export function costOfFailing({ hook, launch }: ScriptPath): string {
   if (!['PreToolUse', 'UserPromptSubmit'].includes(hook.event)) return 'so the hook fails every time';
-  // These interpreters exit 2 when they cannot open a script, and 2 is the code for a block.
-  const exitsTwo = /^(sh|dash|python[\d.]*)$/.test(basename(launch.interpreter ?? ''));
-  return exitsTwo || hook.failClosed
-    ? `so every ${hook.event} that it matches is blocked`
+  // These interpreters exit 2 when they cannot open a script, Node exits 1, and a shell that finds no program 127.
+  const interpreter = basename(launch.interpreter ?? '');
+  const code = /^(sh|dash|python[\d.]*)$/.test(interpreter) ? 2 : /^(bash|zsh)?$/.test(interpreter) ? 127 : 1;
+  // The dispatcher lets no script that cannot start block a prompt.
+  const blocks = protocolOf(hook).blocksWith(code) && (code === 2 || hook.event === 'PreToolUse' || !stepOf(hook));
+  return (blocks && !launch.call.tested) || hook.failClosed
+    ? `so every ${eventNameFor(hook, hook.event)} that it matches is blocked`
     : 'so the hook fails and stops nothing';
 }
 
-/** Replaces the script's word in a settings file's shell command. */
+/** Replaces the script's word in the hook's shell command. */
 export function rewritePath({ hook, command, launch, written }: ScriptPath, text: string): Repair | undefined {
-  const { origin, client } = hook;
   const word = launch.call.words[launch.index];
-  if (!('entry' in origin) || command.argv || !word || !command.traces[0].calls.includes(launch.call)) return undefined;
-  if (command.code.slice(word.pos, word.end) !== written) return undefined;
-  const code = command.code.slice(0, word.pos) + text + command.code.slice(word.end);
-  const field = CLIENTS[client].hookFile.fieldPath(origin.entry, 'command');
-  return jsonRepair(origin.source, field, code, `wrote ${written} as ${text}`);
+  if (command.argv || !word || !command.traces[0].calls.includes(launch.call)) return undefined;
+  const action = stepOf(hook)?.action;
+  // A baseline's command is analysed with its relative paths resolved, which moves the words after them.
+  const declared = action?.kind === 'shell' ? action.command : String(hook.fields.command);
+  const start = declared === command.code ? word.pos : declared.indexOf(written);
+  const isPlain = declared === command.code || start === declared.lastIndexOf(written);
+  if (!isPlain || start < 0 || !declared.startsWith(written, start)) return undefined;
+  const code = declared.slice(0, start) + text + declared.slice(start + written.length);
+  return fieldRepair(hook, 'command', code, `wrote ${written} as ${text}`);
 }

@@ -25,6 +25,7 @@ function explain(obstacle: RepairPluginObstacle, { title, program }: ClientConfi
 export const anchorUnloaded = defineRule({
   id: 'anchor-unloaded',
   description: 'The client will not load the repair plugin',
+  onThisMachine: true,
   check: (context) =>
     clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
       const obstacle = setup.governed && diagnostics.repairPluginObstacle?.(setup);

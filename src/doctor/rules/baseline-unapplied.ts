@@ -6,6 +6,7 @@ import { defineRule } from '../rule.js';
 export const baselineUnapplied = defineRule({
   id: 'baseline-unapplied',
   description: 'The baseline has changes that are not in force',
+  onThisMachine: true,
   check({ plan, scope }) {
     // Over a newer release's record nothing can be applied. That throws, and `not-checked` reports it.
     if (plan) planFile(scope).open();

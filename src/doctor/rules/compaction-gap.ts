@@ -1,6 +1,6 @@
 import { matches } from '../../model/matcher.js';
-import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
-import { about, type FoundHook, stepOf } from '../hooks.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { about, type FoundHook, protocolOf, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 const givesContext = ({ all }: HookCode) =>
@@ -20,7 +20,8 @@ export const compactionGap = defineRule({
   id: 'compaction-gap',
   description: 'Rules are injected at start-up, and not after compaction',
   check(context) {
-    const givers = canonicalHookCodes(context)
+    const givers = hookCodes(context)
+      .filter(({ hook }) => !protocolOf(hook).examineMatcher?.('compact', hook.event).some(({ flaw }) => flaw))
       .filter((hookCode) => hookCode.hook.event === 'SessionStart' && givesContext(hookCode))
       .map(({ hook }) => hook);
     const restored = context.hooks.filter((hook) => restoresContext(hook, givers)).map(({ client }) => client);

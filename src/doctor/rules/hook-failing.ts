@@ -10,9 +10,15 @@ const PERSISTENT_FAILURES = 3;
 
 const withoutFullStop = (text: string) => text.replace(/\.$/, '');
 
+/** The line that names an error, or else the last. A crash ends with a stack and the runtime's version. */
+function causeIn(stderr: string): string {
+  const lines = stderr.split('\n').filter((line) => /^\S/.test(line) && !/^(Node\.js|Bun) v\d|^[\]}]$/.test(line));
+  return lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.at(-1) ?? stderr;
+}
+
 function describeFailure({ name, event }: FoundHook, { failures, error = 'it failed', stderr }: RunTally): string {
   const runs = failures === 1 ? 'its last run' : `its last ${failures} runs`;
-  const detail = stderr ? `: ${oneLine(stderr.split('\n').at(-1) ?? '', 120)}` : '';
+  const detail = stderr ? `: ${oneLine(causeIn(stderr), 120)}` : '';
   return `${withoutFullStop(`${name} failed on ${event} in ${runs}, because ${withoutFullStop(error)}${detail}`)}.`;
 }
 
@@ -24,6 +30,7 @@ function isEditedSince({ command }: FoundHook, time: string, disk: Disk): boolea
 export const hookFailing = defineRule({
   id: 'hook-failing',
   description: "A hook's latest run failed",
+  onThisMachine: true,
   check: (context) =>
     declaredHooks(context).flatMap((hook) => {
       const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];

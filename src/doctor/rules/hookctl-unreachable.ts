@@ -50,5 +50,5 @@ async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleF
 export const hookctlUnreachable = defineRule({
   id: 'hookctl-unreachable',
   description: 'The run script cannot find or start hookctl',
-  check: async (context) => [...withoutBaseline(context), ...(await notStarting(context))],
+  check: async (context) => [...withoutBaseline(context), ...(context.ci ? [] : await notStarting(context))],
 });

@@ -59,8 +59,23 @@ function inWrongFile({ scope, disk, files, hooks }: DoctorContext): RuleFinding[
   );
 }
 
+/** A manifest that names a hook file which is not there. */
+function inAbsentFile({ files, disk }: DoctorContext): RuleFinding[] {
+  return files.flatMap(({ path, namedBy }) => {
+    if (!namedBy || disk.isFile(path)) return [];
+    return {
+      severity: 'error',
+      message: `${displayPath(namedBy)} takes hooks from ${displayPath(path)}, which is not a file, so they never run.`,
+      fix: "Mend the path. It counts from the plugin's root.",
+      file: namedBy,
+      line: disk.load({ path: namedBy, format: 'json' }).line(['hooks']),
+      absent: path,
+    };
+  });
+}
+
 export const hooksMisplaced = defineRule({
   id: 'hooks-misplaced',
   description: 'Hooks are in a file or under a key that the client does not read',
-  check: (context) => [...context.files.flatMap(underWrongKey), ...inWrongFile(context)],
+  check: (context) => [...context.files.flatMap(underWrongKey), ...inWrongFile(context), ...inAbsentFile(context)],
 });

@@ -1,8 +1,9 @@
+import { DIAGNOSTICS } from '../../clients/index.js';
 import { basename, resolve } from 'node:path';
 import { isKnown } from '../../shell/values.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
-import type { Code, FileUse } from '../analysis/scripts/code.js';
+import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';
 import { placeIn } from '../code-findings.js';
 import { type FoundHook, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -17,7 +18,8 @@ interface HookFileUse {
 const WRITES = ['deletes', 'overwrites', 'appends to'] as const;
 
 function startTogether(a: FoundHook, b: FoundHook): boolean {
-  if (a === b || a.usesDialect || b.usesDialect || !overlap(a, b) || runAsOne(a, b)) return false;
+  const isInOrder = [a, b].some(({ groupFields }) => groupFields?.sequential === true);
+  if (a === b || isInOrder || !overlap(a, b) || runAsOne(a, b)) return false;
   return !shareChain(a, b) || stepOf(a)?.batch === stepOf(b)?.batch;
 }
 
@@ -58,7 +60,8 @@ function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
   // Code that serves several events may use the file on another.
   const uses = codes
     .filter(({ events }) => events.length === 1)
-    .flatMap(({ hook, own }) => own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))));
+    .flatMap(({ hook, own }) => own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))))
+    .filter(({ hook, use }) => use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)));
   const groups = groupedBy(uses, ({ hook, use }) => `${hook.event} ${basename(use.path)}`);
   return groups.flatMap((group) => worstRace(group, project));
 }

@@ -1,21 +1,14 @@
 import { knownSubjects, TOOL_NAMES } from '../../clients/canonical/vocabulary.js';
-import { CLIENTS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import type { Explanation, Severity } from '../../clients/types/diagnostics.js';
+import type { Severity } from '../../clients/types/diagnostics.js';
+import type { MatcherFlaw, MatcherPart } from '../../clients/types/protocol.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
-import { matches, parseMatcher } from '../../model/matcher.js';
+import { alternatives, matches, parseMatcher } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { narrowingMatcher } from '../analysis/matchers.js';
-import { jsonRepair, type Repair } from '../fix.js';
-import { about, type FoundHook, stepOf } from '../hooks.js';
+import { fieldRepair } from '../fix.js';
+import { about, type FoundHook, protocolOf, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
-
-/** Why one alternative of a matcher takes nothing. Not `certain` when it may name something newer than hookctl. */
-interface MatcherFlaw extends Explanation {
-  certain: boolean;
-  /** The name that differs from it only in case. */
-  recased?: string;
-}
 
 const PERMISSION_RULE = /(?:^|[|,]\s*)([A-Z]\w+|mcp__\w+)\((?!\?)/;
 
@@ -90,20 +83,9 @@ function patternFlaw(part: string, hook: FoundHook): MatcherFlaw | undefined {
     : undefined;
 }
 
-/** A regex's top-level alternatives. */
-function alternatives(source: string): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const token of source.match(/\\.|\[[^\]]*\]|./gs) ?? []) {
-    if (token === '(') depth += 1;
-    if (token === ')') depth -= 1;
-    if (token === '|' && depth === 0) parts.push('');
-    else parts[parts.length - 1] += token;
-  }
-  return parts;
-}
-
-function examineParts(hook: FoundHook, matcher: string): { part: string; flaw: MatcherFlaw | undefined }[] {
+function examineParts(hook: FoundHook, matcher: string): MatcherPart[] {
+  const own = protocolOf(hook).examineMatcher?.(matcher, hook.event);
+  if (own) return own;
   const parsed = parseMatcher(matcher);
   if (parsed.kind === 'names') return parsed.names.map((part) => ({ part, flaw: nameFlaw(part, hook) }));
   if (parsed.kind !== 'invalid') return alternatives(matcher).map((part) => ({ part, flaw: patternFlaw(part, hook) }));
@@ -121,12 +103,6 @@ function examineParts(hook: FoundHook, matcher: string): { part: string; flaw: M
 function severityOf({ certain }: MatcherFlaw, isDead: boolean): Severity {
   if (isDead) return certain ? 'error' : 'warning';
   return certain ? 'warning' : 'info';
-}
-
-function rewriteMatcher({ origin, client, matcher }: FoundHook, text: string): Repair | undefined {
-  if (!('entry' in origin)) return undefined;
-  const field = CLIENTS[client].hookFile.fieldPath(origin.entry, 'matcher');
-  return jsonRepair(origin.source, field, text, `wrote the matcher "${matcher}" as "${text}"`);
 }
 
 export const matcherDead = defineRule({
@@ -150,7 +126,7 @@ export const matcherDead = defineRule({
         message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
         fix: flaw.fix,
         ...about(hook, 'matcher'),
-        repair: flaw.recased ? rewriteMatcher(hook, recased) : undefined,
+        repair: flaw.recased ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`) : undefined,
       };
     }),
 });

@@ -82,6 +82,7 @@ function isUpToClient(hook: FoundHook): boolean {
 export const neverRan = defineRule({
   id: 'never-ran',
   description: "A hook's event occurred, and the hook did not run",
+  onThisMachine: true,
   check(context) {
     const { plan, scope } = context;
     const { summary } = context.evidence;

@@ -10,7 +10,7 @@ function skippedByRules({ skipped }: RuleContext): RuleFinding[] {
 }
 
 function missingPlugins(context: RuleContext): RuleFinding[] {
-  if (context.atSessionStart) return [];
+  if (context.atSessionStart || context.ci) return [];
   return clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
     const names = diagnostics.missingPlugins?.(setup) ?? [];
     if (names.length === 0) return [];

@@ -49,6 +49,7 @@ function checkExpectation(hook: FoundHook, expectation: Expectation, context: Ru
 export const outputMissing = defineRule({
   id: 'output-missing',
   description: 'A hook runs, and its expected output does not appear',
+  onThisMachine: true,
   check: (context) =>
     declaredHooks(context).flatMap((hook) =>
       (stepOf(hook)?.expect ?? []).flatMap((expectation) => checkExpectation(hook, expectation, context)),

@@ -31,23 +31,25 @@ function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] 
   }
 }
 
-function unquotedVariable(script: ScriptPath): RuleFinding[] {
+function unquotedVariable(script: ScriptPath, ci = false): RuleFinding[] {
   const { hook, launch, value, written, command } = script;
   const word = launch.call.words[launch.index];
   if (!word || !value.includes('/')) return [];
   // A client that puts its variables in itself also quotes them.
   if (hook.usesDialect && RUNTIMES[hook.client].dialect?.expand) return [];
   const parts = unquotedParts(word);
-  const names = parts.map(({ text }) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '');
-  const breaksHere = names.some((name) => /\s/.test(command.variables.get(name) ?? ''));
-  const name = names.find((each) => each.endsWith('PROJECT_DIR')) ?? (breaksHere ? names[0] : undefined);
-  if (!name) return [];
+  const nameOf = (text: string) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '';
+  const hasSpace = (text: string) => !ci && /\s/.test(command.variables.get(nameOf(text)) ?? '');
+  const breaksHere = parts.some(({ text }) => hasSpace(text));
+  const part = parts.find(({ text }) => hasSpace(text) || /PROJECT_DIR\b|--show-toplevel|^\$(\(pwd\)|\{?PWD\b)/.test(text));
+  if (!part) return [];
+  const shown = nameOf(part.text) ? `$${nameOf(part.text)}` : part.text;
   const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');
   const cost = breaksHere ? 'cannot start, because that path has a space' : 'fails wherever that path has a space';
   return [
     {
       severity: breaksHere ? 'error' : 'warning',
-      message: `${hook.name} has $${name} without quotes, so it ${cost}.`,
+      message: `${hook.name} has ${shown} without quotes, so it ${cost}.`,
       fix: `Write ${quoted}`,
       ...about(hook, 'command'),
       repair: quoted === written ? undefined : rewritePath(script, quoted),
@@ -62,6 +64,6 @@ export const pathUnquoted = defineRule({
     scriptPaths(context).flatMap((script) => {
       if (script.fault) return brokenWord(script);
       // A session start reports only the scripts that are not found.
-      return context.atSessionStart ? [] : unquotedVariable(script);
+      return context.atSessionStart ? [] : unquotedVariable(script, context.ci);
     }),
 });

@@ -9,9 +9,11 @@ import { activeShebang, type HookCode, hasBrokenLineEnds, hookCodes, type Script
 import { type Code, shebangProgram } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
-import { about, type FoundHook, type HookCommand } from '../hooks.js';
+import { about, type FoundHook, type HookCommand, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
+/** The exit code of a shell that finds no such program. */
+const NOT_FOUND = 127;
 const BUILT_IN =
   /^([.:[]|alias|bg|break|builtin|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|fg|getopts|hash|jobs|kill|let|local|mapfile|popd|printf|pushd|pwd|read|readarray|readonly|return|set|shift|shopt|source|test|time|times|trap|true|type|typeset|ulimit|umask|unset|wait)$/;
 /** Inside a script, only these are looked for: any other name may be a function of a file that it sources. */
@@ -76,7 +78,8 @@ function inCalls({ hook, command }: HookCode, code: Code, trace: Trace, context:
     if (!isAbsent(program, context) || testsFor(code, program)) return [];
     if (!code.file && hasAlternative(call, trace, context)) return [];
     const isInterpreter = command.launches.some(({ interpreter }) => interpreter === program);
-    const cost = hook.event === 'PreToolUse' && !hook.failClosed ? 'fails and stops nothing' : 'fails';
+    const blocks = hook.failClosed || protocolOf(hook).blocksWith(NOT_FOUND);
+    const cost = hook.event === 'PreToolUse' && !blocks ? 'fails and stops nothing' : 'fails';
     const { shown, fix } = advise(program, call, context);
     return {
       severity: isInterpreter ? 'error' : 'warning',
@@ -114,6 +117,7 @@ export const programMissing = defineRule({
           fix: 'Write the command, or remove the hook.',
           ...about(hook, 'command'),
         };
+      if (context.ci) return [];
       const inCommand = command.traces
         .filter(({ error }) => !error)
         .flatMap((trace) => inCalls(hookCode, inline, trace, context));

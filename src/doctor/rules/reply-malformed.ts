@@ -7,6 +7,7 @@ import { defineRule } from '../rule.js';
 export const replyMalformed = defineRule({
   id: 'reply-malformed',
   description: "A part of a hook's latest reply was ignored",
+  onThisMachine: true,
   check: (context) =>
     declaredHooks(context).flatMap((hook) => {
       const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];

@@ -5,7 +5,7 @@ import type { Launch } from '../analysis/launches.js';
 import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { about } from '../hooks.js';
+import { about, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
@@ -51,12 +51,26 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
   };
 }
 
+/** It may well exist on this machine, and on no other. */
+function inOnePersonsHome({ hook, launch, written }: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
+  if (launch.optional || scope.kind === 'user' || !/^["']?(\/(Users|home)|[A-Z]:[\\/]+Users)[\\/]/.test(written)) return undefined;
+  return {
+    severity: 'warning',
+    message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,
+    fix: `Start the path with ${protocolOf(hook).projectInShell} or "$HOME".`,
+    ...about(hook, 'command'),
+  };
+}
+
 export const scriptMissing = defineRule({
   id: 'script-missing',
   description: 'A script does not exist',
   check: (context) =>
     scriptPaths(context).flatMap((script) => {
+      const personal = context.ci ? inOnePersonsHome(script, context) : undefined;
+      if (personal) return personal;
       if (script.fault?.kind !== 'missing') return [];
-      return { ...explain(script, script.fault.path, context), ...about(script.hook, 'command') };
+      const { path } = script.fault;
+      return { ...explain(script, path, context), ...about(script.hook, 'command'), absent: path };
     }),
 });

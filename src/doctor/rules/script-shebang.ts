@@ -8,7 +8,7 @@ import { languageOfProgram } from '../analysis/scripts/code.js';
 import { placeIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
-type RunnerFlaw = { problem: string; fix: string } | undefined;
+type RunnerFlaw = { problem: string; fix: string; onThisMachine?: boolean } | undefined;
 
 const LANGUAGES = { shell: 'a shell script', python: 'Python', javascript: 'JavaScript' };
 
@@ -43,6 +43,7 @@ function typeScriptOnOldNode(script: Script): RunnerFlaw {
   return {
     problem: `is TypeScript, which Node ${nodeVersion} cannot run`,
     fix: 'Run it with tsx, or use Node 22.18 or later.',
+    onThisMachine: true,
   };
 }
 
@@ -69,6 +70,7 @@ export const scriptShebang = defineRule({
           severity: 'error',
           message: `${displayPath(script.file)} ${flaw.problem}, so it fails.`,
           fix: flaw.fix,
+          onThisMachine: flaw.onThisMachine,
           ...placeIn(hook, script, 0),
         };
       }),

@@ -7,21 +7,22 @@ import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
-function severityOf(syntax: string, worksHere: boolean): Severity {
-  if (worksHere) return 'info';
+function severityOf(syntax: string, shell: 'bash' | 'dash' | 'either'): Severity {
+  if (shell === 'bash') return 'info';
   // sh reads &> as & and >, so the command still runs.
-  return syntax.startsWith('&>') ? 'warning' : 'error';
+  return syntax.startsWith('&>') || shell === 'either' ? 'warning' : 'error';
 }
 
-function bashInSh({ hook, command }: HookCode, code: Code, runner: string): RuleFinding[] {
+function bashInSh({ hook, command }: HookCode, code: Code, runner: string, ci?: boolean): RuleFinding[] {
   const [first] = code.trace?.bashisms ?? [];
   if (!first || !['', 'sh', 'dash'].includes(basename(runner)) || (!code.file && command.argv)) return [];
   if (code.file && /^(\ufeff|\s+)#!|\bexec .*bash\b/.test(code.text)) return [];
-  const worksHere = basename(runner) !== 'dash' && basename(realPath('/bin/sh')) === 'bash';
-  const cost = worksHere ? 'so it fails on systems where that is dash, such as Debian and Ubuntu' : 'which lacks it';
+  const here = basename(realPath('/bin/sh')) === 'bash' ? 'bash' : 'dash';
+  const shell = basename(runner) === 'dash' ? 'dash' : ci ? 'either' : here;
+  const cost = shell === 'dash' ? 'which lacks it' : 'so it fails on systems where that is dash, such as Debian and Ubuntu';
   return [
     {
-      severity: severityOf(first.what, worksHere),
+      severity: severityOf(first.what, shell),
       message: `${nameOf(hook, code)} uses ${first.what}, which is bash syntax, but it is run by /bin/sh, ${cost}.`,
       fix: code.file
         ? 'Start it with #!/usr/bin/env bash, and do not give it to sh.'
@@ -40,7 +41,7 @@ export const shellMismatch = defineRule({
       const shell = hook.usesDialect ? RUNTIMES[hook.client].shell : '/bin/sh';
       const inScripts = scripts
         .filter((script) => !hasBrokenLineEnds(script))
-        .flatMap((script) => bashInSh(hookCode, script, script.runner));
-      return [...bashInSh(hookCode, inline, shell), ...inScripts];
+        .flatMap((script) => bashInSh(hookCode, script, script.runner, context.ci));
+      return [...bashInSh(hookCode, inline, shell, context.ci), ...inScripts];
     }),
 });

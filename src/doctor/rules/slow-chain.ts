@@ -18,11 +18,13 @@ const asksRegistry = ({ values: [program, ...args], conditions }: Call) =>
   program === 'npx' && !conditions && args.some((arg) => /^(-y|--yes)$|@latest$/.test(arg));
 
 function throughNpx({ hook, own }: HookCode): RuleFinding[] {
-  if (hook.fields.async || !isToolEvent(hook.event)) return [];
+  if (!isToolEvent(hook.event)) return [];
+  const { async: isAsync } = hook.fields;
+  const pile = isAsync ? ' Nothing waits for an async hook or ends it, so in a burst of calls the processes pile up.' : '';
   return own.flatMap((code) =>
     (code.trace?.calls ?? []).filter(asksRegistry).map(({ start }) => ({
-      severity: 'info',
-      message: `${hook.name} starts through npx, which may ask the registry on every tool call.`,
+      severity: isAsync ? 'warning' : 'info',
+      message: `${hook.name} starts through npx, which may ask the registry on every tool call.${pile}`,
       fix: 'Install the package, and run its program by its path.',
       ...placeIn(hook, code, start),
     })),

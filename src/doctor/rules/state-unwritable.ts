@@ -21,6 +21,7 @@ function whyUnwritable(folder: string): string | undefined {
 export const stateUnwritable = defineRule({
   id: 'state-unwritable',
   description: 'hookctl cannot write its ledger and backups',
+  onThisMachine: true,
   check({ scope, plan }) {
     const why = plan && (whyUnwritable(scope.state) ?? whyUnwritable(ledgerFolder(scope)));
     if (!why) return [];

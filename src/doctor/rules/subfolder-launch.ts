@@ -7,6 +7,7 @@ import { defineRule } from '../rule.js';
 export const subfolderLaunch = defineRule({
   id: 'subfolder-launch',
   description: "A client started in this folder would not load the project's hooks",
+  onThisMachine: true,
   check(context) {
     const { kind, root } = context.scope;
     const here = realPath(workingFolder());

@@ -1,14 +1,12 @@
 import { basename } from 'node:path';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
-import { type HookCode, hookCodes, isOversized, SOURCE_LIMIT } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
-import { type Code, languageOf } from '../analysis/scripts/code.js';
-import { isModule, javascriptSyntax } from '../analysis/scripts/javascript.js';
+import { type Code, isOversized, languageOf, SOURCE_LIMIT } from '../analysis/scripts/code.js';
 import { type SourceFile, sourceFiles } from '../analysis/source-files.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
-import type { Disk } from '../disk.js';
 import { about, type FoundHook } from '../hooks.js';
 import { defineRule, type RuleFinding, type Skipped } from '../rule.js';
 
@@ -45,16 +43,17 @@ function inPython({ scripts }: PythonBatch): RuleFinding[] {
     if (!report?.error) return [];
     const finding = parseFailure(hook, code, report.error.message, offsetOfLine(code.text, report.error.line));
     // The Python that really runs it may be a newer one.
-    return hasOwnPython ? finding : { ...finding, severity: 'warning' };
+    const onThisMachine = report.error.message.startsWith('f-string') || (!code.parseError && report.error.message.includes('invalid syntax'));
+    return { ...finding, severity: hasOwnPython ? 'error' : 'warning', onThisMachine };
   });
 }
 
-async function inJavascript({ hook, code, runner }: SourceFile, disk: Disk): Promise<RuleFinding[]> {
-  const { file, text, language } = code;
-  if (language !== 'javascript' || !file || file.endsWith('.json')) return [];
-  const asModule = basename(runner) === 'node' ? isModule(file, disk) : undefined;
-  const error = await javascriptSyntax(file, text.replace(/^\ufeff/, ''), asModule);
-  return error ? [parseFailure(hook, code, error.message, offsetOfLine(text, error.line))] : [];
+function inJavascript({ hook, code }: SourceFile): RuleFinding[] {
+  const { file = '', language, parseError } = code;
+  if (language !== 'javascript' || !parseError) return [];
+  const finding = parseFailure(hook, code, parseError.message, parseError.start);
+  // Some runners of TypeScript let through what its compiler refuses.
+  return [/\.[cm]?js$/.test(file) ? finding : { ...finding, severity: 'warning' }];
 }
 
 function oversizedScripts({ hooks, disk }: DoctorContext): Skipped[] {
@@ -81,16 +80,13 @@ export const syntaxError = defineRule({
   description: 'A command or script does not parse',
   async check(context) {
     const sources = sourceFiles(context);
-    const [batches, javascript] = await Promise.all([
-      pythonReports(context),
-      Promise.all(sources.map((source) => inJavascript(source, context.disk))),
-    ]);
+    const batches = await pythonReports(context);
     context.skipped.push(...oversizedScripts(context), ...batches.flatMap(withoutPython));
     return [
       ...hookCodes(context).flatMap(inCommand),
       ...sources.flatMap(inShellScript),
       ...batches.flatMap(inPython),
-      ...javascript.flat(),
+      ...sources.flatMap(inJavascript),
     ];
   },
 });

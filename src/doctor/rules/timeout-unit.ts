@@ -13,9 +13,11 @@ function writtenTimeout({ origin, id, fields }: FoundHook): unknown {
   return 'plan' in origin ? origin.plan.hooks.find((hook) => hook.id === id)?.spec.timeout : fields.timeout;
 }
 
-function unitMistake(hook: FoundHook): { problem: string; fix: string } | undefined {
+function unitMistake(hook: FoundHook): { problem: string; fix: string; isHarmless?: boolean } | undefined {
   const { timeoutMs, origin, client } = hook;
   const written = writtenTimeout(hook);
+  if (timeoutMs && typeof written === 'string' && written.endsWith('ms') && timeoutMs <= LIKELY_SECONDS)
+    return { problem: `${written}, so it is ended almost at once`, fix: `For ${timeoutMs} seconds, write ${timeoutMs}s.` };
   if (!timeoutMs || typeof written !== 'number') return undefined;
   if ('entry' in origin && DIAGNOSTICS[client].timeoutUnitMs === 1) {
     if (written > LIKELY_SECONDS) return undefined;
@@ -28,8 +30,10 @@ function unitMistake(hook: FoundHook): { problem: string; fix: string } | undefi
     return { problem: `${written} seconds, so it is ended before it can start`, fix: 'Write seconds, such as 10.' };
   if (!looksLikeMilliseconds(written)) return undefined;
   const span = written >= 7200 ? `${Math.round(written / 3600)} hours` : `${Math.round(written / 60)} minutes`;
+  const isHarmless = hook.fields.async === true || DIAGNOSTICS[client].timeLimitSeconds?.(hook) !== undefined;
   return {
-    problem: `${written}, which is in seconds, so if it hangs the session waits ${span}`,
+    isHarmless,
+    problem: `${written}, which is in seconds${isHarmless ? '' : `, so if it hangs the session waits ${span}`}`,
     fix: `For ${written} milliseconds, write ${written / 1000}.`,
   };
 }
@@ -42,7 +46,7 @@ export const timeoutUnit = defineRule({
       const mistake = unitMistake(hook);
       if (!mistake) return [];
       return {
-        severity: 'warning',
+        severity: mistake.isHarmless ? 'info' : 'warning',
         message: `${hook.name} has a timeout of ${mistake.problem}.`,
         fix: mistake.fix,
         ...about(hook, 'timeout'),

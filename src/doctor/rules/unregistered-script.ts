@@ -35,6 +35,8 @@ const HOOK_INPUT =
 const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
+/** A git hook under another name, or a tool that people give arguments. */
+const BY_HAND = /\bgit (\S+ )?hook\b|\.git\/hooks|\busage:|argparse/i;
 const DEPTH = 4;
 const FILES_READ = 2000;
 const TASK_RUNNERS = [
@@ -106,8 +108,10 @@ function looksLikeHook(path: string, folder: string, disk: Disk): boolean {
     !/assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(name, ''));
   if (runsTests) return EVENT.test(text.slice(0, 600)) && /\bhook\b/i.test(text.slice(0, 600));
   if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
+  // A program that is compiled is registered under the name of what is built.
+  if (name.endsWith('.go') && disk.isFile(join(dirname(path), 'go.mod'))) return false;
   if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
-  if (LIBRARY.test(name)) return false;
+  if (LIBRARY.test(name) || BY_HAND.test(text.slice(0, 1000))) return false;
   // Without a sign of being a hook, only a file that was made to be run is one.
   return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
 }

@@ -57,7 +57,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
   );
   printChanges(synced.applied);
   synced.problems.forEach(say);
-  const findings = (await diagnose(scope)).filter(({ hook }) => hook === id);
+  const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
   if (findings.length > 0) print(`\n${reportText(findings, paint)}\n`);
   say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`.`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;

@@ -68,7 +68,7 @@ export async function runInit(options: InitOptions): Promise<number> {
   sayGaps(plan);
   if (synced.problems.length > 0) return EXIT.couldNotRun;
   say('');
-  print(reportText(await diagnose(scope)));
+  print(reportText((await diagnose(scope)).findings));
   if (scope.kind === 'project') say(FOR_A_TEAM);
   return EXIT.fine;
 }

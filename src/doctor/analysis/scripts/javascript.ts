@@ -5,10 +5,10 @@ import { realPath } from '../../../support/files.js';
 import { isObject } from '../../../support/json.js';
 import { ancestors } from '../../../support/paths.js';
 import type { Disk } from '../../disk.js';
+import type { NodeOf } from '../program/tree.js';
 import type { Import } from './code.js';
 
 const EXTENSIONS = ['.js', '.cjs', '.mjs', '.json', '.ts', '.tsx', '.node', '/index.js', '/index.ts', '/package.json'];
-const LOADS = /(\bfrom|^import|\brequire\(|\bimport\()\s*["']/gm;
 
 /** Whether Node takes a file for an ES module. Undefined when it goes by the syntax. */
 export function isModule(file: string, disk: Disk): boolean | undefined {
@@ -19,11 +19,19 @@ export function isModule(file: string, disk: Disk): boolean | undefined {
   return manifest?.type === undefined ? undefined : manifest.type === 'module';
 }
 
+const isLocal = (name: string) => /^\.{0,2}\//.test(name);
+
+/** The file that a relative import loads, by the rules of the most forgiving runner. */
+export function javascriptPath(file: string, name: string, disk: Disk): string | undefined {
+  if (!isLocal(name)) return undefined;
+  const exact = resolve(dirname(realPath(file)), name);
+  return [exact, ...EXTENSIONS.map((end) => exact + end), exact.replace(/js$/, 'ts')].find((guess) => disk.isFile(guess));
+}
+
 function localImport(file: string, name: string, isExact: boolean, disk: Disk): Pick<Import, 'path' | 'problem'> {
-  const exact = resolve(dirname(file), name);
-  const guesses = [exact, ...EXTENSIONS.map((end) => exact + end), exact.replace(/js$/, 'ts')];
-  const path = guesses.find((guess) => disk.isFile(guess));
-  if (!path) return { problem: { text: 'does not exist', certain: true } };
+  const path = javascriptPath(file, name, disk);
+  const exact = resolve(dirname(realPath(file)), name);
+  if (!path) return { problem: { text: 'does not exist', certain: true, path: exact } };
   const lacksExtension = isExact && path !== exact;
   return {
     path,
@@ -43,49 +51,20 @@ function packageImport(file: string, name: string, disk: Disk): Pick<Import, 'pr
 }
 
 /** `underNode` is false for runners such as bun and tsx, which resolve more than Node does. */
-export function javascriptImports(
-  file: string,
-  { bare, skeleton }: { bare: string; skeleton: string },
-  underNode: boolean,
-  disk: Disk,
-): Import[] {
-  const isEsm = isModule(file, disk) ?? /^(import|export)\s/m.test(skeleton);
-  return [...skeleton.matchAll(LOADS)].map(({ 0: head, 1: keyword = '', index: start }): Import => {
-    const name = /^[^"'\n]*/.exec(bare.slice(start + head.length, start + head.length + 300))?.[0] ?? '';
-    const isRequire = keyword === 'require(';
-    const lead = skeleton.slice(skeleton.lastIndexOf('\n', start) + 1, start);
-    const isComputed = /^\s*\+/.test(bare.slice(start + head.length + name.length + 1).slice(0, 10));
-    const isOptional =
-      isComputed || /^import type/.test(lead) || (keyword.endsWith('(') && /^\s|\b(try|if)\b/.test(lead));
-    if (isRequire && !isOptional && underNode && isEsm && !skeleton.includes('createRequire'))
-      return {
-        name,
-        start,
-        problem: { text: 'require() cannot load, because the script is an ES module', certain: true },
-      };
-    const found = /^\.{0,2}\//.test(name)
-      ? localImport(realPath(file), name, underNode && !isRequire, disk)
-      : underNode && packageImport(file, name, disk);
-    return { name, start, ...found, ...(isOptional && { problem: undefined }) };
-  });
-}
-
-export async function javascriptSyntax(
+export function javascriptImport(
   file: string,
   text: string,
-  asModule: boolean | undefined,
-): Promise<{ message: string; line: number } | undefined> {
-  if (/\.[cm]?ts$/.test(file)) return undefined;
-  const { parse } = await import('acorn');
-  const failures = [];
-  for (const module of asModule === undefined ? [false, true] : [asModule]) {
-    try {
-      parse(text, { ecmaVersion: 'latest', sourceType: module ? 'module' : 'commonjs', allowHashBang: true });
-      return undefined;
-    } catch (error) {
-      failures.push(error as SyntaxError & { pos: number; loc?: { line: number } });
-    }
+  { name, start, form, isOptional }: NodeOf<'import'>,
+  underNode: boolean,
+  disk: Disk,
+): Import {
+  const isRequire = form === 'require';
+  if (isRequire && !isOptional && underNode && isModule(file, disk) && !text.includes('createRequire')) {
+    const problem = { text: 'require() cannot load, because the script is an ES module', certain: true };
+    return { name, start, problem };
   }
-  const [furthest] = failures.sort((a, b) => b.pos - a.pos);
-  return furthest?.loc && { message: furthest.message.replace(/ \(\d+:\d+\)$/, ''), line: furthest.loc.line };
+  const found = isLocal(name)
+    ? localImport(file, name, underNode && !isRequire, disk)
+    : underNode && packageImport(file, name, disk);
+  return { name, start, ...found, ...(isOptional && { problem: undefined }) };
 }

@@ -1,26 +1,45 @@
 import { dirname, join } from 'node:path';
 import { realPath } from '../../../support/files.js';
 import { tryParseJson } from '../../../support/json.js';
+import { ancestors } from '../../../support/paths.js';
 import { runTool } from '../../../support/tools.js';
 import type { Disk } from '../../disk.js';
+import type { NodeOf } from '../program/tree.js';
 import type { Import } from './code.js';
 
-/** Imports of modules beside the script. One that is not there may still be installed, which only Python can tell. */
-export function pythonImports(file: string, skeleton: string, disk: Disk): Import[] {
+/** The script's own folder. For one that edits `sys.path`, also those above it and the ones in them that it names. */
+export function pythonRoots(file: string, text: string, disk: Disk): string[] {
   const folder = dirname(realPath(file));
-  const editsPath = skeleton.includes('sys.path');
-  return [...skeleton.matchAll(/^([ \t]*)(?:from|import) +([\w.]+)/gm)].flatMap(
-    ({ 1: indent, 2: name = '', index: start }): Import[] => {
-      const parts = name.replace(/^\./, '').split('.');
-      const base = join(folder, ...parts);
-      const path = [`${base}.py`, join(base, '__init__.py')].find((guess) => disk.isFile(guess));
-      if (path || disk.stat(base)) return [{ name, start, path: path ?? base }];
-      if (indent || editsPath || name.startsWith('.')) return [];
-      const isLocal =
-        parts.length > 1 && disk.list(join(folder, parts[0] ?? '')).some((entry) => entry.endsWith('.py'));
-      return [{ name, start, problem: isLocal ? { text: 'does not exist', certain: true } : undefined }];
-    },
-  );
+  if (!text.includes('sys.path')) return [folder];
+  const isNamed = (name: string) => ['"', "'"].some((quote) => text.includes(name + quote));
+  return ancestors(folder)
+    .slice(0, 3)
+    .flatMap((each) => [each, ...disk.list(each).filter(isNamed).map((name) => join(each, name))]);
+}
+
+/** The file of a module of the project. For a package it is the __init__.py, which need not exist. */
+export function pythonPath(file: string, name: string, roots: readonly string[], disk: Disk): string | undefined {
+  const [, dots = '', rest = ''] = /^(\.*)(.*)/.exec(name) ?? [];
+  const bases = dots ? [join(dirname(realPath(file)), '../'.repeat(dots.length - 1))] : roots;
+  for (const base of bases.map((each) => join(each, ...rest.split('.')))) {
+    if (rest && disk.isFile(`${base}.py`)) return `${base}.py`;
+    if (disk.stat(base)?.isDirectory() && disk.list(base).some((entry) => /^[^.]+(\.py)?$/.test(entry)))
+      return join(base, '__init__.py');
+  }
+  return undefined;
+}
+
+/** A module that is not beside the script may still be installed, which only Python can tell. */
+export function pythonImport(file: string, node: NodeOf<'import'>, roots: readonly string[], disk: Disk): Import[] {
+  const { name, start, isOptional } = node;
+  const path = pythonPath(file, name, roots, disk);
+  if (path) return [{ name, start, path }];
+  if (isOptional || name.startsWith('.')) return [];
+  const [top = '', ...parts] = name.split('.');
+  const folder = join(roots[0] ?? '', top);
+  const isLocal = parts.length > 0 && disk.list(folder).some((entry) => entry.endsWith('.py'));
+  const problem = { text: 'does not exist', certain: true, path: `${join(folder, ...parts)}.py` };
+  return [{ name, start, problem: isLocal ? problem : undefined }];
 }
 
 /** Compiles each text and looks for each module. Neither step runs the one or imports the other. */

@@ -1,55 +1,37 @@
-import type { Code, Print } from './code.js';
-
-/** An object literal that has keys of a hook's reply, in any of the languages, or inside a quoted string. */
-export interface Literal {
-  start: number;
-  /** The value where it is a plain word or string. */
-  fields: Map<string, { start: number; value: string | undefined; isText: boolean }>;
-  /** The key that it is the value of. */
-  under: string | undefined;
-  /** The call that prints it as it is, not as a part of something else. */
-  print: Print | undefined;
-}
+import type { Print, Reply } from './code.js';
 
 const TOKEN =
-  /[{}]|(?<![\w$.-])\\?["']?([A-Za-z_]\w*)\\?["']?[ \t]*(?::|=>)\s*(?:\\?["']([\w-]*)\\?["'](?=\s*(?:[,}]|$))|(true|false|null|True|False|None)\b)?/gm;
-const REPLY_KEY =
-  /^(hookSpecificOutput|hookEventName|permissionDecision|additionalContext|updatedInput|decision|continue|systemMessage|block|blocked|deny|permission)$/;
+  /[{}]|(?<![\w$.-])\\?["']?([A-Za-z_]\w*)\\?["']?[ \t]*(?::|=>)\s*(?:"((?:\\.|[^"\\\n])*)"|\\"(.*?)\\"|'([^'\n]*)'|(true|false|null)\b)?/gm;
+const WORDS = { true: true, false: false, null: null };
 
-function printOf({ bare, prints, language }: Code, start: number): Print | undefined {
-  const before = bare.slice(Math.max(0, start - 80), start);
-  const around = prints.findLast((print) => print.start <= start && start < print.end);
-  if (around) {
-    const isWhole = language === 'shell' || /(dumps?|stringify)\(\s*$|(print|log|write)\(\s*["'`]?$/.test(before);
-    return isWhole ? around : undefined;
-  }
-  const name = /(\w+)\s*=\s*["']?$/.exec(before)?.[1];
-  const use = name && new RegExp(`(dumps?|stringify)\\(\\s*${name}\\s*[,)]|^(echo|printf \\S+) "\\$\\{?${name}\\}?"`);
-  return use ? prints.find((print) => print.start > start && use.test(bare.slice(print.start, print.end))) : undefined;
-}
-
-const isReply = ({ under, fields }: Literal) =>
-  under === 'hookSpecificOutput' || [...fields.keys()].some((name) => REPLY_KEY.test(name));
-
-export function replyLiterals(code: Code): Literal[] {
-  const found: Literal[] = [];
-  const open: Literal[] = [];
+/**
+ * The objects that are written out in a text: JSON in a string or a here-document, or a filter of jq's.
+ * `placeOf` turns an offset of the text into one of the file, and `printOf` finds the call that prints an object.
+ */
+export function repliesInText(
+  text: string,
+  placeOf: (offset: number) => number,
+  printOf: (offset: number) => Print | undefined,
+): Reply[] {
+  const found: Reply[] = [];
+  const open: Reply[] = [];
   let last: { key: string; end: number } | undefined;
-  for (const { 0: token, 1: key, 2: text, 3: word, index } of code.bare.matchAll(TOKEN)) {
-    if (token === '{')
-      open.push({
-        start: index,
-        fields: new Map(),
-        under: last?.end === index ? last.key : undefined,
-        print: undefined,
-      });
-    else if (key) {
-      open.at(-1)?.fields.set(key, { start: index, value: text ?? word, isText: text !== undefined });
+  for (const { 0: token, 1: key, 2: double, 3: escaped, 4: single, 5: word, index } of text.matchAll(TOKEN)) {
+    if (token === '{') {
+      const parent = open.at(-1);
+      const under = parent && last?.end === index ? last.key : undefined;
+      open.push({ start: placeOf(index), fields: new Map(), under, parent: under ? parent : undefined, print: printOf(index) });
+    } else if (key) {
+      const words = double ?? escaped ?? single;
+      const isWord = words !== undefined && /^[\w-]*$/.test(words) && /^\s*([,}]|$)/.test(text.slice(index + token.length, index + token.length + 40));
+      const value = isWord ? words : WORDS[word as keyof typeof WORDS];
+      open.at(-1)?.fields.set(key, { start: placeOf(index), value, words: words ?? '' });
       last = { key, end: index + token.length };
     } else {
-      const literal = open.pop();
-      if (literal && isReply(literal))
-        found.push({ ...literal, print: literal.under ? undefined : printOf(code, literal.start) });
+      const reply = open.pop();
+      // In jq, `{…} + {…}` is one object.
+      const isOpen = /^\s*(end\s*)?\)?\s*[+*]/.test(text.slice(index + 1, index + 40));
+      if (reply?.fields.size && (reply.under ?? 'hookSpecificOutput') === 'hookSpecificOutput') found.push(Object.assign(reply, { isOpen }));
     }
   }
   return found;

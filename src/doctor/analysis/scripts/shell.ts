@@ -3,7 +3,9 @@ import type { Call, Trace } from '../../../shell/trace.js';
 import { isKnown } from '../../../shell/values.js';
 import { type Disk, isOffLimits } from '../../disk.js';
 import { launchesOf } from '../launches.js';
-import { blanked, type Code, type FileUse, type Import, type Print } from './code.js';
+import { blanked, type Code, type FileUse, type Import, keysInText, type Print, type Reply, type VariableRead } from './code.js';
+import { repliesInText } from './replies.js';
+import { inputTest, jqReads } from './shell-input.js';
 
 const READERS = ['cat', 'head', 'tail', 'grep', 'wc', 'jq', 'awk', 'sed', 'sort', 'cut', 'stat', 'cp', 'test', '['];
 const REDIRECTS: Record<string, FileUse['action']> = {
@@ -13,14 +15,16 @@ const REDIRECTS: Record<string, FileUse['action']> = {
   '>>': 'appends to',
 };
 
-function printOf(call: Call, trace: Trace): Print[] {
-  const { values, output, start, end, conditions, block, inFunction } = call;
+function printOf(call: Call, trace: Trace, text: string): Print[] {
+  const { values, output, start, end, conditions, block, inFunction, feed } = call;
   const [name = '', ...args] = values;
   if (output === 'elsewhere' || !['echo', 'printf', 'cat', 'jq'].includes(name)) return [];
   const first = args.find((arg) => !/^-\w+$/.test(arg)) ?? '';
+  const document = name === 'cat' && feed?.kind === 'document' ? text.slice(feed.start, feed.end) : undefined;
+  const said = name === 'printf' && /^%s(\\n)?$/.test(first) ? args.slice(1) : args.slice(args.indexOf(first));
+  const words = document ?? (name === 'echo' || name === 'printf' ? said.join(' ') : '');
   // What a function prints may be captured by its caller.
-  const isProse =
-    (name === 'echo' || name === 'printf') && !inFunction && !args.includes('-v') && /^\s*[^\s{}"%\\\0\]]/.test(first);
+  const isProse = !inFunction && !args.includes('-v') && /^\s*[^\s{}"%\\\0\]$]/.test(words);
   const leadsTo = (offset: number) => {
     const target = trace.calls.findLast(
       (other) => other.start <= offset && offset < other.end && other.output !== 'elsewhere',
@@ -29,7 +33,7 @@ function printOf(call: Call, trace: Trace): Print[] {
       target && !inFunction && (!conditions || (target.block === block && target.conditions === conditions)),
     );
   };
-  return [{ stream: output, isProse, start, end, leadsTo }];
+  return [{ stream: output, isProse, words, conditions, start, end, leadsTo }];
 }
 
 const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);
@@ -37,7 +41,7 @@ const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);
 function fileUse(action: FileUse['action'] | undefined, path: string, folder: string, start: number): FileUse[] {
   const name = basename(path);
   const hasPlainName = isKnown(name) && /^[\p{L}\p{N}_.-]+$/u.test(name);
-  if (!action || !hasPlainName || !path.includes('/') || path.startsWith('/dev/')) return [];
+  if (!action || !hasPlainName || !path.includes('/') || /^\/dev\/(?!tty$)/.test(path)) return [];
   return [{ action, path: isAbsolute(path) || !isKnown(path) ? path : join(folder, path), start }];
 }
 
@@ -52,8 +56,8 @@ function usesInCall({ values: [name = '', ...args], folder, start }: Call): File
 }
 
 function usesOf({ calls, redirects }: Trace): FileUse[] {
-  const redirected = redirects.flatMap(({ operator, target, folder, start }) =>
-    fileUse(REDIRECTS[operator], withFolder(target), folder, start),
+  const redirected = redirects.flatMap(({ operator, target, folder, start, isTried }) =>
+    fileUse(REDIRECTS[operator], withFolder(target), folder, start).map((use) => ({ ...use, isTried })),
   );
   return [...redirected, ...calls.flatMap(usesInCall)];
 }
@@ -65,23 +69,60 @@ function importsOf(trace: Trace, disk: Disk): Import[] {
     if (disk.isFile(path)) return [{ name: path, start: call.start, path }];
     const mayBeMade = trace.redirects.some(({ target }) => target === path);
     if (optional || call.tested || mayBeMade || call.conditions || isOffLimits(path)) return [];
-    return [{ name: path, start: call.start, problem: { text: 'does not exist', certain: true } }];
+    return [{ name: path, start: call.start, problem: { text: 'does not exist', certain: true, path } }];
   });
 }
 
+/** An object that is a print's own text, or is in a variable that a print is given. */
+function repliesOf(bare: string, prints: readonly Print[], { calls }: Trace): Reply[] {
+  const printOf = (offset: number) => {
+    const around = prints.findLast(({ start, end }) => start <= offset && offset < end);
+    const inner = calls.findLast(({ start, end }) => start <= offset && offset < end && start > (around?.start ?? -1));
+    // The output of a function may be captured by its caller.
+    if (around) return inner || isCaptured(around) ? undefined : around;
+    const name = inner ? inner.capturedBy : /(\w+)=["']?$/.exec(bare.slice(Math.max(0, offset - 80), offset))?.[1];
+    const use = new RegExp(`^(echo|printf \\S+) "\\$\\{?${name}\\}?"`);
+    return name ? prints.find(({ start, end }) => start > offset && use.test(bare.slice(start, end))) : undefined;
+  };
+  const isCaptured = ({ conditions }: Print) =>
+    calls.some(({ values: [name], output }) => output !== 'stdout' && conditions.split('\n')[1] === name);
+  const hasBareKey = ({ start, print }: Reply) =>
+    /^(echo|printf|cat)\b/.test(bare.slice(print?.start ?? bare.length, start)) && /^\{\s*('\w+'|\w+)\s*:/.test(bare.slice(start, start + 80));
+  return repliesInText(bare, (offset) => offset, printOf)
+    .filter(({ start }) => bare[start - 1] !== '$')
+    .map((reply) => Object.assign(reply, { isNotJson: !reply.under && hasBareKey(reply) }));
+}
+
+function variablesOf({ inherited }: Trace, bare: string): VariableRead[] {
+  return inherited.map(({ name, start, fallback }) => ({
+    name,
+    start,
+    // In ${A:-$B}, B is only the second choice.
+    fallback: /:[-=]"?$/.test(bare.slice(Math.max(0, start - 3), start)) ? 'computed' : fallback,
+    isTested: /-[nzvdf] "?$/.test(bare.slice(Math.max(0, start - 4), start)),
+  }));
+}
+
 export function shellCode(file: string | undefined, text: string, trace: Trace, disk: Disk): Code {
+  const { calls } = trace;
+  const bare = text.replace(/^[ \t]*#.*|[ \t]# .*/gm, blanked);
+  const prints = calls.flatMap((call) => printOf(call, trace, text));
   return {
     file,
     language: 'shell',
     text,
-    bare: text.replace(/^[ \t]*#.*|[ \t]# .*/gm, blanked),
+    bare,
     trace,
-    exits: trace.calls
+    exits: calls
       .filter(({ values }) => values[0] === 'exit')
       .map(({ values: [, code = ''], start }) => ({ code: /^\d+$/.test(code) ? Number(code) : undefined, start })),
-    prints: trace.calls.flatMap((call) => printOf(call, trace)),
-    variables: trace.inherited,
+    prints,
+    replies: repliesOf(bare, prints, trace),
+    reads: calls.filter(inputTest(trace, text)).flatMap(jqReads),
+    keys: keysInText(bare),
+    variables: variablesOf(trace, bare),
     uses: usesOf(trace),
+    runs: calls.map(({ values, start }) => ({ words: values, start })),
     imports: file ? importsOf(trace, disk) : [],
   };
 }

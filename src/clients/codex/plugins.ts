@@ -1,0 +1,21 @@
+import { join, resolve } from 'node:path';
+import { isObject, toList, valueAt } from '../../support/json.js';
+import type { FileReader, HookSource } from '../types/diagnostics.js';
+
+function pluginIn(root: string, reader: FileReader): HookSource[] {
+  const manifest = reader.peek(join(root, '.codex-plugin', 'plugin.json'));
+  if (!isObject(manifest)) return [];
+  const plugin = { name: String(manifest.name), root };
+  // A manifest that names hook files replaces the default one.
+  return toList(manifest.hooks ?? 'hooks/hooks.json').flatMap((path): HookSource[] =>
+    typeof path === 'string' ? [{ path: resolve(root, path), format: 'json', scope: 'project', plugin }] : [],
+  );
+}
+
+/** The hook files of the plugin that a folder is, and of those that its marketplace lists. */
+export function publishedPlugins(root: string, reader: FileReader): HookSource[] {
+  const listed = toList(valueAt(reader.peek(join(root, '.agents', 'plugins', 'marketplace.json')), ['plugins']));
+  const paths = listed.map((plugin) => valueAt(plugin, ['source', 'path']) ?? valueAt(plugin, ['source']));
+  const roots = paths.flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));
+  return [...new Set([root, ...roots])].flatMap((each) => pluginIn(each, reader));
+}

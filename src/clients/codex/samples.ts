@@ -1,0 +1,33 @@
+import { isToolEvent } from '../../model/events.js';
+import { textField } from '../../model/verdict.js';
+import { isObject, type JsonObject } from '../../support/json.js';
+import { samplePayload } from '../canonical/samples.js';
+import { resultText } from '../shared/translate.js';
+import type { SampleRequest } from '../types/diagnostics.js';
+import { CODEX_EVENTS } from './entries.js';
+import { PATCH_TOOL } from './tools.js';
+
+export function sample(request: SampleRequest): JsonObject {
+  const { error, ...payload } = samplePayload(request);
+  const common = {
+    ...payload,
+    hook_event_name: CODEX_EVENTS[request.event] ?? request.event,
+    model: 'gpt',
+    turn_id: 'sample-turn',
+  };
+  if (!isToolEvent(request.event)) return common;
+  const { tool_name: tool, tool_input: input, tool_response: response } = payload;
+  const after = (result: JsonObject[string]): JsonObject =>
+    request.event.startsWith('Post') ? { tool_response: result } : {};
+  if (tool !== 'Write' && tool !== 'Edit')
+    return { ...common, ...after(Array.isArray(response) ? { content: response } : resultText(response)) };
+  const file = textField(isObject(input) ? input : {}, 'file_path');
+  const body = tool === 'Write' ? `Add File: ${file}\n+one` : `Update File: ${file}\n@@\n-one\n+two`;
+  return {
+    ...common,
+    tool_name: PATCH_TOOL,
+    tool_input: { command: `*** Begin Patch\n*** ${body}\n*** End Patch\n` },
+    ...after('Exit code: 0\n'),
+  };
+}
+

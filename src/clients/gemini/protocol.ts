@@ -1,0 +1,97 @@
+import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
+import { alternatives, parseMatcher } from '../../model/matcher.js';
+import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
+import type { FieldTypes } from '../shared/fields.js';
+import { inventedVariable } from '../shared/variables.js';
+import type { ClientDiagnostics } from '../types/diagnostics.js';
+import type { HookProtocol, MatcherFlaw, MatcherPart } from '../types/protocol.js';
+import { sample } from './samples.js';
+import { TOOLS } from './tools.js';
+
+/** Gemini's tools that stand for none of Claude Code's. */
+const OWN_TOOLS = `read_many_files ask_user exit_plan_mode save_memory get_internal_docs update_topic complete_task
+  read_mcp_resource list_mcp_resources tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks
+  tracker_add_dependency tracker_visualize`.split(/\s+/);
+const TOOL_NAMES = [...Object.keys(TOOLS), ...OWN_TOOLS];
+/** Other agents' names for the tools that hooks most often match. */
+const MISNOMERS: [RegExp, string][] = [
+  [/bash|shell|command|terminal|exec/i, 'run_shell_command'],
+  [/edit|patch/i, 'replace'],
+  [/write|create/i, 'write_file'],
+];
+const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
+  SessionStart: ['startup', 'resume', 'clear'],
+  SessionEnd: ['exit', 'clear', 'logout', 'prompt_input_exit', 'other'],
+  PreCompact: ['auto', 'manual'],
+};
+const TOP_FIELDS: FieldTypes = {
+  decision: ['allow', 'approve', 'deny', 'block', 'ask'],
+  reason: 'any',
+  continue: 'boolean',
+  stopReason: 'any',
+  suppressOutput: 'any',
+  systemMessage: 'any',
+};
+const CONTEXT: FieldTypes = { additionalContext: 'string' };
+const SPECIFIC_FIELDS: Readonly<Record<string, FieldTypes>> = {
+  SessionStart: CONTEXT,
+  UserPromptSubmit: CONTEXT,
+  PreToolUse: { tool_input: 'object' },
+  PostToolUse: { ...CONTEXT, tailToolCallRequest: 'object' },
+  PostToolUseFailure: { ...CONTEXT, tailToolCallRequest: 'object' },
+};
+
+function toolFlaw(part: string): MatcherFlaw | undefined {
+  const regex = new RegExp(part);
+  if (part.includes('mcp__'))
+    return { why: 'Gemini CLI joins server and tool with single underscores', fix: 'Write "mcp_SERVER_.*".', certain: true };
+  if (part.includes('mcp') || TOOL_NAMES.some((name) => regex.test(name))) return undefined;
+  const name = part.replace(/^(\^|\.\*)|(\$|\.\*)$/g, '');
+  const counterpart = Object.keys(TOOLS).find((own) => TOOLS[own]?.name === name);
+  const meant = counterpart ?? MISNOMERS.find(([pattern]) => pattern.test(name))?.[1];
+  // Without a likely meaning, it may be a part of an MCP tool's name.
+  if (!meant) return undefined;
+  return { why: `no tool of Gemini CLI has "${name}" in its name`, fix: `Write "${meant}".`, certain: false };
+}
+
+function examineMatcher(matcher: string, event: EventName): MatcherPart[] {
+  const whole = (why: string, fix: string) => [{ part: matcher, flaw: { why, fix, certain: true } }];
+  if (isToolEvent(event)) {
+    if (parseMatcher(matcher).kind === 'invalid') return whole('it is not a valid regex', 'Write .* for any text.');
+    return alternatives(matcher.trim()).map((part) => ({ part, flaw: toolFlaw(part) }));
+  }
+  const known = Object.hasOwn(SUBJECTS, event) ? SUBJECTS[event] : undefined;
+  // Gemini tries a matcher only on a source or a trigger, which the end of a session has too.
+  if (!known || known.includes(matcher.trim())) return [];
+  return whole(`on this event Gemini CLI takes one exact text, of ${known.join(', ')}`, 'Register it once for each, or remove the matcher.');
+}
+
+export const geminiProtocol: HookProtocol = {
+  inputFields: (event) => [...Object.keys(sample(anySample(event))), 'mcp_context', 'details', 'llm_request', 'llm_response'],
+  absentField([top, field = ''], { matcher }) {
+    if (top === 'tool_input' && field === 'path' && takesOnly(matcher, ['write_file', 'replace', 'read_file']))
+      return { why: 'these tools do not have', fix: 'Read "file_path".', instead: 'file_path' };
+    return top === 'tool_response' && (EXIT_CODE.test(field) || /^(stdout|stderr|output)$/.test(field))
+      ? { why: 'Gemini CLI does not send', fix: 'Read the text in "llmContent".', instead: 'llmContent' }
+      : undefined;
+  },
+  replyFields: (event) => ({ top: TOP_FIELDS, specific: SPECIFIC_FIELDS[event] ?? {} }),
+  voidsReplies: false,
+  audience: () => 'user',
+  blocksOn: (event) => (Boolean(rulesOf(event).blocks) && event !== 'PreCompact') || /Model$/.test(event),
+  blocksWith: (code) => code > 1,
+  takesReasonOnStdout: true,
+  leavesProject: () => undefined,
+  projectInShell: '"$GEMINI_PROJECT_DIR"',
+  examineMatcher,
+};
+
+export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (name, { inPlugin }) => {
+  const why = 'Gemini CLI never sets';
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the client's placeholder
+  const folder = inPlugin ? '${extensionPath}' : '$GEMINI_PROJECT_DIR';
+  if (/^CLAUDE_PLUGIN_(ROOT|DATA)$|^GEMINI_(PROJECT_ROOT|WORKSPACE_DIR)$/.test(name)) return { why, fix: `Use ${folder}.` };
+  if (name === 'CLAUDE_ENV_FILE') return { why, fix: 'Put the variable in .gemini/.env.' };
+  if (/^CLAUDE_(CODE_)?SESSION_ID$/.test(name)) return { why, fix: 'Use $GEMINI_SESSION_ID.', field: 'session_id' };
+  return inventedVariable(name, 'Gemini CLI');
+};

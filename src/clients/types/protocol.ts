@@ -1,0 +1,54 @@
+import type { EventName } from '../../model/events.js';
+import type { JsonObject } from '../../support/json.js';
+import type { FieldTypes } from '../shared/fields.js';
+
+/** Why something cannot work, as a clause, and what to do about it. */
+export interface Explanation {
+  why: string;
+  fix: string;
+}
+
+/** Why a matcher, or a part of it, takes nothing. Not `certain` when it may name something newer than hookctl. */
+export interface MatcherFlaw extends Explanation {
+  certain: boolean;
+  /** The name that differs from it only in case. */
+  recased?: string;
+}
+
+export interface AbsentField extends Explanation {
+  /** The key that holds what the hook is after. Code that looks it up too has a way to get it. */
+  instead?: string;
+}
+
+export interface MatcherPart {
+  part: string;
+  flaw: MatcherFlaw | undefined;
+}
+
+/** What a client sends to the hooks that are written for it, and what it makes of them. Events have the baseline's names. */
+export interface HookProtocol {
+  /** The top-level fields that an event's input has, or may have. */
+  inputFields(event: EventName): string[];
+  /** Why a field inside `tool_input` or `tool_response` is never there for this hook. */
+  absentField(path: readonly string[], hook: { event: EventName; matcher?: string }): AbsentField | undefined;
+  /** The fields that it reads in a reply, and in its `hookSpecificOutput`, if the event takes one. */
+  replyFields(event: EventName): { top: FieldTypes; specific?: FieldTypes };
+  /** A wrong value, or a wrong or missing `hookEventName`, costs the whole reply. Otherwise the value is ignored. */
+  voidsReplies: boolean;
+  /** Why it would not act on a reply whose fields all have the right kind of value. */
+  replyFault?(event: EventName, reply: JsonObject): string | undefined;
+  /** Who gets the plain text of a hook that exits 0. */
+  audience(event: EventName, stream: 'stdout' | 'stderr'): 'model' | 'user' | undefined;
+  /** Whether a hook can block on this event. */
+  blocksOn(event: EventName): boolean;
+  /** Whether a hook that prints some text and exits with this code blocks. */
+  blocksWith(code: number): boolean;
+  /** It takes the reason for a block from stdout too. */
+  takesReasonOnStdout?: true;
+  /** When a hook's working folder is not the project's, as the end of a sentence. Undefined when it always is. */
+  leavesProject(hook: { event: EventName; matcher?: string }): string | undefined;
+  /** How a shell command names the project's folder. */
+  projectInShell: string;
+  /** The alternatives of a matcher, for a client whose matchers do not follow the canonical rules. */
+  examineMatcher?(matcher: string, event: EventName): MatcherPart[];
+}

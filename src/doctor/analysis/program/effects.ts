@@ -1,0 +1,57 @@
+// The files that a program uses, and the commands that it runs.
+
+import { basename } from 'node:path';
+import { isKnown, UNKNOWN } from '../../../shell/values.js';
+import type { FileUse, Run } from '../scripts/code.js';
+import type { Flow } from './flow.js';
+import { variablesIn } from './input.js';
+import { type Located, textsOf } from './output.js';
+import { calls, libraryCalled, type Place } from './places.js';
+import { type Node, type NodeOf, writtenKeyOf } from './tree.js';
+import { constantOf } from './values.js';
+
+const ACTIONS: [RegExp, FileUse['action']][] = [
+  [/^(fs\.(promises\.)?(unlink|rm)(Sync)?|os\.(remove|unlink)|shutil\.rmtree|\.unlink)$/, 'deletes'],
+  [/^fs\.(promises\.)?appendFile(Sync)?$/, 'appends to'],
+  [/^(fs\.((promises\.)?writeFile(Sync)?|createWriteStream)|Bun\.write|\.write_(text|bytes))$/, 'overwrites'],
+  [/^(fs\.((promises\.)?readFile(Sync)?|createReadStream)|Bun\.file|\.read_(text|bytes))$/, 'reads'],
+];
+const OPENS = /^(open|fs\.openSync|\.open)$/;
+const MODES: Record<string, FileUse['action']> = { a: 'appends to', w: 'overwrites' };
+const RUNS = /^(subprocess\.\w+|os\.(system|popen|exec\w+)|child_process\.\w+|Bun\.spawn(Sync)?)$/;
+
+/** A method of a path is named with a dot before it, and its path is its receiver. */
+function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node; mode?: Node } {
+  const [name] = libraryCalled(call, flow);
+  const mode = call.named.find(({ key }) => key === 'mode')?.value;
+  if (name || call.callee.kind !== 'member') return { name: name ?? '', path: call.args[0], mode: mode ?? call.args[1] };
+  return { name: `.${writtenKeyOf(call.callee)}`, path: call.callee.object, mode: mode ?? call.args[0] };
+}
+
+/** A file is known by its name alone, unless its whole path is written out. */
+export function usesOf(places: readonly Place[], flow: Flow): Located<FileUse>[] {
+  return places.flatMap(({ node, frame, tests, inHandler, block }) => {
+    if (node.kind !== 'call') return [];
+    const { name, path, mode } = fileCall(node, flow);
+    const opened = OPENS.test(name) ? (MODES[String(constantOf(flow.valuesOf(mode))).charAt(0)] ?? 'reads') : undefined;
+    const action = opened ?? ACTIONS.find(([pattern]) => pattern.test(name))?.[1];
+    const [text, ...others] = action ? textsOf(flow.valuesOf(path), flow) : [];
+    if (!action || !text || others.length > 0 || !isKnown(basename(text)) || !/\w\.\w|^\/dev\/tty$/.test(text)) return [];
+    const whole = text.startsWith('/') && isKnown(text) ? text : `${UNKNOWN}/${basename(text)}`;
+    const isTried = inHandler || block !== frame.body;
+    return { module: frame.module, fact: { action, path: whole, start: node.start, needs: variablesIn(tests, flow), isTried } };
+  });
+}
+
+export function runsOf(places: readonly Place[], flow: Flow): Located<Run>[] {
+  const wordOf = (node: Node) => textsOf(flow.valuesOf(node), flow).find((_, __, all) => all.length === 1) ?? UNKNOWN;
+  const wordsOf = (node: Node): string[] => {
+    const [value] = flow.valuesOf(node);
+    return value?.kind === 'list' ? value.items.map(wordOf) : wordOf(node).split(' ');
+  };
+  return places.flatMap(({ node, frame }) =>
+    node.kind === 'call' && calls(node, flow, RUNS)
+      ? { module: frame.module, fact: { words: node.args.slice(0, 2).flatMap(wordsOf), start: node.start } }
+      : [],
+  );
+}

@@ -1,0 +1,85 @@
+// What a program takes from its stdin and its environment.
+
+import type { FieldRead, VariableRead } from '../scripts/code.js';
+import type { Flow } from './flow.js';
+import { ENVIRONMENT, GETS_VARIABLE } from './library.js';
+import type { Located } from './output.js';
+import { calls, type Place } from './places.js';
+import { descendants, type Node, writtenKeyOf } from './tree.js';
+import { constantOf, type Value } from './values.js';
+
+/** `a.b`, `a["b"]` and `a.get("b")` are all reads of the key b. */
+function accessOf({ node, parent }: Place, flow: Flow): { owner: Node; key: string } | undefined {
+  const isGet = node.kind === 'call' && node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'get';
+  const access = isGet ? node.callee : node;
+  const isMethod = parent?.kind === 'call' && parent.callee === node;
+  if (access.kind !== 'member' || isMethod) return undefined;
+  const key = constantOf(flow.valuesOf(isGet ? node.args[0] : access.key));
+  return typeof key === 'string' ? { owner: access.object, key } : undefined;
+}
+
+const isTarget = ({ node, parent }: Place) => parent?.kind === 'assign' && parent.target === node;
+
+/** The reads of what can only be the hook's input, or an empty default for it. */
+export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<FieldRead>[] {
+  const isEmpty = (value: Value) =>
+    value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
+  return places.flatMap((place) => {
+    const access = isTarget(place) ? undefined : accessOf(place, flow);
+    const [owner, ...others] = [...flow.valuesOf(access?.owner)].filter((value) => !isEmpty(value));
+    if (!access || owner?.kind !== 'input' || others.length > 0) return [];
+    const { node, parent, frame } = place;
+    const hasDefault = node.kind === 'call' && node.args[1]?.kind === 'call';
+    const hasAlternative =
+      hasDefault || (parent?.kind === 'choice' && !parent.test && parent.options.some((each) => each !== node && /^(member|call|choice|name)$/.test(each.kind)));
+    const path = [...(owner.name ? owner.name.split('.') : []), access.key];
+    return { module: frame.module, fact: { path, start: node.start, hasAlternative } };
+  });
+}
+
+/** Every key that the program may look up in its input, however it gets there. */
+export function keysOf(places: readonly Place[], flow: Flow): Set<string> {
+  const isOwn = ({ kind }: Value) => kind === 'instance' || kind === 'library' || kind === 'module';
+  const keys = places.flatMap((place) => {
+    const { node, parent } = place;
+    if (node.kind === 'literal') return parent?.kind === 'member' || parent?.kind === 'object' ? [] : String(node.value);
+    const access = accessOf(place, flow);
+    const owners = [...flow.valuesOf(access?.owner)];
+    return access && !(owners.length > 0 && owners.every(isOwn)) ? access.key : [];
+  });
+  return new Set(keys);
+}
+
+function fallbackOf(fallback: Node | undefined): VariableRead['fallback'] {
+  if (!fallback || (fallback.kind === 'literal' && (!fallback.value || fallback.value === '{}'))) return undefined;
+  return fallback.kind === 'literal' ? 'constant' : 'computed';
+}
+
+/** The variables on whose values any of these nodes depends. */
+export function variablesIn(nodes: readonly Node[], flow: Flow): string[] {
+  const values = descendants(nodes).flatMap((node) => [...flow.valuesOf(node)]);
+  return [...new Set(values.flatMap((value) => (value.kind === 'variable' ? value.name : [])))];
+}
+
+export function variableReadsOf(places: readonly Place[], flow: Flow): Located<VariableRead>[] {
+  const tested = variablesIn(places.filter(({ inTest }) => inTest).map(({ node }) => node), flow);
+  const isEnvironment = (node: Node) =>
+    [...flow.valuesOf(node)].some((value) => value.kind === 'library' && ENVIRONMENT.test(value.name));
+  const uses = places.flatMap((place) => {
+    const { node } = place;
+    const isCall = node.kind === 'call' && calls(node, flow, GETS_VARIABLE);
+    const key = isCall ? node.args[0] : node.kind === 'member' && isEnvironment(node.object) ? node.key : undefined;
+    const name = constantOf(flow.valuesOf(key));
+    return typeof name === 'string' ? { place, name, given: isCall ? node.args[1] : undefined } : [];
+  });
+  const set = uses.filter(({ place }) => isTarget(place)).map(({ name }) => name);
+  return uses
+    .filter(({ name }) => !set.includes(name))
+    .map(({ place: { node, parent, frame }, name, given }) => {
+      const options = parent?.kind === 'choice' && !parent.test ? parent.options : [];
+      // One that is itself the second choice, or the default of another lookup, is optional too.
+      const isSecond = options.indexOf(node) > 0 || (parent?.kind === 'call' && parent.args[1] === node);
+      const fallback = isSecond ? 'computed' : (fallbackOf(given) ?? fallbackOf(options[1]));
+      return { module: frame.module, fact: { name, start: node.start, fallback, isTested: tested.includes(name) } };
+    });
+}

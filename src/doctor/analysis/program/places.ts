@@ -1,0 +1,56 @@
+// Each node that a program can reach, with what encloses it.
+
+import type { Flow } from './flow.js';
+import { type Block, childrenOf, type Node } from './tree.js';
+import type { Frame } from './values.js';
+
+export interface Place {
+  node: Node;
+  parent: Node | undefined;
+  frame: Frame;
+  block: Block;
+  /** The tests, within its function, that decide whether it runs. */
+  tests: Node[];
+  /** It is a part of a test. */
+  inTest: boolean;
+  /** It runs only after an error. */
+  inHandler: boolean;
+}
+
+export function placesOf(flow: Flow): Place[] {
+  const places: Place[] = [];
+  const handlers = new Set<Block>();
+  const visit = (place: Place): void => {
+    const { node, frame, tests, inHandler } = place;
+    places.push(place);
+    if (node.kind === 'call' && node.callee.kind === 'member' && node.callee.key?.kind === 'literal') {
+      const callback = node.args.at(-1);
+      if (node.callee.key.value === 'catch' && callback?.kind === 'function') handlers.add(callback.body);
+    }
+    const inner = { ...place, parent: node };
+    const test = node.kind === 'branch' || node.kind === 'choice' ? node.test : undefined;
+    if (test) visit({ ...inner, node: test, inTest: true });
+    const guarded = { ...inner, tests: test ? [...tests, test] : tests };
+    if (node.kind !== 'branch') {
+      for (const child of childrenOf(node)) if (child !== test) visit({ ...guarded, node: child });
+      return;
+    }
+    for (const block of flow.blocksOf(node, frame.module))
+      for (const child of block.statements)
+        visit({ ...guarded, node: child, block, inHandler: inHandler || Boolean(block.isHandler) });
+  };
+  for (const frame of flow.frames.values()) {
+    const { body: block } = frame;
+    for (const node of block.statements)
+      visit({ node, parent: undefined, frame, block, tests: [], inTest: false, inHandler: handlers.has(block) });
+  }
+  return places;
+}
+
+/** The dotted names of the library functions that a node may call. */
+export function libraryCalled(node: Node, flow: Flow): string[] {
+  if (node.kind !== 'call') return [];
+  return [...flow.valuesOf(node.callee)].flatMap((value) => (value.kind === 'library' ? value.name : []));
+}
+
+export const calls = (node: Node, flow: Flow, name: RegExp) => libraryCalled(node, flow).some((each) => name.test(each));

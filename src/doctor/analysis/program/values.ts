@@ -1,0 +1,70 @@
+import type { Language } from '../scripts/code.js';
+import type { Block, NodeOf, Tree } from './tree.js';
+
+/** One file of a program, or the code that an interpreter is given as an argument. */
+export interface Module {
+  kind: 'module';
+  file: string | undefined;
+  language: Language;
+  text: string;
+  tree: Tree;
+}
+
+/** What an expression may come to. A literal, an object, a list, a function or a class stands for itself. */
+export type Value =
+  | NodeOf<'literal' | 'text' | 'object' | 'list' | 'function' | 'class'>
+  | Module
+  | { kind: 'unknown' }
+  /** Something of the language's library or of a package, by its dotted name. */
+  | { kind: 'library'; name: string }
+  /** The text of stdin, or a piece of it. */
+  | { kind: 'stdin' }
+  /** The JSON of stdin, or the field of it at this dotted path. */
+  | { kind: 'input'; name: string }
+  | { kind: 'variable'; name: string }
+  /** The JSON text that this call makes of its first argument. */
+  | { kind: 'json'; call: NodeOf<'call'> }
+  /** The function that settles the promise which this call makes. */
+  | { kind: 'resolver'; call: NodeOf<'call'> }
+  /** An object of any of the program's classes. Their attributes and methods are told apart by name alone. */
+  | { kind: 'instance' };
+
+export type Values = ReadonlySet<Value>;
+
+export const UNKNOWN_VALUE: Value = { kind: 'unknown' };
+export const STDIN_TEXT: Value = { kind: 'stdin' };
+export const INSTANCE: Value = { kind: 'instance' };
+export const NOTHING: Values = new Set();
+export const ANYTHING: Values = new Set([UNKNOWN_VALUE]);
+
+/** The variables of one function or module. */
+export interface Frame {
+  module: Module;
+  body: Block;
+  parent?: Frame;
+  variables: Map<string, Set<Value>>;
+  returned: Set<Value>;
+}
+
+/** Where the fields of an object, or the items of a list, come from. */
+export interface Contents {
+  fields: Map<string, { values: Set<Value>; start: number; isAdded: boolean }>;
+  /** Those under keys that are not known. */
+  rest: Set<Value>;
+  /** The program looks into it, so it may print only some of its kind. */
+  isInspected: boolean;
+}
+
+export function union(sets: readonly Values[]): Values {
+  const filled = sets.filter(({ size }) => size > 0);
+  return filled.length <= 1 ? (filled[0] ?? NOTHING) : new Set(filled.flatMap((set) => [...set]));
+}
+
+export const across = (values: Values, each: (value: Value) => Values) => union([...values].map(each));
+export const only = (value: Value): Values => new Set([value]);
+
+/** The text or number, when there is just one that it can be. */
+export function constantOf(values: Values): NodeOf<'literal'>['value'] | undefined {
+  const constants = new Set([...values].map((value) => (value.kind === 'literal' ? value.value : undefined)));
+  return constants.size === 1 ? [...constants][0] : undefined;
+}
