@@ -1,6 +1,6 @@
 // A folder may import only from itself and the folders before it.
 const LAYERS =
-  'support model formats shell store clients builtins baseline evidence plan sync doctor session dispatch testing tui cli'.split(
+  'support model formats shell store clients builtins baseline evidence plan sync doctor session dispatch history testing tui cli'.split(
     ' ',
   );
 
@@ -15,9 +15,9 @@ const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
 const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
-  '^src/evidence/(collect|failure-digest)\\.ts$',
+  '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
   '^src/clients/(profiles|runtimes|shared/(fields|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
-  '^src/clients/\\w+/(runtime|matcher|output|tools|transcript)\\.ts$',
+  '^src/clients/\\w+/(runtime|hooks-module|matcher|output|tools|transcript)\\.ts$',
 ];
 
 module.exports = {

@@ -10,6 +10,7 @@ import { displayPath } from '../../../support/paths.js';
 import { shellQuote } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';
 import { printChanges } from '../../changes.js';
+import { refuseOrderAcrossScopes } from '../../other-scope.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { AddOptions } from './command.js';
@@ -33,6 +34,7 @@ function expectations(
 
 export async function runAdd(target: string, options: AddOptions): Promise<number> {
   const scope = await scopeFor(options);
+  refuseOrderAcrossScopes(scope, [...(options.before ?? []), ...(options.after ?? [])]);
   const { match, cleanup, timeout, onFailure } = options;
   const spec: HookSpec = {
     on: oneOrMany(options.on),
@@ -44,21 +46,22 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     onFailure,
     expect: oneOrMany(expectations(options, scope)),
   };
-  const { id, plan, created, backup, synced } = await addHook(scope, {
+  const { id, plan, created, notes, backup, synced } = await addHook(scope, {
     target,
     id: options.id,
     language: options.lang,
     spec,
   });
-  await recordCounts(scope, plan.chains);
-  if (created) say(`Created ${displayPath(created)}`);
+  await recordCounts(plan);
+  for (const path of created) say(`Created ${displayPath(path)}`);
   say(
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
   );
   printChanges(synced.applied);
-  synced.problems.forEach(say);
+  [...notes, ...synced.problems].forEach(say);
   const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
   if (findings.length > 0) print(`\n${reportText(findings, paint)}\n`);
-  say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`.`);
+  const cases = created.length > 1 ? `, and run its cases with \`${commandFor(scope, 'test --cases')}\`` : '';
+  say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`${cases}.`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }
