@@ -2,7 +2,7 @@
 
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import type { Explanation } from '../clients/types/diagnostics.js';
+import type { Explanation } from '../clients/types/protocol.js';
 import type { ClientId } from '../model/clients.js';
 import { isNamedBy, type PluginRule, turnsOff } from '../model/plugins.js';
 import type { Plan } from '../plan/compile.js';

@@ -43,6 +43,7 @@ export const canonicalProtocol: HookProtocol = {
   audience: (event, stream) => (stream === 'stdout' && rulesOf(event).plain ? 'model' : undefined),
   blocksOn: (event) => Boolean(rulesOf(event).blocks),
   blocksWith: (code) => code === 2,
+  hidesTerminal: true,
   leavesProject({ event, matcher }) {
     const isAtLaunch = event === 'Setup' || (event === 'SessionStart' && takesOnly(matcher, ['startup', 'resume']));
     return isAtLaunch ? undefined : 'as soon as the agent changes folder';

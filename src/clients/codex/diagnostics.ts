@@ -53,7 +53,8 @@ const UNAPPROVED: Record<Exclude<Approval, 'trusted'>, string> = {
 
 function unapprovedHooks({ sources, scope, reader }: ClientSetup, config: JsonObject): ClientFinding[] {
   const where = scope.kind === 'project' ? ` in ${scope.root}` : '';
-  const files = sources.filter(isSettingsFile).map((file) => {
+  const files = sources.flatMap((file) => {
+    if (!isSettingsFile(file)) return [];
     const path = file.scope === 'project' ? inMainCheckout(file.path, scope) : file.path;
     return { path, ...reader.load({ ...file, path }) };
   });

@@ -53,6 +53,7 @@ export const codexProtocol: HookProtocol = {
   audience: (event, stream) => (stream === 'stdout' && TAKES_PLAIN_TEXT.includes(event) ? 'model' : undefined),
   blocksOn: (event) => event === 'PermissionRequest' || CODEX_REPLIES[ownName(event)]?.top.decision !== undefined,
   blocksWith: (code) => code === 2,
+  needsReason: true,
   leavesProject: () => 'when Codex is started in a subfolder',
   projectInShell: PROJECT_IN_SHELL,
   examineMatcher(matcher, event) {

@@ -21,8 +21,12 @@ export function sample(request: SampleRequest): JsonObject {
     request.event.startsWith('Post') ? { tool_response: result } : {};
   if (tool !== 'Write' && tool !== 'Edit')
     return { ...common, ...after(Array.isArray(response) ? { content: response } : resultText(response)) };
-  const file = textField(isObject(input) ? input : {}, 'file_path');
-  const body = tool === 'Write' ? `Add File: ${file}\n+one` : `Update File: ${file}\n@@\n-one\n+two`;
+  const field = (name: string) => textField(isObject(input) ? input : {}, name) ?? '';
+  const lines = (sign: string, name: string) => field(name).replace(/\n$/, '').replace(/^/gm, sign);
+  const body =
+    tool === 'Write'
+      ? `Add File: ${field('file_path')}\n${lines('+', 'content')}`
+      : `Update File: ${field('file_path')}\n@@\n${lines('-', 'old_string')}\n${lines('+', 'new_string')}`;
   return {
     ...common,
     tool_name: PATCH_TOOL,

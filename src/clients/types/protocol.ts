@@ -43,8 +43,12 @@ export interface HookProtocol {
   blocksOn(event: EventName): boolean;
   /** Whether a hook that prints some text and exits with this code blocks. */
   blocksWith(code: number): boolean;
-  /** It takes the reason for a block from stdout too. */
-  takesReasonOnStdout?: true;
+  /** It takes a reply or a reason from stdout, or else from stderr. */
+  readsEitherStream?: true;
+  /** An exit code blocks only together with a reason. */
+  needsReason?: true;
+  /** Its hooks cannot open the terminal. */
+  hidesTerminal?: true;
   /** When a hook's working folder is not the project's, as the end of a sentence. Undefined when it always is. */
   leavesProject(hook: { event: EventName; matcher?: string }): string | undefined;
   /** How a shell command names the project's folder. */

@@ -1,7 +1,6 @@
+import { protocolOf } from '../hooks.js';
 import type { HookCode } from './hook-code.js';
-import type { Code } from './scripts/code.js';
-
-export const BLOCKING_REPLY = /\bdecision\W{1,8}block\b|(permissionDecision|behavior)\W{1,8}(deny|ask)\b/;
+import type { Code, Reply } from './scripts/code.js';
 
 export interface BlockSite {
   code: Code;
@@ -9,11 +8,18 @@ export interface BlockSite {
   byExit: boolean;
 }
 
+/** Where a reply has a decision that may be a refusal. */
+export function refusalIn({ fields }: Reply): number | undefined {
+  const decision = fields.get('permissionDecision') ?? fields.get('decision');
+  return decision && /^(block|deny|ask)$/m.test(decision.words) ? decision.start : undefined;
+}
+
 /** The first place at which the hook's own code blocks, by its exit code or its reply. */
-export function firstBlock({ own }: HookCode): BlockSite | undefined {
+export function firstBlock({ own, hook }: HookCode): BlockSite | undefined {
+  const { blocksWith } = protocolOf(hook);
   for (const code of own) {
-    const exit = code.exits.find((each) => each.code === 2);
-    const start = exit?.start ?? BLOCKING_REPLY.exec(code.bare)?.index;
+    const exit = code.exits.find((each) => each.code !== undefined && blocksWith(each.code));
+    const start = exit?.start ?? code.replies.flatMap((reply) => refusalIn(reply) ?? [])[0];
     if (start !== undefined) return { code, start, byExit: Boolean(exit) };
   }
   return undefined;

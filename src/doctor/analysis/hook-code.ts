@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { CLIENTS } from '../../clients/index.js';
 import type { EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
@@ -145,6 +146,19 @@ export const hookCodes = memoised(({ hooks, disk }): HookCode[] => {
   }
   return codes;
 });
+
+/** Whether a word is anywhere in the hook's code. It serves only to keep a rule quiet. */
+export const mentions = ({ all }: HookCode, word: string) => all.some(({ bare }) => bare.includes(word));
+
+export const looksUp = ({ all }: HookCode, key: string) => all.some(({ keys }) => keys.has(key));
+
+const AGENTS = ['Claude Code', 'Codex', 'Copilot', 'Cursor', 'Gemini', 'OpenCode', 'Windsurf'];
+
+/** Whether parts of the code may be for another agent than this hook's. */
+export function servesOtherClients({ hook, all }: HookCode): boolean {
+  const others = new RegExp(AGENTS.filter((name) => !CLIENTS[hook.client].title.includes(name)).join('|'), 'i');
+  return all.some(({ bare }) => others.test(bare));
+}
 
 /** Such a script fails before anything else about it matters, so the rules on its interpreter pass over it. */
 export function hasBrokenLineEnds({ text, language, launch }: Script): boolean {

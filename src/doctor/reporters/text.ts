@@ -1,11 +1,13 @@
 import { formatPlace } from '../../support/errors.js';
+import { groupBy } from '../../support/json.js';
 import { count, oneLine, printable, someOf } from '../../support/text.js';
+import type { Checked } from '../checked.js';
 import type { Finding } from '../finding.js';
 
 export type Paint = (style: 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold', text: string) => string;
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
-/** Of findings with one id in one file, this many are shown whole. */
+/** Of findings with one id and severity, this many are shown whole. */
 const SHOWN_ALIKE = 3;
 const WHOLE = 2000;
 
@@ -22,25 +24,40 @@ function describe({ id, severity, message, fix, file, line, profile, excerpt }: 
 
 function describeAlike(findings: readonly Finding[], paint: Paint): string[] {
   const shown = findings.length > SHOWN_ALIKE + 1 ? findings.slice(0, SHOWN_ALIKE) : findings;
-  const lines = findings.slice(shown.length).map(({ line }) => String(line));
-  const rest = `  ${lines.length} more like this, on lines ${someOf(lines, 12)}. --json lists them all.`;
-  return [...shown.map((finding) => describe(finding, paint)), ...(lines.length > 0 ? [paint('dim', rest)] : [])];
+  const folded = findings.slice(shown.length);
+  const places = [...groupBy(folded, ({ file }) => file ?? '')].map(([file, inFile]) => {
+    const lines = [...new Set(inFile.flatMap(({ line }) => line?.toString() ?? []))];
+    return formatPlace({ file }) + (lines.length > 0 ? `:${lines.slice(0, 12).join(',')}` : '');
+  });
+  const rest = `  ${folded.length} more like this, in ${someOf(places, 8)}. --json lists them all.`;
+  return [...shown.map((finding) => describe(finding, paint)), ...(folded.length > 0 ? [paint('dim', rest)] : [])];
 }
 
-function totals(findings: readonly Finding[], paint: Paint): string {
-  const amount = (severity: Finding['severity']) => findings.filter((finding) => finding.severity === severity).length;
-  const notes = amount('info') > 0 ? ` ${count(amount('info'), 'note')}.` : '';
-  if (amount('info') === findings.length) return paint('green', 'No problems found.') + notes;
-  return `${count(amount('error'), 'error')}, ${count(amount('warning'), 'warning')}.${notes}`;
+export const amountOf = (findings: readonly Finding[], severity: Finding['severity']) =>
+  findings.filter((finding) => finding.severity === severity).length;
+
+function extent({ hooks, files, plugins }: Checked): string {
+  return `${count(hooks, 'hook')} in ${count(files.length, 'file')}${plugins > 0 ? `, ${count(plugins, 'plugin')}` : ''}`;
+}
+
+/** One line: how many findings there are and, where that is given, how much was looked at. */
+export function summary(findings: readonly Finding[], checked: Checked | undefined, paint: Paint): string {
+  const notes = amountOf(findings, 'info');
+  const isClean = notes === findings.length;
+  const clean = checked?.hooks === 0 ? 'No hooks found.' : paint('green', 'No problems found.');
+  return [
+    isClean ? clean : `${count(amountOf(findings, 'error'), 'error')}, ${count(amountOf(findings, 'warning'), 'warning')}.`,
+    ...(notes > 0 ? [`${count(notes, 'note')}.`] : []),
+    ...(checked?.hooks ? [`Checked ${extent(checked)}.`] : []),
+  ].join(' ');
 }
 
 /** Findings as text for a terminal. `paint` must make its text printable. */
-export function reportText(findings: readonly Finding[], paint: Paint = (_style, text) => printable(text)): string {
-  const groups = new Map<unknown, Finding[]>();
-  for (const finding of findings) {
-    const key = finding.line ? [finding.id, finding.severity, finding.file].join() : finding;
-    groups.set(key, [...(groups.get(key) ?? []), finding]);
-  }
+export function reportText(
+  { findings, checked }: { findings: readonly Finding[]; checked?: Checked },
+  paint: Paint = (_style, text) => printable(text),
+): string {
+  const groups = groupBy(findings, (finding) => (finding.file ? `${finding.id} ${finding.severity}` : finding.message));
   const paragraphs = [...groups.values()].flatMap((alike) => describeAlike(alike, paint));
-  return [...paragraphs, totals(findings, paint)].join('\n\n');
+  return [...paragraphs, summary(findings, checked, paint)].join('\n\n');
 }

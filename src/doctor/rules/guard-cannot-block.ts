@@ -1,9 +1,9 @@
 import { rulesOf } from '../../model/events.js';
-import { BLOCKING_REPLY, type BlockSite, firstBlock } from '../analysis/blocking.js';
-import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
+import { type BlockSite, firstBlock, refusalIn } from '../analysis/blocking.js';
+import { hookCodes, type HookCode, looksUp } from '../analysis/hook-code.js';
 import { type Code, type Exit, linesUpTo } from '../analysis/scripts/code.js';
 import { type CodeFlaw, placeIn, warningsIn } from '../code-findings.js';
-import { about } from '../hooks.js';
+import { about, eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const REFUSAL =
@@ -12,23 +12,32 @@ const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|
 /** Signs that a branch deals with an error of the hook's own, not with a call that it refuses. */
 const ERROR_HANDLING =
   /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|bad|empty|pars(e|ing)|required|missing|cd|source|mkdir|isinstance|typeof|is None)\b|-z |! -[a-z] |["'] not in \w+:|if \(?(not |!)[\w.]+[:)]/i;
-const ANNOUNCES =
-  /\b(echo|print|console\.\w+|write|raise \w+|throw new \w+)[( ]\s*f?["'`][^\w\n]{0,6}(blocked|denied|refused|rejected)\b/i;
+const ANNOUNCES = /^[^\w\n]{0,6}(blocked|denied|refused|rejected)\b/i;
 const ANY_DECISION = /\bdecision\b|permissionDecision|\bcontinue\\?["']?\s*:/;
 const EXIT_TWO = 'Exit 2, with the reason on stderr.';
 
-const mayBlock = ({ all }: HookCode) =>
-  all.some(({ exits, bare }) => ANY_DECISION.test(bare) || exits.some(({ code }) => code === 2 || code === undefined));
+function mayBlock({ all, hook }: HookCode): boolean {
+  const { blocksWith } = protocolOf(hook);
+  return all.some(
+    ({ exits, bare, parseError }) =>
+      parseError || ANY_DECISION.test(bare) || exits.some(({ code }) => code === undefined || blocksWith(code)),
+  );
+}
 
 /** Whether what was last printed before this place, on the way to it, is a refusal. */
 function saysNo({ prints, bare, language }: Code, offset: number): boolean {
-  const near = linesUpTo(bare, offset, 4);
-  const said = prints.filter(({ start, end }) => start < offset && bare.slice(end, offset).split('\n').length <= 4);
-  const texts =
-    language === 'other'
-      ? [near]
-      : [...said.map(({ start, end }) => bare.slice(start, end)), linesUpTo(bare, offset, 1)];
+  const said = prints.filter(
+    ({ start, end, leadsTo }) =>
+      start < offset && bare.slice(end, offset).split('\n').length <= 4 && (language === 'shell' || leadsTo(offset)),
+  );
+  const texts = [...said.map(({ words }) => words), linesUpTo(bare, offset, language === 'other' ? 4 : 1)];
   return texts.some((text) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text));
+}
+
+/** A reply is honoured whatever the exit code. */
+function followsRefusal({ replies, bare }: Code, offset: number): boolean {
+  const starts = replies.flatMap((reply) => (refusalIn(reply) === undefined ? [] : (reply.print?.start ?? reply.start)));
+  return starts.some((start) => start < offset && bare.slice(start, offset).split('\n').length <= 16);
 }
 
 /** The code from the test that leads to this place. */
@@ -38,13 +47,15 @@ function branchOf({ bare }: Code, offset: number): string {
   return lines.slice([...before.matchAll(/\b(if|elif|unless|except|catch|rescue)\b/g)].at(-1)?.index ?? 0);
 }
 
-function isRefusal({ code: status, start }: Exit, code: Code, { hook, own }: HookCode, canBlock: boolean): boolean {
-  if (status === undefined || status === 2 || BLOCKING_REPLY.test(linesUpTo(code.bare, start, 12))) return false;
+function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean): boolean {
+  const { code: status, start, inHandler, isIndirect } = exit;
+  const { hook } = hookCode;
+  if (status === undefined || protocolOf(hook).blocksWith(status) || followsRefusal(code, start)) return false;
   if (status === 0) return !canBlock && hook.event === 'PreToolUse' && saysNo(code, start);
   if (saysNo(code, start)) return true;
-  if (canBlock || rulesOf(hook.event).loops) return false;
+  if (canBlock || inHandler || isIndirect || rulesOf(hook.event).loops) return false;
   // A hook that examines the call, has no way to block and fails on purpose means to block, in whatever language it says so.
-  const examinesCall = own.some(({ bare }) => /\btool_input\b|\bprompt\b/.test(bare));
+  const examinesCall = looksUp(hookCode, 'tool_input') || looksUp(hookCode, 'prompt');
   return examinesCall && !ERROR_HANDLING.test(branchOf(code, start));
 }
 
@@ -58,11 +69,11 @@ function wrongExit(hookCode: HookCode): RuleFinding[] {
       const problem = `refuses with exit code ${exit.code}, but only exit code 2 blocks, so the agent goes ahead`;
       return warningsIn(hook, code, [{ start: exit.start, problem, fix: EXIT_TWO }]);
     }
-    const announced = canBlock || rulesOf(hook.event).loops ? undefined : ANNOUNCES.exec(code.bare);
+    const announced = canBlock || rulesOf(hook.event).loops ? undefined : code.prints.find(({ words }) => ANNOUNCES.test(words));
     if (announced) {
       const problem =
         'says that it blocks, but never exits with code 2 or replies with a decision, so the agent goes ahead';
-      return warningsIn(hook, code, [{ start: announced.index, problem, fix: EXIT_TWO }]);
+      return warningsIn(hook, code, [{ start: announced.start, problem, fix: EXIT_TWO }]);
     }
   }
   return [];
@@ -71,7 +82,7 @@ function wrongExit(hookCode: HookCode): RuleFinding[] {
 /** `guard.sh || true`, `guard.sh | tee log` and `guard.sh &` all lose the guard's exit code. */
 function swallowedExit({ hook, scripts, command, inline }: HookCode): RuleFinding[] {
   const script = scripts.find(({ exits }) => exits.some(({ code }) => code === 2));
-  if (!script || !rulesOf(hook.event).blocks || !command.traces[0].calls.includes(script.launch.call)) return [];
+  if (!script || script.replies.some(refusalIn) || !protocolOf(hook).blocksOn(hook.event) || !command.traces[0].calls.includes(script.launch.call)) return [];
   const rest = command.code.slice(script.launch.call.end);
   const tail = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)\s*$|\|(?!\|).*|&\s*$|;\s*(true|exit 0)\s*$)/.exec(rest)?.[1];
   if (!tail || /\$\?|exit 2/.test(rest)) return [];
@@ -88,17 +99,19 @@ function isNotAwaited({ hook: { event, fields }, events }: HookCode): boolean {
 }
 
 function wrongEvent(
-  { hook: { event }, events, all }: HookCode,
+  { hook, events, all }: HookCode,
   { code, start, byExit }: BlockSite,
 ): CodeFlaw | undefined {
-  const { blocks, unmerged } = rulesOf(event);
+  const { event } = hook;
+  const { unmerged } = rulesOf(event);
+  const blocks = protocolOf(hook).blocksOn(event);
   if (events.length > 1 || unmerged || (byExit && !saysNo(code, start))) return undefined;
   if (!blocks && (byExit || event !== 'PermissionRequest')) {
     const fix =
       event === 'PermissionRequest'
         ? 'Reply with hookSpecificOutput.decision.behavior "deny".'
-        : 'Block on PreToolUse or UserPromptSubmit instead.';
-    return { start, problem: `means to block, but that has no effect on ${event}`, fix };
+        : `Block on ${eventNameFor(hook, 'PreToolUse')} or ${eventNameFor(hook, 'UserPromptSubmit')} instead.`;
+    return { start, problem: `means to block, but that has no effect on ${eventNameFor(hook, event)}`, fix };
   }
   if (event !== 'PostToolUse' || !byExit) return undefined;
   const looksAtResult = all.some(({ bare }) => bare.includes('tool_response'));
@@ -106,8 +119,8 @@ function wrongEvent(
   if (looksAtResult || !looksAtCommand) return undefined;
   return {
     start,
-    problem: 'refuses a call on PostToolUse, when the tool has already run',
-    fix: 'Register it on PreToolUse.',
+    problem: `refuses a call on ${eventNameFor(hook, event)}, when the tool has already run`,
+    fix: `Register it on ${eventNameFor(hook, 'PreToolUse')}.`,
   };
 }
 
@@ -132,7 +145,7 @@ export const guardCannotBlock = defineRule({
   id: 'guard-cannot-block',
   description: 'A hook means to block, and cannot',
   check: (context) =>
-    canonicalHookCodes(context).flatMap((hookCode) => [
+    hookCodes(context).flatMap((hookCode) => [
       ...wrongExit(hookCode),
       ...swallowedExit(hookCode),
       ...wrongRegistration(hookCode),

@@ -13,6 +13,7 @@ import { fileUnreadable } from './file-unreadable.js';
 import { filesUntracked } from './files-untracked.js';
 import { guardCannotBlock } from './guard-cannot-block.js';
 import { hookFailing } from './hook-failing.js';
+import { hookRecursion } from './hook-recursion.js';
 import { hookUntrusted } from './hook-untrusted.js';
 import { hookctlUnreachable } from './hookctl-unreachable.js';
 import { hooksDisabled } from './hooks-disabled.js';
@@ -97,6 +98,7 @@ export const RULES = [
   inputMisread,
   guardCannotBlock,
   stopLoop,
+  hookRecursion,
   replyIgnored,
   timeoutUnit,
   timeoutIneffective,

@@ -1,87 +1,64 @@
-import { isToolEvent } from '../../model/events.js';
+import { isToolEvent, rulesOf } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
-import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
-import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
+import { type HookCode, hookCodes, looksUp, type Script, servesOtherClients } from '../analysis/hook-code.js';
+import { type Code, type FieldRead, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
+import { eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 /** Each field of a payload, with what other tools and tutorials call it. */
-const MISNOMERS: Record<string, string> = {
-  tool_input: 'toolInput|tool_args|toolArgs|tool_parameters|tool_params',
-  tool_name: 'toolName',
-  tool_response: 'toolResponse|tool_output|toolOutput|tool_result|toolResult',
-  file_path: 'filePath|filepath',
-  prompt: 'user_prompt|userPrompt',
-  stop_hook_active: 'stopHookActive',
-  session_id: 'sessionId',
-  transcript_path: 'transcriptPath',
+const MISNOMERS: Record<string, RegExp> = {
+  tool_input: /^(toolInput|tool_args|toolArgs|tool_parameters|tool_params|input|params|parameters|args|arguments)$/,
+  tool_name: /^(toolName|tool)$/,
+  tool_response: /^(toolResponse|tool_output|toolOutput|tool_result|toolResult|result|output|response)$/,
+  prompt: /^(user_prompt|userPrompt|user_message|userMessage|user_input|message)$/,
+  stop_hook_active: /^stopHookActive$/,
+  session_id: /^sessionId$/,
+  transcript_path: /^(transcriptPath|transcript)$/,
+  hook_event_name: /^(hookEventName|hook_event|hook_type|event_name|event_type)$/,
 };
+const TOOL_ARGUMENT = /^(command|file_path)$/;
 
-/** The field that an event's input is too early to have. */
-const LATER_FIELDS: Record<string, string> = {
-  PreToolUse: 'tool_response',
-  Stop: 'tool_input',
-  SessionStart: 'tool_input',
-  UserPromptSubmit: 'tool_input',
-};
-
-/** A read of a field: `.name`, `["name"]` or `.get("name"`. */
-const access = (names: string) => new RegExp(`(?:\\.|\\[["']|\\.get\\(["'])(${names})\\b(?!\\s*=[^=])`);
-
-const mentions = ({ all }: HookCode, word: string) => all.some(({ bare }) => new RegExp(`\\b${word}\\b`).test(bare));
-
-function misnamedField({ bare }: Code, hookCode: HookCode): CodeFlaw | undefined {
-  for (const [field, names] of Object.entries(MISNOMERS)) {
-    const wrong = access(names).exec(bare);
-    if (!wrong || mentions(hookCode, field)) continue;
-    // A tool's response does have a filePath.
-    if (field === 'file_path' && (mentions(hookCode, 'tool_response') || !isToolEvent(hookCode.hook.event))) continue;
-    return {
-      start: wrong.index,
-      problem: `reads "${wrong[1]}", which is not in its input, so it gets nothing`,
-      fix: `Read "${field}".`,
-    };
+function wrongField({ path, start, hasAlternative }: FieldRead, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, events } = hookCode;
+  const { inputFields, absentField } = protocolOf(hook);
+  const [top = '', inner] = path;
+  const flaw = (why: string, fix: string) => ({ start, problem: `reads "${path.join('.')}", which ${why}, so it gets nothing`, fix });
+  const sent = events.flatMap(inputFields);
+  const absent = 'is not in its input';
+  if (sent.includes(top)) {
+    if (top === 'tool_input' && /^file[pP]ath$/.test(inner ?? '') && !looksUp(hookCode, 'file_path'))
+      return flaw(absent, 'Read "file_path".');
+    const field = path.length === 2 && events.length === 1 && !hasAlternative ? absentField(path, hook) : undefined;
+    const hasOtherWay = field?.instead ? looksUp(hookCode, field.instead) : servesOtherClients(hookCode);
+    return field && !hasOtherWay ? flaw(field.why, field.fix) : undefined;
   }
-  return undefined;
+  const meant = Object.keys(MISNOMERS).find((field) => sent.includes(field) && MISNOMERS[field]?.test(top));
+  if (meant) return looksUp(hookCode, meant) ? undefined : flaw(absent, `Read "${meant}".`);
+  if (TOOL_ARGUMENT.test(top) && sent.includes('tool_input'))
+    return looksUp(hookCode, 'tool_input') ? undefined : flaw(absent, `Read .tool_input.${top}.`);
+  const isOfTool = top === 'tool_input' || top === 'tool_response';
+  if (!isOfTool || hasAlternative || events.length > 1 || looksUp(hookCode, 'hook_event_name') || rulesOf(hook.event).unmerged) return undefined;
+  return flaw(`a ${eventNameFor(hook, hook.event)} hook does not get`, `Register it on ${eventNameFor(hook, 'PostToolUse')}.`);
 }
 
-function outsideToolInput({ bare }: Code, hookCode: HookCode): CodeFlaw | undefined {
-  if (!isToolEvent(hookCode.hook.event) || mentions(hookCode, 'tool_input')) return undefined;
-  const filter = /\bjq\b[^|\n]*?["' ](\.(?:(?:input|params|parameters|args|arguments)\.)?(command|file_path))\b/.exec(
-    bare,
-  );
-  if (filter)
-    return {
-      start: filter.index,
-      problem: `reads ${filter[1]}, which is not in its input, so it gets nothing`,
-      fix: `Read .tool_input.${filter[2]}.`,
-    };
-  const payload = /(\w+)\s*=\s*(?:json\.loads?|JSON\.parse)\(/.exec(bare)?.[1];
-  const shallow = payload && new RegExp(`\\b${payload}\\??${access('command|file_path').source}`).exec(bare);
-  if (!shallow) return undefined;
+/** One mistake in each piece of code is enough to show. */
+function firstWrongField({ reads }: Code, hookCode: HookCode): CodeFlaw | undefined {
+  return reads.map((read) => wrongField(read, hookCode)).find(Boolean);
+}
+
+/** An interpreter that gets its program from a here-document has used up its stdin on that. */
+function programOnStdin({ trace, text }: Code): CodeFlaw | undefined {
+  const call = trace?.calls.find(({ values: [program = '', first = '-'], feed }) => {
+    if (feed?.kind !== 'document' || first !== '-' || !/^(python|javascript)$/.test(languageOfProgram(program) ?? '')) return false;
+    return /\bjson\.load\(sys\.stdin|sys\.stdin\.read\(|in sys\.stdin\b|readFileSync\((0|.\/dev\/stdin)/.test(text.slice(feed.start, feed.end));
+  });
+  if (!call) return undefined;
   return {
-    start: shallow.index,
-    problem: `reads "${shallow[1]}" at the top level of its input, so it gets nothing`,
-    fix: 'Read it from "tool_input".',
+    start: call.start,
+    problem: `gives ${call.values[0]} its program in a here-document, which takes the place of stdin, so the program reads no input`,
+    fix: 'Put the program in a file or an argument, or pass the input in a variable.',
   };
-}
-
-function fieldOfLaterEvent({ bare }: Code, hookCode: HookCode): CodeFlaw | undefined {
-  const { event } = hookCode.hook;
-  const field = LATER_FIELDS[event];
-  if (!field || hookCode.events.length > 1 || mentions(hookCode, 'hook_event_name')) return undefined;
-  const read = access(field).exec(bare);
-  if (!read) return undefined;
-  return {
-    start: read.index,
-    problem: `reads "${field}", which a ${event} hook does not get`,
-    fix: 'Register it on PostToolUse.',
-  };
-}
-
-function wrongField(code: Code, hookCode: HookCode): CodeFlaw | undefined {
-  if (hookCode.hook.usesDialect || !READS_STDIN.test(code.bare)) return undefined;
-  return misnamedField(code, hookCode) ?? outsideToolInput(code, hookCode) ?? fieldOfLaterEvent(code, hookCode);
 }
 
 function drainsStdin({ values: [name, ...args], fed, inFunction }: Call): boolean {
@@ -101,10 +78,8 @@ function readTwice({ trace }: Code): CodeFlaw | undefined {
   };
 }
 
-function readsTerminal({ trace, bare }: Code): CodeFlaw | undefined {
-  const start = trace
-    ? trace.redirects.find(({ operator, target }) => operator === '<' && target === '/dev/tty')?.start
-    : /open(Sync)?\(["']\/dev\/tty["'](, *["']r\+?["'])?\)/.exec(bare)?.index;
+function readsTerminal({ uses }: Code): CodeFlaw | undefined {
+  const start = uses.find(({ path, action }) => path === TERMINAL && action === 'reads')?.start;
   if (start === undefined) return undefined;
   return {
     start,
@@ -119,7 +94,7 @@ function readsArgument({ launch, bare, variables, trace }: Script, { hook, all }
   // In a shell function, $1 is that function's own.
   if (trace && trace.functions.size > 0) return undefined;
   const start = trace
-    ? variables.find(({ name, hasFallback }) => name === '1' && !hasFallback)?.start
+    ? variables.find(({ name, fallback }) => name === '1' && !fallback)?.start
     : /\bsys\.argv\[1\]|\bprocess\.argv\[2\]/.exec(bare)?.index;
   if (start === undefined) return undefined;
   return {
@@ -135,7 +110,7 @@ export const inputMisread = defineRule({
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
       const { hook, own, scripts } = hookCode;
-      const flawsOf = (code: Code) => [wrongField(code, hookCode), readTwice(code), readsTerminal(code)];
+      const flawsOf = (code: Code) => [firstWrongField(code, hookCode), programOnStdin(code), readTwice(code), readsTerminal(code)];
       return [
         ...own.flatMap((code) => warningsIn(hook, code, flawsOf(code))),
         ...scripts.flatMap((script) => warningsIn(hook, script, [readsArgument(script, hookCode)])),

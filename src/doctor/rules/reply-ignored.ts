@@ -1,140 +1,41 @@
-import { asEvent, rulesOf } from '../../model/events.js';
-import { isDecision } from '../../model/verdict.js';
-import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
-import type { Code, Language, Print } from '../analysis/scripts/code.js';
-import { type Literal, replyLiterals } from '../analysis/scripts/replies.js';
+import { type HookCode, hookCodes, mentions } from '../analysis/hook-code.js';
+import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
+import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
+import { ordersToUser, unheardText, writesToTerminal } from '../analysis/unheard.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
+import { protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-const SPECIFIC_ONLY = ['permissionDecision', 'additionalContext', 'updatedInput', 'updatedToolOutput'];
-const VOID = 'so the whole reply is discarded';
 const HOW_TO_PRINT: Partial<Record<Language, string>> = {
   shell: 'Put keys and strings in double quotes.',
   python: 'Print json.dumps(…).',
 };
+const DECIDING = ['decision', 'hookSpecificOutput', 'continue', 'systemMessage', 'permissionDecision', 'additionalContext'];
 
-function topLevelFlaw({ fields, print }: Literal, hookCode: HookCode): CodeFlaw | undefined {
-  const { event } = hookCode.hook;
-  const nestsNothing = !hookCode.all.some(({ bare }) => bare.includes('hookSpecificOutput'));
-  const isReply = print?.stream === 'stdout';
-  const hasDecision = ['decision', 'hookSpecificOutput', 'continue'].some((key) => fields.has(key));
-  const exitsTwo = hookCode.own.some(({ exits }) => exits.some(({ code }) => code === 2));
-  for (const [key, { start, value, isText }] of fields) {
-    const isMeantAsReply = isReply || (nestsNothing && key === 'permissionDecision');
-    if (SPECIFIC_ONLY.includes(key) && isMeantAsReply && !fields.has('hookSpecificOutput'))
-      return {
-        start,
-        problem: `prints "${key}" at the top level of its reply, where it is ignored`,
-        fix: `Put it inside "hookSpecificOutput", beside "hookEventName": "${event}".`,
-      };
-    if (!isReply || value === undefined) continue;
-    if (/^(block|blocked|deny|permission)$/.test(key) && !hasDecision && !exitsTwo)
-      return {
-        start,
-        problem: `replies with "${key}", which is no field of a reply, so nothing is blocked`,
-        fix: 'Write "decision": "block", or exit 2.',
-      };
-    if (key === 'continue' && isText)
-      return {
-        start,
-        problem: `replies with "continue" as a string, ${VOID}`,
-        fix: 'Write true or false, without quotes.',
-      };
-    if (key === 'decision' && !['block', 'approve'].includes(value)) {
-      const fix =
-        event === 'PreToolUse'
-          ? 'Use hookSpecificOutput.permissionDecision, or "decision": "block".'
-          : 'Write "decision": "block", or leave it out.';
-      return { start, problem: `replies with "decision": "${value}", which is not a decision, ${VOID}`, fix };
-    }
-    if (['systemMessage', 'reason', 'stopReason'].includes(key) && /^(null|None)$/.test(value))
-      return { start, problem: `replies with "${key}": null, ${VOID}`, fix: 'Leave the key out.' };
-  }
-  return undefined;
-}
+/** A hook may print other objects too, as text for the agent or for a log. */
+const isReply = ({ fields, under }: Reply) => !under && DECIDING.some((key) => fields.has(key));
 
-function specificFlaw(
-  { fields, start: opening }: Literal,
-  { hook: { event }, events, all }: HookCode,
-): CodeFlaw | undefined {
-  const mentions = (word: string) => all.some(({ bare }) => bare.includes(word));
-  const name = fields.get('hookEventName');
-  if (!mentions('hookEventName') && fields.size > 0)
-    return {
-      start: opening,
-      problem: `has no "hookEventName" in its hookSpecificOutput, ${VOID}`,
-      fix: `Add "hookEventName": "${event}".`,
-    };
-  const decision = fields.get('permissionDecision');
-  if (decision?.value !== undefined && !isDecision(decision.value))
-    return {
-      start: decision.start,
-      problem: `replies with "permissionDecision": "${decision.value}", ${VOID}`,
-      fix: 'Write "allow", "deny" or "ask".',
-    };
-  // Code that asks which event it is on has a reply for each.
-  if (mentions('hook_event_name') || (events.length > 1 && events.includes(asEvent(name?.value ?? event))))
-    return undefined;
-  if (name?.value !== undefined && name.value !== event)
-    return {
-      start: name.start,
-      problem: `runs on ${event} but replies with "hookEventName": "${name.value}", ${VOID}`,
-      fix: `Write "${event}", or register it on ${name.value}.`,
-    };
-  if (['PreCompact', 'PostCompact', 'SessionEnd'].includes(event))
-    return {
-      start: opening,
-      problem: `replies with hookSpecificOutput, which ${event} does not take, ${VOID}`,
-      fix: 'To give context after compaction, use SessionStart with the matcher "compact".',
-    };
-  if (decision && event !== 'PreToolUse') {
-    const fix =
-      event === 'PermissionRequest'
-        ? 'Write "decision": { "behavior": "deny" } there.'
-        : 'Write "decision": "block" at the top level.';
-    return { start: decision.start, problem: `replies with "permissionDecision", which is ignored on ${event}`, fix };
-  }
-  const nested = fields.get('decision');
-  if (nested?.value === undefined || event === 'PermissionRequest') return undefined;
-  return {
-    start: nested.start,
-    problem: 'has "decision" inside hookSpecificOutput, where it does not block',
-    fix: 'Move it to the top level.',
-  };
-}
-
-function fieldFlaw(literal: Literal, hookCode: HookCode): CodeFlaw | undefined {
-  if (!literal.under) return topLevelFlaw(literal, hookCode);
-  return literal.under === 'hookSpecificOutput' ? specificFlaw(literal, hookCode) : undefined;
-}
-
-/** A language's own way of printing an object is not JSON, and neither is a key without double quotes. */
-function notJson({ bare, language }: Code, { start, print }: Literal): CodeFlaw | undefined {
-  if (print?.stream !== 'stdout') return undefined;
-  const head = bare.slice(print.start, start);
-  const isWrittenOut =
-    language === 'shell' &&
-    /^(echo|printf|cat)\b/.test(head) &&
-    /^\{\s*('\w+'|\w+)\s*:/.test(bare.slice(start, start + 80));
-  if (!isWrittenOut && !/^(print|console\.log)\(\s*$/.test(head)) return undefined;
+function notJson({ language }: Code, reply: Reply): CodeFlaw | undefined {
+  if (reply.print?.stream !== 'stdout' || !reply.isNotJson || !isReply(reply)) return undefined;
   const fix = HOW_TO_PRINT[language] ?? 'Print JSON.stringify(…).';
-  return { start, problem: `prints a reply that is not JSON, ${VOID}`, fix };
+  return { start: reply.start, problem: `prints a reply that is not JSON, ${VOID}`, fix };
 }
 
 /** Whether one run can pass the first print and then the second. */
-function runsBefore(first: Print, second: Print, { exits, bare }: Code): boolean {
-  if (first.end > second.start || !first.leadsTo(second.start)) return false;
-  const returns = [...bare.matchAll(/\breturn\b/g)].map(({ index }) => index);
-  const followsFirst = (start: number) =>
-    start >= first.end && start < second.start && /^[\s;]*$/.test(bare.slice(first.end, start));
-  return ![...exits.map(({ start }) => start), ...returns].some(followsFirst);
+function runsBefore(first: Print, second: Print, { trace, bare }: Code): boolean {
+  const leaves = trace?.calls.some(
+    ({ values: [name], start, conditions }) =>
+      (name === 'exit' || name === 'return') && start >= first.end && start < second.start && conditions === first.conditions,
+  );
+  return first.end <= second.start && first.leadsTo(second.start) && !leaves && !/^\s*;;/.test(bare.slice(first.end));
 }
 
-function textBesideReply(code: Code, { print: reply }: Literal): CodeFlaw | undefined {
-  if (reply?.stream !== 'stdout') return undefined;
+function textBesideReply(code: Code, reply: Reply): CodeFlaw | undefined {
+  const { print } = reply;
+  if (print?.stream !== 'stdout' || !isReply(reply) || !code.prints.includes(print)) return undefined;
   const text = code.prints
-    .filter(({ stream, isProse }) => stream === 'stdout' && isProse)
-    .find((print) => runsBefore(print, reply, code) || runsBefore(reply, print, code));
+    .filter((other) => other !== print && other.stream === 'stdout' && other.isProse)
+    .find((other) => runsBefore(other, print, code) || runsBefore(print, other, code));
   if (!text) return undefined;
   return {
     start: text.start,
@@ -143,9 +44,10 @@ function textBesideReply(code: Code, { print: reply }: Literal): CodeFlaw | unde
   };
 }
 
-function replyOnStderr({ exits }: Code, literals: readonly Literal[]): CodeFlaw | undefined {
-  const hidden = literals.find(({ print }) => print?.stream === 'stderr');
-  if (!hidden || exits.some(({ code }) => code === 2)) return undefined;
+function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | undefined {
+  const hidden = replies.find(({ print, under }) => print?.stream === 'stderr' && !under);
+  const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2));
+  if (!hidden || exitsTwo || protocolOf(hook).readsEitherStream) return undefined;
   if (!hidden.fields.has('hookSpecificOutput') && hidden.fields.get('decision')?.value !== 'block') return undefined;
   return {
     start: hidden.start,
@@ -155,61 +57,48 @@ function replyOnStderr({ exits }: Code, literals: readonly Literal[]): CodeFlaw 
 }
 
 function reasonOnStdout({ exits, prints }: Code, { hook, all }: HookCode): CodeFlaw | undefined {
-  const block = exits.find(({ code }) => code === 2);
-  if (!block || !rulesOf(hook.event).blocks) return undefined;
-  if (all.some(({ bare }) => /stderr|>&2|console\.(error|warn)/.test(bare))) return undefined;
+  const { blocksOn, readsEitherStream, needsReason } = protocolOf(hook);
+  if (!blocksOn(hook.event) || readsEitherStream || hook.fields.asyncRewake) return undefined;
+  if (all.some(({ bare, replies }) => replies.length > 0 || /stderr|>&2|console\.(error|warn)/.test(bare))) return undefined;
   const reason = prints.findLast(
-    ({ isProse, start, leadsTo }) => isProse && start < block.start && leadsTo(block.start),
+    ({ isProse, start, leadsTo }) => isProse && exits.some((exit) => exit.code === 2 && start < exit.start && leadsTo(exit.start)),
   );
   if (!reason) return undefined;
-  return {
-    start: reason.start,
-    problem: 'exits 2 with its reason on stdout, so the agent is blocked and not told why',
-    fix: 'Print the reason on stderr.',
-  };
+  const cost = needsReason ? 'and without one on stderr nothing is blocked' : 'so the agent is blocked and not told why';
+  return { start: reason.start, problem: `exits 2 with its reason on stdout, ${cost}`, fix: 'Print the reason on stderr.' };
 }
 
-/** A hook that does nothing but print words means them for the agent. */
-function unheardProse({ trace, prints }: Code, { hook: { event }, events, scripts }: HookCode): CodeFlaw | undefined {
-  const { plain, context, loops } = rulesOf(event);
-  const [first] = prints;
-  if (plain || !context || loops || events.length > 1 || scripts.length > 1 || !trace || !first) return undefined;
-  const onlyPrints = trace.calls.every(
-    ({ values: [name = ''], output }) => ['echo', 'printf', 'set'].includes(name) && output === 'stdout',
-  );
-  if (!onlyPrints || !prints.every(({ isProse }) => isProse)) return undefined;
-  const printed = trace.calls.flatMap(({ values }) => values.slice(1)).join('\n');
-  if (!/\w+ \w+ \w+ \w+/.test(printed)) return undefined;
-  return {
-    start: first.start,
-    problem: `only prints text, which on ${event} never reaches the agent`,
-    fix: 'Reply with hookSpecificOutput.additionalContext.',
-  };
+function mayNameWorktree(hookCode: HookCode): boolean {
+  const { hook, all, scripts, inline } = hookCode;
+  const isOpaque = scripts.length === 0 && inline.runs.some(({ words: [name = ''] }) => !/^(echo|printf|cat|date|true|curl|mkdir)$/.test(name));
+  const makesOne = all.some(({ bare, language, parseError }) => language === 'other' || parseError || /\bworktree\W{1,4}add\b|\b(clone|checkout|workspace)\b/.test(bare));
+  const printsValue = all.some(({ prints }) => prints.some(({ stream, words, isProse }) => stream === 'stdout' && (isProse ? /^\S*\/\S*$/.test(words) : !/^\s*\{/.test(words) && !hookCode.events[1])));
+  return !hook.fields.async && (isOpaque || makesOne || printsValue || mentions(hookCode, 'worktreePath'));
 }
 
-function flawsOf(code: Code, literals: readonly Literal[], hookCode: HookCode): (CodeFlaw | undefined)[] {
+/** A hook on this event replaces the client's own way of making a worktree, and must print where it made one. */
+function withoutWorktree(codes: readonly HookCode[]) {
+  const creators = codes.filter(({ hook }) => hook.event === 'WorktreeCreate');
+  if (creators.some(mayNameWorktree)) return [];
+  const problem = 'prints no path, but a hook on this event takes over the making of worktrees, so --worktree fails';
+  const fix = 'Make the worktree and print its path, or remove the hook from this event.';
+  return creators.flatMap(({ hook, inline }) => warningsIn(hook, inline, [{ start: 0, problem, fix }]));
+}
+
+function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
   return [
-    ...literals.flatMap((literal) => [
-      fieldFlaw(literal, hookCode),
-      notJson(code, literal),
-      textBesideReply(code, literal),
-    ]),
-    literals.length > 0 ? replyOnStderr(code, literals) : reasonOnStdout(code, hookCode),
-    unheardProse(code, hookCode),
+    ...code.replies.flatMap((reply) => [notJson(code, reply) ?? replyFlaw(reply, hookCode), textBesideReply(code, reply)]),
+    ...[replyOnStderr, reasonOnStdout, unheardText, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
   ];
 }
 
 export const replyIgnored = defineRule({
   id: 'reply-ignored',
-  description: 'The client will ignore or void a reply',
-  check(context) {
-    const literalsByText = new Map<string, Literal[]>();
-    return canonicalHookCodes(context).flatMap((hookCode) =>
-      hookCode.own.flatMap((code) => {
-        const literals = literalsByText.get(code.text) ?? replyLiterals(code);
-        literalsByText.set(code.text, literals);
-        return warningsIn(hookCode.hook, code, flawsOf(code, literals, hookCode));
-      }),
-    );
-  },
+  description: 'The client will ignore or void what a hook prints',
+  check: (context) => [
+    ...hookCodes(context).flatMap((hookCode) =>
+      hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, flawsOf(code, hookCode))),
+    ),
+    ...withoutWorktree(hookCodes(context)),
+  ],
 });

@@ -1,14 +1,16 @@
 import { rulesOf } from '../../model/events.js';
 import { firstBlock } from '../analysis/blocking.js';
-import { canonicalHookCodes, type HookCode } from '../analysis/hook-code.js';
+import { hookCodes, type HookCode } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
+import { eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
 /** Context on a Stop sends the agent round again, as a block does. */
-function firstContext({ own }: HookCode): { code: Code; start: number } | undefined {
-  const code = own.find(({ bare }) => bare.includes('additionalContext') && bare.includes('hookSpecificOutput'));
-  return code && { code, start: code.bare.indexOf('additionalContext') };
+function firstContext({ own, hook }: HookCode): { code: Code; start: number } | undefined {
+  if (!protocolOf(hook).replyFields(hook.event).specific?.additionalContext) return undefined;
+  const fields = own.flatMap((code) => code.replies.map(({ under, fields }) => ({ code, field: under && fields.get('additionalContext') })));
+  return fields.flatMap(({ code, field }) => (field ? { code, start: field.start } : []))[0];
 }
 
 /** A marker or a counter on disk is another way out of the loop. */
@@ -20,14 +22,14 @@ export const stopLoop = defineRule({
   id: 'stop-loop',
   description: 'A Stop hook can block without end',
   check: (context) =>
-    canonicalHookCodes(context).flatMap((hookCode) => {
+    hookCodes(context).flatMap((hookCode) => {
       const { hook, all, events } = hookCode;
       if (!events.every((event) => rulesOf(event).loops) || !rulesOf(hook.event).blocks || hook.fields.async) return [];
       const block = firstBlock(hookCode) ?? firstContext(hookCode);
       if (!block || all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
       return {
         severity: all.some(keepsState) ? 'info' : 'warning',
-        message: `${nameOf(hook, block.code)} blocks ${hook.event} and never looks at stop_hook_active, so while its reason holds the agent is sent round again and again.`,
+        message: `${nameOf(hook, block.code)} blocks ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is sent round again and again.`,
         fix: 'Exit 0 when stop_hook_active is true in the input.',
         ...placeIn(hook, block.code, block.start),
       };

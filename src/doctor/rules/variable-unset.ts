@@ -1,24 +1,59 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
-import type { Explanation } from '../../clients/types/diagnostics.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
+import type { UnsetVariable } from '../../clients/types/diagnostics.js';
 import type { EventName } from '../../model/events.js';
-import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
 import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
+import { memoised } from '../context.js';
 import type { DoctorContext } from '../context.js';
+import { stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-/** Undefined when the variable may be set, on this event or on another that the code serves. */
-function whyUnset(name: string, { hook, all, events }: HookCode, { env }: DoctorContext): Explanation | undefined {
-  const explain = (event: EventName) => DIAGNOSTICS[hook.client].unsetVariable?.(name, { ...hook, event });
-  const isSetHere = name in env || all.some(({ trace }) => trace?.assigned.has(name));
-  return isSetHere || !events.every(explain) ? undefined : explain(hook.event);
+const ENV_FILE = 'CLAUDE_ENV_FILE';
+
+/** The variables that hooks put into the file of the agent's shell, with the hook that does so. */
+const exported = memoised((context) => {
+  const pairs = hookCodes(context).flatMap((hookCode) =>
+    hookCode.own
+      .filter(({ variables }) => variables.some(({ name }) => name === ENV_FILE))
+      .flatMap(({ bare, variables }) =>
+        [...bare.matchAll(/(?<=["'`]|\n)export ([A-Z]\w*)=/g)]
+          // One that the hook only passes on is in the client's environment already.
+          .filter(([, name]) => name !== 'PATH' && !name?.startsWith('CLAUDE_') && !variables.some((read) => read.name === name))
+          .map(([, name]) => [name, hookCode] as const),
+      ),
+  );
+  return new Map(pairs);
+});
+
+function onlyForTools(name: string, { all, hook }: HookCode, context: DoctorContext): UnsetVariable | undefined {
+  const setter = exported(context).get(name);
+  if (setter?.hook.client !== hook.client || all.some(({ bare }) => bare.includes(ENV_FILE))) return undefined;
+  return {
+    why: `another hook puts in $${ENV_FILE}, from where it reaches the agent's commands and no hook`,
+    fix: 'Put it under "env" in the settings, or have the hooks share a file.',
+  };
 }
 
-function isOptional(name: string, { variables, file, bare }: Code): boolean {
-  if (variables.some((read) => read.name === name && read.hasFallback)) return true;
-  // A script that also reads stdin and tests the variable takes it as an option.
-  const isTested = file !== undefined && new RegExp(`-[nzv] "?\\$?\\{?${name}\\b`).test(bare);
-  return isTested && (READS_STDIN.test(bare) || name.startsWith('CLAUDE_PLUGIN'));
+/** Undefined when the variable may be set, on this event or on another that the code serves. */
+function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): UnsetVariable | undefined {
+  const { hook, all, events } = hookCode;
+  const isSetHere = name in context.env || name in Object(hook.fields.env) || all.some(({ trace }) => trace?.assigned.has(name));
+  // The dispatcher makes up for what a client lacks.
+  const isSupplied = stepOf(hook) && !RUNTIMES[hook.client].speaksCanonical && (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
+  if (isSetHere || isSupplied) return undefined;
+  const explain = (event: EventName) => DIAGNOSTICS[hook.client].unsetVariable?.(name, { ...hook, event });
+  return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);
+}
+
+function isOptional(name: string, { field }: UnsetVariable, { variables, file, bare }: Code, hookCode: HookCode): boolean {
+  const reads = variables.filter((read) => read.name === name);
+  if (reads.some(({ fallback }) => fallback === 'computed')) return true;
+  if (file && (hookCode.isShared || (field && looksUp(hookCode, field)))) return true;
+  // A constant is no stand-in for a part of the input, and neither is doing nothing.
+  if (field) return Boolean(file) && reads.some(({ isTested }) => isTested) && READS_STDIN.test(bare);
+  return reads.some(({ fallback, isTested }) => fallback || (isTested && (file || name !== ENV_FILE)));
 }
 
 const firstReads = ({ variables }: Code) =>
@@ -30,12 +65,12 @@ export const variableUnset = defineRule({
   check: (context) =>
     hookCodes(context).flatMap((hookCode) =>
       hookCode.own.flatMap((code) =>
-        firstReads(code).flatMap(({ name, start }) => {
+        firstReads(code).flatMap(({ name, start, fallback }) => {
           const unset = whyUnset(name, hookCode, context);
-          if (!unset || isOptional(name, code)) return [];
+          if (!unset || isOptional(name, unset, code, hookCode)) return [];
           return {
-            severity: code.file ? 'warning' : 'error',
-            message: `${nameOf(hookCode.hook, code)} reads $${name}, which ${unset.why}, so it gets an empty value.`,
+            severity: code.file || fallback ? 'warning' : 'error',
+            message: `${nameOf(hookCode.hook, code)} reads $${name}, which ${unset.why}, so it gets ${fallback ? 'its default every time' : 'an empty value'}.`,
             fix: unset.fix,
             ...placeIn(hookCode.hook, code, start),
           };

@@ -60,7 +60,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
   printChanges(synced.applied);
   [...notes, ...synced.problems].forEach(say);
   const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
-  if (findings.length > 0) print(`\n${reportText(findings, paint)}\n`);
+  if (findings.length > 0) print(`\n${reportText({ findings }, paint)}\n`);
   const cases = created.length > 1 ? `, and run its cases with \`${commandFor(scope, 'test --cases')}\`` : '';
   say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`${cases}.`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;

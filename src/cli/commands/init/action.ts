@@ -72,7 +72,7 @@ export async function runInit(options: InitOptions): Promise<number> {
   sayGaps(plan);
   if (synced.problems.length > 0) return EXIT.couldNotRun;
   say('');
-  print(reportText((await diagnose(scope)).findings));
+  print(reportText(await diagnose(scope)));
   if (scope.kind === 'project') say(FOR_A_TEAM);
   return EXIT.fine;
 }

@@ -57,7 +57,7 @@ class Reducer {
     const whole = named(span, `#${span.start}`);
     const parts =
       pattern.type === 'ArrayPattern'
-        ? pattern.elements.filter(isNode).map((element) => this.bind(element, member(span, whole), declares))
+        ? pattern.elements.flatMap((element) => (element ? this.bind(element, member(span, whole), declares) : []))
         : pattern.properties.map((part) =>
             part.type === 'RestElement'
               ? this.bind(part, whole, declares)
@@ -152,7 +152,7 @@ class Reducer {
       case 'ThrowStatement':
         return { kind: node.type === 'ReturnStatement' ? 'return' : 'throw', value: this.all([node.argument])[0], ...span };
       case 'IfStatement':
-        return this.branch(node, node.test, [node.consequent, node.alternate].filter(isNode).map((each) => this.block(each)));
+        return this.branch(node, node.test, [node.consequent, node.alternate].flatMap((each) => (each ? this.block(each) : [])));
       case 'WhileStatement':
       case 'DoWhileStatement':
         return this.branch(node, node.test, [this.block(node.body)]);

@@ -1,0 +1,160 @@
+// The fields of a reply that the client will not act on.
+
+import type { FieldType, FieldTypes } from '../../clients/shared/fields.js';
+import type { Json, JsonObject } from '../../support/json.js';
+import type { CodeFlaw } from '../code-findings.js';
+import { eventNameFor, protocolOf } from '../hooks.js';
+import { type HookCode, mentions, servesOtherClients } from './hook-code.js';
+import type { Reply, ReplyField } from './scripts/code.js';
+
+/** Fields that some event takes in `hookSpecificOutput`, and that a hook's work depends on. */
+const SPECIFIC_ONLY = ['permissionDecision', 'additionalContext', 'updatedInput', 'updatedToolOutput'];
+export const VOID = 'so the whole reply is discarded';
+
+const typeOf = (types: FieldTypes | undefined, key: string) =>
+  types && Object.hasOwn(types, key) ? types[key] : undefined;
+const repliesOf = ({ own }: HookCode) => own.flatMap(({ replies }) => replies);
+
+function wrongValue(key: string, { start, value }: ReplyField, type: FieldType, { hook }: HookCode): CodeFlaw | undefined {
+  const { voidsReplies, replyFault } = protocolOf(hook);
+  const cost = voidsReplies ? VOID : 'which is ignored';
+  const flaw = (fix: string) => ({ start, problem: `replies with "${key}": ${JSON.stringify(value)}, ${cost}`, fix });
+  // A client that judges whole replies says for itself what it makes of null.
+  if (value === null) return voidsReplies && !replyFault && type !== 'any' ? flaw('Leave the key out.') : undefined;
+  if (type === 'boolean' && typeof value === 'string' && value) return flaw('Write true or false, without quotes.');
+  if (typeof type === 'string' || !value || type.includes(String(value))) return undefined;
+  return flaw(`Write ${type.map((each) => `"${each}"`).join(' or ')}, or leave it out.`);
+}
+
+function strayField(key: string, { start, value }: ReplyField, reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, own } = hookCode;
+  const { fields, print, isOpen } = reply;
+  const replies = repliesOf(hookCode);
+  const isNestedToo = replies.some((each) => each.under && each.fields.has(key));
+  const isPrinted = print?.stream === 'stdout';
+  const isMeant = isPrinted || (key === 'permissionDecision' && !mentions(hookCode, 'hookSpecificOutput'));
+  const isTaken = typeOf(protocolOf(hook).replyFields(hook.event).specific, key);
+  // Code that has the right form too keeps the other for another client.
+  if (SPECIFIC_ONLY.includes(key) && isMeant && !fields.has('hookSpecificOutput') && !(isNestedToo && servesOtherClients(hookCode)))
+    return {
+      start,
+      problem: `prints "${key}" at the top level of its reply, where it is ignored`,
+      fix: isTaken
+        ? `Put it inside "hookSpecificOutput", beside "hookEventName": "${eventNameFor(hook, hook.event)}".`
+        : `${eventNameFor(hook, hook.event)} takes no "${key}". To block, write "decision": "block" and a "reason".`,
+    };
+  if (!isPrinted || isOpen) return undefined;
+  const hasReason = ['reason', 'hookSpecificOutput', 'systemMessage'].some((name) => fields.has(name));
+  if (/^(message|msg|error|feedback|explanation)$/.test(key) && fields.get('decision')?.value === 'block' && !hasReason)
+    return { start, problem: `blocks with its reason under "${key}", which is not read`, fix: 'Call it "reason".' };
+  const saysBlock = /^(block|blocked|deny|permission)$/.test(key) ? value === true || value === 'deny' : value === 'block' || value === 'deny';
+  const decides = replies.some((each) => ['decision', 'hookSpecificOutput'].some((name) => each.fields.has(name)));
+  const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2 || code === undefined));
+  if (!saysBlock || decides || exitsTwo || fields.get('continue')?.value === false) return undefined;
+  return {
+    start,
+    problem: `replies with "${key}", which is no field of a reply, so nothing is blocked`,
+    fix: 'Write "decision": "block", or exit 2.',
+  };
+}
+
+function topLevelFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, events } = hookCode;
+  const tables = events.map((event) => protocolOf(hook).replyFields(event).top);
+  const mayBeForOther = servesOtherClients(hookCode) && repliesOf(hookCode).length > 1;
+  const flaws = [...reply.fields].map(([key, field]) => {
+    const types = tables.flatMap((top) => (typeOf(top, key) ? [typeOf(top, key) as FieldType] : []));
+    if (types.length === 0) return strayField(key, field, reply, hookCode);
+    if (reply.print?.stream !== 'stdout' || mayBeForOther) return undefined;
+    const wrong = types.map((type) => wrongValue(key, field, type, hookCode));
+    return wrong.every(Boolean) ? wrong[0] : undefined;
+  });
+  return flaws.find(Boolean);
+}
+
+/** Code that asks which event it is on has a reply for each. */
+const asksForEvent = (hookCode: HookCode) => hookCode.events.length > 1 || mentions(hookCode, 'hook_event_name');
+
+function wrongEvent({ fields, start, isOpen }: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, events, all } = hookCode;
+  const { voidsReplies, replyFields } = protocolOf(hook);
+  const event = eventNameFor(hook, hook.event);
+  if (!voidsReplies) return undefined;
+  const name = fields.get('hookEventName');
+  const isNamedSomehow = !repliesOf(hookCode).some((each) => each.fields.has('hookEventName')) && mentions(hookCode, 'hookEventName');
+  if (!name && !isOpen && !isNamedSomehow && fields.size > 0 && !(servesOtherClients(hookCode) && mentions(hookCode, 'hookEventName')))
+    return { start, problem: `has no "hookEventName" in its hookSpecificOutput, ${VOID}`, fix: `Add "hookEventName": "${event}".` };
+  const names = new Set(all.flatMap(({ replies }) => replies.flatMap((each) => each.fields.get('hookEventName')?.value ?? [])));
+  if (mentions(hookCode, 'hook_event_name') || names.has(event) || events.some((each) => each !== hook.event && names.has(each) && names.size > 1))
+    return undefined;
+  if (typeof name?.value === 'string' && name.value && !(events.length > 1 && events.some((each) => each === name.value)))
+    return {
+      start: name.start,
+      problem: `runs on ${event} but replies with "hookEventName": "${name.value}", ${VOID}`,
+      fix: `Write "${event}", or register it on ${name.value}.`,
+    };
+  return asksForEvent(hookCode) || replyFields(hook.event).specific ? undefined : notTaken(start, event);
+}
+
+function notTaken(start: number, event: string): CodeFlaw {
+  const fix = event.endsWith('Compact')
+    ? 'To give context after compaction, use SessionStart with the matcher "compact".'
+    : 'Tell the user with "systemMessage".';
+  return { start, problem: `replies with hookSpecificOutput, which ${event} does not take, ${VOID}`, fix };
+}
+
+function specificFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  const { specific } = protocolOf(hook).replyFields(hook.event);
+  const event = eventNameFor(hook, hook.event);
+  const name = reply.fields.get('hookEventName')?.value;
+  const isForThis = !asksForEvent(hookCode) && (!name || name === event || !protocolOf(hook).voidsReplies);
+  if (isForThis && !specific) return notTaken(reply.start, event);
+  const hasOwnDecision = reply.parent?.fields.has('decision') || hookCode.own.some(({ exits }) => exits.some(({ code }) => code === 2));
+  const flaws = [...reply.fields].map(([key, field]): CodeFlaw | undefined => {
+    const type = typeOf(specific, key);
+    if (type) return reply.print ? wrongValue(key, field, type, hookCode) : undefined;
+    if (!isForThis || (hook.usesDialect && servesOtherClients(hookCode))) return undefined;
+    const { start } = field;
+    if (key === 'decision' && field.value && !hasOwnDecision)
+      return { start, problem: 'has "decision" inside hookSpecificOutput, where it does not block', fix: 'Move it to the top level.' };
+    if (!SPECIFIC_ONLY.includes(key) || (key === 'permissionDecision' && (hasOwnDecision || field.value === 'allow' && event !== 'PermissionRequest'))) return undefined;
+    const toBlock = event === 'PermissionRequest' ? 'Write "decision": { "behavior": "deny" } there.' : 'Write "decision": "block" at the top level.';
+    const fix = key === 'permissionDecision' ? toBlock : `There, it takes: ${Object.keys(specific ?? {}).join(', ') || 'nothing'}.`;
+    return { start, problem: `replies with "${key}", which is ignored on ${event}`, fix };
+  });
+  return wrongEvent(reply, hookCode) ?? flaws.find(Boolean);
+}
+
+const STAND_INS: Record<string, Json> = { string: 'text', boolean: true, object: {}, any: {} };
+
+/** The reply as JSON, with a stand-in for each computed value. Undefined when one of those could decide the matter. */
+function asJson({ fields, isOpen }: Reply, types: FieldTypes | undefined): JsonObject | undefined {
+  const entries = [...fields].map(([key, { value, isOptional }]) => {
+    const type = typeOf(types, key) ?? (key === 'hookEventName' ? [] : 'any');
+    const isDecisive = typeof type !== 'string' || type === 'boolean' || key === 'decision';
+    return [key, isOptional ? undefined : value === undefined || value === '' ? (isDecisive ? undefined : STAND_INS[type]) : value];
+  });
+  return isOpen || entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
+}
+
+/** What a client that is stricter than its table of fields says of the whole reply. */
+function wholeFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  const { replyFault, replyFields } = protocolOf(hook);
+  if (!replyFault || reply.print?.stream !== 'stdout' || asksForEvent(hookCode)) return undefined;
+  const replies = repliesOf(hookCode);
+  if (servesOtherClients(hookCode) && replies.filter(({ under }) => !under).length > 1) return undefined;
+  const types = replyFields(hook.event);
+  const inner = replies.find(({ parent }) => parent === reply);
+  const [top, specific] = [asJson(reply, types.top), inner && asJson(inner, types.specific)];
+  if (!top || (top.hookSpecificOutput && !specific)) return undefined;
+  const why = replyFault(hook.event, { ...top, ...(specific && { hookSpecificOutput: specific }) });
+  return why ? { start: reply.start, problem: `prints a reply that is discarded as a whole: ${why}`, fix: 'Print only the fields that this event takes.' } : undefined;
+}
+
+export function replyFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  if (reply.under) return specificFlaw(reply, hookCode);
+  const inner = repliesOf(hookCode).find(({ parent }) => parent === reply);
+  return topLevelFlaw(reply, hookCode) ?? (inner && specificFlaw(inner, hookCode) ? undefined : wholeFlaw(reply, hookCode));
+}
