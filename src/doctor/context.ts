@@ -1,4 +1,3 @@
-import { findSources, type Reach } from './sources.js';
 import { findBaseline } from '../baseline/find.js';
 import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
@@ -9,6 +8,7 @@ import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
 import { isTurnedOff } from './module-state.js';
+import { findSources, type Reach } from './sources.js';
 
 /** Everything that bears on the hooks of one scope, read once for all the rules. */
 export interface DoctorContext extends Surroundings, Reach {

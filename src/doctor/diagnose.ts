@@ -1,11 +1,13 @@
-import { withEnvironment } from '../support/environment.js';
-import { ofRepository, withoutUser } from './ci.js';
-import { type Checked, whatWasChecked } from './checked.js';
+import { findBaseline } from '../baseline/find.js';
 import { inProfile, isCurrentProfile } from '../clients/profiles.js';
 import { gatherEvidence } from '../evidence/counts.js';
 import type { Scope } from '../model/plan.js';
 import { type Profile, profileNameOf } from '../model/profile.js';
+import { withEnvironment } from '../support/environment.js';
 import { groupBy } from '../support/json.js';
+import { isInside } from '../support/paths.js';
+import { type Checked, whatWasChecked } from './checked.js';
+import { ofRepository, withoutUser } from './ci.js';
 import { type DoctorContext, readContext } from './context.js';
 import type { Finding } from './finding.js';
 import { RULES } from './rules/index.js';
@@ -32,10 +34,18 @@ function mergeProfiles(
   return merged.sort(byGravity);
 }
 
+function mainFileOf({ scope, plan, files }: DoctorContext): string {
+  const own = files.filter(({ path, text }) => text && isInside(scope.root, path));
+  return plan?.baseline.file ?? findBaseline(scope) ?? (own[0] ?? files.find(({ text }) => text))?.path ?? scope.root;
+}
+
 export interface Diagnosis {
   /** Gravest first. */
   findings: Finding[];
   checked: Checked;
+  scope: Scope;
+  /** The baseline, or else a file that has hooks or settings. */
+  mainFile: string;
 }
 
 async function examine(scope: Scope, ci: boolean): Promise<Diagnosis> {
@@ -48,9 +58,17 @@ async function examine(scope: Scope, ci: boolean): Promise<Diagnosis> {
   ];
   // A project is checked with the profile that is in use, and the user's scope with each.
   for (const profile of plan?.profiles.filter((each) => !isCurrentProfile(each)) ?? [])
-    runs.push({ profile, findings: await inProfile(profile, async () => check(await readContext(scope, plan, reach))) });
+    runs.push({
+      profile,
+      findings: await inProfile(profile, async () => check(await readContext(scope, plan, reach))),
+    });
   const findings = mergeProfiles(runs, profiles);
-  return { findings: ci ? (await ofRepository(findings, context)).sort(byGravity) : findings, checked: whatWasChecked(context) };
+  return {
+    findings: ci ? (await ofRepository(findings, context)).sort(byGravity) : findings,
+    checked: whatWasChecked(context),
+    scope,
+    mainFile: mainFileOf(context),
+  };
 }
 
 /** Every finding for a scope, with or without a baseline. Reads only, and runs none of the project's code. */

@@ -100,7 +100,11 @@ export class Disk implements FileReader {
     // The YAML parser takes longer to load than plain settings take to check.
     const { parseSource } = await import('../baseline/source.js');
     try {
-      const { value, locate } = parseSource(frontMatterKey(text, 'hooks') ?? '', path);
+      const { value, locate } = parseSource(
+        frontMatterKey(text, 'hooks') ?? '',
+        path,
+        'write a space or a new line after "hooks:".',
+      );
       return { text, value, line: (keys) => locate(keys).line };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

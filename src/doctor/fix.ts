@@ -1,3 +1,4 @@
+import { CLIENTS } from '../clients/index.js';
 import { isSettingsFile } from '../clients/types/diagnostics.js';
 import { FORMATS } from '../formats/format.js';
 import { editText, readBytes } from '../formats/read.js';
@@ -10,7 +11,6 @@ import { homeFolder, isInside } from '../support/paths.js';
 import type { FileWrite } from '../sync/write/write.js';
 import { duplicateKeys } from './analysis/duplicate-keys.js';
 import { BASELINE_KEYS, type ClientFile, type FoundHook } from './hooks.js';
-import { CLIENTS } from '../clients/index.js';
 
 /** A change that has one possible meaning, which `doctor --fix` may make. */
 export type Repair = { file: string; summary: string } & (
@@ -43,12 +43,20 @@ export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summa
 /** Sets a field of a hook, by its name in a client's entry, wherever the hook is declared. */
 export function fieldRepair(hook: FoundHook, field: string, value: Json, summary: string): Repair | undefined {
   const { origin, client, id } = hook;
-  if ('entry' in origin) return jsonRepair(origin.source, CLIENTS[client].hookFile.fieldPath(origin.entry, field), value, summary);
+  if ('entry' in origin)
+    return jsonRepair(origin.source, CLIENTS[client].hookFile.fieldPath(origin.entry, field), value, summary);
   const { baseline } = origin.plan;
   const path = ['hooks', id, BASELINE_KEYS[field] ?? field];
   // A layer may be another project's too.
   if (baseline.locate(path).file !== baseline.file) return undefined;
-  return { kind: 'baseline', file: baseline.file, summary, path, seen: valueAt(baseline.value as JsonObject, path), value };
+  return {
+    kind: 'baseline',
+    file: baseline.file,
+    summary,
+    path,
+    seen: valueAt(baseline.value as JsonObject, path),
+    value,
+  };
 }
 
 type BaselineEditor = typeof import('../baseline/edit.js').editBaseline;
@@ -56,7 +64,9 @@ type BaselineEditor = typeof import('../baseline/edit.js').editBaseline;
 function edited(text: string, repair: Repair, editBaseline: BaselineEditor): string {
   if (repair.kind === 'baseline') {
     const { file, path, seen, value } = repair;
-    return editBaseline({ file, text }, (root) => (sameValue(valueAt(root, path), seen) ? withValue(root, path, value) : root)).text;
+    return editBaseline({ file, text }, (root) =>
+      sameValue(valueAt(root, path), seen) ? withValue(root, path, value) : root,
+    ).text;
   }
   if (repair.kind === 'executable') return text;
   if (repair.kind === 'text') return repair.edit(text);

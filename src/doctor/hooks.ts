@@ -1,14 +1,14 @@
-import type { EventName } from '../model/events.js';
-import { canonicalProtocol } from '../clients/canonical/protocol.js';
-import type { HookProtocol } from '../clients/types/protocol.js';
 import { basename } from 'node:path';
 import { canonicalEvents } from '../clients/canonical/events.js';
+import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { Handler, HookSource } from '../clients/types/diagnostics.js';
+import type { HookProtocol } from '../clients/types/protocol.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
+import type { EventName } from '../model/events.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
 import { callsHookctl, entryKey, type PlacedRegistration } from '../model/registration.js';
@@ -71,7 +71,12 @@ export interface Surroundings {
   env: JsonObject;
 }
 
-export const BASELINE_KEYS: Record<string, string> = { command: 'run', args: 'run', matcher: 'match', timeout: 'timeout' };
+export const BASELINE_KEYS: Record<string, string> = {
+  command: 'run',
+  args: 'run',
+  matcher: 'match',
+  timeout: 'timeout',
+};
 const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
@@ -86,7 +91,8 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   ]);
   const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
   // In an extension's command, ${/} stands for the separator of paths.
-  const code = typeof run === 'string' ? run.replace(/\$\{(\/|pathSeparator)\}/g, '/') : asCommand(run, PLUGIN_PLACEHOLDERS);
+  const code =
+    typeof run === 'string' ? run.replace(/\$\{(\/|pathSeparator)\}/g, '/') : asCommand(run, PLUGIN_PLACEHOLDERS);
   const outer = traceShell(code, variables);
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
   const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
@@ -196,7 +202,8 @@ export function about(hook: FoundHook, key?: string): { hook: string; file: stri
 
 export const stepOf = ({ origin }: FoundHook): Step | undefined => ('step' in origin ? origin.step : undefined);
 
-export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined => ('source' in origin ? origin.source : undefined);
+export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined =>
+  'source' in origin ? origin.source : undefined;
 
 /** The protocol that the hook is written for. */
 export const protocolOf = ({ usesDialect, client }: FoundHook): HookProtocol =>

@@ -7,7 +7,7 @@ import { isExpected } from '../support/errors.js';
 import { trackedAmong } from '../support/git.js';
 import { groupBy } from '../support/json.js';
 import { repositoryOf } from '../support/repository.js';
-import type { Disk } from './disk.js';
+import { Disk } from './disk.js';
 import type { ClientSource } from './hooks.js';
 
 export interface Reach {
@@ -25,7 +25,8 @@ function bestClaim(claims: readonly ClientSource[], disk: Disk): ClientSource[] 
   const lacking = ({ client }: ClientSource) => {
     const { hookFile, events } = CLIENTS[client];
     const isForeign = (event: string) =>
-      !Object.values(events).includes(event) && claims.some((other) => Object.values(CLIENTS[other.client].events).includes(event));
+      !Object.values(events).includes(event) &&
+      claims.some((other) => Object.values(CLIENTS[other.client].events).includes(event));
     return hookFile.read(value).filter(({ event }) => isForeign(event)).length;
   };
   const [best = first] = claims.toSorted((a, b) => lacking(a) - lacking(b));
@@ -34,7 +35,9 @@ function bestClaim(claims: readonly ClientSource[], disk: Disk): ClientSource[] 
 
 /** A client's file for one person's overrides is a part of the repository only where git tracks it. */
 async function personalFiles(scope: Scope, disk: Disk): Promise<string[]> {
-  const paths = Object.values(CLIENTS).flatMap((client) => client.files(scope).overrides?.path ?? []).filter((path) => disk.isFile(path));
+  const paths = Object.values(CLIENTS)
+    .flatMap((client) => client.files(scope).overrides?.path ?? [])
+    .filter((path) => disk.isFile(path));
   const top = repositoryOf(scope.root);
   try {
     const tracked = top && paths.length > 0 ? await trackedAmong(top, paths) : [];
@@ -45,10 +48,16 @@ async function personalFiles(scope: Scope, disk: Disk): Promise<string[]> {
   }
 }
 
+/** Whether a folder is the source of a plugin, an extension or a marketplace. */
+export const isPublisher = (folder: string) =>
+  CLIENT_IDS.some((client) => DIAGNOSTICS[client].published(folder, new Disk()).length > 0);
+
 export async function findSources(scope: Scope, disk: Disk, { published, ci }: Reach): Promise<ClientSource[]> {
   const own = published && scope.kind === 'project' ? CLIENT_IDS : [];
   const sources = [
-    ...CLIENT_IDS.flatMap((client) => DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client }))),
+    ...CLIENT_IDS.flatMap((client) =>
+      DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client })),
+    ),
     ...own.flatMap((client) =>
       DIAGNOSTICS[client].published(scope.root, disk).map((source) => ({ ...source, client, isPublished: true })),
     ),

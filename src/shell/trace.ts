@@ -89,7 +89,13 @@ class Tracer {
         if ((descriptor ?? 0) === 0) [fed, feed] = [true, feedOf(redirect, feed)];
       } else if ((descriptor ?? 1) === 1) output = target === '2' || target === '/dev/stderr' ? 'stderr' : 'elsewhere';
       if (target && !operator.endsWith('&'))
-        this.trace.redirects.push({ operator, target, folder: this.folder, start: redirect.pos, isTried: setting.tested || setting.conditions.includes(target) });
+        this.trace.redirects.push({
+          operator,
+          target,
+          folder: this.folder,
+          start: redirect.pos,
+          isTried: setting.tested || setting.conditions.includes(target),
+        });
     }
     return { ...setting, output, fed, feed };
   }
@@ -131,8 +137,7 @@ class Tracer {
     if (what) trace.bashisms.push({ what, start: node.pos });
     if (node.type === 'Script') trace.error ??= node.errors?.[0];
     if (node.type === 'Function') trace.functions.add(node.name.value);
-    if (node.type === 'SimpleExpansion')
-      trace.inherited.push({ name: node.text.slice(1), start: node.pos });
+    if (node.type === 'SimpleExpansion') trace.inherited.push({ name: node.text.slice(1), start: node.pos });
     if (node.type === 'ParameterExpansion') {
       const given = node.operation?.type === 'Default' ? node.operation.operand.text : '';
       const fallback = /^(""|\{\}?)?$/.test(given) ? undefined : /[$`]/.test(given) ? 'computed' : 'constant';

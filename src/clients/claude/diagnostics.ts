@@ -1,9 +1,9 @@
 import { canonicalProtocol } from '../canonical/protocol.js';
-import { publishedPlugins } from './published.js';
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
+import { publishedPlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, projectPlugins, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';

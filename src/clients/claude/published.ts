@@ -21,12 +21,18 @@ export function publishedPlugins(root: string, reader: FileReader): HookSource[]
   // Plugins are kept in this folder also where no marketplace lists them.
   const unlisted = [root, ...reader.list(join(root, 'plugins')).map((name) => join(root, 'plugins', name))]
     .filter((folder) => isFile(manifestOf(folder)) && !listed.some((each) => each.folder === folder))
-    .map((folder) => ({ name: String(valueAt(reader.peek(manifestOf(folder)), ['name']) ?? basename(folder)), folder, hooks: undefined }));
+    .map((folder) => ({
+      name: String(valueAt(reader.peek(manifestOf(folder)), ['name']) ?? basename(folder)),
+      folder,
+      hooks: undefined,
+    }));
   const broken: HookSource[] = [path, ...[...listed, ...unlisted].map(({ folder }) => manifestOf(folder))]
     .filter((file) => isFile(file) && !reader.load({ path: file, format: 'json' }).value)
     .map((file) => ({ path: file, format: 'json', scope: 'project', plugin: { name: basename(root), root } }));
   return [
     ...broken,
-    ...[...listed, ...unlisted].flatMap(({ name, folder, hooks }) => pluginFiles(name, folder, 'project', reader, hooks)),
+    ...[...listed, ...unlisted].flatMap(({ name, folder, hooks }) =>
+      pluginFiles(name, folder, 'project', reader, hooks),
+    ),
   ];
 }

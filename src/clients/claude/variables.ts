@@ -15,11 +15,18 @@ export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (
   if (name === 'CLAUDE_ENV_FILE' && !ENV_FILE_EVENTS.includes(event))
     return { why: `is not set on ${event}`, fix: 'Write to it from a SessionStart hook.' };
   if (name === 'CLAUDE_SESSION_ID')
-    return { why: never, fix: 'Use $CLAUDE_CODE_SESSION_ID, or session_id from the JSON on stdin.', field: 'session_id' };
+    return {
+      why: never,
+      fix: 'Use $CLAUDE_CODE_SESSION_ID, or session_id from the JSON on stdin.',
+      field: 'session_id',
+    };
   if (name === 'CLAUDE_SKILL_DIR')
     return {
       why: "is put into a skill's text, and not given to its hooks",
-      fix: component?.root && !inPlugin ? "Use $CLAUDE_PLUGIN_ROOT, which is the skill's folder there." : 'Use $CLAUDE_PLUGIN_ROOT or $CLAUDE_PROJECT_DIR.',
+      fix:
+        component?.root && !inPlugin
+          ? "Use $CLAUDE_PLUGIN_ROOT, which is the skill's folder there."
+          : 'Use $CLAUDE_PLUGIN_ROOT or $CLAUDE_PROJECT_DIR.',
     };
   if (INVENTED_ROOT.test(name)) return { why: never, fix: 'Use $CLAUDE_PROJECT_DIR.' };
   return inventedVariable(name, 'Claude Code');

@@ -118,7 +118,9 @@ function hookSwitches({ sources: files }: ClientSetup): HookSwitch[] {
   const name = ['hooks', 'codex_hooks'].find((each) => decider(files, ['features', each])) ?? 'hooks';
   const source = decider(files, ['features', name]);
   if (!source || valueAt(source.value, ['features', name]) !== false || !files.some(hasHooks)) return [];
-  return [{ setting: `"${name}" is false under [features]`, stops: 'hooks', fix: 'Remove that line.', file: source.path }];
+  return [
+    { setting: `"${name}" is false under [features]`, stops: 'hooks', fix: 'Remove that line.', file: source.path },
+  ];
 }
 
 export const codexDiagnostics: ClientDiagnostics = {
@@ -132,7 +134,8 @@ export const codexDiagnostics: ClientDiagnostics = {
   referrers: (scope) => [join(codexConfigDir(scope), 'skills')],
   timeoutUnitMs: 1000,
   protocol: codexProtocol,
-  startsSession: (args) => ['exec', 'e'].includes(args[0] ?? '') && !args.some((arg) => /hooks|^--ignore-user-config/.test(arg)),
+  startsSession: (args) =>
+    ['exec', 'e'].includes(args[0] ?? '') && !args.some((arg) => /hooks|^--ignore-user-config/.test(arg)),
 
   hookSwitches,
   missingTrust,

@@ -26,15 +26,28 @@ function partFlaw(part: string, event: EventName, isName: boolean): MatcherFlaw 
   if (near?.toLowerCase() === part.toLowerCase())
     return { why: 'matchers are case-sensitive', fix: `Write "${near}".`, certain: true, recased: near };
   if (!isToolEvent(event))
-    return { why: `"${part}" is no ${rulesOf(event).matchField} of ${event}`, fix: `Choose from: ${known.join(', ')}.`, certain: false };
+    return {
+      why: `"${part}" is no ${rulesOf(event).matchField} of ${event}`,
+      fix: `Choose from: ${known.join(', ')}.`,
+      certain: false,
+    };
   if (isName && /^mcp_/.test(part) && !/^mcp__.+__./.test(part))
     return { why: `"${part}" is compared with a tool's whole name`, fix: 'Write "mcp__SERVER__.*".', certain: true };
   if (/^[A-Z]\w+\((?!\?)/.test(part))
-    return { why: 'a matcher sees only the name of the tool', fix: 'Match the tool, and test tool_input in the script.', certain: true };
+    return {
+      why: 'a matcher sees only the name of the tool',
+      fix: 'Match the tool, and test tool_input in the script.',
+      certain: true,
+    };
   const name = part.replace(/^\^|\$$/g, '');
-  if (SHELL_NAMES.test(name)) return { why: 'to a hook, Codex calls its shell tool Bash', fix: 'Write "Bash".', certain: false };
+  if (SHELL_NAMES.test(name))
+    return { why: 'to a hook, Codex calls its shell tool Bash', fix: 'Write "Bash".', certain: false };
   if (!TOOL_NAMES.includes(name)) return undefined;
-  return { why: `Codex has no ${name} tool`, fix: 'It reads and searches through "Bash", and edits through "apply_patch".', certain: false };
+  return {
+    why: `Codex has no ${name} tool`,
+    fix: 'It reads and searches through "Bash", and edits through "apply_patch".',
+    certain: false,
+  };
 }
 
 export const codexProtocol: HookProtocol = {
@@ -49,7 +62,8 @@ export const codexProtocol: HookProtocol = {
   },
   replyFields: (event) => CODEX_REPLIES[ownName(event)] ?? { top: {} },
   voidsReplies: true,
-  replyFault: (event, reply) => readCodexOutput(ownName(event), { code: 0, stdout: JSON.stringify(reply), stderr: '' }).malformed,
+  replyFault: (event, reply) =>
+    readCodexOutput(ownName(event), { code: 0, stdout: JSON.stringify(reply), stderr: '' }).malformed,
   audience: (event, stream) => (stream === 'stdout' && TAKES_PLAIN_TEXT.includes(event) ? 'model' : undefined),
   blocksOn: (event) => event === 'PermissionRequest' || CODEX_REPLIES[ownName(event)]?.top.decision !== undefined,
   blocksWith: (code) => code === 2,
@@ -59,9 +73,11 @@ export const codexProtocol: HookProtocol = {
   examineMatcher(matcher, event) {
     const whole = (why: string, fix: string) => [{ part: matcher, flaw: { why, fix, certain: true } }];
     const problem = codexMatcher(matcher);
-    if (problem === 'is not a valid regex') return whole(`it ${problem}`, 'Mend the regex, or list names, such as "Edit|Write".');
+    if (problem === 'is not a valid regex')
+      return whole(`it ${problem}`, 'Mend the regex, or list names, such as "Edit|Write".');
     if (typeof problem === 'string' || matcher.startsWith('(?i)')) return [];
-    if (/^\w+([, ]+\w+)+$/.test(matcher)) return whole('Codex takes no comma or space between names', 'Separate them with |.');
+    if (/^\w+([, ]+\w+)+$/.test(matcher))
+      return whole('Codex takes no comma or space between names', 'Separate them with |.');
     return alternatives(matcher).map((part) => ({ part, flaw: partFlaw(part, event, /^[\w|]+$/.test(matcher)) }));
   },
 };
@@ -70,8 +86,11 @@ export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (n
   const why = 'Codex never sets';
   if (/^(CLAUDE_)?PLUGIN_(ROOT|DATA)$/.test(name))
     return inPlugin ? undefined : { why: "is set only for a plugin's hooks", fix: `Use ${PROJECT_IN_SHELL}.` };
-  if (/^(CLAUDE|CODEX|GEMINI)_(PROJECT|WORKSPACE)_(DIR|ROOT)$/.test(name)) return { why, fix: `Use ${PROJECT_IN_SHELL}.` };
-  if (name === 'CLAUDE_ENV_FILE') return { why, fix: 'Set the variable under [shell_environment_policy] in config.toml.' };
-  if (/^CLAUDE_(CODE_)?SESSION_ID$/.test(name)) return { why, fix: 'Read session_id from the JSON on stdin.', field: 'session_id' };
+  if (/^(CLAUDE|CODEX|GEMINI)_(PROJECT|WORKSPACE)_(DIR|ROOT)$/.test(name))
+    return { why, fix: `Use ${PROJECT_IN_SHELL}.` };
+  if (name === 'CLAUDE_ENV_FILE')
+    return { why, fix: 'Set the variable under [shell_environment_policy] in config.toml.' };
+  if (/^CLAUDE_(CODE_)?SESSION_ID$/.test(name))
+    return { why, fix: 'Read session_id from the JSON on stdin.', field: 'session_id' };
   return inventedVariable(name, 'Codex');
 };

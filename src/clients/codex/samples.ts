@@ -34,4 +34,3 @@ export function sample(request: SampleRequest): JsonObject {
     ...after('Exit code: 0\n'),
   };
 }
-

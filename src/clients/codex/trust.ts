@@ -1,10 +1,10 @@
-import { realPath } from '../../support/files.js';
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { readText } from '../../formats/read.js';
 import { tomlFormat } from '../../formats/toml.js';
 import type { PlacedRegistration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
+import { realPath } from '../../support/files.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
 import { codexConfigDir, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
 

@@ -4,6 +4,7 @@ import { variable } from '../../support/environment.js';
 import { toList, valueAt } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
+import { type KnownFields, unknownFields } from '../shared/ignored-fields.js';
 import {
   type ClientDiagnostics,
   type ClientFinding,
@@ -18,7 +19,6 @@ import { geminiConfigDir } from './entries.js';
 import { installedExtensions, publishedExtensions } from './extensions.js';
 import { geminiProtocol, unsetVariable } from './protocol.js';
 import { sample } from './samples.js';
-import { type KnownFields, unknownFields } from '../shared/ignored-fields.js';
 
 const FIELDS: KnownFields = {
   title: 'Gemini CLI',
@@ -56,7 +56,11 @@ function hookSwitches({ sources }: ClientSetup): HookSwitch[] {
 /** The rule for the deepest folder decides. */
 function isTrusted(setup: ClientSetup): boolean {
   const key = ['security', 'folderTrust', 'enabled'];
-  if (variable('GEMINI_CLI_TRUST_WORKSPACE') === 'true' || valueAt(setup.sources.find(isSettingsFile)?.value, key) === false) return true;
+  if (
+    variable('GEMINI_CLI_TRUST_WORKSPACE') === 'true' ||
+    valueAt(setup.sources.find(isSettingsFile)?.value, key) === false
+  )
+    return true;
   const path = variable('GEMINI_CLI_TRUSTED_FOLDERS_PATH') || join(geminiConfigDir(userScope()), 'trustedFolders.json');
   const [rule] = Object.entries(setup.reader.load({ path, format: 'jsonc' }).value ?? {})
     .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? join(folder, '..') : folder, setup.scope.root))
@@ -82,7 +86,8 @@ export const geminiDiagnostics: ClientDiagnostics = {
     ...installedExtensions(scope, reader),
     ...scopesOf(scope).map(
       (each): HookSource => ({ path: join(geminiConfigDir(each), 'settings.json'), format: 'jsonc', scope: each.kind }),
-    )],
+    ),
+  ],
   published: publishedExtensions,
   pluginVariables: ['extensionPath'],
   misplacedFiles: (scope) =>

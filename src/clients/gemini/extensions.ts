@@ -32,7 +32,9 @@ export function installedExtensions(scope: Scope, reader: FileReader): HookSourc
   return reader
     .list(folder)
     .flatMap((name) => extensionIn(rootOf(name), 'user', reader))
-    .filter(({ plugin }) => isEnabled(toList(valueAt(enablement, [plugin?.name ?? '', 'overrides'])).map(String), scope.root));
+    .filter(({ plugin }) =>
+      isEnabled(toList(valueAt(enablement, [plugin?.name ?? '', 'overrides'])).map(String), scope.root),
+    );
 }
 
 export const publishedExtensions = (root: string, reader: FileReader) => extensionIn(root, 'project', reader);

@@ -44,7 +44,11 @@ const SPECIFIC_FIELDS: Readonly<Record<string, FieldTypes>> = {
 function toolFlaw(part: string): MatcherFlaw | undefined {
   const regex = new RegExp(part);
   if (part.includes('mcp__'))
-    return { why: 'Gemini CLI joins server and tool with single underscores', fix: 'Write "mcp_SERVER_.*".', certain: true };
+    return {
+      why: 'Gemini CLI joins server and tool with single underscores',
+      fix: 'Write "mcp_SERVER_.*".',
+      certain: true,
+    };
   if (part.includes('mcp') || TOOL_NAMES.some((name) => regex.test(name))) return undefined;
   const name = part.replace(/^(\^|\.\*)|(\$|\.\*)$/g, '');
   const counterpart = Object.keys(TOOLS).find((own) => TOOLS[own]?.name === name);
@@ -63,11 +67,20 @@ function examineMatcher(matcher: string, event: EventName): MatcherPart[] {
   const known = Object.hasOwn(SUBJECTS, event) ? SUBJECTS[event] : undefined;
   // Gemini tries a matcher only on a source or a trigger, which the end of a session has too.
   if (!known || known.includes(matcher.trim())) return [];
-  return whole(`on this event Gemini CLI takes one exact text, of ${known.join(', ')}`, 'Register it once for each, or remove the matcher.');
+  return whole(
+    `on this event Gemini CLI takes one exact text, of ${known.join(', ')}`,
+    'Register it once for each, or remove the matcher.',
+  );
 }
 
 export const geminiProtocol: HookProtocol = {
-  inputFields: (event) => [...Object.keys(sample(anySample(event))), 'mcp_context', 'details', 'llm_request', 'llm_response'],
+  inputFields: (event) => [
+    ...Object.keys(sample(anySample(event))),
+    'mcp_context',
+    'details',
+    'llm_request',
+    'llm_response',
+  ],
   absentField([top, field = ''], { matcher }) {
     if (top === 'tool_input' && field === 'path' && takesOnly(matcher, ['write_file', 'replace', 'read_file']))
       return { why: 'these tools do not have', fix: 'Read "file_path".', instead: 'file_path' };
@@ -91,7 +104,8 @@ export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (n
   const why = 'Gemini CLI never sets';
   // biome-ignore lint/suspicious/noTemplateCurlyInString: the client's placeholder
   const folder = inPlugin ? '${extensionPath}' : '$GEMINI_PROJECT_DIR';
-  if (/^CLAUDE_PLUGIN_(ROOT|DATA)$|^GEMINI_(PROJECT_ROOT|WORKSPACE_DIR)$/.test(name)) return { why, fix: `Use ${folder}.` };
+  if (/^CLAUDE_PLUGIN_(ROOT|DATA)$|^GEMINI_(PROJECT_ROOT|WORKSPACE_DIR)$/.test(name))
+    return { why, fix: `Use ${folder}.` };
   if (name === 'CLAUDE_ENV_FILE') return { why, fix: 'Put the variable in .gemini/.env.' };
   if (/^CLAUDE_(CODE_)?SESSION_ID$/.test(name)) return { why, fix: 'Use $GEMINI_SESSION_ID.', field: 'session_id' };
   return inventedVariable(name, 'Gemini CLI');

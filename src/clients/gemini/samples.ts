@@ -44,4 +44,3 @@ export function sample(request: SampleRequest): JsonObject {
     ...sampleCall(event, payload),
   };
 }
-

@@ -37,7 +37,8 @@ export function unknownFields({ fields, groupFields = {} }: Handler, known: Know
     problem: `has "${key}" on its group, where ${title} ignores it.`,
     fix: 'Move it into the hook, beside "type".',
   });
-  const others = (keys: string[], read: readonly string[]) => keys.filter((key) => !read.includes(key) && !LABEL.test(key));
+  const others = (keys: string[], read: readonly string[]) =>
+    keys.filter((key) => !read.includes(key) && !LABEL.test(key));
   return [
     ...others(Object.keys(fields), handler).map(unknown),
     ...others(Object.keys(groupFields), group).map((key) => (handler.includes(key) ? misplaced(key) : unknown(key))),

@@ -17,5 +17,9 @@ const FIELDS: [RegExp, string][] = [
 export function inventedVariable(name: string, title: string): UnsetVariable | undefined {
   if (!INVENTED.test(name)) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';
-  return { why: `${title} never sets`, fix: `Read the JSON on stdin, as in: jq -r .${field}`, field: field.split('.')[0] };
+  return {
+    why: `${title} never sets`,
+    fix: `Read the JSON on stdin, as in: jq -r .${field}`,
+    field: field.split('.')[0],
+  };
 }

@@ -18,7 +18,8 @@ function faultsOf(source: ClientFile): FileFault[] {
   // A plugin's file is read for its hooks alone.
   const counts = ({ path: [key] }: Fault) => !plugin || key === 'hooks' || KNOWN_EVENTS.includes(String(key));
   const isForOther = ({ path: [, event], loses }: Fault) =>
-    loses === 'event' && source.sharedWith?.some((other) => Object.values(CLIENTS[other].events).includes(String(event)));
+    loses === 'event' &&
+    source.sharedWith?.some((other) => Object.values(CLIENTS[other].events).includes(String(event)));
   return config
     .faults(value, file)
     .filter((fault) => counts(fault) && !isForOther(fault))

@@ -9,7 +9,15 @@ import type { FoundHook, HookCommand } from '../hooks.js';
 import { type Launch, launchesOf } from './launches.js';
 import { groupedBy } from './overlap.js';
 import { ProgramReader } from './program/program.js';
-import { type Code, type Language, languageOf, languageOfProgram, shebangOf, shebangProgram, sourceText } from './scripts/code.js';
+import {
+  type Code,
+  type Language,
+  languageOf,
+  languageOfProgram,
+  shebangOf,
+  shebangProgram,
+  sourceText,
+} from './scripts/code.js';
 import { generalCode } from './scripts/general.js';
 import { shellCode } from './scripts/shell.js';
 import { inputTest } from './scripts/shell-input.js';

@@ -15,7 +15,12 @@ const typeOf = (types: FieldTypes | undefined, key: string) =>
   types && Object.hasOwn(types, key) ? types[key] : undefined;
 const repliesOf = ({ own }: HookCode) => own.flatMap(({ replies }) => replies);
 
-function wrongValue(key: string, { start, value }: ReplyField, type: FieldType, { hook }: HookCode): CodeFlaw | undefined {
+function wrongValue(
+  key: string,
+  { start, value }: ReplyField,
+  type: FieldType,
+  { hook }: HookCode,
+): CodeFlaw | undefined {
   const { voidsReplies, replyFault } = protocolOf(hook);
   const cost = voidsReplies ? VOID : 'which is ignored';
   const flaw = (fix: string) => ({ start, problem: `replies with "${key}": ${JSON.stringify(value)}, ${cost}`, fix });
@@ -35,7 +40,12 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
   const isMeant = isPrinted || (key === 'permissionDecision' && !mentions(hookCode, 'hookSpecificOutput'));
   const isTaken = typeOf(protocolOf(hook).replyFields(hook.event).specific, key);
   // Code that has the right form too keeps the other for another client.
-  if (SPECIFIC_ONLY.includes(key) && isMeant && !fields.has('hookSpecificOutput') && !(isNestedToo && servesOtherClients(hookCode)))
+  if (
+    SPECIFIC_ONLY.includes(key) &&
+    isMeant &&
+    !fields.has('hookSpecificOutput') &&
+    !(isNestedToo && servesOtherClients(hookCode))
+  )
     return {
       start,
       problem: `prints "${key}" at the top level of its reply, where it is ignored`,
@@ -47,7 +57,9 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
   const hasReason = ['reason', 'hookSpecificOutput', 'systemMessage'].some((name) => fields.has(name));
   if (/^(message|msg|error|feedback|explanation)$/.test(key) && fields.get('decision')?.value === 'block' && !hasReason)
     return { start, problem: `blocks with its reason under "${key}", which is not read`, fix: 'Call it "reason".' };
-  const saysBlock = /^(block|blocked|deny|permission)$/.test(key) ? value === true || value === 'deny' : value === 'block' || value === 'deny';
+  const saysBlock = /^(block|blocked|deny|permission)$/.test(key)
+    ? value === true || value === 'deny'
+    : value === 'block' || value === 'deny';
   const decides = replies.some((each) => ['decision', 'hookSpecificOutput'].some((name) => each.fields.has(name)));
   const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2 || code === undefined));
   if (!saysBlock || decides || exitsTwo || fields.get('continue')?.value === false) return undefined;
@@ -81,13 +93,34 @@ function wrongEvent({ fields, start, isOpen }: Reply, hookCode: HookCode): CodeF
   const event = eventNameFor(hook, hook.event);
   if (!voidsReplies) return undefined;
   const name = fields.get('hookEventName');
-  const isNamedSomehow = !repliesOf(hookCode).some((each) => each.fields.has('hookEventName')) && mentions(hookCode, 'hookEventName');
-  if (!name && !isOpen && !isNamedSomehow && fields.size > 0 && !(servesOtherClients(hookCode) && mentions(hookCode, 'hookEventName')))
-    return { start, problem: `has no "hookEventName" in its hookSpecificOutput, ${VOID}`, fix: `Add "hookEventName": "${event}".` };
-  const names = new Set(all.flatMap(({ replies }) => replies.flatMap((each) => each.fields.get('hookEventName')?.value ?? [])));
-  if (mentions(hookCode, 'hook_event_name') || names.has(event) || events.some((each) => each !== hook.event && names.has(each) && names.size > 1))
+  const isNamedSomehow =
+    !repliesOf(hookCode).some((each) => each.fields.has('hookEventName')) && mentions(hookCode, 'hookEventName');
+  if (
+    !name &&
+    !isOpen &&
+    !isNamedSomehow &&
+    fields.size > 0 &&
+    !(servesOtherClients(hookCode) && mentions(hookCode, 'hookEventName'))
+  )
+    return {
+      start,
+      problem: `has no "hookEventName" in its hookSpecificOutput, ${VOID}`,
+      fix: `Add "hookEventName": "${event}".`,
+    };
+  const names = new Set(
+    all.flatMap(({ replies }) => replies.flatMap((each) => each.fields.get('hookEventName')?.value ?? [])),
+  );
+  if (
+    mentions(hookCode, 'hook_event_name') ||
+    names.has(event) ||
+    events.some((each) => each !== hook.event && names.has(each) && names.size > 1)
+  )
     return undefined;
-  if (typeof name?.value === 'string' && name.value && !(events.length > 1 && events.some((each) => each === name.value)))
+  if (
+    typeof name?.value === 'string' &&
+    name.value &&
+    !(events.length > 1 && events.some((each) => each === name.value))
+  )
     return {
       start: name.start,
       problem: `runs on ${event} but replies with "hookEventName": "${name.value}", ${VOID}`,
@@ -110,17 +143,32 @@ function specificFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
   const name = reply.fields.get('hookEventName')?.value;
   const isForThis = !asksForEvent(hookCode) && (!name || name === event || !protocolOf(hook).voidsReplies);
   if (isForThis && !specific) return notTaken(reply.start, event);
-  const hasOwnDecision = reply.parent?.fields.has('decision') || hookCode.own.some(({ exits }) => exits.some(({ code }) => code === 2));
+  const hasOwnDecision =
+    reply.parent?.fields.has('decision') || hookCode.own.some(({ exits }) => exits.some(({ code }) => code === 2));
   const flaws = [...reply.fields].map(([key, field]): CodeFlaw | undefined => {
     const type = typeOf(specific, key);
     if (type) return reply.print ? wrongValue(key, field, type, hookCode) : undefined;
     if (!isForThis || (hook.usesDialect && servesOtherClients(hookCode))) return undefined;
     const { start } = field;
     if (key === 'decision' && field.value && !hasOwnDecision)
-      return { start, problem: 'has "decision" inside hookSpecificOutput, where it does not block', fix: 'Move it to the top level.' };
-    if (!SPECIFIC_ONLY.includes(key) || (key === 'permissionDecision' && (hasOwnDecision || field.value === 'allow' && event !== 'PermissionRequest'))) return undefined;
-    const toBlock = event === 'PermissionRequest' ? 'Write "decision": { "behavior": "deny" } there.' : 'Write "decision": "block" at the top level.';
-    const fix = key === 'permissionDecision' ? toBlock : `There, it takes: ${Object.keys(specific ?? {}).join(', ') || 'nothing'}.`;
+      return {
+        start,
+        problem: 'has "decision" inside hookSpecificOutput, where it does not block',
+        fix: 'Move it to the top level.',
+      };
+    if (
+      !SPECIFIC_ONLY.includes(key) ||
+      (key === 'permissionDecision' && (hasOwnDecision || (field.value === 'allow' && event !== 'PermissionRequest')))
+    )
+      return undefined;
+    const toBlock =
+      event === 'PermissionRequest'
+        ? 'Write "decision": { "behavior": "deny" } there.'
+        : 'Write "decision": "block" at the top level.';
+    const fix =
+      key === 'permissionDecision'
+        ? toBlock
+        : `There, it takes: ${Object.keys(specific ?? {}).join(', ') || 'nothing'}.`;
     return { start, problem: `replies with "${key}", which is ignored on ${event}`, fix };
   });
   return wrongEvent(reply, hookCode) ?? flaws.find(Boolean);
@@ -133,7 +181,10 @@ function asJson({ fields, isOpen }: Reply, types: FieldTypes | undefined): JsonO
   const entries = [...fields].map(([key, { value, isOptional }]) => {
     const type = typeOf(types, key) ?? (key === 'hookEventName' ? [] : 'any');
     const isDecisive = typeof type !== 'string' || type === 'boolean' || key === 'decision';
-    return [key, isOptional ? undefined : value === undefined || value === '' ? (isDecisive ? undefined : STAND_INS[type]) : value];
+    return [
+      key,
+      isOptional ? undefined : value === undefined || value === '' ? (isDecisive ? undefined : STAND_INS[type]) : value,
+    ];
   });
   return isOpen || entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
 }
@@ -150,11 +201,19 @@ function wholeFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
   const [top, specific] = [asJson(reply, types.top), inner && asJson(inner, types.specific)];
   if (!top || (top.hookSpecificOutput && !specific)) return undefined;
   const why = replyFault(hook.event, { ...top, ...(specific && { hookSpecificOutput: specific }) });
-  return why ? { start: reply.start, problem: `prints a reply that is discarded as a whole: ${why}`, fix: 'Print only the fields that this event takes.' } : undefined;
+  return why
+    ? {
+        start: reply.start,
+        problem: `prints a reply that is discarded as a whole: ${why}`,
+        fix: 'Print only the fields that this event takes.',
+      }
+    : undefined;
 }
 
 export function replyFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
   if (reply.under) return specificFlaw(reply, hookCode);
   const inner = repliesOf(hookCode).find(({ parent }) => parent === reply);
-  return topLevelFlaw(reply, hookCode) ?? (inner && specificFlaw(inner, hookCode) ? undefined : wholeFlaw(reply, hookCode));
+  return (
+    topLevelFlaw(reply, hookCode) ?? (inner && specificFlaw(inner, hookCode) ? undefined : wholeFlaw(reply, hookCode))
+  );
 }

@@ -25,7 +25,9 @@ export const GENERATED_FOLDER = /\/(node_modules|\.?venv|dist|build|target)\//;
 /** The hooks that everyone who clones the project gets. */
 function sharedHooks({ scope, plan, hooks }: DoctorContext): FoundHook[] {
   const isShared = (file: string) => Object.values(CLIENTS).some((client) => client.files(scope).hooks.path === file);
-  return hooks.filter(({ origin }) => ('plan' in origin ? origin.plan === plan : isShared(origin.source.path) || origin.source.isPublished));
+  return hooks.filter(({ origin }) =>
+    'plan' in origin ? origin.plan === plan : isShared(origin.source.path) || origin.source.isPublished,
+  );
 }
 
 function scriptsInProject(hooks: readonly FoundHook[], { scope: { root }, disk }: DoctorContext) {

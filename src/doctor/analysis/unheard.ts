@@ -6,7 +6,8 @@ import { eventNameFor, protocolOf } from '../hooks.js';
 import { type HookCode, mentions } from './hook-code.js';
 import { type Code, type Print, TERMINAL } from './scripts/code.js';
 
-const ORDERS = /\b[Yy]ou (must|MUST|should|SHOULD|need to|have to)\b|\b(MUST|MANDATORY)\b|\bUse the \S+ (skill|tool|agent)\b/;
+const ORDERS =
+  /\b[Yy]ou (must|MUST|should|SHOULD|need to|have to)\b|\b(MUST|MANDATORY)\b|\bUse the \S+ (skill|tool|agent)\b/;
 const ADVISES =
   /\b(remember to|reminder|don't forget|make sure)\b|(^|[.:!] +)(do not|don't|never|always|consider|please|avoid|prefer) \w+/im;
 /** Words about the hook's own troubles, which are for whoever debugs it. */
@@ -15,15 +16,22 @@ const TO_MODEL = 'Reply with hookSpecificOutput.additionalContext.';
 
 function hasVoice(hookCode: HookCode): boolean {
   const { all } = hookCode;
-  const replies = ['additionalContext', 'systemMessage', 'decision', 'permissionDecision'].some((key) => mentions(hookCode, key));
-  return replies || all.some(({ exits, parseError }) => parseError || exits.some(({ code }) => code === undefined || code > 1));
+  const replies = ['additionalContext', 'systemMessage', 'decision', 'permissionDecision'].some((key) =>
+    mentions(hookCode, key),
+  );
+  return (
+    replies ||
+    all.some(({ exits, parseError }) => parseError || exits.some(({ code }) => code === undefined || code > 1))
+  );
 }
 
 function onlyPrints({ trace, prints }: Code): boolean {
   const isPrint = ({ values: [name = ''], output }: NonNullable<typeof trace>['calls'][number]) =>
     ['echo', 'printf', 'set'].includes(name) && output === 'stdout';
   const words = prints.map((print) => print.words).join('\n');
-  return Boolean(trace?.calls.every(isPrint)) && prints.every(({ isProse }) => isProse) && /\w+ \w+ \w+ \w+/.test(words);
+  return (
+    Boolean(trace?.calls.every(isPrint)) && prints.every(({ isProse }) => isProse) && /\w+ \w+ \w+ \w+/.test(words)
+  );
 }
 
 export function unheardText(code: Code, hookCode: HookCode): CodeFlaw | undefined {
@@ -45,7 +53,9 @@ export function unheardText(code: Code, hookCode: HookCode): CodeFlaw | undefine
   return {
     start: lost.start,
     problem: `prints its message ${how}, which on ${eventNameFor(hook, hook.event)} never reaches the agent`,
-    fix: replyFields(hook.event).specific?.additionalContext ? TO_MODEL : 'Block the call, with the message as the reason.',
+    fix: replyFields(hook.event).specific?.additionalContext
+      ? TO_MODEL
+      : 'Block the call, with the message as the reason.',
   };
 }
 
@@ -57,12 +67,20 @@ export function ordersToUser({ replies }: Code, hookCode: HookCode): CodeFlaw | 
     .filter(({ print, under }) => print?.stream === 'stdout' && !under)
     .map((reply) => reply.fields.get('systemMessage'))
     .find((field) => field && ORDERS.test(field.words));
-  return message && { start: message.start, problem: 'gives the agent orders in "systemMessage", which only the user sees', fix: TO_MODEL };
+  return (
+    message && {
+      start: message.start,
+      problem: 'gives the agent orders in "systemMessage", which only the user sees',
+      fix: TO_MODEL,
+    }
+  );
 }
 
 export function writesToTerminal({ uses }: Code, hookCode: HookCode): CodeFlaw | undefined {
   const write = uses.find(({ path, action }) => path === TERMINAL && action !== 'reads');
-  const hasOtherWay = hookCode.all.some(({ bare }) => /terminalSequence|\btty=|\/dev\/(pts|tty[\w$])|\/proc\//.test(bare));
+  const hasOtherWay = hookCode.all.some(({ bare }) =>
+    /terminalSequence|\btty=|\/dev\/(pts|tty[\w$])|\/proc\//.test(bare),
+  );
   if (!write || hasOtherWay || !protocolOf(hookCode.hook).hidesTerminal) return undefined;
   return {
     start: write.start,

@@ -1,7 +1,9 @@
 import { formatPlace } from '../../support/errors.js';
 import { groupBy } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
 import { count, oneLine, printable, someOf } from '../../support/text.js';
 import type { Checked } from '../checked.js';
+import type { Diagnosis } from '../diagnose.js';
 import type { Finding } from '../finding.js';
 
 export type Paint = (style: 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold', text: string) => string;
@@ -33,6 +35,11 @@ function describeAlike(findings: readonly Finding[], paint: Paint): string[] {
   return [...shown.map((finding) => describe(finding, paint)), ...(folded.length > 0 ? [paint('dim', rest)] : [])];
 }
 
+function paragraphs(findings: readonly Finding[], paint: Paint): string[] {
+  const groups = groupBy(findings, ({ id, severity, file, message }) => (file ? `${id} ${severity}` : message));
+  return [...groups.values()].flatMap((alike) => describeAlike(alike, paint));
+}
+
 export const amountOf = (findings: readonly Finding[], severity: Finding['severity']) =>
   findings.filter((finding) => finding.severity === severity).length;
 
@@ -41,12 +48,14 @@ function extent({ hooks, files, plugins }: Checked): string {
 }
 
 /** One line: how many findings there are and, where that is given, how much was looked at. */
-export function summary(findings: readonly Finding[], checked: Checked | undefined, paint: Paint): string {
+function summary(findings: readonly Finding[], checked: Checked | undefined, paint: Paint): string {
   const notes = amountOf(findings, 'info');
   const isClean = notes === findings.length;
   const clean = checked?.hooks === 0 ? 'No hooks found.' : paint('green', 'No problems found.');
   return [
-    isClean ? clean : `${count(amountOf(findings, 'error'), 'error')}, ${count(amountOf(findings, 'warning'), 'warning')}.`,
+    isClean
+      ? clean
+      : `${count(amountOf(findings, 'error'), 'error')}, ${count(amountOf(findings, 'warning'), 'warning')}.`,
     ...(notes > 0 ? [`${count(notes, 'note')}.`] : []),
     ...(checked?.hooks ? [`Checked ${extent(checked)}.`] : []),
   ].join(' ');
@@ -57,7 +66,18 @@ export function reportText(
   { findings, checked }: { findings: readonly Finding[]; checked?: Checked },
   paint: Paint = (_style, text) => printable(text),
 ): string {
-  const groups = groupBy(findings, (finding) => (finding.file ? `${finding.id} ${finding.severity}` : finding.message));
-  const paragraphs = [...groups.values()].flatMap((alike) => describeAlike(alike, paint));
-  return [...paragraphs, summary(findings, checked, paint)].join('\n\n');
+  return [...paragraphs(findings, paint), summary(findings, checked, paint)].join('\n\n');
+}
+
+/** Each folder's findings under its name, and then a row for each folder. */
+export function reportFolders(diagnoses: readonly Diagnosis[], paint: Paint): string {
+  const nameOf = ({ scope }: Diagnosis) => displayPath(scope.root);
+  const width = Math.max(...diagnoses.map((each) => nameOf(each).length));
+  const sections = diagnoses
+    .filter(({ findings }) => findings.length > 0)
+    .flatMap((each) => [paint('bold', `${nameOf(each)}:`), ...paragraphs(each.findings, paint)]);
+  const rows = diagnoses.map(
+    (each) => `${paint('bold', nameOf(each).padEnd(width))}  ${summary(each.findings, each.checked, paint)}`,
+  );
+  return [...sections, rows.join('\n')].join('\n\n');
 }

@@ -21,7 +21,12 @@ export const compactionGap = defineRule({
   description: 'Rules are injected at start-up, and not after compaction',
   check(context) {
     const givers = hookCodes(context)
-      .filter(({ hook }) => !protocolOf(hook).examineMatcher?.('compact', hook.event).some(({ flaw }) => flaw))
+      .filter(
+        ({ hook }) =>
+          !protocolOf(hook)
+            .examineMatcher?.('compact', hook.event)
+            .some(({ flaw }) => flaw),
+      )
       .filter((hookCode) => hookCode.hook.event === 'SessionStart' && givesContext(hookCode))
       .map(({ hook }) => hook);
     const restored = context.hooks.filter((hook) => restoresContext(hook, givers)).map(({ client }) => client);

@@ -21,13 +21,14 @@ export const fileUnreadable = defineRule({
   id: 'file-unreadable',
   description: 'A settings file cannot be parsed',
   check: ({ files }) =>
-    files.flatMap(({ error, path: file, client, text }) => {
+    files.flatMap(({ error, path: file, client, text, component, plugin }) => {
       if (!error) return [];
       const repair: Repair = { kind: 'text', file, summary: 'removed a trailing comma', edit: withoutTrailingCommas };
+      const subject = `${component ? 'the hooks in the front matter of ' : ''}${displayPath(file)}`;
       const line = error.place?.line;
       return {
         severity: 'error',
-        message: `${CLIENTS[client].title} cannot read ${displayPath(file)}, so none of its hooks or settings is in force.`,
+        message: `${CLIENTS[client].title} cannot read ${subject}, so none of its hooks${component || plugin ? '' : ' or settings'} is in force.`,
         fix: whatIsWrong(error),
         file,
         line,

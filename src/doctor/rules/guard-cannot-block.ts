@@ -1,6 +1,6 @@
 import { rulesOf } from '../../model/events.js';
 import { type BlockSite, firstBlock, refusalIn } from '../analysis/blocking.js';
-import { hookCodes, type HookCode, looksUp } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
 import { type Code, type Exit, linesUpTo } from '../analysis/scripts/code.js';
 import { type CodeFlaw, placeIn, warningsIn } from '../code-findings.js';
 import { about, eventNameFor, protocolOf } from '../hooks.js';
@@ -36,7 +36,9 @@ function saysNo({ prints, bare, language }: Code, offset: number): boolean {
 
 /** A reply is honoured whatever the exit code. */
 function followsRefusal({ replies, bare }: Code, offset: number): boolean {
-  const starts = replies.flatMap((reply) => (refusalIn(reply) === undefined ? [] : (reply.print?.start ?? reply.start)));
+  const starts = replies.flatMap((reply) =>
+    refusalIn(reply) === undefined ? [] : (reply.print?.start ?? reply.start),
+  );
   return starts.some((start) => start < offset && bare.slice(start, offset).split('\n').length <= 16);
 }
 
@@ -69,7 +71,8 @@ function wrongExit(hookCode: HookCode): RuleFinding[] {
       const problem = `refuses with exit code ${exit.code}, but only exit code 2 blocks, so the agent goes ahead`;
       return warningsIn(hook, code, [{ start: exit.start, problem, fix: EXIT_TWO }]);
     }
-    const announced = canBlock || rulesOf(hook.event).loops ? undefined : code.prints.find(({ words }) => ANNOUNCES.test(words));
+    const announced =
+      canBlock || rulesOf(hook.event).loops ? undefined : code.prints.find(({ words }) => ANNOUNCES.test(words));
     if (announced) {
       const problem =
         'says that it blocks, but never exits with code 2 or replies with a decision, so the agent goes ahead';
@@ -82,7 +85,13 @@ function wrongExit(hookCode: HookCode): RuleFinding[] {
 /** `guard.sh || true`, `guard.sh | tee log` and `guard.sh &` all lose the guard's exit code. */
 function swallowedExit({ hook, scripts, command, inline }: HookCode): RuleFinding[] {
   const script = scripts.find(({ exits }) => exits.some(({ code }) => code === 2));
-  if (!script || script.replies.some(refusalIn) || !protocolOf(hook).blocksOn(hook.event) || !command.traces[0].calls.includes(script.launch.call)) return [];
+  if (
+    !script ||
+    script.replies.some(refusalIn) ||
+    !protocolOf(hook).blocksOn(hook.event) ||
+    !command.traces[0].calls.includes(script.launch.call)
+  )
+    return [];
   const rest = command.code.slice(script.launch.call.end);
   const tail = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)\s*$|\|(?!\|).*|&\s*$|;\s*(true|exit 0)\s*$)/.exec(rest)?.[1];
   if (!tail || /\$\?|exit 2/.test(rest)) return [];
@@ -98,10 +107,7 @@ function isNotAwaited({ hook: { event, fields }, events }: HookCode): boolean {
   return fields.async === true && fields.asyncRewake !== true && events.length === 1;
 }
 
-function wrongEvent(
-  { hook, events, all }: HookCode,
-  { code, start, byExit }: BlockSite,
-): CodeFlaw | undefined {
+function wrongEvent({ hook, events, all }: HookCode, { code, start, byExit }: BlockSite): CodeFlaw | undefined {
   const { event } = hook;
   const { unmerged } = rulesOf(event);
   const blocks = protocolOf(hook).blocksOn(event);

@@ -15,7 +15,10 @@ const SETS_FLAG = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']?\]?\s*[=:]\s*["']?(?:1|true|y
 function hasWayOut({ all }: HookCode): boolean {
   const text = all.map(({ bare }) => bare).join('\n');
   const isLookedAt = ([, name = '']: RegExpMatchArray) => text.split(name).length > 2;
-  return [...text.matchAll(SETS_FLAG)].some(isLookedAt) || /(\b|_|f)(lock|LOCK)|disableAllHooks|_CONFIG_DIR\W*[=:]|_HOME=|ENTRYPOINT/.test(text);
+  return (
+    [...text.matchAll(SETS_FLAG)].some(isLookedAt) ||
+    /(\b|_|f)(lock|LOCK)|disableAllHooks|_CONFIG_DIR\W*[=:]|_HOME=|ENTRYPOINT/.test(text)
+  );
 }
 
 function startsSession({ words }: Run, { hook: { client } }: HookCode): boolean {

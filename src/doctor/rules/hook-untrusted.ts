@@ -11,7 +11,8 @@ export const hookUntrusted = defineRule({
     clientSetups(context).flatMap(({ config, diagnostics, setup }): RuleFinding[] => {
       const findings = diagnostics.missingTrust?.(setup) ?? [];
       const [first] = findings;
-      const isUsed = () => context.disk.list(config.configDir(userScope())).some((name) => diagnostics.signsOfUse?.includes(name));
+      const isUsed = () =>
+        context.disk.list(config.configDir(userScope())).some((name) => diagnostics.signsOfUse?.includes(name));
       if (!first || isUsed()) return findings;
       return [
         {

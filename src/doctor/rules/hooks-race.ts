@@ -1,5 +1,5 @@
-import { DIAGNOSTICS } from '../../clients/index.js';
 import { basename, resolve } from 'node:path';
+import { DIAGNOSTICS } from '../../clients/index.js';
 import { isKnown } from '../../shell/values.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
@@ -61,7 +61,10 @@ function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
   const uses = codes
     .filter(({ events }) => events.length === 1)
     .flatMap(({ hook, own }) => own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))))
-    .filter(({ hook, use }) => use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)));
+    .filter(
+      ({ hook, use }) =>
+        use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)),
+    );
   const groups = groupedBy(uses, ({ hook, use }) => `${hook.event} ${basename(use.path)}`);
   return groups.flatMap((group) => worstRace(group, project));
 }

@@ -23,7 +23,11 @@ function wrongField({ path, start, hasAlternative }: FieldRead, hookCode: HookCo
   const { hook, events } = hookCode;
   const { inputFields, absentField } = protocolOf(hook);
   const [top = '', inner] = path;
-  const flaw = (why: string, fix: string) => ({ start, problem: `reads "${path.join('.')}", which ${why}, so it gets nothing`, fix });
+  const flaw = (why: string, fix: string) => ({
+    start,
+    problem: `reads "${path.join('.')}", which ${why}, so it gets nothing`,
+    fix,
+  });
   const sent = events.flatMap(inputFields);
   const absent = 'is not in its input';
   if (sent.includes(top)) {
@@ -38,8 +42,18 @@ function wrongField({ path, start, hasAlternative }: FieldRead, hookCode: HookCo
   if (TOOL_ARGUMENT.test(top) && sent.includes('tool_input'))
     return looksUp(hookCode, 'tool_input') ? undefined : flaw(absent, `Read .tool_input.${top}.`);
   const isOfTool = top === 'tool_input' || top === 'tool_response';
-  if (!isOfTool || hasAlternative || events.length > 1 || looksUp(hookCode, 'hook_event_name') || rulesOf(hook.event).unmerged) return undefined;
-  return flaw(`a ${eventNameFor(hook, hook.event)} hook does not get`, `Register it on ${eventNameFor(hook, 'PostToolUse')}.`);
+  if (
+    !isOfTool ||
+    hasAlternative ||
+    events.length > 1 ||
+    looksUp(hookCode, 'hook_event_name') ||
+    rulesOf(hook.event).unmerged
+  )
+    return undefined;
+  return flaw(
+    `a ${eventNameFor(hook, hook.event)} hook does not get`,
+    `Register it on ${eventNameFor(hook, 'PostToolUse')}.`,
+  );
 }
 
 /** One mistake in each piece of code is enough to show. */
@@ -50,8 +64,11 @@ function firstWrongField({ reads }: Code, hookCode: HookCode): CodeFlaw | undefi
 /** An interpreter that gets its program from a here-document has used up its stdin on that. */
 function programOnStdin({ trace, text }: Code): CodeFlaw | undefined {
   const call = trace?.calls.find(({ values: [program = '', first = '-'], feed }) => {
-    if (feed?.kind !== 'document' || first !== '-' || !/^(python|javascript)$/.test(languageOfProgram(program) ?? '')) return false;
-    return /\bjson\.load\(sys\.stdin|sys\.stdin\.read\(|in sys\.stdin\b|readFileSync\((0|.\/dev\/stdin)/.test(text.slice(feed.start, feed.end));
+    if (feed?.kind !== 'document' || first !== '-' || !/^(python|javascript)$/.test(languageOfProgram(program) ?? ''))
+      return false;
+    return /\bjson\.load\(sys\.stdin|sys\.stdin\.read\(|in sys\.stdin\b|readFileSync\((0|.\/dev\/stdin)/.test(
+      text.slice(feed.start, feed.end),
+    );
   });
   if (!call) return undefined;
   return {
@@ -110,7 +127,12 @@ export const inputMisread = defineRule({
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
       const { hook, own, scripts } = hookCode;
-      const flawsOf = (code: Code) => [firstWrongField(code, hookCode), programOnStdin(code), readTwice(code), readsTerminal(code)];
+      const flawsOf = (code: Code) => [
+        firstWrongField(code, hookCode),
+        programOnStdin(code),
+        readTwice(code),
+        readsTerminal(code),
+      ];
       return [
         ...own.flatMap((code) => warningsIn(hook, code, flawsOf(code))),
         ...scripts.flatMap((script) => warningsIn(hook, script, [readsArgument(script, hookCode)])),

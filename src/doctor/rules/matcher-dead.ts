@@ -126,7 +126,9 @@ export const matcherDead = defineRule({
         message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
         fix: flaw.fix,
         ...about(hook, 'matcher'),
-        repair: flaw.recased ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`) : undefined,
+        repair: flaw.recased
+          ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`)
+          : undefined,
       };
     }),
 });

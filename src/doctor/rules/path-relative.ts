@@ -73,8 +73,6 @@ export const pathRelative = defineRule({
   description: 'A path breaks as soon as the agent changes folder',
   check: (context) => [
     ...scriptPaths(context).flatMap((script) => inCommand(script, context)),
-    ...hookCodes(context).flatMap(({ hook, scripts }) =>
-      scripts.flatMap((script) => inScript(hook, script, context)),
-    ),
+    ...hookCodes(context).flatMap(({ hook, scripts }) => scripts.flatMap((script) => inScript(hook, script, context))),
   ],
 });

@@ -41,7 +41,9 @@ function unquotedVariable(script: ScriptPath, ci = false): RuleFinding[] {
   const nameOf = (text: string) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '';
   const hasSpace = (text: string) => !ci && /\s/.test(command.variables.get(nameOf(text)) ?? '');
   const breaksHere = parts.some(({ text }) => hasSpace(text));
-  const part = parts.find(({ text }) => hasSpace(text) || /PROJECT_DIR\b|--show-toplevel|^\$(\(pwd\)|\{?PWD\b)/.test(text));
+  const part = parts.find(
+    ({ text }) => hasSpace(text) || /PROJECT_DIR\b|--show-toplevel|^\$(\(pwd\)|\{?PWD\b)/.test(text),
+  );
   if (!part) return [];
   const shown = nameOf(part.text) ? `$${nameOf(part.text)}` : part.text;
   const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');

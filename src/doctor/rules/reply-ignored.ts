@@ -10,7 +10,14 @@ const HOW_TO_PRINT: Partial<Record<Language, string>> = {
   shell: 'Put keys and strings in double quotes.',
   python: 'Print json.dumps(…).',
 };
-const DECIDING = ['decision', 'hookSpecificOutput', 'continue', 'systemMessage', 'permissionDecision', 'additionalContext'];
+const DECIDING = [
+  'decision',
+  'hookSpecificOutput',
+  'continue',
+  'systemMessage',
+  'permissionDecision',
+  'additionalContext',
+];
 
 /** A hook may print other objects too, as text for the agent or for a log. */
 const isReply = ({ fields, under }: Reply) => !under && DECIDING.some((key) => fields.has(key));
@@ -25,7 +32,10 @@ function notJson({ language }: Code, reply: Reply): CodeFlaw | undefined {
 function runsBefore(first: Print, second: Print, { trace, bare }: Code): boolean {
   const leaves = trace?.calls.some(
     ({ values: [name], start, conditions }) =>
-      (name === 'exit' || name === 'return') && start >= first.end && start < second.start && conditions === first.conditions,
+      (name === 'exit' || name === 'return') &&
+      start >= first.end &&
+      start < second.start &&
+      conditions === first.conditions,
   );
   return first.end <= second.start && first.leadsTo(second.start) && !leaves && !/^\s*;;/.test(bare.slice(first.end));
 }
@@ -59,20 +69,38 @@ function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | u
 function reasonOnStdout({ exits, prints }: Code, { hook, all }: HookCode): CodeFlaw | undefined {
   const { blocksOn, readsEitherStream, needsReason } = protocolOf(hook);
   if (!blocksOn(hook.event) || readsEitherStream || hook.fields.asyncRewake) return undefined;
-  if (all.some(({ bare, replies }) => replies.length > 0 || /stderr|>&2|console\.(error|warn)/.test(bare))) return undefined;
+  if (all.some(({ bare, replies }) => replies.length > 0 || /stderr|>&2|console\.(error|warn)/.test(bare)))
+    return undefined;
   const reason = prints.findLast(
-    ({ isProse, start, leadsTo }) => isProse && exits.some((exit) => exit.code === 2 && start < exit.start && leadsTo(exit.start)),
+    ({ isProse, start, leadsTo }) =>
+      isProse && exits.some((exit) => exit.code === 2 && start < exit.start && leadsTo(exit.start)),
   );
   if (!reason) return undefined;
-  const cost = needsReason ? 'and without one on stderr nothing is blocked' : 'so the agent is blocked and not told why';
-  return { start: reason.start, problem: `exits 2 with its reason on stdout, ${cost}`, fix: 'Print the reason on stderr.' };
+  const cost = needsReason
+    ? 'and without one on stderr nothing is blocked'
+    : 'so the agent is blocked and not told why';
+  return {
+    start: reason.start,
+    problem: `exits 2 with its reason on stdout, ${cost}`,
+    fix: 'Print the reason on stderr.',
+  };
 }
 
 function mayNameWorktree(hookCode: HookCode): boolean {
   const { hook, all, scripts, inline } = hookCode;
-  const isOpaque = scripts.length === 0 && inline.runs.some(({ words: [name = ''] }) => !/^(echo|printf|cat|date|true|curl|mkdir)$/.test(name));
-  const makesOne = all.some(({ bare, language, parseError }) => language === 'other' || parseError || /\bworktree\W{1,4}add\b|\b(clone|checkout|workspace)\b/.test(bare));
-  const printsValue = all.some(({ prints }) => prints.some(({ stream, words, isProse }) => stream === 'stdout' && (isProse ? /^\S*\/\S*$/.test(words) : !/^\s*\{/.test(words) && !hookCode.events[1])));
+  const isOpaque =
+    scripts.length === 0 &&
+    inline.runs.some(({ words: [name = ''] }) => !/^(echo|printf|cat|date|true|curl|mkdir)$/.test(name));
+  const makesOne = all.some(
+    ({ bare, language, parseError }) =>
+      language === 'other' || parseError || /\bworktree\W{1,4}add\b|\b(clone|checkout|workspace)\b/.test(bare),
+  );
+  const printsValue = all.some(({ prints }) =>
+    prints.some(
+      ({ stream, words, isProse }) =>
+        stream === 'stdout' && (isProse ? /^\S*\/\S*$/.test(words) : !/^\s*\{/.test(words) && !hookCode.events[1]),
+    ),
+  );
   return !hook.fields.async && (isOpaque || makesOne || printsValue || mentions(hookCode, 'worktreePath'));
 }
 
@@ -87,7 +115,10 @@ function withoutWorktree(codes: readonly HookCode[]) {
 
 function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
   return [
-    ...code.replies.flatMap((reply) => [notJson(code, reply) ?? replyFlaw(reply, hookCode), textBesideReply(code, reply)]),
+    ...code.replies.flatMap((reply) => [
+      notJson(code, reply) ?? replyFlaw(reply, hookCode),
+      textBesideReply(code, reply),
+    ]),
     ...[replyOnStderr, reasonOnStdout, unheardText, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
   ];
 }

@@ -53,7 +53,8 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
 
 /** It may well exist on this machine, and on no other. */
 function inOnePersonsHome({ hook, launch, written }: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
-  if (launch.optional || scope.kind === 'user' || !/^["']?(\/(Users|home)|[A-Z]:[\\/]+Users)[\\/]/.test(written)) return undefined;
+  if (launch.optional || scope.kind === 'user' || !/^["']?(\/(Users|home)|[A-Z]:[\\/]+Users)[\\/]/.test(written))
+    return undefined;
   return {
     severity: 'warning',
     message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,

@@ -19,7 +19,8 @@ function bashInSh({ hook, command }: HookCode, code: Code, runner: string, ci?: 
   if (code.file && /^(\ufeff|\s+)#!|\bexec .*bash\b/.test(code.text)) return [];
   const here = basename(realPath('/bin/sh')) === 'bash' ? 'bash' : 'dash';
   const shell = basename(runner) === 'dash' ? 'dash' : ci ? 'either' : here;
-  const cost = shell === 'dash' ? 'which lacks it' : 'so it fails on systems where that is dash, such as Debian and Ubuntu';
+  const cost =
+    shell === 'dash' ? 'which lacks it' : 'so it fails on systems where that is dash, such as Debian and Ubuntu';
   return [
     {
       severity: severityOf(first.what, shell),

@@ -20,7 +20,9 @@ const asksRegistry = ({ values: [program, ...args], conditions }: Call) =>
 function throughNpx({ hook, own }: HookCode): RuleFinding[] {
   if (!isToolEvent(hook.event)) return [];
   const { async: isAsync } = hook.fields;
-  const pile = isAsync ? ' Nothing waits for an async hook or ends it, so in a burst of calls the processes pile up.' : '';
+  const pile = isAsync
+    ? ' Nothing waits for an async hook or ends it, so in a burst of calls the processes pile up.'
+    : '';
   return own.flatMap((code) =>
     (code.trace?.calls ?? []).filter(asksRegistry).map(({ start }) => ({
       severity: isAsync ? 'warning' : 'info',

@@ -1,6 +1,6 @@
 import { rulesOf } from '../../model/events.js';
 import { firstBlock } from '../analysis/blocking.js';
-import { hookCodes, type HookCode } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
@@ -9,7 +9,9 @@ import { defineRule } from '../rule.js';
 /** Context on a Stop sends the agent round again, as a block does. */
 function firstContext({ own, hook }: HookCode): { code: Code; start: number } | undefined {
   if (!protocolOf(hook).replyFields(hook.event).specific?.additionalContext) return undefined;
-  const fields = own.flatMap((code) => code.replies.map(({ under, fields }) => ({ code, field: under && fields.get('additionalContext') })));
+  const fields = own.flatMap((code) =>
+    code.replies.map(({ under, fields }) => ({ code, field: under && fields.get('additionalContext') })),
+  );
   return fields.flatMap(({ code, field }) => (field ? { code, start: field.start } : []))[0];
 }
 

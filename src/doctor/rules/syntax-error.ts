@@ -43,7 +43,9 @@ function inPython({ scripts }: PythonBatch): RuleFinding[] {
     if (!report?.error) return [];
     const finding = parseFailure(hook, code, report.error.message, offsetOfLine(code.text, report.error.line));
     // The Python that really runs it may be a newer one.
-    const onThisMachine = report.error.message.startsWith('f-string') || (!code.parseError && report.error.message.includes('invalid syntax'));
+    const onThisMachine =
+      report.error.message.startsWith('f-string') ||
+      (!code.parseError && report.error.message.includes('invalid syntax'));
     return { ...finding, severity: hasOwnPython ? 'error' : 'warning', onThisMachine };
   });
 }

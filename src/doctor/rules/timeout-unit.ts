@@ -17,7 +17,10 @@ function unitMistake(hook: FoundHook): { problem: string; fix: string; isHarmles
   const { timeoutMs, origin, client } = hook;
   const written = writtenTimeout(hook);
   if (timeoutMs && typeof written === 'string' && written.endsWith('ms') && timeoutMs <= LIKELY_SECONDS)
-    return { problem: `${written}, so it is ended almost at once`, fix: `For ${timeoutMs} seconds, write ${timeoutMs}s.` };
+    return {
+      problem: `${written}, so it is ended almost at once`,
+      fix: `For ${timeoutMs} seconds, write ${timeoutMs}s.`,
+    };
   if (!timeoutMs || typeof written !== 'number') return undefined;
   if ('entry' in origin && DIAGNOSTICS[client].timeoutUnitMs === 1) {
     if (written > LIKELY_SECONDS) return undefined;

@@ -5,8 +5,8 @@ import type { EventName } from '../../model/events.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
 import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
-import { memoised } from '../context.js';
 import type { DoctorContext } from '../context.js';
+import { memoised } from '../context.js';
 import { stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
@@ -20,7 +20,10 @@ const exported = memoised((context) => {
       .flatMap(({ bare, variables }) =>
         [...bare.matchAll(/(?<=["'`]|\n)export ([A-Z]\w*)=/g)]
           // One that the hook only passes on is in the client's environment already.
-          .filter(([, name]) => name !== 'PATH' && !name?.startsWith('CLAUDE_') && !variables.some((read) => read.name === name))
+          .filter(
+            ([, name]) =>
+              name !== 'PATH' && !name?.startsWith('CLAUDE_') && !variables.some((read) => read.name === name),
+          )
           .map(([, name]) => [name, hookCode] as const),
       ),
   );
@@ -39,15 +42,22 @@ function onlyForTools(name: string, { all, hook }: HookCode, context: DoctorCont
 /** Undefined when the variable may be set, on this event or on another that the code serves. */
 function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): UnsetVariable | undefined {
   const { hook, all, events } = hookCode;
-  const isSetHere = name in context.env || name in Object(hook.fields.env) || all.some(({ trace }) => trace?.assigned.has(name));
+  const isSetHere =
+    name in context.env || name in Object(hook.fields.env) || all.some(({ trace }) => trace?.assigned.has(name));
   // The dispatcher makes up for what a client lacks.
-  const isSupplied = stepOf(hook) && !RUNTIMES[hook.client].speaksCanonical && (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
+  const isSupplied =
+    stepOf(hook) && !RUNTIMES[hook.client].speaksCanonical && (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
   if (isSetHere || isSupplied) return undefined;
   const explain = (event: EventName) => DIAGNOSTICS[hook.client].unsetVariable?.(name, { ...hook, event });
   return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);
 }
 
-function isOptional(name: string, { field }: UnsetVariable, { variables, file, bare }: Code, hookCode: HookCode): boolean {
+function isOptional(
+  name: string,
+  { field }: UnsetVariable,
+  { variables, file, bare }: Code,
+  hookCode: HookCode,
+): boolean {
   const reads = variables.filter((read) => read.name === name);
   if (reads.some(({ fallback }) => fallback === 'computed')) return true;
   if (file && (hookCode.isShared || (field && looksUp(hookCode, field)))) return true;

@@ -1,45 +1,67 @@
-import { diagnose } from '../../../doctor/diagnose.js';
+import { resolve } from 'node:path';
+import { findScope } from '../../../baseline/find.js';
+import { type Diagnosis, diagnose } from '../../../doctor/diagnose.js';
 import type { Finding } from '../../../doctor/finding.js';
-import { makeRepairs } from '../../../doctor/fix.js';
 import { reportJson } from '../../../doctor/reporters/json.js';
 import { reportSarif } from '../../../doctor/reporters/sarif.js';
-import { reportText } from '../../../doctor/reporters/text.js';
+import { reportFolders, reportText } from '../../../doctor/reporters/text.js';
+import { isPublisher } from '../../../doctor/sources.js';
 import type { Scope } from '../../../model/plan.js';
-import { commandFor } from '../../../store/scope.js';
-import { displayPath } from '../../../support/paths.js';
-import { maskText } from '../../../support/secrets.js';
+import { settleState } from '../../../store/lock.js';
+import { commandFor, projectScope } from '../../../store/scope.js';
+import { environment, withEnvironment } from '../../../support/environment.js';
+import { UserError, workingFolder } from '../../../support/errors.js';
+import { realPath, statOf } from '../../../support/files.js';
+import { isInside } from '../../../support/paths.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
-import { scopeFor } from '../../scope.js';
 import type { DoctorOptions } from './command.js';
+import { repairAll } from './repair.js';
 
-/** One repair can bring the next fault to light, as when a file parses again. */
-const FIX_ROUNDS = 4;
-
-async function repairAll(scope: Scope): Promise<Finding[]> {
-  for (let round = 0; ; round++) {
-    const findings = await diagnose(scope);
-    const { made, backup } = await makeRepairs(scope, round < FIX_ROUNDS ? findings : []);
-    if (!backup) {
-      if (round === 0) say('There is nothing that --fix can safely repair.');
-      return findings;
-    }
-    for (const line of new Set(made.map(({ file, summary }) => `Fixed ${displayPath(file)}: ${summary}`)))
-      say(maskText(line));
-    if (made.some(({ kind }) => kind !== 'executable'))
-      say(`\`${commandFor(scope, `undo ${backup.id}`)}\` puts the old text back.\n`);
-  }
+function scopeOf(folder: string, { user, ci }: DoctorOptions): Scope {
+  const scope = findScope(folder, { user });
+  return ci && scope.kind === 'user' ? projectScope(folder) : scope;
 }
 
-export async function runDoctor({ json, sarif, strict, fix, ...options }: DoctorOptions): Promise<number> {
-  const scope = await scopeFor(options);
-  const findings = await (fix ? repairAll(scope) : diagnose(scope));
-  if (json || sarif) printJson((sarif ? reportSarif : reportJson)(findings, scope.root));
+/** A plugin's folder is checked by itself, also inside a larger repository. */
+function namedScope(name: string, options: DoctorOptions): Scope {
+  const folder = realPath(resolve(workingFolder(), name));
+  if (!statOf(folder)?.isDirectory()) throw new UserError(`${name} is not a folder. Name a repository's folder.`);
+  return isPublisher(folder) ? projectScope(folder) : scopeOf(folder, options);
+}
+
+async function examine(scope: Scope, folder: string, { ci, fix }: DoctorOptions): Promise<Diagnosis> {
+  if (!ci) await settleState(scope);
+  const look = () => withEnvironment({ ...environment(), cwd: folder }, () => diagnose(scope, { ci }));
+  return fix ? repairAll(scope, look) : look();
+}
+
+function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], { fix }: DoctorOptions): void {
+  const [only] = diagnoses;
+  if (!only) return;
+  if (diagnoses.length > 1) print(reportFolders(diagnoses, paint));
   else {
-    say(`Checked the ${scope.kind === 'user' ? "user's hooks" : `hooks of ${scope.root}`}\n`);
-    print(reportText(findings, paint));
-    const fixable = findings.filter(({ repair }) => repair).length;
-    if (fixable > 0 && !fix) say(`\`${commandFor(scope, 'doctor --fix')}\` repairs ${fixable} of these.`);
+    say(`Checked the ${only.scope.kind === 'user' ? "user's hooks" : `hooks of ${only.scope.root}`}\n`);
+    print(reportText(only, paint));
   }
+  const fixable = diagnoses.flatMap(({ findings }) => findings).filter(({ repair }) => repair).length;
+  const command = folders.length > 0 ? '--fix' : commandFor(only.scope, 'doctor --fix');
+  if (fixable > 0 && !fix) say(`\`${command}\` repairs ${fixable} of these.`);
+}
+
+export async function runDoctor(folders: readonly string[], options: DoctorOptions): Promise<number> {
+  const { json, sarif, strict, user } = options;
+  if (user && folders.length > 0) throw new UserError('--user takes no folder. Give one or the other.');
+  const here = workingFolder();
+  const named = new Map(folders.map((name) => namedScope(name, options)).map((scope) => [scope.root, scope]));
+  const diagnoses: Diagnosis[] = [];
+  if (named.size === 0) diagnoses.push(await examine(scopeOf(realPath(here), options), here, options));
+  for (const scope of named.values()) diagnoses.push(await examine(scope, scope.root, options));
+
+  // Code scanning takes a path to count from the checkout, which is where a job runs.
+  const base = diagnoses.find(({ scope }) => diagnoses.length === 1 && !isInside(realPath(here), scope.root));
+  if (sarif) printJson(reportSarif(diagnoses, base?.scope.root ?? realPath(here)));
+  else if (json) printJson(reportJson(diagnoses));
+  else printText(diagnoses, folders, options);
   const fails = ({ severity }: Finding) => severity === 'error' || (strict && severity === 'warning');
-  return findings.some(fails) ? EXIT.found : EXIT.fine;
+  return diagnoses.some(({ findings }) => findings.some(fails)) ? EXIT.found : EXIT.fine;
 }

@@ -24,7 +24,8 @@ const RUNS = /^(subprocess\.\w+|os\.(system|popen|exec\w+)|child_process\.\w+|Bu
 function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node; mode?: Node } {
   const [name] = libraryCalled(call, flow);
   const mode = call.named.find(({ key }) => key === 'mode')?.value;
-  if (name || call.callee.kind !== 'member') return { name: name ?? '', path: call.args[0], mode: mode ?? call.args[1] };
+  if (name || call.callee.kind !== 'member')
+    return { name: name ?? '', path: call.args[0], mode: mode ?? call.args[1] };
   return { name: `.${writtenKeyOf(call.callee)}`, path: call.callee.object, mode: mode ?? call.args[0] };
 }
 
@@ -36,10 +37,14 @@ export function usesOf(places: readonly Place[], flow: Flow): Located<FileUse>[]
     const opened = OPENS.test(name) ? (MODES[String(constantOf(flow.valuesOf(mode))).charAt(0)] ?? 'reads') : undefined;
     const action = opened ?? ACTIONS.find(([pattern]) => pattern.test(name))?.[1];
     const [text, ...others] = action ? textsOf(flow.valuesOf(path), flow) : [];
-    if (!action || !text || others.length > 0 || !isKnown(basename(text)) || !/\w\.\w|^\/dev\/tty$/.test(text)) return [];
+    if (!action || !text || others.length > 0 || !isKnown(basename(text)) || !/\w\.\w|^\/dev\/tty$/.test(text))
+      return [];
     const whole = text.startsWith('/') && isKnown(text) ? text : `${UNKNOWN}/${basename(text)}`;
     const isTried = inHandler || block !== frame.body;
-    return { module: frame.module, fact: { action, path: whole, start: node.start, needs: variablesIn(tests, flow), isTried } };
+    return {
+      module: frame.module,
+      fact: { action, path: whole, start: node.start, needs: variablesIn(tests, flow), isTried },
+    };
   });
 }
 

@@ -170,7 +170,11 @@ export class Flow implements Caller {
     const inside = (value: Value) => [...(this.contents.get(value)?.fields.values() ?? [])].map(({ values }) => values);
     const direct = union(args);
     for (const value of union([direct, ...[...direct].filter((each) => each !== INSTANCE).flatMap(inside)]))
-      if (value.kind === 'function') this.call(value, value.parameters.map(() => ANYTHING));
+      if (value.kind === 'function')
+        this.call(
+          value,
+          value.parameters.map(() => ANYTHING),
+        );
     return ANYTHING;
   }
 
@@ -184,7 +188,11 @@ export class Flow implements Caller {
       }
       case 'class': {
         const own = callee.members.find(({ key }) => key === 'constructor');
-        this.invoke(own ? this.valuesOf(own.value) : union(callee.bases.map((base) => this.valuesOf(base))), args, call);
+        this.invoke(
+          own ? this.valuesOf(own.value) : union(callee.bases.map((base) => this.valuesOf(base))),
+          args,
+          call,
+        );
         return only(INSTANCE);
       }
       case 'module':
@@ -246,7 +254,12 @@ export class Flow implements Caller {
     if (target.kind !== 'member') return values;
     const key = this.keyOf(target, frame);
     for (const owner of this.evaluate(target.object, frame))
-      this.store(owner.kind === 'class' ? INSTANCE : owner, key, values, this.homes.get(owner)?.module === frame.module ? target.start : 0);
+      this.store(
+        owner.kind === 'class' ? INSTANCE : owner,
+        key,
+        values,
+        this.homes.get(owner)?.module === frame.module ? target.start : 0,
+      );
     return values;
   }
 
@@ -264,7 +277,11 @@ export class Flow implements Caller {
     switch (node.kind) {
       case 'name':
         if (node.name === SELF) return only(INSTANCE);
-        return this.variable(node.name, frame) ?? this.exported(frame.module, node.name) ?? only(this.named('library', node.name));
+        return (
+          this.variable(node.name, frame) ??
+          this.exported(frame.module, node.name) ??
+          only(this.named('library', node.name))
+        );
       case 'member': {
         const key = this.keyOf(node, frame);
         return across(this.evaluate(node.object, frame), (owner) => this.member(owner, key));
@@ -282,7 +299,10 @@ export class Flow implements Caller {
         this.add(frame.returned, union(each(childrenOf(node))));
         return NOTHING;
       case 'branch':
-        each([...(node.test ? [node.test] : []), ...this.blocksOf(node, frame.module).flatMap(({ statements }) => statements)]);
+        each([
+          ...(node.test ? [node.test] : []),
+          ...this.blocksOf(node, frame.module).flatMap(({ statements }) => statements),
+        ]);
         return NOTHING;
       case 'text': {
         this.homes.set(node, frame);

@@ -31,7 +31,10 @@ export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<Fiel
     const { node, parent, frame } = place;
     const hasDefault = node.kind === 'call' && node.args[1]?.kind === 'call';
     const hasAlternative =
-      hasDefault || (parent?.kind === 'choice' && !parent.test && parent.options.some((each) => each !== node && /^(member|call|choice|name)$/.test(each.kind)));
+      hasDefault ||
+      (parent?.kind === 'choice' &&
+        !parent.test &&
+        parent.options.some((each) => each !== node && /^(member|call|choice|name)$/.test(each.kind)));
     const path = [...(owner.name ? owner.name.split('.') : []), access.key];
     return { module: frame.module, fact: { path, start: node.start, hasAlternative } };
   });
@@ -42,7 +45,8 @@ export function keysOf(places: readonly Place[], flow: Flow): Set<string> {
   const isOwn = ({ kind }: Value) => kind === 'instance' || kind === 'library' || kind === 'module';
   const keys = places.flatMap((place) => {
     const { node, parent } = place;
-    if (node.kind === 'literal') return parent?.kind === 'member' || parent?.kind === 'object' ? [] : String(node.value);
+    if (node.kind === 'literal')
+      return parent?.kind === 'member' || parent?.kind === 'object' ? [] : String(node.value);
     const access = accessOf(place, flow);
     const owners = [...flow.valuesOf(access?.owner)];
     return access && !(owners.length > 0 && owners.every(isOwn)) ? access.key : [];
@@ -62,7 +66,10 @@ export function variablesIn(nodes: readonly Node[], flow: Flow): string[] {
 }
 
 export function variableReadsOf(places: readonly Place[], flow: Flow): Located<VariableRead>[] {
-  const tested = variablesIn(places.filter(({ inTest }) => inTest).map(({ node }) => node), flow);
+  const tested = variablesIn(
+    places.filter(({ inTest }) => inTest).map(({ node }) => node),
+    flow,
+  );
   const isEnvironment = (node: Node) =>
     [...flow.valuesOf(node)].some((value) => value.kind === 'library' && ENVIRONMENT.test(value.name));
   const uses = places.flatMap((place) => {

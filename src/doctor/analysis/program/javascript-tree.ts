@@ -51,7 +51,11 @@ class Reducer {
     if (pattern.type === 'TSParameterProperty') return this.bind(pattern.parameter, value, declares);
     if (pattern.type === 'RestElement') return this.bind(pattern.argument, other(span), declares);
     if (pattern.type === 'AssignmentPattern')
-      return this.bind(pattern.left, { kind: 'choice', options: [value, this.reduce(pattern.right)], ...span }, declares);
+      return this.bind(
+        pattern.left,
+        { kind: 'choice', options: [value, this.reduce(pattern.right)], ...span },
+        declares,
+      );
     if (pattern.type !== 'ObjectPattern' && pattern.type !== 'ArrayPattern')
       return assign(span, this.reduce(pattern), value, declares);
     const whole = named(span, `#${span.start}`);
@@ -107,7 +111,12 @@ class Reducer {
     const key = keyOf(node.property, node.computed);
     if (key === 'exports' && keyOf(node.object) === 'module') return named(span, EXPORTS);
     const object = this.reduce(node.object);
-    return { kind: 'member', object, key: key ? literal(spanOf(node.property), key) : this.reduce(node.property), ...span };
+    return {
+      kind: 'member',
+      object,
+      key: key ? literal(spanOf(node.property), key) : this.reduce(node.property),
+      ...span,
+    };
   }
 
   /** An `import`, or an `export` that renames or has a `from`. */
@@ -118,7 +127,16 @@ class Reducer {
     const isStar = node.type === 'ExportAllDeclaration';
     const source = named(span, `#${span.start}`);
     const loads = node.source
-      ? [assign(span, source, { kind: 'import', name: node.source.value, form: 'import', isOptional: false, isStar, ...span })]
+      ? [
+          assign(span, source, {
+            kind: 'import',
+            name: node.source.value,
+            form: 'import',
+            isOptional: false,
+            isStar,
+            ...span,
+          }),
+        ]
       : [];
     const names = (isStar ? [] : node.specifiers).map((each) => {
       const name = named(span, keyOf('exported' in each ? each.exported : each.local) ?? '');
@@ -150,9 +168,17 @@ class Reducer {
         return assign(span, named(span, node.id?.name ?? EXPORTS), this.class(node));
       case 'ReturnStatement':
       case 'ThrowStatement':
-        return { kind: node.type === 'ReturnStatement' ? 'return' : 'throw', value: this.all([node.argument])[0], ...span };
+        return {
+          kind: node.type === 'ReturnStatement' ? 'return' : 'throw',
+          value: this.all([node.argument])[0],
+          ...span,
+        };
       case 'IfStatement':
-        return this.branch(node, node.test, [node.consequent, node.alternate].flatMap((each) => (each ? this.block(each) : [])));
+        return this.branch(
+          node,
+          node.test,
+          [node.consequent, node.alternate].flatMap((each) => (each ? this.block(each) : [])),
+        );
       case 'WhileStatement':
       case 'DoWhileStatement':
         return this.branch(node, node.test, [this.block(node.body)]);
@@ -203,9 +229,15 @@ class Reducer {
       case 'NullLiteral':
         return literal(span, null);
       case 'TemplateLiteral': {
-        const texts = node.quasis.filter(({ value }) => value.raw).map((each) => literal(spanOf(each), each.value.cooked ?? ''));
+        const texts = node.quasis
+          .filter(({ value }) => value.raw)
+          .map((each) => literal(spanOf(each), each.value.cooked ?? ''));
         if (node.expressions.length === 0) return texts[0] ?? literal(span, '');
-        return { kind: 'text', parts: [...texts, ...this.all(node.expressions)].sort((a, b) => a.start - b.start), ...span };
+        return {
+          kind: 'text',
+          parts: [...texts, ...this.all(node.expressions)].sort((a, b) => a.start - b.start),
+          ...span,
+        };
       }
       case 'BinaryExpression': {
         const parts = this.all([node.left, node.right]);
@@ -255,7 +287,9 @@ class Reducer {
       case 'TSTypeAssertion':
         return this.reduce(node.expression);
       default:
-        return this.statement(node) ?? other(span, node.type.startsWith('TS') ? [] : this.all(Object.values(node).flat()));
+        return (
+          this.statement(node) ?? other(span, node.type.startsWith('TS') ? [] : this.all(Object.values(node).flat()))
+        );
     }
   }
 }
@@ -276,7 +310,10 @@ export function javascriptTree(file: string | undefined, text: string, asModule:
       return { body: block(whole, [exported, new Reducer().reduce(program)]), comments: (comments ?? []).map(spanOf) };
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
-      failures.push({ message: error.message.replace(/\.? \(\d+:\d+\)$/, ''), start: Number(Reflect.get(error, 'pos')) });
+      failures.push({
+        message: error.message.replace(/\.? \(\d+:\d+\)$/, ''),
+        start: Number(Reflect.get(error, 'pos')),
+      });
     }
   }
   return { body: block(whole, []), comments: [], error: failures.sort((a, b) => b.start - a.start)[0] };

@@ -6,8 +6,10 @@ import { ANYTHING, across, NOTHING, only, STDIN_TEXT, UNKNOWN_VALUE, type Value,
 export const STDIN = /^(sys|process|Bun|Deno)\.stdin(\.(buffer|readable|fd))?$/;
 export const ENVIRONMENT = /^(os\.environ|(process|Bun|Deno)\.env)$/;
 export const GETS_VARIABLE = /^(os\.getenv|(os\.environ|Deno\.env)\.get)$/;
-const KEEPS_TEXT = /^(toString|trim(Start|End)?|[lr]?strip|decode|encode|replace(All)?|slice|removeprefix|resolve|expanduser)$/;
-const PASSES_FIRST = /^(String|str|Number|int|Response|Promise\.resolve|asyncio\.run|Object\.(freeze|assign)|io\.TextIOWrapper|dict)$/;
+const KEEPS_TEXT =
+  /^(toString|trim(Start|End)?|[lr]?strip|decode|encode|replace(All)?|slice|removeprefix|resolve|expanduser)$/;
+const PASSES_FIRST =
+  /^(String|str|Number|int|Response|Promise\.resolve|asyncio\.run|Object\.(freeze|assign)|io\.TextIOWrapper|dict)$/;
 const PASSES_LAST = /^((os\.)?path\.(join|resolve|expanduser|abspath)|pathlib\.Path|(typing\.)?cast)$/;
 const READS_STREAM = /^(fs\.(promises\.)?readFile(Sync)?|stream\/consumers\.(text|buffer))$/;
 
@@ -36,7 +38,12 @@ function parsed(texts: Values, caller: Caller): Values {
   });
 }
 
-function streamMethod(stream: Value, method: string, [first = NOTHING, second = NOTHING]: readonly Values[], caller: Caller) {
+function streamMethod(
+  stream: Value,
+  method: string,
+  [first = NOTHING, second = NOTHING]: readonly Values[],
+  caller: Caller,
+) {
   if (/^(read|readline|text)$/.test(method)) return only(STDIN_TEXT);
   if (method === 'json') return only(caller.named('input', ''));
   const getsText = [...first].some((event) => event.kind === 'literal' && /^(data|line)$/.test(String(event.value)));
@@ -45,7 +52,12 @@ function streamMethod(stream: Value, method: string, [first = NOTHING, second = 
 }
 
 /** The result of a library's function. Undefined when there is no rule for it. */
-export function callLibrary(name: string, args: readonly Values[], call: NodeOf<'call'>, caller: Caller): Values | undefined {
+export function callLibrary(
+  name: string,
+  args: readonly Values[],
+  call: NodeOf<'call'>,
+  caller: Caller,
+): Values | undefined {
   const [first = NOTHING] = args;
   const [, owner = '', method = ''] = /^(.*)\.(\w+)$/.exec(name) ?? [];
   if (STDIN.test(owner)) return streamMethod(caller.named('library', owner), method, args, caller);
@@ -64,11 +76,22 @@ export function callLibrary(name: string, args: readonly Values[], call: NodeOf<
 }
 
 /** The result of a method that texts, lists or promises have. Undefined when it is none of those. */
-export function callMethod(receiver: Value, method: string, [first = NOTHING]: readonly Values[], caller: Caller): Values | undefined {
+export function callMethod(
+  receiver: Value,
+  method: string,
+  [first = NOTHING]: readonly Values[],
+  caller: Caller,
+): Values | undefined {
   const isText = ['stdin', 'json', 'literal', 'text', 'variable', 'input'].includes(receiver.kind);
   if (isText && KEEPS_TEXT.test(method)) return only(receiver);
   if (receiver.kind === 'literal' && method === 'format') return new Set([receiver, UNKNOWN_VALUE]);
   if (method !== 'join') return undefined;
   const items = caller.itemsOf(receiver.kind === 'list' ? only(receiver) : first);
-  return across(items, (item) => (item === STDIN_TEXT ? only(item) : item.kind === 'literal' || item.kind === 'text' ? new Set([item, UNKNOWN_VALUE]) : ANYTHING));
+  return across(items, (item) =>
+    item === STDIN_TEXT
+      ? only(item)
+      : item.kind === 'literal' || item.kind === 'text'
+        ? new Set([item, UNKNOWN_VALUE])
+        : ANYTHING,
+  );
 }

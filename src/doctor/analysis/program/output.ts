@@ -23,7 +23,9 @@ export function textsOf(values: Values, flow: Flow, depth = 3): string[] {
   const textOf = (value: Value): string => {
     if (value.kind === 'literal') return String(value.value);
     if (value.kind !== 'text' || depth === 0) return UNKNOWN;
-    return value.parts.map((part) => textsOf(flow.valuesOf(part), flow, depth - 1).find((_, __, all) => all.length === 1) ?? UNKNOWN).join('');
+    return value.parts
+      .map((part) => textsOf(flow.valuesOf(part), flow, depth - 1).find((_, __, all) => all.length === 1) ?? UNKNOWN)
+      .join('');
   };
   return [...new Set([...values].slice(0, 20).map(textOf))];
 }
@@ -39,36 +41,53 @@ function codesOf(values: Values, { language }: Module): Exit['code'][] {
 }
 
 /** The code of `exit(main())` is decided where `main` returns. */
-function exitsWith(code: Node | undefined, at: Place, places: readonly Place[], flow: Flow, depth = 3): Located<Exit>[] {
+function exitsWith(
+  code: Node | undefined,
+  at: Place,
+  places: readonly Place[],
+  flow: Flow,
+  depth = 3,
+): Located<Exit>[] {
   const callees = code?.kind === 'call' && depth > 0 ? [...flow.valuesOf(code.callee)] : [];
   const frames = callees.map((callee) => (callee.kind === 'function' ? flow.frames.get(callee) : undefined));
   if (frames.length > 0 && frames.every(Boolean))
     return places.flatMap((place) =>
-      place.node.kind === 'return' && frames.includes(place.frame) ? exitsWith(place.node.value, place, places, flow, depth - 1) : [],
+      place.node.kind === 'return' && frames.includes(place.frame)
+        ? exitsWith(place.node.value, place, places, flow, depth - 1)
+        : [],
     );
   const { module } = at.frame;
   const codes = code ? codesOf(flow.valuesOf(code), module) : [0];
   const isDirect = code?.kind !== 'name' || codes.length === 1;
-  return codes.map((each) => ({ module, fact: { code: each, start: at.node.start, inHandler: at.inHandler, isIndirect: !isDirect } }));
+  return codes.map((each) => ({
+    module,
+    fact: { code: each, start: at.node.start, inHandler: at.inHandler, isIndirect: !isDirect },
+  }));
 }
 
 export function exitsOf(places: readonly Place[], flow: Flow): Located<Exit>[] {
   return places.flatMap((place) => {
     const { node } = place;
     if (node.kind === 'call' && calls(node, flow, EXITS)) return exitsWith(node.args[0], place, places, flow);
-    const setsCode = node.kind === 'assign' && node.target.kind === 'member' && writtenKeyOf(node.target) === 'exitCode';
+    const setsCode =
+      node.kind === 'assign' && node.target.kind === 'member' && writtenKeyOf(node.target) === 'exitCode';
     return setsCode ? exitsWith(node.value, place, places, flow) : [];
   });
 }
 
 function streamOf(node: Node | undefined, flow: Flow): Print['stream'] | undefined {
-  const names = [...flow.valuesOf(node)].map((value) => (value.kind === 'library' ? value.name : constantOf(new Set([value]))));
+  const names = [...flow.valuesOf(node)].map((value) =>
+    value.kind === 'library' ? value.name : constantOf(new Set([value])),
+  );
   if (names.some((name) => name === 1 || /stdout/.test(String(name)))) return 'stdout';
   return names.some((name) => name === 2 || /stderr/.test(String(name))) ? 'stderr' : undefined;
 }
 
 /** Where a call prints, and what. `isEncoded` is for a call that turns its argument into JSON by itself. */
-function printedBy(call: NodeOf<'call'>, flow: Flow): { stream?: Print['stream']; printed?: Node; isEncoded?: boolean } {
+function printedBy(
+  call: NodeOf<'call'>,
+  flow: Flow,
+): { stream?: Print['stream']; printed?: Node; isEncoded?: boolean } {
   const [first, second] = call.args;
   if (calls(call, flow, TO_STDOUT)) return { stream: 'stdout', printed: first };
   if (calls(call, flow, TO_STDERR)) return { stream: 'stderr', printed: first };
@@ -83,7 +102,8 @@ function printedBy(call: NodeOf<'call'>, flow: Flow): { stream?: Print['stream']
 function leaves(node: Node, flow: Flow, depth = 2): boolean {
   if (node.kind === 'return' || node.kind === 'throw' || calls(node, flow, EXITS)) return true;
   const exits = (callee: Value) =>
-    callee.kind === 'function' && callee.body.statements.some((each) => each.kind === 'call' && leaves(each, flow, depth - 1));
+    callee.kind === 'function' &&
+    callee.body.statements.some((each) => each.kind === 'call' && leaves(each, flow, depth - 1));
   return node.kind === 'call' && depth > 0 && [...flow.valuesOf(node.callee)].some(exits);
 }
 
@@ -91,28 +111,56 @@ function objectReply(object: Value, print: Print, flow: Flow, parent?: Reply, un
   const module = flow.homes.get(object)?.module;
   if (object.kind !== 'object' || !module) return [];
   const { fields, rest, isInspected } = flow.contentsOf(object);
-  const reply: Reply = { start: object.start, fields: new Map(), under, parent, print, isOpen: rest.size > 0 || isInspected };
+  const reply: Reply = {
+    start: object.start,
+    fields: new Map(),
+    under,
+    parent,
+    print,
+    isOpen: rest.size > 0 || isInspected,
+  };
   for (const [key, { values, start, isAdded }] of fields) {
     const value = isInspected ? undefined : constantOf(values);
     const words = textsOf(values, flow).join('\n');
-    reply.fields.set(key, { start: start || object.start, value: typeof value === 'number' ? undefined : value, words, isOptional: isAdded });
+    reply.fields.set(key, {
+      start: start || object.start,
+      value: typeof value === 'number' ? undefined : value,
+      words,
+      isOptional: isAdded,
+    });
   }
   const specific = parent ? [] : [...(fields.get('hookSpecificOutput')?.values ?? [])];
-  return [{ module, fact: reply }, ...specific.flatMap((each) => objectReply(each, print, flow, reply, 'hookSpecificOutput'))];
+  return [
+    { module, fact: reply },
+    ...specific.flatMap((each) => objectReply(each, print, flow, reply, 'hookSpecificOutput')),
+  ];
 }
 
 function repliesIn(value: Value, print: Print, isEncoded: boolean, flow: Flow): Located<Reply>[] {
-  if (value.kind === 'json') return [...flow.valuesOf(value.call.args[0])].flatMap((each) => objectReply(each, print, flow));
+  if (value.kind === 'json')
+    return [...flow.valuesOf(value.call.args[0])].flatMap((each) => objectReply(each, print, flow));
   if (value.kind === 'object')
-    return objectReply(value, print, flow).map(({ module, fact }) => ({ module, fact: { ...fact, isNotJson: !isEncoded && !fact.under } }));
+    return objectReply(value, print, flow).map(({ module, fact }) => ({
+      module,
+      fact: { ...fact, isNotJson: !isEncoded && !fact.under },
+    }));
   const module = flow.homes.get(value)?.module;
   if (!module || (value.kind !== 'literal' && value.kind !== 'text')) return [];
   const [text = ''] = textsOf(new Set([value]), flow);
-  const replies = text.trimStart().startsWith('{') ? repliesInText(text, () => value.start, () => print) : [];
+  const replies = text.trimStart().startsWith('{')
+    ? repliesInText(
+        text,
+        () => value.start,
+        () => print,
+      )
+    : [];
   return replies.map((fact) => ({ module, fact }));
 }
 
-export function outputOf(places: readonly Place[], flow: Flow): { prints: Located<Print>[]; replies: Located<Reply>[] } {
+export function outputOf(
+  places: readonly Place[],
+  flow: Flow,
+): { prints: Located<Print>[]; replies: Located<Reply>[] } {
   const prints: Located<Print>[] = [];
   const replies: Located<Reply>[] = [];
   for (const { node, frame, block, inHandler, tests } of places) {
@@ -127,7 +175,16 @@ export function outputOf(places: readonly Place[], flow: Flow): { prints: Locate
       !block.statements.some((each) => each.start >= node.end && each.end <= offset && leaves(each, flow));
     const isProse = !isEncoded && texts.length > 0 && texts.every((text) => /^\s*[^\s{\0]/.test(text));
     const conditions = tests.map(({ start, end }) => frame.module.text.slice(start, end)).join('\n');
-    const print: Print = { stream, isProse, words: texts.join('\n'), inHandler, conditions, start: node.start, end: node.end, leadsTo };
+    const print: Print = {
+      stream,
+      isProse,
+      words: texts.join('\n'),
+      inHandler,
+      conditions,
+      start: node.start,
+      end: node.end,
+      leadsTo,
+    };
     prints.push({ module: frame.module, fact: print });
     replies.push(...[...values].flatMap((value) => repliesIn(value, print, isEncoded, flow)));
   }

@@ -53,4 +53,5 @@ export function libraryCalled(node: Node, flow: Flow): string[] {
   return [...flow.valuesOf(node.callee)].flatMap((value) => (value.kind === 'library' ? value.name : []));
 }
 
-export const calls = (node: Node, flow: Flow, name: RegExp) => libraryCalled(node, flow).some((each) => name.test(each));
+export const calls = (node: Node, flow: Flow, name: RegExp) =>
+  libraryCalled(node, flow).some((each) => name.test(each));

@@ -55,7 +55,9 @@ export class ProgramReader {
     const find = ({ file, language }: Module, name: string, part?: string) => {
       if (!file) return undefined;
       if (language !== 'python') return part ? undefined : javascriptPath(file, name, this.disk);
-      return part && !file.endsWith('__init__.py') ? undefined : pythonPath(file, name + (part ?? ''), roots, this.disk);
+      return part && !file.endsWith('__init__.py')
+        ? undefined
+        : pythonPath(file, name + (part ?? ''), roots, this.disk);
     };
     return (from, name, part) => {
       const key = [from.file, name, part].join();
@@ -85,11 +87,18 @@ export class ProgramReader {
     const flow = new Flow(entry, this.loader(entry, roots));
     const places = placesOf(flow);
     const { prints, replies } = outputOf(places, flow);
-    const [exits, reads, variables] = [exitsOf(places, flow), fieldReadsOf(places, flow), variableReadsOf(places, flow)];
+    const [exits, reads, variables] = [
+      exitsOf(places, flow),
+      fieldReadsOf(places, flow),
+      variableReadsOf(places, flow),
+    ];
     const [uses, runs, keys] = [usesOf(places, flow), runsOf(places, flow), keysOf(places, flow)];
     const codeOf = (module: Module): Code => {
       const own = <Fact extends { start: number }>(facts: readonly Located<Fact>[]) =>
-        facts.filter((each) => each.module === module).map(({ fact }) => fact).sort((a, b) => a.start - b.start);
+        facts
+          .filter((each) => each.module === module)
+          .map(({ fact }) => fact)
+          .sort((a, b) => a.start - b.start);
       return {
         file: module.file,
         language,
@@ -107,7 +116,9 @@ export class ProgramReader {
         imports: this.imports(module, entry, roots, underNode && module === entry),
       };
     };
-    const modules = [...flow.frames.keys()].filter((owner) => owner.kind === 'module').filter((each) => each !== entry && each.text);
+    const modules = [...flow.frames.keys()]
+      .filter((owner) => owner.kind === 'module')
+      .filter((each) => each !== entry && each.text);
     return [codeOf(entry), ...modules.map(codeOf)];
   }
 }

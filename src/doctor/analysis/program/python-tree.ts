@@ -19,7 +19,8 @@ import {
 const spanOf = ({ from, to }: SyntaxNode): Span => ({ start: from, end: to });
 /** Keywords and punctuation are nodes too, named by their text. */
 const isCode = ({ name }: SyntaxNode) => /^[A-Z]/.test(name) && !/Op$|^TypeDef$/.test(name);
-const unescaped = (text: string) => text.replace(/\\(["'\\nt])/g, (_, next) => ({ n: '\n', t: '\t' })[next as 'n'] ?? next);
+const unescaped = (text: string) =>
+  text.replace(/\\(["'\\nt])/g, (_, next) => ({ n: '\n', t: '\t' })[next as 'n'] ?? next);
 
 function partsOf(node: SyntaxNode): SyntaxNode[] {
   const parts = [];
@@ -63,7 +64,8 @@ class Reducer {
   }
 
   private bind(target: Node, value: Node): Node {
-    if (target.kind !== 'list') return assign(target, target, value, target.kind === 'name' && !this.outer.has(target.name));
+    if (target.kind !== 'list')
+      return assign(target, target, value, target.kind === 'name' && !this.outer.has(target.name));
     const whole = named(target, `#${target.start}`);
     const parts = target.items.map((item, index) => this.bind(item, member(item, whole, String(index))));
     return sequence(target, [assign(target, whole, value), ...parts]);
@@ -129,7 +131,8 @@ class Reducer {
     const fields: Field[] = [];
     for (const run of split(partsOf(list), ',')) {
       const start = run[0]?.from ?? 0;
-      if (run[1]?.name === 'AssignOp') fields.push({ key: this.textOf(run[0]), start, value: this.tuple(span, run.slice(2)) });
+      if (run[1]?.name === 'AssignOp')
+        fields.push({ key: this.textOf(run[0]), start, value: this.tuple(span, run.slice(2)) });
       else if (run[0]?.name === '**') fields.push({ key: undefined, start, value: this.tuple(span, run) });
       else args.push(run.length === 1 ? this.tuple(span, run) : this.comprehension(span, run));
     }
@@ -159,7 +162,9 @@ class Reducer {
       );
     const source = named(span, `#${span.start}`);
     const loaded = load(dotted(parts.slice(1, keyword)), items[0]?.[0] === '*');
-    const names = items.map(([name = '', alias]) => assign(span, named(span, alias ?? name), member(span, source, name)));
+    const names = items.map(([name = '', alias]) =>
+      assign(span, named(span, alias ?? name), member(span, source, name)),
+    );
     return sequence(span, [assign(span, source, loaded), ...names]);
   }
 
@@ -168,8 +173,14 @@ class Reducer {
     if (!keyword || !test || !body) return other(span);
     const [next, last] = rest;
     const tail = { start: next?.from ?? 0, end: span.end };
-    const otherwise = next?.name === 'else' && last ? this.block(last) : next && block(tail, [this.conditional(tail, rest)]);
-    return { kind: 'branch', test: this.reduce(test), blocks: [this.block(body), ...(otherwise ? [otherwise] : [])], ...span };
+    const otherwise =
+      next?.name === 'else' && last ? this.block(last) : next && block(tail, [this.conditional(tail, rest)]);
+    return {
+      kind: 'branch',
+      test: this.reduce(test),
+      blocks: [this.block(body), ...(otherwise ? [otherwise] : [])],
+      ...span,
+    };
   }
 
   private statement(node: SyntaxNode, parts: readonly SyntaxNode[]): Node | undefined {
@@ -214,13 +225,27 @@ class Reducer {
       case 'WhileStatement':
         return this.conditional(span, parts);
       case 'ForStatement': {
-        const [targets = [], sources = []] = split(parts.slice(0, parts.findIndex(({ name }) => name === 'Body')), 'in');
+        const [targets = [], sources = []] = split(
+          parts.slice(
+            0,
+            parts.findIndex(({ name }) => name === 'Body'),
+          ),
+          'in',
+        );
         const bound = this.bind(this.tuple(span, targets), member(span, this.tuple(span, sources)));
-        return { kind: 'branch', blocks: bodies().map((body, index) => this.block(body, index ? [] : [bound])), ...span };
+        return {
+          kind: 'branch',
+          blocks: bodies().map((body, index) => this.block(body, index ? [] : [bound])),
+          ...span,
+        };
       }
       case 'TryStatement': {
         const isHandler = (body: SyntaxNode) => !/^(try|else|finally)$/.test(body.prevSibling?.name ?? '');
-        return { kind: 'branch', blocks: bodies().map((body) => ({ ...this.block(body), isHandler: isHandler(body) })), ...span };
+        return {
+          kind: 'branch',
+          blocks: bodies().map((body) => ({ ...this.block(body), isHandler: isHandler(body) })),
+          ...span,
+        };
       }
       case 'MatchStatement': {
         const clauses = node.getChild('MatchBody')?.getChildren('MatchClause') ?? [];
@@ -270,7 +295,8 @@ class Reducer {
       case 'MemberExpression': {
         const [object, last] = [this.tuple(span, parts.slice(0, 1)), parts.at(-1)];
         if (!last) return object;
-        const key = last.name === 'PropertyName' ? literal(spanOf(last), this.textOf(last)) : this.tuple(span, partsOf(last));
+        const key =
+          last.name === 'PropertyName' ? literal(spanOf(last), this.textOf(last)) : this.tuple(span, partsOf(last));
         return { kind: 'member', object, key, ...span };
       }
       case 'CallExpression':

@@ -129,7 +129,8 @@ export const sourceText = (file: string, disk: Disk) => (isOversized(file, disk)
 export const keysInText = (bare: string) => new Set(bare.match(/(?<=[."'])\w+/g));
 
 /** A sign that code reads its stdin, in any of the languages. */
-export const READS_STDIN = /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>|Console\]::In|\$input\b/;
+export const READS_STDIN =
+  /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>|Console\]::In|\$input\b/;
 
 export const TERMINAL = '/dev/tty';
 

@@ -12,7 +12,10 @@ const VARIABLE =
 /** `skeleton` lacks comments, and what is inside strings. */
 function exitsOf(skeleton: string): Exit[] {
   const calls = [...skeleton.matchAll(/\b[eE]xit(?:\(\s*| +(?=[\d$]))([^\s);}]*)/g)];
-  return calls.map(({ 1: code = '', index }) => ({ code: /^\d*$/.test(code) ? Number(code) : undefined, start: index }));
+  return calls.map(({ 1: code = '', index }) => ({
+    code: /^\d*$/.test(code) ? Number(code) : undefined,
+    start: index,
+  }));
 }
 
 function variablesOf(bare: string): VariableRead[] {
@@ -34,7 +37,11 @@ export function generalCode(file: string, text: string): Code {
     bare,
     exits: exitsOf(text.replace(tokens, blanked)),
     prints: [],
-    replies: repliesInText(bare, (offset) => offset, () => undefined),
+    replies: repliesInText(
+      bare,
+      (offset) => offset,
+      () => undefined,
+    ),
     reads: [],
     keys: keysInText(bare),
     variables: variablesOf(bare),

@@ -25,7 +25,9 @@ const isLocal = (name: string) => /^\.{0,2}\//.test(name);
 export function javascriptPath(file: string, name: string, disk: Disk): string | undefined {
   if (!isLocal(name)) return undefined;
   const exact = resolve(dirname(realPath(file)), name);
-  return [exact, ...EXTENSIONS.map((end) => exact + end), exact.replace(/js$/, 'ts')].find((guess) => disk.isFile(guess));
+  return [exact, ...EXTENSIONS.map((end) => exact + end), exact.replace(/js$/, 'ts')].find((guess) =>
+    disk.isFile(guess),
+  );
 }
 
 function localImport(file: string, name: string, isExact: boolean, disk: Disk): Pick<Import, 'path' | 'problem'> {

@@ -14,7 +14,13 @@ export function pythonRoots(file: string, text: string, disk: Disk): string[] {
   const isNamed = (name: string) => ['"', "'"].some((quote) => text.includes(name + quote));
   return ancestors(folder)
     .slice(0, 3)
-    .flatMap((each) => [each, ...disk.list(each).filter(isNamed).map((name) => join(each, name))]);
+    .flatMap((each) => [
+      each,
+      ...disk
+        .list(each)
+        .filter(isNamed)
+        .map((name) => join(each, name)),
+    ]);
 }
 
 /** The file of a module of the project. For a package it is the __init__.py, which need not exist. */

@@ -20,10 +20,19 @@ export function repliesInText(
     if (token === '{') {
       const parent = open.at(-1);
       const under = parent && last?.end === index ? last.key : undefined;
-      open.push({ start: placeOf(index), fields: new Map(), under, parent: under ? parent : undefined, print: printOf(index) });
+      open.push({
+        start: placeOf(index),
+        fields: new Map(),
+        under,
+        parent: under ? parent : undefined,
+        print: printOf(index),
+      });
     } else if (key) {
       const words = double ?? escaped ?? single;
-      const isWord = words !== undefined && /^[\w-]*$/.test(words) && /^\s*([,}]|$)/.test(text.slice(index + token.length, index + token.length + 40));
+      const isWord =
+        words !== undefined &&
+        /^[\w-]*$/.test(words) &&
+        /^\s*([,}]|$)/.test(text.slice(index + token.length, index + token.length + 40));
       const value = isWord ? words : WORDS[word as keyof typeof WORDS];
       open.at(-1)?.fields.set(key, { start: placeOf(index), value, words: words ?? '' });
       last = { key, end: index + token.length };
@@ -31,7 +40,8 @@ export function repliesInText(
       const reply = open.pop();
       // In jq, `{…} + {…}` is one object.
       const isOpen = /^\s*(end\s*)?\)?\s*[+*]/.test(text.slice(index + 1, index + 40));
-      if (reply?.fields.size && (reply.under ?? 'hookSpecificOutput') === 'hookSpecificOutput') found.push(Object.assign(reply, { isOpen }));
+      if (reply?.fields.size && (reply.under ?? 'hookSpecificOutput') === 'hookSpecificOutput')
+        found.push(Object.assign(reply, { isOpen }));
     }
   }
   return found;

@@ -3,7 +3,16 @@ import type { Call, Trace } from '../../../shell/trace.js';
 import { isKnown } from '../../../shell/values.js';
 import { type Disk, isOffLimits } from '../../disk.js';
 import { launchesOf } from '../launches.js';
-import { blanked, type Code, type FileUse, type Import, keysInText, type Print, type Reply, type VariableRead } from './code.js';
+import {
+  blanked,
+  type Code,
+  type FileUse,
+  type Import,
+  keysInText,
+  type Print,
+  type Reply,
+  type VariableRead,
+} from './code.js';
 import { repliesInText } from './replies.js';
 import { inputTest, jqReads } from './shell-input.js';
 
@@ -87,7 +96,8 @@ function repliesOf(bare: string, prints: readonly Print[], { calls }: Trace): Re
   const isCaptured = ({ conditions }: Print) =>
     calls.some(({ values: [name], output }) => output !== 'stdout' && conditions.split('\n')[1] === name);
   const hasBareKey = ({ start, print }: Reply) =>
-    /^(echo|printf|cat)\b/.test(bare.slice(print?.start ?? bare.length, start)) && /^\{\s*('\w+'|\w+)\s*:/.test(bare.slice(start, start + 80));
+    /^(echo|printf|cat)\b/.test(bare.slice(print?.start ?? bare.length, start)) &&
+    /^\{\s*('\w+'|\w+)\s*:/.test(bare.slice(start, start + 80));
   return repliesInText(bare, (offset) => offset, printOf)
     .filter(({ start }) => bare[start - 1] !== '$')
     .map((reply) => Object.assign(reply, { isNotJson: !reply.under && hasBareKey(reply) }));
