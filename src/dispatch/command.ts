@@ -25,6 +25,17 @@ import type { StepContext } from './step.js';
 const QUIET_MS = 500;
 const SCRIPT_NAME = /[^\s/"']+\.(?:sh|bash|py|[cm]?[jt]s|rb|pl)\b/;
 
+/** A hook may run once more in a session that it has started, where a test of its own can end the nesting. */
+const NESTING_LIMIT = 2;
+
+const nameIn = ({ id }: Step, { event }: HookCall) => `${event}:${encodeURIComponent(id)}`;
+const enclosingHooks = ({ env }: HookCall) => env.HOOKCTL_WITHIN?.split(' ') ?? [];
+
+/** Whether the hook has started a session that ran the hook, which started this session. */
+export function isRunaway(step: Step, call: HookCall): boolean {
+  return enclosingHooks(call).filter((name) => name === nameIn(step, call)).length >= NESTING_LIMIT;
+}
+
 const lateQueue = ({ sessionDir }: HookCall) => join(sessionDir, 'late');
 
 /** What hooks that went to the background have said since. Only context and messages can still take effect. */
@@ -84,7 +95,8 @@ async function startCommand(
 ): Promise<ProcessResult> {
   const { call, blocked } = context;
   const { runtime, project, cwd, processes } = call;
-  const env = step.cleanup && blocked ? { ...given, HOOKCTL_BLOCKED: '1' } : given;
+  const within = [...enclosingHooks(call), nameIn(step, call)].join(' ');
+  const env = { ...given, HOOKCTL_WITHIN: within, ...(step.cleanup && blocked && { HOOKCTL_BLOCKED: '1' }) };
   // Codex and Gemini CLI wait for a hook's output to end, and know no reply that sends a hook to the background.
   const waiting = step.usesDialect
     ? {}

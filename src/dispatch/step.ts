@@ -8,7 +8,7 @@ import { describeFailure } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
 import { monotonicMs } from '../support/system.js';
 import { oneLine } from '../support/text.js';
-import { runCommandHook } from './command.js';
+import { isRunaway, runCommandHook } from './command.js';
 import type { HookCall } from './hook-call.js';
 import type { ProcessResult } from './hook-process.js';
 
@@ -49,6 +49,8 @@ export function stderrTail(process: ProcessResult | undefined): string | undefin
 async function attempt(step: Step, context: StepContext): Promise<Attempt> {
   const { action } = step;
   if (action.kind === 'client') return { verdict: {} };
+  if (isRunaway(step, context.call))
+    return { verdict: {}, error: 'it starts a session that runs it again, so hookctl did not start it a third time' };
   if (action.kind !== 'builtin') return runCommandHook(step, action, context);
   const { call, ...position } = context;
   if (call.sender === 'unreadable') return { verdict: {}, error: 'the payload is not a JSON object' };

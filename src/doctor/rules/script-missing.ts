@@ -9,8 +9,10 @@ import { about, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
-  const isLaterScript = ({ path, call }: Launch) => path && call.start > launch.call.start && disk.isFile(path);
-  return launch.call.tested && command.launches.some(isLaterScript);
+  // In `a.sh || b.sh`, either is enough.
+  const isOtherChoice = ({ path, call }: Launch) =>
+    (call.start > launch.call.start ? launch.call.tested : call.tested && launch.call.conditions) && path && disk.isFile(path);
+  return command.launches.some((other) => other.call !== launch.call && isOtherChoice(other));
 }
 
 /** A dotfiles repository has, under its own root, the scripts that it runs from the home folder. */

@@ -327,7 +327,7 @@ describe('processes', () => {
     "hookctl's own variables": {
       hooks: { Stop: ['for name in ${!HOOKCTL*}; do touch "other_$name"; done'] },
       script: [],
-      differs: { name: 'Added variables', gained: /^file other_HOOKCTL_CLIENT$/ },
+      differs: { name: 'Added variables', gained: /^file other_HOOKCTL_(CLIENT|WITHIN)$/ },
     },
     'a hook that sees what a slower one before it has left': {
       hooks: { Stop: ['sleep 1; touch other_r001', '[ ! -e other_r001 ] || touch other_r002'] },
