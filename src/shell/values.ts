@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Command, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
 
 /** Stands for a part of a word that only running the command would tell. */
@@ -9,6 +9,8 @@ export interface Variables {
   get(name: string): string | undefined;
   /** What `git rev-parse --show-toplevel` prints. */
   repository: string;
+  /** What `pwd` prints. Defaults to `.`. */
+  folder?: string;
 }
 
 export const isKnown = (text: string) => !text.includes(UNKNOWN);
@@ -28,9 +30,11 @@ function substitute(script: ParsedScript | undefined, variables: Variables): str
     case 'git':
       return words.includes('--show-toplevel') ? variables.repository : UNKNOWN;
     case 'pwd':
-      return '.';
+      return variables.folder ?? '.';
     case 'dirname':
       return isKnown(operand) ? dirname(operand) : UNKNOWN;
+    case 'basename':
+      return words.length === 1 && isKnown(operand) ? basename(operand) : UNKNOWN;
     case 'realpath':
     case 'readlink':
       return operand;
@@ -49,7 +53,7 @@ function expand({ parameter, prefix, operation }: ParameterExpansionPart, variab
   return isFolder && isKnown(value) ? dirname(value) : UNKNOWN;
 }
 
-function evaluatePart(part: WordPart, variables: Variables): string {
+export function evaluatePart(part: WordPart, variables: Variables): string {
   switch (part.type) {
     case 'DoubleQuoted':
     case 'LocaleString':
