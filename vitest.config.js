@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-/** These need the real clients, or the npm registry. */
-const SLOW = ['test/clients/real/**/*.test.js', 'test/packaging.test.js'];
+/** These need the real clients, or a package registry. */
+const SLOW = ['test/clients/real/**/*.test.js', 'test/packaging.test.js', 'test/ci.test.js'];
 
 export default defineConfig({
   // What scripts/build.js defines, for the tests that import the source.

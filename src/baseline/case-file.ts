@@ -50,7 +50,9 @@ function checkStep(step: CaseStep, events: readonly string[], fail: Fail): void 
 export function readCases(file: string, ownEvents: readonly string[]): TestCase[] {
   const text = readText(file);
   if (text === undefined) throw new UserError('no such file.', { file });
-  const source = parseSource(text, file, 'a case file starts with "cases:", and its list of cases follows that.');
+  const source = parseSource(text, file, {
+    shape: 'a case file starts with "cases:", and its list of cases follows that.',
+  });
   const placeOf = (path: KeyPath): Place => ({ file, line: source.locate(path).line });
   const fail: Fail = (path, message) => {
     // Between braces a comma ends a value, and the rest of a command becomes a key without one.

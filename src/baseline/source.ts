@@ -132,8 +132,15 @@ function toValue(document: Document, file: string): Json {
 
 const BASELINE_SHAPE = 'a baseline is a map of keys, such as "version: 1" and "hooks:".';
 
-/** `shape` is the message for a file that is not a map. */
-export function parseSource(text: string, file: string, shape = BASELINE_SHAPE): BaselineSource {
+/**
+ * `shape` is the message for a file that is not a map. With `isForeign`, the file is another program's, and what that
+ * takes is no error here: a repeated key, or a typing slip that is still valid YAML.
+ */
+export function parseSource(
+  text: string,
+  file: string,
+  { shape = BASELINE_SHAPE, isForeign = false } = {},
+): BaselineSource {
   const conflict = conflictLine(text);
   if (conflict)
     throw new UserError('this is an unresolved merge conflict. Resolve it first.', { file, line: conflict });
@@ -144,12 +151,12 @@ export function parseSource(text: string, file: string, shape = BASELINE_SHAPE):
   const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
   const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (problem?.code === 'RESOURCE_EXHAUSTION') throw new UserError(TOO_DEEP, placeAt(problem.pos[0]));
-  const slip = findSlip(document);
+  const slip = isForeign && !problem ? undefined : findSlip(document);
   if (slip) throw new UserError(slip.advice, placeAt(slip.offset));
   const invalid = (offset: number, why: string) =>
     new UserError(`not valid YAML: ${why}`.trim(), { ...placeAt(offset), column: lineCounter.linePos(offset).col });
   if (problem) throw invalid(problem.pos[0], `${problem.message.replace(/\.$/, '')}. ${HINTS[problem.code] ?? ''}`);
-  const repeated = findRepeatedKey(document);
+  const repeated = isForeign ? undefined : findRepeatedKey(document);
   if (repeated !== undefined) throw invalid(repeated, 'Map keys must be unique. Remove or rename one of the two.');
   const value = toValue(document, file);
   if (!isObject(value)) throw new UserError(shape, placeAt(0));

@@ -1,11 +1,10 @@
 import { readFileSync, type Stats } from 'node:fs';
 import type { ConfigFile } from '../clients/types/config.js';
 import type { FileReader, HookSource, ParsedFile } from '../clients/types/diagnostics.js';
-import { frontMatterKey } from '../formats/front-matter.js';
 import { jsonLines } from '../formats/json.js';
 import { type LiveData, readLive, readLiveOnce } from '../formats/live-file.js';
 import { readBytes } from '../formats/read.js';
-import { describeError, isExpected, UserError } from '../support/errors.js';
+import { describeError, isExpected, type UserError } from '../support/errors.js';
 import { listFolder, realPath, statOf } from '../support/files.js';
 import { type Json, tryParseJson } from '../support/json.js';
 import { isInside } from '../support/paths.js';
@@ -94,22 +93,11 @@ export class Disk implements FileReader {
   }
 
   /** Of a Markdown file's front matter, the value has only the hooks. */
-  async loadSource({ path, format }: HookSource): Promise<LoadedFile> {
+  async loadSource({ path, format, component }: HookSource): Promise<LoadedFile> {
     if (format !== 'front-matter') return this.load({ path, format });
-    const text = this.text(path) ?? '';
     // The YAML parser takes longer to load than plain settings take to check.
-    const { parseSource } = await import('../baseline/source.js');
-    try {
-      const { value, locate } = parseSource(
-        frontMatterKey(text, 'hooks') ?? '',
-        path,
-        'write a space or a new line after "hooks:".',
-      );
-      return { text, value, line: (keys) => locate(keys).line };
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return { text, error, line: () => undefined };
-    }
+    const { loadFrontMatter } = await import('./front-matter.js');
+    return loadFrontMatter(this.text(path) ?? '', path, component?.requiredKeys);
   }
 
   private remember({ path, format }: ConfigFile, live: LiveData | undefined): LoadedFile {

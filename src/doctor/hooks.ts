@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
@@ -156,7 +155,7 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   const command = isCommand ? readCommand(run as string | string[], where, client, root) : undefined;
   const [event] = canonicalEvents(events, entry.event);
   const launch = command?.launches.at(-1);
-  const script = launch && basename(launch.call.words[launch.index]?.value ?? '');
+  const script = launch?.call.words[launch.index]?.value.match(/(?:^|[\\/])([^\\/$]+)$/)?.[1];
   const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
   return {
     id: nameHook(entry, new Set()),

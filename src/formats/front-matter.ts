@@ -1,20 +1,29 @@
-// The YAML at the top of a Markdown file. Clients forgive much in it, such as a description with a colon, so each key
-// is read apart from the others.
+// The YAML at the top of a Markdown file, found as Claude Code finds it.
 
-const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n(?:.*\r?\n)*?(?=---)/;
-/** A line that is not indented, and is neither a list item nor a comment. */
-const TOP_LEVEL = /^[^\s#-]/;
+/** It ends at the next three dashes, wherever they stand. */
+const FRONT_MATTER = /^\uFEFF?---[ \t]*(\r?\n[\s\S]*?)---/;
+/** What its author took for front matter: after up to five empty lines, headings or comments, and perhaps without end. */
+const INTENDED =
+  /^(\uFEFF?(?:[ \t]*(?:#.*|<!--.*)?\r?\n){0,5}[ \t]*)-{3,}[ \t]*(\r?\n(?=\s*["#\w])[\s\S]*?)(?:\n---|$)/;
 
-/** The lines of one top-level key, with empty lines for those before it. Undefined when the file has no such key. */
-export function frontMatterKey(markdown: string, key: string): string | undefined {
-  const lines = FRONT_MATTER.exec(markdown)?.[0].split('\n') ?? [];
-  const start = lines.findIndex((line) => line.startsWith(`${key}:`));
-  if (start < 0) return undefined;
-  const end = lines.findIndex((line, index) => index > start && TOP_LEVEL.test(line));
-  return '\n'.repeat(start) + lines.slice(start, end < 0 ? undefined : end).join('\n');
+export interface FrontMatter {
+  /** Its lines have the numbers that they have in the file. Undefined when the client finds no front matter. */
+  yaml: string | undefined;
+  /** The text that was meant as front matter, and what comes before its opening dashes. */
+  intended: string;
+  before: string;
 }
+
+export function frontMatterOf(markdown: string): FrontMatter | undefined {
+  const [, before = '', intended] = INTENDED.exec(markdown) ?? [];
+  const yaml = FRONT_MATTER.exec(markdown)?.[1];
+  return intended === undefined ? undefined : { yaml, intended, before: before.replace('\uFEFF', '') };
+}
+
+export const declaresHooks = (markdown: string) =>
+  /^ *["']?hooks?["']? *[:：]/im.test(frontMatterOf(markdown)?.intended ?? '');
 
 /** The `name` key, where it is one word. */
 export function frontMatterName(markdown: string): string | undefined {
-  return frontMatterKey(markdown, 'name')?.match(/name:\s*["']?([\w.:-]+)/)?.[1];
+  return frontMatterOf(markdown)?.intended.match(/^name:\s*["']?([\w.:-]+)/m)?.[1];
 }

@@ -38,8 +38,10 @@ export interface Trace {
   calls: Call[];
   redirects: { operator: string; target: string; folder: string; start: number; isTried: boolean }[];
   /** Variables that are read and never given a value here. */
-  inherited: { name: string; start: number; fallback?: 'constant' | 'computed' }[];
+  inherited: { name: string; start: number; fallback?: 'constant' | 'computed'; capturedBy?: string }[];
   assigned: Set<string>;
+  /** Those that get another value when a test of their own says so, as in `[ -f "$a" ] || a=…`. */
+  replaced: Set<string>;
   functions: Set<string>;
   bashisms: { what: string; start: number }[];
   error?: { message: string; pos: number };
@@ -59,6 +61,7 @@ class Tracer {
     redirects: [],
     inherited: [],
     assigned: new Set(),
+    replaced: new Set(),
     functions: new Set(),
     bashisms: [],
   };
@@ -76,6 +79,7 @@ class Tracer {
   private assign(name: string, value: string, { conditions }: CallContext): void {
     const earlier = this.variables.get(name);
     this.values.set(name, conditions && earlier !== undefined && earlier !== value ? UNKNOWN : value);
+    if (conditions.match(/(?<=\$\{?)\w+/g)?.includes(name)) this.trace.replaced.add(name);
     this.trace.assigned.add(name);
   }
 
@@ -131,22 +135,23 @@ class Tracer {
     this.folder = folder;
   }
 
-  private note(node: SyntaxNode): void {
+  private note(node: SyntaxNode, { capturedBy }: CallContext): void {
     const { trace } = this;
     const what = bashismOf(node, this.code);
     if (what) trace.bashisms.push({ what, start: node.pos });
     if (node.type === 'Script') trace.error ??= node.errors?.[0];
     if (node.type === 'Function') trace.functions.add(node.name.value);
-    if (node.type === 'SimpleExpansion') trace.inherited.push({ name: node.text.slice(1), start: node.pos });
+    if (node.type === 'SimpleExpansion')
+      trace.inherited.push({ name: node.text.slice(1), start: node.pos, capturedBy });
     if (node.type === 'ParameterExpansion') {
       const given = node.operation?.type === 'Default' ? node.operation.operand.text : '';
       const fallback = /^(""|\{\}?)?$/.test(given) ? undefined : /[$`]/.test(given) ? 'computed' : 'constant';
-      trace.inherited.push({ name: node.parameter, start: node.pos, fallback });
+      trace.inherited.push({ name: node.parameter, start: node.pos, fallback, capturedBy });
     }
   }
 
   visit(node: SyntaxNode, setting: CallContext): void {
-    this.note(node);
+    this.note(node, setting);
     switch (node.type) {
       case 'Command':
         this.command(node, setting);

@@ -5,10 +5,10 @@ import { hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
 import { hookPath, oneHook } from './support.js';
 
 test('exits 1 for an error, and for a warning only with --strict', () => {
-  expect(oneHook({}).must('doctor').stdout).toBe('No problems found.\n');
+  expect(oneHook({}).must('doctor').stdout).toBe('No problems found. Checked 1 hook in 1 file.\n');
   const warned = oneHook({ timeout: 30000 });
   expect(warned.must('doctor').stdout).toMatch(
-    /^warning timeout-unit .claude\/settings.json:9\n.*\n {2}Fix: .*write 30.\n\n0 errors, 1 warning.\n$/,
+    /^warning timeout-unit .claude\/settings.json:9\n.*\n {2}Fix: .*write 30.\n\n0 errors, 1 warning. Checked 1 hook in 1 file.\n$/,
   );
   expect(warned.hookctl('doctor', '--strict').code).toBe(1);
   expect(oneHook({ matcher: 'bash' }).hookctl('doctor').code).toBe(1);

@@ -1,4 +1,5 @@
 import { chmodSync } from 'node:fs';
+import { expect, test } from 'vitest';
 import { hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
 
 /** A hook script as a settings file should name it. */
@@ -21,6 +22,20 @@ export function oneHook({ event = 'PreToolUse', matcher, scripts = {}, files, mo
   });
   for (const [name, mode] of Object.entries(modes)) chmodSync(box.path(`.claude/hooks/${name}`), mode);
   return box;
+}
+
+/** The `scripts` of `oneHook`, for one script in a language. */
+export const sh = (text) => ({ scripts: { 'a.sh': `#!/bin/bash\n${text}\n` } });
+export const py = (text) => ({ scripts: { 'a.py': `#!/usr/bin/env python3\nimport json, os, sys\n${text}\n` } });
+export const js = (text, name = 'a.mjs') => ({ scripts: { [name]: `#!/usr/bin/env node\n${text}\n` } });
+
+/** A test for each `[name, hook, id, line]`: the hook has that finding, and no other. */
+export function eachFault(cases) {
+  test.each(cases)('%s', (_name, hook, id, line) => {
+    expect(problems(oneHook(hook))).toMatchObject([
+      { id, fix: expect.any(String), ...(line && { line, excerpt: expect.any(String) }) },
+    ]);
+  });
 }
 
 /** Starts a session, and returns what the user is shown. */

@@ -1,7 +1,7 @@
 // Skills, commands and agents can declare hooks in their front matter. Those fire only once it is in use.
 
 import { basename, join } from 'node:path';
-import { frontMatterKey, frontMatterName } from '../../formats/front-matter.js';
+import { declaresHooks, frontMatterName, frontMatterOf } from '../../formats/front-matter.js';
 import type { Scope } from '../../model/plan.js';
 import { bareName } from '../../model/plugins.js';
 import type { Component, FileReader, HookSource } from '../types/diagnostics.js';
@@ -28,19 +28,26 @@ function candidates(folder: string, reader: FileReader): (Component & { path: st
   ];
 }
 
-/** The files with hooks in their front matter, in a config folder or a plugin's. */
-export function componentFiles(
+export function allComponents(
   folder: string,
   scope: Scope['kind'],
   reader: FileReader,
   plugin?: HookSource['plugin'],
 ): HookSource[] {
   return candidates(folder, reader).flatMap(({ path, ...component }) => {
-    // The client ignores the hooks of a plugin's agents.
-    const text = plugin && component.kind === 'agent' ? undefined : reader.text(path);
-    if (!text || !frontMatterKey(text, 'hooks')) return [];
-    const own = (component.kind === 'agent' && frontMatterName(text)) || component.name;
+    const text = reader.text(path);
+    if (!text || !frontMatterOf(text)) return [];
+    const isAgent = component.kind === 'agent';
+    const own = (isAgent && frontMatterName(text)) || component.name;
     const name = plugin ? `${bareName(plugin.name)}:${own}` : own;
-    return { path, format: 'front-matter', scope, plugin, component: { ...component, name } };
+    const requiredKeys = isAgent && !plugin ? ['name', 'description'] : undefined;
+    return { path, format: 'front-matter', scope, plugin, component: { ...component, name, requiredKeys } };
   });
 }
+
+/** The files with hooks in their front matter, in a config folder or a plugin's. */
+export const componentFiles: typeof allComponents = (folder, scope, reader, plugin) =>
+  allComponents(folder, scope, reader, plugin)
+    // The client ignores the hooks of a plugin's agents.
+    .filter(({ component }) => !(plugin && component?.kind === 'agent'))
+    .filter(({ path }) => declaresHooks(reader.text(path) ?? ''));

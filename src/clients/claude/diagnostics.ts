@@ -1,6 +1,7 @@
 import { canonicalProtocol } from '../canonical/protocol.js';
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
+import { allComponents } from './components.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { publishedPlugins } from './published.js';
@@ -21,6 +22,8 @@ export const claudeDiagnostics: ClientDiagnostics = {
     args.some((arg) => arg === '-p' || arg === '--print') &&
     !args.some((arg) => /^--(bare|safe-mode|setting-sources|settings)\b/.test(arg)),
 
+  components: allComponents,
+  misplacedInPlugin: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
   hookSwitches,
   repairPluginObstacle,
   needsProjectRoot,

@@ -99,6 +99,7 @@ export const geminiDiagnostics: ClientDiagnostics = {
   protocol: geminiProtocol,
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
 
+  misplacedInPlugin: ['hooks.json', 'settings.json', 'gemini-extension.json'],
   hookSwitches,
   missingTrust,
   signsOfUse: ['trustedFolders.json', 'projects.json', 'installation_id', 'tmp'],

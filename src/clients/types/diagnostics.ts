@@ -10,6 +10,8 @@ export interface Component {
   name: string;
   /** A skill's own folder, which its hooks get as a plugin's get theirs. */
   root?: string;
+  /** The keys without which the client does not load it. */
+  requiredKeys?: readonly string[];
 }
 
 /** A file from which a client takes hooks. It need not exist. */
@@ -149,6 +151,10 @@ export interface ClientDiagnostics {
 
   // Each of these answers one rule of doctor. A client leaves out those that do not apply to it.
 
+  /** Every file with front matter in a config folder or a plugin's, whether or not hooks are taken from it. */
+  components?(folder: string, scope: Scope['kind'], reader: FileReader, plugin?: HookSource['plugin']): HookSource[];
+  /** The JSON files of a plugin, from its root, in which authors put hooks and from which it takes none by itself. */
+  misplacedInPlugin?: readonly string[];
   hookSwitches?(setup: ClientSetup): HookSwitch[];
   /** Folders and hooks that wait for the user's approval. */
   missingTrust?(setup: ClientSetup): ClientFinding[];

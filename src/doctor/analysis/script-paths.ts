@@ -85,6 +85,16 @@ export const scriptPaths = memoised((context: RuleContext): ScriptPath[] => {
   return hooks.flatMap((hook) => pathsOf(hook, context.disk));
 });
 
+/** Whether the fault is none on Windows, where a clone of the repository may be. */
+export function worksOnWindows({ fault, written, hook, command }: ScriptPath): boolean {
+  // Claude Code runs commands through Git Bash there, which drops a backslash outside quotes.
+  if (fault?.kind === 'backslashes') return hook.usesDialect || Boolean(command.argv) || /["'].*\\|\\\\/.test(written);
+  return fault?.kind === 'unexpanded' && fault.token.startsWith('%') && hook.usesDialect;
+}
+
+/** It may well exist on this machine, and on no other. */
+export const isInOnesHome = ({ written }: ScriptPath) => /^["']?(\/(Users|home)|[A-Z]:[\\/]+Users)[\\/]/.test(written);
+
 /** What it costs that a script cannot start, as the end of a sentence. */
 export function costOfFailing({ hook, launch }: ScriptPath): string {
   if (!['PreToolUse', 'UserPromptSubmit'].includes(hook.event)) return 'so the hook fails every time';

@@ -2,7 +2,13 @@ import { CLIENTS } from '../../clients/index.js';
 import { formatDotted } from '../../support/dotted.js';
 import { displayPath } from '../../support/paths.js';
 import { fileFaults } from '../analysis/file-faults.js';
+import type { ClientFile } from '../hooks.js';
 import { defineRule } from '../rule.js';
+
+const lost = ({ path, component }: ClientFile) =>
+  component
+    ? `all the hooks of ${displayPath(path)}`
+    : `the whole of ${displayPath(path)}, with all its hooks and settings`;
 
 export const fileDiscarded = defineRule({
   id: 'file-discarded',
@@ -12,7 +18,7 @@ export const fileDiscarded = defineRule({
       .filter(({ fault }) => fault.loses === 'file')
       .map(({ source, fault, repair }) => ({
         severity: 'error',
-        message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards the whole of ${displayPath(source.path)}, with all its hooks and settings.`,
+        message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${lost(source)}.`,
         fix: fault.fix,
         file: source.path,
         line: source.line(fault.path),

@@ -34,7 +34,9 @@ export const hookRecursion = defineRule({
       const { hook, all, events } = hookCode;
       if (!events.every((event) => IN_EVERY_SESSION.includes(event)) || hook.component) return [];
       return all.flatMap((code) => {
-        const run = code.runs.find((each) => startsSession(each, hookCode));
+        // In a temporary folder a project's hooks are not loaded, and a plugin's may find nothing to do.
+        const isLoadedThere = hook.scope === 'user' && !hook.inPlugin;
+        const run = code.runs.find((each) => (isLoadedThere || !each.isElsewhere) && startsSession(each, hookCode));
         if (!run || hasWayOut(hookCode)) return [];
         const problem = `starts ${CLIENTS[hook.client].program} on ${eventNameFor(hook, hook.event)}, and that session runs the same hook again`;
         const fix = 'Set a variable for the new session, and exit 0 at once when it is set.';

@@ -1,14 +1,17 @@
+import { join } from 'node:path';
 import { CLIENTS, DIAGNOSTICS, KNOWN_EVENTS } from '../../clients/index.js';
 import { CLIENT_IDS } from '../../model/clients.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, type KeyPath } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
+import { otherComponents } from '../analysis/components.js';
 import { commandsIn } from '../analysis/file-faults.js';
+import { groupedBy } from '../analysis/overlap.js';
 import { brief } from '../brief.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import type { ClientFile } from '../hooks.js';
+import type { ClientFile, ClientSource } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** The paths of the maps that hold hooks by event. */
@@ -59,6 +62,42 @@ function inWrongFile({ scope, disk, files, hooks }: DoctorContext): RuleFinding[
   );
 }
 
+/** A plugin that has no hooks where its client looks, and some elsewhere. */
+function inWrongPluginFile({ disk, files }: DoctorContext): RuleFinding[] {
+  const plugins = groupedBy(files, ({ isPublished, plugin }) => (isPublished ? plugin?.root : undefined));
+  return plugins.flatMap((own) => {
+    const [first] = own;
+    if (!first?.plugin || own.some(({ text, component }) => text && !component)) return [];
+    const { client, plugin, path } = first;
+    return (DIAGNOSTICS[client].misplacedInPlugin ?? []).flatMap((name) => {
+      const file = join(plugin.root, name);
+      const [lost] = disk.isFile(file) ? hookCommandsIn(file, disk) : [];
+      if (!lost) return [];
+      // It may be a template, or be for another agent.
+      return {
+        severity: 'warning',
+        message: `${CLIENTS[client].title} takes no hooks from ${displayPath(file)}, so the plugin ${plugin.name} has none.`,
+        fix: `Move them to ${displayPath(path)}.`,
+        file,
+      };
+    });
+  });
+}
+
+async function inIgnoredComponent(source: ClientSource, disk: Disk): Promise<RuleFinding[]> {
+  const { value, line } = await disk.loadSource(source);
+  if (commandsIn(value?.hooks).length === 0) return [];
+  return [
+    {
+      severity: 'warning',
+      message: `${CLIENTS[source.client].title} takes no hooks from a plugin's ${source.component?.kind}, so those in ${displayPath(source.path)} never run.`,
+      fix: "Move them to the plugin's hooks/hooks.json.",
+      file: source.path,
+      line: line(['hooks']),
+    },
+  ];
+}
+
 /** A manifest that names a hook file which is not there. */
 function inAbsentFile({ files, disk }: DoctorContext): RuleFinding[] {
   return files.flatMap(({ path, namedBy }) => {
@@ -77,5 +116,13 @@ function inAbsentFile({ files, disk }: DoctorContext): RuleFinding[] {
 export const hooksMisplaced = defineRule({
   id: 'hooks-misplaced',
   description: 'Hooks are in a file or under a key that the client does not read',
-  check: (context) => [...context.files.flatMap(underWrongKey), ...inWrongFile(context), ...inAbsentFile(context)],
+  async check(context) {
+    const ofPlugins = otherComponents(context).filter(({ plugin }) => plugin);
+    const ignored = await Promise.all(ofPlugins.map((source) => inIgnoredComponent(source, context.disk)));
+    return [
+      ...context.files.flatMap(underWrongKey),
+      ...[inWrongFile, inWrongPluginFile, inAbsentFile].flatMap((look) => look(context)),
+      ...ignored.flat(),
+    ];
+  },
 });

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { scriptPaths } from '../analysis/script-paths.js';
+import { scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import { about } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
@@ -7,8 +7,9 @@ export const pathUnexpanded = defineRule({
   id: 'path-unexpanded',
   description: 'A variable or ~ stands where nothing expands it',
   check: (context) =>
-    scriptPaths(context).flatMap(({ hook, command, value, fault }) => {
-      if (fault?.kind !== 'unexpanded') return [];
+    scriptPaths(context).flatMap((script) => {
+      const { hook, command, value, fault } = script;
+      if (fault?.kind !== 'unexpanded' || (context.ci && worksOnWindows(script))) return [];
       const where = command.argv
         ? 'in an argument list, where no shell expands it'
         : 'where the shell does not expand it';

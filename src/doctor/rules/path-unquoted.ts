@@ -1,7 +1,7 @@
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { unquotedParts } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
-import { rewritePath, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { isInOnesHome, rewritePath, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import { about } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -29,6 +29,21 @@ function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] 
     default:
       return [];
   }
+}
+
+function onlyOnWindows(script: ScriptPath): RuleFinding[] {
+  const { hook, written, launch } = script;
+  // The first is a finding of its own, and the second is skipped elsewhere.
+  if (isInOnesHome(script) || launch.optional) return [];
+  const message = `${hook.name} runs ${written}, a path that is found only on Windows.`;
+  return [
+    {
+      severity: 'warning',
+      message,
+      fix: 'Write it with forward slashes, and $NAME for %NAME%.',
+      ...about(hook, 'command'),
+    },
+  ];
 }
 
 function unquotedVariable(script: ScriptPath, ci = false): RuleFinding[] {
@@ -64,6 +79,7 @@ export const pathUnquoted = defineRule({
   description: 'A path breaks on a space or a backslash',
   check: (context) =>
     scriptPaths(context).flatMap((script) => {
+      if (context.ci && worksOnWindows(script)) return onlyOnWindows(script);
       if (script.fault) return brokenWord(script);
       // A session start reports only the scripts that are not found.
       return context.atSessionStart ? [] : unquotedVariable(script, context.ci);

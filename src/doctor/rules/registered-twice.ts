@@ -8,8 +8,8 @@ import { defineRule } from '../rule.js';
 function workOf({ client, event, command }: FoundHook): string | undefined {
   if (command?.launches.length !== 1) return undefined;
   const [launch] = command.launches;
-  const [{ calls, assigned }] = command.traces;
-  if (!launch?.path || calls.length !== 1 || assigned.size > 0) return undefined;
+  const [{ calls, assigned, error }] = command.traces;
+  if (error || !launch?.path || calls.length !== 1 || assigned.size > 0) return undefined;
   return [client, event, launch.path, ...launch.call.values.slice(launch.index + 1)].join('\n');
 }
 

@@ -106,7 +106,7 @@ function mayNameWorktree(hookCode: HookCode): boolean {
 
 /** A hook on this event replaces the client's own way of making a worktree, and must print where it made one. */
 function withoutWorktree(codes: readonly HookCode[]) {
-  const creators = codes.filter(({ hook }) => hook.event === 'WorktreeCreate');
+  const creators = codes.filter(({ hook }) => hook.event === 'WorktreeCreate' && !hook.component);
   if (creators.some(mayNameWorktree)) return [];
   const problem = 'prints no path, but a hook on this event takes over the making of worktrees, so --worktree fails';
   const fix = 'Make the worktree and print its path, or remove the hook from this event.';

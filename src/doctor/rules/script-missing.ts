@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
-import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about, protocolOf } from '../hooks.js';
@@ -11,7 +11,9 @@ import { defineRule, type RuleFinding } from '../rule.js';
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
   // In `a.sh || b.sh`, either is enough.
   const isOtherChoice = ({ path, call }: Launch) =>
-    (call.start > launch.call.start ? launch.call.tested : call.tested && launch.call.conditions) && path && disk.isFile(path);
+    (call.start > launch.call.start ? launch.call.tested : call.tested && launch.call.conditions) &&
+    path &&
+    disk.isFile(path);
   return command.launches.some((other) => other.call !== launch.call && isOtherChoice(other));
 }
 
@@ -53,10 +55,9 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
   };
 }
 
-/** It may well exist on this machine, and on no other. */
-function inOnePersonsHome({ hook, launch, written }: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
-  if (launch.optional || scope.kind === 'user' || !/^["']?(\/(Users|home)|[A-Z]:[\\/]+Users)[\\/]/.test(written))
-    return undefined;
+function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
+  const { hook, launch, written } = script;
+  if (launch.optional || scope.kind === 'user' || !isInOnesHome(script)) return undefined;
   return {
     severity: 'warning',
     message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,

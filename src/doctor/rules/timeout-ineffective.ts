@@ -1,6 +1,7 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { formatDuration } from '../../support/duration.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { looksLikeMilliseconds } from '../analysis/timeouts.js';
 import { placeIn } from '../code-findings.js';
 import { about, type FoundHook } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -11,7 +12,8 @@ function overClientLimit(hook: FoundHook): RuleFinding[] {
   const { timeout } = hook.fields;
   if (limit === undefined || typeof timeout !== 'number') return [];
   const seconds = timeout * (diagnostics.timeoutUnitMs / 1000);
-  if (seconds <= limit) return [];
+  // One that was meant as milliseconds asks for no more than the limit.
+  if (seconds <= limit || (looksLikeMilliseconds(seconds) && seconds / 1000 <= limit)) return [];
   return [
     {
       severity: hook.inPlugin ? 'info' : 'warning',

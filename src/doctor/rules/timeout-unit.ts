@@ -1,10 +1,8 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
+import { looksLikeMilliseconds } from '../analysis/timeouts.js';
 import { about, type FoundHook } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-/** Long timeouts that people mean are whole minutes, and those that they mistake are whole seconds in milliseconds. */
-const looksLikeMilliseconds = (seconds: number) =>
-  (seconds >= 3000 && seconds !== 3600 && seconds !== 7200) || (seconds >= 1000 && seconds % 500 === 0);
 /** No process starts and ends in less. */
 const SHORTEST_MS = 20;
 const LIKELY_SECONDS = 120;

@@ -49,7 +49,9 @@ const TASK_RUNNERS = [
   '.githooks',
   '.cursor/hooks.json',
   '.github/hooks',
+  'install.sh',
 ];
+const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 
 function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
   const stat = statOf(path);
@@ -150,12 +152,20 @@ function withoutHelpers(paths: readonly string[], disk: Disk): string[] {
   return scripts.filter((script) => !isHelper(script)).map(({ path }) => path);
 }
 
-/** `notes` are the sections of the Markdown files in the hook folders. */
-function report(path: string, notes: readonly string[], { scope, disk, plan }: DoctorContext): RuleFinding {
+/** A script that takes no hook's input, and that the agent's instructions name, may be the agent's to run. */
+function isForAgent(path: string, { scope, disk }: DoctorContext): boolean {
+  const text = disk.text(path) ?? '';
+  if (HOOK_INPUT.test(text) || EVENT.test(text.slice(0, 600))) return false;
+  return INSTRUCTIONS.some((name) => disk.text(join(scope.root, name))?.includes(basename(path)));
+}
+
+/** `notes` are the sections of the README and of the Markdown files in the hook folders. */
+function report(path: string, notes: readonly string[], context: DoctorContext): RuleFinding {
+  const { scope, disk, plan } = context;
   const head = (disk.text(path) ?? '').slice(0, 600);
   const isOffered = (note: string) =>
     note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
-  const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered);
+  const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered) || isForAgent(path, context);
   const event = EVENT.exec(head)?.[1] ?? 'EVENT';
   const add = `\`${commandFor(scope, `add ${shellQuote(displayPath(path))} --on ${event}`)}\``;
   return {
@@ -180,7 +190,9 @@ export const unregisteredScript = defineRule({
     if (idle.length === 0) return [];
     const all = folders.flatMap(({ paths }) => paths);
     const references = otherReferences(context, all);
-    const notes = all.filter((path) => /\.md$/i.test(path)).flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
+    const notes = [...all, join(context.scope.root, 'README.md')]
+      .filter((path) => /\.md$/i.test(path))
+      .flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
     return withoutHelpers(idle, disk)
       .filter((path) => !namesFile(references, path))
       .map((path) => report(path, notes, context));

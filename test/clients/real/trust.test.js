@@ -43,6 +43,8 @@ test('Codex skips unapproved hooks, doctor says how to approve, and one approval
   const box = sandbox().apply({ clients: { codex: {} }, hooks: guard('MARK1') });
   const attempt = () => codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
   expect(box.exists('~/.codex')).toBe(false);
+  expect(untrusted(box)).toMatchObject([{ severity: 'info', message: expect.stringContaining('has not been used') }]);
+  box.write({ '~/.codex/config.toml': '' });
   expect(untrusted(box).map(({ fix }) => fix)).toEqual([
     expect.stringContaining('trust dialog'),
     expect.stringMatching(/\/hooks.*press t/),
@@ -64,6 +66,35 @@ test('Codex skips unapproved hooks, doctor says how to approve, and one approval
 
   box.edit('.codex/hooks.json', ({ hooks: events }) => Object.assign(events.Stop[0].hooks[0], { timeout: 5 }));
   expect(untrusted(box)).toMatchObject([{ message: expect.stringMatching(/Stop.*changed since/) }]);
+});
+
+test.each([
+  ['a timeout that Codex shortens', (box) => box],
+  [
+    'a linked CODEX_HOME',
+    (box) => {
+      box.write({ '~/.codex/hooks.json': hooksOf({ Stop: ['true'] }) }).link('~/linked', '~/.codex');
+      box.env.CODEX_HOME = box.path('~/linked');
+      return box;
+    },
+  ],
+  [
+    "a worktree, which has the main checkout's hooks and trust",
+    (box) => {
+      const worktree = box.sibling('worktree');
+      box.git('init', '-q');
+      box.git('add', '.');
+      box.git('commit', '-qm', 'Hooks');
+      box.git('worktree', 'add', '-q', worktree.root);
+      return worktree;
+    },
+  ],
+])('doctor knows the approval that Codex stores, with %s', async (_name, prepare) => {
+  const hooks = hooksOf({ SessionEnd: [{ command: 'true', timeout: 10 }] });
+  const box = prepare(trustInCodex(sandbox({ '.codex/hooks.json': hooks })));
+  expect(untrusted(box)).not.toEqual([]);
+  approve(box, (await listCodexHooks(box)).hooks);
+  expect(untrusted(box)).toEqual([]);
 });
 
 test('init keeps the approval of a Codex hook that it cannot import', async () => {
@@ -92,6 +123,7 @@ test('Gemini CLI runs no hook in an untrusted folder, and doctor agrees with it'
 
 test.each([
   ['codex', '.codex/config.toml', '[features]\nhooks = false\n'],
+  ['codex', '.codex/config.toml', '[features]\ncodex_hooks = false\n'],
   ['gemini', '~/.gemini/settings.json', { hooksConfig: { enabled: false } }],
   ['gemini', '~/.gemini/settings.json', { hooksConfig: { disabled: ['hookctl-project'] } }],
 ])('a switch that turns the hooks of %s off in %s is found', (client, file, content) => {

@@ -1,20 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { withHook } from '../../support/plugins.js';
 import { hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
-import { hookPath, oneHook, problemIds, problems } from '../support.js';
+import { eachFault, hookPath, js, oneHook, problemIds, problems, py, sh } from '../support.js';
 
-const sh = (text) => ({ scripts: { 'a.sh': `#!/bin/bash\n${text}\n` } });
-const py = (text) => ({ scripts: { 'a.py': `#!/usr/bin/env python3\nimport json, os, sys\n${text}\n` } });
-const js = (text, name = 'a.mjs') => ({ scripts: { [name]: `#!/usr/bin/env node\n${text}\n` } });
 const READS = "const input = JSON.parse((await import('node:fs')).readFileSync(0));";
 const DENY = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}';
-
-function eachFault(cases) {
-  test.each(cases)('%s', (_name, hook, id, line) => {
-    expect(problems(oneHook(hook))).toMatchObject([
-      { id, fix: expect.any(String), ...(line && { line, excerpt: expect.any(String) }) },
-    ]);
-  });
-}
 
 describe('a command that cannot start', () => {
   eachFault([
@@ -311,8 +301,7 @@ describe('unregistered scripts', () => {
       },
       {
         '.claude/settings.local.json': { statusLine: { type: 'command', command: '.claude/hooks/status.sh' } },
-        '.claude/skills/a/SKILL.md':
-          '---\nhooks:\n  Stop: [{ hooks: [{ type: command, command: .claude/hooks/skill.sh }] }]\n---\n',
+        '.claude/skills/a/SKILL.md': withHook('a', 'PreToolUse', hookPath('skill.sh')),
       },
     );
     expect(box.findings()).toMatchObject([

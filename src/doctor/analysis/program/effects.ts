@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import { isKnown, UNKNOWN } from '../../../shell/values.js';
-import type { FileUse, Run } from '../scripts/code.js';
+import { type FileUse, type Run, TEMPORARY_FOLDER } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { variablesIn } from './input.js';
 import { type Located, textsOf } from './output.js';
@@ -54,9 +54,12 @@ export function runsOf(places: readonly Place[], flow: Flow): Located<Run>[] {
     const [value] = flow.valuesOf(node);
     return value?.kind === 'list' ? value.items.map(wordOf) : wordOf(node).split(' ');
   };
-  return places.flatMap(({ node, frame }) =>
-    node.kind === 'call' && calls(node, flow, RUNS)
-      ? { module: frame.module, fact: { words: node.args.slice(0, 2).flatMap(wordsOf), start: node.start } }
-      : [],
-  );
+  return places.flatMap(({ node, frame: { module } }) => {
+    if (node.kind !== 'call' || !calls(node, flow, RUNS)) return [];
+    const options = [...node.named, ...node.args.flatMap((arg) => (arg.kind === 'object' ? arg.fields : []))];
+    const folder = options.find(({ key }) => key === 'cwd')?.value;
+    const spellings = folder ? [wordOf(folder), module.text.slice(folder.start, folder.end)] : [];
+    const isElsewhere = spellings.some((text) => TEMPORARY_FOLDER.test(text));
+    return { module, fact: { words: node.args.slice(0, 2).flatMap(wordsOf), start: node.start, isElsewhere } };
+  });
 }

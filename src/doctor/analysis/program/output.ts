@@ -65,9 +65,20 @@ function exitsWith(
   }));
 }
 
+/** Whether a handler may get what is thrown here: one around it, or one around any call of the program's functions. */
+function mayBeCaught({ frame, inTry }: Place, places: readonly Place[], flow: Flow): boolean {
+  const handlesCalls = ({ node, inTry: isTried }: Place) =>
+    node.kind === 'call' &&
+    ((node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'catch') ||
+      (isTried && [...flow.valuesOf(node.callee)].some(({ kind }) => kind !== 'library' && kind !== 'unknown')));
+  return inTry || (frame.parent !== undefined && places.some(handlesCalls));
+}
+
 export function exitsOf(places: readonly Place[], flow: Flow): Located<Exit>[] {
   return places.flatMap((place) => {
-    const { node } = place;
+    const { node, frame, inHandler } = place;
+    if (node.kind === 'throw' && node.value && !calls(node.value, flow, EXITS) && !mayBeCaught(place, places, flow))
+      return { module: frame.module, fact: { code: 1, start: node.start, inHandler, isIndirect: true } };
     if (node.kind === 'call' && calls(node, flow, EXITS)) return exitsWith(node.args[0], place, places, flow);
     const setsCode =
       node.kind === 'assign' && node.target.kind === 'member' && writtenKeyOf(node.target) === 'exitCode';

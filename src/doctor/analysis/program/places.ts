@@ -15,6 +15,8 @@ export interface Place {
   inTest: boolean;
   /** It runs only after an error. */
   inHandler: boolean;
+  /** A `try` of its own function encloses it. */
+  inTry: boolean;
 }
 
 export function placesOf(flow: Flow): Place[] {
@@ -35,14 +37,30 @@ export function placesOf(flow: Flow): Place[] {
       for (const child of childrenOf(node)) if (child !== test) visit({ ...guarded, node: child });
       return;
     }
+    const tried = node.blocks.some(({ isHandler }) => isHandler) ? node.blocks[0] : undefined;
     for (const block of flow.blocksOf(node, frame.module))
       for (const child of block.statements)
-        visit({ ...guarded, node: child, block, inHandler: inHandler || Boolean(block.isHandler) });
+        visit({
+          ...guarded,
+          node: child,
+          block,
+          inHandler: inHandler || Boolean(block.isHandler),
+          inTry: place.inTry || block === tried,
+        });
   };
   for (const frame of flow.frames.values()) {
     const { body: block } = frame;
     for (const node of block.statements)
-      visit({ node, parent: undefined, frame, block, tests: [], inTest: false, inHandler: handlers.has(block) });
+      visit({
+        node,
+        parent: undefined,
+        frame,
+        block,
+        tests: [],
+        inTest: false,
+        inTry: false,
+        inHandler: handlers.has(block),
+      });
   }
   return places;
 }

@@ -10,7 +10,7 @@ export interface Exit {
   start: number;
   /** It is reached only after an error of the hook's own. */
   inHandler?: boolean;
-  /** The code was chosen elsewhere, among several. */
+  /** The code is not written here: it was chosen among several, or is that of an exception. */
   isIndirect?: boolean;
 }
 
@@ -74,6 +74,8 @@ export interface VariableRead {
 export interface Run {
   words: string[];
   start: number;
+  /** It is started in a temporary folder. */
+  isElsewhere?: boolean;
 }
 
 export interface FileUse {
@@ -131,6 +133,8 @@ export const keysInText = (bare: string) => new Set(bare.match(/(?<=[."'])\w+/g)
 /** A sign that code reads its stdin, in any of the languages. */
 export const READS_STDIN =
   /stdin|STDIN|Stdin|\bjq\b|\bcat\b|\bread\b|readFileSync\(0|\binput\(|open\(0|ARGF|<>|Console\]::In|\$input\b/;
+
+export const TEMPORARY_FOLDER = /^\/(private\/|var\/)?tmp\b|\b(tmpdir|gettempdir|mkdtemp|mktemp|TMPDIR)/;
 
 export const TERMINAL = '/dev/tty';
 

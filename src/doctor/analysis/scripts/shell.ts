@@ -11,6 +11,7 @@ import {
   keysInText,
   type Print,
   type Reply,
+  TEMPORARY_FOLDER,
   type VariableRead,
 } from './code.js';
 import { repliesInText } from './replies.js';
@@ -103,12 +104,13 @@ function repliesOf(bare: string, prints: readonly Print[], { calls }: Trace): Re
     .map((reply) => Object.assign(reply, { isNotJson: !reply.under && hasBareKey(reply) }));
 }
 
-function variablesOf({ inherited }: Trace, bare: string): VariableRead[] {
-  return inherited.map(({ name, start, fallback }) => ({
+function variablesOf({ inherited, replaced }: Trace, bare: string): VariableRead[] {
+  // In ${A:-$B}, B is only the second choice.
+  const isSecond = (start: number) => /:[-=]"?$/.test(bare.slice(Math.max(0, start - 3), start));
+  return inherited.map(({ name, start, fallback, capturedBy = '' }) => ({
     name,
     start,
-    // In ${A:-$B}, B is only the second choice.
-    fallback: /:[-=]"?$/.test(bare.slice(Math.max(0, start - 3), start)) ? 'computed' : fallback,
+    fallback: isSecond(start) || replaced.has(capturedBy) ? 'computed' : fallback,
     isTested: /-[nzvdf] "?$/.test(bare.slice(Math.max(0, start - 4), start)),
   }));
 }
@@ -132,7 +134,11 @@ export function shellCode(file: string | undefined, text: string, trace: Trace, 
     keys: keysInText(bare),
     variables: variablesOf(trace, bare),
     uses: usesOf(trace),
-    runs: calls.map(({ values, start }) => ({ words: values, start })),
+    runs: calls.map(({ values, start, folder }) => ({
+      words: values,
+      start,
+      isElsewhere: TEMPORARY_FOLDER.test(folder),
+    })),
     imports: file ? importsOf(trace, disk) : [],
   };
 }
