@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { BASELINE, HOOKCTL, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
-const ACTIONLINT = 'actionlint=VERSION';
+const ACTIONLINT = 'actionlint=1.7.12';
 const textOf = (name) => readFileSync(join(REPOSITORY, name), 'utf8');
 const action = parse(textOf('action.yml'));
 

@@ -157,7 +157,9 @@ test('a crash is reported by its error, and not by its last line', () => {
 });
 
 test('the dispatcher ends a nesting of sessions, and says so', () => {
-  const box = sandbox().apply({ hooks: { again: { on: 'Stop', run: 'echo >> runs.log x; sh session.sh >&2' } } });
+  const box = sandbox().apply({
+    hooks: { again: { on: 'Stop', run: 'echo x >> runs.log; [ $(wc -l < runs.log) -gt 4 ] || sh session.sh >&2' } },
+  });
   const payload = JSON.stringify(box.payload('Stop', { session_id: 'inner-$$' }));
   box.write({ 'session.sh': `cat <<END | sh entry.sh\n${payload}\nEND\n`, 'entry.sh': box.entry('Stop') });
   box.fire('Stop');
