@@ -33,9 +33,17 @@ describe('--ci', () => {
     ['node /Users/sam/hook.js', 'warning', 'script-missing'],
     ['node "C:\\\\Users\\\\sam\\\\hook.js"', 'warning', 'script-missing'],
     ['node "tools\\hook.js"', 'warning', 'path-unquoted'],
+    ['node D:/work/hook.js', 'warning', 'path-unquoted'],
     ['node tools\\hook.js', 'error', 'path-unquoted'],
   ])('judges %s for every machine: %s %s', (command, severity, id) => {
     expect(sandbox(runs(command)).findings('--ci')).toMatchObject([{ severity, id }]);
+  });
+
+  test("takes PowerShell in Codex's hooks for a warning", () => {
+    const box = sandbox({ '.codex/hooks.json': hooksOf({ Stop: ['if (Test-Path a) { Get-Date }'] }) });
+    expect(box.findings('--ci')).toMatchObject([
+      { severity: 'warning', message: expect.stringContaining('PowerShell') },
+    ]);
   });
 
   test('passes on a fresh clone of a project with a baseline, and writes nothing', () => {

@@ -20,7 +20,7 @@ export interface GitState {
   notExecutable: string[];
 }
 
-export const GENERATED_FOLDER = /\/(node_modules|\.?venv|dist|build|target)\//;
+export const GENERATED_FOLDER = /\/(node_modules|\.?venv|vendor\/bin|dist|build|target)\//;
 
 /** The hooks that everyone who clones the project gets. */
 function sharedHooks({ scope, plan, hooks }: DoctorContext): FoundHook[] {

@@ -87,6 +87,7 @@ export const scriptPaths = memoised((context: RuleContext): ScriptPath[] => {
 
 /** Whether the fault is none on Windows, where a clone of the repository may be. */
 export function worksOnWindows({ fault, written, hook, command }: ScriptPath): boolean {
+  if (fault?.kind === 'missing') return /^["']?[A-Z]:\//.test(written);
   // Claude Code runs commands through Git Bash there, which drops a backslash outside quotes.
   if (fault?.kind === 'backslashes') return hook.usesDialect || Boolean(command.argv) || /["'].*\\|\\\\/.test(written);
   return fault?.kind === 'unexpanded' && fault.token.startsWith('%') && hook.usesDialect;

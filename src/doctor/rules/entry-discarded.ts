@@ -1,6 +1,6 @@
 import { CLIENTS } from '../../clients/index.js';
 import { formatDotted } from '../../support/dotted.js';
-import { valueAt } from '../../support/json.js';
+import { sameValue, valueAt } from '../../support/json.js';
 import { commandsIn, fileFaults } from '../analysis/file-faults.js';
 import { brief } from '../brief.js';
 import { defineRule } from '../rule.js';
@@ -13,10 +13,15 @@ export const entryDiscarded = defineRule({
       .filter(({ fault }) => fault.loses !== 'file')
       .map(({ source, fault, repair }) => {
         const part = fault.loses === 'event' ? 'every hook under it' : 'this entry';
-        const [command] = commandsIn(valueAt(source.value, fault.remove));
+        const lost = valueAt(source.value, fault.remove);
+        const [command] = commandsIn(lost);
+        // A comment, or an event without hooks, costs nothing when it is dropped.
+        const isEmpty =
+          fault.loses === 'event' &&
+          (/^(_|\$|\/\/|comment)/.test(String(fault.path.at(-1))) ? !command : sameValue(lost, []));
         const cost = command ? `, so \`${brief(command, 80)}\` never runs` : '';
         return {
-          severity: 'error',
+          severity: isEmpty ? 'info' : 'error',
           message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${part}${cost}.`,
           fix: fault.fix,
           file: source.path,

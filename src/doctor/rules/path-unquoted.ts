@@ -2,7 +2,7 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { unquotedParts } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { isInOnesHome, rewritePath, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
-import { about } from '../hooks.js';
+import { about, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** A path that the quoting keeps from being found. */
@@ -40,7 +40,7 @@ function onlyOnWindows(script: ScriptPath): RuleFinding[] {
     {
       severity: 'warning',
       message,
-      fix: 'Write it with forward slashes, and $NAME for %NAME%.',
+      fix: `Start it with ${protocolOf(hook).projectInShell}, and write forward slashes.`,
       ...about(hook, 'command'),
     },
   ];

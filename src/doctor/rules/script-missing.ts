@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
-import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about, protocolOf } from '../hooks.js';
@@ -73,7 +73,7 @@ export const scriptMissing = defineRule({
     scriptPaths(context).flatMap((script) => {
       const personal = context.ci ? inOnePersonsHome(script, context) : undefined;
       if (personal) return personal;
-      if (script.fault?.kind !== 'missing') return [];
+      if (script.fault?.kind !== 'missing' || (context.ci && worksOnWindows(script))) return [];
       const { path } = script.fault;
       return { ...explain(script, path, context), ...about(script.hook, 'command'), absent: path };
     }),

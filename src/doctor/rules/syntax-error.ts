@@ -26,9 +26,16 @@ function parseFailure(hook: FoundHook, code: Code, message: string, offset: numb
 const offsetOfLine = (text: string, line: number) =>
   text.split('\n', line - 1).reduce((sum, each) => sum + each.length + 1, 0);
 
-function inCommand({ hook, inline, command }: HookCode): RuleFinding[] {
+const POWERSHELL = /\$env:|\b(Test|Join|Resolve)-Path\b|\b(Get|Set|Write|Invoke|Start)-[A-Z]/;
+
+function inCommand({ hook, inline, command }: HookCode, ci = false): RuleFinding[] {
   const error = command.traces.find((trace) => trace.error)?.error;
-  return error ? [{ ...parseFailure(hook, inline, error.message, 0), ...about(hook, 'command') }] : [];
+  if (!error) return [];
+  const finding = { ...parseFailure(hook, inline, error.message, 0), ...about(hook, 'command') };
+  // On Windows, where a clone may be, these clients give a command to PowerShell.
+  if (!ci || !hook.usesDialect || !POWERSHELL.test(command.code)) return [finding];
+  const message = `${hook.name} is written for PowerShell, so it fails on Linux and macOS.`;
+  return [{ ...finding, severity: 'warning', message, fix: 'Move it into a script that every system can run.' }];
 }
 
 function inShellScript({ hook, code }: SourceFile): RuleFinding[] {
@@ -85,7 +92,7 @@ export const syntaxError = defineRule({
     const batches = await pythonReports(context);
     context.skipped.push(...oversizedScripts(context), ...batches.flatMap(withoutPython));
     return [
-      ...hookCodes(context).flatMap(inCommand),
+      ...hookCodes(context).flatMap((hookCode) => inCommand(hookCode, context.ci)),
       ...sources.flatMap(inShellScript),
       ...batches.flatMap(inPython),
       ...sources.flatMap(inJavascript),

@@ -128,6 +128,8 @@ test.each([
     'a session in a temporary folder',
     on('Stop', cjs("require('child_process').spawnSync('claude', ['-p'], { cwd: '/tmp' });")),
   ],
+  ['a file that is sourced in silence', sh('source "$CLAUDE_PROJECT_DIR/.env" 2>/dev/null')],
+  ['a comment among the events', { files: { '.claude/settings.local.json': { hooks: { _comment: 'Mine' } } } }],
   ['a git hook among the hooks', beside('licence.sh', '#!/bin/sh\n# A git hook.\nexit 1\n')],
   ['a tool among the hooks', beside('count.sh', '#!/bin/sh\n# Usage: count.sh N\nseq "$1"\n')],
   [

@@ -73,12 +73,13 @@ function usesOf({ calls, redirects }: Trace): FileUse[] {
 }
 
 /** The scripts that it sources or runs. A relative one depends on where the session is, so it is left out. */
-function importsOf(trace: Trace, disk: Disk): Import[] {
+function importsOf(trace: Trace, text: string, disk: Disk): Import[] {
   return launchesOf(trace, undefined).flatMap(({ path, call, optional, interpreter }): Import[] => {
     if (!path || !(interpreter || /\.\w+$/.test(path))) return [];
     if (disk.isFile(path)) return [{ name: path, start: call.start, path }];
     const mayBeMade = trace.redirects.some(({ target }) => target === path);
-    if (optional || call.tested || mayBeMade || call.conditions || isOffLimits(path)) return [];
+    const isSilenced = /[2&]> *\/dev\/null|2>&1/.test(text.slice(call.start, call.end));
+    if (optional || isSilenced || call.tested || mayBeMade || call.conditions || isOffLimits(path)) return [];
     return [{ name: path, start: call.start, problem: { text: 'does not exist', certain: true, path } }];
   });
 }
@@ -139,6 +140,6 @@ export function shellCode(file: string | undefined, text: string, trace: Trace, 
       start,
       isElsewhere: TEMPORARY_FOLDER.test(folder),
     })),
-    imports: file ? importsOf(trace, disk) : [],
+    imports: file ? importsOf(trace, text, disk) : [],
   };
 }
