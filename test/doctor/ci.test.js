@@ -22,6 +22,13 @@ describe('--ci', () => {
     expect(box.findings('--ci')).toEqual([]);
   });
 
+  test('leaves out an unregistered script where git ignores the settings', () => {
+    const box = sandbox({ '.claude/hooks/a.sh': '#!/bin/sh\njq .tool_input\n' });
+    box.git('init', '-q');
+    expect(problemIds(box, '--ci')).toEqual(['unregistered-script']);
+    expect(box.write({ '.gitignore': `${SETTINGS}\n` }).findings('--ci')).toEqual([]);
+  });
+
   test('keeps a missing script, unless git ignores it', () => {
     const box = sandbox({ [SETTINGS]: GONE });
     box.git('init', '-q');

@@ -31,7 +31,7 @@ export function shareChain(a: FoundHook, b: FoundHook): boolean {
 
 /** The command by which the client, or the dispatcher in its place, knows a hook for one that it has run already. */
 function identityOf({ origin, inPlugin, component, command }: FoundHook): string | undefined {
-  if ('entry' in origin) return inPlugin || component ? undefined : command?.code;
+  if ('entry' in origin) return inPlugin || component?.kind === 'skill' ? undefined : command?.code;
   const { action, cleanup, standalone } = origin.step;
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
@@ -41,7 +41,7 @@ export function runAsOne(a: FoundHook, b: FoundHook): boolean {
   if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
   const declared = [a, b].filter(stepOf);
   if (declared.length === 0) return true;
-  if (!RUNTIMES[a.client].sharesCommandsWith) return false;
+  if (!RUNTIMES[a.client].sharesCommandsWith || a.component || b.component) return false;
   const isRelative = ({ action }: Step) => action.kind === 'shell' && action.scripts.length > 0;
   if (declared.length === 2)
     return (

@@ -3,7 +3,8 @@ import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
 import { commandFor } from '../../store/scope.js';
 import { listFolder, statOf } from '../../support/files.js';
-import { displayPath } from '../../support/paths.js';
+import { isIgnored } from '../../support/git.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
 import { duplicateKeys } from '../analysis/duplicate-keys.js';
@@ -178,10 +179,16 @@ function report(path: string, notes: readonly string[], context: DoctorContext):
   };
 }
 
+/** Where git ignores the settings, each contributor registers the hooks, and the repository cannot tell. */
+async function hasPersonalSettings(path: string, { ci, scope }: DoctorContext): Promise<boolean> {
+  const client = Object.values(CLIENTS).find((each) => isInside(each.configDir(scope), path));
+  return Boolean(ci && client && (await isIgnored(client.files(scope).hooks.path)));
+}
+
 export const unregisteredScript = defineRule({
   id: 'unregistered-script',
   description: 'A hook script is there, and nothing runs it',
-  check(context) {
+  async check(context) {
     const { disk, broken } = context;
     // What a broken baseline registers is not known.
     if (broken.length > 0) return [];
@@ -193,8 +200,12 @@ export const unregisteredScript = defineRule({
     const notes = [...all, join(context.scope.root, 'README.md')]
       .filter((path) => /\.md$/i.test(path))
       .flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
-    return withoutHelpers(idle, disk)
-      .filter((path) => !namesFile(references, path))
-      .map((path) => report(path, notes, context));
+    const unnamed = withoutHelpers(idle, disk).filter((path) => !namesFile(references, path));
+    return Promise.all(
+      unnamed.map(async (path) => ({
+        ...report(path, notes, context),
+        onThisMachine: await hasPersonalSettings(path, context),
+      })),
+    );
   },
 });

@@ -23,7 +23,7 @@ export interface Caller {
   settled(call: NodeOf<'call'>): Values;
 }
 
-export function isStdin(value: Value): boolean {
+function isStdin(value: Value): boolean {
   if (value.kind === 'literal') return value.value === 0 || value.value === '/dev/stdin';
   return value.kind === 'library' && STDIN.test(value.name);
 }

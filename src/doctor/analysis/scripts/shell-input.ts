@@ -9,7 +9,7 @@ const OTHER_INPUT = /^-[a-zA-Z]*[nsRf]|^--(null-input|slurp|raw-input|from-file|
 const PATH = /(?<![\w$\])}"?.])((?:\.[A-Za-z_]\w*\??)+)/g;
 
 /** The index of jq's filter among the call's words, when it is tried on stdin. */
-export function jqFilter({ values }: Call): number | undefined {
+function jqFilter({ values }: Call): number | undefined {
   if (values[0] !== 'jq' || values.some((value) => OTHER_INPUT.test(value))) return undefined;
   const isOperand = (value: string, at: number) =>
     at > 0 && !value.startsWith('-') && !values.slice(Math.max(0, at - 2), at).some((each) => NAMES_VALUE.test(each));
@@ -17,7 +17,7 @@ export function jqFilter({ values }: Call): number | undefined {
   return operands.length === 1 ? operands[0] : undefined;
 }
 
-export const copiesStdin = ({ values: [name, ...args] }: Call) =>
+const copiesStdin = ({ values: [name, ...args] }: Call) =>
   name === 'cat' && args.every((arg) => arg === '-' || arg === '/dev/stdin');
 
 /** Makes the test of whether a call's stdin is the hook's input. */

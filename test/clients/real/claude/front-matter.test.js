@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { problems } from '../../../doctor/support.js';
+import { problemIds, problems } from '../../../doctor/support.js';
 import { withHook } from '../../../support/plugins.js';
-import { sandbox } from '../../../support/sandbox.js';
-import { claude, trust } from '../../clients.js';
+import { hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
+import { claude, runs, trust } from '../../clients.js';
 
 const described = (lines) => (text) => text.replace(/^description: .*/m, lines);
 const swap = (from, to) => (text) => text.replace(from, to);
@@ -49,6 +49,15 @@ const VARIANTS = {
   'entry-without-type': swap('  Stop:', '  PreToolUse:\n    - hooks:\n        - command: x\n  Stop:'),
 };
 
+const use = ({ kind, name }, turns = []) =>
+  kind === 'skill'
+    ? { tool: 'Skill', input: { skill: name } }
+    : {
+        tool: 'Agent',
+        input: { subagent_type: name, prompt: `Be ${name}.`, description: name, run_in_background: false },
+        script: [...turns, 'Done.'],
+      };
+
 test('doctor has an error for just those skills and agents whose hooks the client does not run', async () => {
   const components = Object.entries(VARIANTS).flatMap(([variant, vary]) =>
     ['skill', 'agent'].map((kind) => {
@@ -58,15 +67,11 @@ test('doctor has an error for just those skills and agents whose hooks the clien
     }),
   );
   const box = trust(sandbox(Object.fromEntries(components.map(({ file, text }) => [file, text]))));
-  const use = ({ kind, name }) =>
-    kind === 'skill'
-      ? { tool: 'Skill', input: { skill: name } }
-      : {
-          tool: 'Agent',
-          input: { subagent_type: name, prompt: `Be ${name}.`, description: name, run_in_background: false },
-          script: ['Done.'],
-        };
-  await claude(box, components.map(use), { allow: 'Skill,Agent' });
+  await claude(
+    box,
+    components.map((each) => use(each)),
+    { allow: 'Skill,Agent' },
+  );
 
   const fired = box.lines('fired.log');
   const errors = problems(box).filter(({ severity }) => severity === 'error');
@@ -77,3 +82,24 @@ test('doctor has an error for just those skills and agents whose hooks the clien
   );
   expect(errors.filter(({ line, fix }) => !line || !fix)).toEqual([]);
 });
+
+test.each([
+  ['agent', '.claude/agents/a.md', []],
+  ['skill', '.claude/skills/a/SKILL.md', ['registered-twice']],
+])(
+  'doctor knows whether a command of the settings runs again for an identical one in a %s',
+  async (kind, file, ids) => {
+    const command = '"$CLAUDE_PROJECT_DIR"/a.sh';
+    const box = trust(
+      sandbox({
+        'a.sh': '#!/bin/sh\necho ran >> "$CLAUDE_PROJECT_DIR"/fired.log\n',
+        [file]: withHook('a', 'PreToolUse', command),
+        [SETTINGS]: hooksOf({ PreToolUse: [command] }, 'Bash'),
+      }),
+    );
+    const script =
+      kind === 'agent' ? [use({ kind, name: 'a' }, [runs('true')])] : [use({ kind, name: 'a' }), runs('true')];
+    await claude(box, script, { allow: 'Skill,Agent,Bash' });
+    expect([box.lines('fired.log').length, problemIds(box)]).toEqual([1 + ids.length, ids]);
+  },
+);
