@@ -32,6 +32,7 @@ function parse(yaml: string, file: string): BaselineSource {
 
 function yamlIn({ yaml, intended, before }: FrontMatter, text: string, file: string): string {
   const fail = (reason: string, line: number) => new UserError(reason, { file, line });
+  if (/^\uFEFF?---\r(?!\n)/.test(text)) throw fail('the lines end in a lone CR. Save the file with LF or CRLF.', 1);
   if (before || /^\uFEFF?----/.test(text))
     throw fail('front matter must open with exactly --- on the first line. Remove what comes before that.', 1);
   if (yaml === undefined) throw fail('the front matter never ends. Add a line of --- after its last key.', 1);

@@ -15,7 +15,7 @@ export interface FrontMatter {
 }
 
 export function frontMatterOf(markdown: string): FrontMatter | undefined {
-  const [, before = '', intended] = INTENDED.exec(markdown) ?? [];
+  const [, before = '', intended] = INTENDED.exec(markdown.replace(/\r(?!\n)/g, '\n')) ?? [];
   const yaml = FRONT_MATTER.exec(markdown)?.[1];
   return intended === undefined ? undefined : { yaml, intended, before: before.replace('\uFEFF', '') };
 }

@@ -19,7 +19,7 @@ export interface Occurrence {
 /** Standalone hooks have entries of their own, which the client starts together with the chain's. */
 const TOGETHER_MS = 2000;
 
-export const startOf = ({ time, ms }: RunRecord) => Date.parse(time) - ms;
+const startOf = ({ time, ms }: RunRecord) => Date.parse(time) - ms;
 
 function continues(open: Occurrence, record: EventRecord | RunRecord | NoteRecord): boolean {
   if (record.kind === 'note') return record.event !== 'command';

@@ -74,6 +74,7 @@ describe('malformed front matter', () => {
   const SOUND = withHook('a', 'Stop', 'true');
   test.each([
     ['no end', SOUND.replace('\n---\n', '\n'), 1, /never ends. Add a line of ---/],
+    ['lone CRs', SOUND.replaceAll('\n', '\r'), 1, /lone CR. Save/],
     ['a line before it', `\n${SOUND}`, 1, /first line. Remove/],
     ['dashes in a value', SOUND.replace('when:', '---'), 3, /three dashes.*Remove them/i],
     ['a value that runs on', SOUND.replace('when:', 'when\n  asked:'), 3, /not valid YAML.*quotes/],

@@ -11,6 +11,7 @@ const VARIANTS = {
   plain: (text) => text,
   bom: (text) => `\uFEFF${text}`,
   crlf: (text) => text.replaceAll('\n', '\r\n'),
+  cr: (text) => text.replaceAll('\n', '\r'),
   tabs: (text) => text.replace(/^( {2})+/gm, (spaces) => '\t'.repeat(spaces.length / 2)),
   'spaces-after-dashes': swap(/---\n/g, '--- \n'),
   'all-indented': (text) => described('description: x')(text).replace(/^(?!---|Do)(?=.)/gm, '  '),
