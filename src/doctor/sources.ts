@@ -1,6 +1,7 @@
 // Which files hooks are taken from.
 
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
+import { sourceKey } from '../clients/types/diagnostics.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { isExpected } from '../support/errors.js';
@@ -64,5 +65,5 @@ export async function findSources(scope: Scope, disk: Disk, { published, ci }: R
   ];
   const personal = ci ? await personalFiles(scope, disk) : [];
   const shared = sources.filter(({ path }) => !personal.includes(path));
-  return [...groupBy(shared, ({ path }) => path).values()].flatMap((claims) => bestClaim(claims, disk));
+  return [...groupBy(shared, sourceKey).values()].flatMap((claims) => bestClaim(claims, disk));
 }

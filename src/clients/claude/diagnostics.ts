@@ -6,7 +6,7 @@ import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { publishedPlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
-import { claudeSources, misplacedFiles, projectPlugins, referrers } from './sources.js';
+import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';
 import { unsetVariable } from './variables.js';
 
@@ -30,6 +30,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
   pinOverrides,
   missingPlugins,
   projectPlugins,
+  pluginDataFolder,
   ignoredFields,
   deadCondition,
   timeLimitSeconds,

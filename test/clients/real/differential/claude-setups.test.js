@@ -1,6 +1,6 @@
 // How Claude Code finds, matches and runs hooks, apart from what they reply.
 import { describe } from 'vitest';
-import { runs } from '../../clients.js';
+import { programOf, runs } from '../../clients.js';
 import { claudeDefinitions } from '../../definitions.js';
 import { bodyOf, compareSessions } from './harness.js';
 import { EXIT_2, prints, specific } from './replies.js';
@@ -328,6 +328,15 @@ describe('processes', () => {
       hooks: { Stop: ['for name in ${!HOOKCTL*}; do touch "other_$name"; done'] },
       script: [],
       differs: { name: 'Added variables', gained: /^file other_HOOKCTL_(CLIENT|WITHIN)$/ },
+    },
+    'a hook that starts a session, three levels deep': {
+      hooks: {
+        Stop: [
+          `: \${ANTHROPIC_BASE_URL:?}; n=$((LEVEL + 1)); touch other_r00$n; [ $n = 3 ] || echo Go | LEVEL=$n '${programOf('claude')}' -p >&2`,
+        ],
+      },
+      script: [],
+      differs: { name: 'Endless nesting', lost: /^file other_r003$/ },
     },
     'a hook that sees what a slower one before it has left': {
       hooks: { Stop: ['sleep 1; touch other_r001', '[ ! -e other_r001 ] || touch other_r002'] },
