@@ -32,7 +32,10 @@ test.each(examples.filter(isCases))('%s holds cases that pass', (_, text) => {
   expect(box.must('test', '--cases', 'cases.yaml').stdout).toContain('all passed');
 });
 
-test.each(examples.filter((example) => !isCases(example)))('%s is a baseline that applies', (_, text) => {
+/** Those for GitHub Actions and pre-commit are another program's. */
+const isBaseline = (example) => !isCases(example) && !/^(steps|repos):/.test(example[1]);
+
+test.each(examples.filter(isBaseline))('%s is a baseline that applies', (_, text) => {
   const [, usersFile] = /^# In (~\S+)/.exec(text) ?? [];
   const scope = usersFile ? ['--user'] : [];
   const box = sandbox({ ...NEIGHBOURS, [usersFile ?? BASELINE]: text });

@@ -180,7 +180,7 @@ describe('what a hook gets', () => {
     const box = chain('Stop', { a: 'cat > stdin; echo "$MINE $NODE_EXTRA_CA_CERTS $PWD" > env' }).write({
       'sub/keep': '',
     });
-    const input = '{ "session_id":"s",  "big": 12345678901234567890 }';
+    const input = '{ "session_id":"s",  "big": 12345678901234567890 }\n';
     box.fire('Stop', {}, { input, cwd: 'sub', env: { MINE: 'kept', NODE_EXTRA_CA_CERTS: '/certs.pem' } });
     expect(box.read('sub/stdin')).toBe(input);
     expect(box.read('sub/env')).toBe(`kept /certs.pem ${box.path('sub')}\n`);
@@ -228,10 +228,10 @@ describe('what a hook gets', () => {
 describe('standalone hooks', () => {
   test('output and exit code pass through untouched, and the run is recorded', () => {
     const box = chain('Stop', {
-      alone: { run: 'printf "a\\0b"; echo oops >&2; exit 2', standalone: { asyncRewake: true } },
+      alone: { run: 'printf "a\\001b\\n\\n"; echo oops >&2; exit 2', standalone: { asyncRewake: true } },
     });
     expect(box.json(SETTINGS).hooks.Stop).toMatchObject([{ hooks: [{ asyncRewake: true }] }]);
-    expect(box.fire('Stop')).toMatchObject({ code: 2, stdout: 'a\0b', stderr: 'oops\n' });
+    expect(box.fire('Stop')).toMatchObject({ code: 2, stdout: 'a\x01b\n\n', stderr: 'oops\n' });
     expect(box.runs()).toMatchObject([{ hook: 'alone', outcome: 'blocked' }]);
   });
 

@@ -1,7 +1,10 @@
+import { canonicalProtocol } from '../canonical/protocol.js';
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
+import { allComponents } from './components.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
+import { publishedPlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';
@@ -9,10 +12,18 @@ import { unsetVariable } from './variables.js';
 
 export const claudeDiagnostics: ClientDiagnostics = {
   sources: claudeSources,
+  published: publishedPlugins,
+  pluginVariables: ['CLAUDE_PLUGIN_ROOT'],
   misplacedFiles,
   referrers,
   timeoutUnitMs: 1000,
+  protocol: canonicalProtocol,
+  startsSession: (args) =>
+    args.some((arg) => arg === '-p' || arg === '--print') &&
+    !args.some((arg) => /^--(bare|safe-mode|setting-sources|settings)\b/.test(arg)),
 
+  components: allComponents,
+  misplacedInPlugin: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
   hookSwitches,
   repairPluginObstacle,
   needsProjectRoot,

@@ -5,11 +5,14 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { rulesOf } from '../../model/events.js';
 import { covers, matches, parseMatcher } from '../../model/matcher.js';
 import { chained, type Step } from '../../model/plan.js';
-import { type FoundHook, stepOf } from '../hooks.js';
+import { type FoundHook, sourceFileOf, stepOf } from '../hooks.js';
 
 /** Whether one call from the client can start both hooks. */
 export function overlap(a: FoundHook, b: FoundHook): boolean {
   if (a.client !== b.client || a.event !== b.event) return false;
+  // A plugin's source does not run in its own project, and nothing says that two such plugins are used together.
+  const [first, second] = [a, b].map(sourceFileOf);
+  if ((first?.isPublished || second?.isPublished) && first?.plugin?.root !== second?.plugin?.root) return false;
   // Two skills or agents are seldom in use together.
   if (a.component && b.component && a.source !== b.source) return false;
   if (a.fields.if && b.fields.if && a.fields.if !== b.fields.if) return false;
@@ -28,7 +31,7 @@ export function shareChain(a: FoundHook, b: FoundHook): boolean {
 
 /** The command by which the client, or the dispatcher in its place, knows a hook for one that it has run already. */
 function identityOf({ origin, inPlugin, component, command }: FoundHook): string | undefined {
-  if ('entry' in origin) return inPlugin || component ? undefined : command?.code;
+  if ('entry' in origin) return inPlugin || component?.kind === 'skill' ? undefined : command?.code;
   const { action, cleanup, standalone } = origin.step;
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
@@ -38,7 +41,7 @@ export function runAsOne(a: FoundHook, b: FoundHook): boolean {
   if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
   const declared = [a, b].filter(stepOf);
   if (declared.length === 0) return true;
-  if (!RUNTIMES[a.client].sharesCommandsWith) return false;
+  if (!RUNTIMES[a.client].sharesCommandsWith || a.component || b.component) return false;
   const isRelative = ({ action }: Step) => action.kind === 'shell' && action.scripts.length > 0;
   if (declared.length === 2)
     return (

@@ -2,15 +2,19 @@ import { basename, dirname, join, relative } from 'node:path';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
-import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { about } from '../hooks.js';
+import { about, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
-  const isLaterScript = ({ path, call }: Launch) => path && call.start > launch.call.start && disk.isFile(path);
-  return launch.call.tested && command.launches.some(isLaterScript);
+  // In `a.sh || b.sh`, either is enough.
+  const isOtherChoice = ({ path, call }: Launch) =>
+    (call.start > launch.call.start ? launch.call.tested : call.tested && launch.call.conditions) &&
+    path &&
+    disk.isFile(path);
+  return command.launches.some((other) => other.call !== launch.call && isOtherChoice(other));
 }
 
 /** A dotfiles repository has, under its own root, the scripts that it runs from the home folder. */
@@ -51,12 +55,26 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
   };
 }
 
+function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
+  const { hook, launch, written } = script;
+  if (launch.optional || scope.kind === 'user' || !isInOnesHome(script)) return undefined;
+  return {
+    severity: 'warning',
+    message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,
+    fix: `Start the path with ${protocolOf(hook).projectInShell} or "$HOME".`,
+    ...about(hook, 'command'),
+  };
+}
+
 export const scriptMissing = defineRule({
   id: 'script-missing',
   description: 'A script does not exist',
   check: (context) =>
     scriptPaths(context).flatMap((script) => {
-      if (script.fault?.kind !== 'missing') return [];
-      return { ...explain(script, script.fault.path, context), ...about(script.hook, 'command') };
+      const personal = context.ci ? inOnePersonsHome(script, context) : undefined;
+      if (personal) return personal;
+      if (script.fault?.kind !== 'missing' || (context.ci && worksOnWindows(script))) return [];
+      const { path } = script.fault;
+      return { ...explain(script, path, context), ...about(script.hook, 'command'), absent: path };
     }),
 });

@@ -63,6 +63,7 @@ function fromHere(
 export const subfolderLaunch = defineRule({
   id: 'subfolder-launch',
   description: "A client started in a subfolder would not load the project's hooks or settings",
+  onThisMachine: true,
   check: (context) =>
     // A session that starts in a subfolder is told at each start.
     context.scope.kind === 'user' || (context.atSessionStart && variable(LAUNCH_VARIABLE))

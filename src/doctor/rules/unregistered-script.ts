@@ -3,7 +3,8 @@ import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
 import { commandFor } from '../../store/scope.js';
 import { listFolder, statOf } from '../../support/files.js';
-import { displayPath } from '../../support/paths.js';
+import { isIgnored } from '../../support/git.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
 import { duplicateKeys } from '../analysis/duplicate-keys.js';
@@ -35,6 +36,8 @@ const HOOK_INPUT =
 const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
+/** A git hook under another name, or a tool that people give arguments. */
+const BY_HAND = /\bgit (\S+ )?hook\b|\.git\/hooks|\busage:|argparse/i;
 const DEPTH = 4;
 const FILES_READ = 2000;
 const TASK_RUNNERS = [
@@ -47,7 +50,9 @@ const TASK_RUNNERS = [
   '.githooks',
   '.cursor/hooks.json',
   '.github/hooks',
+  'install.sh',
 ];
+const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 
 function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
   const stat = statOf(path);
@@ -106,8 +111,10 @@ function looksLikeHook(path: string, folder: string, disk: Disk): boolean {
     !/assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(name, ''));
   if (runsTests) return EVENT.test(text.slice(0, 600)) && /\bhook\b/i.test(text.slice(0, 600));
   if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
+  // A program that is compiled is registered under the name of what is built.
+  if (name.endsWith('.go') && disk.isFile(join(dirname(path), 'go.mod'))) return false;
   if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
-  if (LIBRARY.test(name)) return false;
+  if (LIBRARY.test(name) || BY_HAND.test(text.slice(0, 1000))) return false;
   // Without a sign of being a hook, only a file that was made to be run is one.
   return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
 }
@@ -146,12 +153,20 @@ function withoutHelpers(paths: readonly string[], disk: Disk): string[] {
   return scripts.filter((script) => !isHelper(script)).map(({ path }) => path);
 }
 
-/** `notes` are the sections of the Markdown files in the hook folders. */
-function report(path: string, notes: readonly string[], { scope, disk, plan }: DoctorContext): RuleFinding {
+/** A script that takes no hook's input, and that the agent's instructions name, may be the agent's to run. */
+function isForAgent(path: string, { scope, disk }: DoctorContext): boolean {
+  const text = disk.text(path) ?? '';
+  if (HOOK_INPUT.test(text) || EVENT.test(text.slice(0, 600))) return false;
+  return INSTRUCTIONS.some((name) => disk.text(join(scope.root, name))?.includes(basename(path)));
+}
+
+/** `notes` are the sections of the README and of the Markdown files in the hook folders. */
+function report(path: string, notes: readonly string[], context: DoctorContext): RuleFinding {
+  const { scope, disk, plan } = context;
   const head = (disk.text(path) ?? '').slice(0, 600);
   const isOffered = (note: string) =>
     note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
-  const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered);
+  const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered) || isForAgent(path, context);
   const event = EVENT.exec(head)?.[1] ?? 'EVENT';
   const add = `\`${commandFor(scope, `add ${shellQuote(displayPath(path))} --on ${event}`)}\``;
   return {
@@ -164,10 +179,16 @@ function report(path: string, notes: readonly string[], { scope, disk, plan }: D
   };
 }
 
+/** Where git ignores the settings, each contributor registers the hooks, and the repository cannot tell. */
+async function hasPersonalSettings(path: string, { ci, scope }: DoctorContext): Promise<boolean> {
+  const client = Object.values(CLIENTS).find((each) => isInside(each.configDir(scope), path));
+  return Boolean(ci && client && (await isIgnored(client.files(scope).hooks.path)));
+}
+
 export const unregisteredScript = defineRule({
   id: 'unregistered-script',
   description: 'A hook script is there, and nothing runs it',
-  check(context) {
+  async check(context) {
     const { disk, broken } = context;
     // What a broken baseline registers is not known.
     if (broken.length > 0) return [];
@@ -176,9 +197,15 @@ export const unregisteredScript = defineRule({
     if (idle.length === 0) return [];
     const all = folders.flatMap(({ paths }) => paths);
     const references = otherReferences(context, all);
-    const notes = all.filter((path) => /\.md$/i.test(path)).flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
-    return withoutHelpers(idle, disk)
-      .filter((path) => !namesFile(references, path))
-      .map((path) => report(path, notes, context));
+    const notes = [...all, join(context.scope.root, 'README.md')]
+      .filter((path) => /\.md$/i.test(path))
+      .flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
+    const unnamed = withoutHelpers(idle, disk).filter((path) => !namesFile(references, path));
+    return Promise.all(
+      unnamed.map(async (path) => ({
+        ...report(path, notes, context),
+        onThisMachine: await hasPersonalSettings(path, context),
+      })),
+    );
   },
 });
