@@ -23,6 +23,11 @@ test.each([
     'tools/kit/hooks/hooks.json',
   ],
   [
+    "a marketplace's entry",
+    { '.claude-plugin/marketplace.json': { plugins: [{ name: 'kit', source: './', ...hooksOf({ Stop: [GONE] }) }] } },
+    '.claude-plugin/marketplace.json',
+  ],
+  [
     "a plugin's skill",
     { [MANIFEST]: { name: 'kit' }, 'skills/a/SKILL.md': withHook('a', 'Stop', GONE) },
     'skills/a/SKILL.md',

@@ -5,6 +5,7 @@ import { isFile } from '../../support/files.js';
 import { isObject, toList, valueAt } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
 import type { FileReader, HookSource } from '../types/diagnostics.js';
+import { withEntryHooks } from './marketplace-entry.js';
 import { pluginFiles } from './sources.js';
 
 const manifestOf = (root: string) => join(root, '.claude-plugin', 'plugin.json');
@@ -32,7 +33,12 @@ export function publishedPlugins(root: string, reader: FileReader): HookSource[]
   return [
     ...broken,
     ...[...listed, ...unlisted].flatMap(({ name, folder, hooks }) =>
-      pluginFiles(name, folder, 'project', reader, hooks),
+      withEntryHooks(
+        pluginFiles(name, folder, 'project', reader, hooks),
+        { name, root: folder },
+        { path, format: 'json' },
+        reader,
+      ).map((source): HookSource => ({ ...source, scope: 'project' })),
     ),
   ];
 }

@@ -336,7 +336,7 @@ describe('processes', () => {
         ],
       },
       script: [],
-      differs: { name: 'Endless nesting', lost: /^file other_r003$/ },
+      differs: { name: 'Endless nesting', lost: /^(file other_r003$|ran Stop-0 )/ },
     },
     'a hook that sees what a slower one before it has left': {
       hooks: { Stop: ['sleep 1; touch other_r001', '[ ! -e other_r001 ] || touch other_r002'] },
