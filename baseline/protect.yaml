@@ -12,7 +12,7 @@ hooks:
           - .claude/skills/hookctl-project/**
           - .codex/{hooks.json,config.toml}
           - .gemini/settings.json
-          - .hookctl/{run,schema.json}
+          - .hookctl/{run,schema.json,lock.json}
           - ~/.claude/settings.json
           - ~/.claude/skills/hookctl-user/**
           - ~/.codex/{hooks.json,config.toml}

@@ -9,7 +9,7 @@ import { entryOf, HOOKCTL, managedProject, PUSH } from './projects.js';
 const BATCH = 2500;
 const BATCHES = 8;
 
-const pidFile = ({ home }) => join(home, `.local/state/hookctl/resident/${process.pid}-project/pid`);
+const pidFile = ({ home }) => join(home, `.local/state/hookctl/resident/${process.pid}-project-project/pid`);
 const residentOf = (project) => readFileSync(pidFile(project), 'utf8').trim();
 const megabytesOf = (pid) =>
   Math.round(Number(spawnSync('ps', ['-o', 'rss=', '-p', pid], { encoding: 'utf8' }).stdout) / 1024);

@@ -3,7 +3,7 @@ import { textField } from '../model/verdict.js';
 import { type LedgerRecord, type LedgerWriter, openLedger } from '../store/ledger.js';
 import { isPruneDue, pruneState } from '../store/prune.js';
 import { describeFailure } from '../support/errors.js';
-import { monotonicMs, uptimeMs } from '../support/system.js';
+import { monotonicMs, processId, uptimeMs } from '../support/system.js';
 import { explainRun } from './explanation.js';
 import { type HookCall, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
@@ -34,7 +34,7 @@ export class Recorder {
     const { event, inputs, takenAt } = this.call;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);
-    this.append([{ kind: 'event', ...this.stamp(), subject, ms }]);
+    this.append([{ kind: 'event', ...this.stamp(), subject, ms, pid: processId }]);
   }
 
   /** Who answered a call that was meant for the resident. */

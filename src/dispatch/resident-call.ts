@@ -54,7 +54,9 @@ export async function besideResident(
   const folder = new ResidentFolder(path);
   const isThere = recorder.attempt(() => folder.isAlive(folder.current));
   if (!isThere) recorder.attempt(() => startResident(call, folder));
-  if (call.event !== 'SessionStart') recorder.residentCall(journal?.cause ?? (isThere ? 'busy' : 'absent'));
   await journal?.endOrphans();
-  return journal?.answer ?? work();
+  const answer = journal?.answer ?? (await work());
+  // Only after the work is the state folder known to be this project's, which may have moved.
+  if (call.event !== 'SessionStart') recorder.residentCall(journal?.cause ?? (isThere ? 'busy' : 'absent'));
+  return answer;
 }

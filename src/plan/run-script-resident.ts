@@ -2,7 +2,6 @@
 
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { ClientId } from '../model/clients.js';
-import type { Scope } from '../model/plan.js';
 import { JOURNAL_VARIABLE, RESIDENT_VARIABLE, SILENCE_SECONDS, SLOTS } from '../model/resident.js';
 
 export const RESIDENT_FUNCTIONS = `
@@ -51,7 +50,7 @@ ask_resident() {
 }`;
 
 /** A session start has the settings to check, and a standalone hook its own exit code, so those are never asked. */
-export function askResident(scope: Scope, clients: readonly ClientId[]): string[] {
+export function askResident(clients: readonly ClientId[]): string[] {
   return [
     '  case $1 in',
     ...clients.map((id) => `    ${id}) _client=\${${RUNTIMES[id].pidVariable}-} ;;`),
@@ -60,7 +59,7 @@ export function askResident(scope: Scope, clients: readonly ClientId[]): string[
     `  unset ${RESIDENT_VARIABLE} ${JOURNAL_VARIABLE}`,
     '  case $_client in',
     "    '' | *[!0-9]*) ;;",
-    `    *) export ${RESIDENT_VARIABLE}="$_state/resident/$_client-${scope.kind}"`,
+    `    *) export ${RESIDENT_VARIABLE}="$_state/resident/$_client-$_scope"`,
     `      case "\${2-} \${3-}" in`,
     "        'SessionStart '*) ;;",
     `        *' ' | *' --guarded') { claim_slot && ask_resident "$@"; } 2>/dev/null ;;`,

@@ -93,10 +93,19 @@ try_copy() {
 const PREPARE = `
 _failed= _started= _recorded_node= _recorded= _earlier=
 if [ -z "\${HOOKCTL_UNAVAILABLE-}" ]; then
-  _state=\${XDG_STATE_HOME:-$HOME/.local/state}/hookctl
+  case \${XDG_STATE_HOME-} in
+    /*) _state=$XDG_STATE_HOME/hookctl ;;
+    *) _state=$HOME/.local/state/hookctl ;;
+  esac
   # The first can keep Node from starting, and the second can triple the time that it takes. Hooks get both back.
   export HOOKCTL_NODE_OPTIONS="\${NODE_OPTIONS-}" HOOKCTL_CA_CERTS="\${NODE_EXTRA_CA_CERTS-}" ${MARKS_VARIABLE}=1
   unset NODE_OPTIONS NODE_EXTRA_CA_CERTS`;
+
+/** The scope's name in the state folder, as far as a shell can tell it without starting a program. */
+const NAME_SCOPE = {
+  project: `  _project=\${_here%/*}\n  _scope=project-\${_project##*/}`,
+  user: '  _scope=user',
+};
 
 const READ_LOCATION =
   '  [ ! -r "$_state/location" ] || { read -r _recorded_node; read -r _recorded; read -r _earlier; } <"$_state/location"';
@@ -161,11 +170,9 @@ function guardedStandalones(scope: Scope, chains: Chains): string[] {
 /** See store/intact-settings.ts. With several hooks at a start, the repair plugin's call also carries their context. */
 function skipRepair(scope: Scope, chains: Chains): string[] {
   if (CLIENT_IDS.some((id) => RUNTIMES[id].repairedFile && relaysFor('SessionStart', chains[id] ?? {}) > 0)) return [];
-  const copy = scope.kind === 'user' ? 'user' : `project-\${_project##*/}`;
   return [
     '  # The repair plugin has nothing to do while the settings are as hookctl left them.',
-    ...(scope.kind === 'user' ? [] : [`  _project=\${_here%/*}`]),
-    `  [ "\${3-}" = --anchor ] && cmp -s ${REPAIRED_SETTINGS[scope.kind]} "$_state/intact/${copy}" 2>/dev/null && exit 0`,
+    `  [ "\${3-}" = --anchor ] && cmp -s ${REPAIRED_SETTINGS[scope.kind]} "$_state/intact/$_scope" 2>/dev/null && exit 0`,
   ];
 }
 
@@ -183,8 +190,9 @@ export function runScript(scope: Scope, chains: Chains, residents: readonly Clie
     START_HOOKCTL,
     ...(residents.length > 0 ? [RESIDENT_FUNCTIONS] : []),
     PREPARE,
+    NAME_SCOPE[scope.kind],
     ...skipRepair(scope, chains),
-    ...(residents.length > 0 ? askResident(scope, residents) : []),
+    ...(residents.length > 0 ? askResident(residents) : []),
     READ_LOCATION,
     ...(scope.kind === 'project' ? ['  try_copy "$_here/../node_modules/hookctl" "$@"'] : []),
     OTHER_COPIES,

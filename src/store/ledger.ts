@@ -32,6 +32,8 @@ export interface EventRecord extends LedgerStamp {
   subject?: string;
   /** How long hookctl had run before the first hook began. */
   ms?: number;
+  /** The process that runs the chain. */
+  pid?: number;
 }
 
 /** What `why` needs of a run that blocked, asked or failed. The call itself is never stored. */

@@ -3,7 +3,7 @@
 import { cpSync, existsSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { listFolder, statOf } from '../support/files.js';
+import { listFolder, realPath, statOf } from '../support/files.js';
 import { isInside } from '../support/paths.js';
 import { uniqueName } from '../support/system.js';
 import { listBackups, rewriteBackup } from './backups.js';
@@ -26,7 +26,8 @@ function findEarlier({ state, folder }: Scope, now: Identity): (Identity & { sta
     const other = join(dirname(state), name);
     const recorded = other === state ? undefined : readIdentity(other);
     if (!recorded || !isSameProject(recorded, now)) return [];
-    const isFree = recorded.root === now.root || !isSameProject(recorded, identify(recorded.root));
+    // A link may have been left at the old path.
+    const isFree = realPath(recorded.root) === now.root || !isSameProject(recorded, identify(recorded.root));
     return isFree ? { ...recorded, state: other } : [];
   });
   return found.find((recorded) => recorded.folder === now.folder) ?? found[0];

@@ -66,7 +66,7 @@ export interface Summary {
   /** By `evidenceKey`. */
   evidence: Record<string, EvidenceTally>;
   /** The latest occurrences of each event, oldest first, by `eventKey`. */
-  events: Record<string, { time: string; subject?: string }[]>;
+  events: Record<string, Pick<EventRecord, 'time' | 'subject' | 'pid'>[]>;
   /** When each hook was last passed over on purpose, by `runKey`. */
   muted: Record<string, string>;
   /** Of the latest sessions, the most recently active last. */
@@ -144,11 +144,11 @@ function addRun(summary: Summary, run: RunRecord): void {
   }
 }
 
-function addEvent(summary: Summary, { client, event, time, subject, session }: EventRecord): void {
+function addEvent(summary: Summary, { client, event, time, subject, session, pid }: EventRecord): void {
   const { events } = summary;
   const key = eventKey(client, event);
   events[key] ??= [];
-  events[key].push({ time, subject });
+  events[key].push({ time, subject, pid });
   if (events[key].length > RECENT_EVENTS) events[key].shift();
   if (BETWEEN_TURNS.includes(event)) return;
   const turn = turnOf(summary, session);

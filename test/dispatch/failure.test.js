@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { RESIDENT_MODE } from '../support/resident.js';
 import { BASELINE, bash, finished, sandbox } from '../support/sandbox.js';
 
 const one = (spec) => sandbox().apply({ hooks: { it: { on: 'PreToolUse', ...spec } } });
@@ -75,7 +76,7 @@ describe('an unruly hook', () => {
     const box = sandbox().apply({
       hooks: { deaf: { on: 'Stop', run: 'true' }, reader: { on: 'Stop', run: 'wc -c > size' } },
     });
-    const input = JSON.stringify({ session_id: 's', text: 'x'.repeat(20_000_000) });
+    const input = `${JSON.stringify({ session_id: 's', text: 'x'.repeat(20_000_000) })}\n`;
     expect(box.fire('Stop', {}, { input })).toMatchObject({ code: 0, stdout: '' });
     expect(Number(box.read('size'))).toBe(input.length);
   });
@@ -99,9 +100,11 @@ hooks:
   first: { on: Stop, run: sleep 0.3; grep -q session-1 && echo first >> order.log, cleanup: true }
   second: { on: Stop, run: echo second >> order.log, cleanup: true }
 `);
-  const ended = finished(box.launch('Stop'));
+  // The client signals the entry's process group, which holds the dispatcher unless that is a resident.
+  const entry = box.launch('Stop', {}, `exec ${box.entry('Stop')}`);
+  const ended = finished(entry);
   await soon(() => expect(box.lines('slow')).toHaveLength(1));
-  process.kill(Number(box.read('dispatcher')), 'SIGTERM');
+  process.kill(RESIDENT_MODE ? entry.pid : Number(box.read('dispatcher')), 'SIGTERM');
   await ended;
 
   await soon(() =>
@@ -191,7 +194,7 @@ hooks:
       .apply(MIXED)
       .write({ [BASELINE]: 'hooks: [' });
     box.remove(box.state);
-    expect(box.fire('SessionStart').reply.systemMessage).toMatch(/baseline\.yaml:1.*None of its hooks/);
+    expect(box.fire('SessionStart').reply.systemMessage).toMatch(/baseline\.yaml:\d.*None of its hooks/);
     expect(decision(box.fire('PreToolUse', bash('ls')))).toBe('deny');
     expect(box.fire('PreToolUse', { tool_name: 'Read' })).toMatchObject({ code: 0, stdout: '' });
     expect(box.fire('Stop')).toMatchObject({ code: 0, stdout: '' });

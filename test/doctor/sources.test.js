@@ -52,6 +52,14 @@ describe("a plugin author's mistake", () => {
     ['a manifest that is not JSON', { [MANIFEST]: '{ name: kit }' }, 'file-unreadable'],
     ['a hook file that is not there', { [MANIFEST]: { name: 'kit', hooks: './my.json' } }, 'hooks-misplaced'],
     [
+      "a path as the hooks of a marketplace's entry",
+      {
+        '.claude-plugin/marketplace.json': { plugins: [{ name: 'kit', source: './kit', hooks: './my.json' }] },
+        'kit/my.json': HOOKS,
+      },
+      'file-discarded',
+    ],
+    [
       'hooks beside the manifest',
       { [MANIFEST]: { name: 'kit' }, '.claude-plugin/hooks.json': HOOKS },
       'hooks-misplaced',

@@ -136,6 +136,20 @@ test('two sessions in one project each have a resident and gates of their own', 
   await endSession(box);
 });
 
+test("a root's baseline and a package's each get a resident, also under a relative XDG_STATE_HOME", async () => {
+  const root = residentWith([GATE]);
+  const inner = root.sibling('project/package').apply(root.read(BASELINE));
+  const env = { ...root.client.env, XDG_STATE_HOME: 'relative' };
+  for (const box of [root, inner]) call(box, { env }, 'SessionStart');
+  const residents = join(root.client.folder, '..');
+  await until(() => readdirSync(residents).filter((name) => root.exists(join(residents, name, 'pid'))).length === 2);
+  for (const box of [root, inner]) {
+    expect(reasonOf(call(box, { env }, 'PreToolUse', PUSH))).toContain('Test first.');
+    expect(box.findings().find(({ id }) => id === 'resident-use').message).toContain('0 went cold');
+  }
+  await endSession(root);
+});
+
 test('an edit of the baseline is mentioned at the next call, and holds once it is applied', () => {
   const box = residentWith([`note: { on: PreToolUse, run: 'true' }`]);
   const { client } = box;

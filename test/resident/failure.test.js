@@ -63,6 +63,15 @@ describe.each(['SIGKILL', 'SIGTERM', 'SIGSTOP'])('given %s during a call', (sign
   });
 });
 
+test('after the project has moved, no run is lost', async () => {
+  const box = residentWith(["log: { on: Stop, run: 'true' }"]);
+  box.fire('Stop');
+  const moved = box.move('elsewhere');
+  moved.fire('Stop', {}, { env: box.client.env });
+  expect(moved.runs()).toHaveLength(2);
+  await endSession(box);
+});
+
 test('a call survives the deletion of the state folder', async () => {
   const box = residentWith([`guard: { on: PreToolUse, ${logs('guard', `${WAITS}; sleep 4; echo No. >&2; exit 2`)} }`]);
   const call = ask(box, 'PreToolUse', bash('ls'));

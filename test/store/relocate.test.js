@@ -102,3 +102,8 @@ test('a copy that is used first leaves a moved original its state', () => {
   box.must('undo');
   expect([box, copy].map((each) => each.json(SETTINGS).model)).toEqual(['haiku', 'opus']);
 });
+
+test('a project that has moved, and left a link at its old path, keeps its ledger', () => {
+  const box = used().move('renamed').link('../project', '.');
+  expect(box.runs('--hook', 'first')).toHaveLength(1);
+});

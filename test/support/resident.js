@@ -2,7 +2,7 @@
 // the differential a second time this way.
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 export const RESIDENT_MODE = Boolean(process.env.TEST_WITH_RESIDENT);
 
@@ -21,7 +21,7 @@ export class StandInClient {
     this.box = box;
     this.process = spawn('cat', { stdio: ['pipe', 'ignore', 'ignore'] });
     this.env = { CLAUDE_PID: String(this.process.pid) };
-    this.folder = box.path(`~/.local/state/hookctl/resident/${this.process.pid}-project`);
+    this.folder = box.path(`~/.local/state/hookctl/resident/${this.process.pid}-project-${basename(box.root)}`);
   }
 
   /** The process id of the resident that takes its calls. */

@@ -19,8 +19,10 @@ export function withEntryHooks(
   const entries = toList(catalogue && reader.load(catalogue).value?.plugins);
   const index = entries.findIndex((entry) => valueAt(entry, ['name']) === bareName(plugin.name));
   const entry = entries[index];
-  if (!catalogue || !isObject(entry) || !isObject(entry.hooks)) return [...own];
+  if (!catalogue || !isObject(entry) || entry.hooks === undefined) return [...own];
   const source: HookSource = { ...catalogue, at: ['plugins', index, 'hooks'], scope: 'user', plugin };
+  // Doctor reports the entry, as it does any `hooks` that is not a map.
+  if (!isObject(entry.hooks)) return [...own, source];
   if (reader.text(join(plugin.root, '.claude-plugin', 'plugin.json')) === undefined)
     return [...own.filter(({ component }) => component), source];
   const replacedOn = Object.keys(entry.hooks);

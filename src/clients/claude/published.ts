@@ -17,7 +17,7 @@ export function publishedPlugins(root: string, reader: FileReader): HookSource[]
   const listed = toList(market.value?.plugins).flatMap((entry) => {
     if (!isObject(entry) || typeof entry.source !== 'string') return [];
     const folder = resolve(entry.source.startsWith('.') ? root : base, entry.source);
-    return isInside(root, folder) ? { name: String(entry.name), folder, hooks: entry.hooks } : [];
+    return isInside(root, folder) ? { name: String(entry.name), folder } : [];
   });
   // Plugins are kept in this folder also where no marketplace lists them.
   const unlisted = [root, ...reader.list(join(root, 'plugins')).map((name) => join(root, 'plugins', name))]
@@ -25,16 +25,15 @@ export function publishedPlugins(root: string, reader: FileReader): HookSource[]
     .map((folder) => ({
       name: String(valueAt(reader.peek(manifestOf(folder)), ['name']) ?? basename(folder)),
       folder,
-      hooks: undefined,
     }));
   const broken: HookSource[] = [path, ...[...listed, ...unlisted].map(({ folder }) => manifestOf(folder))]
     .filter((file) => isFile(file) && !reader.load({ path: file, format: 'json' }).value)
     .map((file) => ({ path: file, format: 'json', scope: 'project', plugin: { name: basename(root), root } }));
   return [
     ...broken,
-    ...[...listed, ...unlisted].flatMap(({ name, folder, hooks }) =>
+    ...[...listed, ...unlisted].flatMap(({ name, folder }) =>
       withEntryHooks(
-        pluginFiles(name, folder, 'project', reader, hooks),
+        pluginFiles(name, folder, 'project', reader),
         { name, root: folder },
         { path, format: 'json' },
         reader,

@@ -26,23 +26,18 @@ export function mergedMap(settings: readonly (JsonObject | undefined)[], key: st
   return Object.assign({}, ...settings.map((value) => value?.[key]).filter(isObject));
 }
 
-/** `listed` is the `hooks` of the plugin's entry in its marketplace. */
 export function pluginFiles(
   name: string,
   root: string,
   scope: Scope['kind'],
   reader: FileReader,
-  listed?: Json,
 ): HookSource[] {
   const manifest = json(root, '.claude-plugin', 'plugin.json');
   const declared = reader.load(manifest).value?.hooks;
-  const pathsIn = (value?: Json) =>
-    toList(value).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));
-  const named = pathsIn(declared);
+  const named = toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));
   const paths = [
     join(root, 'hooks', 'hooks.json'),
     ...named,
-    ...pathsIn(listed),
     ...(isObject(declared) && !declared.hooks ? [manifest.path] : []),
   ];
   const plugin = { name, root };

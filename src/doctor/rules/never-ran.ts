@@ -6,9 +6,10 @@ import { rulesOf } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Plan } from '../../plan/compile.js';
 import { planFile, readChains } from '../../store/plan.js';
-import { eventKey, runKey, type Summary } from '../../store/summary.js';
+import { eventKey, readSummary, runKey, type Summary } from '../../store/summary.js';
 import { statOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
+import { isAlive } from '../../support/system.js';
 import { count, someOf } from '../../support/text.js';
 import { declaredHooks } from '../context.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
@@ -23,6 +24,7 @@ interface CallHistory {
 /** A chain that began this recently may still be on its way to the hook. */
 const UNDER_WAY_MS = 60_000;
 
+const isRecent = (time: string) => Date.now() - Date.parse(time) < UNDER_WAY_MS;
 const changedAt = (path: string) => statOf(path)?.mtimeMs ?? 0;
 
 function lastOffered({ client, event, id }: FoundHook, { hooks, muted }: Summary): number {
@@ -38,15 +40,18 @@ function readCallHistory(client: ClientId, { scope, baseline }: Plan): CallHisto
 
 /** The subjects of the events for which the dispatcher was called, with the present plan, and did not come to the hook. */
 function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] {
-  const since = Math.max(changedAt(planFile(scope).path), lastOffered(hook, summary));
-  const missed = (summary.events[eventKey(hook.client, hook.event)] ?? []).filter(
-    ({ time, subject }) =>
-      Date.parse(time) > since && (!rulesOf(hook.event).matchField || matches(hook.matcher, subject ?? '')),
-  );
+  const plannedAt = changedAt(planFile(scope).path);
+  const ended = (summary.events[eventKey(hook.client, hook.event)] ?? [])
+    .filter(({ time }) => Date.parse(time) > Math.max(plannedAt, lastOffered(hook, summary)))
+    .filter(({ subject }) => !rulesOf(hook.event).matchField || matches(hook.matcher, subject ?? ''))
+    .filter(({ time, pid = 0 }) => stepOf(hook)?.standalone || !isRecent(time) || !isAlive(pid));
+  if (ended.length === 0) return [];
+  // Another session's chain may have come to the hook, and ended, since the summary was read.
+  const offeredAt = lastOffered(hook, readSummary(scope).summary);
+  const missed = ended.filter(({ time }) => Date.parse(time) > offeredAt);
   // A standalone hook starts beside the dispatcher, and its record may be the earlier of the two.
-  const slack = stepOf(hook)?.standalone && since === lastOffered(hook, summary) ? 1 : 0;
-  const isUnderWay =
-    missed.length - slack < 2 && missed.every(({ time }) => slack > 0 || Date.now() - Date.parse(time) < UNDER_WAY_MS);
+  const slack = stepOf(hook)?.standalone && offeredAt >= plannedAt ? 1 : 0;
+  const isUnderWay = missed.length - slack < 2 && missed.every(({ time }) => slack > 0 || isRecent(time));
   return isUnderWay ? [] : missed.slice(slack).map(({ subject }) => subject ?? hook.event);
 }
 

@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { BASELINE, bash, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { BASELINE, bash, finished, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { until } from '../../support/tmux.js';
 import { problemIds, problems, repeat, start } from '../support.js';
 
 const HEALTHY = 'version: 2\nhooks:\n  guard: { on: PreToolUse, match: Bash, run: .claude/hooks/guard.sh }\n';
@@ -155,6 +156,17 @@ describe('never-ran', () => {
     expect(problems(box)).toMatchObject([
       { id: 'never-ran', hook: 'late', message: expect.stringContaining('3 Bash calls') },
     ]);
+  });
+
+  test('is not a hook to which several chains are still on their way', async () => {
+    const box = healthy(`  slow: { on: Notification, run: 'echo >> began; until [ -e go ]; do sleep 0.1; done' }
+  next: { on: Notification, run: "true" }\n`);
+    const calls = [1, 2, 3].map(() => finished(box.launch('Notification', { notification_type: 'idle_prompt' })));
+    await until(() => box.exists('began') && box.read('began').length === 3);
+    const found = problems(box);
+    box.write({ go: '' });
+    await Promise.all(calls);
+    expect(found).toEqual([]);
   });
 
   test('is not a hook that is newer than the events, or that they did not match', () => {
