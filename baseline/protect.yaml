@@ -12,11 +12,13 @@ hooks:
           - .claude/skills/hookctl-project/**
           - .codex/{hooks.json,config.toml}
           - .gemini/settings.json
+          - .github/{hooks/hookctl.json,copilot/settings.json}
           - .hookctl/{run,schema.json}
           - ~/.claude/settings.json
           - ~/.claude/skills/hookctl-user/**
           - ~/.codex/{hooks.json,config.toml}
           - ~/.gemini/settings.json
+          - ~/.copilot/{hooks/hookctl.json,settings.json}
           - ~/.config/hookctl/{run,schema.json}
       reason: >-
         Agent settings and hooks are generated from a baseline here, so an edit to this file may be undone.
@@ -34,5 +36,6 @@ hooks:
           - .hookctl/baseline.{yaml,yml,json}
           - "**/fsm-rules.json"
           - .claude/settings.local.json
+          - .github/copilot/settings.local.json
           - ~/.config/hookctl/baseline.{yaml,yml,json}
       reason: This file sets the rules that the agent works under.

@@ -1,6 +1,7 @@
 import type { ClientId } from '../model/clients.js';
 import { claudeHistory } from './claude/history.js';
 import { codexHistory } from './codex/history.js';
+import { copilotHistory } from './copilot/history.js';
 import { geminiHistory } from './gemini/history.js';
 import type { ClientHistory } from './types/history.js';
 
@@ -9,4 +10,5 @@ export const HISTORIES: Partial<Record<ClientId, ClientHistory>> = {
   claude: claudeHistory,
   codex: codexHistory,
   gemini: geminiHistory,
+  copilot: copilotHistory,
 };

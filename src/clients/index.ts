@@ -3,17 +3,20 @@ import { claude } from './claude/config.js';
 import { claudeDiagnostics } from './claude/diagnostics.js';
 import { codex } from './codex/config.js';
 import { codexDiagnostics } from './codex/diagnostics.js';
+import { copilot } from './copilot/config.js';
+import { copilotDiagnostics } from './copilot/diagnostics.js';
 import { gemini } from './gemini/config.js';
 import { geminiDiagnostics } from './gemini/diagnostics.js';
 import type { ClientConfig } from './types/config.js';
 import type { ClientDiagnostics } from './types/diagnostics.js';
 
-export const CLIENTS: Record<ClientId, ClientConfig> = { claude, codex, gemini };
+export const CLIENTS: Record<ClientId, ClientConfig> = { claude, codex, gemini, copilot };
 
 export const DIAGNOSTICS: Record<ClientId, ClientDiagnostics> = {
   claude: claudeDiagnostics,
   codex: codexDiagnostics,
   gemini: geminiDiagnostics,
+  copilot: copilotDiagnostics,
 };
 
 /** The client of a baseline that names none. */

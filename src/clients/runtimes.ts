@@ -1,7 +1,9 @@
-import type { ClientId } from '../model/clients.js';
+import { CLIENT_IDS, type ClientId } from '../model/clients.js';
+import type { Scope } from '../model/plan.js';
 import { variable } from '../support/environment.js';
 import { claudeRuntime } from './claude/runtime.js';
 import { codexRuntime } from './codex/runtime.js';
+import { copilotRuntime } from './copilot/runtime.js';
 import { geminiRuntime } from './gemini/runtime.js';
 import type { ClientRuntime } from './types/runtime.js';
 
@@ -9,7 +11,12 @@ export const RUNTIMES: Record<ClientId, ClientRuntime> = {
   claude: claudeRuntime,
   codex: codexRuntime,
   gemini: geminiRuntime,
+  copilot: copilotRuntime,
 };
+
+/** The clients that run the hooks in this one's files too. They read only a project's. */
+export const guestsOf = (host: ClientId, { kind }: Pick<Scope, 'kind'>) =>
+  CLIENT_IDS.filter((id) => kind === 'project' && RUNTIMES[id].guest?.host === host);
 
 /** The session that this process was started from, when an agent runs a command. */
 export function surroundingSession(): string | undefined {

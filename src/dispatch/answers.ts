@@ -14,6 +14,7 @@ import { isFirstTime, readSession, takeNotices } from '../store/sessions.js';
 import { unchanged } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { someOf } from '../support/text.js';
+import { chainsOfCall } from './call-chains.js';
 import type { StartCaller } from './claim.js';
 import { claimStart } from './claim.js';
 import { takeLateReplies } from './command.js';
@@ -72,8 +73,8 @@ function isRepeat(call: HookCall, caller: StartCaller): boolean {
 }
 
 /** A client that does not name its process to hooks may be running them in a daemon, with another's environment. */
-function handoffFor({ scope, sessionDir, client, runtime }: HookCall): string | undefined {
-  return takeHandoff(scope, sessionDir, runtime.pidVariable ? undefined : client);
+function handoffFor({ scope, sessionDir, client, guest, runtime }: HookCall): string | undefined {
+  return takeHandoff(scope, sessionDir, runtime.pidVariable ? undefined : (guest ?? client));
 }
 
 /** Another program's payloads are not known well enough for a gate to judge them. */
@@ -90,7 +91,7 @@ function skippedBuiltins(call: HookCall, steps: readonly Step[]): string[] {
 
 async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan: AppliedPlan, messages: string[]) {
   recorder.event();
-  const chains = currentChains(plan.chains, call.client);
+  const chains = chainsOfCall(call, plan.chains);
   const steps = chained(chains[call.event]);
   recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
   const last = recorder.attempt(() => stepsForModule(call, chains));
@@ -139,14 +140,15 @@ export async function answerEvent(
 export async function answerStandalone(call: HookCall, recorder: Recorder, signal: Abort, id: string): Promise<Answer> {
   const plan = (await readOwnPlan(call.scope)) ?? (await import('../session/index.js')).recoverPlan(call.scope).plan;
   if (!plan) return isSessionStart(call) ? {} : answerWithoutPlan(call, [], ['--hook', id]);
-  const chains = currentChains(plan.chains, call.client);
+  const chains = chainsOfCall(call, plan.chains);
   const step = chains[call.event]?.find((candidate) => candidate.id === id && candidate.standalone);
   // An entry that a start has just removed stays loaded until the client reads its settings again.
   if (!step) return {};
 
-  const passesThrough = step.usesDialect || call.runtime.speaksCanonical;
+  const isNative = step.usesDialect || call.runtime.speaksCanonical;
+  const passesThrough = isNative && !call.runtime.deniesOnError;
   // The client has applied the entry's matcher, but for the one that version 1 leaves out.
-  const steps = [passesThrough && call.event !== 'DirectoryAdded' ? { ...step, match: undefined } : step];
+  const steps = [isNative && call.event !== 'DirectoryAdded' ? { ...step, match: undefined } : step];
   const results = await runRecorded(call, { chains, steps }, recorder, signal);
   if (!results) return TERMINATED;
   const messages = recorder.finish();

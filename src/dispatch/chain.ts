@@ -50,6 +50,8 @@ async function offer(
   } catch (error) {
     return failedStep(step, call, describeFailure(error));
   }
+  const isMoot = context.blocked && step.usesDialect && !step.cleanup;
+  if (isMoot && call.runtime.dialect?.skipsAfterDenial?.(call.event)) return undefined;
   if (muted.includes(step.id) && !step.failClosed && !step.required)
     return { step, outcome: 'muted', ms: 0, verdict: {} };
   if (elsewhere.includes(step.id)) return { step, outcome: 'skipped', ms: 0, verdict: {} };
@@ -70,7 +72,12 @@ export async function runChain(call: HookCall, chains: EventChains, options: Cha
     return result ? [{ result, inputIndex, seen }] : [];
   }
 
-  for (const batch of batchesOf(steps)) {
+  const inTurn = (batch: Step[]) =>
+    call.runtime.dialect?.runsInTurn && batch.some(({ usesDialect }) => usesDialect)
+      ? batch.map((step) => [step])
+      : [batch];
+
+  for (const batch of batchesOf(steps).flatMap(inTurn)) {
     for (const [inputIndex, input] of inputs.entries()) {
       const blocked = options.blocked || isBlocked(call.event, results());
       // A hook in the client's own dialect sees the one original payload, however many calls that became.

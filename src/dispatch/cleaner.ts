@@ -2,7 +2,6 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { currentChains } from '../clients/profiles.js';
 import { chained, type EventChains, type Step } from '../model/plan.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { readChains } from '../store/plan.js';
@@ -12,6 +11,7 @@ import { sleep } from '../support/deadline.js';
 import { environment, variable } from '../support/environment.js';
 import { packageRoot } from '../support/package.js';
 import { childProcesses, isAlive, monotonicMs, nodePath, processId } from '../support/system.js';
+import { chainsOfCall } from './call-chains.js';
 import { runChain } from './chain.js';
 import { CleanupSlot } from './cleanup-slot.js';
 import type { HookCall } from './hook-call.js';
@@ -118,7 +118,7 @@ export async function answerCleanup(
   const slot = new CleanupSlot(call.scope, call);
   let verdict: Verdict = { messages: [`hookctl: the ${call.event} cleanup hooks could not be run.`] };
   try {
-    const chains = currentChains(readChains(call.scope), call.client);
+    const chains = chainsOfCall(call, readChains(call.scope));
     const { blocked } = waits ? await awaitRelease(slot, call) : { blocked: false };
     if (call.scope.kind === 'user') await awaitProject(call, blocked).catch(() => {});
     verdict = mergeVerdicts([await clean(call, chains, ids, blocked, recorder), { messages: recorder.finish() }]);

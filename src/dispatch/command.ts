@@ -44,7 +44,11 @@ function inputFor(step: Step, { call, input, contexts }: StepContext): string | 
   const { runtime, event, payload, inputs, raw } = call;
   const { dialect } = runtime;
   if (!step.usesDialect || !dialect) return input === payload ? raw : `${JSON.stringify(input)}\n`;
-  const rewritten = inputs.includes(input) ? payload : dialect.withInput(payload, input.tool_input as HookInput);
+  const [original] = inputs;
+  const hasNewInput = input.tool_input !== original?.tool_input;
+  const hasNewResult = input.tool_response !== original?.tool_response;
+  const withInput = hasNewInput ? dialect.withInput(payload, input.tool_input as HookInput) : payload;
+  const rewritten = (hasNewResult && dialect.withResult?.(withInput, input.tool_response ?? null)) || withInput;
   const given = (contexts.length > 0 && dialect.withContext?.(event, rewritten, contexts)) || rewritten;
   return given === payload ? raw : JSON.stringify(given);
 }
@@ -85,7 +89,7 @@ async function startCommand(
   const { call, blocked } = context;
   const { runtime, project, cwd, processes } = call;
   const env = step.cleanup && blocked ? { ...given, HOOKCTL_BLOCKED: '1' } : given;
-  // Codex and Gemini CLI wait for a hook's output to end, and know no reply that sends a hook to the background.
+  // The other clients wait for a hook's output to end, and know no reply that sends a hook to the background.
   const waiting = step.usesDialect
     ? {}
     : { quietMs: QUIET_MS, background: { test: goesAsync, queue: lateQueue(call) } };
@@ -127,8 +131,10 @@ export async function runCommandHook(
     stderr: process.stderr.toString(),
   };
   const dialect = step.usesDialect ? runtime.dialect : undefined;
-  const reading = dialect
-    ? dialect.read(event, output, payload)
-    : readOutput(event, output, input, labelOf(step, action));
+  const readCanonical = () => {
+    const canonical = readOutput(event, output, input, labelOf(step, action));
+    return runtime.amendReading?.(canonical, event, output, payload) ?? canonical;
+  };
+  const reading = dialect ? ((call.guest && runtime.guest) || dialect).read(event, output, payload) : readCanonical();
   return { ...reading, process, ...(ending.kind === 'killed' && { error: `it was killed by ${ending.signal}` }) };
 }

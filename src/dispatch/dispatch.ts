@@ -9,6 +9,7 @@ import { answerEvent, answerRelay, answerStandalone } from './answers.js';
 import { answerCleanup } from './cleaner.js';
 import { withDebugReport } from './debug.js';
 import { answerAfterFailure } from './fallback.js';
+import { answerGuest } from './guest.js';
 import type { HookCall } from './hook-call.js';
 import { readHookCall } from './hook-call.js';
 import { answerLast } from './hooks-module.js';
@@ -28,9 +29,14 @@ async function route(call: HookCall, recorder: Recorder, request: DispatchReques
   if (flag === '--last') return answerLast(call);
   if (call.launchFolder && !wantsSubfolders(call.scope))
     return flag || !isHeard(call) ? {} : { stdout: composeReply(call, [{ messages: unwantedNotice(call) }]) };
-  if (flag === '--hook') return answerStandalone(call, recorder, request.signal, ids[0] ?? '');
   if (flag === '--relay') return answerRelay(call);
-  return answerEvent(call, recorder, request.signal, flag === '--anchor' ? 'plugin' : 'entry');
+  const isChain = flag !== '--hook';
+  const answerEntry = () =>
+    isChain
+      ? answerEvent(call, recorder, request.signal, flag === '--anchor' ? 'plugin' : 'entry')
+      : answerStandalone(call, recorder, request.signal, ids[0] ?? '');
+  const guest = call.guest && call.runtime.guest;
+  return guest ? answerGuest(call, guest, { recorder, isChain }, answerEntry) : answerEntry();
 }
 
 async function answer(request: DispatchRequest): Promise<Answer> {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { RUNTIMES } from '../clients/runtimes.js';
+import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
 import type { ClientRuntime, ModuleReport } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -17,7 +17,10 @@ import { HookProcesses } from './hook-process.js';
 /** One call of the dispatcher: who sent what. */
 export interface HookCall {
   scope: Scope;
+  /** Whose entry was called, and so whose chains run. */
   client: ClientId;
+  /** Set when another client called that entry. `runtime` is then that one's. */
+  guest?: ClientId;
   runtime: ClientRuntime;
   /** The client's own name for the event, and the baseline's. */
   entryEvent: string;
@@ -30,6 +33,8 @@ export interface HookCall {
   common: HookInput;
   /** Only hooks in the client's own dialect hear of it. */
   dialectOnly?: true;
+  /** The event that those hooks are on, where it need not be `event`. */
+  dialectEvent?: EventName;
   /** `foreign` is another program's payload; `unreadable` is not a JSON object at all. */
   sender: 'client' | 'foreign' | 'unreadable';
   session: string;
@@ -70,16 +75,19 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
 
 /** `entryEvent` is the client's own name for the event. */
 export async function readHookCall(scope: Scope, client: ClientId, entryEvent: string, raw: Buffer): Promise<HookCall> {
-  const runtime = RUNTIMES[client];
   const parsed = tryParseJson(raw.toString());
   const payload = isObject(parsed) ? parsed : {};
-  const { event, inputs, foreign, dialectOnly } = await runtime.translate(entryEvent, payload);
+  // The user's settings are a project's too, in a session that is started in the home folder.
+  const guest = guestsOf(client, { kind: 'project' }).find((id) => RUNTIMES[id].guest?.isSender(payload));
+  const runtime = RUNTIMES[guest ?? client];
+  const { event, inputs, foreign, dialectOnly, dialectEvent } = await runtime.translate(entryEvent, payload);
   const [common = payload] = inputs;
   const session = textField(common, 'session_id') || 'unknown';
   const project = variable(runtime.projectVariable) || (scope.kind === 'project' ? scope.root : workingFolder());
   return {
     scope,
     client,
+    guest,
     runtime,
     entryEvent,
     event,
@@ -88,18 +96,22 @@ export async function readHookCall(scope: Scope, client: ClientId, entryEvent: s
     inputs,
     common,
     dialectOnly,
+    dialectEvent,
     sender: isObject(parsed) ? (foreign ? 'foreign' : 'client') : 'unreadable',
     session,
     sessionDir: sessionDirOf(scope, session),
     project,
     launchFolder: variable(LAUNCH_VARIABLE) || undefined,
     moduleReport: runtime.module?.report(scope),
-    env: { ...hookEnvironment(project), HOOKCTL_CLIENT: client },
+    env: { ...hookEnvironment(project), HOOKCTL_CLIENT: guest ?? client },
     cwd: environment().cwd,
     processes: new HookProcesses(),
     isTest: false,
   };
 }
+
+/** For the records: who made the call and, for a guest, through whose entry. */
+export const senderOf = ({ client, guest }: HookCall) => (guest ? { client: guest, via: client } : { client });
 
 /** What the event's matchers are tried on. */
 export function subjectOf(event: EventName, input: HookInput): string | undefined {

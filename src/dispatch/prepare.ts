@@ -14,7 +14,7 @@ import { sleep } from '../support/deadline.js';
 import { variable } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { listFolder, statOf, unchanged } from '../support/files.js';
-import type { HookCall } from './hook-call.js';
+import { type HookCall, senderOf } from './hook-call.js';
 import { lostStateNotices } from './lost-state.js';
 import type { Recorder } from './recorder.js';
 
@@ -85,7 +85,8 @@ async function prepareStart(
   return done ?? {};
 }
 
-function recordSession({ scope, session: id, client, runtime, common, event }: HookCall): void {
+function recordSession(call: HookCall): void {
+  const { scope, session: id, runtime, common, event } = call;
   const now = new Date().toISOString();
   if (event === 'SessionEnd') {
     const started = readSession(scope, id);
@@ -93,7 +94,7 @@ function recordSession({ scope, session: id, client, runtime, common, event }: H
     return;
   }
   const pid = Number(variable(runtime.pidVariable)) || undefined;
-  saveSession(scope, { id, client, pid, transcript: textField(common, 'transcript_path'), startedAt: now });
+  saveSession(scope, { id, ...senderOf(call), pid, transcript: textField(common, 'transcript_path'), startedAt: now });
 }
 
 /** A client reports no change that it makes to its settings itself, so the live files are looked at with each prompt. */

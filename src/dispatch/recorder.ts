@@ -4,7 +4,7 @@ import { isPruneDue, pruneState } from '../store/prune.js';
 import { describeFailure } from '../support/errors.js';
 import { uptimeMs } from '../support/system.js';
 import { explainRun } from './explanation.js';
-import { type HookCall, subjectOf } from './hook-call.js';
+import { type HookCall, senderOf, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
 
 /** What HOOKCTL_DEBUG adds to a bug's message. It is for that run alone. */
@@ -30,7 +30,9 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs, common } = this.call;
+    const { event, inputs, common, dialectOnly } = this.call;
+    // It is no occurrence of the baseline's event, so no hook has missed it.
+    if (dialectOnly) return;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
     this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms: Math.round(uptimeMs()) }]);
@@ -39,7 +41,8 @@ export class Recorder {
   run(result: StepResult): void {
     const { step, outcome, ms, evidence, error, malformed, process, notes = [] } = result;
     this.results.push(result);
-    const about = { ...this.stamp(), hook: step.id };
+    const { event, dialectEvent } = this.call;
+    const about = { ...this.stamp(), event: (step.usesDialect && dialectEvent) || event, hook: step.id };
     const stderr = error ? stderrTail(process) : undefined;
     const context = Buffer.byteLength(result.verdict.contexts?.join('') ?? '') || undefined;
     const why = this.attempt(() => explainRun(result, this.call));
@@ -77,8 +80,9 @@ export class Recorder {
   }
 
   private stamp() {
-    const { session, client, event, common } = this.call;
-    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id') };
+    const { session, event, common } = this.call;
+    const call = textField(common, 'tool_use_id');
+    return { time: new Date().toISOString(), session, ...senderOf(this.call), event, call };
   }
 
   private append(records: LedgerRecord[]): void {

@@ -1,12 +1,12 @@
 import type { Baseline } from '../baseline/load.js';
 import type { Listener } from '../builtins/types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
-import { RUNTIMES } from '../clients/runtimes.js';
+import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
-import type { EventChains, Step } from '../model/plan.js';
+import type { EventChains, Scope, Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { toMilliseconds } from '../support/duration.js';
 import { isObject, type JsonObject, sameValue, toList } from '../support/json.js';
@@ -145,10 +145,11 @@ function foldersOf({ spec }: Hook, profiles: readonly Profile[]): Step['profiles
   return spec.profiles === undefined ? undefined : Object.fromEntries(folders);
 }
 
-function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[]): boolean {
+function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[], scope: Scope): boolean {
   const { spec } = hook;
   if (spec.enabled === false || sameValue(foldersOf(hook, profiles), {})) return false;
-  return (spec.dialect ?? id) === id && (spec.clients === undefined || toList(spec.clients).includes(id));
+  const speaksIt = !spec.dialect || [spec.dialect, ...guestsOf(spec.dialect, scope)].includes(id);
+  return speaksIt && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 
 /** One client's chains, and what that client cannot do. */
@@ -160,7 +161,7 @@ export function buildChains(
   baseline: Baseline,
 ) {
   const members = hooks
-    .filter((hook) => isFor(hook, client, profiles))
+    .filter((hook) => isFor(hook, client, profiles, baseline.scope))
     .flatMap((hook) => hook.listeners.map((listener) => ({ hook, listener, profiles: foldersOf(hook, profiles) })));
   const chains: EventChains = {};
   const gaps: Gap[] = [];

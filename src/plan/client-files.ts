@@ -153,7 +153,9 @@ export function clientFiles(
     text,
   }));
   files.push(main);
-  if (!isOneFile) files.push({ ...common, ...hooks, mode: managed.mode, settings: {}, pins: [], entries });
+  const onlyHooks = { ...common, mode: managed.mode, settings: {}, pins: [] };
+  if (!isOneFile) files.push({ ...onlyHooks, ...hooks, entries });
+  for (const other of client.otherHookFiles?.(scope) ?? []) files.push({ ...onlyHooks, ...other, entries: [] });
   const { section, pins } = managed;
   const local = subfolderEntries(client, entries, baseline);
   if (overrides && (pins.length > 0 || local))

@@ -132,6 +132,13 @@ function guardedStandalones(scope: Scope, chains: Chains): string[] {
     : [];
 }
 
+/** A branch for each client that would not show the notice as a reply. */
+function warnings(chains: Chains, notice: string): string[] {
+  return CLIENT_IDS.filter((id) => chains[id] && CLIENTS[id].fallback.warnsByExit2).map(
+    (id) => `    [ "$1" != ${id} ] || { echo ${shellQuote(notice)} >&2; exit 2; }`,
+  );
+}
+
 export function runScript(scope: Scope, chains: Chains): string {
   const hooks = `the hooks of the ${scope.kind} baseline`;
   const missing = `hookctl is not installed, or cannot start, so ${hooks} are not running. ${NEEDS} ${INSTALL[scope.kind]}`;
@@ -150,6 +157,7 @@ export function runScript(scope: Scope, chains: Chains): string {
     `  *' --hook '*) [ -z "$failed" ] || exit 1 ;;`,
     `  *' --relay '*) ;;`,
     "  'SessionStart '*)",
+    ...warnings(chains, missing),
     `    [ "\${3-}" != --anchor ] || [ -n "$started" ] || ! grep -qs 'hookctl/run.* SessionStart ' ${REPAIRED_SETTINGS[scope.kind]} || exit 0`,
     `    [ "$(field source)" = compact ] || printf '%s\\n' ${quotedJson({ systemMessage: missing })} ;;`,
     `  *) [ -z "$failed" ] || printf '%s\\n' ${quotedJson({ systemMessage: failed })} ;;`,

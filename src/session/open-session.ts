@@ -13,6 +13,6 @@ export interface OpenSession {
 
 export function openSession(scope: Scope, named: string | undefined): OpenSession {
   const session = chooseSession(scope, named, surroundingSession());
-  const chains = readChains(scope)?.[session.client] ?? {};
+  const chains = readChains(scope)?.[session.via ?? session.client] ?? {};
   return { scope, session, sessionDir: sessionDirOf(scope, session.id), chains };
 }

@@ -16,6 +16,8 @@ interface LedgerStamp {
   time: string;
   session: string;
   client: ClientId;
+  /** The client whose entry it called, if not its own. */
+  via?: ClientId;
   /** `command` stands for something that the user or the agent ran. */
   event: EventName | 'command';
   /** The client's id of the tool call, by which its transcript has it. */

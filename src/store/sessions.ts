@@ -14,6 +14,8 @@ import { userScope } from './scope.js';
 export interface SessionRecord {
   id: string;
   client: ClientId;
+  /** The client whose entries it runs, if not its own. */
+  via?: ClientId;
   /** The client's process, where the client names it. */
   pid?: number;
   transcript?: string;

@@ -103,7 +103,7 @@ function turnOf({ turns }: Summary, session: string): TurnTally {
 }
 
 function addRun(summary: Summary, run: RunRecord): void {
-  const key = runKey(run.client, run.event, run.hook);
+  const key = runKey(run.via ?? run.client, run.event, run.hook);
   const earlier = summary.hooks[key];
   const failed = run.outcome === 'failed' || run.outcome === 'timeout';
   summary.hooks[key] = {
@@ -163,7 +163,7 @@ export function addRecord(summary: Summary, record: LedgerRecord): void {
     Object.assign(evidenceTally(summary, record.hook, record.key), { misses: 0, lastSeen: record.time });
   if (record.kind !== 'run') return;
   if (record.outcome === 'muted' || record.outcome === 'skipped')
-    summary.muted[runKey(record.client, record.event, record.hook)] = record.time;
+    summary.muted[runKey(record.via ?? record.client, record.event, record.hook)] = record.time;
   else addRun(summary, record);
 }
 

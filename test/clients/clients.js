@@ -4,6 +4,7 @@ import { join } from 'node:path';
 
 import { runClaude } from './claude-rig.mjs';
 import { runCodex } from './codex-rig.mjs';
+import { runCopilot } from './copilot-rig.mjs';
 import { runGemini } from './gemini-rig.mjs';
 
 export const installed = (path) => join(import.meta.dirname, 'node_modules', path);
@@ -16,6 +17,7 @@ const PROGRAMS = {
   ),
   codex: installed('@openai/codex/bin/codex.js'),
   gemini: installed('@google/gemini-cli/bundle/gemini.js'),
+  copilot: installed(`@github/copilot-${process.platform}-${process.arch}/copilot`),
 };
 
 export function programOf(client) {
@@ -84,7 +86,8 @@ export function textIn(value) {
   return typeof value === 'object' && value !== null ? Object.values(value).map(textIn).join('\n') : String(value);
 }
 
-const asTurns = (script) => script.map((turn) => (typeof turn === 'string' ? { text: turn } : { tools: [turn] }));
+const asTurns = (script) =>
+  script.map((turn) => (typeof turn === 'string' ? { text: turn } : { tools: [turn].flat() }));
 
 /** One `codex exec` run. A script holds texts and `{ name, input }` calls. Hooks need no approval unless `bypassApproval` is false. */
 export async function codex(
@@ -120,7 +123,22 @@ export async function gemini(box, script = [], { prompt = 'Go.', args = [], env,
   return { ...result, told: textIn(result.requests.at(-1)?.body.contents) };
 }
 
-/** The three clients behind one face: how to run each, and how its model asks for a shell command or a new file. */
+/** One `copilot -p` run, with the same kind of script. A list in it is several calls in one message. */
+export async function copilot(box, script = [], { prompt = 'Go.', cwd = '.', args, env, timeoutMs = 150_000 } = {}) {
+  const result = await runCopilot({
+    bin: programOf('copilot'),
+    home: box.home,
+    cwd: box.path(cwd),
+    prompt,
+    script: asTurns(script),
+    args,
+    env: { PATH: box.env.PATH, ...env },
+    timeoutMs,
+  });
+  return { ...result, told: textIn(result.requests.at(-1)?.body.messages.slice(1)) };
+}
+
+/** The clients behind one face: how to run each, and how its model asks for a shell command or a new file. */
 export const DRIVERS = {
   claude: {
     file: '.claude/settings.json',
@@ -145,5 +163,12 @@ export const DRIVERS = {
     run: gemini,
     shell: (command) => ({ name: 'run_shell_command', input: { command } }),
     write: (path, content) => ({ name: 'write_file', input: { file_path: path, content } }),
+  },
+  copilot: {
+    file: '.github/hooks/hookctl.json',
+    prepare: (box) => box,
+    run: copilot,
+    shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
+    write: (path, content) => ({ name: 'create', input: { path, file_text: content } }),
   },
 };

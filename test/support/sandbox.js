@@ -23,7 +23,12 @@ export const HOOKCTL = join(REPOSITORY, 'bin', 'hookctl.js');
 export const BASELINE = '.hookctl/baseline.yaml';
 export const SETTINGS = '.claude/settings.json';
 
-const ENTRY_FILES = { claude: SETTINGS, codex: '.codex/hooks.json', gemini: '.gemini/settings.json' };
+const ENTRY_FILES = {
+  claude: SETTINGS,
+  codex: '.codex/hooks.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/hookctl.json',
+};
 
 /** A payload that the real client sent, such as `recorded('claude', 'PreToolUse.Bash')`. */
 export function recorded(client, name) {
@@ -178,7 +183,7 @@ export class Sandbox {
 
   /** The command line that the client would run for an event. */
   entry(event, client = 'claude') {
-    const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks);
+    const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks ?? group);
     return handlers.find(({ command }) => command?.includes('hookctl/run')).command;
   }
 
@@ -196,13 +201,23 @@ export class Sandbox {
 
   /** Calls an event's entry as the client does. `reply` is the JSON that it printed, or {}. */
   fire(event, fields = {}, { client = 'claude', command = this.entry(event, client), input, env, cwd } = {}) {
-    const project = client === 'codex' ? {} : { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root };
+    const project = {
+      ...(client !== 'codex' && { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root }),
+      ...(client === 'copilot' && { COPILOT_PROJECT_DIR: this.root }),
+    };
     const result = this.exec('/bin/sh', ['-c', command], {
       cwd,
       env: { ...project, ...env },
       input: input ?? JSON.stringify(this.payload(event, fields)),
     });
-    return { ...result, reply: result.stdout.startsWith('{') ? JSON.parse(result.stdout) : {} };
+    // Copilot CLI takes messages for the user as lines before the reply.
+    const progress = result.stdout.match(/^\{"type":"progress".*\n/gm) ?? [];
+    const reply = result.stdout.slice(progress.join('').length);
+    return {
+      ...result,
+      reply: reply.startsWith('{') ? JSON.parse(reply) : {},
+      ...(progress.length > 0 && { progress: progress.map((line) => JSON.parse(line).message).join('\n') }),
+    };
   }
 
   /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { EVENT_NAMES } from '../../model/events.js';
 import { canonicalDenial } from '../canonical/reply.js';
+import { serverPatterns } from '../copilot/tool-patterns.js';
 import { GEMINI_EVENTS } from '../gemini/runtime.js';
 import { groupedHooks } from '../shared/grouped-hooks.js';
 import { toExtendedRegex } from '../shared/tool-pattern.js';
@@ -77,7 +78,12 @@ export const claude: ClientConfig = {
     return { runs: true, limits: [`hookctl does not know the event ${event}, and registers it as written.`] };
   },
   fallback: {
-    toolPattern: (steps) => [...new Set(steps.map(({ match }) => toExtendedRegex(match)))].join('|'),
+    toolPattern(steps, version) {
+      // Copilot CLI calls these entries too, and has other names for a server's tools.
+      const gates = version === 1 ? [] : steps.filter(({ action }) => action.kind === 'builtin');
+      const forGuests = gates.flatMap(({ match }) => serverPatterns(match)).map((name) => `^${name}$`);
+      return [...new Set([...steps.map(({ match }) => toExtendedRegex(match)), ...forGuests])].join('|');
+    },
     denial: canonicalDenial,
   },
 

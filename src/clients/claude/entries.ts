@@ -1,12 +1,16 @@
 import type { EventName } from '../../model/events.js';
-import { asEvent, staysClosed } from '../../model/events.js';
+import { asEvent, isToolEvent, staysClosed } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
 import { pluginExpectations } from '../../model/plugins.js';
 import { callsHookctl, type Registration } from '../../model/registration.js';
-import { EXIT_WHOLE, LAUNCH_VARIABLE } from '../../model/run-marks.js';
+import { EXIT_BLOCK, EXIT_WHOLE, LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { compact } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
+import { takesCallCommand } from '../copilot/entries.js';
+import { PROJECT_VARIABLE as GUEST_VARIABLE } from '../copilot/guest.js';
+import { DENYING_EVENTS } from '../copilot/output.js';
+import { unheardTools } from '../copilot/tool-patterns.js';
 import {
   brokenRunScript,
   chainCommand,
@@ -37,9 +41,30 @@ function statusOf(steps: readonly Step[]): string | undefined {
   return [...new Set(steps.flatMap(({ statusMessage }) => statusMessage ?? []))].join(', ') || undefined;
 }
 
+/** Copilot CLI runs a project's entries too, and on these events denies a call when one fails. */
+const mayDenyByFailing = (scope: Scope, event: EventName, { version }: EntryOptions) =>
+  version > 1 && scope.kind === 'project' && DENYING_EVENTS.includes(event);
+
+const UNDER_GUEST = `[ -n "$${GUEST_VARIABLE}" ]`;
+
 /** Where the script itself fails, the client shows this stderr with its denial. */
-function failClosedCommand(scope: Scope, event: EventName): string {
-  return `sh "${runScript(scope)}" claude ${event} --guarded; [ $? = ${EXIT_WHOLE} ] || { echo ${shellQuote(brokenRunScript(scope))} >&2; exit 1; }`;
+function failClosedCommand(scope: Scope, event: EventName, takesCall: string | undefined): string {
+  const spared = takesCall ? ` { ${UNDER_GUEST} && ! ${takesCall}; } ||` : '';
+  return `sh "${runScript(scope)}" claude ${event} --guarded; [ $? = ${EXIT_WHOLE} ] ||${spared} { echo ${shellQuote(brokenRunScript(scope))} >&2; exit 1; }`;
+}
+
+function commandOf(scope: Scope, event: EventName, guards: readonly Step[], options: EntryOptions): string {
+  const mayDeny = mayDenyByFailing(scope, event, options);
+  if (guards.length > 0) return failClosedCommand(scope, event, mayDeny ? takesCallCommand(guards) : undefined);
+  return mayDeny
+    ? `sh "${runScript(scope)}" claude ${event} || ${UNDER_GUEST}`
+    : chainCommand(runScript(scope), 'claude', event);
+}
+
+/** One more matcher, for the calls that a built-in takes and that Copilot CLI has other names for. */
+function guestMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
+  const names = unheardTools(steps, matchers);
+  return names.length > 0 ? [`^(${names.join('|')})$`] : [];
 }
 
 /**
@@ -56,12 +81,14 @@ function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], op
   const isGuarded = (matcher: string | undefined) => guards.some(({ match }) => match === matcher);
   const listeners = [...steps, ...watchedOn(options).filter(({ on }) => on === event)];
   const matchers = [...new Set([...(ownSeconds ? [undefined] : []), ...listeners.map(({ match }) => match)])];
-  return [...matchers.filter((matcher) => !isGuarded(matcher)), ...matchers.filter(isGuarded)].map((matcher) => ({
+  const forGuests = !isFrozen && scope.kind === 'project' && isToolEvent(event) ? guestMatchers(steps, matchers) : [];
+  const unguarded = [...forGuests, ...matchers.filter((matcher) => !isGuarded(matcher))];
+  return [...unguarded, ...matchers.filter(isGuarded)].map((matcher) => ({
     event,
     matcher,
     handler: compact({
       type: 'command',
-      command: guards.length > 0 ? failClosedCommand(scope, event) : chainCommand(runScript(scope), 'claude', event),
+      command: commandOf(scope, event, guards, options),
       timeout: event === 'SessionEnd' ? endSeconds : seconds,
       onFailure: isGuarded(matcher) ? 'block' : undefined,
       statusMessage: statusOf(steps.filter(({ match }) => match === matcher)),
@@ -69,18 +96,16 @@ function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], op
   }));
 }
 
-function standaloneEntry(
-  scope: Scope,
-  event: EventName,
-  step: Step,
-  { version }: EntryOptions,
-): Registration | undefined {
+function standaloneEntry(scope: Scope, event: EventName, step: Step, options: EntryOptions): Registration | undefined {
+  const { version } = options;
   // Version 1 has no matcher on this event, so the dispatcher applies it.
   const matcher = version === 1 && event === 'DirectoryAdded' ? undefined : step.match;
   if (step.action.kind === 'client') return plainEntry(event, { ...step, match: matcher }, scope);
+  const isSpared = mayDenyByFailing(scope, event, options) && !step.failClosed;
+  const ending = isSpared ? `|| { [ $? != ${EXIT_BLOCK} ] || exit 2; ${UNDER_GUEST}; }` : undefined;
   const handler = compact({
     type: 'command',
-    command: standaloneCommand(runScript(scope), 'claude', event, step.id),
+    command: standaloneCommand(runScript(scope), 'claude', event, step.id, ending),
     timeout: step.timeoutMs > 0 ? Math.ceil(step.timeoutMs / 1000) + MARGIN_SECONDS : undefined,
     onFailure: version > 1 && step.failClosed && staysClosed(event) ? 'block' : undefined,
     statusMessage: step.statusMessage,

@@ -20,8 +20,14 @@ export function chainCommand(script: string, client: string, event: string): str
   return `sh "${script}" ${client} ${event} ${EXIT_FOR_CHAIN}`;
 }
 
-export function standaloneCommand(script: string, client: string, event: string, id: string): string {
-  return `sh "${script}" ${client} ${event} --hook ${shellQuote(id)} ${EXIT_FOR_STANDALONE}`;
+export function standaloneCommand(
+  script: string,
+  client: string,
+  event: string,
+  id: string,
+  ending = EXIT_FOR_STANDALONE,
+): string {
+  return `sh "${script}" ${client} ${event} --hook ${shellQuote(id)} ${ending}`;
 }
 
 /** Covers starting Node, and ending a hook that timed out. */

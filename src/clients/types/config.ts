@@ -63,6 +63,8 @@ export interface ClientConfig {
   configDir(scope: Scope): string;
   /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
   files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
+  /** For a client that reads a whole folder of hook files: those that it loads, beside the one in `files`. */
+  otherHookFiles?(scope: Scope): ConfigFile[];
   /** Where it keeps the notes that it writes for itself about a project, if it does. */
   memoryFolder?(project: string): string;
   faults(value: JsonObject, file: string): Fault[];
@@ -82,10 +84,12 @@ export interface ClientConfig {
   supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
   /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
   fallback: {
-    /** The payload's field that names the tool, if that is not `tool_name`. */
+    /** A regex for the payload's field that names the tool, if that is not `tool_name`. */
     toolField?: string;
     toolPattern(steps: readonly Step[], version: BaselineVersion): string;
     denial(event: EventName, reason: string): JsonObject;
+    /** It shows no `systemMessage`, but the stderr of a session's start that exits with 2. */
+    warnsByExit2?: true;
   };
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */

@@ -14,6 +14,8 @@ export interface Mend {
  * adapter's own business, and no other code looks into it.
  */
 export interface HookFile {
+  /** What a hook file holds when it has no entries, if that is more than nothing. */
+  frame?: JsonObject;
   /** The well-formed entries, in file order. */
   read(root: JsonObject): PlacedRegistration[];
   /** Takes some of an event's entries out, and adds others, each standing alone. The rest keep their places. */
@@ -25,8 +27,8 @@ export interface HookFile {
   ): JsonObject;
   /** Adds entries after an event's others, laid out as a person would write them. */
   append(root: JsonObject, event: string, added: readonly Registration[]): JsonObject;
-  /** Where an entry's `matcher`, or one of its fields, is written. */
-  fieldPath(entry: PlacedRegistration, field: string): KeyPath;
+  /** Where an entry's `matcher`, or one of its fields, is written. A field with two names needs the file's `root`. */
+  fieldPath(entry: PlacedRegistration, field: string, root?: JsonObject): KeyPath;
   /** Undefined unless the fault has one plain meaning. */
   mend(root: JsonObject, fault: Fault): Mend | undefined;
 }

@@ -1,7 +1,8 @@
+import type { ClientId } from '../../model/clients.js';
 import type { EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import type { HookInput, Verdict } from '../../model/verdict.js';
-import type { JsonObject } from '../../support/json.js';
+import type { Json, JsonObject } from '../../support/json.js';
 
 /** How a hook's process ended by itself. */
 export interface HookOutput {
@@ -28,20 +29,47 @@ export interface Translation {
   foreign?: true;
   /** Claude Code would not have sent this event, so only hooks in the client's own dialect hear of it. */
   dialectOnly?: true;
+  /** The event whose hooks in the client's own dialect hear of it, where that need not be `event`. */
+  dialectEvent?: EventName;
 }
 
 /** How a client treats the hooks that were written for it, where that is not the canonical way. */
 export interface Dialect {
+  /** The client runs these hooks one after another, whether or not they are marked as parallel. */
+  runsInTurn?: true;
+  /** Whether the client runs no more of an event's hooks once one has denied. */
+  skipsAfterDenial?(event: EventName): boolean;
   matches(match: string | undefined, event: EventName, payload: JsonObject): boolean;
   /** Why hookctl cannot take this matcher as the client does, as the rest of a sentence about it. */
   matcherProblem(match: string): string | undefined;
   read(event: EventName, output: HookOutput, payload: JsonObject): Reading;
   /** The payload with an earlier hook's rewrite in it. */
   withInput(payload: JsonObject, input: JsonObject): JsonObject;
+  /** The payload with an earlier hook's rewrite of the result in it. */
+  withResult?(payload: JsonObject, result: Json): JsonObject;
   /** The payload after earlier hooks of the chain have given context. */
   withContext?(event: EventName, payload: JsonObject, contexts: readonly string[]): JsonObject;
   /** What the client does to a command before the shell sees it. */
   expand?(command: string, env: NodeJS.ProcessEnv): string;
+}
+
+/** How a client runs the entries in the files of another, its host. */
+export interface Guest {
+  host: ClientId;
+  /** The time that it gives a hook that names none. */
+  defaultTimeoutMs: number;
+  /** Whether this call of a host's entry comes from the guest. */
+  isSender(payload: JsonObject): boolean;
+  /** Whether a session that starts now loads hookctl's entries for the guest itself. */
+  hasOwnEntries(scope: Scope): boolean;
+  /** How many of the host's entries for an event's chain it calls with this payload. */
+  entryCount(scope: Scope, entryEvent: string, payload: JsonObject): number;
+  /** What is the same for each of those calls. */
+  callKey(entryEvent: string, payload: JsonObject): string;
+  /** The key of the calls that follow this reply, and the reply to each. Undefined when none follows. */
+  sequel(entryEvent: string, payload: JsonObject, reply: string): { key: string; reply: string } | undefined;
+  /** Takes the place of its dialect's for the host's hooks. */
+  read: Dialect['read'];
 }
 
 /** Where a client keeps the user's settings. */
@@ -105,6 +133,9 @@ export interface ClientRuntime {
   speaksCanonical?: true;
   /** It ends a turn whose Stop hooks keep blocking. For a client that does not, hookctl does. */
   capsStopBlocks?: true;
+  /** It denies a call when an entry fails, so no entry hands it a hook's exit code. */
+  deniesOnError?: true;
+  guest?: Guest;
   /** The repair plugin hears of each session start too. */
   hasRepairPlugin?: true;
   module?: HooksModule;
@@ -133,6 +164,8 @@ export interface ClientRuntime {
   translate(entryEvent: string, payload: JsonObject): Translation | Promise<Translation>;
   /** The text to print for a chain's verdict, or ''. `event` is in the baseline's names. */
   reply(event: EventName, verdict: Verdict, payload: JsonObject): string;
+  /** Adds to the reading of a canonical hook what it said in the client's own fields. */
+  amendReading?(reading: Reading, event: EventName, output: HookOutput, payload: JsonObject): Reading;
   /** For the hooks whose `dialect` key names this client. */
   dialect?: Dialect;
 }

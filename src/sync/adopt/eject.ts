@@ -71,7 +71,8 @@ function ejectedValue(
         on(plain).filter((entry) => !present.has(entryKey(entry))),
       );
   }
-  const wasThere = hookFile.read(live).length === 0 || sameValue(original?.before?.hooks, {});
+  const wasThere =
+    hookFile.read(live).length === 0 || sameValue(original?.before?.hooks, {}) || sameValue(value, hookFile.frame);
   return sameValue(value.hooks, {}) && !wasThere ? withValue(value, ['hooks'], undefined) : value;
 }
 
@@ -83,7 +84,9 @@ async function ejectFile(desired: DesiredData, plan: Plan, originals: Originals 
   const value = ejectedValue(desired, sound.value, plan, originals);
   const original = originals?.files[path];
   const write = (after: Buffer | undefined) => ({ path, before: live.bytes, after, changes: [], essential: true });
-  if (original && !original.before && sameValue(value, {})) return write(undefined);
+  const isBareFrame =
+    desired.client && desired.entries?.length && sameValue(value, CLIENTS[desired.client].hookFile.frame);
+  if (!original?.before && (isBareFrame || (original && sameValue(value, {})))) return write(undefined);
   const isUnchanged = original?.digest === digestBytes(live.bytes) && sameValue(value, original.before);
   if (isUnchanged && original.bytes !== undefined) return write(Buffer.from(original.bytes, 'base64'));
   return write(

@@ -10,7 +10,7 @@ import { slug, takeName } from '../compare/hook-names.js';
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|go|ps1)$/;
 /** Names that any hook's script or folder might have. */
 const GENERIC =
-  /^(hooks?|index|main|run|cli|scripts?|bin|cmd|dist|src|lib|claude(-code)?|codex|gemini|exec|.*-project-dir|home|)$/;
+  /^(hooks?|index|main|run|cli|scripts?|bin|cmd|dist|src|lib|claude(-code)?|codex|gemini|copilot|github|exec|.*-project-dir|home|)$/;
 /** A script that starts the real one. */
 const LAUNCHER = /(^|-)(wrapper|launch(er)?|runner|shim|dispatch(er)?)$/;
 /** Programs that only move a hook's input and output about. */

@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
-import { RUNTIMES } from '../../clients/runtimes.js';
+import { guestsOf, RUNTIMES } from '../../clients/runtimes.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
 import { readLive } from '../../formats/live-file.js';
+import type { ClientId } from '../../model/clients.js';
 import { asEvent, isToolEvent } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import { exceptMatcher, uniteMatchers } from '../../model/matcher.js';
@@ -45,6 +46,18 @@ export interface ClientImport {
 export interface ImportedHook {
   entry: Registration;
   spec: HookSpec;
+}
+
+/** A hook that only one client's file had, kept to the clients that ran it. `enrolled` are the baseline's. */
+export function keptToItsClients(
+  spec: HookSpec,
+  client: ClientId,
+  enrolled: readonly ClientId[],
+  scope: Scope,
+): HookSpec {
+  if (spec.dialect) return spec;
+  const hasGuest = guestsOf(client, scope).some((guest) => enrolled.includes(guest));
+  return hasGuest ? { ...spec, dialect: client } : { ...spec, clients: [client] };
 }
 
 /** An entry as a baseline hook, or why it must stay where it is. */
@@ -177,7 +190,8 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
   const { settings, hooks } = client.files(scope);
   const result: ClientImport = { client, settings: {}, hooks: [], entries: [], left: [], notes: [], originals: {} };
   const found: ImportedHook[] = [];
-  for (const { path: file, format } of settings.path === hooks.path ? [settings] : [hooks, settings]) {
+  const hookFiles = [...(settings.path === hooks.path ? [] : [hooks]), ...(client.otherHookFiles?.(scope) ?? [])];
+  for (const { path: file, format } of [...hookFiles, settings]) {
     const live = await readLive(file, format);
     if (live.state === 'damaged' || live.state === 'conflicted') throw live.error;
     if (live.bytes)

@@ -12,7 +12,7 @@ import { displayPath, isInside } from '../../support/paths.js';
 import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
-import { type ClientImport, importClient } from './import.js';
+import { type ClientImport, importClient, keptToItsClients } from './import.js';
 import { readLayers } from './layers.js';
 
 export interface InitRequest {
@@ -83,10 +83,11 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
   const isShared = imports.length === 1 || (named && imports.filter(hasHooks).length === 1);
   const taken = new Set([...(template?.hookIds ?? []), ...inherited.hookIds]);
   const ids = new Map(imports.flatMap(({ hooks }) => hooks).map((hook) => [hook, chooseId(hook.entry, taken)]));
+  const enrolled = imports.map(({ client }) => client.id);
   const hooks = imports.flatMap(({ client, hooks: own }) =>
     own.map((hook): [string, HookSpec] => [
       ids.get(hook) ?? '',
-      isShared || hook.spec.dialect ? hook.spec : { ...hook.spec, clients: [client.id] },
+      isShared ? hook.spec : keptToItsClients(hook.spec, client.id, enrolled, scope),
     ]),
   );
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));

@@ -103,5 +103,5 @@ export function applyChanges(root: JsonObject, changes: readonly Change[], { nam
   const settled = applySettings(withoutPaths(root, faults), changes, named);
   const applied = hooks ? applyHooks(settled, changes, hooks) : settled;
   const emptiedHooks = sameValue(applied.hooks, {}) && isObject(root.hooks) && !sameValue(root.hooks, {});
-  return emptiedHooks ? withValue(applied, ['hooks'], undefined) : applied;
+  return emptiedHooks && !sameValue(applied, hooks?.file.frame) ? withValue(applied, ['hooks'], undefined) : applied;
 }

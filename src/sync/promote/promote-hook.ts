@@ -10,7 +10,7 @@ import type { Plan } from '../../plan/compile.js';
 import { UserError } from '../../support/errors.js';
 import { type JsonObject, sameValue, toList, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
-import { aheadOfApproved, importHook, movesApproved } from '../adopt/import.js';
+import { aheadOfApproved, importHook, keptToItsClients, movesApproved } from '../adopt/import.js';
 import type { Drift } from '../compare/drift.js';
 
 /** Where a promoted hook goes in its chain: before the hook with this id, or with null after all of them. */
@@ -58,9 +58,10 @@ export function readHook(
       reason: `${movesApproved(CLIENTS[client])}. Move it into the baseline by hand, and approve the others again`,
     };
   // It was written for one client. The user decides whether the others should run it too.
-  const isLimited = plan.clients.length > 1 && !imported.spec.dialect;
+  const kept =
+    plan.clients.length > 1 ? keptToItsClients(imported.spec, client, plan.clients, plan.scope) : imported.spec;
   const profile = !desired.isShared && desired.profile?.name;
-  const spec = { ...imported.spec, ...(isLimited && { clients: [client] }), ...(profile && { profiles: [profile] }) };
+  const spec = { ...kept, ...(profile && { profiles: [profile] }) };
   const steps = spec.standalone ? [] : (plan.chains[client]?.[toList(spec.on)[0] ?? ''] ?? []);
   return { spec, chain: chained(steps) };
 }

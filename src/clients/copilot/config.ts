@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { readLiveOnce } from '../../formats/live-file.js';
+import type { EventName } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
+import type { Scope, Step } from '../../model/plan.js';
+import { listFolder, statOf } from '../../support/files.js';
+import { commonLimits } from '../shared/dialect-hooks.js';
+import { chosenFolder } from '../shared/user-folder.js';
+import type { ClientConfig, ConfigFile } from '../types/config.js';
+import { copilotEntries } from './entries.js';
+import { copilotFaults } from './faults.js';
+import { DEFAULT_TIMEOUT_MS, hooksFolder, ownHookFile } from './guest.js';
+import { copilotHooks } from './hook-file.js';
+import { CAMEL_CASE_EVENTS } from './payload.js';
+import { importEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
+import { copilotDenial, TITLE } from './reply.js';
+import { TOOL_FIELD, toolPattern } from './tool-patterns.js';
+import { USER_FOLDER } from './transcript.js';
+
+const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
+
+const configDir = (scope: Scope) =>
+  scope.kind === 'project' ? join(scope.root, '.github', 'copilot') : chosenFolder(USER_FOLDER);
+
+/** The JSON files in a folder and below it, from each of which Copilot takes hooks. */
+export function jsonFilesIn(folder: string, list: (folder: string) => string[] = listFolder, depth = 4): string[] {
+  return (statOf(folder)?.isDirectory() ? list(folder) : []).flatMap((name) => {
+    const path = join(folder, name);
+    if (name.endsWith('.json')) return path;
+    return depth > 0 ? jsonFilesIn(path, list, depth - 1) : [];
+  });
+}
+
+/** One whose hooks Copilot does not run is left alone. */
+function otherHookFiles(scope: Scope): ConfigFile[] {
+  const isInForce = (path: string) => {
+    const live = readLiveOnce(path, 'json');
+    if (live.state !== 'sound' || live.value.disableAllHooks === true) return false;
+    return (
+      live.bytes?.[0] !== BYTE_ORDER_MARK && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file')
+    );
+  };
+  return jsonFilesIn(hooksFolder(scope))
+    .filter((path) => path !== ownHookFile(scope) && statOf(path)?.isFile() && isInForce(path))
+    .map((path) => ({ path, format: 'json' }));
+}
+
+/** Its first byte, in UTF-8. */
+const BYTE_ORDER_MARK = 0xef;
+
+function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
+  // A hook that keeps Claude Code's dialect has run here with fields that Copilot ignores.
+  const standaloneFields = step.usesDialect ? Object.keys(step.standalone ?? {}) : STANDALONE_FIELDS;
+  const { runs, limits } = commonLimits(copilot, event, step, { standaloneFields, absentTools: ABSENT_TOOLS });
+  if (!runs || step.usesDialect) return { runs, limits };
+  const countsOnCompaction =
+    step.action.kind === 'builtin' ? ['inject', 'recall'].includes(step.action.name) : step.match;
+  if (event === 'SessionStart' && countsOnCompaction && matches(step.match, 'compact'))
+    limits.push(`${TITLE} has no event after compaction, so it does not run then.`);
+  if (event === 'PreCompact') limits.push(`${TITLE} takes no decision or text on PreCompact, so it can only watch.`);
+  if (event === 'PermissionRequest')
+    limits.push(`${TITLE} sends PermissionRequest for calls that are allowed already, so it runs for those too.`);
+  if (step.statusMessage) limits.push(`${TITLE} shows no "statusMessage".`);
+  return { runs, limits };
+}
+
+export const copilot: ClientConfig = {
+  id: 'copilot',
+  title: TITLE,
+  program: 'copilot',
+  events: Object.fromEntries(Object.keys(CAMEL_CASE_EVENTS).map((event) => [event, event])),
+  hookFile: copilotHooks,
+  sets: ['allowedUrls', 'deniedUrls'],
+  records: ['version'],
+  selfWritten: ['enabledPlugins', 'extraKnownMarketplaces'],
+
+  configDir,
+  files(scope) {
+    const isProject = scope.kind === 'project';
+    return {
+      settings: { path: join(configDir(scope), 'settings.json'), format: isProject ? 'json' : 'jsonc' },
+      hooks: { path: ownHookFile(scope), format: 'json' },
+      overrides: isProject ? { path: join(configDir(scope), 'settings.local.json'), format: 'json' } : undefined,
+    };
+  },
+  otherHookFiles,
+  faults: copilotFaults,
+  reloads: () => false,
+
+  defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,
+  entries: copilotEntries,
+  companions: () => ({}),
+  supports,
+  fallback: { toolField: TOOL_FIELD, toolPattern, denial: copilotDenial, warnsByExit2: true },
+
+  importEntry: (entry) => importEntry(copilot, entry),
+  plainEntry,
+};

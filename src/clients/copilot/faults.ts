@@ -1,0 +1,73 @@
+// What Copilot refuses in a file of hooks. In a settings file, a bad entry costs the whole file.
+
+import { basename, dirname } from 'node:path';
+import { isObject, type JsonObject, type KeyPath } from '../../support/json.js';
+import { suggestion } from '../../support/suggest.js';
+import type { Fault } from '../types/config.js';
+import { copilotHooks } from './hook-file.js';
+import { matcherProblem } from './matcher.js';
+import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
+
+/** Those that Claude Code lacks, and on which hookctl runs no hook. */
+const OWN_EVENTS = ['ErrorOccurred', 'errorOccurred', 'preMcpToolCall', 'userPromptTransformed'];
+const EVENTS = [...Object.entries(CAMEL_CASE_EVENTS).flat(), ...OWN_EVENTS];
+const AUTHORISING = ['PreToolUse', 'PermissionRequest', 'preMcpToolCall'];
+
+export const isCopilotEvent = (name: string) => EVENTS.includes(name);
+
+type Flaw = [field: string | undefined, message: string, fix: string];
+
+function typeFlaw(event: string, { type, url, command, powershell, exec }: JsonObject): Flaw | undefined {
+  if (type === 'prompt' && eventOf(event) === 'SessionStart') return undefined;
+  if (type === 'http') {
+    const isRefused = AUTHORISING.includes(eventOf(event)) && !String(url).startsWith('https://');
+    return isRefused
+      ? ['url', `an http hook on ${event} must use https`, 'Use an https URL, or a command.']
+      : undefined;
+  }
+  if (type !== 'command')
+    return ['type', `Copilot CLI has no hook of type ${JSON.stringify(type)} on ${event}`, 'Use a command.'];
+  const hasShell = typeof command === 'string' || typeof powershell === 'string';
+  if (hasShell !== (typeof exec === 'string')) return undefined;
+  return [undefined, 'a hook needs either a command or "exec"', 'Give it one of them.'];
+}
+
+function flawOf(event: string, handler: JsonObject): Flaw | undefined {
+  const { timeout, env } = handler;
+  if (timeout !== undefined && !(typeof timeout === 'number' && timeout > 0))
+    return ['timeout', 'a timeout must be a number above 0', 'Write seconds, without quotes.'];
+  if (isObject(env) && Object.values(env).some((value) => typeof value !== 'string'))
+    return ['env', 'each value in "env" must be a string', 'Put it in quotes.'];
+  return typeFlaw(event, handler);
+}
+
+const fault = (remove: KeyPath, loses: Fault['loses'], message: string, fix: string, path = remove): Fault => ({
+  path,
+  remove,
+  loses,
+  message,
+  fix,
+});
+
+export function copilotFaults(value: JsonObject, file: string): Fault[] {
+  const isHookFile = basename(dirname(file)) === 'hooks';
+  const unknown = Object.keys(isObject(value.hooks) ? value.hooks : {}).filter((event) => !isCopilotEvent(event));
+  const ofEntries = copilotHooks.read(value).flatMap((entry) => {
+    const { event, matcher, handler, path } = entry;
+    if (!isCopilotEvent(event)) return [];
+    const at = (field?: string) => (field ? copilotHooks.fieldPath(entry, field, value) : path);
+    const [field, message, fix = ''] = flawOf(event, handler) ?? [];
+    if (message) return fault(path, isHookFile ? 'entry' : 'file', message, fix, at(field));
+    const problem = matcher && matcherProblem(matcher);
+    return problem ? fault(path, 'entry', `the matcher ${matcher} ${problem}`, 'Correct it.', at('matcher')) : [];
+  });
+  return [
+    ...(isHookFile && (value.version ?? 1) !== 1
+      ? [fault(['version'], 'file', '"version" must be 1', 'Write 1.')]
+      : []),
+    ...ofEntries,
+    ...unknown.map((event) =>
+      fault(['hooks', event], 'event', `"${event}" is not an event of this client`, suggestion(event, EVENTS)),
+    ),
+  ];
+}

@@ -1,0 +1,94 @@
+// Copilot also runs the entries in a project's Claude Code settings. Their hooks must do there what they did natively.
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { asEvent, type EventName } from '../../model/events.js';
+import type { Scope } from '../../model/plan.js';
+import { textField } from '../../model/verdict.js';
+import { variable } from '../../support/environment.js';
+import { isFile } from '../../support/files.js';
+import { canonical, isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { readOutput } from '../canonical/output.js';
+import { printReply } from '../shared/translate.js';
+import { chosenFolder } from '../shared/user-folder.js';
+import type { Guest, HookOutput, Reading } from '../types/runtime.js';
+import { copilotMatches } from './matcher.js';
+import { completed, readCopilotOutput, sentEvent, splitOutput } from './output.js';
+import { inSnakeCase } from './payload.js';
+import { USER_FOLDER } from './transcript.js';
+
+/** Only hooks get it. The agent's shell does not, so neither does another client that is started there. */
+export const PROJECT_VARIABLE = 'COPILOT_PROJECT_DIR';
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
+/** Copilot takes hooks from every JSON file in this folder. */
+export const hooksFolder = (scope: Scope) =>
+  join(scope.kind === 'project' ? join(scope.root, '.github') : chosenFolder(USER_FOLDER), 'hooks');
+
+export const ownHookFile = (scope: Scope) => join(hooksFolder(scope), 'hookctl.json');
+
+const readJson = (path: string) => (isFile(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined);
+
+/** One of Copilot's hooks may start Claude Code, whose hooks then inherit the variable. Its payloads tell them apart. */
+function isSender(payload: JsonObject): boolean {
+  if (!variable(PROJECT_VARIABLE) || !('timestamp' in payload)) return false;
+  const isClaudes = payload.session_id !== undefined && payload.session_id === variable('CLAUDE_CODE_SESSION_ID');
+  return !isClaudes && !('prompt_id' in payload) && !('permission_mode' in payload);
+}
+
+function hasOwnEntries(scope: Scope): boolean {
+  const file = readJson(ownHookFile(scope));
+  if (!isObject(file) || file.disableAllHooks === true || (file.version ?? 1) !== 1) return false;
+  return JSON.stringify(file.hooks ?? null).includes('hookctl/run');
+}
+
+function entryCount(scope: Scope, entryEvent: string, payload: JsonObject): number {
+  const settings = readJson(join(variable(PROJECT_VARIABLE) ?? scope.root, '.claude', 'settings.json'));
+  const callsChain = /^sh .*hookctl\/run" claude \w+ (?!--hook)/;
+  return toList(valueAt(settings, ['hooks', entryEvent]))
+    .filter(isObject)
+    .filter((group) => copilotMatches(textField(group, 'matcher'), asEvent(entryEvent), payload))
+    .flatMap((group) => toList(group.hooks))
+    .filter((handler) => callsChain.test(String(valueAt(handler, ['command'])))).length;
+}
+
+/** The calls of one message share a timestamp. The result is left out, since a hook may change it. */
+function callKey(entryEvent: string, payload: JsonObject): string {
+  const { tool_result, ...fields } = inSnakeCase(payload);
+  return canonical([entryEvent, fields]);
+}
+
+/** A denial skips the later entries. They get a rewritten input, and must repeat a question for an identical call. */
+function sequel(entryEvent: string, payload: JsonObject, printed: string): ReturnType<Guest['sequel']> {
+  const { permissionDecision, permissionDecisionReason, modifiedArgs } = splitOutput(printed).reply;
+  if (permissionDecision === 'deny') return undefined;
+  return {
+    key: callKey(entryEvent, modifiedArgs === undefined ? payload : { ...payload, tool_input: modifiedArgs }),
+    reply: printReply({ permissionDecision, permissionDecisionReason }),
+  };
+}
+
+/** The hook was written for Claude Code, so what Copilot would ignore of its reply counts as it does there. */
+function read(event: EventName, output: HookOutput, payload: JsonObject): Reading {
+  const own = readCopilotOutput(event, output, payload);
+  // A hook that is meant for the turn's end must not start to hold a subagent back.
+  if (own.error || (event === 'Stop' && 'parent_agent_id' in payload)) return own;
+  const { verdict, error } = readOutput(sentEvent(event, payload), output, payload);
+  const isHeard = own.verdict.contexts?.length || splitOutput(output.stdout).progress.length > 0;
+  if (error || isHeard) return own;
+  const { decision, reasons, contexts, messages, updatedOutput } = verdict;
+  // It judged a payload that it was not written for, so it gains no say over permissions but a denial.
+  const block = decision === 'deny' && { decision, reasons };
+  return { verdict: completed(own.verdict, { ...block, contexts, messages, updatedOutput }) };
+}
+
+export const copilotAsGuest: Guest = {
+  host: 'claude',
+  defaultTimeoutMs: DEFAULT_TIMEOUT_MS,
+  isSender,
+  hasOwnEntries,
+  entryCount,
+  callKey,
+  sequel,
+  read,
+};

@@ -1,0 +1,57 @@
+// Between Copilot's entries and baseline hooks, in both directions.
+
+import { type EventName, isToolEvent } from '../../model/events.js';
+import { parseMatcher } from '../../model/matcher.js';
+import type { Scope, Step } from '../../model/plan.js';
+import type { Registration } from '../../model/registration.js';
+import { compact } from '../../support/json.js';
+import { plainShellCommand } from '../shared/commands.js';
+import { importDialectHook } from '../shared/dialect-hooks.js';
+import type { ClientConfig, Imported } from '../types/config.js';
+import { entryEventOf, PROJECT_IN_SHELL } from './entries.js';
+import { DEFAULT_TIMEOUT_MS } from './guest.js';
+import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
+import { payloadNames } from './tool-patterns.js';
+
+/** `camelCase` is hookctl's: it registers the hook under the event's other name. */
+export const STANDALONE_FIELDS = ['cwd', 'env', 'powershell', 'camelCase'];
+
+export function importEntry(client: ClientConfig, entry: Registration): Imported {
+  const { type, command, timeout, cwd, comment, description, ...fields } = entry.handler;
+  const event = eventOf(entry.event);
+  if (type !== 'command') return { reason: 'it is not a command' };
+  if (!Object.hasOwn(CAMEL_CASE_EVENTS, event)) return { reason: `a baseline has no ${entry.event} event` };
+  const imported = importDialectHook(
+    client,
+    { ...entry, event },
+    {
+      details: typeof timeout === 'number' ? { timeout } : {},
+      fields: compact({ ...fields, cwd: cwd === '.' ? undefined : cwd, camelCase: event !== entry.event }),
+      standaloneFields: STANDALONE_FIELDS,
+      parallel: false,
+    },
+  );
+  const dropped = Object.keys(compact({ comment, description })).map(
+    (name) => `"${name}" is left out, since a hook of the baseline has none`,
+  );
+  return 'spec' in imported ? { ...imported, dropped } : imported;
+}
+
+function matcherOf(event: EventName, step: Step): string | undefined {
+  if (step.usesDialect) return step.match;
+  if (isToolEvent(event)) return payloadNames([step]);
+  const matcher = parseMatcher(step.match);
+  return matcher.kind === 'names' ? matcher.names.join('|') : step.match;
+}
+
+export function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
+  const { action, timeoutMs, standalone: { camelCase, ...fields } = {} } = step;
+  if (action.kind === 'builtin' || action.kind === 'client') return undefined;
+  const handler = compact({
+    type: 'command',
+    command: plainShellCommand(action, scope, PROJECT_IN_SHELL),
+    timeout: timeoutMs === DEFAULT_TIMEOUT_MS || timeoutMs === 0 ? undefined : timeoutMs / 1000,
+    ...fields,
+  });
+  return { event: entryEventOf(event, step), matcher: matcherOf(event, step), handler };
+}

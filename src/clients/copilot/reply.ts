@@ -1,0 +1,91 @@
+// A verdict as the reply that Copilot takes.
+
+import { type EventName, rulesOf } from '../../model/events.js';
+import { joined, type Verdict } from '../../model/verdict.js';
+import type { Json, JsonObject } from '../../support/json.js';
+import { pickFields } from '../shared/fields.js';
+import { patchCalls } from '../shared/patch.js';
+import { printReply, resultText, toPlain } from '../shared/translate.js';
+import { COPILOT_FIELDS, PATCH_FIELD, sentEvent } from './output.js';
+import { inSnakeCase } from './payload.js';
+import { copilotInput } from './tools.js';
+
+export const TITLE = 'Copilot CLI';
+
+type Fields = Record<string, Json | undefined>;
+
+/** A rewritten input as the tool takes it. Undefined when it cannot be put that way. */
+export function rewrittenArguments(payload: JsonObject, input: JsonObject): Json | undefined {
+  const { tool_name: tool, tool_input: original } = inSnakeCase(payload);
+  return typeof original === 'string' ? input[PATCH_FIELD] : copilotInput(String(tool), input);
+}
+
+function beforeTool(verdict: Verdict, payload: JsonObject): Fields {
+  const { updatedInput, halt, reasons = [], contexts } = verdict;
+  const { tool_input: input } = inSnakeCase(payload);
+  const modifiedArgs = updatedInput && rewrittenArguments(payload, updatedInput);
+  const refusals = [
+    ...(updatedInput && modifiedArgs === undefined
+      ? [`A hook wants this edit changed. Make it again as: ${JSON.stringify(updatedInput)}`]
+      : []),
+    ...(verdict.decision === 'defer' ? [`A hook wants this call put off, which ${TITLE} cannot do.`] : []),
+    ...(halt ? [joined(halt) ?? 'A hook ended the turn.'] : []),
+  ];
+  // A hook that allows one file of a patch has not allowed the others.
+  const isSeveral = typeof input === 'string' && patchCalls(input, '/').length > 1;
+  const isPartial = verdict.decision === 'allow' && isSeveral && !verdict.extra?.top?.permissionDecision;
+  const decision = refusals.length > 0 ? 'deny' : isPartial ? undefined : verdict.decision;
+  return {
+    permissionDecision: decision,
+    permissionDecisionReason: decision && joined([...reasons, ...refusals]),
+    modifiedArgs: decision === 'deny' ? undefined : modifiedArgs,
+    additionalContext: joined(contexts, '\n\n'),
+  };
+}
+
+function permissionRequest({ decision, reasons, updatedInput }: Verdict): Fields {
+  if (decision === 'deny') return { behavior: decision, message: joined(reasons) };
+  // Copilot cannot allow a changed call, and allowing the original is not what the hook meant.
+  return decision === 'allow' && !updatedInput ? { behavior: decision } : {};
+}
+
+function afterTool({ decision, reasons = [], contexts = [], updatedOutput, replacesResult }: Verdict): Fields {
+  const blocked = decision === 'deny' ? reasons : [];
+  if (replacesResult) return { decision: 'block', reason: joined(blocked) };
+  return {
+    modifiedResult:
+      updatedOutput === undefined ? undefined : { resultType: 'success', textResultForLlm: resultText(updatedOutput) },
+    additionalContext: joined([...blocked, ...contexts], '\n\n'),
+  };
+}
+
+/** The reply's fields, and what the user is told. */
+function replyOf(event: EventName, verdict: Verdict, payload: JsonObject): [Fields, string[]] {
+  const { messages = [] } = verdict;
+  if (event === 'PreToolUse') return [beforeTool(verdict, payload), messages];
+  if (event === 'PermissionRequest') return [permissionRequest(verdict), messages];
+  if (event === 'Notification') return [{ additionalContext: joined(verdict.contexts, '\n\n') }, messages];
+  const { block, context, halt, messages: told } = toPlain(event, verdict, TITLE);
+  const refusal = event === 'UserPromptSubmit' ? joined([block ?? '', halt ?? '']) : block;
+  const isIgnored = halt && event !== 'UserPromptSubmit' && !rulesOf(event).loops;
+  const lost = isIgnored ? [`hookctl: a hook cannot end the turn on ${TITLE}. It said: ${halt}`] : [];
+  const fields = event.startsWith('PostToolUse')
+    ? afterTool(verdict)
+    : { ...(refusal && { decision: 'block', reason: refusal }), additionalContext: context };
+  return [fields, [...told, ...lost]];
+}
+
+/** Copilot shows no `systemMessage`, but takes lines of progress before the reply. */
+export function copilotReply(event: EventName, verdict: Verdict, payload: JsonObject): string {
+  const [fields, messages] = replyOf(sentEvent(event, payload), verdict, payload);
+  const passed = pickFields({ ...verdict.unknown?.top, ...verdict.extra?.top }, (key) => !COPILOT_FIELDS.includes(key));
+  const progress = messages.map((message) => `${JSON.stringify({ type: 'progress', message })}\n`);
+  return progress.join('') + printReply({ ...passed, ...fields });
+}
+
+/** The reply that denies a tool call. The `run` scripts that users commit hold its text. */
+export function copilotDenial(event: EventName, reason: string): JsonObject {
+  return event === 'PermissionRequest'
+    ? { behavior: 'deny', message: reason }
+    : { permissionDecision: 'deny', permissionDecisionReason: reason };
+}

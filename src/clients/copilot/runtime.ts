@@ -1,0 +1,38 @@
+import { resultText } from '../shared/translate.js';
+import type { ClientRuntime } from '../types/runtime.js';
+import { copilotAsGuest, PROJECT_VARIABLE } from './guest.js';
+import { copilotMatches, matcherProblem } from './matcher.js';
+import { readCopilotOutput, sentEvent, withCopilotFields } from './output.js';
+import { translate } from './payload.js';
+import { copilotReply, rewrittenArguments } from './reply.js';
+import { USER_FOLDER } from './transcript.js';
+
+export const copilotRuntime: ClientRuntime = {
+  userFolder: USER_FOLDER,
+  shell: 'bash',
+  // Only the context after a tool is cut short, and Copilot does that to all hooks' together.
+  contextLimit: Number.POSITIVE_INFINITY,
+  capsStopBlocks: true,
+  deniesOnError: true,
+  projectVariable: PROJECT_VARIABLE,
+  sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+  guest: copilotAsGuest,
+  translate,
+  reply: copilotReply,
+  amendReading: withCopilotFields,
+  dialect: {
+    runsInTurn: true,
+    skipsAfterDenial: (event) => event === 'PreToolUse',
+    matches: (match, event, payload) => copilotMatches(match, sentEvent(event, payload), payload),
+    matcherProblem,
+    read: readCopilotOutput,
+    withInput: (payload, input) => ({
+      ...payload,
+      tool_input: rewrittenArguments(payload, input) ?? payload.tool_input ?? null,
+    }),
+    withResult: (payload, result) => ({
+      ...payload,
+      tool_result: { result_type: 'success', text_result_for_llm: resultText(result) },
+    }),
+  },
+};

@@ -1,0 +1,79 @@
+// Claude Code's matchers as regexes for Copilot's names of the same tools. `grep -E` takes these too.
+
+import { matches, parseMatcher } from '../../model/matcher.js';
+import type { Step } from '../../model/plan.js';
+import { EVERY_TOOL, forGrep, toExtendedRegex } from '../shared/tool-pattern.js';
+import { fitsAny, namesOfTool } from './matcher.js';
+import { nameInPayload, PATCH_TOOL, TOOLS } from './tools.js';
+
+/** Any server's tool, and none of Claude Code's, whose names have two underscores before any dash. */
+const ANY_SERVER = '[^_]+(_[^_]+)*[-/].+';
+
+/** The model's tools whose calls a matcher may take. A patch can add a file. */
+const toolsOf = (match: string | undefined) =>
+  Object.keys(TOOLS).filter(
+    (own) => matches(match, TOOLS[own]?.name ?? own) || (own === PATCH_TOOL && matches(match, 'Write')),
+  );
+
+/** Copilot's names for the servers' tools that a matcher may take. A permission request has a slash for the dash. */
+export function serverPatterns(match: string | undefined, separator = '-'): string[] {
+  const matcher = parseMatcher(match);
+  const inName = (server: string) => server.replaceAll('_', '.');
+  if (matcher.kind === 'names') {
+    return matcher.names.flatMap((name) => {
+      const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+      return server ? `${inName(server)}${separator}${tool}` : [];
+    });
+  }
+  if (matcher.kind !== 'regex') return [];
+  const servers = [...matcher.regex.source.matchAll(/mcp(?:__([\w-]+?)__)?/g)].map(([, server]) => server);
+  const isForServers = servers.length > 0 || matcher.regex.source.includes('__') || toolsOf(match).length === 0;
+  if (!isForServers) return [];
+  const areNamed = servers.length > 0 && servers.every(Boolean);
+  return areNamed ? servers.map((server = '') => `${inName(server)}${separator}.+`) : [ANY_SERVER];
+}
+
+function namesInPayloads(step: Step): string[] {
+  const { match, usesDialect } = step;
+  const tools = usesDialect ? Object.keys(TOOLS).filter((own) => fitsAny(match, namesOfTool(own))) : toolsOf(match);
+  // A permission request has the model's name for a command, and "edit" for any change to a file.
+  const requests = tools.flatMap((own) =>
+    own === 'bash' ? own : /^(Edit|Write)$/.test(nameInPayload(own)) ? 'edit' : [],
+  );
+  const known = [...tools.map(nameInPayload), ...requests];
+  const matcher = parseMatcher(match);
+  if (matcher.kind === 'names') {
+    const others = matcher.names.filter((name) => !name.startsWith('mcp__'));
+    return [...known, ...others, ...serverPatterns(match, '[-/]')];
+  }
+  const asWritten = usesDialect ? [toExtendedRegex(forGrep(step).match).replace(/^\.$/, '.+')] : [];
+  return [...known, ...asWritten, ...(usesDialect ? [] : serverPatterns(match, '[-/]'))];
+}
+
+/** The alternatives for the name in the payload of a call that these steps take. Undefined when that is every call. */
+export function payloadNames(steps: readonly Step[]): string | undefined {
+  if (steps.some(({ match }) => parseMatcher(match).kind === 'all' || matches(match, '\0') || match === '**'))
+    return undefined;
+  return [...new Set(steps.flatMap(namesInPayloads))].join('|');
+}
+
+export function toolPattern(steps: readonly Step[]): string {
+  const names = payloadNames(steps);
+  return names === undefined ? EVERY_TOOL : `^(${names})$`;
+}
+
+/** A regex for the field that names the tool, which a permission request spells in camelCase. */
+export const TOOL_FIELD = 'tool_?[nN]ame';
+
+/**
+ * The names of the tools that a built-in takes, and for which Copilot would call no entry with one of these matchers.
+ * None of them is a name of Claude Code's.
+ */
+export function unheardTools(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
+  if (matchers.some((matcher) => fitsAny(matcher, ['\0']))) return [];
+  const isHeard = (own: string) => matchers.some((matcher) => fitsAny(matcher, namesOfTool(own)));
+  const unheard = steps
+    .filter(({ action }) => action.kind === 'builtin')
+    .flatMap(({ match }) => [...toolsOf(match).filter((own) => !isHeard(own)), ...serverPatterns(match)]);
+  return [...new Set(unheard)];
+}

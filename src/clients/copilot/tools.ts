@@ -1,0 +1,96 @@
+import { resolve } from 'node:path';
+import { textField } from '../../model/verdict.js';
+import { isObject, type Json, type JsonObject } from '../../support/json.js';
+import { type CanonicalCall, patchCalls } from '../shared/patch.js';
+import { type CallResult, shellResponse } from '../shared/translate.js';
+
+interface Counterpart {
+  name: string;
+  /** Claude Code's name for each field that differs. */
+  fields?: Record<string, string>;
+  /** Hooks get Copilot's name for the tool, where for the others they get Claude Code's. */
+  keepsName?: true;
+}
+
+export const PATCH_TOOL = 'apply_patch';
+const SEARCH_FIELDS = { paths: 'path' };
+
+/** Copilot's tools by the model's name for them, and the Claude Code tool that each stands for. */
+export const TOOLS: Readonly<Record<string, Counterpart>> = {
+  bash: { name: 'Bash' },
+  create: { name: 'Write', fields: { path: 'file_path', file_text: 'content' } },
+  edit: { name: 'Edit', fields: { path: 'file_path', old_str: 'old_string', new_str: 'new_string' } },
+  [PATCH_TOOL]: { name: 'Edit' },
+  view: { name: 'Read', fields: { path: 'file_path' } },
+  grep: { name: 'Grep', fields: SEARCH_FIELDS },
+  rg: { name: 'Grep', fields: SEARCH_FIELDS },
+  glob: { name: 'Glob', fields: SEARCH_FIELDS },
+  task: { name: 'Agent', fields: { agent_type: 'subagent_type' } },
+  skill: { name: 'Skill', keepsName: true },
+  web_fetch: { name: 'WebFetch' },
+  web_search: { name: 'WebSearch' },
+  ask_user: { name: 'AskUserQuestion' },
+};
+
+const BACKGROUND_MODES = ['async', 'background'];
+
+/** The model's names for a tool, from either of its names. */
+export function ownNames(tool: string): string[] {
+  const names = Object.keys(TOOLS).filter((own) => TOOLS[own]?.name === tool);
+  return names.length > 0 ? names : [tool];
+}
+
+function counterpartOf(tool: string): Counterpart {
+  const [own = tool] = ownNames(tool);
+  return (Object.hasOwn(TOOLS, own) && TOOLS[own]) || { name: tool };
+}
+
+/** What a hook's `tool_name` is for one of the model's tools. */
+export function nameInPayload(own: string): string {
+  const { name, keepsName } = counterpartOf(own);
+  return keepsName ? own : name;
+}
+
+function renamed(input: JsonObject, names: [from: string, to: string][]): JsonObject {
+  const table = new Map(names);
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
+}
+
+/** `tool` is either name of the tool. A patch comes as text, and becomes one call for each file. */
+export function canonicalCalls(tool: string, given: Json | undefined, cwd: string): CanonicalCall[] {
+  const { name, fields = {} } = counterpartOf(tool);
+  if (typeof given === 'string') {
+    const calls = name === 'Edit' ? patchCalls(given, cwd) : [];
+    return calls.length > 0 ? calls : [{ tool_name: name, tool_input: { input: given } }];
+  }
+  const input = renamed(isObject(given) ? given : {}, Object.entries(fields));
+  if (fields.path && typeof input.file_path === 'string') input.file_path = resolve(cwd, input.file_path);
+  const mayDetach = name === 'Bash' || name === 'Agent';
+  if (mayDetach && BACKGROUND_MODES.includes(textField(input, 'mode') ?? '')) input.run_in_background = true;
+  return [{ tool_name: name, tool_input: input }];
+}
+
+/** A Claude-shaped input for this tool, in Copilot's field names. */
+export function copilotInput(tool: string, input: JsonObject): JsonObject {
+  const { name, fields = {} } = counterpartOf(tool);
+  const { run_in_background: isDetached, ...rest } = input;
+  const mode = { Bash: 'async', Agent: 'background' }[name];
+  return renamed(
+    mode ? { ...(isDetached === true && { mode }), ...rest } : input,
+    Object.entries(fields).map(([own, claude]) => [claude, own]),
+  );
+}
+
+/** Copilot ends a command's output with this line, and calls the command a success whatever the code. */
+const SHELL_TRAILER = /\n?<shellId: \S+ completed with exit code (-?\d+)>$/;
+
+/** What became of a call that Copilot reports as a success. `tool` is Claude Code's name. */
+export function resultOf(tool: string, text: string): CallResult {
+  if (tool.startsWith('mcp__')) return { response: [{ type: 'text', text }] };
+  if (tool !== 'Bash') return { response: text };
+  const trailer = SHELL_TRAILER.exec(text);
+  // There is none on a command that still runs.
+  if (!trailer) return { response: shellResponse(text), outcome: 'unknown' };
+  const output = text.slice(0, trailer.index);
+  return trailer[1] === '0' ? { response: shellResponse(output) } : { error: `Exit code ${trailer[1]}\n${output}` };
+}

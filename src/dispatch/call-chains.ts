@@ -1,0 +1,27 @@
+import { currentChains } from '../clients/profiles.js';
+import { rulesOf } from '../model/events.js';
+import type { Chains, EventChains, Step } from '../model/plan.js';
+import type { HookCall } from './hook-call.js';
+
+/** Under a guest, a script gets what the guest itself would give it, and at least as much time. */
+function underGuest(step: Step, { runtime, dialectEvent, event }: HookCall): Step {
+  if (step.action.kind === 'builtin') return step;
+  const isDefault = step.timeoutMs === (rulesOf(dialectEvent ?? event).timeoutSeconds ?? 0) * 1000;
+  const least = (isDefault && step.timeoutMs > 0 && runtime.guest?.defaultTimeoutMs) || 0;
+  return { ...step, usesDialect: true, timeoutMs: Math.max(step.timeoutMs, least) };
+}
+
+/** The chains that a call is to run, with the steps of its event as they apply to it. */
+export function chainsOfCall(call: HookCall, all: Chains | undefined): EventChains {
+  const { client, guest, event, dialectEvent = event } = call;
+  const chains = currentChains(all, client);
+  if (!guest && dialectEvent === event) return chains;
+  const stepsOn = (on: string) => (chains[on] ?? []).map((step) => (guest ? underGuest(step, call) : step));
+  if (dialectEvent === event) return { ...chains, [event]: stepsOn(event) };
+  const steps = [
+    // Their batches are numbered apart from the other event's.
+    ...stepsOn(dialectEvent).flatMap((step) => (step.usesDialect ? { ...step, batch: step.batch + 0.5 } : [])),
+    ...stepsOn(event).filter(({ usesDialect }) => !usesDialect),
+  ];
+  return { ...chains, [event]: steps.toSorted((a, b) => Number(a.cleanup) - Number(b.cleanup)) };
+}
