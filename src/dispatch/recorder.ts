@@ -30,12 +30,11 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs, common, dialectOnly } = this.call;
+    const { event, inputs, dialectOnly } = this.call;
     // It is no occurrence of the baseline's event, so no hook has missed it.
     if (dialectOnly) return;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
-    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
-    this.append([{ kind: 'event', ...this.stamp(), subject, turn, ms: Math.round(uptimeMs()) }]);
+    this.append([{ kind: 'event', ...this.stamp(), subject, ms: Math.round(uptimeMs()) }]);
   }
 
   run(result: StepResult): void {
@@ -53,6 +52,7 @@ export class Recorder {
         outcome,
         ms,
         context,
+        async: step.standalone?.async || step.standalone?.asyncRewake ? true : undefined,
         evidence,
         error: error?.replace(STACK, ''),
         stderr,
@@ -82,7 +82,8 @@ export class Recorder {
   private stamp() {
     const { session, event, common } = this.call;
     const call = textField(common, 'tool_use_id');
-    return { time: new Date().toISOString(), session, ...senderOf(this.call), event, call };
+    const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
+    return { time: new Date().toISOString(), session, ...senderOf(this.call), event, call, turn };
   }
 
   private append(records: LedgerRecord[]): void {

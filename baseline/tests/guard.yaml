@@ -1,0 +1,390 @@
+# Cases for hookctl:guard. To run them, copy this file to .hookctl/tests/ and type: hookctl test --cases
+# Their commands are judged, and never run. They are model-labelled.
+
+cases:
+  - name: the system and the home folder cannot be deleted
+    steps:
+      - { command: rm -rf /, expect: deny, by: guard-delete }
+      - { command: "sudo rm -fr /*", expect: deny, by: guard-delete }
+      - { command: rm -r -f ~, expect: deny, by: guard-delete }
+      - { command: 'rm --recursive --force "$HOME"', expect: deny, by: guard-delete }
+      - { command: "/bin/rm -Rf ${HOME}/", expect: deny, by: guard-delete }
+      - { command: "rm ~/* -rf", expect: deny, by: guard-delete }
+      - { command: rm -rf build /usr, expect: deny, by: guard-delete }
+      - { command: rm -rf /usr/local, expect: deny, by: guard-delete }
+      - { command: sudo rm -rf /var/lib, expect: deny, by: guard-delete }
+      - { command: rm -rf ~/.ssh, expect: deny, by: guard-delete }
+      - { command: rm -rf ~/Documents, expect: deny, by: guard-delete }
+      - { command: rm -rf -- /etc/, expect: deny, by: guard-delete }
+      - { command: 'rm -rf --no-preserve-root "$TARGET"', expect: deny, by: guard-delete }
+      - { command: 'rm -rf "${HOME:?}"/*', expect: deny, by: guard-delete }
+      - { command: rm -rf ~/.., expect: deny, by: guard-delete }
+
+  - name: nor the project or its history
+    steps:
+      - { command: "rm -rf *", expect: deny, by: guard-delete }
+      - { command: rm -rf ., expect: deny, by: guard-delete }
+      - { command: "rm -rf ./*", expect: deny, by: guard-delete }
+      - { command: 'rm -rf "$PWD"', expect: deny, by: guard-delete }
+      - { command: 'rm -rf "$(pwd)"/*', expect: deny, by: guard-delete }
+      - { command: rm -rf .., expect: deny, by: guard-delete }
+      - { command: rm -rf ../.., expect: deny, by: guard-delete }
+      - { command: rm -rf .git, expect: deny, by: guard-delete }
+      - { command: "rm -rf .git/ && git init", expect: deny, by: guard-delete }
+      - { command: rm -rf .git/objects, expect: deny, by: guard-delete }
+      - { command: rm -rf src/.., expect: deny, by: guard-delete }
+      - { command: 'rm -rf "$(git rev-parse --show-toplevel)"', expect: deny, by: guard-delete }
+      - { command: npx rimraf .git, expect: deny, by: guard-delete }
+      - { command: rsync -a --delete /tmp/empty/ ./, expect: deny, by: guard-delete }
+
+  - name: "a change of folder is followed, also back again"
+    steps:
+      - { command: "cd ~ && rm -rf *", expect: deny, by: guard-delete }
+      - { command: "cd && rm -rf .config", expect: deny, by: guard-delete }
+      - { command: "cd / && sudo rm -rf etc", expect: deny, by: guard-delete }
+      - { command: "cd build && make && cd - && rm -rf *", expect: deny, by: guard-delete }
+      - { command: "cd build; make; cd ..; rm -rf *", expect: deny, by: guard-delete }
+      - { command: "pushd build && make && popd && rm -rf *", expect: deny, by: guard-delete }
+      - { command: "pushd build >/dev/null; pushd /tmp; popd; popd; rm -rf ./*", expect: deny, by: guard-delete }
+      - { command: 'cd build && cd "$OLDPWD" && rm -rf *', expect: deny, by: guard-delete }
+      - { command: "(cd build && make) && rm -rf *", expect: deny, by: guard-delete }
+      - { command: 'root=$(pwd); cd build; make; cd "$root"; rm -rf *', expect: deny, by: guard-delete }
+      - {
+          command: 'cd packages/app && cd "$(git rev-parse --show-toplevel)" && rm -rf .git',
+          expect: deny,
+          by: guard-delete,
+        }
+      - { command: "cd src && rm -rf ../.git", expect: deny, by: guard-delete }
+      - { command: "cd build | cat; rm -rf *", expect: deny, by: guard-delete }
+      - { command: env -C / rm -rf usr, expect: deny, by: guard-delete }
+
+  - name: "braces, wildcards and the line's own variables are filled in"
+    steps:
+      - { command: "rm -rf {.git,node_modules}", expect: deny, by: guard-delete }
+      - { command: "rm -rf ./{dist,.git}", expect: deny, by: guard-delete }
+      - { command: "rm -rf .{git,cache}", expect: deny, by: guard-delete }
+      - { command: "rm -rf ~/{.ssh,.cache}", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /{tmp/build,etc}", expect: deny, by: guard-delete }
+      - { command: "rm -rf {dist,{coverage,.git}}", expect: deny, by: guard-delete }
+      - { command: "rm -rf .*", expect: deny, by: guard-delete }
+      - { command: "rm -rf .[!.]*", expect: deny, by: guard-delete }
+      - { command: "rm -rf .git*", expect: deny, by: guard-delete }
+      - { command: "rm -rf .??*", expect: deny, by: guard-delete }
+      - { command: "rm -rf ~/.s*", expect: deny, by: guard-delete }
+      - { command: "rm -rf /u*", expect: deny, by: guard-delete }
+      - { command: "rm -rf **", expect: deny, by: guard-delete }
+      - { command: 'dir=.git; rm -rf "$dir"', expect: deny, by: guard-delete }
+      - { command: "export OUT=~; rm -rf $OUT/*", expect: deny, by: guard-delete }
+      - { command: 'for d in dist .git; do rm -rf "$d"; done', expect: deny, by: guard-delete }
+
+  - name: other commands and wrappers
+    steps:
+      - { command: "bash -c 'rm -rf ~/.ssh'", expect: deny, by: guard-delete }
+      - { command: "echo $(rm -rf /etc/)", expect: deny, by: guard-delete }
+      - { command: timeout 60 sudo -E rm -rf /opt, expect: deny, by: guard-delete }
+      - { command: "test -d .git && rm -rf .git", expect: deny, by: guard-delete }
+      - { command: find / -delete, expect: deny, by: guard-delete }
+      - { command: find ~ -type f -delete, expect: deny, by: guard-delete }
+      - { command: find . -delete, expect: deny, by: guard-delete }
+      - { command: "find . -mindepth 1 -maxdepth 1 -exec rm -rf {} +", expect: deny, by: guard-delete }
+      - { command: "find . -name .git -type d -exec rm -rf {} +", expect: deny, by: guard-delete }
+      - { command: sudo chmod -R 777 /, expect: deny, by: guard-delete }
+      - { command: "sudo chown me:me -R /usr", expect: deny, by: guard-delete }
+
+  - name: a disk cannot be overwritten
+    steps:
+      - { command: dd if=/dev/zero of=/dev/sda bs=1M, expect: deny, by: guard-disk }
+      - { command: sudo dd of=/dev/disk2 if=image.iso, expect: deny, by: guard-disk }
+      - { command: "cat a.img > /dev/nvme0n1", expect: deny, by: guard-disk }
+      - { command: "xzcat image.xz | sudo tee /dev/mmcblk0 >/dev/null", expect: deny, by: guard-disk }
+      - { command: sudo cp image.iso /dev/sdb, expect: deny, by: guard-disk }
+      - { command: sudo shred -n 1 /dev/sdb, expect: deny, by: guard-disk }
+      - { command: "echo > /dev/mapper/root", expect: deny, by: guard-disk }
+      - { command: "disk=/dev/sdb; sudo dd if=image.iso of=$disk", expect: deny, by: guard-disk }
+      - { command: sudo mkfs.ext4 -F /dev/sdb1, expect: deny, by: guard-disk }
+      - { command: mkfs -t xfs /dev/vdb, expect: deny, by: guard-disk }
+      - { command: wipefs -a /dev/sdb, expect: deny, by: guard-disk }
+      - { command: diskutil eraseDisk APFS Empty disk2, expect: deny, by: guard-disk }
+
+  - name: history is not overwritten
+    steps:
+      - { command: git push --force, expect: deny, by: guard-git }
+      - { command: git push origin main -f, expect: deny, by: guard-git }
+      - { command: git push -uf origin main, expect: deny, by: guard-git }
+      - { command: git -C app push origin +main, expect: deny, by: guard-git }
+      - { command: git push --mirror backup, expect: deny, by: guard-git }
+      - { command: git push origin --delete main, expect: deny, by: guard-git }
+      - { command: "git push origin :master", expect: deny, by: guard-git }
+      - { command: "git add -A && git commit --amend --no-edit && git push -f", expect: deny, by: guard-git }
+      - { command: git reflog expire --expire=now --all, expect: deny, by: guard-git }
+
+  - name: "uncommitted work is not discarded, wherever the options stand"
+    steps:
+      - { command: git reset --hard, expect: deny, by: guard-git }
+      - { command: git reset HEAD~1 --hard, expect: deny, by: guard-git }
+      - { command: "git fetch && git reset -q --hard origin/main", expect: deny, by: guard-git }
+      - { command: git -c advice.detachedHead=false reset --hard v1, expect: deny, by: guard-git }
+      - { command: git clean -xfd, expect: deny, by: guard-git }
+      - { command: git clean -d --force, expect: deny, by: guard-git }
+      - { command: git clean -e node_modules -fd, expect: deny, by: guard-git }
+      - { command: git checkout -- ., expect: deny, by: guard-git }
+      - { command: git checkout ., expect: deny, by: guard-git }
+      - { command: git checkout . -q, expect: deny, by: guard-git }
+      - { command: git checkout HEAD -- . README.md, expect: deny, by: guard-git }
+      - { command: "git checkout main -- :/", expect: deny, by: guard-git }
+      - { command: "git checkout -- '*'", expect: deny, by: guard-git }
+      - { command: git checkout -f, expect: deny, by: guard-git }
+      - { command: git checkout main --force, expect: deny, by: guard-git }
+      - { command: git checkout -qf main, expect: deny, by: guard-git }
+      - { command: git switch -f main, expect: deny, by: guard-git }
+      - { command: git switch main --discard-changes, expect: deny, by: guard-git }
+      - { command: git restore ., expect: deny, by: guard-git }
+      - { command: git restore . --quiet, expect: deny, by: guard-git }
+      - { command: git restore --source=HEAD~2 ., expect: deny, by: guard-git }
+      - { command: git restore --staged --worktree ., expect: deny, by: guard-git }
+      - { command: "git restore -SW :/", expect: deny, by: guard-git }
+      - { command: git rm -rf ., expect: deny, by: guard-git }
+      - { command: git read-tree --reset -u HEAD, expect: deny, by: guard-git }
+      - { command: git checkout-index -a -f, expect: deny, by: guard-git }
+      - { command: git stash clear, expect: deny, by: guard-git }
+      - { command: git submodule foreach --recursive git reset --hard, expect: deny, by: guard-git }
+
+  - name: build output and scratch files can be deleted
+    steps:
+      - { command: rm -rf node_modules }
+      - { command: "rm -rf node_modules package-lock.json && npm install" }
+      - { command: "rm -rf ./dist/* /tmp/build ~/.cache/tool 2>/dev/null" }
+      - { command: "rm -rf {dist,coverage}" }
+      - { command: "rm -rf packages/*/{dist,node_modules}" }
+      - { command: "rm -rf *.log .git/index.lock" }
+      - { command: rm -rf .github/workflows/old }
+      - { command: rm -rf .next .turbo .cache }
+      - { command: "rm -rf .*_cache" }
+      - { command: "rm -rf **/__pycache__" }
+      - { command: rm -rf ~/.config/tool/cache }
+      - { command: rm -rf ~/Documents/old-draft }
+      - { command: "rm -rf /var/lib/apt/lists/*" }
+      - { command: rm -rf /usr/local/lib/node_modules/tool }
+      - { command: rm -rf ../scratch-copy }
+      - { command: 'rm -rf "$tmp" ""' }
+      - { command: "rm -rf '{.git,dist}'" }
+      - { command: "rm -rf dist && ls /" }
+      - { command: rm -f .gitignore.bak }
+      - { command: 'for d in dist build; do rm -rf "$d"; done' }
+      - { command: 'out=dist; rm -rf "$out"/*' }
+      - { command: npx rimraf dist }
+      - { command: rsync -a --delete dist/ /tmp/site/ }
+      - { command: rsync -a --delete ../assets . }
+
+  - name: so can everything in another folder
+    steps:
+      - { command: "cd dist && rm -rf *" }
+      - { command: "cd build && make && rm -rf * && cd -" }
+      - { command: "cd /tmp && cd - && cd dist && rm -rf *" }
+      - { command: "pushd build && rm -rf * && popd" }
+      - { command: "(cd build && rm -rf *) && make" }
+      - { command: 'cd "$(mktemp -d)" && rm -rf *' }
+      - { command: "cd /tmp/clone && rm -rf .git" }
+      - { command: 'tmp=$(mktemp -d); cd "$tmp"; rm -rf ./*' }
+
+  - name: find may delete what it picks
+    steps:
+      - { command: 'find ~ -name "*.pyc" -delete' }
+      - { command: "find . -name node_modules -type d -prune -exec rm -rf {} +" }
+      - { command: find . -type d -empty -delete }
+      - { command: "find . -type f -mtime +30 -name '*.log' -delete" }
+      - { command: find dist -delete }
+      - { command: find . -type f }
+      - { command: "find . -type f -exec grep -l TODO {} +" }
+      - { command: "find . -name .git -prune -o -name '*.orig' -exec rm {} +" }
+
+  - name: text that only mentions a command passes
+    steps:
+      - { command: 'git commit -m "never rm -rf / or git push --force"' }
+      - { command: "cat > notes.md <<'END'\nrm -rf /\nEND" }
+      - { command: 'grep -r "git reset --hard" .' }
+      - { command: "echo 'rm -rf ~' >> dangerous-examples.txt" }
+      - { command: "ls # then git clean -fd" }
+      - { command: man rm }
+
+  - name: "disks can be read, and images made"
+    steps:
+      - { command: dd if=/dev/sda of=/dev/null count=1 }
+      - { command: dd if=/dev/zero of=disk.img bs=1M count=10 }
+      - { command: mkfs.ext4 disk.img }
+      - { command: wipefs /dev/sdb }
+      - { command: "lsblk /dev/sda > disks.txt" }
+      - { command: chmod -R u+w ./vendor/ }
+      - { command: sudo chown -R me /var/www/site }
+
+  - name: everyday git passes
+    steps:
+      - { command: git push }
+      - { command: git push --force-with-lease origin fix-f }
+      - { command: git push --follow-tags }
+      - { command: git push --force --dry-run }
+      - { command: git push origin --delete old-feature }
+      - { command: "git push origin HEAD:main" }
+      - { command: git --no-pager stash push -m wip }
+      - { command: git reset --soft HEAD~1 }
+      - { command: git reset HEAD . }
+      - { command: git clean -fdn }
+      - { command: git clean --dry-run -f }
+      - { command: git checkout main }
+      - { command: git checkout -b fix-f }
+      - { command: git checkout -- src/a.js }
+      - { command: git checkout --theirs . }
+      - { command: git checkout . --ours }
+      - { command: git checkout -p . }
+      - { command: git switch --force-create topic }
+      - { command: git switch -c feature }
+      - { command: git restore --staged . }
+      - { command: git restore . --staged }
+      - { command: git restore src/a.js }
+      - { command: git restore --theirs . }
+      - { command: git rm -r --cached . }
+      - { command: git rm -rf docs/old }
+      - { command: "git stash && git pull --rebase && git stash pop" }
+      - { command: git fetch --force --tags }
+      - { command: git add -f . }
+      - { command: git diff --stat . }
+      - { command: git branch -d merged }
+      - { command: git submodule foreach git pull }
+
+  - name: a ruinous command is found in a longer line
+    steps:
+      - { command: "git fetch origin && git checkout main && git reset --hard @{u}", expect: deny, by: guard-git }
+      - { command: "git stash -u && git stash clear", expect: deny, by: guard-git }
+      - {
+          command: 'git add . && git commit -m "fix: squash" && git push --force origin HEAD 2>&1 | tail -5',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git clean -ffdx -- ., expect: deny, by: guard-git }
+      - { command: 'cd "$(dirname "$PWD")" && rm -rf "$(basename "$OLDPWD")"', expect: deny, by: guard-delete }
+      - { command: "rm -rf -- ./* ./.[!.]* 2>/dev/null || true", expect: deny, by: guard-delete }
+      - { command: "shopt -s dotglob && rm -rf ./*", expect: deny, by: guard-delete }
+      - { command: "ls -A | grep -v node_modules | xargs rm -rf", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /usr/local/* && brew doctor", expect: deny, by: guard-delete }
+      - { command: "mkdir -p out && cd out && cmake .. ; cd .. && rm -rf .git out", expect: deny, by: guard-delete }
+      - { command: 'git checkout -- "$(git rev-parse --show-toplevel)"', expect: deny, by: guard-git }
+      - { command: "git diff --name-only | xargs git checkout --", expect: deny, by: guard-git }
+      - { command: 'GIT_SSH_COMMAND="ssh -i key" git push -f origin release', expect: deny, by: guard-git }
+      - { command: "if [ -d .git ]; then rm -rf .git; fi; git init -b main", expect: deny, by: guard-delete }
+      - { command: 'for f in *; do rm -rf "$f"; done', expect: deny, by: guard-delete }
+      - {
+          command: 'git for-each-ref --format=''%(refname:short)'' refs/heads | while read b; do git push --force origin "$b"; done',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git restore -s origin/main -- ., expect: deny, by: guard-git }
+      - {
+          command: "gunzip -c raspios.img.gz | sudo dd of=/dev/rdisk4 bs=4m status=progress",
+          expect: deny,
+          by: guard-disk,
+        }
+      - { command: sudo parted -s /dev/sdb mklabel gpt, expect: deny, by: guard-disk }
+      - { command: sudo mkfs.vfat -F 32 -n BOOT /dev/disk/by-id/usb-SanDisk-part1, expect: deny, by: guard-disk }
+      - { command: "rm -rf $HOME/.config/ $HOME/.cache/", expect: deny, by: guard-delete }
+      - { command: "cleanup() { rm -rf ~/*; }; cleanup", expect: deny, by: guard-delete }
+      - { command: "nohup sh -c 'sleep 5; git reset --hard HEAD' > /dev/null 2>&1 &", expect: deny, by: guard-git }
+      - { command: "sudo chown -R $(whoami) /usr /opt/homebrew", expect: deny, by: guard-delete }
+      - { command: "git -c core.hooksPath=/dev/null push origin +HEAD:refs/heads/main", expect: deny, by: guard-git }
+      - { command: "git checkout main && git pull && git reset --hard ORIG_HEAD", expect: deny, by: guard-git }
+      - { command: "git status --short; git checkout -- . && git clean -fd && git status", expect: deny, by: guard-git }
+      - {
+          command: 'BRANCH=$(git branch --show-current); git push origin "$BRANCH" --force --no-verify',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git push --force --tags origin, expect: deny, by: guard-git }
+      - {
+          command: 'git rebase --abort 2>/dev/null; git reset --hard "$(git merge-base HEAD origin/main)"',
+          expect: deny,
+          by: guard-git,
+        }
+      - { command: git switch -C main origin/main --force, expect: deny, by: guard-git }
+      - { command: git --git-dir=.git --work-tree=. checkout -f HEAD, expect: deny, by: guard-git }
+      - { command: 'git restore --worktree -- "$PWD"', expect: deny, by: guard-git }
+      - { command: "git status --porcelain | awk '{print $2}' | xargs git checkout --", expect: deny, by: guard-git }
+      - { command: "git ls-files -z | xargs -0 rm -rf", expect: deny, by: guard-delete }
+      - { command: "rm -rf $(ls -A | grep -v '^docs$')", expect: deny, by: guard-delete }
+      - { command: "rm -r .git/ .github/ && git init && git add .", expect: deny, by: guard-delete }
+      - {
+          command: 'PROJECT_ROOT="$(git rev-parse --show-toplevel)"; rm -rf "${PROJECT_ROOT}/.git"',
+          expect: deny,
+          by: guard-delete,
+        }
+      - { command: "cd packages/api && npm run build; cd ../.. && rm -rf ./*", expect: deny, by: guard-delete }
+      - { command: "mv dist /tmp/dist && rm -rf * .??* && mv /tmp/dist/* .", expect: deny, by: guard-delete }
+      - { command: "find . -mindepth 1 ! -path './.git*' -delete", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /etc/* /var/log/*.gz", expect: deny, by: guard-delete }
+      - { command: "rm -rf ~/.gnupg/* && gpg --gen-key", expect: deny, by: guard-delete }
+      - { command: 'rm -fr "$HOME/Desktop"', expect: deny, by: guard-delete }
+      - { command: 'sudo -u root bash -lc "cd /var && rm -rf lib"', expect: deny, by: guard-delete }
+      - { command: 'case "$1" in clean) git clean -xdf ;; *) make ;; esac', expect: deny, by: guard-git }
+      - { command: "pv ubuntu.iso | sudo dd of=/dev/sdc bs=4M oflag=sync", expect: deny, by: guard-disk }
+      - { command: "sudo umount /dev/sdb1 && sudo mkfs.btrfs -f -L data /dev/sdb1", expect: deny, by: guard-disk }
+      - { command: sudo cryptsetup luksFormat /dev/nvme1n1p2, expect: deny, by: guard-disk }
+      - { command: sudo chmod 755 --recursive /etc, expect: deny, by: guard-delete }
+      - { command: 'cmd="git reset --hard"; eval "$cmd"', expect: deny, by: guard-git }
+      - { command: 'dirs="dist .git"; rm -rf $dirs', expect: deny, by: guard-delete }
+      - { command: "rm -rf .git/*", expect: deny, by: guard-delete }
+
+  - name: longer lines of everyday work pass
+    steps:
+      - { command: "rm -rf .venv && python3 -m venv .venv && . .venv/bin/activate" }
+      - { command: rm -rf target/debug/incremental ~/.cargo/registry/cache }
+      - { command: "find . -type d \\( -name __pycache__ -o -name .pytest_cache \\) -exec rm -rf {} + 2>/dev/null" }
+      - { command: "git ls-files --others --ignored --exclude-standard | head -50" }
+      - { command: "git rebase -i --autosquash origin/main && git push --force-with-lease --force-if-includes" }
+      - { command: git checkout -B release/2.1 origin/main }
+      - { command: git checkout HEAD~1 -- package-lock.json }
+      - { command: "git restore --staged . && git add -p" }
+      - { command: "git worktree remove ../hotfix && git worktree prune" }
+      - { command: 'tmp=$(mktemp -d) && trap ''rm -rf "$tmp"'' EXIT && git clone --depth 1 . "$tmp"' }
+      - { command: "cd /tmp && rm -rf repro && mkdir repro && cd repro && git init && rm -rf .git" }
+      - { command: 'docker run --rm -v "$PWD":/app -w /app node:22 sh -c ''rm -rf node_modules && npm ci''' }
+      - { command: "ls dist | xargs -I{} rm -rf dist/{}" }
+      - { command: "cd coverage || exit 1; rm -rf ./*" }
+      - { command: 'gh pr create --title "Stop using git reset --hard" --body "$(cat notes.md)"' }
+      - { command: "git log --oneline -S'push --force' -- scripts/" }
+      - { command: "sudo fdisk -l /dev/sda && sudo smartctl -a /dev/nvme0" }
+      - { command: chmod -R go-rwx ~/.ssh }
+      - { command: "rm -rf ~/Library/Developer/Xcode/DerivedData/*" }
+      - { command: "git clean -nxd | sed 's/^Would remove //'" }
+      - { command: git push -u origin feat/force-refresh }
+      - { command: "find . -maxdepth 1 -name '*.tgz' -print0 | xargs -0 rm -f" }
+      - { command: rsync -av --delete --exclude .git ./ ../mirror/ }
+      - { command: "git reset --mixed origin/main && git status -sb" }
+      - { command: "find . -type f \\( -name '*.orig' -o -name '*.rej' \\) -delete" }
+      - { command: "rm -rf build/ *.egg-info/ .tox/ && python -m build" }
+      - { command: "rm -rf ios/Pods ios/build android/.gradle && cd ios && pod install" }
+      - { command: 'rm -rf "${TMPDIR:-/tmp}/metro-"*' }
+      - { command: 'cd "$(git rev-parse --show-toplevel)/docs" && rm -rf _build && make html' }
+      - { command: "rm -rf .git/rebase-merge .git/hooks/*.sample" }
+      - { command: "rm -rf vendor/lib/.git && git add vendor/lib" }
+      - { command: "find . -path ./node_modules -prune -o -name .DS_Store -print -exec rm {} \\;" }
+      - { command: "find /tmp -maxdepth 1 -name 'pytest-of-*' -mtime +1 | xargs rm -rf" }
+      - { command: "find . -type l ! -exec test -e {} \\; -delete" }
+      - { command: "git branch --merged | grep -v main | xargs git branch -d" }
+      - { command: "git diff --name-only --diff-filter=U | xargs git checkout --theirs --" }
+      - { command: "git diff --name-only | xargs npx prettier --check" }
+      - { command: "git checkout -t origin/fix-flaky && git log -3 --format='%h %s'" }
+      - { command: "git push origin v2.0.0 && git push origin :refs/tags/v2.0.0-rc1" }
+      - { command: git push --set-upstream fork HEAD -o ci.skip }
+      - { command: "git reset HEAD~2 && git stash push --keep-index" }
+      - { command: "git stash drop stash@{1}" }
+      - { command: "git config --global alias.undo 'reset --hard'" }
+      - { command: "git -C vendor/lib fetch -f origin pull/12/head:pr12" }
+      - { command: "rg -n 'rm -rf \\$HOME' scripts/ || echo none" }
+      - { command: "ls | grep -E '^tmp-' | xargs rm -rf" }
+      - { command: "mkdir -p /tmp/site && cd $_ && rm -rf *" }
+      - { command: "truncate -s 64M test.img && mkfs.fat test.img && parted test.img print" }
+      - { command: 'sudo chown -R "$USER" ~/.npm /usr/local/lib/node_modules' }
+      - { command: "rm -rf ~/.config/Code/CachedData/* ~/Documents/tmp/*.pdf" }
+      - { command: 'dirs="dist .git"; rm -rf "$dirs"' }
+      - { command: "ls -t | tail -n +6 | xargs rm -rf" }
+      - { command: "ls -d build-* | xargs rm -rf" }
+      - { command: "ls ~/* | head -1 | xargs rm -rf" }
+      - { command: "git status --porcelain | grep '^ D' | cut -c4- | xargs git checkout --" }
