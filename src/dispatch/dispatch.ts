@@ -27,7 +27,7 @@ async function route(call: HookCall, recorder: Recorder, request: DispatchReques
   if (flag === '--cleanup' || flag === '--await')
     return answerCleanup(call, recorder, { ids, waits: flag === '--await' });
   if (flag === '--last') return answerLast(call);
-  if (call.launchFolder && !wantsSubfolders(call.scope))
+  if (call.launchFolder && !(await wantsSubfolders(call.scope)))
     return flag || !isHeard(call) ? {} : { stdout: composeReply(call, [{ messages: unwantedNotice(call) }]) };
   if (flag === '--relay') return answerRelay(call);
   const isChain = flag !== '--hook';
