@@ -50,7 +50,7 @@ const hook = z.strictObject({
   cleanup: z.boolean().optional().describe('Run after every other hook of the event, whatever became of them.'),
   parallel: z.boolean().optional().describe('Start together with neighbours that have this too.'),
   timeout: duration.optional().describe('Seconds, or 500ms, 30s, 2m.'),
-  onFailure: z.enum(['warn', 'block']).optional().describe('What a crash, timeout or missing script means.'),
+  onFailure: z.enum(['warn', 'block', 'native']).optional().describe('What a crash, timeout or missing script means.'),
   expect: oneOrMany(expectation).optional().describe('The evidence that the hook works.'),
   clients: oneOrMany(clientId).optional().describe('Limit the hook to these clients.'),
   profiles: oneOrMany(word).optional().describe("Limit the hook to these profiles of the user's baseline."),

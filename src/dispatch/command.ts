@@ -130,7 +130,8 @@ export async function runCommandHook(
     stdout: process.stdout.toString(),
     stderr: process.stderr.toString(),
   };
-  const dialect = step.usesDialect ? runtime.dialect : undefined;
+  const hasFailedNatively = step.failsNatively && output.code !== 0 && output.code !== 2;
+  const dialect = step.usesDialect || hasFailedNatively ? runtime.dialect : undefined;
   const readCanonical = () => {
     const canonical = readOutput(event, output, input, labelOf(step, action));
     return runtime.amendReading?.(canonical, event, output, payload) ?? canonical;

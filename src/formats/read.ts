@@ -39,6 +39,8 @@ export function decode(bytes: Buffer, file: string): string {
   }
 }
 
+export const isMarked = (bytes: Buffer | undefined) => Boolean(bytes && getBOMEncoding(bytes));
+
 /** New content for a file, with the encoding and byte order mark of its old content. */
 export function encodeLike(old: Buffer | undefined, text: string): Buffer {
   const marked = old && getBOMEncoding(old);

@@ -24,7 +24,7 @@ export interface HookSpec {
   cleanup?: boolean;
   parallel?: boolean;
   timeout?: number | string;
-  onFailure?: 'warn' | 'block';
+  onFailure?: 'warn' | 'block' | 'native';
   expect?: ExpectSpec | ExpectSpec[];
   clients?: ClientId | ClientId[];
   profiles?: string | string[];

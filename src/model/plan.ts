@@ -54,6 +54,8 @@ export interface Step {
   action: Action;
   timeoutMs: number;
   failClosed: boolean;
+  /** An exit with an error has the effect that this client itself gives it. */
+  failsNatively?: true;
   cleanup: boolean;
   /** It cannot be muted. */
   required?: true;

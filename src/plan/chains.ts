@@ -69,6 +69,7 @@ function toStep(member: ChainMember, batch: number, client: ClientConfig): Step 
     action: hook.action,
     timeoutMs: timeoutOf(member, standalone, client),
     failClosed: Boolean(listener.failClosed) || hook.spec.onFailure === 'block',
+    failsNatively: (hook.spec.onFailure === 'native' && RUNTIMES[client.id].deniesOnError) || undefined,
     cleanup: Boolean(listener.cleanup),
     required: hook.spec.required || undefined,
     batch,

@@ -2,6 +2,7 @@
 // machine, nor on the release. It must work in any POSIX shell.
 
 import { CLIENTS } from '../clients/index.js';
+import { guestsOf } from '../clients/runtimes.js';
 import { forGrep } from '../clients/shared/tool-pattern.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import { byEvent, rulesOf, staysClosed } from '../model/events.js';
@@ -132,11 +133,12 @@ function guardedStandalones(scope: Scope, chains: Chains): string[] {
     : [];
 }
 
-/** A branch for each client that would not show the notice as a reply. */
-function warnings(chains: Chains, notice: string): string[] {
-  return CLIENT_IDS.filter((id) => chains[id] && CLIENTS[id].fallback.warnsByExit2).map(
-    (id) => `    [ "$1" != ${id} ] || { echo ${shellQuote(notice)} >&2; exit 2; }`,
-  );
+/** A line for each client that may call the script, and would not show the notice as a reply. */
+function ownNotices(scope: Scope, chains: Chains, notice: string): string[] {
+  const callers = CLIENT_IDS.filter((id) => chains[id]).flatMap((id) => [id, ...guestsOf(id, scope)]);
+  return [...new Set(callers)]
+    .flatMap((id) => CLIENTS[id].fallback.notice?.(notice) ?? [])
+    .map((line) => `    ${line}`);
 }
 
 export function runScript(scope: Scope, chains: Chains): string {
@@ -157,7 +159,7 @@ export function runScript(scope: Scope, chains: Chains): string {
     `  *' --hook '*) [ -z "$failed" ] || exit 1 ;;`,
     `  *' --relay '*) ;;`,
     "  'SessionStart '*)",
-    ...warnings(chains, missing),
+    ...ownNotices(scope, chains, missing),
     `    [ "\${3-}" != --anchor ] || [ -n "$started" ] || ! grep -qs 'hookctl/run.* SessionStart ' ${REPAIRED_SETTINGS[scope.kind]} || exit 0`,
     `    [ "$(field source)" = compact ] || printf '%s\\n' ${quotedJson({ systemMessage: missing })} ;;`,
     `  *) [ -z "$failed" ] || printf '%s\\n' ${quotedJson({ systemMessage: failed })} ;;`,

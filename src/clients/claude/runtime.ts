@@ -13,7 +13,7 @@ import { chosenFolder } from '../shared/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
 import { claudeModule } from './hooks-module.js';
 
-/** Cursor and Copilot also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
+/** Cursor and VS Code also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [
   'conversation_id',
   'workspace_roots',

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readLiveOnce } from '../../formats/live-file.js';
+import { isMarked } from '../../formats/read.js';
 import type { EventName } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
@@ -7,10 +8,11 @@ import { listFolder, statOf } from '../../support/files.js';
 import { commonLimits } from '../shared/dialect-hooks.js';
 import { chosenFolder } from '../shared/user-folder.js';
 import type { ClientConfig, ConfigFile } from '../types/config.js';
-import { copilotEntries } from './entries.js';
+import { copilotEntries, noticeCommand } from './entries.js';
 import { copilotFaults } from './faults.js';
 import { DEFAULT_TIMEOUT_MS, hooksFolder, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
+import { adoptHostHook } from './host-hooks.js';
 import { CAMEL_CASE_EVENTS } from './payload.js';
 import { importEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
 import { copilotDenial, TITLE } from './reply.js';
@@ -36,17 +38,12 @@ function otherHookFiles(scope: Scope): ConfigFile[] {
   const isInForce = (path: string) => {
     const live = readLiveOnce(path, 'json');
     if (live.state !== 'sound' || live.value.disableAllHooks === true) return false;
-    return (
-      live.bytes?.[0] !== BYTE_ORDER_MARK && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file')
-    );
+    return !isMarked(live.bytes) && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file');
   };
   return jsonFilesIn(hooksFolder(scope))
     .filter((path) => path !== ownHookFile(scope) && statOf(path)?.isFile() && isInForce(path))
     .map((path) => ({ path, format: 'json' }));
 }
-
-/** Its first byte, in UTF-8. */
-const BYTE_ORDER_MARK = 0xef;
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
   // A hook that keeps Claude Code's dialect has run here with fields that Copilot ignores.
@@ -85,14 +82,17 @@ export const copilot: ClientConfig = {
   },
   otherHookFiles,
   faults: copilotFaults,
+  refusesByteOrderMark: true,
   reloads: () => false,
 
   defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,
   entries: copilotEntries,
   companions: () => ({}),
   supports,
-  fallback: { toolField: TOOL_FIELD, toolPattern, denial: copilotDenial, warnsByExit2: true },
+  fallback: { toolField: TOOL_FIELD, toolPattern, denial: copilotDenial, notice: noticeCommand },
 
   importEntry: (entry) => importEntry(copilot, entry),
+  adoptHostHook,
+  otherReaders: "VS Code and Copilot's cloud agent",
   plainEntry,
 };

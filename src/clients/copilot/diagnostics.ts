@@ -1,8 +1,132 @@
-import { scopesOf } from '../../store/scope.js';
-import type { ClientDiagnostics, HookSource } from '../types/diagnostics.js';
+import { dirname, join } from 'node:path';
+import type { Scope } from '../../model/plan.js';
+import { scopesOf, userScope } from '../../store/scope.js';
+import { formatDotted } from '../../support/dotted.js';
+import { variable } from '../../support/environment.js';
+import { realPath } from '../../support/files.js';
+import { toList } from '../../support/json.js';
+import { displayPath, isInside } from '../../support/paths.js';
+import type {
+  ClientDiagnostics,
+  ClientFinding,
+  ClientSetup,
+  HookSource,
+  HookSwitch,
+  ParsedFile,
+} from '../types/diagnostics.js';
 import { copilot, jsonFilesIn } from './config.js';
-import { hooksFolder, ownHookFile } from './guest.js';
+import { copilotFaults } from './faults.js';
+import { hooksFolder, hostSettings, ownHookFile } from './guest.js';
+import { copilotHooks } from './hook-file.js';
+import { TITLE } from './reply.js';
 import { sample } from './samples.js';
+
+type File = ParsedFile & { path: string };
+
+/** It makes these in its user folder when it first runs. */
+const SIGNS_OF_USE = ['config.json', 'session-state'];
+const TRUST_VARIABLES = ['COPILOT_ALLOW_ALL', 'GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS'];
+const SWITCH = 'disableAllHooks';
+
+const hasHooks = ({ value = {} }: ParsedFile) => copilotHooks.read(value).length > 0;
+const inProject = ({ sources }: ClientSetup) => sources.filter(({ scope }) => scope === 'project');
+
+function isInUse(setup: ClientSetup): boolean {
+  const names = setup.reader.list(copilot.configDir(userScope()));
+  const isUsedHere = setup.governed !== undefined || inProject(setup).some(({ value }) => value);
+  return isUsedHere || names.some((name) => SIGNS_OF_USE.includes(name));
+}
+
+/** Claude Code's files that Copilot reads too. None where nobody runs it. */
+function hostFiles(setup: ClientSetup): File[] {
+  const paths = setup.scope.kind === 'project' ? hostSettings(setup.scope.root) : [];
+  const files = paths.map((path) => ({ path, ...setup.reader.load({ path, format: 'json' }) }));
+  return files.some(({ value }) => value) && isInUse(setup) ? files : [];
+}
+
+function markedFiles(setup: ClientSetup, files: readonly File[]): ClientFinding[] {
+  const { path: tolerant } = copilot.files(userScope()).settings;
+  return files
+    .filter(({ path }) => path !== tolerant && setup.reader.text(path)?.startsWith('\ufeff'))
+    .map(({ path }) => ({
+      severity: 'error',
+      message: `${displayPath(path)} starts with a byte order mark, so ${TITLE} discards the whole file.`,
+      fix: 'Save it as UTF-8 without the mark.',
+      file: path,
+      line: 1,
+    }));
+}
+
+function discardedFiles(setup: ClientSetup): ClientFinding[] {
+  const borrowed = hostFiles(setup).filter(hasHooks);
+  const [severity, cost, otherwise] = setup.governed
+    ? (['warning', "Only the baseline's hooks still run there", ''] as const)
+    : ([
+        'error',
+        'None of its hooks runs there',
+        ' Or name "copilot" under "clients" in a baseline, which gives it entries of its own.',
+      ] as const);
+  const overEntries = borrowed.flatMap(({ value = {}, path: file, line }) =>
+    copilotFaults(value, file)
+      .filter(({ loses }) => loses === 'file')
+      .map(({ path, message, fix }) => ({
+        severity,
+        message: `At ${formatDotted(path)}, ${message}. ${TITLE} reads ${displayPath(file)} too, and discards the whole of it. ${cost}.`,
+        fix: fix + otherwise,
+        file,
+        line: line(path),
+      })),
+  );
+  return [...markedFiles(setup, [...setup.sources, ...borrowed]), ...overEntries];
+}
+
+function hookSwitches(setup: ClientSetup): HookSwitch[] {
+  if (!setup.governed && !setup.sources.some(hasHooks)) return [];
+  const ownFiles = scopesOf(setup.scope).map(ownHookFile);
+  const isInHooksFolder = (path: string) => scopesOf(setup.scope).some((each) => isInside(hooksFolder(each), path));
+  // In a hook file the key turns off that file alone, which is how people park their hooks.
+  return [...setup.sources, ...hostFiles(setup)]
+    .filter(({ value, path }) => value?.[SWITCH] === true && (ownFiles.includes(path) || !isInHooksFolder(path)))
+    .map(({ path, line }) => ({
+      setting: `"${SWITCH}" is true`,
+      stops: ownFiles.includes(path) ? 'entry' : 'hooks',
+      fix: 'Remove the key.',
+      file: path,
+      line: line([SWITCH]),
+    }));
+}
+
+function isTrusted({ reader, scope }: ClientSetup): boolean {
+  if (TRUST_VARIABLES.some((name) => variable(name) === 'true')) return true;
+  const { value } = reader.load({ path: join(copilot.configDir(userScope()), 'config.json'), format: 'jsonc' });
+  return toList(value?.trustedFolders).some(
+    (folder) => typeof folder === 'string' && isInside(realPath(folder), realPath(scope.root)),
+  );
+}
+
+function missingTrust(setup: ClientSetup): ClientFinding[] {
+  const own = inProject(setup).find(hasHooks);
+  const file = own ?? hostFiles(setup).find(hasHooks);
+  if (!file || isTrusted(setup)) return [];
+  return [
+    {
+      // Claude Code's hooks are at stake only for someone who starts Copilot here.
+      severity: own ? 'error' : 'info',
+      message: `${TITLE} does not trust this folder, so it skips the project's hooks. A headless run does not say so.`,
+      fix: `Start \`copilot\` in ${setup.scope.root} and have it remember the folder, or pass --trust-folder.`,
+      file: file.path,
+    },
+  ];
+}
+
+function misplacedFiles(scope: Scope): string[] {
+  const besideFolders = scopesOf(scope).flatMap((each) => [dirname(hooksFolder(each)), copilot.configDir(each)]);
+  const likeUsers = scope.kind === 'project' ? ['hooks.json', 'hooks/hooks.json', 'settings.json'] : [];
+  return [
+    ...new Set(besideFolders.map((folder) => join(folder, 'hooks.json'))),
+    ...likeUsers.map((name) => join(scope.root, '.copilot', name)),
+  ];
+}
 
 export const copilotDiagnostics: ClientDiagnostics = {
   sources: (scope, reader) =>
@@ -12,8 +136,13 @@ export const copilotDiagnostics: ClientDiagnostics = {
       const files = [...[...paths].map((path) => ({ path, format: 'json' as const })), settings, overrides];
       return files.flatMap((file) => (file ? { ...file, scope: each.kind } : []));
     }),
-  misplacedFiles: () => [],
-  referrers: () => [],
+  misplacedFiles,
+  referrers: (scope) => ['skills', 'agents'].map((name) => join(dirname(hooksFolder(scope)), name)),
   timeoutUnitMs: 1000,
+
+  discardedFiles,
+  hookSwitches,
+  missingTrust,
+
   sample,
 };

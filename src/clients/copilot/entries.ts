@@ -9,7 +9,7 @@ import type { EntryOptions } from '../types/config.js';
 import { PROJECT_VARIABLE } from './guest.js';
 import { DENYING_EVENTS } from './output.js';
 import { CAMEL_CASE_EVENTS } from './payload.js';
-import { copilotDenial } from './reply.js';
+import { copilotDenial, progressLine } from './reply.js';
 import { payloadNames, TOOL_FIELD } from './tool-patterns.js';
 
 export const PROJECT_IN_SHELL = `$${PROJECT_VARIABLE}`;
@@ -29,6 +29,12 @@ function callCommand(scope: Scope, event: EventName, args: string): string {
   if (!DENYING_EVENTS.includes(event) && event !== 'SessionStart')
     return chainCommand(runScript(scope), 'copilot', args);
   return `sh "${runScript(scope)}" copilot ${args} || exit ${event === 'SessionStart' ? 2 : 0}`;
+}
+
+/** Only an entry of Copilot's own passes an exit 2 on. Behind Claude Code's, a line of progress must do. */
+export function noticeCommand(notice: string): string {
+  const shown = `{ [ "$1" != copilot ] || { echo "$notice" >&2; exit 2; }; printf ${shellQuote(progressLine('%s').replace('\n', '\\n'))} "$notice"; }`;
+  return `notice=${shellQuote(notice)}; [ -z "\${${PROJECT_VARIABLE}-}" ] || ${shown}`;
 }
 
 function failClosedCommand(scope: Scope, event: EventName, guards: readonly Step[]): string {

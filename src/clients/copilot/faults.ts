@@ -1,6 +1,7 @@
 // What Copilot refuses in a file of hooks. In a settings file, a bad entry costs the whole file.
 
 import { basename, dirname } from 'node:path';
+import type { Registration } from '../../model/registration.js';
 import { isObject, type JsonObject, type KeyPath } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
 import type { Fault } from '../types/config.js';
@@ -11,9 +12,11 @@ import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 /** Those that Claude Code lacks, and on which hookctl runs no hook. */
 const OWN_EVENTS = ['ErrorOccurred', 'errorOccurred', 'preMcpToolCall', 'userPromptTransformed'];
 const EVENTS = [...Object.entries(CAMEL_CASE_EVENTS).flat(), ...OWN_EVENTS];
+/** On the others Copilot does not look at a matcher. */
+const MATCHED = ['PreToolUse', 'PostToolUse', 'PermissionRequest', 'Notification', 'PreCompact', 'SubagentStart'];
 const AUTHORISING = ['PreToolUse', 'PermissionRequest', 'preMcpToolCall'];
 
-export const isCopilotEvent = (name: string) => EVENTS.includes(name);
+const isCopilotEvent = (name: string) => EVENTS.includes(name);
 
 type Flaw = [field: string | undefined, message: string, fix: string];
 
@@ -26,14 +29,16 @@ function typeFlaw(event: string, { type, url, command, powershell, exec }: JsonO
       : undefined;
   }
   if (type !== 'command')
-    return ['type', `Copilot CLI has no hook of type ${JSON.stringify(type)} on ${event}`, 'Use a command.'];
+    return ['type', `a hook on ${event} cannot be of type ${JSON.stringify(type)}`, 'Use a command.'];
   const hasShell = typeof command === 'string' || typeof powershell === 'string';
   if (hasShell !== (typeof exec === 'string')) return undefined;
   return [undefined, 'a hook needs either a command or "exec"', 'Give it one of them.'];
 }
 
-function flawOf(event: string, handler: JsonObject): Flaw | undefined {
+function flawOf({ event, matcher, handler }: Registration): Flaw | undefined {
   const { timeout, env } = handler;
+  if (matcher === '' && MATCHED.includes(eventOf(event)))
+    return ['matcher', `a matcher on ${event} must not be empty`, 'Remove the key, which means the same.'];
   if (timeout !== undefined && !(typeof timeout === 'number' && timeout > 0))
     return ['timeout', 'a timeout must be a number above 0', 'Write seconds, without quotes.'];
   if (isObject(env) && Object.values(env).some((value) => typeof value !== 'string'))
@@ -50,13 +55,13 @@ const fault = (remove: KeyPath, loses: Fault['loses'], message: string, fix: str
 });
 
 export function copilotFaults(value: JsonObject, file: string): Fault[] {
-  const isHookFile = basename(dirname(file)) === 'hooks';
+  const isHookFile = basename(dirname(file)) === 'hooks' || !/^settings(\.local)?\.json$/.test(basename(file));
   const unknown = Object.keys(isObject(value.hooks) ? value.hooks : {}).filter((event) => !isCopilotEvent(event));
   const ofEntries = copilotHooks.read(value).flatMap((entry) => {
-    const { event, matcher, handler, path } = entry;
+    const { event, matcher, path } = entry;
     if (!isCopilotEvent(event)) return [];
     const at = (field?: string) => (field ? copilotHooks.fieldPath(entry, field, value) : path);
-    const [field, message, fix = ''] = flawOf(event, handler) ?? [];
+    const [field, message, fix = ''] = flawOf(entry) ?? [];
     if (message) return fault(path, isHookFile ? 'entry' : 'file', message, fix, at(field));
     const problem = matcher && matcherProblem(matcher);
     return problem ? fault(path, 'entry', `the matcher ${matcher} ${problem}`, 'Correct it.', at('matcher')) : [];

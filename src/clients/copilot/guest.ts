@@ -27,6 +27,10 @@ export const hooksFolder = (scope: Scope) =>
 
 export const ownHookFile = (scope: Scope) => join(hooksFolder(scope), 'hookctl.json');
 
+/** The files of Claude Code's that Copilot reads. */
+export const hostSettings = (project: string) =>
+  ['settings.json', 'settings.local.json'].map((name) => join(project, '.claude', name));
+
 const readJson = (path: string) => (isFile(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined);
 
 /** One of Copilot's hooks may start Claude Code, whose hooks then inherit the variable. Its payloads tell them apart. */

@@ -75,12 +75,13 @@ function replyOf(event: EventName, verdict: Verdict, payload: JsonObject): [Fiel
   return [fields, [...told, ...lost]];
 }
 
-/** Copilot shows no `systemMessage`, but takes lines of progress before the reply. */
+/** Copilot shows no `systemMessage`, but takes these lines before the reply. */
+export const progressLine = (message: string) => `${JSON.stringify({ type: 'progress', message })}\n`;
+
 export function copilotReply(event: EventName, verdict: Verdict, payload: JsonObject): string {
   const [fields, messages] = replyOf(sentEvent(event, payload), verdict, payload);
   const passed = pickFields({ ...verdict.unknown?.top, ...verdict.extra?.top }, (key) => !COPILOT_FIELDS.includes(key));
-  const progress = messages.map((message) => `${JSON.stringify({ type: 'progress', message })}\n`);
-  return progress.join('') + printReply({ ...passed, ...fields });
+  return messages.map(progressLine).join('') + printReply({ ...passed, ...fields });
 }
 
 /** The reply that denies a tool call. The `run` scripts that users commit hold its text. */

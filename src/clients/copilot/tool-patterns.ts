@@ -15,6 +15,13 @@ const toolsOf = (match: string | undefined) =>
     (own) => matches(match, TOOLS[own]?.name ?? own) || (own === PATCH_TOOL && matches(match, 'Write')),
   );
 
+/** Whether a matcher takes a tool only by Copilot's name for it, as `bash` and `support-refund` do. */
+export function takesOwnNames(match: string | undefined): boolean {
+  const namesServer = (match ?? '').split('|').some((name) => /\w-/.test(name) && !name.includes('mcp__'));
+  const taken = toolsOf(match);
+  return namesServer || Object.keys(TOOLS).some((own) => !taken.includes(own) && fitsAny(match, namesOfTool(own)));
+}
+
 /** Copilot's names for the servers' tools that a matcher may take. A permission request has a slash for the dash. */
 export function serverPatterns(match: string | undefined, separator = '-'): string[] {
   const matcher = parseMatcher(match);

@@ -68,6 +68,8 @@ export interface ClientConfig {
   /** Where it keeps the notes that it writes for itself about a project, if it does. */
   memoryFolder?(project: string): string;
   faults(value: JsonObject, file: string): Fault[];
+  /** It discards a file that starts with one. */
+  refusesByteOrderMark?: true;
   /** Whether a running session takes up a change to this key, or its removal. */
   reloads(key: string, removed: boolean): boolean;
 
@@ -88,12 +90,16 @@ export interface ClientConfig {
     toolField?: string;
     toolPattern(steps: readonly Step[], version: BaselineVersion): string;
     denial(event: EventName, reason: string): JsonObject;
-    /** It shows no `systemMessage`, but the stderr of a session's start that exits with 2. */
-    warnsByExit2?: true;
+    /** For a client that shows no `systemMessage`: shell code that shows a notice at its session's start. */
+    notice?(text: string): string;
   };
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
+  /** For a guest: a hook from its host's file, as it must be declared to lose nothing once the guest is named. */
+  adoptHostHook?(spec: HookSpec): HookSpec;
+  /** The other programs that read its hook files in a project, and under which hookctl is untested. */
+  otherReaders?: string;
   /** Whether the user's approval of an entry would be lost if an entry before it were taken out. */
   isTiedToPlace?(file: string, entry: PlacedRegistration): boolean;
   /** For a client that runs identical commands once, but tells hooks apart by more than their command. */

@@ -140,6 +140,8 @@ export interface ClientDiagnostics {
 
   // Each of these answers one rule of doctor. A client leaves out those that do not apply to it.
 
+  /** The files that it discards for a cause that `faults` does not see in its own, such as an entry in its host's. */
+  discardedFiles?(setup: ClientSetup): ClientFinding[];
   hookSwitches?(setup: ClientSetup): HookSwitch[];
   /** Folders and hooks that wait for the user's approval. */
   missingTrust?(setup: ClientSetup): ClientFinding[];

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
+import { CLIENTS } from '../../clients/index.js';
 import { guestsOf, RUNTIMES } from '../../clients/runtimes.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
@@ -58,6 +59,18 @@ export function keptToItsClients(
   if (spec.dialect) return spec;
   const hasGuest = guestsOf(client, scope).some((guest) => enrolled.includes(guest));
   return hasGuest ? { ...spec, dialect: client } : { ...spec, clients: [client] };
+}
+
+/** A hook from one client's file that all of the baseline's are to run. A guest among them has run it before. */
+export function sharedWithGuests(
+  spec: HookSpec,
+  client: ClientId,
+  enrolled: readonly ClientId[],
+  scope: Scope,
+): HookSpec {
+  return guestsOf(client, scope)
+    .filter((guest) => enrolled.includes(guest))
+    .reduce((shared, guest) => CLIENTS[guest].adoptHostHook?.(shared) ?? shared, spec);
 }
 
 /** An entry as a baseline hook, or why it must stay where it is. */

@@ -12,7 +12,7 @@ import { displayPath, isInside } from '../../support/paths.js';
 import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
-import { type ClientImport, importClient, keptToItsClients } from './import.js';
+import { type ClientImport, importClient, keptToItsClients, sharedWithGuests } from './import.js';
 import { readLayers } from './layers.js';
 
 export interface InitRequest {
@@ -57,6 +57,14 @@ function linkedOut({ client }: ClientImport, scope: Scope): string[] {
     : [];
 }
 
+function alsoRead({ client, hooks }: ClientImport, scope: Scope): string[] {
+  return client.otherReaders && scope.kind === 'project' && hooks.length > 0
+    ? [
+        `${client.otherReaders} read ${client.title}'s hook files too. hookctl is untested there, and must be installed for the imported hooks to run.`,
+      ]
+    : [];
+}
+
 const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
   path,
   before: undefined,
@@ -87,7 +95,9 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
   const hooks = imports.flatMap(({ client, hooks: own }) =>
     own.map((hook): [string, HookSpec] => [
       ids.get(hook) ?? '',
-      isShared ? hook.spec : keptToItsClients(hook.spec, client.id, enrolled, scope),
+      isShared
+        ? sharedWithGuests(hook.spec, client.id, enrolled, scope)
+        : keptToItsClients(hook.spec, client.id, enrolled, scope),
     ]),
   );
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
@@ -109,7 +119,7 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     profiles: [],
     notes: [
       ...found.filter((each) => !imports.includes(each)).flatMap(passedOver),
-      ...imports.flatMap((each) => linkedOut(each, scope)),
+      ...imports.flatMap((each) => [...linkedOut(each, scope), ...alsoRead(each, scope)]),
       ...kept,
     ],
   };

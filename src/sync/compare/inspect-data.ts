@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { CLIENTS } from '../../clients/index.js';
+import type { ClientConfig } from '../../clients/types/config.js';
 import { FORMATS } from '../../formats/format.js';
 import { type LiveData, readLive } from '../../formats/live-file.js';
-import { encodeLike } from '../../formats/read.js';
+import { encodeLike, isMarked } from '../../formats/read.js';
 import type { TypeHints } from '../../formats/toml-types.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
@@ -50,10 +51,15 @@ function compareData(
   return [...faults, ...compareSettings(desired, sound, last), ...compareHooks(desired, sound, last, ids)];
 }
 
+function wrongEncoding(bytes: Buffer, { refusesByteOrderMark }: ClientConfig): string | undefined {
+  if (!isUtf8(bytes)) return 'saved as UTF-16';
+  return refusesByteOrderMark && isMarked(bytes) ? 'saved with a byte order mark' : undefined;
+}
+
 /** What is wrong with the file as a whole, if anything is. */
 function damageOf(live: LiveData, { client }: DesiredData, lastGood: string | undefined): string | undefined {
   if (live.state === 'damaged') return live.error.message;
-  if (live.state === 'sound') return client && live.bytes && !isUtf8(live.bytes) ? 'saved as UTF-16' : undefined;
+  if (live.state === 'sound') return client && live.bytes ? wrongEncoding(live.bytes, CLIENTS[client]) : undefined;
   if (lastGood?.trim()) return live.state === 'blank' ? 'empty' : 'deleted';
   return undefined;
 }
