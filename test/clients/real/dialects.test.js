@@ -1,4 +1,4 @@
-// Hooks that were written for Codex or Gemini CLI keep their own dialect after `init`.
+// Hooks that were written for another client than Claude Code keep their own dialect after `init`.
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BASELINE, sandbox } from '../../support/sandbox.js';
@@ -40,6 +40,23 @@ const SETUPS = {
       null,
       2,
     )}\n`,
+  },
+  copilot: {
+    '.github/hooks/scripts/guard.sh': `#!/bin/sh\ngrep -q '"toolName":"create"' && ${says({ permissionDecision: 'deny', permissionDecisionReason: 'MARK1' })}\nexit 0\n`,
+    '.github/hooks/parked.json': {
+      version: 1,
+      disableAllHooks: true,
+      hooks: { sessionStart: [{ bash: 'touch never' }] },
+    },
+    '.github/hooks/policy.json': {
+      description: 'Our settings',
+      version: 1,
+      hooks: {
+        preToolUse: [{ type: 'command', bash: './scripts/guard.sh', cwd: '.github/hooks', timeoutSec: 20 }],
+        PostToolUse: [{ type: 'command', matcher: 'bash', command: says({ decision: 'block', reason: 'MARK2' }) }],
+        SessionStart: [group('resume', says({ additionalContext: 'MARK3' }))],
+      },
+    },
   },
 };
 

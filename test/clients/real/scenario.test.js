@@ -1,4 +1,4 @@
-// One baseline, with one Claude-style guard script, on all three real clients.
+// One baseline, with one Claude-style guard script, on every real client.
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../support/sandbox.js';
 import { DRIVERS } from '../clients.js';
@@ -11,11 +11,17 @@ if (tool_name === 'Bash' && tool_input.command.includes('forbidden')) {
 }
 `;
 
-const BASELINE = `
-clients:
-  claude: { pins: { language: English } }
-  codex: { pins: { model_reasoning_effort: high } }
-  gemini: { pins: { privacy.usageStatisticsEnabled: false, ui.hideTips: true } }
+const PINS = {
+  claude: { language: 'English' },
+  codex: { model_reasoning_effort: 'high' },
+  gemini: { 'privacy.usageStatisticsEnabled': false, 'ui.hideTips': true },
+  copilot: { effortLevel: 'high' },
+};
+const ALL = Object.keys(PINS);
+
+const baselineFor = (clients, version) => `
+version: ${version}
+clients: ${JSON.stringify(Object.fromEntries(clients.map((client) => [client, { pins: PINS[client] }])))}
 hooks:
   rules: { use: inject, with: { text: Always answer in haiku. } }
   guard: { on: PreToolUse, match: Bash, run: hooks/guard.cjs, onFailure: block }
@@ -35,16 +41,28 @@ const DRIFT = {
   claude: ['.claude/settings.json', '"English"', '"Dutch"'],
   codex: ['.codex/config.toml', '"high"', '"low"'],
   gemini: ['.gemini/settings.json', '"hideTips": true', '"hideTips": false'],
+  copilot: ['.github/copilot/settings.json', '"high"', '"low"'],
 };
 
-describe.each(Object.keys(DRIVERS))('on %s', (client) => {
+describe.each([
+  ['claude', ALL, 1],
+  ['codex', ALL, 1],
+  ['gemini', ALL, 1],
+  ['copilot', ['copilot'], 1],
+  ['copilot', ALL, 2],
+  ['copilot', ['claude'], 2],
+])('on %s, under a baseline for %j of version %i', (client, named, version) => {
+  // Copilot CLI runs Claude Code's entries where it has none of its own.
+  const owner = named.includes(client) ? client : 'claude';
   const { prepare, run, shell, write } = DRIVERS[client];
   const setUp = () =>
-    prepare(sandbox({ 'hooks/guard.cjs': GUARD, 'check.sh': 'test -e fixed || exit 3' })).apply(BASELINE);
+    prepare(sandbox({ 'hooks/guard.cjs': GUARD, 'check.sh': 'test -e fixed || exit 3' })).apply(
+      baselineFor(named, version),
+    );
 
   test('rules arrive, the guard and the workflow hold, Stop is in order, drift is repaired and silence is flagged', async () => {
     const box = setUp();
-    const [file, pinned, edited] = DRIFT[client];
+    const [file, pinned, edited] = DRIFT[owner];
     const healthy = box.read(file);
     expect(healthy).toContain(pinned);
     box.write({ [file]: healthy.replace(pinned, edited) });
@@ -68,8 +86,9 @@ describe.each(Object.keys(DRIVERS))('on %s', (client) => {
     expect(box.lines('order.log')).toEqual(['slow', 'quick', 'sweep']);
     expect(box.read(file)).toBe(healthy);
     expect(box.findings()).toContainEqual(expect.objectContaining({ id: 'output-missing', hook: 'silent' }));
-    // Headless Codex and Gemini CLI print no systemMessage, so the next start is made through their entry.
-    expect(box.fire('SessionStart', {}, { client }).reply.systemMessage).toMatch(/silent.*never\.log/);
+    // Only Claude Code prints hooks' messages in a headless run, so the next start is made through the entry.
+    const { reply, progress } = box.fire('SessionStart', {}, { client: owner });
+    expect(progress ?? reply.systemMessage).toMatch(/silent.*never\.log/);
   });
 
   test('with hookctl missing, prompts go through, nothing loops, and only guarded tools are denied', async () => {
@@ -82,12 +101,12 @@ describe.each(Object.keys(DRIVERS))('on %s', (client) => {
     expect(told).toContain('fail-closed hook guards this tool');
   });
 
-  test('with the run script missing too, nothing is blocked and nothing loops', async () => {
+  test('with the run script missing too, nothing loops, and only version 2 denies the guarded tools', async () => {
     const box = setUp();
     box.remove('.hookctl');
 
-    const { requests, exitCode } = await run(box, [shell('touch made')]);
+    const { requests, exitCode } = await run(box, [shell('touch made'), write(box.path('new.txt'), 'text')]);
 
-    expect([exitCode, requests.length, box.exists('made')]).toEqual([0, 2, true]);
+    expect([exitCode, requests.length, box.exists('made'), box.exists('new.txt')]).toEqual([0, 3, version === 1, true]);
   });
 });

@@ -1,4 +1,4 @@
-// Hooks written in Claude Code's terms, on the real Codex and Gemini CLI.
+// Hooks written in Claude Code's terms, on the other real clients.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../support/sandbox.js';
@@ -18,12 +18,19 @@ const MCP = {
     settings: { mcpServers: { support: SERVER } },
     call: (name, input) => ({ name: `mcp_support_${name}`, input }),
   },
+  copilot: {
+    files: { '~/.copilot/mcp-config.json': { mcpServers: { support: { type: 'local', ...SERVER, tools: ['*'] } } } },
+    call: (name, input) => ({ name: `support-${name}`, input }),
+  },
 };
 
-describe.each(['codex', 'gemini'])('on %s', (client) => {
+describe.each(Object.keys(MCP))('on %s', (client) => {
   const { prepare, run, shell, write } = DRIVERS[client];
   const setUp = (hooks, settings) =>
-    prepare(sandbox({}, { name: "the project's folder" })).apply({ clients: { [client]: { settings } }, hooks });
+    prepare(sandbox(MCP[client].files, { name: "the project's folder" })).apply({
+      clients: { [client]: { settings } },
+      hooks,
+    });
 
   test("scripts get Claude-shaped input and the project's folder, with the original payload beside it", async () => {
     const on = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop'];
@@ -109,7 +116,9 @@ describe.each(['codex', 'gemini'])('on %s', (client) => {
     const { told, exitCode } = await run(box, [shell('touch made'), write('new.txt', 'text')]);
 
     expect([exitCode, box.exists('made'), box.exists('new.txt')]).toEqual([0, false, false]);
-    expect(told).toMatch(/MARK1.*cannot ask.*Blocked by the hook "denies"/s);
+    expect(told).toMatch(/MARK1.*Blocked by the hook "denies"/s);
+    // Copilot CLI can ask, and itself denies the call when nobody is there to answer.
+    expect(told.includes('cannot ask')).toBe(client !== 'copilot');
   });
 
   test('a Stop hook that always blocks is overruled after eight rounds, as in Claude Code', async () => {

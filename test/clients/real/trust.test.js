@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { hooksOf, sandbox } from '../../support/sandbox.js';
-import { appendCodexConfig, codex, DRIVERS, gemini, programOf, trustInCodex } from '../clients.js';
+import { appendCodexConfig, codex, copilot, DRIVERS, gemini, programOf, trustInCodex } from '../clients.js';
 
 const guard = (reason) => ({ guard: { on: 'PreToolUse', match: 'Bash', run: `echo ${reason} >&2; exit 2` } });
 const untrusted = (box) => box.findings().filter(({ id }) => id === 'hook-untrusted');
@@ -90,7 +90,21 @@ test('Gemini CLI runs no hook in an untrusted folder, and doctor agrees with it'
   expect(untrusted(box)).toEqual([]);
 });
 
+test("Copilot CLI runs none of a project's hooks in an untrusted folder, and doctor agrees with it", async () => {
+  const box = sandbox().apply({ clients: { copilot: {} }, hooks: guard('MARK1') });
+  const attempt = () => copilot(box, [DRIVERS.copilot.shell('touch made')], { env: { COPILOT_ALLOW_ALL: '1' } });
+
+  await attempt();
+  expect([box.exists('made'), box.runs()]).toEqual([true, []]);
+  expect(untrusted(box)).toMatchObject([{ severity: 'error', fix: expect.stringContaining('--trust-folder') }]);
+
+  box.write({ '~/.copilot/config.json': `// Managed.\n${JSON.stringify({ trustedFolders: [box.top] })}` });
+  expect((await attempt()).told).toContain('MARK1');
+  expect(untrusted(box)).toEqual([]);
+});
+
 test.each([
+  ['copilot', '~/.copilot/settings.json', { disableAllHooks: true }],
   ['codex', '.codex/config.toml', '[features]\nhooks = false\n'],
   ['gemini', '~/.gemini/settings.json', { hooksConfig: { enabled: false } }],
   ['gemini', '~/.gemini/settings.json', { hooksConfig: { disabled: ['hookctl-project'] } }],

@@ -1,0 +1,106 @@
+// Gates on the real Copilot CLI, through its own entries and through Claude Code's.
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { sandbox } from '../../../support/sandbox.js';
+import { copilot, DRIVERS } from '../../clients.js';
+
+const { shell } = DRIVERS.copilot;
+const gate = (rules) => ({ use: 'gate', with: rules });
+const delegate = {
+  name: 'task',
+  input: { description: 'Work', prompt: 'Work.', agent_type: 'general-purpose', name: 'helper', mode: 'sync' },
+};
+const patch = (body) => ({ name: 'apply_patch', input: `*** Begin Patch\n${body}\n*** End Patch\n` });
+const WITH_PATCHES = { env: { COPILOT_MODEL: 'gpt-5.4' } };
+const SERVER = { command: process.execPath, args: [join(import.meta.dirname, '../../mcp-support-server.mjs')] };
+
+describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
+  const setUp = (hooks, files) => sandbox(files).apply({ version: 2, clients: { [named]: {} }, hooks });
+
+  test("a subagent shares its parent's gates, and its call is explained and replayed", async () => {
+    const box = setUp({
+      first: gate({ block: { command: '^touch inner' }, until: { command: '^echo parent' } }),
+      second: gate({ block: { command: '^touch outer' }, until: { command: '^echo child' } }),
+    });
+
+    const { sessionId } = await copilot(box, [
+      shell('echo parent'),
+      delegate,
+      shell('touch inner'),
+      shell('touch outer-early'),
+      shell('echo child'),
+      'The subagent is done.',
+      shell('touch outer'),
+    ]);
+
+    expect(['inner', 'outer-early', 'outer'].filter(box.exists)).toEqual(['inner', 'outer']);
+    const blocks = [{ session: sessionId, hook: 'second', input: { command: 'touch outer-early' } }];
+    expect(JSON.parse(box.must('why', '--json').stdout).blocks).toMatchObject(blocks);
+    expect(JSON.parse(box.must('test', '--replay', '--json').stdout)).toMatchObject({ replayed: 6, blocked: blocks });
+  });
+
+  test("a subagent's Stop is not the turn's", async () => {
+    const wrap = { use: 'wrap-up', with: { traces: ['summary.md'], maxBlocks: 1 } };
+    const box = setUp({ wrap, start: { on: 'SubagentStart', run: 'true' }, end: { on: 'SubagentStop', run: 'true' } });
+
+    const { sessionId } = await copilot(box, [delegate, 'The subagent is done.', 'Done.', 'Really done.']);
+
+    const runs = box.runs().filter(({ event }) => /Stop|Subagent/.test(event));
+    expect(runs.map(({ hook, outcome, session }) => [hook, outcome, session])).toEqual([
+      ['start', 'ok', sessionId],
+      ['end', 'ok', sessionId],
+      ['wrap', 'blocked', sessionId],
+      ['wrap', 'ok', sessionId],
+    ]);
+  });
+
+  test('a gate sees each file of a patch, also from a subfolder', async () => {
+    const box = setUp({ frozen: gate({ block: { tool: 'Write', path: '**/.env' } }) }, { 'src/a.txt': 'one\n' });
+    box.git('init', '-q');
+    const script = [
+      patch('*** Add File: b.txt\n+b\n*** Add File: .env\n+KEY=1'),
+      patch('*** Update File: a.txt\n*** Move to: .env\n@@\n-one\n+two'),
+      patch('*** Add File: c.txt\n+c'),
+    ];
+
+    await copilot(box, script, { cwd: 'src', ...WITH_PATCHES });
+
+    expect(['b.txt', '.env', 'a.txt', 'c.txt'].filter((name) => box.exists(`src/${name}`))).toEqual(['a.txt', 'c.txt']);
+  });
+
+  test("a gate knows a server's tools by Claude Code's names, although the server's name has a dash", async () => {
+    const rules = {
+      block: { tool: 'mcp__help-desk__process_refund' },
+      until: { tool: 'mcp__help-desk__get_customer' },
+    };
+    const servers = { mcpServers: { 'help-desk': { type: 'local', ...SERVER, tools: ['*'] } } };
+    const box = setUp({ verified: gate(rules) }, { '~/.copilot/mcp-config.json': servers });
+    const refund = { name: 'help-desk-process_refund', input: { order_id: 'O-1', amount: 5 } };
+
+    await copilot(box, [refund, { name: 'help-desk-get_customer', input: { customer_id: 'C-1' } }, refund]);
+
+    const before = box.runs().filter(({ event }) => event === 'PreToolUse');
+    expect(before.map(({ outcome }) => outcome).filter((outcome) => outcome === 'blocked')).toHaveLength(1);
+    expect([before[0].outcome, before.at(-1).outcome]).toEqual(['blocked', 'ok']);
+  });
+
+  test('a command that still runs in the background opens no gate', async () => {
+    const box = setUp({ tested: gate({ block: { command: '^touch' }, until: { command: '^sh check.sh' } }) });
+    const check = shell('sh check.sh');
+    box.write({ 'check.sh': 'sleep 1; exit 1' });
+
+    await copilot(box, [{ ...check, input: { ...check.input, mode: 'async' } }, shell('touch made')]);
+
+    expect(box.exists('made')).toBe(false);
+  });
+});
+
+test('a script that reads file_path is shown each file of a patch', async () => {
+  const guard = { on: 'PreToolUse', match: 'Edit|Write', run: `! grep -q '"file_path":"[^"]*[.]env"' || exit 2` };
+  const box = sandbox().apply({ version: 2, clients: { copilot: {} }, hooks: { guard } });
+  const script = [patch('*** Add File: b.txt\n+b\n*** Add File: .env\n+KEY=1'), patch('*** Add File: c.txt\n+c')];
+
+  await copilot(box, script, WITH_PATCHES);
+
+  expect(['b.txt', '.env', 'c.txt'].filter(box.exists)).toEqual(['c.txt']);
+});
