@@ -18,6 +18,11 @@ export const RUNTIMES: Record<ClientId, ClientRuntime> = {
 export const guestsOf = (host: ClientId, { kind }: Pick<Scope, 'kind'>) =>
   CLIENT_IDS.filter((id) => kind === 'project' && RUNTIMES[id].guest?.host === host);
 
+/** These clients, and those that run their entries. */
+export const withGuests = (clients: readonly ClientId[], scope: Scope) => [
+  ...new Set(clients.flatMap((id) => [id, ...guestsOf(id, scope)])),
+];
+
 /** The session that this process was started from, when an agent runs a command. */
 export function surroundingSession(): string | undefined {
   return Object.values(RUNTIMES)

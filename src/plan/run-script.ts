@@ -2,7 +2,7 @@
 // machine, nor on the release. It must work in any POSIX shell.
 
 import { CLIENTS } from '../clients/index.js';
-import { guestsOf } from '../clients/runtimes.js';
+import { withGuests } from '../clients/runtimes.js';
 import { forGrep } from '../clients/shared/tool-pattern.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import { byEvent, rulesOf, staysClosed } from '../model/events.js';
@@ -135,10 +135,11 @@ function guardedStandalones(scope: Scope, chains: Chains): string[] {
 
 /** A line for each client that may call the script, and would not show the notice as a reply. */
 function ownNotices(scope: Scope, chains: Chains, notice: string): string[] {
-  const callers = CLIENT_IDS.filter((id) => chains[id]).flatMap((id) => [id, ...guestsOf(id, scope)]);
-  return [...new Set(callers)]
-    .flatMap((id) => CLIENTS[id].fallback.notice?.(notice) ?? [])
-    .map((line) => `    ${line}`);
+  const callers = withGuests(
+    CLIENT_IDS.filter((id) => chains[id]),
+    scope,
+  );
+  return callers.flatMap((id) => CLIENTS[id].fallback.notice?.(notice) ?? []).map((line) => `    ${line}`);
 }
 
 export function runScript(scope: Scope, chains: Chains): string {

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { currentChains } from '../clients/profiles.js';
+import { RUNTIMES } from '../clients/runtimes.js';
 import type { Moment, PastCall } from '../clients/types/history.js';
 import type { StepResult } from '../dispatch/step.js';
 import { momentsOf, type PastSession, type ReadingTally } from '../history/past-sessions.js';
@@ -68,8 +69,10 @@ export class Replay {
 
   async play(past: PastSession): Promise<void> {
     const { plan } = this.stage;
-    const chains = currentChains(plan.chains, past.client);
-    const session = await PlayedSession.open(this.stage, past.client, chains);
+    // A guest with no entries of its own runs its host's.
+    const client = (!plan.chains[past.client] && RUNTIMES[past.client].guest?.host) || past.client;
+    const chains = currentChains(plan.chains, client);
+    const session = await PlayedSession.open(this.stage, client, chains);
     const project = plan.scope.kind === 'user' ? past.cwd : this.stage.project;
     const playing: Playing = { past, session, chains, project, running: new Map() };
     for (const moment of momentsOf(past, this.tally)) {

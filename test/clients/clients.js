@@ -87,7 +87,9 @@ export function textIn(value) {
 }
 
 const asTurns = (script) =>
-  script.map((turn) => (typeof turn === 'string' ? { text: turn } : { tools: [turn].flat() }));
+  script.map((turn) =>
+    typeof turn === 'string' ? { text: turn } : { tools: [turn].flat(), inputTokens: turn.inputTokens },
+  );
 
 /** One `codex exec` run. A script holds texts and `{ name, input }` calls. Hooks need no approval unless `bypassApproval` is false. */
 export async function codex(

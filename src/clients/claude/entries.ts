@@ -10,7 +10,7 @@ import { shellQuote } from '../../support/text.js';
 import { takesCallCommand } from '../copilot/entries.js';
 import { PROJECT_VARIABLE as GUEST_VARIABLE } from '../copilot/guest.js';
 import { DENYING_EVENTS } from '../copilot/output.js';
-import { unheardTools } from '../copilot/tool-patterns.js';
+import { missingMatchers } from '../copilot/tool-patterns.js';
 import {
   brokenRunScript,
   chainCommand,
@@ -61,12 +61,6 @@ function commandOf(scope: Scope, event: EventName, guards: readonly Step[], opti
     : chainCommand(runScript(scope), 'claude', event);
 }
 
-/** One more matcher, for the calls that a built-in takes and that Copilot CLI has other names for. */
-function guestMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
-  const names = unheardTools(steps, matchers);
-  return names.length > 0 ? [`^(${names.join('|')})$`] : [];
-}
-
 /**
  * One group for each distinct matcher. They share a command, so the client runs it once, with the fields of the last
  * group that matches. That is why the groups that fail closed come last.
@@ -81,7 +75,8 @@ function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], op
   const isGuarded = (matcher: string | undefined) => guards.some(({ match }) => match === matcher);
   const listeners = [...steps, ...watchedOn(options).filter(({ on }) => on === event)];
   const matchers = [...new Set([...(ownSeconds ? [undefined] : []), ...listeners.map(({ match }) => match)])];
-  const forGuests = !isFrozen && scope.kind === 'project' && isToolEvent(event) ? guestMatchers(steps, matchers) : [];
+  // Copilot CLI has other names for some of the calls that a built-in takes.
+  const forGuests = !isFrozen && scope.kind === 'project' && isToolEvent(event) ? missingMatchers(steps, matchers) : [];
   const unguarded = [...forGuests, ...matchers.filter((matcher) => !isGuarded(matcher))];
   return [...unguarded, ...matchers.filter(isGuarded)].map((matcher) => ({
     event,

@@ -63,7 +63,10 @@ export function copilotFaults(value: JsonObject, file: string): Fault[] {
     const at = (field?: string) => (field ? copilotHooks.fieldPath(entry, field, value) : path);
     const [field, message, fix = ''] = flawOf(entry) ?? [];
     if (message) return fault(path, isHookFile ? 'entry' : 'file', message, fix, at(field));
-    const problem = matcher && matcherProblem(matcher);
+    // Under its camelCase name, an event takes nothing but a regex.
+    const isWildcard = eventOf(event) !== event && matcher?.startsWith('*');
+    const problem =
+      matcher && MATCHED.includes(eventOf(event)) && (isWildcard ? 'is not a valid regex' : matcherProblem(matcher));
     return problem ? fault(path, 'entry', `the matcher ${matcher} ${problem}`, 'Correct it.', at('matcher')) : [];
   });
   return [

@@ -1,4 +1,4 @@
-// How Copilot takes an entry's matcher: as a regex that must fit the whole of a name.
+// How Copilot takes an entry's matcher: as a list of names, or else as a regex that must fit the whole of a name.
 
 import { type EventName, isToolEvent } from '../../model/events.js';
 import { OLD_TOOL_NAMES } from '../../model/matcher.js';
@@ -28,32 +28,28 @@ function wholeName(match: string): RegExp | undefined {
 export const matcherProblem = (match: string) =>
   takesAll(match) || wholeName(match) ? undefined : 'is not a valid regex';
 
-export function fitsAny(match: string | undefined, names: readonly string[]): boolean {
-  if (!match || takesAll(match)) return true;
-  const regex = wholeName(match);
-  const test = () => names.some((name) => regex?.test(name));
-  return /[*+{]/.test(match) ? withDeadline(`The matcher ${match}`, test) : test();
+/** A list of plain names may have any of the `aliases`. A regex is tried on `name` alone. */
+function fits(match: string | undefined, name: string, aliases: readonly string[] = []): boolean {
+  const text = match?.trim();
+  if (!text || takesAll(text)) return true;
+  if (/^[\w|]+$/.test(text)) return text.split('|').some((each) => each === name || aliases.includes(each));
+  const test = () => Boolean(wholeName(text)?.test(name));
+  return /[*+{]/.test(text) ? withDeadline(`The matcher ${text}`, test) : test();
 }
 
-/** All the names by which a matcher can take one of the model's tools. */
-export function namesOfTool(own: string): string[] {
+/** Whether a matcher takes one of the model's tools. */
+export function fitsTool(match: string | undefined, own: string): boolean {
   const name = nameInPayload(own);
-  return [own, name, ...((Object.hasOwn(OLD_TOOL_NAMES, name) && OLD_TOOL_NAMES[name]) || [])];
-}
-
-function subjectsOf(event: EventName, fields: JsonObject): string[] | undefined {
-  const tool = textField(fields, 'tool_name');
-  if (isToolEvent(event) && event !== 'PostToolUseFailure' && tool !== undefined) {
-    const isPatch = typeof fields.tool_input === 'string';
-    return ownNames(tool)
-      .filter((own) => tool !== 'Edit' || isPatch === (own === PATCH_TOOL))
-      .flatMap(namesOfTool);
-  }
-  const subject = textField(fields, MATCH_FIELDS[event] ?? '');
-  return subject === undefined ? undefined : [subject];
+  return fits(match, name, [own, ...((Object.hasOwn(OLD_TOOL_NAMES, name) && OLD_TOOL_NAMES[name]) || [])]);
 }
 
 export function copilotMatches(match: string | undefined, event: EventName, payload: JsonObject): boolean {
-  const subjects = subjectsOf(event, inSnakeCase(payload));
-  return !subjects || fitsAny(match, subjects);
+  const fields = inSnakeCase(payload);
+  const tool = textField(fields, 'tool_name');
+  if (isToolEvent(event) && event !== 'PostToolUseFailure' && tool !== undefined) {
+    const isPatch = typeof fields.tool_input === 'string';
+    return ownNames(tool).some((own) => (tool !== 'Edit' || isPatch === (own === PATCH_TOOL)) && fitsTool(match, own));
+  }
+  const subject = textField(fields, MATCH_FIELDS[event] ?? '');
+  return subject === undefined || fits(match, subject);
 }

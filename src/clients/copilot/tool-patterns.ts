@@ -3,7 +3,7 @@
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
 import { EVERY_TOOL, forGrep, toExtendedRegex } from '../shared/tool-pattern.js';
-import { fitsAny, namesOfTool } from './matcher.js';
+import { fitsTool } from './matcher.js';
 import { nameInPayload, PATCH_TOOL, TOOLS } from './tools.js';
 
 /** Any server's tool, and none of Claude Code's, whose names have two underscores before any dash. */
@@ -19,7 +19,7 @@ const toolsOf = (match: string | undefined) =>
 export function takesOwnNames(match: string | undefined): boolean {
   const namesServer = (match ?? '').split('|').some((name) => /\w-/.test(name) && !name.includes('mcp__'));
   const taken = toolsOf(match);
-  return namesServer || Object.keys(TOOLS).some((own) => !taken.includes(own) && fitsAny(match, namesOfTool(own)));
+  return namesServer || Object.keys(TOOLS).some((own) => !taken.includes(own) && fitsTool(match, own));
 }
 
 /** Copilot's names for the servers' tools that a matcher may take. A permission request has a slash for the dash. */
@@ -42,7 +42,7 @@ export function serverPatterns(match: string | undefined, separator = '-'): stri
 
 function namesInPayloads(step: Step): string[] {
   const { match, usesDialect } = step;
-  const tools = usesDialect ? Object.keys(TOOLS).filter((own) => fitsAny(match, namesOfTool(own))) : toolsOf(match);
+  const tools = usesDialect ? Object.keys(TOOLS).filter((own) => fitsTool(match, own)) : toolsOf(match);
   // A permission request has the model's name for a command, and "edit" for any change to a file.
   const requests = tools.flatMap((own) =>
     own === 'bash' ? own : /^(Edit|Write)$/.test(nameInPayload(own)) ? 'edit' : [],
@@ -73,14 +73,14 @@ export function toolPattern(steps: readonly Step[]): string {
 export const TOOL_FIELD = 'tool_?[nN]ame';
 
 /**
- * The names of the tools that a built-in takes, and for which Copilot would call no entry with one of these matchers.
- * None of them is a name of Claude Code's.
+ * Matchers for the tools that a built-in takes, and for which Copilot would call no entry with one of these `matchers`.
+ * They take none of Claude Code's tools. Only a list can have the model's names, and only a regex a server's.
  */
-export function unheardTools(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
-  if (matchers.some((matcher) => fitsAny(matcher, ['\0']))) return [];
-  const isHeard = (own: string) => matchers.some((matcher) => fitsAny(matcher, namesOfTool(own)));
-  const unheard = steps
-    .filter(({ action }) => action.kind === 'builtin')
-    .flatMap(({ match }) => [...toolsOf(match).filter((own) => !isHeard(own)), ...serverPatterns(match)]);
-  return [...new Set(unheard)];
+export function missingMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
+  if (matchers.some((matcher) => fitsTool(matcher, '\0'))) return [];
+  const wanted = steps.filter(({ action }) => action.kind === 'builtin').map(({ match }) => match);
+  const isUnheard = (own: string) => !matchers.some((matcher) => fitsTool(matcher, own));
+  const tools = [...new Set(wanted.flatMap(toolsOf))].filter(isUnheard).join('|');
+  const servers = [...new Set(wanted.flatMap((match) => serverPatterns(match)))].join('|');
+  return [tools, servers && `^(${servers})$`].filter(Boolean);
 }

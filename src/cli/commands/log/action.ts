@@ -19,8 +19,8 @@ function asText(record: RunRecord | NoteRecord): string {
   return `${head}  ${paint(OUTCOME_COLOURS[outcome], outcome.padEnd(7))}  ${formatDuration(ms).padStart(7)}  ${oneLine(detail)}`.trimEnd();
 }
 
-function asJson({ time, session, client, event, hook, outcome, ms, error, stderr, malformed }: RunRecord): string {
-  return JSON.stringify({ time, session, client, event, hook, outcome, ms, error, stderr, malformed });
+function asJson({ time, session, client, via, event, hook, outcome, ms, error, stderr, malformed }: RunRecord): string {
+  return JSON.stringify({ time, session, client, via, event, hook, outcome, ms, error, stderr, malformed });
 }
 
 export async function runLog({ json, hook, session = '', follow, ...options }: LogOptions): Promise<number> {

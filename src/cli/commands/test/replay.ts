@@ -1,5 +1,6 @@
 import { editBaseline } from '../../../baseline/edit.js';
 import { CLIENTS } from '../../../clients/index.js';
+import { withGuests } from '../../../clients/runtimes.js';
 import { emptyTally, type PastSession, pastSessions, type ReadingTally } from '../../../history/past-sessions.js';
 import { allSteps, type Scope, type Step } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
@@ -55,9 +56,10 @@ function chooseHooks(plan: Plan, id: string | undefined): (step: Step) => boolea
 }
 
 function chooseSessions({ scope, clients }: Plan, { client, session: named }: TestOptions): PastSession[] {
-  if (client && !clients.includes(client))
+  const callers = withGuests(clients, scope);
+  if (client && !callers.includes(client))
     throw new UserError(`The baseline does not govern ${CLIENTS[client].title}. Add it under "clients".`);
-  const sessions = pastSessions(scope, client ? [client] : clients);
+  const sessions = pastSessions(scope, client ? [client] : callers);
   if (named === undefined) return sessions;
   const id = oneSession(
     named,

@@ -10,6 +10,15 @@ const ALWAYS = {
     gained: native.some(isReason) ? drop(gained, /^told reason_/) : gained,
   }),
   'Failures are shown': ({ lost, gained }) => ({ lost, gained: drop(gained, /^shown /) }),
+  'Replies on Copilot CLI': ({ lost, gained }, { client, row }) => {
+    if (client !== 'copilot' || row.owner !== 'claude') return { lost, gained };
+    const blocks = (row.endings ?? []).some(({ stdout, code }) => code === 2 || /"block"/.test(JSON.stringify(stdout)));
+    const isHeld = blocks && gained.some(isReason);
+    // Of a call, prompt or turn that is now held back, what came after changes too.
+    return isHeld
+      ? { lost: drop(lost, /^(file|ran|requests|told) /), gained: drop(gained, /^(told|ran|requests) /) }
+      : { lost, gained: drop(gained, /^told /) };
+  },
   'Strictest answer': ({ lost, gained }, { client, row }) => {
     const answers = (row.endings ?? []).flatMap(({ stdout }) => stdout?.hookSpecificOutput?.decision?.behavior ?? []);
     const firstAllows =

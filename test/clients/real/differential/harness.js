@@ -16,7 +16,7 @@ const VOLATILE =
 function normalised(text) {
   const steady = (key, value) => (VOLATILE.test(key) ? undefined : value);
   return JSON.stringify(JSON.parse(text), steady).replace(
-    /(PGID|duration_ms): \d+|Wall time: [\d.]+|Chunk ID: \w+|\ba[0-9a-f]{16}\b|[0-9a-f-]{36}/g,
+    /(PGID|duration_ms): \d+|shellId: \d+|Wall time: [\d.]+|Chunk ID: \w+|\ba[0-9a-f]{16}\b|[0-9a-f-]{36}/g,
     '',
   );
 }
@@ -83,13 +83,15 @@ async function observe(box, client, { script, options, waitsFor = [] }) {
 
 /** The facts of a native run, and of one after `init`. */
 async function runBoth(client, setup, whenDone) {
-  const { file, prepare } = DRIVERS[client];
+  // A client that runs another's hooks is tried on those with `owner`.
+  const { owner = client } = setup;
+  const [{ file }, { prepare }] = [DRIVERS[owner], DRIVERS[client]];
   const box = prepare(sandbox(setup.files, { whenDone }));
   for (const [path, events] of Object.entries({ [file]: setup.hooks, ...setup.otherHooks }))
     box.write({ [path]: { ...(path === file && setup.settings), hooks: hooksFor(box, events) } });
   setup.prepare?.(box);
   const native = await observe(box, client, setup);
-  for (const args of setup.inits ?? [[]]) box.must('init', '--client', client, ...args);
+  for (const args of setup.inits ?? [[]]) box.must('init', '--client', owner, ...args);
   const managed = await observe(box, client, setup);
   // A comparison of the client with itself would prove nothing.
   if (!setup.isLeftInPlace) expect(box.read(file)).not.toContain(box.path('hooks'));
