@@ -50,8 +50,6 @@ async function offer(
   } catch (error) {
     return failedStep(step, call, describeFailure(error));
   }
-  const isMoot = context.blocked && step.usesDialect && !step.cleanup;
-  if (isMoot && call.runtime.dialect?.skipsAfterDenial?.(call.event)) return undefined;
   if (muted.includes(step.id) && !step.failClosed && !step.required)
     return { step, outcome: 'muted', ms: 0, verdict: {} };
   if (elsewhere.includes(step.id)) return { step, outcome: 'skipped', ms: 0, verdict: {} };
@@ -66,7 +64,10 @@ export async function runChain(call: HookCall, chains: EventChains, options: Cha
   const results = () => runs.map(({ result }) => result);
 
   async function run(step: Step, inputIndex: number, seen: HookInput, blocked: boolean) {
-    const contexts = results().flatMap(({ verdict }) => verdict.contexts ?? []);
+    const earlier = results().map(({ verdict }) => verdict);
+    const mayBeSkipped = step.usesDialect && !step.cleanup;
+    if (mayBeSkipped && earlier.some((verdict) => call.runtime.dialect?.skipsRest?.(call.event, verdict))) return [];
+    const contexts = earlier.flatMap((verdict) => verdict.contexts ?? []);
     const result = await offer(step, { call, chains, input: seen, blocked, contexts }, options);
     if (result) onResult?.(result);
     return result ? [{ result, inputIndex, seen }] : [];

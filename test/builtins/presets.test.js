@@ -16,7 +16,7 @@ test('guard: one gate can be dropped', () => {
 });
 
 test('protect: every generated file is sent to the baseline, and the baseline is put to the user', () => {
-  const agent = extending('protect', { clients: { claude: {}, codex: {}, gemini: {} } });
+  const agent = extending('protect', { clients: { claude: {}, codex: {}, gemini: {}, copilot: {} } });
   const [own, generated] = [true, false].map((wanted) =>
     Object.keys(agent.box.snapshot()).filter((path) => path.endsWith('baseline.yaml') === wanted),
   );

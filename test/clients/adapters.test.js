@@ -1,4 +1,4 @@
-// The Codex and Gemini adapters, driven through their entries with payloads that the real clients sent.
+// The adapters of the clients other than Claude Code, driven through their entries with payloads that the real clients sent.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -9,13 +9,24 @@ const setUp = (hooks, clients = ALL) => sandbox().apply({ clients, hooks });
 
 function send(box, client, name, fields) {
   const payload = { ...recorded(client, name), session_id: 'session-1', ...fields };
-  return box.fire(payload.hook_event_name, {}, { client, input: JSON.stringify(payload) });
+  return box.fire(payload.hook_event_name ?? name.split('.')[0], {}, { client, input: JSON.stringify(payload) });
 }
 
-test.each(['codex', 'gemini'])(
+test.each(['codex', 'gemini', 'copilot'])(
   'every recorded payload of %s is answered with nothing when no hook speaks',
   (client) => {
-    const on = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PreCompact', 'Notification', 'Stop'];
+    const on = [
+      'SessionStart',
+      'UserPromptSubmit',
+      'PreToolUse',
+      'PreCompact',
+      'Notification',
+      'Stop',
+      'PermissionRequest',
+      'PostToolUseFailure',
+      'SubagentStart',
+      'SubagentStop',
+    ];
     const box = setUp({ quiet: { on, run: 'true' } }, { [client]: {} });
     const names = readdirSync(join(REPOSITORY, 'test/fixtures/payloads', client)).map((name) =>
       name.replace('.json', ''),
@@ -178,8 +189,8 @@ describe("other programs that read Claude Code's settings", () => {
       hook_event_name: 'preToolUse',
       tool_name: 'Shell',
     },
-    Copilot: { sessionId: 's', timestamp: 1, toolName: 'bash', toolArgs: '{"command":"ls"}' },
-    'Copilot, with Claude-style names': {
+    'an editor, in camelCase': { sessionId: 's', timestamp: 1, toolName: 'bash', toolArgs: '{"command":"ls"}' },
+    'an editor, with Claude-style names': {
       session_id: 's',
       timestamp: '2026-01-01T00:00:00Z',
       tool_name: 'Bash',

@@ -1,4 +1,4 @@
-// The commands that settle drift, and `test`, on the files of Codex and Gemini CLI.
+// The commands that settle drift, and `test`, on the files of the clients other than Claude Code.
 import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { BASELINE, HOOKCTL, sandbox } from '../support/sandbox.js';
@@ -17,6 +17,13 @@ const FILES = {
     key: 'model.name',
     hooks: '.gemini/settings.json',
     stop: 'AfterAgent',
+  },
+  copilot: {
+    settings: '.github/copilot/settings.json',
+    text: '{\n  "about": "Ours",\n  "model": "old",\n  "why": "for now"\n}\n',
+    key: 'model',
+    hooks: '.github/hooks/hookctl.json',
+    stop: 'Stop',
   },
 };
 
@@ -84,8 +91,8 @@ describe.each(Object.keys(FILES))('for %s', (client) => {
     const { stdout } = drifted().box.must('test', 'guard', '--match', tool, '--json');
     const [{ payload, reply }] = JSON.parse(stdout).trials;
     expect(JSON.stringify(payload)).toMatch(
-      { codex: /"Bash"|Begin Patch/, gemini: /run_shell_command|write_file/ }[client],
+      { codex: /"Bash"|Begin Patch/, gemini: /run_shell_command|write_file/, copilot: /"command"|file_text/ }[client],
     );
-    expect(JSON.stringify(reply)).toMatch({ codex: /permissionDecision\W+deny/, gemini: /"decision\W+deny/ }[client]);
+    expect(JSON.stringify(reply)).toMatch(client === 'gemini' ? /"decision\W+deny/ : /permissionDecision\W+deny/);
   });
 });

@@ -24,7 +24,7 @@ test.each(NAMES)('%s applies cleanly, and keeps the settings and hooks that were
 
 test.each(NAMES)('%s applies to all three clients', (name) => {
   const box = sandbox();
-  box.must('init', '--template', name, '--client', 'claude', 'codex', 'gemini');
+  box.must('init', '--template', name, '--client', 'claude', 'codex', 'gemini', 'copilot');
   expect(box.hookctl('apply', '--check').code).toBe(0);
   expect(box.findings().filter(({ id, severity }) => id === 'client-gap' && severity !== 'info')).toEqual([]);
 });

@@ -74,9 +74,11 @@ test('a failure exits 1 with file, line, expected and got, and the other cases s
   expect(report(box, '.hookctl/tests/e.yaml', '.hookctl/tests/d.yaml')).toMatchObject({ passed: 1, failed: 1 });
 });
 
-test.each(['claude', 'codex', 'gemini'])("a result reaches a gate in the tool's own shape, as %s", (client) => {
-  const box = sandbox({
-    [BASELINE]: `
+test.each(['claude', 'codex', 'gemini', 'copilot'])(
+  "a result reaches a gate in the tool's own shape, as %s",
+  (client) => {
+    const box = sandbox({
+      [BASELINE]: `
 clients: { ${client}: {} }
 hooks:
   known:
@@ -87,17 +89,18 @@ hooks:
       same: id
   script: { on: PreToolUse, match: Write, run: "grep -q 'secret.*/a.txt\\\\|/a.txt.*secret' && exit 2; exit 0" }
 `,
-    [CASES]: caseOf(
-      '{ tool: mcp__shop__customer, result: { id: 7, verified: false } }',
-      '{ tool: mcp__shop__refund, input: { id: 7 }, expect: deny }',
-      '{ tool: mcp__shop__customer, result: { id: 7, verified: true } }',
-      '{ tool: mcp__shop__refund, input: { id: 7 } }',
-      '{ tool: mcp__shop__refund, input: { id: 8 }, expect: deny }',
-      '{ tool: Write, input: { file_path: a.txt, content: secret }, expect: deny, by: script }',
-    ),
-  });
-  expect(report(box)).toMatchObject({ passed: 1, failed: 0, warnings: [] });
-});
+      [CASES]: caseOf(
+        '{ tool: mcp__shop__customer, result: { id: 7, verified: false } }',
+        '{ tool: mcp__shop__refund, input: { id: 7 }, expect: deny }',
+        '{ tool: mcp__shop__customer, result: { id: 7, verified: true } }',
+        '{ tool: mcp__shop__refund, input: { id: 7 } }',
+        '{ tool: mcp__shop__refund, input: { id: 8 }, expect: deny }',
+        '{ tool: Write, input: { file_path: a.txt, content: secret }, expect: deny, by: script }',
+      ),
+    });
+    expect(report(box)).toMatchObject({ passed: 1, failed: 0, warnings: [] });
+  },
+);
 
 test('a guard that denies only because it crashed does not pass', () => {
   const box = sandbox({

@@ -64,8 +64,8 @@ function callKey(entryEvent: string, payload: JsonObject): string {
 
 /** A denial skips the later entries. They get a rewritten input, and must repeat a question for an identical call. */
 function sequel(entryEvent: string, payload: JsonObject, printed: string): ReturnType<Guest['sequel']> {
-  const { permissionDecision, permissionDecisionReason, modifiedArgs } = splitOutput(printed).reply;
-  if (permissionDecision === 'deny') return undefined;
+  const { permissionDecision, permissionDecisionReason, modifiedArgs, decision } = splitOutput(printed).reply;
+  if (permissionDecision === 'deny' || (entryEvent === 'PostToolUse' && decision === 'block')) return undefined;
   return {
     key: callKey(entryEvent, modifiedArgs === undefined ? payload : { ...payload, tool_input: modifiedArgs }),
     reply: printReply({ permissionDecision, permissionDecisionReason }),

@@ -22,7 +22,8 @@ export const copilotRuntime: ClientRuntime = {
   amendReading: withCopilotFields,
   dialect: {
     runsInTurn: true,
-    skipsAfterDenial: (event) => event === 'PreToolUse',
+    skipsRest: (event, { decision, replacesResult }) =>
+      decision === 'deny' && (event === 'PreToolUse' || Boolean(replacesResult)),
     matches: (match, event, payload) => copilotMatches(match, sentEvent(event, payload), payload),
     matcherProblem,
     read: readCopilotOutput,

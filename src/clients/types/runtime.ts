@@ -37,8 +37,8 @@ export interface Translation {
 export interface Dialect {
   /** The client runs these hooks one after another, whether or not they are marked as parallel. */
   runsInTurn?: true;
-  /** Whether the client runs no more of an event's hooks once one has denied. */
-  skipsAfterDenial?(event: EventName): boolean;
+  /** Whether the client runs no more of an event's hooks once one has given this verdict. */
+  skipsRest?(event: EventName, verdict: Verdict): boolean;
   matches(match: string | undefined, event: EventName, payload: JsonObject): boolean;
   /** Why hookctl cannot take this matcher as the client does, as the rest of a sentence about it. */
   matcherProblem(match: string): string | undefined;

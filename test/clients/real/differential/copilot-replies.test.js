@@ -58,7 +58,7 @@ describe.each(['copilot', 'claude'])('from the file of %s', (owner) => {
   describe.each(['SessionStart', 'UserPromptSubmit', 'Stop'])('%s', (event) => {
     compareSessions(
       'copilot',
-      sessionsOf(event, [...PLAIN.map(alone), { endings: PLAIN.slice(0, 2).toReversed() }], { owner, script: [] }),
+      sessionsOf(event, [...PLAIN.map(alone), { endings: PLAIN.slice(0, 2) }], { owner, script: [] }),
     );
   });
 });

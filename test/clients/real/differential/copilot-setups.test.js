@@ -57,6 +57,15 @@ const ROWS = {
     hooks: { PreToolUse: ['true', { matcher: 'Bash', body: DENY }, 'touch other_r001'] },
     natively: ['told reason_r001_0'],
   },
+  'a refused permission, and then another hook': {
+    hooks: {
+      PermissionRequest: [
+        { matcher: 'Bash', body: bodyOf(prints({ behavior: 'deny', message: 'reason_ROW_HOOK' })) },
+        'true',
+      ],
+    },
+    natively: ['told reason_r001_0'],
+  },
   'a timeout, and a missing script': {
     hooks: { PreToolUse: [{ timeout: 1, body: `sleep 3; ${DENY}` }], Stop: ['./missing.sh'] },
     natively: ['file made_r001'],

@@ -3,6 +3,9 @@
 
 const isReason = (fact) => fact.startsWith('told reason_');
 const drop = (facts, pattern) => facts.filter((fact) => !pattern.test(fact));
+/** Whether one of a row's hooks prints this field, at any depth, with a text that starts like this. */
+const says = (endings, field, start = '') =>
+  endings.some(({ stdout = '' }) => JSON.stringify(stdout).replaceAll('\\', '').includes(`"${field}":"${start}`));
 
 const ALWAYS = {
   'Every reason': ({ lost, gained }, { native }) => ({
@@ -10,15 +13,23 @@ const ALWAYS = {
     gained: native.some(isReason) ? drop(gained, /^told reason_/) : gained,
   }),
   'Failures are shown': ({ lost, gained }) => ({ lost, gained: drop(gained, /^shown /) }),
-  'Replies on Copilot CLI': ({ lost, gained }, { client, row }) => {
-    if (client !== 'copilot' || row.owner !== 'claude') return { lost, gained };
-    const blocks = (row.endings ?? []).some(({ stdout, code }) => code === 2 || /"block"/.test(JSON.stringify(stdout)));
-    const isHeld = blocks && gained.some(isReason);
-    // Of a call, prompt or turn that is now held back, what came after changes too.
-    return isHeld
-      ? { lost: drop(lost, /^(file|ran|requests|told) /), gained: drop(gained, /^(told|ran|requests) /) }
-      : { lost, gained: drop(gained, /^told /) };
+  'Lost replies on Copilot CLI': ({ lost, gained }, { client, row }) => {
+    const { event, owner, endings = [] } = client === 'copilot' ? row : {};
+    const exits2 = endings.some(({ code }) => code === 2);
+    if (owner !== 'claude')
+      return { lost, gained: exits2 && event === 'PreToolUse' ? drop(gained, /^told reason_/) : gained };
+    const blocks = event === 'PreToolUse' ? says(endings, 'decision', 'block') : exits2 && !event?.includes('Tool');
+    const heard = exits2 || says(endings, 'additionalContext') ? drop(gained, /^told /) : gained;
+    // Of a call, prompt or turn that is now held back, what came after it changes too.
+    return blocks
+      ? { lost: drop(lost, /^(file|ran|requests|told context_)/), gained: drop(gained, /^(told|ran|requests) /) }
+      : { lost, gained: heard };
   },
+  'Hooks after a question': ({ lost, gained }, { client, row }) => ({
+    lost,
+    gained:
+      client === 'copilot' && says(row.endings ?? [], 'permissionDecision', 'ask') ? drop(gained, /^ran /) : gained,
+  }),
   'Strictest answer': ({ lost, gained }, { client, row }) => {
     const answers = (row.endings ?? []).flatMap(({ stdout }) => stdout?.hookSpecificOutput?.decision?.behavior ?? []);
     const firstAllows =

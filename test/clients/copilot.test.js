@@ -1,0 +1,209 @@
+// The Copilot CLI adapter, driven through its own entries and Claude Code's with payloads that the real client sent.
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { BASELINE, bash, hooksOf, recorded, SETTINGS, sandbox } from '../support/sandbox.js';
+
+const OWN = '.github/hooks/hookctl.json';
+const POLICY = '.github/hooks/policy.json';
+const PROMPT = { type: 'prompt', prompt: 'Were the tests run?' };
+const USED = { '~/.copilot/config.json': { trustedFolders: ['/'] } };
+
+const setUp = (hooks, clients = { copilot: {} }) => sandbox().apply({ version: 2, clients, hooks });
+const hooksIn = (box) => Object.values(parse(box.read(BASELINE)).hooks);
+const found = (box, id) => box.findings().filter((finding) => finding.id === id);
+
+/** Calls the entry of `owner` as Copilot does. */
+function send(box, name, fields, owner = 'copilot') {
+  const [event] = name.split('.');
+  const input = JSON.stringify({ ...recorded('copilot', name), cwd: box.root, ...fields });
+  return box.fire(event, {}, { client: 'copilot', command: box.entry(event, owner), input });
+}
+
+describe('what a script gets', () => {
+  const seenOn = (event, name, fields) => {
+    const box = setUp({ spy: { on: event, run: 'cat >> seen' }, other: { on: name.split('.')[0], run: 'true' } });
+    send(box, name, fields);
+    return box.lines('seen').map((line) => JSON.parse(line));
+  };
+  const { parent_agent_id: parent } = recorded('copilot', 'PreToolUse.Bash.in-subagent');
+
+  test.each([
+    [
+      'PreToolUse.Edit',
+      { tool_input: { file_path: '/home/user/project/a.txt', old_string: 'one', new_string: 'two' } },
+    ],
+    ['PreToolUse.Agent', { tool_name: 'Agent', tool_input: { subagent_type: 'task' } }],
+    ['PreToolUse.Bash.async', { tool_input: { run_in_background: true } }],
+    ['PreToolUse.Bash.in-subagent', { session_id: parent, agent_id: expect.any(String) }],
+    ['PermissionRequest.edit', { tool_name: 'Write', hook_event_name: 'PermissionRequest' }],
+    ['PermissionRequest.mcp', { tool_name: 'mcp__support__get_customer' }],
+    ['PostToolUse.Bash.async', { hookctl: { outcome: 'unknown' } }],
+    ['SessionStart.new', { source: 'startup' }],
+    ['SubagentStart', { session_id: parent, agent_type: 'task' }],
+  ])('%s is in the terms of Claude Code', (name, expected) => {
+    expect(seenOn(name.split('.')[0], name)).toMatchObject([expected]);
+  });
+
+  test('a failed command is a failure', () => {
+    expect(seenOn('PostToolUse', 'PostToolUse.Bash.exit3')).toEqual([]);
+    expect(seenOn('PostToolUseFailure', 'PostToolUse.Bash.exit3')).toMatchObject([{ error: 'Exit code 3\nbad' }]);
+  });
+
+  test.each(['Stop', 'UserPromptSubmit'])("a subagent's %s runs no hook", (event) => {
+    expect(seenOn(event, `${event}.in-subagent`)).toEqual([]);
+  });
+});
+
+test.each([
+  [undefined, undefined],
+  ['native', 'deny'],
+  ['block', 'deny'],
+])('with onFailure: %s, a crash leads to %s', (onFailure, decision) => {
+  const box = setUp({ guard: { on: 'PreToolUse', run: 'exit 1', onFailure } }, { claude: {}, copilot: {} });
+  const { code, reply, progress } = send(box, 'PreToolUse.Bash');
+  expect([code, reply.permissionDecision, progress]).toEqual([0, decision, expect.stringContaining('"guard" failed')]);
+  expect(box.fire('PreToolUse', bash('ls')).stdout.includes('"deny"')).toBe(onFailure === 'block');
+});
+
+test("one sign does not make a call Copilot's", () => {
+  const box = setUp({ who: { on: 'PreToolUse', run: 'echo $HOOKCTL_CLIENT >> ran' } }, { claude: {} });
+  const inherited = { env: { COPILOT_PROJECT_DIR: box.root } };
+  box.fire('PreToolUse', { ...recorded('claude', 'PreToolUse.Bash'), timestamp: 'now' });
+  box.fire('PreToolUse', recorded('claude', 'PreToolUse.Bash'), inherited);
+  box.fire('PreToolUse', { ...recorded('claude', 'PreToolUse.Bash'), timestamp: 'now' }, inherited);
+  send(box, 'PreToolUse.Bash', {}, 'claude');
+  expect(box.lines('ran')).toEqual(['claude', 'claude', 'claude', 'copilot']);
+});
+
+test("a session's start says that hookctl is missing, through either client's entry", () => {
+  const box = setUp({}, { claude: {}, copilot: {} });
+  box.remove('~/.local/state');
+  const notice = expect.stringContaining('hookctl is not installed');
+  expect(send(box, 'SessionStart.new')).toMatchObject({ code: 2, stderr: notice });
+  expect(send(box, 'SessionStart.new', {}, 'claude')).toMatchObject({ code: 0, progress: notice });
+});
+
+test('what it cannot do is said at apply', () => {
+  const hooks = {
+    moved: { on: 'CwdChanged', run: 'true' },
+    review: { on: 'Stop', standalone: PROMPT },
+    rules: { use: 'inject', with: { text: 'Be brief.' } },
+    notebook: { on: 'PreToolUse', match: 'NotebookEdit', run: 'true' },
+  };
+  const { stderr } = sandbox({ [BASELINE]: { clients: { copilot: {} }, hooks } }).must('apply');
+  for (const limit of ['no CwdChanged event', 'runs only commands', 'no event after compaction', 'no NotebookEdit'])
+    expect(stderr).toContain(limit);
+});
+
+describe('init', () => {
+  const policy = { version: 1, hooks: { Stop: [{ type: 'command', bash: 'echo own >> ran', timeoutSec: 5 }] } };
+
+  test("keeps Claude Code's hooks running under Copilot when both have some, and eject gives each file back", () => {
+    const box = sandbox({ [POLICY]: policy, [SETTINGS]: hooksOf({ Stop: ['echo borrowed >> ran'] }) });
+    const before = [POLICY, SETTINGS].map(box.read);
+    expect(box.must('init').stderr).toContain('cloud agent');
+    expect(hooksIn(box)).toMatchObject([{ dialect: 'claude' }, { dialect: 'copilot', timeout: 5 }]);
+    for (const owner of ['copilot', 'claude']) send(box, 'Stop', {}, owner);
+    expect(box.lines('ran').sort()).toEqual(['borrowed', 'own']);
+
+    box.must('eject');
+    expect([...[POLICY, SETTINGS].map(box.read), box.exists(OWN)]).toEqual([...before, false]);
+  });
+
+  test('with Copilot named, marks the hooks that would lose something there', () => {
+    const groups = [['Bash'], ['create'], ['support-refund'], ['Bash', { if: 'Bash(git *)' }]].flatMap(
+      ([matcher, fields], index) =>
+        hooksOf({ PreToolUse: [{ command: `true ${index}`, ...fields }] }, matcher).hooks.PreToolUse,
+    );
+    const box = sandbox({ [SETTINGS]: { hooks: { PreToolUse: groups } } });
+    box.must('init', '--client', 'claude', 'copilot');
+    expect(hooksIn(box).map(({ onFailure, dialect }) => onFailure ?? dialect)).toEqual([
+      'native',
+      ...Array(3).fill('claude'),
+    ]);
+  });
+
+  test("imports the user's hooks and settings, and leaves the client's own state alone", () => {
+    const files = { '~/.copilot/hooks/mine.json': policy, '~/.copilot/settings.json': '// Mine\n{ "model": "a" }\n' };
+    const box = sandbox({ ...files, ...USED });
+    const read = () => Object.keys({ ...files, ...USED }).map(box.read);
+    const before = read();
+    box.must('init', '--user');
+    expect(parse(box.read('~/.config/hookctl/baseline.yaml')).clients).toEqual({
+      copilot: { settings: { model: 'a' } },
+    });
+    const [{ command }] = box.json('~/.copilot/hooks/hookctl.json').hooks.Stop;
+    box.fire('Stop', {}, { client: 'copilot', command });
+    expect(box.lines('ran')).toEqual(['own']);
+    box.must('eject', '--user');
+    expect(read()).toEqual(before);
+  });
+});
+
+test('a hook that is added in another hook file is shown, kept and promoted', () => {
+  const box = setUp({}).write({ [POLICY]: { version: 1, hooks: { agentStop: [{ bash: 'echo ran >> ran' }] } } });
+  expect(JSON.parse(box.must('diff', '--json').stdout).changes).toMatchObject([{ file: POLICY }]);
+  box.must('apply');
+  expect(box.read(POLICY)).toContain('echo ran');
+  box.must('promote', '--all');
+  expect(hooksIn(box)).toMatchObject([{ on: 'Stop', dialect: 'copilot', standalone: { camelCase: true } }]);
+  expect([box.read(POLICY).includes('echo ran'), box.json(OWN).hooks.agentStop.length]).toEqual([false, 1]);
+});
+
+test('a byte order mark, over which the client discards a file, is taken off', () => {
+  const box = setUp({});
+  const healthy = box.read(OWN);
+  box.write({ [OWN]: `\ufeff${healthy}` });
+  expect(box.hookctl('apply', '--check').code).toBe(1);
+  box.must('apply');
+  expect(box.read(OWN)).toBe(healthy);
+});
+
+describe('doctor', () => {
+  const review = { review: { on: 'Stop', standalone: PROMPT } };
+
+  test.each([
+    ['nowhere', {}, { claude: {} }, []],
+    ['on this machine', USED, { claude: {} }, ['error']],
+    ['in the repository', { [POLICY]: { version: 1, hooks: {} } }, { claude: {} }, ['error']],
+    ['with entries of its own', {}, { claude: {}, copilot: {} }, ['warning']],
+  ])("judges a prompt hook in Claude Code's file when Copilot is used %s", (_, files, clients, severities) => {
+    const box = setUp(review, clients).write(files);
+    expect(found(box, 'file-discarded')).toMatchObject(severities.map((severity) => ({ severity, file: SETTINGS })));
+  });
+
+  test("notes an untrusted folder that has only Claude Code's hooks, once Copilot has been used", () => {
+    const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['true'] }) });
+    expect(found(box, 'hook-untrusted')).toEqual([]);
+    expect(found(box.write({ '~/.copilot/config.json': {} }), 'hook-untrusted')).toMatchObject([{ severity: 'info' }]);
+    expect(found(box.write(USED), 'hook-untrusted')).toEqual([]);
+  });
+
+  test('finds nothing wrong with a healthy project', () => {
+    const box = setUp({ gate: { use: 'gate', with: { block: { tool: 'Write' } } } }, { claude: {}, copilot: {} });
+    expect(
+      box
+        .write(USED)
+        .findings()
+        .filter(({ severity }) => severity !== 'info'),
+    ).toEqual([]);
+  });
+
+  test.each([
+    ['script-missing', POLICY, { hooks: { preToolUse: [{ bash: './scripts/gone.sh' }] } }],
+    ['entry-discarded', POLICY, { hooks: { preToolUs: [{ bash: 'true' }] } }],
+    ['entry-discarded', POLICY, { hooks: { preToolUse: [{ bash: 'true', matcher: '*' }] } }],
+    ['file-unreadable', POLICY, '{ "hooks": {}, }'],
+    ['hooks-misplaced', '.github/hooks.json', { hooks: { preToolUse: [{ command: 'true' }] } }],
+  ])('reports %s in %s', (id, file, content) => {
+    expect(found(sandbox({ ...USED, [file]: content }), id)).toMatchObject([{ file }]);
+  });
+
+  test("takes a script's place from its entry's cwd", () => {
+    const hooks = { preToolUse: [{ bash: './guard.sh', cwd: 'scripts' }] };
+    const box = sandbox({ ...USED, 'scripts/guard.sh': '#!/bin/sh\n', [POLICY]: { version: 1, hooks } });
+    expect(box.findings()).toEqual([]);
+    box.must('init');
+    expect(box.findings().filter(({ severity }) => severity !== 'info')).toEqual([]);
+  });
+});
