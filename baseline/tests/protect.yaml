@@ -15,6 +15,7 @@ cases:
       - { command: jq . a > b && mv b .claude/settings.json, expect: deny, by: protect-generated }
       - { command: cd .claude; sed -i s/a/b/ settings.json, expect: deny, by: protect-generated }
       - { command: rm .gemini/*.json, expect: deny, by: protect-generated }
+      - { tool: Write, input: { file_path: .github/hooks/hookctl.json }, expect: deny, by: protect-generated }
       - { command: rm -rf .claude, expect: deny, by: protect-generated }
 
   - name: the user is asked before the rules change

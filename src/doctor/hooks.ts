@@ -56,6 +56,8 @@ export interface FoundHook extends Handler {
 /** Where hooks would run: the project, unless doctor looks at the user's scope alone. */
 export interface Surroundings {
   project: string | undefined;
+  /** The folder that a hook starts in, where its entry names one. */
+  folder?: string;
   /** The `env` of the settings files. */
   env: JsonObject;
 }
@@ -64,7 +66,7 @@ const BASELINE_KEYS: Record<string, string> = { command: 'run', args: 'run', mat
 const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
-  const { project = UNKNOWN, env } = around;
+  const { project = UNKNOWN, env, folder } = around;
   const known = new Map<string, unknown>([
     ...Object.entries(env),
     ['HOME', homeFolder()],
@@ -73,13 +75,18 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     [RUNTIMES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
     ['CLAUDE_PLUGIN_ROOT', pluginRoot],
   ]);
-  const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
+  const variables: Variables = { repository: project, folder, get: (name) => known.get(name)?.toString() };
   const code = typeof run === 'string' ? run : asCommand(run, PLUGIN_PLACEHOLDERS);
   const outer = traceShell(code, variables);
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
   const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
+
+const startingFor = (fields: JsonObject, client: ClientId, around: Surroundings): Surroundings => ({
+  ...around,
+  folder: DIAGNOSTICS[client].workingFolder?.(fields),
+});
 
 function resolvedRun(action: Action, context: { project: string; session: string }): string | string[] | undefined {
   if (action.kind === 'shell') return resolvedCommand(action, context);
@@ -108,7 +115,7 @@ export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
       usesDialect: Boolean(step.usesDialect),
       failClosed: step.failClosed,
       timeoutMs: spec.timeout === undefined ? undefined : step.timeoutMs,
-      command: run ? readCommand(run, around, client) : undefined,
+      command: run ? readCommand(run, startingFor(standalone, client, around), client) : undefined,
       origin: { step, plan },
       place: (key) => baseline.locate(['hooks', id, ...keyPath(key)]),
     };
@@ -172,7 +179,7 @@ export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Su
     .read(value)
     .filter((entry) => !callsHookctl(entry) && !written.has(entryKey(entry)))
     .filter((entry) => !dropped.some((prefix) => startsWithPath(entry.path, prefix)))
-    .map((entry) => entryHook(entry, source, around));
+    .map((entry) => entryHook(entry, source, startingFor(entry.handler, client, around)));
 }
 
 /** The fields that tie a finding to a hook, and to the line of one of its keys. */

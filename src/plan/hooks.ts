@@ -92,7 +92,7 @@ function checkEvents(id: string, spec: HookSpec, fail: Fail): EventName[] {
   return events;
 }
 
-function compileAction(id: string, { run, standalone }: HookSpec, base: string, fail: Fail): Action {
+function compileAction(id: string, { run, standalone, dialect }: HookSpec, base: string, fail: Fail): Action {
   const fields = isObject(standalone) ? standalone : {};
   const misplaced = Object.keys(OWN_KEYS).find((name) => name in fields);
   if (misplaced)
@@ -109,7 +109,8 @@ function compileAction(id: string, { run, standalone }: HookSpec, base: string, 
   }
   if (Array.isArray(run)) return { kind: 'exec', argv: run, base, scripts: scriptsInArguments(run) };
   if (/^[“”‘’]/.test(run)) fail(['run'], `the command of "${id}" starts with a curly quote. Use straight quotes.`);
-  return { kind: 'shell', command: run, base, scripts: scriptsInCommand(run) };
+  // A hook with a folder of its own finds its scripts there.
+  return { kind: 'shell', command: run, base, scripts: fields.cwd && dialect ? [] : scriptsInCommand(run) };
 }
 
 function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {

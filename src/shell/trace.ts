@@ -53,12 +53,13 @@ class Tracer {
   };
   private readonly values = new Map<string, string>();
   private readonly variables: Variables;
-  private folder = '.';
+  private folder: string;
 
   constructor(
     private readonly code: string,
     outer: Variables,
   ) {
+    this.folder = outer.folder ?? '.';
     this.variables = { ...outer, get: (name) => this.values.get(name) ?? outer.get(name) };
   }
 

@@ -20,7 +20,7 @@ const FILES = {
   },
   copilot: {
     settings: '.github/copilot/settings.json',
-    text: '{\n  "about": "Ours",\n  "model": "old",\n  "why": "for now"\n}\n',
+    text: '{\n\t"model":   "old"\n}\n',
     key: 'model',
     hooks: '.github/hooks/hookctl.json',
     stop: 'Stop',
@@ -36,7 +36,8 @@ describe.each(Object.keys(FILES))('for %s', (client) => {
       `clients:\n  ${client}:\n    pins:\n      ${key}: old\nhooks:\n  guard: ${JSON.stringify(guard)}\n`,
     );
     const healthy = box.read(settings);
-    expect(healthy).toMatch(/Ours.*for now/s);
+    // Copilot CLI takes no comments in a project's files.
+    expect(healthy).toMatch(client === 'copilot' ? text : /Ours.*for now/s);
     return { healthy, box: box.write({ [settings]: healthy.replace('"old"', '"new"') }) };
   }
 

@@ -129,7 +129,7 @@ describe('init', () => {
     const read = () => Object.keys({ ...files, ...USED }).map(box.read);
     const before = read();
     box.must('init', '--user');
-    expect(parse(box.read('~/.config/hookctl/baseline.yaml')).clients).toEqual({
+    expect(parse(box.read('~/.config/hookctl/baseline.yaml')).clients).toMatchObject({
       copilot: { settings: { model: 'a' } },
     });
     const [{ command }] = box.json('~/.copilot/hooks/hookctl.json').hooks.Stop;
@@ -197,6 +197,17 @@ describe('doctor', () => {
     ['hooks-misplaced', '.github/hooks.json', { hooks: { preToolUse: [{ command: 'true' }] } }],
   ])('reports %s in %s', (id, file, content) => {
     expect(found(sandbox({ ...USED, [file]: content }), id)).toMatchObject([{ file }]);
+  });
+
+  test("says that a package's hooks are never read, and that outside a repository a subfolder has none", () => {
+    const box = setUp({}).write({ ...USED, 'src/a.txt': '' });
+    const fromSubfolder = () => box.findings({ cwd: 'src' }).map(({ id }) => id);
+    expect(fromSubfolder()).toContain('subfolder-launch');
+    box.git('init', '-q', box.top);
+    expect(fromSubfolder()).not.toContain('subfolder-launch');
+    expect(found(box, 'registration-missing')).toMatchObject([
+      { message: expect.stringContaining('top of the repository') },
+    ]);
   });
 
   test("takes a script's place from its entry's cwd", () => {

@@ -60,7 +60,7 @@ describe.each([
   ['claude', 'CLAUDE_CONFIG_DIR', '.claude/settings.json', 'settings.json', 'Stop'],
   ['codex', 'CODEX_HOME', '.codex/hooks.json', 'hooks.json', 'Stop'],
   ['gemini', 'GEMINI_CLI_HOME', '.gemini/settings.json', '.gemini/settings.json', 'AfterAgent'],
-  ['copilot', 'COPILOT_HOME', 'settings.json', 'hooks/hookctl.json', 'Stop'],
+  ['copilot', 'COPILOT_HOME', '.copilot/hooks/hookctl.json', 'hooks/hookctl.json', 'Stop'],
 ])('%s under %s', (client, variable, usual, file, event) => {
   function adopted() {
     const box = sandbox({

@@ -96,6 +96,7 @@ test.each([
   ['claude', false, '.'],
   ['gemini', true, '.'],
   ['codex', false, 'apps/web'],
+  ['copilot', false, 'apps/web'],
 ])('run starts %s, with subfolders %s, in %s', (program, subfolders, folder) => {
   const box = monorepo({ [`bin/${program}`]: '#!/bin/sh\npwd\n' }).apply(baseline(subfolders));
   const { stdout } = box.must('run', '--', box.path(`bin/${program}`), { cwd: 'apps/web' });

@@ -1,11 +1,13 @@
 import { dirname, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
+import { textField } from '../../model/verdict.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { formatDotted } from '../../support/dotted.js';
 import { variable } from '../../support/environment.js';
 import { realPath } from '../../support/files.js';
 import { toList } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
+import { repositoryOf } from '../../support/repository.js';
 import type {
   ClientDiagnostics,
   ClientFinding,
@@ -31,6 +33,8 @@ const SWITCH = 'disableAllHooks';
 const hasHooks = ({ value = {} }: ParsedFile) => copilotHooks.read(value).length > 0;
 const inProject = ({ sources }: ClientSetup) => sources.filter(({ scope }) => scope === 'project');
 
+const isBelowTop = ({ kind, root }: Scope) => kind === 'project' && (repositoryOf(root) ?? root) !== root;
+
 function isInUse(setup: ClientSetup): boolean {
   const names = setup.reader.list(copilot.configDir(userScope()));
   const isUsedHere = setup.governed !== undefined || inProject(setup).some(({ value }) => value);
@@ -39,7 +43,7 @@ function isInUse(setup: ClientSetup): boolean {
 
 /** Claude Code's files that Copilot reads too. None where nobody runs it. */
 function hostFiles(setup: ClientSetup): File[] {
-  const paths = setup.scope.kind === 'project' ? hostSettings(setup.scope.root) : [];
+  const paths = setup.scope.kind === 'project' && !isBelowTop(setup.scope) ? hostSettings(setup.scope.root) : [];
   const files = paths.map((path) => ({ path, ...setup.reader.load({ path, format: 'json' }) }));
   return files.some(({ value }) => value) && isInUse(setup) ? files : [];
 }
@@ -119,6 +123,19 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
   ];
 }
 
+function strandedEntries(setup: ClientSetup): ClientFinding[] {
+  const file = inProject(setup).find(hasHooks);
+  if (!file || !isBelowTop(setup.scope)) return [];
+  return [
+    {
+      severity: 'error',
+      message: `${TITLE} takes hooks only from the top of the repository, so none of this folder's runs there.`,
+      fix: `Move them to ${repositoryOf(setup.scope.root)}. A baseline there can extend one in this folder.`,
+      file: file.path,
+    },
+  ];
+}
+
 function misplacedFiles(scope: Scope): string[] {
   const besideFolders = scopesOf(scope).flatMap((each) => [dirname(hooksFolder(each)), copilot.configDir(each)]);
   const likeUsers = scope.kind === 'project' ? ['hooks.json', 'hooks/hooks.json', 'settings.json'] : [];
@@ -143,6 +160,9 @@ export const copilotDiagnostics: ClientDiagnostics = {
   discardedFiles,
   hookSwitches,
   missingTrust,
+  strandedEntries,
+  needsProjectRoot: (setup) => !repositoryOf(setup.scope.root) && inProject(setup).some(hasHooks),
+  workingFolder: (fields) => textField(fields, 'cwd'),
 
   sample,
 };

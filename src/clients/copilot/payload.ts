@@ -7,7 +7,7 @@ import type { CanonicalCall } from '../shared/patch.js';
 import { afterCalls, canonicalInput, resultText } from '../shared/translate.js';
 import type { Translation } from '../types/runtime.js';
 import { canonicalCalls, resultOf } from './tools.js';
-import { mcpName, mcpNames, rootSession, transcriptOf } from './transcript.js';
+import { lastAnswer, mcpName, mcpNames, rootSession, transcriptOf } from './transcript.js';
 
 /** Copilot has each of these events under two names. Under the second, a hook gets its payload in camelCase. */
 export const CAMEL_CASE_EVENTS: Readonly<Record<string, string>> = {
@@ -63,12 +63,14 @@ function callsOf(event: EventName, fields: JsonObject): CanonicalCall[] {
 function commonFields(event: EventName, payload: JsonObject): JsonObject {
   const fields = inSnakeCase(payload);
   const session = rootSession(fields);
+  const transcript = textField(fields, 'transcript_path') ?? (session && transcriptOf(session));
   const reason = textField(fields, 'reason') ?? '';
   return {
     ...fields,
     ...compact({
       session_id: session,
-      transcript_path: fields.transcript_path ?? (session && transcriptOf(session)),
+      transcript_path: transcript,
+      last_assistant_message: event === 'Stop' && transcript ? lastAnswer(transcript) : undefined,
       source: event === 'SessionStart' && fields.source === 'new' ? 'startup' : undefined,
       reason: event === 'SessionEnd' && Object.hasOwn(END_REASONS, reason) ? END_REASONS[reason] : undefined,
     }),

@@ -14,6 +14,7 @@ export const copilotRuntime: ClientRuntime = {
   contextLimit: Number.POSITIVE_INFINITY,
   capsStopBlocks: true,
   deniesOnError: true,
+  readsRepositoryTop: true,
   projectVariable: PROJECT_VARIABLE,
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   guest: copilotAsGuest,

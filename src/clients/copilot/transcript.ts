@@ -43,6 +43,15 @@ export function rootSession(payload: JsonObject): string | undefined {
   return recent.find(({ id }) => lastLineWith(transcriptOf(id), `"agentId":${JSON.stringify(parent)}`))?.id ?? parent;
 }
 
+/** What the model said last. */
+export function lastAnswer(transcript: string): string | undefined {
+  const content = valueAt(tryParseJson(lastLineWith(transcript, '{"type":"assistant.message"') ?? ''), [
+    'data',
+    'content',
+  ]);
+  return typeof content === 'string' ? content : undefined;
+}
+
 /** Claude Code's name for a server's tool. */
 export const mcpName = (server: string, tool: string) => `mcp__${server.replace(/[^\w-]/g, '_')}__${tool}`;
 

@@ -151,6 +151,8 @@ export interface ClientDiagnostics {
   repairPluginObstacle?(setup: ClientSetup): RepairPluginObstacle | undefined;
   /** Whether the project has hooks that load only when the client is started in its root. */
   needsProjectRoot?(setup: ClientSetup): boolean;
+  /** The folder in which a handler with these fields runs, if it names one. */
+  workingFolder?(fields: JsonObject): string | undefined;
   pinOverrides?(setup: ClientSetup): PinOverride[];
   /** The names of plugins that are enabled and not installed. */
   missingPlugins?(setup: ClientSetup): string[];

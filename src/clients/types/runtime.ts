@@ -141,6 +141,8 @@ export interface ClientRuntime {
   module?: HooksModule;
   /** It takes a project's hooks only from the folder that it is started in. */
   readsLaunchFolderOnly?: true;
+  /** It takes them only from the top of the repository, or outside one from the folder that it is started in. */
+  readsRepositoryTop?: true;
   subfolders?: Subfolders;
   /** The variable that replaces an event's default timeout, in milliseconds. */
   timeoutVariables?: Partial<Record<EventName, string>>;

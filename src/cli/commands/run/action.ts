@@ -18,6 +18,7 @@ import { commandFor, userScope } from '../../../store/scope.js';
 import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
+import { repositoryOf } from '../../../support/repository.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
 import { say } from '../../output.js';
@@ -87,7 +88,8 @@ function holdsHere(scope: Scope, program: string): boolean {
   const governed = CLIENT_IDS.filter((id) => plan?.chains[id]);
   const named = CLIENT_IDS.filter((id) => id === basename(program, '.js'));
   const holds = (id: ClientId) => {
-    const { readsLaunchFolderOnly, subfolders } = RUNTIMES[id];
+    const { readsLaunchFolderOnly, readsRepositoryTop, subfolders } = RUNTIMES[id];
+    if (readsRepositoryTop) return repositoryOf(scope.root) !== undefined;
     return !readsLaunchFolderOnly || (plan?.subfolders && subfolders?.hasEntries(scope.root));
   };
   return governed.length > 0 && (named.length > 0 ? named : governed).every(holds);
