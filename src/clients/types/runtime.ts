@@ -111,7 +111,9 @@ export interface HooksModule {
 export interface Subfolders {
   /** The project's shared settings, which such a launch does not read. */
   settingsFile(root: string): string;
-  /** Whether the entries for such a launch are in place. */
+  /** The file that it does read. That of a linked work tree is the main checkout's. */
+  entriesFile(root: string): string;
+  /** Whether that file has entries for such a launch. */
   hasEntries(root: string): boolean;
 }
 
@@ -136,6 +138,8 @@ export interface ClientRuntime {
   /** It denies a call when an entry fails, so no entry hands it a hook's exit code. */
   deniesOnError?: true;
   guest?: Guest;
+  /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
+  heedsErrexit?: true;
   /** The repair plugin hears of each session start too. */
   hasRepairPlugin?: true;
   module?: HooksModule;

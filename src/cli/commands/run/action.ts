@@ -9,7 +9,9 @@ import { RUNTIMES } from '../../../clients/runtimes.js';
 import { CLIENT_IDS, type ClientId } from '../../../model/clients.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { meanwhile } from '../../../plan/denied-tools.js';
 import { ungovernedFolders } from '../../../plan/profiles.js';
+import { subfolderProblem } from '../../../plan/subfolders.js';
 import { handoffOf, handoffText } from '../../../session/handoff.js';
 import { openSession } from '../../../session/open-session.js';
 import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
@@ -19,6 +21,7 @@ import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { repositoryOf } from '../../../support/repository.js';
+import { isEjected } from '../../../sync/adopt/eject.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
 import { say } from '../../output.js';
@@ -52,12 +55,18 @@ async function applyFirst(scope: Scope): Promise<void> {
     return;
   }
   try {
+    if (isEjected(scope)) {
+      say(
+        `hookctl: the project has been ejected, so ${displayPath(file)} is skipped. \`hookctl apply\` takes it up again.`,
+      );
+      return;
+    }
     const plan = planToRun(scope);
     const synced = await sync(plan, { reason: 'run', mode: 'all', isAutomatic: true, currentProfileOnly: true });
     describeSync(plan, synced, { beforeLaunch: true }).forEach(say);
   } catch (error) {
     if (!isExpected(error)) throw error;
-    say(`hookctl: ${describeError(error)} The last good baseline stays in force.`);
+    say(`hookctl: ${describeError(error)} ${meanwhile(scope)}`);
   }
 }
 
@@ -82,6 +91,15 @@ function variablesOf(name: string, program: string): NodeJS.ProcessEnv {
   return Object.assign({}, ...named.map(profileVariables));
 }
 
+function entriesFit(scope: Scope): boolean {
+  try {
+    return !subfolderProblem(loadPlan(scope));
+  } catch (error) {
+    if (isExpected(error)) return false;
+    throw error;
+  }
+}
+
 /** Whether the project's hooks run in a launch from this folder. A program that is no client may start any of them. */
 function holdsHere(scope: Scope, program: string): boolean {
   const plan = readPlan(scope);
@@ -90,7 +108,7 @@ function holdsHere(scope: Scope, program: string): boolean {
   const holds = (id: ClientId) => {
     const { readsLaunchFolderOnly, readsRepositoryTop, subfolders } = RUNTIMES[id];
     if (readsRepositoryTop) return repositoryOf(scope.root) !== undefined;
-    return !readsLaunchFolderOnly || (plan?.subfolders && subfolders?.hasEntries(scope.root));
+    return !readsLaunchFolderOnly || (plan?.subfolders && subfolders?.hasEntries(scope.root) && entriesFit(scope));
   };
   return governed.length > 0 && (named.length > 0 ? named : governed).every(holds);
 }
