@@ -46,41 +46,42 @@ function requestedCall(tool: string, input: JsonObject): CanonicalCall[] {
   return isNewFile ? [{ tool_name: 'Write', tool_input: input }] : [];
 }
 
-function callsOf(event: EventName, fields: JsonObject): CanonicalCall[] {
+async function callsOf(event: EventName, fields: JsonObject): Promise<CanonicalCall[]> {
   const tool = textField(fields, 'tool_name');
   if (tool === undefined || !isToolEvent(event)) return [];
   const input = isObject(fields.tool_input) ? fields.tool_input : {};
   const special =
     event === 'PermissionRequest'
       ? requestedCall(tool, input)
-      : (tool.includes('-') ? mcpNames(tool, textField(fields, 'transcript_path')) : []).map((name) => ({
+      : (await mcpNames(tool, textField(fields, 'transcript_path'))).map((name) => ({
           tool_name: name,
           tool_input: input,
         }));
   return special.length > 0 ? special : canonicalCalls(tool, fields.tool_input, textField(fields, 'cwd') ?? '/');
 }
 
-function commonFields(event: EventName, payload: JsonObject): JsonObject {
+async function commonFields(event: EventName, payload: JsonObject): Promise<JsonObject> {
   const fields = inSnakeCase(payload);
-  const session = rootSession(fields);
+  const session = await rootSession(fields);
   const transcript = textField(fields, 'transcript_path') ?? (session && transcriptOf(session));
   const reason = textField(fields, 'reason') ?? '';
+  const endedAt = event === 'Stop' && fields.parent_agent_id === undefined && textField(fields, 'timestamp');
   return {
     ...fields,
     ...compact({
       session_id: session,
       transcript_path: transcript,
-      last_assistant_message: event === 'Stop' && transcript ? lastAnswer(transcript) : undefined,
+      last_assistant_message: endedAt && transcript ? await lastAnswer(transcript, endedAt) : undefined,
       source: event === 'SessionStart' && fields.source === 'new' ? 'startup' : undefined,
       reason: event === 'SessionEnd' && Object.hasOwn(END_REASONS, reason) ? END_REASONS[reason] : undefined,
     }),
   };
 }
 
-export function translate(entryEvent: string, payload: JsonObject): Translation {
+export async function translate(entryEvent: string, payload: JsonObject): Promise<Translation> {
   const event = eventOf(entryEvent);
-  const fields = commonFields(event, payload);
-  const calls = callsOf(event, fields);
+  const fields = await commonFields(event, payload);
+  const calls = await callsOf(event, fields);
   const [first] = calls;
   const withCalls = calls.map((call) => ({ ...fields, ...call }));
   if (first && event === 'PostToolUse') {

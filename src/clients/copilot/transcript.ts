@@ -1,10 +1,11 @@
-// What a hook's payload leaves out, and Copilot writes to the session's record before it calls the hook.
+// What a hook's payload leaves out, and Copilot writes to the session's record.
 
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { textField } from '../../model/verdict.js';
-import { isFile, listFolder, readTail, statOf } from '../../support/files.js';
+import { sleep } from '../../support/deadline.js';
+import { listFolder, readTail, statOf } from '../../support/files.js';
 import { isObject, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
-import { safeName } from '../../support/paths.js';
+import { isInside, safeName } from '../../support/paths.js';
 import { chosenFolder } from '../shared/user-folder.js';
 import type { UserFolder } from '../types/runtime.js';
 
@@ -13,6 +14,9 @@ export const USER_FOLDER: UserFolder = { name: '.copilot', variable: 'COPILOT_HO
 const TAIL_BYTES = [64 * 1024, 4 * 1024 * 1024];
 /** A session with a subagent at work is among the last to have been written. */
 const RECENT_SESSIONS = 10;
+/** Copilot writes its record about 100 ms late, so a hook can start before the line that it needs is there. */
+const PATIENCE_MS = 1500;
+const POLL_MS = 20;
 
 export const sessionsFolder = () => join(chosenFolder(USER_FOLDER), 'session-state');
 
@@ -32,23 +36,42 @@ function lastLineWith(transcript: string, text: string): string | undefined {
   return undefined;
 }
 
-/** The user's session. A subagent's calls have an id of their own, and name only the agent that started it. */
-export function rootSession(payload: JsonObject): string | undefined {
-  const parent = textField(payload, 'parent_agent_id');
-  if (!parent || isFile(transcriptOf(parent))) return parent ?? textField(payload, 'session_id');
-  const recent = listFolder(sessionsFolder())
-    .map((id) => ({ id, writtenAt: statOf(transcriptOf(id))?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.writtenAt - a.writtenAt)
-    .slice(0, RECENT_SESSIONS);
-  return recent.find(({ id }) => lastLineWith(transcriptOf(id), `"agentId":${JSON.stringify(parent)}`))?.id ?? parent;
+async function eventually<T>(look: () => T | undefined): Promise<T | undefined> {
+  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+    const found = look();
+    if (found !== undefined) return found;
+    await sleep(POLL_MS);
+  }
+  return look();
 }
 
-/** What the model said last. */
-export function lastAnswer(transcript: string): string | undefined {
-  const content = valueAt(tryParseJson(lastLineWith(transcript, '{"type":"assistant.message"') ?? ''), [
-    'data',
-    'content',
-  ]);
+/** A session has its folder from the start. */
+const isKept = (transcript: string) => isInside(sessionsFolder(), transcript) && Boolean(statOf(dirname(transcript)));
+
+const awaitLine = async (transcript: string, text: string) =>
+  isKept(transcript) ? eventually(() => lastLineWith(transcript, text)) : undefined;
+
+function sessionWithAgent(agent: string): string | undefined {
+  return listFolder(sessionsFolder())
+    .map((id) => ({ id, writtenAt: statOf(transcriptOf(id))?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.writtenAt - a.writtenAt)
+    .slice(0, RECENT_SESSIONS)
+    .find(({ id }) => lastLineWith(transcriptOf(id), `"agentId":${JSON.stringify(agent)}`))?.id;
+}
+
+/** The user's session. A subagent's calls have an id of their own, and name only the agent that started it. */
+export async function rootSession(payload: JsonObject): Promise<string | undefined> {
+  const parent = textField(payload, 'parent_agent_id');
+  if (!parent) return textField(payload, 'session_id');
+  if (isKept(transcriptOf(parent)) || !statOf(sessionsFolder())) return parent;
+  return (await eventually(() => sessionWithAgent(parent))) ?? parent;
+}
+
+/** What the model said before the Stop of this time. The record of that event's hooks follows it. */
+export async function lastAnswer(transcript: string, timestamp: string): Promise<string | undefined> {
+  if (!(await awaitLine(transcript, `"timestamp":${Date.parse(timestamp)}`))) return undefined;
+  const message = tryParseJson(lastLineWith(transcript, '{"type":"assistant.message"') ?? '');
+  const content = valueAt(message, ['data', 'content']);
   return typeof content === 'string' ? content : undefined;
 }
 
@@ -61,10 +84,11 @@ export function recordedMcpName({ mcpServerName: server, mcpToolName: tool }: Js
 }
 
 /** Copilot joins server and tool with a dash, which either may have too. Where the record does not tell, each reading counts. */
-export function mcpNames(name: string, transcript: string | undefined): string[] {
-  const line = transcript && lastLineWith(transcript, `"toolName":${JSON.stringify(name)},"arguments"`);
+export async function mcpNames(name: string, transcript = ''): Promise<string[]> {
+  const readings = [...name.matchAll(/-/g)].map(({ index }) => mcpName(name.slice(0, index), name.slice(index + 1)));
+  if (readings.length < 2) return readings;
+  const line = await awaitLine(transcript, `"toolName":${JSON.stringify(name)},"arguments"`);
   const start = valueAt(tryParseJson(line ?? ''), ['data']);
   const recorded = isObject(start) && recordedMcpName(start);
-  if (recorded) return [recorded];
-  return [...name.matchAll(/-/g)].map(({ index }) => mcpName(name.slice(0, index), name.slice(index + 1)));
+  return recorded ? [recorded] : readings;
 }

@@ -39,6 +39,14 @@ describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
     expect(JSON.parse(box.must('test', '--replay', '--json').stdout)).toMatchObject({ replayed: 6, blocked: blocks });
   });
 
+  test("a subagent's own subagent shares them too", async () => {
+    const box = setUp({ first: gate({ block: { command: '^touch' }, until: { command: '^echo parent' } }) });
+
+    const { sessionId } = await copilot(box, [shell('echo parent'), delegate, delegate, shell('touch inner')]);
+
+    expect([box.exists('inner'), ...new Set(box.runs().map(({ session }) => session))]).toEqual([true, sessionId]);
+  });
+
   test("a subagent's Stop is not the turn's", async () => {
     const wrap = { use: 'wrap-up', with: { traces: ['summary.md'], maxBlocks: 1 } };
     const box = setUp({ wrap, start: { on: 'SubagentStart', run: 'true' }, end: { on: 'SubagentStop', run: 'true' } });
@@ -80,8 +88,7 @@ describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
     await copilot(box, [refund, { name: 'help-desk-get_customer', input: { customer_id: 'C-1' } }, refund]);
 
     const before = box.runs().filter(({ event }) => event === 'PreToolUse');
-    expect(before.map(({ outcome }) => outcome).filter((outcome) => outcome === 'blocked')).toHaveLength(1);
-    expect([before[0].outcome, before.at(-1).outcome]).toEqual(['blocked', 'ok']);
+    expect(before.map(({ outcome }) => outcome)).toEqual(['blocked', 'ok']);
   });
 
   test('a command that still runs in the background opens no gate', async () => {
