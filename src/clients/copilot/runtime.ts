@@ -13,6 +13,7 @@ export const copilotRuntime: ClientRuntime = {
   // Only the context after a tool is cut short, and Copilot does that to all hooks' together.
   contextLimit: Number.POSITIVE_INFINITY,
   capsStopBlocks: true,
+  heedsErrexit: true,
   deniesOnError: true,
   readsRepositoryTop: true,
   projectVariable: PROJECT_VARIABLE,

@@ -115,6 +115,7 @@ test.each([
   ['claude', false],
   ['codex', true],
   ['gemini', true],
+  ['copilot', true],
 ])('on %s, a script under set -e opens a gate only if the shell heeds that (%s)', async (client, heeds) => {
   const { prepare, run, shell } = DRIVERS[client];
   const tested = { use: 'gate', with: { block: { command: '^touch shipped' }, until: { command: '^test -d' } } };
