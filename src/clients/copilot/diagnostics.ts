@@ -49,9 +49,8 @@ function hostFiles(setup: ClientSetup): File[] {
 }
 
 function markedFiles(setup: ClientSetup, files: readonly File[]): ClientFinding[] {
-  const { path: tolerant } = copilot.files(userScope()).settings;
   return files
-    .filter(({ path }) => path !== tolerant && setup.reader.text(path)?.startsWith('\ufeff'))
+    .filter(({ path }) => setup.reader.text(path)?.startsWith('\ufeff'))
     .map(({ path }) => ({
       severity: 'error',
       message: `${displayPath(path)} starts with a byte order mark, so ${TITLE} discards the whole file.`,
@@ -81,7 +80,7 @@ function discardedFiles(setup: ClientSetup): ClientFinding[] {
         line: line(path),
       })),
   );
-  return [...markedFiles(setup, [...setup.sources, ...borrowed]), ...overEntries];
+  return [...markedFiles(setup, borrowed), ...overEntries];
 }
 
 function hookSwitches(setup: ClientSetup): HookSwitch[] {
@@ -151,7 +150,7 @@ export const copilotDiagnostics: ClientDiagnostics = {
       const { settings, overrides } = copilot.files(each);
       const paths = new Set([ownHookFile(each), ...jsonFilesIn(hooksFolder(each), (folder) => reader.list(folder))]);
       const files = [...[...paths].map((path) => ({ path, format: 'json' as const })), settings, overrides];
-      return files.flatMap((file) => (file ? { ...file, scope: each.kind } : []));
+      return files.flatMap((file) => (file ? { ...file, scope: each.kind, refusesBom: file.format === 'json' } : []));
     }),
   misplacedFiles,
   referrers: (scope) => ['skills', 'agents'].map((name) => join(dirname(hooksFolder(scope)), name)),

@@ -8,19 +8,16 @@ import { defineRule, type RuleFinding } from '../rule.js';
 export const fileDiscarded = defineRule({
   id: 'file-discarded',
   description: 'A malformed value makes the client discard the whole file',
-  check: (context) => [
-    ...fileFaults(context)
+  check: (context) =>
+    fileFaults(context)
       .filter(({ fault }) => fault.loses === 'file')
-      .map(
-        ({ source, fault, repair }): RuleFinding => ({
-          severity: 'error',
-          message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards the whole of ${displayPath(source.path)}, with all its hooks and settings.`,
-          fix: fault.fix,
-          file: source.path,
-          line: source.line(fault.path),
-          repair,
-        }),
-      ),
-    ...clientSetups(context).flatMap(({ diagnostics, setup }) => diagnostics.discardedFiles?.(setup) ?? []),
-  ],
+      .map<RuleFinding>(({ source, fault, repair }) => ({
+        severity: 'error',
+        message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards the whole of ${displayPath(source.path)}, with all its hooks and settings.`,
+        fix: fault.fix,
+        file: source.path,
+        line: source.line(fault.path),
+        repair,
+      }))
+      .concat(clientSetups(context).flatMap(({ diagnostics, setup }) => diagnostics.discardedFiles?.(setup) ?? [])),
 });

@@ -31,7 +31,7 @@ test.each([
 ])('%s in %s', async (_, file, content, isDiscarded) => {
   const box = sandbox({ [file]: content });
   await copilot(box);
-  const isReported = box.findings().some(({ id, message }) => id === 'file-discarded' && message.includes('Copilot'));
+  const isReported = box.findings().some(({ id, message }) => id.startsWith('file-') && message.includes('Copilot'));
   expect({ isDiscarded: !box.exists('ran'), isReported }).toEqual({ isDiscarded, isReported: isDiscarded });
 });
 
