@@ -1,7 +1,6 @@
 import { readFileSync, type Stats } from 'node:fs';
 import type { ConfigFile } from '../clients/types/config.js';
 import type { FileReader, HookSource, ParsedFile } from '../clients/types/diagnostics.js';
-import { frontMatterKey } from '../formats/front-matter.js';
 import { jsonLines } from '../formats/json.js';
 import { type LiveData, readLive, readLiveOnce } from '../formats/live-file.js';
 import { readBytes } from '../formats/read.js';
@@ -95,18 +94,11 @@ export class Disk implements FileReader {
 
   /** Of a Markdown file's front matter, the value has only the hooks. */
   async loadSource(source: HookSource): Promise<LoadedFile> {
-    const { path, format } = source;
+    const { path, format, component } = source;
     if (format !== 'front-matter') return this.asSource(this.load({ path, format }), source);
-    const text = this.text(path) ?? '';
     // The YAML parser takes longer to load than plain settings take to check.
-    const { parseSource } = await import('../baseline/source.js');
-    try {
-      const { value, locate } = parseSource(frontMatterKey(text, 'hooks') ?? '', path);
-      return { text, value, line: (keys) => locate(keys).line };
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return { text, error, line: () => undefined };
-    }
+    const { loadFrontMatter } = await import('./front-matter.js');
+    return loadFrontMatter(this.text(path) ?? '', path, component?.requiredKeys);
   }
 
   /** What the client takes from a file for this source, with the hooks under `hooks`. */

@@ -45,7 +45,7 @@ export async function readHealth(plan: Plan): Promise<HealthReport> {
   ]);
   return {
     hooks: await valueOrProblem(async () => (await allHooks(plan.scope, { plan })).hooks),
-    findings: await valueOrProblem(() => diagnose(plan.scope)),
+    findings: await valueOrProblem(async () => (await diagnose(plan.scope)).findings),
   };
 }
 

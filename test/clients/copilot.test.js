@@ -199,6 +199,38 @@ describe('doctor', () => {
     expect(found(sandbox({ ...USED, [file]: content }), id)).toMatchObject([{ file }]);
   });
 
+  const scripted = (event, matcher, body) =>
+    sandbox({
+      ...USED,
+      'guard.sh': `#!/bin/sh\n${body}\n`,
+      [POLICY]: { version: 1, hooks: { [event]: [{ matcher, bash: './guard.sh' }] } },
+    });
+
+  test.each([
+    ['input-misread', 'PreToolUse', 'Write', 'jq -r .tool_input.file_path >> log'],
+    ['reply-ignored', 'SessionStart', undefined, `echo '{"hookSpecificOutput":{"additionalContext":"Hello"}}'`],
+    ['matcher-dead', 'PreToolUse', 'mcp__support__.*', 'true'],
+  ])('reports %s for a script that was written for Claude Code', (id, ...hook) => {
+    expect(
+      scripted(...hook)
+        .findings()
+        .map((finding) => finding.id),
+    ).toEqual([id]);
+  });
+
+  test.each([
+    [
+      'preToolUse',
+      'bash',
+      `jq -r .toolArgs.command | grep -q rm && echo '{"permissionDecision":"deny","permissionDecisionReason":"No."}'; exit 0`,
+    ],
+    ['PreToolUse', 'create', 'jq -r .tool_input.path | grep -q env || exit 0; echo Blocked >&2; exit 1'],
+    ['postToolUse', undefined, 'jq -r .toolResult.resultType >> log'],
+    ['sessionStart', undefined, `jq -r .initialPrompt >> log; echo '{"additionalContext":"Hello"}'`],
+  ])("accepts a %s script in Copilot's own terms", (...hook) => {
+    expect(scripted(...hook).findings()).toEqual([]);
+  });
+
   test("says that a package's hooks are never read, and that outside a repository a subfolder has none", () => {
     const box = setUp({}).write({ ...USED, 'src/a.txt': '' });
     const fromSubfolder = () => box.findings({ cwd: 'src' }).map(({ id }) => id);

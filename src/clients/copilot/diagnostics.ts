@@ -20,6 +20,7 @@ import { copilot, jsonFilesIn } from './config.js';
 import { copilotFaults } from './faults.js';
 import { hooksFolder, hostSettings, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
+import { copilotProtocol, unsetVariable } from './protocol.js';
 import { TITLE } from './reply.js';
 import { sample } from './samples.js';
 
@@ -152,16 +153,22 @@ export const copilotDiagnostics: ClientDiagnostics = {
       const files = [...[...paths].map((path) => ({ path, format: 'json' as const })), settings, overrides];
       return files.flatMap((file) => (file ? { ...file, scope: each.kind, refusesBom: file.format === 'json' } : []));
     }),
+  published: () => [],
+  pluginVariables: ['PLUGIN_ROOT'],
   misplacedFiles,
   referrers: (scope) => ['skills', 'agents'].map((name) => join(dirname(hooksFolder(scope)), name)),
   timeoutUnitMs: 1000,
+  protocol: copilotProtocol,
+  startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
 
   discardedFiles,
   hookSwitches,
   missingTrust,
+  signsOfUse: SIGNS_OF_USE,
   strandedEntries,
   needsProjectRoot: (setup) => !repositoryOf(setup.scope.root) && inProject(setup).some(hasHooks),
   workingFolder: (fields) => textField(fields, 'cwd'),
+  unsetVariable,
 
   sample,
 };

@@ -131,5 +131,6 @@ function ofPlugins(context: RuleContext): RuleFinding[] {
 export const outputMissing = defineRule({
   id: 'output-missing',
   description: 'A hook runs, and its expected output does not appear',
+  onThisMachine: true,
   check: (context) => [...ofHooks(context), ...ofPlugins(context)],
 });

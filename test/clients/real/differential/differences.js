@@ -46,6 +46,7 @@ const ALWAYS = {
 const NAMED = [
   'Order',
   'Added variables',
+  'Endless nesting',
   'Relative scripts',
   'Other settings',
 
