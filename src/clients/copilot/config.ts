@@ -13,7 +13,7 @@ import { copilotFaults } from './faults.js';
 import { DEFAULT_TIMEOUT_MS, hooksFolder, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
 import { adoptHostHook } from './host-hooks.js';
-import { CAMEL_CASE_EVENTS } from './payload.js';
+import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { importEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
 import { copilotDenial, TITLE } from './reply.js';
 import { TOOL_FIELD, toolPattern } from './tool-patterns.js';
@@ -66,6 +66,7 @@ export const copilot: ClientConfig = {
   title: TITLE,
   program: 'copilot',
   events: Object.fromEntries(Object.keys(CAMEL_CASE_EVENTS).map((event) => [event, event])),
+  usualEventName: eventOf,
   hookFile: copilotHooks,
   sets: ['allowedUrls', 'deniedUrls'],
   records: ['version'],

@@ -49,6 +49,8 @@ export interface ClientConfig {
   program: string;
   /** The client's own name for each baseline event that it has. */
   events: EventMap;
+  /** For a client that has a second name for some events: the name that `events` has for one. */
+  usualEventName?(name: string): string;
   hookFile: HookFile;
   /** Dotted paths of the lists that it treats as sets. */
   sets: readonly string[];
