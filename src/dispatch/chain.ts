@@ -64,13 +64,21 @@ export async function runChain(call: HookCall, chains: EventChains, options: Cha
   const results = () => runs.map(({ result }) => result);
 
   async function run(step: Step, inputIndex: number, seen: HookInput, blocked: boolean) {
-    const contexts = results().flatMap(({ verdict }) => verdict.contexts ?? []);
+    const earlier = results().map(({ verdict }) => verdict);
+    const mayBeSkipped = step.usesDialect && !step.cleanup;
+    if (mayBeSkipped && earlier.some((verdict) => call.runtime.dialect?.skipsRest?.(call.event, verdict))) return [];
+    const contexts = earlier.flatMap((verdict) => verdict.contexts ?? []);
     const result = await offer(step, { call, chains, input: seen, blocked, contexts }, options);
     if (result) onResult?.(result);
     return result ? [{ result, inputIndex, seen }] : [];
   }
 
-  for (const batch of batchesOf(steps)) {
+  const inTurn = (batch: Step[]) =>
+    call.runtime.dialect?.runsInTurn && batch.some(({ usesDialect }) => usesDialect)
+      ? batch.map((step) => [step])
+      : [batch];
+
+  for (const batch of batchesOf(steps).flatMap(inTurn)) {
     for (const [inputIndex, input] of inputs.entries()) {
       const blocked = options.blocked || isBlocked(call.event, results());
       // A hook in the client's own dialect sees the one original payload, however many calls that became.

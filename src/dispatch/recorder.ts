@@ -5,7 +5,7 @@ import { isPruneDue, pruneState } from '../store/prune.js';
 import { describeFailure } from '../support/errors.js';
 import { monotonicMs, processId, uptimeMs } from '../support/system.js';
 import { explainRun } from './explanation.js';
-import { type HookCall, subjectOf } from './hook-call.js';
+import { type HookCall, senderOf, subjectOf } from './hook-call.js';
 import { type StepResult, stderrTail } from './step.js';
 
 /** What HOOKCTL_DEBUG adds to a bug's message. It is for that run alone. */
@@ -31,7 +31,9 @@ export class Recorder {
   }
 
   event(): void {
-    const { event, inputs, takenAt } = this.call;
+    const { event, inputs, takenAt, dialectOnly } = this.call;
+    // It is no occurrence of the baseline's event, so no hook has missed it.
+    if (dialectOnly) return;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);
     this.append([{ kind: 'event', ...this.stamp(), subject, ms, pid: processId }]);
@@ -46,7 +48,8 @@ export class Recorder {
     const { step, outcome, ms, evidence, error, malformed, process, notes = [] } = result;
     this.results.push(result);
     if (result.isRecorded) return;
-    const about = { ...this.stamp(), hook: step.id };
+    const { event, dialectEvent } = this.call;
+    const about = { ...this.stamp(), event: (step.usesDialect && dialectEvent) || event, hook: step.id };
     const stderr = error ? stderrTail(process) : undefined;
     const context = Buffer.byteLength(result.verdict.contexts?.join('') ?? '') || undefined;
     const why = this.attempt(() => explainRun(result, this.call));
@@ -85,9 +88,10 @@ export class Recorder {
   }
 
   private stamp() {
-    const { session, client, event, common } = this.call;
+    const { session, event, common } = this.call;
+    const call = textField(common, 'tool_use_id');
     const turn = (textField(common, 'prompt_id') ?? textField(common, 'turn_id'))?.slice(-8);
-    return { time: new Date().toISOString(), session, client, event, call: textField(common, 'tool_use_id'), turn };
+    return { time: new Date().toISOString(), session, ...senderOf(this.call), event, call, turn };
   }
 
   private append(records: LedgerRecord[]): void {

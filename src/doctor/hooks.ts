@@ -66,6 +66,8 @@ export interface FoundHook extends Handler {
 /** Where hooks would run: the project, unless doctor looks at the user's scope alone. */
 export interface Surroundings {
   project: string | undefined;
+  /** The folder that a hook starts in, where its entry names one. */
+  folder?: string;
   /** The `env` of the settings files. */
   env: JsonObject;
 }
@@ -79,7 +81,7 @@ export const BASELINE_KEYS: Record<string, string> = {
 const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
-  const { project = UNKNOWN, env } = around;
+  const { project = UNKNOWN, env, folder } = around;
   const known = new Map<string, unknown>([
     ...Object.entries(env),
     ['HOME', homeFolder()],
@@ -88,7 +90,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     [RUNTIMES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
     ...DIAGNOSTICS[client].pluginVariables.map((name) => [name, pluginRoot] as const),
   ]);
-  const variables: Variables = { repository: project, get: (name) => known.get(name)?.toString() };
+  const variables: Variables = { repository: project, folder, get: (name) => known.get(name)?.toString() };
   // In an extension's command, ${/} stands for the separator of paths.
   const code =
     typeof run === 'string' ? run.replace(/\$\{(\/|pathSeparator)\}/g, '/') : asCommand(run, PLUGIN_PLACEHOLDERS);
@@ -97,6 +99,11 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
+
+const startingFor = (fields: JsonObject, client: ClientId, around: Surroundings): Surroundings => ({
+  ...around,
+  folder: DIAGNOSTICS[client].workingFolder?.(fields),
+});
 
 function resolvedRun(action: Action, context: { project: string; session: string }): string | string[] | undefined {
   if (action.kind === 'shell') return resolvedCommand(action, context);
@@ -125,7 +132,7 @@ export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
       usesDialect: Boolean(step.usesDialect),
       failClosed: step.failClosed,
       timeoutMs: spec.timeout === undefined ? undefined : step.timeoutMs,
-      command: run ? readCommand(run, around, client) : undefined,
+      command: run ? readCommand(run, startingFor(standalone, client, around), client) : undefined,
       origin: { step, plan },
       place: (key) => baseline.locate(['hooks', id, ...keyPath(key)]),
     };
@@ -147,13 +154,13 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
-  const { events, hookFile } = CLIENTS[client];
+  const { events, usualEventName, hookFile } = CLIENTS[client];
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
   const root = plugin?.root ?? component?.root;
   const where = source.isPublished ? { project: undefined, env: {} } : around;
   const command = isCommand ? readCommand(run as string | string[], where, client, root) : undefined;
-  const [event] = canonicalEvents(events, entry.event);
+  const [event] = canonicalEvents(events, usualEventName?.(entry.event) ?? entry.event);
   const launch = command?.launches.at(-1);
   const script = launch?.call.words[launch.index]?.value.match(/(?:^|[\\/])([^\\/$]+)$/)?.[1];
   const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
@@ -190,7 +197,7 @@ export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Su
     .read(value)
     .filter((entry) => !callsHookctl(entry) && !written.has(entryKey(entry)))
     .filter((entry) => !dropped.some((prefix) => startsWithPath(entry.path, prefix)))
-    .map((entry) => entryHook(entry, source, around));
+    .map((entry) => entryHook(entry, source, startingFor(entry.handler, client, around)));
 }
 
 /** The fields that tie a finding to a hook, and to the line of one of its keys. */

@@ -2,7 +2,7 @@
 // machine, nor on the release. It must work in any POSIX shell.
 
 import { CLIENTS } from '../clients/index.js';
-import { RUNTIMES } from '../clients/runtimes.js';
+import { RUNTIMES, withGuests } from '../clients/runtimes.js';
 import { forGrep } from '../clients/shared/tool-pattern.js';
 import { CLIENT_IDS, type ClientId } from '../model/clients.js';
 import { byEvent, rulesOf, staysClosed } from '../model/events.js';
@@ -176,6 +176,15 @@ function skipRepair(scope: Scope, chains: Chains): string[] {
   ];
 }
 
+/** A line for each client that may call the script, and would not show the notice as a reply. */
+function ownNotices(scope: Scope, chains: Chains, notice: string): string[] {
+  const callers = withGuests(
+    CLIENT_IDS.filter((id) => chains[id]),
+    scope,
+  );
+  return callers.flatMap((id) => CLIENTS[id].fallback.notice?.(notice) ?? []).map((line) => `    ${line}`);
+}
+
 /** `residents` are the clients that keep a resident dispatcher. */
 export function runScript(scope: Scope, chains: Chains, residents: readonly ClientId[]): string {
   const hooks = `the hooks of the ${scope.kind} baseline`;
@@ -201,6 +210,7 @@ export function runScript(scope: Scope, chains: Chains, residents: readonly Clie
     `  *' --hook '*) [ -z "$_failed" ] || exit 1 ;;`,
     `  *' --relay '*) ;;`,
     "  'SessionStart '*)",
+    ...ownNotices(scope, chains, missing),
     `    [ "\${3-}" != --anchor ] || [ -n "$_started" ] || ! grep -qs 'hookctl/run.* SessionStart ' ${REPAIRED_SETTINGS[scope.kind]} || exit 0`,
     `    [ "$(field source)" = compact ] || printf '%s\\n' ${quotedJson({ systemMessage: missing })} ;;`,
     `  *) [ -z "$_failed" ] || printf '%s\\n' ${quotedJson({ systemMessage: failed })} ;;`,

@@ -116,3 +116,10 @@ test('a cleanup hook of a layer that both baselines extend is reported as runnin
   applyUser(box, 'version: 2\nextends: ~/team.yaml').apply('version: 2\nextends: ~/team.yaml');
   expect(box.findings().find(({ id }) => id === 'registered-twice').message).toContain('"sweep" is in both');
 });
+
+test("an ejected user's baseline leaves only its plain entries", () => {
+  const box = applyUser(sandbox(), { version: 2, hooks: { tidy: { on: 'Stop', run: 'echo tidy', cleanup: true } } });
+  box.must('eject', '--user');
+  const { hooks } = JSON.parse(box.must('list', '--all', '--json').stdout);
+  expect(hooks).toMatchObject([{ source: 'user', layer: '~/.claude/settings.json', cleanup: false }]);
+});

@@ -1,4 +1,4 @@
-// The commands that settle drift, and `test`, on the files of Codex and Gemini CLI.
+// The commands that settle drift, and `test`, on the files of the clients other than Claude Code.
 import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { BASELINE, HOOKCTL, sandbox } from '../support/sandbox.js';
@@ -18,6 +18,13 @@ const FILES = {
     hooks: '.gemini/settings.json',
     stop: 'AfterAgent',
   },
+  copilot: {
+    settings: '.github/copilot/settings.json',
+    text: '{\n\t"model":   "old"\n}\n',
+    key: 'model',
+    hooks: '.github/hooks/hookctl.json',
+    stop: 'Stop',
+  },
 };
 
 describe.each(Object.keys(FILES))('for %s', (client) => {
@@ -29,7 +36,8 @@ describe.each(Object.keys(FILES))('for %s', (client) => {
       `clients:\n  ${client}:\n    pins:\n      ${key}: old\nhooks:\n  guard: ${JSON.stringify(guard)}\n`,
     );
     const healthy = box.read(settings);
-    expect(healthy).toMatch(/Ours.*for now/s);
+    // Copilot CLI takes no comments in a project's files.
+    expect(healthy).toMatch(client === 'copilot' ? text : /Ours.*for now/s);
     return { healthy, box: box.write({ [settings]: healthy.replace('"old"', '"new"') }) };
   }
 
@@ -84,8 +92,8 @@ describe.each(Object.keys(FILES))('for %s', (client) => {
     const { stdout } = drifted().box.must('test', 'guard', '--match', tool, '--json');
     const [{ payload, reply }] = JSON.parse(stdout).trials;
     expect(JSON.stringify(payload)).toMatch(
-      { codex: /"Bash"|Begin Patch/, gemini: /run_shell_command|write_file/ }[client],
+      { codex: /"Bash"|Begin Patch/, gemini: /run_shell_command|write_file/, copilot: /"command"|file_text/ }[client],
     );
-    expect(JSON.stringify(reply)).toMatch({ codex: /permissionDecision\W+deny/, gemini: /"decision\W+deny/ }[client]);
+    expect(JSON.stringify(reply)).toMatch(client === 'gemini' ? /"decision\W+deny/ : /permissionDecision\W+deny/);
   });
 });

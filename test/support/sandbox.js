@@ -25,7 +25,12 @@ export const BASELINE = '.hookctl/baseline.yaml';
 export const SETTINGS = '.claude/settings.json';
 
 const PATH = [process.env.TEST_PATH ?? [], dirname(process.execPath), '/usr/bin', '/bin'].flat().join(':');
-const ENTRY_FILES = { claude: SETTINGS, codex: '.codex/hooks.json', gemini: '.gemini/settings.json' };
+const ENTRY_FILES = {
+  claude: SETTINGS,
+  codex: '.codex/hooks.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/hookctl.json',
+};
 
 /** A payload that the real client sent, such as `recorded('claude', 'PreToolUse.Bash')`. */
 export function recorded(client, name) {
@@ -182,7 +187,7 @@ export class Sandbox {
 
   /** The command line that the client would run for an event. */
   entry(event, client = 'claude') {
-    const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks);
+    const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks ?? group);
     return handlers.find(({ command }) => command?.includes('hookctl/run')).command;
   }
 
@@ -200,14 +205,24 @@ export class Sandbox {
 
   /** Calls an event's entry as the client does. `reply` is the JSON that it printed, or {}. */
   fire(event, fields = {}, { client = 'claude', command = this.entry(event, client), input, env, cwd } = {}) {
-    const project = client === 'codex' ? {} : { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root };
     this.client?.warm();
+    const project = {
+      ...(client !== 'codex' && { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root }),
+      ...(client === 'copilot' && { COPILOT_PROJECT_DIR: this.root }),
+    };
     const result = this.exec('/bin/sh', ['-c', command], {
       cwd,
       env: { ...project, ...this.client?.env, ...env },
       input: input ?? JSON.stringify(this.payload(event, fields)),
     });
-    return { ...result, reply: result.stdout.startsWith('{') ? JSON.parse(result.stdout) : {} };
+    // Copilot CLI takes messages for the user as lines before the reply.
+    const progress = result.stdout.match(/^\{"type":"progress".*\n/gm) ?? [];
+    const reply = result.stdout.slice(progress.join('').length);
+    return {
+      ...result,
+      reply: reply.startsWith('{') ? JSON.parse(reply) : {},
+      ...(progress.length > 0 && { progress: progress.map((line) => JSON.parse(line).message).join('\n') }),
+    };
   }
 
   /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */

@@ -26,12 +26,7 @@ export function mergedMap(settings: readonly (JsonObject | undefined)[], key: st
   return Object.assign({}, ...settings.map((value) => value?.[key]).filter(isObject));
 }
 
-export function pluginFiles(
-  name: string,
-  root: string,
-  scope: Scope['kind'],
-  reader: FileReader,
-): HookSource[] {
+export function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: FileReader): HookSource[] {
   const manifest = json(root, '.claude-plugin', 'plugin.json');
   const declared = reader.load(manifest).value?.hooks;
   const named = toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));

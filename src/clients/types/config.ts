@@ -50,6 +50,8 @@ export interface ClientConfig {
   program: string;
   /** The client's own name for each baseline event that it has. */
   events: EventMap;
+  /** For a client that has a second name for some events: the name that `events` has for one. */
+  usualEventName?(name: string): string;
   hookFile: HookFile;
   /** Dotted paths of the lists that it treats as sets. */
   sets: readonly string[];
@@ -66,9 +68,13 @@ export interface ClientConfig {
   configDir(scope: Scope): string;
   /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
   files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
+  /** For a client that reads a whole folder of hook files: those that it loads, beside the one in `files`. */
+  otherHookFiles?(scope: Scope): ConfigFile[];
   /** Where it keeps the notes that it writes for itself about a project, if it does. */
   memoryFolder?(project: string): string;
   faults(value: JsonObject, file: string): Fault[];
+  /** It discards a file that starts with one. */
+  refusesByteOrderMark?: true;
   /** Whether a running session takes up a change to this key, or its removal. */
   reloads(key: string, removed: boolean): boolean;
 
@@ -85,14 +91,20 @@ export interface ClientConfig {
   supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
   /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
   fallback: {
-    /** The payload's field that names the tool, if that is not `tool_name`. */
+    /** A regex for the payload's field that names the tool, if that is not `tool_name`. */
     toolField?: string;
     toolPattern(steps: readonly Step[], version: BaselineVersion): string;
     denial(event: EventName, reason: string): JsonObject;
+    /** For a client that shows no `systemMessage`: shell code that shows a notice at its session's start. */
+    notice?(text: string): string;
   };
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
+  /** For a guest: a hook from its host's file, as it must be declared to lose nothing once the guest is named. */
+  adoptHostHook?(spec: HookSpec): HookSpec;
+  /** The other programs that read its hook files in a project, and under which hookctl is untested. */
+  otherReaders?: string;
   /** Whether the user's approval of an entry would be lost if an entry before it were taken out. */
   isTiedToPlace?(file: string, entry: PlacedRegistration): boolean;
   /** For a client that runs identical commands once, but tells hooks apart by more than their command. */

@@ -164,6 +164,8 @@ export interface ClientDiagnostics {
   components?(folder: string, scope: Scope['kind'], reader: FileReader, plugin?: HookSource['plugin']): HookSource[];
   /** The JSON files of a plugin, from its root, in which authors put hooks and from which it takes none by itself. */
   misplacedInPlugin?: readonly string[];
+  /** The files that it discards for a cause that `faults` does not see in its own, such as an entry in its host's. */
+  discardedFiles?(setup: ClientSetup): ClientFinding[];
   hookSwitches?(setup: ClientSetup): HookSwitch[];
   /** Folders and hooks that wait for the user's approval. */
   missingTrust?(setup: ClientSetup): ClientFinding[];
@@ -175,6 +177,8 @@ export interface ClientDiagnostics {
   repairPluginObstacle?(setup: ClientSetup): RepairPluginObstacle | undefined;
   /** Whether the project has hooks that load only when the client is started in its root. */
   needsProjectRoot?(setup: ClientSetup): boolean;
+  /** The folder in which a handler with these fields runs, if it names one. */
+  workingFolder?(fields: JsonObject): string | undefined;
   pinOverrides?(setup: ClientSetup): PinOverride[];
   /** The names of plugins that are enabled and not installed. */
   missingPlugins?(setup: ClientSetup): string[];

@@ -1,9 +1,10 @@
 import { CLIENTS } from '../../clients/index.js';
 import { formatDotted } from '../../support/dotted.js';
 import { displayPath } from '../../support/paths.js';
+import { clientSetups } from '../analysis/client-setups.js';
 import { fileFaults } from '../analysis/file-faults.js';
 import type { ClientFile } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const lost = ({ path, component }: ClientFile) =>
   component
@@ -16,12 +17,13 @@ export const fileDiscarded = defineRule({
   check: (context) =>
     fileFaults(context)
       .filter(({ fault }) => fault.loses === 'file')
-      .map(({ source, fault, repair }) => ({
+      .map<RuleFinding>(({ source, fault, repair }) => ({
         severity: 'error',
         message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${lost(source)}.`,
         fix: fault.fix,
         file: source.path,
         line: source.line(fault.path),
         repair,
-      })),
+      }))
+      .concat(clientSetups(context).flatMap(({ diagnostics, setup }) => diagnostics.discardedFiles?.(setup) ?? [])),
 });

@@ -1,0 +1,94 @@
+// What a hook's payload leaves out, and Copilot writes to the session's record.
+
+import { dirname, join } from 'node:path';
+import { textField } from '../../model/verdict.js';
+import { sleep } from '../../support/deadline.js';
+import { listFolder, readTail, statOf } from '../../support/files.js';
+import { isObject, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
+import { isInside, safeName } from '../../support/paths.js';
+import { chosenFolder } from '../shared/user-folder.js';
+import type { UserFolder } from '../types/runtime.js';
+
+export const USER_FOLDER: UserFolder = { name: '.copilot', variable: 'COPILOT_HOME' };
+
+const TAIL_BYTES = [64 * 1024, 4 * 1024 * 1024];
+/** A session with a subagent at work is among the last to have been written. */
+const RECENT_SESSIONS = 10;
+/** Copilot writes its record about 100 ms late, so a hook can start before the line that it needs is there. */
+const PATIENCE_MS = 1500;
+const POLL_MS = 20;
+
+export const sessionsFolder = () => join(chosenFolder(USER_FOLDER), 'session-state');
+
+export const transcriptOf = (session: string) => join(sessionsFolder(), safeName(session), 'events.jsonl');
+
+/** The newest line that has this text. */
+function lastLineWith(transcript: string, text: string): string | undefined {
+  try {
+    for (const bytes of TAIL_BYTES) {
+      const lines = readTail(transcript, bytes).split('\n');
+      const line = lines.findLast((candidate) => candidate.includes(text));
+      if (line) return line;
+    }
+  } catch {
+    // Each caller has an answer for a record that cannot be read.
+  }
+  return undefined;
+}
+
+async function eventually<T>(look: () => T | undefined): Promise<T | undefined> {
+  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+    const found = look();
+    if (found !== undefined) return found;
+    await sleep(POLL_MS);
+  }
+  return look();
+}
+
+/** A session has its folder from the start. */
+const isKept = (transcript: string) => isInside(sessionsFolder(), transcript) && Boolean(statOf(dirname(transcript)));
+
+const awaitLine = async (transcript: string, text: string) =>
+  isKept(transcript) ? eventually(() => lastLineWith(transcript, text)) : undefined;
+
+function sessionWithAgent(agent: string): string | undefined {
+  return listFolder(sessionsFolder())
+    .map((id) => ({ id, writtenAt: statOf(transcriptOf(id))?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.writtenAt - a.writtenAt)
+    .slice(0, RECENT_SESSIONS)
+    .find(({ id }) => lastLineWith(transcriptOf(id), `"agentId":${JSON.stringify(agent)}`))?.id;
+}
+
+/** The user's session. A subagent's calls have an id of their own, and name only the agent that started it. */
+export async function rootSession(payload: JsonObject): Promise<string | undefined> {
+  const parent = textField(payload, 'parent_agent_id');
+  if (!parent) return textField(payload, 'session_id');
+  if (isKept(transcriptOf(parent)) || !statOf(sessionsFolder())) return parent;
+  return (await eventually(() => sessionWithAgent(parent))) ?? parent;
+}
+
+/** What the model said before the Stop of this time. The record of that event's hooks follows it. */
+export async function lastAnswer(transcript: string, timestamp: string): Promise<string | undefined> {
+  if (!(await awaitLine(transcript, `"timestamp":${Date.parse(timestamp)}`))) return undefined;
+  const message = tryParseJson(lastLineWith(transcript, '{"type":"assistant.message"') ?? '');
+  const content = valueAt(message, ['data', 'content']);
+  return typeof content === 'string' ? content : undefined;
+}
+
+/** Claude Code's name for a server's tool. */
+export const mcpName = (server: string, tool: string) => `mcp__${server.replace(/[^\w-]/g, '_')}__${tool}`;
+
+/** From the record of a call's start. Undefined when the tool is not a server's. */
+export function recordedMcpName({ mcpServerName: server, mcpToolName: tool }: JsonObject): string | undefined {
+  return typeof server === 'string' && typeof tool === 'string' ? mcpName(server, tool) : undefined;
+}
+
+/** Copilot joins server and tool with a dash, which either may have too. Where the record does not tell, each reading counts. */
+export async function mcpNames(name: string, transcript = ''): Promise<string[]> {
+  const readings = [...name.matchAll(/-/g)].map(({ index }) => mcpName(name.slice(0, index), name.slice(index + 1)));
+  if (readings.length < 2) return readings;
+  const line = await awaitLine(transcript, `"toolName":${JSON.stringify(name)},"arguments"`);
+  const start = valueAt(tryParseJson(line ?? ''), ['data']);
+  const recorded = isObject(start) && recordedMcpName(start);
+  return recorded ? [recorded] : readings;
+}
