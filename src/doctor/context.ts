@@ -2,7 +2,7 @@ import { findBaseline } from '../baseline/find.js';
 import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
-import { isInForce } from '../store/ejection.js';
+import { wasEjected } from '../store/ejection.js';
 import { scopesOf, userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
@@ -43,8 +43,8 @@ export async function readContext(scope: Scope, compiled?: Plan, options: Reach 
     }
   };
   const plan = compiled ?? (await tryPlan(scope));
-  // The hooks of a user's baseline that was ejected, or never applied, do not fire in the project.
-  const userPlan = scope.kind === 'project' && isInForce(userScope()) ? await tryPlan(userScope()) : undefined;
+  // The hooks of a user's baseline that was ejected are plain entries now.
+  const userPlan = scope.kind === 'project' && !wasEjected(userScope()) ? await tryPlan(userScope()) : undefined;
   const plans = [plan, userPlan].filter((each) => each !== undefined);
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 

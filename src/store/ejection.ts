@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { isObject } from '../support/json.js';
+import { listBackups } from './backups.js';
 import { planFile } from './plan.js';
 import { RecordFile } from './record.js';
 import { commandFor } from './scope.js';
@@ -17,6 +18,9 @@ export const ejectionFile = (scope: Scope) =>
 export function isInForce(scope: Scope): boolean {
   return !existsSync(ejectionFile(scope).path) && [join(scope.folder, 'run'), planFile(scope).path].some(existsSync);
 }
+
+/** Backups outlast an eject, and a baseline that was never applied has none. */
+export const wasEjected = (scope: Scope) => !isInForce(scope) && listBackups(scope).backups.length > 0;
 
 export function unfinishedEject(scope: Scope): string[] {
   const ways = `Run \`${commandFor(scope, 'eject')}\` to finish it, or \`${commandFor(scope, 'apply')}\` to go back.`;

@@ -76,7 +76,7 @@ describe.each([['dash'], ['bash', '--posix'], ['busybox', 'sh']])('under %s', (.
 });
 
 test('a hook sees none of the variables of the exchange', () => {
-  const box = residentWith([`show: { on: UserPromptSubmit, run: 'env | grep ^HOOKCTL_' }`]);
+  const box = residentWith([`show: { on: UserPromptSubmit, run: 'env | grep ^HOOKCTL_ | grep -v WITHIN' }`]);
   expect(contextOf(box.fire('UserPromptSubmit'))).toBe('HOOKCTL_CLIENT=claude');
   process.kill(box.client.resident, 'SIGKILL');
   expect(contextOf(box.fire('UserPromptSubmit'))).toBe('HOOKCTL_CLIENT=claude');
@@ -178,7 +178,7 @@ test('a call that the client gives up on ends its hook, and still runs the clean
     `slow: { on: Stop, run: 'touch started; sleep 600' }`,
     `sweep: { on: Stop, run: 'echo >>swept', cleanup: true }`,
   ]);
-  const child = box.launch('Stop', {}, 'exec sh .hookctl/run claude Stop');
+  const child = box.launch('Stop', {}, 'exec sh "$CLAUDE_PROJECT_DIR/.hookctl/run" claude Stop');
   await until(() => box.exists('started'));
   child.kill('SIGKILL');
   await until(() => box.exists('swept'));

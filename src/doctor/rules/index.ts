@@ -55,7 +55,7 @@ import { timeoutUnit } from './timeout-unit.js';
 import { unregisteredScript } from './unregistered-script.js';
 import { variableUnset } from './variable-unset.js';
 
-/** Every rule. Findings of one severity are reported in this order. docs/doctor.md lists the same ones. */
+/** Every rule. Findings of one severity are reported in this order. docs/findings.md lists the same ones. */
 export const RULES = [
   filesUntracked,
   syntaxError,

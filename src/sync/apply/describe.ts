@@ -72,7 +72,7 @@ export function describeSync(
       ...values.slice(0, KEYS_NAMED).map(describeValues),
       values.length > KEYS_NAMED && `${count(values.length - KEYS_NAMED, 'more value')} changed.`,
       late.length > 0 &&
-        `The client reads ${someOf(late, KEYS_NAMED)} only when it starts, so that holds from the next launch. \`hookctl run\` repairs before it launches.`,
+        `That holds for ${someOf(late, KEYS_NAMED)} from the next launch, because the client has read its settings already. \`hookctl run\` repairs them before it launches.`,
       edited &&
         backup &&
         `\`${commandFor(scope, 'diff')}\` shows what was replaced, and \`${commandFor(scope, `undo ${backup.id}`)}\` puts it back.`,

@@ -16,7 +16,7 @@ test('each file in rules/ exports one rule, which is in the list under the name 
 });
 
 test('the manual lists every finding, and no other', () => {
-  const manual = readFileSync(join(REPOSITORY, 'docs/doctor.md'), 'utf8');
+  const manual = readFileSync(join(REPOSITORY, 'docs/findings.md'), 'utf8');
   const listed = [...manual.matchAll(/^\| `([a-z]+(?:-[a-z]+)+)` +\|/gm)].map(([, id]) => id);
   expect(listed.sort()).toEqual(Object.keys(CATALOG).sort());
 });
