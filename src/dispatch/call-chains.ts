@@ -8,7 +8,7 @@ function underGuest(step: Step, { runtime, dialectEvent, event }: HookCall): Ste
   if (step.action.kind === 'builtin') return step;
   const isDefault = step.timeoutMs === (rulesOf(dialectEvent ?? event).timeoutSeconds ?? 0) * 1000;
   const least = (isDefault && step.timeoutMs > 0 && runtime.guest?.defaultTimeoutMs) || 0;
-  return { ...step, usesDialect: true, timeoutMs: Math.max(step.timeoutMs, least) };
+  return { ...step, usesDialect: true, isHosted: true, timeoutMs: Math.max(step.timeoutMs, least) };
 }
 
 /** The chains that a call is to run, with the steps of its event as they apply to it. */

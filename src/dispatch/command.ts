@@ -148,6 +148,8 @@ export async function runCommandHook(
     const canonical = readOutput(event, output, input, labelOf(step, action));
     return runtime.amendReading?.(canonical, event, output, payload) ?? canonical;
   };
-  const reading = dialect ? ((call.guest && runtime.guest) || dialect).read(event, output, payload) : readCanonical();
+  const reading = dialect
+    ? ((step.isHosted && runtime.guest) || dialect).read(event, output, payload)
+    : readCanonical();
   return { ...reading, process, ...(ending.kind === 'killed' && { error: `it was killed by ${ending.signal}` }) };
 }

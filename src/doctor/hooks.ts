@@ -212,8 +212,12 @@ export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined =>
   'source' in origin ? origin.source : undefined;
 
 /** The protocol that the hook is written for. */
-export const protocolOf = ({ usesDialect, client }: FoundHook): HookProtocol =>
-  usesDialect ? DIAGNOSTICS[client].protocol : canonicalProtocol;
+export function protocolOf(hook: FoundHook): HookProtocol {
+  const own = DIAGNOSTICS[hook.client].protocol;
+  // A guest gives its host's hooks its own input, and hookctl takes their replies as the host would.
+  if (stepOf(hook)?.isHosted) return { ...canonicalProtocol, absentField: own.absentField };
+  return hook.usesDialect ? own : canonicalProtocol;
+}
 
 /** The name of an event in the protocol that the hook is written for. */
 export const eventNameFor = ({ usesDialect, client }: FoundHook, event: EventName): string =>

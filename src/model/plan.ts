@@ -69,6 +69,8 @@ export interface Step {
   standalone?: JsonObject;
   /** Set when the hook speaks its client's own protocol instead of Claude Code's. */
   usesDialect?: true;
+  /** On a guest: the hook was written for its host, and is run as the host's entries would run it. */
+  isHosted?: true;
   /** Set when the hook runs only in some profiles: their folders, by name. */
   profiles?: Record<string, string>;
 }

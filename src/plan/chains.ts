@@ -78,6 +78,7 @@ function toStep(member: ChainMember, batch: number, client: ClientConfig): Step 
     statusMessage: hook.spec.statusMessage,
     standalone,
     usesDialect,
+    isHosted: (usesDialect && hook.spec.dialect !== client.id) || undefined,
     profiles: member.profiles,
   };
 }

@@ -65,6 +65,20 @@ test.each([
   expect(box.fire('PreToolUse', bash('ls')).stdout.includes('"deny"')).toBe(onFailure === 'block');
 });
 
+test('a hook with dialect: claude gets the input of Copilot, and blocks as in Claude Code', () => {
+  const guard = { on: 'Stop', run: './guard.sh', dialect: 'claude' };
+  const nested = `echo '{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"Hello"}}'`;
+  const box = sandbox({
+    ...USED,
+    'guard.sh': '#!/bin/sh\ngrep -q stop_hook_active.:false || exit 0; echo Go on. >&2; exit 2\n',
+  });
+  const hello = { on: 'SessionStart', run: `grep -q '"source":"new"' && ${nested}`, dialect: 'claude' };
+  box.apply({ version: 2, clients: { claude: {}, copilot: {} }, hooks: { guard, hello } });
+  expect(send(box, 'SessionStart.new').reply).toEqual({ additionalContext: 'Hello' });
+  expect(send(box, 'Stop').reply).toEqual({ decision: 'block', reason: expect.stringContaining('Go on.') });
+  expect(found(box, 'reply-ignored')).toEqual([]);
+});
+
 test("one sign does not make a call Copilot's", () => {
   const box = setUp({ who: { on: 'PreToolUse', run: 'echo $HOOKCTL_CLIENT >> ran' } }, { claude: {} });
   const inherited = { env: { COPILOT_PROJECT_DIR: box.root } };

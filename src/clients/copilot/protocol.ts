@@ -50,11 +50,17 @@ export const copilotProtocol: HookProtocol = {
     [...Object.keys(sample(anySample(event))), ...OPTIONAL_FIELDS].flatMap((name) => [name, inCamelCase(name)]),
   absentField([top, field = ''], { matcher }) {
     const instead = top === 'tool_input' && takesOnly(matcher, FILE_TOOLS) ? OWN_FIELDS.get(field) : undefined;
-    return instead ? { why: `${TITLE} does not send`, fix: `Read "${instead}" too.`, instead } : undefined;
+    return instead
+      ? {
+          why: `${TITLE} does not send`,
+          fix: `Read "${instead}" too. A baseline's hook with no "dialect" gets both clients' calls in Claude Code's terms.`,
+          instead,
+        }
+      : undefined;
   },
   replyFields: (event) => ({
     top: TOP_FIELDS[event] ?? {},
-    specific: event === 'PreToolUse' ? { ...CONTEXT, ...DECISION, updatedInput: 'any' } : undefined,
+    specific: event === 'PreToolUse' ? { ...CONTEXT, ...DECISION, updatedInput: 'any' } : {},
   }),
   voidsReplies: false,
   audience: () => undefined,
