@@ -245,6 +245,11 @@ describe('doctor', () => {
     expect(scripted(...hook).findings()).toEqual([]);
   });
 
+  test('says where context belongs', () => {
+    const box = scripted('SessionStart', undefined, `echo '{"hookSpecificOutput":{"additionalContext":"Hello"}}'`);
+    expect(box.findings()).toMatchObject([{ fix: 'Move it to the top level.' }]);
+  });
+
   test("says that a package's hooks are never read, and that outside a repository a subfolder has none", () => {
     const box = setUp({}).write({ ...USED, 'src/a.txt': '' });
     const fromSubfolder = () => box.findings({ cwd: 'src' }).map(({ id }) => id);

@@ -161,6 +161,12 @@ function specificFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
       (key === 'permissionDecision' && (hasOwnDecision || (field.value === 'allow' && event !== 'PermissionRequest')))
     )
       return undefined;
+    if (key === 'additionalContext' && typeOf(protocolOf(hook).replyFields(hook.event).top, key))
+      return {
+        start,
+        problem: `has "${key}" inside hookSpecificOutput, where it is ignored`,
+        fix: 'Move it to the top level.',
+      };
     const toBlock =
       event === 'PermissionRequest'
         ? 'Write "decision": { "behavior": "deny" } there.'
