@@ -94,7 +94,8 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   // In an extension's command, ${/} stands for the separator of paths.
   const code =
     typeof run === 'string' ? run.replace(/\$\{(\/|pathSeparator)\}/g, '/') : asCommand(run, PLUGIN_PLACEHOLDERS);
-  const outer = traceShell(code, variables);
+  const filled = DIAGNOSTICS[client].filledPlaceholders?.(pluginRoot !== undefined);
+  const outer = traceShell(code, { ...variables, filled });
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
   const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };

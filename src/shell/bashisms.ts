@@ -8,6 +8,9 @@ function inCommand(name: string, words: readonly string[]): string | undefined {
   return (name === '[' || name === 'test') && words.includes('==') ? '== in [ ]' : undefined;
 }
 
+/** `${a.b}` is a placeholder of some other language, at which every shell stops with "bad substitution". */
+export const isBadSubstitution = (text: string) => /^\$\{\w+\./.test(text);
+
 /** The name of what this node uses that bash has and a POSIX shell such as dash lacks. */
 export function bashismOf(node: SyntaxNode, source: string): string | undefined {
   switch (node.type) {
@@ -29,6 +32,7 @@ export function bashismOf(node: SyntaxNode, source: string): string | undefined 
     case 'Function':
       return /^function\s/.test(source.slice(node.pos, node.pos + 9)) ? 'the function keyword' : undefined;
     case 'ParameterExpansion': {
+      if (isBadSubstitution(node.text)) return undefined;
       const isPosix = !node.operation || ['Default', 'Remove'].includes(node.operation.type);
       return isPosix && !node.index && node.prefix !== '!' ? undefined : node.text;
     }

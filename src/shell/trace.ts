@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
-import { bashismOf } from './bashisms.js';
+import { bashismOf, isBadSubstitution } from './bashisms.js';
 import { evaluate, UNKNOWN, type Variables } from './values.js';
 
 // Walks shell code once, without running it, and notes what it would do. Positions are offsets in the code.
@@ -44,6 +44,7 @@ export interface Trace {
   replaced: Set<string>;
   functions: Set<string>;
   bashisms: { what: string; start: number }[];
+  badSubstitutions: { text: string; start: number }[];
   error?: { message: string; pos: number };
 }
 
@@ -64,6 +65,7 @@ class Tracer {
     replaced: new Set(),
     functions: new Set(),
     bashisms: [],
+    badSubstitutions: [],
   };
   private readonly values = new Map<string, string>();
   private readonly variables: Variables;
@@ -145,6 +147,7 @@ class Tracer {
     if (node.type === 'SimpleExpansion')
       trace.inherited.push({ name: node.text.slice(1), start: node.pos, capturedBy });
     if (node.type === 'ParameterExpansion') {
+      if (isBadSubstitution(node.text)) trace.badSubstitutions.push({ text: node.text, start: node.pos });
       const given = node.operation?.type === 'Default' ? node.operation.operand.text : '';
       const fallback = /^(""|\{\}?)?$/.test(given) ? undefined : /[$`]/.test(given) ? 'computed' : 'constant';
       trace.inherited.push({ name: node.parameter, start: node.pos, fallback, capturedBy });

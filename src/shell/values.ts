@@ -11,6 +11,8 @@ export interface Variables {
   repository: string;
   /** What `pwd` prints. Defaults to `.`. */
   folder?: string;
+  /** Matches the variables that are replaced before the shell starts, so in single quotes too. */
+  filled?: RegExp;
 }
 
 export const isKnown = (text: string) => !text.includes(UNKNOWN);
@@ -64,8 +66,11 @@ export function evaluatePart(part: WordPart, variables: Variables): string {
       return expand(part, variables);
     case 'CommandExpansion':
       return substitute(part.script, variables);
-    case 'Literal':
     case 'SingleQuoted':
+      return variables.filled
+        ? part.value.replace(variables.filled, (text) => variables.get(text.replace(/\W/g, '')) ?? UNKNOWN)
+        : part.value;
+    case 'Literal':
     case 'AnsiCQuoted':
       return part.value;
     default:

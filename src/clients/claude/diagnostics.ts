@@ -4,6 +4,7 @@ import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { allComponents } from './components.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
+import { unfilledOption } from './plugin-options.js';
 import { publishedPlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
@@ -35,6 +36,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
   deadCondition,
   timeLimitSeconds,
   unsetVariable,
+  unfilledPlaceholder: unfilledOption,
   toolCalls,
 
   sampleVariables,

@@ -17,6 +17,7 @@ import {
 } from '../types/diagnostics.js';
 import { geminiConfigDir } from './entries.js';
 import { installedExtensions, publishedExtensions } from './extensions.js';
+import { filledPlaceholders, unfilledPlaceholder } from './placeholders.js';
 import { geminiProtocol, unsetVariable } from './protocol.js';
 import { sample } from './samples.js';
 
@@ -105,6 +106,8 @@ export const geminiDiagnostics: ClientDiagnostics = {
   signsOfUse: ['trustedFolders.json', 'projects.json', 'installation_id', 'tmp'],
   ignoredFields: (handler) => unknownFields(handler, FIELDS),
   unsetVariable,
+  filledPlaceholders,
+  unfilledPlaceholder,
 
   sample,
 };

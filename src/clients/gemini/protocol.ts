@@ -96,7 +96,8 @@ export const geminiProtocol: HookProtocol = {
   readsEitherStream: true,
   needsReason: true,
   leavesProject: () => undefined,
-  projectInShell: '"$GEMINI_PROJECT_DIR"',
+  // Without the braces, the client puts quotes of its own inside these.
+  projectInShell: `"\${GEMINI_PROJECT_DIR}"`,
   examineMatcher,
 };
 

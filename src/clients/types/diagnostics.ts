@@ -121,6 +121,11 @@ export interface UnsetVariable extends Explanation {
   field?: string;
 }
 
+export interface UnfilledPlaceholder extends Explanation {
+  text: string;
+  severity: Severity;
+}
+
 export interface RecordedCall {
   /** In the baseline's names. */
   tool: string;
@@ -194,6 +199,10 @@ export interface ClientDiagnostics {
   timeLimitSeconds?(handler: Handler): number | undefined;
   /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be. */
   unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin' | 'component'>): UnsetVariable | undefined;
+  /** Matches the placeholders that it replaces in a command's text, so in single quotes too. */
+  filledPlaceholders?(inPlugin: boolean): RegExp;
+  /** A placeholder of its own that it does not fill in where this handler has it. */
+  unfilledPlaceholder?(handler: Handler, reader: FileReader, pluginRoot?: string): UnfilledPlaceholder | undefined;
   /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
   toolCalls?(scope: Scope, since: number): RecordedCall[];
 

@@ -22,17 +22,18 @@ export interface Launch {
 }
 
 const SHELL = /^(sh|bash|dash|zsh)$/;
+const PLUGIN_OPTION = /^\$\{user_config\.\w+\}$/;
 const FILE_TEST = /(\[|\btest)\s+(!\s+)?-[efxrsd]\s|command -v|\b(which|type|hash)\s/;
 
 /** An argument list as the shell command that means the same, so that one analysis serves both. */
 export function asCommand(argv: readonly string[], placeholders: readonly string[]): string {
   const known = [PROJECT_PLACEHOLDER, ...placeholders.map((name) => `\${${name}}`)];
-  const spell = (part: string) => (known.includes(part) ? `"${part}"` : shellQuote(part));
+  const spell = (part: string) => (known.includes(part) || PLUGIN_OPTION.test(part) ? `"${part}"` : shellQuote(part));
   return argv
     .map(
       (word) =>
         word
-          .split(/(\$\{\w+\})/)
+          .split(/(\$\{[\w.]+\})/)
           .filter(Boolean)
           .map(spell)
           .join('') || "''",

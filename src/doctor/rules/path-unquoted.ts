@@ -1,8 +1,9 @@
+import { DIAGNOSTICS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { unquotedParts } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { isInOnesHome, rewritePath, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
-import { about, protocolOf } from '../hooks.js';
+import { about, protocolOf, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** A path that the quoting keeps from being found. */
@@ -46,12 +47,29 @@ function onlyOnWindows(script: ScriptPath): RuleFinding[] {
   ];
 }
 
+/** The client puts its own quotes around a project's path that has a space, and inside others they do not work. */
+function quotedTwice({ hook, launch, command }: ScriptPath): RuleFinding[] {
+  const filled = DIAGNOSTICS[hook.client].filledPlaceholders?.(false);
+  if (!filled || stepOf(hook) || !/\s/.test(command.variables.repository)) return [];
+  const quoted = launch.call.words[launch.index]?.parts?.filter(({ type }) => type.endsWith('Quoted')) ?? [];
+  const [variable] = quoted.flatMap(({ text }) => text.match(filled) ?? []);
+  if (!variable) return [];
+  return [
+    {
+      severity: 'error',
+      message: `${hook.name} has ${variable} in quotes, to which the client adds its own because that path has a space, so it cannot start.`,
+      fix: `Write ${protocolOf(hook).projectInShell}, with the braces.`,
+      ...about(hook, 'command'),
+    },
+  ];
+}
+
 function unquotedVariable(script: ScriptPath, ci = false): RuleFinding[] {
   const { hook, launch, value, written, command } = script;
   const word = launch.call.words[launch.index];
   if (!word || !value.includes('/')) return [];
   // A client that puts its variables in itself also quotes them.
-  if (hook.usesDialect && RUNTIMES[hook.client].dialect?.expand) return [];
+  if (hook.usesDialect && RUNTIMES[hook.client].dialect?.expand) return ci ? [] : quotedTwice(script);
   const parts = unquotedParts(word);
   const nameOf = (text: string) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '';
   const hasSpace = (text: string) => !ci && /\s/.test(command.variables.get(nameOf(text)) ?? '');

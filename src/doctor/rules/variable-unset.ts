@@ -7,10 +7,11 @@ import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import { memoised } from '../context.js';
-import { stepOf } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { about, sourceFileOf, stepOf } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const ENV_FILE = 'CLAUDE_ENV_FILE';
+const INPUT_TEMPLATE = /\{\{ *(tool[._](input|name|response)[\w.]*|file_path) *\}\}/;
 
 /** The variables that hooks put into the file of the agent's shell, with the hook that does so. */
 const exported = memoised((context) => {
@@ -69,13 +70,40 @@ function isOptional(
 const firstReads = ({ variables }: Code) =>
   variables.filter((read, index) => variables.findIndex(({ name }) => name === read.name) === index);
 
+/** Placeholders that nothing fills in: the client's own in the wrong place, and those of other tools. */
+function unfilledPlaceholders({ hook, command, own }: HookCode, { disk }: DoctorContext): RuleFinding[] {
+  const unfilled = DIAGNOSTICS[hook.client].unfilledPlaceholder?.(hook, disk, sourceFileOf(hook)?.plugin?.root);
+  if (unfilled) {
+    const { severity, text, why, fix } = unfilled;
+    return [{ severity, message: `${hook.name} has ${text}, which ${why}.`, fix, ...about(hook, 'command') }];
+  }
+  const fix = "Read the value from the JSON on stdin, as in jq -r '.tool_input.file_path'.";
+  const [template] = INPUT_TEMPLATE.exec(command.code) ?? [];
+  if (template) {
+    const message = `${hook.name} has ${template}, which the client does not fill in, so it gets that very text.`;
+    return [{ severity: 'warning', message, fix, ...about(hook, 'command') }];
+  }
+  return own.flatMap((code) => {
+    const [bad] = code.trace?.badSubstitutions ?? [];
+    if (!bad || (!code.file && command.argv)) return [];
+    const option = /^\$\{user_config\.(\w+)/.exec(bad.text)?.[1]?.toUpperCase();
+    return {
+      severity: code.file ? 'warning' : 'error',
+      message: `${nameOf(hook, code)} has ${bad.text}, which the client does not fill in, so the shell fails with "bad substitution".`,
+      fix: option ? `A plugin's hooks get that option as $CLAUDE_PLUGIN_OPTION_${option}.` : fix,
+      ...placeIn(hook, code, bad.start),
+    };
+  });
+}
+
 export const variableUnset = defineRule({
   id: 'variable-unset',
   description: 'A hook reads a variable that the client does not set',
   check: (context) =>
-    hookCodes(context).flatMap((hookCode) =>
-      hookCode.own.flatMap((code) =>
-        firstReads(code).flatMap(({ name, start, fallback }) => {
+    hookCodes(context).flatMap((hookCode) => [
+      ...unfilledPlaceholders(hookCode, context),
+      ...hookCode.own.flatMap((code) =>
+        firstReads(code).flatMap(({ name, start, fallback }): RuleFinding | [] => {
           const unset = whyUnset(name, hookCode, context);
           if (!unset || isOptional(name, unset, code, hookCode)) return [];
           return {
@@ -86,5 +114,5 @@ export const variableUnset = defineRule({
           };
         }),
       ),
-    ),
+    ]),
 });
