@@ -50,6 +50,12 @@ describe("a plugin author's mistake", () => {
   test.each([
     ['a relative script', { ...pluginFiles('kit', { Stop: ['./a.sh'] }, '.'), 'a.sh': '#!/bin/sh\n' }, 'path-relative'],
     ['a manifest that is not JSON', { [MANIFEST]: '{ name: kit }' }, 'file-unreadable'],
+    ['a path without ./', { [MANIFEST]: { name: 'kit', hooks: ['my.json'] }, 'my.json': HOOKS }, 'hooks-misplaced'],
+    [
+      "a marketplace's plugin that is not there",
+      { '.claude-plugin/marketplace.json': { plugins: [{ name: 'kit', source: './gone' }] } },
+      'hooks-misplaced',
+    ],
     ['a hook file that is not there', { [MANIFEST]: { name: 'kit', hooks: './my.json' } }, 'hooks-misplaced'],
     [
       "a path as the hooks of a marketplace's entry",
@@ -76,6 +82,14 @@ describe("a plugin author's mistake", () => {
     ],
   ])('%s', (_name, files, id) => {
     expect(problems(sandbox(files), '--ci')).toMatchObject([{ id, fix: expect.any(String) }]);
+  });
+
+  test('is not a plugin that a build makes, or one from elsewhere', () => {
+    const plugins = [
+      { name: 'a', source: './dist/a' },
+      { name: 'b', source: { source: 'github', repo: 'acme/b' } },
+    ];
+    expect(sandbox({ '.claude-plugin/marketplace.json': { plugins } }).findings('--ci')).toEqual([]);
   });
 
   test('is not a hook file that the manifest names', () => {

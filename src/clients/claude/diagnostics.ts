@@ -5,7 +5,7 @@ import { allComponents } from './components.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { unfilledOption } from './plugin-options.js';
-import { publishedPlugins } from './published.js';
+import { publishedPlugins, unloadablePlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
 import { toolCalls } from './transcripts.js';
@@ -25,6 +25,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
 
   components: allComponents,
   misplacedInPlugin: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
+  unloadablePlugins,
   hookSwitches,
   repairPluginObstacle,
   needsProjectRoot,

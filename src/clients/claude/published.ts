@@ -1,23 +1,27 @@
 // The plugins whose source a repository is: the one at its root, and those that its marketplace lists.
 
+import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { isFile } from '../../support/files.js';
 import { isObject, toList, valueAt } from '../../support/json.js';
-import { isInside } from '../../support/paths.js';
-import type { FileReader, HookSource } from '../types/diagnostics.js';
+import { displayPath, isInside } from '../../support/paths.js';
+import type { ClientDiagnostics, FileReader, HookSource } from '../types/diagnostics.js';
 import { withEntryHooks } from './marketplace-entry.js';
 import { pluginFiles } from './sources.js';
 
 const manifestOf = (root: string) => join(root, '.claude-plugin', 'plugin.json');
+const marketplaceOf = (root: string) => join(root, '.claude-plugin', 'marketplace.json');
 
-export function publishedPlugins(root: string, reader: FileReader): HookSource[] {
-  const path = join(root, '.claude-plugin', 'marketplace.json');
-  const market = reader.load({ path, format: 'json' });
+/** `line` is that of its source in the marketplace. */
+function pluginsIn(root: string, reader: FileReader): { name: string; folder: string; line?: number }[] {
+  const market = reader.load({ path: marketplaceOf(root), format: 'json' });
   const base = resolve(root, String(valueAt(market.value, ['metadata', 'pluginRoot']) ?? '.'));
-  const listed = toList(market.value?.plugins).flatMap((entry) => {
+  const listed = toList(market.value?.plugins).flatMap((entry, index) => {
     if (!isObject(entry) || typeof entry.source !== 'string') return [];
     const folder = resolve(entry.source.startsWith('.') ? root : base, entry.source);
-    return isInside(root, folder) ? { name: String(entry.name), folder } : [];
+    return isInside(root, folder)
+      ? { name: String(entry.name), folder, line: market.line(['plugins', index, 'source']) }
+      : [];
   });
   // Plugins are kept in this folder also where no marketplace lists them.
   const unlisted = [root, ...reader.list(join(root, 'plugins')).map((name) => join(root, 'plugins', name))]
@@ -26,12 +30,41 @@ export function publishedPlugins(root: string, reader: FileReader): HookSource[]
       name: String(valueAt(reader.peek(manifestOf(folder)), ['name']) ?? basename(folder)),
       folder,
     }));
-  const broken: HookSource[] = [path, ...[...listed, ...unlisted].map(({ folder }) => manifestOf(folder))]
+  return [...listed, ...unlisted];
+}
+
+export const unloadablePlugins: NonNullable<ClientDiagnostics['unloadablePlugins']> = (root, reader) =>
+  pluginsIn(root, reader).flatMap(({ name, folder, line }) => {
+    if (!existsSync(folder))
+      return {
+        severity: 'error',
+        message: `The marketplace takes the plugin ${name} from ${displayPath(folder)}, which does not exist, so it cannot be installed.`,
+        fix: "Mend the path. It counts from the marketplace's root.",
+        file: marketplaceOf(root),
+        line,
+        absent: folder,
+      };
+    const manifest = reader.load({ path: manifestOf(folder), format: 'json' });
+    const path = toList(manifest.value?.hooks).find((each) => typeof each === 'string' && !each.startsWith('./'));
+    if (path === undefined) return [];
+    return {
+      severity: 'error',
+      message: `The path "${path}" does not start with ./, so Claude Code refuses the manifest and loads nothing of the plugin ${name}.`,
+      fix: "Write it from the plugin's root, as in ./hooks/extra.json.",
+      file: manifestOf(folder),
+      line: manifest.line(['hooks']),
+    };
+  });
+
+export function publishedPlugins(root: string, reader: FileReader): HookSource[] {
+  const path = marketplaceOf(root);
+  const plugins = pluginsIn(root, reader);
+  const broken: HookSource[] = [path, ...plugins.map(({ folder }) => manifestOf(folder))]
     .filter((file) => isFile(file) && !reader.load({ path: file, format: 'json' }).value)
     .map((file) => ({ path: file, format: 'json', scope: 'project', plugin: { name: basename(root), root } }));
   return [
     ...broken,
-    ...[...listed, ...unlisted].flatMap(({ name, folder }) =>
+    ...plugins.flatMap(({ name, folder }) =>
       withEntryHooks(
         pluginFiles(name, folder, 'project', reader),
         { name, root: folder },

@@ -169,6 +169,8 @@ export interface ClientDiagnostics {
   components?(folder: string, scope: Scope['kind'], reader: FileReader, plugin?: HookSource['plugin']): HookSource[];
   /** The JSON files of a plugin, from its root, in which authors put hooks and from which it takes none by itself. */
   misplacedInPlugin?: readonly string[];
+  /** The plugins that it cannot load from the folder that is their source. `absent` is a folder that is missing. */
+  unloadablePlugins?(root: string, reader: FileReader): (ClientFinding & { absent?: string })[];
   /** The files that it discards for a cause that `faults` does not see in its own, such as an entry in its host's. */
   discardedFiles?(setup: ClientSetup): ClientFinding[];
   hookSwitches?(setup: ClientSetup): HookSwitch[];

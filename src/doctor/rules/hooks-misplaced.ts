@@ -113,6 +113,11 @@ function inAbsentFile({ files, disk }: DoctorContext): RuleFinding[] {
   });
 }
 
+function inUnloadablePlugin({ scope, disk, published }: DoctorContext): RuleFinding[] {
+  if (!published || scope.kind !== 'project') return [];
+  return CLIENT_IDS.flatMap((client) => DIAGNOSTICS[client].unloadablePlugins?.(scope.root, disk) ?? []);
+}
+
 export const hooksMisplaced = defineRule({
   id: 'hooks-misplaced',
   description: 'Hooks are in a file or under a key that the client does not read',
@@ -121,7 +126,7 @@ export const hooksMisplaced = defineRule({
     const ignored = await Promise.all(ofPlugins.map((source) => inIgnoredComponent(source, context.disk)));
     return [
       ...context.files.flatMap(underWrongKey),
-      ...[inWrongFile, inWrongPluginFile, inAbsentFile].flatMap((look) => look(context)),
+      ...[inWrongFile, inWrongPluginFile, inAbsentFile, inUnloadablePlugin].flatMap((look) => look(context)),
       ...ignored.flat(),
     ];
   },
