@@ -9,6 +9,7 @@ import { defineRule, type RuleFinding } from '../rule.js';
 const REFUSAL =
   /\b(block(ed|ing)|den(y|ied)|refus\w+|reject\w*|forbidden|not (allowed|permitted)|prohibited|disallowed)\b|⛔|🚫/i;
 const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|permission denied/i;
+const ONLY_WARNS = /\b(not|non)[- ]?blocking\b|\badvisory\b/i;
 /** Signs that a branch deals with an error of the hook's own, not with a call that it refuses. */
 const ERROR_HANDLING =
   /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|bad|empty|pars(e|ing)|required|missing|cd|source|mkdir|isinstance|typeof|is None)\b|-z |! -[a-z] |["'] not in \w+:|if \(?(not |!)[\w.]+[:)]/i;
@@ -24,15 +25,17 @@ function mayBlock({ all, hook }: HookCode): boolean {
   );
 }
 
-/** Whether what was last printed before this place, on the way to it, is a refusal. */
-function saysNo({ prints, bare, language }: Code, offset: number): boolean {
+/** What was last printed before this place, on the way to it. */
+function lastWords({ prints, bare, language }: Code, offset: number): string[] {
   const said = prints.filter(
     ({ start, end, leadsTo }) =>
       start < offset && bare.slice(end, offset).split('\n').length <= 4 && (language === 'shell' || leadsTo(offset)),
   );
-  const texts = [...said.map(({ words }) => words), linesUpTo(bare, offset, language === 'other' ? 4 : 1)];
-  return texts.some((text) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text));
+  return [...said.map(({ words }) => words), linesUpTo(bare, offset, language === 'other' ? 4 : 1)];
 }
+
+const saysNo = (code: Code, offset: number) =>
+  lastWords(code, offset).some((text) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text));
 
 /** A reply is honoured whatever the exit code. */
 function followsRefusal({ replies, bare }: Code, offset: number): boolean {
@@ -56,6 +59,7 @@ function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean
   if (status === 0) return !canBlock && hook.event === 'PreToolUse' && saysNo(code, start);
   if (saysNo(code, start)) return true;
   if (canBlock || inHandler || isIndirect || rulesOf(hook.event).loops) return false;
+  if (lastWords(code, start).some((text) => ONLY_WARNS.test(text))) return false;
   // A hook that examines the call, has no way to block and fails on purpose means to block, in whatever language it says so.
   const examinesCall = looksUp(hookCode, 'tool_input') || looksUp(hookCode, 'prompt');
   return examinesCall && !ERROR_HANDLING.test(branchOf(code, start));
@@ -80,6 +84,16 @@ function wrongExit(hookCode: HookCode): RuleFinding[] {
     }
   }
   return [];
+}
+
+function caughtExit({ hook, own }: HookCode): RuleFinding[] {
+  if (!protocolOf(hook).blocksOn(hook.event)) return [];
+  const problem = 'exits with code 2 inside a try whose except catches that exit too, so nothing is blocked';
+  const fix = 'Write "except Exception:", which lets an exit through.';
+  return own.flatMap((code) => {
+    const exit = code.exits.find((each) => each.code === 2 && each.isCaught && !followsRefusal(code, each.start));
+    return exit ? warningsIn(hook, code, [{ start: exit.start, problem, fix }]) : [];
+  });
 }
 
 /** `guard.sh || true`, `guard.sh | tee log` and `guard.sh &` all lose the guard's exit code. */
@@ -153,6 +167,7 @@ export const guardCannotBlock = defineRule({
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => [
       ...wrongExit(hookCode),
+      ...caughtExit(hookCode),
       ...swallowedExit(hookCode),
       ...wrongRegistration(hookCode),
     ]),

@@ -11,7 +11,8 @@ function failedImport({ hook, code }: SourceFile, { name, start, problem }: Impo
     {
       severity: problem.certain ? 'error' : 'warning',
       message: `${nameOf(hook, code)} loads ${displayPath(name)}, which ${problem.text}, so it fails.`,
-      fix: problem.certain ? 'Restore the file, or mend the line.' : 'Install it, or restore the file.',
+      fix:
+        problem.fix ?? (problem.certain ? 'Restore the file, or mend the line.' : 'Install it, or restore the file.'),
       ...placeIn(hook, code, start),
       onThisMachine: !problem.certain,
       absent: problem.path,

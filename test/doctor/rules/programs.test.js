@@ -168,3 +168,79 @@ test('the dispatcher ends a nesting of sessions, and says so', () => {
   expect(box.lines('runs.log')).toHaveLength(2);
   expect(JSON.stringify(box.runs())).toContain('starts a session that runs it again');
 });
+
+describe('how a program really ends and prints', () => {
+  const ALLOW = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}';
+  const reply = `print(json.dumps(${ALLOW}))`;
+  const tried = (handlers) =>
+    py(`def main():\n    print("No", file=sys.stderr)\n    sys.exit(2)\ntry:\n    main()\n${handlers}`);
+  const withLib = (text) => ({ scripts: { ...py(text).scripts, 'lib.py': 'x = 1\n' } });
+
+  eachFault([
+    ['an exit that a bare except catches', tried('except:\n    pass'), 'guard-cannot-block', 5],
+    ['an exit that becomes 0', tried('except BaseException as e:\n    sys.exit(0)'), 'guard-cannot-block', 5],
+    ['a relative import in the script itself', withLib('from .lib import x'), 'import-missing', 3],
+    ['an import whose failure nothing handles', js("import('./gone.mjs').then((m) => m.run());"), 'import-missing', 2],
+    [
+      'text beside a reply on a rewrapped stdout',
+      py(`import io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint("Checking")\n${reply}`),
+      'reply-ignored',
+    ],
+    [
+      'a refusal outside the self-test',
+      py('if "--test" not in sys.argv:\n    print("Blocked", file=sys.stderr)\n    sys.exit(1)'),
+      'guard-cannot-block',
+    ],
+  ]);
+
+  test.each([
+    ['an exit that passes except Exception', tried('except Exception:\n    pass')],
+    ['an exit that is raised again', tried('except SystemExit:\n    raise\nexcept:\n    pass')],
+    ['an exit whose code is passed on', tried('except SystemExit as e:\n    os._exit(e.code)')],
+    ['a handler that blocks too', tried('except:\n    sys.exit(2)')],
+    [
+      'a relative import with a fallback',
+      withLib('try:\n    from .lib import x\nexcept ImportError:\n    from lib import x'),
+    ],
+    [
+      "a package's file that is only given to a tool",
+      { ...withLib('from .lib import x'), command: `python3 -m py_compile ${hookPath('a.py')}` },
+    ],
+    [
+      'context that is printed after a redirection',
+      on(
+        'UserPromptSubmit',
+        py('import contextlib\nwith contextlib.redirect_stdout(None):\n    pass\nprint("Always run the tests first")'),
+      ),
+    ],
+    ['an import with a catch', js("await import('./local.mjs').then((m) => m.run()).catch(() => {});")],
+    ['an import with a second callback', js("import('./local.mjs').then((m) => m.run(), () => {});")],
+    ['imports that may each fail', js("await Promise.allSettled([import('./local.mjs')]);")],
+    [
+      'text under redirect_stdout',
+      py(`from contextlib import redirect_stdout\nwith redirect_stdout(sys.stderr):\n    print("Checking")\n${reply}`),
+    ],
+    [
+      'text while stdout is swapped',
+      py(`out = sys.stdout\nsys.stdout = sys.stderr\nprint("Checking")\nout.write(json.dumps(${ALLOW}))`),
+    ],
+    [
+      'a console.log that goes to stderr',
+      js(`console.log = console.error;\nconsole.log('Checking');\nprocess.stdout.write(JSON.stringify(${ALLOW}));`),
+    ],
+    [
+      'a self-test that fails',
+      py(
+        'def check():\n    print("rm should be blocked")\n    sys.exit(1)\nif "--self-test" in sys.argv:\n    check()',
+      ),
+    ],
+    [
+      'a warning that says it does not block',
+      cjs(
+        "if (/grep/.test(input.tool_input.command)) {\n  console.error('Non-blocking: use rg');\n  process.exit(1);\n}",
+      ),
+    ],
+  ])('no alarm for %s', (_name, hook) => {
+    expect(problems(oneHook(hook))).toEqual([]);
+  });
+});

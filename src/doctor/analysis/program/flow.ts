@@ -24,6 +24,7 @@ import {
 export type Loader = (from: Module, name: string, part?: string) => Module | undefined;
 
 const NAME_DEPTH = 4;
+const ASKS_FOR_SELF_TEST = /^(?=.*\barg[sv]\b).*["'](--)?(self.?)?test["']|^args\.(self_?)?test$/;
 const RUN_AS_SCRIPT = /^(__name__ *== *.__main__.|require\.main *===? *module|import\.meta\.main)$/;
 
 export class Flow implements Caller {
@@ -59,9 +60,11 @@ export class Flow implements Caller {
     return contents;
   }
 
-  /** The blocks of a branch that can run. A module that is imported skips the part that is for running it. */
+  /** The blocks of a branch that can run. A hook skips its self-test, and a module the part that is for running it. */
   blocksOf({ test, blocks }: NodeOf<'branch'>, module: Module): Block[] {
-    const isSkipped = test && module !== this.entry && RUN_AS_SCRIPT.test(module.text.slice(test.start, test.end));
+    const condition = test ? module.text.slice(test.start, test.end) : '';
+    const isSelfTest = ASKS_FOR_SELF_TEST.test(condition) && !/\b(not|or)\b|!|\|\||=== *-1|< *0/.test(condition);
+    const isSkipped = isSelfTest || (module !== this.entry && RUN_AS_SCRIPT.test(condition));
     return isSkipped ? blocks.slice(1) : blocks;
   }
 

@@ -26,6 +26,12 @@ function keyOf(key: Babel.Node, computed = false): string | undefined {
   return key.type === 'Identifier' && !computed ? key.name : undefined;
 }
 
+/** Such a call is to a promise what a `try` is to a statement. */
+function handlesRejection({ callee, arguments: args }: Pick<Babel.CallExpression, 'callee' | 'arguments'>): boolean {
+  const method = 'property' in callee ? keyOf(callee.property) : undefined;
+  return method === 'catch' || method === 'allSettled' || method === 'any' || (method === 'then' && args.length > 1);
+}
+
 class Reducer {
   /** How many functions and branches enclose the node in hand. What they load may never be needed. */
   private depth = 0;
@@ -103,7 +109,14 @@ class Reducer {
       const form = isRequire ? 'require' : 'import';
       return { kind: 'import', name: args[0].value, form, isOptional: this.depth > 0, ...span };
     }
-    return { kind: 'call', callee: this.reduce(callee), args: this.all(args), named: [], ...span };
+    const reduce = (): Node => ({
+      kind: 'call',
+      callee: this.reduce(callee),
+      args: this.all(args),
+      named: [],
+      ...span,
+    });
+    return handlesRejection(node) ? this.nested(reduce) : reduce();
   }
 
   private member(node: Babel.MemberExpression | Babel.OptionalMemberExpression): Node {

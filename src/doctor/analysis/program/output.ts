@@ -5,12 +5,13 @@ import type { Exit, Print, Reply } from '../scripts/code.js';
 import { repliesInText } from '../scripts/replies.js';
 import type { Flow } from './flow.js';
 import { calls, type Place } from './places.js';
-import { type Node, type NodeOf, writtenKeyOf } from './tree.js';
+import { descendants, type Node, type NodeOf, writtenKeyOf } from './tree.js';
 import { constantOf, type Module, type Value, type Values } from './values.js';
 
 const EXITS = /^((sys|process|Deno)\.exit|os\._exit|exit|quit|SystemExit)$/;
 const TO_STDOUT = /^(console\.(log|info|debug)|(sys|process|Bun)\.stdout(\.buffer)?\.write)$/;
 const TO_STDERR = /^(console\.(error|warn)|(sys|process|Bun)\.stderr(\.buffer)?\.write)$/;
+const REDIRECTABLE = /^(sys\.stdout|console\.(log|info|debug)|process\.stdout\.write)$/;
 const WRITES_TO_FIRST = /^(fs\.write(File)?Sync|Bun\.write|os\.write)$/;
 
 export interface Located<Fact> {
@@ -74,12 +75,33 @@ function mayBeCaught({ frame, inTry }: Place, places: readonly Place[], flow: Fl
   return inTry || (frame.parent !== undefined && places.some(handlesCalls));
 }
 
+/** `sys.exit` raises an exception. It is lost in a handler that gets it on every way here, and cannot pass it on. */
+function isExitCaught({ exitHandler, frame }: Place, places: readonly Place[], flow: Flow, depth = 3): boolean {
+  const mayPassOn = (node: Node) =>
+    node.kind === 'throw' ||
+    (node.kind === 'member' && writtenKeyOf(node) === 'code') ||
+    (node.kind === 'literal' && /^2$|\b(block|deny)\b/.test(String(node.value))) ||
+    (node.kind === 'call' && [...flow.valuesOf(node.callee)].some(({ kind }) => kind === 'function')) ||
+    (node.kind === 'call' && calls(node, flow, EXITS) && node.args.some(({ kind }) => kind !== 'literal'));
+  if (exitHandler) return !descendants(exitHandler.statements).some(mayPassOn);
+  const isOwn = (callee: Value) => callee.kind === 'function' && callee.body === frame.body;
+  const callers = places.filter(({ node }) => node.kind === 'call' && [...flow.valuesOf(node.callee)].some(isOwn));
+  return depth > 0 && callers.length > 0 && callers.every((caller) => isExitCaught(caller, places, flow, depth - 1));
+}
+
 export function exitsOf(places: readonly Place[], flow: Flow): Located<Exit>[] {
+  const mayCatch = places.some(({ exitHandler }) => exitHandler);
   return places.flatMap((place) => {
     const { node, frame, inHandler } = place;
     if (node.kind === 'throw' && node.value && !calls(node.value, flow, EXITS) && !mayBeCaught(place, places, flow))
       return { module: frame.module, fact: { code: 1, start: node.start, inHandler, isIndirect: true } };
-    if (node.kind === 'call' && calls(node, flow, EXITS)) return exitsWith(node.args[0], place, places, flow);
+    if (node.kind === 'call' && calls(node, flow, EXITS)) {
+      const isCaught = mayCatch && !calls(node, flow, /^os\._exit$/) && isExitCaught(place, places, flow);
+      return exitsWith(node.args[0], place, places, flow).map(({ module, fact }) => ({
+        module,
+        fact: { ...fact, isCaught },
+      }));
+    }
     const setsCode =
       node.kind === 'assign' && node.target.kind === 'member' && writtenKeyOf(node.target) === 'exitCode';
     return setsCode ? exitsWith(node.value, place, places, flow) : [];
@@ -168,12 +190,20 @@ function repliesIn(value: Value, print: Print, isEncoded: boolean, flow: Flow): 
   return replies.map((fact) => ({ module, fact }));
 }
 
+/** Whether this sends what is printed elsewhere. A new wrapper around stdout, as for another encoding, does not. */
+function redirectsStdout({ node, frame }: Place, flow: Flow): boolean {
+  if (node.kind !== 'assign') return calls(node, flow, /^contextlib\.redirect_stdout$/);
+  const textOf = ({ start, end }: Node) => frame.module.text.slice(start, end);
+  return REDIRECTABLE.test(textOf(node.target)) && !textOf(node.value).includes('stdout');
+}
+
 export function outputOf(
   places: readonly Place[],
   flow: Flow,
 ): { prints: Located<Print>[]; replies: Located<Reply>[] } {
   const prints: Located<Print>[] = [];
   const replies: Located<Reply>[] = [];
+  const isRedirected = places.some((place) => redirectsStdout(place, flow));
   for (const { node, frame, block, inHandler, tests } of places) {
     const { stream, printed, isEncoded = false } = node.kind === 'call' ? printedBy(node, flow) : {};
     if (!stream) continue;
@@ -188,7 +218,8 @@ export function outputOf(
     const conditions = tests.map(({ start, end }) => frame.module.text.slice(start, end)).join('\n');
     const print: Print = {
       stream,
-      isProse,
+      // Where the words go cannot be told, so no rule may count on them.
+      isProse: isProse && !isRedirected,
       words: texts.join('\n'),
       inHandler,
       conditions,

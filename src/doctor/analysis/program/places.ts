@@ -17,6 +17,8 @@ export interface Place {
   inHandler: boolean;
   /** A `try` of its own function encloses it. */
   inTry: boolean;
+  /** The handler, within its function, that gets a SystemExit from here. */
+  exitHandler?: Block;
 }
 
 export function placesOf(flow: Flow): Place[] {
@@ -46,6 +48,7 @@ export function placesOf(flow: Flow): Place[] {
           block,
           inHandler: inHandler || Boolean(block.isHandler),
           inTry: place.inTry || block === tried,
+          exitHandler: (block === tried && node.blocks.find(({ catchesExit }) => catchesExit)) || place.exitHandler,
         });
   };
   for (const frame of flow.frames.values()) {

@@ -4,7 +4,7 @@ import { realPath } from '../../../support/files.js';
 import type { Disk } from '../../disk.js';
 import { blanked, type Code, type Import, type Language, sourceText } from '../scripts/code.js';
 import { isModule, javascriptImport, javascriptPath } from '../scripts/javascript.js';
-import { pythonImport, pythonPath, pythonRoots } from '../scripts/python.js';
+import { pythonImport, pythonPath, pythonRoots, relativeImportInScript } from '../scripts/python.js';
 import { runsOf, usesOf } from './effects.js';
 import { Flow, type Loader } from './flow.js';
 import { fieldReadsOf, keysOf, variableReadsOf } from './input.js';
@@ -75,7 +75,8 @@ export class ProgramReader {
     const nodes = descendants(tree.body.statements, true).filter((node) => node.kind === 'import');
     return nodes.flatMap((node) =>
       language === 'python'
-        ? pythonImport(file, { ...node, isOptional: node.isOptional || editsPath }, roots, this.disk)
+        ? (module === entry && relativeImportInScript(module.text, node)) ||
+          pythonImport(file, { ...node, isOptional: node.isOptional || editsPath }, roots, this.disk)
         : javascriptImport(file, module.text, node, underNode, this.disk),
     );
   }

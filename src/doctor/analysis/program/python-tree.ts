@@ -241,11 +241,16 @@ class Reducer {
       }
       case 'TryStatement': {
         const isHandler = (body: SyntaxNode) => !/^(try|else|finally)$/.test(body.prevSibling?.name ?? '');
-        return {
-          kind: 'branch',
-          blocks: bodies().map((body) => ({ ...this.block(body), isHandler: isHandler(body) })),
-          ...span,
-        };
+        const clauses = split(parts, 'except').slice(1);
+        const takesExit = ([first]: readonly SyntaxNode[]) =>
+          first?.name === 'Body' || /\b(BaseException|SystemExit)\b/.test(this.textOf(first));
+        const exitHandler = clauses.find(takesExit)?.find(({ name }) => name === 'Body');
+        const blocks = bodies().map((body) => ({
+          ...this.block(body),
+          isHandler: isHandler(body),
+          catchesExit: body.from === exitHandler?.from,
+        }));
+        return { kind: 'branch', blocks, ...span };
       }
       case 'MatchStatement': {
         const clauses = node.getChild('MatchBody')?.getChildren('MatchClause') ?? [];

@@ -16,6 +16,8 @@ export interface Block extends Span {
   statements: Node[];
   /** It runs after an exception. */
   isHandler?: boolean;
+  /** It is the handler that gets Python's SystemExit. */
+  catchesExit?: boolean;
 }
 
 export type Node = Span &

@@ -12,6 +12,8 @@ export interface Exit {
   inHandler?: boolean;
   /** The code is not written here: it was chosen among several, or is that of an exception. */
   isIndirect?: boolean;
+  /** A handler catches it, and does not pass its code on. */
+  isCaught?: boolean;
 }
 
 export interface Print {
@@ -95,7 +97,7 @@ export interface Import {
   /** The local file that it loads. */
   path?: string;
   /** Why it will fail. It is not `certain` when that depends on what is installed. `path` is a file that is missing. */
-  problem?: { text: string; certain: boolean; path?: string };
+  problem?: { text: string; certain: boolean; path?: string; fix?: string };
 }
 
 /** What reading a script or an inline command tells, in the same terms for every language. */

@@ -37,7 +37,9 @@ function localImport(file: string, name: string, isExact: boolean, disk: Disk): 
   const lacksExtension = isExact && path !== exact;
   return {
     path,
-    problem: lacksExtension ? { text: 'Node imports only by its full file name', certain: true } : undefined,
+    problem: lacksExtension
+      ? { text: 'Node imports only by its full file name', certain: true, fix: 'Write the name with its extension.' }
+      : undefined,
   };
 }
 
@@ -62,7 +64,11 @@ export function javascriptImport(
 ): Import {
   const isRequire = form === 'require';
   if (isRequire && !isOptional && underNode && isModule(file, disk) && !text.includes('createRequire')) {
-    const problem = { text: 'require() cannot load, because the script is an ES module', certain: true };
+    const problem = {
+      text: 'require() cannot load, because the script is an ES module',
+      certain: true,
+      fix: 'Use import, or end the name of the script in .cjs.',
+    };
     return { name, start, problem };
   }
   const found = isLocal(name)

@@ -48,6 +48,20 @@ export function pythonImport(file: string, node: NodeOf<'import'>, roots: readon
   return [{ name, start, problem: isLocal ? problem : undefined }];
 }
 
+/** A file that is run by its path belongs to no package, whatever is beside it. */
+export function relativeImportInScript(
+  text: string,
+  { name, start, isOptional }: NodeOf<'import'>,
+): Import | undefined {
+  if (isOptional || !name.startsWith('.') || /__package__|__name__ *==[\s\S]*\nfrom \./.test(text)) return undefined;
+  const fix = 'Import it without the leading dot, or run the script with python -m.';
+  return {
+    name,
+    start,
+    problem: { text: 'a script that is run by its path cannot import relatively', certain: true, fix },
+  };
+}
+
 /** Compiles each text and looks for each module. Neither step runs the one or imports the other. */
 const EXAMINE = `
 import json, os, site, sys
