@@ -121,6 +121,11 @@ export interface UnsetVariable extends Explanation {
   field?: string;
 }
 
+export interface UnfilledPlaceholder extends Explanation {
+  text: string;
+  severity: Severity;
+}
+
 export interface RecordedCall {
   /** In the baseline's names. */
   tool: string;
@@ -164,6 +169,8 @@ export interface ClientDiagnostics {
   components?(folder: string, scope: Scope['kind'], reader: FileReader, plugin?: HookSource['plugin']): HookSource[];
   /** The JSON files of a plugin, from its root, in which authors put hooks and from which it takes none by itself. */
   misplacedInPlugin?: readonly string[];
+  /** The plugins that it cannot load from the folder that is their source. `absent` is a folder that is missing. */
+  unloadablePlugins?(root: string, reader: FileReader): (ClientFinding & { absent?: string })[];
   /** The files that it discards for a cause that `faults` does not see in its own, such as an entry in its host's. */
   discardedFiles?(setup: ClientSetup): ClientFinding[];
   hookSwitches?(setup: ClientSetup): HookSwitch[];
@@ -194,6 +201,10 @@ export interface ClientDiagnostics {
   timeLimitSeconds?(handler: Handler): number | undefined;
   /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be. */
   unsetVariable?(name: string, hook: Pick<Handler, 'event' | 'inPlugin' | 'component'>): UnsetVariable | undefined;
+  /** Matches the placeholders that it replaces in a command's text, so in single quotes too. */
+  filledPlaceholders?(inPlugin: boolean): RegExp;
+  /** A placeholder of its own that it does not fill in where this handler has it. */
+  unfilledPlaceholder?(handler: Handler, reader: FileReader, pluginRoot?: string): UnfilledPlaceholder | undefined;
   /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
   toolCalls?(scope: Scope, since: number): RecordedCall[];
 
