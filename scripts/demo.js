@@ -122,7 +122,7 @@ try {
   write('.claude/hooks/lint.sh', '#!/bin/sh\n# PostToolUse hook: lints the edited file.\ncat > /dev/null\n', 0o755);
   show('"hooks" is gone, and "model" is now "haiku".');
 
-  heading('6. The next session starts. The anchor repairs the file, and the user sees:');
+  heading('6. The next session starts. The repair plugin restores the file, and the user sees:');
   show(
     send('second', 'SessionStart', { source: 'startup' }, '.claude/skills/hookctl-project/hooks/hooks.json')
       .systemMessage,

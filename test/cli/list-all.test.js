@@ -121,5 +121,5 @@ test("an ejected user's baseline leaves only its plain entries", () => {
   const box = applyUser(sandbox(), { version: 2, hooks: { tidy: { on: 'Stop', run: 'echo tidy', cleanup: true } } });
   box.must('eject', '--user');
   const { hooks } = JSON.parse(box.must('list', '--all', '--json').stdout);
-  expect(hooks).toMatchObject([{ source: 'user', layer: '~/.claude/settings.json', cleanup: false }]);
+  expect(hooks).toMatchObject([{ source: 'user', layer: box.path('~/.claude/settings.json'), cleanup: false }]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { changes, commitAll, setLive, TEAM, team } from '../support/drift.js';
-import { BASELINE, SETTINGS } from '../support/sandbox.js';
+import { BASELINE, SETTINGS, sandbox } from '../support/sandbox.js';
 
 function inSession(box = team()) {
   box.fire('SessionStart');
@@ -132,4 +132,10 @@ test('a start gives the old and the new value of what it reset, with secrets mas
   box.apply('clients: { claude: { pins: { env.API_TOKEN: null } } }');
   setLive(box, { env: { API_TOKEN: 'correct-horse-battery' } });
   expect(start('third')).toMatch(/^(?!.*horse).*env\.API_TOKEN was .+, and is now not set\./s);
+});
+
+test('a generated file that the baseline needs for the first time is not taken for an edit', () => {
+  const box = sandbox().apply('version: 2');
+  box.write({ [BASELINE]: 'version: 2\nhooks: { sweep: { on: Stop, run: "true", cleanup: true } }' });
+  expect(changes(box).filter(({ file }) => file.endsWith('register.js'))).toMatchObject([{ origin: 'baseline' }]);
 });

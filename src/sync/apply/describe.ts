@@ -32,6 +32,12 @@ function describeValues(change: Change): string {
   return change.kind === 'extra' ? `${was} was removed from ${change.key}.` : `${now} was added to ${change.key}.`;
 }
 
+function valueLines(changes: readonly Change[]): string[] {
+  const values = changes.filter(({ target }) => target.type === 'key' || target.type === 'member');
+  const more = values.length > KEYS_NAMED ? [`${count(values.length - KEYS_NAMED, 'more value')} changed.`] : [];
+  return [...values.slice(0, KEYS_NAMED).map(describeValues), ...more];
+}
+
 /** The changes that a running session does not take up. */
 function lateKeys(plan: Plan, changes: readonly Change[]): string[] {
   const late = changes.filter(({ file, key, kind, target }) => {
@@ -66,11 +72,8 @@ export function describeSync(
       .join('; ');
     const late = beforeLaunch ? [] : lateKeys(plan, applied);
     const edited = applied.some(({ origin }) => origin === 'live');
-    const values = applied.filter(({ target }) => target.type === 'key' || target.type === 'member');
     const sentences = [
       edited ? `hookctl reset ${what}.` : `hookctl applied the baseline to ${what}.`,
-      ...values.slice(0, KEYS_NAMED).map(describeValues),
-      values.length > KEYS_NAMED && `${count(values.length - KEYS_NAMED, 'more value')} changed.`,
       late.length > 0 &&
         `That holds for ${someOf(late, KEYS_NAMED)} from the next launch, because the client has read its settings already. \`hookctl run\` repairs them before it launches.`,
       edited &&
@@ -79,7 +82,7 @@ export function describeSync(
       overwrittenBackup &&
         `Another program also dropped keys or hooks of your own: \`${commandFor(scope, `undo ${overwrittenBackup.id}`)}\` brings them back.`,
     ];
-    lines.unshift(sentences.filter(Boolean).join(' '));
+    lines.unshift([sentences.filter(Boolean).join(' '), ...valueLines(applied)].join('\n  '));
   }
   return lines.map(printable);
 }

@@ -23,7 +23,7 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
   const [live, baseline] = [bytes?.toString(), desired.text || undefined];
   const isAnothers = Boolean(live && !live.includes('hookctl') && linkTarget(file));
   const problem = isAnothers ? foreignLink(file) : conflictError(live ?? '', file)?.message;
-  const last = state?.applied.kind === 'own' ? state.applied.text : undefined;
+  const last = (state?.applied.kind === 'own' && state.applied.text) || undefined;
   const change: Change = {
     file,
     key: WHOLE_FILE,
