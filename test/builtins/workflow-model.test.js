@@ -98,6 +98,7 @@ test('random calls get the verdicts of a reference model, and the run is on disk
         project: box.root,
         session,
         sessionDir: box.path(`~/${session}`),
+        runtime: {},
       };
       const send = (event, input) =>
         runBuiltin('workflow', step.action.options, { ...place, chains: { PreToolUse: [step] }, event, input });
