@@ -1,17 +1,15 @@
 import { join } from 'node:path';
-import { readLiveOnce } from '../../formats/live-file.js';
-import { isMarked } from '../../formats/read.js';
 import type { EventName } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
-import { listFolder, statOf } from '../../support/files.js';
 import { commonLimits } from '../shared/dialect-hooks.js';
 import { chosenFolder } from '../shared/user-folder.js';
-import type { ClientConfig, ConfigFile } from '../types/config.js';
+import type { ClientConfig } from '../types/config.js';
 import { copilotEntries, noticeCommand } from './entries.js';
 import { copilotFaults } from './faults.js';
-import { DEFAULT_TIMEOUT_MS, hooksFolder, ownHookFile } from './guest.js';
+import { DEFAULT_TIMEOUT_MS, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
+import { otherHookFiles } from './hook-folder.js';
 import { adoptHostHook } from './host-hooks.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { importEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
@@ -23,27 +21,6 @@ const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
 
 const configDir = (scope: Scope) =>
   scope.kind === 'project' ? join(scope.root, '.github', 'copilot') : chosenFolder(USER_FOLDER);
-
-/** The JSON files in a folder and below it, from each of which Copilot takes hooks. */
-export function jsonFilesIn(folder: string, list: (folder: string) => string[] = listFolder, depth = 4): string[] {
-  return (statOf(folder)?.isDirectory() ? list(folder) : []).flatMap((name) => {
-    const path = join(folder, name);
-    if (name.endsWith('.json')) return path;
-    return depth > 0 ? jsonFilesIn(path, list, depth - 1) : [];
-  });
-}
-
-/** One whose hooks Copilot does not run is left alone. */
-function otherHookFiles(scope: Scope): ConfigFile[] {
-  const isInForce = (path: string) => {
-    const live = readLiveOnce(path, 'json');
-    if (live.state !== 'sound' || live.value.disableAllHooks === true) return false;
-    return !isMarked(live.bytes) && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file');
-  };
-  return jsonFilesIn(hooksFolder(scope))
-    .filter((path) => path !== ownHookFile(scope) && statOf(path)?.isFile() && isInForce(path))
-    .map((path) => ({ path, format: 'json' }));
-}
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
   // A hook that keeps Claude Code's dialect has run here with fields that Copilot ignores.

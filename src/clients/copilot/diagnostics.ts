@@ -16,10 +16,11 @@ import type {
   HookSwitch,
   ParsedFile,
 } from '../types/diagnostics.js';
-import { copilot, jsonFilesIn } from './config.js';
+import { copilot } from './config.js';
 import { copilotFaults } from './faults.js';
 import { hooksFolder, hostSettings, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
+import { jsonFilesIn } from './hook-folder.js';
 import { copilotProtocol, unsetVariable } from './protocol.js';
 import { TITLE } from './reply.js';
 import { sample } from './samples.js';

@@ -70,7 +70,7 @@ export function copilotFaults(value: JsonObject, file: string): Fault[] {
     return problem ? fault(path, 'entry', `the matcher ${matcher} ${problem}`, 'Correct it.', at('matcher')) : [];
   });
   return [
-    ...(isHookFile && (value.version ?? 1) !== 1
+    ...(isHookFile && 'hooks' in value && (value.version ?? 1) !== 1
       ? [fault(['version'], 'file', '"version" must be 1', 'Write 1.')]
       : []),
     ...ofEntries,

@@ -1,0 +1,39 @@
+// The files that Copilot takes hooks from, in a folder that may also hold the hooks' scripts and data.
+
+import { join } from 'node:path';
+import { readLiveOnce } from '../../formats/live-file.js';
+import { isMarked } from '../../formats/read.js';
+import type { Scope } from '../../model/plan.js';
+import { isFile, listFolder, realPath, statOf } from '../../support/files.js';
+import type { JsonObject } from '../../support/json.js';
+import type { ConfigFile } from '../types/config.js';
+import { copilotFaults } from './faults.js';
+import { hooksFolder, ownHookFile } from './guest.js';
+
+/** The JSON files at any depth of a folder. Copilot follows links, and skips every name that starts with a dot. */
+export function jsonFilesIn(top: string, list: (folder: string) => string[] = listFolder): string[] {
+  function walk(path: string, above: readonly string[]): string[] {
+    if (!statOf(path)?.isDirectory()) return path.endsWith('.json') ? [path] : [];
+    const real = realPath(path);
+    if (above.includes(real)) return [];
+    return list(path)
+      .filter((name) => !name.startsWith('.'))
+      .flatMap((name) => walk(join(path, name), [...above, real]));
+  }
+  return walk(top, []);
+}
+
+/** A file whose hooks have all been imported may be left with nothing but its version. */
+const isForHooks = (value: JsonObject) => 'hooks' in value || Object.keys(value).every((key) => key === 'version');
+
+/** One whose hooks Copilot does not run is left alone, and so is a script's data. */
+export function otherHookFiles(scope: Scope): ConfigFile[] {
+  const isInForce = (path: string) => {
+    const live = readLiveOnce(path, 'json');
+    if (live.state !== 'sound' || !isForHooks(live.value) || live.value.disableAllHooks === true) return false;
+    return !isMarked(live.bytes) && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file');
+  };
+  return jsonFilesIn(hooksFolder(scope))
+    .filter((path) => path !== ownHookFile(scope) && isFile(path) && isInForce(path))
+    .map((path) => ({ path, format: 'json' }));
+}
