@@ -29,3 +29,27 @@ describe('the hooks folder', () => {
     expect(imported(box)).toEqual(['true']);
   });
 });
+
+describe('a hook that depends on where it is registered', () => {
+  const FILE = '.github/hooks/guard/hooks.json';
+  const BY_FOLDER = { 'scripts/guard.sh': '#!/bin/sh\ncat "$COPILOT_HOOK_DIR/rules"\n' };
+  const BY_PARENT = { 'scripts/guard.sh': '#!/bin/sh\ntouch "seen-$PPID"\n' };
+
+  test.each([
+    ['COPILOT_HOOK_DIR', { bash: 'scripts/guard.sh' }, BY_FOLDER],
+    ['COPILOT_HOOK_DIR', { bash: './guard.sh', cwd: 'scripts' }, BY_FOLDER],
+    ['parent process', { bash: 'scripts/guard.sh' }, BY_PARENT],
+    ['parent process', { bash: '"$COPILOT_PROJECT_DIR/scripts/guard.sh"', cwd: 'scripts' }, BY_PARENT],
+  ])('is left in place by init for its %s: %j', (cause, entry, files) => {
+    const box = sandbox({ ...files, [FILE]: { version: 1, hooks: { PreToolUse: [entry] } } });
+    expect(box.must('init').stderr).toMatch(new RegExp(`left in place: .*${cause}`));
+    expect([imported(box), box.json(FILE).hooks.PreToolUse]).toEqual([[], [entry]]);
+  });
+
+  test('is not promoted', () => {
+    const box = sandbox(BY_FOLDER).apply({ version: 2, clients: { copilot: {} } });
+    box.write({ [FILE]: runs('scripts/guard.sh') });
+    expect(box.hookctl('promote', '--all').stderr).toContain('COPILOT_HOOK_DIR');
+    expect([imported(box), box.json(FILE)]).toEqual([[], runs('scripts/guard.sh')]);
+  });
+});

@@ -9,10 +9,10 @@ import { copilotEntries, noticeCommand } from './entries.js';
 import { copilotFaults } from './faults.js';
 import { DEFAULT_TIMEOUT_MS, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
-import { otherHookFiles } from './hook-folder.js';
+import { otherHookFiles, projectOf } from './hook-folder.js';
 import { adoptHostHook } from './host-hooks.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
-import { importEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
+import { importEntry, isTiedToFile, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
 import { copilotDenial, TITLE } from './reply.js';
 import { TOOL_FIELD, toolPattern } from './tool-patterns.js';
 import { USER_FOLDER } from './transcript.js';
@@ -59,6 +59,7 @@ export const copilot: ClientConfig = {
     };
   },
   otherHookFiles,
+  projectOf,
   faults: copilotFaults,
   refusesByteOrderMark: true,
   reloads: () => false,
@@ -69,7 +70,8 @@ export const copilot: ClientConfig = {
   supports,
   fallback: { toolField: TOOL_FIELD, toolPattern, denial: copilotDenial, notice: noticeCommand },
 
-  importEntry: (entry) => importEntry(copilot, entry),
+  importEntry: (entry, origin) => importEntry(copilot, entry, origin),
+  isTiedToFile,
   adoptHostHook,
   otherReaders: "VS Code and Copilot's cloud agent",
   plainEntry,

@@ -1,14 +1,22 @@
 // The files that Copilot takes hooks from, in a folder that may also hold the hooks' scripts and data.
 
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readLiveOnce } from '../../formats/live-file.js';
 import { isMarked } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
+import { userScope } from '../../store/scope.js';
 import { isFile, listFolder, realPath, statOf } from '../../support/files.js';
 import type { JsonObject } from '../../support/json.js';
 import type { ConfigFile } from '../types/config.js';
 import { copilotFaults } from './faults.js';
 import { hooksFolder, ownHookFile } from './guest.js';
+
+/** A user's file belongs to no project, and gets its own folder. */
+export const projectOf = (file: string) => /^(.*)[\\/]\.github[\\/]/.exec(file)?.[1] ?? dirname(file);
+
+/** Whether a file is in the same folder as the one with hookctl's entries. */
+export const isBesideOwnFile = (file: string) =>
+  [join(projectOf(file), '.github', 'hooks'), hooksFolder(userScope())].includes(dirname(file));
 
 /** The JSON files at any depth of a folder. Copilot follows links, and skips every name that starts with a dot. */
 export function jsonFilesIn(top: string, list: (folder: string) => string[] = listFolder): string[] {

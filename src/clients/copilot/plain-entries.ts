@@ -7,20 +7,30 @@ import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
 import { plainShellCommand } from '../shared/commands.js';
 import { importDialectHook } from '../shared/dialect-hooks.js';
-import type { ClientConfig, Imported } from '../types/config.js';
+import { hookMentions } from '../shared/hook-text.js';
+import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import { entryEventOf, PROJECT_IN_SHELL } from './entries.js';
 import { DEFAULT_TIMEOUT_MS } from './guest.js';
+import { isBesideOwnFile, projectOf } from './hook-folder.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { payloadNames } from './tool-patterns.js';
 
 /** `camelCase` is hookctl's: it registers the hook under the event's other name. */
 export const STANDALONE_FIELDS = ['cwd', 'env', 'powershell', 'camelCase'];
 
-export function importEntry(client: ClientConfig, entry: Registration): Imported {
+/** Copilot sets it to the folder of the file that an entry is in. */
+const FOLDER_VARIABLE = 'COPILOT_HOOK_DIR';
+
+export const isTiedToFile = (file: string, entry: Registration) =>
+  !isBesideOwnFile(file) && hookMentions(new RegExp(FOLDER_VARIABLE), entry, file, projectOf(file));
+
+export function importEntry(client: ClientConfig, entry: Registration, origin?: Origin): Imported {
   const { type, command, timeout, cwd, comment, description, ...fields } = entry.handler;
   const event = eventOf(entry.event);
   if (type !== 'command') return { reason: 'it is not a command' };
   if (!Object.hasOwn(CAMEL_CASE_EVENTS, event)) return { reason: `a baseline has no ${entry.event} event` };
+  if (origin && isTiedToFile(origin.file, entry))
+    return { reason: `it reads ${FOLDER_VARIABLE}, which would name another folder` };
   const imported = importDialectHook(
     client,
     { ...entry, event },

@@ -70,6 +70,8 @@ export interface ClientConfig {
   files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
   /** For a client that reads a whole folder of hook files: those that it loads, beside the one in `files`. */
   otherHookFiles?(scope: Scope): ConfigFile[];
+  /** The folder that a file of hooks belongs to, where that is not the one above the file's own. */
+  projectOf?(file: string): string;
   /** Where it keeps the notes that it writes for itself about a project, if it does. */
   memoryFolder?(project: string): string;
   faults(value: JsonObject, file: string): Fault[];
@@ -101,6 +103,8 @@ export interface ClientConfig {
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
+  /** Whether an entry would do something else from hookctl's file, so that the same text there is no copy of it. */
+  isTiedToFile?(file: string, entry: Registration): boolean;
   /** For a guest: a hook from its host's file, as it must be declared to lose nothing once the guest is named. */
   adoptHostHook?(spec: HookSpec): HookSpec;
   /** The other programs that read its hook files in a project, and under which hookctl is untested. */

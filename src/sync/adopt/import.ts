@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
 import { CLIENTS } from '../../clients/index.js';
 import { guestsOf, RUNTIMES } from '../../clients/runtimes.js';
+import { hookMentions } from '../../clients/shared/hook-text.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
 import { readLive } from '../../formats/live-file.js';
@@ -27,7 +28,9 @@ import {
 } from '../../support/json.js';
 import { holdsFreeText, holdsSecret } from '../secrets.js';
 import { type ImportSource, importSettings } from './import-settings.js';
-import { readsParentId } from './parent-process.js';
+
+/** Hooks tell sessions apart by their parent's process id, and behind hookctl the parent is a new dispatcher each time. */
+const PARENT_ID = /\$\{?PPID\b|\bgetppid\b|\.ppid\b/;
 
 /** What one client's files give to a new baseline. */
 export interface ClientImport {
@@ -76,7 +79,8 @@ export function sharedWithGuests(
 /** An entry as a baseline hook, or why it must stay where it is. */
 export function importHook(client: ClientConfig, entry: Registration, origin?: Origin): Imported {
   if (holdsSecret(entry.handler)) return { reason: 'it seems to hold a secret' };
-  if (origin && readsParentId(entry, dirname(dirname(origin.file))))
+  const projectOf = client.projectOf ?? ((file: string) => dirname(dirname(file)));
+  if (origin && hookMentions(PARENT_ID, entry, origin.file, projectOf(origin.file)))
     return { reason: `it reads the id of its parent process, which would no longer be ${client.title}` };
   return client.importEntry(entry, origin);
 }

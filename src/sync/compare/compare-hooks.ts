@@ -33,10 +33,12 @@ function byEssence(duplicates: Duplicates): Map<string, Duplicates> {
 }
 
 /** The baseline's hook that does this entry's work already, so that the entry would make it run twice. */
-export function duplicateOf(entry: Registration, { duplicates = [], client }: DesiredData): Duplicates[0] | undefined {
+export function duplicateOf(entry: Registration, desired: DesiredData): Duplicates[0] | undefined {
+  const { duplicates = [], client, path } = desired;
   const events = canonicalEvents(client ? CLIENTS[client].events : {}, entry.event);
   const ignoresMatcher = events.some((event) => !rulesOf(event).matchField && !rulesOf(event).unmerged);
   const alike = byEssence(duplicates).get(entry.event + essence(entry));
+  if (alike && client && CLIENTS[client].isTiedToFile?.(path, entry)) return undefined;
   return alike?.find((duplicate) => ignoresMatcher || covers(duplicate.matcher, entry.matcher));
 }
 

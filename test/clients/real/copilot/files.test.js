@@ -24,3 +24,18 @@ test('hookctl takes the hook files that the client takes', async () => {
   expect(await session(box)).toEqual(expected);
   expect(box.runs()).toHaveLength(taken.length);
 });
+
+test("a hook finds its script by its file's folder", async () => {
+  const script = (name) => `#!/bin/sh\necho ${name} >> ran\n`;
+  const folders = { top: '.github/hooks', inner: '.github/hooks/guard', user: '~/.copilot/hooks/mine' };
+  const box = sandbox();
+  for (const [name, folder] of Object.entries(folders))
+    box.write({ [`${folder}/hooks.json`]: runs('"$COPILOT_HOOK_DIR/hook.sh"'), [`${folder}/hook.sh`]: script(name) });
+  const expected = ['call', 'inner', 'top', 'user'];
+  expect(await session(box)).toEqual(expected);
+
+  box.must('init');
+  box.must('init', '--user');
+
+  expect(await session(box)).toEqual(expected);
+});
