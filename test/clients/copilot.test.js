@@ -44,6 +44,17 @@ describe('what a script gets', () => {
     expect(seenOn(name.split('.')[0], name)).toMatchObject([expected]);
   });
 
+  test.each([
+    ['Grep', { pattern: 'a', paths: ['x', 'y'] }, ['x', 'y'].map((path) => ({ pattern: 'a', path }))],
+    ['Glob', { pattern: '*', paths: 'x' }, [{ pattern: '*', path: 'x' }]],
+    ['Glob', { pattern: '*', paths: [] }, [{ pattern: '*' }]],
+    ['Read', { path: '/a', view_range: [2, 4] }, [{ file_path: '/a', offset: 2, limit: 3 }]],
+    ['Read', { path: '/a', view_range: [2, -1] }, [{ file_path: '/a', offset: 2 }]],
+  ])('%s of %j has the fields of Claude Code', (tool_name, tool_input, expected) => {
+    const seen = seenOn('PreToolUse', 'PreToolUse.Edit', { tool_name, tool_input });
+    expect(seen.map((input) => input.tool_input)).toEqual(expected);
+  });
+
   test('a failed command is a failure', () => {
     expect(seenOn('PostToolUse', 'PostToolUse.Bash.exit3')).toEqual([]);
     expect(seenOn('PostToolUseFailure', 'PostToolUse.Bash.exit3')).toMatchObject([{ error: 'Exit code 3\nbad' }]);
@@ -51,6 +62,35 @@ describe('what a script gets', () => {
 
   test.each(['Stop', 'UserPromptSubmit'])("a subagent's %s runs no hook", (event) => {
     expect(seenOn(event, `${event}.in-subagent`)).toEqual([]);
+  });
+});
+
+describe('a reply about a search or a read', () => {
+  const replyTo = (tool_name, tool_input, reply, dialect) => {
+    const printed = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...reply } });
+    const box = setUp({ hook: { on: 'PreToolUse', run: `echo '${printed}'`, dialect } });
+    return JSON.parse(send(box, 'PreToolUse.Edit', { tool_name, tool_input }).stdout || '{}');
+  };
+  const both = { pattern: 'a', paths: ['x', 'y'] };
+
+  test.each([
+    ['Grep', both, { pattern: 'b', path: 'y' }, { ...both, pattern: 'b' }, undefined],
+    ['Grep', { ...both, paths: ['x'] }, { pattern: 'a', path: 'z' }, { ...both, paths: 'z' }, undefined],
+    ['Grep', both, { ...both, paths: ['x', 'z'] }, { ...both, paths: ['x', 'z'] }, 'copilot'],
+    ['Read', { path: '/a' }, { file_path: '/a', limit: 50 }, { path: '/a', view_range: [1, 50] }, undefined],
+  ])('rewrites %s of %j to %j', (tool, input, updatedInput, modifiedArgs, dialect) => {
+    expect(replyTo(tool, input, { updatedInput }, dialect)).toEqual({ modifiedArgs });
+  });
+
+  test('that changes one of several paths denies the call', () => {
+    expect(replyTo('Grep', both, { updatedInput: { pattern: 'a', path: 'z' } })).toEqual({
+      permissionDecision: 'deny',
+      permissionDecisionReason: 'A hook wants this search changed. Make it again as: {"pattern":"a","path":"z"}',
+    });
+  });
+
+  test('that allows one of several paths leaves the prompt', () => {
+    expect(replyTo('Grep', both, { permissionDecision: 'allow' })).toEqual({});
   });
 });
 

@@ -6,7 +6,7 @@ import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../
 import { pickFields } from '../shared/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { inSnakeCase } from './payload.js';
-import { canonicalCalls } from './tools.js';
+import { canonicalCalls, searchedPaths } from './tools.js';
 
 /** On these, Copilot denies the call when a hook exits with anything but 0. */
 export const DENYING_EVENTS: readonly EventName[] = ['PreToolUse', 'PermissionRequest'];
@@ -48,7 +48,8 @@ function rewriteOf(given: Json | undefined, payload: JsonObject): JsonObject | u
   const input = typeof given === 'string' && !isPatch ? tryParseJson(given) : given;
   if (!isPatch && !isObject(input)) return undefined;
   const [call] = canonicalCalls(String(tool), input, String(cwd));
-  return { ...call?.tool_input, ...(isPatch && { [PATCH_FIELD]: given }) };
+  const paths = searchedPaths(String(tool), input);
+  return { ...call?.tool_input, ...(isPatch && { [PATCH_FIELD]: given }), ...(paths && { paths }) };
 }
 
 function beforeTool(reply: JsonObject, payload: JsonObject): Verdict {

@@ -4,11 +4,10 @@ import { type EventName, rulesOf } from '../../model/events.js';
 import { joined, type Verdict } from '../../model/verdict.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import { pickFields } from '../shared/fields.js';
-import { patchCalls } from '../shared/patch.js';
 import { printReply, resultText, toPlain } from '../shared/translate.js';
 import { COPILOT_FIELDS, PATCH_FIELD, sentEvent } from './output.js';
 import { inSnakeCase } from './payload.js';
-import { copilotInput } from './tools.js';
+import { canonicalCalls, copilotInput, searchedPaths } from './tools.js';
 
 export const TITLE = 'Copilot CLI';
 
@@ -17,22 +16,31 @@ type Fields = Record<string, Json | undefined>;
 /** A rewritten input as the tool takes it. Undefined when it cannot be put that way. */
 export function rewrittenArguments(payload: JsonObject, input: JsonObject): Json | undefined {
   const { tool_name: tool, tool_input: original } = inSnakeCase(payload);
-  return typeof original === 'string' ? input[PATCH_FIELD] : copilotInput(String(tool), input);
+  if (typeof original === 'string') return input[PATCH_FIELD];
+  const own = copilotInput(String(tool), input);
+  const given = searchedPaths(String(tool), input);
+  if (given) return { ...own, paths: given };
+  const paths = searchedPaths(String(tool), original) ?? [];
+  if (paths.length < 2) return own;
+  // The hook saw one of the paths. If it changed that, nothing says which one it was.
+  return paths.includes(input.path ?? null) ? { ...own, paths } : undefined;
 }
 
 function beforeTool(verdict: Verdict, payload: JsonObject): Fields {
   const { updatedInput, halt, reasons = [], contexts } = verdict;
-  const { tool_input: input } = inSnakeCase(payload);
+  const { tool_name: tool, tool_input: input } = inSnakeCase(payload);
   const modifiedArgs = updatedInput && rewrittenArguments(payload, updatedInput);
   const refusals = [
     ...(updatedInput && modifiedArgs === undefined
-      ? [`A hook wants this edit changed. Make it again as: ${JSON.stringify(updatedInput)}`]
+      ? [
+          `A hook wants this ${typeof input === 'string' ? 'edit' : 'search'} changed. Make it again as: ${JSON.stringify(updatedInput)}`,
+        ]
       : []),
     ...(verdict.decision === 'defer' ? [`A hook wants this call put off, which ${TITLE} cannot do.`] : []),
     ...(halt ? [joined(halt) ?? 'A hook ended the turn.'] : []),
   ];
-  // A hook that allows one file of a patch has not allowed the others.
-  const isSeveral = typeof input === 'string' && patchCalls(input, '/').length > 1;
+  // A hook that allows one path of a patch or a search has not allowed the others.
+  const isSeveral = canonicalCalls(String(tool), input, '/').length > 1;
   const isPartial = verdict.decision === 'allow' && isSeveral && !verdict.extra?.top?.permissionDecision;
   const decision = refusals.length > 0 ? 'deny' : isPartial ? undefined : verdict.decision;
   return {

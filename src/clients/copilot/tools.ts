@@ -56,7 +56,25 @@ function renamed(input: JsonObject, names: [from: string, to: string][]): JsonOb
   return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
 }
 
-/** `tool` is either name of the tool. A patch comes as text, and becomes one call for each file. */
+/** The paths of a search that gives a list of them, where Claude Code's has one. */
+export function searchedPaths(tool: string, given: Json | undefined): Json[] | undefined {
+  return counterpartOf(tool).fields?.paths && isObject(given) && Array.isArray(given.paths) ? given.paths : undefined;
+}
+
+/** A range holds the first and the last line. A last line of -1 is the file's end. */
+function withOffset({ view_range: range, ...rest }: JsonObject): JsonObject | undefined {
+  const [first, last] = Array.isArray(range) ? range : [];
+  if (typeof first !== 'number' || typeof last !== 'number') return undefined;
+  return { ...rest, offset: first, ...(last !== -1 && { limit: last - first + 1 }) };
+}
+
+function withRange({ offset, limit, ...rest }: JsonObject): JsonObject {
+  if (offset === undefined && limit === undefined) return rest;
+  const first = Math.max(1, Number(offset ?? 1));
+  return { ...rest, view_range: [first, limit === undefined ? -1 : first + Number(limit) - 1] };
+}
+
+/** `tool` is either name of the tool. A patch, which comes as text, and a search become one call for each path. */
 export function canonicalCalls(tool: string, given: Json | undefined, cwd: string): CanonicalCall[] {
   const { name, fields = {} } = counterpartOf(tool);
   if (typeof given === 'string') {
@@ -65,14 +83,22 @@ export function canonicalCalls(tool: string, given: Json | undefined, cwd: strin
   }
   const input = renamed(isObject(given) ? given : {}, Object.entries(fields));
   if (fields.path && typeof input.file_path === 'string') input.file_path = resolve(cwd, input.file_path);
+  if (name === 'Read') return [{ tool_name: name, tool_input: withOffset(input) ?? input }];
+  const paths = searchedPaths(tool, given);
+  if (paths) {
+    const { path: _, ...rest } = input;
+    const inputs = paths.length > 0 ? paths.map((path) => ({ ...rest, path })) : [rest];
+    return inputs.map((each) => ({ tool_name: name, tool_input: each }));
+  }
   const mayDetach = name === 'Bash' || name === 'Agent';
   if (mayDetach && BACKGROUND_MODES.includes(textField(input, 'mode') ?? '')) input.run_in_background = true;
   return [{ tool_name: name, tool_input: input }];
 }
 
 /** A Claude-shaped input for this tool, in Copilot's field names. */
-export function copilotInput(tool: string, input: JsonObject): JsonObject {
+export function copilotInput(tool: string, given: JsonObject): JsonObject {
   const { name, fields = {} } = counterpartOf(tool);
+  const input = name === 'Read' ? withRange(given) : given;
   const { run_in_background: isDetached, ...rest } = input;
   const mode = { Bash: 'async', Agent: 'background' }[name];
   return renamed(

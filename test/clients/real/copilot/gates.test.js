@@ -91,6 +91,16 @@ describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
     expect(before.map(({ outcome }) => outcome)).toEqual(['blocked', 'ok']);
   });
 
+  test('a gate sees each path of a search', async () => {
+    const rules = { block: { tool: 'Grep', path: 'secret/**' } };
+    const box = setUp({ hidden: gate(rules) }, { 'secret/key': 'KEY=hidden\n', 'open/key': 'KEY=public\n' });
+    const grep = (...paths) => ({ name: 'grep', input: { pattern: 'KEY', paths, output_mode: 'content' } });
+
+    const { told } = await copilot(box, [grep('secret/key'), grep('open/key', 'secret/key'), grep('open/key')]);
+
+    expect(told.match(/KEY=\w+/g)).toEqual(['KEY=public']);
+  });
+
   test('a command that still runs in the background opens no gate', async () => {
     const box = setUp({ tested: gate({ block: { command: '^touch' }, until: { command: '^sh check.sh' } }) });
     const check = shell('sh check.sh');
