@@ -30,7 +30,7 @@ export function isWithinScope(scope: Scope, { file }: Repair): boolean {
 /** Sets one value of a client's file. Not in another's plugin, and not where rewriting could drop a duplicate key. */
 export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
   const isOwn = isSettingsFile(source) || source.isPublished;
-  if (!isOwn || !source.format.startsWith('json') || duplicateKeys(source.text).length > 0) return undefined;
+  if (!isOwn || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
   const seen = valueAt(source.value, path);
   const edit = (root: JsonObject) => {
     // After another repair of the same value, this one waits for the next round.

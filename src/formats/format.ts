@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import type { FormatName } from '../model/desired.js';
 import type { JsonObject } from '../support/json.js';
-import { jsoncFormat, jsonFormat } from './json.js';
+import { jsoncFormat, jsonFormat, jwccFormat } from './json.js';
 import { tomlFormat } from './toml.js';
 import type { TypeHints } from './toml-types.js';
 
@@ -12,7 +12,12 @@ export interface Format {
   patch(text: string, value: JsonObject, hints?: TypeHints): string;
 }
 
-export const FORMATS: Record<FormatName, Format> = { json: jsonFormat, jsonc: jsoncFormat, toml: tomlFormat };
+export const FORMATS: Record<FormatName, Format> = {
+  json: jsonFormat,
+  jsonc: jsoncFormat,
+  jwcc: jwccFormat,
+  toml: tomlFormat,
+};
 
 /** For a file that no client describes. Many a `.json` has comments, and its own reader judges those. */
 export function formatByName(file: string): FormatName | undefined {

@@ -1,4 +1,11 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
+import {
+  type Node,
+  type ParseError,
+  type ParseOptions,
+  parseTree,
+  printParseErrorCode,
+  stripComments,
+} from 'jsonc-parser';
 import { UserError } from '../support/errors.js';
 import { isObject, type JsonObject, type KeyPath } from '../support/json.js';
 import { lineAndColumn } from '../support/text.js';
@@ -46,14 +53,17 @@ export function checkDepth(text: string, file: string): void {
   }
 }
 
-function parse(text: string, file: string, comments: boolean): JsonObject {
+export const dropTrailingCommas = (text: string) => text.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, '$1');
+
+function parse(text: string, file: string, options: ParseOptions): JsonObject {
   checkDepth(text, file);
   const errors: ParseError[] = [];
-  parseTree(text, errors, { disallowComments: !comments });
+  parseTree(text, errors, options);
   const [first] = errors;
   if (first)
     throw new UserError(`not valid JSON: ${explain(text, first)}.`, { file, ...lineAndColumn(text, first.offset) });
-  const value: unknown = JSON.parse(comments ? stripComments(text, ' ') : text);
+  const bare = options.disallowComments ? text : stripComments(text, ' ');
+  const value: unknown = JSON.parse(options.allowTrailingComma ? dropTrailingCommas(bare) : bare);
   if (!isObject(value)) throw new UserError('the file must hold one JSON object, { … }.', { file, line: 1, column: 1 });
   return value;
 }
@@ -80,5 +90,11 @@ export function jsonLines(text: string): (path: KeyPath) => number {
 
 const patch = (text: string, value: JsonObject) => patchJson(text, value);
 
-export const jsonFormat = { parse: (text: string, file: string) => parse(text, file, false), patch };
-export const jsoncFormat = { parse: (text: string, file: string) => parse(text, file, true), patch };
+const formatWith = (options: ParseOptions) => ({
+  parse: (text: string, file: string) => parse(text, file, options),
+  patch,
+});
+
+export const jsonFormat = formatWith({ disallowComments: true });
+export const jsoncFormat = formatWith({});
+export const jwccFormat = formatWith({ allowTrailingComma: true });

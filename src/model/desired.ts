@@ -3,7 +3,8 @@ import type { ClientId } from './clients.js';
 import type { Profile } from './profile.js';
 import type { Registration } from './registration.js';
 
-export type FormatName = 'json' | 'jsonc' | 'toml';
+/** `jsonc` is JSON with comments, and `jwcc` is JSON with comments and trailing commas. */
+export type FormatName = 'json' | 'jsonc' | 'jwcc' | 'toml';
 
 export interface Pin {
   path: string[];

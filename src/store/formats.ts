@@ -6,7 +6,7 @@ import type { Json, JsonObject } from '../support/json.js';
 
 type StoredClient = ClientId;
 type StoredPath = readonly (string | number)[];
-type StoredSyntax = 'json' | 'jsonc' | 'toml';
+type StoredSyntax = 'json' | 'jsonc' | 'jwcc' | 'toml';
 type StoredMode = 'merge' | 'replace';
 type StoredPin = { path: string[]; value: Json };
 type StoredScript = { path: string; start: number; end: number };

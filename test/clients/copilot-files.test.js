@@ -53,3 +53,16 @@ describe('a hook that depends on where it is registered', () => {
     expect([imported(box), box.json(FILE)]).toEqual([[], runs('scripts/guard.sh')]);
   });
 });
+
+test("the user's settings keep their comments and trailing commas", () => {
+  const file = '~/.copilot/settings.json';
+  const text = '{\n  "theme": "a,}", // Mine\n  "hooks": { "Stop": [{ "bash": "true" },] },\n}\n';
+  const box = sandbox({ [file]: text });
+  box.must('init', '--user');
+  const imports = box.read(file);
+  expect(imports).toBe('{\n  "theme": "a,}", // Mine\n}\n');
+  box.write({ [file]: imports.replace('a,}', 'b') }).must('apply', '--user');
+  expect(box.read(file)).toBe(imports);
+  box.must('eject', '--user');
+  expect(box.read(file)).toBe(text);
+});

@@ -53,7 +53,7 @@ export const copilot: ClientConfig = {
   files(scope) {
     const isProject = scope.kind === 'project';
     return {
-      settings: { path: join(configDir(scope), 'settings.json'), format: isProject ? 'json' : 'jsonc' },
+      settings: { path: join(configDir(scope), 'settings.json'), format: isProject ? 'json' : 'jwcc' },
       hooks: { path: ownHookFile(scope), format: 'json' },
       overrides: isProject ? { path: join(configDir(scope), 'settings.local.json'), format: 'json' } : undefined,
     };

@@ -103,7 +103,7 @@ function hookSwitches(setup: ClientSetup): HookSwitch[] {
 
 function isTrusted({ reader, scope }: ClientSetup): boolean {
   if (TRUST_VARIABLES.some((name) => variable(name) === 'true')) return true;
-  const { value } = reader.load({ path: join(copilot.configDir(userScope()), 'config.json'), format: 'jsonc' });
+  const { value } = reader.load({ path: join(copilot.configDir(userScope()), 'config.json'), format: 'jwcc' });
   return toList(value?.trustedFolders).some(
     (folder) => typeof folder === 'string' && isInside(realPath(folder), realPath(scope.root)),
   );

@@ -1,4 +1,5 @@
 import { CLIENTS } from '../../clients/index.js';
+import { dropTrailingCommas } from '../../formats/json.js';
 import type { UserError } from '../../support/errors.js';
 import { isObject, tryParseJson } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
@@ -10,7 +11,7 @@ import type { ClientFile, ClientSource } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 function withoutTrailingCommas(text: string): string {
-  const mended = text.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, '$1');
+  const mended = dropTrailingCommas(text);
   return isObject(tryParseJson(mended)) ? mended : text;
 }
 

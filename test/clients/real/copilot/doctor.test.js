@@ -10,6 +10,7 @@ const CANARY = hooksOf({ UserPromptSubmit: ['touch ran'] }).hooks;
 
 const beside = (events, matcher) => ({ hooks: { ...CANARY, ...hooksOf(events, matcher).hooks } });
 const marked = `\ufeff${JSON.stringify(beside({}))}`;
+const trailing = JSON.stringify(beside({})).replace(/}$/, ',}');
 
 test.each([
   ['a prompt hook on Stop', SETTINGS, beside({ Stop: [PROMPT] }), true],
@@ -28,6 +29,8 @@ test.each([
   ['a byte order mark', SETTINGS, marked, true],
   ['a byte order mark', HOOK_FILE, marked, true],
   ['a byte order mark', '~/.copilot/settings.json', marked, false],
+  ['a trailing comma', '~/.copilot/settings.json', trailing, false],
+  ['a trailing comma', OWN_SETTINGS, trailing, true],
 ])('%s in %s', async (_, file, content, isDiscarded) => {
   const box = sandbox({ [file]: content });
   await copilot(box);
