@@ -66,3 +66,21 @@ test("the user's settings keep their comments and trailing commas", () => {
   box.must('eject', '--user');
   expect(box.read(file)).toBe(text);
 });
+
+test.each([
+  ['hooks.preToolUse', { hooks: { preToolUse: { bash: 'true' } } }],
+  ['hooks', { hooks: [{ bash: 'true' }] }],
+  ['preToolUse', { preToolUse: [{ bash: 'true' }] }],
+  ['hooks.Stop[0]', { hooks: { Stop: ['true'] } }],
+  ['hooks.Stop[0].hooks', { hooks: { Stop: [{ hooks: { bash: 'true' } }] } }],
+  ['hooks.Stop[0].hooks[0]', { hooks: { Stop: [{ hooks: ['true'] }] } }],
+  ['hooks.PreToolUse[0].matcher', { hooks: { PreToolUse: [{ bash: 'true', matcher: ['Bash'] }] } }],
+])('a hook that is lost at %s is reported, and init leaves it', (place, content) => {
+  const file = '.github/hooks/mine.json';
+  const box = sandbox({ ...USED, [file]: content });
+  expect(box.findings()).toMatchObject([
+    { id: 'entry-discarded', file, message: expect.stringContaining(`At ${place},`) },
+  ]);
+  box.must('init', '--client', 'copilot');
+  expect(box.json(file)).toEqual(content);
+});

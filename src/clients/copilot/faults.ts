@@ -2,7 +2,7 @@
 
 import { basename, dirname } from 'node:path';
 import type { Registration } from '../../model/registration.js';
-import { isObject, type JsonObject, type KeyPath } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, type KeyPath } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
 import type { Fault } from '../types/config.js';
 import { copilotHooks } from './hook-file.js';
@@ -15,6 +15,8 @@ const EVENTS = [...Object.entries(CAMEL_CASE_EVENTS).flat(), ...OWN_EVENTS];
 /** On the others Copilot does not look at a matcher. */
 const MATCHED = ['PreToolUse', 'PostToolUse', 'PermissionRequest', 'Notification', 'PreCompact', 'SubagentStart'];
 const AUTHORISING = ['PreToolUse', 'PermissionRequest', 'preMcpToolCall'];
+
+const IN_A_LIST = 'Put it in [ ].';
 
 const isCopilotEvent = (name: string) => EVENTS.includes(name);
 
@@ -54,6 +56,34 @@ const fault = (remove: KeyPath, loses: Fault['loses'], message: string, fix: str
   fix,
 });
 
+/** An item of an event's list, or of a group in it, that is not an entry at all. */
+function itemFaults(item: Json, path: KeyPath, loses: Fault['loses']): Fault[] {
+  if (!isObject(item)) return [fault(path, loses, 'a hook must be an object', 'Write { "command": "…" }.')];
+  const { hooks, matcher = null } = item;
+  if (Array.isArray(hooks)) return hooks.flatMap((each, index) => itemFaults(each, [...path, 'hooks', index], loses));
+  if (hooks !== undefined) return [fault(path, loses, '"hooks" must be a list', IN_A_LIST, [...path, 'hooks'])];
+  if (matcher === null || typeof matcher === 'string') return [];
+  return [fault(path, loses, 'a matcher must be a string', 'Join several names with |.', [...path, 'matcher'])];
+}
+
+/** The parts that are in the wrong place or of the wrong type, in which no entry can be read. */
+function shapeFaults(value: JsonObject, loses: Fault['loses']): Fault[] {
+  const misplaced = Object.keys(value)
+    .filter(isCopilotEvent)
+    .map((event) => fault([event], 'event', `"${event}" is not under "hooks"`, 'Move it into "hooks".'));
+  const hooks = value.hooks ?? {};
+  if (!isObject(hooks)) {
+    const fix = 'Write { "PreToolUse": [ … ] }.';
+    return [...misplaced, fault(['hooks'], loses, '"hooks" must be an object of events', fix)];
+  }
+  const ofEvents = Object.entries(hooks).flatMap(([event, items]) => {
+    if (!isCopilotEvent(event) || items === null) return [];
+    if (!Array.isArray(items)) return fault(['hooks', event], 'event', "an event's hooks must be a list", IN_A_LIST);
+    return items.flatMap((item, index) => itemFaults(item, ['hooks', event, index], loses));
+  });
+  return [...misplaced, ...ofEvents];
+}
+
 export function copilotFaults(value: JsonObject, file: string): Fault[] {
   const isHookFile = basename(dirname(file)) === 'hooks' || !/^settings(\.local)?\.json$/.test(basename(file));
   const unknown = Object.keys(isObject(value.hooks) ? value.hooks : {}).filter((event) => !isCopilotEvent(event));
@@ -73,6 +103,7 @@ export function copilotFaults(value: JsonObject, file: string): Fault[] {
     ...(isHookFile && 'hooks' in value && (value.version ?? 1) !== 1
       ? [fault(['version'], 'file', '"version" must be 1', 'Write 1.')]
       : []),
+    ...shapeFaults(value, isHookFile ? 'entry' : 'file'),
     ...ofEntries,
     ...unknown.map((event) =>
       fault(['hooks', event], 'event', `"${event}" is not an event of this client`, suggestion(event, EVENTS)),
