@@ -148,6 +148,14 @@ function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Base
   );
 }
 
+/** A pin that keeps hooks on holds in the file of hookctl's entries too, where the switch would turn those off. */
+function hookFilePins({ offSwitch }: ClientConfig, pins: readonly Pin[]): Pin[] {
+  if (!offSwitch?.inHookFile) return [];
+  const { path, value } = offSwitch;
+  const keepsOn = pins.some((pin) => formatDotted(pin.path) === formatDotted(path) && pin.value !== value);
+  return keepsOn ? [{ path, value: null }] : [];
+}
+
 /** Everything that one client should find on disk. For the user's scope, call it in the profile's environment. */
 export function clientFiles(
   client: ClientConfig,
@@ -177,7 +185,7 @@ export function clientFiles(
   }));
   files.push(main);
   const onlyHooks = { ...common, mode: managed.mode, settings: {}, pins: [] };
-  if (!isOneFile) files.push({ ...onlyHooks, ...hooks, entries });
+  if (!isOneFile) files.push({ ...onlyHooks, ...hooks, entries, pins: hookFilePins(client, managed.pins) });
   for (const other of client.otherHookFiles?.(scope) ?? []) files.push({ ...onlyHooks, ...other, entries: [] });
   const { section, pins } = managed;
   const local = subfolderEntries(client, entries, baseline);

@@ -84,3 +84,23 @@ test.each([
   box.must('init', '--client', 'copilot');
   expect(box.json(file)).toEqual(content);
 });
+
+describe('disableAllHooks', () => {
+  test.each([null, false])("pinned to %s, is taken out of hookctl's own file", (disableAllHooks) => {
+    const file = '.github/hooks/hookctl.json';
+    const box = sandbox().apply({ version: 2, clients: { copilot: { pins: { disableAllHooks } } } });
+    const healthy = box.json(file);
+    box.write({ [file]: { ...healthy, disableAllHooks: true } });
+    expect(box.hookctl('apply', '--check').code).toBe(1);
+    box.must('apply');
+    expect(box.json(file)).toEqual(healthy);
+  });
+
+  test("cannot turn off a layer's required hook", () => {
+    const box = sandbox({
+      'team.json': { hooks: { guard: { on: 'PreToolUse', run: 'true', required: true } } },
+      [BASELINE]: 'version: 2\nextends: [./team.json]\nclients: { copilot: { settings: { disableAllHooks: true } } }\n',
+    });
+    expect(box.hookctl('apply')).toMatchObject({ code: 2, stderr: expect.stringContaining('"guard" is required') });
+  });
+});

@@ -48,6 +48,7 @@ export const copilot: ClientConfig = {
   sets: ['allowedUrls', 'deniedUrls'],
   records: ['version'],
   selfWritten: ['enabledPlugins', 'extraKnownMarketplaces'],
+  offSwitch: { path: ['disableAllHooks'], value: true, inHookFile: true },
 
   configDir,
   files(scope) {

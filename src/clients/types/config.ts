@@ -61,8 +61,8 @@ export interface ClientConfig {
   records: readonly string[];
   /** Dotted paths that its own commands write, as when a plugin is installed. A baseline takes them only by name. */
   selfWritten: readonly string[];
-  /** The setting that turns all hooks off, and the value with which it does. */
-  offSwitch?: { path: string[]; value: boolean };
+  /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
+  offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
 
   /** The folder of its files. That it exists means the client is in use. */
   configDir(scope: Scope): string;
