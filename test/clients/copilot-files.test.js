@@ -22,6 +22,13 @@ describe('the hooks folder', () => {
     expect(box.findings()).toEqual([]);
   });
 
+  test('a file that is linked from outside the project keeps its hooks', () => {
+    const box = sandbox({ '~/shared/guard.json': runs('echo shared'), '.github/hooks/mine.json': runs('true') });
+    symlinkSync(box.path('~/shared'), box.path('.github/hooks/team'));
+    box.must('init');
+    expect([imported(box), box.json('~/shared/guard.json')]).toEqual([['true'], runs('echo shared')]);
+  });
+
   test('a link back to the folder imports no hook twice', () => {
     const box = sandbox({ '.github/hooks/mine.json': runs('true') });
     symlinkSync('.', box.path('.github/hooks/again'));
@@ -79,7 +86,11 @@ test.each([
   const file = '.github/hooks/mine.json';
   const box = sandbox({ ...USED, [file]: content });
   expect(box.findings()).toMatchObject([
-    { id: 'entry-discarded', file, message: expect.stringContaining(`At ${place},`) },
+    {
+      id: place === 'hooks' ? 'file-discarded' : 'entry-discarded',
+      file,
+      message: expect.stringContaining(`At ${place},`),
+    },
   ]);
   box.must('init', '--client', 'copilot');
   expect(box.json(file)).toEqual(content);

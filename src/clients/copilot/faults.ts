@@ -74,7 +74,7 @@ function shapeFaults(value: JsonObject, loses: Fault['loses']): Fault[] {
   const hooks = value.hooks ?? {};
   if (!isObject(hooks)) {
     const fix = 'Write { "PreToolUse": [ … ] }.';
-    return [...misplaced, fault(['hooks'], loses, '"hooks" must be an object of events', fix)];
+    return [...misplaced, fault(['hooks'], 'file', '"hooks" must be an object of events', fix)];
   }
   const ofEvents = Object.entries(hooks).flatMap(([event, items]) => {
     if (!isCopilotEvent(event) || items === null) return [];

@@ -7,6 +7,7 @@ import type { Scope } from '../../model/plan.js';
 import { userScope } from '../../store/scope.js';
 import { isFile, listFolder, realPath, statOf } from '../../support/files.js';
 import type { JsonObject } from '../../support/json.js';
+import { isInside } from '../../support/paths.js';
 import type { ConfigFile } from '../types/config.js';
 import { copilotFaults } from './faults.js';
 import { hooksFolder, ownHookFile } from './guest.js';
@@ -34,7 +35,11 @@ export function jsonFilesIn(top: string, list: (folder: string) => string[] = li
 /** A file whose hooks have all been imported may be left with nothing but its version. */
 const isForHooks = (value: JsonObject) => 'hooks' in value || Object.keys(value).every((key) => key === 'version');
 
-/** One whose hooks Copilot does not run is left alone, and so is a script's data. */
+/** Other projects may link to the same file, and would lose the hooks that are taken out of it. */
+const isLinkedIn = (scope: Scope, path: string) =>
+  scope.kind === 'project' && ![scope.root, hooksFolder(scope)].some((top) => isInside(realPath(top), realPath(path)));
+
+/** One whose hooks Copilot does not run is left alone, and so are a script's data and a file from elsewhere. */
 export function otherHookFiles(scope: Scope): ConfigFile[] {
   const isInForce = (path: string) => {
     const live = readLiveOnce(path, 'json');
@@ -42,6 +47,6 @@ export function otherHookFiles(scope: Scope): ConfigFile[] {
     return !isMarked(live.bytes) && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file');
   };
   return jsonFilesIn(hooksFolder(scope))
-    .filter((path) => path !== ownHookFile(scope) && isFile(path) && isInForce(path))
+    .filter((path) => path !== ownHookFile(scope) && isFile(path) && !isLinkedIn(scope, path) && isInForce(path))
     .map((path) => ({ path, format: 'json' }));
 }
