@@ -16,10 +16,11 @@ import type {
   HookSwitch,
   ParsedFile,
 } from '../types/diagnostics.js';
-import { copilot, jsonFilesIn } from './config.js';
+import { copilot } from './config.js';
 import { copilotFaults } from './faults.js';
 import { hooksFolder, hostSettings, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
+import { jsonFilesIn } from './hook-folder.js';
 import { copilotProtocol, unsetVariable } from './protocol.js';
 import { TITLE } from './reply.js';
 import { sample } from './samples.js';
@@ -102,7 +103,7 @@ function hookSwitches(setup: ClientSetup): HookSwitch[] {
 
 function isTrusted({ reader, scope }: ClientSetup): boolean {
   if (TRUST_VARIABLES.some((name) => variable(name) === 'true')) return true;
-  const { value } = reader.load({ path: join(copilot.configDir(userScope()), 'config.json'), format: 'jsonc' });
+  const { value } = reader.load({ path: join(copilot.configDir(userScope()), 'config.json'), format: 'jwcc' });
   return toList(value?.trustedFolders).some(
     (folder) => typeof folder === 'string' && isInside(realPath(folder), realPath(scope.root)),
   );

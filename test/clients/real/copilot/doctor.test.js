@@ -10,6 +10,7 @@ const CANARY = hooksOf({ UserPromptSubmit: ['touch ran'] }).hooks;
 
 const beside = (events, matcher) => ({ hooks: { ...CANARY, ...hooksOf(events, matcher).hooks } });
 const marked = `\ufeff${JSON.stringify(beside({}))}`;
+const trailing = JSON.stringify(beside({})).replace(/}$/, ',}');
 
 test.each([
   ['a prompt hook on Stop', SETTINGS, beside({ Stop: [PROMPT] }), true],
@@ -24,10 +25,21 @@ test.each([
   ['a matcher that is no regex', SETTINGS, beside({ PreToolUse: ['true'] }, '('), false],
   ['a timeout of 0', SETTINGS, beside({ Stop: [{ command: 'true', timeout: 0 }] }), true],
   ["Claude Code's fields", SETTINGS, beside({ Stop: [{ command: 'true', async: true, once: true }] }), false],
+  ['a command in place of an entry', OWN_SETTINGS, { hooks: { ...CANARY, Stop: ['true'] } }, true],
+  ['a command in place of an entry', HOOK_FILE, { hooks: { ...CANARY, Stop: ['true'] } }, false],
+  [
+    'a list as a matcher',
+    OWN_SETTINGS,
+    { hooks: { ...CANARY, PreToolUse: [{ bash: 'true', matcher: ['Bash'] }] } },
+    true,
+  ],
+  ['an entry in place of a list', OWN_SETTINGS, { hooks: { ...CANARY, Stop: { bash: 'true' } } }, false],
   ['version 2', HOOK_FILE, { version: 2, ...beside({}) }, true],
   ['a byte order mark', SETTINGS, marked, true],
   ['a byte order mark', HOOK_FILE, marked, true],
   ['a byte order mark', '~/.copilot/settings.json', marked, false],
+  ['a trailing comma', '~/.copilot/settings.json', trailing, false],
+  ['a trailing comma', OWN_SETTINGS, trailing, true],
 ])('%s in %s', async (_, file, content, isDiscarded) => {
   const box = sandbox({ [file]: content });
   await copilot(box);
