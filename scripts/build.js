@@ -74,7 +74,8 @@ const results = await Promise.all([
     ...commonJs,
     entryPoints: {
       dispatcher: 'src/dispatch/main.ts',
-      resident: 'src/resident/main.ts',
+      resident: 'src/resident/loader.ts',
+      'resident-main': 'src/resident/main.ts',
       builtins: 'src/builtins/runtime.ts',
       session: 'src/session/index.ts',
     },

@@ -28,7 +28,7 @@ export function isBlock(record: LedgerRecord): record is RunRecord {
 
 function reasonFor({ reason, error, stderr }: RunRecord): string {
   if (!error) return reason || 'No reason is on record.';
-  const failure = `It failed, because ${error.replace(/\.$/, '')}.${reason ? ' It fails closed, so that blocked.' : ''}`;
+  const failure = `It failed, because ${error.replace(/\.$/, '')}.${reason ? ' It fails closed, so the failure counted as a block.' : ''}`;
   return stderr ? `${failure}\n${stderr}` : failure;
 }
 

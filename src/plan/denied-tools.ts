@@ -19,7 +19,7 @@ function denial(patterns: readonly string[]): string[] {
   const names = [...new Set(patterns.flatMap(namesIn))];
   if (names.length === 0) return [];
   const tools = names.includes(EVERY_TOOL) ? 'every tool is denied' : `these tools are denied: ${names.join(', ')}`;
-  return [`Until then, because a gate or another fail-closed hook guards them, ${tools}.`];
+  return [`Until that is mended, because a gate or another fail-closed hook guards them, ${tools}.`];
 }
 
 function withoutPlan(scope: Scope): string[] {

@@ -1,4 +1,4 @@
-// The main of dist/resident.cjs: resident.cjs FOLDER SCOPE_FOLDER. An error that nothing catches ends it, and calls go cold.
+// Started as: resident.cjs FOLDER SCOPE_FOLDER. An error that nothing catches ends it, and calls go cold.
 
 import { mkdtempSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';

@@ -151,3 +151,8 @@ test.each([
   );
   expect(box.hookctl('test', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
+
+test('a hook whose matcher is in the wrong case is not given a tool of that name', () => {
+  const box = sandbox().apply({ hooks: { usage: { on: 'PostToolUse', match: 'bash', run: 'true' } } });
+  expect(box.hookctl('test', 'usage')).toMatchObject({ code: 2, stdout: expect.stringContaining('matches only bash') });
+});

@@ -19,7 +19,12 @@ export function chooseSubject(
   seen: readonly string[],
 ): string | undefined {
   if (!rulesOf(event).matchField || steps.every(({ match }) => !match)) return undefined;
-  const candidates = [...new Set([...knownSubjects(event), ...seen, ...steps.flatMap(({ match }) => namesFor(match))])];
+  const known = knownSubjects(event);
+  // No client sends `bash` for `Bash`, so a hook with that matcher must not seem to work.
+  const named = steps
+    .flatMap(({ match }) => namesFor(match))
+    .map((name) => known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
+  const candidates = [...new Set([...known, ...seen, ...named])];
   const scored = candidates.map((name) => ({ name, takers: steps.filter(({ match }) => matches(match, name)).length }));
   return scored.sort((a, b) => b.takers - a.takers)[0]?.name;
 }

@@ -31,7 +31,9 @@ function checkMutable(scope: Scope, id: string): void {
   if (steps.some(({ required }) => required))
     throw new UserError(`"${id}" is required by ${requiringLayer(scope, id)}, so it cannot be muted.`);
   if (steps.some(({ failClosed }) => failClosed))
-    throw new UserError(`"${id}" fails closed, so it cannot be muted. To turn it off, take it out of the baseline.`);
+    throw new UserError(
+      `"${id}" fails closed, so it cannot be muted. To turn it off, give it "enabled: false" in the baseline.`,
+    );
   if (steps.some(({ action }) => action.kind === 'client'))
     throw new UserError(`The client runs "${id}" itself, so hookctl cannot mute it. Take it out of the baseline.`);
 }

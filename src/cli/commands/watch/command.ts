@@ -3,7 +3,7 @@ import { defineCommand, loadOnUse } from '../../define.js';
 
 export const watchCommand = defineCommand(
   'watch',
-  'Apply baseline edits, and hold pins and registrations, as files change',
+  'Apply baseline edits, and restore pins and entries, as files change',
   ['hookctl watch'],
 );
 

@@ -62,7 +62,8 @@ async function showLatest(scope: Scope, ledgers: readonly Ledger[], json: boolea
   if (!newest) {
     const elsewhere = "The user's hooks have, in other projects: add --user.";
     const hint = await hintAtUser(scope, (user) => hasRecords(readLedgers(user, isBlock)), elsewhere);
-    return say(`No hook of a baseline has blocked anything or failed here.${hint}`);
+    const unrecorded = `If a call was denied because hookctl or the baseline is broken, \`${commandFor(scope, 'doctor')}\` says why.`;
+    return say(`No hook of a baseline has blocked anything or failed here.${hint}\n${unrecorded}`);
   }
   print(blocks.map((block, at) => describeBlock(block, (groups[at]?.length ?? 1) - 1).join('\n')).join('\n\n'));
   const older = groups.length > blocks.length ? `${count(groups.length - blocks.length, 'older one')} not shown. ` : '';

@@ -1,0 +1,7 @@
+// The main of dist/resident.cjs. The code cache shortens the resident's start and its first calls.
+
+import { BundleLoader } from '../store/code-cache.js';
+
+const bundles = new BundleLoader('resident');
+process.on('exit', () => bundles.saveCaches());
+bundles.load('./resident-main.cjs');
