@@ -300,10 +300,16 @@ describe('failing closed', () => {
     expect(gate(TESTED, { rewrite }).denial(bash('ls'))).toContain('Blocked by the gate');
   });
 
-  test('it registers only for the tools that it needs, and never for Stop', () => {
-    const { hooks } = gate(VERIFY).box.json(SETTINGS);
-    expect(hooks.PreToolUse.map(({ matcher }) => matcher)).toEqual([VERIFY.block.tool]);
-    expect(hooks.PostToolUse.map(({ matcher }) => matcher)).toEqual([VERIFY.until.tool]);
+  test.each([
+    [1, [], []],
+    // Copilot CLI also reads these entries, and has its own names for MCP tools.
+    [2, ['^(support-lookup_order|support-process_refund)$'], ['^(support-get_customer)$']],
+  ])('version %i registers only for the tools that it needs, and never for Stop', (version, blocked, awaited) => {
+    const { hooks } = sandbox()
+      .apply({ version, hooks: { rule: { use: 'gate', with: VERIFY } } })
+      .json(SETTINGS);
+    expect(hooks.PreToolUse.map(({ matcher }) => matcher)).toEqual([...blocked, VERIFY.block.tool]);
+    expect(hooks.PostToolUse.map(({ matcher }) => matcher)).toEqual([...awaited, VERIFY.until.tool]);
     expect(hooks.Stop).toBeUndefined();
   });
 });
