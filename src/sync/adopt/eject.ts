@@ -1,35 +1,29 @@
 import { join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
-import { inProfile } from '../../clients/profiles.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import { FORMATS } from '../../formats/format.js';
-import { readLive } from '../../formats/live-file.js';
-import { digestBytes, encodeLike, readBytes } from '../../formats/read.js';
-import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
+import { digestBytes, readBytes } from '../../formats/read.js';
+import type { DesiredOverrides } from '../../model/desired.js';
 import { allSteps, batchesOf, chained, type Scope } from '../../model/plan.js';
 import { turnsOff } from '../../model/plugins.js';
-import { entryKey, type Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import { hasSubfolders } from '../../plan/subfolders.js';
 import type { Backup } from '../../store/backups.js';
 import { ejectionFile } from '../../store/ejection.js';
-import { fileStatesFile, readFileStates } from '../../store/file-states.js';
+import { fileStatesFile } from '../../store/file-states.js';
 import { forgetIntact } from '../../store/intact-settings.js';
 import { withScopeLock } from '../../store/lock.js';
 import { appliedRecords } from '../../store/marks.js';
-import { type Originals, originalsFile } from '../../store/originals.js';
+import { originalsFile } from '../../store/originals.js';
 import { projectScope } from '../../store/scope.js';
 import { isFile, linkTarget } from '../../support/files.js';
-import { isObject, type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { linkedWorktrees } from '../../support/repository.js';
 import { writeFor } from '../apply/sync.js';
-import { ownership } from '../compare/compare-hooks.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
 import { inspectOverrides } from '../compare/inspect-data.js';
 import { checkWritable, type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
-import { plainEntries } from './plain-entries.js';
+import { ejectedFiles } from './ejected-files.js';
 
 export interface EjectResult {
   /** False when there was nothing of hookctl's to take out. */
@@ -38,66 +32,6 @@ export interface EjectResult {
   /** What plain entries cannot do. */
   losses: string[];
   backup?: Backup;
-}
-
-const eventsIn = (root: JsonObject | undefined) => Object.keys(isObject(root?.hooks) ? root.hooks : {});
-
-function ejectedValue(
-  desired: DesiredData,
-  live: JsonObject,
-  plan: Plan,
-  originals: Originals | undefined,
-): JsonObject {
-  const { client, path } = desired;
-  if (!client) return live;
-  const last = readFileStates(plan.scope).files[path]?.applied;
-  const { hookFile } = CLIENTS[client];
-  const isOurs = ownership(desired, last?.kind === 'data' ? last : undefined);
-  const stripped = (root: JsonObject) =>
-    eventsIn(root).reduce((value, event) => hookFile.replace(value, event, isOurs), root);
-  const plain = plainEntries(plan, desired);
-  const isHome = path === inProfile(desired.profile, () => CLIENTS[client].files(plan.scope).hooks.path);
-  const original = originals?.files[path];
-
-  let value = stripped(live);
-  const present = new Set(hookFile.read(value).map(entryKey));
-  for (const event of new Set([...eventsIn(original?.before), ...plain.map((entry) => entry.event)])) {
-    const on = (entries: readonly Registration[] = []) => entries.filter((entry) => entry.event === event);
-    const at = ['hooks', event];
-    const isAsImported =
-      original &&
-      sameValue(on(plain), on(original.plain ?? originals?.plain[client])) &&
-      sameValue(valueAt(value, at), valueAt(stripped(original.after), at));
-    // An event that nobody has changed since init goes back to how the user wrote it, in whichever file that was.
-    if (isAsImported) value = withValue(value, at, valueAt(original.before, at));
-    else if (isHome)
-      value = hookFile.append(
-        value,
-        event,
-        on(plain).filter((entry) => !present.has(entryKey(entry))),
-      );
-  }
-  const wasThere =
-    hookFile.read(live).length === 0 || sameValue(original?.before?.hooks, {}) || sameValue(value, hookFile.frame);
-  return sameValue(value.hooks, {}) && !wasThere ? withValue(value, ['hooks'], undefined) : value;
-}
-
-async function ejectFile(desired: DesiredData, plan: Plan, originals: Originals | undefined): Promise<FileWrite> {
-  const { path, format } = desired;
-  const live = await readLive(path, format);
-  if (live.state === 'damaged' || live.state === 'conflicted') throw live.error;
-  const sound = live.state === 'sound' ? live : { value: {}, text: '' };
-  const value = ejectedValue(desired, sound.value, plan, originals);
-  const original = originals?.files[path];
-  const write = (after: Buffer | undefined) => ({ path, before: live.bytes, after, changes: [], essential: true });
-  const isBareFrame =
-    desired.client && desired.entries?.length && sameValue(value, CLIENTS[desired.client].hookFile.frame);
-  if (!original?.before && (isBareFrame || (original && sameValue(value, {})))) return write(undefined);
-  const isUnchanged = original?.digest === digestBytes(live.bytes) && sameValue(value, original.before);
-  if (isUnchanged && original.bytes !== undefined) return write(Buffer.from(original.bytes, 'base64'));
-  return write(
-    sameValue(value, sound.value) ? live.bytes : encodeLike(live.bytes, FORMATS[format].patch(sound.text, value)),
-  );
 }
 
 /** Takes hookctl's entries out of a file that should have none, such as one that has left the baseline. */
@@ -110,14 +44,13 @@ function removeEntries(drift: Drift): FileWrite[] {
 
 /** The clients' files come first and the `run` script last, so that at every step the hooks run one way or the other. */
 async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<string, string>): Promise<FileWrite[]> {
-  const originals = originalsFile(plan.scope).load();
-  const writes: FileWrite[] = [];
+  const writes = await ejectedFiles(plan, done);
   for (const drift of drifts) {
     const { desired, bytes } = drift;
     if (desired.kind === 'overrides')
       writes.push(...removeEntries(await inspectOverrides({ ...desired, entries: [] }, undefined)));
-    if (desired.kind !== 'data' || !desired.client || done[desired.path] === digestBytes(bytes)) continue;
-    writes.push(...(plan.files.includes(desired) ? [await ejectFile(desired, plan, originals)] : removeEntries(drift)));
+    const hasLeft = desired.kind === 'data' && desired.client && !plan.files.includes(desired);
+    if (hasLeft && done[desired.path] !== digestBytes(bytes)) writes.push(...removeEntries(drift));
   }
   for (const { desired, problem } of drifts.toReversed()) {
     const { kind, path } = desired;

@@ -72,11 +72,12 @@ async function recordOriginals(plan: Plan, adoption: Adoption): Promise<void> {
   const originals: Originals = originalsFile(plan.scope).load() ?? { files: {}, plain: {} };
   for (const { file, imported } of importedFiles(plan, adoption)) {
     const live = await readLive(file.path, file.format);
-    if (live.state !== 'sound') continue;
+    // A TOML file that held only hooks is blank now.
+    if (live.state !== 'sound' && live.state !== 'blank') continue;
     const found = imported.originals[file.path];
     originals.files[file.path] = {
       before: found && (found.value ?? {}),
-      after: live.value,
+      after: live.state === 'sound' ? live.value : {},
       plain: plainEntries(plan, file, new Set(adoption.ids.values())),
       bytes: found?.bytes?.toString('base64'),
       digest: digestBytes(live.bytes),
