@@ -82,6 +82,14 @@ test('a call survives the deletion of the state folder', async () => {
   await endSession(box);
 });
 
+test('it leaves when the state folder is deleted, and does not make it again', async () => {
+  const box = residentWith([GATE]);
+  expect(reasonOf(await ask(box, 'PreToolUse', PUSH))).toContain('Test first.');
+  box.remove('~/.local');
+  await until(() => processesOf(box).length === 0);
+  expect(box.exists('~/.local')).toBe(false);
+});
+
 test('stuck in a regex, it denies that call and lets no other pass', async () => {
   const box = residentWith([GATE, `slow: { use: gate, with: { block: { command: '^echo (a+)+$' } } }`]);
   const stuck = Array.from({ length: 4 }, () => ask(box, 'PreToolUse', bash(`echo ${'a'.repeat(60)}!`)));
