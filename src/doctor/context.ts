@@ -42,9 +42,10 @@ export async function readContext(scope: Scope, compiled?: Plan, options: Reach 
       return undefined;
     }
   };
-  const plan = compiled ?? (await tryPlan(scope));
-  // The hooks of a user's baseline that was ejected are plain entries now.
-  const userPlan = scope.kind === 'project' && !wasEjected(userScope()) ? await tryPlan(userScope()) : undefined;
+  // The hooks of a baseline that was ejected are plain entries now.
+  const planInUse = (of: Scope) => (wasEjected(of) ? undefined : tryPlan(of));
+  const plan = compiled ?? (await planInUse(scope));
+  const userPlan = scope.kind === 'project' ? await planInUse(userScope()) : undefined;
   const plans = [plan, userPlan].filter((each) => each !== undefined);
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 

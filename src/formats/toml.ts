@@ -29,10 +29,24 @@ function patchByKeys(text: string, value: JsonObject, { earlier = [], floats }: 
   }, text);
 }
 
+/** Each comment that introduces a table, and that table's header. */
+const headingsIn = (text: string) => [...text.matchAll(/(?<=\n)((?:[ \t]*#.*\r?\n)+)([ \t]*\[.*)/g)];
+
+/** When toml-patch removes a table, it also removes the comment that introduces the next one. This puts that back. */
+function restoreHeadings(before: string, patched: string): string {
+  const placesOf = (header: string, text: string) => `\n${text}`.split(`\n${header}`).length - 1;
+  return headingsIn(before).reduce((text, [, comment = '', header = '']) => {
+    if (text.includes(comment) || placesOf(header, before) !== 1 || placesOf(header, text) !== 1) return text;
+    const start = `\n${text}`.indexOf(`\n${header}`);
+    const above = text.slice(0, start);
+    const gap = /\S.*(\r?\n)$/.exec(above)?.[1] ?? '';
+    return above + gap + comment + text.slice(start);
+  }, patched);
+}
+
 /** toml-patch adds a table's new keys below the comment that introduces the next table. This moves them above it. */
 function keepHeadings(before: string, patched: string): string {
-  const headings = [...before.matchAll(/(?<=\n)((?:[ \t]*#.*\r?\n)+)([ \t]*\[.*)/g)];
-  return headings.reduce((text, [whole, comment = '', header = '']) => {
+  return headingsIn(before).reduce((text, [whole, comment = '', header = '']) => {
     const start = text.indexOf(`\n${comment}`) + 1;
     const end = text.indexOf(`\n${header}`, start) + 1;
     if (text.includes(whole) || start === 0 || end === 0) return text;
@@ -47,7 +61,8 @@ function patch(text: string, value: JsonObject, hints: TypeHints = {}): string {
   for (const attempt of [patchOnce, patchByKeys]) {
     try {
       const patched = attempt(text, value, hints);
-      const sound = [keepHeadings(text, patched), patched].find((candidate) => sameValue(read(candidate), value));
+      const tidied = restoreHeadings(text, keepHeadings(text, patched));
+      const sound = [tidied, patched].find((candidate) => sameValue(read(candidate), value));
       if (sound !== undefined) return sound;
     } catch {
       // The next attempt goes another way.

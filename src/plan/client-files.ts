@@ -1,6 +1,7 @@
 import { type Baseline, mergeValues } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
 import type { ClientConfig } from '../clients/types/config.js';
+import type { ClientId } from '../model/clients.js';
 import type { DesiredData, DesiredFile, FormatName, Pin } from '../model/desired.js';
 import type { EventName } from '../model/events.js';
 import { byEvent } from '../model/events.js';
@@ -8,6 +9,7 @@ import type { EventChains, Step } from '../model/plan.js';
 import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import { formatDotted, parseDotted } from '../support/dotted.js';
+import { realPath } from '../support/files.js';
 import {
   groupBy,
   type JsonObject,
@@ -192,4 +194,19 @@ export function clientFiles(
   if (overrides && (pins.length > 0 || local))
     files.push({ kind: 'overrides', client: client.id, ...overrides, section, pins, entries: local });
   return files.map((file) => ({ ...file, profile }));
+}
+
+/** Each client needs its own entries, so two that share a file through a link would overwrite each other's. */
+export function checkSeparateFiles(files: readonly DesiredFile[], { fail }: Baseline): void {
+  const seen = new Map<string, { client: ClientId; path: string }>();
+  for (const { kind, client, path } of files) {
+    if (kind !== 'data' || !client) continue;
+    const first = seen.get(realPath(path)) ?? { client, path };
+    if (first.client !== client)
+      fail(
+        ['clients', client],
+        `${displayPath(first.path)} and ${displayPath(path)} are one file, but each client needs its own entries. Replace the link with a copy.`,
+      );
+    seen.set(realPath(path), first);
+  }
 }

@@ -11,7 +11,7 @@ import type { Profile } from '../model/profile.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
 import { compileClear } from './clear.js';
-import { clientFiles } from './client-files.js';
+import { checkSeparateFiles, clientFiles } from './client-files.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { compilePlugins } from './plugins.js';
@@ -83,6 +83,7 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
     plan.gaps.push(...gaps);
     plan.files.push(...filesOf(id, plan));
   }
+  checkSeparateFiles(plan.files, baseline);
   plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScriptOf(plan) });
   plan.files.push(...compileFiles(baseline, plan.files, templates));
   plan.clear = compileClear(plan);

@@ -19,8 +19,11 @@ export function isInForce(scope: Scope): boolean {
   return !existsSync(ejectionFile(scope).path) && [join(scope.folder, 'run'), planFile(scope).path].some(existsSync);
 }
 
-/** Backups outlast an eject, and a baseline that was never applied has none. */
-export const wasEjected = (scope: Scope) => !isInForce(scope) && listBackups(scope).backups.length > 0;
+/** Whether an eject has finished here. Only its backup outlasts it. */
+export const wasEjected = (scope: Scope) =>
+  !isInForce(scope) &&
+  !existsSync(ejectionFile(scope).path) &&
+  listBackups(scope).backups.some(({ reason }) => reason === 'eject');
 
 export function unfinishedEject(scope: Scope): string[] {
   const ways = `Run \`${commandFor(scope, 'eject')}\` to finish it, or \`${commandFor(scope, 'apply')}\` to go back.`;

@@ -1,3 +1,6 @@
+import { findBaseline } from '../../baseline/find.js';
+import { wasEjected } from '../../store/ejection.js';
+import { commandFor } from '../../store/scope.js';
 import { describeError } from '../../support/errors.js';
 import { clientSetups } from '../analysis/client-setups.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
@@ -22,6 +25,13 @@ function missingPlugins(context: RuleContext): RuleFinding[] {
   });
 }
 
+function ejectedBaseline({ scope, plan }: RuleContext): RuleFinding[] {
+  const file = !plan && wasEjected(scope) && findBaseline(scope);
+  if (!file) return [];
+  const fix = `To use it again, run \`${commandFor(scope, 'apply')}\`.`;
+  return [{ severity: 'info', message: 'This baseline was ejected, so it was not checked.', fix, file }];
+}
+
 function failedRules({ failures }: RuleContext): RuleFinding[] {
   return failures.map(({ ruleId, error }) => ({
     severity: 'warning',
@@ -41,5 +51,6 @@ function unreadFiles({ disk }: RuleContext): RuleFinding[] {
 export const notChecked = defineRule({
   id: 'not-checked',
   description: 'A check could not look',
-  check: (context) => [missingPlugins, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
+  check: (context) =>
+    [ejectedBaseline, missingPlugins, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
 });

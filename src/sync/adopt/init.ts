@@ -71,6 +71,8 @@ export async function previewAdoption(scope: Scope, adoption: Adoption) {
 async function recordOriginals(plan: Plan, adoption: Adoption): Promise<void> {
   const originals: Originals = originalsFile(plan.scope).load() ?? { files: {}, plain: {} };
   for (const { file, imported } of importedFiles(plan, adoption)) {
+    // Its record is from the profile that was imported first.
+    if (file.isShared && originals.files[file.path]) continue;
     const live = await readLive(file.path, file.format);
     // A TOML file that held only hooks is blank now.
     if (live.state !== 'sound' && live.state !== 'blank') continue;

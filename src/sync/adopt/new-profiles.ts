@@ -17,7 +17,7 @@ import { slug, takeName } from '../compare/hook-names.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
 import { type ClientImport, type ImportedHook, importClient } from './import.js';
-import { type Edit, hooksToNarrow, narrowSettings, overridesOf } from './profile-edits.js';
+import { type Edit, hooksToNarrow, linkedHooks, narrowSettings, overridesOf } from './profile-edits.js';
 
 /** The clients' present folders that could become profiles. A variable says best which one the user means. */
 export function foldersToAdd({ clients, profiles }: Plan, named: readonly ClientId[] = clients): Profile[] {
@@ -76,20 +76,21 @@ export async function newProfiles(plan: Plan, folders: readonly Profile[]): Prom
 
     const running = new Set(Object.values(plan.chains[client] ?? {}).flatMap((steps) => steps.map(({ id }) => id)));
     const shared = new Map(plan.hooks.filter(({ id }) => running.has(id)).map((hook) => [comparable(hook.spec), hook]));
+    const kept = linkedHooks(plan, imported);
     for (const hook of imported.hooks) {
       const known = shared.get(comparable(hook.spec));
       const id = known?.id ?? chooseId(hook.entry, takenIds);
       ids.set(hook, id);
       const clients = plan.clients.length > 1 && !hook.spec.dialect ? [client] : undefined;
       if (!known) edits.push([['hooks', id], compact({ ...(hook.spec as JsonObject), clients, profiles: [name] })]);
-      else if (known.spec.profiles)
-        edits.push([
-          ['hooks', id, 'profiles'],
-          [...toList(known.spec.profiles), name],
-        ]);
+      else kept.add(id);
     }
-    for (const id of hooksToNarrow(plan, imported, new Set(ids.values())))
-      edits.push([['hooks', id, 'profiles'], others]);
+    for (const { id, spec } of plan.hooks.filter((hook) => kept.has(hook.id) && hook.spec.profiles))
+      edits.push([
+        ['hooks', id, 'profiles'],
+        [...toList(spec.profiles), name],
+      ]);
+    for (const id of hooksToNarrow(plan, imported, kept)) edits.push([['hooks', id, 'profiles'], others]);
     imports.push(imported);
     names.push(name);
   }

@@ -8,39 +8,32 @@ import { readManaged } from '../../plan/client-files.js';
 import type { Plan } from '../../plan/compile.js';
 import { originalsFile } from '../../store/originals.js';
 import { formatDotted } from '../../support/dotted.js';
-import {
-  canonical,
-  isObject,
-  type Json,
-  type JsonObject,
-  leaves,
-  sameValue,
-  toList,
-  valueAt,
-  withValues,
-} from '../../support/json.js';
+import { isSamePath } from '../../support/files.js';
+import { canonical, isObject, type Json, leaves, sameValue, toList, valueAt, withValues } from '../../support/json.js';
 import { hasMember } from '../compare/compare-settings.js';
 import type { ClientImport } from './import.js';
 
 export type Edit = [path: string[], value: Json | undefined];
 
-/** The client's files in the folders that the baseline governs, as `init` found them. */
-function originalsOf({ scope, files }: Plan, client: ClientId): JsonObject[] {
+/** The client's files in the folders that the baseline governs, as `init` found them. The new folder has links to some. */
+function originalsOf({ scope, files }: Plan, { client, originals: own }: ClientImport) {
   const originals = originalsFile(scope).load()?.files ?? {};
-  return files
-    .filter((file) => file.client === client)
-    .map(({ path }) => originals[path]?.before)
-    .filter(isObject);
+  const paths = files.filter((file) => file.client === client.id).map(({ path }) => path);
+  const isLinked = (path: string) => Object.keys(own).some((each) => isSamePath(each, path));
+  const found = (some: string[]) => some.map((path) => originals[path]?.before).filter(isObject);
+  return { linked: found(paths.filter(isLinked)), separate: found(paths.filter((path) => !isLinked(path))) };
 }
 
 const isSet = (client: ClientId, path: string[]) => CLIENTS[client].sets.includes(path.join('.'));
 
 /** Moves each imported setting that the new folder lacks from the client's section into those of the other profiles. */
-export function narrowSettings(plan: Plan, { client: { id }, settings }: ClientImport, others: string[]): Edit[] {
+export function narrowSettings(plan: Plan, from: ClientImport, others: string[]): Edit[] {
+  const { settings } = from;
+  const { id } = from.client;
   const section = ['clients', id];
   const own = valueAt(plan.baseline.layers.at(-1)?.value, section);
   const shared = valueAt(own, ['settings']);
-  const originals = originalsOf(plan, id);
+  const originals = originalsOf(plan, from).separate;
   return leaves(isObject(shared) ? shared : {}).flatMap(([path, value]): Edit[] => {
     const found = originals.map((original) => valueAt(original, path));
     const inProfiles = (change: (old: Json | undefined) => Json) =>
@@ -89,17 +82,28 @@ export function overridesOf({ baseline, scope }: Plan, { client, settings }: Cli
 const workOf = ({ event, handler: { command, args, prompt, url } }: Registration) =>
   canonical([event, command, args, prompt, url]);
 
+/** The ids of the baseline's hooks that do the work of these entries. */
+function hooksBehind({ files }: Plan, client: ClientId, entries: readonly Registration[]): Set<string> {
+  const known = new Set(entries.map(workOf));
+  const forms = files.flatMap((file) => (file.kind === 'data' && file.client === client && file.duplicates) || []);
+  return new Set(forms.flatMap((form) => (known.has(workOf(form)) && form.id) || []));
+}
+
+/** The hooks that were imported from a file that the new folder has a link to, and so are that folder's as well. */
+export function linkedHooks(plan: Plan, from: ClientImport): Set<string> {
+  const { id, hookFile } = from.client;
+  const entries = originalsOf(plan, from).linked.flatMap((original) => hookFile.read(original));
+  return hooksBehind(plan, id, entries);
+}
+
 /**
  * The hooks to limit to the other profiles: those that were imported from them, and those that the folder has with
  * other fields, which would run twice. `kept` are those that it has just as the baseline does.
  */
-export function hooksToNarrow(plan: Plan, { client, entries }: ClientImport, kept: ReadonlySet<string>): string[] {
-  const imported = originalsOf(plan, client.id).flatMap((original) => client.hookFile.read(original));
-  const known = new Set([...imported, ...entries.map(({ entry }) => entry)].map(workOf));
-  const forms = plan.files.flatMap(
-    (file) => (file.kind === 'data' && file.client === client.id && file.duplicates) || [],
-  );
-  const ids = new Set(forms.flatMap((form) => (known.has(workOf(form)) && form.id) || []));
+export function hooksToNarrow(plan: Plan, from: ClientImport, kept: ReadonlySet<string>): string[] {
+  const { client, entries } = from;
+  const imported = originalsOf(plan, from).separate.flatMap((original) => client.hookFile.read(original));
+  const ids = hooksBehind(plan, client.id, [...imported, ...entries.map(({ entry }) => entry)]);
   const elsewhere = plan.clients
     .filter((id) => id !== client.id)
     .flatMap((id) => Object.values(plan.chains[id] ?? {}).flat())

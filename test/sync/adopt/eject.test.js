@@ -1,5 +1,4 @@
-import { readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { setLive } from '../../support/drift.js';
 import { checkpoint, withFault, writingSteps } from '../../support/faults.js';
 import { bash, finished, HOOKCTL, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
@@ -85,85 +84,20 @@ test('starts that race it do not undo it', async () => {
   expectEjected();
 });
 
-const tomlHook = (command) => `[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "${command}"\n`;
-const addStopHook = (box, file, entry) =>
-  box.edit(file, (value) => {
-    value.hooks = { ...value.hooks, Stop: [...(value.hooks?.Stop ?? []), entry] };
-  });
-
-describe.each([
-  {
-    client: 'Codex',
-    home: '.codex/hooks.json',
-    second: '.codex/config.toml',
-    content: `# Ours\n${tomlHook('echo imported')}`,
-    addToSecond: (box, file) => box.write({ [file]: `${box.read(file)}\n${tomlHook('echo added')}` }),
-  },
-  {
-    client: 'Copilot CLI',
-    home: '.github/hooks/hookctl.json',
-    second: '.github/hooks/policy.json',
-    content: '{"description":"Ours","version":1,"hooks":{"Stop":[{"bash":"echo imported"}]}}',
-    addToSecond: (box, file) => addStopHook(box, file, { command: 'echo added' }),
-  },
-])('a hook that was imported from a second file of $client', ({ home, second, content, addToSecond }) => {
-  function imported() {
-    const box = sandbox({ [second]: content });
-    box.must('init');
-    const hooks = () => [home, second].flatMap((file) => (box.exists(file) && box.read(file).match(/echo \w+/g)) || []);
-    return { box, hooks };
-  }
-
-  test('goes back there', () => {
-    const { box } = imported();
-    box.must('eject');
-    expect([box.read(second), box.exists(home)]).toEqual([content, false]);
-  });
-
-  test.each([
-    ['that file was deleted', (box) => box.remove(second), []],
-    ['that file got another hook', (box) => addToSecond(box, second), ['echo added']],
-    [
-      "hookctl's file got another hook",
-      (box) => addStopHook(box, home, { hooks: [{ type: 'command', command: 'echo added' }] }),
-      ['echo added'],
-    ],
-  ])('comes back once after %s', (_, change, added) => {
-    const { box, hooks } = imported();
-    change(box);
-    box.must('eject');
-    expect(hooks().sort()).toEqual([...added, 'echo imported']);
-  });
-
-  test('is in force at every step of an eject that is killed, and comes back once', () => {
-    const { box, hooks } = imported();
-    const reset = checkpoint(box);
-    for (const step of writingSteps(box, 'eject')) {
-      reset();
-      withFault(box, { kind: 'kill', step }, 'eject');
-      const isDispatched = box.exists(home) && box.read(home).includes('hookctl/run') && box.exists('.hookctl/run');
-      expect(isDispatched || hooks().length > 0, `step ${step}`).toBe(true);
-      box.must('eject');
-      expect(hooks(), `step ${step}`).toEqual(['echo imported']);
-    }
-  });
-});
-
-test('a hook does not go back to a Copilot file that has been switched off since', () => {
-  const policy = '.github/hooks/policy.json';
-  const box = sandbox({ [policy]: { version: 1, hooks: { Stop: [{ bash: 'echo imported' }] } } });
+test('doctor then checks the plain entries, and says that the baseline is out of use', () => {
+  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['echo done'] }) });
   box.must('init');
-  box.write({ [policy]: { version: 1, disableAllHooks: true } }).must('eject');
-  expect(box.read('.github/hooks/hookctl.json')).toContain('echo imported');
-  expect(box.json(policy)).toEqual({ version: 1, disableAllHooks: true });
-});
-
-test('a hook comes back when an older record lacks the file that it was imported from', () => {
-  const box = sandbox({ '.codex/config.toml': tomlHook('echo imported') });
-  box.must('init');
-  const projects = '~/.local/state/hookctl/projects';
-  const record = `${projects}/${readdirSync(box.path(projects))[0]}/originals.json`;
-  box.edit(record, ({ files }) => delete files[box.path('.codex/config.toml')]);
   box.must('eject');
-  expect(box.json('.codex/hooks.json')).toEqual(hooksOf({ Stop: ['echo imported'] }));
+  expect(box.findings()).toMatchObject([
+    { id: 'not-checked', severity: 'info', message: expect.stringContaining('ejected') },
+  ]);
+  expect(box.must('doctor').stdout).toContain('Checked 1 hook');
+});
+
+test('a baseline that was never applied is not taken for an ejected one', () => {
+  const box = sandbox({ [SETTINGS]: hooksOf({ PreToolUse: [GUARD] }, 'bash') });
+  box.hookctl('doctor', '--fix');
+  expect(box.json(SETTINGS).hooks.PreToolUse[0].matcher).toBe('Bash');
+  box.write({ '.hookctl/baseline.yaml': { version: 2, hooks: { done: { on: 'Stop', run: 'echo done' } } } });
+  expect(box.findings().map(({ id }) => id)).toContain('registration-missing');
 });

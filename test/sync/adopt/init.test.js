@@ -194,3 +194,25 @@ test('says that it leaves `once` out, and keeps a DirectoryAdded matcher', () =>
   expect(stdout + stderr).toContain('"once" is left out');
   expect(box.json(SETTINGS).hooks.DirectoryAdded).toMatchObject([{ matcher: 'slash_command' }]);
 });
+
+test.each([
+  ['codex', '.codex/hooks.json'],
+  ['copilot', '.github/copilot/settings.json'],
+])("it refuses a file of %s that is a link to another client's, and changes nothing", (client, file) => {
+  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['echo done'] }) }).link(file, SETTINGS);
+  const before = box.snapshot();
+  const { code, stderr } = box.hookctl('init', '--client', 'claude', client);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('are one file, but each client needs its own entries')]);
+  expect(box.snapshot()).toEqual(before);
+});
+
+test.each(['\n', '\r\n'])('it keeps the comment on the TOML table after an imported hook, with %j', (end) => {
+  const hook = ['[[hooks.Stop]]', '[[hooks.Stop.hooks]]', 'type = "command"', 'command = "echo done"', ''];
+  const [top, rest] = [
+    ['model = "x"', ''],
+    ['# Quiet, please', '[tui]', 'notifications = false', ''],
+  ];
+  const box = sandbox({ '.codex/config.toml': [...top, ...hook, ...rest].join(end) });
+  box.must('init');
+  expect(box.read('.codex/config.toml')).toBe([...top, ...rest].join(end));
+});

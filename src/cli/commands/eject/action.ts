@@ -2,7 +2,7 @@ import { fileLabel, profileNameOf } from '../../../model/profile.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { commandFor } from '../../../store/scope.js';
 import { displayPath } from '../../../support/paths.js';
-import { eject, ejectLeftovers } from '../../../sync/adopt/eject.js';
+import { eject, ejectLeftovers } from '../../../sync/adopt/eject/eject.js';
 import { EXIT, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { EjectOptions } from './command.js';

@@ -21,7 +21,7 @@ import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { repositoryOf } from '../../../support/repository.js';
-import { isEjected } from '../../../sync/adopt/eject.js';
+import { isEjected } from '../../../sync/adopt/eject/eject.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
 import { say } from '../../output.js';

@@ -1,29 +1,24 @@
 import { join } from 'node:path';
-import { CLIENTS } from '../../clients/index.js';
-import { RUNTIMES } from '../../clients/runtimes.js';
-import { digestBytes, readBytes } from '../../formats/read.js';
-import type { DesiredOverrides } from '../../model/desired.js';
-import { allSteps, batchesOf, chained, type Scope } from '../../model/plan.js';
-import { turnsOff } from '../../model/plugins.js';
-import type { Plan } from '../../plan/compile.js';
-import { hasSubfolders } from '../../plan/subfolders.js';
-import type { Backup } from '../../store/backups.js';
-import { ejectionFile } from '../../store/ejection.js';
-import { fileStatesFile } from '../../store/file-states.js';
-import { forgetIntact } from '../../store/intact-settings.js';
-import { withScopeLock } from '../../store/lock.js';
-import { appliedRecords } from '../../store/marks.js';
-import { originalsFile } from '../../store/originals.js';
-import { projectScope } from '../../store/scope.js';
-import { isFile, linkTarget } from '../../support/files.js';
-import { displayPath } from '../../support/paths.js';
-import { linkedWorktrees } from '../../support/repository.js';
-import { writeFor } from '../apply/sync.js';
-import type { Drift } from '../compare/drift.js';
-import { inspect } from '../compare/inspect.js';
-import { inspectOverrides } from '../compare/inspect-data.js';
-import { checkWritable, type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
-import { ejectedFiles } from './ejected-files.js';
+import { CLIENTS } from '../../../clients/index.js';
+import { digestBytes, readBytes } from '../../../formats/read.js';
+import type { DesiredOverrides } from '../../../model/desired.js';
+import type { Scope } from '../../../model/plan.js';
+import type { Plan } from '../../../plan/compile.js';
+import type { Backup } from '../../../store/backups.js';
+import { ejectionFile } from '../../../store/ejection.js';
+import { fileStatesFile } from '../../../store/file-states.js';
+import { forgetIntact } from '../../../store/intact-settings.js';
+import { withScopeLock } from '../../../store/lock.js';
+import { appliedRecords } from '../../../store/marks.js';
+import { originalsFile } from '../../../store/originals.js';
+import { isFile, linkTarget } from '../../../support/files.js';
+import { writeFor } from '../../apply/sync.js';
+import type { Drift } from '../../compare/drift.js';
+import { inspect } from '../../compare/inspect.js';
+import { inspectOverrides } from '../../compare/inspect-data.js';
+import { checkWritable, type FileWrite, sameBytes, writeOrThrow } from '../../write/write.js';
+import { lossesOf } from './losses.js';
+import { type Placed, placeAllHooks } from './placement.js';
 
 export interface EjectResult {
   /** False when there was nothing of hookctl's to take out. */
@@ -43,8 +38,9 @@ function removeEntries(drift: Drift): FileWrite[] {
 }
 
 /** The clients' files come first and the `run` script last, so that at every step the hooks run one way or the other. */
-async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<string, string>): Promise<FileWrite[]> {
-  const writes = await ejectedFiles(plan, done);
+async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<string, string>): Promise<Placed> {
+  const placed = await placeAllHooks(plan);
+  const writes = placed.writes.filter(({ path, before }) => done[path] !== digestBytes(before));
   for (const drift of drifts) {
     const { desired, bytes } = drift;
     if (desired.kind === 'overrides')
@@ -57,46 +53,7 @@ async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<stri
     const isAnothers = problem && linkTarget(path);
     if (kind === 'own' && !isAnothers) writes.push({ path, before: readBytes(path), after: undefined, changes: [] });
   }
-  return writes.filter(({ before, after }) => !sameBytes(before, after));
-}
-
-/** Their launches from a subfolder went through this checkout's entries. */
-function strandedWorktrees({ scope, baseline }: Plan): string[] {
-  return (hasSubfolders(baseline) ? linkedWorktrees(scope.root) : [])
-    .filter((top) => isFile(join(projectScope(top).folder, 'run')))
-    .map((top) => `Nor does one from a subfolder of the worktree ${displayPath(top)}, which still uses hookctl.`);
-}
-
-function lossesOf(plan: Plan): string[] {
-  const { chains, scope, plugins, baseline } = plan;
-  const steps = allSteps(chains);
-  const dropped = steps.filter(({ client, event, step }) => !CLIENTS[client].plainEntry(event, step, scope));
-  const untranslated = steps.filter(
-    (placed) => !RUNTIMES[placed.client].speaksCanonical && !placed.step.usesDialect && !dropped.includes(placed),
-  );
-  const ordered = Object.values(chains).flatMap((events) =>
-    Object.keys(events).filter((event) => batchesOf(chained(events[event])).length > 1),
-  );
-  return [
-    ...new Set(
-      dropped.map(
-        ({ client, event, step }) =>
-          `"${step.id}" needs hookctl${step.action.kind === 'builtin' ? '' : ` on ${event}`}, so ${CLIENTS[client].title} no longer runs it.`,
-      ),
-    ),
-    ...new Set(
-      untranslated.map(
-        ({ client, step }) =>
-          `"${step.id}" is written for Claude Code, and now gets ${CLIENTS[client].title}'s own payloads. Check that it still works.`,
-      ),
-    ),
-    ...plugins.filter((rule) => turnsOff(rule)).map(({ name }) => `The hooks of the plugin "${name}" are on again.`),
-    ...(hasSubfolders(baseline) ? ["A launch from a subfolder no longer runs the project's hooks."] : []),
-    ...strandedWorktrees(plan),
-    ...(ordered.length > 0
-      ? [`The hooks of ${[...new Set(ordered)].join(', ')} now start together, in no order.`]
-      : []),
-  ];
+  return { ...placed, writes: writes.filter(({ before, after }) => !sameBytes(before, after)) };
 }
 
 const recordsOf = (scope: Scope) => [
@@ -155,13 +112,13 @@ export function eject(plan: Plan): Promise<EjectResult> {
       desired.kind === 'own' ? bytes : desired.kind === 'data' && desired.client && bytes?.includes('hookctl/run');
     if (!interrupted && !drifts.some(isOurs)) return { wasApplied: false, written: [], losses: [] };
 
-    const written = await planEject(plan, drifts, interrupted?.files ?? {});
+    const { writes: written, losses } = await planEject(plan, drifts, interrupted?.files ?? {});
     for (const { path } of written) await checkWritable(scope, path);
     forgetIntact(scope);
     const planned = written.map(({ path, after }) => [path, digestBytes(after)]);
     marker.write({ files: { ...interrupted?.files, ...Object.fromEntries(planned) } });
     const backup = await writeOrThrow(scope, 'eject', written);
     for (const record of records) record.remove();
-    return { wasApplied: true, written, losses: lossesOf(plan), backup };
+    return { wasApplied: true, written, losses: [...losses, ...lossesOf(plan)], backup };
   });
 }

@@ -1,0 +1,64 @@
+// One of a client's files during an eject: what it holds, what `init` found in it, and the write that gives it back.
+
+import { CLIENTS } from '../../../clients/index.js';
+import { FORMATS } from '../../../formats/format.js';
+import { readLive } from '../../../formats/live-file.js';
+import { digestBytes, encodeLike } from '../../../formats/read.js';
+import type { ClientId } from '../../../model/clients.js';
+import type { DesiredData } from '../../../model/desired.js';
+import type { Scope } from '../../../model/plan.js';
+import { readFileStates } from '../../../store/file-states.js';
+import { type OriginalFile, originalsFile } from '../../../store/originals.js';
+import { isObject, type JsonObject, sameValue, withValue } from '../../../support/json.js';
+import { ownership } from '../../compare/compare-hooks.js';
+import type { FileWrite } from '../../write/write.js';
+
+export type ClientFile = DesiredData & { client: ClientId };
+
+export interface OpenFile {
+  desired: ClientFile;
+  bytes?: Buffer;
+  text: string;
+  live: JsonObject;
+  /** Its value without hookctl's entries, now and right after `init`. */
+  withoutOurs: JsonObject;
+  afterInit?: JsonObject;
+  original?: OriginalFile;
+}
+
+export const eventsIn = (root: JsonObject | undefined) => Object.keys(isObject(root?.hooks) ? root.hooks : {});
+
+export async function openFile(desired: ClientFile, scope: Scope): Promise<OpenFile> {
+  const { client, path, format } = desired;
+  const read = await readLive(path, format);
+  if (read.state === 'damaged' || read.state === 'conflicted') throw read.error;
+  const { value: live, text } = read.state === 'sound' ? read : { value: {}, text: '' };
+  const last = readFileStates(scope).files[path]?.applied;
+  const isOurs = ownership(desired, last?.kind === 'data' ? last : undefined);
+  const stripped = (root: JsonObject) =>
+    eventsIn(root).reduce((rest, event) => CLIENTS[client].hookFile.replace(rest, event, isOurs), root);
+  const originals = originalsFile(scope).load();
+  const found = originals?.files[path];
+  return {
+    desired,
+    bytes: read.bytes,
+    text,
+    live,
+    withoutOurs: stripped(live),
+    afterInit: found && stripped(found.after),
+    original: found && { ...found, plain: found.plain ?? originals.plain[client] },
+  };
+}
+
+export function toWrite({ desired, bytes, live, text, original }: OpenFile, ejected: JsonObject): FileWrite {
+  const { hookFile } = CLIENTS[desired.client];
+  const wasThere =
+    hookFile.read(live).length === 0 || sameValue(original?.before?.hooks, {}) || sameValue(ejected, hookFile.frame);
+  const value = sameValue(ejected.hooks, {}) && !wasThere ? withValue(ejected, ['hooks'], undefined) : ejected;
+  const write = (after?: Buffer) => ({ path: desired.path, before: bytes, after, changes: [], essential: true });
+  const isBareFrame = desired.entries?.length && sameValue(value, hookFile.frame);
+  if (!original?.before && (isBareFrame || (original && sameValue(value, {})))) return write(undefined);
+  const isUnchanged = original?.digest === digestBytes(bytes) && sameValue(value, original.before);
+  if (isUnchanged && original.bytes !== undefined) return write(Buffer.from(original.bytes, 'base64'));
+  return write(sameValue(value, live) ? bytes : encodeLike(bytes, FORMATS[desired.format].patch(text, value)));
+}
