@@ -2,6 +2,7 @@ import { parse as parseToml, patch as patchToml } from '@decimalturn/toml-patch'
 import { UserError } from '../support/errors.js';
 import { isObject, type Json, type JsonObject, sameValue, valueAt, withValue } from '../support/json.js';
 import { checkDepth } from './json.js';
+import { keepHeadings, restoreComments } from './toml-comments.js';
 import { type TypeHints, toJson, unmarkFloats, withTypes } from './toml-types.js';
 
 const read = (text: string) => toJson(parseToml(text)) as JsonObject;
@@ -29,39 +30,11 @@ function patchByKeys(text: string, value: JsonObject, { earlier = [], floats }: 
   }, text);
 }
 
-/** Each comment that introduces a table, and that table's header. */
-const headingsIn = (text: string) => [...text.matchAll(/(?<=\n)((?:[ \t]*#.*\r?\n)+)([ \t]*\[.*)/g)];
-
-/** When toml-patch removes a table, it also removes the comment that introduces the next one. This puts that back. */
-function restoreHeadings(before: string, patched: string): string {
-  const placesOf = (header: string, text: string) => `\n${text}`.split(`\n${header}`).length - 1;
-  return headingsIn(before).reduce((text, [, comment = '', header = '']) => {
-    if (text.includes(comment) || placesOf(header, before) !== 1 || placesOf(header, text) !== 1) return text;
-    const start = `\n${text}`.indexOf(`\n${header}`);
-    const above = text.slice(0, start);
-    const gap = /\S.*(\r?\n)$/.exec(above)?.[1] ?? '';
-    return above + gap + comment + text.slice(start);
-  }, patched);
-}
-
-/** toml-patch adds a table's new keys below the comment that introduces the next table. This moves them above it. */
-function keepHeadings(before: string, patched: string): string {
-  return headingsIn(before).reduce((text, [whole, comment = '', header = '']) => {
-    const start = text.indexOf(`\n${comment}`) + 1;
-    const end = text.indexOf(`\n${header}`, start) + 1;
-    if (text.includes(whole) || start === 0 || end === 0) return text;
-    const above = text.slice(0, start).replace(/(?<=\n)(\r?\n)+$/, '');
-    const added = text.slice(start + comment.length, end).replace(/^(\r?\n)+|(?<=\n)(\r?\n)+$/g, '');
-    const gap = /^[ \t]*[[#]/.test(added) ? text.slice(above.length, start) : '';
-    return above + gap + added + text.slice(above.length, start) + comment + text.slice(end);
-  }, patched);
-}
-
 function patch(text: string, value: JsonObject, hints: TypeHints = {}): string {
   for (const attempt of [patchOnce, patchByKeys]) {
     try {
       const patched = attempt(text, value, hints);
-      const tidied = restoreHeadings(text, keepHeadings(text, patched));
+      const tidied = restoreComments(text, keepHeadings(text, patched));
       const sound = [tidied, patched].find((candidate) => sameValue(read(candidate), value));
       if (sound !== undefined) return sound;
     } catch {

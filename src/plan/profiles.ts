@@ -1,7 +1,7 @@
 // Which config folders the user's baseline governs. A variable can add one, and never takes one away.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
 import { CLIENTS } from '../clients/index.js';
 import { currentFolder, isCurrentProfile, isDefaultProfile } from '../clients/profiles.js';
@@ -125,4 +125,12 @@ export function withoutLinkedCopies(files: readonly DesiredFile[], { fail }: Bas
   return [...byRealPath.values()].map((file) =>
     file.kind === 'data' && file.isShared ? { ...file, section: file.section?.slice(0, 2) } : file,
   );
+}
+
+/** The names of the profiles that read a file, or undefined when all of its client's do. */
+export function readersOf({ path, profile }: DesiredFile, profiles: readonly Profile[]): string[] | undefined {
+  if (!profile) return undefined;
+  const all = profiles.filter(({ client }) => client === profile.client);
+  const readers = all.filter(({ dir }) => isSamePath(join(dir, relative(profile.dir, path)), path));
+  return readers.length < all.length ? readers.flatMap(({ name }) => name ?? []) : undefined;
 }

@@ -223,3 +223,21 @@ test.each([
   expect(box.hookctl('apply', '--user')).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   expect(box.exists(HOME)).toBe(false);
 });
+
+test('what is promoted from a file that only some profiles share does not reach the others', () => {
+  const three = `version: 2
+clients:
+  claude:
+    profiles: { home: { dir: ~/.claude }, twin: { dir: ~/.claude-twin }, work: { dir: ~/.claude-work } }
+`;
+  const box = sandbox({ [HOME]: {}, [USERS]: three }).link('~/.claude-twin/settings.json', HOME);
+  box.must('apply', '--user');
+  box.edit(HOME, (settings) => {
+    settings.model = 'haiku';
+    Object.assign(settings.hooks, hooksOf({ Stop: ['echo done'] }).hooks);
+  });
+  expect(box.hookctl('promote', '--user', 'model').stderr).toContain('only the profiles home, twin share this file');
+  box.must('promote', '--user', '--all');
+  expect(Object.values(parse(box.read(USERS)).hooks)).toMatchObject([{ profiles: ['home', 'twin'] }]);
+  expect([box.json(HOME).model, box.json(WORK).model]).toEqual(['haiku', undefined]);
+});

@@ -234,7 +234,13 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
         `these entries are from a baseline that is not here, so its hooks were NOT imported and do not run. Get that baseline back from git, or the hooks from before it with \`${commandFor(scope, 'undo --list')}\`.`,
       );
     if (file === settings.path) result.settings = importSettings(source, commandFor(scope, 'promote'));
-    found.push(...importEntries(source));
+    const imported = importEntries(source);
+    if (imported.length > 0 && scope.kind === 'project' && (await isIgnored(file)) && !(await isIgnored(scope.folder)))
+      source.note(
+        ['hooks'],
+        'git ignores this file, but its hooks are now in the baseline, which is meant to be committed. Git cannot put them back here, but `hookctl eject` and `hookctl undo` can.',
+      );
+    found.push(...imported);
   }
   return { ...result, ...withoutRepeats(client, found) };
 }

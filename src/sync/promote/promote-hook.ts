@@ -7,6 +7,7 @@ import { chained } from '../../model/plan.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { entryKey } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
+import { readersOf } from '../../plan/profiles.js';
 import { UserError } from '../../support/errors.js';
 import { type JsonObject, sameValue, toList, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
@@ -60,8 +61,8 @@ export function readHook(
   // It was written for one client. The user decides whether the others should run it too.
   const kept =
     plan.clients.length > 1 ? keptToItsClients(imported.spec, client, plan.clients, plan.scope) : imported.spec;
-  const profile = !desired.isShared && desired.profile?.name;
-  const spec = { ...kept, ...(profile && { profiles: [profile] }) };
+  const profiles = desired.isShared ? readersOf(desired, plan.profiles) : toList(desired.profile?.name);
+  const spec = profiles?.length ? { ...kept, profiles } : kept;
   const steps = spec.standalone ? [] : (plan.chains[client]?.[toList(spec.on)[0] ?? ''] ?? []);
   return { spec, chain: chained(steps) };
 }

@@ -7,6 +7,7 @@ import type { DesiredFile, DesiredText } from '../../model/desired.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import { uniteMatchers } from '../../model/matcher.js';
 import type { Plan } from '../../plan/compile.js';
+import { readersOf } from '../../plan/profiles.js';
 import { UserError } from '../../support/errors.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
@@ -75,6 +76,11 @@ export function strategyFor(comparison: Comparison, change: Change): PromotionSt
     default: {
       const { section } = desired;
       if (!section) return { reason: 'the baseline has no settings for this file' };
+      const readers = desired.isShared && readersOf(desired, plan.profiles);
+      if (readers)
+        return {
+          reason: `only the profiles ${readers.join(', ')} share this file. Write the value under each of them`,
+        };
       return promoteSetting({ plan, desired, section, file: drift.value }, change, target.path);
     }
   }

@@ -1,11 +1,13 @@
+import { join } from 'node:path';
 import { readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
-import { toApplied } from '../../plan/compile.js';
+import { type Plan, toApplied } from '../../plan/compile.js';
 import { type Backup, copyPath, readCopy, requireBackup } from '../../store/backups.js';
 import { fileStatesFile, readFileStates, saveFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readChains, savePlan } from '../../store/plan.js';
-import { isExpected } from '../../support/errors.js';
+import { commandFor } from '../../store/scope.js';
+import { isExpected, UserError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
 import { pendingChanges } from '../apply/pending.js';
 import { appliedPart } from '../apply/record-state.js';
@@ -80,6 +82,22 @@ async function undoMoves(scope: Scope, undone: Backup): Promise<UndoResult> {
   return { undone, files, overwritten, isTemporary: undone.reason === 'clear', problems, backup };
 }
 
+/** An entry that a later write added would outlast the `run` script, and then fail or deny its calls. */
+function checkRunStays(scope: Scope, writes: readonly FileWrite[], plan: Plan | undefined): void {
+  const after = new Map(writes.map((write) => [write.path, write.after]));
+  const run = join(scope.folder, 'run');
+  if (!after.has(run) || after.get(run)) return;
+  const caller = plan?.files.find(
+    ({ kind, client, path }) =>
+      kind === 'data' && client && (after.has(path) ? after.get(path) : readBytes(path))?.includes('hookctl/run'),
+  );
+  if (caller)
+    throw new UserError(
+      `this file would still call the run script, which the undo removes. Undo the later changes first, or run: ${commandFor(scope, 'eject')}`,
+      { file: caller.path },
+    );
+}
+
 async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
   // It is rewritten below, so one that must stay as it is stops the undo before anything changes.
   fileStatesFile(scope).open();
@@ -97,6 +115,7 @@ async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
     return [{ path, before: now, after: bytes, mode: now && !changedMode ? undefined : mode, changes: [] }];
   });
   const earlier = await tryCompare(scope);
+  checkRunStays(scope, writes, earlier?.plan);
   // In reverse, so that nothing is removed while an entry still calls it.
   const backup = await writeOrThrow(scope, `undo ${undone.id}`, writes.toReversed());
   const paths = writes.map(({ path }) => path);

@@ -206,13 +206,31 @@ test.each([
   expect(box.snapshot()).toEqual(before);
 });
 
-test.each(['\n', '\r\n'])('it keeps the comment on the TOML table after an imported hook, with %j', (end) => {
-  const hook = ['[[hooks.Stop]]', '[[hooks.Stop.hooks]]', 'type = "command"', 'command = "echo done"', ''];
-  const [top, rest] = [
-    ['model = "x"', ''],
-    ['# Quiet, please', '[tui]', 'notifications = false', ''],
-  ];
-  const box = sandbox({ '.codex/config.toml': [...top, ...hook, ...rest].join(end) });
-  box.must('init');
-  expect(box.read('.codex/config.toml')).toBe([...top, ...rest].join(end));
+describe.each(['\n', '\r\n'])('around an imported TOML hook, with the line end %j', (end) => {
+  const hook = (event) => `[[hooks.${event}]]\n[[hooks.${event}.hooks]]\ntype = "command"\ncommand = "echo done"\n`;
+  const [TOP, TUI] = ['model = "x"\n', '[tui]\nnotifications = false\n'];
+  const PARKED = '# [mcp_servers.db]\n# command = "db"\n';
+
+  test.each([
+    ["the next table's comment", [TOP, hook('Stop'), `# Quiet\n${TUI}`]],
+    ['a banner', [TOP, hook('Stop'), '# ---- Looks ----\n', `# Quiet\n${TUI}`]],
+    ['a comment at the end', [TOP, hook('Stop'), PARKED]],
+    ['a comment between two hooks', [TOP, hook('Stop'), PARKED, hook('PreToolUse'), TUI]],
+    ['the only other text', [hook('Stop'), PARKED]],
+    ['a comment on one of several like tables', [TOP, hook('Stop'), '# One\n[[a]]\nb = 1\n', '# Two\n[[a]]\nb = 2\n']],
+  ])('%s stays', (_, parts) => {
+    const saved = (some) => some.join('\n').replaceAll('\n', end);
+    const box = sandbox({ '.codex/config.toml': saved(parts) });
+    box.must('init');
+    expect(box.read('.codex/config.toml')).toBe(saved(parts.filter((part) => !part.startsWith('[[hooks'))));
+  });
+});
+
+test.each([
+  ['.claude/settings.json\n', true],
+  ['node_modules\n', false],
+])('with %j ignored, it says whether private hooks have moved into a shared baseline', (ignored, isSaid) => {
+  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['echo done'] }), '.gitignore': ignored });
+  box.git('init');
+  expect(box.must('init').stderr.includes('its hooks are now in the baseline')).toBe(isSaid);
 });

@@ -126,3 +126,14 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('it refuses to remove the run script from under an entry that was added later', () => {
+  const box = sandbox({ [SETTINGS]: { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'echo done' }] }] } } });
+  box.must('init');
+  const [id] = /\d+/.exec(box.must('undo', '--list').stdout);
+  box.must('add', 'guard', '--on', 'PreToolUse', '--match', 'Bash', '--on-failure', 'block');
+  const before = box.snapshot();
+  const { code, stderr } = box.hookctl('undo', id);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('would still call the run script')]);
+  expect(box.snapshot()).toEqual(before);
+});
