@@ -1,5 +1,7 @@
 // toml-patch counts the comments between two tables as part of the first. Most are about the second, or about neither.
 
+import { newlineOf } from './read.js';
+
 /** toml-patch adds a table's new keys below the comment that introduces the next table. This moves them above it. */
 export function keepHeadings(before: string, patched: string): string {
   const headings = [...before.matchAll(/(?<=\n)((?:[ \t]*#.*\r?\n)+)([ \t]*\[.*)/g)];
@@ -39,7 +41,7 @@ function commentsAbove(lines: readonly string[], end: number): string[] {
  * stays. Only a comment that is directly above a removed header goes with that table.
  */
 export function restoreComments(before: string, patched: string): string {
-  const lineEnd = before.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = newlineOf(before);
   const [old, lines] = [before.split(lineEnd), patched.split(lineEnd)];
   const isLost = (block: string) => !patched.includes(block.replaceAll('\n', lineEnd));
   let waiting: string[] = [];

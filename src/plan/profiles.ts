@@ -6,6 +6,7 @@ import type { Baseline } from '../baseline/load.js';
 import { CLIENTS } from '../clients/index.js';
 import { currentFolder, isCurrentProfile, isDefaultProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
+import { namesRunScript } from '../clients/shared/commands.js';
 import type { ClientId } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Profile } from '../model/profile.js';
@@ -59,9 +60,7 @@ function callsHookctl(client: ClientId, { scope, version }: Baseline): boolean {
   const { files, companions } = CLIENTS[client];
   return [files(scope).hooks.path, ...Object.keys(companions(scope, {}, { version, hasPins: false }))].some(
     (path) =>
-      isFile(path) &&
-      isInside(realPath(currentFolder(client)), realPath(path)) &&
-      readFileSync(path).includes('hookctl/run'),
+      isFile(path) && isInside(realPath(currentFolder(client)), realPath(path)) && namesRunScript(readFileSync(path)),
   );
 }
 

@@ -5,8 +5,8 @@ import { readLiveOnce } from '../../formats/live-file.js';
 import { isMarked } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { userScope } from '../../store/scope.js';
-import { isFile, isSamePath, listFolder, realPath, statOf } from '../../support/files.js';
-import type { JsonObject } from '../../support/json.js';
+import { isFile, listFolder, realPath, statOf } from '../../support/files.js';
+import { groupBy, type JsonObject } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
 import type { ConfigFile } from '../types/config.js';
 import { copilotFaults } from './faults.js';
@@ -46,11 +46,11 @@ export function otherHookFiles(scope: Scope): ConfigFile[] {
     if (live.state !== 'sound' || !isForHooks(live.value) || live.value.disableAllHooks === true) return false;
     return !isMarked(live.bytes) && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file');
   };
-  const paths = jsonFilesIn(hooksFolder(scope));
-  // A file that is there twice, through a link, is taken once.
-  const isFirst = (path: string) => [ownHookFile(scope), ...paths].find((each) => isSamePath(each, path)) === path;
-  return paths
-    .filter((path) => path !== ownHookFile(scope) && isFile(path) && isFirst(path))
-    .filter((path) => !isLinkedIn(scope, path) && isInForce(path))
+  // A file that is there twice, through a link, is taken once. So is hookctl's own, which comes first.
+  const names = groupBy([ownHookFile(scope), ...jsonFilesIn(hooksFolder(scope))], (path) => realPath(path));
+  return [...names.values()]
+    .slice(1)
+    .flatMap((paths) => paths.slice(0, 1))
+    .filter((path) => isFile(path) && !isLinkedIn(scope, path) && isInForce(path))
     .map((path) => ({ path, format: 'json' }));
 }

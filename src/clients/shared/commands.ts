@@ -71,3 +71,6 @@ export function plainShellCommand(action: CommandAction, scope: Scope, projectIn
 export function brokenRunScript(scope: Scope): string {
   return `a fail-closed hook guards this tool, but the run script of hookctl is missing or damaged. Ask the user to restore it with: ${commandFor(scope, 'apply')}`;
 }
+
+/** Whether a file's bytes name a `run` script. Unlike a look at its entries, this works on a file that does not parse. */
+export const namesRunScript = (bytes: Buffer | undefined) => bytes?.includes('hookctl/run');

@@ -1,5 +1,6 @@
 import { isCurrentFile } from '../../clients/profiles.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
+import { namesRunScript } from '../../clients/shared/commands.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
@@ -88,7 +89,7 @@ async function planWrites(
 /** The files with values that an earlier baseline may have written, for all that hookctl knows. */
 function filesInDoubt(drifts: readonly Drift[], states: FileStates): string[] {
   const isUnnamed = ({ kept, target }: Change) => kept && (target.type === 'key' || target.type === 'member');
-  const wasGenerated = drifts.some(({ hasNoHistory, bytes }) => hasNoHistory && bytes?.includes('hookctl/run'));
+  const wasGenerated = drifts.some(({ hasNoHistory, bytes }) => hasNoHistory && namesRunScript(bytes));
   return drifts
     .filter(({ hasNoHistory, desired }) => (hasNoHistory && wasGenerated) || states.files[desired.path]?.inDoubt)
     .filter(({ changes }) => changes.some(isUnnamed))

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { namesRunScript } from '../../clients/shared/commands.js';
 import { readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { type Plan, toApplied } from '../../plan/compile.js';
@@ -89,7 +90,7 @@ function checkRunStays(scope: Scope, writes: readonly FileWrite[], plan: Plan | 
   if (!after.has(run) || after.get(run)) return;
   const caller = plan?.files.find(
     ({ kind, client, path }) =>
-      kind === 'data' && client && (after.has(path) ? after.get(path) : readBytes(path))?.includes('hookctl/run'),
+      kind === 'data' && client && namesRunScript(after.has(path) ? after.get(path) : readBytes(path)),
   );
   if (caller)
     throw new UserError(

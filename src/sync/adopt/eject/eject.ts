@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CLIENTS } from '../../../clients/index.js';
+import { namesRunScript } from '../../../clients/shared/commands.js';
 import { digestBytes, readBytes } from '../../../formats/read.js';
 import type { DesiredOverrides } from '../../../model/desired.js';
 import type { Scope } from '../../../model/plan.js';
@@ -63,7 +64,7 @@ const recordsOf = (scope: Scope) => [
   ejectionFile(scope),
 ];
 
-const hasEntries = (path: string) => readBytes(path)?.includes('hookctl/run');
+const hasEntries = (path: string) => namesRunScript(readBytes(path));
 
 /** Whether a project's shared files are as an eject leaves them, whatever this machine's records say. */
 export function isEjected(scope: Scope): boolean {
@@ -109,7 +110,7 @@ export function eject(plan: Plan): Promise<EjectResult> {
     const interrupted = marker.load();
     const drifts = await inspect(plan);
     const isOurs = ({ desired, bytes }: Drift) =>
-      desired.kind === 'own' ? bytes : desired.kind === 'data' && desired.client && bytes?.includes('hookctl/run');
+      desired.kind === 'own' ? bytes : desired.kind === 'data' && desired.client && namesRunScript(bytes);
     if (!interrupted && !drifts.some(isOurs)) return { wasApplied: false, written: [], losses: [] };
 
     const { writes: written, losses } = await planEject(plan, drifts, interrupted?.files ?? {});

@@ -6,9 +6,8 @@ import { readLive } from '../../../formats/live-file.js';
 import { digestBytes, encodeLike } from '../../../formats/read.js';
 import type { ClientId } from '../../../model/clients.js';
 import type { DesiredData } from '../../../model/desired.js';
-import type { Scope } from '../../../model/plan.js';
-import { readFileStates } from '../../../store/file-states.js';
-import { type OriginalFile, originalsFile } from '../../../store/originals.js';
+import type { FileStates } from '../../../store/file-states.js';
+import type { OriginalFile, Originals } from '../../../store/originals.js';
 import { isObject, type JsonObject, sameValue, withValue } from '../../../support/json.js';
 import { ownership } from '../../compare/compare-hooks.js';
 import type { FileWrite } from '../../write/write.js';
@@ -28,16 +27,21 @@ export interface OpenFile {
 
 export const eventsIn = (root: JsonObject | undefined) => Object.keys(isObject(root?.hooks) ? root.hooks : {});
 
-export async function openFile(desired: ClientFile, scope: Scope): Promise<OpenFile> {
+/** What this machine remembers of the scope's files. */
+export interface Records {
+  states: FileStates;
+  originals?: Originals;
+}
+
+export async function openFile(desired: ClientFile, { states, originals }: Records): Promise<OpenFile> {
   const { client, path, format } = desired;
   const read = await readLive(path, format);
   if (read.state === 'damaged' || read.state === 'conflicted') throw read.error;
   const { value: live, text } = read.state === 'sound' ? read : { value: {}, text: '' };
-  const last = readFileStates(scope).files[path]?.applied;
+  const last = states.files[path]?.applied;
   const isOurs = ownership(desired, last?.kind === 'data' ? last : undefined);
   const stripped = (root: JsonObject) =>
     eventsIn(root).reduce((rest, event) => CLIENTS[client].hookFile.replace(rest, event, isOurs), root);
-  const originals = originalsFile(scope).load();
   const found = originals?.files[path];
   return {
     desired,

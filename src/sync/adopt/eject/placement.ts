@@ -9,6 +9,7 @@ import { covers } from '../../../model/matcher.js';
 import { fileLabel, type Profile } from '../../../model/profile.js';
 import { entryKey, type Registration } from '../../../model/registration.js';
 import type { Plan } from '../../../plan/compile.js';
+import { readFileStates } from '../../../store/file-states.js';
 import { type OriginalFile, originalsFile } from '../../../store/originals.js';
 import { isSamePath } from '../../../support/files.js';
 import { type JsonObject, sameValue, valueAt, withValue } from '../../../support/json.js';
@@ -16,7 +17,7 @@ import { isInside } from '../../../support/paths.js';
 import { duplicateOf } from '../../compare/compare-hooks.js';
 import type { FileWrite } from '../../write/write.js';
 import { plainEntries } from '../plain-entries.js';
-import { type ClientFile, eventsIn, type OpenFile, openFile, toWrite } from './open-file.js';
+import { type ClientFile, eventsIn, type OpenFile, openFile, type Records, toWrite } from './open-file.js';
 
 export interface Placed {
   writes: FileWrite[];
@@ -60,8 +61,8 @@ const homePath = ({ client }: ClientFile, profile: Profile | undefined, { scope 
  * Files that `init` took hooks from, and that the plan no longer has. One that is `emptied` is still as `init` left it.
  * One that is `gone` has been deleted or changed, so the client might not run a hook that was put back there.
  */
-function formerFiles(home: ClientFile, { scope, files }: Plan) {
-  const former = Object.entries(originalsFile(scope).load()?.files ?? {}).filter(
+function formerFiles(home: ClientFile, { files }: Plan, { originals }: Records) {
+  const former = Object.entries(originals?.files ?? {}).filter(
     ([path]) => isInside(dirname(home.path), path) && !files.some((file) => file.path === path),
   );
   const emptied = former.filter(([path, { digest }]) => digest === digestBytes(readBytes(path)));
@@ -77,15 +78,17 @@ function hooksByProfile(home: ClientFile, plan: Plan) {
     (profile) => profile.client === home.client && isSamePath(homePath(home, profile, plan), home.path),
   );
   const all = sharing.map((profile) => ({ profile, entries: plainEntries(plan, { ...home, profile }) }));
-  const common = all.reduce((rest, { entries }) => without(rest, without(rest, entries)), plainEntries(plan, home));
+  const plain = plainEntries(plan, home);
+  const limited = all.flatMap(({ entries }) => without(plain, entries));
+  const common = without(plain, limited);
   return { common, own: all.map(({ profile, entries }) => ({ profile, entries: without(entries, common) })) };
 }
 
 /** The home file is written last, so that an interrupted eject leaves every hook registered one way or the other. */
-async function placeHooks(home: ClientFile, others: ClientFile[], plan: Plan): Promise<Placed> {
+async function placeHooks(home: ClientFile, others: ClientFile[], plan: Plan, records: Records): Promise<Placed> {
   const { hookFile } = CLIENTS[home.client];
-  const { emptied, gone } = formerFiles(home, plan);
-  const files = await Promise.all([...others, ...emptied, home].map((file) => openFile(file, plan.scope)));
+  const { emptied, gone } = formerFiles(home, plan, records);
+  const files = await Promise.all([...others, ...emptied, home].map((file) => openFile(file, records)));
   const { common, own } = hooksByProfile(home, plan);
   const hasOtherReaders = ({ desired }: OpenFile) => desired !== home && (desired.isShared || home.isShared);
   const holdersOf = (event: string) =>
@@ -130,13 +133,14 @@ async function placeHooks(home: ClientFile, others: ClientFile[], plan: Plan): P
 /** Puts the baseline's hooks into the clients' files as plain entries, in place of hookctl's. */
 export async function placeAllHooks(plan: Plan): Promise<Placed> {
   const files = plan.files.filter((file): file is ClientFile => file.kind === 'data' && file.client !== undefined);
+  const records = { states: readFileStates(plan.scope), originals: originalsFile(plan.scope).load() };
   const homeOf = (file: ClientFile) => homePath(file, file.profile, plan);
   const placed = await Promise.all(
     files
       .filter((file) => file.path === homeOf(file))
       .map((home) => {
         const others = files.filter((file) => file !== home && isSamePath(homeOf(file), home.path));
-        return placeHooks(home, others, plan);
+        return placeHooks(home, others, plan, records);
       }),
   );
   return { writes: placed.flatMap(({ writes }) => writes), losses: placed.flatMap(({ losses }) => losses) };
