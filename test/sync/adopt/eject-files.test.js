@@ -160,6 +160,13 @@ describe('with Copilot CLI', () => {
     expect(box.must('eject').stderr).toContain('"say-imported" was not written back');
   });
 
+  test("a hook in Claude Code's dialect that it runs is written back, and not called lost", () => {
+    const hooks = { plain: { on: 'Stop', run: 'echo plain', dialect: 'claude' } };
+    const box = sandbox().apply({ version: 2, clients: { copilot: {} }, hooks });
+    expect(box.must('eject').stderr).not.toContain('not written back');
+    expect(echoesIn(box, ['.github/hooks/hookctl.json'])).toEqual(['echo plain']);
+  });
+
   test('a hook file that is there twice, through a link, comes back', () => {
     const box = sandbox(POLICY).link('.github/hooks/b.json', '.github/hooks/a.json');
     box.must('init');

@@ -42,10 +42,11 @@ function discardedByGuests({ clients, scope }: Plan): string[] {
   });
 }
 
-/** Imported hooks whose client has since left the baseline. */
-function leftBehind({ hooks, clients }: Plan): string[] {
+/** Imported hooks whose client has since left the baseline, and that no guest of that client runs. */
+function leftBehind({ hooks, clients, chains }: Plan): string[] {
+  const running = new Set(allSteps(chains).map(({ step }) => step.id));
   return hooks.flatMap(({ id, spec: { dialect, enabled } }) =>
-    dialect && enabled !== false && !clients.includes(dialect)
+    dialect && enabled !== false && !clients.includes(dialect) && !running.has(id)
       ? `"${id}" was not written back, because the baseline no longer names ${CLIENTS[dialect].title}.`
       : [],
   );
