@@ -16,7 +16,7 @@ const HOT = [
   '^src/(dispatch|model|store)/',
   '^src/support/(?!suggest)',
   '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
-  '^src/clients/(profiles|runtimes|shared/(fields|patch|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
+  '^src/clients/(profiles|runtimes|common/(fields|patch|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
   '^src/clients/\\w+/(runtime|guest|hooks-module|matcher|output|payload|reply|tools|transcript)\\.ts$',
 ];
 

@@ -7,8 +7,8 @@ import type { Chains, EventChains, Scope, Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { environment, withEnvironment } from '../support/environment.js';
 import { isSamePath } from '../support/files.js';
+import { chosenFolder, defaultFolder } from './common/user-folder.js';
 import { RUNTIMES } from './runtimes.js';
-import { chosenFolder, defaultFolder } from './shared/user-folder.js';
 
 export const currentFolder = (client: ClientId) => chosenFolder(RUNTIMES[client].userFolder);
 

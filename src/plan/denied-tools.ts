@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { EVERY_TOOL, toExtendedRegex } from '../clients/shared/tool-pattern.js';
+import { EVERY_TOOL, toExtendedRegex } from '../clients/common/tool-pattern.js';
 import { readText } from '../formats/read.js';
 import { failureBlocks, isToolEvent, staysClosed } from '../model/events.js';
 import { allSteps, type Chains, type Scope, type Step } from '../model/plan.js';

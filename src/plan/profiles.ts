@@ -3,10 +3,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
+import { namesRunScript } from '../clients/common/commands.js';
 import { CLIENTS } from '../clients/index.js';
 import { currentFolder, isCurrentProfile, isDefaultProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import { namesRunScript } from '../clients/shared/commands.js';
 import type { ClientId } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Profile } from '../model/profile.js';

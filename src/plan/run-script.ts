@@ -1,9 +1,9 @@
 // The `run` script of a version 2 baseline. Users commit it, so its text depends on the baseline alone: not on the
 // machine, nor on the release. It must work in any POSIX shell.
 
+import { forGrep } from '../clients/common/tool-pattern.js';
 import { CLIENTS } from '../clients/index.js';
 import { RUNTIMES, withGuests } from '../clients/runtimes.js';
-import { forGrep } from '../clients/shared/tool-pattern.js';
 import { CLIENT_IDS, type ClientId } from '../model/clients.js';
 import { byEvent, rulesOf, staysClosed } from '../model/events.js';
 import type { Chains, Scope } from '../model/plan.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { CaseStep } from '../baseline/case-schema.js';
 import { samplePayload } from '../clients/canonical/samples.js';
-import { resultText, shellResponse } from '../clients/shared/translate.js';
+import { resultText, shellResponse } from '../clients/common/translate.js';
 import type { SampleRequest } from '../clients/types/diagnostics.js';
 import { isToolEvent } from '../model/events.js';
 import { type HookInput, textField } from '../model/verdict.js';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { canonicalInput } from '../clients/common/translate.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import { canonicalInput } from '../clients/shared/translate.js';
 import { runChain } from '../dispatch/chain.js';
 import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js';
 import type { StepResult } from '../dispatch/step.js';

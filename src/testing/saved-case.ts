@@ -2,7 +2,7 @@
 
 import { relative } from 'node:path';
 import type { CaseStep } from '../baseline/case-schema.js';
-import { resultText } from '../clients/shared/translate.js';
+import { resultText } from '../clients/common/translate.js';
 import type { PastCall } from '../clients/types/history.js';
 import { type Block, sessionOf } from '../history/blocks.js';
 import { momentsOf } from '../history/past-sessions.js';

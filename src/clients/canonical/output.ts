@@ -2,7 +2,7 @@ import type { EventName } from '../../model/events.js';
 import { rulesOf } from '../../model/events.js';
 import { type HookInput, isDecision, present, textField, type Verdict } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
-import { pickFields, voided, wrongField } from '../shared/fields.js';
+import { pickFields, voided, wrongField } from '../common/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { BEHAVIOR_FIELDS, SPECIFIC_FIELDS, TOP_FIELDS } from './reply-fields.js';
 

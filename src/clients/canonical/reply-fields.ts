@@ -1,7 +1,7 @@
 // Every field of the canonical reply. A test holds these tables against the types of the pinned Claude Code.
 
 import type { EventName } from '../../model/events.js';
-import type { FieldTypes } from '../shared/fields.js';
+import type { FieldTypes } from '../common/fields.js';
 
 export const TOP_FIELDS: FieldTypes = {
   decision: ['block', 'approve'],

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { EVENT_NAMES } from '../../model/events.js';
 import { canonicalDenial } from '../canonical/reply.js';
+import { groupedHooks } from '../common/grouped-hooks.js';
+import { toExtendedRegex } from '../common/tool-pattern.js';
 import { serverPatterns } from '../copilot/tool-patterns.js';
 import { GEMINI_EVENTS } from '../gemini/runtime.js';
-import { groupedHooks } from '../shared/grouped-hooks.js';
-import { toExtendedRegex } from '../shared/tool-pattern.js';
 import type { ClientConfig } from '../types/config.js';
 import { claudeMemoryFolder } from './auto-memory.js';
 import { claudeEntries, subfolderEntries } from './entries.js';

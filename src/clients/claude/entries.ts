@@ -8,10 +8,6 @@ import { RESIDENT_MARGIN_SECONDS } from '../../model/resident.js';
 import { EXIT_BLOCK, EXIT_WHOLE, LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { compact } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
-import { takesCallCommand } from '../copilot/entries.js';
-import { PROJECT_VARIABLE as GUEST_VARIABLE } from '../copilot/guest.js';
-import { DENYING_EVENTS } from '../copilot/output.js';
-import { missingMatchers } from '../copilot/tool-patterns.js';
 import {
   brokenRunScript,
   chainCommand,
@@ -19,7 +15,11 @@ import {
   MARGIN_SECONDS,
   standaloneCommand,
   USER_RUN_SCRIPT,
-} from '../shared/commands.js';
+} from '../common/commands.js';
+import { takesCallCommand } from '../copilot/entries.js';
+import { PROJECT_VARIABLE as GUEST_VARIABLE } from '../copilot/guest.js';
+import { DENYING_EVENTS } from '../copilot/output.js';
+import { missingMatchers } from '../copilot/tool-patterns.js';
 import type { EntryOptions } from '../types/config.js';
 import { plainEntry } from './plain-entries.js';
 

@@ -2,7 +2,7 @@ import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { TOOL_NAMES } from '../canonical/vocabulary.js';
-import { unknownFields } from '../shared/ignored-fields.js';
+import { unknownFields } from '../common/ignored-fields.js';
 import type { Handler, IgnoredField } from '../types/diagnostics.js';
 import type { Explanation } from '../types/protocol.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';

@@ -5,7 +5,7 @@ import { variable } from '../../support/environment.js';
 import { realPath } from '../../support/files.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { mainCheckout } from '../../support/repository.js';
-import { groupedHooks } from '../shared/grouped-hooks.js';
+import { groupedHooks } from '../common/grouped-hooks.js';
 import {
   type ClientSetup,
   decider,

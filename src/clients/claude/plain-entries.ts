@@ -5,7 +5,7 @@ import { parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
-import { plainCommand } from '../shared/commands.js';
+import { plainCommand } from '../common/commands.js';
 import type { Imported } from '../types/config.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
 

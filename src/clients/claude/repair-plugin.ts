@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { byEvent, type EventName } from '../../model/events.js';
 import { chained, type EventChains, lastSteps, relaysFor, type Scope } from '../../model/plan.js';
 import { compact, type JsonObject } from '../../support/json.js';
-import { chainCommand, chainSeconds } from '../shared/commands.js';
+import { chainCommand, chainSeconds } from '../common/commands.js';
 import type { EntryOptions } from '../types/config.js';
 import { OWN_WORK_SECONDS, PROMPT_SECONDS, runScript } from './entries.js';
 import { MODULE_NAME, moduleFile, repairPluginName } from './hooks-module.js';

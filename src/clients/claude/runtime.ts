@@ -9,7 +9,7 @@ import { isFile, listFolder } from '../../support/files.js';
 import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { canonicalReply } from '../canonical/reply.js';
-import { chosenFolder } from '../shared/user-folder.js';
+import { chosenFolder } from '../common/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
 import { claudeModule } from './hooks-module.js';
 

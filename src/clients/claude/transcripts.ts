@@ -1,7 +1,7 @@
 import type { Scope } from '../../model/plan.js';
 import { readTail, statOf } from '../../support/files.js';
 import { isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
-import { belongs, transcriptsIn } from '../shared/history.js';
+import { belongs, transcriptsIn } from '../common/history.js';
 import type { RecordedCall } from '../types/diagnostics.js';
 import { projectFolders, subagentsOf } from './history.js';
 

@@ -1,4 +1,4 @@
-import { inventedVariable } from '../shared/variables.js';
+import { inventedVariable } from '../common/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 
 const INVENTED_ROOT = /^CLAUDE_(PROJECT_(ROOT|PATH|DIRECTORY|FOLDER)|PROJECT|(WORKING|WORKSPACE|ROOT)_DIR|WORKSPACE)$/;

@@ -6,8 +6,8 @@ import { type JsonObject, valueAt } from '../../support/json.js';
 import { ancestors, displayPath } from '../../support/paths.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { count, someOf } from '../../support/text.js';
-import { groupedHooks } from '../shared/grouped-hooks.js';
-import { type KnownFields, unknownFields } from '../shared/ignored-fields.js';
+import { groupedHooks } from '../common/grouped-hooks.js';
+import { type KnownFields, unknownFields } from '../common/ignored-fields.js';
 import {
   type ClientDiagnostics,
   type ClientFinding,

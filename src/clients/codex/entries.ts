@@ -4,8 +4,8 @@ import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact, uniqueValues } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
-import { EXIT_FOR_CHAIN, EXIT_FOR_STANDALONE, USER_RUN_SCRIPT } from '../shared/commands.js';
-import { chosenFolder } from '../shared/user-folder.js';
+import { EXIT_FOR_CHAIN, EXIT_FOR_STANDALONE, USER_RUN_SCRIPT } from '../common/commands.js';
+import { chosenFolder } from '../common/user-folder.js';
 import { codexRuntime } from './runtime.js';
 
 // Any change to an entry, or to its place in the file, revokes the user's approval. So every event is

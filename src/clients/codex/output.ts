@@ -5,8 +5,8 @@ import type { Verdict } from '../../model/verdict.js';
 import { present, textField } from '../../model/verdict.js';
 import type { JsonObject } from '../../support/json.js';
 import { isObject, tryParseJson } from '../../support/json.js';
-import type { FieldTypes } from '../shared/fields.js';
-import { pickFields, voided, wrongField } from '../shared/fields.js';
+import type { FieldTypes } from '../common/fields.js';
+import { pickFields, voided, wrongField } from '../common/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 
 const COMMON: FieldTypes = {

@@ -3,7 +3,7 @@ import { alternatives } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
 import { knownSubjects, TOOL_NAMES } from '../canonical/vocabulary.js';
-import { inventedVariable } from '../shared/variables.js';
+import { inventedVariable } from '../common/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw } from '../types/protocol.js';
 import { CODEX_EVENTS } from './entries.js';

@@ -11,7 +11,7 @@ import {
   shellResponse,
   toPlain,
   withDenial,
-} from '../shared/translate.js';
+} from '../common/translate.js';
 import type { ClientRuntime, Translation } from '../types/runtime.js';
 import { codexMatcher, codexMatches } from './matcher.js';
 import { readCodexOutput } from './output.js';

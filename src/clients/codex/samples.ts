@@ -2,7 +2,7 @@ import { isToolEvent } from '../../model/events.js';
 import { textField } from '../../model/verdict.js';
 import { isObject, type JsonObject } from '../../support/json.js';
 import { samplePayload } from '../canonical/samples.js';
-import { resultText } from '../shared/translate.js';
+import { resultText } from '../common/translate.js';
 import type { SampleRequest } from '../types/diagnostics.js';
 import { CODEX_EVENTS } from './entries.js';
 import { PATCH_TOOL } from './tools.js';

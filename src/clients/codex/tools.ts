@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../support/json.js';
-import { type CanonicalCall, patchCalls } from '../shared/patch.js';
+import { type CanonicalCall, patchCalls } from '../common/patch.js';
 
 export const PATCH_TOOL = 'apply_patch';
 /** Which of these a model has depends on the model. */

@@ -4,7 +4,7 @@ import type { Registration } from '../../model/registration.js';
 import { EXIT_WHOLE } from '../../model/run-marks.js';
 import { compact } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
-import { brokenRunScript, chainCommand, chainSeconds, USER_RUN_SCRIPT } from '../shared/commands.js';
+import { brokenRunScript, chainCommand, chainSeconds, USER_RUN_SCRIPT } from '../common/commands.js';
 import type { EntryOptions } from '../types/config.js';
 import { PROJECT_VARIABLE } from './guest.js';
 import { DENYING_EVENTS } from './output.js';

@@ -2,7 +2,7 @@
 
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { compact, isObject, type Json, type JsonObject, type KeyPath, valueAt, withValue } from '../../support/json.js';
-import { groupedHooks } from '../shared/grouped-hooks.js';
+import { groupedHooks } from '../common/grouped-hooks.js';
 import type { HookFile } from '../types/hook-file.js';
 
 const FRAME = { version: 1, hooks: {} };

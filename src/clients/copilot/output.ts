@@ -3,7 +3,7 @@
 import { type EventName, rulesOf } from '../../model/events.js';
 import { mergeVerdicts, present, textField, type Verdict } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
-import { pickFields } from '../shared/fields.js';
+import { pickFields } from '../common/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { inSnakeCase } from './payload.js';
 import { canonicalCalls, searchedPaths } from './tools.js';

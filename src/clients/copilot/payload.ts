@@ -3,8 +3,8 @@
 import { asEvent, type EventName, isToolEvent } from '../../model/events.js';
 import { textField } from '../../model/verdict.js';
 import { compact, isObject, type JsonObject, valueAt } from '../../support/json.js';
-import type { CanonicalCall } from '../shared/patch.js';
-import { afterCalls, canonicalInput, resultText } from '../shared/translate.js';
+import type { CanonicalCall } from '../common/patch.js';
+import { afterCalls, canonicalInput, resultText } from '../common/translate.js';
 import type { Translation } from '../types/runtime.js';
 import { canonicalCalls, resultOf } from './tools.js';
 import { lastAnswer, mcpName, mcpNames, rootSession, transcriptOf } from './transcript.js';

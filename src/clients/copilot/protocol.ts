@@ -1,8 +1,8 @@
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives } from '../../model/matcher.js';
 import { anySample, takesOnly } from '../canonical/protocol.js';
-import type { FieldTypes } from '../shared/fields.js';
-import { inventedVariable } from '../shared/variables.js';
+import type { FieldTypes } from '../common/fields.js';
+import { inventedVariable } from '../common/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw } from '../types/protocol.js';
 import { PROJECT_IN_SHELL } from './entries.js';

@@ -3,8 +3,8 @@
 import { type EventName, rulesOf } from '../../model/events.js';
 import { joined, type Verdict } from '../../model/verdict.js';
 import type { Json, JsonObject } from '../../support/json.js';
-import { pickFields } from '../shared/fields.js';
-import { printReply, resultText, toPlain } from '../shared/translate.js';
+import { pickFields } from '../common/fields.js';
+import { printReply, resultText, toPlain } from '../common/translate.js';
 import { COPILOT_FIELDS, PATCH_FIELD, sentEvent } from './output.js';
 import { inSnakeCase } from './payload.js';
 import { canonicalCalls, copilotInput, searchedPaths } from './tools.js';

@@ -1,4 +1,4 @@
-import { resultText } from '../shared/translate.js';
+import { resultText } from '../common/translate.js';
 import type { ClientRuntime } from '../types/runtime.js';
 import { copilotAsGuest, PROJECT_VARIABLE } from './guest.js';
 import { copilotMatches, matcherProblem } from './matcher.js';

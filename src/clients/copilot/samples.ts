@@ -1,7 +1,7 @@
 import { type EventName, isToolEvent } from '../../model/events.js';
 import type { JsonObject } from '../../support/json.js';
 import { samplePayload } from '../canonical/samples.js';
-import { resultText } from '../shared/translate.js';
+import { resultText } from '../common/translate.js';
 import type { SampleRequest } from '../types/diagnostics.js';
 import { copilotInput, nameInPayload, ownNames } from './tools.js';
 

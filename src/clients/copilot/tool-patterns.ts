@@ -2,7 +2,7 @@
 
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
-import { EVERY_TOOL, forGrep, toExtendedRegex } from '../shared/tool-pattern.js';
+import { EVERY_TOOL, forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import { fitsTool } from './matcher.js';
 import { nameInPayload, PATCH_TOOL, TOOLS } from './tools.js';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { textField } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject } from '../../support/json.js';
-import { type CanonicalCall, patchCalls } from '../shared/patch.js';
-import { type CallResult, shellResponse } from '../shared/translate.js';
+import { type CanonicalCall, patchCalls } from '../common/patch.js';
+import { type CallResult, shellResponse } from '../common/translate.js';
 
 interface Counterpart {
   name: string;

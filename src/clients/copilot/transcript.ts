@@ -6,7 +6,7 @@ import { sleep } from '../../support/deadline.js';
 import { listFolder, readTail, statOf } from '../../support/files.js';
 import { isObject, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 import { isInside, safeName } from '../../support/paths.js';
-import { chosenFolder } from '../shared/user-folder.js';
+import { chosenFolder } from '../common/user-folder.js';
 import type { UserFolder } from '../types/runtime.js';
 
 export const USER_FOLDER: UserFolder = { name: '.copilot', variable: 'COPILOT_HOME' };

@@ -3,8 +3,8 @@ import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { toList, valueAt } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
-import { groupedHooks } from '../shared/grouped-hooks.js';
-import { type KnownFields, unknownFields } from '../shared/ignored-fields.js';
+import { groupedHooks } from '../common/grouped-hooks.js';
+import { type KnownFields, unknownFields } from '../common/ignored-fields.js';
 import {
   type ClientDiagnostics,
   type ClientFinding,

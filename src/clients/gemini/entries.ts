@@ -7,9 +7,9 @@ import { EXIT_WHOLE } from '../../model/run-marks.js';
 
 import { compact, uniqueValues } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
-import { brokenRunScript, chainCommand, chainSeconds, standaloneCommand, USER_RUN_SCRIPT } from '../shared/commands.js';
-import { EVERY_TOOL, forGrep, toExtendedRegex } from '../shared/tool-pattern.js';
-import { chosenFolder } from '../shared/user-folder.js';
+import { brokenRunScript, chainCommand, chainSeconds, standaloneCommand, USER_RUN_SCRIPT } from '../common/commands.js';
+import { EVERY_TOOL, forGrep, toExtendedRegex } from '../common/tool-pattern.js';
+import { chosenFolder } from '../common/user-folder.js';
 import type { EntryOptions } from '../types/config.js';
 import { GEMINI_EVENTS, geminiRuntime } from './runtime.js';
 import { TOOLS } from './tools.js';

@@ -7,7 +7,7 @@ import type { Verdict } from '../../model/verdict.js';
 import { mergeVerdicts, present, textField } from '../../model/verdict.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import { isObject, tryParseJson } from '../../support/json.js';
-import { pickFields } from '../shared/fields.js';
+import { pickFields } from '../common/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { canonicalCall } from './tools.js';
 

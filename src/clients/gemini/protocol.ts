@@ -1,8 +1,8 @@
 import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives, parseMatcher } from '../../model/matcher.js';
 import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
-import type { FieldTypes } from '../shared/fields.js';
-import { inventedVariable } from '../shared/variables.js';
+import type { FieldTypes } from '../common/fields.js';
+import { inventedVariable } from '../common/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw, MatcherPart } from '../types/protocol.js';
 import { sample } from './samples.js';

@@ -16,8 +16,8 @@ import {
   resultText,
   shellResponse,
   toPlain,
-} from '../shared/translate.js';
-import { chosenFolder } from '../shared/user-folder.js';
+} from '../common/translate.js';
+import { chosenFolder } from '../common/user-folder.js';
 import type { ClientRuntime, Translation } from '../types/runtime.js';
 import { readGeminiOutput } from './output.js';
 import { canonicalCall, geminiInput } from './tools.js';

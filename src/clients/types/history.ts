@@ -1,6 +1,6 @@
 import type { Scope } from '../../model/plan.js';
 import type { JsonObject } from '../../support/json.js';
-import type { CallResult } from '../shared/translate.js';
+import type { CallResult } from '../common/translate.js';
 
 /** A tool call in canonical form. */
 export interface PastCall {

@@ -1,6 +1,6 @@
 import type { EventName } from '../../model/events.js';
 import type { JsonObject } from '../../support/json.js';
-import type { FieldTypes } from '../shared/fields.js';
+import type { FieldTypes } from '../common/fields.js';
 
 /** Why something cannot work, as a clause, and what to do about it. */
 export interface Explanation {

@@ -1,6 +1,6 @@
 // The fields of a reply that the client will not act on.
 
-import type { FieldType, FieldTypes } from '../../clients/shared/fields.js';
+import type { FieldType, FieldTypes } from '../../clients/common/fields.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';

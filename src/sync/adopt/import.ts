@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
+import { hookMentions } from '../../clients/common/hook-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import { guestsOf, RUNTIMES } from '../../clients/runtimes.js';
-import { hookMentions } from '../../clients/shared/hook-text.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
 import { jsonLines } from '../../formats/json.js';
 import { readLive } from '../../formats/live-file.js';

@@ -1,6 +1,6 @@
+import { namesRunScript } from '../../clients/common/commands.js';
 import { isCurrentFile } from '../../clients/profiles.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import { namesRunScript } from '../../clients/shared/commands.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';

@@ -2,9 +2,9 @@
 // dotfiles, must keep working. Git tells the two apart: it tracks only those that came with the repository.
 
 import { dirname } from 'node:path';
+import { defaultFolder } from '../../clients/common/user-folder.js';
 import { CLIENTS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import { defaultFolder } from '../../clients/shared/user-folder.js';
 import type { Scope } from '../../model/plan.js';
 import { outsideFence } from '../../plan/fence.js';
 import { appliedProfiles } from '../../store/file-states.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { namesRunScript } from '../../../clients/common/commands.js';
 import { CLIENTS } from '../../../clients/index.js';
-import { namesRunScript } from '../../../clients/shared/commands.js';
 import { digestBytes, readBytes } from '../../../formats/read.js';
 import type { DesiredOverrides } from '../../../model/desired.js';
 import type { Scope } from '../../../model/plan.js';
