@@ -86,6 +86,9 @@ export const asEvent = (name: string) => name as EventName;
 
 export const EVENT_NAMES = Object.keys(EVENTS).map(asEvent);
 
+/** Events around a request to the model. A baseline may name them, although Claude Code has none of them. */
+export const MODEL_EVENTS = ['BeforeModel', 'BeforeToolSelection', 'AfterModel'].map(asEvent);
+
 export function isCanonicalEvent(name: string): name is keyof typeof EVENTS {
   return Object.hasOwn(EVENTS, name);
 }

@@ -20,6 +20,15 @@ test("hookctl test explains each of a gate's verdicts, and opens no gate", () =>
   expect(onCommand(agent, 'PreToolUse', 'ship')).toContain('is open: a command matching /^check/ has succeeded');
 });
 
+test('a gate with long patterns does not recite them for a call that passes', () => {
+  const command = ['aws', 'gcloud', 'az', 'doctl'].map(
+    (program) => `^${program} (.* )?(delete|destroy|terminate)( |$)`,
+  );
+  const agent = agentWith({ rule: { use: 'gate', with: { block: { command } } } });
+  agent.start();
+  expect(onCommand(agent, 'PreToolUse', 'ls')).toContain('lets this call pass. No pattern under "block" matches it.');
+});
+
 test('hookctl test deletes no trace', () => {
   const agent = agentWith({ done: { use: 'wrap-up', with: { traces: 'trace' } } }, { trace: '' });
   agent.start();

@@ -16,6 +16,7 @@ import { emptyGate, type GateRules, type GateState, gateFile, readGate } from '.
 
 const PASSES_KEPT = 500;
 const CALLS_KEPT = 100;
+const READABLE_LENGTH = 160;
 const DAMAGED = "The gate's record of this session was damaged or lost, so earlier calls no longer count.";
 
 /** Changes the state under the lock. Damaged state starts again closed, so the prerequisite is the way out. */
@@ -131,7 +132,9 @@ async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
     return mergeVerdicts([await object(rules, seen, why), { messages }]);
   }
   if (hits.length > 0) return pass(`The gate "${id}" is open: ${describePatterns(rules.until)} has succeeded.`);
-  return pass(`The gate "${id}" lets this call pass. It blocks only ${describePatterns(rules.block)}.`);
+  const blocked = describePatterns(rules.block);
+  const why = blocked.length <= READABLE_LENGTH ? `It blocks only ${blocked}.` : 'No pattern under "block" matches it.';
+  return pass(`The gate "${id}" lets this call pass. ${why}`);
 }
 
 function withPrerequisite(state: GateState, rules: GateRules, seen: ToolCall, why: string | undefined): GateState {

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { EVENT_NAMES } from '../../model/events.js';
+import { EVENT_NAMES, MODEL_EVENTS } from '../../model/events.js';
 import { canonicalDenial } from '../canonical/reply.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import { toExtendedRegex } from '../common/tool-pattern.js';
 import { serverPatterns } from '../copilot/tool-patterns.js';
-import { GEMINI_EVENTS } from '../gemini/runtime.js';
 import type { ClientConfig } from '../types/config.js';
 import { claudeMemoryFolder } from './auto-memory.js';
 import { claudeEntries, subfolderEntries } from './entries.js';
@@ -74,7 +73,7 @@ export const claude: ClientConfig = {
   companionFolders: [MANIFEST_FOLDER],
   supports(event) {
     if (EVENT_NAMES.includes(event)) return { runs: true, limits: [] };
-    if (Object.hasOwn(GEMINI_EVENTS, event))
+    if (MODEL_EVENTS.includes(event))
       return { runs: false, limits: [`Claude Code has no ${event} event, so it does not run on that.`] };
     return { runs: true, limits: [`hookctl does not know the event ${event}, and registers it as written.`] };
   },

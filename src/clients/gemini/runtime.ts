@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
-import { isToolEvent } from '../../model/events.js';
+import { isToolEvent, MODEL_EVENTS } from '../../model/events.js';
 import { parseMatcher } from '../../model/matcher.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { withDeadline } from '../../support/deadline.js';
@@ -22,7 +22,7 @@ import type { ClientRuntime, Translation } from '../types/runtime.js';
 import { readGeminiOutput } from './output.js';
 import { canonicalCall, geminiInput } from './tools.js';
 
-/** Gemini's name for each baseline event that it has. The last three have no counterpart in Claude Code. */
+/** Gemini's name for each baseline event that it has. */
 export const GEMINI_EVENTS: Readonly<Record<string, string>> = {
   SessionStart: 'SessionStart',
   UserPromptSubmit: 'BeforeAgent',
@@ -33,9 +33,7 @@ export const GEMINI_EVENTS: Readonly<Record<string, string>> = {
   PreCompact: 'PreCompress',
   Stop: 'AfterAgent',
   SessionEnd: 'SessionEnd',
-  BeforeModel: 'BeforeModel',
-  BeforeToolSelection: 'BeforeToolSelection',
-  AfterModel: 'AfterModel',
+  ...Object.fromEntries(MODEL_EVENTS.map((event) => [event, event])),
 };
 
 /** Gemini adds these lines after a command's output. The exit code is there only when it is not 0. */

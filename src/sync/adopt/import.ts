@@ -28,6 +28,7 @@ import {
 } from '../../support/json.js';
 import { holdsFreeText, holdsSecret } from '../secrets.js';
 import { type ImportSource, importSettings } from './import-settings.js';
+import { withoutEntries } from './without-entries.js';
 
 /** Hooks tell sessions apart by their parent's process id, and behind hookctl the parent is a new dispatcher each time. */
 const PARENT_ID = /\$\{?PPID\b|\bgetppid\b|\.ppid\b/;
@@ -198,11 +199,6 @@ function withoutRepeats(client: ClientConfig, found: readonly ImportedHook[]): P
 }
 
 /** Reads a client's files. Throws, with line and column, if one cannot be parsed. */
-function withoutHookctl({ hookFile }: ClientConfig, root: JsonObject): JsonObject {
-  const events = new Set(hookFile.read(root).map(({ event }) => event));
-  return [...events].reduce((value, event) => hookFile.replace(value, event, callsHookctl), root);
-}
-
 export async function importClient(client: ClientConfig, scope: Scope): Promise<ClientImport> {
   const { settings, hooks } = client.files(scope);
   const result: ClientImport = { client, settings: {}, hooks: [], entries: [], left: [], notes: [], originals: {} };
@@ -216,7 +212,7 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
     if (live.state !== 'sound') continue;
     const isOrphaned = client.hookFile.read(live.value).some(callsHookctl);
     // What an eject gives back must not call hookctl.
-    if (isOrphaned) result.originals[file] = { value: withoutHookctl(client, live.value) };
+    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, live.value, callsHookctl) };
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
     const into = (list: string[]) => (path: KeyPath, message: string) =>
       void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);

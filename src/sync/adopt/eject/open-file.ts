@@ -8,9 +8,10 @@ import type { ClientId } from '../../../model/clients.js';
 import type { DesiredData } from '../../../model/desired.js';
 import type { FileStates } from '../../../store/file-states.js';
 import type { OriginalFile, Originals } from '../../../store/originals.js';
-import { isObject, type JsonObject, sameValue, withValue } from '../../../support/json.js';
+import { type JsonObject, sameValue, withValue } from '../../../support/json.js';
 import { ownership } from '../../compare/compare-hooks.js';
 import type { FileWrite } from '../../write/write.js';
+import { withoutEntries } from '../without-entries.js';
 
 export type ClientFile = DesiredData & { client: ClientId };
 
@@ -25,8 +26,6 @@ export interface OpenFile {
   original?: OriginalFile;
 }
 
-export const eventsIn = (root: JsonObject | undefined) => Object.keys(isObject(root?.hooks) ? root.hooks : {});
-
 /** What this machine remembers of the scope's files. */
 export interface Records {
   states: FileStates;
@@ -40,16 +39,14 @@ export async function openFile(desired: ClientFile, { states, originals }: Recor
   const { value: live, text } = read.state === 'sound' ? read : { value: {}, text: '' };
   const last = states.files[path]?.applied;
   const isOurs = ownership(desired, last?.kind === 'data' ? last : undefined);
-  const stripped = (root: JsonObject) =>
-    eventsIn(root).reduce((rest, event) => CLIENTS[client].hookFile.replace(rest, event, isOurs), root);
   const found = originals?.files[path];
   return {
     desired,
     bytes: read.bytes,
     text,
     live,
-    withoutOurs: stripped(live),
-    afterInit: found && stripped(found.after),
+    withoutOurs: withoutEntries(CLIENTS[client], live, isOurs),
+    afterInit: found && withoutEntries(CLIENTS[client], found.after, isOurs),
     original: found && { ...found, plain: found.plain ?? originals.plain[client] },
   };
 }

@@ -12,12 +12,12 @@ import type { Plan } from '../../../plan/compile.js';
 import { readFileStates } from '../../../store/file-states.js';
 import { type OriginalFile, originalsFile } from '../../../store/originals.js';
 import { isSamePath } from '../../../support/files.js';
-import { type JsonObject, sameValue, valueAt, withValue } from '../../../support/json.js';
+import { isObject, type JsonObject, sameValue, valueAt, withValue } from '../../../support/json.js';
 import { isInside } from '../../../support/paths.js';
 import { duplicateOf } from '../../compare/compare-hooks.js';
 import type { FileWrite } from '../../write/write.js';
 import { plainEntries } from '../plain-entries.js';
-import { type ClientFile, eventsIn, type OpenFile, openFile, type Records, toWrite } from './open-file.js';
+import { type ClientFile, type OpenFile, openFile, type Records, toWrite } from './open-file.js';
 
 export interface Placed {
   writes: FileWrite[];
@@ -25,6 +25,7 @@ export interface Placed {
   losses: string[];
 }
 
+const eventsIn = (root: JsonObject | undefined) => Object.keys(isObject(root?.hooks) ? root.hooks : {});
 const hooksOn = (event: string, root: JsonObject | undefined) => valueAt(root, ['hooks', event]);
 const entriesOn = (event: string, entries: readonly Registration[] = []) =>
   entries.filter((entry) => entry.event === event);
