@@ -502,3 +502,10 @@ cases:
       - { command: "diff <(git show main:b.json | jq .) <(jq . b.json)" }
       - { command: "cat 'app/(shop)/layout.tsx'" }
       - { command: "for ((n=1;n<4;n++)); do echo $((n+1)); done" }
+
+  - name: a loop over what a listing prints
+    steps:
+      - { command: ls | while read d; do rm -rf "$d"; done, expect: deny, by: guard-delete }
+      - { command: ls | grep '^tmp-' | while read d; do rm -rf "$d"; done }
+      - { command: find . -name node_modules -prune | while read d; do rm -rf "$d"; done }
+      - { command: grep -rl 'generated' . | xargs rm -rf }

@@ -13,9 +13,10 @@ import {
 } from './exit-status.js';
 import { readSearch } from './find.js';
 import { withInput } from './listing.js';
+import { operandsOf } from './options.js';
 import { codeIn, readingsOf, reorderingsOf } from './readings.js';
 import { rehearsingOption } from './rehearsal.js';
-import { ShellState, type Surroundings } from './state.js';
+import { ShellState, type Surroundings, stagesOf } from './state.js';
 import { inlineCode, ownFolder, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
 import { type Changes, filesChangedBy } from './writes.js';
 
@@ -69,6 +70,13 @@ function redirectedTo(redirects: readonly Redirection[], { state }: Shell): stri
     )
     .flatMap((target) => state.expand(target))
     .map((path) => state.resolve(path));
+}
+
+/** The stages of the pipeline in `< <(…)`. */
+function substitutedInput(redirects: readonly Redirection[]): readonly SyntaxNode[] | undefined {
+  const input = redirects.findLast((redirect) => redirect.type === 'Redirect' && redirect.operator === '<');
+  const [part] = (input?.type === 'Redirect' && input.target?.parts) || [];
+  return part?.type === 'ProcessSubstitution' ? stagesOf(part.script) : undefined;
 }
 
 function stdinOf({ redirects }: Command): string | undefined {
@@ -185,6 +193,8 @@ class LineReader {
     const expanded = shell.state.wordsOf(node);
     const fed = written.includes('xargs') && shell.state.listedBy(shell.pipedFrom ?? []);
     this.add(written, fed ? withInput(expanded, fed) : expanded, shell, position, node);
+    const lineVariable = written[0] === 'read' && operandsOf(written.slice(1), '-d -n -p -t -u').at(-1);
+    if (lineVariable) shell.state.define(lineVariable, shell.state.listedBy(shell.pipedFrom ?? []));
     // An assignment in front of a command lasts only for that command.
     for (const each of node.name ? node.args : node.prefix) if (each.type === 'Assignment') shell.state.assign(each);
   }
@@ -228,7 +238,10 @@ class LineReader {
         const nothing = { words: [], spellings: [], readings: () => [], removes: [], mayWrite: [], mayCopy: [] };
         const { unproven } = position;
         if (writes.length > 0) this.commands.push({ ...nothing, folder: shell.state.folder, writes, unproven });
+        const outer = shell.pipedFrom;
+        shell.pipedFrom = substitutedInput(node.redirects) ?? outer;
         children(position);
+        shell.pipedFrom = outer;
         break;
       }
       case 'Subshell':

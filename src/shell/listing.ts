@@ -2,9 +2,9 @@
 
 import { join } from 'node:path';
 import { readSearch } from './find.js';
-import { among, hasOption, operandsOf } from './options.js';
-import { hasWildcard } from './wildcards.js';
-import { programOf } from './wrappers.js';
+import { among, hasOption, operandsOf, valuesOf } from './options.js';
+import { hasWildcard, namesFile } from './wildcards.js';
+import { programOf, unwrap } from './wrappers.js';
 
 type Words = readonly string[];
 
@@ -19,7 +19,14 @@ function passesAll(words: Words): boolean {
   return among('cat cut sort tr uniq', program) || (program === 'grep' && hasOption(words, '-v --invert-match'));
 }
 
-const picksSome = (words: Words) => !passesAll(words) && among('grep head tail', programOf(words));
+const isFileSearch = (words: Words) =>
+  /^(git )?(grep|rg)$/.test(programOf(words) === 'git' ? `git ${words[1]}` : programOf(words)) &&
+  hasOption(words, '-l --files-with-matches');
+
+function picksSome(words: Words): boolean {
+  if (programOf(words) === 'xargs') return isFileSearch(unwrap(words)?.words ?? []);
+  return !passesAll(words) && !isFileSearch(words) && among('grep head tail', programOf(words));
+}
 
 /** As with `find`, `{}` stands for some of what a folder holds. */
 function someOf(path: string): string {
@@ -27,8 +34,21 @@ function someOf(path: string): string {
   return path.endsWith('{}') ? path : join(path, '{}');
 }
 
+const filesAt = (paths: Words) => paths.map((path) => (namesFile(path) ? path : someOf(path)));
+
+/** Where `grep -l` looks. Without `-e`, its first operand is the pattern. */
+function searchedBy(words: Words): string[] {
+  const args = words.slice(programOf(words) === 'git' ? 2 : 1);
+  const operands = operandsOf(args, '-e -f -g -t --glob --type --include --exclude --exclude-dir');
+  const places = operands.slice(valuesOf(args, '-e -f').length > 0 ? 0 : 1);
+  return filesAt(places.length > 0 ? places : ['.']);
+}
+
 function listedByOne(words: Words): string[] | undefined {
-  if (programOf(words) !== 'ls') return LISTS_THE_TREE.test(words.join(' ')) ? ['*'] : readSearch(words)?.found;
+  if (LISTS_THE_TREE.test(words.join(' '))) return ['*'];
+  if (isFileSearch(words)) return searchedBy(words);
+  if (words.slice(0, 2).join(' ') === 'git ls-files') return filesAt(operandsOf(words.slice(2), '-x --exclude'));
+  if (programOf(words) !== 'ls') return readSearch(words)?.found;
   const args = words.slice(1);
   const operands = operandsOf(args);
   if (hasOption(args, '-I --ignore')) return undefined;

@@ -2,7 +2,7 @@
 // is tried on each.
 
 import { among, operandsOf } from './options.js';
-import { inlineCode, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+import { inlineCode, onlyLooksUp, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
 
 type Words = readonly string[];
 
@@ -23,6 +23,9 @@ const TAKES_TEXT = 'echo printf grep rg cat ls cd rm cp mv mkdir touch which';
 /** Programs whose subcommands have subcommands, with options between them. */
 const NESTED = 'aws az docker gcloud gh glab helm kubectl oc podman';
 
+/** Options that take a value in every program that has them. */
+const ALWAYS_VALUED = '--filter --prefix --cwd --dir --namespace --context --package';
+
 const isOption = (word: string | undefined) => word !== undefined && /^[-+]./.test(word);
 
 /** Each place where the operands may begin, since an option may take the next word or not. */
@@ -31,7 +34,7 @@ function operandStarts(words: Words, from: number): number[] {
   for (const at of reached) {
     const [word = '', next = ''] = words.slice(at, at + 2);
     if (!isOption(word) && !/^\w+=/.test(word)) continue;
-    reached.add(at + 1);
+    if (!among(ALWAYS_VALUED, word)) reached.add(at + 1);
     if (/^-[^=]+$/.test(word) && word !== '--' && !isOption(next) && !among(`${RUNS} help`, next)) reached.add(at + 2);
   }
   return [...reached].filter((at) => at < words.length && !isOption(words[at]) && !/^\w+=/.test(words[at] ?? ''));
@@ -76,6 +79,7 @@ function startsAfterOptions(words: Words): number[] {
 function nextReadings(words: Words): Words[] {
   const inner = unwrap(words);
   if (inner) return [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))];
+  if (onlyLooksUp(words)) return [];
   const [program = '', first] = words;
   if (program === 'yarn' && first === 'workspace') return [[program, ...words.slice(3)]];
   if (/^(docker|podman)-compose$/.test(program)) return [[...program.split('-'), ...words.slice(1)]];

@@ -2,6 +2,7 @@
 
 import { isAbsolute, join } from 'node:path';
 import type { Assignment, Command, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
+import { toList } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { combine, expandBraces } from './braces.js';
 import { filesListedBy } from './listing.js';
@@ -32,6 +33,12 @@ function madeByMktemp(args: readonly string[]): string {
   const [folder] = valuesOf(args, '-p --tmpdir').filter((value) => value !== template);
   if (template && !hasOption(args, '-p -t --tmpdir')) return template;
   return `${folder ?? TEMPORARY}/${template ?? 'tmp.XXXXXXXXXX'}`;
+}
+
+/** The stages of a script that is one pipeline, or one command. */
+export function stagesOf(script: ParsedScript | undefined): readonly SyntaxNode[] {
+  const only = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
+  return only?.type === 'Pipeline' ? only.commands : toList(only);
 }
 
 export class ShellState {
@@ -117,10 +124,10 @@ export class ShellState {
   }
 
   private listedIn(script: ParsedScript | undefined): string[] | undefined {
-    const only = script?.commands.length === 1 ? script.commands[0]?.command : undefined;
-    const [program, ...args] = only?.type === 'Command' && only.name?.value === 'mktemp' ? this.wordsOf(only) : [];
-    if (program) return [madeByMktemp(args)];
-    return only && this.listedBy(only.type === 'Pipeline' ? only.commands : [only]);
+    const stages = stagesOf(script);
+    const [only] = stages.length === 1 ? stages : [];
+    const isMktemp = only?.type === 'Command' && only.name?.value === 'mktemp';
+    return isMktemp ? [madeByMktemp(this.wordsOf(only).slice(1))] : this.listedBy(stages);
   }
 
   private expandParts(parts: readonly WordPart[]): string[] {

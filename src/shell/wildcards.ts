@@ -55,3 +55,6 @@ export function expandWildcards(path: string): string[] {
   for (const word of path.split('/')) found = found.flatMap((folder) => step(folder, word)).slice(0, MOST_FILES);
   return found.filter(existsSync);
 }
+
+/** A name with an extension, such as `a.sql`, `*.sql` or `.env`, is taken for a file's. */
+export const namesFile = (path: string) => /\.\w+$/.test(path);

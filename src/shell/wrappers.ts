@@ -115,6 +115,9 @@ export function unwrap(words: readonly string[]): Unwrapped | undefined {
   return { words: words.slice(start), hidesStatus, isRunner, isMoved, folder, optionsAt };
 }
 
+/** `command -v NAME` runs nothing. */
+export const onlyLooksUp = (words: readonly string[]) => words[0] === 'command' && /^-p?[vV]$/.test(words[1] ?? '');
+
 /** The folder that a command's own option tells it to work in, as in `make -C app`. */
 export function ownFolder(words: readonly string[]): string | undefined {
   const program = programOf(words);

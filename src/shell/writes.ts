@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { among, hasOption, operandsOf, valuesOf } from './options.js';
 import { manifestsChangedBy } from './packages.js';
-import { hasWildcard } from './wildcards.js';
+import { hasWildcard, namesFile } from './wildcards.js';
 import { programOf, withoutGlobalOptions } from './wrappers.js';
 
 /** What a command's words show of the files that it changes. */
@@ -43,7 +43,7 @@ const REWRITING_BY_LETTER = new Map([
 /** Programs whose subcommand or task of such a name rewrites the sources. */
 const TOOLCHAINS = 'npm pnpm yarn bun deno make just cargo go ruff biome dotnet mix dart terraform';
 const FORMATTING_TASK = /^(fmt|format|fix|.*[:-](fix|write))$/;
-const ONLY_LOOKING = '--check --diff --dry-run --help';
+const ONLY_LOOKING = '--check -check --diff --dry-run --help --version';
 
 const GIT_CHANGES_TREE = 'am apply cherry-pick merge pull rebase revert stash switch checkout';
 const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/;
@@ -82,14 +82,21 @@ function editedInPlace(program: string, args: readonly string[]): string[] | und
   return valuesOf(args, SCRIPT_OPTIONS).length > 0 ? operands : operands.slice(1);
 }
 
+/** All that lies in these may change. One that names a file is sure to be written. */
+const rewritten = (paths: string[]): Partial<Changes> => ({
+  writes: paths.filter(namesFile),
+  mayWrite: paths,
+});
+
 function changedByGit([verb = '', ...args]: readonly string[], find: FileFinder): Partial<Changes> {
   const operands = operandsOf(args, '-s --source');
   if (hasOption(args, '--cached --check --dry-run --help')) return {};
   if (verb === 'rm') return { removes: operands };
   if (verb === 'mv') return copied('mv', args, find);
   if (verb === 'restore')
-    return hasOption(args, '-S --staged') && !hasOption(args, '-W --worktree') ? {} : { mayWrite: operands };
-  if (verb === 'checkout' && args.includes('--')) return { mayWrite: args.slice(args.indexOf('--') + 1) };
+    return hasOption(args, '-S --staged') && !hasOption(args, '-W --worktree') ? {} : rewritten(operands);
+  if (verb === 'checkout' && args.includes('--')) return rewritten(args.slice(args.indexOf('--') + 1));
+  if (verb === 'checkout' && hasOption(args, '--ours --theirs')) return rewritten(operands);
   const onlyBranches = among('checkout switch', verb) && hasOption(args, '-b -B -c -C') && operands.length === 1;
   const onlyLooks = verb === 'stash' && among('list show drop clear', args[0] ?? '');
   const discards =
@@ -101,7 +108,7 @@ function changedByGit([verb = '', ...args]: readonly string[], find: FileFinder)
 function reformatted(program: string, args: readonly string[]): string[] {
   const operands = operandsOf(
     args.filter((word) => word !== '--'),
-    '-c --config --ext --ignore-path',
+    '-c --config --ext --ignore-path --ignore-pattern --exclude --extend-exclude --skip --plugin',
   );
   const task = operands[operands[0] === 'run' ? 1 : 0] ?? '';
   const isToolchain = among(TOOLCHAINS, program);
@@ -109,7 +116,12 @@ function reformatted(program: string, args: readonly string[]): string[] {
     among(FORMATTERS, program) ||
     hasOption(args, `${REWRITING} ${REWRITING_BY_LETTER.get(program) ?? REWRITING}`) ||
     (isToolchain && FORMATTING_TASK.test(task));
-  if (!rewrites || hasOption(args, ONLY_LOOKING) || among('echo printf grep rg', program)) return [];
+  if (
+    !rewrites ||
+    args.some((word) => among(ONLY_LOOKING, word.replace(/=.*/s, ''))) ||
+    among('echo printf grep rg', program)
+  )
+    return [];
   const paths = operands.map((word) => word.replace(/\/\.\.\.$/, ''));
   // A bare word may be a subcommand as well as a folder.
   return paths.some((word) => /[./]/.test(word)) ? paths : ['.'];
@@ -136,6 +148,7 @@ function changesOf(words: readonly string[], stdin: string | undefined, find: Fi
   if (among(COPIES, program)) return copied(program, args, find);
   if (program === 'dd') return { writes: args.flatMap((word) => /^of=(.*)/s.exec(word)?.[1] ?? []) };
   if (program === 'git') return changedByGit(withoutGlobalOptions(words).slice(1), find);
+  if (/^(gh pr|glab mr) checkout /.test(`${program} ${args.join(' ')}`)) return { mayWrite: ['.'] };
   if (OUTPUT_OPTIONS.has(program)) return { writes: valuesOf(args, OUTPUT_OPTIONS.get(program)) };
   if (among(EDITORS, program)) return { mayWrite: operandsOf(args, '-c') };
   const manifests = manifestsChangedBy(program, args);
@@ -148,7 +161,11 @@ function changesOf(words: readonly string[], stdin: string | undefined, find: Fi
   if (code) return { mayWrite: mentionedIn(code) };
   // `--output json` and `-o jsonpath=.items` name a format.
   const outputs = valuesOf(args, OUTPUT_PLACES).filter((path) => /^[^=]*[./]/.test(path));
-  return { mayWrite: [...outputs, ...(unpacked(program, args) ?? reformatted(program, args))] };
+  const folders = unpacked(program, args);
+  const { writes, mayWrite = [] }: Partial<Changes> = folders
+    ? { mayWrite: folders }
+    : rewritten(reformatted(program, args));
+  return { writes, mayWrite: [...outputs, ...mayWrite] };
 }
 
 /** What the common programs change. What any other does cannot be seen from its words. */

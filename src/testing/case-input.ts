@@ -11,7 +11,12 @@ import { homeFolder } from '../support/paths.js';
 /** A client gives hooks these fields as absolute paths. */
 export const PATH_FIELDS = ['file_path', 'notebook_path'];
 
-function toolInput(sample: HookInput, { command, input }: CaseStep, cwd: string): JsonObject {
+/** Stands for the project's folder in a step's command. */
+export const PROJECT = '{project}';
+
+function toolInput(sample: HookInput, { command: written, input }: CaseStep, cwd: string, project: string): JsonObject {
+  // `${project}` is a variable of the shell's.
+  const command = written?.replace(/(?<!\$)\{project\}/g, () => project);
   const fields = { ...(isObject(sample.tool_input) && sample.tool_input), ...input, ...(command && { command }) };
   if (String(sample.tool_name).startsWith('mcp__')) return fields;
   const paths = PATH_FIELDS.flatMap((name) => {
@@ -41,5 +46,5 @@ export function stepInput(step: CaseStep, request: SampleRequest, common: JsonOb
   if (event === 'PostToolUse' && (result !== undefined || tool === 'Bash'))
     outcome.tool_response = toolResponse(tool, result ?? '');
   if (event === 'PostToolUseFailure' && result !== undefined) outcome.error = resultText(result);
-  return { ...sample, ...common, tool_input: toolInput(sample, step, cwd), ...outcome, ...payload, cwd };
+  return { ...sample, ...common, tool_input: toolInput(sample, step, cwd, project), ...outcome, ...payload, cwd };
 }

@@ -12,7 +12,8 @@ import { textField } from '../model/verdict.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
 import { displayPath, isInside } from '../support/paths.js';
 import { MASK, maskSecrets } from '../support/secrets.js';
-import { PATH_FIELDS } from './case-input.js';
+import { escapeRegex } from '../support/text.js';
+import { PATH_FIELDS, PROJECT } from './case-input.js';
 import { runCase } from './case-run.js';
 import type { Stage } from './stage.js';
 
@@ -27,8 +28,13 @@ const CONTENT_FIELDS = ['content', 'old_string', 'new_string', 'edits', 'new_sou
 const withoutSecrets = <T extends Json>(value: T): T =>
   JSON.parse(JSON.stringify(maskSecrets(value)).replaceAll(MASK, PLACEHOLDER));
 
+/** The project's path, where it is not part of a longer one. */
+const portable = (command: string, project: string) =>
+  command.replace(new RegExp(`(?<![\\w./-])${escapeRegex(project)}(?![\\w.-])`, 'g'), PROJECT);
+
 /** A call as a step, with paths that hold on another machine. */
-function stepOf({ tool_name: tool, tool_input }: PastCall, cwd: string | undefined, project: string): CaseStep {
+function stepOf(past: PastCall, sessionFolder: string | undefined, project: string): CaseStep {
+  const { tool_name: tool, tool_input, tool_cwd: cwd = sessionFolder } = past;
   const from = cwd && isInside(project, cwd) ? cwd : project;
   const paths = PATH_FIELDS.flatMap((name) => {
     const path = tool.startsWith('mcp__') ? undefined : textField(tool_input, name);
@@ -38,7 +44,7 @@ function stepOf({ tool_name: tool, tool_input }: PastCall, cwd: string | undefin
   const { command, description, ...others } = input;
   const call =
     tool === 'Bash' && typeof command === 'string'
-      ? { command, ...(Object.keys(others).length > 0 && { input: others }) }
+      ? { command: portable(command, project), ...(Object.keys(others).length > 0 && { input: others }) }
       : { tool, input };
   return { ...call, ...(from !== project && { payload: { cwd: relative(project, from) } }) };
 }

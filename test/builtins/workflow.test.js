@@ -28,6 +28,14 @@ describe('order', () => {
     expect(agent.denial(tests)).toContain('is in state 2');
   });
 
+  test('a step whose outcome is hidden may have taken effect, and one that failed gets no such warning', () => {
+    const agent = workflow({ states: STATES });
+    expect(agent.ran(bash('npm test 2>&1 | tail -5')).context).toContain('It may have taken effect all the same');
+    expect(agent.denial(publish)).toContain('If it must not run twice');
+    agent.failed(tests);
+    expect(agent.denial(publish)).not.toContain('taken effect');
+  });
+
   test('only success advances it', () => {
     const agent = workflow({ states: STATES });
     expect(agent.denial(bash('npm test && npm publish'))).toContain('give each a call of its own');

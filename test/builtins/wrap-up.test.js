@@ -277,6 +277,8 @@ describe('when', () => {
     ['cd "$(mktemp -d -t try.XXXX)" && touch a', undefined],
     ['git diff > $TMPDIR/a; git log > "${TMPDIR:-/tmp}/b"', undefined],
     ['git commit --dry-run', undefined],
+    ['terraform fmt -check && black --version', undefined],
+    ['gh pr checkout 12', 'block'],
   ])('where any change is work, %j gives %s', (command, decision) => {
     const { agent, stop } = session({ when: [{ path: '**' }, { command: '^git commit' }] });
     agent.ran(bash(command), {}, turn);
@@ -293,6 +295,18 @@ describe('when', () => {
       expect([stop(AGAIN), stop({ prompt_id: undefined })]).toEqual([{}, {}]);
     },
   );
+
+  test.each([
+    ['sed -i s/a/b/ src/a.js && npm test', 'block'],
+    ['cat > src/a.js <<END\nb\nEND\nnpm test', 'block'],
+    ['git commit -am x && git push', 'block'],
+    ['git add -A && git commit -m "$(date)"', undefined],
+    ['sed -i s/a/b/ src/a.js', undefined],
+  ])('when the line %j fails, the Stop gives %s', (command, decision) => {
+    const { agent, stop } = session(WHEN);
+    agent.send('PostToolUseFailure', { ...bash(command), error: 'Exit code 1', ...turn });
+    expect(stop().decision).toBe(decision);
+  });
 
   test("an interrupted turn's work is not the next one's, but a background subagent's is", () => {
     const { agent, stop } = session(WHEN);

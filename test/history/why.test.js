@@ -239,6 +239,13 @@ describe('--save', () => {
     box.move('moved').must('test', '--cases');
   });
 
+  test("takes the project's path out of a command too", () => {
+    const box = project(gateWith({ block: { path: '.env' } }));
+    attempt(box, bash(`cd ${box.root}/src && ls ${box.root}-old > ${box.root}/.env`));
+    expect(saved(box)[0].command).toBe(`cd {project}/src && ls ${box.root}-old > {project}/.env`);
+    box.move('moved').must('test', '--cases');
+  });
+
   test("gives a workflow's case the earlier steps that it needs, and no others", () => {
     const box = project(`
 hooks:

@@ -2,8 +2,8 @@ import { pass, textField, type Verdict } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/lock.js';
 import { withDeadline } from '../../support/deadline.js';
 import { escapeRegex } from '../../support/text.js';
-import { findHits, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
-import { whyNotSuccessful } from '../calls/result.js';
+import { findHits, type Hit, readCall, resultHolds, type ToolCall, whyNotCounted } from '../calls/match.js';
+import { hasFailed, whyNotSuccessful } from '../calls/result.js';
 import { rememberStart } from '../calls/start-folder.js';
 import type { Pattern } from '../calls/types.js';
 import { builtinsIn } from '../steps.js';
@@ -61,12 +61,20 @@ function carryOut(workflow: Workflow, { verb, state }: Directive, { call }: Tool
   return whyNotSuccessful(call.event, call.input) ? { contexts: [workflow.describe(run)] } : {};
 }
 
+/** A step such as a migration must not run twice merely because its outcome was hidden. */
+function caution(hit: Hit, { call, line }: ToolCall): string {
+  const isHidden = line?.commands[hit.at]?.unproven ?? whyNotSuccessful(call.event, call.input);
+  return isHidden && !hasFailed(call.event, call.input)
+    ? ' It may have taken effect all the same. If it must not run twice, check that first, and ask the user if it has.'
+    : '';
+}
+
 function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefined {
   const path: WorkflowState[] = [];
   let remark: string | undefined;
   for (const { matched } of movesOf(workflow.rules, seen)) {
     const position = path.at(-1)?.id ?? run.state;
-    const attempts = matched.map(({ state, hit }) => ({ state, why: whyNotCounted(hit, seen) }));
+    const attempts = matched.map(({ state, hit }) => ({ state, hit, why: whyNotCounted(hit, seen) }));
     const nearest = (list: typeof attempts) =>
       destination(
         workflow.rules,
@@ -77,7 +85,7 @@ function progress(workflow: Workflow, run: Run, seen: ToolCall): string | undefi
     const missed = attempts.find(({ state }) => state === nearest(attempts));
     if (entered && entered.id !== position) path.push(entered);
     else if (!entered && missed && missed.state.id !== position)
-      remark = `The last attempt at state ${missed.state.id} did not count, because ${missed.why}.`;
+      remark = `The last attempt at state ${missed.state.id} did not count, because ${missed.why}.${caution(missed.hit, seen)}`;
   }
   if (path.length > 0) return [workflow.advance(run, path), remark].filter(Boolean).join(' ');
   if (remark) workflow.remark(run, remark);

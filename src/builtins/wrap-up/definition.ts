@@ -25,6 +25,8 @@ export const wrapUp: BuiltinDefinition<z.infer<typeof options>, WrapUpRules> = {
     if (odd)
       fail(['traces'], `the trace "${odd}" must name one file. It may hold ~, {project} and {session}, but no glob.`);
     const watching: Listener[] = when ? [{ event: 'PostToolUse', match: toolsOf(when, LATEST_VERSION) }] : [];
+    if (when?.some(({ commands, orShell }) => commands || orShell))
+      watching.push({ event: 'PostToolUseFailure', match: 'Bash' });
     return { options: rules, listeners: [...watching, { event: 'Stop', cleanup: true }] };
   },
 };

@@ -15,6 +15,12 @@ import { canonicalCall } from './tools.js';
 
 const ENDED = ['success', 'error', 'cancelled'];
 
+/** The transcript has what the model was sent, with the context that hooks added before or after it. */
+const withoutContext = (text: string) =>
+  text
+    .replace(/^<(hook|session)_context>[\s\S]*?<\/\1_context>\s*/, '')
+    .replace(/\n*<hook_context>[^<]*<\/hook_context>$/, '');
+
 const subagentsOf = (transcript: string, session: string) =>
   transcriptsIn(join(dirname(transcript), safeName(session)));
 
@@ -53,9 +59,10 @@ function endOf(call: JsonObject, payload: JsonObject): CallResult | undefined {
   const said = (key: string) => valueAt(call, ['result', 0, 'functionResponse', 'response', key]);
   const error = resultText(said('error'));
   if (call.status === 'cancelled' || /^Tool execution (blocked|denied)/.test(error)) return undefined;
-  return call.status === 'error'
-    ? { error }
-    : resultOf({ ...payload, tool_response: { llmContent: said('output') ?? '' } });
+  if (call.status === 'error') return { error: withoutContext(error) };
+  const output = said('output') ?? '';
+  const llmContent = typeof output === 'string' ? withoutContext(output) : output;
+  return resultOf({ ...payload, tool_response: { llmContent } });
 }
 
 /** The client writes a message again each time that one of its calls moves on. */
@@ -68,7 +75,7 @@ function reader(cwd: string): (line: JsonObject) => Moment[] {
     if (line.kind === 'subagent') agent = textField(line, 'sessionId');
     if (line.type === 'user') {
       const text = resultText(toList(line.content).filter((part) => !isObject(part) || 'text' in part));
-      const typed = text.replace(/^<(hook|session)_context>[\s\S]*?<\/\1_context>\s*/, '');
+      const typed = withoutContext(text);
       const isPrompt = typed && !agent && isNew(`prompt ${line.id}`);
       return isPrompt ? [{ kind: 'prompt', time: timeOf(line.timestamp), text: typed }] : [];
     }

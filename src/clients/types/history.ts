@@ -6,6 +6,8 @@ import type { CallResult } from '../common/translate.js';
 export interface PastCall {
   tool_name: string;
   tool_input: JsonObject;
+  /** The folder that the call itself asks to run in. */
+  tool_cwd?: string;
 }
 
 /** Something in a transcript that hooks would have heard of. */

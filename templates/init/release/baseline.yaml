@@ -20,7 +20,8 @@ hooks:
     with:
       block: { command: ^npm publish }
       until: { command: "^npm (run )?test$" }
-      resetBy: { path: "{src,lib,test}/**" }
+      # With the tests listed here, a later run that fails closes the gate again.
+      resetBy: [{ path: "{src,lib,test}/**" }, { command: "^npm (run )?test$" }]
       reason: Publish only what has passed the tests. Start the release skill.
 
   # After compaction or resume, the agent is told which state the release is in.

@@ -69,3 +69,20 @@ test('Claude Code: the user is told which hook blocked a prompt by exit 2', asyn
   expect(events.find(({ type }) => type === 'result').result).toContain('[screen]: No.');
   expect(json(box, 'why').blocks).toMatchObject([{ event: 'UserPromptSubmit', hook: 'screen' }]);
 });
+
+test("Gemini CLI: a hook's context hides no exit code from a replay, and a saved case keeps the call's folder", async () => {
+  const gate = (rules) => ({ use: 'gate', with: rules });
+  const hooks = {
+    trial: gate({ block: { command: '^true' }, warn: true }),
+    tested: gate({ block: { command: '^touch' }, until: { command: '^true' } }),
+    env: gate({ block: { tool: 'Bash', path: '.env' } }),
+  };
+  const box = sandbox({ 'src/a.js': '' }).apply({ clients: { gemini: {} }, hooks });
+  const { run, shell } = DRIVERS.gemini;
+  const inSource = { name: 'run_shell_command', input: { command: 'echo A=1 > ../.env', dir_path: 'src' } };
+  await run(box, [shell('true'), shell('touch done'), inSource]);
+  expect([box.exists('done'), box.exists('.env')]).toEqual([true, false]);
+  expect(json(box, 'test', 'tested', '--replay')).toMatchObject({ replayed: 3, blocked: [] });
+  box.must('why', '--save', 'env');
+  box.must('test', '--cases');
+});

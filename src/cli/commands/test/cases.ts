@@ -17,8 +17,6 @@ import { exitOnSignals } from '../../signals.js';
 import { hintAtUser } from '../../user-hint.js';
 import type { TestOptions } from './command.js';
 
-const DETAILS_SHOWN = 8;
-
 function describeSkipped(skipped: readonly string[]): string[] {
   const names = skipped.map((path) => oneLine(displayPath(path))).join(', ');
   return names
@@ -67,7 +65,7 @@ function describeFailure({ name, place, failure }: CaseResult): string[] {
     row('step', describeStep(failure.step)),
     row('expected', failure.expected),
     row('got', failure.got),
-    ...failure.details.slice(0, DETAILS_SHOWN).map((detail) => row('', detail)),
+    ...failure.details.map((detail) => row('', detail)),
     '',
   ];
 }

@@ -361,3 +361,34 @@ cases:
       - { command: "cp build/*.css ." }
       - { command: "mv ~/Pictures/*.jpg ." }
       - { command: "tar xf b.tar -C /tmp/b" }
+
+  - name: files that git or a formatter is given by name
+    steps:
+      - { command: git restore migrations/001.sql, expect: deny, by: frozen }
+      - { command: git checkout origin/main -- package-lock.json, expect: deny, by: frozen }
+      - { command: git checkout --theirs package-lock.json && git add package-lock.json, expect: deny, by: frozen }
+      - { command: npx prettier --write migrations/001.sql, expect: deny, by: frozen }
+      - { command: git restore --staged package-lock.json }
+      - { command: npx prettier --check migrations/001.sql }
+      - { command: black --exclude migrations/0001.py . }
+
+  - name: files that a search or a loop passes on
+    steps:
+      - { command: grep -rl users migrations | xargs sed -i s/users/x/, expect: deny, by: frozen }
+      - { command: sed -i s/users/x/ $(rg -l -e users migrations), expect: deny, by: frozen }
+      - { command: git ls-files migrations | xargs rm, expect: deny, by: frozen }
+      - { command: find migrations -type f | xargs grep -l old | xargs rm, expect: deny, by: frozen }
+      - command: find migrations -name '*.sql' -print0 | while IFS= read -r -d '' f; do rm "$f"; done
+        expect: deny
+        by: frozen
+      - { command: while read f; do rm "$f"; done < <(git grep -l old -- migrations), expect: deny, by: frozen }
+      - { command: grep -rl migrations src | xargs sed -i s/migrations/changes/ }
+      - { command: grep -rl users . | xargs wc -l }
+      - { command: find migrations -name '*.sql' | while read f; do cat "$f"; done }
+      - { command: find tmp -name '*.sql' | while read f; do rm "$f"; done }
+
+  - name: a name that is looked up, or is the value of an option
+    steps:
+      - { command: command -v prisma migrate reset }
+      - { command: kubectl --namespace delete-me get pods }
+      - { command: kubectl --namespace web delete pod x, expect: deny, by: cluster }

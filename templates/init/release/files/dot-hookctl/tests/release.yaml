@@ -36,3 +36,12 @@ cases:
       - { command: npm publish, expect: deny, by: tested-before-publish }
       - { command: npm test }
       - { command: npm publish }
+
+  - name: tests that fail when they are run again stop the release
+    steps:
+      - { on: UserPromptSubmit, payload: { prompt: /release 1.2.0 } }
+      - { command: npm test }
+      - { command: hookctl workflow enter 3 }
+      - { command: npm test, fails: true }
+      - { command: npm version 1.2.0 }
+      - { command: npm publish, expect: deny, by: tested-before-publish }
