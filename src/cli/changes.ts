@@ -1,11 +1,15 @@
 import { CLIENTS } from '../clients/index.js';
+import { RUNTIMES } from '../clients/runtimes.js';
 import { type Change, publicChange } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import { fileLabel } from '../model/profile.js';
 import type { Plan } from '../plan/compile.js';
 import { subfolderProblem } from '../plan/subfolders.js';
 import type { Backup } from '../store/backups.js';
+import { moduleRecordFile } from '../store/module-record.js';
 import { commandFor } from '../store/scope.js';
+import { isLive, listSessions } from '../store/sessions.js';
+import { stampOf } from '../support/files.js';
 import { groupBy, type Json } from '../support/json.js';
 import { oneLine } from '../support/text.js';
 import { type DiffLine, previewWrite } from '../sync/write/preview.js';
@@ -55,6 +59,17 @@ export function printWrites(writes: readonly FileWrite[]): void {
 export function sayOverwritten(scope: Scope, overwrittenBackup: Backup | undefined): void {
   const undo = overwrittenBackup && commandFor(scope, `undo ${overwrittenBackup.id}`);
   if (undo) say(`Another program had dropped keys or hooks of your own. \`${undo}\` brings them back.`);
+}
+
+/** A client loads a hooks module when it is launched. */
+export function sayLateModule({ scope, clients, files }: Plan): void {
+  const paths = clients.map((id) => RUNTIMES[id].module?.file(scope));
+  const module = files.find((file) => paths.includes(file.path) && file.kind === 'own' && file.text !== '');
+  const record = moduleRecordFile(scope).peek();
+  if (module && record && record.stamp !== stampOf(module.path) && listSessions(scope).some(isLive))
+    say(
+      "The hooks module has changed since a running session began. Until the next launch, cleanup may not wait for other sources, and a plugin's hooks may still be on.",
+    );
 }
 
 export function sayGaps(plan: Plan): void {

@@ -97,6 +97,7 @@ export async function readHookCall(
   const [common = payload] = inputs;
   const session = textField(common, 'session_id') || 'unknown';
   const project = variable(runtime.projectVariable) || (scope.kind === 'project' ? scope.root : workingFolder());
+  const launchFolder = variable(LAUNCH_VARIABLE) || undefined;
   return {
     scope,
     client,
@@ -114,8 +115,9 @@ export async function readHookCall(
     session,
     sessionDir: sessionDirOf(scope, session),
     project,
-    launchFolder: variable(LAUNCH_VARIABLE) || undefined,
-    moduleReport: runtime.module?.report(scope),
+    launchFolder,
+    // From a subfolder the project's module does not load, so one that reports is that of a package in it.
+    moduleReport: launchFolder ? undefined : runtime.module?.report(scope),
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: guest ?? client },
     cwd: environment().cwd,
     processes: new HookProcesses(journal),

@@ -13,7 +13,7 @@ import { readSummary, saveSummary } from '../store/summary.js';
 import { sleep } from '../support/deadline.js';
 import { variable } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
-import { listFolder, statOf, unchanged } from '../support/files.js';
+import { listFolder, stampsOf, statOf, unchanged } from '../support/files.js';
 import { isLinkedWorktree } from '../support/repository.js';
 import { type HookCall, senderOf } from './hook-call.js';
 import { lostStateNotices } from './lost-state.js';
@@ -114,6 +114,15 @@ function needsHold(call: HookCall, { sources }: AppliedPlan): boolean {
 export const needsSessionWork = (call: HookCall, plan: AppliedPlan | undefined) =>
   !plan || needsHold(call, plan) || !unchanged(plan.sources);
 
+/** From a subfolder, a prompt is the first to hear of a checkout. Its turn waits until the client has the new entries. */
+async function withReload<T>({ scope, runtime, event, launchFolder }: HookCall, work: () => Promise<T>): Promise<T> {
+  if (!launchFolder || event !== 'UserPromptSubmit' || !runtime.subfolders) return work();
+  const stamps = stampsOf([runtime.subfolders.entriesFile(scope.root)]);
+  const result = await work();
+  if (!unchanged(stamps)) await sleep(runtime.reloadMs ?? 0);
+  return result;
+}
+
 async function prepare(
   call: HookCall,
   plan: AppliedPlan | undefined,
@@ -124,8 +133,11 @@ async function prepare(
   if (sender === 'client' && (starting || event === 'SessionEnd')) recorder.attempt(() => recordSession(call));
   if (starting) return prepareStart(call, plan, recorder);
   if (!plan) return (await loadSessionWork()).recoverPlan(scope);
-  if (needsHold(call, plan)) return (await loadSessionWork()).holdSession(scope, isHeard(call));
-  return unchanged(plan.sources) ? {} : (await loadSessionWork()).followBaseline(scope, plan, isHeard(call));
+  if (!needsSessionWork(call, plan)) return {};
+  const { holdSession, followBaseline } = await loadSessionWork();
+  return withReload(call, () =>
+    needsHold(call, plan) ? holdSession(scope, isHeard(call)) : followBaseline(scope, plan, isHeard(call)),
+  );
 }
 
 /** Does what hookctl itself owes this event, and finds the plan to run. Never rejects. */

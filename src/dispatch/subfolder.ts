@@ -12,7 +12,7 @@ import { enclosingProject, projectScope } from '../store/scope.js';
 import { isFirstTime } from '../store/sessions.js';
 import { isFile } from '../support/files.js';
 import { isObject, tryParseJson } from '../support/json.js';
-import { isLinkedWorktree, mainCheckout } from '../support/repository.js';
+import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../support/repository.js';
 import { printable } from '../support/text.js';
 import { claimCommand } from './claim.js';
 import type { HookCall } from './hook-call.js';
@@ -28,7 +28,7 @@ function hooksAreOff({ runtime }: HookCall, project: Scope): string {
   const plan = readPlan(project);
   const apply = `run \`hookctl apply\` ${isLinkedWorktree(project.root) ? `in the main checkout, ${mainCheckout(project.root)}` : 'there'}`;
   const way = plan && !plan.subfolders ? 'set "subfolders: true" under "clients.claude"' : apply;
-  const other = runtime.subfolders ? `, or ${way}` : '';
+  const other = runtime.subfolders && isRepositoryTop(project.root) ? `, or ${way}` : '';
   return printable(
     `hookctl: this session was started in a subfolder of ${project.root}, so that project's hooks, gates and settings are off. Start it there or with \`hookctl run\`${other}.`,
   );
@@ -58,15 +58,19 @@ function whatIsLost({ scope, client, runtime }: HookCall): string[] {
   ];
 }
 
-/** What the user must know at the start of a session in a subfolder. */
-export function subfolderNotices(call: HookCall): string[] {
-  const { runtime, client, launchFolder, project } = call;
-  if (!runtime.readsLaunchFolderOnly) return [];
-  if (launchFolder) return whatIsLost(call);
-  const above = enclosingProject(project);
+/** The nearest project above the folder of the launch, if its hooks do not run. */
+function passedOver(call: HookCall): string[] {
+  const { runtime, client, project, launchFolder = project } = call;
+  const above = enclosingProject(launchFolder);
   if (!above || !existsSync(join(above.root, runtime.userFolder.name))) return [];
   const chains = readPlan(above)?.chains;
   if ((chains && !chains[client]) || runtime.subfolders?.hasEntries(above.root)) return [];
-  // The user's entry and a package's own may both get here.
+  // The user's entry and a project's may both get here.
   return claimCommand(call, 'subfolder') ? [hooksAreOff(call, above)] : [];
+}
+
+/** What the user must know at the start of a session in a subfolder. */
+export function subfolderNotices(call: HookCall): string[] {
+  if (!call.runtime.readsLaunchFolderOnly) return [];
+  return [...(call.launchFolder ? whatIsLost(call) : []), ...passedOver(call)];
 }

@@ -94,30 +94,41 @@ function readProfileValues(client: ClientConfig, name: string | undefined, forma
   };
 }
 
-/** Refuses values that would make the client discard the file that they are written to, or skip a required hook. */
-function checkValues(
-  { settings, pins, section = [], path: file }: DesiredData,
-  client: ClientConfig,
-  chains: EventChains,
-  { fail, locate }: Baseline,
-): void {
-  const placeOf = (path: readonly (string | number)[]) => {
-    const pin = pins.find((candidate) => startsWithPath(path, candidate.path) || startsWithPath(candidate.path, path));
-    return pin ? [...section, 'pins', formatDotted(pin.path)] : [...section, 'settings', ...path];
-  };
-  const value = withValues(
+/** Where in the baseline a value of a file is written. */
+function placeOf({ pins, section = [] }: DesiredData, path: KeyPath): KeyPath {
+  const pin = pins.find((candidate) => startsWithPath(path, candidate.path) || startsWithPath(candidate.path, path));
+  return pin ? [...section, 'pins', formatDotted(pin.path)] : [...section, 'settings', ...path];
+}
+
+const valuesOf = ({ settings, pins }: DesiredData) =>
+  withValues(
     settings,
     pins.map((pin) => [pin.path, pin.value ?? undefined]),
   );
-  if (value.hooks !== undefined || pins.some(({ path }) => path[0] === 'hooks')) {
-    fail(placeOf(['hooks']), 'hooks do not go under a client. Declare them under the top-level "hooks".');
+
+/** Refuses values that would make the client discard the file that they are written to. */
+function checkValues(file: DesiredData, client: ClientConfig, { fail }: Baseline): void {
+  const value = valuesOf(file);
+  if (value.hooks !== undefined || file.pins.some(({ path }) => path[0] === 'hooks')) {
+    fail(placeOf(file, ['hooks']), 'hooks do not go under a client. Declare them under the top-level "hooks".');
   }
-  const fault = client.faults(value, file).find(({ loses }) => loses === 'file');
+  const fault = client.faults(value, file.path).find(({ loses }) => loses === 'file');
   if (fault)
-    fail(placeOf(fault.path), `${fault.message}, for which ${client.title} would discard its whole file. ${fault.fix}`);
-  const { offSwitch } = client;
-  if (!offSwitch || valueAt(value, offSwitch.path) !== offSwitch.value) return;
-  const place = placeOf(offSwitch.path);
+    fail(
+      placeOf(file, fault.path),
+      `${fault.message}, for which ${client.title} would discard its whole file. ${fault.fix}`,
+    );
+}
+
+/** Refuses a value in one of the client's settings files that would turn a required hook off. */
+export function checkOffSwitch(
+  file: DesiredData,
+  { offSwitch }: ClientConfig,
+  chains: EventChains,
+  { fail, locate }: Baseline,
+): void {
+  if (!offSwitch || valueAt(valuesOf(file), offSwitch.path) !== offSwitch.value) return;
+  const place = placeOf(file, offSwitch.path);
   for (const { id, required } of byEvent(chains).flatMap(([, steps]) => steps)) {
     const layer = locate(['hooks', id, 'required']).file;
     if (required && layer !== locate(place).file)
@@ -175,7 +186,8 @@ export function clientFiles(
   const isOneFile = settings.path === hooks.path;
   const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
 
-  checkValues(main, client, chains, baseline);
+  checkValues(main, client, baseline);
+  checkOffSwitch(main, client, chains, baseline);
   for (const [event, steps] of byEvent(chains)) {
     for (const step of steps.filter(({ standalone }) => standalone)) checkStandalone(event, step, client, baseline);
   }

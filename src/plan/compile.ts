@@ -11,7 +11,7 @@ import type { Profile } from '../model/profile.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { buildChains, type Gap, readConstraints } from './chains.js';
 import { compileClear } from './clear.js';
-import { checkSeparateFiles, clientFiles } from './client-files.js';
+import { checkOffSwitch, checkSeparateFiles, clientFiles } from './client-files.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { compilePlugins } from './plugins.js';
@@ -67,6 +67,13 @@ function filesOf(id: ClientId, { scope, profiles, chains, plugins, baseline }: P
   return withoutLinkedCopies(files, baseline);
 }
 
+/** The file that overrides a client's settings may be governed under `files`. */
+function checkOverrides(id: ClientId, { scope, files, chains, baseline }: Plan): void {
+  const { overrides } = CLIENTS[id].files(scope);
+  const file = files.find(({ path }) => path === overrides?.path);
+  if (file?.kind === 'data') checkOffSwitch(file, CLIENTS[id], chains[id] ?? {}, baseline);
+}
+
 function compile(baseline: Baseline, { templates = new Map(), enrols = false }: PlanOptions): Plan {
   const { scope } = baseline;
   const hooks = compileHooks(baseline, templates);
@@ -86,6 +93,7 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
   checkSeparateFiles(plan.files, baseline);
   plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScriptOf(plan) });
   plan.files.push(...compileFiles(baseline, plan.files, templates));
+  for (const id of clients) checkOverrides(id, plan);
   plan.clear = compileClear(plan);
   return plan;
 }

@@ -11,10 +11,10 @@ import type { Scope } from '../model/plan.js';
 import type { Registration } from '../model/registration.js';
 import { enclosingProject } from '../store/scope.js';
 import { isFile } from '../support/files.js';
-import { isLinkedWorktree, mainCheckout, repositoryOf } from '../support/repository.js';
+import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../support/repository.js';
 
 /** From a subfolder, the client reads no file of a project's but the local settings at a repository's top. */
-const isAtTop = ({ root }: Scope) => repositoryOf(root) === root;
+const isAtTop = ({ root }: Scope) => isRepositoryTop(root);
 
 export function asksForSubfolders({ value }: Baseline, client: ClientId): boolean {
   const spec = value.clients?.[client] || {};

@@ -60,3 +60,5 @@ export function linkedWorktrees(top: string): string[] {
     .map((pointer) => dirname(resolve(dirname(pointer), readFileSync(pointer, 'utf8').trim())))
     .filter(existsSync);
 }
+
+export const isRepositoryTop = (folder: string) => repositoryOf(folder) === folder;

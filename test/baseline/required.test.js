@@ -26,6 +26,10 @@ describe('a required hook', () => {
     ['clients: { codex: false }', 'dropped by naming only other clients than "claude"'],
     ['clients: { claude: { settings: { disableAllHooks: true } } }', 'turned off with "disableAllHooks"'],
     ['clients: { claude: { pins: { disableAllHooks: true } } }', 'turned off with "disableAllHooks"'],
+    [
+      'files: { .claude/settings.local.json: { settings: { disableAllHooks: true } } }',
+      'turned off with "disableAllHooks"',
+    ],
     ['clients: { claude: {}, codex: { pins: { features.hooks: false } } }', 'turned off with "features.hooks"'],
     [
       'clients: { claude: {}, gemini: { pins: { hooksConfig.enabled: false } } }',

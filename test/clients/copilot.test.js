@@ -164,6 +164,18 @@ describe('init', () => {
     expect([...[POLICY, SETTINGS].map(box.read), box.exists(OWN)]).toEqual([...before, false]);
   });
 
+  test("a file guard gets Claude Code's input once Copilot is asked for, and until then init says that it does not", () => {
+    const guard = hooksOf({ PreToolUse: ['grep -q file_path && exit 2; exit 0'] }, 'Edit|Write');
+    const [found, named] = [1, 2].map(() => sandbox({ [POLICY]: policy, [SETTINGS]: guard }));
+    expect(found.must('init').stderr).toContain('its own input, which has no file_path');
+    expect(named.must('init', '--client', 'claude', 'copilot').stderr).not.toContain('file_path');
+    expect(hooksIn(named)[0]).toMatchObject({ clients: ['claude', 'copilot'], onFailure: 'native' });
+    expect(JSON.stringify(send(named, 'PreToolUse.Write'))).toContain('deny');
+
+    named.must('eject');
+    expect([named.json(SETTINGS), named.json(POLICY), named.exists(OWN)]).toEqual([guard, policy, false]);
+  });
+
   test('with Copilot named, marks the hooks that would lose something there', () => {
     const groups = [['Bash'], ['create'], ['support-refund'], ['Bash', { if: 'Bash(git *)' }]].flatMap(
       ([matcher, fields], index) =>

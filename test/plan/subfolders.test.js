@@ -56,6 +56,33 @@ test('entries that came with a repository run nothing until the baseline is appl
   expect(decisionFrom(box, 'apps')).toBeUndefined();
 });
 
+test('in a subfolder, a prompt takes up a gate that a checkout has brought', () => {
+  const box = monorepo();
+  const commit = (message) => [box.git('add', '.'), box.git('commit', '-qm', message)];
+  commit('Adopt');
+  box.git('checkout', '-qb', 'stricter');
+  box.apply(`${baseline()}  frozen: { use: gate, with: { block: { tool: Write } } }\n`);
+  commit('Freeze');
+  box.git('checkout', '-q', '-');
+  box.must('apply');
+  const matchers = () => box.json(LOCAL).hooks.PreToolUse.map(({ matcher }) => matcher);
+  box.git('checkout', '-q', 'stricter');
+  expect(matchers()).not.toContain('Write');
+  expect(fireFrom(box, 'apps', 'UserPromptSubmit').reply.systemMessage).toContain('follows the changed baseline');
+  expect(matchers()).toContain('Write');
+});
+
+test("below a package with a baseline, the root's start says that its hooks are off, and offers no key", () => {
+  const box = monorepo();
+  box.sibling('project/apps').apply(baseline(false));
+  const { systemMessage } = fireFrom(box, 'apps/web', 'SessionStart').reply;
+  expect(systemMessage).toMatch(
+    /subfolder of .*apps, so that project's hooks.* are off\. Start it there or with `hookctl run`\.$/,
+  );
+  expect(JSON.stringify(box.findings({ cwd: 'apps/web' }))).not.toContain('subfolders: true');
+  expect(fireFrom(box, 'apps', 'SessionStart').reply.systemMessage).toBeUndefined();
+});
+
 test('a damaged local file is left alone, and apply says what that costs', () => {
   const box = monorepo().write({ [LOCAL]: '{ "model": ' });
   expect(box.hookctl('apply').stderr).toMatch(/settings\.local\.json.*"subfolders" has no effect/);

@@ -35,8 +35,9 @@ const holdsPins = (event: EventName, { version, hasPins }: EntryOptions) =>
 /** hookctl counts these occurrences for a plugin's evidence. */
 const watchedOn = ({ plugins = [] }: EntryOptions) => pluginExpectations(plugins).map(({ expectation }) => expectation);
 
-export const runScript = (scope: Scope) =>
-  scope.kind === 'user' ? USER_RUN_SCRIPT : '$CLAUDE_PROJECT_DIR/.hookctl/run';
+const PROJECT_RUN_SCRIPT = '$CLAUDE_PROJECT_DIR/.hookctl/run';
+
+export const runScript = (scope: Scope) => (scope.kind === 'user' ? USER_RUN_SCRIPT : PROJECT_RUN_SCRIPT);
 
 function statusOf(steps: readonly Step[]): string | undefined {
   return [...new Set(steps.flatMap(({ statusMessage }) => statusMessage ?? []))].join(', ') || undefined;
@@ -133,9 +134,20 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
  */
 const FROM_SUBFOLDER = `d=$CLAUDE_PROJECT_DIR; while [ -n "$d" ] && [ ! -e "$d/.git" ]; do d=\${d%/*}; done; [ "$d" != "$CLAUDE_PROJECT_DIR" ] && { [ -f "$d/.hookctl/run" ] || grep -qs hookctl/run "$d/.claude/settings.json"; } || exit 0; export ${LAUNCH_VARIABLE}="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d";`;
 
+/** From a subfolder the client does not watch the shared settings, so each prompt looks for a change that git has made. */
+const AT_EACH_PROMPT: Registration = {
+  event: 'UserPromptSubmit',
+  handler: {
+    type: 'command',
+    command: chainCommand(PROJECT_RUN_SCRIPT, 'claude', 'UserPromptSubmit'),
+    timeout: PROMPT_SECONDS,
+  },
+};
+
 export function subfolderEntries(entries: readonly Registration[]): Registration[] {
+  const hearsPrompts = entries.some(({ handler }) => handler.command === AT_EACH_PROMPT.handler.command);
   // At the top these entries say nothing, which on the worktree events would be an answer.
-  return entries
+  return [...entries, ...(hearsPrompts ? [] : [AT_EACH_PROMPT])]
     .filter((entry) => callsHookctl(entry) && !entry.event.startsWith('Worktree'))
     .map(({ handler, ...entry }) => ({
       ...entry,

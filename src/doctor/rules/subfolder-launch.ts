@@ -6,6 +6,7 @@ import { variable } from '../../support/environment.js';
 import { workingFolder } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { isInside } from '../../support/paths.js';
+import { isRepositoryTop } from '../../support/repository.js';
 import { type ClientInScope, clientSetups } from '../analysis/client-setups.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
@@ -50,7 +51,9 @@ function fromHere(
   const noRepair = setup.governed ? ', and the repair plugin will not load' : '';
   const withRun = setup.governed ? `, or with \`hookctl run -- ${config.program}\`` : '';
   const withKey =
-    setup.governed && subfolders && !isAsked ? ` Or set "subfolders: true" under "clients.${config.id}".` : '';
+    setup.governed && subfolders && !isAsked && isRepositoryTop(root)
+      ? ` Or set "subfolders: true" under "clients.${config.id}".`
+      : '';
   return [
     {
       severity: 'info',

@@ -77,6 +77,18 @@ export function sharedWithGuests(
     .reduce((shared, guest) => CLIENTS[guest].adoptHostHook?.(shared) ?? shared, spec);
 }
 
+/** As `keptToItsClients`, for a user who has asked for the guests, and so for their input to be translated. */
+export function keptWithGuests(
+  spec: HookSpec,
+  client: ClientId,
+  enrolled: readonly ClientId[],
+  scope: Scope,
+): HookSpec {
+  const shared = spec.dialect ? spec : sharedWithGuests(spec, client, enrolled, scope);
+  const guests = guestsOf(client, scope).filter((guest) => enrolled.includes(guest));
+  return shared.dialect ? shared : { ...shared, clients: [client, ...guests] };
+}
+
 /** An entry as a baseline hook, or why it must stay where it is. */
 export function importHook(client: ClientConfig, entry: Registration, origin?: Origin): Imported {
   if (holdsSecret(entry.handler)) return { reason: 'it seems to hold a secret' };

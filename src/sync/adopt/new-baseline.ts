@@ -2,17 +2,21 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTemplate, SCHEMA_NAME, starterText } from '../../baseline/starter.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../../clients/index.js';
+import { guestsOf } from '../../clients/runtimes.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
+import { asEvent, isToolEvent } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Scope } from '../../model/plan.js';
 import { fileLabel } from '../../model/profile.js';
 import { UserError } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
+import { toList } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
+import { someOf } from '../../support/text.js';
 import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
-import { type ClientImport, importClient, keptToItsClients, sharedWithGuests } from './import.js';
+import { type ClientImport, importClient, keptToItsClients, keptWithGuests, sharedWithGuests } from './import.js';
 import { readLayers } from './layers.js';
 
 export interface InitRequest {
@@ -65,6 +69,20 @@ function alsoRead({ client, hooks }: ClientImport, scope: Scope): string[] {
     : [];
 }
 
+/** A guest that was not asked for goes on giving its host's hooks its own input. */
+function untranslated(hooks: readonly [string, HookSpec][], enrolled: readonly ClientId[], scope: Scope): string[] {
+  return enrolled.flatMap((host) => {
+    const ids = hooks
+      .filter(([, { dialect, on }]) => dialect === host && toList(on).map(asEvent).some(isToolEvent))
+      .map(([id]) => `"${id}"`);
+    const guests = ids.length > 0 ? guestsOf(host, scope).filter((guest) => enrolled.includes(guest)) : [];
+    return guests.map(
+      (guest) =>
+        `${CLIENTS[guest].title} still gives ${someOf(ids, 3)} its own input, which has no file_path. For ${CLIENTS[host].title}'s input there too, remove "dialect: ${host}".`,
+    );
+  });
+}
+
 const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
   path,
   before: undefined,
@@ -89,16 +107,12 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
 
   // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
   const isShared = imports.length === 1 || (named && imports.filter(hasHooks).length === 1);
+  const adapt = isShared ? sharedWithGuests : named ? keptWithGuests : keptToItsClients;
   const taken = new Set([...(template?.hookIds ?? []), ...inherited.hookIds]);
   const ids = new Map(imports.flatMap(({ hooks }) => hooks).map((hook) => [hook, chooseId(hook.entry, taken)]));
   const enrolled = imports.map(({ client }) => client.id);
   const hooks = imports.flatMap(({ client, hooks: own }) =>
-    own.map((hook): [string, HookSpec] => [
-      ids.get(hook) ?? '',
-      isShared
-        ? sharedWithGuests(hook.spec, client.id, enrolled, scope)
-        : keptToItsClients(hook.spec, client.id, enrolled, scope),
-    ]),
+    own.map((hook): [string, HookSpec] => [ids.get(hook) ?? '', adapt(hook.spec, client.id, enrolled, scope)]),
   );
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
   const draft = { file, text: starterText({ layers: inherited.names, clients, hooks }, template) };
@@ -120,6 +134,7 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     notes: [
       ...found.filter((each) => !imports.includes(each)).flatMap(passedOver),
       ...imports.flatMap((each) => [...linkedOut(each, scope), ...alsoRead(each, scope)]),
+      ...(named ? [] : untranslated(hooks, enrolled, scope)),
       ...kept,
     ],
   };

@@ -103,3 +103,15 @@ test.each([
   expect(box.hookctl('add', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(box.snapshot()).toEqual(before);
 });
+
+test('a first cleanup hook is said to wait for other sources only from the next launch, while a session runs', () => {
+  const box = sandbox({ 'sweep.sh': '#!/bin/sh\n' }).apply({ version: 2 });
+  const inSession = { env: { CLAUDE_PID: String(process.pid) } };
+  box.fire('SessionStart', {}, inSession);
+  const late = 'Until the next launch, cleanup may not wait';
+  expect(box.must('apply').stderr).not.toContain(late);
+  expect(box.must('add', 'sweep.sh', '--on', 'Stop', '--cleanup').stderr).toContain(late);
+  expect(box.must('apply').stderr).toContain(late);
+  box.fire('SessionEnd', {}, inSession);
+  expect(box.must('apply').stderr).not.toContain(late);
+});

@@ -9,7 +9,7 @@ import { UserError } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { shellQuote } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';
-import { printChanges } from '../../changes.js';
+import { printChanges, sayLateModule } from '../../changes.js';
 import { refuseOrderAcrossScopes } from '../../other-scope.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
@@ -59,6 +59,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
   );
   printChanges(synced.applied);
   [...notes, ...synced.problems].forEach(say);
+  sayLateModule(plan);
   const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
   if (findings.length > 0) print(`\n${reportText({ findings }, paint)}\n`);
   const cases = created.length > 1 ? `, and run its cases with \`${commandFor(scope, 'test --cases')}\`` : '';

@@ -9,7 +9,7 @@ import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
 import { refreshSchema } from '../../../sync/adopt/schema-file.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
-import { printChanges, sayGaps, sayOverwritten } from '../../changes.js';
+import { printChanges, sayGaps, sayLateModule, sayOverwritten } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
 import { sayFormerProfiles, sayProfiles } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
@@ -72,6 +72,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
     );
   else if (problems.length === 0) say(UP_TO_DATE);
   sayOverwritten(scope, overwrittenBackup);
+  sayLateModule(plan);
   // Rows that a database has by now are no evidence for a hook that starts to run now.
   if (problems.length === 0) await recordCounts(plan);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;

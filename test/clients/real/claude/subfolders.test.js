@@ -96,3 +96,12 @@ test("a package with a baseline of its own runs the root's hooks too, as `list -
   expect(new Set(box.lines('~/ran.log'))).toEqual(new Set(ids));
   expect(ids).toEqual(expect.arrayContaining(['own', 'sweep']));
 });
+
+test("the root's cleanup hook blocks in a package that has a cleanup hook of its own", async () => {
+  const last = (run) => ({ last: { on: 'PreToolUse', match: 'Bash', run, cleanup: true } });
+  const box = commitAll(sandbox({ 'apps/index.js': '' }));
+  box.apply({ version: 2, clients: { claude: { subfolders: true } }, hooks: last('echo No. >&2; exit 2') });
+  box.sibling('project/apps').apply({ version: 2, hooks: last('echo own >> "$HOME/ran.log"') });
+  await claude(trust(box, box.path('apps')), [runs('touch made')], { cwd: 'apps' });
+  expect([box.exists('apps/made'), box.lines('~/ran.log')]).toEqual([false, ['own']]);
+});
