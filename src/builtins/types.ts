@@ -48,7 +48,7 @@ export interface BuiltinCall {
   id: string;
   scope: Scope;
   client: ClientId;
-  runtime: Pick<ClientRuntime, 'heedsErrexit'>;
+  runtime: Pick<ClientRuntime, 'heedsErrexit' | 'simultaneousCalls'>;
   event: EventName;
   /** In Claude Code's shape for every client, with earlier hooks' rewrites in it. */
   input: HookInput;

@@ -21,7 +21,7 @@ import { emulateMissingFeatures } from './emulation.js';
 import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { recordModule, stepsForModule } from './hooks-module.js';
-import { readOwnPlan } from './own-plan.js';
+import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, needsSessionWork, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';
@@ -138,7 +138,7 @@ export async function answerEvent(
 
 /** Answers the entry of one standalone hook. Its output and exit code are the client's to read. */
 export async function answerStandalone(call: HookCall, recorder: Recorder, signal: Abort, id: string): Promise<Answer> {
-  const plan = (await readOwnPlan(call.scope)) ?? (await import('../session/index.js')).recoverPlan(call.scope).plan;
+  const plan = await readOrRecoverPlan(call.scope);
   if (!plan) return isSessionStart(call) ? {} : answerWithoutPlan(call, [], ['--hook', id]);
   const chains = chainsOfCall(call, plan.chains);
   const step = chains[call.event]?.find((candidate) => candidate.id === id && candidate.standalone);

@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { chained, type EventChains, type Step } from '../model/plan.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
-import { readChains } from '../store/plan.js';
 import { projectScope } from '../store/scope.js';
 import { mutedHooks, queueNotice } from '../store/sessions.js';
 import { sleep } from '../support/deadline.js';
@@ -15,6 +14,7 @@ import { chainsOfCall } from './call-chains.js';
 import { runChain } from './chain.js';
 import { CleanupSlot } from './cleanup-slot.js';
 import type { HookCall } from './hook-call.js';
+import { readOrRecoverPlan } from './own-plan.js';
 import type { Recorder } from './recorder.js';
 import type { Answer } from './request.js';
 
@@ -118,7 +118,7 @@ export async function answerCleanup(
   const slot = new CleanupSlot(call.scope, call);
   let verdict: Verdict = { messages: [`hookctl: the ${call.event} cleanup hooks could not be run.`] };
   try {
-    const chains = chainsOfCall(call, readChains(call.scope));
+    const chains = chainsOfCall(call, (await readOrRecoverPlan(call.scope))?.chains);
     const { blocked } = waits ? await awaitRelease(slot, call) : { blocked: false };
     if (call.scope.kind === 'user') await awaitProject(call, blocked).catch(() => {});
     verdict = mergeVerdicts([await clean(call, chains, ids, blocked, recorder), { messages: recorder.finish() }]);

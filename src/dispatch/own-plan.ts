@@ -9,3 +9,8 @@ export async function readOwnPlan(scope: Scope): Promise<AppliedPlan | undefined
   const isDoubtful = !plan || Object.keys(plan.sources).length === 0 || !unchanged(plan.sources);
   return isDoubtful && (await settleState(scope)) ? readPlan(scope) : plan;
 }
+
+/** For a call that does no other work of a session. Undefined when the record is gone and the baseline is broken. */
+export async function readOrRecoverPlan(scope: Scope): Promise<AppliedPlan | undefined> {
+  return (await readOwnPlan(scope)) ?? (await import('../session/index.js')).recoverPlan(scope).plan;
+}

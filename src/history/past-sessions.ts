@@ -53,10 +53,29 @@ function* momentsIn(file: string, { client, cwd }: PastSession, tally: ReadingTa
   }
 }
 
+/** More calls than any one message has. */
+const MOST_WAITING = 100;
+
+/** Puts each call directly before its result. */
+function* inTurn(moments: Iterable<Moment>): Generator<Moment, undefined> {
+  const waiting: (Moment & { kind: 'call' })[] = [];
+  for (const moment of moments) {
+    if (moment.kind === 'call') {
+      waiting.push(moment);
+      yield* waiting.splice(0, waiting.length - MOST_WAITING);
+    } else {
+      const due = moment.kind === 'result' ? waiting.findIndex(({ id }) => id === moment.id) + 1 : waiting.length;
+      yield* [...waiting.splice(0, due), moment];
+    }
+  }
+  yield* waiting;
+}
+
 /** What happened in a session and its subagents, in time order. It holds one line of each transcript at a time. */
 export function* momentsOf(session: PastSession, tally = emptyTally()): Generator<Moment> {
   const heads = session.files.flatMap((file) => {
-    const rest = momentsIn(file, session, tally);
+    const recorded = momentsIn(file, session, tally);
+    const rest = HISTORIES[session.client]?.runsInTurn ? inTurn(recorded) : recorded;
     const next = rest.next().value;
     return next ? { next, rest } : [];
   });

@@ -36,6 +36,8 @@ export interface Plan {
   /** The folders to empty at a fresh start-up, as the baseline writes them. */
   clear: string[];
   gaps: Gap[];
+  /** Its files are those last applied, and not the baseline's. So the baseline's lock says nothing about them. */
+  isPast?: true;
 }
 
 function clientsOf({ value }: Baseline): ClientId[] {

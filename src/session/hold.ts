@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { toApplied } from '../plan/compile.js';
@@ -64,10 +65,10 @@ async function isEditedByHand({ baseline: { file, stamps } }: Plan, since: Stamp
 }
 
 /** The plan as it was last applied. Its stamps match no file, so that the next start looks at the baseline. */
-function lastApplied(plan: Plan, { chains, profiles, plugins }: AppliedPlan): Plan {
-  const files = Object.values(readFileStates(plan.scope).files).map(({ applied }) => applied);
+function lastApplied(plan: Plan, { chains, profiles, plugins }: AppliedPlan, files: DesiredFile[]): Plan {
   return {
     ...plan,
+    isPast: true,
     chains,
     profiles,
     plugins,
@@ -89,9 +90,11 @@ export async function holdSession(scope: Scope, isHeard: boolean): Promise<Sessi
   const applied = readPlan(scope);
   const synced = readSyncMark(scope)?.stamps ?? {};
   const isChanged = Object.entries(plan.baseline.stamps).some(([path, stamp]) => stamp !== synced[path]);
-  if (!applied || !isChanged || !(await isEditedByHand(plan, synced)))
+  const files = Object.values(readFileStates(scope).files).map((state) => state.applied);
+  // Without a record of what was applied, only the baseline can say what to hold.
+  if (!applied || files.length === 0 || !isChanged || !(await isEditedByHand(plan, synced)))
     return deliver(scope, await adopt(plan, 'pins'), isHeard);
-  const repaired = await repair(lastApplied(plan, applied), { mode: 'pins', keepsPlan: true });
+  const repaired = await repair(lastApplied(plan, applied, files), { mode: 'pins', keepsPlan: true });
   const mentioned = unchanged(applied.sources) ? [] : await mentionOnce(plan, applied);
   return deliver(scope, { messages: [...repaired, ...mentioned] }, isHeard);
 }

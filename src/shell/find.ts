@@ -4,12 +4,13 @@ import { programOf } from './wrappers.js';
 
 /** Words of an expression that leave out next to nothing. */
 const UNSELECTIVE = '-xdev -mount -depth -mindepth -maxdepth -type -not -print -print0 -delete';
+const LEAVES_FOLDERS_OUT = '-maxdepth -prune -path -ipath -wholename -regex';
 const RUNS = /^-(exec|ok)(dir)?$/;
 
 /** What a `find` command looks through, finds and does. */
 export interface Search {
   folders: string[];
-  /** Paths that stand for what it finds. Where it picks by something other than a name, they end in `{}`. */
+  /** Paths that stand for what it finds. `**` is any depth. Where it picks by something other than a name, they end in `{}`. */
   found: string[];
   deletes: boolean;
   /** What it runs, with `found` in place of `{}`. */
@@ -24,7 +25,8 @@ function foundIn(folder: string, tests: readonly string[]): string {
   if (!tests.some(picks)) return folder;
   const name = tests.findLastIndex((word, at) => /^-i?name$/.test(word) && picks(word, at));
   const isAnyName = name < 0 || tests[name + 1] === '*';
-  return join(folder, isAnyName ? '{}' : (tests[name + 1] ?? ''));
+  if (isAnyName) return join(folder, '{}');
+  return join(folder, tests.some((word) => among(LEAVES_FOLDERS_OUT, word)) ? '' : '**', tests[name + 1] ?? '');
 }
 
 export function readSearch(words: readonly string[]): Search | undefined {

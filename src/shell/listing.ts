@@ -47,7 +47,12 @@ function searchedBy(words: Words): string[] {
 function listedByOne(words: Words): string[] | undefined {
   if (LISTS_THE_TREE.test(words.join(' '))) return ['*'];
   if (isFileSearch(words)) return searchedBy(words);
-  if (words.slice(0, 2).join(' ') === 'git ls-files') return filesAt(operandsOf(words.slice(2), '-x --exclude'));
+  if (words.slice(0, 2).join(' ') === 'git ls-files') {
+    // To git, a star stands for slashes too.
+    return filesAt(
+      operandsOf(words.slice(2), '-x --exclude').map((path) => path.replace(/(?<=^|\/)\*\.\w+$/, '**/$&')),
+    );
+  }
   if (programOf(words) !== 'ls') return readSearch(words)?.found;
   const args = words.slice(1);
   const operands = operandsOf(args);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder } from '../support/files.js';
+import { listFolder, statOf } from '../support/files.js';
 import { escapeRegex } from '../support/text.js';
 
 const WILDCARD = /[*?]|\[.+\]|!\(.*\)/;
@@ -15,7 +15,7 @@ function sourceOf(token: string): string {
 }
 
 /** Whether the shell would put this name in place of a word. A leading dot must be spelt out. */
-function standsFor(word: string, name: string): boolean {
+export function standsFor(word: string, name: string): boolean {
   if (word === name) return true;
   if (!hasWildcard(word) || (name.startsWith('.') && !word.startsWith('.'))) return false;
   try {
@@ -42,6 +42,16 @@ function namesIn(folder: string): string[] {
     // The shell, too, passes over a folder that it cannot read.
     return [];
   }
+}
+
+/** The files at any depth of a folder, nearest first, as far as a limit. */
+export function filesBelow(folder: string): string[] {
+  const found = [folder];
+  for (const each of found) {
+    if (found.length < MOST_FILES && statOf(each)?.isDirectory())
+      found.push(...namesIn(each).map((name) => join(each, name)));
+  }
+  return found;
 }
 
 /** The files on disk that an absolute path's wildcards stand for. */

@@ -43,7 +43,7 @@ const REWRITING_BY_LETTER = new Map([
 /** Programs whose subcommand or task of such a name rewrites the sources. */
 const TOOLCHAINS = 'npm pnpm yarn bun deno make just cargo go ruff biome dotnet mix dart terraform';
 const FORMATTING_TASK = /^(fmt|format|fix|.*[:-](fix|write))$/;
-const ONLY_LOOKING = '--check -check --diff --dry-run --help --version';
+const ONLY_LOOKING = '--check -check --diff --dry-run --help --version --verify-no-changes';
 
 const GIT_CHANGES_TREE = 'am apply cherry-pick merge pull rebase revert stash switch checkout';
 const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/;
@@ -162,9 +162,14 @@ function changesOf(words: readonly string[], stdin: string | undefined, find: Fi
   // `--output json` and `-o jsonpath=.items` name a format.
   const outputs = valuesOf(args, OUTPUT_PLACES).filter((path) => /^[^=]*[./]/.test(path));
   const folders = unpacked(program, args);
-  const { writes, mayWrite = [] }: Partial<Changes> = folders
-    ? { mayWrite: folders }
-    : rewritten(reformatted(program, args));
+  if (folders) {
+    const named = folders.filter((folder) => folder !== '.');
+    return {
+      mayWrite: [...outputs, ...folders],
+      mayCopy: named.map((path) => (namesFile(path) ? path : join(path, '{}'))),
+    };
+  }
+  const { writes, mayWrite = [] } = rewritten(reformatted(program, args));
   return { writes, mayWrite: [...outputs, ...mayWrite] };
 }
 

@@ -113,7 +113,7 @@ class Trial {
     const placed = steps.map((step, line) => ({ ...step, place: { file: '', line } }));
     const { failure, place } = await runCase(
       this.stage,
-      this.run.client,
+      this.run.via ?? this.run.client,
       { name: '', place: { file: '' }, steps: placed },
       (hooks) => hooks.filter(({ id }) => id === this.run.hook).map(adapt),
     );

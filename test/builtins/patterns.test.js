@@ -78,3 +78,23 @@ test('a path is matched however it is reached', () => {
   expect(taking(touching('Read', 'a.md'), { cwd: box.path('docs') })).toEqual(['docs']);
   expect(taking({ tool_name: 'NotebookEdit', tool_input: { notebook_path: 'docs/a.ipynb' } })).toEqual(['docs']);
 });
+
+test.each([
+  ["find . -name '*.sql' -delete", 'frozen'],
+  ["find . -name '*.sql' -exec sed -i s/a/b/ {} +", 'frozen'],
+  ["git ls-files '*.sql' | xargs rm", 'frozen'],
+  ["gofmt -w $(find . -name '*.sql')", 'frozen'],
+  ["find . -name 'prod.*' | xargs rm", 'one'],
+  ['tar -xzf old.tgz -C db/migrations', 'frozen'],
+  ["find . -name '*.pyc' -delete", ''],
+  ["find . -name '*.sql' -not -path './db/*' -delete", ''],
+  ["find . -maxdepth 1 -name '*.sql' -delete", ''],
+  ["find docs -name '*.sql' -delete", ''],
+  ['tar -xzf old.tgz', ''],
+])('from a folder above, %j changes the files of %j', (command, expected) => {
+  const { taking } = gates(
+    { frozen: { tool: 'Bash', path: 'db/migrations/**' }, one: { tool: 'Bash', path: 'config/prod.env' } },
+    { 'db/migrations/2024/001.sql': '' },
+  );
+  expect(taking(bash(command)).join()).toBe(expected);
+});

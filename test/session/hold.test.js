@@ -139,3 +139,28 @@ test('a generated file that the baseline needs for the first time is not taken f
   box.write({ [BASELINE]: 'version: 2\nhooks: { sweep: { on: Stop, run: "true", cleanup: true } }' });
   expect(changes(box).filter(({ file }) => file.endsWith('register.js'))).toMatchObject([{ origin: 'baseline' }]);
 });
+
+test.each([
+  ['the state folder', ''],
+  ['the record of the files', '/files.json'],
+])('after the loss of %s, a baseline that is not committed keeps its entries and its pins', (_what, part) => {
+  const hooks = { gate: { use: 'gate', with: { block: { command: '^git push' } } } };
+  const box = sandbox().apply({ version: 2, clients: { claude: { pins: { model: 'opus' } } }, hooks });
+  box.fire('SessionStart');
+  const before = box.json(SETTINGS);
+  box.remove(box.state + part);
+  box.fire('PreToolUse');
+  setLive(box, { model: 'haiku' });
+  box.fire('SessionEnd');
+  expect(box.json(SETTINGS)).toEqual(before);
+  box.must('apply', '--check');
+});
+
+test('a hold under a baseline that is being edited leaves the lock to that baseline', () => {
+  const box = sandbox().apply({ version: 1, clients: { claude: { pins: { model: 'opus' } } } });
+  box.fire('SessionStart');
+  box.write({ [BASELINE]: { version: 2, clients: { claude: { pins: { model: 'opus' } } } } });
+  setLive(box, { model: 'haiku' });
+  box.fire('SessionEnd');
+  expect([box.json(SETTINGS).model, box.exists('.hookctl/lock.json')]).toEqual(['opus', false]);
+});

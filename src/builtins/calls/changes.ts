@@ -1,9 +1,9 @@
 // Whether a glob takes what a shell command changes. The command may name a wildcard, or a folder above the glob's.
 
-import { extname, relative } from 'node:path';
+import { basename, extname, relative } from 'node:path';
 import { expandBraces } from '../../shell/braces.js';
 import type { SimpleCommand } from '../../shell/commands.js';
-import { expandWildcards, hasWildcard, instanceOf } from '../../shell/wildcards.js';
+import { expandWildcards, filesBelow, hasWildcard, instanceOf, standsFor } from '../../shell/wildcards.js';
 import { realPath } from '../../support/files.js';
 import { expandPath, isInside } from '../../support/paths.js';
 import { absolutePath, type CallSite, folderOf, regexOf, spellingsOf, takesPath } from './paths.js';
@@ -28,15 +28,35 @@ interface Change {
   isCautious: boolean;
 }
 
-function reaches(globs: readonly Glob[], { path, isDeep, isCautious }: Change, place: CallSite): boolean {
+/** A test that is cheap enough for many files, because it follows no links of theirs. */
+function testOf(glob: Glob, place: CallSite): (file: string) => boolean {
+  const [folder, regex] = [folderOf(glob, place), regexOf(glob, place)];
+  const starts = [folder, realPath(folder)];
+  return (file) => starts.some((start) => isInside(start, file) && regex.test(relative(start, file)));
+}
+
+/** Whether a search for a name, at any depth of a folder, finds a file on disk that a glob takes. */
+function finds(globs: readonly Glob[], top: string, name: string, place: CallSite): boolean {
+  return globs.some((glob) => {
+    const isOneFile = !hasWildcard(glob.text.replaceAll('[*]', ''));
+    return fixedPaths(glob, place)
+      .filter((fixed) => isInside(absolutePath(top, place), fixed))
+      .flatMap((fixed) => (isOneFile ? fixed : filesBelow(fixed)))
+      .filter((file) => standsFor(name, basename(file)))
+      .some(testOf(glob, place));
+  });
+}
+
+function reaches(globs: readonly Glob[], change: Change, place: CallSite): boolean {
+  const { path, isDeep, isCautious } = change;
+  const [, top = '', name] = /^(.*\/|)\*\*\/([^/]+)$/.exec(path) ?? [];
+  if (name) return reaches(globs, { ...change, path: top + name }, place) || finds(globs, top, name, place);
   if (takesPath(globs, path, place)) return true;
   if (!isDeep && !hasWildcard(path)) return false;
   const spellings = spellingsOf(absolutePath(path, place), place.project);
   const onDisk = spellings.flatMap(expandWildcards);
   return globs.some((glob) => {
-    const [folder, regex] = [folderOf(glob, place), regexOf(glob, place)];
-    const starts = [folder, realPath(folder)];
-    const takes = (file: string) => starts.some((start) => isInside(start, file) && regex.test(relative(start, file)));
+    const takes = testOf(glob, place);
     const meets = (fixed: string, file: string) => {
       if (isInside(file, fixed)) return isDeep || takes(file);
       const mayHoldSome = isDeep && !extname(file) && glob.text.includes('**') && isInside(fixed, file);

@@ -68,6 +68,20 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
   return undone ? ['An earlier command of this line closes the gate again. Run them separately.', needed] : undefined;
 }
 
+/** Why an open gate will have closed by the time that this call runs. */
+async function whyClosing({ resetBy, until }: GateRules, { call }: ToolCall): Promise<string[] | undefined> {
+  if (resetBy.length === 0 || call.isTest) return undefined;
+  for (const other of (await call.runtime.simultaneousCalls?.(call.input)) ?? []) {
+    const seen = await readCall({ ...call, input: { ...call.input, ...other } }, resetBy);
+    if (findHits(resetBy, seen).some(({ pattern }) => !pattern.result))
+      return [
+        'Another call of this message closes the gate again. Send this one in a message of its own.',
+        `It opens once this has succeeded: ${describePatterns(until)}.`,
+      ];
+  }
+  return undefined;
+}
+
 /** A pattern that blocks a whole tool leaves the prerequisite out, or the gate could never open. */
 function blockedParts({ block, until }: GateRules, seen: ToolCall): Hit[] {
   const hits = findHits(block, seen);
@@ -117,14 +131,14 @@ async function noteStart(rules: GateRules, seen: ToolCall, isGuarded: boolean): 
 async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   const { id } = seen.call;
   const hits = blockedParts(rules, seen);
-  const closed = hits.length > 0 && whyClosed(rules, seen, hits);
+  const closed = hits.length > 0 && (whyClosed(rules, seen, hits) ?? (await whyClosing(rules, seen)));
   if (!closed || rules.warn) await noteStart(rules, seen, hits.length > 0);
   if (closed) {
     // Under a line that cannot be parsed, the gate's own reason would accuse the model of something else.
     const sentences = seen.line?.error && hits[0]?.doubt ? [hits[0].doubt] : [rules.reason, hits[0]?.doubt, ...closed];
     const said =
       sentences.filter(Boolean).join(' ') ||
-      `It takes ${describePatterns(hits.slice(0, 1).map(({ pattern }) => pattern))}.`;
+      `This is ${describePatterns(hits.slice(0, 1).map(({ pattern }) => pattern))}.`;
     const why = hits.every(({ guess }) => guess) ? `${said} ${hits[0]?.guess}` : said;
     const messages = closed.includes(DAMAGED)
       ? [`hookctl: the gate "${id}" has lost its record of this session, so it is closed again.`]

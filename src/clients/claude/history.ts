@@ -94,4 +94,4 @@ function reader(): (line: JsonObject) => Moment[] {
   };
 }
 
-export const claudeHistory: ClientHistory = { transcripts, subagentsOf, reader };
+export const claudeHistory: ClientHistory = { transcripts, subagentsOf, runsInTurn: true, reader };

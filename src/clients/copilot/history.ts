@@ -1,7 +1,7 @@
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { listFolder } from '../../support/files.js';
-import { isObject, type JsonObject, valueAt } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, valueAt } from '../../support/json.js';
 import { belongs, firstLine, timeOf } from '../common/history.js';
 import { type CallResult, resultText } from '../common/translate.js';
 import type { ClientHistory, Moment, Transcript } from '../types/history.js';
@@ -18,22 +18,30 @@ function transcripts(scope: Scope): Transcript[] {
   });
 }
 
+/** The transcript has what the model was sent, with the context that hooks added to a result. */
+const HOOKS_CONTEXT = /\n\nTool "[^"\n]*" succeeded\. Additional guidance from postToolUse hooks:\n[\s\S]*$/;
+
 function endOf(tool: string, data: JsonObject): CallResult | undefined {
-  if (data.success === true) return resultOf(tool, resultText(valueAt(data, ['result', 'content'])));
+  if (data.success === true)
+    return resultOf(tool, resultText(valueAt(data, ['result', 'content'])).replace(HOOKS_CONTEXT, ''));
   const isRefused = ['denied', 'rejected'].includes(String(valueAt(data, ['error', 'code'])));
   return isRefused ? undefined : { error: resultText(valueAt(data, ['error', 'message'])) };
 }
 
 function reader(cwd: string): (line: JsonObject) => Moment[] {
   const tools = new Map<string, string>();
+  let stopReason: Json | undefined;
 
   return (line) => {
     const data = isObject(line.data) ? line.data : {};
     const at = { time: timeOf(line.timestamp), agent: textField(line, 'agentId') };
     const id = String(data.toolCallId);
-    // A message with a source is a hook's, or an agent's.
-    if (line.type === 'user.message')
-      return at.agent || data.source ? [] : [{ ...at, kind: 'prompt', text: resultText(data.content) }];
+    if (line.type === 'hook.end' && data.hookType === 'agentStop') stopReason = valueAt(data, ['output', 'reason']);
+    if (line.type === 'user.message') {
+      // A message with a source is a hook's, or an agent's. The reason of a Stop block has none.
+      const isTyped = !at.agent && !data.source && data.content !== stopReason;
+      return isTyped ? [{ ...at, kind: 'prompt', text: resultText(data.content) }] : [];
+    }
     if (line.type === 'tool.execution_start') {
       const calls = canonicalCalls(recordedMcpName(data) ?? String(data.toolName), data.arguments, cwd);
       tools.set(id, calls[0]?.tool_name ?? '');

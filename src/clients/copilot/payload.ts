@@ -1,13 +1,13 @@
 // Copilot's payloads as canonical ones.
 
 import { asEvent, type EventName, isToolEvent } from '../../model/events.js';
-import { textField } from '../../model/verdict.js';
+import { type HookInput, textField } from '../../model/verdict.js';
 import { compact, isObject, type JsonObject, valueAt } from '../../support/json.js';
 import type { CanonicalCall } from '../common/patch.js';
 import { afterCalls, canonicalInput, resultText } from '../common/translate.js';
 import type { Translation } from '../types/runtime.js';
 import { canonicalCalls, resultOf } from './tools.js';
-import { lastAnswer, mcpName, mcpNames, rootSession, transcriptOf } from './transcript.js';
+import { callsBeside, lastAnswer, mcpName, mcpNames, rootSession, transcriptOf } from './transcript.js';
 
 /** Copilot has each of these events under two names. Under the second, a hook gets its payload in camelCase. */
 export const CAMEL_CASE_EVENTS: Readonly<Record<string, string>> = {
@@ -93,4 +93,14 @@ export async function translate(entryEvent: string, payload: JsonObject): Promis
   // A subagent's prompt is not the user's, and its Stop is not the turn's.
   const isSubagents = fields.parent_agent_id !== undefined && (event === 'Stop' || event === 'UserPromptSubmit');
   return isSubagents ? { event, inputs, dialectOnly: true } : { event, inputs };
+}
+
+export async function simultaneousCalls(input: HookInput): Promise<CanonicalCall[]> {
+  const transcript = textField(input, 'transcript_path') ?? '';
+  const own = valueAt(input, ['hookctl', 'original', 'tool_input']);
+  const others = await callsBeside(transcript, own);
+  const calls = others.map(({ name = '', args = {} }) =>
+    callsOf('PreToolUse', { ...input, tool_name: name, tool_input: args }),
+  );
+  return (await Promise.all(calls)).flat();
 }

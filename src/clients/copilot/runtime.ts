@@ -3,7 +3,7 @@ import type { ClientRuntime } from '../types/runtime.js';
 import { copilotAsGuest, PROJECT_VARIABLE } from './guest.js';
 import { copilotMatches, matcherProblem } from './matcher.js';
 import { readCopilotOutput, sentEvent, withCopilotFields } from './output.js';
-import { translate } from './payload.js';
+import { simultaneousCalls, translate } from './payload.js';
 import { copilotReply, rewrittenArguments } from './reply.js';
 import { USER_FOLDER } from './transcript.js';
 
@@ -20,6 +20,7 @@ export const copilotRuntime: ClientRuntime = {
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   guest: copilotAsGuest,
   translate,
+  simultaneousCalls,
   reply: copilotReply,
   amendReading: withCopilotFields,
   dialect: {

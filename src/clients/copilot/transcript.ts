@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { textField } from '../../model/verdict.js';
 import { sleep } from '../../support/deadline.js';
 import { listFolder, readTail, statOf } from '../../support/files.js';
-import { isObject, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, sameValue, toList, tryParseJson, valueAt } from '../../support/json.js';
 import { isInside, safeName } from '../../support/paths.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { UserFolder } from '../types/runtime.js';
@@ -73,6 +73,18 @@ export async function lastAnswer(transcript: string, timestamp: string): Promise
   const message = tryParseJson(lastLineWith(transcript, '{"type":"assistant.message"') ?? '');
   const content = valueAt(message, ['data', 'content']);
   return typeof content === 'string' ? content : undefined;
+}
+
+/** The other calls of the message that a call with these arguments is in, while their hooks run. */
+export async function callsBeside(transcript: string, args: Json | undefined): Promise<JsonObject[]> {
+  const look = () => {
+    // Once the hooks of a message have ended, this is the line of their end, which lists no calls.
+    const line = tryParseJson(lastLineWith(transcript, '"hookType":"preToolUse"') ?? '');
+    const calls = toList(valueAt(line, ['data', 'input', 'toolCalls'])).filter(isObject);
+    const own = calls.findIndex((call) => sameValue(call.args, args));
+    return own < 0 ? undefined : calls.toSpliced(own, 1);
+  };
+  return (isKept(transcript) && (await eventually(look))) || [];
 }
 
 /** Claude Code's name for a server's tool. */

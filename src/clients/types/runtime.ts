@@ -162,6 +162,8 @@ export interface ClientRuntime {
   readableFolder?(payload: JsonObject): string | undefined;
   /** The client's own records of a project's sessions, also of those that began in a subfolder, by session id. */
   transcripts?(root: string, payload: JsonObject): Record<string, string>;
+  /** For a client that asks about all the calls of a message before it runs any: the others, as hooks would get them. */
+  simultaneousCalls?(input: HookInput): Promise<{ tool_name: string; tool_input: JsonObject }[]>;
   /** The client may send SessionEnd twice. */
   repeatsEnd?: true;
   /** Whether the client would drop context given in reply to this event. */

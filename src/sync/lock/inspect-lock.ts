@@ -17,8 +17,8 @@ export interface FoundLock {
 }
 
 /** Undefined for a baseline that has no lock: the user's, and any of version 1. */
-export function readLock({ scope, baseline }: Plan): FoundLock | undefined {
-  if (scope.kind === 'user' || baseline.version === 1) return undefined;
+export function readLock({ scope, baseline, isPast }: Plan): FoundLock | undefined {
+  if (scope.kind === 'user' || baseline.version === 1 || isPast) return undefined;
   const file = lockPath(scope);
   const stamp = stampOf(file);
   try {

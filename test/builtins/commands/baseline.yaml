@@ -37,5 +37,5 @@ hooks:
     use: gate
     with:
       block: { command: ^git push }
-      until: { command: [^npm test, ^pytest, ^make test] }
+      until: { command: [^npm test, ^pytest, ^make test, ^mvn verify] }
       resetBy: { path: [src/**, package.json, uv.lock, Cargo.toml, go.mod] }

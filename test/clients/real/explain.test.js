@@ -86,3 +86,18 @@ test("Gemini CLI: a hook's context hides no exit code from a replay, and a saved
   box.must('why', '--save', 'env');
   box.must('test', '--cases');
 });
+
+test('Claude Code: a replay judges the calls of one message in turn, as the session did', async () => {
+  const rules = { block: { command: '^touch' }, until: { command: '^mkdir' }, resetBy: { path: 'src/**' } };
+  const box = trust(sandbox()).apply({ version: 2, hooks: { gate: { use: 'gate', with: rules } } });
+  const { run, write } = DRIVERS.claude;
+  await run(box, [
+    [runs('mkdir src'), runs('touch tested')],
+    [write(box.path('src/a.js'), 'a'), runs('touch untested')],
+  ]);
+  expect(['tested', 'untested'].filter(box.exists)).toEqual(['tested']);
+  expect(json(box, 'test', '--replay')).toMatchObject({
+    replayed: 4,
+    blocked: [{ input: { command: 'touch untested' } }],
+  });
+});

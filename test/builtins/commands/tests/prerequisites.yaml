@@ -781,3 +781,10 @@ cases:
       - { command: "npm test" }
       - { command: "git stash show" }
       - { command: "git push" }
+
+  - name: stays open after dotnet format --verify-no-changes
+    steps: [{ command: npm test }, { command: dotnet format --verify-no-changes }, { command: git push }]
+  - name: stays closed after mvn verify -DskipTests
+    steps: [{ command: mvn verify -DskipTests }, { command: git push, expect: deny, by: tested }]
+  - name: opens after mvn verify -DskipTests=false
+    steps: [{ command: mvn verify -DskipTests=false }, { command: git push }]

@@ -200,3 +200,13 @@ describe('cleanup runs exactly once', () => {
       expect(text).toContain("2.1.250 ignores hookctl's hooks module");
   });
 });
+
+test("a cleanup hook runs and blocks although the project's state is deleted during the call", async () => {
+  const box = trust(sandbox());
+  const hooks = {
+    wipe: { on: 'PreToolUse', run: 'rm -rf "$HOME/.local/state/hookctl/projects"' },
+    last: { on: 'PreToolUse', run: 'echo No. >&2; exit 2', cleanup: true },
+  };
+  await claude(box.apply({ version: 2, hooks }), [runs('touch made')]);
+  expect(box.exists('made')).toBe(false);
+});

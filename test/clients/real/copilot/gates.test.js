@@ -17,6 +17,31 @@ const SERVER = { command: process.execPath, args: [join(import.meta.dirname, '..
 describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
   const setUp = (hooks, files) => sandbox(files).apply({ version: 2, clients: { [named]: {} }, hooks });
 
+  test('a reset in the same message holds a call back, and a saved case has the steps of a Stop block', async () => {
+    const rules = { block: { command: '^touch' }, until: { command: '^true' }, resetBy: { path: 'src/**' } };
+    const box = setUp(
+      {
+        trial: gate({ block: { command: '^true' }, warn: true }),
+        tested: gate(rules),
+        done: { use: 'wrap-up', with: { traces: 'trace', when: { path: 'src/**' }, maxBlocks: 2 } },
+      },
+      { 'src/a.js': '' },
+    );
+    await copilot(box, [
+      shell('true'),
+      [DRIVERS.copilot.write(box.path('src/b.js'), 'b'), shell('touch after-edit')],
+      shell('true'),
+      [shell('echo a > src/a.js'), shell('touch after-command')],
+      shell('true'),
+      [shell('ls'), shell('touch fine')],
+    ]);
+    expect(['after-edit', 'after-command', 'fine'].filter(box.exists)).toEqual(['fine']);
+    const { blocked } = JSON.parse(box.must('test', 'tested', '--replay', '--json').stdout);
+    expect(blocked.map(({ input }) => input.command)).not.toContain('touch fine');
+    box.must('why', '--save', 'unfinished');
+    box.must('test', '--cases');
+  });
+
   test("a subagent shares its parent's gates, and its call is explained and replayed", async () => {
     const box = setUp({
       first: gate({ block: { command: '^touch inner' }, until: { command: '^echo parent' } }),
