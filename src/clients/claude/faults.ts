@@ -1,6 +1,17 @@
 import { EVENT_NAMES, isCanonicalEvent } from '../../model/events.js';
-import { isObject, type Json, type JsonObject, type KeyPath, valueAt } from '../../support/json.js';
+import { isObject, type Json, type JsonObject, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
+import {
+  type FieldRule,
+  faultAt,
+  groupFaults,
+  type HandlerShape,
+  HOOKS_NOT_AN_OBJECT,
+  handlerDefect,
+  listDefect,
+  matcherDefect,
+  notAList,
+} from '../common/grouped-faults.js';
 import type { Fault } from '../types/config.js';
 import { PERMISSION_MODES, STRICT_KEYS, TOLERATED, type ValueType } from './setting-types.js';
 
@@ -45,70 +56,29 @@ const IN_WORDS: Record<ValueType, string> = {
 
 const typeOf = (value: Json) => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
 
-type Defect = { key?: string; message: string; fix: string };
+const ofType = (type: ValueType): FieldRule => ({
+  accepts: (value) => typeOf(value) === type,
+  fix: `It must be ${IN_WORDS[type]}.`,
+});
 
-function handlerFlaw(handler: Json): Defect | undefined {
-  if (!isObject(handler))
-    return { message: 'a hook must be an object', fix: 'Write { "type": "command", "command": … }.' };
-  const { type, timeout, shell, args } = handler;
-  if (type === undefined) return { message: 'this hook has no "type"', fix: 'Add "type": "command".' };
-  const required = typeof type === 'string' && Object.hasOwn(HANDLER_TYPES, type) ? HANDLER_TYPES[type] : undefined;
-  if (!required) {
-    return {
-      key: 'type',
-      message: `"type" is ${JSON.stringify(type)}`,
-      fix: suggestion(String(type), Object.keys(HANDLER_TYPES)),
-    };
-  }
-  const missing = required.find((name) => typeof handler[name] !== 'string');
-  if (missing)
-    return { key: missing, message: `a ${type} hook needs "${missing}" as a string`, fix: `Set "${missing}".` };
-  if (timeout !== undefined && !(typeof timeout === 'number' && timeout > 0)) {
-    return {
-      key: 'timeout',
-      message: `"timeout" is ${JSON.stringify(timeout)}`,
+const HANDLER: HandlerShape = {
+  types: HANDLER_TYPES,
+  fields: {
+    timeout: {
+      accepts: (timeout) => typeof timeout === 'number' && timeout > 0,
       fix: 'Write seconds as a number above 0, such as 30.',
-    };
-  }
-  for (const [key, wanted] of Object.entries(HANDLER_FIELDS)) {
-    const value = handler[key];
-    if (value !== undefined && typeOf(value) !== wanted) {
-      return { key, message: `"${key}" is ${JSON.stringify(value)}`, fix: `It must be ${IN_WORDS[wanted]}.` };
-    }
-  }
-  if (Array.isArray(args) && args.some((word) => typeof word !== 'string')) {
-    return { key: 'args', message: '"args" holds something other than strings', fix: 'Put each argument in quotes.' };
-  }
-  if (shell !== undefined && shell !== 'bash' && shell !== 'powershell') {
-    return {
-      key: 'shell',
-      message: `"shell" is ${JSON.stringify(shell)}`,
+    },
+    ...Object.fromEntries(Object.entries(HANDLER_FIELDS).map(([key, type]) => [key, ofType(type)])),
+    args: {
+      accepts: (args) => Array.isArray(args) && args.every((word) => typeof word === 'string'),
+      fix: 'Write a list, with each argument in quotes.',
+    },
+    shell: {
+      accepts: (shell) => shell === 'bash' || shell === 'powershell',
       fix: 'Write "bash" or "powershell", or remove it.',
-    };
-  }
-  return undefined;
-}
-
-function groupFlaw(group: Json, event: string): Defect | undefined {
-  if (!isObject(group) || !Array.isArray(group.hooks)) {
-    return {
-      message: `this ${event} entry has no inner "hooks" list`,
-      fix: 'Wrap it: { "matcher": …, "hooks": [ { "type": "command", "command": … } ] }.',
-    };
-  }
-  if (group.matcher === undefined || typeof group.matcher === 'string') return undefined;
-  return {
-    key: 'matcher',
-    message: `"matcher" is ${JSON.stringify(group.matcher)}`,
-    fix: 'Write one string, such as "Edit|Write".',
-  };
-}
-
-function faultAt(remove: KeyPath, loses: Fault['loses'], flaw: Defect | undefined): Fault[] {
-  return flaw
-    ? [{ path: flaw.key ? [...remove, flaw.key] : remove, remove, loses, message: flaw.message, fix: flaw.fix }]
-    : [];
-}
+    },
+  },
+};
 
 const holdsGuard = (value: Json) => isObject(value) && GUARD_EVENTS.some((event) => value[event] !== undefined);
 
@@ -120,17 +90,11 @@ function eventFaults(event: string, groups: Json): Fault[] {
   }
   const guards = GUARD_EVENTS.includes(event);
   if (groups === null) return [];
-  if (!Array.isArray(groups))
-    return faultAt(path, guards ? 'file' : 'event', {
-      message: `${event} must be a list`,
-      fix: 'Put its groups in [ ].',
-    });
+  if (!Array.isArray(groups)) return faultAt(path, guards ? 'file' : 'event', notAList(event));
   const loses = guards ? 'file' : 'entry';
-  return groups.flatMap((group, index) => {
-    const flaw = groupFlaw(group, event);
-    if (flaw) return faultAt([...path, index], loses, flaw);
-    const handlers = (group as { hooks: Json[] }).hooks;
-    return handlers.flatMap((handler, at) => faultAt([...path, index, 'hooks', at], loses, handlerFlaw(handler)));
+  return groupFaults(event, groups, {
+    group: (group, at) => faultAt(at, loses, listDefect(group, event) ?? matcherDefect(group)),
+    handler: (handler, at) => faultAt(at, loses, handlerDefect(handler, HANDLER)),
   });
 }
 
@@ -145,10 +109,7 @@ function hookFaults(settings: JsonObject): Fault[] {
   if (hooks === undefined) return outside;
   if (isObject(hooks))
     return [...outside, ...Object.entries(hooks).flatMap(([event, groups]) => eventFaults(event, groups))];
-  return [
-    ...outside,
-    ...faultAt(['hooks'], 'file', { message: '"hooks" must be an object', fix: 'Write { "EVENT": [ … ] }.' }),
-  ];
+  return [...outside, ...faultAt(['hooks'], 'file', HOOKS_NOT_AN_OBJECT)];
 }
 
 function settingFaults(settings: JsonObject): Fault[] {

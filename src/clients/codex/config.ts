@@ -6,25 +6,20 @@ import { matches, parseMatcher } from '../../model/matcher.js';
 import type { BaselineVersion, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
-import type { Json } from '../../support/json.js';
-import { compact, type JsonObject } from '../../support/json.js';
+import { compact } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import { suggestion } from '../../support/suggest.js';
 import { canonicalDenial } from '../canonical/reply.js';
 import { plainShellCommand } from '../common/commands.js';
-import { commonLimits, importDialectHook, unknownEventFaults } from '../common/dialect-hooks.js';
+import { commonLimits, importDialectHook } from '../common/dialect-hooks.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import { toExtendedRegex } from '../common/tool-pattern.js';
-import type { ClientConfig, Fault, Imported, Origin } from '../types/config.js';
+import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import { CODEX_EVENTS, codexConfigDir, codexEntries, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
+import { codexFaults, MODEL_EVENTS } from './faults.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 import { approvalOf } from './trust.js';
 import { worktreesWithoutRun } from './worktrees.js';
 
-/** hookctl registers none of these, since a new entry would need a new approval. Their hooks stay as they are. */
-export const MODEL_EVENTS = ['PreModelRequest', 'PostModelRequest'];
-const RUN_TYPES: (Json | undefined)[] = ['command', 'mcp_tool'];
-const TOP_KEYS = ['description', 'hooks'];
 const STANDALONE_FIELDS = ['async', 'additionalContextLimit', 'commandWindows'];
 /** Claude Code's tools that Codex has no hook for: it reads and searches through the shell. */
 const ABSENT_TOOLS = [
@@ -39,32 +34,6 @@ const ABSENT_TOOLS = [
   'TodoWrite',
 ];
 const PROJECT_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
-
-function faults(value: JsonObject, file: string): Fault[] {
-  const unknownKeys = file.endsWith('.json') ? Object.keys(value).filter((key) => !TOP_KEYS.includes(key)) : [];
-  const handlers = groupedHooks.read(value).filter(({ handler }) => !RUN_TYPES.includes(handler.type));
-  return [
-    ...unknownKeys.map(
-      (key): Fault => ({
-        path: [key],
-        remove: [key],
-        loses: 'file',
-        message: `Codex does not allow "${key}" here`,
-        fix: suggestion(key, TOP_KEYS),
-      }),
-    ),
-    ...handlers.map(
-      ({ path, handler: { type } }): Fault => ({
-        path,
-        remove: path,
-        loses: type === 'http' || type === undefined ? 'file' : 'entry',
-        message: `Codex runs no hook of type ${JSON.stringify(type ?? null)}`,
-        fix: 'Use "type": "command".',
-      }),
-    ),
-    ...unknownEventFaults(value, [...Object.values(CODEX_EVENTS), ...MODEL_EVENTS, 'state']),
-  ];
-}
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
   const { runs, limits } = commonLimits(codex, event, step, {
@@ -157,7 +126,7 @@ export const codex: ClientConfig = {
     settings: { path: join(codexConfigDir(scope), 'config.toml'), format: 'toml' },
     hooks: { path: join(codexConfigDir(scope), 'hooks.json'), format: 'json' },
   }),
-  faults,
+  faults: codexFaults,
   reloads: () => false,
 
   defaultTimeoutMs: codexTimeoutMs,

@@ -1,5 +1,14 @@
 import type { PlacedRegistration } from '../../model/registration.js';
-import { compact, groupBy, isObject, type Json, type JsonObject, withValue } from '../../support/json.js';
+import {
+  compact,
+  groupBy,
+  isObject,
+  type Json,
+  type JsonObject,
+  toList,
+  valueAt,
+  withValue,
+} from '../../support/json.js';
 import type { HookFile } from '../types/hook-file.js';
 import { mendGrouped } from './mend-grouped.js';
 
@@ -17,6 +26,9 @@ function groupsOf(root: JsonObject, event: string): Json[] {
   const groups = isObject(root.hooks) ? root.hooks[event] : undefined;
   return Array.isArray(groups) ? groups : [];
 }
+
+/** A value that lacks its [ ] is kept as the list's first item. Gemini CLI reads it so, and runs it. */
+const keptGroups = (root: JsonObject, event: string): Json[] => toList(valueAt(root, ['hooks', event]) ?? undefined);
 
 function read(root: JsonObject): PlacedRegistration[] {
   return Object.keys(isObject(root.hooks) ? root.hooks : {}).flatMap((event) =>
@@ -51,7 +63,7 @@ const replace: HookFile['replace'] = (root, event, removes, added = []) => {
   const byGroup = groupBy(removed, ({ path }) => path[2]);
   const groups: Json[] = [];
   let lastVacancy: number | undefined;
-  for (const [groupIndex, group] of groupsOf(root, event).entries()) {
+  for (const [groupIndex, group] of keptGroups(root, event).entries()) {
     const gone = new Set(byGroup.get(groupIndex)?.map(({ path }) => path[4]));
     if (gone.size === 0 || !isGroup(group)) groups.push(group);
     else if (gone.size < group.hooks.length)
@@ -73,7 +85,7 @@ const append: HookFile['append'] = (root, event, added) => {
     if (last && last.matcher === matcher) last.hooks.push(handler);
     else groups.push({ matcher, hooks: [handler] });
   }
-  return added.length > 0 ? withGroups(root, event, [...groupsOf(root, event), ...groups.map(compact)]) : root;
+  return added.length > 0 ? withGroups(root, event, [...keptGroups(root, event), ...groups.map(compact)]) : root;
 };
 
 const fieldPath: HookFile['fieldPath'] = ({ path, handler, groupFields = {} }, field) => {

@@ -9,10 +9,11 @@ import { userScope } from '../../store/scope.js';
 import { compact, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { canonicalEvents } from '../canonical/events.js';
 import { plainShellCommand } from '../common/commands.js';
-import { commonLimits, importDialectHook, unknownEventFaults } from '../common/dialect-hooks.js';
+import { commonLimits, importDialectHook } from '../common/dialect-hooks.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import { geminiConfigDir, geminiEntries, PROJECT_IN_SHELL, toolsPattern } from './entries.js';
+import { geminiFaults } from './faults.js';
 import { GEMINI_EVENTS } from './runtime.js';
 
 /** In a chain on these, a hook gets what the earlier ones have changed. */
@@ -20,8 +21,6 @@ const PASSES_INPUT_ON = ['BeforeAgent', 'BeforeTool', 'AfterTool'];
 const DEFAULT_TIMEOUT_MS = 60_000;
 const STANDALONE_FIELDS = ['env'];
 const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
-/** Older versions kept their switches among the events. */
-const SWITCHES = ['enabled', 'disabled', 'notifications'];
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
   const { runs, limits } = commonLimits(gemini, event, step, {
@@ -131,7 +130,7 @@ export const gemini: ClientConfig = {
   },
   isSameHook: (entry, step) =>
     typeof entry.handler.name !== 'string' || entry.handler.name.toLowerCase().replace(/\W+/g, '-') === step.id,
-  faults: (value) => unknownEventFaults(value, [...Object.values(GEMINI_EVENTS), ...SWITCHES]),
+  faults: geminiFaults,
   reloads: () => false,
 
   defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,

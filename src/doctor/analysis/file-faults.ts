@@ -17,8 +17,9 @@ function faultsOf(source: ClientFile): FileFault[] {
   const config = CLIENTS[client];
   // A plugin's file is read for its hooks alone.
   const counts = ({ path: [key] }: Fault) => !plugin || key === 'hooks' || KNOWN_EVENTS.includes(String(key));
-  const isForOther = ({ path: [, event], loses }: Fault) =>
+  const isForOther = ({ path: [, event, group], loses }: Fault) =>
     loses === 'event' &&
+    group === undefined &&
     source.sharedWith?.some((other) => Object.values(CLIENTS[other].events).includes(String(event)));
   return config
     .faults(value, file)

@@ -1,9 +1,15 @@
 import { CLIENTS } from '../../clients/index.js';
+import type { Fault } from '../../clients/types/config.js';
 import { formatDotted } from '../../support/dotted.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { commandsIn, fileFaults } from '../analysis/file-faults.js';
 import { brief } from '../brief.js';
 import { defineRule } from '../rule.js';
+
+function lostPart({ loses, remove: [, event, group] }: Fault): string {
+  if (loses === 'entry') return 'this entry';
+  return group === undefined ? 'every hook under it' : `every ${event} hook over it, also those of other files`;
+}
 
 export const entryDiscarded = defineRule({
   id: 'entry-discarded',
@@ -12,7 +18,6 @@ export const entryDiscarded = defineRule({
     fileFaults(context)
       .filter(({ fault }) => fault.loses !== 'file')
       .map(({ source, fault, repair }) => {
-        const part = fault.loses === 'event' ? 'every hook under it' : 'this entry';
         const lost = valueAt(source.value, fault.remove);
         const [command] = commandsIn(lost);
         // A comment, or an event without hooks, costs nothing when it is dropped.
@@ -22,7 +27,7 @@ export const entryDiscarded = defineRule({
         const cost = command ? `, so \`${brief(command, 80)}\` never runs` : '';
         return {
           severity: isEmpty ? 'info' : 'error',
-          message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${part}${cost}.`,
+          message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${lostPart(fault)}${cost}.`,
           fix: fault.fix,
           file: source.path,
           line: source.line(fault.path),

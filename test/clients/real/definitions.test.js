@@ -4,7 +4,8 @@ import { SPECIFIC_FIELDS, TOP_FIELDS } from '../../../src/clients/canonical/repl
 import { knownSubjects } from '../../../src/clients/canonical/vocabulary.ts';
 import { claudeFaults, HANDLER_FIELDS, HANDLER_TYPES } from '../../../src/clients/claude/faults.ts';
 import { STRICT_KEYS } from '../../../src/clients/claude/setting-types.ts';
-import { codex, MODEL_EVENTS } from '../../../src/clients/codex/config.ts';
+import { codex } from '../../../src/clients/codex/config.ts';
+import { MODEL_EVENTS } from '../../../src/clients/codex/faults.ts';
 import { CODEX_REPLIES } from '../../../src/clients/codex/output.ts';
 import { GEMINI_TOP_FIELDS } from '../../../src/clients/gemini/output.ts';
 import { GEMINI_EVENTS } from '../../../src/clients/gemini/runtime.ts';
