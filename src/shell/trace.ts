@@ -1,14 +1,17 @@
 import { isAbsolute, join } from 'node:path';
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
+import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
 import { bashismOf, isBadSubstitution } from './bashisms.js';
-import { evaluate, UNKNOWN, type Variables } from './values.js';
+import { evaluate, UNIQUE, UNKNOWN, type Variables } from './values.js';
 
 // Walks shell code once, without running it, and notes what it would do. Positions are offsets in the code.
 
 interface CallContext {
   /** The text of the tests that decide whether this runs. Empty when it always does. */
   conditions: string;
-  inFunction: boolean;
+  /** The name of the function that holds it. */
+  inFunction?: string;
+  /** The innermost subshell around it, within its function. An `exit` ends only that. */
+  subshell?: { isPiped: boolean; end: number; block: number };
   /** Its failure is looked at, as in an `if` or before `||`. */
   tested: boolean;
   output: 'stdout' | 'stderr' | 'elsewhere';
@@ -56,6 +59,11 @@ function feedOf(redirect: Redirection, earlier: CallContext['feed']): CallContex
   return { kind: 'document', start: redirect.body.pos, end: redirect.body.end, replacesPipe: earlier?.kind === 'pipe' };
 }
 
+const inSubshell = (setting: CallContext, { type, end }: SyntaxNode): CallContext => ({
+  ...setting,
+  subshell: { isPiped: type === 'Pipeline', end, block: setting.block },
+});
+
 class Tracer {
   readonly trace: Trace = {
     calls: [],
@@ -81,7 +89,8 @@ class Tracer {
 
   private assign(name: string, value: string, { conditions }: CallContext): void {
     const earlier = this.variables.get(name);
-    this.values.set(name, conditions && earlier !== undefined && earlier !== value ? UNKNOWN : value);
+    const isInDoubt = conditions && earlier !== undefined && earlier !== value && !value.includes(UNIQUE);
+    this.values.set(name, isInDoubt ? UNKNOWN : value);
     if (conditions.match(/(?<=\$\{?)\w+/g)?.includes(name)) this.trace.replaced.add(name);
     this.trace.assigned.add(name);
   }
@@ -138,6 +147,16 @@ class Tracer {
     this.folder = folder;
   }
 
+  private pipeline(node: Pipeline, setting: CallContext): void {
+    this.children(node, (child) => {
+      const before = node.commands[(node.commands as readonly SyntaxNode[]).indexOf(child) - 1];
+      const piped: CallContext = before
+        ? { ...setting, fed: true, feed: { kind: 'pipe', start: before.pos, end: before.end } }
+        : setting;
+      return child === node.commands.at(-1) ? piped : { ...piped, output: 'elsewhere', capturedBy: undefined };
+    });
+  }
+
   private note(node: SyntaxNode, { capturedBy }: CallContext): void {
     const { trace } = this;
     const what = bashismOf(node, this.code);
@@ -177,13 +196,7 @@ class Tracer {
         break;
       }
       case 'Pipeline':
-        this.children(node, (child) => {
-          const before = node.commands[(node.commands as readonly SyntaxNode[]).indexOf(child) - 1];
-          const piped: CallContext = before
-            ? { ...setting, fed: true, feed: { kind: 'pipe', start: before.pos, end: before.end } }
-            : setting;
-          return child === node.commands.at(-1) ? piped : { ...piped, output: 'elsewhere', capturedBy: undefined };
-        });
+        this.pipeline(node, node.commands.length > 1 ? inSubshell(setting, node) : setting);
         break;
       case 'AndOr':
         this.children(node, (_child, index) => ({
@@ -205,15 +218,21 @@ class Tracer {
         this.assign(node.name.value, UNKNOWN, setting);
         this.children(node, (child) => (child === node.body ? this.under(setting, node.name) : setting));
         break;
+      case 'ParameterExpansion':
+        this.children(node, () => this.under(setting, node));
+        break;
       case 'Function':
-        this.subshell(node, { ...this.under(setting, node.name), inFunction: true });
+        this.subshell(node, { ...this.under(setting, node.name), inFunction: node.name.value, subshell: undefined });
         break;
       case 'CommandExpansion':
       case 'ProcessSubstitution':
-        this.subshell(node, { ...setting, output: 'elsewhere' });
+        this.subshell(node, { ...inSubshell(setting, node), output: 'elsewhere' });
         break;
       case 'Subshell':
-        this.subshell(node, setting);
+        this.subshell(node, inSubshell(setting, node));
+        break;
+      case 'Coproc':
+        this.subshell(node, { ...setting, inBackground: true });
         break;
       default:
         this.children(node, () => (node.type === 'CompoundList' ? { ...setting, block: node.pos } : setting));
@@ -227,7 +246,6 @@ export function traceShell(code: string, variables: Variables): Trace {
   try {
     tracer.visit(parse(code), {
       conditions: '',
-      inFunction: false,
       tested: false,
       output: 'stdout',
       fed: false,

@@ -4,6 +4,11 @@ import type { Command, ParameterExpansionPart, ParsedScript, Word, WordPart } fr
 /** Stands for a part of a word that only running the command would tell. */
 export const UNKNOWN = '\0';
 
+/** Such a part that no other process has, as the name that `mktemp` makes up. */
+export const UNIQUE = `${UNKNOWN}\x01`;
+
+const UNIQUE_VARIABLES = ['$', 'BASHPID', 'RANDOM'];
+
 export interface Variables {
   /** Undefined when nothing is known of it. */
   get(name: string): string | undefined;
@@ -31,6 +36,9 @@ function substitute(script: ParsedScript | undefined, variables: Variables): str
   switch (first?.name?.value) {
     case 'git':
       return words.includes('--show-toplevel') ? variables.repository : UNKNOWN;
+    case 'mktemp':
+    case 'uuidgen':
+      return UNIQUE;
     case 'pwd':
       return variables.folder ?? '.';
     case 'dirname':
@@ -47,8 +55,11 @@ function substitute(script: ParsedScript | undefined, variables: Variables): str
   }
 }
 
+const variableValue = (name: string, variables: Variables) =>
+  UNIQUE_VARIABLES.includes(name) ? UNIQUE : variables.get(name);
+
 function expand({ parameter, prefix, operation }: ParameterExpansionPart, variables: Variables): string {
-  const value = prefix ? undefined : variables.get(parameter);
+  const value = prefix ? undefined : variableValue(parameter, variables);
   if (value === undefined) return UNKNOWN;
   if (!operation || (operation.type === 'Default' && !operation.operator.endsWith('+'))) return value;
   const isFolder = operation.type === 'Remove' && operation.operator === '%' && operation.operand.text === '/*';
@@ -61,7 +72,7 @@ export function evaluatePart(part: WordPart, variables: Variables): string {
     case 'LocaleString':
       return part.parts.map((child) => evaluatePart(child, variables)).join('');
     case 'SimpleExpansion':
-      return variables.get(part.text.slice(1)) ?? UNKNOWN;
+      return variableValue(part.text.slice(1), variables) ?? UNKNOWN;
     case 'ParameterExpansion':
       return expand(part, variables);
     case 'CommandExpansion':

@@ -163,7 +163,9 @@ export const looksUp = ({ all }: HookCode, key: string) => all.some(({ keys }) =
 const AGENTS = ['Claude Code', 'Codex', 'Copilot', 'Cursor', 'Gemini', 'OpenCode', 'Windsurf'];
 
 /** Whether parts of the code may be for another agent than this hook's. */
-export function servesOtherClients({ hook, all }: HookCode): boolean {
+export function servesOtherClients({ hook, all, isShared }: HookCode): boolean {
+  // With a single reply, shared code gives each client the same.
+  if (isShared && all.flatMap(({ replies }) => replies).filter(({ under }) => !under).length > 1) return true;
   const others = new RegExp(AGENTS.filter((name) => !CLIENTS[hook.client].title.includes(name)).join('|'), 'i');
   return all.some(({ bare }) => others.test(bare));
 }

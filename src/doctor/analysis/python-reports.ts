@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import { variable } from '../../support/environment.js';
 import { findProgram, findTool } from '../../support/tools.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { askPython, type PythonReport } from './scripts/python.js';
-import { type SourceFile, sourceFiles } from './source-files.js';
+import { mayHaveVariable, type SourceFile, sourceFiles } from './source-files.js';
 
 interface PythonScript extends SourceFile {
   /** Whether it is shown to the very Python that would run it. */
@@ -23,8 +22,9 @@ function ownPython({ runner }: SourceFile, project: string | undefined): string 
 }
 
 /** None where the script may search other folders than that Python does by itself. */
-function modulesToFind({ code, hook, hasOwnPython }: PythonScript, { env }: DoctorContext): string[] {
-  const changesPath = env.PYTHONPATH || variable('PYTHONPATH') || /PYTHONPATH|activate/.test(hook.command?.code ?? '');
+function modulesToFind(script: PythonScript, context: DoctorContext): string[] {
+  const { code, hook, hasOwnPython } = script;
+  const changesPath = mayHaveVariable(script, 'PYTHONPATH', context) || hook.command?.code.includes('activate');
   if (!hasOwnPython || changesPath) return [];
   return code.imports.filter(({ path, problem }) => !path && !problem).map(({ name }) => name);
 }

@@ -10,6 +10,7 @@ import { fieldRepair, type Repair } from '../fix.js';
 import { eventNameFor, type FoundHook, type HookCommand, protocolOf, stepOf } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
 import type { Launch } from './launches.js';
+import { mayBeMade } from './made-files.js';
 
 /** Why it is not. */
 export type PathFault =
@@ -58,10 +59,12 @@ function misquoted({ launch, value, written, command }: ScriptPath, disk: Disk):
 }
 
 function missing(script: ScriptPath, disk: Disk): PathFault | undefined {
-  const { launch, hook } = script;
+  const { launch, hook, command } = script;
   const { path, interpreter } = launch;
   if (!path || isOffLimits(path) || disk.isFile(path) || (interpreter && disk.stat(path))) return undefined;
   if (isOnSearchPath(script)) return undefined;
+  const trace = command.traces.find(({ calls }) => calls.includes(launch.call));
+  if (trace && mayBeMade(launch, trace, disk, command.variables.repository)) return undefined;
   if (basename(interpreter ?? '') === 'node' && disk.isFile(`${path}.js`)) return undefined;
   // The user's settings serve other projects too, which may have the script.
   if (launch.relative && hook.scope === 'user' && 'entry' in hook.origin) return undefined;

@@ -2,6 +2,7 @@ import { rulesOf } from '../../model/events.js';
 import { type BlockSite, firstBlock, refusalIn } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
 import { type Code, type Exit, linesUpTo } from '../analysis/scripts/code.js';
+import { blocksInTrap, callerMayBlock, exitLostInPipeline, exitsByFunctions } from '../analysis/shell-exits.js';
 import { type CodeFlaw, placeIn, warningsIn } from '../code-findings.js';
 import { about, eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -68,9 +69,12 @@ function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean
 function wrongExit(hookCode: HookCode): RuleFinding[] {
   const { hook, own } = hookCode;
   if (hook.failClosed || !['PreToolUse', 'UserPromptSubmit', 'Stop', 'SubagentStop'].includes(hook.event)) return [];
+  if (blocksInTrap(hookCode)) return [];
   const canBlock = mayBlock(hookCode);
   for (const code of own) {
-    const exit = code.exits.find((each) => isRefusal(each, code, hookCode, canBlock));
+    const exit = [...code.exits, ...exitsByFunctions(code, hookCode)].find(
+      (each) => isRefusal(each, code, hookCode, canBlock) && !callerMayBlock(each, code, hookCode),
+    );
     if (exit) {
       const problem = `refuses with exit code ${exit.code}, but only exit code 2 blocks, so the agent goes ahead`;
       return warningsIn(hook, code, [{ start: exit.start, problem, fix: EXIT_TWO }]);
@@ -92,6 +96,18 @@ function caughtExit({ hook, own }: HookCode): RuleFinding[] {
   const fix = 'Write "except Exception:", which lets an exit through.';
   return own.flatMap((code) => {
     const exit = code.exits.find((each) => each.code === 2 && each.isCaught && !followsRefusal(code, each.start));
+    return exit ? warningsIn(hook, code, [{ start: exit.start, problem, fix }]) : [];
+  });
+}
+
+function pipedExit(hookCode: HookCode): RuleFinding[] {
+  const { hook, own } = hookCode;
+  if (!protocolOf(hook).blocksOn(hook.event)) return [];
+  const problem =
+    'exits inside a pipeline, which ends only that part of it, so the script goes on and nothing is blocked';
+  const fix = 'Feed the loop without a pipe, as in: done < <(COMMAND)';
+  return own.flatMap((code) => {
+    const exit = exitLostInPipeline(code, hookCode);
     return exit ? warningsIn(hook, code, [{ start: exit.start, problem, fix }]) : [];
   });
 }
@@ -168,6 +184,7 @@ export const guardCannotBlock = defineRule({
     hookCodes(context).flatMap((hookCode) => [
       ...wrongExit(hookCode),
       ...caughtExit(hookCode),
+      ...pipedExit(hookCode),
       ...swallowedExit(hookCode),
       ...wrongRegistration(hookCode),
     ]),

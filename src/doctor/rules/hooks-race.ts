@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { DIAGNOSTICS } from '../../clients/index.js';
-import { isKnown } from '../../shell/values.js';
+import { isKnown, UNIQUE } from '../../shell/values.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';
@@ -61,6 +61,7 @@ function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
   const uses = codes
     .filter(({ events }) => events.length === 1)
     .flatMap(({ hook, own }) => own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))))
+    .filter(({ use }) => !use.path.includes(UNIQUE))
     .filter(
       ({ hook, use }) =>
         use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)),

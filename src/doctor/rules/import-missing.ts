@@ -1,8 +1,9 @@
 import { displayPath } from '../../support/paths.js';
 import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
 import type { Import } from '../analysis/scripts/code.js';
-import { type SourceFile, sourceFiles } from '../analysis/source-files.js';
+import { mayHaveVariable, type SourceFile, sourceFiles } from '../analysis/source-files.js';
 import { nameOf, placeIn } from '../code-findings.js';
+import type { DoctorContext } from '../context.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 function failedImport({ hook, code }: SourceFile, { name, start, problem }: Import): RuleFinding[] {
@@ -20,6 +21,14 @@ function failedImport({ hook, code }: SourceFile, { name, start, problem }: Impo
   ];
 }
 
+function absentImports(source: SourceFile, context: DoctorContext): RuleFinding[] {
+  // The problems that are not certain are those of packages, which Node also looks for on that path.
+  const searchesElsewhere = mayHaveVariable(source, 'NODE_PATH', context);
+  return source.code.imports
+    .filter(({ problem }) => problem?.certain || !searchesElsewhere)
+    .flatMap((each) => failedImport(source, each));
+}
+
 function absentModules({ python, scripts }: PythonBatch): RuleFinding[] {
   const problem = { text: `is neither beside it nor installed for ${python}`, certain: false };
   return scripts.flatMap((script) =>
@@ -35,7 +44,7 @@ export const importMissing = defineRule({
   async check(context) {
     // What a shell script loads is not known for sure until it parses.
     const parsed = sourceFiles(context).filter(({ code }) => !code.trace?.error);
-    const absentFiles = parsed.flatMap((source) => source.code.imports.flatMap((each) => failedImport(source, each)));
+    const absentFiles = parsed.flatMap((source) => absentImports(source, context));
     const batches = await pythonReports(context);
     return [...absentFiles, ...batches.flatMap(absentModules)];
   },

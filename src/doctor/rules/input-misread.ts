@@ -2,6 +2,7 @@ import { isToolEvent, rulesOf } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
 import { type HookCode, hookCodes, looksUp, type Script, servesOtherClients } from '../analysis/hook-code.js';
 import { type Code, type FieldRead, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
+import { bodyOf } from '../analysis/scripts/shell-functions.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
@@ -78,15 +79,18 @@ function programOnStdin({ trace, text }: Code): CodeFlaw | undefined {
   };
 }
 
-function drainsStdin({ values: [name, ...args], fed, inFunction }: Call): boolean {
-  if (fed || inFunction) return false;
+function drainsStdin({ values: [name, ...args], words, fed }: Call): boolean {
+  // "$@" may be any number of arguments, a file among them.
+  if (fed || words.some(({ text }) => /\$\{?[@*]/.test(text))) return false;
   const operands = args.filter((arg) => !arg.startsWith('-'));
   if (name === 'cat') return operands.length === 0;
   return name === 'jq' && operands.length === 1 && !args.some((arg) => /^-\w*n|^--(null|version)/.test(arg));
 }
 
-function readTwice({ trace }: Code): CodeFlaw | undefined {
-  const [first, second] = trace?.calls.filter(drainsStdin) ?? [];
+function readTwice({ trace }: Code, { all }: HookCode): CodeFlaw | undefined {
+  const drains = (call: Call) =>
+    drainsStdin(call) || (!call.fed && bodyOf(call.values[0], all)?.certain.some(drainsStdin));
+  const [first, second] = trace?.calls.filter((call) => !call.inFunction && drains(call)) ?? [];
   if (!first || !second || first.conditions) return undefined;
   return {
     start: second.start,
@@ -130,7 +134,7 @@ export const inputMisread = defineRule({
       const flawsOf = (code: Code) => [
         firstWrongField(code, hookCode),
         programOnStdin(code),
-        readTwice(code),
+        readTwice(code, hookCode),
         readsTerminal(code),
       ];
       return [

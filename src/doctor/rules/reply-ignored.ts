@@ -1,6 +1,7 @@
 import { type HookCode, hookCodes, mentions } from '../analysis/hook-code.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
+import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
 import { ordersToUser, unheardText, writesToTerminal } from '../analysis/unheard.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
@@ -40,10 +41,10 @@ function runsBefore(first: Print, second: Print, { trace, bare }: Code): boolean
   return first.end <= second.start && first.leadsTo(second.start) && !leaves && !/^\s*;;/.test(bare.slice(first.end));
 }
 
-function textBesideReply(code: Code, reply: Reply): CodeFlaw | undefined {
+function textBesideReply(code: Code, reply: Reply, { all }: HookCode): CodeFlaw | undefined {
   const { print } = reply;
   if (print?.stream !== 'stdout' || !isReply(reply) || !code.prints.includes(print)) return undefined;
-  const text = code.prints
+  const text = [...code.prints, ...proseByFunctions(code, all)]
     .filter((other) => other !== print && other.stream === 'stdout' && other.isProse)
     .find((other) => runsBefore(other, print, code) || runsBefore(print, other, code));
   if (!text) return undefined;
@@ -117,7 +118,7 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
   return [
     ...code.replies.flatMap((reply) => [
       notJson(code, reply) ?? replyFlaw(reply, hookCode),
-      textBesideReply(code, reply),
+      textBesideReply(code, reply, hookCode),
     ]),
     ...[replyOnStderr, reasonOnStdout, unheardText, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
   ];

@@ -27,19 +27,17 @@ function overClientLimit(hook: FoundHook): RuleFinding[] {
 function sleepsPastTimeout({ hook, own }: HookCode): RuleFinding[] {
   const { timeoutMs = Number.POSITIVE_INFINITY } = hook;
   if (hook.fields.async) return [];
-  return own.flatMap((code) =>
-    (code.trace?.calls ?? []).flatMap(({ values: [program, seconds], conditions, start }) => {
-      if (program !== 'sleep' || conditions) return [];
-      const isTooLong = Number(seconds) * 1000 >= timeoutMs;
-      const isDetached = /&\s*$/m.test(code.bare.slice(start));
-      if (!isTooLong || isDetached) return [];
-      return {
+  // Code is listed before that which it starts, and may start it in the background.
+  const last = own.findIndex(({ trace }) => trace?.calls.some(({ inBackground }) => inBackground));
+  return own.slice(0, last < 0 ? undefined : last + 1).flatMap((code) =>
+    code.sleeps
+      .filter(({ seconds }) => seconds * 1000 >= timeoutMs)
+      .map(({ seconds, start }) => ({
         severity: 'error',
         message: `${hook.name} sleeps ${seconds} s, but has a timeout of ${formatDuration(timeoutMs)}, so it is ended before it finishes.`,
         fix: 'Raise "timeout".',
         ...placeIn(hook, code, start),
-      };
-    }),
+      })),
   );
 }
 

@@ -1,13 +1,13 @@
 // The files that a program uses, and the commands that it runs.
 
 import { basename } from 'node:path';
-import { isKnown, UNKNOWN } from '../../../shell/values.js';
+import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
 import { type FileUse, type Run, TEMPORARY_FOLDER } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { variablesIn } from './input.js';
-import { type Located, textsOf } from './output.js';
-import { calls, libraryCalled, type Place } from './places.js';
-import { type Node, type NodeOf, writtenKeyOf } from './tree.js';
+import { textsOf } from './output.js';
+import { calls, type Located, libraryCalled, type Place } from './places.js';
+import { descendants, type Node, type NodeOf, writtenKeyOf } from './tree.js';
 import { constantOf } from './values.js';
 
 const ACTIONS: [RegExp, FileUse['action']][] = [
@@ -19,6 +19,8 @@ const ACTIONS: [RegExp, FileUse['action']][] = [
 const OPENS = /^(open|fs\.openSync|\.open)$/;
 const MODES: Record<string, FileUse['action']> = { a: 'appends to', w: 'overwrites' };
 const RUNS = /^(subprocess\.\w+|os\.(system|popen|exec\w+)|child_process\.\w+|Bun\.spawn(Sync)?)$/;
+const MAKES_UNIQUE_NAME =
+  /^(tempfile\.(mkdtemp|TemporaryDirectory)|fs\.(promises\.)?mkdtemp(Sync)?|os\.getpid|uuid\.uuid4|crypto\.randomUUID)$/;
 
 /** A method of a path is named with a dot before it, and its path is its receiver. */
 function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node; mode?: Node } {
@@ -27,6 +29,21 @@ function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node
   if (name || call.callee.kind !== 'member')
     return { name: name ?? '', path: call.args[0], mode: mode ?? call.args[1] };
   return { name: `.${writtenKeyOf(call.callee)}`, path: call.callee.object, mode: mode ?? call.args[0] };
+}
+
+/** Whether a path is built on a name that no other process has, here or in a variable. */
+function isUnique(path: Node | undefined, places: readonly Place[], flow: Flow, depth = 3): boolean {
+  const isSetSo = (name: string) =>
+    places.some(
+      ({ node }) =>
+        node.kind === 'assign' &&
+        node.target.kind === 'name' &&
+        node.target.name === name &&
+        isUnique(node.value, places, flow, depth - 1),
+    );
+  return descendants(path ? [path] : []).some((node) =>
+    node.kind === 'name' ? depth > 0 && isSetSo(node.name) : calls(node, flow, MAKES_UNIQUE_NAME),
+  );
 }
 
 /** A file is known by its name alone, unless its whole path is written out. */
@@ -39,7 +56,8 @@ export function usesOf(places: readonly Place[], flow: Flow): Located<FileUse>[]
     const [text, ...others] = action ? textsOf(flow.valuesOf(path), flow) : [];
     if (!action || !text || others.length > 0 || !isKnown(basename(text)) || !/\w\.\w|^\/dev\/tty$/.test(text))
       return [];
-    const whole = text.startsWith('/') && isKnown(text) ? text : `${UNKNOWN}/${basename(text)}`;
+    const folder = isUnique(path, places, flow) ? UNIQUE : UNKNOWN;
+    const whole = text.startsWith('/') && isKnown(text) ? text : `${folder}/${basename(text)}`;
     const isTried = inHandler || block !== frame.body;
     return {
       module: frame.module,

@@ -25,7 +25,7 @@ export type Loader = (from: Module, name: string, part?: string) => Module | und
 
 const NAME_DEPTH = 4;
 const ASKS_FOR_SELF_TEST = /^(?=.*\barg[sv]\b).*["'](--)?(self.?)?test["']|^args\.(self_?)?test$/;
-const RUN_AS_SCRIPT = /^(__name__ *== *.__main__.|require\.main *===? *module|import\.meta\.main)$/;
+export const RUN_AS_SCRIPT = /^(__name__ *== *.__main__.|require\.main *===? *module|import\.meta\.main)$/;
 
 export class Flow implements Caller {
   /** The modules and functions that are reached. */

@@ -3,8 +3,7 @@
 import type { FieldRead, VariableRead } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { ENVIRONMENT, GETS_VARIABLE } from './library.js';
-import type { Located } from './output.js';
-import { calls, type Place } from './places.js';
+import { calls, type Located, type Place } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
 import { constantOf, type Value } from './values.js';
 

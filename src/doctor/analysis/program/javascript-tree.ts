@@ -101,6 +101,14 @@ class Reducer {
     return { kind: 'class', bases: this.all([node.superClass]), members, ...spanOf(node) };
   }
 
+  private enum(node: Babel.TSEnumDeclaration): Node {
+    const fields = node.members.map((each): Field => {
+      const span = spanOf(each);
+      return { key: keyOf(each.id), start: span.start, value: this.all([each.initializer])[0] ?? other(span) };
+    });
+    return { kind: 'object', fields, ...spanOf(node) };
+  }
+
   private call(node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression): Node {
     const span = spanOf(node);
     const { callee, arguments: args } = node;
@@ -179,6 +187,8 @@ class Reducer {
         return assign(span, named(span, node.id?.name ?? EXPORTS), this.function(node));
       case 'ClassDeclaration':
         return assign(span, named(span, node.id?.name ?? EXPORTS), this.class(node));
+      case 'TSEnumDeclaration':
+        return assign(span, named(span, node.id.name), this.enum(node));
       case 'ReturnStatement':
       case 'ThrowStatement':
         return {

@@ -1,23 +1,18 @@
-// How a program ends, and what it prints.
+// What a program prints.
 
 import { UNKNOWN } from '../../../shell/values.js';
-import type { Exit, Print, Reply } from '../scripts/code.js';
+import type { Print, Reply } from '../scripts/code.js';
 import { repliesInText } from '../scripts/replies.js';
+import { leaves } from './exits.js';
 import type { Flow } from './flow.js';
-import { calls, type Place } from './places.js';
-import { descendants, type Node, type NodeOf, writtenKeyOf } from './tree.js';
-import { constantOf, type Module, type Value, type Values } from './values.js';
+import { calls, functionCalled, type Located, type Place } from './places.js';
+import type { Node, NodeOf } from './tree.js';
+import { constantOf, type Value, type Values } from './values.js';
 
-const EXITS = /^((sys|process|Deno)\.exit|os\._exit|exit|quit|SystemExit)$/;
 const TO_STDOUT = /^(console\.(log|info|debug)|(sys|process|Bun)\.stdout(\.buffer)?\.write)$/;
 const TO_STDERR = /^(console\.(error|warn)|(sys|process|Bun)\.stderr(\.buffer)?\.write)$/;
 const REDIRECTABLE = /^(sys\.stdout|console\.(log|info|debug)|process\.stdout\.write)$/;
 const WRITES_TO_FIRST = /^(fs\.write(File)?Sync|Bun\.write|os\.write)$/;
-
-export interface Located<Fact> {
-  module: Module;
-  fact: Fact;
-}
 
 /** The texts that an expression may come to, with a mark for each part that is computed. */
 export function textsOf(values: Values, flow: Flow, depth = 3): string[] {
@@ -29,83 +24,6 @@ export function textsOf(values: Values, flow: Flow, depth = 3): string[] {
       .join('');
   };
   return [...new Set([...values].slice(0, 20).map(textOf))];
-}
-
-function codesOf(values: Values, { language }: Module): Exit['code'][] {
-  const codeOf = (value: Value) => {
-    // Python exits 1 when it is given a message.
-    const isMessage = value.kind === 'text' || (value.kind === 'literal' && typeof value.value === 'string');
-    if (isMessage) return language === 'python' ? 1 : undefined;
-    return value.kind === 'literal' ? Number(value.value) : undefined;
-  };
-  return values.size > 0 ? [...new Set([...values].map(codeOf))] : [undefined];
-}
-
-/** The code of `exit(main())` is decided where `main` returns. */
-function exitsWith(
-  code: Node | undefined,
-  at: Place,
-  places: readonly Place[],
-  flow: Flow,
-  depth = 3,
-): Located<Exit>[] {
-  const callees = code?.kind === 'call' && depth > 0 ? [...flow.valuesOf(code.callee)] : [];
-  const frames = callees.map((callee) => (callee.kind === 'function' ? flow.frames.get(callee) : undefined));
-  if (frames.length > 0 && frames.every(Boolean))
-    return places.flatMap((place) =>
-      place.node.kind === 'return' && frames.includes(place.frame)
-        ? exitsWith(place.node.value, place, places, flow, depth - 1)
-        : [],
-    );
-  const { module } = at.frame;
-  const codes = code ? codesOf(flow.valuesOf(code), module) : [0];
-  const isDirect = code?.kind !== 'name' || codes.length === 1;
-  return codes.map((each) => ({
-    module,
-    fact: { code: each, start: at.node.start, inHandler: at.inHandler, isIndirect: !isDirect },
-  }));
-}
-
-/** Whether a handler may get what is thrown here: one around it, or one around any call of the program's functions. */
-function mayBeCaught({ frame, inTry }: Place, places: readonly Place[], flow: Flow): boolean {
-  const handlesCalls = ({ node, inTry: isTried }: Place) =>
-    node.kind === 'call' &&
-    ((node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'catch') ||
-      (isTried && [...flow.valuesOf(node.callee)].some(({ kind }) => kind !== 'library' && kind !== 'unknown')));
-  return inTry || (frame.parent !== undefined && places.some(handlesCalls));
-}
-
-/** `sys.exit` raises an exception. It is lost in a handler that gets it on every way here, and cannot pass it on. */
-function isExitCaught({ exitHandler, frame }: Place, places: readonly Place[], flow: Flow, depth = 3): boolean {
-  const mayPassOn = (node: Node) =>
-    node.kind === 'throw' ||
-    (node.kind === 'member' && writtenKeyOf(node) === 'code') ||
-    (node.kind === 'literal' && /^2$|\b(block|deny)\b/.test(String(node.value))) ||
-    (node.kind === 'call' && [...flow.valuesOf(node.callee)].some(({ kind }) => kind === 'function')) ||
-    (node.kind === 'call' && calls(node, flow, EXITS) && node.args.some(({ kind }) => kind !== 'literal'));
-  if (exitHandler) return !descendants(exitHandler.statements).some(mayPassOn);
-  const isOwn = (callee: Value) => callee.kind === 'function' && callee.body === frame.body;
-  const callers = places.filter(({ node }) => node.kind === 'call' && [...flow.valuesOf(node.callee)].some(isOwn));
-  return depth > 0 && callers.length > 0 && callers.every((caller) => isExitCaught(caller, places, flow, depth - 1));
-}
-
-export function exitsOf(places: readonly Place[], flow: Flow): Located<Exit>[] {
-  const mayCatch = places.some(({ exitHandler }) => exitHandler);
-  return places.flatMap((place) => {
-    const { node, frame, inHandler } = place;
-    if (node.kind === 'throw' && node.value && !calls(node.value, flow, EXITS) && !mayBeCaught(place, places, flow))
-      return { module: frame.module, fact: { code: 1, start: node.start, inHandler, isIndirect: true } };
-    if (node.kind === 'call' && calls(node, flow, EXITS)) {
-      const isCaught = mayCatch && !calls(node, flow, /^os\._exit$/) && isExitCaught(place, places, flow);
-      return exitsWith(node.args[0], place, places, flow).map(({ module, fact }) => ({
-        module,
-        fact: { ...fact, isCaught },
-      }));
-    }
-    const setsCode =
-      node.kind === 'assign' && node.target.kind === 'member' && writtenKeyOf(node.target) === 'exitCode';
-    return setsCode ? exitsWith(node.value, place, places, flow) : [];
-  });
 }
 
 function streamOf(node: Node | undefined, flow: Flow): Print['stream'] | undefined {
@@ -129,15 +47,6 @@ function printedBy(
   if (!calls(call, flow, /^print$/)) return {};
   const file = call.named.find(({ key }) => key === 'file');
   return { stream: file ? streamOf(file.value, flow) : 'stdout', printed: first };
-}
-
-/** Whether a statement always ends its block. */
-function leaves(node: Node, flow: Flow, depth = 2): boolean {
-  if (node.kind === 'return' || node.kind === 'throw' || calls(node, flow, EXITS)) return true;
-  const exits = (callee: Value) =>
-    callee.kind === 'function' &&
-    callee.body.statements.some((each) => each.kind === 'call' && leaves(each, flow, depth - 1));
-  return node.kind === 'call' && depth > 0 && [...flow.valuesOf(node.callee)].some(exits);
 }
 
 function objectReply(object: Value, print: Print, flow: Flow, parent?: Reply, under?: string): Located<Reply>[] {
@@ -197,6 +106,33 @@ function redirectsStdout({ node, frame }: Place, flow: Flow): boolean {
   return REDIRECTABLE.test(textOf(node.target)) && !textOf(node.value).includes('stdout');
 }
 
+const areProse = (texts: readonly string[]) => texts.length > 0 && texts.every((text) => /^\s*[^\s{\0]/.test(text));
+
+/** Whether a node calls a function, such as a logger, that puts words on stdout before it comes to any branch. */
+function callsProsePrinter(node: Node, flow: Flow): boolean {
+  for (const statement of functionCalled(node, flow)?.body.statements ?? []) {
+    if (statement.kind === 'branch') return false;
+    const call = statement.kind === 'return' ? statement.value : statement;
+    // A stream that is an argument may be another for each caller.
+    if (call?.kind !== 'call' || call.named.some(({ key }) => key === 'file')) continue;
+    const { stream, printed } = printedBy(call, flow);
+    const isPlain = stream === 'stdout' && printed === call.args[0] && !calls(call, flow, /^json\.dump$/);
+    if (isPlain && areProse(textsOf(flow.valuesOf(printed), flow))) return true;
+  }
+  return false;
+}
+
+/** What a print has from its place alone. */
+function printAt({ node, frame, block, inHandler, tests }: Place, flow: Flow) {
+  const leadsTo = (offset: number) =>
+    block.statements.includes(node) &&
+    offset >= node.end &&
+    offset < block.end &&
+    !block.statements.some((each) => each.start >= node.start && each.end <= offset && leaves(each, flow));
+  const conditions = tests.map(({ start, end }) => frame.module.text.slice(start, end)).join('\n');
+  return { inHandler, conditions, start: node.start, end: node.end, leadsTo };
+}
+
 export function outputOf(
   places: readonly Place[],
   flow: Flow,
@@ -204,28 +140,24 @@ export function outputOf(
   const prints: Located<Print>[] = [];
   const replies: Located<Reply>[] = [];
   const isRedirected = places.some((place) => redirectsStdout(place, flow));
-  for (const { node, frame, block, inHandler, tests } of places) {
+  for (const place of places) {
+    const { node, frame } = place;
     const { stream, printed, isEncoded = false } = node.kind === 'call' ? printedBy(node, flow) : {};
+    if (!isRedirected && callsProsePrinter(node, flow))
+      prints.push({
+        module: frame.module,
+        fact: { ...printAt(place, flow), stream: 'stdout', isProse: true, words: UNKNOWN },
+      });
     if (!stream) continue;
     const values = flow.valuesOf(printed);
     const texts = textsOf(values, flow);
-    const leadsTo = (offset: number) =>
-      block.statements.includes(node) &&
-      offset >= node.end &&
-      offset < block.end &&
-      !block.statements.some((each) => each.start >= node.end && each.end <= offset && leaves(each, flow));
-    const isProse = !isEncoded && texts.length > 0 && texts.every((text) => /^\s*[^\s{\0]/.test(text));
-    const conditions = tests.map(({ start, end }) => frame.module.text.slice(start, end)).join('\n');
+    const isProse = !isEncoded && areProse(texts);
     const print: Print = {
       stream,
       // Where the words go cannot be told, so no rule may count on them.
       isProse: isProse && !isRedirected,
       words: texts.join('\n'),
-      inHandler,
-      conditions,
-      start: node.start,
-      end: node.end,
-      leadsTo,
+      ...printAt(place, flow),
     };
     prints.push({ module: frame.module, fact: print });
     replies.push(...[...values].flatMap((value) => repliesIn(value, print, isEncoded, flow)));

@@ -1,8 +1,8 @@
 // Each node that a program can reach, with what encloses it.
 
 import type { Flow } from './flow.js';
-import { type Block, childrenOf, type Node } from './tree.js';
-import type { Frame } from './values.js';
+import { type Block, childrenOf, type Node, type NodeOf } from './tree.js';
+import type { Frame, Module } from './values.js';
 
 export interface Place {
   node: Node;
@@ -19,6 +19,11 @@ export interface Place {
   inTry: boolean;
   /** The handler, within its function, that gets a SystemExit from here. */
   exitHandler?: Block;
+}
+
+export interface Located<Fact> {
+  module: Module;
+  fact: Fact;
 }
 
 export function placesOf(flow: Flow): Place[] {
@@ -76,3 +81,9 @@ export function libraryCalled(node: Node, flow: Flow): string[] {
 
 export const calls = (node: Node, flow: Flow, name: RegExp) =>
   libraryCalled(node, flow).some((each) => name.test(each));
+
+/** The program's own function that a node calls, when it can be only one. */
+export function functionCalled(node: Node, flow: Flow): NodeOf<'function'> | undefined {
+  const [callee, ...others] = node.kind === 'call' ? flow.valuesOf(node.callee) : [];
+  return callee?.kind === 'function' && others.length === 0 ? callee : undefined;
+}

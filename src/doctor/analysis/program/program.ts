@@ -6,12 +6,14 @@ import { blanked, type Code, type Import, type Language, sourceText } from '../s
 import { isModule, javascriptImport, javascriptPath } from '../scripts/javascript.js';
 import { pythonImport, pythonPath, pythonRoots, relativeImportInScript } from '../scripts/python.js';
 import { runsOf, usesOf } from './effects.js';
+import { exitsOf } from './exits.js';
 import { Flow, type Loader } from './flow.js';
 import { fieldReadsOf, keysOf, variableReadsOf } from './input.js';
 import { javascriptTree } from './javascript-tree.js';
-import { exitsOf, type Located, outputOf } from './output.js';
-import { placesOf } from './places.js';
+import { outputOf } from './output.js';
+import { type Located, placesOf } from './places.js';
 import { pythonTree } from './python-tree.js';
+import { sleepsOf } from './sleeps.js';
 import { descendants } from './tree.js';
 import type { Module } from './values.js';
 
@@ -94,6 +96,7 @@ export class ProgramReader {
       variableReadsOf(places, flow),
     ];
     const [uses, runs, keys] = [usesOf(places, flow), runsOf(places, flow), keysOf(places, flow)];
+    const sleeps = sleepsOf(places, flow);
     const codeOf = (module: Module): Code => {
       const own = <Fact extends { start: number }>(facts: readonly Located<Fact>[]) =>
         facts
@@ -114,6 +117,7 @@ export class ProgramReader {
         variables: own(variables),
         uses: own(uses),
         runs: own(runs),
+        sleeps: own(sleeps),
         imports: this.imports(module, entry, roots, underNode && module === entry),
       };
     };

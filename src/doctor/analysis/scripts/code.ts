@@ -80,6 +80,12 @@ export interface Run {
   isElsewhere?: boolean;
 }
 
+/** A pause that is in no branch, and that the hook waits for. */
+export interface Sleep {
+  seconds: number;
+  start: number;
+}
+
 export interface FileUse {
   action: 'reads' | 'appends to' | 'overwrites' | 'deletes';
   /** As much of the path as is known. The file's name always is. */
@@ -120,6 +126,7 @@ export interface Code {
   variables: VariableRead[];
   uses: FileUse[];
   runs: Run[];
+  sleeps: Sleep[];
   imports: Import[];
 }
 

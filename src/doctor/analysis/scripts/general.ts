@@ -47,6 +47,7 @@ export function generalCode(file: string, text: string): Code {
     variables: variablesOf(bare),
     uses: [],
     runs: [],
+    sleeps: [],
     imports: [],
   };
 }

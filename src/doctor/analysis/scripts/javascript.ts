@@ -1,6 +1,5 @@
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { variable } from '../../../support/environment.js';
 import { realPath } from '../../../support/files.js';
 import { isObject } from '../../../support/json.js';
 import { ancestors } from '../../../support/paths.js';
@@ -49,9 +48,7 @@ function packageImport(file: string, name: string, disk: Disk): Pick<Import, 'pr
     !folder ||
     isBuiltin(name) ||
     ancestors(dirname(realPath(file))).some((at) => disk.stat(join(at, 'node_modules', folder)));
-  return isThere || variable('NODE_PATH')
-    ? {}
-    : { problem: { text: 'is not installed where the script can find it', certain: false } };
+  return isThere ? {} : { problem: { text: 'is not installed where the script can find it', certain: false } };
 }
 
 /** `underNode` is false for runners such as bun and tsx, which resolve more than Node does. */

@@ -3,6 +3,7 @@ import type { Call, Trace } from '../../../shell/trace.js';
 import { isKnown } from '../../../shell/values.js';
 import { type Disk, isOffLimits } from '../../disk.js';
 import { launchesOf } from '../launches.js';
+import { mayBeMade } from '../made-files.js';
 import {
   blanked,
   type Code,
@@ -11,6 +12,7 @@ import {
   keysInText,
   type Print,
   type Reply,
+  type Sleep,
   TEMPORARY_FOLDER,
   type VariableRead,
 } from './code.js';
@@ -25,8 +27,22 @@ const REDIRECTS: Record<string, FileUse['action']> = {
   '>>': 'appends to',
 };
 
+export const looksLikeProse = (words: string) => /^\s*[^\s{}"%\\\0\]$]/.test(words);
+
+/** Makes the `leadsTo` of a call that prints. */
+export function pathFrom({ conditions, block, inFunction }: Call, { calls }: Trace): Print['leadsTo'] {
+  return (offset) => {
+    const target = calls.findLast(
+      ({ start, end, output }) => start <= offset && offset < end && output !== 'elsewhere',
+    );
+    return Boolean(
+      target && !inFunction && (!conditions || (target.block === block && target.conditions === conditions)),
+    );
+  };
+}
+
 function printOf(call: Call, trace: Trace, text: string): Print[] {
-  const { values, output, start, end, conditions, block, inFunction, feed } = call;
+  const { values, output, start, end, conditions, inFunction, feed } = call;
   const [name = '', ...args] = values;
   if (output === 'elsewhere' || !['echo', 'printf', 'cat', 'jq'].includes(name)) return [];
   const first = args.find((arg) => !/^-\w+$/.test(arg)) ?? '';
@@ -34,16 +50,8 @@ function printOf(call: Call, trace: Trace, text: string): Print[] {
   const said = name === 'printf' && /^%s(\\n)?$/.test(first) ? args.slice(1) : args.slice(args.indexOf(first));
   const words = document ?? (name === 'echo' || name === 'printf' ? said.join(' ') : '');
   // What a function prints may be captured by its caller.
-  const isProse = !inFunction && !args.includes('-v') && /^\s*[^\s{}"%\\\0\]$]/.test(words);
-  const leadsTo = (offset: number) => {
-    const target = trace.calls.findLast(
-      (other) => other.start <= offset && offset < other.end && other.output !== 'elsewhere',
-    );
-    return Boolean(
-      target && !inFunction && (!conditions || (target.block === block && target.conditions === conditions)),
-    );
-  };
-  return [{ stream: output, isProse, words, conditions, start, end, leadsTo }];
+  const isProse = !inFunction && !args.includes('-v') && looksLikeProse(words);
+  return [{ stream: output, isProse, words, conditions, start, end, leadsTo: pathFrom(call, trace) }];
 }
 
 const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);
@@ -74,12 +82,13 @@ function usesOf({ calls, redirects }: Trace): FileUse[] {
 
 /** The scripts that it sources or runs. A relative one depends on where the session is, so it is left out. */
 function importsOf(trace: Trace, text: string, disk: Disk): Import[] {
-  return launchesOf(trace, undefined).flatMap(({ path, call, optional, interpreter }): Import[] => {
+  return launchesOf(trace, undefined).flatMap((launch): Import[] => {
+    const { path, call, optional, interpreter } = launch;
     if (!path || !(interpreter || /\.\w+$/.test(path))) return [];
     if (disk.isFile(path)) return [{ name: path, start: call.start, path }];
-    const mayBeMade = trace.redirects.some(({ target }) => target === path);
     const isSilenced = /[2&]> *\/dev\/null|2>&1/.test(text.slice(call.start, call.end));
-    if (optional || isSilenced || call.tested || mayBeMade || call.conditions || isOffLimits(path)) return [];
+    if (optional || isSilenced || call.tested || call.conditions || isOffLimits(path)) return [];
+    if (mayBeMade(launch, trace, disk)) return [];
     return [{ name: path, start: call.start, problem: { text: 'does not exist', certain: true, path } }];
   });
 }
@@ -116,6 +125,11 @@ function variablesOf({ inherited, replaced }: Trace, bare: string): VariableRead
   }));
 }
 
+function sleepOf({ values: [program, length], conditions, inBackground, start }: Call): Sleep[] {
+  const seconds = Number(length);
+  return program === 'sleep' && seconds > 0 && !conditions && !inBackground ? [{ seconds, start }] : [];
+}
+
 export function shellCode(file: string | undefined, text: string, trace: Trace, disk: Disk): Code {
   const { calls } = trace;
   const bare = text.replace(/^[ \t]*#.*|[ \t]# .*/gm, blanked);
@@ -140,6 +154,7 @@ export function shellCode(file: string | undefined, text: string, trace: Trace, 
       start,
       isElsewhere: TEMPORARY_FOLDER.test(folder),
     })),
+    sleeps: calls.flatMap(sleepOf),
     imports: file ? importsOf(trace, text, disk) : [],
   };
 }

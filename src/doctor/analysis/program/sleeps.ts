@@ -1,0 +1,29 @@
+// The pauses that a program makes.
+
+import type { Sleep } from '../scripts/code.js';
+import { type Flow, RUN_AS_SCRIPT } from './flow.js';
+import { calls, functionCalled, type Located, type Place } from './places.js';
+import { constantOf } from './values.js';
+
+/** After one of these, it may be a child that sleeps. */
+const DETACHES = /^(os\.(fork|setsid)|subprocess\.Popen)$/;
+
+/** Whether no branch is on the way to a place, from the top of a module. */
+function isInNoBranch({ frame, tests, inHandler }: Place, places: readonly Place[], flow: Flow, depth = 3): boolean {
+  if (inHandler || !tests.every(({ start, end }) => RUN_AS_SCRIPT.test(frame.module.text.slice(start, end))))
+    return false;
+  const callsIt = (caller: Place) =>
+    functionCalled(caller.node, flow)?.body === frame.body && isInNoBranch(caller, places, flow, depth - 1);
+  return !frame.parent || (depth > 0 && places.some(callsIt));
+}
+
+export function sleepsOf(places: readonly Place[], flow: Flow): Located<Sleep>[] {
+  const sleeps = places.flatMap((place) => {
+    const { node, frame } = place;
+    if (node.kind !== 'call' || !calls(node, flow, /^time\.sleep$/)) return [];
+    const seconds = constantOf(flow.valuesOf(node.args[0]));
+    if (typeof seconds !== 'number' || !isInNoBranch(place, places, flow)) return [];
+    return { module: frame.module, fact: { seconds, start: node.start } };
+  });
+  return sleeps.length > 0 && places.some(({ node }) => calls(node, flow, DETACHES)) ? [] : sleeps;
+}
