@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve } from 'node:path';
 import { ancestors } from '../../support/paths.js';
 import { findProgram } from '../../support/tools.js';
+import type { WordEdit } from '../command-edits.js';
 import { declaredHooks, memoised } from '../context.js';
 import { type Disk, isOffLimits } from '../disk.js';
-import { fieldRepair, type Repair } from '../fix.js';
 import { eventNameFor, type FoundHook, type HookCommand, protocolOf, stepOf } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
 import type { Launch } from './launches.js';
@@ -112,16 +112,11 @@ export function costOfFailing({ hook, launch }: ScriptPath): string {
     : 'so the hook fails and stops nothing';
 }
 
-/** Replaces the script's word in the hook's shell command. */
-export function rewritePath({ hook, command, launch, written }: ScriptPath, text: string): Repair | undefined {
+/** The edits that give a script another path, also where the command tests for it. None unless that reaches them all. */
+export function pathEdits({ command, launch, value }: ScriptPath, text: string): WordEdit[] {
   const word = launch.call.words[launch.index];
-  if (command.argv || !word || !command.traces[0].calls.includes(launch.call)) return undefined;
-  const action = stepOf(hook)?.action;
-  // A baseline's command is analysed with its relative paths resolved, which moves the words after them.
-  const declared = action?.kind === 'shell' ? action.command : String(hook.fields.command);
-  const start = declared === command.code ? word.pos : declared.indexOf(written);
-  const isPlain = declared === command.code || start === declared.lastIndexOf(written);
-  if (!isPlain || start < 0 || !declared.startsWith(written, start)) return undefined;
-  const code = declared.slice(0, start) + text + declared.slice(start + written.length);
-  return fieldRepair(hook, 'command', code, `wrote ${written} as ${text}`);
+  if (!launch.optional) return word ? [{ word, text }] : [];
+  const words = command.traces[0].calls.flatMap((call) => call.words.filter((_, at) => call.values[at] === value));
+  const mentions = command.code.split(basename(value)).length - 1;
+  return words.length === mentions ? words.map((each) => ({ word: each, text })) : [];
 }

@@ -1,42 +1,79 @@
 import { join, resolve } from 'node:path';
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { PROJECT_PLACEHOLDER } from '../../model/command.js';
-import { isKnown } from '../../shell/values.js';
+import { isKnown, UNKNOWN } from '../../shell/values.js';
 import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { hookCodes, type Script } from '../analysis/hook-code.js';
 import { launchesOf } from '../analysis/launches.js';
-import { isOnSearchPath, rewritePath, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { isOnSearchPath, pathEdits, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { sourceText } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
+import { adviceFor, commandRepair } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
 import { about, type FoundHook, protocolOf, sourceFileOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
+const READS_HOOK_INPUT = /\b(tool_input|tool_response|hook_event_name|stop_hook_active|transcript_path)\b/;
+
+function fromPluginRoot(script: ScriptPath, path: string): string {
+  const root = `\${${DIAGNOSTICS[script.hook.client].pluginVariables[0]}}`;
+  return adviceFor(script.hook, pathEdits(script, `"${root}"/${shellQuote(path)}`), `Start the path with ${root}/.`);
+}
+
 /** A plugin's hooks run in the folder of whichever project it is used in. */
-function inPlugin({ hook, launch, value, written }: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
+function inPlugin(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
+  const { hook, launch, value, written } = script;
   const root = sourceFileOf(hook)?.plugin?.root;
-  if (!root || !isKnown(value) || !disk.isFile(resolve(root, launch.call.folder, value))) return [];
-  const [variable] = DIAGNOSTICS[hook.client].pluginVariables;
+  if (!root || launch.optional || !isKnown(value) || !disk.isFile(resolve(root, launch.call.folder, value))) return [];
   return [
     {
       severity: 'error',
       message: `${hook.name} runs ${written} by a relative path, which is looked for in the user's project and not in the plugin.`,
-      fix: `Write "\${${variable}}"/${shellQuote(join(launch.call.folder, value))}`,
+      fix: fromPluginRoot(script, join(launch.call.folder, value)),
       ...about(hook, 'command'),
     },
   ];
 }
 
+/**
+ * A plugin that looks for its own hook in the project works only in its own repository. A script in a hidden folder
+ * may be one that it installs in projects, and one that is no hook may be a script that every project has.
+ */
+function pluginsOwnInProject(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
+  const { hook, launch, value, written, fault } = script;
+  const { plugin, isPublished } = sourceFileOf(hook) ?? {};
+  if (!plugin || !isPublished || fault || launch.optional || launch.call.tested) return [];
+  const path = value.slice(`${UNKNOWN}/`.length);
+  if (!/^"?\$\{?\w+PROJECT_DIR\b/.test(written) || !value.startsWith(`${UNKNOWN}/`) || !isKnown(path)) return [];
+  const text = /^(\.|node_modules\/)/.test(path) ? undefined : sourceText(join(plugin.root, path), disk);
+  if (text === undefined || !(path.startsWith('hooks/') || READS_HOOK_INPUT.test(text))) return [];
+  return [
+    {
+      severity: 'warning',
+      message: `${hook.name} looks for ${path} in the user's project, but that script is a part of the plugin.`,
+      fix: fromPluginRoot(script, path),
+      ...about(hook, 'command'),
+    },
+  ];
+}
+
+/** A command that tests for a script may mean each project's own, or have another way to it. */
+function isSkippedByMistake({ hook, launch, command }: ScriptPath, { disk }: DoctorContext): boolean {
+  const hasOtherWay = command.launches.some(({ relative, call }) => !relative && call.start > launch.call.start);
+  return hook.scope === 'project' && !hasOtherWay && disk.isFile(launch.path ?? '');
+}
+
 function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
   const { launch, hook, command, written, value, fault } = script;
   const { project, disk } = context;
-  if (fault || !launch.relative || launch.optional || isOnSearchPath(script)) return [];
+  if (fault || !launch.relative || isOnSearchPath(script)) return [];
   if (hook.inPlugin) return inPlugin(script, context);
   const { leavesProject, projectInShell } = protocolOf(hook);
   const when = leavesProject(hook);
-  if (!when) return [];
+  if (!when || (launch.optional && !isSkippedByMistake(script, context))) return [];
   const inProject = isKnown(value) ? join(launch.call.folder, value) : undefined;
-  const resolved = `${projectInShell}/${inProject ? shellQuote(inProject) : '…'}`;
+  const edits = inProject ? pathEdits(script, `${projectInShell}/${shellQuote(inProject)}`) : [];
   const isThere = inProject && project && disk.isFile(resolve(project, inProject));
   // A command that asks git has another meaning where the project is not the whole repository.
   const isRepairable = isThere && hook.scope === 'project' && launch.call.folder === '.' && !hook.usesDialect;
@@ -44,9 +81,11 @@ function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
     {
       severity: 'warning',
       message: `${hook.name} runs ${written} by a relative path, so it stops working ${when}.`,
-      fix: command.argv ? `Start the path with ${PROJECT_PLACEHOLDER}/.` : `Write ${resolved}`,
+      fix: command.argv
+        ? `Start the path with ${PROJECT_PLACEHOLDER}/.`
+        : adviceFor(hook, edits, `Start the path with ${projectInShell}/.`),
       ...about(hook, 'command'),
-      repair: isRepairable ? rewritePath(script, resolved) : undefined,
+      repair: isRepairable ? commandRepair(hook, edits) : undefined,
     },
   ];
 }
@@ -72,7 +111,10 @@ export const pathRelative = defineRule({
   id: 'path-relative',
   description: 'A path breaks as soon as the agent changes folder',
   check: (context) => [
-    ...scriptPaths(context).flatMap((script) => inCommand(script, context)),
+    ...scriptPaths(context).flatMap((script) => [
+      ...inCommand(script, context),
+      ...pluginsOwnInProject(script, context),
+    ]),
     ...hookCodes(context).flatMap(({ hook, scripts }) => scripts.flatMap((script) => inScript(hook, script, context))),
   ],
 });

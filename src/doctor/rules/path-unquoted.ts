@@ -1,9 +1,11 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import { unquotedParts } from '../../shell/values.js';
+import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
-import { isInOnesHome, rewritePath, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
-import { about, protocolOf, stepOf } from '../hooks.js';
+import { isInOnesHome, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
+import { unquotedIn } from '../analysis/unquoted.js';
+import { adviceFor, commandRepair, withYamlHint } from '../command-edits.js';
+import { about, type FoundHook, protocolOf, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** A path that the quoting keeps from being found. */
@@ -25,7 +27,7 @@ function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] 
     case 'split':
       return error(
         `runs ${displayPath(fault.path)} without quotes, so the shell splits it at the space and finds no script`,
-        'Put the path in double quotes.',
+        withYamlHint(hook, 'Put the path in double quotes.'),
       );
     default:
       return [];
@@ -41,7 +43,7 @@ function onlyOnWindows(script: ScriptPath): RuleFinding[] {
     {
       severity: 'warning',
       message,
-      fix: `Start it with ${protocolOf(hook).projectInShell}, and write forward slashes.`,
+      fix: withYamlHint(hook, `Start it with ${protocolOf(hook).projectInShell}, and write forward slashes.`),
       ...about(hook, 'command'),
     },
   ];
@@ -64,42 +66,47 @@ function quotedTwice({ hook, launch, command }: ScriptPath): RuleFinding[] {
   ];
 }
 
-function unquotedVariable(script: ScriptPath, ci = false): RuleFinding[] {
-  const { hook, launch, value, written, command } = script;
-  const word = launch.call.words[launch.index];
-  if (!word || !value.includes('/')) return [];
-  // A client that puts its variables in itself also quotes them.
-  if (hook.usesDialect && RUNTIMES[hook.client].dialect?.expand) return ci ? [] : quotedTwice(script);
-  const parts = unquotedParts(word);
-  const nameOf = (text: string) => /^\$\{?(\w+)/.exec(text)?.[1] ?? '';
-  const hasSpace = (text: string) => !ci && /\s/.test(command.variables.get(nameOf(text)) ?? '');
-  const breaksHere = parts.some(({ text }) => hasSpace(text));
-  const part = parts.find(
-    ({ text }) => hasSpace(text) || /PROJECT_DIR\b|--show-toplevel|^\$(\(pwd\)|\{?PWD\b)/.test(text),
-  );
-  if (!part) return [];
-  const shown = nameOf(part.text) ? `$${nameOf(part.text)}` : part.text;
-  const quoted = (word.parts ?? []).map((part) => (parts.includes(part) ? `"${part.text}"` : part.text)).join('');
-  const cost = breaksHere ? 'cannot start, because that path has a space' : 'fails wherever that path has a space';
-  return [
-    {
-      severity: breaksHere ? 'error' : 'warning',
-      message: `${hook.name} has ${shown} without quotes, so it ${cost}.`,
-      fix: `Write ${quoted}`,
-      ...about(hook, 'command'),
-      repair: quoted === written ? undefined : rewritePath(script, quoted),
-    },
-  ];
+/** A client that puts its variables in itself also quotes them. */
+const isQuotedByClient = ({ usesDialect, client }: FoundHook) => usesDialect && RUNTIMES[client].dialect?.expand;
+
+const GRAVEST_FIRST = [
+  { path: 'here', severity: 'error', cost: 'cannot start, because that path has a space' },
+  { path: 'project', severity: 'warning', cost: 'fails wherever that path has a space' },
+  // Most plugins are written so, and the folder that they are installed in seldom has a space.
+  { path: 'plugin', severity: 'info', cost: 'fails wherever the plugin is installed under a path with a space' },
+] as const;
+
+/** One finding for all the words of a command, so that one repair mends it. */
+function unquotedVariables(hook: FoundHook, scripts: readonly ScriptPath[], ci = false): RuleFinding[] {
+  if (isQuotedByClient(hook)) return ci ? [] : scripts.filter(({ fault }) => !fault).flatMap(quotedTwice);
+  const words = unquotedIn(hook, scripts, ci);
+  for (const { path, severity, cost } of GRAVEST_FIRST) {
+    const { shown } = words.find((word) => word.path === path) ?? {};
+    if (!shown) continue;
+    return [
+      {
+        severity,
+        message: `${hook.name} has ${shown} without quotes, so it ${cost}.`,
+        fix: adviceFor(hook, words, `Put double quotes around ${shown}.`),
+        ...about(hook, 'command'),
+        repair: commandRepair(hook, words),
+      },
+    ];
+  }
+  return [];
 }
 
 export const pathUnquoted = defineRule({
   id: 'path-unquoted',
   description: 'A path breaks on a space or a backslash',
-  check: (context) =>
-    scriptPaths(context).flatMap((script) => {
-      if (context.ci && worksOnWindows(script)) return onlyOnWindows(script);
-      if (script.fault) return brokenWord(script);
+  check(context) {
+    const { ci, hooks, atSessionStart } = context;
+    const scripts = scriptPaths(context);
+    const byHook = groupBy(scripts, ({ hook }) => hook);
+    return [
+      ...scripts.flatMap((script) => (ci && worksOnWindows(script) ? onlyOnWindows(script) : brokenWord(script))),
       // A session start reports only the scripts that are not found.
-      return context.atSessionStart ? [] : unquotedVariable(script, context.ci);
-    }),
+      ...(atSessionStart ? [] : hooks).flatMap((hook) => unquotedVariables(hook, byHook.get(hook) ?? [], ci)),
+    ];
+  },
 });

@@ -3,6 +3,7 @@ import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
 import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
+import { withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about, protocolOf } from '../hooks.js';
@@ -61,7 +62,7 @@ function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFin
   return {
     severity: 'warning',
     message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,
-    fix: `Start the path with ${protocolOf(hook).projectInShell} or "$HOME".`,
+    fix: withYamlHint(hook, `Start the path with ${protocolOf(hook).projectInShell} or "$HOME".`),
     ...about(hook, 'command'),
   };
 }
