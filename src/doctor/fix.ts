@@ -75,16 +75,28 @@ function edited(text: string, repair: Repair, editBaseline: BaselineEditor): str
   return FORMATS.jsonc.patch(text, value);
 }
 
-function planWrite(path: string, repairs: readonly Repair[], editBaseline: BaselineEditor): FileWrite[] {
+/** The write, if there is one, and the repairs that have a part in it. */
+function planWrite(
+  path: string,
+  repairs: readonly Repair[],
+  editBaseline: BaselineEditor,
+): { write: FileWrite; made: Repair[] }[] {
   const before = readBytes(path);
   if (!before) return [];
   const { mode = 0o644 } = statOf(path) ?? {};
   const edits = repairs.filter(({ kind }) => kind !== 'executable');
-  const edit = (whole: string) => edits.reduce((text, repair) => edited(text, repair, editBaseline), whole);
-  const after = edits.length > 0 ? editText(before, path, edit) : before;
+  const idle = new Set<Repair>();
+  const editOnce = (text: string, repair: Repair) => {
+    const next = edited(text, repair, editBaseline);
+    if (next === text) idle.add(repair);
+    return next;
+  };
+  const after = edits.length > 0 ? editText(before, path, (whole) => edits.reduce(editOnce, whole)) : before;
   // Whoever may read the script may run it.
   const wanted = edits.length < repairs.length ? mode | ((mode & 0o444) >> 2) : mode;
-  return after.equals(before) && wanted === mode ? [] : [{ path, before, after, mode: wanted, changes: [] }];
+  if (after.equals(before) && wanted === mode) return [];
+  const made = repairs.filter((repair) => !idle.has(repair));
+  return [{ write: { path, before, after, mode: wanted, changes: [] }, made }];
 }
 
 /** Makes the findings' repairs, after one backup of every file that they touch. */
@@ -100,8 +112,9 @@ export async function makeRepairs(
   const repairsOf = (path: string) => repairs.filter(({ file }) => file === path);
   return withScopeLock(scope, async () => {
     const paths = [...new Set(repairs.map(({ file }) => file))];
-    const writes = paths.flatMap((path) => planWrite(path, repairsOf(path), editBaseline));
+    const planned = paths.flatMap((path) => planWrite(path, repairsOf(path), editBaseline));
+    const writes = planned.map(({ write }) => write);
     const backup = await writeOrThrow(scope, 'doctor --fix', writes);
-    return { made: repairs.filter(({ file }) => writes.some(({ path }) => path === file)), backup };
+    return { made: planned.flatMap(({ made }) => made), backup };
   });
 }

@@ -1,6 +1,7 @@
 import { statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
+import { parse } from 'yaml';
+import { BASELINE, hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
 import { hookPath, oneHook, problemIds, problems } from './support.js';
 
 describe('--fix', () => {
@@ -23,7 +24,7 @@ describe('--fix', () => {
     });
     const { stderr } = box.must('doctor', '--fix');
 
-    expect(stderr).toMatch(/trailing comma.*wrapped a hook.*"bash" as "Bash"/s);
+    expect(stderr).toMatch(/trailing comma.*wrapped a hook.*timeout as a number.*"bash" as "Bash"/s);
     expect(stderr).toContain('b.sh: made it executable (its mode was 640)');
     expect(problems(box)).toEqual([]);
     expect(box.json(SETTINGS).hooks).toEqual({
@@ -34,9 +35,25 @@ describe('--fix', () => {
     expect(box.read('.claude/hooks/a.sh')).toBe('#!/bin/sh\ntrue\n');
     expect(statSync(box.path('.claude/hooks/b.sh')).mode & 0o777).toBe(0o750);
 
-    for (const [, id] of [...stderr.matchAll(/undo (\d+)/g)].reverse()) box.must('undo', id);
+    const undos = [...stderr.matchAll(/undo (\d+)/g)].map(([, id]) => id);
+    expect(undos).toHaveLength(1);
+    box.must('undo', undos[0]);
     expect(box.read(SETTINGS)).toBe(BROKEN);
     expect(box.read('.claude/hooks/a.sh')).toContain('\r\n');
+  });
+
+  test('quotes every path of a command, also in a baseline, and one undo takes that back', () => {
+    const run = 'cd $CLAUDE_PROJECT_DIR && $CLAUDE_PROJECT_DIR/a.sh --log=${CLAUDE_PROJECT_DIR}/log $FLAGS';
+    const quoted = 'cd "$CLAUDE_PROJECT_DIR" && "$CLAUDE_PROJECT_DIR"/a.sh --log="${CLAUDE_PROJECT_DIR}"/log $FLAGS';
+    const box = sandbox({ 'a.sh': '#!/bin/sh\n', [SETTINGS]: hooksOf({ SessionEnd: [run] }) });
+    box.apply({ hooks: { mine: { on: 'Stop', run } } });
+    const before = [SETTINGS, BASELINE].map(box.read);
+
+    box.must('doctor', '--fix');
+    expect(box.read(SETTINGS)).toContain(JSON.stringify(quoted));
+    expect(parse(box.read(BASELINE)).hooks.mine.run).toBe(quoted);
+    box.must('undo');
+    expect([SETTINGS, BASELINE].map(box.read)).toEqual(before);
   });
 
   test('leaves alone what is outside the project, a guess, and a file with a duplicate key', () => {

@@ -8,6 +8,8 @@ import type { Mend } from '../types/hook-file.js';
 const GROUP_DEPTH = 3;
 const HANDLER_DEPTH = 5;
 
+const summaryOf = (...changes: (string | false | undefined)[]) => [...new Set(changes.filter(Boolean))].join(', ');
+
 function mendHandler(handler: JsonObject): Mend | undefined {
   const { type, command, timeout } = handler;
   const lacksType = type === undefined && typeof command === 'string';
@@ -15,7 +17,7 @@ function mendHandler(handler: JsonObject): Mend | undefined {
   if (!lacksType && !isQuoted) return undefined;
   return {
     value: { ...(lacksType && { type: 'command' }), ...handler, ...(isQuoted && { timeout: Number(timeout) }) },
-    summary: lacksType ? 'added "type"' : 'wrote a timeout as a number',
+    summary: summaryOf(lacksType && 'added "type"', isQuoted && 'wrote a timeout as a number'),
   };
 }
 
@@ -30,12 +32,22 @@ function matcherText(matcher: Json | undefined): string | undefined | null {
 function mendGroup(group: JsonObject): Mend | undefined {
   const { matcher: written, hooks, ...rest } = group;
   const matcher = matcherText(written);
-  const mended = (handler: Json) => (isObject(handler) && mendHandler(handler)?.value) || handler;
-  if (matcher === null) return undefined;
-  if (hooks === undefined && (typeof rest.command === 'string' || typeof rest.type === 'string'))
-    return { value: compact({ matcher, hooks: [mended(rest)] }), summary: 'wrapped a hook in its group' };
-  if (!Array.isArray(hooks) || matcher === written) return undefined;
-  return { value: compact({ ...group, matcher, hooks: hooks.map(mended) }), summary: 'wrote a matcher as one string' };
+  const isUngrouped = hooks === undefined && (typeof rest.command === 'string' || typeof rest.type === 'string');
+  const handlers = isUngrouped ? [rest] : hooks;
+  if (matcher === null || !Array.isArray(handlers) || (!isUngrouped && matcher === written)) return undefined;
+  const mends = handlers.map((handler) => (isObject(handler) ? mendHandler(handler) : undefined));
+  return {
+    value: compact({
+      ...(!isUngrouped && group),
+      matcher,
+      hooks: handlers.map((handler, at) => mends[at]?.value ?? handler),
+    }),
+    summary: summaryOf(
+      isUngrouped && 'wrapped a hook in its group',
+      matcher !== written && (matcher === undefined ? 'removed a matcher of null' : 'wrote a matcher as one string'),
+      ...mends.map((mend) => mend?.summary),
+    ),
+  };
 }
 
 export function mendGrouped(root: JsonObject, { remove }: Fault): Mend | undefined {

@@ -1,9 +1,10 @@
 import type { Diagnosis } from '../../../doctor/diagnose.js';
-import { makeRepairs } from '../../../doctor/fix.js';
+import { makeRepairs, type Repair } from '../../../doctor/fix.js';
 import type { Scope } from '../../../model/plan.js';
-import { type Backup, joinBackups } from '../../../store/backups.js';
+import { type Backup, joinBackups, rewriteBackup } from '../../../store/backups.js';
 import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
+import { groupBy } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { maskText } from '../../../support/secrets.js';
 import { say } from '../../output.js';
@@ -28,20 +29,41 @@ async function applyMended(scope: Scope): Promise<Backup | undefined> {
   return backup;
 }
 
-/** Makes the safe repairs, and returns what is left. */
+/** Joins the backups of two writes. Of a file that both wrote, it keeps the text before the first and after the last. */
+function joined(scope: Scope, first: Backup | undefined, second: Backup): Backup {
+  const both = joinBackups(scope, first, second) ?? second;
+  const files = [...groupBy(both.files, ({ path }) => path).values()].flatMap((writes) => {
+    const [earliest] = writes;
+    return earliest
+      ? { ...earliest, wrote: writes.at(-1)?.wrote, changes: writes.flatMap(({ changes }) => changes) }
+      : [];
+  });
+  const backup = { ...both, files };
+  rewriteBackup(scope, backup);
+  return backup;
+}
+
+/** Makes the safe repairs, with one backup for them all, and returns what is left. */
 export async function repairAll(scope: Scope, examine: () => Promise<Diagnosis>): Promise<Diagnosis> {
-  for (let round = 0; ; round++) {
-    const diagnosis = await examine();
-    const { made, backup } = await makeRepairs(scope, round < FIX_ROUNDS ? diagnosis.findings : []);
-    if (!backup) {
-      if (round === 0) say('There is nothing that --fix can safely repair.');
-      return diagnosis;
+  const done: Repair[] = [];
+  let whole: Backup | undefined;
+  try {
+    for (let round = 0; ; round++) {
+      const diagnosis = await examine();
+      const { made, backup } = await makeRepairs(scope, round < FIX_ROUNDS ? diagnosis.findings : []);
+      if (!backup) {
+        if (round === 0) say('There is nothing that --fix can safely repair.');
+        return diagnosis;
+      }
+      for (const line of new Set(made.map(({ file, summary }) => `Fixed ${displayPath(file)}: ${summary}`)))
+        say(maskText(line));
+      done.push(...made);
+      whole = joined(scope, whole, backup);
+      const applied = made.some(({ kind }) => kind === 'baseline') ? await applyMended(scope) : undefined;
+      if (applied) whole = joined(scope, whole, applied);
     }
-    for (const line of new Set(made.map(({ file, summary }) => `Fixed ${displayPath(file)}: ${summary}`)))
-      say(maskText(line));
-    const applied = made.some(({ kind }) => kind === 'baseline') ? await applyMended(scope) : undefined;
-    const { id } = joinBackups(scope, backup, applied) ?? backup;
-    if (made.some(({ kind }) => kind !== 'executable'))
-      say(`\`${commandFor(scope, `undo ${id}`)}\` puts the old text back.\n`);
+  } finally {
+    if (whole && done.some(({ kind }) => kind !== 'executable'))
+      say(`\`${commandFor(scope, `undo ${whole.id}`)}\` puts the old text back.\n`);
   }
 }
