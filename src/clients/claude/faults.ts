@@ -1,17 +1,8 @@
 import { EVENT_NAMES, isCanonicalEvent } from '../../model/events.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
-import {
-  type FieldRule,
-  faultAt,
-  groupFaults,
-  type HandlerShape,
-  HOOKS_NOT_AN_OBJECT,
-  handlerDefect,
-  listDefect,
-  matcherDefect,
-  notAList,
-} from '../common/grouped-faults.js';
+import { faultAt, groupFaults, listDefect, matcherDefect, NOT_A_MAP, notAList } from '../common/grouped-faults.js';
+import { type FieldRule, type HandlerShape, handlerDefect } from '../common/handler-defects.js';
 import type { Fault } from '../types/config.js';
 import { PERMISSION_MODES, STRICT_KEYS, TOLERATED, type ValueType } from './setting-types.js';
 
@@ -109,7 +100,7 @@ function hookFaults(settings: JsonObject): Fault[] {
   if (hooks === undefined) return outside;
   if (isObject(hooks))
     return [...outside, ...Object.entries(hooks).flatMap(([event, groups]) => eventFaults(event, groups))];
-  return [...outside, ...faultAt(['hooks'], 'file', HOOKS_NOT_AN_OBJECT)];
+  return [...outside, ...faultAt(['hooks'], 'file', NOT_A_MAP)];
 }
 
 function settingFaults(settings: JsonObject): Fault[] {

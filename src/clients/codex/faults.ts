@@ -3,19 +3,14 @@
 import { isObject, type Json, type JsonObject, type KeyPath, sameValue } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
 import { unknownEventFaults } from '../common/dialect-hooks.js';
+import { faultAt, groupFaults, listDefect, matcherDefect, NOT_A_MAP, notAList } from '../common/grouped-faults.js';
 import {
   blankCommand,
   type FieldRule,
-  faultAt,
   fieldDefect,
-  groupFaults,
   type HandlerShape,
-  HOOKS_NOT_AN_OBJECT,
   handlerDefect,
-  listDefect,
-  matcherDefect,
-  notAList,
-} from '../common/grouped-faults.js';
+} from '../common/handler-defects.js';
 import type { Fault } from '../types/config.js';
 import { CODEX_EVENTS } from './entries.js';
 
@@ -82,7 +77,7 @@ function eventFaults(event: string, groups: Json): Fault[] {
 
 function hookFaults({ hooks }: JsonObject): Fault[] {
   if (hooks === undefined || sameValue(hooks, [])) return [];
-  if (!isObject(hooks)) return faultAt(['hooks'], 'file', HOOKS_NOT_AN_OBJECT);
+  if (!isObject(hooks)) return faultAt(['hooks'], 'file', NOT_A_MAP);
   return Object.entries(hooks).flatMap(([event, groups]) => (EVENTS.includes(event) ? eventFaults(event, groups) : []));
 }
 

@@ -2,17 +2,8 @@
 
 import { isObject, type Json, type JsonObject } from '../../support/json.js';
 import { unknownEventFaults } from '../common/dialect-hooks.js';
-import {
-  blankCommand,
-  faultAt,
-  groupFaults,
-  type HandlerShape,
-  HOOKS_NOT_AN_OBJECT,
-  handlerDefect,
-  listDefect,
-  matcherDefect,
-  notAList,
-} from '../common/grouped-faults.js';
+import { faultAt, groupFaults, listDefect, matcherDefect, NOT_A_MAP, notAList } from '../common/grouped-faults.js';
+import { blankCommand, type HandlerShape, handlerDefect } from '../common/handler-defects.js';
 import type { Fault } from '../types/config.js';
 import { GEMINI_EVENTS } from './runtime.js';
 
@@ -48,7 +39,7 @@ function eventFaults(event: string, groups: Json): Fault[] {
 export function geminiFaults(value: JsonObject): Fault[] {
   const { hooks } = value;
   if (hooks === undefined || hooks === null) return [];
-  if (!isObject(hooks)) return faultAt(['hooks'], 'event', HOOKS_NOT_AN_OBJECT);
+  if (!isObject(hooks)) return faultAt(['hooks'], 'event', NOT_A_MAP);
   return [
     ...Object.entries(hooks).flatMap(([event, groups]) => (EVENTS.includes(event) ? eventFaults(event, groups) : [])),
     ...unknownEventFaults(value, [...EVENTS, ...SWITCHES]),

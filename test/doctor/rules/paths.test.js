@@ -52,13 +52,13 @@ test.each(
 });
 
 test.each([
-  ['"${CLAUDE_PLUGIN_ROOT}"/hooks/a.sh', []],
-  ['${CLAUDE_PLUGIN_ROOT}/hooks/a.sh', ['info path-unquoted']],
-  ['"$CLAUDE_PROJECT_DIR/hooks/a.sh"', ['warning path-relative']],
-  ['"$CLAUDE_PROJECT_DIR/scripts/guard.sh"', ['warning path-relative']],
-  ['"$CLAUDE_PROJECT_DIR/scripts/lint.sh"', []],
-  ['"$CLAUDE_PROJECT_DIR/hooks/theirs.sh"', []],
-])('a plugin that runs %s', (script, expected) => {
+  { script: '"${CLAUDE_PLUGIN_ROOT}"/hooks/a.sh' },
+  { script: '${CLAUDE_PLUGIN_ROOT}/hooks/a.sh', expected: ['info path-unquoted'] },
+  { script: '"$CLAUDE_PROJECT_DIR/hooks/a.sh"', expected: ['warning path-relative'] },
+  { script: '"$CLAUDE_PROJECT_DIR/scripts/guard.sh"', expected: ['warning path-relative'] },
+  { script: '"$CLAUDE_PROJECT_DIR/scripts/lint.sh"' },
+  { script: '"$CLAUDE_PROJECT_DIR/hooks/theirs.sh"' },
+])('a plugin that runs $script', ({ script, expected = [] }) => {
   const box = sandbox({
     '.claude-plugin/plugin.json': { name: 'demo' },
     'hooks/hooks.json': hooksOf({ PreToolUse: [`bash ${script}`] }),
