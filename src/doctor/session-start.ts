@@ -2,6 +2,7 @@ import { recordCounts } from '../evidence/counts.js';
 import type { Plan } from '../plan/compile.js';
 import { readContext } from './context.js';
 import type { Finding } from './finding.js';
+import { entryDiscarded } from './rules/entry-discarded.js';
 import { hookFailing } from './rules/hook-failing.js';
 import { neverRan } from './rules/never-ran.js';
 import { notChecked } from './rules/not-checked.js';
@@ -22,6 +23,7 @@ import { runRules } from './runner.js';
 /** The cheap rules. They are not taken from rules/index.ts, which would put every rule into a session's bundle. */
 const START_RULES = [
   registrationMissing,
+  entryDiscarded,
   subfolderLaunch,
   neverRan,
   hookFailing,

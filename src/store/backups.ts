@@ -145,7 +145,10 @@ export function saveBackup(scope: Scope, reason: string, replaced: readonly Repl
   });
 }
 
-/** Makes one backup of two that one command made of different files, so that one undo takes the command back. */
+/**
+ * Makes one backup of two that one command made, so that one undo takes the command back. Of a file that is in both, it
+ * keeps the text before the first write and after the second.
+ */
 export function joinBackups(scope: Scope, first?: Backup, second?: Backup): Backup | undefined {
   if (!first || !second) return first ?? second;
   const take = (name: string | null | undefined) => {
@@ -153,7 +156,12 @@ export function joinBackups(scope: Scope, first?: Backup, second?: Backup): Back
     return name ? `0${name}` : null;
   };
   const taken = first.files.map((file) => ({ ...file, copy: take(file.copy), wrote: take(file.wrote) }));
-  const joined = { ...second, files: [...taken, ...second.files] };
+  const files = taken.map((file) => {
+    const later = second.files.find(({ path }) => path === file.path);
+    return later ? { ...file, wrote: later.wrote, changes: [...file.changes, ...later.changes] } : file;
+  });
+  const others = second.files.filter(({ path }) => !taken.some((file) => file.path === path));
+  const joined = { ...second, files: [...files, ...others] };
   rewriteBackup(scope, joined);
   removeBackup(scope, first.id);
   return joined;

@@ -97,3 +97,23 @@ describe('a value over which Codex discards the file', () => {
     expect(box.read(file)).toBe(text);
   });
 });
+
+test("a session start names a matcher over which Gemini CLI discards hookctl's own entry, and no lesser fault", () => {
+  const hooks = { gate: { use: 'gate', with: { block: { command: '^touch' } } } };
+  const startWith = (events) =>
+    sandbox({ [GEMINI]: { hooks: events } })
+      .apply({ version: 2, clients: { gemini: {} }, hooks })
+      .fire('SessionStart', { source: 'startup' }, { client: 'gemini' }).reply.systemMessage;
+  expect(startWith({ BeforeTool: [LISTED] })).toContain('discards every BeforeTool hook');
+  expect(startWith({ BeforeTool: [MINE], PreCompress: [LISTED] })).toBeUndefined();
+});
+
+test('init says that it moves "hooks" that is no object, and undo puts it back', () => {
+  const before = { hooks: [inGroup()] };
+  const box = sandbox({ [GEMINI]: before });
+  const { stdout, stderr } = box.must('init', '--client', 'gemini');
+  expect(stdout + stderr).toContain('moved to the backup');
+  expect(box.json(GEMINI).hooks.SessionStart).toHaveLength(1);
+  box.must('undo');
+  expect(box.json(GEMINI)).toEqual(before);
+});

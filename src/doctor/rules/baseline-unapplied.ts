@@ -16,7 +16,7 @@ export const baselineUnapplied = defineRule({
       {
         severity: 'info',
         message: applied
-          ? "The baseline's hooks have changed, and running sessions still have the earlier ones."
+          ? 'The hooks of the baseline, or of a layer or preset that it extends, have changed since it was applied. A running session still has the earlier ones.'
           : 'The baseline has not been applied on this machine yet.',
         fix: `Run \`${commandFor(scope, 'apply')}\`, or start a new session.`,
         file: plan.baseline.file,

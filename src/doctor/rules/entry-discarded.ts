@@ -2,13 +2,21 @@ import { CLIENTS } from '../../clients/index.js';
 import type { Fault } from '../../clients/types/config.js';
 import { formatDotted } from '../../support/dotted.js';
 import { sameValue, valueAt } from '../../support/json.js';
-import { commandsIn, fileFaults } from '../analysis/file-faults.js';
+import { commandsIn, type FileFault, fileFaults } from '../analysis/file-faults.js';
 import { brief } from '../brief.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleContext } from '../rule.js';
 
 function lostPart({ loses, remove: [, event, group] }: Fault): string {
   if (loses === 'entry') return 'this entry';
   return group === undefined ? 'every hook under it' : `every ${event} hook over it, also those of other files`;
+}
+
+/** Whether hookctl's own entry goes with the event that the client discards. */
+function stopsBaseline({ source, fault: { loses, remove } }: FileFault, { plan }: RuleContext): boolean {
+  const entries = plan?.files.flatMap(
+    (file) => (file.kind === 'data' && file.client === source.client && file.entries) || [],
+  );
+  return loses === 'event' && remove.length > 2 && Boolean(entries?.some(({ event }) => event === remove[1]));
 }
 
 export const entryDiscarded = defineRule({
@@ -17,6 +25,7 @@ export const entryDiscarded = defineRule({
   check: (context) =>
     fileFaults(context)
       .filter(({ fault }) => fault.loses !== 'file')
+      .filter((each) => !context.atSessionStart || stopsBaseline(each, context))
       .map(({ source, fault, repair }) => {
         const lost = valueAt(source.value, fault.remove);
         const [command] = commandsIn(lost);

@@ -116,6 +116,7 @@ function candidates({ client, value, file, leave, note }: ImportSource): PlacedR
     const entries = loses === 'file' ? mendedEntries(client, value, file, fault) : [];
     const outcome = entries.length > 0 ? 'It was mended and imported.' : `It was moved to the backup. ${fix}`;
     if (loses === 'file') note(remove, `${message}, so ${client.title} ignored this whole file. ${outcome}`);
+    else if (sameValue(remove, ['hooks'])) note(remove, `${message}, so ${client.title} ran none of it. ${outcome}`);
     else leave(remove, `left in place: ${message}. ${fix}`);
     return entries;
   });

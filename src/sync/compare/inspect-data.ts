@@ -11,7 +11,7 @@ import { callsHookctl, type Registration } from '../../model/registration.js';
 import type { FileState } from '../../store/file-states.js';
 import { formatDotted } from '../../support/dotted.js';
 import { UserError } from '../../support/errors.js';
-import { type JsonObject, leaves, sameValue, valueAt } from '../../support/json.js';
+import { type JsonObject, leaves, sameValue, startsWithPath, valueAt } from '../../support/json.js';
 import { type IsLocked, withLocked } from '../lock/lock-items.js';
 import { applyChanges, withoutPaths } from './apply-changes.js';
 import { compareHooks, ownership } from './compare-hooks.js';
@@ -23,7 +23,8 @@ function compareFaults({ client, path: file, entries = [] }: DesiredData, live: 
   return (client ? CLIENTS[client].faults(live, file) : [])
     .filter(
       ({ loses, remove }) =>
-        loses === 'file' || (loses === 'event' && entries.some(({ event }) => sameValue(remove, ['hooks', event]))),
+        loses === 'file' ||
+        (loses === 'event' && entries.some(({ event }) => startsWithPath(['hooks', event], remove))),
     )
     .map(({ remove: path, message }) => ({
       file,

@@ -1,10 +1,9 @@
 import type { Diagnosis } from '../../../doctor/diagnose.js';
 import { makeRepairs, type Repair } from '../../../doctor/fix.js';
 import type { Scope } from '../../../model/plan.js';
-import { type Backup, joinBackups, rewriteBackup } from '../../../store/backups.js';
+import { type Backup, joinBackups } from '../../../store/backups.js';
 import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
-import { groupBy } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { maskText } from '../../../support/secrets.js';
 import { say } from '../../output.js';
@@ -29,20 +28,6 @@ async function applyMended(scope: Scope): Promise<Backup | undefined> {
   return backup;
 }
 
-/** Joins the backups of two writes. Of a file that both wrote, it keeps the text before the first and after the last. */
-function joined(scope: Scope, first: Backup | undefined, second: Backup): Backup {
-  const both = joinBackups(scope, first, second) ?? second;
-  const files = [...groupBy(both.files, ({ path }) => path).values()].flatMap((writes) => {
-    const [earliest] = writes;
-    return earliest
-      ? { ...earliest, wrote: writes.at(-1)?.wrote, changes: writes.flatMap(({ changes }) => changes) }
-      : [];
-  });
-  const backup = { ...both, files };
-  rewriteBackup(scope, backup);
-  return backup;
-}
-
 /** Makes the safe repairs, with one backup for them all, and returns what is left. */
 export async function repairAll(scope: Scope, examine: () => Promise<Diagnosis>): Promise<Diagnosis> {
   const done: Repair[] = [];
@@ -58,9 +43,9 @@ export async function repairAll(scope: Scope, examine: () => Promise<Diagnosis>)
       for (const line of new Set(made.map(({ file, summary }) => `Fixed ${displayPath(file)}: ${summary}`)))
         say(maskText(line));
       done.push(...made);
-      whole = joined(scope, whole, backup);
+      whole = joinBackups(scope, whole, backup);
       const applied = made.some(({ kind }) => kind === 'baseline') ? await applyMended(scope) : undefined;
-      if (applied) whole = joined(scope, whole, applied);
+      whole = joinBackups(scope, whole, applied);
     }
   } finally {
     if (whole && done.some(({ kind }) => kind !== 'executable'))
