@@ -72,18 +72,24 @@ function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
 
 function rewriteRaces(codes: readonly HookCode[]): RuleFinding[] {
   const rewriters = codes.flatMap(({ hook, own }) => {
-    const code = hook.event === 'PreToolUse' ? own.find(({ bare }) => bare.includes('updatedInput')) : undefined;
-    return code ? { hook, code } : [];
+    const rewrites = (hook.event === 'PreToolUse' ? own : []).flatMap((code) =>
+      code.replies
+        .flatMap(({ fields }) => fields.get('updatedInput') ?? [])
+        .map(({ start }) => ({ hook, code, start })),
+    );
+    return rewrites.slice(0, 1);
   });
-  return rewriters.flatMap(({ hook, code }, index) => {
-    const other = rewriters.find((each, at) => at < index && startTogether(hook, each.hook));
+  return rewriters.flatMap(({ hook, code, start }, index) => {
+    // One script that is registered for several jobs may rewrite in only one of them.
+    const isOther = (each: Code) => !code.file || each.file !== code.file;
+    const other = rewriters.find((each, at) => at < index && isOther(each.code) && startTogether(hook, each.hook));
     if (!other) return [];
     const remove = stepOf(hook) ? 'Remove' : 'Run `hookctl init`, then remove';
     return {
       severity: 'warning',
       message: `${hook.name} and ${lowered(other.hook.name)} both reply with updatedInput. They start together, so one of the two rewrites is lost.`,
       fix: `${remove} "parallel" from both, so that each gets the other's result.`,
-      ...placeIn(hook, code, code.bare.indexOf('updatedInput')),
+      ...placeIn(hook, code, start),
     };
   });
 }

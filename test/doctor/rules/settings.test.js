@@ -175,6 +175,13 @@ describe('hooks of one event', () => {
   test('that both rewrite the input lose one rewrite', () => {
     const rewrite = sh(`echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{}}}'`);
     expect(problems(pair(rewrite, rewrite, 'PreToolUse'))).toMatchObject(found('hooks-race', /updatedInput/));
+    const [inPython, withJq, onlyNamesIt] = [
+      '#!/usr/bin/env python3\nimport json\nprint(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {}}}))\n',
+      sh(`jq '{hookSpecificOutput: {hookEventName: "PreToolUse", updatedInput: .tool_input}}'`),
+      sh('grep -c updatedInput "$HOME/log" >> "$HOME/counts"'),
+    ];
+    expect(problems(pair(inPython, withJq, 'PreToolUse'))).toMatchObject(found('hooks-race', /updatedInput/));
+    expect(problems(pair(rewrite, onlyNamesIt, 'PreToolUse'))).toEqual([]);
   });
 
   test.each([

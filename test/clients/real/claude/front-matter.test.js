@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { problemIds, problems } from '../../../doctor/support.js';
-import { withHook } from '../../../support/plugins.js';
+import { pluginFiles, withHook } from '../../../support/plugins.js';
 import { hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
 import { claude, runs, trust } from '../../clients.js';
 
@@ -104,3 +104,14 @@ test.each([
     expect([box.lines('fired.log').length, problemIds(box)]).toEqual([1 + ids.length, ids]);
   },
 );
+
+test("a command runs once for each plugin that has it, however often that plugin's file names it", async () => {
+  const command = '"$CLAUDE_PROJECT_DIR"/a.sh';
+  const box = trust(
+    sandbox({ 'a.sh': '#!/bin/sh\necho ran >> ran.log\n', ...pluginFiles('one', { Stop: [command, command] }) }),
+  );
+  await claude(box);
+  expect([box.lines('ran.log').length, problemIds(box)]).toEqual([1, []]);
+  await claude(box.write(pluginFiles('two', { Stop: [command] })));
+  expect([box.lines('ran.log').length, problemIds(box)]).toEqual([3, ['registered-twice']]);
+});
