@@ -92,6 +92,18 @@ describe.each(['copilot', 'claude'])('from the file of %s', (owner) => {
   compareSessions('copilot', Object.fromEntries(rows));
 });
 
+const SEVERAL_FILES = {
+  hooks: { Stop: ['true'] },
+  otherHooks: {
+    '.github/hooks/more.json': { PreToolUse: ['true'] },
+    '.github/copilot/settings.json': { PostToolUse: ['true'] },
+    '.claude/settings.json': { UserPromptSubmit: ['true'], Stop: ['true'] },
+    '~/.copilot/hooks/mine.json': { SessionStart: ['true'], Stop: ['true'] },
+  },
+  inits: [[], ['--user']],
+  natively: ['ran PostToolUse-0', 'ran SessionStart-0', 'ran UserPromptSubmit-0'],
+};
+
 compareSessions('copilot', {
   'events under their camelCase names': {
     hooks: {
@@ -114,15 +126,10 @@ compareSessions('copilot', {
     },
     natively: ['file other_mine_hooks'],
   },
-  "several hook files, its settings, Claude Code's and the user's": {
-    hooks: { Stop: ['true'] },
-    otherHooks: {
-      '.github/hooks/more.json': { PreToolUse: ['true'] },
-      '.github/copilot/settings.json': { PostToolUse: ['true'] },
-      '.claude/settings.json': { UserPromptSubmit: ['true'], Stop: ['true'] },
-      '~/.copilot/hooks/mine.json': { SessionStart: ['true'], Stop: ['true'] },
-    },
+  "several hook files, its settings, Claude Code's and the user's": { ...SEVERAL_FILES, clientFlags: [] },
+  'those files, when init is asked for both clients': {
+    ...SEVERAL_FILES,
     inits: [['claude'], ['--user']],
-    natively: ['ran PostToolUse-0', 'ran SessionStart-0'],
+    isTranslated: true,
   },
 });

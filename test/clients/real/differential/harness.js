@@ -85,14 +85,14 @@ async function observe(box, client, { script, options, waitsFor = [] }) {
 /** The facts of a native run, and of one after `init`. */
 async function runBoth(client, setup, whenDone) {
   // A client that runs another's hooks is tried on those with `owner`.
-  const { owner = client } = setup;
+  const { owner = client, clientFlags = ['--client', owner] } = setup;
   const [{ file }, { prepare }] = [DRIVERS[owner], DRIVERS[client]];
   const box = prepare(sandbox(setup.files, { whenDone }));
   for (const [path, events] of Object.entries({ [file]: setup.hooks, ...setup.otherHooks }))
     box.write({ [path]: { ...(path === file && setup.settings), hooks: hooksFor(box, events) } });
   setup.prepare?.(box);
   const native = await observe(box, client, setup);
-  for (const args of setup.inits ?? [[]]) box.must('init', '--client', owner, ...args);
+  for (const args of setup.inits ?? [[]]) box.must('init', ...clientFlags, ...args);
   if (RESIDENT_MODE && box.exists(BASELINE)) box.apply(box.read(BASELINE));
   const managed = await observe(box, client, setup);
   // A comparison of the client with itself would prove nothing.
@@ -107,9 +107,15 @@ function without(facts, others) {
   return left;
 }
 
-function expectSame(client, row, { native, managed }) {
+const withoutInput = (fact) => fact.split(' {')[0];
+
+function expectSame(client, row, runs) {
+  // Where the user has asked for translation, a hook's input is meant to change.
+  const [native, managed] = [runs.native, runs.managed].map((facts) =>
+    row.isTranslated ? facts.map(withoutInput) : facts,
+  );
   // What the row is about must really happen on the client.
-  for (const fact of row.natively ?? []) expect(native.map((each) => each.split(' {')[0])).toContain(fact);
+  for (const fact of row.natively ?? []) expect(native.map(withoutInput)).toContain(fact);
   if (!row.runsNoHook) expect(native.filter((fact) => fact.startsWith('ran '))).not.toEqual([]);
   const difference = { lost: without(native, managed), gained: without(managed, native) };
   const left = unexplained(difference, { client, row, native });
