@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- ROUNDS [PART...]]
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { timeCalls } from './calls.js';
@@ -25,5 +26,6 @@ try {
     await PARTS[name](top, Number(rounds));
   }
 } finally {
-  rmSync(top, { recursive: true, force: true });
+  // A resident that loses its folder saves its code cache there as it leaves.
+  await rm(top, { recursive: true, force: true, maxRetries: 5 });
 }
