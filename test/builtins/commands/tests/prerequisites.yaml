@@ -130,8 +130,8 @@ cases:
       ]
   - name: stays closed after pytest --collect-only -q tests/unit
     steps: [{ command: pytest --collect-only -q tests/unit }, { command: git push, expect: deny, by: tested }]
-  - name: stays closed after make test -C ../shared-lib
-    steps: [{ command: make test -C ../shared-lib }, { command: git push, expect: deny, by: tested }]
+  - name: stays closed after make test -C ../other-lib
+    steps: [{ command: make test -C ../other-lib }, { command: git push, expect: deny, by: tested }]
   - name: "stays closed after npm test > /tmp/test.log 2>&1 &"
     steps: [{ command: "npm test > /tmp/test.log 2>&1 &" }, { command: git push, expect: deny, by: tested }]
   - name: 'stays closed after npm test -- --watch=false; echo "exit: $?"'
