@@ -130,6 +130,6 @@ compareSessions('copilot', {
   'those files, when init is asked for both clients': {
     ...SEVERAL_FILES,
     inits: [['claude'], ['--user']],
-    isTranslated: true,
+    translates: /^ran (Stop|UserPromptSubmit)-0 /,
   },
 });

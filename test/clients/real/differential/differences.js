@@ -7,6 +7,16 @@ const drop = (facts, pattern) => facts.filter((fact) => !pattern.test(fact));
 const says = (endings, field, start = '') =>
   endings.some(({ stdout = '' }) => JSON.stringify(stdout).replaceAll('\\', '').includes(`"${field}":"${start}`));
 
+/** Takes each fact of `others` out of `facts` once, so that how often a hook ran counts too. */
+export function without(facts, others) {
+  const left = [...facts];
+  for (const fact of others) if (left.includes(fact)) left.splice(left.indexOf(fact), 1);
+  return left;
+}
+
+/** A run with the client's own input, which a translated one carries. */
+const untranslated = (fact) => fact.replace(/\{.*/, (input) => JSON.stringify(JSON.parse(input).hookctl?.original));
+
 const ALWAYS = {
   'Every reason': ({ lost, gained }, { native }) => ({
     lost,
@@ -24,6 +34,10 @@ const ALWAYS = {
     return blocks
       ? { lost: drop(lost, /^(file|ran|requests|told context_)/), gained: drop(gained, /^(told|ran|requests) /) }
       : { lost, gained: heard };
+  },
+  'Translated input': ({ lost, gained }, { row }) => {
+    const originals = gained.map((fact) => (row.translates?.test(fact) ? untranslated(fact) : fact));
+    return { lost: without(lost, originals), gained: without(originals, lost) };
   },
   'Hooks after a question': ({ lost, gained }, { client, row }) => ({
     lost,

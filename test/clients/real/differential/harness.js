@@ -7,7 +7,7 @@ import { afterAll, describe, expect, test, vi } from 'vitest';
 import { RESIDENT_MODE } from '../../../support/resident.js';
 import { BASELINE, sandbox } from '../../../support/sandbox.js';
 import { DRIVERS, textIn } from '../../clients.js';
-import { unexplained } from './differences.js';
+import { unexplained, without } from './differences.js';
 
 const MARK = /\b(?:reason|context|message|output|text|title|variable)_r\d+_\d+/g;
 /** Fields that differ from one session to the next. */
@@ -100,22 +100,9 @@ async function runBoth(client, setup, whenDone) {
   return { native, managed };
 }
 
-/** Takes each fact of `others` out of `facts` once, so that how often a hook ran counts too. */
-function without(facts, others) {
-  const left = [...facts];
-  for (const fact of others) if (left.includes(fact)) left.splice(left.indexOf(fact), 1);
-  return left;
-}
-
-const withoutInput = (fact) => fact.split(' {')[0];
-
-function expectSame(client, row, runs) {
-  // Where the user has asked for translation, a hook's input is meant to change.
-  const [native, managed] = [runs.native, runs.managed].map((facts) =>
-    row.isTranslated ? facts.map(withoutInput) : facts,
-  );
+function expectSame(client, row, { native, managed }) {
   // What the row is about must really happen on the client.
-  for (const fact of row.natively ?? []) expect(native.map(withoutInput)).toContain(fact);
+  for (const fact of row.natively ?? []) expect(native.map((each) => each.split(' {')[0])).toContain(fact);
   if (!row.runsNoHook) expect(native.filter((fact) => fact.startsWith('ran '))).not.toEqual([]);
   const difference = { lost: without(native, managed), gained: without(managed, native) };
   const left = unexplained(difference, { client, row, native });
