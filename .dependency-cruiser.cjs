@@ -27,8 +27,7 @@ module.exports = {
     {
       name: 'dispatcher-stays-small',
       severity: 'error',
-      // The fallback must run on a Node that has no getBuiltinModule. It loads child_process only when it is called.
-      from: { path: HOT, pathNot: '^src/dispatch/fallback\\.ts$' },
+      from: { path: HOT },
       to: { pathNot: [...HOT, '^(node:)?(async_hooks|fs|path|vm)$'], dynamic: false },
     },
     {

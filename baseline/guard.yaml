@@ -1,6 +1,6 @@
 # A short list of ruinous commands, in their usual spellings. It catches mistakes; it is not a sandbox.
 # To do without one of these gates, write for example `guard-git: false` under your own `hooks`.
-version: 1
+version: 3
 
 hooks:
   guard-delete:

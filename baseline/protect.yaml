@@ -1,5 +1,5 @@
 # Sends the agent's edits of generated files to the baseline, and puts its edits of the baseline to the user.
-version: 1
+version: 3
 
 hooks:
   protect-generated:

@@ -99,7 +99,9 @@ const bundled = bundledPackages(
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licenceNotices(bundled));
 writeJson('sbom.cdx.json', billOfMaterials(manifest, bundled));
 
-writeFileSync(join(dist, 'marks'), 'This file tells a version 2 run script that it can use this copy of hookctl.\n');
+// A `run` script uses a copy of hookctl only if the number in this file is at least its own revision.
+const [, revision] = /^_revision=(\d+)/m.exec(readFileSync(join(root, 'templates', 'run.sh'), 'utf8'));
+writeFileSync(join(dist, 'marks'), `${revision}\n`);
 
 const wasm = 'node-sqlite3-wasm.wasm';
 copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, wasm));

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import deepmerge from 'deepmerge';
 import { CLIENTS } from '../clients/index.js';
 import { readText } from '../formats/read.js';
-import type { BaselineVersion, Scope } from '../model/plan.js';
+import type { Scope } from '../model/plan.js';
 import { LATEST_VERSION } from '../model/plan.js';
 import type { Fail } from '../support/errors.js';
 import { type Place, UserError } from '../support/errors.js';
@@ -20,6 +20,8 @@ import { validate } from './validate.js';
 export interface Layer extends BaselineSource {
   /** What this layer's paths are relative to. */
   base: string;
+  /** It is reached by a path from `/` or `~`, so its place does not depend on the project's. */
+  isFixed?: boolean;
   /** The layers that its `extends` names. */
   extended: Layer[];
 }
@@ -29,8 +31,8 @@ export interface Baseline {
   scope: Scope;
   /** The user's own file: the last layer. */
   file: string;
-  /** That of the user's own file. A layer's does not count, so that updating a package changes no generated file. */
-  version: BaselineVersion;
+  /** The default of each hook's `record`. */
+  record: boolean;
   layers: Layer[];
   value: BaselineValue;
   /** In file order, inherited hooks first. */
@@ -42,8 +44,6 @@ export interface Baseline {
   /** The base of the last layer that has any of these paths. */
   baseOf(...paths: KeyPath[]): string;
   fail: Fail;
-  /** Fails under version 1, for a key that the generated files of that version cannot carry. */
-  needsVersion2(path: KeyPath): void;
 }
 
 const EXTENDS_LIMIT = 16;
@@ -83,7 +83,8 @@ function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: L
         fail(['extends', index], `"extends" is over ${EXTENDS_LIMIT} levels deep, the limit.`);
       const known = found.layers.find(({ file }) => realPath(file) === real);
       if (!known) found.stamps[resolved.file] = stampOf(resolved.file);
-      const lower = known ?? { ...loadSource(resolved.file), base: dirname(resolved.file), extended: [] };
+      const isFixed = layer.isFixed || /^[/~]/.test(name);
+      const lower = known ?? { ...loadSource(resolved.file), base: dirname(resolved.file), isFixed, extended: [] };
       layer.extended.push(lower);
       if (!known) collect(lower, [...trail, real], scope, found);
     }
@@ -137,12 +138,11 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
   const own = draft ? parseSource(draft.text, draft.file) : loadSource(requireBaseline(scope));
   // An editor that is saving has an empty file for a moment. Applying that would unregister every hook.
   if (Object.keys(own.value).length === 0)
-    throw new UserError('the baseline is empty. It needs at least "version: 2".', { file: own.file, line: 1 });
+    throw new UserError('the baseline is empty. It needs at least "version: 3".', { file: own.file, line: 1 });
   collect({ ...own, base: scope.root, extended: [] }, [realPath(own.file)], scope, found);
 
   const { layers, stamps } = found;
   checkRequired(layers);
-  const version = own.value.version === 2 ? 2 : 1;
   const locate = (path: KeyPath): Place => {
     const { file, line } = layers
       .map((layer) => layer.locate(path))
@@ -157,7 +157,8 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
   return {
     scope,
     file: own.file,
-    version,
+    // Only the version of the user's own file counts, so that updating a layer does not change the default.
+    record: own.value.version === LATEST_VERSION ? Boolean(value.record) : own.value.record !== false,
     layers,
     value,
     hookIds: [...new Set(ids)].filter((id) => id !== '<<'),
@@ -166,9 +167,5 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
     baseOf: (...paths) =>
       layers.findLast((layer) => paths.some((path) => valueAt(layer.value, path) !== undefined))?.base ?? scope.root,
     fail,
-    needsVersion2(path) {
-      if (version === 1)
-        fail(path, `"${path.at(-1)}" needs a version 2 baseline. Write "version: 2" in ${displayPath(own.file)}.`);
-    },
   };
 }

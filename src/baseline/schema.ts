@@ -52,6 +52,10 @@ const hook = z.strictObject({
   timeout: duration.optional().describe('Seconds, or 500ms, 30s, 2m.'),
   onFailure: z.enum(['warn', 'block', 'native']).optional().describe('What a crash, timeout or missing script means.'),
   expect: oneOrMany(expectation).optional().describe('The evidence that the hook works.'),
+  record: z
+    .boolean()
+    .optional()
+    .describe('Run it through hookctl, so that every run is in the ledger and it can be muted.'),
   clients: oneOrMany(clientId).optional().describe('Limit the hook to these clients.'),
   profiles: oneOrMany(word).optional().describe("Limit the hook to these profiles of the user's baseline."),
   enabled: z.boolean().optional().describe('With false, the hook stays in the baseline and does not run.'),
@@ -91,8 +95,9 @@ const ignored = z.strictObject({ id: text, file: text.optional(), hook: text.opt
 
 export const baselineSchema = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal([1, 2]).optional().describe('Selects the text of the generated files. Without it, 1.'),
-  resident: z.boolean().nullish().describe('Keep one dispatcher alive for each Claude Code process. Needs version 2.'),
+  version: z.literal([1, 2, 3]).optional().describe('Below 3, and without it, record defaults to true.'),
+  record: z.boolean().nullish().describe("The default of every hook's record."),
+  resident: z.boolean().nullish().describe('Keep one dispatcher alive for each Claude Code process.'),
   extends: oneOrMany(text).nullish().describe('Layers under this file: hookctl:PRESET, a file or an npm package.'),
   clients: z.strictObject(Object.fromEntries(CLIENT_IDS.map((id) => [id, client]))).nullish(),
   files: z

@@ -54,11 +54,12 @@ const CLIENTS_COMMENT = ` "settings" are restored at each session start. "pins" 
      model: opus
      disableAllHooks: null   # must be absent`;
 
-const HOOKS_COMMENT = ` An event's hooks run in this order. A hook can also take:
+const HOOKS_COMMENT = ` An event's hooks run in this order, unless they are "parallel". A hook can also take:
    after: other-hook                  # or before
    cleanup: true                      # last, even when another hook failed
    onFailure: block                   # a crash or a timeout denies the call
-   expect: { file: logs/usage.jsonl } # tell me when it runs and writes nothing`;
+   expect: { file: logs/usage.jsonl } # tell me when it runs and writes nothing
+   record: true                       # keep a log of every run`;
 
 function section(document: Document, key: string, comment: string): YAMLMap {
   const existing = document.get(key);

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import type { RecordFormat } from '../store/record.js';
+import { GUARD_STATE_MIGRATIONS } from '../store/migrations.js';
+import type { Migration, RecordFormat } from '../store/record.js';
 import { RecordFile } from '../store/record.js';
 import { isHeld, setHeld } from '../store/sessions.js';
 import { safeName } from '../support/paths.js';
-
-const VERSION = 1;
 
 /**
  * One file of a built-in in a session's folder. Change it only under `withSessionLock`.
@@ -16,11 +15,12 @@ export class StateFile<T extends object> {
   private readonly usual: RecordFile<T>;
   private readonly beside: RecordFile<T | { removed: true }>;
 
-  constructor(sessionDir: string, name: string, isSound: RecordFormat['isSound']) {
+  constructor(sessionDir: string, name: string, isSound: RecordFormat['isSound'], migrations: Migration[] = []) {
     const path = join(sessionDir, safeName(name));
-    this.usual = new RecordFile(`${path}.json`, { version: VERSION, isSound });
-    this.beside = new RecordFile(`${path}.json.${VERSION}`, {
-      version: VERSION,
+    const version = migrations.length + 1;
+    this.usual = new RecordFile(`${path}.json`, { version, migrations, isSound });
+    this.beside = new RecordFile(`${path}.json.${version}`, {
+      version,
       isSound: (fields) => fields.removed === true || isSound(fields),
     });
   }
@@ -63,7 +63,7 @@ export class GuardedStateFile<T extends object> extends StateFile<T> {
     private readonly name: string,
     isSound: RecordFormat['isSound'],
   ) {
-    super(sessionDir, name, isSound);
+    super(sessionDir, name, isSound, GUARD_STATE_MIGRATIONS);
   }
 
   override read(): T | undefined | 'damaged' {

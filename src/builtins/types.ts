@@ -2,7 +2,7 @@ import type { ZodType } from 'zod';
 import type { ClientRuntime } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
-import type { BaselineVersion, EventChains, Scope } from '../model/plan.js';
+import type { EventChains, Scope } from '../model/plan.js';
 import type { HookInput, Verdict } from '../model/verdict.js';
 import type { Fail } from '../support/errors.js';
 
@@ -16,13 +16,9 @@ export interface Listener {
   seesFinalInput?: true;
   /** Runs after every other hook of the event, other cleanup hooks included. */
   cleanup?: true;
-  /** It only reads a small record, so it adds nothing to the timeout of an entry that users have committed. */
-  isInstant?: true;
 }
 
 export interface CompileContext {
-  /** Under version 1, the options that a release had must keep their listeners, which become generated files. */
-  version: BaselineVersion;
   /** The hook's own `match` key. */
   match?: string;
   /** What the hook's paths are relative to: the root, or the folder of the layer that declares it. */

@@ -10,7 +10,7 @@ import { moduleRecordFile } from '../store/module-record.js';
 import { commandFor } from '../store/scope.js';
 import { isLive, listSessions } from '../store/sessions.js';
 import { stampOf } from '../support/files.js';
-import { groupBy, type Json } from '../support/json.js';
+import { groupBy, isObject, type Json, sameValue } from '../support/json.js';
 import { oneLine } from '../support/text.js';
 import { type DiffLine, previewWrite } from '../sync/write/preview.js';
 import type { FileWrite } from '../sync/write/write.js';
@@ -27,6 +27,11 @@ function describe(change: Change): string {
   if (target.type === 'text')
     return paint('yellow', `${{ missing: '+', changed: '~', extra: '-' }[kind]} ${key}: the template's text`);
   if (target.type === 'fault') return paint('red', `- ${key}: ${target.message}`);
+  if (target.type === 'direct' && kind === 'changed' && isObject(live) && isObject(baseline)) {
+    const fields = Object.keys({ ...live, ...baseline }).filter((name) => !sameValue(live[name], baseline[name]));
+    const sides = fields.map((name) => `${name} ${short(live[name] ?? null)} → ${short(baseline[name] ?? null)}`);
+    return paint('yellow', `~ ${key}: ${sides.join(', ')}`);
+  }
   const detail = (text: string) => (target.type === 'entries' ? key : `${key}: ${text}`);
   if (kind === 'missing') return paint('green', `+ ${detail(short(baseline))}`);
   if (kind === 'extra') return paint('red', `- ${detail(short(live))}`);

@@ -2,12 +2,11 @@
 
 import { currentChains } from '../clients/profiles.js';
 import { rulesOf } from '../model/events.js';
-import type { Step } from '../model/plan.js';
+import type { EventChains } from '../model/plan.js';
 import { chained, relaysFor } from '../model/plan.js';
 import { EXIT_BLOCK } from '../model/run-marks.js';
 import { joined, mergeVerdicts } from '../model/verdict.js';
 import { takeHandoff } from '../store/handoffs.js';
-import { markIntact } from '../store/intact-settings.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readPlan } from '../store/plan.js';
 import { isFirstTime, readSession, takeNotices } from '../store/sessions.js';
@@ -18,12 +17,11 @@ import type { StartCaller } from './claim.js';
 import { claimStart } from './claim.js';
 import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
-import { answerAsMissing } from './fallback.js';
 import type { HookCall } from './hook-call.js';
 import { recordModule, stepsForModule } from './hooks-module.js';
 import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
-import { isHeard, isSessionStart, needsSessionWork, prepareEvent } from './prepare.js';
+import { isHeard, isSessionStart, needsSessionWork, type PreparedPlan, prepareEvent } from './prepare.js';
 import { runRecorded } from './recorded-chain.js';
 import type { Recorder } from './recorder.js';
 import { Relay } from './relay.js';
@@ -31,24 +29,13 @@ import { composeReply, relayContext } from './reply.js';
 import type { Abort, Answer } from './request.js';
 import { subfolderNotices } from './subfolder.js';
 
-const TERMINATED: Answer = { code: 143 };
-
-/** With no plan, the `run` script knows what it would do if hookctl were missing. */
-function answerWithoutPlan(call: HookCall, messages: string[], flags: string[] = []): Answer {
-  if (isSessionStart(call)) return { stdout: composeReply(call, [{ messages }]) };
-  const answer = answerAsMissing([call.scope.folder, call.client, call.entryEvent, ...flags], call.env, call.raw);
-  if (messages.length === 0 || !answer.stdout.includes('"deny"')) return answer;
-  // The script can only guess at the cause.
-  const reason = `Blocked: a fail-closed hook guards this tool, and its baseline is broken. Ask the user to mend that. ${messages.join(' ')}`;
-  return { stdout: composeReply(call, [{ decision: 'deny', reasons: [reason] }]) };
-}
+const NO_PLAN = 'hookctl cannot load the baseline. Run hookctl doctor.';
+const TERMINATED: Answer = { failure: 'it was told to end before its hooks had finished.' };
 
 /** How many other entries wait to carry a part of this call's context. */
 function relayCount({ runtime, event, client, launchFolder }: HookCall, plan: AppliedPlan | undefined): number {
   if (!plan || !runtime.repairedFile || launchFolder) return 0;
-  const relays = relaysFor(event, currentChains(plan.chains, client));
-  // Version 1 has only the second of the two entries that hear of a start.
-  return plan.version === 1 ? Math.min(relays, Number(event === 'SessionStart')) : relays;
+  return relaysFor(event, currentChains(plan.chains, client));
 }
 
 /** Answers an entry that only carries context for the one that runs the chain. */
@@ -70,21 +57,31 @@ function handoffFor({ scope, sessionDir, client, guest, runtime }: HookCall): st
   return takeHandoff(scope, sessionDir, runtime.pidVariable ? undefined : (guest ?? client));
 }
 
-/** Another program's payloads are not known well enough for a gate to judge them. */
-function skippedBuiltins(call: HookCall, steps: readonly Step[]): string[] {
-  const ids =
-    call.sender === 'foreign' ? steps.filter((step) => step.action.kind === 'builtin' && step.failClosed) : [];
-  if (ids.length === 0 || !isFirstTime(call.sessionDir, 'skipped')) return [];
-  const names = someOf(
-    ids.map(({ id }) => `"${id}"`),
-    5,
+/** Another program's payloads are not known well enough to imitate it, so the fallback entries run the scripts. */
+function foreignNotice(call: HookCall, chains: EventChains): string[] {
+  const steps = chained(Object.values(chains).flat());
+  if (steps.length === 0 || !isHeard(call) || !isFirstTime(call.sessionDir, 'foreign')) return [];
+  const gates = steps.flatMap(({ id, action, failClosed }) =>
+    action.kind === 'builtin' && failClosed ? `"${id}"` : [],
   );
-  return [`hookctl: this call does not look like Claude Code's, so gates and workflows are skipped: ${names}.`];
+  const skipped = gates.length > 0 ? `, and gates and workflows are skipped: ${someOf([...new Set(gates)], 5)}` : '';
+  return [`hookctl: this call does not look like Claude Code's, so the scripts run in no order${skipped}.`];
 }
 
-async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan: AppliedPlan, messages: string[]) {
+async function runEvent(
+  call: HookCall,
+  recorder: Recorder,
+  signal: Abort,
+  prepared: PreparedPlan & { plan: AppliedPlan },
+) {
+  const { plan, messages, missed = [] } = prepared;
   const chains = chainsOfCall(call, plan.chains);
-  const steps = chained(chains[call.event]);
+  if (call.sender === 'foreign') {
+    return { messages: [...messages, ...(recorder.attempt(() => foreignNotice(call, chains)) ?? [])] };
+  }
+  const steps = (chains[call.event] ?? []).filter(
+    ({ id, standalone, direct }) => !standalone && (!direct || missed.includes(id)),
+  );
   const lastIds = await call.journal.once('event', () => {
     recorder.event();
     recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
@@ -97,7 +94,6 @@ async function runEvent(call: HookCall, recorder: Recorder, signal: Abort, plan:
   const notices = (isHeard(call) && recorder.attempt(() => takeNotices(call.sessionDir))) || [];
   if (call.sender === 'unreadable') notices.push(`hookctl: the ${call.entryEvent} payload is not a JSON object.`);
   if (isSessionStart(call)) notices.push(...(recorder.attempt(() => subfolderNotices(call)) ?? []));
-  notices.push(...(recorder.attempt(() => skippedBuiltins(call, steps)) ?? []));
   const verdict = mergeVerdicts([
     { messages: [...messages, ...notices] },
     ...(recorder.attempt(() => takeLateReplies(call)) ?? []),
@@ -117,17 +113,15 @@ export async function answerEvent(
   const applied = await readOwnPlan(call.scope);
   // That work keeps state in its modules, and would hold up the resident's other calls.
   if (call.takenAt !== undefined && needsSessionWork(call, applied)) return { declined: 'repair' };
-  const repairedFile = caller === 'plugin' && call.runtime.repairedFile?.(call.scope);
-  if (repairedFile) recorder.attempt(() => markIntact(call.scope, repairedFile));
   if (isRepeat(call, caller)) return isSessionStart(call) ? answerRelay(call) : {};
   if (isSessionStart(call)) recorder.attempt(() => recordModule(call, applied));
   const relays = relayCount(call, applied);
   const relay = relays > 0 ? new Relay(call) : undefined;
   recorder.attempt(() => relay?.open());
   try {
-    const { plan, messages } = await prepareEvent(call, applied, recorder);
-    if (!plan) return answerWithoutPlan(call, messages);
-    const verdict = await runEvent(call, recorder, signal, plan, messages);
+    const { plan, ...prepared } = await prepareEvent(call, applied, recorder);
+    if (!plan) return { unable: prepared.messages.join(' ') || NO_PLAN };
+    const verdict = await runEvent(call, recorder, signal, { plan, ...prepared });
     if (!verdict) return TERMINATED;
     const left = relay ? await relayContext(verdict, call, relay, relays).catch(() => verdict) : verdict;
     return { stdout: composeReply(call, [left, { messages: recorder.finish() }]) };
@@ -139,21 +133,23 @@ export async function answerEvent(
 /** Answers the entry of one standalone hook. Its output and exit code are the client's to read. */
 export async function answerStandalone(call: HookCall, recorder: Recorder, signal: Abort, id: string): Promise<Answer> {
   const plan = await readOrRecoverPlan(call.scope);
-  if (!plan) return isSessionStart(call) ? {} : answerWithoutPlan(call, [], ['--hook', id]);
+  if (!plan) return { unable: NO_PLAN };
   const chains = chainsOfCall(call, plan.chains);
-  const step = chains[call.event]?.find((candidate) => candidate.id === id && candidate.standalone);
+  const step = chains[call.event]?.find(
+    (candidate) => candidate.id === id && candidate.standalone && !candidate.direct,
+  );
   // An entry that a start has just removed stays loaded until the client reads its settings again.
-  if (!step) return {};
+  if (!step || call.sender === 'foreign') return {};
 
   const isNative = step.usesDialect || call.runtime.speaksCanonical;
   const passesThrough = isNative && !call.runtime.deniesOnError;
-  // The client has applied the entry's matcher, but for the one that version 1 leaves out.
-  const steps = [isNative && call.event !== 'DirectoryAdded' ? { ...step, match: undefined } : step];
+  // The client has applied the entry's matcher.
+  const steps = [isNative ? { ...step, match: undefined } : step];
   const results = await runRecorded(call, { chains, steps }, recorder, signal);
   if (!results) return TERMINATED;
   const messages = recorder.finish();
   const [first] = results;
-  const denies = first?.error && first.verdict.decision === 'deny' && step.failClosed;
+  const denies = first?.error && first.verdict.decision === 'deny' && (step.failClosed || first.isCutShort);
   if (denies && rulesOf(call.event).unmerged) return { stderr: `${joined(first.verdict.reasons)}\n`, code: EXIT_BLOCK };
   if (!passesThrough || denies || !first?.process) {
     return { stdout: composeReply(call, [...results.map(({ verdict }) => verdict), { messages }]) };

@@ -3,6 +3,7 @@ import { rulesOf } from '../model/events.js';
 import { batchesOf, chained, type EventChains, type Step } from '../model/plan.js';
 import { type HookInput, mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { describeFailure } from '../support/errors.js';
+import { isRunaway } from './command.js';
 import { type HookCall, takes } from './hook-call.js';
 import { failedStep, runStep, type StepContext, type StepResult } from './step.js';
 
@@ -39,10 +40,9 @@ async function offer(
   { muted = [], elsewhere = [] }: ChainOptions,
 ): Promise<StepResult | undefined> {
   const { call, chains } = context;
-  if (call.sender === 'foreign' && step.action.kind === 'builtin') return undefined;
   try {
     const wanted = takes(step, call, context.input);
-    if (wanted === false || (wanted === undefined && call.sender === 'foreign')) return undefined;
+    if (wanted === false) return undefined;
     // The client calls only when a matcher has matched, so where there is just one, this hook's has.
     if (wanted === undefined && chained(chains[call.event]).some(({ match }) => match !== step.match)) {
       return failedStep(step, call, `the payload has no ${rulesOf(call.event).matchField} to match`);
@@ -53,6 +53,8 @@ async function offer(
   if (muted.includes(step.id) && !step.failClosed && !step.required)
     return { step, outcome: 'muted', ms: 0, verdict: {} };
   if (elsewhere.includes(step.id)) return { step, outcome: 'skipped', ms: 0, verdict: {} };
+  if (isRunaway(step, call))
+    return failedStep(step, call, 'it starts a session that runs it again, so hookctl did not start it a third time');
   return runStep(step, context);
 }
 

@@ -127,7 +127,7 @@ export async function runCommandHook(
   step: Step,
   action: CommandAction,
   context: StepContext,
-): Promise<Reading & { process: ProcessResult }> {
+): Promise<Reading & { process: ProcessResult; isCutShort?: boolean }> {
   const { call, input } = context;
   const { event, runtime, payload } = call;
   const process = await withOwnEnvFile(step, context, (env) => startCommand(step, action, context, env));
@@ -135,7 +135,8 @@ export async function runCommandHook(
   if (ending.kind === 'backgrounded') return { verdict: {}, process };
   if (ending.kind === 'timedOut')
     return { verdict: {}, process, error: `it timed out after ${formatDuration(timeoutOf(step, call))}` };
-  if (ending.kind !== 'exited' && ending.kind !== 'killed') return { verdict: {}, process, error: ending.why };
+  if (ending.kind !== 'exited' && ending.kind !== 'killed')
+    return { verdict: {}, process, error: ending.why, isCutShort: ending.kind === 'broken' };
   // What a hook has printed before it was killed counts as after any other failure.
   const output = {
     code: ending.kind === 'exited' ? ending.code : 1,

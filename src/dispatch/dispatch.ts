@@ -1,7 +1,7 @@
 import { RUNTIMES } from '../clients/runtimes.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import { RESIDENT_VARIABLE } from '../model/resident.js';
-import { SELF_TEST } from '../model/run-marks.js';
+import { READY, SELF_TEST } from '../model/run-marks.js';
 import { scopeOfFolder } from '../store/scope.js';
 import { variable, withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
@@ -9,13 +9,13 @@ import { version } from '../support/package.js';
 import { answerEvent, answerRelay, answerStandalone } from './answers.js';
 import { answerCleanup } from './cleaner.js';
 import { withDebugReport } from './debug.js';
-import { answerAfterFailure } from './fallback.js';
 import { answerGuest } from './guest.js';
 import type { HookCall } from './hook-call.js';
 import { readHookCall } from './hook-call.js';
 import { answerLast } from './hooks-module.js';
 import { scopeOfCall } from './layers.js';
 import { isHeard } from './prepare.js';
+import { answerReady, leaveReadyMark } from './ready.js';
 import { Recorder } from './recorder.js';
 import { composeReply } from './reply.js';
 import type { Answer, DispatchRequest } from './request.js';
@@ -44,9 +44,14 @@ async function route(call: HookCall, recorder: Recorder, request: DispatchReques
 async function answer(request: DispatchRequest): Promise<Answer> {
   const [folder, name, entryEvent] = request.argv;
   if (name === SELF_TEST) return { stdout: `hookctl ${version}\n` };
+  if (folder && name === READY) {
+    const scope = scopeOfFolder(folder);
+    return answerReady(scope, request.argv.slice(2), request.stdin).finally(() => leaveReadyMark(scope));
+  }
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
-  const scope = scopeOfCall(scopeOfFolder(folder), RUNTIMES[client], request.argv.slice(1), request.stdin);
+  const nearest = scopeOfFolder(folder);
+  const scope = scopeOfCall(nearest, RUNTIMES[client], request.argv.slice(1), request.stdin);
   const call = await readHookCall(scope, client, entryEvent, request.stdin, request);
   const recorder = new Recorder(call);
   try {
@@ -58,14 +63,13 @@ async function answer(request: DispatchRequest): Promise<Answer> {
     return await (folder ? besideResident(call, recorder, request, folder, work) : work());
   } finally {
     recorder.close();
+    leaveReadyMark(nearest);
   }
 }
 
 /** Answers one call of a client. It keeps no state between calls, several can run at once, and it never rejects. */
 export function dispatch(request: DispatchRequest): Promise<Answer> {
   return withEnvironment({ env: request.env, cwd: request.cwd }, () =>
-    answer(request).catch((error) =>
-      answerAfterFailure(request.argv, request.env, describeFailure(error), request.stdin),
-    ),
+    answer(request).catch((error) => ({ failure: describeFailure(error) })),
   );
 }

@@ -7,7 +7,7 @@ import { rulesOf } from '../model/events.js';
 import { matches } from '../model/matcher.js';
 import type { Scope, Step } from '../model/plan.js';
 import { RESIDENT_VARIABLE } from '../model/resident.js';
-import { LAUNCH_VARIABLE, MARKS_VARIABLE } from '../model/run-marks.js';
+import { LAUNCH_VARIABLE, MARKS_VARIABLE, READY_VARIABLE } from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
@@ -66,6 +66,7 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
     CLAUDE_PLUGIN_DATA,
     HOOKCTL_BLOCKED,
     [MARKS_VARIABLE]: marks,
+    [READY_VARIABLE]: readyMark,
     [LAUNCH_VARIABLE]: launchFolder,
     [RESIDENT_VARIABLE]: residentFolder,
     ...given

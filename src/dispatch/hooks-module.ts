@@ -29,7 +29,7 @@ export function stepsForModule(call: HookCall, chains: EventChains): Step[] {
 /** Notes at a session start whether the client has run the module, for doctor and the start-up check. */
 export function recordModule({ scope, client, runtime, moduleReport, launchFolder }: HookCall, plan?: AppliedPlan) {
   const { module } = runtime;
-  if (!module || plan?.version === 1 || launchFolder || !variable(runtime.pidVariable)) return;
+  if (!module || launchFolder || !variable(runtime.pidVariable)) return;
   const chains = currentChains(plan?.chains, client);
   const wraps = byEvent(chains).some(([event]) => lastSteps(event, chains).length > 0);
   const record = {

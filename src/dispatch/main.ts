@@ -1,11 +1,10 @@
 // Turns this process into one request, and its answer into output. No other part of dispatch/ touches `process`.
 
 import { JOURNAL_VARIABLE } from '../model/resident.js';
-import { END_MARK, MARKS_VARIABLE, START_MARK } from '../model/run-marks.js';
+import { END_MARK, FAILED_MARK, MARKS_VARIABLE, START_MARK, UNABLE_MARK } from '../model/run-marks.js';
 import { processEnvironment } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { dispatch } from './dispatch.js';
-import { answerAfterFailure } from './fallback.js';
 import { Journal } from './journal.js';
 import type { Answer } from './request.js';
 import { readStdin, writeAll } from './stdio.js';
@@ -38,15 +37,21 @@ export async function main(): Promise<void> {
   const stdin = await readStdin();
   const journal = takeJournal();
   const crashed = new Promise<Answer>((resolve) => {
-    process.on('uncaughtException', (error) =>
-      resolve(answerAfterFailure(argv, process.env, describeFailure(error), stdin)),
-    );
+    process.on('uncaughtException', (error) => resolve({ failure: describeFailure(error) }));
   });
   const {
     stdout = '',
     stderr = '',
     code = 0,
+    unable,
+    failure,
   } = await Promise.race([dispatch({ ...processEnvironment(), argv, stdin, signal, journal }), crashed]);
+  const cause = unable ?? failure;
+  if (cause !== undefined) {
+    if (start) await writeAll(1, (unable ? UNABLE_MARK : FAILED_MARK) + JSON.stringify(cause).slice(1, -1));
+    else await writeAll(2, `${unable ?? `hookctl failed: ${failure}`}\n`);
+    process.exit(1);
+  }
   await writeAll(1, stdout);
   await writeAll(1, end);
   await writeAll(2, stderr);

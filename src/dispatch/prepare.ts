@@ -23,6 +23,8 @@ export interface PreparedPlan {
   /** Undefined when there has never been a good plan. */
   plan: AppliedPlan | undefined;
   messages: string[];
+  /** The ids of direct hooks that the client had no entry for, so that this call has to run them. */
+  missed?: string[];
 }
 
 /** The client shows no message from these, so a notice waits for the next event. */
@@ -51,7 +53,8 @@ function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
 
 /** A session of which only the client has a record may have made calls that no hook saw. */
 function hasUnheardSession({ scope, client, runtime, payload, session }: HookCall, plan: AppliedPlan, since: number) {
-  if (scope.kind === 'user' || !(plan.chains[client]?.PreToolUse || plan.chains[client]?.PostToolUse)) return false;
+  const { PreToolUse = [], PostToolUse = [] } = plan.chains[client] ?? {};
+  if (scope.kind === 'user' || [...PreToolUse, ...PostToolUse].every(({ direct }) => direct)) return false;
   const heard = new Set(listFolder(join(scope.state, 'sessions')));
   return Object.entries(runtime.transcripts?.(scope.root, payload) ?? {}).some(
     ([id, path]) => id !== session && !heard.has(id) && (statOf(path)?.mtimeMs ?? 0) > since,
@@ -148,8 +151,8 @@ export async function prepareEvent(
 ): Promise<PreparedPlan> {
   const isUnknown = !applied && !existsSync(call.sessionDir);
   try {
-    const { plan = applied, messages = [] } = await prepare(call, applied, recorder);
-    return { plan, messages: [...messages, ...(plan ? lostStateNotices(call, plan, isUnknown) : [])] };
+    const { plan = applied, messages = [], missed } = await prepare(call, applied, recorder);
+    return { plan, missed, messages: [...messages, ...(plan ? lostStateNotices(call, plan, isUnknown) : [])] };
   } catch (error) {
     return { plan: applied, messages: [`hookctl could not check the settings: ${describeFailure(error)}`] };
   }

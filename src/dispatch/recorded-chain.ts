@@ -10,7 +10,7 @@ import { takes } from './hook-call.js';
 import { abandonChain } from './interrupt.js';
 import type { Recorder } from './recorder.js';
 import type { Abort } from './request.js';
-import type { StepResult } from './step.js';
+import { failedStep, type StepResult } from './step.js';
 
 function mayTake(step: Step, call: HookCall): boolean {
   try {
@@ -27,7 +27,7 @@ interface Work {
   last?: readonly Step[];
 }
 
-/** Runs these steps, and records each as it ends. Undefined when the client gave up on them first. */
+/** Runs these steps, and records each as it ends. Undefined when it is told to end first, and none of them denies. */
 export async function runRecorded(
   call: HookCall,
   { chains, steps, last = [] }: Work,
@@ -37,6 +37,7 @@ export async function runRecorded(
   // Built-ins leave no process to end, and no time to be interrupted in.
   const signal = steps.some(({ action }) => action.kind !== 'builtin') ? abort : undefined;
   const ended = new Set<Step>();
+  const finished: StepResult[] = [];
   // Looking is an economy, so a failure to look must not keep a hook from running.
   const elsewhere = await call.journal.once('elsewhere', () => runElsewhere(call, chained(steps)).catch(() => []));
   const runSteps = (part: readonly Step[], blocked = false) =>
@@ -49,6 +50,7 @@ export async function runRecorded(
         // After an abort, the rest of the chain belongs to the detached dispatcher.
         if (signal?.aborted) throw new Error('aborted');
         ended.add(result.step);
+        finished.push(result);
         recorder.run(result);
       },
     });
@@ -69,10 +71,9 @@ export async function runRecorded(
   const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
   const results = signal.aborted ? undefined : await Promise.race([aborted, run()]);
   if (results) return results;
-  await abandonChain(
-    call,
-    recorder,
-    steps.filter((step) => !ended.has(step) && mayTake(step, call)),
-  );
-  return undefined;
+  const unfinished = steps.filter((step) => !ended.has(step) && mayTake(step, call));
+  await abandonChain(call, recorder, unfinished);
+  // The signal need not be the client's, which may still be waiting for an answer.
+  const partial = [...finished, ...unfinished.map((step) => failedStep(step, call, 'hookctl was told to end first'))];
+  return partial.some(({ verdict }) => verdict.decision === 'deny') ? partial : undefined;
 }

@@ -62,9 +62,5 @@ function fitContext(verdict: Verdict, { runtime, sessionDir, event, payload, isT
 
 /** The one reply that the client gets for a chain's verdicts, or ''. */
 export function composeReply(call: HookCall, verdicts: readonly Verdict[]): string {
-  const { event, runtime, payload, sender } = call;
-  const verdict = mergeVerdicts(verdicts);
-  // Another program may lack stop_hook_active and a cap on blocks, and would then loop for ever.
-  const mayLoop = sender === 'foreign' && rulesOf(event).loops;
-  return runtime.reply(event, mayLoop ? { messages: verdict.messages } : fitContext(verdict, call), payload);
+  return call.runtime.reply(call.event, fitContext(mergeVerdicts(verdicts), call), call.payload);
 }

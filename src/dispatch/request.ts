@@ -4,7 +4,7 @@ import type { Journal } from './journal.js';
 
 /** All that a dispatch may know of its caller. */
 export interface DispatchRequest extends Environment {
-  /** As committed `run` scripts pass it: FOLDER CLIENT EVENT [--anchor | --hook ID | --relay N | --last]. That must keep working. */
+  /** As committed `run` scripts pass it: FOLDER CLIENT EVENT [--anchor | --hook ID | --relay N | --last], or FOLDER --ready CLIENT EVENT ID. */
   argv: readonly string[];
   stdin: Buffer;
   /** Aborts when the client gives up on the call. */
@@ -26,6 +26,10 @@ export interface Answer {
   stdout?: string | Buffer;
   stderr?: string | Buffer;
   code?: number;
+  /** In place of a reply: why there is no plan, so that no hook has run. The `run` script answers then. */
+  unable?: string;
+  /** The same for a failure of hookctl's own, after which some hooks may have run. */
+  failure?: string;
   /** Only for a resident: a new process must answer. */
   declined?: ColdCause;
 }

@@ -32,7 +32,8 @@ function startResident({ scope, event }: HookCall, folder: ResidentFolder): void
 async function asResident({ journal }: HookCall, recorder: Recorder, work: () => Promise<Answer>): Promise<Answer> {
   const answer = await work();
   // A failure may be this process's alone, so a new one tries what is left.
-  if (answer.declined || answer.code) return { declined: answer.declined ?? 'failed' };
+  if (answer.declined || answer.code || answer.unable || answer.failure)
+    return { declined: answer.declined ?? 'failed' };
   const [stdout, stderr] = [String(answer.stdout ?? ''), String(answer.stderr ?? '')];
   if (stderr || stdout.length > LINE_LIMIT || stdout.trimEnd().includes('\n')) {
     journal.note({ answer: { stdout, stderr } });
@@ -45,12 +46,12 @@ async function asResident({ journal }: HookCall, recorder: Recorder, work: () =>
 export async function besideResident(
   call: HookCall,
   recorder: Recorder,
-  { argv: [, , , flag = '--guarded'], journal, takenAt }: DispatchRequest,
+  { argv: [, , , flag], journal, takenAt }: DispatchRequest,
   path: string,
   work: () => Promise<Answer>,
 ): Promise<Answer> {
   if (takenAt !== undefined) return asResident(call, recorder, work);
-  if (flag !== '--guarded' && flag !== '--anchor') return work();
+  if (flag && flag !== '--anchor') return work();
   const folder = new ResidentFolder(path);
   const isThere = recorder.attempt(() => folder.isAlive(folder.current));
   if (!isThere) recorder.attempt(() => startResident(call, folder));

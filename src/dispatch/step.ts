@@ -1,14 +1,14 @@
 import type { Reading } from '../clients/types/runtime.js';
 import { watchEvidence } from '../evidence/collect.js';
 import { failureBlocks } from '../model/events.js';
-import type { EventChains, Step } from '../model/plan.js';
+import { type EventChains, isGuard, type Step } from '../model/plan.js';
 import { type HookInput, mergeVerdicts, type Verdict } from '../model/verdict.js';
 import type { Outcome } from '../store/ledger.js';
 import { describeFailure } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
 import { monotonicMs } from '../support/system.js';
 import { oneLine } from '../support/text.js';
-import { isRunaway, runCommandHook } from './command.js';
+import { runCommandHook } from './command.js';
 import type { HookCall } from './hook-call.js';
 import type { ProcessResult } from './hook-process.js';
 
@@ -26,6 +26,8 @@ export interface StepResult {
   process?: ProcessResult;
   /** Lines that a built-in wants in the ledger. */
   notes?: string[];
+  /** hookctl ended it, or did not start it. */
+  isCutShort?: boolean;
   /** A resident ran it and recorded it, before the call went cold. */
   isRecorded?: true;
 }
@@ -40,7 +42,7 @@ export interface StepContext {
   contexts: readonly string[];
 }
 
-type Attempt = Reading & Pick<StepResult, 'process' | 'notes'>;
+type Attempt = Reading & Pick<StepResult, 'process' | 'notes' | 'isCutShort'>;
 
 const STDERR_TAIL = 1000;
 
@@ -51,8 +53,6 @@ export function stderrTail(process: ProcessResult | undefined): string | undefin
 async function attempt(step: Step, context: StepContext): Promise<Attempt> {
   const { action } = step;
   if (action.kind === 'client') return { verdict: {} };
-  if (isRunaway(step, context.call))
-    return { verdict: {}, error: 'it starts a session that runs it again, so hookctl did not start it a third time' };
   if (action.kind !== 'builtin') return runCommandHook(step, action, context);
   const { call, ...position } = context;
   if (call.sender === 'unreadable') return { verdict: {}, error: 'the payload is not a JSON object' };
@@ -65,14 +65,15 @@ async function attempt(step: Step, context: StepContext): Promise<Attempt> {
   };
 }
 
-/** What a failure means: the user is told, and a fail-closed hook denies. */
-function failureVerdict(step: Step, { event, sender }: HookCall, error: string, stderr: string | undefined): Verdict {
+/** What a failure means: the user is told, and a fail-closed hook denies. So does any guard that hookctl kept from answering. */
+function failureVerdict(step: Step, { event }: HookCall, { error = '', process, isCutShort }: Attempt): Verdict {
+  const stderr = stderrTail(process);
   const detail = stderr ? `: ${oneLine(stderr.split('\n').at(-1) ?? '')}` : '';
   const failure = `hook "${step.id}" failed, because ${error.replace(/\.$/, '')}${detail}`;
   // A built-in's failure is hookctl's own, and no prompt waits on hookctl.
   const sparesPrompt = step.action.kind === 'builtin' && event === 'UserPromptSubmit';
-  const denies = step.failClosed && failureBlocks(event) && sender !== 'foreign' && !sparesPrompt;
-  const reason = `Blocked: the ${failure}. It fails closed. Ask the user to run \`hookctl doctor\`.`;
+  const denies = step.failClosed ? failureBlocks(event) && !sparesPrompt : isCutShort && isGuard(event, step);
+  const reason = `Blocked: the ${failure}. ${step.failClosed ? 'It fails closed' : 'It guards this call'}. Ask the user to run \`hookctl doctor\`.`;
   return { messages: [`hookctl: ${event} ${failure}`], ...(denies && { decision: 'deny', reasons: [reason] }) };
 }
 
@@ -81,26 +82,34 @@ function outcomeOf({ error, process, verdict }: Attempt): Outcome {
   return verdict.decision === 'deny' ? 'blocked' : 'ok';
 }
 
-function withConsequences(step: Step, call: HookCall, { verdict, error, malformed, process }: Attempt): Verdict {
+function withConsequences(step: Step, call: HookCall, tried: Attempt): Verdict {
+  const { verdict, error, malformed } = tried;
   const unexplained = verdict.decision === 'deny' && !verdict.reasons?.length;
   return mergeVerdicts([
     verdict,
     unexplained ? { reasons: [`Blocked by the hook "${step.id}".`] } : {},
-    error ? failureVerdict(step, call, error, stderrTail(process)) : {},
+    error ? failureVerdict(step, call, tried) : {},
     malformed && !error ? { messages: [`hookctl: in the reply of hook "${step.id}", ${malformed}.`] } : {},
   ]);
 }
 
 /** The result of a hook that could not be given its turn. */
 export function failedStep(step: Step, call: HookCall, error: string): StepResult {
-  return { step, outcome: 'failed', ms: 0, error, verdict: failureVerdict(step, call, error, undefined) };
+  return {
+    step,
+    outcome: 'failed',
+    ms: 0,
+    error,
+    isCutShort: true,
+    verdict: failureVerdict(step, call, { verdict: {}, error, isCutShort: true }),
+  };
 }
 
 async function runNow(step: Step, context: StepContext): Promise<StepResult> {
   const collectEvidence = watchEvidence(step.expect, context.call);
   const started = monotonicMs();
   const tried = await attempt(step, context).catch(
-    (error): Attempt => ({ verdict: {}, error: describeFailure(error) }),
+    (error): Attempt => ({ verdict: {}, error: describeFailure(error), isCutShort: true }),
   );
   const ms = Math.round(monotonicMs() - started);
   const { contexts = [], reasons = [], messages = [] } = tried.verdict;

@@ -62,7 +62,7 @@ export async function readContext(scope: Scope, compiled?: Plan, options: Reach 
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
   const found = [
-    ...plans.flatMap((each) => baselineHooks(each, around)),
+    ...plans.flatMap((each) => baselineHooks(each, around, files)),
     ...files.flatMap((file) => fileHooks(file, plans, around)),
   ];
   const turnedOff = found.filter((hook) => isTurnedOff({ disk, files }, plans, hook));

@@ -10,7 +10,7 @@ import { resolvedArguments, resolvedCommand } from '../model/command.js';
 import type { EventName } from '../model/events.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
-import { callsHookctl, entryKey, type PlacedRegistration } from '../model/registration.js';
+import { callsHookctl, type PlacedRegistration } from '../model/registration.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
@@ -18,6 +18,7 @@ import { projectScope } from '../store/scope.js';
 import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
+import { matchEntries } from '../sync/compare/match-entries.js';
 import { asCommand, innerCommand, type Launch, launchesOf } from './analysis/launches.js';
 import { brief } from './brief.js';
 import type { LoadedFile } from './disk.js';
@@ -111,14 +112,28 @@ function resolvedRun(action: Action, context: { project: string; session: string
   return action.kind === 'exec' ? resolvedArguments(action, context) : undefined;
 }
 
-export function baselineHooks(plan: Plan, around: Surroundings): FoundHook[] {
+/** The commands that a client's files have for a plan's direct hooks. An imported one is there as it was written. */
+function liveCommands({ files }: Plan, loaded: readonly ClientFile[]): Set<string> {
+  const commands = loaded.flatMap(({ client, path, value }) => {
+    const desired = files.find((file) => file.path === path);
+    const matches = desired?.kind === 'data' && value ? matchEntries(desired, value).matches : [];
+    return matches.flatMap(({ wanted, found }) =>
+      found.map(({ handler }) => `${client} ${wanted?.id} ${handler.command}`),
+    );
+  });
+  return new Set(commands);
+}
+
+export function baselineHooks(plan: Plan, around: Surroundings, files: readonly ClientFile[]): FoundHook[] {
+  const live = liveCommands(plan, files);
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
   const steps = allSteps(plan.chains).filter(({ step, client }) => runsInCurrentProfile(step, client));
   return steps.map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
-    const run = resolvedRun(action, context);
+    const isAsWritten = step.direct && action.kind === 'shell' && live.has(`${client} ${id} ${action.command}`);
+    const run = isAsWritten ? action.command : resolvedRun(action, context);
     const keyPath = (key?: string): KeyPath => (key ? [BASELINE_KEYS[key] ?? 'standalone', key] : []);
     return {
       id,
@@ -187,16 +202,19 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   };
 }
 
-/** The hooks of a client's file, without hookctl's own entries and those that the client drops. */
+/** The hooks of a client's file, without the baseline's entries and those that the client drops. */
 export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Surroundings): FoundHook[] {
   const { value, client, path } = source;
   if (!value) return [];
   const desired = plans.flatMap(({ files }) => files).filter((file) => file.path === path);
-  const written = new Set(desired.flatMap((file) => (file.kind === 'data' && file.entries?.map(entryKey)) || []));
+  const own = desired.flatMap((file) => (file.kind === 'data' ? matchEntries(file, value).matches : []));
+  const written = new Set(
+    own.flatMap(({ found, isSameHook }) => (isSameHook ? found.map((entry) => entry.path.join()) : [])),
+  );
   const dropped = CLIENTS[client].faults(value, path).map(({ remove }) => remove);
   return CLIENTS[client].hookFile
     .read(value)
-    .filter((entry) => !callsHookctl(entry) && !written.has(entryKey(entry)))
+    .filter((entry) => !callsHookctl(entry) && !written.has(entry.path.join()))
     .filter((entry) => !dropped.some((prefix) => startsWithPath(entry.path, prefix)))
     .map((entry) => entryHook(entry, source, startingFor(entry.handler, client, around)));
 }
@@ -209,6 +227,9 @@ export function about(hook: FoundHook, key?: string): { hook: string; file: stri
 
 export const stepOf = ({ origin }: FoundHook): Step | undefined => ('step' in origin ? origin.step : undefined);
 
+/** Whether hookctl starts the hook, and so makes up for what its client lacks. */
+export const isDispatched = ({ origin }: FoundHook) => 'step' in origin && !origin.step.direct;
+
 export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined =>
   'source' in origin ? origin.source : undefined;
 
@@ -216,7 +237,7 @@ export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined =>
 export function protocolOf(hook: FoundHook): HookProtocol {
   const own = DIAGNOSTICS[hook.client].protocol;
   // A guest gives its host's hooks its own input, and hookctl takes their replies as the host would.
-  if (stepOf(hook)?.isHosted) return { ...canonicalProtocol, absentField: own.absentField };
+  if (stepOf(hook)?.isHosted && isDispatched(hook)) return { ...canonicalProtocol, absentField: own.absentField };
   return hook.usesDialect ? own : canonicalProtocol;
 }
 

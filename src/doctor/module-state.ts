@@ -59,8 +59,6 @@ export function moduleObstacle(survey: Survey, plan: Plan, client: ClientId): Mo
   const apply = `\`${commandFor(plan.scope, 'apply')}\``;
   if (!module)
     return { why: `${title} lets no hook wait for the others`, fix: 'If the order does not matter here, ignore this.' };
-  if (plan.baseline.version === 1)
-    return { why: 'a version 1 baseline has no hooks module', fix: `Write "version: 2" in it, and run ${apply}.` };
   if (plan.scope.kind === 'project' && survey.atSessionStart && variable(LAUNCH_VARIABLE))
     return {
       why: "a project's hooks module does not load in a launch from a subfolder",

@@ -16,7 +16,7 @@ function silence(hook: string, expectation: Expectation, summary: Summary, isJud
 
 /** How often the hook's event has occurred since its last run, as far as that decides whether `never-ran` is reported. */
 function missedEvents({ client, event, step }: PlacedStep, { events, hooks, muted }: Summary): number {
-  if (step.action.kind === 'client' || step.usesDialect || step.standalone?.if) return 0;
+  if (step.direct || step.usesDialect || step.standalone?.if) return 0;
   const key = runKey(client, event, step.id);
   const offered = [hooks[key]?.lastRun ?? '', muted[key] ?? ''];
   const missed = (events[eventKey(client, event)] ?? []).filter(
@@ -38,7 +38,7 @@ export function failureDigest(
   const ofHooks = allSteps(chains).flatMap((placed) => {
     const { client, event, step } = placed;
     const key = runKey(client, event, step.id);
-    const tally = summary.hooks[key];
+    const tally = step.direct ? undefined : summary.hooks[key];
     const missed = missedEvents(placed, summary);
     return [
       ...(tally?.failures || tally?.malformed ? [`${key} ${Math.min(tally.failures, 3)}`] : []),

@@ -4,7 +4,7 @@ import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { byEvent, EVENT_NAMES } from '../model/events.js';
-import type { Scope, Step } from '../model/plan.js';
+import { chained, type Scope, type Step } from '../model/plan.js';
 import { type PluginRule, pluginExpectations } from '../model/plugins.js';
 import type { Outcome } from '../store/ledger.js';
 import { eventKey, evidenceKey, medianMs, runKey, type Summary, usualContext } from '../store/summary.js';
@@ -43,7 +43,7 @@ export interface HookStatus {
   /** The profiles that it is limited to. Null when it runs in all. */
   profiles: string[] | null;
   event: EventName;
-  /** From 1, in the order of the chain. Null for a standalone hook, which has no place in it. */
+  /** From 1, in the order of the chain. Null for a direct or a standalone hook, which has no place in it. */
   position: number | null;
   cleanup: boolean;
   /** Among all hooks: it waits for those of every other source. */
@@ -55,6 +55,9 @@ export interface HookStatus {
   /** It starts together with a neighbour. */
   parallel: boolean;
   failClosed: boolean;
+  runBy: 'client' | 'hookctl';
+  /** Why hookctl runs it, in a few words. */
+  reason: string | null;
   /** False when the client runs it without hookctl, so that its runs are not counted. */
   recorded: boolean;
   /** The hooks that start next, once this one has ended. */
@@ -122,6 +125,8 @@ export function unrecorded(
     match: null,
     parallel: false,
     failClosed: false,
+    runBy: 'client',
+    reason: null,
     recorded: false,
     next: [],
     runsThisTurn: 0,
@@ -179,11 +184,13 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
     byEvent(chains[client] ?? {})
       .sort(([a], [b]) => sessionOrder(a) - sessionOrder(b))
       .flatMap(([event, steps]) =>
-        steps.map((step, index): HookStatus => {
+        steps.map((step): HookStatus => {
           const key = runKey(client, event, step.id);
           const tally = evidence.summary.hooks[key];
-          const inBatch = (batch: number) => (step.standalone ? [] : steps.filter((other) => other.batch === batch));
-          const following = steps.find(({ batch }) => batch > step.batch);
+          const chain = chained(steps);
+          const position = chain.indexOf(step) + 1 || null;
+          const inBatch = (batch: number) => (position ? chain.filter((other) => other.batch === batch) : []);
+          const following = chain.find(({ batch }) => batch > step.batch);
           return {
             id: step.id,
             scope: scope.kind,
@@ -193,7 +200,7 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             client,
             profiles: step.profiles ? Object.keys(step.profiles) : null,
             event,
-            position: step.standalone ? null : index + 1,
+            position,
             cleanup: step.cleanup,
             required: Boolean(step.required),
             runs: tally?.runs ?? 0,
@@ -201,7 +208,9 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             match: step.match ?? null,
             parallel: inBatch(step.batch).length > 1,
             failClosed: step.failClosed,
-            recorded: step.action.kind !== 'client',
+            runBy: step.direct ? 'client' : 'hookctl',
+            reason: step.reason ?? null,
+            recorded: !step.direct,
             next: following ? inBatch(following.batch).map(({ id }) => id) : [],
             runsThisTurn: thisTurn[key] ?? 0,
             lastOutcome: tally?.lastOutcome ?? null,

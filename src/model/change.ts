@@ -12,10 +12,12 @@ export type Target =
   | { type: 'member'; path: string[]; isLocal?: true }
   /** hookctl's own entries for one event. */
   | { type: 'entries'; event: string }
+  /** The plain entry of a direct hook. `entry` is the live one, if there is one. */
+  | { type: 'direct'; event: string; id: string; entry?: Registration }
   /** A hook that hookctl did not register. */
   | { type: 'hook'; entry: Registration }
   /** Something for which the client would discard the file. */
-  | { type: 'fault'; path: KeyPath; message: string }
+  | { type: 'fault'; path: KeyPath; message: string; loses: string }
   /** The block or whole content that comes from a template. */
   | { type: 'text' }
   | { type: 'file' };

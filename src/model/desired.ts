@@ -1,7 +1,7 @@
 import type { Json, JsonObject, KeyPath } from '../support/json.js';
 import type { ClientId } from './clients.js';
 import type { Profile } from './profile.js';
-import type { Registration } from './registration.js';
+import type { Registration, WantedEntry } from './registration.js';
 
 /** `jsonc` is JSON with comments, and `jwcc` is JSON with comments and trailing commas. */
 export type FormatName = 'json' | 'jsonc' | 'jwcc' | 'toml';
@@ -32,10 +32,10 @@ export interface DesiredData extends InProfile {
   pins: Pin[];
   /** In a TOML file, where the baseline writes a whole number as a float, such as `1.0`. */
   floats?: KeyPath[];
-  /** The entries that hookctl registers. Present on every file from which the client reads hooks. */
-  entries?: Registration[];
-  /** The baseline's hooks as plain entries. A live copy of one would make it run twice. */
-  duplicates?: (Registration & { id?: string })[];
+  /** The direct hooks' entries and hookctl's own. Present on every file from which the client reads hooks. */
+  entries?: WantedEntry[];
+  /** All of the baseline's hooks as plain entries. A further live copy of one would make it run twice. */
+  duplicates?: WantedEntry[];
 }
 
 /** The user's own higher-ranking file. Values that would override a pin are taken out of it, and the rest is theirs. */

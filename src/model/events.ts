@@ -113,7 +113,7 @@ export function failureBlocks(event: EventName): boolean {
   return Boolean((blocks || guards) && !loops && !ignoresFailure);
 }
 
-/** Whether a fail-closed hook denies on this event when hookctl itself cannot run. A prompt never waits on hookctl. */
+/** Whether a guard denies on this event when hookctl fails to run it. A prompt never waits on hookctl. */
 export function staysClosed(event: EventName): boolean {
   return event === 'PreToolUse' || Boolean(rulesOf(event).guards);
 }

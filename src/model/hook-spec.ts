@@ -26,6 +26,7 @@ export interface HookSpec {
   timeout?: number | string;
   onFailure?: 'warn' | 'block' | 'native';
   expect?: ExpectSpec | ExpectSpec[];
+  record?: boolean;
   clients?: ClientId | ClientId[];
   profiles?: string | string[];
   enabled?: boolean;

@@ -2,11 +2,9 @@ import type { Json, JsonObject } from '../support/json.js';
 import type { ClientId } from './clients.js';
 import { CLIENT_IDS } from './clients.js';
 import type { EventName } from './events.js';
-import { byEvent, failureBlocks } from './events.js';
+import { byEvent, failureBlocks, staysClosed } from './events.js';
 
-/** Selects the text of the generated files, which teams commit. */
-export type BaselineVersion = 1 | 2;
-export const LATEST_VERSION = 2;
+export const LATEST_VERSION = 3;
 
 /** What a baseline governs: one project, or the user. */
 export interface Scope {
@@ -27,9 +25,17 @@ export interface ScriptWord {
   end: number;
 }
 
+interface Scripts {
+  scripts: ScriptWord[];
+  /** What their paths are relative to. */
+  base: string;
+  /** That folder's place does not depend on the project's. */
+  isFixed?: true;
+}
+
 export type Action =
-  | { kind: 'shell'; command: string; base: string; scripts: ScriptWord[] }
-  | { kind: 'exec'; argv: string[]; base: string; scripts: ScriptWord[] }
+  | ({ kind: 'shell'; command: string } & Scripts)
+  | ({ kind: 'exec'; argv: string[] } & Scripts)
   | { kind: 'builtin'; name: string; options: Json }
   /** Run by the client itself, as a prompt hook is. */
   | { kind: 'client' };
@@ -67,6 +73,10 @@ export interface Step {
   statusMessage?: string;
   /** Set when the hook has an entry of its own, outside the chain: the client fields of that entry. */
   standalone?: JsonObject;
+  /** The client runs it from a plain entry, and the dispatcher does not. */
+  direct?: true;
+  /** For any other step: why it goes through hookctl, in a few words. */
+  reason?: string;
   /** Set when the hook speaks its client's own protocol instead of Claude Code's. */
   usesDialect?: true;
   /** On a guest: the hook was written for its host, and is run as the host's entries would run it. */
@@ -91,10 +101,14 @@ export function allSteps(chains: Chains): PlacedStep[] {
   );
 }
 
-/** The steps that hookctl runs in order, without the standalone ones. */
+/** The steps that hookctl runs in order, without the standalone and the direct ones. */
 export function chained(steps: readonly Step[] = []): Step[] {
-  return steps.filter(({ standalone }) => !standalone);
+  return steps.filter(({ standalone, direct }) => !standalone && !direct);
 }
+
+/** Whether a hook can refuse the call, so that the call must not pass when hookctl fails to run the hook. */
+export const isGuard = (event: EventName, { action, failClosed, standalone, cleanup }: Step) =>
+  staysClosed(event) && (failClosed || (action.kind !== 'builtin' && !cleanup && !standalone?.async));
 
 /** The cleanup hooks that may wait for the hooks of other sources. One that fails closed must answer with its chain. */
 export function lastSteps(event: EventName, chains: EventChains): Step[] {
@@ -102,7 +116,7 @@ export function lastSteps(event: EventName, chains: EventChains): Step[] {
   return failureBlocks(event) && cleanups.some(({ failClosed }) => failClosed) ? [] : cleanups;
 }
 
-const RELAY_LIMIT = 3;
+export const RELAY_LIMIT = 3;
 
 /**
  * A client caps the context of each hook, and hookctl answers for several. On the events where hooks give the most,

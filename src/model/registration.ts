@@ -19,12 +19,31 @@ export interface PlacedRegistration extends Registration {
   path: KeyPath;
 }
 
-const OWN_COMMAND = new RegExp(`^sh .*hookctl/run" (${CLIENT_IDS.join('|')}) `);
+/** An entry that the baseline wants. One that stands for a single hook, as a direct or a fallback entry does, has its id. */
+export interface WantedEntry extends Registration {
+  id?: string;
+}
 
-/** Clients strip marker keys, so hookctl's entries are known by their command. */
+// Clients strip marker keys, so hookctl's entries are known by their command. clients/common/entry-text.ts writes those.
+const CLIENT = `(?:${CLIENT_IDS.join('|')})`;
+const LABEL = String.raw`(?:echo \S+ \S+ <#' >/dev/null; |: \S+; )?`;
+const OWN_COMMAND = new RegExp(`^${LABEL}(?:sh|eval) .*hookctl/run" (?:--ready )?${CLIENT} `);
+const FALLBACK = new RegExp(
+  String.raw`^${LABEL}eval .*?hookctl/run" --ready ${CLIENT} \S+ (\S+) [^;]*; (?:: '#>[^']*'; )?([\s\S]*)`,
+);
+
 export function callsHookctl({ handler: { command } }: Registration): boolean {
   return typeof command === 'string' && OWN_COMMAND.test(command);
 }
+
+/** For a fallback entry: its hook's id, and the hook's own command. */
+export function readFallback({ handler }: Registration): { id: string; command: string } | undefined {
+  const [, id, command = ''] = (typeof handler.command === 'string' && FALLBACK.exec(handler.command)) || [];
+  return id ? { id, command } : undefined;
+}
+
+/** Whether an entry starts the dispatcher, or checks that it could. */
+export const isDispatcherEntry = (entry: Registration) => callsHookctl(entry) && !readFallback(entry);
 
 /** Equal for two entries that the client would treat alike. */
 export function entryKey({ event, matcher, handler }: Registration): string {

@@ -1,4 +1,4 @@
-// How a version 2 `run` script and the dispatcher talk. Users commit that script, so none of these may change.
+// How the `run` script and the dispatcher talk. templates/run.sh spells the same values.
 
 /** Asks the dispatcher to put the marks around its output. */
 export const MARKS_VARIABLE = 'HOOKCTL_MARKS';
@@ -6,20 +6,32 @@ export const MARKS_VARIABLE = 'HOOKCTL_MARKS';
 export const START_MARK = '<hookctl>';
 /** The answer is whole. */
 export const END_MARK = '</hookctl>';
-/** A file in dist/ by which the script knows that a copy prints the marks. */
-export const MARKS_FILE = 'marks';
+/** In place of an answer: there is no plan, so no hook has run. The cause follows, escaped for a JSON string. */
+export const UNABLE_MARK = '<unable>';
+
+/** In place of an answer: hookctl has failed, perhaps after some hooks had run. The cause follows in the same way. */
+export const FAILED_MARK = '<failed>';
+
+/** Set by the script to a file in which the dispatcher is to record that it works. See store/ready.ts. */
+export const READY_VARIABLE = 'HOOKCTL_READY';
 
 /** A standalone entry turns this exit code into 2. Any other failure, a damaged `run` script included, becomes 1. */
 export const EXIT_BLOCK = 75;
 
-/**
- * An empty or cut script exits with 0 too. So an entry that fails closed passes `--guarded` or `--check`, and gets this
- * code from a whole script in place of 0.
- */
+/** An empty or cut script exits with 0 too. So `--check` gets this code from a whole one. */
 export const EXIT_WHOLE = 76;
 
 /** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */
 export const SELF_TEST = '--self-test';
 
+/** Before a client's name: a fallback entry asks whether the dispatcher will run its hook. */
+export const READY = '--ready';
+
 /** Set by an entry for a launch from a subfolder, to that folder. The client's own variable then names the project. */
 export const LAUNCH_VARIABLE = 'HOOKCTL_LAUNCH_DIR';
+
+/**
+ * The revision of the generated files, from the text of their `run` script. A release writes nothing over a higher one,
+ * and a script starts no copy of hookctl with a lower one.
+ */
+export const revisionOf = (script: string) => Number(/^_revision=(\d+)/m.exec(script)?.[1] ?? 0);

@@ -49,15 +49,19 @@ function timeoutOf(
 ): number {
   // The client enforces no timeout on an async hook, and has defaults of its own for prompt hooks.
   if (standalone?.async && action.kind !== 'client') return 0;
-  if (listener.isInstant) return 0;
   if (spec.timeout !== undefined) return toMilliseconds(spec.timeout);
   if (action.kind === 'builtin') return Math.min(BUILTIN_MS, defaultTimeoutMs(listener.event));
   return action.kind === 'client' ? 0 : defaultTimeoutMs(listener.event);
 }
 
-function toStep(member: ChainMember, batch: number, client: ClientConfig): Step {
+/** The clients that give a hook the payloads that it was written for. */
+const speakersOf = (dialect: ClientId, scope: Scope) => [dialect, ...guestsOf(dialect, scope)];
+
+function toStep(member: ChainMember, batch: number, client: ClientConfig, scope: Scope): Step {
   const { hook, listener } = member;
-  const usesDialect = hook.spec.dialect && RUNTIMES[client.id].dialect ? true : undefined;
+  const { dialect } = hook.spec;
+  const usesDialect =
+    dialect && speakersOf(dialect, scope).includes(client.id) && RUNTIMES[client.id].dialect ? true : undefined;
   const standalone = standaloneFields(member);
   const filters =
     listener.match &&
@@ -134,8 +138,8 @@ function buildChain(
   );
   const apart = members.filter(standaloneFields);
   return [
-    ...chain.map(({ member, batch }) => toStep(member, batch, client)),
-    ...apart.map((member, index) => toStep(member, -1 - index, client)),
+    ...chain.map(({ member, batch }) => toStep(member, batch, client, baseline.scope)),
+    ...apart.map((member, index) => toStep(member, -1 - index, client, baseline.scope)),
   ];
 }
 
@@ -151,7 +155,10 @@ function foldersOf({ spec }: Hook, profiles: readonly Profile[]): Step['profiles
 function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[], scope: Scope): boolean {
   const { spec } = hook;
   if (spec.enabled === false || sameValue(foldersOf(hook, profiles), {})) return false;
-  const speaksIt = !spec.dialect || [spec.dialect, ...guestsOf(spec.dialect, scope)].includes(id);
+  const { dialect } = spec;
+  // Claude Code's payloads are the ones that hookctl can translate to, so such a hook may name further clients.
+  const isTranslated = !dialect || (RUNTIMES[dialect].speaksCanonical && spec.clients !== undefined);
+  const speaksIt = isTranslated || speakersOf(dialect, scope).includes(id);
   return speaksIt && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 

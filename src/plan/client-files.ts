@@ -1,5 +1,6 @@
 import { type Baseline, mergeValues } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
+import { currentChains } from '../clients/profiles.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
 import type { DesiredData, DesiredFile, FormatName, Pin } from '../model/desired.js';
@@ -16,11 +17,12 @@ import {
   type KeyPath,
   leaves,
   startsWithPath,
+  toList,
   valueAt,
   withValues,
 } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
-import { hasResident } from './resident.js';
+import { type EntrySource, entriesElsewhere, hookEntries, liveEntries } from './hook-entries.js';
 import { subfolderEntries } from './subfolders.js';
 
 function readPins(pins: JsonObject, section: string[], { fail }: Baseline): Pin[] {
@@ -140,7 +142,7 @@ export function checkOffSwitch(
 }
 
 function checkStandalone(event: EventName, step: Step, client: ClientConfig, baseline: Baseline): void {
-  const entries = client.entries(baseline.scope, { [event]: [step] }, { version: baseline.version, hasPins: false });
+  const entries = toList(client.plainEntry(event, step, baseline.scope));
   const root = entries.reduce((file, entry) => client.hookFile.append(file, entry.event, [entry]), {});
   const fault = client.faults(root, client.files(baseline.scope).hooks.path).find(({ loses }) => loses !== 'event');
   if (fault)
@@ -150,14 +152,9 @@ function checkStandalone(event: EventName, step: Step, client: ClientConfig, bas
     );
 }
 
-/** Each hook as the user may once have registered it: as written, and with absolute paths for its scripts. */
 function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Baseline): DesiredData['duplicates'] {
   return byEvent(chains).flatMap(([event, steps]) =>
-    steps.flatMap((step) => {
-      const asWritten = 'scripts' in step.action ? [{ ...step, action: { ...step.action, scripts: [] } }] : [];
-      const entries = [step, ...asWritten].flatMap((form) => client.plainEntry(event, form, scope) ?? []);
-      return entries.map((entry) => ({ ...entry, id: step.id }));
-    }),
+    steps.flatMap((step) => toList(client.plainEntry(event, step, scope)).map((entry) => ({ ...entry, id: step.id }))),
   );
 }
 
@@ -173,18 +170,26 @@ function hookFilePins({ offSwitch }: ClientConfig, pins: readonly Pin[]): Pin[] 
 export function clientFiles(
   client: ClientConfig,
   profile: Profile | undefined,
-  { chains, plugins }: { chains: EventChains; plugins: readonly PluginRule[] },
+  plan: EntrySource & { plugins: readonly PluginRule[] },
   baseline: Baseline,
 ): DesiredFile[] {
-  const { scope } = baseline;
+  const { scope, plugins } = plan;
+  const chains = currentChains(plan.chains, client.id);
   const { settings, hooks, overrides } = client.files(scope);
   const managed = readProfileValues(client, profile?.name, settings.format, baseline);
   const common = { kind: 'data', client: client.id, duplicates: duplicatesOf(chains, client, baseline) } as const;
-  const resident = hasResident(baseline, client.id);
-  const options = { version: baseline.version, hasPins: managed.pins.length > 0, plugins, resident };
-  const entries = client.entries(scope, chains, options);
+  const registered = (client.isApproved ? liveEntries(client, hooks) : []).map((entry) => ({
+    ...entry,
+    isApproved: () => Boolean(client.isApproved?.(hooks.path, entry)),
+  }));
+  const options = { hasPins: managed.pins.length > 0, plugins, registered };
   const isOneFile = settings.path === hooks.path;
-  const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : [] };
+  const others = client.otherHookFiles?.(scope) ?? [];
+  const ofHooks = hookEntries(client, chains, plan);
+  const elsewhere = entriesElsewhere(client, ofHooks, [...others, ...(isOneFile ? [] : [settings])], scope);
+  const placed = new Set(elsewhere.flat());
+  const entries = [...ofHooks.filter((entry) => !placed.has(entry)), ...client.entries(scope, chains, options)];
+  const main: DesiredData = { ...common, ...settings, ...managed, entries: isOneFile ? entries : elsewhere.at(-1) };
 
   checkValues(main, client, baseline);
   checkOffSwitch(main, client, chains, baseline);
@@ -200,7 +205,7 @@ export function clientFiles(
   files.push(main);
   const onlyHooks = { ...common, mode: managed.mode, settings: {}, pins: [] };
   if (!isOneFile) files.push({ ...onlyHooks, ...hooks, entries, pins: hookFilePins(client, managed.pins) });
-  for (const other of client.otherHookFiles?.(scope) ?? []) files.push({ ...onlyHooks, ...other, entries: [] });
+  files.push(...others.map((other, index) => ({ ...onlyHooks, ...other, entries: elsewhere[index] })));
   const { section, pins } = managed;
   const local = subfolderEntries(client, entries, baseline);
   if (overrides && (pins.length > 0 || local))

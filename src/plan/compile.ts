@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { type Baseline, loadBaseline } from '../baseline/load.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
-import { currentChains, inProfile } from '../clients/profiles.js';
+import { inProfile } from '../clients/profiles.js';
 import type { ClientId } from '../model/clients.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
@@ -16,9 +15,8 @@ import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { compilePlugins } from './plugins.js';
 import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
-import { residentClients } from './resident.js';
-import { runScript } from './run-script.js';
-import { runScriptV1 } from './run-script-v1.js';
+import { routeSteps } from './routing.js';
+import { runFiles } from './run-files.js';
 import { hasSubfolders } from './subfolders.js';
 
 /** What a baseline asks for. Making one changes nothing on disk. */
@@ -45,11 +43,6 @@ function clientsOf({ value }: Baseline): ClientId[] {
   return named.length > 0 ? named.filter((id) => value.clients?.[id] !== false) : [DEFAULT_CLIENT];
 }
 
-function runScriptOf({ scope, chains, baseline, clients }: Plan): string {
-  const residents = residentClients(baseline, clients);
-  return baseline.version === 1 ? runScriptV1(scope, chains) : runScript(scope, chains, residents);
-}
-
 export interface PlanOptions {
   /** The text that the baseline is about to have. */
   draft?: { file: string; text: string };
@@ -59,12 +52,11 @@ export interface PlanOptions {
   enrols?: boolean;
 }
 
-function filesOf(id: ClientId, { scope, profiles, chains, plugins, baseline }: Plan): DesiredFile[] {
+function filesOf(id: ClientId, plan: Plan): DesiredFile[] {
+  const { scope, profiles, baseline } = plan;
   const places = scope.kind === 'project' ? [undefined] : profiles.filter(({ client }) => client === id);
   const files = places.flatMap((profile) =>
-    inProfile(profile, () =>
-      clientFiles(CLIENTS[id], profile, { chains: currentChains(chains, id), plugins }, baseline),
-    ),
+    inProfile(profile, () => clientFiles(CLIENTS[id], profile, plan, baseline)),
   );
   return withoutLinkedCopies(files, baseline);
 }
@@ -90,10 +82,10 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
     const { chains, gaps } = buildChains(hooks, CLIENTS[id], own, constraints, baseline);
     plan.chains[id] = chains;
     plan.gaps.push(...gaps);
-    plan.files.push(...filesOf(id, plan));
   }
+  routeSteps(plan);
+  plan.files.push(...runFiles(plan), ...clients.flatMap((id) => filesOf(id, plan)));
   checkSeparateFiles(plan.files, baseline);
-  plan.files.unshift({ kind: 'own', path: join(scope.folder, 'run'), text: runScriptOf(plan) });
   plan.files.push(...compileFiles(baseline, plan.files, templates));
   for (const id of clients) checkOverrides(id, plan);
   plan.clear = compileClear(plan);
@@ -108,5 +100,5 @@ export function loadPlan(scope: Scope, options: PlanOptions = {}): Plan {
 /** What the dispatcher needs of a plan. */
 export function toApplied({ chains, baseline, profiles, plugins }: Plan): AppliedPlan {
   const subfolders = hasSubfolders(baseline);
-  return { chains, version: baseline.version, sources: baseline.stamps, profiles, plugins, subfolders };
+  return { chains, sources: baseline.stamps, profiles, plugins, subfolders };
 }

@@ -1,13 +1,10 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { EVERY_TOOL, toExtendedRegex } from '../clients/common/tool-pattern.js';
 import { readText } from '../formats/read.js';
 import { failureBlocks, isToolEvent, staysClosed } from '../model/events.js';
 import { allSteps, type Chains, type Scope, type Step } from '../model/plan.js';
 import { readChains } from '../store/plan.js';
-
-/** Where the `run` script of either version has the pattern of the tools that it denies without a plan. */
-const GUARDED = /(?:\b_?guarded=|grep -Eq -e )('[^']+'|[^\s'";]+)/g;
+import { runConfPath } from './run-files.js';
 
 function namesIn(pattern: string): string[] {
   const parts = pattern.replace(/\^\(([\w|:-]+)\)\$/g, '$1').split('|');
@@ -23,8 +20,11 @@ function denial(patterns: readonly string[]): string[] {
 }
 
 function withoutPlan(scope: Scope): string[] {
-  const guarded = [...(readText(join(scope.folder, 'run')) ?? '').matchAll(GUARDED)];
-  return ['None of its hooks is running.', ...denial(guarded.map(([, pattern = '']) => pattern.replaceAll("'", '')))];
+  const gates = [...(readText(runConfPath(scope)) ?? '').matchAll(/^gate \S+ \S+ (.*)/gm)];
+  return [
+    'Its scripts run in no order, and its built-ins do not run.',
+    ...denial(gates.map(([, tools = '']) => tools)),
+  ];
 }
 
 /** Its script went with the folder of the layer that declared it, as when a package is removed. */

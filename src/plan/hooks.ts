@@ -17,7 +17,7 @@ import { scriptsInArguments, scriptsInCommand } from '../shell/scripts.js';
 import type { Fail } from '../support/errors.js';
 import { UserError } from '../support/errors.js';
 import { stampOf } from '../support/files.js';
-import { isObject, toList } from '../support/json.js';
+import { isObject, toList, valueAt } from '../support/json.js';
 import { displayPath, expandPath } from '../support/paths.js';
 import { nearest, suggestion } from '../support/suggest.js';
 
@@ -48,7 +48,6 @@ function builtinContext(id: string, { match }: HookSpec, baseline: Source, fail:
     return { file, text: baseline.drafts.get(file) ?? readText(file) ?? fail([], missing) };
   };
   return {
-    version: baseline.version,
     match,
     base,
     fail,
@@ -92,7 +91,10 @@ function checkEvents(id: string, spec: HookSpec, fail: Fail): EventName[] {
   return events;
 }
 
-function compileAction(id: string, { run, standalone, dialect }: HookSpec, base: string, fail: Fail): Action {
+function compileAction(id: string, { run, standalone, dialect }: HookSpec, baseline: Baseline, fail: Fail): Action {
+  const at = ['hooks', id, 'run'];
+  const { isFixed } = baseline.layers.findLast(({ value }) => valueAt(value, at) !== undefined) ?? {};
+  const place = { base: baseline.baseOf(at), ...(isFixed && { isFixed }) };
   const fields = isObject(standalone) ? standalone : {};
   const misplaced = Object.keys(OWN_KEYS).find((name) => name in fields);
   if (misplaced)
@@ -107,10 +109,10 @@ function compileAction(id: string, { run, standalone, dialect }: HookSpec, base:
   if (fields.command !== undefined || fields.args !== undefined || (fields.type ?? 'command') !== 'command') {
     fail(['standalone'], `hook "${id}" has both "run" and a handler of its own under "standalone". Keep one.`);
   }
-  if (Array.isArray(run)) return { kind: 'exec', argv: run, base, scripts: scriptsInArguments(run) };
+  if (Array.isArray(run)) return { kind: 'exec', argv: run, ...place, scripts: scriptsInArguments(run) };
   if (/^[“”‘’]/.test(run)) fail(['run'], `the command of "${id}" starts with a curly quote. Use straight quotes.`);
   // A hook with a folder of its own finds its scripts there.
-  return { kind: 'shell', command: run, base, scripts: fields.cwd && dialect ? [] : scriptsInCommand(run) };
+  return { kind: 'shell', command: run, ...place, scripts: fields.cwd && dialect ? [] : scriptsInCommand(run) };
 }
 
 function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
@@ -135,10 +137,12 @@ function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
     ? compileBuiltin(id, spec, spec.use, baseline, fail)
     : {
         listeners: checkEvents(id, spec, fail).map(listen),
-        action: compileAction(id, spec, baseline.baseOf(['hooks', id, 'run']), fail),
+        action: compileAction(id, spec, baseline, fail),
       };
   if (spec.expect && work.action.kind === 'client')
     fail(['expect'], `the client runs "${id}" itself, so hookctl cannot see its evidence.`);
+  if (spec.record && work.action.kind === 'client')
+    fail(['record'], `the client runs "${id}" itself, so hookctl cannot record it. Remove "record".`);
   return {
     id,
     spec,

@@ -45,7 +45,6 @@ function compilePlugin(name: string, spec: PluginSpec, baseline: Baseline): Plug
     off: spec.off === true ? 'all' : events.map((event) => eventNamed(event, (message) => fail(['off'], message))),
     expect: compileExpect(spec, fail),
   };
-  if (turnsOff(rule)) baseline.needsVersion2(['plugins', name, 'off']);
   const silenced = rule.expect.find(({ on }) => turnsOff(rule, on));
   if (silenced) fail(['expect'], `the ${silenced.on} hooks of "${name}" are off, so they leave no evidence. Keep one.`);
   return rule;

@@ -3,12 +3,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
-import { namesRunScript } from '../clients/common/commands.js';
+import { namesRunScript } from '../clients/common/entry-text.js';
 import { CLIENTS } from '../clients/index.js';
-import { currentFolder, isCurrentProfile, isDefaultProfile } from '../clients/profiles.js';
+import { currentFolder, inProfile, isCurrentProfile, isDefaultProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { ClientId } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
+import type { Scope, Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { appliedProfiles } from '../store/file-states.js';
 import { isFile, isSamePath, realPath } from '../support/files.js';
@@ -56,9 +57,9 @@ function listedProfiles(client: ClientId, baseline: Baseline): Profile[] {
 }
 
 /** Whether the client's present folder calls hookctl from a file of its own, as after the loss of hookctl's records. */
-function callsHookctl(client: ClientId, { scope, version }: Baseline): boolean {
+function callsHookctl(client: ClientId, { scope }: Baseline): boolean {
   const { files, companions } = CLIENTS[client];
-  return [files(scope).hooks.path, ...Object.keys(companions(scope, {}, { version, hasPins: false }))].some(
+  return [files(scope).hooks.path, ...Object.keys(companions(scope, {}, { hasPins: false }))].some(
     (path) =>
       isFile(path) && isInside(realPath(currentFolder(client)), realPath(path)) && namesRunScript(readFileSync(path)),
   );
@@ -124,6 +125,23 @@ export function withoutLinkedCopies(files: readonly DesiredFile[], { fail }: Bas
   return [...byRealPath.values()].map((file) =>
     file.kind === 'data' && file.isShared ? { ...file, section: file.section?.slice(0, 2) } : file,
   );
+}
+
+/** Whether a hook that is limited to some profiles would have its entry in a file that another profile reads too. */
+export function sharesHookFile(
+  { profiles: folders }: Step,
+  client: ClientId,
+  profiles: readonly Profile[],
+  scope: Scope,
+) {
+  if (!folders) return false;
+  const own = profiles.filter((profile) => profile.client === client);
+  const [inside, outside] = [true, false].map((isInside) =>
+    own
+      .filter(({ dir }) => Object.values(folders).includes(dir) === isInside)
+      .map((profile) => realPath(inProfile(profile, () => CLIENTS[client].files(scope).hooks.path))),
+  );
+  return Boolean(inside?.some((path) => outside?.includes(path)));
 }
 
 /** The names of the profiles that read a file, or undefined when all of its client's do. */

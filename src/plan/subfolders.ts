@@ -33,7 +33,7 @@ export function subfolderEntries(client: ClientConfig, entries: readonly Registr
   if (!client.subfolderEntries) return fail(at, `${client.title} has no "subfolders". Remove it.`);
   if (scope.kind === 'user')
     fail(at, `the user's hooks run in every folder. Put "subfolders" in a project's baseline.`);
-  return isAtTop(scope) && !isLinkedWorktree(scope.root) ? client.subfolderEntries(entries) : undefined;
+  return isAtTop(scope) && !isLinkedWorktree(scope.root) ? client.subfolderEntries(entries, scope) : undefined;
 }
 
 function servesAs(live: Registration, { event, matcher, handler }: Registration): boolean {
@@ -58,7 +58,9 @@ function unservedEvents({ baseline, files }: Compiled, id: ClientId): string[] {
   const local = file ? readLiveOnce(file, 'json') : undefined;
   const live = local?.state === 'sound' ? client.hookFile.read(local.value) : [];
   const shared = files.flatMap((each) => (each.kind === 'data' && each.client === id && each.entries) || []);
-  const lacking = client.subfolderEntries?.(shared).filter((entry) => !live.some((each) => servesAs(each, entry)));
+  const lacking = client
+    .subfolderEntries?.(shared, baseline.scope)
+    .filter((entry) => !live.some((each) => servesAs(each, entry)));
   return [...new Set(lacking?.map(({ event }) => event))];
 }
 

@@ -25,6 +25,7 @@ export async function answerCall(call: Call, scope: Scope, journal: Journal, sig
   const { env, argv, stdin } = call;
   const cwd = realPath(call.cwd);
   const answer = await dispatch({ env, cwd, argv, stdin, signal, journal, takenAt: monotonicMs() });
-  if (answer.declined || answer.code || answer.stderr) return decline(journal, answer.declined ?? 'failed');
+  if (answer.declined || answer.code || answer.stderr || answer.failure)
+    return decline(journal, answer.declined ?? 'failed');
   return String(answer.stdout ?? '').trimEnd();
 }

@@ -27,6 +27,7 @@ function codeStamps(scope: Scope): Stamps {
   const copies = [packageRoot, join(scope.root, 'node_modules', 'hookctl')];
   return stampsOf([
     join(scope.folder, 'run'),
+    join(scope.folder, 'run.conf'),
     locationPath(),
     ...copies.map((copy) => join(copy, 'dist', 'dispatcher.cjs')),
   ]);

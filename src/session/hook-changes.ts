@@ -5,11 +5,15 @@ import { someOf } from '../support/text.js';
 
 const IDS_NAMED = 5;
 
-/** What each hook does, by id. Its batch is left out, since that moves with every hook before it. */
+/** What each hook does, by id. What follows from the other hooks is left out. */
 function hooksById(chains: Chains): Map<string, string> {
   const hooks = new Map<string, string>();
   for (const { client, event, step } of allSteps(chains))
-    hooks.set(step.id, (hooks.get(step.id) ?? '') + canonical([client, event, { ...step, batch: undefined }]));
+    hooks.set(
+      step.id,
+      (hooks.get(step.id) ?? '') +
+        canonical([client, event, { ...step, batch: undefined, direct: undefined, reason: undefined }]),
+    );
   return hooks;
 }
 

@@ -2,4 +2,4 @@
 // something has changed.
 export { isRunByClient } from './duplicates.js';
 export { followBaseline, holdSession } from './hold.js';
-export { recoverPlan, startSession } from './start.js';
+export { presentPlan, recoverPlan, startSession } from './start.js';

@@ -1,11 +1,13 @@
+import { isCurrentFile } from '../clients/profiles.js';
+import type { Change } from '../model/change.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { LAUNCH_VARIABLE } from '../model/run-marks.js';
-import { toApplied } from '../plan/compile.js';
+import { type Plan, toApplied } from '../plan/compile.js';
 import { subfolderProblem } from '../plan/subfolders.js';
 import { isInForce } from '../store/ejection.js';
 import { recordIdentity } from '../store/identity.js';
-import { savePlan } from '../store/plan.js';
+import { type AppliedPlan, savePlan } from '../store/plan.js';
 import { variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { printable } from '../support/text.js';
@@ -16,6 +18,22 @@ import type { SessionOutcome } from './outcome.js';
 import { compileOrExplain, IN_SESSION, unwritten } from './outcome.js';
 import { takePendingNotices } from './pending-notices.js';
 import { newFindings } from './startup-findings.js';
+
+/** The direct hooks of this very start that the client cannot have run, since it had no entry for them. */
+function missedHooks({ files }: Plan, client: ClientId, applied: readonly Change[]): string[] {
+  const own = files.filter((file) => file.client === client && isCurrentFile(file));
+  return own.flatMap((file) => {
+    const changes = applied.filter((change) => change.file === file.path);
+    const wasDiscarded = changes.some(
+      ({ target }) => target.type === 'file' || (target.type === 'fault' && target.loses === 'file'),
+    );
+    const missing = changes.flatMap(({ kind, key }) => (kind === 'missing' ? key : []));
+    const entries = (file.kind === 'data' && file.entries) || [];
+    return entries.flatMap(({ id, event }) =>
+      id && /^SessionStart$/i.test(event) && (wasDiscarded || missing.includes(`hooks.${event}.${id}`)) ? id : [],
+    );
+  });
+}
 
 /** Regenerates the live files, clears folders, then looks for dead hooks. */
 export async function startSession(
@@ -30,6 +48,7 @@ export async function startSession(
     done.messages.push(...(await takePendingNotices(scope)));
     const result = await sync(plan, { reason: 'start', mode: 'all', ...IN_SESSION });
     done.repairedAt = result.repairedAt;
+    done.missed = missedHooks(plan, client, result.applied);
     done.messages.push(...describeSync(plan, result));
     if (!isInForce(scope)) return done;
     const problem = variable(LAUNCH_VARIABLE) && subfolderProblem(plan);
@@ -42,6 +61,12 @@ export async function startSession(
     done.messages.push(unwritten(error));
   }
   return done;
+}
+
+/** What the baseline says now, whatever is in force. Undefined when it is broken. */
+export function presentPlan(scope: Scope): AppliedPlan | undefined {
+  const plan = compileOrExplain(scope);
+  return 'messages' in plan ? undefined : toApplied(plan);
 }
 
 /** Compiles the plan again when its record is gone or damaged. Touches no live file. */

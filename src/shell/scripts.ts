@@ -12,6 +12,9 @@ const inlineCode = (interpreter: string) =>
   /^(ba|da|z|k|fi)?sh$/.test(interpreter) ? /^-[a-z]*c$/ : /^(-[cemp]|--eval|--print|-[Cc]ommand|-EncodedCommand)$/;
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
 
+/** Whether a word is plainly a script's path, and not that of a package or a URL. */
+export const isScriptName = (word: string) => SCRIPT_NAME.test(word) && !/[:@{]/.test(word);
+
 /** Which of a command's words may name a script: the program, and what an interpreter is given. */
 export function scriptPositions(words: readonly string[], from = 0): number[] {
   const program = words[from];

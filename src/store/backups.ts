@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Change } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import { describeError, isExpected, UserError } from '../support/errors.js';
 import { listFolder, statOf, writePrivate } from '../support/files.js';
 import { valueAt } from '../support/json.js';
 import { safeName } from '../support/paths.js';
-import type { StoredChange } from './formats.js';
 import { RecordFile } from './record.js';
 import { commandFor } from './scope.js';
 
@@ -19,7 +19,7 @@ export interface BackupFile {
   wrote?: string | null;
   mode?: number;
   /** What the write changed. */
-  changes: StoredChange[];
+  changes: Change[];
 }
 
 /** What one write replaced. */
@@ -38,7 +38,7 @@ export interface Replaced {
   bytes: Buffer | undefined;
   after?: Buffer;
   mode?: number;
-  changes: readonly StoredChange[];
+  changes: readonly Change[];
 }
 
 export const backupsFolder = (scope: Scope) => join(scope.state, 'backups');

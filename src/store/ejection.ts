@@ -1,18 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { isObject } from '../support/json.js';
 import { listBackups } from './backups.js';
 import { planFile } from './plan.js';
 import { RecordFile } from './record.js';
 import { commandFor } from './scope.js';
 
-/** There while an eject is under way. It has a digest of what each file is to hold, so that a rerun knows which are done. */
+/** There while an eject is under way. */
 export const ejectionFile = (scope: Scope) =>
-  new RecordFile<{ files: Record<string, string> }>(join(scope.state, 'ejecting.json'), {
-    version: 1,
-    isSound: ({ files }) => isObject(files),
-  });
+  new RecordFile<object>(join(scope.state, 'ejecting.json'), { version: 1, isSound: () => true });
 
 /** False from the first step of an eject on. Ask with the scope's lock held. */
 export function isInForce(scope: Scope): boolean {

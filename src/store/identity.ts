@@ -1,10 +1,11 @@
 // A project's state is found by its path. This tells whether the folder at that path is still the same project.
 
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { statOf } from '../support/files.js';
 import { sameValue } from '../support/json.js';
 import { readSyncMark } from './marks.js';
+import { identityFromStamps } from './migrations.js';
 import { RecordFile } from './record.js';
 import { PROJECT_FOLDER } from './scope.js';
 
@@ -24,7 +25,6 @@ export const identityFile = (state: string) =>
   });
 
 const RUN_SCRIPT = join(PROJECT_FOLDER, 'run');
-const scriptMark = (size: unknown, mtimeMs: unknown) => `${size}:${Math.round(Number(mtimeMs))}`;
 
 function birthMark(path: string): string | undefined {
   const stat = statOf(path);
@@ -38,7 +38,7 @@ export function identify(root: string): Identity {
     root,
     folder: birthMark(root),
     git: birthMark(join(root, '.git')),
-    script: script && scriptMark(script.size, script.mtimeMs),
+    script: script && `${script.size}:${Math.round(script.mtimeMs)}`,
   };
 }
 
@@ -47,14 +47,8 @@ export function isSameProject(recorded: Identity, now: Identity): boolean {
   return agrees('script') || (agrees('folder') && (agrees('git') || !recorded.git || !now.git));
 }
 
-/** The first release recorded no identity, but its stamp of the `run` script holds most of one. */
 export function readIdentity(state: string): Identity | undefined {
-  const recorded = identityFile(state).peek();
-  if (recorded) return recorded;
-  const stamps = Object.entries(readSyncMark({ state })?.stamps ?? {});
-  const [path, stamp] = stamps.find(([name]) => name.endsWith(`/${RUN_SCRIPT}`)) ?? [];
-  const [, size, , mtimeMs] = stamp?.split(':') ?? [];
-  return path ? { root: dirname(dirname(path)), script: scriptMark(size, mtimeMs) } : undefined;
+  return identityFile(state).peek() ?? identityFromStamps(readSyncMark({ state })?.stamps ?? {});
 }
 
 export function recordIdentity({ kind, root, state }: Scope): void {

@@ -1,6 +1,5 @@
 // Where hookctl and Node are, so that a `run` script finds them when neither is on the client's PATH.
-// The scripts that users have committed read this file: Node on the first line, the package on the second, and from
-// version 2 on another copy on the third.
+// The script reads Node from the first line, and a copy of hookctl from each of the next two.
 
 import { readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';

@@ -8,7 +8,7 @@ import { unchanged } from '../support/files.js';
 import { isObject } from '../support/json.js';
 import { buildId } from '../support/package.js';
 import { shortHash } from '../support/paths.js';
-import type { StoredProfile } from './formats.js';
+import { CHECK_MARK_MIGRATIONS, SYNC_MARK_MIGRATIONS } from './migrations.js';
 import { planFile } from './plan.js';
 import { RecordFile } from './record.js';
 
@@ -37,62 +37,29 @@ export interface CheckMark {
   checkedAt: number;
 }
 
-interface StoredSyncMark {
-  build: string;
-  stamps: Record<string, string>;
-  settled: boolean;
-  clears?: boolean;
-  untold?: boolean;
-  profiles?: (StoredProfile & { paths: string[] })[];
-  repairedAt?: number;
-}
-
-interface StoredCheckMark {
-  stamps: Record<string, string>;
-  trouble: string;
-  checkedAt?: number;
-  shown: Record<string, number>;
-}
-
 const syncMarkFile = (scope: Pick<Scope, 'state'>) =>
-  new RecordFile<StoredSyncMark>(join(scope.state, 'synced.json'), {
-    version: 1,
+  new RecordFile<SyncMark>(join(scope.state, 'synced.json'), {
+    version: 2,
+    migrations: SYNC_MARK_MIGRATIONS,
     isSound: ({ stamps }) => isObject(stamps),
   });
 
 /** `folder` is a profile's, since each has findings of its own. */
 const checkMarkFile = (scope: Scope, folder?: string) =>
-  new RecordFile<StoredCheckMark>(join(scope.state, folder ? `checked-${shortHash(folder)}.json` : 'checked.json'), {
-    version: 1,
+  new RecordFile<CheckMark>(join(scope.state, folder ? `checked-${shortHash(folder)}.json` : 'checked.json'), {
+    version: 2,
+    migrations: CHECK_MARK_MIGRATIONS,
     isSound: ({ stamps, shown }) => isObject(stamps) && isObject(shown),
   });
 
-export function readSyncMark(scope: Pick<Scope, 'state'>): SyncMark | undefined {
-  const stored = syncMarkFile(scope).peek();
-  if (!stored) return undefined;
-  const { settled, untold, ...mark } = stored;
-  return { ...mark, isComplete: settled, hasPendingNotices: untold };
-}
+export const readSyncMark = (scope: Pick<Scope, 'state'>) => syncMarkFile(scope).peek();
 
-export function saveSyncMark(scope: Scope, { isComplete, hasPendingNotices, ...mark }: SyncMark): void {
-  syncMarkFile(scope).write({ ...mark, settled: isComplete, untold: hasPendingNotices });
-}
+export const saveSyncMark = (scope: Scope, mark: SyncMark) => syncMarkFile(scope).write(mark);
 
-export function readCheckMark(scope: Scope, folder: string | undefined): CheckMark | undefined {
-  const stored = checkMarkFile(scope, folder).peek();
-  return (
-    stored && {
-      stamps: stored.stamps,
-      failureDigest: stored.trouble,
-      shown: stored.shown,
-      checkedAt: stored.checkedAt ?? 0,
-    }
-  );
-}
+export const readCheckMark = (scope: Scope, folder: string | undefined) => checkMarkFile(scope, folder).peek();
 
-export function saveCheckMark(scope: Scope, folder: string | undefined, { failureDigest, ...mark }: CheckMark): void {
-  checkMarkFile(scope, folder).write({ ...mark, trouble: failureDigest });
-}
+export const saveCheckMark = (scope: Scope, folder: string | undefined, mark: CheckMark) =>
+  checkMarkFile(scope, folder).write(mark);
 
 export function isCurrent(mark: SyncMark | undefined): mark is SyncMark {
   return mark?.build === buildId && unchanged(mark.stamps);

@@ -9,9 +9,9 @@ import { isAlive } from '../support/system.js';
 import { backupFolder, backupIds, listBackups, removeBackup } from './backups.js';
 import { cacheHome } from './code-cache.js';
 import { identify, isSameProject, readIdentity } from './identity.js';
-import { intactFolder } from './intact-settings.js';
 import { ledgerFolder, segments } from './ledger.js';
 import { linkAgeMs } from './lock.js';
+import { readyFolder } from './ready.js';
 import { stateHome } from './scope.js';
 import { isLive, listSessions } from './sessions.js';
 import { readSummary, saveSummary } from './summary.js';
@@ -91,7 +91,7 @@ function pruneDeletedProjects(): void {
   const projects = join(stateHome(), 'projects');
   for (const state of listFolder(projects).map((name) => join(projects, name))) {
     const recorded = readIdentity(state);
-    // With no folder mark, as in the first release's state, only a missing root is proof.
+    // With no folder mark, only a missing root is proof.
     const isThere = recorded?.folder
       ? isSameProject(recorded, identify(recorded.root))
       : !recorded || statOf(recorded.root);
@@ -117,7 +117,7 @@ export function pruneState(scope: Scope, currentSession: string): void {
   pruneSessions(scope, currentSession);
   if (!isDaily) return;
   pruneBackups(scope);
-  for (const folder of [cacheHome(), intactFolder()]) removeOlder(folder, MONTH_MS);
+  for (const folder of [cacheHome(), readyFolder()]) removeOlder(folder, MONTH_MS);
   pruneResidents();
   pruneDeletedProjects();
 }

@@ -3,9 +3,14 @@ import { errorCode, UserError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
 
+/** Turns the fields of one format into those of the next. */
+export type Migration = (fields: JsonObject) => JsonObject;
+
 export interface RecordFormat {
-  /** Raise it with any change that the previous release would misread. */
+  /** Raise it with any change that another release would misread, and add a migration. */
   version: number;
+  /** From store/migrations.ts. The last one leads to `version`. */
+  migrations?: readonly Migration[];
   /** Whether a record of this version has the fields that its readers rely on. */
   isSound(fields: JsonObject): boolean;
 }
@@ -40,8 +45,11 @@ export class RecordFile<T extends object> {
       const reason = `a newer hookctl wrote this file (format ${version}, and this one reads ${this.format.version}), so it is left as it is. Upgrade hookctl.`;
       return { state: 'newer', error: new UserError(reason, { file: this.path }) };
     }
-    const isSound = version === this.format.version && this.format.isSound(fields);
-    return isSound ? { state: 'sound', value: fields as T } : { state: 'damaged' };
+    const { migrations = [], isSound } = this.format;
+    const behind = typeof version === 'number' ? this.format.version - version : Number.NaN;
+    if (!Number.isInteger(behind) || behind > migrations.length) return { state: 'damaged' };
+    const value = migrations.slice(migrations.length - behind).reduce((older, migrate) => migrate(older), fields);
+    return isSound(value) ? { state: 'sound', value: value as T } : { state: 'damaged' };
   }
 
   /** As `read`, but throws for a file that must stay as it is. */

@@ -15,7 +15,7 @@ import { readPlan, savePlan } from './plan.js';
 function isAnothers({ state, folder, root }: Scope, now: Identity): boolean {
   const recorded = identityFile(state).peek();
   if (recorded) return !isSameProject(recorded, now);
-  // The first release's state is taken at its word, unless the folder is younger than it and has no baseline.
+  // State with no record of its project is taken at its word, unless the folder is younger than it and has no baseline.
   const syncedAt = statOf(join(state, 'synced.json'))?.mtimeMs ?? Number.POSITIVE_INFINITY;
   return !existsSync(folder) && (statOf(root)?.birthtimeMs ?? 0) > syncedAt;
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { isFile, realPath } from '../support/files.js';
 import { ancestors, homeFolder, isInside, shortHash, xdgFolder } from '../support/paths.js';
@@ -18,14 +18,13 @@ export function projectScope(folder: string): Scope {
   return { kind: 'project', root, folder: join(root, PROJECT_FOLDER), state: join(stateHome(), 'projects', name) };
 }
 
-export function userScope(): Scope {
-  const root = join(xdgFolder('XDG_CONFIG_HOME', '.config'), 'hookctl');
+export function userScope(root = join(xdgFolder('XDG_CONFIG_HOME', '.config'), 'hookctl')): Scope {
   return { kind: 'user', root, folder: root, state: join(stateHome(), 'user') };
 }
 
-/** The scope whose `run` script is in this folder. */
+/** The scope whose `run` script is in this folder. A desktop launch may lack the variable that names the user's. */
 export function scopeOfFolder(folder: string): Scope {
-  return basename(folder) === PROJECT_FOLDER ? projectScope(dirname(folder)) : userScope();
+  return basename(folder) === PROJECT_FOLDER ? projectScope(dirname(folder)) : userScope(resolve(folder));
 }
 
 /** The nearest project above a folder that hookctl governs, within its repository and below the home folder. */

@@ -9,7 +9,7 @@ import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js
 import type { StepResult } from '../dispatch/step.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
-import { chained, type EventChains, type Step } from '../model/plan.js';
+import type { EventChains, Step } from '../model/plan.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { valueAt } from '../support/json.js';
 import type { Stage } from './stage.js';
@@ -47,7 +47,7 @@ export class PlayedSession {
     if (steps.length === 0) return [];
     const placed = this.stage.place(this.callFor(event, input, steps), this.blank.sessionDir, project);
     const call = { ...placed, env: { ...placed.env, HOOKCTL_SCRATCH: this.folder } };
-    const inOrder = await runChain(call, this.chains, { steps: chained(steps) });
+    const inOrder = await runChain(call, this.chains, { steps: steps.filter(({ standalone }) => !standalone) });
     const apart = await runChain(call, this.chains, { steps: steps.filter(({ standalone }) => standalone) });
     return [...inOrder, ...apart];
   }

@@ -10,7 +10,6 @@ import { type Evidence, recordCounts } from '../evidence/counts.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Step } from '../model/plan.js';
-import { chained } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { type SessionRecord, sessionDirOf } from '../store/sessions.js';
 import { eventKey, evidenceKey } from '../store/summary.js';
@@ -96,7 +95,7 @@ async function runRound(request: TestRequest, round: TestRequest['rounds'][numbe
   const chains = plan.chains[client] ?? {};
   const before = await recordCounts(plan);
   const call = await callFor(request, round, stage, before);
-  const inOrder = await runChain(call, chains, { steps: chained(round.steps) });
+  const inOrder = await runChain(call, chains, { steps: round.steps.filter(({ standalone }) => !standalone) });
   const apart = await runChain(call, chains, {
     steps: round.steps.filter(({ standalone, action }) => standalone && action.kind !== 'client'),
   });

@@ -8,7 +8,7 @@ export const LOCATION = '~/.local/state/hookctl/location';
 
 /** Installs the built package in a folder, and returns a function that runs its CLI. */
 export function installCopy(box, folder) {
-  for (const name of ['package.json', 'bin', 'dist', 'baseline'])
+  for (const name of ['package.json', 'bin', 'dist', 'baseline', 'templates'])
     cpSync(join(REPOSITORY, name), box.path(join(folder, name)), { recursive: true });
   return (...args) => {
     const result = box.exec(process.execPath, [box.path(join(folder, 'bin/hookctl.js')), ...args]);

@@ -33,7 +33,7 @@ export class StandInClient {
   /** Starts a resident without a call, which would show in the ledger. */
   warm() {
     const { box } = this;
-    if (this.resident || !box.exists('.hookctl/run') || !box.read('.hookctl/run').includes('ask_resident')) return;
+    if (this.resident || !box.lines('.hookctl/run.conf').includes('resident claude')) return;
     box.exec('mkdir', ['-p', this.folder]);
     spawn(process.execPath, [RESIDENT, this.folder, box.path('.hookctl')], { env: box.env, stdio: 'ignore' });
     const pause = new Int32Array(new SharedArrayBuffer(4));

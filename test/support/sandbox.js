@@ -188,7 +188,7 @@ export class Sandbox {
   /** The command line that the client would run for an event. */
   entry(event, client = 'claude') {
     const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks ?? group);
-    return handlers.find(({ command }) => command?.includes('hookctl/run')).command;
+    return handlers.find(({ command }) => /hookctl\/run" \w/.test(command)).command;
   }
 
   payload(event, fields) {

@@ -1,7 +1,6 @@
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import { parseMatcher, uniteMatchers } from '../../model/matcher.js';
-import type { BaselineVersion } from '../../model/plan.js';
 import { parseDotted } from '../../support/dotted.js';
 import type { Fail } from '../../support/errors.js';
 import { type KeyPath, toList } from '../../support/json.js';
@@ -117,10 +116,7 @@ export function compilePatterns(
   });
 }
 
-/**
- * The narrowest matcher that takes every call which these patterns could. The matchers of a version 1 baseline are
- * frozen, so there a `path` sees a shell line only where Bash is listened to for another reason.
- */
-export function toolsOf(list: readonly Pattern[], version: BaselineVersion): string | undefined {
-  return uniteMatchers(list.flatMap(({ tool, orShell }) => (orShell && version > 1 ? [tool, 'Bash'] : [tool])));
+/** The narrowest matcher that takes every call which these patterns could. */
+export function toolsOf(list: readonly Pattern[]): string | undefined {
+  return uniteMatchers(list.flatMap(({ tool, orShell }) => (orShell ? [tool, 'Bash'] : [tool])));
 }

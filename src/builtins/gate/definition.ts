@@ -20,7 +20,7 @@ const options = z.strictObject({
 
 export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
   options,
-  compile(spec, { fail, version }) {
+  compile(spec, { fail }) {
     if (spec.ask && spec.warn) fail(['warn'], 'a gate either asks or warns. Remove "ask" or "warn".');
     const needsUntil = (['same', 'resetBy'] as const).find((key) => spec[key] !== undefined);
     if (needsUntil && !spec.until) fail([needsUntil], `"${needsUntil}" has no meaning without "until". Add one.`);
@@ -40,18 +40,14 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
     const failClosed = warn ? undefined : true;
     // A gate that can be reset must see a prerequisite begin, to tell whether a reset overtook it.
     const before = resetBy.length > 0 ? [...block, ...until] : block;
-    const listeners: Listener[] = [
-      { event: 'PreToolUse', match: toolsOf(before, version), failClosed, seesFinalInput: true },
-    ];
-    if (until.length > 0)
-      listeners.push({ event: 'PostToolUse', match: toolsOf([...until, ...resetBy], version), failClosed });
+    const listeners: Listener[] = [{ event: 'PreToolUse', match: toolsOf(before), failClosed, seesFinalInput: true }];
+    if (until.length > 0) listeners.push({ event: 'PostToolUse', match: toolsOf([...until, ...resetBy]), failClosed });
     // A command that fails may have done half of its work. A file tool that fails has done none.
     const partial = resetBy.flatMap(({ tool, orShell }) => {
-      if (orShell && version > 1) return [{ tool: 'Bash' }];
+      if (orShell) return [{ tool: 'Bash' }];
       return covers(FILE_TOOLS, tool) ? [] : [{ tool }];
     });
-    if (partial.length > 0)
-      listeners.push({ event: 'PostToolUseFailure', match: toolsOf(partial, version), failClosed });
+    if (partial.length > 0) listeners.push({ event: 'PostToolUseFailure', match: toolsOf(partial), failClosed });
     return { options: rules, listeners };
   },
 };

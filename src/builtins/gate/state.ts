@@ -1,6 +1,5 @@
 import { isObject, type JsonObject } from '../../support/json.js';
 import type { Pattern } from '../calls/types.js';
-import { withoutCall } from '../remarks.js';
 import { GuardedStateFile } from '../state.js';
 
 export type GateRules = {
@@ -30,7 +29,7 @@ export interface GateState {
   /** The ids of prerequisite calls that were running when the gate was last reset, and of those running now. */
   overtaken: string[];
   running: string[];
-  /** What the next denial should add: why a prerequisite did not count, or what undid it. */
+  /** What the next denial should add: why a prerequisite did not count, or what undid it. It never quotes a call. */
   remark?: string;
 }
 
@@ -50,6 +49,6 @@ export const gateFile = (sessionDir: string, id: string) =>
 export function readGate(sessionDir: string, id: string, rules: GateRules): GateState | 'damaged' {
   const stored = gateFile(sessionDir, id).read() ?? emptyGate(rules);
   if (stored === 'damaged') return stored;
-  if (stored.edition === rules.edition) return { ...stored, remark: withoutCall(stored.remark) };
+  if (stored.edition === rules.edition) return stored;
   return { ...emptyGate(rules), remark: "The gate's rules have changed, so earlier calls no longer count." };
 }

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { BaselineVersion } from '../../model/plan.js';
 import type { Fail } from '../../support/errors.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
@@ -91,7 +90,7 @@ function compileRules(spec: RulesSpec, fail: Fail): WorkflowRules {
 }
 
 /** What a turn's end means for a run. `mustFinish` and `maxBlocks` may stand in the baseline or in the rules' file. */
-function compileEnding(spec: Partial<RulesSpec>, { states }: WorkflowRules, version: BaselineVersion, fail: Fail) {
+function compileEnding(spec: Partial<RulesSpec>, { states }: WorkflowRules, fail: Fail) {
   const canEnd = states.some(({ next }) => next.length === 0);
   if (spec.mustFinish && !canEnd)
     fail(['mustFinish'], 'no run can finish, because every state has a "next". Remove "mustFinish", or add an end.');
@@ -99,27 +98,27 @@ function compileEnding(spec: Partial<RulesSpec>, { states }: WorkflowRules, vers
     fail(['maxBlocks'], '"maxBlocks" has no meaning without "mustFinish: true". Add that.');
   return {
     maxBlocks: spec.mustFinish ? (spec.maxBlocks ?? DEFAULT_MAX_BLOCKS) : undefined,
-    hearsStop: canEnd && (version > 1 || spec.mustFinish !== undefined),
+    hearsStop: canEnd,
   };
 }
 
-function listenersOf({ start: trigger, states }: WorkflowRules, version: BaselineVersion): Listener[] {
+function listenersOf({ start: trigger, states }: WorkflowRules): Listener[] {
   const steps = states.flatMap(({ when }) => (when.length > 0 ? when : [{ tool: 'Bash' }]));
   const starts = [...(trigger?.calls ?? []), ...(trigger?.skill ? [{ tool: 'Skill' }] : [])];
-  const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps, version);
+  const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps);
   const isTyped = trigger?.skill || trigger?.prompt;
   return [
     ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, seesFinalInput: true } as const] : []),
     { event: 'PreToolUse', match: guarded, failClosed: true, seesFinalInput: true },
     // Bash is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
-    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }], version), failClosed: true },
+    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }]), failClosed: true },
     { event: 'PostToolUseFailure', match: 'Bash', failClosed: true },
   ];
 }
 
 export const workflow: BuiltinDefinition<z.infer<typeof options>, WorkflowRules> = {
   options,
-  compile({ rules: file, start: trigger, states, ...ending }, { fail, readJson, version }) {
+  compile({ rules: file, start: trigger, states, ...ending }, { fail, readJson }) {
     if (file && (states || trigger))
       fail(
         ['rules'],
@@ -136,9 +135,9 @@ export const workflow: BuiltinDefinition<z.infer<typeof options>, WorkflowRules>
         };
     const rules = compileRules(source.value, source.fail);
     const failInEnding: Fail = (at, message) => (String(at[0]) in ending ? fail : source.fail)(at, message);
-    const { hearsStop, ...limit } = compileEnding({ ...source.value, ...ending }, rules, version, failInEnding);
+    const { hearsStop, ...limit } = compileEnding({ ...source.value, ...ending }, rules, failInEnding);
     // It follows the ordinary Stop hooks, to know whether the turn really ends.
-    const atStop: Listener[] = hearsStop ? [{ event: 'Stop', seesFinalInput: true, isInstant: true }] : [];
-    return { options: { ...rules, ...limit }, listeners: [...listenersOf(rules, version), ...atStop] };
+    const atStop: Listener[] = hearsStop ? [{ event: 'Stop', seesFinalInput: true }] : [];
+    return { options: { ...rules, ...limit }, listeners: [...listenersOf(rules), ...atStop] };
   },
 };

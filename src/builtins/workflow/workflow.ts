@@ -2,7 +2,6 @@ import type { EventChains, Scope } from '../../model/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { forgetFirstTime, isFirstTime } from '../../store/sessions.js';
 import { describePatterns } from '../calls/describe.js';
-import { withoutCall } from '../remarks.js';
 import { GuardedStateFile, type StateFile } from '../state.js';
 import { builtinsIn } from '../steps.js';
 import { type RunPosition, stateOf, successors, type WorkflowRules, type WorkflowState } from './machine.js';
@@ -46,7 +45,7 @@ export class Workflow {
   /** Undefined while it is idle. A workflow with no `start` never is. */
   read(): Run | undefined | 'damaged' {
     const run = this.file.read() ?? (this.rules.start ? undefined : NEW_RUN);
-    return typeof run === 'object' ? { ...run, remark: withoutCall(run.remark) } : run;
+    return run;
   }
 
   begin(): Run {

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { LATEST_VERSION } from '../../model/plan.js';
 import { toMilliseconds } from '../../support/duration.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, patterns, toolsOf } from '../calls/options.js';
@@ -24,7 +23,7 @@ export const wrapUp: BuiltinDefinition<z.infer<typeof options>, WrapUpRules> = {
     const odd = rules.traces.find((path) => /\*|\/$|\{(?!session\}|project\})/.test(path));
     if (odd)
       fail(['traces'], `the trace "${odd}" must name one file. It may hold ~, {project} and {session}, but no glob.`);
-    const watching: Listener[] = when ? [{ event: 'PostToolUse', match: toolsOf(when, LATEST_VERSION) }] : [];
+    const watching: Listener[] = when ? [{ event: 'PostToolUse', match: toolsOf(when) }] : [];
     if (when?.some(({ commands, orShell }) => commands || orShell))
       watching.push({ event: 'PostToolUseFailure', match: 'Bash' });
     return { options: rules, listeners: [...watching, { event: 'Stop', cleanup: true }] };

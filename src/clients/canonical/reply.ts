@@ -47,12 +47,3 @@ export function canonicalReply(event: EventName, verdict: Verdict): string {
   });
   return Object.keys(fields).length > 0 ? JSON.stringify(fields) : '';
 }
-
-/** The reply that denies a tool call. The `run` scripts that users commit hold its text. */
-export function canonicalDenial(event: EventName, reason: string): JsonObject {
-  if (event === 'PermissionRequest')
-    return { hookSpecificOutput: { hookEventName: event, decision: { behavior: 'deny', message: reason } } };
-  return {
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
-  };
-}

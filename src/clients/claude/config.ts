@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import { EVENT_NAMES, MODEL_EVENTS } from '../../model/events.js';
-import { canonicalDenial } from '../canonical/reply.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
-import { toExtendedRegex } from '../common/tool-pattern.js';
+import { forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import { serverPatterns } from '../copilot/tool-patterns.js';
 import type { ClientConfig } from '../types/config.js';
 import { claudeMemoryFolder } from './auto-memory.js';
-import { claudeEntries, subfolderEntries } from './entries.js';
+import { claudeEntries, claudeFallback, subfolderEntries } from './entries.js';
 import { claudeFaults } from './faults.js';
-import { claudeTimeoutMs, importEntry, plainEntry } from './plain-entries.js';
+import { claudeTimeoutMs, importEntry, normalEntry, plainEntry } from './plain-entries.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
 import { claudeConfigDir } from './runtime.js';
 
@@ -68,6 +67,8 @@ export const claude: ClientConfig = {
 
   defaultTimeoutMs: claudeTimeoutMs,
   entries: claudeEntries,
+  fallbackEntry: claudeFallback,
+  failsClosed: true,
   subfolderEntries,
   companions: repairPluginFiles,
   companionFolders: [MANIFEST_FOLDER],
@@ -77,16 +78,13 @@ export const claude: ClientConfig = {
       return { runs: false, limits: [`Claude Code has no ${event} event, so it does not run on that.`] };
     return { runs: true, limits: [`hookctl does not know the event ${event}, and registers it as written.`] };
   },
-  fallback: {
-    toolPattern(steps, version) {
-      // Copilot CLI calls these entries too, and has other names for a server's tools.
-      const gates = version === 1 ? [] : steps.filter(({ action }) => action.kind === 'builtin');
-      const forGuests = gates.flatMap(({ match }) => serverPatterns(match)).map((name) => `^${name}$`);
-      return [...new Set([...steps.map(({ match }) => toExtendedRegex(match)), ...forGuests])].join('|');
-    },
-    denial: canonicalDenial,
+  toolPattern(step) {
+    // Copilot CLI calls these entries too, and has other names for a server's tools.
+    const forGuests = step.action.kind === 'builtin' ? serverPatterns(step.match) : [];
+    return [toExtendedRegex(forGrep(step).match), ...forGuests.map((name) => `^${name}$`)].join('|');
   },
 
   importEntry,
+  normalEntry,
   plainEntry,
 };

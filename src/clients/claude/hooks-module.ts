@@ -9,7 +9,7 @@ import { compact, isObject, type JsonObject, toList, tryParseJson, valueAt } fro
 import { canonicalReply } from '../canonical/reply.js';
 import type { HooksModule, ModuleReport } from '../types/runtime.js';
 
-/** The module sets it before each event that it wraps. Users commit that text, so the name must not change. */
+/** The module sets it before each event that it wraps. */
 export const moduleVariable = (scope: Scope) => `HOOKCTL_${scope.kind.toUpperCase()}_MODULE`;
 
 /** The user's plugin would shadow a project's of the same name. */

@@ -1,17 +1,23 @@
 import type { EventName } from '../../model/events.js';
-import { asEvent, isToolEvent, rulesOf } from '../../model/events.js';
+import { asEvent, isCanonicalEvent, rulesOf } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import { parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
-import { plainCommand } from '../common/commands.js';
+import { withoutDefaults } from '../common/normal-entry.js';
+import { commandLineOf, plainCommand } from '../common/plain-command.js';
 import type { Imported } from '../types/config.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
 
 // Between Claude Code's entries and baseline hooks, in both directions.
 
 const KNOWN_FIELDS = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
+
+/** VS Code runs these entries too, in the project's folder and without the variable. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
+export const PROJECT_IN_SHELL = '${CLAUDE_PROJECT_DIR:-.}';
+const PROJECT = { folder: '$CLAUDE_PROJECT_DIR', prefix: `"${PROJECT_IN_SHELL}"/` };
 
 export const claudeTimeoutMs = (event: EventName) => (rulesOf(event).timeoutSeconds ?? 600) * 1000;
 
@@ -29,37 +35,48 @@ export function importEntry({ event: name, matcher, handler, groupFields = {} }:
   const { timeout, statusMessage, ...fields } = handler;
   const common = compact({ on: event, match: parsed.kind === 'all' ? undefined : matcher }) as HookSpec;
   const details = compact({ timeout, statusMessage }) as HookSpec;
-  const ignoresMatcher = !rulesOf(event).matchField && parseMatcher(matcher).kind !== 'all';
-  const dropped = ignoresMatcher
-    ? [`the matcher ${matcher} is left out, since Claude Code ignores it on ${event}`]
-    : [];
   if (fields.type !== 'command' || fields.shell === 'powershell')
-    return { dropped, spec: { ...common, standalone: fields, ...details } };
+    return { spec: { ...common, standalone: fields, ...details } };
 
   // The client ignores `shell: bash` and, in a settings file, `once`.
   const { type, command, args, shell, once, onFailure, ...rest } = fields;
   const standalone = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== false));
   const isChained = Object.keys(standalone).length === 0;
-  if (once === true) dropped.push('"once" is left out, since Claude Code ignores it in a settings file');
   return {
-    dropped,
     spec: {
       ...common,
       run: Array.isArray(args) ? [command, ...args].map(String) : String(command),
       ...details,
       ...(onFailure === 'block' && { onFailure }),
       ...(!isChained && { standalone }),
-      ...(isChained && isToolEvent(event) && !rulesOf(event).unmerged && { parallel: true }),
+      ...(isChained && !rulesOf(event).unmerged && { parallel: true }),
     },
   };
 }
 
+export function normalEntry(entry: Registration): Registration {
+  const event = asEvent(entry.event);
+  const { args, onFailure, ...handler } = entry.handler;
+  if (Array.isArray(args)) handler.command = commandLineOf([handler.command, ...args].map(String), PROJECT.folder);
+  const isCommand = handler.type === 'command' && handler.shell !== 'powershell';
+  return withoutDefaults(
+    { ...entry, handler: onFailure === 'block' ? { ...handler, onFailure } : handler },
+    {
+      ignored: isCommand ? ['shell', 'once'] : [],
+      defaults: isCommand ? { timeout: claudeTimeoutMs(event) / 1000 } : {},
+      ignoresMatcher: isCanonicalEvent(event) && !rulesOf(event).matchField,
+      prefix: /"\$\{CLAUDE_PROJECT_DIR:-\.\}"\//g,
+    },
+  );
+}
+
+/** An argument list becomes a shell line, because Copilot CLI runs these entries too, and ignores `args`. */
 export function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
   const { action, timeoutMs, statusMessage, standalone } = step;
   if (action.kind === 'builtin') return undefined;
   const isDefault = timeoutMs === 0 || (action.kind !== 'client' && timeoutMs === claudeTimeoutMs(event));
   const handler = compact({
-    ...(action.kind !== 'client' && { type: 'command', ...plainCommand(action, scope, '$CLAUDE_PROJECT_DIR') }),
+    ...(action.kind !== 'client' && { type: 'command', command: plainCommand(action, scope, PROJECT) }),
     ...standalone,
     ...(!isDefault && { timeout: timeoutMs / 1000 }),
     ...(step.failClosed && { onFailure: 'block' }),

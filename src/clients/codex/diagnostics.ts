@@ -103,11 +103,12 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
 }
 
 function strandedEntries({ scope, governed }: ClientSetup): ClientFinding[] {
-  if (scope.kind === 'user' || Object.keys(governed?.chains ?? {}).length === 0) return [];
+  const isDispatched = Object.values(governed?.chains ?? {}).some((steps) => steps.some(({ direct }) => !direct));
+  if (scope.kind === 'user' || !isDispatched) return [];
   const file = join(codexConfigDir(scope), 'hooks.json');
   return worktreesWithoutRun(file).map((worktree) => ({
     severity: 'warning',
-    message: `The worktree ${displayPath(worktree)} has no .hookctl/run. Codex takes its entries from this checkout, so none of the baseline's hooks runs there.`,
+    message: `The worktree ${displayPath(worktree)} has no .hookctl/run. Codex takes its entries from this checkout, so there the baseline's gates are off, and its scripts run in no order.`,
     fix: 'Commit .hookctl/, and merge that commit into the branch of the worktree.',
     file,
   }));

@@ -1,17 +1,28 @@
 import { join } from 'node:path';
 import { asEvent, rulesOf } from '../../model/events.js';
-import type { EventChains, Scope, Step } from '../../model/plan.js';
+import { chained, type EventChains, type Scope, type Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
+import { EXIT_BLOCK } from '../../model/run-marks.js';
 import { compact, uniqueValues } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
-import { EXIT_FOR_CHAIN, EXIT_FOR_STANDALONE, USER_RUN_SCRIPT } from '../common/commands.js';
+import {
+  chainInPowerShell,
+  type Launcher,
+  LONG_SECONDS,
+  launcherOf,
+  readyArguments,
+  readyInPowerShell,
+  standaloneArguments,
+  standaloneInPowerShell,
+} from '../common/entry-text.js';
 import { chosenFolder } from '../common/user-folder.js';
+import type { ClientConfig, EntryOptions } from '../types/config.js';
 import { codexRuntime } from './runtime.js';
 
-// Any change to an entry, or to its place in the file, revokes the user's approval. So every event is
-// registered, always, with no matcher and a fixed timeout. Nothing here may change between releases.
+// Any change to an entry, or to its place in the file, revokes the user's approval. So the dispatcher's entries have no
+// matcher and a fixed timeout, and a project's never change their `command`. On Linux, `commandWindows` does not count.
 
-const OWN_EVENTS = [
+const EVENTS = [
   'SessionStart',
   'UserPromptSubmit',
   'PreToolUse',
@@ -27,15 +38,13 @@ const OWN_EVENTS = [
 ];
 
 export const CODEX_EVENTS: Readonly<Record<string, string>> = {
-  ...Object.fromEntries(OWN_EVENTS.map((event) => [event, event])),
+  ...Object.fromEntries(EVENTS.map((event) => [event, event])),
   PostToolUseFailure: 'PostToolUse',
 };
 
 /** The most that Codex allows on the events that end something. */
 export const SHORT_SECONDS = 3;
 export const SHORT_EVENTS = ['SessionEnd', 'Interrupt'];
-/** hookctl enforces each hook's own timeout. */
-const LONG_SECONDS = 86_400;
 const TAKES_CONTEXT = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStart'];
 
 /** Codex names no project folder, and runs hooks wherever the session is. The search ends with the repository. */
@@ -49,26 +58,66 @@ export function codexConfigDir(scope: Scope): string {
   return scope.kind === 'project' ? join(scope.root, '.codex') : chosenFolder(codexRuntime.userFolder);
 }
 
+/** The same search for PowerShell. */
+const FIND_IN_NODE = `node -e "for(d=process.cwd(),e=n=>fs.existsSync(d+n);!e('/.git')&&!(e('/.codex')&&e('/.hookctl'))&&d!=(d=path.dirname(d)););require(d+'/.hookctl/run.cjs')" '--'`;
+
+function launcher(scope: Scope): Launcher {
+  const own = launcherOf('codex', scope, '$d');
+  return scope.kind === 'user' ? own : { ...own, powershell: FIND_IN_NODE };
+}
+
 function entry(scope: Scope, event: string, step?: Step): Registration {
-  const args = `codex ${event}${step ? ` --hook ${shellQuote(step.id)}` : ''}`;
-  const call =
-    scope.kind === 'user'
-      ? `sh "${USER_RUN_SCRIPT}" ${args}`
-      : `sh -c ${shellQuote(`${FIND_ROOT}; exec sh "$d/.hookctl/run" ${args}`)}`;
+  const own = launcher(scope);
+  const args = step ? standaloneArguments(event, step.id) : event;
+  const call = `sh "${own.script}" codex ${args}`;
+  const { commandWindows, ...fields } = step?.standalone ?? {};
   const handler = compact({
     type: 'command',
-    command: `${call} ${step ? EXIT_FOR_STANDALONE : EXIT_FOR_CHAIN}`,
+    command: `${scope.kind === 'user' ? call : `sh -c ${shellQuote(`${FIND_ROOT}; exec ${call}`)}`} || exit ${step ? `$(($? == ${EXIT_BLOCK} ? 2 : 1))` : 1}`,
+    commandWindows: (step ? standaloneInPowerShell : chainInPowerShell)(own, args),
     timeout: SHORT_EVENTS.includes(event) ? SHORT_SECONDS : LONG_SECONDS,
     additionalContextLimit: TAKES_CONTEXT.includes(event) ? 0 : undefined,
     statusMessage: step?.statusMessage,
-    ...step?.standalone,
+    ...fields,
   });
   return { event, matcher: step?.usesDialect && rulesOf(asEvent(event)).matchField ? step.match : undefined, handler };
 }
 
-export function codexEntries(scope: Scope, chains: EventChains): Registration[] {
-  const standalone = Object.entries(chains).flatMap(([event, steps]) =>
-    steps.filter((step) => step.standalone).map((step) => entry(scope, CODEX_EVENTS[event] ?? event, step)),
-  );
-  return [...OWN_EVENTS.map((event) => entry(scope, event)), ...uniqueValues(standalone)];
+export function codexEntries(
+  scope: Scope,
+  chains: EventChains,
+  { hasPins, registered = [] }: EntryOptions,
+): Registration[] {
+  const steps = (own: string) =>
+    Object.entries(chains).flatMap(([event, each]) => (CODEX_EVENTS[event] === own ? each : []));
+  const callOf = ({ handler }: Registration) => /hookctl\/run" codex .*/.exec(String(handler.command))?.[0];
+  const liveFor = (wanted: Registration) => registered.find((live) => callOf(live) === callOf(wanted));
+  // The user's folder can be spelt in several ways, and the approved spelling stays.
+  const asApproved = (wanted: Registration) => {
+    const live = scope.kind === 'user' ? liveFor(wanted) : undefined;
+    const command = live?.isApproved() && live.handler.command;
+    return command ? { ...wanted, handler: { ...wanted.handler, command } } : wanted;
+  };
+  const always = ['SessionStart', 'SessionEnd', ...(hasPins ? ['UserPromptSubmit'] : [])];
+  return EVENTS.flatMap((event) => {
+    const chain = entry(scope, event);
+    // An entry that is no longer needed stays, so that nobody has to approve it a second time.
+    const isKept = always.includes(event) || chained(steps(event)).length > 0 || liveFor(chain);
+    const apart = steps(event).flatMap((step) => (step.standalone && !step.direct ? entry(scope, event, step) : []));
+    return [...(isKept ? [chain] : []), ...uniqueValues(apart)].map(asApproved);
+  });
 }
+
+export const codexFallback: ClientConfig['fallbackEntry'] = ({ handler, ...plain }, hook, scope) => {
+  const own = launcher(scope);
+  const args = readyArguments('codex', hook);
+  const find = scope.kind === 'user' ? '' : `${FIND_ROOT}; `;
+  return {
+    ...plain,
+    handler: {
+      ...handler,
+      command: `: ${hook.id}; eval "$(${find}sh "${own.script}" ${args} 2>/dev/null)"; ${handler.command}`,
+      commandWindows: `${readyInPowerShell(own, args)} ${handler.commandWindows ?? handler.command}`,
+    },
+  };
+};

@@ -65,8 +65,6 @@ interface EntryParts {
   /** The handler's remaining fields. */
   fields: JsonObject;
   standaloneFields: readonly string[];
-  /** It must start together with its neighbours, as it does now, to have the same input and time. */
-  parallel: boolean;
 }
 
 /** An entry as a hook that keeps its client's dialect. */
@@ -91,7 +89,7 @@ export function importDialectHook(
 
   const on = canonicalEvents(events, event);
   const [first] = on;
-  const isParallel = fields.length === 0 && !rulesOf(first).unmerged && parts.parallel;
+  const isParallel = fields.length === 0 && !rulesOf(first).unmerged;
   return {
     spec: {
       on: on.length > 1 ? on : first,

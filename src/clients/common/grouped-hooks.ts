@@ -1,20 +1,22 @@
-import type { PlacedRegistration } from '../../model/registration.js';
+import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import {
   compact,
-  groupBy,
   isObject,
   type Json,
   type JsonObject,
+  sameValue,
   toList,
   valueAt,
   withValue,
 } from '../../support/json.js';
-import type { HookFile } from '../types/hook-file.js';
+import type { HookFile, Splice } from '../types/hook-file.js';
 import { mendGrouped } from './mend-grouped.js';
 
 // The hook file of the clients that keep their hooks as `hooks: { EVENT: [{ matcher, hooks: [HANDLER] }] }`.
 
 type Group = JsonObject & { hooks: Json[] };
+
+const VACANT = { hooks: [] };
 
 function isGroup(value: Json): value is Group {
   return (
@@ -55,37 +57,90 @@ function withGroups(root: JsonObject, event: string, groups: Json[]): JsonObject
   return withValue(root, ['hooks', event], groups.length > 0 ? groups : undefined);
 }
 
-/** New groups go where emptied ones were, or else at the end. Others keep their places: Codex ties approvals to those. */
-const replace: HookFile['replace'] = (root, event, removes, added = []) => {
-  const removed = read(root).filter((entry) => entry.event === event && removes(entry));
-  if (removed.length === 0 && added.length === 0) return root;
-  const waiting: Json[] = added.map(({ matcher, handler }) => compact({ matcher, hooks: [handler] }));
-  const byGroup = groupBy(removed, ({ path }) => path[2]);
-  const groups: Json[] = [];
-  let lastVacancy: number | undefined;
-  for (const [groupIndex, group] of keptGroups(root, event).entries()) {
-    const gone = new Set(byGroup.get(groupIndex)?.map(({ path }) => path[4]));
-    if (gone.size === 0 || !isGroup(group)) groups.push(group);
-    else if (gone.size < group.hooks.length)
-      groups.push({ ...group, hooks: group.hooks.filter((_, at) => !gone.has(at)) });
-    else {
-      const next = waiting.shift();
-      if (next) groups.push(next);
-      lastVacancy = groups.length;
-    }
+const asGroup = ({ matcher, groupFields, handler }: Registration) =>
+  compact({ matcher, ...groupFields, hooks: [handler] });
+
+/** What a group becomes. A new entry joins it only in an entry's place or between two, and with the same matcher. */
+export function spliceGroup(
+  group: Json,
+  edits: readonly (Splice | undefined)[],
+): { rest?: Json; sides: Registration[][] } {
+  const sides: [Registration[], Registration[]] = [[], []];
+  if (!isGroup(group) || !edits.some(Boolean)) return { rest: group, sides };
+  const { matcher, hooks, ...fields } = group;
+  const fits = (entry: Registration) =>
+    (entry.matcher ?? '') === (matcher ?? '') && sameValue(entry.groupFields ?? {}, fields);
+  const place = (entries: readonly Registration[], isInside: boolean, side: Registration[]) => {
+    side.push(...entries.filter((entry) => !isInside || !fits(entry)));
+    return isInside ? entries.filter(fits).map(({ handler }) => handler) : [];
+  };
+  const handlers = hooks.flatMap((handler, index) => {
+    const { before = [], instead, after = [] } = edits[index] ?? {};
+    return [
+      ...place(before, index > 0, sides[0]),
+      ...(instead ? place(instead, true, sides[1]) : [handler]),
+      ...place(after, index < hooks.length - 1, sides[1]),
+    ];
+  });
+  return { rest: handlers.length > 0 ? { ...group, hooks: handlers } : undefined, sides };
+}
+
+/** The edits of an event's entries, by the index of their group and then by their own. */
+export function editsByGroup(
+  entries: readonly PlacedRegistration[],
+  edit: (entry: PlacedRegistration) => Splice | undefined,
+) {
+  const edits: (Splice | undefined)[][] = [];
+  for (const entry of entries) {
+    const [, , group, , index = 0] = entry.path;
+    edits[Number(group)] ??= [];
+    Object.assign(edits[Number(group)] ?? [], { [index]: edit(entry) });
   }
-  return withGroups(root, event, groups.toSpliced(lastVacancy ?? groups.length, 0, ...waiting));
+  return edits;
+}
+
+function splicedGroups(...[root, event, edit]: Parameters<HookFile['splice']>) {
+  const edits = editsByGroup(
+    read(root).filter((entry) => entry.event === event),
+    edit,
+  );
+  const isEdited = edits.flat().some(Boolean);
+  return isEdited ? groupsOf(root, event).map((group, index) => spliceGroup(group, edits[index] ?? [])) : undefined;
+}
+
+const splice: HookFile['splice'] = (root, event, edit) => {
+  const groups = splicedGroups(root, event, edit)?.flatMap(({ rest, sides: [before = [], after = []] }) => [
+    ...before.map(asGroup),
+    ...toList(rest === undefined ? undefined : [rest]),
+    ...after.map(asGroup),
+  ]);
+  return groups ? withGroups(root, event, groups) : root;
+};
+
+/** No group moves: new ones go at the end, and one that is emptied stays for as long as others follow it. */
+const spliceInPlace: HookFile['splice'] = (root, event, edit) => {
+  const spliced = splicedGroups(root, event, edit);
+  if (!spliced) return root;
+  const added: Json[] = [];
+  const groups = spliced.map(({ rest, sides }) => {
+    const others = sides.flat().map(asGroup);
+    const group = rest === undefined ? (others.shift() ?? VACANT) : rest;
+    added.push(...others);
+    return group;
+  });
+  const end = groups.findLastIndex((group) => !sameValue(group, VACANT)) + 1;
+  return withGroups(root, event, [...groups.slice(0, end), ...added]);
 };
 
 /** Neighbours with one matcher share a group. */
 const append: HookFile['append'] = (root, event, added) => {
-  const groups: { matcher?: string; hooks: JsonObject[] }[] = [];
-  for (const { matcher, handler } of added) {
+  const groups: Group[] = [];
+  for (const group of added.map(asGroup) as Group[]) {
     const last = groups.at(-1);
-    if (last && last.matcher === matcher) last.hooks.push(handler);
-    else groups.push({ matcher, hooks: [handler] });
+    if (last && sameValue({ ...last, hooks: [] }, { ...group, hooks: [] })) last.hooks.push(...group.hooks);
+    else groups.push(group);
   }
-  return added.length > 0 ? withGroups(root, event, [...keptGroups(root, event), ...groups.map(compact)]) : root;
+  return added.length > 0 ? withGroups(root, event, [...keptGroups(root, event), ...groups]) : root;
 };
 
 const fieldPath: HookFile['fieldPath'] = ({ path, handler, groupFields = {} }, field) => {
@@ -93,4 +148,12 @@ const fieldPath: HookFile['fieldPath'] = ({ path, handler, groupFields = {} }, f
   return [...(isOnGroup ? path.slice(0, -2) : path), field];
 };
 
-export const groupedHooks: HookFile = { read, replace, append, fieldPath, mend: mendGrouped };
+export const groupedHooks: HookFile = { read, splice, append, fieldPath, mend: mendGrouped };
+
+/** For a client that ties approvals to places. Each new entry gets a group of its own, so that none moves another. */
+export const fixedGroupedHooks: HookFile = {
+  ...groupedHooks,
+  splice: spliceInPlace,
+  append: (root, event, added) =>
+    added.length > 0 ? withGroups(root, event, [...keptGroups(root, event), ...added.map(asGroup)]) : root,
+};

@@ -7,7 +7,10 @@ const INSTEAD: [RegExp, string][] = [
   [/^(matchers?|match|tools?|pattern)$/, 'Write "matcher" on the group, beside its "hooks" list.'],
   [/^(enabled|disabled)$/, 'To turn a hook off, remove it.'],
   [/^(env|cwd|args)$/, 'Set it in the command itself.'],
-  [/^(order|priority|sequential|after|before)$/, 'Hooks start together. `hookctl init` makes them run in order.'],
+  [
+    /^(order|priority|sequential|after|before)$/,
+    'Hooks start together. `hookctl init --ordered` makes them run in order.',
+  ],
 ];
 
 /** The fields that a client reads in a group of hooks, beside `matcher` and `hooks`, and in one hook. */

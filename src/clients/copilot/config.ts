@@ -3,18 +3,18 @@ import type { EventName } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import { commonLimits } from '../common/dialect-hooks.js';
+import { fallbackEntry } from '../common/entry-text.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { ClientConfig } from '../types/config.js';
-import { copilotEntries, noticeCommand } from './entries.js';
+import { copilotEntries, copilotLauncher } from './entries.js';
 import { copilotFaults } from './faults.js';
 import { DEFAULT_TIMEOUT_MS, ownHookFile } from './guest.js';
 import { copilotHooks } from './hook-file.js';
 import { otherHookFiles, projectOf } from './hook-folder.js';
-import { adoptHostHook } from './host-hooks.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
-import { importEntry, isTiedToFile, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
-import { copilotDenial, TITLE } from './reply.js';
-import { TOOL_FIELD, toolPattern } from './tool-patterns.js';
+import { importEntry, isTiedToFile, normalEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
+import { TITLE } from './reply.js';
+import { toolPattern } from './tool-patterns.js';
 import { USER_FOLDER } from './transcript.js';
 
 const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
@@ -67,13 +67,13 @@ export const copilot: ClientConfig = {
 
   defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,
   entries: copilotEntries,
+  fallbackEntry: (entry, hook, scope) => fallbackEntry(copilotLauncher(scope), entry, hook),
   companions: () => ({}),
   supports,
-  fallback: { toolField: TOOL_FIELD, toolPattern, denial: copilotDenial, notice: noticeCommand },
+  toolPattern,
 
   importEntry: (entry, origin) => importEntry(copilot, entry, origin),
   isTiedToFile,
-  adoptHostHook,
-  otherReaders: "VS Code and Copilot's cloud agent",
+  normalEntry,
   plainEntry,
 };

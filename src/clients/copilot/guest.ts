@@ -48,7 +48,7 @@ function hasOwnEntries(scope: Scope): boolean {
 
 function entryCount(scope: Scope, entryEvent: string, payload: JsonObject): number {
   const settings = readJson(join(variable(PROJECT_VARIABLE) ?? scope.root, '.claude', 'settings.json'));
-  const callsChain = /^sh .*hookctl\/run" claude \w+ (?!--hook)/;
+  const callsChain = /^(echo hookctl [^;]*; )?sh [^;]*hookctl\/run" claude \w+ (?!--hook|--check)/;
   return toList(valueAt(settings, ['hooks', entryEvent]))
     .filter(isObject)
     .filter((group) => copilotMatches(textField(group, 'matcher'), asEvent(entryEvent), payload))

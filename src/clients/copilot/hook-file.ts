@@ -2,7 +2,7 @@
 
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { compact, isObject, type Json, type JsonObject, type KeyPath, valueAt, withValue } from '../../support/json.js';
-import { groupedHooks } from '../common/grouped-hooks.js';
+import { editsByGroup, groupedHooks, spliceGroup } from '../common/grouped-hooks.js';
 import type { HookFile } from '../types/hook-file.js';
 
 const FRAME = { version: 1, hooks: {} };
@@ -48,18 +48,32 @@ function withItems(root: JsonObject, event: string, items: Json[]): JsonObject {
   return withValue(framed, ['hooks', event], items.length > 0 ? items : undefined);
 }
 
-/** Copilot runs entries in the file's order, so new ones go where the first of the removed ones was. */
-const replace: HookFile['replace'] = (root, event, removes, added = []) => {
-  const removed = read(root).filter((entry) => entry.event === event && removes(entry));
-  if (removed.length === 0 && added.length === 0) return root;
-  const gone = new Set(removed.map(({ path }) => path.slice(2).join()));
-  const remains = itemsOf(root, event).map((item, index): Json[] => {
-    if (!isObject(item) || !Array.isArray(item.hooks)) return gone.has(`${index}`) ? [] : [item];
-    const hooks = item.hooks.filter((_, at) => !gone.has(`${index},hooks,${at}`));
-    return hooks.length > 0 || item.hooks.length === 0 ? [{ ...item, hooks }] : [];
+/** An entry under `bash` alone does not run on Windows, so the one that takes its place must not either. */
+function spelledLike(item: Json | undefined, entry: Registration): Registration {
+  const { command = null, ...fields } = entry.handler;
+  const isBashOnly = isObject(item) && 'bash' in item && !('command' in item);
+  return isBashOnly ? { ...entry, handler: { type: 'command', bash: command, ...fields } } : entry;
+}
+
+const splice: HookFile['splice'] = (root, event, edit) => {
+  const edits = editsByGroup(
+    read(root).filter((entry) => entry.event === event),
+    (entry) => {
+      const made = edit(entry);
+      return made && { ...made, instead: made.instead?.map((next) => spelledLike(valueAt(root, entry.path), next)) };
+    },
+  );
+  if (!edits.flat().some(Boolean)) return root;
+  const items = itemsOf(root, event).flatMap((item, index): Json[] => {
+    const own = edits[index] ?? [];
+    if (isObject(item) && 'hooks' in item) {
+      const { rest, sides } = spliceGroup(item, own);
+      return [...(sides[0] ?? []).map(asItem), ...(rest === undefined ? [] : [rest]), ...(sides[1] ?? []).map(asItem)];
+    }
+    const { before = [], instead, after = [] } = own[0] ?? {};
+    return [...before.map(asItem), ...(instead?.map(asItem) ?? [item]), ...after.map(asItem)];
   });
-  const place = Number(removed[0]?.path[2] ?? remains.length);
-  return withItems(root, event, remains.toSpliced(place, 0, added.map(asItem)).flat());
+  return withItems(root, event, items);
 };
 
 const append: HookFile['append'] = (root, event, added) =>
@@ -71,4 +85,4 @@ function fieldPath(entry: PlacedRegistration, field: string, root?: JsonObject):
   return entry.path.length === FLAT_DEPTH ? [...entry.path, field] : groupedHooks.fieldPath(entry, field);
 }
 
-export const copilotHooks: HookFile = { frame: FRAME, read, replace, append, fieldPath, mend: () => undefined };
+export const copilotHooks: HookFile = { frame: FRAME, read, splice, append, fieldPath, mend: () => undefined };

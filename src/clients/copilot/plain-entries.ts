@@ -5,18 +5,21 @@ import { parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
-import { plainShellCommand } from '../common/commands.js';
 import { importDialectHook } from '../common/dialect-hooks.js';
 import { hookMentions } from '../common/hook-text.js';
+import { withoutDefaults } from '../common/normal-entry.js';
+import { plainCommand } from '../common/plain-command.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import { entryEventOf, PROJECT_IN_SHELL } from './entries.js';
-import { DEFAULT_TIMEOUT_MS } from './guest.js';
+import { DEFAULT_TIMEOUT_MS, PROJECT_VARIABLE } from './guest.js';
 import { isBesideOwnFile, projectOf } from './hook-folder.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
-import { payloadNames } from './tool-patterns.js';
+import { entryMatcher } from './tool-patterns.js';
 
 /** `camelCase` is hookctl's: it registers the hook under the event's other name. */
 export const STANDALONE_FIELDS = ['cwd', 'env', 'powershell', 'camelCase'];
+
+const PROJECT = { folder: `$${PROJECT_VARIABLE}`, prefix: `"${PROJECT_IN_SHELL}"/` };
 
 /** Copilot sets it to the folder of the file that an entry is in. */
 const FOLDER_VARIABLE = 'COPILOT_HOOK_DIR';
@@ -31,25 +34,27 @@ export function importEntry(client: ClientConfig, entry: Registration, origin?: 
   if (!Object.hasOwn(CAMEL_CASE_EVENTS, event)) return { reason: `a baseline has no ${entry.event} event` };
   if (origin && isTiedToFile(origin.file, entry))
     return { reason: `it reads ${FOLDER_VARIABLE}, which would name another folder` };
-  const imported = importDialectHook(
+  return importDialectHook(
     client,
     { ...entry, event },
     {
       details: typeof timeout === 'number' ? { timeout } : {},
       fields: compact({ ...fields, cwd: cwd === '.' ? undefined : cwd, camelCase: event !== entry.event }),
       standaloneFields: STANDALONE_FIELDS,
-      parallel: false,
     },
   );
-  const dropped = Object.keys(compact({ comment, description })).map(
-    (name) => `"${name}" is left out, since a hook of the baseline has none`,
-  );
-  return 'spec' in imported ? { ...imported, dropped } : imported;
 }
+
+export const normalEntry = (entry: Registration) =>
+  withoutDefaults(entry, {
+    ignored: ['comment', 'description'],
+    defaults: { timeout: DEFAULT_TIMEOUT_MS / 1000, cwd: '.' },
+    prefix: /"\$\{COPILOT_PROJECT_DIR:-\.\}"\//g,
+  });
 
 function matcherOf(event: EventName, step: Step): string | undefined {
   if (step.usesDialect) return step.match;
-  if (isToolEvent(event)) return payloadNames([step]);
+  if (isToolEvent(event)) return entryMatcher(step);
   const matcher = parseMatcher(step.match);
   return matcher.kind === 'names' ? matcher.names.join('|') : step.match;
 }
@@ -59,7 +64,7 @@ export function plainEntry(event: EventName, step: Step, scope: Scope): Registra
   if (action.kind === 'builtin' || action.kind === 'client') return undefined;
   const handler = compact({
     type: 'command',
-    command: plainShellCommand(action, scope, PROJECT_IN_SHELL),
+    command: plainCommand(action, scope, PROJECT),
     timeout: timeoutMs === DEFAULT_TIMEOUT_MS || timeoutMs === 0 ? undefined : timeoutMs / 1000,
     ...fields,
   });

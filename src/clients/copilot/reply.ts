@@ -84,17 +84,10 @@ function replyOf(event: EventName, verdict: Verdict, payload: JsonObject): [Fiel
 }
 
 /** Copilot shows no `systemMessage`, but takes these lines before the reply. */
-export const progressLine = (message: string) => `${JSON.stringify({ type: 'progress', message })}\n`;
+const progressLine = (message: string) => `${JSON.stringify({ type: 'progress', message })}\n`;
 
 export function copilotReply(event: EventName, verdict: Verdict, payload: JsonObject): string {
   const [fields, messages] = replyOf(sentEvent(event, payload), verdict, payload);
   const passed = pickFields({ ...verdict.unknown?.top, ...verdict.extra?.top }, (key) => !COPILOT_FIELDS.includes(key));
   return messages.map(progressLine).join('') + printReply({ ...passed, ...fields });
-}
-
-/** The reply that denies a tool call. The `run` scripts that users commit hold its text. */
-export function copilotDenial(event: EventName, reason: string): JsonObject {
-  return event === 'PermissionRequest'
-    ? { behavior: 'deny', message: reason }
-    : { permissionDecision: 'deny', permissionDecisionReason: reason };
 }

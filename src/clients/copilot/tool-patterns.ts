@@ -15,13 +15,6 @@ const toolsOf = (match: string | undefined) =>
     (own) => matches(match, TOOLS[own]?.name ?? own) || (own === PATCH_TOOL && matches(match, 'Write')),
   );
 
-/** Whether a matcher takes a tool only by Copilot's name for it, as `bash` and `support-refund` do. */
-export function takesOwnNames(match: string | undefined): boolean {
-  const namesServer = (match ?? '').split('|').some((name) => /\w-/.test(name) && !name.includes('mcp__'));
-  const taken = toolsOf(match);
-  return namesServer || Object.keys(TOOLS).some((own) => !taken.includes(own) && fitsTool(match, own));
-}
-
 /** Copilot's names for the servers' tools that a matcher may take. A permission request has a slash for the dash. */
 export function serverPatterns(match: string | undefined, separator = '-'): string[] {
   const matcher = parseMatcher(match);
@@ -57,20 +50,17 @@ function namesInPayloads(step: Step): string[] {
   return [...known, ...asWritten, ...(usesDialect ? [] : serverPatterns(match, '[-/]'))];
 }
 
-/** The alternatives for the name in the payload of a call that these steps take. Undefined when that is every call. */
-export function payloadNames(steps: readonly Step[]): string | undefined {
-  if (steps.some(({ match }) => parseMatcher(match).kind === 'all' || matches(match, '\0') || match === '**'))
-    return undefined;
-  return [...new Set(steps.flatMap(namesInPayloads))].join('|');
+/** A matcher of Copilot's for the calls that a step takes. Undefined when that is every call. */
+export function entryMatcher(step: Step): string | undefined {
+  const { match } = step;
+  if (parseMatcher(match).kind === 'all' || matches(match, '\0') || match === '**') return undefined;
+  return [...new Set(namesInPayloads(step))].join('|');
 }
 
-export function toolPattern(steps: readonly Step[]): string {
-  const names = payloadNames(steps);
+export function toolPattern(step: Step): string {
+  const names = entryMatcher(forGrep(step));
   return names === undefined ? EVERY_TOOL : `^(${names})$`;
 }
-
-/** A regex for the field that names the tool, which a permission request spells in camelCase. */
-export const TOOL_FIELD = 'tool_?[nN]ame';
 
 /**
  * Matchers for the tools that a built-in takes, and for which Copilot would call no entry with one of these `matchers`.

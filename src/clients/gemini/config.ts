@@ -7,19 +7,21 @@ import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { compact, type JsonObject, toList, valueAt } from '../../support/json.js';
-import { canonicalEvents } from '../canonical/events.js';
-import { plainShellCommand } from '../common/commands.js';
 import { commonLimits, importDialectHook } from '../common/dialect-hooks.js';
+import { fallbackEntry } from '../common/entry-text.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
+import { withoutDefaults } from '../common/normal-entry.js';
+import { plainCommand } from '../common/plain-command.js';
+import { forGrep } from '../common/tool-pattern.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
-import { geminiConfigDir, geminiEntries, PROJECT_IN_SHELL, toolsPattern } from './entries.js';
+import { geminiConfigDir, geminiEntries, geminiLauncher, PROJECT_IN_SHELL, toolPattern } from './entries.js';
 import { geminiFaults } from './faults.js';
 import { GEMINI_EVENTS } from './runtime.js';
 
-/** In a chain on these, a hook gets what the earlier ones have changed. */
-const PASSES_INPUT_ON = ['BeforeAgent', 'BeforeTool', 'AfterTool'];
 const DEFAULT_TIMEOUT_MS = 60_000;
-const STANDALONE_FIELDS = ['env'];
+/** `sequential` goes on the hook's group. */
+const STANDALONE_FIELDS = ['env', 'sequential'];
+const PROJECT = { folder: PROJECT_IN_SHELL, prefix: `"${PROJECT_IN_SHELL}"/` };
 const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
@@ -62,44 +64,46 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
     timeout === undefined
       ? {}
       : { timeout: Number(timeout) % 1000 === 0 ? `${Number(timeout) / 1000}s` : `${timeout}ms` };
-  // One sequential group puts all the hooks of its event in order.
-  const neighbours = origin ? groupedHooks.read(origin.value).filter(({ event }) => event === entry.event) : [];
-  const isSequential = sequential === true || neighbours.some((other) => other.groupFields?.sequential === true);
-  if (isSequential && rulesOf(canonicalEvents(GEMINI_EVENTS, entry.event)[0]).unmerged)
-    return { reason: `hookctl cannot put ${entry.event} hooks in order, as "sequential" does` };
   const imported = importDialectHook(
     gemini,
     { ...entry, groupFields },
-    {
-      details,
-      fields,
-      standaloneFields: STANDALONE_FIELDS,
-      parallel: PASSES_INPUT_ON.includes(entry.event) && !isSequential,
-    },
+    { details, fields: compact({ ...fields, sequential }), standaloneFields: STANDALONE_FIELDS },
   );
-  const dropped = [
-    ...(typeof name === 'string'
-      ? [`"name" only gives the hook its id, so Gemini CLI's /hooks no longer lists "${name}"`]
-      : []),
-    ...(description === undefined ? [] : ['"description" is left out, since a hook of the baseline has none']),
-  ];
-  return 'spec' in imported ? { ...imported, dropped } : imported;
+  // One sequential group makes the client run all the hooks of its event in order, so none of them is parallel.
+  const neighbours = origin ? groupedHooks.read(origin.value).filter(({ event }) => event === entry.event) : [];
+  if (!('spec' in imported) || !neighbours.some((other) => other.groupFields?.sequential === true)) return imported;
+  const { parallel, ...spec } = imported.spec;
+  return { spec: { standalone: true, ...spec } };
 }
 
+const normalEntry = ({ handler: { timeout, ...fields }, ...entry }: Registration) =>
+  withoutDefaults(
+    {
+      ...entry,
+      handler: compact({ ...fields, timeout: timeout && Number(timeout), sequential: entry.groupFields?.sequential }),
+    },
+    {
+      ignored: ['name', 'description'],
+      defaults: { timeout: DEFAULT_TIMEOUT_MS },
+      prefix: /"\$\{GEMINI_PROJECT_DIR\}"\//g,
+    },
+  );
+
 function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
-  const { action, timeoutMs, standalone, usesDialect, match } = step;
+  const { action, timeoutMs, standalone: { sequential, ...fields } = {}, usesDialect, match } = step;
   if (action.kind === 'builtin' || action.kind === 'client' || (event === 'PostToolUseFailure' && !usesDialect))
     return undefined;
   const handler: JsonObject = compact({
     type: 'command',
     name: step.id,
-    command: plainShellCommand(action, scope, PROJECT_IN_SHELL),
+    command: plainCommand(action, scope, PROJECT),
     timeout: timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs,
-    ...standalone,
+    ...fields,
   });
   return {
     event: GEMINI_EVENTS[event] ?? event,
-    matcher: match && !usesDialect && isToolEvent(event) ? toolsPattern([step]) : match,
+    matcher: match && !usesDialect && isToolEvent(event) ? toolPattern(step) : match,
+    groupFields: compact({ sequential }),
     handler,
   };
 }
@@ -135,13 +139,12 @@ export const gemini: ClientConfig = {
 
   defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,
   entries: geminiEntries,
+  fallbackEntry: (entry, hook, scope) => fallbackEntry(geminiLauncher(scope), entry, hook),
   companions: () => ({}),
   supports,
-  fallback: {
-    toolPattern: toolsPattern,
-    denial: (_event, reason) => ({ decision: 'deny', reason }),
-  },
+  toolPattern: (step) => toolPattern(forGrep(step)),
 
   importEntry,
+  normalEntry,
   plainEntry,
 };

@@ -2,7 +2,7 @@ import type { ClientId } from '../../model/clients.js';
 import type { FormatName } from '../../model/desired.js';
 import type { EventName } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
-import type { BaselineVersion, EventChains, Scope, Step } from '../../model/plan.js';
+import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { PluginRule } from '../../model/plugins.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import type { JsonObject, KeyPath } from '../../support/json.js';
@@ -33,14 +33,13 @@ export interface Origin {
 
 /** What else decides a client's entries, beside the hooks. */
 export interface EntryOptions {
-  version: BaselineVersion;
   hasPins: boolean;
   plugins?: readonly PluginRule[];
-  resident?: boolean;
+  /** For a client whose entries need approval: those that its hook file has now. */
+  registered?: readonly (Registration & { isApproved(): boolean })[];
 }
 
-/** `dropped` has a sentence for each field of the entry that the hook does not have. */
-export type Imported = { spec: HookSpec; dropped?: string[] } | { reason: string };
+export type Imported = { spec: HookSpec } | { reason: string };
 
 /** The part of an adapter that knows a client's files. */
 export interface ClientConfig {
@@ -81,36 +80,31 @@ export interface ClientConfig {
   reloads(key: string, removed: boolean): boolean;
 
   defaultTimeoutMs(event: EventName): number;
-  /** The entries that make the client call hookctl for these chains. */
+  /** The entries that make the client call the dispatcher for these chains. */
   entries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[];
+  /** A hook's plain entry, made to do nothing when the dispatcher will run the hook on `event`. */
+  fallbackEntry(entry: Registration, hook: { id: string; event: EventName }, scope: Scope): Registration;
+  /** Its entries take `onFailure: block`. */
+  failsClosed?: true;
   /** Those entries again, for the `overrides` file of a repository's top, to act only in a launch from a subfolder. */
-  subfolderEntries?(entries: readonly Registration[]): Registration[];
+  subfolderEntries?(entries: readonly Registration[], scope: Scope): Registration[];
   /** Generated files besides the config, by path. One with an empty text should not exist. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
   /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
   companionFolders?: readonly string[];
   /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */
   supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
-  /** For the `run` script, which denies without hookctl: the client's spelling of a guarded call and of a denial. */
-  fallback: {
-    /** A regex for the payload's field that names the tool, if that is not `tool_name`. */
-    toolField?: string;
-    toolPattern(steps: readonly Step[], version: BaselineVersion): string;
-    denial(event: EventName, reason: string): JsonObject;
-    /** For a client that shows no `systemMessage`: shell code that shows a notice at its session's start. */
-    notice?(text: string): string;
-  };
+  /** For the `run` script, which denies without hookctl: a regex for the client's names of the tools that a step takes. */
+  toolPattern(step: Step): string;
 
   /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
   /** Whether an entry would do something else from hookctl's file, so that the same text there is no copy of it. */
   isTiedToFile?(file: string, entry: Registration): boolean;
-  /** For a guest: a hook from its host's file, as it must be declared to lose nothing once the guest is named. */
-  adoptHostHook?(spec: HookSpec): HookSpec;
-  /** The other programs that read its hook files in a project, and under which hookctl is untested. */
-  otherReaders?: string;
-  /** Whether the user's approval of an entry would be lost if an entry before it were taken out. */
-  isTiedToPlace?(file: string, entry: PlacedRegistration): boolean;
+  /** For a client whose user approves each entry, by its text and its place: whether this one is approved. */
+  isApproved?(file: string, entry: PlacedRegistration): boolean;
+  /** The entry without what makes no difference to the client, such as a label or a default that is written out. */
+  normalEntry(entry: Registration): Registration;
   /** For a client that runs identical commands once, but tells hooks apart by more than their command. */
   isSameHook?(entry: Registration, step: Step): boolean;
   /** A step as the entry that would do its work without hookctl. Undefined when there is none. */

@@ -9,6 +9,13 @@ export interface Mend {
   summary: string;
 }
 
+/** What becomes of one entry's place. Without `instead` the entry stays, and with an empty list it goes. */
+export interface Splice {
+  before?: Registration[];
+  instead?: Registration[];
+  after?: Registration[];
+}
+
 /**
  * How a client's file holds its entries. Every client keeps an event's under `hooks.EVENT`. What is below that is the
  * adapter's own business, and no other code looks into it.
@@ -18,13 +25,8 @@ export interface HookFile {
   frame?: JsonObject;
   /** The well-formed entries, in file order. */
   read(root: JsonObject): PlacedRegistration[];
-  /** Takes some of an event's entries out, and adds others, each standing alone. The rest keep their places. */
-  replace(
-    root: JsonObject,
-    event: string,
-    removes: (entry: Registration) => boolean,
-    added?: readonly Registration[],
-  ): JsonObject;
+  /** Changes an event's entries where they stand. Those for which `edit` gives nothing stay as they are. */
+  splice(root: JsonObject, event: string, edit: (entry: PlacedRegistration) => Splice | undefined): JsonObject;
   /** Adds entries after an event's others, laid out as a person would write them. */
   append(root: JsonObject, event: string, added: readonly Registration[]): JsonObject;
   /** Where an entry's `matcher`, or one of its fields, is written. A field with two names needs the file's `root`. */

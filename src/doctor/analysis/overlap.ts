@@ -5,7 +5,7 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { rulesOf } from '../../model/events.js';
 import { covers, matches, parseMatcher } from '../../model/matcher.js';
 import { chained, type Step } from '../../model/plan.js';
-import { type FoundHook, sourceFileOf, stepOf } from '../hooks.js';
+import { type FoundHook, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
 
 /** Whether one call from the client can start both hooks. */
 export function overlap(a: FoundHook, b: FoundHook): boolean {
@@ -36,16 +36,18 @@ function identityOf({ origin, inPlugin, component, command }: FoundHook): string
     // Only the same plugin's copy of a command counts as a repeat.
     return inPlugin ? `${origin.source.plugin?.root}\n${command.code}` : command.code;
   }
-  const { action, cleanup, standalone } = origin.step;
+  const { action, cleanup, standalone, direct } = origin.step;
+  if (direct) return command?.code;
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
 
 /** Identical commands run once. dispatch/duplicates.ts keeps that up for the hooks of a baseline. */
 export function runAsOne(a: FoundHook, b: FoundHook): boolean {
   if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
-  const declared = [a, b].filter(stepOf);
-  if (declared.length === 0) return true;
+  const declared = [a, b].filter(isDispatched);
+  if (![a, b].some(stepOf)) return true;
   if (!RUNTIMES[a.client].sharesCommandsWith || a.component || b.component) return false;
+  if (declared.length === 0) return true;
   const isRelative = ({ action }: Step) => action.kind === 'shell' && action.scripts.length > 0;
   if (declared.length === 2)
     return (

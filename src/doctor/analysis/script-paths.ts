@@ -7,7 +7,7 @@ import { findProgram } from '../../support/tools.js';
 import type { WordEdit } from '../command-edits.js';
 import { declaredHooks, memoised } from '../context.js';
 import { type Disk, isOffLimits } from '../disk.js';
-import { eventNameFor, type FoundHook, type HookCommand, protocolOf, stepOf } from '../hooks.js';
+import { eventNameFor, type FoundHook, type HookCommand, isDispatched, protocolOf } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
 import type { Launch } from './launches.js';
 import { mayBeMade } from './made-files.js';
@@ -106,7 +106,8 @@ export function costOfFailing({ hook, launch }: ScriptPath): string {
   const interpreter = basename(launch.interpreter ?? '');
   const code = /^(sh|dash|python[\d.]*)$/.test(interpreter) ? 2 : /^(bash|zsh)?$/.test(interpreter) ? 127 : 1;
   // The dispatcher lets no script that cannot start block a prompt.
-  const blocks = protocolOf(hook).blocksWith(code) && (code === 2 || hook.event === 'PreToolUse' || !stepOf(hook));
+  const blocks =
+    protocolOf(hook).blocksWith(code) && (code === 2 || hook.event === 'PreToolUse' || !isDispatched(hook));
   return (blocks && !launch.call.tested) || hook.failClosed
     ? `so every ${eventNameFor(hook, hook.event)} that it matches is blocked`
     : 'so the hook fails and stops nothing';

@@ -13,8 +13,7 @@ import { isInside } from '../../support/paths.js';
 import { runTool } from '../../support/tools.js';
 import { brief } from '../brief.js';
 
-/** A copy that is older than the self-test has started too, and prints its usage. */
-const STARTED = /^hookctl(?: \d|: usage: run )/m;
+const STARTED = /^hookctl \d/m;
 const CAUSE_LENGTH = 200;
 
 /** Applying a baseline is the user's consent to run the project's files. */
@@ -46,8 +45,7 @@ export async function startDispatcher(plan: Plan): Promise<{ cause?: string } | 
   if ('failure' in result) return { cause: 'it gave no answer in time' };
   if (STARTED.test(result.stdout)) return undefined;
   const lines = result.stdout.split('\n').filter((line) => line.trim());
-  const cause = lines.find((line) => /error|cannot/i.test(line) && !line.startsWith('{')) ?? lines[0];
-  if (cause?.startsWith('{')) return { cause: 'Node ended without a word' };
+  const cause = lines.find((line) => /error|cannot/i.test(line)) ?? lines[0];
   return {
     cause: cause && brief(cause.replace(/^hookctl: (it cannot start: )?| Run hookctl doctor\.$/g, ''), CAUSE_LENGTH),
   };

@@ -15,7 +15,7 @@ function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[]
     .filter(({ value = {}, client }) => CLIENTS[client].hookFile.read(value).some(callsHookctl))
     .map(({ path, line }) => ({
       severity: 'error',
-      message: `${displayPath(path)} calls hookctl, but there is no baseline for it, so those entries run no hook.`,
+      message: `${displayPath(path)} calls hookctl, but there is no baseline for it, so nothing keeps its hooks in order.`,
       fix: 'Restore the baseline, or remove the entries.',
       file: path,
       line: line(['hooks']),
@@ -40,7 +40,7 @@ async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleF
     {
       // Before the first apply, as in a fresh clone under CI, there is nothing to find yet.
       severity: readChains(scope) ? 'error' : 'warning',
-      message: `${displayPath(run)} ${problem}, so no hook of the baseline runs.`,
+      message: `${displayPath(run)} ${problem}, so the baseline's scripts run in no order, its gates deny, and nothing is repaired.`,
       fix: `${apply}, which records where both are.${failure.cause ? ' If this stays, mend the cause or install hookctl again.' : ''}`,
       file: run,
     },

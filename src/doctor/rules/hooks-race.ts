@@ -47,8 +47,8 @@ function worstRace(uses: readonly HookFileUse[], project: string): RuleFinding[]
         severity: use.action === 'appends to' ? 'info' : 'warning',
         message: `${hook.name} ${use.action} ${basename(use.path)}, which ${lowered(other.hook.name)} ${other.use.action}. They start together, so the result depends on which is quicker.`,
         fix: stepOf(hook)
-          ? 'Put both in one chain, and order them with "after" or "cleanup: true".'
-          : 'Being listed last does not make a hook run last. `hookctl init` runs them in order, and "cleanup: true" puts one at the end.',
+          ? 'Put both in one baseline, and order them with "after" or "cleanup: true".'
+          : 'Being listed last does not make a hook run last. `hookctl init --ordered` runs them in order, and "cleanup: true" puts one at the end.',
         ...placeIn(hook, code, use.start),
       },
     ];

@@ -1,6 +1,5 @@
 import { anchorUnloaded } from './anchor-unloaded.js';
 import { baselineBroken } from './baseline-broken.js';
-import { baselineOutdated } from './baseline-outdated.js';
 import { baselineUnapplied } from './baseline-unapplied.js';
 import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
@@ -110,7 +109,6 @@ export const RULES = [
   residentUse,
   clientGap,
   baselineUnapplied,
-  baselineOutdated,
   ignoreUnknown,
   notChecked,
 ];

@@ -81,7 +81,7 @@ function describe({ name, event }: FoundHook, subjects: readonly string[], hasRu
 /** The client alone knows when such a hook is due. */
 function isUpToClient(hook: FoundHook): boolean {
   if (hook.usesDialect || hook.fields.if) return true;
-  return stepOf(hook)?.action.kind === 'client' || hook.event === 'FileChanged';
+  return stepOf(hook)?.direct || hook.event === 'FileChanged';
 }
 
 export const neverRan = defineRule({

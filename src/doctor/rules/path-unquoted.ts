@@ -5,7 +5,7 @@ import { displayPath } from '../../support/paths.js';
 import { isInOnesHome, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import { unquotedIn } from '../analysis/unquoted.js';
 import { adviceFor, commandRepair, withYamlHint } from '../command-edits.js';
-import { about, type FoundHook, protocolOf, stepOf } from '../hooks.js';
+import { about, type FoundHook, isDispatched, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** A path that the quoting keeps from being found. */
@@ -52,7 +52,7 @@ function onlyOnWindows(script: ScriptPath): RuleFinding[] {
 /** The client puts its own quotes around a project's path that has a space, and inside others they do not work. */
 function quotedTwice({ hook, launch, command }: ScriptPath): RuleFinding[] {
   const filled = DIAGNOSTICS[hook.client].filledPlaceholders?.(false);
-  if (!filled || stepOf(hook) || !/\s/.test(command.variables.repository)) return [];
+  if (!filled || isDispatched(hook) || !/\s/.test(command.variables.repository)) return [];
   const quoted = launch.call.words[launch.index]?.parts?.filter(({ type }) => type.endsWith('Quoted')) ?? [];
   const [variable] = quoted.flatMap(({ text }) => text.match(filled) ?? []);
   if (!variable) return [];

@@ -19,9 +19,7 @@ function inGeneratedFile({ desired, isLock, changes: [change] }: Drift, { scope 
   if (desired.kind !== 'own' || !desired.text || !change) return undefined;
   const client = desired.client && CLIENTS[desired.client];
   const state = change.kind === 'missing' ? 'is missing' : 'is not as hookctl would write it';
-  const cost = client
-    ? `${client.title} may not repair its settings`
-    : 'no hook of the baseline can be relied on to run';
+  const cost = client ? `${client.title} may not repair its settings` : 'gates, order and repair cannot be relied on';
   return {
     severity: client ? 'warning' : 'error',
     message: `${displayPath(desired.path, scope.root)} ${state}, so ${cost}.`,
@@ -35,20 +33,25 @@ function inHookFile({ desired, changes }: Drift, { scope, chains }: Plan, disk: 
   const events = isLost
     ? desired.entries.map(({ event }) => event)
     : changes.flatMap(({ target, kind }) => (target.type === 'entries' && kind !== 'extra' ? target.event : []));
-  if (events.length === 0) return undefined;
+  const direct = isLost
+    ? []
+    : changes.flatMap(({ target, kind }) => (target.type === 'direct' && kind !== 'extra' ? target : []));
+  if (events.length + direct.length === 0) return undefined;
   const affected = allSteps(chains).filter(
     (placed) =>
       placed.client === client.id &&
+      (isLost || !placed.step.direct) &&
       runsInCurrentProfile(placed.step, client.id) &&
       events.includes(client.events[placed.event] ?? placed.event),
   );
-  const ids = [...new Set(affected.map(({ step }) => step.id))];
+  const ids = [...new Set([...affected.map(({ step }) => step), ...direct].map(({ id }) => id))];
+  const all = [...new Set([...events, ...direct.map(({ event }) => event)])];
   const quoted = ids.map((id) => `"${id}"`);
   const cost = ids.length > 0 ? `${someOf(quoted, 5)} may not run` : 'settings are not kept in step';
   return {
     severity: 'error',
-    message: `${displayPath(desired.path, scope.root)} does not call hookctl on ${someOf([...new Set(events)], 5)} as the baseline asks, so ${cost}.`,
-    line: disk.load(desired).line(['hooks', events[0] ?? '']),
+    message: `${displayPath(desired.path, scope.root)} does not have the entries on ${someOf(all, 5)} that the baseline asks for, so ${cost}.`,
+    line: disk.load(desired).line(['hooks', all[0] ?? '']),
     hook: ids.length === 1 ? ids[0] : undefined,
   };
 }
@@ -65,7 +68,7 @@ function inOtherFolders({ plans, atSessionStart }: RuleContext): RuleFinding[] {
 
 export const registrationMissing = defineRule({
   id: 'registration-missing',
-  description: 'The client does not call hookctl as the baseline asks',
+  description: 'A client lacks an entry that the baseline asks for',
   async check(context) {
     const { plan, disk } = context;
     if (!plan) return inOtherFolders(context);

@@ -1,7 +1,7 @@
 import { CLIENTS } from '../../clients/index.js';
 import type { ColdCause } from '../../model/resident.js';
 import type { Plan } from '../../plan/compile.js';
-import { hasResident } from '../../plan/resident.js';
+import { residentClients } from '../../plan/run-files.js';
 import { startFailureFile } from '../../store/resident.js';
 import { groupBy } from '../../support/json.js';
 import { count } from '../../support/text.js';
@@ -56,7 +56,9 @@ export const residentUse = defineRule({
     if (!plan?.baseline.value.resident) return [];
     const { baseline, clients } = plan;
     const { file, line } = baseline.locate(['resident']);
-    const without = clients.filter((client) => !hasResident(baseline, client)).map((client) => CLIENTS[client].title);
+    const without = clients
+      .filter((client) => !residentClients({ baseline, clients }).includes(client))
+      .map((client) => CLIENTS[client].title);
     const gap: RuleFinding = {
       severity: 'info',
       message: `"resident" has no effect on ${without.join(' and ')}, where a hook is not told which process the client is.`,

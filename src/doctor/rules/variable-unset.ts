@@ -7,7 +7,7 @@ import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import { memoised } from '../context.js';
-import { about, sourceFileOf, stepOf } from '../hooks.js';
+import { about, isDispatched, sourceFileOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const ENV_FILE = 'CLAUDE_ENV_FILE';
@@ -47,7 +47,9 @@ function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): Uns
     name in context.env || name in Object(hook.fields.env) || all.some(({ trace }) => trace?.assigned.has(name));
   // The dispatcher makes up for what a client lacks.
   const isSupplied =
-    stepOf(hook) && !RUNTIMES[hook.client].speaksCanonical && (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
+    isDispatched(hook) &&
+    !RUNTIMES[hook.client].speaksCanonical &&
+    (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
   if (isSetHere || isSupplied) return undefined;
   const explain = (event: EventName) => DIAGNOSTICS[hook.client].unsetVariable?.(name, { ...hook, event });
   return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);

@@ -1,7 +1,6 @@
 import { findBaseline } from '../../baseline/find.js';
 import { isCurrentFile } from '../../clients/profiles.js';
-import { readLive } from '../../formats/live-file.js';
-import { digestBytes } from '../../formats/read.js';
+import { digestBytes, readBytes } from '../../formats/read.js';
 import type { DesiredData } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
@@ -16,7 +15,6 @@ import { checkWritable, writeOrThrow } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { type InitRequest, newBaseline } from './new-baseline.js';
 import { foldersToAdd, newProfiles } from './new-profiles.js';
-import { plainEntries } from './plain-entries.js';
 import { refreshSchema } from './schema-file.js';
 
 /** Reads the clients' files, and works out what `init` would write. */
@@ -25,7 +23,7 @@ export async function planAdoption(scope: Scope, request: InitRequest): Promise<
   if (!existing) return newBaseline(scope, request);
   const plan = scope.kind === 'user' && request.template === undefined && !request.layers ? loadPlan(scope) : undefined;
   const folders = plan ? foldersToAdd(plan, request.clients) : [];
-  if (plan && folders.length > 0) return newProfiles(plan, folders);
+  if (plan && folders.length > 0) return newProfiles(plan, folders, request);
   throw new UserError(`this baseline exists already. Edit it, then run: ${commandFor(scope, 'apply')}`, {
     file: existing,
   });
@@ -40,20 +38,11 @@ function importedFiles(plan: Plan, { imports }: Adoption) {
     );
 }
 
-function withImportedEntries(plan: Plan, adoption: Adoption): Plan {
-  // An entry may have become several hooks, none of which is a copy of it. It must go all the same.
-  for (const { file, imported } of importedFiles(plan, adoption)) {
-    const entries = imported.entries.map(({ entry, hook }) => ({ ...entry, id: adoption.ids.get(hook) }));
-    file.duplicates = [...entries, ...(file.duplicates ?? [])];
-  }
-  return plan;
-}
-
 function draftPlan(scope: Scope, adoption: Adoption): Plan {
   const { draft, writes } = adoption;
   // A template's baseline may read the files that come with it.
   const templates = new Map(writes.map(({ path, after }) => [path, String(after)]));
-  return withImportedEntries(loadPlan(scope, { draft, templates, enrols: adoption.profiles.length === 0 }), adoption);
+  return loadPlan(scope, { draft, templates, enrols: adoption.profiles.length === 0 });
 }
 
 async function checkAllWritable(plan: Plan, { writes }: Adoption): Promise<void> {
@@ -68,21 +57,18 @@ export async function previewAdoption(scope: Scope, adoption: Adoption) {
   return { plan, ...(await previewSync(plan, adoption.profiles.length > 0 ? readFileStates(scope) : { files: {} })) };
 }
 
-async function recordOriginals(plan: Plan, adoption: Adoption): Promise<void> {
-  const originals: Originals = originalsFile(plan.scope).load() ?? { files: {}, plain: {} };
+function recordOriginals(plan: Plan, adoption: Adoption): void {
+  const originals: Originals = originalsFile(plan.scope).load() ?? { files: {} };
   for (const { file, imported } of importedFiles(plan, adoption)) {
     // Its record is from the profile that was imported first.
     if (file.isShared && originals.files[file.path]) continue;
-    const live = await readLive(file.path, file.format);
-    // A TOML file that held only hooks is blank now.
-    if (live.state !== 'sound' && live.state !== 'blank') continue;
+    const after = readBytes(file.path);
+    if (!after) continue;
     const found = imported.originals[file.path];
     originals.files[file.path] = {
       before: found && (found.value ?? {}),
-      after: live.state === 'sound' ? live.value : {},
-      plain: plainEntries(plan, file, new Set(adoption.ids.values())),
       bytes: found?.bytes?.toString('base64'),
-      digest: digestBytes(live.bytes),
+      digest: digestBytes(after),
     };
   }
   originalsFile(plan.scope).write(originals);
@@ -101,10 +87,10 @@ export async function adopt(
     for (const record of stale) record.open();
     await writeOrThrow(scope, 'init', adoption.writes);
     for (const record of stale) record.remove();
-    const plan = withImportedEntries(loadPlan(scope), adoption);
+    const plan = loadPlan(scope);
     const notes = await refreshSchema(plan);
     const synced = await syncLocked(plan, { reason: 'init', mode: 'all', currentProfileOnly: true });
-    await recordOriginals(plan, adoption);
+    recordOriginals(plan, adoption);
     return { plan, synced, notes };
   });
 }

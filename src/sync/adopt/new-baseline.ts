@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readTemplate, SCHEMA_NAME, starterText } from '../../baseline/starter.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../../clients/index.js';
 import { guestsOf } from '../../clients/runtimes.js';
@@ -12,17 +12,20 @@ import { UserError } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { toList } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import { someOf } from '../../support/text.js';
+import { repositoryOf } from '../../support/repository.js';
+import { shellQuote, someOf } from '../../support/text.js';
 import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
-import { type ClientImport, importClient, keptToItsClients, keptWithGuests, sharedWithGuests } from './import.js';
+import { type ClientImport, forClients, importClient } from './import.js';
 import { readLayers } from './layers.js';
+import { inOrder, racingEvents } from './ordering.js';
 
 export interface InitRequest {
   clients?: ClientId[];
   template?: string;
   layers?: string[];
+  ordered?: boolean;
 }
 
 /** The schema differs between releases, and traces between sessions, so neither is committed. */
@@ -50,26 +53,35 @@ function passedOver({ client, left, originals }: ClientImport): string[] {
   if (Object.keys(originals).length === 0) return [];
   return [
     `${client.title} has no hooks to import, so its files are left alone. To manage it too, add "${client.id}: {}" under "clients".`,
-    ...left.filter((line) => line.includes(' hook is left')),
+    ...left.filter((line) => line.includes(' hook stays out')),
   ];
 }
 
 function linkedOut({ client }: ClientImport, scope: Scope): string[] {
   const { path } = client.files(scope).hooks;
   return scope.kind === 'project' && !isInside(realPath(scope.root), realPath(path))
-    ? [`${fileLabel(path)} now calls this project's .hookctl/run. Any other project that links to it loses its hooks.`]
-    : [];
-}
-
-function alsoRead({ client, hooks }: ClientImport, scope: Scope): string[] {
-  return client.otherReaders && scope.kind === 'project' && hooks.length > 0
     ? [
-        `${client.otherReaders} read ${client.title}'s hook files too. hookctl is untested there, and must be installed for the imported hooks to run.`,
+        `${fileLabel(path)} now calls this project's .hookctl/run. Any other project that links to it is told that the script is missing.`,
       ]
     : [];
 }
 
-/** A guest that was not asked for goes on giving its host's hooks its own input. */
+/** The settings now call a script in the baseline's folder, so that folder has to travel with them. */
+function dotfilesNote(imports: readonly ClientImport[], scope: Scope): string[] {
+  const files = scope.kind === 'user' ? imports.map(({ client }) => client.files(scope).hooks.path) : [];
+  const file = files.find((path) => repositoryOf(dirname(realPath(path))));
+  const top = file && repositoryOf(dirname(realPath(file)));
+  if (!top) return [];
+  const [folder, copy] = [scope.folder, join(top, 'hookctl')].map((path) => shellQuote(path));
+  const way = isInside(top, realPath(scope.folder))
+    ? `Add it: git -C ${shellQuote(top)} add --force ${shellQuote(realPath(scope.folder))}`
+    : `To keep it in your dotfiles, run this, and make the same link on each machine: mv ${folder} ${copy} && ln -s ${copy} ${folder}`;
+  return [
+    `${fileLabel(file)} is in the repository ${displayPath(top)}, and the baseline is not. A machine that gets only that repository runs your scripts, but in no order, and has no gates or repair. ${way}`,
+  ];
+}
+
+/** A guest goes on giving its host's hooks its own input. */
 function untranslated(hooks: readonly [string, HookSpec][], enrolled: readonly ClientId[], scope: Scope): string[] {
   return enrolled.flatMap((host) => {
     const ids = hooks
@@ -107,12 +119,13 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
 
   // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
   const isShared = imports.length === 1 || (named && imports.filter(hasHooks).length === 1);
-  const adapt = isShared ? sharedWithGuests : named ? keptWithGuests : keptToItsClients;
   const taken = new Set([...(template?.hookIds ?? []), ...inherited.hookIds]);
-  const ids = new Map(imports.flatMap(({ hooks }) => hooks).map((hook) => [hook, chooseId(hook.entry, taken)]));
   const enrolled = imports.map(({ client }) => client.id);
   const hooks = imports.flatMap(({ client, hooks: own }) =>
-    own.map((hook): [string, HookSpec] => [ids.get(hook) ?? '', adapt(hook.spec, client.id, enrolled, scope)]),
+    own.map(({ entry, spec }): [string, HookSpec] => [
+      chooseId(entry, taken),
+      forClients(request.ordered ? inOrder(spec) : spec, client.id, { enrolled, scope, isShared }),
+    ]),
   );
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
   const draft = { file, text: starterText({ layers: inherited.names, clients, hooks }, template) };
@@ -129,12 +142,13 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     draft,
     writes: [...[...extras, ...forGit].filter(isNew), create(draft.file, Buffer.from(draft.text))],
     imports,
-    ids,
+    racing: request.ordered ? [] : racingEvents(imports),
     profiles: [],
     notes: [
       ...found.filter((each) => !imports.includes(each)).flatMap(passedOver),
-      ...imports.flatMap((each) => [...linkedOut(each, scope), ...alsoRead(each, scope)]),
-      ...(named ? [] : untranslated(hooks, enrolled, scope)),
+      ...imports.flatMap((each) => linkedOut(each, scope)),
+      ...dotfilesNote(imports, scope),
+      ...untranslated(hooks, enrolled, scope),
       ...kept,
     ],
   };

@@ -16,7 +16,9 @@ import { homeFolder, isInside } from '../../support/paths.js';
 import { slug, takeName } from '../compare/hook-names.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
-import { type ClientImport, type ImportedHook, importClient } from './import.js';
+import { type ClientImport, importClient } from './import.js';
+import type { InitRequest } from './new-baseline.js';
+import { inOrder, racingEvents } from './ordering.js';
 import { type Edit, hooksToNarrow, linkedHooks, narrowSettings, overridesOf } from './profile-edits.js';
 
 /** The clients' present folders that could become profiles. A variable says best which one the user means. */
@@ -49,12 +51,15 @@ function nameFor(profile: Profile, taken: Set<string>): string {
 const portable = (dir: string) => (isInside(homeFolder(), dir) ? `~${dir.slice(homeFolder().length)}` : dir);
 
 /** The baseline with these folders as profiles, each with the settings and hooks that only it has. Writes nothing. */
-export async function newProfiles(plan: Plan, folders: readonly Profile[]): Promise<Adoption> {
+export async function newProfiles(
+  plan: Plan,
+  folders: readonly Profile[],
+  { ordered }: InitRequest,
+): Promise<Adoption> {
   const { scope, baseline } = plan;
-  const comparable = ({ clients, profiles, ...spec }: HookSpec) => canonical(spec);
+  const comparable = ({ clients, profiles, parallel, ...spec }: HookSpec) => canonical(spec);
   const takenIds = new Set(baseline.hookIds);
   const edits: Edit[] = [];
-  const ids = new Map<ImportedHook, string>();
   const imports: ClientImport[] = [];
   const names: string[] = [];
   for (const folder of folders) {
@@ -80,9 +85,12 @@ export async function newProfiles(plan: Plan, folders: readonly Profile[]): Prom
     for (const hook of imported.hooks) {
       const known = shared.get(comparable(hook.spec));
       const id = known?.id ?? chooseId(hook.entry, takenIds);
-      ids.set(hook, id);
       const clients = plan.clients.length > 1 && !hook.spec.dialect ? [client] : undefined;
-      if (!known) edits.push([['hooks', id], compact({ ...(hook.spec as JsonObject), clients, profiles: [name] })]);
+      if (!known)
+        edits.push([
+          ['hooks', id],
+          compact({ ...((ordered ? inOrder(hook.spec) : hook.spec) as JsonObject), clients, profiles: [name] }),
+        ]);
       else kept.add(id);
     }
     for (const { id, spec } of plan.hooks.filter((hook) => kept.has(hook.id) && hook.spec.profiles))
@@ -101,7 +109,7 @@ export async function newProfiles(plan: Plan, folders: readonly Profile[]): Prom
     draft,
     writes: [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }],
     imports,
-    ids,
+    racing: ordered ? [] : racingEvents(imports),
     profiles: names,
     notes: ['What you wrote into the baseline for all profiles holds in this folder too.'],
   };

@@ -101,9 +101,9 @@ export function linkedHooks(plan: Plan, from: ClientImport): Set<string> {
  * other fields, which would run twice. `kept` are those that it has just as the baseline does.
  */
 export function hooksToNarrow(plan: Plan, from: ClientImport, kept: ReadonlySet<string>): string[] {
-  const { client, entries } = from;
+  const { client, hooks } = from;
   const imported = originalsOf(plan, from).separate.flatMap((original) => client.hookFile.read(original));
-  const ids = hooksBehind(plan, client.id, [...imported, ...entries.map(({ entry }) => entry)]);
+  const ids = hooksBehind(plan, client.id, [...imported, ...hooks.map(({ entry }) => entry)]);
   const elsewhere = plan.clients
     .filter((id) => id !== client.id)
     .flatMap((id) => Object.values(plan.chains[id] ?? {}).flat())

@@ -1,6 +1,7 @@
 import { decode } from '../../formats/read.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData, DesiredFile } from '../../model/desired.js';
+import type { WantedEntry } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import { type FileState, type FileStates, saveFileStates } from '../../store/file-states.js';
 import { readSyncMark, saveSyncMark } from '../../store/marks.js';
@@ -17,9 +18,11 @@ function withoutChange(
   { target, kind, baseline, live }: Change,
   last?: DesiredData,
 ): DesiredData {
-  if (target.type === 'entries') {
-    const others = (applied.entries ?? []).filter(({ event }) => event !== target.event);
-    return { ...applied, entries: [...others, ...(last?.entries ?? []).filter(({ event }) => event === target.event)] };
+  if (target.type === 'entries' || target.type === 'direct') {
+    const isPart = ({ event, id }: WantedEntry) =>
+      event === target.event && (target.type === 'entries' || id === target.id);
+    const others = (applied.entries ?? []).filter((entry) => !isPart(entry));
+    return { ...applied, entries: [...others, ...(last?.entries ?? []).filter(isPart)] };
   }
   if (target.type !== 'key' && target.type !== 'member') return applied;
   const { path } = target;
@@ -54,18 +57,18 @@ export interface SyncOutcome {
   /** The files of other profiles that differ, and wait for a start of their own. */
   postponed?: readonly Drift[];
   written: readonly FileWrite[];
-  /** Without it, each file's earlier doubt stays. */
-  inDoubt?: readonly string[];
   /** A full sync ends every undo and every conflict with another writer. */
   isFull: boolean;
   hasProblems: boolean;
   repairedAt?: number;
 }
 
-/** A file that is still damaged or emptied must not replace the last good text. */
+/** A file that is still damaged, emptied or short of a direct hook must not replace the last good text. */
 function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWrite, last?: FileState) {
   if (desired.kind !== 'data') return undefined;
   if (!write && (emptied || changes.some(({ target }) => target.type === 'file'))) return last?.lastGood;
+  const isEdited = (change: Change) => change.target.type === 'direct' && change.origin === 'live';
+  if (changes.some((change) => isEdited(change) && !write?.changes.includes(change))) return last?.lastGood;
   const good = write ? write.after : bytes;
   return good && decode(good, desired.path);
 }
@@ -74,7 +77,7 @@ function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWri
 export function recordState(
   plan: Plan,
   states: FileStates,
-  { drifts, postponed = [], written, inDoubt, isFull, hasProblems, repairedAt }: SyncOutcome,
+  { drifts, postponed = [], written, isFull, hasProblems, repairedAt }: SyncOutcome,
 ): void {
   const { scope } = plan;
   const stamps = { ...plan.baseline.stamps };
@@ -97,7 +100,6 @@ export function recordState(
     states.files[desired.path] = {
       applied: appliedPart(desired, last?.applied, pending),
       lastGood: lastGoodOf(drift, write, last),
-      inDoubt: inDoubt ? inDoubt.includes(desired.path) || undefined : last?.inDoubt,
       ...(!isFull && { restoredAt: last?.restoredAt, suspended: last?.suspended }),
     };
   }

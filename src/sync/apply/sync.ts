@@ -1,6 +1,4 @@
-import { namesRunScript } from '../../clients/common/commands.js';
 import { isCurrentFile } from '../../clients/profiles.js';
-import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
@@ -8,7 +6,6 @@ import { toApplied } from '../../plan/compile.js';
 import { type Backup, saveBackup } from '../../store/backups.js';
 import { ejectionFile, isInForce, unfinishedEject } from '../../store/ejection.js';
 import { type FileStates, readFileStates } from '../../store/file-states.js';
-import { forgetIntact, markIntact } from '../../store/intact-settings.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readSyncMark } from '../../store/marks.js';
@@ -34,8 +31,6 @@ export interface SyncOptions {
   currentProfileOnly?: boolean;
   /** The user did not ask for this sync, so it does nothing once the baseline has been ejected. */
   isAutomatic?: boolean;
-  /** The caller tells the user of the files in doubt. Until one does, they are remembered. */
-  tellsDoubts?: boolean;
 }
 
 export interface SyncResult {
@@ -46,8 +41,6 @@ export interface SyncResult {
   backup?: Backup;
   /** A backup of a file as it was before another program emptied it. */
   overwrittenBackup?: Backup;
-  /** Files with values that may have left the baseline, although no record says so. */
-  inDoubt?: string[];
   repairedAt?: number;
 }
 
@@ -86,16 +79,6 @@ async function planWrites(
   return writes;
 }
 
-/** The files with values that an earlier baseline may have written, for all that hookctl knows. */
-function filesInDoubt(drifts: readonly Drift[], states: FileStates): string[] {
-  const isUnnamed = ({ kept, target }: Change) => kept && (target.type === 'key' || target.type === 'member');
-  const wasGenerated = drifts.some(({ hasNoHistory, bytes }) => hasNoHistory && namesRunScript(bytes));
-  return drifts
-    .filter(({ hasNoHistory, desired }) => (hasNoHistory && wasGenerated) || states.files[desired.path]?.inDoubt)
-    .filter(({ changes }) => changes.some(isUnnamed))
-    .map(({ desired }) => desired.path);
-}
-
 /** Keeps the last good text of the files that another program emptied, before a write makes hookctl forget it. */
 export function backUpOverwritten(
   scope: Scope,
@@ -115,7 +98,7 @@ export async function previewSync(plan: Plan, states: FileStates = readFileState
   const drifts = await inspect(plan, states);
   const writes = await planWrites(plan, drifts, states, 'all', problems);
   await permittedWrites(plan.scope, writes, problems);
-  return { changes: writes.flatMap(({ changes }) => changes), problems, inDoubt: filesInDoubt(drifts, states) };
+  return { changes: writes.flatMap(({ changes }) => changes), problems };
 }
 
 /** As `sync`, for a caller that holds the scope's lock. */
@@ -140,9 +123,7 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
         (drift.problem || pendingChanges(drift, 'all').length > 0),
     );
     const drifts = all.filter((drift) => !postponed.includes(drift));
-    result.inDoubt ??= filesInDoubt(drifts, states);
     const writes = await planWrites(plan, drifts, states, mode, problems);
-    if (writes.length > 0) forgetIntact(scope);
     result.overwrittenBackup ??= backUpOverwritten(scope, drifts, writes);
     const { written, overtaken, backup, ...failed } = await writeFiles(scope, reason, writes);
     result.applied = result.applied.concat(written.flatMap(({ changes }) => changes));
@@ -164,13 +145,10 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
         drifts,
         postponed,
         written,
-        inDoubt: options.tellsDoubts ? [] : result.inDoubt,
         isFull: mode === 'all',
         hasProblems,
         repairedAt: result.repairedAt,
       });
-      for (const file of plan.clients.flatMap((id) => RUNTIMES[id].repairedFile?.(scope) ?? []))
-        markIntact(scope, file);
     } catch (error) {
       // What was written must still be reported, with its backup.
       if (!isExpected(error)) throw error;

@@ -1,7 +1,6 @@
-import type { HookFile } from '../../clients/types/hook-file.js';
+import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
-import type { Registration } from '../../model/registration.js';
-import { entryKey } from '../../model/registration.js';
+import type { DesiredData } from '../../model/desired.js';
 import {
   groupBy,
   isObject,
@@ -14,14 +13,9 @@ import {
   withValue,
   withValues,
 } from '../../support/json.js';
+import { applyHooks } from './apply-hooks.js';
 import { hasMember } from './compare-settings.js';
-
-export interface EditRules {
-  /** The baseline's values. A map or list that it names stays, even when emptied. */
-  named: JsonObject;
-  /** Absent for a file from which no client reads hooks. */
-  hooks?: { file: HookFile; entries: readonly Registration[]; isOurs(entry: Registration): boolean };
-}
+import type { History } from './match-entries.js';
 
 type Edit = [path: string[], value: Json | undefined];
 
@@ -72,36 +66,12 @@ function applySettings(root: JsonObject, changes: readonly Change[], named: Json
   return withoutHusks(withValues(root, edits), removed, (path) => valueAt(named, path) !== undefined);
 }
 
-function applyHooks(
-  root: JsonObject,
-  changes: readonly Change[],
-  { file, entries, isOurs }: NonNullable<EditRules['hooks']>,
-) {
-  const targets = changes.map(({ target }) => target);
-  const events = targets.flatMap((target) => (target.type === 'entries' ? target.event : []));
-  const foreign = targets.flatMap((target) => (target.type === 'hook' ? target.entry : []));
-  const keys = new Set(foreign.map(entryKey));
-  const registered = events.reduce(
-    (value, event) =>
-      file.replace(
-        value,
-        event,
-        isOurs,
-        entries.filter((entry) => entry.event === event),
-      ),
-    root,
-  );
-  return [...new Set(foreign.map(({ event }) => event))].reduce(
-    (value, event) => file.replace(value, event, (entry) => keys.has(entryKey(entry))),
-    registered,
-  );
-}
-
-/** A file's value once the baseline has won each of these changes. */
-export function applyChanges(root: JsonObject, changes: readonly Change[], { named, hooks }: EditRules): JsonObject {
+/** A file's value once the baseline has won each of these changes. A map or list that it names stays, even when emptied. */
+export function applyChanges(root: JsonObject, changes: readonly Change[], desired: DesiredData, history: History) {
   const faults = changes.flatMap(({ target }) => (target.type === 'fault' ? [target.path] : []));
-  const settled = applySettings(withoutPaths(root, faults), changes, named);
-  const applied = hooks ? applyHooks(settled, changes, hooks) : settled;
+  const settled = applySettings(withoutPaths(root, faults), changes, desired.settings);
+  const applied = applyHooks(settled, changes, desired, history);
   const emptiedHooks = sameValue(applied.hooks, {}) && isObject(root.hooks) && !sameValue(root.hooks, {});
-  return emptiedHooks && !sameValue(applied, hooks?.file.frame) ? withValue(applied, ['hooks'], undefined) : applied;
+  const frame = desired.client && CLIENTS[desired.client].hookFile.frame;
+  return emptiedHooks && !sameValue(applied, frame) ? withValue(applied, ['hooks'], undefined) : applied;
 }

@@ -20,8 +20,6 @@ export interface Drift {
   lost?: string;
   /** It is the lock, which lists what the other files hold. So it comes last, and depends on their writes. */
   isLock?: true;
-  /** Neither this machine's records nor a lock say what an earlier baseline wrote to it. */
-  hasNoHistory?: boolean;
   /** The file's content once the baseline has won these changes. Undefined means that the file goes. */
   render(changes: readonly Change[], writtenAlong?: ReadonlySet<Change>): Buffer | undefined;
 }

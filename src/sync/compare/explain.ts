@@ -4,7 +4,7 @@ import type { Change } from '../../model/change.js';
 
 export const SIGNS = { changed: '~', missing: '-', extra: '+' } as const;
 
-const RANKS = { file: 0, fault: 1, key: 3, member: 3, text: 3, entries: 4, hook: 4 };
+const RANKS = { file: 0, fault: 1, key: 3, member: 3, text: 3, entries: 4, direct: 4, hook: 4 };
 const rankOf = ({ target, pinned }: Change) => RANKS[target.type] - Number(pinned && target.type === 'key');
 
 /** One file's changes as they are listed: damage, pins, keys and then hooks, whatever their order in the file. */

@@ -7,16 +7,18 @@ import { encodeLike, isMarked } from '../../formats/read.js';
 import type { TypeHints } from '../../formats/toml-types.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
-import { callsHookctl, type Registration } from '../../model/registration.js';
+import { callsHookctl } from '../../model/registration.js';
 import type { FileState } from '../../store/file-states.js';
 import { formatDotted } from '../../support/dotted.js';
 import { UserError } from '../../support/errors.js';
 import { type JsonObject, leaves, sameValue, startsWithPath, valueAt } from '../../support/json.js';
 import { type IsLocked, withLocked } from '../lock/lock-items.js';
 import { applyChanges, withoutPaths } from './apply-changes.js';
-import { compareHooks, ownership } from './compare-hooks.js';
+import { compareHooks } from './compare-hooks.js';
 import { compareOverrides, compareSettings, wantedValues } from './compare-settings.js';
 import type { Drift } from './drift.js';
+import type { History } from './match-entries.js';
+import { eitherSide } from './merge-conflict.js';
 
 /** What must go for the client to load the file, and hookctl's entries in it. */
 function compareFaults({ client, path: file, entries = [] }: DesiredData, live: JsonObject): Change[] {
@@ -26,7 +28,7 @@ function compareFaults({ client, path: file, entries = [] }: DesiredData, live: 
         loses === 'file' ||
         (loses === 'event' && entries.some(({ event }) => startsWithPath(['hooks', event], remove))),
     )
-    .map(({ remove: path, message }) => ({
+    .map(({ remove: path, message, loses }) => ({
       file,
       key: formatDotted(path),
       kind: 'extra',
@@ -34,22 +36,17 @@ function compareFaults({ client, path: file, entries = [] }: DesiredData, live: 
       live: valueAt(live, path),
       origin: 'live',
       kept: false,
-      target: { type: 'fault', path, message },
+      target: { type: 'fault', path, message, loses },
     }));
 }
 
-function compareData(
-  desired: DesiredData,
-  value: JsonObject,
-  last: DesiredData | undefined,
-  ids: readonly string[],
-): Change[] {
+function compareData(desired: DesiredData, value: JsonObject, history: History, ids: readonly string[]): Change[] {
   const faults = compareFaults(desired, value);
   const sound = withoutPaths(
     value,
     faults.flatMap(({ target }) => (target.type === 'fault' ? [target.path] : [])),
   );
-  return [...faults, ...compareSettings(desired, sound, last), ...compareHooks(desired, sound, last, ids)];
+  return [...faults, ...compareSettings(desired, sound, history.last), ...compareHooks(desired, sound, history, ids)];
 }
 
 function wrongEncoding(bytes: Buffer, { refusesByteOrderMark }: ClientConfig): string | undefined {
@@ -67,7 +64,8 @@ function damageOf(live: LiveData, { client }: DesiredData, lastGood: string | un
 
 /** A file that lost every entry of ours, or having none, each of several values, was overwritten rather than edited. */
 function isEmptied(last: DesiredData | undefined, live: JsonObject): boolean {
-  if (last?.client && last.entries?.length) return !CLIENTS[last.client].hookFile.read(live).some(callsHookctl);
+  if (last?.client && last.entries?.some(callsHookctl))
+    return !CLIENTS[last.client].hookFile.read(live).some(callsHookctl);
   const written = leaves(wantedValues(last));
   return written.length > 1 && written.every(([path]) => valueAt(live, path) === undefined);
 }
@@ -77,7 +75,9 @@ function lostText(desired: DesiredData, changes: readonly Change[], lastGood: st
   if (!lastGood?.trim()) return undefined;
   const own = (list: readonly Change[]) =>
     list.filter(({ kept }) => kept).map(({ key, live: value }) => JSON.stringify([key, value]));
-  const before = own(compareData(desired, FORMATS[desired.format].parse(lastGood, desired.path), desired, []));
+  const before = own(
+    compareData(desired, FORMATS[desired.format].parse(lastGood, desired.path), { last: desired }, []),
+  );
   const now = new Set(own(changes));
   return before.some((item) => !now.has(item)) ? lastGood : undefined;
 }
@@ -101,7 +101,9 @@ export async function inspectData(
   isLocked: IsLocked | undefined,
 ): Promise<Drift> {
   const { path: file, format, client } = desired;
-  const live = await readLive(file, format);
+  const found = await readLive(file, format);
+  const side = found.state === 'conflicted' && found.bytes && eitherSide(found.bytes, desired);
+  const live: LiveData = side ? { ...found, ...side } : found;
   const read = { desired, bytes: live.bytes, stamp: live.stamp };
   // A client cannot start on a damaged file, so that is rebuilt even from nothing. Another file is only reported.
   if (live.state === 'conflicted' || (live.state === 'damaged' && !client && !state?.lastGood))
@@ -110,9 +112,11 @@ export async function inspectData(
   const applied = state?.applied.kind === 'data' ? state.applied : undefined;
   const text = live.state === 'sound' ? live.text : (state?.lastGood ?? '');
   const value = live.state === 'sound' ? live.value : text.trim() ? FORMATS[format].parse(text, file) : {};
-  const damage = damageOf(live, desired, state?.lastGood);
+  const damage = side ? "a merge conflict among the baseline's entries" : damageOf(live, desired, state?.lastGood);
   const last = isLocked ? withLocked(applied, desired, value, isLocked) : applied;
-  const changes = compareData(desired, value, last, ids);
+  const lastGood = () => (state?.lastGood?.trim() ? FORMATS[format].parse(state.lastGood, file) : undefined);
+  const history = { last: side ? { ...desired, ...last, entries: [] } : last, lastGood };
+  const changes = compareData(desired, value, history, ids);
   const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
   const emptied = live.state === 'sound' && isEmptied(applied, value);
 
@@ -123,17 +127,9 @@ export async function inspectData(
       : changes,
     value,
     emptied,
-    hasNoHistory: !last,
     lost: emptied ? lostText(desired, changes, state?.lastGood) : undefined,
     render(chosen) {
-      const next = applyChanges(value, chosen, {
-        named: desired.settings,
-        hooks: client && {
-          file: CLIENTS[client].hookFile,
-          entries: desired.entries ?? [],
-          isOurs: ownership(desired, last),
-        },
-      });
+      const next = applyChanges(value, chosen, desired, history);
       const voiding = (root: JsonObject) =>
         (client ? CLIENTS[client].faults(root, file) : []).filter(({ loses }) => loses === 'file');
       const known = new Set(voiding(value).map(({ message }) => message));
@@ -146,18 +142,6 @@ export async function inspectData(
       return encodeLike(live.state === 'sound' && !damage ? live.bytes : undefined, printed);
     },
   };
-}
-
-/** Of this file's hooks, only hookctl's own entries are compared. */
-function compareOwnEntries(
-  { entries = [], ...file }: DesiredOverrides,
-  live: JsonObject,
-  last?: Registration[],
-): Change[] {
-  const desired: DesiredData = { ...file, kind: 'data', mode: 'merge', settings: {}, entries };
-  return compareHooks(desired, live, { ...desired, entries: last }, []).filter(
-    ({ target }) => target.type === 'entries',
-  );
 }
 
 export async function inspectOverrides(desired: DesiredOverrides, state: FileState | undefined): Promise<Drift> {
@@ -173,16 +157,16 @@ export async function inspectOverrides(desired: DesiredOverrides, state: FileSta
 
   const { text, value } = live.state === 'sound' ? live : { text: '', value: {} };
   const last = state?.applied.kind === 'overrides' ? state.applied.entries : undefined;
-  const hooks = { file: CLIENTS[client].hookFile, entries, isOurs: callsHookctl };
+  // Of this file's hooks, only hookctl's own entries are compared.
+  const asData: DesiredData = { kind: 'data', path, format, client, mode: 'merge', settings: {}, pins: [], entries };
+  const history = { last: { ...asData, entries: last } };
+  const ofHooks = desired.entries || last ? compareHooks(asData, value, history, []) : [];
   return {
     ...read,
     value,
-    changes: [
-      ...compareOverrides(desired, value),
-      ...(desired.entries || last ? compareOwnEntries(desired, value, last) : []),
-    ],
+    changes: [...compareOverrides(desired, value), ...ofHooks.filter(({ target }) => target.type === 'entries')],
     render(chosen) {
-      const next = applyChanges(value, chosen, { named: {}, hooks });
+      const next = applyChanges(value, chosen, asData, history);
       // A file that held nothing but hookctl's entries goes with them.
       if (sameValue(next, {}) && chosen.some(({ target }) => target.type === 'entries')) return undefined;
       return encodeLike(live.bytes, print(desired, text, next));

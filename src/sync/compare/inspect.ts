@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { conflictError } from '../../formats/live-file.js';
+import { extname } from 'node:path';
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
@@ -22,7 +22,7 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
   const bytes = readBytes(file);
   const [live, baseline] = [bytes?.toString(), desired.text || undefined];
   const isAnothers = Boolean(live && !live.includes('hookctl') && linkTarget(file));
-  const problem = isAnothers ? foreignLink(file) : conflictError(live ?? '', file)?.message;
+  const problem = isAnothers ? foreignLink(file) : undefined;
   const last = (state?.applied.kind === 'own' && state.applied.text) || undefined;
   const change: Change = {
     file,
@@ -35,8 +35,8 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
     kept: false,
     target: { type: 'file' },
   };
-  // Git may check a JSON or JavaScript file out with CRLF, which does it no harm. A shell script would not run.
-  const isSame = (/\.js(on)?$/.test(file) ? live?.replaceAll('\r\n', '\n') : live) === baseline;
+  // Git may check a file out with CRLF, which harms only the shell script.
+  const isSame = (extname(file) ? live?.replaceAll('\r\n', '\n') : live) === baseline;
   const changes = problem || isSame ? [] : [change];
   return {
     desired,
@@ -121,7 +121,7 @@ export async function inspect(plan: Plan, states: FileStates = readFileStates(pl
   const found = readLock(plan);
   const lock = found?.lock ?? new Map();
   const compare = (desired: DesiredFile, state: FileState | undefined) =>
-    inspectFile(desired, state, plan.baseline.hookIds, lockedIn(lock, plan.scope, desired.path));
+    inspectFile(desired, state, plan.baseline.hookIds, lockedIn(lock, plan.scope, desired));
   const drifts = await Promise.all([
     ...plan.files.map((desired) => compare(desired, states.files[desired.path])),
     ...formerFiles(plan, states, lock).map(async (applied) => {

@@ -16,9 +16,9 @@ export interface FoundLock {
   problem?: string;
 }
 
-/** Undefined for a baseline that has no lock: the user's, and any of version 1. */
-export function readLock({ scope, baseline, isPast }: Plan): FoundLock | undefined {
-  if (scope.kind === 'user' || baseline.version === 1 || isPast) return undefined;
+/** Undefined for a baseline that has no lock: the user's. */
+export function readLock({ scope, isPast }: Plan): FoundLock | undefined {
+  if (scope.kind === 'user' || isPast) return undefined;
   const file = lockPath(scope);
   const stamp = stampOf(file);
   try {

@@ -20,7 +20,7 @@ export interface LockItem {
   key?: string;
   value?: string;
   member?: Json;
-  /** An entry that does not call hookctl, such as a prompt hook. */
+  /** A hook's plain entry. Its `file` is the one with hookctl's entries, whichever of the client's files has it. */
   hook?: string;
   /** A template's text, as a marked block or as the whole file. */
   block?: string;
@@ -40,8 +40,15 @@ export function lineOf({ client, file, key, value, member, hook, block, text }: 
 
 export const lockOf = (items: Iterable<LockItem>): Lock => new Map([...items].map((item) => [lineOf(item), item]));
 
+/** Hooks keep the baseline's order and are never the last line, so that two branches' additions do not meet. */
 export function printLock(lock: Lock): string {
-  const lines = [...lock.keys()].sort().map((line) => `    ${line}`);
+  const linesOf = (isOfKind: (item: LockItem) => unknown) =>
+    [...lock].flatMap(([line, item]) => (isOfKind(item) ? `    ${line}` : []));
+  const lines = [
+    ...linesOf(({ hook, client }) => !hook && !client).sort(),
+    ...linesOf(({ hook }) => hook),
+    ...linesOf(({ hook, client }) => client && !hook),
+  ];
   return `{\n  "version": ${LOCK_VERSION},\n  "generated": [\n${lines.join(',\n')}\n  ]\n}\n`;
 }
 

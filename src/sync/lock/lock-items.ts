@@ -1,28 +1,43 @@
 // Between the files that a baseline asks for and the items of its lock, in both directions.
 
 import { relative, resolve } from 'node:path';
+import { meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
 import { formatByName } from '../../formats/format.js';
-import { CLIENT_IDS } from '../../model/clients.js';
+import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import type { DesiredData, DesiredFile, DesiredText } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
-import { callsHookctl, entryKey, type Registration } from '../../model/registration.js';
+import { isDispatcherEntry, type Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import { outsideFence } from '../../plan/fence.js';
 import { formatDotted } from '../../support/dotted.js';
-import { type Json, type JsonObject, leaves, toList, uniqueValues, valueAt, withValues } from '../../support/json.js';
+import {
+  groupBy,
+  type Json,
+  type JsonObject,
+  leaves,
+  toList,
+  uniqueValues,
+  valueAt,
+  withValues,
+} from '../../support/json.js';
 import { wantedValues } from '../compare/compare-settings.js';
 import { digestOf, type Lock, type LockItem, lineOf, lockOf } from './lock-file.js';
 
 /** Whether the lock lists this for one file. */
 export type IsLocked = (item: LockItem) => boolean;
 
-export function lockedIn(lock: Lock, scope: Scope, path: string): IsLocked | undefined {
+const hookFileOf = (client: ClientId, scope: Scope) => relative(scope.root, CLIENTS[client].files(scope).hooks.path);
+
+export function lockedIn(lock: Lock, scope: Scope, { path, client }: DesiredFile): IsLocked | undefined {
   const file = relative(scope.root, path);
-  return lock.size > 0 ? (item) => lock.has(lineOf({ file, ...item })) : undefined;
+  const hookFile = client && hookFileOf(client, scope);
+  return lock.size > 0 ? (item) => lock.has(lineOf({ file: item.hook ? hookFile : file, ...item })) : undefined;
 }
 
-const hookItem = (entry: Registration): LockItem => ({ hook: digestOf(entryKey(entry)) });
+const hookItem = (client: ClientId, entry: Registration): LockItem => ({
+  hook: digestOf(meaningOf(CLIENTS[client], entry)),
+});
 
 export const textItem = ({ mode }: DesiredText, text: string): LockItem => ({
   [mode === 'merge' ? 'block' : 'text']: digestOf(text),
@@ -37,19 +52,28 @@ function membersOf({ client }: DesiredData, path: string[], value: Json): Json[]
 function itemsOf(desired: DesiredFile): LockItem[] {
   if (desired.kind === 'text') return desired.text === undefined ? [] : [textItem(desired, desired.text)];
   if (desired.kind !== 'data') return [];
-  const settings = leaves(wantedValues(desired)).flatMap(([path, value]): LockItem[] => {
+  return leaves(wantedValues(desired)).flatMap(([path, value]): LockItem[] => {
     const key = formatDotted(path);
     return membersOf(desired, path, value)?.map((member) => ({ key, member })) ?? [{ key, value: digestOf(value) }];
   });
-  return [...settings, ...(desired.entries ?? []).filter((entry) => !callsHookctl(entry)).map(hookItem)];
 }
 
-export function wantedLock({ scope, clients, files }: Plan): Lock {
+export function wantedLock({ scope, clients, files, hooks }: Plan): Lock {
   const items = files.flatMap((desired) => {
     const file = relative(scope.root, desired.path);
     return itemsOf(desired).map((item) => ({ file, ...item }));
   });
-  return lockOf([...clients.map((client) => ({ client })), ...items]);
+  const entries = files.flatMap((desired) => {
+    const { client } = desired;
+    if (desired.kind !== 'data' || !client) return [];
+    const file = hookFileOf(client, scope);
+    return (desired.entries ?? []).flatMap((entry) =>
+      entry.id ? { id: entry.id, item: { file, ...hookItem(client, entry) } } : [],
+    );
+  });
+  const byHook = groupBy(entries, ({ id }) => id);
+  const ofHooks = hooks.flatMap(({ id }) => byHook.get(id) ?? []).map(({ item }) => item);
+  return lockOf([...items, ...ofHooks, ...clients.map((client) => ({ client }))]);
 }
 
 /** What was last applied, joined by those wanted and live values that the lock says were generated. */
@@ -68,10 +92,15 @@ export function withLocked(
     });
     return withValues(known, locked);
   }, wantedValues(last));
-  const hooks = desired.client ? CLIENTS[desired.client].hookFile.read(live) : [];
-  const known = new Set((last?.entries ?? []).map(entryKey));
-  const entries = hooks.filter((entry) => !known.has(entryKey(entry)) && isLocked(hookItem(entry)));
-  return { ...desired, settings, pins: [], entries: [...(last?.entries ?? []), ...entries] };
+  const { client } = desired;
+  if (!client) return { ...desired, settings, pins: [] };
+  const isListed = (entry: Registration) => !isDispatcherEntry(entry) && isLocked(hookItem(client, entry));
+  const known = last?.entries ?? desired.entries?.filter(isListed) ?? [];
+  const meanings = new Set([...known, ...(desired.entries ?? [])].map((entry) => meaningOf(CLIENTS[client], entry)));
+  const read = CLIENTS[client].hookFile.read(live);
+  const forms = new Set([...withoutRepeats(CLIENTS[client], read).map(({ entry }) => entry), ...read]);
+  const others = [...forms].filter((entry) => isListed(entry) && !meanings.has(meaningOf(CLIENTS[client], entry)));
+  return { ...desired, settings, pins: [], entries: [...known, ...others] };
 }
 
 const NOTHING = { mode: 'merge' as const, settings: {}, pins: [] };
@@ -81,7 +110,7 @@ export function filesOfItem({ client: id, file, block, text }: LockItem, scope: 
   const client = CLIENT_IDS.find((each) => each === id);
   if (client) {
     const { settings, hooks } = CLIENTS[client].files(scope);
-    const companions = CLIENTS[client].companions(scope, {}, { version: 2, hasPins: false });
+    const companions = CLIENTS[client].companions(scope, {}, { hasPins: false });
     return [
       ...[settings, hooks].map((config): DesiredFile => ({ kind: 'data', client, ...config, ...NOTHING, entries: [] })),
       ...Object.keys(companions).map((path): DesiredFile => ({ kind: 'own', client, path, text: '' })),

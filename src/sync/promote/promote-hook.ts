@@ -9,9 +9,9 @@ import { entryKey } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
 import { readersOf } from '../../plan/profiles.js';
 import { UserError } from '../../support/errors.js';
-import { type JsonObject, sameValue, toList, valueAt } from '../../support/json.js';
+import { type JsonObject, toList, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
-import { aheadOfApproved, importHook, keptToItsClients, movesApproved } from '../adopt/import.js';
+import { forClients, importHook } from '../adopt/import.js';
 import type { Drift } from '../compare/drift.js';
 
 /** Where a promoted hook goes in its chain: before the hook with this id, or with null after all of them. */
@@ -21,6 +21,8 @@ export interface PromotedHook {
   spec: HookSpec;
   /** The chain that it joins. A standalone hook joins none. */
   chain: Step[];
+  /** The hooks that it can be placed among: those of the chain, and the direct ones. */
+  neighbours: Step[];
 }
 
 /** Gates and cleanup hooks always run after the others. */
@@ -53,30 +55,24 @@ export function readHook(
   const placed = placeOf(entry, value, CLIENTS[client]);
   const imported = importHook(CLIENTS[client], entry, placed && { file: desired.path, value, entry: placed });
   if ('reason' in imported) return imported;
-  const isThis = ({ path }: PlacedRegistration) => sameValue(path, placed?.path);
-  if (aheadOfApproved({ client: CLIENTS[client], file: desired.path, value }, isThis).length > 0)
-    return {
-      reason: `${movesApproved(CLIENTS[client])}. Move it into the baseline by hand, and approve the others again`,
-    };
   // It was written for one client. The user decides whether the others should run it too.
-  const kept =
-    plan.clients.length > 1 ? keptToItsClients(imported.spec, client, plan.clients, plan.scope) : imported.spec;
+  const kept = forClients(imported.spec, client, { enrolled: plan.clients, scope: plan.scope });
   const profiles = desired.isShared ? readersOf(desired, plan.profiles) : toList(desired.profile?.name);
   const spec = profiles?.length ? { ...kept, profiles } : kept;
   const steps = spec.standalone ? [] : (plan.chains[client]?.[toList(spec.on)[0] ?? ''] ?? []);
-  return { spec, chain: chained(steps) };
+  return { spec, chain: chained(steps), neighbours: steps.filter(({ standalone }) => !standalone) };
 }
 
 /** The hook as the baseline needs it to run in that place, and the hook of the user's file to write it above. */
 export function placeHook(
   plan: Plan,
-  { spec, chain }: PromotedHook,
+  { spec, neighbours }: PromotedHook,
   before?: Before,
 ): { spec: HookSpec; above?: string } {
   if (before === undefined) return { spec };
   // A hook that starts together with its neighbours would have no place among them.
   const { parallel, ...ordered } = spec;
-  const ids = chain.filter(isMovable).map(({ id }) => id);
+  const ids = neighbours.filter(isMovable).map(({ id }) => id);
   const isConstrained = plan.hooks.some(({ id, spec: other }) => ids.includes(id) && (other.before || other.after));
   if (before === null) return { spec: ordered };
   if (!ids.includes(before))

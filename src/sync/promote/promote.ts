@@ -12,10 +12,11 @@ import { UserError } from '../../support/errors.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { chooseId } from '../adopt/hook-ids.js';
-import { duplicateOf } from '../compare/compare-hooks.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Drift } from '../compare/drift.js';
+import { duplicateOf } from '../compare/match-entries.js';
 import { holdsSecret } from '../secrets.js';
+import { promoteDirect } from './promote-direct.js';
 import { type Before, type PromotedHook, placeHook, readHook } from './promote-hook.js';
 import { type BaselineEdit, type Promotion, promoteSetting, withEdits } from './promote-setting.js';
 
@@ -66,6 +67,10 @@ export function strategyFor(comparison: Comparison, change: Change): PromotionSt
     case 'file':
     case 'text':
       return { reason: 'the file is damaged or gone' };
+    case 'direct':
+      return desired.kind === 'data'
+        ? promoteDirect(plan, desired, target)
+        : { reason: 'this file has no hooks of the baseline' };
     case 'hook': {
       if (desired.kind !== 'data' || !desired.client) return { reason: 'no client reads hooks from this file' };
       if (duplicateOf(target.entry, desired)) return { reason: 'the baseline has this hook already' };

@@ -57,14 +57,16 @@ function redraft(comparison: Comparison, promote: Choices['promote']): { plan: P
 
 /** The event whose entries a change needs, if it registers hooks or removes one that hookctl now runs. */
 function eventNeeded({ target, pinned }: Change): string | undefined {
-  if (target.type === 'entries') return target.event;
+  if (target.type === 'entries' || target.type === 'direct') return target.event;
   return target.type === 'hook' && pinned ? target.entry.event : undefined;
 }
 
 /** The chosen changes, those that the new baseline brings, and what none of them can do without. */
 function chooseChanges(comparison: Comparison, drifts: readonly Drift[], { promote, restore }: Choices): Change[][] {
   const known = new Set(comparison.drifts.flatMap(({ changes }) => changes.map(changeId)));
-  const movedHooks = promote.map(({ change }) => change).filter(({ target }) => target.type === 'hook');
+  const movedHooks = promote
+    .map(({ change }) => change)
+    .filter(({ target }) => target.type === 'hook' || target.type === 'direct');
   const named = new Set([...restore, ...movedHooks].map(changeId));
   const picked = new Set(
     drifts.flatMap(({ changes }) =>

@@ -47,7 +47,7 @@ const isSpeltOut = ({ target, live, baseline }: Change, key: string) =>
 function isNamed(change: Change, key: string, root: string): boolean {
   const { type } = change.target;
   if (type === 'text' && isFile(change, key, root)) return true;
-  return change.key === key || (type === 'hook' && change.key.endsWith(`.${key}`));
+  return change.key === key || ((type === 'hook' || type === 'direct') && change.key.endsWith(`.${key}`));
 }
 
 const driftsByChange = new WeakMap<Comparison, Map<Change, Drift>>();

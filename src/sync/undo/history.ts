@@ -1,10 +1,12 @@
+import { meaningOf } from '../../clients/common/same-entry.js';
+import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import { type Backup, listBackups } from '../../store/backups.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { localTime } from '../../support/time.js';
-import { duplicateOf } from '../compare/compare-hooks.js';
 import { hasMember, wantedValues } from '../compare/compare-settings.js';
 import type { Comparison } from '../compare/comparison.js';
+import { duplicateOf } from '../compare/match-entries.js';
 
 /** The live edits that one write replaced. */
 export interface Reset {
@@ -31,6 +33,11 @@ export function isInBaseline({ plan }: Comparison, { file, target, kind, baselin
   if (!desired || desired.kind === 'own') return false;
   if (desired.kind === 'text') return desired.text === live;
   if (target.type === 'hook') return desired.kind === 'data' && Boolean(duplicateOf(target.entry, desired));
+  if (target.type === 'direct' && desired.kind === 'data' && desired.client) {
+    const client = CLIENTS[desired.client];
+    const wanted = desired.entries?.find(({ id, event }) => id === target.id && event === target.event);
+    return (wanted && meaningOf(client, wanted)) === (target.entry && meaningOf(client, target.entry));
+  }
   if (target.type !== 'key' && target.type !== 'member') return false;
   const wanted = valueAt(wantedValues(desired), target.path);
   if (target.type === 'key') return sameValue(wanted, live);

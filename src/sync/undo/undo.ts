@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { namesRunScript } from '../../clients/common/commands.js';
+import { namesRunScript } from '../../clients/common/entry-text.js';
 import { readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { type Plan, toApplied } from '../../plan/compile.js';

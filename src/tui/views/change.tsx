@@ -23,7 +23,8 @@ function glimpse(change: Change): string {
   const { type } = change.target;
   if (type === 'entries' || type === 'text' || type === 'file') return '';
   const { baseline, live } = publicChange(change);
-  const sides = type === 'hook' && isObject(live) ? [live.command ?? live.prompt ?? live.url] : [baseline, live];
+  const entry = (type === 'hook' || type === 'direct') && (live ?? baseline);
+  const sides = isObject(entry) ? [entry.command ?? entry.prompt ?? entry.url] : [baseline, live];
   const values = sides.filter((value) => value !== undefined);
   // 1 and "1" differ only by their quotes.
   const needsQuotes = new Set(values.map(inlineText)).size < values.length;

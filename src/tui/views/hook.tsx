@@ -26,7 +26,7 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
     hook.parallel && 'parallel',
     hook.cleanup && 'cleanup',
     hook.required && 'required',
-    position === null && (isOwn || recorded) && 'standalone',
+    position === null && (recorded ? 'standalone' : isOwn && 'direct'),
   ];
   const median = medianMs === null ? '' : formatDuration(medianMs);
   const { word, colour } = standingOf(hook);
@@ -90,6 +90,7 @@ export function HookDetail({ hook }: { hook: HookStatus }) {
   return (
     <>
       <Fact name="Runs" text={describeAction(hook)} />
+      {hook.reason && <Fact name="Run by" text={`hookctl, because ${hook.reason}`} />}
       {match && <Fact name="Matches" text={match} />}
       {hook.profiles && <Fact name="Profiles" text={hook.profiles.join(', ')} />}
       <Fact name="Order" text={describeOrder(hook)} />

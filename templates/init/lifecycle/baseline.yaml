@@ -1,7 +1,7 @@
 # A whole session, from its start to the wrap-up of each turn.
 # The scripts in .hookctl/hooks are yours to edit. They write to .hookctl/logs.
 
-version: 2
+version: 3
 
 # Blocks ruinous shell commands.
 extends: [hookctl:guard]

@@ -1,6 +1,6 @@
 # A release that goes through its steps in order. Type /release to begin; `hookctl workflow status` shows where it is.
 
-version: 2
+version: 3
 
 # Among other things, this asks you before the agent edits the workflow's rules.
 extends: [hookctl:protect]

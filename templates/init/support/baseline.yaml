@@ -1,6 +1,6 @@
 # A customer support agent. The tools are those of an MCP server named "support": change the names to your server's.
 
-version: 2
+version: 3
 
 hooks:
   rules:

@@ -1,6 +1,5 @@
 import { recordCounts } from '../../../evidence/counts.js';
 import type { Change } from '../../../model/change.js';
-import { fileLabel } from '../../../model/profile.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
 import { withScopeLock } from '../../../store/lock.js';
 import { readChains } from '../../../store/plan.js';
@@ -8,6 +7,7 @@ import { pruneBackups } from '../../../store/prune.js';
 import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
 import { refreshSchema } from '../../../sync/adopt/schema-file.js';
+import { followUps } from '../../../sync/apply/describe.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
 import { printChanges, sayGaps, sayLateModule, sayOverwritten } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
@@ -16,17 +16,6 @@ import { scopeFor } from '../../scope.js';
 import type { ApplyOptions } from './command.js';
 
 const UP_TO_DATE = 'The live files agree with the baseline.';
-
-function sayInDoubt({ scope, baseline }: Plan, files: readonly string[] = []): void {
-  if (files.length === 0) return;
-  const way =
-    scope.kind === 'project' && baseline.version === 1
-      ? ' With "version: 2", a committed .hookctl/lock.json lets every clone know.'
-      : '';
-  say(
-    `hookctl has no record here of what an earlier baseline wrote, so it cannot know whether a value has left the baseline. Those in ${files.map((file) => fileLabel(file)).join(' and ')} that the baseline does not name stay live, and \`${commandFor(scope, 'diff')}\` lists them.${way}`,
-  );
-}
 
 /** The entries for a launch from a subfolder are not committed, so a fresh clone lacks them. */
 function isForThisMachine({ file, target }: Change, { files }: Plan): boolean {
@@ -40,10 +29,9 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   sayGaps(plan);
 
   if (options.dryRun || options.check) {
-    const { changes: all, problems, inDoubt } = await previewSync(plan);
+    const { changes: all, problems } = await previewSync(plan);
     const changes = options.check && !readChains(scope) ? all.filter((change) => !isForThisMachine(change, plan)) : all;
     printChanges(changes);
-    sayInDoubt(plan, inDoubt);
     sayFormerProfiles(plan, changes);
     problems.forEach(say);
     if (problems.length > 0) return options.check ? EXIT.found : EXIT.couldNotRun;
@@ -55,15 +43,14 @@ export async function runApply(options: ApplyOptions): Promise<number> {
     return options.check && changes.length > 0 ? EXIT.found : EXIT.fine;
   }
 
-  const { applied, problems, backup, overwrittenBackup, inDoubt } = await withScopeLock(scope, async () => {
+  const { applied, problems, backup, overwrittenBackup } = await withScopeLock(scope, async () => {
     // It goes first, so that the latest backup is the one that the user would undo.
     (await refreshSchema(plan)).forEach(say);
-    const result = await syncLocked(plan, { reason: 'apply', mode: 'all', tellsDoubts: true });
+    const result = await syncLocked(plan, { reason: 'apply', mode: 'all' });
     if (result.backup) pruneBackups(scope);
     return result;
   });
   printChanges(applied);
-  sayInDoubt(plan, inDoubt);
   sayFormerProfiles(plan, applied);
   problems.forEach(say);
   if (backup)
@@ -73,6 +60,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   else if (problems.length === 0) say(UP_TO_DATE);
   sayOverwritten(scope, overwrittenBackup);
   sayLateModule(plan);
+  followUps(plan, applied).forEach(say);
   // Rows that a database has by now are no evidence for a hook that starts to run now.
   if (problems.length === 0) await recordCounts(plan);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;

@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline';
 import { diagnose } from '../../../doctor/diagnose.js';
 import { reportText } from '../../../doctor/reporters/text.js';
 import type { Scope } from '../../../model/plan.js';
@@ -13,17 +14,36 @@ import { scopeFor } from '../../scope.js';
 import type { InitOptions } from './command.js';
 
 const FOR_A_TEAM = `
-For a team: commit these files, and add hookctl as a dev dependency
-(npm install --save-dev, with its git URL or tarball), so that every clone has it.`;
+For a team: commit these files. A clone without hookctl still runs the scripts. For repair, order and
+gates in every clone, add hookctl as a dev dependency (npm install --save-dev, with its git URL or tarball).`;
+
+const describeRace = ({ racing }: Adoption) => `Several hooks start together, in no order, on ${racing.join(', ')}.`;
+
+async function wantsOrder(adoption: Adoption): Promise<boolean> {
+  if (adoption.racing.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return false;
+  say(describeRace(adoption));
+  const terminal = createInterface({ input: process.stdin });
+  process.stderr.write('Have hookctl run them one after another, as they are listed? [y/N] ');
+  for await (const answer of terminal) {
+    terminal.close();
+    return /^y/i.test(answer.trim());
+  }
+  return false;
+}
 
 function sayImports({ imports }: Adoption, verb: string): void {
   for (const { client, hooks, settings } of imports)
     say(`  ${client.title}: ${verb} ${count(hooks.length, 'hook')} and ${count(leaves(settings).length, 'setting')}`);
 }
 
-const notesOf = ({ imports, notes }: Adoption) => [
-  ...imports.flatMap((each) => [...each.notes, ...each.left]),
-  ...notes,
+const notesOf = (adoption: Adoption) => [
+  ...adoption.imports.flatMap((each) => [...each.notes, ...each.left]),
+  ...adoption.notes,
+  ...(adoption.racing.length > 0
+    ? [
+        `${describeRace(adoption)} For an order, remove their "parallel: true" from the baseline, as \`init --ordered\` does.`,
+      ]
+    : []),
 ];
 
 async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
@@ -46,13 +66,16 @@ async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
 
 export async function runInit(options: InitOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const adoption = await planAdoption(scope, {
+  const request = {
     clients: options.client,
     template: options.template,
     layers: options.extends,
-  });
-  if (options.dryRun) return showAdoption(scope, adoption);
+    ordered: options.ordered,
+  };
+  const planned = await planAdoption(scope, request);
+  if (options.dryRun) return showAdoption(scope, planned);
 
+  const adoption = (await wantsOrder(planned)) ? await planAdoption(scope, { ...request, ordered: true }) : planned;
   const { plan, synced, notes } = await adopt(scope, adoption);
   const { profiles, writes } = adoption;
   const file = fileLabel(plan.baseline.file);

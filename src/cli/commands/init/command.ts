@@ -8,6 +8,7 @@ export const initCommand = defineCommand(
   'Import the existing settings into a baseline, apply it, and check it',
   [
     'hookctl init --dry-run',
+    'hookctl init --ordered',
     'hookctl init --client claude codex --template lifecycle',
     'hookctl init --extends @acme/baseline',
     'CLAUDE_CONFIG_DIR=~/.claude-work hookctl init --user',
@@ -20,6 +21,7 @@ export const initCommand = defineCommand(
   )
   .option('--template <name>', 'start from a template: lifecycle, release or support')
   .option('--extends <layer...>', 'start from these layers: hookctl:PRESET, a file or an npm package')
+  .option('--ordered', "run each event's hooks one after another, except on tool events")
   .option('--dry-run', 'show the baseline and the changes, and write nothing');
 
 export type InitOptions = OptionsOf<typeof initCommand>;

@@ -36,7 +36,7 @@ function row(hook: HookStatus, withSources: boolean): string[] {
   const { position, lastRun, lastOutcome, medianMs, recorded } = hook;
   const remarks = [
     hook.profiles && `only in ${hook.profiles.join(' and ')}`,
-    position === null && (recorded || !withSources) && 'standalone',
+    position === null && recorded && 'standalone',
     !recorded && (withSources ? hook.type !== 'command' && oneLine(hook.type) : 'run by the client, not counted'),
     /^(skill|agent):/.test(hook.source) && 'while in use',
     hook.parallel && 'parallel',
@@ -45,6 +45,7 @@ function row(hook: HookStatus, withSources: boolean): string[] {
     hook.failClosed && 'fails closed',
     lastOutcome && lastOutcome !== 'ok' && paint(OUTCOME_COLOURS[lastOutcome], `last: ${lastOutcome}`),
     ...hook.evidence.map(describeEvidence),
+    hook.reason && paint('dim', `run by hookctl: ${hook.reason}`),
   ];
   const counts = [String(hook.runsThisTurn), String(hook.runs), ago(lastRun)];
   return [

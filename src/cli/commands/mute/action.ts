@@ -36,6 +36,10 @@ function checkMutable(scope: Scope, id: string): void {
     );
   if (steps.some(({ action }) => action.kind === 'client'))
     throw new UserError(`The client runs "${id}" itself, so hookctl cannot mute it. Take it out of the baseline.`);
+  if (steps.some(({ direct }) => direct))
+    throw new UserError(
+      `The client runs "${id}" itself, so hookctl cannot mute it. Give it "record: true" to be able to, or "enabled: false" to turn it off. Then run: ${commandFor(scope, 'apply')}`,
+    );
 }
 
 export async function runMute(id: string, options: MuteOptions): Promise<number> {

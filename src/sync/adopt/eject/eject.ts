@@ -1,14 +1,13 @@
 import { join } from 'node:path';
-import { namesRunScript } from '../../../clients/common/commands.js';
+import { namesRunScript } from '../../../clients/common/entry-text.js';
 import { CLIENTS } from '../../../clients/index.js';
-import { digestBytes, readBytes } from '../../../formats/read.js';
+import { readBytes } from '../../../formats/read.js';
 import type { DesiredOverrides } from '../../../model/desired.js';
 import type { Scope } from '../../../model/plan.js';
 import type { Plan } from '../../../plan/compile.js';
 import type { Backup } from '../../../store/backups.js';
 import { ejectionFile } from '../../../store/ejection.js';
-import { fileStatesFile } from '../../../store/file-states.js';
-import { forgetIntact } from '../../../store/intact-settings.js';
+import { fileStatesFile, readFileStates } from '../../../store/file-states.js';
 import { withScopeLock } from '../../../store/lock.js';
 import { appliedRecords } from '../../../store/marks.js';
 import { originalsFile } from '../../../store/originals.js';
@@ -19,7 +18,7 @@ import { inspect } from '../../compare/inspect.js';
 import { inspectOverrides } from '../../compare/inspect-data.js';
 import { checkWritable, type FileWrite, sameBytes, writeOrThrow } from '../../write/write.js';
 import { lossesOf } from './losses.js';
-import { type Placed, placeAllHooks } from './placement.js';
+import { plainFile } from './plain-file.js';
 
 export interface EjectResult {
   /** False when there was nothing of hookctl's to take out. */
@@ -34,27 +33,29 @@ export interface EjectResult {
 function removeEntries(drift: Drift): FileWrite[] {
   return writeFor(
     drift,
-    drift.changes.filter(({ target }) => target.type === 'entries'),
+    drift.changes.filter(({ target }) => target.type === 'entries' || target.type === 'direct'),
   );
 }
 
 /** The clients' files come first and the `run` script last, so that at every step the hooks run one way or the other. */
-async function planEject(plan: Plan, drifts: readonly Drift[], done: Record<string, string>): Promise<Placed> {
-  const placed = await placeAllHooks(plan);
-  const writes = placed.writes.filter(({ path, before }) => done[path] !== digestBytes(before));
+async function planEject(plan: Plan, drifts: readonly Drift[]): Promise<FileWrite[]> {
+  const [states, originals] = [readFileStates(plan.scope), originalsFile(plan.scope).load()];
+  const writes: FileWrite[] = [];
   for (const drift of drifts) {
-    const { desired, bytes } = drift;
+    const { desired } = drift;
+    const { path, client } = desired;
     if (desired.kind === 'overrides')
       writes.push(...removeEntries(await inspectOverrides({ ...desired, entries: [] }, undefined)));
-    const hasLeft = desired.kind === 'data' && desired.client && !plan.files.includes(desired);
-    if (hasLeft && done[desired.path] !== digestBytes(bytes)) writes.push(...removeEntries(drift));
+    if (desired.kind !== 'data' || !client) continue;
+    if (!plan.files.includes(desired)) writes.push(...removeEntries(drift));
+    else writes.push(await plainFile({ ...desired, client }, states.files[path], originals?.files[path]));
   }
   for (const { desired, problem } of drifts.toReversed()) {
     const { kind, path } = desired;
     const isAnothers = problem && linkTarget(path);
     if (kind === 'own' && !isAnothers) writes.push({ path, before: readBytes(path), after: undefined, changes: [] });
   }
-  return { ...placed, writes: writes.filter(({ before, after }) => !sameBytes(before, after)) };
+  return writes.filter(({ before, after }) => !sameBytes(before, after));
 }
 
 const recordsOf = (scope: Scope) => [
@@ -99,7 +100,7 @@ export async function ejectLeftovers(scope: Scope): Promise<FileWrite[] | undefi
   });
 }
 
-/** Writes the hooks back as plain entries, and removes hookctl's entries and generated files. The baseline stays. */
+/** Leaves each hook as a plain entry, and removes hookctl's entries and generated files. The baseline stays. */
 export function eject(plan: Plan): Promise<EjectResult> {
   const { scope } = plan;
   return withScopeLock(scope, async () => {
@@ -113,13 +114,11 @@ export function eject(plan: Plan): Promise<EjectResult> {
       desired.kind === 'own' ? bytes : desired.kind === 'data' && desired.client && namesRunScript(bytes);
     if (!interrupted && !drifts.some(isOurs)) return { wasApplied: false, written: [], losses: [] };
 
-    const { writes: written, losses } = await planEject(plan, drifts, interrupted?.files ?? {});
+    const written = await planEject(plan, drifts);
     for (const { path } of written) await checkWritable(scope, path);
-    forgetIntact(scope);
-    const planned = written.map(({ path, after }) => [path, digestBytes(after)]);
-    marker.write({ files: { ...interrupted?.files, ...Object.fromEntries(planned) } });
+    marker.write({});
     const backup = await writeOrThrow(scope, 'eject', written);
     for (const record of records) record.remove();
-    return { wasApplied: true, written, losses: [...losses, ...lossesOf(plan)], backup };
+    return { wasApplied: true, written, losses: lossesOf(plan), backup };
   });
 }

@@ -8,6 +8,7 @@ import { isMarked } from '../../../formats/read.js';
 import { allSteps, batchesOf, chained } from '../../../model/plan.js';
 import { turnsOff } from '../../../model/plugins.js';
 import type { Plan } from '../../../plan/compile.js';
+import { sharesHookFile } from '../../../plan/profiles.js';
 import { hasSubfolders } from '../../../plan/subfolders.js';
 import { projectScope } from '../../../store/scope.js';
 import { isFile } from '../../../support/files.js';
@@ -54,7 +55,7 @@ function leftBehind({ hooks, clients, chains }: Plan): string[] {
 
 /** Ask once the files are written. */
 export function lossesOf(plan: Plan): string[] {
-  const { chains, scope, plugins, baseline } = plan;
+  const { chains, scope, plugins, baseline, profiles } = plan;
   const steps = allSteps(chains);
   const dropped = steps.filter(({ client, event, step }) => !CLIENTS[client].plainEntry(event, step, scope));
   const untranslated = steps.filter(
@@ -75,6 +76,11 @@ export function lossesOf(plan: Plan): string[] {
         ({ client, step }) =>
           `"${step.id}" is written for Claude Code, and now gets ${CLIENTS[client].title}'s own payloads. Check that it still works.`,
       ),
+    ),
+    ...new Set(
+      steps
+        .filter(({ client, step }) => sharesHookFile(step, client, profiles, scope))
+        .map(({ step }) => `"${step.id}" no longer runs: it is limited to some profiles, and others share their file.`),
     ),
     ...discardedByGuests(plan),
     ...leftBehind(plan),

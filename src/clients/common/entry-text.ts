@@ -1,0 +1,156 @@
+// The commands of hookctl's own entries. model/registration.ts knows an entry by this text.
+//
+// One command serves a POSIX shell and PowerShell, since a committed file is read on every system. PowerShell takes
+// `<# … #>` for a comment, and a quote after a backtick for a letter. To sh, those same quotes enclose text.
+
+import { relative } from 'node:path';
+import type { ClientId } from '../../model/clients.js';
+import type { EventName } from '../../model/events.js';
+import type { Scope } from '../../model/plan.js';
+import { type Registration, readFallback } from '../../model/registration.js';
+import { EXIT_BLOCK, EXIT_WHOLE, READY } from '../../model/run-marks.js';
+import { commandFor } from '../../store/scope.js';
+import { UserError } from '../../support/errors.js';
+import { compact, withValue } from '../../support/json.js';
+import { homeFolder, isInside } from '../../support/paths.js';
+import { shellQuote } from '../../support/text.js';
+import { RUNTIMES } from '../runtimes.js';
+
+/** How a client's entries start the `run` script: a command for each shell, to which arguments are added. */
+export interface Launcher {
+  client: ClientId;
+  scope: Scope;
+  /** The script's path, for double quotes. */
+  script: string;
+  powershell: string;
+}
+
+/** The dispatcher enforces each hook's own timeout. A sum of those would make two branches' entries conflict. */
+export const LONG_SECONDS = 86_400;
+
+/** The user's folder is spelt out, since a launch from the desktop lacks the variable that may have chosen it. */
+function userFolders({ folder }: Scope): [string, string] {
+  const path = isInside(homeFolder(), folder) ? relative(homeFolder(), folder) : folder;
+  if (/["'`$\\\n]/.test(path))
+    throw new UserError('a quote, a $ or a \\ in this path cannot go into an entry. Use another XDG_CONFIG_HOME.', {
+      file: folder,
+    });
+  return path === folder ? [path, path] : [`$HOME/${path}`, `$env:USERPROFILE/${path}`];
+}
+
+/** `project` is the project's folder in a POSIX shell. */
+export function launcherOf(client: ClientId, scope: Scope, project: string): Launcher {
+  const inProject = [`${project}/.hookctl`, `$env:${RUNTIMES[client].projectVariable}/.hookctl`];
+  const [folder, onWindows] = scope.kind === 'user' ? userFolders(scope) : inProject;
+  return { client, scope, script: `${folder}/run`, powershell: `node "${onWindows}/run.cjs"` };
+}
+
+const forPosix = (label: string) => `echo ${label} \\\`' <#' >/dev/null;`;
+
+const forBoth = (sh: string, powershell: string) => `${forPosix('hookctl')} ${sh}; exit #> >$null; ${powershell}`;
+
+const callOf = ({ client, script }: Launcher, args: string) => `sh "${script}" ${client} ${args}`;
+
+const tryOf = ({ client, powershell }: Launcher, args: string) => `try{${powershell} ${client} ${args}}catch{}`;
+
+const restore = (scope: Scope) =>
+  `the run script of hookctl is missing or damaged. Restore it with: ${commandFor(scope, 'apply')}`;
+
+export const chainInPowerShell = (launcher: Launcher, args: string) => `${tryOf(launcher, args)}; exit 0`;
+
+/** It never fails, since a client may take a failure for a denial, or loop on it. */
+export function chainCommand(launcher: Launcher, args: string): string {
+  const notice = RUNTIMES[launcher.client].reply('Stop', { messages: [`hookctl: ${restore(launcher.scope)}`] }, {});
+  return forBoth(`${callOf(launcher, args)} || echo ${shellQuote(notice.trim())}`, chainInPowerShell(launcher, args));
+}
+
+/** An entry that only carries context, or repeats another, says nothing of a missing script. */
+export const quietCommand = (launcher: Launcher, args: string) =>
+  forBoth(`${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
+
+/** For a gate's tools, beside the chain's entry: it denies when there is no `run` script to do so. */
+export function checkCommand(launcher: Launcher, event: EventName, entryEvent: string = event): string {
+  const reasons = [`Blocked: a gate guards this tool, and ${restore(launcher.scope)}`];
+  const denial = shellQuote(RUNTIMES[launcher.client].reply(event, { decision: 'deny', reasons }, {}));
+  const args = `${entryEvent} --check`;
+  return forBoth(
+    `${callOf(launcher, args)} 2>/dev/null; [ $? = ${EXIT_WHOLE} ] || echo ${denial}`,
+    `$LASTEXITCODE=1; ${tryOf(launcher, args)}; if($LASTEXITCODE -ne ${EXIT_WHOLE}){echo ${denial}}; exit 0`,
+  );
+}
+
+export const standaloneArguments = (event: string, id: string) => `${event} --hook ${shellQuote(id)}`;
+
+export const standaloneInPowerShell = (launcher: Launcher, args: string) =>
+  `$LASTEXITCODE=0; ${tryOf(launcher, args)}; if($LASTEXITCODE -eq ${EXIT_BLOCK}){exit 2}; exit 0`;
+
+/** The hook's exit 2 travels as 75, which no accident of the shell produces. `failure` is the code for any other. */
+export function standaloneCommand(launcher: Launcher, event: string, id: string, failure = '1'): string {
+  const args = standaloneArguments(event, id);
+  const sh = `${callOf(launcher, args)} || exit $(($? == ${EXIT_BLOCK} ? 2 : ${failure}))`;
+  return forBoth(sh, standaloneInPowerShell(launcher, args));
+}
+
+/** The fields in which a client may have a command for PowerShell alone. */
+const POWERSHELL_FIELDS = ['commandWindows', 'powershell'];
+const READY_IN_POWERSHELL = /^try\{if\(node .*?\{exit 0\}\}catch\{\}; \$LASTEXITCODE=0; /;
+
+export const readyArguments = (client: ClientId, { id, event }: { id: string; event: EventName }) =>
+  `${READY} ${client} ${event} ${id}`;
+
+export const readyInPowerShell = ({ powershell }: Launcher, args: string) =>
+  `try{if(${powershell} ${args} 2>$null){exit 0}}catch{}; $LASTEXITCODE=0;`;
+
+/**
+ * The script prints `exit 0` when the dispatcher will run the hook. So one that is missing, empty or damaged lets the
+ * hook's own command run. The id comes first, where a client's list of hooks shows it.
+ */
+export function fallbackEntry(
+  launcher: Launcher,
+  entry: Registration,
+  hook: { id: string; event: EventName },
+  lastArgument?: string,
+): Registration {
+  const { command, powershell } = entry.handler;
+  const args = readyArguments(launcher.client, hook);
+  const inPosix = `eval "$(sh "${launcher.script}" ${lastArgument ? `${args} ${lastArgument}` : args} 2>/dev/null)";`;
+  const inPowerShell = readyInPowerShell(launcher, args);
+  const handler = compact({
+    ...entry.handler,
+    command: `${forPosix(hook.id)} ${inPosix} : '#> >$null; ${inPowerShell} $null=echo \`'; ${command}`,
+    powershell: powershell && `${inPowerShell} ${powershell}`,
+  });
+  return { ...entry, handler };
+}
+
+/** The plain entry that a fallback entry was made from. Any other entry is returned as it is. */
+export function withoutFallback<Entry extends Registration>(entry: Entry): Entry {
+  const { command } = readFallback(entry) ?? {};
+  if (command === undefined) return entry;
+  const handler = POWERSHELL_FIELDS.reduce(
+    (fields, name) => {
+      const own = typeof fields[name] === 'string' ? fields[name].replace(READY_IN_POWERSHELL, '') : fields[name];
+      return withValue(fields, [name], name === 'commandWindows' && own === command ? undefined : own);
+    },
+    withValue(entry.handler, ['command'], command),
+  );
+  return { ...entry, handler };
+}
+
+/** A live entry for the same hook, as a fallback entry if `wanted` is one and otherwise as a plain one. Its spelling stays. */
+export function inFormOf(wanted: Registration, live: Registration): Registration {
+  const plain = withoutFallback(live);
+  if (!readFallback(wanted)) return plain;
+  const { args, ...handler } = plain.handler;
+  const inner = withoutFallback(wanted).handler;
+  const own = args ? inner : plain.handler;
+  for (const name of ['command', ...POWERSHELL_FIELDS]) {
+    const whole = wanted.handler[name];
+    if (typeof whole === 'string')
+      handler[name] = whole.slice(0, -String(inner[name] ?? inner.command).length) + (own[name] ?? own.command);
+  }
+  return { ...plain, handler };
+}
+
+/** Whether a file's bytes name a `run` script. Unlike a look at its entries, this works on a file that does not parse. */
+export const namesRunScript = (bytes: Buffer | undefined) => bytes?.includes('hookctl/run');

@@ -1,0 +1,67 @@
+// A hook's command as a client can run it without hookctl.
+
+import { join, relative } from 'node:path';
+import { PROJECT_PLACEHOLDER } from '../../model/command.js';
+import type { CommandAction, Scope, ScriptWord } from '../../model/plan.js';
+import { isScriptName, scriptsInArguments } from '../../shell/scripts.js';
+import { isFile } from '../../support/files.js';
+import { homeFolder, isInside } from '../../support/paths.js';
+import { shellQuote } from '../../support/text.js';
+
+/** How a client's shell names the project. */
+export interface ProjectWords {
+  /** For `${CLAUDE_PROJECT_DIR}` in an argument list. */
+  folder: string;
+  /** What goes before a relative script, up to its slash. Users do not write this spelling, so it can be told apart. */
+  prefix: string;
+}
+
+const IN_PROJECT = '{project}/';
+
+/** One word of an argument list for a shell. Only a script's `~` is the home folder. */
+function wordFor(word: string, isScript: boolean, folder: string): string {
+  if (isScript && word.startsWith('~/')) return `~/${shellQuote(word.slice(2))}`;
+  const parts = word.split(PROJECT_PLACEHOLDER).map((part) => part && shellQuote(part));
+  return parts.join(`"${folder}"`) || "''";
+}
+
+function wordsOf(argv: readonly string[], folder: string): string[] {
+  const scripts = scriptsInArguments(argv).map(({ start }) => start);
+  return argv.map((word, index) => wordFor(word, scripts.includes(index), folder));
+}
+
+/** An argument list as the shell line that does the same. */
+export const commandLineOf = (argv: readonly string[], folder: string) => wordsOf(argv, folder).join(' ');
+
+/** What leads from any folder to the action's own, on every machine that shares the baseline. */
+function prefixOf({ base, isFixed }: CommandAction, scope: Scope, { prefix }: ProjectWords): string {
+  const inside = (start: string, path: string) => (path ? `${start}${shellQuote(path)}/` : start);
+  if (scope.kind === 'project' && !isFixed) return inside(prefix, relative(scope.root, base));
+  return isInside(homeFolder(), base) ? inside('"$HOME"/', relative(homeFolder(), base)) : inside('', base);
+}
+
+/** A project's script may not be built yet. A user's hook may mean a script of whichever project it runs in. */
+const isOwnScript = ({ path }: ScriptWord, { base }: CommandAction, scope: Scope) =>
+  !path.startsWith('~') && (isFile(join(base, path)) || (scope.kind === 'project' && isScriptName(path)));
+
+/** The command as one shell line, in which a relative script is found from any folder. */
+export function plainCommand(action: CommandAction, scope: Scope, project: ProjectWords): string {
+  const spell = (script: ScriptWord, written: string) => {
+    if (script.path.startsWith(IN_PROJECT))
+      return `"${project.folder}"/${shellQuote(script.path.slice(IN_PROJECT.length))}`;
+    return isOwnScript(script, action, scope) ? prefixOf(action, scope, project) + written : written;
+  };
+  const scripts = action.scripts.toSorted((a, b) => b.start - a.start);
+  if (action.kind === 'shell')
+    return scripts.reduce(
+      (line, script) =>
+        line.slice(0, script.start) + spell(script, line.slice(script.start, script.end)) + line.slice(script.end),
+      action.command,
+    );
+  return scripts
+    .reduce(
+      (words, script) => words.with(script.start, spell(script, words[script.start] ?? '')),
+      wordsOf(action.argv, project.folder),
+    )
+    .join(' ');
+}

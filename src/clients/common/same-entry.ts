@@ -1,0 +1,67 @@
+// When two entries are the same hook to a client, however each is written.
+
+import { asEvent, isToolEvent } from '../../model/events.js';
+import { exceptMatcher, uniteMatchers } from '../../model/matcher.js';
+import { entryKey, type Registration } from '../../model/registration.js';
+import { canonical, groupBy } from '../../support/json.js';
+import { canonicalEvents } from '../canonical/events.js';
+import { RUNTIMES } from '../runtimes.js';
+import type { ClientConfig } from '../types/config.js';
+import { withoutFallback } from './entry-text.js';
+
+/** Equal for entries that run the same thing in the same way. A fallback entry counts as its plain one. */
+export const meaningOf = (client: ClientConfig, entry: Registration) =>
+  entryKey(client.normalEntry(withoutFallback(entry)));
+
+/** One hook as the client sees it, and the entries that make it. */
+export interface Repeats<Entry> {
+  /** The first of them, with a matcher for the calls that all of them get. */
+  entry: Entry;
+  copies: Entry[];
+}
+
+/** What the client takes two entries to be one hook by. Undefined when it runs each, as Codex does. */
+export function identityOf(client: ClientConfig, entry: Registration): string | undefined {
+  if (!RUNTIMES[client.id].sharesCommandsWith) return undefined;
+  const { handler } = withoutFallback(entry);
+  const { type, command, args, name, if: condition } = handler;
+  return canonical([entry.event, type === 'command' ? [command, args, name, condition] : handler]);
+}
+
+function addCopy<Entry extends Registration>(client: ClientConfig, hooks: Repeats<Entry>[], added: Entry) {
+  const normal = (entry: Entry) => client.normalEntry(withoutFallback(entry));
+  const fieldsOf = (entry: Entry) => canonical({ ...normal(entry).handler, statusMessage: undefined });
+  const { matcher } = normal(added);
+  const { speaksCanonical } = RUNTIMES[client.id];
+  // Outside tool events Gemini CLI takes a matcher as one exact text, so two different ones never meet.
+  const hasPatterns = speaksCanonical || canonicalEvents(client.events, added.event).map(asEvent).some(isToolEvent);
+  const earlier = hooks.filter(
+    ({ entry }) => hasPatterns || !matcher || [undefined, matcher].includes(normal(entry).matcher),
+  );
+  const same = earlier.find(({ entry }) => fieldsOf(entry) === fieldsOf(added));
+  const own = same ?? { entry: added, copies: [] };
+  own.copies.push(added);
+  for (const other of earlier.filter((hook) => hook !== same && speaksCanonical)) {
+    const rest = exceptMatcher(normal(other.entry).matcher, matcher);
+    if (rest === null) own.copies.push(...hooks.splice(hooks.indexOf(other), 1).flatMap(({ copies }) => copies));
+    else other.entry = { ...other.entry, matcher: rest };
+  }
+  if (!same) return void hooks.push(own);
+  const both = [normal(same.entry).matcher, matcher];
+  const joined = both.every(Boolean) ? [...new Set(both)].join('|') : undefined;
+  same.entry = { ...same.entry, matcher: speaksCanonical ? uniteMatchers(both) : joined };
+}
+
+/**
+ * The client runs identical commands once, with the fields of the last entry that matched. So entries with the same
+ * fields are one hook, and otherwise the earlier one keeps only the calls that the later one does not take.
+ */
+export function withoutRepeats<Entry extends Registration>(client: ClientConfig, entries: readonly Entry[]) {
+  const merged = [...groupBy(entries, (entry) => identityOf(client, entry) ?? entry).values()].flatMap((identical) => {
+    const hooks: Repeats<Entry>[] = [];
+    for (const entry of identical) addCopy(client, hooks, entry);
+    return hooks;
+  });
+  const byFirst = new Map(merged.map((hook) => [hook.copies[0], hook]));
+  return entries.flatMap((entry) => byFirst.get(entry) ?? []);
+}

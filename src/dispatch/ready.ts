@@ -1,0 +1,43 @@
+// A fallback entry asks whether hookctl will run its hook, and otherwise runs the hook's command itself.
+
+import { CLIENT_IDS } from '../model/clients.js';
+import type { Scope } from '../model/plan.js';
+import { READY_VARIABLE } from '../model/run-marks.js';
+import { type AppliedPlan, readChains } from '../store/plan.js';
+import { markReady } from '../store/ready.js';
+import { variable } from '../support/environment.js';
+import { isExpected } from '../support/errors.js';
+import { unchanged } from '../support/files.js';
+import { readHookCall } from './hook-call.js';
+import { readOrRecoverPlan } from './own-plan.js';
+import type { Answer } from './request.js';
+
+/** From now on the `run` script answers that question itself, without Node. */
+export function leaveReadyMark(scope: Scope): void {
+  const file = variable(READY_VARIABLE);
+  try {
+    const chains = file && readChains(scope);
+    if (chains) markReady(scope, chains, file);
+  } catch (error) {
+    // The script goes on asking. The ledger is in the same folder, and its failure is reported.
+    if (!isExpected(error)) throw error;
+  }
+}
+
+/** `event` is in the baseline's names. */
+export async function answerReady(
+  scope: Scope,
+  [name, event = '', id]: readonly string[],
+  stdin: Buffer,
+): Promise<Answer> {
+  const client = CLIENT_IDS.find((each) => each === name);
+  if (!client || (await readHookCall(scope, client, event, stdin)).sender === 'foreign') return {};
+  const stepIn = (plan?: AppliedPlan) => plan?.chains[client]?.[event]?.find((step) => step.id === id);
+  const applied = await readOrRecoverPlan(scope);
+  const known = stepIn(applied);
+  // The entry may have come with a baseline that the chain's own call is about to follow.
+  const isBehind = applied && (!known || known.direct) && !unchanged(applied.sources);
+  const plan = isBehind ? (await import('../session/index.js')).presentPlan(scope) : applied;
+  // The entry of a hook that has left the baseline runs nothing either.
+  return plan && !stepIn(plan)?.direct ? { stdout: 'yes' } : {};
+}

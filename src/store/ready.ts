@@ -1,0 +1,34 @@
+// What lets the `run` script answer a fallback entry without starting Node. templates/run.sh reads both files.
+
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { byEvent } from '../model/events.js';
+import { allSteps, type Chains, relaysFor, type Scope } from '../model/plan.js';
+import { writePrivate } from '../support/files.js';
+import { packageRoot } from '../support/package.js';
+import { nodePath } from '../support/system.js';
+import { stateHome } from './scope.js';
+
+export const readyFolder = () => join(stateHome(), 'ready');
+
+const servedPath = ({ state }: Scope) => join(state, 'served');
+
+/** Lists the entries that the dispatcher has work for: each hook that it runs, and each relay that those need. */
+export function saveServedEntries(scope: Scope, chains: Chains): void {
+  const hooks = allSteps(chains)
+    .filter(({ step }) => !step.direct)
+    .map(({ client, event, step }) => `${client}/${event}/${step.id}`);
+  const relays = Object.entries(chains).flatMap(([client, events]) =>
+    byEvent(events).flatMap(([event]) =>
+      Array.from({ length: relaysFor(event, events) }, (_, index) => `${client}/${event}/${index + 1}`),
+    ),
+  );
+  writePrivate(servedPath(scope), `${[...hooks, ...relays].join(' ')}\n`);
+}
+
+/** Records that this Node and this copy of hookctl can run a scope's plan. The script has chosen the file's name. */
+export function markReady(scope: Scope, chains: Chains, file: string): void {
+  if (dirname(file) !== readyFolder()) return;
+  if (!existsSync(servedPath(scope))) saveServedEntries(scope, chains);
+  writePrivate(file, [nodePath, packageRoot, scope.state, ''].join('\n'));
+}

@@ -1,0 +1,122 @@
+// Writes the baseline's entries into a file, and disturbs nothing else: not a place, a group or a spelling.
+
+import { inFormOf } from '../../clients/common/entry-text.js';
+import { CLIENTS } from '../../clients/index.js';
+import type { ClientConfig } from '../../clients/types/config.js';
+import type { Splice } from '../../clients/types/hook-file.js';
+import type { Change } from '../../model/change.js';
+import type { DesiredData } from '../../model/desired.js';
+import { callsHookctl, entryKey, type PlacedRegistration, type Registration } from '../../model/registration.js';
+import { groupBy, type JsonObject, toList, valueAt, withValue } from '../../support/json.js';
+import { directId, type History, isInOrder, type Match, matchEntries } from './match-entries.js';
+
+const placeOf = ({ path }: PlacedRegistration) => path.join();
+
+/**
+ * The entry beside which a new one goes, so that the file follows the baseline's order. Then the additions of two
+ * branches fall in different places, and git can merge them. Undefined means after all the others.
+ */
+function neighbourOf(match: Match, all: readonly Match[]): [Match, keyof Splice] | undefined {
+  const isThere = ({ wanted, last, found }: Match) => Boolean(wanted?.id && last && found.length > 0);
+  if (!match.wanted?.id) {
+    const isAlike = ({ wanted }: Match) =>
+      wanted?.id && callsHookctl(wanted) && wanted.matcher === match.wanted?.matcher;
+    const host = all.find((other) => isAlike(other) && isThere(other));
+    const sibling = all.find(isAlike);
+    return host ? [host, 'instead'] : sibling && neighbourOf(sibling, all);
+  }
+  const index = all.indexOf(match);
+  const [earlier, later] = [all.slice(0, index).findLast(isThere), all.slice(index).find(isThere)];
+  return earlier ? [earlier, 'after'] : later && [later, 'before'];
+}
+
+/** `all` are the matches of one event, and `due` those of them to settle. `spell` gives the entries for one. */
+function settleEvent(
+  { hookFile, isApproved }: ClientConfig,
+  root: JsonObject,
+  { event, all, due }: { event: string; all: readonly Match[]; due: readonly Match[] },
+  spell: (match: Match) => Registration[],
+): JsonObject {
+  const edits = new Map<string, Splice>();
+  const appended: Registration[] = [];
+  for (const match of due) {
+    const { wanted, found, isSameHook } = match;
+    for (const [index, entry] of found.entries()) {
+      const instead = wanted && isSameHook ? [inFormOf(wanted, entry)] : index === 0 ? spell(match) : [];
+      edits.set(placeOf(entry), { instead });
+    }
+  }
+  for (const match of due.filter(({ found }) => found.length === 0)) {
+    // A new entry must not move one whose approval is tied to its place.
+    const [neighbour, side = 'after'] = (!isApproved && neighbourOf(match, all)) || [];
+    const entry = neighbour?.found.at(side === 'after' ? -1 : 0);
+    if (!entry) appended.push(...spell(match));
+    else {
+      const edit = edits.get(placeOf(entry)) ?? {};
+      edits.set(placeOf(entry), {
+        ...edit,
+        [side]: [...(edit[side] ?? (side === 'instead' ? [entry] : [])), ...spell(match)],
+      });
+    }
+  }
+  return hookFile.append(
+    hookFile.splice(root, event, (entry) => edits.get(placeOf(entry))),
+    event,
+    appended,
+  );
+}
+
+export function withoutEntries(
+  { hookFile }: ClientConfig,
+  root: JsonObject,
+  removes: (entry: PlacedRegistration) => boolean,
+): JsonObject {
+  const events = new Set(
+    hookFile
+      .read(root)
+      .filter(removes)
+      .map(({ event }) => event),
+  );
+  const edit = (entry: PlacedRegistration) => (removes(entry) ? { instead: [] } : undefined);
+  return [...events].reduce((rest, event) => hookFile.splice(rest, event, edit), root);
+}
+
+/** A file's value once the baseline has won those of these changes that are about hooks. */
+export function applyHooks(root: JsonObject, changes: readonly Change[], desired: DesiredData, history: History) {
+  const targets = changes.map(({ target }) => target);
+  const chosen = new Set(
+    targets.flatMap((target) => {
+      if (target.type === 'direct') return `${target.event} ${target.id}`;
+      return target.type === 'entries' ? `${target.event} ` : [];
+    }),
+  );
+  const unwanted = new Set(targets.flatMap((target) => (target.type === 'hook' ? entryKey(target.entry) : [])));
+  if (!desired.client || chosen.size + unwanted.size === 0) return root;
+  const client = CLIENTS[desired.client];
+  const isChosen = (match: Match) => chosen.has(`${match.event} ${directId(match) ?? ''}`);
+
+  const { matches: first, foreign } = matchEntries(desired, root, history);
+  const going = new Set(foreign.filter((entry) => unwanted.has(entryKey(entry))).map(placeOf));
+  const picked = new Set(first.filter(isChosen).map(({ wanted }) => wanted));
+  const lastGood = history.lastGood?.() ?? {};
+  const earlier = matchEntries(desired, lastGood).matches.filter(
+    (match) => match.isSameHook && picked.has(match.wanted),
+  );
+  const spellings = new Map(earlier.map(({ wanted, found }) => [wanted, found]));
+  const staying = new Set(earlier.flatMap(({ found }) => found.map(placeOf)));
+  const asItWas = withoutEntries(client, lastGood, (entry) => !staying.has(placeOf(entry)));
+
+  // An event that is gone as a whole comes back in the groups and places that it had.
+  const restored = [...new Set(earlier.map(({ event }) => event))].reduce(
+    (value, event) =>
+      withValue(value, ['hooks', event], valueAt(value, ['hooks', event]) ?? valueAt(asItWas, ['hooks', event])),
+    withoutEntries(client, root, (entry) => going.has(placeOf(entry))),
+  );
+  const spell = ({ wanted }: Match) =>
+    toList(wanted).flatMap((entry) => spellings.get(entry)?.map((old) => inFormOf(entry, old)) ?? entry);
+  const byEvent = groupBy(matchEntries(desired, restored, history).matches, ({ event }) => event);
+  return [...byEvent].reduce((value, [event, all]) => {
+    const due = all.filter((match) => !isInOrder(match) && (match.wanted ? picked.has(match.wanted) : isChosen(match)));
+    return due.length > 0 ? settleEvent(client, value, { event, all, due }, spell) : value;
+  }, restored);
+}

@@ -1,0 +1,50 @@
+// Makes the baseline say what an edit of a direct hook's entry says.
+
+import { CLIENTS } from '../../clients/index.js';
+import type { Target } from '../../model/change.js';
+import type { ClientId } from '../../model/clients.js';
+import type { DesiredData } from '../../model/desired.js';
+import type { Registration } from '../../model/registration.js';
+import type { Plan } from '../../plan/compile.js';
+import { compact, isObject, type JsonObject, sameValue, valueAt } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import type { Promotion } from './promote-setting.js';
+
+/** The keys of a hook that its entry shows. */
+const KEYS = ['match', 'run', 'timeout', 'onFailure', 'statusMessage', 'standalone'];
+
+function readEntry(client: ClientId, entry: Registration): { spec: JsonObject } | { reason: string } {
+  const { normalEntry, importEntry } = CLIENTS[client];
+  // A baseline's relative script is found from the project's root without the words that its entry needs for that.
+  const command = entry.handler.args ? entry.handler.command : normalEntry(entry).handler.command;
+  const imported = importEntry({ ...entry, handler: compact({ ...entry.handler, command }) });
+  return 'reason' in imported ? imported : { spec: imported.spec as JsonObject };
+}
+
+export function promoteDirect(
+  { baseline, files }: Plan,
+  { client, entries = [] }: DesiredData,
+  { id, event, entry }: Extract<Target, { type: 'direct' }>,
+): Promotion {
+  const at = ['hooks', id];
+  const wanted = entries.find((each) => each.id === id && each.event === event);
+  if (!client || !wanted) return { reason: 'the baseline no longer has this hook' };
+  const layerWith = (path: string[]) => baseline.layers.slice(0, -1).findLast(({ value }) => valueAt(value, path));
+  if (!entry) {
+    const all = files.flatMap((file) => (file.kind === 'data' && file.entries) || []);
+    return all.some((other) => other.id === id && other !== wanted)
+      ? { reason: `"${id}" has other entries too. Narrow its "on", "clients" or "profiles" in the baseline` }
+      : { edit: { at, set: layerWith(at) ? false : undefined } };
+  }
+  const [old, live] = [readEntry(client, wanted), readEntry(client, entry)];
+  if ('reason' in old) return old;
+  if ('reason' in live) return live;
+  const edited = KEYS.filter((key) => !sameValue(old.spec[key], live.spec[key]));
+  for (const key of edited.filter((each) => live.spec[each] === undefined)) {
+    const layer = layerWith([...at, key]);
+    if (layer) return { reason: `its "${key}" comes from ${displayPath(layer.file)}. Remove it there` };
+  }
+  const own = valueAt(baseline.layers.at(-1)?.value, at);
+  const edits = Object.fromEntries(edited.map((key) => [key, live.spec[key]]));
+  return { edit: { at, set: compact({ ...(isObject(own) && own), ...edits }) } };
+}
