@@ -2,7 +2,7 @@
 import { SETTINGS, sandbox } from './sandbox.js';
 
 export const TEAM = `# The team's baseline.
-version: 1
+version: 3
 
 clients:
   claude:
@@ -35,7 +35,7 @@ export const changedKeys = (box) => changes(box).map(({ key }) => key);
 
 /** The hooks that a Stop runs, in order. */
 export function stopOrder(box) {
-  box.write({ 'order.log': '' }).fire('Stop');
+  box.write({ 'order.log': '' }).occur('Stop');
   return box.lines('order.log');
 }
 

@@ -8,13 +8,6 @@ export const RESIDENT_MODE = Boolean(process.env.TEST_WITH_RESIDENT);
 
 const RESIDENT = join(import.meta.dirname, '..', '..', 'dist', 'resident.cjs');
 
-/** The same baseline with a resident. One that asks for version 1 stays as it is. */
-export function withResident(baseline) {
-  if (typeof baseline !== 'string') return { version: 2, resident: baseline.version !== 1, ...baseline };
-  if (/^version: 1|^resident:|^\s*\{/m.test(baseline)) return baseline;
-  return `${baseline.trimEnd()}\n${/^version:/m.test(baseline) ? '' : 'version: 2\n'}resident: true\n`;
-}
-
 /** Stands in for a client's process, for which a resident lives. */
 export class StandInClient {
   constructor(box) {

@@ -17,7 +17,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { RESIDENT_MODE, StandInClient, withResident } from './resident.js';
+import { RESIDENT_MODE, StandInClient } from './resident.js';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
 export const HOOKCTL = join(REPOSITORY, 'bin', 'hookctl.js');
@@ -56,8 +56,24 @@ export function finished(child) {
   return new Promise((done) => child.on('close', (code, signal) => done({ code, signal, ...output })));
 }
 
+/** A baseline with those of these top-level keys that it lacks. They go last, so that its own lines keep their numbers. */
+function withDefaults(baseline, defaults) {
+  if (Buffer.isBuffer(baseline)) return baseline;
+  if (typeof baseline !== 'string') return { ...defaults, ...baseline };
+  if (/^\s*\{/.test(baseline)) return baseline.replace('{', `{${lacking(baseline, defaults, ', ')}`);
+  const added = lacking(baseline, defaults, '\n');
+  return added ? `${baseline.trimEnd()}\n${added}` : baseline;
+}
+
+const lacking = (text, defaults, end) =>
+  Object.entries(defaults)
+    .filter(([key]) => !new RegExp(`(^|^\\{ ?)"?${key}"?:`, 'm').test(text))
+    .map(([key, value]) => `${key}: ${value}${end}`)
+    .join('');
+
 export class Sandbox {
-  constructor(top, name) {
+  constructor(top, name, defaults) {
+    this.defaults = defaults;
     this.top = top;
     this.root = join(top, name);
     this.home = join(top, 'home');
@@ -70,10 +86,10 @@ export class Sandbox {
     return name.startsWith('~/') ? join(this.home, name.slice(2)) : resolve(this.root, name);
   }
 
-  /** Objects become JSON, and text that starts with `#!` becomes executable. */
+  /** Objects become JSON, and text that starts with `#!` becomes executable. A baseline gets the sandbox's `defaults`. */
   write(files) {
     for (const [name, given] of Object.entries(files)) {
-      const content = this.client && name === BASELINE ? withResident(given) : given;
+      const content = name.endsWith('hookctl/baseline.yaml') ? withDefaults(given, this.defaults) : given;
       const data =
         typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`;
       mkdirSync(dirname(this.path(name)), { recursive: true });
@@ -98,11 +114,11 @@ export class Sandbox {
   }
 
   /** Another project of the same user. */
-  sibling = (name) => new Sandbox(this.top, name);
+  sibling = (name) => new Sandbox(this.top, name, this.defaults);
 
   /** A clone of the project's repository, on a machine that has never seen it. */
   clone() {
-    const clone = new Sandbox(mkdtempSync(join(this.top, 'machine-')), 'project');
+    const clone = new Sandbox(mkdtempSync(join(this.top, 'machine-')), 'project', this.defaults);
     clone.git('clone', '-q', this.root, '.');
     return clone;
   }
@@ -185,7 +201,7 @@ export class Sandbox {
 
   findings = (...args) => JSON.parse(this.hookctl('doctor', '--json', ...args).stdout).findings;
 
-  /** The command line that the client would run for an event. */
+  /** The command line of the dispatcher's entry for an event. */
   entry(event, client = 'claude') {
     const handlers = this.json(ENTRY_FILES[client]).hooks[event].flatMap((group) => group.hooks ?? group);
     return handlers.find(({ command }) => /hookctl\/run" \w/.test(command)).command;
@@ -203,7 +219,7 @@ export class Sandbox {
     };
   }
 
-  /** Calls an event's entry as the client does. `reply` is the JSON that it printed, or {}. */
+  /** Calls the dispatcher's entry for an event as the client does. `reply` is the JSON that it printed, or {}. */
   fire(event, fields = {}, { client = 'claude', command = this.entry(event, client), input, env, cwd } = {}) {
     this.client?.warm();
     const project = {
@@ -225,6 +241,25 @@ export class Sandbox {
     };
   }
 
+  /**
+   * Calls each of an event's entries that match, as a client would: direct, fallback and the dispatcher's. Returns their
+   * results, and whether any of them denies. `file` is where the entries are.
+   */
+  occur(event, fields = {}, { client = 'claude', file = ENTRY_FILES[client], ...options } = {}) {
+    const subject = fields.tool_name ?? this.payload(event, fields).source;
+    const takes = ({ matcher }) =>
+      !matcher || matcher === '*' || !subject || new RegExp(`^(${matcher})$`).test(subject);
+    const handlers = (this.json(file).hooks?.[event] ?? []).filter(takes).flatMap((group) => group.hooks ?? group);
+    const commands = new Set(handlers.flatMap(({ command, bash }) => bash ?? command ?? []));
+    const results = [...commands].map((command) => this.fire(event, fields, { client, command, ...options }));
+    const denies = ({ code, stdout }) => code === 2 || /"(deny|block)"/.test(stdout);
+    return {
+      results,
+      isDenied: results.some(denies),
+      said: results.map(({ stdout, stderr }) => stdout + stderr).join(''),
+    };
+  }
+
   /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */
   launch(event, fields = {}, command = this.entry(event)) {
     this.client?.warm();
@@ -236,10 +271,16 @@ export class Sandbox {
   }
 }
 
-/** `whenDone` takes the function that removes it. By default that is when the test ends. */
-export function sandbox(files = {}, { name = 'project', whenDone = onTestFinished, resident = RESIDENT_MODE } = {}) {
+/**
+ * Its baselines have the version that `init` writes. With `record`, all their hooks go through the dispatcher.
+ * `whenDone` takes the function that removes it. By default that is when the test ends.
+ */
+export function sandbox(
+  files = {},
+  { name = 'project', whenDone = onTestFinished, resident = RESIDENT_MODE, record } = {},
+) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
-  const box = new Sandbox(top, name);
+  const box = new Sandbox(top, name, { version: 3, ...(record && { record }), ...(resident && { resident }) });
   if (resident) box.client = new StandInClient(box);
   whenDone(() => {
     box.client?.end();
@@ -248,3 +289,6 @@ export function sandbox(files = {}, { name = 'project', whenDone = onTestFinishe
   });
   return box.write(files);
 }
+
+/** A sandbox for tests of the dispatcher and its ledger. */
+export const recording = (files, options) => sandbox(files, { ...options, record: true });
