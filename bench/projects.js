@@ -71,7 +71,7 @@ const GATE = {
   with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: 'Test first.' },
 };
 
-/** These hooks under hookctl. `extra` more hooks wait on tools that are never called. */
+/** These hooks, all through the dispatcher. `extra` more hooks wait on tools that are never called. */
 export function managedProject(top, name, { hooks: given = SIXTEEN, extra = 0, gate = false, resident } = {}) {
   const hooks = [
     ...given,
@@ -85,7 +85,8 @@ export function managedProject(top, name, { hooks: given = SIXTEEN, extra = 0, g
     hooks.map((hook) => [hook.id, { on: hook.on, match: hook.match, run: scriptOf(hook), cleanup: hook.cleanup }]),
   );
   const baseline = {
-    version: 2,
+    version: 3,
+    record: true,
     resident,
     clients: { claude: { pins: { model: 'opus', disableAllHooks: null } } },
     hooks: { ...specs, ...(gate && { gate: GATE }) },
@@ -105,6 +106,13 @@ export function plainProject(top, name, hooks = SIXTEEN) {
     ...scriptsOf(hooks),
     '.claude/settings.json': { model: 'opus', hooks: byEvent(hooks, String, entry) },
   });
+}
+
+/** The same hooks, as a plain `init` leaves them. */
+export function adoptedProject(top, name, hooks) {
+  const project = plainProject(top, name, hooks);
+  project.must(process.execPath, HOOKCTL, 'init');
+  return project;
 }
 
 /** The same hooks for lefthook and rulesync. */
@@ -139,9 +147,10 @@ export function crowdedProject(top, name, hooks, { isManaged }) {
   return project;
 }
 
-/** The command that the client runs for an event, with a payload. */
+/** The command by which the client calls the dispatcher for an event, with a payload. */
 export function entryOf({ cwd }, event, fields) {
-  const { command } = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks[event][0].hooks[0];
+  const groups = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks[event];
+  const { command } = groups.flatMap(({ hooks }) => hooks).find((hook) => hook.command.includes(` claude ${event} ||`));
   const input = JSON.stringify({
     session_id: 'bench',
     transcript_path: '/dev/null',

@@ -6,7 +6,7 @@ import { HOOKCTL, makeProject } from './projects.js';
 
 const ROUNDS = 3;
 const BASELINE = {
-  version: 2,
+  version: 3,
   hooks: {
     tested: {
       use: 'gate',

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { runClaude } from '../test/clients/claude-rig.mjs';
 import { programOf } from '../test/clients/clients.js';
 import { median, row } from './measure.js';
-import { FIVE, managedProject, plainProject, SIXTEEN } from './projects.js';
+import { adoptedProject, FIVE, managedProject, plainProject, SIXTEEN } from './projects.js';
 import { checkResidentUse } from './resident.js';
 
 async function timeSession({ home, cwd }, calls, round) {
@@ -38,7 +38,8 @@ export async function timeSessions(top, rounds) {
   if (!module.includes('Stop')) throw new Error('The hooks module does not wrap Stop.');
   const oneTurn = {
     'Registered directly': plainProject(top, 'turn-plain'),
-    hookctl: managedProject(top, 'turn'),
+    'After a plain init': adoptedProject(top, 'turn-adopted', SIXTEEN),
+    'hookctl, recorded': managedProject(top, 'turn'),
     'hookctl, with one Stop hook as cleanup, through the module': withModule,
     'hookctl, resident': managedProject(top, 'turn-resident', { resident: true }),
   };
@@ -47,7 +48,8 @@ export async function timeSessions(top, rounds) {
   const resident = managedProject(top, 'long-resident', { hooks: FIVE, resident: true });
   const long = {
     'Registered directly': plainProject(top, 'long-plain', FIVE),
-    hookctl: managedProject(top, 'long', { hooks: FIVE }),
+    'After a plain init': adoptedProject(top, 'long-adopted', FIVE),
+    'hookctl, recorded': managedProject(top, 'long', { hooks: FIVE }),
     'hookctl, resident': resident,
   };
   await compare('20 tool calls, one script on each of five events', 20, long, rounds);

@@ -16,7 +16,8 @@ case ${3-} in
   --check) [ -s "$_here/run.conf" ] && exit 76; exit 1 ;;
   --guarded) _fine=76 ;;
 esac
-_cr=$(printf '\r')
+# Git may have checked run.conf out with CRLF.
+_cr='[[:cntrl:]]'
 
 # Opens files without ending the script on a failure. Under bash 3.2, "command exec" would garble the arguments.
 _open='command exec'
@@ -38,8 +39,8 @@ read_settings() {
   _residents= _own_state=
   [ ! -r "$_here/run.conf" ] || while read -r _key _value; do
     case $_key in
-      resident) _residents=${_value%"$_cr"} ;;
-      state) _own_state=${_value%"$_cr"} ;;
+      resident) _residents=${_value%$_cr} ;;
+      state) _own_state=${_value%$_cr} ;;
       reply) break ;;
     esac
   done <"$_here/run.conf"
@@ -198,9 +199,9 @@ read_replies() {
   # Copilot CLI runs Claude Code's entries too.
   [ "$1:${CLAUDE_PID-}" != claude: ] || [ -z "${COPILOT_PROJECT_DIR-}" ] || _host=copilot
   [ ! -r "$_here/run.conf" ] || while read -r _key _client _event _value; do
-    _value=${_value%"$_cr"}
+    _value=${_value%$_cr}
     case "$_key $_client $_event" in
-      "hook "*) _hook=${_client%"$_cr"} ;;
+      "hook "*) _hook=${_client%$_cr} ;;
       "reply $_host $2" | "reply $_host *")
         case $_value in
           deny*) _deny=${_value#* } ;;
@@ -280,7 +281,6 @@ case "$1 ${2-}" in
   # Other programs run Claude Code's entries too. Where no variable shows who is calling, the payload has to.
   '--ready claude') [ "${CLAUDE_PID:-none}" = "${5-}" ] || [ -n "${COPILOT_PROJECT_DIR-}" ] || _keeps=1 ;;
   *' PreToolUse' | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
-  *) _keeps= ;;
 esac
 if [ -n "$_ready" ]; then
   [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && { echo 'exit 0'; exit 0; }
@@ -291,7 +291,7 @@ fi
 export HOOKCTL_NODE_OPTIONS="${NODE_OPTIONS-}" HOOKCTL_CA_CERTS="${NODE_EXTRA_CA_CERTS-}" HOOKCTL_MARKS=1
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS HOOKCTL_RESIDENT HOOKCTL_JOURNAL HOOKCTL_READY
 [ -n "$_ready" ] || export HOOKCTL_READY="$_mark"
-[ "$1" != --ready ] || _keeps=1
+[ -n "$_ready" ] && [ "$1" != --ready ] || _keeps=1
 [ "$1" != "$_residents" ] || use_resident "$@"
 start_hookctl "$@"
 

@@ -7,6 +7,7 @@ import { BASELINE, REPOSITORY, sandbox } from './support/sandbox.js';
 const pages = [
   'README.md',
   'CONTRIBUTING.md',
+  'CHANGELOG.md',
   ...readdirSync(join(REPOSITORY, 'docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -19,7 +20,7 @@ const examples = pages.flatMap((page) =>
 /** The files that the examples name. */
 const NEIGHBOURS = {
   '../team/baseline.yaml': 'hooks: { team-lint: { on: Stop, run: lint }, team-chime: { on: Stop, run: chime } }',
-  'node_modules/@acme/baseline/baseline.yaml': 'version: 1',
+  'node_modules/@acme/baseline/baseline.yaml': 'version: 3',
   '.hookctl/editorconfig': 'root = true\n',
   '.hookctl/rules.md': 'Run the tests.\n',
 };

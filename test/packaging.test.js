@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { bash, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
+import { BASELINE, bash, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
 const INSTALL_MS = 600_000;
 let work;
@@ -44,6 +44,8 @@ const project = () =>
 
 function expectToWork(box, program) {
   expect(box.exec(box.path(program), ['init'])).toMatchObject({ code: 0 });
+  box.write({ [BASELINE]: `${box.read(BASELINE)}record: true\n` });
+  expect(box.exec(box.path(program), ['apply'])).toMatchObject({ code: 0 });
   expect(box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput.permissionDecisionReason).toMatch(
     /^\[[\w-]+\]: guarded$/,
   );

@@ -15,9 +15,9 @@ export type StartCaller = 'entry' | 'plugin';
 /** The calls for one event come within milliseconds. This allows for a machine under load. */
 const PAIRED_WITHIN_MS = 30_000;
 
-/** A path that is the same for every entry that hears of this event. */
+/** A path that is the same for every entry that hears of this event. The `run` script may have added a line end. */
 export function claimPath(scope: Scope, { runtime, raw }: HookCall, what = ''): string {
-  return join(scope.state, 'claims', shortHash(`${variable(runtime.pidVariable)} ${raw}${what}`));
+  return join(scope.state, 'claims', shortHash(`${variable(runtime.pidVariable)} ${String(raw).trimEnd()}${what}`));
 }
 
 /** The first of two callers leaves a claim and does the work. The second clears the claim away. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { EVENT_NAMES, rulesOf } from '../../src/model/events.ts';
-import { bash, recorded, SETTINGS, sandbox } from '../support/sandbox.js';
+import { bash, recorded, recording, SETTINGS } from '../support/sandbox.js';
 
 const prints = (reply) => ['echo', JSON.stringify(reply)];
 const preTool = (fields) => prints({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
@@ -11,7 +11,7 @@ const logs = (name, first = '') => `${first}echo ${name} >> order.log`;
 /** A sandbox whose hooks all run on one event. */
 function chain(on, hooks) {
   const specs = Object.entries(hooks).map(([id, spec]) => [id, { on, ...(spec.run ? spec : { run: spec }) }]);
-  return sandbox().apply({ hooks: Object.fromEntries(specs) });
+  return recording().apply({ hooks: Object.fromEntries(specs) });
 }
 
 describe('order', () => {
@@ -27,7 +27,7 @@ describe('order', () => {
   });
 
   test('ids that look like numbers keep their file order', () => {
-    const box = sandbox().apply(
+    const box = recording().apply(
       `hooks:\n${['b', '20', '3'].map((id) => `  ${id}: { on: Stop, run: ${logs(id)} }\n`).join('')}`,
     );
     box.fire('Stop');
@@ -217,7 +217,7 @@ describe('what a hook gets', () => {
   test('every event of the client reaches its hook', () => {
     const box = chain(EVENT_NAMES, { all: 'cat > /dev/null' });
     for (const event of EVENT_NAMES) {
-      const command = box.json(SETTINGS).hooks[event].at(-1).hooks[0].command;
+      const command = box.entry(event);
       expect(command.includes('--hook'), event).toBe(Boolean(rulesOf(event).unmerged));
       expect(box.fire(event, {}, { command }), event).toMatchObject({ code: 0, stdout: '', stderr: '' });
     }
@@ -230,7 +230,7 @@ describe('standalone hooks', () => {
     const box = chain('Stop', {
       alone: { run: 'printf "a\\001b\\n\\n"; echo oops >&2; exit 2', standalone: { asyncRewake: true } },
     });
-    expect(box.json(SETTINGS).hooks.Stop).toMatchObject([{ hooks: [{ asyncRewake: true }] }]);
+    expect(box.json(SETTINGS).hooks.Stop).toMatchObject([{ hooks: [{ asyncRewake: true }, { asyncRewake: true }] }]);
     expect(box.fire('Stop')).toMatchObject({ code: 2, stdout: 'a\x01b\n\n', stderr: 'oops\n' });
     expect(box.runs()).toMatchObject([{ hook: 'alone', outcome: 'blocked' }]);
   });

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { RESIDENT_MODE } from '../support/resident.js';
-import { BASELINE, bash, finished, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, finished, recording } from '../support/sandbox.js';
 
-const one = (spec) => sandbox().apply({ hooks: { it: { on: 'PreToolUse', ...spec } } });
+const one = (spec) => recording().apply({ hooks: { it: { on: 'PreToolUse', ...spec } } });
 const decision = ({ reply }) => reply.hookSpecificOutput?.permissionDecision;
 const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
@@ -23,7 +23,6 @@ describe('a hook that fails', () => {
     ['cannot start', { run: ['hooks/gone.sh'] }, 'failed', 'could not start'],
     ['is killed', { run: 'kill -9 $$' }, 'failed', 'SIGKILL'],
     ['hangs', { run: 'sleep 600', timeout: '200ms' }, 'timeout', 'timed out after 200 ms'],
-    ['floods stdout', { run: 'yes' }, 'failed', 'over 8 MB'],
   ];
 
   test.each(FAILURES)('and %s is reported by id, and denies only if it fails closed', (_, spec, outcome, why) => {
@@ -32,6 +31,13 @@ describe('a hook that fails', () => {
     expect(result.reply).toEqual({ systemMessage: expect.stringMatching(new RegExp(`"it" failed.*${why}`)) });
     expect(open.runs()).toMatchObject([{ outcome }]);
     expect(decision(one({ ...spec, onFailure: 'block' }).fire('PreToolUse', bash('ls')))).toBe('deny');
+  });
+
+  test('and floods stdout is cut short by hookctl, so it denies the call that it guards and nothing else', () => {
+    const { reply } = one({ run: 'yes' }).fire('PreToolUse', bash('ls'));
+    expect(reply.hookSpecificOutput.permissionDecisionReason).toMatch(/"it" failed.*over 8 MB/);
+    const afterwards = one({ on: 'PostToolUse', run: 'yes' }).fire('PostToolUse', bash('ls'));
+    expect(afterwards.reply).toEqual({ systemMessage: expect.stringContaining('over 8 MB') });
   });
 
   test('never blocks a Stop', () => {
@@ -62,7 +68,7 @@ describe('an unruly hook', () => {
   });
 
   test('may print binary, or flood stderr', () => {
-    const box = sandbox().apply({
+    const box = recording().apply({
       hooks: {
         binary: { on: 'UserPromptSubmit', run: 'printf "\\377\\376\\0ok"' },
         noisy: { on: 'UserPromptSubmit', run: 'yes | head -c 30000000 >&2' },
@@ -73,7 +79,7 @@ describe('an unruly hook', () => {
   });
 
   test('may ignore a 20 MB input, which the next hook still gets whole', () => {
-    const box = sandbox().apply({
+    const box = recording().apply({
       hooks: { deaf: { on: 'Stop', run: 'true' }, reader: { on: 'Stop', run: 'wc -c > size' } },
     });
     const input = `${JSON.stringify({ session_id: 's', text: 'x'.repeat(20_000_000) })}\n`;
@@ -93,7 +99,7 @@ describe('an unruly hook', () => {
 });
 
 test('on SIGTERM the running hook ends, the rest are dropped, and cleanup hooks run in order', async () => {
-  const box = sandbox().apply(`
+  const box = recording().apply(`
 hooks:
   slow: { on: Stop, run: echo $PPID > dispatcher; echo $$ > slow; sleep 600 }
   dropped: { on: Stop, run: echo dropped >> order.log }
@@ -101,7 +107,7 @@ hooks:
   second: { on: Stop, run: echo second >> order.log, cleanup: true }
 `);
   // The client signals the entry's process group, which holds the dispatcher unless that is a resident.
-  const entry = box.launch('Stop', {}, `exec ${box.entry('Stop')}`);
+  const entry = box.launch('Stop', {}, 'exec sh .hookctl/run claude Stop');
   const ended = finished(entry);
   await soon(() => expect(box.lines('slow')).toHaveLength(1));
   process.kill(RESIDENT_MODE ? entry.pid : Number(box.read('dispatcher')), 'SIGTERM');
@@ -128,7 +134,7 @@ hooks:
   test.each(['not json', '', '[1]', '{"tool_name":'])(
     'the payload %j is reported, and only a fail-closed hook denies',
     (input) => {
-      const box = sandbox().apply(MIXED);
+      const box = recording().apply(MIXED);
       const call = box.fire('PreToolUse', {}, { input });
       const stop = box.fire('Stop', {}, { input });
       expect(decision(call)).toBe('deny');
@@ -139,7 +145,7 @@ hooks:
   );
 
   test('a state folder that cannot be written skips no hook, and is reported', () => {
-    const box = sandbox().apply(MIXED);
+    const box = recording().apply(MIXED);
     const { state } = box;
     box.remove(state);
     box.write({ [state]: 'a file in the way' });
@@ -156,7 +162,7 @@ hooks:
     ['emptied', (_, path) => truncateSync(path, 0)],
     ['deleted', (box, path) => box.remove(path)],
   ])('with each state file %s in turn, hooks run and commands work', (_, damage) => {
-    const box = sandbox().apply(MIXED);
+    const box = recording().apply(MIXED);
     box.fire('SessionStart');
     box.fire('Stop');
     const project = box.snapshot('.claude');
@@ -176,7 +182,7 @@ hooks:
   });
 
   test('a broken baseline keeps the last good plan, writes nothing, and names its line', () => {
-    const box = sandbox()
+    const box = recording()
       .apply(MIXED)
       .write({ [BASELINE]: `${MIXED}  typo: { on: Stop, rnu: x }\n`, '.claude/settings.json.keep': '' });
     const before = box.snapshot();
@@ -190,18 +196,18 @@ hooks:
   });
 
   test('a broken baseline with no good plan acts as if hookctl were missing', () => {
-    const box = sandbox()
+    const box = recording()
       .apply(MIXED)
       .write({ [BASELINE]: 'hooks: [' });
     box.remove(box.state);
-    expect(box.fire('SessionStart').reply.systemMessage).toMatch(/baseline\.yaml:\d.*None of its hooks/);
-    expect(decision(box.fire('PreToolUse', bash('ls')))).toBe('deny');
+    expect(box.fire('SessionStart').reply.systemMessage).toMatch(/baseline\.yaml:\d.*scripts run in no order/);
+    expect(box.occur('PreToolUse', bash('ls')).isDenied).toBe(true);
     expect(box.fire('PreToolUse', { tool_name: 'Read' })).toMatchObject({ code: 0, stdout: '' });
     expect(box.fire('Stop')).toMatchObject({ code: 0, stdout: '' });
   });
 
   test('20 sessions dispatching at once lose no run', async () => {
-    const box = sandbox().apply(MIXED);
+    const box = recording().apply(MIXED);
     const ids = Array.from({ length: 20 }, (_, index) => `session-${index}`);
     const answers = await Promise.all(
       ids.map(async (session_id) => [
@@ -224,7 +230,7 @@ hooks:
       run: ['echo', letter.repeat(6000)],
       expect: { file: 'logs/{session}.log' },
     });
-    const box = sandbox().apply({ hooks: { first: hook('x'), second: hook('y') } });
+    const box = recording().apply({ hooks: { first: hook('x'), second: hook('y') } });
     const outside = () => Object.keys(box.snapshot('..')).filter((path) => !path.includes('/state/hookctl/'));
     const before = outside();
     for (const session_id of ['../../../../escape', '..', '/tmp/x', 'a\0b', 'x'.repeat(5000)]) {

@@ -2,7 +2,7 @@
 
 import { describe, expect, test, vi } from 'vitest';
 import { dispatch } from '../../src/dispatch/dispatch.ts';
-import { bash, HOOKCTL, sandbox } from '../support/sandbox.js';
+import { bash, HOOKCTL, recording } from '../support/sandbox.js';
 
 function call(box, event, { fields, env, cwd = '.', signal = new AbortController().signal } = {}) {
   return dispatch({
@@ -18,7 +18,7 @@ const contextOf = ({ stdout }) => JSON.parse(stdout).hookSpecificOutput.addition
 
 test('calls that run at once each keep their own variables, folder and home', async () => {
   const baseline = `hooks:\n  first: { on: UserPromptSubmit, run: 'sleep 0.1' }\n  where: { on: UserPromptSubmit, run: 'echo "$WHO $(pwd -P)"' }`;
-  const boxes = [sandbox({ 'a/file': '' }).apply(baseline), sandbox({ 'b/file': '' }).apply(baseline)];
+  const boxes = [recording({ 'a/file': '' }).apply(baseline), recording({ 'b/file': '' }).apply(baseline)];
   const answers = await Promise.all([
     call(boxes[0], 'UserPromptSubmit', { env: { WHO: 'one' }, cwd: 'a' }),
     call(boxes[1], 'UserPromptSubmit', { env: { WHO: 'two' }, cwd: 'b' }),
@@ -28,7 +28,7 @@ test('calls that run at once each keep their own variables, folder and home', as
 });
 
 test('calls that need one lock take turns, and lose no update', async () => {
-  const box = sandbox().apply(
+  const box = recording().apply(
     'hooks:\n  verified: { use: gate, with: { block: { tool: refund }, until: { tool: verify }, same: id } }',
   );
   const ids = Array.from({ length: 12 }, (_, id) => `customer-${id}`);
@@ -40,7 +40,7 @@ test('calls that need one lock take turns, and lose no update', async () => {
 });
 
 test('an abort ends that call alone, hands over its cleanup, and adds no listener to the process', async () => {
-  const box = sandbox().apply(`hooks:
+  const box = recording().apply(`hooks:
   slow: { on: Stop, run: 'touch "started-$WHO"; until [ -e go ]; do sleep 0.05; done; touch "ended-$WHO"' }
   sweep: { on: Stop, run: 'touch "swept-$WHO"', cleanup: true }`);
   const listeners = process.listenerCount('SIGTERM');
@@ -50,7 +50,7 @@ test('an abort ends that call alone, hands over its cleanup, and adds no listene
   await vi.waitUntil(() => box.exists('started-a') && box.exists('started-b'), { timeout: 60_000 });
   expect(process.listenerCount('SIGTERM')).toBe(listeners);
   controller.abort();
-  expect(await aborted).toEqual({ code: 143 });
+  expect(await aborted).toEqual({ failure: expect.stringContaining('told to end') });
   await vi.waitUntil(() => box.runs('--hook', 'sweep').length === 1, { timeout: 60_000 });
   box.write({ go: '' });
   await other;
@@ -58,7 +58,7 @@ test('an abort ends that call alone, hands over its cleanup, and adds no listene
 });
 
 test('a hook still runs after an earlier one has removed the working folder', () => {
-  const box = sandbox({ 'work/file': '' }).apply(`hooks:
+  const box = recording({ 'work/file': '' }).apply(`hooks:
   remove: { on: Stop, run: 'rm -r "$CLAUDE_PROJECT_DIR/work"' }
   after: { on: Stop, run: 'touch "$CLAUDE_PROJECT_DIR/ran"' }`);
   box.fire('Stop', {}, { cwd: 'work' });
@@ -74,7 +74,7 @@ fs.symlinkSync = () => { throw new TypeError('planted'); };
 require('node:module').syncBuiltinESMExports();`;
 
   test('shows what a dispatch decided, and leaves the reply as it is', () => {
-    const box = sandbox().apply(GATE);
+    const box = recording().apply(GATE);
     const [plain, debugged] = [{}, { env }].map((options) => box.fire('PreToolUse', bash('git push'), options));
     expect([plain.stderr, debugged.stdout]).toEqual(['', plain.stdout]);
     expect(debugged.stderr).toMatch(/claude PreToolUse Bash.*\n.*"no-push": blocked .*Ask first.*\n.*reply: \{/);
@@ -82,12 +82,12 @@ require('node:module').syncBuiltinESMExports();`;
   });
 
   test("leaves a standalone hook's reason alone", () => {
-    const box = sandbox().apply("hooks:\n  no: { on: Stop, run: 'echo again >&2; exit 2', standalone: true }");
+    const box = recording().apply("hooks:\n  no: { on: Stop, run: 'echo again >&2; exit 2', standalone: true }");
     expect(box.fire('Stop', {}, { env })).toMatchObject({ code: 2, stderr: 'again\n' });
   });
 
   test('shows the stack of an unexpected error, which is otherwise only called a bug', () => {
-    const box = sandbox({ 'bug.cjs': BUG }).apply(GATE);
+    const box = recording({ 'bug.cjs': BUG }).apply(GATE);
     const apply = (options) => box.exec(process.execPath, ['-r', './bug.cjs', HOOKCTL, 'apply'], options);
     expect(apply()).toMatchObject({
       code: 2,

@@ -1,16 +1,15 @@
-// What a version 2 `run` script does when Node or hookctl is broken.
+// What the `run` script and the entries do when Node or hookctl is broken.
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BAD_NODES, installCopy, onlyNode, recordNode } from '../support/installation.js';
-import { BASELINE, bash, SETTINGS, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, sandbox } from '../support/sandbox.js';
 
-const baseline = (version = 2, guard = 'echo ran >> guard.log') => ({
-  version,
+const baseline = (guard = 'echo ran >> guard.log') => ({
   hooks: {
-    guard: { on: 'PreToolUse', match: 'Write', run: guard, onFailure: 'block' },
+    guard: { on: 'PreToolUse', match: 'Write', run: guard },
     gate: { use: 'gate', with: { block: { command: '^git push' } } },
-    turn: { on: ['UserPromptSubmit', 'Stop'], run: 'true', onFailure: 'block' },
+    turn: { on: ['UserPromptSubmit', 'Stop'], run: 'echo turn >> guard.log', onFailure: 'block', record: true },
     audit: { on: 'PreToolUse', run: 'true' },
   },
 });
@@ -20,23 +19,24 @@ const READ = { tool_name: 'Read', tool_input: { file_path: 'a' } };
 const denialOf = ({ reply }) =>
   reply.hookSpecificOutput?.permissionDecision === 'deny' && reply.hookSpecificOutput.permissionDecisionReason;
 
+const printed = ({ results }) => results.map(({ stdout }) => stdout).join('');
+
 function expectWorking(box, options) {
   box.write({ 'guard.log': '' });
   expect(denialOf(box.fire('PreToolUse', bash('git push'), options))).toContain('Blocked by the gate');
-  expect(box.fire('PreToolUse', bash('ls'), options)).toMatchObject({ code: 0, stdout: '' });
-  expect(box.fire('PreToolUse', WRITE, options)).toMatchObject({ code: 0, stdout: '' });
+  expect(printed(box.occur('PreToolUse', bash('ls'), options))).toBe('');
+  expect(printed(box.occur('PreToolUse', WRITE, options))).toBe('');
   expect(box.lines('guard.log')).toEqual(['ran']);
 }
 
-function expectClosed(box, options) {
-  for (const call of [bash('ls'), WRITE])
-    expect(denialOf(box.fire('PreToolUse', call, options))).toMatch(/fail-closed hook guards this tool.*npm install/);
-  for (const [event, fields] of [['PreToolUse', READ], ['UserPromptSubmit', { prompt: 'Go.' }], ['Stop']]) {
-    const { code, stderr, reply } = box.fire(event, fields, options);
-    expect([0, 1]).toContain(code);
-    expect(Object.keys(reply).filter((key) => key !== 'systemMessage')).toEqual([]);
-    expect(reply.systemMessage ?? stderr).toMatch(/hookctl.*(could not|cannot) start/);
-  }
+/** The gate's tool is denied, every script still runs once, and the absence is said once. */
+function expectFallback(box, options) {
+  expect(denialOf(box.fire('PreToolUse', bash('ls'), options))).toMatch(/a gate guards this tool.*npm install/);
+  const calls = [['PreToolUse', WRITE], ['PreToolUse', READ], ['UserPromptSubmit', { prompt: 'Go.' }], ['Stop']];
+  const outcomes = calls.map(([event, fields]) => box.occur(event, fields, options));
+  expect(outcomes.map(({ isDenied }) => isDenied)).toEqual([false, false, false, false]);
+  expect(outcomes.map((outcome) => printed(outcome).includes('cannot start'))).toEqual([true, false, false, false]);
+  expect(box.lines('guard.log')).toEqual(['ran', 'turn', 'turn']);
 }
 
 describe.each(Object.entries(BAD_NODES))('a Node that %s', (_, script) => {
@@ -52,19 +52,14 @@ describe.each(Object.entries(BAD_NODES))('a Node that %s', (_, script) => {
     expectWorking(box, { env: { PATH: `${box.path('~/first')}:${box.env.PATH}` } });
   });
 
-  test('leaves the guarded tools denied when there is no other, and nothing else', () => {
+  test('leaves the scripts to their own entries when there is no other', () => {
     const box = recordNode(sandbox().apply(baseline()), script);
-    expectClosed(box, onlyNode(box, script));
+    expectFallback(box, onlyNode(box, script));
   });
 });
 
-test('under version 1 too, a Node that is too old leaves the guarded tools denied', () => {
-  const box = recordNode(sandbox().apply(baseline(1)), BAD_NODES['is too old']);
-  expectClosed(box);
-});
-
 test('NODE_OPTIONS that keep Node from starting reach the hooks, and not hookctl', () => {
-  const box = sandbox({ 'sub/file': '' }).apply(baseline(2, 'echo "$NODE_OPTIONS" > "$CLAUDE_PROJECT_DIR/seen"'));
+  const box = sandbox({ 'sub/file': '' }).apply(baseline('echo "$NODE_OPTIONS" > "$CLAUDE_PROJECT_DIR/seen"'));
   const options = { cwd: 'sub', env: { NODE_OPTIONS: '--require ./x.cjs' } };
   expect(denialOf(box.fire('PreToolUse', bash('git push'), options))).toContain('Blocked by the gate');
   box.fire('PreToolUse', WRITE, options);
@@ -72,28 +67,27 @@ test('NODE_OPTIONS that keep Node from starting reach the hooks, and not hookctl
 });
 
 describe('a damaged copy of hookctl', () => {
-  function damaged(file, version) {
-    const box = sandbox({ [BASELINE]: baseline(version) });
+  function damaged(file) {
+    const box = sandbox({ [BASELINE]: baseline() });
     installCopy(box, '~/copy')('apply');
     return box.write({ [`~/copy/dist/${file}`]: box.read(`~/copy/dist/${file}`).slice(0, 700) });
   }
 
-  test.each([
-    ['dispatch.cjs', 2],
-    ['dispatcher.cjs', 2],
-    ['dispatcher.cjs', 1],
-  ])('leaves the guarded tools denied when %s is cut short, under version %i', (file, version) => {
-    expectClosed(damaged(file, version));
-  });
+  test.each(['dispatch.cjs', 'dispatcher.cjs'])(
+    'leaves the scripts to their own entries when %s is cut short',
+    (file) => {
+      expectFallback(damaged(file));
+    },
+  );
 
   test('denies what a gate guards when the built-ins cannot be loaded', () => {
-    expect(denialOf(damaged('builtins.cjs', 2).fire('PreToolUse', bash('ls')))).toContain('It fails closed');
+    expect(denialOf(damaged('builtins.cjs').fire('PreToolUse', bash('ls')))).toContain('It fails closed');
   });
 
   test('blocks no prompt when a workflow cannot be loaded', () => {
     const states = [{ id: 1, description: 'Test', when: { command: '^npm test' } }];
     const release = { use: 'workflow', with: { start: { prompt: 'release' }, states } };
-    const box = sandbox({ [BASELINE]: { version: 2, hooks: { release } } });
+    const box = sandbox({ [BASELINE]: { hooks: { release } } });
     installCopy(box, '~/copy')('apply');
     const { reply } = box.write({ '~/copy/dist/builtins.cjs': '(' }).fire('UserPromptSubmit', { prompt: 'hello' });
     expect(reply).toEqual({ systemMessage: expect.stringContaining('"release" failed') });
@@ -106,24 +100,67 @@ describe('a damaged copy of hookctl', () => {
   });
 });
 
-test('a dispatcher that is killed in the middle of a chain denies, and no hook runs twice', () => {
-  const box = sandbox().apply(baseline(2, 'echo ran >> guard.log; kill -KILL $PPID'));
-  expect(denialOf(box.fire('PreToolUse', WRITE))).toContain('fail-closed');
+test.each(['KILL', 'TERM'])('a guard whose dispatcher gets SIG%s denies, and does not run twice', (signal) => {
+  const box = sandbox().apply(baseline(`echo ran >> guard.log; kill -${signal} $PPID; sleep 1`));
+  expect(box.occur('PreToolUse', WRITE).isDenied).toBe(true);
   expect(box.lines('guard.log')).toEqual(['ran']);
 });
 
-test.each([1, 2])(
-  "applying from one project's own copy, since deleted, costs no other project its hooks (version %i)",
-  (version) => {
-    const box = sandbox({ '../other/package.json': {}, '../other/.hookctl/baseline.yaml': baseline(version) });
-    box.apply(baseline(version));
-    installCopy(box, '../other/node_modules/hookctl');
-    const applied = box.exec(process.execPath, ['node_modules/hookctl/bin/hookctl.js', 'apply'], { cwd: '../other' });
-    expect(applied.code).toBe(0);
-    box.remove('../other');
-    expectWorking(box);
-  },
-);
+test('a block that was given stands when the dispatcher is told to end later in the chain', () => {
+  const first = { on: 'UserPromptSubmit', run: 'echo no secrets >&2; exit 2' };
+  const box = sandbox().apply({ hooks: { first, later: { on: 'UserPromptSubmit', run: 'kill $PPID; sleep 1' } } });
+  expect(box.fire('UserPromptSubmit', { prompt: 'Go.' }).reply).toMatchObject({
+    decision: 'block',
+    reason: expect.stringContaining('no secrets'),
+  });
+});
+
+test('a guard that was left to a hookctl that then does not start denies that one call, and runs itself at the next', () => {
+  const box = sandbox({ [BASELINE]: baseline() });
+  installCopy(box, '~/copy')('apply');
+  expectWorking(box);
+  // As under Claude Code, whose entries need no Node to stand aside.
+  const options = { env: { ...onlyNode(box, BAD_NODES.crashes).env, CLAUDE_PID: String(process.pid) } };
+  recordNode(box, BAD_NODES.crashes);
+  const [mark] = readdirSync(box.path('~/.local/state/hookctl/ready')).map(
+    (name) => `~/.local/state/hookctl/ready/${name}`,
+  );
+  box.write({ [mark]: box.read(mark).replace(process.execPath, box.path('~/recorded/node')), 'guard.log': '' });
+
+  expect(box.occur('PreToolUse', WRITE, options).said).toContain('hookctl was to run a guard of this tool');
+  expect(box.lines('guard.log')).toEqual([]);
+  expect(box.occur('PreToolUse', WRITE, options).isDenied).toBe(false);
+  expect(box.lines('guard.log')).toEqual(['ran']);
+});
+
+test('hookctl that is moved away in the middle of a session leaves the scripts to their own entries', () => {
+  const box = sandbox({ [BASELINE]: baseline() });
+  installCopy(box, 'node_modules/hookctl')('apply');
+  expectWorking(box);
+  box.remove('node_modules');
+  expectFallback(box.write({ 'guard.log': '' }));
+});
+
+test('a baseline that does not load in a fresh clone leaves the scripts to their own entries, and says why once', () => {
+  const box = sandbox().apply(baseline());
+  box.remove('~/.local');
+  installCopy(box, 'node_modules/hookctl');
+  box.write({ [BASELINE]: box.read(BASELINE).replace('"hooks"', '"hoks"') });
+  const said = [box.occur('Stop'), box.occur('Stop')].map((outcome) => /baseline\.yaml:\d.*hoks/.test(outcome.said));
+  expect(said).toEqual([true, false]);
+  expect([WRITE, bash('ls')].map((call) => box.occur('PreToolUse', call).isDenied)).toEqual([false, true]);
+  expect(box.lines('guard.log')).toEqual(['turn', 'turn', 'ran']);
+});
+
+test("applying from one project's own copy, since deleted, costs no other project its hooks", () => {
+  const box = sandbox({ '../other/package.json': {}, '../other/.hookctl/baseline.yaml': baseline() });
+  box.apply(baseline());
+  installCopy(box, '../other/node_modules/hookctl');
+  const applied = box.exec(process.execPath, ['node_modules/hookctl/bin/hookctl.js', 'apply'], { cwd: '../other' });
+  expect(applied.code).toBe(0);
+  box.remove('../other');
+  expectWorking(box);
+});
 
 test.each([
   ['a block of zeros', (bytes, at) => bytes.fill(0, at, at + 4096)],
@@ -153,15 +190,18 @@ test.each([
   ['is cut after a few lines', (text) => text.split('\n').slice(0, 12).join('\n')],
   ['lacks its last line', (text) => text.slice(0, -2)],
   ['has CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
-  ['has a merge conflict', (text) => text.replace('\n_guarded=\n', '\n<<<<<<< HEAD\n=======\n>>>>>>> other\n')],
-])('a run script that %s makes the guarded entries fail closed', (_, damage) => {
+  ['has a merge conflict', (text) => text.replace('\n_fine=0\n', '\n<<<<<<< HEAD\n=======\n>>>>>>> other\n')],
+])("a run script that %s denies a gate's tools, and leaves the scripts to their own entries", (_, damage) => {
   const box = sandbox().apply({ ...baseline(), clients: { claude: {}, gemini: {} } });
-  const { command } = box.json('.gemini/settings.json').hooks.BeforeTool.at(-1).hooks[0];
-  const check = () => box.fire('BeforeTool', {}, { client: 'gemini', command }).reply.decision;
-  expect(check()).toBeUndefined();
+  const outcomes = () => [
+    box.occur('PreToolUse', bash('ls')).isDenied,
+    box.occur('BeforeTool', { ...bash('ls'), tool_name: 'run_shell_command' }, { client: 'gemini' }).isDenied,
+    box.occur('PreToolUse', WRITE).isDenied,
+  ];
+  expect(outcomes()).toEqual([false, false, false]);
   box.write({ '.hookctl/run': damage(box.read('.hookctl/run')) });
-  expect(check()).toBe('deny');
-  expect(box.fire('PreToolUse', WRITE)).toMatchObject({ code: 1, stderr: expect.stringContaining('hookctl apply') });
+  expect(outcomes()).toEqual([true, true, false]);
+  expect(box.lines('guard.log')).toEqual(['ran', 'ran']);
 });
 
 test.each([
@@ -171,8 +211,7 @@ test.each([
   ['^mcp__(?!docs).+?_\\d', 'mcp__db__v_2', 'Bash'],
   ['^mcp__[\\w-]+__drop$', 'mcp__my-db__drop', 'Write'],
 ])('without hookctl, the matcher %s denies %s and lets %s pass', (match, guarded, other) => {
-  const guard = { on: 'PreToolUse', match, run: 'true', onFailure: 'block' };
-  const box = sandbox().apply({ version: 2, hooks: { guard } });
+  const box = sandbox().apply({ hooks: { gate: { use: 'gate', with: { block: { tool: match } } } } });
   box.remove('~/.local');
   const denies = (tool) => Boolean(denialOf(box.fire('PreToolUse', { tool_name: tool, tool_input: {} })));
   expect([guarded, other].map(denies)).toEqual([true, false]);
@@ -187,14 +226,6 @@ test.each([
   expectWorking(box.write({ [file]: damage(box.read(file)) }));
 });
 
-test('only the groups that hold a fail-closed hook ask the client to block on a failure', () => {
-  const { hooks } = sandbox().apply(baseline()).json(SETTINGS);
-  const blocking = Object.entries(hooks).flatMap(([event, groups]) =>
-    groups.filter((group) => group.hooks[0].onFailure).map(({ matcher }) => `${event} ${matcher}`),
-  );
-  expect(blocking).toEqual(['PreToolUse Write', 'PreToolUse Bash']);
-});
-
 describe.each(['dash', 'bash', 'busybox'])('under %s', (shell) => {
   function using(box, options = { env: box.env }) {
     box.write({ '~/shell/.keep': '' });
@@ -203,7 +234,7 @@ describe.each(['dash', 'bash', 'busybox'])('under %s', (shell) => {
   }
 
   test('a hook gets a large payload with shell syntax in it unchanged, also from the second Node that is tried', () => {
-    const box = sandbox().apply(baseline(2, 'cat > seen.json'));
+    const box = sandbox().apply(baseline('cat > seen.json'));
     recordNode(box, BAD_NODES['is a shim that reads the payload and prints advice']);
     const call = { ...WRITE, padding: 'x\n'.repeat(500_000) };
     expect(box.fire('PreToolUse', call, using(box))).toMatchObject({ code: 0, stdout: '', stderr: '' });
@@ -211,14 +242,22 @@ describe.each(['dash', 'bash', 'busybox'])('under %s', (shell) => {
   });
 
   test("the script's own variables replace none that the user has exported", () => {
-    const box = sandbox().apply(baseline(2, 'echo "$project $state $node $payload $here" > seen'));
+    const box = sandbox().apply(baseline('echo "$project $state $node $payload $here" > seen'));
     const env = { ...using(box).env, project: 'a', state: 'b', node: 'c', payload: 'd', here: 'e' };
     box.fire('PreToolUse', WRITE, { env });
     expect(box.lines('seen')).toEqual(['a b c d e']);
   });
 
-  test('the guarded tools are denied when no Node starts', () => {
+  test('a script that runs from its own entry gets that payload too, after a Node has read it', () => {
+    const shim = BAD_NODES['is a shim that reads the payload and prints advice'];
+    const box = recordNode(sandbox().apply(baseline('cat > seen.json')), shim);
+    const call = { ...WRITE, padding: "x'\n".repeat(300_000) };
+    expect(box.occur('PreToolUse', call, using(box, onlyNode(box, shim))).isDenied).toBe(false);
+    expect(box.read('seen.json')).toBe(`${JSON.stringify(box.payload('PreToolUse', call))}\n`);
+  });
+
+  test('the scripts run from their own entries when no Node starts', () => {
     const box = recordNode(sandbox().apply(baseline()), BAD_NODES.crashes);
-    expectClosed(box, using(box, onlyNode(box, BAD_NODES.crashes)));
+    expectFallback(box, using(box, onlyNode(box, BAD_NODES.crashes)));
   });
 });

@@ -5,10 +5,9 @@ import { HOOKCTL, REPOSITORY, SETTINGS, sandbox } from '../support/sandbox.js';
 
 const BASELINE = `
 hooks:
-  hello: { on: SessionStart, run: echo hello }
-  guard: { on: PreToolUse, match: 'Bash|Task', run: 'true', onFailure: block }
-  mcp: { on: PreToolUse, match: '^mcp__(?:db|pay)__.*', run: 'true', onFailure: block }
-  audit: { on: [PreToolUse, Stop], run: 'true' }
+  hello: { on: SessionStart, run: echo hello, record: true }
+  guard: { use: gate, with: { block: [{ tool: Bash|Task }, { tool: '^mcp__(?:db|pay)__.*' }] } }
+  audit: { on: [PreToolUse, Stop], run: 'true', record: true }
 `;
 const PLUGIN_HOOKS = '.claude/skills/hookctl-project/hooks/hooks.json';
 
@@ -29,13 +28,33 @@ const greets = ({ reply }) => expect(reply.hookSpecificOutput?.additionalContext
 
 test('committed files are the same on every machine', () => {
   const [a, b] = [sandbox(), sandbox({}, { name: 'else where' })].map((box) => box.apply(BASELINE));
-  for (const file of [SETTINGS, PLUGIN_HOOKS, '.hookctl/run']) expect(a.read(file)).toBe(b.read(file));
-  expect(a.entry('PreToolUse')).toBe('sh "$CLAUDE_PROJECT_DIR/.hookctl/run" claude PreToolUse || exit 1');
-  expect(a.json(SETTINGS).hooks.PreToolUse.map(({ matcher }) => matcher)).toEqual([
-    'Bash|Task',
-    '^mcp__(?:db|pay)__.*',
-    undefined,
-  ]);
+  const files = [SETTINGS, PLUGIN_HOOKS, '.hookctl/run.conf', '.hookctl/lock.json'];
+  for (const file of files) expect(a.read(file)).toBe(b.read(file));
+  expect(a.read('.hookctl/run')).toBe(a.read(`${REPOSITORY}/templates/run.sh`));
+});
+
+test("the user's hooks and gates hold in a launch that lacks the variables which chose hookctl's folders", () => {
+  const box = sandbox({ '~/conf/hookctl/baseline.yaml': BASELINE });
+  box.must('apply', '--user', { env: { XDG_CONFIG_HOME: box.path('~/conf'), XDG_STATE_HOME: box.path('~/state') } });
+  const occur = (event, fields) => box.occur(event, fields, { file: '~/.claude/settings.json' });
+  expect(occur('SessionStart').results.map(({ reply }) => reply.hookSpecificOutput?.additionalContext)).toContain(
+    'hello',
+  );
+  expect(occur('PreToolUse', { tool_name: 'Read', tool_input: {} }).said).toBe('');
+  expect(occur('PreToolUse', { tool_name: 'Bash', tool_input: {} }).said).toContain('Blocked by the gate');
+  expect(box.exists('~/.local')).toBe(false);
+});
+
+test("under another program that reads Claude Code's file, each script runs once from its own entry", () => {
+  const box = sandbox().apply({
+    hooks: { a: { on: 'Stop', run: 'cat >> seen' }, b: { on: 'Stop', run: 'echo own reply' } },
+  });
+  box.fire('SessionStart');
+  const input = JSON.stringify({ hook_event_name: 'stop', cursor_version: '2.0', conversation_id: 'c' });
+  const { results, said } = box.occur('Stop', {}, { input, env: { CLAUDE_PROJECT_DIR: undefined } });
+  expect(box.lines('seen')).toEqual([input]);
+  expect(results.map(({ stdout }) => stdout)).toContain('own reply\n');
+  expect(said).toContain('in no order');
 });
 
 describe('finds hookctl', () => {
@@ -60,8 +79,8 @@ describe('finds hookctl', () => {
     greets(box.fire('SessionStart', {}, options));
   });
 
-  test('under version 2, through relative links and with a readlink that has no -f', () => {
-    const box = sandbox().apply(`version: 2${BASELINE}`);
+  test('through relative links and with a readlink that has no -f', () => {
+    const box = sandbox().apply(BASELINE);
     box.remove('~/.local');
     const options = bare(box);
     box.remove('~/bin/readlink');
@@ -74,13 +93,15 @@ describe('finds hookctl', () => {
   });
 });
 
-test('without hookctl it speaks once at a start, denies only guarded tools, and is otherwise silent', () => {
+test("without hookctl it speaks once a session, denies only a gate's tools, and is otherwise silent", () => {
   const box = sandbox().apply(BASELINE);
   box.remove('~/.local');
   const options = bare(box);
   const plugin = { ...options, command: box.json(PLUGIN_HOOKS).hooks.SessionStart[0].hooks[0].command };
 
-  expect(box.fire('SessionStart', {}, options).reply.systemMessage).toMatch(/not installed.*npm install/);
+  const notice = expect.stringMatching(/not installed.*npm install/);
+  const toBoth = { systemMessage: notice, hookSpecificOutput: { additionalContext: notice } };
+  expect(box.fire('SessionStart', {}, options).reply).toMatchObject(toBoth);
   expect(box.fire('SessionStart', {}, plugin).stdout).toBe('');
   expect(box.fire('SessionStart', { source: 'compact' }, options).stdout).toBe('');
   expect(box.fire('Stop', {}, options)).toMatchObject({ code: 0, stdout: '', stderr: '' });
@@ -91,8 +112,11 @@ test('without hookctl it speaks once at a start, denies only guarded tools, and 
     tools.slice(0, 3),
   );
 
-  box.write({ [SETTINGS]: {} });
-  expect(box.fire('SessionStart', {}, plugin).reply.systemMessage).toMatch(/not installed/);
+  // Context would send the model round again at a Stop, so it hears at the next event.
+  const later = { session_id: 'session-2', tool_name: 'Read' };
+  expect(box.fire('Stop', later, options).reply).toEqual({ systemMessage: notice });
+  expect(box.fire('PreToolUse', later, options).reply).toMatchObject(toBoth);
+  expect(box.fire('PreToolUse', later, options).stdout).toBe('');
 });
 
 test('the entry and the repair plugin run a start once between them, whichever is first', () => {

@@ -4,7 +4,7 @@ import { applyUser, pluginFiles } from '../support/plugins.js';
 import { bash, hooksOf, sandbox } from '../support/sandbox.js';
 
 const LOCAL = '.claude/settings.local.json';
-const baseline = (subfolders = true) => `version: 2
+const baseline = (subfolders = true) => `version: 3
 clients: { claude: { subfolders: ${subfolders} } }
 hooks:
   gate: { use: gate, with: { block: { command: ^git push } } }
@@ -12,7 +12,8 @@ hooks:
 const monorepo = (files) => commitAll(sandbox({ 'apps/web/index.js': '', ...files })).apply(baseline());
 
 function fireFrom(box, folder, event, fields) {
-  const { command } = box.json(LOCAL).hooks[event].at(-1).hooks[0];
+  const handlers = box.json(LOCAL).hooks[event].flatMap(({ hooks }) => hooks);
+  const { command } = handlers.findLast((handler) => handler.command.includes(` claude ${event} ||`));
   return box.fire(event, fields, { command, cwd: folder, env: { CLAUDE_PROJECT_DIR: box.path(folder) } });
 }
 const decisionFrom = (box, folder) =>
@@ -106,7 +107,7 @@ test.each([
 });
 
 test("the user's entry warns in a subfolder only while the project's hooks are off there", () => {
-  const box = applyUser(monorepo(), 'version: 2');
+  const box = applyUser(monorepo(), 'version: 3');
   const { command } = box.json('~/.claude/settings.json').hooks.SessionStart[0].hooks[0];
   const startIn = (folder) =>
     box.fire('SessionStart', {}, { command, cwd: folder, env: { CLAUDE_PROJECT_DIR: box.path(folder) } }).reply
@@ -174,7 +175,8 @@ describe('an eject that comes by git', () => {
   test('is not the same as a lost run script, without which a gate stays closed', () => {
     const box = monorepo();
     box.remove('.hookctl/run');
-    expect(fireFrom(box, 'apps', 'PreToolUse', bash('ls')).code).toBe(1);
+    const options = { file: LOCAL, cwd: 'apps', env: { CLAUDE_PROJECT_DIR: box.path('apps') } };
+    expect(box.occur('PreToolUse', bash('ls'), options).isDenied).toBe(true);
   });
 });
 

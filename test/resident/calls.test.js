@@ -3,7 +3,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { StandInClient } from '../support/resident.js';
-import { BASELINE, bash, finished, HOOKCTL, SETTINGS, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, finished, HOOKCTL, recording, SETTINGS } from '../support/sandbox.js';
 import { answerers, ask, endSession, GATE, PUSH, processesOf, reasonOf, residentWith, until } from './support.js';
 
 const contextOf = ({ reply }) => reply.hookSpecificOutput?.additionalContext;
@@ -170,7 +170,7 @@ test('it leaves when the baseline stops asking for it', async () => {
   box.write({ [BASELINE]: box.read(BASELINE).replace('resident: true', 'resident: false') });
   call(box, box.client, 'SessionStart');
   await until(() => processesOf(box).length === 0);
-  expect(box.read('.hookctl/run')).not.toContain('resident');
+  expect(box.read('.hookctl/run.conf')).not.toContain('resident');
 });
 
 test('a call that the client gives up on ends its hook, and still runs the cleanup once', async () => {
@@ -206,14 +206,6 @@ test('the slot of a script that died is freed', async () => {
   expect(answerers(box)).toEqual(['resident']);
 });
 
-test('entries allow for a stuck resident, and version 1 refuses the key', () => {
-  const timeoutOf = (box) => box.json(SETTINGS).hooks.PreToolUse[0].hooks[0].timeout;
-  const plain = sandbox().apply(`version: 2\nhooks:\n  ${GATE}`);
-  expect(timeoutOf(residentWith([GATE])) - timeoutOf(plain)).toBe(10);
-  const { code, stderr } = plain.write({ [BASELINE]: 'hooks: {}\nresident: true' }).hookctl('apply');
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/baseline.yaml:2.*needs a version 2 baseline/)]);
-});
-
 describe('doctor', () => {
   const said = (box) => box.findings().filter(({ id }) => id === 'resident-use');
 
@@ -238,7 +230,7 @@ describe('doctor', () => {
   });
 
   test('names the clients on which it has no effect', () => {
-    const box = sandbox({}, { resident: true }).apply('clients: { codex: {} }');
+    const box = recording({}, { resident: true }).apply('clients: { codex: {} }');
     expect(said(box).map(({ message }) => message)).toEqual([expect.stringContaining('no effect on Codex')]);
   });
 });

@@ -45,7 +45,7 @@ describe.each(['SIGKILL', 'SIGTERM', 'SIGSTOP'])('given %s during a call', (sign
       `sweep: { on: PreToolUse, ${logs('sweep $HOOKCTL_BLOCKED')}, cleanup: true }`,
     ]);
     const result = await interrupted(box, 2);
-    expect(reasonOf(result)).toBe('[first]: No.');
+    expect(reasonOf(result)).toMatch(/^\[first\]: No\.\nBlocked: the hook "second" failed/);
     expect(JSON.parse(result.stdout).systemMessage).toContain('"second" failed, because the resident dispatcher ended');
     expect(box.lines('ran')).toEqual(['first', 'second', 'third', 'sweep 1']);
     expect(box.runs().map(({ hook, outcome }) => `${hook} ${outcome}`)).toEqual([

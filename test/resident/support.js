@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { bash, finished, sandbox } from '../support/sandbox.js';
+import { bash, finished, recording } from '../support/sandbox.js';
 
 export const GATE = `gate: { use: gate, with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: Test first. } }`;
 export const PUSH = bash('git push');
 
 /** A project with a resident, and these lines under `hooks`. */
 export const residentWith = (hooks, files) =>
-  sandbox(files, { resident: true }).apply(`hooks:\n${hooks.map((line) => `  ${line}\n`).join('')}`);
+  recording(files, { resident: true }).apply(`hooks:\n${hooks.map((line) => `  ${line}\n`).join('')}`);
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
 

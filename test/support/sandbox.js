@@ -67,7 +67,7 @@ function withDefaults(baseline, defaults) {
 
 const lacking = (text, defaults, end) =>
   Object.entries(defaults)
-    .filter(([key]) => !new RegExp(`(^|^\\{ ?)"?${key}"?:`, 'm').test(text))
+    .filter(([key]) => !new RegExp(`(^|^\\{ ?|^ {2}(?="))"?${key}"?:`, 'm').test(text))
     .map(([key, value]) => `${key}: ${value}${end}`)
     .join('');
 
