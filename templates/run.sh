@@ -295,6 +295,13 @@ unset NODE_OPTIONS NODE_EXTRA_CA_CERTS HOOKCTL_RESIDENT HOOKCTL_JOURNAL HOOKCTL_
 [ "$1" != "$_residents" ] || use_resident "$@"
 start_hookctl "$@"
 
+# A hook of this very event may install hookctl, which must then leave the event's other scripts to their entries too.
+case "$_started:$1 ${2-} ${3-} " in
+  :*' SessionStart '* | :*' Setup '*)
+    keep_payload
+    (umask 077; PATH=$PATH:/usr/bin:/bin mkdir -p "$_state/ready" && printf '%s %s' "${CLAUDE_PID-}" "$_payload" >"$_mark.absent") 2>/dev/null ;;
+esac
+
 case $1 in
   # The fallback entry runs its command now, so it gets the payload back, as text in single quotes.
   --ready) [ -z "$_kept" ] || printf "_payload='%s'\nexec <<PAYLOAD\n\$_payload\nPAYLOAD\n" \

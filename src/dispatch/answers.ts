@@ -2,7 +2,7 @@
 
 import { currentChains } from '../clients/profiles.js';
 import { rulesOf } from '../model/events.js';
-import type { EventChains } from '../model/plan.js';
+import type { EventChains, Step } from '../model/plan.js';
 import { chained, relaysFor } from '../model/plan.js';
 import { EXIT_BLOCK } from '../model/run-marks.js';
 import { joined, mergeVerdicts } from '../model/verdict.js';
@@ -22,6 +22,7 @@ import { recordModule, stepsForModule } from './hooks-module.js';
 import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, needsSessionWork, type PreparedPlan, prepareEvent } from './prepare.js';
+import { wasFoundAbsent } from './ready.js';
 import { runRecorded } from './recorded-chain.js';
 import type { Recorder } from './recorder.js';
 import { Relay } from './relay.js';
@@ -79,9 +80,10 @@ async function runEvent(
   if (call.sender === 'foreign') {
     return { messages: [...messages, ...(recorder.attempt(() => foreignNotice(call, chains)) ?? [])] };
   }
-  const steps = (chains[call.event] ?? []).filter(
-    ({ id, standalone, direct }) => !standalone && (!direct || missed.includes(id)),
-  );
+  const isLate = wasFoundAbsent(call.raw);
+  const isOurs = ({ id, action, direct }: Step) =>
+    direct ? missed.includes(id) : !isLate || action.kind === 'builtin';
+  const steps = (chains[call.event] ?? []).filter((step) => !step.standalone && isOurs(step));
   const lastIds = await call.journal.once('event', () => {
     recorder.event();
     recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
@@ -139,7 +141,7 @@ export async function answerStandalone(call: HookCall, recorder: Recorder, signa
     (candidate) => candidate.id === id && candidate.standalone && !candidate.direct,
   );
   // An entry that a start has just removed stays loaded until the client reads its settings again.
-  if (!step || call.sender === 'foreign') return {};
+  if (!step || call.sender === 'foreign' || wasFoundAbsent(call.raw)) return {};
 
   const isNative = step.usesDialect || call.runtime.speaksCanonical;
   const passesThrough = isNative && !call.runtime.deniesOnError;

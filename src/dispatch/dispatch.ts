@@ -46,7 +46,7 @@ async function answer(request: DispatchRequest): Promise<Answer> {
   if (name === SELF_TEST) return { stdout: `hookctl ${version}\n` };
   if (folder && name === READY) {
     const scope = scopeOfFolder(folder);
-    return answerReady(scope, request.argv.slice(2), request.stdin).finally(() => leaveReadyMark(scope));
+    return answerReady(scope, request.argv.slice(2), request.stdin).finally(() => leaveReadyMark(scope, request.stdin));
   }
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
@@ -63,7 +63,7 @@ async function answer(request: DispatchRequest): Promise<Answer> {
     return await (folder ? besideResident(call, recorder, request, folder, work) : work());
   } finally {
     recorder.close();
-    leaveReadyMark(nearest);
+    leaveReadyMark(nearest, request.stdin);
   }
 }
 

@@ -29,7 +29,9 @@ export function scopeOfCall(scope: Scope, runtime: ClientRuntime, args: readonly
   if (!runtime.layeredHookFile || scope.kind === 'user') return scope;
   const call = args.join(' ');
   const folders = callingFolders(scope.root, runtime.layeredHookFile, call);
-  const claims = folders.map((folder) => join(scope.state, 'claims', shortHash(`${folder} ${call} ${String(payload).trimEnd()}`)));
+  const claims = folders.map((folder) =>
+    join(scope.state, 'claims', shortHash(`${folder} ${call} ${String(payload).trimEnd()}`)),
+  );
   const turn = folders.length > 1 ? claims.findIndex((claim) => createLink(claim, 'taken')) : 0;
   // The same payload may come again.
   if (turn === folders.length - 1) for (const claim of claims) rmSync(claim, { force: true });

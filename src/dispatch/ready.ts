@@ -1,5 +1,6 @@
 // A fallback entry asks whether hookctl will run its hook, and otherwise runs the hook's command itself.
 
+import { readFileSync } from 'node:fs';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { READY_VARIABLE } from '../model/run-marks.js';
@@ -7,16 +8,27 @@ import { type AppliedPlan, readChains } from '../store/plan.js';
 import { markReady } from '../store/ready.js';
 import { variable } from '../support/environment.js';
 import { isExpected } from '../support/errors.js';
-import { unchanged } from '../support/files.js';
+import { statOf, unchanged } from '../support/files.js';
 import { readHookCall } from './hook-call.js';
 import { readOrRecoverPlan } from './own-plan.js';
 import type { Answer } from './request.js';
 
+/** As long as a hook that installs hookctl can take. */
+const INSTALL_MS = 600_000;
+
+/** Whether an earlier entry of this same event found no hookctl. Its scripts then all run from their own entries. */
+export function wasFoundAbsent(payload: Buffer): boolean {
+  const mark = variable(READY_VARIABLE);
+  const file = `${mark}.absent`;
+  const isRecent = mark !== undefined && Date.now() - (statOf(file)?.mtimeMs ?? 0) < INSTALL_MS;
+  return isRecent && readFileSync(file, 'utf8') === `${variable('CLAUDE_PID') ?? ''} ${String(payload).trimEnd()}`;
+}
+
 /** From now on the `run` script answers that question itself, without Node. */
-export function leaveReadyMark(scope: Scope): void {
+export function leaveReadyMark(scope: Scope, payload: Buffer): void {
   const file = variable(READY_VARIABLE);
   try {
-    const chains = file && readChains(scope);
+    const chains = file && !wasFoundAbsent(payload) && readChains(scope);
     if (chains) markReady(scope, chains, file);
   } catch (error) {
     // The script goes on asking. The ledger is in the same folder, and its failure is reported.
@@ -31,7 +43,8 @@ export async function answerReady(
   stdin: Buffer,
 ): Promise<Answer> {
   const client = CLIENT_IDS.find((each) => each === name);
-  if (!client || (await readHookCall(scope, client, event, stdin)).sender === 'foreign') return {};
+  if (!client || wasFoundAbsent(stdin) || (await readHookCall(scope, client, event, stdin)).sender === 'foreign')
+    return {};
   const stepIn = (plan?: AppliedPlan) => plan?.chains[client]?.[event]?.find((step) => step.id === id);
   const applied = await readOrRecoverPlan(scope);
   const known = stepIn(applied);

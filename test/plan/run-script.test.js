@@ -119,6 +119,27 @@ test("without hookctl it speaks once a session, denies only a gate's tools, and 
   expect(box.fire('PreToolUse', later, options).stdout).toBe('');
 });
 
+test.each(['first', 'last'])(
+  'a start in which a hook installs hookctl runs each script once, with the dispatcher called %s',
+  (place) => {
+    const setup = {
+      on: 'SessionStart',
+      run: `echo setup >> ran; mkdir -p node_modules; ln -sfn '${REPOSITORY}' node_modules/hookctl`,
+    };
+    const box = sandbox().apply({ hooks: { setup, greet: { on: 'SessionStart', run: 'echo greet >> ran' } } });
+    box.remove('~/.local');
+    const commands = box.json(SETTINGS).hooks.SessionStart.flatMap(({ hooks }) => hooks.map(({ command }) => command));
+    const fallbacks = commands.filter((command) => command.includes('--ready'));
+    const chain = box.entry('SessionStart');
+    for (const command of place === 'first' ? [chain, ...fallbacks] : [...fallbacks, chain])
+      box.fire('SessionStart', {}, { command });
+    expect([box.lines('ran'), box.runs()]).toEqual([['setup', 'greet'], []]);
+
+    box.occur('SessionStart', { session_id: 'next' });
+    expect([box.lines('ran').length, box.runs().map(({ hook }) => hook)]).toEqual([4, ['setup', 'greet']]);
+  },
+);
+
 test('the entry and the repair plugin run a start once between them, whichever is first', () => {
   const box = sandbox().apply(BASELINE);
   const plugin = { command: box.json(PLUGIN_HOOKS).hooks.SessionStart[0].hooks[0].command };

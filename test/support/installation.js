@@ -1,5 +1,5 @@
 // Copies of hookctl and stand-ins for Node that a test may break.
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { REPOSITORY } from './sandbox.js';
@@ -7,12 +7,14 @@ import { REPOSITORY } from './sandbox.js';
 export const LOCATION = '~/.local/state/hookctl/location';
 
 /** Installs the built package in a folder, and returns a function that runs its CLI. */
-export function installCopy(box, folder) {
+export function installCopy(box, folder, source = REPOSITORY) {
+  rmSync(box.path(folder), { recursive: true, force: true });
   for (const name of ['package.json', 'bin', 'dist', 'baseline', 'templates'])
-    cpSync(join(REPOSITORY, name), box.path(join(folder, name)), { recursive: true });
+    cpSync(join(source, name), box.path(join(folder, name)), { recursive: true });
   return (...args) => {
     const result = box.exec(process.execPath, [box.path(join(folder, 'bin/hookctl.js')), ...args]);
     expect(result.code, result.stderr).toBe(0);
+    return result;
   };
 }
 

@@ -1,10 +1,13 @@
 // The earlier releases of hookctl, built from this repository's history.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPOSITORY } from './sandbox.js';
 
 export const RELEASES = { first: '10cc26d', last: '2bd4bde' };
+
+/** False in a shallow clone. */
+export const hasHistory = spawnSync('git', ['cat-file', '-e', RELEASES.first], { cwd: REPOSITORY }).status === 0;
 
 /** The folder of a built release. It is built once, with today's tools. */
 export function release(name) {
