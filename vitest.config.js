@@ -1,7 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 /** These need the real clients, or a package registry. */
-const SLOW = ['test/clients/real/**/*.test.js', 'test/packaging.test.js', 'test/ci.test.js'];
+const SLOW = [
+  'test/clients/real/**/*.test.js',
+  'test/packaging.test.js',
+  'test/ci.test.js',
+  'test/plan/powershell.test.js',
+];
 /** These run a second time, with `resident: true`. */
 const BOTH_MODES = [
   'test/dispatch/{chain,failure,properties}.test.js',

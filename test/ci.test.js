@@ -1,9 +1,10 @@
 // The GitHub Action and the pre-commit hooks.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { programFromConda } from './support/programs.js';
 import { BASELINE, HOOKCTL, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
 const ACTIONLINT = 'actionlint=1.7.12';
@@ -15,14 +16,7 @@ const broken = () => sandbox({ [SETTINGS]: hooksOf({ PreToolUse: ['true'] }, 'ba
 const managed = () => sandbox().apply({ hooks: { a: { on: 'Stop', run: 'true' } } });
 const drifted = () => managed().write({ [BASELINE]: { clients: { claude: { settings: { model: 'opus' } } } } });
 
-/** The one on the PATH, or else conda-forge's. */
-async function actionlint() {
-  if (!(await execa('actionlint', ['-version'], { reject: false })).failed) return 'actionlint';
-  const prefix = join(REPOSITORY, 'node_modules/.cache/actionlint');
-  const program = join(prefix, 'bin/actionlint');
-  if (!existsSync(program)) await execa('micromamba', ['create', '-y', '-p', prefix, '-c', 'conda-forge', ACTIONLINT]);
-  return program;
-}
+const actionlint = () => programFromConda('actionlint', ACTIONLINT);
 
 describe('the GitHub Action', () => {
   /** Runs the steps as a runner does. The first builds hookctl, as packaging.test.js has npm do. */

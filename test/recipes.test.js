@@ -50,7 +50,7 @@ recipe('Keep your hooks when another tool rewrites the settings', (followIn) => 
   const { command } = box.json('.claude/skills/hookctl-project/hooks/hooks.json').hooks.SessionStart[0].hooks[0];
   expect(box.fire('SessionStart', {}, { command }).reply.systemMessage).toContain('model was "haiku"');
   expect(box.json(SETTINGS)).toMatchObject({ model: 'opus', env: { PROVIDER: 'other' } });
-  box.fire('Stop');
+  box.occur('Stop');
   expect(box.lines('notified')).toEqual(['done']);
 });
 

@@ -19,6 +19,7 @@ import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
 import type { HookCall } from './hook-call.js';
 import { recordModule, stepsForModule } from './hooks-module.js';
+import { missedHooks } from './missed-hooks.js';
 import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, needsSessionWork, type PreparedPlan, prepareEvent } from './prepare.js';
@@ -123,7 +124,8 @@ export async function answerEvent(
   try {
     const { plan, ...prepared } = await prepareEvent(call, applied, recorder);
     if (!plan) return { unable: prepared.messages.join(' ') || NO_PLAN };
-    const verdict = await runEvent(call, recorder, signal, { plan, ...prepared });
+    const missed = await missedHooks(call, caller, prepared.missed).catch(() => prepared.missed);
+    const verdict = await runEvent(call, recorder, signal, { plan, messages: prepared.messages, missed });
     if (!verdict) return TERMINATED;
     const left = relay ? await relayContext(verdict, call, relay, relays).catch(() => verdict) : verdict;
     return { stdout: composeReply(call, [left, { messages: recorder.finish() }]) };

@@ -13,7 +13,7 @@ import type { HookCall } from './hook-call.js';
 export type StartCaller = 'entry' | 'plugin';
 
 /** The calls for one event come within milliseconds. This allows for a machine under load. */
-const PAIRED_WITHIN_MS = 30_000;
+export const PAIRED_WITHIN_MS = 30_000;
 
 /** A path that is the same for every entry that hears of this event. The `run` script may have added a line end. */
 export function claimPath(scope: Scope, { runtime, raw }: HookCall, what = ''): string {

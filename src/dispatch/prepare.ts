@@ -24,7 +24,7 @@ export interface PreparedPlan {
   plan: AppliedPlan | undefined;
   messages: string[];
   /** The ids of direct hooks that the client had no entry for, so that this call has to run them. */
-  missed?: string[];
+  missed?: readonly string[];
 }
 
 /** The client shows no message from these, so a notice waits for the next event. */

@@ -20,7 +20,7 @@ import { takePendingNotices } from './pending-notices.js';
 import { newFindings } from './startup-findings.js';
 
 /** The direct hooks of this very start that the client cannot have run, since it had no entry for them. */
-function missedHooks({ files }: Plan, client: ClientId, applied: readonly Change[]): string[] {
+function restoredTooLate({ files }: Plan, client: ClientId, applied: readonly Change[]): string[] {
   const own = files.filter((file) => file.client === client && isCurrentFile(file));
   return own.flatMap((file) => {
     const changes = applied.filter((change) => change.file === file.path);
@@ -48,7 +48,7 @@ export async function startSession(
     done.messages.push(...(await takePendingNotices(scope)));
     const result = await sync(plan, { reason: 'start', mode: 'all', ...IN_SESSION });
     done.repairedAt = result.repairedAt;
-    done.missed = missedHooks(plan, client, result.applied);
+    done.missed = restoredTooLate(plan, client, result.applied);
     done.messages.push(...describeSync(plan, result));
     if (!isInForce(scope)) return done;
     const problem = variable(LAUNCH_VARIABLE) && subfolderProblem(plan);

@@ -140,6 +140,16 @@ test.each(['first', 'last'])(
   },
 );
 
+test('each client that started on wiped settings runs a direct SessionStart hook once, whichever of them repairs', () => {
+  const box = sandbox().apply({ hooks: { hello: { on: 'SessionStart', run: 'echo hello' } } });
+  const plugin = { command: box.json(PLUGIN_HOOKS).hooks.SessionStart[0].hooks[0].command };
+  box.write({ [SETTINGS]: {} });
+  for (const id of ['repairs', 'finds-it-repaired']) greets(box.fire('SessionStart', { session_id: id }, plugin));
+
+  const { said } = box.occur('SessionStart', { session_id: 'later' });
+  expect(said + box.fire('SessionStart', { session_id: 'later' }, plugin).stdout).toBe('hello\n');
+});
+
 test('the entry and the repair plugin run a start once between them, whichever is first', () => {
   const box = sandbox().apply(BASELINE);
   const plugin = { command: box.json(PLUGIN_HOOKS).hooks.SessionStart[0].hooks[0].command };

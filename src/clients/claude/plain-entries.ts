@@ -5,8 +5,9 @@ import { parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
+import { shellQuote } from '../../support/text.js';
 import { withoutDefaults } from '../common/normal-entry.js';
-import { commandLineOf, plainCommand } from '../common/plain-command.js';
+import { commandLineOf, type ProjectWords, plainCommand } from '../common/plain-command.js';
 import type { Imported } from '../types/config.js';
 import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
 
@@ -17,7 +18,18 @@ const KNOWN_FIELDS = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(),
 /** VS Code runs these entries too, in the project's folder and without the variable. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
 export const PROJECT_IN_SHELL = '${CLAUDE_PROJECT_DIR:-.}';
-const PROJECT = { folder: '$CLAUDE_PROJECT_DIR', prefix: `"${PROJECT_IN_SHELL}"/` };
+// biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
+const PROJECT_WITH_SLASH = '${CLAUDE_PROJECT_DIR:+$CLAUDE_PROJECT_DIR/}';
+
+const PROJECT: ProjectWords = {
+  folder: '$CLAUDE_PROJECT_DIR',
+  // PowerShell reads either expansion as empty. The first form then leaves an interpreter its relative path.
+  fromRoot: (path, isArgument) =>
+    isArgument && shellQuote(path) === path ? `"${PROJECT_WITH_SLASH}${path}"` : `"${PROJECT_IN_SHELL}"/${path}`,
+};
+
+const asWritten = (command: string) =>
+  command.replaceAll(`"${PROJECT_IN_SHELL}"/`, '').replace(/"\$\{CLAUDE_PROJECT_DIR:\+[^}]*\}([^"]*)"/g, '$1');
 
 export const claudeTimeoutMs = (event: EventName) => (rulesOf(event).timeoutSeconds ?? 600) * 1000;
 
@@ -65,7 +77,7 @@ export function normalEntry(entry: Registration): Registration {
       ignored: isCommand ? ['shell', 'once'] : [],
       defaults: isCommand ? { timeout: claudeTimeoutMs(event) / 1000 } : {},
       ignoresMatcher: isCanonicalEvent(event) && !rulesOf(event).matchField,
-      prefix: /"\$\{CLAUDE_PROJECT_DIR:-\.\}"\//g,
+      asWritten,
     },
   );
 }

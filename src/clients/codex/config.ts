@@ -10,7 +10,7 @@ import { shellQuote } from '../../support/text.js';
 import { commonLimits, importDialectHook } from '../common/dialect-hooks.js';
 import { fixedGroupedHooks } from '../common/grouped-hooks.js';
 import { withoutDefaults } from '../common/normal-entry.js';
-import { plainCommand } from '../common/plain-command.js';
+import { type ProjectWords, plainCommand } from '../common/plain-command.js';
 import { forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import {
@@ -42,13 +42,16 @@ const ABSENT_TOOLS = [
 const REPOSITORY_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
 
 /** Codex names no project folder. A package's is found from the top of its repository. */
-function projectWords({ kind, root }: Scope) {
+function projectWords({ kind, root }: Scope): ProjectWords {
   const below = kind === 'project' ? relative(repositoryOf(root) ?? root, root) : '';
   return {
     folder: REPOSITORY_IN_SHELL + (below && `/${below.replace(/["$`\\]/g, '\\$&')}`),
-    prefix: `"${REPOSITORY_IN_SHELL}${below && `"/${shellQuote(below)}"`}"/`,
+    fromRoot: (path) => `"${REPOSITORY_IN_SHELL}${below && `"/${shellQuote(below)}"`}"/${path}`,
   };
 }
+
+const asWritten = (command: string) =>
+  command.replace(/"\$\(git rev-parse --show-toplevel 2>\/dev\/null \|\| pwd\)"\/(?:[^"]+""\/)?/g, '');
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
   const { runs, limits } = commonLimits(codex, event, step, {
@@ -99,6 +102,8 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
       !usesDialect && command.includes('CLAUDE_PROJECT_DIR')
         ? `export CLAUDE_PROJECT_DIR="${project.folder}"; ${command}`
         : command,
+    // An interpreter can run the script in PowerShell too, which cannot read the way to the root.
+    commandWindows: command.indexOf(`"${REPOSITORY_IN_SHELL}`) > 0 ? asWritten(command) : undefined,
     timeout: timeoutMs === 0 || timeoutMs === codexTimeoutMs(event) ? undefined : Math.ceil(timeoutMs / 1000),
     statusMessage,
     ...standalone,
@@ -110,7 +115,7 @@ const normalEntry = (entry: Registration) =>
   withoutDefaults(entry, {
     ignored: entry.handler.onFailure === 'block' ? [] : ['onFailure'],
     defaults: { timeout: codexTimeoutMs(entry.event) / 1000 },
-    prefix: /"\$\(git rev-parse --show-toplevel 2>\/dev\/null \|\| pwd\)"\/(?:[^"]+""\/)?/g,
+    asWritten,
   });
 
 function toolPattern(step: Step): string {

@@ -8,13 +8,18 @@ export interface EntryDefaults {
   ignored: readonly string[];
   defaults: JsonObject;
   ignoresMatcher?: boolean;
-  /** What hookctl puts before a relative script. An imported command has none, and is the same hook. */
-  prefix: RegExp;
+  /** Takes out what hookctl adds to a relative script. An imported command lacks that, and is the same hook. */
+  asWritten?(command: string): string;
 }
 
 /** The part of `normalEntry` that all clients share. */
 export function withoutDefaults({ event, matcher, handler }: Registration, rules: EntryDefaults): Registration {
-  const { ignored, defaults, ignoresMatcher, prefix } = rules;
+  const {
+    ignored,
+    defaults,
+    ignoresMatcher,
+    asWritten = (command) => command.replace(/^\.\/(?=[^/\s]*(\s|$))/, ''),
+  } = rules;
   const fields = pickFields(
     handler,
     (name) =>
@@ -24,7 +29,8 @@ export function withoutDefaults({ event, matcher, handler }: Registration, rules
       !(name === 'timeout' && handler.async),
   );
   for (const name of ['command', 'commandWindows'])
-    if (typeof fields[name] === 'string') fields[name] = fields[name].replace(prefix, '');
+    if (typeof fields[name] === 'string') fields[name] = asWritten(fields[name]);
+  if (fields.commandWindows === fields.command) delete fields.commandWindows;
   return {
     event,
     matcher: ignoresMatcher || parseMatcher(matcher).kind === 'all' ? undefined : matcher,

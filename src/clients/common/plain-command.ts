@@ -12,8 +12,11 @@ import { shellQuote } from '../../support/text.js';
 export interface ProjectWords {
   /** For `${CLAUDE_PROJECT_DIR}` in an argument list. */
   folder: string;
-  /** What goes before a relative script, up to its slash. Users do not write this spelling, so it can be told apart. */
-  prefix: string;
+  /**
+   * A script's path from the project's root, spelt so that it is found from wherever the client starts a hook. Users do
+   * not write that spelling, so it can be told apart. Absent for a client that starts every hook at the root.
+   */
+  fromRoot?(path: string, isArgument: boolean): string;
 }
 
 const IN_PROJECT = '{project}/';
@@ -33,11 +36,14 @@ function wordsOf(argv: readonly string[], folder: string): string[] {
 /** An argument list as the shell line that does the same. */
 export const commandLineOf = (argv: readonly string[], folder: string) => wordsOf(argv, folder).join(' ');
 
-/** What leads from any folder to the action's own, on every machine that shares the baseline. */
-function prefixOf({ base, isFixed }: CommandAction, scope: Scope, { prefix }: ProjectWords): string {
-  const inside = (start: string, path: string) => (path ? `${start}${shellQuote(path)}/` : start);
-  if (scope.kind === 'project' && !isFixed) return inside(prefix, relative(scope.root, base));
-  return isInside(homeFolder(), base) ? inside('"$HOME"/', relative(homeFolder(), base)) : inside('', base);
+/** A relative script as every machine that shares the baseline finds it. `written` is shell text. */
+function located(written: string, isArgument: boolean, action: CommandAction, scope: Scope, project: ProjectWords) {
+  const { base, isFixed } = action;
+  const inside = (folder: string) => (folder ? `${shellQuote(folder)}/${written}` : written);
+  if (scope.kind === 'user' || isFixed)
+    return isInside(homeFolder(), base) ? `"$HOME"/${inside(relative(homeFolder(), base))}` : inside(base);
+  const path = inside(relative(scope.root, base));
+  return project.fromRoot?.(path, isArgument) ?? (isArgument || path.includes('/') ? path : `./${path}`);
 }
 
 /** A project's script may not be built yet. A user's hook may mean a script of whichever project it runs in. */
@@ -49,7 +55,7 @@ export function plainCommand(action: CommandAction, scope: Scope, project: Proje
   const spell = (script: ScriptWord, written: string) => {
     if (script.path.startsWith(IN_PROJECT))
       return `"${project.folder}"/${shellQuote(script.path.slice(IN_PROJECT.length))}`;
-    return isOwnScript(script, action, scope) ? prefixOf(action, scope, project) + written : written;
+    return isOwnScript(script, action, scope) ? located(written, script.start > 0, action, scope, project) : written;
   };
   const scripts = action.scripts.toSorted((a, b) => b.start - a.start);
   if (action.kind === 'shell')

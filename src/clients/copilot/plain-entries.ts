@@ -10,7 +10,7 @@ import { hookMentions } from '../common/hook-text.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { plainCommand } from '../common/plain-command.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
-import { entryEventOf, PROJECT_IN_SHELL } from './entries.js';
+import { entryEventOf } from './entries.js';
 import { DEFAULT_TIMEOUT_MS, PROJECT_VARIABLE } from './guest.js';
 import { isBesideOwnFile, projectOf } from './hook-folder.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
@@ -19,7 +19,7 @@ import { entryMatcher } from './tool-patterns.js';
 /** `camelCase` is hookctl's: it registers the hook under the event's other name. */
 export const STANDALONE_FIELDS = ['cwd', 'env', 'powershell', 'camelCase'];
 
-const PROJECT = { folder: `$${PROJECT_VARIABLE}`, prefix: `"${PROJECT_IN_SHELL}"/` };
+const PROJECT = { folder: `$${PROJECT_VARIABLE}` };
 
 /** Copilot sets it to the folder of the file that an entry is in. */
 const FOLDER_VARIABLE = 'COPILOT_HOOK_DIR';
@@ -49,7 +49,6 @@ export const normalEntry = (entry: Registration) =>
   withoutDefaults(entry, {
     ignored: ['comment', 'description'],
     defaults: { timeout: DEFAULT_TIMEOUT_MS / 1000, cwd: '.' },
-    prefix: /"\$\{COPILOT_PROJECT_DIR:-\.\}"\//g,
   });
 
 function matcherOf(event: EventName, step: Step): string | undefined {

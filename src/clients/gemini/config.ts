@@ -21,7 +21,7 @@ import { GEMINI_EVENTS } from './runtime.js';
 const DEFAULT_TIMEOUT_MS = 60_000;
 /** `sequential` goes on the hook's group. */
 const STANDALONE_FIELDS = ['env', 'sequential'];
-const PROJECT = { folder: PROJECT_IN_SHELL, prefix: `"${PROJECT_IN_SHELL}"/` };
+const PROJECT = { folder: PROJECT_IN_SHELL };
 const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
 
 function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
@@ -85,7 +85,6 @@ const normalEntry = ({ handler: { timeout, ...fields }, ...entry }: Registration
     {
       ignored: ['name', 'description'],
       defaults: { timeout: DEFAULT_TIMEOUT_MS },
-      prefix: /"\$\{GEMINI_PROJECT_DIR\}"\//g,
     },
   );
 
