@@ -7,7 +7,7 @@ import { scopesOf, userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
-import { baselineHooks, type ClientFile, type FoundHook, fileHooks, type Surroundings } from './hooks.js';
+import { baselineHooks, type ClientFile, type FoundHook, fileHooks, isDispatched, type Surroundings } from './hooks.js';
 import { isTurnedOff } from './module-state.js';
 import { findSources, type Reach } from './sources.js';
 
@@ -74,6 +74,9 @@ export async function readContext(scope: Scope, compiled?: Plan, options: Reach 
 export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
 }
+
+/** Those of them whose runs are in the ledger. What it holds of a direct hook is from before that became one. */
+export const recordedHooks = (context: DoctorContext) => declaredHooks(context).filter(isDispatched);
 
 /** Makes an analysis that is done once for a context, however many rules ask for it. */
 export function memoised<Context extends DoctorContext, Facts>(

@@ -1,21 +1,21 @@
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
-import { runsInCurrentProfile } from '../clients/profiles.js';
+import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { Handler, HookSource } from '../clients/types/diagnostics.js';
 import type { HookProtocol } from '../clients/types/protocol.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
-import type { EventName } from '../model/events.js';
+import { type EventName, rulesOf } from '../model/events.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
-import { callsHookctl, type PlacedRegistration } from '../model/registration.js';
+import { callsHookctl, type PlacedRegistration, type Registration } from '../model/registration.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
 import { projectScope } from '../store/scope.js';
-import { type JsonObject, type KeyPath, startsWithPath } from '../support/json.js';
+import { type JsonObject, type KeyPath, startsWithPath, valueAt } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
@@ -112,45 +112,71 @@ function resolvedRun(action: Action, context: { project: string; session: string
   return action.kind === 'exec' ? resolvedArguments(action, context) : undefined;
 }
 
-/** The commands that a client's files have for a plan's direct hooks. An imported one is there as it was written. */
-function liveCommands({ files }: Plan, loaded: readonly ClientFile[]): Set<string> {
-  const commands = loaded.flatMap(({ client, path, value }) => {
-    const desired = files.find((file) => file.path === path);
-    const matches = desired?.kind === 'data' && value ? matchEntries(desired, value).matches : [];
-    return matches.flatMap(({ wanted, found }) =>
-      found.map(({ handler }) => `${client} ${wanted?.id} ${handler.command}`),
-    );
-  });
-  return new Set(commands);
+/** The entry from which the client starts a direct hook. */
+interface DirectEntry {
+  /** As the file has it, or else as a start would write it. */
+  entry: Registration;
+  /** The hook as it would be judged without a baseline. */
+  live?: FoundHook;
+  /** An imported command stays as it was written, without the prefix that leads to its script. */
+  isAsWritten: boolean;
+}
+
+function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: Surroundings) {
+  const entries = new Map<string, DirectEntry>();
+  for (const desired of files) {
+    if (desired.kind !== 'data' || !isCurrentFile(desired)) continue;
+    const source = loaded.find(({ path, client }) => path === desired.path && client === desired.client);
+    for (const { wanted, found, isSameHook } of matchEntries(desired, source?.value ?? {}).matches) {
+      if (!wanted?.id || callsHookctl(wanted)) continue;
+      const own = isSameHook ? found.find((each) => !callsHookctl(each)) : undefined;
+      entries.set(`${desired.client} ${wanted.event} ${wanted.id}`, {
+        entry: own ?? wanted,
+        live: own && source && entryHook(own, source, startingFor(own.handler, source.client, around)),
+        isAsWritten: own !== undefined && own.handler.command !== wanted.handler.command,
+      });
+    }
+  }
+  return entries;
 }
 
 export function baselineHooks(plan: Plan, around: Surroundings, files: readonly ClientFile[]): FoundHook[] {
-  const live = liveCommands(plan, files);
+  const entries = directEntries(plan, files, around);
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
   const steps = allSteps(plan.chains).filter(({ step, client }) => runsInCurrentProfile(step, client));
   return steps.map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
-    const isAsWritten = step.direct && action.kind === 'shell' && live.has(`${client} ${id} ${action.command}`);
-    const run = isAsWritten ? action.command : resolvedRun(action, context);
-    const keyPath = (key?: string): KeyPath => (key ? [BASELINE_KEYS[key] ?? 'standalone', key] : []);
+    const { entry, live, isAsWritten } = entries.get(`${client} ${CLIENTS[client].events[event] ?? event} ${id}`) ?? {};
+    const run = resolvedRun(action, context);
+    const declared = run ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
+    const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
+    // What the client ignores is not imported, and so is written only in the entry.
+    const isOnlyLive = (key: string) =>
+      valueAt(spec as JsonObject, keyPath(key)) === undefined &&
+      (key === 'matcher' ? live?.matcher : live?.fields[key]) !== undefined;
     return {
       id,
       name: `Hook "${id}"`,
       client,
       event,
-      matcher: action.kind === 'builtin' ? step.match : spec.match,
-      fields: standalone,
+      matcher:
+        action.kind === 'builtin'
+          ? step.match
+          : (spec.match ?? (step.direct && !rulesOf(event).matchField ? live?.matcher : undefined)),
+      fields: entry?.handler ?? standalone,
+      groupFields: entry?.groupFields,
       inPlugin: false,
       scope: scope.kind,
       source: scope.kind,
       usesDialect: Boolean(step.usesDialect),
       failClosed: step.failClosed,
-      timeoutMs: spec.timeout === undefined ? undefined : step.timeoutMs,
-      command: run ? readCommand(run, startingFor(standalone, client, around), client) : undefined,
+      timeoutMs: live?.timeoutMs ?? (spec.timeout === undefined ? undefined : step.timeoutMs),
+      command: isAsWritten ? live?.command : declared,
       origin: { step, plan },
-      place: (key) => baseline.locate(['hooks', id, ...keyPath(key)]),
+      place: (key) =>
+        key && live && isOnlyLive(key) ? live.place(key) : baseline.locate(['hooks', id, ...(key ? keyPath(key) : [])]),
     };
   });
 }
@@ -208,9 +234,9 @@ export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Su
   if (!value) return [];
   const desired = plans.flatMap(({ files }) => files).filter((file) => file.path === path);
   const own = desired.flatMap((file) => (file.kind === 'data' ? matchEntries(file, value).matches : []));
-  const written = new Set(
-    own.flatMap(({ found, isSameHook }) => (isSameHook ? found.map((entry) => entry.path.join()) : [])),
-  );
+  // A direct hook whose entry was edited is still one hook. `registration-missing` reports the edit.
+  const taken = own.filter(({ wanted, isSameHook }) => isSameHook || (wanted && !callsHookctl(wanted)));
+  const written = new Set(taken.flatMap(({ found }) => found.map((entry) => entry.path.join())));
   const dropped = CLIENTS[client].faults(value, path).map(({ remove }) => remove);
   return CLIENTS[client].hookFile
     .read(value)

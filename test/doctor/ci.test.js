@@ -54,7 +54,7 @@ describe('--ci', () => {
   });
 
   test('passes on a fresh clone of a project with a baseline, and writes nothing', () => {
-    const box = sandbox().apply({ version: 2, clients: { claude: {}, codex: {}, gemini: {} } });
+    const box = sandbox().apply({ clients: { claude: {}, codex: {}, gemini: {} } });
     box.git('init', '-q');
     box.git('add', '.');
     box.git('commit', '-qm', 'Hooks');

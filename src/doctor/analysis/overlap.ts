@@ -30,14 +30,14 @@ export function shareChain(a: FoundHook, b: FoundHook): boolean {
 }
 
 /** The command by which the client, or the dispatcher in its place, knows a hook for one that it has run already. */
-function identityOf({ origin, inPlugin, component, command }: FoundHook): string | undefined {
+function identityOf({ origin, inPlugin, component, command, fields }: FoundHook): string | undefined {
   if ('entry' in origin) {
     if (!command || component?.kind === 'skill') return undefined;
     // Only the same plugin's copy of a command counts as a repeat.
     return inPlugin ? `${origin.source.plugin?.root}\n${command.code}` : command.code;
   }
   const { action, cleanup, standalone, direct } = origin.step;
-  if (direct) return command?.code;
+  if (direct) return typeof fields.command === 'string' && !fields.args ? fields.command : command?.code;
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
 

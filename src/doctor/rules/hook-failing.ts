@@ -1,7 +1,7 @@
 import { commandFor } from '../../store/scope.js';
 import { type RunTally, runKey } from '../../store/summary.js';
 import { oneLine } from '../../support/text.js';
-import { declaredHooks } from '../context.js';
+import { recordedHooks } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about, type FoundHook } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -32,7 +32,7 @@ export const hookFailing = defineRule({
   description: "A hook's latest run failed",
   onThisMachine: true,
   check: (context) =>
-    declaredHooks(context).flatMap((hook) => {
+    recordedHooks(context).flatMap((hook) => {
       const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
       if (!tally?.failures) return [];
       const finding: RuleFinding = {

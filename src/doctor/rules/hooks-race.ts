@@ -1,10 +1,12 @@
 import { basename, resolve } from 'node:path';
 import { DIAGNOSTICS } from '../../clients/index.js';
+import { isToolEvent } from '../../model/events.js';
 import { isKnown, UNIQUE } from '../../shell/values.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';
 import { placeIn } from '../code-findings.js';
+import type { DoctorContext } from '../context.js';
 import { type FoundHook, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -25,6 +27,29 @@ function startTogether(a: FoundHook, b: FoundHook): boolean {
 
 const lowered = (name: string) => name.replace(/^./, (first) => first.toLowerCase());
 
+/** What must come first, if anything, for one baseline to decide the order of both. */
+function wayIntoBaseline(hooks: readonly FoundHook[], { plans }: DoctorContext): string | undefined {
+  const [scope, ...others] = new Set(hooks.map((hook) => hook.scope));
+  const isElsewhere = ({ source, scope }: FoundHook) => source !== scope;
+  if (others.length > 0 || hooks.some(isElsewhere)) return 'Put both in one baseline';
+  if (hooks.every(stepOf)) return undefined;
+  const user = scope === 'user' ? ' --user' : '';
+  return plans.some((plan) => plan.scope.kind === scope)
+    ? `Take both into the baseline with \`hookctl promote${user}\``
+    : `Run \`hookctl init${user}\``;
+}
+
+function adviceOnOrder(hooks: readonly FoundHook[], context: DoctorContext): string {
+  const first = wayIntoBaseline(hooks, context);
+  const keys = 'with "after" or "cleanup: true"';
+  if (!first) return `Order them in the baseline, ${keys}.`;
+  const isOrderedByInit = first.includes('hookctl init') && !hooks.some(({ event }) => isToolEvent(event));
+  const way = isOrderedByInit
+    ? `${first.replace('init', 'init --ordered')}, which runs them as they are listed`
+    : `${first}, then order them ${keys}`;
+  return `Being listed last does not make a hook run last. ${way}.`;
+}
+
 function disturbs(writer: HookFileUse, other: HookFileUse, project: string): boolean {
   const [written, used] = [writer.use, other.use];
   const isHarmed = written.action === 'appends to' ? used.action === 'reads' : used.action !== 'deletes';
@@ -36,19 +61,17 @@ function disturbs(writer: HookFileUse, other: HookFileUse, project: string): boo
 }
 
 /** Among the uses of files of one name on one event, the worst race. */
-function worstRace(uses: readonly HookFileUse[], project: string): RuleFinding[] {
+function worstRace(uses: readonly HookFileUse[], context: DoctorContext): RuleFinding[] {
   const writers = WRITES.flatMap((action) => uses.filter(({ use }) => use.action === action));
   for (const writer of writers) {
-    const other = uses.find((each) => disturbs(writer, each, project));
+    const other = uses.find((each) => disturbs(writer, each, context.project ?? '/'));
     if (!other) continue;
     const { hook, code, use } = writer;
     return [
       {
         severity: use.action === 'appends to' ? 'info' : 'warning',
         message: `${hook.name} ${use.action} ${basename(use.path)}, which ${lowered(other.hook.name)} ${other.use.action}. They start together, so the result depends on which is quicker.`,
-        fix: stepOf(hook)
-          ? 'Put both in one baseline, and order them with "after" or "cleanup: true".'
-          : 'Being listed last does not make a hook run last. `hookctl init --ordered` runs them in order, and "cleanup: true" puts one at the end.',
+        fix: adviceOnOrder([hook, other.hook], context),
         ...placeIn(hook, code, use.start),
       },
     ];
@@ -56,7 +79,7 @@ function worstRace(uses: readonly HookFileUse[], project: string): RuleFinding[]
   return [];
 }
 
-function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
+function fileRaces(codes: readonly HookCode[], context: DoctorContext): RuleFinding[] {
   // Code that serves several events may use the file on another.
   const uses = codes
     .filter(({ events }) => events.length === 1)
@@ -67,10 +90,10 @@ function fileRaces(codes: readonly HookCode[], project = '/'): RuleFinding[] {
         use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)),
     );
   const groups = groupedBy(uses, ({ hook, use }) => `${hook.event} ${basename(use.path)}`);
-  return groups.flatMap((group) => worstRace(group, project));
+  return groups.flatMap((group) => worstRace(group, context));
 }
 
-function rewriteRaces(codes: readonly HookCode[]): RuleFinding[] {
+function rewriteRaces(codes: readonly HookCode[], context: DoctorContext): RuleFinding[] {
   const rewriters = codes.flatMap(({ hook, own }) => {
     const rewrites = (hook.event === 'PreToolUse' ? own : []).flatMap((code) =>
       code.replies
@@ -84,11 +107,11 @@ function rewriteRaces(codes: readonly HookCode[]): RuleFinding[] {
     const isOther = (each: Code) => !code.file || each.file !== code.file;
     const other = rewriters.find((each, at) => at < index && isOther(each.code) && startTogether(hook, each.hook));
     if (!other) return [];
-    const remove = stepOf(hook) ? 'Remove' : 'Run `hookctl init`, then remove';
+    const first = wayIntoBaseline([hook, other.hook], context);
     return {
       severity: 'warning',
       message: `${hook.name} and ${lowered(other.hook.name)} both reply with updatedInput. They start together, so one of the two rewrites is lost.`,
-      fix: `${remove} "parallel" from both, so that each gets the other's result.`,
+      fix: `${first ? `${first}, then remove` : 'Remove'} "parallel" from both, so that each gets the other's result.`,
       ...placeIn(hook, code, start),
     };
   });
@@ -97,5 +120,5 @@ function rewriteRaces(codes: readonly HookCode[]): RuleFinding[] {
 export const hooksRace = defineRule({
   id: 'hooks-race',
   description: 'Hooks that start together use one file, or both rewrite the input',
-  check: (context) => [...fileRaces(hookCodes(context), context.project), ...rewriteRaces(hookCodes(context))],
+  check: (context) => [...fileRaces(hookCodes(context), context), ...rewriteRaces(hookCodes(context), context)],
 });

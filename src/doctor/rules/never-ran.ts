@@ -11,7 +11,7 @@ import { statOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
 import { isAlive } from '../../support/system.js';
 import { count, someOf } from '../../support/text.js';
-import { declaredHooks } from '../context.js';
+import { recordedHooks } from '../context.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
@@ -79,10 +79,7 @@ function describe({ name, event }: FoundHook, subjects: readonly string[], hasRu
 }
 
 /** The client alone knows when such a hook is due. */
-function isUpToClient(hook: FoundHook): boolean {
-  if (hook.usesDialect || hook.fields.if) return true;
-  return stepOf(hook)?.direct || hook.event === 'FileChanged';
-}
+const isUpToClient = ({ usesDialect, fields, event }: FoundHook) => usesDialect || fields.if || event === 'FileChanged';
 
 export const neverRan = defineRule({
   id: 'never-ran',
@@ -100,7 +97,7 @@ export const neverRan = defineRule({
       return history;
     };
 
-    return declaredHooks(context).flatMap((hook) => {
+    return recordedHooks(context).flatMap((hook) => {
       if (isUpToClient(hook)) return [];
       const isTranscribed = ['PreToolUse', 'PostToolUse'].includes(hook.event);
       const unheard = isTranscribed ? inTranscript(hook, summary, historyOf(hook.client)) : [];

@@ -1,6 +1,6 @@
 import { commandFor } from '../../store/scope.js';
 import { runKey } from '../../store/summary.js';
-import { declaredHooks } from '../context.js';
+import { recordedHooks } from '../context.js';
 import { about } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
@@ -9,7 +9,7 @@ export const replyMalformed = defineRule({
   description: "A part of a hook's latest reply was ignored",
   onThisMachine: true,
   check: (context) =>
-    declaredHooks(context).flatMap((hook) => {
+    recordedHooks(context).flatMap((hook) => {
       const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
       // A failure is the graver news, and `hook-failing` has it.
       if (!tally?.malformed || tally.failures) return [];

@@ -7,10 +7,14 @@ import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import { memoised } from '../context.js';
-import { about, isDispatched, sourceFileOf } from '../hooks.js';
+import { about, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const ENV_FILE = 'CLAUDE_ENV_FILE';
+const ONLY_DISPATCHED: UnsetVariable = {
+  why: 'only hookctl sets, and the client runs this hook itself',
+  fix: 'Give it "record: true" in the baseline, so that hookctl runs it.',
+};
 const INPUT_TEMPLATE = /\{\{ *(tool[._](input|name|response)[\w.]*|file_path) *\}\}/;
 
 /** The variables that hooks put into the file of the agent's shell, with the hook that does so. */
@@ -51,6 +55,7 @@ function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): Uns
     !RUNTIMES[hook.client].speaksCanonical &&
     (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
   if (isSetHere || isSupplied) return undefined;
+  if (name === 'HOOKCTL_CLIENT' && stepOf(hook)?.direct) return ONLY_DISPATCHED;
   const explain = (event: EventName) => DIAGNOSTICS[hook.client].unsetVariable?.(name, { ...hook, event });
   return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);
 }

@@ -4,9 +4,9 @@ import { BASELINE, bash, finished, SETTINGS, sandbox } from '../../support/sandb
 import { until } from '../../support/tmux.js';
 import { problemIds, problems, repeat, start } from '../support.js';
 
-const HEALTHY = 'version: 2\nhooks:\n  guard: { on: PreToolUse, match: Bash, run: .claude/hooks/guard.sh }\n';
-const healthy = (more = '') =>
-  sandbox({ '.claude/hooks/guard.sh': '#!/bin/sh\n', 'sub/file': '' }).apply(HEALTHY + more);
+const HEALTHY = 'version: 3\nhooks:\n  guard: { on: PreToolUse, match: Bash, run: .claude/hooks/guard.sh }\n';
+const healthy = (more = '', options = {}) =>
+  sandbox({ '.claude/hooks/guard.sh': '#!/bin/sh\n', 'sub/file': '' }, options).apply(HEALTHY + more);
 const trusted = (box, folder = box.root) =>
   box.write({ '~/.claude.json': { projects: { [folder]: { hasTrustDialogAccepted: true } } } });
 
@@ -108,7 +108,7 @@ describe('hookctl itself', () => {
   });
 
   test('is reported when its entries outlive the baseline', () => {
-    const box = sandbox().apply('version: 1');
+    const box = sandbox().apply({});
     box.remove('.hookctl');
     expect(problemIds(box)).toEqual(['hookctl-unreachable']);
   });
@@ -148,9 +148,10 @@ test('doctor.ignore silences one finding, at session start too, and a misspelt i
 
 describe('never-ran', () => {
   const LATE = '  late: { on: PreToolUse, match: Bash, run: "true", standalone: true }\n';
+  const recorded = (more) => healthy(more, { record: true });
 
   test('is a hook whose event reached hookctl, and which was not called', () => {
-    const box = healthy(LATE);
+    const box = recorded(LATE);
     expect(problems(box)).toEqual([]);
     repeat(3, () => box.fire('PreToolUse', bash('ls')));
     expect(problems(box)).toMatchObject([
@@ -158,8 +159,15 @@ describe('never-ran', () => {
     ]);
   });
 
+  test('is not a direct hook, of whose runs hookctl hears nothing', () => {
+    const box = healthy(`${LATE}  seen: { on: PreToolUse, run: "true", standalone: true, record: true }
+  gate: { use: gate, with: { block: { command: ^deploy } } }\n`);
+    repeat(3, () => box.fire('PreToolUse', bash('ls'), { command: `sh .hookctl/run claude PreToolUse` }));
+    expect(problems(box)).toMatchObject([{ id: 'never-ran', hook: 'seen' }]);
+  });
+
   test('is not a hook to which several chains are still on their way', async () => {
-    const box = healthy(`  slow: { on: Notification, run: 'echo >> began; until [ -e go ]; do sleep 0.1; done' }
+    const box = recorded(`  slow: { on: Notification, run: 'echo >> began; until [ -e go ]; do sleep 0.1; done' }
   next: { on: Notification, run: "true" }\n`);
     const calls = [1, 2, 3].map(() => finished(box.launch('Notification', { notification_type: 'idle_prompt' })));
     await until(() => box.exists('began') && box.read('began').length === 3);
@@ -170,7 +178,7 @@ describe('never-ran', () => {
   });
 
   test('is not a hook that is newer than the events, or that they did not match', () => {
-    const box = healthy();
+    const box = recorded();
     repeat(2, () => box.fire('PreToolUse', bash('ls')));
     box.apply(HEALTHY + LATE);
     repeat(2, () => box.fire('PreToolUse', { tool_name: 'Edit' }));

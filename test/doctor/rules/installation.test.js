@@ -3,38 +3,34 @@ import { BAD_NODES, installCopy, onlyNode, recordNode } from '../../support/inst
 import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 import { problemIds, problems } from '../support.js';
 
-const baseline = (version) => ({ version, hooks: { note: { on: ['SessionStart', 'Stop'], run: 'touch ran' } } });
+const HOOKS = { hooks: { note: { on: ['SessionStart', 'Stop'], run: 'touch ran' } } };
 
 test.each([
   ['is too old', 'it needs Node 20.19 or later'],
   ['lacks a library', 'error while loading shared libraries'],
   ['crashes', 'cannot start hookctl'],
-  ['is a shim that reads the payload and prints advice', 'No version is set'],
-])('a recorded Node that %s is an error, and apply mends it', (name, cause) => {
-  const box = recordNode(sandbox().apply(baseline(1)), BAD_NODES[name]);
-  expect(problems(box)).toMatchObject([
-    { id: 'hookctl-unreachable', severity: 'error', message: expect.stringContaining(cause) },
+  ['is a shim that reads the payload and prints advice', 'cannot start hookctl'],
+])('a recorded Node that %s is an error when no other starts, and apply mends it', (name, cause) => {
+  const box = recordNode(sandbox().apply(HOOKS), BAD_NODES[name]);
+  const alone = onlyNode(box, BAD_NODES[name]);
+  expect(problems(box)).toEqual([]);
+  expect(problems(box, alone).filter(({ severity }) => severity === 'error')).toMatchObject([
+    { id: 'hookctl-unreachable', message: expect.stringContaining(cause) },
   ]);
   box.must('apply');
-  expect(problems(box)).toEqual([]);
+  expect(problemIds(box, alone)).not.toContain('hookctl-unreachable');
   expect(box.exists('ran')).toBe(false);
 });
 
-test('under version 2 that is an error only when no other Node starts', () => {
-  const box = recordNode(sandbox().apply(baseline(2)), BAD_NODES['lacks a library']);
-  expect(problemIds(box)).toEqual([]);
-  expect(problemIds(box, onlyNode(box, BAD_NODES.crashes))).toContain('hookctl-unreachable');
-});
-
-test.each([1, 2])('a damaged copy is an error under version %i', (version) => {
-  const box = sandbox({ [BASELINE]: baseline(version) });
+test('a damaged copy is an error', () => {
+  const box = sandbox({ [BASELINE]: HOOKS });
   installCopy(box, '~/copy')('apply');
   box.write({ '~/copy/dist/builtins.cjs': '(' });
   expect(problemIds(box)).toEqual(['hookctl-unreachable']);
 });
 
 test("in a clone that was never applied, nothing of the project's is started", () => {
-  const box = sandbox().apply(baseline(2));
+  const box = sandbox().apply(HOOKS);
   box.remove('~/.local');
   const trap = `#!/bin/sh\ntouch '${box.path('ran')}'\n`;
   box.write({ '.hookctl/run': trap, 'node_modules/.bin/node': trap, 'node_modules/.bin/grep': trap });
@@ -48,16 +44,6 @@ test("in a clone that was never applied, nothing of the project's is started", (
     expect.objectContaining({ id: 'not-checked', message: expect.stringContaining('Whether hookctl starts') }),
   );
   expect(box.exists('ran')).toBe(false);
-});
-
-test('a note says what version 2 brings, until the baseline has it', () => {
-  const notes = (version) =>
-    sandbox()
-      .apply(baseline(version))
-      .findings()
-      .filter(({ id }) => id === 'baseline-outdated');
-  for (const version of [undefined, 1]) expect(notes(version)).toMatchObject([{ severity: 'info' }]);
-  expect(notes(2)).toEqual([]);
 });
 
 test('what init writes for several contexts, a pin and a command that the user has too is no finding', () => {

@@ -1,6 +1,6 @@
 // Faults that take more than one line of a script to see, and healthy hooks that resemble them.
 import { describe, expect, test } from 'vitest';
-import { hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { hooksOf, recording, SETTINGS, sandbox } from '../../support/sandbox.js';
 import { eachFault, hookPath, js, oneHook, problems, py, sh } from '../support.js';
 
 const cjs = (text) => js(`const fs = require('fs');\nconst input = JSON.parse(fs.readFileSync(0));\n${text}`, 'a.cjs');
@@ -153,13 +153,13 @@ test('no race on a file that is written only in a plugin', () => {
 });
 
 test('a crash is reported by its error, and not by its last line', () => {
-  const box = sandbox({ 'a.cjs': 'null.size;\n' }).apply({ hooks: { a: { on: 'Stop', run: 'node ./a.cjs' } } });
+  const box = recording({ 'a.cjs': 'null.size;\n' }).apply({ hooks: { a: { on: 'Stop', run: 'node ./a.cjs' } } });
   box.fire('Stop');
   expect(problems(box)).toMatchObject([{ id: 'hook-failing', message: expect.stringContaining('TypeError') }]);
 });
 
 test('the dispatcher ends a nesting of sessions, and says so', () => {
-  const box = sandbox().apply({
+  const box = recording().apply({
     hooks: { again: { on: 'Stop', run: 'echo x >> runs.log; [ $(wc -l < runs.log) -gt 4 ] || sh session.sh >&2' } },
   });
   const payload = JSON.stringify(box.payload('Stop', { session_id: 'inner-$$' }));

@@ -158,7 +158,17 @@ describe('hooks of one event', () => {
     expect(problems(box)).toMatchObject([
       { id: 'hooks-race', file: '.claude/hooks/b', excerpt: expect.stringMatching(/rm/) },
     ]);
+    expect(problems(box)[0].fix).toContain('`hookctl init --ordered`');
+    box.must('init', '--ordered');
+    expect(problems(box)).toEqual([]);
+  });
+
+  test.each(['Stop', 'PostToolUse'])('on %s still race after a plain init, and the advice ends that', (event) => {
+    const box = pair(sh('cat turn.txt'), sh('rm -f turn.txt'), event);
+    expect(problems(box)[0].fix.includes('--ordered')).toBe(event === 'Stop');
     box.must('init');
+    expect(problems(box)).toMatchObject([{ id: 'hooks-race', fix: expect.stringMatching(/^Order them .*"after"/) }]);
+    box.apply(box.read('.hookctl/baseline.yaml').replace('  b:\n', '  b:\n    after: a\n'));
     expect(problems(box)).toEqual([]);
   });
 
