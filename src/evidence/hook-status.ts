@@ -186,7 +186,9 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
       .flatMap(([event, steps]) =>
         steps.map((step): HookStatus => {
           const key = runKey(client, event, step.id);
-          const tally = evidence.summary.hooks[key];
+          // What the ledger holds of a direct hook is from before it became one.
+          const tally = step.direct ? undefined : evidence.summary.hooks[key];
+          const turnTimes = step.direct ? undefined : evidence.summary.turnTimes?.[eventKey(client, event)];
           const chain = chained(steps);
           const position = chain.indexOf(step) + 1 || null;
           const inBatch = (batch: number) => (position ? chain.filter((other) => other.batch === batch) : []);
@@ -212,11 +214,11 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             reason: step.reason ?? null,
             recorded: !step.direct,
             next: following ? inBatch(following.batch).map(({ id }) => id) : [],
-            runsThisTurn: thisTurn[key] ?? 0,
+            runsThisTurn: (tally && thisTurn[key]) ?? 0,
             lastOutcome: tally?.lastOutcome ?? null,
             medianMs: tally ? medianMs(tally) : null,
             tokens: tally ? estimateTokens(usualContext(tally)) : null,
-            eventMs: usualTurnMs(evidence.summary.turnTimes?.[eventKey(client, event)]) ?? null,
+            eventMs: usualTurnMs(turnTimes) ?? null,
             evidence: evidenceOf(step, event, evidence),
           };
         }),

@@ -19,8 +19,8 @@ function everySource() {
     '.claude/skills/deploy/SKILL.md': withHook('deploy', 'PreToolUse', 'echo deploy'),
     '~/.claude/agents/review.md': withHook('reviewer', 'Stop', 'echo review'),
   });
-  applyUser(box, 'version: 2\nhooks:\n  tidy: { on: Stop, run: echo tidy, cleanup: true }');
-  return box.apply(`version: 2
+  applyUser(box, 'hooks:\n  tidy: { on: Stop, run: echo tidy, cleanup: true }');
+  return box.apply(`
 extends: ./team.yaml
 hooks:
   lint: { timeout: 5 }
@@ -83,7 +83,7 @@ test('a file that cannot be read is named, and the other hooks are still listed'
 });
 
 test("a plugin's hooks that are turned off are listed apart, also after its update", () => {
-  const box = trust(sandbox()).apply('version: 2\nplugins:\n  memo: { off: [SessionStart] }');
+  const box = trust(sandbox()).apply('plugins:\n  memo: { off: [SessionStart] }');
   for (const version of ['1.0.0', '2.0.0']) {
     installPlugin(box, 'memo', version, { SessionStart: ['echo hello'], Stop: ['echo bye'] });
     const { hooks, turnedOff } = listed(box);
@@ -113,12 +113,12 @@ test("the hooks of two entries in the client's copy of a marketplace are listed,
 
 test('a cleanup hook of a layer that both baselines extend is reported as running twice', () => {
   const box = trust(sandbox({ '~/team.yaml': 'hooks:\n  sweep: { on: Stop, run: "date >> ~/log", cleanup: true }' }));
-  applyUser(box, 'version: 2\nextends: ~/team.yaml').apply('version: 2\nextends: ~/team.yaml');
+  applyUser(box, 'extends: ~/team.yaml').apply('extends: ~/team.yaml');
   expect(box.findings().find(({ id }) => id === 'registered-twice').message).toContain('"sweep" is in both');
 });
 
 test("an ejected user's baseline leaves only its plain entries", () => {
-  const box = applyUser(sandbox(), { version: 2, hooks: { tidy: { on: 'Stop', run: 'echo tidy', cleanup: true } } });
+  const box = applyUser(sandbox(), { hooks: { tidy: { on: 'Stop', run: 'echo tidy', cleanup: true } } });
   box.must('eject', '--user');
   const { hooks } = JSON.parse(box.must('list', '--all', '--json').stdout);
   expect(hooks).toMatchObject([{ source: 'user', layer: box.path('~/.claude/settings.json'), cleanup: false }]);

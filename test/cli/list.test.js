@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { repeat, start } from '../doctor/support.js';
-import { bash, sandbox } from '../support/sandbox.js';
+import { bash, recording, sandbox } from '../support/sandbox.js';
 
 const HOOKS = `
 hooks:
@@ -15,7 +15,7 @@ const listed = (box, ...args) => JSON.parse(box.must('list', '--json', ...args).
 const guard = (box, ...args) => listed(box, ...args).find(({ id }) => id === 'guard');
 
 test("shows each event's chain in order, with what comes next and the evidence", () => {
-  const box = sandbox().apply(HOOKS);
+  const box = recording().apply(HOOKS);
   box.fire('Stop');
 
   expect(listed(box)).toMatchObject([
@@ -37,12 +37,12 @@ test("shows each event's chain in order, with what comes next and the evidence",
   ]);
   const { stdout } = box.must('list');
   expect(stdout).toMatch(
-    /Stop\n {2}1 {2}notify +\* +1 +1 .*output: seen\n {2}2 {2}usage .*usage.log: missing for 1 run\n {2}3 {2}sweep .*cleanup\n {2}- {2}review/,
+    /Stop\n {2}1 {2}notify +\* +1 +1 .*output: seen.*\n {2}2 {2}usage .*usage.log: missing for 1 run.*\n {2}3 {2}sweep .*cleanup.*\n {2}- {2}review/,
   );
 });
 
 test('counts the runs of this turn apart from the total, and by session', () => {
-  const box = sandbox().apply(HOOKS);
+  const box = recording().apply(HOOKS);
   start(box, 'session-1');
   repeat(2, () => box.fire('PreToolUse', bash('ls')));
   box.fire('Stop');
@@ -56,7 +56,7 @@ test('counts the runs of this turn apart from the total, and by session', () => 
 });
 
 test('a blocked Stop does not end the turn, and a prompt does', () => {
-  const box = sandbox().apply(
+  const box = recording().apply(
     `${HOOKS}  again: { on: Stop, run: exit 2 }\n  ask: { on: UserPromptSubmit, run: "true" }`,
   );
   box.fire('PreToolUse', bash('ls'));
@@ -70,14 +70,14 @@ test('a blocked Stop does not end the turn, and a prompt does', () => {
 test('says what to do when there is no baseline, or no hook', () => {
   const box = sandbox();
   expect(box.hookctl('list')).toMatchObject({ code: 2, stderr: expect.stringContaining('hookctl init') });
-  expect(box.apply('version: 1').must('list')).toMatchObject({
+  expect(box.apply({}).must('list')).toMatchObject({
     stdout: '',
     stderr: expect.stringContaining('hookctl add'),
   });
 });
 
 test('shows the tokens that each hook injects, and the time that each event adds to a turn', () => {
-  const box = sandbox({ 'rules.md': 'x'.repeat(400) }).apply(`
+  const box = recording({ 'rules.md': 'x'.repeat(400) }).apply(`
 hooks:
   rules: { on: UserPromptSubmit, run: cat rules.md }
   quiet: { on: UserPromptSubmit, run: "true" }
@@ -89,11 +89,13 @@ hooks:
     { id: 'quiet', tokens: 0 },
     { id: 'unused', tokens: null, eventMs: null },
   ]);
-  expect(box.must('list').stdout).toMatch(/rules .* ~100\n.*\nTime added to a turn: UserPromptSubmit [\d.]+ m?s\n$/s);
+  expect(box.must('list').stdout).toMatch(
+    /rules .* ~100 .*\n.*\nTime added to a turn: UserPromptSubmit [\d.]+ m?s\n$/s,
+  );
 });
 
 test("an event's time is summed over a turn, with parallel hooks counted once and async ones not at all", () => {
-  const box = sandbox().apply(HOOKS);
+  const box = recording().apply(HOOKS);
   const record = (kind, turn, end, ms, fields) => {
     const stamp = { time: new Date(Date.UTC(2025, 0) + end).toISOString(), session: 's', client: 'claude', turn };
     return `${JSON.stringify({ v: 1, kind, ...stamp, event: 'PreToolUse', ms, ...fields })}\n`;
@@ -107,4 +109,25 @@ test("an event's time is summed over a turn, with parallel hooks counted once an
   const turns = ['a', 'b', 'b', 'c', 'c', 'c', 'c'];
   box.write({ [`${box.state}/ledger/00000001.jsonl`]: turns.flatMap((turn, at) => call(turn, at * 1000)).join('') });
   expect(guard(box).eventMs).toBe(280);
+});
+
+test('says who runs each hook and why, and shows nothing old of one that has become direct', () => {
+  const box = recording().apply(HOOKS);
+  box.fire('PreToolUse', bash('ls'));
+  expect(guard(box)).toMatchObject({ runBy: 'hookctl', reason: 'it is recorded', runs: 1 });
+
+  box.apply(`${HOOKS}record: false`);
+  const none = { position: null, runs: 0, runsThisTurn: 0, lastRun: null, lastOutcome: null, eventMs: null };
+  for (const args of [[], ['--all']])
+    expect(listed(box, ...args)).toMatchObject([
+      { id: 'guard', runBy: 'client', reason: null, recorded: false, ...none },
+      { id: 'audit', runBy: 'client' },
+      { id: 'notify', runBy: 'hookctl', reason: 'it has expect' },
+      { id: 'usage' },
+      { id: 'sweep', runBy: 'hookctl', reason: 'it has cleanup' },
+      { id: 'review', runBy: 'client' },
+    ]);
+  expect(box.must('list').stdout).toMatch(
+    /- {2}guard +Bash +run by the client.*sweep .*run by hookctl: it has cleanup/s,
+  );
 });

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { HOOKCTL, sandbox } from '../support/sandbox.js';
+import { HOOKCTL, recording, sandbox } from '../support/sandbox.js';
 
 const HOOKS = `
 hooks:
@@ -10,8 +10,8 @@ hooks:
 `;
 
 test('lists runs, filters them, and keeps their stderr from steering the terminal', () => {
-  const box = sandbox().apply(HOOKS);
-  expect(box.must('log').stderr).toContain('No hook has run');
+  const box = recording().apply(HOOKS);
+  expect(box.must('log').stderr).toBe('No run is on record here.\n');
   box.fire('Stop');
   box.fire('Stop', { session_id: 'other' });
 
@@ -22,7 +22,7 @@ test('lists runs, filters them, and keeps their stderr from steering the termina
 });
 
 test('--follow prints runs as they happen', async () => {
-  const box = sandbox().apply(HOOKS);
+  const box = recording().apply(HOOKS);
   box.fire('Stop', { session_id: 'before' });
   let printed = '';
   box
@@ -37,4 +37,18 @@ test('--follow prints runs as they happen', async () => {
   await vi.waitFor(() => expect(sessions()).toEqual(['before']), 30_000);
   box.fire('Stop', { session_id: 'after' });
   await vi.waitFor(() => expect(sessions()).toEqual(['before', 'after']), 30_000);
+});
+
+test('log and why say that direct hooks are not recorded, so that silence is not taken for theirs', () => {
+  const box = sandbox().apply(`${HOOKS}  guard: { on: PreToolUse, run: exit 2 }`);
+  expect(box.occur('PreToolUse', { tool_name: 'Bash' }).isDenied).toBe(true);
+  const note = /Direct hooks are not recorded.*: "guard"\. .*"record: true"/;
+  for (const args of [['log'], ['log', '--json'], ['log', '--hook', 'guard'], ['why'], ['why', '--save', 'it']])
+    expect(box.hookctl(...args).stderr).toMatch(note);
+  box.occur('Stop');
+  expect(box.must('why')).toMatchObject({
+    stdout: expect.stringContaining('crash'),
+    stderr: expect.stringMatching(note),
+  });
+  expect(box.must('log', '--hook', 'fine').stderr).toBe('');
 });

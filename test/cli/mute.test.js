@@ -4,6 +4,7 @@ import { sandbox } from '../support/sandbox.js';
 
 function started(...ids) {
   const box = sandbox().apply(`${TEAM}  guard: { on: PreToolUse, run: exit 0, onFailure: block }
+  plain: { on: Notification, run: exit 0 }
   judge: { on: SubagentStop, standalone: { type: prompt, prompt: Done? } }
 `);
   for (const session_id of ids) box.fire('SessionStart', { session_id });
@@ -33,6 +34,7 @@ test('of several sessions it takes the one that is named, or the one that it run
 test.each([
   ['guard', 'fails closed'],
   ['judge', 'runs "judge" itself'],
+  ['plain', 'Give it "record: true" to be able to, or "enabled: false"'],
   ['frist', 'Did you mean "first"?'],
 ])('"%s" is refused', (id, message) => {
   expect(started('session-1').hookctl('mute', id)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { problemIds, problems, repeat, start } from '../doctor/support.js';
-import { bash, hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
+import { bash, hooksOf, recording, SETTINGS, sandbox } from '../support/sandbox.js';
 import { ADVISES, ADVISES_NOTHING, auditTable, SQLITE, sql } from './sqlite.js';
 
 const SCRIPT = '.claude/hooks/advice.cjs';
@@ -140,7 +140,7 @@ hooks:
 });
 
 test('a failure is cleared by a good run, and becomes a note once the script has been edited', () => {
-  const box = sandbox({ 'a.sh': '#!/bin/sh\nexit 1\n' }).apply('hooks:\n  a: { on: Stop, run: ./a.sh }');
+  const box = recording({ 'a.sh': '#!/bin/sh\nexit 1\n' }).apply('hooks:\n  a: { on: Stop, run: ./a.sh }');
   box.fire('Stop');
   expect(problems(box)).toMatchObject([{ id: 'hook-failing', severity: 'warning' }]);
   box.write({ 'a.sh': '#!/bin/sh\n' });
@@ -150,7 +150,7 @@ test('a failure is cleared by a good run, and becomes a note once the script has
 });
 
 test('a reply that was malformed at run time is reported', () => {
-  const box = sandbox({ 'reply.json': { additionalContext: 'x' } }).apply(
+  const box = recording({ 'reply.json': { additionalContext: 'x' } }).apply(
     'hooks:\n  a: { on: PreToolUse, run: cat reply.json }',
   );
   calls(box, 1);
@@ -167,13 +167,16 @@ test('a slow chain is named with its slowest hook', () => {
   expect(box.findings().filter(({ id }) => id === 'slow-chain')).toMatchObject([{ hook: 'lint' }]);
 });
 
-test('a stripped entry is a missing registration, with the hooks that it costs', () => {
-  const box = sandbox().apply('hooks:\n  guard: { on: PreToolUse, run: "true" }');
-  box.edit(SETTINGS, (settings) => delete settings.hooks.PreToolUse);
-  expect(problems(box)).toMatchObject([{ id: 'registration-missing', hook: 'guard', file: SETTINGS }]);
-  box.remove(SETTINGS);
-  expect(problems(box)).toMatchObject([{ id: 'registration-missing', message: expect.stringContaining('"guard"') }]);
-});
+test.each([false, true])(
+  'a stripped entry is a missing registration, with the hooks that it costs (record: %s)',
+  (record) => {
+    const box = sandbox({}, { record }).apply('hooks:\n  guard: { on: PreToolUse, run: "true" }');
+    box.edit(SETTINGS, (settings) => delete settings.hooks.PreToolUse);
+    expect(problems(box)).toMatchObject([{ id: 'registration-missing', hook: 'guard', file: SETTINGS }]);
+    box.remove(SETTINGS);
+    expect(problems(box)).toMatchObject([{ id: 'registration-missing', message: expect.stringContaining('"guard"') }]);
+  },
+);
 
 describe('order-unenforced', () => {
   const SWEEP = 'hooks:\n  sweep: { on: Stop, run: "true", cleanup: true }\n';
@@ -199,7 +202,7 @@ describe('order-unenforced', () => {
     const box = sandbox({ '.claude/settings.local.json': hooksOf({ Stop: ['a', 'b'], SessionEnd: ['c'] }) });
     box.apply(`${SWEEP}  tidy: { on: SessionEnd, run: "true", cleanup: true }`);
     expect(start(box).split('\n').slice(0, -1)).toEqual([
-      'hookctl: The cleanup hooks "sweep", "tidy" are not last on Stop, SessionEnd, because a version 1 baseline has no hooks module.',
+      'hookctl: The cleanup hooks "sweep", "tidy" are not last on Stop, SessionEnd, because the folder is not trusted, so hookctl\'s hooks module does not load.',
     ]);
   });
 

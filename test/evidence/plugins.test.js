@@ -7,7 +7,6 @@ import { sql } from './sqlite.js';
 const HOOKS = { Stop: ['true'], PostToolUse: ['true'] };
 const watching = (expectation, files) =>
   installPlugin(sandbox(files), 'memo', '1.0.0', HOOKS).apply({
-    version: 2,
     plugins: { memo: { expect: expectation } },
   });
 const startSays = (box) => box.fire('SessionStart').reply.systemMessage ?? '';
@@ -68,7 +67,7 @@ test.each([
   ['memo@store', 'memo@shop'],
 ])('the plugin %s is not installed, which is said in place of its missing output', (name, meant) => {
   const box = installPlugin(sandbox(), 'memo', '1.0.0', HOOKS);
-  box.apply({ version: 2, plugins: { [name]: { expect: { on: 'Stop', file: 'notes.txt', within: 1 } } } }).fire('Stop');
+  box.apply({ plugins: { [name]: { expect: { on: 'Stop', file: 'notes.txt', within: 1 } } } }).fire('Stop');
   expect(startSays(box)).toMatch(new RegExp(`^hookctl: The plugin "${name}" is not installed[^\n]*\nRun`));
   expect(box.findings().find(({ id }) => id === 'plugin-missing').fix).toBe(`Did you mean "${meant}"?`);
 });
@@ -83,23 +82,18 @@ test.each([
   ['"a\'; b": { off: true }', /not a plugin's name/],
   ['hookctl-user: { off: true }', /own repair plugin/],
 ])('%s is an error with its line', (line, message) => {
-  const { code, stderr } = sandbox({ '.hookctl/baseline.yaml': `version: 2\nplugins:\n  ${line}` }).hookctl('apply');
+  const { code, stderr } = sandbox({ '.hookctl/baseline.yaml': `version: 3\nplugins:\n  ${line}` }).hookctl('apply');
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
   expect(stderr).toContain('baseline.yaml:3');
 });
 
-test('off needs version 2', () => {
-  const box = sandbox({ '.hookctl/baseline.yaml': 'plugins:\n  memo: { off: true }' });
-  expect(box.hookctl('apply').stderr).toMatch(/baseline\.yaml:2.*"off" needs a version 2 baseline/);
-});
-
 test('the module exists only while the baseline has a use for it, in any clone', () => {
-  const box = sandbox().apply('version: 1\nhooks:\n  sweep: { on: Stop, run: "true", cleanup: true }');
+  const box = sandbox().apply('hooks:\n  note: { on: Stop, run: "true" }');
   expect(box.exists(MODULE)).toBe(false);
-  box.apply('version: 2\nplugins:\n  memo: { off: true }');
+  box.apply('plugins:\n  memo: { off: true }');
   expect(box.exists(MODULE)).toBe(true);
   box.remove('~/.local/state');
-  box.write({ '.hookctl/baseline.yaml': 'version: 2' });
+  box.write({ '.hookctl/baseline.yaml': {} });
   expect(box.hookctl('apply', '--check').code).toBe(1);
   box.must('apply');
   expect(box.exists(MODULE)).toBe(false);
@@ -111,7 +105,7 @@ const aboutPlugins = (box) => box.findings().filter(({ id }) => ['plugin-missing
 test.each([{ off: ['Stop', 'Notification'] }, { expect: { on: 'Notification', file: 'a', within: 1 } }])(
   '%j names an event on which the plugin has no hook',
   (memo) => {
-    const box = installPlugin(sandbox(), 'memo', '1.0.0', HOOKS).apply({ version: 2, plugins: { memo } });
+    const box = installPlugin(sandbox(), 'memo', '1.0.0', HOOKS).apply({ plugins: { memo } });
     if (memo.expect) box.fire('Notification');
     expect(aboutPlugins(box)).toMatchObject([
       {
@@ -124,7 +118,7 @@ test.each([{ off: ['Stop', 'Notification'] }, { expect: { on: 'Notification', fi
 );
 
 test("an expectation of a hook that the user's baseline turns off names that baseline", () => {
-  const box = applyUser(watching({ on: 'Stop', file: 'a', within: 1 }), 'version: 2\nplugins: { memo: { off: true } }');
+  const box = applyUser(watching({ on: 'Stop', file: 'a', within: 1 }), 'plugins: { memo: { off: true } }');
   box.fire('Stop');
   expect(aboutPlugins(box)).toMatchObject([
     { message: expect.stringContaining('The user baseline turns the Stop hooks') },

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { BASELINE, bash, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, recording } from '../support/sandbox.js';
 import { Transcript } from '../support/transcript.js';
 
 const TOKEN = `ghp_${'a1B2c3D4e5'.repeat(4).slice(0, 36)}`;
-const HOOKS = `version: 2
+const HOOKS = `version: 3
 hooks:
   no-deploy: { use: gate, with: { block: { command: ^deploy }, reason: Ask first. } }
   script: { on: PreToolUse, match: Bash, run: hooks/script.sh }
@@ -12,7 +12,7 @@ hooks:
   flaky: { on: Stop, run: 'echo oops >&2; exit 1' }
 `;
 const SCRIPT = `#!/bin/sh\ngrep -q forbidden || exit 0\necho "Not with $(cat token)." >&2\nexit 2\n`;
-const project = (baseline = HOOKS) => sandbox({ 'hooks/script.sh': SCRIPT, token: TOKEN }).apply(baseline);
+const project = (baseline = HOOKS) => recording({ 'hooks/script.sh': SCRIPT, token: TOKEN }).apply(baseline);
 const why = (box, ...args) => JSON.parse(box.must('why', '--json', ...args).stdout);
 
 let calls = 0;
@@ -120,7 +120,8 @@ test("shows the user's hooks, but only their blocks in this project", () => {
   const box = project();
   box.write({ '~/.config/hookctl/baseline.yaml': 'hooks: { mine: { on: PreToolUse, run: exit 2 } }' });
   box.must('apply', '--user');
-  const { command } = box.json('~/.claude/settings.json').hooks.PreToolUse[0].hooks[0];
+  const entries = box.json('~/.claude/settings.json').hooks.PreToolUse.flatMap(({ hooks }) => hooks);
+  const { command } = entries.find((entry) => entry.command.includes('run" claude'));
   attempt(box, bash('here'), { command });
   attempt(box.sibling('other'), bash('there'), { command, session: 'session-2' });
   expect(why(box).blocks).toMatchObject([{ hook: 'mine', scope: 'user', input: { command: 'here' } }]);
@@ -129,11 +130,11 @@ test("shows the user's hooks, but only their blocks in this project", () => {
 
 test('still explains when the hook is gone, the baseline is broken or the ledger is damaged', () => {
   const box = project();
-  expect(box.must('why')).toMatchObject({ stdout: '', stderr: expect.stringContaining('No hook') });
+  expect(box.must('why')).toMatchObject({ stdout: '', stderr: expect.stringContaining('No recorded hook') });
   attempt(box, bash('deploy'));
   const ledger = `${box.state}/ledger/00000001.jsonl`;
   box.write({ [ledger]: `{"v":1,"kind":"run","session":"session-1","error":"x"}\n{"torn\n${box.read(ledger)}` });
-  for (const baseline of ['version: 2', 'broken: [']) {
+  for (const baseline of ['version: 3', 'broken: [']) {
     box.write({ [BASELINE]: baseline });
     expect(why(box).blocks).toMatchObject([{ hook: 'no-deploy', file: null, input: { command: 'deploy' } }]);
   }
@@ -145,7 +146,7 @@ function perform(box, call) {
   box.fire('PostToolUse', { ...call, tool_response: { stdout: '' } });
 }
 
-const gateWith = (rules) => ({ version: 2, hooks: { rule: { use: 'gate', with: rules } } });
+const gateWith = (rules) => ({ hooks: { rule: { use: 'gate', with: rules } } });
 const TESTED = { block: { command: '^git push' }, until: { command: '^npm test' } };
 const RESET = { ...TESTED, resetBy: { path: 'src/**' } };
 const writing = (box, path, content) => ({ tool_name: 'Write', tool_input: { file_path: box.path(path), content } });
@@ -155,7 +156,7 @@ test("nothing that is stored quotes a call that closed a gate, failed to open it
     { id: 1, description: 'Lint', when: { command: '^lint' }, next: [2] },
     { id: 2, description: 'Push', when: { command: '^git push' } },
   ];
-  const box = project({ version: 2, hooks: { ...gateWith(RESET).hooks, flow: { use: 'workflow', with: { states } } } });
+  const box = project({ hooks: { ...gateWith(RESET).hooks, flow: { use: 'workflow', with: { states } } } });
   perform(box, bash('npm test'));
   for (const command of ['echo zebra > src/zebra.js', 'cd /zebra && npm test', 'lint zebra | tail']) {
     perform(box, bash(command));
@@ -172,7 +173,7 @@ test.each([
   const box = project(gateWith(RESET));
   perform(box, bash('npm test | tail'));
   const file = `${box.state}/sessions/session-1/gate-rule.json`;
-  box.write({ [file]: { ...box.json(file), remark } });
+  box.write({ [file]: { ...box.json(file), format: 1, remark } });
   const reason = attempt(box, bash('git push'));
   expect([reason.includes(kept), reason.includes('zebra')]).toEqual([true, false]);
 });

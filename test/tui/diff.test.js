@@ -13,7 +13,7 @@ test('promote one change, restore another, see both before they are written, and
 
   await terminal.press('r', 'Down', 'p').shows('2 marked');
   expect(await terminal.styled()).toMatch(inverse('very'));
-  const review = await terminal.press('Enter').shows('Write 2 files?');
+  const review = await terminal.press('Enter').shows('Write 3 files?');
   expect(review).toMatch(/\+ +outputStyle: {3}"very concise" {3}# agreed in March[\s\S]*\+ +"model": "opus"/);
   await terminal.press('n').shows('p promote');
   expect(box.snapshot()).toEqual(before);
@@ -60,7 +60,7 @@ test('it follows the files, and drops a mark whose change has changed', async ()
   await terminal.press('p', 'p').shows('2 marked');
   setLive(box, { model: 'sonnet' });
   expect(await terminal.shows('opus → sonnet')).toMatch(/1 marked[\s\S]*Took off 1 mark/);
-  box.write({ [BASELINE]: 'hooks: [' });
+  box.write({ [BASELINE]: Buffer.from('hooks: [') });
   await terminal.shows('baseline.yaml:1:9: not valid YAML');
   box.write({ [BASELINE]: TEAM.replace('Read(./.env)', 'Read(./key)') });
   await terminal.shows(/Read\(\.\/key\) +baseline changed/);

@@ -5,7 +5,7 @@ import { open } from './support.js';
 
 const HOOKS = `hooks:
   no-deploy: { use: gate, with: { block: { command: ^deploy }, reason: Ask first. } }
-  hint: { on: UserPromptSubmit, run: echo Twelve bytes }
+  hint: { on: UserPromptSubmit, run: echo Twelve bytes, record: true }
 `;
 
 function block(box, session, command) {
@@ -45,4 +45,11 @@ test("the filter finds a blocked call's text", async () => {
   const terminal = await open(box, { width: 160, height: 50 });
   await terminal.press('5').shows('deploy giraffe');
   expect(await terminal.press(...'/zebra').shows('deploy zebra')).not.toContain('newer');
+});
+
+test('a direct hook is shown as run by the client, and Sessions says why it has nothing', async () => {
+  const terminal = await open(sandbox().apply('hooks: { plain: { on: SessionStart, run: "true" } }'), { width: 160 });
+  await terminal.press('2').shows(/plain +direct/);
+  await terminal.press('j').shows(/Run by +the client.*Last run +not recorded/s);
+  await terminal.press('5').shows(/Direct hooks are not recorded.*record: true/s);
 });

@@ -3,6 +3,7 @@ import { type Block, explainBlocks, isBlock } from '../../history/blocks.js';
 import { describeCall, outcomeOf } from '../../history/describe.js';
 import { readLedgers, sessionsIn } from '../../history/recorded.js';
 import { type TimelineEvent, timelineOf } from '../../history/timeline.js';
+import { noteOnDirectHooks } from '../../history/unrecorded.js';
 import { localTime } from '../../support/time.js';
 import type { ViewData } from '../view-data.js';
 import type { Listing, ListRow } from './listing.js';
@@ -71,5 +72,6 @@ export function sessionsListing({ comparison, explained }: ViewData): Listing<Se
   });
   const newest = rows.filter(({ heading }) => heading === rows[0]?.heading);
   const start = newest.findLast(({ event }) => event.runs.some(({ run }) => isBlock(run)))?.id;
-  return { rows, start, empty: 'No session has run the hooks here yet.' };
+  const empty = ['No session is on record here.', noteOnDirectHooks(comparison.plan.scope)].filter(Boolean).join(' ');
+  return { rows, start, empty };
 }

@@ -51,12 +51,13 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
 
 function describeAction({ type, run }: HookStatus): string {
   if (type === 'builtin') return `the built-in ${run}`;
-  return type === 'command' ? (run ?? '') : `by the client itself, as a hook of type ${type}${run ? `: ${run}` : ''}`;
+  return type === 'command' ? (run ?? '') : `a hook of type ${type}${run ? `: ${run}` : ''}`;
 }
 
 function describeOrder({ position, parallel, cleanup, last, next, recorded, source }: HookStatus): string {
+  const outside = recorded ? 'standalone, outside the chain' : 'up to the client';
   const parts = [
-    position === null ? `${recorded ? 'standalone, ' : ''}outside the chain` : `number ${position} of the chain`,
+    position === null ? outside : `number ${position} of the chain`,
     parallel && 'starts with its neighbours',
     cleanup && (last ? 'a cleanup hook, after the hooks of every source' : 'a cleanup hook'),
     /^(skill|agent):/.test(source) && 'only while that is in use',
@@ -90,7 +91,7 @@ export function HookDetail({ hook }: { hook: HookStatus }) {
   return (
     <>
       <Fact name="Runs" text={describeAction(hook)} />
-      {hook.reason && <Fact name="Run by" text={`hookctl, because ${hook.reason}`} />}
+      <Fact name="Run by" text={hook.reason ? `hookctl, because ${hook.reason}` : 'the client'} />
       {match && <Fact name="Matches" text={match} />}
       {hook.profiles && <Fact name="Profiles" text={hook.profiles.join(', ')} />}
       <Fact name="Order" text={describeOrder(hook)} />

@@ -3,11 +3,12 @@ import { diagnose } from '../../../doctor/diagnose.js';
 import { reportText } from '../../../doctor/reporters/text.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { ExpectSpec, HookSpec } from '../../../model/hook-spec.js';
-import type { Scope } from '../../../model/plan.js';
+import { allSteps, type Chains, type Scope } from '../../../model/plan.js';
+import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
-import { shellQuote } from '../../../support/text.js';
+import { shellQuote, someOf } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';
 import { printChanges, sayLateModule } from '../../changes.js';
 import { refuseOrderAcrossScopes } from '../../other-scope.js';
@@ -32,6 +33,20 @@ function expectations(
   ];
 }
 
+/** A second script gives an event an order, which moves the hooks that were there into a chain too. */
+function describeRouting(id: string, before: Chains, after: Chains): string {
+  const steps = allSteps(after).map(({ step }) => step);
+  const reason = steps.find((step) => step.id === id && step.reason)?.reason;
+  if (!reason) return 'The client runs it itself. To record its runs, give it "record: true" in the baseline.';
+  const moved = allSteps(before)
+    .filter(
+      ({ client, event, step }) => step.direct && after[client]?.[event]?.find(({ id }) => id === step.id)?.reason,
+    )
+    .map(({ step }) => `"${step.id}"`);
+  const others = moved.length > 0 ? ` So it now runs ${someOf([...new Set(moved)], 5)} too.` : '';
+  return `hookctl runs it, because ${reason}.${others}`;
+}
+
 export async function runAdd(target: string, options: AddOptions): Promise<number> {
   const scope = await scopeFor(options);
   refuseOrderAcrossScopes(scope, [...(options.before ?? []), ...(options.after ?? [])]);
@@ -46,6 +61,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     onFailure,
     expect: oneOrMany(expectations(options, scope)),
   };
+  const before = readChains(scope) ?? {};
   const { id, plan, created, notes, backup, synced } = await addHook(scope, {
     target,
     id: options.id,
@@ -58,7 +74,7 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
   );
   printChanges(synced.applied);
-  [...notes, ...synced.problems].forEach(say);
+  [describeRouting(id, before, plan.chains), ...notes, ...synced.problems].forEach(say);
   sayLateModule(plan);
   const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
   if (findings.length > 0) print(`\n${reportText({ findings }, paint)}\n`);

@@ -1,3 +1,4 @@
+import { noteOnDirectHooks } from '../../../history/unrecorded.js';
 import { type Cursor, type LedgerRecord, type NoteRecord, type RunRecord, readRecords } from '../../../store/ledger.js';
 import { sleep } from '../../../support/deadline.js';
 import { formatDuration } from '../../../support/duration.js';
@@ -30,6 +31,8 @@ export async function runLog({ json, hook, session = '', follow, ...options }: L
     (!hook || record.hook === hook) &&
     record.session.startsWith(session);
   const cursor: Cursor = {};
+  const unrecorded = noteOnDirectHooks(scope, hook);
+  if (follow && unrecorded) say(unrecorded);
   let shown = 0;
   for (;;) {
     const lines = [...readRecords(scope, cursor)]
@@ -49,7 +52,9 @@ export async function runLog({ json, hook, session = '', follow, ...options }: L
           (user) => [...readRecords(user)].some(wanted),
           "The user's hooks have such runs: add --user.",
         );
-    say((hook || session ? 'No recorded run matches.' : 'No hook has run here yet.') + hint);
+    say((hook || session ? 'No recorded run matches.' : 'No run is on record here.') + hint);
   }
+  // With --json, only an empty answer needs explaining.
+  if (unrecorded && (shown === 0 || !json)) say(unrecorded);
   return EXIT.fine;
 }

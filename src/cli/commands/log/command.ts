@@ -1,7 +1,7 @@
 import type { OptionsOf } from '../../define.js';
 import { defineCommand, loadOnUse } from '../../define.js';
 
-export const logCommand = defineCommand('log', 'Show the recorded runs of hooks', [
+export const logCommand = defineCommand('log', 'Show the recorded runs of hooks. A direct hook has none', [
   'hookctl log --hook guard',
   'hookctl log --follow',
 ])

@@ -1,7 +1,7 @@
 import type { OptionsOf } from '../../define.js';
 import { defineCommand, loadOnUse } from '../../define.js';
 
-export const muteCommand = defineCommand('mute', 'Silence a hook for the current session', [
+export const muteCommand = defineCommand('mute', 'Silence a hook that hookctl runs, for the current session', [
   'hookctl mute notify',
   'hookctl mute notify --off',
 ])

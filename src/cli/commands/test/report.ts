@@ -44,7 +44,7 @@ function describeResult(result: StepResult, event: EventName, origin: string): s
   const [stdout = '', stderr = ''] = [process?.stdout.toString(), process?.stderr.toString()];
   const isUnread = !stdout.trimStart().startsWith('{') && !rulesOf(event).plain && !step.standalone;
   const exit = process?.ending.kind === 'exited' && process.ending.code !== 0 ? `, exit ${process.ending.code}` : '';
-  const place = step.standalone ? ', standalone: the client reads its output itself' : '';
+  const place = step.standalone ? ', standalone: the client reads its output itself' : step.direct ? ', direct' : '';
   return [
     `  ${paint('bold', step.id)}  ${paint(OUTCOME_COLOURS[outcome], outcome)}${paint('dim', `  ${formatDuration(ms)}${exit}${place}${origin}`)}`,
     ...detail('problem', error ?? malformed),

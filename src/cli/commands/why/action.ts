@@ -1,6 +1,7 @@
 import { type Block, explainBlocks, isBlock } from '../../../history/blocks.js';
 import { type Ledger, readLedgers } from '../../../history/recorded.js';
 import { timelineOf } from '../../../history/timeline.js';
+import { noteOnDirectHooks } from '../../../history/unrecorded.js';
 import type { Scope } from '../../../model/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
@@ -62,8 +63,8 @@ async function showLatest(scope: Scope, ledgers: readonly Ledger[], json: boolea
   if (!newest) {
     const elsewhere = "The user's hooks have, in other projects: add --user.";
     const hint = await hintAtUser(scope, (user) => hasRecords(readLedgers(user, isBlock)), elsewhere);
-    const unrecorded = `If a call was denied because hookctl or the baseline is broken, \`${commandFor(scope, 'doctor')}\` says why.`;
-    return say(`No hook of a baseline has blocked anything or failed here.${hint}\n${unrecorded}`);
+    const ifBroken = `If a call was denied because hookctl or the baseline is broken, \`${commandFor(scope, 'doctor')}\` says why.`;
+    return say(`No recorded hook has blocked anything or failed here.${hint}\n${ifBroken}`);
   }
   print(blocks.map((block, at) => describeBlock(block, (groups[at]?.length ?? 1) - 1).join('\n')).join('\n\n'));
   const older = groups.length > blocks.length ? `${count(groups.length - blocks.length, 'older one')} not shown. ` : '';
@@ -74,6 +75,7 @@ async function showLatest(scope: Scope, ledgers: readonly Ledger[], json: boolea
 export async function runWhy({ session, save, json, ...options }: WhyOptions): Promise<number> {
   const scope = await scopeFor(options);
   const ledgers = session === undefined ? readLedgers(scope, isBlock) : await ledgersOfSession(scope, session);
+  const unrecorded = noteOnDirectHooks(scope);
   if (save !== undefined) {
     const [block] = explainBlocks(
       newestFirst(ledgers)
@@ -81,10 +83,13 @@ export async function runWhy({ session, save, json, ...options }: WhyOptions): P
         .slice(0, 1),
     );
     if (!block)
-      throw new UserError('No block is on record here, so there is nothing to save. A failure makes no case.');
+      throw new UserError(
+        `No block is on record here, so there is nothing to save. A failure makes no case. ${unrecorded ?? ''}`.trim(),
+      );
     const saved = await (await import('./save.js')).saveBlock(block, save);
     if (json) printJson({ blocks: [blockData(block)], saved });
   } else if (session === undefined) await showLatest(scope, ledgers, json);
   else showSession(ledgers, json);
+  if (unrecorded && save === undefined && (!json || !hasRecords(ledgers))) say(unrecorded);
   return EXIT.fine;
 }
