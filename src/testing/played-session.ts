@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { canonicalInput } from '../clients/common/translate.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import { runChain } from '../dispatch/chain.js';
 import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js';
 import type { StepResult } from '../dispatch/step.js';
 import type { ClientId } from '../model/clients.js';
@@ -12,6 +11,7 @@ import type { EventName } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { valueAt } from '../support/json.js';
+import { runEvent } from './run-event.js';
 import type { Stage } from './stage.js';
 
 /** A session in which hookctl plays the client's part. Its built-ins start with no state, and keep it on the stage. */
@@ -42,14 +42,12 @@ export class PlayedSession {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** Gives one canonical input to these hooks: the chain first, and then the standalone ones. */
+  /** Gives one canonical input to these hooks. */
   async send(event: EventName, input: HookInput, steps: readonly Step[], project?: string): Promise<StepResult[]> {
     if (steps.length === 0) return [];
     const placed = this.stage.place(this.callFor(event, input, steps), this.blank.sessionDir, project);
     const call = { ...placed, env: { ...placed.env, HOOKCTL_SCRATCH: this.folder } };
-    const inOrder = await runChain(call, this.chains, { steps: steps.filter(({ standalone }) => !standalone) });
-    const apart = await runChain(call, this.chains, { steps: steps.filter(({ standalone }) => standalone) });
-    return [...inOrder, ...apart];
+    return runEvent(call, this.chains, steps);
   }
 
   private callFor(event: EventName, fields: HookInput, steps: readonly Step[]): HookCall {

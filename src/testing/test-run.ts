@@ -2,7 +2,6 @@ import { cpSync, existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { chooseSubject } from '../clients/canonical/subject.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
-import { runChain } from '../dispatch/chain.js';
 import { type HookCall, readHookCall, subjectOf } from '../dispatch/hook-call.js';
 import { composeReply } from '../dispatch/reply.js';
 import type { StepResult } from '../dispatch/step.js';
@@ -10,12 +9,14 @@ import { type Evidence, recordCounts } from '../evidence/counts.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Step } from '../model/plan.js';
+import type { Verdict } from '../model/verdict.js';
 import type { Plan } from '../plan/compile.js';
 import { type SessionRecord, sessionDirOf } from '../store/sessions.js';
 import { eventKey, evidenceKey } from '../store/summary.js';
 import { makePrivateFolder } from '../support/files.js';
 import type { JsonObject } from '../support/json.js';
 import { withSettings } from './payload.js';
+import { runEvent } from './run-event.js';
 import { type Stage, withStage } from './stage.js';
 
 export interface TestRequest {
@@ -41,7 +42,7 @@ export interface TestRun {
   results: StepResult[];
   /** Hooks whose matcher does not take this payload. */
   skipped: Step[];
-  /** What the client would get from the chain. */
+  /** What the client would get from the chain and the direct hooks, together. */
   reply: string;
 }
 
@@ -90,17 +91,18 @@ function withRows(result: StepResult, before: Evidence, after: Evidence): StepRe
   return { ...result, evidence };
 }
 
+/** In a session, hookctl is not there to remark on a direct hook's failure. */
+function asClientHears({ step, verdict, error, malformed }: StepResult): Verdict {
+  return step.direct && (error || malformed) ? { ...verdict, messages: verdict.messages?.slice(0, -1) } : verdict;
+}
+
 async function runRound(request: TestRequest, round: TestRequest['rounds'][number], stage: Stage): Promise<TestRun> {
   const { plan, client } = request;
   const chains = plan.chains[client] ?? {};
   const before = await recordCounts(plan);
   const call = await callFor(request, round, stage, before);
-  const inOrder = await runChain(call, chains, { steps: round.steps.filter(({ standalone }) => !standalone) });
-  const apart = await runChain(call, chains, {
-    steps: round.steps.filter(({ standalone, action }) => standalone && action.kind !== 'client'),
-  });
+  const results = await runEvent(call, chains, round.steps);
   const after = await recordCounts(plan, { rebase: true });
-  const results = [...inOrder, ...apart];
   return {
     plan,
     client,
@@ -109,10 +111,7 @@ async function runRound(request: TestRequest, round: TestRequest['rounds'][numbe
     payload: call.payload,
     results: results.map((result) => withRows(result, before, after)),
     skipped: round.steps.filter((step) => !results.some((result) => result.step === step)),
-    reply: composeReply(
-      call,
-      inOrder.map(({ verdict }) => verdict),
-    ),
+    reply: composeReply(call, results.filter(({ step }) => !step.standalone).map(asClientHears)),
   };
 }
 

@@ -171,7 +171,7 @@ describe('a new guard', () => {
     ['node', 'Edit|Write'],
     ['python', 'mcp__shop__.*'],
   ])('in %s, on %s, comes with cases that pass until it is removed', (lang, match) => {
-    const box = sandbox().apply('version: 2\n');
+    const box = sandbox().apply('version: 3\n');
     box.must('add', 'guard', '--on', 'PreToolUse', '--match', match, '--lang', lang);
     expect(report(box)).toMatchObject({ passed: 2, failed: 0 });
     box.must('remove', 'guard');
@@ -179,7 +179,7 @@ describe('a new guard', () => {
   });
 
   test('links a schema that takes its cases, and refuses a wrong one', () => {
-    const box = sandbox().apply('version: 2\n');
+    const box = sandbox().apply('version: 3\n');
     box.must('add', 'guard', '--on', 'PreToolUse');
     const validate = new Ajv().compile(box.json('.hookctl/tests/schema.json'));
     expect(validate(parse(box.read('.hookctl/tests/guard.yaml')))).toBe(true);

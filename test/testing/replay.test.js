@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { BASELINE, bash, sandbox } from '../support/sandbox.js';
 import { Transcript } from '../support/transcript.js';
 
-const HOOKS = `
+const HOOKS = `version: 3
 hooks:
   tested:
     use: gate

@@ -156,3 +156,22 @@ test('a hook whose matcher is in the wrong case is not given a tool of that name
   const box = sandbox().apply({ hooks: { usage: { on: 'PostToolUse', match: 'bash', run: 'true' } } });
   expect(box.hookctl('test', 'usage')).toMatchObject({ code: 2, stdout: expect.stringContaining('matches only bash') });
 });
+
+test('a direct hook is run apart from the chain and without its variables, as the client runs it', () => {
+  const reply = { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { command: 'deploy' } } };
+  const box = sandbox({ 'reply.json': reply }).apply(`
+hooks:
+  rewrite: { on: PreToolUse, run: 'printenv HOOKCTL_CLIENT >&2; cat reply.json', parallel: true }
+  gate: { use: gate, with: { block: { command: ^deploy } } }
+  crash: { on: Stop, run: exit 3 }
+`);
+  const [{ hooks }] = trials(box, 'PreToolUse', '--match', 'Bash');
+  expect(hooks.map(({ id, outcome, stderr }) => [id, outcome, stderr])).toEqual([
+    ['rewrite', 'ok', undefined],
+    ['gate', 'ok', undefined],
+  ]);
+  expect(box.hookctl('test', 'crash')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/crash {2}failed .*exit 3, direct\n.*would get no reply/s),
+  });
+});
