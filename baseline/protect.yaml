@@ -12,14 +12,14 @@ hooks:
           - .claude/skills/hookctl-project/**
           - .codex/{hooks.json,config.toml}
           - .gemini/settings.json
-          - .hookctl/{run,schema.json,lock.json}
+          - .hookctl/{run,run.cjs,run.conf,schema.json,lock.json}
           - .github/{hooks/hookctl.json,copilot/settings.json}
           - ~/.claude/settings.json
           - ~/.claude/skills/hookctl-user/**
           - ~/.codex/{hooks.json,config.toml}
           - ~/.gemini/settings.json
           - ~/.copilot/{hooks/hookctl.json,settings.json}
-          - ~/.config/hookctl/{run,schema.json}
+          - ~/.config/hookctl/{run,run.cjs,run.conf,schema.json}
       reason: >-
         Agent settings and hooks are generated from a baseline here, so an edit to this file may be undone.
         Make the change in .hookctl/baseline.yaml (for a file in the home folder, in

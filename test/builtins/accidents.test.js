@@ -94,10 +94,14 @@ test.each([
   'timeout --signal=KILL -k 1 5 ./guard.sh',
   'env -u NAME nice -n 5 ./guard.sh',
 ])('the script in `%s` is found after a cd, and doctor reads it so too', (run) => {
-  const agent = agentWith({ guard: { on: 'PreToolUse', run } }, { 'guard.sh': '#!/bin/sh\necho no >&2\nexit 2\n' });
-  mkdirSync(agent.box.path('sub'));
-  expect(agent.send('PreToolUse', bash('ls'), { cwd: 'sub' })).toMatchObject({ decision: 'deny', message: undefined });
-  expect(agent.box.findings().filter(({ hook }) => hook === 'guard')).toEqual([]);
+  const box = sandbox({ 'guard.sh': '#!/bin/sh\necho no >&2\nexit 2\n' });
+  mkdirSync(box.path('sub'));
+  for (const record of [false, true]) {
+    box.apply({ hooks: { guard: { on: 'PreToolUse', run, record } } });
+    const { isDenied, said } = box.occur('PreToolUse', bash('ls'), { cwd: 'sub' });
+    expect([isDenied, said]).toEqual([true, expect.stringMatching(record ? /guard\.sh\]: no"/ : /^no\n$/)]);
+    expect(box.findings().filter(({ hook }) => hook === 'guard')).toEqual([]);
+  }
 });
 
 describe('a workflow that has begun', () => {
@@ -114,7 +118,7 @@ describe('a workflow that has begun', () => {
   };
 
   function begun() {
-    const agent = new Agent(sandbox().apply({ version: 2, hooks: { release } }));
+    const agent = new Agent(sandbox().apply({ hooks: { release } }));
     agent.start();
     agent.prompt('release');
     agent.ran(bash('npm test'));

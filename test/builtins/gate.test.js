@@ -226,22 +226,18 @@ describe('where and how a command ran', () => {
     expect(agent.denial(publish)).toContain('closed it again');
   });
 
-  test.each([1, 2])('under version %i an edit closes the gate, also in a line that then fails', (version) => {
-    const agent = new Agent(sandbox().apply({ version, hooks: { rule: { use: 'gate', with: EDITED } } }));
-    const { PostToolUseFailure } = agent.box.json(SETTINGS).hooks;
-    expect(PostToolUseFailure?.map(({ matcher }) => matcher)).toEqual(version === 1 ? undefined : ['Bash']);
+  test('an edit closes the gate, also in a line that then fails', () => {
+    const agent = gate(EDITED);
+    expect(agent.box.json(SETTINGS).hooks.PostToolUseFailure.map(({ matcher }) => matcher)).toEqual(['Bash']);
     agent.ran(bash('npm test'));
     agent.denial(bash(`${sed} && npm test`));
-    if (PostToolUseFailure) agent.failed(bash(`${sed} && npm test`));
+    agent.failed(bash(`${sed} && npm test`));
     expect(agent.denial(publish)).toMatch(/closed it again|because it failed/);
   });
 
-  test('a path alone listens to the shell under version 2, and keeps its matcher under version 1', () => {
-    const matchers = [1, 2].map((version) => {
-      const box = sandbox().apply({ version, hooks: { rule: { use: 'gate', with: { block: { path: '.env' } } } } });
-      return box.json(SETTINGS).hooks.PreToolUse[0].matcher;
-    });
-    expect(matchers).toEqual(['Read|Edit|Write|NotebookEdit', 'Read|Edit|Write|NotebookEdit|Bash']);
+  test('a path alone listens to the shell too', () => {
+    const { box } = gate({ block: { path: '.env' } });
+    expect(box.json(SETTINGS).hooks.PreToolUse[0].matcher).toBe('Read|Edit|Write|NotebookEdit|Bash');
   });
 
   test('a wildcard stands for the files that are there', () => {
@@ -269,7 +265,7 @@ describe('failing closed', () => {
   test.each([
     ['cut short', (text) => text.slice(0, 20)],
     ['empty', () => ''],
-    ['of a newer format', (text) => text.replace('"format":1', '"format":2')],
+    ['of a newer format', (text) => text.replace(/"format":\d+/, '"format":99')],
     ['of the wrong shape', (text) => text.replace('"passes":[', '"passes":[null,')],
   ])('state that is %s denies, and the prerequisite mends it', (_name, damage) => {
     const agent = gate(TESTED);
@@ -300,16 +296,16 @@ describe('failing closed', () => {
     expect(gate(TESTED, { rewrite }).denial(bash('ls'))).toContain('Blocked by the gate');
   });
 
-  test.each([
-    [1, [], []],
+  test('it registers only for the tools that it needs, and never for Stop', () => {
+    const { hooks } = gate(VERIFY).box.json(SETTINGS);
+    const matchers = (event, isCheck) =>
+      hooks[event]
+        .filter((group) => group.hooks[0].command.includes('--check') === isCheck)
+        .map(({ matcher }) => matcher);
     // Copilot CLI also reads these entries, and has its own names for MCP tools.
-    [2, ['^(support-lookup_order|support-process_refund)$'], ['^(support-get_customer)$']],
-  ])('version %i registers only for the tools that it needs, and never for Stop', (version, blocked, awaited) => {
-    const { hooks } = sandbox()
-      .apply({ version, hooks: { rule: { use: 'gate', with: VERIFY } } })
-      .json(SETTINGS);
-    expect(hooks.PreToolUse.map(({ matcher }) => matcher)).toEqual([...blocked, VERIFY.block.tool]);
-    expect(hooks.PostToolUse.map(({ matcher }) => matcher)).toEqual([...awaited, VERIFY.until.tool]);
+    const blocked = [VERIFY.block.tool, '^(support-lookup_order|support-process_refund)$'];
+    expect([matchers('PreToolUse', false), matchers('PreToolUse', true)]).toEqual([blocked, blocked]);
+    expect(matchers('PostToolUse', false)).toEqual([VERIFY.until.tool, '^(support-get_customer)$']);
     expect(hooks.Stop).toBeUndefined();
   });
 });
@@ -324,7 +320,7 @@ test('ask puts the call to the user', () => {
 
 test('warn lets the call run, decides nothing, and tells the model and the user until the gate opens', () => {
   const hooks = { rule: { use: 'gate', with: { ...TESTED, warn: true, reason: 'Test first.' } } };
-  const agent = new Agent(sandbox().apply({ version: 2, hooks }));
+  const agent = new Agent(sandbox().apply({ hooks }));
   expect(agent.send('PreToolUse', publish)).toEqual({
     context: expect.stringContaining('The gate "rule" lets this call run, but warns: Test first. It opens once'),
     message: expect.stringContaining('the gate "rule" would have blocked Bash npm publish. Test first.'),

@@ -7,16 +7,14 @@ const states = [
   { id: 2, description: 'Publish', when: { command: '^npm publish' } },
 ];
 
-function session(options, { version = 2, others, files } = {}) {
-  const agent = new Agent(
-    sandbox(files).apply({ version, hooks: { ship: { use: 'workflow', with: options }, ...others } }),
-  );
+function session(options, { others, files } = {}) {
+  const agent = new Agent(sandbox(files).apply({ hooks: { ship: { use: 'workflow', with: options }, ...others } }));
   const stop = (fields) => agent.send('Stop', { prompt_id: 'p1', stop_hook_active: false, ...fields });
   return { agent, stop, again: () => stop({ stop_hook_active: true }) };
 }
 
-test.each([1, 2])('under version %i, mustFinish blocks from the first state to the last', (version) => {
-  const { agent, stop, again } = session({ states, mustFinish: true }, { version });
+test('mustFinish blocks from the first state to the last', () => {
+  const { agent, stop, again } = session({ states, mustFinish: true });
   expect(stop()).toEqual({});
   agent.ran(bash('npm test'));
   expect(stop()).toEqual({
@@ -57,11 +55,10 @@ test('without it the user is told, unless another hook keeps the turn going', ()
 });
 
 test.each([
-  ['under version 1', { states }, 1, false],
-  ['under version 1 with mustFinish: false', { states, mustFinish: false }, 1, true],
-  ['with no last state', { states: [states[0], { ...states[1], next: 1 }] }, 2, false],
-])('%s, it listens to Stop only if that was asked for', (_, options, version, hasEntry) => {
-  expect('Stop' in session(options, { version }).agent.box.json(SETTINGS).hooks).toBe(hasEntry);
+  [true, states],
+  [false, [states[0], { ...states[1], next: 1 }]],
+])('it listens to Stop only if a run can finish: %s', (hasEntry, states) => {
+  expect('Stop' in session({ states }).agent.box.json(SETTINGS).hooks).toBe(hasEntry);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 # Gates as users write them, for the cases in tests/.
-version: 2
+version: 3
 
 hooks:
   publish:
