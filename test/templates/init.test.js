@@ -8,7 +8,7 @@ const NAMES = readdirSync(join(REPOSITORY, 'templates/init'));
 
 test.each(NAMES)('%s applies cleanly, and keeps the settings and hooks that were there', (name) => {
   const box = sandbox({
-    [SETTINGS]: { model: 'sonnet', permissions: { allow: ['Read'] }, ...hooksOf({ Stop: ['touch mine'] }) },
+    [SETTINGS]: { model: 'sonnet', permissions: { allow: ['Read'] }, ...hooksOf({ Stop: ['echo ran >> mine'] }) },
   });
   trust(box).must('init', '--template', name);
   box.must('apply', '--check');
@@ -18,11 +18,11 @@ test.each(NAMES)('%s applies cleanly, and keeps the settings and hooks that were
     permissions: { allow: expect.arrayContaining(['Read']) },
   });
   expect(box.lines('.hookctl/.gitignore')).toEqual(expect.arrayContaining(['schema.json', 'traces/']));
-  box.fire('Stop');
-  expect(box.exists('mine')).toBe(true);
+  box.occur('Stop');
+  expect(box.lines('mine')).toEqual(['ran']);
 });
 
-test.each(NAMES)('%s applies to all three clients', (name) => {
+test.each(NAMES)('%s applies to all four clients', (name) => {
   const box = sandbox();
   box.must('init', '--template', name, '--client', 'claude', 'codex', 'gemini', 'copilot');
   expect(box.hookctl('apply', '--check').code).toBe(0);

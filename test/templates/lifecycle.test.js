@@ -81,3 +81,12 @@ test('the user is warned of another model and of unstaged changes, and of nothin
     /not yet reviewed: 1\..*\n.*runs on claude-haiku-5/,
   );
 });
+
+test('without hookctl its scripts still run, also for a client that does not name the project', () => {
+  const { box, log } = lifecycle();
+  box.remove('.hookctl/run');
+  const env = { CLAUDE_PROJECT_DIR: undefined };
+  expect(box.occur('PreToolUse', { ...SUBAGENT, agent_id: 'a' }, { env }).said).toContain('may not start another');
+  expect(box.occur('Stop', {}, { env }).results.filter(({ code }) => code !== 0)).toEqual([]);
+  expect([log('usage').length, box.lines('.hookctl/logs/notifications.log').length]).toEqual([1, 1]);
+});

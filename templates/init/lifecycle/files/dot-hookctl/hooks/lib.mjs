@@ -7,7 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** The event, as the client sent it. */
 export const input = JSON.parse(await text(process.stdin));
 export const turn = input.prompt_id ?? input.turn_id;
-export const project = process.env.CLAUDE_PROJECT_DIR;
+// Not every client sets the variable, and where hookctl is not installed nothing makes up for that.
+export const project = process.env.CLAUDE_PROJECT_DIR ?? join(import.meta.dirname, '..', '..');
 
 // A case or a replay is no real session, so its logs go into the folder that hookctl deletes afterwards.
 const top = process.env.HOOKCTL_SCRATCH ?? join(project, '.hookctl');

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Tells the desktop, where there is one, that the agent has stopped.
 set -eu
-cd "$CLAUDE_PROJECT_DIR"
+cd "${CLAUDE_PROJECT_DIR:-$(dirname "$0")/../..}"
 title=${PWD##*/}
 message='The agent has stopped.'
 

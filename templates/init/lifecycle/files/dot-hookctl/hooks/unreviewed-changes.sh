@@ -1,7 +1,7 @@
 #!/bin/sh
 # Reminds you of changes that you have not staged. Staging a file counts as having reviewed it.
 set -eu
-cd "$CLAUDE_PROJECT_DIR"
+cd "${CLAUDE_PROJECT_DIR:-$(dirname "$0")/../..}"
 git rev-parse --is-inside-work-tree >/dev/null 2>&1 || exit 0
 
 files=$(git ls-files --modified --others --exclude-standard)
