@@ -35,9 +35,10 @@ function hookctl(...args) {
   return { stdout, stderr };
 }
 
-/** Sends an event to the entry that a file registers for it, and returns the reply. */
+/** Sends an event to hookctl's entry for it in a file, and returns the reply. The fallback entries would do nothing. */
 function send(session, event, fields, file = SETTINGS) {
-  const { command } = JSON.parse(read(file)).hooks[event][0].hooks[0];
+  const entries = JSON.parse(read(file)).hooks[event].flatMap(({ hooks }) => hooks);
+  const { command } = entries.find((entry) => !entry.command.includes('--ready'));
   const input = JSON.stringify({
     session_id: session,
     transcript_path: join(home, 'transcript.jsonl'),

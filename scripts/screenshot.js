@@ -13,7 +13,7 @@ const [output = join(repository, 'docs', 'diff.svg'), size = '100x24', ...given]
 const [width, height] = size.split('x').map(Number);
 const keys = process.argv.length > 2 ? given : ['r', 'j', 'p', 'r'];
 
-const BASELINE = `version: 2
+const BASELINE = `version: 3
 clients:
   claude:
     settings:
