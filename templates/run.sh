@@ -306,7 +306,7 @@ case $1 in
   # The fallback entry runs its command now, so it gets the payload back, as text in single quotes.
   --ready) [ -z "$_kept" ] || printf "_payload='%s'\nexec <<PAYLOAD\n\$_payload\nPAYLOAD\n" \
     "$(printf '%s\n' "$_payload" | PATH=$PATH:/usr/bin:/bin LC_ALL=C sed "s/'/'\\\\''/g")" ;;
-  --self-test) [ -z "$_failed" ] || echo 'Node ended without a word' ;;
+  --self-test) [ -z "$_failed" ] || printf '%s\n' "${_output:-Node ended without a word}" ;;
   *) stand_in "$@" ;;
 esac
 exit 0

@@ -9,7 +9,7 @@ test.each([
   ['is too old', 'it needs Node 20.19 or later'],
   ['lacks a library', 'error while loading shared libraries'],
   ['crashes', 'cannot start hookctl'],
-  ['is a shim that reads the payload and prints advice', 'cannot start hookctl'],
+  ['is a shim that reads the payload and prints advice', 'No version is set'],
 ])('a recorded Node that %s is an error when no other starts, and apply mends it', (name, cause) => {
   const box = recordNode(sandbox().apply(HOOKS), BAD_NODES[name]);
   const alone = onlyNode(box, BAD_NODES[name]);
