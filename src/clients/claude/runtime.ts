@@ -29,7 +29,7 @@ const SESSION_VARIABLE = 'CLAUDE_CODE_SESSION_ID';
 /** Any release may add a field to the payload, so one sign is never enough to take it for another program's. */
 function isForeign(payload: JsonObject): boolean {
   if (payload.session_id !== undefined && payload.session_id === variable(SESSION_VARIABLE)) return false;
-  if ('cursor_version' in payload || variable('COPILOT_PROJECT_DIR')) return true;
+  if ('cursor_version' in payload) return true;
   if ('prompt_id' in payload || 'permission_mode' in payload) return false;
   const signs = FOREIGN_FIELDS.filter((name) => name in payload).length;
   return signs > (typeof payload.transcript_path === 'string' ? 1 : 0);
