@@ -16,6 +16,7 @@ import { forGrep } from '../common/tool-pattern.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import { geminiConfigDir, geminiEntries, geminiLauncher, PROJECT_IN_SHELL, toolPattern } from './entries.js';
 import { geminiFaults } from './faults.js';
+import { leftToShell } from './placeholders.js';
 import { GEMINI_EVENTS } from './runtime.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -92,10 +93,11 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
   const { action, timeoutMs, standalone: { sequential, ...fields } = {}, usesDialect, match } = step;
   if (action.kind === 'builtin' || action.kind === 'client' || (event === 'PostToolUseFailure' && !usesDialect))
     return undefined;
+  const command = plainCommand(action, scope, PROJECT);
   const handler: JsonObject = compact({
     type: 'command',
     name: step.id,
-    command: plainCommand(action, scope, PROJECT),
+    command: usesDialect ? command : leftToShell(command),
     timeout: timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs,
     ...fields,
   });

@@ -2,6 +2,13 @@
 
 import type { Handler, UnfilledPlaceholder } from '../types/diagnostics.js';
 
+/** Gemini puts these in itself, quoted, so its users write them bare. */
+export const PASTED_VARIABLES =
+  /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|GEMINI_SESSION_ID|CLAUDE_PROJECT_DIR)\b/g;
+
+/** Braces leave them to the shell. A pasted value would break the quotes of a command that was written for one. */
+export const leftToShell = (command: string) => command.replace(PASTED_VARIABLES, (_text, name) => `\${${name}}`);
+
 export const filledPlaceholders = (inPlugin: boolean) =>
   inPlugin
     ? /\$\{(?:extensionPath|workspacePath)\}|\$(?:GEMINI_CWD|(?:GEMINI|CLAUDE)_PROJECT_DIR)\b/g

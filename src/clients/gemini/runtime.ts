@@ -20,6 +20,7 @@ import {
 import { chosenFolder } from '../common/user-folder.js';
 import type { ClientRuntime, Translation } from '../types/runtime.js';
 import { readGeminiOutput } from './output.js';
+import { PASTED_VARIABLES } from './placeholders.js';
 import { canonicalCall, geminiInput } from './tools.js';
 
 /** Gemini's name for each baseline event that it has. */
@@ -148,14 +149,10 @@ export const geminiRuntime: ClientRuntime = {
     }),
     withContext: (event, payload, contexts) =>
       event === 'UserPromptSubmit' ? { ...payload, prompt: [payload.prompt, ...contexts].join('\n\n') } : payload,
-    // Gemini puts these in itself, quoted, so its users write them bare.
     expand: (command, env) =>
-      command.replace(
-        /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|GEMINI_SESSION_ID|CLAUDE_PROJECT_DIR)\b/g,
-        (text, name: string, at: number) => {
-          const isQuoted = command.slice(0, at).split('"').length % 2 === 0;
-          return isQuoted ? text : shellQuote(env[name] ?? '');
-        },
-      ),
+      command.replace(PASTED_VARIABLES, (text, name: string, at: number) => {
+        const isQuoted = command.slice(0, at).split('"').length % 2 === 0;
+        return isQuoted ? text : shellQuote(env[name] ?? '');
+      }),
   },
 };

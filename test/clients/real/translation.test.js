@@ -144,6 +144,14 @@ describe.each(Object.keys(MCP))('on %s', (client) => {
   });
 });
 
+test("on gemini, a fallback entry gives its command the project's folder as a shell would", async () => {
+  const hooks = { spy: { on: 'UserPromptSubmit', run: 'echo ran >> "$CLAUDE_PROJECT_DIR/seen"' } };
+  const box = sandbox({}, { name: "the project's folder" }).apply({ clients: { gemini: {} }, hooks });
+  box.remove('~/.local/state');
+  const { requests } = await DRIVERS.gemini.run(box);
+  expect([requests.length, box.lines('seen')]).toEqual([1, ['ran']]);
+});
+
 test('a Codex patch shows each of its files to a guard, also from a subfolder', async () => {
   const guard = {
     on: 'PreToolUse',
