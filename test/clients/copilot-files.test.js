@@ -16,7 +16,7 @@ describe('the hooks folder', () => {
     ['data/limits.json', { version: 1, limit: 3 }],
   ])("a script's %s is not hookctl's to change or judge", (name, content) => {
     const file = `.github/hooks/${name}`;
-    const box = sandbox({ ...USED, [file]: content }).apply({ version: 2, clients: { copilot: { mode: 'replace' } } });
+    const box = sandbox({ ...USED, [file]: content }).apply({ clients: { copilot: { mode: 'replace' } } });
     expect(box.json(file)).toEqual(content);
     expect(JSON.parse(box.must('diff', '--json').stdout).changes).toEqual([]);
     expect(box.findings()).toEqual([]);
@@ -47,18 +47,41 @@ describe('a hook that depends on where it is registered', () => {
     ['COPILOT_HOOK_DIR', { bash: './guard.sh', cwd: 'scripts' }, BY_FOLDER],
     ['parent process', { bash: 'scripts/guard.sh' }, BY_PARENT],
     ['parent process', { bash: '"$COPILOT_PROJECT_DIR/scripts/guard.sh"', cwd: 'scripts' }, BY_PARENT],
-  ])('is left in place by init for its %s: %j', (cause, entry, files) => {
+  ])('stays out of the baseline for its %s: %j', (cause, entry, files) => {
     const box = sandbox({ ...files, [FILE]: { version: 1, hooks: { PreToolUse: [entry] } } });
-    expect(box.must('init').stderr).toMatch(new RegExp(`left in place: .*${cause}`));
+    expect(box.must('init').stderr).toMatch(new RegExp(`stays out of the baseline: .*${cause}`));
     expect([imported(box), box.json(FILE).hooks.PreToolUse]).toEqual([[], [entry]]);
   });
 
+  test("is not taken for the baseline's hook that has the same command", () => {
+    const hook = runs('"$COPILOT_HOOK_DIR/hook.sh"');
+    const box = sandbox({ [FILE]: hook, '.github/hooks/top.json': hook });
+    box.must('init');
+    box.must('apply');
+    expect([imported(box).length, box.json(FILE)]).toEqual([1, hook]);
+  });
+
   test('is not promoted', () => {
-    const box = sandbox(BY_FOLDER).apply({ version: 2, clients: { copilot: {} } });
+    const box = sandbox(BY_FOLDER).apply({ clients: { copilot: {} } });
     box.write({ [FILE]: runs('scripts/guard.sh') });
     expect(box.hookctl('promote', '--all').stderr).toContain('COPILOT_HOOK_DIR');
     expect([imported(box), box.json(FILE)]).toEqual([[], runs('scripts/guard.sh')]);
   });
+});
+
+test('an entry keeps its spelling when it is restored, and on its way into the dispatcher and back', () => {
+  const file = '.github/hooks/mine.json';
+  const mine = { version: 1, hooks: { PreToolUse: [{ matcher: 'Bash', bash: 'true', timeoutSec: 15 }] } };
+  const box = sandbox({ [file]: mine });
+  box.must('init');
+  box.edit(file, ({ hooks }) => Object.assign(hooks.PreToolUse[0], { timeoutSec: 20 })).must('apply');
+  expect(box.json(file)).toEqual(mine);
+
+  const baseline = box.read(BASELINE);
+  expect(box.apply(`${baseline}record: true\n`).json(file).hooks.PreToolUse).toEqual([
+    { ...mine.hooks.PreToolUse[0], bash: expect.stringContaining('--ready') },
+  ]);
+  expect(box.apply(baseline).json(file)).toEqual(mine);
 });
 
 test("the user's settings keep their comments and trailing commas", () => {
@@ -66,10 +89,9 @@ test("the user's settings keep their comments and trailing commas", () => {
   const text = '{\n  "theme": "a,}", // Mine\n  "hooks": { "Stop": [{ "bash": "true" },] },\n}\n';
   const box = sandbox({ [file]: text });
   box.must('init', '--user');
-  const imports = box.read(file);
-  expect(imports).toBe('{\n  "theme": "a,}", // Mine\n}\n');
-  box.write({ [file]: imports.replace('a,}', 'b') }).must('apply', '--user');
-  expect(box.read(file)).toBe(imports);
+  expect(box.read(file)).toBe(text);
+  box.write({ [file]: text.replace('a,}', 'b') }).must('apply', '--user');
+  expect(box.read(file)).toBe(text);
   box.must('eject', '--user');
   expect(box.read(file)).toBe(text);
 });
@@ -99,7 +121,7 @@ test.each([
 describe('disableAllHooks', () => {
   test.each([null, false])("pinned to %s, is taken out of hookctl's own file", (disableAllHooks) => {
     const file = '.github/hooks/hookctl.json';
-    const box = sandbox().apply({ version: 2, clients: { copilot: { pins: { disableAllHooks } } } });
+    const box = sandbox().apply({ clients: { copilot: { pins: { disableAllHooks } } } });
     const healthy = box.json(file);
     box.write({ [file]: { ...healthy, disableAllHooks: true } });
     expect(box.hookctl('apply', '--check').code).toBe(1);
@@ -110,7 +132,7 @@ describe('disableAllHooks', () => {
   test("cannot turn off a layer's required hook", () => {
     const box = sandbox({
       'team.json': { hooks: { guard: { on: 'PreToolUse', run: 'true', required: true } } },
-      [BASELINE]: 'version: 2\nextends: [./team.json]\nclients: { copilot: { settings: { disableAllHooks: true } } }\n',
+      [BASELINE]: 'extends: [./team.json]\nclients: { copilot: { settings: { disableAllHooks: true } } }\n',
     });
     expect(box.hookctl('apply')).toMatchObject({ code: 2, stderr: expect.stringContaining('"guard" is required') });
   });

@@ -48,11 +48,15 @@ function withItems(root: JsonObject, event: string, items: Json[]): JsonObject {
   return withValue(framed, ['hooks', event], items.length > 0 ? items : undefined);
 }
 
-/** An entry under `bash` alone does not run on Windows, so the one that takes its place must not either. */
+/** An entry keeps the spelling of the one that it replaces. Under `bash` alone, that one did not run on Windows. */
 function spelledLike(item: Json | undefined, entry: Registration): Registration {
-  const { command = null, ...fields } = entry.handler;
-  const isBashOnly = isObject(item) && 'bash' in item && !('command' in item);
-  return isBashOnly ? { ...entry, handler: { type: 'command', bash: command, ...fields } } : entry;
+  if (!isObject(item)) return entry;
+  const spell = (name: string) => {
+    const other = OTHER_NAMES[name];
+    return other && other in item && !(name in item) ? other : name;
+  };
+  const fields = Object.entries(entry.handler).filter(([name]) => name !== 'type' || 'type' in item);
+  return { ...entry, handler: Object.fromEntries(fields.map(([name, value]) => [spell(name), value])) };
 }
 
 const splice: HookFile['splice'] = (root, event, edit) => {
