@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { BASELINE } from '../support/sandbox.js';
 import { runClaude } from './claude-rig.mjs';
 import { runCodex } from './codex-rig.mjs';
 import { runCopilot } from './copilot-rig.mjs';
@@ -29,6 +30,13 @@ export function programOf(client) {
 /** Accepts Claude Code's trust dialog, without which it does not load a project's repair plugin. */
 export function trust(box, folder = box.root) {
   return box.write({ '~/.claude.json': { projects: { [folder]: { hasTrustDialogAccepted: true } } } });
+}
+
+/** Sends the hooks of the project's baseline and the user's through the dispatcher. */
+export function recordAll(box) {
+  for (const [file, ...flags] of [[BASELINE], ['~/.config/hookctl/baseline.yaml', '--user']])
+    if (box.exists(file)) box.write({ [file]: `${box.read(file)}record: true\n` }).must('apply', ...flags);
+  return box;
 }
 
 function tryParseJson(text) {

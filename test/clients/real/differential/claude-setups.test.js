@@ -241,13 +241,19 @@ describe('one command in two files', () => {
     'where the other is not loaded': {
       hooks,
       otherHooks: { [USER]: hooks },
+      isOtherIdle: true,
       options: { args: ['--setting-sources', 'project'] },
     },
     'where the other is void': {
       hooks,
       otherHooks: { [LOCAL]: { ...hooks, PermissionRequest: [{ body: 'true', timeout: 'soon' }] } },
+      isOtherIdle: true,
     },
-    'where the other has another matcher': { hooks, otherHooks: { [LOCAL]: { PreToolUse: [{ matcher: 'Edit' }] } } },
+    'where the other has another matcher': {
+      hooks,
+      otherHooks: { [LOCAL]: { PreToolUse: [{ matcher: 'Edit' }] } },
+      isOtherIdle: true,
+    },
   });
 });
 
@@ -341,6 +347,7 @@ describe('processes', () => {
     'a hook that sees what a slower one before it has left': {
       hooks: { Stop: ['sleep 1; touch other_r001', '[ ! -e other_r001 ] || touch other_r002'] },
       script: [],
+      inits: [['--ordered']],
       differs: { name: 'Order', gained: /^file other_r002$/ },
     },
     'a relative script, after a change of folder': {

@@ -130,6 +130,5 @@ compareSessions('copilot', {
   'those files, when init is asked for both clients': {
     ...SEVERAL_FILES,
     inits: [['claude'], ['--user']],
-    translates: /^ran (Stop|UserPromptSubmit)-0 /,
   },
 });

@@ -14,9 +14,6 @@ export function without(facts, others) {
   return left;
 }
 
-/** A run with the client's own input, which a translated one carries. */
-const untranslated = (fact) => fact.replace(/\{.*/, (input) => JSON.stringify(JSON.parse(input).hookctl?.original));
-
 const ALWAYS = {
   'Every reason': ({ lost, gained }, { native }) => ({
     lost,
@@ -34,10 +31,6 @@ const ALWAYS = {
     return blocks
       ? { lost: drop(lost, /^(file|ran|requests|told context_)/), gained: drop(gained, /^(told|ran|requests) /) }
       : { lost, gained: heard };
-  },
-  'Translated input': ({ lost, gained }, { row }) => {
-    const originals = gained.map((fact) => (row.translates?.test(fact) ? untranslated(fact) : fact));
-    return { lost: without(lost, originals), gained: without(originals, lost) };
   },
   'Hooks after a question': ({ lost, gained }, { client, row }) => ({
     lost,

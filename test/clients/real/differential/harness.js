@@ -1,12 +1,11 @@
-// Runs one set-up on a real client natively, and again after `hookctl init`, and compares what a user can observe.
+// Runs one set-up on a real client natively, and again through the dispatcher, and compares what a user can observe.
 //
 // What is observed becomes a list of facts, such as `ran Stop-0 {input}`, `told reason_r001_0` or `file made_r001`.
 // Hooks say things with marks of the form KIND_ROW_HOOK, by which a fact is traced to its row.
 import { readdirSync } from 'node:fs';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { RESIDENT_MODE } from '../../../support/resident.js';
-import { BASELINE, sandbox } from '../../../support/sandbox.js';
-import { DRIVERS, textIn } from '../../clients.js';
+import { sandbox } from '../../../support/sandbox.js';
+import { DRIVERS, recordAll, textIn } from '../../clients.js';
 import { unexplained, without } from './differences.js';
 
 const MARK = /\b(?:reason|context|message|output|text|title|variable)_r\d+_\d+/g;
@@ -34,11 +33,12 @@ if [ "$HOOK" != 0 ] && [ -e "$ROOT/rows/$row.$HOOK" ]; then
   sleep 0.05
 fi`;
 
+/** Only the dispatcher sets HOOKCTL_CLIENT, so the name of the saved input tells who ran the hook. */
 function hookScript(box, event, index, body) {
   return `#!/bin/bash
 ROOT='${box.root}' EVENT=${event} HOOK=${index}
 read -rd '' input
-printf %s "$input" >"$ROOT/seen/$EVENT-$HOOK.$$"
+printf %s "$input" >"$ROOT/seen/$EVENT-$HOOK.$$.\${HOOKCTL_CLIENT:+dispatched}"
 ${body}
 `;
 }
@@ -79,10 +79,30 @@ async function observe(box, client, { script, options, waitsFor = [] }) {
     ...marksIn(transcripts.match(/"customTitle":"[^"]*"/g)?.at(-1) ?? '').map((mark) => `titled ${mark}`),
   ];
   for (const name of ['seen', 'order', '~/.claude/projects', ...made].filter(box.exists)) box.remove(name);
-  return facts.sort();
+  const byClient = inputs.filter((name) => !name.endsWith('.dispatched')).map((name) => name.split('.')[0]);
+  return { facts: facts.sort(), byClient };
 }
 
-/** The facts of a native run, and of one after `init`. */
+/** The commands in a file that are the user's own, with nothing of hookctl's around them. */
+function plainCommands(box, file) {
+  const handlers = Object.values(box.json(file).hooks).flatMap((groups) =>
+    groups.flatMap((group) => group.hooks ?? group),
+  );
+  return handlers.map(({ command }) => command).filter((command) => !command.includes('hookctl/run'));
+}
+
+/**
+ * A comparison of the client with itself would prove nothing. So a hook may pass the dispatcher by only where the row
+ * leaves it a plain entry that the client loads. Any other such run came from a fallback entry.
+ */
+function expectDispatched(box, file, { isLeftInPlace, otherHooks = {}, isOtherIdle }, byClient) {
+  if (!isLeftInPlace) expect(plainCommands(box, file)).toEqual([]);
+  const plain = [file, ...(isOtherIdle ? [] : Object.keys(otherHooks))].flatMap((each) => plainCommands(box, each));
+  const byFallback = byClient.filter((hook) => !plain.includes(box.path(`hooks/${hook}.sh`)));
+  expect(byFallback, 'hooks that their fallback entries ran').toEqual([]);
+}
+
+/** The facts of a native run, and of one after `init` with `record: true`. */
 async function runBoth(client, setup, whenDone) {
   // A client that runs another's hooks is tried on those with `owner`.
   const { owner = client, clientFlags = ['--client', owner] } = setup;
@@ -93,11 +113,9 @@ async function runBoth(client, setup, whenDone) {
   setup.prepare?.(box);
   const native = await observe(box, client, setup);
   for (const args of setup.inits ?? [[]]) box.must('init', ...clientFlags, ...args);
-  if (RESIDENT_MODE && box.exists(BASELINE)) box.apply(box.read(BASELINE));
-  const managed = await observe(box, client, setup);
-  // A comparison of the client with itself would prove nothing.
-  if (!setup.isLeftInPlace) expect(box.read(file)).not.toContain(box.path('hooks'));
-  return { native, managed };
+  const managed = await observe(recordAll(box), client, setup);
+  expectDispatched(box, file, setup, managed.byClient);
+  return { native: native.facts, managed: managed.facts };
 }
 
 function expectSame(client, row, { native, managed }) {
