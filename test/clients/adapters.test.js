@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { BASELINE, bash, hooksOf, REPOSITORY, recorded, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, hooksOf, REPOSITORY, recorded, recording, sandbox } from '../support/sandbox.js';
 
 const ALL = { claude: {}, codex: {}, gemini: {} };
 const setUp = (hooks, clients = ALL) => sandbox().apply({ clients, hooks });
@@ -20,6 +20,8 @@ test.each(['codex', 'gemini', 'copilot'])(
       'UserPromptSubmit',
       'PreToolUse',
       'PreCompact',
+      'PostCompact',
+      'Interrupt',
       'Notification',
       'Stop',
       'PermissionRequest',
@@ -37,16 +39,25 @@ test.each(['codex', 'gemini', 'copilot'])(
   },
 );
 
-test("Codex's entries stay byte-identical when hooks change", () => {
+test("Codex's dispatcher entries keep their text and place when hooks come, change and go", () => {
   const box = setUp({});
-  const before = box.read('.codex/hooks.json');
-  box.apply({
-    clients: ALL,
-    hooks: {
-      a: { on: ['PreToolUse', 'Stop', 'SessionEnd'], match: 'Bash', run: 'x', timeout: 2, statusMessage: 'Hi' },
-    },
-  });
-  expect(box.read('.codex/hooks.json')).toBe(before);
+  const chains = () =>
+    Object.entries(box.json('.codex/hooks.json').hooks).flatMap(([event, groups]) =>
+      groups.flatMap((group, index) => (/run" codex/.test(group.hooks[0]?.command) ? [[event, index, group]] : [])),
+    );
+  const own = chains();
+  expect(own.map(([event]) => event)).toEqual(['SessionStart', 'SessionEnd']);
+  const hook = { on: ['PreToolUse', 'Stop', 'SessionEnd'], run: 'x' };
+  box.apply({ clients: ALL, hooks: { a: hook } });
+  const needed = chains();
+  expect(needed).toHaveLength(4);
+  expect(needed).toEqual(expect.arrayContaining(own));
+
+  const changed = { ...hook, match: 'Bash', run: 'y', timeout: 2, statusMessage: 'Hi' };
+  for (const hooks of [{ b: hook, a: changed }, {}]) {
+    box.apply({ clients: ALL, hooks });
+    expect(chains()).toEqual(needed);
+  }
   expect(box.exists('.codex/config.toml')).toBe(false);
 });
 
@@ -115,7 +126,7 @@ test('init imports from every client in use, and each hook stays with its own', 
     ['codex', 'Stop'],
     ['gemini', 'AfterAgent'],
   ])
-    send(box, client, name);
+    box.occur(name, {}, { client });
   expect(box.lines('ran')).toEqual(['claude', 'codex', 'gemini']);
 });
 
@@ -199,19 +210,38 @@ describe("other programs that read Claude Code's settings", () => {
     },
   };
 
-  test.each(Object.keys(PAYLOADS))('a payload from %s never crashes, blocks or loops', (sender) => {
-    const events = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'];
-    const box = setUp({
-      audit: { on: events, run: 'echo ran >> audit.log' },
-      crashes: { on: ['PreToolUse', 'UserPromptSubmit'], match: 'Bash', run: 'exit 1', onFailure: 'block' },
-      nags: { on: 'Stop', run: 'echo again >&2; exit 2' },
-      gate: { use: 'gate', with: { block: { command: '.' }, reason: 'No.' } },
-    });
-    for (const event of events) {
-      const { code, stderr, reply } = box.fire(event, {}, { input: JSON.stringify(PAYLOADS[sender]) });
-      const { systemMessage, ...decisions } = reply;
-      expect({ event, code, stderr, decisions }).toEqual({ event, code: 0, stderr: '', decisions: {} });
+  const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'];
+
+  test.each(Object.keys(PAYLOADS))(
+    'with a payload from %s, the dispatcher never crashes, blocks or loops',
+    (sender) => {
+      const box = recording().apply({
+        hooks: {
+          audit: { on: EVENTS, run: 'echo ran >> audit.log' },
+          crashes: { on: ['PreToolUse', 'UserPromptSubmit'], match: 'Bash', run: 'exit 1', onFailure: 'block' },
+          nags: { on: 'Stop', run: 'echo again >&2; exit 2' },
+          gate: { use: 'gate', with: { block: { command: '.' }, reason: 'No.' } },
+        },
+      });
+      for (const event of EVENTS) {
+        const { code, stderr, reply } = box.fire(event, {}, { input: JSON.stringify(PAYLOADS[sender]) });
+        const { systemMessage, ...decisions } = reply;
+        expect({ event, code, stderr, decisions }).toEqual({ event, code: 0, stderr: '', decisions: {} });
+      }
+      expect(box.exists('audit.log')).toBe(false);
+    },
+  );
+
+  test.each(Object.keys(PAYLOADS))("with a payload from %s, a guard's fallback entry runs it, once", (sender) => {
+    const guard = { on: 'PreToolUse', match: 'Bash', run: '{ cat; echo; } >> seen; echo No. >&2; exit 2' };
+    const box = recording().apply({ hooks: { guard } });
+    const input = JSON.stringify(PAYLOADS[sender]);
+    // The second call finds the mark by which the run script answers Claude Code without Node.
+    for (const calls of [1, 2]) {
+      const { results } = box.occur('PreToolUse', {}, { input });
+      expect(results.filter(({ code }) => code !== 0)).toMatchObject([{ code: 2, stdout: '', stderr: 'No.\n' }]);
+      expect(box.lines('seen')).toEqual(Array(calls).fill(input));
     }
-    expect(box.lines('audit.log')).toHaveLength(events.length);
+    expect(box.runs()).toEqual([]);
   });
 });

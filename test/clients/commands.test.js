@@ -67,10 +67,10 @@ describe.each(Object.keys(FILES))('for %s', (client) => {
     );
     box.must('promote', '--all');
     expect(Object.values(parse(box.read(BASELINE)).hooks)).toEqual([
-      { on: 'Stop', run: 'echo ran >> ran.log', dialect: client },
+      { on: 'Stop', run: 'echo ran >> ran.log', dialect: client, parallel: true },
     ]);
-    expect(box.read(hooks)).not.toContain('ran.log');
-    box.fire(stop, {}, { client });
+    box.must('apply', '--check');
+    box.occur(stop, {}, { client });
     expect(box.lines('ran.log')).toEqual(['ran']);
   });
 

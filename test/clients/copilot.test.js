@@ -1,14 +1,14 @@
 // The Copilot CLI adapter, driven through its own entries and Claude Code's with payloads that the real client sent.
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { BASELINE, bash, hooksOf, recorded, SETTINGS, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, hooksOf, recorded, recording, SETTINGS, sandbox } from '../support/sandbox.js';
 
 const OWN = '.github/hooks/hookctl.json';
 const POLICY = '.github/hooks/policy.json';
 const PROMPT = { type: 'prompt', prompt: 'Were the tests run?' };
 const USED = { '~/.copilot/config.json': { trustedFolders: ['/'] } };
 
-const setUp = (hooks, clients = { copilot: {} }) => sandbox().apply({ version: 2, clients, hooks });
+const setUp = (hooks, clients = { copilot: {} }) => recording().apply({ clients, hooks });
 const hooksIn = (box) => Object.values(parse(box.read(BASELINE)).hooks);
 const found = (box, id) => box.findings().filter((finding) => finding.id === id);
 
@@ -17,6 +17,13 @@ function send(box, name, fields, owner = 'copilot') {
   const [event] = name.split('.');
   const input = JSON.stringify({ ...recorded('copilot', name), cwd: box.root, ...fields });
   return box.fire(event, {}, { client: 'copilot', command: box.entry(event, owner), input });
+}
+
+/** Calls every entry that Copilot would, in hookctl's file and in these. */
+function sendToAll(box, name, ...files) {
+  const input = JSON.stringify({ ...recorded('copilot', name), cwd: box.root });
+  const [event, tool_name] = name.split('.');
+  return [OWN, ...files].map((file) => box.occur(event, { tool_name }, { client: 'copilot', file, input }));
 }
 
 describe('what a script gets', () => {
@@ -108,12 +115,12 @@ test.each([
 test('a hook with dialect: claude gets the input of Copilot, and blocks as in Claude Code', () => {
   const guard = { on: 'Stop', run: './guard.sh', dialect: 'claude' };
   const nested = `echo '{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"Hello"}}'`;
-  const box = sandbox({
+  const box = recording({
     ...USED,
     'guard.sh': '#!/bin/sh\ngrep -q stop_hook_active.:false || exit 0; echo Go on. >&2; exit 2\n',
   });
   const hello = { on: 'SessionStart', run: `grep -q '"source":"new"' && ${nested}`, dialect: 'claude' };
-  box.apply({ version: 2, clients: { claude: {}, copilot: {} }, hooks: { guard, hello } });
+  box.apply({ clients: { claude: {}, copilot: {} }, hooks: { guard, hello } });
   expect(send(box, 'SessionStart.new').reply).toEqual({ additionalContext: 'Hello' });
   expect(send(box, 'Stop').reply).toEqual({ decision: 'block', reason: expect.stringContaining('Go on.') });
   expect(found(box, 'reply-ignored')).toEqual([]);
@@ -129,13 +136,17 @@ test("one sign does not make a call Copilot's", () => {
   expect(box.lines('ran')).toEqual(['claude', 'claude', 'claude', 'copilot']);
 });
 
-test("a session's start says that hookctl is missing, through either client's entry", () => {
-  const box = setUp({}, { claude: {}, copilot: {} });
-  box.remove('~/.local/state');
-  const notice = expect.stringContaining('hookctl is not installed');
-  expect(send(box, 'SessionStart.new')).toMatchObject({ code: 2, stderr: notice });
-  expect(send(box, 'SessionStart.new', {}, 'claude')).toMatchObject({ code: 0, progress: notice });
-});
+test.each(['copilot', 'claude'])(
+  "a session's start says once that hookctl is missing, through the entry of %s",
+  (owner) => {
+    const box = setUp({}, { claude: {}, copilot: {} });
+    box.remove('~/.local/state');
+    const notice = expect.stringContaining('hookctl is not installed');
+    const start = (entry) => send(box, 'SessionStart.new', {}, entry);
+    expect(start(owner)).toMatchObject({ code: 0, progress: notice, reply: { additionalContext: notice } });
+    for (const entry of ['copilot', 'claude']) expect(start(entry)).toMatchObject({ code: 0, stdout: '' });
+  },
+);
 
 test('what it cannot do is said at apply', () => {
   const hooks = {
@@ -155,38 +166,39 @@ describe('init', () => {
   test("keeps Claude Code's hooks running under Copilot when both have some, and eject gives each file back", () => {
     const box = sandbox({ [POLICY]: policy, [SETTINGS]: hooksOf({ Stop: ['echo borrowed >> ran'] }) });
     const before = [POLICY, SETTINGS].map(box.read);
-    expect(box.must('init').stderr).toContain('cloud agent');
+    box.must('init');
+    expect(box.read(POLICY)).toBe(before[0]);
     expect(hooksIn(box)).toMatchObject([{ dialect: 'claude' }, { dialect: 'copilot', timeout: 5 }]);
-    for (const owner of ['copilot', 'claude']) send(box, 'Stop', {}, owner);
+    sendToAll(box, 'Stop', POLICY, SETTINGS);
     expect(box.lines('ran').sort()).toEqual(['borrowed', 'own']);
 
     box.must('eject');
     expect([...[POLICY, SETTINGS].map(box.read), box.exists(OWN)]).toEqual([...before, false]);
   });
 
-  test("a file guard gets Claude Code's input once Copilot is asked for, and until then init says that it does not", () => {
+  test("a file guard keeps Copilot's input, which init says, and gets Claude Code's once its dialect is removed", () => {
     const guard = hooksOf({ PreToolUse: ['grep -q file_path && exit 2; exit 0'] }, 'Edit|Write');
     const [found, named] = [1, 2].map(() => sandbox({ [POLICY]: policy, [SETTINGS]: guard }));
-    expect(found.must('init').stderr).toContain('its own input, which has no file_path');
-    expect(named.must('init', '--client', 'claude', 'copilot').stderr).not.toContain('file_path');
-    expect(hooksIn(named)[0]).toMatchObject({ clients: ['claude', 'copilot'], onFailure: 'native' });
-    expect(JSON.stringify(send(named, 'PreToolUse.Write'))).toContain('deny');
+    for (const { stderr } of [found.must('init'), named.must('init', '--client', 'claude', 'copilot')])
+      expect(stderr).toMatch(/its own input, which has no file_path.*remove "dialect: claude"/);
+    const isDenied = () => sendToAll(named, 'PreToolUse.Write', SETTINGS).some((each) => each.isDenied);
+    expect(isDenied()).toBe(false);
+    named.apply(named.read(BASELINE).replace(/^ *dialect: claude\n/m, ''));
+    expect(isDenied()).toBe(true);
 
     named.must('eject');
     expect([named.json(SETTINGS), named.json(POLICY), named.exists(OWN)]).toEqual([guard, policy, false]);
   });
 
-  test('with Copilot named, marks the hooks that would lose something there', () => {
+  test("with Copilot named, leaves each of Claude Code's hooks to its one entry", () => {
     const groups = [['Bash'], ['create'], ['support-refund'], ['Bash', { if: 'Bash(git *)' }]].flatMap(
       ([matcher, fields], index) =>
         hooksOf({ PreToolUse: [{ command: `true ${index}`, ...fields }] }, matcher).hooks.PreToolUse,
     );
     const box = sandbox({ [SETTINGS]: { hooks: { PreToolUse: groups } } });
     box.must('init', '--client', 'claude', 'copilot');
-    expect(hooksIn(box).map(({ onFailure, dialect }) => onFailure ?? dialect)).toEqual([
-      'native',
-      ...Array(3).fill('claude'),
-    ]);
+    expect(hooksIn(box).map(({ dialect }) => dialect)).toEqual(Array(4).fill('claude'));
+    expect([box.json(SETTINGS).hooks.PreToolUse, box.json(OWN).hooks.PreToolUse]).toEqual([groups, undefined]);
   });
 
   test("imports the user's hooks and settings, and leaves the client's own state alone", () => {
@@ -198,8 +210,9 @@ describe('init', () => {
     expect(parse(box.read('~/.config/hookctl/baseline.yaml')).clients).toMatchObject({
       copilot: { settings: { model: 'a' } },
     });
-    const [{ command }] = box.json('~/.copilot/hooks/hookctl.json').hooks.Stop;
-    box.fire('Stop', {}, { client: 'copilot', command });
+    expect(read()).toEqual(before);
+    for (const name of ['hookctl', 'mine'])
+      box.occur('Stop', {}, { client: 'copilot', file: `~/.copilot/hooks/${name}.json` });
     expect(box.lines('ran')).toEqual(['own']);
     box.must('eject', '--user');
     expect(read()).toEqual(before);
@@ -207,13 +220,18 @@ describe('init', () => {
 });
 
 test('a hook that is added in another hook file is shown, kept and promoted', () => {
-  const box = setUp({}).write({ [POLICY]: { version: 1, hooks: { agentStop: [{ bash: 'echo ran >> ran' }] } } });
+  const added = { version: 1, hooks: { agentStop: [{ bash: 'echo ran >> ran' }] } };
+  const box = sandbox()
+    .apply({ clients: { copilot: {} } })
+    .write({ [POLICY]: added });
   expect(JSON.parse(box.must('diff', '--json').stdout).changes).toMatchObject([{ file: POLICY }]);
   box.must('apply');
   expect(box.read(POLICY)).toContain('echo ran');
   box.must('promote', '--all');
   expect(hooksIn(box)).toMatchObject([{ on: 'Stop', dialect: 'copilot', standalone: { camelCase: true } }]);
-  expect([box.read(POLICY).includes('echo ran'), box.json(OWN).hooks.agentStop.length]).toEqual([false, 1]);
+  expect([box.json(POLICY), box.json(OWN).hooks.agentStop]).toEqual([added, undefined]);
+  box.write({ [POLICY]: { version: 1, hooks: {} } }).must('apply');
+  expect(box.read(POLICY)).toContain('echo ran');
 });
 
 test('a byte order mark, over which the client discards a file, is taken off', () => {

@@ -62,7 +62,7 @@ describe('a value over which Codex discards the file', () => {
     const box = sandbox({ [CODEX]: onStart([group, SOUND]) });
     const { stdout, stderr } = box.must('init', '--client', 'codex');
     expect(stdout + stderr).toContain('mended and imported');
-    box.fire('SessionStart', { source: 'startup' }, { client: 'codex' });
+    box.occur('SessionStart', { source: 'startup' }, { client: 'codex' });
     expect(box.lines('log').sort()).toEqual(['mine', 'sound']);
     box.must('eject');
     expect(
@@ -102,7 +102,7 @@ test("a session start names a matcher over which Gemini CLI discards hookctl's o
   const hooks = { gate: { use: 'gate', with: { block: { command: '^touch' } } } };
   const startWith = (events) =>
     sandbox({ [GEMINI]: { hooks: events } })
-      .apply({ version: 2, clients: { gemini: {} }, hooks })
+      .apply({ clients: { gemini: {} }, hooks })
       .fire('SessionStart', { source: 'startup' }, { client: 'gemini' }).reply.systemMessage;
   expect(startWith({ BeforeTool: [LISTED] })).toContain('discards every BeforeTool hook');
   expect(startWith({ BeforeTool: [MINE], PreCompress: [LISTED] })).toBeUndefined();

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BASELINE, sandbox } from '../../support/sandbox.js';
-import { DRIVERS } from '../clients.js';
+import { DRIVERS, recordAll } from '../clients.js';
 
 const group = (matcher, command, fields) => ({ matcher, hooks: [{ type: 'command', command, ...fields }] });
 const says = (reply) => `echo '${JSON.stringify(reply)}'`;
@@ -60,34 +60,43 @@ const SETUPS = {
   },
 };
 
-test.each(Object.keys(SETUPS))('hooks of %s work the same after init, and eject gives them back', async (client) => {
-  const { prepare, run, shell, write } = DRIVERS[client];
-  const box = prepare(sandbox(SETUPS[client], { name: 'my project' }));
-  const configs = Object.keys(SETUPS[client]).filter((name) => !name.endsWith('.sh'));
-  const commented = configs.at(-1);
+test.each(Object.keys(SETUPS))(
+  'hooks of %s work the same after init and when recorded, and eject gives them back',
+  async (client) => {
+    const { prepare, run, shell, write } = DRIVERS[client];
+    const box = prepare(sandbox(SETUPS[client], { name: 'my project' }));
+    const configs = Object.keys(SETUPS[client]).filter((name) => !name.endsWith('.sh'));
+    const before = configs.map(box.read);
+    const commented = configs.at(-1);
 
-  async function observe() {
-    const { told } = await run(box, [write('new.txt', 'text'), shell('echo HID""DEN; exit 1')]);
-    const files = ['new.txt', 'never', 'model'].filter(box.exists);
-    files.forEach(box.remove);
-    return { files, told: [...new Set(told.match(/MARK\d|HIDDEN/g))].sort() };
-  }
-  const expected = { files: client === 'gemini' ? ['model'] : [], told: ['MARK1', 'MARK2', 'MARK3'] };
+    async function observe() {
+      const { told } = await run(box, [write('new.txt', 'text'), shell('echo HID""DEN; exit 1')]);
+      const files = ['new.txt', 'never', 'model'].filter(box.exists);
+      files.forEach(box.remove);
+      return { files, told: [...new Set(told.match(/MARK\d|HIDDEN/g))].sort() };
+    }
+    const expected = { files: client === 'gemini' ? ['model'] : [], told: ['MARK1', 'MARK2', 'MARK3'] };
 
-  expect(await observe()).toEqual(expected);
-  box.must('init');
-  const baseline = parse(box.read(BASELINE));
-  expect(Object.keys(baseline.clients)).toEqual([client]);
-  expect(Object.values(baseline.hooks).map(({ dialect }) => dialect)).toEqual(
-    Array(client === 'gemini' ? 5 : 3).fill(client),
-  );
-  expect(configs.map(box.read).join()).not.toMatch(/MARK[1-3]/);
-  expect(box.read(commented)).toContain('Our settings');
-  expect(await observe()).toEqual(expected);
-  expect(box.runs().length).toBeGreaterThanOrEqual(3);
+    expect(await observe()).toEqual(expected);
+    box.must('init');
+    const baseline = parse(box.read(BASELINE));
+    expect(Object.keys(baseline.clients)).toEqual([client]);
+    expect(Object.values(baseline.hooks).map(({ dialect }) => dialect)).toEqual(
+      Array(client === 'gemini' ? 5 : 3).fill(client),
+    );
+    for (const [index, name] of configs.entries())
+      if (name !== DRIVERS[client].file) expect(box.read(name)).toBe(before[index]);
+    expect(await observe()).toEqual(expected);
+    expect(box.runs()).toEqual([]);
 
-  box.must('eject');
-  expect(configs.map(box.read).join()).not.toContain('hookctl');
-  expect(box.read(commented)).toContain('Our settings');
-  expect(await observe()).toEqual(expected);
-});
+    recordAll(box);
+    expect(box.read(commented)).toContain('Our settings');
+    expect(await observe()).toEqual(expected);
+    expect(box.runs().length).toBeGreaterThanOrEqual(3);
+
+    box.must('eject');
+    expect(configs.map(box.read).join()).not.toContain('hookctl');
+    expect(box.read(commented)).toContain('Our settings');
+    expect(await observe()).toEqual(expected);
+  },
+);

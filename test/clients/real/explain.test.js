@@ -5,7 +5,7 @@ import { claude, DRIVERS, runs, trust } from '../clients.js';
 const json = (box, ...args) => JSON.parse(box.must(...args, '--json').stdout);
 
 describe.each(Object.entries(DRIVERS))('%s', (client, { prepare, run, shell, write }) => {
-  const baseline = (hooks) => ({ version: 2, clients: { [client]: {} }, hooks });
+  const baseline = (hooks) => ({ clients: { [client]: {} }, hooks });
   function project() {
     const box = sandbox();
     box.git('init', '-q');
@@ -15,7 +15,7 @@ describe.each(Object.entries(DRIVERS))('%s', (client, { prepare, run, shell, wri
 
   test('a blocked call is explained and saved as a case, which fails once the guard is removed', async () => {
     const guard = { on: 'PreToolUse', match: 'Bash', run: 'grep -q prod || exit 0; echo Ask first. >&2; exit 2' };
-    const box = project().apply(baseline({ guard }));
+    const box = project().apply({ ...baseline({ guard }), record: true });
     const { told } = await run(box, [shell('touch prod'), shell('touch test')]);
     expect([box.exists('prod'), box.exists('test')]).toEqual([false, true]);
     expect(told).toContain('[guard]: Ask first');
@@ -64,7 +64,9 @@ test("Claude Code: a subagent's call is explained and replayed", async () => {
 });
 
 test('Claude Code: the user is told which hook blocked a prompt by exit 2', async () => {
-  const box = trust(sandbox()).apply({ hooks: { screen: { on: 'UserPromptSubmit', run: 'echo No. >&2; exit 2' } } });
+  const box = trust(sandbox()).apply({
+    hooks: { screen: { on: 'UserPromptSubmit', run: 'echo No. >&2; exit 2', record: true } },
+  });
   const { events } = await claude(box);
   expect(events.find(({ type }) => type === 'result').result).toContain('[screen]: No.');
   expect(json(box, 'why').blocks).toMatchObject([{ event: 'UserPromptSubmit', hook: 'screen' }]);
@@ -89,7 +91,7 @@ test("Gemini CLI: a hook's context hides no exit code from a replay, and a saved
 
 test('Claude Code: a replay judges the calls of one message in turn, as the session did', async () => {
   const rules = { block: { command: '^touch' }, until: { command: '^mkdir' }, resetBy: { path: 'src/**' } };
-  const box = trust(sandbox()).apply({ version: 2, hooks: { gate: { use: 'gate', with: rules } } });
+  const box = trust(sandbox()).apply({ hooks: { gate: { use: 'gate', with: rules } } });
   const { run, write } = DRIVERS.claude;
   await run(box, [
     [runs('mkdir src'), runs('touch tested')],

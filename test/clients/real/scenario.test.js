@@ -19,8 +19,7 @@ const PINS = {
 };
 const ALL = Object.keys(PINS);
 
-const baselineFor = (clients, version) => `
-version: ${version}
+const baselineFor = (clients) => `
 clients: ${JSON.stringify(Object.fromEntries(clients.map((client) => [client, { pins: PINS[client] }])))}
 hooks:
   rules: { use: inject, with: { text: Always answer in haiku. } }
@@ -45,20 +44,18 @@ const DRIFT = {
 };
 
 describe.each([
-  ['claude', ALL, 1],
-  ['codex', ALL, 1],
-  ['gemini', ALL, 1],
-  ['copilot', ['copilot'], 1],
-  ['copilot', ALL, 2],
-  ['copilot', ['claude'], 2],
-])('on %s, under a baseline for %j of version %i', (client, named, version) => {
+  ['claude', ALL],
+  ['codex', ALL],
+  ['gemini', ALL],
+  ['copilot', ['copilot']],
+  ['copilot', ALL],
+  ['copilot', ['claude']],
+])('on %s, under a baseline for %j', (client, named) => {
   // Copilot CLI runs Claude Code's entries where it has none of its own.
   const owner = named.includes(client) ? client : 'claude';
   const { prepare, run, shell, write } = DRIVERS[client];
   const setUp = () =>
-    prepare(sandbox({ 'hooks/guard.cjs': GUARD, 'check.sh': 'test -e fixed || exit 3' })).apply(
-      baselineFor(named, version),
-    );
+    prepare(sandbox({ 'hooks/guard.cjs': GUARD, 'check.sh': 'test -e fixed || exit 3' })).apply(baselineFor(named));
 
   test('rules arrive, the guard and the workflow hold, Stop is in order, drift is repaired and silence is flagged', async () => {
     const box = setUp();
@@ -91,23 +88,30 @@ describe.each([
     expect(progress ?? reply.systemMessage).toMatch(/silent.*never\.log/);
   });
 
-  test('with hookctl missing, prompts go through, nothing loops, and only guarded tools are denied', async () => {
+  test("with hookctl missing, prompts go through, nothing loops, each script runs once, and only a gate's tools are denied", async () => {
     const box = setUp();
     box.remove('~/.local/state');
 
     const { requests, told, exitCode } = await run(box, [shell('touch made'), write(box.path('new.txt'), 'text')]);
 
     expect([exitCode, requests.length, box.exists('made'), box.exists('new.txt')]).toEqual([0, 3, false, true]);
-    expect(told).toContain('fail-closed hook guards this tool');
+    expect(told).toContain('a gate guards this tool');
+    expect(box.lines('order.log').sort()).toEqual(['quick', 'slow', 'sweep']);
   });
 
-  test('with the run script missing too, nothing loops, and only version 2 denies the guarded tools', async () => {
+  test('with the run script missing too, the same holds, but Codex denies nothing', async () => {
     const box = setUp();
     box.remove('.hookctl');
 
     const { requests, exitCode } = await run(box, [shell('touch made'), write(box.path('new.txt'), 'text')]);
 
-    expect([exitCode, requests.length, box.exists('made'), box.exists('new.txt')]).toEqual([0, 3, version === 1, true]);
+    expect([exitCode, requests.length, box.exists('made'), box.exists('new.txt')]).toEqual([
+      0,
+      3,
+      client === 'codex',
+      true,
+    ]);
+    expect(box.lines('order.log').sort()).toEqual(['quick', 'slow', 'sweep']);
   });
 });
 
@@ -129,4 +133,41 @@ test.each([
     shell('touch shipped-late'),
   ]);
   expect(['went-on', 'shipped-early', 'shipped', 'shipped-late'].map(box.exists)).toEqual([!heeds, false, heeds, true]);
+});
+
+describe.each(ALL)('on %s', (client) => {
+  const { prepare, run, shell, write } = DRIVERS[client];
+  const clients = { [client]: {} };
+  const dialect = client === 'claude' ? undefined : client;
+
+  test('a call too large for a pipe passes the entries that do not read it', async () => {
+    const hooks = {
+      guard: { on: 'PreToolUse', run: 'wc -c >> sizes.log', onFailure: 'block' },
+      frozen: { use: 'gate', with: { block: { tool: 'Write', path: '*.lock' } } },
+    };
+    const box = prepare(sandbox()).apply({ clients, hooks });
+    await run(box, [write(box.path('large.txt'), 'some text '.repeat(25_000))]);
+    expect([box.exists('large.txt'), box.lines('sizes.log').map((size) => size > 250_000)]).toEqual([true, [true]]);
+  });
+
+  test("a direct entry and a fallback entry find a relative script, and give it the client's input", async () => {
+    const hook = (name) => ({ on: 'PreToolUse', run: `hooks/guard.sh ${name}`, dialect, parallel: true });
+    const script = '#!/bin/sh\ngrep -q "touch $1" || exit 0\necho $1 >> "$HOME/ran.log"; echo No. >&2; exit 2\n';
+    const box = prepare(sandbox({ 'hooks/guard.sh': script, 'src/a': '' }, { name: "the project's folder" }));
+    box.git('init', '-q');
+    box.apply({ clients, hooks: { direct: hook('direct'), chained: { ...hook('chained'), record: true } } });
+    box.remove('~/.local/state');
+
+    // The other two read no project's hooks from a subfolder.
+    const cwd = ['codex', 'copilot'].includes(client) ? 'src' : '.';
+    const names = ['direct', 'chained', 'free'];
+    await run(
+      box,
+      names.map((name) => shell(`touch ${name}`)),
+      { cwd },
+    );
+
+    expect(names.filter((name) => box.exists(`${cwd}/${name}`))).toEqual(['free']);
+    expect(box.lines('~/ran.log')).toEqual(['direct', 'chained']);
+  });
 });

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { hooksOf, sandbox } from '../../support/sandbox.js';
+import { parse } from 'yaml';
+import { BASELINE, hooksOf, recording, sandbox } from '../../support/sandbox.js';
 import { appendCodexConfig, codex, copilot, DRIVERS, gemini, programOf, trustInCodex } from '../clients.js';
 
 const guard = (reason) => ({ guard: { on: 'PreToolUse', match: 'Bash', run: `echo ${reason} >&2; exit 2` } });
@@ -39,8 +40,8 @@ const approve = (box, hooks) =>
       .join('\n'),
   );
 
-test('Codex skips unapproved hooks, doctor says how to approve, and one approval covers later changes', async () => {
-  const box = sandbox().apply({ clients: { codex: {} }, hooks: guard('MARK1') });
+test('Codex skips unapproved hooks, doctor says how to approve, and an approved chain takes later changes', async () => {
+  const box = recording().apply({ clients: { codex: {} }, hooks: guard('MARK1') });
   const attempt = () => codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
   expect(box.exists('~/.codex')).toBe(false);
   expect(untrusted(box)).toMatchObject([{ severity: 'info', message: expect.stringContaining('has not been used') }]);
@@ -56,16 +57,19 @@ test('Codex skips unapproved hooks, doctor says how to approve, and one approval
   box.remove('made');
 
   const { hooks, warnings, errors } = await listCodexHooks(box);
-  expect({ count: hooks.length, warnings, errors }).toEqual({ count: 12, warnings: [], errors: [] });
+  expect({ count: hooks.length, warnings, errors }).toEqual({ count: 4, warnings: [], errors: [] });
   approve(box, hooks);
   expect(untrusted(box)).toEqual([]);
 
-  box.apply({ clients: { codex: {} }, hooks: { ...guard('MARK2'), later: { on: 'Stop', run: 'touch stopped' } } });
+  const later = { on: 'PreToolUse', run: 'echo later >> ran.log' };
+  box.apply({ clients: { codex: {} }, hooks: { later, ...guard('MARK2') } });
   expect((await attempt()).told).toContain('MARK2');
-  expect([box.exists('made'), box.exists('stopped'), untrusted(box).length]).toEqual([false, true, 0]);
+  expect([box.exists('made'), box.lines('ran.log')]).toEqual([false, ['later']]);
 
-  box.edit('.codex/hooks.json', ({ hooks: events }) => Object.assign(events.Stop[0].hooks[0], { timeout: 5 }));
-  expect(untrusted(box)).toMatchObject([{ message: expect.stringMatching(/Stop.*changed since/) }]);
+  trustInCodex(box.write({ '~/.codex/config.toml': '' }));
+  approve(box, (await listCodexHooks(box)).hooks);
+  box.edit('.codex/hooks.json', ({ hooks: events }) => Object.assign(events.SessionEnd[0].hooks[0], { timeout: 2 }));
+  expect(untrusted(box)).toMatchObject([{ message: expect.stringMatching(/SessionEnd.*changed since/) }]);
 });
 
 test.each([
@@ -97,14 +101,60 @@ test.each([
   expect(untrusted(box)).toEqual([]);
 });
 
-test('init keeps the approval of a Codex hook that it cannot import', async () => {
-  const guarding = { command: 'echo MARK1 >&2; exit 2', onFailure: 'block' };
-  const box = trustInCodex(sandbox({ '.codex/hooks.json': hooksOf({ PreToolUse: ['true', guarding, 'true 2'] }) }));
-  approve(box, (await listCodexHooks(box)).hooks);
+test('the approvals that Codex had before a plain init hold after it, and after the next start and an eject', async () => {
+  const logs = (word) => `echo ${word} >> ran.log`;
+  const unimportable = `${logs('parent')} # $PPID`;
+  const guarding = { command: `${logs('guard')}; echo MARK1 >&2; exit 2`, onFailure: 'block', timeout: 20 };
+  const box = trustInCodex(
+    sandbox({
+      '.codex/hooks.json': hooksOf({
+        SessionStart: [logs('start')],
+        PreToolUse: [logs('first'), unimportable, guarding, logs('last')],
+        Stop: ['hooks/stop.sh', logs('stop')],
+      }),
+      '.codex/config.toml': `[[hooks.SessionStart]]\nhooks = [{ type = "command", command = "${logs('toml')}" }]\n`,
+      '~/.codex/hooks.json': hooksOf({ SessionStart: [logs('user')] }),
+      'hooks/stop.sh': `#!/bin/sh\n${logs('script')}\n`,
+    }),
+  );
+  const { hooks: approved } = await listCodexHooks(box);
+  approve(box, approved);
+
+  async function expectAllToRun() {
+    box.write({ 'ran.log': '' });
+    const { told } = await codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
+    expect([told.includes('MARK1'), box.exists('made')]).toEqual([true, false]);
+    expect(box.lines('ran.log').sort()).toEqual('first guard last parent script start stop toml user'.split(' '));
+  }
+
+  expect(box.must('init').stderr).toContain('stays out of the baseline');
+  box.must('init', '--user');
+  await expectAllToRun();
+
+  const isNew = ({ key }) => !approved.some((hook) => hook.key === key);
+  approve(box, (await listCodexHooks(box)).hooks.filter(isNew));
   expect(untrusted(box)).toEqual([]);
-  expect(box.must('init').stderr).toContain('would move a later entry');
-  const { told } = await codex(box, [DRIVERS.codex.shell('touch made')], { bypassApproval: false });
-  expect([told.includes('MARK1'), box.exists('made')]).toEqual([true, false]);
+  await expectAllToRun();
+
+  box.must('eject');
+  await expectAllToRun();
+});
+
+test("on Codex, a hook's removal keeps the approval of those after it, and a lost approval is said", async () => {
+  const groups = ['first', 'second', 'third'].flatMap(
+    (word) => hooksOf({ Stop: [`echo ${word} >> ran.log`] }).hooks.Stop,
+  );
+  const box = trustInCodex(sandbox({ '.codex/hooks.json': { hooks: { Stop: groups } } }));
+  box.must('init');
+  approve(box, (await listCodexHooks(box)).hooks);
+
+  box.must('remove', Object.keys(parse(box.read(BASELINE)).hooks)[0]);
+  await codex(box, [], { bypassApproval: false });
+  expect(box.lines('ran.log').sort()).toEqual(['second', 'third']);
+  expect(await listCodexHooks(box)).toMatchObject({ warnings: [], errors: [] });
+
+  box.write({ [BASELINE]: `${box.read(BASELINE)}record: true\n` });
+  expect(box.must('apply').stderr).toMatch(/approv/);
 });
 
 test('Gemini CLI runs no hook in an untrusted folder, and doctor agrees with it', async () => {
@@ -112,7 +162,7 @@ test('Gemini CLI runs no hook in an untrusted folder, and doctor agrees with it'
   const attempt = () =>
     gemini(box, [DRIVERS.gemini.shell('touch made')], { env: { GEMINI_CLI_TRUST_WORKSPACE: undefined } });
 
-  await attempt();
+  expect((await attempt()).told).not.toContain('MARK1');
   expect(box.runs()).toEqual([]);
   expect(untrusted(box)).toMatchObject([{ fix: expect.stringContaining('/permissions') }]);
 

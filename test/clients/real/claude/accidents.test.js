@@ -2,10 +2,10 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commitAll } from '../../../support/drift.js';
-import { hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
-import { claude, runs, trust } from '../../clients.js';
+import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
+import { claude, recordAll, runs, trust } from '../../clients.js';
 
-const gate = (block) => ({ version: 2, hooks: { gate: { use: 'gate', with: { block } } } });
+const gate = (block) => ({ hooks: { gate: { use: 'gate', with: { block } } } });
 const writes = (file_path) => ({ tool: 'Write', input: { file_path, content: 'x' } });
 
 function adopted(files) {
@@ -15,22 +15,25 @@ function adopted(files) {
   return box;
 }
 
-test('NODE_OPTIONS that break Node after a cd leave an imported guard working', async () => {
-  const box = adopted({ 'x.cjs': '', 'sub/file': '' });
+test('NODE_OPTIONS that break Node after a cd leave a recorded guard working', async () => {
+  const box = recordAll(adopted({ 'x.cjs': '', 'sub/file': '' }));
   const script = ['cd sub', 'touch forbidden', 'touch allowed'].map(runs);
   await claude(box, script, { env: { NODE_OPTIONS: '--require ./x.cjs' } });
   expect([box.exists('sub/forbidden'), box.exists('sub/allowed')]).toEqual([false, true]);
+  expect(box.runs().map(({ outcome }) => outcome)).toEqual(['ok', 'blocked', 'ok', 'ok']);
 });
 
-test('with .hookctl moved away, only the guarded tool is denied, with the way out, and the turn ends', async () => {
+test("with .hookctl moved away, a guard still runs, a gate's tool is denied with the way out, and the turn ends", async () => {
   const box = adopted();
+  recordAll(
+    box.apply(`${box.read(BASELINE)}  gate: { use: gate, with: { block: { tool: Write, path: '*.lock' } } }\n`),
+  );
   renameSync(box.path('.hookctl'), box.path('moved'));
-  const { told, requests } = await claude(box, [runs('touch forbidden'), writes(box.path('allowed'))], {
-    allow: 'Bash,Write',
-  });
-  expect([box.exists('forbidden'), box.exists('allowed')]).toEqual([false, true]);
-  expect(told).toContain('restore it with: hookctl apply');
-  expect(requests.filter(({ kind }) => kind === 'main')).toHaveLength(3);
+  const script = [runs('touch forbidden'), runs('touch allowed'), writes(box.path('gated'))];
+  const { told, requests } = await claude(box, script, { allow: 'Bash,Write' });
+  expect(['forbidden', 'allowed', 'gated'].filter(box.exists)).toEqual(['allowed']);
+  expect(told).toMatch(/Not that.*a gate guards this tool.*Restore it with: hookctl apply/s);
+  expect(requests.filter(({ kind }) => kind === 'main')).toHaveLength(4);
 });
 
 test("a checkout that changes only a gate's regex is followed at once", async () => {

@@ -10,7 +10,7 @@ import { claudeTerminal, untilOnScreen } from '../../claude-terminal.js';
 import { claude, programOf, runs, trust } from '../../clients.js';
 
 const log = (word, seconds = 0) => `sleep ${seconds}; echo ${word} >> "$CLAUDE_PROJECT_DIR/order.log"`;
-const baseline = (hooks) => ({ version: 2, hooks });
+const baseline = (hooks) => ({ hooks });
 const sweep = (on = 'Stop', run = log('sweep')) => ({ on, run, cleanup: true });
 const findingOf = (box) => box.findings().find(({ id }) => id === 'order-unenforced');
 const firstStopOnly = (command) => `grep -q '"stop_hook_active":true' || { ${command}; }`;
@@ -207,6 +207,6 @@ test("a cleanup hook runs and blocks although the project's state is deleted dur
     wipe: { on: 'PreToolUse', run: 'rm -rf "$HOME/.local/state/hookctl/projects"' },
     last: { on: 'PreToolUse', run: 'echo No. >&2; exit 2', cleanup: true },
   };
-  await claude(box.apply({ version: 2, hooks }), [runs('touch made')]);
+  await claude(box.apply({ hooks }), [runs('touch made')]);
   expect(box.exists('made')).toBe(false);
 });

@@ -146,7 +146,6 @@ test('release: a model that stops in the middle is sent back, and finishes', asy
 
 test('without mustFinish the user hears of a turn that ends in the middle, and a warning stops no call', async () => {
   const box = trust(sandbox({ 'app/a': '' })).apply(`
-version: 2
 hooks:
   trial: { use: gate, with: { block: { command: ^touch }, warn: true, reason: Leave no litter. } }
   ship:
@@ -171,7 +170,7 @@ test('protect: an edit of the settings is sent to the baseline, and one of the b
   const script = [
     runs(`echo '{}' > ${SETTINGS}`),
     { tool: 'Read', input: { file_path: baseline } },
-    { tool: 'Write', input: { file_path: baseline, content: 'version: 1\n' } },
+    { tool: 'Write', input: { file_path: baseline, content: 'hooks: {}\n' } },
   ];
   const [generated, , own] = resultsOf(await claude(box, script, { allow: 'Bash,Write' }));
   expect(generated).toContain('Make the change in .hookctl/baseline.yaml');

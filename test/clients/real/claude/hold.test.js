@@ -28,15 +28,16 @@ test('a pin is held in the middle of a session, while an unpinned edit lasts unt
     await until(() => box.json(SETTINGS).env.HELD === 'baseline');
     return LOOK;
   }
-  const { shown } = await claude(box, [LOOK, edit, ...lookUntil(box, 'baseline edited')]);
+  await claude(box, [LOOK, edit, ...lookUntil(box, 'baseline edited')]);
 
   expect(new Set(box.lines('seen.log'))).toEqual(new Set(['baseline baseline', 'baseline edited']));
   expect(box.lines('guard.log').length).toBeGreaterThanOrEqual(box.lines('seen.log').length);
   expect(box.json(SETTINGS).env).toEqual({ HELD: 'baseline', LOOSE: 'edited' });
-  expect(shown).toContain('hookctl reset env.HELD, disableAllHooks');
   expect(box.must('undo', '--list').stdout.match(/held in a session/g)).toHaveLength(1);
 
   const next = await claude(box, [LOOK]);
+  // With only direct hooks, hookctl has no say before the next prompt.
+  expect(next.shown).toContain('In an earlier session: hookctl reset env.HELD, disableAllHooks');
   expect(next.shown).toContain('hookctl reset env.LOOSE');
   expect(box.lines('seen.log').at(-1)).toBe('baseline baseline');
 });

@@ -4,7 +4,7 @@ import { claude, trust } from '../../clients.js';
 
 const SLEEPS = [0.25, 0.15, 0.4, 0.1, 0.3, 0.01];
 
-test('six imported Stop hooks with uneven sleeps run in array order in every run', async () => {
+test('after init --ordered, six Stop hooks with uneven sleeps run in array order in every run', async () => {
   const scripts = SLEEPS.map((seconds, index) => [
     `.claude/hooks/s${index}.sh`,
     `#!/bin/sh\nsleep ${seconds}\necho ${index} >> order.log\n`,
@@ -18,7 +18,7 @@ test('six imported Stop hooks with uneven sleeps run in array order in every run
   expect(box.lines('order.log')).toHaveLength(6);
   expect(box.lines('order.log')).not.toEqual(inOrder);
 
-  box.must('init');
+  box.must('init', '--ordered');
   for (let round = 0; round < 5; round++) {
     box.remove('order.log');
     await claude(box);

@@ -1,7 +1,7 @@
-// Each case runs twice, before and after `hookctl init`, and must end the same way.
+// Each case runs before `hookctl init`, after it, and through the dispatcher, and must end the same way.
 import { expect, test } from 'vitest';
 import { hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
-import { claude, runs, trust } from '../../clients.js';
+import { claude, recordAll, runs, trust } from '../../clients.js';
 
 const prints = (reply) => `echo '${JSON.stringify(reply)}'`;
 const specific = (hookEventName, fields) => prints({ hookSpecificOutput: { hookEventName, ...fields } });
@@ -105,6 +105,8 @@ test.each(Object.keys(CASES))('%s works the same after init', async (name) => {
 
   expect(await observe()).toEqual({ made, told, turns });
   box.must('init');
+  expect(await observe()).toEqual({ made, told, turns });
+  recordAll(box);
   expect(await observe()).toEqual({ made, told, turns });
   expect(box.runs().length).toBeGreaterThan(0);
   const commands = Object.values(box.json(SETTINGS).hooks).flatMap((groups) =>

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../../support/sandbox.js';
 import { claude, runs, trust } from '../../clients.js';
 
@@ -6,63 +6,78 @@ const FILES = {
   '.claude/hooks/guard.sh': '#!/bin/sh\nif grep -q forbidden; then echo "guarded by $0" >&2; exit 2; fi\n',
   'src/keep': '',
 };
-const BASELINE = `
-hooks:
-  guard: { on: PreToolUse, match: Bash, run: .claude/hooks/guard.sh, onFailure: block }
-  watch: { on: PreToolUse, match: Read, run: "true" }
-  done: { on: Stop, run: "true" }
-`;
+const HOOKS = {
+  guard: { on: 'PreToolUse', match: 'Bash', run: '.claude/hooks/guard.sh', onFailure: 'block', parallel: true },
+  watch: { on: 'PreToolUse', match: 'Read', run: 'true', parallel: true },
+  done: { on: 'Stop', run: 'echo done >> ~/stops.log' },
+};
 
-test('a teammate without hookctl is told once, loses only the fail-closed tools, and is never looped', async () => {
-  const box = sandbox({ ...FILES, 'notes.txt': 'readable text' }).apply(BASELINE);
-  box.remove('~/.local');
+describe.each([
+  ['client', false],
+  ['hookctl', true],
+])('with hooks that are run by %s', (runner, record) => {
+  function project(options, hooks) {
+    const box = trust(sandbox(FILES, { record, ...options })).apply({ hooks: { ...HOOKS, ...hooks } });
+    expect(JSON.parse(box.must('list', '--json').stdout).hooks.find(({ id }) => id === 'guard').runBy).toBe(runner);
+    return box;
+  }
 
-  const read = { tool: 'Read', input: { file_path: box.path('notes.txt') } };
-  const { shown, told, requests, exitCode } = await claude(trust(box), [read, runs('touch made')], {
-    env: { PATH: '/usr/bin:/bin' },
+  test("a teammate without hookctl is told once, keeps the scripts, and loses only a gate's tools", async () => {
+    const box = project({}, { frozen: { use: 'gate', with: { block: { tool: 'Write', path: '*.lock' } } } });
+    box.remove('~/.local');
+
+    const write = { tool: 'Write', input: { file_path: box.path('new.txt'), content: 'text' } };
+    const { shown, told, requests, exitCode } = await claude(
+      box,
+      [runs('touch forbidden'), runs('touch made'), write],
+      {
+        allow: 'Bash,Write',
+        env: { PATH: '/usr/bin:/bin' },
+      },
+    );
+
+    expect(shown.match(/hookctl is not installed.*npm install/g)).toHaveLength(1);
+    expect(told).toMatch(/guarded by .*a gate guards this tool/s);
+    expect(['forbidden', 'made', 'new.txt'].filter(box.exists)).toEqual(['made']);
+    expect([exitCode, requests.length, box.lines('~/stops.log')]).toEqual([0, 4, ['done']]);
   });
 
-  expect(shown.match(/hookctl is not installed.*npm install/g)).toHaveLength(1);
-  expect(told).toContain('readable text');
-  expect(told).toContain('fail-closed hook guards this tool');
-  expect(box.exists('made')).toBe(false);
-  expect({ exitCode, turns: requests.length }).toEqual({ exitCode: 0, turns: 3 });
-});
+  test('a path with spaces and quotes works, and a cd does not lose a relative script', async () => {
+    const box = project({ name: "my project's $HOME" });
 
-test('a path with spaces and quotes works, and a cd does not lose a relative script', async () => {
-  const box = trust(sandbox(FILES, { name: "my project's $HOME" })).apply(BASELINE);
+    const { told, shown } = await claude(box, [runs('cd src'), runs('touch made'), runs('touch forbidden')]);
 
-  const { told, shown } = await claude(box, [runs('cd src'), runs('touch made'), runs('touch forbidden')]);
+    expect(box.exists('src/made')).toBe(true);
+    expect(told).toContain(`guarded by ${box.path('.claude/hooks/guard.sh')}`);
+    expect([shown, box.lines('~/stops.log')]).toEqual(['', ['done']]);
+  });
 
-  expect(box.exists('src/made')).toBe(true);
-  expect(told).toContain(`guarded by ${box.path('.claude/hooks/guard.sh')}`);
-  expect(shown).toBe('');
-});
+  test('a git worktree runs its own copy of the hooks, and stays clean', async () => {
+    const box = project();
+    box.git('init', '-q');
+    box.git('add', '.');
+    box.git('commit', '-qm', 'Add hooks');
+    box.git('worktree', 'add', '-q', '../tree');
 
-test('a git worktree runs its own copy of the hooks, and stays clean', async () => {
-  const box = trust(sandbox(FILES)).apply(BASELINE);
-  box.git('init', '-q');
-  box.git('add', '.');
-  box.git('commit', '-qm', 'Add hooks');
-  box.git('worktree', 'add', '-q', '../tree');
+    const { told, shown } = await claude(box, [runs('touch forbidden')], { cwd: '../tree' });
 
-  const { told, shown } = await claude(box, [runs('touch forbidden')], { cwd: '../tree' });
+    expect(told).toContain(`guarded by ${box.path('../tree/.claude/hooks/guard.sh')}`);
+    expect([shown, box.lines('~/stops.log')]).toEqual(['', ['done']]);
+    expect(box.git('-C', '../tree', 'status', '--porcelain')).toBe('');
+  });
 
-  expect(told).toContain(`guarded by ${box.path('../tree/.claude/hooks/guard.sh')}`);
-  expect(shown).toBe('');
-  expect(box.git('-C', '../tree', 'status', '--porcelain')).toBe('');
-});
+  test.each([
+    ['missing', undefined],
+    ['in conflict', '<<<<<<< ours\nexit 0\n=======\n>>>>>>> theirs\n'],
+  ])('with a run script that is %s, each script runs once, and nothing else blocks or loops', async (_, text) => {
+    const box = project();
+    if (text) box.write({ '.hookctl/run': text });
+    else box.remove('.hookctl/run');
 
-test.each([
-  ['missing', undefined],
-  ['in conflict', '<<<<<<< ours\nexit 0\n=======\n>>>>>>> theirs\n'],
-])('a run script that is %s blocks nothing and loops nothing', async (_, text) => {
-  const box = trust(sandbox(FILES)).apply(BASELINE);
-  if (text) box.write({ '.hookctl/run': text });
-  else box.remove('.hookctl/run');
+    const { requests, shown } = await claude(box, [runs('touch forbidden'), runs('touch made')]);
 
-  const { requests } = await claude(box, [runs('touch made')]);
-
-  expect(box.exists('made')).toBe(true);
-  expect(requests).toHaveLength(2);
+    expect(['forbidden', 'made'].filter(box.exists)).toEqual(['made']);
+    expect([requests.length, box.lines('~/stops.log')]).toEqual([3, ['done']]);
+    expect(shown).toContain('missing or damaged');
+  });
 });

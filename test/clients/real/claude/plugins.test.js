@@ -39,7 +39,7 @@ test('a plugin whose hook writes nothing is named at a later start, and one that
       ...pluginFiles('memo', { Stop: ['true'] }),
       ...pluginFiles('diary', { Stop: ['sleep 0.5; date >> "$HOME/diary.txt"'] }),
     }),
-  ).apply(`version: 2
+  ).apply(`
 plugins:
   memo: { expect: { on: Stop, file: ~/notes.db, within: 2 } }
   diary: { expect: { on: Stop, file: ~/diary.txt, within: 1 } }
@@ -55,7 +55,7 @@ test.each([
   ['[SessionStart]', ['stop'], (box, text) => box.apply(text)],
   ['true', [], applyUser],
 ])("off: %s stops those hooks of an installed plugin, and keeps the plugin's skills", async (off, fired, apply) => {
-  const box = apply(installNoisy(trust(sandbox())), `version: 2\nplugins:\n  noisy@shop: { off: ${off} }`);
+  const box = apply(installNoisy(trust(sandbox())), `plugins:\n  noisy@shop: { off: ${off} }`);
   const { told, shown } = await claude(box, [{ tool: 'Skill', input: { skill: 'noisy:greet' } }], { allow: 'Skill' });
   expect([box.lines('fired.log'), shown]).toEqual([fired, '']);
   expect(told).toContain('Say ahoy.');
@@ -64,7 +64,7 @@ test.each([
 });
 
 test('where off cannot take effect, the start says so', async () => {
-  const box = installNoisy(sandbox()).apply('version: 2\nplugins:\n  noisy: { off: true }');
+  const box = installNoisy(sandbox()).apply('plugins:\n  noisy: { off: true }');
   expect((await claude(box)).shown).toContain('"noisy" are not off, because the folder is not trusted');
 
   trust(box).write({

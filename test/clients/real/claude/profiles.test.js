@@ -15,7 +15,7 @@ test.each(ORDERS)('three profiles stay guarded when started as %s, %s, %s', asyn
   );
   const box = sandbox({
     '~/.config/hookctl/baseline.json': {
-      version: 2,
+      version: 3,
       clients: { claude: { profiles } },
       hooks: {
         guard: { on: 'PreToolUse', match: 'Bash', run: 'echo no touching >&2; exit 2' },

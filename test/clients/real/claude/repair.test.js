@@ -7,7 +7,7 @@ import { claude, programOf, runs, trust } from '../../clients.js';
 
 const GUARDED = `
 hooks:
-  hello: { on: SessionStart, run: echo started >> starts.log }
+  hello: { on: SessionStart, run: echo $CLAUDE_CODE_SESSION_ID >> starts.log }
   guard: { on: PreToolUse, match: Bash, run: echo no touching >&2; exit 2 }
 `;
 
@@ -22,17 +22,17 @@ const DAMAGE = {
 };
 
 describe.each(Object.keys(DAMAGE))('when the settings file %s', (damage) => {
-  test('the next start repairs it, and the first tool call is guarded', async () => {
-    const box = trust(sandbox()).apply(GUARDED);
+  test.each([false, true])('the next start repairs it, and the first call is guarded (record: %s)', async (record) => {
+    const box = trust(sandbox({}, { record })).apply(GUARDED);
     const healthy = box.json(SETTINGS);
     DAMAGE[damage](box);
 
-    const { told, shown } = await claude(box, [runs('touch made')]);
+    const { told, shown, sessionId } = await claude(box, [runs('touch made')]);
 
     expect(told).toContain('no touching');
     expect(box.exists('made')).toBe(false);
     expect(box.json(SETTINGS)).toEqual(healthy);
-    expect(box.lines('starts.log')).toEqual(['started']);
+    expect(box.lines('starts.log')).toEqual([sessionId]);
     expect(shown).toMatch(/hookctl reset .*\.claude\/settings\.json/);
   });
 });
@@ -48,12 +48,7 @@ test.each(Object.keys(DAMAGE).slice(0, 3))(
     );
 
     expect(sessions.map(({ told }) => told.includes('no touching'))).toEqual(Array(8).fill(true));
-    expect(
-      box
-        .runs('--hook', 'hello')
-        .map(({ session }) => session)
-        .sort(),
-    ).toEqual(sessions.map(({ sessionId }) => sessionId).sort());
+    expect(box.lines('starts.log').sort()).toEqual(sessions.map(({ sessionId }) => sessionId).sort());
   },
 );
 
@@ -63,10 +58,10 @@ test("the user's repair plugin repairs the user's settings, beside a project's b
   box.apply('hooks: { project: { on: SessionStart, run: echo project >> starts.log } }');
   box.write({ '~/.claude/settings.json': {} });
 
-  const { told } = await claude(box, [runs('touch made')]);
+  const { told, sessionId } = await claude(box, [runs('touch made')]);
 
   expect(told).toContain('no touching');
-  expect(box.lines('starts.log').sort()).toEqual(['project', 'started']);
+  expect(box.lines('starts.log').sort()).toEqual([sessionId, 'project']);
 });
 
 describe('pins', () => {

@@ -3,7 +3,7 @@ import { answerers, processesOf, until } from '../../../resident/support.js';
 import { sandbox } from '../../../support/sandbox.js';
 import { claude, runs, trust } from '../../clients.js';
 
-const BASELINE = `version: 2
+const BASELINE = `
 resident: true
 hooks:
   gate: { use: gate, with: { block: { command: ^touch ship }, until: { command: ^touch tested } } }

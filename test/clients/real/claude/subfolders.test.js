@@ -6,7 +6,6 @@ import { claude, runs, trust } from '../../clients.js';
 
 const SHARED = { on: 'Stop', run: 'echo shared >> "$HOME/ran.log"' };
 const baseline = (subfolders) => ({
-  version: 2,
   clients: { claude: { subfolders, settings: { env: { TEAM: 'yes' } } } },
   hooks: {
     gate: { use: 'gate', with: { block: { command: '^touch forbidden' } } },
@@ -21,7 +20,7 @@ const SCRIPT = ['touch forbidden', 'touch allowed'].map(runs);
 function monorepo(subfolders) {
   const files = { 'hooks/log.sh': '#!/bin/sh\necho $1 >> "$HOME/ran.log"\n', 'apps/my web/index.js': '' };
   const box = commitAll(trust(sandbox(files))).apply(baseline(subfolders));
-  return applyUser(box, { version: 2, hooks: { shared: SHARED } });
+  return applyUser(box, { hooks: { shared: SHARED } });
 }
 
 test.each(['apps/my web', '.'])(
@@ -89,7 +88,7 @@ test("a worktree's gate that the main checkout has no entry for does not hold in
 
 test("a package with a baseline of its own runs the root's hooks too, as `list --all` shows", async () => {
   const box = monorepo(true);
-  box.sibling('project/apps').apply({ version: 2, hooks: { own: { on: 'Stop', run: 'echo own >> "$HOME/ran.log"' } } });
+  box.sibling('project/apps').apply({ hooks: { own: { on: 'Stop', run: 'echo own >> "$HOME/ran.log"' } } });
   await claude(box, [], { cwd: 'apps' });
   const { hooks } = JSON.parse(box.must('list', '--all', '--json', { cwd: 'apps' }).stdout);
   const ids = hooks.filter(({ type }) => type === 'command').map(({ id }) => id);
@@ -100,8 +99,8 @@ test("a package with a baseline of its own runs the root's hooks too, as `list -
 test("the root's cleanup hook blocks in a package that has a cleanup hook of its own", async () => {
   const last = (run) => ({ last: { on: 'PreToolUse', match: 'Bash', run, cleanup: true } });
   const box = commitAll(sandbox({ 'apps/index.js': '' }));
-  box.apply({ version: 2, clients: { claude: { subfolders: true } }, hooks: last('echo No. >&2; exit 2') });
-  box.sibling('project/apps').apply({ version: 2, hooks: last('echo own >> "$HOME/ran.log"') });
+  box.apply({ clients: { claude: { subfolders: true } }, hooks: last('echo No. >&2; exit 2') });
+  box.sibling('project/apps').apply({ hooks: last('echo own >> "$HOME/ran.log"') });
   await claude(trust(box, box.path('apps')), [runs('touch made')], { cwd: 'apps' });
   expect([box.exists('apps/made'), box.lines('~/ran.log')]).toEqual([false, ['own']]);
 });

@@ -1,7 +1,7 @@
 // Copilot CLI runs the hooks in Claude Code's settings. After `init` they must do there at least what they did before.
 import { describe, expect, test } from 'vitest';
 import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../../support/sandbox.js';
-import { claude, copilot, DRIVERS, runs, trust } from '../../clients.js';
+import { claude, copilot, DRIVERS, recordAll, runs, trust } from '../../clients.js';
 
 const { shell, write } = DRIVERS.copilot;
 const says = (reply) => `echo '${JSON.stringify(reply)}'`;
@@ -80,22 +80,36 @@ test('without hookctl, some of the hooks have no effect', async () => {
 });
 
 describe.each([
-  ['not named', 2, [], [], []],
-  ['not named, under version 1', 1, [], [], []],
-  ['named', 2, ['--client', 'claude', 'copilot'], ['secret'], ['path']],
-])('after init, with Copilot CLI %s', (_, version, args, alsoDenied, alsoTold) => {
-  test('each hook runs once, none has less effect, and a gate holds', async () => {
+  ['not named', [], 'copilot claude'],
+  ['named', ['--client', 'claude', 'copilot'], 'copilot undefined'],
+])('after init, with Copilot CLI %s', (_, args, sender) => {
+  function adopted() {
     const box = project();
     box.must('init', ...args);
-    box.apply(box.read(BASELINE).replace('version: 2', `version: ${version}`) + GATE);
+    return box.apply(box.read(BASELINE) + GATE);
+  }
+  const sendersIn = (box) => [...new Set(box.runs().map(({ client, via }) => `${client} ${via}`))];
+
+  test('each hook does what it did, and a gate holds', async () => {
+    const box = adopted();
 
     expect(await observe(box)).toEqual({
       ...NATIVELY,
-      made: NATIVELY.made.filter((name) => !['by_block', 'by_gate', ...alsoDenied].includes(name)),
-      told: [...NATIVELY.told, 'after', 'block', 'exit', 'gate', 'prompt', 'start', ...alsoTold].sort(),
+      made: NATIVELY.made.filter((name) => name !== 'by_gate'),
+      told: [...NATIVELY.told, 'gate'].sort(),
     });
-    const senders = new Set(box.runs().map(({ client, via }) => `${client} ${via}`));
-    expect([...senders]).toEqual([args.length > 0 ? 'copilot undefined' : 'copilot claude']);
+    expect(sendersIn(box)).toEqual([sender]);
+  });
+
+  test('through the dispatcher each hook runs once, none has less effect, and a gate holds', async () => {
+    const box = recordAll(adopted());
+
+    expect(await observe(box)).toEqual({
+      ...NATIVELY,
+      made: NATIVELY.made.filter((name) => !['by_block', 'by_gate'].includes(name)),
+      told: [...NATIVELY.told, 'after', 'block', 'exit', 'gate', 'prompt', 'start'].sort(),
+    });
+    expect(sendersIn(box)).toEqual([sender]);
   });
 });
 
@@ -106,7 +120,7 @@ test.each([
   const audit = (match) => ({ on: 'PreToolUse', match, run: 'echo $HOOKCTL_CLIENT >> ran.log' });
   const hooks = { one: audit('Bash'), apart: { on: 'Stop', run: 'echo stop >> ran.log', standalone: true } };
   const quiet = { on: 'PreToolUse', run: 'true' };
-  const box = trust(sandbox()).apply({ version: 2, clients, hooks: { ...hooks, quiet } });
+  const box = trust(sandbox()).apply({ clients, hooks: { ...hooks, quiet } });
 
   await claude(box, [runs('true')]);
   await copilot(box, [shell('true'), [shell('true'), shell('true')]]);
@@ -116,7 +130,7 @@ test.each([
 
 test('a session that repairs its lost entries is guarded by those of Claude Code', async () => {
   const hooks = { guard: { on: 'PreToolUse', match: 'Bash', run: `${counts('guard')}; exit 2` } };
-  const box = sandbox().apply({ version: 2, clients: { claude: {}, copilot: {} }, hooks });
+  const box = sandbox().apply({ clients: { claude: {}, copilot: {} }, hooks });
   box.remove(DRIVERS.copilot.file);
 
   await copilot(box, [shell('touch made')]);
@@ -133,16 +147,17 @@ test('a session that repairs its lost entries is guarded by those of Claude Code
 test.each([
   ['hookctl', '~/.local/state'],
   ['the run script', '.hookctl/run'],
-])('with %s missing, a call that only an ordinary hook takes passes', async (_, path) => {
-  const guarded = hooksOf({ PreToolUse: [{ command: 'true', onFailure: 'block' }] }, 'Write').hooks.PreToolUse;
-  const ordinary = [group('Bash', 'true 1'), group(undefined, 'true 2')];
-  const apart = hooksOf({ PreToolUse: [{ command: 'true 3', async: true }] }).hooks.PreToolUse;
-  const hooks = { PreToolUse: [...ordinary, ...apart, ...guarded], PermissionRequest: ordinary };
+])('with %s missing, each recorded hook runs once, and only a guard denies', async (_, path) => {
+  const guarded = hooksOf({ PreToolUse: [{ command: 'exit 2', onFailure: 'block' }] }, 'Write').hooks.PreToolUse;
+  const ordinary = (name) => [group('Bash', counts(`${name}-Bash`)), group(undefined, on('touch', counts(name)))];
+  const apart = hooksOf({ PreToolUse: [{ command: on('touch', counts('apart')), async: true }] }).hooks.PreToolUse;
+  const hooks = { PreToolUse: [...ordinary('call'), ...apart, ...guarded], PermissionRequest: ordinary('request') };
   const box = sandbox({ [SETTINGS]: { hooks } });
   box.must('init');
-  box.remove(path);
+  recordAll(box).remove(path);
 
   await copilot(box, [shell('touch made'), write(box.path('new.txt'), 'text')]);
 
   expect([box.exists('made'), box.exists('new.txt')]).toEqual([true, false]);
+  expect(box.lines('ran.log').sort()).toEqual(['apart', 'call', 'call-Bash', 'request', 'request-Bash']);
 });

@@ -1,7 +1,7 @@
 // Hooks in Copilot CLI's own files run after `init` as they did before.
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../support/sandbox.js';
-import { copilot, DRIVERS } from '../../clients.js';
+import { copilot, DRIVERS, recordAll } from '../../clients.js';
 
 const runs = (bash) => ({ version: 1, hooks: { PreToolUse: [{ bash }] } });
 
@@ -22,6 +22,7 @@ test('hookctl takes the hook files that the client takes', async () => {
   box.must('init');
 
   expect(await session(box)).toEqual(expected);
+  expect(await session(recordAll(box))).toEqual(expected);
   expect(box.runs()).toHaveLength(taken.length);
 });
 
@@ -38,4 +39,5 @@ test("a hook finds its script by its file's folder", async () => {
   box.must('init', '--user');
 
   expect(await session(box)).toEqual(expected);
+  expect(await session(recordAll(box))).toEqual(expected);
 });

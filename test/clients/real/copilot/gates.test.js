@@ -15,7 +15,7 @@ const WITH_PATCHES = { env: { COPILOT_MODEL: 'gpt-5.4' } };
 const SERVER = { command: process.execPath, args: [join(import.meta.dirname, '../../mcp-support-server.mjs')] };
 
 describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
-  const setUp = (hooks, files) => sandbox(files).apply({ version: 2, clients: { [named]: {} }, hooks });
+  const setUp = (hooks, files) => sandbox(files).apply({ clients: { [named]: {} }, hooks });
 
   test('a reset in the same message holds a call back, and a saved case has the steps of a Stop block', async () => {
     const rules = { block: { command: '^touch' }, until: { command: '^true' }, resetBy: { path: 'src/**' } };
@@ -73,8 +73,9 @@ describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
   });
 
   test("a subagent's Stop is not the turn's", async () => {
+    const recorded = (on) => ({ on, run: 'true', record: true });
     const wrap = { use: 'wrap-up', with: { traces: ['summary.md'], maxBlocks: 1 } };
-    const box = setUp({ wrap, start: { on: 'SubagentStart', run: 'true' }, end: { on: 'SubagentStop', run: 'true' } });
+    const box = setUp({ wrap, start: recorded('SubagentStart'), end: recorded('SubagentStop') });
 
     const { sessionId } = await copilot(box, [delegate, 'The subagent is done.', 'Done.', 'Really done.']);
 
@@ -139,7 +140,7 @@ describe.each(['copilot', 'claude'])('under a baseline for %s', (named) => {
 
 test('a script that reads file_path is shown each file of a patch', async () => {
   const guard = { on: 'PreToolUse', match: 'Edit|Write', run: `! grep -q '"file_path":"[^"]*[.]env"' || exit 2` };
-  const box = sandbox().apply({ version: 2, clients: { copilot: {} }, hooks: { guard } });
+  const box = sandbox().apply({ clients: { copilot: {} }, hooks: { guard } });
   const script = [patch('*** Add File: b.txt\n+b\n*** Add File: .env\n+KEY=1'), patch('*** Add File: c.txt\n+c')];
 
   await copilot(box, script, WITH_PATCHES);
