@@ -259,16 +259,18 @@ stand_in() {
 
   case "$2 ${3-}" in
     *' --hook') [ -z "$_taken" ] || { printf '%s\n' "$_why" >&2; exit 1; }; exit 0 ;;
-    *' --relay' | *' --last') exit 0 ;;
+    *' --relay' | *' --last' | *' --notices') exit 0 ;;
     # The client shows no message on these.
     'SessionEnd '* | 'ConfigChange '* | 'PreCompact '* | 'PreCompress '* | 'PostCompact '*) exit 0 ;;
   esac
   _session=$(field '(session_?[iI]d|conversation_id)')
   if [ -n "$_taken" ]; then
     [ -z "$_show" ] || printf "$_show\n" "Some $2 hooks of the $_kind baseline may not have run. $_why"
-  elif [ -n "$_tell" ] && is_first_time model; then
-    is_first_time user
-    printf "$_tell\n" "$_why" "$_why"
+  elif [ -n "$_tell" ]; then
+    is_first_time model || exit $_fine
+    _shown=
+    ! is_first_time user || _shown=$_why
+    printf "$_tell\n" "$_shown" "$_why"
   elif [ -n "$_show" ] && is_first_time user; then
     printf "$_show\n" "$_why"
   fi
@@ -282,7 +284,9 @@ case "$1 ${2-}" in
   '--ready claude') [ "${CLAUDE_PID:-none}" = "${5-}" ] || [ -n "${COPILOT_PROJECT_DIR-}" ] || _keeps=1 ;;
   *' PreToolUse' | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
 esac
-if [ -n "$_ready" ]; then
+if [ "${3-}" = --notices ]; then
+  for _file in "$_own/sessions/${CLAUDE_CODE_SESSION_ID-}"/notices/*.txt; do [ -n "$_ready" ] && [ -f "$_file" ] || exit 0; done
+elif [ -n "$_ready" ]; then
   [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && { echo 'exit 0'; exit 0; }
   [ "${3-}" = --relay ] && ! is_served "$1" "$2" "$4" && exit 0
 fi

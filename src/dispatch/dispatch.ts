@@ -3,6 +3,7 @@ import { CLIENT_IDS } from '../model/clients.js';
 import { RESIDENT_VARIABLE } from '../model/resident.js';
 import { READY, SELF_TEST } from '../model/run-marks.js';
 import { scopeOfFolder } from '../store/scope.js';
+import { takeNotices } from '../store/sessions.js';
 import { variable, withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
 import { version } from '../support/package.js';
@@ -31,6 +32,7 @@ async function route(call: HookCall, recorder: Recorder, request: DispatchReques
   if (flag === '--last') return answerLast(call);
   if (call.launchFolder && !(await wantsSubfolders(call.scope)))
     return flag || !isHeard(call) ? {} : { stdout: composeReply(call, [{ messages: unwantedNotice(call) }]) };
+  if (flag === '--notices') return { stdout: composeReply(call, [{ messages: takeNotices(call.sessionDir) }]) };
   if (flag === '--relay') return answerRelay(call);
   const isChain = flag !== '--hook';
   const answerEntry = () =>

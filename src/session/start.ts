@@ -8,6 +8,7 @@ import { subfolderProblem } from '../plan/subfolders.js';
 import { isInForce } from '../store/ejection.js';
 import { recordIdentity } from '../store/identity.js';
 import { type AppliedPlan, savePlan } from '../store/plan.js';
+import { saveRestored } from '../store/restored.js';
 import { variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { printable } from '../support/text.js';
@@ -49,6 +50,7 @@ export async function startSession(
     const result = await sync(plan, { reason: 'start', mode: 'all', ...IN_SESSION });
     done.repairedAt = result.repairedAt;
     done.missed = restoredTooLate(plan, client, result.applied);
+    if (done.missed.length > 0) saveRestored(scope, done.missed);
     done.messages.push(...describeSync(plan, result));
     if (!isInForce(scope)) return done;
     const problem = variable(LAUNCH_VARIABLE) && subfolderProblem(plan);

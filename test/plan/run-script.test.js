@@ -115,7 +115,7 @@ test("without hookctl it speaks once a session, denies only a gate's tools, and 
   // Context would send the model round again at a Stop, so it hears at the next event.
   const later = { session_id: 'session-2', tool_name: 'Read' };
   expect(box.fire('Stop', later, options).reply).toEqual({ systemMessage: notice });
-  expect(box.fire('PreToolUse', later, options).reply).toMatchObject(toBoth);
+  expect(box.fire('PreToolUse', later, options).reply).toMatchObject({ ...toBoth, systemMessage: '' });
   expect(box.fire('PreToolUse', later, options).stdout).toBe('');
 });
 
@@ -148,6 +148,17 @@ test('each client that started on wiped settings runs a direct SessionStart hook
 
   const { said } = box.occur('SessionStart', { session_id: 'later' });
   expect(said + box.fire('SessionStart', { session_id: 'later' }, plugin).stdout).toBe('hello\n');
+});
+
+test('the next prompt says that a direct hook was restored, although hookctl runs no hook on it', () => {
+  const box = sandbox().apply({ hooks: { lint: { on: 'Stop', run: 'true' } } });
+  const { command } = box.json(PLUGIN_HOOKS).hooks.UserPromptSubmit[0].hooks[0];
+  const env = { CLAUDE_CODE_SESSION_ID: 'session-1', CLAUDE_PID: String(process.pid) };
+  const prompt = () => box.fire('UserPromptSubmit', { prompt: 'Go.' }, { command, env }).reply.systemMessage;
+  box.fire('SessionStart', {}, { env });
+  expect(prompt()).toBeUndefined();
+  box.edit(SETTINGS, ({ hooks }) => delete hooks.Stop).fire('ConfigChange', { source: 'project_settings' }, { env });
+  expect([prompt(), prompt()]).toEqual([expect.stringContaining('hookctl reset hooks.Stop.lint'), undefined]);
 });
 
 test('the entry and the repair plugin run a start once between them, whichever is first', () => {

@@ -37,6 +37,8 @@ export function repairPluginFiles(
     command: quietCommand(claudeLauncher(scope), 'SessionStart --anchor'),
     timeout: LONG_SECONDS,
   };
+  // The client shows no message at a change of its settings, and the settings may have no entry on any later event.
+  const notices = { type: 'command', command: quietCommand(claudeLauncher(scope), 'UserPromptSubmit --notices') };
   const wrapped = byEvent(chains).flatMap(([event]) => (lastSteps(event, chains).length > 0 ? event : []));
   const module = moduleText(scope, claudeLauncher(scope).script, wrapped, plugins);
   return {
@@ -49,7 +51,7 @@ export function repairPluginFiles(
       modules: module ? [`./${MODULE_NAME}`] : undefined,
       hooks: {
         SessionStart: [{ matcher: 'startup|resume|fork|clear', hooks: [handler] }, ...relays('SessionStart')],
-        ...(relays('UserPromptSubmit').length > 0 && { UserPromptSubmit: relays('UserPromptSubmit') }),
+        UserPromptSubmit: [{ hooks: [notices] }, ...relays('UserPromptSubmit')],
       },
     }),
   };

@@ -1,44 +1,11 @@
-import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BASELINE, hooksOf, recording, sandbox } from '../../support/sandbox.js';
-import { appendCodexConfig, codex, copilot, DRIVERS, gemini, programOf, trustInCodex } from '../clients.js';
+import { codex, copilot, DRIVERS, gemini, trustInCodex } from '../clients.js';
+import { approve, listCodexHooks } from '../codex-approvals.js';
 
 const guard = (reason) => ({ guard: { on: 'PreToolUse', match: 'Bash', run: `echo ${reason} >&2; exit 2` } });
 const untrusted = (box) => box.findings().filter(({ id }) => id === 'hook-untrusted');
-
-/** Asks Codex itself for its hooks, with the hash that approving each one would store. */
-async function listCodexHooks(box) {
-  const server = box.spawn(programOf('codex'), [
-    'app-server',
-    '-c',
-    'features.plugins=false',
-    '-c',
-    'features.apps=false',
-    '-c',
-    'analytics.enabled=false',
-  ]);
-  const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
-  send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
-  for await (const line of createInterface({ input: server.stdout })) {
-    const { id, result } = JSON.parse(line);
-    if (id === 1)
-      [{ method: 'initialized' }, { id: 2, method: 'hooks/list', params: { cwds: [box.root] } }].forEach(send);
-    if (id === 2) {
-      server.stdin.end();
-      return result.data[0];
-    }
-  }
-  throw new Error('Codex did not list its hooks.');
-}
-
-const approve = (box, hooks) =>
-  appendCodexConfig(
-    box,
-    hooks
-      .map(({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`)
-      .join('\n'),
-  );
 
 test('Codex skips unapproved hooks, doctor says how to approve, and an approved chain takes later changes', async () => {
   const box = recording().apply({ clients: { codex: {} }, hooks: guard('MARK1') });
