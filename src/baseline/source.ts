@@ -137,6 +137,15 @@ function checkSize(text: string, file: string): void {
   }
 }
 
+/** The parser reports a stack overflow while it builds nodes, but throws one that it meets before that. */
+function parseWithin(text: string, file: string, lineCounter: LineCounter): Document {
+  try {
+    return parseDocument(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false });
+  } catch (error) {
+    throw error instanceof RangeError ? new UserError(TOO_DEEP, { file }) : error;
+  }
+}
+
 function toValue(document: Document, file: string): Json {
   try {
     return document.toJS({ maxAliasCount: ALIAS_LIMIT }) ?? {};
@@ -147,7 +156,7 @@ function toValue(document: Document, file: string): Json {
   }
 }
 
-const BASELINE_SHAPE = 'a baseline is a map of keys, such as "version: 1" and "hooks:".';
+const BASELINE_SHAPE = 'a baseline is a map of keys, such as "version: 3" and "hooks:".';
 
 /**
  * `shape` is the message for a file that is not a map. With `isForeign`, the file is another program's, and what that
@@ -164,7 +173,7 @@ export function parseSource(
   checkDepth(text, file);
   checkSize(text, file);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false });
+  const document = parseWithin(text, file, lineCounter);
   const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
   const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (problem?.code === 'RESOURCE_EXHAUSTION') throw new UserError(TOO_DEEP, placeAt(problem.pos[0]));
