@@ -87,14 +87,18 @@ function runConf({ scope, baseline, clients, hooks, chains }: Compiled): string 
 }
 
 /** Throws when a newer release has generated the scope's files, so that two releases never fight over them. */
+export function refuseNewerFiles({ folder }: Scope): void {
+  const file = join(folder, 'run');
+  if (isFile(file) && revisionOf(String(readBytes(file))) > revisionOf(template('run.sh')))
+    throw new UserError('a newer hookctl generated this file, so nothing is written. Upgrade hookctl.', { file });
+}
+
 export function runFiles(plan: Compiled): DesiredOwn[] {
   const { folder } = plan.scope;
-  const [file, script] = [join(folder, 'run'), template('run.sh')];
-  if (isFile(file) && revisionOf(String(readBytes(file))) > revisionOf(script))
-    throw new UserError('a newer hookctl generated this file, so nothing is written. Upgrade hookctl.', { file });
+  refuseNewerFiles(plan.scope);
   return [
     { kind: 'own', path: runConfPath(plan.scope), text: runConf(plan) },
-    { kind: 'own', path: file, text: script },
+    { kind: 'own', path: join(folder, 'run'), text: template('run.sh') },
     { kind: 'own', path: join(folder, 'run.cjs'), text: template('run.cjs') },
   ];
 }

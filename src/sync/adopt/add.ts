@@ -134,7 +134,7 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
       { path: file, before, after: encodeLike(before, draft.text), changes: [] },
     ]);
     const plan = loadPlan(scope);
-    const synced = await syncLocked(plan, { reason: 'add', mode: 'pins' });
+    const synced = await syncLocked(plan, { reason: 'add', mode: 'edits' });
     const created = writes.map(({ path }) => path).filter((path) => basename(path) !== '.gitignore');
     const notes = await refreshCasesSchema(scope);
     return { id, plan, created, notes, backup: joinBackups(scope, backup, synced.backup), synced };

@@ -3,6 +3,7 @@ import { namesRunScript } from '../../clients/common/entry-text.js';
 import { readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { type Plan, toApplied } from '../../plan/compile.js';
+import { refuseNewerFiles } from '../../plan/run-files.js';
 import { type Backup, copyPath, readCopy, requireBackup } from '../../store/backups.js';
 import { fileStatesFile, readFileStates, saveFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
@@ -135,6 +136,7 @@ async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
 /** Puts back what one write replaced: the latest, without an id. */
 export function undo(scope: Scope, id?: string): Promise<UndoResult> {
   return withScopeLock(scope, () => {
+    refuseNewerFiles(scope);
     const undone = requireBackup(scope, id);
     return undone.moved ? undoMoves(scope, undone) : undoWrites(scope, undone);
   });
