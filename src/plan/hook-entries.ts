@@ -1,16 +1,16 @@
 // The entries that stand for one hook each, and the file that each belongs in.
 
-import { meaningOf } from '../clients/common/same-entry.js';
+import { essenceOf, meaningOf } from '../clients/common/same-entry.js';
 import type { ClientConfig, ConfigFile } from '../clients/types/config.js';
 import { readLiveOnce } from '../formats/live-file.js';
 import { allSteps, type Chains, type EventChains, type Scope } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
-import type { PlacedRegistration, WantedEntry } from '../model/registration.js';
+import type { PlacedRegistration, Registration, WantedEntry } from '../model/registration.js';
 import { fileStatesFile } from '../store/file-states.js';
 import { isFile } from '../support/files.js';
 import { groupBy } from '../support/json.js';
 import type { Hook } from './hooks.js';
-import { sharesHookFile } from './profiles.js';
+import { sharesFile, sharesHookFile } from './profiles.js';
 import { hostOf } from './routing.js';
 
 export interface EntrySource {
@@ -20,8 +20,13 @@ export interface EntrySource {
   profiles: readonly Profile[];
 }
 
+export interface HookEntry extends WantedEntry {
+  /** Profiles that must not run it share the hook file, so it goes into the client's settings. */
+  avoidsHookFile?: true;
+}
+
 /** A plain entry for each direct hook and a fallback entry for each other script, in the order of the baseline. */
-export function hookEntries(client: ClientConfig, own: EventChains, plan: EntrySource): WantedEntry[] {
+export function hookEntries(client: ClientConfig, own: EventChains, plan: EntrySource): HookEntry[] {
   const { scope, hooks, chains, profiles } = plan;
   const steps = allSteps({ [client.id]: own }).filter(
     (placed) => !hostOf(placed, chains, scope) && !sharesHookFile(placed.step, client.id, profiles, scope),
@@ -30,7 +35,9 @@ export function hookEntries(client: ClientConfig, own: EventChains, plan: EntryS
   return hooks.flatMap(({ id }) => {
     const entries = (byHook.get(id) ?? []).flatMap(({ event, step }) => {
       const plain = client.plainEntry(event, step, scope);
-      return plain ? { ...(step.direct ? plain : client.fallbackEntry(plain, { id, event }, scope)), id } : [];
+      if (!plain) return [];
+      const entry = step.direct ? plain : client.fallbackEntry(plain, { id, event }, scope);
+      return { ...entry, id, ...(sharesFile(step, client.id, plan, 'hooks') && { avoidsHookFile: true as const }) };
     });
     // Two of the baseline's events can be one event of the client's.
     return entries.filter((entry) => entries.find(({ event }) => event === entry.event) === entry);
@@ -44,30 +51,41 @@ export function liveEntries({ hookFile }: ClientConfig, { path, format }: Config
 
 /**
  * A client may read hooks from other files than the one with hookctl's entries. A hook that is in one of those stays
- * there, and is restored there. Returns the entries of each such file.
+ * there, and is restored there. Returns the entries of each of these `files`, of which the client's settings are the last.
  */
 export function entriesElsewhere(
   client: ClientConfig,
-  entries: readonly WantedEntry[],
+  entries: readonly HookEntry[],
   files: readonly ConfigFile[],
   scope: Scope,
 ): WantedEntry[][] {
   if (files.length === 0) return [];
   const states = fileStatesFile(scope).peek()?.files ?? {};
-  const free = new Set(entries);
-  const take = (isIt: (entry: WantedEntry) => boolean) => entries.filter((entry) => isIt(entry) && free.delete(entry));
-  const applied = files.map(({ path }) => {
-    const last = states[path]?.applied;
-    const known = new Set((last?.kind === 'data' && last.entries?.map(({ id, event }) => `${event} ${id}`)) || []);
-    return take(({ id, event }) => known.has(`${event} ${id}`));
+  const places = [client.files(scope).hooks, ...files].map((file) => {
+    const last = states[file.path]?.applied;
+    const applied = new Set((last?.kind === 'data' && last.entries?.map(({ id, event }) => `${event} ${id}`)) || []);
+    const live = new Set(liveEntries(client, file).filter((entry) => !client.isTiedToFile?.(file.path, entry)));
+    return { live, had: ({ id, event }: WantedEntry) => applied.has(`${event} ${id}`) };
   });
-  return files.map((file, index) => {
-    const live = liveEntries(client, file).filter((entry) => !client.isTiedToFile?.(file.path, entry));
-    const spare = groupBy(live, (entry) => meaningOf(client, entry));
-    const isHeld = (entry: WantedEntry) => Boolean(spare.get(meaningOf(client, entry))?.pop());
-    const own = new Set(applied[index]);
-    for (const entry of own) isHeld(entry);
-    for (const entry of live.length > 0 ? take((each) => free.has(each) && isHeld(each)) : []) own.add(entry);
-    return entries.filter((entry) => own.has(entry));
-  });
+  type Place = (typeof places)[number];
+  const homes = new Map<WantedEntry, Place | undefined>();
+  const homeless = (place: Place) =>
+    entries.filter((entry) => !homes.has(entry) && !(entry.avoidsHookFile && place === places[0]));
+  function claim(place: Place, candidates: readonly WantedEntry[], keyOf: (entry: Registration) => string): void {
+    const spare = groupBy(candidates.length > 0 ? place.live : [], keyOf);
+    for (const entry of spare.size > 0 ? candidates : []) {
+      const found = spare.get(keyOf(entry))?.pop();
+      if (found && place.live.delete(found)) homes.set(entry, place);
+    }
+  }
+  const meaning = (entry: Registration) => meaningOf(client, entry);
+  const likeness = (entry: Registration) => `${essenceOf(client, entry)} ${client.normalEntry(entry).matcher}`;
+
+  // The files outrank this machine's records, since another clone may have moved an entry.
+  for (const place of places) claim(place, homeless(place).filter(place.had), meaning);
+  for (const place of places) claim(place, homeless(place), meaning);
+  for (const place of places) for (const entry of homeless(place).filter(place.had)) homes.set(entry, place);
+  for (const place of places) claim(place, homeless(place), likeness);
+  const homeOf = (entry: HookEntry) => homes.get(entry) ?? places.at(entry.avoidsHookFile ? -1 : 0);
+  return places.slice(1).map((place) => entries.filter((entry) => homeOf(entry) === place));
 }

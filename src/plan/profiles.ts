@@ -127,22 +127,26 @@ export function withoutLinkedCopies(files: readonly DesiredFile[], { fail }: Bas
   );
 }
 
-/** Whether a hook that is limited to some profiles would have its entry in a file that another profile reads too. */
-export function sharesHookFile(
+/** Whether one of a client's files, in a profile that a hook is limited to, is also the file of another profile. */
+export function sharesFile(
   { profiles: folders }: Step,
   client: ClientId,
-  profiles: readonly Profile[],
-  scope: Scope,
-) {
+  { profiles, scope }: { profiles: readonly Profile[]; scope: Scope },
+  file: 'hooks' | 'settings',
+): boolean {
   if (!folders) return false;
   const own = profiles.filter((profile) => profile.client === client);
   const [inside, outside] = [true, false].map((isInside) =>
     own
       .filter(({ dir }) => Object.values(folders).includes(dir) === isInside)
-      .map((profile) => realPath(inProfile(profile, () => CLIENTS[client].files(scope).hooks.path))),
+      .map((profile) => realPath(inProfile(profile, () => CLIENTS[client].files(scope)[file].path))),
   );
   return Boolean(inside?.some((path) => outside?.includes(path)));
 }
+
+/** Whether a hook that is limited to some profiles has no file for its entry that only those profiles read. */
+export const sharesHookFile = (step: Step, client: ClientId, profiles: readonly Profile[], scope: Scope) =>
+  (['hooks', 'settings'] as const).every((file) => sharesFile(step, client, { profiles, scope }, file));
 
 /** The names of the profiles that read a file, or undefined when all of its client's do. */
 export function readersOf({ path, profile }: DesiredFile, profiles: readonly Profile[]): string[] | undefined {

@@ -13,6 +13,19 @@ import { withoutFallback } from './entry-text.js';
 export const meaningOf = (client: ClientConfig, entry: Registration) =>
   entryKey(client.normalEntry(withoutFallback(entry)));
 
+const QUOTED_PATH = /"(\$(?:\{?[A-Z]+_PROJECT_DIR|\(git rev-parse )[^"]*)"/g;
+/** The ways in which a command names the project's folder before a path. */
+const PROJECT_FOLDER =
+  /(?<![^\s;&|(])(?:\$\{?[A-Z]+_PROJECT_DIR(?::-\.)?\}?\/|\$\(git rev-parse --show-toplevel[^)]*\)\/)?(?:\.\/)?/g;
+
+/** What a handler does, without the fields that only tune it, and however it spells the path of a script. */
+export function essenceOf(client: ClientConfig, entry: Registration): string {
+  const { timeout, statusMessage, onFailure, ...rest } = client.normalEntry(withoutFallback(entry)).handler;
+  const command =
+    typeof rest.command === 'string' && rest.command.replace(QUOTED_PATH, '$1').replace(PROJECT_FOLDER, '');
+  return canonical([entry.event, { ...rest, command }]);
+}
+
 /** One hook as the client sees it, and the entries that make it. */
 export interface Repeats<Entry> {
   /** The first of them, with a matcher for the calls that all of them get. */
