@@ -1,4 +1,4 @@
-import { canonical, type Json, type KeyPath } from '../support/json.js';
+import { canonical, groupBy, type Json, type KeyPath } from '../support/json.js';
 
 // What the JSON and YAML editors share: which members of a map or list stay, and how a bracketed one is put together.
 
@@ -18,8 +18,7 @@ export function arrangeKeys(kept: readonly string[], added: readonly string[], p
 
 /** For each new item of a list, the index of the old item that it is or replaces. */
 export function matchItems(old: readonly Json[], items: readonly Json[]): (number | undefined)[] {
-  const unused = new Map<string, number[]>();
-  for (const [index, text] of old.map(canonical).entries()) unused.set(text, [...(unused.get(text) ?? []), index]);
+  const unused = groupBy(old.keys(), (index) => canonical(old[index]));
   const equal = items.map((item) => unused.get(canonical(item))?.shift());
   const taken = new Set(equal);
   return equal.map((same, index) => same ?? (index < old.length && !taken.has(index) ? index : undefined));

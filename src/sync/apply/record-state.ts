@@ -12,18 +12,8 @@ import type { Drift } from '../compare/drift.js';
 import { retired } from '../compare/inspect.js';
 import type { FileWrite } from '../write/write.js';
 
-/** Takes one change of the baseline, which has not been written yet, back out of what counts as applied. */
-function withoutChange(
-  applied: DesiredData,
-  { target, kind, baseline, live }: Change,
-  last?: DesiredData,
-): DesiredData {
-  if (target.type === 'entries' || target.type === 'direct') {
-    const isPart = ({ event, id }: WantedEntry) =>
-      event === target.event && (target.type === 'entries' || id === target.id);
-    const others = (applied.entries ?? []).filter((entry) => !isPart(entry));
-    return { ...applied, entries: [...others, ...(last?.entries ?? []).filter(isPart)] };
-  }
+/** Takes one change of a setting, which has not been written yet, back out of what counts as applied. */
+function withoutChange(applied: DesiredData, { target, kind, baseline, live }: Change): DesiredData {
   if (target.type !== 'key' && target.type !== 'member') return applied;
   const { path } = target;
   const members = toList(valueAt(applied.settings, path));
@@ -36,6 +26,20 @@ function withoutChange(
   };
 }
 
+/** The same for all the changes of entries. */
+function appliedEntries({ entries }: DesiredData, last: DesiredFile | undefined, waiting: readonly Change[]) {
+  const places = new Set(
+    waiting.flatMap(({ target }) => {
+      if (target.type === 'direct') return `${target.event} ${target.id}`;
+      return target.type === 'entries' ? target.event : [];
+    }),
+  );
+  if (places.size === 0) return entries;
+  const isWaiting = ({ event, id }: WantedEntry) => places.has(event) || places.has(`${event} ${id}`);
+  const before = (last?.kind === 'data' && last.entries) || [];
+  return [...toList(entries).filter((entry) => !isWaiting(entry)), ...before.filter(isWaiting)];
+}
+
 /** What counts as applied while these changes are still to come, so that they do not pass for live edits. */
 export function appliedPart(
   desired: DesiredFile,
@@ -45,11 +49,8 @@ export function appliedPart(
   const waiting = pending.filter(({ origin }) => origin === 'baseline');
   if (desired.kind === 'overrides') return desired;
   if (desired.kind !== 'data') return waiting.length > 0 ? (last ?? retired(desired)) : desired;
-  const before = last?.kind === 'data' ? last : undefined;
-  return waiting.reduce<DesiredData>((applied, change) => withoutChange(applied, change, before), {
-    ...desired,
-    duplicates: undefined,
-  });
+  const entries = appliedEntries(desired, last, waiting);
+  return waiting.reduce<DesiredData>(withoutChange, { ...desired, entries, duplicates: undefined });
 }
 
 export interface SyncOutcome {
@@ -68,7 +69,8 @@ function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWri
   if (desired.kind !== 'data') return undefined;
   if (!write && (emptied || changes.some(({ target }) => target.type === 'file'))) return last?.lastGood;
   const isEdited = (change: Change) => change.target.type === 'direct' && change.origin === 'live';
-  if (changes.some((change) => isEdited(change) && !write?.changes.includes(change))) return last?.lastGood;
+  const done = new Set(write?.changes);
+  if (changes.some((change) => isEdited(change) && !done.has(change))) return last?.lastGood;
   const good = write ? write.after : bytes;
   return good && decode(good, desired.path);
 }

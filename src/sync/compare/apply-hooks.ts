@@ -1,6 +1,6 @@
 // Writes the baseline's entries into a file, and disturbs nothing else: not a place, a group or a spelling.
 
-import { inFormOf } from '../../clients/common/entry-text.js';
+import { inFormOf, withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { ClientConfig } from '../../clients/types/config.js';
 import type { Splice } from '../../clients/types/hook-file.js';
@@ -12,22 +12,31 @@ import { directId, type History, isInOrder, type Match, matchEntries } from './m
 
 const placeOf = ({ path }: PlacedRegistration) => path.join();
 
+type Neighbour = [Match, keyof Splice] | undefined;
+
 /**
- * The entry beside which a new one goes, so that the file follows the baseline's order. Then the additions of two
+ * Finds the entry beside which a new one goes, so that the file follows the baseline's order. Then the additions of two
  * branches fall in different places, and git can merge them. Undefined means after all the others.
  */
-function neighbourOf(match: Match, all: readonly Match[]): [Match, keyof Splice] | undefined {
+function neighbours(all: readonly Match[]): (match: Match) => Neighbour {
   const isThere = ({ wanted, last, found }: Match) => Boolean(wanted?.id && last && found.length > 0);
-  if (!match.wanted?.id) {
-    const isAlike = ({ wanted }: Match) =>
-      wanted?.id && callsHookctl(wanted) && wanted.matcher === match.wanted?.matcher;
-    const host = all.find((other) => isAlike(other) && isThere(other));
-    const sibling = all.find(isAlike);
-    return host ? [host, 'instead'] : sibling && neighbourOf(sibling, all);
+  const first = all.find(isThere);
+  const ofHooks = new Map<Match | undefined, Neighbour>();
+  let latest: Neighbour = first && [first, 'before'];
+  for (const match of all) {
+    ofHooks.set(match, latest);
+    if (isThere(match)) latest = [match, 'after'];
   }
-  const index = all.indexOf(match);
-  const [earlier, later] = [all.slice(0, index).findLast(isThere), all.slice(index).find(isThere)];
-  return earlier ? [earlier, 'after'] : later && [later, 'before'];
+  const fallbacks = groupBy(
+    all.filter(({ wanted }) => wanted?.id && callsHookctl(wanted)),
+    ({ wanted }) => wanted?.matcher,
+  );
+  return (match) => {
+    if (match.wanted?.id) return ofHooks.get(match);
+    const alike = fallbacks.get(match.wanted?.matcher) ?? [];
+    const host = alike.find(isThere);
+    return host ? [host, 'instead'] : ofHooks.get(alike[0]);
+  };
 }
 
 /** `all` are the matches of one event, and `due` those of them to settle. `spell` gives the entries for one. */
@@ -39,6 +48,7 @@ function settleEvent(
 ): JsonObject {
   const edits = new Map<string, Splice>();
   const appended: Registration[] = [];
+  const neighbourOf = neighbours(all);
   for (const match of due) {
     const { wanted, found, isSameHook } = match;
     for (const [index, entry] of found.entries()) {
@@ -48,15 +58,14 @@ function settleEvent(
   }
   for (const match of due.filter(({ found }) => found.length === 0)) {
     // A new entry must not move one whose approval is tied to its place.
-    const [neighbour, side = 'after'] = (!isApproved && neighbourOf(match, all)) || [];
+    const [neighbour, side = 'after'] = (!isApproved && neighbourOf(match)) || [];
     const entry = neighbour?.found.at(side === 'after' ? -1 : 0);
     if (!entry) appended.push(...spell(match));
     else {
       const edit = edits.get(placeOf(entry)) ?? {};
-      edits.set(placeOf(entry), {
-        ...edit,
-        [side]: [...(edit[side] ?? (side === 'instead' ? [entry] : [])), ...spell(match)],
-      });
+      edit[side] ??= side === 'instead' ? [entry] : [];
+      edit[side].push(...spell(match));
+      edits.set(placeOf(entry), edit);
     }
   }
   return hookFile.append(
@@ -64,6 +73,15 @@ function settleEvent(
     event,
     appended,
   );
+}
+
+/** The wanted entry, with its command as the file spells it if that is the same one. */
+function withCommandOf(client: ClientConfig, wanted: Registration, found?: Registration): Registration {
+  if (!found) return wanted;
+  const [plain, live] = [withoutFallback(wanted), withoutFallback(found)];
+  const { command, args } = live.handler;
+  const isSame = !args && client.normalEntry(plain).handler.command === client.normalEntry(live).handler.command;
+  return isSame ? inFormOf(wanted, { ...plain, handler: withValue(plain.handler, ['command'], command) }) : wanted;
 }
 
 export function withoutEntries(
@@ -112,8 +130,10 @@ export function applyHooks(root: JsonObject, changes: readonly Change[], desired
       withValue(value, ['hooks', event], valueAt(value, ['hooks', event]) ?? valueAt(asItWas, ['hooks', event])),
     withoutEntries(client, root, (entry) => going.has(placeOf(entry))),
   );
-  const spell = ({ wanted }: Match) =>
-    toList(wanted).flatMap((entry) => spellings.get(entry)?.map((old) => inFormOf(entry, old)) ?? entry);
+  const spell = ({ wanted, found }: Match) =>
+    toList(wanted).flatMap(
+      (entry) => spellings.get(entry)?.map((old) => inFormOf(entry, old)) ?? withCommandOf(client, entry, found[0]),
+    );
   const byEvent = groupBy(matchEntries(desired, restored, history).matches, ({ event }) => event);
   return [...byEvent].reduce((value, [event, all]) => {
     const due = all.filter((match) => !isInOrder(match) && (match.wanted ? picked.has(match.wanted) : isChosen(match)));

@@ -66,7 +66,7 @@ export function compareHooks(
 
   const taken = new Set(ids);
   const others = foreign.map((entry): Change => {
-    const duplicate = duplicateOf(entry, desired);
+    const duplicate = duplicateOf(entry, desired, { file, value: live, entry });
     return {
       file,
       key: `hooks.${entry.event}.${duplicate?.id ?? nameHook(entry, taken)}`,

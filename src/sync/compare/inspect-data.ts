@@ -7,7 +7,7 @@ import { encodeLike, isMarked } from '../../formats/read.js';
 import type { TypeHints } from '../../formats/toml-types.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
-import { callsHookctl } from '../../model/registration.js';
+import { callsHookctl, isDispatcherEntry } from '../../model/registration.js';
 import type { FileState } from '../../store/file-states.js';
 import { formatDotted } from '../../support/dotted.js';
 import { UserError } from '../../support/errors.js';
@@ -62,12 +62,13 @@ function damageOf(live: LiveData, { client }: DesiredData, lastGood: string | un
   return undefined;
 }
 
-/** A file that lost every entry of ours, or having none, each of several values, was overwritten rather than edited. */
+/** A file that lost every entry of hookctl's, or having none, each of several values and hooks, was overwritten rather than edited. */
 function isEmptied(last: DesiredData | undefined, live: JsonObject): boolean {
-  if (last?.client && last.entries?.some(callsHookctl))
-    return !CLIENTS[last.client].hookFile.read(live).some(callsHookctl);
+  const [entries, found] = [last?.entries ?? [], last?.client ? CLIENTS[last.client].hookFile.read(live) : []];
+  if (entries.some(isDispatcherEntry)) return !found.some(callsHookctl);
   const written = leaves(wantedValues(last));
-  return written.length > 1 && written.every(([path]) => valueAt(live, path) === undefined);
+  const hasLostAll = written.every(([path]) => valueAt(live, path) === undefined) && !(entries.length && found.length);
+  return hasLostAll && written.length + entries.length > 1;
 }
 
 /** The text from before, if the user's own keys or hooks went too. */

@@ -2,15 +2,15 @@
 
 import { canonicalEvents } from '../../clients/canonical/events.js';
 import { inFormOf, withoutFallback } from '../../clients/common/entry-text.js';
-import { identityOf, meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
+import { essenceOf, identityOf, meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
-import type { ClientConfig } from '../../clients/types/config.js';
+import type { ClientConfig, Origin } from '../../clients/types/config.js';
 import type { DesiredData } from '../../model/desired.js';
 import { rulesOf } from '../../model/events.js';
 import { covers } from '../../model/matcher.js';
 import type { PlacedRegistration, Registration, WantedEntry } from '../../model/registration.js';
 import { callsHookctl, entryKey, isDispatcherEntry, readFallback } from '../../model/registration.js';
-import { canonical, groupBy, type JsonObject } from '../../support/json.js';
+import { groupBy, type JsonObject } from '../../support/json.js';
 import { nameHook } from './hook-names.js';
 
 /** One entry of the baseline's, now or as it was last applied, with what the file has for it. */
@@ -32,57 +32,79 @@ export interface History {
   lastGood?(): JsonObject | undefined;
 }
 
-/** What a handler does, without the fields that only tune it. */
-function essence(client: ClientConfig, entry: Registration): string {
-  const { timeout, statusMessage, onFailure, ...rest } = client.normalEntry(withoutFallback(entry)).handler;
-  return canonical([entry.event, rest]);
+type Source = Omit<Origin, 'entry'>;
+
+/** An entry that a baseline could not hold, such as one that is turned off or has a bad matcher, is nobody's copy. */
+function isImportable(client: ClientConfig, entry: Registration, origin?: Origin): boolean {
+  return 'spec' in client.importEntry(withoutFallback(entry), origin);
 }
 
 const indexes = new WeakMap<WantedEntry[], Map<string, WantedEntry[]>>();
 
 /** The baseline's hook that does this entry's work already, so that the entry would make it run twice. */
-export function duplicateOf(entry: Registration, desired: DesiredData): WantedEntry | undefined {
+export function duplicateOf(entry: Registration, desired: DesiredData, origin?: Origin): WantedEntry | undefined {
   const { duplicates, client: id, path } = desired;
   if (!id || !duplicates) return undefined;
   const client = CLIENTS[id];
   // A baseline may have a thousand hooks, so they are indexed once.
-  const index = indexes.get(duplicates) ?? groupBy(duplicates, (each) => essence(client, each));
+  const index = indexes.get(duplicates) ?? groupBy(duplicates, (each) => essenceOf(client, each));
   indexes.set(duplicates, index);
-  const alike = index.get(essence(client, entry));
-  if (!alike || client.isTiedToFile?.(path, entry)) return undefined;
+  const alike = index.get(essenceOf(client, entry));
+  if (!alike || !isImportable(client, entry, origin) || client.isTiedToFile?.(path, entry)) return undefined;
   const events = canonicalEvents(client.events, entry.event);
   const ignoresMatcher = events.some((event) => !rulesOf(event).matchField && !rulesOf(event).unmerged);
   return alike.find((duplicate) => ignoresMatcher || covers(duplicate.matcher, entry.matcher));
 }
 
 /** Takes the entries that do what each wanted one does out of `free`. */
-function takeSame(client: ClientConfig, wanted: readonly WantedEntry[], free: Set<PlacedRegistration>) {
+function takeSame(client: ClientConfig, wanted: readonly WantedEntry[], free: Set<PlacedRegistration>, source: Source) {
   const keyOf = (entry: Registration) => (isDispatcherEntry(entry) ? entryKey(entry) : meaningOf(client, entry));
   const taken = new Map<WantedEntry, PlacedRegistration[]>();
-  if (free.size === 0) return taken;
+  if (free.size === 0 || wanted.length === 0) return taken;
   const waiting = groupBy(wanted, keyOf);
-  const served = new Map<string, PlacedRegistration[]>();
-  function take(entry: Registration, copies: PlacedRegistration[]): void {
-    const key = keyOf(entry);
-    const rivals = waiting.get(key) ?? [];
-    const own = rivals.findIndex(({ id }) => id === readFallback(entry)?.id);
+  function take(entry: Registration, copies: PlacedRegistration[], joined?: PlacedRegistration[]) {
+    const rivals = waiting.get(keyOf(entry)) ?? [];
+    const named = readFallback(entry)?.id;
+    const own = named ? rivals.findIndex(({ id }) => id === named) : 0;
     const [first] = rivals.splice(Math.max(own, 0), 1);
-    // A further copy changes nothing for a client that runs it once.
-    const repeat = `${key} ${identityOf(client, entry)}`;
-    const list = first ? [] : identityOf(client, entry) && served.get(repeat);
-    if (!list) return;
-    list.push(...copies);
-    served.set(repeat, list);
-    if (first) taken.set(first, list);
-    for (const copy of copies) free.delete(copy);
+    const list = first ? [] : joined;
+    if (first && list) taken.set(first, list);
+    list?.push(...copies);
+    for (const copy of list ? copies : []) free.delete(copy);
+    return list;
   }
-  for (const identical of groupBy(free, (entry) => identityOf(client, entry) ?? entry).values()) {
-    const merged = identical.length > 1 ? withoutRepeats(client, identical) : [];
-    const isWanted = (entry: Registration) => waiting.get(keyOf(entry))?.length;
+  const isWanted = (entry: Registration) => waiting.get(keyOf(entry))?.length;
+  const aside = new Set(
+    [...free].filter((entry) => !callsHookctl(entry) && !isImportable(client, entry, { ...source, entry })),
+  );
+  const identity = (entry: PlacedRegistration) => {
+    const shared = identityOf(client, entry);
+    return shared ? (isDispatcherEntry(entry) ? entryKey(entry) : shared) : entry;
+  };
+  const repeats: [PlacedRegistration, PlacedRegistration[] | undefined][] = [];
+  const groups = [
+    ...groupBy(
+      [...free].filter((entry) => !aside.has(entry)),
+      identity,
+    ).values(),
+  ].map((identical) => ({
+    identical,
+    byKey: groupBy(identical, keyOf),
+  }));
+  // Entries that can be read in one way only choose first.
+  for (const { identical, byKey } of groups.sort((a, b) => a.byKey.size - b.byKey.size)) {
+    const merged = byKey.size > 1 ? withoutRepeats(client, identical) : [];
     if (merged.length > 0 && !identical.every(isWanted) && merged.every(({ entry }) => isWanted(entry)))
       for (const { entry, copies } of merged) take(entry, copies);
-    else for (const entry of identical) take(entry, [entry]);
+    else
+      for (const [first, ...others] of byKey.values()) {
+        const list = first && take(first, [first]);
+        for (const other of others) repeats.push([other, list]);
+      }
   }
+  // A further copy changes nothing for a client that runs it once, so it stands for another hook only if nothing else does.
+  for (const [entry, list] of repeats) take(entry, [entry], list);
+  for (const entry of aside) take(entry, [entry]);
   return taken;
 }
 
@@ -91,25 +113,29 @@ const hasFormOf = (wanted: Registration, found: readonly Registration[]) =>
 
 const placeKey = (entry: WantedEntry) => (entry.id ? `${entry.event} ${entry.id}` : entryKey(entry));
 
-/** The tests by which a live entry is an edited or outdated form of one that is wanted, the surest first. */
-function likenesses(client: ClientConfig, desired: DesiredData, { lastGood }: History) {
-  let before: Set<string> | undefined;
-  const isNew = (entry: Registration) => {
-    const earlier = before ? undefined : lastGood?.();
-    before ??= earlier && new Set(client.hookFile.read(earlier).map(entryKey));
-    return Boolean(before && !before.has(entryKey(entry))) && !callsHookctl(entry);
-  };
-  const nameOf = (entry: Registration) => nameHook(withoutFallback(entry), new Set());
-  const tests: ((entry: Registration, wanted: WantedEntry, match: Match) => boolean)[] = [
-    (entry, { id }) => (id ? readFallback(entry)?.id === id : false),
-    (entry, wanted) => isDispatcherEntry(wanted) && isDispatcherEntry(entry) && entry.matcher === wanted.matcher,
-    (entry, { id }) => (id && !callsHookctl(entry) ? duplicateOf(entry, desired)?.id === id : false),
-    // An entry of the user's own that merely looks alike was there before.
-    (entry, { id }, { last }) =>
-      id && last && isNew(entry) ? essence(client, entry) === essence(client, last) : false,
-    (entry, { id }, { last }) => (id && last && isNew(entry) ? nameOf(entry) === nameOf(last) : false),
+/** A live entry and a match that give the same key are alike. */
+type Likeness = [
+  ofLive: (entry: PlacedRegistration) => unknown,
+  ofMatch: (wanted: WantedEntry, last?: WantedEntry) => unknown,
+];
+
+/** The ways in which a live entry is an edited or outdated form of one that is wanted, the surest first. */
+function likenesses(client: ClientConfig, desired: DesiredData, source: Source, { lastGood }: History): Likeness[] {
+  const earlier = lastGood?.();
+  const before = earlier && new Set(client.hookFile.read(earlier).map(entryKey));
+  // An entry of the user's own that merely looks alike was there before.
+  const edited = (keyOf: (entry: Registration) => string): Likeness => [
+    (entry) => before && !before.has(entryKey(entry)) && !callsHookctl(entry) && keyOf(entry),
+    ({ id }, last) => id && last && keyOf(last),
   ];
-  return tests;
+  const ofDispatcher = (entry: Registration) => isDispatcherEntry(entry) && `on ${entry.matcher}`;
+  return [
+    [(entry) => readFallback(entry)?.id, ({ id }) => id],
+    [ofDispatcher, ofDispatcher],
+    [(entry) => !callsHookctl(entry) && duplicateOf(entry, desired, { ...source, entry })?.id, ({ id }) => id],
+    edited((entry) => essenceOf(client, entry)),
+    edited((entry) => nameHook(withoutFallback(entry), new Set())),
+  ];
 }
 
 /** Sorts a file's entries into the baseline's and everyone else's. */
@@ -119,7 +145,8 @@ export function matchEntries(desired: DesiredData, root: JsonObject, history: Hi
   const client = CLIENTS[id];
   const live = client.hookFile.read(root);
   const free = new Set(live);
-  const same = takeSame(client, wanted, free);
+  const source = { file: desired.path, value: root };
+  const same = takeSame(client, wanted, free, source);
   const lastEntries = history.last?.entries ?? [];
   const byPlace = new Map(lastEntries.map((entry) => [placeKey(entry), entry]));
   const byMeaning = new Map(lastEntries.filter((entry) => !entry.id).map((entry) => [meaningOf(client, entry), entry]));
@@ -132,28 +159,24 @@ export function matchEntries(desired: DesiredData, root: JsonObject, history: Hi
 
   const successors = new Map(matches.map((match) => [match.last, match]));
   const former = lastEntries.filter((last) => !successors.get(last)?.isSameHook);
-  for (const [last, found] of takeSame(client, former, free)) {
-    const { event } = last;
-    const successor = last.id
-      ? successors.get(last)
-      : matches.find(
-          ({ wanted: next, found: taken }) =>
-            next?.event === event &&
-            taken.length === 0 &&
-            next.matcher === last.matcher &&
-            isDispatcherEntry(next) &&
-            isDispatcherEntry(last),
-        );
+  const unfound = () => matches.filter(({ wanted: entry, found }) => entry && found.length === 0);
+  // The dispatcher's entries have no id, and nor have those that only the lock knows of.
+  const slotOf = (entry?: Registration) =>
+    entry && (isDispatcherEntry(entry) ? `${entry.event} ${entry.matcher}` : essenceOf(client, entry));
+  const vacant = groupBy(unfound(), (match) => slotOf(match.wanted));
+  for (const [last, found] of takeSame(client, former, free, source)) {
+    const successor = last.id ? successors.get(last) : vacant.get(slotOf(last))?.shift();
     if (successor) Object.assign(successor, { found, isAsApplied: true });
-    else matches.push({ event, last, found, isSameHook: false, isAsApplied: true });
+    else matches.push({ event: last.event, last, found, isSameHook: false, isAsApplied: true });
   }
 
-  for (const isLike of free.size > 0 ? likenesses(client, desired, history) : []) {
-    const left = groupBy(free, ({ event }) => event);
-    for (const match of matches) {
-      const { wanted: entry, found, event } = match;
-      const edited =
-        entry && found.length === 0 && left.get(event)?.find((each) => free.has(each) && isLike(each, entry, match));
+  for (const [ofLive, ofMatch] of free.size > 0 && unfound().length > 0
+    ? likenesses(client, desired, source, history)
+    : []) {
+    const left = groupBy(free, (entry) => `${entry.event} ${ofLive(entry) || ''}`);
+    for (const match of unfound()) {
+      const key = match.wanted && ofMatch(match.wanted, match.last);
+      const edited = key ? left.get(`${match.event} ${key}`)?.shift() : undefined;
       if (edited && free.delete(edited))
         Object.assign(match, { found: [edited], isAsApplied: !match.last && !callsHookctl(edited) });
     }

@@ -94,10 +94,13 @@ export function withLocked(
   }, wantedValues(last));
   const { client } = desired;
   if (!client) return { ...desired, settings, pins: [] };
-  const isListed = (entry: Registration) => !isDispatcherEntry(entry) && isLocked(hookItem(client, entry));
+  const isListed = (entry: Registration) =>
+    !isDispatcherEntry(entry) &&
+    !CLIENTS[client].isTiedToFile?.(desired.path, entry) &&
+    isLocked(hookItem(client, entry));
   const known = last?.entries ?? desired.entries?.filter(isListed) ?? [];
   const meanings = new Set([...known, ...(desired.entries ?? [])].map((entry) => meaningOf(CLIENTS[client], entry)));
-  const read = CLIENTS[client].hookFile.read(live);
+  const read = CLIENTS[client].hookFile.read(live).filter((entry) => !isDispatcherEntry(entry));
   const forms = new Set([...withoutRepeats(CLIENTS[client], read).map(({ entry }) => entry), ...read]);
   const others = [...forms].filter((entry) => isListed(entry) && !meanings.has(meaningOf(CLIENTS[client], entry)));
   return { ...desired, settings, pins: [], entries: [...known, ...others] };

@@ -16,7 +16,8 @@ const KEYS = ['match', 'run', 'timeout', 'onFailure', 'statusMessage', 'standalo
 function readEntry(client: ClientId, entry: Registration): { spec: JsonObject } | { reason: string } {
   const { normalEntry, importEntry } = CLIENTS[client];
   // A baseline's relative script is found from the project's root without the words that its entry needs for that.
-  const command = entry.handler.args ? entry.handler.command : normalEntry(entry).handler.command;
+  const [written, bare] = [entry.handler.command, normalEntry(entry).handler.command];
+  const command = entry.handler.args || written === `./${bare}` ? written : bare;
   const imported = importEntry({ ...entry, handler: compact({ ...entry.handler, command }) });
   return 'reason' in imported ? imported : { spec: imported.spec as JsonObject };
 }

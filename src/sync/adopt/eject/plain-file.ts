@@ -11,7 +11,7 @@ import type { DesiredData } from '../../../model/desired.js';
 import { callsHookctl, entryKey, isDispatcherEntry } from '../../../model/registration.js';
 import type { FileState } from '../../../store/file-states.js';
 import type { OriginalFile } from '../../../store/originals.js';
-import { type JsonObject, sameValue, valueAt, withValue } from '../../../support/json.js';
+import { isObject, type Json, type JsonObject, sameValue, valueAt, withValue } from '../../../support/json.js';
 import { applyChanges } from '../../compare/apply-changes.js';
 import { compareHooks } from '../../compare/compare-hooks.js';
 import { isInOrder, matchEntries } from '../../compare/match-entries.js';
@@ -39,6 +39,17 @@ function withOriginalEvents(ejected: JsonObject, live: JsonObject, plain: Client
     .reduce((root, event) => withValue(root, ['hooks', event], valueAt(before, ['hooks', event])), ejected);
 }
 
+/** What the user had left empty went with hookctl's last entry in it. */
+function withEmptyLists(root: JsonObject, before: Json | undefined): JsonObject {
+  if (!isObject(before)) return root;
+  const empty = Object.entries(before).filter(([, items]) => sameValue(items, []));
+  if (root.hooks === undefined && empty.length === Object.keys(before).length) return { ...root, hooks: before };
+  return empty.reduce(
+    (value, [event]) => withValue(value, ['hooks', event], valueAt(value, ['hooks', event]) ?? []),
+    root,
+  );
+}
+
 export async function plainFile(desired: ClientFile, state?: FileState, original?: OriginalFile): Promise<FileWrite> {
   const { client, path, format, entries = [] } = desired;
   const read = await readLive(path, format);
@@ -55,7 +66,7 @@ export async function plainFile(desired: ClientFile, state?: FileState, original
       target.type === 'entries' || (target.type === 'direct' && (kind === 'missing' || origin === 'baseline')),
   );
   const ejected = withOriginalEvents(applyChanges(live, changes, plain, history), live, plain, original?.before ?? {});
-  const value = sameValue(original?.before?.hooks, {}) && !ejected.hooks ? { ...ejected, hooks: {} } : ejected;
+  const value = withEmptyLists(ejected, original?.before?.hooks);
 
   const write = (after?: Buffer) => ({ path, before: read.bytes, after, changes: [], essential: true });
   const isBareFrame = entries.some(callsHookctl) && sameValue(value, CLIENTS[client].hookFile.frame);
