@@ -25,8 +25,8 @@ export const team = (files) => sandbox(files).apply(TEAM);
 /** Sets top-level keys of the live settings, as the client or the user would. */
 export const setLive = (box, values) => box.edit(SETTINGS, (settings) => Object.assign(settings, values));
 
-export const addHook = (box, event, command, matcher) =>
-  box.edit(SETTINGS, ({ hooks }) => {
+export const addHook = (box, event, command, matcher, file = SETTINGS) =>
+  box.edit(file, ({ hooks }) => {
     hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [{ type: 'command', command }] }];
   });
 
