@@ -3,18 +3,13 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { revisionOf } from '../src/model/run-marks.ts';
 import { projectScope } from '../src/store/scope.ts';
+import { commitAll, stopOrder } from './support/drift.js';
 import { BASELINE, bash, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
 const FIXTURES = join(import.meta.dirname, 'fixtures', 'compat');
 const ORIGINAL = { model: 'opus', ...hooksOf({ Stop: ['echo imported >> order.log'] }, '') };
-const GENERATED = [
-  SETTINGS,
-  '.hookctl/run',
-  '.codex/hooks.json',
-  '.gemini/settings.json',
-  '.claude/skills/hookctl-project/hooks/hooks.json',
-];
 
 const HOOKS = `  silent: { on: UserPromptSubmit, run: 'true', expect: { file: never.log } }
   chime: { on: UserPromptSubmit, run: echo chime }
@@ -92,15 +87,28 @@ describe.each(readdirSync(FIXTURES))('what was stored as %s', (fixture) => {
     return box.write(Object.fromEntries(files.map(([path, text]) => [relative(box.root, local(path)), local(text)])));
   }
 
-  test('needs no change to a committed file', () => {
+  test.each([
+    ['apply', (box) => box.must('apply').stderr],
+    ['a start', (box, session_id) => box.fire('SessionStart', { session_id }).reply.systemMessage ?? ''],
+  ])('is brought up to date by %s, which asks once for a commit, and its hooks run once throughout', (_, update) => {
     const box = restore();
-    const generated = () => GENERATED.map((file) => (file.endsWith('.json') ? box.json(file) : box.read(file)));
-    const before = generated();
+    const isOlder = revisionOf(box.read('.hookctl/run')) < revisionOf(box.read(join(REPOSITORY, 'templates/run.sh')));
+    const works = () => [stopOrder(box), box.occur('PreToolUse', bash('npm publish')).isDenied];
+    expect(works()).toEqual([['imported'], true]);
+    expect(['one', 'two'].map((session) => update(box, session).includes('commit these files'))).toEqual([
+      isOlder,
+      false,
+    ]);
+    expect(works()).toEqual([['imported'], true]);
     box.must('apply', '--check');
-    box.remove(box.state);
-    GENERATED.forEach(box.remove);
-    box.must('apply');
-    expect(generated()).toEqual(before);
+  });
+
+  test('is brought up to date in a clone, which has no state', () => {
+    const clone = commitAll(restore()).clone();
+    clone.must('apply');
+    clone.must('apply', '--check');
+    expect(stopOrder(clone)).toEqual(['imported']);
+    expect(clone.findings().filter(({ id }) => /duplicate|registration/.test(id))).toEqual([]);
   });
 
   test('runs its plan, with its gate, workflow, muted hook and notice, even under a broken baseline', () => {

@@ -93,8 +93,8 @@ test.each([
   ['hooks: {} # none\nclear: x', 'hooks: # none\n  new:\n    on: Stop\n    run: new.sh\nclear: x'],
   ['hooks: ~\n', 'hooks:\n  new:\n    on: Stop\n    run: new.sh\n'],
   ['hooks: # none\n  # old: x\n', 'hooks: # none\n  # old: x\n  new:\n    on: Stop\n    run: new.sh\n'],
-  ['version: 1', 'version: 1\nhooks:\n  new:\n    on: Stop\n    run: new.sh'],
-  ['{ version: 1 }\n', '{ version: 1, hooks: { new: { on: Stop, run: new.sh } } }\n'],
+  ['version: 3', 'version: 3\nhooks:\n  new:\n    on: Stop\n    run: new.sh'],
+  ['{ version: 3 }\n', '{ version: 3, hooks: { new: { on: Stop, run: new.sh } } }\n'],
 ])('a hook is added to the empty or missing section of %j', (before, after) => {
   expect(insertHook(yaml(before), 'new', STOP).text).toBe(after);
 });

@@ -39,7 +39,7 @@ hooks:
     const box = sandbox(hook('old')).apply('extends: ./team.yaml\nhooks:\n');
     box.fire('SessionStart');
     box.write(hook('new'));
-    for (const event of ['Stop', 'SessionStart', 'Stop']) box.fire(event);
+    for (const event of ['Stop', 'SessionStart', 'Stop']) box.occur(event);
     expect(box.lines('order.log')).toEqual(['old', 'new']);
   });
 
@@ -47,6 +47,19 @@ hooks:
     const box = sandbox({ 'team.yaml': stop('    timeout: soon'), [BASELINE]: 'extends: ./team.yaml' });
     expect(box.hookctl('apply').stderr).toMatch(/^hookctl: team\.yaml:5: /);
   });
+});
+
+test.each([
+  ['no version', '', 'hookctl'],
+  ['version 1', 'version: 1', 'hookctl'],
+  ['version 2', 'version: 2', 'hookctl'],
+  ['version 2 and record: false', 'version: 2\nrecord: false', 'client'],
+  ['version 3', 'version: 3', 'client'],
+])('with %s, a plain hook is recorded or not', (_, top, runBy) => {
+  const box = sandbox().apply(Buffer.from(`${top}\nhooks: { a: { on: Stop, run: ${logs('a')} } }`));
+  box.occur('Stop');
+  expect(JSON.parse(box.must('list', '--json').stdout).hooks).toMatchObject([{ runBy }]);
+  expect([box.lines('order.log'), box.runs().length]).toEqual([['a'], Number(runBy === 'hookctl')]);
 });
 
 describe('finding it', () => {
@@ -76,7 +89,7 @@ describe('finding it', () => {
       'package.json': '{ broken',
       'node_modules/p/index.js': code,
     });
-    box.apply('version: 1');
+    box.apply('version: 3');
     box.write({ [BASELINE]: '$import: ./x.cjs' });
     expect(box.hookctl('apply').code).toBe(2);
     for (const layer of ['./.hookctl/x.cjs', 'p'])
@@ -91,7 +104,7 @@ const aliasBomb = [
 ].join('\n');
 
 test.each([
-  ['an unknown key', 'version: 1\nhoks: {}', ':2: unknown key "hoks". Did you mean "hooks"?'],
+  ['an unknown key', 'version: 3\nhoks: {}', ':2: unknown key "hoks". Did you mean "hooks"?'],
   ['an unknown hook key', stop('    timout: 5'), ':5: unknown key "timout" in hooks.a. Did you mean "timeout"?'],
   ["the client's key", stop('    matcher: Bash'), ':5: unknown key "matcher" in hooks.a. Did you mean "match"?'],
   ['other letter case', 'Hooks: {}', ':1: unknown key "Hooks". Did you mean "hooks"?'],
@@ -140,31 +153,32 @@ test.each([
   ['smart quotes', 'hooks:\n  a:\n    on: Stop\n    run: “echo hi”', ':4: curly quotes'],
   ['smart quotes round a pin', 'clients:\n  claude:\n    pins: { model: ‘opus’ }', ':3: curly quotes'],
   ['a no-break space after a key', 'version:\u00a01\nhooks: {}', ':1: there is a special space after the colon'],
-  ['a Markdown fence', '```yaml\nversion: 1\n```', ':1: this is a Markdown fence'],
-  ['old Mac line ends', 'version: 1\rhooks: {}\r', ':1: the lines end in a lone CR'],
+  ['a Markdown fence', '```yaml\nversion: 3\n```', ':1: this is a Markdown fence'],
+  ['old Mac line ends', 'version: 3\rhooks: {}\r', ':1: the lines end in a lone CR'],
   ['a version in quotes', 'version: "1"', 'Write it without quotes.'],
   ['no-break spaces', 'hooks:\n\u00a0\u00a0a: false', ':2: this line has a special space'],
-  ['a full-width colon', 'version: 1\nhooks：\n  a: false', ':2: this is a full-width colon'],
+  ['a full-width colon', 'version: 3\nhooks：\n  a: false', ':2: this is a full-width colon'],
   [
     'an argument that YAML would change',
     'hooks:\n  a: { on: Stop, run: [python, 3.10] }',
     'run[1] is 3.1. Put it in quotes.',
   ],
-  ['a merge conflict', 'version: 1\n<<<<<<< a\n=======\n>>>>>>> b\n', ':2: this is an unresolved merge conflict'],
+  ['a merge conflict', 'version: 3\n<<<<<<< a\n=======\n>>>>>>> b\n', ':2: this is an unresolved merge conflict'],
   ['an empty file', '', 'the baseline is empty'],
   ['a list', '- a', ':1: a baseline is a map of keys'],
-  ['a later version', 'version: 3', ':1: this baseline is version 3. Upgrade hookctl.'],
+  ['a later version', 'version: 4', ':1: this baseline is version 4. Upgrade hookctl.'],
   ['a missing layer', 'extends:\n  - ./gone.yaml', ':2: cannot find "./gone.yaml"'],
   ['an unknown preset', 'extends: hookctl:nothing', 'there is no preset'],
   ['a layer cycle', 'extends: ./.hookctl/baseline.yaml', '"extends" goes in a cycle'],
-  ['Latin-1 text', Buffer.from('version: 1\n# caf\xe9', 'latin1'), ':2:6: this is not UTF-8'],
+  ['Latin-1 text', Buffer.from('version: 3\n# caf\xe9', 'latin1'), ':2:6: this is not UTF-8'],
   ['too many aliases', aliasBomb, 'aliases expand over 1000 times'],
   ['an alias of itself', 'a: &a [*a]', 'nested over 64 levels'],
   ['deep nesting', `a: ${'['.repeat(50_000)}`, 'nested over 64 levels'],
   ['deep block nesting', `a:\n${'- '.repeat(50_000)}x`, 'nested over 64 levels'],
+  ['deep block nesting that ends', `a:\n${'- '.repeat(50_000)}x\nb: 1\n`, 'nested over 64 levels'],
   ['a huge file', `# ${'x'.repeat(5_000_000)}`, 'over 4 MB'],
 ])('%s is refused with its place and cause, and nothing is written', (_, text, message) => {
-  const box = sandbox({ [BASELINE]: text, [SETTINGS]: { model: 'mine' } });
+  const box = sandbox({ [BASELINE]: Buffer.from(text), [SETTINGS]: { model: 'mine' } });
   const before = box.snapshot();
   const { code, stdout, stderr } = box.hookctl('apply');
   expect(stderr).toMatch(/^hookctl: \.hookctl\/baseline\.yaml[^\n]*\n$/);
@@ -201,12 +215,8 @@ describe('as people save it', () => {
     ],
   ])('%s', (_, text) => {
     const box = sandbox().apply(text);
-    box.fire('Stop');
-    expect([box.json(SETTINGS).language, ...box.lines('order.log'), box.runs()[0].hook]).toEqual([
-      '日本語',
-      '一',
-      '二',
-      '收尾',
-    ]);
+    box.occur('Stop');
+    const [{ id }] = JSON.parse(box.must('list', '--json').stdout).hooks;
+    expect([box.json(SETTINGS).language, ...box.lines('order.log'), id]).toEqual(['日本語', '一', '二', '收尾']);
   });
 });

@@ -11,7 +11,7 @@ const layer = (folder) => ({
   [`${folder}/scan.sh`]: '#!/bin/sh\necho scan >> ran.log\n',
 });
 const extending = (rest, files) =>
-  sandbox({ ...layer('team'), ...files, [BASELINE]: `version: 2\nextends: ./team\n${rest}` });
+  sandbox({ ...layer('team'), ...files, [BASELINE]: `version: 3\nextends: ./team\n${rest}` });
 
 describe('a required hook', () => {
   test.each([
@@ -67,7 +67,7 @@ describe('a required hook', () => {
   });
 
   test('cannot be muted or removed, and a mute from before it was required does not count', () => {
-    const box = extending('', { 'team/baseline.yaml': TEAM.replace(', required: true', '') });
+    const box = extending('record: true', { 'team/baseline.yaml': TEAM.replace(', required: true', '') });
     box.must('apply');
     box.fire('SessionStart');
     box.must('mute', 'scan');
@@ -91,14 +91,15 @@ describe('init --extends', () => {
       [SETTINGS]: hooksOf({ Stop: ['./scan.sh'] }),
     });
     box.must('init', '--extends', '@acme/policy', 'hookctl:protect');
-    expect(box.read(BASELINE)).toMatch(/^version: 2\nextends: \[ '@acme\/policy', hookctl:protect \]$/m);
+    expect(box.read(BASELINE)).toMatch(/^version: 3\nextends: \[ '@acme\/policy', hookctl:protect \]$/m);
     expect(idsOf(box)).toEqual(expect.arrayContaining(['scan', 'chime', expect.stringMatching(/^scan-|-scan$/)]));
   });
 
   test('keeps the default client for a required hook, in a project that uses another', () => {
     const box = sandbox({ ...layer('team'), '.codex/hooks.json': hooksOf({ Stop: ['true'] }) });
     box.must('init', '--extends', './team');
-    expect(box.entry('PreToolUse')).toContain('claude PreToolUse');
+    box.occur('PreToolUse', bash('ls'));
+    expect(box.lines('ran.log')).toEqual(['scan']);
   });
 
   test("reads a path from the working folder, and keeps a template's own layers", () => {
@@ -121,27 +122,26 @@ describe('init --extends', () => {
   });
 });
 
-test.each([1, 2])(
-  "in a version %i clone without a layer's package, the denied tools and the command are named",
-  (version) => {
-    const gate = 'hooks:\n  scan: { on: PreToolUse, match: Bash|Write, run: "true", onFailure: block }';
-    const box = sandbox({
-      'node_modules/@acme/policy/baseline.yaml': gate,
-      'package.json': { devDependencies: { '@acme/policy': '1.0.0' } },
-      'pnpm-lock.yaml': '',
-    }).apply({ version, extends: '@acme/policy' });
-    box.remove('node_modules');
-    box.remove(box.state);
-    const texts = [
-      box.fire('SessionStart').reply.systemMessage,
-      box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput.permissionDecisionReason,
-      box.findings().find(({ id }) => id === 'baseline-broken').message,
-    ];
-    for (const text of texts)
-      expect(text).toMatch(/"@acme\/policy" is not installed.*`pnpm install`.*denied: Bash, Write\./);
-    expect(box.fire('PreToolUse', { tool_name: 'Read' }).reply).toEqual({});
-  },
-);
+test("in a clone without a layer's package, its gate's tools and the command are named, and its scripts run", () => {
+  const box = sandbox({
+    'node_modules/@acme/policy/baseline.yaml': `hooks:
+  scan: { use: gate, with: { block: { tool: Bash|Write } } }
+  note: { on: PreToolUse, match: Read, run: touch noted }`,
+    'package.json': { devDependencies: { '@acme/policy': '1.0.0' } },
+    'pnpm-lock.yaml': '',
+  }).apply({ extends: '@acme/policy' });
+  box.remove('node_modules');
+  box.remove(box.state);
+  const texts = [
+    box.fire('SessionStart').reply.systemMessage,
+    box.occur('PreToolUse', bash('ls')).said.replaceAll('\\"', '"'),
+    box.findings().find(({ id }) => id === 'baseline-broken').message,
+  ];
+  for (const text of texts)
+    expect(text).toMatch(/"@acme\/policy" is not installed.*`pnpm install`.*denied: Bash, Write\./);
+  const isDenied = (tool_name) => box.occur('PreToolUse', { tool_name }).isDenied;
+  expect([isDenied('Write'), isDenied('Read'), box.exists('noted')]).toEqual([true, false, true]);
+});
 
 test("when a layer's package goes after apply, the denied tools and the command are named", () => {
   const box = sandbox({
@@ -150,7 +150,7 @@ test("when a layer's package goes after apply, the denied tools and the command 
   inline: { on: PreToolUse, match: Read, run: "true", onFailure: block }`,
     'node_modules/policy/scan.sh': '#!/bin/sh\n',
     'package.json': { devDependencies: { policy: '1.0.0' } },
-  }).apply({ version: 2, extends: 'policy' });
+  }).apply({ version: 3, extends: 'policy' });
   box.remove('node_modules');
   const listed = box.hookctl('list', '--all');
   const texts = [
@@ -160,6 +160,6 @@ test("when a layer's package goes after apply, the denied tools and the command 
   ];
   for (const text of texts) expect(text).toMatch(/`npm install`.*are gone: "scan"\..*denied: Bash\./);
   expect(listed.stderr).not.toContain('No hook fires');
-  const decisionOn = (tool_name) => box.fire('PreToolUse', { tool_name }).reply.hookSpecificOutput?.permissionDecision;
-  expect([decisionOn('Bash'), decisionOn('Read')]).toEqual(['deny', undefined]);
+  const isDenied = (tool_name) => box.occur('PreToolUse', { tool_name }).isDenied;
+  expect([isDenied('Bash'), isDenied('Read')]).toEqual([true, false]);
 });

@@ -7,7 +7,7 @@ import { open } from '../tui/support.js';
 const USERS = '~/.config/hookctl/baseline.yaml';
 const [HOME, WORK] = ['~/.claude/settings.json', '~/.claude-work/settings.json'];
 
-const TWO = `version: 2
+const TWO = `version: 3
 clients:
   claude:
     settings: { permissions: { deny: [WebFetch] } }
@@ -29,10 +29,7 @@ function profiles(baseline = TWO) {
 const atWork = (box) => ({ env: { CLAUDE_CONFIG_DIR: box.path('~/.claude-work') } });
 const set = (box, file, values) => box.edit(file, (settings) => Object.assign(settings, values));
 
-function fire(box, file, event) {
-  const { command } = box.json(file).hooks[event][0].hooks[0];
-  return box.fire(event, {}, { command, ...(file === WORK && atWork(box)) });
-}
+const fire = (box, file, event) => box.occur(event, {}, { file, ...(file === WORK && atWork(box)) });
 
 function stopRuns(box, file) {
   fire(box.write({ '~/ran.log': '' }), file, 'Stop');
@@ -91,7 +88,7 @@ describe.each([
       ['shared', undefined],
       ['audit', ['work']],
     ]);
-    expect(box.read(`~/work/${file}`)).not.toContain('.sh');
+    expect(box.json(`~/work/${file}`).hooks[event][0]).toEqual(JSON.parse(originals[1]).hooks[event][0]);
     box.must('eject', '--user');
     expect([`~/${usual}`, `~/work/${file}`].map(box.read)).toEqual(originals);
   });
@@ -199,7 +196,7 @@ test('diff, doctor, list, promote, undo and the UI say which profile they mean',
 });
 
 test("a project's command that finds nothing hints at --user", () => {
-  const box = set(profiles().apply('version: 2\n'), HOME, { model: 'haiku' });
+  const box = set(profiles().apply('version: 3\n'), HOME, { model: 'haiku' });
   stopRuns(box, HOME);
   for (const args of [['diff'], ['promote', 'model'], ['test', 'chime'], ['remove', 'chime'], ['list'], ['log']])
     expect(box.hookctl(...args).stderr, args[0]).toContain('--user');
@@ -225,7 +222,7 @@ test.each([
 });
 
 test('what is promoted from a file that only some profiles share does not reach the others', () => {
-  const three = `version: 2
+  const three = `version: 3
 clients:
   claude:
     profiles: { home: { dir: ~/.claude }, twin: { dir: ~/.claude-twin }, work: { dir: ~/.claude-work } }

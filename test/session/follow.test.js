@@ -4,14 +4,14 @@ import { Agent, bash } from '../builtins/agent.js';
 import { commitAll, setLive } from '../support/drift.js';
 import { BASELINE, SETTINGS, sandbox } from '../support/sandbox.js';
 
-const gating = (command, version) => ({ version, hooks: { gate: { use: 'gate', with: { block: { command } } } } });
+const gating = (command) => ({ hooks: { gate: { use: 'gate', with: { block: { command } } } } });
 const denies = (agent, command) => agent.send('PreToolUse', bash(command)).decision === 'deny';
 
-describe.each([1, 2])('under version %i', (version) => {
+describe('with a gate', () => {
   function inSession() {
-    const box = commitAll(sandbox().apply(gating('^git push', version)));
+    const box = commitAll(sandbox().apply(gating('^git push')));
     box.git('checkout', '-qb', 'other');
-    commitAll(box.apply(gating('^npm publish', version))).git('checkout', '-q', 'main');
+    commitAll(box.apply(gating('^npm publish'))).git('checkout', '-q', 'main');
     const agent = new Agent(box);
     agent.start();
     return agent;
@@ -34,7 +34,7 @@ describe.each([1, 2])('under version %i', (version) => {
 
   test('an edit by hand is mentioned once, and is in force only after apply', () => {
     const agent = inSession();
-    agent.box.write({ [BASELINE]: gating('^make', version) });
+    agent.box.write({ [BASELINE]: gating('^make') });
     expect(agent.send('PreToolUse', bash('make'))).toMatchObject({
       decision: undefined,
       message: expect.stringMatching(/not applied yet, which changes "gate". Run `hookctl apply`/),
@@ -49,7 +49,7 @@ describe.each([1, 2])('under version %i', (version) => {
     const agent = inSession();
     const { box } = agent;
     const [before, command] = [box.read(SETTINGS), box.entry(event)];
-    box.write({ [BASELINE]: { version, hooks: {} } }).edit(SETTINGS, (settings) => delete settings.hooks.PreToolUse);
+    box.write({ [BASELINE]: { hooks: {} } }).edit(SETTINGS, (settings) => delete settings.hooks.PreToolUse);
     box.fire(event, {}, { command });
     expect(box.json(SETTINGS)).toEqual(JSON.parse(before));
     expect(denies(agent, 'git push')).toBe(true);
@@ -67,7 +67,7 @@ describe.each([1, 2])('under version %i', (version) => {
 
   test('a broken edit is mentioned once, and the gate holds', () => {
     const agent = inSession();
-    agent.box.write({ [BASELINE]: 'hooks: [' });
+    agent.box.write({ [BASELINE]: Buffer.from('hooks: [') });
     const messages = [1, 2].map(() => agent.send('PreToolUse', bash('ls')).message);
     expect(messages).toEqual([expect.stringContaining('baseline.yaml:1'), undefined]);
     expect(denies(agent, 'git push')).toBe(true);
@@ -75,7 +75,7 @@ describe.each([1, 2])('under version %i', (version) => {
 });
 
 test('a pin that the client rewrites without a word is restored by the next prompt', () => {
-  const agent = new Agent(sandbox().apply({ version: 2, clients: { claude: { pins: { model: 'opus' } } } }));
+  const agent = new Agent(sandbox().apply({ version: 3, clients: { claude: { pins: { model: 'opus' } } } }));
   agent.start();
   setLive(agent.box, { model: 'haiku' });
   expect(agent.prompt('Go.').message).toContain('hookctl reset model');

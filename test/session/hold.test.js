@@ -56,6 +56,8 @@ test('baseline edits that a hold passes over are still applied by the next start
   expect(changes(box)).toMatchObject([
     { key: 'outputStyle', origin: 'baseline' },
     { key: 'model', origin: 'baseline', kept: false },
+    { key: 'hooks.UserPromptSubmit', origin: 'baseline', kind: 'extra' },
+    { file: '.hookctl/lock.json', origin: 'baseline' },
   ]);
 });
 
@@ -135,8 +137,8 @@ test('a start gives the old and the new value of what it reset, with secrets mas
 });
 
 test('a generated file that the baseline needs for the first time is not taken for an edit', () => {
-  const box = sandbox().apply('version: 2');
-  box.write({ [BASELINE]: 'version: 2\nhooks: { sweep: { on: Stop, run: "true", cleanup: true } }' });
+  const box = sandbox().apply('version: 3');
+  box.write({ [BASELINE]: 'version: 3\nhooks: { sweep: { on: Stop, run: "true", cleanup: true } }' });
   expect(changes(box).filter(({ file }) => file.endsWith('register.js'))).toMatchObject([{ origin: 'baseline' }]);
 });
 
@@ -145,7 +147,7 @@ test.each([
   ['the record of the files', '/files.json'],
 ])('after the loss of %s, a baseline that is not committed keeps its entries and its pins', (_what, part) => {
   const hooks = { gate: { use: 'gate', with: { block: { command: '^git push' } } } };
-  const box = sandbox().apply({ version: 2, clients: { claude: { pins: { model: 'opus' } } }, hooks });
+  const box = sandbox().apply({ version: 3, clients: { claude: { pins: { model: 'opus' } } }, hooks });
   box.fire('SessionStart');
   const before = box.json(SETTINGS);
   box.remove(box.state + part);
@@ -157,9 +159,10 @@ test.each([
 });
 
 test('a hold under a baseline that is being edited leaves the lock to that baseline', () => {
-  const box = sandbox().apply({ version: 1, clients: { claude: { pins: { model: 'opus' } } } });
+  const box = sandbox().apply({ version: 3, clients: { claude: { pins: { model: 'opus' } } } });
   box.fire('SessionStart');
-  box.write({ [BASELINE]: { version: 2, clients: { claude: { pins: { model: 'opus' } } } } });
+  box.write({ [BASELINE]: { clients: { claude: { pins: { model: 'opus', language: 'fr' } } } } });
+  box.remove('.hookctl/lock.json');
   setLive(box, { model: 'haiku' });
   box.fire('SessionEnd');
   expect([box.json(SETTINGS).model, box.exists('.hookctl/lock.json')]).toEqual(['opus', false]);

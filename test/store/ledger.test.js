@@ -1,7 +1,7 @@
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, sandbox } from '../support/sandbox.js';
+import { bash, recording, sandbox } from '../support/sandbox.js';
 
 const lastEvidence = (box) =>
   Object.values(JSON.parse(box.lines(join(box.state, 'ledger/00000001.jsonl')).at(-1)).evidence ?? {});
@@ -35,7 +35,7 @@ test.each([
 });
 
 test('the ledger is private, and holds no prompt, input or result', () => {
-  const box = sandbox().apply({ hooks: { it: { on: ['UserPromptSubmit', 'PostToolUse'], run: 'cat >&2; exit 2' } } });
+  const box = recording().apply({ hooks: { it: { on: ['UserPromptSubmit', 'PostToolUse'], run: 'cat >&2; exit 2' } } });
   box.fire('UserPromptSubmit', { prompt: 'PRIVATE' });
   box.fire('PostToolUse', { ...bash('PRIVATE'), tool_response: { stdout: 'PRIVATE' } });
 
@@ -57,7 +57,7 @@ test('the ledger is private, and holds no prompt, input or result', () => {
 });
 
 test('the ledger is bounded in size and age', () => {
-  const box = sandbox().apply({ hooks: { it: { on: 'Stop', run: 'true' } } });
+  const box = recording().apply({ hooks: { it: { on: 'Stop', run: 'true' } } });
   const segment = (number) => join(box.state, 'ledger', `${String(number).padStart(8, '0')}.jsonl`);
   for (let number = 1; number <= 40; number++)
     box.write({ [segment(number)]: number < 40 ? '\n' : '\n'.repeat(2 ** 20) });

@@ -1,7 +1,7 @@
 // Every stored record goes through one reader, which tells a newer release's file from a damaged one.
 import { describe, expect, test } from 'vitest';
 import { RecordFile } from '../../src/store/record.ts';
-import { BASELINE, bash, hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, hooksOf, recording, SETTINGS, sandbox } from '../support/sandbox.js';
 
 const NEWER = '{"format":99,"from":"a later release"}';
 
@@ -25,7 +25,7 @@ describe("a newer release's", () => {
   function used() {
     const box = sandbox({ [SETTINGS]: { model: 'opus', ...hooksOf({ Stop: ['touch stopped'] }) } });
     box.must('init');
-    box.apply(box.read(BASELINE) + HOOKS).fire('SessionStart');
+    box.apply(`${box.read(BASELINE) + HOOKS}record: true\n`).fire('SessionStart');
     return box;
   }
 
@@ -87,7 +87,7 @@ test.each([
   ['summary.json', (summary) => Object.assign(summary, { turns: [null] })],
   ['summary.json', (summary) => Object.assign(summary, { hooks: { 'claude Stop a': {} } })],
 ])('%s with a damaged inside counts as damaged', (name, damage) => {
-  const box = sandbox().apply({ hooks: { a: { on: 'Stop', run: 'true' } } });
+  const box = recording().apply({ hooks: { a: { on: 'Stop', run: 'true' } } });
   box.fire('Stop');
   box.edit(`${box.state}/${name}`, damage);
   for (const command of ['list', 'diff', 'apply']) box.must(command);

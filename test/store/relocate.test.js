@@ -48,8 +48,9 @@ describe('a moved project', () => {
     expect(['npm publish', 'git tag v1'].map((command) => decide(box, command))).toEqual(['deny', undefined]);
   });
 
-  test('loses a rule that leaves its version 1 baseline', () => {
+  test('loses a rule that leaves its baseline, even without a lock', () => {
     const box = team().move('renamed');
+    box.remove('.hookctl/lock.json');
     box.apply(TEAM.replace('Read(./.env)', 'WebFetch'));
     expect(box.json(SETTINGS).permissions.deny).toEqual(['WebFetch']);
   });
@@ -80,7 +81,7 @@ describe("a new project at a deleted one's path", () => {
 
   test.each([
     ['init', (box) => box.must('init')],
-    ['apply', (box) => box.apply('version: 1\n')],
+    ['apply', (box) => box.apply('version: 3\n')],
     ['a clone', (box) => box.git('clone', '-q', commitAll(team()).root, '.')],
   ])('inherits nothing through %s', (_, begin) => {
     const box = replaced();

@@ -23,7 +23,7 @@ test.each([
   ['empty items', `clear:\n${'-\n'.repeat(1_900_000)}`],
   ['empty keys', `hooks:\n${' :\n'.repeat(1_200_000)}`],
   ['commas', `clear: [${','.repeat(3_800_000)}]\n`],
-  ['comments', `version: 2\n${'#\n'.repeat(1_900_000)}`],
+  ['comments', `version: 3\n${'#\n'.repeat(1_900_000)}`],
 ])('a baseline of over 3 MB of %s is refused, in a small heap', (_, text) => {
   const { code, stderr } = sandbox({ [BASELINE]: text }).hookctl('apply', SMALL_HEAP);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^hookctl: .hookctl\/baseline.yaml: .*the limit/)]);

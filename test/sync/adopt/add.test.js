@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { problems } from '../../doctor/support.js';
-import { BASELINE, bash, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { BASELINE, bash, hooksOf, recording, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const START = `# Our hooks.
 hooks:
@@ -30,7 +30,7 @@ test('registers scripts in the order asked for, and keeps every line of the base
 });
 
 test('a script that is not executable is given to its interpreter, and left as it is', () => {
-  const box = sandbox({ 'a.js': "require('fs').writeFileSync('ran', '')", b: script('b') }).apply(START);
+  const box = recording({ 'a.js': "require('fs').writeFileSync('ran', '')", b: script('b') }).apply(START);
   chmodSync(box.path('b'), 0o644);
   box.must('add', 'a.js', '--on', 'Stop');
   box.must('add', 'b', '--on', 'Stop');
@@ -41,13 +41,13 @@ test('a script that is not executable is given to its interpreter, and left as i
 
 describe.each(['sh', 'node', 'python'])('a new %s script', (lang) => {
   test('works at once as a guard, as context and as a log, and doctor finds nothing', () => {
-    const box = sandbox().apply('version: 1\n');
+    const box = sandbox().apply('version: 3\n');
     box.must('add', 'guard', '--on', 'PreToolUse', '--match', 'Bash', '--lang', lang);
     box.must('add', 'today', '--on', 'UserPromptSubmit', '--lang', lang);
     box.must('add', 'turns', '--on', 'Stop', '--lang', lang);
 
-    expect(box.fire('PreToolUse', bash('ls')).reply).toEqual({});
-    expect(box.fire('PreToolUse', bash('rm do-not-touch')).reply.hookSpecificOutput.permissionDecision).toBe('deny');
+    expect(box.occur('PreToolUse', bash('ls'))).toMatchObject({ said: '', results: [{ code: 0 }] });
+    expect(box.occur('PreToolUse', bash('rm do-not-touch')).isDenied).toBe(true);
     expect(box.fire('UserPromptSubmit', { prompt: 'Hi' }).reply.hookSpecificOutput.additionalContext).toMatch(
       /^Today is \d{4}-\d\d-\d\d\.$/,
     );
@@ -60,14 +60,14 @@ describe.each(['sh', 'node', 'python'])('a new %s script', (lang) => {
 });
 
 test("works on the user's baseline", () => {
-  const box = sandbox({ '~/.config/hookctl/baseline.yaml': 'version: 1\n' });
+  const box = sandbox({ '~/.config/hookctl/baseline.yaml': 'version: 3\n' });
   box.must('add', 'turns', '--on', 'Stop', '--user');
   expect(box.must('test', 'turns', '--user').stdout).toContain('logs/turns.log: seen');
-  expect(box.json('~/.claude/settings.json').hooks.Stop).toHaveLength(1);
+  expect(box.read('~/.claude/settings.json')).toContain('hooks/turns.sh');
 });
 
 test('leaves a live edit of a setting alone, and can be undone', () => {
-  const baseline = 'clients: { claude: { settings: { model: opus } } }\n';
+  const baseline = 'version: 3\nclients: { claude: { settings: { model: opus } } }\n';
   const box = sandbox().apply(baseline);
   box.edit(SETTINGS, (settings) => Object.assign(settings, { model: 'sonnet' }));
   const { stderr } = box.must('add', 'turns', '--on', 'Stop');
@@ -105,7 +105,7 @@ test.each([
 });
 
 test('a first cleanup hook is said to wait for other sources only from the next launch, while a session runs', () => {
-  const box = sandbox({ 'sweep.sh': '#!/bin/sh\n' }).apply({ version: 2 });
+  const box = sandbox({ 'sweep.sh': '#!/bin/sh\n' }).apply({ version: 3 });
   const inSession = { env: { CLAUDE_PID: String(process.pid) } };
   box.fire('SessionStart', {}, inSession);
   const late = 'Until the next launch, cleanup may not wait';

@@ -27,14 +27,16 @@ describe.each([
     content: '{"description":"Ours","version":1,"hooks":{"Stop":[{"bash":"echo imported"}]}}',
     addToSecond: (box, file) => addStopHook(box, file, { command: 'echo added' }),
   },
-])('a hook that was imported from a second file of $client', ({ home, second, content, addToSecond }) => {
+])('a recorded hook in a second file of $client', ({ home, second, content, addToSecond }) => {
   function imported() {
     const box = sandbox({ [second]: content });
     box.must('init');
+    box.apply(`${box.read(BASELINE)}record: true\n`);
+    expect(box.read(second)).toContain('--ready');
     return { box, hooks: () => echoesIn(box, [home, second]) };
   }
 
-  test('goes back there', () => {
+  test('gets its text back', () => {
     const { box } = imported();
     box.must('eject');
     expect([box.read(second), box.exists(home)]).toEqual([content, false]);
@@ -67,8 +69,9 @@ describe.each([
     for (const step of writingSteps(box, 'eject')) {
       reset();
       withFault(box, { kind: 'kill', step }, 'eject');
-      const isDispatched = box.exists(home) && box.read(home).includes('hookctl/run') && box.exists('.hookctl/run');
-      expect(isDispatched || hooks().length > 0, `step ${step}`).toBe(true);
+      const isPlain = !box.read(second).includes('--ready');
+      const isDispatched = box.exists(home) && /run\\" \w+ Stop/.test(box.read(home));
+      expect([hooks(), isPlain || isDispatched], `step ${step}`).toEqual([['echo imported'], true]);
       box.must('eject');
       expect(hooks(), `step ${step}`).toEqual(['echo imported']);
     }
@@ -84,14 +87,14 @@ test('a hook does not go back to a Copilot file that has been switched off since
   expect(box.json(policy)).toEqual({ version: 1, disableAllHooks: true });
 });
 
-test('a hook comes back when an older record lacks the file that it was imported from', () => {
+test('a hook stays when an older record lacks the file that it was imported from', () => {
   const box = sandbox({ '.codex/config.toml': tomlHook('echo imported') });
   box.must('init');
   const projects = '~/.local/state/hookctl/projects';
   const record = `${projects}/${readdirSync(box.path(projects))[0]}/originals.json`;
   box.edit(record, ({ files }) => delete files[box.path('.codex/config.toml')]);
   box.must('eject');
-  expect(box.json('.codex/hooks.json')).toEqual(hooksOf({ Stop: ['echo imported'] }));
+  expect([box.read('.codex/config.toml'), box.exists('.codex/hooks.json')]).toEqual([tomlHook('echo imported'), false]);
 });
 
 describe('profiles that share a file through a link', () => {
@@ -114,6 +117,7 @@ describe('profiles that share a file through a link', () => {
       [`~/.codex-work/${separate}`]: hookIn(separate, 'echo work'),
     };
     const box = twoProfiles('.codex', 'CODEX_HOME', files, linked);
+    expect(codexHooks(box, '.codex')).toEqual(['echo both', 'echo home']);
     box.must('eject', '--user');
     expect(codexHooks(box, '.codex')).toEqual(['echo both', 'echo home']);
     expect(codexHooks(box, '.codex-work')).toEqual(['echo both', 'echo work']);
@@ -135,7 +139,7 @@ describe('profiles that share a file through a link', () => {
     );
     box.write({ [users]: box.read(users) + limited.join('') });
     box.must('apply', '--user');
-    expect(box.must('eject', '--user').stderr).toContain('limited to the profile "work" no longer run');
+    expect(box.must('eject', '--user').stderr).toContain('"work" no longer runs: it is limited to some profiles');
     expect(echoesIn(box, ['~/.claude/settings.json'])).toEqual(['echo both']);
   });
 });
@@ -162,7 +166,7 @@ describe('with Copilot CLI', () => {
 
   test("a hook in Claude Code's dialect that it runs is written back, and not called lost", () => {
     const hooks = { plain: { on: 'Stop', run: 'echo plain', dialect: 'claude' } };
-    const box = sandbox().apply({ version: 2, clients: { copilot: {} }, hooks });
+    const box = sandbox().apply({ clients: { copilot: {} }, hooks });
     expect(box.must('eject').stderr).not.toContain('not written back');
     expect(echoesIn(box, ['.github/hooks/hookctl.json'])).toEqual(['echo plain']);
   });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { setLive } from '../../support/drift.js';
 import { checkpoint, withFault, writingSteps } from '../../support/faults.js';
-import { bash, finished, HOOKCTL, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { BASELINE, bash, finished, HOOKCTL, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const GUARD = 'echo no >&2; exit 2';
 const TYPED = `{"hooks":{"PreToolUse":[
@@ -33,19 +33,19 @@ test('an edit made since init stays', () => {
 function adopted() {
   const files = { [SETTINGS]: TYPED, '.codex/hooks.json': hooksOf({ PreToolUse: [GUARD] }) };
   const box = sandbox(files);
-  const originals = Object.keys(files).map(box.read);
+  const originals = Object.keys(files).map(box.json);
   box.must('init');
+  // A direct guard would be in force whatever an eject did.
+  box.apply(box.read(BASELINE).replace('version: 3', 'version: 3\nrecord: true'));
   const expectEjected = () => {
-    expect(Object.keys(files).map(box.read)).toEqual(originals);
+    expect(Object.keys(files).map(box.json)).toEqual(originals);
     expect(['.hookctl/run', '.claude/skills/hookctl-project/hooks/hooks.json'].map(box.exists)).toEqual([false, false]);
   };
   return { box, expectEjected };
 }
 
 function isGuarded(box) {
-  const { command } = box.json(SETTINGS).hooks.PreToolUse[0].hooks[0];
-  const { code, reply } = box.fire('PreToolUse', bash('ls'), { command });
-  return code === 2 || reply.hookSpecificOutput?.permissionDecision === 'deny';
+  return box.occur('PreToolUse', bash('ls')).isDenied;
 }
 
 test('killed at any step, it leaves the guard in force, no start undoes it, and a rerun finishes it', () => {
@@ -98,6 +98,6 @@ test('a baseline that was never applied is not taken for an ejected one', () => 
   const box = sandbox({ [SETTINGS]: hooksOf({ PreToolUse: [GUARD] }, 'bash') });
   box.hookctl('doctor', '--fix');
   expect(box.json(SETTINGS).hooks.PreToolUse[0].matcher).toBe('Bash');
-  box.write({ '.hookctl/baseline.yaml': { version: 2, hooks: { done: { on: 'Stop', run: 'echo done' } } } });
+  box.write({ '.hookctl/baseline.yaml': { version: 3, hooks: { done: { on: 'Stop', run: 'echo done' } } } });
   expect(box.findings().map(({ id }) => id)).toContain('registration-missing');
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { changedKeys } from '../../support/drift.js';
 import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const baselineOf = (box, file = BASELINE) => parse(box.read(file));
@@ -30,7 +31,7 @@ test('a client with no hooks is not enrolled, and doctor stays clean', () => {
   expect(box.hookctl('doctor').code).toBe(0);
 });
 
-test('inline commands get ids that say what they do, and history uses those', () => {
+test('inline commands get ids that say what they do, and diff uses those', () => {
   const named = {
     prettier: "jq -r '.tool_input.file_path' | xargs npx prettier --write",
     'npm-test': 'cd "$CLAUDE_PROJECT_DIR" && npm test',
@@ -47,9 +48,8 @@ test('inline commands get ids that say what they do, and history uses those', ()
   const box = sandbox({ [SETTINGS]: hooksOf({ PreToolUse: Object.values(named) }, 'Bash') });
   box.must('init');
   expect(Object.keys(baselineOf(box).hooks)).toEqual(Object.keys(named));
-  const [{ files }] = [box.json(`${box.state}/backups/2/backup.json`)];
-  const keys = files.flatMap(({ changes }) => changes.map(({ key }) => key));
-  expect(keys).toEqual(expect.arrayContaining(Object.keys(named).map((id) => `hooks.PreToolUse.${id}`)));
+  box.edit(SETTINGS, ({ hooks }) => delete hooks.PreToolUse);
+  expect(changedKeys(box)).toEqual(Object.keys(named).map((id) => `hooks.PreToolUse.${id}`));
 });
 
 test('--dry-run shows the baseline that init then writes, and the changes, and writes nothing', () => {
@@ -57,18 +57,20 @@ test('--dry-run shows the baseline that init then writes, and the changes, and w
   const before = box.snapshot('..');
   const { stdout } = box.must('init', '--dry-run');
   expect(box.snapshot('..')).toEqual(before);
-  expect(stdout).toContain('- hooks.Stop.notify');
+  expect(stdout).toContain('+ hooks.SessionStart');
+  expect(stdout).not.toContain('hooks.Stop');
   box.must('init');
   expect(stdout).toContain(box.read(BASELINE).trim());
 });
 
-test('starting over says that the earlier hooks are gone, and eject gives no entry of theirs back', () => {
-  const box = sandbox({ [SETTINGS]: hooksOf({ PreToolUse: ['./guard.sh'] }) });
-  box.must('init');
+test("starting over keeps the scripts, says what is gone, and eject gives none of hookctl's entries back", () => {
+  const gate = { use: 'gate', with: { block: { command: '^git push' } } };
+  const box = sandbox().apply({ hooks: { guard: { on: 'PreToolUse', run: 'guard' }, gate } });
   box.remove('.hookctl');
-  expect(box.must('init').stderr).toMatch(/NOT imported.*undo --list/);
+  expect(box.must('init').stderr).toMatch(/from a baseline that is not here.*undo --list/);
+  expect(baselineOf(box).hooks).toEqual({ guard: { on: 'PreToolUse', run: 'guard', parallel: true } });
   box.must('eject');
-  expect(box.read(SETTINGS)).not.toContain('hookctl');
+  expect(box.json(SETTINGS)).toEqual(hooksOf({ PreToolUse: ['guard'] }));
 });
 
 test('settings that lie outside the project get a warning, and doctor can still ask git', () => {

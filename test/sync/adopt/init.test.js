@@ -1,7 +1,7 @@
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { BASELINE, bash, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const command = (text, fields) => ({ type: 'command', command: text, ...fields });
 const TOKEN = `ghp_${'a1'.repeat(18)}`;
@@ -51,7 +51,7 @@ describe('init', () => {
     const { stderr } = box.must('init');
 
     expect(parse(box.read(BASELINE))).toEqual({
-      version: 2,
+      version: 3,
       clients: {
         claude: {
           mode: 'merge',
@@ -73,7 +73,7 @@ describe('init', () => {
           parallel: true,
         },
         lint: { on: 'PreToolUse', match: 'Bash|mcp__.*', run: 'lint', standalone: { if: 'Bash(git *)' } },
-        usage: { on: 'Stop', run: ['python3', '.claude/hooks/usage.py'] },
+        usage: { on: 'Stop', run: ['python3', '.claude/hooks/usage.py'], parallel: true },
         'stop-prompt': { on: 'Stop', standalone: { type: 'prompt', prompt: 'Done?' }, timeout: 20 },
       },
     });
@@ -88,8 +88,7 @@ describe('init', () => {
       expect(stderr).toContain(cause);
     for (const text of ['never', 'other-tool', 'curl', 'made-up', TOKEN]) expect(box.read(SETTINGS)).toContain(text);
     expect(box.read(BASELINE) + stderr).not.toContain(TOKEN);
-    box.fire('PreToolUse', bash('ls'));
-    expect(box.lines('twice.log')).toHaveLength(1);
+    expect(box.json(SETTINGS).hooks).toMatchObject({ PreToolUse: PILE.hooks.PreToolUse, Stop: PILE.hooks.Stop });
     box.must('apply', '--check');
   });
 
@@ -107,8 +106,9 @@ describe('init', () => {
       [SETTINGS]: { hooks: { PreToolUse: [{ matcher: ['Bash'], command: 'exit 2', timeout: '5' }] } },
     });
     expect(box.must('init').stderr).toMatch(/settings\.json:4: .*ignored this whole file/);
-    expect(box.fire('PreToolUse', bash('ls')).reply.hookSpecificOutput.permissionDecision).toBe('deny');
-    expect(box.json(SETTINGS).hooks.PreToolUse).toHaveLength(1);
+    expect(box.json(SETTINGS).hooks.PreToolUse).toEqual([
+      { matcher: 'Bash', hooks: [command('exit 2', { timeout: 5 })] },
+    ]);
   });
 
   test('starts from nothing, at the root of the repository, ready for a hook to be typed in', () => {
@@ -116,7 +116,7 @@ describe('init', () => {
     box.git('init', '-q');
     box.must('init', { cwd: 'src' });
     box.apply(`${box.read(BASELINE)}  hello: { on: SessionStart, run: echo hello }\n`);
-    expect(box.fire('SessionStart').reply.hookSpecificOutput.additionalContext).toBe('hello');
+    expect(box.occur('SessionStart').said).toBe('hello\n');
   });
 
   test.each([
@@ -135,9 +135,9 @@ describe('init', () => {
   });
 
   test('never overwrites a baseline', () => {
-    const box = sandbox({ [BASELINE]: 'version: 1 # mine' });
+    const box = sandbox({ [BASELINE]: 'version: 3 # mine' });
     expect(box.hookctl('init')).toMatchObject({ code: 2, stderr: expect.stringContaining('exists already') });
-    expect(box.read(BASELINE)).toBe('version: 1 # mine');
+    expect(box.read(BASELINE)).toBe('version: 3 # mine');
   });
 });
 
@@ -146,6 +146,7 @@ describe('eject', () => {
     ['a pile of hooks', PILE],
     ['no hooks', { model: 'opus' }],
     ['an empty hooks key', { hooks: {} }],
+    ['an empty list', { hooks: { SessionStart: [] } }],
     ['nothing at all', {}],
   ])('after init gives back settings with %s', (_, settings) => {
     const box = sandbox({ [SETTINGS]: settings });
@@ -157,13 +158,14 @@ describe('eject', () => {
     expect(box.json(SETTINGS)).toEqual(settings);
   });
 
-  test('writes later hooks as plain entries in chain order, keeps foreign ones, and says what is lost', () => {
+  test('writes later hooks as plain entries where they stand, keeps foreign ones, and says what is lost', () => {
     const box = sandbox({ 'hooks/sweep.sh': '#!/bin/sh\n', [SETTINGS]: hooksOf({ Stop: ['theirs'] }) }).apply(`
 hooks:
   sweep: { on: Stop, run: hooks/sweep.sh --all, cleanup: true, timeout: 500ms }
   notify: { on: Stop, run: [notify-send, Done] }
   guard: { on: PreToolUse, match: Bash, run: guard, onFailure: block }`);
-    const managed = box.json(SETTINGS);
+    const entries = () => box.read(SETTINGS).match(/"command":.*/g);
+    const managed = entries();
 
     expect(box.must('eject').stderr).toContain('Stop now start together');
 
@@ -172,27 +174,27 @@ hooks:
         { hooks: [command('theirs')] },
         {
           hooks: [
-            command('notify-send', { args: ['Done'] }),
-            command('"$CLAUDE_PROJECT_DIR"/hooks/sweep.sh --all', { timeout: 0.5 }),
+            command(`"\${CLAUDE_PROJECT_DIR:-.}"/hooks/sweep.sh --all`, { timeout: 0.5 }),
+            command('notify-send Done'),
           ],
         },
       ],
       PreToolUse: [{ matcher: 'Bash', hooks: [command('guard', { onFailure: 'block' })] }],
     });
     box.must('apply');
-    expect(box.json(SETTINGS)).toEqual(managed);
+    expect(entries()).toEqual(managed);
   });
 });
 
-test('says that it leaves `once` out, and keeps a DirectoryAdded matcher', () => {
+test('an entry keeps its `once`, and a hook its DirectoryAdded matcher', () => {
   const hooks = {
     ...hooksOf({ Stop: [{ command: 'true', once: true }] }).hooks,
     ...hooksOf({ DirectoryAdded: ['true'] }, 'slash_command').hooks,
   };
   const box = sandbox({ [SETTINGS]: { hooks } });
-  const { stdout, stderr } = box.must('init');
-  expect(stdout + stderr).toContain('"once" is left out');
-  expect(box.json(SETTINGS).hooks.DirectoryAdded).toMatchObject([{ matcher: 'slash_command' }]);
+  box.must('init');
+  expect(box.json(SETTINGS).hooks).toEqual(expect.objectContaining(hooks));
+  expect(Object.values(parse(box.read(BASELINE)).hooks)).toMatchObject([{ on: 'Stop' }, { match: 'slash_command' }]);
 });
 
 test.each([
@@ -206,7 +208,7 @@ test.each([
   expect(box.snapshot()).toEqual(before);
 });
 
-describe.each(['\n', '\r\n'])('around an imported TOML hook, with the line end %j', (end) => {
+describe.each(['\n', '\r\n'])('around a TOML hook that leaves the baseline, with the line end %j', (end) => {
   const hook = (event) => `[[hooks.${event}]]\n[[hooks.${event}.hooks]]\ntype = "command"\ncommand = "echo done"\n`;
   const [TOP, TUI] = ['model = "x"\n', '[tui]\nnotifications = false\n'];
   const PARKED = '# [mcp_servers.db]\n# command = "db"\n';
@@ -222,6 +224,7 @@ describe.each(['\n', '\r\n'])('around an imported TOML hook, with the line end %
     const saved = (some) => some.join('\n').replaceAll('\n', end);
     const box = sandbox({ '.codex/config.toml': saved(parts) });
     box.must('init');
+    box.apply({ ...parse(box.read(BASELINE)), hooks: {} });
     expect(box.read('.codex/config.toml')).toBe(saved(parts.filter((part) => !part.startsWith('[[hooks'))));
   });
 });

@@ -24,23 +24,34 @@ test("init leaves a Gemini hook that the user's settings turn off", () => {
   expect(box.read(BASELINE)).not.toContain('exit 2');
 });
 
-test('a Codex hook stays while a worktree has no run script, and doctor names that worktree', () => {
+test('a Gemini hook that is turned off stays beside its twin that is on', () => {
+  const twins = hooksOf({ BeforeAgent: ['old', 'new'].map((name) => ({ name, command: 'exit 2' })) });
+  const box = sandbox({ '.gemini/settings.json': { ...twins, hooksConfig: { disabled: ['old'] } } });
+  box.must('init');
+  box.must('apply');
+  expect(box.json('.gemini/settings.json').hooks.BeforeAgent).toEqual(twins.hooks.BeforeAgent);
+});
+
+test('a Codex guard holds in a worktree that has no run script, and doctor names that worktree', () => {
   const box = commitAll(sandbox({ [CODEX]: hooksOf({ PreToolUse: ['exit 2'] }) }));
   box.git('worktree', 'add', '-q', '../work');
-  expect(box.must('init', '--client', 'codex').stderr).toMatch(
-    /left in place: Codex also runs it in the worktree .*work/,
-  );
-  box.apply({ clients: { codex: {} }, hooks: { log: { on: 'Stop', run: 'true' } } });
+  box.must('init', '--client', 'codex');
+  box.apply(`${box.read(BASELINE)}record: true\n`);
+  expect(box.occur('PreToolUse', bash('ls'), { client: 'codex', cwd: '../work' }).isDenied).toBe(true);
   const stranded = () => box.findings().filter(({ message }) => message.includes('has no .hookctl/run'));
   expect(stranded()).toMatchObject([{ id: 'registration-missing' }]);
   commitAll(box).git('-C', '../work', 'merge', '-q', 'main');
   expect(stranded()).toEqual([]);
 });
 
-test("in a package of a monorepo, Codex's two entries run the root's hooks and the package's, once each", () => {
+test("in a package of a monorepo, Codex's entries run the root's hooks and the package's, once each", () => {
   const logs = (name) => hooksOf({ PreToolUse: [`echo ${name} >> "$HOME/ran"`] });
   const box = commitAll(sandbox({ [CODEX]: logs('root'), [`pkg/${CODEX}`]: logs('pkg') }));
-  for (const cwd of ['pkg', '.']) box.must('init', '--client', 'codex', { cwd });
-  for (let call = 0; call < 4; call++) box.fire('PreToolUse', bash('ls'), { client: 'codex', cwd: 'pkg' });
-  expect(box.lines('~/ran')).toEqual(['root', 'pkg', 'root', 'pkg']);
+  for (const cwd of ['pkg', '.']) {
+    box.must('init', '--client', 'codex', { cwd });
+    box.write({ [`${cwd}/${BASELINE}`]: `${box.read(`${cwd}/${BASELINE}`)}record: true\n` }).must('apply', { cwd });
+  }
+  for (const file of [CODEX, `pkg/${CODEX}`, CODEX, `pkg/${CODEX}`])
+    box.occur('PreToolUse', bash('ls'), { client: 'codex', file, cwd: 'pkg' });
+  expect(box.lines('~/ran').sort()).toEqual(['pkg', 'pkg', 'root', 'root']);
 });

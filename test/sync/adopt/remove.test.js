@@ -3,7 +3,7 @@ import { stopOrder } from '../../support/drift.js';
 import { BASELINE, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const SCRIPT = '.claude/hooks/chime.sh';
-const HOOKS = `version: 2
+const HOOKS = `version: 3
 hooks:
   # Comes second.
   last: { on: Stop, run: echo last >> order.log, after: chime }

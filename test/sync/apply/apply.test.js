@@ -45,7 +45,7 @@ test('a key, set member or hook that leaves the baseline leaves the live file', 
     hooks: { review, guard: { on: 'PreToolUse', run: 'x' } },
   });
   expect(box.json(SETTINGS).hooks.Stop).toContainEqual({ hooks: [review.standalone] });
-  box.apply('version: 1');
+  box.apply('version: 3');
   const { SessionStart, SessionEnd, ConfigChange, ...hooks } = box.json(SETTINGS).hooks;
   expect({ ...settingsOf(box), hooks }).toEqual(THEIRS);
 });
@@ -127,12 +127,12 @@ test.each([
   ['read-only', (box) => chmodSync(box.path(SETTINGS), 0o444), 'read-only'],
   [
     'in a merge conflict',
-    (box) => box.write({ [SETTINGS]: '{\n<<<<<<< a\n=======\n>>>>>>> b\n}' }),
+    (box) => box.write({ [SETTINGS]: '{\n<<<<<<< a\n"a": 1\n=======\n>>>>>>> b\n}' }),
     ':2: this is an unresolved merge conflict',
   ],
 ])('a file that is %s is left alone, with a clear message', (_, spoil, message) => {
   const box = sandbox()
-    .apply('version: 1')
+    .apply('version: 3')
     .write({ [BASELINE]: claude(OURS) });
   const command = box.entry('SessionStart');
   spoil(box);

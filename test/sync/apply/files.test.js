@@ -5,7 +5,7 @@ import { BASELINE, sandbox } from '../../support/sandbox.js';
 
 const NOTES = 'NOTES.md';
 const TEMPLATE = '.hookctl/rules.md';
-const BLOCK = `files:\n  ${NOTES}: { template: ${TEMPLATE} }\n`;
+const BLOCK = `version: 3\nfiles:\n  ${NOTES}: { template: ${TEMPLATE} }\n`;
 const marked = (body) =>
   `<!-- hookctl:begin (generated; to keep an edit, run hookctl promote) -->\n${body}<!-- hookctl:end -->\n`;
 const withBlock = (notes) => sandbox({ [TEMPLATE]: 'Be brief.\n', ...(notes && { [NOTES]: notes }) }).apply(BLOCK);
@@ -28,7 +28,7 @@ describe('a text file', () => {
     box.fire('SessionStart');
     expect(
       box.write({ [TEMPLATE]: 'Be kind.' }).fire('SessionStart', { session_id: 'two' }).reply.systemMessage,
-    ).toContain(`applied the baseline to ${NOTES}.`);
+    ).toContain(`applied the baseline to ${NOTES};`);
     expect(box.read(NOTES)).toBe(`Above.\n${marked('Be kind.\n')}Below.`);
   });
 
@@ -47,9 +47,9 @@ describe('a text file', () => {
   });
 
   test('loses its block with its line in the baseline, unless the block was edited', () => {
-    expect(withBlock('Mine.\n').apply('version: 1').read(NOTES)).toBe('Mine.\n');
-    expect(withBlock().apply('version: 1').exists(NOTES)).toBe(false);
-    expect(replaceIn(withBlock(), NOTES, 'brief', 'bold').apply('version: 1').read(NOTES)).toBe(marked('Be bold.\n'));
+    expect(withBlock('Mine.\n').apply('version: 3').read(NOTES)).toBe('Mine.\n');
+    expect(withBlock().apply('version: 3').exists(NOTES)).toBe(false);
+    expect(replaceIn(withBlock(), NOTES, 'brief', 'bold').apply('version: 3').read(NOTES)).toBe(marked('Be bold.\n'));
   });
 
   test('in replace mode is the template alone, and the old text is in a backup', () => {
@@ -87,7 +87,8 @@ describe('a text file', () => {
 });
 
 describe('JSON and TOML files', () => {
-  const DATA = `files:
+  const DATA = `version: 3
+files:
   .mcp.json: { settings: { mcpServers: { docs: { command: docs } } }, pins: { strict: true } }
   tool.toml: { settings: { run: { jobs: 2 } }, pins: { debug: null } }
 `;

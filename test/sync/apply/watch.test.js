@@ -55,7 +55,7 @@ test('a half-typed baseline is reported with its line and changes nothing, until
   const before = box.read(SETTINGS);
   for (const [text, message] of [
     [`${TEAM}  new: { on: Sto`, 'baseline.yaml:18'],
-    ['', 'the baseline is empty'],
+    [Buffer.from(''), 'the baseline is empty'],
   ]) {
     box.write({ [BASELINE]: text });
     await says(message);

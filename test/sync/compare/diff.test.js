@@ -28,12 +28,15 @@ test('--json lists each change by key, member and hook, says which side moved, a
       live: { type: 'command', command: './notify.sh' },
       kept: true,
     },
+    expect.objectContaining({ file: '.hookctl/lock.json', kind: 'changed', origin: 'baseline' }),
   ]);
   expect(box.snapshot()).toEqual(before);
 });
 
 test('piped, it is plain text', () => {
-  expect(drifted().must('diff').stdout).toBe(`.claude/settings.json
+  const [settings, lock] = drifted().must('diff').stdout.split('.hookctl/lock.json\n');
+  expect(lock).toMatch(/^ +\+ .*"outputStyle"/m);
+  expect(settings).toBe(`.claude/settings.json
   ~ model  (edited live, pinned)
       baseline  "opus"
       live      "haiku"
@@ -76,7 +79,7 @@ test('text in the place of a whole section is one change, which shows that text'
 });
 
 test.each([
-  [SETTINGS, '{\n<<<<<<< a\n=======\n>>>>>>> b\n}', 'settings.json:2: this is an unresolved merge conflict'],
+  [SETTINGS, '{\n<<<<<<< a\n"a": 1\n=======\n>>>>>>> b\n}', 'settings.json:2: this is an unresolved merge conflict'],
   [BASELINE, 'hooks:\n  a: { on: Stpo, run: x }', 'baseline.yaml:2: "Stpo" is not an event'],
 ])('when %s cannot be read, it says where and exits 2', (file, text, message) => {
   const result = team()

@@ -3,7 +3,7 @@ import { commitAll, setLive } from '../../support/drift.js';
 import { BASELINE, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const LOCK = '.hookctl/lock.json';
-const SHARED = `version: 2
+const SHARED = `version: 3
 clients:
   codex: { settings: { model_verbosity: low } }
   claude:
@@ -52,7 +52,7 @@ test('what somebody added or edited by hand stays', () => {
   });
 });
 
-test('it is sorted, one item a line, the same on every machine, and spells out no value but a rule', () => {
+test('its values are sorted, and it is one item a line, the same on every machine, and spells out no value but a rule', () => {
   const box = shared();
   const clone = box.clone();
   clone.remove(LOCK);
@@ -60,7 +60,8 @@ test('it is sorted, one item a line, the same on every machine, and spells out n
   clone.must('apply');
   expect(clone.read(LOCK)).toBe(box.read(LOCK));
   const items = box.lines(LOCK).slice(3, -2);
-  expect(items).toEqual(items.toSorted());
+  const values = items.filter((line) => !/"(hook|client)":/.test(line));
+  expect(values).toEqual(values.toSorted());
   expect(items).toHaveLength(box.json(LOCK).generated.length);
   expect(box.read(LOCK)).toContain('Bash(curl *)');
   expect(box.read(LOCK)).not.toMatch(/staging|\/tmp/);
@@ -113,16 +114,4 @@ test("a newer release's is left as it is", () => {
   const box = shared().write({ [LOCK]: { version: 9 } });
   expect(box.hookctl('apply').stderr).toContain('a newer hookctl wrote this file');
   expect(box.json(LOCK)).toEqual({ version: 9 });
-});
-
-test('version 1 has none, and in a fresh clone apply says what it cannot know', () => {
-  const box = shared(SHARED.replace('version: 2', 'version: 1'));
-  expect(box.exists(LOCK)).toBe(false);
-  expect(box.clone().must('apply').stderr).not.toContain('version: 2');
-  const clone = without(box.clone(), 'curl');
-  clone.fire('SessionStart');
-  for (const args of [['--check'], []])
-    expect(clone.must('apply', ...args).stderr).toMatch(/\.claude\/settings\.json.*version: 2/s);
-  expect(clone.read(SETTINGS)).toContain('curl');
-  expect(clone.must('apply').stderr).not.toContain('cannot know');
 });

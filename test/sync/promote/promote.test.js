@@ -107,22 +107,22 @@ describe('with an inherited layer', () => {
 });
 
 describe('a foreign hook', () => {
-  test('joins the chain in the place that was asked for, and leaves the live file', () => {
+  test('joins the chain in the place that was asked for, and its entry becomes a fallback', () => {
     const box = addHook(team({ 'new.sh': '#!/bin/sh\necho new >> order.log\n' }), 'Stop', './new.sh');
     box.must('promote', 'new', '--before', 'last');
     expect(box.read(BASELINE)).toBe(TEAM.replace('  # Must', '  new: { on: Stop, run: ./new.sh }\n  # Must'));
-    expect(box.read(SETTINGS)).not.toContain('new.sh');
+    expect(box.read(SETTINGS).match(/.*new\.sh.*/g)).toEqual([expect.stringContaining('--ready claude Stop new')]);
     expect(stopOrder(box)).toEqual(['first', 'new', 'last']);
     expect(changes(box)).toEqual([]);
   });
 
-  test('on a new event gets its entry, and runs once though two groups held it', () => {
+  test('that two groups hold is one hook, and keeps both entries', () => {
     const box = team();
     for (const matcher of ['Bash', 'Bash|Edit']) addHook(box, 'PreToolUse', 'echo seen >> seen.log', matcher);
+    const settings = box.read(SETTINGS);
     box.must('promote', '--all');
-    box.fire('PreToolUse', { tool_name: 'Bash' });
-    box.fire('PreToolUse', { tool_name: 'Edit' });
-    expect(box.lines('seen.log')).toHaveLength(2);
+    expect(Object.values(parse(box.read(BASELINE)).hooks).slice(2)).toMatchObject([{ match: 'Bash|Edit' }]);
+    expect(box.read(SETTINGS)).toBe(settings);
     expect(changes(box)).toEqual([]);
   });
 
@@ -170,10 +170,11 @@ describe('with several clients', () => {
     box.edit(file, ({ hooks }) => {
       hooks[event] = [...(hooks[event] ?? []), { hooks: [{ type: 'command', command: './new.sh' }] }];
     });
+    const before = box.read(file);
     box.must('promote', 'new');
     const { clients, dialect } = parse(box.read(BASELINE)).hooks.new;
     expect(clients ?? [dialect]).toEqual([client]);
-    expect(box.read(file)).not.toContain('new.sh');
+    expect(box.read(file)).toBe(before);
     expect(changes(box)).toEqual([]);
   });
 });

@@ -66,7 +66,7 @@ test('undoing a promote keeps later lines of the baseline, loses no live value, 
   box.must('promote', '--all');
   box.write({ [BASELINE]: `# Later.\n${box.read(BASELINE)}` }).must('undo');
   expect(box.read(BASELINE)).toBe(`# Later.\n${TEAM}`);
-  expect(stopOrder(box)).toEqual(['first', 'last']);
+  expect(stopOrder(box)).toEqual(['first', 'last', 'new']);
   box.must('apply');
   expect(changedKeys(box)).toEqual(['language', 'hooks.Stop.echo']);
 });
@@ -131,7 +131,7 @@ test('it refuses to remove the run script from under an entry that was added lat
   const box = sandbox({ [SETTINGS]: { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'echo done' }] }] } } });
   box.must('init');
   const [id] = /\d+/.exec(box.must('undo', '--list').stdout);
-  box.must('add', 'guard', '--on', 'PreToolUse', '--match', 'Bash', '--on-failure', 'block');
+  box.must('add', 'guard', '--on', 'PreToolUse', '--match', 'Bash', '--expect-file', 'guard.log');
   const before = box.snapshot();
   const { code, stderr } = box.hookctl('undo', id);
   expect([code, stderr]).toEqual([2, expect.stringContaining('would still call the run script')]);

@@ -50,7 +50,7 @@ describe('killed at a random step of its writing', () => {
     expect([...states].sort()).toEqual([0, 1, 2]);
   });
 
-  test('promote loses nothing, and after the next apply the hook is either foreign or in the chain', () => {
+  test('promote loses nothing, and after the next apply the hook runs once, foreign or in the chain', () => {
     const { box, reset, before } = edited();
     const steps = stepsOf(box, 'promote', '--all');
     const after = contents(box);
@@ -59,7 +59,10 @@ describe('killed at a random step of its writing', () => {
       expect(withFault(box, { kind: 'kill', step }, 'promote', '--all').code).toBe(null);
       expectNothingLost(box, before, after);
       box.must('apply');
-      expect(stopOrder(box).includes('new'), `step ${step}`).toBe(!box.read(SETTINGS).includes('echo new'));
+      expect(stopOrder(box), `step ${step}`).toEqual(['first', 'last', 'new']);
+      expect(box.read(SETTINGS).includes('Stop write-order'), `step ${step}`).toBe(
+        box.read(BASELINE).includes('echo new'),
+      );
     }
   });
 });
@@ -158,7 +161,7 @@ describe('with a read-only folder', () => {
     lock(box, '.hookctl');
     expect(box.hookctl('apply')).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('.hookctl/run: its folder is read-only'),
+      stderr: expect.stringContaining('.hookctl/run.conf: its folder is read-only'),
     });
     expect(box.snapshot()).toEqual(before);
   });
