@@ -47,7 +47,7 @@ describe.each([
       version: 1,
       hooks: {
         Stop: [{ bash: './end.sh' }],
-        PostToolUse: [{ type: 'command', matcher: 'Bash', bash: './fmt.sh', timeout: 15 }],
+        PostToolUse: [{ matcher: 'Bash', bash: './fmt.sh', timeoutSec: 15 }],
       },
     },
     drop: dropEvent,

@@ -71,7 +71,8 @@ describe.each([
       withFault(box, { kind: 'kill', step }, 'eject');
       const isPlain = !box.read(second).includes('--ready');
       const isDispatched = box.exists(home) && /run\\" \w+ Stop/.test(box.read(home));
-      expect([hooks(), isPlain || isDispatched], `step ${step}`).toEqual([['echo imported'], true]);
+      const files = [home, second].filter((file) => echoesIn(box, [file]).includes('echo imported'));
+      expect([files, isPlain || isDispatched], `step ${step}`).toEqual([[second], true]);
       box.must('eject');
       expect(hooks(), `step ${step}`).toEqual(['echo imported']);
     }
