@@ -4,6 +4,7 @@ import { CLIENTS } from '../../../clients/index.js';
 import { readBytes } from '../../../formats/read.js';
 import type { DesiredOverrides } from '../../../model/desired.js';
 import type { Scope } from '../../../model/plan.js';
+import { isDispatcherEntry } from '../../../model/registration.js';
 import type { Plan } from '../../../plan/compile.js';
 import type { Backup } from '../../../store/backups.js';
 import { ejectionFile } from '../../../store/ejection.js';
@@ -37,11 +38,14 @@ function removeEntries(drift: Drift): FileWrite[] {
   );
 }
 
-/** The clients' files come first and the `run` script last, so that at every step the hooks run one way or the other. */
+const dispatches = ({ desired }: Drift) =>
+  Number(desired.kind === 'data' && Boolean(desired.entries?.some(isDispatcherEntry)));
+
+/** The dispatcher's entries outlast the fallback entries, and `run` both, so that at every step the hooks run somehow. */
 async function planEject(plan: Plan, drifts: readonly Drift[]): Promise<FileWrite[]> {
   const [states, originals] = [readFileStates(plan.scope), originalsFile(plan.scope).load()];
   const writes: FileWrite[] = [];
-  for (const drift of drifts) {
+  for (const drift of drifts.toSorted((a, b) => dispatches(a) - dispatches(b))) {
     const { desired } = drift;
     const { path, client } = desired;
     if (desired.kind === 'overrides')
