@@ -3,7 +3,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { StandInClient } from '../support/resident.js';
-import { BASELINE, bash, finished, HOOKCTL, recording, SETTINGS } from '../support/sandbox.js';
+import { BASELINE, bash, finished, HOOKCTL, recording } from '../support/sandbox.js';
 import { answerers, ask, endSession, GATE, PUSH, processesOf, reasonOf, residentWith, until } from './support.js';
 
 const contextOf = ({ reply }) => reply.hookSpecificOutput?.additionalContext;
