@@ -17,7 +17,7 @@ const HOT = [
   '^src/support/(?!suggest)',
   '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
   '^src/clients/(profiles|runtimes|common/(fields|patch|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
-  '^src/clients/\\w+/(runtime|guest|hooks-module|matcher|output|payload|reply|tools|transcript)\\.ts$',
+  '^src/clients/\\w+/(runtime|guest|hooks-module|matcher|output|payload|placeholders|reply|tools|transcript)\\.ts$',
 ];
 
 module.exports = {
