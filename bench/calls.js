@@ -2,7 +2,17 @@
 import { clientEnv } from '../test/clients/claude-rig.mjs';
 import { programOf } from '../test/clients/clients.js';
 import { median, node, peakMemory, row, run } from './measure.js';
-import { entryOf, HOOKCTL, managedProject, PUSH, peer, peerProject, plainProject, recordRuns } from './projects.js';
+import {
+  entryOf,
+  HOOKCTL,
+  managedProject,
+  PUSH,
+  payloadOf,
+  peer,
+  peerProject,
+  plainProject,
+  recordRuns,
+} from './projects.js';
 import { checkResidentUse, startResident } from './resident.js';
 
 const WARM_UP = 2;
@@ -30,7 +40,7 @@ function hookctlCases(label, project, gated) {
 function peerCases(peers, plain) {
   const lefthook = ['run', 'stop', '--no-auto-install'];
   const binary = peer(`lefthook-${process.platform}-${process.arch}/bin/lefthook`);
-  const { input } = entryOf(plain, 'PreToolUse', PUSH);
+  const input = payloadOf(plain, 'PreToolUse', PUSH);
   const rulesync = ['generate', '-t', 'claudecode,codexcli', '-f', 'hooks,permissions'];
   // Nothing listens on this port, and `claude doctor` sends no model request.
   const offline = { ...plain, env: clientEnv(plain.home, 'http://127.0.0.1:9') };

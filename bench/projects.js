@@ -147,18 +147,14 @@ export function crowdedProject(top, name, hooks, { isManaged }) {
   return project;
 }
 
+export const payloadOf = ({ cwd }, event, fields) =>
+  JSON.stringify({ session_id: 'bench', transcript_path: '/dev/null', cwd, hook_event_name: event, ...fields });
+
 /** The command by which the client calls the dispatcher for an event, with a payload. */
 export function entryOf({ cwd }, event, fields) {
   const groups = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks[event];
   const { command } = groups.flatMap(({ hooks }) => hooks).find((hook) => hook.command.includes(` claude ${event} ||`));
-  const input = JSON.stringify({
-    session_id: 'bench',
-    transcript_path: '/dev/null',
-    cwd,
-    hook_event_name: event,
-    ...fields,
-  });
-  return { argv: ['/bin/sh', '-c', command], input };
+  return { argv: ['/bin/sh', '-c', command], input: payloadOf({ cwd }, event, fields) };
 }
 
 /** Feeds runs to the ledger a segment at a time. A real dispatch follows each, so that it rolls over and prunes as in use. */
