@@ -17,9 +17,9 @@ import type { StartCaller } from './claim.js';
 import { claimStart } from './claim.js';
 import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
+import { handoversOf } from './handovers.js';
 import type { HookCall } from './hook-call.js';
 import { recordModule, stepsForModule } from './hooks-module.js';
-import { missedHooks } from './missed-hooks.js';
 import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, needsSessionWork, type PreparedPlan, prepareEvent } from './prepare.js';
@@ -76,14 +76,15 @@ async function runEvent(
   signal: Abort,
   prepared: PreparedPlan & { plan: AppliedPlan },
 ) {
-  const { plan, messages, missed = [] } = prepared;
+  const { plan, messages, handovers = [] } = prepared;
   const chains = chainsOfCall(call, plan.chains);
   if (call.sender === 'foreign') {
     return { messages: [...messages, ...(recorder.attempt(() => foreignNotice(call, chains)) ?? [])] };
   }
   const isLate = wasFoundAbsent(call.raw);
-  const isOurs = ({ id, action, direct }: Step) =>
-    direct ? missed.includes(id) : !isLate || action.kind === 'builtin';
+  const isHandedOver = ({ id }: Step) => handovers.includes(`${call.event}/${id}`);
+  const isOurs = (step: Step) =>
+    step.direct ? isHandedOver(step) : step.action.kind === 'builtin' || !(isLate || isHandedOver(step));
   const steps = (chains[call.event] ?? []).filter((step) => !step.standalone && isOurs(step));
   const lastIds = await call.journal.once('event', () => {
     recorder.event();
@@ -124,8 +125,8 @@ export async function answerEvent(
   try {
     const { plan, ...prepared } = await prepareEvent(call, applied, recorder);
     if (!plan) return { unable: prepared.messages.join(' ') || NO_PLAN };
-    const missed = await missedHooks(call, caller, prepared.missed).catch(() => prepared.missed);
-    const verdict = await runEvent(call, recorder, signal, { plan, messages: prepared.messages, missed });
+    const handovers = await handoversOf(call, caller, prepared.handovers).catch(() => prepared.handovers);
+    const verdict = await runEvent(call, recorder, signal, { plan, messages: prepared.messages, handovers });
     if (!verdict) return TERMINATED;
     const left = relay ? await relayContext(verdict, call, relay, relays).catch(() => verdict) : verdict;
     return { stdout: composeReply(call, [left, { messages: recorder.finish() }]) };

@@ -23,8 +23,8 @@ export interface PreparedPlan {
   /** Undefined when there has never been a good plan. */
   plan: AppliedPlan | undefined;
   messages: string[];
-  /** The ids of direct hooks that the client had no entry for, so that this call has to run them. */
-  missed?: readonly string[];
+  /** See store/handovers.ts. */
+  handovers?: readonly string[];
 }
 
 /** The client shows no message from these, so a notice waits for the next event. */
@@ -151,8 +151,8 @@ export async function prepareEvent(
 ): Promise<PreparedPlan> {
   const isUnknown = !applied && !existsSync(call.sessionDir);
   try {
-    const { plan = applied, messages = [], missed } = await prepare(call, applied, recorder);
-    return { plan, missed, messages: [...messages, ...(plan ? lostStateNotices(call, plan, isUnknown) : [])] };
+    const { plan = applied, messages = [], handovers } = await prepare(call, applied, recorder);
+    return { plan, handovers, messages: [...messages, ...(plan ? lostStateNotices(call, plan, isUnknown) : [])] };
   } catch (error) {
     return { plan: applied, messages: [`hookctl could not check the settings: ${describeFailure(error)}`] };
   }

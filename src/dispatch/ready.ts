@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { CLIENT_IDS } from '../model/clients.js';
-import type { Scope } from '../model/plan.js';
+import { isServed, type Scope } from '../model/plan.js';
 import { READY_VARIABLE } from '../model/run-marks.js';
 import { type AppliedPlan, readChains } from '../store/plan.js';
 import { markReady } from '../store/ready.js';
@@ -45,12 +45,11 @@ export async function answerReady(
   const client = CLIENT_IDS.find((each) => each === name);
   if (!client || wasFoundAbsent(stdin) || (await readHookCall(scope, client, event, stdin)).sender === 'foreign')
     return {};
-  const stepIn = (plan?: AppliedPlan) => plan?.chains[client]?.[event]?.find((step) => step.id === id);
+  const serves = (plan?: AppliedPlan) =>
+    plan?.chains[client]?.[event]?.some((step) => step.id === id && isServed(event, step));
   const applied = await readOrRecoverPlan(scope);
-  const known = stepIn(applied);
   // The entry may have come with a baseline that the chain's own call is about to follow.
-  const isBehind = applied && (!known || known.direct) && !unchanged(applied.sources);
-  const plan = isBehind ? (await import('../session/index.js')).presentPlan(scope) : applied;
-  // The entry of a hook that has left the baseline runs nothing either.
-  return plan && !stepIn(plan)?.direct ? { stdout: 'yes' } : {};
+  const isBehind = applied && !serves(applied) && !unchanged(applied.sources);
+  // A hook that the plan lacks may have another id by now. Like a plain entry, this one runs it until the client lets go.
+  return serves(isBehind ? (await import('../session/index.js')).presentPlan(scope) : applied) ? { stdout: 'yes' } : {};
 }

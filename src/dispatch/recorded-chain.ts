@@ -1,5 +1,4 @@
 import type { EventChains, Step } from '../model/plan.js';
-import { chained } from '../model/plan.js';
 import { mergeVerdicts } from '../model/verdict.js';
 import { mutedHooks } from '../store/sessions.js';
 import { isBlocked, rewritten, runChain } from './chain.js';
@@ -39,7 +38,12 @@ export async function runRecorded(
   const ended = new Set<Step>();
   const finished: StepResult[] = [];
   // Looking is an economy, so a failure to look must not keep a hook from running.
-  const elsewhere = await call.journal.once('elsewhere', () => runElsewhere(call, chained(steps)).catch(() => []));
+  const elsewhere = await call.journal.once('elsewhere', () =>
+    runElsewhere(
+      call,
+      steps.filter(({ standalone }) => !standalone),
+    ).catch(() => []),
+  );
   const runSteps = (part: readonly Step[], blocked = false) =>
     runChain(call, chains, {
       steps: part,

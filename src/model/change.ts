@@ -17,7 +17,7 @@ export type Target =
   /** A hook that hookctl did not register. */
   | { type: 'hook'; entry: Registration }
   /** Something for which the client would discard the file. */
-  | { type: 'fault'; path: KeyPath; message: string; loses: string }
+  | { type: 'fault'; path: KeyPath; message: string }
   /** The block or whole content that comes from a template. */
   | { type: 'text' }
   | { type: 'file' };

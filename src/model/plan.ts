@@ -106,6 +106,13 @@ export function chained(steps: readonly Step[] = []): Step[] {
   return steps.filter(({ standalone, direct }) => !standalone && !direct);
 }
 
+/**
+ * Whether a fallback entry leaves its hook to the dispatcher. At a start it always does, since the plan may be changing,
+ * and the dispatcher sees whether the client has a plain entry for the hook.
+ */
+export const isServed = (event: string, { direct, standalone }: Step) =>
+  !direct || (event === 'SessionStart' && !standalone);
+
 /** Whether a hook can refuse the call, so that the call must not pass when hookctl fails to run the hook. */
 export const isGuard = (event: EventName, { action, failClosed, standalone, cleanup }: Step) =>
   staysClosed(event) && (failClosed || (action.kind !== 'builtin' && !cleanup && !standalone?.async));

@@ -125,7 +125,10 @@ function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
 function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
   const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
   if (!HOOK_ID.test(id) || id in Object.prototype)
-    fail([], `${show(id)} cannot be a hook id. Use letters, digits, "-", "_" and ".".`);
+    fail(
+      [],
+      `${show(id)} cannot be a hook id. Start it with a letter or a digit, and use only those, "-", "_", "." and ":".`,
+    );
   const problem = problemOfMatcher(spec);
   if (problem) fail(['match'], `the matcher of "${id}" is ${show(spec.match ?? '')}. ${problem}`);
   if (spec.cleanup && spec.standalone)

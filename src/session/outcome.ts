@@ -11,8 +11,8 @@ export interface SessionOutcome {
   plan?: AppliedPlan;
   messages: string[];
   repairedAt?: number;
-  /** The ids of direct hooks that were restored too late for the client to run them at this start. */
-  missed?: string[];
+  /** See store/handovers.ts. */
+  handovers?: string[];
 }
 
 export function compileOrExplain(scope: Scope): Plan | SessionOutcome {

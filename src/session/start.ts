@@ -1,40 +1,23 @@
-import { isCurrentFile } from '../clients/profiles.js';
-import type { Change } from '../model/change.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { LAUNCH_VARIABLE } from '../model/run-marks.js';
-import { type Plan, toApplied } from '../plan/compile.js';
+import { toApplied } from '../plan/compile.js';
 import { subfolderProblem } from '../plan/subfolders.js';
 import { isInForce } from '../store/ejection.js';
+import { saveHandovers, sharedHandovers } from '../store/handovers.js';
 import { recordIdentity } from '../store/identity.js';
 import { type AppliedPlan, savePlan } from '../store/plan.js';
-import { saveRestored } from '../store/restored.js';
 import { variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { printable } from '../support/text.js';
 import { clearFolders } from '../sync/apply/clear.js';
 import { describeClear, describeSync } from '../sync/apply/describe.js';
 import { sync } from '../sync/apply/sync.js';
+import { findHandovers } from './handovers.js';
 import type { SessionOutcome } from './outcome.js';
 import { compileOrExplain, IN_SESSION, unwritten } from './outcome.js';
 import { takePendingNotices } from './pending-notices.js';
 import { newFindings } from './startup-findings.js';
-
-/** The direct hooks of this very start that the client cannot have run, since it had no entry for them. */
-function restoredTooLate({ files }: Plan, client: ClientId, applied: readonly Change[]): string[] {
-  const own = files.filter((file) => file.client === client && isCurrentFile(file));
-  return own.flatMap((file) => {
-    const changes = applied.filter((change) => change.file === file.path);
-    const wasDiscarded = changes.some(
-      ({ target }) => target.type === 'file' || (target.type === 'fault' && target.loses === 'file'),
-    );
-    const missing = changes.flatMap(({ kind, key }) => (kind === 'missing' ? key : []));
-    const entries = (file.kind === 'data' && file.entries) || [];
-    return entries.flatMap(({ id, event }) =>
-      id && /^SessionStart$/i.test(event) && (wasDiscarded || missing.includes(`hooks.${event}.${id}`)) ? id : [],
-    );
-  });
-}
 
 /** Regenerates the live files, clears folders, then looks for dead hooks. */
 export async function startSession(
@@ -47,10 +30,12 @@ export async function startSession(
   const done: SessionOutcome = { plan: toApplied(plan), messages: [] };
   try {
     done.messages.push(...(await takePendingNotices(scope)));
+    // From a subfolder, the client has read none of these files.
+    const handovers = variable(LAUNCH_VARIABLE) ? [] : findHandovers(plan, client);
+    done.handovers = handovers;
     const result = await sync(plan, { reason: 'start', mode: 'all', ...IN_SESSION });
     done.repairedAt = result.repairedAt;
-    done.missed = restoredTooLate(plan, client, result.applied);
-    if (done.missed.length > 0) saveRestored(scope, done.missed);
+    if (handovers.length > 0) saveHandovers(sharedHandovers(scope), handovers);
     done.messages.push(...describeSync(plan, result));
     if (!isInForce(scope)) return done;
     const problem = variable(LAUNCH_VARIABLE) && subfolderProblem(plan);

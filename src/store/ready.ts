@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { byEvent } from '../model/events.js';
-import { allSteps, type Chains, relaysFor, type Scope } from '../model/plan.js';
+import { allSteps, type Chains, isServed, relaysFor, type Scope } from '../model/plan.js';
 import { writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
@@ -16,7 +16,7 @@ const servedPath = ({ state }: Scope) => join(state, 'served');
 /** Lists the entries that the dispatcher has work for: each hook that it runs, and each relay that those need. */
 export function saveServedEntries(scope: Scope, chains: Chains): void {
   const hooks = allSteps(chains)
-    .filter(({ step }) => !step.direct)
+    .filter(({ event, step }) => isServed(event, step))
     .map(({ client, event, step }) => `${client}/${event}/${step.id}`);
   const relays = Object.entries(chains).flatMap(([client, events]) =>
     byEvent(events).flatMap(([event]) =>

@@ -201,7 +201,7 @@ hooks:
       .write({ [BASELINE]: 'hooks: [' });
     box.remove(box.state);
     expect(box.fire('SessionStart').reply.systemMessage).toMatch(/baseline\.yaml:\d.*scripts run in no order/);
-    expect(box.occur('PreToolUse', bash('ls')).isDenied).toBe(true);
+    expect(['git push', 'ls'].map((line) => box.occur('PreToolUse', bash(line)).isDenied)).toEqual([true, false]);
     expect(box.fire('PreToolUse', { tool_name: 'Read' })).toMatchObject({ code: 0, stdout: '' });
     expect(box.fire('Stop')).toMatchObject({ code: 0, stdout: '' });
   });

@@ -43,6 +43,10 @@ test("the user's hooks and gates hold in a launch that lacks the variables which
   expect(occur('PreToolUse', { tool_name: 'Read', tool_input: {} }).said).toBe('');
   expect(occur('PreToolUse', { tool_name: 'Bash', tool_input: {} }).said).toContain('Blocked by the gate');
   expect(box.exists('~/.local')).toBe(false);
+
+  const advice = expect.stringContaining(`XDG_CONFIG_HOME=${box.path('~/conf')}`);
+  expect(box.hookctl('init', '--user')).toMatchObject({ code: 2, stderr: advice });
+  expect(box.findings().filter(({ id }) => id === 'hookctl-unreachable')).toMatchObject([{ fix: advice }]);
 });
 
 test("under another program that reads Claude Code's file, each script runs once from its own entry", () => {
@@ -148,6 +152,43 @@ test('each client that started on wiped settings runs a direct SessionStart hook
 
   const { said } = box.occur('SessionStart', { session_id: 'later' });
   expect(said + box.fire('SessionStart', { session_id: 'later' }, plugin).stdout).toBe('hello\n');
+});
+
+describe('a hook that a start moves', () => {
+  const hooksWith = (fields) => ({ hooks: { hello: { on: 'SessionStart', run: 'echo ran >> ran', ...fields } } });
+
+  test.each([
+    ['into a chain', {}, { record: true }],
+    ['out of a chain', { record: true }, {}],
+  ])('%s runs once at that start', (_, before, after) => {
+    const box = sandbox().apply(hooksWith(before));
+    const options = { env: { CLAUDE_PID: String(process.pid) } };
+    box.occur('SessionStart', {}, options);
+    box
+      .write({ '.hookctl/baseline.yaml': hooksWith(after), ran: '' })
+      .occur('SessionStart', { session_id: 'next' }, options);
+    expect(box.lines('ran')).toEqual(['ran']);
+  });
+
+  test.each([
+    ['under another id', (entries) => entries],
+    ['with no fallback entry', (entries) => entries.filter(({ command }) => !command.includes('--ready'))],
+  ])('out of a chain, %s, runs once a call on a client that keeps the entries that it read', (_, keep) => {
+    const guard = { on: 'PreToolUse', run: 'echo ran >> ran; echo No. >&2; exit 2', dialect: 'codex' };
+    const file = '.codex/hooks.json';
+    const box = sandbox().apply({ clients: { codex: {} }, hooks: { guard: { ...guard, record: true } } });
+    box.edit(file, ({ hooks }) => {
+      hooks.PreToolUse = [{ hooks: keep(hooks.PreToolUse.flatMap((group) => group.hooks)) }];
+    });
+    box.write({
+      'read.json': box.read(file),
+      '.hookctl/baseline.yaml': { clients: { codex: {} }, hooks: { renamed: guard } },
+    });
+    const options = { client: 'codex', file: 'read.json' };
+    box.occur('SessionStart', {}, options);
+    expect(box.occur('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'ls' } }, options).isDenied).toBe(true);
+    expect(box.lines('ran')).toEqual(['ran']);
+  });
 });
 
 test('the next prompt says that a direct hook was restored, although hookctl runs no hook on it', () => {

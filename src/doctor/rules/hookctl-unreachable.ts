@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { baselineElsewhere } from '../../baseline/elsewhere.js';
 import { CLIENTS } from '../../clients/index.js';
 import { callsHookctl } from '../../model/registration.js';
 import { readChains } from '../../store/plan.js';
@@ -13,13 +14,23 @@ function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[]
   return files
     .filter(({ scope, plugin }) => !plugin && !governed.includes(scope))
     .filter(({ value = {}, client }) => CLIENTS[client].hookFile.read(value).some(callsHookctl))
-    .map(({ path, line }) => ({
-      severity: 'error',
-      message: `${displayPath(path)} calls hookctl, but there is no baseline for it, so nothing keeps its hooks in order.`,
-      fix: 'Restore the baseline, or remove the entries.',
-      file: path,
-      line: line(['hooks']),
-    }));
+    .map(({ path, line, client, value = {} }): RuleFinding => {
+      const place = { file: path, line: line(['hooks']) };
+      const elsewhere = baselineElsewhere(CLIENTS[client].hookFile.read(value));
+      if (elsewhere)
+        return {
+          severity: 'warning',
+          message: `In ${displayPath(path)}, ${elsewhere.message}`,
+          fix: elsewhere.fix,
+          ...place,
+        };
+      return {
+        severity: 'error',
+        message: `${displayPath(path)} calls hookctl, but there is no baseline for it, so nothing keeps its hooks in order.`,
+        fix: 'Restore the baseline, or remove the entries.',
+        ...place,
+      };
+    });
 }
 
 async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleFinding[]> {

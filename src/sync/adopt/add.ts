@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, extname, join, relative, resolve } from 'node:path';
 import { insertHook } from '../../baseline/edit.js';
 import { decode, encodeLike, readBytes } from '../../formats/read.js';
-import { asEvent, rulesOf } from '../../model/events.js';
+import { asEvent, isToolEvent, rulesOf } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
@@ -92,7 +92,9 @@ function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: 
     });
   // The id goes into the script and into its file's name.
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(id))
-    throw new UserError(`"${id}" cannot be a hook id. Use letters, digits, "-", "_" and ".".`);
+    throw new UserError(
+      `"${id}" cannot be a hook id. Start it with a letter or a digit, and use only those, "-", "_" and ".".`,
+    );
   const events = toList(spec.on).map(asEvent);
   const kind = events.every((event) => event === 'PreToolUse')
     ? 'guard'
@@ -116,9 +118,26 @@ function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: 
   return { id, spec: { ...spec, run: portablePath(scope, path), expect: spec.expect ?? evidence[kind] }, writes };
 }
 
+/** On a tool event whose scripts start together, one that asks for no order must not put them all into a chain. */
+function joinsParallel({ on, before, after, cleanup }: HookSpec, { hooks }: Plan): boolean {
+  const events = toList(on).map(asEvent);
+  const others = hooks.filter(
+    ({ spec }) => spec.run && !spec.standalone && toList(spec.on).some((event) => events.includes(asEvent(event))),
+  );
+  return (
+    !before &&
+    !after &&
+    !cleanup &&
+    events.every(isToolEvent) &&
+    others.length > 0 &&
+    others.every(({ spec }) => spec.parallel)
+  );
+}
+
 /** Adds a hook to the baseline and registers it. Live edits of settings that are not pinned stay until the next start. */
 export async function addHook(scope: Scope, addition: Addition): Promise<Added> {
-  const { file, hookIds } = loadPlan(scope).baseline;
+  const earlier = loadPlan(scope);
+  const { file, hookIds } = earlier.baseline;
   const script = resolve(addition.target);
   const { id, spec, writes } = isFile(script) ? existing(scope, script, addition) : scaffold(scope, addition);
   if (hookIds.includes(id))
@@ -127,7 +146,13 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
     const before = readBytes(file);
     const text = before ? decode(before, file) : '';
     const { on, match, run, ...rest } = spec;
-    const draft = insertHook({ file, text }, id, { on, match, run, ...rest });
+    const draft = insertHook({ file, text }, id, {
+      on,
+      match,
+      run,
+      ...rest,
+      ...(joinsParallel(spec, earlier) && { parallel: true }),
+    });
     checkDraft(scope, draft);
     const backup = await writeOrThrow(scope, 'add', [
       ...writes,

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { baselineElsewhere } from '../../baseline/elsewhere.js';
 import { findBaseline } from '../../baseline/find.js';
 import { withoutFallback } from '../../clients/common/entry-text.js';
 import { hookMentions } from '../../clients/common/hook-text.js';
@@ -13,7 +14,7 @@ import type { Scope } from '../../model/plan.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
 import { callsHookctl, isDispatcherEntry } from '../../model/registration.js';
 import { commandFor } from '../../store/scope.js';
-import { formatPlace } from '../../support/errors.js';
+import { formatPlace, UserError } from '../../support/errors.js';
 import { isIgnored } from '../../support/git.js';
 import { type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
 import { withoutEntries } from '../compare/apply-hooks.js';
@@ -130,6 +131,8 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
       result.originals[file] = { bytes: live.bytes, value: live.state === 'sound' ? live.value : undefined };
     if (live.state !== 'sound') continue;
     const isOrphaned = client.hookFile.read(live.value).some(callsHookctl);
+    const elsewhere = isOrphaned && baselineElsewhere(client.hookFile.read(live.value));
+    if (elsewhere && !findBaseline(scope)) throw new UserError(`${elsewhere.message} ${elsewhere.fix}`, { file });
     // What an eject gives back must not call hookctl.
     if (isOrphaned) result.originals[file] = { value: withoutEntries(client, live.value, callsHookctl) };
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);

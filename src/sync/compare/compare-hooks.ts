@@ -1,3 +1,4 @@
+import { withoutFallback } from '../../clients/common/entry-text.js';
 import { meaningOf } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
@@ -57,8 +58,8 @@ export function compareHooks(
         ...difference(file, [match]).common,
         ...(hasMoved && !isAsApplied && { bothMoved: true }),
         key: `hooks.${event}.${id}`,
-        baseline: wanted && flat(wanted),
-        live: entry && flat(entry),
+        baseline: wanted && flat(withoutFallback(wanted)),
+        live: entry && flat(withoutFallback(entry)),
         target: { type: 'direct', event, id, entry },
       },
     ];

@@ -28,7 +28,7 @@ function compareFaults({ client, path: file, entries = [] }: DesiredData, live: 
         loses === 'file' ||
         (loses === 'event' && entries.some(({ event }) => startsWithPath(['hooks', event], remove))),
     )
-    .map(({ remove: path, message, loses }) => ({
+    .map(({ remove: path, message }) => ({
       file,
       key: formatDotted(path),
       kind: 'extra',
@@ -36,7 +36,7 @@ function compareFaults({ client, path: file, entries = [] }: DesiredData, live: 
       live: valueAt(live, path),
       origin: 'live',
       kept: false,
-      target: { type: 'fault', path, message, loses },
+      target: { type: 'fault', path, message },
     }));
 }
 

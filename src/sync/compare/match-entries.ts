@@ -189,8 +189,11 @@ export function matchEntries(desired: DesiredData, root: JsonObject, history: Hi
 export const isInOrder = ({ wanted, found, isSameHook }: Match) =>
   Boolean(wanted && isSameHook && hasFormOf(wanted, found));
 
-/** The hook's id, if neither side involves hookctl. Such an entry can be changed apart from the rest of its event. */
-export function directId({ wanted, last, found }: Match): string | undefined {
+/** The hook's id, if neither side involves hookctl or only the hook's own part has been edited. Such an entry can be changed apart from the rest of its event. */
+export function directId({ wanted, last, found, isSameHook, isAsApplied }: Match): string | undefined {
+  const isEditedFallback =
+    wanted && last && !isSameHook && !isAsApplied && found.length > 0 && [wanted, ...found].every(readFallback);
+  if (isEditedFallback) return wanted.id;
   const sides = wanted ? [wanted, ...found] : found;
   const [first] = sides;
   return first && !sides.some(callsHookctl) ? (wanted?.id ?? last?.id ?? nameHook(first, new Set())) : undefined;

@@ -1,12 +1,13 @@
-// Makes the baseline say what an edit of a direct hook's entry says.
+// Makes the baseline say what an edit of a hook's own entry says.
 
+import { withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Target } from '../../model/change.js';
 import type { ClientId } from '../../model/clients.js';
 import type { DesiredData } from '../../model/desired.js';
 import type { Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
-import { compact, isObject, type JsonObject, sameValue, valueAt } from '../../support/json.js';
+import { compact, isObject, type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import type { Promotion } from './promote-setting.js';
 
@@ -31,16 +32,24 @@ export function promoteDirect(
   const wanted = entries.find((each) => each.id === id && each.event === event);
   if (!client || !wanted) return { reason: 'the baseline no longer has this hook' };
   const layerWith = (path: string[]) => baseline.layers.slice(0, -1).findLast(({ value }) => valueAt(value, path));
-  if (!entry) {
-    const all = files.flatMap((file) => (file.kind === 'data' && file.entries) || []);
-    return all.some((other) => other.id === id && other !== wanted)
+  const all = files.flatMap((file) => (file.kind === 'data' && file.entries) || []);
+  const hasOthers = all.some((other) => other.id === id && other !== wanted);
+  if (!entry)
+    return hasOthers
       ? { reason: `"${id}" has other entries too. Narrow its "on", "clients" or "profiles" in the baseline` }
       : { edit: { at, set: layerWith(at) ? false : undefined } };
-  }
-  const [old, live] = [readEntry(client, wanted), readEntry(client, entry)];
+  const [before, after] = [withoutFallback(wanted), { ...withoutFallback(entry) }];
+  // hookctl's own copy of the command for PowerShell is no edit.
+  if (after.handler.commandWindows === before.handler.command)
+    after.handler = withValue(after.handler, ['commandWindows'], undefined);
+  const [old, live] = [readEntry(client, before), readEntry(client, after)];
   if ('reason' in old) return old;
   if ('reason' in live) return live;
   const edited = KEYS.filter((key) => !sameValue(old.spec[key], live.spec[key]));
+  if (hasOthers && edited.includes('match'))
+    return {
+      reason: `"${id}" has other entries too, which would get this matcher. Change or split it in the baseline`,
+    };
   for (const key of edited.filter((each) => live.spec[each] === undefined)) {
     const layer = layerWith([...at, key]);
     if (layer) return { reason: `its "${key}" comes from ${displayPath(layer.file)}. Remove it there` };

@@ -10,6 +10,7 @@ import { UserError } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { shellQuote, someOf } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';
+import { followUps } from '../../../sync/apply/describe.js';
 import { printChanges, sayLateModule } from '../../changes.js';
 import { refuseOrderAcrossScopes } from '../../other-scope.js';
 import { EXIT, paint, print, say } from '../../output.js';
@@ -74,7 +75,9 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
   );
   printChanges(synced.applied);
-  [describeRouting(id, before, plan.chains), ...notes, ...synced.problems].forEach(say);
+  [describeRouting(id, before, plan.chains), ...followUps(plan, synced.applied), ...notes, ...synced.problems].forEach(
+    say,
+  );
   sayLateModule(plan);
   const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
   if (findings.length > 0) print(`\n${reportText({ findings }, paint)}\n`);

@@ -3,6 +3,7 @@ import { fileLabel } from '../../../model/profile.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
 import { count, someOf } from '../../../support/text.js';
+import { followUps } from '../../../sync/apply/describe.js';
 import { type Comparison, compareScope } from '../../../sync/compare/comparison.js';
 import { looksSecret } from '../../../sync/promote/promote.js';
 import { commit, propose } from '../../../sync/promote/proposal.js';
@@ -76,6 +77,10 @@ export async function runPromote(
   if (proposal.writes.length === 0) say(`Nothing was promoted.${await hintAtDrift(comparison, { keys })}`);
   else if (!backup) say(`Nothing was written. Without --dry-run, this promotes ${count(promoted.length, 'change')}.`);
   else {
+    followUps(
+      proposal.plan,
+      proposal.writes.flatMap(({ changes }) => changes),
+    ).forEach(say);
     if (selection.restore.length > 0)
       say(`Took ${keysOf(selection.restore)} from the baseline instead, since that was no edit to keep.`);
     say(

@@ -4,6 +4,7 @@ import { UserError } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { suggestion } from '../../../support/suggest.js';
 import { removeHook } from '../../../sync/adopt/remove.js';
+import { followUps } from '../../../sync/apply/describe.js';
 import { printChanges } from '../../changes.js';
 import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
@@ -25,7 +26,7 @@ export async function runRemove(id: string, options: RemoveOptions): Promise<num
   }
   const { plan, backup, synced } = await removeHook(scope, id);
   printChanges(synced.applied);
-  synced.problems.forEach(say);
+  [...followUps(plan, synced.applied), ...synced.problems].forEach(say);
   const script = 'scripts' in hook.action ? ' No script was deleted.' : '';
   const way = `\`${commandFor(scope, `undo ${backup?.id}`)}\` brings it back.`;
   say(`Removed "${id}" from ${displayPath(plan.baseline.file)}.${script} ${way}`);
