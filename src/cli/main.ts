@@ -33,7 +33,7 @@ const COMMANDS_BY_JOB = {
 
 const FIRST_STEPS = `
 New here? \`hookctl doctor\` checks the hooks that you have, and changes nothing.
-\`hookctl init\` then moves them into a baseline: one file, from which hookctl
+\`hookctl init\` then copies them into a baseline: one file, from which hookctl
 generates your agents' settings.`;
 
 const program = new Command('hookctl')
