@@ -183,13 +183,13 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
   return CLIENT_IDS.flatMap((client) =>
     byEvent(chains[client] ?? {})
       .sort(([a], [b]) => sessionOrder(a) - sessionOrder(b))
-      .flatMap(([event, steps]) =>
-        steps.map((step): HookStatus => {
+      .flatMap(([event, steps]) => {
+        const chain = chained(steps);
+        return steps.map((step): HookStatus => {
           const key = runKey(client, event, step.id);
           // What the ledger holds of a direct hook is from before it became one.
           const tally = step.direct ? undefined : evidence.summary.hooks[key];
           const turnTimes = step.direct ? undefined : evidence.summary.turnTimes?.[eventKey(client, event)];
-          const chain = chained(steps);
           const position = chain.indexOf(step) + 1 || null;
           const inBatch = (batch: number) => (position ? chain.filter((other) => other.batch === batch) : []);
           const following = chain.find(({ batch }) => batch > step.batch);
@@ -221,7 +221,7 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             eventMs: usualTurnMs(turnTimes) ?? null,
             evidence: evidenceOf(step, event, evidence),
           };
-        }),
-      ),
+        });
+      }),
   );
 }

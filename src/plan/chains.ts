@@ -1,7 +1,7 @@
 import type { Baseline } from '../baseline/load.js';
 import type { Listener } from '../builtins/types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
-import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
+import { RUNTIMES, withGuests } from '../clients/runtimes.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -54,14 +54,11 @@ function timeoutOf(
   return action.kind === 'client' ? 0 : defaultTimeoutMs(listener.event);
 }
 
-/** The clients that give a hook the payloads that it was written for. */
-const speakersOf = (dialect: ClientId, scope: Scope) => [dialect, ...guestsOf(dialect, scope)];
-
 function toStep(member: ChainMember, batch: number, client: ClientConfig, scope: Scope): Step {
   const { hook, listener } = member;
   const { dialect } = hook.spec;
   const usesDialect =
-    dialect && speakersOf(dialect, scope).includes(client.id) && RUNTIMES[client.id].dialect ? true : undefined;
+    dialect && withGuests([dialect], scope).includes(client.id) && RUNTIMES[client.id].dialect ? true : undefined;
   const standalone = standaloneFields(member);
   const filters =
     listener.match &&
@@ -158,7 +155,7 @@ function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[], s
   const { dialect } = spec;
   // Claude Code's payloads are the ones that hookctl can translate to, so such a hook may name further clients.
   const isTranslated = !dialect || (RUNTIMES[dialect].speaksCanonical && spec.clients !== undefined);
-  const speaksIt = isTranslated || speakersOf(dialect, scope).includes(id);
+  const speaksIt = isTranslated || withGuests([dialect], scope).includes(id);
   return speaksIt && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 

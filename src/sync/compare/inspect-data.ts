@@ -17,7 +17,7 @@ import { applyChanges, withoutPaths } from './apply-changes.js';
 import { compareHooks } from './compare-hooks.js';
 import { compareOverrides, compareSettings, wantedValues } from './compare-settings.js';
 import type { Drift } from './drift.js';
-import type { History } from './match-entries.js';
+import { type History, historyOf } from './match-entries.js';
 import { eitherSide } from './merge-conflict.js';
 
 /** What must go for the client to load the file, and hookctl's entries in it. */
@@ -110,12 +110,11 @@ export async function inspectData(
   if (live.state === 'conflicted' || (live.state === 'damaged' && !client && !state?.lastGood))
     return { ...read, changes: [], problem: live.error.message, render: () => live.bytes };
 
-  const applied = state?.applied.kind === 'data' ? state.applied : undefined;
+  const { last: applied, lastGood } = historyOf(desired, state);
   const text = live.state === 'sound' ? live.text : (state?.lastGood ?? '');
   const value = live.state === 'sound' ? live.value : text.trim() ? FORMATS[format].parse(text, file) : {};
   const damage = side ? "a merge conflict among the baseline's entries" : damageOf(live, desired, state?.lastGood);
   const last = isLocked ? withLocked(applied, desired, value, isLocked) : applied;
-  const lastGood = () => (state?.lastGood?.trim() ? FORMATS[format].parse(state.lastGood, file) : undefined);
   const history = { last: side ? { ...desired, ...last, entries: [] } : last, lastGood };
   const changes = compareData(desired, value, history, ids);
   const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;

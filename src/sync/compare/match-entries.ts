@@ -5,11 +5,13 @@ import { inFormOf, withoutFallback } from '../../clients/common/entry-text.js';
 import { essenceOf, identityOf, meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { ClientConfig, Origin } from '../../clients/types/config.js';
+import { FORMATS } from '../../formats/format.js';
 import type { DesiredData } from '../../model/desired.js';
 import { rulesOf } from '../../model/events.js';
 import { covers } from '../../model/matcher.js';
 import type { PlacedRegistration, Registration, WantedEntry } from '../../model/registration.js';
 import { callsHookctl, entryKey, isDispatcherEntry, readFallback } from '../../model/registration.js';
+import type { FileState } from '../../store/file-states.js';
 import { groupBy, type JsonObject } from '../../support/json.js';
 import { nameHook } from './hook-names.js';
 
@@ -30,6 +32,14 @@ export interface Match {
 export interface History {
   last?: DesiredData;
   lastGood?(): JsonObject | undefined;
+}
+
+/** What this machine's records say of a file. */
+export function historyOf({ path, format }: DesiredData, state: FileState | undefined): History {
+  return {
+    last: state?.applied.kind === 'data' ? state.applied : undefined,
+    lastGood: () => (state?.lastGood?.trim() ? FORMATS[format].parse(state.lastGood, path) : undefined),
+  };
 }
 
 type Source = Omit<Origin, 'entry'>;

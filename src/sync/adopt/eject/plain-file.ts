@@ -14,7 +14,7 @@ import type { OriginalFile } from '../../../store/originals.js';
 import { isObject, type Json, type JsonObject, sameValue, valueAt, withValue } from '../../../support/json.js';
 import { applyChanges } from '../../compare/apply-changes.js';
 import { compareHooks } from '../../compare/compare-hooks.js';
-import { isInOrder, matchEntries } from '../../compare/match-entries.js';
+import { historyOf, isInOrder, matchEntries } from '../../compare/match-entries.js';
 import type { FileWrite } from '../../write/write.js';
 
 export type ClientFile = DesiredData & { client: ClientId };
@@ -56,10 +56,7 @@ export async function plainFile(desired: ClientFile, state?: FileState, original
   if (read.state === 'damaged' || read.state === 'conflicted') throw read.error;
   const { value: live, text } = read.state === 'sound' ? read : { value: {}, text: '' };
   const plain = { ...desired, entries: entries.filter((entry) => !isDispatcherEntry(entry)).map(withoutFallback) };
-  const history = {
-    last: state?.applied.kind === 'data' ? state.applied : undefined,
-    lastGood: () => (state?.lastGood?.trim() ? FORMATS[format].parse(state.lastGood, path) : undefined),
-  };
+  const history = historyOf(desired, state);
   // An edit of a direct hook is the user's to keep.
   const changes = compareHooks(plain, live, history, []).filter(
     ({ target, kind, origin }) =>
