@@ -27,3 +27,14 @@ export class Progress {
     this.shown = -1;
   }
 }
+
+export const READING_RECORDS = "Reading the clients' records of past sessions";
+
+export async function withProgress<T>(label: string, work: (update: Progress['update']) => Promise<T>): Promise<T> {
+  const progress = new Progress(label);
+  try {
+    return await work((done, total) => progress.update(done, total));
+  } finally {
+    progress.clear();
+  }
+}

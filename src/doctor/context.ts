@@ -7,6 +7,7 @@ import { scopesOf, userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
+import { withDistinctIds } from './hook-ids.js';
 import { baselineHooks, type ClientFile, type FoundHook, fileHooks, isDispatched, type Surroundings } from './hooks.js';
 import { isTurnedOff } from './module-state.js';
 import { findSources, type Reach } from './sources.js';
@@ -61,10 +62,10 @@ export async function readContext(scope: Scope, compiled?: Plan, options: Reach 
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
-  const found = [
+  const found = withDistinctIds([
     ...plans.flatMap((each) => baselineHooks(each, around, files)),
     ...files.flatMap((file) => fileHooks(file, plans, around)),
-  ];
+  ]);
   const turnedOff = found.filter((hook) => isTurnedOff({ disk, files }, plans, hook));
   const hooks = found.filter((hook) => !turnedOff.includes(hook));
   return { ...around, ...options, scope, disk, plan, plans, broken, files, hooks, turnedOff };

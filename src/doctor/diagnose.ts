@@ -12,6 +12,7 @@ import { type DoctorContext, readContext } from './context.js';
 import type { Finding } from './finding.js';
 import { RULES } from './rules/index.js';
 import { byGravity, findingKey, runRules } from './runner.js';
+import type { Reach } from './sources.js';
 
 async function check(context: DoctorContext): Promise<Finding[]> {
   const evidence = await gatherEvidence(context.plan ?? { scope: context.scope, chains: {}, plugins: [] });
@@ -48,8 +49,8 @@ export interface Diagnosis {
   mainFile: string;
 }
 
-async function examine(scope: Scope, ci: boolean): Promise<Diagnosis> {
-  const reach = { published: true, ci };
+async function examine(scope: Scope, { ci, onProgress }: Reach): Promise<Diagnosis> {
+  const reach = { published: true, ci, onProgress };
   const context = await readContext(scope, undefined, reach);
   const { plan } = context;
   const profiles = context.plans.flatMap((each) => each.profiles);
@@ -72,6 +73,6 @@ async function examine(scope: Scope, ci: boolean): Promise<Diagnosis> {
 }
 
 /** Every finding for a scope, with or without a baseline. Reads only, and runs none of the project's code. */
-export function diagnose(scope: Scope, { ci = false } = {}): Promise<Diagnosis> {
-  return ci ? withEnvironment(withoutUser(), () => examine(scope, ci)) : examine(scope, ci);
+export function diagnose(scope: Scope, reach: Reach = {}): Promise<Diagnosis> {
+  return reach.ci ? withEnvironment(withoutUser(), () => examine(scope, reach)) : examine(scope, reach);
 }

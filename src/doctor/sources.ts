@@ -16,6 +16,8 @@ export interface Reach {
   published?: boolean;
   /** Judge the repository alone, and nothing of this machine. */
   ci?: boolean;
+  /** Told how many bytes of the clients' records have been read, and how many there are to read. */
+  onProgress?(done: number, total: number): void;
 }
 
 /** One file may serve the plugins of several clients. It is read as the one whose events it has most of. */

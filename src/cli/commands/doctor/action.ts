@@ -14,6 +14,7 @@ import { UserError, workingFolder } from '../../../support/errors.js';
 import { realPath, statOf } from '../../../support/files.js';
 import { isInside } from '../../../support/paths.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
+import { READING_RECORDS, withProgress } from '../../progress.js';
 import type { DoctorOptions } from './command.js';
 import { repairAll } from './repair.js';
 
@@ -31,7 +32,10 @@ function namedScope(name: string, options: DoctorOptions): Scope {
 
 async function examine(scope: Scope, folder: string, { ci, fix }: DoctorOptions): Promise<Diagnosis> {
   if (!ci) await settleState(scope);
-  const look = () => withEnvironment({ ...environment(), cwd: folder }, () => diagnose(scope, { ci }));
+  const look = () =>
+    withEnvironment({ ...environment(), cwd: folder }, () =>
+      withProgress(READING_RECORDS, (onProgress) => diagnose(scope, { ci, onProgress })),
+    );
   return fix ? repairAll(scope, look) : look();
 }
 
