@@ -1,6 +1,6 @@
 // A folder may import only from itself and the folders before it.
 const LAYERS =
-  'support model formats shell store clients builtins baseline evidence plan sync doctor session dispatch resident history testing tui cli'.split(
+  'support model formats shell store clients records builtins baseline evidence plan sync doctor session dispatch resident history testing tui cli'.split(
     ' ',
   );
 

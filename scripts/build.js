@@ -53,12 +53,12 @@ const commonJs = {
   define: { ...define, BUNDLE_FOLDER: '__dirname' },
 };
 
-/** The dispatcher's two dynamic imports become bundles of their own, which it loads only on need. */
-const LAZY = { 'builtins/runtime': 'builtins', 'session/index': 'session' };
+/** The dispatcher's dynamic imports become bundles of their own, which it loads only on need. */
+const LAZY = { 'builtins/runtime': 'builtins', 'session/index': 'session', 'records/news': 'news' };
 const lazyBundles = {
   name: 'lazy-bundles',
   setup(builder) {
-    builder.onResolve({ filter: /(builtins\/runtime|session\/index)\.js$/ }, ({ path, kind }) => {
+    builder.onResolve({ filter: /(builtins\/runtime|session\/index|records\/news)\.js$/ }, ({ path, kind }) => {
       const name = LAZY[path.replace(/^\.\.\/|\.js$/g, '')];
       return kind === 'dynamic-import' ? { path: `./${name}.cjs`, external: true } : undefined;
     });
@@ -78,6 +78,7 @@ const results = await Promise.all([
       'resident-main': 'src/resident/main.ts',
       builtins: 'src/builtins/runtime.ts',
       session: 'src/session/index.ts',
+      news: 'src/records/news.ts',
     },
     plugins: [lazyBundles],
   }),

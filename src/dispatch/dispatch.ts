@@ -13,6 +13,7 @@ import { withDebugReport } from './debug.js';
 import { answerGuest } from './guest.js';
 import type { HookCall } from './hook-call.js';
 import { readHookCall } from './hook-call.js';
+import { withHookOutput } from './hook-output.js';
 import { answerLast } from './hooks-module.js';
 import { scopeOfCall } from './layers.js';
 import { isHeard } from './prepare.js';
@@ -60,7 +61,8 @@ async function answer(request: DispatchRequest): Promise<Answer> {
     const folder = variable(RESIDENT_VARIABLE);
     const work = async () => {
       const answered = await route(call, recorder, request);
-      return isDebugging() ? withDebugReport(answered, call, recorder.results) : answered;
+      const { results } = recorder;
+      return withHookOutput(isDebugging() ? withDebugReport(answered, call, results) : answered, call, results);
     };
     return await (folder ? besideResident(call, recorder, request, folder, work) : work());
   } finally {

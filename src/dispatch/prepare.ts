@@ -1,20 +1,17 @@
 // Decides from small records whether there is anything to repair or check. Only then is the baseline's machinery loaded.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { isCurrentProfile, otherFolder } from '../clients/profiles.js';
-import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
+import { isCurrentProfile } from '../clients/profiles.js';
 import type { EventName } from '../model/events.js';
 import { textField } from '../model/verdict.js';
-import { isCurrent, readCheckMark, readSyncMark, type SyncMark } from '../store/marks.js';
+import { isCurrent, readSyncMark, type SyncMark } from '../store/marks.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readSession, saveSession } from '../store/sessions.js';
-import { readSummary, saveSummary } from '../store/summary.js';
 import { sleep } from '../support/deadline.js';
 import { variable } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
-import { listFolder, stampsOf, statOf, unchanged } from '../support/files.js';
-import { isLinkedWorktree } from '../support/repository.js';
+import { stampsOf, unchanged } from '../support/files.js';
+import { isCheckDue } from './check-due.js';
 import { type HookCall, senderOf } from './hook-call.js';
 import { lostStateNotices } from './lost-state.js';
 import type { Recorder } from './recorder.js';
@@ -51,28 +48,6 @@ function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
   };
 }
 
-/** A session of which only the client has a record may have made calls that no hook saw. */
-function hasUnheardSession({ scope, client, runtime, payload, session }: HookCall, plan: AppliedPlan, since: number) {
-  const { PreToolUse = [], PostToolUse = [] } = plan.chains[client] ?? {};
-  if (scope.kind === 'user' || [...PreToolUse, ...PostToolUse].every(({ direct }) => direct)) return false;
-  const heard = new Set(listFolder(join(scope.state, 'sessions')));
-  return Object.entries(runtime.transcripts?.(scope.root, payload) ?? {}).some(
-    ([id, path]) => id !== session && !heard.has(id) && (statOf(path)?.mtimeMs ?? 0) > since,
-  );
-}
-
-function isCheckDue(call: HookCall, plan: AppliedPlan, recorder: Recorder): boolean {
-  const { scope, client, launchFolder } = call;
-  // Its entries are the main checkout's, and may not fit this baseline.
-  if (launchFolder && isLinkedWorktree(scope.root)) return true;
-  const { summary, added } = readSummary(scope);
-  if (added > 50) recorder.attempt(() => saveSummary(scope, summary));
-  const mark = readCheckMark(scope, otherFolder(scope, client));
-  if (!mark || !unchanged(mark.stamps) || mark.failureDigest !== failureDigest(plan, summary)) return true;
-  if (hasUnheardSession(call, plan, mark.checkedAt)) return true;
-  return Object.values(mark.shown).some((shownAt) => Date.now() - shownAt >= REPEAT_AFTER_MS);
-}
-
 async function prepareStart(
   call: HookCall,
   plan: AppliedPlan | undefined,
@@ -80,7 +55,7 @@ async function prepareStart(
 ): Promise<Partial<PreparedPlan>> {
   const { scope, client, runtime, common } = call;
   const mark = ownSyncMark(call);
-  const isHealthy = plan && isCurrent(mark) && mark.isComplete && !mark.clears && !isCheckDue(call, plan, recorder);
+  const isHealthy = !(await isCheckDue(call, plan, recorder)) && isCurrent(mark) && mark.isComplete && !mark.clears;
   const done = isHealthy
     ? undefined
     : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'));

@@ -36,7 +36,8 @@ export class Recorder {
     if (dialectOnly) return;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);
-    this.append([{ kind: 'event', ...this.stamp(), subject, ms, pid: processId }]);
+    const project = this.call.scope.kind === 'user' ? this.call.project : undefined;
+    this.append([{ kind: 'event', ...this.stamp(), subject, ms, pid: processId, project }]);
   }
 
   /** Who answered a call that was meant for the resident. */

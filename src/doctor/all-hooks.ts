@@ -24,12 +24,16 @@ import { someOf } from '../support/text.js';
 import { type DoctorContext, readContext } from './context.js';
 import { type FoundHook, stepOf } from './hooks.js';
 import { isClear, moduleObstacle } from './module-state.js';
+import { runCounts } from './records/run-counts.js';
+import type { Reach } from './sources.js';
 
 export interface AllHooks {
   /** Each event's cleanup hooks come last where they wait for the others. */
   hooks: HookStatus[];
   /** Those of them that no baseline declares. */
   foreign: HookStatus[];
+  /** The scope's, as doctor has them. */
+  found: FoundHook[];
   /** The plugins' hooks that a baseline keeps from firing. */
   turnedOff: HookStatus[];
   /** A message for each file whose hooks are missing from the list. */
@@ -51,8 +55,19 @@ function foreignStatus(hook: FoundHook): HookStatus {
   };
 }
 
+/** A baseline's hooks, with what the ledger and the clients' records know of each. */
+export async function planStatuses(context: DoctorContext, plan: Plan, session?: string): Promise<HookStatus[]> {
+  const own = context.hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
+  return (await hookStatuses(plan, session)).map((status) => {
+    const hook = own.find(
+      ({ id, client, event }) => id === status.id && client === status.client && event === status.event,
+    );
+    return { ...status, ...runCounts(hook, context, session) };
+  });
+}
+
 async function declaredStatuses(context: DoctorContext, plan: Plan, session?: string): Promise<HookStatus[]> {
-  const statuses = await hookStatuses(plan, session);
+  const statuses = await planStatuses(context, plan, session);
   return statuses.flatMap((status) => {
     const { client, event, id } = status;
     const chains = plan.chains[client] ?? {};
@@ -64,8 +79,11 @@ async function declaredStatuses(context: DoctorContext, plan: Plan, session?: st
   });
 }
 
-async function foreignStatuses({ hooks, plans }: DoctorContext): Promise<HookStatus[]> {
-  const statuses = hooks.filter((hook) => !stepOf(hook)).map(foreignStatus);
+async function foreignStatuses(context: DoctorContext, session?: string): Promise<HookStatus[]> {
+  const { hooks, plans } = context;
+  const statuses = hooks
+    .filter((hook) => !stepOf(hook))
+    .map((hook) => ({ ...foreignStatus(hook), ...runCounts(hook, context, session) }));
   for (const plan of plans.filter(({ plugins }) => plugins.length > 0)) {
     const evidence = await gatherEvidence(plan);
     for (const status of statuses)
@@ -124,16 +142,17 @@ function notesOnFolder({ scope, plan }: DoctorContext, hooks: readonly HookStatu
 /** `plan` is the scope's own, for a caller that has it. */
 export async function allHooks(
   scope: Scope,
-  { session, plan: own }: { session?: string; plan?: Plan } = {},
+  { session, plan: own, onProgress }: { session?: string; plan?: Plan } & Pick<Reach, 'onProgress'> = {},
 ): Promise<AllHooks> {
-  const context = await readContext(scope, own);
+  const context = await readContext(scope, own, { onProgress });
   const declared = await Promise.all(context.plans.map((plan) => declaredStatuses(context, plan, session)));
-  const foreign = await foreignStatuses(context);
+  const foreign = await foreignStatuses(context, session);
   const here = [...declared.flat(), ...foreign];
   const above = await fromAbove(scope);
   return {
     hooks: [...above.hooks, ...here].sort((a, b) => byOccurrence(a, b) || Number(a.last) - Number(b.last)),
     foreign: [...above.foreign, ...foreign],
+    found: context.hooks,
     turnedOff: context.turnedOff.map(foreignStatus),
     problems: [...new Set([...problemsOf(context), ...above.problems])],
     notes: notesOnFolder(context, here),

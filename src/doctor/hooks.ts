@@ -59,6 +59,8 @@ export interface FoundHook extends Handler {
   /** Only where one is written. */
   timeoutMs?: number;
   command?: HookCommand;
+  /** The file from which the client starts it. For a hook that hookctl starts, the baseline. */
+  entryFile: string;
   origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: ClientFile };
   /** Where a field is written, by its name in a client's entry. */
   place(key?: string): { file: string; line?: number };
@@ -116,6 +118,7 @@ function resolvedRun(action: Action, context: { project: string; session: string
 interface DirectEntry {
   /** As the file has it, or else as a start would write it. */
   entry: Registration;
+  file: string;
   /** The hook as it would be judged without a baseline. */
   live?: FoundHook;
   /** An imported command stays as it was written, without the prefix that leads to its script. */
@@ -132,6 +135,7 @@ function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: S
       const own = isSameHook ? found.find((each) => !callsHookctl(each)) : undefined;
       entries.set(`${desired.client} ${wanted.event} ${wanted.id}`, {
         entry: own ?? wanted,
+        file: desired.path,
         live: own && source && entryHook(own, source, startingFor(own.handler, source.client, around)),
         isAsWritten: own !== undefined && own.handler.command !== wanted.handler.command,
       });
@@ -148,7 +152,8 @@ export function baselineHooks(plan: Plan, around: Surroundings, files: readonly 
   return steps.map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
-    const { entry, live, isAsWritten } = entries.get(`${client} ${CLIENTS[client].events[event] ?? event} ${id}`) ?? {};
+    const { entry, file, live, isAsWritten } =
+      entries.get(`${client} ${CLIENTS[client].events[event] ?? event} ${id}`) ?? {};
     const run = resolvedRun(action, context);
     const declared = run ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
@@ -174,6 +179,7 @@ export function baselineHooks(plan: Plan, around: Surroundings, files: readonly 
       failClosed: step.failClosed,
       timeoutMs: live?.timeoutMs ?? (spec.timeout === undefined ? undefined : step.timeoutMs),
       command: isAsWritten ? live?.command : declared,
+      entryFile: file ?? baseline.file,
       origin: { step, plan },
       place: (key) =>
         key && live && isOnlyLive(key) ? live.place(key) : baseline.locate(['hooks', id, ...(key ? keyPath(key) : [])]),
@@ -223,6 +229,7 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
     failClosed: handler.onFailure === 'block',
     timeoutMs: typeof timeout === 'number' ? timeout * DIAGNOSTICS[client].timeoutUnitMs : undefined,
     command,
+    entryFile: source.path,
     origin: { entry, source },
     place: (key) => ({ file: source.path, line: source.line(hookFile.fieldPath(entry, key ?? '')) }),
   };

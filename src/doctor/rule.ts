@@ -16,6 +16,8 @@ export interface RuleFinding extends ClientFinding {
   onThisMachine?: boolean;
   /** The file whose absence it reports. That may be one which a build makes, or which is not the repository's. */
   absent?: string;
+  /** For one that comes from past runs: when the latest of them was. A start repeats it only after another. */
+  lastSeen?: number;
 }
 
 /** Something that a rule could not look at. */

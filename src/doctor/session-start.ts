@@ -2,6 +2,11 @@ import { recordCounts } from '../evidence/counts.js';
 import type { Plan } from '../plan/compile.js';
 import { readContext } from './context.js';
 import type { Finding } from './finding.js';
+import { isEverywhere } from './records/past-sessions.js';
+import { slowRuns } from './records/slow-runs.js';
+import { unheardRuns } from './records/unheard-runs.js';
+import { unmatchedCalls } from './records/unmatched.js';
+import { defineRule } from './rule.js';
 import { entryDiscarded } from './rules/entry-discarded.js';
 import { hookFailing } from './rules/hook-failing.js';
 import { neverRan } from './rules/never-ran.js';
@@ -29,6 +34,14 @@ const START_RULES = [
   hookFailing,
   replyMalformed,
   outputMissing,
+  // Of these rules, only the parts that go by past runs.
+  defineRule({ id: 'reply-ignored', description: '', check: unheardRuns }),
+  defineRule({ id: 'slow-chain', description: '', check: slowRuns }),
+  defineRule({
+    id: 'matcher-dead',
+    description: '',
+    check: (context) => context.hooks.flatMap((hook) => unmatchedCalls(hook, context)),
+  }),
   pluginMissing,
   pluginNotOff,
   unregisteredScript,
@@ -40,11 +53,20 @@ const START_RULES = [
   notChecked,
 ];
 
+/** The start has read the new records already, and this is for adding up those of earlier sessions. */
+const BUDGET_MS = 80;
+
 /** The findings of a session start. While no `watched` path changes and the ledger is calm, they need no new look. */
 export async function diagnoseAtStart(plan: Plan): Promise<{ findings: Finding[]; watched: string[] }> {
-  const context = await readContext(plan.scope, plan);
+  const context = await readContext(plan.scope, plan, { budgetMs: BUDGET_MS });
   const evidence = await recordCounts(plan);
-  const findings = await runRules(START_RULES, { ...context, evidence, atSessionStart: true });
+  const found = await runRules(START_RULES, { ...context, evidence, atSessionStart: true });
+  // Where the user has a baseline too, its own start tells what the user's hooks did.
+  const leftToUser = context.plans.length > 1 ? context.hooks.filter((hook) => isEverywhere(hook, context)) : [];
+  const findings = found.filter(
+    ({ lastSeen, hook, file }) =>
+      !lastSeen || !leftToUser.some((each) => each.id === hook && each.place().file === file),
+  );
   // A database is counted again when it changes, so that a row added by hand is not credited to the next session.
   return { findings, watched: [...context.disk.watched, ...evidence.databases] };
 }

@@ -16,6 +16,8 @@ export interface Reach {
   published?: boolean;
   /** Judge the repository alone, and nothing of this machine. */
   ci?: boolean;
+  /** How long the reading of the clients' records may take. */
+  budgetMs?: number;
   /** Told how many bytes of the clients' records have been read, and how many there are to read. */
   onProgress?(done: number, total: number): void;
 }

@@ -49,7 +49,11 @@ export interface HookStatus {
   /** Among all hooks: it waits for those of every other source. */
   last?: boolean;
   required: boolean;
+  /** Where its runs are counted from. Null when nothing records them. */
+  runsFrom: 'ledger' | 'client' | null;
   runs: number;
+  /** Some of the runs left no record, and are counted from the events that it matches. */
+  runsInferred: boolean;
   lastRun: string | null;
   match: string | null;
   /** It starts together with a neighbour. */
@@ -58,7 +62,7 @@ export interface HookStatus {
   runBy: 'client' | 'hookctl';
   /** Why hookctl runs it, in a few words. */
   reason: string | null;
-  /** False when the client runs it without hookctl, so that its runs are not counted. */
+  /** False when the client runs it without hookctl, so that the ledger has none of its runs. */
   recorded: boolean;
   /** The hooks that start next, once this one has ended. */
   next: string[];
@@ -120,7 +124,9 @@ export function unrecorded(
     position: null,
     cleanup: false,
     required: false,
+    runsFrom: null,
     runs: 0,
+    runsInferred: false,
     lastRun: null,
     match: null,
     parallel: false,
@@ -205,7 +211,9 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
             position,
             cleanup: step.cleanup,
             required: Boolean(step.required),
+            runsFrom: step.direct ? null : 'ledger',
             runs: tally?.runs ?? 0,
+            runsInferred: false,
             lastRun: tally?.lastRun ?? null,
             match: step.match ?? null,
             parallel: inBatch(step.batch).length > 1,

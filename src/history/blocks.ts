@@ -9,12 +9,13 @@ import { readSession } from '../store/sessions.js';
 import { isExpected, type Place } from '../support/errors.js';
 import { groupBy, isObject } from '../support/json.js';
 import { maskSecrets } from '../support/secrets.js';
+import type { PastRun } from './client-runs.js';
 import { momentsOf, type PastSession } from './past-sessions.js';
 
 /** A run that blocked, asked the user or failed. */
 export interface Block {
   scope: Scope;
-  run: RunRecord;
+  run: PastRun;
   reason: string;
   /** Where the hook is declared today. Undefined when it is no longer there. */
   place?: Place;
@@ -22,7 +23,7 @@ export interface Block {
   call?: PastCall & { id?: string; cwd?: string };
 }
 
-export function isBlock(record: LedgerRecord): record is RunRecord {
+export function isBlock(record: LedgerRecord): record is PastRun {
   return record.kind === 'run' && Boolean(record.ruling || record.error || record.outcome === 'blocked');
 }
 
@@ -85,7 +86,12 @@ export function explainBlocks(runs: readonly Pick<Block, 'scope' | 'run'>[]): Bl
   const baselines = new Map([...new Set(runs.map(({ scope }) => scope))].map((scope) => [scope, tryBaseline(scope)]));
   const blocks = runs.map(({ scope, run }): Block => {
     const baseline = baselines.get(scope);
-    return { scope, run, reason: reasonFor(run), place: baseline && declarationOf(baseline, run.hook) };
+    return {
+      scope,
+      run,
+      reason: reasonFor(run),
+      place: run.from ? run.place : baseline && declarationOf(baseline, run.hook),
+    };
   });
   addCalls(blocks);
   for (const block of blocks) {

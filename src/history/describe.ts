@@ -1,11 +1,13 @@
 import type { PastCall } from '../clients/types/history.js';
 import { textField } from '../model/verdict.js';
 import type { RunRecord } from '../store/ledger.js';
+import { formatDuration } from '../support/duration.js';
 import { formatPlace } from '../support/errors.js';
 import type { JsonObject } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { maskSecrets } from '../support/secrets.js';
 import type { Block } from './blocks.js';
+import type { PastRun } from './client-runs.js';
 
 export const maskedInput = ({ tool_input }: PastCall) => maskSecrets(tool_input) as JsonObject;
 
@@ -22,14 +24,25 @@ export function outcomeOf({ outcome, ruling }: RunRecord): RunRecord['outcome'] 
   return ruling === 'ask' ? 'asked' : 'blocked';
 }
 
+export const durationOf = ({ ms, isUntimed }: PastRun) => (isUntimed ? '' : formatDuration(ms));
+
+/** How JSON output names a run's hook, and its source. */
+export const hookData = ({ hook, candidates, from }: PastRun) => ({
+  hook: candidates ? null : hook,
+  candidates,
+  from: from ?? 'ledger',
+});
+
 /** A block's details, each with its label. */
 export function detailsOf({ run, call, reason, place, scope }: Block): [label: string, text: string][] {
   const missing = run.tool && `${run.tool}  (the client's transcript does not have this call)`;
   const shown = call ? describeCall(call) : missing;
-  const owner = `the ${scope.kind}'s baseline`;
+  const nowhere = run.candidates
+    ? "the client's record does not say which hook it was"
+    : `not in the ${scope.kind}'s ${run.from ? 'files as they are' : 'baseline as it is'} today`;
   return [
     ...(shown ? [['call', shown] as [string, string]] : []),
     ['reason', reason],
-    ['declared', place ? formatPlace(place) : `not in ${owner} as it is today`],
+    ['declared', place ? formatPlace(place) : nowhere],
   ];
 }

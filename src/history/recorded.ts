@@ -1,40 +1,154 @@
-// The ledgers that bear on a scope. In a project, the user's hooks run too.
+// What hooks have done in a scope, from the ledgers and from the clients' own records. In a project, the user's hooks
+// run too.
 
+import { belongs } from '../clients/common/history.js';
+import { RECORDING_CLIENTS } from '../clients/hook-records.js';
+import type { ClientRun } from '../clients/types/hook-records.js';
+import type { FoundHook } from '../doctor/hooks.js';
+import { isNamed } from '../doctor/records/attribution.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
-import { cursorAtLatest, type LedgerRecord, readRecords } from '../store/ledger.js';
-import { userScope } from '../store/scope.js';
+import { attempt, type Bookmarks, filesOf, readOn } from '../records/sessions.js';
+import { type Limits, sessionsOf, type TalliedSession, tallyAll } from '../records/tallies.js';
+import { type Cursor, cursorAtLatest, type EventRecord, type NoteRecord, readRecords } from '../store/ledger.js';
+import { scopesOf } from '../store/scope.js';
 import { groupBy } from '../support/json.js';
 import { isInside } from '../support/paths.js';
+import { asPastRun, type PastRun, printedBy, suspectFinder, twinOf } from './client-runs.js';
 
-type StampedRecord = Extract<LedgerRecord, { session: string }>;
+export type PastRecord = EventRecord | NoteRecord | PastRun;
 
-const isStamped = (record: LedgerRecord): record is StampedRecord =>
-  'session' in record && typeof record.session === 'string' && !Number.isNaN(Date.parse(record.time));
-
+/** The records of one scope's hooks, oldest first. */
 export interface Ledger {
   scope: Scope;
-  records: StampedRecord[];
+  records: PastRecord[];
 }
 
-/** Keeps only the records that `isWanted` takes, since a ledger can hold a month's. With `bytes`, it reads only the end. */
-export function readLedgers(
-  scope: Scope,
-  isWanted: (record: StampedRecord) => boolean,
-  bytes = Number.POSITIVE_INFINITY,
-): Ledger[] {
-  const ownSessions = new Set<string>();
-  const read = (of: Scope) => {
-    const records: StampedRecord[] = [];
-    for (const record of readRecords(of, cursorAtLatest(of, bytes))) {
-      if (!isStamped(record)) continue;
-      const project = record.kind === 'run' ? record.project : undefined;
-      if (of === scope || (project && isInside(scope.root, project))) ownSessions.add(record.session);
+export interface Selection extends Pick<Limits, 'onProgress'> {
+  /** Only the sessions whose id starts so. */
+  session?: string;
+  /** Only these are kept, since a month's records are many. */
+  isWanted?(record: PastRecord): boolean;
+  /** Which of the clients' sessions to read. It gets those that have a run, the latest first. */
+  choose?(sessions: TalliedSession[]): TalliedSession[];
+  /** Only about this much of each ledger's end. */
+  bytes?: number;
+  withOutput?: boolean;
+}
+
+/** File times come from a coarser clock. */
+const CLOCK_SLACK_MS = 2000;
+
+export class History {
+  private readonly cursors: Map<Scope, Cursor>;
+  private readonly ownSessions = new Set<string>();
+  private readonly bookmarks = new Map<string, Bookmarks>();
+  /** The ledgers' runs by session, so that one which the client has too appears once. */
+  private readonly ledgerRuns = new Map<string, PastRun[]>();
+  /** The session in which each line was met first. A fork has copies. */
+  private readonly lines = new Map<string, string>();
+  private readAt = 0;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly selection: Selection = {},
+  ) {
+    const { bytes = Number.POSITIVE_INFINITY } = selection;
+    this.cursors = new Map(
+      scopesOf(scope)
+        .toReversed()
+        .map((each) => [each, cursorAtLatest(each, bytes)]),
+    );
+  }
+
+  /** What has been recorded since the last call. `hooks` are the scope's, as doctor finds them. */
+  next(hooks: readonly FoundHook[]): Ledger[] {
+    const sessions = this.grownSessions();
+    const ledgers = [...this.cursors].map(([scope, cursor]) => ({ scope, records: this.readLedger(scope, cursor) }));
+    const findSuspects = suspectFinder(hooks);
+    const { choose = (all) => all, onProgress } = this.selection;
+    const chosen = choose(sessions.filter(({ runs }) => Object.keys(runs).length > 0)).toReversed();
+    for (const [index, session] of chosen.entries()) {
+      this.readSession(session, (run) => this.addRun(run, session, findSuspects(session, run), ledgers));
+      onProgress?.(index + 1, chosen.length);
+    }
+    return ledgers.map(({ scope, records }) => ({
+      scope,
+      records: chosen.length > 0 ? records.sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time))) : records,
+    }));
+  }
+
+  private grownSessions(): TalliedSession[] {
+    const { session = '', onProgress } = this.selection;
+    const since = this.readAt - CLOCK_SLACK_MS;
+    this.readAt = Date.now();
+    const grown = sessionsOf(RECORDING_CLIENTS, this.scope).filter(
+      ({ id, writtenAt }) => writtenAt >= since && id.startsWith(session),
+    );
+    const own = tallyAll(grown, { onProgress }).sessions.filter(({ cwd }) => belongs(this.scope, cwd));
+    for (const { id } of own) {
+      this.ownSessions.add(id);
+      if (!this.ledgerRuns.has(id)) this.ledgerRuns.set(id, []);
+    }
+    return own;
+  }
+
+  private readLedger(scope: Scope, cursor: Cursor): PastRecord[] {
+    const { session = '', isWanted = () => true } = this.selection;
+    const records: PastRecord[] = [];
+    for (const record of readRecords(scope, cursor)) {
+      if (!('session' in record) || typeof record.session !== 'string' || Number.isNaN(Date.parse(record.time)))
+        continue;
+      if (!record.session.startsWith(session)) continue;
+      const project = record.kind === 'note' ? undefined : record.project;
+      if (scope.kind === this.scope.kind || (project && isInside(this.scope.root, project)))
+        this.ownSessions.add(record.session);
+      if (record.kind === 'run') this.noteRun(record);
       if (isWanted(record)) records.push(record);
     }
-    return { scope: of, records: records.filter(({ session }) => ownSessions.has(session)) };
-  };
-  return scope.kind === 'user' ? [read(scope)] : [read(scope), read(userScope())];
+    return records.filter((record) => this.ownSessions.has(record.session));
+  }
+
+  /** A session that has only just begun may have no transcript yet. */
+  private noteRun(run: PastRun): void {
+    if (!this.ledgerRuns.has(run.session) && this.readAt - Date.parse(run.time) < 60_000)
+      this.ledgerRuns.set(run.session, []);
+    this.ledgerRuns.get(run.session)?.push(run);
+  }
+
+  private readSession(session: TalliedSession, onRun: (run: ClientRun) => void): void {
+    const { client, id, path } = session;
+    const bookmarks = this.bookmarks.get(path) ?? {};
+    this.bookmarks.set(path, bookmarks);
+    attempt(
+      () =>
+        void readOn(client, filesOf(session), bookmarks, {
+          onRecord: (record, { lineId }) => {
+            if (record.kind !== 'run') return;
+            const line = `${lineId} ${record.time}`;
+            if (!this.lines.has(line)) this.lines.set(line, id);
+            if (this.lines.get(line) === id) onRun(record);
+          },
+        }),
+    );
+  }
+
+  private addRun(run: ClientRun, session: TalliedSession, suspects: FoundHook[], ledgers: readonly Ledger[]): void {
+    const { isWanted = () => true, withOutput } = this.selection;
+    const printed = withOutput ? printedBy(run) : undefined;
+    const twin = twinOf(run, suspects, this.ledgerRuns.get(session.id) ?? []);
+    if (twin) {
+      if (run.clues.hook || !run.ruling || isNamed(run.clues)) twin.printed ??= printed;
+      return;
+    }
+    const isSilent = run.outcome === 'ok' && !printedBy(run);
+    // In the user's view, the other hooks are some project's.
+    if (suspects.length !== 1 && (isSilent || (this.scope.kind === 'user' && suspects.length === 0))) return;
+    if (this.scope.kind === 'user' && !isNamed(run.clues) && !run.clues.source) return;
+    const past = { ...asPastRun(run, session, suspects), printed };
+    const isUsers = suspects.length > 0 && suspects.every(({ scope }) => scope === 'user');
+    if (isWanted(past)) ledgers.at(isUsers ? -1 : 0)?.records.push(past);
+  }
 }
 
 export interface RecordedSession {

@@ -1,12 +1,16 @@
-import { allSteps, type Scope } from '../model/plan.js';
-import { readChains } from '../store/plan.js';
+import { HOOK_RECORDS } from '../clients/hook-records.js';
+import { CLIENTS } from '../clients/index.js';
+import { type FoundHook, isDispatched } from '../doctor/hooks.js';
+import { groupBy } from '../support/json.js';
 import { oneLine, someOf } from '../support/text.js';
 
-/** Says which of the hooks in force the ledger cannot speak of, so that its silence is not taken for theirs. */
-export function noteOnDirectHooks(scope: Scope, only?: string): string | undefined {
-  const steps = allSteps(readChains(scope) ?? {}).map(({ step }) => step);
-  const direct = steps.filter(({ id, direct, action }) => direct && action.kind !== 'client' && id === (only ?? id));
-  const names = [...new Set(direct.map(({ id }) => `"${oneLine(id)}"`))];
-  if (names.length === 0) return undefined;
-  return `Direct hooks are not recorded, since the client runs them itself: ${someOf(names, 5)}. To record one, give it "record: true" in the baseline.`;
+/** Says what the records cannot show of these hooks, so that their silence is not taken for the hooks'. */
+export function notesOnUnrecorded(hooks: readonly FoundHook[]): string[] {
+  const direct = hooks.filter((hook) => !isDispatched(hook));
+  const notes = [...groupBy(direct, ({ client }) => client)].map(([client, own]) => {
+    const names = someOf([...new Set(own.map(({ id }) => `"${oneLine(id)}"`))], 5);
+    const lack = HOOK_RECORDS[client] ? 'does not record every run' : 'records no run';
+    return `${CLIENTS[client].title} ${lack} of the hooks that it runs itself: ${names}.`;
+  });
+  return notes.length > 0 ? [...notes, 'To record each run of one, give it "record: true" in a baseline.'] : [];
 }

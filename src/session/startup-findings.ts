@@ -19,9 +19,13 @@ function inWholeWords(message: string): string {
   return message.length > LINE_LIMIT ? line.replace(/ \S*…$/, ' …') : line;
 }
 
-/** A warning whose counts have grown is still the same warning. */
-const identity = ({ id, file, hook, message }: Finding) =>
-  shortHash([id, file, hook, message.replace(/\d+/g, '')].join('\n'));
+/** A warning whose counts have grown is still the same warning, and so is one that quotes another run of its hook. */
+const identity = ({ id, file, hook, message, severity, lastSeen }: Finding) =>
+  shortHash([id, file, hook, lastSeen && hook ? severity : message.replace(/\d+/g, '')].join('\n'));
+
+function isFresh({ lastSeen = Date.now() }: Finding, shownAt = 0): boolean {
+  return Date.now() - shownAt >= REPEAT_AFTER_MS && lastSeen > shownAt;
+}
 
 /** Runs the cheap checks. Returns lines for the findings that the user has not been told of in the last day. */
 export async function newFindings(plan: Plan, client: ClientId): Promise<string[]> {
@@ -30,7 +34,7 @@ export async function newFindings(plan: Plan, client: ClientId): Promise<string[
   const { findings, watched } = await diagnoseAtStart(plan);
   const standing = findings.filter(({ severity }) => severity !== 'info');
   const earlier = readCheckMark(scope, folder)?.shown ?? {};
-  const fresh = standing.filter((finding) => Date.now() - (earlier[identity(finding)] ?? 0) >= REPEAT_AFTER_MS);
+  const fresh = standing.filter((finding) => isFresh(finding, earlier[identity(finding)]));
   saveCheckMark(scope, folder, {
     stamps: { ...stampsOf(watched), ...plan.baseline.stamps },
     failureDigest: failureDigest(plan, readSummary(scope).summary),

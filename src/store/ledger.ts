@@ -36,6 +36,8 @@ export interface EventRecord extends LedgerStamp {
   ms?: number;
   /** The process that runs the chain. */
   pid?: number;
+  /** Only in the user's ledger. */
+  project?: string;
 }
 
 /** What `why` needs of a run that blocked, asked or failed. The call itself is never stored. */

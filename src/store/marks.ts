@@ -1,6 +1,7 @@
-// The two small records that let a healthy session start skip its work. Losing one only costs that work.
+// The small records that let a healthy session start skip its work. Losing one only costs that work.
 
 import { join } from 'node:path';
+import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import type { Stamps } from '../support/files.js';
@@ -37,6 +38,16 @@ export interface CheckMark {
   checkedAt: number;
 }
 
+/** How far a session start has followed the clients' records. */
+export interface NewsMark {
+  /** Of their folders, and of the transcripts that are watched. */
+  stamps: Stamps;
+  watched: { client: ClientId; folder: string; id: string; path: string }[];
+  lookedAt: number;
+  /** How often each kind of record has been seen since a hook last changed, up to the most that a rule needs. */
+  signs: Record<string, number>;
+}
+
 const syncMarkFile = (scope: Pick<Scope, 'state'>) =>
   new RecordFile<SyncMark>(join(scope.state, 'synced.json'), {
     version: 2,
@@ -50,6 +61,13 @@ const checkMarkFile = (scope: Scope, folder?: string) =>
     version: 2,
     migrations: CHECK_MARK_MIGRATIONS,
     isSound: ({ stamps, shown }) => isObject(stamps) && isObject(shown),
+  });
+
+export const newsMarkFile = (scope: Scope, folder?: string) =>
+  new RecordFile<NewsMark>(join(scope.state, folder ? `news-${shortHash(folder)}.json` : 'news.json'), {
+    version: 1,
+    isSound: ({ stamps, watched, signs }) =>
+      [stamps, signs].every(isObject) && Array.isArray(watched) && watched.every(isObject),
   });
 
 export const readSyncMark = (scope: Pick<Scope, 'state'>) => syncMarkFile(scope).peek();

@@ -23,6 +23,8 @@ export interface RunTally {
   lastOutcome: Outcome;
   /** Failures and timeouts in a row, up to the last run. */
   failures: number;
+  /** When the first of them was. */
+  failingSince?: string;
   /** From the last run. */
   error?: string;
   stderr?: string;
@@ -77,7 +79,7 @@ export interface Summary {
   turnTimes?: Record<string, TurnTime[]>;
 }
 
-const RECENT_RUNS = 15;
+export const RECENT_RUNS = 15;
 const RECENT_EVENTS = 50;
 const RECENT_SESSIONS = 10;
 const RECENT_CALLS = 200;
@@ -126,6 +128,7 @@ function addRun(summary: Summary, run: RunRecord): void {
     lastRun: run.time,
     lastOutcome: run.outcome,
     failures: failed ? (earlier?.failures ?? 0) + 1 : 0,
+    failingSince: failed ? (earlier?.failures ? earlier.failingSince : run.time) : undefined,
     error: run.error,
     stderr: run.stderr,
     malformed: run.malformed,

@@ -163,5 +163,6 @@ export class Controller {
     if (reading !== this.health) return;
     this.state.data.health = await reading;
     refreshListings(this.state, ['Hooks', 'Doctor']);
+    this.readSessions();
   }
 }

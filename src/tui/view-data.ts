@@ -1,9 +1,13 @@
 import { join } from 'node:path';
+import { RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { Finding } from '../doctor/finding.js';
+import type { FoundHook } from '../doctor/hooks.js';
 import type { HookStatus } from '../evidence/hook-status.js';
 import type { Block } from '../history/blocks.js';
+import type { History, Ledger } from '../history/recorded.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
+import { sessionsOf } from '../records/tallies.js';
 import { backupsFolder } from '../store/backups.js';
 import { ledgerFolder, segments } from '../store/ledger.js';
 import { describeError, isExpected } from '../support/errors.js';
@@ -16,6 +20,8 @@ type ValueOrProblem<T> = { value: T } | { problem: string };
 export interface HealthReport {
   hooks: ValueOrProblem<HookStatus[]>;
   findings: ValueOrProblem<Finding[]>;
+  /** The clients' records are matched with these. */
+  found: FoundHook[];
 }
 
 /** What the views' lists are made from. */
@@ -27,6 +33,8 @@ export interface ViewData {
   health?: HealthReport;
   /** The blocks whose details the Sessions view has shown. */
   explained: Map<string, Block[]>;
+  /** What that view has read so far. */
+  past?: { history: History; ledgers: Ledger[] };
 }
 
 async function valueOrProblem<T>(read: () => Promise<T>): Promise<ValueOrProblem<T>> {
@@ -43,8 +51,10 @@ export async function readHealth(plan: Plan): Promise<HealthReport> {
     import('../doctor/all-hooks.js'),
     import('../doctor/diagnose.js'),
   ]);
+  const all = await valueOrProblem(() => allHooks(plan.scope, { plan }));
   return {
-    hooks: await valueOrProblem(async () => (await allHooks(plan.scope, { plan })).hooks),
+    hooks: 'value' in all ? { value: all.value.hooks } : all,
+    found: 'value' in all ? all.value.found : [],
     findings: await valueOrProblem(async () => (await diagnose(plan.scope)).findings),
   };
 }
@@ -53,5 +63,8 @@ export async function readHealth(plan: Plan): Promise<HealthReport> {
 export function recordStamps(scope: Scope): Stamps {
   const newest = segments(scope).at(-1);
   const ledger = ledgerFolder(scope);
-  return stampsOf([backupsFolder(scope), ledger, ...(newest ? [join(ledger, newest)] : [])]);
+  const transcripts = sessionsOf(RECORDING_CLIENTS, scope)
+    .slice(0, 1)
+    .flatMap(({ folder, path }) => [folder, path]);
+  return stampsOf([backupsFolder(scope), ledger, ...(newest ? [join(ledger, newest)] : []), ...transcripts]);
 }

@@ -8,7 +8,6 @@ import { unfilledOption } from './plugin-options.js';
 import { publishedPlugins, unloadablePlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
-import { toolCalls } from './transcripts.js';
 import { unsetVariable } from './variables.js';
 
 export const claudeDiagnostics: ClientDiagnostics = {
@@ -38,7 +37,6 @@ export const claudeDiagnostics: ClientDiagnostics = {
   timeLimitSeconds,
   unsetVariable,
   unfilledPlaceholder: unfilledOption,
-  toolCalls,
 
   sampleVariables,
   sampleTranscript,

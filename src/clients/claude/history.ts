@@ -16,9 +16,13 @@ const REFUSED =
 /** What the client records as the user's, although nobody typed it. */
 const NOT_TYPED = /^(<local-command-|<bash-(input|stdout)|\[Request interrupted)/;
 
+export const isRefusal = (line: JsonObject, error: string) => Boolean(line.toolDenialKind) || REFUSED.test(error);
+
+export const projectsFolder = () => join(claudeConfigDir(userScope()), 'projects');
+
 /** A session that was started in a subfolder has a folder of its own, whose name starts the same way. */
 export function projectFolders(scope: Scope): string[] {
-  const projects = join(claudeConfigDir(userScope()), 'projects');
+  const projects = projectsFolder();
   const own = projectFolderName(scope.root);
   return listFolder(projects)
     .filter((name) => scope.kind === 'user' || `${name}-`.startsWith(`${own}-`))
@@ -50,7 +54,7 @@ function resultOf(
 ): CallResult | undefined {
   if (is_error === true) {
     const error = resultText(content);
-    return line.toolDenialKind || REFUSED.test(error) ? undefined : { error };
+    return isRefusal(line, error) ? undefined : { error };
   }
   // A subagent's transcript has only what its model was told.
   const { toolUseResult: own } = line;
@@ -64,7 +68,7 @@ function typedText(text: string): string {
   return text.startsWith('<command-') ? [tag('name'), tag('args')].filter(Boolean).join(' ') : text;
 }
 
-function promptsIn(line: JsonObject, blocks: readonly JsonObject[]): string[] {
+export function promptsIn(line: JsonObject, blocks: readonly JsonObject[]): string[] {
   const content = valueAt(line, ['message', 'content']);
   if (line.type !== 'user' || line.isSidechain || line.isMeta || line.isCompactSummary) return [];
   if (blocks.some(({ type }) => type === 'tool_result')) return [];

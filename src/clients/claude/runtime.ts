@@ -5,7 +5,7 @@ import type { Scope } from '../../model/plan.js';
 import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { textField } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
-import { isFile, listFolder } from '../../support/files.js';
+import { isFile } from '../../support/files.js';
 import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { canonicalReply } from '../canonical/reply.js';
@@ -48,19 +48,6 @@ function toolResultsFolder(payload: JsonObject): string | undefined {
   return transcript && isClients ? join(transcript.slice(0, -'.jsonl'.length), 'tool-results') : undefined;
 }
 
-/** A folder of transcripts is named after the launch folder's path, so a subfolder's starts like the project's. */
-function transcripts(root: string, payload: JsonObject): Record<string, string> {
-  const projects = dirname(dirname(textField(payload, 'transcript_path') ?? '/'));
-  const own = `${root.replace(/[^a-zA-Z0-9]/g, '-')}-`;
-  const folders = basename(projects) === 'projects' ? listFolder(projects) : [];
-  const files = folders
-    .filter((name) => `${name}-`.startsWith(own))
-    .flatMap((folder) => listFolder(join(projects, folder)).map((name) => `${projects}/${folder}/${name}`));
-  return Object.fromEntries(
-    files.flatMap((path) => (path.endsWith('.jsonl') ? [[basename(path, '.jsonl'), path]] : [])),
-  );
-}
-
 export function claudeConfigDir(scope: Scope): string {
   return scope.kind === 'project' ? join(scope.root, '.claude') : chosenFolder(claudeRuntime.userFolder);
 }
@@ -98,7 +85,7 @@ export const claudeRuntime: ClientRuntime = {
   sharesCommandsWith: otherSettings,
   mayOmitFiles: (commandLine) => commandLine.includes('--setting-sources'),
   readableFolder: toolResultsFolder,
-  transcripts,
+  recordsStderr: true,
   translate: (event, payload) => ({
     event: asEvent(event),
     inputs: [payload],

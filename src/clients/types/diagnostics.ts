@@ -126,14 +126,6 @@ export interface UnfilledPlaceholder extends Explanation {
   severity: Severity;
 }
 
-export interface RecordedCall {
-  /** In the baseline's names. */
-  tool: string;
-  time: number;
-  sessionStart: number;
-  succeeded: boolean;
-}
-
 export interface SampleRequest {
   /** In the baseline's names, as is `subject`: what the event's matchers are tried on. */
   event: EventName;
@@ -205,8 +197,6 @@ export interface ClientDiagnostics {
   filledPlaceholders?(inPlugin: boolean): RegExp;
   /** A placeholder of its own that it does not fill in where this handler has it. */
   unfilledPlaceholder?(handler: Handler, reader: FileReader, pluginRoot?: string): UnfilledPlaceholder | undefined;
-  /** The calls that reached a tool in the scope's sessions since a time, from the client's own records. */
-  toolCalls?(scope: Scope, since: number): RecordedCall[];
 
   // These are for `hookctl test`.
 

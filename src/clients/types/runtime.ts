@@ -160,8 +160,8 @@ export interface ClientRuntime {
   layeredHookFile?: string;
   /** A folder of the session from which the model may read without asking. */
   readableFolder?(payload: JsonObject): string | undefined;
-  /** The client's own records of a project's sessions, also of those that began in a subfolder, by session id. */
-  transcripts?(root: string, payload: JsonObject): Record<string, string>;
+  /** It keeps what an entry prints on stderr in its transcript, and otherwise ignores that after exit 0. */
+  recordsStderr?: true;
   /** For a client that asks about all the calls of a message before it runs any: the others, as hooks would get them. */
   simultaneousCalls?(input: HookInput): Promise<{ tool_name: string; tool_input: JsonObject }[]>;
   /** The client may send SessionEnd twice. */

@@ -1,17 +1,12 @@
 // What a hook says where nobody hears it. These go by the wording, and so only for a hook that has no other voice.
 
 import { rulesOf } from '../../model/events.js';
+import { ADVISES, ORDERS, OWN_TROUBLE } from '../../records/unheard.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
 import { type HookCode, mentions } from './hook-code.js';
 import { type Code, type Print, TERMINAL } from './scripts/code.js';
 
-const ORDERS =
-  /\b[Yy]ou (must|MUST|should|SHOULD|need to|have to)\b|\b(MUST|MANDATORY)\b|\bUse the \S+ (skill|tool|agent)\b/;
-const ADVISES =
-  /\b(remember to|reminder|don't forget|make sure)\b|(^|[.:!] +)(do not|don't|never|always|consider|please|avoid|prefer) \w+/im;
-/** Words about the hook's own troubles, which are for whoever debugs it. */
-const OWN_TROUBLE = /\b(not (found|installed|available)|install|skipp(ed|ing)|usage|debug)\b/i;
 const TO_MODEL = 'Reply with hookSpecificOutput.additionalContext.';
 
 function hasVoice(hookCode: HookCode): boolean {

@@ -1,47 +1,50 @@
-import { commandFor } from '../../store/scope.js';
-import { type RunTally, runKey } from '../../store/summary.js';
+import { homeFolder } from '../../support/paths.js';
 import { oneLine } from '../../support/text.js';
-import { recordedHooks } from '../context.js';
-import type { Disk } from '../disk.js';
-import { about, type FoundHook } from '../hooks.js';
-import { defineRule, type RuleFinding } from '../rule.js';
-
-const PERSISTENT_FAILURES = 3;
+import { type Failing, failingHooks, PERSISTENT_FAILURES } from '../records/failures.js';
+import { pastSessions } from '../records/past-sessions.js';
+import { blame, commandOn, dayOf, tryAgain, UNTOLD, whoOf } from '../records/wording.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 const withoutFullStop = (text: string) => text.replace(/\.$/, '');
 
-/** The line that names an error, or else the last. A crash ends with a stack and the runtime's version. */
-function causeIn(stderr: string): string {
-  const lines = stderr.split('\n').filter((line) => /^\S/.test(line) && !/^(Node\.js|Bun) v\d|^[\]}]$/.test(line));
-  return lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.at(-1) ?? stderr;
+function describe({ hooks, failures, among, first, error, cause = '' }: Failing, { project }: RuleContext): string {
+  const inRow = failures === 1 ? 'its last run' : `its last ${failures} runs`;
+  const runs = among ? `${failures} of about ${among} runs` : inRow;
+  const short = (project ? cause.replaceAll(`${project}/`, '') : cause).replaceAll(`${homeFolder()}/`, '~/');
+  const why = withoutFullStop(`${withoutFullStop(error)}${short ? `: ${oneLine(short, 200)}` : ''}`);
+  const when = first === undefined ? '' : ` ${failures === 1 ? 'That was on' : 'It has failed since'} ${dayOf(first)}.`;
+  return `${whoOf(hooks)} failed on ${hooks[0].event} in ${runs}, because ${why}.${when}`;
 }
 
-function describeFailure({ name, event }: FoundHook, { failures, error = 'it failed', stderr }: RunTally): string {
-  const runs = failures === 1 ? 'its last run' : `its last ${failures} runs`;
-  const detail = stderr ? `: ${oneLine(causeIn(stderr), 120)}` : '';
-  return `${withoutFullStop(`${name} failed on ${event} in ${runs}, because ${withoutFullStop(error)}${detail}`)}.`;
-}
-
-function isEditedSince({ command }: FoundHook, time: string, disk: Disk): boolean {
-  const launches = command?.launches ?? [];
-  return launches.some(({ path }) => path && (disk.stat(path)?.mtimeMs ?? 0) > Date.parse(time));
+function finding(failing: Failing, context: RuleContext): RuleFinding {
+  const { hooks, failures, among, last } = failing;
+  const [hook] = hooks;
+  const seeOutput = commandOn(hook, context, (id) => `log --hook ${id} --output`);
+  return {
+    severity: failures >= PERSISTENT_FAILURES && !among && hooks.length === 1 ? 'error' : 'warning',
+    message: describe(failing, context),
+    fix:
+      hooks.length === 1
+        ? `${seeOutput} shows what it printed, and ${tryAgain(hook, context)} runs it again. An edit of its script, or a good run in a session, clears this.`
+        : `${UNTOLD} Try each, as in ${tryAgain(hook, context)}.`,
+    lastSeen: last,
+    ...blame(hooks),
+  };
 }
 
 export const hookFailing = defineRule({
   id: 'hook-failing',
-  description: "A hook's latest run failed",
+  description: 'A hook fails or times out',
   onThisMachine: true,
-  check: (context) =>
-    recordedHooks(context).flatMap((hook) => {
-      const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
-      if (!tally?.failures) return [];
-      const finding: RuleFinding = {
-        severity: tally.failures >= PERSISTENT_FAILURES ? 'error' : 'warning',
-        message: describeFailure(hook, tally),
-        fix: `Try it with \`${commandFor(context.scope, `test ${hook.id}`)}\`. Its next good run in a session clears this.`,
-        ...about(hook, 'command'),
-      };
-      if (!isEditedSince(hook, tally.lastRun, context.disk)) return finding;
-      return { ...finding, severity: 'info', message: `${finding.message} Its script has changed since.` };
-    }),
+  check(context) {
+    const [reason] = context.atSessionStart ? [] : pastSessions(context).unreadable;
+    const subject = 'What the hooks did in some past sessions';
+    if (reason)
+      context.skipped.push({
+        severity: 'info',
+        subject,
+        reason: `a transcript cannot be read: ${withoutFullStop(reason)}`,
+      });
+    return failingHooks(context).map((failing) => finding(failing, context));
+  },
 });

@@ -8,7 +8,8 @@ import { nearest } from '../../support/suggest.js';
 import { narrowingMatcher } from '../analysis/matchers.js';
 import { fieldRepair } from '../fix.js';
 import { about, type FoundHook, protocolOf, stepOf } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { unmatchedCalls } from '../records/unmatched.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const PERMISSION_RULE = /(?:^|[|,]\s*)([A-Z]\w+|mcp__\w+)\((?!\?)/;
 
@@ -105,30 +106,31 @@ function severityOf({ certain }: MatcherFlaw, isDead: boolean): Severity {
   return certain ? 'warning' : 'info';
 }
 
+function flawIn(hook: FoundHook): RuleFinding | undefined {
+  const matcher = narrowingMatcher(hook);
+  if (!matcher || !rulesOf(hook.event).matchField) return undefined;
+  const parts = examineParts(hook, matcher);
+  const written = parts.map(({ part }) => part);
+  // "Bash|bash" is belt and braces.
+  const flawed = parts.filter(({ flaw }) => flaw && !written.includes(flaw.recased ?? ''));
+  const { part, flaw } = flawed.find((each) => each.flaw?.certain) ?? flawed[0] ?? {};
+  if (!flaw) return undefined;
+  const isDead = parts.every((each) => each.flaw);
+  const cost = isDead ? 'so the hook never runs' : `so the part "${part}" matches nothing`;
+  const recased = parts.map((each) => each.flaw?.recased ?? each.part).join('|');
+  return {
+    severity: severityOf(flaw, isDead),
+    message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
+    fix: flaw.fix,
+    ...about(hook, 'matcher'),
+    repair: flaw.recased
+      ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`)
+      : undefined,
+  };
+}
+
 export const matcherDead = defineRule({
   id: 'matcher-dead',
-  description: 'A matcher, or a part of it, can never match',
-  check: ({ hooks }) =>
-    hooks.flatMap((hook) => {
-      const matcher = narrowingMatcher(hook);
-      if (!matcher || !rulesOf(hook.event).matchField) return [];
-      const parts = examineParts(hook, matcher);
-      const written = parts.map(({ part }) => part);
-      // "Bash|bash" is belt and braces.
-      const flawed = parts.filter(({ flaw }) => flaw && !written.includes(flaw.recased ?? ''));
-      const { part, flaw } = flawed.find((each) => each.flaw?.certain) ?? flawed[0] ?? {};
-      if (!flaw) return [];
-      const isDead = parts.every((each) => each.flaw);
-      const cost = isDead ? 'so the hook never runs' : `so the part "${part}" matches nothing`;
-      const recased = parts.map((each) => each.flaw?.recased ?? each.part).join('|');
-      return {
-        severity: severityOf(flaw, isDead),
-        message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
-        fix: flaw.fix,
-        ...about(hook, 'matcher'),
-        repair: flaw.recased
-          ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`)
-          : undefined,
-      };
-    }),
+  description: 'A matcher, or a part of it, can never match, or never has',
+  check: (context) => context.hooks.flatMap((hook) => flawIn(hook) ?? unmatchedCalls(hook, context)),
 });

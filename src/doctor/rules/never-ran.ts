@@ -1,7 +1,5 @@
-import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { CLIENTS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import type { RecordedCall } from '../../clients/types/diagnostics.js';
-import type { ClientId } from '../../model/clients.js';
 import { rulesOf } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { Plan } from '../../plan/compile.js';
@@ -13,13 +11,8 @@ import { isAlive } from '../../support/system.js';
 import { count, someOf } from '../../support/text.js';
 import { recordedHooks } from '../context.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { defineRule } from '../rule.js';
-
-/** A client's own record of its tool calls since the hooks were last registered. */
-interface CallHistory {
-  registeredAt: number;
-  calls: RecordedCall[];
-}
+import { pastSessions } from '../records/past-sessions.js';
+import { defineRule, type RuleContext } from '../rule.js';
 
 /** A chain that began this recently may still be on its way to the hook. */
 const UNDER_WAY_MS = 60_000;
@@ -30,12 +23,6 @@ const changedAt = (path: string) => statOf(path)?.mtimeMs ?? 0;
 function lastOffered({ client, event, id }: FoundHook, { hooks, muted }: Summary): number {
   const key = runKey(client, event, id);
   return Math.max(Date.parse(hooks[key]?.lastRun ?? '') || 0, Date.parse(muted[key] ?? '') || 0);
-}
-
-function readCallHistory(client: ClientId, { scope, baseline }: Plan): CallHistory {
-  const files = [CLIENTS[client].files(scope).hooks.path, ...baseline.layers.map(({ file }) => file)];
-  const registeredAt = Math.max(...files.map(changedAt));
-  return { registeredAt, calls: DIAGNOSTICS[client].toolCalls?.(scope, registeredAt) ?? [] };
 }
 
 /** The subjects of the events for which the dispatcher was called, with the present plan, and did not come to the hook. */
@@ -56,18 +43,28 @@ function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] 
 }
 
 /** Calls that the client's own transcript has, and of which hookctl never heard. */
-function inTranscript(hook: FoundHook, summary: Summary, { calls, registeredAt }: CallHistory): string[] {
+function inTranscript(hook: FoundHook, context: RuleContext, { scope, baseline }: Plan): string[] {
   const { client, event, matcher } = hook;
+  const { summary } = context.evidence;
+  if (!['PreToolUse', 'PostToolUse'].includes(event) || !RUNTIMES[client].speaksCanonical) return [];
   const heard = (summary.events[eventKey(client, event)] ?? []).filter(({ subject }) =>
     matches(matcher, subject ?? ''),
   );
-  const since = Math.max(lastOffered(hook, summary), Date.parse(heard.at(-1)?.time ?? '') || 0);
+  const files = [CLIENTS[client].files(scope).hooks.path, ...baseline.layers.map(({ file }) => file)];
+  const registeredAt = Math.max(...files.map(changedAt));
+  const since = Math.max(registeredAt, lastOffered(hook, summary), Date.parse(heard.at(-1)?.time ?? '') || 0);
   // A session that was running already takes up new settings late, or never.
   const loadedAt = registeredAt + (RUNTIMES[client].reloadMs ?? Number.POSITIVE_INFINITY);
-  return calls
-    .filter(({ time, sessionStart }) => time > since && (sessionStart > registeredAt || time > loadedAt))
-    .filter(({ tool, succeeded }) => (succeeded || event === 'PreToolUse') && matches(matcher, tool))
-    .map(({ tool }) => tool);
+  const { sessions, here } = pastSessions(context);
+  return (scope.kind === 'user' ? sessions : here)
+    .filter((session) => session.client === client)
+    .flatMap(({ events }) => {
+      const began = Math.min(...Object.values(events).map(({ times }) => times[0] ?? 0));
+      const isMissed = (time: number) => Math.floor(time) > since && (began > registeredAt || time > loadedAt);
+      return Object.values(events)
+        .filter((series) => series.event === event && matches(matcher, series.subject ?? ''))
+        .flatMap(({ times, subject = '' }) => times.filter(isMissed).map(() => subject));
+    });
 }
 
 function describe({ name, event }: FoundHook, subjects: readonly string[], hasRun: boolean): string {
@@ -90,17 +87,9 @@ export const neverRan = defineRule({
     const { summary } = context.evidence;
     // Until a change is applied, the ledger speaks of other hooks than the baseline does.
     if (!plan || !sameValue(readChains(scope), plan.chains)) return [];
-    const histories = new Map<ClientId, CallHistory>();
-    const historyOf = (client: ClientId) => {
-      const history = histories.get(client) ?? readCallHistory(client, plan);
-      histories.set(client, history);
-      return history;
-    };
-
     return recordedHooks(context).flatMap((hook) => {
       if (isUpToClient(hook)) return [];
-      const isTranscribed = ['PreToolUse', 'PostToolUse'].includes(hook.event);
-      const unheard = isTranscribed ? inTranscript(hook, summary, historyOf(hook.client)) : [];
+      const unheard = inTranscript(hook, context, plan);
       // The ledger does not say in which profile an event occurred.
       const subjects = unheard.length > 0 || stepOf(hook)?.profiles ? unheard : inLedger(hook, summary, plan);
       if (subjects.length === 0) return [];

@@ -5,6 +5,7 @@ import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
 import { ordersToUser, unheardText, writesToTerminal } from '../analysis/unheard.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
+import { unheardRuns } from '../records/unheard-runs.js';
 import { defineRule } from '../rule.js';
 
 const HOW_TO_PRINT: Partial<Record<Language, string>> = {
@@ -127,10 +128,16 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
 export const replyIgnored = defineRule({
   id: 'reply-ignored',
   description: 'The client will ignore or void what a hook prints',
-  check: (context) => [
-    ...hookCodes(context).flatMap((hookCode) =>
+  check(context) {
+    const inCode = hookCodes(context).flatMap((hookCode) =>
       hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, flawsOf(code, hookCode))),
-    ),
-    ...withoutWorktree(hookCodes(context)),
-  ],
+    );
+    // What really happened takes the place of what the code suggests, at the line where the code has it.
+    const inRuns = unheardRuns(context).map((finding) => {
+      const at = inCode.findIndex(({ hook }) => hook === finding.hook);
+      const [suggested] = at < 0 ? [] : inCode.splice(at, 1);
+      return { ...finding, ...suggested, message: finding.message };
+    });
+    return [...inRuns, ...inCode, ...withoutWorktree(hookCodes(context))];
+  },
 });

@@ -1,15 +1,15 @@
 import { CLIENTS } from '../../clients/index.js';
+import type { FoundHook } from '../../doctor/hooks.js';
 import { type Block, explainBlocks, isBlock } from '../../history/blocks.js';
 import { describeCall, outcomeOf } from '../../history/describe.js';
-import { readLedgers, sessionsIn } from '../../history/recorded.js';
+import { History, type Ledger, sessionsIn } from '../../history/recorded.js';
 import { type TimelineEvent, timelineOf } from '../../history/timeline.js';
-import { noteOnDirectHooks } from '../../history/unrecorded.js';
+import { notesOnUnrecorded } from '../../history/unrecorded.js';
 import { localTime } from '../../support/time.js';
 import type { ViewData } from '../view-data.js';
 import type { Listing, ListRow } from './listing.js';
 
 const SESSIONS_SHOWN = 20;
-/** The list is made again after each run of a hook, so it reads only the ledger's end. */
 const LEDGER_BYTES = 2 * 1024 * 1024;
 
 export interface SessionRow extends ListRow {
@@ -56,9 +56,23 @@ function eventRow(
   };
 }
 
+/** The list is made again after each run of a hook, so only what is new is read. */
+function readOn(data: ViewData, hooks: readonly FoundHook[]): Ledger[] {
+  const { scope } = data.comparison.plan;
+  const history =
+    data.past?.history ?? new History(scope, { bytes: LEDGER_BYTES, choose: (all) => all.slice(0, SESSIONS_SHOWN) });
+  const ledgers = history
+    .next(hooks)
+    .map((each, at) => ({ ...each, records: [...(data.past?.ledgers[at]?.records ?? []), ...each.records] }));
+  data.past = { history, ledgers };
+  return ledgers;
+}
+
 /** The latest sessions, newest first, each with its events in time order. */
-export function sessionsListing({ comparison, explained }: ViewData): Listing<SessionRow> {
-  const sessions = sessionsIn(readLedgers(comparison.plan.scope, () => true, LEDGER_BYTES));
+export function sessionsListing(data: ViewData): Listing<SessionRow> {
+  const { explained, health } = data;
+  if (!health) return { rows: [], empty: 'Reading the ledger…', isPending: true };
+  const sessions = sessionsIn(readOn(data, health.found));
   const rows = sessions.slice(0, SESSIONS_SHOWN).flatMap(({ id, client, began, ledgers }) => {
     const heading = `${localTime(began).slice(0, 10)}  ${CLIENTS[client]?.title ?? client}  ${id}`;
     const seen = new Map<string, number>();
@@ -72,6 +86,6 @@ export function sessionsListing({ comparison, explained }: ViewData): Listing<Se
   });
   const newest = rows.filter(({ heading }) => heading === rows[0]?.heading);
   const start = newest.findLast(({ event }) => event.runs.some(({ run }) => isBlock(run)))?.id;
-  const empty = ['No session is on record here.', noteOnDirectHooks(comparison.plan.scope)].filter(Boolean).join(' ');
+  const empty = ['No session is on record here.', ...notesOnUnrecorded(health.found)].join(' ');
   return { rows, start, empty };
 }

@@ -18,7 +18,7 @@ const EVIDENCE_TINTS: Record<EvidenceState['state'], Tint> = {
 };
 
 export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean }) {
-  const { id, position, lastRun, medianMs, recorded, tokens } = hook;
+  const { id, position, lastRun, medianMs, recorded, runsFrom, tokens } = hook;
   const notes = [
     !isOwn && hook.source,
     hook.profiles && `only in ${hook.profiles.join(' and ')}`,
@@ -42,7 +42,7 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
     <>
       <Text
         dimColor
-      >{`${tokens ? `~${tokens} tok  ` : ''}${recorded ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
+      >{`${tokens ? `~${tokens} tok  ` : ''}${runsFrom ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
       <Text color={colour}>{word.padEnd(9)}</Text>
     </>
   );
@@ -66,11 +66,11 @@ function describeOrder({ position, parallel, cleanup, last, next, recorded, sour
   return parts.filter(Boolean).join('; ');
 }
 
-function describeLastRun({ recorded, lastRun, lastOutcome, runs, medianMs }: HookStatus): string {
-  if (!recorded) return 'not recorded, since the client runs it';
+function describeLastRun({ runsFrom, runsInferred, lastRun, lastOutcome, runs, medianMs }: HookStatus): string {
+  if (!runsFrom) return 'not recorded by the client; "record: true" records it';
   if (!lastRun) return 'never';
   const median = medianMs === null ? '' : `, median ${formatDuration(medianMs)}`;
-  return `${ago(lastRun)}, ${lastOutcome}; ${count(runs, 'run')}${median}`;
+  return `${[ago(lastRun), lastOutcome].filter(Boolean).join(', ')}; ${runsInferred ? '~' : ''}${count(runs, 'run')}${median}`;
 }
 
 function describeEvidence({ expects, state, misses, lastSeen }: EvidenceState): string {

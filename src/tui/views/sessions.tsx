@@ -1,9 +1,8 @@
 import { Box } from 'ink';
 import { type Block, isBlock } from '../../history/blocks.js';
-import { detailsOf, outcomeOf } from '../../history/describe.js';
+import { detailsOf, durationOf, outcomeOf } from '../../history/describe.js';
 import type { TimelineEvent, TimelineRun } from '../../history/timeline.js';
 import type { RunRecord } from '../../store/ledger.js';
-import { formatDuration } from '../../support/duration.js';
 import { count } from '../../support/text.js';
 import { localTime } from '../../support/time.js';
 import { formatTokens } from '../../support/tokens.js';
@@ -79,7 +78,7 @@ function Run({ run, scope, block }: TimelineRun & { block?: Block }) {
   );
   const right = (
     <>
-      <Text dimColor>{`${run.context ? formatTokens(run.context) : ''} ${formatDuration(run.ms).padStart(7)} `}</Text>
+      <Text dimColor>{`${run.context ? formatTokens(run.context) : ''} ${durationOf(run).padStart(7)} `}</Text>
       <Text {...tintOf(run)}>{outcomeOf(run).padEnd(7)}</Text>
     </>
   );

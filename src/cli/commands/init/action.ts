@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { diagnose } from '../../../doctor/diagnose.js';
+import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { reportText } from '../../../doctor/reporters/text.js';
 import type { Scope } from '../../../model/plan.js';
 import { fileLabel } from '../../../model/profile.js';
@@ -10,6 +11,7 @@ import { adopt, planAdoption, previewAdoption } from '../../../sync/adopt/init.j
 import { printChanges, printWrites, sayGaps } from '../../changes.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { sayProfiles } from '../../profiles.js';
+import { READING_RECORDS, withProgress } from '../../progress.js';
 import { scopeFor } from '../../scope.js';
 import type { InitOptions } from './command.js';
 
@@ -76,6 +78,7 @@ export async function runInit(options: InitOptions): Promise<number> {
   if (options.dryRun) return showAdoption(scope, planned);
 
   const adoption = (await wantsOrder(planned)) ? await planAdoption(scope, { ...request, ordered: true }) : planned;
+  await noteEntries(scope);
   const { plan, synced, notes } = await adopt(scope, adoption);
   const { profiles, writes } = adoption;
   const file = fileLabel(plan.baseline.file);
@@ -95,7 +98,7 @@ export async function runInit(options: InitOptions): Promise<number> {
   sayGaps(plan);
   if (synced.problems.length > 0) return EXIT.couldNotRun;
   say('');
-  print(reportText(await diagnose(scope)));
+  print(reportText(await withProgress(READING_RECORDS, (onProgress) => diagnose(scope, { onProgress }))));
   if (scope.kind === 'project') say(FOR_A_TEAM);
   return EXIT.fine;
 }

@@ -1,28 +1,35 @@
+import { findBaseline } from '../../../baseline/find.js';
+import { RECORDING_CLIENTS } from '../../../clients/hook-records.js';
 import { isCurrentProfile } from '../../../clients/profiles.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
-import { hookStatuses } from '../../../evidence/hook-status.js';
+import { allHooks, planStatuses } from '../../../doctor/all-hooks.js';
+import { readContext } from '../../../doctor/context.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan } from '../../../plan/compile.js';
+import { sessionsOf } from '../../../records/tallies.js';
 import { commandFor } from '../../../store/scope.js';
-import { chooseSession, readSession } from '../../../store/sessions.js';
+import { chooseSession, listSessions, readSession } from '../../../store/sessions.js';
 import { oneLine } from '../../../support/text.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
 import { sayProfiles } from '../../profiles.js';
+import { READING_RECORDS, withProgress } from '../../progress.js';
 import { scopeFor } from '../../scope.js';
-import { hintAtUser } from '../../user-hint.js';
+import { oneSession } from '../../session-id.js';
 import type { ListOptions } from './command.js';
 import { printTable } from './table.js';
 
 /** Undefined stands for the session that was active last. */
 function sessionFor(scope: Scope, named: string | undefined): string | undefined {
   const surrounding = surroundingSession();
-  return named ? chooseSession(scope, named).id : surrounding && readSession(scope, surrounding)?.id;
+  if (!named) return surrounding && readSession(scope, surrounding)?.id;
+  const ids = [...listSessions(scope), ...sessionsOf(RECORDING_CLIENTS, scope)].map(({ id }) => id);
+  return oneSession(named, ids) ?? chooseSession(scope, named).id;
 }
 
-/** Needs no baseline. */
 async function listAll(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {
-  const { allHooks } = await import('../../../doctor/all-hooks.js');
-  const { hooks, turnedOff, problems, notes } = await allHooks(scope, { session });
+  const { hooks, turnedOff, problems, notes } = await withProgress(READING_RECORDS, (onProgress) =>
+    allHooks(scope, { session, onProgress }),
+  );
   if (json) printJson({ hooks, turnedOff });
   else if (hooks.length > 0) printTable(hooks, { withSources: true });
   else if (problems.length === 0) say('No hook fires here.');
@@ -33,11 +40,13 @@ async function listAll(scope: Scope, session: string | undefined, json: boolean 
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }
 
-export async function runList({ json, session, all, ...options }: ListOptions): Promise<number> {
-  const scope = await scopeFor(options);
-  if (all) return listAll(scope, sessionFor(scope, session), json);
+async function listBaseline(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {
   const plan = loadPlan(scope);
-  const hooks = await hookStatuses(plan, sessionFor(scope, session));
+  const { hooks, others } = await withProgress(READING_RECORDS, async (onProgress) => {
+    const context = await readContext(scope, plan, { onProgress });
+    const own = context.hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
+    return { hooks: await planStatuses(context, plan, session), others: context.hooks.length - own.length };
+  });
   const disabled = plan.hooks.filter(({ spec }) => spec.enabled === false).map(({ id }) => id);
   if (json) {
     const profiles = plan.profiles.map((profile) => ({
@@ -51,14 +60,15 @@ export async function runList({ json, session, all, ...options }: ListOptions): 
   sayProfiles(plan);
   if (hooks.length > 0) printTable(hooks);
   else if (disabled.length === 0) {
-    const hint = await hintAtUser(
-      scope,
-      (user) => loadPlan(user).hooks.length > 0,
-      "The user's baseline has some: add --user.",
-    );
-    say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.${hint}`);
+    say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.`);
+    if (others > 0) return listAll(scope, session, json);
   }
   if (plan.plugins.length > 0) print(paint('dim', 'For the hooks of plugins, and their evidence, add --all.'));
   if (disabled.length > 0) print(paint('dim', `Disabled: ${disabled.join(', ')}`));
   return EXIT.fine;
+}
+
+export async function runList({ json, session, all, ...options }: ListOptions): Promise<number> {
+  const scope = await scopeFor(options);
+  return (all || !findBaseline(scope) ? listAll : listBaseline)(scope, sessionFor(scope, session), json);
 }

@@ -33,11 +33,12 @@ function describeEvidence({ expects, state, misses }: EvidenceState): string {
 }
 
 function row(hook: HookStatus, withSources: boolean): string[] {
-  const { position, lastRun, lastOutcome, medianMs, recorded } = hook;
+  const { position, lastRun, lastOutcome, medianMs, recorded, runsFrom } = hook;
   const remarks = [
     hook.profiles && `only in ${hook.profiles.join(' and ')}`,
     position === null && recorded && 'standalone',
-    !recorded && (withSources ? hook.type !== 'command' && oneLine(hook.type) : 'run by the client, not counted'),
+    !recorded && (withSources ? hook.type !== 'command' && oneLine(hook.type) : 'run by the client'),
+    !runsFrom && 'not counted',
     /^(skill|agent):/.test(hook.source) && 'while in use',
     hook.parallel && 'parallel',
     hook.cleanup && (hook.last === undefined ? 'cleanup' : `cleanup, last ${hook.last ? 'of all' : 'in its chain'}`),
@@ -47,13 +48,14 @@ function row(hook: HookStatus, withSources: boolean): string[] {
     ...hook.evidence.map(describeEvidence),
     hook.reason && paint('dim', `run by hookctl: ${hook.reason}`),
   ];
-  const counts = [String(hook.runsThisTurn), String(hook.runs), ago(lastRun)];
+  const about = (amount: number) => `${hook.runsInferred && amount > 0 ? '~' : ''}${amount}`;
+  const counts = [about(hook.runsThisTurn), about(hook.runs), ago(lastRun)];
   return [
     String(position ?? '-'),
     oneLine(hook.id),
     ...(withSources ? [oneLine(hook.source)] : []),
     oneLine(hook.match ?? '*', 30),
-    ...(recorded ? counts : ['', '', '']),
+    ...(runsFrom ? counts : ['', '', '']),
     medianMs === null ? '' : formatDuration(medianMs),
     hook.tokens ? `~${hook.tokens}` : '',
     [remarks.filter(Boolean).join(', '), withSources && paint('dim', printable(displayPath(hook.layer)))]
@@ -86,4 +88,12 @@ export function printTable(hooks: readonly HookStatus[], { withSources = false }
     for (const hook of own) print(line(row(hook, withSources)));
   }
   printAddedTimes(events);
+  const uncounted = new Set(hooks.flatMap(({ client, runsFrom }) => (runsFrom ? [] : CLIENTS[client].title)));
+  if (uncounted.size > 0)
+    print(
+      paint(
+        'dim',
+        `Not counted: the records of ${[...uncounted].join(' and ')} do not show these runs. To count one, give it "record: true" in a baseline.`,
+      ),
+    );
 }

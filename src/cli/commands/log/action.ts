@@ -1,60 +1,73 @@
-import { noteOnDirectHooks } from '../../../history/unrecorded.js';
-import { type Cursor, type LedgerRecord, type NoteRecord, type RunRecord, readRecords } from '../../../store/ledger.js';
+import { readContext } from '../../../doctor/context.js';
+import type { PastRun } from '../../../history/client-runs.js';
+import { durationOf, hookData } from '../../../history/describe.js';
+import { History, type PastRecord } from '../../../history/recorded.js';
+import { notesOnUnrecorded } from '../../../history/unrecorded.js';
+import type { NoteRecord } from '../../../store/ledger.js';
 import { sleep } from '../../../support/deadline.js';
-import { formatDuration } from '../../../support/duration.js';
+import { maskText } from '../../../support/secrets.js';
 import { oneLine } from '../../../support/text.js';
 import { localTime } from '../../../support/time.js';
+import { detail } from '../../detail.js';
 import { OUTCOME_COLOURS } from '../../outcomes.js';
 import { EXIT, paint, print, say } from '../../output.js';
+import { Progress, READING_RECORDS } from '../../progress.js';
 import { scopeFor } from '../../scope.js';
-import { hintAtUser } from '../../user-hint.js';
 import type { LogOptions } from './command.js';
 
 const POLL_MS = 200;
+const LINES_AT_ONCE = 1000;
 
-function asText(record: RunRecord | NoteRecord): string {
+function asText(record: PastRun | NoteRecord): string {
   const head = `${paint('dim', `${localTime(record.time)}  ${oneLine(record.session).slice(0, 8).padEnd(8)}`)}  ${oneLine(record.event).padEnd(16)}  ${oneLine(record.hook).padEnd(20)}`;
   if (record.kind === 'note') return `${head}  ${oneLine(record.text)}`;
-  const { outcome, ms, error, stderr, malformed } = record;
-  const detail = [error ?? malformed, stderr?.split('\n').at(-1)].filter(Boolean).join(': ');
-  return `${head}  ${paint(OUTCOME_COLOURS[outcome], outcome.padEnd(7))}  ${formatDuration(ms).padStart(7)}  ${oneLine(detail)}`.trimEnd();
+  const { outcome, error, stderr, malformed, printed } = record;
+  const problem = [error ?? malformed, !printed && stderr?.split('\n').at(-1)].filter(Boolean).join(': ');
+  return [
+    `${head}  ${paint(OUTCOME_COLOURS[outcome], outcome.padEnd(7))}  ${durationOf(record).padStart(7)}  ${oneLine(problem)}`.trimEnd(),
+    ...detail('stdout', printed?.stdout),
+    ...detail('stderr', printed?.stderr),
+  ].join('\n');
 }
 
-function asJson({ time, session, client, via, event, hook, outcome, ms, error, stderr, malformed }: RunRecord): string {
-  return JSON.stringify({ time, session, client, via, event, hook, outcome, ms, error, stderr, malformed });
+function asJson(run: PastRun): string {
+  const { time, session, client, via, event, outcome, ms, isUntimed, error, stderr, malformed, printed } = run;
+  const output = printed && { stdout: maskText(printed.stdout), stderr: maskText(printed.stderr) };
+  const ending = { outcome, ms: isUntimed ? null : ms, error, stderr, malformed, ...output };
+  return JSON.stringify({ time, session, client, via, event, ...hookData(run), ...ending });
 }
 
-export async function runLog({ json, hook, session = '', follow, ...options }: LogOptions): Promise<number> {
+export async function runLog({ json, hook, session, follow, output, ...options }: LogOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const wanted = (record: LedgerRecord): record is RunRecord | NoteRecord =>
+  const { hooks } = await readContext(scope);
+  const isWanted = (record: PastRecord): record is PastRun | NoteRecord =>
     (record.kind === 'run' || (record.kind === 'note' && !json)) &&
-    (!hook || record.hook === hook) &&
-    record.session.startsWith(session);
-  const cursor: Cursor = {};
-  const unrecorded = noteOnDirectHooks(scope, hook);
-  if (follow && unrecorded) say(unrecorded);
+    (!hook || record.hook === hook || (record.kind === 'run' && Boolean(record.candidates?.includes(hook))));
+  const progress = new Progress(READING_RECORDS);
+  let isFirst = true;
+  const onProgress = (done: number, total: number) => isFirst && progress.update(done, total);
+  const history = new History(scope, { session, isWanted, withOutput: output, onProgress });
+  const notes = notesOnUnrecorded(hooks.filter(({ id }) => id === (hook ?? id)));
+  if (follow) notes.forEach(say);
   let shown = 0;
-  for (;;) {
-    const lines = [...readRecords(scope, cursor)]
-      .filter(wanted)
-      .map((record) => (json ? asJson(record as RunRecord) : asText(record)));
-    if (lines.length > 0) print(lines.join('\n'));
-    shown += lines.length;
-    if (!follow) break;
-    await sleep(POLL_MS);
+  for (; isFirst || follow; isFirst = false) {
+    if (!isFirst) await sleep(POLL_MS);
+    const records = history
+      .next(hooks)
+      .flatMap((ledger) => ledger.records.filter(isWanted))
+      .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+    progress.clear();
+    for (let at = 0; at < records.length; at += LINES_AT_ONCE)
+      print(
+        records
+          .slice(at, at + LINES_AT_ONCE)
+          .map((record) => (json ? asJson(record as PastRun) : asText(record)))
+          .join('\n'),
+      );
+    shown += records.length;
   }
-  if (shown === 0 && !json) {
-    const elsewhere = hook && (await import('../../other-scope.js')).hintAtOtherScope(scope, hook);
-    const hint = elsewhere
-      ? ` ${elsewhere}`
-      : await hintAtUser(
-          scope,
-          (user) => [...readRecords(user)].some(wanted),
-          "The user's hooks have such runs: add --user.",
-        );
-    say((hook || session ? 'No recorded run matches.' : 'No run is on record here.') + hint);
-  }
+  if (shown === 0 && !json) say(hook || session ? 'No recorded run matches.' : 'No run is on record here.');
   // With --json, only an empty answer needs explaining.
-  if (unrecorded && (shown === 0 || !json)) say(unrecorded);
+  if (shown === 0 || !json) notes.forEach(say);
   return EXIT.fine;
 }

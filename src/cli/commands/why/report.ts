@@ -1,8 +1,7 @@
 import type { Block } from '../../../history/blocks.js';
-import { detailsOf, maskedInput, outcomeOf } from '../../../history/describe.js';
+import { detailsOf, durationOf, hookData, maskedInput, outcomeOf } from '../../../history/describe.js';
 import type { TimelineEvent, TimelineRun } from '../../../history/timeline.js';
 import type { RunRecord } from '../../../store/ledger.js';
-import { formatDuration } from '../../../support/duration.js';
 import { displayPath } from '../../../support/paths.js';
 import { count, oneLine } from '../../../support/text.js';
 import { localTime } from '../../../support/time.js';
@@ -35,7 +34,7 @@ function describeRun({ scope, run }: TimelineRun, blocks: Explained): string[] {
   const cells = [
     oneLine(run.hook).padEnd(20),
     paintOutcome(run, 7),
-    formatDuration(run.ms).padStart(7),
+    durationOf(run).padStart(7),
     remarks.filter(Boolean).join(', '),
   ];
   return [
@@ -55,14 +54,14 @@ export function describeEvent({ time, event, subject, runs, notes }: TimelineEve
 
 /** The shape of `why --json`. */
 export function blockData({ scope, run, reason, place, call }: Block): object {
-  const { time, session, client, event, hook, tool } = run;
+  const { time, session, client, event, tool } = run;
   const where = { scope: scope.kind, file: place ? displayPath(place.file) : null, line: place?.line ?? null };
   return {
     time,
     session,
     client,
     event,
-    hook,
+    ...hookData(run),
     ...where,
     outcome: outcomeOf(run),
     reason,
@@ -73,10 +72,10 @@ export function blockData({ scope, run, reason, place, call }: Block): object {
 
 export function eventData({ time, event, subject, runs, notes }: TimelineEvent, blocks: Explained): object {
   const hooks = runs.map(({ scope, run }) => ({
-    hook: run.hook,
+    ...hookData(run),
     scope: scope.kind,
     outcome: outcomeOf(run),
-    ms: run.ms,
+    ms: run.isUntimed ? null : run.ms,
     tokens: estimateTokens(run.context ?? 0),
     reason: blocks.get(run)?.reason,
   }));

@@ -1,0 +1,54 @@
+// The part of `reply-ignored` that goes by what hooks really printed.
+
+import { rulesOf } from '../../model/events.js';
+import { recordsAt } from '../../records/sessions.js';
+import type { Unheard } from '../../records/unheard.js';
+import { count } from '../../support/text.js';
+import { brief } from '../brief.js';
+import type { FoundHook } from '../hooks.js';
+import type { RuleContext, RuleFinding } from '../rule.js';
+import { changedAt } from './entry-ages.js';
+import { type PastRun, trackRecords } from './track-record.js';
+import { blame, dayOf, tryAgain, UNTOLD, whoOf } from './wording.js';
+
+/** The words are not stored, so they are read from the transcript again. */
+function wordsOf({ session, series }: PastRun, stream: 'stdout' | 'stderr'): string {
+  const runs = recordsAt(session.client, series.place).filter((record) => record.kind === 'run');
+  return brief(runs.find(({ clues }) => clues.hook === series.clues.hook)?.[stream]?.trim() ?? '', 80);
+}
+
+function advice({ event }: FoundHook): string {
+  const { context, loops, blocks } = rulesOf(event);
+  const toModel = context && !loops ? ', or with hookSpecificOutput.additionalContext for the agent' : '';
+  return `Reply in JSON with "systemMessage" for the user${toModel}.${blocks ? ' To block, print it on stderr and exit 2.' : ''}`;
+}
+
+function describe(unheard: Unheard, latest: PastRun, hook: FoundHook, runs: string): string {
+  if ('malformed' in unheard) return `gave a reply that did not take effect in ${runs}: ${unheard.malformed}`;
+  const words = wordsOf(latest, unheard.stream);
+  const how = unheard.stream === 'stderr' ? 'on stderr and exited 0' : 'as plain text';
+  return `printed ${words ? `"${words}"` : 'a message'} ${how} in ${runs}, which on ${hook.event} reaches neither you nor the agent`;
+}
+
+export function unheardRuns(context: RuleContext): RuleFinding[] {
+  return trackRecords(context).flatMap(({ hooks, runs }): RuleFinding[] => {
+    const since = Math.max(...hooks.map((hook) => changedAt(hook, context)));
+    const lost = runs.filter(({ time, series }) => series.unheard && time >= since);
+    const [first, latest] = [lost[0], lost.at(-1)];
+    const unheard = latest?.series.unheard;
+    if (!first || !unheard) return [];
+    const [hook] = hooks;
+    const what = describe(unheard, latest, hook, `${count(lost.length, 'run')} since ${dayOf(first.time)}`);
+    const mend = 'malformed' in unheard ? 'Mend the reply.' : advice(hook);
+    return [
+      {
+        severity: 'warning',
+        message: `${whoOf(hooks)} ${what}.`,
+        fix: `${hooks.length > 1 ? `${UNTOLD} ` : ''}${mend} Try it with ${tryAgain(hook, context)}.`,
+        onThisMachine: true,
+        lastSeen: latest.time,
+        ...blame(hooks),
+      },
+    ];
+  });
+}

@@ -1,0 +1,103 @@
+// The runs in the clients' records, in the form that the ledger has them.
+
+import type { ClientRun } from '../clients/types/hook-records.js';
+import { type FoundHook, isDispatched } from '../doctor/hooks.js';
+import { isNamed, suspectsOf } from '../doctor/records/attribution.js';
+import { isToolEvent } from '../model/events.js';
+import type { TalliedSession } from '../records/tallies.js';
+import { hashed } from '../records/tally.js';
+import type { RunRecord } from '../store/ledger.js';
+import type { Place } from '../support/errors.js';
+import { maskText } from '../support/secrets.js';
+import { nameHook } from '../sync/compare/hook-names.js';
+
+/** A run from either source. What is added here to the ledger's record is never stored. */
+export interface PastRun extends RunRecord {
+  from?: 'client';
+  /** The client's record has no duration. */
+  isUntimed?: true;
+  /** Set when the record does not tell whose run it was: the hooks that it may be of. */
+  candidates?: string[];
+  place?: Place;
+  /** Not masked yet. */
+  printed?: { stdout: string; stderr: string };
+}
+
+const STDERR_TAIL = 1000;
+/** The client's record of a run comes after the ledger's, by no more than the rest of its chain. */
+const CLOCK_SLACK_MS = 1000;
+const SAME_BLOCK_MS = 5000;
+
+export const printedBy = ({ stdout = '', stderr = '' }: ClientRun) =>
+  stdout || stderr ? { stdout, stderr } : undefined;
+
+/** The ledger's record of the same run, among those of its session. */
+export function twinOf(
+  run: ClientRun,
+  suspects: readonly FoundHook[],
+  ledger: readonly PastRun[],
+): PastRun | undefined {
+  const { clues, call, event, time, ruling } = run;
+  if (isNamed(clues) && suspects.some((hook) => !isDispatched(hook)) && !clues.hook) return undefined;
+  const ids = clues.hook ? [clues.hook] : suspects.every(isDispatched) ? suspects.map(({ id }) => id) : [];
+  if (ids.length === 0 && !ruling) return undefined;
+  return ledger.findLast((each) => {
+    if (each.event !== event || !(ruling && !clues.hook ? each.ruling : ids.includes(each.hook))) return false;
+    const gap = time - Date.parse(each.time);
+    return call && each.call ? call === each.call : gap > -CLOCK_SLACK_MS && (ids.length > 0 || gap < SAME_BLOCK_MS);
+  });
+}
+
+/** Remembers its answers, since a session has the same few records many times. */
+export function suspectFinder(hooks: readonly FoundHook[]) {
+  const known = new Map<string, FoundHook[]>();
+  return ({ client }: TalliedSession, { event, subject, clues }: ClientRun): FoundHook[] => {
+    const key = JSON.stringify([client, event, subject, clues]);
+    if (!known.has(key)) known.set(key, suspectsOf({ client, event, subject, clues: hashed(clues) }, hooks));
+    return known.get(key) ?? [];
+  };
+}
+
+/** A hook that is no longer there is named after its command. */
+function nameOf(
+  { event, clues: { hook, label } }: ClientRun,
+  suspects: readonly FoundHook[],
+): Pick<PastRun, 'hook' | 'candidates'> {
+  const ids = suspects.map(({ id }) => id);
+  const former =
+    hook ?? (label && nameHook({ event, handler: { type: 'command', command: maskText(label) } }, new Set()));
+  const id = ids.length > 1 ? undefined : (ids[0] ?? former);
+  return id ? { hook: id } : { hook: ids.join(' or ') || 'unknown', candidates: ids };
+}
+
+export function asPastRun(run: ClientRun, session: TalliedSession, suspects: readonly FoundHook[]): PastRun {
+  const { event, call, outcome, ms, error, ruling, reason, stderr = '', subject } = run;
+  const [hook, ...others] = suspects;
+  return {
+    kind: 'run',
+    from: 'client',
+    time: new Date(run.time).toISOString(),
+    session: session.id,
+    client: session.client,
+    via: hook && hook.client !== session.client ? hook.client : undefined,
+    event,
+    call,
+    ...nameOf(run, suspects),
+    outcome,
+    ms: ms ?? 0,
+    isUntimed: ms === undefined || undefined,
+    error,
+    stderr:
+      (error &&
+        maskText(stderr.slice(-2 * STDERR_TAIL))
+          .slice(-STDERR_TAIL)
+          .trim()) ||
+      undefined,
+    ruling,
+    reason: reason && maskText(reason),
+    tool: isToolEvent(event) ? subject : undefined,
+    transcript: session.path,
+    project: session.cwd,
+    place: others.length === 0 ? hook?.place() : undefined,
+  };
+}
