@@ -8,7 +8,10 @@ export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(va
 export const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
 /** The output is checked every time: a case that did not do its work must not be timed. */
-export function run({ name, project: { cwd, env }, argv, input = '', prints, says = '' }, prefix = []) {
+export function run(
+  { name, project: { cwd, env }, argv, input = '', prints, says = '', status: wanted = 0 },
+  prefix = [],
+) {
   const [program, ...args] = [...prefix, ...argv];
   const started = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, {
@@ -19,7 +22,7 @@ export function run({ name, project: { cwd, env }, argv, input = '', prints, say
     maxBuffer: 2 ** 26,
   });
   const ms = performance.now() - started;
-  if (status !== 0 || !prints.test(stdout) || !stderr.includes(says))
+  if (status !== wanted || !prints.test(stdout) || !stderr.includes(says))
     throw new Error(`${name}: exit ${status}\n${stdout}${stderr}`);
   return { ms, stderr };
 }

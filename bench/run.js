@@ -5,6 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { timeCalls } from './calls.js';
 import { timeGrowth } from './growth.js';
+import { timeRecords } from './records.js';
 import { timeReplay } from './replay.js';
 import { timeResident } from './resident.js';
 import { timeSessions } from './sessions.js';
@@ -15,6 +16,7 @@ const PARTS = {
   resident: timeResident,
   growth: timeGrowth,
   replay: timeReplay,
+  records: timeRecords,
 };
 
 const [rounds = '30', ...named] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-import { readRange } from '../support/files.js';
+import { readInto } from '../support/files.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -11,26 +11,26 @@ export interface LineTally {
 }
 
 /**
- * Holds no file open between lines, since a session's subagents are read side by side and may be hundreds. A line of
- * more than `limit` bytes comes in pieces, and the last one may lack its end.
+ * Each line is valid only until the next is asked for. A line of more than `limit` bytes comes in pieces, and the last
+ * line may lack its end. No file stays open, since a session's subagents are read side by side and may be hundreds.
  */
 export function* linesOf(path: string, from = 0, limit = Number.POSITIVE_INFINITY): Generator<Buffer> {
-  let parts: Buffer[] = [];
+  let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   for (let offset = from; ; ) {
-    const chunk = readRange(path, offset, offset + CHUNK_BYTES);
-    if (chunk.length === 0) break;
-    offset += chunk.length;
+    const chunk = readInto(path, offset, buffer);
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      const piece = chunk.subarray(start, end + 1);
-      yield parts.length > 0 ? Buffer.concat([...parts, piece]) : piece;
-      parts = [];
+      yield chunk.subarray(start, end + 1);
       start = end + 1;
     }
-    if (start < chunk.length) parts.push(chunk.subarray(start));
-    if ((parts.length - 1) * CHUNK_BYTES >= limit) yield Buffer.concat(parts.splice(0));
+    if (start > 0) offset += start;
+    else if (chunk.length === 0) return;
+    else if (chunk.length === buffer.length && chunk.length < limit) buffer = Buffer.allocUnsafe(2 * buffer.length);
+    else {
+      yield chunk;
+      offset += chunk.length;
+    }
   }
-  if (parts.length > 0) yield Buffer.concat(parts);
 }
 
 export const isWholeLine = (bytes: Buffer) => bytes[bytes.length - 1] === NEWLINE;

@@ -13,9 +13,9 @@ import { isObject } from '../support/json.js';
 import { version } from '../support/package.js';
 import { safeName, shortHash } from '../support/paths.js';
 import { attempt, type ClientSession, filesOf, foldersOf, newestFirst, readOn, sessionsIn } from './sessions.js';
-import { addRecord, emptyTally, type SessionTally } from './tally.js';
+import { emptyTally, type SessionTally, Tallier } from './tally.js';
 
-export type TalliedSession = ClientSession & SessionTally;
+export type TalliedSession = ClientSession & Omit<SessionTally, 'bookmarks'>;
 
 export interface Tallies {
   /** The one that was written last comes first. */
@@ -57,11 +57,8 @@ function load(session: ClientSession) {
   const saved = tallyFile(session).peek();
   const isCut = saved && Object.entries(saved.bookmarks).some(([file, { offset }]) => offset > (files[file] ?? offset));
   const tally = saved && !isCut ? saved : emptyTally();
-  const unread = Object.entries(files).reduce(
-    (sum, [file, size]) => sum + size - (tally.bookmarks[file]?.offset ?? 0),
-    0,
-  );
-  return { session, files, tally, unread };
+  const left = Object.entries(files).map(([file, size]) => size - (tally.bookmarks[file]?.offset ?? 0));
+  return { session, files, tally, unread: left.reduce((sum, bytes) => sum + bytes, 0) };
 }
 
 /** Brings these sessions' tallies up to date, in the order given, while there is time. */
@@ -78,12 +75,14 @@ export function tallyAll(sessions: readonly ClientSession[], { budgetMs, onProgr
     return Date.now() < deadline;
   };
   for (const [index, each] of sessions.entries()) {
-    const { session, files, tally, unread } = loaded[index] ?? load(each);
+    const { session, files, tally, unread } = loaded.shift() ?? load(each);
     try {
-      const onRecord: Parameters<typeof readOn>[3]['onRecord'] = (record, place) => addRecord(tally, record, place);
-      const isWhole = readOn(session.client, files, tally.bookmarks, { onRecord, goesOn });
+      const tallier = new Tallier(tally);
+      const isWhole = readOn(session.client, files, tally.bookmarks, { onRecord: tallier.onRecord, goesOn });
+      tallier.finish();
       if (unread > 0) toCache(() => tallyFile(session).write(tally));
-      if (isWhole) tallies.sessions.push({ ...session, ...tally });
+      const { bookmarks, ...counts } = tally;
+      if (isWhole) tallies.sessions.push({ ...session, ...counts });
       if (!isWhole || (Date.now() >= deadline && index < sessions.length - 1)) return { ...tallies, isPartial: true };
     } catch (error) {
       if (!isExpected(error)) throw error;

@@ -18,7 +18,7 @@ export interface Series {
 }
 
 /** Runs that ended alike, and of which the records tell the same. The texts are the latest one's. */
-export interface RunSeries extends Series, Pick<ClientRun, 'outcome' | 'error' | 'ruling'> {
+export interface RunSeries extends Series, Pick<ClientRun, 'outcome' | 'error' | 'ruling' | 'isToldOnce'> {
   clues: Clues;
   /** One for each time, or null where the record has none. */
   ms: (number | null)[];
@@ -55,42 +55,70 @@ export function causeIn(stderr: string): string {
   return lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.at(-1) ?? stderr;
 }
 
-/** A hook that fails on each call says the same each time, and masking is the dearest step of a reading. */
-let lastCause = { stderr: '', cause: '' };
+/** Adds records to a tally. */
+export class Tallier {
+  /** Masking is the dearest step of a reading, and only the latest run's texts are kept. So they wait for `finish`. */
+  private readonly latest = new Map<RunSeries, ClientRun>();
+  private readonly seriesByRun = new Map<string, RunSeries>();
 
-function maskedCause(stderr: string): string {
-  if (stderr !== lastCause.stderr)
-    lastCause = { stderr, cause: oneLine(causeIn(maskText(stderr.slice(-STDERR_LOOKED_AT))), CAUSE_LIMIT) };
-  return lastCause.cause;
-}
+  constructor(private readonly tally: SessionTally) {}
 
-function addRun({ runs }: SessionTally, run: ClientRun, time: number, { file, offset }: RecordPlace): void {
-  const { event, subject, outcome, error, ruling, stdout = '', stderr = '' } = run;
-  const [clues, unheard] = [hashed(run.clues), unheardIn(run)];
-  const key = shortHash(JSON.stringify([event, subject, outcome, ruling, clues, unheard]));
-  const place = { file, offset };
-  runs[key] ??= { event, subject, outcome, ruling, clues, unheard, times: [], ms: [], place };
-  const series = runs[key];
-  series.times.push(time);
-  series.ms.push(run.ms ?? null);
-  series.place = place;
-  if (error) Object.assign(series, { error, cause: maskedCause(stderr) || undefined });
-  else if (stdout) {
-    const { contexts = [] } = readOutput(event, { code: 0, stdout, stderr }, {}).verdict;
-    series.context = Buffer.byteLength(contexts.join('')) || series.context;
+  onRecord = (record: HookRecord, place: RecordPlace): void => {
+    const { tally } = this;
+    const fraction = ((Number.parseInt(place.lineId.slice(-8), 16) || place.offset) % 1000) / 1000;
+    if (record.kind === 'session') tally.cwd ??= record.cwd;
+    else if (record.kind === 'event') this.addEvent(record, record.time + fraction);
+    else if (record.kind === 'run') this.addRun(record, record.time + fraction, place);
+    else tally.tools = [...new Set([...tally.tools, ...record.names.filter((name) => name.startsWith('mcp__'))])];
+  };
+
+  finish(): void {
+    for (const [series, { event, error, isToldOnce, stdout = '', stderr = '' }] of this.latest) {
+      const cause = error && oneLine(causeIn(maskText(stderr.slice(-STDERR_LOOKED_AT))), CAUSE_LIMIT);
+      const { contexts = [] } = error ? {} : readOutput(event, { code: 0, stdout, stderr }, {}).verdict;
+      const context = Buffer.byteLength(contexts.join('')) || series.context;
+      Object.assign(series, { error, isToldOnce, cause: cause || undefined, context });
+    }
   }
-}
 
-function addEvent({ events }: SessionTally, { event, subject }: Omit<Series, 'times'>, time: number): void {
-  const key = `${event} ${subject ?? ''}`;
-  events[key] ??= { event, subject, times: [] };
-  events[key].times.push(time);
-}
+  private addEvent({ event, subject }: Omit<Series, 'times'>, time: number): void {
+    const { events } = this.tally;
+    const key = `${event} ${subject ?? ''}`;
+    events[key] ??= { event, subject, times: [] };
+    const { times } = events[key];
+    // One line may stand for several calls.
+    times.push(
+      Math.floor(time) === Math.floor(times.at(-1) ?? 0) && times.includes(time, -32)
+        ? (times.at(-1) ?? 0) + 0.001
+        : time,
+    );
+  }
 
-export function addRecord(tally: SessionTally, record: HookRecord, place: RecordPlace): void {
-  const fraction = ((Number.parseInt(place.lineId.slice(-8), 16) || 0) % 1000) / 1000;
-  if (record.kind === 'session') tally.cwd ??= record.cwd;
-  else if (record.kind === 'event') addEvent(tally, record, record.time + fraction);
-  else if (record.kind === 'run') addRun(tally, record, record.time + fraction, place);
-  else tally.tools = [...new Set([...tally.tools, ...record.names.filter((name) => name.startsWith('mcp__'))])];
+  private addRun(run: ClientRun, time: number, { file, offset }: RecordPlace): void {
+    const { event, subject, outcome, ruling, clues } = run;
+    const unheard = unheardIn(run);
+    const likeness = JSON.stringify([event, subject, outcome, ruling, clues, unheard]);
+    let series = this.seriesByRun.get(likeness);
+    if (!series) {
+      const key = shortHash(likeness);
+      const { runs } = this.tally;
+      runs[key] ??= {
+        event,
+        subject,
+        outcome,
+        ruling,
+        clues: hashed(clues),
+        unheard,
+        times: [],
+        ms: [],
+        place: { file, offset },
+      };
+      series = runs[key];
+      this.seriesByRun.set(likeness, series);
+    }
+    series.times.push(time);
+    series.ms.push(run.ms ?? null);
+    series.place = { file, offset };
+    this.latest.set(series, run);
+  }
 }

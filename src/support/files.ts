@@ -74,9 +74,8 @@ export function writePrivate(path: string, content: string | Uint8Array): void {
   }
 }
 
-/** The bytes of a file from `start` up to `end`, or up to the file's end. */
-export function readRange(path: string, start: number, end: number): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.max(0, end - start));
+/** The part of `bytes` that a file's content from `start` on has filled. */
+export function readInto(path: string, start: number, bytes: Buffer): Buffer {
   const file = openSync(path, 'r');
   try {
     return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
@@ -84,6 +83,10 @@ export function readRange(path: string, start: number, end: number): Buffer {
     closeSync(file);
   }
 }
+
+/** The bytes of a file from `start` up to `end`, or up to the file's end. */
+export const readRange = (path: string, start: number, end: number) =>
+  readInto(path, start, Buffer.allocUnsafe(Math.max(0, end - start)));
 
 export function readTail(path: string, bytes: number): string {
   const { size } = statSync(path);

@@ -34,7 +34,8 @@ const occurred = (event: EventName, time: number, subject?: string): HookRecord 
 });
 
 function beginning(line: JsonObject, cwd: string, time: number): HookRecord[] {
-  if (line.isSidechain) return [{ kind: 'session', cwd }];
+  // A fork may begin with a copy of a compaction.
+  if (line.isSidechain || line.subtype === 'compact_boundary') return [{ kind: 'session', cwd }];
   const named = /^SessionStart:(.+)/.exec(String(valueAt(line, ['attachment', 'hookName'])))?.[1];
   const isCleared = /^<(local-command-caveat|command-name>\/clear)/.test(String(valueAt(line, ['message', 'content'])));
   return [{ kind: 'session', cwd }, occurred('SessionStart', time, named ?? (isCleared ? 'clear' : 'startup'))];

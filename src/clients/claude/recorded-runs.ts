@@ -12,6 +12,7 @@ type Occasion = Pick<ClientRun, 'time' | 'event' | 'subject' | 'call'>;
 type Ending = Omit<ClientRun, 'kind' | keyof Occasion>;
 
 const FAILURE_LEAD = /^Failed with non-blocking status code: (No stderr output$)?/;
+const CANNOT_START = 'Error occurred while executing hook command';
 const FAILED_CLOSED = /^(failed|timed out)[^\n]*; blocking because onFailure[^\n]*\n?(No stderr output)?/;
 /** A reason of the hook's own may start with a word in brackets too. */
 const LABELLED = /^\[((?=[^\]]*[ ./]).*?)\]: (.*)$/s;
@@ -62,6 +63,7 @@ function failure(attachment: JsonObject): Ending[] {
   return withClues(label, clues, {
     outcome: 'failed',
     ms: numberIn(attachment.durationMs),
+    isToldOnce: said.startsWith(CANNOT_START) || undefined,
     error: flaw !== undefined ? 'its reply is not valid' : code ? exitedWith(code) : 'it ended with an error',
     stdout: textField(attachment, 'stdout'),
     stderr: flaw ?? said,

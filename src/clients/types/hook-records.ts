@@ -35,6 +35,8 @@ export interface ClientRun extends Occasion {
   ms?: number;
   /** Why it failed, as a clause. */
   error?: string;
+  /** The client records only the first such failure of a session. */
+  isToldOnce?: true;
   ruling?: Exclude<Ruling, 'allow'>;
   reason?: string;
   stdout?: string;

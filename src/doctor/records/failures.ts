@@ -8,8 +8,8 @@ import { type DoctorContext, recordedHooks } from '../context.js';
 import type { FoundHook } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
 import { changedAt, scriptsOf } from './entry-ages.js';
-import { pastSessions, sessionsWith } from './past-sessions.js';
-import { occurrencesOf, type PastRun, type TrackRecord, unledgered } from './track-record.js';
+import { isEverywhere, pastSessions, sessionsWith } from './past-sessions.js';
+import { isInferable, occurrencesOf, type PastRun, type TrackRecord, unledgered } from './track-record.js';
 
 export interface Failing {
   /** Several when the records do not tell which of them it is. */
@@ -49,7 +49,7 @@ function inLedger(context: RuleContext): Failing[] {
 }
 
 /** For each of some times in order, how many of `times` are not later. */
-function ranks(at: readonly number[], times: readonly number[]): number[] {
+function ranks(at: readonly number[], times: Float64Array): number[] {
   let rank = 0;
   return at.map((time) => {
     while ((times[rank] ?? Number.POSITIVE_INFINITY) <= time) rank += 1;
@@ -57,16 +57,19 @@ function ranks(at: readonly number[], times: readonly number[]): number[] {
   });
 }
 
-/** A good run may leave no record, so it is an occurrence of the event without a failure. */
-function judge(hooks: Failing['hooks'], runs: readonly PastRun[], occurrences: readonly number[]): Failing | undefined {
-  const failed = runs.filter(({ series }) => series.error);
+/** A good run may leave no record, so `all` has the times at which the hook was due, and `recorded` those of its records. */
+function judge(
+  hooks: Failing['hooks'],
+  failed: readonly PastRun[],
+  all: Float64Array,
+  recorded: Float64Array,
+): Failing | undefined {
   const latest = failed.at(-1);
   if (!latest) return undefined;
   const times = failed.map(({ time }) => time);
-  const all = occurrences.length > 0 ? occurrences : runs.map(({ time }) => time);
   const ranked = ranks(times, all);
   const end = ranked.at(-1) ?? 0;
-  const goodSince = Math.max(all.length - end, runs.filter(({ time }) => time > latest.time).length);
+  const goodSince = Math.max(all.length - end, recorded.length - (ranks([latest.time], recorded)[0] ?? 0));
   const streak = failed.length - ranked.findIndex((rank, index) => end - rank <= failed.length - 1 - index);
   const { error = '', cause } = latest.series;
   const common = { hooks, last: latest.time, error, cause };
@@ -82,22 +85,30 @@ function judge(hooks: Failing['hooks'], runs: readonly PastRun[], occurrences: r
     : inRow;
 }
 
-function inRecords({ hooks, runs }: TrackRecord, context: DoctorContext): Failing | undefined {
+function inRecords({ hooks, runs, times }: TrackRecord, context: DoctorContext): Failing | undefined {
   const since = Math.max(...hooks.map((hook) => changedAt(hook, context)));
   // After a time limit was raised, a timeout under the old one says nothing.
   const isUnderOldLimit = ({ series: { clues } }: PastRun) =>
     hooks.every(({ timeoutMs = 0 }) => timeoutMs > (clues.withinMs ?? Number.POSITIVE_INFINITY));
-  const recent = runs.filter((run) => run.time >= since && !isUnderOldLimit(run));
-  if (!recent.some(({ series }) => series.error)) return undefined;
-  const here = new Set(pastSessions(context).here);
-  const over = (isHereOnly: boolean) =>
-    judge(
+  const failed = runs.filter((run) => run.series.error && run.time >= since && !isUnderOldLimit(run));
+  if (failed.length === 0) return undefined;
+  if (!hooks.every(isInferable)) return judge(hooks, failed, times, times);
+  const toldOnce = failed.filter(({ series }) => series.isToldOnce);
+  const untold = new Set(toldOnce.map(({ session }) => session));
+  const dueIn = (isHereOnly: boolean) => {
+    const due = occurrencesOf(
       hooks,
-      recent.filter(({ session }) => !isHereOnly || here.has(session)),
-      occurrencesOf(hooks, sessionsWith(hooks[0], context, { isHereOnly })),
+      sessionsWith(hooks[0], context, { isHereOnly }).filter((session) => !untold.has(session)),
     );
+    return untold.size > 0 ? Float64Array.from([...due, ...toldOnce.map(({ time }) => time)]).sort() : due;
+  };
+  const here = new Set(pastSessions(context).here);
+  const failedHere = () => failed.filter(({ session }) => here.has(session));
   // One of the user's hooks may fail in this project alone.
-  return over(false) ?? over(true);
+  return (
+    judge(hooks, failed, dueIn(false), times) ??
+    (isEverywhere(hooks[0], context) ? judge(hooks, failedHere(), dueIn(true), new Float64Array()) : undefined)
+  );
 }
 
 export function failingHooks(context: RuleContext): Failing[] {

@@ -9,23 +9,27 @@ import type { DoctorContext } from '../context.js';
 import { type FoundHook, isDispatched } from '../hooks.js';
 import { ageOf, scriptsOf } from './entry-ages.js';
 import { sessionsWith } from './past-sessions.js';
-import { dueTimes, isInferable, occurrencesOf, type PastRun, runsOf, timesOf, trackRecords } from './track-record.js';
+import {
+  dueTimes,
+  isInferable,
+  occurrencesOf,
+  type PastRun,
+  timesOf,
+  trackRecordOf,
+  trackRecords,
+} from './track-record.js';
 
-/** Since when the hook has been registered, as far as can be told. A script is usually as old as its entry, or newer. */
+/** Since when the hook has been registered, as far as can be told. An entry is usually as old as its script. */
 function registeredAt(
   hook: FoundHook,
   context: DoctorContext,
-  runs: readonly PastRun[],
-  due: readonly number[],
+  firstRun: number | undefined,
+  due: Float64Array,
 ): number {
   const { since, change } = ageOf(hook, context);
   const scripts = change === 'added' ? [] : scriptsOf(hook).flatMap((path) => context.disk.stat(path)?.mtimeMs ?? []);
-  const firstRun = runs[0]?.time ?? since;
-  return Math.min(
-    since,
-    scripts.length > 0 ? Math.max(...scripts) : since,
-    runs[0] ? (due.findLast((time) => time <= firstRun) ?? firstRun) : since,
-  );
+  const firstDue = firstRun && (due.findLast((time) => time <= firstRun) ?? firstRun);
+  return Math.min(since, scripts.length > 0 ? Math.max(...scripts) : since, firstDue ?? since);
 }
 
 function runsInTurn(
@@ -35,9 +39,8 @@ function runsInTurn(
   since: number,
   named?: string,
 ): number {
-  const session = sessionsWith(hook, context, { isHereOnly: context.scope.kind === 'project' }).find(
-    ({ id }) => id === (named ?? id),
-  );
+  const sessions = sessionsWith(hook, context, { isHereOnly: context.scope.kind === 'project' });
+  const session = sessions.find(({ id }) => id === (named ?? id));
   if (!session) return 0;
   const began = Math.max(since, timesOf([session], ({ event }) => event === 'UserPromptSubmit').at(-1) ?? 0);
   return Math.max(
@@ -49,21 +52,23 @@ function runsInTurn(
 /** Nothing for a hook whose runs are in the ledger, or nowhere. `session` is the one whose latest turn counts. */
 export function runCounts(hook: FoundHook | undefined, context: DoctorContext, session?: string): Partial<HookStatus> {
   if (!hook || isDispatched(hook) || !HOOK_RECORDS[hook.client]) return {};
-  const runs = runsOf(hook, context);
+  const { runs, times } = trackRecordOf(hook, context);
   const allDue = dueTimes(hook, context);
-  const since = registeredAt(hook, context, runs, allDue);
+  const since = registeredAt(hook, context, times[0], allDue);
   const due = allDue.filter((time) => time >= since);
   const lastDue = due.at(-1) ?? 0;
   const latest = runs.findLast(({ time }) => time >= lastDue);
   const mayBeItsOwn = trackRecords(context).some(
-    (record) => record.hooks.includes(hook) && record.runs.some(({ time, series }) => time >= lastDue && series.error),
+    (record) =>
+      record.hooks.includes(hook) &&
+      record.runs.some(({ time, series }) => (time >= lastDue || series.isToldOnce) && series.error),
   );
   const recent = runs.slice(-RECENT_RUNS);
   const last = latest?.time ?? lastDue;
   return {
     runsFrom: isInferable(hook) || allDue.length > 0 || runs.length > 0 ? 'client' : null,
-    runs: Math.max(runs.length, due.length),
-    runsInferred: due.length > runs.length,
+    runs: Math.max(times.length, due.length),
+    runsInferred: due.length > times.length,
     runsThisTurn: runsInTurn(hook, context, runs, since, session),
     lastRun: last ? new Date(last).toISOString() : null,
     // The client records no failure at a session's end.

@@ -5,6 +5,7 @@ import type { ClientId } from '../../model/clients.js';
 import { rulesOf } from '../../model/events.js';
 import type { TalliedSession } from '../../records/tallies.js';
 import type { RunSeries, Series } from '../../records/tally.js';
+import { RECENT_RUNS } from '../../store/summary.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { type FoundHook, isDispatched } from '../hooks.js';
 import { isNamed, mayTake, suspectsOf } from './attribution.js';
@@ -18,32 +19,62 @@ export interface PastRun {
   session: TalliedSession;
 }
 
+/** One session's share of a track record. What is before `since` does not count. */
+interface Part {
+  series: RunSeries;
+  session: TalliedSession;
+  since: number;
+}
+
 /** The runs of one hook, or those that may be of any of several. */
 export interface TrackRecord {
   hooks: [FoundHook, ...FoundHook[]];
-  /** Oldest first. */
+  /** Of every run, oldest first. */
+  times: Float64Array;
+  /** The runs that failed or were not heard, and at least the latest of the others. Oldest first. */
   runs: PastRun[];
 }
 
-/** Takes each line once, although a fork of its session has a copy. */
-class Copies {
-  private readonly seen = new Map<number, TalliedSession>();
-
-  has(time: number, session: TalliedSession): boolean {
-    const first = this.seen.get(time);
-    if (!first) this.seen.set(time, session);
-    return first !== undefined && first !== session;
+/** In order and in whole milliseconds, with each line once, although a fork of its session has a copy. */
+function inOrder(lists: readonly (readonly number[])[]): Float64Array {
+  const all = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
+  let size = 0;
+  for (const list of lists) {
+    all.set(list, size);
+    size += list.length;
   }
+  size = 0;
+  let last = 0;
+  for (const time of all.sort()) {
+    if (time !== last) all[size++] = Math.floor(time);
+    last = time;
+  }
+  return all.subarray(0, size);
 }
 
-/** Oldest first, so that a line counts for the session that it was first written in. */
-const inOrder = (sessions: readonly TalliedSession[]) => sessions.toReversed();
+function trackOf(hooks: TrackRecord['hooks'], parts: readonly Part[]): TrackRecord {
+  const runs: PastRun[] = [];
+  for (const { series, session, since } of parts) {
+    const { times, ms, error, unheard } = series;
+    for (let index = error || unheard ? 0 : Math.max(0, times.length - RECENT_RUNS); index < times.length; index++) {
+      const time = times[index] ?? 0;
+      if (time >= since) runs.push({ time, ms: ms[index] ?? null, series, session });
+    }
+  }
+  runs.sort((a, b) => a.time - b.time);
+  const distinct = runs.filter(
+    ({ time, session }, at) => time !== runs[at - 1]?.time || session === runs[at - 1]?.session,
+  );
+  for (const run of distinct) run.time = Math.floor(run.time);
+  const lists = parts.map(({ series: { times }, since }) => (since ? times.filter((time) => time >= since) : times));
+  return { hooks, times: inOrder(lists), runs: distinct };
+}
 
 export const trackRecords = memoised((context): TrackRecord[] => {
   const { sessions, here } = pastSessions(context);
   const isHere = new Set(here);
   const everywhere = context.hooks.filter((hook) => isEverywhere(hook, context));
-  const records = new Map<string, TrackRecord & { copies: Copies }>();
+  const records = new Map<string, { hooks: TrackRecord['hooks']; parts: Part[] }>();
   const known = new Map<string, FoundHook[]>();
   const suspectsIn = (session: TalliedSession, key: string, series: RunSeries) => {
     const { client } = session;
@@ -54,25 +85,24 @@ export const trackRecords = memoised((context): TrackRecord[] => {
     if (!known.has(name)) known.set(name, suspectsOf({ ...series, client }, hooks));
     return known.get(name) ?? [];
   };
-  for (const session of inOrder(sessions)) {
+  // Oldest first, so that a line counts for the session that it was first written in.
+  for (const session of sessions.toReversed()) {
     for (const [key, series] of Object.entries(session.runs)) {
       const [first, ...others] = suspectsIn(session, key, series);
       if (!first) continue;
       const name = [first, ...others].map((hook) => context.hooks.indexOf(hook)).join();
-      const record = records.get(name) ?? { hooks: [first, ...others], runs: [], copies: new Copies() };
+      const record = records.get(name) ?? { hooks: [first, ...others], parts: [] };
       records.set(name, record);
       // A record without a name may be of a hook that has gone since.
       const since = isNamed(series.clues) ? 0 : eventAgeOf(first, context);
-      for (const [index, time] of series.times.entries())
-        if (time >= since && !record.copies.has(time, session))
-          record.runs.push({ time: Math.floor(time), ms: series.ms[index] ?? null, series, session });
+      record.parts.push({ series, session, since });
     }
   }
-  return [...records.values()].map(({ hooks, runs }) => ({ hooks, runs: runs.sort((a, b) => a.time - b.time) }));
+  return [...records.values()].map(({ hooks, parts }) => trackOf(hooks, parts));
 });
 
-export const runsOf = (hook: FoundHook, context: DoctorContext): PastRun[] =>
-  trackRecords(context).find(({ hooks }) => hooks.length === 1 && hooks[0] === hook)?.runs ?? [];
+export const trackRecordOf = (hook: FoundHook, context: DoctorContext): TrackRecord =>
+  trackRecords(context).find(({ hooks }) => hooks.length === 1 && hooks[0] === hook) ?? trackOf([hook], []);
 
 /** Those that the ledger has nothing of. */
 export const unledgered = (context: DoctorContext) =>
@@ -82,19 +112,16 @@ export const unledgered = (context: DoctorContext) =>
 export function timesOf(
   sessions: readonly TalliedSession[],
   isWanted: (series: Series, client: ClientId) => boolean,
-): number[] {
-  const copies = new Copies();
+): Float64Array {
   const verdicts = new Map<string, boolean>();
-  const times: number[] = [];
-  for (const session of sessions) {
-    for (const [key, series] of Object.entries(session.events)) {
-      const name = `${session.client} ${key}`;
-      if (!verdicts.has(name)) verdicts.set(name, isWanted(series, session.client));
-      if (!verdicts.get(name)) continue;
-      for (const time of series.times) if (!copies.has(time, session)) times.push(Math.floor(time));
-    }
-  }
-  return Array.from(Float64Array.from(times).sort());
+  const lists = sessions.flatMap(({ client, events }) =>
+    Object.entries(events).flatMap(([key, series]) => {
+      const name = `${client} ${key}`;
+      if (!verdicts.has(name)) verdicts.set(name, isWanted(series, client));
+      return verdicts.get(name) ? [series.times] : [];
+    }),
+  );
+  return inOrder(lists);
 }
 
 const isNarrow = ({ matcher, event }: FoundHook) =>
@@ -110,13 +137,14 @@ export function isInferable(hook: FoundHook): boolean {
 }
 
 /** When all of these hooks were due, had they been registered. None when that cannot be told. */
-export function occurrencesOf(hooks: TrackRecord['hooks'], sessions: readonly TalliedSession[]): number[] {
-  if (!hooks.every(isInferable)) return [];
-  return timesOf(sessions, (series, client) => hooks.every((hook) => mayTake(hook, { ...series, client })));
+export function occurrencesOf(hooks: TrackRecord['hooks'], sessions: readonly TalliedSession[]): Float64Array {
+  return timesOf(hooks.every(isInferable) ? sessions : [], (series, client) =>
+    hooks.every((hook) => mayTake(hook, { ...series, client })),
+  );
 }
 
 /** When a hook was due. A session leaves no sign of its end, so each but the latest two counts as having ended. */
-export function dueTimes(hook: FoundHook, context: DoctorContext, options?: { isHereOnly: boolean }): number[] {
+export function dueTimes(hook: FoundHook, context: DoctorContext, options?: { isHereOnly: boolean }): Float64Array {
   const sessions = sessionsWith(hook, context, options);
   if (isInferable(hook) || hook.event !== 'SessionEnd' || isNarrow(hook) || hook.component)
     return occurrencesOf([hook], sessions);

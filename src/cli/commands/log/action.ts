@@ -3,6 +3,7 @@ import type { PastRun } from '../../../history/client-runs.js';
 import { durationOf, hookData } from '../../../history/describe.js';
 import { History, type PastRecord } from '../../../history/recorded.js';
 import { notesOnUnrecorded } from '../../../history/unrecorded.js';
+import { causeIn } from '../../../records/tally.js';
 import type { NoteRecord } from '../../../store/ledger.js';
 import { sleep } from '../../../support/deadline.js';
 import { maskText } from '../../../support/secrets.js';
@@ -22,7 +23,7 @@ function asText(record: PastRun | NoteRecord): string {
   const head = `${paint('dim', `${localTime(record.time)}  ${oneLine(record.session).slice(0, 8).padEnd(8)}`)}  ${oneLine(record.event).padEnd(16)}  ${oneLine(record.hook).padEnd(20)}`;
   if (record.kind === 'note') return `${head}  ${oneLine(record.text)}`;
   const { outcome, error, stderr, malformed, printed } = record;
-  const problem = [error ?? malformed, !printed && stderr?.split('\n').at(-1)].filter(Boolean).join(': ');
+  const problem = [error ?? malformed, !printed && stderr && causeIn(stderr)].filter(Boolean).join(': ');
   return [
     `${head}  ${paint(OUTCOME_COLOURS[outcome], outcome.padEnd(7))}  ${durationOf(record).padStart(7)}  ${oneLine(problem)}`.trimEnd(),
     ...detail('stdout', printed?.stdout),
