@@ -19,7 +19,7 @@ const ACTIONS: [RegExp, FileUse['action']][] = [
 const OPENS = /^(open|fs\.openSync|\.open)$/;
 const MODES: Record<string, FileUse['action']> = { a: 'appends to', w: 'overwrites' };
 const RUNS = /^(subprocess\.\w+|os\.(system|popen|exec\w+)|child_process\.\w+|Bun\.spawn(Sync)?)$/;
-const MAKES_UNIQUE_NAME =
+export const MAKES_UNIQUE_NAME =
   /^(tempfile\.(mkdtemp|TemporaryDirectory)|fs\.(promises\.)?mkdtemp(Sync)?|os\.getpid|uuid\.uuid4|crypto\.randomUUID)$/;
 
 /** A method of a path is named with a dot before it, and its path is its receiver. */

@@ -6,7 +6,7 @@ import { calls, type Located, type Place } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
 import type { Module, Value, Values } from './values.js';
 
-const EXITS = /^((sys|process|Deno)\.exit|os\._exit|exit|quit|SystemExit)$/;
+export const EXITS = /^((sys|process|Deno)\.exit|os\._exit|exit|quit|SystemExit)$/;
 
 function codesOf(values: Values, { language }: Module): Exit['code'][] {
   const codeOf = (value: Value) => {

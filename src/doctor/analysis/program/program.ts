@@ -108,6 +108,7 @@ export class ProgramReader {
         language,
         text: module.text,
         bare: withoutComments(module),
+        program: { module, flow },
         parseError: module.tree.error,
         exits: own(exits),
         prints: own(prints),

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import type { Trace } from '../../../shell/trace.js';
 import type { Disk } from '../../disk.js';
+import type { Flow } from '../program/flow.js';
+import type { Module } from '../program/values.js';
 
 export type Language = 'shell' | 'python' | 'javascript' | 'other';
 
@@ -106,6 +108,12 @@ export interface Import {
   problem?: { text: string; certain: boolean; path?: string; fix?: string };
 }
 
+/** Code as a module, and the program that it is a part of. */
+export interface Program {
+  module: Module;
+  flow: Flow;
+}
+
 /** What reading a script or an inline command tells, in the same terms for every language. */
 export interface Code {
   /** Undefined for a hook's own command. */
@@ -115,6 +123,8 @@ export interface Code {
   /** The text with its comments turned into spaces. */
   bare: string;
   trace?: Trace;
+  /** Of Python, JavaScript and TypeScript. */
+  program?: Program;
   /** Of Python, JavaScript and TypeScript. What is known of such code may then be a part only. */
   parseError?: { message: string; start: number };
   exits: Exit[];
