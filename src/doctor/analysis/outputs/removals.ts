@@ -1,0 +1,46 @@
+// Whether a hook may take a file away again.
+
+import { basename, dirname } from 'node:path';
+import { UNKNOWN } from '../../../shell/values.js';
+import { ancestors, homeFolder, isInside } from '../../../support/paths.js';
+import { escapeRegex } from '../../../support/text.js';
+import type { Code } from '../scripts/code.js';
+import type { Effects } from './walk.js';
+
+const SHELL_REMOVAL = /\b(rm|mv|logrotate)\b|-delete\b/;
+const PROGRAM_REMOVAL = /\b(unlink|rmtree|rmSync|renameSync|os\.(remove|rename|replace)|File(Utils)?\.(delete|rm))/;
+/** Nearly every hook names these. */
+const COMMON_FOLDER = /^(\.(claude|codex|gemini|github|hookctl|local|config)|hooks|plugins)$/;
+
+function patternOf(removal: string): RegExp {
+  // It cannot be told where `..` leads from an unknown folder.
+  const parts = removal.replace(/^.*\/\.\.?(?=\/|$)/s, UNKNOWN).replace(/\/+$/, '');
+  const source = parts.split(/(\0|\*\*\/|[*?]|\[.*?\])/).map((part, index) => {
+    if (index % 2 === 0) return escapeRegex(part);
+    return part === UNKNOWN || part === '**/' ? '.*' : '[^/]*';
+  });
+  return new RegExp(`^${source.join('')}$`);
+}
+
+/** Whether it has code that removes files, and that the walk does not read: in a string, or in another language. */
+function removesUnseen(code: Code, { reached }: Effects): boolean {
+  const { language, bare, runs } = code;
+  if (!reached.has(code)) return SHELL_REMOVAL.test(bare) || PROGRAM_REMOVAL.test(bare);
+  if (language !== 'shell') return runs.some(({ words }) => SHELL_REMOVAL.test(words.join(' ')));
+  return PROGRAM_REMOVAL.test(bare);
+}
+
+/** Where nothing is known of what a hook removes, it counts if the hook names the file or one of its folders. */
+export function mayRemove(path: string, effects: Effects, all: readonly Code[], project = '/'): boolean {
+  const places = ancestors(path);
+  const isBlind = (removal: string) => removal.startsWith(UNKNOWN) && !/\w/.test(removal);
+  const patterns = effects.removals.filter((removal) => !isBlind(removal)).map(patternOf);
+  if (patterns.some((pattern) => places.some((place) => pattern.test(place)))) return true;
+  if (!effects.removals.some(isBlind) && !all.some((code) => removesUnseen(code, effects))) return false;
+  const names = ancestors(dirname(path))
+    .filter((folder) => !isInside(folder, project) && !isInside(folder, homeFolder()))
+    .map((folder) => basename(folder))
+    .filter((name) => !COMMON_FOLDER.test(name));
+  const named = new RegExp(`(?<![\\w-])(${[basename(path), ...names].map(escapeRegex).join('|')})(?![\\w-])`);
+  return all.some(({ bare }) => named.test(bare));
+}
