@@ -10,16 +10,16 @@ import { takeHandoff } from '../store/handoffs.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { readPlan } from '../store/plan.js';
 import { isFirstTime, readSession, takeNotices } from '../store/sessions.js';
+import type { StartCaller } from '../store/start-marks.js';
 import { toList } from '../support/json.js';
 import { someOf } from '../support/text.js';
 import { chainsOfCall } from './call-chains.js';
-import type { StartCaller } from './claim.js';
 import { claimStart } from './claim.js';
 import { takeLateReplies } from './command.js';
 import { emulateMissingFeatures } from './emulation.js';
 import { handoversOf } from './handovers.js';
 import type { HookCall } from './hook-call.js';
-import { recordModule, stepsForModule } from './hooks-module.js';
+import { recordLaunch, recordModule, stepsForModule } from './hooks-module.js';
 import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, needsSessionWork, type PreparedPlan, prepareEvent } from './prepare.js';
@@ -117,6 +117,7 @@ export async function answerEvent(
   const applied = await readOwnPlan(call.scope);
   // That work keeps state in its modules, and would hold up the resident's other calls.
   if (call.takenAt !== undefined && needsSessionWork(call, applied)) return { declined: 'repair' };
+  if (isSessionStart(call)) recorder.attempt(() => recordLaunch(call, caller));
   if (isRepeat(call, caller)) return isSessionStart(call) ? answerRelay(call) : {};
   if (isSessionStart(call)) recorder.attempt(() => recordModule(call, applied));
   const relays = relayCount(call, applied);

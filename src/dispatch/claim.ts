@@ -5,12 +5,11 @@ import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { createLink, linkAgeMs } from '../store/lock.js';
 import { userScope } from '../store/scope.js';
+import type { StartCaller } from '../store/start-marks.js';
 import { variable } from '../support/environment.js';
 import { linkTarget } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
 import type { HookCall } from './hook-call.js';
-
-export type StartCaller = 'entry' | 'plugin';
 
 /** The calls for one event come within milliseconds. This allows for a machine under load. */
 export const PAIRED_WITHIN_MS = 30_000;

@@ -1,7 +1,8 @@
 import { readHandovers, saveHandovers, sessionHandovers, sharedHandovers } from '../store/handovers.js';
+import type { StartCaller } from '../store/start-marks.js';
 import { sleep } from '../support/deadline.js';
 import { linkTarget } from '../support/files.js';
-import { claimPath, PAIRED_WITHIN_MS, type StartCaller } from './claim.js';
+import { claimPath, PAIRED_WITHIN_MS } from './claim.js';
 import type { HookCall } from './hook-call.js';
 import { isSessionStart } from './prepare.js';
 

@@ -8,6 +8,7 @@ import { joined, mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { moduleRecordFile } from '../store/module-record.js';
 import type { AppliedPlan } from '../store/plan.js';
 import { isFirstTime, sessionDirOf } from '../store/sessions.js';
+import { markStart, type StartCaller } from '../store/start-marks.js';
 import { sleep } from '../support/deadline.js';
 import { variable } from '../support/environment.js';
 import { stampOf } from '../support/files.js';
@@ -26,14 +27,24 @@ export function stepsForModule(call: HookCall, chains: EventChains): Step[] {
   return slot.cleaner && slot.isAtWork(slot.cleaner) && !slot.released(slot.cleaner) ? [] : lastSteps(event, chains);
 }
 
+const expectsRepairPlugin = ({ runtime, launchFolder }: HookCall) =>
+  runtime.module && !launchFolder && variable(runtime.pidVariable);
+
+/** Notes who has heard of a launch. The client says nothing when it skips the repair plugin. */
+export function recordLaunch(call: HookCall, caller: StartCaller): void {
+  if (expectsRepairPlugin(call) && call.common.source === 'startup') markStart(call.sessionDir, caller);
+}
+
 /** Notes at a session start whether the client has run the module, for doctor and the start-up check. */
-export function recordModule({ scope, client, runtime, moduleReport, launchFolder }: HookCall, plan?: AppliedPlan) {
+export function recordModule(call: HookCall, plan?: AppliedPlan) {
+  const { scope, client, runtime, moduleReport } = call;
   const { module } = runtime;
-  if (!module || launchFolder || !variable(runtime.pidVariable)) return;
+  if (!module || !expectsRepairPlugin(call)) return;
   const chains = currentChains(plan?.chains, client);
   const wraps = byEvent(chains).some(([event]) => lastSteps(event, chains).length > 0);
   const record = {
-    ran: Boolean(moduleReport),
+    ran: Boolean(moduleReport && !moduleReport.isOnlyLoaded),
+    ...(moduleReport?.isOnlyLoaded && { isOnlyLoaded: moduleReport.isOnlyLoaded }),
     wanted: wraps || Boolean(plan?.plugins.some((rule) => turnsOff(rule))),
     stamp: stampOf(module.file(scope)),
     off: [...new Set(moduleReport?.off)],

@@ -5,6 +5,8 @@ import { RecordFile } from './record.js';
 /** What the latest session start saw of the hooks module. The client itself says nothing when it skips one. */
 export interface ModuleRecord {
   ran: boolean;
+  /** It was loaded, and turned the plugins of `off` off, but was not given the start's event. */
+  isOnlyLoaded?: true;
   /** The baseline that was in force had a use for it. */
   wanted: boolean;
   /** Of the module's file, before that start repaired it. */

@@ -9,7 +9,7 @@ import { compact, isObject, type JsonObject, toList, tryParseJson, valueAt } fro
 import { canonicalReply } from '../canonical/reply.js';
 import type { HooksModule, ModuleReport } from '../types/runtime.js';
 
-/** The module sets it before each event that it wraps. */
+/** The module sets it as plugins load, if it has any to turn off, and before each event that it wraps. */
 export const moduleVariable = (scope: Scope) => `HOOKCTL_${scope.kind.toUpperCase()}_MODULE`;
 
 /** The user's plugin would shadow a project's of the same name. */
@@ -45,9 +45,10 @@ const KNOWN_FIELDS = [
 function report(scope: Scope): ModuleReport | undefined {
   const said = tryParseJson(variable(moduleVariable(scope)) ?? '');
   // A client that the agent starts inherits the variable.
-  if (!isObject(said) || said.pid !== variable('CLAUDE_PID') || Date.now() - Number(said.time) > FRESH_MS)
-    return undefined;
-  return { events: toList(said.events).map(String), off: toList(said.off).map(String) };
+  if (!isObject(said) || said.pid !== variable('CLAUDE_PID')) return undefined;
+  const off = toList(said.off).map(String);
+  if (!said.events) return { events: [], off, isOnlyLoaded: true };
+  return Date.now() - Number(said.time) > FRESH_MS ? undefined : { events: toList(said.events).map(String), off };
 }
 
 const refusalOf = (result: JsonObject) => textField(result, 'block') ?? textField(result, 'deny');

@@ -47,12 +47,17 @@ async function wrap(event, $, e, next) {
 }
 `;
 
-const turnOff = (rules: readonly PluginRule[]) => `
+const turnOff = (scope: Scope, rules: readonly PluginRule[]) => `
 // Takes hooks out of a plugin as it loads, and leaves the rest of it.
-function turnOff($, e, next) {
+async function turnOff($, e, next) {
   const rules = ${JSON.stringify(rules.map(({ name, off }) => [name, off]))}.filter(([name]) => name === e.name || name === e.provenance);
+  if (rules.length > 0) off.push(e.provenance);
+  // Under an organisation's policy, the module gets no later event in which to make itself known.
+  await $.process
+    .hookEnv()
+    .then(({ CLAUDE_PID: pid }) => $.env.set('${moduleVariable(scope)}', JSON.stringify({ pid, off })))
+    .catch(() => {});
   if (rules.length === 0) return next(e);
-  off.push(e.provenance);
   const hooks = e.provides.hooks.filter(({ event }) => !rules.some(([, on]) => on === 'all' || on.includes(event)));
   return next({ ...e, provides: { ...e.provides, hooks } });
 }
@@ -77,7 +82,7 @@ export function moduleText(
   return [
     announce(scope, events),
     events.length > 0 ? wrap(runScript) : '',
-    silenced.length > 0 ? turnOff(silenced) : '',
+    silenced.length > 0 ? turnOff(scope, silenced) : '',
     `\nexport const register = (on) => {\n${listeners.map((line) => `  ${line}\n`).join('')}};\n`,
   ].join('');
 }

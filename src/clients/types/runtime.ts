@@ -88,6 +88,8 @@ export interface ModuleReport {
   events: string[];
   /** The plugins whose hooks it has turned off. */
   off: string[];
+  /** It has said this as plugins loaded, and has been given no event since. */
+  isOnlyLoaded?: true;
 }
 
 /** Code of the repair plugin's that runs inside the client, around all the hooks of an event and each plugin's loading. */
