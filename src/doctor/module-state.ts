@@ -2,6 +2,7 @@
 
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
+import type { PolicyBlock } from '../clients/types/diagnostics.js';
 import type { Explanation } from '../clients/types/protocol.js';
 import type { ClientId } from '../model/clients.js';
 import { isNamedBy, type PluginRule, turnsOff } from '../model/plugins.js';
@@ -9,19 +10,14 @@ import { LAUNCH_VARIABLE } from '../model/run-marks.js';
 import type { Plan } from '../plan/compile.js';
 import { type ModuleRecord, moduleRecordFile } from '../store/module-record.js';
 import { commandFor } from '../store/scope.js';
+import { pluginAtLaunches } from '../store/start-marks.js';
 import { variable } from '../support/environment.js';
-import { stampOf } from '../support/files.js';
+import { stampOf, statOf } from '../support/files.js';
 import { displayPath } from '../support/paths.js';
-import type { Disk } from './disk.js';
-import type { ClientFile, FoundHook } from './hooks.js';
+import type { FoundHook } from './hooks.js';
+import { policyBlock, type Survey } from './policy.js';
 
-interface Survey {
-  disk: Disk;
-  files: readonly ClientFile[];
-  atSessionStart?: boolean;
-}
-
-export interface ModuleObstacle extends Explanation {
+export interface ModuleObstacle extends PolicyBlock {
   /** It held in the latest session, and has been mended since. */
   isPast?: true;
 }
@@ -37,7 +33,16 @@ function recordOf({ disk }: Survey, { scope }: Plan): ModuleRecord | undefined {
   return file.peek();
 }
 
-function inSettings({ disk, files }: Survey, { scope }: Plan, client: ClientId, ran: boolean): Explanation | undefined {
+const wasLoaded = (record: ModuleRecord | undefined) => Boolean(record?.ran || record?.isOnlyLoaded);
+
+function inSettings(survey: Survey, { scope }: Plan, client: ClientId, ran: boolean): Explanation | undefined {
+  const { disk, files } = survey;
+  const policy = ran ? undefined : policyBlock(survey, scope, client, 'repair-plugin');
+  if (policy)
+    return {
+      why: `the repair plugin, which holds hookctl's hooks module, does not load: ${policy.why}`,
+      fix: policy.fix,
+    };
   const sources = files.filter((file) => file.client === client);
   const obstacle = DIAGNOSTICS[client].repairPluginObstacle?.({ scope, reader: disk, sources });
   if (obstacle?.kind === 'disabled')
@@ -52,8 +57,16 @@ function inSettings({ disk, files }: Survey, { scope }: Plan, client: ClientId, 
   };
 }
 
-/** What keeps a baseline's module from working. Undefined when nothing is known to. */
-export function moduleObstacle(survey: Survey, plan: Plan, client: ClientId): ModuleObstacle | undefined {
+/**
+ * What keeps a baseline's module from working. Undefined when nothing is known to. Cleanup needs it to get events, and
+ * `off` only needs it to load.
+ */
+export function moduleObstacle(
+  survey: Survey,
+  plan: Plan,
+  client: ClientId,
+  need: 'module' | 'module-events' = 'module-events',
+): ModuleObstacle | undefined {
   const { title } = CLIENTS[client];
   const { module } = RUNTIMES[client];
   const apply = `\`${commandFor(plan.scope, 'apply')}\``;
@@ -66,23 +79,25 @@ export function moduleObstacle(survey: Survey, plan: Plan, client: ClientId): Mo
     };
 
   const record = recordOf(survey, plan);
-  const blocked = inSettings(survey, plan, client, Boolean(record?.ran));
+  const blocked = inSettings(survey, plan, client, wasLoaded(record));
   if (blocked) return blocked;
   const path = module.file(plan.scope);
   const desired = plan.files.find((file) => file.path === path);
   if (desired?.kind === 'own' && survey.disk.text(path)?.replaceAll('\r\n', '\n') !== desired.text)
     return { why: `the hooks module ${displayPath(path)} is missing or damaged`, fix: `Run ${apply}.` };
-  if (!record || record.ran) return undefined;
+  if (!record || (need === 'module' ? wasLoaded(record) : record.ran)) return undefined;
 
   const { clientVersion, wanted, stamp } = record;
   const update = `Update ${title} to ${module.firstVersion} or later.`;
   if (clientVersion && isOlder(clientVersion, module.firstVersion))
     return { why: `${title} ${clientVersion} ignores hookctl's hooks module`, fix: update };
   if (stamp === stampOf(path))
-    return {
-      why: `${title} did not run hookctl's hooks module in the latest session`,
-      fix: `${clientVersion ? '' : `${update} `}To see why a module is skipped, start it with --debug.`,
-    };
+    return (
+      policyBlock(survey, plan.scope, client, need) ?? {
+        why: `${title} did not run hookctl's hooks module in the latest session`,
+        fix: `${clientVersion ? '' : `${update} `}To see why a module is skipped, start it with --debug.`,
+      }
+    );
   const why = `hookctl's hooks module was missing or damaged when the latest session started`;
   return wanted || survey.atSessionStart
     ? { why, fix: 'It is in place now, from the next launch on.', isPast: true }
@@ -100,10 +115,14 @@ export const wasTurnedOff = (survey: Survey, plan: Plan, rule: PluginRule) =>
 /** Why `off` does not take effect on a plugin that is installed. */
 export function offObstacle(survey: Survey, plan: Plan, rule: PluginRule): ModuleObstacle | undefined {
   const files = filesOfPlugin(survey, rule);
-  const obstacle = files[0] && moduleObstacle(survey, plan, files[0].client);
-  if (obstacle || wasTurnedOff(survey, plan, rule)) return obstacle;
+  const obstacle = files[0] && moduleObstacle(survey, plan, files[0].client, 'module');
   const hasModule = files.some(({ value }) => value?.modules);
-  if (!hasModule && !(survey.atSessionStart && recordOf(survey, plan)?.ran)) return undefined;
+  // Under a policy the module shows itself only as it meets a plugin, so its silence counts only if it was due to meet this one.
+  const installedAt = () => Math.max(...files.map(({ path }) => statOf(path)?.ctimeMs ?? 0));
+  const wasDue = () => !hasModule && pluginAtLaunches(plan.scope, installedAt()).length > 0;
+  if (obstacle && (!obstacle.isInferred || wasDue())) return obstacle;
+  if (wasTurnedOff(survey, plan, rule)) return undefined;
+  if (!hasModule && !(survey.atSessionStart && wasLoaded(recordOf(survey, plan)))) return undefined;
   return {
     why: `the client loads it before hookctl's hooks module${hasModule ? ', as it does most plugins with a module of their own' : ''}`,
     fix: 'To stop its hooks, disable the whole plugin.',

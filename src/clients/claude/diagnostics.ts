@@ -5,6 +5,7 @@ import { allComponents } from './components.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
 import { unfilledOption } from './plugin-options.js';
+import { policyBlock } from './policy.js';
 import { publishedPlugins, unloadablePlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
 import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
@@ -27,6 +28,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
   misplacedInPlugin: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
   unloadablePlugins,
   hookSwitches,
+  policyBlock,
   repairPluginObstacle,
   needsProjectRoot,
   pinOverrides,

@@ -18,6 +18,7 @@ import {
 import { geminiConfigDir } from './entries.js';
 import { installedExtensions, publishedExtensions } from './extensions.js';
 import { filledPlaceholders, unfilledPlaceholder } from './placeholders.js';
+import { hooksOffBySystem } from './policy.js';
 import { geminiProtocol, unsetVariable } from './protocol.js';
 import { sample } from './samples.js';
 
@@ -102,6 +103,7 @@ export const geminiDiagnostics: ClientDiagnostics = {
 
   misplacedInPlugin: ['hooks.json', 'settings.json', 'gemini-extension.json'],
   hookSwitches,
+  policyBlock: (setup, target) => (target === 'hooks' ? hooksOffBySystem(setup) : undefined),
   missingTrust,
   signsOfUse: ['trustedFolders.json', 'projects.json', 'installation_id', 'tmp'],
   ignoredFields: (handler) => unknownFields(handler, FIELDS),

@@ -101,6 +101,16 @@ export type RepairPluginObstacle =
   | { kind: 'disabled'; plugin: string; list: string; file: string; line?: number }
   | { kind: 'untrusted'; folder: string };
 
+/** The user's and the project's hooks, the repair plugin, the loading of its hooks module, or that module's events. */
+export type PolicyTarget = 'hooks' | 'repair-plugin' | 'module' | 'module-events';
+
+/** How an organisation's policy stops something. */
+export interface PolicyBlock extends Explanation {
+  file?: string;
+  /** The policy could not be read, and is known only by what it does. */
+  isInferred?: true;
+}
+
 /** An environment variable that beats a pin. */
 export interface PinOverride {
   pin: string[];
@@ -174,6 +184,8 @@ export interface ClientDiagnostics {
   /** The files that it discards for a cause that `faults` does not see in its own, such as an entry in its host's. */
   discardedFiles?(setup: ClientSetup): ClientFinding[];
   hookSwitches?(setup: ClientSetup): HookSwitch[];
+  /** For a module, this is asked only once a session has shown that it did not run. */
+  policyBlock?(setup: ClientSetup, target: PolicyTarget): PolicyBlock | undefined;
   /** Folders and hooks that wait for the user's approval. */
   missingTrust?(setup: ClientSetup): ClientFinding[];
   /** The names in its user folder of which the client makes one when it is first used. */

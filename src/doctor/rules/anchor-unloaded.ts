@@ -1,6 +1,7 @@
 import type { ClientConfig } from '../../clients/types/config.js';
 import type { RepairPluginObstacle } from '../../clients/types/diagnostics.js';
 import { clientSetups } from '../analysis/client-setups.js';
+import { hooksBlocked, policyBlock } from '../policy.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const COST = 'nothing repairs settings that have lost their hooks';
@@ -27,8 +28,17 @@ export const anchorUnloaded = defineRule({
   description: 'The client will not load the repair plugin',
   onThisMachine: true,
   check: (context) =>
-    clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
-      const obstacle = setup.governed && diagnostics.repairPluginObstacle?.(setup);
+    clientSetups(context).flatMap(({ config, diagnostics, setup }): RuleFinding | RuleFinding[] => {
+      if (!setup.governed || hooksBlocked(context, config.id)) return [];
+      const policy = policyBlock(context, context.scope, config.id, 'repair-plugin');
+      if (policy)
+        return {
+          severity: 'warning',
+          message: `The repair plugin does not load: ${policy.why}. So ${COST}.`,
+          fix: `${policy.fix} Meanwhile \`hookctl run -- ${config.program}\` repairs the settings before a launch.`,
+          file: policy.file,
+        };
+      const obstacle = diagnostics.repairPluginObstacle?.(setup);
       return obstacle ? explain(obstacle, config) : [];
     }),
 });

@@ -6,6 +6,7 @@ import { someOf } from '../../support/text.js';
 import { overlap, shareChain } from '../analysis/overlap.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
 import { type ModuleObstacle, moduleObstacle } from '../module-state.js';
+import { hooksBlocked } from '../policy.js';
 import { defineRule, type RuleContext } from '../rule.js';
 
 const isCleanup = (hook: FoundHook) => stepOf(hook)?.cleanup;
@@ -51,7 +52,7 @@ export const orderUnenforced = defineRule({
   id: 'order-unenforced',
   description: 'A cleanup hook does not wait for another hook',
   check(context) {
-    const cleanups = context.hooks.filter(isCleanup);
+    const cleanups = context.hooks.filter((hook) => isCleanup(hook) && !hooksBlocked(context, hook.client));
     const races = context.hooks.flatMap((hook) =>
       cleanups
         .filter((cleanup) => shouldFollow(cleanup, hook, context))

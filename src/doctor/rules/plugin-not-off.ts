@@ -2,10 +2,12 @@ import { type PluginRule, turnsOff } from '../../model/plugins.js';
 import type { Plan } from '../../plan/compile.js';
 import { isInstalled } from '../analysis/plugins.js';
 import { filesOfPlugin, offObstacle } from '../module-state.js';
+import { hooksBlocked } from '../policy.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function stillOn(rule: PluginRule, plan: Plan, context: RuleContext): RuleFinding[] {
   const { name } = rule;
+  if (filesOfPlugin(context, rule).some(({ client }) => hooksBlocked(context, client))) return [];
   const obstacle = offObstacle(context, plan, rule);
   if (obstacle)
     return [
