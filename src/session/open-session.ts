@@ -1,7 +1,14 @@
 import { surroundingSession } from '../clients/runtimes.js';
 import type { EventChains, Scope } from '../model/plan.js';
 import { readChains } from '../store/plan.js';
-import { chooseSession, type SessionRecord, sessionDirOf } from '../store/sessions.js';
+import {
+  chooseSession,
+  isLive,
+  listSessions,
+  type SessionRecord,
+  scopeOfSession,
+  sessionDirOf,
+} from '../store/sessions.js';
 
 export interface OpenSession {
   scope: Scope;
@@ -11,8 +18,16 @@ export interface OpenSession {
   chains: EventChains;
 }
 
-export function openSession(scope: Scope, named: string | undefined): OpenSession {
-  const session = chooseSession(scope, named, surroundingSession());
+/** The session that a command run here is about. The user's scope has those of every project, so the project tells. */
+export function sessionAtHand(here: Scope): string | undefined {
+  const [only, other] = listSessions(here).filter(isLive);
+  return surroundingSession() ?? (other ? undefined : only?.id);
+}
+
+/** A session that is named is opened in the user's scope if only that has it. `here` is where the command is run. */
+export function openSession(wanted: Scope, named: string | undefined, here = wanted): OpenSession {
+  const scope = (named && scopeOfSession(wanted, named)) || wanted;
+  const session = chooseSession(scope, named, sessionAtHand(here));
   const chains = readChains(scope)?.[session.via ?? session.client] ?? {};
   return { scope, session, sessionDir: sessionDirOf(scope, session.id), chains };
 }

@@ -49,6 +49,8 @@ export const backupIds = (scope: Scope) =>
     .map(Number)
     .sort((a, b) => b - a);
 
+export const hasBackup = (scope: Scope, id: string) => backupIds(scope).map(String).includes(id);
+
 export const backupFolder = (scope: Scope, id: string) => join(backupsFolder(scope), safeName(id));
 
 const backupFile = (scope: Scope, id: string) =>

@@ -9,7 +9,7 @@ import { isAlive } from '../support/system.js';
 import { createLink, withSessionLock } from './lock.js';
 import { drainQueue, enqueue } from './message-queue.js';
 import { RecordFile } from './record.js';
-import { userScope } from './scope.js';
+import { scopesOf } from './scope.js';
 
 export interface SessionRecord {
   id: string;
@@ -82,12 +82,17 @@ export function takeNotices(sessionDir: string): string[] {
   return drainQueue(join(sessionDir, 'notices'));
 }
 
+/** The scope that has a session whose id starts so: this one, or else the user's. */
+export function scopeOfSession(scope: Scope, named: string): Scope | undefined {
+  return scopesOf(scope).findLast((each) => listSessions(each).some(({ id }) => id.startsWith(named)));
+}
+
 /**
- * The session that a command means: the one named (a unique prefix will do), the one that the
- * command runs inside, the only live one, or else the latest.
+ * The session that a command means: the one named (a unique prefix will do, and the user's scope may have it),
+ * the one that the command runs inside, the only live one, or else the latest.
  */
 export function chooseSession(scope: Scope, named: string | undefined, surrounding?: string): SessionRecord {
-  const sessions = listSessions(scope);
+  const sessions = listSessions((named && scopeOfSession(scope, named)) || scope);
   const exact = sessions.find(({ id }) => id === (named ?? surrounding));
   if (exact) return exact;
   const candidates = sessions.filter((session) => (named ? session.id.startsWith(named) : isLive(session)));
@@ -97,9 +102,7 @@ export function chooseSession(scope: Scope, named: string | undefined, surroundi
   }
   const chosen = candidates[0] ?? (named ? undefined : sessions[0]);
   if (chosen) return chosen;
-  const isUsers = scope.kind === 'project' && listSessions(userScope()).some(({ id }) => id.startsWith(named ?? ''));
-  const missing = named ? `No session "${named}" is on record. See hookctl log.` : 'No session has run here yet.';
-  throw new UserError(missing + (isUsers ? " The user's baseline knows of one: add --user." : ''));
+  throw new UserError(named ? `No session "${named}" is on record. See hookctl log.` : 'No session has run here yet.');
 }
 
 /** True for the first caller in a session that gives this name, until `forgetFirstTime`. */

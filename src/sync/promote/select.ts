@@ -110,11 +110,14 @@ function resetsToSearch(comparison: Comparison, from: string | undefined): Reset
   return [{ backup, changes: editsIn(backup) }];
 }
 
+/** The scope has no change under a key, so another scope may be asked. */
+export class NoSuchKey extends UserError {}
+
 function noSuchKey(key: string, candidates: readonly Change[], { plan, localProblems }: Comparison): UserError {
   const near = nearest(key, new Set(candidates.map((change) => change.key)));
   const hint = near ? `Did you mean "${near}"?` : `\`${commandFor(plan.scope, 'diff')}\` lists what does.`;
   const message = `"${key}" does not differ from the baseline, and was not reset lately. ${hint}`;
-  return new UserError([message, ...localProblems].join('\n'));
+  return new NoSuchKey([message, ...localProblems].join('\n'));
 }
 
 /** Two files can give one key of the baseline different values, as a local file does with a pin. */

@@ -12,7 +12,7 @@ import { diffLines } from '../../../sync/write/preview.js';
 import { printDiffLines } from '../../changes.js';
 import { paint, print, printJson, say } from '../../output.js';
 import { sayProfiles } from '../../profiles.js';
-import { hintAtUser } from '../../user-hint.js';
+import { userHas } from '../../scope.js';
 
 const RESETS_SHOWN = 3;
 const RECENT_MS = 7 * 86_400_000;
@@ -78,10 +78,10 @@ export async function printPlainDiff(comparison: Comparison): Promise<void> {
   const [keep, drop] = [commandFor(scope, 'promote KEY'), commandFor(scope, 'apply')];
   if (changes.length > 0)
     say(`${count(changes.length, 'change')}. \`${keep}\` keeps one, and \`${drop}\` resets those not marked "kept".`);
-  else if (!comparison.drifts.some(({ problem }) => problem))
-    say(
-      `The live files agree with the baseline.${await hintAtUser(scope, hasDrift, "The user's do not: add --user.")}`,
-    );
+  else if (!comparison.drifts.some(({ problem }) => problem)) {
+    const users = (await userHas(scope, hasDrift)) ? " The user's do not, as `hookctl diff --user` shows." : '';
+    say(`The live files agree with the baseline.${users}`);
+  }
   sayLocalRules(comparison);
   if (resets.length > 0)
     say(

@@ -1,17 +1,25 @@
 import { loadBaseline } from '../../../baseline/load.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, type Scope } from '../../../model/plan.js';
+import { sessionAtHand } from '../../../session/open-session.js';
 import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
-import { chooseSession, isLive, mutedHooks, queueNotice, sessionDirOf, setMuted } from '../../../store/sessions.js';
+import {
+  chooseSession,
+  isLive,
+  mutedHooks,
+  queueNotice,
+  readSession,
+  sessionDirOf,
+  setMuted,
+} from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
 import { valueAt } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { suggestion } from '../../../support/suggest.js';
 import { printable, shellQuote } from '../../../support/text.js';
-import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
-import { scopeFor } from '../../scope.js';
+import { sayIfUsers, scopeFor, scopeHolding } from '../../scope.js';
 import type { MuteOptions } from './command.js';
 
 const stepsOf = (scope: Scope) => allSteps(readChains(scope) ?? {});
@@ -26,7 +34,7 @@ function checkMutable(scope: Scope, id: string): void {
   const steps = all.map(({ step }) => step).filter((step) => step.id === id);
   if (steps.length === 0) {
     const ids = [...new Set(all.map(({ step }) => step.id))];
-    throw new UserError(`No hook "${id}" is in force here. ${hintAtOtherScope(scope, id) ?? suggestion(id, ids)}`);
+    throw new UserError(`No hook "${id}" is in force here. ${suggestion(id, ids)}`);
   }
   if (steps.some(({ required }) => required))
     throw new UserError(`"${id}" is required by ${requiringLayer(scope, id)}, so it cannot be muted.`);
@@ -43,11 +51,14 @@ function checkMutable(scope: Scope, id: string): void {
 }
 
 export async function runMute(id: string, options: MuteOptions): Promise<number> {
-  const scope = await scopeFor(options);
+  const own = await scopeFor(options);
+  const scope = await scopeHolding(own, (each) => stepsOf(each).some(({ step }) => step.id === id));
+  sayIfUsers(scope, own);
   if (!options.off) checkMutable(scope, id);
-  const surrounding = surroundingSession();
-  const session = chooseSession(scope, options.session, surrounding);
-  if (!options.session && session.id !== surrounding && !isLive(session))
+  const session = chooseSession(scope, options.session, sessionAtHand(own));
+  if (!readSession(scope, session.id))
+    throw new UserError(`"${id}" is this project's, and session ${session.id} is not on record here.`);
+  if (!options.session && session.id !== surroundingSession() && !isLive(session))
     throw new UserError(
       'No session is running here. To mute a hook in one that you will resume, name it with --session.',
     );

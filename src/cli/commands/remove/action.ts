@@ -1,3 +1,4 @@
+import { findBaseline } from '../../../baseline/find.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
@@ -6,23 +7,20 @@ import { suggestion } from '../../../support/suggest.js';
 import { removeHook } from '../../../sync/adopt/remove.js';
 import { followUps } from '../../../sync/apply/describe.js';
 import { printChanges } from '../../changes.js';
-import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, say } from '../../output.js';
-import { scopeFor } from '../../scope.js';
+import { scopeWith } from '../../scope.js';
 import type { RemoveOptions } from './command.js';
 
 export async function runRemove(id: string, options: RemoveOptions): Promise<number> {
-  const scope = await scopeFor(options);
+  const scope = await scopeWith(
+    options,
+    (each) => findBaseline(each) && loadPlan(each).hooks.some((hook) => hook.id === id),
+  );
   const { hooks } = loadPlan(scope);
   const hook = hooks.find((each) => each.id === id);
   if (!hook) {
-    const hint =
-      hintAtOtherScope(scope, id) ??
-      suggestion(
-        id,
-        hooks.map((each) => each.id),
-      );
-    throw new UserError(`The baseline has no hook "${id}". ${hint}`);
+    const ids = hooks.map((each) => each.id);
+    throw new UserError(`The baseline has no hook "${id}". ${suggestion(id, ids)}`);
   }
   const { plan, backup, synced } = await removeHook(scope, id);
   printChanges(synced.applied);

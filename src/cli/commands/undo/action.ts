@@ -1,6 +1,6 @@
 import type { Scope } from '../../../model/plan.js';
 import { fileLabel, type Profile, profileNameOf } from '../../../model/profile.js';
-import { type Backup, backupIds, listBackups } from '../../../store/backups.js';
+import { type Backup, backupIds, hasBackup, listBackups } from '../../../store/backups.js';
 import { readPlan } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
@@ -8,8 +8,7 @@ import { printable, someOf } from '../../../support/text.js';
 import { backupTime, describeReason, editsIn } from '../../../sync/undo/history.js';
 import { undo } from '../../../sync/undo/undo.js';
 import { EXIT, paint, print, say } from '../../output.js';
-import { scopeFor } from '../../scope.js';
-import { hintAtUser } from '../../user-hint.js';
+import { scopeFor, scopeWith, userHas } from '../../scope.js';
 import type { UndoOptions } from './command.js';
 
 const FILES_NAMED = 20;
@@ -22,8 +21,7 @@ function labeller(profiles: readonly Profile[], { files }: Backup): (path: strin
 
 const profilesIn = (scope: Scope) => readPlan(scope)?.profiles ?? [];
 
-const hintAtBackups = (scope: Scope) =>
-  hintAtUser(scope, (user) => backupIds(user).length > 0, "The user's baseline has backups: add --user.");
+const hasBackups = (scope: Scope) => backupIds(scope).length > 0;
 
 function contents(backup: Backup, label: (path: string) => string): string {
   const files = someOf(
@@ -34,7 +32,7 @@ function contents(backup: Backup, label: (path: string) => string): string {
   return printable(keys.length > 0 ? `${files} (reset ${someOf(keys, 4)})` : files);
 }
 
-async function list(scope: Scope): Promise<number> {
+function list(scope: Scope): number {
   const profiles = profilesIn(scope);
   const { backups, problems } = listBackups(scope);
   const reasonWidth = Math.max(...backups.map((backup) => describeReason(backup).length));
@@ -45,18 +43,25 @@ async function list(scope: Scope): Promise<number> {
     );
   }
   problems.forEach(say);
-  if (backups.length + problems.length === 0) say(`hookctl has replaced nothing here.${await hintAtBackups(scope)}`);
+  if (backups.length + problems.length === 0) say('hookctl has replaced nothing here.');
   return EXIT.fine;
 }
 
-export async function runUndo(id: string | undefined, options: UndoOptions): Promise<number> {
+/** Without an id, nothing says that the user's files are meant, so they are left alone. */
+async function scopeToUndo(id: string | undefined, options: UndoOptions): Promise<Scope> {
+  if (id !== undefined) return scopeWith(options, (scope) => hasBackup(scope, id));
   const scope = await scopeFor(options);
+  if (hasBackups(scope) || !(await userHas(scope, hasBackups))) return scope;
+  throw new UserError(
+    "There is nothing to undo: hookctl has replaced nothing in this project. `hookctl undo --list` shows the backups of the user's files.",
+  );
+}
+
+export async function runUndo(id: string | undefined, options: UndoOptions): Promise<number> {
   if (options.list && id !== undefined) throw new UserError('Give an id or --list, not both.');
-  if (options.list) return list(scope);
+  if (options.list) return list(await scopeWith(options, hasBackups));
 
-  const hint = backupIds(scope).length === 0 && (await hintAtBackups(scope));
-  if (hint) throw new UserError(`There is nothing to undo: hookctl has replaced nothing here.${hint}`);
-
+  const scope = await scopeToUndo(id, options);
   const profiles = profilesIn(scope);
   const { undone, files, overwritten, isTemporary, problems, backup } = await undo(scope, id);
   const label = labeller(profiles, undone);

@@ -1,3 +1,4 @@
+import { builtinsIn } from '../../../builtins/steps.js';
 import { Workflow } from '../../../builtins/workflow/workflow.js';
 import type { Scope } from '../../../model/plan.js';
 import { openSession } from '../../../session/open-session.js';
@@ -5,18 +6,28 @@ import { appendRecords } from '../../../store/ledger.js';
 import { withSessionLock } from '../../../store/lock.js';
 import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
-import { listSessions, queueNotice, sessionDirOf } from '../../../store/sessions.js';
+import { listSessions, queueNotice, scopeOfSession, sessionDirOf } from '../../../store/sessions.js';
 import { UserError } from '../../../support/errors.js';
 import { suggestion } from '../../../support/suggest.js';
-import { hintAtOtherScope } from '../../other-scope.js';
 import { EXIT, print, printJson, say } from '../../output.js';
-import { scopeFor } from '../../scope.js';
+import { sayIfUsers, scopeFor, scopeHolding } from '../../scope.js';
 import type { StatusOptions, WorkflowOptions } from './command.js';
 import { drawWorkflow, viewOf } from './view.js';
 
+/** The command's own scope, and the one that has the workflow that it names, or any if it names none. */
+async function scopesFor(options: WorkflowOptions): Promise<{ own: Scope; scope: Scope }> {
+  const own = await scopeFor(options);
+  const has = (scope: Scope) =>
+    Object.values(readChains(scope) ?? {})
+      .flatMap((chains) => builtinsIn(chains, 'workflow'))
+      .some(({ id }) => id === (options.workflow ?? id));
+  const holder = await scopeHolding(own, has);
+  const scope = (options.session && scopeOfSession(holder, options.session)) || holder;
+  sayIfUsers(scope, own);
+  return { own, scope };
+}
+
 function select(all: Workflow[], named: string | undefined, scope: Scope): Workflow[] {
-  const elsewhere = named !== undefined && !all.some(({ id }) => id === named) && hintAtOtherScope(scope, named);
-  if (elsewhere) throw new UserError(`There is no workflow "${named}" here. ${elsewhere}`);
   if (all.length === 0)
     throw new UserError(
       `No workflow is in force. Add a hook with "use: workflow", then run: ${commandFor(scope, 'apply')}`,
@@ -33,8 +44,9 @@ function select(all: Workflow[], named: string | undefined, scope: Scope): Workf
 
 /** The one workflow that a change is meant for: the one named, the only one, or the only one that is running. */
 async function openOne(options: WorkflowOptions) {
-  const opened = openSession(await scopeFor(options), options.session);
-  const { scope, chains, sessionDir } = opened;
+  const { own, scope } = await scopesFor(options);
+  const opened = openSession(scope, options.session, own);
+  const { chains, sessionDir } = opened;
   const all = select(Workflow.allIn(chains, scope, sessionDir), options.workflow, scope);
   const [workflow, ...others] = all.length === 1 ? all : all.filter((each) => each.read());
   if (workflow && others.length === 0) return { ...opened, workflow };
@@ -42,11 +54,11 @@ async function openOne(options: WorkflowOptions) {
 }
 
 export async function runStatus(options: StatusOptions): Promise<number> {
-  const scope = await scopeFor(options);
+  const { own, scope } = await scopesFor(options);
   // Before the first session there is no run to show, but the rules are worth drawing.
   const { session, sessionDir, chains } =
     options.session || listSessions(scope).length > 0
-      ? openSession(scope, options.session)
+      ? openSession(scope, options.session, own)
       : {
           session: undefined,
           sessionDir: sessionDirOf(scope, ''),
