@@ -7,7 +7,7 @@ import type { Scope } from '../model/plan.js';
 import { readPlan } from '../store/plan.js';
 import { userScope } from '../store/scope.js';
 import { describeError, isExpected } from '../support/errors.js';
-import { realPath } from '../support/files.js';
+import { realPath, statOf } from '../support/files.js';
 import { groupBy } from '../support/json.js';
 
 /** A session as its client has recorded it. */
@@ -41,6 +41,13 @@ export function pastSessions(scope: Scope, clients: readonly ClientId[]): PastSe
       .slice(0, 1)
       .map(({ client, session, cwd }) => ({ client, id: session, cwd, files: group.map(({ path }) => path) })),
   );
+}
+
+/** The sessions by when their transcripts were last written. Nothing in one is later than that. */
+export function latestFirst(sessions: readonly PastSession[]): { session: PastSession; writtenAt: number }[] {
+  return sessions
+    .map((session) => ({ session, writtenAt: Math.max(...session.files.map((file) => statOf(file)?.mtimeMs ?? 0)) }))
+    .sort((a, b) => b.writtenAt - a.writtenAt);
 }
 
 function* momentsIn(file: string, { client, cwd }: PastSession, tally: ReadingTally): Generator<Moment, undefined> {

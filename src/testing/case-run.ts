@@ -5,13 +5,15 @@ import { currentChains } from '../clients/profiles.js';
 import type { StepResult } from '../dispatch/step.js';
 import type { ClientId } from '../model/clients.js';
 import { asEvent, type EventName, isToolEvent, rulesOf } from '../model/events.js';
-import type { EventChains, Step } from '../model/plan.js';
+import { allSteps, type EventChains, type Step } from '../model/plan.js';
 import { mergeVerdicts } from '../model/verdict.js';
 import type { Place } from '../support/errors.js';
 import { type JsonObject, mapValues } from '../support/json.js';
 import { suggestion } from '../support/suggest.js';
 import { stepInput } from './case-input.js';
 import { judgeStep, type Mismatch, rulingOfAll, type StepOutcome } from './case-judge.js';
+import { foundOf } from './found-step.js';
+import type { HookSet } from './hook-set.js';
 import { PlayedSession } from './played-session.js';
 import type { Stage } from './stage.js';
 
@@ -28,6 +30,12 @@ export interface CaseResult {
 function isPlayable({ id, action, standalone }: Step, { by }: CaseStep): boolean {
   if (action.kind === 'client' || standalone?.async || standalone?.asyncRewake) return false;
   return !standalone?.if || id === by;
+}
+
+/** A skill's or an agent's hook fires only while that is in use, and a baseline's cases are about the baseline. */
+function waitsForName(step: Step, { baseline }: HookSet): boolean {
+  const hook = foundOf(step)?.hook;
+  return Boolean(hook && (hook.component || baseline));
 }
 
 /** One case's session, with the payload fields that a client carries from step to step. */
@@ -75,14 +83,15 @@ class CaseSession {
 }
 
 /** Why hooks that might have decided a step did not. */
-function absences({ plan }: Stage, chains: EventChains, step: CaseStep, event: EventName): string[] {
+function absences({ hooks: set }: Stage, chains: EventChains, step: CaseStep, event: EventName): string[] {
   const { by } = step;
-  const ids = plan.hooks.map(({ id }) => id);
+  const ids = [...new Set(allSteps(set.chains).map((placed) => placed.step.id))];
+  const owner = set.baseline ? 'baseline' : set.scope.kind;
   if (by !== undefined && !ids.includes(by))
-    return [`The baseline has no hook "${by}". ${ids.length > 0 ? suggestion(by, ids) : ''}`.trim()];
+    return [`The ${owner} has no hook "${by}". ${ids.length > 0 ? suggestion(by, ids) : ''}`.trim()];
   const hooks = chains[event] ?? [];
   if (by !== undefined && !hooks.some(({ id }) => id === by)) return [`"${by}" does not run on ${event}.`];
-  if (hooks.length === 0) return [`No hook of the baseline runs on ${event}.`];
+  if (hooks.length === 0) return [`No hook of the ${owner} runs on ${event}.`];
   return hooks
     .filter((hook) => !isPlayable(hook, step) && (by ?? hook.id) === hook.id)
     .map(({ id, standalone }) =>
@@ -99,7 +108,8 @@ export async function runCase(
   { name, place, steps }: TestCase,
   choose = (hooks: Step[]) => hooks,
 ): Promise<CaseResult> {
-  const chains = mapValues(currentChains(stage.plan.chains, client), choose);
+  const takesPart = (hook: Step) => !waitsForName(hook, stage.hooks) || steps.some(({ by }) => by === hook.id);
+  const chains = mapValues(currentChains(stage.hooks.chains, client), (hooks) => choose(hooks.filter(takesPart)));
   const played = await PlayedSession.open(stage, client, chains);
   const session = new CaseSession(played, chains, {
     session: played.id,

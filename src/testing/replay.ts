@@ -68,12 +68,12 @@ export class Replay {
   ) {}
 
   async play(past: PastSession): Promise<void> {
-    const { plan } = this.stage;
+    const { hooks, site } = this.stage;
     // A guest with no entries of its own runs its host's.
-    const client = (!plan.chains[past.client] && RUNTIMES[past.client].guest?.host) || past.client;
-    const chains = currentChains(plan.chains, client);
+    const client = (!hooks.chains[past.client] && RUNTIMES[past.client].guest?.host) || past.client;
+    const chains = currentChains(hooks.chains, client);
     const session = await PlayedSession.open(this.stage, client, chains);
-    const project = plan.scope.kind === 'user' ? past.cwd : this.stage.project;
+    const project = site.kind === 'user' ? past.cwd : this.stage.project;
     const playing: Playing = { past, session, chains, project, running: new Map() };
     for (const moment of momentsOf(past, this.tally)) {
       await this.hear(playing, moment);

@@ -2,6 +2,16 @@ import { runChain } from '../dispatch/chain.js';
 import type { HookCall } from '../dispatch/hook-call.js';
 import type { StepResult } from '../dispatch/step.js';
 import { chained, type EventChains, type Step } from '../model/plan.js';
+import { foundOf, launchOf } from './found-step.js';
+
+/** An entry that no baseline declares has variables and a folder of its own. */
+async function runFound(call: HookCall, chains: EventChains, step: Step): Promise<StepResult[]> {
+  const found = foundOf(step);
+  if (!found) return [];
+  const launch = launchOf(found, call);
+  const results = await runChain(launch.call, chains, { steps: [{ ...step, action: launch.action }] });
+  return results.map((result) => ({ ...result, step }));
+}
 
 /**
  * Runs hooks as their client's entries would. The chain sees nothing of what a direct or a standalone hook does, nor
@@ -13,7 +23,8 @@ export async function runEvent(call: HookCall, chains: EventChains, steps: reado
   const standalone = steps.filter((step) => step.standalone && !step.direct);
   const results = [
     ...(await runChain(call, chains, { steps: chained(steps) })),
-    ...(await runChain({ ...call, env }, chains, { steps: direct })),
+    ...(await runChain({ ...call, env }, chains, { steps: direct.filter((step) => !foundOf(step)) })),
+    ...(await Promise.all(direct.map((step) => runFound({ ...call, env }, chains, step)))).flat(),
     ...(await runChain(call, chains, { steps: standalone })),
   ];
   return results.sort((a, b) => steps.indexOf(a.step) - steps.indexOf(b.step));

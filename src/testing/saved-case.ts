@@ -6,7 +6,7 @@ import { resultText } from '../clients/common/translate.js';
 import type { PastCall } from '../clients/types/history.js';
 import { type Block, sessionOf } from '../history/blocks.js';
 import { momentsOf } from '../history/past-sessions.js';
-import type { Step } from '../model/plan.js';
+import { allSteps, type Step } from '../model/plan.js';
 import { wordFor } from '../model/ruling.js';
 import { textField } from '../model/verdict.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
@@ -147,7 +147,7 @@ export async function stepsFor(block: Block, stage: Stage): Promise<{ steps: Cas
     expect: wordFor(ruling, event),
     by: hook,
   };
-  const { action } = stage.plan.hooks.find(({ id }) => id === hook) ?? {};
+  const { action } = allSteps(stage.hooks.chains).find(({ step }) => step.id === hook)?.step ?? {};
   if (action?.kind !== 'builtin') return { steps: [last] };
 
   const trial = new Trial(stage, block.run);

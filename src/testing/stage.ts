@@ -6,9 +6,10 @@ import type { HookCall } from '../dispatch/hook-call.js';
 import { HookProcesses } from '../dispatch/hook-process.js';
 import { readContext } from '../doctor/context.js';
 import type { ClientId } from '../model/clients.js';
-import type { Plan } from '../plan/compile.js';
+import type { Scope } from '../model/plan.js';
 import { workingFolder } from '../support/errors.js';
 import { mapValues } from '../support/json.js';
+import type { HookSet } from './hook-set.js';
 
 /** Where hooks are tried out: what a client would give them, and a scratch folder for all that hookctl would keep. */
 export class Stage {
@@ -16,12 +17,14 @@ export class Stage {
   private readonly processes = new HookProcesses();
 
   constructor(
-    readonly plan: Plan,
+    readonly hooks: HookSet,
+    /** Where the test was asked for. A hook of the user's is tried in that project. */
+    readonly site: Scope,
     readonly scratch: string,
     /** The `env` of the clients' settings. */
     private readonly variables: Record<string, string>,
   ) {
-    this.project = plan.scope.kind === 'project' ? plan.scope.root : workingFolder();
+    this.project = site.kind === 'project' ? site.root : workingFolder();
   }
 
   /** A transcript of one short turn. */
@@ -60,9 +63,14 @@ export class Stage {
 }
 
 /** `signal` ends the hooks, which have process groups of their own that a terminal's signals do not reach. */
-export async function withStage<T>(plan: Plan, signal: AbortSignal, work: (stage: Stage) => Promise<T>): Promise<T> {
-  const variables = mapValues((await readContext(plan.scope, plan)).env, String);
-  const stage = new Stage(plan, mkdtempSync(join(tmpdir(), 'hookctl-test-run-')), variables);
+export async function withStage<T>(
+  hooks: HookSet,
+  signal: AbortSignal,
+  work: (stage: Stage) => Promise<T>,
+  site = hooks.scope,
+): Promise<T> {
+  const variables = mapValues((await readContext(site)).env, String);
+  const stage = new Stage(hooks, site, mkdtempSync(join(tmpdir(), 'hookctl-test-run-')), variables);
   const discard = () => rmSync(stage.scratch, { recursive: true, force: true });
   signal.addEventListener('abort', () => {
     stage.endHooks();

@@ -21,20 +21,14 @@ test('--all gives one call to both baselines, and names the source and layer of 
   expect(box.must('test', 'PreToolUse', '--all').stdout).toMatch(/mine +blocked.*\(user, ~\/.config/);
 });
 
-test.each([
-  [['test', 'ID']],
-  [['remove', 'ID']],
-  [['mute', 'ID']],
-  [['log', '--hook', 'ID']],
-  [['workflow', 'status', '--workflow', 'ID']],
-  [['add', 'new', '--on', 'PreToolUse', '--after', 'ID']],
-  [['promote', '--all', '--before', 'ID']],
-])('%j says when the id is in the other baseline', (args) => {
-  const box = both();
-  const withId = (id) => args.map((word) => (word === 'ID' ? id : word));
-  expect(box.hookctl(...withId('mine')).stderr).toContain("The user's baseline has it: add --user.");
-  expect(box.hookctl(...withId('own'), '--user').stderr).toContain("The project's baseline has it: leave out --user.");
-});
+test.each([[['add', 'new', '--on', 'PreToolUse', '--after']], [['promote', '--all', '--before']]])(
+  '%j orders no hook against one of the other baseline',
+  (args) => {
+    const box = both();
+    expect(box.hookctl(...args, 'mine').stderr).toContain('"mine" is not in this one');
+    expect(box.hookctl('--user', ...args, 'own').stderr).toContain('"own" is not in this one');
+  },
+);
 
 test('--all names the hooks of other sources that the call would start, and runs none of them', () => {
   const box = both();

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { toList } from '../../support/json.js';
 import type { FileReader, Handler, UnfilledPlaceholder } from '../types/diagnostics.js';
 
+export const optionVariable = (key: string) => `CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, '_').toUpperCase()}`;
+
 export function unfilledOption(
   { fields: { command, args } }: Handler,
   reader: FileReader,
@@ -20,7 +22,7 @@ export function unfilledOption(
       text,
       severity: 'error',
       why: 'Claude Code refuses in a shell command, so the hook never runs',
-      fix: `Write "$CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, '_').toUpperCase()}", or give the arguments as a list in "args".`,
+      fix: `Write "$${optionVariable(key)}", or give the arguments as a list in "args".`,
     };
   return {
     text,

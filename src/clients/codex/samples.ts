@@ -20,7 +20,7 @@ export function sample(request: SampleRequest): JsonObject {
   const after = (result: JsonObject[string]): JsonObject =>
     request.event.startsWith('Post') ? { tool_response: result } : {};
   if (tool !== 'Write' && tool !== 'Edit')
-    return { ...common, ...after(Array.isArray(response) ? { content: response } : resultText(response)) };
+    return { ...common, ...after(Array.isArray(response) ? { content: response } : resultText(response ?? error)) };
   const field = (name: string) => textField(isObject(input) ? input : {}, name) ?? '';
   const lines = (sign: string, name: string) => field(name).replace(/\n$/, '').replace(/^/gm, sign);
   const body =

@@ -8,7 +8,7 @@ import { geminiInput, TOOLS } from './tools.js';
 
 function sampleCall(
   event: EventName,
-  { tool_name: tool, tool_input: input, tool_response: response }: JsonObject,
+  { tool_name: tool, tool_input: input, tool_response: response, error }: JsonObject,
 ): JsonObject {
   const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(String(tool)) ?? [];
   const own = Object.keys(TOOLS).find((candidate) => TOOLS[candidate]?.name === tool) ?? String(tool);
@@ -24,7 +24,7 @@ function sampleCall(
         returnDisplay: text,
       },
     },
-    PostToolUseFailure: { tool_response: { llmContent: 'It failed.', error: { message: 'It failed.' } } },
+    PostToolUseFailure: { tool_response: { llmContent: resultText(error), error: { message: resultText(error) } } },
   };
   return { ...call, tool_input: geminiInput(call, input as JsonObject), ...results[event] };
 }

@@ -1,16 +1,18 @@
-import { declarationOf } from '../../../baseline/declaration.js';
 import { CLIENTS } from '../../../clients/index.js';
 import type { StepResult } from '../../../dispatch/step.js';
 import { describeExpectation } from '../../../evidence/describe.js';
 import type { EventName } from '../../../model/events.js';
 import { rulesOf } from '../../../model/events.js';
 import type { Step } from '../../../model/plan.js';
-import type { Plan } from '../../../plan/compile.js';
 import { formatDuration } from '../../../support/duration.js';
-import { tryParseJson } from '../../../support/json.js';
+import { type JsonObject, tryParseJson } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
-import { maskText } from '../../../support/secrets.js';
+import { maskSecrets, maskText } from '../../../support/secrets.js';
 import { oneLine, printable } from '../../../support/text.js';
+import { localTime } from '../../../support/time.js';
+import { foundOf } from '../../../testing/found-step.js';
+import { type HookSet, originOf } from '../../../testing/hook-set.js';
+import type { LastCall } from '../../../testing/last-call.js';
 import type { TestRun } from '../../../testing/test-run.js';
 import { detail } from '../../detail.js';
 import { OUTCOME_COLOURS } from '../../outcomes.js';
@@ -26,8 +28,19 @@ export function isFaulty(result: StepResult): boolean {
   return Boolean(result.error || result.malformed) || evidenceOf(result).some(({ seen }) => !seen);
 }
 
-/** The file that declares a hook, as seen from the working folder. */
-const layerOf = ({ baseline }: Plan, id: string) => displayPath(declarationOf(baseline, id)?.file ?? baseline.file);
+/** A hook's source, and the file that declares it as seen from the working folder. */
+function placeOf(hooks: HookSet, step: Step): { source: string; layer: string } {
+  const { source, file } = originOf(hooks, step);
+  return { source, layer: displayPath(file) };
+}
+
+function describeLast({ kind, session, time, fields }: LastCall): string {
+  const when = localTime(new Date(time).toISOString());
+  const where = `${fields.agent_id ? 'a subagent of ' : ''}session ${oneLine(session.id)}`;
+  return kind === 'session'
+    ? `With the transcript and the folder of ${where}, last active ${when}. The other fields are a sample's.`
+    : `The ${kind} of ${when}, in ${where}.`;
+}
 
 function describeResult(result: StepResult, event: EventName, origin: string): string[] {
   const { step, outcome, ms, verdict, error, malformed, process, notes = [] } = result;
@@ -57,7 +70,8 @@ function describeResult(result: StepResult, event: EventName, origin: string): s
     ...detail('output', JSON.stringify(updatedOutput)),
     ...explanations.flatMap((text) => detail('why', text)),
     ...notes.flatMap((text) => detail('note', text)),
-    ...(error || malformed || step.standalone ? detail('stdout', stdout) : isUnread ? detail('unread', stdout) : []),
+    ...detail('note', step.standalone?.if ? `Its "if" was not tried: ${step.standalone.if}` : undefined),
+    ...(contexts.includes(stdout.trim()) ? [] : detail(isUnread && !error && !malformed ? 'unread' : 'stdout', stdout)),
     ...(reasons.some((reason) => reason.endsWith(stderr.trim())) ? [] : detail('stderr', stderr)),
     ...evidenceOf(result).flatMap(({ expects, seen }) =>
       detail('evidence', `${expects}: ${seen ? 'seen' : 'NOT seen'}`),
@@ -73,13 +87,17 @@ const whySkipped = ({ action, match }: Step) =>
       : 'this payload is not for it';
 
 export function describeTestRun(run: TestRun, showsOrigin: boolean): string {
-  const { plan, client, event, subject, payload, results, skipped, reply } = run;
-  const origin = ({ id }: Step) => (showsOrigin ? `  (${plan.scope.kind}, ${layerOf(plan, id)})` : '');
+  const { hooks, client, event, subject, payload, last, results, skipped, reply } = run;
+  const origin = (step: Step) => {
+    const { source, layer } = placeOf(hooks, step);
+    return showsOrigin || foundOf(step) ? `  (${oneLine(source)}, ${layer})` : '';
+  };
   const input = payload.tool_input ?? payload.prompt;
   const hasChain = [...results.map(({ step }) => step), ...skipped].some(({ standalone }) => !standalone);
   return [
     paint('bold', [event, subject].filter(Boolean).join(' ')) +
       (input ? paint('dim', `  ${oneLine(maskText(JSON.stringify(input)), 100)}`) : ''),
+    ...(last ? [paint('dim', `  ${describeLast(last)}`)] : []),
     ...results.flatMap((result) => describeResult(result, event, origin(result.step))),
     ...skipped.map((step) => paint('dim', `  ${step.id}  skipped: ${oneLine(whySkipped(step))}${origin(step)}`)),
     ...(hasChain
@@ -89,28 +107,32 @@ export function describeTestRun(run: TestRun, showsOrigin: boolean): string {
 }
 
 /** The shape of `test --json`. */
-export function testRunData({ plan, results, skipped, reply, ...run }: TestRun): object {
+export function testRunData({ hooks: set, payload, last, results, skipped, reply, ...run }: TestRun): object {
+  // What the user gave is shown as it is. A real call, and what a hook makes of it, may hold secrets.
+  const shown = (value: unknown) => (last ? maskSecrets(JSON.parse(JSON.stringify(value))) : value);
   const hooks = results.map((result) => {
     const { step, outcome, ms, error, malformed, process, verdict } = result;
     const { extra, ...said } = verdict;
     return {
       id: step.id,
-      source: plan.scope.kind,
-      layer: layerOf(plan, step.id),
+      ...placeOf(set, step),
       outcome,
       ms,
       error,
       malformed,
-      ...said,
+      ...(shown(said) as JsonObject),
+      stdout: maskText(process?.stdout.toString() ?? '') || undefined,
       stderr: maskText(process?.stderr.toString() ?? '') || undefined,
       evidence: evidenceOf(result),
     };
   });
   return {
-    source: plan.scope.kind,
+    source: set.scope.kind,
     ...run,
+    payload: shown(payload),
+    last: last && { session: last.session.id, client: last.session.client, time: new Date(last.time).toISOString() },
     hooks,
     skipped: skipped.map(({ id }) => id),
-    reply: tryParseJson(reply) ?? (reply || null),
+    reply: shown(tryParseJson(reply) ?? (reply || null)),
   };
 }
