@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DIFFERENCE_NAMES } from './clients/real/differential/differences.js';
-import { BASELINE, REPOSITORY, sandbox } from './support/sandbox.js';
+import { BASELINE, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
 const pages = [
   'README.md',
@@ -30,6 +30,10 @@ const isCases = ([, text]) => /^cases:/m.test(text);
 test.each(examples.filter(isCases))('%s holds cases that pass', (_, text) => {
   const rules = { block: { command: '^git push' }, until: { command: '^npm test' }, resetBy: { tool: 'Edit' } };
   const box = sandbox({ [BASELINE]: { hooks: { tested: { use: 'gate', with: rules } } }, 'cases.yaml': text });
+  box.write({
+    [SETTINGS]: hooksOf({ PreToolUse: ['sh guard.sh'] }),
+    'guard.sh': "grep -q 'rm -rf' || exit 0; echo no rm -rf >&2; exit 2",
+  });
   expect(box.must('test', '--cases', 'cases.yaml').stdout).toContain('all passed');
 });
 

@@ -106,8 +106,10 @@ recipe('CI for a plugin author', (followIn) => {
     'hooks/hooks.json': hooksOf({ PreToolUse: ['"${CLAUDE_PLUGIN_ROOT}"/hooks/guard.sh'] }, 'Bash'),
     'hooks/guard.sh': guard(2),
   });
-  expect(followIn(box)).toContain('1 hook');
+  expect(followIn(box)).toContain('all passed');
+  expect(box.hookctl('doctor', '--ci', '--strict').code).toBe(0);
   expect(() => followIn(box.write({ 'hooks/guard.sh': guard(1) }))).toThrow('guard-cannot-block');
+  expect(() => followIn(box.write({ 'hooks/guard.sh': guard(2).replace('rm -rf', 'rm -fr') }))).toThrow('FAIL');
 });
 
 test('every recipe is followed above', () => {
