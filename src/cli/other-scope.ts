@@ -1,5 +1,3 @@
-// A command that is given the id of a hook says so when that hook is in the other baseline.
-
 import type { Scope } from '../model/plan.js';
 import { loadPlan } from '../plan/compile.js';
 import { isExpected, UserError } from '../support/errors.js';
@@ -25,11 +23,6 @@ function has(scope: Scope, idOrEvent: string): boolean {
 function holderOf(scope: Scope, idOrEvent: string): Scope | undefined {
   const other = otherScope(scope);
   return other && has(other, idOrEvent) && !has(scope, idOrEvent) ? other : undefined;
-}
-
-export function hintAtOtherScope(scope: Scope, idOrEvent: string): string | undefined {
-  const holder = holderOf(scope, idOrEvent);
-  return holder && HINTS[holder.kind];
 }
 
 /** For `--before` and `--after`. */

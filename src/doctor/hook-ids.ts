@@ -5,8 +5,10 @@ import { slug, takeName } from '../sync/compare/hook-names.js';
 import { type FoundHook, sourceFileOf } from './hooks.js';
 
 /** The project's own hooks keep the plain names. */
-const rank = ({ scope, inPlugin, component }: FoundHook) =>
-  (inPlugin || component ? 2 : 0) + (scope === 'user' ? 1 : 0);
+function rank(hook: FoundHook): number {
+  const { scope, inPlugin, component } = hook;
+  return (sourceFileOf(hook)?.isPublished ? 4 : 0) + (inPlugin || component ? 2 : 0) + (scope === 'user' ? 1 : 0);
+}
 
 /** One command of one source is one hook, on however many events and clients. */
 function identity(hook: FoundHook): string {

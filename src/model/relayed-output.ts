@@ -14,7 +14,7 @@ const LEAD = 'hookctl output: ';
 export const relayLine = (output: RelayedOutput) => `${LEAD}${JSON.stringify(output)}\n`;
 
 export function relayedIn(stderr: string): RelayedOutput[] {
-  return stderr.split('\n').flatMap((line) => {
+  return (stderr.includes(LEAD) ? stderr.split('\n') : []).flatMap((line) => {
     const value = line.startsWith(LEAD) ? tryParseJson(line.slice(LEAD.length)) : undefined;
     return isObject(value) ? { hook: `${value.hook}`, stdout: `${value.stdout}`, stderr: `${value.stderr}` } : [];
   });

@@ -55,6 +55,12 @@ export function causeIn(stderr: string): string {
   return lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.at(-1) ?? stderr;
 }
 
+/** Keeps two records of one millisecond apart. */
+function addTime({ times }: Series, time: number): void {
+  const last = times[times.length - 1] ?? 0;
+  times.push(time <= last && last - time < 1 ? last + 0.001 : time);
+}
+
 /** Adds records to a tally. */
 export class Tallier {
   /** Masking is the dearest step of a reading, and only the latest run's texts are kept. So they wait for `finish`. */
@@ -85,19 +91,13 @@ export class Tallier {
     const { events } = this.tally;
     const key = `${event} ${subject ?? ''}`;
     events[key] ??= { event, subject, times: [] };
-    const { times } = events[key];
-    // One line may stand for several calls.
-    times.push(
-      Math.floor(time) === Math.floor(times.at(-1) ?? 0) && times.includes(time, -32)
-        ? (times.at(-1) ?? 0) + 0.001
-        : time,
-    );
+    addTime(events[key], time);
   }
 
   private addRun(run: ClientRun, time: number, { file, offset }: RecordPlace): void {
     const { event, subject, outcome, ruling, clues } = run;
     const unheard = unheardIn(run);
-    const likeness = JSON.stringify([event, subject, outcome, ruling, clues, unheard]);
+    const likeness = `${event} ${subject} ${outcome} ${ruling} ${unheard && JSON.stringify(unheard)} ${Object.values(clues).join('\n')}`;
     let series = this.seriesByRun.get(likeness);
     if (!series) {
       const key = shortHash(likeness);
@@ -116,7 +116,7 @@ export class Tallier {
       series = runs[key];
       this.seriesByRun.set(likeness, series);
     }
-    series.times.push(time);
+    addTime(series, time);
     series.ms.push(run.ms ?? null);
     series.place = { file, offset };
     this.latest.set(series, run);

@@ -22,7 +22,9 @@ type Memory = {
   stop?: { time: number; labels: string[] };
 };
 
-const CALLS_KEPT = 8;
+const CALLS_KEPT = 4;
+/** More than any one message has. */
+const MOST_CALLS = 100;
 const STOP_FEEDBACK = /^(?:Subagent)?Stop hook feedback:\n(\[.*)$/s;
 const PROMPT_BLOCKED = /^UserPromptSubmit operation blocked by hook:\n(.*?)(?:\n\nOriginal prompt:.*)?$/s;
 
@@ -84,8 +86,10 @@ function inResult(line: JsonObject, block: JsonObject, time: number, memory: Mem
   const calls = memory.calls ?? [];
   const call = calls.find(({ id, isDone }) => id === block.tool_use_id && !isDone);
   if (!call) return [];
-  const open = calls.filter((each) => !each.isDone && each !== call);
-  memory.calls = [...calls.filter(({ isDone }) => isDone).slice(-CALLS_KEPT), { ...call, isDone: true }, ...open];
+  call.isDone = true;
+  while (calls.length > CALLS_KEPT && calls[0]?.isDone) calls.shift();
+  // One that never got a result must not keep the others.
+  if (calls.length > MOST_CALLS) calls.shift();
   const error = block.is_error === true ? resultText(block.content ?? '') : undefined;
   // The client refuses a call with bad input before any hook sees it.
   if (error?.startsWith('<tool_use_error>')) return [];
@@ -94,7 +98,7 @@ function inResult(line: JsonObject, block: JsonObject, time: number, memory: Mem
   return [
     occurred('PreToolUse', call.time, call.tool),
     ...(ending ? [occurred(ending, call.time, call.tool)] : []),
-    ...(open.length === 0 ? [occurred('PostToolBatch', call.time)] : []),
+    ...(calls.at(-1)?.isDone ? [occurred('PostToolBatch', call.time)] : []),
     ...(reason === undefined
       ? []
       : blockedRuns({ time, event: 'PreToolUse', subject: call.tool, call: call.id }, reason)),

@@ -22,16 +22,21 @@ const numberIn = (value: Json | undefined) => (typeof value === 'number' ? value
 
 /** Undefined for an entry of hookctl's that stands for no one hook. */
 function cluesOf(label: string | undefined): Clues | undefined {
-  const entry = { event: '', handler: { command: label ?? '' } };
+  if (!label?.includes('hookctl/run')) return { label };
+  const entry = { event: '', handler: { command: label } };
   if (!callsHookctl(entry)) return { label };
-  const hook = readFallback(entry)?.id ?? / --hook ([^\s;]+)/.exec(label ?? '')?.[1];
+  const hook = readFallback(entry)?.id ?? / --hook ([^\s;]+)/.exec(label)?.[1];
   return hook ? { hook } : undefined;
 }
 
-const withClues = (label: string | undefined, more: Clues, ending: Omit<Ending, 'clues'>): Ending[] => {
+// A gigabyte has millions of records, and spreading their fields took a tenth of the reading. So these two fill them in.
+function withClues(label: string | undefined, more: Clues, ending: Omit<Ending, 'clues'>): Ending[] {
   const clues = cluesOf(label);
-  return clues ? [{ ...ending, clues: { ...clues, ...more } }] : [];
-};
+  return clues ? [Object.assign(ending, { clues: Object.assign(more, clues) })] : [];
+}
+
+const placed = (at: Occasion, endings: readonly Ending[]) =>
+  endings.map((ending): ClientRun => Object.assign(ending, at, { kind: 'run' as const }));
 
 const exitedWith = (code: number) => `it exited with code ${code}`;
 
@@ -117,9 +122,6 @@ function endingsIn(event: EventName, attachment: JsonObject, sinceCallMs: number
   if (type !== 'hook_blocking_error' || !isObject(blocking)) return [];
   return block(event, textField(blocking, 'blockingError') ?? '', textField(blocking, 'command'));
 }
-
-const placed = (at: Occasion, endings: readonly Ending[]) =>
-  endings.map((ending): ClientRun => ({ kind: 'run', ...at, ...ending }));
 
 /** `calledAt` is when the model made the tool call that the attachment belongs to. */
 export function runsInAttachment(attachment: JsonObject, time: number, calledAt: number | undefined): ClientRun[] {

@@ -1,15 +1,24 @@
 // Whether a hook is failing, by the ledger or by its client's records.
 
 import { basename } from 'node:path';
+import type { TalliedSession } from '../../records/tallies.js';
 import { causeIn } from '../../records/tally.js';
-import { runKey } from '../../store/summary.js';
+import { RECENT_RUNS, runKey } from '../../store/summary.js';
 import { median } from '../../support/numbers.js';
-import { type DoctorContext, recordedHooks } from '../context.js';
+import { type DoctorContext, memoised, recordedHooks } from '../context.js';
 import type { FoundHook } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
 import { changedAt, scriptsOf } from './entry-ages.js';
-import { isEverywhere, pastSessions, sessionsWith } from './past-sessions.js';
-import { isInferable, occurrencesOf, type PastRun, type TrackRecord, unledgered } from './track-record.js';
+import { isEverywhere, sessionsWith } from './past-sessions.js';
+import {
+  isInferable,
+  latestRuns,
+  occurrencesOf,
+  type Part,
+  runTimes,
+  type TrackRecord,
+  unledgered,
+} from './track-record.js';
 
 export interface Failing {
   /** Several when the records do not tell which of them it is. */
@@ -49,7 +58,7 @@ function inLedger(context: RuleContext): Failing[] {
 }
 
 /** For each of some times in order, how many of `times` are not later. */
-function ranks(at: readonly number[], times: Float64Array): number[] {
+function ranks(at: Float64Array, times: Float64Array): Float64Array {
   let rank = 0;
   return at.map((time) => {
     while ((times[rank] ?? Number.POSITIVE_INFINITY) <= time) rank += 1;
@@ -57,62 +66,65 @@ function ranks(at: readonly number[], times: Float64Array): number[] {
   });
 }
 
-/** A good run may leave no record, so `all` has the times at which the hook was due, and `recorded` those of its records. */
+/** A good run may leave no record. So `due` has the times at which the hook was due, and `recorded` those of its records. */
 function judge(
-  hooks: Failing['hooks'],
-  failed: readonly PastRun[],
-  all: Float64Array,
+  failed: Float64Array,
+  due: Float64Array,
   recorded: Float64Array,
-): Failing | undefined {
-  const latest = failed.at(-1);
-  if (!latest) return undefined;
-  const times = failed.map(({ time }) => time);
-  const ranked = ranks(times, all);
+): Pick<Failing, 'failures' | 'among' | 'first'> | undefined {
+  const last = failed.at(-1);
+  if (last === undefined) return undefined;
+  const ranked = ranks(failed, due);
   const end = ranked.at(-1) ?? 0;
-  const goodSince = Math.max(all.length - end, recorded.length - (ranks([latest.time], recorded)[0] ?? 0));
+  const goodSince = Math.max(due.length - end, recorded.filter((time) => time > last).length);
   const streak = failed.length - ranked.findIndex((rank, index) => end - rank <= failed.length - 1 - index);
-  const { error = '', cause } = latest.series;
-  const common = { hooks, last: latest.time, error, cause };
-  const inRow = goodSince === 0 ? { ...common, failures: streak, first: times.at(-streak) } : undefined;
+  const inRow = goodSince === 0 ? { failures: streak, first: failed.at(-streak) } : undefined;
   if (inRow && streak >= Math.min(PERSISTENT_FAILURES, failed.length)) return inRow;
 
   // One that fails now and then is mended once it has gone far longer than usual without.
-  const usualGap = median(ranked.slice(1).map((rank, index) => rank - (ranked[index] ?? 0) - 1)) ?? 0;
+  const latest = [...ranked.slice(-RECENT_RUNS)];
+  const usualGap = median(latest.slice(1).map((rank, index) => rank - (latest[index] ?? 0) - 1)) ?? 0;
   const among = Math.max(failed.length, end - (ranked[0] ?? 0) + 1) + goodSince;
   const isFrequent = failed.length >= PERSISTENT_FAILURES && failed.length / among >= NOTABLE_SHARE;
   return isFrequent && goodSince <= 3 * Math.max(0, usualGap)
-    ? { ...common, failures: failed.length, among, first: times[0] }
+    ? { failures: failed.length, among, first: failed[0] }
     : inRow;
 }
 
-function inRecords({ hooks, runs, times }: TrackRecord, context: DoctorContext): Failing | undefined {
-  const since = Math.max(...hooks.map((hook) => changedAt(hook, context)));
+function inSessions(
+  { hooks, parts }: TrackRecord,
+  sessions: readonly TalliedSession[],
+  since: number,
+): Failing | undefined {
+  const chosen = new Set(sessions);
+  const own = parts.filter(({ session }) => chosen.has(session));
   // After a time limit was raised, a timeout under the old one says nothing.
-  const isUnderOldLimit = ({ series: { clues } }: PastRun) =>
+  const isUnderOldLimit = ({ series: { clues } }: Part) =>
     hooks.every(({ timeoutMs = 0 }) => timeoutMs > (clues.withinMs ?? Number.POSITIVE_INFINITY));
-  const failed = runs.filter((run) => run.series.error && run.time >= since && !isUnderOldLimit(run));
-  if (failed.length === 0) return undefined;
-  if (!hooks.every(isInferable)) return judge(hooks, failed, times, times);
+  const failed = own.filter((part) => part.series.error && !isUnderOldLimit(part));
+  const latest = latestRuns(failed, since).at(-1);
+  if (!latest) return undefined;
   const toldOnce = failed.filter(({ series }) => series.isToldOnce);
-  const untold = new Set(toldOnce.map(({ session }) => session));
-  const dueIn = (isHereOnly: boolean) => {
-    const due = occurrencesOf(
-      hooks,
-      sessionsWith(hooks[0], context, { isHereOnly }).filter((session) => !untold.has(session)),
-    );
-    return untold.size > 0 ? Float64Array.from([...due, ...toldOnce.map(({ time }) => time)]).sort() : due;
-  };
-  const here = new Set(pastSessions(context).here);
-  const failedHere = () => failed.filter(({ session }) => here.has(session));
-  // One of the user's hooks may fail in this project alone.
-  return (
-    judge(hooks, failed, dueIn(false), times) ??
-    (isEverywhere(hooks[0], context) ? judge(hooks, failedHere(), dueIn(true), new Float64Array()) : undefined)
-  );
+  for (const { session } of toldOnce) chosen.delete(session);
+  const recorded = runTimes(own);
+  const occurrences = occurrencesOf(hooks, [...chosen]);
+  const due = toldOnce.length > 0 ? Float64Array.from([...occurrences, ...runTimes(toldOnce)]).sort() : occurrences;
+  const verdict = judge(runTimes(failed, since), hooks.every(isInferable) ? due : recorded, recorded);
+  const { error = '', cause } = latest.series;
+  return verdict && { hooks, last: latest.time, error, cause, ...verdict };
 }
 
-export function failingHooks(context: RuleContext): Failing[] {
+function inRecords(record: TrackRecord, context: DoctorContext): Failing | undefined {
+  const { hooks, parts } = record;
+  if (!parts.some(({ series }) => series.error)) return undefined;
+  const since = Math.max(...hooks.map((hook) => changedAt(hook, context)));
+  const over = (isHereOnly: boolean) => inSessions(record, sessionsWith(hooks[0], context, { isHereOnly }), since);
+  // One of the user's hooks may fail in this project alone.
+  return over(false) ?? (isEverywhere(hooks[0], context) ? over(true) : undefined);
+}
+
+export const failingHooks = memoised((context: RuleContext): Failing[] => {
   return [...inLedger(context), ...unledgered(context).flatMap((record) => inRecords(record, context) ?? [])].filter(
     (failing) => !failing.hooks.some((hook) => isMended(hook, failing, context)),
   );
-}
+});

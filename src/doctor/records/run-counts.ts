@@ -2,7 +2,6 @@
 
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
 import type { HookStatus } from '../../evidence/hook-status.js';
-import { RECENT_RUNS } from '../../store/summary.js';
 import { median } from '../../support/numbers.js';
 import { estimateTokens } from '../../support/tokens.js';
 import type { DoctorContext } from '../context.js';
@@ -12,8 +11,10 @@ import { sessionsWith } from './past-sessions.js';
 import {
   dueTimes,
   isInferable,
+  latestRuns,
   occurrencesOf,
-  type PastRun,
+  type Part,
+  runTimes,
   timesOf,
   trackRecordOf,
   trackRecords,
@@ -35,7 +36,7 @@ function registeredAt(
 function runsInTurn(
   hook: FoundHook,
   context: DoctorContext,
-  runs: readonly PastRun[],
+  parts: readonly Part[],
   since: number,
   named?: string,
 ): number {
@@ -45,35 +46,39 @@ function runsInTurn(
   const began = Math.max(since, timesOf([session], ({ event }) => event === 'UserPromptSubmit').at(-1) ?? 0);
   return Math.max(
     occurrencesOf([hook], [session]).filter((time) => time >= began).length,
-    runs.filter((run) => run.session === session && run.time >= began).length,
+    runTimes(
+      parts.filter((part) => part.session === session),
+      began,
+    ).length,
   );
 }
 
 /** Nothing for a hook whose runs are in the ledger, or nowhere. `session` is the one whose latest turn counts. */
 export function runCounts(hook: FoundHook | undefined, context: DoctorContext, session?: string): Partial<HookStatus> {
   if (!hook || isDispatched(hook) || !HOOK_RECORDS[hook.client]) return {};
-  const { runs, times } = trackRecordOf(hook, context);
-  const allDue = dueTimes(hook, context);
+  const { parts } = trackRecordOf(hook, context);
+  const [times, recent] = [runTimes(parts), latestRuns(parts)];
+  const allDue = dueTimes(hook, sessionsWith(hook, context));
   const since = registeredAt(hook, context, times[0], allDue);
   const due = allDue.filter((time) => time >= since);
   const lastDue = due.at(-1) ?? 0;
-  const latest = runs.findLast(({ time }) => time >= lastDue);
+  const latest = recent.findLast(({ time }) => time >= lastDue);
   const mayBeItsOwn = trackRecords(context).some(
     (record) =>
       record.hooks.includes(hook) &&
-      record.runs.some(({ time, series }) => (time >= lastDue || series.isToldOnce) && series.error),
+      record.parts.some(({ series }) => series.error && ((series.times.at(-1) ?? 0) >= lastDue || series.isToldOnce)),
   );
-  const recent = runs.slice(-RECENT_RUNS);
   const last = latest?.time ?? lastDue;
   return {
-    runsFrom: isInferable(hook) || allDue.length > 0 || runs.length > 0 ? 'client' : null,
+    runsFrom: isInferable(hook) || allDue.length > 0 || times.length > 0 ? 'client' : null,
     runs: Math.max(times.length, due.length),
     runsInferred: due.length > times.length,
-    runsThisTurn: runsInTurn(hook, context, runs, since, session),
+    runsThisTurn: runsInTurn(hook, context, parts, since, session),
     lastRun: last ? new Date(last).toISOString() : null,
     // The client records no failure at a session's end.
     lastOutcome: latest?.series.outcome ?? (last && isInferable(hook) && !mayBeItsOwn ? 'ok' : null),
     medianMs: median(recent.flatMap(({ ms }) => ms ?? [])) ?? null,
-    tokens: runs.length > 0 ? estimateTokens(median(recent.flatMap(({ series }) => series.context ?? [])) ?? 0) : null,
+    tokens:
+      recent.length > 0 ? estimateTokens(median(recent.flatMap(({ series }) => series.context ?? [])) ?? 0) : null,
   };
 }

@@ -4,7 +4,7 @@ import { type EventName, isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { batchesOf, chained, type Step } from '../../model/plan.js';
 import { SLOW_MS } from '../../records/tally.js';
-import { eventKey, medianMs, RECENT_RUNS, runKey } from '../../store/summary.js';
+import { eventKey, medianMs, runKey } from '../../store/summary.js';
 import { formatDuration } from '../../support/duration.js';
 import { groupBy } from '../../support/json.js';
 import { median } from '../../support/numbers.js';
@@ -14,7 +14,7 @@ import type { RuleContext, RuleFinding } from '../rule.js';
 import { isAsync } from './attribution.js';
 import { changedAt } from './entry-ages.js';
 import { sessionsWith } from './past-sessions.js';
-import { occurrencesOf, type TrackRecord, unledgered } from './track-record.js';
+import { latestRuns, occurrencesOf, type TrackRecord, unledgered } from './track-record.js';
 import { blame, UNTOLD, whoOf } from './wording.js';
 
 const SLOW_RUNS = 3;
@@ -58,13 +58,13 @@ function inLedger(hooks: readonly FoundHook[], { plan, evidence: { summary } }: 
   ];
 }
 
-function inRecords({ hooks, runs }: TrackRecord, context: RuleContext): RuleFinding[] {
+function inRecords({ hooks, parts }: TrackRecord, context: RuleContext): RuleFinding[] {
   const [hook] = hooks;
   if (!isFrequent(hook.event) || hooks.some(isAsync)) return [];
   const since = Math.max(...hooks.map((each) => changedAt(each, context)));
   // `hook-failing` has the timeouts.
-  const timed = runs.filter(({ time, ms, series }) => time >= since && ms !== null && series.outcome !== 'timeout');
-  const recent = timed.slice(-RECENT_RUNS);
+  const timed = parts.filter(({ series }) => series.outcome !== 'timeout');
+  const recent = latestRuns(timed, since).filter((run) => run.ms !== null);
   const ms = median(recent.map((run) => run.ms ?? 0)) ?? 0;
   if (recent.length < SLOW_RUNS || ms < SLOW_MS) return [];
   // A run that prints nothing is not timed, and a hook may be slow only when it has something to say.

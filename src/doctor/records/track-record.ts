@@ -10,17 +10,10 @@ import { type DoctorContext, memoised } from '../context.js';
 import { type FoundHook, isDispatched } from '../hooks.js';
 import { isNamed, mayTake, suspectsOf } from './attribution.js';
 import { eventAgeOf } from './entry-ages.js';
-import { isEverywhere, pastSessions, sessionsWith } from './past-sessions.js';
-
-export interface PastRun {
-  time: number;
-  ms: number | null;
-  series: RunSeries;
-  session: TalliedSession;
-}
+import { isEverywhere, pastSessions } from './past-sessions.js';
 
 /** One session's share of a track record. What is before `since` does not count. */
-interface Part {
+export interface Part {
   series: RunSeries;
   session: TalliedSession;
   since: number;
@@ -29,10 +22,12 @@ interface Part {
 /** The runs of one hook, or those that may be of any of several. */
 export interface TrackRecord {
   hooks: [FoundHook, ...FoundHook[]];
-  /** Of every run, oldest first. */
-  times: Float64Array;
-  /** The runs that failed or were not heard, and at least the latest of the others. Oldest first. */
-  runs: PastRun[];
+  parts: Part[];
+}
+
+export interface PastRun extends Omit<Part, 'since'> {
+  time: number;
+  ms: number | null;
 }
 
 /** In order and in whole milliseconds, with each line once, although a fork of its session has a copy. */
@@ -52,29 +47,36 @@ function inOrder(lists: readonly (readonly number[])[]): Float64Array {
   return all.subarray(0, size);
 }
 
-function trackOf(hooks: TrackRecord['hooks'], parts: readonly Part[]): TrackRecord {
-  const runs: PastRun[] = [];
-  for (const { series, session, since } of parts) {
-    const { times, ms, error, unheard } = series;
-    for (let index = error || unheard ? 0 : Math.max(0, times.length - RECENT_RUNS); index < times.length; index++) {
-      const time = times[index] ?? 0;
-      if (time >= since) runs.push({ time, ms: ms[index] ?? null, series, session });
-    }
-  }
-  runs.sort((a, b) => a.time - b.time);
-  const distinct = runs.filter(
-    ({ time, session }, at) => time !== runs[at - 1]?.time || session === runs[at - 1]?.session,
+/** The times of these runs from `from` on, oldest first. */
+export function runTimes(parts: readonly Part[], from = 0): Float64Array {
+  return inOrder(
+    parts.map(({ series: { times }, since }) =>
+      since || from ? times.filter((time) => time >= Math.max(since, from)) : times,
+    ),
   );
-  for (const run of distinct) run.time = Math.floor(run.time);
-  const lists = parts.map(({ series: { times }, since }) => (since ? times.filter((time) => time >= since) : times));
-  return { hooks, times: inOrder(lists), runs: distinct };
+}
+
+/** The latest of these runs from `from` on, oldest first. */
+export function latestRuns(parts: readonly Part[], from = 0): PastRun[] {
+  const lastOf = ({ series }: Part) => series.times.at(-1) ?? 0;
+  const newest = parts.toSorted((a, b) => lastOf(b) - lastOf(a)).slice(0, 2 * RECENT_RUNS);
+  const runs = newest.flatMap(({ series, session, since }) => {
+    const durations = series.ms.slice(-RECENT_RUNS);
+    const own = series.times
+      .slice(-RECENT_RUNS)
+      .map((time, at) => ({ time, ms: durations[at] ?? null, series, session }));
+    return own.filter(({ time }) => time >= Math.max(since, from));
+  });
+  return [...new Map(runs.map((run) => [run.time, { ...run, time: Math.floor(run.time) }])).values()]
+    .sort((a, b) => a.time - b.time)
+    .slice(-RECENT_RUNS);
 }
 
 export const trackRecords = memoised((context): TrackRecord[] => {
   const { sessions, here } = pastSessions(context);
   const isHere = new Set(here);
   const everywhere = context.hooks.filter((hook) => isEverywhere(hook, context));
-  const records = new Map<string, { hooks: TrackRecord['hooks']; parts: Part[] }>();
+  const records = new Map<string, TrackRecord>();
   const known = new Map<string, FoundHook[]>();
   const suspectsIn = (session: TalliedSession, key: string, series: RunSeries) => {
     const { client } = session;
@@ -85,8 +87,7 @@ export const trackRecords = memoised((context): TrackRecord[] => {
     if (!known.has(name)) known.set(name, suspectsOf({ ...series, client }, hooks));
     return known.get(name) ?? [];
   };
-  // Oldest first, so that a line counts for the session that it was first written in.
-  for (const session of sessions.toReversed()) {
+  for (const session of sessions) {
     for (const [key, series] of Object.entries(session.runs)) {
       const [first, ...others] = suspectsIn(session, key, series);
       if (!first) continue;
@@ -98,11 +99,11 @@ export const trackRecords = memoised((context): TrackRecord[] => {
       record.parts.push({ series, session, since });
     }
   }
-  return [...records.values()].map(({ hooks, parts }) => trackOf(hooks, parts));
+  return [...records.values()];
 });
 
 export const trackRecordOf = (hook: FoundHook, context: DoctorContext): TrackRecord =>
-  trackRecords(context).find(({ hooks }) => hooks.length === 1 && hooks[0] === hook) ?? trackOf([hook], []);
+  trackRecords(context).find(({ hooks }) => hooks.length === 1 && hooks[0] === hook) ?? { hooks: [hook], parts: [] };
 
 /** Those that the ledger has nothing of. */
 export const unledgered = (context: DoctorContext) =>
@@ -143,10 +144,9 @@ export function occurrencesOf(hooks: TrackRecord['hooks'], sessions: readonly Ta
   );
 }
 
-/** When a hook was due. A session leaves no sign of its end, so each but the latest two counts as having ended. */
-export function dueTimes(hook: FoundHook, context: DoctorContext, options?: { isHereOnly: boolean }): Float64Array {
-  const sessions = sessionsWith(hook, context, options);
+/** When a hook was due. A session leaves no sign of its end, so each but the latest counts as having ended. */
+export function dueTimes(hook: FoundHook, sessions: readonly TalliedSession[]): Float64Array {
   if (isInferable(hook) || hook.event !== 'SessionEnd' || isNarrow(hook) || hook.component)
     return occurrencesOf([hook], sessions);
-  return timesOf(sessions, ({ event, subject }) => event === 'SessionStart' && subject !== 'compact').slice(0, -2);
+  return timesOf(sessions, ({ event, subject }) => event === 'SessionStart' && subject !== 'compact').slice(0, -1);
 }

@@ -8,7 +8,7 @@ import { brief } from '../brief.js';
 import type { FoundHook } from '../hooks.js';
 import type { RuleContext, RuleFinding } from '../rule.js';
 import { changedAt } from './entry-ages.js';
-import { type PastRun, trackRecords } from './track-record.js';
+import { latestRuns, type PastRun, runTimes, trackRecords } from './track-record.js';
 import { blame, dayOf, tryAgain, UNTOLD, whoOf } from './wording.js';
 
 /** The words are not stored, so they are read from the transcript again. */
@@ -31,14 +31,16 @@ function describe(unheard: Unheard, latest: PastRun, hook: FoundHook, runs: stri
 }
 
 export function unheardRuns(context: RuleContext): RuleFinding[] {
-  return trackRecords(context).flatMap(({ hooks, runs }): RuleFinding[] => {
+  return trackRecords(context).flatMap(({ hooks, parts }): RuleFinding[] => {
+    const unheardParts = parts.filter(({ series }) => series.unheard);
+    if (unheardParts.length === 0) return [];
     const since = Math.max(...hooks.map((hook) => changedAt(hook, context)));
-    const lost = runs.filter(({ time, series }) => series.unheard && time >= since);
-    const [first, latest] = [lost[0], lost.at(-1)];
+    const lost = runTimes(unheardParts, since);
+    const latest = latestRuns(unheardParts, since).at(-1);
     const unheard = latest?.series.unheard;
-    if (!first || !unheard) return [];
+    if (!unheard) return [];
     const [hook] = hooks;
-    const what = describe(unheard, latest, hook, `${count(lost.length, 'run')} since ${dayOf(first.time)}`);
+    const what = describe(unheard, latest, hook, `${count(lost.length, 'run')} since ${dayOf(lost[0] ?? latest.time)}`);
     const mend = 'malformed' in unheard ? 'Mend the reply.' : advice(hook);
     return [
       {

@@ -11,6 +11,7 @@ import { isAlive } from '../../support/system.js';
 import { count, someOf } from '../../support/text.js';
 import { recordedHooks } from '../context.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
+import { hooksBlocked } from '../policy.js';
 import { pastSessions } from '../records/past-sessions.js';
 import { defineRule, type RuleContext } from '../rule.js';
 
@@ -88,7 +89,7 @@ export const neverRan = defineRule({
     // Until a change is applied, the ledger speaks of other hooks than the baseline does.
     if (!plan || !sameValue(readChains(scope), plan.chains)) return [];
     return recordedHooks(context).flatMap((hook) => {
-      if (isUpToClient(hook)) return [];
+      if (isUpToClient(hook) || hooksBlocked(context, hook.client)) return [];
       const unheard = inTranscript(hook, context, plan);
       // The ledger does not say in which profile an event occurred.
       const subjects = unheard.length > 0 || stepOf(hook)?.profiles ? unheard : inLedger(hook, summary, plan);

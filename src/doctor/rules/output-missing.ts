@@ -14,6 +14,7 @@ import { isInstalled, whyNoHook } from '../analysis/plugins.js';
 import { declaredHooks } from '../context.js';
 import { stepOf } from '../hooks.js';
 import { filesOfPlugin } from '../module-state.js';
+import { unwrittenOutputs } from '../records/unwritten.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function shortfall(expectation: Expectation, rows: RowCount | undefined): string {
@@ -132,5 +133,5 @@ export const outputMissing = defineRule({
   id: 'output-missing',
   description: 'A hook runs, and its expected output does not appear',
   onThisMachine: true,
-  check: (context) => [...ofHooks(context), ...ofPlugins(context)],
+  check: async (context) => [...ofHooks(context), ...ofPlugins(context), ...(await unwrittenOutputs(context))],
 });

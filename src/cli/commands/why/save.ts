@@ -1,3 +1,4 @@
+import { findBaseline } from '../../../baseline/find.js';
 import type { Block } from '../../../history/blocks.js';
 import { isToolEvent } from '../../../model/events.js';
 import { loadPlan } from '../../../plan/compile.js';
@@ -10,15 +11,18 @@ import { withStage } from '../../../testing/stage.js';
 import { say } from '../../output.js';
 import { exitOnSignals } from '../../signals.js';
 
-/** Writes a block as a case of the baseline that has its hook. Returns the file. */
+/** Writes a block as a case of the scope that has its hook. Returns the file. */
 export async function saveBlock(block: Block, name: string): Promise<string> {
   const { scope, run, call } = block;
   if (!call && isToolEvent(run.event))
     throw new UserError(
       `The newest block is by "${run.hook}", and the client's transcript does not have its call. Write the case by hand.`,
     );
+  if (run.candidates)
+    throw new UserError("The client's record does not say which hook made the newest block. Write the case by hand.");
   const path = newCaseFile(scope, name);
-  const { steps, holds } = await withStage(loadPlan(scope), exitOnSignals(), (stage) => stepsFor(block, stage));
+  const hooks = findBaseline(scope) ? loadPlan(scope) : { scope, chains: {}, plugins: [] };
+  const { steps, holds } = await withStage(hooks, exitOnSignals(), (stage) => stepsFor(block, stage));
   (await saveCase(scope, path, name, steps)).forEach(say);
   say(
     `Saved the block by "${run.hook}" in ${displayPath(path)}. Run it with \`${commandFor(scope, 'test --cases')}\`.`,

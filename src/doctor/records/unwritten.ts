@@ -1,0 +1,126 @@
+// The part of `output-missing` that needs no `expect`: a hook has run, and what its code plainly writes is not there.
+
+import { RUNTIMES } from '../../clients/runtimes.js';
+import { countRows } from '../../evidence/sqlite.js';
+import { pluginExpectations } from '../../model/plugins.js';
+import type { TalliedSession } from '../../records/tallies.js';
+import { runKey } from '../../store/summary.js';
+import { statOf } from '../../support/files.js';
+import { displayPath } from '../../support/paths.js';
+import { count } from '../../support/text.js';
+import type { PlainOutput } from '../analysis/plain-output.js';
+import { placeIn } from '../code-findings.js';
+import { recordedHooks } from '../context.js';
+import { type FoundHook, isDispatched, stepOf } from '../hooks.js';
+import { hooksBlocked } from '../policy.js';
+import type { RuleContext, RuleFinding } from '../rule.js';
+import { ageOf, changedAt } from './entry-ages.js';
+import { failingHooks } from './failures.js';
+import { sessionsWith } from './past-sessions.js';
+import { dueTimes, runTimes, trackRecordOf } from './track-record.js';
+import { tryAgain } from './wording.js';
+
+interface Runs {
+  amount: number;
+  last: number;
+  isInferred: boolean;
+}
+
+function inLedger(hook: FoundHook, context: RuleContext, { isHereOnly }: { isHereOnly: boolean }): Runs | undefined {
+  const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
+  const last = Date.parse(tally?.lastRun ?? '');
+  // The user's ledger does not tell its projects apart.
+  if (!tally || !recordedHooks(context).includes(hook) || (isHereOnly && hook.scope === 'user')) return undefined;
+  return last > changedAt(hook, context) ? { amount: tally.runs, last, isInferred: false } : undefined;
+}
+
+/** Only the runs that the hook, as it is now, is sure to have had. */
+function inRecords(hook: FoundHook, context: RuleContext, options: { isHereOnly: boolean }): Runs | undefined {
+  const sessions = sessionsWith(hook, context, options);
+  const changed = changedAt(hook, context);
+  const chosen = new Set(sessions);
+  const recorded = runTimes(
+    trackRecordOf(hook, context).parts.filter(({ session }) => chosen.has(session)),
+    changed,
+  );
+  const { since } = ageOf(hook, context);
+  // A session that was running already takes up new settings late, and a new plugin never.
+  const loadedAt = since + ((!hook.inPlugin && RUNTIMES[hook.client].reloadMs) || Number.POSITIVE_INFINITY);
+  const isLater = ({ events }: TalliedSession) =>
+    Object.values(events).every(({ times: [first = 0] }) => first >= since);
+  const due = [
+    ...dueTimes(hook, sessions.filter(isLater)),
+    ...dueTimes(
+      hook,
+      sessions.filter((session) => !isLater(session)),
+    ).filter((time) => time > loadedAt),
+  ].filter((time) => time >= changed);
+  const last = due.reduce((latest, time) => Math.max(latest, time), recorded.at(-1) ?? 0);
+  return last
+    ? { amount: Math.max(due.length, recorded.length), last, isInferred: due.length > recorded.length }
+    : undefined;
+}
+
+const runsOf = (hook: FoundHook, context: RuleContext, isHereOnly = false) =>
+  (isDispatched(hook) ? inLedger : inRecords)(hook, context, { isHereOnly });
+
+/** How the output is lacking, as a clause. It is not watched, since a healthy hook changes it in every session. */
+async function lackOf({ path, table }: PlainOutput): Promise<string | undefined> {
+  const stat = statOf(path);
+  if (!stat) return 'that does not exist';
+  if (!table) return stat.isFile() && stat.size === 0 ? 'that is empty' : undefined;
+  const rows = await countRows(path, table, undefined).catch(() => undefined);
+  if (rows?.total !== 0) return undefined;
+  return rows.lacks ? 'there is no such table' : 'that table is empty';
+}
+
+function expectation({ path, table }: PlainOutput, hook: FoundHook, { scope }: RuleContext): string {
+  const written = JSON.stringify(displayPath(path, hook.scope === 'project' ? scope.root : '/'));
+  const what = table ? `sqlite: ${written}, table: ${JSON.stringify(table)}` : `file: ${written}`;
+  return `expect: { ${hook.inPlugin ? `on: ${hook.event}, ` : ''}${what} }`;
+}
+
+async function check(hook: FoundHook, output: PlainOutput, context: RuleContext): Promise<RuleFinding[]> {
+  const runs = runsOf(hook, context, output.isPerProject);
+  const lack = runs && (await lackOf(output));
+  if (!runs || !lack) return [];
+  const { path, table, code, start } = output;
+  const what = table ? `add a row to ${table} in ${displayPath(path)}` : `write ${displayPath(path)}`;
+  const owner = hook.inPlugin ? 'its plugin' : 'it';
+  return [
+    {
+      severity: 'warning',
+      message: `${hook.name} is meant to ${what} on every run. It has run ${runs.isInferred ? 'about ' : ''}${count(runs.amount, 'time')}, and ${lack}.`,
+      fix: `See what it does with ${tryAgain(hook, context)}. To keep watch on it, give ${owner} this in a baseline: ${expectation(output, hook, context)}`,
+      lastSeen: runs.last,
+      ...placeIn(hook, code, start),
+    },
+  ];
+}
+
+export async function unwrittenOutputs(context: RuleContext): Promise<RuleFinding[]> {
+  const expected = context.plans.flatMap(({ plugins }) => pluginExpectations(plugins));
+  const hasExpect = (hook: FoundHook) =>
+    stepOf(hook)?.expect.length ||
+    expected.some((each) => each.hook === hook.source && each.expectation.on === hook.event);
+  // `hook-failing` names the cause.
+  const failing = failingHooks(context).flatMap(({ hooks }) => hooks);
+  const ran = context.hooks.filter(
+    (hook) =>
+      hook.command &&
+      !hasExpect(hook) &&
+      !failing.includes(hook) &&
+      runsOf(hook, context) &&
+      !hooksBlocked(context, hook.client),
+  );
+  if (ran.length === 0) return [];
+  // A session start seldom needs the parsers.
+  const [{ hookCodes }, { plainOutputs }] = await Promise.all([
+    import('../analysis/hook-code.js'),
+    import('../analysis/plain-output.js'),
+  ]);
+  const findings = hookCodes(context)
+    .filter(({ hook }) => ran.includes(hook))
+    .flatMap((code) => plainOutputs(code, context).map((output) => check(code.hook, output, context)));
+  return (await Promise.all(findings)).flat();
+}
