@@ -24,8 +24,7 @@ export interface PastRun extends RunRecord {
 }
 
 const STDERR_TAIL = 1000;
-/** The client's record of a run comes after the ledger's, by no more than the rest of its chain. */
-const CLOCK_SLACK_MS = 1000;
+/** Without an id of the call, a block is the ledger's if the client's record follows this soon. */
 const SAME_BLOCK_MS = 5000;
 
 export const printedBy = ({ stdout = '', stderr = '' }: ClientRun) =>
@@ -44,7 +43,7 @@ export function twinOf(
   return ledger.findLast((each) => {
     if (each.event !== event || !(ruling && !clues.hook ? each.ruling : ids.includes(each.hook))) return false;
     const gap = time - Date.parse(each.time);
-    return call && each.call ? call === each.call : gap > -CLOCK_SLACK_MS && (ids.length > 0 || gap < SAME_BLOCK_MS);
+    return call && each.call ? call === each.call : gap >= 0 && (ids.length > 0 || gap < SAME_BLOCK_MS);
   });
 }
 

@@ -241,7 +241,7 @@ describe('slow-chain', () => {
     for (let round = 0; round < 4; round++) transcript.use('Bash', { after }).uses(9, 'Bash');
     expect(box.findings()).toEqual([]);
     transcript.uses(15, 'Bash', { after });
-    expect(box.findings()).toMatchObject([{ message: expect.stringContaining('adds 4.0 s to each Bash call') }]);
+    expect(box.findings()).toMatchObject([{ message: expect.stringContaining('adds 4 s to each Bash call') }]);
   });
 });
 

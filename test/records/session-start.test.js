@@ -17,7 +17,7 @@ const checkedAt = (box) => box.json(`${box.state}/checked.json`).checkedAt;
 test.each([
   ['failed on PostToolUse in its last 3 runs', [], (t) => t.uses(3, 'Bash', { after: [fails(COMMAND)] })],
   ['reaches neither', [], (t) => t.use('Bash', { after: [prints(COMMAND, 'Remember to test')] })],
-  ['adds 3.0 s to each turn', ['Stop'], (t) => [1, 2, 3].map(() => t.stop({ [COMMAND]: 3000 }))],
+  ['adds 3 s to each turn', ['Stop'], (t) => [1, 2, 3].map(() => t.stop({ [COMMAND]: 3000 }))],
   ['matched none', ['PreToolUse', { matcher: 'mcp__db__.*' }], (t) => t.use('mcp__prod_db__query')],
   ['is meant to write logs/a.log', ['Stop', { script: 'date >> logs/a.log; exit 0' }], (t) => t.stop({ [COMMAND]: 5 })],
 ])('a start says once: %s', (words, hook, play) => {

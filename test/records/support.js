@@ -28,7 +28,7 @@ let sessions = 0;
 
 /** A session that began this many days ago, or else now. */
 export function session(box, days, { id = `session-${++sessions}`, ...options } = {}) {
-  const transcript = new HookTranscript(box, id, { time: days && Date.now() - days * DAY_MS, ...options });
+  const transcript = new HookTranscript(box, id, { time: days ? Date.now() - days * DAY_MS : undefined, ...options });
   return options.agent ? transcript : transcript.prompt('Go.');
 }
 
