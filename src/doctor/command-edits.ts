@@ -1,6 +1,8 @@
 // Changes to the words of a hook's shell command, as advice and as a repair.
 
 import type { Word } from 'unbash';
+import { brief } from './brief.js';
+import { hasCommand } from './commands.js';
 import { fieldRepair, type Repair } from './fix.js';
 import { type FoundHook, stepOf } from './hooks.js';
 
@@ -51,7 +53,10 @@ export function adviceFor(hook: FoundHook, edits: readonly WordEdit[], inWords: 
   if (command === undefined) return withYamlHint(hook, inWords);
   // A string of JSON is one of YAML and TOML too, but is harder to read.
   const isPlain = isInYaml(hook) && !command.includes('\n');
-  return `Write the command as ${isPlain ? `'${command.replaceAll("'", "''")}'` : JSON.stringify(command)}`;
+  const value = isPlain ? `'${command.replaceAll("'", "''")}'` : JSON.stringify(command);
+  // Pasted with a mask over a secret, or with a part cut or changed, it would break the hook.
+  const isShownAsItIs = brief(value, 2000) === value && !hasCommand(value);
+  return isShownAsItIs ? `Write the command as ${value}` : withYamlHint(hook, inWords);
 }
 
 export function commandRepair(hook: FoundHook, edits: readonly WordEdit[]): Repair | undefined {

@@ -28,15 +28,28 @@ export interface DoctorContext extends Surroundings, Reach {
   turnedOff: FoundHook[];
 }
 
-/** `compiled` spares a caller that has the scope's plan from compiling it again. */
-export async function readContext(scope: Scope, compiled?: Plan, options: Reach = {}): Promise<DoctorContext> {
-  const disk = new Disk();
+/** The plans that have been compiled in one run, by the folder of their scope. */
+const plansOf = memoised((_disk: Disk) => new Map<string, Plan>());
+
+/**
+ * `compiled` spares a caller that has the scope's plan from compiling it again. Contexts that share a `disk` read and
+ * parse each file once between them.
+ */
+export async function readContext(
+  scope: Scope,
+  compiled?: Plan,
+  options: Reach = {},
+  disk = new Disk(),
+): Promise<DoctorContext> {
   const broken: DoctorContext['broken'] = [];
   const tryPlan = async (of: Scope): Promise<Plan | undefined> => {
     try {
       disk.stat(of.folder);
+      if (!findBaseline(of)) return undefined;
       // The compiler takes longer to load than plain settings take to check.
-      return findBaseline(of) ? (await import('../plan/compile.js')).loadPlan(of) : undefined;
+      const plan = plansOf(disk).get(of.folder) ?? (await import('../plan/compile.js')).loadPlan(of);
+      plansOf(disk).set(of.folder, plan);
+      return plan;
     } catch (error) {
       if (!isExpected(error)) throw error;
       broken.push({ scope: of, error: error as Error });
@@ -79,8 +92,8 @@ export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
 /** Those of them whose runs are in the ledger. What it holds of a direct hook is from before that became one. */
 export const recordedHooks = (context: DoctorContext) => declaredHooks(context).filter(isDispatched);
 
-/** Makes an analysis that is done once for a context, however many rules ask for it. */
-export function memoised<Context extends DoctorContext, Facts>(
+/** Makes an analysis that is done once for a context or a disk, however many rules ask for it. */
+export function memoised<Context extends DoctorContext | Disk = DoctorContext, Facts = unknown>(
   analyse: (context: Context) => Facts,
 ): (context: Context) => Facts {
   const known = new WeakMap<Context, Facts>();

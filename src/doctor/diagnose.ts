@@ -1,15 +1,22 @@
 import { findBaseline } from '../baseline/find.js';
-import { inProfile, isCurrentProfile } from '../clients/profiles.js';
+import { inProfile, isCurrentProfile, profileVariables } from '../clients/profiles.js';
 import { gatherEvidence } from '../evidence/counts.js';
 import type { Scope } from '../model/plan.js';
 import { type Profile, profileNameOf } from '../model/profile.js';
-import { withEnvironment } from '../support/environment.js';
+import { userScope } from '../store/scope.js';
+import { environment, withEnvironment } from '../support/environment.js';
+import { workingFolder } from '../support/errors.js';
+import { realPath } from '../support/files.js';
 import { groupBy } from '../support/json.js';
 import { isInside } from '../support/paths.js';
 import { type Checked, whatWasChecked } from './checked.js';
 import { ofRepository, withoutUser } from './ci.js';
+import { inFolder, withVariables } from './commands.js';
 import { type DoctorContext, readContext } from './context.js';
+import { Disk } from './disk.js';
 import type { Finding } from './finding.js';
+import { leadsOutOf } from './fix.js';
+import { beyondUser, withUser } from './one-view.js';
 import { RULES } from './rules/index.js';
 import { byGravity, findingKey, runRules } from './runner.js';
 import type { Reach } from './sources.js';
@@ -18,6 +25,12 @@ async function check(context: DoctorContext): Promise<Finding[]> {
   const evidence = await gatherEvidence(context.plan ?? { scope: context.scope, chains: {}, plugins: [] });
   return runRules(RULES, { ...context, evidence, atSessionStart: false });
 }
+
+const withFixes = (findings: readonly Finding[], change: (fix: string) => string) =>
+  findings.map((finding) => ({ ...finding, fix: finding.fix && change(finding.fix) }));
+
+const RULE_IDS = RULES.map(({ id }) => id);
+const inOrder = (a: Finding, b: Finding) => byGravity(a, b) || RULE_IDS.indexOf(a.id) - RULE_IDS.indexOf(b.id);
 
 /** Each finding once. One that is not true of every profile says which it is true of. */
 function mergeProfiles(
@@ -49,20 +62,20 @@ export interface Diagnosis {
   mainFile: string;
 }
 
-async function examine(scope: Scope, { ci, onProgress }: Reach): Promise<Diagnosis> {
+/** The findings of one scope's context. In a project that has the user's hooks, but not their records or folders. */
+async function examine(scope: Scope, { ci, onProgress }: Reach, disk?: Disk): Promise<Diagnosis> {
   const reach = { published: true, ci, onProgress };
-  const context = await readContext(scope, undefined, reach);
+  const context = await readContext(scope, undefined, reach, disk);
   const { plan } = context;
   const profiles = context.plans.flatMap((each) => each.profiles);
   const runs = [
     { profile: profiles.find((each) => each.name && isCurrentProfile(each)), findings: await check(context) },
   ];
   // A project is checked with the profile that is in use, and the user's scope with each.
-  for (const profile of plan?.profiles.filter((each) => !isCurrentProfile(each)) ?? [])
-    runs.push({
-      profile,
-      findings: await inProfile(profile, async () => check(await readContext(scope, plan, reach))),
-    });
+  for (const profile of plan?.profiles.filter((each) => !isCurrentProfile(each)) ?? []) {
+    const found = await inProfile(profile, async () => check(await readContext(scope, plan, reach)));
+    runs.push({ profile, findings: withFixes(found, (fix) => withVariables(fix, profileVariables(profile))) });
+  }
   const findings = mergeProfiles(runs, profiles);
   return {
     findings: ci ? (await ofRepository(findings, context)).sort(byGravity) : findings,
@@ -72,7 +85,56 @@ async function examine(scope: Scope, { ci, onProgress }: Reach): Promise<Diagnos
   };
 }
 
-/** Every finding for a scope, with or without a baseline. Reads only, and runs none of the project's code. */
-export function diagnose(scope: Scope, reach: Reach = {}): Promise<Diagnosis> {
-  return reach.ci ? withEnvironment(withoutUser(), () => examine(scope, reach)) : examine(scope, reach);
+type Examiner = typeof examine;
+
+/** Looks at a project from its own folder, and gives commands that work from the user's. */
+const fromItsRoot: Examiner = async (scope, reach, disk) => {
+  if (realPath(workingFolder()) === scope.root) return examine(scope, reach, disk);
+  const diagnosis = await withEnvironment({ ...environment(), cwd: scope.root }, () => examine(scope, reach, disk));
+  return { ...diagnosis, findings: withFixes(diagnosis.findings, (fix) => inFolder(fix, scope.root)) };
+};
+
+/** The user's findings, without the repairs that a link in one of the projects would lead out of it. */
+async function examineUser(projects: readonly Scope[], reach: Reach, disk?: Disk): Promise<Diagnosis> {
+  const diagnosis = await examine(userScope(), reach, disk);
+  const findings = diagnosis.findings.map(({ repair, ...finding }) =>
+    repair && !projects.some((project) => leadsOutOf(project, repair)) ? { ...finding, repair } : finding,
+  );
+  return { ...diagnosis, findings };
+}
+
+async function inOneView(scope: Scope, reach: Reach, look: Examiner): Promise<Diagnosis> {
+  if (reach.ci) return withEnvironment(withoutUser(), () => look(scope, reach));
+  if (scope.kind === 'user') return examine(scope, reach);
+  const disk = new Disk();
+  // The user's scope goes first, or it would report the project's files that the disk could not read.
+  const user = await examineUser([scope], reach, disk);
+  const own = await look(scope, reach, disk);
+  return { ...own, findings: withUser(own.findings, user.findings).sort(inOrder) };
+}
+
+/**
+ * Every finding for a scope, with or without a baseline. In a project, that includes all of the user's. Reads only, and
+ * runs none of the project's code.
+ */
+export const diagnose = (scope: Scope, reach: Reach = {}): Promise<Diagnosis> => inOneView(scope, reach, examine);
+
+/** The findings about one hook of a scope. */
+export const diagnoseHook = async (scope: Scope, id: string): Promise<Finding[]> =>
+  (await examine(scope, {})).findings.filter(({ hook }) => hook === id);
+
+/** For folders that the user has named. With several, the user's own findings come once, in a diagnosis of their own. */
+export async function diagnoseFolders(scopes: readonly Scope[], reach: Reach): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  if (scopes.length === 1 || reach.ci) {
+    for (const scope of scopes) diagnoses.push(await inOneView(scope, reach, fromItsRoot));
+    return diagnoses;
+  }
+  const projects = scopes.filter(({ kind }) => kind === 'project');
+  const user = await examineUser(projects, reach);
+  for (const scope of projects) {
+    const own = await fromItsRoot(scope, reach);
+    diagnoses.push({ ...own, findings: beyondUser(own.findings, user.findings) });
+  }
+  return user.findings.length > 0 || projects.length < scopes.length ? [...diagnoses, user] : diagnoses;
 }

@@ -1,8 +1,10 @@
+import type { OwnedRepair } from './fix.js';
 import type { RuleFinding } from './rule.js';
 import type { FindingId } from './rules/index.js';
 
-export interface Finding extends Omit<RuleFinding, 'id'> {
+export interface Finding extends Omit<RuleFinding, 'id' | 'repair'> {
   id: FindingId;
+  repair?: OwnedRepair;
   /** Set when it holds in only some of the user's profiles: their names. */
   profile?: string;
 }

@@ -5,9 +5,10 @@ import { editText, readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import type { Backup } from '../store/backups.js';
 import { withScopeLock } from '../store/lock.js';
-import { realPath, statOf } from '../support/files.js';
+import { realPath, statOf, traceLinks } from '../support/files.js';
 import { type Json, type JsonObject, type KeyPath, sameValue, valueAt, withValue } from '../support/json.js';
 import { homeFolder, isInside } from '../support/paths.js';
+import { repositoryOf } from '../support/repository.js';
 import type { FileWrite } from '../sync/write/write.js';
 import { duplicateKeys } from './analysis/duplicate-keys.js';
 import { BASELINE_KEYS, type ClientFile, type FoundHook } from './hooks.js';
@@ -22,10 +23,27 @@ export type Repair = { file: string; summary: string } & (
   | { kind: 'baseline'; path: string[]; seen: Json | undefined; value: Json }
 );
 
-/** A project's doctor changes nothing outside the project, not even through a link. */
-export function isWithinScope(scope: Scope, { file }: Repair): boolean {
-  return isInside(scope.kind === 'user' ? realPath(homeFolder()) : scope.root, realPath(file));
+/** With the scope whose lock it is made under, and whose backups get the old text. */
+export type OwnedRepair = Repair & { scope: Scope };
+
+/** Undefined for a file outside the project or the home folder, even if a link inside leads there. */
+export function ownedBy(scope: Scope, repair: Repair): OwnedRepair | undefined {
+  const isWithin = isInside(scope.kind === 'user' ? realPath(homeFolder()) : scope.root, realPath(repair.file));
+  return isWithin ? { ...repair, scope } : undefined;
 }
+
+/** A hook of the user's may run a script in a repository, which could make that a link to any other file. */
+export function leadsOutOf(project: Scope, { file }: Repair): boolean {
+  const repository = repositoryOf(project.root);
+  // A repository of dotfiles may be the home folder itself.
+  const top = repository && !isInside(repository, realPath(homeFolder())) ? repository : project.root;
+  const { real, links } = traceLinks(file);
+  return links.some((link) => isInside(top, link)) && !isInside(top, real);
+}
+
+/** The scripts of a plugin that the user has installed are its author's to mend. */
+export const scriptRepair = ({ inPlugin, scope }: FoundHook, repair: Repair) =>
+  inPlugin && scope === 'user' ? undefined : repair;
 
 /** Sets one value of a client's file. Not in another's plugin, and not where rewriting could drop a duplicate key. */
 export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
@@ -99,13 +117,11 @@ function planWrite(
   return [{ write: { path, before, after, mode: wanted, changes: [] }, made }];
 }
 
-/** Makes the findings' repairs, after one backup of every file that they touch. */
+/** Makes the repairs, after one backup of every file that they touch. */
 export async function makeRepairs(
   scope: Scope,
-  findings: readonly { repair?: Repair }[],
+  repairs: readonly Repair[],
 ): Promise<{ made: Repair[]; backup?: Backup }> {
-  const repairs = findings.flatMap(({ repair }) => repair ?? []);
-  if (repairs.length === 0) return { made: [] };
   // Every run of doctor loads this module for its rules, and only --fix needs the writer.
   const { writeOrThrow } = await import('../sync/write/write.js');
   const { editBaseline } = await import('../baseline/edit.js');

@@ -2,9 +2,10 @@ import type { Severity } from '../clients/types/diagnostics.js';
 import { isExpected } from '../support/errors.js';
 import { expandPath, isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
+import { maskProse } from './commands.js';
 import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
-import { isWithinScope } from './fix.js';
+import { ownedBy } from './fix.js';
 import type { Rule, RuleContext } from './rule.js';
 import type { FindingId } from './rules/index.js';
 import { notChecked } from './rules/not-checked.js';
@@ -14,7 +15,11 @@ const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 async function runRule({ id, check }: Rule<FindingId>, context: RuleContext): Promise<Finding[]> {
   try {
     const findings = await check(context);
-    return findings.map((finding) => ({ ...finding, id }));
+    return findings.map((finding) => ({
+      ...finding,
+      id,
+      repair: finding.repair && ownedBy(context.scope, finding.repair),
+    }));
   } catch (error) {
     // A parser's stack overflows on code that is nested deeply enough.
     if (!isExpected(error) && !(error instanceof RangeError)) throw error;
@@ -56,8 +61,7 @@ export async function runRules(
     .map((finding) => ({
       ...finding,
       message: maskText(finding.message),
-      fix: finding.fix && maskText(finding.fix),
-      repair: finding.repair && isWithinScope(context.scope, finding.repair) ? finding.repair : undefined,
+      fix: finding.fix && maskProse(finding.fix),
     }))
     .sort(byGravity);
 }

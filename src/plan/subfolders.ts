@@ -69,10 +69,11 @@ export function subfolderProblem(plan: Compiled): { message: string; fix: string
   const { scope } = plan.baseline;
   const client = CLIENT_IDS.find((id) => asksForSubfolders(plan.baseline, id));
   if (!client) return undefined;
+  const run = `\`hookctl run -- ${CLIENTS[client].program}\``;
   if (!isAtTop(scope))
     return {
       message: `"subfolders" has no effect here: it works only for a baseline at the top of a git repository.`,
-      fix: 'Start the client with `hookctl run`.',
+      fix: `Start the client with ${run}.`,
     };
   const events = isLinkedWorktree(scope.root) ? unservedEvents(plan, client) : [];
   if (events.length === 0) return undefined;
@@ -81,7 +82,7 @@ export function subfolderProblem(plan: Compiled): { message: string; fix: string
     : `"subfolders" is off in this worktree: a launch from a subfolder gets the main checkout's entries, and that has none.`;
   return {
     message: cost,
-    fix: `Start the client at the worktree's top or with \`hookctl run\`, or apply the same baseline in ${mainCheckout(scope.root)}.`,
+    fix: `Start the client at the worktree's top or with ${run}, or apply the same baseline in ${mainCheckout(scope.root)}.`,
   };
 }
 

@@ -59,7 +59,6 @@ describe('--fix', () => {
   test('leaves alone what is outside the project, a guess, and a file with a duplicate key', () => {
     const box = sandbox({
       '~/outside.sh': 'true\n',
-      '~/.claude/settings.json': hooksOf({ PreToolUse: ['true'] }, 'bash'),
       '.claude/settings.local.json': '{"model":"a","model":"b","hooks":{"Stop":[{"command":"true"}]}}',
       [SETTINGS]: hooksOf({ PreToolUse: ['"$CLAUDE_PROJECT_DIR/link.sh"'] }, 'Bsah'),
     });

@@ -9,7 +9,7 @@ const INSTEAD: [RegExp, string][] = [
   [/^(env|cwd|args)$/, 'Set it in the command itself.'],
   [
     /^(order|priority|sequential|after|before)$/,
-    'Hooks start together. `hookctl init --ordered` makes them run in order.',
+    'Hooks start together. In a baseline, "after" and "before" give them an order.',
   ],
 ];
 

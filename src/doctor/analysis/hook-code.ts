@@ -62,13 +62,24 @@ function languageWhenRun(file: string, text: string, runner: string): Language {
   return languageOfProgram(runner || 'sh') ?? own;
 }
 
+/** What Python and JavaScript do is the same in every scope. A shell script is traced with the scope's variables. */
+const programsOn = memoised((disk: Disk) => ({ reader: new ProgramReader(disk), known: new Map<string, Code[]>() }));
+
 /** Parses each file once, for all the hooks that use it. */
 class CodeReader {
   private readonly known = new Map<string, Code[]>();
   private readonly programs: ProgramReader;
 
   constructor(private readonly disk: Disk) {
-    this.programs = new ProgramReader(disk);
+    this.programs = programsOn(disk).reader;
+  }
+
+  private program(file: string, text: string, language: Language, underNode: boolean): Code[] {
+    const { known } = programsOn(this.disk);
+    const key = [language, underNode, file].join();
+    const codes = known.get(key) ?? this.programs.read(file, text, language, underNode);
+    known.set(key, codes);
+    return codes;
   }
 
   /** A shell script, with the fields that the Python or JavaScript inside it reads from the hook's input. */
@@ -86,7 +97,7 @@ class CodeReader {
   private parse(file: string, text: string, runner: string, variables: Variables): Code[] {
     const language = languageWhenRun(file, text, runner);
     if (language === 'other') return [generalCode(file, text)];
-    if (language !== 'shell') return this.programs.read(file, text, language, basename(runner) === 'node');
+    if (language !== 'shell') return this.program(file, text, language, basename(runner) === 'node');
     const own = (name: string) => (name === '0' || name === 'BASH_SOURCE' ? file : variables.get(name));
     return [this.shell(file, text, { ...variables, get: own })];
   }

@@ -20,7 +20,7 @@ function describe({ id, severity, message, fix, file, line, profile, excerpt }: 
     `${paint(COLOURS[severity], severity)} ${paint('bold', id)}${place}`,
     `  ${oneLine(message, WHOLE)}`,
     ...(excerpt ? [paint('dim', `  > ${oneLine(excerpt, 110)}`)] : []),
-    ...(fix ? [`  Fix: ${oneLine(fix, WHOLE)}`] : []),
+    ...(fix ? [`  Fix: ${oneLine(fix, Number.POSITIVE_INFINITY)}`] : []),
   ].join('\n');
 }
 
@@ -71,7 +71,7 @@ export function reportText(
 
 /** Each folder's findings under its name, and then a row for each folder. */
 export function reportFolders(diagnoses: readonly Diagnosis[], paint: Paint): string {
-  const nameOf = ({ scope }: Diagnosis) => displayPath(scope.root);
+  const nameOf = ({ scope }: Diagnosis) => (scope.kind === 'user' ? 'Your own hooks' : displayPath(scope.root));
   const width = Math.max(...diagnoses.map((each) => nameOf(each).length));
   const sections = diagnoses
     .filter(({ findings }) => findings.length > 0)

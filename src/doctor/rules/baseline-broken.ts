@@ -1,6 +1,6 @@
 import { meanwhile } from '../../plan/denied-tools.js';
-import { commandFor } from '../../store/scope.js';
 import { describeError, UserError } from '../../support/errors.js';
+import { hookctl } from '../commands.js';
 import { defineRule } from '../rule.js';
 
 export const baselineBroken = defineRule({
@@ -13,7 +13,7 @@ export const baselineBroken = defineRule({
       return {
         severity: 'error',
         message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile(scope, 'one')}`,
-        fix: `Mend it, then run \`${commandFor(scope, 'apply')}\`.`,
+        fix: `Mend it, then run ${hookctl(scope, 'apply')}.`,
         file: place?.file,
         line: place?.line,
       };

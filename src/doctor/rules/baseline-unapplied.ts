@@ -1,6 +1,6 @@
 import { planFile, readChains } from '../../store/plan.js';
-import { commandFor } from '../../store/scope.js';
 import { sameValue } from '../../support/json.js';
+import { hookctl } from '../commands.js';
 import { defineRule } from '../rule.js';
 
 export const baselineUnapplied = defineRule({
@@ -18,7 +18,7 @@ export const baselineUnapplied = defineRule({
         message: applied
           ? 'The hooks of the baseline, or of a layer or preset that it extends, have changed since it was applied. A running session still has the earlier ones.'
           : 'The baseline has not been applied on this machine yet.',
-        fix: `Run \`${commandFor(scope, 'apply')}\`, or start a new session.`,
+        fix: `Run ${hookctl(scope, 'apply')}, or start a new session.`,
         file: plan.baseline.file,
       },
     ];

@@ -3,9 +3,9 @@ import { baselineElsewhere } from '../../baseline/elsewhere.js';
 import { CLIENTS } from '../../clients/index.js';
 import { callsHookctl } from '../../model/registration.js';
 import { readChains } from '../../store/plan.js';
-import { commandFor } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { mayStartDispatcher, startDispatcher } from '../analysis/self-test.js';
+import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
@@ -36,7 +36,7 @@ function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[]
 async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleFinding[]> {
   if (!plan) return [];
   const run = join(scope.folder, 'run');
-  const apply = `Run \`${commandFor(scope, 'apply')}\``;
+  const apply = `Run ${hookctl(scope, 'apply')}`;
   if (!mayStartDispatcher(scope)) {
     const reason = "the copy in node_modules is the project's code, and the baseline was never applied on this machine";
     skipped.push({ severity: 'info', subject: 'Whether hookctl starts', reason, fix: `${apply}.`, file: run });

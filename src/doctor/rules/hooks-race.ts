@@ -1,11 +1,16 @@
 import { basename, resolve } from 'node:path';
+import { findBaseline } from '../../baseline/find.js';
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { isToolEvent } from '../../model/events.js';
+import type { Plan } from '../../plan/compile.js';
 import { isKnown, UNIQUE } from '../../shell/values.js';
+import { userScope } from '../../store/scope.js';
+import { sameValue } from '../../support/json.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';
 import { placeIn } from '../code-findings.js';
+import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import { type FoundHook, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -27,25 +32,52 @@ function startTogether(a: FoundHook, b: FoundHook): boolean {
 
 const lowered = (name: string) => name.replace(/^./, (first) => first.toLowerCase());
 
-/** What must come first, if anything, for one baseline to decide the order of both. */
-function wayIntoBaseline(hooks: readonly FoundHook[], { plans }: DoctorContext): string | undefined {
-  const [scope, ...others] = new Set(hooks.map((hook) => hook.scope));
-  const isElsewhere = ({ source, scope }: FoundHook) => source !== scope;
-  if (others.length > 0 || hooks.some(isElsewhere)) return 'Put both in one baseline';
-  if (hooks.every(stepOf)) return undefined;
-  const user = scope === 'user' ? ' --user' : '';
-  return plans.some((plan) => plan.scope.kind === scope)
-    ? `Take both into the baseline with \`hookctl promote${user}\``
-    : `Run \`hookctl init${user}\``;
+type Pair = readonly [FoundHook, FoundHook];
+
+const areInOneScope = (hooks: Pair) => hooks.every(({ source }) => source === hooks[0].scope);
+
+const scopeOf = ({ scope }: FoundHook, context: DoctorContext) => (scope === 'user' ? userScope() : context.scope);
+
+/** The keys by which `promote` takes those of the hooks that are not the baseline's. Undefined if it cannot take one. */
+async function keysToPromote(hooks: readonly FoundHook[], plan: Plan): Promise<string[] | undefined> {
+  // A project without a baseline does not pay for loading this.
+  const { inspect } = await import('../../sync/compare/inspect.js');
+  const changes = (await inspect(plan)).flatMap((drift) => drift.changes);
+  const keys = hooks
+    .flatMap(({ origin }) => ('entry' in origin ? origin : []))
+    .map(({ entry, source }) =>
+      changes.find(
+        ({ file, target }) =>
+          file === source.path &&
+          target.type === 'hook' &&
+          target.entry.event === entry.event &&
+          sameValue(target.entry.handler, entry.handler),
+      ),
+    )
+    .map((change) => change?.key);
+  return keys.every((key) => key !== undefined) ? keys : undefined;
 }
 
-function adviceOnOrder(hooks: readonly FoundHook[], context: DoctorContext): string {
-  const first = wayIntoBaseline(hooks, context);
+/** What must come first, if anything, for one baseline to decide the order of both. */
+async function wayIntoBaseline(hooks: Pair, context: DoctorContext): Promise<string | undefined> {
+  const byHand = 'Put both in one baseline';
+  if (!areInOneScope(hooks)) return byHand;
+  if (hooks.every(stepOf)) return undefined;
+  const scope = scopeOf(hooks[0], context);
+  const plan = context.plans.find((each) => each.scope.kind === scope.kind);
+  if (!plan) return findBaseline(scope) ? byHand : `Run ${hookctl(scope, 'init')}`;
+  const keys = await keysToPromote(hooks, plan);
+  return keys ? `Take both into the baseline with ${hookctl(scope, 'promote', ...keys)}` : byHand;
+}
+
+async function adviceOnOrder(hooks: Pair, context: DoctorContext): Promise<string> {
+  const first = await wayIntoBaseline(hooks, context);
   const keys = 'with "after" or "cleanup: true"';
   if (!first) return `Order them in the baseline, ${keys}.`;
-  const isOrderedByInit = first.includes('hookctl init') && !hooks.some(({ event }) => isToolEvent(event));
+  const scope = scopeOf(hooks[0], context);
+  const isOrderedByInit = areInOneScope(hooks) && !findBaseline(scope) && !isToolEvent(hooks[0].event);
   const way = isOrderedByInit
-    ? `${first.replace('init', 'init --ordered')}, which runs them as they are listed`
+    ? `Run ${hookctl(scope, 'init --ordered')}, which runs them as they are listed`
     : `${first}, then order them ${keys}`;
   return `Being listed last does not make a hook run last. ${way}.`;
 }
@@ -61,7 +93,7 @@ function disturbs(writer: HookFileUse, other: HookFileUse, project: string): boo
 }
 
 /** Among the uses of files of one name on one event, the worst race. */
-function worstRace(uses: readonly HookFileUse[], context: DoctorContext): RuleFinding[] {
+async function worstRace(uses: readonly HookFileUse[], context: DoctorContext): Promise<RuleFinding[]> {
   const writers = WRITES.flatMap((action) => uses.filter(({ use }) => use.action === action));
   for (const writer of writers) {
     const other = uses.find((each) => disturbs(writer, each, context.project ?? '/'));
@@ -71,7 +103,7 @@ function worstRace(uses: readonly HookFileUse[], context: DoctorContext): RuleFi
       {
         severity: use.action === 'appends to' ? 'info' : 'warning',
         message: `${hook.name} ${use.action} ${basename(use.path)}, which ${lowered(other.hook.name)} ${other.use.action}. They start together, so the result depends on which is quicker.`,
-        fix: adviceOnOrder([hook, other.hook], context),
+        fix: await adviceOnOrder([hook, other.hook], context),
         ...placeIn(hook, code, use.start),
       },
     ];
@@ -79,7 +111,7 @@ function worstRace(uses: readonly HookFileUse[], context: DoctorContext): RuleFi
   return [];
 }
 
-function fileRaces(codes: readonly HookCode[], context: DoctorContext): RuleFinding[] {
+function fileRaces(codes: readonly HookCode[], context: DoctorContext): Promise<RuleFinding[]>[] {
   // Code that serves several events may use the file on another.
   const uses = codes
     .filter(({ events }) => events.length === 1)
@@ -90,10 +122,10 @@ function fileRaces(codes: readonly HookCode[], context: DoctorContext): RuleFind
         use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)),
     );
   const groups = groupedBy(uses, ({ hook, use }) => `${hook.event} ${basename(use.path)}`);
-  return groups.flatMap((group) => worstRace(group, context));
+  return groups.map((group) => worstRace(group, context));
 }
 
-function rewriteRaces(codes: readonly HookCode[], context: DoctorContext): RuleFinding[] {
+function rewriteRaces(codes: readonly HookCode[], context: DoctorContext): Promise<RuleFinding[]>[] {
   const rewriters = codes.flatMap(({ hook, own }) => {
     const rewrites = (hook.event === 'PreToolUse' ? own : []).flatMap((code) =>
       code.replies
@@ -102,23 +134,28 @@ function rewriteRaces(codes: readonly HookCode[], context: DoctorContext): RuleF
     );
     return rewrites.slice(0, 1);
   });
-  return rewriters.flatMap(({ hook, code, start }, index) => {
+  return rewriters.map(async ({ hook, code, start }, index): Promise<RuleFinding[]> => {
     // One script that is registered for several jobs may rewrite in only one of them.
     const isOther = (each: Code) => !code.file || each.file !== code.file;
     const other = rewriters.find((each, at) => at < index && isOther(each.code) && startTogether(hook, each.hook));
     if (!other) return [];
-    const first = wayIntoBaseline([hook, other.hook], context);
-    return {
-      severity: 'warning',
-      message: `${hook.name} and ${lowered(other.hook.name)} both reply with updatedInput. They start together, so one of the two rewrites is lost.`,
-      fix: `${first ? `${first}, then remove` : 'Remove'} "parallel" from both, so that each gets the other's result.`,
-      ...placeIn(hook, code, start),
-    };
+    const first = await wayIntoBaseline([hook, other.hook], context);
+    return [
+      {
+        severity: 'warning',
+        message: `${hook.name} and ${lowered(other.hook.name)} both reply with updatedInput. They start together, so one of the two rewrites is lost.`,
+        fix: `${first ? `${first}, then remove` : 'Remove'} "parallel" from both, so that each gets the other's result.`,
+        ...placeIn(hook, code, start),
+      },
+    ];
   });
 }
 
 export const hooksRace = defineRule({
   id: 'hooks-race',
   description: 'Hooks that start together use one file, or both rewrite the input',
-  check: (context) => [...fileRaces(hookCodes(context), context), ...rewriteRaces(hookCodes(context), context)],
+  async check(context) {
+    const codes = hookCodes(context);
+    return (await Promise.all([...fileRaces(codes, context), ...rewriteRaces(codes, context)])).flat();
+  },
 });

@@ -1,8 +1,8 @@
 import { findBaseline } from '../../baseline/find.js';
 import { wasEjected } from '../../store/ejection.js';
-import { commandFor } from '../../store/scope.js';
 import { describeError } from '../../support/errors.js';
 import { clientSetups } from '../analysis/client-setups.js';
+import { hookctl } from '../commands.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function skippedByRules({ skipped }: RuleContext): RuleFinding[] {
@@ -16,19 +16,22 @@ function missingPlugins(context: RuleContext): RuleFinding[] {
   if (context.atSessionStart || context.ci) return [];
   return clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
     const names = diagnostics.missingPlugins?.(setup) ?? [];
-    if (names.length === 0) return [];
-    return {
-      severity: 'info',
-      message: `These plugins are enabled but not installed here, so their hooks were not checked: ${names.join(', ')}.`,
-      fix: `Install them in ${config.title}, then run doctor again.`,
-    };
+    return names.map((name) => {
+      const source = context.files.find(({ text }) => text.includes(JSON.stringify(name)));
+      return {
+        severity: 'info',
+        message: `The plugin "${name}" is enabled but not installed here, so its hooks were not checked.`,
+        fix: `Install it in ${config.title}, then run doctor again.`,
+        file: source?.path,
+      };
+    });
   });
 }
 
 function ejectedBaseline({ scope, plan }: RuleContext): RuleFinding[] {
   const file = !plan && wasEjected(scope) && findBaseline(scope);
   if (!file) return [];
-  const fix = `To use it again, run \`${commandFor(scope, 'apply')}\`.`;
+  const fix = `To use it again, run ${hookctl(scope, 'apply')}.`;
   return [{ severity: 'info', message: 'This baseline was ejected, so it was not checked.', fix, file }];
 }
 

@@ -4,6 +4,7 @@ import { formatDotted } from '../../support/dotted.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { clientSetups } from '../analysis/client-setups.js';
+import { toRun } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -13,7 +14,7 @@ function byVariables(context: DoctorContext): RuleFinding[] {
     .map(({ pin, variable, source }) => ({
       severity: 'warning',
       message: `${variable} is set in ${source ? displayPath(source.path) : 'this shell'}, which overrides the pin "${formatDotted(pin)}".`,
-      fix: source ? `Remove env.${variable}.` : `Run: unset ${variable}`,
+      fix: source ? `Remove env.${variable}.` : toRun('unset', variable),
       file: source?.path,
       line: source?.line(['env', variable]),
     }));

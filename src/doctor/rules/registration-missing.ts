@@ -3,11 +3,12 @@ import { isCurrentFile, runsInCurrentProfile } from '../../clients/profiles.js';
 import { allSteps } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { ungovernedFolders } from '../../plan/profiles.js';
-import { commandFor } from '../../store/scope.js';
+import { userScope } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
 import { clientSetups } from '../analysis/client-setups.js';
+import { hookctl } from '../commands.js';
 import type { Disk } from '../disk.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
@@ -61,7 +62,7 @@ function inOtherFolders({ plans, atSessionStart }: RuleContext): RuleFinding[] {
   return (atSessionStart ? [] : plans.flatMap(ungovernedFolders)).map(({ client, dir }) => ({
     severity: 'warning',
     message: `${CLIENTS[client].title} uses ${displayPath(dir)} here. The user's baseline does not govern that folder, so its hooks do not run.`,
-    fix: 'To make it a profile, run `hookctl init --user`.',
+    fix: `To make it a profile, run ${hookctl(userScope(), 'init')}.`,
     file: dir,
   }));
 }
@@ -79,7 +80,7 @@ export const registrationMissing = defineRule({
     const lapses = drifts.flatMap((drift) => {
       const lapse = inGeneratedFile(drift, plan) ?? inHookFile(drift, plan, disk);
       if (!lapse) return [];
-      return { ...lapse, fix: `Run \`${commandFor(plan.scope, 'apply')}\`.`, file: drift.desired.path };
+      return { ...lapse, fix: `Run ${hookctl(plan.scope, 'apply')}.`, file: drift.desired.path };
     });
     const stranded = clientSetups(context).flatMap(
       ({ diagnostics, setup }) => diagnostics.strandedEntries?.(setup) ?? [],

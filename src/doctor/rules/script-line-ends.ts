@@ -1,5 +1,6 @@
 import { displayPath } from '../../support/paths.js';
 import { hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
+import { scriptRepair } from '../fix.js';
 import { defineRule } from '../rule.js';
 
 const toLineFeeds = (text: string) => text.replaceAll('\r\n', '\n');
@@ -16,7 +17,7 @@ export const scriptLineEnds = defineRule({
         hook: hook.id,
         file,
         line: 1,
-        repair: { kind: 'text', file, summary: 'changed CRLF line ends to LF', edit: toLineFeeds },
+        repair: scriptRepair(hook, { kind: 'text', file, summary: 'changed CRLF line ends to LF', edit: toLineFeeds }),
       })),
     ),
 });

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { displayPath } from '../../support/paths.js';
-import { shellQuote } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
 import { gitState } from '../analysis/repository.js';
 import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
+import { toRun } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
+import { scriptRepair } from '../fix.js';
 import { about } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -22,9 +23,13 @@ function onDisk(script: ScriptPath, disk: Disk): RuleFinding[] {
     {
       severity: 'error',
       message: `${hook.name} runs ${displayPath(path)}, which is not executable, ${costOfFailing(script)}.`,
-      fix: `Run: chmod +x ${shellQuote(displayPath(path)).replace(/^'~\//, "~/'")}`,
+      fix: toRun('chmod +x', { path }),
       ...about(hook, 'command'),
-      repair: { kind: 'executable', file: path, summary: `made it executable (its mode was ${mode.toString(8)})` },
+      repair: scriptRepair(hook, {
+        kind: 'executable',
+        file: path,
+        summary: `made it executable (its mode was ${mode.toString(8)})`,
+      }),
     },
   ];
 }
@@ -38,7 +43,7 @@ async function inGit(context: DoctorContext): Promise<RuleFinding[]> {
     .map((name) => ({
       severity: 'warning',
       message: `${name} is executable here but not in git, so it cannot start in a clone.`,
-      fix: `Run: git add --chmod=+x ${shellQuote(name)}`,
+      fix: toRun('git add --chmod=+x', { path: join(root, name) }),
       file: join(root, name),
     }));
 }

@@ -8,6 +8,7 @@ import { realPath } from '../../support/files.js';
 import { isInside } from '../../support/paths.js';
 import { isRepositoryTop } from '../../support/repository.js';
 import { type ClientInScope, clientSetups } from '../analysis/client-setups.js';
+import { hookctl } from '../commands.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function keyWithoutEffect({ config }: ClientInScope, { plan, scope, disk }: RuleContext): RuleFinding[] {
@@ -24,16 +25,14 @@ function keyWithoutEffect({ config }: ClientInScope, { plan, scope, disk }: Rule
       // In a fresh clone, as under CI, that is how it should be.
       severity: readChains(scope) ? 'warning' : 'info',
       message: `"subfolders" is not applied on this machine, so a launch from a subfolder runs none of the project's hooks.`,
-      fix: 'Run `hookctl apply`.',
+      fix: `Run ${hookctl(scope, 'apply')}.`,
       ...place,
     },
   ];
 }
 
-function fromHere(
-  { config, diagnostics, setup }: ClientInScope,
-  { scope: { root }, plan }: RuleContext,
-): RuleFinding[] {
+function fromHere({ config, diagnostics, setup }: ClientInScope, { scope, plan }: RuleContext): RuleFinding[] {
+  const { root } = scope;
   const here = realPath(workingFolder());
   if (here === root || !isInside(root, here) || !diagnostics.needsProjectRoot?.(setup)) return [];
   const { subfolders } = RUNTIMES[config.id];
@@ -49,7 +48,7 @@ function fromHere(
     ];
   }
   const noRepair = setup.governed ? ', and the repair plugin will not load' : '';
-  const withRun = setup.governed ? `, or with \`hookctl run -- ${config.program}\`` : '';
+  const withRun = setup.governed ? `, or with ${hookctl(scope, 'run --', config.program)}` : '';
   const withKey =
     setup.governed && subfolders && !isAsked && isRepositoryTop(root)
       ? ` Or set "subfolders: true" under "clients.${config.id}".`

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { displayPath } from '../../support/paths.js';
-import { someOf } from '../../support/text.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
 import { type Code, isOversized, languageOf, SOURCE_LIMIT } from '../analysis/scripts/code.js';
@@ -80,8 +79,12 @@ function oversizedScripts({ hooks, disk }: DoctorContext): Skipped[] {
 
 function withoutPython({ scripts }: PythonBatch): Skipped[] {
   if (scripts.some(({ report }) => report)) return [];
-  const names = scripts.map(({ code }) => basename(code.file ?? ''));
-  return [{ severity: 'info', subject: `The syntax of ${someOf(names, 3)}`, reason: 'no Python 3 could be run' }];
+  return scripts.map(({ code: { file = '' } }) => ({
+    severity: 'info',
+    subject: `The syntax of ${basename(file)}`,
+    reason: 'no Python 3 could be run',
+    file,
+  }));
 }
 
 export const syntaxError = defineRule({

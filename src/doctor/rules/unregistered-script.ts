@@ -1,11 +1,10 @@
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
+import { findBaseline } from '../../baseline/find.js';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
-import { commandFor } from '../../store/scope.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import { shellQuote } from '../../support/text.js';
 import { isExecutable } from '../../support/tools.js';
 import { duplicateKeys } from '../analysis/duplicate-keys.js';
 import {
@@ -17,6 +16,7 @@ import {
   reachedScripts,
   stemOf,
 } from '../analysis/references.js';
+import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { stepOf } from '../hooks.js';
@@ -34,6 +34,7 @@ const GIT_HOOK =
 const HOOK_INPUT =
   /tool_input|tool_name|hook_event_name|hookSpecificOutput|stop_hook_active|transcript_path|session_id/;
 const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
+const EVENT_BY_FIELD = { stop_hook_active: 'Stop', tool_response: 'PostToolUse', tool_input: 'PreToolUse' };
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
 /** A git hook under another name, or a tool that people give arguments. */
@@ -160,6 +161,17 @@ function isForAgent(path: string, { scope, disk }: DoctorContext): boolean {
   return INSTRUCTIONS.some((name) => disk.text(join(scope.root, name))?.includes(basename(path)));
 }
 
+/** The event that a script names at its top or in its file's name, or whose input it reads. */
+function eventOf(path: string, text: string): string | undefined {
+  const name = basename(path).replace(/[-_]/g, '').toLowerCase();
+  const inName = EVENT_NAMES.filter((event) => EVENT.test(event) && name.includes(event.toLowerCase()));
+  return (
+    EVENT.exec(text.slice(0, 600))?.[1] ??
+    inName.sort((a, b) => b.length - a.length)[0] ??
+    Object.entries(EVENT_BY_FIELD).find(([field]) => text.includes(field))?.[1]
+  );
+}
+
 /** `notes` are the sections of the README and of the Markdown files in the hook folders. */
 function report(path: string, notes: readonly string[], context: DoctorContext): RuleFinding {
   const { scope, disk, plan } = context;
@@ -167,14 +179,17 @@ function report(path: string, notes: readonly string[], context: DoctorContext):
   const isOffered = (note: string) =>
     note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
   const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered) || isForAgent(path, context);
-  const event = EVENT.exec(head)?.[1] ?? 'EVENT';
-  const add = `\`${commandFor(scope, `add ${shellQuote(displayPath(path))} --on ${event}`)}\``;
+  const event = eventOf(path, disk.text(path) ?? '');
+  const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
+  // `init` refuses where there is a baseline that was ejected.
+  const takeUp = hookctl(scope, findBaseline(scope) ? 'apply' : 'init');
+  const way = plan
+    ? `Register it with ${add}, or list it under doctor.ignore.`
+    : `Register it in the settings, or run ${takeUp} and then ${add}.`;
   return {
     severity: isDeliberate ? 'info' : 'warning',
     message: `${displayPath(path, scope.root)} looks like a hook, but nothing registers or calls it, so it never runs.`,
-    fix: plan
-      ? `Register it with ${add}, or list it under doctor.ignore.`
-      : `Register it in the settings, or run \`${commandFor(scope, 'init')}\` and then ${add}.`,
+    fix: event ? way : `It names no event, so check that it is meant for Stop. ${way}`,
     file: path,
   };
 }

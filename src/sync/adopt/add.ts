@@ -10,11 +10,12 @@ import { type Backup, joinBackups } from '../../store/backups.js';
 import { withScopeLock } from '../../store/lock.js';
 import { UserError } from '../../support/errors.js';
 import { isFile, statOf } from '../../support/files.js';
-import { toList } from '../../support/json.js';
+import { sameValue, toList } from '../../support/json.js';
 import { packageRoot } from '../../support/package.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
+import { takeName } from '../compare/hook-names.js';
 import { type FileWrite, writeOrThrow } from '../write/write.js';
 import { guardCases } from './guard-cases.js';
 import { refreshCasesSchema } from './schema-file.js';
@@ -45,15 +46,22 @@ interface NewHook {
   writes: FileWrite[];
 }
 
-const INTERPRETERS: Record<string, string> = {
+const INTERPRETERS: Record<string, string | string[]> = {
   '.sh': 'bash',
   '.bash': 'bash',
+  '.zsh': 'zsh',
   '.py': 'python3',
   '.js': 'node',
   '.mjs': 'node',
   '.cjs': 'node',
+  '.ts': 'node',
+  '.mts': 'node',
+  '.cts': 'node',
   '.rb': 'ruby',
   '.pl': 'perl',
+  '.php': 'php',
+  '.lua': 'lua',
+  '.go': ['go', 'run'],
 };
 
 /** A path as a baseline should hold it, so that it is the same on other machines. */
@@ -77,12 +85,16 @@ function runOf(scope: Scope, file: string): string | string[] {
   return words.every((word) => shellQuote(word) === word) ? words.join(' ') : words;
 }
 
-function existing(scope: Scope, file: string, { id, language, spec }: Addition): NewHook {
+function existing(scope: Scope, file: string, { id, language, spec }: Addition, { baseline, hooks }: Plan): NewHook {
   if (language) throw new UserError('this script exists, and --lang is for a new one.', { file });
   const name = basename(file, extname(file))
     .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
     .replace(/^[.-]+/, '');
-  return { id: id ?? name, spec: { ...spec, run: runOf(scope, file) }, writes: [] };
+  const run = runOf(scope, file);
+  // Another script may have the same name. The same script keeps its id, so that adding it twice is refused.
+  const isAdded = hooks.some((hook) => hook.id === name && sameValue(hook.spec.run, run));
+  const free = isAdded ? name : takeName([name || 'hook'], new Set(baseline.hookIds));
+  return { id: id ?? free, spec: { ...spec, run }, writes: [] };
 }
 
 function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: Addition): NewHook {
@@ -138,8 +150,12 @@ function joinsParallel({ on, before, after, cleanup }: HookSpec, { hooks }: Plan
 export async function addHook(scope: Scope, addition: Addition): Promise<Added> {
   const earlier = loadPlan(scope);
   const { file, hookIds } = earlier.baseline;
-  const script = resolve(addition.target);
-  const { id, spec, writes } = isFile(script) ? existing(scope, script, addition) : scaffold(scope, addition);
+  // In quotes, the shell has left a ~ as it is.
+  const target = addition.target.replace(/^~(?=\/)/, homeFolder);
+  const script = resolve(target);
+  const { id, spec, writes } = isFile(script)
+    ? existing(scope, script, addition, earlier)
+    : scaffold(scope, { ...addition, target });
   if (hookIds.includes(id))
     throw new UserError(`The baseline has a hook "${id}" already. Choose another id with --id.`);
   return withScopeLock(scope, async () => {

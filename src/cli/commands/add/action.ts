@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { diagnose } from '../../../doctor/diagnose.js';
+import { hookctl } from '../../../doctor/commands.js';
+import { diagnoseHook } from '../../../doctor/diagnose.js';
 import { reportText } from '../../../doctor/reporters/text.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { ExpectSpec, HookSpec } from '../../../model/hook-spec.js';
@@ -8,7 +9,7 @@ import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
-import { shellQuote, someOf } from '../../../support/text.js';
+import { someOf } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';
 import { followUps } from '../../../sync/apply/describe.js';
 import { printChanges, sayLateModule } from '../../changes.js';
@@ -79,9 +80,9 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     say,
   );
   sayLateModule(plan);
-  const findings = (await diagnose(scope)).findings.filter(({ hook }) => hook === id);
+  const findings = await diagnoseHook(scope, id);
   if (findings.length > 0) print(`\n${reportText({ findings }, paint)}\n`);
   const cases = created.length > 1 ? `, and run its cases with \`${commandFor(scope, 'test --cases')}\`` : '';
-  say(`Try it with \`${commandFor(scope, `test ${shellQuote(id)}`)}\`${cases}.`);
+  say(`Try it with ${hookctl(scope, 'test', id)}${cases}.`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { findScope } from '../../../baseline/find.js';
-import { type Diagnosis, diagnose } from '../../../doctor/diagnose.js';
+import { type Diagnosis, diagnose, diagnoseFolders } from '../../../doctor/diagnose.js';
 import type { Finding } from '../../../doctor/finding.js';
 import { reportJson } from '../../../doctor/reporters/json.js';
 import { reportSarif } from '../../../doctor/reporters/sarif.js';
@@ -9,7 +9,6 @@ import { isPublisher } from '../../../doctor/sources.js';
 import type { Scope } from '../../../model/plan.js';
 import { settleState } from '../../../store/lock.js';
 import { commandFor, projectScope } from '../../../store/scope.js';
-import { environment, withEnvironment } from '../../../support/environment.js';
 import { UserError, workingFolder } from '../../../support/errors.js';
 import { realPath, statOf } from '../../../support/files.js';
 import { isInside } from '../../../support/paths.js';
@@ -30,16 +29,18 @@ function namedScope(name: string, options: DoctorOptions): Scope {
   return isPublisher(folder) ? projectScope(folder) : scopeOf(folder, options);
 }
 
-async function examine(scope: Scope, folder: string, { ci, fix }: DoctorOptions): Promise<Diagnosis> {
-  if (!ci) await settleState(scope);
+async function examine(named: readonly Scope[], options: DoctorOptions): Promise<Diagnosis[]> {
+  const { ci, fix } = options;
+  const here = () => scopeOf(realPath(workingFolder()), options);
+  if (!ci) for (const scope of named.length > 0 ? named : [here()]) await settleState(scope);
   const look = () =>
-    withEnvironment({ ...environment(), cwd: folder }, () =>
-      withProgress(READING_RECORDS, (onProgress) => diagnose(scope, { ci, onProgress })),
+    withProgress(READING_RECORDS, async (onProgress) =>
+      named.length > 0 ? diagnoseFolders(named, { ci, onProgress }) : [await diagnose(here(), { ci, onProgress })],
     );
-  return fix ? repairAll(scope, look) : look();
+  return fix ? repairAll(look) : look();
 }
 
-function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], { fix }: DoctorOptions): void {
+function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], { ci, fix }: DoctorOptions): void {
   const [only] = diagnoses;
   if (!only) return;
   if (diagnoses.length > 1) print(reportFolders(diagnoses, paint));
@@ -48,7 +49,7 @@ function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], 
     print(reportText(only, paint));
   }
   const fixable = diagnoses.flatMap(({ findings }) => findings).filter(({ repair }) => repair).length;
-  const command = folders.length > 0 ? '--fix' : commandFor(only.scope, 'doctor --fix');
+  const command = folders.length > 0 ? '--fix' : commandFor(only.scope, `doctor ${ci ? '--ci ' : ''}--fix`);
   if (fixable > 0 && !fix) say(`\`${command}\` repairs ${fixable} of these.`);
 }
 
@@ -57,9 +58,7 @@ export async function runDoctor(folders: readonly string[], options: DoctorOptio
   if (user && folders.length > 0) throw new UserError('--user takes no folder. Give one or the other.');
   const here = workingFolder();
   const named = new Map(folders.map((name) => namedScope(name, options)).map((scope) => [scope.root, scope]));
-  const diagnoses: Diagnosis[] = [];
-  if (named.size === 0) diagnoses.push(await examine(scopeOf(realPath(here), options), here, options));
-  for (const scope of named.values()) diagnoses.push(await examine(scope, scope.root, options));
+  const diagnoses = await examine([...named.values()], options);
 
   // Code scanning takes a path to count from the checkout, which is where a job runs.
   const base = diagnoses.find(({ scope }) => diagnoses.length === 1 && !isInside(realPath(here), scope.root));
