@@ -12,10 +12,11 @@ import { isInside } from '../support/paths.js';
 import { type Checked, whatWasChecked } from './checked.js';
 import { ofRepository, withoutUser } from './ci.js';
 import { inFolder, withVariables } from './commands.js';
-import { type DoctorContext, readContext } from './context.js';
+import { type DoctorContext, declaredHooks, readContext } from './context.js';
 import { Disk } from './disk.js';
 import type { Finding } from './finding.js';
 import { leadsOutOf } from './fix.js';
+import type { FoundHook } from './hooks.js';
 import { beyondUser, withUser } from './one-view.js';
 import { RULES } from './rules/index.js';
 import { byGravity, findingKey, runRules } from './runner.js';
@@ -119,9 +120,15 @@ async function inOneView(scope: Scope, reach: Reach, look: Examiner): Promise<Di
  */
 export const diagnose = (scope: Scope, reach: Reach = {}): Promise<Diagnosis> => inOneView(scope, reach, examine);
 
-/** The findings about one hook of a scope. */
-export const diagnoseHook = async (scope: Scope, id: string): Promise<Finding[]> =>
-  (await examine(scope, {})).findings.filter(({ hook }) => hook === id);
+/** The findings about one hook of a scope's baseline, and about the other hooks that run its scripts. */
+export async function diagnoseHook(scope: Scope, id: string): Promise<Finding[]> {
+  const context = await readContext(scope);
+  const scriptsOf = ({ command }: FoundHook) => (command?.launches ?? []).flatMap(({ path }) => path ?? []);
+  const scripts = declaredHooks(context).flatMap((hook) => (hook.id === id ? scriptsOf(hook) : []));
+  const others = context.hooks.filter((hook) => scriptsOf(hook).some((path) => scripts.includes(path)));
+  const ids = [id, ...others.map((hook) => hook.id)];
+  return (await check(context)).filter(({ hook }) => hook && ids.includes(hook));
+}
 
 /** For folders that the user has named. With several, the user's own findings come once, in a diagnosis of their own. */
 export async function diagnoseFolders(scopes: readonly Scope[], reach: Reach): Promise<Diagnosis[]> {
