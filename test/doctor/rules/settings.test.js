@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { applyUser } from '../../support/plugins.js';
 import { hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 import { hookPath, oneHook, problemIds, problems } from '../support.js';
 
@@ -58,11 +59,15 @@ describe('every scope', () => {
   test.each([
     ['local settings', { [LOCAL]: BROKEN }],
     ["the user's settings", { '~/.claude/settings.json': BROKEN }],
-    ["the user's baseline", { '~/.config/hookctl/baseline.yaml': 'hooks:\n  a: { on: Stop, run: /no/such/hook.sh }' }],
     ['a plugin among the skills', plugin('.claude/skills/p')],
     ["a plugin's manifest", { '.claude/skills/p/.claude-plugin/plugin.json': { name: 'p', ...BROKEN } }],
   ])('%s', (_name, files) => {
     expect(problemIds(sandbox(files))).toEqual(['script-missing']);
+  });
+
+  test("the user's baseline", () => {
+    const box = applyUser(sandbox(), 'hooks:\n  a: { on: Stop, run: /no/such/hook.sh }');
+    expect(problemIds(box)).toEqual(['script-missing']);
   });
 
   test('an installed plugin is checked while it is enabled, and one that is not there is named', () => {
