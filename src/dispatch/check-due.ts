@@ -40,7 +40,6 @@ export async function isCheckDue(call: HookCall, plan: AppliedPlan | undefined, 
   if (launchFolder && isLinkedWorktree(scope.root)) return true;
   const { summary, added } = readSummary(scope);
   if (added > 50) recorder.attempt(() => saveSummary(scope, summary));
-  const isTimeToRepeat = (shownAt: number) =>
-    mark.checkedAt < shownAt + REPEAT_AFTER_MS && Date.now() >= shownAt + REPEAT_AFTER_MS;
+  const isTimeToRepeat = (shownAt: number) => Date.now() - shownAt >= REPEAT_AFTER_MS;
   return mark.failureDigest !== failureDigest(plan, summary) || Object.values(mark.shown).some(isTimeToRepeat);
 }

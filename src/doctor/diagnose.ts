@@ -16,7 +16,7 @@ import { type DoctorContext, declaredHooks, readContext } from './context.js';
 import { Disk } from './disk.js';
 import type { Finding } from './finding.js';
 import { leadsOutOf } from './fix.js';
-import type { FoundHook } from './hooks.js';
+import { scriptsOf } from './hooks.js';
 import { beyondUser, withUser } from './one-view.js';
 import { RULES } from './rules/index.js';
 import { byGravity, findingKey, runRules } from './runner.js';
@@ -123,7 +123,6 @@ export const diagnose = (scope: Scope, reach: Reach = {}): Promise<Diagnosis> =>
 /** The findings about one hook of a scope's baseline, and about the other hooks that run its scripts. */
 export async function diagnoseHook(scope: Scope, id: string): Promise<Finding[]> {
   const context = await readContext(scope);
-  const scriptsOf = ({ command }: FoundHook) => (command?.launches ?? []).flatMap(({ path }) => path ?? []);
   const scripts = declaredHooks(context).flatMap((hook) => (hook.id === id ? scriptsOf(hook) : []));
   const others = context.hooks.filter((hook) => scriptsOf(hook).some((path) => scripts.includes(path)));
   const ids = [id, ...others.map((hook) => hook.id)];

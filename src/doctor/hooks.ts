@@ -260,6 +260,8 @@ export function about(hook: FoundHook, key?: string): { hook: string; file: stri
 
 export const stepOf = ({ origin }: FoundHook): Step | undefined => ('step' in origin ? origin.step : undefined);
 
+export const scriptsOf = ({ command }: FoundHook) => (command?.launches ?? []).flatMap(({ path }) => path ?? []);
+
 /** Whether hookctl starts the hook, and so makes up for what its client lacks. */
 export const isDispatched = ({ origin }: FoundHook) => 'step' in origin && !origin.step.direct;
 

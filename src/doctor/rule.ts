@@ -16,7 +16,7 @@ export interface RuleFinding extends ClientFinding {
   onThisMachine?: boolean;
   /** The file whose absence it reports. That may be one which a build makes, or which is not the repository's. */
   absent?: string;
-  /** For one that comes from past runs: when the latest of them was. A start repeats it only after another. */
+  /** For one that comes from a client's records: when the latest of its runs was. A start repeats it only after another. */
   lastSeen?: number;
 }
 

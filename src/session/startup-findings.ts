@@ -33,18 +33,19 @@ export async function newFindings(plan: Plan, client: ClientId): Promise<string[
   const folder = otherFolder(scope, client);
   const { findings, watched } = await diagnoseAtStart(plan);
   const standing = findings.filter(({ severity }) => severity !== 'info');
-  const earlier = readCheckMark(scope, folder)?.shown ?? {};
+  const mark = readCheckMark(scope, folder);
+  const earlier = { ...mark?.shown, ...mark?.shownOfRuns };
   const fresh = standing.filter((finding) => isFresh(finding, earlier[identity(finding)]));
+  const timesShown = (some: readonly Finding[]) =>
+    Object.fromEntries(
+      some.map((each) => [identity(each), fresh.includes(each) ? Date.now() : (earlier[identity(each)] ?? 0)]),
+    );
   saveCheckMark(scope, folder, {
     stamps: { ...stampsOf(watched), ...plan.baseline.stamps },
     failureDigest: failureDigest(plan, readSummary(scope).summary),
     checkedAt: Date.now(),
-    shown: Object.fromEntries(
-      standing.map((finding) => [
-        identity(finding),
-        fresh.includes(finding) ? Date.now() : (earlier[identity(finding)] ?? 0),
-      ]),
-    ),
+    shown: timesShown(standing.filter(({ lastSeen }) => !lastSeen)),
+    shownOfRuns: timesShown(standing.filter(({ lastSeen }) => lastSeen)),
   });
   if (fresh.length === 0) return [];
   const lines = [...new Set(fresh.map(({ summary, message }) => summary ?? message))];

@@ -35,6 +35,8 @@ export interface CheckMark {
   failureDigest: string;
   /** When each standing finding was last shown, by a hash of it. */
   shown: Record<string, number>;
+  /** The same for those that come from the clients' records. Only another run repeats one of these. */
+  shownOfRuns?: Record<string, number>;
   checkedAt: number;
 }
 

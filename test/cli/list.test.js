@@ -67,9 +67,9 @@ test('a blocked Stop does not end the turn, and a prompt does', () => {
   expect(guard(box).runsThisTurn).toBe(0);
 });
 
-test('says what to do when there is no baseline, or no hook', () => {
+test('says so when there is no hook', () => {
   const box = sandbox();
-  expect(box.hookctl('list')).toMatchObject({ code: 2, stderr: expect.stringContaining('hookctl init') });
+  expect(box.must('list').stderr).toContain('No hook fires here');
   expect(box.apply({}).must('list')).toMatchObject({
     stdout: '',
     stderr: expect.stringContaining('hookctl add'),
@@ -128,6 +128,6 @@ test('says who runs each hook and why, and shows nothing old of one that has bec
       { id: 'review', runBy: 'client' },
     ]);
   expect(box.must('list').stdout).toMatch(
-    /- {2}guard +Bash +run by the client.*sweep .*run by hookctl: it has cleanup/s,
+    /- {2}guard +Bash +0 +0 +never +run by the client.*sweep .*run by hookctl: it has cleanup/s,
   );
 });

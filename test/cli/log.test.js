@@ -39,12 +39,13 @@ test('--follow prints runs as they happen', async () => {
   await vi.waitFor(() => expect(sessions()).toEqual(['before', 'after']), 30_000);
 });
 
-test('log and why say that direct hooks are not recorded, so that silence is not taken for theirs', () => {
-  const box = sandbox().apply(`${HOOKS}  guard: { on: PreToolUse, run: exit 2 }`);
-  expect(box.occur('PreToolUse', { tool_name: 'Bash' }).isDenied).toBe(true);
-  const note = /Direct hooks are not recorded.*: "guard"\. .*"record: true"/;
-  for (const args of [['log'], ['log', '--json'], ['log', '--hook', 'guard'], ['why'], ['why', '--save', 'it']])
+test("log and why say what a client does not record, so that silence is not taken for a hook's", () => {
+  const box = sandbox().apply(`${HOOKS}  guard: { on: PreToolUse, run: exit 2 }\nclients: { claude: {}, codex: {} }`);
+  box.write({ '.codex/hooks.json': { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'date' }] }] } } });
+  const note = /Codex records no run .*"date".*"record: true"/s;
+  for (const args of [['log'], ['log', '--json'], ['log', '--hook', 'date'], ['why'], ['why', '--save', 'it']])
     expect(box.hookctl(...args).stderr).toMatch(note);
+  expect(box.must('log', '--hook', 'guard').stderr).toMatch(/Claude Code does not record every run .*"guard"/);
   box.occur('Stop');
   expect(box.must('why')).toMatchObject({
     stdout: expect.stringContaining('crash'),

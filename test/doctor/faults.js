@@ -1,6 +1,7 @@
 // For every rule, set-ups that it reports. Each gets a `Site`, so that one fault can be put in a project or at home.
 import { chmodSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
+import { fails, HookTranscript, prints } from '../support/hook-transcript.js';
 import { pluginFiles } from '../support/plugins.js';
 import { bash, hooksOf, sandbox } from '../support/sandbox.js';
 import { Transcript } from '../support/transcript.js';
@@ -54,6 +55,16 @@ class Site {
   path = (name) => `"$${this.isUser ? 'HOME' : 'CLAUDE_PROJECT_DIR'}"/.claude/hooks/'${name.replaceAll("'", "'\\''")}'`;
   script = (event, text, name = 'a.sh') => this.write({ [`.claude/hooks/${name}`]: text }).hook(event, this.path(name));
   calls = (times) => repeat(times, () => this.box.occur('PreToolUse', bash('ls'), { file: this.settingsFile }));
+  /** Registers a script, and has the client record these of three calls. */
+  recorded(text, record) {
+    const name = "it's a.sh";
+    this.script('PostToolUse', text, name);
+    new HookTranscript(this.box)
+      .prompt('Go.')
+      .uses(3, 'Bash', { input: { command: 'ls' }, after: record ? [record(this.path(name))] : [] });
+    return this;
+  }
+
   /** Applies one hook that hookctl runs, and has it called. */
   ran = (hook, times = 3) => this.apply({ hooks: { 'a:é': { on: 'PreToolUse', record: true, ...hook } } }).calls(times);
 }
@@ -93,6 +104,7 @@ const FAULTS = {
   'guard-cannot-block': (at) => at.script('PreToolUse', `${SCRIPT}echo Blocked >&2\nexit 1\n`),
   'hook-failing': [
     fault('in the baseline', (at) => at.ran({ run: 'exit 1' })),
+    fault("in the client's records", (at) => at.recorded('#!/bin/sh\nexit 1\n', fails)),
     fault(
       'in another profile',
       (at) => {
@@ -160,7 +172,10 @@ const FAULTS = {
       at.box.remove(`${at.top}.claude/skills/hookctl-${at.isUser ? 'user' : 'project'}/hooks/register.js`);
     }),
   ],
-  'output-missing': [fault('of a hook', (at) => at.ran({ run: 'true', expect: { file: 'never.log' } }))],
+  'output-missing': [
+    fault('of a hook', (at) => at.ran({ run: 'true', expect: { file: 'never.log' } })),
+    fault('with no expect', (at) => at.recorded('#!/bin/sh\ndate >> "$HOME/none/a.log" || true\n')),
+  ],
   'path-relative': (at) => at.write({ '.claude/hooks/a.sh': SCRIPT }).hook('Stop', '.claude/hooks/a.sh'),
   'path-unexpanded': (at) => at.hook('Stop', '"~/a.sh"'),
   'path-unquoted': (at) => at.hook('Stop', 'cd $CLAUDE_PROJECT_DIR && true'),
@@ -190,7 +205,10 @@ const FAULTS = {
       'user',
     ),
   ],
-  'reply-ignored': (at) => at.hook('PostToolUse', `echo '{"additionalContext":"x"}'`),
+  'reply-ignored': [
+    fault('in code', (at) => at.hook('PostToolUse', `echo '{"additionalContext":"x"}'`)),
+    fault("in the client's records", (at) => at.recorded(SCRIPT, (command) => prints(command, 'Remember to test'))),
+  ],
   'reply-malformed': (at) => at.ran({ run: `echo '{"additionalContext":"x"}'` }, 1),
   'resident-use': (at) => at.apply({ resident: true }),
   'script-line-ends': (at) => at.script('Stop', '#!/bin/sh\r\ntrue\r\n'),

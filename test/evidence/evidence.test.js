@@ -139,13 +139,15 @@ hooks:
   });
 });
 
-test('a failure is cleared by a good run, and becomes a note once the script has been edited', () => {
+test('a failure is cleared by an edit of the script, and by a good run', () => {
   const box = recording({ 'a.sh': '#!/bin/sh\nexit 1\n' }).apply('hooks:\n  a: { on: Stop, run: ./a.sh }');
   box.fire('Stop');
   expect(problems(box)).toMatchObject([{ id: 'hook-failing', severity: 'warning' }]);
-  box.write({ 'a.sh': '#!/bin/sh\n' });
-  expect(box.findings()).toContainEqual(expect.objectContaining({ id: 'hook-failing', severity: 'info' }));
+  box.write({ 'a.sh': '#!/bin/sh\ntest -f mended\n' });
+  expect(box.findings().map(({ id }) => id)).not.toContain('hook-failing');
   box.fire('Stop');
+  expect(problemIds(box)).toEqual(['hook-failing']);
+  box.write({ mended: '' }).fire('Stop');
   expect(box.findings().map(({ id }) => id)).not.toContain('hook-failing');
 });
 

@@ -198,8 +198,7 @@ test('diff, doctor, list, promote, undo and the UI say which profile they mean',
 test("a project's command that finds nothing hints at --user", () => {
   const box = set(profiles().apply('version: 3\n'), HOME, { model: 'haiku' });
   stopRuns(box, HOME);
-  for (const args of [['diff'], ['promote', '--all'], ['list'], ['log']])
-    expect(box.hookctl(...args).stderr, args[0]).toContain('--user');
+  for (const args of [['diff'], ['promote', '--all']]) expect(box.hookctl(...args).stderr, args[0]).toContain('--user');
 });
 
 test('profiles that share a settings file through a link cannot differ in it', () => {

@@ -38,7 +38,7 @@ test('a day later it is said again only if the hook has failed again', () => {
   expect(start(box)).toContain('failed');
   box.edit(`${box.state}/checked.json`, (mark) => {
     mark.checkedAt -= 2 * DAY_MS;
-    for (const key of Object.keys(mark.shown)) mark.shown[key] -= 2 * DAY_MS;
+    for (const key of Object.keys(mark.shownOfRuns)) mark.shownOfRuns[key] -= 2 * DAY_MS;
   });
   expect(start(box)).toBe('');
   fail(0);

@@ -50,6 +50,6 @@ test("the filter finds a blocked call's text", async () => {
 test('a direct hook is shown as run by the client, and Sessions says why it has nothing', async () => {
   const terminal = await open(sandbox().apply('hooks: { plain: { on: SessionStart, run: "true" } }'), { width: 160 });
   await terminal.press('2').shows(/plain +direct/);
-  await terminal.press('j').shows(/Run by +the client.*Last run +not recorded/s);
-  await terminal.press('5').shows(/Direct hooks are not recorded.*record: true/s);
+  await terminal.press('j').shows(/Run by +the client.*Last run +never/s);
+  await terminal.press('5').shows(/does not record every run.*record: true/s);
 });

@@ -26,7 +26,9 @@ const hasHooks = ({ value }: ClientSetup['sources'][number]) => groupedHooks.rea
 export function hookSwitches(setup: ClientSetup): HookSwitch[] {
   const source = decider(settingsOf(setup), ['disableAllHooks']);
   if (source?.value?.disableAllHooks !== true || !setup.sources.some(hasHooks)) return [];
-  const pin = setup.governed ? ' To keep it away, pin "disableAllHooks: null" and start with `hookctl run`.' : '';
+  const pin = setup.governed
+    ? ' To keep it away, pin "disableAllHooks: null" and start with `hookctl run -- claude`.'
+    : '';
   return [
     {
       setting: '"disableAllHooks" is true',

@@ -9,7 +9,7 @@ import { statOf } from '../../support/files.js';
 import { canonical, groupBy, isObject, sameValue } from '../../support/json.js';
 import { shortHash } from '../../support/paths.js';
 import { type DoctorContext, memoised } from '../context.js';
-import { type FoundHook, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
+import { type FoundHook, isDispatched, scriptsOf, sourceFileOf, stepOf } from '../hooks.js';
 
 export interface Age {
   hash: string;
@@ -84,8 +84,6 @@ export const ageOf = (hook: FoundHook, context: DoctorContext): Age =>
 
 /** Since when the hook's event has had the hooks that it has now. */
 export const eventAgeOf = (hook: FoundHook, context: DoctorContext) => agesOf(context).ages[eventKey(hook)]?.since ?? 0;
-
-export const scriptsOf = ({ command }: FoundHook) => (command?.launches ?? []).flatMap(({ path }) => path ?? []);
 
 /** When the hook's script or its entry is known to have last changed. What it did before that is no finding. */
 export function changedAt(hook: FoundHook, context: DoctorContext): number {

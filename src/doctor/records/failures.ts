@@ -6,9 +6,9 @@ import { causeIn } from '../../records/tally.js';
 import { RECENT_RUNS, runKey } from '../../store/summary.js';
 import { median } from '../../support/numbers.js';
 import { type DoctorContext, memoised, recordedHooks } from '../context.js';
-import type { FoundHook } from '../hooks.js';
+import { type FoundHook, scriptsOf } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
-import { changedAt, scriptsOf } from './entry-ages.js';
+import { changedAt } from './entry-ages.js';
 import { isEverywhere, sessionsWith } from './past-sessions.js';
 import {
   isInferable,

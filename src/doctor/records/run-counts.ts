@@ -5,8 +5,8 @@ import type { HookStatus } from '../../evidence/hook-status.js';
 import { median } from '../../support/numbers.js';
 import { estimateTokens } from '../../support/tokens.js';
 import type { DoctorContext } from '../context.js';
-import { type FoundHook, isDispatched } from '../hooks.js';
-import { ageOf, scriptsOf } from './entry-ages.js';
+import { type FoundHook, isDispatched, scriptsOf } from '../hooks.js';
+import { ageOf } from './entry-ages.js';
 import { sessionsWith } from './past-sessions.js';
 import {
   dueTimes,

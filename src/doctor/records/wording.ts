@@ -1,23 +1,37 @@
 // What the findings that come from past runs have in common.
 
-import { commandFor } from '../../store/scope.js';
+import type { Scope } from '../../model/plan.js';
+import { userScope } from '../../store/scope.js';
 import { formatPlace } from '../../support/errors.js';
-import { shellQuote, someOf } from '../../support/text.js';
+import { someOf } from '../../support/text.js';
 import { localTime } from '../../support/time.js';
+import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import { about, type FoundHook } from '../hooks.js';
 import type { RuleFinding } from '../rule.js';
-import type { TrackRecord } from './track-record.js';
+import { pastSessions, sessionsWith } from './past-sessions.js';
+import { dueTimes, type TrackRecord, trackRecordOf } from './track-record.js';
 
 export const dayOf = (time: number) => localTime(new Date(time).toISOString()).slice(0, 10);
 
-/** `command` gets the hook's id. */
-export function commandOn({ id, origin }: FoundHook, context: DoctorContext, command: (id: string) => string): string {
-  return `\`${commandFor('plan' in origin ? origin.plan.scope : context.scope, command(shellQuote(id)))}\``;
+/** Where a command finds the hook and its runs. One of the user's may have had none in this project. */
+function scopeOf(hook: FoundHook, context: DoctorContext): Scope {
+  if ('plan' in hook.origin) return hook.origin.plan.scope;
+  const here = new Set(pastSessions(context).here);
+  const { parts } = trackRecordOf(hook, context);
+  const isElsewhere = parts.length > 0 && !parts.some(({ session }) => here.has(session));
+  return isElsewhere ? userScope() : context.scope;
 }
 
-export const tryAgain = (hook: FoundHook, context: DoctorContext) =>
-  commandOn(hook, context, (id) => `test ${id} --last`);
+export const seeOutput = (hook: FoundHook, context: DoctorContext) =>
+  hookctl(scopeOf(hook, context), 'log --output --hook', hook.id);
+
+/** With the latest real call, where the records are known to have one. */
+export function tryAgain(hook: FoundHook, context: DoctorContext): string {
+  const scope = scopeOf(hook, context);
+  const sessions = sessionsWith(hook, context, { isHereOnly: scope.kind === 'project' });
+  return hookctl(scope, 'test', hook.id, ...(dueTimes(hook, sessions).length > 0 ? ['--last'] : []));
+}
 
 /** For the start of a sentence. */
 export function whoOf([first, ...others]: TrackRecord['hooks']): string {

@@ -36,7 +36,10 @@ function describeAlike(findings: readonly Finding[], paint: Paint): string[] {
 }
 
 function paragraphs(findings: readonly Finding[], paint: Paint): string[] {
-  const groups = groupBy(findings, ({ id, severity, file, message }) => (file ? `${id} ${severity}` : message));
+  // What a hook really did is its own news, and is never folded away.
+  const groups = groupBy(findings, ({ id, severity, file, message, lastSeen }) =>
+    file && !lastSeen ? `${id} ${severity}` : `${file} ${message}`,
+  );
   return [...groups.values()].flatMap((alike) => describeAlike(alike, paint));
 }
 

@@ -1,8 +1,9 @@
 import { homeFolder } from '../../support/paths.js';
 import { oneLine } from '../../support/text.js';
+import { isDispatched } from '../hooks.js';
 import { type Failing, failingHooks, PERSISTENT_FAILURES } from '../records/failures.js';
 import { pastSessions } from '../records/past-sessions.js';
-import { blame, commandOn, dayOf, tryAgain, UNTOLD, whoOf } from '../records/wording.js';
+import { blame, dayOf, seeOutput, tryAgain, UNTOLD, whoOf } from '../records/wording.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 const withoutFullStop = (text: string) => text.replace(/\.$/, '');
@@ -19,15 +20,14 @@ function describe({ hooks, failures, among, first, error, cause = '' }: Failing,
 function finding(failing: Failing, context: RuleContext): RuleFinding {
   const { hooks, failures, among, last } = failing;
   const [hook] = hooks;
-  const seeOutput = commandOn(hook, context, (id) => `log --hook ${id} --output`);
   return {
     severity: failures >= PERSISTENT_FAILURES && !among && hooks.length === 1 ? 'error' : 'warning',
     message: describe(failing, context),
     fix:
       hooks.length === 1
-        ? `${seeOutput} shows what it printed, and ${tryAgain(hook, context)} runs it again. An edit of its script, or a good run in a session, clears this.`
+        ? `${seeOutput(hook, context)} shows what it printed, and ${tryAgain(hook, context)} runs it again. An edit of its script, or a good run in a session, clears this.`
         : `${UNTOLD} Try each, as in ${tryAgain(hook, context)}.`,
-    lastSeen: last,
+    lastSeen: isDispatched(hook) ? undefined : last,
     ...blame(hooks),
   };
 }

@@ -1,5 +1,6 @@
 import { userScope } from '../../store/scope.js';
 import { clientSetups } from '../analysis/client-setups.js';
+import { hooksBlocked } from '../policy.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** What needs approval, and how it is given, differs so much between clients that each adapter words its own. */
@@ -13,6 +14,7 @@ export const hookUntrusted = defineRule({
       const [first] = findings;
       const isUsed = () =>
         context.disk.list(config.configDir(userScope())).some((name) => diagnostics.signsOfUse?.includes(name));
+      if (first && hooksBlocked(context, config.id)) return [];
       if (!first || isUsed()) return findings;
       return [
         {

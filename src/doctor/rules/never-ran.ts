@@ -9,6 +9,7 @@ import { statOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
 import { isAlive } from '../../support/system.js';
 import { count, someOf } from '../../support/text.js';
+import { hookctl } from '../commands.js';
 import { recordedHooks } from '../context.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
 import { hooksBlocked } from '../policy.js';
@@ -96,8 +97,8 @@ export const neverRan = defineRule({
       if (subjects.length === 0) return [];
       const fix =
         unheard.length > 0
-          ? `${CLIENTS[hook.client].title} did not call hookctl. It may have been started in a subfolder or with hooks turned off: start it with \`hookctl run\`.`
-          : 'The chain was ended before this hook, or the client did not call its entry. See `hookctl log`.';
+          ? `${CLIENTS[hook.client].title} did not call hookctl. It may have been started in a subfolder or with hooks turned off: start it with \`hookctl run -- ${CLIENTS[hook.client].program}\`.`
+          : `The chain was ended before this hook, or the client did not call its entry. See ${hookctl(scope, 'log')}.`;
       return {
         severity: 'error',
         message: describe(hook, subjects, lastOffered(hook, summary) > 0),

@@ -1,9 +1,11 @@
 import { CLIENTS } from '../../clients/index.js';
 import { lastSteps } from '../../model/plan.js';
+import { userScope } from '../../store/scope.js';
 import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import { overlap, shareChain } from '../analysis/overlap.js';
+import { hookctl } from '../commands.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
 import { type ModuleObstacle, moduleObstacle } from '../module-state.js';
 import { hooksBlocked } from '../policy.js';
@@ -17,11 +19,16 @@ function whereIs({ origin, scope }: FoundHook, cleanup: FoundHook, root: string)
 }
 
 /** How to get a hook into the cleanup's own chain, where order holds without a module. */
-function wayIntoChain({ origin, inPlugin, component, scope }: FoundHook, cleanup: FoundHook): string {
+function wayIntoChain(
+  { origin, inPlugin, component, scope }: FoundHook,
+  cleanup: FoundHook,
+  context: RuleContext,
+): string {
   if (inPlugin || component) return '';
   if (scope !== cleanup.scope) return ' Or declare both in one baseline.';
   if ('step' in origin) return ' Or remove "standalone", so that it joins the chain.';
-  return ' Or move it into the baseline: `hookctl diff` lists it, and `hookctl promote` takes it.';
+  const diff = hookctl(scope === 'user' ? userScope() : context.scope, 'diff');
+  return ` Or move it into the baseline: ${diff} shows the key to promote.`;
 }
 
 /** Why a cleanup hook does not wait for a hook outside its chain. Undefined when it does. */
@@ -71,7 +78,7 @@ export const orderUnenforced = defineRule({
         severity: isHarmless ? 'info' : 'warning',
         message: `The cleanup hook "${cleanup.id}" is not last on ${hook.event}, because ${why}. ${hook.name} (${whereIs(hook, cleanup, context.scope.root)}) is started by ${CLIENTS[hook.client].title} beside the chain, and may still be running after it.`,
         summary: summaryOf(byCause.get(why) ?? [], why),
-        fix: fix + (isOwnCause ? '' : wayIntoChain(hook, cleanup)),
+        fix: fix + (isOwnCause ? '' : wayIntoChain(hook, cleanup, context)),
         ...about(hook),
       };
     });

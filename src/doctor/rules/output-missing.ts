@@ -4,13 +4,13 @@ import type { RowCount } from '../../evidence/sqlite.js';
 import { rulesOf } from '../../model/events.js';
 import type { Expectation } from '../../model/plan.js';
 import { type PluginExpectation, type PluginRule, pluginSource } from '../../model/plugins.js';
-import { commandFor } from '../../store/scope.js';
 import { evidenceKey } from '../../store/summary.js';
 import { formatPlace } from '../../support/errors.js';
 import type { KeyPath } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { count } from '../../support/text.js';
 import { isInstalled, whyNoHook } from '../analysis/plugins.js';
+import { hookctl } from '../commands.js';
 import { declaredHooks } from '../context.js';
 import { stepOf } from '../hooks.js';
 import { filesOfPlugin } from '../module-state.js';
@@ -90,7 +90,7 @@ function checkExpectation(owner: Owner, expectation: Expectation, context: RuleC
 function ofHooks(context: RuleContext): RuleFinding[] {
   return declaredHooks(context).flatMap((hook) => {
     const { id, name } = hook;
-    const advice = `See what it does with \`${commandFor(context.scope, `test ${id}`)}\`.`;
+    const advice = `See what it does with ${hookctl(context.scope, 'test', id)}.`;
     const owner: Owner = { id, name, path: ['hooks', id], did: (times) => `ran ${times}`, advice };
     return (stepOf(hook)?.expect ?? []).flatMap((expectation) => checkExpectation(owner, expectation, context));
   });
@@ -99,7 +99,8 @@ function ofHooks(context: RuleContext): RuleFinding[] {
 function adviceOn(rule: PluginRule, { on, match }: PluginExpectation, context: RuleContext): string {
   const own = context.hooks.filter(({ source, event }) => source === pluginSource(rule.name) && event === on);
   const [first] = own;
-  if (!first) return `No ${on} hook of that plugin was found, so check "on". \`hookctl list --all\` shows its hooks.`;
+  if (!first)
+    return `No ${on} hook of that plugin was found, so check "on". ${hookctl(context.scope, 'list --all')} shows its hooks.`;
   const isNarrow = !match && rulesOf(on).matchField && own.every(({ matcher }) => matcher && matcher !== '*');
   const narrow = isNarrow ? ` It runs only for "${first.matcher}", so give the expectation that "match".` : '';
   return `Its hook is at ${formatPlace(first.place())}.${narrow}`;

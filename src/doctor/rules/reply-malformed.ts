@@ -1,5 +1,5 @@
-import { commandFor } from '../../store/scope.js';
 import { runKey } from '../../store/summary.js';
+import { hookctl } from '../commands.js';
 import { recordedHooks } from '../context.js';
 import { about } from '../hooks.js';
 import { defineRule } from '../rule.js';
@@ -16,7 +16,7 @@ export const replyMalformed = defineRule({
       return {
         severity: 'warning',
         message: `${hook.name} gave a ${hook.event} reply that did not take full effect: ${tally.malformed}.`,
-        fix: `Mend the reply, and try it with \`${commandFor(context.scope, `test ${hook.id}`)}\`.`,
+        fix: `Mend the reply, and try it with ${hookctl(context.scope, 'test', hook.id)}.`,
         ...about(hook, 'command'),
       };
     }),
