@@ -18,6 +18,8 @@ export interface RuleFinding extends ClientFinding {
   absent?: string;
   /** For one that comes from a client's records: when the latest of its runs was. A start repeats it only after another. */
   lastSeen?: number;
+  /** A start tells of it once, although it is a note. Each `lastSeen` is other news. */
+  isNews?: true;
 }
 
 /** Something that a rule could not look at. */

@@ -1,13 +1,16 @@
 import { recordCounts } from '../evidence/counts.js';
 import type { Plan } from '../plan/compile.js';
+import { toCache } from '../records/tallies.js';
 import { readContext } from './context.js';
 import type { Finding } from './finding.js';
+import { saveAges } from './records/entry-ages.js';
 import { isEverywhere } from './records/past-sessions.js';
 import { slowRuns } from './records/slow-runs.js';
 import { unheardRuns } from './records/unheard-runs.js';
 import { unmatchedCalls } from './records/unmatched.js';
 import { defineRule } from './rule.js';
 import { entryDiscarded } from './rules/entry-discarded.js';
+import { hookAppeared } from './rules/hook-appeared.js';
 import { hookFailing } from './rules/hook-failing.js';
 import { neverRan } from './rules/never-ran.js';
 import { notChecked } from './rules/not-checked.js';
@@ -42,6 +45,7 @@ const START_RULES = [
     description: '',
     check: (context) => context.hooks.flatMap((hook) => unmatchedCalls(hook, context)),
   }),
+  hookAppeared,
   pluginMissing,
   pluginNotOff,
   unregisteredScript,
@@ -59,6 +63,7 @@ const BUDGET_MS = 80;
 /** The findings of a session start. While no `watched` path changes and the ledger is calm, they need no new look. */
 export async function diagnoseAtStart(plan: Plan): Promise<{ findings: Finding[]; watched: string[] }> {
   const context = await readContext(plan.scope, plan, { budgetMs: BUDGET_MS });
+  toCache(() => saveAges(context));
   const evidence = await recordCounts(plan);
   const found = await runRules(START_RULES, { ...context, evidence, atSessionStart: true });
   // Where the user has a baseline too, its own start tells what the user's hooks did.

@@ -39,6 +39,14 @@ export interface Change {
   bothMoved?: true;
   /** The baseline does not name it, and a sync leaves it alone. */
   kept: boolean;
+  /** Why a sync leaves it alone although the baseline names it. It is then `kept` too. */
+  withheld?: string;
+  /** The name of the connection whose endpoint or credential it changes. Those changes are written together. */
+  connection?: string;
+  /** It went when another program overwrote the file, so its absence was nobody's choice. */
+  isLost?: true;
+  /** It was lost, and is the user's own or another tool's. `baseline` is what the file had. */
+  isRescue?: true;
   target: Target;
 }
 
@@ -55,7 +63,7 @@ export function changeId({ file, key, kind, pinned, baseline, live, target }: Ch
 
 /** A change as users and scripts see it: secrets masked. With `from`, also the file behind a link. */
 export function publicChange(
-  { file, profile, key, kind, pinned, baseline, live, origin, kept, target }: Change,
+  { file, profile, key, kind, pinned, baseline, live, origin, kept, withheld, target }: Change,
   from?: string,
 ): JsonObject {
   const masked = (value: Json | undefined) =>
@@ -72,5 +80,6 @@ export function publicChange(
     live: masked(live),
     origin,
     kept,
+    withheld,
   });
 }

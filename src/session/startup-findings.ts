@@ -20,8 +20,8 @@ function inWholeWords(message: string): string {
 }
 
 /** A warning whose counts have grown is still the same warning, and so is one that quotes another run of its hook. */
-const identity = ({ id, file, hook, message, severity, lastSeen }: Finding) =>
-  shortHash([id, file, hook, lastSeen && hook ? severity : message.replace(/\d+/g, '')].join('\n'));
+const identity = ({ id, file, hook, message, severity, lastSeen, isNews }: Finding) =>
+  shortHash([id, file, hook, isNews ? lastSeen : lastSeen && hook ? severity : message.replace(/\d+/g, '')].join('\n'));
 
 function isFresh({ lastSeen = Date.now() }: Finding, shownAt = 0): boolean {
   return Date.now() - shownAt >= REPEAT_AFTER_MS && lastSeen > shownAt;
@@ -32,7 +32,7 @@ export async function newFindings(plan: Plan, client: ClientId): Promise<string[
   const { scope } = plan;
   const folder = otherFolder(scope, client);
   const { findings, watched } = await diagnoseAtStart(plan);
-  const standing = findings.filter(({ severity }) => severity !== 'info');
+  const standing = findings.filter(({ severity, isNews }) => isNews || severity !== 'info');
   const mark = readCheckMark(scope, folder);
   const earlier = { ...mark?.shown, ...mark?.shownOfRuns };
   const fresh = standing.filter((finding) => isFresh(finding, earlier[identity(finding)]));

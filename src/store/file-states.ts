@@ -11,6 +11,12 @@ export interface FileState {
   applied: DesiredFile;
   /** The file's last text that the client could load. */
   lastGood?: string;
+  /** By connection: hashes of the endpoints and credentials that the file has had together. */
+  connections?: Record<string, string[]>;
+  /** The scripts of the baseline's values in it that have been seen to exist. */
+  scripts?: string[];
+  /** Hashes of the withheld changes that the user has been told of. */
+  told?: string[];
   /** When it was restored during sessions, lately. */
   restoredAt?: number[];
   /** After an undo, or a conflict with another writer, it is left alone until the next start or apply. */

@@ -18,6 +18,7 @@ function obstacle(
 ): string | undefined {
   if (!change) return 'Only a change, in Drift or History, can be marked.';
   if (action === 'restore' && isLocalRule(change)) return 'That file is yours alone, so hookctl leaves its rules.';
+  if (action === 'restore' && change.withheld) return `hookctl does not restore this, because ${change.withheld}.`;
   if (action === 'restore') return view === 'History' ? 'This was reset already. p promotes it.' : undefined;
   if (view === 'History' && isInBaseline(comparison, change)) return 'The baseline has this already.';
   const strategy = strategyFor(comparison, change);

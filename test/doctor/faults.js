@@ -102,6 +102,10 @@ const FAULTS = {
     ),
   ],
   'guard-cannot-block': (at) => at.script('PreToolUse', `${SCRIPT}echo Blocked >&2\nexit 1\n`),
+  'hook-appeared': (at) => {
+    at.apply({}).box.occur('SessionStart', {}, { file: at.settingsFile });
+    at.addHooks('Stop', ['date']);
+  },
   'hook-failing': [
     fault('in the baseline', (at) => at.ran({ run: 'exit 1' })),
     fault("in the client's records", (at) => at.recorded('#!/bin/sh\nexit 1\n', fails)),

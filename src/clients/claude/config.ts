@@ -10,6 +10,7 @@ import { claudeFaults } from './faults.js';
 import { claudeTimeoutMs, importEntry, normalEntry, plainEntry } from './plain-entries.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
 import { claudeConfigDir } from './runtime.js';
+import { claudeStakes } from './stakes.js';
 
 export const claude: ClientConfig = {
   id: 'claude',
@@ -49,6 +50,7 @@ export const claude: ClientConfig = {
     'skipAutoPermissionPrompt',
     'feedbackSurveyState',
   ],
+  stakes: claudeStakes,
 
   configDir: claudeConfigDir,
   files(scope) {

@@ -23,6 +23,7 @@ import {
   SHORT_SECONDS,
 } from './entries.js';
 import { codexFaults, MODEL_EVENTS } from './faults.js';
+import { codexStakes } from './stakes.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 import { approvalOf } from './trust.js';
 
@@ -137,6 +138,7 @@ export const codex: ClientConfig = {
   offSwitch: { path: ['features', 'hooks'], value: false },
   records: ['description', 'projects', 'notice', 'tui.screen_reader_detection_done', 'tui.model_availability_nux'],
   selfWritten: ['plugins', 'marketplaces'],
+  stakes: codexStakes,
 
   configDir: codexConfigDir,
   files: (scope) => ({

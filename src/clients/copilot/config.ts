@@ -49,6 +49,13 @@ export const copilot: ClientConfig = {
   records: ['version'],
   selfWritten: ['enabledPlugins', 'extraKnownMarketplaces'],
   offSwitch: { path: ['disableAllHooks'], value: true, inHookFile: true },
+  stakes: {
+    grants: ['allowedUrls'],
+    bans: ['deniedUrls'],
+    strictness: { disableAllHooks: [[false, null], true] },
+    plugins: ['enabledPlugins', 'extraKnownMarketplaces'],
+    commands: ['statusLine'],
+  },
 
   configDir,
   files(scope) {

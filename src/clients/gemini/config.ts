@@ -127,6 +127,16 @@ export const gemini: ClientConfig = {
   offSwitch: { path: ['hooksConfig', 'enabled'], value: false },
   records: ['security.auth', 'ide.hasSeenNudge'],
   selfWritten: ['extensions'],
+  stakes: {
+    grants: ['tools.allowed', 'context.includeDirectories'],
+    bans: ['tools.exclude', 'mcp.excluded'],
+    strictness: {
+      'general.defaultApprovalMode': ['plan', ['default', null], 'auto_edit'],
+      'security.disableYoloMode': [true, [false, null]],
+      'hooksConfig.enabled': [[true, null], false],
+    },
+    plugins: [],
+  },
 
   configDir: geminiConfigDir,
   files(scope) {

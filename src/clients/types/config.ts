@@ -5,7 +5,7 @@ import type { HookSpec } from '../../model/hook-spec.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { PluginRule } from '../../model/plugins.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
-import type { JsonObject, KeyPath } from '../../support/json.js';
+import type { Json, JsonObject, KeyPath } from '../../support/json.js';
 import type { EventMap } from '../canonical/events.js';
 import type { HookFile } from './hook-file.js';
 
@@ -39,6 +39,23 @@ export interface EntryOptions {
   registered?: readonly (Registration & { isApproved(): boolean })[];
 }
 
+/** Keys are dotted paths. */
+export interface Stakes {
+  /** The connections whose keys are not told by their names and places alone. */
+  connections?: readonly { name: string; endpoints: RegExp; credentials: RegExp }[];
+  /** The values of other files that are used together with this one's, under the keys that they would have in it. */
+  valuesBeside?(file: string, scope: Scope['kind']): JsonObject[];
+  /** The lists of what is allowed, and of what is forbidden. */
+  grants: readonly string[];
+  bans: readonly string[];
+  /** The values of some keys, from the strictest to the loosest. Null stands for the key's absence, and a list for equals. */
+  strictness: Readonly<Record<string, readonly Json[]>>;
+  /** The maps that list the user's plugins. */
+  plugins: readonly string[];
+  /** The keys whose `command` it runs, other than hooks. */
+  commands?: readonly string[];
+}
+
 export type Imported = { spec: HookSpec } | { reason: string };
 
 /** The part of an adapter that knows a client's files. */
@@ -62,6 +79,9 @@ export interface ClientConfig {
   selfWritten: readonly string[];
   /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
   offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
+
+  /** What it knows of the settings that other programs write too, and of those that guard the user. */
+  stakes: Stakes;
 
   /** The folder of its files. That it exists means the client is in use. */
   configDir(scope: Scope): string;

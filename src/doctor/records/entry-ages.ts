@@ -3,9 +3,10 @@
 
 import { join } from 'node:path';
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
-import { cacheHome } from '../../store/code-cache.js';
+import type { Scope } from '../../model/plan.js';
 import { RecordFile } from '../../store/record.js';
-import { statOf } from '../../support/files.js';
+import { stateHome } from '../../store/scope.js';
+import { isFile, statOf } from '../../support/files.js';
 import { canonical, groupBy, isObject, sameValue } from '../../support/json.js';
 import { shortHash } from '../../support/paths.js';
 import { type DoctorContext, memoised } from '../context.js';
@@ -17,12 +18,15 @@ export interface Age {
   since: number;
   /** Missing for what was there at hookctl's first look. */
   change?: 'added' | 'edited';
+  /** A hash of the hook's event and id, and whether it took the place of one that had those. */
+  name?: string;
+  isSuccessor?: boolean;
 }
 
-const agesFile = ({ scope }: DoctorContext) => {
+const agesFile = (scope: Scope) => {
   const homes = Object.values(HOOK_RECORDS).map((records) => records.home());
   return new RecordFile<{ ages: Record<string, Age> }>(
-    join(cacheHome(), `entries-${shortHash([scope.root, ...homes].join())}.json`),
+    join(stateHome(), 'entries', `${shortHash([scope.root, ...homes].join())}.json`),
     {
       version: 1,
       isSound: ({ ages }) => isObject(ages) && Object.values(ages).every(isObject),
@@ -51,19 +55,29 @@ function contentOf(hook: FoundHook): string {
 }
 
 const agesOf = memoised((context) => {
-  const earlier = agesFile(context).peek()?.ages;
+  const earlier = agesFile(context.scope).peek()?.ages;
   const hooks = context.hooks.filter((hook) => !sourceFileOf(hook)?.isPublished);
   const ages: Record<string, Age> = {};
-  const note = (key: string, alike: readonly FoundHook[], files: readonly string[]) => {
+  const note = (
+    key: string,
+    alike: readonly FoundHook[],
+    files: readonly string[],
+    names?: Pick<Age, 'name' | 'isSuccessor'>,
+  ) => {
     const hash = shortHash(alike.map(contentOf).sort().join());
     const known = earlier?.[key];
     const change = known ? 'edited' : earlier && 'added';
     // An installer may give a new file an old time.
     const times = files.map((file) => statOf(file)?.[change ? 'ctimeMs' : 'mtimeMs'] ?? 0);
-    ages[key] = known?.hash === hash ? known : { hash, since: Math.floor(Math.max(...times)), change };
+    ages[key] = known?.hash === hash ? known : { hash, since: Math.floor(Math.max(...times)), change, ...names };
   };
   const filesOf = (alike: readonly FoundHook[]) => alike.map(({ entryFile }) => entryFile);
-  for (const [key, alike] of groupBy(hooks, hookKey)) note(key, alike, filesOf(alike));
+  const byKey = groupBy(hooks, hookKey);
+  const gone = new Set(Object.entries(earlier ?? {}).flatMap(([key, { name }]) => (byKey.has(key) ? [] : name)));
+  for (const [key, alike] of byKey) {
+    const name = shortHash(alike.map((hook) => `${eventKey(hook)} ${hook.id}`).join());
+    note(key, alike, filesOf(alike), { name, isSuccessor: gone.has(name) || undefined });
+  }
   for (const [key, alike] of groupBy(hooks, eventKey)) {
     // A hook may have left any of the client's files.
     const files = context.files.filter(
@@ -76,8 +90,10 @@ const agesOf = memoised((context) => {
 
 export function saveAges(context: DoctorContext): void {
   const { ages, isSaved } = agesOf(context);
-  if (!isSaved) agesFile(context).write({ ages });
+  if (!isSaved) agesFile(context.scope).write({ ages });
 }
+
+export const hasAges = (scope: Scope) => isFile(agesFile(scope).path);
 
 export const ageOf = (hook: FoundHook, context: DoctorContext): Age =>
   agesOf(context).ages[hookKey(hook)] ?? { hash: '', since: Date.now() };

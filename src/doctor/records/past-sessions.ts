@@ -11,7 +11,7 @@ import { type DoctorContext, memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import { type FoundHook, sourceFileOf } from '../hooks.js';
 import { runsUnder } from './attribution.js';
-import { saveAges } from './entry-ages.js';
+import { hasAges, saveAges } from './entry-ages.js';
 
 export interface PastSessions extends Tallies {
   /** Those of the project. The user's scope has none of its own. */
@@ -45,7 +45,7 @@ function read(context: DoctorContext): Tallies {
 export const pastSessions = memoised((context): PastSessions => {
   const { scope } = context;
   const tallies = read(context);
-  if (tallies.sessions.length > 0) toCache(() => saveAges(context));
+  if (tallies.sessions.length > 0 || (!context.ci && hasAges(scope))) toCache(() => saveAges(context));
   const folders = [...groupBy(tallies.sessions, ({ cwd }) => cwd).keys()];
   const own = new Set(folders.filter((cwd) => scope.kind === 'project' && belongs(scope, cwd)));
   return { ...tallies, here: tallies.sessions.filter(({ cwd }) => own.has(cwd)) };

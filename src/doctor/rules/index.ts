@@ -11,6 +11,7 @@ import { fileDiscarded } from './file-discarded.js';
 import { fileUnreadable } from './file-unreadable.js';
 import { filesUntracked } from './files-untracked.js';
 import { guardCannotBlock } from './guard-cannot-block.js';
+import { hookAppeared } from './hook-appeared.js';
 import { hookFailing } from './hook-failing.js';
 import { hookRecursion } from './hook-recursion.js';
 import { hookUntrusted } from './hook-untrusted.js';
@@ -81,6 +82,7 @@ export const RULES = [
   pluginMissing,
   pluginNotOff,
   unregisteredScript,
+  hookAppeared,
   orderUnenforced,
   neverRan,
   matcherDead,

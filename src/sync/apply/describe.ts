@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { BLOCK, type Change, publicChange, WHOLE_FILE } from '../../model/change.js';
 import { fileLabel } from '../../model/profile.js';
@@ -6,10 +6,13 @@ import { readFallback } from '../../model/registration.js';
 import { revisionOf } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
 import { liveEntries } from '../../plan/hook-entries.js';
+import type { Backup } from '../../store/backups.js';
 import { commandFor } from '../../store/scope.js';
+import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
-import { count, oneLine, printable, someOf } from '../../support/text.js';
+import { count, oneLine, printable, shellQuote, someOf } from '../../support/text.js';
 import type { ClearResult } from './clear.js';
+import { loosens, removesGuard } from './loosening.js';
 import type { SyncResult } from './sync.js';
 
 const KEYS_NAMED = 4;
@@ -86,41 +89,95 @@ export function followUps({ scope, files }: Plan, applied: readonly Change[]): s
   ];
 }
 
-/** What a sync did and could not do, for the user of a running session. Empty when all was well. */
-export function describeSync(
+const clientOf = ({ files }: Plan, { file }: Change) => files.find(({ path }) => path === file)?.client;
+
+/** The command that keeps the edits which these changes replaced. */
+function promoteCommand({ scope }: Plan, applied: readonly Change[], backup: Backup): string | undefined {
+  const keys = applied.flatMap(({ key, file, origin, isLost, target, pinned }) => {
+    if (origin !== 'live' || isLost) return [];
+    if (target.type === 'text') return basename(file);
+    return ['key', 'member', 'direct'].includes(target.type) || (target.type === 'hook' && !pinned) ? key : [];
+  });
+  const named = [...new Set(keys)].map(shellQuote);
+  if (named.length === 0) return undefined;
+  return commandFor(scope, `promote ${named.length > KEYS_NAMED ? `--all --from ${backup.id}` : named.join(' ')}`);
+}
+
+function describeReset(
   plan: Plan,
-  { applied, problems, backup, overwrittenBackup }: SyncResult,
-  { beforeLaunch = false } = {},
+  applied: readonly Change[],
+  backup: Backup | undefined,
+  beforeLaunch: boolean,
 ): string[] {
   const { scope } = plan;
-  const lines = problems.map((problem) => `hookctl: ${problem}`);
-  if (applied.length > 0) {
-    const files = [...new Set(applied.map(({ file }) => file))];
-    const what = files
-      .map((file) =>
-        describeFile(
-          file,
-          applied.filter((change) => change.file === file),
-          scope.root,
-        ),
-      )
-      .join('; ');
-    const late = beforeLaunch ? [] : lateKeys(plan, applied);
-    const edited = applied.some(({ origin }) => origin === 'live');
-    const sentences = [
-      edited ? `hookctl reset ${what}.` : `hookctl applied the baseline to ${what}.`,
-      late.length > 0 &&
-        `That holds for ${someOf(late, KEYS_NAMED)} from the next launch, because the client has read its settings already. \`hookctl run\` repairs them before it launches.`,
-      edited &&
-        backup &&
-        `\`${commandFor(scope, 'diff')}\` shows what was replaced, and \`${commandFor(scope, `undo ${backup.id}`)}\` puts it back.`,
-      overwrittenBackup &&
-        `Another program also dropped keys or hooks of your own: \`${commandFor(scope, `undo ${overwrittenBackup.id}`)}\` brings them back.`,
-      ...followUps(plan, applied),
-    ];
-    lines.unshift([sentences.filter(Boolean).join(' '), ...valueLines(applied)].join('\n  '));
-  }
-  return lines.map(printable);
+  const what = [...groupBy(applied, ({ file }) => file)]
+    .map(([file, changes]) => describeFile(file, changes, scope.root))
+    .join('; ');
+  const late = beforeLaunch ? [] : lateKeys(plan, applied);
+  const edited = applied.some(({ origin }) => origin === 'live');
+  const promote = backup && promoteCommand(plan, applied, backup);
+  return [
+    edited ? `hookctl reset ${what}.` : `hookctl applied the baseline to ${what}.`,
+    late.length > 0 &&
+      `That holds for ${someOf(late, KEYS_NAMED)} from the next launch, because the client has read its settings already. \`hookctl run\` repairs them before it launches.`,
+    promote && `\`${promote}\` keeps your edit.`,
+    edited &&
+      backup &&
+      `\`${commandFor(scope, 'diff')}\` shows what was replaced, and \`${commandFor(scope, `undo ${backup.id}`)}\` puts it back until the next start.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+/** Each is a sentence. They come first, so that no count of further changes can hide them. */
+export function warningsOf(plan: Plan, { applied, lostGuards = [] }: SyncResult): string[] {
+  const looser = applied.filter((change) => loosens(change, clientOf(plan, change)));
+  const removed = applied.filter((change) => removesGuard(change, clientOf(plan, change)));
+  const guards = [...lostGuards.map((id) => `"${id}"`), ...removed.map(({ key }) => key)];
+  return [
+    ...(looser.length > 0 ? [`This makes permissions looser: ${valueLines(looser).join(' ')}`] : []),
+    ...(guards.length > 0
+      ? [`This removes ${guards.length > 1 ? 'the guards' : 'the guard'} ${someOf(guards, KEYS_NAMED)}.`]
+      : []),
+  ];
+}
+
+/** A sentence or two for each reason. */
+export function describeWithheld({ scope }: Plan, withheld: readonly Change[] = []): string[] {
+  return [...groupBy(withheld, ({ file, withheld: why }) => `${file} ${why}`).values()].flatMap((alike) => {
+    const [first] = alike;
+    if (!first) return [];
+    const keys = [...new Set(alike.map(({ key }) => key))];
+    const promote = `\`${commandFor(scope, `promote ${keys.map(shellQuote).join(' ')}`)}\``;
+    const way = first.connection
+      ? `To keep this connection, run ${promote}. To go back, put both halves back yourself.`
+      : `Put the script back, or take it out of the baseline with ${promote}.`;
+    return `left ${describeFile(first.file, alike, scope.root)} as it is, because ${first.withheld}. ${way}`;
+  });
+}
+
+/** What a sync did and could not do, for the user of a running session. Empty when all was well. */
+export function describeSync(plan: Plan, result: SyncResult, { beforeLaunch = false } = {}): string[] {
+  const { scope } = plan;
+  const { applied, problems, backup, overwrittenBackup, withheld } = result;
+  const own = applied.filter(({ isRescue }) => !isRescue);
+  const rescued = applied.filter(({ isRescue }) => isRescue);
+  const sentences = [
+    ...(own.length > 0 ? describeReset(plan, own, backup, beforeLaunch) : []),
+    rescued.length > 0 &&
+      `Another program overwrote the file, so hookctl also brought back ${someOf([...new Set(rescued.map(({ key }) => key))], KEYS_NAMED)}.`,
+    overwrittenBackup &&
+      `Another program also dropped keys or hooks of your own: \`${commandFor(scope, `undo ${overwrittenBackup.id}`)}\` brings them back.`,
+    ...followUps(plan, applied),
+  ].filter(Boolean);
+  const warnings = warningsOf(plan, result);
+  const isLooser = (change: Change) => loosens(change, clientOf(plan, change));
+  const details = [...warnings, ...valueLines(own.filter((change) => !isLooser(change)))];
+  return [
+    ...(applied.length > 0
+      ? [[sentences.join(' '), ...details].join('\n  ')]
+      : warnings.map((line) => `hookctl applied the baseline. ${line}`)),
+    ...describeWithheld(plan, withheld).map((line) => `hookctl ${line}`),
+    ...problems.map((problem) => `hookctl: ${problem}`),
+  ].map(printable);
 }
 
 export function describeClear({ scope }: Plan, { folders, problems, backup }: ClearResult): string[] {

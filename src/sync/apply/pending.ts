@@ -21,8 +21,8 @@ const CONFLICT_WINDOW_MS = 60_000;
 
 export const isBaselineEdit = ({ origin, bothMoved }: Change) => origin === 'baseline' || Boolean(bothMoved);
 
-export function pendingChanges({ changes, emptied }: Drift, mode: SyncMode): Change[] {
-  const isHeld = ({ pinned, kind }: Change) => pinned || (emptied && kind === 'missing');
+export function pendingChanges({ changes }: Drift, mode: SyncMode): Change[] {
+  const isHeld = ({ pinned, isLost }: Change) => pinned || isLost;
   return changes.filter(
     (change) => !change.kept && (mode === 'all' || isHeld(change) || (mode === 'edits' && isBaselineEdit(change))),
   );

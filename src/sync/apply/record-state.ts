@@ -1,5 +1,5 @@
 import { decode } from '../../formats/read.js';
-import type { Change } from '../../model/change.js';
+import { type Change, changeId } from '../../model/change.js';
 import type { DesiredData, DesiredFile } from '../../model/desired.js';
 import type { WantedEntry } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
@@ -8,6 +8,7 @@ import { readSyncMark, saveSyncMark } from '../../store/marks.js';
 import { isSamePath, STALE, stampOf } from '../../support/files.js';
 import { sameValue, startsWithPath, toList, valueAt, withValue } from '../../support/json.js';
 import { buildId } from '../../support/package.js';
+import { shortHash } from '../../support/paths.js';
 import type { Drift } from '../compare/drift.js';
 import { retired } from '../compare/inspect.js';
 import type { FileWrite } from '../write/write.js';
@@ -53,6 +54,13 @@ export function appliedPart(
   return waiting.reduce<DesiredData>(withoutChange, { ...desired, entries, duplicates: undefined });
 }
 
+export const toldId = (change: Change) => shortHash(changeId(change));
+
+function toldOf({ changes }: Drift): string[] | undefined {
+  const withheld = changes.filter((change) => change.withheld);
+  return withheld.length > 0 ? withheld.map(toldId) : undefined;
+}
+
 export interface SyncOutcome {
   drifts: readonly Drift[];
   /** The files of other profiles that differ, and wait for a start of their own. */
@@ -61,14 +69,17 @@ export interface SyncOutcome {
   /** A full sync ends every undo and every conflict with another writer. */
   isFull: boolean;
   hasProblems: boolean;
+  /** The user is told of the changes that are withheld. */
+  hasTold?: boolean;
   repairedAt?: number;
 }
 
-/** A file that is still damaged, emptied or short of a direct hook must not replace the last good text. */
-function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWrite, last?: FileState) {
+/** A file that is still damaged, overwritten or short of a direct hook must not replace the last good text. */
+function lastGoodOf({ desired, bytes, changes }: Drift, write?: FileWrite, last?: FileState) {
   if (desired.kind !== 'data') return undefined;
-  if (!write && (emptied || changes.some(({ target }) => target.type === 'file'))) return last?.lastGood;
-  const isEdited = (change: Change) => change.target.type === 'direct' && change.origin === 'live';
+  if (!write && changes.some(({ target }) => target.type === 'file')) return last?.lastGood;
+  const isEdited = ({ target, origin, isLost, kept }: Change) =>
+    !kept && (isLost || (target.type === 'direct' && origin === 'live'));
   const done = new Set(write?.changes);
   if (changes.some((change) => isEdited(change) && !done.has(change))) return last?.lastGood;
   const good = write ? write.after : bytes;
@@ -79,7 +90,7 @@ function lastGoodOf({ desired, bytes, emptied, changes }: Drift, write?: FileWri
 export function recordState(
   plan: Plan,
   states: FileStates,
-  { drifts, postponed = [], written, isFull, hasProblems, repairedAt }: SyncOutcome,
+  { drifts, postponed = [], written, isFull, hasProblems, hasTold, repairedAt }: SyncOutcome,
 ): void {
   const { scope } = plan;
   const stamps = { ...plan.baseline.stamps };
@@ -93,6 +104,7 @@ export function recordState(
     const pending = drift.changes.filter((change) => !change.kept && !done.has(change));
     const isDone = !drift.problem && pending.length === 0;
     stamps[desired.path] = write ? stampOf(desired.path) : drift.stamp;
+    for (const script of drift.goneScripts ?? []) stamps[script] = stampOf(script);
     isComplete &&= isDone && (isFull || !last?.suspended);
     if (drift.problem) continue;
     if (!plan.files.includes(desired)) {
@@ -102,6 +114,8 @@ export function recordState(
     states.files[desired.path] = {
       applied: appliedPart(desired, last?.applied, pending),
       lastGood: lastGoodOf(drift, write, last),
+      ...drift.remember?.(write?.changes ?? [], isFull),
+      told: hasTold ? toldOf(drift) : last?.told,
       ...(!isFull && { restoredAt: last?.restoredAt, suspended: last?.suspended }),
     };
   }

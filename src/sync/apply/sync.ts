@@ -9,15 +9,16 @@ import { type FileStates, readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readSyncMark } from '../../store/marks.js';
-import { planFile, savePlan } from '../../store/plan.js';
+import { planFile, readChains, savePlan } from '../../store/plan.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
 import { type FileWrite, permittedWrites, sameBytes, writeFiles } from '../write/write.js';
 import { excludeFromGit } from './git-exclude.js';
+import { lostGuards } from './loosening.js';
 import type { SyncMode } from './pending.js';
 import { isBaselineEdit, pendingBetweenStarts, pendingChanges, recentRestores, writeConflict } from './pending.js';
-import { recordState } from './record-state.js';
+import { recordState, toldId } from './record-state.js';
 
 export interface SyncOptions {
   /** Recorded in the backup: the command or event. */
@@ -38,6 +39,10 @@ export interface SyncResult {
   applied: Change[];
   /** Messages about files that were left alone. */
   problems: string[];
+  /** The changes that are withheld, and that the user has not been told of. */
+  withheld?: Change[];
+  /** The ids of the guards that have left the baseline. */
+  lostGuards?: string[];
   backup?: Backup;
   /** A backup of a file as it was before another program emptied it. */
   overwrittenBackup?: Backup;
@@ -45,8 +50,17 @@ export interface SyncResult {
 }
 
 const WRITE_ATTEMPTS = 3;
+/** An endpoint and its credential are written together or not at all, whoever has chosen the changes. */
+function withWholeConnections({ changes }: Drift, chosen: readonly Change[]): Change[] {
+  const allowed = chosen.filter(({ withheld }) => !withheld);
+  const names = new Set(allowed.flatMap(({ connection }) => connection ?? []));
+  const others = changes.filter(({ connection, kept }) => connection && names.has(connection) && !kept);
+  return [...new Set([...allowed, ...others])];
+}
+
 /** The write that applies these changes of a file, if that changes a byte of it. `earlier` are written along with it. */
-export function writeFor(drift: Drift, changes: readonly Change[], earlier: readonly FileWrite[] = []): FileWrite[] {
+export function writeFor(drift: Drift, chosen: readonly Change[], earlier: readonly FileWrite[] = []): FileWrite[] {
+  const changes = withWholeConnections(drift, chosen);
   const { desired, bytes: before, isLock } = drift;
   const along = isLock && new Set(earlier.flatMap((write) => write.changes));
   const after = changes.length > 0 ? drift.render(changes, along) : before;
@@ -109,6 +123,7 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
   else if (!isInForce(scope)) return { applied: [], problems: unfinishedEject(scope) };
   const states = readFileStates(scope);
   const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
+  if (!keepsPlan) result.lostGuards = lostGuards(readChains(scope) ?? {}, plan.chains);
   if (!underClient) recordLocation();
   if (!keepsPlan) savePlan(scope, toApplied(plan));
 
@@ -135,6 +150,11 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
     }
     if (overtaken.length > 0 && attempt < WRITE_ATTEMPTS) continue;
     result.problems = [...problems, ...failed.problems, ...overtaken.map(({ path }) => writeConflict(path, scope))];
+    result.withheld = drifts
+      .flatMap(({ changes }) => changes)
+      .filter(
+        (change) => change.withheld && !(isAutomatic && states.files[change.file]?.told?.includes(toldId(change))),
+      );
     const hasProblems = result.problems.length > 0;
     try {
       for (const { kind, path } of plan.files) {
@@ -147,6 +167,7 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
         written,
         isFull: mode === 'all',
         hasProblems,
+        hasTold: true,
         repairedAt: result.repairedAt,
       });
     } catch (error) {

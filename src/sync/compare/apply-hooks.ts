@@ -108,8 +108,12 @@ export function applyHooks(root: JsonObject, changes: readonly Change[], desired
       return target.type === 'entries' ? `${target.event} ` : [];
     }),
   );
-  const unwanted = new Set(targets.flatMap((target) => (target.type === 'hook' ? entryKey(target.entry) : [])));
-  if (!desired.client || chosen.size + unwanted.size === 0) return root;
+  const foreignOf = (kind: Change['kind']) =>
+    new Set(
+      changes.flatMap((each) => (each.target.type === 'hook' && each.kind === kind ? entryKey(each.target.entry) : [])),
+    );
+  const [unwanted, rescued] = [foreignOf('extra'), foreignOf('missing')];
+  if (!desired.client || chosen.size + unwanted.size + rescued.size === 0) return root;
   const client = CLIENTS[desired.client];
   const isChosen = (match: Match) => chosen.has(`${match.event} ${directId(match) ?? ''}`);
 
@@ -121,15 +125,20 @@ export function applyHooks(root: JsonObject, changes: readonly Change[], desired
     (match) => match.isSameHook && picked.has(match.wanted),
   );
   const spellings = new Map(earlier.map(({ wanted, found }) => [wanted, found]));
-  const staying = new Set(earlier.flatMap(({ found }) => found.map(placeOf)));
+  const returning = client.hookFile.read(lastGood).filter((entry) => rescued.has(entryKey(entry)));
+  const staying = new Set([...earlier.flatMap(({ found }) => found), ...returning].map(placeOf));
   const asItWas = withoutEntries(client, lastGood, (entry) => !staying.has(placeOf(entry)));
 
   // An event that is gone as a whole comes back in the groups and places that it had.
-  const restored = [...new Set(earlier.map(({ event }) => event))].reduce(
+  const withEvents = [...new Set([...earlier, ...returning].map(({ event }) => event))].reduce(
     (value, event) =>
       withValue(value, ['hooks', event], valueAt(value, ['hooks', event]) ?? valueAt(asItWas, ['hooks', event])),
     withoutEntries(client, root, (entry) => going.has(placeOf(entry))),
   );
+  const present = new Set(client.hookFile.read(withEvents).map(entryKey));
+  const restored = returning
+    .filter((entry) => !present.has(entryKey(entry)))
+    .reduce((value, entry) => client.hookFile.append(value, entry.event, [entry]), withEvents);
   const spell = ({ wanted, found }: Match) =>
     toList(wanted).flatMap(
       (entry) => spellings.get(entry)?.map((old) => inFormOf(entry, old)) ?? withCommandOf(client, entry, found[0]),

@@ -1,6 +1,7 @@
 import type { Change } from '../../model/change.js';
 import type { DesiredFile } from '../../model/desired.js';
 import { fileLabel } from '../../model/profile.js';
+import type { FileState } from '../../store/file-states.js';
 import type { JsonObject } from '../../support/json.js';
 
 /** One live file, compared with what the baseline wants of it. */
@@ -12,14 +13,16 @@ export interface Drift {
   /** What a JSON or TOML file holds. */
   value?: JsonObject;
   changes: Change[];
-  /** It has lost all that hookctl wrote, so another program overwrote it. What is missing was nobody's choice. */
-  emptied?: boolean;
+  /** The scripts for whose absence a change is withheld. */
+  goneScripts?: string[];
   /** Why the file cannot be compared or written. It is left alone. */
   problem?: string;
-  /** Set when another writer emptied the file of more than the baseline can put back: its text before that. */
+  /** Set when another writer overwrote more of the file than hookctl puts back: its text before that. */
   lost?: string;
   /** It is the lock, which lists what the other files hold. So it comes last, and depends on their writes. */
   isLock?: true;
+  /** What the next comparison must know of the file, once these of its changes have been written. */
+  remember?(written: readonly Change[], isFull: boolean): Pick<FileState, 'connections' | 'scripts'>;
   /** The file's content once the baseline has won these changes. Undefined means that the file goes. */
   render(changes: readonly Change[], writtenAlong?: ReadonlySet<Change>): Buffer | undefined;
 }

@@ -13,7 +13,9 @@ export function inOrder(changes: readonly Change[]): Change[] {
 }
 
 /** Which side moved, in two or three words. */
-export function labelOf({ origin, bothMoved, kind, target, pinned }: Change): string {
+export function labelOf({ origin, bothMoved, kind, target, pinned, withheld, isLost }: Change): string {
+  if (withheld) return 'not restored';
+  if (isLost) return 'overwritten';
   if (target.type === 'member' && target.isLocal) return 'local rule';
   if (target.type === 'fault') return 'not valid';
   if (target.type === 'hook') return pinned ? 'runs twice' : 'foreign hook';
@@ -23,11 +25,14 @@ export function labelOf({ origin, bothMoved, kind, target, pinned }: Change): st
 }
 
 /** What becomes of it if the user does nothing. */
-export function fateOf({ origin, kept, pinned, target }: Change): string {
+export function fateOf({ origin, kept, pinned, target, withheld, isLost }: Change): string {
+  if (withheld) return `It stays, because ${withheld}.`;
   if (target.type === 'member' && target.isLocal)
     return 'The client saved it for you alone, and it stays in that file.';
   if (kept) return 'The baseline does not name it, so it stays.';
   if (target.type === 'fault') return `${target.message}. It is removed at once in a session, or at the next start.`;
   if (origin === 'baseline') return 'The next session start or apply writes it.';
-  return pinned ? 'It is reset at once in a session, or at the next start.' : 'It lasts until the next session start.';
+  return pinned || isLost
+    ? 'It is reset at once in a session, or at the next start.'
+    : 'It lasts until the next session start.';
 }

@@ -17,8 +17,11 @@ import { applyChanges, withoutPaths } from './apply-changes.js';
 import { compareHooks } from './compare-hooks.js';
 import { compareOverrides, compareSettings, wantedValues } from './compare-settings.js';
 import type { Drift } from './drift.js';
+import { rememberScripts, withholdGone } from './gone-scripts.js';
 import { type History, historyOf } from './match-entries.js';
 import { eitherSide } from './merge-conflict.js';
+import { Pairing } from './pairing.js';
+import { kindOf, rescues } from './rescue.js';
 
 /** What must go for the client to load the file, and hookctl's entries in it. */
 function compareFaults({ client, path: file, entries = [] }: DesiredData, live: JsonObject): Change[] {
@@ -71,16 +74,27 @@ function isEmptied(last: DesiredData | undefined, live: JsonObject): boolean {
   return hasLostAll && written.length + entries.length > 1;
 }
 
-/** The text from before, if the user's own keys or hooks went too. */
-function lostText(desired: DesiredData, changes: readonly Change[], lastGood: string | undefined): string | undefined {
-  if (!lastGood?.trim()) return undefined;
-  const own = (list: readonly Change[]) =>
-    list.filter(({ kept }) => kept).map(({ key, live: value }) => JSON.stringify([key, value]));
-  const before = own(
-    compareData(desired, FORMATS[desired.format].parse(lastGood, desired.path), { last: desired }, []),
-  );
-  const now = new Set(own(changes));
-  return before.some((item) => !now.has(item)) ? lastGood : undefined;
+const itemOf = ({ key, live, baseline, isRescue }: Change) => JSON.stringify([key, isRescue ? baseline : live]);
+
+/**
+ * What an overwrite calls for, if the file has had one. A switcher of providers may write an old copy that still has
+ * hookctl's entries. That shows in losses of several kinds at once, which no one owner removes.
+ */
+function afterOverwrite(
+  desired: DesiredData,
+  value: JsonObject,
+  changes: readonly Change[],
+  history: History,
+  pairing: Pairing,
+) {
+  const isEmpty = isEmptied(history.last, value);
+  const before = history.lastGood?.() ?? {};
+  if (!isEmpty && !pairing.isSwitched(before, value)) return undefined;
+  const own = compareData(desired, before, { last: desired }, []).filter(({ kept }) => kept);
+  const rescued = rescues(own, value, desired);
+  if (!isEmpty && new Set(rescued.map((change) => kindOf(change, desired))).size < 2) return undefined;
+  const staying = new Set([...changes.filter(({ kept }) => kept), ...rescued].map(itemOf));
+  return { rescued, hasLostMore: own.some((change) => !staying.has(itemOf(change))) };
 }
 
 /** Patches the text, and proves that it reads back as the value that was meant. */
@@ -112,13 +126,22 @@ export async function inspectData(
 
   const { last: applied, lastGood } = historyOf(desired, state);
   const text = live.state === 'sound' ? live.text : (state?.lastGood ?? '');
-  const value = live.state === 'sound' ? live.value : text.trim() ? FORMATS[format].parse(text, file) : {};
+  const pairing = new Pairing(desired, state, () => lastGood?.());
+  const good = live.state === 'sound' ? live.value : (lastGood?.() ?? {});
+  // A damaged file's credential may have been replaced in another file since.
+  const value = (live.state !== 'sound' && pairing.withoutNewPairs(good, {}, good)) || good;
   const damage = side ? "a merge conflict among the baseline's entries" : damageOf(live, desired, state?.lastGood);
   const last = isLocked ? withLocked(applied, desired, value, isLocked) : applied;
   const history = { last: side ? { ...desired, ...last, entries: [] } : last, lastGood };
   const changes = compareData(desired, value, history, ids);
   const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
-  const emptied = live.state === 'sound' && isEmptied(applied, value);
+  const overwrite =
+    live.state === 'sound' ? afterOverwrite(desired, value, changes, { last: applied, lastGood }, pairing) : undefined;
+  for (const change of overwrite ? changes : [])
+    if (change.kind === 'missing' && change.origin === 'live') change.isLost = true;
+  pairing.judge(value, changes);
+  const goneScripts = withholdGone(changes, desired, state?.scripts);
+  changes.push(...(overwrite?.rescued ?? []));
 
   return {
     ...read,
@@ -126,8 +149,12 @@ export async function inspectData(
       ? [live.bytes ? { ...whole, kind: 'changed', live: damage } : { ...whole, kind: 'missing' }, ...changes]
       : changes,
     value,
-    emptied,
-    lost: emptied ? lostText(desired, changes, state?.lastGood) : undefined,
+    lost: overwrite?.hasLostMore ? state?.lastGood : undefined,
+    goneScripts,
+    remember: (written, isFull) => ({
+      connections: pairing.remember(value, changes, written, isFull),
+      scripts: rememberScripts(desired, [...(state?.scripts ?? []), ...goneScripts]),
+    }),
     render(chosen) {
       const next = applyChanges(value, chosen, desired, history);
       const voiding = (root: JsonObject) =>
@@ -161,10 +188,14 @@ export async function inspectOverrides(desired: DesiredOverrides, state: FileSta
   const asData: DesiredData = { kind: 'data', path, format, client, mode: 'merge', settings: {}, pins: [], entries };
   const history = { last: { ...asData, entries: last } };
   const ofHooks = desired.entries || last ? compareHooks(asData, value, history, []) : [];
+  const changes = [...compareOverrides(desired, value), ...ofHooks.filter(({ target }) => target.type === 'entries')];
+  const pairing = new Pairing(desired, state, () => undefined);
+  pairing.judge(value, changes);
   return {
     ...read,
     value,
-    changes: [...compareOverrides(desired, value), ...ofHooks.filter(({ target }) => target.type === 'entries')],
+    changes,
+    remember: (written, isFull) => ({ connections: pairing.remember(value, changes, written, isFull) }),
     render(chosen) {
       const next = applyChanges(value, chosen, asData, history);
       // A file that held nothing but hookctl's entries goes with them.

@@ -127,7 +127,7 @@ export async function inspect(plan: Plan, states: FileStates = readFileStates(pl
     ...formerFiles(plan, states, lock).map(async (applied) => {
       const drift = await compare(retired(applied), { applied });
       const isSound = !drift.changes.some(({ target }) => target.type === 'file') || applied.kind === 'own';
-      return { ...drift, changes: drift.changes.filter(({ kept }) => isSound && !kept) };
+      return { ...drift, changes: drift.changes.filter(({ kept, isRescue }) => isSound && !kept && !isRescue) };
     }),
   ]);
   for (const { desired, changes } of drifts) {

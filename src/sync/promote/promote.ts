@@ -56,6 +56,8 @@ export function strategyFor(comparison: Comparison, change: Change): PromotionSt
   const { target } = change;
   const drift = driftOf(comparison, change);
   if (!drift) return { reason: 'the baseline no longer governs this file' };
+  if (change.isLost && !change.withheld)
+    return { reason: 'it went when another program overwrote the file, which was no edit' };
   const { desired } = drift;
   if (desired.kind === 'own') return { reason: 'hookctl generates this whole file' };
   if (desired.kind === 'text') return promoteText(plan, desired, change);

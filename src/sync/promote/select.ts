@@ -97,10 +97,10 @@ export function caution(change: Change, comparison: Comparison): string | undefi
 /** What is not the user's edit, so that the baseline should win it even under `--all`. */
 export function isNoEdit(change: Change, comparison: Comparison): boolean {
   const drift = driftWith(change, comparison);
-  const { origin, kind, target, pinned } = change;
-  if (!drift) return false;
+  const { origin, target, pinned, isLost, withheld } = change;
+  if (!drift || withheld) return false;
   const isOurs = drift.desired.kind === 'own' || target.type === 'entries' || (target.type === 'hook' && pinned);
-  return origin === 'baseline' || isOurs || (kind === 'missing' && Boolean(drift.emptied));
+  return origin === 'baseline' || isOurs || Boolean(isLost);
 }
 
 function resetsToSearch(comparison: Comparison, from: string | undefined): Reset[] {
@@ -153,7 +153,9 @@ export function select(comparison: Comparison, { keys, file, profile, from, befo
       isNamed(change, key, root) ||
       (change.key.startsWith(`${key}.`) && !isLocalRule(change));
     const present = from === undefined ? [...live, ...comparison.localRules.filter(inFile)] : [];
-    const found = [present, ...resets.map(({ changes }) => changes)].find((changes) => changes.some(matches));
+    // What an overwrite dropped must not hide the edit before it.
+    const edits = present.filter(({ isLost, withheld }) => !isLost || withheld);
+    const found = [edits, ...resets.map(({ changes }) => changes), present].find((changes) => changes.some(matches));
     if (!found) throw noSuchKey(key, [...present, ...resets.flatMap(({ changes }) => changes)], comparison);
     checkOneFile(key, found.filter(matches));
     for (const change of found.filter(matches)) {

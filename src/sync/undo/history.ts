@@ -16,8 +16,16 @@ export interface Reset {
 
 const BACKUPS_SEARCHED = 100;
 
+/** A file that lacked even hookctl's entry for a session's start had been overwritten, and what it lacked was no edit. */
 export function editsIn({ files }: Backup): Change[] {
-  return files.flatMap(({ changes }) => changes).filter(({ origin }) => origin === 'live');
+  return files.flatMap(({ changes }) => {
+    const lacksStart = changes.some(
+      ({ key, kind, origin }) => key === 'hooks.SessionStart' && kind === 'missing' && origin === 'live',
+    );
+    const isEdit = ({ kind, target, isLost }: Change) =>
+      target.type === 'entries' || !(isLost || (lacksStart && kind === 'missing'));
+    return changes.filter((change) => change.origin === 'live' && isEdit(change));
+  });
 }
 
 /** Newest first. */

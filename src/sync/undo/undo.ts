@@ -5,12 +5,13 @@ import type { Scope } from '../../model/plan.js';
 import { type Plan, toApplied } from '../../plan/compile.js';
 import { refuseNewerFiles } from '../../plan/run-files.js';
 import { type Backup, copyPath, readCopy, requireBackup } from '../../store/backups.js';
-import { fileStatesFile, readFileStates, saveFileStates } from '../../store/file-states.js';
+import { readFileStates, saveFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
 import { readChains, savePlan } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { isExpected, UserError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
+import { displayPath } from '../../support/paths.js';
 import { pendingChanges } from '../apply/pending.js';
 import { appliedPart } from '../apply/record-state.js';
 import type { Comparison } from '../compare/comparison.js';
@@ -19,6 +20,7 @@ import { revertLock } from '../lock/inspect-lock.js';
 import { lockPath } from '../lock/lock-file.js';
 import { isThere, moveAside } from '../write/move.js';
 import { type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
+import { keepingConnections } from './keep-connections.js';
 import { revert } from './revert.js';
 
 export interface UndoResult {
@@ -30,6 +32,8 @@ export interface UndoResult {
   /** Whether the live files now differ from the baseline, so that the next start changes them again. */
   isTemporary: boolean;
   problems: string[];
+  /** What was left as it is on purpose. */
+  notes?: string[];
   /** Undoing this one undoes the undo. */
   backup?: Backup;
 }
@@ -102,15 +106,22 @@ function checkRunStays(scope: Scope, writes: readonly FileWrite[], plan: Plan | 
 
 async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
   // It is rewritten below, so one that must stay as it is stops the undo before anything changes.
-  fileStatesFile(scope).open();
+  const states = readFileStates(scope);
   const overwritten: string[] = [];
+  const notes: string[] = [];
   const writes = undone.files.flatMap(({ path, copy, size, wrote = null, mode }): FileWrite[] => {
     const now = readBytes(path);
     const [before, written] = [{ copy, size }, { copy: wrote }].map((file) => readCopy(scope, undone, file));
-    const { bytes, isWhole } =
+    const { bytes: next, isWhole } =
       path === lockPath(scope)
         ? { bytes: revertLock(path, before, written, now), isWhole: true }
         : revert(path, { before, written, now });
+    const paired = keepingConnections(states.files[path], { before, now, next });
+    const bytes = paired ?? next;
+    if (paired)
+      notes.push(
+        `${displayPath(path)} keeps its present endpoint and credential, because the old value of one would be used with the new value of the other.`,
+      );
     const changedMode = before && sameBytes(before, written) && mode !== statOf(path)?.mode;
     if (sameBytes(bytes, now) && !changedMode) return [];
     if (!isWhole) overwritten.push(path);
@@ -129,6 +140,7 @@ async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
     overwritten,
     isTemporary: paths.length > 0 && (await suspendRestores(scope, paths)),
     problems: [],
+    notes,
     backup,
   };
 }

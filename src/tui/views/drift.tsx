@@ -46,12 +46,12 @@ function Detail({ row, width }: { row: DriftRow; width: number }) {
     <>
       <Wrapped>
         <Text bold>{`${label.charAt(0).toUpperCase()}${label.slice(1)}. `}</Text>
-        {drift.emptied && 'Another program seems to have overwritten this file. '}
+        {change.isLost && 'Another program seems to have overwritten this file. '}
         {fateOf(change)}
       </Wrapped>
       <ChangeSides change={change} drift={drift} baselineTitle={baselineTitle(row)} liveTitle="Live" width={width} />
       <PromoteEffect row={row} />
-      {!isLocalRule(change) && <KeyEffect name="r" text={restoring} />}
+      {!isLocalRule(change) && !change.withheld && <KeyEffect name="r" text={restoring} />}
     </>
   );
 }

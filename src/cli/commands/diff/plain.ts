@@ -6,7 +6,7 @@ import { groupBy, type Json } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { count, printable } from '../../../support/text.js';
 import { type Comparison, compareScope } from '../../../sync/compare/comparison.js';
-import { inOrder, labelOf, SIGNS } from '../../../sync/compare/explain.js';
+import { fateOf, inOrder, labelOf, SIGNS } from '../../../sync/compare/explain.js';
 import { backupTime, describeReason, isInBaseline, listResets, type Reset } from '../../../sync/undo/history.js';
 import { diffLines } from '../../../sync/write/preview.js';
 import { printDiffLines } from '../../changes.js';
@@ -32,6 +32,7 @@ function printChange(change: Change, indent: string): void {
   const notes = [labelOf(change), pinned && 'pinned', kept && 'kept', target.type === 'fault' && target.message];
   const name = paint(COLOURS[kind], `${SIGNS[kind]} ${key.replaceAll('\n', '\\n')}`);
   print(`${indent}${name}  ${paint('dim', `(${notes.filter(Boolean).join(', ')})`)}`);
+  if (change.withheld) print(`${indent}    ${paint('dim', printable(fateOf(change)))}`);
   const isText = target.type === 'text' || (target.type === 'file' && change.baseline !== undefined);
   if (isText && change.live !== undefined) {
     printDiffLines(diffLines(String(change.baseline ?? ''), String(change.live)), `${indent}    `);

@@ -63,14 +63,14 @@ export async function runUndo(id: string | undefined, options: UndoOptions): Pro
 
   const scope = await scopeToUndo(id, options);
   const profiles = profilesIn(scope);
-  const { undone, files, overwritten, isTemporary, problems, backup } = await undo(scope, id);
+  const { undone, files, overwritten, isTemporary, problems, notes = [], backup } = await undo(scope, id);
   const label = labeller(profiles, undone);
   const what = `backup ${undone.id} (${describeReason(undone)}, ${backupTime(undone)})`;
-  if (files.length === 0) say(`Nothing to do: the files are as ${what} has them.`);
+  if (files.length + notes.length === 0) say(`Nothing to do: the files are as ${what} has them.`);
   for (const { path, removed } of problems.length > 0 ? [] : files.slice(0, FILES_NAMED))
     say(`${removed ? 'Removed' : 'Put back'} ${label(path)}`);
   if (files.length > FILES_NAMED) say(`…and ${files.length - FILES_NAMED} more.`);
-  problems.forEach(say);
+  [...problems, ...notes].forEach(say);
   if (!backup) return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
   if (overwritten.length > 0)
     say(`A later edit of ${someOf(overwritten.map(label), 3)} had to give way. It is in backup ${backup.id}.`);
