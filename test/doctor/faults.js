@@ -215,6 +215,14 @@ const FAULTS = {
   ],
   'reply-malformed': (at) => at.ran({ run: `echo '{"additionalContext":"x"}'` }, 1),
   'resident-use': (at) => at.apply({ resident: true }),
+  'restore-withheld': [
+    cured('a switched provider', (at) => {
+      const env = (name) => ({ ANTHROPIC_BASE_URL: `https://${name}.example`, ANTHROPIC_AUTH_TOKEN: name });
+      at.settings({ env: env('a') });
+      at.apply({ clients: { claude: { settings: { env: { ANTHROPIC_BASE_URL: 'https://a.example' } } } } });
+      at.box.edit(at.settingsFile, (settings) => Object.assign(settings, { env: env('b') }));
+    }),
+  ],
   'script-line-ends': (at) => at.script('Stop', '#!/bin/sh\r\ntrue\r\n'),
   'script-missing': (at) => at.hook('Stop', at.path('gone.sh')),
   'script-not-executable': [

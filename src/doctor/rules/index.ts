@@ -40,6 +40,7 @@ import { registrationMissing } from './registration-missing.js';
 import { replyIgnored } from './reply-ignored.js';
 import { replyMalformed } from './reply-malformed.js';
 import { residentUse } from './resident-use.js';
+import { restoreWithheld } from './restore-withheld.js';
 import { scriptLineEnds } from './script-line-ends.js';
 import { scriptMissing } from './script-missing.js';
 import { scriptNotExecutable } from './script-not-executable.js';
@@ -76,6 +77,7 @@ export const RULES = [
   hookctlUnreachable,
   stateUnwritable,
   registrationMissing,
+  restoreWithheld,
   hookFailing,
   replyMalformed,
   outputMissing,

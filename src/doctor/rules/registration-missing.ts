@@ -1,5 +1,5 @@
 import { CLIENTS } from '../../clients/index.js';
-import { isCurrentFile, runsInCurrentProfile } from '../../clients/profiles.js';
+import { runsInCurrentProfile } from '../../clients/profiles.js';
 import { allSteps } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { ungovernedFolders } from '../../plan/profiles.js';
@@ -8,6 +8,7 @@ import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
 import { clientSetups } from '../analysis/client-setups.js';
+import { currentDrifts } from '../analysis/drifts.js';
 import { hookctl } from '../commands.js';
 import type { Disk } from '../disk.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
@@ -27,9 +28,10 @@ function inGeneratedFile({ desired, isLock, changes: [change] }: Drift, { scope 
   };
 }
 
-function inHookFile({ desired, changes }: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
+function inHookFile({ desired, changes: all }: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
   if (desired.kind !== 'data' || !desired.client || !desired.entries?.length) return undefined;
   const client = CLIENTS[desired.client];
+  const changes = all.filter(({ withheld }) => !withheld);
   const isLost = changes.some(({ target }) => target.type === 'file');
   const events = isLost
     ? desired.entries.map(({ event }) => event)
@@ -73,11 +75,7 @@ export const registrationMissing = defineRule({
   async check(context) {
     const { plan, disk } = context;
     if (!plan) return inOtherFolders(context);
-    for (const { path } of plan.files.filter(isCurrentFile)) disk.watched.add(path);
-    // A project without a baseline does not pay for loading this.
-    const { inspect } = await import('../../sync/compare/inspect.js');
-    const drifts = (await inspect(plan)).filter(({ desired }) => isCurrentFile(desired));
-    const lapses = drifts.flatMap((drift) => {
+    const lapses = (await currentDrifts(context)).flatMap((drift) => {
       const lapse = inGeneratedFile(drift, plan) ?? inHookFile(drift, plan, disk);
       if (!lapse) return [];
       return { ...lapse, fix: `Run ${hookctl(plan.scope, 'apply')}.`, file: drift.desired.path };

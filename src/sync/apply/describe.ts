@@ -150,7 +150,7 @@ export function describeWithheld({ scope }: Plan, withheld: readonly Change[] = 
     const way = first.connection
       ? `To keep this connection, run ${promote}. To go back, put both halves back yourself.`
       : `Put the script back, or take it out of the baseline with ${promote}.`;
-    return `left ${describeFile(first.file, alike, scope.root)} as it is, because ${first.withheld}. ${way}`;
+    return `hookctl left ${describeFile(first.file, alike, scope.root)} as it is, because ${first.withheld}. ${way}`;
   });
 }
 
@@ -175,7 +175,7 @@ export function describeSync(plan: Plan, result: SyncResult, { beforeLaunch = fa
     ...(applied.length > 0
       ? [[sentences.join(' '), ...details].join('\n  ')]
       : warnings.map((line) => `hookctl applied the baseline. ${line}`)),
-    ...describeWithheld(plan, withheld).map((line) => `hookctl ${line}`),
+    ...describeWithheld(plan, withheld),
     ...problems.map((problem) => `hookctl: ${problem}`),
   ].map(printable);
 }

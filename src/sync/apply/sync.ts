@@ -50,6 +50,7 @@ export interface SyncResult {
 }
 
 const WRITE_ATTEMPTS = 3;
+
 /** An endpoint and its credential are written together or not at all, whoever has chosen the changes. */
 function withWholeConnections({ changes }: Drift, chosen: readonly Change[]): Change[] {
   const allowed = chosen.filter(({ withheld }) => !withheld);
@@ -112,7 +113,8 @@ export async function previewSync(plan: Plan, states: FileStates = readFileState
   const drifts = await inspect(plan, states);
   const writes = await planWrites(plan, drifts, states, 'all', problems);
   await permittedWrites(plan.scope, writes, problems);
-  return { changes: writes.flatMap(({ changes }) => changes), problems };
+  const withheld = drifts.flatMap(({ changes }) => changes.filter((change) => change.withheld));
+  return { changes: writes.flatMap(({ changes }) => changes), problems, withheld };
 }
 
 /** As `sync`, for a caller that holds the scope's lock. */

@@ -1,3 +1,4 @@
+import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { Change } from '../../../model/change.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
@@ -7,7 +8,7 @@ import { pruneBackups } from '../../../store/prune.js';
 import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
 import { refreshSchema } from '../../../sync/adopt/schema-file.js';
-import { followUps } from '../../../sync/apply/describe.js';
+import { describeWithheld, followUps, warningsOf } from '../../../sync/apply/describe.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
 import { printChanges, sayGaps, sayLateModule, sayOverwritten } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
@@ -29,35 +30,34 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   sayGaps(plan);
 
   if (options.dryRun || options.check) {
-    const { changes: all, problems } = await previewSync(plan);
+    const { changes: all, problems, withheld } = await previewSync(plan);
     const changes = options.check && !readChains(scope) ? all.filter((change) => !isForThisMachine(change, plan)) : all;
     printChanges(changes);
     sayFormerProfiles(plan, changes);
-    problems.forEach(say);
+    [...problems, ...describeWithheld(plan, withheld)].forEach(say);
     if (problems.length > 0) return options.check ? EXIT.found : EXIT.couldNotRun;
-    say(
-      changes.length > 0
-        ? `\`${commandFor(scope, 'apply')}\` would make ${count(changes.length, 'change')}.`
-        : UP_TO_DATE,
-    );
+    if (changes.length > 0) say(`\`${commandFor(scope, 'apply')}\` would make ${count(changes.length, 'change')}.`);
+    else if (withheld.length === 0) say(UP_TO_DATE);
     return options.check && changes.length > 0 ? EXIT.found : EXIT.fine;
   }
 
-  const { applied, problems, backup, overwrittenBackup } = await withScopeLock(scope, async () => {
+  await noteEntries(scope);
+  const result = await withScopeLock(scope, async () => {
     // It goes first, so that the latest backup is the one that the user would undo.
     (await refreshSchema(plan)).forEach(say);
-    const result = await syncLocked(plan, { reason: 'apply', mode: 'all' });
-    if (result.backup) pruneBackups(scope);
-    return result;
+    const synced = await syncLocked(plan, { reason: 'apply', mode: 'all' });
+    if (synced.backup) pruneBackups(scope);
+    return synced;
   });
+  const { applied, problems, backup, overwrittenBackup, withheld = [] } = result;
   printChanges(applied);
   sayFormerProfiles(plan, applied);
-  problems.forEach(say);
+  [...problems, ...warningsOf(plan, result), ...describeWithheld(plan, withheld)].forEach(say);
   if (backup)
     say(
       `Made ${count(applied.length, 'change')}. \`${commandFor(scope, `undo ${backup.id}`)}\` puts back what was replaced.`,
     );
-  else if (problems.length === 0) say(UP_TO_DATE);
+  else if (problems.length + withheld.length === 0) say(UP_TO_DATE);
   sayOverwritten(scope, overwrittenBackup);
   sayLateModule(plan);
   followUps(plan, applied).forEach(say);

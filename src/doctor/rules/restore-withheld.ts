@@ -1,0 +1,29 @@
+import { groupBy } from '../../support/json.js';
+import { displayPath } from '../../support/paths.js';
+import { shellQuote, someOf } from '../../support/text.js';
+import { currentDrifts } from '../analysis/drifts.js';
+import { hookctl } from '../commands.js';
+import { defineRule } from '../rule.js';
+
+export const restoreWithheld = defineRule({
+  id: 'restore-withheld',
+  description: 'The baseline has a value that would do harm if hookctl put it back',
+  onThisMachine: true,
+  async check(context) {
+    const { plan, atSessionStart } = context;
+    // A start has said it already, along with what it repaired.
+    if (!plan || atSessionStart) return [];
+    return (await currentDrifts(context)).flatMap(({ desired: { path }, changes }) => {
+      const withheld = changes.filter((change) => change.withheld);
+      return [...groupBy(withheld, (change) => change.withheld ?? '')].map(([why, alike]) => {
+        const keys = [...new Set(alike.map(({ key }) => key))];
+        return {
+          severity: 'warning' as const,
+          message: `hookctl does not restore ${someOf(keys, 4)} in ${displayPath(path, plan.scope.root)}, because ${why}.`,
+          fix: `To make the baseline agree with the file, run ${hookctl(plan.scope, `promote ${keys.map(shellQuote).join(' ')}`)}.`,
+          file: path,
+        };
+      });
+    });
+  },
+});
