@@ -28,10 +28,11 @@ function inGeneratedFile({ desired, isLock, changes: [change] }: Drift, { scope 
   };
 }
 
-function inHookFile({ desired, changes: all }: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
+function inHookFile(drift: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
+  const { desired } = drift;
   if (desired.kind !== 'data' || !desired.client || !desired.entries?.length) return undefined;
   const client = CLIENTS[desired.client];
-  const changes = all.filter(({ withheld }) => !withheld);
+  const changes = drift.changes.filter(({ withheld }) => !withheld);
   const isLost = changes.some(({ target }) => target.type === 'file');
   const events = isLost
     ? desired.entries.map(({ event }) => event)
