@@ -119,7 +119,7 @@ try_copy() {
 
 # Exits if hookctl answers.
 start_hookctl() {
-  _failed= _started= _output= _recorded_node= _recorded= _earlier=
+  _output= _recorded_node= _recorded= _earlier=
   [ ! -r "$_state/location" ] || { read -r _recorded_node; read -r _recorded; read -r _earlier; } <"$_state/location"
   [ "$_kind" = user ] || try_copy "$_project/node_modules/hookctl" "$@"
   try_copy "$_recorded" "$@"
@@ -136,55 +136,60 @@ start_hookctl() {
   [ -z "$_ready" ] || try_copy "$_marked" "$@"
 }
 
-# Ends a resident that adds no line to the slot's file, as when it is stopped or stuck.
-# The call then reads the end of its FIFO, and goes cold.
+# Ends a resident that adds no empty line to the slot's third FIFO, as when it is stopped or stuck.
+# The call then reads the end of its own FIFO.
 watch_resident() {
   PATH=$PATH:/usr/bin:/bin
   trap 'case $! in [1-9]*) kill -9 $! ;; esac; wait; exit' TERM
-  read -r _line
   while :; do
     sleep 3 &
     wait $!
     kill -0 $$ || exit
-    read -r _line || { kill -9 "$_resident"; exit; }
-    while read -r _line; do :; done
+    echo mark >&0
+    read -r _line
+    [ -z "$_line" ] || { kill -9 "$_resident"; exit; }
+    while read -r _line && [ -z "$_line" ]; do :; done
   done
 }
 
 # Takes one of the resident's slots. Of several calls, only one can create its file.
 claim_slot() {
-  read -r _resident <"$HOOKCTL_RESIDENT/pid" || return
+  read -r _resident <"$HOOKCTL_RESIDENT_DIR/pid" || return
   set -C
   for _slot in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 ''; do
-    [ -n "$_slot" ] && echo $$ >"$HOOKCTL_RESIDENT/$_resident/$_slot.call" && break
+    [ -n "$_slot" ] && echo $$ >"$HOOKCTL_RESIDENT_DIR/$_resident/$_slot.call" && break
   done
   set +C
-  [ -n "$_slot" ] && _slot=$HOOKCTL_RESIDENT/$_resident/$_slot && $_open 6<"$_slot.call"
+  [ -n "$_slot" ] && _slot=$HOOKCTL_RESIDENT_DIR/$_resident/$_slot
 }
 
 # Exits if the resident answers. Opening a FIFO both ways first means that a dead resident gives an error, not a wait.
 ask_resident() {
   keep_payload
-  watch_resident <"$_slot.call" >/dev/null &
-  _watchdog=$! _answer=
+  watch_resident <>"$_slot.beat" >/dev/null 6>&- &
+  _watchdog=$! _errors=
   trap '' PIPE
   $_open 3<>"$_slot.in" 4>"$_slot.in" 3<>"$_slot.out" 5<"$_slot.out" 3>&- &&
     { printf '%s\0' $$ "$PWD" "$_here" "$1" "$2" && /usr/bin/env -0 && printf '\0%s\0' "$_payload"; } >&4 &&
-    IFS= read -r _answer <&5 || _answer=
+    read -r _caller <&5 && [ "$_caller" = $$ ] && _started=1 &&
+    IFS= read -r _errors <&5 && IFS= read -r _output <&5 &&
+    { [ "$_output" != long ] || _output=$(PATH=$PATH:/usr/bin:/bin head -n 1 <&5); }
   trap - PIPE
   kill $_watchdog
   wait $_watchdog
-  case $_answer in
-    "$$ "*) printf %s "${_answer#"$$ "}"; exit $_fine ;;
+  case $_started:$_output in
+    *'</hookctl>') printf %b "$_errors" >&6; printf %b "${_output%'</hookctl>'}"; exit $_fine ;;
+    '1:cold '*) export HOOKCTL_COLD="${_output#cold }"; _started= ;;
+    1:*) _output=$(printf %b "$_output") ;;
+    *) export HOOKCTL_COLD=died ;;
   esac
-  export HOOKCTL_JOURNAL=6
 }
 
 # A session start has the settings to check, and a standalone hook its own exit code, so those are never asked.
 use_resident() {
   case ${CLAUDE_PID-} in '' | *[!0-9]*) return ;; esac
-  export HOOKCTL_RESIDENT="$_state/resident/$CLAUDE_PID-$_scope"
-  [ "$2" = SessionStart ] || [ -n "${3-}" ] || { claim_slot && ask_resident "$@"; } 2>/dev/null
+  export HOOKCTL_RESIDENT_DIR="$_state/resident/$CLAUDE_PID-$_scope"
+  [ "$2" = SessionStart ] || [ -n "${3-}" ] || { claim_slot && ask_resident "$@"; } 6>&2 2>/dev/null
 }
 
 # A text field of the payload, by a regex for its name.
@@ -293,11 +298,12 @@ fi
 
 # The first can keep Node from starting, and the second can triple the time that it takes. Hooks get both back.
 export HOOKCTL_NODE_OPTIONS="${NODE_OPTIONS-}" HOOKCTL_CA_CERTS="${NODE_EXTRA_CA_CERTS-}" HOOKCTL_MARKS=1
-unset NODE_OPTIONS NODE_EXTRA_CA_CERTS HOOKCTL_RESIDENT HOOKCTL_JOURNAL HOOKCTL_READY
+unset NODE_OPTIONS NODE_EXTRA_CA_CERTS HOOKCTL_RESIDENT_DIR HOOKCTL_COLD HOOKCTL_READY
 [ -n "$_ready" ] || export HOOKCTL_READY="$_mark"
 [ -n "$_ready" ] && [ "$1" != --ready ] || _keeps=1
+_failed= _started= _output=
 [ "$1" != "$_residents" ] || use_resident "$@"
-start_hookctl "$@"
+[ -n "$_started" ] || start_hookctl "$@"
 
 # A hook of this very event may install hookctl, which must then leave the event's other scripts to their entries too.
 case "$_started:$1 ${2-} ${3-} " in

@@ -86,11 +86,9 @@ async function runEvent(
   const isOurs = (step: Step) =>
     step.direct ? isHandedOver(step) : step.action.kind === 'builtin' || !(isLate || isHandedOver(step));
   const steps = (chains[call.event] ?? []).filter((step) => !step.standalone && isOurs(step));
-  const lastIds = await call.journal.once('event', () => {
-    recorder.event();
-    recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
-    return recorder.attempt(() => stepsForModule(call, chains))?.map(({ id }) => id) ?? [];
-  });
+  recorder.event();
+  recorder.attempt(() => recordPluginEvidence(call, plan.plugins, recorder));
+  const lastIds = recorder.attempt(() => stepsForModule(call, chains))?.map(({ id }) => id) ?? [];
   const last = steps.filter(({ id }) => lastIds.includes(id));
   const results = await runRecorded(call, { chains, steps, last }, recorder, signal);
   if (!results) return undefined;

@@ -16,7 +16,9 @@ export interface ChainOptions {
   elsewhere?: readonly string[];
   /** A hook outside these steps has blocked. */
   blocked?: boolean;
-  /** Hears of each run as it ends. If it throws, the chain goes no further. */
+  /** Hears of each hook's turn as it comes. If it throws, the chain goes no further. */
+  onTurn?(step: Step): void;
+  /** Hears of each run as it ends. */
   onResult?(result: StepResult): void;
 }
 
@@ -60,7 +62,7 @@ async function offer(
 
 /** Runs every matching hook, whatever the earlier ones said. The results are in chain order. */
 export async function runChain(call: HookCall, chains: EventChains, options: ChainOptions = {}): Promise<StepResult[]> {
-  const { steps = chained(chains[call.event]), onResult } = options;
+  const { steps = chained(chains[call.event]), onTurn, onResult } = options;
   const inputs = [...call.inputs];
   const runs: { result: StepResult; inputIndex: number; seen: HookInput }[] = [];
   const results = () => runs.map(({ result }) => result);
@@ -70,6 +72,7 @@ export async function runChain(call: HookCall, chains: EventChains, options: Cha
     const mayBeSkipped = step.usesDialect && !step.cleanup;
     if (mayBeSkipped && earlier.some((verdict) => call.runtime.dialect?.skipsRest?.(call.event, verdict))) return [];
     const contexts = earlier.flatMap((verdict) => verdict.contexts ?? []);
+    onTurn?.(step);
     const result = await offer(step, { call, chains, input: seen, blocked, contexts }, options);
     if (result) onResult?.(result);
     return result ? [{ result, inputIndex, seen }] : [];

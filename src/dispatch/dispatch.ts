@@ -8,6 +8,7 @@ import { variable, withEnvironment } from '../support/environment.js';
 import { describeFailure, isDebugging } from '../support/errors.js';
 import { version } from '../support/package.js';
 import { answerEvent, answerRelay, answerStandalone } from './answers.js';
+import { answerBuiltin, BUILTIN_FLAG } from './builtin.js';
 import { answerCleanup } from './cleaner.js';
 import { withDebugReport } from './debug.js';
 import { answerGuest } from './guest.js';
@@ -54,6 +55,7 @@ async function answer(request: DispatchRequest): Promise<Answer> {
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !client || !entryEvent) return { stderr: USAGE, code: 1 };
   const nearest = scopeOfFolder(folder);
+  if (request.argv[3] === BUILTIN_FLAG) return answerBuiltin({ scope: nearest, client, entryEvent }, request.stdin);
   const scope = scopeOfCall(nearest, RUNTIMES[client], request.argv.slice(1), request.stdin);
   const call = await readHookCall(scope, client, entryEvent, request.stdin, request);
   const recorder = new Recorder(call);

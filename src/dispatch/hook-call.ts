@@ -6,7 +6,7 @@ import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
 import { matches } from '../model/matcher.js';
 import type { Scope, Step } from '../model/plan.js';
-import { RESIDENT_VARIABLE } from '../model/resident.js';
+import { COLD_VARIABLE, RESIDENT_VARIABLE } from '../model/resident.js';
 import { LAUNCH_VARIABLE, MARKS_VARIABLE, READY_VARIABLE } from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { sessionDirOf } from '../store/sessions.js';
@@ -14,7 +14,6 @@ import { environment, variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
 import { HookProcesses } from './hook-process.js';
-import { Journal } from './journal.js';
 import type { DispatchRequest } from './request.js';
 
 /** One call of the dispatcher: who sent what. */
@@ -52,7 +51,6 @@ export interface HookCall {
   /** Where hooks run. */
   cwd?: string;
   processes: HookProcesses;
-  journal: Journal;
   /** Set in a resident: when it took the call. */
   takenAt?: number;
   /** A run by `hookctl test`, which must leave no trace in the session. */
@@ -69,6 +67,7 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
     [READY_VARIABLE]: readyMark,
     [LAUNCH_VARIABLE]: launchFolder,
     [RESIDENT_VARIABLE]: residentFolder,
+    [COLD_VARIABLE]: coldCause,
     ...given
   } = environment().env;
   // The `run` script hid these from hookctl's own Node.
@@ -87,7 +86,7 @@ export async function readHookCall(
   client: ClientId,
   entryEvent: string,
   raw: Buffer,
-  { journal = new Journal(), takenAt }: Pick<DispatchRequest, 'journal' | 'takenAt'> = {},
+  { takenAt }: Pick<DispatchRequest, 'takenAt'> = {},
 ): Promise<HookCall> {
   const parsed = tryParseJson(raw.toString());
   const payload = isObject(parsed) ? parsed : {};
@@ -121,8 +120,7 @@ export async function readHookCall(
     moduleReport: launchFolder ? undefined : runtime.module?.report(scope),
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: guest ?? client },
     cwd: environment().cwd,
-    processes: new HookProcesses(journal),
-    journal,
+    processes: new HookProcesses(),
     takenAt,
     isTest: false,
   };

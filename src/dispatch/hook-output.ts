@@ -7,9 +7,7 @@ const OUTPUT_LIMIT = 4000;
 
 /** Gives a client that records it what the chain's hooks printed, as they would have without hookctl. */
 export function withHookOutput(answer: Answer, call: HookCall, results: readonly StepResult[]): Answer {
-  // A resident's answer has no stderr.
-  if (!call.runtime.recordsStderr || call.sender !== 'client' || call.takenAt !== undefined || answer.code)
-    return answer;
+  if (!call.runtime.recordsStderr || call.sender !== 'client' || answer.code) return answer;
   const lines = results.flatMap(({ step, process }) => {
     if (!process || step.standalone || process.stdout.length + process.stderr.length === 0) return [];
     const stdout = process.stdout.subarray(0, OUTPUT_LIMIT).toString();

@@ -6,7 +6,6 @@ import { variable } from '../support/environment.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
 import { childProcesses, signalGroup } from '../support/system.js';
-import type { Journal } from './journal.js';
 import { memoryFile } from './stdio.js';
 
 export type Ending =
@@ -92,14 +91,13 @@ function queueLateOutput(child: ChildProcess, queue: string, soFar: Buffer): voi
 }
 
 /** Runs a hook in a process group of its own. Never rejects. */
-function runProcess(options: ProcessOptions, running: Set<ChildProcess>, journal?: Journal): Promise<ProcessResult> {
+function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promise<ProcessResult> {
   const { timeoutMs, quietMs, background } = options;
   const child = start(options);
   if (child instanceof Error) {
     return Promise.resolve({ ending: unstartable(child), stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) });
   }
   running.add(child);
-  journal?.note({ process: child.pid ?? 0, isRunning: true });
   return new Promise((resolve) => {
     const timers: NodeJS.Timeout[] = [];
     let quiet: NodeJS.Timeout | undefined;
@@ -111,7 +109,6 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>, journal
 
     const finish = (ending: Ending) => {
       if (!running.delete(child)) return;
-      journal?.note({ process: child.pid ?? 0, isRunning: false });
       for (const timer of [...timers, quiet]) clearTimeout(timer);
       const output = Buffer.concat(stdout);
       if (imposed) signalGroup(child.pid, 'SIGKILL');
@@ -160,7 +157,9 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>, journal
       const isOpen = running.has(child) && (child.stdout?.readable || child.stderr?.readable);
       if (isOpen && quietMs !== undefined) quiet = setTimeout(() => setImmediate(finish, ending), quietMs);
     });
-    if (timeoutMs > 0) timers.push(setTimeout(() => (exited ? finish(exited) : stop({ kind: 'timedOut' })), timeoutMs));
+    // Timers run before what is waiting is read. So if this process was held up, the hook may have ended long ago.
+    const timeOut = () => running.has(child) && (exited ? finish(exited) : stop({ kind: 'timedOut' }));
+    if (timeoutMs > 0) timers.push(setTimeout(() => setImmediate(timeOut), timeoutMs));
   });
 }
 
@@ -168,10 +167,8 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>, journal
 export class HookProcesses {
   private readonly running = new Set<ChildProcess>();
 
-  constructor(private readonly journal?: Journal) {}
-
   run(options: ProcessOptions): Promise<ProcessResult> {
-    return runProcess(options, this.running, this.journal);
+    return runProcess(options, this.running);
   }
 
   signal(signal: NodeJS.Signals): void {

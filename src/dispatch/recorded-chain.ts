@@ -1,6 +1,7 @@
 import type { EventChains, Step } from '../model/plan.js';
 import { mergeVerdicts } from '../model/verdict.js';
 import { mutedHooks } from '../store/sessions.js';
+import { sleep } from '../support/deadline.js';
 import { isBlocked, rewritten, runChain } from './chain.js';
 import { startCleaner } from './cleaner.js';
 import { runElsewhere } from './duplicates.js';
@@ -10,6 +11,9 @@ import { abandonChain } from './interrupt.js';
 import type { Recorder } from './recorder.js';
 import type { Abort } from './request.js';
 import { failedStep, type StepResult } from './step.js';
+
+/** The client kills what is left about 1.4 s after its signal, and the other cleanup hooks must be handed over by then. */
+const CLEANUP_GRACE_MS = 500;
 
 function mayTake(step: Step, call: HookCall): boolean {
   try {
@@ -35,24 +39,25 @@ export async function runRecorded(
 ): Promise<StepResult[] | undefined> {
   // Built-ins leave no process to end, and no time to be interrupted in.
   const signal = steps.some(({ action }) => action.kind !== 'builtin') ? abort : undefined;
-  const ended = new Set<Step>();
+  const [begun, ended] = [new Set<Step>(), new Set<Step>()];
+  let isAbandoned = false;
   const finished: StepResult[] = [];
   // Looking is an economy, so a failure to look must not keep a hook from running.
-  const elsewhere = await call.journal.once('elsewhere', () =>
-    runElsewhere(
-      call,
-      steps.filter(({ standalone }) => !standalone),
-    ).catch(() => []),
-  );
+  const inChain = steps.filter(({ standalone }) => !standalone);
+  const elsewhere = await runElsewhere(call, inChain).catch(() => []);
   const runSteps = (part: readonly Step[], blocked = false) =>
     runChain(call, chains, {
       steps: part,
       blocked,
       muted: mutedHooks(call.sessionDir),
       elsewhere,
-      onResult(result) {
+      onTurn(step) {
         // After an abort, the rest of the chain belongs to the detached dispatcher.
         if (signal?.aborted) throw new Error('aborted');
+        begun.add(step);
+      },
+      onResult(result) {
+        if (isAbandoned) return;
         ended.add(result.step);
         finished.push(result);
         recorder.run(result);
@@ -66,17 +71,23 @@ export async function runRecorded(
     const final = rewritten(call.common, mergeVerdicts(results.map(({ verdict }) => verdict)));
     const input = final === call.common ? undefined : JSON.stringify(final);
     for (const step of waiting) ended.add(step);
-    const handOver = () => startCleaner(call, { steps: waiting, waits: true, input });
-    if (await call.journal.once('cleaner', handOver, () => true)) return results;
+    if (await startCleaner(call, { steps: waiting, waits: true, input })) return results;
     return [...results, ...(await runSteps(waiting, isBlocked(call.event, results)))];
   }
   if (!signal) return run();
 
   const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
-  const results = signal.aborted ? undefined : await Promise.race([aborted, run()]);
-  if (results) return results;
-  const unfinished = steps.filter((step) => !ended.has(step) && mayTake(step, call));
-  await abandonChain(call, recorder, unfinished);
+  const running = signal.aborted ? undefined : run();
+  const results = running && (await Promise.race([aborted, running]));
+  if (results && !signal.aborted) return results;
+  const open = () => steps.filter((step) => !ended.has(step) && mayTake(step, call));
+  // A cleanup hook is never started again, so one that is running gets a moment to end.
+  const isCleaning = open().some((step) => step.cleanup && begun.has(step));
+  const late = isCleaning && (await Promise.race([running?.catch(() => {}), sleep(CLEANUP_GRACE_MS)]));
+  isAbandoned = true;
+  const unfinished = open();
+  if (late && unfinished.length === 0) return late;
+  await abandonChain(call, recorder, unfinished, begun);
   // The signal need not be the client's, which may still be waiting for an answer.
   const partial = [...finished, ...unfinished.map((step) => failedStep(step, call, 'hookctl was told to end first'))];
   return partial.some(({ verdict }) => verdict.decision === 'deny') ? partial : undefined;

@@ -48,7 +48,6 @@ export class Recorder {
   run(result: StepResult): void {
     const { step, outcome, ms, evidence, error, malformed, process, notes = [] } = result;
     this.results.push(result);
-    if (result.isRecorded) return;
     const { event, dialectEvent } = this.call;
     const about = { ...this.stamp(), event: (step.usesDialect && dialectEvent) || event, hook: step.id };
     const stderr = error ? stderrTail(process) : undefined;

@@ -1,6 +1,6 @@
 import type { ColdCause } from '../model/resident.js';
+import { END_MARK, FAILED_MARK, UNABLE_MARK } from '../model/run-marks.js';
 import type { Environment } from '../support/environment.js';
-import type { Journal } from './journal.js';
 
 /** All that a dispatch may know of its caller. */
 export interface DispatchRequest extends Environment {
@@ -9,8 +9,6 @@ export interface DispatchRequest extends Environment {
   stdin: Buffer;
   /** Aborts when the client gives up on the call. */
   signal: Abort;
-  /** A resident's, to write to, or the one that it left when the call went cold. */
-  journal?: Journal;
   /** Set by a resident: when it took the call, by `monotonicMs`. */
   takenAt?: number;
 }
@@ -30,6 +28,13 @@ export interface Answer {
   unable?: string;
   /** The same for a failure of hookctl's own, after which some hooks may have run. */
   failure?: string;
-  /** Only for a resident: a new process must answer. */
+  /** Only for a resident: no hook has run, and a new process must answer. */
   declined?: ColdCause;
+}
+
+/** What the `run` script reads after the mark of the start. */
+export function markedOutput({ stdout = '', unable, failure }: Answer): string | Buffer {
+  const cause = unable ?? failure;
+  if (cause !== undefined) return (unable ? UNABLE_MARK : FAILED_MARK) + JSON.stringify(cause).slice(1, -1);
+  return typeof stdout === 'string' ? stdout + END_MARK : Buffer.concat([stdout, Buffer.from(END_MARK)]);
 }

@@ -1,7 +1,8 @@
-// What a dispatch does beside its work when the baseline has a resident. A new process starts one if there is none, and
-// goes on from where that one stopped. Either kind records who answered, for doctor.
+// What a dispatch does beside its work when the baseline has a resident. A new process starts one if there is none.
+// Either kind records who answered, for doctor.
 
 import { join } from 'node:path';
+import { COLD_VARIABLE, type ColdCause } from '../model/resident.js';
 import { ResidentFolder } from '../store/resident.js';
 import { variable } from '../support/environment.js';
 import { packageRoot } from '../support/package.js';
@@ -12,8 +13,6 @@ import type { Answer, DispatchRequest } from './request.js';
 
 /** A small heap keeps the process small, and the time to fork a hook grows with its size. */
 const NODE_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
-/** A shell reads a line byte by byte. Past this length, starting Node to print the reply is quicker. */
-const LINE_LIMIT = 32 * 1024;
 
 function startResident({ scope, event }: HookCall, folder: ResidentFolder): void {
   if (event === 'SessionEnd' || !isAlive(folder.client) || !folder.claimStart()) return;
@@ -29,35 +28,25 @@ function startResident({ scope, event }: HookCall, folder: ResidentFolder): void
     .unref();
 }
 
-async function asResident({ journal }: HookCall, recorder: Recorder, work: () => Promise<Answer>): Promise<Answer> {
-  const answer = await work();
-  // A failure may be this process's alone, so a new one tries what is left.
-  if (answer.declined || answer.code || answer.unable || answer.failure)
-    return { declined: answer.declined ?? 'failed' };
-  const [stdout, stderr] = [String(answer.stdout ?? ''), String(answer.stderr ?? '')];
-  if (stderr || stdout.length > LINE_LIMIT || stdout.trimEnd().includes('\n')) {
-    journal.note({ answer: { stdout, stderr } });
-    return { declined: 'large' };
-  }
-  recorder.residentCall();
-  return answer;
-}
-
 export async function besideResident(
   call: HookCall,
   recorder: Recorder,
-  { argv: [, , , flag], journal, takenAt }: DispatchRequest,
+  { argv: [, , , flag], takenAt }: DispatchRequest,
   path: string,
   work: () => Promise<Answer>,
 ): Promise<Answer> {
-  if (takenAt !== undefined) return asResident(call, recorder, work);
+  if (takenAt !== undefined) {
+    const answer = await work();
+    if (!answer.declined) recorder.residentCall();
+    return answer;
+  }
   if (flag && flag !== '--anchor') return work();
   const folder = new ResidentFolder(path);
   const isThere = recorder.attempt(() => folder.isAlive(folder.current));
   if (!isThere) recorder.attempt(() => startResident(call, folder));
-  await journal?.endOrphans();
-  const answer = journal?.answer ?? (await work());
+  const answer = await work();
+  const cause = (variable(COLD_VARIABLE) as ColdCause | undefined) ?? (isThere ? 'busy' : 'absent');
   // Only after the work is the state folder known to be this project's, which may have moved.
-  if (call.event !== 'SessionStart') recorder.residentCall(journal?.cause ?? (isThere ? 'busy' : 'absent'));
+  if (call.event !== 'SessionStart') recorder.residentCall(cause);
   return answer;
 }

@@ -8,6 +8,7 @@ import { describeFailure } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
 import { monotonicMs } from '../support/system.js';
 import { oneLine } from '../support/text.js';
+import { runBuiltinStep } from './builtin.js';
 import { runCommandHook } from './command.js';
 import type { HookCall } from './hook-call.js';
 import type { ProcessResult } from './hook-process.js';
@@ -28,8 +29,6 @@ export interface StepResult {
   notes?: string[];
   /** hookctl ended it, or did not start it. */
   isCutShort?: boolean;
-  /** A resident ran it and recorded it, before the call went cold. */
-  isRecorded?: true;
 }
 
 /** Where the chain stands when a step begins. */
@@ -54,15 +53,8 @@ async function attempt(step: Step, context: StepContext): Promise<Attempt> {
   const { action } = step;
   if (action.kind === 'client') return { verdict: {} };
   if (action.kind !== 'builtin') return runCommandHook(step, action, context);
-  const { call, ...position } = context;
-  if (call.sender === 'unreadable') return { verdict: {}, error: 'the payload is not a JSON object' };
-  const notes: string[] = [];
-  const { runBuiltin } = await import('../builtins/runtime.js');
-  const note = (text: string) => void notes.push(text);
-  return {
-    verdict: await runBuiltin(action.name, action.options, { ...call, ...position, id: step.id, note }),
-    notes,
-  };
+  if (context.call.sender === 'unreadable') return { verdict: {}, error: 'the payload is not a JSON object' };
+  return runBuiltinStep(step, action, context);
 }
 
 /** What a failure means: the user is told, and a fail-closed hook denies. So does any guard that hookctl kept from answering. */
@@ -105,7 +97,8 @@ export function failedStep(step: Step, call: HookCall, error: string): StepResul
   };
 }
 
-async function runNow(step: Step, context: StepContext): Promise<StepResult> {
+/** Runs one hook on one input. Never rejects. */
+export async function runStep(step: Step, context: StepContext): Promise<StepResult> {
   const collectEvidence = watchEvidence(step.expect, context.call);
   const started = monotonicMs();
   const tried = await attempt(step, context).catch(
@@ -124,22 +117,4 @@ async function runNow(step: Step, context: StepContext): Promise<StepResult> {
     // A hook in the background has not written anything yet.
     evidence: tried.process?.ending.kind === 'backgrounded' ? undefined : collectEvidence(printed),
   };
-}
-
-/** Runs one hook on one input, unless a resident has. Never rejects. */
-export async function runStep(step: Step, context: StepContext): Promise<StepResult> {
-  const { call, input } = context;
-  let result: StepResult | undefined;
-  const keep = (whole: StepResult) => {
-    result = whole;
-    return { outcome: whole.outcome, ms: whole.ms, verdict: whole.verdict };
-  };
-  const cutShort = () => keep(failedStep(step, call, 'the resident dispatcher ended while it ran'));
-  const kept = await call.journal.once(
-    `hook ${step.id}`,
-    async () => keep(await runNow(step, context)),
-    // A built-in changes its state in one step, as the last thing that it does, so it can be given another turn.
-    step.action.kind === 'builtin' ? undefined : cutShort,
-  );
-  return result ?? { ...kept, step, input, isRecorded: true };
 }

@@ -42,6 +42,8 @@ export type Action =
 
 export type CommandAction = Extract<Action, { kind: 'shell' | 'exec' }>;
 
+export type BuiltinAction = Extract<Action, { kind: 'builtin' }>;
+
 export type Expectation = {
   /** Names this expectation in the ledger. It changes when the expectation does. */
   key: string;

@@ -1,17 +1,23 @@
 // How a `run` script and a resident dispatcher talk. templates/run.sh has the script's side.
 //
 // The script names a folder for each client process and scope. In it, `pid` names the resident that takes calls, and
-// a folder of that name holds its slots. A script claims slot N by creating N.call with its own process id. It writes
-// the call to the FIFO N.in, and reads one line from the FIFO N.out: its id and the reply, or anything else to go cold.
-// It keeps both open until it exits. While a call is at work, the resident adds lines to N.call.
+// a folder of that name holds its slots. A script claims slot N by creating N.call with its own process id, and writes
+// the call to the FIFO N.in. It reads lines from the FIFO N.out, with backslashes and line ends escaped:
+//
+//   PID        the call is taken. From here on, no answer means what it means from a cold dispatcher that dies.
+//   TEXT       for stderr.
+//   OUTPUT     as a cold dispatcher prints it, with its marks, or `cold CAUSE` if no hook has run.
+//              A long one is announced by the line `long`.
+//
+// While a call is at work, the resident adds empty lines to the FIFO N.beat. None of this needs free space on a disk.
 
 /** Set by the script to that folder. A cold dispatcher starts the resident there. */
-export const RESIDENT_VARIABLE = 'HOOKCTL_RESIDENT';
-/** Set by the script when it goes cold, to a descriptor of its N.call. That file says what the resident did of the call. */
-export const JOURNAL_VARIABLE = 'HOOKCTL_JOURNAL';
+export const RESIDENT_VARIABLE = 'HOOKCTL_RESIDENT_DIR';
+/** Set by the script to a `ColdCause`, when it has asked a resident in vain. */
+export const COLD_VARIABLE = 'HOOKCTL_COLD';
 
 /** Further calls at the same time go cold. */
 export const SLOTS = Array.from({ length: 16 }, (_, index) => index);
 
-/** Why a call that was meant for the resident was answered by a new process. */
+/** Why a call that was meant for the resident was answered by a new process. Ledgers of earlier releases have the last two. */
 export type ColdCause = 'absent' | 'busy' | 'died' | 'stale' | 'repair' | 'large' | 'failed';

@@ -1,12 +1,14 @@
 // Answers a call with the same `dispatch` as a new process would, or leaves it to one.
 
 import { dispatch } from '../dispatch/dispatch.js';
-import type { Journal } from '../dispatch/journal.js';
+import { type Answer, markedOutput } from '../dispatch/request.js';
 import type { Scope } from '../model/plan.js';
-import type { ColdCause } from '../model/resident.js';
 import { isSamePath, realPath, statOf } from '../support/files.js';
 import { monotonicMs } from '../support/system.js';
 import type { Call } from './call.js';
+
+/** A shell reads a line byte by byte. Past this length, starting `head` to read it is quicker. */
+const LINE_LIMIT = 8 * 1024;
 
 /** A client can move on to another project, whose copy of hookctl may be another one. */
 function isOwn({ cwd, argv: [folder = ''] }: Call, scope: Scope): boolean {
@@ -14,18 +16,16 @@ function isOwn({ cwd, argv: [folder = ''] }: Call, scope: Scope): boolean {
   return isSamePath(folder.startsWith('/') ? folder : `${cwd}/${folder}`, scope.folder);
 }
 
-/** Notes why the call goes cold. */
-export function decline(journal: Journal, cause: ColdCause): undefined {
-  journal.note({ cause });
+export async function answerCall(call: Call, scope: Scope, signal: AbortSignal): Promise<Answer> {
+  if (!isOwn(call, scope)) return { declined: 'absent' };
+  const { env, argv, stdin } = call;
+  return dispatch({ env, cwd: realPath(call.cwd), argv, stdin, signal, takenAt: monotonicMs() });
 }
 
-/** The reply as one line, or undefined when the call must go cold. */
-export async function answerCall(call: Call, scope: Scope, journal: Journal, signal: AbortSignal) {
-  if (!isOwn(call, scope)) return decline(journal, 'absent');
-  const { env, argv, stdin } = call;
-  const cwd = realPath(call.cwd);
-  const answer = await dispatch({ env, cwd, argv, stdin, signal, journal, takenAt: monotonicMs() });
-  if (answer.declined || answer.code || answer.stderr || answer.failure)
-    return decline(journal, answer.declined ?? 'failed');
-  return String(answer.stdout ?? '').trimEnd();
+const asLine = (text: string | Buffer) => `${String(text).replaceAll('\\', '\\\\').replaceAll('\n', '\\n')}\n`;
+
+/** See model/resident.ts. */
+export function answerLines(answer: Answer): string {
+  const output = asLine(answer.declined ? `cold ${answer.declined}` : markedOutput(answer));
+  return asLine(answer.stderr ?? '') + (output.length > LINE_LIMIT ? 'long\n' : '') + output;
 }

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, constants, mkdirSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Journal } from '../dispatch/journal.js';
+import type { Answer } from '../dispatch/request.js';
 import type { Scope } from '../model/plan.js';
 import { SLOTS } from '../model/resident.js';
 import { locationPath } from '../store/location.js';
@@ -11,14 +11,12 @@ import type { ResidentFolder } from '../store/resident.js';
 import { sleep } from '../support/deadline.js';
 import { listFolder, makePrivateFolder, type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
-import { isAlive, memoryBytes, monotonicMs, processId } from '../support/system.js';
-import { answerCall, decline } from './answer.js';
+import { isAlive, memoryBytes, processId } from '../support/system.js';
+import { answerCall } from './answer.js';
 import type { Call } from './call.js';
 import { Slot } from './slot.js';
 
 const TICK_MS = 250;
-/** After a pause this long, as in a slow regex, the calls that have queued up are better off each in its own process. */
-const STALL_MS = 1500;
 /** A huge payload leaves the process large for good, so it makes way for a new one. */
 const MEMORY_LIMIT = 110 * 1024 * 1024;
 
@@ -37,7 +35,6 @@ export class Resident {
   private readonly own: string;
   private readonly slots: Slot[];
   private readonly stamps: Stamps;
-  private tickedAt = monotonicMs();
   private isLeaving = false;
 
   constructor(
@@ -59,7 +56,6 @@ export class Resident {
     execFileSync('mkfifo', ['-m', '600', lifeline, ...slots.flatMap(({ fifos }) => fifos)]);
     openSync(lifeline, constants.O_RDONLY | constants.O_NONBLOCK);
     for (const slot of slots) slot.listen();
-    this.tickedAt = monotonicMs();
     folder.open(processId);
   }
 
@@ -67,7 +63,6 @@ export class Resident {
   async serve(): Promise<void> {
     while (!this.isLeaving || !this.slots.every(({ isIdle }) => isIdle)) {
       await sleep(TICK_MS);
-      this.tickedAt = monotonicMs();
       for (const slot of this.slots) slot.tick();
       const isWanted = isAlive(this.folder.client) && this.folder.current === processId;
       if (!isWanted || !unchanged(this.stamps) || memoryBytes() > MEMORY_LIMIT) this.leave();
@@ -80,11 +75,10 @@ export class Resident {
     this.folder.close(processId);
   }
 
-  private async answer(call: Call, journal: Journal, signal: AbortSignal): Promise<string | undefined> {
+  private async answer(call: Call, signal: AbortSignal): Promise<Answer> {
+    for (const slot of this.slots) slot.freeIfLeft();
     if (!unchanged(this.stamps)) this.leave();
-    if (this.isLeaving) return decline(journal, 'stale');
-    if (monotonicMs() - this.tickedAt > STALL_MS) return decline(journal, 'busy');
-    return answerCall(call, this.scope, journal, signal);
+    return this.isLeaving ? { declined: 'stale' } : answerCall(call, this.scope, signal);
   }
 
   private removeFiles(): void {

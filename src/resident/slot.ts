@@ -1,42 +1,50 @@
-// One of the resident's slots: a pair of FIFOs that one `run` script uses at a time. See model/resident.ts.
+// One of the resident's slots: the FIFOs that one `run` script uses at a time. See model/resident.ts.
 
-import { closeSync, constants, existsSync, openSync, readFileSync, readSync, unlinkSync } from 'node:fs';
+import { constants, existsSync, openSync, readFileSync, readSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { Journal } from '../dispatch/journal.js';
+import type { Answer } from '../dispatch/request.js';
 import { linkAgeMs } from '../store/lock.js';
 import { isAlive } from '../support/system.js';
+import { answerLines } from './answer.js';
 import { type Call, parseCall } from './call.js';
 
-const { O_APPEND, O_NONBLOCK, O_RDONLY, O_RDWR, O_WRONLY } = constants;
 /** A script writes its process id just after it has created the claim. */
 const CLAIM_GRACE_MS = 2000;
 const scratch = Buffer.alloc(64 * 1024);
 
-/** Resolves to the reply, or to undefined when the call must go cold. */
-export type Answerer = (call: Call, journal: Journal, signal: AbortSignal) => Promise<string | undefined>;
-
-/** A reply that its caller did not live to read must not reach the next one. */
-function drain(fifo: number): void {
+/** Opens both ends, so that a script's close is no event: macOS would not report it. What an earlier script left is dropped. */
+function openFifo(path: string, readable: boolean): Socket {
+  const fd = openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
   try {
-    while (readSync(fifo, scratch) > 0);
+    while (readSync(fd, scratch) > 0);
   } catch {
     // EAGAIN: it is empty.
   }
+  return new Socket({ fd, readable, writable: !readable }).on('error', () => {});
+}
+
+/** One script's use of the slot. */
+interface Exchange {
+  from: Socket;
+  to: Socket;
+  beats: Socket;
+  gone: AbortController;
+  caller?: number;
 }
 
 export class Slot {
-  /** Of the calls at work. One that was given up on can outlast its script. */
-  private readonly journals = new Set<Journal>();
-  private from: Socket | undefined;
+  /** A call that was given up on can outlast its script. */
+  private atWork = 0;
+  private exchange: Exchange | undefined;
 
   /** `path` is that of the slot's files, without their endings. */
   constructor(
     private readonly path: string,
-    private readonly answer: Answerer,
+    private readonly answer: (call: Call, signal: AbortSignal) => Promise<Answer>,
   ) {}
 
   get fifos(): string[] {
-    return [`${this.path}.in`, `${this.path}.out`];
+    return ['in', 'out', 'beat'].map((ending) => `${this.path}.${ending}`);
   }
 
   private get claim(): string {
@@ -44,59 +52,65 @@ export class Slot {
   }
 
   get isIdle(): boolean {
-    return this.journals.size === 0 && !existsSync(this.claim);
+    return this.atWork === 0 && !existsSync(this.claim);
   }
 
   /** Opens the slot for the next script. */
   listen(): void {
-    const out = openSync(`${this.path}.out`, O_RDWR | O_NONBLOCK);
-    drain(out);
-    const to = new Socket({ fd: out, readable: false }).on('error', () => {});
-    const from = new Socket({ fd: openSync(`${this.path}.in`, O_RDONLY | O_NONBLOCK), writable: false });
-    const gone = new AbortController();
+    const exchange: Exchange = {
+      from: openFifo(`${this.path}.in`, true),
+      to: openFifo(`${this.path}.out`, false),
+      beats: openFifo(`${this.path}.beat`, false),
+      gone: new AbortController(),
+    };
     let chunks: Buffer[] = [];
-    from.on('data', (chunk: Buffer) => {
+    exchange.from.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       const call = chunk.at(-1) === 0 ? parseCall(Buffer.concat(chunks)) : undefined;
       if (!call) return;
       chunks = [];
-      void this.serve(call, gone.signal).then((line) => to.destroyed || to.write(line));
+      void this.serve(call, exchange);
     });
-    // The script has exited. If that was before its reply, the client has given up on the call.
-    from
-      .on('error', () => {})
-      .on('close', () => {
-        gone.abort();
-        to.destroy();
-        // If the state folder has been deleted, the other calls still get their answers.
-        if (this.fifos.every(existsSync)) this.listen();
-      });
-    this.from = from;
+    this.exchange = exchange;
     if (existsSync(this.claim)) unlinkSync(this.claim);
+  }
+
+  /** Frees the slot if its script has exited. If that was before its reply, the client has given up on the call. */
+  freeIfLeft(): void {
+    const caller = this.exchange?.caller;
+    if (caller && !isAlive(caller)) this.free();
   }
 
   /** Call a few times a second. Tells a waiting script that the resident lives, and frees the claim of a dead one. */
   tick(): void {
-    for (const journal of this.journals) journal.note({ beat: true });
-    if (linkAgeMs(this.claim) > CLAIM_GRACE_MS && !isAlive(this.claimant())) this.from?.destroy();
+    this.freeIfLeft();
+    if (this.atWork > 0) this.exchange?.beats.write('\n');
+    if (linkAgeMs(this.claim) > CLAIM_GRACE_MS && !isAlive(this.claimant())) this.free();
+  }
+
+  private free(): void {
+    const { from, to, beats, gone } = this.exchange ?? {};
+    this.exchange = undefined;
+    gone?.abort();
+    for (const socket of [from, to, beats]) socket?.destroy();
+    // If the state folder has been deleted, the other calls still get their answers.
+    if (this.fifos.every(existsSync)) this.listen();
   }
 
   private claimant(): number {
     return Number.parseInt(readFileSync(this.claim, 'utf8'), 10);
   }
 
-  private async serve(call: Call, signal: AbortSignal): Promise<string> {
+  private async serve(call: Call, exchange: Exchange): Promise<void> {
     // A sandbox that may not write to the folder can still write to a FIFO in it. Only a claim proves the right.
-    if (!existsSync(this.claim) || this.claimant() !== call.caller) return 'cold\n';
-    const file = openSync(this.claim, O_WRONLY | O_APPEND);
-    const journal = new Journal(file);
-    this.journals.add(journal);
+    if (!existsSync(this.claim) || this.claimant() !== call.caller) return void exchange.to.write('cold\n');
+    exchange.caller = call.caller;
+    exchange.to.write(`${call.caller}\n`);
+    this.atWork += 1;
     try {
-      const reply = await this.answer(call, journal, signal);
-      return reply === undefined ? 'cold\n' : `${call.caller} ${reply}\n`;
+      exchange.to.write(answerLines(await this.answer(call, exchange.gone.signal)));
     } finally {
-      this.journals.delete(journal);
-      closeSync(file);
+      this.atWork -= 1;
     }
   }
 }

@@ -1,21 +1,38 @@
 import { Script } from 'node:vm';
+import { environment, withEnvironment } from './environment.js';
 import { errorCode, UserError } from './errors.js';
 
 const PATTERN_LIMIT_MS = 2000;
 const SLOT = '__hookctlTimedWork';
+const OUT_OF_PATIENCE = 'ERR_OUT_OF_PATIENCE';
 let call: Script | undefined;
 
-/** Runs synchronous work on users' regexes, and interrupts it if they backtrack without end. */
-export function withDeadline<T>(what: string, work: () => T): T {
+/** Runs synchronous work on what users and models wrote, and interrupts it if it takes too long. `ifLate` then stands in. */
+export function withinDeadline<T>(work: () => T, ifLate: () => T): T {
+  const { patienceMs } = environment();
   call ??= new Script(`${SLOT}()`);
   Reflect.set(globalThis, SLOT, work);
   try {
-    return call.runInThisContext({ timeout: PATTERN_LIMIT_MS, displayErrors: false });
+    return call.runInThisContext({ timeout: patienceMs ?? PATTERN_LIMIT_MS, displayErrors: false });
   } catch (error) {
     if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new UserError(`${what} took over ${PATTERN_LIMIT_MS / 1000} s to match. Simplify the regex.`);
+    if (patienceMs) throw Object.assign(new Error('It needs a process of its own.'), { code: OUT_OF_PATIENCE });
+    return ifLate();
   }
 }
+
+export function tooSlow(what: string): never {
+  throw new UserError(`${what} took over ${PATTERN_LIMIT_MS / 1000} s to match. Simplify the regex.`);
+}
+
+/** For users' regexes, which may backtrack without end. */
+export const withDeadline = <T>(what: string, work: () => T): T => withinDeadline(work, () => tooSlow(what));
+
+/** Runs work with a shorter deadline. To miss that one is an error of its own, and says nothing about the work. */
+export const withPatience = <T>(patienceMs: number, work: () => T): T =>
+  withEnvironment({ ...environment(), patienceMs }, work);
+
+export const isOutOfPatience = (error: unknown) => errorCode(error) === OUT_OF_PATIENCE;
 
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));

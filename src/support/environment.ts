@@ -6,6 +6,8 @@ export interface Environment {
   env: NodeJS.ProcessEnv;
   /** Undefined when the folder has been deleted. */
   cwd: string | undefined;
+  /** See `withPatience`. */
+  patienceMs?: number;
 }
 
 // Each bundle has a copy of this module, and a call passes through several.
@@ -27,7 +29,7 @@ export function processEnvironment(): Environment {
 export function withEnvironment<T>(wanted: Environment, work: () => T): T {
   const { env, cwd } = environment();
   // Tracking promises costs a cold dispatch 2 ms, and its environment is the process's own already.
-  return wanted.env === env && wanted.cwd === cwd ? work() : current.run(wanted, work);
+  return wanted.env === env && wanted.cwd === cwd && !wanted.patienceMs ? work() : current.run(wanted, work);
 }
 
 /** A command has one caller, so outside `withEnvironment` this is the process's own. */
