@@ -8,7 +8,7 @@ hooks:
     with:
       block:
         - command:
-            - "^rm (.* )?(-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)( |$)"
+            - "^rm (.* )?(-[a-zA-Z]*[rR][a-zA-Z]*|--r[a-z]*)( |$)"
             - "^(find|rimraf) "
             - ^xargs (.* )?rm( |$)
             - ^rsync (.* )?--delete
@@ -16,20 +16,22 @@ hooks:
           path:
             - /
             - /[*]
-            - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,Applications,Library,System,Users}
-            - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,Applications,Library,System,Users}/[*]
-            - /{usr/bin,usr/lib,usr/local,var/lib}
-            - /{usr/bin,usr/lib,usr/local,var/lib}/[*]
+            - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,private,Applications,Library,System,Users,Volumes}
+            - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,private,Applications,Library,System,Users,Volumes}/[*]
+            - /{usr/bin,usr/lib,usr/local,var/lib,opt/homebrew,opt/local,private/etc,private/var}
+            - /{usr/bin,usr/lib,usr/local,var/lib,opt/homebrew,opt/local,private/etc,private/var}/[*]
+            - /{Users,Volumes}/*
+            - /{Users,Volumes}/*/[*]
             - "~"
-            - ~/{[*],.[*],.ssh,.gnupg,.config,Desktop,Documents}
-            - ~/{.ssh,.gnupg,.config,Desktop,Documents}/[*]
+            - ~/{[*],.[*],.ssh,.gnupg,.config,Desktop,Documents,Library,Movies,Music,Pictures}
+            - ~/{.ssh,.gnupg,.config,Desktop,Documents,Library,Movies,Music,Pictures}/[*]
             - ..
             - ../[*]
             - .
             - "{[*],.[*],.git,.git/[*],.git/objects,.git/objects/[*]}"
         - command:
             - ^rm (.* )?--no-preserve-root
-            - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* (~/?|/(\*|(bin|boot|etc|home|lib|sbin|usr|var)(/\*?)?)?)( |$)'
+            - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* (~/?|/(\*|(bin|boot|etc|home|lib|sbin|usr|var|Applications|Library|System|Users|Volumes)(/\*?)?)?)( |$)'
       reason: >-
         This would wipe out or lock up the system, the home folder, the project or its history.
         Name the exact files that you mean. If it really is needed, ask the user to run it.
@@ -40,26 +42,27 @@ hooks:
       block:
         - { tool: Bash, path: "/dev/{sd,hd,vd,xvd,nvme,mmcblk,md,disk,rdisk,mapper/}*" }
         - command:
-            - ^(mkfs(\.\w+)?|mke2fs|mkswap|blkdiscard) (.* )?/dev/
+            - ^(mkfs(\.\w+)?|newfs_\w+|mke2fs|mkswap|blkdiscard) (.* )?/dev/
             - ^wipefs (.* )?(-\w*a\w*|--all)( |$)
             - ^sgdisk (.* )?(--zap(-all)?|--clear|-[zZo])( |$)
             - ^parted (.* )?/dev/.* (mklabel|mktable|rm)( |$)
             - ^cryptsetup (.* )?(luksFormat|luksErase|erase) (.* )?/dev/
-            - ^diskutil (erase|zeroDisk|partitionDisk)
+            - ^diskutil (quiet )?((ap|apfs|APFS|cs|coreStorage|ar|appleRAID) )?([eE]rase|[dD]elete(?!Snapshot)|secureErase|zeroDisk|randomDisk|partitionDisk|reformat)
+            - ^asr (.* )?--?erase
       reason: This would overwrite a disk. If it really is needed, ask the user to run it.
 
   guard-git:
     use: gate
     with:
       block:
-        # Each (?=.* X) asks for a word, and each (?!.* X) rules one out, wherever it stands.
+        # Each (?=.* X) asks for a word, and each (?!.* X) rules one out, wherever it stands. Git takes the start of a long option.
         - command:
             - '^git push(?!.* (--dry-run|-[a-z]*n[a-z]*)( |$))(?=.* (--force|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$))'
             - "^git push(?!.* (--dry-run|-n)( |$))((?=.* (--delete|-d) ).* |.* :)(main|master)( |$)"
-            - "^git reset(?=.* --ha(rd?)?( |$))"
+            - "^git reset(?=.* --h(a|ar|ard)?( |$))"
             # To clean only folders of build output loses no work.
-            - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?!( -[dfqxX]+| --force| --)+( ([.]/)?(dist|build|out|target|coverage|node_modules|[.]next)/?)+$)(?=.* (--force|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
-            - "^git (checkout|switch|checkout-index)(?= )(?=.* (--force|--discard-changes|-[aqu]*f[aqubBcC]*)( |$))"
+            - "^git clean(?!.* (--dry-run|-[dfiqxX]*n))(?!( -[dfqxX]+| --force| --)+( ([.]/)?(dist|build|out|target|coverage|node_modules|[.]next)/?)+$)(?=.* (--f[orce]*|-[a-zA-Z]*f[a-zA-Z]*)( |$))"
+            - "^git (checkout|switch|checkout-index)(?= )(?=.* (--f(o|or|orc|orce)?|--disc[a-z-]*|-[adlmnqtu]*f[a-zA-Z]*)( |$))"
             - '^git checkout(?= )(?!.* (--ours|--theirs|--patch|-p)( |$))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
             - '^git restore(?!.* (--ours|--theirs|--patch|-p)( |$))((?!.* (--staged|-S)( |$))|(?=.* (--worktree|-S?W)))(?=.* (\.\.?/?|(\./)?\*|:/)( |$))'
             - '^git rm(?!.* (--cached|--dry-run|-n)( |$))(?=.* (--force|-r?fr?)( |$))(?=.* (\./?|\*)( |$))'

@@ -290,7 +290,10 @@ case "$1 ${2-}" in
   *' PreToolUse' | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
 esac
 if [ "${3-}" = --notices ]; then
-  for _file in "$_own/sessions/${CLAUDE_CODE_SESSION_ID-}"/notices/*.txt; do [ -n "$_ready" ] && [ -f "$_file" ] || exit 0; done
+  _session=$_own/sessions/${CLAUDE_CODE_SESSION_ID-}
+  [ -n "$_own" ] || exit 0
+  [ -f "$_session/settings-folder" ] && [ "$_project/.claude" -nt "$_session/settings-folder" ] ||
+    for _file in "$_session"/notices/*.txt; do [ -n "$_ready" ] && [ -f "$_file" ] || exit 0; done
 elif [ -n "$_ready" ]; then
   [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && { echo 'exit 0'; exit 0; }
   [ "${3-}" = --relay ] && ! is_served "$1" "$2" "$4" && exit 0

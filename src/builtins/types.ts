@@ -14,6 +14,10 @@ export interface Listener {
   failClosed?: true;
   /** Runs after the ordinary hooks, and again if one of them rewrites the input later. */
   seesFinalInput?: true;
+  /** Runs again, with `blocked`, if a later hook denies the call. */
+  hearsDenial?: true;
+  /** How much context it gives, in characters. Infinity where that is not known yet. */
+  contextSize?: number;
   /** Runs after every other hook of the event, other cleanup hooks included. */
   cleanup?: true;
 }
@@ -44,7 +48,9 @@ export interface BuiltinCall {
   id: string;
   scope: Scope;
   client: ClientId;
-  runtime: Pick<ClientRuntime, 'heedsErrexit' | 'simultaneousCalls'>;
+  runtime: Pick<ClientRuntime, 'heedsErrexit' | 'simultaneousCalls' | 'wasRefused' | 'contextLimit'>;
+  /** The same each time that one call of the dispatcher runs a built-in. */
+  dispatchId: string;
   event: EventName;
   /** In Claude Code's shape for every client, with earlier hooks' rewrites in it. */
   input: HookInput;

@@ -20,6 +20,7 @@ import { emulateMissingFeatures } from './emulation.js';
 import { handoversOf } from './handovers.js';
 import type { HookCall } from './hook-call.js';
 import { recordLaunch, recordModule, stepsForModule } from './hooks-module.js';
+import { noteSettingsFolder } from './lost-settings.js';
 import { readOrRecoverPlan, readOwnPlan } from './own-plan.js';
 import { recordPluginEvidence } from './plugin-evidence.js';
 import { isHeard, isSessionStart, needsSessionWork, type PreparedPlan, prepareEvent } from './prepare.js';
@@ -36,8 +37,10 @@ const TERMINATED: Answer = { failure: 'it was told to end before its hooks had f
 
 /** How many other entries wait to carry a part of this call's context. */
 function relayCount({ runtime, event, client, launchFolder }: HookCall, plan: AppliedPlan | undefined): number {
-  if (!plan || !runtime.repairedFile || launchFolder) return 0;
-  return relaysFor(event, currentChains(plan.chains, client));
+  if (!plan || !runtime.repairedFile) return 0;
+  const chains = currentChains(plan.chains, client);
+  // From a subfolder the repair plugin does not load, and only a long text has relays in the settings.
+  return launchFolder && !chains[event]?.some(({ isLong }) => isLong) ? 0 : relaysFor(event, chains);
 }
 
 /** Answers an entry that only carries context for the one that runs the chain. */
@@ -124,6 +127,7 @@ export async function answerEvent(
   try {
     const { plan, ...prepared } = await prepareEvent(call, applied, recorder);
     if (!plan) return { unable: prepared.messages.join(' ') || NO_PLAN };
+    if (isSessionStart(call)) recorder.attempt(() => noteSettingsFolder(call));
     const handovers = await handoversOf(call, caller, prepared.handovers).catch(() => prepared.handovers);
     const verdict = await runEvent(call, recorder, signal, { plan, messages: prepared.messages, handovers });
     if (!verdict) return TERMINATED;

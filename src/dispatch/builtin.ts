@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import type { BuiltinAction, Step } from '../model/plan.js';
+import { MARKS_VARIABLE } from '../model/run-marks.js';
 import type { Verdict } from '../model/verdict.js';
 import { isOutOfPatience, withPatience } from '../support/deadline.js';
 import { environment } from '../support/environment.js';
@@ -9,7 +10,6 @@ import { describeFailure } from '../support/errors.js';
 import { tryParseJson } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
-import { MARKS_VARIABLE } from '../model/run-marks.js';
 import { type HookCall, readHookCall } from './hook-call.js';
 import type { Answer } from './request.js';
 import type { StepContext } from './step.js';
@@ -27,6 +27,7 @@ interface Outcome {
 /** With the payload, it is all that a new process needs to run one step. */
 interface Job extends Omit<StepContext, 'call'> {
   id: string;
+  dispatchId: string;
   action: BuiltinAction;
 }
 
@@ -56,7 +57,7 @@ export async function runBuiltinStep(
   action: BuiltinAction,
   { call, ...position }: StepContext,
 ): Promise<Outcome> {
-  const job = { ...position, id, action };
+  const job = { ...position, id, action, dispatchId: call.dispatchId };
   if (call.takenAt === undefined) return runHere(call, job);
   try {
     return await withPatience(PATIENCE_MS, () => runHere(call, job));

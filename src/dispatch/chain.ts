@@ -99,5 +99,8 @@ export async function runChain(call: HookCall, chains: EventChains, options: Cha
     const [again] = await run(result.step, inputIndex, final, isBlocked(call.event, results().toSpliced(index, 1)));
     if (again) runs[index] = again;
   }
+  for (const { result, seen } of isBlocked(call.event, results()) ? runs : [])
+    if (result.step.hearsDenial && result.outcome === 'ok')
+      await runStep(result.step, { call, chains, input: seen, blocked: true, contexts: [] });
   return results();
 }

@@ -17,6 +17,7 @@ import { readHookCall } from './hook-call.js';
 import { withHookOutput } from './hook-output.js';
 import { answerLast } from './hooks-module.js';
 import { scopeOfCall } from './layers.js';
+import { reloadLostSettings } from './lost-settings.js';
 import { isHeard } from './prepare.js';
 import { answerReady, leaveReadyMark } from './ready.js';
 import { Recorder } from './recorder.js';
@@ -34,7 +35,8 @@ async function route(call: HookCall, recorder: Recorder, request: DispatchReques
   if (flag === '--last') return answerLast(call);
   if (call.launchFolder && !(await wantsSubfolders(call.scope)))
     return flag || !isHeard(call) ? {} : { stdout: composeReply(call, [{ messages: unwantedNotice(call) }]) };
-  if (flag === '--notices') return { stdout: composeReply(call, [{ messages: takeNotices(call.sessionDir) }]) };
+  if (flag === '--notices')
+    return { stdout: composeReply(call, [await reloadLostSettings(call), { messages: takeNotices(call.sessionDir) }]) };
   if (flag === '--relay') return answerRelay(call);
   const isChain = flag !== '--hook';
   const answerEntry = () =>

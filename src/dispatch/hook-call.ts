@@ -13,6 +13,7 @@ import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
+import { uniqueName } from '../support/system.js';
 import { HookProcesses } from './hook-process.js';
 import type { DispatchRequest } from './request.js';
 
@@ -51,6 +52,7 @@ export interface HookCall {
   /** Where hooks run. */
   cwd?: string;
   processes: HookProcesses;
+  dispatchId: string;
   /** Set in a resident: when it took the call. */
   takenAt?: number;
   /** A run by `hookctl test`, which must leave no trace in the session. */
@@ -121,6 +123,7 @@ export async function readHookCall(
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: guest ?? client },
     cwd: environment().cwd,
     processes: new HookProcesses(),
+    dispatchId: uniqueName(),
     takenAt,
     isTest: false,
   };

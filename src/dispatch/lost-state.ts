@@ -35,7 +35,8 @@ export function lostStateNotices(call: HookCall, plan: AppliedPlan, isUnknown: b
     ];
   const earlier = listSessions(scope).find(({ id, client }) => id !== session && client === call.client);
   const lost = ids.filter(
-    (id) => earlier && [`gate-${id}`, `workflow-${id}`].some((name) => isHeld(sessionDirOf(scope, earlier.id), name)),
+    (id) =>
+      earlier && ['gate', 'limit', 'workflow'].some((kind) => isHeld(sessionDirOf(scope, earlier.id), `${kind}-${id}`)),
   );
   return lost.length > 0
     ? [`hookctl: this is a new session, so these gates and workflows start afresh: ${named(lost)}.`]

@@ -75,7 +75,15 @@ function recordSession(call: HookCall): void {
     return;
   }
   const pid = Number(variable(runtime.pidVariable)) || undefined;
-  saveSession(scope, { id, ...senderOf(call), pid, transcript: textField(common, 'transcript_path'), startedAt: now });
+  const name = textField(common, 'session_title');
+  saveSession(scope, {
+    id,
+    name,
+    ...senderOf(call),
+    pid,
+    transcript: textField(common, 'transcript_path'),
+    startedAt: now,
+  });
 }
 
 /** A client reports no change that it makes to its settings itself, so the live files are looked at with each prompt. */

@@ -71,6 +71,10 @@ export interface Step {
   batch: number;
   /** A gate: it must have seen the input that the tool will get. */
   seesFinalInput?: true;
+  /** It runs again if a later hook denies the call. */
+  hearsDenial?: true;
+  /** Its context may need several replies. */
+  isLong?: true;
   expect: Expectation[];
   statusMessage?: string;
   /** Set when the hook has an entry of its own, outside the chain: the client fields of that entry. */
@@ -127,6 +131,9 @@ export function lastSteps(event: EventName, chains: EventChains): Step[] {
 
 export const RELAY_LIMIT = 3;
 
+/** The most context that a built-in puts in one piece. It leaves room for a line that points to the rest. */
+export const pieceSize = ({ contextLimit }: { contextLimit: number }) => contextLimit - 500;
+
 /**
  * A client caps the context of each hook, and hookctl answers for several. On the events where hooks give the most,
  * this many more entries can each carry a reply's worth.
@@ -134,6 +141,7 @@ export const RELAY_LIMIT = 3;
 export function relaysFor(event: EventName, chains: EventChains): number {
   if (event !== 'SessionStart' && event !== 'UserPromptSubmit') return 0;
   const speakers = chained(chains[event]).filter(({ seesFinalInput }) => !seesFinalInput);
+  if (speakers.some(({ isLong }) => isLong)) return RELAY_LIMIT;
   return Math.min(RELAY_LIMIT, Math.max(0, speakers.length - 1));
 }
 

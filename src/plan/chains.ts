@@ -6,7 +6,7 @@ import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
-import type { EventChains, Scope, Step } from '../model/plan.js';
+import { type EventChains, pieceSize, RELAY_LIMIT, type Scope, type Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { toMilliseconds } from '../support/duration.js';
 import { isObject, type JsonObject, sameValue, toList } from '../support/json.js';
@@ -75,6 +75,8 @@ function toStep(member: ChainMember, batch: number, client: ClientConfig, scope:
     required: hook.spec.required || undefined,
     batch,
     seesFinalInput: listener.seesFinalInput,
+    hearsDenial: listener.hearsDenial,
+    isLong: (listener.contextSize ?? 0) > pieceSize(RUNTIMES[client.id]) || undefined,
     expect: hook.expect,
     statusMessage: hook.spec.statusMessage,
     standalone,
@@ -159,6 +161,17 @@ function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[], s
   return speaksIt && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 
+/** Standing rules that are too long for all the replies that a client takes on one event. */
+function contextGaps(members: readonly ChainMember[], event: EventName, { id, title }: ClientConfig): Gap[] {
+  const runtime = RUNTIMES[id];
+  const sized = members.filter(({ listener }) => Number.isFinite(listener.contextSize));
+  const total = sized.reduce((sum, { listener }) => sum + (listener.contextSize ?? 0), 0);
+  // A reply ends at a line's end, so it is seldom full.
+  const room = Math.floor(pieceSize(runtime) * (runtime.repairedFile ? 1 + RELAY_LIMIT * 0.95 : 1));
+  const message = `the standing rules have ${total} characters, and ${title} takes about ${room} on ${event}. They cannot reach the model whole: it is asked to read the rest from a file. Shorten them.`;
+  return total > room ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message })) : [];
+}
+
 /** One client's chains, and what that client cannot do. */
 export function buildChains(
   hooks: readonly Hook[],
@@ -173,13 +186,9 @@ export function buildChains(
   const chains: EventChains = {};
   const gaps: Gap[] = [];
   for (const event of new Set([...KNOWN_EVENTS.map(asEvent), ...members.map(({ listener }) => listener.event)])) {
-    const steps = buildChain(
-      members.filter(({ listener }) => listener.event === event),
-      event,
-      client,
-      constraints,
-      baseline,
-    );
+    const own = members.filter(({ listener }) => listener.event === event);
+    const steps = buildChain(own, event, client, constraints, baseline);
+    gaps.push(...contextGaps(own, event, client));
     const carried = steps.filter((step) => {
       const { runs, limits } = client.supports(event, step);
       gaps.push(...limits.map((message) => ({ client: client.id, hook: step.id, event, message })));

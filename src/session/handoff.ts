@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { type DoneCall, doneCallsFile } from '../builtins/done-calls.js';
 import { type Digest, digestOf } from '../builtins/recall/digest.js';
 import { digestSections, listSection, textSection } from '../builtins/recall/sections.js';
 import { refusalsFile } from '../builtins/refusals.js';
@@ -8,8 +9,9 @@ import { lastText, tracePaths } from '../builtins/wrap-up/traces.js';
 import { readRecords } from '../store/ledger.js';
 import { workingFolder } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
-import { count } from '../support/text.js';
+import { count, oneLine } from '../support/text.js';
 import type { OpenSession } from './open-session.js';
+import { nameOf } from './session-names.js';
 
 /** A session for someone who cannot see its transcript. */
 export interface Handoff extends Digest {
@@ -17,6 +19,9 @@ export interface Handoff extends Digest {
   client: string;
   startedAt: string;
   endedAt?: string;
+  name?: string;
+  /** The calls that a gate guards, and that succeeded. The latest is first. */
+  done: DoneCall[];
   /** `reason` is null for a script's block, and its `call` is only the tool. */
   blocked: { time: string; hook: string; call: string; reason: string | null }[];
   /** What the traces of the last wrap-up held. */
@@ -44,6 +49,13 @@ function blockedCalls({ scope, session, sessionDir, chains }: SessionPlace, prob
   return blocked.sort((a, b) => b.time.localeCompare(a.time));
 }
 
+function doneCalls({ sessionDir }: SessionPlace, problems: string[]): DoneCall[] {
+  const stored = doneCallsFile(sessionDir).read();
+  if (stored === 'damaged') problems.push('The record of the calls that were made is damaged.');
+  const calls = typeof stored === 'object' ? stored.calls : [];
+  return calls.toReversed().map(({ time, call }) => ({ time, call: maskText(String(call)) }));
+}
+
 export function handoffOf({ scope, session, sessionDir, chains }: OpenSession): Handoff {
   const project = scope.kind === 'project' ? scope.root : workingFolder();
   const place = { scope, project, session: session.id, sessionDir, chains };
@@ -56,6 +68,8 @@ export function handoffOf({ scope, session, sessionDir, chains }: OpenSession): 
     endedAt: session.endedAt,
     ...digest,
     notes: digest.notes.map(({ file, text }) => ({ file, text: maskText(text) })),
+    name: nameOf(session),
+    done: doneCalls(place, digest.problems),
     blocked: blockedCalls(place, digest.problems),
     wrapUp: traces
       .map((path) => ({ trace: basename(path), text: maskText(lastText(path, sessionDir)) }))
@@ -71,9 +85,14 @@ export function handoffText(handoff: Handoff): string {
     ? `It read or wrote ${count(files.tracked, 'file')} with the file tools.`
     : 'Its files were not tracked: that takes a hook with "use: recall".';
   return [
-    `# Handoff from session ${session}`,
+    `# Handoff from session ${session}${handoff.name ? ` (${oneLine(handoff.name)})` : ''}`,
     `Client: ${client}. Last started ${startedAt}${endedAt ? `, ended ${endedAt}` : ''}. ${tracking}`,
     ...listSection('Files written', files?.written ?? [], ROOM),
+    ...listSection(
+      'Guarded calls that were made, the latest first',
+      handoff.done.map(({ call }) => call),
+      ROOM,
+    ),
     ...listSection('Gates still closed', closed, ROOM),
     ...listSection('Blocked calls, the latest first', calls, ROOM),
     ...digestSections(handoff, ROOM),

@@ -9,6 +9,7 @@ import {
   scopeOfSession,
   sessionDirOf,
 } from '../store/sessions.js';
+import { withNameResolved } from './session-names.js';
 
 export interface OpenSession {
   scope: Scope;
@@ -25,7 +26,8 @@ export function sessionAtHand(here: Scope): string | undefined {
 }
 
 /** A session that is named is opened in the user's scope if only that has it. `here` is where the command is run. */
-export function openSession(wanted: Scope, named: string | undefined, here = wanted): OpenSession {
+export function openSession(wanted: Scope, idOrName: string | undefined, here = wanted): OpenSession {
+  const named = withNameResolved(wanted, idOrName);
   const scope = (named && scopeOfSession(wanted, named)) || wanted;
   const session = chooseSession(scope, named, sessionAtHand(here));
   const chains = readChains(scope)?.[session.via ?? session.client] ?? {};

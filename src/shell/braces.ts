@@ -1,13 +1,16 @@
-const MOST_WORDS = 2000;
+import { checkLength, checkWords } from './limits.js';
+
 /** The innermost braces that hold a comma. Those of `${name}` are no list. */
 const LIST = /(?<!\$)\{((?:[^{},]|\{[^{},]*\})*,(?:[^{}]|\{[^{},]*\})*)\}/;
 
-/** Each way to join one text from each list. Throws a RangeError where that is far more than a command would have. */
+/** Each way to join one text from each list. */
 export function combine(lists: readonly (readonly string[])[]): string[] {
   return lists.reduce<string[]>(
     (starts, ends) => {
-      if (starts.length * ends.length > MOST_WORDS) throw new RangeError('too many words');
-      return starts.flatMap((start) => ends.map((end) => start + end));
+      checkWords(starts.length * ends.length);
+      const texts = starts.flatMap((start) => ends.map((end) => start + end));
+      for (const { length } of texts) checkLength(length);
+      return texts;
     },
     [''],
   );
@@ -21,7 +24,7 @@ export function expandBraces(text: string): string[] {
   const words = new Set<string>();
   for (const item of (list[1] ?? '').split(',')) {
     for (const word of expandBraces(before + item + after)) words.add(word);
-    if (words.size > MOST_WORDS) throw new RangeError('too many words');
+    checkWords(words.size);
   }
   return [...words];
 }

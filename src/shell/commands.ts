@@ -1,4 +1,5 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { uniqueValues } from '../support/json.js';
 import {
   inAndOr,
   inList,
@@ -12,12 +13,14 @@ import {
   within,
 } from './exit-status.js';
 import { readSearch } from './find.js';
+import { checkLength, checkWords, OverLimit } from './limits.js';
 import { withInput } from './listing.js';
 import { operandsOf } from './options.js';
-import { codeIn, readingsOf, reorderingsOf } from './readings.js';
+import { givenText } from './printed.js';
+import { codeIn, readingsOf, reorderingsOf, wrappedReadings } from './readings.js';
 import { rehearsingOption } from './rehearsal.js';
 import { ShellState, type Surroundings, stagesOf } from './state.js';
-import { inlineCode, ownFolder, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+import { inlineCode, ownFolders, ownWorkTree, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
 import { type Changes, filesChangedBy } from './writes.js';
 
 /** One program that a shell line runs. Its paths are from the folder in which the line starts. */
@@ -30,6 +33,8 @@ export interface SimpleCommand extends Changes {
   readings(reordered: boolean): string[];
   /** Where it works. */
   folder: string;
+  /** A path in the work tree that git is told to use instead of that folder's. */
+  workTree?: string;
   /** Why exit code 0 of the whole line would not show that this command succeeded. */
   unproven?: string;
   /** An option such as `--help`, with which it succeeds without doing its work. */
@@ -54,7 +59,10 @@ interface Shell extends ShellOptions {
 
 /** A word with a space in it was quoted, so it is text and no part of the command's own wording. */
 function spell(words: readonly string[]): string {
-  return words.map((word) => (/\s/.test(word) ? `${/^-[\w-]+=/.exec(word)?.[0] ?? ''}"…"` : word)).join(' ');
+  return words
+    .map((word) => (/\s/.test(word) ? `${/^-[\w-]+=/.exec(word)?.[0] ?? ''}"…"` : word))
+    .join(' ')
+    .normalize();
 }
 
 const subshell = (shell: Shell, pipedFrom?: readonly SyntaxNode[]): Shell => ({
@@ -79,11 +87,18 @@ function substitutedInput(redirects: readonly Redirection[]): readonly SyntaxNod
   return part?.type === 'ProcessSubstitution' ? stagesOf(part.script) : undefined;
 }
 
-function stdinOf({ redirects }: Command): string | undefined {
-  const given = redirects.findLast(({ type }) => type !== 'Redirect');
-  if (given?.type !== 'HereDoc') return given?.target?.value;
-  // The outer shell takes these backslashes out of a heredoc whose delimiter is not quoted.
-  return given.delimiter?.quoted ? given.body.text : given.body.text.replace(/\\([$`\\])/g, '$1');
+/** The text that a command is fed, as far as the line spells it out. A file in `<(…)` counts too. */
+function stdinOf(node: Command, { state, pipedFrom = [] }: Shell): string | undefined {
+  const [part] = node.args.flatMap((word) => (word.type === 'Word' && word.parts) || []);
+  const file = part?.type === 'ProcessSubstitution' ? stagesOf(part.script) : undefined;
+  return givenText(node) ?? state.printedBy(substitutedInput(node.redirects) ?? file ?? pipedFrom);
+}
+
+/** A variable of a command's environment that the line gives a value. */
+function variableOf(name: string, words: readonly string[], { state }: Shell, node?: Command): string | undefined {
+  const own = node?.prefix.findLast((each) => each.type === 'Assignment' && each.name === name);
+  if (own?.type === 'Assignment' && own.value.type === 'Word') return state.expand(own.value)[0];
+  return words.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1) ?? state.valuesOf(name)?.[0];
 }
 
 /** A command with its wrappers taken off one by one, and the state in which the innermost runs. */
@@ -96,8 +111,8 @@ function peel(written: string[], state: ShellState) {
     hidesStatus ||= Boolean(inner.hidesStatus);
     if (inner.folder) here = here.fork(here.resolve(inner.folder));
   }
-  const folder = ownFolder(words);
-  return { layers, words, hidesStatus, here: folder ? here.fork(here.resolve(folder)) : here };
+  for (const folder of ownFolders(words)) here = here.fork(here.resolve(folder));
+  return { layers, words, hidesStatus, here };
 }
 
 function changesOf(words: string[], stdin: string | undefined, here: ShellState): Changes {
@@ -115,6 +130,21 @@ function changesOf(words: string[], stdin: string | undefined, here: ShellState)
     removes: resolved(removes),
     mayWrite: resolved(mayWrite),
     mayCopy: resolved(mayCopy),
+  };
+}
+
+/** What a command changes, also if an unknown option of a wrapper has taken a word. */
+function changesInAnyReading(layers: readonly string[][], stdin: string | undefined, here: ShellState): Changes {
+  const others = layers.flatMap((layer, at) =>
+    wrappedReadings(layer).filter(({ length }) => length !== layers[at + 1]?.length),
+  );
+  const all = [layers.at(-1) ?? [], ...others].map((words) => changesOf(peel([...words], here).words, stdin, here));
+  const joined = (kind: keyof Changes) => all.flatMap((changes) => changes[kind]);
+  return {
+    writes: joined('writes'),
+    removes: joined('removes'),
+    mayWrite: joined('mayWrite'),
+    mayCopy: joined('mayCopy'),
   };
 }
 
@@ -138,16 +168,20 @@ function lazyReadings(commands: readonly string[][], isShell: boolean, stdin?: s
 class LineReader {
   readonly commands: SimpleCommand[] = [];
   error: string | undefined;
+  private words = 0;
 
   read(code: string, shell: Shell, position: Position): void {
+    checkLength(code.length);
     if (shell.depth > NESTING_LIMIT) this.error ??= `it nests shells over ${NESTING_LIMIT} deep`;
     else this.visit(parse(code), shell, position);
   }
 
   /** `expanded` is `written` with its braces and known variables filled in. */
   private add(written: string[], expanded: string[], shell: Shell, position: Position, node?: Command): void {
+    this.words += expanded.length;
+    checkWords(this.words);
     const { layers, words, hidesStatus } = peel(written, shell.state);
-    const { words: actual, here } = peel(expanded, shell.state);
+    const { layers: actualLayers, words: actual, here } = peel(expanded, shell.state);
     if (unwrap(words)) this.error ??= `it has over ${NESTING_LIMIT} wrappers round one command`;
     const unproven =
       position.unproven ??
@@ -158,18 +192,26 @@ class LineReader {
       [programOf(layer), ...layer.slice(1)],
       withoutGlobalOptions(layer),
     ]);
-    const stdin = node && stdinOf(node);
-    const code = inlineCode(words, stdin);
-    const changes = changesOf(actual, stdin, here);
+    const stdin = node && stdinOf(node, shell);
+    // Where a substitution prints the code, the filled-in words have it.
+    const isPrinted = /^(\$\(|`)/.test(inlineCode(words, stdin) ?? '');
+    const code = inlineCode(isPrinted ? actual : words, stdin);
+    const changes = changesInAnyReading(actualLayers, stdin, here);
+    const workTree = ownWorkTree(actual, (name) => variableOf(name, expanded, shell, node));
     // Listed files may lie at any depth, which the paths that stand for them do not show.
     const isListed = written.some((word) => word === 'xargs' || /^(\$\(|`)/.test(word));
-    if (isListed) changes.mayWrite.push(...changesOf(words, stdin, here).mayWrite);
+    if (isListed) changes.mayWrite = changes.mayWrite.concat(changesOf(words, stdin, here).mayWrite);
     const relative = expanded.map((word) => (word === here.folder ? '.' : word));
     this.commands.push({
       words,
       spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
-      readings: lazyReadings(words.length > 0 ? [written, expanded, relative] : [], code !== undefined, stdin),
+      readings: lazyReadings(
+        words.length > 0 ? uniqueValues([written, expanded, relative]) : [],
+        code !== undefined,
+        stdin,
+      ),
       folder: here.folder,
+      workTree: workTree && here.resolve(workTree),
       ...changes,
       writes: [...redirectedTo(node?.redirects ?? [], shell), ...changes.writes],
       unproven,
@@ -178,7 +220,9 @@ class LineReader {
     });
     const isEval = programOf(words) === 'eval';
     const { pipefail = false, errexit = false } = isEval ? {} : optionsIn(words.slice(1));
-    const child = { ...shell, state: here.fork(), pipefail, errexit, depth: shell.depth + 1 };
+    // A shell that reads its code from the pipe leaves nothing in it.
+    const pipedFrom = code === stdin ? undefined : shell.pipedFrom;
+    const child = { ...shell, state: here.fork(), pipefail, errexit, pipedFrom, depth: shell.depth + 1 };
     const inner = { unproven, isTested: isEval && position.isTested };
     if (code !== undefined) this.read(code, child, within(inner));
     for (const found of readSearch(actual)?.commands ?? [])
@@ -264,8 +308,8 @@ export function readShellLine(line: string, surroundings: Surroundings = { folde
     const shell = { state: new ShellState(surroundings), pipefail: false, errexit: false, preempted: false, depth: 0 };
     reader.read(line, shell, { isTested: !surroundings.heedsErrexit });
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    reader.error = 'it is nested too deeply, or expands to too many words';
+    if (!(error instanceof OverLimit || error instanceof RangeError)) throw error;
+    reader.error = error instanceof OverLimit ? error.message : 'it is nested too deeply';
   }
   return { commands: reader.commands, error: reader.error };
 }

@@ -1,9 +1,11 @@
 // How programs usually read their arguments. A list of options is one string, with spaces between them.
 
-export const among = (list: string | undefined, word: string) => list?.split(' ').includes(word) ?? false;
+export const among = (list: string | undefined, word: string) =>
+  list !== undefined && !word.includes(' ') && ` ${list} `.includes(` ${word} `);
 
 /** In a cluster such as `-Eu root`, the last letter takes the value. */
 function takesNextWord(option: string, valued: string | undefined): boolean {
+  if (!option.startsWith('-')) return false;
   const letters = /^-[a-zA-Z]+$/.test(option) ? [...option.slice(1)] : [];
   const firstValued = letters.findIndex((letter) => among(valued, `-${letter}`));
   return among(valued, option) || (firstValued >= 0 && firstValued === letters.length - 1);

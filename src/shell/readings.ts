@@ -1,8 +1,9 @@
 // hookctl cannot know every program's options. Where a command can be read in several ways, a pattern that restricts
 // is tried on each.
 
+import { OverLimit } from './limits.js';
 import { among, operandsOf } from './options.js';
-import { inlineCode, onlyLooksUp, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+import { GLOBAL_OPTIONS, inlineCode, onlyLooksUp, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
 
 type Words = readonly string[];
 
@@ -26,6 +27,9 @@ const NESTED = 'aws az docker gcloud gh glab helm kubectl oc podman';
 /** Options that take a value in every program that has them. */
 const ALWAYS_VALUED = '--filter --prefix --cwd --dir --namespace --context --package';
 
+/** Those of git's own options that take none. To guess at them would read `git --no-pager stash push` as a push. */
+const GIT_FLAGS = /^(-[pPvh]|--(no-.*|.*-pathspecs|paginate|bare|version|help|\w+-path))$/;
+
 const isOption = (word: string | undefined) => word !== undefined && /^[-+]./.test(word);
 
 /** Each place where the operands may begin, since an option may take the next word or not. */
@@ -40,10 +44,16 @@ function operandStarts(words: Words, from: number): number[] {
   return [...reached].filter((at) => at < words.length && !isOption(words[at]) && !/^\w+=/.test(words[at] ?? ''));
 }
 
+const isUnknownToGit = (word: string) =>
+  /^-[^=]+$/.test(word) && !GIT_FLAGS.test(word) && !among(GLOBAL_OPTIONS.get('git'), word);
+
 /** `kubectl -n prod delete` as `kubectl prod delete` and as `kubectl delete`. */
 function withoutLeadingOptions(words: Words): Words[] {
-  // All of git's are known, and guessing would read `git --no-pager stash push` as a push.
-  if (programOf(words) === 'git') return [withoutGlobalOptions(words)];
+  if (programOf(words) === 'git') {
+    const known = withoutGlobalOptions(words);
+    const options = words.slice(1, words.length - known.length + 1);
+    if (!options.some(isUnknownToGit)) return [known];
+  }
   return operandStarts(words, 1).map((at) => [programOf(words), ...words.slice(at)]);
 }
 
@@ -76,9 +86,14 @@ function startsAfterOptions(words: Words): number[] {
   return words.flatMap((word, at) => (among(options, word) ? at + 1 : []));
 }
 
-function nextReadings(words: Words): Words[] {
+/** The commands that a wrapper may run, since one of its options may be unknown. */
+export function wrappedReadings(words: Words): Words[] {
   const inner = unwrap(words);
-  if (inner) return [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))];
+  return inner ? [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))] : [];
+}
+
+function nextReadings(words: Words): Words[] {
+  if (unwrap(words)) return wrappedReadings(words);
   if (onlyLooksUp(words)) return [];
   const [program = '', first] = words;
   if (program === 'yarn' && first === 'workspace') return [[program, ...words.slice(3)]];
@@ -103,13 +118,20 @@ export function readingsOf(words: Words): Words[] {
 const isSubcommand = (word: string | undefined) => /^[a-z][\w-]*$/.test(word ?? '');
 /** How many subcommands may come before the options: `gcloud compute instances delete`. */
 const DEEPEST = 3;
+/** Words in all the orders of one command. */
+const MOST_TURNED = 500_000;
 
 /** The arguments from `from` on, beginning at each of the places that `starts` picks. What follows `--` stays. */
 function turned(words: Words, from: number, starts: (own: Words) => number[]): Words[] {
   const end = words.includes('--') ? words.indexOf('--') : words.length;
-  return starts(words.slice(0, end))
-    .filter((at) => at > from)
-    .map((at) => [...words.slice(0, from), ...words.slice(at, end), ...words.slice(from, at), ...words.slice(end)]);
+  const places = starts(words.slice(0, end)).filter((at) => at > from);
+  if (places.length * words.length > MOST_TURNED) throw new OverLimit('it has too many options');
+  return places.map((at) => [
+    ...words.slice(0, from),
+    ...words.slice(at, end),
+    ...words.slice(from, at),
+    ...words.slice(end),
+  ]);
 }
 
 const optionPlaces = (words: Words) => words.flatMap((word, at) => (isOption(word) ? at : []));

@@ -7,6 +7,7 @@ import { homeFolder } from '../support/paths.js';
 import { combine, expandBraces } from './braces.js';
 import { filesListedBy } from './listing.js';
 import { hasOption, operandsOf, valuesOf } from './options.js';
+import { givenText, printedBy } from './printed.js';
 import { evaluatePart, isKnown } from './values.js';
 import { expandWildcards } from './wildcards.js';
 
@@ -22,7 +23,6 @@ export interface Surroundings {
 }
 
 const UNKNOWN_FOLDER = '$OLDPWD';
-const LONGEST_VALUE = 4096;
 /** Stands for a temporary file or folder, whose real name does not matter. */
 const TEMPORARY = '/tmp/tmp.XXXXXXXXXX';
 const USUAL_VARIABLES = { HOME: '~', TMPDIR: TEMPORARY, TMP: TEMPORARY, TEMP: TEMPORARY };
@@ -85,7 +85,13 @@ export class ShellState {
 
   /** Paths that stand for the files which the stages of a pipeline print. */
   listedBy(stages: readonly SyntaxNode[]): string[] | undefined {
-    return filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage) : [])));
+    const listed = filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage) : [])));
+    return listed ?? this.printedBy(stages)?.match(/\S+/g) ?? undefined;
+  }
+
+  /** The text that the stages of a pipeline print, if the line spells it out. */
+  printedBy(stages: readonly SyntaxNode[]): string | undefined {
+    return stages.reduce<string | undefined>((stdin, stage) => this.printedByOne(stage, stdin), undefined);
   }
 
   assign({ name, value, append }: Assignment): void {
@@ -94,7 +100,7 @@ export class ShellState {
 
   define(name: string, values: readonly string[] | undefined): void {
     const variables = new Map(this.variables);
-    if (values?.every(({ length }) => length <= LONGEST_VALUE)) variables.set(name, values);
+    if (values) variables.set(name, values);
     else variables.delete(name);
     this.variables = variables;
   }
@@ -111,14 +117,23 @@ export class ShellState {
     this.previous = folder;
   }
 
-  /** A variable without quotes becomes the words that it holds, if they are all known. */
+  private printedByOne(node: SyntaxNode, stdin: string | undefined): string | undefined {
+    if (node.type === 'Command') return printedBy(this.wordsOf(node), givenText(node) ?? stdin);
+    if (node.type === 'Pipeline') return this.printedBy(node.commands);
+    if (node.type === 'Statement') return this.printedByOne(node.command, stdin);
+    if (node.type === 'BraceGroup' || node.type === 'Subshell') return this.printedByOne(node.body, stdin);
+    if (node.type !== 'CompoundList' && node.type !== 'AndOr') return undefined;
+    return node.commands.map((child) => this.printedByOne(child, stdin) ?? '').join('') || undefined;
+  }
+
+  /** A variable or a substitution without quotes becomes the words that it holds, if they are all known. */
   private split(word: Word): string[] {
     const [only, ...others] = word.parts ?? [];
-    const isBare = others.length === 0 && (only?.type === 'SimpleExpansion' || only?.type === 'ParameterExpansion');
+    const isBare = others.length === 0 && /^(Simple|Parameter|Command)Expansion$/.test(only?.type ?? '');
     return this.expand(word).flatMap((text) => (isBare && !/[$`]/.test(text) ? (text.match(/\S+/g) ?? []) : text));
   }
 
-  private valuesOf(name: string): readonly string[] | undefined {
+  valuesOf(name: string): readonly string[] | undefined {
     if (name === 'PWD') return [this.folder];
     return name === 'OLDPWD' ? [this.previous] : this.variables.get(name);
   }
@@ -127,7 +142,9 @@ export class ShellState {
     const stages = stagesOf(script);
     const [only] = stages.length === 1 ? stages : [];
     const isMktemp = only?.type === 'Command' && only.name?.value === 'mktemp';
-    return isMktemp ? [madeByMktemp(this.wordsOf(only).slice(1))] : this.listedBy(stages);
+    if (isMktemp) return [madeByMktemp(this.wordsOf(only).slice(1))];
+    const printed = this.printedBy(stages);
+    return printed === undefined ? this.listedBy(stages) : [printed.trimEnd()];
   }
 
   private expandParts(parts: readonly WordPart[]): string[] {

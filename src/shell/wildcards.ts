@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { listFolder, statOf } from '../support/files.js';
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { escapeRegex } from '../support/text.js';
+import { checkFiles } from './limits.js';
 
 const WILDCARD = /[*?]|\[.+\]|!\(.*\)/;
-const MOST_FILES = 2000;
 
 export const hasWildcard = (text: string) => WILDCARD.test(text);
 
@@ -14,15 +13,15 @@ function sourceOf(token: string): string {
   return token.length > 1 ? token.replaceAll('\\', '\\\\').replace(/^\[!/, '[^') : escapeRegex(token);
 }
 
-/** Whether the shell would put this name in place of a word. A leading dot must be spelt out. */
-export function standsFor(word: string, name: string): boolean {
-  if (word === name) return true;
-  if (!hasWildcard(word) || (name.startsWith('.') && !word.startsWith('.'))) return false;
+/** Whether the shell would put a name in place of this word. A leading dot must be spelt out. */
+export function namesFor(word: string): (name: string) => boolean {
+  if (!hasWildcard(word)) return (name) => name.normalize() === word.normalize();
   try {
-    return new RegExp(`^${word.replace(/\*+|!\(.*\)|\[[^\]]+\]|./gs, sourceOf)}$`, 's').test(name);
+    const regex = new RegExp(`^${word.normalize().replace(/\*+|!\(.*\)|\[[^\]]+\]|./gs, sourceOf)}$`, 's');
+    return (name) => name === word || ((word.startsWith('.') || !name.startsWith('.')) && regex.test(name.normalize()));
   } catch {
     // A range such as [z-a] takes nothing.
-    return false;
+    return (name) => name === word;
   }
 }
 
@@ -31,25 +30,29 @@ export function instanceOf(path: string, other: string): string {
   const names = other.split('/');
   return path
     .split('/')
-    .map((word, at) => (names[at] && standsFor(word, names[at]) ? names[at] : word))
+    .map((word, at) => (names[at] && hasWildcard(word) && namesFor(word)(names[at]) ? names[at] : word))
     .join('/');
 }
 
-function namesIn(folder: string): string[] {
+function entriesOf(folder: string): Dirent[] {
   try {
-    return listFolder(folder);
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     // The shell, too, passes over a folder that it cannot read.
     return [];
   }
 }
 
-/** The files at any depth of a folder, nearest first, as far as a limit. */
-export function filesBelow(folder: string): string[] {
-  const found = [folder];
-  for (const each of found) {
-    if (found.length < MOST_FILES && statOf(each)?.isDirectory())
-      found.push(...namesIn(each).map((name) => join(each, name)));
+/** What lies in a folder, down to a depth. No link is followed. */
+export function filesBelow(top: string, depth: number): string[] {
+  const found: string[] = [];
+  const folders = [{ path: top.replace(/\/$/, ''), depth }];
+  for (const folder of folders) {
+    for (const entry of folder.depth > 0 ? entriesOf(`${folder.path}/`) : []) {
+      const path = `${folder.path}/${entry.name}`;
+      checkFiles(found.push(path));
+      if (entry.isDirectory()) folders.push({ path, depth: folder.depth - 1 });
+    }
   }
   return found;
 }
@@ -57,13 +60,14 @@ export function filesBelow(folder: string): string[] {
 /** The files on disk that an absolute path's wildcards stand for. */
 export function expandWildcards(path: string): string[] {
   if (!hasWildcard(path)) return [];
-  const step = (folder: string, word: string) =>
-    (hasWildcard(word) ? namesIn(folder).filter((name) => standsFor(word, name)) : [word]).map((name) =>
-      join(folder, name),
-    );
   let found = ['/'];
-  for (const word of path.split('/')) found = found.flatMap((folder) => step(folder, word)).slice(0, MOST_FILES);
-  return found.filter(existsSync);
+  for (const word of path.split('/')) {
+    const takes = namesFor(word);
+    const namesIn = (folder: string) => entriesOf(folder).flatMap(({ name }) => (takes(name) ? name : []));
+    found = found.flatMap((folder) => (hasWildcard(word) ? namesIn(folder) : [word]).map((name) => join(folder, name)));
+    checkFiles(found.length);
+  }
+  return hasWildcard(basename(path)) ? found : found.filter(existsSync);
 }
 
 /** A name with an extension, such as `a.sql`, `*.sql` or `.env`, is taken for a file's. */

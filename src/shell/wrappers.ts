@@ -61,6 +61,23 @@ const WRAPPERS = new Map<string, Wrapper>(
     },
     flock: { valued: '-w -E --timeout', operands: 1, inert: '-c --command' },
     caffeinate: { valued: '-t -w' },
+    arch: { valued: '-arch -d -e' },
+    xcrun: { valued: '-sdk --sdk -toolchain --toolchain', inert: '-f -find --find' },
+    'sandbox-exec': { valued: '-f -n -p -D' },
+    noglob: {},
+    nocorrect: {},
+    chronic: {},
+    unbuffer: {},
+    fakeroot: {},
+    pkexec: { valued: '--user' },
+    runuser: { valued: '-u -g --user --group', inert: '-c --command' },
+    chrt: { operands: 1 },
+    taskset: { operands: 1 },
+    prlimit: {},
+    unshare: {},
+    strace: { valued: '-e -o -p -s -u' },
+    'systemd-run': { valued: '-p -u -E --property --unit', hidesStatus: true },
+    'xvfb-run': { valued: '-e -f -n -s' },
     setsid: { hidesStatus: true },
     watch: { valued: '-n --interval', hidesStatus: true },
     parallel: { valued: '-j -n -I --jobs', hidesStatus: true },
@@ -69,8 +86,8 @@ const WRAPPERS = new Map<string, Wrapper>(
 );
 
 /** Options that may stand between a program and its subcommand, and take the next word. */
-const GLOBAL_OPTIONS = new Map([
-  ['git', '-C -c --git-dir --work-tree --namespace'],
+export const GLOBAL_OPTIONS = new Map([
+  ['git', '-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix --shallow-file'],
   ['npm', '-w -C --workspace --prefix --registry --loglevel'],
 ]);
 
@@ -88,7 +105,11 @@ const FOLDER_OPTIONS = new Map([
 
 const SHELL = /^(ba|da|z|k|a)?sh$/;
 
-export const programOf = (words: readonly string[]) => basename(words[0] ?? '');
+/** Homebrew installs GNU's programs with a g before their names. */
+const GNU_NAME =
+  /^g(?=(awk|chgrp|chmod|chown|cp|dd|echo|env|find|install|ln|mv|nice|nohup|printf|rm|sed|shred|sort|stdbuf|tar|tee|time|timeout|touch|truncate|unlink|xargs)$)/;
+
+export const programOf = (words: readonly string[]) => basename(words[0] ?? '').replace(GNU_NAME, '');
 
 interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner'> {
   words: string[];
@@ -118,13 +139,23 @@ export function unwrap(words: readonly string[]): Unwrapped | undefined {
 /** `command -v NAME` runs nothing. */
 export const onlyLooksUp = (words: readonly string[]) => words[0] === 'command' && /^-p?[vV]$/.test(words[1] ?? '');
 
-/** The folder that a command's own option tells it to work in, as in `make -C app`. */
-export function ownFolder(words: readonly string[]): string | undefined {
+/** The folders that a command's own options tell it to work in, as in `make -C app`. Each counts from the one before. */
+export function ownFolders(words: readonly string[]): string[] {
   const program = programOf(words);
   const subcommand = skipOptions(words, 1, GLOBAL_OPTIONS.get(program));
   // After its subcommand, git's -C means something else.
   const end = program === 'git' ? subcommand : words.indexOf('--');
-  return valuesOf(words.slice(1, end < 0 ? undefined : end), FOLDER_OPTIONS.get(program)).at(-1);
+  const options = FOLDER_OPTIONS.get(program);
+  const folders = options ? valuesOf(words.slice(1, end < 0 ? undefined : end), options) : [];
+  return among('git make', program) ? folders : folders.slice(-1);
+}
+
+/** A path in the work tree that git is told to use, whatever its folder is. */
+export function ownWorkTree(words: readonly string[], variable: (name: string) => string | undefined) {
+  if (programOf(words) !== 'git') return undefined;
+  const options = words.slice(1, skipOptions(words, 1, GLOBAL_OPTIONS.get('git')));
+  const given = (option: string, name: string) => valuesOf(options, option).at(-1) ?? variable(name);
+  return given('--git-dir', 'GIT_DIR') ?? given('--work-tree', 'GIT_WORK_TREE');
 }
 
 /** Which word names the program that a command runs, past its wrappers. */
@@ -144,12 +175,13 @@ export function withoutGlobalOptions(words: readonly string[]): string[] {
 export function inlineCode(words: readonly string[], stdin: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === 'eval') return words.slice(1).join(' ');
-  if (among('su flock npx', program)) return valuesOf(words, '-c --command --call')[0];
+  if (among('source .', program)) return words[1] === '/dev/stdin' || words[1]?.startsWith('<(') ? stdin : undefined;
+  if (among('su runuser flock npx script', program)) return valuesOf(words, '-c --command --call')[0];
   if (!SHELL.test(program)) return undefined;
   const operand = skipOptions(words, 1, '-o -O --rcfile --init-file');
   const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
   // With -n, a shell only checks the syntax.
   if (has('n')) return undefined;
   if (has('c')) return words[operand];
-  return operand >= words.length || has('s') ? stdin : undefined;
+  return operand >= words.length || has('s') || /^(<\(|\/dev\/stdin$)/.test(words[operand] ?? '') ? stdin : undefined;
 }

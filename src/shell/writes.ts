@@ -30,7 +30,7 @@ const OUTPUT_OPTIONS = new Map([
 /** Any program that has one of these may write there. */
 const OUTPUT_PLACES = '-o --out --output --outfile --out-file --outdir --outDir --out-dir --output-dir';
 const EDITORS = 'ed ex vi vim nvim';
-const STREAM_EDITORS = 'sed gsed perl ruby yq';
+const STREAM_EDITORS = 'sed perl ruby yq';
 const SCRIPT_OPTIONS = '-e -f --expression --file';
 
 const FORMATTERS = 'black isort rustfmt pyupgrade jscodeshift';
@@ -74,7 +74,7 @@ function copied(program: string, args: readonly string[], find: FileFinder): Par
 }
 
 function editedInPlace(program: string, args: readonly string[]): string[] | undefined {
-  if (/^g?awk$/.test(program) && valuesOf(args, '-i').includes('inplace')) return operandsOf(args, '-i -v -F').slice(1);
+  if (program === 'awk' && valuesOf(args, '-i').includes('inplace')) return operandsOf(args, '-i -v -F').slice(1);
   if (!among(STREAM_EDITORS, program) || !args.some((word) => /^(-[Enprsz0-7l]*i|--in-?place)/.test(word)))
     return undefined;
   const operands = operandsOf(args, SCRIPT_OPTIONS);

@@ -19,6 +19,8 @@ export interface SessionRecord {
   /** The client's process, where the client names it. */
   pid?: number;
   transcript?: string;
+  /** What the user had called it by its latest start. */
+  name?: string;
   startedAt: string;
   endedAt?: string;
 }

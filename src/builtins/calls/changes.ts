@@ -1,24 +1,12 @@
 // Whether a glob takes what a shell command changes. The command may name a wildcard, or a folder above the glob's.
 
-import { basename, extname, relative } from 'node:path';
-import { expandBraces } from '../../shell/braces.js';
+import { basename, extname } from 'node:path';
 import type { SimpleCommand } from '../../shell/commands.js';
-import { expandWildcards, filesBelow, hasWildcard, instanceOf, standsFor } from '../../shell/wildcards.js';
-import { realPath } from '../../support/files.js';
-import { expandPath, isInside } from '../../support/paths.js';
-import { absolutePath, type CallSite, folderOf, regexOf, spellingsOf, takesPath } from './paths.js';
+import { hasWildcard, instanceOf, namesFor } from '../../shell/wildcards.js';
+import { CallDisk } from './disk.js';
+import { PlacedGlob } from './globs.js';
+import { below, type CallSite, holds } from './paths.js';
 import type { Glob, Match } from './types.js';
-
-/** For each choice in a glob's braces, the path up to its first wildcard. All that it takes lies there or below. */
-function fixedPaths(glob: Glob, { project, session }: CallSite): string[] {
-  return expandBraces(glob.text).flatMap((text) => {
-    const names = text.split('/');
-    const end = names.findIndex((name) => hasWildcard(name.replaceAll('[*]', '')));
-    const fixed = names.slice(0, end < 0 ? undefined : end).join('/') || (text.startsWith('/') ? '/' : '.');
-    const path = expandPath(fixed.replaceAll('[*]', '*'), { base: project, project, session });
-    return [...new Set([path, realPath(path)])];
-  });
-}
 
 interface Change {
   path: string;
@@ -28,45 +16,60 @@ interface Change {
   isCautious: boolean;
 }
 
-/** A test that is cheap enough for many files, because it follows no links of theirs. */
-function testOf(glob: Glob, place: CallSite): (file: string) => boolean {
-  const [folder, regex] = [folderOf(glob, place), regexOf(glob, place)];
-  const starts = [folder, realPath(folder)];
-  return (file) => starts.some((start) => isInside(start, file) && regex.test(relative(start, file)));
-}
+const depthOf = (way: string) => (way === '' ? 0 : way.split('/').length);
 
-/** Whether a search for a name, at any depth of a folder, finds a file on disk that a glob takes. */
-function finds(globs: readonly Glob[], top: string, name: string, place: CallSite): boolean {
-  return globs.some((glob) => {
-    const isOneFile = !hasWildcard(glob.text.replaceAll('[*]', ''));
-    return fixedPaths(glob, place)
-      .filter((fixed) => isInside(absolutePath(top, place), fixed))
-      .flatMap((fixed) => (isOneFile ? fixed : filesBelow(fixed)))
-      .filter((file) => standsFor(name, basename(file)))
-      .some(testOf(glob, place));
+/** Whether a folder holds a file that the glob takes, and that `picks` takes by its way from the folder. */
+function holdsFile(glob: PlacedGlob, folder: string, disk: CallDisk, picks = (_way: string) => true): boolean {
+  if (!disk.isFolder(folder)) return false;
+  return disk.spellings(folder).some((spelling) => {
+    const depths = glob.roots.map(({ path, depth }) => {
+      const way = below(path, spelling);
+      return way === undefined ? 0 : depth - depthOf(way);
+    });
+    const depth = Math.max(...depths);
+    const takes = (way: string) => glob.takes(`${spelling.replace(/\/$/, '')}/${disk.folded(way)}`) && picks(way);
+    return depth > 0 && disk.contents(folder, depth).some(takes);
   });
 }
 
-function reaches(globs: readonly Glob[], change: Change, place: CallSite): boolean {
+/** Whether a search for a name, at any depth of a folder, finds a file on disk that a glob takes, or a folder with one. */
+function finds(glob: PlacedGlob, top: string, name: string, isDeep: boolean, disk: CallDisk): boolean {
+  const isNamed = namesFor(name);
+  const picks = (way: string) => (isDeep ? way.split('/') : [basename(way)]).some(isNamed);
+  const inside = glob.roots.filter(({ path }) => disk.spellings(top).some((spelling) => holds(spelling, path)));
+  return (
+    inside.some(({ path, onDisk, depth }) =>
+      depth === 0 ? isNamed(basename(onDisk)) && glob.takes(path) : holdsFile(glob, onDisk, disk, picks),
+    ) || holdsFile(glob, top, disk, picks)
+  );
+}
+
+function reaches(globs: readonly PlacedGlob[], change: Change, disk: CallDisk): boolean {
   const { path, isDeep, isCautious } = change;
-  const [, top = '', name] = /^(.*\/|)\*\*\/([^/]+)$/.exec(path) ?? [];
-  if (name) return reaches(globs, { ...change, path: top + name }, place) || finds(globs, top, name, place);
-  if (takesPath(globs, path, place)) return true;
-  if (!isDeep && !hasWildcard(path)) return false;
-  const spellings = spellingsOf(absolutePath(path, place), place.project);
-  const onDisk = spellings.flatMap(expandWildcards);
-  return globs.some((glob) => {
-    const takes = testOf(glob, place);
-    const meets = (fixed: string, file: string) => {
-      if (isInside(file, fixed)) return isDeep || takes(file);
-      const mayHoldSome = isDeep && !extname(file) && glob.text.includes('**') && isInside(fixed, file);
-      return isCautious && (takes(file) || mayHoldSome);
-    };
-    return (
-      onDisk.some(takes) ||
-      fixedPaths(glob, place).some((fixed) => spellings.some((file) => meets(fixed, instanceOf(file, fixed))))
+  const [, top = '', name] = (path.includes('**/') && /^(.*\/|)\*\*\/([^/]+)$/.exec(path)) || [];
+  if (name) {
+    const isFound = (glob: PlacedGlob) => finds(glob, disk.absolute(top), name, isDeep, disk);
+    return reaches(globs, { ...change, path: top + name }, disk) || globs.some(isFound);
+  }
+  const file = disk.absolute(path);
+  if (globs.some((glob) => glob.takesFile(file))) return true;
+  const isWild = hasWildcard(file);
+  if (!isDeep && !isWild) return false;
+  const spellings = disk.spellings(file);
+  const meetsRoot = (glob: PlacedGlob) =>
+    glob.roots.some((root) =>
+      spellings.some((spelling) => {
+        const instance = isWild ? instanceOf(spelling, root.path) : spelling;
+        if (holds(instance, root.path)) return isDeep || glob.takes(instance);
+        if (!isCautious) return false;
+        const mayHoldSome = isDeep && !Number.isFinite(root.depth) && holds(root.path, instance) && !extname(instance);
+        return mayHoldSome || glob.takes(instance);
+      }),
     );
-  });
+  if (globs.some(meetsRoot)) return true;
+  const onDisk = disk.expanded(file);
+  if (onDisk.some((each) => globs.some((glob) => glob.takesFile(each)))) return true;
+  return isDeep && [file, ...onDisk].some((each) => globs.some((glob) => holdsFile(glob, each, disk)));
 }
 
 /**
@@ -76,10 +79,15 @@ function reaches(globs: readonly Glob[], change: Change, place: CallSite): boole
 export function takesChange(
   globs: readonly Glob[],
   { writes, removes, mayWrite, mayCopy }: SimpleCommand,
-  place: CallSite,
+  site: CallSite,
   isCautious: boolean,
 ): Match {
-  const takes = (path: string, isDeep: boolean) => reaches(globs, { path, isDeep, isCautious }, place);
-  if (writes.some((path) => takes(path, removes.includes(path)))) return 'sure';
-  return (isCautious ? mayWrite : mayCopy).some((path) => takes(path, isCautious)) ? 'guess' : undefined;
+  const guessed = isCautious ? mayWrite : mayCopy;
+  if (writes.length + guessed.length === 0) return undefined;
+  const disk = CallDisk.of(site);
+  const placed = globs.map((glob) => PlacedGlob.of(glob, disk));
+  const takes = (path: string, isDeep: boolean) => reaches(placed, { path, isDeep, isCautious }, disk);
+  const removed = new Set(removes);
+  if (writes.some((path) => takes(path, removed.has(path)))) return 'sure';
+  return guessed.some((path) => takes(path, isCautious)) ? 'guess' : undefined;
 }

@@ -1,5 +1,5 @@
 import { formatDotted } from '../../support/dotted.js';
-import { isObject, type Json, valueAt } from '../../support/json.js';
+import { canonical, isObject, type Json, type JsonObject, valueAt } from '../../support/json.js';
 import type { Condition, FieldTest, Scalar } from './types.js';
 
 /** `doubt` is for a value that cannot be compared. It matches what blocks, and fails what permits. */
@@ -15,13 +15,24 @@ const NUMERIC = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
 const WHOLE = /^-?\d+$/;
 const truthOf = (holds: boolean): Truth => (holds ? 'yes' : 'no');
 
-function asNumber(value: Json | undefined): number | undefined {
+export function asNumber(value: Json | undefined): number | undefined {
   if (typeof value === 'number') return value;
   return typeof value === 'string' && NUMERIC.test(value) ? Number(value) : undefined;
 }
 
-export function isPresent(value: Json | undefined): value is Json {
+function isPresent(value: Json | undefined): value is Json {
   return value !== undefined && value !== null && (typeof value !== 'string' || value.trim() !== '');
+}
+
+/** These fields, each from the first source that has it. 7 and "7" are one id, but "007" is another. */
+export function fieldValues(fields: readonly string[][], ...sources: (Json | undefined)[]) {
+  const values: JsonObject = {};
+  for (const field of fields) {
+    const value = sources.map((source) => valueAt(source, field)).find((found) => found !== undefined);
+    if (!isPresent(value)) return { values, missing: formatDotted(field) };
+    values[formatDotted(field)] = typeof value === 'object' ? canonical(value) : String(value);
+  }
+  return { values };
 }
 
 function equals(value: Json | undefined, wanted: Scalar): Truth {

@@ -1,18 +1,21 @@
 import { matches } from '../../model/matcher.js';
 import { textField } from '../../model/verdict.js';
 import type { ShellLine, SimpleCommand } from '../../shell/commands.js';
+import { OverLimit } from '../../shell/limits.js';
 import type { Surroundings } from '../../shell/state.js';
-import { withDeadline } from '../../support/deadline.js';
+import { tooSlow, withDeadline, withinDeadline } from '../../support/deadline.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type JsonObject } from '../../support/json.js';
 import { repositoryOf } from '../../support/repository.js';
 import type { BuiltinCall } from '../types.js';
 import { takesChange } from './changes.js';
 import { check, describeCondition, type Truth } from './conditions.js';
-import { isOfProject, namedFile, takesPath } from './paths.js';
+import { CallDisk } from './disk.js';
+import { takesPath } from './globs.js';
+import { namedFile } from './paths.js';
 import { resultOf, whyNotSuccessful } from './result.js';
 import { startFolder } from './start-folder.js';
-import type { Match, Pattern } from './types.js';
+import { type Match, type Pattern, SHELL_TOOLS } from './types.js';
 
 /** A tool call, read once for all the patterns that are tried on it. */
 export interface ToolCall {
@@ -30,16 +33,22 @@ export interface Hit {
   at: number;
   /** Set when it is not certain that the pattern holds: a sentence for the model, with the way out. */
   doubt?: string;
+  /** The doubt is that hookctl could not read the command. */
+  isUnread?: true;
   /** Set when the command is taken only as it may be read, or for what it may change: a sentence that says so. */
   guess?: string;
 }
 
 const WHOLE_CALL = -1;
+const TOO_SLOW = 'it takes too long to read';
+/** No regex that does not backtrack is slow on a command of this length. */
+const SHORT_COMMAND = 10_000;
 
 /** The gates of one chain all look at the same line. */
 const parsedLines = new WeakMap<JsonObject, ShellLine>();
 
-const takesTool = ({ tool, orShell }: Pattern, name: string) => matches(tool, name) || (orShell && name === 'Bash');
+export const takesTool = ({ tool, orShell }: Pattern, name: string) =>
+  matches(tool, name) || (orShell && matches(SHELL_TOOLS, name));
 
 function surroundingsOf(call: BuiltinCall): Surroundings {
   const folder = startFolder(call);
@@ -58,12 +67,16 @@ export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]):
   const input = isObject(call.input.tool_input) ? call.input.tool_input : {};
   const isNeeded = patterns.some((each) => (each.commands || each.paths) && takesTool(each, tool));
   if (!isNeeded) return { call, tool, input };
-  if (typeof input.command !== 'string') {
-    return { call, tool, input, ...(tool === 'Bash' && { line: { commands: [], error: 'there is no command' } }) };
+  const { command } = input;
+  if (typeof command !== 'string') {
+    // A monitor may watch a socket instead.
+    const isBroken = matches(SHELL_TOOLS, tool) && input.ws === undefined;
+    return { call, tool, input, ...(isBroken && { line: { commands: [], error: 'there is no command' } }) };
   }
   // Most calls have no shell line, and the parser is the costly part of this bundle.
   const { readShellLine } = await import('../../shell/commands.js');
-  const line = parsedLines.get(input) ?? readShellLine(input.command, surroundingsOf(call));
+  const read = () => readShellLine(command, surroundingsOf(call));
+  const line = parsedLines.get(input) ?? withinDeadline(read, () => ({ commands: [], error: TOO_SLOW }));
   parsedLines.set(input, line);
   return { call, tool, input, line };
 }
@@ -99,8 +112,7 @@ function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCal
   return words === 'guess' ? { guess: GUESSES.words } : {};
 }
 
-function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit[] {
-  if (!takesTool(pattern, tool)) return [];
+function hitsOfOne(pattern: Pattern, { call, input, line }: ToolCall): Hit[] {
   const { truth, condition } = check(pattern.input, input);
   if (truth === 'no') return [];
   const doubt =
@@ -108,7 +120,7 @@ function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit
     `The input's ${formatDotted(condition.field)} is missing or of a kind that cannot be checked for ${describeCondition(condition)}.`;
   const { commands, paths } = pattern;
   if (!commands && !paths) return [{ pattern, at: WHOLE_CALL, doubt }];
-  if (line?.error) return [{ pattern, at: WHOLE_CALL, doubt: unreadable(line.error) }];
+  if (line?.error) return [{ pattern, at: WHOLE_CALL, doubt: unreadable(line.error), isUnread: true }];
   if (line) {
     return line.commands.flatMap((each, at) => {
       const taken = takesCommand(pattern, each, call);
@@ -119,12 +131,32 @@ function hitsOfOne(pattern: Pattern, { call, tool, input, line }: ToolCall): Hit
   return paths && !commands && file && takesPath(paths, file, call) ? [{ pattern, at: WHOLE_CALL, doubt }] : [];
 }
 
-const timed = <T>({ call }: ToolCall, work: () => T) => withDeadline(`A pattern of "${call.id}"`, work);
+const nameOf = ({ call }: ToolCall) => `A pattern of "${call.id}"`;
+
+function givenUp(pattern: Pattern, why: string): Hit[] {
+  const doubt = `hookctl gave up on this command, because ${why}. So it cannot tell what would happen. Do it in smaller parts.`;
+  return [{ pattern, at: WHOLE_CALL, doubt, isUnread: true }];
+}
 
 /** Where the patterns take a call, leaving its result aside. Certain hits come first. */
 export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
-  if (!patterns.some((pattern) => takesTool(pattern, seen.tool))) return [];
-  const hits = timed(seen, () => patterns.flatMap((pattern) => hitsOfOne(pattern, seen)));
+  const tried = patterns.filter((pattern) => takesTool(pattern, seen.tool));
+  let [current] = tried;
+  if (!current) return [];
+  const hitsOf = (pattern: Pattern) => {
+    current = pattern;
+    try {
+      return hitsOfOne(pattern, seen);
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error;
+      return givenUp(pattern, error.message);
+    }
+  };
+  const ifLate = () => {
+    const isLarge = seen.line && (current?.paths || String(seen.input.command).length > SHORT_COMMAND);
+    return isLarge ? tried.flatMap((pattern) => givenUp(pattern, TOO_SLOW)) : tooSlow(nameOf(seen));
+  };
+  const hits = withinDeadline(() => tried.flatMap(hitsOf), ifLate);
   return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
 }
 
@@ -136,14 +168,15 @@ export function isCovered(
 ): boolean {
   if (places.some(({ at }) => at === WHOLE_CALL)) return true;
   if (!line || line.error) return false;
+  const taken = new Set(places.map(({ at }) => at));
   return line.commands.every((command, index) => {
     const isIdle = command.isShell || ['cd', 'set', undefined].includes(command.words[0]) || isHarmless(command);
-    return places.some(({ at }) => at === index) || (isIdle && command.writes.every((path) => path === '/dev/null'));
+    return taken.has(index) || (isIdle && command.writes.every((path) => path === '/dev/null'));
   });
 }
 
 const checkResult = ({ pattern }: Hit, seen: ToolCall) =>
-  pattern.result && timed(seen, () => check(pattern.result, resultOf(seen.call.input)));
+  pattern.result && withDeadline(nameOf(seen), () => check(pattern.result, resultOf(seen.call.input)));
 
 export function resultHolds(hit: Hit, seen: ToolCall): Truth {
   return checkResult(hit, seen)?.truth ?? 'yes';
@@ -156,20 +189,29 @@ export function isRehearsal({ pattern: { commands }, at }: Hit, { line }: ToolCa
 }
 
 /** Why a command that exited 0 has not done, for this project, what the pattern asks. */
-function whyBesideThePoint(hit: Hit, { rehearsing, folder }: SimpleCommand, seen: ToolCall): string | undefined {
+function whyBesideThePoint(
+  hit: Hit,
+  { rehearsing, folder }: SimpleCommand,
+  seen: ToolCall,
+  inAnyRepository: boolean,
+): string | undefined {
   if (!hit.pattern.commands) return undefined;
   if (isRehearsal(hit, seen)) return `with ${rehearsing} it does not do its work`;
   if (/^[$`]/.test(folder)) return 'the folder that it ran in cannot be told from the line';
-  return isOfProject(folder, seen.call) ? undefined : 'it ran in a folder outside the project';
+  const disk = CallDisk.of(seen.call);
+  const counts = disk.isOfProject(folder) || (inAnyRepository && disk.repositoryOf(folder));
+  return counts ? undefined : 'it ran in a folder outside the project';
 }
 
 /** Why a hit on a call that has ended is no success. Undefined when it is one. */
-export function whyNotCounted(hit: Hit, seen: ToolCall): string | undefined {
+export function whyNotCounted(hit: Hit, seen: ToolCall, { inAnyRepository = false } = {}): string | undefined {
   const { call, line } = seen;
-  if (hit.doubt) return line?.error ? 'it could not be parsed' : 'its input could not be checked';
+  if (hit.doubt) return hit.isUnread ? 'it could not be parsed' : 'its input could not be checked';
   const command = line?.commands[hit.at];
   const why =
-    whyNotSuccessful(call.event, call.input) ?? command?.unproven ?? (command && whyBesideThePoint(hit, command, seen));
+    whyNotSuccessful(call.event, call.input) ??
+    command?.unproven ??
+    (command && whyBesideThePoint(hit, command, seen, inAnyRepository));
   if (why) return why;
   const { condition } = checkResult(hit, seen) ?? {};
   return condition && `its result did not have ${describeCondition(condition)}`;

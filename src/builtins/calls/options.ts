@@ -1,11 +1,19 @@
 import picomatch from 'picomatch';
 import * as z from 'zod';
-import { parseMatcher, uniteMatchers } from '../../model/matcher.js';
+import { matches, parseMatcher, uniteMatchers } from '../../model/matcher.js';
 import { parseDotted } from '../../support/dotted.js';
 import type { Fail } from '../../support/errors.js';
 import { type KeyPath, toList } from '../../support/json.js';
 import { matcherProblem, oneOrMany, regexText, text } from '../option-types.js';
-import { type Condition, FILE_TOOLS, type Glob, type Pattern, SESSION_MARK, WRITING_TOOLS } from './types.js';
+import {
+  type Condition,
+  FILE_TOOLS,
+  type Glob,
+  type Pattern,
+  SESSION_MARK,
+  SHELL_TOOLS,
+  WRITING_TOOLS,
+} from './types.js';
 import { withPlainForms } from './typography.js';
 
 const COMMON_TOOLS = 'Agent Bash Edit Glob Grep NotebookEdit Read Skill WebFetch WebSearch Write'.split(' ');
@@ -103,14 +111,16 @@ export function compilePatterns(
     if (beforehand && spec.result)
       fail([...at, 'result'], `"${path.at(-1)}" is checked before a call runs, so it cannot have "result".`);
     const fileTools = changes ? WRITING_TOOLS : FILE_TOOLS;
+    const tool = spec.tool ?? (spec.command ? 'Bash' : spec.path && fileTools);
+    const namesShell = (spec.command || spec.path || spec.input?.command) && tool && matches(tool, 'Bash');
     return {
-      tool: spec.tool ?? (spec.command ? 'Bash' : spec.path && fileTools),
+      tool,
       commands: spec.command === undefined ? undefined : toList(spec.command).map(withPlainForms),
       paths: spec.path ? toList(spec.path).map((glob) => compileGlob(glob, [...at, 'path'], fail)) : undefined,
       input: compileConditions(spec.input, [...at, 'input'], fail),
       result: compileConditions(spec.result, [...at, 'result'], fail),
       anyReading: restricts,
-      orShell: restricts && spec.path && !spec.tool && !spec.command ? true : undefined,
+      orShell: namesShell || (restricts && spec.path && !spec.tool) ? true : undefined,
       anyChange: isCautious,
     };
   });
@@ -118,5 +128,5 @@ export function compilePatterns(
 
 /** The narrowest matcher that takes every call which these patterns could. */
 export function toolsOf(list: readonly Pattern[]): string | undefined {
-  return uniteMatchers(list.flatMap(({ tool, orShell }) => (orShell ? [tool, 'Bash'] : [tool])));
+  return uniteMatchers(list.flatMap(({ tool, orShell }) => (orShell ? [tool, SHELL_TOOLS] : [tool])));
 }

@@ -1,12 +1,8 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type HookInput, textField } from '../../model/verdict.js';
-import { ignoresCase, realPath } from '../../support/files.js';
 import { isObject } from '../../support/json.js';
-import { ancestors, expandPath, homeFolder, isInside, safeName } from '../../support/paths.js';
-import { commonGitFolder, repositoryOf } from '../../support/repository.js';
-import { escapeRegex } from '../../support/text.js';
+import { homeFolder } from '../../support/paths.js';
 import type { BuiltinCall } from '../types.js';
-import { type Glob, SESSION_MARK } from './types.js';
 
 export type CallSite = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
 
@@ -20,49 +16,11 @@ export function namedFile({ tool_input: input }: HookInput): string | undefined 
   return textField(input, 'file_path') ?? textField(input, 'notebook_path') ?? textField(input, 'path');
 }
 
-/** The same file in the project's own checkout, for one that lies in another worktree of its repository. */
-function inOwnCheckout(file: string, project: string): string | undefined {
-  const ours = repositoryOf(realPath(project));
-  // The file may lie in a repository of its own, inside the worktree.
-  const theirs = [...new Set(ancestors(file).flatMap((folder) => repositoryOf(folder) ?? []))].find(
-    (top) => ours && (top === ours || commonGitFolder(top) === commonGitFolder(ours)),
-  );
-  return ours && theirs && join(ours, relative(theirs, file));
+/** The way from a folder down to a path, or undefined for a path outside it. Both are absolute and normal. */
+export function below(folder: string, path: string): string | undefined {
+  if (!path.startsWith(folder)) return undefined;
+  if (folder === '/') return path.slice(1);
+  return path.length === folder.length || path[folder.length] === '/' ? path.slice(folder.length + 1) : undefined;
 }
 
-/** The places in the project's own checkout that stand for a file, by its path or by where its links lead. */
-function counterpartsOf(file: string, project: string): string[] {
-  return [...new Set([file, join(realPath(dirname(file)), basename(file)), realPath(file)])].flatMap(
-    (spelling) => inOwnCheckout(spelling, project) ?? [],
-  );
-}
-
-export const spellingsOf = (file: string, project: string) => [...new Set([file, ...counterpartsOf(file, project)])];
-
-/** Whether a folder is the project's or a worktree's, lies in it, or holds it within one repository. */
-export function isOfProject(path: string, place: CallSite): boolean {
-  const [folder, project] = [realPath(absolutePath(path, place)), realPath(place.project)];
-  const counterpart = inOwnCheckout(folder, project);
-  if (isInside(project, folder)) return true;
-  return counterpart !== undefined && (isInside(project, counterpart) || isInside(counterpart, project));
-}
-
-export const folderOf = ({ from }: Glob, { project, session }: CallSite) =>
-  expandPath(from, { base: project, project, session });
-
-export const regexOf = ({ regex }: Glob, { project, session }: CallSite) =>
-  new RegExp(regex.replaceAll(SESSION_MARK, escapeRegex(safeName(session))), ignoresCase(project) ? 'i' : '');
-
-/** Whether a glob takes a file: by the path as it is written, by where its links lead, or in another worktree. */
-export function takesPath(globs: readonly Glob[], path: string, place: CallSite): boolean {
-  const file = absolutePath(path, place);
-  const real = realPath(file);
-  const counterparts = counterpartsOf(file, place.project);
-  return globs.some((glob) => {
-    const [folder, test] = [folderOf(glob, place), regexOf(glob, place)];
-    const ways = [[folder, file] as const, ...[real, ...counterparts].map((end) => [realPath(folder), end] as const)];
-    if (ways.some(([start, end]) => isInside(start, end) && test.test(relative(start, end)))) return true;
-    // `**/.env` means anywhere, but `**/test/**` must not take a whole project that lies in a folder named test.
-    return glob.text.startsWith('**/') && !isInside(realPath(folder), real) && test.test(real.slice(1));
-  });
-}
+export const holds = (folder: string, path: string) => below(folder, path) !== undefined;

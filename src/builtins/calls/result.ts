@@ -39,7 +39,7 @@ export function whyNotSuccessful(event: EventName, input: HookInput): string | u
   const outcome = valueAt(input, ['hookctl', 'outcome']);
   if (hasFailed(event, input)) return 'it failed';
   const isDetached = response.backgroundTaskId || response.isAsync || response.status === 'async_launched';
-  if (isDetached || valueAt(input, ['tool_input', 'run_in_background']) === true)
+  if (isDetached || input.tool_name === 'Monitor' || valueAt(input, ['tool_input', 'run_in_background']) === true)
     return 'it was sent to the background, so its outcome is not known';
   if (response.interrupted) return 'it was interrupted';
   if (response.exitMeaning || response.returnCodeInterpretation) return 'its exit code was not 0';

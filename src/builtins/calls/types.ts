@@ -22,7 +22,7 @@ export type Pattern = {
   result?: Condition[];
   /** It restricts, so `commands` are tried on every reading of a command. */
   anyReading?: true;
-  /** It has `paths` and named no tool, so it takes a shell line's changes besides those of `tool`. */
+  /** It looks into shell lines, so it takes every tool that runs one, besides those of `tool`. */
   orShell?: true;
   /** `paths` also take what a command may change without naming it. */
   anyChange?: true;
@@ -34,5 +34,7 @@ export type Match = 'sure' | 'guess' | undefined;
 /** Stands for `{session}` in a glob's regex. */
 export const SESSION_MARK = 'HOOKCTLSESSION';
 
+/** The tools that run a shell line, from their input's `command`. */
+export const SHELL_TOOLS = 'Bash|PowerShell|Monitor';
 export const WRITING_TOOLS = 'Edit|Write|NotebookEdit';
 export const FILE_TOOLS = `Read|${WRITING_TOOLS}`;

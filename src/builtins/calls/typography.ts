@@ -11,7 +11,7 @@ const LOOK_ALIKES: [pasted: RegExp, plain: string][] = [
 
 /** A regex that also takes the plain forms. What is inside `[ ]`, or after a backslash, was meant. */
 export function withPlainForms(source: string): string {
-  return source.replace(/\\.|\[(?:\\.|[^\]])*\]|[^\0-\x7f]/gs, (part) => {
+  return source.normalize().replace(/\\.|\[(?:\\.|[^\]])*\]|[^\0-\x7f]/gs, (part) => {
     const plain = part.length === 1 ? LOOK_ALIKES.find(([pasted]) => pasted.test(part))?.[1] : undefined;
     return plain === undefined ? part : `(?:${part}|${plain})`;
   });

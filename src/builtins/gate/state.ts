@@ -1,12 +1,14 @@
 import { isObject, type JsonObject } from '../../support/json.js';
 import type { Pattern } from '../calls/types.js';
 import { GuardedStateFile } from '../state.js';
+import type { Limit } from './limit.js';
 
 export type GateRules = {
   block: Pattern[];
   until: Pattern[];
   resetBy: Pattern[];
   same: string[][];
+  limit?: Limit;
   reason?: string;
   ask?: boolean;
   warn?: boolean;
@@ -21,6 +23,8 @@ export interface Pass {
   call: string;
   /** The `same` fields that it verified. */
   values: JsonObject;
+  /** The work tree that it holds for. See work-trees.ts. */
+  tree?: string;
 }
 
 export interface GateState {
@@ -29,11 +33,15 @@ export interface GateState {
   /** The ids of prerequisite calls that were running when the gate was last reset, and of those running now. */
   overtaken: string[];
   running: string[];
+  /** The work trees of each that is running. */
+  runningIn?: Record<string, string[]>;
   /** What the next denial should add: why a prerequisite did not count, or what undid it. It never quotes a call. */
   remark?: string;
 }
 
 export const emptyGate = ({ edition }: GateRules): GateState => ({ edition, passes: [], overtaken: [], running: [] });
+
+export const DAMAGED = "The gate's record of this session was damaged or lost, so earlier calls no longer count.";
 
 export const gateFile = (sessionDir: string, id: string) =>
   new GuardedStateFile<GateState>(

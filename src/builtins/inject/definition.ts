@@ -3,6 +3,8 @@ import { text } from '../option-types.js';
 import type { BuiltinDefinition } from '../types.js';
 import type { InjectRules } from './run.js';
 
+const EVENTS = ['SessionStart', 'UserPromptSubmit'] as const;
+
 const options = z.strictObject({
   file: text.optional().describe('A file of standing instructions, read afresh each time.'),
   text: text.optional().describe('The instructions themselves.'),
@@ -15,11 +17,11 @@ export const inject: BuiltinDefinition<z.infer<typeof options>, InjectRules> = {
     if ((file === undefined) === (given === undefined)) fail([], 'inject needs exactly one of "file" and "text".');
     // Such a file belongs to a project or a session that is not known yet, and may well not exist.
     const isOptional = file !== undefined && /\{(project|session)\}/.test(file);
-    if (file !== undefined && !isOptional) read(file);
+    const contextSize = isOptional ? Number.POSITIVE_INFINITY : (given ?? read(file ?? '').text).length;
     const rules: InjectRules = { file, text: given, base, isOptional };
     return {
       options: rules,
-      listeners: [{ event: 'SessionStart' }, ...(everyPrompt ? [{ event: 'UserPromptSubmit' } as const] : [])],
+      listeners: (everyPrompt ? EVENTS : EVENTS.slice(0, 1)).map((event) => ({ event, contextSize })),
     };
   },
 };

@@ -1,4 +1,5 @@
 import { readText } from '../../formats/read.js';
+import { pieceSize } from '../../model/plan.js';
 import { pass } from '../../model/verdict.js';
 import { describeError, UserError } from '../../support/errors.js';
 import { displayPath, expandPath, shortHash } from '../../support/paths.js';
@@ -17,6 +18,13 @@ function textOf({ file, text, base, isOptional }: InjectRules, call: BuiltinCall
   return found ?? '';
 }
 
+/** A client cuts a longer context short, so each piece goes in a reply of its own. They end at a line's end if they can. */
+function inPieces(text: string, size: number): string[] {
+  if (text.length <= size) return [text];
+  const end = ['\n', ' '].map((mark) => text.lastIndexOf(mark, size)).find((at) => at > size / 2) ?? size;
+  return [text.slice(0, end), ...inPieces(text.slice(end).replace(/^[\n ]/, ''), size)];
+}
+
 export const runInject: BuiltinRun<InjectRules> = (rules, call) => {
   const text = textOf(rules, call).trim();
   if (!text) return {};
@@ -29,9 +37,9 @@ export const runInject: BuiltinRun<InjectRules> = (rules, call) => {
   // A resumed conversation still holds what it was given, and not every client drops a repeat.
   const isResumed = call.event === 'SessionStart' && call.input.source === 'resume';
   if (isResumed && given === earlier) return pass('The resumed session already has this text, so it is not repeated.');
-  const contexts = [
-    isResumed && earlier ? `These instructions have changed, and replace their earlier version:\n\n${text}` : text,
-  ];
+  const whole =
+    isResumed && earlier ? `These instructions have changed, and replace their earlier version:\n\n${text}` : text;
+  const contexts = inPieces(whole, pieceSize(call.runtime));
   try {
     if (given !== earlier) record.write({ given });
     return { contexts };

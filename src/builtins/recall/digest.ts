@@ -4,6 +4,7 @@ import type { JsonObject } from '../../support/json.js';
 import { displayPath, expandPath } from '../../support/paths.js';
 import { maskSecrets, maskText } from '../../support/secrets.js';
 import { describePatterns } from '../calls/describe.js';
+import { describeTotal, readTotals } from '../gate/limit.js';
 import { type Pass, readGate } from '../gate/state.js';
 import { builtinsIn } from '../steps.js';
 import type { SessionPlace } from '../types.js';
@@ -16,6 +17,8 @@ export type RecallRules = { notes?: string };
 /** What hookctl knows of a session: all of it from tool results and files, none from the transcript. */
 export interface Digest {
   gates: { id: string; open: boolean; until: string; passes: Pass[] }[];
+  /** What each gate with a `limit` has counted. `of` says what is added up, and for whom. */
+  totals: { id: string; of: string; total: number; max: number }[];
   workflows: { id: string; state: string | null; summary: string }[];
   /** Null when no `recall` hook tracks them. `tracked` counts those that the main conversation has seen. */
   files: { tracked: number; written: string[]; changed: string[]; vanished: string[] } | null;
@@ -38,6 +41,20 @@ function gatesOf({ chains, sessionDir }: SessionPlace, problems: string[]): Dige
       }));
       return { id, open: passes.length > 0, until: describePatterns(options.until), passes };
     });
+}
+
+function totalsOf({ chains, sessionDir }: SessionPlace, problems: string[]): Digest['totals'] {
+  return builtinsIn(chains, 'gate').flatMap(({ id, options: { limit } }) => {
+    const totals = limit && readTotals(sessionDir, id, limit);
+    if (totals === 'damaged') problems.push(`The totals of the gate "${id}" are damaged, so it is closed.`);
+    if (!limit || typeof totals !== 'object') return [];
+    return Object.entries(totals.done).map(([group, total]) => ({
+      id,
+      of: describeTotal(limit, group),
+      total,
+      max: limit.max,
+    }));
+  });
 }
 
 function workflowsOf({ chains, scope, sessionDir }: SessionPlace, problems: string[]): Digest['workflows'] {
@@ -83,6 +100,7 @@ export function digestOf(place: SessionPlace): Digest {
   const problems: string[] = [];
   return {
     gates: gatesOf(place, problems),
+    totals: totalsOf(place, problems),
     workflows: workflowsOf(place, problems),
     files: recalls.length > 0 ? filesOf(place, notes, problems) : null,
     notes: notes.flatMap((path) => notesIn(path, place, problems)),

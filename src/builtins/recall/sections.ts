@@ -21,9 +21,9 @@ export function textSection(title: string, text: string, { characters }: Room): 
 
 function passesOf({ gates }: Digest): string[] {
   return gates.flatMap(({ id, passes }) =>
-    passes.toReversed().map(({ call, values }) => {
+    passes.toReversed().map(({ call, values, tree }) => {
       const verified = Object.entries(values).map(([field, value]) => `${field} = ${value}`);
-      return `${id}: ${verified.length > 0 ? `verified ${verified.join(', ')}` : `opened by ${call}`}`;
+      return `${id}: ${verified.length > 0 ? `verified ${verified.join(', ')}` : `opened by ${call}`}${tree ? `, in ${tree}` : ''}`;
     }),
   );
 }
@@ -33,6 +33,11 @@ export function digestSections(digest: Digest, room: Room): string[] {
   const { files, workflows, notes, problems } = digest;
   return [
     ...listSection('Gates passed', passesOf(digest), room),
+    ...listSection(
+      'Limits',
+      digest.totals.map(({ id, of, total, max }) => `${id}: the ${of} is ${total}, of at most ${max}`),
+      room,
+    ),
     ...listSection(
       'Workflows',
       workflows.map(({ summary }) => summary),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Fail } from '../../support/errors.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
+import { SHELL_TOOLS } from '../calls/types.js';
 import { withPlainForms } from '../calls/typography.js';
 import { DEFAULT_MAX_BLOCKS, maxBlocks, oneOrMany, regexText, text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
@@ -15,6 +16,10 @@ const state = z.strictObject({
   when: patterns.optional().describe('The call that enters it. Without one: hookctl workflow enter ID.'),
   next: oneOrMany(stateId).optional().describe('The states that may follow. With none, the run ends here.'),
   skippable: z.boolean().optional().describe('What follows this state may also be entered without it.'),
+  waits: z
+    .boolean()
+    .optional()
+    .describe('Under mustFinish, the turn may end here, so that the agent can ask the user.'),
   allow: z
     .union([patterns, z.array(z.never())])
     .optional()
@@ -77,12 +82,13 @@ function compileStart(spec: RulesSpec['start'], fail: Fail): WorkflowRules['star
 }
 
 function compileRules(spec: RulesSpec, fail: Fail): WorkflowRules {
-  const states = spec.states.map(({ id, description, when, next, skippable = false, allow }, index) => ({
+  const states = spec.states.map(({ id, description, when, next, skippable = false, waits, allow }, index) => ({
     id: String(id),
     description,
     when: compilePatterns(when, ['states', index, 'when'], fail, { changes: true, restricts: true }),
     next: toList(next).map(String),
     skippable,
+    waits: waits || undefined,
     allow: allow && compilePatterns(allow, ['states', index, 'allow'], fail, { beforehand: true }),
   }));
   checkGraph(states, fail);
@@ -103,16 +109,16 @@ function compileEnding(spec: Partial<RulesSpec>, { states }: WorkflowRules, fail
 }
 
 function listenersOf({ start: trigger, states }: WorkflowRules): Listener[] {
-  const steps = states.flatMap(({ when }) => (when.length > 0 ? when : [{ tool: 'Bash' }]));
+  const steps = states.flatMap(({ when }) => (when.length > 0 ? when : [{ tool: SHELL_TOOLS }]));
   const starts = [...(trigger?.calls ?? []), ...(trigger?.skill ? [{ tool: 'Skill' }] : [])];
   const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps);
   const isTyped = trigger?.skill || trigger?.prompt;
   return [
     ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, seesFinalInput: true } as const] : []),
     { event: 'PreToolUse', match: guarded, failClosed: true, seesFinalInput: true },
-    // Bash is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
-    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: 'Bash' }]), failClosed: true },
-    { event: 'PostToolUseFailure', match: 'Bash', failClosed: true },
+    // The shell is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
+    { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: SHELL_TOOLS }]), failClosed: true },
+    { event: 'PostToolUseFailure', match: SHELL_TOOLS, failClosed: true },
   ];
 }
 

@@ -7,6 +7,8 @@ export type WorkflowState = {
   when: Pattern[];
   next: string[];
   skippable: boolean;
+  /** A turn may end in it. */
+  waits?: true;
   allow?: Pattern[];
 };
 

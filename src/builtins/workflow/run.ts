@@ -15,7 +15,7 @@ import { onStop } from './stop.js';
 import { type Run, Workflow } from './workflow.js';
 
 /** Makes `readCall` parse any shell line. */
-const ANY_LINE: Pattern = { tool: 'Bash', commands: [] };
+const ANY_LINE: Pattern = { tool: 'Bash', orShell: true, commands: [] };
 
 /** A skill as it is typed or called: `/release 1.2`, `$release`, or with its plugin's name as `tools:release`. */
 const namesSkill = (text: string, prefix: string, skill: string | undefined) =>

@@ -1,6 +1,7 @@
 import { pass, type Verdict } from '../../model/verdict.js';
 import { StopBlocks } from '../stop-blocks.js';
 import type { BuiltinCall } from '../types.js';
+import { stateOf } from './machine.js';
 import type { Workflow } from './workflow.js';
 
 /** The model wants to end its turn. In the middle of a run it is sent back, or else the user is told. */
@@ -10,7 +11,8 @@ export function onStop(workflow: Workflow, call: BuiltinCall): Verdict {
   // A workflow that is always on has no run until its first state is entered.
   const underWay = typeof run === 'object' && (rules.start || run.state !== null) ? run : undefined;
   const blocks = new StopBlocks(call, `unfinished-${id}`);
-  if (underWay && rules.maxBlocks && blocks.take(rules.maxBlocks)) {
+  const waits = underWay && stateOf(rules, underWay.state)?.waits;
+  if (underWay && !waits && rules.maxBlocks && blocks.take(rules.maxBlocks)) {
     const sentences = [
       `"${id}" keeps this turn from ending, because its run is not finished.`,
       workflow.describe(underWay),
@@ -22,6 +24,7 @@ export function onStop(workflow: Workflow, call: BuiltinCall): Verdict {
   if (call.blocked) return pass('Another hook blocks, so the turn goes on.');
   blocks.endTurn();
   if (!underWay) return pass(`No run of "${id}" is in progress, so the turn may end.`);
+  if (waits) return pass(`The run of "${id}" waits for the user, ${workflow.position(underWay)}, so the turn may end.`);
   const ending = rules.maxBlocks ? `hookctl let the turn end ${blocks.whyLetGo}` : 'The turn ended';
   call.note('the turn ended in the middle of a run');
   return {

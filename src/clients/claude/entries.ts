@@ -1,7 +1,7 @@
 import type { EventName } from '../../model/events.js';
 import { asEvent, isToolEvent, staysClosed } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
-import { chained } from '../../model/plan.js';
+import { chained, RELAY_LIMIT } from '../../model/plan.js';
 import { pluginExpectations } from '../../model/plugins.js';
 import { callsHookctl, type Registration } from '../../model/registration.js';
 import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
@@ -13,6 +13,7 @@ import {
   fallbackEntry,
   LONG_SECONDS,
   launcherOf,
+  quietCommand,
   standaloneCommand,
 } from '../common/entry-text.js';
 import { PROJECT_VARIABLE as GUEST_VARIABLE } from '../copilot/guest.js';
@@ -88,6 +89,14 @@ function standaloneEntry(scope: Scope, event: EventName, step: Step): Registrati
   return { event, matcher: step.match, handler };
 }
 
+/** The entries that each carry one more reply's worth of a chain's context. See dispatch/relay.ts. */
+export const relayHandlers = (scope: Scope, event: EventName) =>
+  Array.from({ length: RELAY_LIMIT }, (_, index) => ({
+    type: 'command',
+    command: quietCommand(claudeLauncher(scope), `${event} --relay ${index + 1}`),
+    timeout: LONG_SECONDS,
+  }));
+
 export function claudeEntries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[] {
   const events = new Set([...Object.keys(chains), ...ownEvents(options), ...watchedOn(options).map(({ on }) => on)]);
   return [...events].map(asEvent).flatMap((event) => {
@@ -95,6 +104,8 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
     return [
       ...chainEntries(scope, event, chained(steps), options),
       ...checkEntries(scope, event, chained(steps)),
+      // Standing rules must arrive also where the repair plugin does not load.
+      ...(steps.some(({ isLong }) => isLong) ? relayHandlers(scope, event) : []).map((handler) => ({ event, handler })),
       ...steps.flatMap((step) => (step.standalone && !step.direct ? standaloneEntry(scope, event, step) : [])),
     ];
   });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { byEvent, type EventName } from '../../model/events.js';
-import { type EventChains, lastSteps, RELAY_LIMIT, relaysFor, type Scope } from '../../model/plan.js';
+import { chained, type EventChains, lastSteps, relaysFor, type Scope } from '../../model/plan.js';
 import { compact, type JsonObject } from '../../support/json.js';
 import { LONG_SECONDS, quietCommand } from '../common/entry-text.js';
 import type { EntryOptions } from '../types/config.js';
-import { claudeLauncher } from './entries.js';
+import { claudeLauncher, relayHandlers } from './entries.js';
 import { MODULE_NAME, moduleFile, repairPluginName } from './hooks-module.js';
 import { moduleText } from './module-text.js';
 import { claudeConfigDir } from './runtime.js';
@@ -12,15 +12,21 @@ import { claudeConfigDir } from './runtime.js';
 /** The one hidden folder that hookctl makes, and removes, inside a client's own. */
 export const MANIFEST_FOLDER = '.claude-plugin';
 
-/** Entries that each carry one more reply's worth of a chain's context. See dispatch/relay.ts. */
 function relayGroups(scope: Scope, event: EventName, chains: EventChains): JsonObject[] {
   // Their number does not follow the hooks', or two branches' files would not merge. `run` ends the idle ones.
-  return Array.from({ length: relaysFor(event, chains) > 0 ? RELAY_LIMIT : 0 }, (_, index) => {
-    const command = quietCommand(claudeLauncher(scope), `${event} --relay ${index + 1}`);
+  return (relaysFor(event, chains) > 0 ? relayHandlers(scope, event) : []).map((handler, index) => {
     // At any other start, the plugin's own entry is the first relay.
     const matcher = event === 'SessionStart' && index === 0 ? 'compact' : undefined;
-    return compact({ matcher, hooks: [{ type: 'command', command, timeout: LONG_SECONDS }] });
+    return compact({ matcher, hooks: [handler] });
   });
+}
+
+/** Entries that hear of a gate's calls when the client has dropped the project's settings. See dispatch/lost-settings.ts. */
+function gateGroups(scope: Scope, chains: EventChains): JsonObject[] | undefined {
+  const gates = chained(chains.PreToolUse).filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed);
+  const hooks = [{ type: 'command', command: quietCommand(claudeLauncher(scope), 'PreToolUse --notices') }];
+  const groups = [...new Set(gates.map(({ match }) => match))].map((matcher) => compact({ matcher, hooks }));
+  return scope.kind === 'project' && groups.length > 0 ? groups : undefined;
 }
 
 /** A skills-directory plugin. It loads without the settings file, so it can repair that file. */
@@ -52,6 +58,7 @@ export function repairPluginFiles(
       hooks: {
         SessionStart: [{ matcher: 'startup|resume|fork|clear', hooks: [handler] }, ...relays('SessionStart')],
         UserPromptSubmit: [{ hooks: [notices] }, ...relays('UserPromptSubmit')],
+        PreToolUse: gateGroups(scope, chains),
       },
     }),
   };

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { asEvent } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { textField } from '../../model/verdict.js';
+import { userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
@@ -12,6 +13,7 @@ import { canonicalReply } from '../canonical/reply.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
 import { claudeModule } from './hooks-module.js';
+import { sessionName, wasRefused } from './transcript-tail.js';
 
 /** Cursor and VS Code also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [
@@ -61,6 +63,13 @@ function hasSubfolderEntries(root: string): boolean {
   return repositoryOf(root) === root && JSON.stringify(hooks ?? null).includes(LAUNCH_VARIABLE);
 }
 
+/** A change to any settings file that the client still watches makes it read them all. */
+function reloadSettings(): void {
+  const file = join(claudeConfigDir(userScope()), 'settings.json');
+  if (isFile(file)) utimesSync(file, new Date(), new Date());
+  else writeFileSync(file, '{}\n', { flag: 'wx' });
+}
+
 export const claudeRuntime: ClientRuntime = {
   userFolder: { name: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
   shell: '/bin/sh',
@@ -86,6 +95,9 @@ export const claudeRuntime: ClientRuntime = {
   mayOmitFiles: (commandLine) => commandLine.includes('--setting-sources'),
   readableFolder: toolResultsFolder,
   recordsStderr: true,
+  wasRefused,
+  sessionName,
+  reloadSettings,
   translate: (event, payload) => ({
     event: asEvent(event),
     inputs: [payload],

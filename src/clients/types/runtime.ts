@@ -166,6 +166,12 @@ export interface ClientRuntime {
   recordsStderr?: true;
   /** For a client that asks about all the calls of a message before it runs any: the others, as hooks would get them. */
   simultaneousCalls?(input: HookInput): Promise<{ tool_name: string; tool_input: JsonObject }[]>;
+  /** Whether the client's transcript shows that a call, of the main conversation or of a subagent, ended in an error. */
+  wasRefused?(input: HookInput, callId: string, agent?: string): boolean;
+  /** The name that the user has given the session of a transcript. */
+  sessionName?(transcript: string): string | undefined;
+  /** For a client that stops watching a settings folder once it has been removed: has it read all its settings again. */
+  reloadSettings?(): void;
   /** The client may send SessionEnd twice. */
   repeatsEnd?: true;
   /** Whether the client would drop context given in reply to this event. */

@@ -4,6 +4,7 @@ import { defineCommand, loadOnUse } from '../../define.js';
 export const handoffCommand = defineCommand('handoff', 'Sum up a session for someone who cannot see its transcript', [
   'hookctl handoff',
   'hookctl handoff 854c1bbd --json',
+  "hookctl handoff 'refund for order 12'",
 ])
   .argument('[session]')
   .option('--session <id>', 'the same as the argument')

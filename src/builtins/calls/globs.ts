@@ -1,0 +1,90 @@
+// A glob at the place of one call. All of its paths are folded, as the disk compares them.
+
+import { expandBraces } from '../../shell/braces.js';
+import { hasWildcard } from '../../shell/wildcards.js';
+import { expandPath, safeName } from '../../support/paths.js';
+import { escapeRegex } from '../../support/text.js';
+import { CallDisk } from './disk.js';
+import { below, type CallSite, holds } from './paths.js';
+import { type Glob, SESSION_MARK } from './types.js';
+
+/** One choice of a glob's braces, up to its first wildcard. All that the choice takes lies there or below. */
+export interface Root {
+  path: string;
+  /** As the disk spells it. */
+  onDisk: string;
+  /** How far below it the glob reaches. */
+  depth: number;
+}
+
+const placed = new WeakMap<CallDisk, Map<Glob, PlacedGlob>>();
+
+export class PlacedGlob {
+  readonly roots: Root[] = [];
+  /** Where a name in the glob is a link: the path by which the glob knows what it leads to. */
+  private readonly links: { path: string; real: string }[] = [];
+  private readonly starts: string[];
+  private readonly regex: RegExp;
+
+  private constructor(
+    private readonly glob: Glob,
+    private readonly disk: CallDisk,
+  ) {
+    const { project, session } = disk.site;
+    const expand = (path: string) => expandPath(path, { base: project, project, session });
+    const both = (path: string) => [...new Set([path, disk.real(path)])];
+    this.starts = both(expand(glob.from)).map(disk.folded);
+    const source = glob.regex.normalize().replaceAll(SESSION_MARK, escapeRegex(safeName(session)));
+    this.regex = new RegExp(source, disk.ignoresCase ? 'i' : '');
+    for (const text of expandBraces(glob.text.replace(/(?<=.)\/$/, '/**'))) {
+      const names = text.split('/');
+      const end = names.findIndex((name) => hasWildcard(name.replaceAll('[*]', '')));
+      const fixed = names.slice(0, end < 0 ? undefined : end).join('/') || (text.startsWith('/') ? '/' : '.');
+      const depth = text.includes('**') ? Number.POSITIVE_INFINITY : end < 0 ? 0 : names.length - end;
+      const [path = '', real] = both(expand(fixed.replaceAll('[*]', '*')));
+      for (const each of real ? [path, real] : [path])
+        this.roots.push({ path: disk.folded(each), onDisk: each, depth });
+      if (real) this.links.push({ path: disk.folded(path), real: disk.folded(real) });
+    }
+  }
+
+  static of(glob: Glob, disk: CallDisk): PlacedGlob {
+    const known = placed.get(disk) ?? new Map<Glob, PlacedGlob>();
+    const found = known.get(glob) ?? new PlacedGlob(glob, disk);
+    placed.set(disk, known.set(glob, found));
+    return found;
+  }
+
+  /** `**\/.env` means anywhere. */
+  get isAnywhere(): boolean {
+    return this.glob.text.startsWith('**/');
+  }
+
+  private takesAsSpelt(file: string): boolean {
+    return this.starts.some((start) => {
+      const way = below(start, file);
+      return way !== undefined && this.regex.test(way);
+    });
+  }
+
+  takes(file: string): boolean {
+    return (
+      this.takesAsSpelt(file) ||
+      this.links.some(({ path, real }) => holds(real, file) && this.takesAsSpelt(path + file.slice(real.length)))
+    );
+  }
+
+  /** Whether it takes a file by any of its spellings. `**\/test/**` must not take a project in a folder named test. */
+  takesFile(file: string): boolean {
+    if (this.disk.spellings(file).some((spelling) => this.takes(spelling))) return true;
+    if (!this.isAnywhere) return false;
+    const real = this.disk.folded(this.disk.real(file));
+    return !this.starts.some((start) => holds(start, real)) && this.regex.test(real.slice(1));
+  }
+}
+
+/** Whether a glob takes a file: by the path as it is written, by where its or the glob's links lead, or in a worktree. */
+export function takesPath(globs: readonly Glob[], path: string, site: CallSite): boolean {
+  const disk = CallDisk.of(site);
+  return globs.some((glob) => PlacedGlob.of(glob, disk).takesFile(disk.absolute(path)));
+}
