@@ -509,3 +509,45 @@ cases:
       - { command: ls | grep '^tmp-' | while read d; do rm -rf "$d"; done }
       - { command: find . -name node_modules -prune | while read d; do rm -rf "$d"; done }
       - { command: grep -rl 'generated' . | xargs rm -rf }
+
+  - name: text that is handed to a shell is read
+    steps:
+      - { command: "echo 'git reset --hard' | bash", expect: deny, by: guard-git }
+      - { command: "printf '%s\\n' 'cd .' 'git clean -fd' | tee log | sudo sh", expect: deny, by: guard-git }
+      - { command: "cat <<'END' | sh\nrm -rf ~\nEND", expect: deny, by: guard-delete }
+      - { command: "{ echo 'set -e'; echo 'git stash clear'; } | bash -s", expect: deny, by: guard-git }
+      - { command: "bash <(echo git reset --hard)", expect: deny, by: guard-git }
+      - { command: "source <(echo git reset --hard)", expect: deny, by: guard-git }
+      - { command: "eval \"$(echo 'rm -rf ~')\"", expect: deny, by: guard-delete }
+      - { command: "echo ~ | xargs rm -rf", expect: deny, by: guard-delete }
+      - { command: "echo 'git reset --hard' | bash explain.sh" }
+      - { command: "echo 'git reset --hard' | grep git" }
+      - { command: "echo 'git status' | bash" }
+
+  - name: options that are rare, unknown, joined or cut short
+    steps:
+      - { command: git --config-env a.b=C reset --hard, expect: deny, by: guard-git }
+      - { command: git --unheard-of value reset --hard, expect: deny, by: guard-git }
+      - { command: git checkout -tf main, expect: deny, by: guard-git }
+      - { command: git switch --disc main, expect: deny, by: guard-git }
+      - { command: git clean --forc -d, expect: deny, by: guard-git }
+      - { command: rm --rec --force ~, expect: deny, by: guard-delete }
+      - { command: nice --unheard-of value rm -rf ~, expect: deny, by: guard-delete }
+      - { command: git checkout -bfix }
+      - { command: git --no-pager stash push -f }
+
+  - name: macOS
+    steps:
+      - { command: rm -rf ~/Library, expect: deny, by: guard-delete }
+      - { command: rm -rf /Volumes/*, expect: deny, by: guard-delete }
+      - { command: "rm -rf '/Volumes/Time Machine'", expect: deny, by: guard-delete }
+      - { command: sudo rm -rf /opt/homebrew, expect: deny, by: guard-delete }
+      - { command: grm -rf ~, expect: deny, by: guard-delete }
+      - { command: diskutil apfs deleteVolume disk3s5, expect: deny, by: guard-disk }
+      - { command: diskutil secureErase 1 disk4, expect: deny, by: guard-disk }
+      - { command: gtimeout 5 git reset --hard, expect: deny, by: guard-git }
+      - { command: arch -x86_64 rm -rf ~, expect: deny, by: guard-delete }
+      - { command: xcrun --sdk macosx git clean -fdx, expect: deny, by: guard-git }
+      - { command: rm -rf ~/Library/Developer/Xcode/DerivedData }
+      - { command: rm -rf /Volumes/Work/app/build }
+      - { command: diskutil apfs list }

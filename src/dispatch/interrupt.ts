@@ -8,7 +8,12 @@ import type { Recorder } from './recorder.js';
 const GRACE_MS = 100;
 
 /** Ends a chain that the client has given up on. `unfinished` holds the hooks that have not ended, in order. */
-export async function abandonChain(call: HookCall, recorder: Recorder, unfinished: readonly Step[], begun: ReadonlySet<Step>): Promise<void> {
+export async function abandonChain(
+  call: HookCall,
+  recorder: Recorder,
+  unfinished: readonly Step[],
+  begun: ReadonlySet<Step>,
+): Promise<void> {
   call.processes.signal('SIGTERM');
   for (const step of unfinished.filter((each) => begun.has(each))) {
     recorder.run({ step, outcome: 'timeout', ms: 0, verdict: {}, error: 'the client ended the chain first' });

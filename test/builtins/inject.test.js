@@ -50,3 +50,14 @@ test.each([
 ])('the options %j are a baseline error', (options, message) => {
   expect(refusalOf({ hooks: { rules: { use: 'inject', with: options } } })).toContain(message);
 });
+
+test.each([
+  [30_000, []],
+  [45_000, ['Claude Code']],
+  [60_000, ['Claude Code', 'Gemini CLI']],
+])('apply says on which clients %i characters cannot arrive whole', (length, clients) => {
+  const hooks = { rules: { use: 'inject', with: { file: 'rules.md' } } };
+  const baseline = { clients: { claude: {}, codex: {}, gemini: {} }, hooks };
+  const box = sandbox({ 'rules.md': 'Be brief.\n'.repeat(length / 10), '.hookctl/baseline.yaml': baseline });
+  expect(box.must('apply').stderr.match(/(?<=^On ).*(?=, hook "rules".*cannot reach)/gm) ?? []).toEqual(clients);
+});

@@ -68,3 +68,16 @@ test.each([
   const rules = `      ${option}\n      states: [{ id: 1, description: Test${next} }]\n`;
   expect(refusalOf(`hooks:\n  ship:\n    use: workflow\n    with:\n${rules}`)).toMatch(message);
 });
+
+test('a state that waits lets the turn end, and the run goes on in the next', () => {
+  const asking = [
+    { ...states[0], waits: true },
+    { ...states[1], next: 3 },
+    { id: 3, description: 'Tell' },
+  ];
+  const { agent, stop } = session({ states: asking, mustFinish: true });
+  agent.ran(bash('npm test'));
+  expect(stop()).toEqual({});
+  agent.ran(bash('npm publish'));
+  expect(stop({ prompt_id: 'p2' }).decision).toBe('block');
+});

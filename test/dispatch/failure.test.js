@@ -124,6 +124,24 @@ hooks:
   expect(isRunning(box.read('slow').trim())).toBe(false);
 });
 
+test.each(['SIGTERM', 'SIGINT'])(
+  'on %s during a cleanup hook, it is not started again, and a denial stands',
+  async (signal) => {
+    const box = recording({}, { resident: false }).apply(`
+hooks:
+  guard: { on: PreToolUse, run: 'echo No. >&2; exit 2' }
+  first: { on: PreToolUse, run: echo $PPID > dispatcher; echo first >> order.log; sleep 600, cleanup: true }
+  second: { on: PreToolUse, run: echo second >> order.log, cleanup: true }
+`);
+    const entry = box.launch('PreToolUse', bash('ls'), 'exec sh .hookctl/run claude PreToolUse');
+    const ended = finished(entry);
+    await soon(() => expect(box.lines('order.log')).toEqual(['first']));
+    process.kill(Number(box.read('dispatcher')), signal);
+    expect((await ended).stdout).toContain('"permissionDecision":"deny"');
+    await soon(() => expect(box.lines('order.log')).toEqual(['first', 'second']));
+  },
+);
+
 describe("hookctl's own trouble", () => {
   const MIXED = `
 hooks:

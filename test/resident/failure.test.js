@@ -8,11 +8,7 @@ import { answerers, ask, endSession, GATE, PUSH, processesOf, reasonOf, resident
 const logs = (id, then = 'true') => `run: 'echo ${id} >>ran; ${then}'`;
 const WAITS = 'until [ -e go ]; do sleep 0.05; done';
 
-/** Resolves when the resident has noted the process of the hook that waits. */
-async function untilWaiting(box, hooks) {
-  const claim = `${box.client.folder}/${box.client.resident}/0.call`;
-  await until(() => box.lines('ran').length === hooks && box.read(claim).split('"isRunning":true').length > hooks);
-}
+const untilWaiting = (box, hooks) => until(() => box.lines('ran').length === hooks);
 
 test('killed before a call, it is replaced', async () => {
   const box = residentWith([GATE]);
@@ -28,38 +24,26 @@ test('killed before a call, it is replaced', async () => {
 });
 
 describe.each(['SIGKILL', 'SIGTERM', 'SIGSTOP'])('given %s during a call', (signal) => {
-  async function interrupted(box, hooksBegun) {
-    const call = ask(box, 'PreToolUse', bash('ls'));
-    await untilWaiting(box, hooksBegun);
+  async function interrupted(event, ...hooks) {
+    const box = residentWith([`first: { on: ${event}, ${logs('first')} }`, ...hooks]);
+    const call = ask(box, event, event === 'Stop' ? {} : bash('ls'));
+    await untilWaiting(box, 2);
     process.kill(box.client.resident, signal);
     const result = await call;
+    box.write({ go: '' });
     await endSession(box);
+    expect(box.lines('ran')).toEqual(['first', 'second']);
     return result;
   }
 
-  test('what had ended counts, what had started has failed, and the rest runs', async () => {
-    const box = residentWith([
-      `first: { on: PreToolUse, ${logs('first', 'echo No. >&2; exit 2')} }`,
-      `second: { on: PreToolUse, ${logs('second', WAITS)} }`,
-      `third: { on: PreToolUse, ${logs('third')} }`,
-      `sweep: { on: PreToolUse, ${logs('sweep $HOOKCTL_BLOCKED')}, cleanup: true }`,
-    ]);
-    const result = await interrupted(box, 2);
-    expect(reasonOf(result)).toMatch(/^\[first\]: No\.\nBlocked: the hook "second" failed/);
-    expect(JSON.parse(result.stdout).systemMessage).toContain('"second" failed, because the resident dispatcher ended');
-    expect(box.lines('ran')).toEqual(['first', 'second', 'third', 'sweep 1']);
-    expect(box.runs().map(({ hook, outcome }) => `${hook} ${outcome}`)).toEqual([
-      'first blocked',
-      'second failed',
-      'third ok',
-      'sweep ok',
-    ]);
+  test('a guard that it had taken on denies the call, and no hook runs again', async () => {
+    const result = await interrupted('PreToolUse', `second: { on: PreToolUse, ${logs('second', WAITS)} }`);
+    expect(reasonOf(result)).toMatch(/was to run a guard of this tool, and did not.*stopped before it had answered/);
   });
 
-  test('a fail-closed hook that had started denies', async () => {
-    const box = residentWith([`guard: { on: PreToolUse, ${logs('guard', WAITS)}, onFailure: block }`]);
-    expect(reasonOf(await interrupted(box, 1))).toContain('It fails closed.');
-    expect(box.lines('ran')).toEqual(['guard']);
+  test('on another event the user is told', async () => {
+    const { stdout } = await interrupted('Stop', `second: { on: Stop, ${logs('second', WAITS)} }`);
+    expect(JSON.parse(stdout).systemMessage).toContain('Some Stop hooks of the project baseline may not have run');
   });
 });
 

@@ -30,6 +30,15 @@ hooks:
         input: { amount: { gt: 500 } }
       reason: A refund over 500 needs a person's approval. Do not split it. Call escalate_to_human instead.
 
+  refund-total:
+    use: gate
+    with:
+      block:
+        tool: mcp__support__process_refund
+        input: { amount: { lte: 500 } }
+      limit: { sum: amount, max: 500, per: [order_id] }
+      reason: Refunds of over 500 in all for one order need a person's approval. Call escalate_to_human instead.
+
   # Whoever takes the case over cannot see the conversation.
   complete-escalation:
     use: gate

@@ -163,6 +163,18 @@ describe('cleanup runs exactly once', () => {
     await session;
   });
 
+  test('on SIGINT during the cleanup, in an untrusted folder', async () => {
+    const box = sandbox({ '~/.claude/settings.json': hooksOf({ SessionStart: ['echo $CLAUDE_PID > pid'] }) });
+    const next = sweep('Stop', log('next'));
+    box.apply(baseline({ sweep: sweep('Stop', `${log('began')}; sleep 60`), next }));
+    const session = claude(box);
+    await until(() => box.lines('order.log').includes('began'));
+    process.kill(Number(box.read('pid')), 'SIGINT');
+    await session;
+    await until(() => box.lines('order.log').includes('next'));
+    expect(box.lines('order.log')).toEqual(['began', 'next']);
+  });
+
   const project = () =>
     sandbox(pluginFiles('memo', { Stop: [log('plugin', 1.5)] })).apply(baseline({ sweep: sweep() }));
 

@@ -1,0 +1,85 @@
+// The ordinary ways in which a call could get past a gate. Nothing runs these commands.
+import { describe, expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.js';
+import { Agent, agentWith, bash, touching } from './agent.js';
+
+const gate = (options, files) => agentWith({ rule: { use: 'gate', with: options } }, files);
+const presets = () => new Agent(sandbox().apply({ extends: ['hookctl:guard', 'hookctl:protect'] }));
+const names = (count, name) => Array.from({ length: count }, (_, index) => name(index));
+const shell = (tool_name, command) => ({ tool_name, tool_input: { command } });
+
+describe.each(['PowerShell', 'Monitor'])('through %s', (tool) => {
+  test("the client calls hookctl, and commands and paths are judged as Bash's are", () => {
+    const { box } = presets();
+    const lines = ['git reset --hard', 'echo x > .claude/settings.json', 'git status'];
+    expect(lines.map((line) => box.occur('PreToolUse', shell(tool, line)).isDenied)).toEqual([true, true, false]);
+  });
+
+  test('an edit closes a gate, and only a command whose end is known opens it', () => {
+    const agent = gate({ block: { command: '^ship' }, until: { command: '^check' }, resetBy: { path: 'src/**' } });
+    agent.ran(shell(tool, 'check'));
+    expect(Boolean(agent.denial(bash('ship')))).toBe(tool === 'Monitor');
+    agent.ran(bash('check'));
+    agent.ran(shell(tool, 'rm src/a.js'));
+    expect(agent.denial(bash('ship'))).toContain('closed it again');
+  });
+});
+
+test('a monitor of a socket has no command to judge', () => {
+  expect(presets().denial({ tool_name: 'Monitor', tool_input: { ws: { url: 'ws://localhost' } } })).toBeUndefined();
+});
+
+test('deleting or moving a folder changes the files in it', () => {
+  const agent = gate({ block: { path: '**/.env' } }, { 'cfg/deep/.env': '', 'other/a': '' });
+  agent.box.exec('ln', ['-s', 'cfg', 'link']);
+  const lines = {
+    'rm -rf cfg': true,
+    'mv cfg /tmp/x': true,
+    'rm -r c*': true,
+    'git rm -r cfg/deep/': true,
+    'find . -name deep -exec rm -r {} +': true,
+    "find cfg -name '.e*' -delete": true,
+    'sudo --unheard-of value rm cfg/deep/.env': true,
+    'echo cfg/deep/.env | xargs rm': true,
+    'rm -rf other': false,
+    'rm link': false,
+    "find . -name '*.pyc' -delete": false,
+  };
+  const judged = Object.keys(lines).map((line) => [line, Boolean(agent.denial(bash(line)))]);
+  expect(Object.fromEntries(judged)).toEqual(lines);
+});
+
+test('a long list hides no file', () => {
+  const others = names(2100, (index) => `data/f${index}`);
+  const agent = gate({ block: { path: '**/*.pem' } }, { 'data/zz.pem': '' });
+  agent.box.exec('touch', others);
+  const list = [...others, 'data/zz.pem'].join(' ');
+  const lines = [
+    'rm data/*',
+    "find . -name 'zz.*' -delete",
+    `F="${list}"; rm $F`,
+    `for f in ${list}; do rm "$f"; done`,
+  ];
+  for (const line of lines) expect(agent.denial(bash(line)), line.slice(0, 30)).toContain('This is a');
+  expect(agent.denial(bash('rm data/f*'))).toBeUndefined();
+});
+
+test.each([
+  ['NFC', 'NFD'],
+  ['NFD', 'NFC'],
+])('a pattern in %s takes a name in %s', (inPattern, inCall) => {
+  const [pattern, name] = [inPattern, inCall].map((form) => 'clés'.normalize(form));
+  const agent = gate({ block: [{ path: `${pattern}/**` }, { command: `^show ${pattern}` }] });
+  const calls = [touching('Write', `${name}/a`), bash(`rm -r ${name}`), bash(`show ${name}`)];
+  expect(calls.map((call) => Boolean(agent.denial(call)))).toEqual([true, true, true]);
+});
+
+test('both presets judge 5,000 paths, and refuse a command past the stated size', () => {
+  const agent = presets();
+  const paths = names(5000, (index) => `build/part-${index}/file.o`).join(' ');
+  expect(agent.denial(bash(`rm -rf ${paths}`))).toBeUndefined();
+  expect(agent.denial(bash(`rm -rf ${paths} .git`))).toContain('guard-delete');
+  expect(agent.denial(bash(`rm -f ${'a '.repeat(20_001)}`))).toContain('over 20,000');
+  expect(agent.denial(bash(`echo ${'a'.repeat(1_000_001)}`))).toContain('over 1,000,000 characters');
+  expect(agent.denial(bash(`a=xx; ${'a=$a$a; '.repeat(40)}`))).toContain('over 1,000,000 characters');
+});
