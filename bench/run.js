@@ -5,6 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { timeCalls } from './calls.js';
 import { timeGrowth } from './growth.js';
+import { timeLongCommands } from './long-commands.js';
 import { timeRecords } from './records.js';
 import { timeReplay } from './replay.js';
 import { timeResident } from './resident.js';
@@ -14,6 +15,7 @@ const PARTS = {
   calls: timeCalls,
   sessions: timeSessions,
   resident: timeResident,
+  commands: timeLongCommands,
   growth: timeGrowth,
   replay: timeReplay,
   records: timeRecords,
