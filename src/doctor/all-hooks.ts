@@ -142,9 +142,9 @@ function notesOnFolder({ scope, plan }: DoctorContext, hooks: readonly HookStatu
 /** `plan` is the scope's own, for a caller that has it. */
 export async function allHooks(
   scope: Scope,
-  { session, plan: own, onProgress }: { session?: string; plan?: Plan } & Pick<Reach, 'onProgress'> = {},
+  { session, plan: own, ...reach }: { session?: string; plan?: Plan } & Reach = {},
 ): Promise<AllHooks> {
-  const context = await readContext(scope, own, { onProgress });
+  const context = await readContext(scope, own, reach);
   const declared = await Promise.all(context.plans.map((plan) => declaredStatuses(context, plan, session)));
   const foreign = await foreignStatuses(context, session);
   const here = [...declared.flat(), ...foreign];

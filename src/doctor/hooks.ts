@@ -1,5 +1,6 @@
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { canonicalProtocol } from '../clients/canonical/protocol.js';
+import { withoutFallback } from '../clients/common/entry-text.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -10,7 +11,7 @@ import { resolvedArguments, resolvedCommand } from '../model/command.js';
 import { type EventName, rulesOf } from '../model/events.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
-import { callsHookctl, type PlacedRegistration, type Registration } from '../model/registration.js';
+import { callsHookctl, type PlacedRegistration, type Registration, readFallback } from '../model/registration.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
@@ -59,6 +60,8 @@ export interface FoundHook extends Handler {
   /** Only where one is written. */
   timeoutMs?: number;
   command?: HookCommand;
+  /** For a script that hookctl starts: the fields of the entry from which the client would. */
+  plainFields?: JsonObject;
   /** The file from which the client starts it. For a hook that hookctl starts, the baseline. */
   entryFile: string;
   origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: ClientFile };
@@ -127,13 +130,17 @@ interface DirectEntry {
 
 function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: Surroundings) {
   const entries = new Map<string, DirectEntry>();
+  const plainFields = new Map<string, JsonObject>();
   for (const desired of files) {
     if (desired.kind !== 'data' || !isCurrentFile(desired)) continue;
     const source = loaded.find(({ path, client }) => path === desired.path && client === desired.client);
     for (const { wanted, found, isSameHook } of matchEntries(desired, source?.value ?? {}).matches) {
-      if (!wanted?.id || callsHookctl(wanted)) continue;
+      if (!wanted?.id) continue;
+      const key = `${desired.client} ${wanted.event} ${wanted.id}`;
+      if (readFallback(wanted)) plainFields.set(key, withoutFallback((isSameHook && found[0]) || wanted).handler);
+      if (callsHookctl(wanted)) continue;
       const own = isSameHook ? found.find((each) => !callsHookctl(each)) : undefined;
-      entries.set(`${desired.client} ${wanted.event} ${wanted.id}`, {
+      entries.set(key, {
         entry: own ?? wanted,
         file: desired.path,
         live: own && source && entryHook(own, source, startingFor(own.handler, source.client, around)),
@@ -141,19 +148,19 @@ function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: S
       });
     }
   }
-  return entries;
+  return { entries, plainFields };
 }
 
 export function baselineHooks(plan: Plan, around: Surroundings, files: readonly ClientFile[]): FoundHook[] {
-  const entries = directEntries(plan, files, around);
+  const { entries, plainFields } = directEntries(plan, files, around);
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
   const steps = allSteps(plan.chains).filter(({ step, client }) => runsInCurrentProfile(step, client));
   return steps.map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
     const spec = baseline.value.hooks?.[id] || {};
-    const { entry, file, live, isAsWritten } =
-      entries.get(`${client} ${CLIENTS[client].events[event] ?? event} ${id}`) ?? {};
+    const key = `${client} ${CLIENTS[client].events[event] ?? event} ${id}`;
+    const { entry, file, live, isAsWritten } = entries.get(key) ?? {};
     const run = resolvedRun(action, context);
     const declared = run ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
@@ -171,6 +178,7 @@ export function baselineHooks(plan: Plan, around: Surroundings, files: readonly 
           ? step.match
           : (spec.match ?? (step.direct && !rulesOf(event).matchField ? live?.matcher : undefined)),
       fields: entry?.handler ?? standalone,
+      plainFields: plainFields.get(key),
       groupFields: entry?.groupFields,
       inPlugin: false,
       scope: scope.kind,

@@ -42,6 +42,7 @@ export function failureDigest(
     const missed = missedEvents(placed, summary);
     return [
       ...(tally?.failures || tally?.malformed ? [`${key} ${Math.min(tally.failures, 3)}`] : []),
+      ...(tally?.lastFailure && !tally.failures ? [`${key} failed ${tally.lastFailure.time}`] : []),
       ...(missed > 0 ? [`${key} missed ${missed}`] : []),
       ...step.expect.flatMap((expectation) => silence(step.id, expectation, summary)),
     ];

@@ -3,7 +3,6 @@
 import type { ClientRun } from '../clients/types/hook-records.js';
 import { type FoundHook, isDispatched } from '../doctor/hooks.js';
 import { isNamed, suspectsOf } from '../doctor/records/attribution.js';
-import { isToolEvent } from '../model/events.js';
 import type { TalliedSession } from '../records/tallies.js';
 import { hashed } from '../records/tally.js';
 import type { RunRecord } from '../store/ledger.js';
@@ -93,8 +92,8 @@ export function asPastRun(run: ClientRun, session: TalliedSession, suspects: rea
           .trim()) ||
       undefined,
     ruling,
-    reason: reason && maskText(reason),
-    tool: isToolEvent(event) ? subject : undefined,
+    reason: error ? undefined : reason && maskText(reason),
+    tool: call ? subject : undefined,
     transcript: session.path,
     project: session.cwd,
     place: others.length === 0 ? hook?.place() : undefined,

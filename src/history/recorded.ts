@@ -1,7 +1,6 @@
 // What hooks have done in a scope, from the ledgers and from the clients' own records. In a project, the user's hooks
 // run too.
 
-import { belongs } from '../clients/common/history.js';
 import { RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { ClientRun } from '../clients/types/hook-records.js';
 import type { FoundHook } from '../doctor/hooks.js';
@@ -9,7 +8,7 @@ import { isNamed } from '../doctor/records/attribution.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { attempt, type Bookmarks, filesOf, readOn } from '../records/sessions.js';
-import { type Limits, sessionsOf, type TalliedSession, tallyAll } from '../records/tallies.js';
+import { isOwn, type Limits, sessionsOf, type TalliedSession, tallyAll } from '../records/tallies.js';
 import { type Cursor, cursorAtLatest, type EventRecord, type NoteRecord, readRecords } from '../store/ledger.js';
 import { scopesOf } from '../store/scope.js';
 import { groupBy } from '../support/json.js';
@@ -85,7 +84,7 @@ export class History {
     const grown = sessionsOf(RECORDING_CLIENTS, this.scope).filter(
       ({ id, writtenAt }) => writtenAt >= since && id.startsWith(session),
     );
-    const own = tallyAll(grown, { onProgress }).sessions.filter(({ cwd }) => belongs(this.scope, cwd));
+    const own = tallyAll(grown, { onProgress }).sessions.filter((each) => isOwn(this.scope, each));
     for (const { id } of own) {
       this.ownSessions.add(id);
       if (!this.ledgerRuns.has(id)) this.ledgerRuns.set(id, []);

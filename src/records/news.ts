@@ -1,14 +1,13 @@
 // The entry of a bundle of its own. A session start reads what the clients have recorded since the last one, and asks
 // whether that calls for the checks, which cost far more. Its work does not grow with the sessions that it has read.
 
-import { belongs } from '../clients/common/history.js';
 import { HOOK_RECORDS, RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import type { NewsMark } from '../store/marks.js';
 import { listFolder, STALE, type Stamps, stampOf, stampsOf } from '../support/files.js';
 import { attempt, type ClientSession, foldersOf, newestFirst, sessionsIn } from './sessions.js';
-import { type TalliedSession, tallyAll, tallyFolder, tallyName } from './tallies.js';
+import { isOwn, type TalliedSession, tallyAll, tallyFolder, tallyName } from './tallies.js';
 import { SLOW_MS } from './tally.js';
 
 export interface News {
@@ -59,7 +58,7 @@ export function readNews(scope: Scope, earlier: NewsMark | undefined, starting: 
   const before = stampsOf(present.map(({ path }) => path));
   const changed = present.filter(({ path }) => before[path] !== known[path]);
   const read = tallyAll(changed, { budgetMs: BUDGET_MS });
-  const grown = read.sessions.filter(({ cwd }) => belongs(scope, cwd));
+  const grown = read.sessions.filter((session) => isOwn(scope, session));
 
   let isNotable = grown.some(({ runs }) => Object.values(runs).some(({ error }) => error));
   for (const [sign, amount] of grown.flatMap(signsIn)) {

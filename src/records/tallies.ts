@@ -3,6 +3,8 @@
 
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { belongs } from '../clients/common/history.js';
+import { HOOK_RECORDS } from '../clients/hook-records.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { cacheHome } from '../store/code-cache.js';
@@ -16,6 +18,12 @@ import { attempt, type ClientSession, filesOf, foldersOf, newestFirst, readOn, s
 import { emptyTally, type SessionTally, Tallier } from './tally.js';
 
 export type TalliedSession = ClientSession & Omit<SessionTally, 'bookmarks'>;
+
+/** The folder that a session counts for. For one in a worktree that its client made, that is the checkout's. */
+export const projectOf = ({ client, cwd }: TalliedSession) => cwd && (HOOK_RECORDS[client]?.checkoutOf?.(cwd) ?? cwd);
+
+export const isOwn = (scope: Scope, session: TalliedSession) =>
+  belongs(scope, session.cwd) || (projectOf(session) !== session.cwd && belongs(scope, projectOf(session)));
 
 export interface Tallies {
   /** The one that was written last comes first. */

@@ -1,12 +1,10 @@
-// A session's records, added up. A tally has times, names of tools and masked errors, and no other text of the user's:
-// a command is known by its hash.
+// A session's records, added up. A tally has times, folders and names of tools, and no other text of the user's: a
+// command is known by its hash, and what a hook printed by its place in the transcript.
 
 import { readOutput } from '../clients/canonical/output.js';
 import type { ClientRun, Clues, HookRecord } from '../clients/types/hook-records.js';
 import type { EventName } from '../model/events.js';
 import { shortHash } from '../support/paths.js';
-import { maskText } from '../support/secrets.js';
-import { oneLine } from '../support/text.js';
 import type { Bookmarks, RecordPlace } from './sessions.js';
 import { type Unheard, unheardIn } from './unheard.js';
 
@@ -17,13 +15,11 @@ export interface Series {
   times: number[];
 }
 
-/** Runs that ended alike, and of which the records tell the same. The texts are the latest one's. */
+/** Runs that ended alike, and of which the records tell the same. `place` is the latest one's. */
 export interface RunSeries extends Series, Pick<ClientRun, 'outcome' | 'error' | 'ruling' | 'isToldOnce'> {
   clues: Clues;
   /** One for each time, or null where the record has none. */
   ms: (number | null)[];
-  /** The line of its stderr that names the cause. */
-  cause?: string;
   unheard?: Unheard;
   /** How many bytes of context it gave the model. */
   context?: number;
@@ -33,6 +29,8 @@ export interface RunSeries extends Series, Pick<ClientRun, 'outcome' | 'error' |
 export interface SessionTally {
   /** Where it was started. */
   cwd?: string;
+  /** The others that the agent went to. */
+  folders?: string[];
   bookmarks: Bookmarks;
   events: Record<string, Series>;
   runs: Record<string, RunSeries>;
@@ -42,8 +40,7 @@ export interface SessionTally {
 
 /** A hook that takes this long on each call or turn is worth a word. */
 export const SLOW_MS = 1000;
-const CAUSE_LIMIT = 500;
-const STDERR_LOOKED_AT = 4000;
+const FOLDERS_KEPT = 20;
 
 export const emptyTally = (): SessionTally => ({ bookmarks: {}, events: {}, runs: {}, tools: [] });
 
@@ -63,7 +60,7 @@ function addTime({ times }: Series, time: number): void {
 
 /** Adds records to a tally. */
 export class Tallier {
-  /** Masking is the dearest step of a reading, and only the latest run's texts are kept. So they wait for `finish`. */
+  /** What is kept only of a series' latest run waits for `finish`. */
   private readonly latest = new Map<RunSeries, ClientRun>();
   private readonly seriesByRun = new Map<string, RunSeries>();
 
@@ -72,7 +69,7 @@ export class Tallier {
   onRecord = (record: HookRecord, place: RecordPlace): void => {
     const { tally } = this;
     const fraction = ((Number.parseInt(place.lineId.slice(-8), 16) || place.offset) % 1000) / 1000;
-    if (record.kind === 'session') tally.cwd ??= record.cwd;
+    if (record.kind === 'folder') this.addFolder(record.cwd);
     else if (record.kind === 'event') this.addEvent(record, record.time + fraction);
     else if (record.kind === 'run') this.addRun(record, record.time + fraction, place);
     else tally.tools = [...new Set([...tally.tools, ...record.names.filter((name) => name.startsWith('mcp__'))])];
@@ -80,11 +77,16 @@ export class Tallier {
 
   finish(): void {
     for (const [series, { event, error, isToldOnce, stdout = '', stderr = '' }] of this.latest) {
-      const cause = error && oneLine(causeIn(maskText(stderr.slice(-STDERR_LOOKED_AT))), CAUSE_LIMIT);
       const { contexts = [] } = error ? {} : readOutput(event, { code: 0, stdout, stderr }, {}).verdict;
       const context = Buffer.byteLength(contexts.join('')) || series.context;
-      Object.assign(series, { error, isToldOnce, cause: cause || undefined, context });
+      Object.assign(series, { error, isToldOnce, context });
     }
+  }
+
+  private addFolder(cwd: string): void {
+    const { tally } = this;
+    tally.cwd ??= cwd;
+    if (cwd !== tally.cwd) tally.folders = [...new Set([...(tally.folders ?? []), cwd])].slice(-FOLDERS_KEPT);
   }
 
   private addEvent({ event, subject }: Omit<Series, 'times'>, time: number): void {

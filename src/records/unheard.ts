@@ -15,6 +15,9 @@ export const ADVISES =
 /** Words about the hook's own troubles, which are for whoever debugs it. */
 export const OWN_TROUBLE = /\b(not (found|installed|available)|install|skipp(ed|ing)|usage|debug)\b/i;
 const WARNS = /\b(warn(ing)?|caution|careful|danger(ous)?|blocked|forbidden|not allowed|refus(ed|ing)|instead)\b/i;
+/** What a runtime or a package manager says of itself. */
+const OF_A_TOOL =
+  /^\(node:\d+\)|^\(Use `node|[a-z]Warning\b|^\s*p?npm (warn|WARN|notice)|^\s*warnings\.warn|will be replaced by (CR)?LF/;
 const SENTENCE = /(?:\b\p{L}+[,:]? ){3}\p{L}+/u;
 const PROGRESS =
   /\b(ok|done|pass(ed|es)|success\w*|complete\w*|finish\w*|start(ed|ing)|(re)?formatt\w+|runn?ing|ran|check(ed|ing)|logg\w+|sav(ed|ing)|wr(ote|itten|iting)|record\w+|updated|unchanged|fixed|fired|sent|nothing to|no (issues|changes|errors|problems))\b/i;
@@ -24,7 +27,7 @@ function isMessage(text: string, stream: 'stdout' | 'stderr'): boolean {
   return text
     .slice(0, TEXT_LOOKED_AT)
     .split('\n')
-    .filter((line) => !OWN_TROUBLE.test(line))
+    .filter((line) => !OF_A_TOOL.test(line) && (ORDERS.test(line) || !OWN_TROUBLE.test(line)))
     .some(
       (line) =>
         [ORDERS, ADVISES, WARNS].some((words) => words.test(line)) ||

@@ -25,6 +25,10 @@ export interface RunTally {
   failures: number;
   /** When the first of them was. */
   failingSince?: string;
+  /** One letter for each of the latest runs: `x` if it failed. */
+  recentOutcomes?: string;
+  /** Kept while good runs follow it. */
+  lastFailure?: { time: string; error?: string; stderr?: string };
   /** From the last run. */
   error?: string;
   stderr?: string;
@@ -80,6 +84,7 @@ export interface Summary {
 }
 
 export const RECENT_RUNS = 15;
+const RECENT_OUTCOMES = 60;
 const RECENT_EVENTS = 50;
 const RECENT_SESSIONS = 10;
 const RECENT_CALLS = 200;
@@ -123,12 +128,16 @@ function addRun(summary: Summary, run: RunRecord): void {
   const key = runKey(run.via ?? run.client, run.event, run.hook);
   const earlier = summary.hooks[key];
   const failed = run.outcome === 'failed' || run.outcome === 'timeout';
+  const recentOutcomes = `${earlier?.recentOutcomes ?? ''}${failed ? 'x' : '.'}`.slice(-RECENT_OUTCOMES);
+  const lastFailure = failed ? { time: run.time, error: run.error, stderr: run.stderr } : earlier?.lastFailure;
   summary.hooks[key] = {
     runs: (earlier?.runs ?? 0) + 1,
     lastRun: run.time,
     lastOutcome: run.outcome,
     failures: failed ? (earlier?.failures ?? 0) + 1 : 0,
     failingSince: failed ? (earlier?.failures ? earlier.failingSince : run.time) : undefined,
+    recentOutcomes,
+    lastFailure: recentOutcomes.includes('x') ? lastFailure : undefined,
     error: run.error,
     stderr: run.stderr,
     malformed: run.malformed,

@@ -101,6 +101,17 @@ function absences({ hooks: set }: Stage, chains: EventChains, step: CaseStep, ev
     );
 }
 
+/** Without a baseline, the hooks themselves are what is tested. One that crashes lets every call through, and must not pass. */
+function crashIn({ says }: CaseStep, { results, later }: StepOutcome): Mismatch | undefined {
+  const crashed = says === undefined && [...results, ...later].find(({ error }) => error);
+  if (!crashed) return undefined;
+  return {
+    expected: 'no hook to fail',
+    got: `"${crashed.step.id}" failed`,
+    details: crashed.verdict.messages?.slice(-1) ?? [],
+  };
+}
+
 /** Plays a case in a fresh session, up to its first step that fails. `choose` picks and alters the hooks that run. */
 export async function runCase(
   stage: Stage,
@@ -123,7 +134,7 @@ export async function runCase(
     await setImmediate();
     for (const { error, malformed, verdict } of [...outcome.results, ...outcome.later])
       if (error || malformed) warnings.push(...(verdict.messages?.slice(-1) ?? []));
-    const mismatch = judgeStep(step, outcome);
+    const mismatch = judgeStep(step, outcome) ?? (stage.hooks.baseline ? undefined : crashIn(step, outcome));
     if (!mismatch) continue;
     const details = [...mismatch.details, ...absences(stage, chains, step, outcome.event)];
     return { name, place: step.place, failure: { ...mismatch, details, step }, warnings };

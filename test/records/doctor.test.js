@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { hookPath } from '../doctor/support.js';
 import { fails, prints } from '../support/hook-transcript.js';
 import { pluginFiles } from '../support/plugins.js';
-import { hooksOf, SETTINGS } from '../support/sandbox.js';
+import { BASELINE, bash, hooksOf, SETTINGS } from '../support/sandbox.js';
 import { age, COMMAND, DAY_MS, found, project, SCRIPT, session, settled } from './support.js';
 
 const FAILS = { after: [fails(COMMAND, 'cannot create logs/a.log: Directory nonexistent', { exitCode: 2 })] };
@@ -83,6 +83,68 @@ describe('hook-failing', () => {
     ]);
     transcript.uses(10, 'Bash');
     expect(failing(box)).toEqual([]);
+  });
+
+  test.each([
+    [
+      'the client',
+      (box) =>
+        (
+          (transcript) => (isBad) =>
+            transcript.use('Bash', isBad ? FAILS : {})
+        )(session(box, 1)),
+    ],
+    [
+      'hookctl',
+      (box) => {
+        box.apply({ record: true, hooks: { b: { on: 'Stop', run: '! grep -q BAD' } } });
+        return (isBad) => box.fire('Stop', { last_assistant_message: isBad ? 'BAD' : '' });
+      },
+    ],
+  ])('one good run does not hide a hook that %s runs, and that has failed again before', (_who, prepare) => {
+    const box = project();
+    const call = prepare(box);
+    for (const isBad of [1, 1, 1, 0, 1, 1, 1, 0]) call(isBad);
+    expect(failing(box)).toMatchObject([{ message: expect.stringContaining('6 of about 8 runs') }]);
+    for (const isBad of [0, 0, 0]) call(isBad);
+    expect(failing(box)).toEqual([]);
+  });
+
+  test('is cleared by an edit of a module that the script loads', () => {
+    const command = `python3 ${hookPath('a.py')}`;
+    const box = settled({
+      [SETTINGS]: hooksOf({ PostToolUse: [command] }),
+      '.claude/hooks/a.py': 'import helper\n',
+      '.claude/hooks/helper.py': 'x\n',
+    });
+    session(box, 1).uses(3, 'Bash', { after: [fails(command, 'No stderr output', { stdout: 'NameError: x' })] });
+    expect(failing(box)[0].message).toContain('NameError: x');
+    expect(failing(box.write({ '.claude/hooks/helper.py': 'x = 1\n' }))).toEqual([]);
+  });
+
+  test('lasts when hookctl takes the hook on, until it has run it', () => {
+    const box = project();
+    session(box, 1).uses(3, 'Bash', FAILS);
+    box.hookctl('init');
+    box.write({ [BASELINE]: `${box.read(BASELINE)}record: true\n` }).must('apply');
+    expect(failing(box)).toMatchObject([{ hook: 'a', severity: 'error' }]);
+    box.fire('PostToolUse', bash('ls'));
+    expect(failing(box)).toEqual([]);
+  });
+
+  test("counts the sessions of the client's own worktrees, also once they are gone", () => {
+    const box = project();
+    session(box, 1, { cwd: box.path('.claude/worktrees/topic') }).uses(3, 'Bash', FAILS);
+    expect(failing(box)).toMatchObject([{ severity: 'error' }]);
+    expect(box.runs()).toHaveLength(3);
+  });
+
+  test("in a plugin's repository, has the runs under --plugin-dir", () => {
+    const command = '"${CLAUDE_PLUGIN_ROOT}"/crash.sh';
+    const box = settled({ ...pluginFiles('kit', { PostToolUse: [command] }, '.'), 'crash.sh': '#!/bin/sh\n' });
+    session(box, 1).uses(3, 'Bash', { after: [fails(command)] });
+    expect(failing(box)).toMatchObject([{ hook: 'crash', file: 'hooks/hooks.json' }]);
+    expect(JSON.parse(box.must('list', '--json').stdout).hooks).toMatchObject([{ id: 'crash', runs: 3 }]);
   });
 
   test('a program that cannot start is recorded once a session, and the later calls are no good runs', () => {
@@ -164,6 +226,22 @@ describe('a record that fits several hooks', () => {
     const box = twoPlugins();
     session(box, 1).uses(3, 'Bash', { after: [record(box)] });
     expect(failing(box)).toMatchObject([{ hook: 'run-two', severity: 'error' }]);
+    box.remove('~/.claude/skills/two');
+    expect(failing(box)).toEqual([]);
+  });
+
+  test('does not go to the hook that is left when the other has gone', () => {
+    const local = '.claude/settings.local.json';
+    const timed = (command) => hooksOf({ PostToolUse: [{ command, timeout: 1 }] });
+    for (const [box, record, gone] of [
+      [twoPlugins(), fails(RUN), '~/.claude/skills/two'],
+      [settled({ [SETTINGS]: timed('date'), [local]: timed('pwd') }), { type: 'hook_cancelled' }, local],
+    ]) {
+      session(box, 1).uses(3, 'Bash', { after: [record], laterMs: 1100 });
+      expect(failing(box)).toHaveLength(1);
+      box.remove(gone);
+      expect(failing(box)).toEqual([]);
+    }
   });
 
   test.each([
@@ -185,6 +263,8 @@ describe('a record that fits several hooks', () => {
     const box = project('PostToolUse', { statusMessage: 'Checking' });
     session(box, 1).use('Bash', { after: [fails('Checking')] });
     expect(failing(box)).toMatchObject([{ hook: 'a' }]);
+    box.write({ [SETTINGS]: hooksOf({ PostToolUse: [{ command: 'date', statusMessage: 'Checking' }] }) });
+    expect(failing(box)).toEqual([]);
   });
 });
 
@@ -199,6 +279,7 @@ describe('reply-ignored', () => {
     ['PostToolUse', 'Remember to run the tests\n', '', 'Remember to run the tests'],
     ['PreToolUse', 'This file belongs to the billing team\n', '', 'billing team'],
     ['PreToolUse', '', 'WARNING: that touches production\n', 'on stderr and exited 0'],
+    ['PostToolUse', 'Warning: you must run npm install\n', '', 'npm install'],
     ['Stop', 'You must update the changelog\n', '', 'reaches neither'],
     ['PostToolUse', '{"additionalContext":"x"}', '', 'ignored outside hookSpecificOutput'],
     ['PreToolUse', '{"message":"x"}', '', '"message" is no field'],
@@ -212,6 +293,8 @@ describe('reply-ignored', () => {
     ['SessionStart', 'Remember to run the tests\n', ''],
     ['PostToolUse', '{"systemMessage":"Remember to run the tests"}', 'warning: slow disk'],
     ['PostToolUse', 'src/a.js 12ms\n', ''],
+    ['PostToolUse', '', '(node:1) [DEP0005] DeprecationWarning: Please use Buffer.alloc() instead.\n'],
+    ['PostToolUse', '', 'npm warn config production Use --omit=dev instead.\n'],
     ['PostToolUse', 'All of the checks have passed\n', ''],
     ['PreToolUse', '', 'guard: looking at the command now\n'],
   ])('not for %s, %j, %j', (event, stdout, stderr) => {
@@ -253,13 +336,15 @@ describe('matcher-dead', () => {
     return box.findings();
   };
 
-  test.each(['mcp__github__create_issue', 'mcp__github__.*', 'mcp__plugin_acme_github__createIssue'])(
-    '%s is shown the name that was called',
-    (matcher) => {
-      const message = expect.stringMatching(`none of the 4 tool calls since ${dayOf(1)}.*"${CALLED}"`);
-      expect(after(matcher)).toMatchObject([{ id: 'matcher-dead', severity: 'warning', message }]);
-    },
-  );
+  test.each([
+    'mcp__github__create_issue',
+    'mcp__github__.*',
+    'mcp__plugin_acme_githb__.*',
+    'mcp__plugin_acme_github__createIssue',
+  ])('%s is shown the name that was called', (matcher) => {
+    const message = expect.stringMatching(`none of the 4 tool calls since ${dayOf(1)}.*"${CALLED}"`);
+    expect(after(matcher)).toMatchObject([{ id: 'matcher-dead', severity: 'warning', message }]);
+  });
 
   test('a tool that no session had is a note, and so is one that exists after many calls', () => {
     expect(after('mcp__jira__.*')).toMatchObject([{ id: 'matcher-dead', severity: 'info' }]);
@@ -301,6 +386,15 @@ describe('output-missing, without an expect', () => {
     const box = project('PostToolUse', { script });
     session(box, 2).uses(3, 'Edit');
     expect(age(box, 1, file).findings()).toEqual([]);
+  });
+
+  test('not for a relative path that appeared where the agent had gone', () => {
+    const box = project('PostToolUse', { script: 'date >> calls.log' });
+    const transcript = session(box, 1);
+    transcript.common.cwd = box.path('sub');
+    transcript.use('Bash');
+    expect(found(box, 'output-missing')).toHaveLength(1);
+    expect(found(box.write({ 'sub/calls.log': 'x' }), 'output-missing')).toEqual([]);
   });
 
   test('not beside hook-failing, which has the cause', () => {
@@ -377,8 +471,8 @@ describe('the reading', () => {
       .hook('Stop', prints(command, 'private-stop'));
     expect(failing(box)[0].message).toContain('bad token <secret>');
     const stored = JSON.stringify(box.snapshot('~/.local'));
-    expect(stored).toContain('bad token <secret>');
-    expect(stored).not.toMatch(/private-|ghp_/);
+    expect(stored).toContain('PostToolUse');
+    expect(stored).not.toMatch(/private-|ghp_|bad token/);
   });
 
   test.each([

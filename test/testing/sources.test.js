@@ -139,3 +139,11 @@ test.each([
 ])('test %j is refused', (args, files, message) => {
   expect(sandbox(files).hookctl('test', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
+
+test('without a baseline, a case fails when a hook crashes and so lets the call through', () => {
+  const box = sandbox({
+    [SETTINGS]: hooksOf({ PreToolUse: ['exit 1'] }),
+    '.hookctl/tests/a.yaml': 'cases:\n  - name: ls\n    steps:\n      - { command: ls, expect: allow }\n',
+  });
+  expect(box.hookctl('test', '--cases')).toMatchObject({ code: 1, stdout: expect.stringContaining('no hook to fail') });
+});

@@ -15,7 +15,7 @@ import { isRefusal, projectFolders, projectsFolder, promptsIn, subagentsOf } fro
 import { blockedRuns, compactionRuns, runsInAttachment, silentRuns } from './recorded-runs.js';
 
 type Memory = {
-  hasBegun?: boolean;
+  cwd?: string;
   /** The calls that have no result yet, and the latest that have. */
   calls?: { id: string; tool: string; time: number; isDone?: boolean }[];
   /** The Stop that is under way: when it began, and a hash of each label that has a record already. */
@@ -37,10 +37,10 @@ const occurred = (event: EventName, time: number, subject?: string): HookRecord 
 
 function beginning(line: JsonObject, cwd: string, time: number): HookRecord[] {
   // A fork may begin with a copy of a compaction.
-  if (line.isSidechain || line.subtype === 'compact_boundary') return [{ kind: 'session', cwd }];
+  if (line.isSidechain || line.subtype === 'compact_boundary') return [{ kind: 'folder', cwd }];
   const named = /^SessionStart:(.+)/.exec(String(valueAt(line, ['attachment', 'hookName'])))?.[1];
   const isCleared = /^<(local-command-caveat|command-name>\/clear)/.test(String(valueAt(line, ['message', 'content'])));
-  return [{ kind: 'session', cwd }, occurred('SessionStart', time, named ?? (isCleared ? 'clear' : 'startup'))];
+  return [{ kind: 'folder', cwd }, occurred('SessionStart', time, named ?? (isCleared ? 'clear' : 'startup'))];
 }
 
 function noteOnStop(records: HookRecord[], memory: Memory): HookRecord[] {
@@ -85,23 +85,23 @@ function inSystemLine(line: JsonObject, time: number, memory: Memory): HookRecor
 function inResult(line: JsonObject, block: JsonObject, time: number, memory: Memory): HookRecord[] {
   const calls = memory.calls ?? [];
   const call = calls.find(({ id, isDone }) => id === block.tool_use_id && !isDone);
-  if (!call) return [];
+  const error = block.is_error === true ? resultText(block.content ?? '') : undefined;
+  const [, subject, reason] = /^PreToolUse:(\S+) hook error: (.*)$/s.exec(error ?? '') ?? [];
+  const at = { time, event: asEvent('PreToolUse'), subject, call: textField(block, 'tool_use_id') };
+  const denials = reason === undefined ? [] : blockedRuns(at, reason);
+  if (!call) return denials;
   call.isDone = true;
   while (calls.length > CALLS_KEPT && calls[0]?.isDone) calls.shift();
   // One that never got a result must not keep the others.
   if (calls.length > MOST_CALLS) calls.shift();
-  const error = block.is_error === true ? resultText(block.content ?? '') : undefined;
   // The client refuses a call with bad input before any hook sees it.
   if (error?.startsWith('<tool_use_error>')) return [];
-  const [, reason] = /^PreToolUse:\S+ hook error: (.*)$/s.exec(error ?? '') ?? [];
   const ending = error === undefined ? 'PostToolUse' : isRefusal(line, error) ? undefined : 'PostToolUseFailure';
   return [
     occurred('PreToolUse', call.time, call.tool),
     ...(ending ? [occurred(ending, call.time, call.tool)] : []),
     ...(calls.at(-1)?.isDone ? [occurred('PostToolBatch', call.time)] : []),
-    ...(reason === undefined
-      ? []
-      : blockedRuns({ time, event: 'PreToolUse', subject: call.tool, call: call.id }, reason)),
+    ...denials,
   ];
 }
 
@@ -143,9 +143,10 @@ function read(line: JsonObject, memory: Memory): HookRecord[] {
   const time = timeOf(line.timestamp);
   const cwd = textField(line, 'cwd');
   if (!time) return [];
-  if (memory.hasBegun || !cwd) return recordsIn(line, time, memory);
-  memory.hasBegun = true;
-  return [...beginning(line, cwd, time), ...recordsIn(line, time, memory)];
+  if (!cwd || cwd === memory.cwd) return recordsIn(line, time, memory);
+  const move: HookRecord[] = memory.cwd ? [{ kind: 'folder', cwd }] : beginning(line, cwd, time);
+  memory.cwd = cwd;
+  return [...move, ...recordsIn(line, time, memory)];
 }
 
 /** In a block's reason, a plugin's folder is filled in. */
@@ -163,6 +164,7 @@ export const claudeRecords: HookRecords = {
       name.endsWith('.jsonl') ? { id: name.slice(0, -'.jsonl'.length), path: `${folder}/${name}` } : [],
     ),
   folderOf: (transcript) => (dirname(dirname(transcript)) === projectsFolder() ? dirname(transcript) : undefined),
+  checkoutOf: (folder) => folder.replace(/\/\.claude\/worktrees\/[^/]+$/, ''),
   subagentsOf,
   events:
     'SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PostToolBatch SubagentStart SubagentStop Stop'

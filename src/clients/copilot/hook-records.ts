@@ -35,9 +35,8 @@ function failureOf(error: JsonObject): Pick<ClientRun, 'clues' | 'outcome' | 'er
 }
 
 function ending(event: EventName, data: JsonObject, time: number, memory: Memory): HookRecord[] {
-  const { [String(data.hookInvocationId)]: start, ...open } = memory.open ?? {};
+  const { [String(data.hookInvocationId)]: start = { time, calls: [] }, ...open } = memory.open ?? {};
   memory.open = open;
-  if (!start) return [];
   const output = isObject(data.output) ? data.output : {};
   const at = ({ id, tool }: Call) => ({ event, subject: isToolEvent(event) ? tool : undefined, call: id });
   const events = start.calls.map((call): HookRecord => ({ kind: 'event', time: start.time, ...at(call) }));
@@ -66,7 +65,7 @@ function read(line: JsonObject, memory: Memory): HookRecord[] {
   const data = isObject(line.data) ? line.data : {};
   const time = timeOf(line.timestamp);
   const cwd = line.type === 'session.start' && valueAt(data, ['context', 'cwd']);
-  if (typeof cwd === 'string') return [{ kind: 'session', cwd }];
+  if (typeof cwd === 'string') return [{ kind: 'folder', cwd }];
   if (line.type === 'hook.start' && isObject(data.input))
     memory.open = { ...memory.open, [String(data.hookInvocationId)]: { time, calls: callsIn(data.input) } };
   return line.type === 'hook.end' ? ending(eventOf(String(data.hookType)), data, time, memory) : [];

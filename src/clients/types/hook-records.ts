@@ -47,7 +47,8 @@ export type HookRecord =
   | ClientRun
   /** An event occurred, so the hooks that match it ran. Its time is before that of their records. */
   | ({ kind: 'event' } & Occasion)
-  | { kind: 'session'; cwd: string }
+  /** The first of a session is where it was started. */
+  | { kind: 'folder'; cwd: string }
   /** The model was offered these tools. */
   | { kind: 'tools'; names: string[] };
 
@@ -68,6 +69,8 @@ export interface HookRecords {
   sessionsIn(folder: string): { id: string; path: string }[];
   /** The folder of the session that has this transcript. Undefined when the file is none of its records. */
   folderOf(transcript: string): string | undefined;
+  /** The checkout that a folder stands for, where the client makes worktrees inside it. */
+  checkoutOf?(folder: string): string;
   subagentsOf(transcript: string): string[];
   /** The events that it records also when every hook is silent. */
   events: readonly EventName[];

@@ -1,5 +1,6 @@
 // Which hook a client's record is about.
 
+import { basename } from 'node:path';
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Clues, EntrySite } from '../../clients/types/hook-records.js';
@@ -7,7 +8,7 @@ import type { ClientId } from '../../model/clients.js';
 import { type EventName, rulesOf } from '../../model/events.js';
 import { groupBy } from '../../support/json.js';
 import { isInside, shortHash } from '../../support/paths.js';
-import { type FoundHook, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
+import { type FoundHook, isDispatched, scriptsOf, sourceFileOf, stepOf } from '../hooks.js';
 
 export interface Occasion {
   client: ClientId;
@@ -25,7 +26,6 @@ const siteOf = (hook: FoundHook): EntrySite => ({
 
 /** A guest also runs the hooks in its host's project settings. */
 export function runsUnder(hook: FoundHook, client: ClientId): boolean {
-  if (sourceFileOf(hook)?.isPublished) return false;
   const isHosted = RUNTIMES[client].guest?.host === hook.client && ['project', 'local'].includes(hook.source);
   return hook.client === client || isHosted;
 }
@@ -40,9 +40,11 @@ export function mayTake(hook: FoundHook, { client, event, subject }: Occasion): 
   );
 }
 
-const labelsOf = (hook: FoundHook, client: ClientId) =>
+export const isPublished = (hook: FoundHook) => Boolean(sourceFileOf(hook)?.isPublished);
+
+export const labelsOf = (hook: FoundHook, client: ClientId) =>
   HOOK_RECORDS[client]?.labelsOf?.(
-    { statusMessage: stepOf(hook)?.statusMessage ?? null, ...hook.fields },
+    { statusMessage: stepOf(hook)?.statusMessage ?? null, ...hook.fields, ...hook.plainFields },
     siteOf(hook),
   ) ?? [];
 
@@ -58,6 +60,8 @@ function fits(hook: FoundHook, clues: Clues, client: ClientId): boolean {
   if (clues.hook !== undefined) return stepOf(hook)?.id === clues.hook;
   if (plugin && sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '') !== plugin.replace(/@.*/, '')) return false;
   if (label) return labelsOf(hook, client).some((each) => shortHash(each) === label);
+  // A plugin runs in its own repository only when the client is told to load it, so it takes a record that names it.
+  if (isPublished(hook)) return false;
   if (source !== undefined) return Boolean(HOOK_RECORDS[client]?.isFrom?.(source, siteOf(hook)));
   if (kind === 'async') return isAsync(hook);
   if (kind === 'no command') return (hook.fields.type ?? 'command') !== 'command';
@@ -66,20 +70,30 @@ function fits(hook: FoundHook, clues: Clues, client: ClientId): boolean {
 
 /** The client runs a command once, in however many settings files it is. */
 function identity(hook: FoundHook, client: ClientId): string {
-  const isShared = !hook.inPlugin && !hook.component && typeof hook.fields.command === 'string';
-  return (isShared && labelsOf(hook, client)[0]) || `${hook.source} ${hook.id}`;
+  const isShared = !hook.inPlugin && !hook.component && !isDispatched(hook);
+  const plugin = sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '');
+  return `${isShared ? '' : (plugin ?? hook.source)} ${labelsOf(hook, client)[0] ?? `${hook.source} ${hook.id}`}`;
+}
+
+/** Many plugins have the same command. An error that names a plugin's script says whose it is, and whose it is not. */
+function byPath(hooks: readonly FoundHook[], path: string | undefined): readonly FoundHook[] {
+  if (!path) return hooks;
+  const owners = hooks.filter((hook) => {
+    const { root = '\0', name = '\0' } = sourceFileOf(hook)?.plugin ?? {};
+    return isInside(root, path) || (!isPublished(hook) && path.split('/').includes(name.replace(/@.*/, '')));
+  });
+  const hasLikeScript = (hook: FoundHook) =>
+    hook.inPlugin && scriptsOf(hook).some((script) => basename(script) === basename(path));
+  return owners.length > 0 ? owners : hooks.filter((hook) => !hasLikeScript(hook));
 }
 
 /** The hooks that a record may be about, each once. Its label must be hashed. */
 export function suspectsOf(record: Occasion & { clues: Clues }, hooks: readonly FoundHook[]): FoundHook[] {
   const { client, clues } = record;
   const fitting = hooks.filter((hook) => mayTake(hook, record) && fits(hook, clues, client));
-  const holdsPath = (hook: FoundHook) => {
-    const root = sourceFileOf(hook)?.plugin?.root;
-    return root && clues.path && isInside(root, clues.path);
-  };
-  const narrowed = fitting.some(holdsPath) ? fitting.filter(holdsPath) : fitting;
-  const rank = (hook: FoundHook) => Number(hook.scope === 'user') + 2 * Number(hook.client !== client);
+  const narrowed = byPath(fitting, clues.path);
+  const rank = (hook: FoundHook) =>
+    Number(hook.scope === 'user') + 4 * Number(isPublished(hook)) + 2 * Number(hook.client !== client);
   return [...groupBy(narrowed, (hook) => identity(hook, client)).values()].flatMap((alike) =>
     alike.sort((a, b) => rank(a) - rank(b)).slice(0, 1),
   );

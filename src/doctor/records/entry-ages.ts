@@ -1,15 +1,17 @@
 // Since when each hook has been as it is. A settings file is written for many reasons, so its time alone would make
 // every hook in it new. hookctl therefore remembers a hash of each entry.
 
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
+import type { Clues } from '../../clients/types/hook-records.js';
 import { cacheHome } from '../../store/code-cache.js';
 import { RecordFile } from '../../store/record.js';
 import { statOf } from '../../support/files.js';
 import { canonical, groupBy, isObject, sameValue } from '../../support/json.js';
-import { shortHash } from '../../support/paths.js';
+import { ancestors, shortHash } from '../../support/paths.js';
 import { type DoctorContext, memoised } from '../context.js';
-import { type FoundHook, isDispatched, scriptsOf, sourceFileOf, stepOf } from '../hooks.js';
+import { type FoundHook, scriptsOf, sourceFileOf, stepOf } from '../hooks.js';
+import { isNamed, isPublished, labelsOf } from './attribution.js';
 
 export interface Age {
   hash: string;
@@ -17,6 +19,7 @@ export interface Age {
   since: number;
   /** Missing for what was there at hookctl's first look. */
   change?: 'added' | 'edited';
+  files?: string[];
 }
 
 const agesFile = ({ scope }: DoctorContext) => {
@@ -30,46 +33,58 @@ const agesFile = ({ scope }: DoctorContext) => {
   );
 };
 
-/** An entry is the same one before and after a baseline has taken it on. */
+/** An entry is the same one before and after a baseline has taken it on, whoever starts it. */
 function hookKey(hook: FoundHook): string {
-  const { command, args, url, prompt } = hook.fields;
-  const what = isDispatched(hook) ? hook.id : [command, args, url, prompt];
+  const { command, args, url, prompt } = hook.plainFields ?? hook.fields;
+  const what = (command ?? url ?? prompt) ? [command, args, url, prompt] : hook.id;
   return shortHash(canonical([hook.client, hook.event, hook.source, what]));
 }
 
 const eventKey = ({ client, event }: FoundHook) => `${client} ${event}`;
 
+const labelKey = (hook: FoundHook, hashed: string) => `${eventKey(hook)} ${hashed}`;
+
 function contentOf(hook: FoundHook): string {
-  const step = isDispatched(hook) ? stepOf(hook) : undefined;
-  return canonical([
-    hook.fields,
-    hook.matcher || null,
-    step?.action,
-    step?.timeoutMs,
-    sourceFileOf(hook)?.plugin?.root,
-  ]);
+  const { timeout, ...fields } = hook.plainFields ?? hook.fields;
+  const action = stepOf(hook)?.action;
+  const root = sourceFileOf(hook)?.plugin?.root;
+  return canonical([fields, hook.matcher || null, hook.timeoutMs, action?.kind === 'builtin' && action, root]);
 }
+
+/** For a file that is gone, when the nearest folder above it last changed. */
+const changeTimeOf = (file: string) => [file, ...ancestors(dirname(file))].map(statOf).find(Boolean)?.ctimeMs ?? 0;
 
 const agesOf = memoised((context) => {
   const earlier = agesFile(context).peek()?.ages;
-  const hooks = context.hooks.filter((hook) => !sourceFileOf(hook)?.isPublished);
+  const hooks = context.hooks.filter((hook) => !isPublished(hook));
   const ages: Record<string, Age> = {};
-  const note = (key: string, alike: readonly FoundHook[], files: readonly string[]) => {
+  const note = (key: string, alike: readonly FoundHook[], others: readonly string[] = []) => {
     const hash = shortHash(alike.map(contentOf).sort().join());
     const known = earlier?.[key];
+    const files = [...new Set(alike.map(({ entryFile }) => entryFile))];
+    if (known?.hash === hash) {
+      ages[key] = known;
+      return;
+    }
     const change = known ? 'edited' : earlier && 'added';
     // An installer may give a new file an old time.
-    const times = files.map((file) => statOf(file)?.[change ? 'ctimeMs' : 'mtimeMs'] ?? 0);
-    ages[key] = known?.hash === hash ? known : { hash, since: Math.floor(Math.max(...times)), change };
+    const times = [...files, ...others].map((file) => statOf(file)?.[change ? 'ctimeMs' : 'mtimeMs'] ?? 0);
+    const since = Math.floor(Math.max(...times, ...(known?.files ?? []).map(changeTimeOf)));
+    ages[key] = { hash, since, change, files };
   };
-  const filesOf = (alike: readonly FoundHook[]) => alike.map(({ entryFile }) => entryFile);
-  for (const [key, alike] of groupBy(hooks, hookKey)) note(key, alike, filesOf(alike));
-  for (const [key, alike] of groupBy(hooks, eventKey)) {
-    // A hook may have left any of the client's files.
-    const files = context.files.filter(
-      ({ client, plugin, component }) => client === alike[0]?.client && !plugin && !component,
+  // A hook may have left any of its client's settings files, and so may a plugin.
+  const settingsOf = (alike: readonly FoundHook[]) =>
+    context.files.flatMap(({ client, plugin, component, path }) =>
+      client === alike[0]?.client && !plugin && !component ? path : [],
     );
-    note(key, alike, [...filesOf(alike), ...files.map(({ path }) => path)]);
+  for (const [key, alike] of groupBy(hooks, hookKey)) note(key, alike);
+  for (const [key, alike] of groupBy(hooks, eventKey)) note(key, alike, settingsOf(alike));
+  const labelled = hooks.flatMap((hook) =>
+    labelsOf(hook, hook.client).map((label) => ({ hook, key: labelKey(hook, shortHash(label)) })),
+  );
+  for (const [key, each] of groupBy(labelled, (entry) => entry.key)) {
+    const alike = each.map(({ hook }) => hook);
+    note(key, alike, alike.some(({ inPlugin }) => inPlugin) ? settingsOf(alike) : []);
   }
   return { ages, isSaved: sameValue(ages, earlier) };
 });
@@ -82,8 +97,13 @@ export function saveAges(context: DoctorContext): void {
 export const ageOf = (hook: FoundHook, context: DoctorContext): Age =>
   agesOf(context).ages[hookKey(hook)] ?? { hash: '', since: Date.now() };
 
-/** Since when the hook's event has had the hooks that it has now. */
-export const eventAgeOf = (hook: FoundHook, context: DoctorContext) => agesOf(context).ages[eventKey(hook)]?.since ?? 0;
+/** Since when a record with these clues can only be of today's hooks. An earlier one may be of a hook that has gone. */
+export function trustedSince(hook: FoundHook, clues: Clues, context: DoctorContext): number {
+  const { ages } = agesOf(context);
+  if (!isNamed(clues)) return ages[eventKey(hook)]?.since ?? 0;
+  const age = clues.label && !clues.plugin && !clues.path ? ages[labelKey(hook, clues.label)] : undefined;
+  return age?.change === 'edited' ? age.since : 0;
+}
 
 /** When the hook's script or its entry is known to have last changed. What it did before that is no finding. */
 export function changedAt(hook: FoundHook, context: DoctorContext): number {

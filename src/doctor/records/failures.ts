@@ -3,20 +3,23 @@
 import { basename } from 'node:path';
 import type { TalliedSession } from '../../records/tallies.js';
 import { causeIn } from '../../records/tally.js';
-import { RECENT_RUNS, runKey } from '../../store/summary.js';
+import { runKey } from '../../store/summary.js';
 import { median } from '../../support/numbers.js';
+import { maskText } from '../../support/secrets.js';
 import { type DoctorContext, memoised, recordedHooks } from '../context.js';
 import { type FoundHook, scriptsOf } from '../hooks.js';
 import type { RuleContext } from '../rule.js';
-import { changedAt } from './entry-ages.js';
+import { ageOf, changedAt } from './entry-ages.js';
 import { isEverywhere, sessionsWith } from './past-sessions.js';
 import {
   isInferable,
   latestRuns,
   occurrencesOf,
   type Part,
+  recordOf,
   runTimes,
   type TrackRecord,
+  trackRecords,
   unledgered,
 } from './track-record.js';
 
@@ -31,11 +34,16 @@ export interface Failing {
   /** A clause, and the line of stderr that goes with it. */
   error: string;
   cause?: string;
+  /** The folder of the last one's session. */
+  folder?: string;
 }
 
 export const PERSISTENT_FAILURES = 3;
 /** A hook that fails more seldom than this, and not in its last run, is left alone. */
 const NOTABLE_SHARE = 0.05;
+/** After this many good runs in a row, any hook counts as mended. */
+const MOST_GOOD_RUNS = 30;
+const OUTPUT_LOOKED_AT = 4000;
 
 /** Making a script executable, or moving it into place, leaves the time of its last edit as it was. */
 function isMended(hook: FoundHook, { last, cause = '' }: Failing, context: DoctorContext): boolean {
@@ -50,10 +58,20 @@ function isMended(hook: FoundHook, { last, cause = '' }: Failing, context: Docto
 function inLedger(context: RuleContext): Failing[] {
   return recordedHooks(context).flatMap((hook): Failing[] => {
     const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
-    if (!tally?.failures) return [];
-    const { failures, failingSince, lastRun, error = 'it failed', stderr } = tally;
-    const first = failingSince === undefined ? undefined : Date.parse(failingSince);
-    return [{ hooks: [hook], failures, first, last: Date.parse(lastRun), error, cause: stderr && causeIn(stderr) }];
+    const failure = tally?.failures ? { ...tally, time: tally.lastRun } : tally?.lastFailure;
+    const { since, change } = ageOf(hook, context);
+    if (!tally || !failure || (change && since > Date.parse(failure.time))) return [];
+    const runs = Float64Array.from([...(tally.recentOutcomes ?? '')].keys());
+    const failed = runs.filter((at) => tally.recentOutcomes?.[at] === 'x');
+    const first = tally.failingSince === undefined ? undefined : Date.parse(tally.failingSince);
+    const recent = judge(failed, runs, runs);
+    const verdict = recent?.among
+      ? { ...recent, first: undefined }
+      : tally.failures > 0 && { failures: tally.failures, first };
+    const { time, error = 'it failed', stderr } = failure;
+    return verdict
+      ? [{ hooks: [hook], last: Date.parse(time), error, cause: stderr && causeIn(stderr), ...verdict }]
+      : [];
   });
 }
 
@@ -82,11 +100,11 @@ function judge(
   if (inRow && streak >= Math.min(PERSISTENT_FAILURES, failed.length)) return inRow;
 
   // One that fails now and then is mended once it has gone far longer than usual without.
-  const latest = [...ranked.slice(-RECENT_RUNS)];
-  const usualGap = median(latest.slice(1).map((rank, index) => rank - (latest[index] ?? 0) - 1)) ?? 0;
+  const gaps = ranked.slice(1).map((rank, index) => rank - (ranked[index] ?? 0) - 1);
+  const usualGap = median([...gaps.filter((gap) => gap > 0)]) ?? 0;
   const among = Math.max(failed.length, end - (ranked[0] ?? 0) + 1) + goodSince;
   const isFrequent = failed.length >= PERSISTENT_FAILURES && failed.length / among >= NOTABLE_SHARE;
-  return isFrequent && goodSince <= 3 * Math.max(0, usualGap)
+  return isFrequent && goodSince <= Math.min(3 * usualGap, MOST_GOOD_RUNS)
     ? { failures: failed.length, among, first: failed[0] }
     : inRow;
 }
@@ -110,21 +128,49 @@ function inSessions(
   const occurrences = occurrencesOf(hooks, [...chosen]);
   const due = toldOnce.length > 0 ? Float64Array.from([...occurrences, ...runTimes(toldOnce)]).sort() : occurrences;
   const verdict = judge(runTimes(failed, since), hooks.every(isInferable) ? due : recorded, recorded);
-  const { error = '', cause } = latest.series;
-  return verdict && { hooks, last: latest.time, error, cause, ...verdict };
+  if (!verdict) return undefined;
+  const { stderr, stdout } = recordOf(latest) ?? {};
+  const cause = causeIn(maskText((stderr?.trim() || stdout || '').slice(-OUTPUT_LOOKED_AT)));
+  return { hooks, last: latest.time, error: latest.series.error ?? '', cause, folder: latest.session.cwd, ...verdict };
 }
 
 function inRecords(record: TrackRecord, context: DoctorContext): Failing | undefined {
   const { hooks, parts } = record;
   if (!parts.some(({ series }) => series.error)) return undefined;
   const since = Math.max(...hooks.map((hook) => changedAt(hook, context)));
-  const over = (isHereOnly: boolean) => inSessions(record, sessionsWith(hooks[0], context, { isHereOnly }), since);
+  // A session with a failure that may be this hook's shows no good run of it.
+  const shared = trackRecords(context).filter(
+    (other) => other !== record && other.hooks.includes(hooks[0]) && other.hooks.length > hooks.length,
+  );
+  const unclear = new Set(
+    shared.flatMap((other) => other.parts.flatMap(({ series, session }) => (series.error ? session : []))),
+  );
+  for (const { session } of parts) unclear.delete(session);
+  const over = (isHereOnly: boolean) =>
+    inSessions(
+      record,
+      sessionsWith(hooks[0], context, { isHereOnly }).filter((session) => !unclear.has(session)),
+      since,
+    );
   // One of the user's hooks may fail in this project alone.
   return over(false) ?? (isEverywhere(hooks[0], context) ? over(true) : undefined);
 }
 
-export const failingHooks = memoised((context: RuleContext): Failing[] => {
-  return [...inLedger(context), ...unledgered(context).flatMap((record) => inRecords(record, context) ?? [])].filter(
-    (failing) => !failing.hooks.some((hook) => isMended(hook, failing, context)),
+/** Whether a file that the hook's code loads has changed since. Only a hook that is failing pays for the parsers. */
+async function withoutMendedModules(failing: readonly Failing[], context: DoctorContext): Promise<Failing[]> {
+  const codes = failing.length > 0 ? (await import('../analysis/hook-code.js')).hookCodes(context) : [];
+  const isNewer = (file: string | undefined, time: number) =>
+    file && (context.disk.stat(file)?.mtimeMs ?? 0) > time + 1;
+  return failing.filter(
+    ({ hooks, last }) =>
+      !codes.some(({ hook, all }) => hooks.includes(hook) && all.some(({ file }) => isNewer(file, last))),
+  );
+}
+
+export const failingHooks = memoised((context: RuleContext): Promise<Failing[]> => {
+  const all = [...inLedger(context), ...unledgered(context).flatMap((record) => inRecords(record, context) ?? [])];
+  return withoutMendedModules(
+    all.filter((failing) => !failing.hooks.some((hook) => isMended(hook, failing, context))),
+    context,
   );
 });

@@ -1,10 +1,17 @@
 // The sessions in the clients' records that bear on a scope's hooks.
 
-import { belongs } from '../../clients/common/history.js';
 import { RECORDING_CLIENTS } from '../../clients/hook-records.js';
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import { sessionsOf, type TalliedSession, type Tallies, tallyAll, toCache } from '../../records/tallies.js';
+import {
+  isOwn,
+  projectOf,
+  sessionsOf,
+  type TalliedSession,
+  type Tallies,
+  tallyAll,
+  toCache,
+} from '../../records/tallies.js';
 import { userScope } from '../../store/scope.js';
 import { groupBy } from '../../support/json.js';
 import { type DoctorContext, memoised } from '../context.js';
@@ -46,16 +53,19 @@ export const pastSessions = memoised((context): PastSessions => {
   const { scope } = context;
   const tallies = read(context);
   if (tallies.sessions.length > 0) toCache(() => saveAges(context));
-  const folders = [...groupBy(tallies.sessions, ({ cwd }) => cwd).keys()];
-  const own = new Set(folders.filter((cwd) => scope.kind === 'project' && belongs(scope, cwd)));
-  return { ...tallies, here: tallies.sessions.filter(({ cwd }) => own.has(cwd)) };
+  const byFolder = [...groupBy(tallies.sessions, ({ cwd }) => cwd)];
+  const own = new Set(
+    byFolder.flatMap(([cwd, [first]]) => (scope.kind === 'project' && first && isOwn(scope, first) ? cwd : [])),
+  );
+  return { ...tallies, here: tallies.sessions.filter(({ cwd }) => cwd && own.has(cwd)) };
 });
 
 /** The sessions in which the client loaded this hook, had it been there. */
 export function sessionsWith(hook: FoundHook, context: DoctorContext, { isHereOnly = false } = {}): TalliedSession[] {
   const { sessions, here } = pastSessions(context);
-  const isLoaded = ({ client, cwd }: TalliedSession) =>
-    runsUnder(hook, client) &&
-    (hook.source !== 'project' || !RUNTIMES[client].readsLaunchFolderOnly || cwd === context.scope.root);
+  const isInRoot = (session: TalliedSession) => [session.cwd, projectOf(session)].includes(context.scope.root);
+  const isLoaded = (session: TalliedSession) =>
+    runsUnder(hook, session.client) &&
+    (hook.source !== 'project' || !RUNTIMES[session.client].readsLaunchFolderOnly || isInRoot(session));
   return (isEverywhere(hook, context) && !isHereOnly ? sessions : here).filter(isLoaded);
 }

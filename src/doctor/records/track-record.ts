@@ -1,15 +1,18 @@
 // What the clients' records show of a hook: the runs that they name, and the events that it must have run on.
 
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
+import type { ClientRun } from '../../clients/types/hook-records.js';
 import type { ClientId } from '../../model/clients.js';
 import { rulesOf } from '../../model/events.js';
+import { recordsAt } from '../../records/sessions.js';
 import type { TalliedSession } from '../../records/tallies.js';
 import type { RunSeries, Series } from '../../records/tally.js';
-import { RECENT_RUNS } from '../../store/summary.js';
-import { type DoctorContext, memoised } from '../context.js';
+import { RECENT_RUNS, runKey } from '../../store/summary.js';
+import { type DoctorContext, memoised, recordedHooks } from '../context.js';
 import { type FoundHook, isDispatched } from '../hooks.js';
-import { isNamed, mayTake, suspectsOf } from './attribution.js';
-import { eventAgeOf } from './entry-ages.js';
+import type { RuleContext } from '../rule.js';
+import { isNamed, isPublished, mayTake, suspectsOf } from './attribution.js';
+import { trustedSince } from './entry-ages.js';
 import { isEverywhere, pastSessions } from './past-sessions.js';
 
 /** One session's share of a track record. What is before `since` does not count. */
@@ -45,6 +48,12 @@ function inOrder(lists: readonly (readonly number[])[]): Float64Array {
     last = time;
   }
   return all.subarray(0, size);
+}
+
+/** What a run printed is not stored, so it is read from the transcript again. */
+export function recordOf({ session, series }: Omit<Part, 'since'>): ClientRun | undefined {
+  const runs = recordsAt(session.client, series.place).filter((record) => record.kind === 'run');
+  return runs.find(({ clues, outcome }) => clues.hook === series.clues.hook && outcome === series.outcome);
 }
 
 /** The times of these runs from `from` on, oldest first. */
@@ -94,9 +103,7 @@ export const trackRecords = memoised((context): TrackRecord[] => {
       const name = [first, ...others].map((hook) => context.hooks.indexOf(hook)).join();
       const record = records.get(name) ?? { hooks: [first, ...others], parts: [] };
       records.set(name, record);
-      // A record without a name may be of a hook that has gone since.
-      const since = isNamed(series.clues) ? 0 : eventAgeOf(first, context);
-      record.parts.push({ series, session, since });
+      record.parts.push({ series, session, since: trustedSince(first, series.clues, context) });
     }
   }
   return [...records.values()];
@@ -105,9 +112,16 @@ export const trackRecords = memoised((context): TrackRecord[] => {
 export const trackRecordOf = (hook: FoundHook, context: DoctorContext): TrackRecord =>
   trackRecords(context).find(({ hooks }) => hooks.length === 1 && hooks[0] === hook) ?? { hooks: [hook], parts: [] };
 
+/** Until hookctl has run a hook that it has taken on, the client's records still speak for it. */
+export function isInLedger(hook: FoundHook, context: RuleContext): boolean {
+  // The other baseline's ledger is read in its own scope.
+  if (!recordedHooks(context).includes(hook)) return isDispatched(hook);
+  return runKey(hook.client, hook.event, hook.id) in context.evidence.summary.hooks;
+}
+
 /** Those that the ledger has nothing of. */
-export const unledgered = (context: DoctorContext) =>
-  trackRecords(context).filter(({ hooks }) => !hooks.every(isDispatched));
+export const unledgered = (context: RuleContext) =>
+  trackRecords(context).filter(({ hooks }) => !hooks.every((hook) => isInLedger(hook, context)));
 
 /** The times of the events of some kind in these sessions, oldest first. */
 export function timesOf(
@@ -133,7 +147,12 @@ export function isInferable(hook: FoundHook): boolean {
   const { client, event, fields, component } = hook;
   const isSubjectKnown = !isNarrow(hook) || !['SubagentStart', 'SubagentStop'].includes(event);
   return (
-    Boolean(HOOK_RECORDS[client]?.events.includes(event)) && isSubjectKnown && !fields.if && !fields.once && !component
+    Boolean(HOOK_RECORDS[client]?.events.includes(event)) &&
+    isSubjectKnown &&
+    !fields.if &&
+    !fields.once &&
+    !component &&
+    !isPublished(hook)
   );
 }
 
@@ -146,7 +165,7 @@ export function occurrencesOf(hooks: TrackRecord['hooks'], sessions: readonly Ta
 
 /** When a hook was due. A session leaves no sign of its end, so each but the latest counts as having ended. */
 export function dueTimes(hook: FoundHook, sessions: readonly TalliedSession[]): Float64Array {
-  if (isInferable(hook) || hook.event !== 'SessionEnd' || isNarrow(hook) || hook.component)
+  if (isInferable(hook) || hook.event !== 'SessionEnd' || isNarrow(hook) || hook.component || isPublished(hook))
     return occurrencesOf([hook], sessions);
   return timesOf(sessions, ({ event, subject }) => event === 'SessionStart' && subject !== 'compact').slice(0, -1);
 }

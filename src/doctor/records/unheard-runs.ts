@@ -1,21 +1,14 @@
 // The part of `reply-ignored` that goes by what hooks really printed.
 
 import { rulesOf } from '../../model/events.js';
-import { recordsAt } from '../../records/sessions.js';
 import type { Unheard } from '../../records/unheard.js';
 import { count } from '../../support/text.js';
 import { brief } from '../brief.js';
 import type { FoundHook } from '../hooks.js';
 import type { RuleContext, RuleFinding } from '../rule.js';
 import { changedAt } from './entry-ages.js';
-import { latestRuns, type PastRun, runTimes, trackRecords } from './track-record.js';
+import { latestRuns, type PastRun, recordOf, runTimes, trackRecords } from './track-record.js';
 import { blame, dayOf, tryAgain, UNTOLD, whoOf } from './wording.js';
-
-/** The words are not stored, so they are read from the transcript again. */
-function wordsOf({ session, series }: PastRun, stream: 'stdout' | 'stderr'): string {
-  const runs = recordsAt(session.client, series.place).filter((record) => record.kind === 'run');
-  return brief(runs.find(({ clues }) => clues.hook === series.clues.hook)?.[stream]?.trim() ?? '', 80);
-}
 
 function advice({ event }: FoundHook): string {
   const { context, loops, blocks } = rulesOf(event);
@@ -25,7 +18,7 @@ function advice({ event }: FoundHook): string {
 
 function describe(unheard: Unheard, latest: PastRun, hook: FoundHook, runs: string): string {
   if ('malformed' in unheard) return `gave a reply that did not take effect in ${runs}: ${unheard.malformed}`;
-  const words = wordsOf(latest, unheard.stream);
+  const words = brief(recordOf(latest)?.[unheard.stream]?.trim() ?? '', 80);
   const how = unheard.stream === 'stderr' ? 'on stderr and exited 0' : 'as plain text';
   return `printed ${words ? `"${words}"` : 'a message'} ${how} in ${runs}, which on ${hook.event} reaches neither you nor the agent`;
 }

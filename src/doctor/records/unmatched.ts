@@ -9,6 +9,7 @@ import { count } from '../../support/text.js';
 import { narrowingMatcher } from '../analysis/matchers.js';
 import { about, type FoundHook } from '../hooks.js';
 import type { RuleContext, RuleFinding } from '../rule.js';
+import { isPublished } from './attribution.js';
 import { ageOf } from './entry-ages.js';
 import { pastSessions, sessionsWith } from './past-sessions.js';
 import { timesOf } from './track-record.js';
@@ -25,7 +26,7 @@ function meantBy(part: string, tools: readonly string[]): string | undefined {
   const [, server = '', tool = ''] = name.split('__');
   const isLike = (other: string) => {
     const [, otherServer = '', otherTool = ''] = other.split('__');
-    const isSameServer = server !== '' && fold(otherServer).includes(fold(server));
+    const isSameServer = server !== '' && (fold(otherServer).includes(fold(server)) || nearest(server, [otherServer]));
     return otherServer !== '' && isSameServer && (!tool || fold(tool) === fold(otherTool));
   };
   // The tools of one server have names that are alike on purpose, so only a slip of one letter counts.
@@ -37,7 +38,14 @@ function meantBy(part: string, tools: readonly string[]): string | undefined {
 
 export function unmatchedCalls(hook: FoundHook, context: RuleContext): RuleFinding[] {
   const matcher = narrowingMatcher(hook);
-  if (!matcher || !isToolEvent(hook.event) || hook.component || !RUNTIMES[hook.client].speaksCanonical) return [];
+  if (
+    !matcher ||
+    !isToolEvent(hook.event) ||
+    hook.component ||
+    isPublished(hook) ||
+    !RUNTIMES[hook.client].speaksCanonical
+  )
+    return [];
   // With a part of the sessions unread, "never" cannot be said.
   if (pastSessions(context).isPartial) return [];
   const sessions = sessionsWith(hook, context).filter(({ client }) => client === hook.client);

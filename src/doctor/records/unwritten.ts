@@ -1,9 +1,10 @@
 // The part of `output-missing` that needs no `expect`: a hook has run, and what its code plainly writes is not there.
 
+import { join, relative } from 'node:path';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { countRows } from '../../evidence/sqlite.js';
 import { pluginExpectations } from '../../model/plugins.js';
-import type { TalliedSession } from '../../records/tallies.js';
+import { projectOf, type TalliedSession } from '../../records/tallies.js';
 import { runKey } from '../../store/summary.js';
 import { statOf } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
@@ -11,13 +12,13 @@ import { count } from '../../support/text.js';
 import type { PlainOutput } from '../analysis/plain-output.js';
 import { placeIn } from '../code-findings.js';
 import { recordedHooks } from '../context.js';
-import { type FoundHook, isDispatched, stepOf } from '../hooks.js';
+import { type FoundHook, stepOf } from '../hooks.js';
 import { hooksBlocked } from '../policy.js';
 import type { RuleContext, RuleFinding } from '../rule.js';
 import { ageOf, changedAt } from './entry-ages.js';
 import { failingHooks } from './failures.js';
-import { sessionsWith } from './past-sessions.js';
-import { dueTimes, runTimes, trackRecordOf } from './track-record.js';
+import { pastSessions, sessionsWith } from './past-sessions.js';
+import { dueTimes, isInLedger, runTimes, trackRecordOf } from './track-record.js';
 import { tryAgain } from './wording.js';
 
 interface Runs {
@@ -36,7 +37,10 @@ function inLedger(hook: FoundHook, context: RuleContext, { isHereOnly }: { isHer
 
 /** Only the runs that the hook, as it is now, is sure to have had. */
 function inRecords(hook: FoundHook, context: RuleContext, options: { isHereOnly: boolean }): Runs | undefined {
-  const sessions = sessionsWith(hook, context, options);
+  // What a hook wrote in a worktree went with that.
+  const sessions = sessionsWith(hook, context, options).filter(
+    (session) => !options.isHereOnly || projectOf(session) === session.cwd,
+  );
   const changed = changedAt(hook, context);
   const chosen = new Set(sessions);
   const recorded = runTimes(
@@ -62,7 +66,7 @@ function inRecords(hook: FoundHook, context: RuleContext, options: { isHereOnly:
 }
 
 const runsOf = (hook: FoundHook, context: RuleContext, isHereOnly = false) =>
-  (isDispatched(hook) ? inLedger : inRecords)(hook, context, { isHereOnly });
+  (isInLedger(hook, context) ? inLedger : inRecords)(hook, context, { isHereOnly });
 
 /** How the output is lacking, as a clause. It is not watched, since a healthy hook changes it in every session. */
 async function lackOf({ path, table }: PlainOutput): Promise<string | undefined> {
@@ -80,9 +84,16 @@ function expectation({ path, table }: PlainOutput, hook: FoundHook, { scope }: R
   return `expect: { ${hook.inPlugin ? `on: ${hook.event}, ` : ''}${what} }`;
 }
 
+/** A relative path counts from the folder that the agent was in, which may be another than the project's, or a worktree. */
+function isElsewhere({ path, isPerProject }: PlainOutput, context: RuleContext): boolean {
+  const { root } = context.scope;
+  const folders = isPerProject ? pastSessions(context).here.flatMap((session) => session.folders ?? []) : [];
+  return [...new Set(folders)].some((folder) => folder !== root && statOf(join(folder, relative(root, path))));
+}
+
 async function check(hook: FoundHook, output: PlainOutput, context: RuleContext): Promise<RuleFinding[]> {
   const runs = runsOf(hook, context, output.isPerProject);
-  const lack = runs && (await lackOf(output));
+  const lack = runs && !isElsewhere(output, context) && (await lackOf(output));
   if (!runs || !lack) return [];
   const { path, table, code, start } = output;
   const what = table ? `add a row to ${table} in ${displayPath(path)}` : `write ${displayPath(path)}`;
@@ -104,7 +115,7 @@ export async function unwrittenOutputs(context: RuleContext): Promise<RuleFindin
     stepOf(hook)?.expect.length ||
     expected.some((each) => each.hook === hook.source && each.expectation.on === hook.event);
   // `hook-failing` names the cause.
-  const failing = failingHooks(context).flatMap(({ hooks }) => hooks);
+  const failing = (await failingHooks(context)).flatMap(({ hooks }) => hooks);
   const ran = context.hooks.filter(
     (hook) =>
       hook.command &&

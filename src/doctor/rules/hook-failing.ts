@@ -1,20 +1,22 @@
-import { homeFolder } from '../../support/paths.js';
+import { displayPath, homeFolder } from '../../support/paths.js';
 import { oneLine } from '../../support/text.js';
 import { isDispatched } from '../hooks.js';
 import { type Failing, failingHooks, PERSISTENT_FAILURES } from '../records/failures.js';
-import { pastSessions } from '../records/past-sessions.js';
+import { isEverywhere, pastSessions } from '../records/past-sessions.js';
 import { blame, dayOf, seeOutput, tryAgain, UNTOLD, whoOf } from '../records/wording.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 const withoutFullStop = (text: string) => text.replace(/\.$/, '');
 
-function describe({ hooks, failures, among, first, error, cause = '' }: Failing, { project }: RuleContext): string {
+function describe({ hooks, failures, among, first, error, cause = '', folder }: Failing, context: RuleContext): string {
+  const { project } = context;
   const inRow = failures === 1 ? 'its last run' : `its last ${failures} runs`;
   const runs = among ? `${failures} of about ${among} runs` : inRow;
   const short = (project ? cause.replaceAll(`${project}/`, '') : cause).replaceAll(`${homeFolder()}/`, '~/');
   const why = withoutFullStop(`${withoutFullStop(error)}${short ? `: ${oneLine(short, 200)}` : ''}`);
   const when = first === undefined ? '' : ` ${failures === 1 ? 'That was on' : 'It has failed since'} ${dayOf(first)}.`;
-  return `${whoOf(hooks)} failed on ${hooks[0].event} in ${runs}, because ${why}.${when}`;
+  const where = folder && isEverywhere(hooks[0], context) ? ` The latest was in ${displayPath(folder, '/')}.` : '';
+  return `${whoOf(hooks)} failed on ${hooks[0].event} in ${runs}, because ${why}.${when}${where}`;
 }
 
 function finding(failing: Failing, context: RuleContext): RuleFinding {
@@ -36,7 +38,7 @@ export const hookFailing = defineRule({
   id: 'hook-failing',
   description: 'A hook fails or times out',
   onThisMachine: true,
-  check(context) {
+  async check(context) {
     const [reason] = context.atSessionStart ? [] : pastSessions(context).unreadable;
     const subject = 'What the hooks did in some past sessions';
     if (reason)
@@ -45,6 +47,6 @@ export const hookFailing = defineRule({
         subject,
         reason: `a transcript cannot be read: ${withoutFullStop(reason)}`,
       });
-    return failingHooks(context).map((failing) => finding(failing, context));
+    return (await failingHooks(context)).map((failing) => finding(failing, context));
   },
 });

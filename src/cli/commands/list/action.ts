@@ -28,7 +28,7 @@ function sessionFor(scope: Scope, named: string | undefined): string | undefined
 
 async function listAll(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {
   const { hooks, turnedOff, problems, notes } = await withProgress(READING_RECORDS, (onProgress) =>
-    allHooks(scope, { session, onProgress }),
+    allHooks(scope, { session, onProgress, published: true }),
   );
   if (json) printJson({ hooks, turnedOff });
   else if (hooks.length > 0) printTable(hooks, { withSources: true });

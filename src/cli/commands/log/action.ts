@@ -7,6 +7,7 @@ import { causeIn } from '../../../records/tally.js';
 import type { NoteRecord } from '../../../store/ledger.js';
 import { sleep } from '../../../support/deadline.js';
 import { maskText } from '../../../support/secrets.js';
+import { suggestion } from '../../../support/suggest.js';
 import { oneLine } from '../../../support/text.js';
 import { localTime } from '../../../support/time.js';
 import { detail } from '../../detail.js';
@@ -40,7 +41,7 @@ function asJson(run: PastRun): string {
 
 export async function runLog({ json, hook, session, follow, output, ...options }: LogOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const { hooks } = await readContext(scope);
+  const { hooks } = await readContext(scope, undefined, { published: true });
   const isWanted = (record: PastRecord): record is PastRun | NoteRecord =>
     (record.kind === 'run' || (record.kind === 'note' && !json)) &&
     (!hook || record.hook === hook || (record.kind === 'run' && Boolean(record.candidates?.includes(hook))));
@@ -68,6 +69,9 @@ export async function runLog({ json, hook, session, follow, output, ...options }
     shown += records.length;
   }
   if (shown === 0 && !json) say(hook || session ? 'No recorded run matches.' : 'No run is on record here.');
+  const ids = [...new Set(hooks.map(({ id }) => id))];
+  if (shown === 0 && hook && ids.length > 0 && !ids.includes(hook))
+    say(`No hook here is called "${oneLine(hook)}". ${suggestion(hook, ids)}`);
   // With --json, only an empty answer needs explaining.
   if (shown === 0 || !json) notes.forEach(say);
   return EXIT.fine;

@@ -92,7 +92,7 @@ function showLatest(scope: Scope, ledgers: readonly Ledger[], json: boolean | un
 
 export async function runWhy({ session, save, json, ...options }: WhyOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const { hooks } = await readContext(scope);
+  const { hooks } = await readContext(scope, undefined, { published: true });
   const ledgers = await readLedgers(scope, hooks, session);
   // A client that keeps records has each block and failure in them.
   const unrecorded = notesOnUnrecorded(
