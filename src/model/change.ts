@@ -6,8 +6,8 @@ import type { Registration } from './registration.js';
 
 /** The part of a file that a change is about. */
 export type Target =
-  /** Applying it sets the key to `value`, or removes the key. */
-  | { type: 'key'; path: string[]; value?: Json }
+  /** Applying it sets the key to `value`, or removes the key. `outranks` is the pin for whose sake it is held. */
+  | { type: 'key'; path: string[]; value?: Json; outranks?: string[] }
   /** `isLocal` marks a rule that the client saved in the user's own higher-ranking file. That is never drift. */
   | { type: 'member'; path: string[]; isLocal?: true }
   /** hookctl's own entries for one event. */

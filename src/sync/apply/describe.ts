@@ -7,6 +7,7 @@ import { revisionOf } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
 import { liveEntries } from '../../plan/hook-entries.js';
 import { commandFor } from '../../store/scope.js';
+import { formatDotted } from '../../support/dotted.js';
 import { displayPath } from '../../support/paths.js';
 import { count, oneLine, printable, someOf } from '../../support/text.js';
 import type { ClearResult } from './clear.js';
@@ -32,6 +33,8 @@ function describeValues(change: Change): string {
   const [was, now] = [live, baseline].map((value) =>
     value === undefined ? 'not set' : oneLine(JSON.stringify(value), VALUE_WIDTH),
   );
+  if (change.target.type === 'key' && change.target.outranks)
+    return `${change.key} was ${was}, which overrode the pin ${formatDotted(change.target.outranks)}, and is now ${now}.`;
   if (change.target.type === 'key') return `${change.key} was ${was}, and is now ${now}.`;
   return change.kind === 'extra' ? `${was} was removed from ${change.key}.` : `${now} was added to ${change.key}.`;
 }
