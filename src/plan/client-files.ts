@@ -97,7 +97,7 @@ function readProfileValues(client: ClientConfig, name: string | undefined, forma
 }
 
 /** Where in the baseline a value of a file is written. */
-function placeOf({ pins, section = [] }: DesiredData, path: KeyPath): KeyPath {
+export function placeOf({ pins, section = [] }: DesiredData, path: KeyPath): KeyPath {
   const pin = pins.find((candidate) => startsWithPath(path, candidate.path) || startsWithPath(candidate.path, path));
   return pin ? [...section, 'pins', formatDotted(pin.path)] : [...section, 'settings', ...path];
 }
