@@ -15,6 +15,7 @@ import { orderUnenforced } from './rules/order-unenforced.js';
 import { outputMissing } from './rules/output-missing.js';
 import { pathUnexpanded } from './rules/path-unexpanded.js';
 import { pathUnquoted } from './rules/path-unquoted.js';
+import { pinOverridden } from './rules/pin-overridden.js';
 import { pluginMissing } from './rules/plugin-missing.js';
 import { pluginNotOff } from './rules/plugin-not-off.js';
 import { registrationMissing } from './rules/registration-missing.js';
@@ -42,6 +43,7 @@ const START_RULES = [
     description: '',
     check: (context) => context.hooks.flatMap((hook) => unmatchedCalls(hook, context)),
   }),
+  pinOverridden,
   pluginMissing,
   pluginNotOff,
   unregisteredScript,

@@ -225,6 +225,10 @@ const FAULTS = {
     ),
   ],
   'script-shebang': (at) => at.write({ '.claude/hooks/a.py': 'print(1)\n' }).hook('Stop', `sh ${at.path('a.py')}`),
+  'setting-ignored': [
+    fault('in a settings file', (at) => at.settings({ mcpServers: { docs: { command: 'docs' } } })),
+    fault('in a baseline', (at) => at.apply({ clients: { claude: { pins: { allowManagedHooksOnly: true } } } })),
+  ],
   'shell-mismatch': (at) => at.hook('Stop', '[[ -n a ]]'),
   'slow-chain': (at) => at.hook('PreToolUse', 'npx -y some-linter'),
   'state-unwritable': (at) => {

@@ -9,6 +9,7 @@ import { claudeEntries, claudeFallback, subfolderEntries } from './entries.js';
 import { claudeFaults } from './faults.js';
 import { claudeTimeoutMs, importEntry, normalEntry, plainEntry } from './plain-entries.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
+import { claudeRivals } from './rivals.js';
 import { claudeConfigDir } from './runtime.js';
 
 export const claude: ClientConfig = {
@@ -37,6 +38,7 @@ export const claude: ClientConfig = {
   ],
   savedRules: ['permissions.allow', 'permissions.ask', 'permissions.deny'],
   offSwitch: { path: ['disableAllHooks'], value: true },
+  rivals: claudeRivals,
   records: [],
   selfWritten: [
     'enabledPlugins',
@@ -63,7 +65,8 @@ export const claude: ClientConfig = {
   memoryFolder: claudeMemoryFolder,
   faults: claudeFaults,
   reloads: (key, removed) =>
-    key !== 'model' && key !== 'permissions.defaultMode' && !(removed && key.startsWith('env.')),
+    !/^(model|permissions\.defaultMode|modelSettings\..+\.effortLevel)$/.test(key) &&
+    !(removed && key.startsWith('env.')),
 
   defaultTimeoutMs: claudeTimeoutMs,
   entries: claudeEntries,

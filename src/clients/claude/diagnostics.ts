@@ -3,7 +3,8 @@ import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { allComponents } from './components.js';
 import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
-import { hookSwitches, missingPlugins, needsProjectRoot, pinOverrides, repairPluginObstacle } from './loading.js';
+import { ignoredSettings } from './ignored-settings.js';
+import { hookSwitches, missingPlugins, needsProjectRoot, repairPluginObstacle } from './loading.js';
 import { unfilledOption } from './plugin-options.js';
 import { policyBlock } from './policy.js';
 import { publishedPlugins, unloadablePlugins } from './published.js';
@@ -22,6 +23,7 @@ export const claudeDiagnostics: ClientDiagnostics = {
   startsSession: (args) =>
     args.some((arg) => arg === '-p' || arg === '--print') &&
     !args.some((arg) => /^--(bare|safe-mode|setting-sources|settings)\b/.test(arg)),
+  ignoredSettings,
 
   components: allComponents,
   misplacedInPlugin: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
@@ -30,7 +32,6 @@ export const claudeDiagnostics: ClientDiagnostics = {
   policyBlock,
   repairPluginObstacle,
   needsProjectRoot,
-  pinOverrides,
   missingPlugins,
   projectPlugins,
   pluginDataFolder,

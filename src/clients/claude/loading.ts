@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatDotted } from '../../support/dotted.js';
-import { variable } from '../../support/environment.js';
 import { realPath } from '../../support/files.js';
-import { sameValue, valueAt } from '../../support/json.js';
+import { valueAt } from '../../support/json.js';
 import { mainCheckout } from '../../support/repository.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import {
@@ -11,14 +9,13 @@ import {
   decider,
   type HookSwitch,
   isSettingsFile,
-  type PinOverride,
   type RepairPluginObstacle,
 } from '../types/diagnostics.js';
 import { repairPluginName } from './hooks-module.js';
 import { claudeConfigDir } from './runtime.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 
-// Why Claude Code would not load hooks or pins that are well written.
+// Why Claude Code would not load hooks that are well written.
 
 const settingsOf = ({ sources }: ClientSetup) => sources.filter(isSettingsFile);
 const hasHooks = ({ value }: ClientSetup['sources'][number]) => groupedHooks.read(value ?? {}).length > 0;
@@ -57,25 +54,6 @@ export function repairPluginObstacle(setup: ClientSetup): RepairPluginObstacle |
 export function needsProjectRoot({ scope, sources }: ClientSetup): boolean {
   const shared = sources.find(({ path }) => path === join(claudeConfigDir(scope), 'settings.json'));
   return shared !== undefined && hasHooks(shared);
-}
-
-/** Variables that beat a setting. Whatever is in a settings file's `env` beats the shell's. */
-const OVERRIDING_VARIABLES: Record<string, string> = {
-  model: 'ANTHROPIC_MODEL',
-  effortLevel: 'CLAUDE_CODE_EFFORT_LEVEL',
-};
-
-export function pinOverrides(setup: ClientSetup): PinOverride[] {
-  return (setup.governed?.pins ?? []).flatMap(({ path, value }): PinOverride[] => {
-    const key = formatDotted(path);
-    const absentVariable = path[0] === 'env' && value === null ? path[1] : undefined;
-    const name = Object.hasOwn(OVERRIDING_VARIABLES, key) ? OVERRIDING_VARIABLES[key] : absentVariable;
-    if (!name) return [];
-    const source = absentVariable ? undefined : decider(settingsOf(setup), ['env', name]);
-    const actual = source ? valueAt(source.value, ['env', name]) : variable(name);
-    if (!actual || sameValue(actual, value)) return [];
-    return [{ pin: path, variable: name, source }];
-  });
 }
 
 export function missingPlugins(setup: ClientSetup): string[] {

@@ -23,6 +23,7 @@ import {
   SHORT_SECONDS,
 } from './entries.js';
 import { codexFaults, MODEL_EVENTS } from './faults.js';
+import { codexRivals } from './settings.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 import { approvalOf } from './trust.js';
 
@@ -135,6 +136,7 @@ export const codex: ClientConfig = {
   hookFile: fixedGroupedHooks,
   sets: ['sandbox_workspace_write.writable_roots'],
   offSwitch: { path: ['features', 'hooks'], value: false },
+  rivals: codexRivals,
   records: ['description', 'projects', 'notice', 'tui.screen_reader_detection_done', 'tui.model_availability_nux'],
   selfWritten: ['plugins', 'marketplaces'],
 

@@ -22,6 +22,7 @@ import { codexConfigDir, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
 import { publishedPlugins } from './plugins.js';
 import { codexProtocol, unsetVariable } from './protocol.js';
 import { sample } from './samples.js';
+import { ignoredSettings } from './settings.js';
 import { type Approval, approvalOf, userConfigPath } from './trust.js';
 import { worktreesWithoutRun } from './worktrees.js';
 
@@ -137,6 +138,7 @@ export const codexDiagnostics: ClientDiagnostics = {
   protocol: codexProtocol,
   startsSession: (args) =>
     ['exec', 'e'].includes(args[0] ?? '') && !args.some((arg) => /hooks|^--ignore-user-config/.test(arg)),
+  ignoredSettings,
 
   hookSwitches,
   missingTrust,

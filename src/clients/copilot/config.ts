@@ -14,6 +14,7 @@ import { otherHookFiles, projectOf } from './hook-folder.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { importEntry, isTiedToFile, normalEntry, plainEntry, STANDALONE_FIELDS } from './plain-entries.js';
 import { TITLE } from './reply.js';
+import { copilotRivals } from './settings.js';
 import { toolPattern } from './tool-patterns.js';
 import { USER_FOLDER } from './transcript.js';
 
@@ -49,6 +50,7 @@ export const copilot: ClientConfig = {
   records: ['version'],
   selfWritten: ['enabledPlugins', 'extraKnownMarketplaces'],
   offSwitch: { path: ['disableAllHooks'], value: true, inHookFile: true },
+  rivals: copilotRivals,
 
   configDir,
   files(scope) {

@@ -24,6 +24,7 @@ import { jsonFilesIn } from './hook-folder.js';
 import { copilotProtocol, unsetVariable } from './protocol.js';
 import { TITLE } from './reply.js';
 import { sample } from './samples.js';
+import { ignoredSettings } from './settings.js';
 
 type File = ParsedFile & { path: string };
 
@@ -161,6 +162,7 @@ export const copilotDiagnostics: ClientDiagnostics = {
   timeoutUnitMs: 1000,
   protocol: copilotProtocol,
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
+  ignoredSettings,
 
   discardedFiles,
   hookSwitches,

@@ -18,6 +18,7 @@ import { geminiConfigDir, geminiEntries, geminiLauncher, PROJECT_IN_SHELL, toolP
 import { geminiFaults } from './faults.js';
 import { leftToShell } from './placeholders.js';
 import { GEMINI_EVENTS } from './runtime.js';
+import { geminiRivals } from './settings.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 /** `sequential` goes on the hook's group. */
@@ -125,6 +126,7 @@ export const gemini: ClientConfig = {
     'skills.disabled',
   ],
   offSwitch: { path: ['hooksConfig', 'enabled'], value: false },
+  rivals: geminiRivals,
   records: ['security.auth', 'ide.hasSeenNudge'],
   selfWritten: ['extensions'],
 

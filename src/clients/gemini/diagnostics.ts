@@ -21,6 +21,7 @@ import { filledPlaceholders, unfilledPlaceholder } from './placeholders.js';
 import { hooksOffBySystem } from './policy.js';
 import { geminiProtocol, unsetVariable } from './protocol.js';
 import { sample } from './samples.js';
+import { ignoredSettings } from './settings.js';
 
 const FIELDS: KnownFields = {
   title: 'Gemini CLI',
@@ -100,6 +101,7 @@ export const geminiDiagnostics: ClientDiagnostics = {
   timeoutUnitMs: 1,
   protocol: geminiProtocol,
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
+  ignoredSettings,
 
   misplacedInPlugin: ['hooks.json', 'settings.json', 'gemini-extension.json'],
   hookSwitches,

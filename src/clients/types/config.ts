@@ -5,7 +5,7 @@ import type { HookSpec } from '../../model/hook-spec.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { PluginRule } from '../../model/plugins.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
-import type { JsonObject, KeyPath } from '../../support/json.js';
+import type { Json, JsonObject, KeyPath } from '../../support/json.js';
 import type { EventMap } from '../canonical/events.js';
 import type { HookFile } from './hook-file.js';
 
@@ -22,6 +22,25 @@ export interface Fault {
   loses: 'file' | 'event' | 'entry';
   message: string;
   fix: string;
+}
+
+/** A key or a variable that outranks another key. In a dotted path, `*` stands for any one key. */
+export interface Rival {
+  /** The key that it outranks. */
+  pin: string;
+  key?: string;
+  /** The variable of the shell that does so, unless a file has `key`. */
+  variable?: string;
+  /** The files from which it wins. By default those are the pin's own and the ones above it. */
+  from?: 'anywhere' | 'above';
+  /** It counts in each file, even where a file above sets it too. */
+  addsUp?: true;
+  /** It is the same setting, for one model. */
+  isPerModel?: true;
+  /** Whether this value defeats the pin's. By default any other value does. */
+  beats?(value: Json, pinned: Json): boolean;
+  /** Whether it is only reported, and never taken out of this file. That holds for every endpoint and credential. */
+  stays?(file: JsonObject): boolean;
 }
 
 /** The file that an entry was found in. */
@@ -62,6 +81,7 @@ export interface ClientConfig {
   selfWritten: readonly string[];
   /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
   offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
+  rivals: readonly Rival[];
 
   /** The folder of its files. That it exists means the client is in use. */
   configDir(scope: Scope): string;

@@ -71,7 +71,7 @@ export interface ClientSetup {
   /** As `ClientDiagnostics.sources` gave them, loaded. */
   sources: (HookSource & ParsedFile)[];
   /** What the scope's baseline asks of this client. Undefined when it does not govern the client. */
-  governed?: { chains: EventChains; pins: readonly { path: string[]; value: Json }[] };
+  governed?: { chains: EventChains };
 }
 
 /** A hook's client fields, from its entry or from a baseline's `standalone`. */
@@ -111,12 +111,17 @@ export interface PolicyBlock extends Explanation {
   isInferred?: true;
 }
 
-/** An environment variable that beats a pin. */
-export interface PinOverride {
-  pin: string[];
-  variable: string;
-  /** The file whose `env` sets it. Undefined when the shell does. */
-  source?: HookSource & ParsedFile;
+/** The user's settings file, the project's shared one, or the user's own file in the project. */
+export type SettingsLevel = Scope['kind'] | 'local';
+
+/** A key that has no effect in the file that it is in. */
+export interface IgnoredSetting {
+  path: string[];
+  /** Ends the sentence, for a key that is not always ignored there. */
+  when?: string;
+  /** It has its effect in some sessions. */
+  isPartial?: true;
+  fix: string;
 }
 
 export interface IgnoredField {
@@ -164,6 +169,7 @@ export interface ClientDiagnostics {
   protocol: HookProtocol;
   /** Whether these arguments of the client's program start a session that runs the same hooks. */
   startsSession(args: readonly string[]): boolean;
+  ignoredSettings(value: JsonObject, level: SettingsLevel): IgnoredSetting[];
 
   // Each of these answers one rule of doctor. A client leaves out those that do not apply to it.
 
@@ -190,7 +196,6 @@ export interface ClientDiagnostics {
   needsProjectRoot?(setup: ClientSetup): boolean;
   /** The folder in which a handler with these fields runs, if it names one. */
   workingFolder?(fields: JsonObject): string | undefined;
-  pinOverrides?(setup: ClientSetup): PinOverride[];
   /** The names of plugins that are enabled and not installed. */
   missingPlugins?(setup: ClientSetup): string[];
   /** The names of plugins that are installed for one project or another. */

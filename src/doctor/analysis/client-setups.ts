@@ -1,5 +1,4 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
-import { isCurrentFile } from '../../clients/profiles.js';
 import type { ClientConfig } from '../../clients/types/config.js';
 import type { ClientDiagnostics, ClientSetup } from '../../clients/types/diagnostics.js';
 import { CLIENT_IDS } from '../../model/clients.js';
@@ -15,14 +14,11 @@ export interface ClientInScope {
 export const clientSetups = memoised(({ scope, disk, files, plan }): ClientInScope[] =>
   CLIENT_IDS.map((client) => {
     const chains = plan?.chains[client];
-    const pins = (plan?.files ?? []).flatMap((file) =>
-      file.kind === 'data' && file.client === client && isCurrentFile(file) ? file.pins : [],
-    );
     const sources = files.filter((file) => file.client === client && !file.isPublished);
     return {
       config: CLIENTS[client],
       diagnostics: DIAGNOSTICS[client],
-      setup: { scope, reader: disk, sources, governed: chains && { chains, pins } },
+      setup: { scope, reader: disk, sources, governed: chains && { chains } },
     };
   }),
 );

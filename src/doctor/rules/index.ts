@@ -43,6 +43,7 @@ import { scriptLineEnds } from './script-line-ends.js';
 import { scriptMissing } from './script-missing.js';
 import { scriptNotExecutable } from './script-not-executable.js';
 import { scriptShebang } from './script-shebang.js';
+import { settingIgnored } from './setting-ignored.js';
 import { shellMismatch } from './shell-mismatch.js';
 import { slowChain } from './slow-chain.js';
 import { stateUnwritable } from './state-unwritable.js';
@@ -70,6 +71,7 @@ export const RULES = [
   anchorUnloaded,
   subfolderLaunch,
   pinOverridden,
+  settingIgnored,
   fieldIgnored,
   conditionDead,
   hookctlUnreachable,

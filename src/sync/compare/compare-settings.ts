@@ -1,6 +1,6 @@
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
-import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
+import type { DesiredData, DesiredOverrides, Pin } from '../../model/desired.js';
 import { formatDotted } from '../../support/dotted.js';
 import {
   canonical,
@@ -15,6 +15,7 @@ import {
   valueAt,
   withValues,
 } from '../../support/json.js';
+import { type ImpliedPin, impliedPins } from './outranking.js';
 
 const indexes = new WeakMap<Json[], Set<string>>();
 
@@ -36,10 +37,17 @@ export function wantedValues(desired: (Pick<DesiredData, 'pins'> & { settings?: 
   );
 }
 
+/** Marks the change of a key that is held for a pin's sake. */
+function forPin({ outranks }: ImpliedPin, change: Change): Change {
+  const { target } = change;
+  return target.type === 'key' ? { ...change, target: { ...target, outranks } } : change;
+}
+
 /** How a live file's keys and set members differ from the baseline's. Hooks are compared elsewhere. */
 export function compareSettings(desired: DesiredData, live: JsonObject, last: DesiredData | undefined): Change[] {
   const client = desired.client && CLIENTS[desired.client];
-  const before = wantedValues(last);
+  const implied = impliedPins(desired, live);
+  const before = wantedValues(last && { ...last, pins: [...last.pins, ...impliedPins(last, live)] });
   const isSet = (path: string[]) => Boolean(client?.sets.includes(path.join('.')));
   const about = (path: string[]) => ({ file: desired.path, key: formatDotted(path), pinned: false, kept: false });
 
@@ -89,7 +97,7 @@ export function compareSettings(desired: DesiredData, live: JsonObject, last: De
   });
 
   const named = leaves(desired.settings);
-  const pinPaths = desired.pins.map(({ path }) => path);
+  const pinPaths = [...desired.pins, ...implied].map(({ path }) => path);
   const unmanaged = [
     ...(desired.entries ? [['hooks']] : []),
     ...(client?.records ?? []).map((path) => path.split('.')),
@@ -117,21 +125,24 @@ export function compareSettings(desired: DesiredData, live: JsonObject, last: De
   );
   return [
     ...desired.pins.flatMap(({ path, value }) => compareKey(path, value ?? undefined, true)),
+    ...implied.flatMap((pin) =>
+      compareKey(pin.path, pin.value ?? undefined, true).map((change) => forPin(pin, change)),
+    ),
     ...uniqueValues(unpinned.flatMap(compareSetting)),
     ...leaves(live).flatMap(findExtras),
   ];
 }
 
 /** The values in a higher-ranking file that would beat a pin. */
-export function compareOverrides({ path: file, pins }: DesiredOverrides, live: JsonObject): Change[] {
-  return pins.flatMap(({ path, value: pinned }): Change[] => {
+export function compareOverrides(desired: DesiredOverrides, live: JsonObject): Change[] {
+  function compare({ path, value: pinned }: Pin): Change[] {
     const value = valueAt(live, path);
     if (value === undefined || sameValue(value, pinned)) return [];
     const kind = pinned === null ? 'extra' : 'changed';
     const target = { type: 'key', path } as const;
     return [
       {
-        file,
+        file: desired.path,
         key: formatDotted(path),
         kind,
         pinned: true,
@@ -142,5 +153,9 @@ export function compareOverrides({ path: file, pins }: DesiredOverrides, live: J
         target,
       },
     ];
-  });
+  }
+  return [
+    ...desired.pins.flatMap(compare),
+    ...impliedPins(desired, live).flatMap((pin) => compare(pin).map((change) => forPin(pin, change))),
+  ];
 }

@@ -17,6 +17,7 @@ import {
 import { displayPath } from '../../support/paths.js';
 import { withoutHusks } from '../compare/apply-changes.js';
 import { hasMember } from '../compare/compare-settings.js';
+import { isPinned } from '../compare/outranking.js';
 
 /** One edit of the value of the user's own baseline file. */
 export type BaselineEdit = {
@@ -94,9 +95,11 @@ function promoteMember(setting: Setting, path: string[], { kind, baseline = null
 
 /** Makes the baseline say what the live side of a key or a set member says. */
 export function promoteSetting(setting: Setting, change: Change, path: string[]): Promotion {
-  return change.target.type === 'member'
-    ? promoteMember(setting, path, change)
-    : promoteKey(setting, path, change.live);
+  const { target, live } = change;
+  if (target.type === 'member') return promoteMember(setting, path, change);
+  // A key that was reset for outranking a pin is left alone once it is pinned itself.
+  const isRival = target.type === 'key' && target.outranks && !isPinned(setting.desired.pins, path);
+  return isRival ? promotePin(setting, path, live ?? null) : promoteKey(setting, path, live);
 }
 
 /** The value that these edits of one place leave there. */
