@@ -1,5 +1,6 @@
 import { CLIENTS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
+import { ignoredInBaseline } from '../doctor/rules/setting-ignored.js';
 import { type Change, publicChange } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import { fileLabel } from '../model/profile.js';
@@ -80,6 +81,7 @@ export function sayLateModule({ scope, clients, files }: Plan): void {
 export function sayGaps(plan: Plan): void {
   const problem = subfolderProblem(plan);
   if (problem) say(`${problem.message} ${problem.fix}`);
+  for (const { severity, message, fix } of ignoredInBaseline(plan)) if (severity !== 'info') say(`${message} ${fix}`);
   for (const line of new Set(
     plan.gaps.map(({ client, hook, message }) => `On ${CLIENTS[client].title}, hook "${hook}": ${message}`),
   ))
