@@ -24,6 +24,25 @@ export interface Fault {
   fix: string;
 }
 
+/** A key or a variable that outranks another key. In a dotted path, `*` stands for any one key. */
+export interface Rival {
+  /** The key that it outranks. */
+  pin: string;
+  key?: string;
+  /** The variable of the shell that does so, unless a file has `key`. */
+  variable?: string;
+  /** The files from which it wins. By default those are the pin's own and the ones above it. */
+  from?: 'anywhere' | 'above';
+  /** It counts in each file, even where a file above sets it too. */
+  addsUp?: true;
+  /** It is the same setting, for one model. */
+  isPerModel?: true;
+  /** Whether this value defeats the pin's. By default any other value does. */
+  beats?(value: Json, pinned: Json): boolean;
+  /** Whether it is only reported, and never taken out of this file. That holds for every endpoint and credential. */
+  stays?(file: JsonObject): boolean;
+}
+
 /** The file that an entry was found in. */
 export interface Origin {
   file: string;
@@ -79,6 +98,7 @@ export interface ClientConfig {
   selfWritten: readonly string[];
   /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
   offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
+  rivals: readonly Rival[];
 
   /** What it knows of the settings that other programs write too, and of those that guard the user. */
   stakes: Stakes;

@@ -8,6 +8,7 @@ import type { Plan } from '../../plan/compile.js';
 import { liveEntries } from '../../plan/hook-entries.js';
 import type { Backup } from '../../store/backups.js';
 import { commandFor } from '../../store/scope.js';
+import { formatDotted } from '../../support/dotted.js';
 import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { count, oneLine, printable, shellQuote, someOf } from '../../support/text.js';
@@ -35,6 +36,8 @@ function describeValues(change: Change): string {
   const [was, now] = [live, baseline].map((value) =>
     value === undefined ? 'not set' : oneLine(JSON.stringify(value), VALUE_WIDTH),
   );
+  if (change.target.type === 'key' && change.target.outranks)
+    return `${change.key} was ${was}, which overrode the pin ${formatDotted(change.target.outranks)}, and is now ${now}.`;
   if (change.target.type === 'key') return `${change.key} was ${was}, and is now ${now}.`;
   return change.kind === 'extra' ? `${was} was removed from ${change.key}.` : `${now} was added to ${change.key}.`;
 }
