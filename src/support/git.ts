@@ -40,8 +40,8 @@ export async function trackedFiles(folder: string): Promise<string[]> {
 /** Those of these files that a repository tracks. Throws when git cannot say. */
 export const trackedAmong = (top: string, files: readonly string[]) => listFiles(top, ['--', ...files]);
 
-/** Whether git keeps a file out of its repository. Where git cannot say, it may, so the answer is yes. */
-export async function isIgnored(file: string): Promise<boolean> {
+/** Whether git keeps a file out of its repository. Where git cannot say, the answer is `inDoubt`. */
+export async function isIgnored(file: string, inDoubt = true): Promise<boolean> {
   const { real, links } = traceLinks(file);
   try {
     for (const path of [...links, real]) {
@@ -51,7 +51,7 @@ export async function isIgnored(file: string): Promise<boolean> {
     }
     return false;
   } catch (error) {
-    if (error instanceof UserError) return true;
+    if (error instanceof UserError) return inDoubt;
     throw error;
   }
 }

@@ -1,6 +1,10 @@
 // What must stay out of a baseline, since that is committed.
 
+import { join } from 'node:path';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { findBaseline } from '../baseline/find.js';
+import type { Scope } from '../model/plan.js';
+import { isIgnored } from '../support/git.js';
 import { isObject, type Json, type KeyPath, sameValue } from '../support/json.js';
 import { isSwitchOrReference } from '../support/secret-names.js';
 import { maskSecrets } from '../support/secrets.js';
@@ -47,4 +51,10 @@ function isPrivatePlace(path: KeyPath): boolean {
 /** Whether it has free text among variables, headers or an MCP server's arguments, where no detector finds every secret. */
 export function holdsFreeText(value: Json, path: KeyPath = []): boolean {
   return textsIn(value, path).some(([at, text]) => isPrivatePlace(at) && !isSwitchOrReference(text));
+}
+
+/** Whether git ignores this file and not the baseline, so that any of its values would be shared by being taken. */
+export async function isPrivateFile(file: string, scope: Scope): Promise<boolean> {
+  const baseline = findBaseline(scope) ?? join(scope.folder, 'baseline.yaml');
+  return (await isIgnored(file)) && !(await isIgnored(baseline, false));
 }

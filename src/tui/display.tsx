@@ -47,7 +47,7 @@ export class Display {
       isScreenReaderEnabled: false,
     });
     this.ink.waitUntilExit().catch(this.listener.onError);
-    process.stdin.setEncoding('utf8').on('data', this.keys.feed);
+    process.stdin.setEncoding('utf8').on('data', this.keys.feed).resume();
     process.stdout.on('resize', this.onResize);
   }
 
@@ -62,9 +62,13 @@ export class Display {
     this.terminal.suspend();
   }
 
-  /** Ink renders again when a pane has measured its content. Only its last frame is shown. */
   draw(state: UiState): void {
-    this.ink?.rerender(this.root(<Screen state={state} size={this.size} />));
+    this.show(<Screen state={state} size={this.size} />);
+  }
+
+  /** Ink renders again when a pane has measured its content. Only its last frame is shown. */
+  show(screen: ReactNode): void {
+    this.ink?.rerender(this.root(screen));
     this.terminal.draw(this.frame);
   }
 

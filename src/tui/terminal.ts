@@ -1,9 +1,12 @@
+import { constants } from 'node:os';
 import type { BoxSize } from './size.js';
 
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours are escape sequences
 const COLOURS = /\x1b\[3\dm/g;
+/** By default these end the process without an `exit` event. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGALRM', 'SIGUSR2'] as const;
 
 /**
  * The whole screen. Ink's own output wipes the user's scrollback whenever a frame is as tall as the
@@ -60,4 +63,13 @@ export class Terminal {
     this.shown = rows;
     if (changes) process.stdout.write(`\x1b[?2026h${changes}\x1b[${height};${width}H\x1b[?2026l`);
   }
+}
+
+/** A terminal that is restored however the process ends. */
+export function guardedTerminal(colour: boolean): Terminal {
+  const terminal = new Terminal(colour);
+  process.on('exit', () => terminal.close());
+  // A write never yields between its first file and its last, so exiting cannot cut one short.
+  for (const signal of SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  return terminal;
 }

@@ -99,7 +99,7 @@ test('from a file that git ignores, no free text is taken unless its key is name
       '.codex/config.toml': '[mcp_servers.a]\ncommand = "server"\nargs = ["sesame"]\nhttp_headers = { X = "sesame" }\n',
     }),
   );
-  expect(box.must('init', '--client', 'claude', 'codex').stderr).toContain('hookctl promote env.DOOR');
+  expect(box.must('init', '--client', 'claude', 'codex').stderr).toContain('model, env.DOOR, env.DEBUG');
   box.must('promote', '--all');
   expect(committed(box)).not.toContain('sesame');
   expect(baselineOf(box).claude.settings).toEqual({ model: 'opus', env: { DEBUG: '1' } });

@@ -49,6 +49,14 @@ export const claude: ClientConfig = {
     'skipAutoPermissionPrompt',
     'feedbackSurveyState',
   ],
+  denyRules: [
+    'permissions.deny',
+    'permissions.ask',
+    'sandbox.network.deniedDomains',
+    'sandbox.filesystem.denyRead',
+    'sandbox.filesystem.denyWrite',
+  ],
+  commandSettings: ['statusLine', 'subagentStatusLine', 'fileSuggestion'],
 
   configDir: claudeConfigDir,
   files(scope) {

@@ -137,6 +137,7 @@ export const codex: ClientConfig = {
   offSwitch: { path: ['features', 'hooks'], value: false },
   records: ['description', 'projects', 'notice', 'tui.screen_reader_detection_done', 'tui.model_availability_nux'],
   selfWritten: ['plugins', 'marketplaces'],
+  commandSettings: ['notify'],
 
   configDir: codexConfigDir,
   files: (scope) => ({

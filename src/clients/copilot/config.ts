@@ -48,6 +48,8 @@ export const copilot: ClientConfig = {
   sets: ['allowedUrls', 'deniedUrls'],
   records: ['version'],
   selfWritten: ['enabledPlugins', 'extraKnownMarketplaces'],
+  denyRules: ['deniedUrls'],
+  commandSettings: ['statusLine'],
   offSwitch: { path: ['disableAllHooks'], value: true, inHookFile: true },
 
   configDir,

@@ -117,6 +117,7 @@ export const gemini: ClientConfig = {
   hookFile: groupedHooks,
   sets: [
     'tools.allowed',
+    'tools.confirmationRequired',
     'tools.exclude',
     'mcp.allowed',
     'mcp.excluded',
@@ -127,6 +128,7 @@ export const gemini: ClientConfig = {
   offSwitch: { path: ['hooksConfig', 'enabled'], value: false },
   records: ['security.auth', 'ide.hasSeenNudge'],
   selfWritten: ['extensions'],
+  denyRules: ['tools.confirmationRequired', 'tools.exclude', 'mcp.excluded'],
 
   configDir: geminiConfigDir,
   files(scope) {

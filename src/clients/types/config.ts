@@ -60,6 +60,10 @@ export interface ClientConfig {
   records: readonly string[];
   /** Dotted paths that its own commands write, as when a plugin is installed. A baseline takes them only by name. */
   selfWritten: readonly string[];
+  /** Those of the sets whose rules forbid something, or make it ask first. `init --user` takes no other setting unasked. */
+  denyRules?: readonly string[];
+  /** Dotted paths of the settings that run a command and that installers set, such as a status line. */
+  commandSettings?: readonly string[];
   /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
   offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
 

@@ -1,6 +1,7 @@
 import type { Draft } from '../../baseline/edit.js';
 import type { FileWrite } from '../write/write.js';
 import type { ClientImport } from './import.js';
+import type { Offer } from './offers.js';
 
 /** What `init` is about to write: a new baseline, or new profiles in the user's. */
 export interface Adoption {
@@ -8,6 +9,8 @@ export interface Adoption {
   /** The baseline last, after the files that come with it. */
   writes: FileWrite[];
   imports: ClientImport[];
+  /** All that the user can choose from, also of the clients that are passed over. */
+  offers: Offer[];
   /** The events on which several of the imported hooks start together, and that `ordered` would put in order. */
   racing: string[];
   /** The names of the new profiles. Empty for a new baseline. */

@@ -1,37 +1,41 @@
 import type { ClientConfig } from '../../clients/types/config.js';
+import type { Scope } from '../../model/plan.js';
 import { formatDotted } from '../../support/dotted.js';
 import {
+  isObject,
   type Json,
   type JsonObject,
   type KeyPath,
   leaves,
   startsWithPath,
+  toList,
   valueAt,
   withValues,
 } from '../../support/json.js';
-import { shellQuote, someOf } from '../../support/text.js';
 import { serverNeeding, serverOf } from '../mcp-servers.js';
-import { holdsFreeText, holdsSecret } from '../secrets.js';
+import { holdsSecret } from '../secrets.js';
+import { isInstalled } from './installed.js';
+import type { Choice, Offer, Reservation } from './offers.js';
 
 /** One of a client's files, as `init` found it. */
 export interface ImportSource {
   client: ClientConfig;
+  scope: Scope;
   file: string;
   value: JsonObject;
-  /** Git keeps it out of the repository, into which the baseline goes. */
-  isIgnored: boolean;
+  /** Puts something on offer, and says whether it is taken. */
+  offer(item: Omit<Offer, 'id' | 'file' | 'isTaken'>): boolean;
   /** Reports something that stays in the file. */
   leave(path: KeyPath, message: string): void;
   /** Reports something that is changed on its way into the baseline. */
   note(path: KeyPath, message: string): void;
 }
 
-const KEYS_NAMED = 8;
-
 const pathsOf = (dotted: readonly string[]) => dotted.map((path) => path.split('.'));
+const isListed = (dotted: readonly string[] | undefined, path: string[]) => Boolean(dotted?.includes(path.join('.')));
 
-/** The settings that the user wrote, and that are fit to commit. `promote` is the command that takes the others. */
-export function importSettings({ client, file, value, isIgnored, leave }: ImportSource, promote: string): JsonObject {
+/** The settings that the client does not write itself, and that are fit to commit. */
+function fitSettings({ client, file, value, leave }: ImportSource): JsonObject {
   const selfWritten = pathsOf([...client.selfWritten, ...client.records]).filter(
     (path) => valueAt(value, path) !== undefined,
   );
@@ -43,7 +47,6 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
     );
   const faults = client.faults(value, file).map(({ remove }) => remove);
   const skipped = [['hooks'], ...selfWritten, ...faults];
-  const unshared: string[][] = [];
   const incomplete = new Set<string | undefined>();
 
   const safe = leaves(value).flatMap(([path, leaf]): [string[], Json][] => {
@@ -54,18 +57,11 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
       if (members.length < leaf.length) leave(path, `left in place: ${key} has a rule that seems to hold a secret.`);
       return [[path, members]];
     }
-    if (holdsSecret(leaf, path)) leave(path, `left in place: ${key} seems to hold a secret.`);
-    else if (isIgnored && holdsFreeText(leaf, path)) unshared.push(path);
-    else return [[path, leaf]];
+    if (!holdsSecret(leaf, path)) return [[path, leaf]];
+    leave(path, `left in place: ${key} seems to hold a secret.`);
     incomplete.add(serverNeeding(path));
     return [];
   });
-  const [example] = unshared;
-  if (example)
-    leave(
-      example,
-      `left in place, since git ignores this file and the baseline is committed: ${someOf(unshared.map(formatDotted), KEYS_NAMED)}. To share one, run: ${promote} ${shellQuote(formatDotted(example))}`,
-    );
   incomplete.delete(undefined);
   for (const server of incomplete)
     leave([], `left in place: the rest of ${server}, since a part of a server would not start in a clone.`);
@@ -73,4 +69,37 @@ export function importSettings({ client, file, value, isIgnored, leave }: Import
     {},
     safe.filter(([path]) => !incomplete.has(serverOf(path))),
   );
+}
+
+/** As `leaves`, but an MCP server and a setting that runs a command stay whole, since a part of one is of no use. */
+function units(client: ClientConfig, root: JsonObject, prefix: string[] = []): [string[], Json][] {
+  return Object.entries(root).flatMap(([key, value]): [string[], Json][] => {
+    const path = [...prefix, key];
+    const isWhole = serverOf(path) || isListed(client.commandSettings, path);
+    return !isWhole && isObject(value) && Object.keys(value).length > 0 ? units(client, value, path) : [[path, value]];
+  });
+}
+
+function runsInstalled({ file, scope }: ImportSource, value: Json): boolean {
+  const [command = null, ...args] = toList(value);
+  const handler = isObject(value) ? value : { command, ...(Array.isArray(value) && { args }) };
+  return isInstalled({ event: '', handler }, file, scope.root);
+}
+
+/** Offers the file's settings, and returns those that are taken. */
+export function importSettings(source: ImportSource, { all, isManaged }: Choice): JsonObject {
+  const { client, scope, offer } = source;
+  function reservationOf(path: string[], value: Json): Reservation | undefined {
+    if (isManaged?.(path, value)) return undefined;
+    if (isListed(client.commandSettings, path) && runsInstalled(source, value)) return 'installed';
+    return scope.kind === 'user' && !all && !isListed(client.denyRules, path) ? 'preference' : undefined;
+  }
+  const taken = units(client, fitSettings(source)).flatMap(([path, whole]): [string[], Json][] => {
+    const takes = (value: Json) => offer({ name: formatDotted(path), value, reservation: reservationOf(path, value) });
+    if (!Array.isArray(whole) || whole.length === 0 || !isListed(client.sets, path))
+      return takes(whole) ? [[path, whole]] : [];
+    const members = whole.filter(takes);
+    return members.length > 0 ? [[path, members]] : [];
+  });
+  return withValues({}, taken);
 }

@@ -15,11 +15,12 @@ import type { PlacedRegistration, Registration } from '../../model/registration.
 import { callsHookctl, isDispatcherEntry } from '../../model/registration.js';
 import { commandFor } from '../../store/scope.js';
 import { formatPlace, UserError } from '../../support/errors.js';
-import { isIgnored } from '../../support/git.js';
-import { type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
+import { canonical, type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
 import { withoutEntries } from '../compare/apply-hooks.js';
-import { holdsFreeText, holdsSecret } from '../secrets.js';
+import { holdsSecret, isPrivateFile } from '../secrets.js';
 import { type ImportSource, importSettings } from './import-settings.js';
+import { isInstalled } from './installed.js';
+import type { Choice, Offer } from './offers.js';
 
 /** Hooks tell sessions apart by their parent's process id, and in a chain the parent is a new dispatcher each time. */
 const PARENT_ID = /\$\{?PPID\b|\bgetppid\b|\.ppid\b/;
@@ -29,6 +30,8 @@ export interface ClientImport {
   client: ClientConfig;
   settings: JsonObject;
   hooks: ImportedHook[];
+  /** Those settings and hooks, and the ones that could have been taken too. */
+  offers: Offer[];
   /** What stays in the client's files, and why. */
   left: string[];
   /** What was changed on its way into the baseline. */
@@ -76,12 +79,20 @@ function mendedEntries(client: ClientConfig, value: JsonObject, file: string, fa
   return isSound && entries.every((entry) => 'spec' in importHook(client, entry)) ? entries : [];
 }
 
+function takes({ offer, file, scope }: ImportSource, entry: Registration): boolean {
+  const name = [entry.event, entry.matcher].filter(Boolean).join(' ');
+  const reservation = isInstalled(entry, file, scope.root) ? 'installed' : undefined;
+  return offer({ name, value: entry.handler, entry, reservation });
+}
+
 /** The entries to import, in file order. One that voids the whole file cannot stay, so it is mended if it can be. */
-function candidates({ client, value, file, leave, note }: ImportSource): PlacedRegistration[] {
+function candidates(source: ImportSource): PlacedRegistration[] {
+  const { client, value, file, leave, note } = source;
   const faults = client.faults(value, file);
   const mended = faults.flatMap((fault) => {
     const { remove, loses, message, fix } = fault;
-    const entries = loses === 'file' ? mendedEntries(client, value, file, fault) : [];
+    const meant = loses === 'file' ? mendedEntries(client, value, file, fault) : [];
+    const entries = meant.filter((entry) => takes(source, entry));
     const outcome = entries.length > 0 ? 'It was mended and imported.' : `It was moved to the backup. ${fix}`;
     if (loses === 'file') note(remove, `${message}, so ${client.title} ignored this whole file. ${outcome}`);
     else if (sameValue(remove, ['hooks'])) note(remove, `${message}, so ${client.title} ran none of it. ${outcome}`);
@@ -96,11 +107,8 @@ function candidates({ client, value, file, leave, note }: ImportSource): PlacedR
 function importEntries(source: ImportSource): ImportedHook[] {
   const { client, file, value, leave } = source;
   return candidates(source).flatMap((entry) => {
-    const imported =
-      source.isIgnored && holdsFreeText(entry.handler)
-        ? { reason: 'it has variables or headers, and git ignores this file' }
-        : importHook(client, entry, { file, value, entry });
-    if ('spec' in imported) return { entry, spec: imported.spec };
+    const imported = importHook(client, entry, { file, value, entry });
+    if ('spec' in imported) return takes(source, entry) ? { entry, spec: imported.spec } : [];
     leave(entry.path, `this ${entry.event} hook stays out of the baseline: ${imported.reason}.`);
     return [];
   });
@@ -119,10 +127,11 @@ function merged(client: ClientConfig, found: readonly ImportedHook[]): ImportedH
 }
 
 /** Reads a client's files. Throws, with line and column, if one cannot be parsed. */
-export async function importClient(client: ClientConfig, scope: Scope): Promise<ClientImport> {
+export async function importClient(client: ClientConfig, scope: Scope, choice: Choice): Promise<ClientImport> {
   const { settings, hooks } = client.files(scope);
-  const result: ClientImport = { client, settings: {}, hooks: [], left: [], notes: [], originals: {} };
+  const result: ClientImport = { client, settings: {}, hooks: [], offers: [], left: [], notes: [], originals: {} };
   const found: ImportedHook[] = [];
+  const offers = new Map<string, Offer>();
   const hookFiles = [...(settings.path === hooks.path ? [] : [hooks]), ...(client.otherHookFiles?.(scope) ?? [])];
   for (const { path: file, format } of [...hookFiles, settings]) {
     const live = await readLive(file, format);
@@ -138,11 +147,19 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
     const into = (list: string[]) => (path: KeyPath, message: string) =>
       void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
+    const ignored = (await isPrivateFile(file, scope)) ? 'ignored' : undefined;
     const source: ImportSource = {
       client,
+      scope,
       file,
       value: live.value,
-      isIgnored: holdsFreeText(live.value) && (await isIgnored(file)),
+      offer(item) {
+        const id = canonical([file, item.name, item.value]);
+        const reservation = ignored ?? item.reservation;
+        const isTaken = choice.ticked?.has(id) ?? !reservation;
+        offers.set(id, { ...item, id, file, reservation, isTaken });
+        return isTaken;
+      },
       leave: into(result.left),
       note: into(result.notes),
     };
@@ -151,14 +168,8 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
         ['hooks'],
         `these entries are from a baseline that is not here. Only the scripts that have an entry of their own were imported, and without their order. Get that baseline back from git, or the hooks from before it with \`${commandFor(scope, 'undo --list')}\`.`,
       );
-    if (file === settings.path) result.settings = importSettings(source, commandFor(scope, 'promote'));
-    const imported = importEntries(source);
-    if (imported.length > 0 && scope.kind === 'project' && (await isIgnored(file)) && !(await isIgnored(scope.folder)))
-      source.note(
-        ['hooks'],
-        'git ignores this file, but its hooks are now in the baseline too, which is meant to be committed.',
-      );
-    found.push(...imported);
+    found.push(...importEntries(source));
+    if (file === settings.path) result.settings = importSettings(source, choice);
   }
-  return { ...result, hooks: merged(client, found) };
+  return { ...result, hooks: merged(client, found), offers: [...offers.values()] };
 }

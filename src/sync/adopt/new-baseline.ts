@@ -10,6 +10,7 @@ import type { Scope } from '../../model/plan.js';
 import { fileLabel } from '../../model/profile.js';
 import { UserError } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
+import { isIgnored } from '../../support/git.js';
 import { toList } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
@@ -19,9 +20,10 @@ import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
 import { type ClientImport, forClients, importClient } from './import.js';
 import { readLayers } from './layers.js';
+import type { Choice } from './offers.js';
 import { inOrder, racingEvents } from './ordering.js';
 
-export interface InitRequest {
+export interface InitRequest extends Choice {
   clients?: ClientId[];
   template?: string;
   layers?: string[];
@@ -35,15 +37,24 @@ const ATTRIBUTES = 'run text eol=lf\n';
 
 const hasHooks = ({ hooks }: ClientImport) => hooks.length > 0;
 const hasSettings = ({ settings }: ClientImport) => Object.keys(settings).length > 0;
+const hasOffers = ({ offers }: ClientImport) => offers.length > 0;
+const offersHooks = ({ offers }: ClientImport) => offers.some(({ entry }) => entry);
 
-/** Entries in another client may need the user's approval, so settings alone enrol one only when there is no other. */
-function worthEnrolling(found: readonly ClientImport[], inherited: readonly ClientId[]): ClientImport[] {
+/**
+ * Entries in another client may need the user's approval, so settings alone enrol one only when there is no other, or
+ * when the user has ticked them.
+ */
+function worthEnrolling(
+  found: readonly ClientImport[],
+  inherited: readonly ClientId[],
+  { ticked }: Choice,
+): ClientImport[] {
   const isDefault = ({ client }: ClientImport) => client.id === DEFAULT_CLIENT;
+  const isWanted = (each: ClientImport) =>
+    hasHooks(each) || inherited.includes(each.client.id) || (ticked && hasSettings(each));
   const choices = [
-    found.filter(
-      (each) => hasHooks(each) || inherited.includes(each.client.id) || (isDefault(each) && hasSettings(each)),
-    ),
-    found.filter(hasSettings),
+    found.filter((each) => isWanted(each) || (isDefault(each) && hasOffers(each))),
+    found.filter(hasOffers),
     found.filter(isDefault),
   ];
   return choices.find((imports) => imports.length > 0) ?? [];
@@ -67,11 +78,11 @@ function linkedOut({ client }: ClientImport, scope: Scope): string[] {
 }
 
 /** The settings now call a script in the baseline's folder, so that folder has to travel with them. */
-function dotfilesNote(imports: readonly ClientImport[], scope: Scope): string[] {
+async function dotfilesNote(imports: readonly ClientImport[], scope: Scope): Promise<string[]> {
   const files = scope.kind === 'user' ? imports.map(({ client }) => client.files(scope).hooks.path) : [];
   const file = files.find((path) => repositoryOf(dirname(realPath(path))));
   const top = file && repositoryOf(dirname(realPath(file)));
-  if (!top) return [];
+  if (!top || (await isIgnored(file))) return [];
   const [folder, copy] = [scope.folder, join(top, 'hookctl')].map((path) => shellQuote(path));
   const way = isInside(top, realPath(scope.folder))
     ? `Add it: git -C ${shellQuote(top)} add --force ${shellQuote(realPath(scope.folder))}`
@@ -113,12 +124,12 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
   const inherited = readLayers(request.layers ?? [], { file, scope });
   const named = request.clients?.length ? [...new Set(request.clients)] : undefined;
   const found: ClientImport[] = [];
-  for (const id of named ?? CLIENT_IDS) found.push(await importClient(CLIENTS[id], scope));
+  for (const id of named ?? CLIENT_IDS) found.push(await importClient(CLIENTS[id], scope, request));
   // A client that a layer names gets hookctl's entries in any case.
-  const imports = named ? found : worthEnrolling(found, inherited.clients);
+  const imports = named ? found : worthEnrolling(found, inherited.clients, request);
 
   // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
-  const isShared = imports.length === 1 || (named && imports.filter(hasHooks).length === 1);
+  const isShared = imports.length === 1 || (named && imports.filter(offersHooks).length === 1);
   const taken = new Set([...(template?.hookIds ?? []), ...inherited.hookIds]);
   const enrolled = imports.map(({ client }) => client.id);
   const hooks = imports.flatMap(({ client, hooks: own }) =>
@@ -142,12 +153,15 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     draft,
     writes: [...[...extras, ...forGit].filter(isNew), create(draft.file, Buffer.from(draft.text))],
     imports,
+    offers: found.flatMap((each) =>
+      each.offers.map((offer) => ({ ...offer, isTaken: offer.isTaken && imports.includes(each) })),
+    ),
     racing: request.ordered ? [] : racingEvents(imports),
     profiles: [],
     notes: [
       ...found.filter((each) => !imports.includes(each)).flatMap(passedOver),
       ...imports.flatMap((each) => linkedOut(each, scope)),
-      ...dotfilesNote(imports, scope),
+      ...(await dotfilesNote(imports, scope)),
       ...untranslated(hooks, enrolled, scope),
       ...kept,
     ],

@@ -19,7 +19,7 @@ import { chooseId } from './hook-ids.js';
 import { type ClientImport, importClient } from './import.js';
 import type { InitRequest } from './new-baseline.js';
 import { inOrder, racingEvents } from './ordering.js';
-import { type Edit, hooksToNarrow, linkedHooks, narrowSettings, overridesOf } from './profile-edits.js';
+import { type Edit, hooksToNarrow, linkedHooks, managedIn, narrowSettings, overridesOf } from './profile-edits.js';
 
 /** The clients' present folders that could become profiles. A variable says best which one the user means. */
 export function foldersToAdd({ clients, profiles }: Plan, named: readonly ClientId[] = clients): Profile[] {
@@ -54,7 +54,7 @@ const portable = (dir: string) => (isInside(homeFolder(), dir) ? `~${dir.slice(h
 export async function newProfiles(
   plan: Plan,
   folders: readonly Profile[],
-  { ordered }: InitRequest,
+  { ordered, all, ticked }: InitRequest,
 ): Promise<Adoption> {
   const { scope, baseline } = plan;
   const comparable = ({ clients, profiles, parallel, ...spec }: HookSpec) => canonical(spec);
@@ -64,7 +64,7 @@ export async function newProfiles(
   const names: string[] = [];
   for (const folder of folders) {
     const { client } = folder;
-    const imported = await importClient(CLIENTS[client], scope);
+    const imported = await importClient(CLIENTS[client], scope, { all, ticked, isManaged: managedIn(plan, client) });
     const siblings = plan.profiles.filter((profile) => profile.client === client);
     const takenNames = new Set(siblings.flatMap(({ name }) => name ?? []));
     const list = (profile: Profile) => {
@@ -109,6 +109,7 @@ export async function newProfiles(
     draft,
     writes: [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }],
     imports,
+    offers: imports.flatMap(({ offers }) => offers),
     racing: ordered ? [] : racingEvents(imports),
     profiles: names,
     notes: ['What you wrote into the baseline for all profiles holds in this folder too.'],

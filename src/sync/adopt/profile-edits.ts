@@ -9,14 +9,24 @@ import type { Plan } from '../../plan/compile.js';
 import { originalsFile } from '../../store/originals.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isSamePath } from '../../support/files.js';
-import { canonical, isObject, type Json, leaves, sameValue, toList, valueAt, withValues } from '../../support/json.js';
-import { hasMember } from '../compare/compare-settings.js';
+import {
+  canonical,
+  isObject,
+  type Json,
+  leaves,
+  sameValue,
+  startsWithPath,
+  toList,
+  valueAt,
+  withValues,
+} from '../../support/json.js';
+import { hasMember, wantedValues } from '../compare/compare-settings.js';
 import type { ClientImport } from './import.js';
 
 export type Edit = [path: string[], value: Json | undefined];
 
 /** The client's files in the folders that the baseline governs, as `init` found them. The new folder has links to some. */
-function originalsOf({ scope, files }: Plan, { client, originals: own }: ClientImport) {
+function originalsOf({ scope, files }: Plan, { client, originals: own }: Pick<ClientImport, 'client' | 'originals'>) {
   const originals = originalsFile(scope).load()?.files ?? {};
   const paths = files.filter((file) => file.client === client.id).map(({ path }) => path);
   const isLinked = (path: string) => Object.keys(own).some((each) => isSamePath(each, path));
@@ -25,6 +35,30 @@ function originalsOf({ scope, files }: Plan, { client, originals: own }: ClientI
 }
 
 const isSet = (client: ClientId, path: string[]) => CLIENTS[client].sets.includes(path.join('.'));
+
+function commonValues({ baseline, scope }: Plan, client: ClientId) {
+  const spec = baseline.value.clients?.[client] || {};
+  return readManaged(spec, ['clients', client], CLIENTS[client].files(scope).settings.format, baseline);
+}
+
+/**
+ * Which of the new folder's settings its profile must have, although the user has not asked for them: those that the
+ * baseline would otherwise overwrite, and those that it holds already in a file to which the folder has a link.
+ */
+export function managedIn(plan: Plan, client: ClientId): (path: string[], value: Json) => boolean {
+  const own = CLIENTS[client].files(plan.scope).settings.path;
+  const linked = plan.files.find(({ path }) => isSamePath(path, own));
+  const held = linked?.kind === 'data' ? wantedValues(linked) : {};
+  const { pins, settings } = commonValues(plan, client);
+  const originals = originalsOf(plan, { client: CLIENTS[client], originals: {} }).separate;
+  return (path, value) => {
+    if (isSet(client, path)) return hasMember(toList(valueAt(held, path)), value);
+    const isIn = (root: Json) => valueAt(root, path) !== undefined;
+    return (
+      isIn(held) || pins.some((pin) => startsWithPath(pin.path, path)) || (isIn(settings) && !originals.some(isIn))
+    );
+  };
+}
 
 /** Moves each imported setting that the new folder lacks from the client's section into those of the other profiles. */
 export function narrowSettings(plan: Plan, from: ClientImport, others: string[]): Edit[] {
@@ -57,9 +91,8 @@ export function narrowSettings(plan: Plan, from: ClientImport, others: string[])
 }
 
 /** What the folder's settings say that the baseline does not. A value that a pin would reset becomes the profile's pin. */
-export function overridesOf({ baseline, scope }: Plan, { client, settings }: ClientImport): Edit[] {
-  const spec = baseline.value.clients?.[client.id] || {};
-  const common = readManaged(spec, ['clients', client.id], client.files(scope).settings.format, baseline);
+export function overridesOf(plan: Plan, { client, settings }: ClientImport): Edit[] {
+  const common = commonValues(plan, client.id);
   const pins = common.pins.flatMap(({ path, value }): Edit[] => {
     const own = valueAt(settings, path);
     return own === undefined || sameValue(own, value) ? [] : [[['pins', formatDotted(path)], own]];

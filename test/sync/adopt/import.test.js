@@ -13,7 +13,7 @@ test("the client's own records stay live, so an uninstalled plugin does not come
     enabledMcpjsonServers: ['docs'],
   };
   const box = sandbox({ [file]: { model: 'opus', ...records } });
-  expect(box.must('init', '--user').stderr).toContain('enabledPlugins, extraKnownMarketplaces');
+  expect(box.must('init', '--user', '--all').stderr).toContain('enabledPlugins, extraKnownMarketplaces');
   box.must('promote', '--user', '--all');
   expect(baselineOf(box, '~/.config/hookctl/baseline.yaml').clients.claude.settings).toEqual({ model: 'opus' });
   expect(box.json(file)).toMatchObject(records);

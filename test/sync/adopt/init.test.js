@@ -228,12 +228,3 @@ describe.each(['\n', '\r\n'])('around a TOML hook that leaves the baseline, with
     expect(box.read('.codex/config.toml')).toBe(saved(parts.filter((part) => !part.startsWith('[[hooks'))));
   });
 });
-
-test.each([
-  ['.claude/settings.json\n', true],
-  ['node_modules\n', false],
-])('with %j ignored, it says whether private hooks have moved into a shared baseline', (ignored, isSaid) => {
-  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['echo done'] }), '.gitignore': ignored });
-  box.git('init');
-  expect(box.must('init').stderr.includes('its hooks are now in the baseline')).toBe(isSaid);
-});

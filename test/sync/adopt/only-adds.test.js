@@ -126,15 +126,16 @@ describe('hooks that start together', () => {
 
   test.each([
     ['y', undefined],
-    ['', true],
+    ['Enter', true],
   ])('are asked about on a terminal, here with the answer %j', async (answer, parallel) => {
     const box = sandbox(RACING);
     const terminal = new Tmux({ socket: box.path('../tmux'), cwd: box.root, env: box.env, width: 200, height: 60 });
     onTestFinished(terminal.close);
     terminal.type(`node ${HOOKCTL} init; echo "ended $?"`);
+    await terminal.press('Enter').shows('5 of 5 ticked');
     expect(await terminal.press('Enter').shows('[y/N]')).toContain(NOTE);
     expect(box.exists('.hookctl')).toBe(false);
-    await terminal.press(...answer, 'Enter').shows('ended 0');
+    await terminal.press(answer).shows('ended 0');
     const onStop = Object.values(parse(box.read(BASELINE)).hooks).filter(({ on }) => on === 'Stop');
     expect(onStop.map((hook) => hook.parallel)).toEqual([parallel, parallel]);
   });

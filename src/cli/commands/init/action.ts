@@ -1,52 +1,30 @@
-import { createInterface } from 'node:readline';
 import { diagnose } from '../../../doctor/diagnose.js';
 import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { reportText } from '../../../doctor/reporters/text.js';
 import type { Scope } from '../../../model/plan.js';
 import { fileLabel } from '../../../model/profile.js';
+import { variable } from '../../../support/environment.js';
 import { leaves } from '../../../support/json.js';
 import { count, printable } from '../../../support/text.js';
 import type { Adoption } from '../../../sync/adopt/adoption.js';
 import { adopt, planAdoption, previewAdoption } from '../../../sync/adopt/init.js';
+import { inspect } from '../../../sync/compare/inspect.js';
 import { printChanges, printWrites, sayGaps } from '../../changes.js';
 import { EXIT, paint, print, say } from '../../output.js';
 import { sayProfiles } from '../../profiles.js';
 import { READING_RECORDS, withProgress } from '../../progress.js';
 import { scopeFor } from '../../scope.js';
 import type { InitOptions } from './command.js';
+import { notesOf, reservedNotes } from './notes.js';
 
 const FOR_A_TEAM = `
 For a team: commit these files. A clone without hookctl still runs the scripts. For repair, order and
 gates in every clone, add hookctl as a dev dependency (npm install --save-dev, with its git URL or tarball).`;
 
-const describeRace = ({ racing }: Adoption) => `Several hooks start together, in no order, on ${racing.join(', ')}.`;
-
-async function wantsOrder(adoption: Adoption): Promise<boolean> {
-  if (adoption.racing.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return false;
-  say(describeRace(adoption));
-  const terminal = createInterface({ input: process.stdin });
-  process.stderr.write('Have hookctl run them one after another, as they are listed? [y/N] ');
-  for await (const answer of terminal) {
-    terminal.close();
-    return /^y/i.test(answer.trim());
-  }
-  return false;
-}
-
 function sayImports({ imports }: Adoption, verb: string): void {
   for (const { client, hooks, settings } of imports)
     say(`  ${client.title}: ${verb} ${count(hooks.length, 'hook')} and ${count(leaves(settings).length, 'setting')}`);
 }
-
-const notesOf = (adoption: Adoption) => [
-  ...adoption.imports.flatMap((each) => [...each.notes, ...each.left]),
-  ...adoption.notes,
-  ...(adoption.racing.length > 0
-    ? [
-        `${describeRace(adoption)} For an order, remove their "parallel: true" from the baseline, as \`init --ordered\` does.`,
-      ]
-    : []),
-];
 
 async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
   const { plan, changes, problems } = await previewAdoption(scope, adoption);
@@ -60,7 +38,7 @@ async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
   }
   printChanges(changes);
   sayImports(adoption, 'would import');
-  [...notesOf(adoption), ...problems].forEach(say);
+  [...reservedNotes(scope, adoption, changes), ...notesOf(adoption), ...problems].forEach(say);
   sayGaps(plan);
   say('Nothing was written. Without --dry-run, init writes all of this.');
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
@@ -73,11 +51,17 @@ export async function runInit(options: InitOptions): Promise<number> {
     template: options.template,
     layers: options.extends,
     ordered: options.ordered,
+    all: options.all,
   };
   const planned = await planAdoption(scope, request);
   if (options.dryRun) return showAdoption(scope, planned);
 
-  const adoption = (await wantsOrder(planned)) ? await planAdoption(scope, { ...request, ordered: true }) : planned;
+  const asks = process.stdin.isTTY && process.stdout.isTTY && variable('TERM') !== 'dumb' && planned.offers.length > 0;
+  const adoption = asks ? await (await import('./choose.js')).choose(scope, request, planned) : planned;
+  if (!adoption) {
+    say('Nothing was written.');
+    return EXIT.couldNotRun;
+  }
   await noteEntries(scope);
   const { plan, synced, notes } = await adopt(scope, adoption);
   const { profiles, writes } = adoption;
@@ -91,6 +75,10 @@ export async function runInit(options: InitOptions): Promise<number> {
   const created = writes.map(({ path }) => path).filter((path) => !/\.git(ignore|attributes)$/.test(path));
   for (const path of new Set([...created.slice(0, -1), ...synced.applied.map((change) => change.file)]))
     say(`Wrote ${fileLabel(path)}`);
+  if (!asks) {
+    const changes = (await inspect(plan)).flatMap((drift) => drift.changes);
+    reservedNotes(scope, adoption, changes).forEach(say);
+  }
   [...notesOf(adoption), ...notes, ...synced.problems].forEach(say);
   const gained = synced.applied.filter(({ target }) => target.type === 'key' || target.type === 'member');
   if (profiles.length > 0) printChanges(gained);

@@ -9,6 +9,7 @@ export const initCommand = defineCommand(
   [
     'hookctl init --dry-run',
     'hookctl init --ordered',
+    'hookctl init --user --all',
     'hookctl init --client claude codex --template lifecycle',
     'hookctl init --extends @acme/baseline',
     'CLAUDE_CONFIG_DIR=~/.claude-work hookctl init --user',
@@ -21,6 +22,7 @@ export const initCommand = defineCommand(
   )
   .option('--template <name>', 'start from a template: lifecycle, release or support')
   .option('--extends <layer...>', 'start from these layers: hookctl:PRESET, a file or an npm package')
+  .option('--all', 'with --user, take your other settings too, and not only hooks and deny and ask rules')
   .option('--ordered', "run each event's hooks one after another, except on tool events")
   .option('--dry-run', 'show the baseline and the changes, and write nothing');
 
