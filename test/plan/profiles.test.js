@@ -119,7 +119,7 @@ describe("init in another account's folder", () => {
 
   function accounts(edit = (text) => text) {
     const box = sandbox({ [HOME]: PRIVATE, [WORK]: AT_WORK });
-    box.must('init', '--user');
+    box.must('init', '--user', '--all');
     box.write({ [USERS]: edit(box.read(USERS)) }).must('apply', '--user');
     return box;
   }
@@ -128,7 +128,7 @@ describe("init in another account's folder", () => {
     const box = accounts((text) => text.replace('mode: merge', 'mode: replace'));
     const before = [HOME, WORK].map((file) => settingsIn(box, file));
     const bytes = box.read(WORK);
-    box.must('init', '--user', atWork(box));
+    box.must('init', '--user', '--all', atWork(box));
     box.must('apply', '--user');
     expect([HOME, WORK].map((file) => settingsIn(box, file))).toEqual(before);
     expect([stopRuns(box, HOME), stopRuns(box, WORK)]).toEqual([['both', 'home'], ['both']]);

@@ -6,18 +6,21 @@ import { hookMentions } from '../../clients/common/hook-text.js';
 import { withoutRepeats } from '../../clients/common/same-entry.js';
 import { withGuests } from '../../clients/runtimes.js';
 import type { ClientConfig, Fault, Imported, Origin } from '../../clients/types/config.js';
+import { FORMATS } from '../../formats/format.js';
 import { jsonLines } from '../../formats/json.js';
 import { readLive } from '../../formats/live-file.js';
+import { editText } from '../../formats/read.js';
 import type { ClientId } from '../../model/clients.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Scope } from '../../model/plan.js';
 import type { PlacedRegistration, Registration } from '../../model/registration.js';
-import { callsHookctl, isDispatcherEntry } from '../../model/registration.js';
+import { callsHookctl, entryKey, isDispatcherEntry, readFallback } from '../../model/registration.js';
 import { commandFor } from '../../store/scope.js';
 import { formatPlace, UserError } from '../../support/errors.js';
 import { canonical, type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
 import { withoutEntries } from '../compare/apply-hooks.js';
 import { holdsSecret, isPrivateFile } from '../secrets.js';
+import type { FileWrite } from '../write/write.js';
 import { type ImportSource, importSettings } from './import-settings.js';
 import { isInstalled } from './installed.js';
 import type { Choice, Offer } from './offers.js';
@@ -32,6 +35,8 @@ export interface ClientImport {
   hooks: ImportedHook[];
   /** Those settings and hooks, and the ones that could have been taken too. */
   offers: Offer[];
+  /** Makes plain entries of the fallback entries that are not taken, which a sync would remove as hookctl's own. */
+  writes: FileWrite[];
   /** What stays in the client's files, and why. */
   left: string[];
   /** What was changed on its way into the baseline. */
@@ -114,6 +119,18 @@ function importEntries(source: ImportSource): ImportedHook[] {
   });
 }
 
+/** The file's value with a plain entry for each fallback entry that is not among those imported. */
+function withPlainEntries(
+  { client: { hookFile }, value }: ImportSource,
+  imported: readonly ImportedHook[],
+): JsonObject {
+  const taken = new Set(imported.map(({ entry }) => entryKey(entry)));
+  const isLeft = (entry: Registration) => readFallback(entry) && !taken.has(entryKey(withoutFallback(entry)));
+  const events = new Set(hookFile.read(value).flatMap((entry) => (isLeft(entry) ? entry.event : [])));
+  const edit = (entry: Registration) => (isLeft(entry) ? { instead: [withoutFallback(entry)] } : undefined);
+  return [...events].reduce((root, event) => hookFile.splice(root, event, edit), value);
+}
+
 /** One hook for the entries that the client runs as one. */
 function merged(client: ClientConfig, found: readonly ImportedHook[]): ImportedHook[] {
   return withoutRepeats(
@@ -129,7 +146,16 @@ function merged(client: ClientConfig, found: readonly ImportedHook[]): ImportedH
 /** Reads a client's files. Throws, with line and column, if one cannot be parsed. */
 export async function importClient(client: ClientConfig, scope: Scope, choice: Choice): Promise<ClientImport> {
   const { settings, hooks } = client.files(scope);
-  const result: ClientImport = { client, settings: {}, hooks: [], offers: [], left: [], notes: [], originals: {} };
+  const result: ClientImport = {
+    client,
+    settings: {},
+    hooks: [],
+    offers: [],
+    writes: [],
+    left: [],
+    notes: [],
+    originals: {},
+  };
   const found: ImportedHook[] = [];
   const offers = new Map<string, Offer>();
   const hookFiles = [...(settings.path === hooks.path ? [] : [hooks]), ...(client.otherHookFiles?.(scope) ?? [])];
@@ -142,8 +168,6 @@ export async function importClient(client: ClientConfig, scope: Scope, choice: C
     const isOrphaned = client.hookFile.read(live.value).some(callsHookctl);
     const elsewhere = isOrphaned && baselineElsewhere(client.hookFile.read(live.value));
     if (elsewhere && !findBaseline(scope)) throw new UserError(`${elsewhere.message} ${elsewhere.fix}`, { file });
-    // What an eject gives back must not call hookctl.
-    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, live.value, callsHookctl) };
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
     const into = (list: string[]) => (path: KeyPath, message: string) =>
       void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
@@ -168,7 +192,15 @@ export async function importClient(client: ClientConfig, scope: Scope, choice: C
         ['hooks'],
         `these entries are from a baseline that is not here. Only the scripts that have an entry of their own were imported, and without their order. Get that baseline back from git, or the hooks from before it with \`${commandFor(scope, 'undo --list')}\`.`,
       );
-    found.push(...importEntries(source));
+    const imported = importEntries(source);
+    found.push(...imported);
+    const plain = findBaseline(scope) ? live.value : withPlainEntries(source, imported);
+    if (plain !== live.value) {
+      const after = editText(live.bytes, file, (text) => FORMATS[format].patch(text, plain));
+      result.writes.push({ path: file, before: live.bytes, after, changes: [] });
+    }
+    // What an eject gives back must not call hookctl.
+    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, plain, callsHookctl) };
     if (file === settings.path) result.settings = importSettings(source, choice);
   }
   return { ...result, hooks: merged(client, found), offers: [...offers.values()] };

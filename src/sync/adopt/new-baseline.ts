@@ -151,7 +151,11 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     .map(({ path }) => `${displayPath(path)}: kept as it is, in place of the template's.`);
   return {
     draft,
-    writes: [...[...extras, ...forGit].filter(isNew), create(draft.file, Buffer.from(draft.text))],
+    writes: [
+      ...imports.flatMap(({ writes }) => writes),
+      ...[...extras, ...forGit].filter(isNew),
+      create(draft.file, Buffer.from(draft.text)),
+    ],
     imports,
     offers: found.flatMap((each) =>
       each.offers.map((offer) => ({ ...offer, isTaken: offer.isTaken && imports.includes(each) })),

@@ -1,6 +1,7 @@
 // What `init` takes when nobody is asked.
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { stopOrder } from '../../support/drift.js';
 import { commandTool, scriptTool, statusLineTool, USER_SETTINGS } from '../../support/neighbours.js';
 import { BASELINE, HOOKCTL, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 
@@ -113,6 +114,17 @@ describe('a settings file that git ignores', () => {
     const box = repository('.claude/').write({ '.git/config': '[damaged' });
     box.must('init');
     expect(box.read(BASELINE)).not.toContain('hunter2');
+  });
+
+  test('keeps the scripts that a deleted baseline ran in order', () => {
+    const box = repository('', hooksOf({ Stop: ['echo one >> order.log', 'echo two >> order.log'] }));
+    box.must('init', '--ordered');
+    box.write({ '.gitignore': '.claude/' }).remove('.hookctl');
+    box.must('init');
+    expect(box.read(BASELINE)).not.toContain('order.log');
+    expect(stopOrder(box)).toEqual(['one', 'two']);
+    box.must('eject');
+    expect(stopOrder(box)).toEqual(['one', 'two']);
   });
 
   test('does not give a hook that has to be mended either', () => {

@@ -33,7 +33,7 @@ async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
   else {
     print(paint('bold', fileLabel(draft.file)));
     print(printable(draft.text));
-    for (const { path } of writes.slice(0, -1))
+    for (const { path } of writes.slice(0, -1).filter(({ before }) => !before))
       print(`${paint('bold', fileLabel(path))}\n  ${paint('yellow', '+ created')}`);
   }
   printChanges(changes);
