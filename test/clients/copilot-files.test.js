@@ -88,7 +88,7 @@ test("the user's settings keep their comments and trailing commas", () => {
   const file = '~/.copilot/settings.json';
   const text = '{\n  "theme": "a,}", // Mine\n  "hooks": { "Stop": [{ "bash": "true" },] },\n}\n';
   const box = sandbox({ [file]: text });
-  box.must('init', '--user');
+  box.must('init', '--user', '--all');
   expect(box.read(file)).toBe(text);
   box.write({ [file]: text.replace('a,}', 'b') }).must('apply', '--user');
   expect(box.read(file)).toBe(text);

@@ -206,7 +206,7 @@ describe('init', () => {
     const box = sandbox({ ...files, ...USED });
     const read = () => Object.keys({ ...files, ...USED }).map(box.read);
     const before = read();
-    box.must('init', '--user');
+    box.must('init', '--user', '--all');
     expect(parse(box.read('~/.config/hookctl/baseline.yaml')).clients).toMatchObject({
       copilot: { settings: { model: 'a' } },
     });

@@ -53,6 +53,14 @@ describe('init --user', () => {
     expect(settings).toEqual({ language: 'fr', permissions: { deny: ['Edit'] } });
     expect(box.json('~/work/settings.json')).toMatchObject(work);
   });
+
+  test('gives a new profile what the baseline holds of a file that it links to', () => {
+    const box = sandbox({ [USER_SETTINGS]: MINE, '~/work/settings.json': { model: 'haiku' } });
+    box.link('~/twin/settings.json', '~/work/settings.json').must('init', '--user');
+    box.must('init', '--user', '--all', { env: { CLAUDE_CONFIG_DIR: box.path('~/work') } });
+    box.must('init', '--user', { env: { CLAUDE_CONFIG_DIR: box.path('~/twin') } });
+    expect(baselineOf(box).clients.claude.profiles.twin.settings).toEqual({ model: 'haiku' });
+  });
 });
 
 describe.each([
