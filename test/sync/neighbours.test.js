@@ -309,3 +309,13 @@ describe('a start says plainly', () => {
     );
   });
 });
+
+test('init leaves an endpoint with its credential, and promote --all leaves a hook with its tool', () => {
+  const box = sandbox({ [USER_SETTINGS]: { theme: 'dark' } });
+  switchByMerging(box, { url: A.url, token: 'sk-or-v1-4f9a0c7e5b2d8f31a6c9e0b7d4f2a8c5' });
+  expect(box.must('init', '--user', '--all').stderr).toContain('belongs with its credential');
+  scriptTool(box).install();
+  box.hookctl('promote', '--all', '--user');
+  expect(box.read(USER_BASELINE)).toContain('theme');
+  expect(box.read(USER_BASELINE)).not.toMatch(/a\.example|acme/);
+});

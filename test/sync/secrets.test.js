@@ -91,7 +91,7 @@ test("an MCP server's arguments, headers and URL are looked at too", () => {
   expect(baselineOf(box).gemini.settings.mcpServers.a).toEqual(mcpServers.a);
 });
 
-test('from a file that git ignores, no free text is taken unless its key is named', () => {
+test('from a file that git ignores, nothing is taken unless its key is named', () => {
   const box = commitAll(
     sandbox({
       '.gitignore': '.claude/\n.codex/\n',
@@ -99,10 +99,10 @@ test('from a file that git ignores, no free text is taken unless its key is name
       '.codex/config.toml': '[mcp_servers.a]\ncommand = "server"\nargs = ["sesame"]\nhttp_headers = { X = "sesame" }\n',
     }),
   );
-  expect(box.must('init', '--client', 'claude', 'codex').stderr).toContain('hookctl promote env.DOOR');
+  expect(box.must('init', '--client', 'claude', 'codex').stderr).toContain('model, env.DOOR, env.DEBUG');
   box.must('promote', '--all');
   expect(committed(box)).not.toContain('sesame');
-  expect(baselineOf(box).claude.settings).toEqual({ model: 'opus', env: { DEBUG: '1' } });
+  expect(committed(box)).not.toMatch(/opus|DEBUG/);
   box.must('promote', 'env.DOOR');
   expect(baselineOf(box).claude.settings.env.DOOR).toBe('open sesame');
 });

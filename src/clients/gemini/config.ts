@@ -118,6 +118,7 @@ export const gemini: ClientConfig = {
   hookFile: groupedHooks,
   sets: [
     'tools.allowed',
+    'tools.confirmationRequired',
     'tools.exclude',
     'mcp.allowed',
     'mcp.excluded',
@@ -131,7 +132,7 @@ export const gemini: ClientConfig = {
   selfWritten: ['extensions'],
   stakes: {
     grants: ['tools.allowed', 'context.includeDirectories'],
-    bans: ['tools.exclude', 'mcp.excluded'],
+    bans: ['tools.confirmationRequired', 'tools.exclude', 'mcp.excluded'],
     strictness: {
       'general.defaultApprovalMode': ['plan', ['default', null], 'auto_edit'],
       'security.disableYoloMode': [true, [false, null]],
