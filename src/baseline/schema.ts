@@ -98,6 +98,7 @@ export const baselineSchema = z.strictObject({
   version: z.literal([1, 2, 3]).optional().describe('Below 3, and without it, record defaults to true.'),
   record: z.boolean().nullish().describe("The default of every hook's record."),
   resident: z.boolean().nullish().describe('Keep one dispatcher alive for each Claude Code process.'),
+  protect: z.boolean().nullish().describe("With false, no rules keep the agent from the baseline and hookctl's files."),
   extends: oneOrMany(text).nullish().describe('Layers under this file: hookctl:PRESET, a file or an npm package.'),
   clients: z.strictObject(Object.fromEntries(CLIENT_IDS.map((id) => [id, client]))).nullish(),
   files: z

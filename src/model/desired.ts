@@ -30,6 +30,8 @@ export interface DesiredData extends InProfile {
   mode: 'merge' | 'replace';
   settings: JsonObject;
   pins: Pin[];
+  /** The members of sets in `settings` and `pins` that hookctl has added, to keep the agent from its files. */
+  protection?: JsonObject;
   /** In a TOML file, where the baseline writes a whole number as a float, such as `1.0`. */
   floats?: KeyPath[];
   /** The direct hooks' entries and hookctl's own. Present on every file from which the client reads hooks. */
