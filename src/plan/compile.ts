@@ -15,6 +15,7 @@ import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
 import { compilePlugins } from './plugins.js';
 import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
+import { protectFiles } from './protection.js';
 import { routeSteps } from './routing.js';
 import { runFiles } from './run-files.js';
 import { hasSubfolders } from './subfolders.js';
@@ -88,6 +89,7 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
   checkSeparateFiles(plan.files, baseline);
   plan.files.push(...compileFiles(baseline, plan.files, templates));
   for (const id of clients) checkOverrides(id, plan);
+  plan.files = protectFiles(plan);
   plan.clear = compileClear(plan);
   return plan;
 }

@@ -71,6 +71,21 @@ const lacking = (text, defaults, end) =>
     .map(([key, value]) => `${key}: ${value}${end}`)
     .join('');
 
+const EMPTIED = Symbol('emptied');
+const UNPROTECTED = /^ *"?protect"?: false,?\r?\n|(?<=^\{ ?)protect: false, /m;
+const PROTECTING = /\/\.?hookctl\//;
+
+/** For JSON.parse: drops the rules that protect hookctl's files, and the lists and maps that held only those. */
+function withoutProtection(key, value) {
+  if ((key === 'ask' || key === 'denyWrite') && Array.isArray(value) && value.length > 0) {
+    const own = value.filter((rule) => !PROTECTING.test(rule));
+    return own.length > 0 ? own : EMPTIED;
+  }
+  const emptied = Object.keys(value ?? {}).filter((name) => value[name] === EMPTIED);
+  for (const name of emptied) delete value[name];
+  return key && emptied.length > 0 && Object.keys(value).length === 0 ? EMPTIED : value;
+}
+
 export class Sandbox {
   constructor(top, name, defaults) {
     this.defaults = defaults;
@@ -89,7 +104,7 @@ export class Sandbox {
   /** Objects become JSON, and text that starts with `#!` becomes executable. A baseline gets the sandbox's `defaults`. */
   write(files) {
     for (const [name, given] of Object.entries(files)) {
-      const content = name.endsWith('hookctl/baseline.yaml') ? withDefaults(given, this.defaults) : given;
+      const content = name.endsWith('hookctl/baseline.yaml') ? withDefaults(given, this.defaultsFor(name)) : given;
       const data =
         typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`;
       mkdirSync(dirname(this.path(name)), { recursive: true });
@@ -99,8 +114,16 @@ export class Sandbox {
     return this;
   }
 
-  read = (name) => readFileSync(this.path(name), 'utf8');
-  json = (name) => JSON.parse(this.read(name));
+  /** A baseline that hookctl has made keeps its protection when a test rewrites it. */
+  defaultsFor(name) {
+    const { protect, ...others } = this.defaults;
+    return this.exists(name) && !UNPROTECTED.test(this.raw(name)) ? others : this.defaults;
+  }
+
+  raw = (name) => readFileSync(this.path(name), 'utf8');
+  /** Without `protect`, these two leave out what only that subject adds to a baseline or to settings. */
+  read = (name) => (this.defaults.protect === false ? this.raw(name).replace(UNPROTECTED, '') : this.raw(name));
+  json = (name) => JSON.parse(this.read(name), this.defaults.protect === false ? withoutProtection : undefined);
   exists = (name) => existsSync(this.path(name));
   lines = (name) => (this.exists(name) ? this.read(name).split('\n').filter(Boolean) : []);
   remove = (name) => rmSync(this.path(name), { recursive: true });
@@ -131,7 +154,7 @@ export class Sandbox {
 
   /** Changes a JSON file as another program would. */
   edit(name, change) {
-    const value = this.json(name);
+    const value = JSON.parse(this.raw(name));
     change(value);
     return this.write({ [name]: value });
   }
@@ -273,14 +296,20 @@ export class Sandbox {
 
 /**
  * Its baselines have the version that `init` writes. With `record`, all their hooks go through the dispatcher.
+ * Without `protect` they ask for no rules that protect hookctl's files, so that settings hold only what a test is about.
  * `whenDone` takes the function that removes it. By default that is when the test ends.
  */
 export function sandbox(
   files = {},
-  { name = 'project', whenDone = onTestFinished, resident = RESIDENT_MODE, record } = {},
+  { name = 'project', whenDone = onTestFinished, resident = RESIDENT_MODE, record, protect } = {},
 ) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
-  const box = new Sandbox(top, name, { version: 3, ...(record && { record }), ...(resident && { resident }) });
+  const box = new Sandbox(top, name, {
+    version: 3,
+    ...(!protect && { protect: false }),
+    ...(record && { record }),
+    ...(resident && { resident }),
+  });
   if (resident) box.client = new StandInClient(box);
   whenDone(() => {
     box.client?.end();

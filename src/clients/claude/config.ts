@@ -8,6 +8,7 @@ import { claudeMemoryFolder } from './auto-memory.js';
 import { claudeEntries, claudeFallback, subfolderEntries } from './entries.js';
 import { claudeFaults } from './faults.js';
 import { claudeTimeoutMs, importEntry, normalEntry, plainEntry } from './plain-entries.js';
+import { claudeProtection } from './protection.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
 import { claudeConfigDir } from './runtime.js';
 
@@ -71,6 +72,7 @@ export const claude: ClientConfig = {
   failsClosed: true,
   subfolderEntries,
   companions: repairPluginFiles,
+  protection: claudeProtection,
   companionFolders: [MANIFEST_FOLDER],
   supports(event) {
     if (EVENT_NAMES.includes(event)) return { runs: true, limits: [] };

@@ -39,6 +39,13 @@ export interface EntryOptions {
   registered?: readonly (Registration & { isApproved(): boolean })[];
 }
 
+export interface ProtectedPaths {
+  /** Absolute paths of files and folders. A project's are all inside it. */
+  files: string[];
+  /** The names of npm packages, wherever in the project they are installed. */
+  packages: string[];
+}
+
 export type Imported = { spec: HookSpec } | { reason: string };
 
 /** The part of an adapter that knows a client's files. */
@@ -90,6 +97,8 @@ export interface ClientConfig {
   subfolderEntries?(entries: readonly Registration[], scope: Scope): Registration[];
   /** Generated files besides the config, by path. One with an empty text should not exist. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
+  /** The members of its sets that keep the agent from changing these paths unasked, as from changing its own settings. */
+  protection?(scope: Scope, paths: ProtectedPaths): JsonObject;
   /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
   companionFolders?: readonly string[];
   /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */

@@ -1,0 +1,97 @@
+// A client keeps the agent from its own settings. These rules extend that to the files that hookctl makes them from.
+
+import { join, relative, sep } from 'node:path';
+import { baselineCandidates } from '../baseline/find.js';
+import type { Baseline } from '../baseline/load.js';
+import type { InjectRules } from '../builtins/inject/run.js';
+import { CLIENTS } from '../clients/index.js';
+import type { ClientConfig, ProtectedPaths } from '../clients/types/config.js';
+import type { DesiredData, DesiredFile } from '../model/desired.js';
+import type { Scope } from '../model/plan.js';
+import { type Json, type JsonObject, leaves, startsWithPath, toList, valueAt, withValue } from '../support/json.js';
+import { packageRoot } from '../support/package.js';
+import { expandPath, isInside } from '../support/paths.js';
+import type { Hook } from './hooks.js';
+
+interface Sources {
+  scope: Scope;
+  baseline: Baseline;
+  hooks: readonly Hook[];
+  files: readonly DesiredFile[];
+}
+
+const PACKAGE = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//;
+
+/** The scripts in the scope's folder. A folder there counts whole, since a script may load its neighbours. */
+function ownScripts({ scope: { root, folder }, hooks }: Sources): string[] {
+  return hooks
+    .flatMap(({ action }) =>
+      'scripts' in action
+        ? action.scripts.map(({ path }) => expandPath(path, { base: action.base, project: root, session: '' }))
+        : [],
+    )
+    .filter((path) => isInside(folder, path) && path !== folder)
+    .map((path) => join(folder, relative(folder, path).split(sep)[0] ?? ''));
+}
+
+/** The files are named one by one, because the agent writes others beside them, such as its traces and notes. */
+function protectedPaths(scope: Scope, sources: readonly string[]): ProtectedPaths {
+  const isProject = scope.kind === 'project';
+  const own = ['run', 'run.cjs', 'run.conf', ...(isProject ? ['lock.json'] : [])].map((name) =>
+    join(scope.folder, name),
+  );
+  // Where a preset, a package or a file outside the project lies differs between machines.
+  const read = sources.filter((path) => !isInside(join(packageRoot, 'baseline'), path));
+  const packageOf = (path: string) => (isProject ? PACKAGE.exec(`/${relative(scope.root, path)}`)?.[1] : undefined);
+  const files = read.filter((path) => !packageOf(path) && (!isProject || isInside(scope.root, path)));
+  return {
+    files: [...new Set([...own, ...files])].sort(),
+    packages: [
+      ...new Set([...(isProject ? ['hookctl'] : []), ...read.flatMap((path) => packageOf(path) ?? [])]),
+    ].sort(),
+  };
+}
+
+/** The rules that hookctl would generate for a client from these files alone. */
+export const protectionFor = (client: ClientConfig, scope: Scope, sources: readonly string[]): JsonObject =>
+  client.protection?.(scope, protectedPaths(scope, sources)) ?? {};
+
+/** Adds the members of a set that a file lacks to its settings, or to the pin that would replace those. */
+function withRules(desired: DesiredData, [path, rules]: [string[], Json]): DesiredData {
+  const pin = desired.pins.find((each) => startsWithPath(path, each.path));
+  const values = pin ? withValue({}, pin.path, pin.value ?? undefined) : desired.settings;
+  const named = toList(valueAt(values, path) ?? undefined);
+  const added = toList(rules).filter((rule) => !named.includes(rule));
+  if (added.length === 0) return desired;
+  const united = withValue(values, path, [...named, ...added]);
+  return {
+    ...desired,
+    settings: pin ? desired.settings : united,
+    pins: desired.pins.map((each) => (each === pin ? { ...pin, value: valueAt(united, pin.path) ?? null } : each)),
+    protection: withValue(desired.protection ?? {}, path, added),
+  };
+}
+
+/** A text that is only given to the model grants nothing, and outside hookctl's folder the agent may be meant to keep it. */
+function injectedFiles({ scope: { root, folder }, hooks }: Sources): string[] {
+  return hooks
+    .flatMap(({ action }) =>
+      action.kind === 'builtin' && action.name === 'inject' ? (action.options as InjectRules) : [],
+    )
+    .flatMap(({ file, base }) => (file === undefined ? [] : expandPath(file, { base, project: root, session: '' })))
+    .filter((path) => !isInside(folder, path));
+}
+
+/** Call it last, when the baseline has read all its files. */
+export function protectFiles(plan: Sources): DesiredFile[] {
+  const { scope, baseline, files } = plan;
+  if (baseline.value.protect === false) return [...files];
+  const unused = [...baselineCandidates(scope), ...injectedFiles(plan)];
+  const read = Object.keys(baseline.stamps).filter((path) => !unused.includes(path));
+  const sources = [baseline.file, ...read, ...ownScripts(plan)];
+  return files.map((file) =>
+    file.kind === 'data' && file.client && file.section
+      ? leaves(protectionFor(CLIENTS[file.client], scope, sources)).reduce(withRules, file)
+      : file,
+  );
+}
