@@ -18,6 +18,7 @@ import { formatPlace, UserError } from '../../support/errors.js';
 import { isIgnored } from '../../support/git.js';
 import { type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
 import { withoutEntries } from '../compare/apply-hooks.js';
+import { withoutEarlierProtection } from '../protection.js';
 import { holdsFreeText, holdsSecret } from '../secrets.js';
 import { type ImportSource, importSettings } from './import-settings.js';
 
@@ -133,15 +134,16 @@ export async function importClient(client: ClientConfig, scope: Scope): Promise<
     const isOrphaned = client.hookFile.read(live.value).some(callsHookctl);
     const elsewhere = isOrphaned && baselineElsewhere(client.hookFile.read(live.value));
     if (elsewhere && !findBaseline(scope)) throw new UserError(`${elsewhere.message} ${elsewhere.fix}`, { file });
+    const value = isOrphaned ? withoutEarlierProtection(live.value, file, client, scope) : live.value;
     // What an eject gives back must not call hookctl.
-    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, live.value, callsHookctl) };
+    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, value, callsHookctl) };
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
     const into = (list: string[]) => (path: KeyPath, message: string) =>
       void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
     const source: ImportSource = {
       client,
       file,
-      value: live.value,
+      value,
       isIgnored: holdsFreeText(live.value) && (await isIgnored(file)),
       leave: into(result.left),
       note: into(result.notes),

@@ -12,11 +12,13 @@ import {
   toList,
   uniqueValues,
   valueAt,
+  withValue,
   withValues,
 } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { withoutHusks } from '../compare/apply-changes.js';
 import { hasMember } from '../compare/compare-settings.js';
+import { isProtection, protectionOf, withoutProtection } from '../protection.js';
 
 /** One edit of the value of the user's own baseline file. */
 export type BaselineEdit = {
@@ -94,9 +96,11 @@ function promoteMember(setting: Setting, path: string[], { kind, baseline = null
 
 /** Makes the baseline say what the live side of a key or a set member says. */
 export function promoteSetting(setting: Setting, change: Change, path: string[]): Promotion {
-  return change.target.type === 'member'
-    ? promoteMember(setting, path, change)
-    : promoteKey(setting, path, change.live);
+  if (isProtection(change, setting.desired))
+    return { reason: `hookctl adds this rule to protect its files. To do without, give the baseline "protect: false"` };
+  if (change.target.type === 'member') return promoteMember(setting, path, change);
+  const own = withoutProtection(withValue({}, path, change.live), protectionOf(setting.desired));
+  return promoteKey(setting, path, valueAt(own, path));
 }
 
 /** The value that these edits of one place leave there. */

@@ -10,6 +10,7 @@ import { nearest } from '../../support/suggest.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Drift } from '../compare/drift.js';
 import { serverNeeding, serverOf } from '../mcp-servers.js';
+import { isProtection } from '../protection.js';
 import { holdsFreeText } from '../secrets.js';
 import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
 import { looksSecret, type Promoted, strategyFor } from './promote.js';
@@ -99,7 +100,11 @@ export function isNoEdit(change: Change, comparison: Comparison): boolean {
   const drift = driftWith(change, comparison);
   const { origin, kind, target, pinned } = change;
   if (!drift) return false;
-  const isOurs = drift.desired.kind === 'own' || target.type === 'entries' || (target.type === 'hook' && pinned);
+  const isOurs =
+    isProtection(change, drift.desired) ||
+    drift.desired.kind === 'own' ||
+    target.type === 'entries' ||
+    (target.type === 'hook' && pinned);
   return origin === 'baseline' || isOurs || (kind === 'missing' && Boolean(drift.emptied));
 }
 

@@ -15,6 +15,7 @@ import { isObject, type Json, type JsonObject, sameValue, valueAt, withValue } f
 import { applyChanges } from '../../compare/apply-changes.js';
 import { compareHooks } from '../../compare/compare-hooks.js';
 import { historyOf, isInOrder, matchEntries } from '../../compare/match-entries.js';
+import { protectionOf, withoutProtection } from '../../protection.js';
 import type { FileWrite } from '../../write/write.js';
 
 export type ClientFile = DesiredData & { client: ClientId };
@@ -63,7 +64,10 @@ export async function plainFile(desired: ClientFile, state?: FileState, original
       target.type === 'entries' || (target.type === 'direct' && (kind === 'missing' || origin === 'baseline')),
   );
   const ejected = withOriginalEvents(applyChanges(live, changes, plain, history), live, plain, original?.before ?? {});
-  const value = withEmptyLists(ejected, original?.before?.hooks);
+  const value = [desired, state?.applied].reduce(
+    (root, each) => withoutProtection(root, protectionOf(each), original?.before),
+    withEmptyLists(ejected, original?.before?.hooks),
+  );
 
   const write = (after?: Buffer) => ({ path, before: read.bytes, after, changes: [], essential: true });
   const isBareFrame = entries.some(callsHookctl) && sameValue(value, CLIENTS[client].hookFile.frame);
