@@ -58,7 +58,7 @@ function useEverything(box) {
 
 if (process.env.RECORD) {
   test('records what this release stores', () => {
-    const box = sandbox();
+    const box = sandbox({}, { protect: true });
     useEverything(box);
     const state = stateOf(box);
     const portable = (text) =>
@@ -79,7 +79,10 @@ test("a project's state is found under the same name", () => {
 
 describe.each(readdirSync(FIXTURES))('what was stored as %s', (fixture) => {
   function restore() {
-    const box = sandbox({ '~/.local/state/hookctl/location': `${process.execPath}\n${REPOSITORY}\n` });
+    const box = sandbox(
+      { '~/.local/state/hookctl/location': `${process.execPath}\n${REPOSITORY}\n` },
+      { protect: true },
+    );
     const state = stateOf(box);
     const local = (text) =>
       text.replaceAll('<STATE>', state).replaceAll('<TOP>', box.top).replaceAll('<PACKAGE>', REPOSITORY);
@@ -95,10 +98,10 @@ describe.each(readdirSync(FIXTURES))('what was stored as %s', (fixture) => {
     const isOlder = revisionOf(box.read('.hookctl/run')) < revisionOf(box.read(join(REPOSITORY, 'templates/run.sh')));
     const works = () => [stopOrder(box), box.occur('PreToolUse', bash('npm publish')).isDenied];
     expect(works()).toEqual([['imported'], true]);
-    expect(['one', 'two'].map((session) => update(box, session).includes('commit these files'))).toEqual([
-      isOlder,
-      false,
-    ]);
+    const isUnprotected = !box.read(SETTINGS).includes('denyWrite');
+    const said = ['one', 'two'].map((session) => update(box, session));
+    expect(said.map((text) => text.includes('commit these files'))).toEqual([isOlder, false]);
+    expect(said.map((text) => text.includes('must now ask'))).toEqual([isUnprotected, false]);
     expect(works()).toEqual([['imported'], true]);
     box.must('apply', '--check');
   });

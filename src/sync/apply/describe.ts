@@ -9,6 +9,7 @@ import { liveEntries } from '../../plan/hook-entries.js';
 import { commandFor } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { count, oneLine, printable, someOf } from '../../support/text.js';
+import { isProtection } from '../protection.js';
 import type { ClearResult } from './clear.js';
 import type { SyncResult } from './sync.js';
 
@@ -55,8 +56,26 @@ function lateKeys(plan: Plan, changes: readonly Change[]): string[] {
   ];
 }
 
+const isProtecting = (change: Change, files: Plan['files']) =>
+  isProtection(
+    change,
+    files.find(({ path }) => path === change.file),
+  );
+
+/** Said when a baseline that was in use first gets its rules. The rule for `run` is among them only then. */
+function protectionNotice({ scope, files }: Plan, applied: readonly Change[]): string[] {
+  const isNew = applied.some(({ file, kind }) => file === join(scope.folder, 'run') && kind === 'missing');
+  const isFirst = (change: Change) =>
+    change.origin === 'baseline' && isProtecting(change, files) && String(change.baseline).endsWith('/run');
+  if (isNew || !applied.some(isFirst)) return [];
+  return [
+    `The agent must now ask before it edits the baseline or hookctl's files. "protect: false" in the baseline ends that.`,
+  ];
+}
+
 /** What the user has to do after these changes were written, in whole sentences. */
-export function followUps({ scope, files }: Plan, applied: readonly Change[]): string[] {
+export function followUps(plan: Plan, applied: readonly Change[]): string[] {
+  const { scope, files } = plan;
   const script = applied.find(({ file }) => file === join(scope.folder, 'run'));
   // Every release's script has said that hookctl generated it.
   const [old, now] = [String(script?.live), String(script?.baseline)];
@@ -82,6 +101,7 @@ export function followUps({ scope, files }: Plan, applied: readonly Change[]): s
           `hookctl replaced the files that an earlier release had generated. ${scope.kind === 'project' ? 'Please' : 'If they are in a repository,'} commit these files.`,
         ]
       : []),
+    ...protectionNotice(plan, applied),
     ...new Set(unapproved),
   ];
 }
@@ -118,7 +138,12 @@ export function describeSync(
         `Another program also dropped keys or hooks of your own: \`${commandFor(scope, `undo ${overwrittenBackup.id}`)}\` brings them back.`,
       ...followUps(plan, applied),
     ];
-    lines.unshift([sentences.filter(Boolean).join(' '), ...valueLines(applied)].join('\n  '));
+    lines.unshift(
+      [
+        sentences.filter(Boolean).join(' '),
+        ...valueLines(applied.filter((change) => !isProtecting(change, plan.files))),
+      ].join('\n  '),
+    );
   }
   return lines.map(printable);
 }
