@@ -58,7 +58,7 @@ async function prepareStart(
   const isHealthy = !(await isCheckDue(call, plan, recorder)) && isCurrent(mark) && mark.isComplete && !mark.clears;
   const done = isHealthy
     ? undefined
-    : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'));
+    : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'), call.session);
   // The first prompt waits for this hook, so waiting here means that the first tool call is guarded.
   const repairedAt = done?.repairedAt ?? readSyncMark(scope)?.repairedAt ?? 0;
   const wait = Math.min(runtime.reloadMs ?? 0, repairedAt + (runtime.reloadMs ?? 0) - Date.now());
@@ -75,7 +75,8 @@ function recordSession(call: HookCall): void {
     return;
   }
   const pid = Number(variable(runtime.pidVariable)) || undefined;
-  saveSession(scope, { id, ...senderOf(call), pid, transcript: textField(common, 'transcript_path'), startedAt: now });
+  const transcript = textField(common, 'transcript_path');
+  saveSession(scope, { id, ...senderOf(call), pid, transcript, project: call.project, startedAt: now });
 }
 
 /** A client reports no change that it makes to its settings itself, so the live files are looked at with each prompt. */

@@ -24,6 +24,7 @@ export async function startSession(
   scope: Scope,
   client: ClientId,
   source: string | undefined,
+  session: string,
 ): Promise<SessionOutcome> {
   const plan = compileOrExplain(scope);
   if ('messages' in plan) return plan;
@@ -42,7 +43,9 @@ export async function startSession(
     if (problem) done.messages.push(printable(`hookctl: ${problem.message} ${problem.fix}`));
     // A client starts its first hook in the folder that it was launched from.
     if (source === 'startup' && plan.clear.length > 0)
-      done.messages.push(...describeClear(plan, await clearFolders(plan, { client, project: workingFolder() })));
+      done.messages.push(
+        ...describeClear(plan, await clearFolders(plan, { client, project: workingFolder() }, session)),
+      );
     done.messages.push(...(await newFindings(plan, client)));
   } catch (error) {
     done.messages.push(unwritten(error));

@@ -19,6 +19,8 @@ export interface SessionRecord {
   /** The client's process, where the client names it. */
   pid?: number;
   transcript?: string;
+  /** The project that it works in. */
+  project?: string;
   startedAt: string;
   endedAt?: string;
 }
