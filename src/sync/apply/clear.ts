@@ -4,10 +4,11 @@ import { folderToClear, type SessionLaunch } from '../../plan/clear.js';
 import type { Plan } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
 import { withScopeLock } from '../../store/lock.js';
+import { isLive, listSessions, type SessionRecord } from '../../store/sessions.js';
 import { describeError, isExpected, UserError } from '../../support/errors.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { trackedFiles } from '../../support/git.js';
-import { displayPath } from '../../support/paths.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import { moveAside } from '../write/move.js';
 
 export interface ClearResult {
@@ -38,18 +39,29 @@ async function looseContent(folder: string): Promise<string[]> {
   return names.flatMap((name) => looseParts(join(folder, name), tracked));
 }
 
-/** Moves the content of the baseline's `clear` folders into one backup. Tracked files and repositories stay. */
-export function clearFolders(plan: Plan, launch: SessionLaunch): Promise<ClearResult> {
+/** Whether a session's own start would have cleared this folder, a part of it, or one that holds it. */
+function uses({ client, project }: SessionRecord, folder: string, launch: SessionLaunch, plan: Plan): boolean {
+  return plan.clear
+    .flatMap((name) => folderToClear(name, { client, project: project ?? launch.project }, plan).folder ?? [])
+    .some((own) => isInside(own, folder) || isInside(folder, own));
+}
+
+/** Moves the content of the baseline's `clear` folders into one backup. Tracked files, repositories and folders in use stay. */
+export function clearFolders(plan: Plan, launch: SessionLaunch, session: string): Promise<ClearResult> {
   return withScopeLock(plan.scope, async () => {
     const result: ClearResult = { folders: [], problems: [] };
     const contents: string[][] = [];
+    const running = listSessions(plan.scope).filter((other) => other.id !== session && isLive(other));
     for (const name of plan.clear) {
       const { folder, problem } = folderToClear(name, launch, plan);
       if (problem) result.problems.push(problem);
       if (!folder) continue;
       try {
         const content = await looseContent(folder);
-        if (content.length > 0) result.folders.push(folder);
+        if (content.length === 0) continue;
+        const user = running.find((other) => uses(other, folder, launch, plan));
+        if (user) throw new UserError(`session ${user.id} uses it, and has not ended.`);
+        result.folders.push(folder);
         contents.push(content);
       } catch (error) {
         if (!isExpected(error)) throw error;

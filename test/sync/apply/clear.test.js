@@ -4,8 +4,7 @@ import { commitAll } from '../../support/drift.js';
 import { BASELINE, sandbox } from '../../support/sandbox.js';
 
 const CLEAR = 'clear: [cache]\n';
-const start = (box, source = 'startup', session_id = source) =>
-  box.fire('SessionStart', { source, session_id }).reply.systemMessage;
+const start = (box, source = 'startup') => box.fire('SessionStart', { source }).reply.systemMessage;
 const names = (box, folder = 'cache') => readdirSync(box.path(folder), { recursive: true }).sort();
 
 test('every fresh start empties the folder into a backup, and no other start or apply does', () => {
@@ -14,8 +13,8 @@ test('every fresh start empties the folder into a backup, and no other start or 
   expect(names(box)).toEqual(['a', 'deep', 'deep/big']);
   expect(start(box)).toBe('hookctl cleared cache. `hookctl undo 2` puts it back.');
   expect(names(box)).toEqual([]);
-  expect(start(box, 'startup', 'second')).toBeUndefined();
-  start(box.write({ 'cache/b': 'b' }), 'startup', 'third');
+  expect(start(box)).toBeUndefined();
+  start(box.write({ 'cache/b': 'b' }));
   expect(names(box)).toEqual([]);
 
   box.write({ 'cache/a': 'newer' }).must('undo', '2');
@@ -91,4 +90,22 @@ test("the user's baseline can clear a folder of each project, and the memory fol
   box.must('apply', '--user');
   box.fire('SessionStart', {}, { command: box.json('~/.claude/settings.json').hooks.SessionStart[0].hooks[0].command });
   expect([names(box), names(box, '~/notes')]).toEqual([[], []]);
+});
+
+test('a start leaves the folders of a running session, and clears those of another project or of a dead client', () => {
+  const box = sandbox({ '~/.config/hookctl/baseline.yaml': 'clear: [memory, "{project}/cache"]' });
+  box.write({ '~/.claude/settings.json': { autoMemoryDirectory: '~/notes' } }).must('apply', '--user');
+  const { command } = box.json('~/.claude/settings.json').hooks.SessionStart[0].hooks[0];
+  const open = (project, session_id, pid = process.pid) =>
+    project.fire('SessionStart', { session_id }, { command, env: { CLAUDE_PID: String(pid) } }).reply.systemMessage;
+  const other = box.sibling('other').write({ 'cache/b': '' });
+  open(box, 'first');
+  box.write({ '~/notes/MEMORY.md': '', 'cache/a': '' });
+
+  const dead = Number(box.exec('sh', ['-c', 'echo $$']).stdout);
+  expect(open(box, 'second', dead)).toContain('~/notes was not cleared: session first uses it');
+  open(other, 'third', dead);
+  expect([names(box, '~/notes'), names(box), names(other)]).toEqual([['MEMORY.md'], ['a'], []]);
+  open(box, 'first');
+  expect([names(box, '~/notes'), names(box)]).toEqual([[], []]);
 });
