@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, UserError } from '../support/errors.js';
+import { linkTarget } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
 import { lineAndColumn } from '../support/text.js';
 
@@ -17,6 +18,8 @@ export function checkReadableSize(bytes: Buffer | undefined, file: string): void
 export function readBytes(file: string): Buffer | undefined {
   try {
     const stat = statSync(file);
+    // Claude Code's sandbox mounts /dev/null on a protected file that does not exist.
+    if (stat.isCharacterDevice() && !linkTarget(file)) return undefined;
     if (!stat.isFile()) throw new UserError('this is not a plain file. Move it out of the way.', { file });
     if (stat.size > FILE_LIMIT) throw new UserError(`this file is ${OVER_THE_LIMIT}.`, { file });
     return readFileSync(file);
