@@ -10,6 +10,7 @@ import { isAlive, uniqueName } from '../support/system.js';
 import { recordIdentity } from './identity.js';
 import { planRelocation } from './relocate.js';
 import { stateHome } from './scope.js';
+import { obstacleTo, requireWritable } from './writable.js';
 
 // A lock is a symlink whose target names its owner, so a killed owner is noticed at once.
 // proper-lockfile goes by age alone, and makes others wait for 2 s at the least.
@@ -44,11 +45,21 @@ async function breakIfAbandoned(path: string): Promise<void> {
   });
 }
 
+function tryLock(path: string, me: string): boolean {
+  try {
+    return createLink(path, me);
+  } catch (error) {
+    // The system's error names the link's target, which means nothing to the user.
+    requireWritable(dirname(path));
+    throw Object.assign(error as Error, { path });
+  }
+}
+
 /** Runs work while nobody else, in this process or another, holds this lock. It is not re-entrant. */
 async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   const me = uniqueName();
   const deadline = Date.now() + WAIT_MS;
-  while (!createLink(path, me)) {
+  while (!tryLock(path, me)) {
     await breakIfAbandoned(path);
     if (Date.now() > deadline) {
       throw new UserError(`another hookctl process (${linkTarget(path)}) holds this lock. Try again.`, { file: path });
@@ -63,16 +74,21 @@ async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T>
   }
 }
 
-/** Gives a project the state that is its own, before anything reads that. True when a folder was moved for it. */
+const relocate = (scope: Scope) => withLock(join(stateHome(), 'lock'), () => planRelocation(scope)?.());
+
+/**
+ * Gives a project the state that is its own, before anything reads that. True when a folder was moved for it. A reader
+ * that may not write goes on without.
+ */
 export async function settleState(scope: Scope): Promise<boolean> {
-  if (!planRelocation(scope)) return false;
-  await withLock(join(stateHome(), 'lock'), () => planRelocation(scope)?.());
+  if (!planRelocation(scope) || obstacleTo(stateHome())) return false;
+  await relocate(scope);
   return true;
 }
 
 /** The lock under which a scope's live files, backups and records change. */
 export async function withScopeLock<T>(scope: Scope, work: () => T | Promise<T>): Promise<T> {
-  await settleState(scope);
+  if (planRelocation(scope)) await relocate(scope);
   return withLock(join(scope.state, 'lock'), async () => {
     try {
       return await work();

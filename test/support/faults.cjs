@@ -49,6 +49,18 @@ const FAULTS = {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     });
   },
+  /** As a client's sandbox: nothing in `folder` can be written, and /dev/null is mounted on `placeholder`. */
+  confined({ folder, placeholder }) {
+    intercept([...WRITING, 'appendFileSync', 'accessSync'], (name, path, second) => {
+      const written = name === 'symlinkSync' ? second : path;
+      const writes =
+        name === 'accessSync' ? second & fs.constants.W_OK : name !== 'mkdirSync' || !real.existsSync(path);
+      if (writes && String(written).startsWith(folder))
+        throw Object.assign(new Error('EROFS: read-only file system'), { code: 'EROFS', syscall: name, path });
+    });
+    for (const name of ['statSync', 'lstatSync'])
+      fs[name] = (path, ...rest) => real[name](path === placeholder ? '/dev/null' : path, ...rest);
+  },
   /** Another program writes each of `texts` in place, just before hookctl's next read of the file. Null is a pause. */
   rival({ path, texts }) {
     intercept(['readFileSync'], (_name, file) => {
