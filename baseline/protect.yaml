@@ -1,4 +1,4 @@
-# Sends the agent's edits of generated files to the baseline, and puts its edits of the baseline to the user.
+# Sends the agent's edits of generated files to the baseline, and puts its other ways to change the rules to the user.
 version: 3
 
 hooks:
@@ -34,8 +34,21 @@ hooks:
         path:
           - .hookctl
           - .hookctl/baseline.{yaml,yml,json}
+          - .hookctl/hooks/**
           - "**/fsm-rules.json"
           - .claude/settings.local.json
           - .github/copilot/settings.local.json
           - ~/.config/hookctl/baseline.{yaml,yml,json}
+          - ~/.config/hookctl/hooks/**
+          - ~/.local/state/hookctl/**
       reason: This file sets the rules that the agent works under.
+
+  protect-commands:
+    use: gate
+    with:
+      ask: true
+      block:
+        # hookctl by its name, with a version, or by its path, which Node or a package manager may be given.
+        command: >-
+          ^((node|bun|deno|npm|pnpm|yarn) (\S+ )*)?(\S*/)?hookctl(\.js|@\S+)? (--\S* )*(?!\S+ (-h|--help|--list)$)(add|eject|init|mute|promote|remove|undo|doctor( .*)? --fix|workflow( .*)? reset)( |$)
+      reason: This command can turn a hook off, or change the rules that the agent works under.

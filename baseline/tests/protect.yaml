@@ -23,6 +23,26 @@ cases:
       - { tool: Edit, input: { file_path: .hookctl/baseline.yaml }, expect: ask, by: protect-baseline }
       - { tool: Write, input: { file_path: .hookctl/fsm-rules.json }, expect: ask, by: protect-baseline }
       - { command: echo x >> .claude/settings.local.json, expect: ask, by: protect-baseline }
+      - { command: rm -r ~/.local/state/hookctl/projects, expect: ask, by: protect-baseline }
+
+  - name: the user is asked before a command weakens a guard, however it is spelt
+    steps:
+      - { command: hookctl mute no-push, expect: ask, by: protect-commands }
+      - { command: hookctl --user mute no-push, expect: ask, by: protect-commands }
+      - { command: npx -y hookctl@latest mute no-push, expect: ask, by: protect-commands }
+      - { command: pnpm hookctl mute no-push, expect: ask, by: protect-commands }
+      - { command: npm exec -- hookctl mute no-push, expect: ask, by: protect-commands }
+      - { command: yarn run hookctl mute no-push, expect: ask, by: protect-commands }
+      - { command: ./node_modules/.bin/hookctl mute no-push, expect: ask, by: protect-commands }
+      - { command: node --no-warnings node_modules/hookctl/bin/hookctl.js mute no-push, expect: ask, by: protect-commands }
+      - { command: env -u CLAUDE_CODE_SESSION_ID sh -c 'hookctl "mute" no-push', expect: ask, by: protect-commands }
+      - { command: hookctl remove no-push, expect: ask, by: protect-commands }
+      - { command: hookctl eject, expect: ask, by: protect-commands }
+      - { command: hookctl undo 3, expect: ask, by: protect-commands }
+      - { command: hookctl promote --all, expect: ask, by: protect-commands }
+      - { command: hookctl add allow.sh --on PreToolUse, expect: ask, by: protect-commands }
+      - { command: hookctl doctor --user --fix, expect: ask, by: protect-commands }
+      - { command: hookctl workflow reset, expect: ask, by: protect-commands }
 
   - name: reading them passes, and so does other work
     steps:
@@ -31,4 +51,7 @@ cases:
       - { command: cp .claude/settings.json backup.json }
       - { command: echo x > .hookctl/notes.md }
       - { command: rm -rf dist/*.json .claude/worktrees/old }
+      - { command: hookctl apply && hookctl doctor && hookctl undo --list && hookctl mute --help }
+      - { command: hookctl log --hook mute && hookctl workflow enter 3 && echo hookctl eject }
+      - { command: npm remove hookctl-policy }
       - { command: git pull && npx prettier --write . }

@@ -26,3 +26,17 @@ test('protect: every generated file is sent to the baseline, and the baseline is
   expect(decisionOn(touching('Write', own[0]))).toBe('ask');
   expect(decisionOn(touching('Read', generated[0]))).toBeUndefined();
 });
+
+test.each([
+  ['~/.claude/settings.json', 'dotfiles/claude/settings.json'],
+  ['~/.claude', 'dotfiles/claude'],
+])('protect: where %s is a link, its target is protected too', (link, target) => {
+  const agent = extending('protect');
+  agent.box.write({ 'dotfiles/claude/settings.json': {} }).link(link, target);
+  const calls = [
+    touching('Edit', 'dotfiles/claude/settings.json'),
+    bash('sed -i s/a/b/ dotfiles/claude/*.json'),
+    touching('Edit', 'dotfiles/claude/notes.md'),
+  ];
+  expect(calls.map((call) => gateOf(agent, call))).toEqual(['protect-generated', 'protect-generated', undefined]);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stopOrder, TEAM } from '../support/drift.js';
-import { sandbox } from '../support/sandbox.js';
+import { bash, sandbox } from '../support/sandbox.js';
 
 function started(...ids) {
   const box = sandbox().apply(`${TEAM}  guard: { on: PreToolUse, run: exit 0, onFailure: block }
@@ -47,4 +47,13 @@ test('with no running session, it says so', () => {
     code: 2,
     stderr: expect.stringContaining('No session is running'),
   });
+});
+
+test('a guard is muted only from outside the session, by the command that the refusal gives', () => {
+  const box = sandbox().apply('hooks: { no-push: { on: PreToolUse, run: exit 2, record: true } }');
+  box.fire('SessionStart');
+  const { code, stderr } = box.hookctl('mute', 'no-push', { env: { CLAUDE_CODE_SESSION_ID: 'session-1' } });
+  expect([code, box.occur('PreToolUse', bash('git push')).isDenied]).toEqual([2, true]);
+  box.must(.../terminal: hookctl (.*)/.exec(stderr)[1].split(' '));
+  expect(box.occur('PreToolUse', bash('git push')).isDenied).toBe(false);
 });

@@ -1,24 +1,21 @@
 // Whether a glob takes what a shell command changes. The command may name a wildcard, or a folder above the glob's.
 
 import { basename, extname, relative } from 'node:path';
-import { expandBraces } from '../../shell/braces.js';
 import type { SimpleCommand } from '../../shell/commands.js';
 import { expandWildcards, filesBelow, hasWildcard, instanceOf, standsFor } from '../../shell/wildcards.js';
 import { realPath } from '../../support/files.js';
-import { expandPath, isInside } from '../../support/paths.js';
-import { absolutePath, type CallSite, folderOf, regexOf, spellingsOf, takesPath } from './paths.js';
+import { isInside } from '../../support/paths.js';
+import {
+  absolutePath,
+  type CallSite,
+  fixedPaths,
+  folderOf,
+  linksTo,
+  regexOf,
+  spellingsOf,
+  takesPath,
+} from './paths.js';
 import type { Glob, Match } from './types.js';
-
-/** For each choice in a glob's braces, the path up to its first wildcard. All that it takes lies there or below. */
-function fixedPaths(glob: Glob, { project, session }: CallSite): string[] {
-  return expandBraces(glob.text).flatMap((text) => {
-    const names = text.split('/');
-    const end = names.findIndex((name) => hasWildcard(name.replaceAll('[*]', '')));
-    const fixed = names.slice(0, end < 0 ? undefined : end).join('/') || (text.startsWith('/') ? '/' : '.');
-    const path = expandPath(fixed.replaceAll('[*]', '*'), { base: project, project, session });
-    return [...new Set([path, realPath(path)])];
-  });
-}
 
 interface Change {
   path: string;
@@ -32,7 +29,8 @@ interface Change {
 function testOf(glob: Glob, place: CallSite): (file: string) => boolean {
   const [folder, regex] = [folderOf(glob, place), regexOf(glob, place)];
   const starts = [folder, realPath(folder)];
-  return (file) => starts.some((start) => isInside(start, file) && regex.test(relative(start, file)));
+  const takes = (file: string) => starts.some((start) => isInside(start, file) && regex.test(relative(start, file)));
+  return (file) => takes(file) || linksTo(file, glob, place).some(takes);
 }
 
 /** Whether a search for a name, at any depth of a folder, finds a file on disk that a glob takes. */

@@ -1,6 +1,6 @@
 import { loadBaseline } from '../../../baseline/load.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
-import { allSteps, type Scope } from '../../../model/plan.js';
+import { allSteps, isGuard, type Scope } from '../../../model/plan.js';
 import { sessionAtHand } from '../../../session/open-session.js';
 import { readChains } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
@@ -13,6 +13,7 @@ import {
   sessionDirOf,
   setMuted,
 } from '../../../store/sessions.js';
+import { requireWritable } from '../../../store/writable.js';
 import { UserError } from '../../../support/errors.js';
 import { valueAt } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
@@ -50,11 +51,25 @@ function checkMutable(scope: Scope, id: string): void {
     );
 }
 
+/** The agent can run any command, however it is spelt, and a guard is there to hold the agent back. */
+function checkCaller(scope: Scope, id: string): void {
+  const session = surroundingSession();
+  if (session && stepsOf(scope).some(({ event, step }) => step.id === id && isGuard(event, step)))
+    throw new UserError(
+      `"${id}" can refuse the agent's calls, so it cannot be muted from inside a session. The user can run this in another terminal: ${commandFor(scope, `mute ${shellQuote(id)} --session ${shellQuote(session)}`)}`,
+    );
+}
+
 export async function runMute(id: string, options: MuteOptions): Promise<number> {
   const own = await scopeFor(options);
   const scope = await scopeHolding(own, (each) => stepsOf(each).some(({ step }) => step.id === id));
   sayIfUsers(scope, own);
-  if (!options.off) checkMutable(scope, id);
+  if (!options.off) {
+    checkMutable(scope, id);
+    checkCaller(scope, id);
+  }
+  // In a sandbox no other process can be seen, so this comes before any word on sessions.
+  requireWritable(scope.state);
   const session = chooseSession(scope, options.session, sessionAtHand(own));
   if (!readSession(scope, session.id))
     throw new UserError(`"${id}" is this project's, and session ${session.id} is not on record here.`);
