@@ -47,7 +47,10 @@ describe.runIf(hasHistory).each(Object.keys(RELEASES))('a project of the %s rele
   );
 
   test('keeps its gate on the entries that a running session has loaded, and says once to commit the new files', () => {
-    const box = sandbox({ [BASELINE]: { version: name === 'first' ? 1 : 2, hooks: { gate: GATE } } });
+    const box = sandbox(
+      { [BASELINE]: { version: name === 'first' ? 1 : 2, hooks: { gate: GATE } } },
+      { protect: true },
+    );
     installCopy(box, COPY, release(name))('apply');
     const command = box.entry('PreToolUse');
     const decisions = () =>
@@ -71,9 +74,12 @@ describe.runIf(hasHistory).each(Object.keys(RELEASES))('a project of the %s rele
   });
 
   test("keeps the approvals of the user's entries in Codex", async () => {
-    const box = sandbox({
-      '~/.config/hookctl/baseline.yaml': { version: 1, clients: { codex: {} }, hooks: { gate: GATE } },
-    });
+    const box = sandbox(
+      {
+        '~/.config/hookctl/baseline.yaml': { version: 1, clients: { codex: {} }, hooks: { gate: GATE } },
+      },
+      { protect: true },
+    );
     installCopy(box, '~/copy', release(name))('apply', '--user');
     approve(box, (await listCodexHooks(box)).hooks);
     installCopy(box, '~/copy')('apply', '--user');

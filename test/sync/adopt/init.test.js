@@ -135,7 +135,7 @@ describe('init', () => {
   });
 
   test('never overwrites a baseline', () => {
-    const box = sandbox({ [BASELINE]: 'version: 3 # mine' });
+    const box = sandbox({ [BASELINE]: 'version: 3 # mine' }, { protect: true });
     expect(box.hookctl('init')).toMatchObject({ code: 2, stderr: expect.stringContaining('exists already') });
     expect(box.read(BASELINE)).toBe('version: 3 # mine');
   });
