@@ -34,7 +34,11 @@ cases:
       - { command: npm exec -- hookctl mute no-push, expect: ask, by: protect-commands }
       - { command: yarn run hookctl mute no-push, expect: ask, by: protect-commands }
       - { command: ./node_modules/.bin/hookctl mute no-push, expect: ask, by: protect-commands }
-      - { command: node --no-warnings node_modules/hookctl/bin/hookctl.js mute no-push, expect: ask, by: protect-commands }
+      - {
+          command: node --no-warnings node_modules/hookctl/bin/hookctl.js mute no-push,
+          expect: ask,
+          by: protect-commands,
+        }
       - { command: env -u CLAUDE_CODE_SESSION_ID sh -c 'hookctl "mute" no-push', expect: ask, by: protect-commands }
       - { command: hookctl remove no-push, expect: ask, by: protect-commands }
       - { command: hookctl eject, expect: ask, by: protect-commands }
