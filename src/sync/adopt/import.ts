@@ -19,6 +19,7 @@ import { commandFor } from '../../store/scope.js';
 import { formatPlace, UserError } from '../../support/errors.js';
 import { canonical, type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
 import { withoutEntries } from '../compare/apply-hooks.js';
+import { withoutEarlierProtection } from '../protection.js';
 import { holdsSecret, isPrivateFile } from '../secrets.js';
 import type { FileWrite } from '../write/write.js';
 import { type ImportSource, importSettings } from './import-settings.js';
@@ -168,6 +169,7 @@ export async function importClient(client: ClientConfig, scope: Scope, choice: C
     const isOrphaned = client.hookFile.read(live.value).some(callsHookctl);
     const elsewhere = isOrphaned && baselineElsewhere(client.hookFile.read(live.value));
     if (elsewhere && !findBaseline(scope)) throw new UserError(`${elsewhere.message} ${elsewhere.fix}`, { file });
+    const value = isOrphaned ? withoutEarlierProtection(live.value, file, client, scope) : live.value;
     const lineOf = format === 'toml' ? () => undefined : jsonLines(live.text);
     const into = (list: string[]) => (path: KeyPath, message: string) =>
       void list.push(`${formatPlace({ file, line: lineOf(path) })}: ${message}`);
@@ -176,7 +178,7 @@ export async function importClient(client: ClientConfig, scope: Scope, choice: C
       client,
       scope,
       file,
-      value: live.value,
+      value,
       offer(item) {
         const id = canonical([file, item.name, item.value]);
         const reservation = ignored ?? item.reservation;
@@ -200,7 +202,7 @@ export async function importClient(client: ClientConfig, scope: Scope, choice: C
       result.writes.push({ path: file, before: live.bytes, after, changes: [] });
     }
     // What an eject gives back must not call hookctl.
-    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, plain, callsHookctl) };
+    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, withoutEarlierProtection(plain, file, client, scope), callsHookctl) };
     if (file === settings.path) result.settings = importSettings(source, choice);
   }
   return { ...result, hooks: merged(client, found), offers: [...offers.values()] };

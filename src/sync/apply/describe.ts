@@ -12,6 +12,7 @@ import { formatDotted } from '../../support/dotted.js';
 import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { count, oneLine, printable, shellQuote, someOf } from '../../support/text.js';
+import { isProtection } from '../protection.js';
 import type { ClearResult } from './clear.js';
 import { loosens, removesGuard } from './loosening.js';
 import type { SyncResult } from './sync.js';
@@ -61,8 +62,26 @@ function lateKeys(plan: Plan, changes: readonly Change[]): string[] {
   ];
 }
 
+const isProtecting = (change: Change, files: Plan['files']) =>
+  isProtection(
+    change,
+    files.find(({ path }) => path === change.file),
+  );
+
+/** Said when a baseline that was in use first gets its rules. The rule for `run` is among them only then. */
+function protectionNotice({ scope, files }: Plan, applied: readonly Change[]): string[] {
+  const isNew = applied.some(({ file, kind }) => file === join(scope.folder, 'run') && kind === 'missing');
+  const isFirst = (change: Change) =>
+    change.origin === 'baseline' && isProtecting(change, files) && String(change.baseline).endsWith('/run');
+  if (isNew || !applied.some(isFirst)) return [];
+  return [
+    `The agent must now ask before it edits the baseline or hookctl's files. "protect: false" in the baseline ends that.`,
+  ];
+}
+
 /** What the user has to do after these changes were written, in whole sentences. */
-export function followUps({ scope, files }: Plan, applied: readonly Change[]): string[] {
+export function followUps(plan: Plan, applied: readonly Change[]): string[] {
+  const { scope, files } = plan;
   const script = applied.find(({ file }) => file === join(scope.folder, 'run'));
   // Every release's script has said that hookctl generated it.
   const [old, now] = [String(script?.live), String(script?.baseline)];
@@ -88,6 +107,7 @@ export function followUps({ scope, files }: Plan, applied: readonly Change[]): s
           `hookctl replaced the files that an earlier release had generated. ${scope.kind === 'project' ? 'Please' : 'If they are in a repository,'} commit these files.`,
         ]
       : []),
+    ...protectionNotice(plan, applied),
     ...new Set(unapproved),
   ];
 }
@@ -95,8 +115,9 @@ export function followUps({ scope, files }: Plan, applied: readonly Change[]): s
 const clientOf = ({ files }: Plan, { file }: Change) => files.find(({ path }) => path === file)?.client;
 
 /** The command that keeps the edits which these changes replaced. */
-function promoteCommand({ scope }: Plan, applied: readonly Change[], backup: Backup): string | undefined {
-  const keys = applied.flatMap(({ key, file, origin, isLost, target, pinned }) => {
+function promoteCommand({ scope, files }: Plan, applied: readonly Change[], backup: Backup): string | undefined {
+  const edits = applied.filter((change) => !isProtecting(change, files));
+  const keys = edits.flatMap(({ key, file, origin, isLost, target, pinned }) => {
     if (origin !== 'live' || isLost) return [];
     if (target.type === 'text') return basename(file);
     return ['key', 'member', 'direct'].includes(target.type) || (target.type === 'hook' && !pinned) ? key : [];
@@ -173,7 +194,7 @@ export function describeSync(plan: Plan, result: SyncResult, { beforeLaunch = fa
   ].filter(Boolean);
   const warnings = warningsOf(plan, result);
   const isLooser = (change: Change) => loosens(change, clientOf(plan, change));
-  const details = [...warnings, ...valueLines(own.filter((change) => !isLooser(change)))];
+  const details = [...warnings, ...valueLines(own.filter((change) => !isLooser(change) && !isProtecting(change, plan.files)))];
   return [
     ...(applied.length > 0
       ? [[sentences.join(' '), ...details].join('\n  ')]

@@ -12,12 +12,14 @@ import {
   toList,
   uniqueValues,
   valueAt,
+  withValue,
   withValues,
 } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { withoutHusks } from '../compare/apply-changes.js';
 import { hasMember } from '../compare/compare-settings.js';
 import { isPinned } from '../compare/outranking.js';
+import { isProtection, protectionOf, withoutProtection } from '../protection.js';
 
 /** One edit of the value of the user's own baseline file. */
 export type BaselineEdit = {
@@ -96,10 +98,14 @@ function promoteMember(setting: Setting, path: string[], { kind, baseline = null
 /** Makes the baseline say what the live side of a key or a set member says. */
 export function promoteSetting(setting: Setting, change: Change, path: string[]): Promotion {
   const { target, live } = change;
+  if (isProtection(change, setting.desired))
+    return { reason: `hookctl adds this rule to protect its files. To do without, give the baseline "protect: false"` };
   if (target.type === 'member') return promoteMember(setting, path, change);
   // A key that was reset for outranking a pin is left alone once it is pinned itself.
-  const isRival = target.type === 'key' && target.outranks && !isPinned(setting.desired.pins, path);
-  return isRival ? promotePin(setting, path, live ?? null) : promoteKey(setting, path, live);
+  if (target.type === 'key' && target.outranks && !isPinned(setting.desired.pins, path))
+    return promotePin(setting, path, live ?? null);
+  const own = withoutProtection(withValue({}, path, live), protectionOf(setting.desired));
+  return promoteKey(setting, path, valueAt(own, path));
 }
 
 /** The value that these edits of one place leave there. */

@@ -11,6 +11,7 @@ import { isInstalled } from '../adopt/installed.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Drift } from '../compare/drift.js';
 import { serverNeeding, serverOf } from '../mcp-servers.js';
+import { isProtection } from '../protection.js';
 import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
 import { looksSecret, type Promoted, strategyFor } from './promote.js';
 
@@ -102,7 +103,7 @@ export function isNoEdit(change: Change, comparison: Comparison): boolean {
   const { origin, target, pinned, isLost, withheld } = change;
   if (!drift || withheld) return false;
   const isOurs = drift.desired.kind === 'own' || target.type === 'entries' || (target.type === 'hook' && pinned);
-  return origin === 'baseline' || isOurs || Boolean(isLost);
+  return origin === 'baseline' || isOurs || isProtection(change, drift.desired) || Boolean(isLost);
 }
 
 function resetsToSearch(comparison: Comparison, from: string | undefined): Reset[] {
