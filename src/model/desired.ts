@@ -1,4 +1,4 @@
-import type { Json, JsonObject, KeyPath } from '../support/json.js';
+import { type Json, type JsonObject, type KeyPath, withValues } from '../support/json.js';
 import type { ClientId } from './clients.js';
 import type { Profile } from './profile.js';
 import type { Registration, WantedEntry } from './registration.js';
@@ -73,3 +73,11 @@ export interface DesiredText extends InProfile {
 }
 
 export type DesiredFile = DesiredData | DesiredOverrides | DesiredOwn | DesiredText;
+
+/** The values that a file should hold, pins included. */
+export function wantedValues(desired: (Pick<DesiredData, 'pins'> & { settings?: JsonObject }) | undefined): JsonObject {
+  return withValues(
+    desired?.settings ?? {},
+    (desired?.pins ?? []).map(({ path, value }) => [path, value ?? undefined]),
+  );
+}

@@ -1,8 +1,8 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
 import { type Change, publicChange } from '../model/change.js';
+import { wantedValues } from '../model/desired.js';
 import { type Json, sameValue, valueAt } from '../support/json.js';
 import { maskSecrets } from '../support/secrets.js';
-import { wantedValues } from '../sync/compare/compare-settings.js';
 import type { Drift } from '../sync/compare/drift.js';
 import { maskLines } from '../sync/write/preview.js';
 import { inlineText, valueText } from './value-text.js';

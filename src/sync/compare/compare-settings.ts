@@ -1,6 +1,6 @@
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
-import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
+import { type DesiredData, type DesiredOverrides, wantedValues } from '../../model/desired.js';
 import { formatDotted } from '../../support/dotted.js';
 import {
   canonical,
@@ -13,7 +13,6 @@ import {
   startsWithPath,
   uniqueValues,
   valueAt,
-  withValues,
 } from '../../support/json.js';
 
 const indexes = new WeakMap<Json[], Set<string>>();
@@ -27,14 +26,6 @@ export function hasMember(list: Json | undefined, member: Json): boolean {
 }
 
 const overlaps = (a: KeyPath, b: KeyPath) => startsWithPath(a, b) || startsWithPath(b, a);
-
-/** The values that a file should hold, pins included. */
-export function wantedValues(desired: (Pick<DesiredData, 'pins'> & { settings?: JsonObject }) | undefined): JsonObject {
-  return withValues(
-    desired?.settings ?? {},
-    (desired?.pins ?? []).map(({ path, value }) => [path, value ?? undefined]),
-  );
-}
 
 /** How a live file's keys and set members differ from the baseline's. Hooks are compared elsewhere. */
 export function compareSettings(desired: DesiredData, live: JsonObject, last: DesiredData | undefined): Change[] {

@@ -1,6 +1,7 @@
 import { CLIENTS } from '../../clients/index.js';
 import { type Parsed, readLiveOnce } from '../../formats/live-file.js';
 import type { Change } from '../../model/change.js';
+import { wantedValues } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { loadPlan } from '../../plan/compile.js';
@@ -10,7 +11,7 @@ import { isFile, type Stamps, stampsOf } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
 import { toList, uniqueValues, valueAt } from '../../support/json.js';
 import { holdsFreeText } from '../secrets.js';
-import { hasMember, wantedValues } from './compare-settings.js';
+import { hasMember } from './compare-settings.js';
 import type { Drift } from './drift.js';
 import { inspect } from './inspect.js';
 

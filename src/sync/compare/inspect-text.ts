@@ -3,9 +3,9 @@ import { decode, encodeLike, newlineOf, readBytes } from '../../formats/read.js'
 import { plainText, readBlock, withBlock } from '../../formats/text-block.js';
 import { BLOCK, type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredText } from '../../model/desired.js';
+import { type IsLocked, textItem } from '../../plan/lock/lock-items.js';
 import type { FileState } from '../../store/file-states.js';
 import { stampOf } from '../../support/files.js';
-import { type IsLocked, textItem } from '../lock/lock-items.js';
 import type { Drift } from './drift.js';
 
 export function inspectText(desired: DesiredText, state: FileState | undefined, isLocked: IsLocked | undefined): Drift {

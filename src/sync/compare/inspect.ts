@@ -5,12 +5,12 @@ import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
 
 import type { Plan } from '../../plan/compile.js';
+import type { Lock } from '../../plan/lock/lock-file.js';
+import { type IsLocked, lockedFiles, lockedIn } from '../../plan/lock/lock-items.js';
 import { type FileState, type FileStates, readFileStates } from '../../store/file-states.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { isSamePath, linkTarget, stampOf } from '../../support/files.js';
 import { inspectLock, readLock } from '../lock/inspect-lock.js';
-import type { Lock } from '../lock/lock-file.js';
-import { type IsLocked, lockedFiles, lockedIn } from '../lock/lock-items.js';
 import { type Drift, foreignLink } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';
 import { inspectText } from './inspect-text.js';

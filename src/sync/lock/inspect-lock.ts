@@ -1,11 +1,11 @@
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { Plan } from '../../plan/compile.js';
+import { type Lock, lockOf, lockPath, parseLock, printLock } from '../../plan/lock/lock-file.js';
+import { filesOfItem, wantedLock } from '../../plan/lock/lock-items.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { linkTarget, stampOf } from '../../support/files.js';
 import { type Drift, foreignLink } from '../compare/drift.js';
-import { type Lock, lockOf, lockPath, parseLock, printLock } from './lock-file.js';
-import { filesOfItem, wantedLock } from './lock-items.js';
 
 /** The lock as it was read. */
 export interface FoundLock {

@@ -1,10 +1,11 @@
 import { meaningOf } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
+import { wantedValues } from '../../model/desired.js';
 import { type Backup, listBackups } from '../../store/backups.js';
 import { sameValue, valueAt } from '../../support/json.js';
 import { localTime } from '../../support/time.js';
-import { hasMember, wantedValues } from '../compare/compare-settings.js';
+import { hasMember } from '../compare/compare-settings.js';
 import type { Comparison } from '../compare/comparison.js';
 import { duplicateOf } from '../compare/match-entries.js';
 

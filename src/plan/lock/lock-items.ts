@@ -5,11 +5,9 @@ import { meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
 import { formatByName } from '../../formats/format.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
-import type { DesiredData, DesiredFile, DesiredText } from '../../model/desired.js';
+import { type DesiredData, type DesiredFile, type DesiredText, wantedValues } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import { isDispatcherEntry, type Registration } from '../../model/registration.js';
-import type { Plan } from '../../plan/compile.js';
-import { outsideFence } from '../../plan/fence.js';
 import { formatDotted } from '../../support/dotted.js';
 import {
   groupBy,
@@ -21,7 +19,8 @@ import {
   valueAt,
   withValues,
 } from '../../support/json.js';
-import { wantedValues } from '../compare/compare-settings.js';
+import type { Plan } from '../compile.js';
+import { outsideFence } from '../fence.js';
 import { digestOf, type Lock, type LockItem, lineOf, lockOf } from './lock-file.js';
 
 /** Whether the lock lists this for one file. */
