@@ -36,16 +36,25 @@ function inPackage(name: string, from: string): string[] {
 
 const INSTALLERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
+/** The package manager that a folder's project uses. */
+export function installerAt(from: string): string {
+  const has = (file: string) => ancestors(from).some((folder) => isFile(join(folder, file)));
+  return Object.entries(INSTALLERS).find(([lockFile]) => has(lockFile))?.[1] ?? 'npm';
+}
+
+export const packageOf = (name: string) => /^(@[^/]+\/)?[^/]+/.exec(name)?.[0] ?? name;
+
+export const isPreset = (name: string) => name.startsWith('hookctl:');
+
 function missingPackage(name: string, from: string): string {
-  const [packageName = name] = /^(@[^/]+\/)?[^/]+/.exec(name) ?? [];
+  const packageName = packageOf(name);
   const unversioned = packageName.replace(/(?<=.)@.*/, '');
   if (unversioned !== packageName)
     return `a layer is named without its version, which package.json chooses. Write "${name.replace(packageName, unversioned)}".`;
   const folders = ancestors(from);
   if (folders.some((folder) => existsSync(join(folder, 'node_modules', packageName))))
     return `cannot find a baseline in the npm package "${name}". Check that it has a baseline.yaml.`;
-  const has = (file: string) => folders.some((folder) => isFile(join(folder, file)));
-  const installer = Object.entries(INSTALLERS).find(([lockFile]) => has(lockFile))?.[1] ?? 'npm';
+  const installer = installerAt(from);
   const isListed = folders.some((folder) => readText(join(folder, 'package.json'))?.includes(`"${packageName}"`));
   const add = installer === 'npm' ? 'install --save-dev' : 'add -D';
   const command = isListed ? `${installer} install` : `${installer} ${add} ${shellQuote(packageName)}`;
@@ -58,7 +67,7 @@ export function resolveLayer(
   from: { file: string; base: string },
   project: string,
 ): { file: string } | { problem: string } {
-  if (name.startsWith('hookctl:')) {
+  if (isPreset(name)) {
     if (presetNames().includes(name)) return { file: join(PRESETS, `${name.slice('hookctl:'.length)}.yaml`) };
     return { problem: `there is no preset "${name}". ${suggestion(name, presetNames())}` };
   }

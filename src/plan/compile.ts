@@ -13,6 +13,7 @@ import { compileClear } from './clear.js';
 import { checkOffSwitch, checkSeparateFiles, clientFiles } from './client-files.js';
 import { compileFiles, type TemplateDrafts } from './files.js';
 import { compileHooks, type Hook } from './hooks.js';
+import { type Accepted, refuseChangedLayers, refuseUnexplainedLoss } from './lock/changed-layers.js';
 import { compilePlugins } from './plugins.js';
 import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './profiles.js';
 import { routeSteps } from './routing.js';
@@ -50,6 +51,8 @@ export interface PlanOptions {
   templates?: TemplateDrafts;
   /** The user has asked to apply it here, so one without profiles takes the clients' present folders on. */
   enrols?: boolean;
+  /** Only `apply` accepts a layer that differs from the lock's. */
+  accepts?: Accepted;
 }
 
 function filesOf(id: ClientId, plan: Plan): DesiredFile[] {
@@ -92,9 +95,13 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
   return plan;
 }
 
-/** Throws a UserError, with file and line, when the baseline is missing or broken. */
+/** Throws a UserError, with file and line, when the baseline is missing or broken, or a layer is not the locked one. */
 export function loadPlan(scope: Scope, options: PlanOptions = {}): Plan {
-  return compile(loadBaseline(scope, options.draft), options);
+  const baseline = loadBaseline(scope, options.draft);
+  refuseChangedLayers(baseline, options.accepts);
+  const plan = compile(baseline, options);
+  if (!options.accepts) refuseUnexplainedLoss(plan);
+  return plan;
 }
 
 /** What the dispatcher needs of a plan. */

@@ -79,7 +79,7 @@ function lastApplied(plan: Plan, { chains, profiles, plugins }: AppliedPlan, fil
 
 /** On an event whose messages the client does not show, they wait for a later one. */
 async function deliver(scope: Scope, outcome: SessionOutcome, isHeard: boolean): Promise<SessionOutcome> {
-  if (!isHeard) await deferNotices(scope, outcome.messages);
+  if (!isHeard && !outcome.isPassing) await deferNotices(scope, outcome.messages);
   return outcome;
 }
 

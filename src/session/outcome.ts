@@ -2,7 +2,9 @@ import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { loadPlan } from '../plan/compile.js';
 import { meanwhile } from '../plan/denied-tools.js';
-import type { AppliedPlan } from '../store/plan.js';
+import { lacksCommittedGate } from '../plan/lock/changed-layers.js';
+import { ChangedLayer } from '../plan/lock/layer-error.js';
+import { type AppliedPlan, planFile, readChains } from '../store/plan.js';
 import { describeFailure } from '../support/errors.js';
 import { printable } from '../support/text.js';
 
@@ -10,16 +12,26 @@ export interface SessionOutcome {
   /** Undefined when the plan in force stays, as when the baseline is broken. */
   plan?: AppliedPlan;
   messages: string[];
+  /** They tell of a state, which a later session finds for itself if it lasts. */
+  isPassing?: boolean;
   repairedAt?: number;
   /** See store/handovers.ts. */
   handovers?: string[];
+}
+
+/** The plan in force would let through what a gate that came by git denies. Without one, `run` denies the gates' tools. */
+function dropLaxPlan(scope: Scope): void {
+  const chains = readChains(scope);
+  if (chains && lacksCommittedGate(scope, chains)) planFile(scope).remove();
 }
 
 export function compileOrExplain(scope: Scope): Plan | SessionOutcome {
   try {
     return loadPlan(scope);
   } catch (error) {
-    return { messages: [printable(`hookctl: ${describeFailure(error)} ${meanwhile(scope)}`)] };
+    const isLayers = error instanceof ChangedLayer;
+    if (isLayers) dropLaxPlan(scope);
+    return { messages: [printable(`hookctl: ${describeFailure(error)} ${meanwhile(scope)}`)], isPassing: isLayers };
   }
 }
 

@@ -144,6 +144,17 @@ const FAULTS = {
   'ignore-unknown': (at) => at.apply({ doctor: { ignore: [{ id: 'stop-lop' }] } }),
   'import-missing': (at) => at.script('Stop', "#!/usr/bin/env node\nimport './gone.mjs';\n", 'a.mjs'),
   'input-misread': (at) => at.hook('PreToolUse', 'jq .tool_response >> /tmp/log'),
+  'layer-changed': [
+    cured(
+      'a file outside the project',
+      (at) =>
+        at
+          .write({ '../team.yaml': 'record: true' })
+          .apply({ extends: '../team.yaml' })
+          .write({ '../team.yaml': 'record: false' }),
+      'project',
+    ),
+  ],
   'matcher-dead': (at) => at.hook('PreToolUse', 'true', 'bash'),
   'matcher-ignored': (at) => at.hook('Stop', 'true', 'Bash'),
   'never-ran': [

@@ -1,4 +1,5 @@
 import { meanwhile } from '../../plan/denied-tools.js';
+import { ChangedLayer } from '../../plan/lock/layer-error.js';
 import { describeError, UserError } from '../../support/errors.js';
 import { hookctl } from '../commands.js';
 import { defineRule } from '../rule.js';
@@ -7,7 +8,8 @@ export const baselineBroken = defineRule({
   id: 'baseline-broken',
   description: 'The baseline cannot be compiled',
   check: ({ broken }) =>
-    broken.map(({ scope, error }) => {
+    broken.flatMap(({ scope, error }) => {
+      if (error instanceof ChangedLayer) return [];
       const place = error instanceof UserError ? error.place : undefined;
       const reason = error instanceof UserError ? error.reason : describeError(error);
       return {

@@ -21,6 +21,7 @@ import { hooksRace } from './hooks-race.js';
 import { ignoreUnknown } from './ignore-unknown.js';
 import { importMissing } from './import-missing.js';
 import { inputMisread } from './input-misread.js';
+import { layerChanged } from './layer-changed.js';
 import { matcherDead } from './matcher-dead.js';
 import { matcherIgnored } from './matcher-ignored.js';
 import { neverRan } from './never-ran.js';
@@ -60,6 +61,7 @@ export const RULES = [
   syntaxError,
   importMissing,
   baselineBroken,
+  layerChanged,
   fileUnreadable,
   fileDiscarded,
   entryDiscarded,

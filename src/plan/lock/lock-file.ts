@@ -1,5 +1,5 @@
 // `.hookctl/lock.json` is committed, and lists what the baseline generated. With it any clone can tell what has left
-// the baseline from what somebody added to a live file. Its text depends on the baseline alone.
+// the baseline from what somebody added to a live file. Its text depends on the baseline and its layers alone.
 
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
@@ -12,7 +12,7 @@ import { shortHash } from '../../support/paths.js';
 const LOCK_VERSION = 1;
 const CONFLICT_MARKER = /^(<{7}|\|{7}|={7}|>{7})( .*)?\r?$/gm;
 
-/** A client, or one thing in a file. Values are digests, but for a set's members, which reviewers want to read. */
+/** A client, an outside layer, or one thing in a file. Values are digests, but for a set's members, which reviewers want to read. */
 export interface LockItem {
   client?: string;
   /** From the project's root. */
@@ -25,6 +25,9 @@ export interface LockItem {
   /** A template's text, as a marked block or as the whole file. */
   block?: string;
   text?: string;
+  layer?: string;
+  version?: string;
+  digest?: string;
 }
 
 /** The items, by their lines. */
@@ -34,22 +37,40 @@ export const lockPath = ({ folder }: Scope) => join(folder, 'lock.json');
 
 export const digestOf = (value: unknown) => shortHash(canonical(value));
 
-export function lineOf({ client, file, key, value, member, hook, block, text }: LockItem): string {
-  return JSON.stringify(compact({ client, file, key, value, member, hook, block, text }));
+export function lineOf({
+  client,
+  file,
+  key,
+  value,
+  member,
+  hook,
+  block,
+  text,
+  layer,
+  version,
+  digest,
+}: LockItem): string {
+  return JSON.stringify(compact({ client, file, key, value, member, hook, block, text, layer, version, digest }));
 }
 
 export const lockOf = (items: Iterable<LockItem>): Lock => new Map([...items].map((item) => [lineOf(item), item]));
 
-/** Hooks keep the baseline's order and are never the last line, so that two branches' additions do not meet. */
+/**
+ * Hooks keep the baseline's order and are never the last line, so that two branches' additions do not meet. Layers have a
+ * key of their own, which a release that does not know it passes over.
+ */
 export function printLock(lock: Lock): string {
   const linesOf = (isOfKind: (item: LockItem) => unknown) =>
     [...lock].flatMap(([line, item]) => (isOfKind(item) ? `    ${line}` : []));
   const lines = [
-    ...linesOf(({ hook, client }) => !hook && !client).sort(),
+    ...linesOf(({ hook, client, layer }) => !hook && !client && !layer).sort(),
     ...linesOf(({ hook }) => hook),
     ...linesOf(({ hook, client }) => client && !hook),
   ];
-  return `{\n  "version": ${LOCK_VERSION},\n  "generated": [\n${lines.join(',\n')}\n  ]\n}\n`;
+  const listOf = (key: string, items: string[]) => `  "${key}": [\n${items.join(',\n')}\n  ]`;
+  const layers = linesOf(({ layer }) => layer).sort();
+  const lists = [...(layers.length > 0 ? [listOf('layers', layers)] : []), listOf('generated', lines)];
+  return `{\n  "version": ${LOCK_VERSION},\n${lists.join(',\n')}\n}\n`;
 }
 
 /** Reads all that can be read. Of a merge conflict that is both sides, since either may have generated a value. */
@@ -60,6 +81,7 @@ export function parseLock(bytes: Buffer | undefined, file: string): { lock: Lock
   const version = valueAt(root, ['version']);
   if (typeof version === 'number' && version > LOCK_VERSION)
     throw new UserError('a newer hookctl wrote this file, so it is left as it is. Upgrade hookctl.', { file });
-  const lock = lockOf(toList(valueAt(root, ['generated'])).filter(isObject) as LockItem[]);
+  const items = ['layers', 'generated'].flatMap((key) => toList(valueAt(root, [key])));
+  const lock = lockOf(items.filter(isObject) as LockItem[]);
   return { lock, isSound: errors.length === 0 && text.search(CONFLICT_MARKER) < 0 };
 }

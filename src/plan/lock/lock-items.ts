@@ -1,6 +1,8 @@
 // Between the files that a baseline asks for and the items of its lock, in both directions.
 
 import { relative, resolve } from 'node:path';
+import type { Baseline } from '../../baseline/load.js';
+import { outsideLayers } from '../../baseline/outside-layers.js';
 import { meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
 import { CLIENTS } from '../../clients/index.js';
 import { formatByName } from '../../formats/format.js';
@@ -57,7 +59,20 @@ function itemsOf(desired: DesiredFile): LockItem[] {
   });
 }
 
-export function wantedLock({ scope, clients, files, hooks }: Plan): Lock {
+/** The user's baseline has no lock. */
+export const layerItems = (baseline: Baseline): LockItem[] =>
+  (baseline.scope.kind === 'user' ? [] : outsideLayers(baseline)).map(({ name, version, content }) => ({
+    layer: name,
+    version,
+    // As text, because the order of its hooks counts.
+    digest: digestOf(JSON.stringify(content)),
+  }));
+
+/** A layer that says the same under another version keeps the line that it has in `found`. */
+export function wantedLock({ scope, baseline, clients, files, hooks }: Plan, found: Lock): Lock {
+  const layers = layerItems(baseline).map(
+    (item) => [...found.values()].find(({ layer, digest }) => layer === item.layer && digest === item.digest) ?? item,
+  );
   const items = files.flatMap((desired) => {
     const file = relative(scope.root, desired.path);
     return itemsOf(desired).map((item) => ({ file, ...item }));
@@ -72,7 +87,7 @@ export function wantedLock({ scope, clients, files, hooks }: Plan): Lock {
   });
   const byHook = groupBy(entries, ({ id }) => id);
   const ofHooks = hooks.flatMap(({ id }) => byHook.get(id) ?? []).map(({ item }) => item);
-  return lockOf([...items, ...ofHooks, ...clients.map((client) => ({ client }))]);
+  return lockOf([...layers, ...items, ...ofHooks, ...clients.map((client) => ({ client }))]);
 }
 
 /** What was last applied, joined by those wanted and live values that the lock says were generated. */

@@ -35,7 +35,7 @@ export function readLock({ scope, isPast }: Plan): FoundLock | undefined {
 /** Compares the lock by its items, so that a formatter's work on it is no drift. `others` are the files that it lists. */
 export function inspectLock(plan: Plan, found: FoundLock, others: readonly Drift[]): Drift {
   const { lock, bytes, stamp, isSound, problem } = found;
-  const wanted = wantedLock(plan);
+  const wanted = wantedLock(plan, lock);
   const [file, text] = [lockPath(plan.scope), printLock(wanted)];
   const holds = (items: Lock) =>
     isSound && items.size === lock.size && [...items.keys()].every((line) => lock.has(line));

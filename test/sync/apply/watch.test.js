@@ -82,12 +82,12 @@ test('it outlives the deletion of either folder', async () => {
 });
 
 test('it applies a baseline that never was, and follows layers and templates, also ones that do not exist yet', async () => {
-  const { box, says } = await watching(sandbox({ '../team.yaml': TEAM, [BASELINE]: 'extends: ../team.yaml\n' }));
+  const { box, says } = await watching(sandbox({ 'team.yaml': TEAM, [BASELINE]: 'extends: ./team.yaml\n' }));
   commitAll(box);
   expect(box.json(SETTINGS).outputStyle).toBe('concise');
-  box.write({ '../team.yaml': TEAM.replace('concise', 'verbose') });
+  box.write({ 'team.yaml': TEAM.replace('concise', 'verbose') });
   await says('applied the baseline to outputStyle');
-  box.write({ [BASELINE]: 'extends: ../team.yaml\nfiles: { NOTES.md: { template: rules.md } }\n' });
+  box.write({ [BASELINE]: 'extends: ./team.yaml\nfiles: { NOTES.md: { template: rules.md } }\n' });
   await says('rules.md does not exist');
   box.write({ 'rules.md': 'Be brief.\n' });
   await says('NOTES.md');

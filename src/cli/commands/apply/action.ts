@@ -1,6 +1,8 @@
 import { recordCounts } from '../../../evidence/counts.js';
 import type { Change } from '../../../model/change.js';
+import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { ChangedLayer } from '../../../plan/lock/layer-error.js';
 import { withScopeLock } from '../../../store/lock.js';
 import { readChains } from '../../../store/plan.js';
 import { pruneBackups } from '../../../store/prune.js';
@@ -22,9 +24,22 @@ function isForThisMachine({ file, target }: Change, { files }: Plan): boolean {
   return target.type === 'entries' && files.some(({ kind, path }) => kind === 'overrides' && path === file);
 }
 
+/** A check accepts no changed layer, and counts one as a finding. */
+function planToCheck(scope: Scope): Plan | undefined {
+  try {
+    return loadPlan(scope, { enrols: true });
+  } catch (error) {
+    if (!(error instanceof ChangedLayer)) throw error;
+    say(error.message);
+    return undefined;
+  }
+}
+
 export async function runApply(options: ApplyOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const plan = loadPlan(scope, { enrols: true });
+  const accepts = options.force ? 'any' : 'newer';
+  const plan = options.check ? planToCheck(scope) : loadPlan(scope, { enrols: true, accepts });
+  if (!plan) return EXIT.found;
   sayProfiles(plan);
   sayGaps(plan);
 

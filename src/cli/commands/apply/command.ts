@@ -6,7 +6,8 @@ export const applyCommand = defineCommand('apply', "Regenerate the clients' file
   'hookctl apply --check',
 ])
   .option('--dry-run', 'show what would change, and write nothing')
-  .option('--check', 'write nothing, and exit 1 if anything would change');
+  .option('--check', 'write nothing, and exit 1 if anything would change')
+  .option('--force', 'go back to an older version of a layer than the lock file has');
 
 export type ApplyOptions = OptionsOf<typeof applyCommand>;
 
