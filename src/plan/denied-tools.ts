@@ -4,7 +4,7 @@ import { readText } from '../formats/read.js';
 import { failureBlocks, isToolEvent, staysClosed } from '../model/events.js';
 import { allSteps, type Chains, type Scope, type Step } from '../model/plan.js';
 import { readChains } from '../store/plan.js';
-import { runConfPath } from './run-files.js';
+import { runConfPath } from '../store/scope.js';
 
 function namesIn(pattern: string): string[] {
   const parts = pattern.replace(/\^\(([\w|:-]+)\)\$/g, '$1').split('|');

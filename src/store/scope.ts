@@ -46,3 +46,5 @@ export function commandFor(scope: Scope, command: string): string {
 export function scopesOf(scope: Scope): Scope[] {
   return scope.kind === 'user' ? [scope] : [userScope(), scope];
 }
+
+export const runConfPath = ({ folder }: Scope) => join(folder, 'run.conf');

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { baselineElsewhere } from '../../baseline/elsewhere.js';
 import { CLIENTS } from '../../clients/index.js';
 import { callsHookctl } from '../../model/registration.js';
+import { isEjected } from '../../store/ejection.js';
 import { readChains } from '../../store/plan.js';
 import { displayPath } from '../../support/paths.js';
 import { mayStartDispatcher, startDispatcher } from '../analysis/self-test.js';
@@ -9,8 +10,10 @@ import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
-function withoutBaseline({ files, plans, broken }: DoctorContext): RuleFinding[] {
+function withoutBaseline({ files, plans, broken, scope: own }: DoctorContext): RuleFinding[] {
   const governed = [...plans, ...broken].map(({ scope }) => scope.kind);
+  // `eject-unfinished` reports those.
+  if (isEjected(own)) governed.push(own.kind);
   return files
     .filter(({ scope, plugin }) => !plugin && !governed.includes(scope))
     .filter(({ value = {}, client }) => CLIENTS[client].hookFile.read(value).some(callsHookctl))

@@ -4,7 +4,7 @@ import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { toApplied } from '../../plan/compile.js';
 import { type Backup, saveBackup } from '../../store/backups.js';
-import { ejectionFile, isInForce, unfinishedEject } from '../../store/ejection.js';
+import { isInForce, unfinishedEject } from '../../store/ejection.js';
 import { type FileStates, readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
@@ -105,8 +105,7 @@ export async function previewSync(plan: Plan, states: FileStates = readFileState
 export async function syncLocked(plan: Plan, options: SyncOptions): Promise<SyncResult> {
   const { scope } = plan;
   const { reason, mode, underClient, keepsPlan, currentProfileOnly, isAutomatic } = options;
-  if (!isAutomatic) ejectionFile(scope).remove();
-  else if (!isInForce(scope)) return { applied: [], problems: unfinishedEject(scope) };
+  if (isAutomatic && !isInForce(scope)) return { applied: [], problems: unfinishedEject(scope) };
   const states = readFileStates(scope);
   const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
   if (!underClient) recordLocation();
