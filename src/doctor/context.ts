@@ -2,7 +2,7 @@ import { findBaseline } from '../baseline/find.js';
 import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
-import { wasEjected } from '../store/ejection.js';
+import { isEjected } from '../store/ejection.js';
 import { scopesOf, userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
@@ -45,7 +45,8 @@ export async function readContext(
   const tryPlan = async (of: Scope): Promise<Plan | undefined> => {
     try {
       disk.stat(of.folder);
-      if (!findBaseline(of)) return undefined;
+      // The hooks of a baseline that was ejected are plain entries now.
+      if (!findBaseline(of) || isEjected(of)) return undefined;
       // The compiler takes longer to load than plain settings take to check.
       const plan = plansOf(disk).get(of.folder) ?? (await import('../plan/compile.js')).loadPlan(of);
       plansOf(disk).set(of.folder, plan);
@@ -56,10 +57,8 @@ export async function readContext(
       return undefined;
     }
   };
-  // The hooks of a baseline that was ejected are plain entries now.
-  const planInUse = (of: Scope) => (wasEjected(of) ? undefined : tryPlan(of));
-  const plan = compiled ?? (await planInUse(scope));
-  const userPlan = scope.kind === 'project' ? await planInUse(userScope()) : undefined;
+  const plan = compiled ?? (await tryPlan(scope));
+  const userPlan = scope.kind === 'project' ? await tryPlan(userScope()) : undefined;
   const plans = [plan, userPlan].filter((each) => each !== undefined);
   for (const path of plans.flatMap(({ baseline }) => Object.keys(baseline.stamps))) disk.watched.add(path);
 

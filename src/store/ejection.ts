@@ -1,27 +1,25 @@
-import { existsSync } from 'node:fs';
+// An eject says so in `run.conf`, which git takes to every clone, and which the next `apply` generates anew.
+
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { listBackups } from './backups.js';
+import { isFile } from '../support/files.js';
 import { planFile } from './plan.js';
-import { RecordFile } from './record.js';
-import { commandFor } from './scope.js';
+import { commandFor, runConfPath } from './scope.js';
 
-/** There while an eject is under way. */
-export const ejectionFile = (scope: Scope) =>
-  new RecordFile<object>(join(scope.state, 'ejecting.json'), { version: 1, isSound: () => true });
+export const EJECTED_CONF =
+  '# The baseline beside this file does nothing until `hookctl apply` takes it up again.\nejected\n';
 
-/** False from the first step of an eject on. Ask with the scope's lock held. */
-export function isInForce(scope: Scope): boolean {
-  return !existsSync(ejectionFile(scope).path) && [join(scope.folder, 'run'), planFile(scope).path].some(existsSync);
-}
+/** True from the first step of an eject on. */
+export const isEjected = (scope: Scope) =>
+  isFile(runConfPath(scope)) && /^ejected\r?$/m.test(readFileSync(runConfPath(scope), 'utf8'));
 
-/** Whether an eject has finished here. Only its backup outlasts it. */
-export const wasEjected = (scope: Scope) =>
-  !isInForce(scope) &&
-  !existsSync(ejectionFile(scope).path) &&
-  listBackups(scope).backups.some(({ reason }) => reason === 'eject');
+const hasScript = ({ folder }: Scope) => existsSync(join(folder, 'run'));
+
+/** Ask with the scope's lock held. */
+export const isInForce = (scope: Scope) => !isEjected(scope) && (hasScript(scope) || existsSync(planFile(scope).path));
 
 export function unfinishedEject(scope: Scope): string[] {
   const ways = `Run \`${commandFor(scope, 'eject')}\` to finish it, or \`${commandFor(scope, 'apply')}\` to go back.`;
-  return existsSync(ejectionFile(scope).path) ? [`An eject was interrupted, so no file is repaired. ${ways}`] : [];
+  return isEjected(scope) && hasScript(scope) ? [`An eject was interrupted, so no file is repaired. ${ways}`] : [];
 }

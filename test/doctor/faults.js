@@ -90,6 +90,13 @@ const FAULTS = {
   'compaction-gap': (at) => at.hook('SessionStart', 'echo Rules', 'startup'),
   'condition-dead': (at) => at.hook('Stop', { command: 'true', if: 'Bash(ls)' }),
   'duplicate-key': (at) => at.settings('{"model":"a","model":"b"}'),
+  'eject-unfinished': [
+    cured('with a repair plugin', (at) => {
+      const plugin = `.claude/skills/hookctl-${at.isUser ? 'user' : 'project'}/hooks/hooks.json`;
+      const text = at.apply({}).box.read(at.top + plugin);
+      at.must('eject').write({ [plugin]: text });
+    }),
+  ],
   'entry-discarded': (at) => at.settings(hooksOf({ Stpo: ['true'] })),
   'field-ignored': [
     fault('an order beside a baseline', (at) => at.apply({}).addHooks('Stop', [{ command: 'true', order: 1 }])),

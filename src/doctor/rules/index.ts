@@ -5,6 +5,7 @@ import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
 import { conditionDead } from './condition-dead.js';
 import { duplicateKey } from './duplicate-key.js';
+import { ejectUnfinished } from './eject-unfinished.js';
 import { entryDiscarded } from './entry-discarded.js';
 import { fieldIgnored } from './field-ignored.js';
 import { fileDiscarded } from './file-discarded.js';
@@ -62,6 +63,7 @@ export const RULES = [
   importMissing,
   baselineBroken,
   layerChanged,
+  ejectUnfinished,
   fileUnreadable,
   fileDiscarded,
   entryDiscarded,

@@ -1,5 +1,5 @@
 import { findBaseline } from '../../baseline/find.js';
-import { wasEjected } from '../../store/ejection.js';
+import { isEjected } from '../../store/ejection.js';
 import { describeError } from '../../support/errors.js';
 import { clientSetups } from '../analysis/client-setups.js';
 import { hookctl } from '../commands.js';
@@ -28,8 +28,8 @@ function missingPlugins(context: RuleContext): RuleFinding[] {
   });
 }
 
-function ejectedBaseline({ scope, plan }: RuleContext): RuleFinding[] {
-  const file = !plan && wasEjected(scope) && findBaseline(scope);
+function ejectedBaseline({ scope, ci }: RuleContext): RuleFinding[] {
+  const file = !ci && isEjected(scope) && findBaseline(scope);
   if (!file) return [];
   const fix = `To use it again, run ${hookctl(scope, 'apply')}.`;
   return [{ severity: 'info', message: 'This baseline was ejected, so it was not checked.', fix, file }];

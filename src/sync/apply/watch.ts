@@ -1,5 +1,6 @@
 import type { Scope } from '../../model/plan.js';
 import { loadPlan } from '../../plan/compile.js';
+import { isEjected } from '../../store/ejection.js';
 import { withScopeLock } from '../../store/lock.js';
 import { appliedRecords } from '../../store/marks.js';
 import { readChains } from '../../store/plan.js';
@@ -26,7 +27,7 @@ export async function watchPass(scope: Scope, known: readonly string[], isFirst:
     const followed = { ...stampsOf(plan.files.map(({ path }) => path)), ...plan.baseline.stamps };
     return await withScopeLock(scope, async () => {
       const isInForce = readChains(scope) !== undefined;
-      if (!isInForce && !isFirst) {
+      if (isEjected(scope) || (!isInForce && !isFirst)) {
         const lines = [`The baseline is no longer in force. Watching goes on after \`${commandFor(scope, 'apply')}\`.`];
         return { stamps: { ...followed, ...stampsOf(appliedRecords(scope).map(({ path }) => path)) }, lines };
       }

@@ -3,11 +3,13 @@ import type { Change } from '../../../model/change.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
 import { ChangedLayer } from '../../../plan/lock/layer-error.js';
+import { isEjected } from '../../../store/ejection.js';
 import { withScopeLock } from '../../../store/lock.js';
 import { readChains } from '../../../store/plan.js';
 import { pruneBackups } from '../../../store/prune.js';
 import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
+import { usesHookctl } from '../../../sync/adopt/eject/remains.js';
 import { refreshSchema } from '../../../sync/adopt/schema-file.js';
 import { followUps } from '../../../sync/apply/describe.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
@@ -37,6 +39,10 @@ function planToCheck(scope: Scope): Plan | undefined {
 
 export async function runApply(options: ApplyOptions): Promise<number> {
   const scope = await scopeFor(options);
+  if (options.check && isEjected(scope) && !usesHookctl(scope)) {
+    say('The baseline has been ejected, so there is nothing to check.');
+    return EXIT.fine;
+  }
   const accepts = options.force ? 'any' : 'newer';
   const plan = options.check ? planToCheck(scope) : loadPlan(scope, { enrols: true, accepts });
   if (!plan) return EXIT.found;

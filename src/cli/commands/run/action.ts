@@ -14,6 +14,7 @@ import { ungovernedFolders } from '../../../plan/profiles.js';
 import { subfolderProblem } from '../../../plan/subfolders.js';
 import { handoffOf, handoffText } from '../../../session/handoff.js';
 import { openSession } from '../../../session/open-session.js';
+import { isEjected } from '../../../store/ejection.js';
 import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
 import { readChains, readPlan } from '../../../store/plan.js';
 import { commandFor, userScope } from '../../../store/scope.js';
@@ -21,7 +22,7 @@ import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';
 import { repositoryOf } from '../../../support/repository.js';
-import { isEjected } from '../../../sync/adopt/eject/eject.js';
+import { usesHookctl } from '../../../sync/adopt/eject/remains.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
 import { say } from '../../output.js';
@@ -47,20 +48,16 @@ function planToRun(scope: Scope): Plan {
 async function applyFirst(scope: Scope): Promise<void> {
   const file = findBaseline(scope);
   if (!file) return;
-  // A cloned baseline must not gain anything before the user has looked at it, or trusted the folder in the client.
-  if (!readChains(scope)) {
-    say(
-      `hookctl: ${displayPath(file)} was never applied on this machine, so it is skipped. Read it, then run \`${commandFor(scope, 'apply')}\`.`,
-    );
-    return;
-  }
+  const apply = `\`${commandFor(scope, 'apply')}\``;
   try {
-    if (isEjected(scope)) {
-      say(
-        `hookctl: the project has been ejected, so ${displayPath(file)} is skipped. \`hookctl apply\` takes it up again.`,
+    // An earlier release's eject left no mark.
+    if (isEjected(scope) || (scope.kind === 'project' && readChains(scope) && !usesHookctl(scope)))
+      return say(`hookctl: ${displayPath(file)} has been ejected, so it is skipped. ${apply} takes it up again.`);
+    // A cloned baseline must not gain anything before the user has looked at it, or trusted the folder in the client.
+    if (!readChains(scope))
+      return say(
+        `hookctl: ${displayPath(file)} was never applied on this machine, so it is skipped. Read it, then run ${apply}.`,
       );
-      return;
-    }
     const plan = planToRun(scope);
     const synced = await sync(plan, { reason: 'run', mode: 'all', isAutomatic: true, currentProfileOnly: true });
     describeSync(plan, synced, { beforeLaunch: true }).forEach(say);
