@@ -5,6 +5,7 @@ import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
 import { conditionDead } from './condition-dead.js';
 import { duplicateKey } from './duplicate-key.js';
+import { ejectUnfinished } from './eject-unfinished.js';
 import { entryDiscarded } from './entry-discarded.js';
 import { fieldIgnored } from './field-ignored.js';
 import { fileDiscarded } from './file-discarded.js';
@@ -22,6 +23,7 @@ import { hooksRace } from './hooks-race.js';
 import { ignoreUnknown } from './ignore-unknown.js';
 import { importMissing } from './import-missing.js';
 import { inputMisread } from './input-misread.js';
+import { layerChanged } from './layer-changed.js';
 import { matcherDead } from './matcher-dead.js';
 import { matcherIgnored } from './matcher-ignored.js';
 import { neverRan } from './never-ran.js';
@@ -63,6 +65,8 @@ export const RULES = [
   syntaxError,
   importMissing,
   baselineBroken,
+  layerChanged,
+  ejectUnfinished,
   fileUnreadable,
   fileDiscarded,
   entryDiscarded,

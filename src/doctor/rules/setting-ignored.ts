@@ -1,11 +1,11 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import type { IgnoredSetting } from '../../clients/types/diagnostics.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
+import { wantedValues } from '../../model/desired.js';
 import { placeOf } from '../../plan/client-files.js';
 import type { Plan } from '../../plan/compile.js';
 import { formatDotted } from '../../support/dotted.js';
 import { displayPath } from '../../support/paths.js';
-import { wantedValues } from '../../sync/compare/compare-settings.js';
 import { settingsFiles } from '../analysis/settings-files.js';
 import type { DoctorContext } from '../context.js';
 import { defineRule, type RuleFinding } from '../rule.js';

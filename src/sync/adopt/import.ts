@@ -202,7 +202,10 @@ export async function importClient(client: ClientConfig, scope: Scope, choice: C
       result.writes.push({ path: file, before: live.bytes, after, changes: [] });
     }
     // What an eject gives back must not call hookctl.
-    if (isOrphaned) result.originals[file] = { value: withoutEntries(client, withoutEarlierProtection(plain, file, client, scope), callsHookctl) };
+    if (isOrphaned)
+      result.originals[file] = {
+        value: withoutEntries(client, withoutEarlierProtection(plain, file, client, scope), callsHookctl),
+      };
     if (file === settings.path) result.settings = importSettings(source, choice);
   }
   return { ...result, hooks: merged(client, found), offers: [...offers.values()] };

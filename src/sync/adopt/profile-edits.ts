@@ -3,6 +3,7 @@
 
 import { CLIENTS } from '../../clients/index.js';
 import type { ClientId } from '../../model/clients.js';
+import { wantedValues } from '../../model/desired.js';
 import type { Registration } from '../../model/registration.js';
 import { readManaged } from '../../plan/client-files.js';
 import type { Plan } from '../../plan/compile.js';
@@ -20,7 +21,7 @@ import {
   valueAt,
   withValues,
 } from '../../support/json.js';
-import { hasMember, wantedValues } from '../compare/compare-settings.js';
+import { hasMember } from '../compare/compare-settings.js';
 import type { ClientImport } from './import.js';
 
 export type Edit = [path: string[], value: Json | undefined];

@@ -194,7 +194,10 @@ export function describeSync(plan: Plan, result: SyncResult, { beforeLaunch = fa
   ].filter(Boolean);
   const warnings = warningsOf(plan, result);
   const isLooser = (change: Change) => loosens(change, clientOf(plan, change));
-  const details = [...warnings, ...valueLines(own.filter((change) => !isLooser(change) && !isProtecting(change, plan.files)))];
+  const details = [
+    ...warnings,
+    ...valueLines(own.filter((change) => !isLooser(change) && !isProtecting(change, plan.files))),
+  ];
   return [
     ...(applied.length > 0
       ? [[sentences.join(' '), ...details].join('\n  ')]

@@ -3,6 +3,7 @@
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
+import { wantedValues } from '../../model/desired.js';
 import type { FileState } from '../../store/file-states.js';
 import { formatDotted } from '../../support/dotted.js';
 import {
@@ -17,7 +18,6 @@ import {
 import { shortHash } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import { type Connection, connectionsIn, NO_CONNECTION, type Side } from '../connections.js';
-import { wantedValues } from './compare-settings.js';
 
 type Seen = NonNullable<FileState['connections']>;
 

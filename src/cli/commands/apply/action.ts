@@ -1,12 +1,16 @@
 import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { Change } from '../../../model/change.js';
+import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { ChangedLayer } from '../../../plan/lock/layer-error.js';
+import { isEjected } from '../../../store/ejection.js';
 import { withScopeLock } from '../../../store/lock.js';
 import { readChains } from '../../../store/plan.js';
 import { pruneBackups } from '../../../store/prune.js';
 import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
+import { usesHookctl } from '../../../sync/adopt/eject/remains.js';
 import { refreshSchema } from '../../../sync/adopt/schema-file.js';
 import { describeWithheld, followUps, warningsOf } from '../../../sync/apply/describe.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
@@ -23,9 +27,26 @@ function isForThisMachine({ file, target }: Change, { files }: Plan): boolean {
   return target.type === 'entries' && files.some(({ kind, path }) => kind === 'overrides' && path === file);
 }
 
+/** A check accepts no changed layer, and counts one as a finding. */
+function planToCheck(scope: Scope): Plan | undefined {
+  try {
+    return loadPlan(scope, { enrols: true });
+  } catch (error) {
+    if (!(error instanceof ChangedLayer)) throw error;
+    say(error.message);
+    return undefined;
+  }
+}
+
 export async function runApply(options: ApplyOptions): Promise<number> {
   const scope = await scopeFor(options);
-  const plan = loadPlan(scope, { enrols: true });
+  if (options.check && isEjected(scope) && !usesHookctl(scope)) {
+    say('The baseline has been ejected, so there is nothing to check.');
+    return EXIT.fine;
+  }
+  const accepts = options.force ? 'any' : 'newer';
+  const plan = options.check ? planToCheck(scope) : loadPlan(scope, { enrols: true, accepts });
+  if (!plan) return EXIT.found;
   sayProfiles(plan);
   sayGaps(plan);
 
