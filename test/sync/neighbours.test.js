@@ -310,12 +310,18 @@ describe('a start says plainly', () => {
   });
 });
 
-test('init leaves an endpoint with its credential, and promote --all leaves a hook with its tool', () => {
-  const box = sandbox({ [USER_SETTINGS]: { theme: 'dark' } });
-  switchByMerging(box, { url: A.url, token: 'sk-or-v1-4f9a0c7e5b2d8f31a6c9e0b7d4f2a8c5' });
-  expect(box.must('init', '--user', '--all').stderr).toContain('belongs with its credential');
+test("a baseline from another machine does not put its endpoint beside this one's credential", () => {
+  const box = sandbox();
+  switchByMerging(box, B);
+  applyUser(box, { clients: { claude: { settings: { env: { ANTHROPIC_BASE_URL: A.url } } } } });
+  start(box);
+  box.must('apply', '--user');
+  expect(pairOf(box)).toEqual(B);
+});
+
+test('promote --all leaves a hook with its tool', () => {
+  const box = applyUser(sandbox(), {});
   scriptTool(box).install();
-  box.hookctl('promote', '--all', '--user');
-  expect(box.read(USER_BASELINE)).toContain('theme');
-  expect(box.read(USER_BASELINE)).not.toMatch(/a\.example|acme/);
+  expect(box.hookctl('promote', '--all', '--user').stderr).toContain('another tool installed it');
+  expect(box.read(USER_BASELINE)).not.toContain('acme');
 });

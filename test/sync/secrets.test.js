@@ -102,7 +102,7 @@ test('from a file that git ignores, nothing is taken unless its key is named', (
   expect(box.must('init', '--client', 'claude', 'codex').stderr).toContain('model, env.DOOR, env.DEBUG');
   box.must('promote', '--all');
   expect(committed(box)).not.toContain('sesame');
-  expect(committed(box)).not.toMatch(/opus|DEBUG/);
+  expect(baselineOf(box).claude?.settings).toBeUndefined();
   box.must('promote', 'env.DOOR');
   expect(baselineOf(box).claude.settings.env.DOOR).toBe('open sesame');
 });

@@ -12,7 +12,6 @@ import {
   valueAt,
   withValues,
 } from '../../support/json.js';
-import { connectionOf } from '../connections.js';
 import { serverNeeding, serverOf } from '../mcp-servers.js';
 import { holdsSecret } from '../secrets.js';
 import { isInstalled } from './installed.js';
@@ -49,8 +48,6 @@ function fitSettings({ client, file, value, leave }: ImportSource): JsonObject {
   const faults = client.faults(value, file).map(({ remove }) => remove);
   const skipped = [['hooks'], ...selfWritten, ...faults];
   const incomplete = new Set<string | undefined>();
-  const withSecret = new Set<string | undefined>();
-  const connectionAt = (path: string[]) => connectionOf(path, client.id)?.name;
 
   const safe = leaves(value).flatMap(([path, leaf]): [string[], Json][] => {
     if (skipped.some((prefix) => startsWithPath(path, prefix))) return [];
@@ -63,18 +60,14 @@ function fitSettings({ client, file, value, leave }: ImportSource): JsonObject {
     if (!holdsSecret(leaf, path)) return [[path, leaf]];
     leave(path, `left in place: ${key} seems to hold a secret.`);
     incomplete.add(serverNeeding(path));
-    if (!serverOf(path)) withSecret.add(connectionAt(path));
     return [];
   });
   incomplete.delete(undefined);
   for (const server of incomplete)
     leave([], `left in place: the rest of ${server}, since a part of a server would not start in a clone.`);
-  withSecret.delete(undefined);
-  const halves = safe.filter(([path]) => withSecret.has(connectionAt(path)));
-  for (const [path] of halves) leave(path, `left in place: ${formatDotted(path)}, which belongs with its credential.`);
   return withValues(
     {},
-    safe.filter((each) => !halves.includes(each) && !incomplete.has(serverOf(each[0]))),
+    safe.filter(([path]) => !incomplete.has(serverOf(path))),
   );
 }
 

@@ -12,6 +12,7 @@ import {
   type JsonObject,
   sameValue,
   uniqueValues,
+  valueAt,
   withValue,
   withValues,
 } from '../../support/json.js';
@@ -38,6 +39,7 @@ const withChanges = (value: JsonObject, changes: readonly Change[]) =>
 export class Pairing {
   private readonly beside: Map<string, Connection>[];
   private readonly seen: Seen;
+  private readonly applied: JsonObject;
 
   constructor(
     private readonly desired: DesiredData | DesiredOverrides,
@@ -45,6 +47,7 @@ export class Pairing {
     lastGood: () => JsonObject | undefined,
   ) {
     const { client, path, profile } = desired;
+    this.applied = state && 'pins' in state.applied ? wantedValues(state.applied) : {};
     const values = client && CLIENTS[client].stakes.valuesBeside?.(path, profile ? 'user' : 'project');
     this.beside = (values ?? []).map((value) => connectionsIn(value, client));
     // Without a record, the last good text tells what this file had, and nothing tells what the others had.
@@ -70,6 +73,10 @@ export class Pairing {
     return pairs.filter((pair) => pair[at] === hashOf(own[side])).map((pair) => pair[other] ?? '');
   }
 
+  /** Whether the value that a change replaces, if any, is one that the baseline had asked for. */
+  private replacesOwn = ({ target, live }: Change) =>
+    live === undefined || (target.type === 'key' && sameValue(live, valueAt(this.applied, target.path)));
+
   private isSafe(name: string, live: Connection, next: Connection, changes: readonly Change[]): boolean {
     const [side, second] = SIDES.filter((each) => !sameValue(live[each], next[each]));
     const isAsked = changes.every(({ origin }) => origin === 'baseline');
@@ -83,7 +90,8 @@ export class Pairing {
     // The baseline may move to a new address, or give its own endpoint a credential.
     const wanted = this.of(wantedValues(this.desired)).get(name) ?? NO_CONNECTION;
     const isNew = partners.length === 0 && next[side].length > 0;
-    return isAsked && isNew && (side === 'endpoint' || sameValue(live.endpoint, wanted.endpoint));
+    const isOwn = side === 'endpoint' ? changes.every(this.replacesOwn) : sameValue(live.endpoint, wanted.endpoint);
+    return isAsked && isNew && isOwn;
   }
 
   /** The names of the connections that a change alters. */
