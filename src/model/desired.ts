@@ -1,4 +1,4 @@
-import type { Json, JsonObject, KeyPath } from '../support/json.js';
+import { type Json, type JsonObject, type KeyPath, withValues } from '../support/json.js';
 import type { ClientId } from './clients.js';
 import type { Profile } from './profile.js';
 import type { Registration, WantedEntry } from './registration.js';
@@ -30,6 +30,8 @@ export interface DesiredData extends InProfile {
   mode: 'merge' | 'replace';
   settings: JsonObject;
   pins: Pin[];
+  /** The members of sets in `settings` and `pins` that hookctl has added, to keep the agent from its files. */
+  protection?: JsonObject;
   /** In a TOML file, where the baseline writes a whole number as a float, such as `1.0`. */
   floats?: KeyPath[];
   /** The direct hooks' entries and hookctl's own. Present on every file from which the client reads hooks. */
@@ -73,3 +75,11 @@ export interface DesiredText extends InProfile {
 }
 
 export type DesiredFile = DesiredData | DesiredOverrides | DesiredOwn | DesiredText;
+
+/** The values that a file should hold, pins included. */
+export function wantedValues(desired: (Pick<DesiredData, 'pins'> & { settings?: JsonObject }) | undefined): JsonObject {
+  return withValues(
+    desired?.settings ?? {},
+    (desired?.pins ?? []).map(({ path, value }) => [path, value ?? undefined]),
+  );
+}

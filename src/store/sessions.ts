@@ -21,6 +21,8 @@ export interface SessionRecord {
   transcript?: string;
   /** What the user had called it by its latest start. */
   name?: string;
+  /** The project that it works in. */
+  project?: string;
   startedAt: string;
   endedAt?: string;
 }

@@ -90,6 +90,13 @@ const FAULTS = {
   'compaction-gap': (at) => at.hook('SessionStart', 'echo Rules', 'startup'),
   'condition-dead': (at) => at.hook('Stop', { command: 'true', if: 'Bash(ls)' }),
   'duplicate-key': (at) => at.settings('{"model":"a","model":"b"}'),
+  'eject-unfinished': [
+    cured('with a repair plugin', (at) => {
+      const plugin = `.claude/skills/hookctl-${at.isUser ? 'user' : 'project'}/hooks/hooks.json`;
+      const text = at.apply({}).box.read(at.top + plugin);
+      at.must('eject').write({ [plugin]: text });
+    }),
+  ],
   'entry-discarded': (at) => at.settings(hooksOf({ Stpo: ['true'] })),
   'field-ignored': [
     fault('an order beside a baseline', (at) => at.apply({}).addHooks('Stop', [{ command: 'true', order: 1 }])),
@@ -148,6 +155,17 @@ const FAULTS = {
   'ignore-unknown': (at) => at.apply({ doctor: { ignore: [{ id: 'stop-lop' }] } }),
   'import-missing': (at) => at.script('Stop', "#!/usr/bin/env node\nimport './gone.mjs';\n", 'a.mjs'),
   'input-misread': (at) => at.hook('PreToolUse', 'jq .tool_response >> /tmp/log'),
+  'layer-changed': [
+    cured(
+      'a file outside the project',
+      (at) =>
+        at
+          .write({ '../team.yaml': 'record: true' })
+          .apply({ extends: '../team.yaml' })
+          .write({ '../team.yaml': 'record: false' }),
+      'project',
+    ),
+  ],
   'matcher-dead': (at) => at.hook('PreToolUse', 'true', 'bash'),
   'matcher-ignored': (at) => at.hook('Stop', 'true', 'Bash'),
   'never-ran': [
@@ -237,6 +255,10 @@ const FAULTS = {
     ),
   ],
   'script-shebang': (at) => at.write({ '.claude/hooks/a.py': 'print(1)\n' }).hook('Stop', `sh ${at.path('a.py')}`),
+  'setting-ignored': [
+    fault('in a settings file', (at) => at.settings({ mcpServers: { docs: { command: 'docs' } } })),
+    fault('in a baseline', (at) => at.apply({ clients: { claude: { pins: { allowManagedHooksOnly: true } } } })),
+  ],
   'shell-mismatch': (at) => at.hook('Stop', '[[ -n a ]]'),
   'slow-chain': (at) => at.hook('PreToolUse', 'npx -y some-linter'),
   'state-unwritable': (at) => {

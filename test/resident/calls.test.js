@@ -118,7 +118,7 @@ test('a long reply arrives whole, and its hook runs once', () => {
   const reply = { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { command: 'x'.repeat(100_000) } } };
   const box = residentWith([`long: { on: PreToolUse, run: 'echo >>ran; cat reply.json' }`], { 'reply.json': reply });
   expect(box.fire('PreToolUse', bash('ls')).reply).toEqual(reply);
-  expect([box.read('ran'), answerers(box), box.runs().length]).toEqual(['\n', ['large'], 1]);
+  expect([box.read('ran'), answerers(box), box.runs().length]).toEqual(['\n', ['resident'], 1]);
 });
 
 test('two sessions in one project each have a resident and gates of their own', async () => {

@@ -309,3 +309,19 @@ describe('a start says plainly', () => {
     );
   });
 });
+
+test("a baseline from another machine does not put its endpoint beside this one's credential", () => {
+  const box = sandbox();
+  switchByMerging(box, B);
+  applyUser(box, { clients: { claude: { settings: { env: { ANTHROPIC_BASE_URL: A.url } } } } });
+  start(box);
+  box.must('apply', '--user');
+  expect(pairOf(box)).toEqual(B);
+});
+
+test('promote --all leaves a hook with its tool', () => {
+  const box = applyUser(sandbox(), {});
+  scriptTool(box).install();
+  expect(box.hookctl('promote', '--all', '--user').stderr).toContain('another tool installed it');
+  expect(box.read(USER_BASELINE)).not.toContain('acme');
+});

@@ -8,7 +8,9 @@ import { claudeMemoryFolder } from './auto-memory.js';
 import { claudeEntries, claudeFallback, subfolderEntries } from './entries.js';
 import { claudeFaults } from './faults.js';
 import { claudeTimeoutMs, importEntry, normalEntry, plainEntry } from './plain-entries.js';
+import { claudeProtection } from './protection.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
+import { claudeRivals } from './rivals.js';
 import { claudeConfigDir } from './runtime.js';
 import { claudeStakes } from './stakes.js';
 
@@ -38,6 +40,7 @@ export const claude: ClientConfig = {
   ],
   savedRules: ['permissions.allow', 'permissions.ask', 'permissions.deny'],
   offSwitch: { path: ['disableAllHooks'], value: true },
+  rivals: claudeRivals,
   records: [],
   selfWritten: [
     'enabledPlugins',
@@ -65,7 +68,8 @@ export const claude: ClientConfig = {
   memoryFolder: claudeMemoryFolder,
   faults: claudeFaults,
   reloads: (key, removed) =>
-    key !== 'model' && key !== 'permissions.defaultMode' && !(removed && key.startsWith('env.')),
+    !/^(model|permissions\.defaultMode|modelSettings\..+\.effortLevel)$/.test(key) &&
+    !(removed && key.startsWith('env.')),
 
   defaultTimeoutMs: claudeTimeoutMs,
   entries: claudeEntries,
@@ -73,6 +77,7 @@ export const claude: ClientConfig = {
   failsClosed: true,
   subfolderEntries,
   companions: repairPluginFiles,
+  protection: claudeProtection,
   companionFolders: [MANIFEST_FOLDER],
   supports(event) {
     if (EVENT_NAMES.includes(event)) return { runs: true, limits: [] };

@@ -32,4 +32,5 @@ export const codexStakes: Stakes = {
     'features.hooks': [[true, null], false],
   },
   plugins: ['plugins', 'marketplaces'],
+  commands: ['notify'],
 };

@@ -24,6 +24,25 @@ export interface Fault {
   fix: string;
 }
 
+/** A key or a variable that outranks another key. In a dotted path, `*` stands for any one key. */
+export interface Rival {
+  /** The key that it outranks. */
+  pin: string;
+  key?: string;
+  /** The variable of the shell that does so, unless a file has `key`. */
+  variable?: string;
+  /** The files from which it wins. By default those are the pin's own and the ones above it. */
+  from?: 'anywhere' | 'above';
+  /** It counts in each file, even where a file above sets it too. */
+  addsUp?: true;
+  /** It is the same setting, for one model. */
+  isPerModel?: true;
+  /** Whether this value defeats the pin's. By default any other value does. */
+  beats?(value: Json, pinned: Json): boolean;
+  /** Whether it is only reported, and never taken out of this file. That holds for every endpoint and credential. */
+  stays?(file: JsonObject): boolean;
+}
+
 /** The file that an entry was found in. */
 export interface Origin {
   file: string;
@@ -56,6 +75,13 @@ export interface Stakes {
   commands?: readonly string[];
 }
 
+export interface ProtectedPaths {
+  /** Absolute paths of files and folders. A project's are all inside it. */
+  files: string[];
+  /** The names of npm packages, wherever in the project they are installed. */
+  packages: string[];
+}
+
 export type Imported = { spec: HookSpec } | { reason: string };
 
 /** The part of an adapter that knows a client's files. */
@@ -79,6 +105,7 @@ export interface ClientConfig {
   selfWritten: readonly string[];
   /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
   offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
+  rivals: readonly Rival[];
 
   /** What it knows of the settings that other programs write too, and of those that guard the user. */
   stakes: Stakes;
@@ -110,6 +137,8 @@ export interface ClientConfig {
   subfolderEntries?(entries: readonly Registration[], scope: Scope): Registration[];
   /** Generated files besides the config, by path. One with an empty text should not exist. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
+  /** The members of its sets that keep the agent from changing these paths unasked, as from changing its own settings. */
+  protection?(scope: Scope, paths: ProtectedPaths): JsonObject;
   /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
   companionFolders?: readonly string[];
   /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */

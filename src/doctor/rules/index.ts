@@ -5,6 +5,7 @@ import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
 import { conditionDead } from './condition-dead.js';
 import { duplicateKey } from './duplicate-key.js';
+import { ejectUnfinished } from './eject-unfinished.js';
 import { entryDiscarded } from './entry-discarded.js';
 import { fieldIgnored } from './field-ignored.js';
 import { fileDiscarded } from './file-discarded.js';
@@ -22,6 +23,7 @@ import { hooksRace } from './hooks-race.js';
 import { ignoreUnknown } from './ignore-unknown.js';
 import { importMissing } from './import-missing.js';
 import { inputMisread } from './input-misread.js';
+import { layerChanged } from './layer-changed.js';
 import { matcherDead } from './matcher-dead.js';
 import { matcherIgnored } from './matcher-ignored.js';
 import { neverRan } from './never-ran.js';
@@ -45,6 +47,7 @@ import { scriptLineEnds } from './script-line-ends.js';
 import { scriptMissing } from './script-missing.js';
 import { scriptNotExecutable } from './script-not-executable.js';
 import { scriptShebang } from './script-shebang.js';
+import { settingIgnored } from './setting-ignored.js';
 import { shellMismatch } from './shell-mismatch.js';
 import { slowChain } from './slow-chain.js';
 import { stateUnwritable } from './state-unwritable.js';
@@ -62,6 +65,8 @@ export const RULES = [
   syntaxError,
   importMissing,
   baselineBroken,
+  layerChanged,
+  ejectUnfinished,
   fileUnreadable,
   fileDiscarded,
   entryDiscarded,
@@ -72,6 +77,7 @@ export const RULES = [
   anchorUnloaded,
   subfolderLaunch,
   pinOverridden,
+  settingIgnored,
   fieldIgnored,
   conditionDead,
   hookctlUnreachable,

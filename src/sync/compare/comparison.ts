@@ -1,16 +1,16 @@
 import { CLIENTS } from '../../clients/index.js';
 import { type Parsed, readLiveOnce } from '../../formats/live-file.js';
 import type { Change } from '../../model/change.js';
+import { wantedValues } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { loadPlan } from '../../plan/compile.js';
 import { formatDotted } from '../../support/dotted.js';
 import { describeError } from '../../support/errors.js';
 import { isFile, type Stamps, stampsOf } from '../../support/files.js';
-import { isIgnored } from '../../support/git.js';
 import { toList, uniqueValues, valueAt } from '../../support/json.js';
-import { holdsFreeText } from '../secrets.js';
-import { hasMember, wantedValues } from './compare-settings.js';
+import { isPrivateFile } from '../secrets.js';
+import { hasMember } from './compare-settings.js';
 import type { Drift } from './drift.js';
 import { inspect } from './inspect.js';
 
@@ -63,7 +63,7 @@ export async function compareScope(scope: Scope): Promise<Comparison> {
   const drifts = await inspect(plan);
   const ignored: string[] = [];
   for (const { desired, value } of drifts) {
-    if (value && holdsFreeText(value) && (await isIgnored(desired.path))) ignored.push(desired.path);
+    if (value && (await isPrivateFile(desired.path, scope))) ignored.push(desired.path);
   }
   const locals = localFiles(plan);
   const localStamps = stampsOf(locals.map(({ path }) => path));

@@ -6,11 +6,11 @@ import { withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData } from '../../model/desired.js';
+import { wantedValues } from '../../model/desired.js';
 import { isDispatcherEntry } from '../../model/registration.js';
 import { readShellLine } from '../../shell/commands.js';
 import { isObject, type Json, toList, valueAt } from '../../support/json.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
-import { wantedValues } from './compare-settings.js';
 
 const INTERPRETER = /^((ba|z|da)?sh|node|bun|deno|tsx|python[\d.]*|ruby|perl|php|pwsh)$/;
 

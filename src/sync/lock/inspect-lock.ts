@@ -1,11 +1,11 @@
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { Plan } from '../../plan/compile.js';
+import { type Lock, lockOf, lockPath, parseLock, printLock } from '../../plan/lock/lock-file.js';
+import { filesOfItem, wantedLock } from '../../plan/lock/lock-items.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { linkTarget, stampOf } from '../../support/files.js';
 import { type Drift, foreignLink } from '../compare/drift.js';
-import { type Lock, lockOf, lockPath, parseLock, printLock } from './lock-file.js';
-import { filesOfItem, wantedLock } from './lock-items.js';
 
 /** The lock as it was read. */
 export interface FoundLock {
@@ -35,7 +35,7 @@ export function readLock({ scope, isPast }: Plan): FoundLock | undefined {
 /** Compares the lock by its items, so that a formatter's work on it is no drift. `others` are the files that it lists. */
 export function inspectLock(plan: Plan, found: FoundLock, others: readonly Drift[]): Drift {
   const { lock, bytes, stamp, isSound, problem } = found;
-  const wanted = wantedLock(plan);
+  const wanted = wantedLock(plan, lock);
   const [file, text] = [lockPath(plan.scope), printLock(wanted)];
   const holds = (items: Lock) =>
     isSound && items.size === lock.size && [...items.keys()].every((line) => lock.has(line));

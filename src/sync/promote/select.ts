@@ -7,10 +7,11 @@ import { UserError } from '../../support/errors.js';
 import { groupBy, sameValue, startsWithPath } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
+import { isInstalled } from '../adopt/installed.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Drift } from '../compare/drift.js';
 import { serverNeeding, serverOf } from '../mcp-servers.js';
-import { holdsFreeText } from '../secrets.js';
+import { isProtection } from '../protection.js';
 import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
 import { looksSecret, type Promoted, strategyFor } from './promote.js';
 
@@ -67,14 +68,16 @@ function isSelfWritten({ target }: Change, drift: Drift | undefined): boolean {
 }
 
 function ownCaution(change: Change, comparison: Comparison): string | undefined {
-  const { live, target, file, kind } = change;
+  const { target, file, kind } = change;
   const drift = driftWith(change, comparison);
   const name = target.type === 'member' ? 'give its text' : 'name its key';
   if (looksSecret(change)) return `it seems to hold a secret. To promote it all the same, ${name}`;
-  if (comparison.ignored.includes(file) && holdsFreeText(live ?? null, 'path' in target ? target.path : []))
+  if (comparison.ignored.includes(file) && kind !== 'missing')
     return `git ignores its file, and the baseline is committed. To share it, ${name}`;
   if (kind === 'extra' && isSelfWritten(change, drift))
     return `the client writes it itself. To hold it all the same, ${name}`;
+  if (target.type === 'hook' && isInstalled(target.entry, file, comparison.plan.scope.root))
+    return `another tool installed it, and must be able to remove it. To take it over, ${name}`;
   if (change.bothMoved) return 'the baseline has changed too. To overwrite that, name its key';
   // Damage comes first among a file's changes.
   if (drift?.changes[0]?.target.type === 'file') return 'the file is damaged or gone';
@@ -100,7 +103,7 @@ export function isNoEdit(change: Change, comparison: Comparison): boolean {
   const { origin, target, pinned, isLost, withheld } = change;
   if (!drift || withheld) return false;
   const isOurs = drift.desired.kind === 'own' || target.type === 'entries' || (target.type === 'hook' && pinned);
-  return origin === 'baseline' || isOurs || Boolean(isLost);
+  return origin === 'baseline' || isOurs || isProtection(change, drift.desired) || Boolean(isLost);
 }
 
 function resetsToSearch(comparison: Comparison, from: string | undefined): Reset[] {

@@ -36,8 +36,8 @@ hooks:
       block:
         tool: mcp__support__process_refund
         input: { amount: { lte: 500 } }
-      limit: { sum: amount, max: 500, per: [order_id] }
-      reason: Refunds of over 500 in all for one order need a person's approval. Call escalate_to_human instead.
+      limit: { sum: amount, max: 500, per: [customer_id] }
+      reason: Refunds of over 500 in all for one customer need a person's approval. Call escalate_to_human instead.
 
   # Whoever takes the case over cannot see the conversation.
   complete-escalation:

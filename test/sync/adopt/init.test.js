@@ -135,7 +135,7 @@ describe('init', () => {
   });
 
   test('never overwrites a baseline', () => {
-    const box = sandbox({ [BASELINE]: 'version: 3 # mine' });
+    const box = sandbox({ [BASELINE]: 'version: 3 # mine' }, { protect: true });
     expect(box.hookctl('init')).toMatchObject({ code: 2, stderr: expect.stringContaining('exists already') });
     expect(box.read(BASELINE)).toBe('version: 3 # mine');
   });
@@ -227,13 +227,4 @@ describe.each(['\n', '\r\n'])('around a TOML hook that leaves the baseline, with
     box.apply({ ...parse(box.read(BASELINE)), hooks: {} });
     expect(box.read('.codex/config.toml')).toBe(saved(parts.filter((part) => !part.startsWith('[[hooks'))));
   });
-});
-
-test.each([
-  ['.claude/settings.json\n', true],
-  ['node_modules\n', false],
-])('with %j ignored, it says whether private hooks have moved into a shared baseline', (ignored, isSaid) => {
-  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['echo done'] }), '.gitignore': ignored });
-  box.git('init');
-  expect(box.must('init').stderr.includes('its hooks are now in the baseline')).toBe(isSaid);
 });

@@ -24,6 +24,12 @@ cases:
         by: refund-limit
         says: escalate_to_human
 
+  - name: a refund cannot be split to get under the limit
+    steps:
+      - { tool: mcp__support__get_customer, input: { customer_id: C-1 }, result: { verified: true } }
+      - { tool: mcp__support__process_refund, input: { customer_id: C-1, amount: 400 } }
+      - { tool: mcp__support__process_refund, input: { customer_id: C-1, amount: 400 }, expect: deny, by: refund-total }
+
   - name: an escalation carries the whole case
     steps:
       - { tool: mcp__support__escalate_to_human, input: { customer_id: C-1 }, expect: deny, by: complete-escalation }
