@@ -518,7 +518,7 @@ cases:
       - { command: "{ echo 'set -e'; echo 'git stash clear'; } | bash -s", expect: deny, by: guard-git }
       - { command: "bash <(echo git reset --hard)", expect: deny, by: guard-git }
       - { command: "source <(echo git reset --hard)", expect: deny, by: guard-git }
-      - { command: "eval \"$(echo 'rm -rf ~')\"", expect: deny, by: guard-delete }
+      - { command: 'eval "$(echo ''rm -rf ~'')"', expect: deny, by: guard-delete }
       - { command: "echo ~ | xargs rm -rf", expect: deny, by: guard-delete }
       - { command: "echo 'git reset --hard' | bash explain.sh" }
       - { command: "echo 'git reset --hard' | grep git" }

@@ -44,32 +44,35 @@ function finds(glob: PlacedGlob, top: string, name: string, isDeep: boolean, dis
   );
 }
 
+/** Whether a path stands for one of the glob's roots, or for a folder above one, whether or not that is on disk. */
+function meetsRoot(glob: PlacedGlob, spellings: readonly string[], isWild: boolean, { isDeep, isCautious }: Change) {
+  for (const root of glob.roots) {
+    for (const spelling of spellings) {
+      const path = isWild ? instanceOf(spelling, root.path) : spelling;
+      if (holds(path, root.path) ? isDeep || glob.takes(path) : isCautious && glob.takes(path)) return true;
+      if (isCautious && isDeep && !Number.isFinite(root.depth) && holds(root.path, path) && !extname(path)) return true;
+    }
+  }
+  return false;
+}
+
 function reaches(globs: readonly PlacedGlob[], change: Change, disk: CallDisk): boolean {
-  const { path, isDeep, isCautious } = change;
+  const { path, isDeep } = change;
   const [, top = '', name] = (path.includes('**/') && /^(.*\/|)\*\*\/([^/]+)$/.exec(path)) || [];
   if (name) {
     const isFound = (glob: PlacedGlob) => finds(glob, disk.absolute(top), name, isDeep, disk);
     return reaches(globs, { ...change, path: top + name }, disk) || globs.some(isFound);
   }
   const file = disk.absolute(path);
-  if (globs.some((glob) => glob.takesFile(file))) return true;
+  const spellings = disk.spellings(file);
+  if (globs.some((glob) => glob.takesFile(file, spellings))) return true;
   const isWild = hasWildcard(file);
   if (!isDeep && !isWild) return false;
-  const spellings = disk.spellings(file);
-  const meetsRoot = (glob: PlacedGlob) =>
-    glob.roots.some((root) =>
-      spellings.some((spelling) => {
-        const instance = isWild ? instanceOf(spelling, root.path) : spelling;
-        if (holds(instance, root.path)) return isDeep || glob.takes(instance);
-        if (!isCautious) return false;
-        const mayHoldSome = isDeep && !Number.isFinite(root.depth) && holds(root.path, instance) && !extname(instance);
-        return mayHoldSome || glob.takes(instance);
-      }),
-    );
-  if (globs.some(meetsRoot)) return true;
-  const onDisk = disk.expanded(file);
+  if (globs.some((glob) => meetsRoot(glob, spellings, isWild, change))) return true;
+  const onDisk = isWild ? disk.expanded(file) : [];
   if (onDisk.some((each) => globs.some((glob) => glob.takesFile(each)))) return true;
-  return isDeep && [file, ...onDisk].some((each) => globs.some((glob) => holdsFile(glob, each, disk)));
+  const folders = isDeep ? [file, ...onDisk].filter(disk.isFolder) : [];
+  return folders.some((folder) => globs.some((glob) => holdsFile(glob, folder, disk)));
 }
 
 /**

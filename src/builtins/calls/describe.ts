@@ -26,10 +26,16 @@ export function describePatterns(patterns: readonly Pattern[]): string {
     .join(', or ');
 }
 
+/** Far more than the line shows, so that no secret in it is cut before it is masked. */
+const MASKED_LENGTH = 20_000;
+
 /** A call in one short line, with secrets masked. */
 export function describeCall({ call, tool, input }: ToolCall): string {
   const file = namedFile(call.input);
   if (file) return oneLine(`${tool} ${displayPath(file, call.project)}`);
-  const detail = typeof input.command === 'string' ? maskSecrets(input.command) : JSON.stringify(maskSecrets(input));
+  const detail =
+    typeof input.command === 'string'
+      ? maskSecrets(input.command.slice(0, MASKED_LENGTH))
+      : JSON.stringify(maskSecrets(input));
   return oneLine(`${tool} ${detail}`);
 }

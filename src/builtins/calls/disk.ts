@@ -52,7 +52,7 @@ export class CallDisk {
   /** A path with the links above it followed, where it leads, and what is there. */
   private readonly look = remembering((path): { here: string; real: string; entry?: Stats } => {
     const parent = dirname(path) === path ? undefined : this.look(dirname(path));
-    const here = parent ? join(parent.real, basename(path)) : path;
+    const here = parent && parent.real !== dirname(path) ? join(parent.real, basename(path)) : path;
     const entry = parent && !parent.entry ? undefined : entryAt(here);
     if (!entry?.isSymbolicLink()) return { here, real: here, entry };
     const real = realPath(here);
@@ -85,7 +85,7 @@ export class CallDisk {
   /** The folded paths that stand for a file: as it is written, by where its links lead, and in the project's checkout. */
   spellings = remembering((file) => {
     const { here, real } = this.look(file);
-    const own = [...new Set([file, here, real])];
+    const own = file === real ? [file] : [...new Set([file, here, real])];
     return [...new Set([...own, ...own.flatMap((path) => this.counterpart(path))].map(this.folded))];
   });
 

@@ -25,14 +25,17 @@ export class PlacedGlob {
   private readonly links: { path: string; real: string }[] = [];
   private readonly starts: string[];
   private readonly regex: RegExp;
+  /** `**\/.env` means anywhere. */
+  private readonly isAnywhere: boolean;
 
   private constructor(
-    private readonly glob: Glob,
+    glob: Glob,
     private readonly disk: CallDisk,
   ) {
     const { project, session } = disk.site;
     const expand = (path: string) => expandPath(path, { base: project, project, session });
     const both = (path: string) => [...new Set([path, disk.real(path)])];
+    this.isAnywhere = glob.text.startsWith('**/');
     this.starts = both(expand(glob.from)).map(disk.folded);
     const source = glob.regex.normalize().replaceAll(SESSION_MARK, escapeRegex(safeName(session)));
     this.regex = new RegExp(source, disk.ignoresCase ? 'i' : '');
@@ -55,16 +58,12 @@ export class PlacedGlob {
     return found;
   }
 
-  /** `**\/.env` means anywhere. */
-  get isAnywhere(): boolean {
-    return this.glob.text.startsWith('**/');
-  }
-
   private takesAsSpelt(file: string): boolean {
-    return this.starts.some((start) => {
+    for (const start of this.starts) {
       const way = below(start, file);
-      return way !== undefined && this.regex.test(way);
-    });
+      if (way !== undefined && this.regex.test(way)) return true;
+    }
+    return false;
   }
 
   takes(file: string): boolean {
@@ -75,8 +74,8 @@ export class PlacedGlob {
   }
 
   /** Whether it takes a file by any of its spellings. `**\/test/**` must not take a project in a folder named test. */
-  takesFile(file: string): boolean {
-    if (this.disk.spellings(file).some((spelling) => this.takes(spelling))) return true;
+  takesFile(file: string, spellings = this.disk.spellings(file)): boolean {
+    for (const spelling of spellings) if (this.takes(spelling)) return true;
     if (!this.isAnywhere) return false;
     const real = this.disk.folded(this.disk.real(file));
     return !this.starts.some((start) => holds(start, real)) && this.regex.test(real.slice(1));
