@@ -26,11 +26,14 @@ export function tooSlow(what: string): never {
 }
 
 /** For users' regexes, which may backtrack without end. */
-export const withDeadline = <T>(what: string, work: () => T): T => withinDeadline(work, () => tooSlow(what));
+export function withDeadline<T>(what: string, work: () => T): T {
+  return withinDeadline(work, () => tooSlow(what));
+}
 
 /** Runs work with a shorter deadline. To miss that one is an error of its own, and says nothing about the work. */
-export const withPatience = <T>(patienceMs: number, work: () => T): T =>
-  withEnvironment({ ...environment(), patienceMs }, work);
+export function withPatience<T>(patienceMs: number, work: () => T): T {
+  return withEnvironment({ ...environment(), patienceMs }, work);
+}
 
 export const isOutOfPatience = (error: unknown) => errorCode(error) === OUT_OF_PATIENCE;
 

@@ -13,7 +13,7 @@ import { canonicalReply } from '../canonical/reply.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
 import { claudeModule } from './hooks-module.js';
-import { sessionName, wasRefused } from './transcript-tail.js';
+import { sessionName, wasRefused } from './transcript.js';
 
 /** Cursor and VS Code also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [
