@@ -37,7 +37,7 @@ function byName(path: readonly string[]): ConnectionPart | undefined {
   return side && { name: formatDotted([...path.slice(0, at), ...(prefix ? [prefix] : [])]) || 'this file', side };
 }
 
-export function connectionOf(path: readonly string[], client?: ClientId): ConnectionPart | undefined {
+function connectionOf(path: readonly string[], client?: ClientId): ConnectionPart | undefined {
   const dotted = path.join('.');
   for (const { name, endpoints, credentials } of (client && CLIENTS[client].stakes.connections) ?? []) {
     if (endpoints.test(dotted)) return { name, side: 'endpoint' };

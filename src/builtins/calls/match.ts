@@ -47,7 +47,7 @@ const SHORT_COMMAND = 10_000;
 /** The gates of one chain all look at the same line. */
 const parsedLines = new WeakMap<JsonObject, ShellLine>();
 
-export const takesTool = ({ tool, orShell }: Pattern, name: string) =>
+const takesTool = ({ tool, orShell }: Pattern, name: string) =>
   matches(tool, name) || (orShell && matches(SHELL_TOOLS, name));
 
 function surroundingsOf(call: BuiltinCall): Surroundings {
