@@ -7,6 +7,7 @@ const SLOW = [
   'test/ci.test.js',
   'test/plan/powershell.test.js',
 ];
+const PROCESSES = ['test/{clients,dispatch,plan,resident,tui}/**/*.test.js', 'test/compat.test.js'];
 /** These run a second time, with `resident: true`. */
 const BOTH_MODES = [
   'test/dispatch/{chain,failure,properties}.test.js',
@@ -24,7 +25,16 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: 'fast', include: ['test/**/*.test.js'], exclude: [...SLOW, '**/node_modules'] } },
+      {
+        extends: true,
+        test: {
+          name: 'fast',
+          include: ['test/**/*.test.js'],
+          exclude: [...SLOW, ...PROCESSES, '**/node_modules'],
+          env: { TEST_SKIPS_ENTRIES: '1' },
+        },
+      },
+      { extends: true, test: { name: 'processes', include: PROCESSES, exclude: [...SLOW, '**/node_modules'] } },
       { extends: true, test: { name: 'slow', include: SLOW } },
       { extends: true, test: { name: 'resident', include: BOTH_MODES, env: { TEST_WITH_RESIDENT: '1' } } },
     ],

@@ -11,4 +11,4 @@ if (process.platform === 'win32')
 if (typeof process.getBuiltinModule !== 'function')
   refuse(`it needs Node 20.19 or later, and ${process.execPath} is ${process.version}.`);
 
-await import('../dist/cli.js');
+require('../dist/hookctl.cjs');

@@ -67,7 +67,8 @@ const lazyBundles = {
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...commonJs, entryPoints: { doctor: 'src/cli/commands/doctor/action.ts' } }),
+  build({ ...commonJs, entryPoints: { cli: 'src/cli/main.ts' } }),
+  build({ ...commonJs, supported: {}, entryPoints: { hookctl: 'src/cli/loader.ts' } }),
   // It must get as far as saying that a Node is too old.
   build({ ...commonJs, target: 'node14.18', entryPoints: { dispatch: 'src/dispatch/loader.ts' } }),
   build({
@@ -84,9 +85,8 @@ const results = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: { cli: 'src/cli/main.ts', schema: 'src/baseline/schema.ts', cases: 'src/baseline/case-schema.ts' },
+    entryPoints: { tui: 'src/tui/index.ts', schema: 'src/baseline/schema.ts', cases: 'src/baseline/case-schema.ts' },
     format: 'esm',
-    splitting: true,
     jsx: 'automatic',
     define: { ...define, BUNDLE_FOLDER: 'import.meta.dirname', __dirname: 'import.meta.dirname' },
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },

@@ -50,7 +50,7 @@ function expectToWork(box, program) {
     /^\[[\w-]+\]: guarded$/,
   );
   box.write({ [SETTINGS]: hooksOf({ SessionStart: [box.entry('SessionStart')] }) });
-  expect(box.fire('SessionStart').reply.systemMessage).toContain('hookctl reset hooks');
+  expect(box.fire('SessionStart').reply.systemMessage).toMatch(/^hookctl reset .*hooks in/);
 }
 
 async function installGlobally(box, source) {

@@ -1,6 +1,6 @@
 import { CLIENTS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import { ignoredInBaseline } from '../doctor/rules/setting-ignored.js';
+import { ignoredInBaseline } from '../doctor/analysis/ignored-settings.js';
 import { type Change, publicChange } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import { fileLabel } from '../model/profile.js';

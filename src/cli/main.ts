@@ -1,5 +1,5 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
-import { describeFailure, errorCode } from '../support/errors.js';
+import { describeFailure } from '../support/errors.js';
 import { version } from '../support/package.js';
 import { addCommand } from './commands/add/command.js';
 import { applyCommand } from './commands/apply/command.js';
@@ -50,12 +50,12 @@ for (const [job, commands] of Object.entries(COMMANDS_BY_JOB)) {
 }
 program.helpCommand('help [command]', "Show a command's options, with examples");
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? EXIT.fine : EXIT.couldNotRun));
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
-  if (!(error instanceof CommanderError)) say(`hookctl: ${describeFailure(error)}`);
+/** Runs the command that these arguments name, and sets the process's exit code. */
+export async function main(args: readonly string[]): Promise<void> {
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
+    if (!(error instanceof CommanderError)) say(`hookctl: ${describeFailure(error)}`);
+  }
 }

@@ -7,6 +7,8 @@ import { dispatch } from './dispatch.js';
 import { type Answer, markedOutput } from './request.js';
 import { readStdin, writeAll } from './stdio.js';
 
+export { dispatch };
+
 /** Loading AbortController would add over 1 ms to a dispatch. Until somebody listens, a signal ends the process. */
 const signal = {
   aborted: false,

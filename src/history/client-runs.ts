@@ -40,7 +40,8 @@ export function twinOf(
   const ids = clues.hook ? [clues.hook] : suspects.every(isDispatched) ? suspects.map(({ id }) => id) : [];
   if (ids.length === 0 && !ruling) return undefined;
   return ledger.findLast((each) => {
-    if (each.event !== event || !(ruling && !clues.hook ? each.ruling : ids.includes(each.hook))) return false;
+    const hasRuled = each.ruling || each.outcome === 'blocked';
+    if (each.event !== event || !(ruling && !clues.hook ? hasRuled : ids.includes(each.hook))) return false;
     const gap = time - Date.parse(each.time);
     return call && each.call ? call === each.call : gap >= 0 && (ids.length > 0 || gap < SAME_BLOCK_MS);
   });

@@ -3,7 +3,7 @@
 
 import { RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { ClientRun } from '../clients/types/hook-records.js';
-import type { FoundHook } from '../doctor/hooks.js';
+import { type FoundHook, isDispatched } from '../doctor/hooks.js';
 import { isNamed } from '../doctor/records/attribution.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
@@ -141,6 +141,8 @@ export class History {
       return;
     }
     const isSilent = run.outcome === 'ok' && !printedBy(run);
+    // The dispatcher's entry is also called when it has no hook to run.
+    if (isSilent && suspects.some(isDispatched)) return;
     // In the user's view, the other hooks are some project's.
     if (suspects.length !== 1 && (isSilent || (this.scope.kind === 'user' && suspects.length === 0))) return;
     if (this.scope.kind === 'user' && !isNamed(run.clues) && !run.clues.source) return;

@@ -1,4 +1,4 @@
-// Runs the bundles in dist/ from V8's code cache. Compiling is a third of the time that a dispatch or doctor takes.
+// Runs the bundles in dist/ from V8's code cache. Compiling is a third of the time that a dispatch or a command takes.
 
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -30,6 +30,8 @@ function readCache(path: string, stamp: Buffer): Buffer | undefined {
   }
 }
 
+const importBundle = (name: string) => import(name);
+
 export class BundleLoader {
   private readonly folder = join(cacheHome(), shortHash(`${packageRoot} ${nodeVersion}`));
   private readonly loaded = new Map<string, unknown>();
@@ -46,12 +48,12 @@ export class BundleLoader {
     const path = join(this.folder, safeName(`${name.slice(2)}-${this.use}`));
     const stamp = Buffer.from(stampOf(filename).padEnd(96));
     const cachedData = readCache(path, stamp);
-    const source = `(function (module, exports, require, __dirname, __filename) {${readFileSync(filename, 'utf8')}\n})`;
+    const source = `(function (module, exports, require, __dirname, __filename, importBundle) {${readFileSync(filename, 'utf8')}\n})`;
     const script = new Script(source, { filename, cachedData });
     if (!cachedData || script.cachedDataRejected || Math.random() < REFRESH_ODDS)
       this.unsaved.push({ path, stamp, script });
     const module = { exports: {} };
-    script.runInThisContext()(module, module.exports, this.load, dirname(filename), filename);
+    script.runInThisContext()(module, module.exports, this.load, dirname(filename), filename, importBundle);
     this.loaded.set(name, module.exports);
     return module.exports;
   };

@@ -1,10 +1,12 @@
-import type { Comparison } from '../sync/compare/comparison.js';
+import type { Scope } from '../model/plan.js';
+import { compareScope } from '../sync/compare/comparison.js';
 import { Controller } from './controller.js';
 import { Display } from './display.js';
 import { guardedTerminal } from './terminal.js';
 
 /** Runs the UI until the user quits. Returns what to tell them afterwards. The terminal is restored however it ends. */
-export async function runInterface(comparison: Comparison, colour: boolean): Promise<string[]> {
+export async function runInterface(scope: Scope, colour: boolean): Promise<string[]> {
+  const comparison = await compareScope(scope);
   const display = new Display(guardedTerminal(colour), {
     onKey: (key) => controller.press(key),
     onResize: () => controller.draw(),

@@ -55,10 +55,10 @@ describe.each([
 
   test('a path pattern closes a gate again', () => {
     const { agent, cwd, write } = entered({ ...NO_PUSH, until: { command: '^npm test' }, resetBy: { path: 'src/**' } });
-    agent.ran(bash('npm test'));
-    expect(agent.denial(bash('git push'))).toBeUndefined();
+    agent.ran(bash('npm test'), {}, { cwd });
+    expect(agent.denial(bash('git push'), { cwd })).toBeUndefined();
     agent.ran(write('src/a.js'), {}, { cwd });
-    expect(agent.denial(bash('git push'))).toContain('closed it again');
+    expect(agent.denial(bash('git push'), { cwd })).toContain('closed it again');
   });
 });
 

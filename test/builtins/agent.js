@@ -1,6 +1,6 @@
 // Plays the client's part: sends the dispatcher the payloads of a session, in the shapes that were recorded.
 import { expect } from 'vitest';
-import { recorded, sandbox } from '../support/sandbox.js';
+import { recorded, sandbox, withoutRelayed } from '../support/sandbox.js';
 
 export { bash } from '../support/sandbox.js';
 
@@ -21,7 +21,7 @@ export class Agent {
   /** What the client would make of the reply to an event. */
   send(event, fields = {}, options = {}) {
     const { code, stderr, reply } = this.box.fire(event, { session_id: this.session, ...fields }, options);
-    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    expect({ code, stderr: withoutRelayed(stderr) }).toEqual({ code: 0, stderr: '' });
     const specific = reply.hookSpecificOutput ?? {};
     return {
       decision: specific.permissionDecision ?? reply.decision,

@@ -12,6 +12,7 @@ const VERIFY = {
   reason: 'Call get_customer first.',
 };
 const TESTED = { block: { command: '^npm publish' }, until: { command: '^npm test' } };
+const SHELLS = 'Bash|PowerShell|Monitor';
 const publish = bash('npm publish');
 const refund = (customer_id) => mcp('process_refund', { customer_id, amount: 5 });
 const verify = (agent, customer_id, verified = true) =>
@@ -228,7 +229,7 @@ describe('where and how a command ran', () => {
 
   test('an edit closes the gate, also in a line that then fails', () => {
     const agent = gate(EDITED);
-    expect(agent.box.json(SETTINGS).hooks.PostToolUseFailure.map(({ matcher }) => matcher)).toEqual(['Bash']);
+    expect(agent.box.json(SETTINGS).hooks.PostToolUseFailure.map(({ matcher }) => matcher)).toEqual([SHELLS]);
     agent.ran(bash('npm test'));
     agent.denial(bash(`${sed} && npm test`));
     agent.failed(bash(`${sed} && npm test`));
@@ -237,7 +238,7 @@ describe('where and how a command ran', () => {
 
   test('a path alone listens to the shell too', () => {
     const { box } = gate({ block: { path: '.env' } });
-    expect(box.json(SETTINGS).hooks.PreToolUse[0].matcher).toBe('Read|Edit|Write|NotebookEdit|Bash');
+    expect(box.json(SETTINGS).hooks.PreToolUse[0].matcher).toBe(`Read|Edit|Write|NotebookEdit|${SHELLS}`);
   });
 
   test('a wildcard stands for the files that are there', () => {
@@ -305,7 +306,10 @@ describe('failing closed', () => {
     // Copilot CLI also reads these entries, and has its own names for MCP tools.
     const blocked = [VERIFY.block.tool, '^(support-lookup_order|support-process_refund)$'];
     expect([matchers('PreToolUse', false), matchers('PreToolUse', true)]).toEqual([blocked, blocked]);
-    expect(matchers('PostToolUse', false)).toEqual([VERIFY.until.tool, '^(support-get_customer)$']);
+    expect(matchers('PostToolUse', false)).toEqual([
+      `${VERIFY.until.tool}|${VERIFY.block.tool}`,
+      '^(support-get_customer|support-lookup_order|support-process_refund)$',
+    ]);
     expect(hooks.Stop).toBeUndefined();
   });
 });

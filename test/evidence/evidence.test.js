@@ -196,6 +196,7 @@ describe('order-unenforced', () => {
     ['a standalone hook', {}, '  rival: { on: Stop, run: "true", standalone: true }'],
   ])('%s beside a cleanup hook', (_name, files, more) => {
     const box = sandbox(files).apply(SWEEP + more);
+    if (box.exists('~/.config/hookctl')) box.must('apply', '--user');
     expect(problems(box)).toMatchObject([{ id: 'order-unenforced', message: expect.stringMatching(/"sweep".*rival/) }]);
     expect(start(box)).toContain('"sweep"');
   });

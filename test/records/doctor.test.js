@@ -397,6 +397,20 @@ describe('output-missing, without an expect', () => {
     expect(found(box.write({ 'sub/calls.log': 'x' }), 'output-missing')).toEqual([]);
   });
 
+  test('for an empty file, unless it was emptied after the last run', () => {
+    const box = project('PostToolUse', { script });
+    session(box, 1).uses(3, 'Edit');
+    expect(box.write({ 'logs/usage.jsonl': '' }).findings()).toEqual([]);
+    expect(found(age(box, 2, 'logs/usage.jsonl'), 'output-missing')).toHaveLength(1);
+  });
+
+  test('not for a trace that wrap-up takes away', () => {
+    const box = settled({ [SCRIPT]: '#!/bin/sh\ndate > "$CLAUDE_PROJECT_DIR/summary.txt"\n' });
+    const wrap = { use: 'wrap-up', with: { traces: 'summary.txt' } };
+    box.apply({ record: true, hooks: { sum: { on: 'Stop', run: SCRIPT }, wrap } }).fire('Stop');
+    expect([box.exists('summary.txt'), found(box, 'output-missing')]).toEqual([false, []]);
+  });
+
   test('not beside hook-failing, which has the cause', () => {
     const box = project('PostToolUse', { script });
     session(box, 1).uses(3, 'Edit', FAILS);

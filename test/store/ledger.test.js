@@ -42,6 +42,7 @@ test('the ledger is private, and holds no prompt, input or result', () => {
   expect(box.runs()).toEqual(
     ['UserPromptSubmit', 'PostToolUse'].map((event) => ({
       time: expect.any(String),
+      from: 'ledger',
       session: 'session-1',
       client: 'claude',
       event,

@@ -17,6 +17,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
+import { inProcess } from './in-process.js';
 import { RESIDENT_MODE, StandInClient } from './resident.js';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
@@ -25,6 +26,8 @@ export const BASELINE = '.hookctl/baseline.yaml';
 export const SETTINGS = '.claude/settings.json';
 
 const PATH = [process.env.TEST_PATH ?? [], dirname(process.execPath), '/usr/bin', '/bin'].flat().join(':');
+/** Set for the tests that are not about the entries or the `run` script, which call the dispatcher directly. */
+const SKIPS_ENTRIES = Boolean(process.env.TEST_SKIPS_ENTRIES);
 const ENTRY_FILES = {
   claude: SETTINGS,
   codex: '.codex/hooks.json',
@@ -48,6 +51,9 @@ export function hooksOf(events, matcher) {
 }
 
 export const bash = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+
+/** A dispatcher's stderr without the lines that hand its hooks' output to the client's record. */
+export const withoutRelayed = (stderr) => stderr.replace(/^hookctl output: .*\n/gm, '');
 
 /** Collects a child's output until it ends. */
 export function finished(child) {
@@ -89,6 +95,8 @@ function withoutProtection(key, value) {
 export class Sandbox {
   constructor(top, name, defaults) {
     this.defaults = defaults;
+    /** Set this to give each command and each call a process of its own. */
+    this.spawns = Boolean(process.env.TEST_SPAWNS);
     this.top = top;
     this.root = join(top, name);
     this.home = join(top, 'home');
@@ -192,7 +200,10 @@ export class Sandbox {
   hookctl(...args) {
     const options = typeof args.at(-1) === 'object' ? args.pop() : {};
     if (args[0] === 'apply') this.client?.dismiss();
-    return this.exec(process.execPath, [HOOKCTL, ...args], options);
+    const { cwd = '.', env, input } = options;
+    if (this.spawns || input !== undefined || env?.NODE_OPTIONS || args[0] === 'run')
+      return this.exec(process.execPath, [HOOKCTL, ...args], options);
+    return inProcess('cli', args, { cwd: this.path(cwd), env: { ...this.env, ...env } });
   }
 
   /** The same, for a step that must succeed. */
@@ -242,18 +253,34 @@ export class Sandbox {
     };
   }
 
+  /** What the dispatcher makes of a call of the project's entry. Undefined where the `run` script has to answer. */
+  dispatch(event, client, { cwd = '.', env, input }) {
+    const [, call] = /hookctl\/run" (\w+ \w+)/.exec(this.entry(event, client));
+    const argv = [this.path('.hookctl'), ...call.split(' ')];
+    const { unanswered, ...result } = inProcess('dispatcher', argv, {
+      cwd: this.path(cwd),
+      env: { ...this.env, ...env },
+      input,
+    });
+    return unanswered ? undefined : result;
+  }
+
   /** Calls the dispatcher's entry for an event as the client does. `reply` is the JSON that it printed, or {}. */
-  fire(event, fields = {}, { client = 'claude', command = this.entry(event, client), input, env, cwd } = {}) {
+  fire(event, fields = {}, { client = 'claude', command, input, env, cwd } = {}) {
     this.client?.warm();
     const project = {
       ...(client !== 'codex' && { CLAUDE_PROJECT_DIR: this.root, GEMINI_PROJECT_DIR: this.root }),
       ...(client === 'copilot' && { COPILOT_PROJECT_DIR: this.root }),
     };
-    const result = this.exec('/bin/sh', ['-c', command], {
+    const options = {
       cwd,
       env: { ...project, ...this.client?.env, ...env },
       input: input ?? JSON.stringify(this.payload(event, fields)),
-    });
+    };
+    const isQuick = SKIPS_ENTRIES && !command && !this.client && !this.spawns;
+    const result =
+      (isQuick && this.dispatch(event, client, options)) ||
+      this.exec('/bin/sh', ['-c', command ?? this.entry(event, client)], options);
     // Copilot CLI takes messages for the user as lines before the reply.
     const progress = result.stdout.match(/^\{"type":"progress".*\n/gm) ?? [];
     const reply = result.stdout.slice(progress.join('').length);

@@ -1,6 +1,7 @@
 // The files and tables that a hook is plainly meant to write on every run. In doubt, there are none.
 
 import { basename, isAbsolute } from 'node:path';
+import { builtinsIn } from '../../builtins/steps.js';
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { UNKNOWN } from '../../shell/values.js';
 import { valueAt } from '../../support/json.js';
@@ -56,10 +57,17 @@ const effectsOfHooks = memoised(
   (context: DoctorContext) => new Map(hookCodes(context).map((hookCode) => [hookCode, walk(hookCode, context)])),
 );
 
+/** The names of the files that `wrap-up` takes away at the end of a turn. */
+const wrapUpTraces = ({ plans }: DoctorContext) =>
+  plans
+    .flatMap(({ chains }) => Object.values(chains).flatMap((each) => builtinsIn(each, 'wrap-up')))
+    .flatMap(({ options }) => options.traces.map((trace) => basename(trace)));
+
 function wouldLast({ path, table }: PlainOutput, context: DoctorContext): boolean {
   const { project } = context;
   const isAtHome = [project, homeFolder()].some((folder) => folder && isInside(folder, path));
   if ((FLEETING_FOLDER.test(path) && !isAtHome) || MARKER_NAME.test(basename(path))) return false;
+  if (wrapUpTraces(context).includes(basename(path))) return false;
   return ![...effectsOfHooks(context)].some(
     ([{ all }, effects]) =>
       mayRemove(path, effects, all, project) || all.some(({ bare }) => table && mayDeleteFrom(bare, table)),

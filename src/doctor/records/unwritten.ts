@@ -21,6 +21,9 @@ import { pastSessions, sessionsWith } from './past-sessions.js';
 import { dueTimes, isInLedger, runTimes, trackRecordOf } from './track-record.js';
 import { tryAgain } from './wording.js';
 
+/** An inferred run has the time of its event, and ends a little later. */
+const USUAL_RUN_MS = 2000;
+
 interface Runs {
   amount: number;
   last: number;
@@ -69,10 +72,12 @@ const runsOf = (hook: FoundHook, context: RuleContext, isHereOnly = false) =>
   (isInLedger(hook, context) ? inLedger : inRecords)(hook, context, { isHereOnly });
 
 /** How the output is lacking, as a clause. It is not watched, since a healthy hook changes it in every session. */
-async function lackOf({ path, table }: PlainOutput): Promise<string | undefined> {
+async function lackOf({ path, table }: PlainOutput, runs: Runs): Promise<string | undefined> {
   const stat = statOf(path);
   if (!stat) return 'that does not exist';
-  if (!table) return stat.isFile() && stat.size === 0 ? 'that is empty' : undefined;
+  // A log that was emptied after the last run, as by rotation, says nothing about the hook.
+  const isAsLeft = Math.floor(stat.mtimeMs) <= runs.last + (runs.isInferred ? USUAL_RUN_MS : 0);
+  if (!table) return stat.isFile() && stat.size === 0 && isAsLeft ? 'that is empty' : undefined;
   const rows = await countRows(path, table, undefined).catch(() => undefined);
   if (rows?.total !== 0) return undefined;
   return rows.lacks ? 'there is no such table' : 'that table is empty';
@@ -93,7 +98,7 @@ function isElsewhere({ path, isPerProject }: PlainOutput, context: RuleContext):
 
 async function check(hook: FoundHook, output: PlainOutput, context: RuleContext): Promise<RuleFinding[]> {
   const runs = runsOf(hook, context, output.isPerProject);
-  const lack = runs && !isElsewhere(output, context) && (await lackOf(output));
+  const lack = runs && !isElsewhere(output, context) && (await lackOf(output, runs));
   if (!runs || !lack) return [];
   const { path, table, code, start } = output;
   const what = table ? `add a row to ${table} in ${displayPath(path)}` : `write ${displayPath(path)}`;

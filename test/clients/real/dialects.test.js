@@ -87,7 +87,7 @@ test.each(Object.keys(SETUPS))(
     for (const [index, name] of configs.entries())
       if (name !== DRIVERS[client].file) expect(box.read(name)).toBe(before[index]);
     expect(await observe()).toEqual(expected);
-    expect(box.runs()).toEqual([]);
+    expect(box.runs().filter(({ from }) => from === 'ledger')).toEqual([]);
 
     recordAll(box);
     expect(box.read(commented)).toContain('Our settings');

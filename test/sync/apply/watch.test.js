@@ -54,7 +54,7 @@ test('a half-typed baseline is reported with its line and changes nothing, until
   const { box, says } = await watching();
   const before = box.read(SETTINGS);
   for (const [text, message] of [
-    [`${TEAM}  new: { on: Sto`, 'baseline.yaml:18'],
+    [Buffer.from(`${TEAM}  new: { on: Sto`), 'baseline.yaml:18'],
     [Buffer.from(''), 'the baseline is empty'],
   ]) {
     box.write({ [BASELINE]: text });

@@ -147,7 +147,7 @@ describe('a lock without digests', () => {
 
 describe.runIf(hasHistory)('the last release', () => {
   const project = () => {
-    const box = install(sandbox({ [BASELINE]: { version: 2, extends: '@acme/policy' } }), NEW);
+    const box = install(sandbox({ [BASELINE]: { version: 2, extends: '@acme/policy' } }, { protect: true }), NEW);
     const old = installCopy(box, 'node_modules/hookctl', release('last'));
     old('apply');
     return { box, old };

@@ -22,8 +22,8 @@ function edited() {
 /** Each file is whole, as it was or as it was meant to be, and what was replaced is in a backup. */
 function expectNothingLost(box, before, after) {
   for (const [path, text] of Object.entries(before)) {
-    expect([text, after[path]], path).toContain(box.read(path));
-    if (box.read(path) !== text) expect(backedUp(box), path).toContain(text);
+    expect([text, after[path]], path).toContain(box.raw(path));
+    if (box.raw(path) !== text) expect(backedUp(box), path).toContain(text);
   }
 }
 

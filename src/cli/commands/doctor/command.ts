@@ -17,4 +17,4 @@ export const doctorCommand = defineCommand('doctor', 'Find hooks that are dead o
 
 export type DoctorOptions = OptionsOf<typeof doctorCommand>;
 
-loadOnUse(doctorCommand, async () => (await import('./cached.js')).runCachedDoctor);
+loadOnUse(doctorCommand, async () => (await import('./action.js')).runDoctor);

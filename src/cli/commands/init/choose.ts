@@ -8,10 +8,9 @@ import type { Adoption } from '../../../sync/adopt/adoption.js';
 import { planAdoption } from '../../../sync/adopt/init.js';
 import type { InitRequest } from '../../../sync/adopt/new-baseline.js';
 import type { Offer, Reservation } from '../../../sync/adopt/offers.js';
-import { type ChecklistItem, checklist } from '../../../tui/checklist.js';
-import { ask } from '../../../tui/prompt.js';
+import type { ChecklistItem } from '../../../tui/checklist.js';
 import { inlineText } from '../../../tui/value-text.js';
-import { yesOrNo } from '../../../tui/yes-or-no.js';
+import { loadTui } from '../../load-tui.js';
 import { usesColour } from '../../output.js';
 import { describeRace } from './notes.js';
 
@@ -47,6 +46,7 @@ function itemOf({ id, file, name, value, entry, reservation, isTaken }: Offer): 
 
 /** The adoption as the user wants it. Undefined when they leave a question. */
 export async function choose(scope: Scope, request: InitRequest, { offers }: Adoption): Promise<Adoption | undefined> {
+  const { ask, checklist, yesOrNo } = await loadTui();
   const items = [...groupBy(offers.map(itemOf), ({ heading }) => heading).values()].flat();
   const ticked = await ask(checklist('What should the baseline hold?', items), usesColour());
   if (!ticked) return undefined;

@@ -117,7 +117,7 @@ describe("a cleanup hook's reply", () => {
     const look = () => `The trace is ${box.exists('done') ? 'kept' : 'gone'}.`;
     const { told } = await claude(box, ['Finished.', runs('touch done'), 'Finished again.', look]);
     expect(told).toMatch(/Sum up first\.[\s\S]*Save the notes/);
-    expect(box.runs().map(({ outcome }) => outcome)).toEqual(['blocked', 'ok', 'ok']);
+    expect(box.runs('--hook', 'wrap').map(({ outcome }) => outcome)).toEqual(['blocked', 'ok', 'ok']);
     expect(box.exists('done')).toBe(false);
   });
 });
@@ -199,7 +199,7 @@ describe('cleanup runs exactly once', () => {
     expect(box.lines('order.log').sort()).toEqual(['plugin', 'sweep']);
     expect(box.read(MODULE)).toBe(whole);
 
-    box.remove('order.log');
+    box.write({ 'order.log': '' });
     const { shown } = await claude(box);
     expect([box.lines('order.log'), shown, findingOf(box)]).toEqual([['plugin', 'sweep'], '', undefined]);
   });

@@ -154,5 +154,7 @@ test("a marketplace plugin's hooks are the ones that doctor checks", async () =>
   await claude(box);
 
   expect(box.exists('ran')).toBe(true);
-  expect(problems(box)).toMatchObject([{ id: 'script-missing', message: expect.stringContaining('plugin tool@shop') }]);
+  expect(problems(box)).toMatchObject(
+    ['script-missing', 'hook-failing'].map((id) => ({ id, message: expect.stringContaining('plugin tool@shop') })),
+  );
 });
