@@ -8,7 +8,12 @@ process.setMaxListeners(0);
 
 async function cli(args) {
   const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) process[name].write = (text) => Boolean((output[name] += text));
+  for (const name of ['stdout', 'stderr']) {
+    process[name].write = (text) => {
+      output[name] += text;
+      return true;
+    };
+  }
   process.exitCode = 0;
   await require('../../dist/cli.cjs').main(args);
   return { code: process.exitCode, ...output };
