@@ -59,7 +59,7 @@ const lazyBundles = {
   name: 'lazy-bundles',
   setup(builder) {
     builder.onResolve({ filter: /(builtins\/runtime|session\/index|records\/news)\.js$/ }, ({ path, kind }) => {
-      const name = LAZY[path.replace(/^\.\.\/|\.js$/g, '')];
+      const name = LAZY[path.replace(/^(\.\.\/)+|\.js$/g, '')];
       return kind === 'dynamic-import' ? { path: `./${name}.cjs`, external: true } : undefined;
     });
   },

@@ -82,9 +82,26 @@ is_served() {
   case " $_served " in *" $1/$2/$3 "*) ;; *) false ;; esac
 }
 
+# Waits beside an event's chain, which may leave it one more reply's worth of context. An empty reply means there is none.
+relay() {
+  PATH=$PATH:/usr/bin:/bin _box=$_state/claims/$HOOKCTL_RELAYS _waits=0
+  umask 077
+  [ -d "$_state/claims" ] || mkdir -p "$_state/claims"
+  true >"$_box.waiting-$1" || exit 0
+  until [ -e "$_box.reply-$1" ]; do
+    # The chain's dispatcher has two seconds to say who it is.
+    _waits=$((_waits + 1))
+    [ $_waits -le 100 ] || { read -r _lead <"$_box.lead" && kill -0 "$_lead"; } || break
+    sleep 0.0$((_waits < 20 ? 1 : _waits < 100 ? 2 : 9))
+  done
+  [ ! -s "$_box.reply-$1" ] || cat "$_box.reply-$1"
+  exec rm -f "$_box.waiting-$1" "$_box.reply-$1"
+} 2>/dev/null
+
 # Runs the copy in $_package with the Node in $_node. It prints one mark before any hook starts, and one after its answer.
 try_node() {
   [ -z "$_started" ] && [ -x "$_node" ] || return 0
+  [ "${3-}" != --relay ] || relay "$4"
   _failed=1
   rewind
   _output=$(exec "$_node" --v8-pool-size=1 "$_package/dist/dispatch.cjs" "$_here" "$@")
@@ -296,8 +313,13 @@ if [ "${3-}" = --notices ]; then
     for _file in "$_session"/notices/*.txt; do [ -n "$_ready" ] && [ -f "$_file" ] || exit 0; done
 elif [ -n "$_ready" ]; then
   [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && { echo 'exit 0'; exit 0; }
-  [ "${3-}" = --relay ] && ! is_served "$1" "$2" "$4" && exit 0
 fi
+unset HOOKCTL_RELAYS
+case "$1 ${2-}" in
+  'claude SessionStart' | 'claude UserPromptSubmit')
+    [ -n "$_ready" ] && ! is_served "$1" "$2" --relay || export HOOKCTL_RELAYS="relay-${CLAUDE_PID-}-$_scope-$2" ;;
+esac
+[ "${3-}" != --relay ] || [ -n "${HOOKCTL_RELAYS-}" ] || exit 0
 
 # The first can keep Node from starting, and the second can triple the time that it takes. Hooks get both back.
 export HOOKCTL_NODE_OPTIONS="${NODE_OPTIONS-}" HOOKCTL_CA_CERTS="${NODE_EXTRA_CA_CERTS-}" HOOKCTL_MARKS=1

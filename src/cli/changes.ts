@@ -69,7 +69,7 @@ export function sayOverwritten(scope: Scope, overwrittenBackup: Backup | undefin
 
 /** A client loads a hooks module when it is launched. */
 export function sayLateModule({ scope, clients, files }: Plan): void {
-  const paths = clients.map((id) => RUNTIMES[id].module?.file(scope));
+  const paths = clients.map((id) => RUNTIMES[id].wrappers.hooksModule?.file(scope));
   const module = files.find((file) => paths.includes(file.path) && file.kind === 'own' && file.text !== '');
   const record = moduleRecordFile(scope).peek();
   if (module && record && record.stamp !== stampOf(module.path) && listSessions(scope).some(isLive))

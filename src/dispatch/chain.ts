@@ -4,7 +4,8 @@ import { batchesOf, chained, type EventChains, type Step } from '../model/plan.j
 import { type HookInput, mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { describeFailure } from '../support/errors.js';
 import { isRunaway } from './command.js';
-import { type HookCall, takes } from './hook-call.js';
+import type { HookCall } from './hook-call.js';
+import { protocolOf } from './protocol.js';
 import { failedStep, runStep, type StepContext, type StepResult } from './step.js';
 
 export interface ChainOptions {
@@ -23,11 +24,13 @@ export interface ChainOptions {
 }
 
 /** Whether the call will not happen or, on a Stop, the turn will go on. */
-export function isBlocked(event: EventName, results: readonly StepResult[]): boolean {
-  const { decision, contexts, halt } = mergeVerdicts(results.map(({ verdict }) => verdict));
+export function blocks(event: EventName, { decision, contexts, halt }: Verdict): boolean {
   if (!rulesOf(event).loops) return decision === 'deny';
   return !halt && (decision === 'deny' || Boolean(contexts?.length));
 }
+
+const isBlocked = (event: EventName, results: readonly StepResult[]) =>
+  blocks(event, mergeVerdicts(results.map(({ verdict }) => verdict)));
 
 export function rewritten(input: HookInput, { updatedInput, updatedOutput }: Verdict): HookInput {
   if (updatedInput) return { ...input, tool_input: updatedInput };
@@ -43,7 +46,7 @@ async function offer(
 ): Promise<StepResult | undefined> {
   const { call, chains } = context;
   try {
-    const wanted = takes(step, call, context.input);
+    const wanted = protocolOf(step, call).takes(context.input);
     if (wanted === false) return undefined;
     // The client calls only when a matcher has matched, so where there is just one, this hook's has.
     if (wanted === undefined && chained(chains[call.event]).some(({ match }) => match !== step.match)) {

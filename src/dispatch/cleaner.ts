@@ -4,12 +4,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { chained, type EventChains, type Step } from '../model/plan.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
+import { waitUntil } from '../store/rendezvous.js';
 import { projectScope } from '../store/scope.js';
 import { mutedHooks, queueNotice } from '../store/sessions.js';
-import { sleep } from '../support/deadline.js';
 import { environment, variable } from '../support/environment.js';
 import { packageRoot } from '../support/package.js';
-import { childProcesses, isAlive, monotonicMs, nodePath, processId } from '../support/system.js';
+import { childProcesses, isAlive, nodePath, processId } from '../support/system.js';
 import { chainsOfCall } from './call-chains.js';
 import { runChain } from './chain.js';
 import { CleanupSlot } from './cleanup-slot.js';
@@ -17,10 +17,8 @@ import type { HookCall } from './hook-call.js';
 import { readOrRecoverPlan } from './own-plan.js';
 import type { Recorder } from './recorder.js';
 import type { Answer } from './request.js';
+import type { Entry } from './work.js';
 
-export const POLL_MS = 4;
-const SLOW_POLL_MS = 25;
-const SLOW_AFTER_MS = 1000;
 /** The client kills what is left about 1.4 s after its SIGTERM. */
 const HANDOVER_MS = 1000;
 /** A little over the client's default timeout for a hook. */
@@ -64,18 +62,12 @@ export async function startCleaner(call: HookCall, { steps, waits, input }: Hand
 /** Waits until the module has released this cleaner, or never will. */
 async function awaitRelease(slot: CleanupSlot, call: HookCall): Promise<{ blocked: boolean }> {
   const client = Number(variable(call.runtime.pidVariable));
-  const began = monotonicMs();
-  for (;;) {
-    const waited = monotonicMs() - began;
-    const release = slot.released(processId);
-    if (release || !isAlive(client) || slot.cleaner !== processId) return release ?? { blocked: false };
-    if (waited > PATIENCE_MS) {
-      const notice = `hookctl: the client never said that its ${call.event} hooks had ended, so the cleanup ran late.`;
-      queueNotice(call.sessionDir, notice);
-      return { blocked: false };
-    }
-    await sleep(waited < SLOW_AFTER_MS ? POLL_MS : SLOW_POLL_MS);
+  const isOver = () => slot.released(processId) || !isAlive(client) || slot.cleaner !== processId;
+  if (!(await waitUntil(isOver, PATIENCE_MS))) {
+    const notice = `hookctl: the client never said that its ${call.event} hooks had ended, so the cleanup ran late.`;
+    queueNotice(call.sessionDir, notice);
   }
+  return slot.released(processId) ?? { blocked: false };
 }
 
 /** The user's cleanup follows the project's, also when both were released at once. */
@@ -84,7 +76,7 @@ async function awaitProject(call: HookCall, blocked: boolean): Promise<void> {
   const { cleaner } = slot;
   if (!cleaner || !slot.isAtWork(cleaner)) return;
   slot.release(cleaner, blocked);
-  for (const end = monotonicMs() + PATIENCE_MS; slot.isAtWork(cleaner) && monotonicMs() < end; ) await sleep(POLL_MS);
+  await waitUntil(() => !slot.isAtWork(cleaner), PATIENCE_MS);
 }
 
 async function clean(
@@ -110,11 +102,8 @@ async function clean(
 }
 
 /** The work of a cleaner. */
-export async function answerCleanup(
-  call: HookCall,
-  recorder: Recorder,
-  { ids, waits }: { ids: readonly string[]; waits: boolean },
-): Promise<Answer> {
+export async function answerCleanup({ call, recorder, flag }: Entry, ids: readonly string[]): Promise<Answer> {
+  const waits = flag === '--await';
   const slot = new CleanupSlot(call.scope, call);
   let verdict: Verdict = { messages: [`hookctl: the ${call.event} cleanup hooks could not be run.`] };
   try {

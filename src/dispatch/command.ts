@@ -1,29 +1,19 @@
 // Runs a hook that is a command as its client would have: with the same input, shell, time and reading of its output.
 
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { goesAsync, readOutput } from '../clients/canonical/output.js';
 import type { Reading } from '../clients/types/runtime.js';
 import { PROJECT_PLACEHOLDER, resolvedArguments, resolvedCommand } from '../model/command.js';
 import { rulesOf } from '../model/events.js';
 import type { CommandAction, Step } from '../model/plan.js';
 import { chained } from '../model/plan.js';
-import type { HookInput, Verdict } from '../model/verdict.js';
-import { present, textField } from '../model/verdict.js';
-import { drainQueue } from '../store/message-queue.js';
 import { formatDuration } from '../support/duration.js';
 import { variable } from '../support/environment.js';
 import { isFile } from '../support/files.js';
-import { isObject, tryParseJson } from '../support/json.js';
 import { uniqueName } from '../support/system.js';
 import type { HookCall } from './hook-call.js';
 import type { ProcessResult } from './hook-process.js';
-import { plainWords } from './plain-command.js';
+import { protocolOf } from './protocol.js';
 import type { StepContext } from './step.js';
-
-/** Claude Code stops waiting for a background child's output after a pause of this length. */
-const QUIET_MS = 500;
-const SCRIPT_NAME = /[^\s/"']+\.(?:sh|bash|py|[cm]?[jt]s|rb|pl)\b/;
 
 /** A hook may run once more in a session that it has started, where a test of its own can end the nesting. */
 const NESTING_LIMIT = 2;
@@ -34,34 +24,6 @@ const enclosingHooks = ({ env }: HookCall) => env.HOOKCTL_WITHIN?.split(' ') ?? 
 /** Whether the hook has started a session that ran the hook, which started this session. */
 export function isRunaway(step: Step, call: HookCall): boolean {
   return enclosingHooks(call).filter((name) => name === nameIn(step, call)).length >= NESTING_LIMIT;
-}
-
-const lateQueue = ({ sessionDir }: HookCall) => join(sessionDir, 'late');
-
-/** What hooks that went to the background have said since. Only context and messages can still take effect. */
-export function takeLateReplies(call: HookCall): Verdict[] {
-  const { context, loops } = rulesOf(call.event);
-  if (!context || loops) return [];
-  return drainQueue(lateQueue(call)).map((text) => {
-    const reply = [text, ...text.split('\n')].map(tryParseJson).find(isObject) ?? {};
-    const specific = isObject(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
-    // The client gives both to the model.
-    return { contexts: [textField(reply, 'systemMessage'), textField(specific, 'additionalContext')].flatMap(present) };
-  });
-}
-
-/** The client's own bytes wherever possible, since parsing and printing again rounds large integers. */
-function inputFor(step: Step, { call, input, contexts }: StepContext): string | Buffer {
-  const { runtime, event, payload, inputs, raw } = call;
-  const { dialect } = runtime;
-  if (!step.usesDialect || !dialect) return input === payload ? raw : `${JSON.stringify(input)}\n`;
-  const [original] = inputs;
-  const hasNewInput = input.tool_input !== original?.tool_input;
-  const hasNewResult = input.tool_response !== original?.tool_response;
-  const withInput = hasNewInput ? dialect.withInput(payload, input.tool_input as HookInput) : payload;
-  const rewritten = (hasNewResult && dialect.withResult?.(withInput, input.tool_response ?? null)) || withInput;
-  const given = (contexts.length > 0 && dialect.withContext?.(event, rewritten, contexts)) || rewritten;
-  return given === payload ? raw : JSON.stringify(given);
 }
 
 function timeoutOf({ timeoutMs }: Step, { runtime, event }: HookCall): number {
@@ -97,30 +59,17 @@ async function startCommand(
   context: StepContext,
   given: NodeJS.ProcessEnv,
 ): Promise<ProcessResult> {
-  const { call, blocked } = context;
-  const { runtime, project, cwd, processes } = call;
+  const { call, blocked, input, contexts } = context;
+  const { project, cwd, processes } = call;
+  const protocol = protocolOf(step, call);
   const within = [...enclosingHooks(call), nameIn(step, call)].join(' ');
   const env = { ...given, HOOKCTL_WITHIN: within, ...(step.cleanup && blocked && { HOOKCTL_BLOCKED: '1' }) };
-  // The other clients wait for a hook's output to end, and know no reply that sends a hook to the background.
-  const waiting = step.usesDialect
-    ? {}
-    : { quietMs: QUIET_MS, background: { test: goesAsync, queue: lateQueue(call) } };
-  const run = (argv: string[]) =>
-    processes.run({ argv, input: inputFor(step, context), env, cwd, timeoutMs: timeoutOf(step, call), ...waiting });
-  if (action.kind === 'exec')
-    return run(resolvedArguments(action, call).map((word) => word.split(PROJECT_PLACEHOLDER).join(project)));
-  const command = resolvedCommand(action, call);
-  if (step.usesDialect) return run([runtime.shell, '-c', runtime.dialect?.expand?.(command, env) ?? command]);
-  const words = plainWords(command, project);
-  const direct = words && (await run(words));
-  // What cannot be started goes to the shell after all, for the shell's own exit code and message.
-  return direct && direct.ending.kind !== 'unstarted' ? direct : run(['/bin/sh', '-c', command]);
-}
-
-/** The client names the command of a hook that blocks by exit 2. This names the hook, and its script if it has one. */
-function labelOf({ id }: Step, action: CommandAction): string {
-  const script = SCRIPT_NAME.exec(action.kind === 'shell' ? action.command : action.argv.join(' '))?.[0];
-  return script ? `${id}, ${script}` : id;
+  const argv =
+    action.kind === 'exec'
+      ? resolvedArguments(action, call).map((word) => word.split(PROJECT_PLACEHOLDER).join(project))
+      : protocol.argv(resolvedCommand(action, call), env);
+  const timeoutMs = timeoutOf(step, call);
+  return processes.run({ argv, input: protocol.stdin(input, contexts), env, cwd, timeoutMs, ...protocol.waiting });
 }
 
 export async function runCommandHook(
@@ -129,7 +78,6 @@ export async function runCommandHook(
   context: StepContext,
 ): Promise<Reading & { process: ProcessResult; isCutShort?: boolean }> {
   const { call, input } = context;
-  const { event, runtime, payload } = call;
   const process = await withOwnEnvFile(step, context, (env) => startCommand(step, action, context, env));
   const { ending } = process;
   if (ending.kind === 'backgrounded') return { verdict: {}, process };
@@ -143,14 +91,6 @@ export async function runCommandHook(
     stdout: process.stdout.toString(),
     stderr: process.stderr.toString(),
   };
-  const hasFailedNatively = step.failsNatively && output.code !== 0 && output.code !== 2;
-  const dialect = step.usesDialect || hasFailedNatively ? runtime.dialect : undefined;
-  const readCanonical = () => {
-    const canonical = readOutput(event, output, input, labelOf(step, action));
-    return runtime.amendReading?.(canonical, event, output, payload) ?? canonical;
-  };
-  const reading = dialect
-    ? ((step.isHosted && runtime.guest) || dialect).read(event, output, payload)
-    : readCanonical();
+  const reading = protocolOf(step, call).read(output, input);
   return { ...reading, process, ...(ending.kind === 'killed' && { error: `it was killed by ${ending.signal}` }) };
 }

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
-import type { ClientRuntime, ModuleReport } from '../clients/types/runtime.js';
+import type { ClientRuntime } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
-import { matches } from '../model/matcher.js';
-import type { Scope, Step } from '../model/plan.js';
+import type { Scope } from '../model/plan.js';
 import { COLD_VARIABLE, RESIDENT_VARIABLE } from '../model/resident.js';
-import { LAUNCH_VARIABLE, MARKS_VARIABLE, READY_VARIABLE } from '../model/run-marks.js';
+import { LAUNCH_VARIABLE, MARKS_VARIABLE, READY_VARIABLE, RELAYS_VARIABLE } from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
+import { Rendezvous } from '../store/rendezvous.js';
 import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
@@ -46,8 +46,6 @@ export interface HookCall {
   project: string;
   /** Set when the client was started in this subfolder of the project. */
   launchFolder?: string;
-  /** Set when the scope's hooks module is at work. */
-  moduleReport?: ModuleReport;
   env: NodeJS.ProcessEnv;
   /** Where hooks run. */
   cwd?: string;
@@ -68,6 +66,7 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
     [MARKS_VARIABLE]: marks,
     [READY_VARIABLE]: readyMark,
     [LAUNCH_VARIABLE]: launchFolder,
+    [RELAYS_VARIABLE]: relays,
     [RESIDENT_VARIABLE]: residentFolder,
     [COLD_VARIABLE]: coldCause,
     ...given
@@ -118,8 +117,6 @@ export async function readHookCall(
     sessionDir: sessionDirOf(scope, session),
     project,
     launchFolder,
-    // From a subfolder the project's module does not load, so one that reports is that of a package in it.
-    moduleReport: launchFolder ? undefined : runtime.module?.report(scope),
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: guest ?? client },
     cwd: environment().cwd,
     processes: new HookProcesses(),
@@ -139,18 +136,18 @@ export function subjectOf(event: EventName, input: HookInput): string | undefine
   return event === 'FileChanged' && subject ? basename(subject) : subject;
 }
 
-/** Whether a hook takes this input. Undefined when the payload lacks the field to tell. */
-export function takes(
-  step: Step,
-  { event, runtime, payload, dialectOnly }: HookCall,
-  input: HookInput,
-): boolean | undefined {
-  if (step.usesDialect && runtime.dialect) return runtime.dialect.matches(step.match, event, payload);
-  if (dialectOnly) return false;
-  if (!step.match || step.match === '*' || !rulesOf(event).matchField) return true;
-  const subject = subjectOf(event, input);
-  if (subject === undefined) return undefined;
-  // This matcher is the list of files to watch, so its dots are not wildcards.
-  if (event === 'FileChanged' && step.match.split('|').some((name) => basename(name) === subject)) return true;
-  return matches(step.match, subject);
+export function isSessionStart({ event, common, sender }: HookCall): boolean {
+  return event === 'SessionStart' && common.source !== 'compact' && sender !== 'foreign';
 }
+
+/** On the other events the client shows no message, so a notice waits for the next one. */
+export const showsMessages = ({ event }: HookCall) =>
+  !['SessionEnd', 'ConfigChange', 'PreCompact', 'PostCompact'].includes(event);
+
+/** Whether a real client should have loaded the repair plugin. It does not in a launch from a subfolder. */
+export const hasRepairPlugin = ({ runtime, launchFolder }: HookCall) =>
+  Boolean(runtime.wrappers.repairPlugin && !launchFolder && variable(runtime.pidVariable));
+
+/** Where the entries that hear of this event meet. The `run` script may have added a line end to the payload. */
+export const eventRendezvous = ({ runtime, raw }: HookCall, purpose: string) =>
+  Rendezvous.of(purpose, variable(runtime.pidVariable), String(raw).trimEnd());

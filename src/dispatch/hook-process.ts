@@ -1,12 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
-import { closeSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { nextInQueue } from '../store/message-queue.js';
 import { variable } from '../support/environment.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
 import { childProcesses, signalGroup } from '../support/system.js';
-import { memoryFile } from './stdio.js';
 
 export type Ending =
   | { kind: 'exited'; code: number }
@@ -43,20 +42,16 @@ const OVERFLOW: Ending = { kind: 'broken', why: `it printed over ${STDOUT_LIMIT 
 const STDERR_KEPT = 256 * 1024;
 const KILL_GRACE_MS = 500;
 
-function start({ argv: [program = '', ...args], input, env, cwd }: ProcessOptions): ChildProcess | Error {
-  const stdin = memoryFile(input);
+function start({ argv: [program = '', ...args], env, cwd }: ProcessOptions): ChildProcess | Error {
   try {
     return childProcesses().spawn(program, args, {
       env,
       // An earlier hook may have removed the folder, as when it deletes a worktree.
       cwd: cwd && existsSync(cwd) ? cwd : undefined,
       detached: true,
-      stdio: [stdin ?? 'pipe', 'pipe', 'pipe'],
     });
   } catch (error) {
     return error as Error;
-  } finally {
-    if (stdin !== undefined) closeSync(stdin);
   }
 }
 

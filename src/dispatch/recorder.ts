@@ -32,7 +32,7 @@ export class Recorder {
 
   event(): void {
     const { event, inputs, takenAt, dialectOnly } = this.call;
-    // It is no occurrence of the baseline's event, so no hook has missed it.
+    // An event that only the client's dialect has is not recorded, since it would set off `never-ran`.
     if (dialectOnly) return;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);

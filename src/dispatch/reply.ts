@@ -5,52 +5,29 @@ import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
 import type { HookCall } from './hook-call.js';
-import type { Relay } from './relay.js';
 
-const SEPARATOR = '\n\n';
-
-/** Splits context into as few replies as hold whole pieces, in order. */
-function packContext(pieces: readonly string[], limit: number): string[][] {
-  const replies: string[][] = [];
-  for (const piece of pieces) {
-    const last = replies.at(-1);
-    if (last && [...last, piece].join(SEPARATOR).length <= limit) last.push(piece);
-    else replies.push([piece]);
-  }
-  return replies;
-}
-
-/** Gives the earlier parts of too much context to the relays. Returns the verdict with what is left. */
-export async function relayContext(verdict: Verdict, call: HookCall, relay: Relay, relays: number): Promise<Verdict> {
-  // The client drops the context of a prompt that is blocked.
-  if (verdict.decision === 'deny' || verdict.halt) return verdict;
-  const replies = packContext(verdict.contexts ?? [], call.runtime.contextLimit);
-  let sent = 0;
-  while (sent < Math.min(relays, replies.length - 1) && (await relay.send((replies[sent] ?? []).join(SEPARATOR))))
-    sent += 1;
-  return { ...verdict, contexts: replies.slice(sent).flat() };
-}
+export const CONTEXT_SEPARATOR = '\n\n';
 
 /** Keeps whole pieces of context while they fit, and moves the rest to a file that the model is told about. */
 function fitContext(verdict: Verdict, { runtime, sessionDir, event, payload, isTest }: HookCall): Verdict {
   const pieces = verdict.contexts ?? [];
-  if (!rulesOf(event).context || pieces.join(SEPARATOR).length <= runtime.contextLimit) return verdict;
+  if (!rulesOf(event).context || pieces.join(CONTEXT_SEPARATOR).length <= runtime.contextLimit) return verdict;
   // One hook's context is the client's to cut short, as it would without hookctl.
   if (pieces.length === 1 && runtime.speaksCanonical) return verdict;
 
   const file = join(
     (!isTest && runtime.readableFolder?.(payload)) || sessionDir,
-    `context-${shortHash(pieces.join(SEPARATOR))}.md`,
+    `context-${shortHash(pieces.join(CONTEXT_SEPARATOR))}.md`,
   );
   const pointer = `The hooks gave more context than fits here. Read the rest now, in ${file}`;
   const inline: string[] = [];
   const overflow: string[] = [];
   for (const piece of pieces) {
-    const fits = [...inline, piece, pointer].join(SEPARATOR).length <= runtime.contextLimit;
+    const fits = [...inline, piece, pointer].join(CONTEXT_SEPARATOR).length <= runtime.contextLimit;
     (fits ? inline : overflow).push(piece);
   }
   try {
-    writePrivate(file, `${overflow.join(SEPARATOR)}\n`);
+    writePrivate(file, `${overflow.join(CONTEXT_SEPARATOR)}\n`);
     return { ...verdict, contexts: [...inline, pointer] };
   } catch (error) {
     return mergeVerdicts([

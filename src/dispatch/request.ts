@@ -4,7 +4,7 @@ import type { Environment } from '../support/environment.js';
 
 /** All that a dispatch may know of its caller. */
 export interface DispatchRequest extends Environment {
-  /** As committed `run` scripts pass it: FOLDER CLIENT EVENT [--anchor | --hook ID | --relay N | --notices | --last], or FOLDER --ready CLIENT EVENT ID. */
+  /** As committed `run` scripts pass it: FOLDER CLIENT EVENT [--anchor | --hook ID | --notices | --last], or FOLDER --ready CLIENT EVENT ID. */
   argv: readonly string[];
   stdin: Buffer;
   /** Aborts when the client gives up on the call. */

@@ -1,7 +1,6 @@
-import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { readSync, writeSync } from 'node:fs';
 import { sleep } from '../support/deadline.js';
 import { errorCode } from '../support/errors.js';
-import { isLinux } from '../support/system.js';
 
 // Plain descriptors: touching process.stdin or process.stdout would load Node's streams and sockets.
 
@@ -35,25 +34,4 @@ export async function writeAll(descriptor: 1 | 2, content: string | Buffer): Pro
     if (written === 0) return;
     offset += written;
   }
-}
-
-const O_TMPFILE = 0o20000000 | constants.O_DIRECTORY;
-const MEMORY_FILE_LIMIT = 256 * 1024;
-
-/**
- * A nameless file in memory that holds a hook's input: cheaper than one of Node's pipes.
- * Undefined where there can be none, and for large input, which a pipe need not copy.
- */
-export function memoryFile(content: string | Buffer): number | undefined {
-  if (!isLinux || content.length > MEMORY_FILE_LIMIT) return undefined;
-  const bytes = Buffer.from(content);
-  let file: number | undefined;
-  try {
-    file = openSync('/dev/shm', O_TMPFILE | constants.O_RDWR, 0o600);
-    if (writeSync(file, bytes, 0, bytes.length, 0) === bytes.length) return file;
-  } catch {
-    // A pipe will do.
-  }
-  if (file !== undefined) closeSync(file);
-  return undefined;
 }

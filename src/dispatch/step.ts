@@ -62,7 +62,7 @@ function failureVerdict(step: Step, { event }: HookCall, { error = '', process, 
   const stderr = stderrTail(process);
   const detail = stderr ? `: ${oneLine(stderr.split('\n').at(-1) ?? '')}` : '';
   const failure = `hook "${step.id}" failed, because ${error.replace(/\.$/, '')}${detail}`;
-  // A built-in's failure is hookctl's own, and no prompt waits on hookctl.
+  // Never block a prompt because a built-in crashed.
   const sparesPrompt = step.action.kind === 'builtin' && event === 'UserPromptSubmit';
   const denies = step.failClosed ? failureBlocks(event) && !sparesPrompt : isCutShort && isGuard(event, step);
   const reason = `Blocked: the ${failure}. ${step.failClosed ? 'It fails closed' : 'It guards this call'}. Ask the user to run \`hookctl doctor\`.`;

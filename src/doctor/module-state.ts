@@ -68,7 +68,7 @@ export function moduleObstacle(
   need: 'module' | 'module-events' = 'module-events',
 ): ModuleObstacle | undefined {
   const { title } = CLIENTS[client];
-  const { module } = RUNTIMES[client];
+  const module = RUNTIMES[client].wrappers.hooksModule;
   const apply = `\`${commandFor(plan.scope, 'apply')}\``;
   if (!module)
     return { why: `${title} lets no hook wait for the others`, fix: 'If the order does not matter here, ignore this.' };

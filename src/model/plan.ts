@@ -129,20 +129,22 @@ export function lastSteps(event: EventName, chains: EventChains): Step[] {
   return failureBlocks(event) && cleanups.some(({ failClosed }) => failClosed) ? [] : cleanups;
 }
 
+/** How many relays one chain can use. */
 export const RELAY_LIMIT = 3;
+/** The repair plugin has one set of relays, and the settings may have another. */
+export const RELAY_SLOTS = 2 * RELAY_LIMIT;
 
 /** The most context that a built-in puts in one piece. It leaves room for a line that points to the rest. */
 export const pieceSize = ({ contextLimit }: { contextLimit: number }) => contextLimit - 500;
 
 /**
  * A client caps the context of each hook, and hookctl answers for several. On the events where hooks give the most,
- * this many more entries can each carry a reply's worth.
+ * more entries, the relays, can each carry a reply's worth.
  */
-export function relaysFor(event: EventName, chains: EventChains): number {
-  if (event !== 'SessionStart' && event !== 'UserPromptSubmit') return 0;
+export function needsRelays(event: EventName, chains: EventChains): boolean {
+  if (event !== 'SessionStart' && event !== 'UserPromptSubmit') return false;
   const speakers = chained(chains[event]).filter(({ seesFinalInput }) => !seesFinalInput);
-  if (speakers.some(({ isLong }) => isLong)) return RELAY_LIMIT;
-  return Math.min(RELAY_LIMIT, Math.max(0, speakers.length - 1));
+  return speakers.length > 1 || speakers.some(({ isLong }) => isLong);
 }
 
 /** Splits a chain into the groups that start together. */

@@ -35,3 +35,6 @@ export const LAUNCH_VARIABLE = 'HOOKCTL_LAUNCH_DIR';
  * and a script starts no copy of hookctl with a lower one.
  */
 export const revisionOf = (script: string) => Number(/^_revision=(\d+)/m.exec(script)?.[1] ?? 0);
+
+/** The key of the rendezvous at which this call's relays wait. It is unset when the event needs none. */
+export const RELAYS_VARIABLE = 'HOOKCTL_RELAYS';

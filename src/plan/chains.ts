@@ -167,7 +167,7 @@ function contextGaps(members: readonly ChainMember[], event: EventName, { id, ti
   const sized = members.filter(({ listener }) => Number.isFinite(listener.contextSize));
   const total = sized.reduce((sum, { listener }) => sum + (listener.contextSize ?? 0), 0);
   // A reply ends at a line's end, so it is seldom full.
-  const room = Math.floor(pieceSize(runtime) * (runtime.repairedFile ? 1 + RELAY_LIMIT * 0.95 : 1));
+  const room = Math.floor(pieceSize(runtime) * (runtime.wrappers.repairPlugin ? 1 + RELAY_LIMIT * 0.95 : 1));
   const message = `the standing rules have ${total} characters, and ${title} takes about ${room} on ${event}. They cannot reach the model whole: it is asked to read the rest from a file. Shorten them.`;
   return total > room ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message })) : [];
 }

@@ -54,7 +54,7 @@ export function compilePlugins(baseline: Baseline, clients: readonly ClientId[])
   const rules = Object.entries(baseline.value.plugins ?? {}).flatMap(([name, spec]) =>
     spec ? compilePlugin(name, spec, baseline) : [],
   );
-  const owners = CLIENT_IDS.filter((id) => RUNTIMES[id].module);
+  const owners = CLIENT_IDS.filter((id) => RUNTIMES[id].wrappers.hooksModule);
   const [own] = Object.keys(baseline.layers.at(-1)?.value.plugins ?? {});
   // A shared layer may speak of plugins to a project that uses another client.
   if (own && !owners.some((id) => clients.includes(id))) {

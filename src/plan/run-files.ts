@@ -36,7 +36,7 @@ const template = (name: string) => readFileSync(join(packageRoot, 'templates', n
 
 /** Each of a client's replies, as a format for printf. */
 function replyLines(client: ClientId): string[] {
-  const { reply, dropsContext } = RUNTIMES[client];
+  const { reply, wrappers } = RUNTIMES[client];
   const line = (own: string, kind: string, event: EventName, verdict: Verdict) => {
     const format = reply(event, verdict, {}).trim().replaceAll('\n', '\\n');
     return format ? [`reply ${client} ${own} ${kind} ${format}`] : [];
@@ -44,7 +44,7 @@ function replyLines(client: ClientId): string[] {
   return [
     ...line('*', 'show', 'Stop', { messages: ['%s'] }),
     ...byEvent(CLIENTS[client].events).flatMap(([event, own]) => [
-      ...(TELLING_EVENTS.includes(event) && !dropsContext?.(event, {})
+      ...(TELLING_EVENTS.includes(event) && !wrappers.dropsContext?.(event, {})
         ? line(own, 'tell', event, { messages: ['%s'], contexts: ['%s'] })
         : []),
       ...(staysClosed(event) ? line(own, 'deny', event, { decision: 'deny', reasons: ['%s'] }) : []),

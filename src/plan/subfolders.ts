@@ -90,7 +90,8 @@ export function subfolderProblem(plan: Compiled): { message: string; fix: string
 export function projectsAbove(scope: Scope, client: ClientId): Scope[] {
   const above = scope.kind === 'project' ? enclosingProject(scope.root) : undefined;
   if (!above) return [];
-  const { layeredHookFile, subfolders } = RUNTIMES[client];
+  const { wrappers, subfolders } = RUNTIMES[client];
+  const { layeredHookFile } = wrappers;
   const isRun = layeredHookFile ? isFile(join(above.root, layeredHookFile)) : subfolders?.hasEntries(above.root);
   return [...projectsAbove(above, client), ...(isRun ? [above] : [])];
 }

@@ -4,7 +4,7 @@ import { LAUNCH_VARIABLE } from '../model/run-marks.js';
 import { toApplied } from '../plan/compile.js';
 import { subfolderProblem } from '../plan/subfolders.js';
 import { isInForce } from '../store/ejection.js';
-import { saveHandovers, sharedHandovers } from '../store/handovers.js';
+import { saveSharedHandovers } from '../store/handovers.js';
 import { recordIdentity } from '../store/identity.js';
 import { type AppliedPlan, savePlan } from '../store/plan.js';
 import { variable } from '../support/environment.js';
@@ -36,7 +36,7 @@ export async function startSession(
     done.handovers = handovers;
     const result = await sync(plan, { reason: 'start', mode: 'all', ...IN_SESSION });
     done.repairedAt = result.repairedAt;
-    if (handovers.length > 0) saveHandovers(sharedHandovers(scope), handovers);
+    if (handovers.length > 0) saveSharedHandovers(scope, handovers);
     done.messages.push(...describeSync(plan, result));
     if (!isInForce(scope)) return done;
     const problem = variable(LAUNCH_VARIABLE) && subfolderProblem(plan);

@@ -4,20 +4,25 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { statOf, writePrivate } from '../support/files.js';
+import { isFile, writePrivate } from '../support/files.js';
+import { Rendezvous, SAME_EVENT_MS } from './rendezvous.js';
 
-/** Those of the latest repair, for the other clients that started before it. */
-export const sharedHandovers = ({ state }: Scope) => join(state, 'claims', 'handovers');
+/** The handovers of the latest repair, for the other clients that started before it. */
+const shared = ({ folder }: Scope) => Rendezvous.of('handovers', folder);
 
-/** Those of one session, for a client that never reads its entries again. */
-export const sessionHandovers = (sessionDir: string) => join(sessionDir, 'handovers');
+export const saveSharedHandovers = (scope: Scope, names: readonly string[]) =>
+  shared(scope).publish('names', names.join(' '));
 
-export function saveHandovers(file: string, names: readonly string[]): void {
-  if (names.length > 0) writePrivate(file, names.join(' '));
-  else rmSync(file, { force: true });
+export const readSharedHandovers = (scope: Scope) => shared(scope).read('names', SAME_EVENT_MS)?.split(' ') ?? [];
+
+/** The handovers of one session, for a client that never reads its entries again. */
+const sessionFile = (sessionDir: string) => join(sessionDir, 'handovers');
+
+export function saveSessionHandovers(sessionDir: string, names: readonly string[]): void {
+  if (names.length > 0) writePrivate(sessionFile(sessionDir), names.join(' '));
+  else rmSync(sessionFile(sessionDir), { force: true });
 }
 
-export function readHandovers(file: string, withinMs = Number.POSITIVE_INFINITY): string[] {
-  const stat = statOf(file);
-  return stat && Date.now() - stat.mtimeMs < withinMs ? readFileSync(file, 'utf8').split(' ') : [];
+export function readSessionHandovers(sessionDir: string): string[] {
+  return isFile(sessionFile(sessionDir)) ? readFileSync(sessionFile(sessionDir), 'utf8').split(' ') : [];
 }

@@ -12,6 +12,7 @@ import { identify, isSameProject, readIdentity } from './identity.js';
 import { ledgerFolder, segments } from './ledger.js';
 import { linkAgeMs } from './lock.js';
 import { readyFolder } from './ready.js';
+import { RENDEZVOUS_KEPT_MS, rendezvousFolder } from './rendezvous.js';
 import { stateHome } from './scope.js';
 import { isLive, listSessions } from './sessions.js';
 import { readSummary, saveSummary } from './summary.js';
@@ -51,7 +52,6 @@ function pruneSessions(scope: Scope, currentSession: string): void {
   const limits = {
     sessions: MONTH_MS,
     held: YEAR_MS,
-    claims: DAY_MS / 24,
     handoffs: MONTH_MS,
     'between/notices': MONTH_MS,
   };
@@ -115,6 +115,7 @@ export function pruneState(scope: Scope, currentSession: string): void {
   if (isDaily) writePrivate(prunedMark(scope), '');
   pruneLedger(scope);
   pruneSessions(scope, currentSession);
+  removeOlder(rendezvousFolder(), RENDEZVOUS_KEPT_MS);
   if (!isDaily) return;
   pruneBackups(scope);
   for (const folder of [cacheHome(), readyFolder()]) removeOlder(folder, MONTH_MS);

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { byEvent } from '../model/events.js';
-import { allSteps, type Chains, isServed, relaysFor, type Scope } from '../model/plan.js';
+import { allSteps, type Chains, isServed, needsRelays, type Scope } from '../model/plan.js';
 import { writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
@@ -13,15 +13,13 @@ export const readyFolder = () => join(stateHome(), 'ready');
 
 const servedPath = ({ state }: Scope) => join(state, 'served');
 
-/** Lists the entries that the dispatcher has work for: each hook that it runs, and each relay that those need. */
+/** Lists the entries that the dispatcher has work for: each hook that it runs, and each event that needs relays. */
 export function saveServedEntries(scope: Scope, chains: Chains): void {
   const hooks = allSteps(chains)
     .filter(({ event, step }) => isServed(event, step))
     .map(({ client, event, step }) => `${client}/${event}/${step.id}`);
   const relays = Object.entries(chains).flatMap(([client, events]) =>
-    byEvent(events).flatMap(([event]) =>
-      Array.from({ length: relaysFor(event, events) }, (_, index) => `${client}/${event}/${index + 1}`),
-    ),
+    byEvent(events).flatMap(([event]) => (needsRelays(event, events) ? `${client}/${event}/--relay` : [])),
   );
   writePrivate(servedPath(scope), `${[...hooks, ...relays].join(' ')}\n`);
 }

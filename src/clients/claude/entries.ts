@@ -89,11 +89,11 @@ function standaloneEntry(scope: Scope, event: EventName, step: Step): Registrati
   return { event, matcher: step.match, handler };
 }
 
-/** The entries that each carry one more reply's worth of a chain's context. See dispatch/relay.ts. */
-export const relayHandlers = (scope: Scope, event: EventName) =>
+/** The entries that each carry one more reply's worth of a chain's context. See dispatch/around/relay.ts. */
+export const relayHandlers = (scope: Scope, event: EventName, firstSlot: number) =>
   Array.from({ length: RELAY_LIMIT }, (_, index) => ({
     type: 'command',
-    command: quietCommand(claudeLauncher(scope), `${event} --relay ${index + 1}`),
+    command: quietCommand(claudeLauncher(scope), `${event} --relay ${firstSlot + index}`),
     timeout: LONG_SECONDS,
   }));
 
@@ -105,7 +105,10 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
       ...chainEntries(scope, event, chained(steps), options),
       ...checkEntries(scope, event, chained(steps)),
       // Standing rules must arrive also where the repair plugin does not load.
-      ...(steps.some(({ isLong }) => isLong) ? relayHandlers(scope, event) : []).map((handler) => ({ event, handler })),
+      ...(steps.some(({ isLong }) => isLong) ? relayHandlers(scope, event, RELAY_LIMIT + 1) : []).map((handler) => ({
+        event,
+        handler,
+      })),
       ...steps.flatMap((step) => (step.standalone && !step.direct ? standaloneEntry(scope, event, step) : [])),
     ];
   });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { byEvent, type EventName } from '../../model/events.js';
-import { chained, type EventChains, lastSteps, relaysFor, type Scope } from '../../model/plan.js';
+import { chained, type EventChains, lastSteps, needsRelays, type Scope } from '../../model/plan.js';
 import { compact, type JsonObject } from '../../support/json.js';
 import { LONG_SECONDS, quietCommand } from '../common/entry-text.js';
 import type { EntryOptions } from '../types/config.js';
@@ -12,16 +12,7 @@ import { claudeConfigDir } from './runtime.js';
 /** The one hidden folder that hookctl makes, and removes, inside a client's own. */
 export const MANIFEST_FOLDER = '.claude-plugin';
 
-function relayGroups(scope: Scope, event: EventName, chains: EventChains): JsonObject[] {
-  // Their number does not follow the hooks', or two branches' files would not merge. `run` ends the idle ones.
-  return (relaysFor(event, chains) > 0 ? relayHandlers(scope, event) : []).map((handler, index) => {
-    // At any other start, the plugin's own entry is the first relay.
-    const matcher = event === 'SessionStart' && index === 0 ? 'compact' : undefined;
-    return compact({ matcher, hooks: [handler] });
-  });
-}
-
-/** Entries that hear of a gate's calls when the client has dropped the project's settings. See dispatch/lost-settings.ts. */
+/** Entries that hear of a gate's calls when the client has dropped the project's settings. See dispatch/around/lost-settings.ts. */
 function gateGroups(scope: Scope, chains: EventChains): JsonObject[] | undefined {
   const gates = chained(chains.PreToolUse).filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed);
   const hooks = [{ type: 'command', command: quietCommand(claudeLauncher(scope), 'PreToolUse --notices') }];
@@ -35,7 +26,7 @@ export function repairPluginFiles(
   chains: EventChains,
   { plugins = [] }: EntryOptions,
 ): Record<string, string> {
-  const relays = (event: EventName) => relayGroups(scope, event, chains);
+  const relays = (event: EventName) => (needsRelays(event, chains) ? [{ hooks: relayHandlers(scope, event, 1) }] : []);
   const folder = join(claudeConfigDir(scope), 'skills', repairPluginName(scope));
   const print = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
   const handler = {

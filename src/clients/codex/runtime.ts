@@ -90,11 +90,11 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
 export const codexRuntime: ClientRuntime = {
   userFolder: { name: '.codex', variable: 'CODEX_HOME' },
   shell: 'bash',
-  // hookctl's entries lift Codex's own cap.
   heedsErrexit: true,
+  // hookctl's entries lift Codex's own cap.
   contextLimit: Number.POSITIVE_INFINITY,
   sessionVariable: 'CODEX_SESSION_ID',
-  layeredHookFile: '.codex/hooks.json',
+  wrappers: { layeredHookFile: '.codex/hooks.json', stopCap: true },
   translate,
   reply,
   dialect: {

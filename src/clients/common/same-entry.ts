@@ -35,7 +35,7 @@ export interface Repeats<Entry> {
 
 /** What the client takes two entries to be one hook by. Undefined when it runs each, as Codex does. */
 export function identityOf(client: ClientConfig, entry: Registration): string | undefined {
-  if (!RUNTIMES[client.id].sharesCommandsWith) return undefined;
+  if (!RUNTIMES[client.id].wrappers.duplicates) return undefined;
   const { handler } = withoutFallback(entry);
   const { type, command, args, name, if: condition } = handler;
   return canonical([entry.event, type === 'command' ? [command, args, name, condition] : handler]);

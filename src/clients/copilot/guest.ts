@@ -63,7 +63,11 @@ function callKey(entryEvent: string, payload: JsonObject): string {
 }
 
 /** A denial skips the later entries. They get a rewritten input, and must repeat a question for an identical call. */
-function sequel(entryEvent: string, payload: JsonObject, printed: string): ReturnType<Guest['sequel']> {
+function replyForRepeats(
+  entryEvent: string,
+  payload: JsonObject,
+  printed: string,
+): ReturnType<Guest['replyForRepeats']> {
   const { permissionDecision, permissionDecisionReason, modifiedArgs, decision } = splitOutput(printed).reply;
   if (permissionDecision === 'deny' || (entryEvent === 'PostToolUse' && decision === 'block')) return undefined;
   return {
@@ -81,7 +85,7 @@ function read(event: EventName, output: HookOutput, payload: JsonObject): Readin
   const isHeard = own.verdict.contexts?.length || splitOutput(output.stdout).progress.length > 0;
   if (error || isHeard) return own;
   const { decision, reasons, contexts, messages, updatedOutput } = verdict;
-  // It judged a payload that it was not written for, so it gains no say over permissions but a denial.
+  // A Claude Code hook may deny a Copilot call, but not approve it.
   const block = decision === 'deny' && { decision, reasons };
   return { verdict: completed(own.verdict, { ...block, contexts, messages, updatedOutput }) };
 }
@@ -93,6 +97,6 @@ export const copilotAsGuest: Guest = {
   hasOwnEntries,
   entryCount,
   callKey,
-  sequel,
+  replyForRepeats,
   read,
 };

@@ -12,17 +12,16 @@ export const copilotRuntime: ClientRuntime = {
   shell: 'bash',
   // Only the context after a tool is cut short, and Copilot does that to all hooks' together.
   contextLimit: Number.POSITIVE_INFINITY,
-  capsStopBlocks: true,
   heedsErrexit: true,
   deniesOnError: true,
   readsRepositoryTop: true,
   projectVariable: PROJECT_VARIABLE,
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   guest: copilotAsGuest,
+  wrappers: {},
   translate,
   simultaneousCalls,
   reply: copilotReply,
-  amendReading: withCopilotFields,
   dialect: {
     runsInTurn: true,
     skipsRest: (event, { decision, replacesResult }) =>
@@ -30,6 +29,7 @@ export const copilotRuntime: ClientRuntime = {
     matches: (match, event, payload) => copilotMatches(match, sentEvent(event, payload), payload),
     matcherProblem,
     read: readCopilotOutput,
+    amendReading: withCopilotFields,
     withInput: (payload, input) => ({
       ...payload,
       tool_input: rewrittenArguments(payload, input) ?? payload.tool_input ?? null,

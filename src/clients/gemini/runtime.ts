@@ -131,11 +131,17 @@ export const geminiRuntime: ClientRuntime = {
   contextLimit: 50_000,
   readsLaunchFolderOnly: true,
   projectVariable: 'GEMINI_PROJECT_DIR',
-  repeatsEnd: true,
-  // A project's file is not always loaded, so only the user's can be relied on.
-  sharesCommandsWith: (scope) =>
-    scope.kind === 'project' ? [join(chosenFolder(geminiRuntime.userFolder), 'settings.json')] : [],
-  dropsContext: (event, payload) => event === 'PreToolUse' || (event === 'SessionStart' && payload.source === 'clear'),
+  wrappers: {
+    duplicates: {
+      // A project's file is not always loaded, so only the user's can be relied on.
+      otherFiles: (scope) =>
+        scope.kind === 'project' ? [join(chosenFolder(geminiRuntime.userFolder), 'settings.json')] : [],
+    },
+    dropsContext: (event, payload) =>
+      event === 'PreToolUse' || (event === 'SessionStart' && payload.source === 'clear'),
+    endOnce: true,
+    stopCap: true,
+  },
   translate,
   reply,
   dialect: {

@@ -43,6 +43,8 @@ export interface Dialect {
   /** Why hookctl cannot take this matcher as the client does, as the rest of a sentence about it. */
   matcherProblem(match: string): string | undefined;
   read(event: EventName, output: HookOutput, payload: JsonObject): Reading;
+  /** Adds to the reading of a canonical hook what it said in the client's own fields. */
+  amendReading?(reading: Reading, event: EventName, output: HookOutput, payload: JsonObject): Reading;
   /** The payload with an earlier hook's rewrite in it. */
   withInput(payload: JsonObject, input: JsonObject): JsonObject;
   /** The payload with an earlier hook's rewrite of the result in it. */
@@ -67,7 +69,7 @@ export interface Guest {
   /** What is the same for each of those calls. */
   callKey(entryEvent: string, payload: JsonObject): string;
   /** The key of the calls that follow this reply, and the reply to each. Undefined when none follows. */
-  sequel(entryEvent: string, payload: JsonObject, reply: string): { key: string; reply: string } | undefined;
+  replyForRepeats(entryEvent: string, payload: JsonObject, reply: string): { key: string; reply: string } | undefined;
   /** Takes the place of its dialect's for the host's hooks. */
   read: Dialect['read'];
 }
@@ -119,6 +121,36 @@ export interface Subfolders {
   hasEntries(root: string): boolean;
 }
 
+/** For a client that runs identical commands once, however many of its files hold them. */
+export interface Duplicates {
+  /** The client's other files that may hold one of this scope's commands. */
+  otherFiles(scope: Scope, project: string): string[];
+  /** A client that was started with this flag may have left some of those files unread. */
+  omittingFlag?: string;
+}
+
+/** The wrappers in dispatch/around/ that a client needs, each with its settings. */
+export interface Wrappers {
+  /** A plugin that repairs the settings. It hears of each session start too, and has the relays. */
+  repairPlugin?: {
+    settingsFile(scope: Scope): string;
+    /** Makes the client read all its settings again, after it has stopped watching a folder that was removed. */
+    reloadSettings(): void;
+  };
+  hooksModule?: HooksModule;
+  duplicates?: Duplicates;
+  /** The client reads this file in each folder above its own too, and each entry finds the nearest `run`. */
+  layeredHookFile?: string;
+  /** Whether the client would drop context given in reply to this event. */
+  dropsContext?(event: EventName, payload: JsonObject): boolean;
+  /** The client keeps what an entry prints on stderr in its transcript, and otherwise ignores that after exit 0. */
+  recordsStderr?: true;
+  /** The client may send SessionEnd twice. */
+  endOnce?: true;
+  /** The client never ends a turn whose Stop hooks keep blocking. */
+  stopCap?: true;
+}
+
 /** The part of an adapter that the dispatcher loads: a client's payloads and replies. */
 export interface ClientRuntime {
   userFolder: UserFolder;
@@ -135,16 +167,11 @@ export interface ClientRuntime {
   projectVariable?: string;
   /** It sends the canonical payloads and reads the canonical replies, so a hook needs no translation. */
   speaksCanonical?: true;
-  /** It ends a turn whose Stop hooks keep blocking. For a client that does not, hookctl does. */
-  capsStopBlocks?: true;
-  /** The file that a repair plugin stands in for. That plugin hears of each session start too. */
-  repairedFile?(scope: Scope): string;
   /** It denies a call when an entry fails, so no entry hands it a hook's exit code. */
   deniesOnError?: true;
   guest?: Guest;
   /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
   heedsErrexit?: true;
-  module?: HooksModule;
   /** It takes a project's hooks only from the folder that it is started in. */
   readsLaunchFolderOnly?: true;
   /** It takes them only from the top of the repository, or outside one from the folder that it is started in. */
@@ -154,34 +181,19 @@ export interface ClientRuntime {
   timeoutVariables?: Partial<Record<EventName, string>>;
   /** The variable that names a file into which a hook may write variables for the agent's shell. */
   envFileVariable?: string;
-  /** For a client that runs identical commands once: its other files that may hold one of this scope's commands. */
-  sharesCommandsWith?(scope: Scope, project: string): string[];
-  /** Whether a client that was started with this command line may have left some of those files unread. */
-  mayOmitFiles?(commandLine: string): boolean;
-  /** For a client that reads this file in each folder above its own too, and whose entries find the nearest `run`. */
-  layeredHookFile?: string;
   /** A folder of the session from which the model may read without asking. */
   readableFolder?(payload: JsonObject): string | undefined;
-  /** It keeps what an entry prints on stderr in its transcript, and otherwise ignores that after exit 0. */
-  recordsStderr?: true;
   /** For a client that asks about all the calls of a message before it runs any: the others, as hooks would get them. */
   simultaneousCalls?(input: HookInput): Promise<{ tool_name: string; tool_input: JsonObject }[]>;
   /** Whether the client's transcript shows that a call, of the main conversation or of a subagent, ended in an error. */
   wasRefused?(input: HookInput, callId: string, agent?: string): boolean;
   /** The name that the user has given the session of a transcript. */
   sessionName?(transcript: string): string | undefined;
-  /** For a client that stops watching a settings folder once it has been removed: has it read all its settings again. */
-  reloadSettings?(): void;
-  /** The client may send SessionEnd twice. */
-  repeatsEnd?: true;
-  /** Whether the client would drop context given in reply to this event. */
-  dropsContext?(event: EventName, payload: JsonObject): boolean;
+  wrappers: Wrappers;
   /** `entryEvent` is the client's own name for the event. */
   translate(entryEvent: string, payload: JsonObject): Translation | Promise<Translation>;
   /** The text to print for a chain's verdict, or ''. `event` is in the baseline's names. */
   reply(event: EventName, verdict: Verdict, payload: JsonObject): string;
-  /** Adds to the reading of a canonical hook what it said in the client's own fields. */
-  amendReading?(reading: Reading, event: EventName, output: HookOutput, payload: JsonObject): Reading;
   /** For the hooks whose `dialect` key names this client. */
   dialect?: Dialect;
 }

@@ -41,12 +41,12 @@ function identityOf({ origin, inPlugin, component, command, fields }: FoundHook)
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
 
-/** Identical commands run once. dispatch/duplicates.ts keeps that up for the hooks of a baseline. */
+/** Identical commands run once. dispatch/around/duplicates.ts keeps that up for the hooks of a baseline. */
 export function runAsOne(a: FoundHook, b: FoundHook): boolean {
   if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
   const declared = [a, b].filter(isDispatched);
   if (![a, b].some(stepOf)) return true;
-  if (!RUNTIMES[a.client].sharesCommandsWith || a.component || b.component) return false;
+  if (!RUNTIMES[a.client].wrappers.duplicates || a.component || b.component) return false;
   if (declared.length === 0) return true;
   const isRelative = ({ action }: Step) => action.kind === 'shell' && action.scripts.length > 0;
   if (declared.length === 2)

@@ -1,17 +1,17 @@
 // Whether a session start must run the checks. Only then is their machinery loaded.
 
 import { existsSync } from 'node:fs';
-import { otherFolder } from '../clients/profiles.js';
-import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
-import { textField } from '../model/verdict.js';
-import { type CheckMark, newsMarkFile, readCheckMark } from '../store/marks.js';
-import type { AppliedPlan } from '../store/plan.js';
-import { sessionDirOf } from '../store/sessions.js';
-import { readSummary, saveSummary } from '../store/summary.js';
-import { unchanged } from '../support/files.js';
-import { isLinkedWorktree } from '../support/repository.js';
-import type { HookCall } from './hook-call.js';
-import type { Recorder } from './recorder.js';
+import { otherFolder } from '../../clients/profiles.js';
+import { failureDigest, REPEAT_AFTER_MS } from '../../evidence/failure-digest.js';
+import { textField } from '../../model/verdict.js';
+import { type CheckMark, newsMarkFile, readCheckMark } from '../../store/marks.js';
+import type { AppliedPlan } from '../../store/plan.js';
+import { sessionDirOf } from '../../store/sessions.js';
+import { readSummary, saveSummary } from '../../store/summary.js';
+import { unchanged } from '../../support/files.js';
+import { isLinkedWorktree } from '../../support/repository.js';
+import type { HookCall } from '../hook-call.js';
+import type { Recorder } from '../recorder.js';
 
 /** Reads what the clients have recorded since the last start. Without `mark`, a hook may have changed since. */
 async function hasNews(call: HookCall, plan: AppliedPlan | undefined, mark: CheckMark | undefined, recorder: Recorder) {
@@ -20,7 +20,7 @@ async function hasNews(call: HookCall, plan: AppliedPlan | undefined, mark: Chec
   const earlier = file.peek();
   const starting = { client: guest ?? client, id: session, path: textField(common, 'transcript_path') ?? '' };
   if (mark && earlier && starting.path in earlier.stamps && unchanged(earlier.stamps)) return false;
-  const { readNews } = await import('../records/news.js');
+  const { readNews } = await import('../../records/news.js');
   const news = readNews(scope, earlier && (mark ? earlier : { ...earlier, signs: {} }), starting);
   recorder.attempt(() => file.write(news.mark));
   // A session of which only the client has a record may have made calls that no hook saw.

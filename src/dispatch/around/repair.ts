@@ -1,22 +1,22 @@
 // Decides from small records whether there is anything to repair or check. Only then is the baseline's machinery loaded.
 
 import { existsSync } from 'node:fs';
-import { isCurrentProfile } from '../clients/profiles.js';
-import type { EventName } from '../model/events.js';
-import { textField } from '../model/verdict.js';
-import { isCurrent, readSyncMark, type SyncMark } from '../store/marks.js';
-import type { AppliedPlan } from '../store/plan.js';
-import { readSession, saveSession } from '../store/sessions.js';
-import { sleep } from '../support/deadline.js';
-import { variable } from '../support/environment.js';
-import { describeFailure } from '../support/errors.js';
-import { stampsOf, unchanged } from '../support/files.js';
+import { isCurrentProfile } from '../../clients/profiles.js';
+import { mergeVerdicts, textField } from '../../model/verdict.js';
+import { isCurrent, readSyncMark, type SyncMark } from '../../store/marks.js';
+import type { AppliedPlan } from '../../store/plan.js';
+import { readSession, saveSession } from '../../store/sessions.js';
+import { sleep } from '../../support/deadline.js';
+import { variable } from '../../support/environment.js';
+import { describeFailure } from '../../support/errors.js';
+import { stampsOf, unchanged } from '../../support/files.js';
+import { type HookCall, isSessionStart, senderOf, showsMessages } from '../hook-call.js';
+import type { Recorder } from '../recorder.js';
+import { type ChainWrapper, chooseSteps, NO_PLAN, NoReply } from '../work.js';
 import { isCheckDue } from './check-due.js';
-import { type HookCall, senderOf } from './hook-call.js';
 import { lostStateNotices } from './lost-state.js';
-import type { Recorder } from './recorder.js';
 
-export interface PreparedPlan {
+interface PreparedPlan {
   /** Undefined when there has never been a good plan. */
   plan: AppliedPlan | undefined;
   messages: string[];
@@ -24,16 +24,7 @@ export interface PreparedPlan {
   handovers?: readonly string[];
 }
 
-/** The client shows no message from these, so a notice waits for the next event. */
-const UNHEARD: EventName[] = ['SessionEnd', 'ConfigChange', 'PreCompact', 'PostCompact'];
-
-const loadSessionWork = () => import('../session/index.js');
-
-export const isHeard = ({ event }: HookCall) => !UNHEARD.includes(event);
-
-export function isSessionStart({ event, common, sender }: HookCall): boolean {
-  return event === 'SessionStart' && common.source !== 'compact' && sender !== 'foreign';
-}
+const loadSessionWork = () => import('../../session/index.js');
 
 /** The sync mark without the files of other profiles. Undefined when it does not cover the caller's own folder. */
 function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
@@ -115,12 +106,12 @@ async function prepare(
   if (!needsSessionWork(call, plan)) return {};
   const { holdSession, followBaseline } = await loadSessionWork();
   return withReload(call, () =>
-    needsHold(call, plan) ? holdSession(scope, isHeard(call)) : followBaseline(scope, plan, isHeard(call)),
+    needsHold(call, plan) ? holdSession(scope, showsMessages(call)) : followBaseline(scope, plan, showsMessages(call)),
   );
 }
 
-/** Does what hookctl itself owes this event, and finds the plan to run. Never rejects. */
-export async function prepareEvent(
+/** Never rejects. */
+async function prepareEvent(
   call: HookCall,
   applied: AppliedPlan | undefined,
   recorder: Recorder,
@@ -133,3 +124,10 @@ export async function prepareEvent(
     return { plan: applied, messages: [`hookctl could not check the settings: ${describeFailure(error)}`] };
   }
 }
+
+/** Repairs and checks the settings as far as this event calls for it, and goes on with the plan that is then in force. */
+export const repair: ChainWrapper = async (work, next) => {
+  const { plan, messages, handovers } = await prepareEvent(work.call, work.plan, work.recorder);
+  if (!plan) throw new NoReply({ unable: messages.join(' ') || NO_PLAN });
+  return mergeVerdicts([{ messages }, await next({ ...chooseSteps(work, plan), handovers })]);
+};

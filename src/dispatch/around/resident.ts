@@ -1,15 +1,14 @@
-// What a dispatch does beside its work when the baseline has a resident. A new process starts one if there is none.
-// Either kind records who answered, for doctor.
+// When the baseline has a resident, a new process starts one if there is none. Both record who answered, for doctor.
 
 import { join } from 'node:path';
-import { COLD_VARIABLE, type ColdCause } from '../model/resident.js';
-import { ResidentFolder } from '../store/resident.js';
-import { variable } from '../support/environment.js';
-import { packageRoot } from '../support/package.js';
-import { childProcesses, isAlive, nodePath } from '../support/system.js';
-import type { HookCall } from './hook-call.js';
-import type { Recorder } from './recorder.js';
-import type { Answer, DispatchRequest } from './request.js';
+import { COLD_VARIABLE, type ColdCause, RESIDENT_VARIABLE } from '../../model/resident.js';
+import { ResidentFolder } from '../../store/resident.js';
+import { variable } from '../../support/environment.js';
+import { packageRoot } from '../../support/package.js';
+import { childProcesses, isAlive, nodePath } from '../../support/system.js';
+import type { HookCall } from '../hook-call.js';
+import { type ChainWrapper, type EntryWrapper, NoReply } from '../work.js';
+import { needsSessionWork } from './repair.js';
 
 /** A small heap keeps the process small, and the time to fork a hook grows with its size. */
 const NODE_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
@@ -28,25 +27,28 @@ function startResident({ scope, event }: HookCall, folder: ResidentFolder): void
     .unref();
 }
 
-export async function besideResident(
-  call: HookCall,
-  recorder: Recorder,
-  { argv: [, , , flag], takenAt }: DispatchRequest,
-  path: string,
-  work: () => Promise<Answer>,
-): Promise<Answer> {
-  if (takenAt !== undefined) {
-    const answer = await work();
+export const withResident: EntryWrapper = async (entry, next) => {
+  const { call, recorder, flag } = entry;
+  const path = variable(RESIDENT_VARIABLE);
+  if (!path || (flag && flag !== '--anchor')) return next(entry);
+  if (call.takenAt !== undefined) {
+    const answer = await next(entry);
     if (!answer.declined) recorder.residentCall();
     return answer;
   }
-  if (flag && flag !== '--anchor') return work();
   const folder = new ResidentFolder(path);
   const isThere = recorder.attempt(() => folder.isAlive(folder.current));
   if (!isThere) recorder.attempt(() => startResident(call, folder));
-  const answer = await work();
+  const answer = await next(entry);
   const cause = (variable(COLD_VARIABLE) as ColdCause | undefined) ?? (isThere ? 'busy' : 'absent');
   // Only after the work is the state folder known to be this project's, which may have moved.
   if (call.event !== 'SessionStart') recorder.residentCall(cause);
   return answer;
-}
+};
+
+/** A repair keeps state in its modules, and would hold up the resident's other calls. So a new process makes it. */
+export const declineRepairs: ChainWrapper = (work, next) => {
+  if (work.call.takenAt !== undefined && needsSessionWork(work.call, work.plan))
+    throw new NoReply({ declined: 'repair' });
+  return next(work);
+};

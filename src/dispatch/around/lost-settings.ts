@@ -3,19 +3,22 @@
 
 import { readFileSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Verdict } from '../model/verdict.js';
-import { listSessions, sessionDirOf } from '../store/sessions.js';
-import { sleep } from '../support/deadline.js';
-import { variable } from '../support/environment.js';
-import { isFile, statOf, writePrivate } from '../support/files.js';
-import { displayPath } from '../support/paths.js';
-import type { HookCall } from './hook-call.js';
+import type { Verdict } from '../../model/verdict.js';
+import { listSessions, sessionDirOf, takeNotices } from '../../store/sessions.js';
+import { sleep } from '../../support/deadline.js';
+import { variable } from '../../support/environment.js';
+import { isFile, statOf, writePrivate } from '../../support/files.js';
+import { displayPath } from '../../support/paths.js';
+import { type HookCall, isSessionStart } from '../hook-call.js';
+import { composeReply } from '../reply.js';
+import type { Answer } from '../request.js';
+import type { ChainWrapper, Entry } from '../work.js';
 
 /** The `run` script starts hookctl for those entries only when the folder is newer than this file. */
 const markIn = (sessionDir: string) => join(sessionDir, 'settings-folder');
 
 function watchedFolder({ scope, runtime, launchFolder }: HookCall): string | undefined {
-  const file = scope.kind === 'project' && !launchFolder && runtime.reloadSettings && runtime.repairedFile?.(scope);
+  const file = scope.kind === 'project' && !launchFolder && runtime.wrappers.repairPlugin?.settingsFile(scope);
   return file ? dirname(file) : undefined;
 }
 
@@ -28,8 +31,8 @@ function isReplaced(folder: string, earlier: string): boolean {
   return earlier.split(' ', parts).join() !== identityOf(folder).split(' ', parts).join();
 }
 
-/** At a session start. A client that goes on to another session still watches only the folder that it found at its launch. */
-export function noteSettingsFolder(call: HookCall): void {
+/** A client that goes on to another session still watches only the folder that it found at its launch. */
+function markFolder(call: HookCall): void {
   const { scope, common, runtime, sessionDir } = call;
   const folder = watchedFolder(call);
   if (!folder) return;
@@ -41,15 +44,20 @@ export function noteSettingsFolder(call: HookCall): void {
   if (earlier) utimesSync(markIn(sessionDir), 0, 0);
 }
 
-/** Has the client read its settings again if their folder was replaced. The call at hand has had no gate, so it is denied. */
-export async function reloadLostSettings(call: HookCall): Promise<Verdict> {
+export const noteSettingsFolder: ChainWrapper = (work, next) => {
+  if (isSessionStart(work.call)) work.recorder.attempt(() => markFolder(work.call));
+  return next(work);
+};
+
+/** Makes the client read its settings again if their folder was replaced. This call has had no gate, so it is denied. */
+async function reloadLostSettings(call: HookCall): Promise<Verdict> {
   const { runtime, scope, event } = call;
   const folder = watchedFolder(call);
   const mark = markIn(call.sessionDir);
   if (!folder || !isFile(mark)) return {};
   const isLost = isReplaced(folder, readFileSync(mark, 'utf8'));
   if (isLost) {
-    runtime.reloadSettings?.();
+    runtime.wrappers.repairPlugin?.reloadSettings();
     await sleep(runtime.reloadMs ?? 0);
   }
   writePrivate(mark, identityOf(folder));
@@ -64,4 +72,9 @@ export async function reloadLostSettings(call: HookCall): Promise<Verdict> {
       reasons: [`Blocked: ${what}. They are back. Try the call again.`],
     }),
   };
+}
+
+/** Answers the repair plugin's entries on a prompt and on a gate's calls. */
+export async function answerNotices({ call }: Entry): Promise<Answer> {
+  return { stdout: composeReply(call, [await reloadLostSettings(call), { messages: takeNotices(call.sessionDir) }]) };
 }

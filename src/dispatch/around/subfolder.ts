@@ -3,23 +3,25 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { currentChains } from '../clients/profiles.js';
-import { byEvent } from '../model/events.js';
-import type { Scope } from '../model/plan.js';
-import { turnsOff } from '../model/plugins.js';
-import { readPlan } from '../store/plan.js';
-import { enclosingProject, projectScope } from '../store/scope.js';
-import { isFirstTime } from '../store/sessions.js';
-import { isFile } from '../support/files.js';
-import { isObject, tryParseJson } from '../support/json.js';
-import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../support/repository.js';
-import { printable } from '../support/text.js';
-import { claimCommand } from './claim.js';
-import type { HookCall } from './hook-call.js';
-import { readOwnPlan } from './own-plan.js';
+import { currentChains } from '../../clients/profiles.js';
+import { byEvent } from '../../model/events.js';
+import type { Scope } from '../../model/plan.js';
+import { turnsOff } from '../../model/plugins.js';
+import { mergeVerdicts } from '../../model/verdict.js';
+import { readPlan } from '../../store/plan.js';
+import { enclosingProject, projectScope } from '../../store/scope.js';
+import { isFirstTime } from '../../store/sessions.js';
+import { isFile } from '../../support/files.js';
+import { isObject, tryParseJson } from '../../support/json.js';
+import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../../support/repository.js';
+import { printable } from '../../support/text.js';
+import { eventRendezvous, type HookCall, isSessionStart, showsMessages } from '../hook-call.js';
+import { readOwnPlan } from '../own-plan.js';
+import { composeReply } from '../reply.js';
+import type { ChainWrapper, EntryWrapper } from '../work.js';
 
 /** A linked work tree gets the entries of its main checkout, and counts as applied when that is. */
-export async function wantsSubfolders(scope: Scope): Promise<boolean> {
+async function wantsSubfolders(scope: Scope): Promise<boolean> {
   const plan = (await readOwnPlan(scope)) ?? readPlan(projectScope(mainCheckout(scope.root)));
   return plan?.subfolders ?? false;
 }
@@ -34,10 +36,13 @@ function hooksAreOff({ runtime }: HookCall, project: Scope): string {
   );
 }
 
-/** For a call from a subfolder that the project's baseline does not ask for, as when it was never applied here. */
-export function unwantedNotice(call: HookCall): string[] {
-  return isFirstTime(call.sessionDir, 'subfolder') ? [hooksAreOff(call, call.scope)] : [];
-}
+/** Runs nothing for a call from a subfolder that the project's baseline does not ask for, as when it was never applied. */
+export const unlessUnwanted: EntryWrapper = async (entry, next) => {
+  const { call, flag } = entry;
+  if (!call.launchFolder || (await wantsSubfolders(call.scope))) return next(entry);
+  const tells = !flag && showsMessages(call) && isFirstTime(call.sessionDir, 'subfolder');
+  return tells ? { stdout: composeReply(call, [{ messages: [hooksAreOff(call, call.scope)] }]) } : {};
+};
 
 /** What does not hold in a launch from a subfolder, although the chains run. */
 function whatIsLost({ scope, client, runtime }: HookCall): string[] {
@@ -66,11 +71,13 @@ function passedOver(call: HookCall): string[] {
   const chains = readPlan(above)?.chains;
   if ((chains && !chains[client]) || runtime.subfolders?.hasEntries(above.root)) return [];
   // The user's entry and a project's may both get here.
-  return claimCommand(call, 'subfolder') ? [hooksAreOff(call, above)] : [];
+  return eventRendezvous(call, 'subfolder').lead(call.scope.kind) ? [hooksAreOff(call, above)] : [];
 }
 
-/** What the user must know at the start of a session in a subfolder. */
-export function subfolderNotices(call: HookCall): string[] {
-  if (!call.runtime.readsLaunchFolderOnly) return [];
-  return [...(call.launchFolder ? whatIsLost(call) : []), ...passedOver(call)];
-}
+/** Tells the user at the start of a session in a subfolder what is missing there. */
+export const subfolderNotices: ChainWrapper = async (work, next) => {
+  const { call, recorder } = work;
+  if (!call.runtime.readsLaunchFolderOnly || !isSessionStart(call)) return next(work);
+  const messages = recorder.attempt(() => [...(call.launchFolder ? whatIsLost(call) : []), ...passedOver(call)]);
+  return mergeVerdicts([{ messages }, await next(work)]);
+};

@@ -1,12 +1,12 @@
 // Gates and workflows remember what a session has done. Where that does not carry over, the user is told. A single
 // file that goes missing is noticed by builtins/state.ts.
 
-import { currentChains } from '../clients/profiles.js';
-import { textField } from '../model/verdict.js';
-import type { AppliedPlan } from '../store/plan.js';
-import { isHeld, listSessions, sessionDirOf } from '../store/sessions.js';
-import { someOf } from '../support/text.js';
-import type { HookCall } from './hook-call.js';
+import { currentChains } from '../../clients/profiles.js';
+import { textField } from '../../model/verdict.js';
+import type { AppliedPlan } from '../../store/plan.js';
+import { isHeld, listSessions, sessionDirOf } from '../../store/sessions.js';
+import { someOf } from '../../support/text.js';
+import type { HookCall } from '../hook-call.js';
 
 const FRESH_STARTS = ['clear', 'fork'];
 
