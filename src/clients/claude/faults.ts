@@ -1,13 +1,21 @@
+import * as z from 'zod/mini';
 import { EVENT_NAMES, isCanonicalEvent } from '../../model/events.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../../support/json.js';
 import { suggestion } from '../../support/suggest.js';
-import { faultAt, groupFaults, listDefect, matcherDefect, NOT_A_MAP, notAList } from '../common/grouped-faults.js';
-import { type FieldRule, type HandlerShape, handlerDefect } from '../common/handler-defects.js';
+import { BOOLEAN, fault, groupFaults, handlerSchema, MATCHER, NOT_A_MAP, OBJECT, STRING } from '../common/faults.js';
 import type { Fault } from '../types/config.js';
 import { PERMISSION_MODES, STRICT_KEYS, TOLERATED, type ValueType } from './setting-types.js';
 
-/** A malformed entry under these costs the whole file: the client will not run with a guard quietly missing. */
+/** A malformed entry on these events costs the whole file: Claude Code will not run with a guard silently missing. */
 const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
+
+const TYPES: Record<ValueType, z.ZodMiniType> = {
+  string: STRING,
+  boolean: BOOLEAN,
+  number: z.number('It must be a number.'),
+  array: z.array(z.unknown(), 'It must be a list.'),
+  object: OBJECT,
+};
 
 /** The fields that each type of handler must have. */
 export const HANDLER_TYPES: Readonly<Record<string, readonly string[]>> = {
@@ -18,123 +26,86 @@ export const HANDLER_TYPES: Readonly<Record<string, readonly string[]>> = {
   mcp_tool: ['server', 'tool'],
 };
 
-/** The optional fields that the client knows, besides `timeout`. */
-export const HANDLER_FIELDS: Readonly<Record<string, ValueType>> = {
-  args: 'array',
-  async: 'boolean',
-  asyncRewake: 'boolean',
-  if: 'string',
-  once: 'boolean',
-  onFailure: 'string',
-  rewakeMessage: 'string',
-  rewakeSummary: 'string',
-  shell: 'string',
-  statusMessage: 'string',
-  model: 'string',
-  continueOnBlock: 'boolean',
-  headers: 'object',
-  allowedEnvVars: 'array',
-  input: 'object',
+const AS_ARGUMENTS = 'Write a list, with each argument in quotes.';
+const AS_SECONDS = 'Write seconds as a number above 0, such as 30.';
+
+/** The optional fields of a handler, besides `timeout`. */
+export const HANDLER_FIELDS = {
+  args: z.array(z.string(AS_ARGUMENTS), AS_ARGUMENTS),
+  async: BOOLEAN,
+  asyncRewake: BOOLEAN,
+  if: STRING,
+  once: BOOLEAN,
+  onFailure: STRING,
+  rewakeMessage: STRING,
+  rewakeSummary: STRING,
+  shell: z.enum(['bash', 'powershell'], 'Write "bash" or "powershell", or remove it.'),
+  statusMessage: STRING,
+  model: STRING,
+  continueOnBlock: BOOLEAN,
+  headers: OBJECT,
+  allowedEnvVars: TYPES.array,
+  input: OBJECT,
 };
 
-const IN_WORDS: Record<ValueType, string> = {
-  string: 'a string',
-  boolean: 'true or false',
-  number: 'a number',
-  array: 'a list',
-  object: 'an object',
-};
+export const KNOWN_FIELDS = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
 
-const typeOf = (value: Json) => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
+const HANDLER = handlerSchema(HANDLER_TYPES, () => ({
+  timeout: z.number(AS_SECONDS).check(z.positive(AS_SECONDS)),
+  ...HANDLER_FIELDS,
+}));
+const GROUPS = z.nullable(z.array(z.object({ hooks: z.array(HANDLER), matcher: z.optional(MATCHER) })));
 
-const ofType = (type: ValueType): FieldRule => ({
-  accepts: (value) => typeOf(value) === type,
-  fix: `It must be ${IN_WORDS[type]}.`,
-});
-
-const HANDLER: HandlerShape = {
-  types: HANDLER_TYPES,
-  fields: {
-    timeout: {
-      accepts: (timeout) => typeof timeout === 'number' && timeout > 0,
-      fix: 'Write seconds as a number above 0, such as 30.',
-    },
-    ...Object.fromEntries(Object.entries(HANDLER_FIELDS).map(([key, type]) => [key, ofType(type)])),
-    args: {
-      accepts: (args) => Array.isArray(args) && args.every((word) => typeof word === 'string'),
-      fix: 'Write a list, with each argument in quotes.',
-    },
-    shell: {
-      accepts: (shell) => shell === 'bash' || shell === 'powershell',
-      fix: 'Write "bash" or "powershell", or remove it.',
-    },
-  },
-};
-
-const holdsGuard = (value: Json) => isObject(value) && GUARD_EVENTS.some((event) => value[event] !== undefined);
-
-function eventFaults(event: string, groups: Json): Fault[] {
-  const path = ['hooks', event];
-  if (!isCanonicalEvent(event)) {
-    const fix = event === 'hooks' ? 'Remove the inner "hooks" level.' : suggestion(event, EVENT_NAMES);
-    return faultAt(path, holdsGuard(groups) ? 'file' : 'event', { message: `"${event}" is not an event`, fix });
-  }
-  const guards = GUARD_EVENTS.includes(event);
-  if (groups === null) return [];
-  if (!Array.isArray(groups)) return faultAt(path, guards ? 'file' : 'event', notAList(event));
-  const loses = guards ? 'file' : 'entry';
-  return groupFaults(event, groups, {
-    group: (group, at) => faultAt(at, loses, listDefect(group, event) ?? matcherDefect(group)),
-    handler: (handler, at) => faultAt(at, loses, handlerDefect(handler, HANDLER)),
-  });
+function eventFaults([event, groups]: [string, Json]): Fault[] {
+  if (isCanonicalEvent(event))
+    return groupFaults(event, groups, GROUPS, (part) =>
+      GUARD_EVENTS.includes(event) ? 'file' : part === 'list' ? 'event' : 'entry',
+    );
+  const holdsGuard = isObject(groups) && GUARD_EVENTS.some((guard) => groups[guard] !== undefined);
+  const fix = event === 'hooks' ? 'Remove the inner "hooks" level.' : suggestion(event, EVENT_NAMES);
+  return [fault(['hooks', event], holdsGuard ? 'file' : 'event', { message: `"${event}" is not an event`, fix })];
 }
 
-function hookFaults(settings: JsonObject): Fault[] {
-  const { hooks } = settings;
-  const outside = EVENT_NAMES.filter((event) => settings[event] !== undefined).flatMap((event) =>
-    faultAt([event], GUARD_EVENTS.includes(event) ? 'file' : 'event', {
+function hookFaults({ hooks = {}, ...settings }: JsonObject): Fault[] {
+  const outside = EVENT_NAMES.filter((event) => settings[event] !== undefined).map((event) =>
+    fault([event], GUARD_EVENTS.includes(event) ? 'file' : 'event', {
       message: `${event} is at the top level`,
       fix: 'Move it under "hooks".',
     }),
   );
-  if (hooks === undefined) return outside;
-  if (isObject(hooks))
-    return [...outside, ...Object.entries(hooks).flatMap(([event, groups]) => eventFaults(event, groups))];
-  return [...outside, ...faultAt(['hooks'], 'file', NOT_A_MAP)];
+  const inside = isObject(hooks) ? Object.entries(hooks).flatMap(eventFaults) : [fault(['hooks'], 'file', NOT_A_MAP)];
+  return [...outside, ...inside];
 }
 
-function settingFaults(settings: JsonObject): Fault[] {
-  const check = (path: string[], accepts: (value: Json) => boolean, fix: string): Fault[] => {
-    const value = valueAt(settings, path);
-    if (value === undefined || accepts(value)) return [];
-    return faultAt(path, 'file', { message: `"${path.join('.')}" is ${JSON.stringify(value).slice(0, 80)}`, fix });
-  };
-  const wrongTypes = Object.entries(STRICT_KEYS).flatMap(([type, keys]) =>
-    keys.flatMap((key) =>
-      check(
-        key.split('.'),
-        (value) => typeOf(value) === type || Boolean(TOLERATED[key]?.includes(value)),
-        `It must be ${IN_WORDS[type as ValueType]}.`,
-      ),
-    ),
-  );
-  const plugins = Object.keys(isObject(settings.enabledPlugins) ? settings.enabledPlugins : {});
-  return [
-    ...wrongTypes,
-    ...check(['cleanupPeriodDays'], (days) => typeof days !== 'number' || days >= 1, 'It must be 1 or more.'),
-    ...check(['statusLine'], (line) => !isObject(line) || line.type !== undefined, 'Add "type": "command".'),
-    ...check(
-      ['permissions', 'defaultMode'],
+type Setting = [path: string[], schema: z.ZodMiniType];
+
+const SETTINGS: Setting[] = [
+  ...Object.entries(STRICT_KEYS).flatMap(([type, keys]) =>
+    keys.map((key): Setting => [key.split('.'), TYPES[type as ValueType]]),
+  ),
+  [['cleanupPeriodDays'], z.custom((days) => typeof days !== 'number' || days >= 1, 'It must be 1 or more.')],
+  [['statusLine'], z.custom((line) => !isObject(line) || line.type !== undefined, 'Add "type": "command".')],
+  [
+    ['permissions', 'defaultMode'],
+    z.custom(
       (mode) => typeof mode !== 'string' || PERMISSION_MODES.includes(mode),
       `Choose from: ${PERMISSION_MODES.join(', ')}.`,
     ),
-    ...plugins.flatMap((name) =>
-      check(['enabledPlugins', name], (on) => typeof on !== 'string', 'It must be true or false.'),
-    ),
-  ];
+  ],
+];
+const PLUGIN_SWITCH = z.custom((on) => typeof on !== 'string', 'It must be true or false.');
+
+function settingFaults(settings: JsonObject): Fault[] {
+  const plugins = Object.keys(isObject(settings.enabledPlugins) ? settings.enabledPlugins : {});
+  return [...SETTINGS, ...plugins.map((name): Setting => [['enabledPlugins', name], PLUGIN_SWITCH])].flatMap(
+    ([path, schema]) => {
+      const [key, value] = [path.join('.'), valueAt(settings, path)];
+      if (value === undefined || TOLERATED[key]?.includes(value)) return [];
+      return (schema.safeParse(value).error?.issues ?? []).map(({ message: fix }) =>
+        fault(path, 'file', { message: `"${key}" is ${JSON.stringify(value).slice(0, 80)}`, fix }),
+      );
+    },
+  );
 }
 
-/** What Claude Code would discard of a settings file. */
-export function claudeFaults(settings: JsonObject): Fault[] {
-  return [...settingFaults(settings), ...hookFaults(settings)];
-}
+export const claudeFaults = (settings: JsonObject): Fault[] => [...settingFaults(settings), ...hookFaults(settings)];

@@ -5,9 +5,8 @@ import { TOOL_NAMES } from '../canonical/vocabulary.js';
 import { unknownFields } from '../common/ignored-fields.js';
 import type { Handler, IgnoredField } from '../types/diagnostics.js';
 import type { Explanation } from '../types/protocol.js';
-import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
+import { KNOWN_FIELDS } from './faults.js';
 
-const KNOWN = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
 const SESSION_END_SECONDS = 60;
 const PLUGIN_SESSION_END_SECONDS = 1.5;
 
@@ -18,7 +17,7 @@ const ONCE: IgnoredField = {
 };
 
 export function ignoredFields(handler: Handler): IgnoredField[] {
-  const unknown = unknownFields(handler, { title: 'Claude Code', handler: KNOWN, timeoutUnit: 'seconds' });
+  const unknown = unknownFields(handler, { title: 'Claude Code', handler: KNOWN_FIELDS, timeoutUnit: 'seconds' });
   return handler.fields.once === true && !handler.component ? [...unknown, ONCE] : unknown;
 }
 

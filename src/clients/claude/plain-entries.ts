@@ -9,11 +9,9 @@ import { shellQuote } from '../../support/text.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { commandLineOf, type ProjectWords, plainCommand } from '../common/plain-command.js';
 import type { Imported } from '../types/config.js';
-import { HANDLER_FIELDS, HANDLER_TYPES } from './faults.js';
+import { KNOWN_FIELDS } from './faults.js';
 
 // Between Claude Code's entries and baseline hooks, in both directions.
-
-const KNOWN_FIELDS = ['type', 'timeout', ...Object.values(HANDLER_TYPES).flat(), ...Object.keys(HANDLER_FIELDS)];
 
 /** VS Code runs these entries too, in the project's folder and without the variable. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion

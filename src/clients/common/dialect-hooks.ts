@@ -4,27 +4,12 @@ import type { HookSpec } from '../../model/hook-spec.js';
 import { parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
-import { isObject, type JsonObject } from '../../support/json.js';
-import { suggestion } from '../../support/suggest.js';
+import type { JsonObject } from '../../support/json.js';
 import { canonicalEvents } from '../canonical/events.js';
 import { RUNTIMES } from '../runtimes.js';
-import type { ClientConfig, Fault, Imported } from '../types/config.js';
+import type { ClientConfig, Imported } from '../types/config.js';
 
 // What the adapters of the clients other than Claude Code share.
-
-export function unknownEventFaults({ hooks }: JsonObject, known: readonly string[]): Fault[] {
-  const events = Object.keys(isObject(hooks) ? hooks : {}).filter((event) => !known.includes(event));
-  return events.map((event) => {
-    const path = ['hooks', event];
-    return {
-      path,
-      remove: path,
-      loses: 'event',
-      message: `"${event}" is not an event of this client`,
-      fix: suggestion(event, [...new Set(known)]),
-    };
-  });
-}
 
 interface Abilities {
   /** The client fields that a standalone hook can have. */

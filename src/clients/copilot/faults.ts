@@ -3,110 +3,94 @@
 import { basename, dirname } from 'node:path';
 import type { Registration } from '../../model/registration.js';
 import { isObject, type Json, type JsonObject, type KeyPath } from '../../support/json.js';
-import { suggestion } from '../../support/suggest.js';
+import { type Defect, fault, unknownEventFaults } from '../common/faults.js';
 import type { Fault } from '../types/config.js';
 import { copilotHooks } from './hook-file.js';
 import { matcherProblem } from './matcher.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 
-/** Those that Claude Code lacks, and on which hookctl runs no hook. */
+/** The events that Claude Code lacks. hookctl runs no hook on them. */
 const OWN_EVENTS = ['ErrorOccurred', 'errorOccurred', 'preMcpToolCall', 'userPromptTransformed'];
 const EVENTS = [...Object.entries(CAMEL_CASE_EVENTS).flat(), ...OWN_EVENTS];
-/** On the others Copilot does not look at a matcher. */
+/** Copilot ignores a matcher on any other event. */
 const MATCHED = ['PreToolUse', 'PostToolUse', 'PermissionRequest', 'Notification', 'PreCompact', 'SubagentStart'];
 const AUTHORISING = ['PreToolUse', 'PermissionRequest', 'preMcpToolCall'];
 
 const IN_A_LIST = 'Put it in [ ].';
 
-const isCopilotEvent = (name: string) => EVENTS.includes(name);
+const defect = (message: string, fix: string, key?: string): Defect => ({ key, message, fix });
 
-type Flaw = [field: string | undefined, message: string, fix: string];
-
-function typeFlaw(event: string, { type, url, command, powershell, exec }: JsonObject): Flaw | undefined {
-  if (type === 'prompt' && eventOf(event) === 'SessionStart') return undefined;
+function typeDefect(event: string, { type, url, command, powershell, exec }: JsonObject): Defect | false {
+  if (type === 'prompt' && eventOf(event) === 'SessionStart') return false;
   if (type === 'http') {
     const isRefused = AUTHORISING.includes(eventOf(event)) && !String(url).startsWith('https://');
-    return isRefused
-      ? ['url', `an http hook on ${event} must use https`, 'Use an https URL, or a command.']
-      : undefined;
+    return isRefused && defect(`an http hook on ${event} must use https`, 'Use an https URL, or a command.', 'url');
   }
   if (type !== 'command')
-    return ['type', `a hook on ${event} cannot be of type ${JSON.stringify(type)}`, 'Use a command.'];
+    return defect(`a hook on ${event} cannot be of type ${JSON.stringify(type)}`, 'Use a command.', 'type');
   const hasShell = typeof command === 'string' || typeof powershell === 'string';
-  if (hasShell !== (typeof exec === 'string')) return undefined;
-  return [undefined, 'a hook needs either a command or "exec"', 'Give it one of them.'];
+  const hasExec = typeof exec === 'string';
+  return hasShell === hasExec && defect('a hook needs either a command or "exec"', 'Give it one of them.');
 }
 
-function flawOf({ event, matcher, handler }: Registration): Flaw | undefined {
+function entryDefect({ event, matcher, handler }: Registration): Defect | false {
   const { timeout, env } = handler;
   if (matcher === '' && MATCHED.includes(eventOf(event)))
-    return ['matcher', `a matcher on ${event} must not be empty`, 'Remove the key, which means the same.'];
+    return defect(`a matcher on ${event} must not be empty`, 'Remove the key, which means the same.', 'matcher');
   if (timeout !== undefined && !(typeof timeout === 'number' && timeout > 0))
-    return ['timeout', 'a timeout must be a number above 0', 'Write seconds, without quotes.'];
+    return defect('a timeout must be a number above 0', 'Write seconds, without quotes.', 'timeout');
   if (isObject(env) && Object.values(env).some((value) => typeof value !== 'string'))
-    return ['env', 'each value in "env" must be a string', 'Put it in quotes.'];
-  return typeFlaw(event, handler);
+    return defect('each value in "env" must be a string', 'Put it in quotes.', 'env');
+  return typeDefect(event, handler);
 }
 
-const fault = (remove: KeyPath, loses: Fault['loses'], message: string, fix: string, path = remove): Fault => ({
-  path,
-  remove,
-  loses,
-  message,
-  fix,
-});
+function regexDefect({ event, matcher }: Registration): Defect | false {
+  if (!matcher || !MATCHED.includes(eventOf(event))) return false;
+  // Under its camelCase name, an event takes only a regex, and not the wildcard *.
+  const problem =
+    eventOf(event) !== event && matcher.startsWith('*') ? 'is not a valid regex' : matcherProblem(matcher);
+  return problem !== undefined && defect(`the matcher ${matcher} ${problem}`, 'Correct it.', 'matcher');
+}
 
-/** An item of an event's list, or of a group in it, that is not an entry at all. */
+/** An item of an event's list, or of a group in that list, that cannot be read as an entry. */
 function itemFaults(item: Json, path: KeyPath, loses: Fault['loses']): Fault[] {
-  if (!isObject(item)) return [fault(path, loses, 'a hook must be an object', 'Write { "command": "…" }.')];
+  if (!isObject(item)) return [fault(path, loses, defect('a hook must be an object', 'Write { "command": "…" }.'))];
   const { hooks, matcher = null } = item;
   if (Array.isArray(hooks)) return hooks.flatMap((each, index) => itemFaults(each, [...path, 'hooks', index], loses));
-  if (hooks !== undefined) return [fault(path, loses, '"hooks" must be a list', IN_A_LIST, [...path, 'hooks'])];
+  if (hooks !== undefined) return [fault(path, loses, defect('"hooks" must be a list', IN_A_LIST, 'hooks'))];
   if (matcher === null || typeof matcher === 'string') return [];
-  return [fault(path, loses, 'a matcher must be a string', 'Join several names with |.', [...path, 'matcher'])];
+  return [fault(path, loses, defect('a matcher must be a string', 'Join several names with |.', 'matcher'))];
 }
 
-/** The parts that are in the wrong place or of the wrong type, in which no entry can be read. */
-function shapeFaults(value: JsonObject, loses: Fault['loses']): Fault[] {
-  const misplaced = Object.keys(value)
-    .filter(isCopilotEvent)
-    .map((event) => fault([event], 'event', `"${event}" is not under "hooks"`, 'Move it into "hooks".'));
-  const hooks = value.hooks ?? {};
-  if (!isObject(hooks)) {
-    const fix = 'Write { "PreToolUse": [ … ] }.';
-    return [...misplaced, fault(['hooks'], 'file', '"hooks" must be an object of events', fix)];
-  }
-  const ofEvents = Object.entries(hooks).flatMap(([event, items]) => {
-    if (!isCopilotEvent(event) || items === null) return [];
-    if (!Array.isArray(items)) return fault(['hooks', event], 'event', "an event's hooks must be a list", IN_A_LIST);
-    return items.flatMap((item, index) => itemFaults(item, ['hooks', event, index], loses));
+function shapeFaults(hooks: Json, loses: Fault['loses']): Fault[] {
+  if (!isObject(hooks))
+    return [fault(['hooks'], 'file', defect('"hooks" must be an object of events', 'Write { "PreToolUse": [ … ] }.'))];
+  return Object.entries(hooks).flatMap(([event, items]) => {
+    if (!EVENTS.includes(event) || items === null) return [];
+    if (Array.isArray(items)) return items.flatMap((item, index) => itemFaults(item, ['hooks', event, index], loses));
+    return fault(['hooks', event], 'event', defect("an event's hooks must be a list", IN_A_LIST));
   });
-  return [...misplaced, ...ofEvents];
 }
 
 export function copilotFaults(value: JsonObject, file: string): Fault[] {
   const isHookFile = basename(dirname(file)) === 'hooks' || !/^settings(\.local)?\.json$/.test(basename(file));
-  const unknown = Object.keys(isObject(value.hooks) ? value.hooks : {}).filter((event) => !isCopilotEvent(event));
+  const loses = isHookFile ? 'entry' : 'file';
+  const hasOtherVersion = isHookFile && 'hooks' in value && (value.version ?? 1) !== 1;
+  const misplaced = Object.keys(value)
+    .filter((key) => EVENTS.includes(key))
+    .map((event) => fault([event], 'event', defect(`"${event}" is not under "hooks"`, 'Move it into "hooks".')));
   const ofEntries = copilotHooks.read(value).flatMap((entry) => {
-    const { event, matcher, path } = entry;
-    if (!isCopilotEvent(event)) return [];
-    const at = (field?: string) => (field ? copilotHooks.fieldPath(entry, field, value) : path);
-    const [field, message, fix = ''] = flawOf(entry) ?? [];
-    if (message) return fault(path, isHookFile ? 'entry' : 'file', message, fix, at(field));
-    // Under its camelCase name, an event takes nothing but a regex.
-    const isWildcard = eventOf(event) !== event && matcher?.startsWith('*');
-    const problem =
-      matcher && MATCHED.includes(eventOf(event)) && (isWildcard ? 'is not a valid regex' : matcherProblem(matcher));
-    return problem ? fault(path, 'entry', `the matcher ${matcher} ${problem}`, 'Correct it.', at('matcher')) : [];
+    const refused = entryDefect(entry);
+    const found = EVENTS.includes(entry.event) && (refused || regexDefect(entry));
+    if (!found) return [];
+    const path = found.key ? copilotHooks.fieldPath(entry, found.key, value) : entry.path;
+    return { ...fault(entry.path, refused ? loses : 'entry', found), path };
   });
   return [
-    ...(isHookFile && 'hooks' in value && (value.version ?? 1) !== 1
-      ? [fault(['version'], 'file', '"version" must be 1', 'Write 1.')]
-      : []),
-    ...shapeFaults(value, isHookFile ? 'entry' : 'file'),
+    ...(hasOtherVersion ? [fault(['version'], 'file', defect('"version" must be 1', 'Write 1.'))] : []),
+    ...misplaced,
+    ...shapeFaults(value.hooks ?? {}, loses),
     ...ofEntries,
-    ...unknown.map((event) =>
-      fault(['hooks', event], 'event', `"${event}" is not an event of this client`, suggestion(event, EVENTS)),
-    ),
+    ...unknownEventFaults(value, EVENTS),
   ];
 }
