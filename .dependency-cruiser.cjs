@@ -25,6 +25,13 @@ module.exports = {
     ...oneWay,
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     {
+      // Only the tables directly in src/clients/ name an adapter.
+      name: 'adapters-stay-apart',
+      severity: 'error',
+      from: { path: '^src/clients/([^/]+)/' },
+      to: { path: '^src/clients/[^/]+/', pathNot: '^src/clients/($1|canonical|common|types)/' },
+    },
+    {
       name: 'dispatcher-stays-small',
       severity: 'error',
       from: { path: HOT },

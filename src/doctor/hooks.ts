@@ -210,13 +210,13 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
-  const { events, usualEventName, hookFile } = CLIENTS[client];
+  const { events, eventAliases = {}, hookFile } = CLIENTS[client];
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
   const root = plugin?.root ?? component?.root;
   const where = source.isPublished ? { project: undefined, env: {} } : around;
   const command = isCommand ? readCommand(run as string | string[], where, client, root) : undefined;
-  const [event] = canonicalEvents(events, usualEventName?.(entry.event) ?? entry.event);
+  const [event] = canonicalEvents(events, canonicalEvents(eventAliases, entry.event)[0]);
   const launch = command?.launches.at(-1);
   const script = launch?.call.words[launch.index]?.value.match(/(?:^|[\\/])([^\\/$]+)$/)?.[1];
   const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);

@@ -1,5 +1,6 @@
 import type { Baseline } from '../baseline/load.js';
 import type { Listener } from '../builtins/types.js';
+import { supportOf } from '../clients/common/limits.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
 import { RUNTIMES, withGuests } from '../clients/runtimes.js';
 import type { ClientConfig } from '../clients/types/config.js';
@@ -190,7 +191,7 @@ export function buildChains(
     const steps = buildChain(own, event, client, constraints, baseline);
     gaps.push(...contextGaps(own, event, client));
     const carried = steps.filter((step) => {
-      const { runs, limits } = client.supports(event, step);
+      const { runs, limits } = supportOf(client, event, step);
       gaps.push(...limits.map((message) => ({ client: client.id, hook: step.id, event, message })));
       return runs;
     });

@@ -1,5 +1,6 @@
 import { type Baseline, mergeValues } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
+import { guestNeedsOf } from '../clients/index.js';
 import { currentChains } from '../clients/profiles.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
@@ -182,7 +183,7 @@ export function clientFiles(
     ...entry,
     isApproved: () => Boolean(client.isApproved?.(hooks.path, entry)),
   }));
-  const options = { hasPins: managed.pins.length > 0, plugins, registered };
+  const options = { hasPins: managed.pins.length > 0, plugins, registered, guests: guestNeedsOf(client.id, scope) };
   const isOneFile = settings.path === hooks.path;
   const others = client.otherHookFiles?.(scope) ?? [];
   const ofHooks = hookEntries(client, chains, plan);

@@ -56,10 +56,11 @@ function orderReasons(steps: readonly Step[], specOf: (step: Step) => HookSpec, 
 function clientReason(placed: PlacedStep, { baseline, chains, profiles }: Routed): string | undefined {
   const { client, event, step } = placed;
   const { scope } = baseline;
-  const { events, failsClosed, title } = CLIENTS[client];
+  const { events, standaloneFields, title } = CLIENTS[client];
   const isOwnDialect = step.isHosted ? hostOf(placed, chains, scope) : step.usesDialect;
   if (!RUNTIMES[client].speaksCanonical && !isOwnDialect) return 'its input is translated';
-  if (step.failClosed && !failsClosed && !step.isHosted) return `${title} cannot fail closed`;
+  if (step.failClosed && !standaloneFields.includes('onFailure') && !step.isHosted)
+    return `${title} cannot fail closed`;
   const alike = canonicalEvents(events, events[event] ?? event);
   if (!alike.every((other) => stepOn(client, { ...placed, event: other }, chains)))
     return `${title} cannot tell ${alike.join(' from ')}`;

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
-import { CLIENTS } from '../clients/index.js';
+import { CLIENTS, guestNeedsOf } from '../clients/index.js';
 import { RUNTIMES, withGuests } from '../clients/runtimes.js';
 import { readBytes } from '../formats/read.js';
 import type { ClientId } from '../model/clients.js';
@@ -56,9 +56,8 @@ function replyLines(client: ClientId): string[] {
 function guardLine({ client, event, step }: PlacedStep): string[] {
   if (!isGuard(event, step) || step.action.kind === 'client') return [];
   const { events, toolPattern } = CLIENTS[client];
-  return [
-    `${step.action.kind === 'builtin' ? 'gate' : 'guard'} ${client} ${events[event] ?? event} ${toolPattern(step)}`,
-  ];
+  const pattern = [toolPattern(step), ...guestNeedsOf(client).flatMap((guest) => guest.toolPatterns(step))].join('|');
+  return [`${step.action.kind === 'builtin' ? 'gate' : 'guard'} ${client} ${events[event] ?? event} ${pattern}`];
 }
 
 /** A launch from the desktop lacks the variable that chose the state folder. */

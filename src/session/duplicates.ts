@@ -1,4 +1,5 @@
 import { canonicalEvents } from '../clients/canonical/events.js';
+import { hasOtherName } from '../clients/common/same-entry.js';
 import { CLIENTS } from '../clients/index.js';
 import { readLiveOnce } from '../formats/live-file.js';
 import type { ClientId } from '../model/clients.js';
@@ -24,8 +25,7 @@ export function isRunByClient(
   if (faults.some(({ loses }) => loses === 'file')) return false;
   return client.hookFile.read(live.value).some((entry) => {
     if (entry.event !== entryEvent || entry.handler.command !== command || !takes(entry.matcher)) return false;
-    if (faults.some(({ remove }) => startsWithPath(entry.path, remove)) || client.isSameHook?.(entry, step) === false)
-      return false;
+    if (faults.some(({ remove }) => startsWithPath(entry.path, remove)) || hasOtherName(entry, step.id)) return false;
     const imported = client.importEntry(entry, { file, value: live.value, entry });
     if (!('spec' in imported)) return false;
     const { run, standalone, onFailure, timeout } = imported.spec;

@@ -1,5 +1,5 @@
 import type { EventName } from '../../model/events.js';
-import { asEvent, isToolEvent, staysClosed } from '../../model/events.js';
+import { asEvent, isToolEvent } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import { chained, RELAY_LIMIT } from '../../model/plan.js';
 import { pluginExpectations } from '../../model/plugins.js';
@@ -16,9 +16,7 @@ import {
   quietCommand,
   standaloneCommand,
 } from '../common/entry-text.js';
-import { PROJECT_VARIABLE as GUEST_VARIABLE } from '../copilot/guest.js';
-import { DENYING_EVENTS } from '../copilot/output.js';
-import { missingMatchers } from '../copilot/tool-patterns.js';
+import { closedGates, standaloneSteps } from '../common/steps.js';
 import type { ClientConfig, EntryOptions } from '../types/config.js';
 import { normalEntry, PROJECT_IN_SHELL } from './plain-entries.js';
 
@@ -39,10 +37,18 @@ function statusOf(steps: readonly Step[]): string | undefined {
   return [...new Set(steps.flatMap(({ statusMessage }) => statusMessage ?? []))].join(', ') || undefined;
 }
 
-/** These matchers, and those for the calls of a built-in that Copilot CLI has other names for. */
-function withGuestMatchers(scope: Scope, event: EventName, steps: readonly Step[], given: (string | undefined)[]) {
+/** Adds the matchers for the tools that a guest knows by other names. */
+function withGuestMatchers(
+  event: EventName,
+  steps: readonly Step[],
+  given: (string | undefined)[],
+  { guests = [] }: EntryOptions,
+) {
   const matchers = [...new Set(given)];
-  return [...matchers, ...(scope.kind === 'project' && isToolEvent(event) ? missingMatchers(steps, matchers) : [])];
+  return [
+    ...matchers,
+    ...(isToolEvent(event) ? guests : []).flatMap((guest) => guest.missingMatchers(steps, matchers)),
+  ];
 }
 
 /** The longest timeout of a SessionEnd entry is the time that the client gives all of that event's hooks. */
@@ -53,7 +59,7 @@ const secondsFor = (event: EventName, steps: readonly Step[]) =>
 function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], options: EntryOptions): Registration[] {
   const listeners = [...steps, ...watchedOn(options).filter(({ on }) => on === event)];
   const matchers = [...(ownEvents(options).includes(event) ? [undefined] : []), ...listeners.map(({ match }) => match)];
-  return withGuestMatchers(scope, event, steps, matchers).map((matcher) => ({
+  return withGuestMatchers(event, steps, matchers, options).map((matcher) => ({
     event,
     matcher,
     handler: compact({
@@ -65,20 +71,21 @@ function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], op
   }));
 }
 
-function checkEntries(scope: Scope, event: EventName, steps: readonly Step[]): Registration[] {
-  const gates = steps.filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed && staysClosed(event));
+function checkEntries(scope: Scope, event: EventName, gates: readonly Step[], options: EntryOptions): Registration[] {
   const matchers = gates.map(({ match }) => match);
-  return withGuestMatchers(scope, event, gates, matchers).map((matcher) => ({
+  return withGuestMatchers(event, gates, matchers, options).map((matcher) => ({
     event,
     matcher,
     handler: { type: 'command', command: checkCommand(claudeLauncher(scope), event) },
   }));
 }
 
-function standaloneEntry(scope: Scope, event: EventName, step: Step): Registration {
-  // Copilot CLI runs a project's entries too, and on these events denies a call when one fails.
-  const failure =
-    scope.kind === 'project' && DENYING_EVENTS.includes(event) ? `\${#${GUEST_VARIABLE}} == 0` : undefined;
+function standaloneEntry(scope: Scope, event: EventName, step: Step, { guests = [] }: EntryOptions): Registration {
+  // A missing `run` script must not make a guest deny the call, so under such a guest the entry exits 0.
+  const tests = guests
+    .filter(({ denyingEvents }) => denyingEvents.includes(event))
+    .map(({ isOtherCaller }) => isOtherCaller);
+  const failure = tests.join(' && ') || undefined;
   const handler = compact({
     type: 'command',
     command: standaloneCommand(claudeLauncher(scope), event, step.id, failure),
@@ -103,10 +110,10 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
     const steps = chains[event] ?? [];
     return [
       ...chainEntries(scope, event, chained(steps), options),
-      ...checkEntries(scope, event, chained(steps)),
+      ...checkEntries(scope, event, closedGates(event, chained(steps)), options),
       // Standing rules must arrive also where the repair plugin does not load.
       ...(steps.some(({ isLong }) => isLong) ? relayHandlers(scope, event) : []).map((handler) => ({ event, handler })),
-      ...steps.flatMap((step) => (step.standalone && !step.direct ? standaloneEntry(scope, event, step) : [])),
+      ...standaloneSteps(steps).map((step) => standaloneEntry(scope, event, step, options)),
     ];
   });
 }
@@ -136,9 +143,9 @@ function fromSubfolder(command: string): string {
 export function subfolderEntries(entries: readonly Registration[], scope: Scope): Registration[] {
   // From a subfolder the client does not watch the shared settings, so each prompt looks for a change that git has made.
   const atEachPrompt = chainEntries(scope, 'UserPromptSubmit', [], { hasPins: true });
-  const hearsPrompts = entries.some(({ handler }) => handler.command === atEachPrompt[0]?.handler.command);
+  const hasPromptEntry = entries.some(({ handler }) => handler.command === atEachPrompt[0]?.handler.command);
   // At the top these entries say nothing, which on the worktree events would be an answer.
-  return [...entries, ...(hearsPrompts ? [] : atEachPrompt)]
+  return [...entries, ...(hasPromptEntry ? [] : atEachPrompt)]
     .filter((entry) => callsHookctl(entry) && !entry.event.startsWith('Worktree'))
     .map(({ event, matcher, handler }) => ({
       event,

@@ -3,6 +3,7 @@ import { byEvent, type EventName } from '../../model/events.js';
 import { chained, type EventChains, lastSteps, relaysFor, type Scope } from '../../model/plan.js';
 import { compact, type JsonObject } from '../../support/json.js';
 import { LONG_SECONDS, quietCommand } from '../common/entry-text.js';
+import { closedGates } from '../common/steps.js';
 import type { EntryOptions } from '../types/config.js';
 import { claudeLauncher, relayHandlers } from './entries.js';
 import { MODULE_NAME, moduleFile, repairPluginName } from './hooks-module.js';
@@ -23,7 +24,7 @@ function relayGroups(scope: Scope, event: EventName, chains: EventChains): JsonO
 
 /** Entries that hear of a gate's calls when the client has dropped the project's settings. See dispatch/lost-settings.ts. */
 function gateGroups(scope: Scope, chains: EventChains): JsonObject[] | undefined {
-  const gates = chained(chains.PreToolUse).filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed);
+  const gates = closedGates('PreToolUse', chained(chains.PreToolUse));
   const hooks = [{ type: 'command', command: quietCommand(claudeLauncher(scope), 'PreToolUse --notices') }];
   const groups = [...new Set(gates.map(({ match }) => match))].map((matcher) => compact({ matcher, hooks }));
   return scope.kind === 'project' && groups.length > 0 ? groups : undefined;

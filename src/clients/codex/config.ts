@@ -7,40 +7,20 @@ import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
 import { repositoryOf } from '../../support/repository.js';
 import { shellQuote } from '../../support/text.js';
-import { commonLimits, importDialectHook } from '../common/dialect-hooks.js';
+import { defineClient } from '../common/define-client.js';
 import { fixedGroupedHooks } from '../common/grouped-hooks.js';
+import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { type ProjectWords, plainCommand } from '../common/plain-command.js';
 import { forGrep, toExtendedRegex } from '../common/tool-pattern.js';
-import type { ClientConfig, Imported, Origin } from '../types/config.js';
-import {
-  CODEX_EVENTS,
-  codexConfigDir,
-  codexEntries,
-  codexFallback,
-  codexTimeoutMs,
-  SHORT_EVENTS,
-  SHORT_SECONDS,
-} from './entries.js';
+import type { Imported, Origin } from '../types/config.js';
+import { CODEX_EVENTS, codexConfigDir, codexEntries, codexFallback, codexTimeoutMs, MOST_SECONDS } from './entries.js';
 import { codexFaults, MODEL_EVENTS } from './faults.js';
 import { codexRivals } from './settings.js';
 import { codexStakes } from './stakes.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 import { approvalOf } from './trust.js';
 
-const STANDALONE_FIELDS = ['async', 'additionalContextLimit', 'commandWindows'];
-/** Claude Code's tools that Codex has no hook for: it reads and searches through the shell. */
-const ABSENT_TOOLS = [
-  'Read',
-  'Glob',
-  'Grep',
-  'WebFetch',
-  'WebSearch',
-  'Skill',
-  'NotebookEdit',
-  'MultiEdit',
-  'TodoWrite',
-];
 const REPOSITORY_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
 
 /** Codex names no project folder. A package's is found from the top of its repository. */
@@ -55,18 +35,6 @@ function projectWords({ kind, root }: Scope): ProjectWords {
 const asWritten = (command: string) =>
   command.replace(/"\$\(git rev-parse --show-toplevel 2>\/dev\/null \|\| pwd\)"\/(?:[^"]+""\/)?/g, '');
 
-function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
-  const { runs, limits } = commonLimits(codex, event, step, {
-    standaloneFields: STANDALONE_FIELDS,
-    absentTools: ABSENT_TOOLS,
-  });
-  if (!runs) return { runs, limits };
-  if (SHORT_EVENTS.includes(event) && step.timeoutMs > SHORT_SECONDS * 1000) {
-    limits.push(`Codex gives all ${event} hooks ${SHORT_SECONDS} s together.`);
-  }
-  return { runs, limits };
-}
-
 function importEntry(entry: Registration, origin?: Origin): Imported {
   if (origin && approvalOf(origin.file, origin.entry) === 'disabled') return { reason: 'it is turned off in Codex' };
   const { type, command, timeout, statusMessage, ...fields } = entry.handler;
@@ -78,11 +46,7 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
   if (isList)
     return { reason: `Codex takes no comma or space in the matcher ${entry.matcher}, so it does not run as meant` };
   const { onFailure, ...others } = fields;
-  return importDialectHook(codex, entry, {
-    details: compact({ timeout, statusMessage }) as HookSpec,
-    fields: others,
-    standaloneFields: STANDALONE_FIELDS,
-  });
+  return importDialectHook(codex, entry, { details: compact({ timeout, statusMessage }) as HookSpec, fields: others });
 }
 
 /** Codex's own spelling of a matcher. It takes Edit and Write for a patch, but no commas, and not Agent. */
@@ -129,11 +93,16 @@ function toolPattern(step: Step): string {
   return [toExtendedRegex(match), ...own.map((name) => `^${name}$`)].join('|');
 }
 
-export const codex: ClientConfig = {
+export const codex = defineClient({
   id: 'codex',
   title: 'Codex',
-  program: 'codex',
   events: CODEX_EVENTS,
+  standaloneFields: ['async', 'additionalContextLimit', 'commandWindows'],
+  limits: {
+    // Codex reads and searches through the shell.
+    absentTools: ['Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Skill', 'NotebookEdit', 'MultiEdit', 'TodoWrite'],
+    sharedSeconds: MOST_SECONDS,
+  },
   hookFile: fixedGroupedHooks,
   sets: ['sandbox_workspace_write.writable_roots'],
   offSwitch: { path: ['features', 'hooks'], value: false },
@@ -142,23 +111,19 @@ export const codex: ClientConfig = {
   selfWritten: ['plugins', 'marketplaces'],
   stakes: codexStakes,
 
-  configDir: codexConfigDir,
   files: (scope) => ({
     settings: { path: join(codexConfigDir(scope), 'config.toml'), format: 'toml' },
     hooks: { path: join(codexConfigDir(scope), 'hooks.json'), format: 'json' },
   }),
   faults: codexFaults,
-  reloads: () => false,
 
   defaultTimeoutMs: codexTimeoutMs,
   entries: codexEntries,
   fallbackEntry: codexFallback,
-  companions: () => ({}),
-  supports,
   toolPattern,
 
   importEntry,
   isApproved: (file, entry) => approvalOf(file, entry) === 'trusted',
   normalEntry,
   plainEntry,
-};
+});

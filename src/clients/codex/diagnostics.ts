@@ -18,7 +18,7 @@ import {
   isSettingsFile,
   type ParsedFile,
 } from '../types/diagnostics.js';
-import { codexConfigDir, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
+import { codexConfigDir, MOST_SECONDS } from './entries.js';
 import { publishedPlugins } from './plugins.js';
 import { codexProtocol, unsetVariable } from './protocol.js';
 import { sample } from './samples.js';
@@ -145,7 +145,7 @@ export const codexDiagnostics: ClientDiagnostics = {
   signsOfUse: ['config.toml', 'auth.json', 'sessions', 'version.json'],
   strandedEntries,
   ignoredFields: (handler) => unknownFields(handler, FIELDS),
-  timeLimitSeconds: ({ event }) => (SHORT_EVENTS.includes(event) ? SHORT_SECONDS : undefined),
+  timeLimitSeconds: ({ event }) => MOST_SECONDS[event],
   unsetVariable,
 
   sample,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { asEvent, rulesOf } from '../../model/events.js';
-import { chained, type EventChains, type Scope, type Step } from '../../model/plan.js';
+import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { EXIT_BLOCK } from '../../model/run-marks.js';
 import { compact, uniqueValues } from '../../support/json.js';
@@ -15,6 +15,7 @@ import {
   standaloneArguments,
   standaloneInPowerShell,
 } from '../common/entry-text.js';
+import { needsChain, standaloneSteps, stepsOn } from '../common/steps.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { ClientConfig, EntryOptions } from '../types/config.js';
 import { codexRuntime } from './runtime.js';
@@ -42,9 +43,8 @@ export const CODEX_EVENTS: Readonly<Record<string, string>> = {
   PostToolUseFailure: 'PostToolUse',
 };
 
-/** The most that Codex allows on the events that end something. */
-export const SHORT_SECONDS = 3;
-export const SHORT_EVENTS = ['SessionEnd', 'Interrupt'];
+/** Codex caps the timeout on these events. */
+export const MOST_SECONDS: Readonly<Record<string, number>> = { SessionEnd: 3, Interrupt: 3 };
 const TAKES_CONTEXT = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStart'];
 
 /** Codex names no project folder, and runs hooks wherever the session is. The search ends with the repository. */
@@ -52,7 +52,7 @@ const FIND_ROOT =
   // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion
   'd=$PWD; until [ -z "$d" ] || [ -e "$d/.git" ] || { [ -d "$d/.codex" ] && [ -d "$d/.hookctl" ]; }; do d=${d%/*}; done';
 
-export const codexTimeoutMs = (event: string) => (SHORT_EVENTS.includes(event) ? 1000 : 600_000);
+export const codexTimeoutMs = (event: string) => (Object.hasOwn(MOST_SECONDS, event) ? 1000 : 600_000);
 
 export function codexConfigDir(scope: Scope): string {
   return scope.kind === 'project' ? join(scope.root, '.codex') : chosenFolder(codexRuntime.userFolder);
@@ -75,7 +75,7 @@ function entry(scope: Scope, event: string, step?: Step): Registration {
     type: 'command',
     command: `${scope.kind === 'user' ? call : `sh -c ${shellQuote(`${FIND_ROOT}; exec ${call}`)}`} || exit ${step ? `$(($? == ${EXIT_BLOCK} ? 2 : 1))` : 1}`,
     commandWindows: (step ? standaloneInPowerShell : chainInPowerShell)(own, args),
-    timeout: SHORT_EVENTS.includes(event) ? SHORT_SECONDS : LONG_SECONDS,
+    timeout: MOST_SECONDS[event] ?? LONG_SECONDS,
     additionalContextLimit: TAKES_CONTEXT.includes(event) ? 0 : undefined,
     statusMessage: step?.statusMessage,
     ...fields,
@@ -88,8 +88,6 @@ export function codexEntries(
   chains: EventChains,
   { hasPins, registered = [] }: EntryOptions,
 ): Registration[] {
-  const steps = (own: string) =>
-    Object.entries(chains).flatMap(([event, each]) => (CODEX_EVENTS[event] === own ? each : []));
   const callOf = ({ handler }: Registration) => /hookctl\/run" codex .*/.exec(String(handler.command))?.[0];
   const liveFor = (wanted: Registration) => registered.find((live) => callOf(live) === callOf(wanted));
   // The user's folder can be spelt in several ways, and the approved spelling stays.
@@ -98,13 +96,12 @@ export function codexEntries(
     const command = live?.isApproved() && live.handler.command;
     return command ? { ...wanted, handler: { ...wanted.handler, command } } : wanted;
   };
-  const always = ['SessionStart', 'SessionEnd', ...(hasPins ? ['UserPromptSubmit'] : [])];
   return EVENTS.flatMap((event) => {
-    const chain = entry(scope, event);
+    const [chain, steps] = [entry(scope, event), stepsOn(event, CODEX_EVENTS, chains)];
     // An entry that is no longer needed stays, so that nobody has to approve it a second time.
-    const isKept = always.includes(event) || chained(steps(event)).length > 0 || liveFor(chain);
-    const apart = steps(event).flatMap((step) => (step.standalone && !step.direct ? entry(scope, event, step) : []));
-    return [...(isKept ? [chain] : []), ...uniqueValues(apart)].map(asApproved);
+    const isKept = needsChain(event, steps, hasPins) || liveFor(chain);
+    const standalone = standaloneSteps(steps).map((step) => entry(scope, event, step));
+    return [...(isKept ? [chain] : []), ...uniqueValues(standalone)].map(asApproved);
   });
 }
 

@@ -6,7 +6,7 @@ import type { PlacedRegistration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { realPath } from '../../support/files.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
-import { codexConfigDir, codexTimeoutMs, SHORT_EVENTS, SHORT_SECONDS } from './entries.js';
+import { codexConfigDir, codexTimeoutMs, MOST_SECONDS } from './entries.js';
 
 // hookctl only reads approvals. Writing one would skip the user's review.
 
@@ -27,7 +27,8 @@ const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowe
 function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
   const { type, command, statusMessage, additionalContextLimit, onFailure } = handler;
   const written = handler.timeout ?? codexTimeoutMs(event) / 1000;
-  const timeout = SHORT_EVENTS.includes(event) ? Math.min(Number(written), SHORT_SECONDS) : written;
+  const most = MOST_SECONDS[event];
+  const timeout = most ? Math.min(Number(written), most) : written;
   const hooks = [
     compact({
       type,

@@ -10,7 +10,7 @@ import {
   withValue,
 } from '../../support/json.js';
 import type { HookFile, Splice } from '../types/hook-file.js';
-import { mendGrouped } from './mend-grouped.js';
+import { repairGrouped } from './repair-grouped.js';
 
 // The hook file of the clients that keep their hooks as `hooks: { EVENT: [{ matcher, hooks: [HANDLER] }] }`.
 
@@ -148,7 +148,7 @@ const fieldPath: HookFile['fieldPath'] = ({ path, handler, groupFields = {} }, f
   return [...(isOnGroup ? path.slice(0, -2) : path), field];
 };
 
-export const groupedHooks: HookFile = { read, splice, append, fieldPath, mend: mendGrouped };
+export const groupedHooks: HookFile = { read, splice, append, fieldPath, repair: repairGrouped };
 
 /** For a client that ties approvals to places. Each new entry gets a group of its own, so that none moves another. */
 export const fixedGroupedHooks: HookFile = {

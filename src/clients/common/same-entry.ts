@@ -78,3 +78,7 @@ export function withoutRepeats<Entry extends Registration>(client: ClientConfig,
   const byFirst = new Map(merged.map((hook) => [hook.copies[0], hook]));
   return entries.flatMap((entry) => byFirst.get(entry) ?? []);
 }
+
+/** A client that names its hooks takes identical commands under different names for different hooks. */
+export const hasOtherName = ({ handler: { name } }: Registration, id: string) =>
+  typeof name === 'string' && name.toLowerCase().replace(/\W+/g, '-') !== id;

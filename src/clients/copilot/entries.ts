@@ -1,8 +1,9 @@
-import { byEvent, type EventName, staysClosed } from '../../model/events.js';
-import { chained, type EventChains, type Scope, type Step } from '../../model/plan.js';
+import { byEvent, type EventName } from '../../model/events.js';
+import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact, uniqueValues } from '../../support/json.js';
 import { chainCommand, checkCommand, LONG_SECONDS, launcherOf, standaloneCommand } from '../common/entry-text.js';
+import { closedGates, needsChain, standaloneSteps } from '../common/steps.js';
 import type { EntryOptions } from '../types/config.js';
 import { PROJECT_VARIABLE } from './guest.js';
 import { DENYING_EVENTS } from './output.js';
@@ -38,22 +39,19 @@ function standaloneEntry(scope: Scope, event: EventName, step: Step): Registrati
 }
 
 function checkEntries(scope: Scope, event: EventName, steps: readonly Step[]): Registration[] {
-  const gates = steps.filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed && staysClosed(event));
   const handler = { type: 'command', command: checkCommand(copilotLauncher(scope), event) };
-  return uniqueValues(gates.map((gate) => ({ event, matcher: entryMatcher(gate), handler })));
+  return uniqueValues(closedGates(event, steps).map((gate) => ({ event, matcher: entryMatcher(gate), handler })));
 }
 
 /** Copilot calls every entry that matches, so a chain has one with no matcher, and hookctl applies the hooks' own. */
 export function copilotEntries(scope: Scope, chains: EventChains, { hasPins }: EntryOptions): Registration[] {
-  const always = ['SessionStart', 'SessionEnd', ...(hasPins ? ['UserPromptSubmit'] : [])];
   return byEvent(CAMEL_CASE_EVENTS).flatMap(([event]) => {
     const steps = stepsOf(chains, event);
     const handler = { type: 'command', command: chainCommand(copilotLauncher(scope), event), timeout: LONG_SECONDS };
-    const apart = steps.flatMap((step) => (step.standalone && !step.direct ? standaloneEntry(scope, event, step) : []));
     return [
-      ...(chained(steps).length > 0 || always.includes(event) ? [{ event, handler }] : []),
+      ...(needsChain(event, steps, hasPins) ? [{ event, handler }] : []),
       ...checkEntries(scope, event, steps),
-      ...uniqueValues(apart),
+      ...uniqueValues(standaloneSteps(steps).map((step) => standaloneEntry(scope, event, step))),
     ];
   });
 }

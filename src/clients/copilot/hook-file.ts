@@ -89,4 +89,4 @@ function fieldPath(entry: PlacedRegistration, field: string, root?: JsonObject):
   return entry.path.length === FLAT_DEPTH ? [...entry.path, field] : groupedHooks.fieldPath(entry, field);
 }
 
-export const copilotHooks: HookFile = { frame: FRAME, read, splice, append, fieldPath, mend: () => undefined };
+export const copilotHooks: HookFile = { frame: FRAME, read, splice, append, fieldPath };

@@ -5,8 +5,8 @@ import { parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
-import { importDialectHook } from '../common/dialect-hooks.js';
 import { hookMentions } from '../common/hook-text.js';
+import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { plainCommand } from '../common/plain-command.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
@@ -15,9 +15,6 @@ import { DEFAULT_TIMEOUT_MS, PROJECT_VARIABLE } from './guest.js';
 import { isBesideOwnFile, projectOf } from './hook-folder.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { entryMatcher } from './tool-patterns.js';
-
-/** `camelCase` is hookctl's: it registers the hook under the event's other name. */
-export const STANDALONE_FIELDS = ['cwd', 'env', 'powershell', 'camelCase'];
 
 const PROJECT = { folder: `$${PROJECT_VARIABLE}` };
 
@@ -40,7 +37,6 @@ export function importEntry(client: ClientConfig, entry: Registration, origin?: 
     {
       details: typeof timeout === 'number' ? { timeout } : {},
       fields: compact({ ...fields, cwd: cwd === '.' ? undefined : cwd, camelCase: event !== entry.event }),
-      standaloneFields: STANDALONE_FIELDS,
     },
   );
 }

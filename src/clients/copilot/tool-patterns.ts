@@ -69,8 +69,8 @@ export function toolPattern(step: Step): string {
 export function missingMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
   if (matchers.some((matcher) => fitsTool(matcher, '\0'))) return [];
   const wanted = steps.filter(({ action }) => action.kind === 'builtin').map(({ match }) => match);
-  const isUnheard = (own: string) => !matchers.some((matcher) => fitsTool(matcher, own));
-  const tools = [...new Set(wanted.flatMap(toolsOf))].filter(isUnheard).join('|');
+  const isUnmatched = (own: string) => !matchers.some((matcher) => fitsTool(matcher, own));
+  const tools = [...new Set(wanted.flatMap(toolsOf))].filter(isUnmatched).join('|');
   const servers = [...new Set(wanted.flatMap((match) => serverPatterns(match)))].join('|');
   return [tools, servers && `^(${servers})$`].filter(Boolean);
 }

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import { readLiveOnce } from '../../formats/live-file.js';
 import type { EventName } from '../../model/events.js';
-import { isToolEvent, rulesOf } from '../../model/events.js';
-import { matches } from '../../model/matcher.js';
+import { isToolEvent } from '../../model/events.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { compact, type JsonObject, toList, valueAt } from '../../support/json.js';
-import { commonLimits, importDialectHook } from '../common/dialect-hooks.js';
+import { defineClient } from '../common/define-client.js';
 import { fallbackEntry } from '../common/entry-text.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
+import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { plainCommand } from '../common/plain-command.js';
 import { forGrep } from '../common/tool-pattern.js';
-import type { ClientConfig, Imported, Origin } from '../types/config.js';
+import type { Imported, Origin } from '../types/config.js';
 import { geminiConfigDir, geminiEntries, geminiLauncher, PROJECT_IN_SHELL, toolPattern } from './entries.js';
 import { geminiFaults } from './faults.js';
 import { leftToShell } from './placeholders.js';
@@ -21,29 +21,7 @@ import { GEMINI_EVENTS } from './runtime.js';
 import { geminiRivals } from './settings.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-/** `sequential` goes on the hook's group. */
-const STANDALONE_FIELDS = ['env', 'sequential'];
 const PROJECT = { folder: PROJECT_IN_SHELL };
-const ABSENT_TOOLS = ['NotebookEdit', 'MultiEdit'];
-
-function supports(event: EventName, step: Step): { runs: boolean; limits: string[] } {
-  const { runs, limits } = commonLimits(gemini, event, step, {
-    standaloneFields: STANDALONE_FIELDS,
-    absentTools: ABSENT_TOOLS,
-  });
-  if (!runs || step.usesDialect) return { runs, limits };
-  if (rulesOf(event).unmerged)
-    return { runs: false, limits: [`${event} is Gemini CLI's own event. Give the hook "dialect: gemini".`] };
-  const countsOnCompaction =
-    step.action.kind === 'builtin' ? ['inject', 'recall'].includes(step.action.name) : step.match;
-  if (event === 'SessionStart' && countsOnCompaction && matches(step.match, 'compact')) {
-    limits.push('Gemini CLI has no event after compression, so it does not run then.');
-  }
-  if (event === 'PreCompact')
-    limits.push('Gemini CLI does not mark a real automatic compression, so it runs only on /compress.');
-  if (step.statusMessage) limits.push('Gemini CLI shows no "statusMessage".');
-  return { runs, limits };
-}
 
 /** The lists of the user's file and the project's add up. */
 function userSettings(): JsonObject | undefined {
@@ -69,7 +47,7 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
   const imported = importDialectHook(
     gemini,
     { ...entry, groupFields },
-    { details, fields: compact({ ...fields, sequential }), standaloneFields: STANDALONE_FIELDS },
+    { details, fields: compact({ ...fields, sequential }) },
   );
   // One sequential group makes the client run all the hooks of its event in order, so none of them is parallel.
   const neighbours = origin ? groupedHooks.read(origin.value).filter(({ event }) => event === entry.event) : [];
@@ -110,11 +88,18 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
   };
 }
 
-export const gemini: ClientConfig = {
+export const gemini = defineClient({
   id: 'gemini',
   title: 'Gemini CLI',
-  program: 'gemini',
   events: GEMINI_EVENTS,
+  // `sequential` goes on the hook's group.
+  standaloneFields: ['env', 'sequential'],
+  limits: {
+    absentTools: ['NotebookEdit', 'MultiEdit'],
+    afterCompaction: 'Gemini CLI has no event after compression, so it does not run then.',
+    onEvents: { PreCompact: 'Gemini CLI does not mark a real automatic compression, so it runs only on /compress.' },
+    hidesStatusMessage: true,
+  },
   hookFile: groupedHooks,
   sets: [
     'tools.allowed',
@@ -141,24 +126,18 @@ export const gemini: ClientConfig = {
     plugins: [],
   },
 
-  configDir: geminiConfigDir,
   files(scope) {
     const settings = { path: join(geminiConfigDir(scope), 'settings.json'), format: 'jsonc' as const };
     return { settings, hooks: settings };
   },
-  isSameHook: (entry, step) =>
-    typeof entry.handler.name !== 'string' || entry.handler.name.toLowerCase().replace(/\W+/g, '-') === step.id,
   faults: geminiFaults,
-  reloads: () => false,
 
   defaultTimeoutMs: () => DEFAULT_TIMEOUT_MS,
   entries: geminiEntries,
   fallbackEntry: (entry, hook, scope) => fallbackEntry(geminiLauncher(scope), entry, hook),
-  companions: () => ({}),
-  supports,
   toolPattern: (step) => toolPattern(forGrep(step)),
 
   importEntry,
   normalEntry,
   plainEntry,
-};
+});

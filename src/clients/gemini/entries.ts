@@ -3,7 +3,9 @@ import { matches, parseMatcher } from '../../model/matcher.js';
 import { chained, type EventChains, type Scope, type Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact, uniqueValues } from '../../support/json.js';
+import { canonicalEvents } from '../canonical/events.js';
 import { chainCommand, checkCommand, LONG_SECONDS, launcherOf, standaloneCommand } from '../common/entry-text.js';
+import { closedGates, needsChain, standaloneSteps, stepsOn } from '../common/steps.js';
 import { EVERY_TOOL, forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { EntryOptions } from '../types/config.js';
@@ -51,7 +53,7 @@ export function toolPattern({ match, usesDialect }: Step): string {
 }
 
 function checkEntries(scope: Scope, chains: EventChains): Registration[] {
-  const gates = chained(chains.PreToolUse).filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed);
+  const gates = closedGates('PreToolUse', chained(chains.PreToolUse));
   const command = checkCommand(geminiLauncher(scope), 'PreToolUse', 'BeforeTool');
   const handler = { type: 'command', name: `hookctl-${scope.kind}-fails-closed`, command };
   return uniqueValues(gates.map((gate) => ({ event: 'BeforeTool', matcher: toolPattern(forGrep(gate)), handler })));
@@ -59,20 +61,18 @@ function checkEntries(scope: Scope, chains: EventChains): Registration[] {
 
 /** hookctl applies Claude Code's matchers itself, so a chain's entry has none. */
 export function geminiEntries(scope: Scope, chains: EventChains, { hasPins }: EntryOptions): Registration[] {
-  const always = ['SessionStart', 'SessionEnd', ...carriers(chains), ...(hasPins ? ['BeforeAgent'] : [])];
   const entries = [...new Set(Object.values(GEMINI_EVENTS))].flatMap((event) => {
-    const steps = Object.entries(chains).flatMap(([each, list]) => (GEMINI_EVENTS[each] === event ? list : []));
+    const steps = stepsOn(event, GEMINI_EVENTS, chains);
     const handler = {
       type: 'command',
       name: `hookctl-${scope.kind}`,
       command: chainCommand(geminiLauncher(scope), event),
       timeout: LONG_SECONDS * 1000,
     };
-    const apart = steps.flatMap((step) => (step.standalone && !step.direct ? standaloneEntry(scope, event, step) : []));
-    return [
-      ...(chained(steps).length > 0 || always.includes(event) ? [{ event, handler }] : []),
-      ...uniqueValues(apart),
-    ];
+    const isNeeded =
+      needsChain(canonicalEvents(GEMINI_EVENTS, event)[0], steps, hasPins) || carriers(chains).includes(event);
+    const standalone = standaloneSteps(steps).map((step) => standaloneEntry(scope, event, step));
+    return [...(isNeeded ? [{ event, handler }] : []), ...uniqueValues(standalone)];
   });
   return [...entries, ...checkEntries(scope, chains)];
 }

@@ -43,19 +43,45 @@ export interface Rival {
   stays?(file: JsonObject): boolean;
 }
 
-/** The file that an entry was found in. */
+/** An entry in the file where it was found. */
 export interface Origin {
   file: string;
   value: JsonObject;
   entry: PlacedRegistration;
 }
 
-/** What else decides a client's entries, beside the hooks. */
+/** What a guest needs from the entries of its host, which the guest runs too. */
+export interface GuestNeeds {
+  /** A shell arithmetic test that holds unless the guest made the call. */
+  isOtherCaller: string;
+  /** On these events the guest denies a call when an entry fails. */
+  denyingEvents: readonly EventName[];
+  /** The matchers to add to the host's, so that the guest calls an entry for every tool that the built-ins cover. */
+  missingMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[];
+  /** Regexes for the guest's own names of the tools that a step covers, to add to the host's `toolPattern`. */
+  toolPatterns(step: Step): string[];
+}
+
+/** What decides a client's entries, besides the hooks. */
 export interface EntryOptions {
   hasPins: boolean;
   plugins?: readonly PluginRule[];
-  /** For a client whose entries need approval: those that its hook file has now. */
+  guests?: readonly GuestNeeds[];
+  /** The entries now in the hook file, for a client whose entries need approval. */
   registered?: readonly (Registration & { isApproved(): boolean })[];
+}
+
+/** What a client lacks of the canonical format. A string is a whole sentence for the user. */
+export interface Limits {
+  /** The canonical tools for which no hook fires. */
+  absentTools: readonly string[];
+  /** Set when no SessionStart follows a compaction. */
+  afterCompaction?: string;
+  /** What a translated hook cannot do, by event. */
+  onEvents?: Readonly<Record<string, string>>;
+  hidesStatusMessage?: true;
+  /** The time that all the hooks of an event get together. */
+  sharedSeconds?: Readonly<Record<string, number>>;
 }
 
 /** Keys are dotted paths. */
@@ -84,78 +110,76 @@ export interface ProtectedPaths {
 
 export type Imported = { spec: HookSpec } | { reason: string };
 
-/** The part of an adapter that knows a client's files. */
+/** The part of an adapter that knows a client's files and entries. `defineClient` supplies the defaults. */
 export interface ClientConfig {
   id: ClientId;
   title: string;
-  /** The name of its executable. */
+  /** The executable's name. By default, the id. */
   program: string;
-  /** The client's own name for each baseline event that it has. */
   events: EventMap;
-  /** For a client that has a second name for some events: the name that `events` has for one. */
-  usualEventName?(name: string): string;
+  /** A second name that the client accepts for each of `events`. */
+  eventAliases?: EventMap;
+  /** The entry fields that a hook can set under `standalone`. With `onFailure` among them, an entry can fail closed. */
+  standaloneFields: readonly string[];
+  /** Absent for the client that defines the canonical format. */
+  limits?: Limits;
+  asGuest?: GuestNeeds;
   hookFile: HookFile;
-  /** Dotted paths of the lists that it treats as sets. */
+  /** Dotted paths of the lists that the client treats as sets. */
   sets: readonly string[];
-  /** Those of the sets to which it adds, in the `overrides` file, when the user answers "always". */
+  /** The sets to which the client adds, in the `overrides` file, when the user answers "always". */
   savedRules?: readonly string[];
-  /** Dotted paths of its own records, such as approvals. They are never imported or removed. */
+  /** Dotted paths of the client's own records, such as approvals. They are never imported or removed. */
   records: readonly string[];
-  /** Dotted paths that its own commands write, as when a plugin is installed. A baseline takes them only by name. */
+  /** Dotted paths that the client's commands write, as on installing a plugin. A baseline imports them only by name. */
   selfWritten: readonly string[];
-  /** The setting that turns all hooks off, and the value with which it does. It may also work in a file of hooks alone. */
-  offSwitch?: { path: string[]; value: boolean; inHookFile?: true };
+  /** The setting that turns all hooks off, and the value that does so. It may also work in a file of hooks alone. */
+  offSwitch: { path: string[]; value: boolean; inHookFile?: true };
   rivals: readonly Rival[];
 
   /** What it knows of the settings that other programs write too, and of those that guard the user. */
   stakes: Stakes;
 
-  /** The folder of its files. That it exists means the client is in use. */
-  configDir(scope: Scope): string;
   /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
   files(scope: Scope): { settings: ConfigFile; hooks: ConfigFile; overrides?: ConfigFile };
-  /** For a client that reads a whole folder of hook files: those that it loads, beside the one in `files`. */
+  /** The folder of the settings file. If it exists, the client is in use. */
+  configDir(scope: Scope): string;
+  /** For a client that reads a whole folder of hook files: the ones that it loads besides `files().hooks`. */
   otherHookFiles?(scope: Scope): ConfigFile[];
-  /** The folder that a file of hooks belongs to, where that is not the one above the file's own. */
-  projectOf?(file: string): string;
-  /** Where it keeps the notes that it writes for itself about a project, if it does. */
+  /** The project that a hook file belongs to. By default, the parent of the file's folder. */
+  projectOf(file: string): string;
+  /** The folder in which the client keeps its own notes about a project. */
   memoryFolder?(project: string): string;
+  /** What the client would discard of a file. */
   faults(value: JsonObject, file: string): Fault[];
-  /** It discards a file that starts with one. */
   refusesByteOrderMark?: true;
-  /** Whether a running session takes up a change to this key, or its removal. */
+  /** Whether a running session picks up a change to this key, or its removal. By default it does not. */
   reloads(key: string, removed: boolean): boolean;
 
   defaultTimeoutMs(event: EventName): number;
   /** The entries that make the client call the dispatcher for these chains. */
   entries(scope: Scope, chains: EventChains, options: EntryOptions): Registration[];
-  /** A hook's plain entry, made to do nothing when the dispatcher will run the hook on `event`. */
+  /** Makes a hook's plain entry do nothing when the dispatcher will run the hook on `event`. */
   fallbackEntry(entry: Registration, hook: { id: string; event: EventName }, scope: Scope): Registration;
-  /** Its entries take `onFailure: block`. */
-  failsClosed?: true;
-  /** Those entries again, for the `overrides` file of a repository's top, to act only in a launch from a subfolder. */
+  /** Copies of hookctl's entries for the `overrides` file, which act only in a launch from a subfolder. */
   subfolderEntries?(entries: readonly Registration[], scope: Scope): Registration[];
-  /** Generated files besides the config, by path. One with an empty text should not exist. */
+  /** Generated files besides the config, by path. A file with an empty text should not exist. By default, none. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
   /** The members of its sets that keep the agent from changing these paths unasked, as from changing its own settings. */
   protection?(scope: Scope, paths: ProtectedPaths): JsonObject;
-  /** The names of the hidden folders that hold companions. Unlike the client's own, they go when they are empty. */
+  /** The hidden folders that hold companions. Unlike the client's own folder, they are removed when empty. */
   companionFolders?: readonly string[];
-  /** Whether a step can run on this client at all, and what it cannot do there, as sentences. */
-  supports(event: EventName, step: Step): { runs: boolean; limits: string[] };
-  /** For the `run` script, which denies without hookctl: a regex for the client's names of the tools that a step takes. */
+  /** A regex for the client's names of the tools that a step covers. The `run` script denies by it without hookctl. */
   toolPattern(step: Step): string;
 
-  /** A valid entry of the user's as a baseline hook, or why it must stay where it is. */
+  /** A user's valid entry as a baseline hook, or why the entry must stay where it is. */
   importEntry(entry: Registration, origin?: Origin): Imported;
-  /** Whether an entry would do something else from hookctl's file, so that the same text there is no copy of it. */
+  /** Whether an entry would behave differently in hookctl's file, so that the same text there is not a copy. */
   isTiedToFile?(file: string, entry: Registration): boolean;
-  /** For a client whose user approves each entry, by its text and its place: whether this one is approved. */
+  /** For a client whose user approves each entry by its text and position: whether this entry is approved. */
   isApproved?(file: string, entry: PlacedRegistration): boolean;
   /** The entry without what makes no difference to the client, such as a label or a default that is written out. */
   normalEntry(entry: Registration): Registration;
-  /** For a client that runs identical commands once, but tells hooks apart by more than their command. */
-  isSameHook?(entry: Registration, step: Step): boolean;
-  /** A step as the entry that would do its work without hookctl. Undefined when there is none. */
+  /** The entry that would do a step's work without hookctl. Undefined when there is none. */
   plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined;
 }

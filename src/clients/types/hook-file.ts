@@ -3,7 +3,7 @@ import type { Json, JsonObject, KeyPath } from '../../support/json.js';
 import type { Fault } from './config.js';
 
 /** A malformed part of a file as it was meant. `value` takes the place of the fault's `remove`. */
-export interface Mend {
+export interface Correction {
   value: Json;
   /** What was done, in the past tense. */
   summary: string;
@@ -32,5 +32,5 @@ export interface HookFile {
   /** Where an entry's `matcher`, or one of its fields, is written. A field with two names needs the file's `root`. */
   fieldPath(entry: PlacedRegistration, field: string, root?: JsonObject): KeyPath;
   /** Undefined unless the fault has one plain meaning. */
-  mend(root: JsonObject, fault: Fault): Mend | undefined;
+  repair?(root: JsonObject, fault: Fault): Correction | undefined;
 }

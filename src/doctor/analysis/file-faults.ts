@@ -25,8 +25,8 @@ function faultsOf(source: ClientFile): FileFault[] {
     .faults(value, file)
     .filter((fault) => counts(fault) && !isForOther(fault))
     .map((fault) => {
-      const mend = config.hookFile.mend(value, fault);
-      return { source, fault, repair: mend && jsonRepair(source, fault.remove, mend.value, mend.summary) };
+      const fixed = config.hookFile.repair?.(value, fault);
+      return { source, fault, repair: fixed && jsonRepair(source, fault.remove, fixed.value, fixed.summary) };
     });
 }
 

@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { baselineElsewhere } from '../../baseline/elsewhere.js';
 import { findBaseline } from '../../baseline/find.js';
 import { withoutFallback } from '../../clients/common/entry-text.js';
@@ -69,15 +68,14 @@ export function forClients(
 /** An entry as a baseline hook, or why it must stay where it is. */
 export function importHook(client: ClientConfig, entry: Registration, origin?: Origin): Imported {
   if (holdsSecret(entry.handler)) return { reason: 'it seems to hold a secret' };
-  const projectOf = client.projectOf ?? ((file: string) => dirname(dirname(file)));
-  if (origin && hookMentions(PARENT_ID, entry, origin.file, projectOf(origin.file)))
+  if (origin && hookMentions(PARENT_ID, entry, origin.file, client.projectOf(origin.file)))
     return { reason: `it reads the id of its parent process, which in a chain would not be ${client.title}` };
   return client.importEntry(entry, origin);
 }
 
 /** The entries that a malformed part of a file was meant to be. None unless all of them can be imported. */
 function mendedEntries(client: ClientConfig, value: JsonObject, file: string, fault: Fault): PlacedRegistration[] {
-  const mend = client.hookFile.mend(value, fault);
+  const mend = client.hookFile.repair?.(value, fault);
   if (!mend) return [];
   const root = withItem(value, fault.remove, mend.value) as JsonObject;
   const entries = client.hookFile.read(root).filter(({ path }) => startsWithPath(path, fault.remove));

@@ -1,7 +1,7 @@
 // A command whose script is gone was uninstalled, and would fail on every call. So it is never brought back.
 
 import { existsSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
@@ -16,7 +16,7 @@ const INTERPRETER = /^((ba|z|da)?sh|node|bun|deno|tsx|python[\d.]*|ruby|perl|php
 
 /** A project's files are in a folder of the client's, in the project's root. */
 const projectOf = ({ client, path, profile }: DesiredData) =>
-  profile || !client ? undefined : (CLIENTS[client].projectOf?.(path) ?? dirname(dirname(path)));
+  profile || !client ? undefined : CLIENTS[client].projectOf(path);
 
 /** The scripts that a hook's handler or a status line starts, as far as their paths are plain. */
 function scriptsOf(handler: Json | undefined, desired: DesiredData): string[] {

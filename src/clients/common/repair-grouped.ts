@@ -3,14 +3,14 @@
 import type { Json, JsonObject } from '../../support/json.js';
 import { compact, isObject, valueAt } from '../../support/json.js';
 import type { Fault } from '../types/config.js';
-import type { Mend } from '../types/hook-file.js';
+import type { Correction } from '../types/hook-file.js';
 
 const GROUP_DEPTH = 3;
 const HANDLER_DEPTH = 5;
 
 const summaryOf = (...changes: (string | false | undefined)[]) => [...new Set(changes.filter(Boolean))].join(', ');
 
-function mendHandler(handler: JsonObject): Mend | undefined {
+function repairHandler(handler: JsonObject): Correction | undefined {
   const { type, command, timeout } = handler;
   const lacksType = type === undefined && typeof command === 'string';
   const isQuoted = typeof timeout === 'string' && Number(timeout) > 0 && Number.isFinite(Number(timeout));
@@ -29,30 +29,30 @@ function matcherText(matcher: Json | undefined): string | undefined | null {
   return isList ? matcher.join('|') : null;
 }
 
-function mendGroup(group: JsonObject): Mend | undefined {
+function repairGroup(group: JsonObject): Correction | undefined {
   const { matcher: written, hooks, ...rest } = group;
   const matcher = matcherText(written);
   const isUngrouped = hooks === undefined && (typeof rest.command === 'string' || typeof rest.type === 'string');
   const handlers = isUngrouped ? [rest] : hooks;
   if (matcher === null || !Array.isArray(handlers) || (!isUngrouped && matcher === written)) return undefined;
-  const mends = handlers.map((handler) => (isObject(handler) ? mendHandler(handler) : undefined));
+  const repairs = handlers.map((handler) => (isObject(handler) ? repairHandler(handler) : undefined));
   return {
     value: compact({
       ...(!isUngrouped && group),
       matcher,
-      hooks: handlers.map((handler, at) => mends[at]?.value ?? handler),
+      hooks: handlers.map((handler, at) => repairs[at]?.value ?? handler),
     }),
     summary: summaryOf(
       isUngrouped && 'wrapped a hook in its group',
       matcher !== written && (matcher === undefined ? 'removed a matcher of null' : 'wrote a matcher as one string'),
-      ...mends.map((mend) => mend?.summary),
+      ...repairs.map((repair) => repair?.summary),
     ),
   };
 }
 
-export function mendGrouped(root: JsonObject, { remove }: Fault): Mend | undefined {
+export function repairGrouped(root: JsonObject, { remove }: Fault): Correction | undefined {
   const value = valueAt(root, remove);
   if (remove[0] !== 'hooks' || !isObject(value)) return undefined;
-  if (remove.length === HANDLER_DEPTH) return mendHandler(value);
-  return remove.length === GROUP_DEPTH ? mendGroup(value) : undefined;
+  if (remove.length === HANDLER_DEPTH) return repairHandler(value);
+  return remove.length === GROUP_DEPTH ? repairGroup(value) : undefined;
 }
