@@ -1,6 +1,6 @@
 import { readFileSync, type Stats } from 'node:fs';
 import type { ConfigFile } from '../clients/types/config.js';
-import type { FileReader, HookSource, ParsedFile } from '../clients/types/diagnostics.js';
+import type { FileReader, HookSource, ParsedFile } from '../clients/types/sources.js';
 import { jsonLines } from '../formats/json.js';
 import { type LiveData, readLive, readLiveOnce } from '../formats/live-file.js';
 import { readBytes } from '../formats/read.js';

@@ -1,5 +1,5 @@
 import { CLIENTS } from '../clients/index.js';
-import { isSettingsFile } from '../clients/types/diagnostics.js';
+import { isSettingsFile } from '../clients/types/sources.js';
 import { FORMATS } from '../formats/format.js';
 import { editText, readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';

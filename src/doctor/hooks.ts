@@ -4,14 +4,16 @@ import { withoutFallback } from '../clients/common/entry-text.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import type { Handler, HookSource } from '../clients/types/diagnostics.js';
+import type { Handler } from '../clients/types/diagnostics.js';
 import type { HookProtocol } from '../clients/types/protocol.js';
+import type { HookSource } from '../clients/types/sources.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
 import { type EventName, rulesOf } from '../model/events.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
 import { callsHookctl, type PlacedRegistration, type Registration, readFallback } from '../model/registration.js';
+import { textField } from '../model/verdict.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
@@ -94,7 +96,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     ['PWD', '.'],
     ['CLAUDE_PROJECT_DIR', project],
     [RUNTIMES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
-    ...DIAGNOSTICS[client].pluginVariables.map((name) => [name, pluginRoot] as const),
+    ...(DIAGNOSTICS[client].plugins?.rootVariables ?? []).map((name) => [name, pluginRoot] as const),
   ]);
   const variables: Variables = { repository: project, folder, get: (name) => known.get(name)?.toString() };
   // In an extension's command, ${/} stands for the separator of paths.
@@ -107,9 +109,13 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 
+/** The folder that an entry asks to start in, on a client that has a field for that. */
+export const folderOf = (fields: JsonObject, client: ClientId) =>
+  CLIENTS[client].standaloneFields.includes('cwd') ? textField(fields, 'cwd') : undefined;
+
 const startingFor = (fields: JsonObject, client: ClientId, around: Surroundings): Surroundings => ({
   ...around,
-  folder: DIAGNOSTICS[client].workingFolder?.(fields),
+  folder: folderOf(fields, client),
 });
 
 function resolvedRun(action: Action, context: { project: string; session: string }): string | string[] | undefined {

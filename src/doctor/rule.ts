@@ -14,8 +14,6 @@ export interface RuleFinding extends ClientFinding {
   repair?: Repair;
   /** It is true of this machine, and not of the repository. */
   onThisMachine?: boolean;
-  /** The file whose absence it reports. That may be one which a build makes, or which is not the repository's. */
-  absent?: string;
   /** For one that comes from a client's records: when the latest of its runs was. A start repeats it only after another. */
   lastSeen?: number;
   /** A start tells of it once, although it is a note. Each `lastSeen` is other news. */

@@ -1,7 +1,7 @@
 // Which files hooks are taken from.
 
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
-import { sourceKey } from '../clients/types/diagnostics.js';
+import { sourceKey } from '../clients/types/sources.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { isExpected } from '../support/errors.js';
@@ -55,7 +55,7 @@ async function personalFiles(scope: Scope, disk: Disk): Promise<string[]> {
 
 /** Whether a folder is the source of a plugin, an extension or a marketplace. */
 export const isPublisher = (folder: string) =>
-  CLIENT_IDS.some((client) => DIAGNOSTICS[client].published(folder, new Disk()).length > 0);
+  CLIENT_IDS.some((client) => DIAGNOSTICS[client].plugins?.published(folder, new Disk()).length);
 
 export async function findSources(scope: Scope, disk: Disk, { published, ci }: Reach): Promise<ClientSource[]> {
   const own = published && scope.kind === 'project' ? CLIENT_IDS : [];
@@ -64,7 +64,11 @@ export async function findSources(scope: Scope, disk: Disk, { published, ci }: R
       DIAGNOSTICS[client].sources(scope, disk).map((source) => ({ ...source, client })),
     ),
     ...own.flatMap((client) =>
-      DIAGNOSTICS[client].published(scope.root, disk).map((source) => ({ ...source, client, isPublished: true })),
+      (DIAGNOSTICS[client].plugins?.published(scope.root, disk) ?? []).map((source) => ({
+        ...source,
+        client,
+        isPublished: true,
+      })),
     ),
   ];
   const personal = ci ? await personalFiles(scope, disk) : [];

@@ -1,6 +1,6 @@
 import { declarationOf } from '../baseline/declaration.js';
 import { type Baseline, loadBaseline } from '../baseline/load.js';
-import { HISTORIES } from '../clients/histories.js';
+import { DIAGNOSTICS } from '../clients/index.js';
 import type { Moment, PastCall } from '../clients/types/history.js';
 import type { Scope } from '../model/plan.js';
 import { withQuotes } from '../model/quotes.js';
@@ -46,7 +46,12 @@ function tryBaseline(scope: Scope): Baseline | undefined {
 export function sessionOf({ scope, run }: Pick<Block, 'scope' | 'run'>): PastSession {
   const { client, session: id, project = scope.root } = run;
   const own = run.transcript ?? readSession(scope, id)?.transcript;
-  return { client, id, cwd: project, files: own ? [own, ...(HISTORIES[client]?.subagentsOf(own, id) ?? [])] : [] };
+  return {
+    client,
+    id,
+    cwd: project,
+    files: own ? [own, ...(DIAGNOSTICS[client].history?.subagentsOf?.(own, id) ?? [])] : [],
+  };
 }
 
 /** Where the client gives hooks no id of the call, or does not record it, only its tool and mark are left to go by. */

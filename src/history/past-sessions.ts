@@ -1,4 +1,4 @@
-import { HISTORIES } from '../clients/histories.js';
+import { DIAGNOSTICS } from '../clients/index.js';
 import { inProfile } from '../clients/profiles.js';
 import type { Moment } from '../clients/types/history.js';
 import { type LineTally, readJsonLines } from '../formats/json-lines.js';
@@ -31,7 +31,7 @@ export function pastSessions(scope: Scope, clients: readonly ClientId[]): PastSe
   const profiles = readPlan(userScope())?.profiles ?? [];
   const found = clients.flatMap((client) =>
     [undefined, ...profiles.filter((profile) => profile.client === client)]
-      .flatMap((profile) => inProfile(profile, () => HISTORIES[client]?.transcripts(scope) ?? []))
+      .flatMap((profile) => inProfile(profile, () => DIAGNOSTICS[client].history?.transcripts(scope) ?? []))
       .map((transcript) => ({ ...transcript, client })),
   );
   const distinct = [...new Map(found.map((transcript) => [realPath(transcript.path), transcript])).values()];
@@ -51,7 +51,7 @@ export function latestFirst(sessions: readonly PastSession[]): { session: PastSe
 }
 
 function* momentsIn(file: string, { client, cwd }: PastSession, tally: ReadingTally): Generator<Moment, undefined> {
-  const read = HISTORIES[client]?.reader(cwd);
+  const read = DIAGNOSTICS[client].history?.reader(cwd);
   try {
     if (read) for (const line of readJsonLines(file, tally)) yield* read(line);
   } catch (error) {
@@ -82,7 +82,7 @@ function* inTurn(moments: Iterable<Moment>): Generator<Moment, undefined> {
 export function* momentsOf(session: PastSession, tally = emptyTally()): Generator<Moment> {
   const heads = session.files.flatMap((file) => {
     const recorded = momentsIn(file, session, tally);
-    const rest = HISTORIES[session.client]?.runsInTurn ? inTurn(recorded) : recorded;
+    const rest = DIAGNOSTICS[session.client].history?.runsInTurn ? inTurn(recorded) : recorded;
     const next = rest.next().value;
     return next ? { next, rest } : [];
   });

@@ -2,13 +2,12 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { PluginLaunch } from '../clients/common/launch.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
-import { LAUNCHES } from '../clients/launches.js';
-import { isSettingsFile } from '../clients/types/diagnostics.js';
+import type { PluginLaunch } from '../clients/types/plugins.js';
+import { isSettingsFile } from '../clients/types/sources.js';
 import type { HookCall } from '../dispatch/hook-call.js';
 import type { DoctorContext } from '../doctor/context.js';
-import { type FoundHook, sourceFileOf } from '../doctor/hooks.js';
+import { type FoundHook, folderOf, sourceFileOf } from '../doctor/hooks.js';
 import { rulesOf } from '../model/events.js';
 import type { Action, Step } from '../model/plan.js';
 import { makePrivateFolder } from '../support/files.js';
@@ -68,7 +67,8 @@ export function foundStep(hook: FoundHook, { files }: DoctorContext): FoundStep 
 
 /** An installed plugin may keep what it needs in its own folder. Any other gets an empty one, which the test deletes. */
 function dataFolder(name: string, hook: FoundHook, { sessionDir }: HookCall): string {
-  const own = !sourceFileOf(hook)?.isPublished && DIAGNOSTICS[hook.client].pluginDataFolder?.(name);
+  const source = sourceFileOf(hook);
+  const own = !source?.isPublished && source?.plugin?.data;
   if (own && existsSync(own)) return own;
   const folder = join(sessionDir, 'plugin-data', safeName(name));
   makePrivateFolder(folder);
@@ -79,15 +79,16 @@ function pluginLaunch({ hook, settings }: FoundStep['found'], call: HookCall): P
   const { name, root = hook.component?.root } = sourceFileOf(hook)?.plugin ?? {};
   if (root === undefined) return undefined;
   const data = name === undefined ? '' : dataFolder(name, hook, call);
-  return LAUNCHES[hook.client].plugin?.({ name, root, data, project: call.project, settings });
+  return DIAGNOSTICS[hook.client].plugins?.launch({ name, root, data, project: call.project, settings });
 }
 
 /** The step's action and the call, with what the client adds for this one entry. */
 export function launchOf(found: FoundStep['found'], call: HookCall): { action: Action; call: HookCall } {
   const { client, fields, origin } = found.hook;
   const plugin = pluginLaunch(found, call);
-  const folder = DIAGNOSTICS[client].workingFolder?.(fields);
-  const payload = 'entry' in origin && LAUNCHES[client].payloadFor?.(origin.entry.event, call.payload);
+  const folder = folderOf(fields, client);
+  const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
+  const payload = isAlias && DIAGNOSTICS[client].aliasPayload?.(call.payload);
   const own = found.hook.usesDialect && isObject(fields.env) ? mapValues(fields.env, String) : {};
   return {
     action: actionOf(found.hook, plugin),

@@ -25,6 +25,9 @@ export function chooseSubject(
     .flatMap(({ match }) => namesFor(match))
     .map((name) => known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
   const candidates = [...new Set([...known, ...seen, ...named])];
-  const scored = candidates.map((name) => ({ name, takers: steps.filter(({ match }) => matches(match, name)).length }));
-  return scored.sort((a, b) => b.takers - a.takers)[0]?.name;
+  const scored = candidates.map((name) => ({
+    name,
+    matching: steps.filter(({ match }) => matches(match, name)).length,
+  }));
+  return scored.sort((a, b) => b.matching - a.matching)[0]?.name;
 }

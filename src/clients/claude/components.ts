@@ -4,7 +4,7 @@ import { basename, join, relative, sep } from 'node:path';
 import { declaresHooks, frontMatterName, frontMatterOf } from '../../formats/front-matter.js';
 import type { Scope } from '../../model/plan.js';
 import { bareName } from '../../model/plugins.js';
-import type { Component, FileReader, HookSource } from '../types/diagnostics.js';
+import type { Component, FileReader, HookSource } from '../types/sources.js';
 
 const FOLDER_DEPTH = 4;
 

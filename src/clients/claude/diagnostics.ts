@@ -2,46 +2,48 @@ import { canonicalProtocol } from '../canonical/protocol.js';
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import { allComponents } from './components.js';
-import { deadCondition, ignoredFields, timeLimitSeconds } from './handler-flaws.js';
+import { KNOWN_FIELDS } from './faults.js';
+import { claudeHistory } from './history.js';
+import { deadCondition, ignoredOnce } from './hook-checks.js';
 import { ignoredSettings } from './ignored-settings.js';
 import { hookSwitches, missingPlugins, needsProjectRoot, repairPluginObstacle } from './loading.js';
-import { unfilledOption } from './plugin-options.js';
+import { launchPlugin, unfilledOption } from './plugin-options.js';
 import { policyBlock } from './policy.js';
 import { publishedPlugins, unloadablePlugins } from './published.js';
 import { sampleTranscript, sampleVariables } from './samples.js';
-import { claudeSources, misplacedFiles, pluginDataFolder, projectPlugins, referrers } from './sources.js';
-import { unsetVariable } from './variables.js';
+import { claudeSources, misplacedFiles, projectPlugins, referrers } from './sources.js';
+import { unsetVariables } from './variables.js';
 
 export const claudeDiagnostics: ClientDiagnostics = {
   sources: claudeSources,
-  published: publishedPlugins,
-  pluginVariables: ['CLAUDE_PLUGIN_ROOT'],
   misplacedFiles,
   referrers,
-  timeoutUnitMs: 1000,
+  plugins: {
+    published: publishedPlugins,
+    rootVariables: ['CLAUDE_PLUGIN_ROOT'],
+    misplacedFiles: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
+    launch: launchPlugin,
+    components: allComponents,
+    installedInProjects: projectPlugins,
+  },
   protocol: canonicalProtocol,
+  history: claudeHistory,
+  timeoutUnitMs: 1000,
+  knownFields: { handler: KNOWN_FIELDS },
   startsSession: (args) =>
     args.some((arg) => arg === '-p' || arg === '--print') &&
     !args.some((arg) => /^--(bare|safe-mode|setting-sources|settings)\b/.test(arg)),
   ignoredSettings,
+  unsetVariables,
 
-  components: allComponents,
-  misplacedInPlugin: ['hooks.json', '.claude-plugin/hooks.json', '.claude-plugin/hooks/hooks.json'],
-  unloadablePlugins,
-  hookSwitches,
+  setupChecks: { 'hooks-disabled': hookSwitches, 'hooks-misplaced': unloadablePlugins, 'not-checked': missingPlugins },
+  hookChecks: { 'condition-dead': deadCondition, 'field-ignored': ignoredOnce, 'variable-unset': unfilledOption },
   policyBlock,
   repairPluginObstacle,
   needsProjectRoot,
-  missingPlugins,
-  projectPlugins,
-  pluginDataFolder,
-  ignoredFields,
-  deadCondition,
-  timeLimitSeconds,
-  unsetVariable,
-  unfilledPlaceholder: unfilledOption,
+  timeLimitSeconds: ({ event, inPlugin }) => (event === 'SessionEnd' ? (inPlugin ? 1.5 : 60) : undefined),
 
+  sample: samplePayload,
   sampleVariables,
   sampleTranscript,
-  sample: samplePayload,
 };

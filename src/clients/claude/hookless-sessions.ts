@@ -10,7 +10,8 @@ import { statOf } from '../../support/files.js';
 import { type JsonObject, toList, valueAt } from '../../support/json.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import { firstLine, timeOf, transcriptsIn } from '../common/history.js';
-import { type ClientSetup, isSettingsFile } from '../types/diagnostics.js';
+import type { ClientSetup } from '../types/diagnostics.js';
+import { isSettingsFile } from '../types/sources.js';
 import { claudeFaults } from './faults.js';
 import { projectFolders } from './history.js';
 
@@ -20,13 +21,13 @@ const LINES_READ = 1000;
 const RECENT_MS = 14 * 86_400_000;
 
 /** The hooks whose runs would show. */
-interface Witnesses {
+interface TraceableHooks {
   /** How a transcript's names for the Stop hooks begin. */
   onStop: string[];
   hasStartEntry: boolean;
 }
 
-function witnessesOf({ sources }: ClientSetup): Witnesses {
+function traceableHooks({ sources }: ClientSetup): TraceableHooks {
   const entries = sources
     .filter(isSettingsFile)
     .flatMap(({ value = {} }) => (claudeFaults(value).length > 0 ? [] : groupedHooks.read(value)));
@@ -49,7 +50,7 @@ function hadTheSettings({ scope, reader }: ClientSetup, { cwd, entrypoint, isSid
 }
 
 /** Undefined when the transcript cannot tell. An organisation's own hooks may have run, so not every record counts. */
-function showsHooks(path: string, { onStop, hasStartEntry }: Witnesses): boolean | undefined {
+function showsHooks(path: string, { onStop, hasStartEntry }: TraceableHooks): boolean | undefined {
   let [lines, isBare, hasEnded, hasRun] = [0, true, false, false];
   firstLine(path, (line) => {
     const commands = toList(line.hookInfos).map((info) => String(valueAt(info, ['command'])));
@@ -70,8 +71,8 @@ function showsHooks(path: string, { onStop, hasStartEntry }: Witnesses): boolean
 
 /** For each recent session since a time that can tell, whether it ran the settings' hooks. Newest first. */
 export function hooksInSessions(setup: ClientSetup, changedAt: number): boolean[] {
-  const witnesses = witnessesOf(setup);
-  if (witnesses.onStop.length === 0 && !witnesses.hasStartEntry) return [];
+  const traceable = traceableHooks(setup);
+  if (traceable.onStop.length === 0 && !traceable.hasStartEntry) return [];
   const since = Math.max(changedAt, Date.now() - RECENT_MS);
   const sessions = projectFolders(setup.scope)
     .flatMap((folder) => transcriptsIn(folder))
@@ -82,9 +83,9 @@ export function hooksInSessions(setup: ClientSetup, changedAt: number): boolean[
     .map(({ path }) => ({ path, first: firstLine(path, ({ cwd }) => cwd) ?? {} }))
     .filter(({ first }) => timeOf(first.timestamp) > since && hadTheSettings(setup, first));
   // Scripts, and hooks themselves, often start the client with hooks turned off. So a person's sessions decide.
-  const attended = sessions.filter(({ first }) => first.entrypoint === 'cli');
-  return (attended.length > 0 ? attended : sessions).flatMap(({ path }) => {
-    const wasHeard = scopesOf(setup.scope).some((each) => existsSync(sessionDirOf(each, basename(path, '.jsonl'))));
-    return wasHeard || (showsHooks(path, witnesses) ?? []);
+  const interactive = sessions.filter(({ first }) => first.entrypoint === 'cli');
+  return (interactive.length > 0 ? interactive : sessions).flatMap(({ path }) => {
+    const wasRecorded = scopesOf(setup.scope).some((each) => existsSync(sessionDirOf(each, basename(path, '.jsonl'))));
+    return wasRecorded || (showsHooks(path, traceable) ?? []);
   });
 }

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isObject, type JsonObject, valueAt } from '../../support/json.js';
-import { type ClientSetup, type FileReader, isSettingsFile } from '../types/diagnostics.js';
+import type { ClientSetup } from '../types/diagnostics.js';
+import { type FileReader, isSettingsFile } from '../types/sources.js';
 import { claudeConfigDir } from './runtime.js';
 import { mergedMap, recordsFile } from './sources.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { bareName } from '../../model/plugins.js';
 import { isObject, toList, valueAt } from '../../support/json.js';
 import type { ConfigFile } from '../types/config.js';
-import type { FileReader, HookSource } from '../types/diagnostics.js';
+import type { FileReader, HookSource, Plugin } from '../types/sources.js';
 
 /**
  * A plugin's own sources with those of its entry. They replace all the hook files of a plugin without a manifest, and
@@ -12,7 +12,7 @@ import type { FileReader, HookSource } from '../types/diagnostics.js';
  */
 export function withEntryHooks(
   own: readonly HookSource[],
-  plugin: { name: string; root: string },
+  plugin: Plugin,
   catalogue: ConfigFile | undefined,
   reader: FileReader,
 ): HookSource[] {

@@ -5,11 +5,11 @@ import { basename, join, resolve } from 'node:path';
 import { isFile } from '../../support/files.js';
 import { isObject, toList, valueAt } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import type { ClientDiagnostics, FileReader, HookSource } from '../types/diagnostics.js';
+import type { ClientFinding, ClientSetup } from '../types/diagnostics.js';
+import type { FileReader, HookSource } from '../types/sources.js';
 import { withEntryHooks } from './marketplace-entry.js';
-import { pluginFiles } from './sources.js';
+import { manifestOf, pluginAt, pluginFiles } from './sources.js';
 
-const manifestOf = (root: string) => join(root, '.claude-plugin', 'plugin.json');
 const marketplaceOf = (root: string) => join(root, '.claude-plugin', 'marketplace.json');
 
 /** `line` is that of its source in the marketplace. */
@@ -33,7 +33,7 @@ function pluginsIn(root: string, reader: FileReader): { name: string; folder: st
   return [...listed, ...unlisted];
 }
 
-export const unloadablePlugins: NonNullable<ClientDiagnostics['unloadablePlugins']> = (root, reader) =>
+export const unloadablePlugins = ({ scope: { root }, reader }: ClientSetup): ClientFinding[] =>
   pluginsIn(root, reader).flatMap(({ name, folder, line }) => {
     if (!existsSync(folder))
       return {
@@ -61,16 +61,11 @@ export function publishedPlugins(root: string, reader: FileReader): HookSource[]
   const plugins = pluginsIn(root, reader);
   const broken: HookSource[] = [path, ...plugins.map(({ folder }) => manifestOf(folder))]
     .filter((file) => isFile(file) && !reader.load({ path: file, format: 'json' }).value)
-    .map((file) => ({ path: file, format: 'json', scope: 'project', plugin: { name: basename(root), root } }));
-  return [
-    ...broken,
-    ...plugins.flatMap(({ name, folder }) =>
-      withEntryHooks(
-        pluginFiles(name, folder, 'project', reader),
-        { name, root: folder },
-        { path, format: 'json' },
-        reader,
-      ).map((source): HookSource => ({ ...source, scope: 'project' })),
-    ),
-  ];
+    .map((file) => ({ path: file, format: 'json', scope: 'project', plugin: pluginAt(basename(root), root) }));
+  const sources = plugins
+    .map(({ name, folder }) => pluginAt(name, folder))
+    .flatMap((plugin) =>
+      withEntryHooks(pluginFiles(plugin, 'project', reader), plugin, { path, format: 'json' }, reader),
+    );
+  return [...broken, ...sources.map((source): HookSource => ({ ...source, scope: 'project' }))];
 }

@@ -9,7 +9,7 @@ import { readOutput } from '../canonical/output.js';
 import type { ClientRun, Clues } from '../types/hook-records.js';
 
 type Occasion = Pick<ClientRun, 'time' | 'event' | 'subject' | 'call'>;
-type Ending = Omit<ClientRun, 'kind' | keyof Occasion>;
+type RunResult = Omit<ClientRun, 'kind' | keyof Occasion>;
 
 const FAILURE_LEAD = /^Failed with non-blocking status code: (No stderr output$)?/;
 const CANNOT_START = 'Error occurred while executing hook command';
@@ -30,18 +30,18 @@ function cluesOf(label: string | undefined): Clues | undefined {
 }
 
 // A gigabyte has millions of records, and spreading their fields took a tenth of the reading. So these two fill them in.
-function withClues(label: string | undefined, more: Clues, ending: Omit<Ending, 'clues'>): Ending[] {
+function withClues(label: string | undefined, more: Clues, result: Omit<RunResult, 'clues'>): RunResult[] {
   const clues = cluesOf(label);
-  return clues ? [Object.assign(ending, { clues: Object.assign(more, clues) })] : [];
+  return clues ? [Object.assign(result, { clues: Object.assign(more, clues) })] : [];
 }
 
-const placed = (at: Occasion, endings: readonly Ending[]) =>
-  endings.map((ending): ClientRun => Object.assign(ending, at, { kind: 'run' as const }));
+const asRuns = (at: Occasion, results: readonly RunResult[]) =>
+  results.map((result): ClientRun => Object.assign(result, at, { kind: 'run' as const }));
 
 const exitedWith = (code: number) => `it exited with code ${code}`;
 
 /** A block as the model was told of it: `[COMMAND]: REASON` after exit 2, and the reason alone after a JSON reply. */
-function block(event: EventName, text: string, known?: string): Ending[] {
+function block(event: EventName, text: string, known?: string): RunResult[] {
   const isLabelled = known === undefined || text.startsWith(`[${known}]: `);
   const [, label = known, rest = text] = (isLabelled && LABELLED.exec(text)) || [];
   const reason = rest.replace(PLUGIN_NOTE, '').trim();
@@ -55,30 +55,32 @@ function block(event: EventName, text: string, known?: string): Ending[] {
   return withClues(label, more, { outcome, ruling: 'deny', reason, stderr, error: error || undefined });
 }
 
-function failure(attachment: JsonObject): Ending[] {
+function failure(attachment: JsonObject): RunResult[] {
   const label = textField(attachment, 'command');
   const code = numberIn(attachment.exitCode);
-  const said = (textField(attachment, 'stderr') ?? '').replace(FAILURE_LEAD, '').replace(`[${label}]: `, '');
-  const [, flaw] = /^Hook JSON output validation failed\W*(.*)/.exec(said) ?? [];
+  const stderr = (textField(attachment, 'stderr') ?? '').replace(FAILURE_LEAD, '').replace(`[${label}]: `, '');
+  const [, flaw] = /^Hook JSON output validation failed\W*(.*)/.exec(stderr) ?? [];
   const clues: Clues = {
     plugin: /, (\S+) plugin\]/.exec(textField(attachment, 'ending') ?? '')?.[1],
-    path: label?.includes('CLAUDE_PLUGIN_ROOT') ? /(?:^|[\s"'(])(\/[^\s:"')]+\/[^\s:"')]+)/.exec(said)?.[1] : undefined,
+    path: label?.includes('CLAUDE_PLUGIN_ROOT')
+      ? /(?:^|[\s"'(])(\/[^\s:"')]+\/[^\s:"')]+)/.exec(stderr)?.[1]
+      : undefined,
     kind: label === undefined && !code ? 'no command' : undefined,
   };
   return withClues(label, clues, {
     outcome: 'failed',
     ms: numberIn(attachment.durationMs),
-    isToldOnce: said.startsWith(CANNOT_START) || undefined,
+    isToldOnce: stderr.startsWith(CANNOT_START) || undefined,
     error: flaw !== undefined ? 'its reply is not valid' : code ? exitedWith(code) : 'it ended with an error',
     stdout: textField(attachment, 'stdout'),
-    stderr: flaw ?? said,
+    stderr: flaw ?? stderr,
   });
 }
 
-function success(event: EventName, attachment: JsonObject): Ending[] {
+function success(event: EventName, attachment: JsonObject): RunResult[] {
   const [stdout = '', stderr = ''] = [textField(attachment, 'stdout'), textField(attachment, 'stderr')];
   const relayed = relayedIn(stderr).map(
-    ({ hook, ...output }): Ending => ({ ...output, clues: { hook }, outcome: 'ok' }),
+    ({ hook, ...output }): RunResult => ({ ...output, clues: { hook }, outcome: 'ok' }),
   );
   if (relayed.length > 0) return relayed;
   const { decision, halt, reasons } = readOutput(event, { code: 0, stdout, stderr }, {}).verdict;
@@ -89,7 +91,7 @@ function success(event: EventName, attachment: JsonObject): Ending[] {
 }
 
 /** After a tool call, the record does not say whether the user or the time limit ended the hook, nor which hook it was. */
-function cancellation(attachment: JsonObject, sinceCallMs: number | undefined): Ending[] {
+function cancellation(attachment: JsonObject, sinceCallMs: number | undefined): RunResult[] {
   const label = textField(attachment, 'command');
   const ms = numberIn(attachment.durationMs);
   const withinMs = numberIn(attachment.timeoutMs) ?? ms ?? (sinceCallMs && Math.floor(sinceCallMs / 500) * 500 + 499);
@@ -97,7 +99,7 @@ function cancellation(attachment: JsonObject, sinceCallMs: number | undefined): 
   return withClues(label, { withinMs }, { outcome: 'timeout', ms, error: 'it timed out' });
 }
 
-function lateReply(attachment: JsonObject): Ending[] {
+function lateReply(attachment: JsonObject): RunResult[] {
   const code = numberIn(attachment.exitCode) ?? 0;
   // With exit 2, an async hook wakes the model.
   const outcome = code === 0 ? 'ok' : code === 2 ? 'blocked' : 'failed';
@@ -113,7 +115,7 @@ function lateReply(attachment: JsonObject): Ending[] {
   );
 }
 
-function endingsIn(event: EventName, attachment: JsonObject, sinceCallMs: number | undefined): Ending[] {
+function resultsIn(event: EventName, attachment: JsonObject, sinceCallMs: number | undefined): RunResult[] {
   const { type, blockingError: blocking } = attachment;
   if (type === 'hook_success') return success(event, attachment);
   if (type === 'hook_non_blocking_error') return failure(attachment);
@@ -128,19 +130,19 @@ export function runsInAttachment(attachment: JsonObject, time: number, calledAt:
   const event = asEvent(String(attachment.hookEvent));
   const subject = /:(.+)/.exec(textField(attachment, 'hookName') ?? '')?.[1];
   const call = isToolEvent(event) ? textField(attachment, 'toolUseID') : undefined;
-  return placed({ time, event, subject, call }, endingsIn(event, attachment, calledAt && time - calledAt));
+  return asRuns({ time, event, subject, call }, resultsIn(event, attachment, calledAt && time - calledAt));
 }
 
-export const blockedRuns = (at: Occasion, text: string) => placed(at, block(at.event, text));
+export const blockedRuns = (at: Occasion, text: string) => asRuns(at, block(at.event, text));
 
 export const silentRuns = (at: Occasion, label: string, ms: number) =>
-  placed(at, withClues(label, {}, { outcome: 'ok', ms }));
+  asRuns(at, withClues(label, {}, { outcome: 'ok', ms }));
 
 /** The hooks around a compaction are recorded only in the output of /compact. */
 export function compactionRuns(text: string, time: number): ClientRun[] {
   const reports = text.matchAll(/\b(P(?:re|ost)Compact) \[(.*?)\] (completed successfully|failed)(?:: ([^\n<]*))?/g);
   return [...reports].flatMap(([, event = '', label, word, output]) =>
-    placed(
+    asRuns(
       { time, event: asEvent(event), subject: 'manual' },
       word === 'failed'
         ? withClues(label, {}, { outcome: 'failed', error: 'it ended with an error', stderr: output })

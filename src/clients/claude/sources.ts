@@ -5,9 +5,11 @@ import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { isObject, type Json, type JsonObject, toList, valueAt } from '../../support/json.js';
 import { homeFolder } from '../../support/paths.js';
+import { settingsSources } from '../common/setup.js';
 import type { ConfigFile } from '../types/config.js';
-import type { ClientSetup, FileReader, HookSource } from '../types/diagnostics.js';
+import type { FileReader, HookSource, Plugin } from '../types/sources.js';
 import { componentFiles } from './components.js';
+import { claude } from './config.js';
 import { withEntryHooks } from './marketplace-entry.js';
 import { claudeConfigDir } from './runtime.js';
 
@@ -16,9 +18,14 @@ const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as 
 /** Where the client keeps trust and its other records. */
 export const recordsFile = () => join(variable('CLAUDE_CONFIG_DIR') || homeFolder(), '.claude.json');
 
-function settingsFiles(scope: Scope): (HookSource & ConfigFile)[] {
-  const names = scope.kind === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
-  return names.map((name) => ({ ...json(claudeConfigDir(scope), name), scope: scope.kind }));
+export const manifestOf = (root: string) => join(root, '.claude-plugin', 'plugin.json');
+
+/** A plugin that comes from no marketplace is one in a skills folder. */
+export const pluginId = (name: string) => (name.includes('@') ? name : `${name}@skills-dir`);
+
+export function pluginAt(name: string, root: string): Plugin {
+  const data = join(claudeConfigDir(userScope()), 'plugins', 'data', pluginId(name).replace(/[^\w-]/g, '-'));
+  return { name, root, data };
 }
 
 /** The entries of a map that merges across settings files, the highest rank winning. */
@@ -26,8 +33,9 @@ export function mergedMap(settings: readonly (JsonObject | undefined)[], key: st
   return Object.assign({}, ...settings.map((value) => value?.[key]).filter(isObject));
 }
 
-export function pluginFiles(name: string, root: string, scope: Scope['kind'], reader: FileReader): HookSource[] {
-  const manifest = json(root, '.claude-plugin', 'plugin.json');
+export function pluginFiles(plugin: Plugin, scope: Scope['kind'], reader: FileReader): HookSource[] {
+  const { root } = plugin;
+  const manifest = json(manifestOf(root));
   const declared = reader.load(manifest).value?.hooks;
   const named = toList(declared).flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));
   const paths = [
@@ -35,7 +43,6 @@ export function pluginFiles(name: string, root: string, scope: Scope['kind'], re
     ...named,
     ...(isObject(declared) && !declared.hooks ? [manifest.path] : []),
   ];
-  const plugin = { name, root };
   const namedBy = (path: string) => (named.includes(path) ? manifest.path : undefined);
   const files = [...new Set(paths)].map((path) => ({ ...json(path), scope, plugin, namedBy: namedBy(path) }));
   const inList = (Array.isArray(declared) ? declared : []).flatMap((each, index) =>
@@ -51,9 +58,9 @@ export function pluginFiles(name: string, root: string, scope: Scope['kind'], re
 function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): HookSource[] {
   const skills = join(claudeConfigDir(scope), 'skills');
   return reader.list(skills).flatMap((folder) => {
-    const name = reader.load(json(skills, folder, '.claude-plugin', 'plugin.json')).value?.name;
+    const name = reader.load(json(manifestOf(join(skills, folder)))).value?.name;
     if (typeof name !== 'string' || enabled[`${name}@skills-dir`] === false) return [];
-    return pluginFiles(name, join(skills, folder), scope.kind, reader);
+    return pluginFiles(pluginAt(name, join(skills, folder)), scope.kind, reader);
   });
 }
 
@@ -63,7 +70,7 @@ function installs(reader: FileReader): JsonObject {
   return isObject(value?.plugins) ? value.plugins : {};
 }
 
-export function projectPlugins({ reader }: ClientSetup): string[] {
+export function projectPlugins(reader: FileReader): string[] {
   const isForProject = (copy: Json) => valueAt(copy, ['projectPath']) !== undefined;
   return Object.entries(installs(reader)).flatMap(([id, copies]) => (toList(copies).some(isForProject) ? id : []));
 }
@@ -83,12 +90,6 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
   return typeof copy?.installPath === 'string' ? copy.installPath : undefined;
 }
 
-/** The client names it after the plugin's id. An id without a marketplace is that of a plugin in a skills folder. */
-export function pluginDataFolder(id: string): string {
-  const name = (id.includes('@') ? id : `${id}@skills-dir`).replace(/[^\w-]/g, '-');
-  return join(claudeConfigDir(userScope()), 'plugins', 'data', name);
-}
-
 /** The catalogue that lists a plugin: in a local marketplace's own folder, or in the client's copy of another. */
 function catalogueOf(id: string, markets: JsonObject, scope: Scope, reader: FileReader): ConfigFile | undefined {
   const [, market = ''] = id.split('@');
@@ -102,15 +103,15 @@ function catalogueOf(id: string, markets: JsonObject, scope: Scope, reader: File
 }
 
 export function claudeSources(scope: Scope, reader: FileReader): HookSource[] {
-  const settings = scopesOf(scope).flatMap(settingsFiles);
+  const settings = settingsSources(claude, scope);
   const values = settings.map((file) => reader.load(file).value);
   const enabled = mergedMap(values, 'enabledPlugins');
   const markets = mergedMap(values, 'extraKnownMarketplaces');
   const fromMarkets = Object.keys(enabled).flatMap((id) => {
     const root = enabled[id] && pluginRoot(id, markets, scope, reader);
     if (!root) return [];
-    const own = pluginFiles(id, root, 'user', reader);
-    return withEntryHooks(own, { name: id, root }, catalogueOf(id, markets, scope, reader), reader);
+    const plugin = pluginAt(id, root);
+    return withEntryHooks(pluginFiles(plugin, 'user', reader), plugin, catalogueOf(id, markets, scope, reader), reader);
   });
   return [
     ...fromMarkets,
@@ -127,7 +128,7 @@ export function misplacedFiles(scope: Scope): string[] {
   return scopesOf(scope).flatMap((each) => {
     const folder = claudeConfigDir(each);
     // A folder that is a plugin's source has a use for hooks.json.
-    const isPlugin = isFile(join(folder, '.claude-plugin', 'plugin.json'));
+    const isPlugin = isFile(manifestOf(folder));
     const own = [...(isPlugin ? [] : names), ...misnamed].map((name) => join(folder, name));
     if (each.kind === 'user') return [...own, join(folder, 'settings.local.json'), recordsFile()];
     return [...own, ...inProject.map((name) => join(each.root, name))];

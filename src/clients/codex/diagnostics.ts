@@ -1,49 +1,38 @@
 import { join, relative } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { scopesOf } from '../../store/scope.js';
-import { realPath } from '../../support/files.js';
+import { isFile, realPath } from '../../support/files.js';
 import { type JsonObject, valueAt } from '../../support/json.js';
 import { ancestors, displayPath } from '../../support/paths.js';
-import { mainCheckout, repositoryOf } from '../../support/repository.js';
+import { linkedWorktrees, mainCheckout, repositoryOf } from '../../support/repository.js';
 import { count, someOf } from '../../support/text.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
-import { type KnownFields, unknownFields } from '../common/ignored-fields.js';
 import {
-  type ClientDiagnostics,
-  type ClientFinding,
-  type ClientSetup,
-  decider,
-  type HookSource,
-  type HookSwitch,
-  isSettingsFile,
-  type ParsedFile,
-} from '../types/diagnostics.js';
-import { codexConfigDir, MOST_SECONDS } from './entries.js';
-import { publishedPlugins } from './plugins.js';
-import { codexProtocol, unsetVariable } from './protocol.js';
+  decidingFile,
+  hasGroupedHooks,
+  inConfigDirs,
+  settingsSources,
+  switchedOff,
+  switchingFile,
+} from '../common/setup.js';
+import type { ClientDiagnostics, ClientFinding, ClientSetup } from '../types/diagnostics.js';
+import { isSettingsFile } from '../types/sources.js';
+import { codex } from './config.js';
+import { MOST_SECONDS } from './entries.js';
+import { codexHistory } from './history.js';
+import { codexPlugins } from './plugins.js';
+import { codexProtocol, unsetVariables } from './protocol.js';
 import { sample } from './samples.js';
 import { ignoredSettings } from './settings.js';
 import { type Approval, approvalOf, userConfigPath } from './trust.js';
-import { worktreesWithoutRun } from './worktrees.js';
 
-const FIELDS: KnownFields = {
-  title: 'Codex',
-  handler: `type command commandWindows command_windows timeout statusMessage async additionalContextLimit onFailure
-    server tool input`.split(/\s+/),
-  timeoutUnit: 'seconds',
-};
+const KNOWN_FIELDS = `type command commandWindows command_windows timeout statusMessage async additionalContextLimit
+  onFailure server tool input`.split(/\s+/);
 
 /** In a linked work tree, Codex takes the hooks and the trust of the main checkout. */
 function inMainCheckout(path: string, { root }: Scope): string {
   const top = repositoryOf(root);
   return top ? join(realPath(mainCheckout(top)), relative(top, path)) : path;
-}
-
-function hookSources(scope: Scope): HookSource[] {
-  return scopesOf(scope).flatMap((each): HookSource[] => [
-    { path: join(codexConfigDir(each), 'config.toml'), format: 'toml', scope: each.kind },
-    { path: join(codexConfigDir(each), 'hooks.json'), format: 'json', scope: each.kind },
-  ]);
 }
 
 const UNAPPROVED: Record<Exclude<Approval, 'trusted'>, string> = {
@@ -80,10 +69,8 @@ function unapprovedHooks({ sources, scope, reader }: ClientSetup, config: JsonOb
   );
 }
 
-const hasHooks = ({ value = {} }: ParsedFile) => groupedHooks.read(value).length > 0;
-
 function untrustedFolder({ scope, sources: files }: ClientSetup, config: JsonObject): ClientFinding[] {
-  const inProject = files.find((file) => file.scope === 'project' && hasHooks(file));
+  const inProject = files.find((file) => file.scope === 'project' && hasGroupedHooks(file));
   const level = [...ancestors(scope.root), ...ancestors(inMainCheckout(scope.root, scope))]
     .map((folder) => valueAt(config, ['projects', folder, 'trust_level']))
     .find(Boolean);
@@ -103,50 +90,47 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
   return [...untrustedFolder(setup, config), ...unapprovedHooks(setup, config)];
 }
 
-function strandedEntries({ scope, governed }: ClientSetup): ClientFinding[] {
+/** In a linked work tree Codex runs the main checkout's entries, which look for the work tree's own `run` script. */
+function worktreesWithoutRun({ scope, governed }: ClientSetup): ClientFinding[] {
   const isDispatched = Object.values(governed?.chains ?? {}).some((steps) => steps.some(({ direct }) => !direct));
   if (scope.kind === 'user' || !isDispatched) return [];
-  const file = join(codexConfigDir(scope), 'hooks.json');
-  return worktreesWithoutRun(file).map((worktree) => ({
+  const lacking = linkedWorktrees(scope.root).filter((top) => !isFile(join(top, '.hookctl', 'run')));
+  return lacking.map((worktree) => ({
     severity: 'warning',
     message: `The worktree ${displayPath(worktree)} has no .hookctl/run. Codex takes its entries from this checkout, so there the baseline's gates are off, and its scripts run in no order.`,
     fix: 'Commit .hookctl/, and merge that commit into the branch of the worktree.',
-    file,
+    file: codex.files(scope).hooks.path,
   }));
 }
 
-function hookSwitches({ sources: files }: ClientSetup): HookSwitch[] {
-  // The second name is the older one.
-  const name = ['hooks', 'codex_hooks'].find((each) => decider(files, ['features', each])) ?? 'hooks';
-  const source = decider(files, ['features', name]);
-  if (!source || valueAt(source.value, ['features', name]) !== false || !files.some(hasHooks)) return [];
-  return [
-    { setting: `"${name}" is false under [features]`, stops: 'hooks', fix: 'Remove that line.', file: source.path },
-  ];
+function hookSwitches({ sources }: ClientSetup): ClientFinding[] {
+  // `codex_hooks` is the older name.
+  const name = ['hooks', 'codex_hooks'].find((each) => decidingFile(sources, ['features', each])) ?? 'hooks';
+  const path = ['features', name];
+  const file = switchingFile(codex, sources, path);
+  if (!file || !sources.some(hasGroupedHooks)) return [];
+  return [switchedOff(codex, file, { path, setting: `"${name}" is false under [features]`, fix: 'Remove that line.' })];
 }
 
 export const codexDiagnostics: ClientDiagnostics = {
-  sources: hookSources,
-  published: publishedPlugins,
-  pluginVariables: ['PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT'],
-  misplacedFiles: (scope) =>
-    scopesOf(scope).flatMap((each) =>
-      ['settings.json', 'config.json', 'hooks/hooks.json'].map((name) => join(codexConfigDir(each), name)),
-    ),
-  referrers: (scope) => [join(codexConfigDir(scope), 'skills')],
-  timeoutUnitMs: 1000,
+  sources: (scope) => settingsSources(codex, scope),
+  misplacedFiles: (scope) => inConfigDirs(codex, scopesOf(scope), ['settings.json', 'config.json', 'hooks/hooks.json']),
+  referrers: (scope) => inConfigDirs(codex, [scope], ['skills']),
+  plugins: codexPlugins,
   protocol: codexProtocol,
+  history: codexHistory,
+  timeoutUnitMs: 1000,
+  knownFields: { handler: KNOWN_FIELDS },
+  signsOfUse: ['config.toml', 'auth.json', 'sessions', 'version.json'],
   startsSession: (args) =>
     ['exec', 'e'].includes(args[0] ?? '') && !args.some((arg) => /hooks|^--ignore-user-config/.test(arg)),
   ignoredSettings,
-
-  hookSwitches,
-  missingTrust,
-  signsOfUse: ['config.toml', 'auth.json', 'sessions', 'version.json'],
-  strandedEntries,
-  ignoredFields: (handler) => unknownFields(handler, FIELDS),
+  unsetVariables,
+  setupChecks: {
+    'hook-untrusted': missingTrust,
+    'hooks-disabled': hookSwitches,
+    'registration-missing': worktreesWithoutRun,
+  },
   timeLimitSeconds: ({ event }) => MOST_SECONDS[event],
-  unsetVariable,
-
   sample,
 };

@@ -12,7 +12,7 @@ import { canonicalCalls, PATCH_TOOL, PLAIN_SPAWN_TOOL } from './tools.js';
 
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command'];
 /** No hook hears of these, or of `exec`. The calls that an `exec` script makes are recorded as items, once they have run. */
-const UNHEARD_TOOLS = ['wait', 'write_stdin'];
+const HOOKLESS_TOOLS = ['wait', 'write_stdin'];
 const LITERAL_CALL = /\b(cmd["']?\s*:|apply_patch\()\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|`[^`]*`)/g;
 const REFUSED = /^[\w ]*(blocked by PreToolUse hook|rejected|aborted)/;
 
@@ -44,7 +44,7 @@ function shellCall(command: Json | undefined): PastCall[] {
 }
 
 function directCalls({ name, namespace, input, arguments: text }: JsonObject, cwd: string): PastCall[] {
-  if (typeof name !== 'string' || UNHEARD_TOOLS.includes(name)) return [];
+  if (typeof name !== 'string' || HOOKLESS_TOOLS.includes(name)) return [];
   const fields = objectIn(tryParseJson(String(text)));
   if (String(namespace).startsWith('mcp__')) return [{ tool_name: `${namespace}__${name}`, tool_input: fields }];
   if (SHELL_TOOLS.includes(name)) return shellCall(fields.cmd ?? fields.command);
@@ -140,4 +140,4 @@ function reader(launchFolder: string): (line: JsonObject) => Moment[] {
 }
 
 // A hook inside a subagent is given that subagent's own transcript.
-export const codexHistory: ClientHistory = { transcripts, subagentsOf: () => [], reader };
+export const codexHistory: ClientHistory = { transcripts, reader };

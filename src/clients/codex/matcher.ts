@@ -10,7 +10,7 @@ const CODEX_ALIASES: Readonly<Record<string, readonly string[]>> = {
 
 const IGNORE_CASE = '(?i)';
 /** What Codex's regexes and JavaScript's read differently, or only one of them has. */
-const NOT_SHARED = /\(\?(?!:)|\\[1-9AzZpPkQ<>]|\[\[|\[[^\]]*(&&|--|~~)/;
+const INCOMPATIBLE = /\(\?(?!:)|\\[1-9AzZpPkQ<>]|\[\[|\[[^\]]*(&&|--|~~)/;
 
 /** A matcher as Codex reads it, or why hookctl cannot read it the same way. */
 export function codexMatcher(match: string | undefined): ((name: string) => boolean) | string {
@@ -18,7 +18,7 @@ export function codexMatcher(match: string | undefined): ((name: string) => bool
   if (/^[\w|]+$/.test(match)) return (name) => match.split('|').includes(name);
   const ignoresCase = match.startsWith(IGNORE_CASE);
   const source = ignoresCase ? match.slice(IGNORE_CASE.length) : match;
-  if (NOT_SHARED.test(source)) return 'has regex syntax that hookctl would not read as Codex does';
+  if (INCOMPATIBLE.test(source)) return 'has regex syntax that hookctl would not read as Codex does';
   try {
     const regex = new RegExp(source, ignoresCase ? 'i' : '');
     return (name) => withDeadline(`The matcher ${match}`, () => regex.test(name));

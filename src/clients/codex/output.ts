@@ -62,7 +62,7 @@ function shapeFault(fields: JsonObject, types: FieldTypes): string | undefined {
   return unknown === undefined ? wrongField(fields, types) : `Codex does not know the field "${unknown}"`;
 }
 
-const said = (fields: JsonObject, name: string) => present(textField(fields, name)?.trim());
+const trimmed = (fields: JsonObject, name: string) => present(textField(fields, name)?.trim());
 const unsupported = (what: string) => `Codex does not support ${what} on this event`;
 
 /** A reply as a verdict, or why Codex would not act on it. */
@@ -70,8 +70,8 @@ type Meaning = (top: JsonObject, specific: JsonObject) => Verdict | string;
 
 const blockOf: Meaning = (top) => {
   if (top.decision !== 'block') return {};
-  return said(top, 'reason').length > 0
-    ? { decision: 'deny', reasons: said(top, 'reason') }
+  return trimmed(top, 'reason').length > 0
+    ? { decision: 'deny', reasons: trimmed(top, 'reason') }
     : 'a block needs a "reason"';
 };
 
@@ -93,7 +93,7 @@ const beforeTool: Meaning = (top, specific) => {
   if (decision === 'allow' && isObject(updatedInput)) return { updatedInput };
   if (decision !== 'deny' || updatedInput !== undefined)
     return 'it must be "deny" with a reason, or "allow" with "updatedInput"';
-  const reasons = said(specific, 'permissionDecisionReason');
+  const reasons = trimmed(specific, 'permissionDecisionReason');
   return reasons.length > 0 ? { decision: 'deny', reasons } : 'a denial needs a "permissionDecisionReason"';
 };
 
@@ -103,14 +103,14 @@ const onPermissionRequest: Meaning = (top, { decision }) => {
   const extra = ['updatedInput', 'updatedPermissions', 'interrupt'].find((name) => answer[name]);
   const fault = switchFault(top) ?? shapeFault({ behavior: null, ...answer }, PERMISSION_FIELDS);
   if (fault || extra) return fault ?? unsupported(`"${extra}"`);
-  return answer.behavior === 'deny' ? { decision: 'deny', reasons: said(answer, 'message') } : { decision: 'allow' };
+  return answer.behavior === 'deny' ? { decision: 'deny', reasons: trimmed(answer, 'message') } : { decision: 'allow' };
 };
 
 const haltOf = (top: JsonObject): Verdict | undefined =>
-  top.continue === false ? { halt: said(top, 'stopReason') } : undefined;
+  top.continue === false ? { halt: trimmed(top, 'stopReason') } : undefined;
 
 const afterTool: Meaning = (top, specific) => {
-  if (top.continue === false) return { halt: [...said(top, 'reason'), ...said(top, 'stopReason')].slice(0, 1) };
+  if (top.continue === false) return { halt: [...trimmed(top, 'reason'), ...trimmed(top, 'stopReason')].slice(0, 1) };
   if (top.suppressOutput) return unsupported('"suppressOutput"');
   if (specific.updatedMCPToolOutput !== undefined) return unsupported('"updatedMCPToolOutput"');
   return top.decision === undefined && top.reason !== undefined
@@ -134,10 +134,10 @@ function readReply(event: string, reply: JsonObject): Reading {
   const fault = shapeFault(top, topTypes) ?? (given && shapeFault({ hookEventName: null, ...given }, specificTypes));
   if (fault) return voided(fault);
   const specific = given ?? {};
-  const messages = said(top, 'systemMessage');
+  const messages = trimmed(top, 'systemMessage');
   const meaning = MEANINGS[event]?.(top, specific) ?? haltOf(top) ?? blockOf(top, specific);
   if (typeof meaning === 'string') return { ...voided(meaning), verdict: { messages } };
-  return { verdict: { ...meaning, messages, contexts: said(specific, 'additionalContext') } };
+  return { verdict: { ...meaning, messages, contexts: trimmed(specific, 'additionalContext') } };
 }
 
 function readEnding(event: string, { code, stdout, stderr }: HookOutput): Reading {

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { isObject, toList, valueAt } from '../../support/json.js';
-import type { FileReader, HookSource } from '../types/diagnostics.js';
+import type { PluginFormat } from '../types/plugins.js';
+import type { FileReader, HookSource } from '../types/sources.js';
 
 function pluginIn(root: string, reader: FileReader): HookSource[] {
   const manifest = reader.peek(join(root, '.codex-plugin', 'plugin.json'));
@@ -13,9 +14,17 @@ function pluginIn(root: string, reader: FileReader): HookSource[] {
 }
 
 /** The hook files of the plugin that a folder is, and of those that its marketplace lists. */
-export function publishedPlugins(root: string, reader: FileReader): HookSource[] {
+function published(root: string, reader: FileReader): HookSource[] {
   const listed = toList(valueAt(reader.peek(join(root, '.agents', 'plugins', 'marketplace.json')), ['plugins']));
   const paths = listed.map((plugin) => valueAt(plugin, ['source', 'path']) ?? valueAt(plugin, ['source']));
   const roots = paths.flatMap((path) => (typeof path === 'string' ? resolve(root, path) : []));
   return [...new Set([root, ...roots])].flatMap((each) => pluginIn(each, reader));
 }
+
+export const codexPlugins: PluginFormat = {
+  published,
+  rootVariables: ['PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT'],
+  launch: ({ root, data }) => ({
+    variables: { PLUGIN_ROOT: root, PLUGIN_DATA: data, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data },
+  }),
+};

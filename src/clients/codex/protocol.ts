@@ -3,7 +3,6 @@ import { alternatives } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
 import { knownSubjects, TOOL_NAMES } from '../canonical/vocabulary.js';
-import { inventedVariable } from '../common/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw } from '../types/protocol.js';
 import { CODEX_EVENTS } from './entries.js';
@@ -67,7 +66,7 @@ export const codexProtocol: HookProtocol = {
   audience: (event, stream) => (stream === 'stdout' && TAKES_PLAIN_TEXT.includes(event) ? 'model' : undefined),
   blocksOn: (event) => event === 'PermissionRequest' || CODEX_REPLIES[ownName(event)]?.top.decision !== undefined,
   blocksWith: (code) => code === 2,
-  needsReason: true,
+  needsReasonOn: 'stderr',
   leavesProject: () => 'when Codex is started in a subfolder',
   projectInShell: PROJECT_IN_SHELL,
   examineMatcher(matcher, event) {
@@ -82,15 +81,14 @@ export const codexProtocol: HookProtocol = {
   },
 };
 
-export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (name, { inPlugin }) => {
-  const why = 'Codex never sets';
-  if (/^(CLAUDE_)?PLUGIN_(ROOT|DATA)$/.test(name))
-    return inPlugin ? undefined : { why: "is set only for a plugin's hooks", fix: `Use ${PROJECT_IN_SHELL}.` };
-  if (/^(CLAUDE|CODEX|GEMINI)_(PROJECT|WORKSPACE)_(DIR|ROOT)$/.test(name))
-    return { why, fix: `Use ${PROJECT_IN_SHELL}.` };
-  if (name === 'CLAUDE_ENV_FILE')
-    return { why, fix: 'Set the variable under [shell_environment_policy] in config.toml.' };
-  if (/^CLAUDE_(CODE_)?SESSION_ID$/.test(name))
-    return { why, fix: 'Read session_id from the JSON on stdin.', field: 'session_id' };
-  return inventedVariable(name, 'Codex');
-};
+export const unsetVariables: ClientDiagnostics['unsetVariables'] = ({ inPlugin }) => [
+  {
+    names: /^(CLAUDE_)?PLUGIN_(ROOT|DATA)$/,
+    unless: inPlugin,
+    why: "is set only for a plugin's hooks",
+    fix: `Use ${PROJECT_IN_SHELL}.`,
+  },
+  { names: /^(CLAUDE|CODEX|GEMINI)_(PROJECT|WORKSPACE)_(DIR|ROOT)$/, fix: `Use ${PROJECT_IN_SHELL}.` },
+  { names: /^CLAUDE_ENV_FILE$/, fix: 'Set the variable under [shell_environment_policy] in config.toml.' },
+  { names: /^CLAUDE_(CODE_)?SESSION_ID$/, fix: 'Read session_id from the JSON on stdin.' },
+];

@@ -3,7 +3,7 @@ import { readTail } from '../../support/files.js';
 import { tryParseJson, valueAt } from '../../support/json.js';
 
 const TAIL_BYTES = [64 * 1024, 4 * 1024 * 1024];
-const LOOKS = 15;
+const ATTEMPTS = 15;
 const PAUSE_MS = 20;
 
 function findExitCode(tail: string, callId: string): number | undefined {
@@ -28,8 +28,8 @@ export async function exitCodeOf(
 ): Promise<number | undefined> {
   if (!transcript || !callId) return undefined;
   try {
-    for (let look = 0; look < LOOKS; look++) {
-      const code = findExitCode(readTail(transcript, TAIL_BYTES[Math.min(look, 1)] ?? 0), callId);
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const code = findExitCode(readTail(transcript, TAIL_BYTES[Math.min(attempt, 1)] ?? 0), callId);
       if (code !== undefined) return code;
       await sleep(PAUSE_MS);
     }

@@ -39,3 +39,6 @@ export function pickFields(fields: JsonObject, wanted: (name: string) => boolean
 export function voided(malformed: string): Reading {
   return { verdict: {}, malformed, error: `its reply is void: ${malformed}` };
 }
+
+/** A field as a list of at most one text, for the clients that turn any value into text. */
+export const asTexts = (value: Json | undefined) => (value ? [String(value)] : []);

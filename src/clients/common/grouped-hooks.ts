@@ -16,7 +16,7 @@ import { repairGrouped } from './repair-grouped.js';
 
 type Group = JsonObject & { hooks: Json[] };
 
-const VACANT = { hooks: [] };
+const EMPTY_GROUP = { hooks: [] };
 
 function isGroup(value: Json): value is Group {
   return (
@@ -124,11 +124,11 @@ const spliceInPlace: HookFile['splice'] = (root, event, edit) => {
   const added: Json[] = [];
   const groups = spliced.map(({ rest, sides }) => {
     const others = sides.flat().map(asGroup);
-    const group = rest === undefined ? (others.shift() ?? VACANT) : rest;
+    const group = rest === undefined ? (others.shift() ?? EMPTY_GROUP) : rest;
     added.push(...others);
     return group;
   });
-  const end = groups.findLastIndex((group) => !sameValue(group, VACANT)) + 1;
+  const end = groups.findLastIndex((group) => !sameValue(group, EMPTY_GROUP)) + 1;
   return withGroups(root, event, [...groups.slice(0, end), ...added]);
 };
 

@@ -1,3 +1,4 @@
+import { type AST, parseRegExpLiteral } from '@eslint-community/regexpp';
 import { matches, OLD_TOOL_NAMES, parseMatcher, withAliases } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
 
@@ -12,26 +13,29 @@ export function toExtendedRegex(match: string | undefined): string {
   return /\(\?|\\\w|[*+}]\?/.test(source) ? EVERY_TOOL : source;
 }
 
-const SHORTHANDS: Record<string, string> = {
-  w: '[A-Za-z0-9_]',
-  d: '[0-9]',
-  s: ' ',
-  S: '.',
-  W: '.',
-  D: '.',
-  b: '',
-  B: '',
-};
-const LOOKAROUND = /\(\?<?[=!](?:[^()]|\([^()]*\))*\)/g;
+const SHORTHANDS: Record<string, string> = { '\\w': '[A-Za-z0-9_]', '\\d': '[0-9]', '\\s': ' ' };
 
-/** A regex without the parts that grep lacks. It takes all that the given one takes, and little more. */
-function widen(source: string): string {
-  return source
-    .replace(/\[(?:\\.|[^\]\\])*\]|\\(.)/g, (token, letter?: string) =>
-      letter ? (SHORTHANDS[letter] ?? token) : token.includes('\\') ? '.' : token,
-    )
-    .replace(LOOKAROUND, '')
-    .replace(/(?<!\\)([*+}])\?/g, '$1');
+/** Prints a regex without the syntax that grep lacks. The result matches all that the original does, and little more. */
+function widen(node: AST.Pattern | AST.Element): string {
+  switch (node.type) {
+    case 'Pattern':
+    case 'Group':
+    case 'CapturingGroup': {
+      const opening = node.raw.slice(0, (node.alternatives[0]?.start ?? 0) - node.start);
+      const body = node.alternatives.map(({ elements }) => elements.map(widen).join('')).join('|');
+      return opening ? `${opening}${body})` : body;
+    }
+    case 'Quantifier':
+      return widen(node.element) + node.raw.slice(node.element.raw.length, node.greedy ? undefined : -1);
+    case 'Assertion':
+      return node.kind === 'start' || node.kind === 'end' ? node.raw : '';
+    case 'CharacterSet':
+      return SHORTHANDS[node.raw] ?? '.';
+    case 'CharacterClass':
+      return node.raw.includes('\\') ? '.' : node.raw;
+    default:
+      return node.raw;
+  }
 }
 
 /** A step for the `run` script, which sees only a tool's present name and tries it with grep. */
@@ -40,7 +44,10 @@ export function forGrep(step: Step): Step {
   if (matcher.kind === 'regex') {
     const { regex } = matcher;
     const renamed = Object.keys(OLD_TOOL_NAMES).filter((name) => matches(step.match, name) && !regex.test(name));
-    return { ...step, match: [`(${widen(regex.source)})`, ...renamed.map((name) => `^${name}$`)].join('|') };
+    return {
+      ...step,
+      match: [`(${widen(parseRegExpLiteral(regex).pattern)})`, ...renamed.map((name) => `^${name}$`)].join('|'),
+    };
   }
   if (matcher.kind !== 'names' || step.usesDialect) return step;
   return { ...step, match: matcher.names.map((name) => withAliases(name)[0]).join('|') };

@@ -119,3 +119,24 @@ export function printReply(fields: Record<string, Json | undefined>): string {
   const reply = compact(fields);
   return Object.keys(reply).length > 0 ? JSON.stringify(reply) : '';
 }
+
+/** The canonical tool that one of a client's tools stands for. */
+export interface Counterpart {
+  name: string;
+  /** The canonical name of each input field that the client names differently. */
+  fields?: Record<string, string>;
+}
+
+function renamed(input: JsonObject, names: (readonly [from: string, to: string])[]): JsonObject {
+  const table = new Map(names);
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
+}
+
+export const toCanonicalFields = (input: Json | undefined, { fields = {} }: Counterpart) =>
+  renamed(isObject(input) ? input : {}, Object.entries(fields));
+
+export const toClientFields = (input: JsonObject, { fields = {} }: Counterpart) =>
+  renamed(
+    input,
+    Object.entries(fields).map(([own, canonical]) => [canonical, own]),
+  );

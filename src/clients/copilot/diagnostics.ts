@@ -1,6 +1,5 @@
 import { dirname, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
-import { textField } from '../../model/verdict.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { formatDotted } from '../../support/dotted.js';
 import { variable } from '../../support/environment.js';
@@ -8,22 +7,18 @@ import { realPath } from '../../support/files.js';
 import { toList } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
-import type {
-  ClientDiagnostics,
-  ClientFinding,
-  ClientSetup,
-  HookSource,
-  HookSwitch,
-  ParsedFile,
-} from '../types/diagnostics.js';
+import { ONE_ENTRY, switchedOff } from '../common/setup.js';
+import type { ClientDiagnostics, ClientFinding, ClientSetup } from '../types/diagnostics.js';
+import type { HookSource, ParsedFile } from '../types/sources.js';
 import { copilot } from './config.js';
 import { copilotFaults } from './faults.js';
 import { hooksFolder, hostSettings, ownHookFile } from './guest.js';
+import { copilotHistory } from './history.js';
 import { copilotHooks } from './hook-file.js';
 import { jsonFilesIn } from './hook-folder.js';
-import { copilotProtocol, unsetVariable } from './protocol.js';
+import { copilotProtocol } from './protocol.js';
 import { TITLE } from './reply.js';
-import { sample } from './samples.js';
+import { aliasPayload, sample } from './samples.js';
 import { ignoredSettings } from './settings.js';
 
 type File = ParsedFile & { path: string };
@@ -51,7 +46,7 @@ function hostFiles(setup: ClientSetup): File[] {
   return files.some(({ value }) => value) && isInUse(setup) ? files : [];
 }
 
-function markedFiles(setup: ClientSetup, files: readonly File[]): ClientFinding[] {
+function filesWithBom(setup: ClientSetup, files: readonly File[]): ClientFinding[] {
   return files
     .filter(({ path }) => setup.reader.text(path)?.startsWith('\ufeff'))
     .map(({ path }) => ({
@@ -64,7 +59,7 @@ function markedFiles(setup: ClientSetup, files: readonly File[]): ClientFinding[
 }
 
 function discardedFiles(setup: ClientSetup): ClientFinding[] {
-  const borrowed = hostFiles(setup).filter(hasHooks);
+  const ofHost = hostFiles(setup).filter(hasHooks);
   const [severity, cost, otherwise] = setup.governed
     ? (['warning', "Only the baseline's hooks still run there", ''] as const)
     : ([
@@ -72,7 +67,7 @@ function discardedFiles(setup: ClientSetup): ClientFinding[] {
         'None of its hooks runs there',
         ' Or name "copilot" under "clients" in a baseline, which gives it entries of its own.',
       ] as const);
-  const overEntries = borrowed.flatMap(({ value = {}, path: file, line }) =>
+  const overEntries = ofHost.flatMap(({ value = {}, path: file, line }) =>
     copilotFaults(value, file)
       .filter(({ loses }) => loses === 'file')
       .map(({ path, message, fix }) => ({
@@ -83,23 +78,23 @@ function discardedFiles(setup: ClientSetup): ClientFinding[] {
         line: line(path),
       })),
   );
-  return [...markedFiles(setup, borrowed), ...overEntries];
+  return [...filesWithBom(setup, ofHost), ...overEntries];
 }
 
-function hookSwitches(setup: ClientSetup): HookSwitch[] {
+function hookSwitches(setup: ClientSetup): ClientFinding[] {
   if (!setup.governed && !setup.sources.some(hasHooks)) return [];
   const ownFiles = scopesOf(setup.scope).map(ownHookFile);
   const isInHooksFolder = (path: string) => scopesOf(setup.scope).some((each) => isInside(hooksFolder(each), path));
   // In a hook file the key turns off that file alone, which is how people park their hooks.
   return [...setup.sources, ...hostFiles(setup)]
     .filter(({ value, path }) => value?.[SWITCH] === true && (ownFiles.includes(path) || !isInHooksFolder(path)))
-    .map(({ path, line }) => ({
-      setting: `"${SWITCH}" is true`,
-      stops: ownFiles.includes(path) ? 'entry' : 'hooks',
-      fix: 'Remove the key.',
-      file: path,
-      line: line([SWITCH]),
-    }));
+    .map((file) =>
+      switchedOff(copilot, file, {
+        path: [SWITCH],
+        setting: `"${SWITCH}" is true`,
+        runs: ownFiles.includes(file.path) ? ONE_ENTRY : undefined,
+      }),
+    );
 }
 
 function isTrusted({ reader, scope }: ClientSetup): boolean {
@@ -125,7 +120,7 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
   ];
 }
 
-function strandedEntries(setup: ClientSetup): ClientFinding[] {
+function hooksBelowTop(setup: ClientSetup): ClientFinding[] {
   const file = inProject(setup).find(hasHooks);
   if (!file || !isBelowTop(setup.scope)) return [];
   return [
@@ -155,23 +150,21 @@ export const copilotDiagnostics: ClientDiagnostics = {
       const files = [...[...paths].map((path) => ({ path, format: 'json' as const })), settings, overrides];
       return files.flatMap((file) => (file ? { ...file, scope: each.kind, refusesBom: file.format === 'json' } : []));
     }),
-  published: () => [],
-  pluginVariables: ['PLUGIN_ROOT'],
   misplacedFiles,
   referrers: (scope) => ['skills', 'agents'].map((name) => join(dirname(hooksFolder(scope)), name)),
-  timeoutUnitMs: 1000,
   protocol: copilotProtocol,
+  history: copilotHistory,
+  timeoutUnitMs: 1000,
+  signsOfUse: SIGNS_OF_USE,
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
   ignoredSettings,
-
-  discardedFiles,
-  hookSwitches,
-  missingTrust,
-  signsOfUse: SIGNS_OF_USE,
-  strandedEntries,
+  setupChecks: {
+    'file-discarded': discardedFiles,
+    'hook-untrusted': missingTrust,
+    'hooks-disabled': hookSwitches,
+    'registration-missing': hooksBelowTop,
+  },
   needsProjectRoot: (setup) => !repositoryOf(setup.scope.root) && inProject(setup).some(hasHooks),
-  workingFolder: (fields) => textField(fields, 'cwd'),
-  unsetVariable,
-
   sample,
+  aliasPayload,
 };

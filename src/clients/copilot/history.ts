@@ -53,4 +53,4 @@ function reader(cwd: string): (line: JsonObject) => Moment[] {
 }
 
 /** A subagent's calls are in its session's own transcript. */
-export const copilotHistory: ClientHistory = { transcripts, subagentsOf: () => [], reader };
+export const copilotHistory: ClientHistory = { transcripts, reader };

@@ -15,7 +15,7 @@ const MATCH_FIELDS: Partial<Record<EventName, string>> = {
   PreCompact: 'trigger',
 };
 
-const takesAll = (match: string | undefined) => !match || /^\*\*?$/.test(match);
+const matchesAll = (match: string | undefined) => !match || /^\*\*?$/.test(match);
 
 function wholeName(match: string): RegExp | undefined {
   try {
@@ -26,12 +26,12 @@ function wholeName(match: string): RegExp | undefined {
 }
 
 export const matcherProblem = (match: string) =>
-  takesAll(match) || wholeName(match) ? undefined : 'is not a valid regex';
+  matchesAll(match) || wholeName(match) ? undefined : 'is not a valid regex';
 
 /** A list of plain names may have any of the `aliases`. A regex is tried on `name` alone. */
 function fits(match: string | undefined, name: string, aliases: readonly string[] = []): boolean {
   const text = match?.trim();
-  if (!text || takesAll(text)) return true;
+  if (!text || matchesAll(text)) return true;
   if (/^[\w|]+$/.test(text)) return text.split('|').some((each) => each === name || aliases.includes(each));
   const test = () => Boolean(wholeName(text)?.test(name));
   return /[*+{]/.test(text) ? withDeadline(`The matcher ${text}`, test) : test();

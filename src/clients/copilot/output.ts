@@ -3,7 +3,7 @@
 import { type EventName, rulesOf } from '../../model/events.js';
 import { mergeVerdicts, present, textField, type Verdict } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
-import { pickFields } from '../common/fields.js';
+import { asTexts, pickFields } from '../common/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { inSnakeCase } from './payload.js';
 import { canonicalCalls, searchedPaths } from './tools.js';
@@ -26,8 +26,6 @@ export const COPILOT_FIELDS = [
   'reason',
   'hookSpecificOutput',
 ];
-
-const said = (value: Json | undefined) => (value ? [String(value)] : []);
 
 function progressOf(line: string): string | undefined {
   const value = line.includes('"progress"') ? tryParseJson(line) : undefined;
@@ -58,7 +56,7 @@ function beforeTool(reply: JsonObject, payload: JsonObject): Verdict {
   const decision = (['allow', 'ask', 'deny'] as const).find((each) => each === field('permissionDecision'));
   return {
     decision,
-    reasons: decision ? said(field('permissionDecisionReason')) : [],
+    reasons: decision ? asTexts(field('permissionDecisionReason')) : [],
     contexts: present(textField(nested, 'additionalContext') ?? textField(reply, 'additionalContext')),
     // This tells the reply that the hook has seen the whole call.
     extra: decision === 'allow' ? { top: { permissionDecision: decision } } : undefined,
@@ -70,7 +68,7 @@ function replyVerdict(event: EventName, reply: JsonObject, payload: JsonObject):
   if (event === 'PreToolUse') return beforeTool(reply, payload);
   if (event === 'PermissionRequest') {
     const decision = (['allow', 'deny'] as const).find((each) => each === reply.behavior);
-    return { decision, reasons: said(reply.message) };
+    return { decision, reasons: asTexts(reply.message) };
   }
   const { blocks, loops, context } = rulesOf(event);
   const reasons = present(textField(reply, 'reason'));

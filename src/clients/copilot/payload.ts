@@ -7,7 +7,7 @@ import type { CanonicalCall } from '../common/patch.js';
 import { afterCalls, canonicalInput, resultText } from '../common/translate.js';
 import type { Translation } from '../types/runtime.js';
 import { canonicalCalls, resultOf } from './tools.js';
-import { callsBeside, lastAnswer, mcpName, mcpNames, rootSession, transcriptOf } from './transcript.js';
+import { lastAnswer, mcpName, mcpNames, rootSession, siblingCalls, transcriptOf } from './transcript.js';
 
 /** Copilot has each of these events under two names. Under the second, a hook gets its payload in camelCase. */
 export const CAMEL_CASE_EVENTS: Readonly<Record<string, string>> = {
@@ -85,8 +85,11 @@ export async function translate(entryEvent: string, payload: JsonObject): Promis
   const [first] = calls;
   const withCalls = calls.map((call) => ({ ...fields, ...call }));
   if (first && event === 'PostToolUse') {
-    const said = (key: string) => valueAt(fields, ['tool_result', key]);
-    const result = resultOf(first.tool_name, resultText(said('text_result_for_llm') ?? said('textResultForLlm')));
+    const resultField = (key: string) => valueAt(fields, ['tool_result', key]);
+    const result = resultOf(
+      first.tool_name,
+      resultText(resultField('text_result_for_llm') ?? resultField('textResultForLlm')),
+    );
     return { ...afterCalls('copilot', payload, withCalls, result), dialectEvent: event };
   }
   const inputs = (first ? withCalls : [fields]).map((each) => canonicalInput('copilot', event, payload, each));
@@ -98,7 +101,7 @@ export async function translate(entryEvent: string, payload: JsonObject): Promis
 export async function simultaneousCalls(input: HookInput): Promise<CanonicalCall[]> {
   const transcript = textField(input, 'transcript_path') ?? '';
   const own = valueAt(input, ['hookctl', 'original', 'tool_input']);
-  const others = await callsBeside(transcript, own);
+  const others = await siblingCalls(transcript, own);
   const calls = others.map(({ name = '', args = {} }) =>
     callsOf('PreToolUse', { ...input, tool_name: name, tool_input: args }),
   );

@@ -2,13 +2,11 @@ import { isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives } from '../../model/matcher.js';
 import { anySample, takesOnly } from '../canonical/protocol.js';
 import type { FieldTypes } from '../common/fields.js';
-import { inventedVariable } from '../common/variables.js';
-import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw } from '../types/protocol.js';
 import { PROJECT_IN_SHELL } from './entries.js';
 import { DENYING_EVENTS } from './output.js';
 import { TITLE } from './reply.js';
-import { sample } from './samples.js';
+import { camelCase, sample } from './samples.js';
 import { TOOLS } from './tools.js';
 
 const OPTIONAL_FIELDS = ['agent_id', 'agent_type', 'agent_name', 'parent_agent_id', 'transcript_path', 'tool_args'];
@@ -36,8 +34,6 @@ const TOP_FIELDS: Readonly<Record<string, FieldTypes>> = {
   Stop: BLOCK,
 };
 
-const inCamelCase = (name: string) => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
-
 function toolFlaw(part: string): MatcherFlaw | undefined {
   return part.includes('mcp__')
     ? { why: `${TITLE} joins server and tool with a dash`, fix: 'Add "SERVER-.*".', certain: false }
@@ -47,7 +43,7 @@ function toolFlaw(part: string): MatcherFlaw | undefined {
 export const copilotProtocol: HookProtocol = {
   // Which of the two spellings a hook gets depends on the name of its event.
   inputFields: (event) =>
-    [...Object.keys(sample(anySample(event))), ...OPTIONAL_FIELDS].flatMap((name) => [name, inCamelCase(name)]),
+    [...Object.keys(sample(anySample(event))), ...OPTIONAL_FIELDS].flatMap((name) => [name, camelCase(name)]),
   absentField([top, field = ''], { matcher }) {
     const instead = top === 'tool_input' && takesOnly(matcher, FILE_TOOLS) ? OWN_FIELDS.get(field) : undefined;
     return instead
@@ -71,5 +67,3 @@ export const copilotProtocol: HookProtocol = {
   examineMatcher: (matcher, event) =>
     isToolEvent(event) ? alternatives(matcher).map((part) => ({ part, flaw: toolFlaw(part) })) : [],
 };
-
-export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (name) => inventedVariable(name, TITLE);

@@ -1,5 +1,6 @@
 import { type EventName, isToolEvent } from '../../model/events.js';
-import type { JsonObject } from '../../support/json.js';
+import { textField } from '../../model/verdict.js';
+import { compact, isObject, type JsonObject } from '../../support/json.js';
 import { samplePayload } from '../canonical/samples.js';
 import { resultText } from '../common/translate.js';
 import type { SampleRequest } from '../types/diagnostics.js';
@@ -39,4 +40,26 @@ export function sample(request: SampleRequest): JsonObject {
     ...own[event],
     ...(isToolEvent(event) && sampleCall(event, canonical)),
   };
+}
+
+export const camelCase = (name: string) => name.replace(/_(\w)/g, (_text, letter: string) => letter.toUpperCase());
+
+/** These fields are spelt the same under both names of an event. */
+const UNCHANGED = ['stop_hook_active', 'notification_type'];
+
+const inCamelCase = (fields: JsonObject): JsonObject =>
+  Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [UNCHANGED.includes(key) ? key : camelCase(key), value]),
+  );
+
+export function aliasPayload(payload: JsonObject): JsonObject {
+  const { hook_event_name, timestamp, tool_name, tool_input, tool_result, ...others } = payload;
+  const tool = textField(payload, 'tool_name');
+  return compact({
+    timestamp: Date.parse(String(timestamp)),
+    toolName: tool && (ownNames(tool)[0] ?? tool),
+    toolArgs: tool_input,
+    toolResult: isObject(tool_result) ? inCamelCase(tool_result) : undefined,
+    ...inCamelCase(others),
+  });
 }

@@ -2,12 +2,15 @@ import { resolve } from 'node:path';
 import { textField } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject } from '../../support/json.js';
 import { type CanonicalCall, patchCalls } from '../common/patch.js';
-import { type CallResult, shellResponse } from '../common/translate.js';
+import {
+  type CallResult,
+  type Counterpart,
+  shellResponse,
+  toCanonicalFields,
+  toClientFields,
+} from '../common/translate.js';
 
-interface Counterpart {
-  name: string;
-  /** Claude Code's name for each field that differs. */
-  fields?: Record<string, string>;
+interface Tool extends Counterpart {
   /** Hooks get Copilot's name for the tool, where for the others they get Claude Code's. */
   keepsName?: true;
 }
@@ -16,7 +19,7 @@ export const PATCH_TOOL = 'apply_patch';
 const SEARCH_FIELDS = { paths: 'path' };
 
 /** Copilot's tools by the model's name for them, and the Claude Code tool that each stands for. */
-export const TOOLS: Readonly<Record<string, Counterpart>> = {
+export const TOOLS: Readonly<Record<string, Tool>> = {
   bash: { name: 'Bash' },
   create: { name: 'Write', fields: { path: 'file_path', file_text: 'content' } },
   edit: { name: 'Edit', fields: { path: 'file_path', old_str: 'old_string', new_str: 'new_string' } },
@@ -40,7 +43,7 @@ export function ownNames(tool: string): string[] {
   return names.length > 0 ? names : [tool];
 }
 
-function counterpartOf(tool: string): Counterpart {
+function counterpartOf(tool: string): Tool {
   const [own = tool] = ownNames(tool);
   return (Object.hasOwn(TOOLS, own) && TOOLS[own]) || { name: tool };
 }
@@ -49,11 +52,6 @@ function counterpartOf(tool: string): Counterpart {
 export function nameInPayload(own: string): string {
   const { name, keepsName } = counterpartOf(own);
   return keepsName ? own : name;
-}
-
-function renamed(input: JsonObject, names: [from: string, to: string][]): JsonObject {
-  const table = new Map(names);
-  return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
 }
 
 /** The paths of a search that gives a list of them, where Claude Code's has one. */
@@ -81,7 +79,7 @@ export function canonicalCalls(tool: string, given: Json | undefined, cwd: strin
     const calls = name === 'Edit' ? patchCalls(given, cwd) : [];
     return calls.length > 0 ? calls : [{ tool_name: name, tool_input: { input: given } }];
   }
-  const input = renamed(isObject(given) ? given : {}, Object.entries(fields));
+  const input = toCanonicalFields(given, { name, fields });
   if (fields.path && typeof input.file_path === 'string') input.file_path = resolve(cwd, input.file_path);
   if (name === 'Read') return [{ tool_name: name, tool_input: withOffset(input) ?? input }];
   const paths = searchedPaths(tool, given);
@@ -101,10 +99,7 @@ export function copilotInput(tool: string, given: JsonObject): JsonObject {
   const input = name === 'Read' ? withRange(given) : given;
   const { run_in_background: isDetached, ...rest } = input;
   const mode = { Bash: 'async', Agent: 'background' }[name];
-  return renamed(
-    mode ? { ...(isDetached === true && { mode }), ...rest } : input,
-    Object.entries(fields).map(([own, claude]) => [claude, own]),
-  );
+  return toClientFields(mode ? { ...(isDetached === true && { mode }), ...rest } : input, { name, fields });
 }
 
 /** Copilot ends a command's output with this line, and calls the command a success whatever the code. */

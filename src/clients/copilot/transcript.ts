@@ -15,7 +15,7 @@ const TAIL_BYTES = [64 * 1024, 4 * 1024 * 1024];
 /** A session with a subagent at work is among the last to have been written. */
 const RECENT_SESSIONS = 10;
 /** Copilot writes its record about 100 ms late, so a hook can start before the line that it needs is there. */
-const PATIENCE_MS = 1500;
+const WAIT_MS = 1500;
 const POLL_MS = 20;
 
 export const sessionsFolder = () => join(chosenFolder(USER_FOLDER), 'session-state');
@@ -36,20 +36,21 @@ function lastLineWith(transcript: string, text: string): string | undefined {
   return undefined;
 }
 
-async function eventually<T>(look: () => T | undefined): Promise<T | undefined> {
-  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
-    const found = look();
+async function eventually<T>(find: () => T | undefined): Promise<T | undefined> {
+  for (let waited = 0; waited < WAIT_MS; waited += POLL_MS) {
+    const found = find();
     if (found !== undefined) return found;
     await sleep(POLL_MS);
   }
-  return look();
+  return find();
 }
 
 /** A session has its folder from the start. */
-const isKept = (transcript: string) => isInside(sessionsFolder(), transcript) && Boolean(statOf(dirname(transcript)));
+const hasSessionFolder = (transcript: string) =>
+  isInside(sessionsFolder(), transcript) && Boolean(statOf(dirname(transcript)));
 
 const awaitLine = async (transcript: string, text: string) =>
-  isKept(transcript) ? eventually(() => lastLineWith(transcript, text)) : undefined;
+  hasSessionFolder(transcript) ? eventually(() => lastLineWith(transcript, text)) : undefined;
 
 function sessionWithAgent(agent: string): string | undefined {
   return listFolder(sessionsFolder())
@@ -63,7 +64,7 @@ function sessionWithAgent(agent: string): string | undefined {
 export async function rootSession(payload: JsonObject): Promise<string | undefined> {
   const parent = textField(payload, 'parent_agent_id');
   if (!parent) return textField(payload, 'session_id');
-  if (isKept(transcriptOf(parent)) || !statOf(sessionsFolder())) return parent;
+  if (hasSessionFolder(transcriptOf(parent)) || !statOf(sessionsFolder())) return parent;
   return (await eventually(() => sessionWithAgent(parent))) ?? parent;
 }
 
@@ -76,15 +77,15 @@ export async function lastAnswer(transcript: string, timestamp: string): Promise
 }
 
 /** The other calls of the message that a call with these arguments is in, while their hooks run. */
-export async function callsBeside(transcript: string, args: Json | undefined): Promise<JsonObject[]> {
-  const look = () => {
+export async function siblingCalls(transcript: string, args: Json | undefined): Promise<JsonObject[]> {
+  const find = () => {
     // Once the hooks of a message have ended, this is the line of their end, which lists no calls.
     const line = tryParseJson(lastLineWith(transcript, '"hookType":"preToolUse"') ?? '');
     const calls = toList(valueAt(line, ['data', 'input', 'toolCalls'])).filter(isObject);
     const own = calls.findIndex((call) => sameValue(call.args, args));
     return own < 0 ? undefined : calls.toSpliced(own, 1);
   };
-  return (isKept(transcript) && (await eventually(look))) || [];
+  return (hasSessionFolder(transcript) && (await eventually(find))) || [];
 }
 
 /** Claude Code's name for a server's tool. */

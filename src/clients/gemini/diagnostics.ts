@@ -3,54 +3,40 @@ import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { toList, valueAt } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
-import { groupedHooks } from '../common/grouped-hooks.js';
-import { type KnownFields, unknownFields } from '../common/ignored-fields.js';
 import {
-  type ClientDiagnostics,
-  type ClientFinding,
-  type ClientSetup,
-  decider,
-  type HookSource,
-  type HookSwitch,
-  isSettingsFile,
-  type ParsedFile,
-} from '../types/diagnostics.js';
+  hasGroupedHooks,
+  inConfigDirs,
+  ONE_ENTRY,
+  settingsSources,
+  switchedOff,
+  switchingFile,
+} from '../common/setup.js';
+import type { ClientDiagnostics, ClientFinding, ClientSetup } from '../types/diagnostics.js';
+import { isSettingsFile } from '../types/sources.js';
+import { gemini } from './config.js';
 import { geminiConfigDir } from './entries.js';
-import { installedExtensions, publishedExtensions } from './extensions.js';
+import { geminiExtensions, installedExtensions } from './extensions.js';
+import { geminiHistory } from './history.js';
 import { filledPlaceholders, unfilledPlaceholder } from './placeholders.js';
 import { hooksOffBySystem } from './policy.js';
-import { geminiProtocol, unsetVariable } from './protocol.js';
+import { geminiProtocol, unsetVariables } from './protocol.js';
 import { sample } from './samples.js';
 import { ignoredSettings } from './settings.js';
 
-const FIELDS: KnownFields = {
-  title: 'Gemini CLI',
-  handler: ['type', 'command', 'timeout', 'env'],
-  group: ['sequential'],
-  timeoutUnit: 'milliseconds',
-};
-
-const hasHooks = ({ value = {} }: ParsedFile) => groupedHooks.read(value).length > 0;
-
-function hookSwitches({ sources }: ClientSetup): HookSwitch[] {
-  if (!sources.some(hasHooks)) return [];
-  const enabled = ['hooksConfig', 'enabled'];
-  const off = decider(sources, enabled);
-  if (off && valueAt(off.value, enabled) === false) {
-    const setting = '"hooksConfig.enabled" is false';
-    return [{ setting, stops: 'hooks', fix: 'Remove the key.', file: off.path, line: off.line(enabled) }];
-  }
-  const disabled = ['hooksConfig', 'disabled'];
-  return sources.flatMap(({ value, path, line }) =>
-    toList(valueAt(value, disabled))
+function hookSwitches({ sources }: ClientSetup): ClientFinding[] {
+  if (!sources.some(hasGroupedHooks)) return [];
+  const off = switchingFile(gemini, sources);
+  if (off) return [switchedOff(gemini, off, { ...gemini.offSwitch, setting: '"hooksConfig.enabled" is false' })];
+  const path = ['hooksConfig', 'disabled'];
+  return sources.flatMap((file) =>
+    toList(valueAt(file.value, path))
       .filter((name) => String(name).startsWith('hookctl-'))
-      .map(
-        (name): HookSwitch => ({
+      .map((name) =>
+        switchedOff(gemini, file, {
+          path,
           setting: `"hooksConfig.disabled" names ${name}`,
-          stops: 'entry',
+          runs: ONE_ENTRY,
           fix: `In Gemini CLI, type: /hooks enable ${name}`,
-          file: path,
-          line: line(disabled),
         }),
       ),
   );
@@ -72,7 +58,7 @@ function isTrusted(setup: ClientSetup): boolean {
 }
 
 function missingTrust(setup: ClientSetup): ClientFinding[] {
-  const inProject = setup.sources.find((source) => source.scope === 'project' && hasHooks(source));
+  const inProject = setup.sources.find((source) => source.scope === 'project' && hasGroupedHooks(source));
   if (!inProject || isTrusted(setup)) return [];
   return [
     {
@@ -85,33 +71,22 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
 }
 
 export const geminiDiagnostics: ClientDiagnostics = {
-  sources: (scope, reader) => [
-    ...installedExtensions(scope, reader),
-    ...scopesOf(scope).map(
-      (each): HookSource => ({ path: join(geminiConfigDir(each), 'settings.json'), format: 'jsonc', scope: each.kind }),
-    ),
-  ],
-  published: publishedExtensions,
-  pluginVariables: ['extensionPath'],
+  sources: (scope, reader) => [...installedExtensions(scope, reader), ...settingsSources(gemini, scope)],
   misplacedFiles: (scope) =>
-    scopesOf(scope).flatMap((each) =>
-      ['hooks.json', 'hooks/hooks.json', 'settings.local.json'].map((name) => join(geminiConfigDir(each), name)),
-    ),
-  referrers: (scope) => ['skills', 'commands'].map((name) => join(geminiConfigDir(scope), name)),
-  timeoutUnitMs: 1,
+    inConfigDirs(gemini, scopesOf(scope), ['hooks.json', 'hooks/hooks.json', 'settings.local.json']),
+  referrers: (scope) => inConfigDirs(gemini, [scope], ['skills', 'commands']),
+  plugins: geminiExtensions,
   protocol: geminiProtocol,
+  history: geminiHistory,
+  timeoutUnitMs: 1,
+  knownFields: { handler: ['type', 'command', 'timeout', 'env'], group: ['sequential'] },
+  signsOfUse: ['trustedFolders.json', 'projects.json', 'installation_id', 'tmp'],
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
   ignoredSettings,
-
-  misplacedInPlugin: ['hooks.json', 'settings.json', 'gemini-extension.json'],
-  hookSwitches,
+  unsetVariables,
+  setupChecks: { 'hook-untrusted': missingTrust, 'hooks-disabled': hookSwitches },
+  hookChecks: { 'variable-unset': unfilledPlaceholder },
   policyBlock: (setup, target) => (target === 'hooks' ? hooksOffBySystem(setup) : undefined),
-  missingTrust,
-  signsOfUse: ['trustedFolders.json', 'projects.json', 'installation_id', 'tmp'],
-  ignoredFields: (handler) => unknownFields(handler, FIELDS),
-  unsetVariable,
   filledPlaceholders,
-  unfilledPlaceholder,
-
   sample,
 };

@@ -23,7 +23,7 @@ export function geminiConfigDir(scope: Scope): string {
 }
 
 /** The events whose replies carry the context that Gemini drops on another. */
-function carriers(chains: EventChains): string[] {
+function deferredContextEvents(chains: EventChains): string[] {
   const has = (event: string) => chains[event]?.some(({ direct }) => !direct);
   return [...(has('SessionStart') ? ['BeforeAgent'] : []), ...(has('PreToolUse') ? ['AfterTool'] : [])];
 }
@@ -70,7 +70,8 @@ export function geminiEntries(scope: Scope, chains: EventChains, { hasPins }: En
       timeout: LONG_SECONDS * 1000,
     };
     const isNeeded =
-      needsChain(canonicalEvents(GEMINI_EVENTS, event)[0], steps, hasPins) || carriers(chains).includes(event);
+      needsChain(canonicalEvents(GEMINI_EVENTS, event)[0], steps, hasPins) ||
+      deferredContextEvents(chains).includes(event);
     const standalone = standaloneSteps(steps).map((step) => standaloneEntry(scope, event, step));
     return [...(isNeeded ? [{ event, handler }] : []), ...uniqueValues(standalone)];
   });

@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { userScope } from '../../store/scope.js';
 import { toList, valueAt } from '../../support/json.js';
 import { isInside } from '../../support/paths.js';
-import type { FileReader, HookSource } from '../types/diagnostics.js';
+import type { PluginFormat } from '../types/plugins.js';
+import type { FileReader, HookSource } from '../types/sources.js';
 import { geminiConfigDir } from './entries.js';
 
 function extensionIn(root: string, scope: Scope['kind'], reader: FileReader): HookSource[] {
@@ -37,4 +38,11 @@ export function installedExtensions(scope: Scope, reader: FileReader): HookSourc
     );
 }
 
-export const publishedExtensions = (root: string, reader: FileReader) => extensionIn(root, 'project', reader);
+export const geminiExtensions: PluginFormat = {
+  published: (root, reader) => extensionIn(root, 'project', reader),
+  rootVariables: ['extensionPath'],
+  misplacedFiles: ['hooks.json', 'settings.json', 'gemini-extension.json'],
+  launch: ({ root, project }) => ({
+    inCommand: { extensionPath: root, workspacePath: project, '/': sep, pathSeparator: sep },
+  }),
+};

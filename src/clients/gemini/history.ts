@@ -56,11 +56,11 @@ function payloadOf({ name = '', args = {}, displayName }: JsonObject, cwd: strin
 }
 
 function endOf(call: JsonObject, payload: JsonObject): CallResult | undefined {
-  const said = (key: string) => valueAt(call, ['result', 0, 'functionResponse', 'response', key]);
-  const error = resultText(said('error'));
+  const responseField = (key: string) => valueAt(call, ['result', 0, 'functionResponse', 'response', key]);
+  const error = resultText(responseField('error'));
   if (call.status === 'cancelled' || /^Tool execution (blocked|denied)/.test(error)) return undefined;
   if (call.status === 'error') return { error: withoutContext(error) };
-  const output = said('output') ?? '';
+  const output = responseField('output') ?? '';
   const llmContent = typeof output === 'string' ? withoutContext(output) : output;
   return resultOf({ ...payload, tool_response: { llmContent } });
 }

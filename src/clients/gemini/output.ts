@@ -5,9 +5,9 @@ import type { EventName } from '../../model/events.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import type { Verdict } from '../../model/verdict.js';
 import { mergeVerdicts, present, textField } from '../../model/verdict.js';
-import type { Json, JsonObject } from '../../support/json.js';
+import type { JsonObject } from '../../support/json.js';
 import { isObject, tryParseJson } from '../../support/json.js';
-import { pickFields } from '../common/fields.js';
+import { asTexts, pickFields } from '../common/fields.js';
 import type { HookOutput, Reading } from '../types/runtime.js';
 import { canonicalCall } from './tools.js';
 
@@ -22,9 +22,6 @@ export const GEMINI_TOP_FIELDS = [
 ];
 const READ_SPECIFIC = ['hookEventName', 'additionalContext', 'tool_input'];
 
-/** Gemini turns any value into text. */
-const said = (value: Json | undefined) => (value ? [String(value)] : []);
-
 function asReply({ code, stdout, stderr }: HookOutput): JsonObject {
   const text = stdout.trim() || stderr.trim();
   const once = tryParseJson(text);
@@ -36,7 +33,7 @@ function asReply({ code, stdout, stderr }: HookOutput): JsonObject {
 }
 
 function decisionOf(event: EventName, { decision, reason }: JsonObject): Verdict {
-  const reasons = said(reason);
+  const reasons = asTexts(reason);
   if (event === 'PreToolUse' && decision === 'ask') return { decision: 'ask', reasons, extra: { top: { decision } } };
   if (!rulesOf(event).blocks || event === 'PreCompact' || (decision !== 'deny' && decision !== 'block')) return {};
   return { decision: 'deny', reasons, replacesResult: event.startsWith('PostToolUse') || undefined };
@@ -56,9 +53,9 @@ export function readGeminiOutput(event: EventName, output: HookOutput, payload: 
   const verdict = mergeVerdicts([
     decision,
     {
-      messages: said(reply.systemMessage),
+      messages: asTexts(reply.systemMessage),
       contexts: takesContext ? present(textField(specific, 'additionalContext')) : [],
-      halt: reply.continue === false ? said(reply.stopReason || reply.reason) : undefined,
+      halt: reply.continue === false ? asTexts(reply.stopReason || reply.reason) : undefined,
       updatedInput: rewrite && canonicalCall({ ...payload, tool_input: rewrite }).tool_input,
       // Gemini ignores what it does not know, so no field can cost another hook its block.
       extra: {

@@ -1,6 +1,6 @@
 // Gemini CLI replaces some placeholders in the text of a command, before a shell sees it.
 
-import type { Handler, UnfilledPlaceholder } from '../types/diagnostics.js';
+import type { HookCheck } from '../types/diagnostics.js';
 
 /** Gemini puts these in itself, quoted, so its users write them bare. */
 export const PASTED_VARIABLES =
@@ -14,7 +14,7 @@ export const filledPlaceholders = (inPlugin: boolean) =>
     ? /\$\{(?:extensionPath|workspacePath)\}|\$(?:GEMINI_CWD|(?:GEMINI|CLAUDE)_PROJECT_DIR)\b/g
     : /\$(?:GEMINI_CWD|(?:GEMINI|CLAUDE)_PROJECT_DIR)\b/g;
 
-export function unfilledPlaceholder({ fields, inPlugin }: Handler): UnfilledPlaceholder | undefined {
+export const unfilledPlaceholder: HookCheck = ({ fields, inPlugin }) => {
   const command = String(fields.command);
   const [text, name] =
     [...command.matchAll(/\$\{?(extensionPath|workspacePath)\b\}?/g)].find(
@@ -22,9 +22,9 @@ export function unfilledPlaceholder({ fields, inPlugin }: Handler): UnfilledPlac
     ) ?? [];
   if (!text) return undefined;
   return {
-    text,
     severity: 'error',
-    why: `Gemini CLI fills in only ${inPlugin ? 'with its braces' : "in an extension's hooks"}, so it gets an empty value`,
+    key: 'command',
+    problem: `has ${text}, which Gemini CLI fills in only ${inPlugin ? 'with its braces' : "in an extension's hooks"}, so it gets an empty value`,
     fix: inPlugin ? `Write \${${name}}.` : 'Use $GEMINI_PROJECT_DIR.',
   };
-}
+};

@@ -3,7 +3,9 @@ import { variable } from '../../support/environment.js';
 import { realPath, statOf } from '../../support/files.js';
 import { valueAt } from '../../support/json.js';
 import { ancestors, displayPath } from '../../support/paths.js';
-import { type ClientSetup, decider, isSettingsFile, type PolicyBlock } from '../types/diagnostics.js';
+import { decidingFile } from '../common/setup.js';
+import type { ClientSetup, PolicyBlock } from '../types/diagnostics.js';
+import { isSettingsFile } from '../types/sources.js';
 
 /** On Linux they are under /etc, unless a variable names another place. */
 const MACOS_SETTINGS = '/Library/Application Support/GeminiCli/settings.json';
@@ -11,7 +13,7 @@ const ENABLED = ['hooksConfig', 'enabled'];
 const WRITABLE_BY_OTHERS = 0o022;
 
 /** The client skips a system file that anyone but root could have written. */
-const isRootsAlone = (path: string) =>
+const isWritableOnlyByRoot = (path: string) =>
   ancestors(realPath(path)).every((each) => {
     const stat = statOf(each);
     return stat?.uid === 0 && (stat.mode & WRITABLE_BY_OTHERS) === 0;
@@ -23,9 +25,9 @@ export function hooksOffBySystem({ reader, sources }: ClientSetup): PolicyBlock 
   const defaults = variable('GEMINI_CLI_SYSTEM_DEFAULTS_PATH') || join(dirname(settings), 'system-defaults.json');
   const load = (path: string) => {
     const file = { path, ...reader.load({ path, format: 'jsonc' }) };
-    return file.value && isRootsAlone(path) ? [file] : [];
+    return file.value && isWritableOnlyByRoot(path) ? [file] : [];
   };
-  const source = decider([...load(defaults), ...sources.filter(isSettingsFile), ...load(settings)], ENABLED);
+  const source = decidingFile([...load(defaults), ...sources.filter(isSettingsFile), ...load(settings)], ENABLED);
   if (!source || ![settings, defaults].includes(source.path) || valueAt(source.value, ENABLED) !== false)
     return undefined;
   return {

@@ -2,7 +2,6 @@ import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives, parseMatcher } from '../../model/matcher.js';
 import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
 import type { FieldTypes } from '../common/fields.js';
-import { inventedVariable } from '../common/variables.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw, MatcherPart } from '../types/protocol.js';
 import { sample } from './samples.js';
@@ -14,7 +13,7 @@ const OWN_TOOLS = `read_many_files ask_user exit_plan_mode save_memory get_inter
   tracker_add_dependency tracker_visualize`.split(/\s+/);
 const TOOL_NAMES = [...Object.keys(TOOLS), ...OWN_TOOLS];
 /** Other agents' names for the tools that hooks most often match. */
-const MISNOMERS: [RegExp, string][] = [
+const FOREIGN_NAMES: [RegExp, string][] = [
   [/bash|shell|command|terminal|exec/i, 'run_shell_command'],
   [/edit|patch/i, 'replace'],
   [/write|create/i, 'write_file'],
@@ -52,7 +51,7 @@ function toolFlaw(part: string): MatcherFlaw | undefined {
   if (part.includes('mcp') || TOOL_NAMES.some((name) => regex.test(name))) return undefined;
   const name = part.replace(/^(\^|\.\*)|(\$|\.\*)$/g, '');
   const counterpart = Object.keys(TOOLS).find((own) => TOOLS[own]?.name === name);
-  const meant = counterpart ?? MISNOMERS.find(([pattern]) => pattern.test(name))?.[1];
+  const meant = counterpart ?? FOREIGN_NAMES.find(([pattern]) => pattern.test(name))?.[1];
   // Without a likely meaning, it may be a part of an MCP tool's name.
   if (!meant) return undefined;
   return { why: `no tool of Gemini CLI has "${name}" in its name`, fix: `Write "${meant}".`, certain: false };
@@ -93,21 +92,18 @@ export const geminiProtocol: HookProtocol = {
   audience: () => 'user',
   blocksOn: (event) => (Boolean(rulesOf(event).blocks) && event !== 'PreCompact') || /Model$/.test(event),
   blocksWith: (code) => code > 1,
-  readsEitherStream: true,
-  needsReason: true,
+  needsReasonOn: 'any-stream',
   leavesProject: () => undefined,
   // Without the braces, the client puts quotes of its own inside these.
   projectInShell: `"\${GEMINI_PROJECT_DIR}"`,
   examineMatcher,
 };
 
-export const unsetVariable: NonNullable<ClientDiagnostics['unsetVariable']> = (name, { inPlugin }) => {
-  const why = 'Gemini CLI never sets';
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: the client's placeholder
-  const folder = inPlugin ? '${extensionPath}' : '$GEMINI_PROJECT_DIR';
-  if (/^CLAUDE_PLUGIN_(ROOT|DATA)$|^GEMINI_(PROJECT_ROOT|WORKSPACE_DIR)$/.test(name))
-    return { why, fix: `Use ${folder}.` };
-  if (name === 'CLAUDE_ENV_FILE') return { why, fix: 'Put the variable in .gemini/.env.' };
-  if (/^CLAUDE_(CODE_)?SESSION_ID$/.test(name)) return { why, fix: 'Use $GEMINI_SESSION_ID.', field: 'session_id' };
-  return inventedVariable(name, 'Gemini CLI');
-};
+export const unsetVariables: ClientDiagnostics['unsetVariables'] = ({ inPlugin }) => [
+  {
+    names: /^CLAUDE_PLUGIN_(ROOT|DATA)$|^GEMINI_(PROJECT_ROOT|WORKSPACE_DIR)$/,
+    fix: inPlugin ? `Use \${extensionPath}.` : 'Use $GEMINI_PROJECT_DIR.',
+  },
+  { names: /^CLAUDE_ENV_FILE$/, fix: 'Put the variable in .gemini/.env.' },
+  { names: /^CLAUDE_(CODE_)?SESSION_ID$/, fix: 'Use $GEMINI_SESSION_ID.' },
+];

@@ -1,11 +1,6 @@
 import { resolve } from 'node:path';
 import { isObject, type JsonObject } from '../../support/json.js';
-
-interface Counterpart {
-  name: string;
-  /** Claude Code's name for each field that differs. */
-  fields?: Record<string, string>;
-}
+import { type Counterpart, toCanonicalFields, toClientFields } from '../common/translate.js';
 
 const GREP: Counterpart = { name: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } };
 
@@ -36,14 +31,10 @@ function counterpartOf({ tool_name: tool, mcp_context: mcp }: JsonObject): Count
   return [TOOLS, OLD_TOOLS].find((table) => Object.hasOwn(table, name))?.[name] ?? { name };
 }
 
-function renamed(input: JsonObject, names: [from: string, to: string][]): JsonObject {
-  const table = new Map(names);
-  return Object.fromEntries(Object.entries(input).map(([key, value]) => [table.get(key) ?? key, value]));
-}
-
 export function canonicalCall(payload: JsonObject): { tool_name: string; tool_input: JsonObject; tool_cwd?: string } {
-  const { name, fields = {} } = counterpartOf(payload);
-  const input = renamed(isObject(payload.tool_input) ? payload.tool_input : {}, Object.entries(fields));
+  const counterpart = counterpartOf(payload);
+  const { name } = counterpart;
+  const input = toCanonicalFields(payload.tool_input, counterpart);
   if (typeof input.file_path === 'string' && !payload.mcp_context)
     input.file_path = resolve(String(payload.cwd), input.file_path);
   const url = name === 'WebFetch' && /https?:\/\/\S+/.exec(String(input.prompt))?.[0];
@@ -52,9 +43,4 @@ export function canonicalCall(payload: JsonObject): { tool_name: string; tool_in
 }
 
 /** A Claude-shaped input for this payload's tool, in Gemini's field names. */
-export function geminiInput(payload: JsonObject, input: JsonObject): JsonObject {
-  return renamed(
-    input,
-    Object.entries(counterpartOf(payload).fields ?? {}).map(([own, claude]) => [claude, own]),
-  );
-}
+export const geminiInput = (payload: JsonObject, input: JsonObject) => toClientFields(input, counterpartOf(payload));

@@ -34,7 +34,7 @@ export interface ClientHistory {
   /** Those of the scope's sessions, subagents included. For the user's scope that is every project's. */
   transcripts(scope: Scope): Transcript[];
   /** The transcripts of the subagents of the session that has this one. */
-  subagentsOf(transcript: string, session: string): string[];
+  subagentsOf?(transcript: string, session: string): string[];
   /** It records all the calls of a message first, and then runs them one after another. */
   runsInTurn?: true;
   /** Makes a function that is given each line of one transcript in turn. `cwd` is where the session was started. */

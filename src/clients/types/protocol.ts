@@ -43,10 +43,8 @@ export interface HookProtocol {
   blocksOn(event: EventName): boolean;
   /** Whether a hook that prints some text and exits with this code blocks. */
   blocksWith(code: number): boolean;
-  /** It takes a reply or a reason from stdout, or else from stderr. */
-  readsEitherStream?: true;
-  /** An exit code blocks only together with a reason. */
-  needsReason?: true;
+  /** Where a hook must print a reason for its exit code to block. With `any-stream`, a reply may be on stderr too. */
+  needsReasonOn?: 'stderr' | 'any-stream';
   /** Its hooks cannot open the terminal. */
   hidesTerminal?: true;
   /** When a hook's working folder is not the project's, as the end of a sentence. Undefined when it always is. */

@@ -12,7 +12,7 @@ export const otherComponents = memoised(({ scope, disk, files }): ClientSource[]
       ...plugins.map((plugin) => [plugin.root, plugin] as const),
     ]);
     return [...folders]
-      .flatMap(([folder, plugin]) => DIAGNOSTICS[client].components?.(folder, scope.kind, disk, plugin) ?? [])
+      .flatMap(([folder, plugin]) => DIAGNOSTICS[client].plugins?.components?.(folder, scope.kind, disk, plugin) ?? [])
       .filter(({ path }) => !files.some((file) => file.path === path))
       .map((source) => ({ ...source, client }));
   }),

@@ -2,7 +2,6 @@
 
 import { basename, isAbsolute } from 'node:path';
 import { builtinsIn } from '../../builtins/steps.js';
-import { DIAGNOSTICS } from '../../clients/index.js';
 import { UNKNOWN } from '../../shell/values.js';
 import { valueAt } from '../../support/json.js';
 import { homeFolder, isInside } from '../../support/paths.js';
@@ -38,7 +37,7 @@ function walk({ hook, command, inline, all }: HookCode, { project }: DoctorConte
   const root = project ? marked(project) : UNKNOWN;
   const environment = (name: string) => {
     if (name === 'HOME') return homeFolder();
-    if (name === 'CLAUDE_PLUGIN_DATA') return plugin && DIAGNOSTICS[hook.client].pluginDataFolder?.(plugin.name);
+    if (name === 'CLAUDE_PLUGIN_DATA') return plugin?.data;
     const value = valueAt(hook.fields, ['env', name])?.toString() ?? command.variables.get(name);
     return value === project ? value && root : value;
   };

@@ -10,8 +10,8 @@ import { clientSetups } from './client-setups.js';
 export const installedPlugins = memoised((context): string[] => {
   const { scope, files, disk } = context;
   const loaded = files.flatMap(({ plugin }) => (plugin && disk.stat(plugin.root) ? plugin.name : []));
-  const elsewhere = clientSetups(context).flatMap(({ diagnostics, setup }) =>
-    scope.kind === 'user' ? (diagnostics.projectPlugins?.(setup) ?? []) : [],
+  const elsewhere = clientSetups(context).flatMap(({ diagnostics }) =>
+    scope.kind === 'user' ? (diagnostics.plugins?.installedInProjects?.(disk) ?? []) : [],
   );
   return [...new Set([...loaded, ...elsewhere])];
 });

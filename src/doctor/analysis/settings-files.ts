@@ -1,5 +1,6 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
-import type { ParsedFile, SettingsLevel } from '../../clients/types/diagnostics.js';
+import type { SettingsLevel } from '../../clients/types/diagnostics.js';
+import type { ParsedFile } from '../../clients/types/sources.js';
 import type { ClientId } from '../../model/clients.js';
 import { scopesOf } from '../../store/scope.js';
 import { type JsonObject, startsWithPath } from '../../support/json.js';

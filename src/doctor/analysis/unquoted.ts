@@ -32,7 +32,7 @@ function inScriptPath({ hook, command, launch, value, fault }: ScriptPath, ci: b
   if (!word || fault || !value.includes('/')) return [];
   const parts = unquotedParts(word);
   const isOwnPlugin = (part: WordPart) =>
-    sourceFileOf(hook)?.isPublished && DIAGNOSTICS[hook.client].pluginVariables.includes(nameOf(part));
+    sourceFileOf(hook)?.isPublished && DIAGNOSTICS[hook.client].plugins?.rootVariables.includes(nameOf(part));
   const causes = [
     ['here', parts.find((part) => !ci && /\s/.test(command.variables.get(nameOf(part)) ?? ''))],
     ['project', parts.find(({ text }) => IN_PROJECT.test(text))],

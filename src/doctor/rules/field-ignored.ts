@@ -1,18 +1,46 @@
-import { DIAGNOSTICS } from '../../clients/index.js';
-import { about } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { nearest } from '../../support/suggest.js';
+import { aboutField, hookFindings } from '../analysis/client-checks.js';
+import type { FoundHook } from '../hooks.js';
+import { defineRule, type RuleFinding } from '../rule.js';
+
+/** JSON has no comments, so people label their entries with keys like these. */
+const LABEL = /^([_$#/].*|x-.*|id|name|description|comments?|notes?|label|title|source|owner|version|tags)$/i;
+const INSTEAD: [RegExp, string][] = [
+  [/^(matchers?|match|tools?|pattern)$/, 'Write "matcher" on the group, beside its "hooks" list.'],
+  [/^(enabled|disabled)$/, 'To turn a hook off, remove it.'],
+  [/^(env|cwd|args)$/, 'Set it in the command itself.'],
+  [
+    /^(order|priority|sequential|after|before)$/,
+    'Hooks start together. In a baseline, "after" and "before" give them an order.',
+  ],
+];
+
+function advice(key: string, known: readonly string[], timeoutUnitMs: number): string {
+  if (/^timeout/i.test(key)) return `Write "timeout", in ${timeoutUnitMs === 1 ? 'milliseconds' : 'seconds'}.`;
+  if (/background/i.test(key) && known.includes('async')) return 'Write "async": true.';
+  const near = nearest(key, known);
+  return INSTEAD.find(([name]) => name.test(key))?.[1] ?? (near ? `Did you mean "${near}"?` : 'Remove it.');
+}
+
+function unknownFields(hook: FoundHook): RuleFinding[] {
+  const { knownFields, timeoutUnitMs } = DIAGNOSTICS[hook.client];
+  if (!knownFields) return [];
+  const { handler, group = [] } = knownFields;
+  const { title } = CLIENTS[hook.client];
+  const unread = (fields: object = {}, read: readonly string[]) =>
+    Object.keys(fields).filter((key) => !read.includes(key) && !LABEL.test(key));
+  return [...unread(hook.fields, handler), ...unread(hook.groupFields, group)].map((key) => {
+    const [problem, fix] = handler.includes(key)
+      ? [`has "${key}" on its group, where ${title} ignores it`, 'Move it into the hook, beside "type".']
+      : [`has "${key}", which ${title} does not read there, so it has no effect`, advice(key, handler, timeoutUnitMs)];
+    return aboutField(hook, { severity: 'warning', key, problem, fix });
+  });
+}
 
 export const fieldIgnored = defineRule({
   id: 'field-ignored',
   description: 'A field is unknown or in the wrong place',
-  check: ({ hooks }) =>
-    hooks.flatMap((hook) => {
-      const ignored = DIAGNOSTICS[hook.client].ignoredFields?.(hook) ?? [];
-      return ignored.map(({ key, problem, fix }) => ({
-        severity: 'warning',
-        message: `${hook.name} ${problem}`,
-        fix,
-        ...about(hook, key),
-      }));
-    }),
+  check: (context) =>
+    context.hooks.flatMap((hook) => [...unknownFields(hook), ...hookFindings('field-ignored', hook, context)]),
 });

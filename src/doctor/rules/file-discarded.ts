@@ -1,7 +1,7 @@
 import { CLIENTS } from '../../clients/index.js';
 import { formatDotted } from '../../support/dotted.js';
 import { displayPath } from '../../support/paths.js';
-import { clientSetups } from '../analysis/client-setups.js';
+import { setupFindings } from '../analysis/client-checks.js';
 import { fileFaults } from '../analysis/file-faults.js';
 import type { ClientFile } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -25,5 +25,5 @@ export const fileDiscarded = defineRule({
         line: source.line(fault.path),
         repair,
       }))
-      .concat(clientSetups(context).flatMap(({ diagnostics, setup }) => diagnostics.discardedFiles?.(setup) ?? [])),
+      .concat(setupFindings('file-discarded', context)),
 });

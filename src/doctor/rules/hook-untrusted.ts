@@ -10,7 +10,7 @@ export const hookUntrusted = defineRule({
   onThisMachine: true,
   check: (context) =>
     clientSetups(context).flatMap(({ config, diagnostics, setup }): RuleFinding[] => {
-      const findings = diagnostics.missingTrust?.(setup) ?? [];
+      const findings = diagnostics.setupChecks['hook-untrusted']?.(setup) ?? [];
       const [first] = findings;
       const isUsed = () =>
         context.disk.list(config.configDir(userScope())).some((name) => diagnostics.signsOfUse?.includes(name));

@@ -5,6 +5,7 @@ import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, type KeyPath } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
+import { setupFindings } from '../analysis/client-checks.js';
 import { otherComponents } from '../analysis/components.js';
 import { commandsIn } from '../analysis/file-faults.js';
 import { groupedBy } from '../analysis/overlap.js';
@@ -69,7 +70,7 @@ function inWrongPluginFile({ disk, files }: DoctorContext): RuleFinding[] {
     const [first] = own;
     if (!first?.plugin || own.some(({ text, component }) => text && !component)) return [];
     const { client, plugin, path } = first;
-    return (DIAGNOSTICS[client].misplacedInPlugin ?? []).flatMap((name) => {
+    return (DIAGNOSTICS[client].plugins?.misplacedFiles ?? []).flatMap((name) => {
       const file = join(plugin.root, name);
       const [lost] = disk.isFile(file) ? hookCommandsIn(file, disk) : [];
       if (!lost) return [];
@@ -113,10 +114,8 @@ function inAbsentFile({ files, disk }: DoctorContext): RuleFinding[] {
   });
 }
 
-function inUnloadablePlugin({ scope, disk, published }: DoctorContext): RuleFinding[] {
-  if (!published || scope.kind !== 'project') return [];
-  return CLIENT_IDS.flatMap((client) => DIAGNOSTICS[client].unloadablePlugins?.(scope.root, disk) ?? []);
-}
+const inUnloadablePlugin = (context: DoctorContext) =>
+  context.published && context.scope.kind === 'project' ? setupFindings('hooks-misplaced', context) : [];
 
 export const hooksMisplaced = defineRule({
   id: 'hooks-misplaced',

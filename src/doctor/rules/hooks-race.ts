@@ -1,6 +1,5 @@
 import { basename, resolve } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
-import { DIAGNOSTICS } from '../../clients/index.js';
 import { isToolEvent } from '../../model/events.js';
 import type { Plan } from '../../plan/compile.js';
 import { isKnown, UNIQUE } from '../../shell/values.js';
@@ -9,6 +8,7 @@ import { sameValue } from '../../support/json.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';
+import { unsetVariable } from '../analysis/unset-variables.js';
 import { placeIn } from '../code-findings.js';
 import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
@@ -117,10 +117,7 @@ function fileRaces(codes: readonly HookCode[], context: DoctorContext): Promise<
     .filter(({ events }) => events.length === 1)
     .flatMap(({ hook, own }) => own.flatMap((code) => code.uses.map((use) => ({ hook, code, use }))))
     .filter(({ use }) => !use.path.includes(UNIQUE))
-    .filter(
-      ({ hook, use }) =>
-        use.path !== TERMINAL && !use.needs?.some((name) => DIAGNOSTICS[hook.client].unsetVariable?.(name, hook)),
-    );
+    .filter(({ hook, use }) => use.path !== TERMINAL && !use.needs?.some((name) => unsetVariable(name, hook)));
   const groups = groupedBy(uses, ({ hook, use }) => `${hook.event} ${basename(use.path)}`);
   return groups.map((group) => worstRace(group, context));
 }

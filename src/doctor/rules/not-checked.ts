@@ -1,7 +1,7 @@
 import { findBaseline } from '../../baseline/find.js';
 import { isEjected } from '../../store/ejection.js';
 import { describeError } from '../../support/errors.js';
-import { clientSetups } from '../analysis/client-setups.js';
+import { setupFindings } from '../analysis/client-checks.js';
 import { hookctl } from '../commands.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
@@ -12,21 +12,8 @@ function skippedByRules({ skipped }: RuleContext): RuleFinding[] {
     .map(({ subject, reason, ...rest }) => ({ ...rest, message: `${subject} was not checked, because ${reason}.` }));
 }
 
-function missingPlugins(context: RuleContext): RuleFinding[] {
-  if (context.atSessionStart || context.ci) return [];
-  return clientSetups(context).flatMap(({ config, diagnostics, setup }) => {
-    const names = diagnostics.missingPlugins?.(setup) ?? [];
-    return names.map((name) => {
-      const source = context.files.find(({ text }) => text.includes(JSON.stringify(name)));
-      return {
-        severity: 'info',
-        message: `The plugin "${name}" is enabled but not installed here, so its hooks were not checked.`,
-        fix: `Install it in ${config.title}, then run doctor again.`,
-        file: source?.path,
-      };
-    });
-  });
-}
+const skippedByClients = (context: RuleContext) =>
+  context.atSessionStart || context.ci ? [] : setupFindings('not-checked', context);
 
 function ejectedBaseline({ scope, ci }: RuleContext): RuleFinding[] {
   const file = !ci && isEjected(scope) && findBaseline(scope);
@@ -55,5 +42,5 @@ export const notChecked = defineRule({
   id: 'not-checked',
   description: 'A check could not look',
   check: (context) =>
-    [ejectedBaseline, missingPlugins, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
+    [ejectedBaseline, skippedByClients, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
 });

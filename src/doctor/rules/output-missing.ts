@@ -1,4 +1,3 @@
-import { DIAGNOSTICS } from '../../clients/index.js';
 import { describeExpectation } from '../../evidence/describe.js';
 import type { RowCount } from '../../evidence/sqlite.js';
 import { rulesOf } from '../../model/events.js';
@@ -121,9 +120,7 @@ function ofPlugins(context: RuleContext): RuleFinding[] {
           path: ['plugins', rule.name],
           did: (times) => `got ${expectation.on} ${times}`,
           advice: adviceOn(rule, expectation, context),
-          variables: file?.plugin && {
-            CLAUDE_PLUGIN_DATA: DIAGNOSTICS[file.client].pluginDataFolder?.(file.plugin.name),
-          },
+          variables: file?.plugin && { CLAUDE_PLUGIN_DATA: file.plugin.data },
         };
         return checkExpectation(owner, expectation, context);
       }),

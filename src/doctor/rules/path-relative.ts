@@ -17,7 +17,7 @@ import { defineRule, type RuleFinding } from '../rule.js';
 const READS_HOOK_INPUT = /\b(tool_input|tool_response|hook_event_name|stop_hook_active|transcript_path)\b/;
 
 function fromPluginRoot(script: ScriptPath, path: string): string {
-  const root = `\${${DIAGNOSTICS[script.hook.client].pluginVariables[0]}}`;
+  const root = `\${${DIAGNOSTICS[script.hook.client].plugins?.rootVariables[0]}}`;
   return adviceFor(script.hook, pathEdits(script, `"${root}"/${shellQuote(path)}`), `Start the path with ${root}/.`);
 }
 

@@ -1,7 +1,7 @@
 import { beatsPin } from '../../clients/common/rivals.js';
+import { decidingFile } from '../../clients/common/setup.js';
 import { isCurrentFile } from '../../clients/profiles.js';
 import type { Rival } from '../../clients/types/config.js';
-import { decider } from '../../clients/types/diagnostics.js';
 import type { ClientId } from '../../model/clients.js';
 import type { DesiredData, Pin } from '../../model/desired.js';
 import { wantedValues } from '../../model/desired.js';
@@ -54,7 +54,7 @@ function byRivalKey({ plan, desired, files }: Pinned, pin: Pin, rival: Rival): R
   const inReach = rival.from === 'anywhere' ? files : files.slice(own + Number(rival.from === 'above'));
   return inReach.flatMap((file) =>
     rivalKeys(rival, file.value).flatMap(({ path, value }): RuleFinding[] => {
-      const isHidden = !rival.addsUp && decider(files, path) !== file;
+      const isHidden = !rival.addsUp && decidingFile(files, path) !== file;
       // A baseline may pin one value for most models, and another for some.
       const isMeant = rival.isPerModel && isPinned(desired.pins, path);
       if (isHidden || isMeant || isIgnoredIn(file, path) || !beatsPin(rival, value, pin.value)) return [];
@@ -79,7 +79,7 @@ function byRivalKey({ plan, desired, files }: Pinned, pin: Pin, rival: Rival): R
 function byProject({ desired, files }: Pinned): RuleFinding[] {
   const outranking = files.filter(({ level }) => level !== 'user');
   return desired.pins.flatMap(({ path, value }) => {
-    const winner = decider(
+    const winner = decidingFile(
       outranking.filter((file) => !isIgnoredIn(file, path)),
       path,
     );

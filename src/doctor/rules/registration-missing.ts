@@ -7,7 +7,7 @@ import { userScope } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import type { Drift } from '../../sync/compare/drift.js';
-import { clientSetups } from '../analysis/client-setups.js';
+import { setupFindings } from '../analysis/client-checks.js';
 import { currentDrifts } from '../analysis/drifts.js';
 import { hookctl } from '../commands.js';
 import type { Disk } from '../disk.js';
@@ -81,9 +81,6 @@ export const registrationMissing = defineRule({
       if (!lapse) return [];
       return { ...lapse, fix: `Run ${hookctl(plan.scope, 'apply')}.`, file: drift.desired.path };
     });
-    const stranded = clientSetups(context).flatMap(
-      ({ diagnostics, setup }) => diagnostics.strandedEntries?.(setup) ?? [],
-    );
-    return [...lapses, ...stranded, ...inOtherFolders(context)];
+    return [...lapses, ...setupFindings('registration-missing', context), ...inOtherFolders(context)];
   },
 });

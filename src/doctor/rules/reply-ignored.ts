@@ -59,7 +59,7 @@ function textBesideReply(code: Code, reply: Reply, { all }: HookCode): CodeFlaw 
 function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | undefined {
   const hidden = replies.find(({ print, under }) => print?.stream === 'stderr' && !under);
   const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2));
-  if (!hidden || exitsTwo || protocolOf(hook).readsEitherStream) return undefined;
+  if (!hidden || exitsTwo || protocolOf(hook).needsReasonOn === 'any-stream') return undefined;
   if (!hidden.fields.has('hookSpecificOutput') && hidden.fields.get('decision')?.value !== 'block') return undefined;
   return {
     start: hidden.start,
@@ -69,8 +69,8 @@ function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | u
 }
 
 function reasonOnStdout({ exits, prints }: Code, { hook, all }: HookCode): CodeFlaw | undefined {
-  const { blocksOn, readsEitherStream, needsReason } = protocolOf(hook);
-  if (!blocksOn(hook.event) || readsEitherStream || hook.fields.asyncRewake) return undefined;
+  const { blocksOn, needsReasonOn } = protocolOf(hook);
+  if (!blocksOn(hook.event) || needsReasonOn === 'any-stream' || hook.fields.asyncRewake) return undefined;
   if (all.some(({ bare, replies }) => replies.length > 0 || /stderr|>&2|console\.(error|warn)/.test(bare)))
     return undefined;
   const reason = prints.findLast(
@@ -78,7 +78,7 @@ function reasonOnStdout({ exits, prints }: Code, { hook, all }: HookCode): CodeF
       isProse && exits.some((exit) => exit.code === 2 && start < exit.start && leadsTo(exit.start)),
   );
   if (!reason) return undefined;
-  const cost = needsReason
+  const cost = needsReasonOn
     ? 'and without one on stderr nothing is blocked'
     : 'so the agent is blocked and not told why';
   return {

@@ -1,13 +1,13 @@
-import { DIAGNOSTICS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
-import type { UnsetVariable } from '../../clients/types/diagnostics.js';
 import type { EventName } from '../../model/events.js';
+import { hookFindings } from '../analysis/client-checks.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
 import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
+import { type UnsetVariable, unsetVariable } from '../analysis/unset-variables.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import { memoised } from '../context.js';
-import { about, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
+import { about, isDispatched, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const ENV_FILE = 'CLAUDE_ENV_FILE';
@@ -56,7 +56,7 @@ function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): Uns
     (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
   if (isSetHere || isSupplied) return undefined;
   if (name === 'HOOKCTL_CLIENT' && stepOf(hook)?.direct) return ONLY_DISPATCHED;
-  const explain = (event: EventName) => DIAGNOSTICS[hook.client].unsetVariable?.(name, { ...hook, event });
+  const explain = (event: EventName) => unsetVariable(name, { ...hook, event });
   return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);
 }
 
@@ -78,12 +78,9 @@ const firstReads = ({ variables }: Code) =>
   variables.filter((read, index) => variables.findIndex(({ name }) => name === read.name) === index);
 
 /** Placeholders that nothing fills in: the client's own in the wrong place, and those of other tools. */
-function unfilledPlaceholders({ hook, command, own }: HookCode, { disk }: DoctorContext): RuleFinding[] {
-  const unfilled = DIAGNOSTICS[hook.client].unfilledPlaceholder?.(hook, disk, sourceFileOf(hook)?.plugin?.root);
-  if (unfilled) {
-    const { severity, text, why, fix } = unfilled;
-    return [{ severity, message: `${hook.name} has ${text}, which ${why}.`, fix, ...about(hook, 'command') }];
-  }
+function unfilledPlaceholders({ hook, command, own }: HookCode, context: DoctorContext): RuleFinding[] {
+  const ofClient = hookFindings('variable-unset', hook, context);
+  if (ofClient.length > 0) return ofClient;
   const fix = "Read the value from the JSON on stdin, as in jq -r '.tool_input.file_path'.";
   const [template] = INPUT_TEMPLATE.exec(command.code) ?? [];
   if (template) {

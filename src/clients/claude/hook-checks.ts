@@ -2,26 +2,16 @@ import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { TOOL_NAMES } from '../canonical/vocabulary.js';
-import { unknownFields } from '../common/ignored-fields.js';
-import type { Handler, IgnoredField } from '../types/diagnostics.js';
+import type { Handler, HookCheck } from '../types/diagnostics.js';
 import type { Explanation } from '../types/protocol.js';
-import { KNOWN_FIELDS } from './faults.js';
 
-const SESSION_END_SECONDS = 60;
-const PLUGIN_SESSION_END_SECONDS = 1.5;
-
-const ONCE: IgnoredField = {
-  key: 'once',
-  problem: 'has "once", which is ignored in settings, so it runs every time.',
-  fix: 'Keep a marker file instead.',
+export const ignoredOnce: HookCheck = ({ fields, component }) => {
+  if (fields.once !== true || component) return undefined;
+  const problem = 'has "once", which is ignored in settings, so it runs every time';
+  return { severity: 'warning', key: 'once', problem, fix: 'Keep a marker file instead.' };
 };
 
-export function ignoredFields(handler: Handler): IgnoredField[] {
-  const unknown = unknownFields(handler, { title: 'Claude Code', handler: KNOWN_FIELDS, timeoutUnit: 'seconds' });
-  return handler.fields.once === true && !handler.component ? [...unknown, ONCE] : unknown;
-}
-
-export function deadCondition(rule: string, { event, matcher }: Handler): Explanation | undefined {
+function whyNeverTrue(rule: string, { event, matcher }: Handler): Explanation | undefined {
   const dead = (cause: string, fix: string) => ({ why: `${cause}, so the hook never runs`, fix });
   if (!isToolEvent(event))
     return { why: `only tool events test it, so on ${event} the hook never runs`, fix: 'Remove "if".' };
@@ -37,7 +27,8 @@ export function deadCondition(rule: string, { event, matcher }: Handler): Explan
   return dead(`its matcher "${matcher}" does not take ${tool}`, 'Name the same tool in both.');
 }
 
-export function timeLimitSeconds({ event, inPlugin }: Handler): number | undefined {
-  if (event !== 'SessionEnd') return undefined;
-  return inPlugin ? PLUGIN_SESSION_END_SECONDS : SESSION_END_SECONDS;
-}
+export const deadCondition: HookCheck = (handler) => {
+  const rule = handler.fields.if;
+  const dead = rule && typeof rule === 'string' ? whyNeverTrue(rule, handler) : undefined;
+  return dead && { severity: 'error', key: 'if', problem: `has "if": "${rule}", but ${dead.why}`, fix: dead.fix };
+};
