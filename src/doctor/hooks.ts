@@ -4,14 +4,16 @@ import { withoutFallback } from '../clients/common/entry-text.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
-import type { Handler, HookSource } from '../clients/types/diagnostics.js';
+import type { Handler } from '../clients/types/diagnostics.js';
 import type { HookProtocol } from '../clients/types/protocol.js';
+import type { HookSource } from '../clients/types/sources.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
 import { type EventName, rulesOf } from '../model/events.js';
 import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
 import { callsHookctl, type PlacedRegistration, type Registration, readFallback } from '../model/registration.js';
+import { textField } from '../model/verdict.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
@@ -94,7 +96,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
     ['PWD', '.'],
     ['CLAUDE_PROJECT_DIR', project],
     [RUNTIMES[client].projectVariable ?? 'CLAUDE_PROJECT_DIR', project],
-    ...DIAGNOSTICS[client].pluginVariables.map((name) => [name, pluginRoot] as const),
+    ...(DIAGNOSTICS[client].plugins?.rootVariables ?? []).map((name) => [name, pluginRoot] as const),
   ]);
   const variables: Variables = { repository: project, folder, get: (name) => known.get(name)?.toString() };
   // In an extension's command, ${/} stands for the separator of paths.
@@ -107,9 +109,13 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 
+/** The folder that an entry asks to start in, on a client that has a field for that. */
+export const folderOf = (fields: JsonObject, client: ClientId) =>
+  CLIENTS[client].standaloneFields.includes('cwd') ? textField(fields, 'cwd') : undefined;
+
 const startingFor = (fields: JsonObject, client: ClientId, around: Surroundings): Surroundings => ({
   ...around,
-  folder: DIAGNOSTICS[client].workingFolder?.(fields),
+  folder: folderOf(fields, client),
 });
 
 function resolvedRun(action: Action, context: { project: string; session: string }): string | string[] | undefined {
@@ -210,13 +216,13 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
-  const { events, usualEventName, hookFile } = CLIENTS[client];
+  const { events, eventAliases = {}, hookFile } = CLIENTS[client];
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
   const root = plugin?.root ?? component?.root;
   const where = source.isPublished ? { project: undefined, env: {} } : around;
   const command = isCommand ? readCommand(run as string | string[], where, client, root) : undefined;
-  const [event] = canonicalEvents(events, usualEventName?.(entry.event) ?? entry.event);
+  const [event] = canonicalEvents(events, canonicalEvents(eventAliases, entry.event)[0]);
   const launch = command?.launches.at(-1);
   const script = launch?.call.words[launch.index]?.value.match(/(?:^|[\\/])([^\\/$]+)$/)?.[1];
   const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);

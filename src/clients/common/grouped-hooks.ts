@@ -10,13 +10,13 @@ import {
   withValue,
 } from '../../support/json.js';
 import type { HookFile, Splice } from '../types/hook-file.js';
-import { mendGrouped } from './mend-grouped.js';
+import { repairGrouped } from './repair-grouped.js';
 
 // The hook file of the clients that keep their hooks as `hooks: { EVENT: [{ matcher, hooks: [HANDLER] }] }`.
 
 type Group = JsonObject & { hooks: Json[] };
 
-const VACANT = { hooks: [] };
+const EMPTY_GROUP = { hooks: [] };
 
 function isGroup(value: Json): value is Group {
   return (
@@ -124,11 +124,11 @@ const spliceInPlace: HookFile['splice'] = (root, event, edit) => {
   const added: Json[] = [];
   const groups = spliced.map(({ rest, sides }) => {
     const others = sides.flat().map(asGroup);
-    const group = rest === undefined ? (others.shift() ?? VACANT) : rest;
+    const group = rest === undefined ? (others.shift() ?? EMPTY_GROUP) : rest;
     added.push(...others);
     return group;
   });
-  const end = groups.findLastIndex((group) => !sameValue(group, VACANT)) + 1;
+  const end = groups.findLastIndex((group) => !sameValue(group, EMPTY_GROUP)) + 1;
   return withGroups(root, event, [...groups.slice(0, end), ...added]);
 };
 
@@ -148,7 +148,7 @@ const fieldPath: HookFile['fieldPath'] = ({ path, handler, groupFields = {} }, f
   return [...(isOnGroup ? path.slice(0, -2) : path), field];
 };
 
-export const groupedHooks: HookFile = { read, splice, append, fieldPath, mend: mendGrouped };
+export const groupedHooks: HookFile = { read, splice, append, fieldPath, repair: repairGrouped };
 
 /** For a client that ties approvals to places. Each new entry gets a group of its own, so that none moves another. */
 export const fixedGroupedHooks: HookFile = {
