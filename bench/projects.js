@@ -20,7 +20,7 @@ export function makeProject(top, name, files) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(cwd, path)), { recursive: true });
     writeFileSync(join(cwd, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
-    if (content === NO_OP) chmodSync(join(cwd, path), 0o755);
+    if (String(content).startsWith('#!')) chmodSync(join(cwd, path), 0o755);
   }
   writeFileSync(join(home, '.claude.json'), JSON.stringify({ projects: { [cwd]: { hasTrustDialogAccepted: true } } }));
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, CLAUDE_PROJECT_DIR: cwd };
@@ -145,6 +145,30 @@ export function crowdedProject(top, name, hooks, { isManaged }) {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, JSON.stringify(settings, null, 2));
   return project;
+}
+
+const template = (name) => readFileSync(join(import.meta.dirname, '..', 'templates', 'hooks', name), 'utf8');
+
+/** A project without a baseline, whose hooks are guards and loggers in shell, JavaScript and Python. */
+export function scriptedProject(top, name, { hooks: count, rules }) {
+  const hooks = numbers(count).map((n) => {
+    const [kind, on] = n % 2 ? ['guard', 'PreToolUse'] : ['record', 'PostToolUse'];
+    const extension = ['sh', 'mjs', 'py'][n % 3];
+    const text = template(`${kind}.${extension}`).replaceAll('{{id}}', `${kind}-${n}`);
+    return { on, matcher: `mcp__server__tool${n}`, path: `.claude/hooks/${kind}-${n}.${extension}`, text };
+  });
+  const entry = ({ matcher, path }) => ({
+    matcher,
+    hooks: [{ type: 'command', command: `"$CLAUDE_PROJECT_DIR"/${path}` }],
+  });
+  return makeProject(top, name, {
+    ...Object.fromEntries(hooks.map(({ path, text }) => [path, text])),
+    '.claude/settings.json': {
+      model: 'opus',
+      permissions: { allow: numbers(rules).map((n) => `Bash(tool${n} run *)`) },
+      hooks: byEvent(hooks, String, entry),
+    },
+  });
 }
 
 export const payloadOf = ({ cwd }, event, fields) =>

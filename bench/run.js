@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { timeCalls } from './calls.js';
+import { timeEveryday } from './everyday.js';
 import { timeGrowth } from './growth.js';
 import { timeLongCommands } from './long-commands.js';
 import { timeRecords } from './records.js';
@@ -13,6 +14,7 @@ import { timeSessions } from './sessions.js';
 
 const PARTS = {
   calls: timeCalls,
+  everyday: timeEveryday,
   sessions: timeSessions,
   resident: timeResident,
   commands: timeLongCommands,

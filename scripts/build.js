@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { billOfMaterials, bundledPackages, licenceNotices } from './bundled-packages.js';
+import { lazyLibraries, libraryEntries } from './lazy-libraries.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -67,7 +68,8 @@ const lazyBundles = {
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...commonJs, entryPoints: { cli: 'src/cli/main.ts' } }),
+  build({ ...commonJs, entryPoints: { cli: 'src/cli/main.ts' }, plugins: [lazyLibraries] }),
+  build({ ...commonJs, entryPoints: libraryEntries }),
   build({ ...commonJs, supported: {}, entryPoints: { hookctl: 'src/cli/loader.ts' } }),
   // It must get as far as saying that a Node is too old.
   build({ ...commonJs, target: 'node14.18', entryPoints: { dispatch: 'src/dispatch/loader.ts' } }),
@@ -81,17 +83,23 @@ const results = await Promise.all([
       session: 'src/session/index.ts',
       news: 'src/records/news.ts',
     },
-    plugins: [lazyBundles],
+    plugins: [lazyBundles, lazyLibraries],
   }),
   build({
     ...common,
     entryPoints: { tui: 'src/tui/index.ts', schema: 'src/baseline/schema.ts', cases: 'src/baseline/case-schema.ts' },
     format: 'esm',
     jsx: 'automatic',
+    plugins: [lazyLibraries],
     define: { ...define, BUNDLE_FOLDER: 'import.meta.dirname', __dirname: 'import.meta.dirname' },
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   }),
 ]);
+
+// esbuild escapes strings but not regexes. BundleLoader needs ASCII, which loads several times faster than UTF-8.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const name of readdirSync(dist).filter((each) => each.endsWith('.cjs')))
+  writeFileSync(join(dist, name), readFileSync(join(dist, name), 'utf8').replace(/[\x80-\uffff]/g, escaped));
 
 const bundled = bundledPackages(
   root,

@@ -72,7 +72,7 @@ function isTooDeep(value: Json, depth = 0): boolean {
 }
 
 /** What a word processor or an input method leaves behind is valid YAML, and would silently become part of a value. */
-const TYPING_SLIPS: [RegExp, string][] = [
+const TYPING_ERRORS: [RegExp, string][] = [
   [/^[“„‘].*[”“’]$/s, 'curly quotes are not quotes in YAML. Use straight ones.'],
   [/^[\u00a0\u2000-\u200b\u202f\u3000]|[\u00a0\u200b]$/, 'this line has a special space. Use a plain one.'],
   [/^[\w.-]+:[\u00a0\u202f\u3000]/, 'there is a special space after the colon. Use a plain one.'],
@@ -82,45 +82,55 @@ const TYPING_SLIPS: [RegExp, string][] = [
   [/^[\w-]+：/, 'this is a full-width colon. Use a plain one, and a space after it.'],
 ];
 
-function findSlip(document: Document): { offset: number; advice: string } | undefined {
-  let slip: ReturnType<typeof findSlip>;
-  visit(document, {
-    Scalar(key, { type, source = '', range }) {
-      const advice = type === 'PLAIN' && TYPING_SLIPS.find(([pattern]) => pattern.test(source))?.[1];
-      // Prose may well hold a full-width colon.
-      const isProse = key === 'value' && source.includes('：') && document.errors.length === 0;
-      if (advice && !isProse) slip ??= { offset: range?.[0] ?? 0, advice };
-    },
-  });
-  return slip;
+/** A node, and whether it is the value of a map's key. */
+interface VisitedNode {
+  node: Node;
+  isValue: boolean;
 }
 
-/** The parser's own check compares each key with every other. */
-function findRepeatedKey(document: Document): number | undefined {
-  let offset: number | undefined;
-  visit(document, {
-    Map(_key, { items }) {
-      const seen = new Set<unknown>();
-      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
-        if (seen.has(key.value)) offset ??= key.range?.[0];
-        seen.add(key.value);
-      }
-    },
-  });
-  return offset;
+/** In document order. The checks below share this list, because a visit takes a tenth as long as parsing. */
+function nodesOf(document: Document): VisitedNode[] {
+  const nodes: VisitedNode[] = [];
+  visit(document, { Node: (key, node) => void nodes.push({ node, isValue: key === 'value' }) });
+  return nodes;
 }
 
-/** The parser notices it only when it builds the value, and then knows no line. */
-function findLooseAlias(document: Document): Alias | undefined {
+function findTypingError(
+  nodes: readonly VisitedNode[],
+  isValid: boolean,
+): { offset: number; advice: string } | undefined {
+  for (const { node, isValue } of nodes) {
+    if (!isScalar(node) || node.type !== 'PLAIN') continue;
+    const { source = '', range } = node;
+    const advice = TYPING_ERRORS.find(([pattern]) => pattern.test(source))?.[1];
+    // Prose may well hold a full-width colon.
+    const isProse = isValue && source.includes('：') && isValid;
+    if (advice && !isProse) return { offset: range?.[0] ?? 0, advice };
+  }
+  return undefined;
+}
+
+/** Replaces the parser's own check, which compares each key with every other. */
+function findRepeatedKey(nodes: readonly VisitedNode[]): number | undefined {
+  for (const { node } of nodes) {
+    if (!isMap(node)) continue;
+    const seen = new Set<unknown>();
+    for (const key of node.items.map((pair) => pair.key).filter(isScalar)) {
+      if (seen.has(key.value)) return key.range?.[0];
+      seen.add(key.value);
+    }
+  }
+  return undefined;
+}
+
+/** The parser notices an alias without an anchor only when it builds the value, and then knows no line. */
+function findUnresolvedAlias(nodes: readonly VisitedNode[]): Alias | undefined {
   const anchors = new Set<string | undefined>();
-  let loose: Alias | undefined;
-  visit(document, {
-    Node(_key, node) {
-      if (!isAlias(node)) anchors.add(node.anchor);
-      else if (!anchors.has(node.source)) loose ??= node;
-    },
-  });
-  return loose;
+  for (const { node } of nodes) {
+    if (!isAlias(node)) anchors.add(node.anchor);
+    else if (!anchors.has(node.source)) return node;
+  }
+  return undefined;
 }
 
 /** Refuses a huge baseline before the parser has built any of it. */
@@ -158,14 +168,28 @@ function toValue(document: Document, file: string): Json {
 
 const BASELINE_SHAPE = 'a baseline is a map of keys, such as "version: 3" and "hooks:".';
 
-/**
- * `shape` is the message for a file that is not a map. With `isForeign`, the file is another program's, and what that
- * takes is no error here: a repeated key, or a typing slip that is still valid YAML.
- */
-export function parseSource(
+interface SourceOptions {
+  /** The message for a file that is not a map. */
+  shape?: string;
+  /** The file is another program's, so a repeated key or a typing error is allowed if the YAML is valid. */
+  isForeign?: boolean;
+}
+
+/** The last parse of each baseline file, which is read without options. An editing command loads it several times. */
+const lastParsed = new Map<string, BaselineSource>();
+
+export function parseSource(text: string, file: string, options?: SourceOptions): BaselineSource {
+  if (options) return parseText(text, file, options);
+  const last = lastParsed.get(file);
+  const source = last?.text === text ? last : parseText(text, file, {});
+  lastParsed.set(file, source);
+  return source;
+}
+
+function parseText(
   text: string,
   file: string,
-  { shape = BASELINE_SHAPE, isForeign = false } = {},
+  { shape = BASELINE_SHAPE, isForeign = false }: SourceOptions,
 ): BaselineSource {
   const conflict = conflictLine(text);
   if (conflict)
@@ -177,8 +201,9 @@ export function parseSource(
   const placeAt = (offset: number) => ({ file, line: lineCounter.linePos(offset).line });
   const [problem] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (problem?.code === 'RESOURCE_EXHAUSTION') throw new UserError(TOO_DEEP, placeAt(problem.pos[0]));
-  const slip = isForeign && !problem ? undefined : findSlip(document);
-  if (slip) throw new UserError(slip.advice, placeAt(slip.offset));
+  const nodes = nodesOf(document);
+  const typo = isForeign && !problem ? undefined : findTypingError(nodes, document.errors.length === 0);
+  if (typo) throw new UserError(typo.advice, placeAt(typo.offset));
   const invalid = (offset: number, why: string) =>
     new UserError(`not valid YAML: ${why}`.trim(), { ...placeAt(offset), column: lineCounter.linePos(offset).col });
   if (problem?.code === 'MULTIPLE_DOCS')
@@ -187,9 +212,9 @@ export function parseSource(
       placeAt(problem.pos[0]),
     );
   if (problem) throw invalid(problem.pos[0], `${problem.message.replace(/\.$/, '')}. ${HINTS[problem.code] ?? ''}`);
-  const repeated = isForeign ? undefined : findRepeatedKey(document);
+  const repeated = isForeign ? undefined : findRepeatedKey(nodes);
   if (repeated !== undefined) throw invalid(repeated, 'Map keys must be unique. Remove or rename one of the two.');
-  const alias = findLooseAlias(document);
+  const alias = findUnresolvedAlias(nodes);
   if (alias) {
     const why = `no anchor &${alias.source} comes before this alias. Add one, or put a value that starts with * in quotes.`;
     throw invalid(alias.range?.[0] ?? 0, why);

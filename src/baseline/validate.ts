@@ -78,7 +78,8 @@ export function show(value: Json, path: KeyPath = []): string {
 
 /** Checks a value against a schema. `label` is the path that leads to the value, for messages. */
 export function validate<T>(schema: z.ZodType<T>, value: Json, fail: Fail, label: KeyPath = []): T {
-  const result = schema.safeParse(value);
+  // zod's compiled parsers take longer to build than they save in one run.
+  const result = schema.safeParse(value, { jitless: true });
   if (result.success) return result.data;
   const issue = firstIssue(result.error.issues) as Issue;
   const path = issue.path as KeyPath;

@@ -7,7 +7,7 @@ import {
   stripComments,
 } from 'jsonc-parser';
 import { UserError } from '../support/errors.js';
-import { isObject, type JsonObject, type KeyPath } from '../support/json.js';
+import { isObject, type JsonObject, type KeyPath, tryParseJson } from '../support/json.js';
 import { lineAndColumn } from '../support/text.js';
 import { patchJson } from './json-patch.js';
 
@@ -55,15 +55,20 @@ export function checkDepth(text: string, file: string): void {
 
 export const dropTrailingCommas = (text: string) => text.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, '$1');
 
-function parse(text: string, file: string, options: ParseOptions): JsonObject {
-  checkDepth(text, file);
+/** For text that is not plain JSON: reads what the options allow, and explains any other error. */
+function parseLeniently(text: string, file: string, options: ParseOptions): unknown {
   const errors: ParseError[] = [];
   parseTree(text, errors, options);
   const [first] = errors;
   if (first)
     throw new UserError(`not valid JSON: ${explain(text, first)}.`, { file, ...lineAndColumn(text, first.offset) });
   const bare = options.disallowComments ? text : stripComments(text, ' ');
-  const value: unknown = JSON.parse(options.allowTrailingComma ? dropTrailingCommas(bare) : bare);
+  return JSON.parse(options.allowTrailingComma ? dropTrailingCommas(bare) : bare);
+}
+
+function parse(text: string, file: string, options: ParseOptions): JsonObject {
+  checkDepth(text, file);
+  const value = tryParseJson(text) ?? parseLeniently(text, file, options);
   if (!isObject(value)) throw new UserError('the file must hold one JSON object, { … }.', { file, line: 1, column: 1 });
   return value;
 }

@@ -19,9 +19,17 @@ export type Matcher =
   | { kind: 'regex'; regex: RegExp }
   | { kind: 'invalid'; why: string };
 
+const parsed = new Map<string, Matcher>();
+
 /** Claude Code's rules: everything, a list of exact names, or else an unanchored regex. */
 export function parseMatcher(text: string | undefined): Matcher {
   if (!text || text === '*') return { kind: 'all' };
+  const matcher = parsed.get(text) ?? parseText(text);
+  parsed.set(text, matcher);
+  return matcher;
+}
+
+function parseText(text: string): Matcher {
   if (/^[\w\s|,-]+$/.test(text)) {
     return { kind: 'names', names: text.split(/[|,]/).flatMap((name) => name.trim() || []) };
   }

@@ -30,6 +30,9 @@ function readCache(path: string, stamp: Buffer): Buffer | undefined {
   }
 }
 
+const WRAPPER_START = Buffer.from('(function (module, exports, require, __dirname, __filename, importBundle) {');
+const WRAPPER_END = Buffer.from('\n})');
+
 const importBundle = (name: string) => import(name);
 
 export class BundleLoader {
@@ -48,7 +51,8 @@ export class BundleLoader {
     const path = join(this.folder, safeName(`${name.slice(2)}-${this.use}`));
     const stamp = Buffer.from(stampOf(filename).padEnd(96));
     const cachedData = readCache(path, stamp);
-    const source = `(function (module, exports, require, __dirname, __filename, importBundle) {${readFileSync(filename, 'utf8')}\n})`;
+    // The build makes every bundle ASCII, which needs no decoding.
+    const source = Buffer.concat([WRAPPER_START, readFileSync(filename), WRAPPER_END]).toString('latin1');
     const script = new Script(source, { filename, cachedData });
     if (!cachedData || script.cachedDataRejected || Math.random() < REFRESH_ODDS)
       this.unsaved.push({ path, stamp, script });

@@ -16,13 +16,16 @@ export function tryParseJson(text: string): Json | undefined {
 
 /** One text for each value, whatever its key order. */
 export function canonical(value: unknown): string {
+  if (typeof value !== 'object') return JSON.stringify(value);
   return JSON.stringify(value, (_key, part) =>
     isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
   );
 }
 
 export function sameValue(a: unknown, b: unknown): boolean {
-  return a === b || canonical(a) === canonical(b);
+  if (a === b) return true;
+  // Sorting the keys is slow, and equal values mostly have them in the same order.
+  return JSON.stringify(a) === JSON.stringify(b) || canonical(a) === canonical(b);
 }
 
 /** The value at a path. Only own keys count, so `constructor` is a key like any other. */

@@ -1,6 +1,7 @@
 // Other programs that hookctl runs for its own purposes. Hooks are started by dispatch/hook-process.ts.
 
 import { delimiter, isAbsolute, join } from 'node:path';
+import { execa } from 'execa';
 import { environment, variable } from './environment.js';
 import { statOf } from './files.js';
 import { isInside } from './paths.js';
@@ -37,8 +38,6 @@ export async function runTool(
   args: readonly string[],
   { input = '', env, answers = [0] }: ToolOptions = {},
 ): Promise<{ stdout: string } | { failure: string }> {
-  // execa takes longer to load than most commands take to run.
-  const { execa } = await import('execa');
   const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
     input,
     cwd: '/',

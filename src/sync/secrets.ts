@@ -21,11 +21,13 @@ const context = {
     hasReported = true;
   },
 };
-const scanners = (rules as DetectorRule[])
-  .filter(({ meta }) => meta.type === 'scanner')
-  .map((rule) => rule.create(context, {}));
+let scanners: ReturnType<DetectorRule['create']>[] | undefined;
 
 function isDetected(content: string): boolean {
+  // Created on first use, because reading `rules` loads the library.
+  scanners ??= (rules as DetectorRule[])
+    .filter(({ meta }) => meta.type === 'scanner')
+    .map((rule) => rule.create(context, {}));
   hasReported = false;
   for (const scanner of scanners) scanner.file({ content, ext: '.txt', filePath: 'value.txt' });
   return hasReported;

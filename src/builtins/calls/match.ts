@@ -47,6 +47,9 @@ const SHORT_COMMAND = 10_000;
 /** The gates of one chain all look at the same line. */
 const parsedLines = new WeakMap<JsonObject, ShellLine>();
 
+/** Each deadline starts a thread, so a list of patterns is tried on a tool's input only once. */
+const foundHits = new WeakMap<JsonObject, Map<readonly Pattern[], Hit[]>>();
+
 const takesTool = ({ tool, orShell }: Pattern, name: string) =>
   matches(tool, name) || (orShell && matches(SHELL_TOOLS, name));
 
@@ -140,6 +143,13 @@ function givenUp(pattern: Pattern, why: string): Hit[] {
 
 /** Where the patterns take a call, leaving its result aside. Certain hits come first. */
 export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
+  const known = foundHits.get(seen.input) ?? new Map<readonly Pattern[], Hit[]>();
+  const hits = known.get(patterns) ?? tryPatterns(patterns, seen);
+  foundHits.set(seen.input, known.set(patterns, hits));
+  return [...hits];
+}
+
+function tryPatterns(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
   const tried = patterns.filter((pattern) => takesTool(pattern, seen.tool));
   let [current] = tried;
   if (!current) return [];
@@ -156,7 +166,8 @@ export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
     const isLarge = seen.line && (current?.paths || String(seen.input.command).length > SHORT_COMMAND);
     return isLarge ? tried.flatMap((pattern) => givenUp(pattern, TOO_SLOW)) : tooSlow(nameOf(seen));
   };
-  const hits = withinDeadline(() => tried.flatMap(hitsOf), ifLate);
+  const mayBeSlow = tried.some(({ commands, paths, input }) => commands || paths || input);
+  const hits = mayBeSlow ? withinDeadline(() => tried.flatMap(hitsOf), ifLate) : tried.flatMap(hitsOf);
   return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
 }
 

@@ -48,7 +48,7 @@ function inWrongFile({ scope, disk, files, hooks }: DoctorContext): RuleFinding[
   const live = new Set(hooks.map(({ fields, command }) => fields.command ?? command?.code));
   return CLIENT_IDS.flatMap((client) =>
     DIAGNOSTICS[client].misplacedFiles(scope).flatMap((file) => {
-      if (files.some(({ path }) => disk.isSameFile(path, file)) || !disk.isFile(file)) return [];
+      if (!disk.isFile(file) || files.some(({ path }) => disk.isSameFile(path, file))) return [];
       const lost = hookCommandsIn(file, disk).find((command) => !live.has(command));
       // Such a file is a plugin's, which a manifest elsewhere may point at.
       if (!lost || lost.includes('PLUGIN_ROOT')) return [];

@@ -6,7 +6,7 @@ import { parse } from 'jsonc-parser';
 import { decode } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { UserError } from '../../support/errors.js';
-import { canonical, compact, isObject, type Json, toList, valueAt } from '../../support/json.js';
+import { canonical, compact, isObject, type Json, toList, tryParseJson, valueAt } from '../../support/json.js';
 import { shortHash } from '../../support/paths.js';
 
 const LOCK_VERSION = 1;
@@ -77,7 +77,7 @@ export function printLock(lock: Lock): string {
 export function parseLock(bytes: Buffer | undefined, file: string): { lock: Lock; isSound: boolean } {
   const text = bytes ? decode(bytes, file) : '';
   const errors: [] = [];
-  const root = parse(text.replace(CONFLICT_MARKER, ''), errors);
+  const root = tryParseJson(text) ?? parse(text.replace(CONFLICT_MARKER, ''), errors);
   const version = valueAt(root, ['version']);
   if (typeof version === 'number' && version > LOCK_VERSION)
     throw new UserError('a newer hookctl wrote this file, so it is left as it is. Upgrade hookctl.', { file });

@@ -58,13 +58,12 @@ function rulesIn({ path: file, rules, wanted }: ReturnType<typeof localFiles>[0]
     );
 }
 
-export async function compareScope(scope: Scope): Promise<Comparison> {
+/** The part of a comparison that needs no git. */
+export type FileComparison = Omit<Comparison, 'ignored'>;
+
+export async function compareFiles(scope: Scope): Promise<FileComparison> {
   const plan = loadPlan(scope);
   const drifts = await inspect(plan);
-  const ignored: string[] = [];
-  for (const { desired, value } of drifts) {
-    if (value && (await isPrivateFile(desired.path, scope))) ignored.push(desired.path);
-  }
   const locals = localFiles(plan);
   const localStamps = stampsOf(locals.map(({ path }) => path));
   const localRules: Change[] = [];
@@ -74,7 +73,16 @@ export async function compareScope(scope: Scope): Promise<Comparison> {
     if ('error' in live) localProblems.push(`No "always allow" rule could be read from ${describeError(live.error)}`);
     localRules.push(...rulesIn(local, live));
   }
-  return { plan, drifts, localStamps, localRules, localProblems, ignored };
+  return { plan, drifts, localStamps, localRules, localProblems };
+}
+
+export async function compareScope(scope: Scope): Promise<Comparison> {
+  const comparison = await compareFiles(scope);
+  const ignored: string[] = [];
+  for (const { desired, value } of comparison.drifts) {
+    if (value && (await isPrivateFile(desired.path, scope))) ignored.push(desired.path);
+  }
+  return { ...comparison, ignored };
 }
 
 export function comparedStamps({ plan, drifts, localStamps }: Comparison): Stamps {

@@ -9,7 +9,7 @@ import type { Lock } from '../../plan/lock/lock-file.js';
 import { type IsLocked, lockedFiles, lockedIn } from '../../plan/lock/lock-items.js';
 import { type FileState, type FileStates, readFileStates } from '../../store/file-states.js';
 import { describeError, isExpected } from '../../support/errors.js';
-import { isSamePath, linkTarget, stampOf } from '../../support/files.js';
+import { linkTarget, realPath, stampOf } from '../../support/files.js';
 import { inspectLock, readLock } from '../lock/inspect-lock.js';
 import { type Drift, foreignLink } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';
@@ -102,9 +102,9 @@ async function inspectFile(
 /** The files that this machine's records or the lock know of, and that the plan no longer has, as last applied. */
 function formerFiles({ scope, files, clients }: Plan, states: FileStates, lock: Lock): DesiredFile[] {
   const known = [...Object.values(states.files).map(({ applied }) => applied), ...lockedFiles(lock, scope)];
+  const governed = new Set(files.map(({ path }) => realPath(path)));
   const others = known.filter(
-    (file) =>
-      !files.some(({ path }) => isSamePath(path, file.path)) && known.find(({ path }) => path === file.path) === file,
+    (file) => known.find(({ path }) => path === file.path) === file && !governed.has(realPath(file.path)),
   );
   return others.flatMap((file) => {
     const { profile } = file;

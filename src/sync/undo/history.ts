@@ -30,14 +30,17 @@ export function editsIn({ files }: Backup): Change[] {
 }
 
 /** Newest first. */
-export function listResets({ plan }: Comparison, limit = BACKUPS_SEARCHED): Reset[] {
+export function listResets({ plan }: Pick<Comparison, 'plan'>, limit = BACKUPS_SEARCHED): Reset[] {
   return listBackups(plan.scope, limit)
     .backups.map((backup) => ({ backup, changes: editsIn(backup) }))
     .filter(({ changes }) => changes.length > 0);
 }
 
 /** Whether the baseline has come to say what a replaced edit said. */
-export function isInBaseline({ plan }: Comparison, { file, target, kind, baseline, live }: Change): boolean {
+export function isInBaseline(
+  { plan }: Pick<Comparison, 'plan'>,
+  { file, target, kind, baseline, live }: Change,
+): boolean {
   const desired = plan.files.find(({ path }) => path === file);
   if (!desired || desired.kind === 'own') return false;
   if (desired.kind === 'text') return desired.text === live;

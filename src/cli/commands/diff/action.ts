@@ -1,6 +1,6 @@
 import { findBaseline } from '../../../baseline/find.js';
 import { variable } from '../../../support/environment.js';
-import { compareScope } from '../../../sync/compare/comparison.js';
+import { compareFiles } from '../../../sync/compare/comparison.js';
 import { loadTui } from '../../load-tui.js';
 import { EXIT, say, usesColour } from '../../output.js';
 import { scopeWith } from '../../scope.js';
@@ -15,7 +15,7 @@ export async function runDiff(options: DiffOptions): Promise<number> {
     (await runInterface(scope, usesColour())).forEach(say);
     return EXIT.fine;
   }
-  const comparison = await compareScope(scope);
+  const comparison = await compareFiles(scope);
   await (options.json ? printJsonDiff : printPlainDiff)(comparison);
   const problems = comparison.drifts.flatMap(({ problem }) => problem ?? []);
   problems.forEach(say);

@@ -5,7 +5,7 @@ import { commandFor } from '../../../store/scope.js';
 import { groupBy, type Json } from '../../../support/json.js';
 import { displayPath } from '../../../support/paths.js';
 import { count, printable } from '../../../support/text.js';
-import { type Comparison, compareScope } from '../../../sync/compare/comparison.js';
+import { compareFiles, type FileComparison } from '../../../sync/compare/comparison.js';
 import { fateOf, inOrder, labelOf, SIGNS } from '../../../sync/compare/explain.js';
 import { backupTime, describeReason, isInBaseline, listResets, type Reset } from '../../../sync/undo/history.js';
 import { diffLines } from '../../../sync/write/preview.js';
@@ -19,7 +19,7 @@ const RECENT_MS = 7 * 86_400_000;
 const COLOURS = { changed: 'yellow', missing: 'red', extra: 'green' } as const;
 
 /** The latest writes that replaced an edit which the baseline has not taken up since. */
-function recentResets(comparison: Comparison): Reset[] {
+function recentResets(comparison: FileComparison): Reset[] {
   return listResets(comparison, 20)
     .filter(({ backup }) => Date.now() - Date.parse(backup.time) < RECENT_MS)
     .map((reset) => ({ ...reset, changes: reset.changes.filter((change) => !isInBaseline(comparison, change)) }))
@@ -52,7 +52,7 @@ function printByFile(changes: readonly Change[], indent: string): void {
   }
 }
 
-function sayLocalRules({ plan, localRules, localProblems }: Comparison): void {
+function sayLocalRules({ plan, localRules, localProblems }: FileComparison): void {
   localProblems.forEach(say);
   const [first] = localRules;
   if (!first) return;
@@ -63,9 +63,9 @@ function sayLocalRules({ plan, localRules, localProblems }: Comparison): void {
 }
 
 const hasDrift = async (scope: Scope) =>
-  (await compareScope(scope)).drifts.some(({ changes }) => changes.some(({ kept }) => !kept));
+  (await compareFiles(scope)).drifts.some(({ changes }) => changes.some(({ kept }) => !kept));
 
-export async function printPlainDiff(comparison: Comparison): Promise<void> {
+export async function printPlainDiff(comparison: FileComparison): Promise<void> {
   const { scope } = comparison.plan;
   sayProfiles(comparison.plan);
   const changes = comparison.drifts.flatMap((drift) => drift.changes);
@@ -90,7 +90,7 @@ export async function printPlainDiff(comparison: Comparison): Promise<void> {
     );
 }
 
-export function printJsonDiff(comparison: Comparison): void {
+export function printJsonDiff(comparison: FileComparison): void {
   const { scope } = comparison.plan;
   const show = (change: Change) => publicChange(change, scope.kind === 'project' ? scope.root : '/');
   printJson({

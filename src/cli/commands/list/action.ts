@@ -31,7 +31,7 @@ async function listAll(scope: Scope, session: string | undefined, json: boolean 
     allHooks(scope, { session, onProgress, published: true }),
   );
   if (json) printJson({ hooks, turnedOff });
-  else if (hooks.length > 0) printTable(hooks, { withSources: true });
+  else if (hooks.length > 0) await printTable(hooks, { withSources: true });
   else if (problems.length === 0) say('No hook fires here.');
   const off = new Set(turnedOff.map(({ source, event }) => oneLine(`${source} on ${event}`)));
   if (!json && off.size > 0) print(paint('dim', `Turned off: ${[...off].join(', ')}`));
@@ -58,7 +58,7 @@ async function listBaseline(scope: Scope, session: string | undefined, json: boo
     return EXIT.fine;
   }
   sayProfiles(plan);
-  if (hooks.length > 0) printTable(hooks);
+  if (hooks.length > 0) await printTable(hooks);
   else if (disabled.length === 0) {
     say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.`);
     if (others > 0) return listAll(scope, session, json);

@@ -1,4 +1,3 @@
-import stringWidth from 'string-width';
 import { CLIENTS } from '../../../clients/index.js';
 import { addedMs, type EvidenceState, type HookStatus } from '../../../evidence/hook-status.js';
 import { formatDuration } from '../../../support/duration.js';
@@ -72,9 +71,16 @@ function printAddedTimes(events: ReadonlyMap<string, readonly HookStatus[]>): vo
   if (times.length > 0) print(paint('dim', `Time added to a turn: ${times.join(', ')}`));
 }
 
-export function printTable(hooks: readonly HookStatus[], { withSources = false } = {}): void {
+/** Loading string-width takes as long as starting Node, and ASCII text with ellipses does not need it. */
+async function widthFunction(cells: readonly string[]): Promise<(text: string) => number> {
+  return cells.some((cell) => /[^ -~…]/.test(cell)) ? (await import('string-width')).default : (text) => text.length;
+}
+
+export async function printTable(hooks: readonly HookStatus[], { withSources = false } = {}): Promise<void> {
   const titles = headings(withSources);
   const rows = hooks.map((hook) => row(hook, withSources));
+  // The last column, which may have colours, is not padded.
+  const stringWidth = await widthFunction(rows.flatMap((cells) => cells.slice(0, -1)));
   const widths = titles.map((_, at) => Math.max(...[titles, ...rows].map((cells) => stringWidth(cells[at] ?? ''))));
   const line = (cells: readonly string[]) =>
     `  ${cells.map((cell, at) => cell + ' '.repeat((widths[at] ?? 0) - stringWidth(cell))).join('  ')}`.trimEnd();
