@@ -1,4 +1,4 @@
-// Times single calls beside their peers. Every case runs once in each round, so that all share the machine's moods.
+// Times single calls beside their peers. Every case runs once in each round, so that all see the same changes in load.
 import { clientEnv } from '../test/clients/claude-rig.mjs';
 import { programOf } from '../test/clients/clients.js';
 import { median, node, peakMemory, row, run } from './measure.js';

@@ -14,7 +14,7 @@ const residentOf = (project) => readFileSync(pidFile(project), 'utf8').trim();
 const megabytesOf = (pid) =>
   Math.round(Number(spawnSync('ps', ['-o', 'rss=', '-p', pid], { encoding: 'utf8' }).stdout) / 1024);
 
-/** This process plays the client, so the resident leaves with it. */
+/** This process plays the client, so the resident exits when this process does. */
 export async function startResident(managed) {
   const project = { ...managed, env: { ...managed.env, CLAUDE_PID: String(process.pid) } };
   run({ name: 'The first call', project, ...entryOf(project, 'SessionStart', { source: 'startup' }), prints: /^$/ });

@@ -32,6 +32,6 @@ try {
     await PARTS[name](top, Number(rounds));
   }
 } finally {
-  // A resident that loses its folder saves its code cache there as it leaves.
+  // A resident that loses its folder saves its code cache there as it exits.
   await rm(top, { recursive: true, force: true, maxRetries: 5 });
 }

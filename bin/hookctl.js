@@ -7,8 +7,10 @@ function refuse(message) {
 }
 
 if (process.platform === 'win32')
-  refuse('it does not run on native Windows, because its hooks need a POSIX shell. Install it and your agent in WSL.');
+  refuse(
+    'native Windows is not supported, because the hooks need a POSIX shell. Install hookctl and your agent in WSL.',
+  );
 if (typeof process.getBuiltinModule !== 'function')
-  refuse(`it needs Node 20.19 or later, and ${process.execPath} is ${process.version}.`);
+  refuse(`Node 20.19 or later is needed, and ${process.execPath} is ${process.version}.`);
 
 require('../dist/hookctl.cjs');

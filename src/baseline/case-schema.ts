@@ -6,7 +6,7 @@ const anything = z.unknown() as z.ZodType<Json>;
 const fields = z.record(z.string(), anything);
 
 const step = z.strictObject({
-  command: text.optional().describe('A shell command. It is judged, and never run.'),
+  command: text.optional().describe('A shell command, which the hooks judge and nothing runs.'),
   tool: text.optional().describe("A tool's name, such as Edit or mcp__shop__refund."),
   input: fields.optional().describe("The tool's input. A relative file_path counts from the project."),
   result: anything.optional().describe('What the call returns, if it is allowed.'),

@@ -82,6 +82,6 @@ export function resolveLayer(
   if (file) return { file };
   if (/\.[cm]?[jt]s$/.test(name)) return { problem: `"${name}" is code. A baseline extends only YAML and JSON files.` };
   if (isPath || (DATA_FILE.test(name) && !name.startsWith('@')))
-    return { problem: `cannot find "${name}". It would be ${nearby[0]}.` };
+    return { problem: `cannot find "${name}". The file would be ${nearby[0]}.` };
   return { problem: missingPackage(name, dirname(from.file)) };
 }

@@ -12,11 +12,11 @@ import { isPreset, packageOf } from './extends.js';
 import type { Baseline, Layer } from './load.js';
 
 export interface OutsideLayer {
-  /** As `extends` has it. */
+  /** The name under `extends`. */
   name: string;
-  /** Of its package. A preset has hookctl's. */
+  /** The version of the layer's package. A preset has hookctl's. */
   version?: string;
-  /** What it says, free of line ends, comments and this machine's paths. */
+  /** The layer's content, without line ends, comments and this machine's paths. */
   content: Json;
 }
 
@@ -41,7 +41,7 @@ function versionOf(name: string, { file }: Layer): string | undefined {
 
 const valuesOf = (map: Json | undefined) => Object.values(isObject(map) ? map : {});
 
-/** Its templates, and the files that its built-ins read. One that is named from `~` or `{project}` is not the layer's. */
+/** A layer's templates, and the files that its built-ins read. A path from `~` or `{project}` is left out. */
 function textsOf({ value, base }: Layer): string[] {
   const names = [
     ...valuesOf(value.files).map((spec) => valueAt(spec, ['template'])),

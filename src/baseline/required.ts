@@ -1,4 +1,4 @@
-// A layer can mark a hook as required. No layer but that one, and those that it extends, may then say anything of it.
+// A layer can mark a hook as required. No layer but that one, and those that it extends, may then change that hook.
 
 import { DEFAULT_CLIENT } from '../clients/index.js';
 import { UserError } from '../support/errors.js';
@@ -6,16 +6,16 @@ import { isObject, type Json, type KeyPath, sameValue, toList, valueAt } from '.
 import { displayPath } from '../support/paths.js';
 import type { Layer } from './load.js';
 
-/** Their paths are relative to the layer that writes them, so even the same text would run another script. */
-const PLACE_BOUND = ['run', 'use', 'with'];
+/** These keys' paths are relative to the layer that writes them, so even the same text would run another script. */
+const PATH_KEYS = ['run', 'use', 'with'];
 
 const keysOf = (value: Json | undefined) => Object.keys(isObject(value) ? value : {});
 
 /** A layer and all that it extends, in the order in which they merge. */
-function familyOf(layer: Layer, layers: readonly Layer[]): Layer[] {
+function withExtended(layer: Layer, layers: readonly Layer[]): Layer[] {
   const below = (each: Layer): Layer[] => [each, ...each.extended.flatMap(below)];
-  const family = new Set(below(layer));
-  return layers.filter((each) => family.has(each));
+  const ownLayers = new Set(below(layer));
+  return layers.filter((each) => ownLayers.has(each));
 }
 
 /** What another layer does to a hook, where, and what to do instead of taking that out. */
@@ -23,20 +23,20 @@ type Interference = [verb: string, path: KeyPath, remedy?: string];
 
 function interference(
   id: string,
-  family: readonly Layer[],
+  ownLayers: readonly Layer[],
   other: Layer,
   layers: readonly Layer[],
 ): Interference | undefined {
   const at = ['hooks', id];
   const given = (...path: string[]) =>
-    family.map(({ value }) => valueAt(value, path)).findLast((value) => value !== undefined);
+    ownLayers.map(({ value }) => valueAt(value, path)).findLast((value) => value !== undefined);
   const spec = valueAt(other.value, at);
   if (spec === false) return ['dropped', at];
   const key = keysOf(spec).find(
-    (name) => PLACE_BOUND.includes(name) || !sameValue(valueAt(spec, [name]), given(...at, name)),
+    (name) => PATH_KEYS.includes(name) || !sameValue(valueAt(spec, [name]), given(...at, name)),
   );
   if (key) return [key === 'enabled' ? 'disabled' : 'changed', [...at, key]];
-  const named = family.flatMap(({ value }) => keysOf(value.clients));
+  const named = ownLayers.flatMap(({ value }) => keysOf(value.clients));
   const limit = toList(given(...at, 'dialect') ?? given(...at, 'clients'));
   const clients = (named.length > 0 ? named : [DEFAULT_CLIENT]).filter(
     (name) => given('clients', name) !== false && (limit.length === 0 || limit.includes(name)),
@@ -53,10 +53,10 @@ function interference(
 export function checkRequired(layers: readonly Layer[]): void {
   for (const layer of layers) {
     const required = keysOf(layer.value.hooks).filter((id) => valueAt(layer.value, ['hooks', id, 'required']) === true);
-    const family = required.length > 0 ? familyOf(layer, layers) : [];
+    const ownLayers = required.length > 0 ? withExtended(layer, layers) : [];
     for (const id of required) {
-      for (const other of layers.filter((each) => !family.includes(each))) {
-        const [verb, path, remedy = 'Take this out'] = interference(id, family, other, layers) ?? [];
+      for (const other of layers.filter((each) => !ownLayers.includes(each))) {
+        const [verb, path, remedy = 'Take this out'] = interference(id, ownLayers, other, layers) ?? [];
         if (!path) continue;
         const { file, line } = other.locate(path);
         throw new UserError(

@@ -18,7 +18,7 @@ import { conflictLine } from '../formats/read.js';
 import { type Place, UserError } from '../support/errors.js';
 import { isObject, type Json, type JsonObject, type KeyPath } from '../support/json.js';
 
-/** One baseline file, parsed. JSON is read as the YAML that it also is. */
+/** One baseline file, parsed. JSON is parsed as YAML, of which it is a subset. */
 export interface BaselineSource {
   file: string;
   text: string;
@@ -34,7 +34,7 @@ export interface BaselineSource {
 }
 
 const ALIAS_LIMIT = 1000;
-/** A key or a value takes up to three: its text, a dash or colon or comma, and a line's end. */
+/** A key or a value takes up to three tokens: its text, a dash or colon or comma, and a line's end. */
 const TOKEN_LIMIT = 150_000;
 const TOO_DEEP = `this is nested over ${DEPTH_LIMIT} levels deep, the limit.`;
 

@@ -89,7 +89,7 @@ function addLayers(document: Document, layers: readonly string[]): void {
 }
 
 export interface Starter {
-  /** As `extends` names them. */
+  /** The names to put under `extends`. */
   layers: string[];
   clients: { id: ClientId; settings: JsonObject }[];
   hooks: [id: string, spec: HookSpec][];

@@ -18,8 +18,8 @@ const IN_WORDS: Record<string, string> = {
   int: 'a whole number',
 };
 
-/** Keys that people bring over from the clients' own files. */
-const BORROWED: Record<string, string> = {
+/** Keys that people copy from the clients' own files, with the baseline's key for each. */
+const CLIENT_KEYS: Record<string, string> = {
   command: 'run',
   matcher: 'match',
   event: 'on',
@@ -31,8 +31,8 @@ const BORROWED: Record<string, string> = {
 const isMismatch = (issue: Issue): boolean =>
   issue.path.length === 0 && (issue.code === 'invalid_type' || issue.code === 'invalid_value');
 
-/** Of a union's alternatives, the one whose type fits says the most. */
-function sharpest(issue: Issue): Issue {
+/** Of a union's alternatives, the one whose type fits gives the most specific message. */
+function mostSpecific(issue: Issue): Issue {
   if (issue.code !== 'invalid_union') return issue;
   const inner = issue.errors.map(firstIssue).find((first) => first && !isMismatch(first));
   return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
@@ -40,7 +40,7 @@ function sharpest(issue: Issue): Issue {
 
 /** A misspelt key also makes the right one "missing", and is the better thing to report. */
 function firstIssue(issues: readonly Issue[]): Issue | undefined {
-  const all = issues.map(sharpest);
+  const all = issues.map(mostSpecific);
   return all.find(({ code }) => code === 'unrecognized_keys') ?? all[0];
 }
 
@@ -69,7 +69,7 @@ function advice(issue: Issue, value: Json): string {
   if (typeof value === 'string' && wanted.includes(value)) return 'Write it without quotes.';
   if (issue.code === 'invalid_value' && typeof value === 'string') return suggestion(value, wanted);
   const needsQuotes = wanted.includes('text') && value !== null && !isObject(value) && !Array.isArray(value);
-  return `It must be ${wanted.join(' or ')}.${needsQuotes ? ' Put it in quotes.' : ''}`;
+  return `The value must be ${wanted.join(' or ')}.${needsQuotes ? ' Put it in quotes.' : ''}`;
 }
 
 export function show(value: Json, path: KeyPath = []): string {
@@ -87,7 +87,7 @@ export function validate<T>(schema: z.ZodType<T>, value: Json, fail: Fail, label
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const known = [...new Set(keysAt(schema, path))];
-    const hint = suggestion(known.includes(BORROWED[key] ?? '') ? (BORROWED[key] ?? key) : key, known);
+    const hint = suggestion(known.includes(CLIENT_KEYS[key] ?? '') ? (CLIENT_KEYS[key] ?? key) : key, known);
     return fail([...path, key], `unknown key "${key}"${name && ` in ${name}`}. ${hint}`);
   }
   const found = valueAt(value, path);

@@ -19,7 +19,7 @@ import { paint, print, say } from './output.js';
 
 const short = (value: Json | undefined) => oneLine(JSON.stringify(value), 70);
 
-/** One line on what settling a change does to the live file. */
+/** One line on what applying a change does to the live file. */
 function describe(change: Change): string {
   const { key, kind, target } = change;
   const { baseline, live } = publicChange(change);

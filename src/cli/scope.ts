@@ -31,7 +31,7 @@ export async function userHas({ kind }: Scope, test: ScopeTest): Promise<boolean
 
 /**
  * The scope that has what a command names: its own, or the user's when only that has it.
- * When neither has, it is the one that has a baseline, so that the error is about something that exists.
+ * When neither has, the scope with a baseline is used, so that the error is about something that exists.
  */
 export async function scopeHolding(own: Scope, has: ScopeTest): Promise<Scope> {
   if (await has(own)) return own;
@@ -39,7 +39,7 @@ export async function scopeHolding(own: Scope, has: ScopeTest): Promise<Scope> {
   return isUsers ? userScope() : own;
 }
 
-/** The same, and it says so when that is the user's. */
+/** As `scopeHolding`, with a message when the user's scope is chosen. */
 export async function scopeWith(options: { user?: boolean }, has: ScopeTest): Promise<Scope> {
   const own = await scopeFor(options);
   const scope = await scopeHolding(own, has);

@@ -1,7 +1,7 @@
 import { UserError } from '../support/errors.js';
 import { someOf } from '../support/text.js';
 
-/** The id that `--session` means: itself, or the only one that starts so. Undefined when none does. */
+/** The id that `--session` means: itself, or the only one with that prefix. Undefined if none matches. */
 export function oneSession(named: string, ids: readonly string[]): string | undefined {
   const matching = [...new Set(ids.filter((id) => id.startsWith(named)))];
   if (matching.includes(named)) return named;

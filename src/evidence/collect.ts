@@ -22,29 +22,30 @@ const SEARCHED_BYTES = 4 * 1024 * 1024;
 const found = (pattern: string, text: string) =>
   withDeadline(`The pattern ${pattern}`, () => new RegExp(pattern, 'm').test(text));
 
-/** A file at one moment. With `seam`, the digest of its last bytes, an append is told from a rewrite. */
-export type FileLook = { stamp: string; size: number; seam?: string };
+/** A file at one moment. `seam` is the digest of its last bytes, which distinguishes an append from a rewrite. */
+export type FileSnapshot = { stamp: string; size: number; seam?: string };
 
 function stampOfContent(stat: Stats | undefined): string {
   return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs}` : 'absent';
 }
 
-const seamAt = (path: string, size: number) =>
+const tailDigestAt = (path: string, size: number) =>
   shortHash(readRange(path, Math.max(0, size - SEAM_BYTES), size).toString('latin1'));
 
-export function lookAt(path: string, contains: string | undefined): FileLook {
+export function snapshotOf(path: string, contains: string | undefined): FileSnapshot {
   const stat = statOf(path);
   const size = contains && stat?.isFile() ? stat.size : 0;
-  return { stamp: stampOfContent(stat), size, ...(size > 0 && { seam: seamAt(path, size) }) };
+  return { stamp: stampOfContent(stat), size, ...(size > 0 && { seam: tailDigestAt(path, size) }) };
 }
 
-/** Whether a file was written since a look at it, with text that matches `contains`. */
-export function hasEvidence(path: string, before: FileLook | undefined, contains: string | undefined): boolean {
+/** Whether a file was written since a snapshot, with text that matches `contains`. */
+export function hasEvidence(path: string, before: FileSnapshot | undefined, contains: string | undefined): boolean {
   const after = statOf(path);
   if (!after || stampOfContent(after) === before?.stamp) return false;
   if (!contains) return true;
   // In a file that was appended to, text from earlier runs is no evidence.
-  const start = before?.seam && after.size > before.size && seamAt(path, before.size) === before.seam ? before.size : 0;
+  const start =
+    before?.seam && after.size > before.size && tailDigestAt(path, before.size) === before.seam ? before.size : 0;
   return (
     after.isFile() &&
     found(contains, readRange(path, Math.max(start, after.size - SEARCHED_BYTES), after.size).toString())
@@ -52,7 +53,7 @@ export function hasEvidence(path: string, before: FileLook | undefined, contains
 }
 
 function watchFile(path: string, contains: string | undefined): EvidenceCheck {
-  const before = lookAt(path, contains);
+  const before = snapshotOf(path, contains);
   return () => hasEvidence(path, before, contains);
 }
 
@@ -67,7 +68,7 @@ function watch(expectation: Expectation, { scope, project, session }: RunSite): 
   }
 }
 
-/** Output that cannot be examined is no evidence, and no reason to disturb the hook. */
+/** Collecting evidence must never fail a hook, so an error gives the fallback. */
 export function orElse<T>(fallback: T, work: () => T): T {
   try {
     return work();

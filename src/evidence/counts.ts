@@ -20,7 +20,7 @@ export interface Evidence {
   /** The counts that the ledger does not have yet. */
   newCounts: (RowCountRecord | LateEvidenceRecord)[];
   databases: string[];
-  /** The plugins' files, as they were looked at just now. */
+  /** The plugins' files, with the snapshots that were just taken. */
   pluginFiles: PluginFile[];
 }
 
@@ -48,8 +48,8 @@ async function countAll(paths: readonly string[], { table, column }: DatabaseExp
   return { filled: sum('filled'), total: sum('total'), lacks: counts.length === 1 ? counts[0]?.lacks : undefined };
 }
 
-/** A plugin's hook may have written after hookctl's last look at its file. */
-function lookAtPluginFiles({ scope, plugins }: Expecting, evidence: Evidence, rebase: boolean): void {
+/** A plugin's hook may have written after hookctl's last snapshot of its file. */
+function checkPluginFiles({ scope, plugins }: Expecting, evidence: Evidence, rebase: boolean): void {
   for (const { hook, expectation } of pluginExpectations(plugins)) {
     if (expectation.kind !== 'file') continue;
     const { key, path } = expectation;
@@ -71,7 +71,7 @@ export async function gatherEvidence(plan: Expecting, { rebase = false } = {}): 
   const { scope, chains, plugins } = plan;
   const { summary } = readSummary(scope);
   const evidence: Evidence = { summary, counts: new Map(), newCounts: [], databases: [], pluginFiles: [] };
-  lookAtPluginFiles(plan, evidence, rebase);
+  checkPluginFiles(plan, evidence, rebase);
   const expected = [
     ...allSteps(chains).flatMap(({ step }) => step.expect.map((expectation) => ({ hook: step.id, expectation }))),
     ...pluginExpectations(plugins),

@@ -7,7 +7,7 @@ import { shortHash } from '../support/paths.js';
 
 const DEFAULT_WITHIN = 3;
 
-/** People write the shell's names for the two folders that a baseline's path has its own for. */
+/** Replaces the shell's variables for the project and the home folder with the baseline's own placeholders. */
 const withoutVariables = (path: string) =>
   path
     .replace(/^\$(HOME|\{HOME\})(?=\/)/, '~')
@@ -20,7 +20,7 @@ export function compileExpectation(spec: ExpectSpec, events: readonly string[], 
     fail([], 'an "expect" needs exactly one of "file", "output" and "sqlite". For several, write a list.');
   if (contains && !file) fail(['contains'], '"contains" goes with "file". For printed text, write "output: REGEX".');
   if ((table || column) && !sqlite) fail([], '"table" and "column" go with "sqlite".');
-  if (on && !events.includes(on)) fail(['on'], `this hook does not run on ${on}. It runs on ${events.join(', ')}.`);
+  if (on && !events.includes(on)) fail(['on'], `this hook does not run on ${on}, but on ${events.join(', ')}.`);
 
   const common = { key: shortHash(canonical({ ...spec, within: undefined })).slice(0, 8), within, on };
   if (file) return { ...common, kind: 'file', path: withoutVariables(file), contains };

@@ -28,7 +28,7 @@ function missedEvents({ client, event, step }: PlacedStep, { events, hooks, mute
 }
 
 /**
- * A digest of what the ledger holds against the hooks. While it stays the same, a session start
+ * A digest of the hooks' failures in the ledger. While the digest stays the same, a session start
  * need not load the checks. A database is counted again whenever its hook has run.
  */
 export function failureDigest(

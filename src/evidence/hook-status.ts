@@ -21,7 +21,7 @@ export interface EvidenceState {
   expects: string;
   /** `waiting` is neither seen yet nor overdue. `unknown` is a database that could not be counted. */
   state: 'seen' | 'waiting' | 'missing' | 'unknown';
-  /** Runs in a row without it. */
+  /** Consecutive runs without the evidence. */
   misses: number;
   lastSeen: string | null;
 }
@@ -32,7 +32,7 @@ export interface HookStatus {
   scope: Scope['kind'];
   /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
   source: string;
-  /** The file that declares it, and the line. */
+  /** The file that declares the hook, and the line. */
   layer: string;
   line: number | null;
   /** `builtin`, or the client's type of handler, such as `command` or `http`. */
@@ -40,29 +40,29 @@ export interface HookStatus {
   /** The command, the built-in's name, the URL or the prompt, with secrets masked. */
   run: string | null;
   client: ClientId;
-  /** The profiles that it is limited to. Null when it runs in all. */
+  /** The profiles that the hook is limited to. Null if the hook runs in all. */
   profiles: string[] | null;
   event: EventName;
   /** From 1, in the order of the chain. Null for a direct or a standalone hook, which has no place in it. */
   position: number | null;
   cleanup: boolean;
-  /** Among all hooks: it waits for those of every other source. */
+  /** The cleanup hook also waits for the hooks of every other source. */
   last?: boolean;
   required: boolean;
-  /** Where its runs are counted from. Null when nothing records them. */
+  /** Where the hook's runs are counted from. Null when nothing records them. */
   runsFrom: 'ledger' | 'client' | null;
   runs: number;
   /** Some of the runs left no record, and are counted from the events that it matches. */
   runsInferred: boolean;
   lastRun: string | null;
   match: string | null;
-  /** It starts together with a neighbour. */
+  /** The hook starts together with a neighbour. */
   parallel: boolean;
   failClosed: boolean;
   runBy: 'client' | 'hookctl';
-  /** Why hookctl runs it, in a few words. */
+  /** Why hookctl runs the hook, in a few words. */
   reason: string | null;
-  /** False when the client runs it without hookctl, so that the ledger has none of its runs. */
+  /** False when the client runs the hook without hookctl, so that the ledger has none of its runs. */
   recorded: boolean;
   /** The hooks that start next, once this one has ended. */
   next: string[];
@@ -193,7 +193,7 @@ export async function hookStatuses(plan: Expecting & { baseline: Baseline }, ses
         const chain = chained(steps);
         return steps.map((step): HookStatus => {
           const key = runKey(client, event, step.id);
-          // What the ledger holds of a direct hook is from before it became one.
+          // A direct hook's ledger records are stale: they date from when hookctl ran the hook.
           const tally = step.direct ? undefined : evidence.summary.hooks[key];
           const turnTimes = step.direct ? undefined : evidence.summary.turnTimes?.[eventKey(client, event)];
           const position = chain.indexOf(step) + 1 || null;

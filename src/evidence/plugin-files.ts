@@ -1,12 +1,12 @@
-// A plugin's hook runs beside hookctl's entry, and may write before or after it. So each look at its file is compared
-// with the look before, which is kept.
+// A plugin's hook runs beside hookctl's entry, and may write before or after it. So each snapshot of its file is compared
+// with the previous one, which is stored.
 
 import { join } from 'node:path';
 import type { Expectation, Scope } from '../model/plan.js';
 import { RecordFile } from '../store/record.js';
 import { isObject } from '../support/json.js';
 import { shortHash } from '../support/paths.js';
-import { type FileLook, hasEvidence, lookAt, orElse } from './collect.js';
+import { type FileSnapshot, hasEvidence, orElse, snapshotOf } from './collect.js';
 
 type FileExpectation = Extract<Expectation, { kind: 'file' }>;
 
@@ -14,8 +14,8 @@ type FileExpectation = Extract<Expectation, { kind: 'file' }>;
 const PATHS_KEPT = 20;
 
 export class PluginFile {
-  private readonly record: RecordFile<{ looks: Record<string, FileLook> }>;
-  private looks: Record<string, FileLook>;
+  private readonly record: RecordFile<{ looks: Record<string, FileSnapshot> }>;
+  private looks: Record<string, FileSnapshot>;
 
   constructor(
     scope: Scope,
@@ -31,12 +31,12 @@ export class PluginFile {
     return Object.keys(this.looks);
   }
 
-  /** Whether the file was written since the last look. At a first look, any file that is there was. */
+  /** Takes a snapshot, and says whether the file was written since the previous one. The first time, whether it exists. */
   look(path: string): boolean {
     const { [path]: before, ...others } = this.looks;
     const { contains } = this.expectation;
     // A file that cannot be examined is no evidence.
-    const now = orElse<FileLook>({ stamp: '', size: 0 }, () => lookAt(path, contains));
+    const now = orElse<FileSnapshot>({ stamp: '', size: 0 }, () => snapshotOf(path, contains));
     this.looks = Object.fromEntries([...Object.entries(others), [path, now]].slice(-PATHS_KEPT));
     return orElse(false, () => hasEvidence(path, before, contains));
   }

@@ -7,13 +7,13 @@ import { realPath, stampsOf, statOf, unchanged } from '../support/files.js';
 export interface RowCount {
   filled: number;
   total: number;
-  /** What is not there to be counted. */
+  /** The part that is missing, if the rows cannot be counted. */
   lacks?: 'file' | 'table' | 'column';
 }
 
 const COPY_ATTEMPTS = 3;
 const SIZE_LIMIT = 1024 ** 3;
-/** Beside the database: rows not yet merged into it, and what undoes a transaction in progress. */
+/** The suffixes of the database, its write-ahead log and its rollback journal. */
 const PARTS = ['', '-wal', '-journal'];
 
 const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;

@@ -19,7 +19,7 @@ export const FORMATS: Record<FormatName, Format> = {
   toml: tomlFormat,
 };
 
-/** For a file that no client describes. Many a `.json` has comments, and its own reader judges those. */
+/** For a file that no client describes. Many `.json` files have comments, so those are allowed here. */
 export function formatByName(file: string): FormatName | undefined {
   const extension = extname(file).toLowerCase();
   if (extension === '.toml') return 'toml';

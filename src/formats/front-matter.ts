@@ -1,13 +1,13 @@
 // The YAML at the top of a Markdown file, found as Claude Code finds it.
 
-/** It ends at the next three dashes, wherever they stand. */
+/** Front matter ends at the next three dashes, even in the middle of a line. */
 const FRONT_MATTER = /^\uFEFF?---[ \t]*(\r?\n[\s\S]*?)---/;
-/** What its author took for front matter: after up to five empty lines, headings or comments, and perhaps without end. */
+/** Text that was meant as front matter: after up to five empty lines, headings or comments, and perhaps without end. */
 const INTENDED =
   /^(\uFEFF?(?:[ \t]*(?:#.*|<!--.*)?\r?\n){0,5}[ \t]*)-{3,}[ \t]*(\r?\n(?=\s*["#\w])[\s\S]*?)(?:\n---|$)/;
 
 export interface FrontMatter {
-  /** Its lines have the numbers that they have in the file. Undefined when the client finds no front matter. */
+  /** The YAML, whose line numbers match the file's. Undefined when the client finds no front matter. */
   yaml: string | undefined;
   /** The text that was meant as front matter, and what comes before its opening dashes. */
   intended: string;

@@ -4,7 +4,7 @@ import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
 const CHUNK_BYTES = 64 * 1024;
 const NEWLINE = 10;
 
-/** What a reading has come to. */
+/** The bytes and the damaged lines that have been read so far. */
 export interface LineTally {
   bytes: number;
   damaged: number;

@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { isObject, type Json, type JsonObject, type KeyPath, sameValue } from '../support/json.js';
-import { arrangeKeys, type Layout, matchItems, type Placement, rejoin, type Slot } from './members.js';
+import { arrangeKeys, type Layout, matchItems, type Placement, type PlannedMember, rejoin } from './members.js';
 import { newlineOf } from './read.js';
 
 // jsonc-parser's own edits reformat neighbouring properties, and move or drop their comments.
@@ -10,7 +10,7 @@ interface JsonStyle extends Layout {
 }
 
 /** Where a value is written. `indent` is undefined inside a container that is written on one line. */
-interface Spot {
+interface ValuePosition {
   path: KeyPath;
   indent: string | undefined;
 }
@@ -24,7 +24,12 @@ function print(value: Json, indent: string | undefined, { unit, newline }: JsonS
   return JSON.stringify(value, null, unit).replaceAll('\n', newline + indent);
 }
 
-function objectSlots(properties: Node[], value: JsonObject, { path, indent }: Spot, style: JsonStyle): Slot[] {
+function objectSlots(
+  properties: Node[],
+  value: JsonObject,
+  { path, indent }: ValuePosition,
+  style: JsonStyle,
+): PlannedMember[] {
   const keys: string[] = properties.map((property) => property.children?.[0]?.value);
   // Of duplicate keys, the last one counts. The others stay as they are.
   const last = new Map(keys.map((key, index) => [key, index]));
@@ -40,12 +45,12 @@ function objectSlots(properties: Node[], value: JsonObject, { path, indent }: Sp
   const keptKeys = kept.map(({ key }) => key);
   return arrangeKeys(keptKeys, added, path, style.place).map((key) =>
     last.has(key)
-      ? (remaining.next().value as Slot)
+      ? (remaining.next().value as PlannedMember)
       : { body: `${JSON.stringify(key)}: ${print(value[key] ?? null, indent, style)}` },
   );
 }
 
-function arraySlots(items: Node[], value: Json[], { path, indent }: Spot, style: JsonStyle): Slot[] {
+function arraySlots(items: Node[], value: Json[], { path, indent }: ValuePosition, style: JsonStyle): PlannedMember[] {
   return matchItems(items.map(getNodeValue), value).map((old, index) => {
     const [node, item] = [old === undefined ? undefined : items[old], value[index] ?? null];
     return {
@@ -55,13 +60,15 @@ function arraySlots(items: Node[], value: Json[], { path, indent }: Spot, style:
   });
 }
 
-function patchNode(node: Node, value: Json, { path, indent }: Spot, style: JsonStyle): string {
+function patchNode(node: Node, value: Json, { path, indent }: ValuePosition, style: JsonStyle): string {
   if (sameValue(getNodeValue(node), value)) return sourceOf(node, style);
   const children = node.children ?? [];
-  const join = (fill: (spot: Spot) => Slot[]) =>
+  const join = (fill: (position: ValuePosition) => PlannedMember[]) =>
     rejoin(spanOf(node), children.map(spanOf), style, (inner) => fill({ path, indent: inner }));
-  if (node.type === 'object' && isObject(value)) return join((spot) => objectSlots(children, value, spot, style));
-  if (node.type === 'array' && Array.isArray(value)) return join((spot) => arraySlots(children, value, spot, style));
+  if (node.type === 'object' && isObject(value))
+    return join((position) => objectSlots(children, value, position, style));
+  if (node.type === 'array' && Array.isArray(value))
+    return join((position) => arraySlots(children, value, position, style));
   return print(value, indent, style);
 }
 

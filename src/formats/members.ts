@@ -24,15 +24,15 @@ export function matchItems(old: readonly Json[], items: readonly Json[]): (numbe
   return equal.map((same, index) => same ?? (index < old.length && !taken.has(index) ? index : undefined));
 }
 
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }
 
 /** A property or item with the space and comments around it. Its comma is added back when it is joined. */
-interface Member extends Span {
+interface Member extends TextRange {
   lead: string;
-  /** The rest of its last line. */
+  /** The rest of the member's last line. */
   trail: string;
 }
 
@@ -46,7 +46,7 @@ export interface Layout {
 }
 
 /** A member of the new container: the index of an old one, if it was there, and its text. */
-export interface Slot {
+export interface PlannedMember {
   old?: number;
   body: string;
 }
@@ -59,7 +59,7 @@ function indentAt(offset: number, text: string): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
 }
 
-function dissect(container: Span, spans: readonly Span[], { text, trivia }: Layout) {
+function dissect(container: TextRange, spans: readonly TextRange[], { text, trivia }: Layout) {
   let lead = text.slice(container.start + 1, spans[0]?.start ?? container.end - 1);
   let endsInComma = false;
   const members = spans.map((span, index): Member => {
@@ -79,10 +79,10 @@ function dissect(container: Span, spans: readonly Span[], { text, trivia }: Layo
  * indentation, which is undefined where the container is written on one line.
  */
 export function rejoin(
-  container: Span,
-  spans: readonly Span[],
+  container: TextRange,
+  spans: readonly TextRange[],
   layout: Layout,
-  fill: (indent: string | undefined) => Slot[],
+  fill: (indent: string | undefined) => PlannedMember[],
 ): string {
   const { text, unit, newline } = layout;
   const { members, closing, endsInComma } = dissect(container, spans, layout);
@@ -120,7 +120,7 @@ export function rejoin(
     lastTrail,
   ];
   const ownLineOf = (comment: string) => lineBreak + comment.trim();
-  // A comment outlives the member that it stood beside.
+  // Keep the comments of removed members.
   const used = new Set(slots.map(({ old }) => old));
   const orphans = members
     .flatMap((member, index) => (used.has(index) ? [] : [member.lead, member.trail]))

@@ -33,10 +33,13 @@ function split(text: string, file: string) {
   const misplaced = markers.find((marker, index) => marker[1] !== ['begin', 'end'][index]) ?? (end ? undefined : begin);
   if (misplaced || !end) {
     const { line } = lineAndColumn(text, (misplaced ?? begin).index);
-    throw new UserError('the file needs one hookctl:begin and then one hookctl:end, so it is left alone. Mend them.', {
-      file,
-      line,
-    });
+    throw new UserError(
+      'the file needs one hookctl:begin and then one hookctl:end, so it is left alone. Fix the markers.',
+      {
+        file,
+        line,
+      },
+    );
   }
   return {
     head: text.slice(0, begin.index),

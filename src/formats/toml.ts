@@ -17,7 +17,7 @@ function changedPaths(old: JsonObject, value: JsonObject): string[][] {
   });
 }
 
-/** toml-patch loses its way in some edits of inline tables. It manages one key at a time: removed, empty, then filled. */
+/** toml-patch fails on some edits of inline tables, but can change one key at a time: removed, empty, then filled. */
 function patchByKeys(text: string, value: JsonObject, { earlier = [], floats }: TypeHints): string {
   const set = (source: string, path: string[], part?: Json) =>
     patchOnce(source, withValue(read(source), path, part), { earlier: [text, ...earlier], floats });
@@ -35,10 +35,10 @@ function patch(text: string, value: JsonObject, hints: TypeHints = {}): string {
     try {
       const patched = attempt(text, value, hints);
       const tidied = restoreComments(text, keepHeadings(text, patched));
-      const sound = [tidied, patched].find((candidate) => sameValue(read(candidate), value));
-      if (sound !== undefined) return sound;
+      const correct = [tidied, patched].find((candidate) => sameValue(read(candidate), value));
+      if (correct !== undefined) return correct;
     } catch {
-      // The next attempt goes another way.
+      // Try the next strategy.
     }
   }
   throw new UserError('hookctl cannot make this change to a TOML file without changing other values. Make it by hand.');

@@ -1,6 +1,14 @@
 import { type CST, isMap, isSeq, type Pair, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import { isObject, type Json, type JsonObject, type KeyPath, sameValue, valueAt } from '../support/json.js';
-import { arrangeKeys, type Layout, matchItems, type Placement, rejoin, type Slot, type Span } from './members.js';
+import {
+  arrangeKeys,
+  type Layout,
+  matchItems,
+  type Placement,
+  type PlannedMember,
+  rejoin,
+  type TextRange,
+} from './members.js';
 import { newlineOf } from './read.js';
 import {
   afterColon,
@@ -18,34 +26,43 @@ import {
 import { LINE_WIDTH, printBlock, printInline, printItem, printPair } from './yaml-print.js';
 
 // The yaml package keeps comments when it prints a document, but respaces and reindents every line.
-// So it is used only to find things, and the text is spliced.
+// So the package is used only to find offsets, and the text is spliced.
 
 interface YamlStyle extends Layout {
   place?: Placement;
 }
 
-interface Edit<T = Json> {
+interface YamlEdit<T = Json> {
   path: KeyPath;
   old: T;
   value: T;
 }
 
-type Splice = Span & { text: string };
+type YamlSplice = TextRange & { text: string };
 
 const TRIVIA = /#[^\r\n]*|\r?\n|[\s\S]/g;
 
-function within({ path, old, value }: Edit, key: string | number, oldKey = key): Edit {
+function within({ path, old, value }: YamlEdit, key: string | number, oldKey = key): YamlEdit {
   return { path: [...path, key], old: valueAt(old, [oldKey]) ?? null, value: valueAt(value, [key]) ?? null };
 }
 
 /** A map's keys after the edit. A value that came through `<<` is overridden by a key of its own. */
-function keysAfter(pairs: Map<string, unknown>, { path, old, value }: Edit<JsonObject>, style: YamlStyle): string[] {
+function keysAfter(
+  pairs: Map<string, unknown>,
+  { path, old, value }: YamlEdit<JsonObject>,
+  style: YamlStyle,
+): string[] {
   const kept = [...pairs.keys()].filter((key) => Object.hasOwn(value, key) || !Object.hasOwn(old, key));
   const added = Object.keys(value).filter((key) => !pairs.has(key) && !sameValue(valueAt(old, [key]), value[key]));
   return arrangeKeys(kept, added, path, style.place);
 }
 
-function flowMapSlots(map: YAMLMap, spans: Span[], edit: Edit<JsonObject>, style: YamlStyle): Slot[] {
+function flowMapMembers(
+  map: YAMLMap,
+  spans: TextRange[],
+  edit: YamlEdit<JsonObject>,
+  style: YamlStyle,
+): PlannedMember[] {
   const indexes = new Map(map.items.map((pair, index) => [keyOf(pair), index]));
   return keysAfter(indexes, edit, style).map((key) => {
     const [old, inner] = [indexes.get(key), within(edit, key)];
@@ -61,7 +78,7 @@ function flowMapSlots(map: YAMLMap, spans: Span[], edit: Edit<JsonObject>, style
   });
 }
 
-function flowListSlots(list: YAMLSeq, spans: Span[], edit: Edit<Json[]>, style: YamlStyle): Slot[] {
+function flowListMembers(list: YAMLSeq, spans: TextRange[], edit: YamlEdit<Json[]>, style: YamlStyle): PlannedMember[] {
   return matchItems(edit.old, edit.value).map((old, index) => {
     const [span, inner] = [spans[old ?? -1], within(edit, index, old)];
     if (span && sameValue(inner.old, inner.value)) return { old, body: style.text.slice(span.start, span.end) };
@@ -70,9 +87,9 @@ function flowListSlots(list: YAMLSeq, spans: Span[], edit: Edit<Json[]>, style: 
 }
 
 /** The new text of a scalar, an alias or a flow collection. */
-function patchInline(node: unknown, edit: Edit, inFlow: boolean, style: YamlStyle): string {
+function patchInline(node: unknown, edit: YamlEdit, inFlow: boolean, style: YamlStyle): string {
   const { path, old, value } = edit;
-  const join = (collection: YAMLMap | YAMLSeq, fill: (spans: Span[]) => Slot[]) => {
+  const join = (collection: YAMLMap | YAMLSeq, fill: (spans: TextRange[]) => PlannedMember[]) => {
     const tokens = (collection.srcToken as CST.FlowCollection).items;
     const spans = collection.items.map((item, index) => ({
       start: startWithProperties(item, tokens[index] as CST.CollectionItem),
@@ -81,9 +98,9 @@ function patchInline(node: unknown, edit: Edit, inFlow: boolean, style: YamlStyl
     return rejoin({ start: startOf(node), end: endOf(node, style.text) }, spans, style, () => fill(spans));
   };
   if (isMap(node) && node.items.length > 0 && isObject(old) && isObject(value))
-    return join(node, (spans) => flowMapSlots(node, spans, { path, old, value }, style));
+    return join(node, (spans) => flowMapMembers(node, spans, { path, old, value }, style));
   if (isSeq(node) && node.items.length > 0 && Array.isArray(old) && Array.isArray(value))
-    return join(node, (spans) => flowListSlots(node, spans, { path, old, value }, style));
+    return join(node, (spans) => flowListMembers(node, spans, { path, old, value }, style));
   return printInline(value, inFlow, quoteOf(node));
 }
 
@@ -107,7 +124,7 @@ function belowComments(offset: number, indent: string, { text }: YamlStyle): num
   return deeper.lastIndex;
 }
 
-function patchBlockList(list: YAMLSeq, edit: Edit<Json[]>, style: YamlStyle): Splice {
+function patchBlockList(list: YAMLSeq, edit: YamlEdit<Json[]>, style: YamlStyle): YamlSplice {
   const { text, unit } = style;
   const dashes = dashesOf(list);
   const indent = indentOf(dashes[0] ?? 0, style);
@@ -117,7 +134,7 @@ function patchBlockList(list: YAMLSeq, edit: Edit<Json[]>, style: YamlStyle): Sp
   const matches = matchItems(edit.old, edit.value);
   const used = new Set(matches);
   let passed = 0;
-  // A comment outlives the item that it stood above.
+  // Keep the comments above removed items.
   const orphansUpTo = (end: number) => {
     let comments = '';
     for (; passed < end; passed++) if (!used.has(passed) && leadOf(passed).trim()) comments += leadOf(passed);
@@ -134,7 +151,7 @@ function patchBlockList(list: YAMLSeq, edit: Edit<Json[]>, style: YamlStyle): Sp
   return { start, end: ends.at(-1) ?? start, text: parts.join('') + orphansUpTo(ends.length) };
 }
 
-function patchPair(pair: Pair, edit: Edit, indent: string, style: YamlStyle): Splice[] {
+function patchPair(pair: Pair, edit: YamlEdit, indent: string, style: YamlStyle): YamlSplice[] {
   const { path, old, value } = edit;
   const { text, unit } = style;
   const node = pair.value;
@@ -150,7 +167,7 @@ function patchPair(pair: Pair, edit: Edit, indent: string, style: YamlStyle): Sp
   if (block.length === 0 && !isBlock(node) && !isEmpty(node))
     return [{ start: startOf(node), end, text: patchInline(node, edit, false, style) }];
 
-  // The key's line keeps its comment, and the lines of the old value give way to those of the new.
+  // The key's line keeps its comment, and the new value's lines replace the old value's.
   const isOnKeyLine = !isEmpty(node) && !isBlock(node) && startOf(node) < nextLine(colon, text);
   const below = isOnKeyLine ? nextLine(end, text) : nextLine(colon, text);
   const after = isEmpty(node) ? belowComments(colon, indent, style) : nextLine(end, text);
@@ -161,7 +178,7 @@ function patchPair(pair: Pair, edit: Edit, indent: string, style: YamlStyle): Sp
   ];
 }
 
-function patchBlockMap(map: YAMLMap, edit: Edit<JsonObject>, style: YamlStyle): Splice[] {
+function patchBlockMap(map: YAMLMap, edit: YamlEdit<JsonObject>, style: YamlStyle): YamlSplice[] {
   const { text, unit } = style;
   const pairs = new Map(map.items.map((pair) => [keyOf(pair), pair]));
   const last = map.items.at(-1) as Pair;
@@ -177,7 +194,7 @@ function patchBlockMap(map: YAMLMap, edit: Edit<JsonObject>, style: YamlStyle): 
     return isTerse && (indent + line).length <= LINE_WIDTH ? [line] : printPair(key, value, unit);
   };
 
-  const splices: Splice[] = [];
+  const splices: YamlSplice[] = [];
   const insert = (at: number, lines: string[]) =>
     splices.push({ start: at, end: at, text: indented(lines, indent, style) });
   let waiting: string[] = [];

@@ -9,27 +9,27 @@ import { readSession } from '../store/sessions.js';
 import { isExpected, type Place } from '../support/errors.js';
 import { groupBy, isObject } from '../support/json.js';
 import { maskSecrets } from '../support/secrets.js';
-import type { PastRun } from './client-runs.js';
+import type { RecordedRun } from './client-runs.js';
 import { momentsOf, type PastSession } from './past-sessions.js';
 
 /** A run that blocked, asked the user or failed. */
-export interface Block {
+export interface BlockedRun {
   scope: Scope;
-  run: PastRun;
+  run: RecordedRun;
   reason: string;
-  /** Where the hook is declared today. Undefined when it is no longer there. */
+  /** Where the hook is declared today. Undefined if the hook has been removed. */
   place?: Place;
-  /** From the client's transcript, if that has it. */
+  /** The tool call, if the client's transcript has it. */
   call?: PastCall & { id?: string; cwd?: string };
 }
 
-export function isBlock(record: LedgerRecord): record is PastRun {
+export function isBlock(record: LedgerRecord): record is RecordedRun {
   return record.kind === 'run' && Boolean(record.ruling || record.error || record.outcome === 'blocked');
 }
 
 function reasonFor({ reason, error, stderr }: RunRecord): string {
   if (!error) return reason || 'No reason is on record.';
-  const failure = `It failed, because ${error.replace(/\.$/, '')}.${reason ? ' It fails closed, so the failure counted as a block.' : ''}`;
+  const failure = `The hook failed, because ${error.replace(/\.$/, '')}.${reason ? ' The hook fails closed, so the failure counted as a block.' : ''}`;
   return stderr ? `${failure}\n${stderr}` : failure;
 }
 
@@ -43,14 +43,14 @@ function tryBaseline(scope: Scope): Baseline | undefined {
 }
 
 /** The transcripts that may hold a run's call. */
-export function sessionOf({ scope, run }: Pick<Block, 'scope' | 'run'>): PastSession {
+export function sessionOf({ scope, run }: Pick<BlockedRun, 'scope' | 'run'>): PastSession {
   const { client, session: id, project = scope.root } = run;
   const own = run.transcript ?? readSession(scope, id)?.transcript;
   return { client, id, cwd: project, files: own ? [own, ...(HISTORIES[client]?.subagentsOf(own, id) ?? [])] : [] };
 }
 
-/** Where the client gives hooks no id of the call, or does not record it, only its tool and mark are left to go by. */
-function callIn(moment: Moment, run: RunRecord): Block['call'] {
+/** If the client gives or records no id of a call, the call is identified by its tool and its digest. */
+function callIn(moment: Moment, run: RunRecord): BlockedRun['call'] {
   if (moment.kind !== 'call' && moment.kind !== 'script') return undefined;
   const { calls, cwd } = moment;
   const id = moment.kind === 'call' ? moment.id : undefined;
@@ -63,12 +63,12 @@ function callIn(moment: Moment, run: RunRecord): Block['call'] {
   return call && { ...call, id, cwd };
 }
 
-/** Reads each session's transcripts once. Of several calls that fit a block, the nearest in time is its own. */
-function addCalls(blocks: readonly Block[]): void {
+/** Reads each session's transcripts once. Of several calls that fit a block, the nearest in time is used. */
+function addCalls(blocks: readonly BlockedRun[]): void {
   const ofCalls = blocks.filter(({ run }) => run.tool !== undefined);
   for (const group of groupBy(ofCalls, ({ run }) => `${run.session} ${run.transcript}`).values()) {
-    const gaps = new Map<Block, number>();
-    for (const moment of momentsOf(sessionOf(group[0] as Block))) {
+    const gaps = new Map<BlockedRun, number>();
+    for (const moment of momentsOf(sessionOf(group[0] as BlockedRun))) {
       if (group.every(({ run, call }) => call?.id !== undefined && call.id === run.call)) break;
       for (const block of group) {
         const call = callIn(moment, block.run);
@@ -82,9 +82,9 @@ function addCalls(blocks: readonly Block[]): void {
 }
 
 /** Adds to these runs what the ledger does not hold: the place in the baseline, and the call. */
-export function explainBlocks(runs: readonly Pick<Block, 'scope' | 'run'>[]): Block[] {
+export function explainBlocks(runs: readonly Pick<BlockedRun, 'scope' | 'run'>[]): BlockedRun[] {
   const baselines = new Map([...new Set(runs.map(({ scope }) => scope))].map((scope) => [scope, tryBaseline(scope)]));
-  const blocks = runs.map(({ scope, run }): Block => {
+  const blocks = runs.map(({ scope, run }): BlockedRun => {
     const baseline = baselines.get(scope);
     return {
       scope,

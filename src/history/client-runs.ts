@@ -10,12 +10,12 @@ import type { Place } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
 import { nameHook } from '../sync/compare/hook-names.js';
 
-/** A run from either source. What is added here to the ledger's record is never stored. */
-export interface PastRun extends RunRecord {
+/** A run from the ledger or from a client's records. The fields that are added here are never stored. */
+export interface RecordedRun extends RunRecord {
   from?: 'client';
   /** The client's record has no duration. */
   isUntimed?: true;
-  /** Set when the record does not tell whose run it was: the hooks that it may be of. */
+  /** The hooks that may have made this run, if the record does not identify one. */
   candidates?: string[];
   place?: Place;
   /** Not masked yet. */
@@ -23,21 +23,21 @@ export interface PastRun extends RunRecord {
 }
 
 const STDERR_TAIL = 1000;
-/** Without an id of the call, a block is the ledger's if the client's record follows this soon. */
+/** Without a call id, a client's record of a block matches a ledger record that is at most this much older. */
 const SAME_BLOCK_MS = 5000;
 
 export const printedBy = ({ stdout = '', stderr = '' }: ClientRun) =>
   stdout || stderr ? { stdout, stderr } : undefined;
 
 /** The ledger's record of the same run, among those of its session. */
-export function twinOf(
+export function sameRunInLedger(
   run: ClientRun,
-  suspects: readonly FoundHook[],
-  ledger: readonly PastRun[],
-): PastRun | undefined {
+  possibleHooks: readonly FoundHook[],
+  ledger: readonly RecordedRun[],
+): RecordedRun | undefined {
   const { clues, call, event, time, ruling } = run;
-  if (isNamed(clues) && suspects.some((hook) => !isDispatched(hook)) && !clues.hook) return undefined;
-  const ids = clues.hook ? [clues.hook] : suspects.every(isDispatched) ? suspects.map(({ id }) => id) : [];
+  if (isNamed(clues) && possibleHooks.some((hook) => !isDispatched(hook)) && !clues.hook) return undefined;
+  const ids = clues.hook ? [clues.hook] : possibleHooks.every(isDispatched) ? possibleHooks.map(({ id }) => id) : [];
   if (ids.length === 0 && !ruling) return undefined;
   return ledger.findLast((each) => {
     const hasRuled = each.ruling || each.outcome === 'blocked';
@@ -47,8 +47,8 @@ export function twinOf(
   });
 }
 
-/** Remembers its answers, since a session has the same few records many times. */
-export function suspectFinder(hooks: readonly FoundHook[]) {
+/** Finds the hooks that may have made a run. The results are cached, since a session repeats a few records many times. */
+export function candidateFinder(hooks: readonly FoundHook[]) {
   const known = new Map<string, FoundHook[]>();
   return ({ client }: TalliedSession, { event, subject, clues }: ClientRun): FoundHook[] => {
     const key = JSON.stringify([client, event, subject, clues]);
@@ -60,18 +60,22 @@ export function suspectFinder(hooks: readonly FoundHook[]) {
 /** A hook that is no longer there is named after its command. */
 function nameOf(
   { event, clues: { hook, label } }: ClientRun,
-  suspects: readonly FoundHook[],
-): Pick<PastRun, 'hook' | 'candidates'> {
-  const ids = suspects.map(({ id }) => id);
+  possibleHooks: readonly FoundHook[],
+): Pick<RecordedRun, 'hook' | 'candidates'> {
+  const ids = possibleHooks.map(({ id }) => id);
   const former =
     hook ?? (label && nameHook({ event, handler: { type: 'command', command: maskText(label) } }, new Set()));
   const id = ids.length > 1 ? undefined : (ids[0] ?? former);
   return id ? { hook: id } : { hook: ids.join(' or ') || 'unknown', candidates: ids };
 }
 
-export function asPastRun(run: ClientRun, session: TalliedSession, suspects: readonly FoundHook[]): PastRun {
+export function asRecordedRun(
+  run: ClientRun,
+  session: TalliedSession,
+  possibleHooks: readonly FoundHook[],
+): RecordedRun {
   const { event, call, outcome, ms, error, ruling, reason, stderr = '', subject } = run;
-  const [hook, ...others] = suspects;
+  const [hook, ...others] = possibleHooks;
   return {
     kind: 'run',
     from: 'client',
@@ -81,7 +85,7 @@ export function asPastRun(run: ClientRun, session: TalliedSession, suspects: rea
     via: hook && hook.client !== session.client ? hook.client : undefined,
     event,
     call,
-    ...nameOf(run, suspects),
+    ...nameOf(run, possibleHooks),
     outcome,
     ms: ms ?? 0,
     isUntimed: ms === undefined || undefined,

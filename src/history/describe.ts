@@ -6,8 +6,8 @@ import { formatPlace } from '../support/errors.js';
 import type { JsonObject } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { maskSecrets } from '../support/secrets.js';
-import type { Block } from './blocks.js';
-import type { PastRun } from './client-runs.js';
+import type { BlockedRun } from './blocks.js';
+import type { RecordedRun } from './client-runs.js';
 
 export const maskedInput = ({ tool_input }: PastCall) => maskSecrets(tool_input) as JsonObject;
 
@@ -18,23 +18,23 @@ export function describeCall(call: PastCall): string {
   return `${call.tool_name}  ${textField(input, 'command') ?? (file ? displayPath(file) : JSON.stringify(input))}`;
 }
 
-/** The ledger counts a question, and a reply that ends the turn, as runs that went well. */
+/** The ledger counts a question, and a reply that ends the turn, as successful runs. */
 export function outcomeOf({ outcome, ruling }: RunRecord): RunRecord['outcome'] | 'asked' {
   if (outcome !== 'ok' || !ruling) return outcome;
   return ruling === 'ask' ? 'asked' : 'blocked';
 }
 
-export const durationOf = ({ ms, isUntimed }: PastRun) => (isUntimed ? '' : formatDuration(ms));
+export const durationOf = ({ ms, isUntimed }: RecordedRun) => (isUntimed ? '' : formatDuration(ms));
 
 /** How JSON output names a run's hook, and its source. */
-export const hookData = ({ hook, candidates, from }: PastRun) => ({
+export const hookData = ({ hook, candidates, from }: RecordedRun) => ({
   hook: candidates ? null : hook,
   candidates,
   from: from ?? 'ledger',
 });
 
 /** A block's details, each with its label. */
-export function detailsOf({ run, call, reason, place, scope }: Block): [label: string, text: string][] {
+export function detailsOf({ run, call, reason, place, scope }: BlockedRun): [label: string, text: string][] {
   const missing = run.tool && `${run.tool}  (the client's transcript does not have this call)`;
   const shown = call ? describeCall(call) : missing;
   const nowhere = run.candidates

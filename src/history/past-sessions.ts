@@ -15,7 +15,7 @@ export interface PastSession {
   client: ClientId;
   id: string;
   cwd: string;
-  /** Its own transcript comes first. */
+  /** The session's own transcript, and then those of its subagents. */
   files: string[];
 }
 
@@ -43,7 +43,7 @@ export function pastSessions(scope: Scope, clients: readonly ClientId[]): PastSe
   );
 }
 
-/** The sessions by when their transcripts were last written. Nothing in one is later than that. */
+/** The sessions by when their transcripts were last written. No line of a transcript is later than that time. */
 export function latestFirst(sessions: readonly PastSession[]): { session: PastSession; writtenAt: number }[] {
   return sessions
     .map((session) => ({ session, writtenAt: Math.max(...session.files.map((file) => statOf(file)?.mtimeMs ?? 0)) }))
@@ -78,7 +78,7 @@ function* inTurn(moments: Iterable<Moment>): Generator<Moment, undefined> {
   yield* waiting;
 }
 
-/** What happened in a session and its subagents, in time order. It holds one line of each transcript at a time. */
+/** What happened in a session and its subagents, in time order. Only one line of each transcript is in memory. */
 export function* momentsOf(session: PastSession, tally = emptyTally()): Generator<Moment> {
   const heads = session.files.flatMap((file) => {
     const recorded = momentsIn(file, session, tally);

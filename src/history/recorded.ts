@@ -13,9 +13,9 @@ import { type Cursor, cursorAtLatest, type EventRecord, type NoteRecord, readRec
 import { scopesOf } from '../store/scope.js';
 import { groupBy } from '../support/json.js';
 import { isInside } from '../support/paths.js';
-import { asPastRun, type PastRun, printedBy, suspectFinder, twinOf } from './client-runs.js';
+import { asRecordedRun, candidateFinder, printedBy, type RecordedRun, sameRunInLedger } from './client-runs.js';
 
-export type PastRecord = EventRecord | NoteRecord | PastRun;
+export type PastRecord = EventRecord | NoteRecord | RecordedRun;
 
 /** The records of one scope's hooks, oldest first. */
 export interface Ledger {
@@ -23,14 +23,14 @@ export interface Ledger {
   records: PastRecord[];
 }
 
-export interface Selection extends Pick<Limits, 'onProgress'> {
-  /** Only the sessions whose id starts so. */
+export interface HistoryFilter extends Pick<Limits, 'onProgress'> {
+  /** Only the sessions whose id has this prefix. */
   session?: string;
-  /** Only these are kept, since a month's records are many. */
+  /** Filters records as they are read, to save memory. */
   isWanted?(record: PastRecord): boolean;
-  /** Which of the clients' sessions to read. It gets those that have a run, the latest first. */
+  /** Which of the clients' sessions to read. The argument has those with a run, the latest first. */
   choose?(sessions: TalliedSession[]): TalliedSession[];
-  /** Only about this much of each ledger's end. */
+  /** Read only about this many bytes from the end of each ledger. */
   bytes?: number;
   withOutput?: boolean;
 }
@@ -38,19 +38,19 @@ export interface Selection extends Pick<Limits, 'onProgress'> {
 /** File times come from a coarser clock. */
 const CLOCK_SLACK_MS = 2000;
 
-export class History {
+export class RunHistory {
   private readonly cursors: Map<Scope, Cursor>;
   private readonly ownSessions = new Set<string>();
   private readonly bookmarks = new Map<string, Bookmarks>();
-  /** The ledgers' runs by session, so that one which the client has too appears once. */
-  private readonly ledgerRuns = new Map<string, PastRun[]>();
-  /** The session in which each line was met first. A fork has copies. */
+  /** The ledgers' runs by session, to deduplicate runs that the client recorded too. */
+  private readonly ledgerRuns = new Map<string, RecordedRun[]>();
+  /** The first session that had each line, to deduplicate the copies in a fork. */
   private readonly lines = new Map<string, string>();
   private readAt = 0;
 
   constructor(
     private readonly scope: Scope,
-    private readonly selection: Selection = {},
+    private readonly selection: HistoryFilter = {},
   ) {
     const { bytes = Number.POSITIVE_INFINITY } = selection;
     this.cursors = new Map(
@@ -64,11 +64,11 @@ export class History {
   next(hooks: readonly FoundHook[]): Ledger[] {
     const sessions = this.grownSessions();
     const ledgers = [...this.cursors].map(([scope, cursor]) => ({ scope, records: this.readLedger(scope, cursor) }));
-    const findSuspects = suspectFinder(hooks);
+    const findCandidates = candidateFinder(hooks);
     const { choose = (all) => all, onProgress } = this.selection;
     const chosen = choose(sessions.filter(({ runs }) => Object.keys(runs).length > 0)).toReversed();
     for (const [index, session] of chosen.entries()) {
-      this.readSession(session, (run) => this.addRun(run, session, findSuspects(session, run), ledgers));
+      this.readSession(session, (run) => this.addRun(run, session, findCandidates(session, run), ledgers));
       onProgress?.(index + 1, chosen.length);
     }
     return ledgers.map(({ scope, records }) => ({
@@ -109,7 +109,7 @@ export class History {
   }
 
   /** A session that has only just begun may have no transcript yet. */
-  private noteRun(run: PastRun): void {
+  private noteRun(run: RecordedRun): void {
     if (!this.ledgerRuns.has(run.session) && this.readAt - Date.parse(run.time) < 60_000)
       this.ledgerRuns.set(run.session, []);
     this.ledgerRuns.get(run.session)?.push(run);
@@ -132,22 +132,27 @@ export class History {
     );
   }
 
-  private addRun(run: ClientRun, session: TalliedSession, suspects: FoundHook[], ledgers: readonly Ledger[]): void {
+  private addRun(
+    run: ClientRun,
+    session: TalliedSession,
+    possibleHooks: FoundHook[],
+    ledgers: readonly Ledger[],
+  ): void {
     const { isWanted = () => true, withOutput } = this.selection;
     const printed = withOutput ? printedBy(run) : undefined;
-    const twin = twinOf(run, suspects, this.ledgerRuns.get(session.id) ?? []);
-    if (twin) {
-      if (run.clues.hook || !run.ruling || isNamed(run.clues)) twin.printed ??= printed;
+    const inLedger = sameRunInLedger(run, possibleHooks, this.ledgerRuns.get(session.id) ?? []);
+    if (inLedger) {
+      if (run.clues.hook || !run.ruling || isNamed(run.clues)) inLedger.printed ??= printed;
       return;
     }
     const isSilent = run.outcome === 'ok' && !printedBy(run);
     // The dispatcher's entry is also called when it has no hook to run.
-    if (isSilent && suspects.some(isDispatched)) return;
+    if (isSilent && possibleHooks.some(isDispatched)) return;
     // In the user's view, the other hooks are some project's.
-    if (suspects.length !== 1 && (isSilent || (this.scope.kind === 'user' && suspects.length === 0))) return;
+    if (possibleHooks.length !== 1 && (isSilent || (this.scope.kind === 'user' && possibleHooks.length === 0))) return;
     if (this.scope.kind === 'user' && !isNamed(run.clues) && !run.clues.source) return;
-    const past = { ...asPastRun(run, session, suspects), printed };
-    const isUsers = suspects.length > 0 && suspects.every(({ scope }) => scope === 'user');
+    const past = { ...asRecordedRun(run, session, possibleHooks), printed };
+    const isUsers = possibleHooks.length > 0 && possibleHooks.every(({ scope }) => scope === 'user');
     if (isWanted(past)) ledgers.at(isUsers ? -1 : 0)?.records.push(past);
   }
 }
@@ -156,11 +161,11 @@ export interface RecordedSession {
   id: string;
   client: ClientId;
   began: string;
-  /** With this session's records alone. */
+  /** The ledgers, filtered to this session. */
   ledgers: Ledger[];
 }
 
-/** The one that was active last comes first. */
+/** The ledgers' sessions, the most recently active first. */
 export function sessionsIn(ledgers: readonly Ledger[]): RecordedSession[] {
   const parts = ledgers.map(({ scope, records }) => ({ scope, bySession: groupBy(records, ({ session }) => session) }));
   const inOrder = ledgers.flatMap(({ records }) => records).sort((a, b) => Date.parse(b.time) - Date.parse(a.time));

@@ -2,12 +2,12 @@ import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
 import type { NoteRecord } from '../store/ledger.js';
 import { type Occurrence, occurrencesOf } from '../store/occurrences.js';
-import type { PastRun } from './client-runs.js';
+import type { RecordedRun } from './client-runs.js';
 import type { Ledger } from './recorded.js';
 
 export interface TimelineRun {
   scope: Scope;
-  run: PastRun;
+  run: RecordedRun;
 }
 
 /** One event of a session, with the hooks of both baselines. */

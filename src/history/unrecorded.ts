@@ -4,7 +4,7 @@ import { type FoundHook, isDispatched } from '../doctor/hooks.js';
 import { groupBy } from '../support/json.js';
 import { oneLine, someOf } from '../support/text.js';
 
-/** Says what the records cannot show of these hooks, so that their silence is not taken for the hooks'. */
+/** Names the hooks whose runs are not all recorded, so that a missing record is not read as a missing run. */
 export function notesOnUnrecorded(hooks: readonly FoundHook[]): string[] {
   const direct = hooks.filter((hook) => !isDispatched(hook));
   const notes = [...groupBy(direct, ({ client }) => client)].map(([client, own]) => {

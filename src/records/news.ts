@@ -1,5 +1,5 @@
 // The entry of a bundle of its own. A session start reads what the clients have recorded since the last one, and asks
-// whether that calls for the checks, which cost far more. Its work does not grow with the sessions that it has read.
+// whether that calls for the checks, which cost far more. The work does not grow with the number of old sessions.
 
 import { HOOK_RECORDS, RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { ClientId } from '../model/clients.js';
@@ -12,7 +12,7 @@ import { SLOW_MS } from './tally.js';
 
 export interface News {
   mark: NewsMark;
-  /** A finding may have come of it. */
+  /** The new records may cause a finding. */
   isNotable: boolean;
   /** The scope's sessions that have grown, and have a tool call. */
   withCalls: string[];
@@ -25,7 +25,7 @@ const SESSIONS_WATCHED = 12;
 const ENOUGH = 3;
 
 /** What a session adds to the evidence of some rule, and how often. */
-function signsIn({ events, runs }: TalliedSession): [string, number][] {
+function evidenceIn({ events, runs }: TalliedSession): [string, number][] {
   return [
     ...Object.entries(events).map(([key, { times }]): [string, number] => [key, times.length]),
     ...Object.entries(runs).map(([key, { unheard, ms }]): [string, number] => [
@@ -45,14 +45,14 @@ function newSessions(client: ClientId, folders: readonly string[], known: Stamps
     });
 }
 
-/** `starting` is the session that asks. */
+/** `starting` is the session that is starting now. */
 export function readNews(scope: Scope, earlier: NewsMark | undefined, starting: Omit<ClientSession, 'folder'>): News {
   const { stamps: known = {}, watched = [], lookedAt = 0, signs = {} } = earlier ?? {};
   const now = Date.now();
   const places = RECORDING_CLIENTS.map((client) => ({ client, folders: foldersOf(client, scope) }));
   const stamps = stampsOf(places.flatMap(({ client, folders }) => [HOOK_RECORDS[client]?.home() ?? '', ...folders]));
   const appeared = newestFirst(places.flatMap(({ client, folders }) => newSessions(client, folders, known)));
-  // What is older than the last look is a backlog, and is left to doctor.
+  // Sessions that were written before the last check are left to doctor.
   const recent = [...appeared.filter(({ writtenAt }) => writtenAt >= lookedAt - 1000), ...watched];
   const present = newestFirst([...new Map(recent.map((session) => [session.path, session])).values()]);
   const before = stampsOf(present.map(({ path }) => path));
@@ -61,7 +61,7 @@ export function readNews(scope: Scope, earlier: NewsMark | undefined, starting: 
   const grown = read.sessions.filter((session) => isOwn(scope, session));
 
   let isNotable = grown.some(({ runs }) => Object.values(runs).some(({ error }) => error));
-  for (const [sign, amount] of grown.flatMap(signsIn)) {
+  for (const [sign, amount] of grown.flatMap(evidenceIn)) {
     const count = Math.min(ENOUGH, (signs[sign] ?? 0) + amount);
     isNotable ||= count > (signs[sign] ?? 0);
     if (count > 0) signs[sign] = count;

@@ -1,4 +1,4 @@
-// Finds the sessions that the clients have recorded, and reads each on from where it was left.
+// Finds the sessions that the clients have recorded, and resumes reading each at its bookmark.
 
 import { HOOK_RECORDS } from '../clients/hook-records.js';
 import type { HookRecord } from '../clients/types/hook-records.js';
@@ -13,7 +13,7 @@ export interface ClientSession {
   client: ClientId;
   folder: string;
   id: string;
-  /** Its own transcript. */
+  /** The session's own transcript, without its subagents'. */
   path: string;
 }
 
@@ -46,7 +46,7 @@ export const foldersOf = (client: ClientId, scope: Scope) => attempt(() => HOOK_
 export const sessionsIn = (client: ClientId, folder: string): ClientSession[] =>
   attempt(() => HOOK_RECORDS[client]?.sessionsIn(folder)).map((session) => ({ ...session, client, folder }));
 
-/** The one that was written last comes first. */
+/** Sorts sessions by when they were last written. */
 export function newestFirst(sessions: readonly ClientSession[]): (ClientSession & { writtenAt: number })[] {
   return sessions
     .flatMap((session) => {
@@ -62,18 +62,18 @@ export function filesOf({ client, path }: ClientSession): Record<string, number>
   return Object.fromEntries(files.map((file) => [file, statOf(file)?.size ?? 0]));
 }
 
-export interface Reading {
+export interface RecordReadOptions {
   onRecord(record: HookRecord, place: RecordPlace): void;
-  /** Told the length of each line. The reading stops when it returns false. */
+  /** Called with the length of each line. Return false to stop reading. */
   goesOn?(bytes: number): boolean;
 }
 
-/** Moves the bookmarks along. False when it was stopped before the end. Throws for a file that cannot be read. */
+/** Advances the bookmarks. False if reading was stopped before the end. Throws for a file that cannot be read. */
 export function readOn(
   client: ClientId,
   files: Record<string, number>,
   bookmarks: Bookmarks,
-  reading: Reading,
+  reading: RecordReadOptions,
 ): boolean {
   for (const [file, size] of Object.entries(files)) {
     bookmarks[file] ??= { offset: 0, memory: {} };
@@ -81,7 +81,7 @@ export function readOn(
     if (bookmark.offset >= size) continue;
     for (const bytes of linesOf(file, bookmark.offset, LINE_LIMIT)) {
       const line = bytes.length < LINE_LIMIT ? objectIn(bytes) : undefined;
-      // The client is still writing it.
+      // The client is still writing this line.
       if (!line && !isWholeLine(bytes) && bytes.length < LINE_LIMIT) break;
       for (const record of (line && HOOK_RECORDS[client]?.read(line, bookmark.memory)) ?? [])
         reading.onRecord(record, { file, offset: bookmark.offset, lineId: String(line?.uuid ?? line?.id) });
@@ -92,7 +92,7 @@ export function readOn(
   return true;
 }
 
-/** The records of the line at a place. None when it is no longer there. */
+/** The records of the line at a place. Empty if the line is gone. */
 export function recordsAt(client: ClientId, { file, offset }: Omit<RecordPlace, 'lineId'>): HookRecord[] {
   return attempt(() => {
     const [bytes] = linesOf(file, offset, LINE_LIMIT);

@@ -26,7 +26,7 @@ export const isOwn = (scope: Scope, session: TalliedSession) =>
   belongs(scope, session.cwd) || (projectOf(session) !== session.cwd && belongs(scope, projectOf(session)));
 
 export interface Tallies {
-  /** The one that was written last comes first. */
+  /** The most recently written first. */
   sessions: TalliedSession[];
   /** The time ran out before the older sessions. */
   isPartial: boolean;

@@ -15,21 +15,21 @@ export interface Series {
   times: number[];
 }
 
-/** Runs that ended alike, and of which the records tell the same. `place` is the latest one's. */
+/** Runs with the same outcome and the same identifying details. `place` is the latest one's. */
 export interface RunSeries extends Series, Pick<ClientRun, 'outcome' | 'error' | 'ruling' | 'isToldOnce'> {
   clues: Clues;
   /** One for each time, or null where the record has none. */
   ms: (number | null)[];
   unheard?: Unheard;
-  /** How many bytes of context it gave the model. */
+  /** The bytes of context that the hook gave the model. */
   context?: number;
   place: Omit<RecordPlace, 'lineId'>;
 }
 
 export interface SessionTally {
-  /** Where it was started. */
+  /** The folder in which the session started. */
   cwd?: string;
-  /** The others that the agent went to. */
+  /** The other folders that the agent worked in. */
   folders?: string[];
   bookmarks: Bookmarks;
   events: Record<string, Series>;
@@ -38,7 +38,7 @@ export interface SessionTally {
   tools: string[];
 }
 
-/** A hook that takes this long on each call or turn is worth a word. */
+/** A hook that takes this long on each call or turn is reported as slow. */
 export const SLOW_MS = 1000;
 const FOLDERS_KEPT = 20;
 
@@ -60,7 +60,7 @@ function addTime({ times }: Series, time: number): void {
 
 /** Adds records to a tally. */
 export class Tallier {
-  /** What is kept only of a series' latest run waits for `finish`. */
+  /** Each series' latest run, whose details `finish` stores. */
   private readonly latest = new Map<RunSeries, ClientRun>();
   private readonly seriesByRun = new Map<string, RunSeries>();
 

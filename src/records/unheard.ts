@@ -1,4 +1,4 @@
-// Whether a run that went well printed something for nobody. Plenty of hooks pass on what a formatter prints, or log
+// Whether a successful run printed a message that its client drops. Plenty of hooks pass on what a formatter prints, or log
 // their progress, so this goes by the wording.
 
 import { readOutput } from '../clients/canonical/output.js';
@@ -12,10 +12,10 @@ export const ORDERS =
   /\b[Yy]ou (must|MUST|should|SHOULD|need to|have to)\b|\b(MUST|MANDATORY)\b|\bUse the \S+ (skill|tool|agent)\b/;
 export const ADVISES =
   /\b(remember to|reminder|don't forget|make sure)\b|(^|[.:!] +)(do not|don't|never|always|consider|please|avoid|prefer) \w+/im;
-/** Words about the hook's own troubles, which are for whoever debugs it. */
+/** Words of a hook's diagnostics, which are meant for whoever debugs the hook. */
 export const OWN_TROUBLE = /\b(not (found|installed|available)|install|skipp(ed|ing)|usage|debug)\b/i;
 const WARNS = /\b(warn(ing)?|caution|careful|danger(ous)?|blocked|forbidden|not allowed|refus(ed|ing)|instead)\b/i;
-/** What a runtime or a package manager says of itself. */
+/** Warnings of a runtime or a package manager. */
 const OF_A_TOOL =
   /^\(node:\d+\)|^\(Use `node|[a-z]Warning\b|^\s*p?npm (warn|WARN|notice)|^\s*warnings\.warn|will be replaced by (CR)?LF/;
 const SENTENCE = /(?:\b\p{L}+[,:]? ){3}\p{L}+/u;
@@ -48,7 +48,7 @@ export function unheardIn({ event, outcome, clues, stdout = '', stderr = '' }: C
   if (outcome !== 'ok' || unmerged) return undefined;
   const text = stdout.trim();
   const malformed = readOutput(event, { code: 0, stdout, stderr }, {}).malformed;
-  // The ledger has what is wrong with a reply to hookctl.
+  // A malformed reply to hookctl is in the ledger already.
   if (malformed) return clues.hook ? undefined : { malformed };
   if (text.startsWith('{')) {
     const stray = strayField(text);

@@ -6,7 +6,7 @@ import { Script } from 'node:vm';
 import { stampOf, statOf, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { safeName, shortHash } from '../support/paths.js';
-import { builtinModule, nodeVersion } from '../support/system.js';
+import { nodeVersion } from '../support/system.js';
 import { stateHome } from './scope.js';
 
 /** A cache holds only the functions that have run, so it is saved again now and then, and grows to fit. */
@@ -43,9 +43,9 @@ export class BundleLoader {
   /** `use` names the kind of work, for which the bundles get caches of their own. */
   constructor(private readonly use: string) {}
 
-  /** The bundles' `require`: it takes another bundle as `./NAME.cjs`, or one of Node's modules. */
+  /** The bundles' `require`, which takes another bundle as `./NAME.cjs`, or one of Node's modules. */
   load = (name: string): unknown => {
-    if (!name.startsWith('./')) return builtinModule(name) ?? require(name);
+    if (!name.startsWith('./')) return require(name);
     if (this.loaded.has(name)) return this.loaded.get(name);
     const filename = join(packageRoot, 'dist', name);
     const path = join(this.folder, safeName(`${name.slice(2)}-${this.use}`));

@@ -7,7 +7,7 @@ const SLOT = '__hookctlTimedWork';
 const OUT_OF_PATIENCE = 'ERR_OUT_OF_PATIENCE';
 let call: Script | undefined;
 
-/** Runs synchronous work on what users and models wrote, and interrupts it if it takes too long. `ifLate` then stands in. */
+/** Runs synchronous work on what users and models wrote, and returns the result of `ifLate` if the work takes too long. */
 export function withinDeadline<T>(work: () => T, ifLate: () => T): T {
   const { patienceMs } = environment();
   call ??= new Script(`${SLOT}()`);
@@ -16,7 +16,7 @@ export function withinDeadline<T>(work: () => T, ifLate: () => T): T {
     return call.runInThisContext({ timeout: patienceMs ?? PATTERN_LIMIT_MS, displayErrors: false });
   } catch (error) {
     if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    if (patienceMs) throw Object.assign(new Error('It needs a process of its own.'), { code: OUT_OF_PATIENCE });
+    if (patienceMs) throw Object.assign(new Error('The work missed its shorter deadline.'), { code: OUT_OF_PATIENCE });
     return ifLate();
   }
 }
@@ -30,7 +30,7 @@ export function withDeadline<T>(what: string, work: () => T): T {
   return withinDeadline(work, () => tooSlow(what));
 }
 
-/** Runs work with a shorter deadline. To miss that one is an error of its own, and says nothing about the work. */
+/** Runs work with a shorter deadline. Missing that deadline throws, and `ifLate` is not called. */
 export function withPatience<T>(patienceMs: number, work: () => T): T {
   return withEnvironment({ ...environment(), patienceMs }, work);
 }

@@ -1,5 +1,5 @@
 // The variables and the working folder of whoever hookctl is working for: the user's shell, or the client that sent
-// a hook call. They belong to the call and not to the process, so that one process can serve several calls at once.
+// a hook call. Both belong to the call and not to the process, so that one process can serve several calls at once.
 import { AsyncLocalStorage } from 'node:async_hooks';
 
 export interface Environment {

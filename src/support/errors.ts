@@ -8,7 +8,7 @@ export interface Place {
   column?: number;
 }
 
-/** A problem that the user can mend. It is printed as a message, never with a stack trace. */
+/** A problem that the user can fix, which is printed as a message without a stack trace. */
 export class UserError extends Error {
   override name = 'UserError';
 
@@ -52,7 +52,7 @@ export function describeError(error: unknown): string {
   return path ? `${displayPath(path)}: ${cause}.` : `${cause}.`;
 }
 
-/** Whether an error has a cause outside hookctl's own code. It goes by name, since each bundle has its own class. */
+/** Whether an error has a cause outside hookctl's own code. The name is checked, since each bundle has its own class. */
 export function isExpected(error: unknown): boolean {
   return error instanceof Error && (error.name === 'UserError' || 'syscall' in error);
 }

@@ -112,7 +112,7 @@ export function traceLinks(path: string, links: string[] = []): { real: string; 
   const target = linkTarget(here);
   if (!target || links.length >= LINK_LIMIT) return { real: here, links };
   links.push(here);
-  // It is not normalised: a `..` after a link starts from where that link leads.
+  // The target is not normalised, because a `..` after a link starts from where that link leads.
   return traceLinks(isAbsolute(target) ? target : `${dirname(here)}/${target}`, links);
 }
 
@@ -136,6 +136,6 @@ export function ignoresCase(folder: string): boolean {
   const name = basename(folder);
   const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
   if (other === name) return folder !== dirname(folder) && ignoresCase(dirname(folder));
-  const twin = statOf(join(dirname(folder), other));
-  return twin !== undefined && twin.ino === statOf(folder)?.ino;
+  const otherCase = statOf(join(dirname(folder), other));
+  return otherCase !== undefined && otherCase.ino === statOf(folder)?.ino;
 }

@@ -32,15 +32,15 @@ async function listFiles(folder: string, args: readonly string[]): Promise<strin
   return names.map((name) => resolve(folder, name));
 }
 
-/** The tracked files under a folder. Throws when there is a repository and git cannot say. */
+/** The tracked files under a folder. Throws if there is a repository and git fails. */
 export async function trackedFiles(folder: string): Promise<string[]> {
   return repositoryOf(folder) ? listFiles(folder, []) : [];
 }
 
-/** Those of these files that a repository tracks. Throws when git cannot say. */
+/** Those of these files that a repository tracks. Throws if git fails. */
 export const trackedAmong = (top: string, files: readonly string[]) => listFiles(top, ['--', ...files]);
 
-/** Whether git keeps a file out of its repository. Where git cannot say, the answer is `inDoubt`. */
+/** Whether git keeps a file out of its repository. If git fails, the answer is `inDoubt`. */
 export async function isIgnored(file: string, inDoubt = true): Promise<boolean> {
   const { real, links } = traceLinks(file);
   try {
@@ -56,7 +56,7 @@ export async function isIgnored(file: string, inDoubt = true): Promise<boolean> 
   }
 }
 
-/** Which of these files are tracked and just as git left them, and which differ. None, where git cannot say. */
+/** Which of these files are tracked and just as git left them, and which differ. Both lists are empty if git fails. */
 export async function gitStatus(folder: string, files: readonly string[]) {
   const top = repositoryOf(folder);
   const inside = files.filter((file) => top && isInside(top, file));
@@ -70,7 +70,7 @@ export async function gitStatus(folder: string, files: readonly string[]) {
   }
 }
 
-/** Whether these files are in one repository, and as its last commit has them. False where git cannot say. */
+/** Whether these files are in one repository, and as its last commit has them. False if git fails. */
 export async function areCommitted(files: readonly string[]): Promise<boolean> {
   const paths = files.map(realPath);
   const top = paths[0] && repositoryOf(dirname(paths[0]));

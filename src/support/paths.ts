@@ -54,7 +54,7 @@ export function expandPath(path: string, { base, project, session }: PathContext
 }
 
 /**
- * Two 32-bit multiplicative hashes, for names and cache keys. Not for security: it stands in for
+ * Two 32-bit multiplicative hashes, for names and cache keys. Not for security. This function replaces
  * node:crypto, which the dispatcher would otherwise load on every tool call.
  */
 export function shortHash(text: string): string {

@@ -10,7 +10,7 @@ export function repositoryOf(folder: string): string | undefined {
   return ancestors(folder).find((parent) => existsSync(join(parent, '.git')));
 }
 
-/** A work tree's own folder of git's. In a linked work tree, `.git` is a file that names it. */
+/** A work tree's git directory. In a linked work tree, `.git` is a file that names it. */
 function gitFolder(top: string): string {
   const entry = join(top, '.git');
   return isFile(entry)
@@ -31,13 +31,13 @@ export function isGitBusy(folder: string): boolean {
 
 const UNDER_WAY = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG', 'rebase-merge', 'rebase-apply'];
 
-/** Git's own files that say that a merge or the like waits for its commit. They go once it has ended. */
+/** The files that git keeps while a merge, rebase, cherry-pick or revert is in progress. */
 export function mergeMarkers(folder: string): string[] {
   const top = repositoryOf(folder);
   return top ? UNDER_WAY.map((name) => join(gitFolder(top), name)).filter(existsSync) : [];
 }
 
-/** The folder of git's that all the work trees of a repository share. */
+/** The git directory that all the work trees of a repository share. */
 export function commonGitFolder(top: string): string {
   const pointer = join(gitFolder(top), 'commondir');
   return realPath(resolve(gitFolder(top), isFile(pointer) ? readFileSync(pointer, 'utf8').trim() : ''));

@@ -1,9 +1,9 @@
 // Finds the values that stand under a secret's name in text: a command, an env file, YAML, JSON or code.
-// Each search goes on behind the value that it has read, so the time is linear.
+// Each search resumes after the value that it has read, so the time is linear.
 
 import { isSwitchOrReference, looksRandom, secrecyOf } from './secret-names.js';
 
-interface Value {
+interface FoundValue {
   start: number;
   end: number;
   text: string;
@@ -22,12 +22,12 @@ function matchAt(regex: RegExp, text: string, at: number): RegExpExecArray | nul
   return regex.exec(text);
 }
 
-function bareValue(text: string, start: number, ending = BARE_END): Value {
+function bareValue(text: string, start: number, ending = BARE_END): FoundValue {
   const end = matchAt(ending, text, start)?.index ?? start;
   return { start, end, text: text.slice(start, end), isQuoted: false };
 }
 
-function valueAt(text: string, at: number): Value | undefined {
+function valueAt(text: string, at: number): FoundValue | undefined {
   const [, quote, inside = ''] = matchAt(QUOTED, text, at) ?? [];
   if (!quote) return matchAt(BARE_START, text, at) ? bareValue(text, at) : undefined;
   const start = at + quote.length;
@@ -36,7 +36,7 @@ function valueAt(text: string, at: number): Value | undefined {
 
 const NO_SECRET = /^(yes|no|on|off|none|null|(\w+ )?\$\w+|(\$[({]|\{\{|\[\^|process\.env\.).*)$/is;
 
-const holdsNone = ({ text }: Value) =>
+const holdsNone = ({ text }: FoundValue) =>
   isSwitchOrReference(text) || NO_SECRET.test(text) || (/^(~|\.{0,2}\/)/.test(text) && !looksRandom(text));
 
 /** `=`, `:` or the like, after the name's own quote or type. A `value` key may follow a `name` key. */
@@ -47,7 +47,7 @@ const AFTER_SET = /(?<=\b(?:set|setx|setenv|config|ENV)(?: -[\w-]{1,20}){0,3} \S
 const STARTS_LINE = /(?<=(?:^|\n)[ \t-]{0,40})/y;
 
 /** The value that a name is given here, unless the words read as prose. `rest` is where the name ends. */
-function givenTo(name: string, text: string, rest: number): Value | undefined {
+function givenTo(name: string, text: string, rest: number): FoundValue | undefined {
   const begin = rest - name.length;
   const [sign] = matchAt(ASSIGNED, text, rest) ?? [];
   const [gap] = sign ? [sign] : (matchAt(SPACES, text, rest) ?? []);
@@ -67,8 +67,8 @@ function givenTo(name: string, text: string, rest: number): Value | undefined {
 
 type Secrecy = NonNullable<ReturnType<typeof secrecyOf>>;
 
-/** The less a name says, the more its value must look the part. */
-function fits({ text }: Value, secrecy: Secrecy): boolean {
+/** The weaker a name's hint, the more its value must resemble a secret. */
+function fits({ text }: FoundValue, secrecy: Secrecy): boolean {
   if (secrecy === 'sure' || (text.length >= 6 && /\d/.test(text))) return true;
   return secrecy === 'likely' && text.length >= 8;
 }
@@ -78,7 +78,7 @@ function maskAfter(
   lead: RegExp,
   text: string,
   mask: string,
-  read: (found: string, end: number) => [value: Value | undefined, secrecy: Secrecy] | undefined,
+  read: (found: string, end: number) => [value: FoundValue | undefined, secrecy: Secrecy] | undefined,
 ): string {
   let [masked, copied, from] = ['', 0, 0];
   for (let found = matchAt(lead, text, 0); found; found = matchAt(lead, text, from)) {
@@ -96,7 +96,7 @@ function maskAfter(
 /** Only a word with one of these in it can be a secret's name. */
 const NAME = /(?<![\w.-])(?=[\w.-]{0,100}?(?:token|secret|pass|pw|key|auth|cred|cookie|pat|dsn|jwt|salt))[\w.-]+/gi;
 
-/** Options and phrases whose own name does not give the secret away. */
+/** Options and phrases that introduce a secret, although their names do not say so. */
 const OF_PROGRAMS = new RegExp(
   [
     /\b(?:mysql\w{0,6}|mariadb)\b[^|;\n]{0,200}? -p(?![\d:]+\s)/,

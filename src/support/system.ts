@@ -46,7 +46,7 @@ export function uniqueName(): string {
   return `${processId}-${process.hrtime.bigint()}`;
 }
 
-/** The command line of another process, where the system tells. */
+/** The command line of another process, if it is available. */
 export function commandLineOf(pid: number): string | undefined {
   if (isLinux) {
     const file = `/proc/${pid}/cmdline`;

@@ -35,7 +35,7 @@ function toolResponse(tool: string, result: Json): Json {
   return tool.startsWith('mcp__') && !isBlocks ? [{ type: 'text', text }] : result;
 }
 
-/** The canonical input of one event of a step. `common` holds what the session has come to. */
+/** The canonical input of one event of a step. `common` has the fields that the session carries from step to step. */
 export function stepInput(step: CaseStep, request: SampleRequest, common: JsonObject): HookInput {
   const { event, project } = request;
   const { tool = 'Bash', result, payload = {} } = step;

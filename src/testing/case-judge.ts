@@ -13,7 +13,7 @@ export interface Mismatch {
   details: string[];
 }
 
-/** What the hooks made of a step's event and, for a call that went on, of its end. */
+/** The hooks' results for a step's event and, if the call was allowed, for the call's end. */
 export interface StepOutcome {
   event: EventName;
   results: StepResult[];
@@ -44,17 +44,17 @@ export function judgeStep(step: CaseStep, { event, results, later }: StepOutcome
   const deciders =
     ruling === 'allow' ? [...results, ...later] : results.filter(({ verdict }) => rulingOf(event, verdict) === ruling);
   const meant = deciders.filter((result) => by === undefined || result.step.id === by);
-  const heard = meant.filter(
+  const deciding = meant.filter(
     ({ verdict }) => says === undefined || squeezed(wordsOf(verdict)).includes(squeezed(says)),
   );
   // A guard that crashes and fails closed denies everything, which proves nothing about its rule.
-  const sound = heard.filter(({ error }) => !error || says !== undefined);
+  const working = deciding.filter(({ error }) => !error || says !== undefined);
   const isPlainAllow = wanted === 'allow' && by === undefined && says === undefined;
-  if (ruling === wanted && (isPlainAllow || sound.length > 0)) return undefined;
+  if (ruling === wanted && (isPlainAllow || working.length > 0)) return undefined;
 
   const names = ruling === 'allow' ? [] : [...new Set(deciders.map((result) => result.step.id))];
   const got = [wordFor(ruling, event), names.length > 0 && ` by ${names.join(', ')}`];
-  if (ruling === wanted && heard.length > 0) got.push(', but only because it failed');
+  if (ruling === wanted && deciding.length > 0) got.push(', but only because it failed');
   else if (ruling === wanted && says !== undefined && (meant.length > 0 || !by)) got.push(', without those words');
   else if (ruling === wanted && ruling === 'allow') got.push(`, but ${by} did not run`);
   const shown = ruling === 'allow' ? meant : deciders;

@@ -19,7 +19,7 @@ import type { Stage } from './stage.js';
 
 export interface CaseResult {
   name: string;
-  /** Of the step that failed, or else of the case. */
+  /** The place of the step that failed, or else of the case. */
   place: Place;
   failure?: Mismatch & { step: CaseStep };
   /** Hooks that crashed, timed out or gave a reply that the client would ignore. */
@@ -130,7 +130,7 @@ export async function runCase(
   const warnings: string[] = [];
   for (const step of steps) {
     const outcome = await session.play(step);
-    // Lets a signal in.
+    // Yield to the event loop, so that signals are handled.
     await setImmediate();
     for (const { error, malformed, verdict } of [...outcome.results, ...outcome.later])
       if (error || malformed) warnings.push(...(verdict.messages?.slice(-1) ?? []));

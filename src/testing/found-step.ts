@@ -25,7 +25,7 @@ export const foundOf = (step: Step) => (step as Partial<FoundStep>).found;
 const filled = (text: string, values: Record<string, string> = {}) =>
   text.replace(/\$\{([^}]+)\}/g, (whole, name: string) => (Object.hasOwn(values, name) ? String(values[name]) : whole));
 
-/** No script is looked for, since the client does not look for one. */
+/** The action names no script to check, since the client runs the command without checking. */
 function actionOf({ command, fields }: FoundHook, plugin?: PluginLaunch): Action {
   if (!command) return { kind: 'client' };
   const asWritten = { scripts: [], base: '' };

@@ -1,4 +1,4 @@
-// Finds what `test --last` gives a hook: the latest thing in the clients' transcripts that it would have heard of.
+// Finds what `test --last` gives a hook: the latest call or prompt in the clients' transcripts that the hook matches.
 
 import { DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -25,14 +25,14 @@ export interface Listeners {
   client: ClientId;
   event: EventName;
   steps: readonly Step[];
-  /** Only a call of this tool will do. */
+  /** Limits the search to calls of this tool. */
   tool?: string;
 }
 
 /** When an agent looks into a hook, its latest call is that very command. */
 const INVESTIGATION = /\bhookctl(\.js)?\s+(test|doctor|list|log|why)\b/;
 
-function isHeard({ tool_name, tool_input }: PastCall, { client, event, steps, tool }: Listeners): boolean {
+function isMatched({ tool_name, tool_input }: PastCall, { client, event, steps, tool }: Listeners): boolean {
   if ((tool ?? tool_name) !== tool_name || INVESTIGATION.test(textField(tool_input, 'command') ?? '')) return false;
   const { dialect } = RUNTIMES[client];
   const request = { event, subject: tool_name, session: '', project: '', transcript: '', fields: { tool_input } };
@@ -43,20 +43,20 @@ function isHeard({ tool_name, tool_input }: PastCall, { client, event, steps, to
   );
 }
 
-type Heard = Pick<LastCall, 'kind' | 'fields'> & { moment: Moment };
+type Candidate = Pick<LastCall, 'kind' | 'fields'> & { moment: Moment };
 
-function* callsIn(moments: Iterable<Moment>, listeners: Listeners): Generator<Heard> {
+function* callsIn(moments: Iterable<Moment>, listeners: Listeners): Generator<Candidate> {
   const { event } = listeners;
   const needsResult = event === 'PostToolUse' || event === 'PostToolUseFailure';
-  const open = new Map<string, Heard>();
+  const open = new Map<string, Candidate>();
   for (const moment of moments) {
     if (moment.kind === 'call') {
-      const call = moment.calls.findLast((each) => isHeard(each, listeners));
+      const call = moment.calls.findLast((each) => isMatched(each, listeners));
       if (!call) continue;
       const { tool_name, tool_input } = call;
-      const heard: Heard = { kind: 'call', moment, fields: { tool_name, tool_input, tool_use_id: moment.id } };
-      if (needsResult) open.set(moment.id, heard);
-      else yield heard;
+      const candidate: Candidate = { kind: 'call', moment, fields: { tool_name, tool_input, tool_use_id: moment.id } };
+      if (needsResult) open.set(moment.id, candidate);
+      else yield candidate;
     } else if (moment.kind === 'result') {
       const [began, { result }] = [open.get(moment.id), moment];
       open.delete(moment.id);
@@ -67,7 +67,7 @@ function* callsIn(moments: Iterable<Moment>, listeners: Listeners): Generator<He
   }
 }
 
-function* heardIn(session: PastSession, listeners: Listeners, tally: ReadingTally): Generator<Heard> {
+function* candidateIn(session: PastSession, listeners: Listeners, tally: ReadingTally): Generator<Candidate> {
   const { event } = listeners;
   const moments = momentsOf(session, tally);
   if (isToolEvent(event)) return yield* callsIn(moments, listeners);
@@ -83,7 +83,7 @@ function* heardIn(session: PastSession, listeners: Listeners, tally: ReadingTall
   }
 }
 
-/** It stops at the first session that was last written before what it has found. */
+/** The search stops at the first session that was last written before the best call so far. */
 export function lastCall(
   sessions: readonly PastSession[],
   listeners: Listeners,
@@ -92,7 +92,7 @@ export function lastCall(
   let last: LastCall | undefined;
   for (const { session, writtenAt } of latestFirst(sessions)) {
     if (last && writtenAt < last.time) break;
-    for (const { kind, fields, moment } of heardIn(session, listeners, tally)) {
+    for (const { kind, fields, moment } of candidateIn(session, listeners, tally)) {
       const { time, cwd = session.cwd, agent } = moment;
       if (last && time < last.time) continue;
       last = { session, time, kind, fields: compact({ cwd, agent_id: agent, ...fields }) };

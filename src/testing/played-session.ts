@@ -19,7 +19,7 @@ export class PlayedSession {
   private constructor(
     private readonly stage: Stage,
     private readonly chains: EventChains,
-    /** What all of its calls share. */
+    /** The fields that all of the session's calls share. */
     private readonly blank: HookCall,
   ) {}
 

@@ -12,14 +12,14 @@ import { shortHash } from '../support/paths.js';
 import { PlayedSession } from './played-session.js';
 import type { Stage } from './stage.js';
 
-/** The events that a transcript has the makings of. */
+/** The events whose payloads can be rebuilt from a transcript. */
 export const REPLAYED_EVENTS: EventName[] = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
 
 /** A call whose result is lost would otherwise stay in memory for good. */
 const CALLS_AT_ONCE = 500;
 
 /** What a hook would have done about a past call or prompt. */
-export interface Objection {
+export interface ReplayDecision {
   session: PastSession;
   time: number;
   event: EventName;
@@ -30,13 +30,13 @@ export interface Objection {
 }
 
 export interface ReplayListener {
-  onObjection(objection: Objection): void;
+  onDecision(decided: ReplayDecision): void;
   onFailure(hook: string, error: string): void;
   onProgress(): void;
 }
 
 /** A gate with `warn` lets the call run, and gives the model its reason. */
-function decisionOf(event: EventName, { step, verdict }: StepResult): Objection['decision'] | undefined {
+function decisionOf(event: EventName, { step, verdict }: StepResult): ReplayDecision['decision'] | undefined {
   const ruling = rulingOf(event, verdict);
   if (ruling !== 'allow') return ruling;
   const isGate = step.action.kind === 'builtin' && step.action.name === 'gate';
@@ -76,9 +76,9 @@ export class Replay {
     const project = site.kind === 'user' ? past.cwd : this.stage.project;
     const playing: Playing = { past, session, chains, project, running: new Map() };
     for (const moment of momentsOf(past, this.tally)) {
-      await this.hear(playing, moment);
+      await this.replayMoment(playing, moment);
       this.listener.onProgress();
-      // Lets a signal in.
+      // Yield to the event loop, so that signals are handled.
       await setImmediate();
     }
     session.close();
@@ -91,7 +91,7 @@ export class Replay {
     return this.seen.size === this.seen.add(key).size;
   }
 
-  private async hear(playing: Playing, moment: Moment): Promise<void> {
+  private async replayMoment(playing: Playing, moment: Moment): Promise<void> {
     if (moment.kind === 'script') return;
     if (moment.kind === 'prompt') {
       await this.send(playing, moment, 'UserPromptSubmit', { prompt: moment.text }, this.isRepeat(moment));
@@ -154,7 +154,7 @@ export class Replay {
       const decision = decisionOf(event, result);
       if (error) this.listener.onFailure(step.id, error);
       else if (decision)
-        this.listener.onObjection({
+        this.listener.onDecision({
           session: past,
           time,
           event,

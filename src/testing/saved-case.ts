@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import type { CaseStep } from '../baseline/case-schema.js';
 import { resultText } from '../clients/common/translate.js';
 import type { PastCall } from '../clients/types/history.js';
-import { type Block, sessionOf } from '../history/blocks.js';
+import { type BlockedRun, sessionOf } from '../history/blocks.js';
 import { momentsOf } from '../history/past-sessions.js';
 import { allSteps, type Step } from '../model/plan.js';
 import { wordFor } from '../model/ruling.js';
@@ -24,7 +24,7 @@ const EARLIER_STEPS = 500;
 /** The fields in which the file tools carry a file's text. */
 const CONTENT_FIELDS = ['content', 'old_string', 'new_string', 'edits', 'new_source'];
 
-/** A case file gets committed. */
+/** Secrets are masked, because a case file gets committed. */
 const withoutSecrets = <T extends Json>(value: T): T =>
   JSON.parse(JSON.stringify(maskSecrets(value)).replaceAll(MASK, PLACEHOLDER));
 
@@ -58,7 +58,7 @@ function withoutContent(step: CaseStep): CaseStep {
 }
 
 /** The prompts, and the calls that ran, before the block. */
-function earlierSteps(block: Block, project: string): CaseStep[] {
+function earlierSteps(block: BlockedRun, project: string): CaseStep[] {
   const steps: CaseStep[] = [];
   const open = new Map<string, CaseStep[]>();
   for (const moment of momentsOf(sessionOf(block))) {
@@ -83,7 +83,7 @@ function earlierSteps(block: Block, project: string): CaseStep[] {
   return steps.slice(-EARLIER_STEPS);
 }
 
-/** Leaves out runs of steps, from long to short, for as long as the rest still holds. */
+/** Minimises the steps: removes ever shorter ranges of them while `holds` stays true. */
 async function fewest(steps: CaseStep[], holds: (steps: CaseStep[]) => Promise<boolean>): Promise<CaseStep[]> {
   let kept = steps;
   for (let size = Math.ceil(steps.length / 2); size >= 1; size = Math.floor(size / 2)) {
@@ -100,10 +100,10 @@ async function fewest(steps: CaseStep[], holds: (steps: CaseStep[]) => Promise<b
 class Trial {
   constructor(
     private readonly stage: Stage,
-    private readonly run: Block['run'],
+    private readonly run: BlockedRun['run'],
   ) {}
 
-  /** Where the steps first go wrong, or -1. With `emptied`, the built-in does without that option. */
+  /** The index of the first step that fails, or -1. `emptied` names an option to remove from the built-in. */
   private async failureIn(steps: readonly CaseStep[], emptied?: string): Promise<number> {
     const adapt = (hook: Step): Step => {
       const { action } = hook;
@@ -132,14 +132,14 @@ class Trial {
   }
 }
 
-/** A gate is closed in a fresh session too. So a block that came of one of these options needs the steps that show it. */
+/** A gate is closed in a fresh session too. So a block that these options cause needs the steps that trigger them. */
 const GATE_CAUSES = ['resetBy', 'same'];
 
 /**
  * The steps of a case for a block. A built-in's case gets the earlier steps that it needs, and a file's content only if
  * it needs that. A script is not run to find out, so for one `holds` is undefined.
  */
-export async function stepsFor(block: Block, stage: Stage): Promise<{ steps: CaseStep[]; holds?: boolean }> {
+export async function stepsFor(block: BlockedRun, stage: Stage): Promise<{ steps: CaseStep[]; holds?: boolean }> {
   const { event, hook, ruling = 'deny', project = stage.project } = block.run;
   const last: CaseStep = {
     ...(event !== 'PreToolUse' && { on: event }),

@@ -18,7 +18,7 @@ export class Stage {
 
   constructor(
     readonly hooks: HookSet,
-    /** Where the test was asked for. A hook of the user's is tried in that project. */
+    /** The scope in which the command was run. A user's hook is tested in that project. */
     readonly site: Scope,
     readonly scratch: string,
     /** The `env` of the clients' settings. */

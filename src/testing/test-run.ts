@@ -23,13 +23,13 @@ import { type Stage, withStage } from './stage.js';
 
 export interface TestRequest {
   hooks: HookSet;
-  /** Where the test was asked for. */
+  /** The scope in which the command was run. */
   site: Scope;
   client: ClientId;
   /** The hooks to try, by event. They share one copy of the session's state. The sample is made to suit `peers`. */
   rounds: { event: EventName; steps: Step[]; peers: Step[]; last?: LastCall }[];
   subject?: string;
-  /** Laid over the sample. */
+  /** Fields that override the sample's. */
   payload?: JsonObject;
   settings: readonly string[];
   /** Whose state the built-ins start from, and whether the hooks are also told its id. */
@@ -105,8 +105,8 @@ function withRows(result: StepResult, before: Evidence, after: Evidence): StepRe
   return { ...result, evidence };
 }
 
-/** In a session, hookctl is not there to remark on a direct hook's failure. */
-function asClientHears({ step, verdict, error, malformed }: StepResult): Verdict {
+/** Drops hookctl's messages about a direct hook's failure, because a real session has none. */
+function asClientReceives({ step, verdict, error, malformed }: StepResult): Verdict {
   return step.direct && (error || malformed) ? { ...verdict, messages: verdict.messages?.slice(0, -1) } : verdict;
 }
 
@@ -126,7 +126,7 @@ async function runRound(request: TestRequest, round: TestRequest['rounds'][numbe
     last: round.last,
     results: results.map((result) => withRows(result, before, after)),
     skipped: round.steps.filter((step) => !results.some((result) => result.step === step)),
-    reply: composeReply(call, results.filter(({ step }) => !step.standalone).map(asClientHears)),
+    reply: composeReply(call, results.filter(({ step }) => !step.standalone).map(asClientReceives)),
   };
 }
 
@@ -136,7 +136,7 @@ export function runTests(request: TestRequest): Promise<TestRun[]> {
   const work = async (stage: Stage) => {
     const state = session && sessionDirOf(hooks.scope, session.record.id);
     makePrivateFolder(stateCopy(stage));
-    // A link there is a lock, and its holder is not working on the copy.
+    // Links are locks, which must not be copied.
     if (state && existsSync(state))
       cpSync(state, stateCopy(stage), { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
     const runs: TestRun[] = [];

@@ -13,7 +13,7 @@ export interface ChecklistItem {
   id: string;
   heading: string;
   text: string;
-  /** Shown while the cursor is on it. */
+  /** Shown while the cursor is on the item. */
   help: string;
   isTicked: boolean;
 }
@@ -35,7 +35,7 @@ function Footnote({ text, rows, isDim }: { text?: string; rows: number; isDim?: 
   );
 }
 
-/** Its answer is the ids of the items that are ticked. Neighbours with one heading are a group. */
+/** A prompt whose answer is the ids of the items that are ticked. Neighbours with one heading are a group. */
 export function checklist(title: string, items: readonly ChecklistItem[]): Prompt<Set<string>> {
   const rows = items.map((item) => ({ ...item, words: () => item.text }));
   const lines = listLines(rows);

@@ -27,7 +27,7 @@ export class Controller {
   private follower?: Follower;
   /** The baseline and the live files, as the Drift view shows them. */
   private stamps: Stamps;
-  /** The latest reading for Hooks and Doctor. It is slow, so it runs beside the tasks. */
+  /** The latest check for the Hooks and Doctor views, which is slow and so runs outside the task queue. */
   private health?: Promise<HealthReport>;
 
   constructor(
@@ -70,7 +70,7 @@ export class Controller {
     this.display.draw(this.state);
   }
 
-  /** A problem that the user can mend is shown. A bug ends the UI, so that it is printed on a sound terminal. */
+  /** A problem that the user can fix is shown. A bug ends the UI, so that its message is printed on a restored terminal. */
   private async perform(task: UiTask): Promise<void> {
     try {
       await task();
@@ -84,7 +84,7 @@ export class Controller {
   private async answer(key: KeyName): Promise<void> {
     const { state, display } = this;
     if (key === 'suspend') return display.suspend();
-    // A move that was typed ahead is meant for the list that is on its way.
+    // A move that was typed ahead waits for the list that is still loading.
     if (isMoveKey(key) && state.listings[state.view].isPending) await this.showHealth(this.health);
 
     const wasAtTop = state.scroll === 0;
@@ -158,7 +158,7 @@ export class Controller {
     );
   }
 
-  /** A reading that a later one has overtaken is dropped. */
+  /** A result is dropped if a later check has started. */
   private async showHealth(reading: Promise<HealthReport> | undefined): Promise<void> {
     if (reading !== this.health) return;
     this.state.data.health = await reading;

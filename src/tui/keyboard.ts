@@ -32,7 +32,7 @@ const CONTROLS: Record<string, KeyName> = {
   '\x1a': 'suspend',
 };
 
-/** An Esc with another key close behind it. It starts neither a named key's sequence nor Alt-Backspace. */
+/** An Esc with another key close behind it. A named key's sequence and Alt-Backspace are excluded. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to find
 const ESCAPE_THEN_KEY = /\x1b(?=[^[O\x08\x7f])/g;
 /** Esc in the kitty keyboard protocol, which cannot be taken for the start of something else. */
@@ -41,14 +41,14 @@ const WHOLE_ESCAPE = '\x1b[27u';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to find
 const MODIFIED_FUNCTION_KEY = /\x1b\[(?:1;\d+[P-S]|\d\d;\d+~)/g;
 
-/** What Ink reads in place of stdin. From stdin it would take Esc and the key behind it for one key, and lose the Esc. */
+/** What Ink reads in place of stdin. From stdin Ink would take Esc and the key behind it for one key, and lose the Esc. */
 export class KeyStream extends PassThrough {
   readonly isTTY = true;
   readonly feed = (typed: string): void => {
     this.write(typed.replace(ESCAPE_THEN_KEY, WHOLE_ESCAPE).replace(MODIFIED_FUNCTION_KEY, ''));
   };
 
-  // Ink calls these. The terminal's modes are Terminal's to set.
+  // Ink calls these. They do nothing, because `Terminal` sets the modes.
   setRawMode(): void {}
   ref(): void {}
   unref(): void {}

@@ -109,7 +109,7 @@ function inDialog(state: UiState, key: KeyName, viewport: Viewport): KeyRequest 
   else scrollBy(state, step);
 }
 
-/** Changes the state as a key asks. It may leave `scroll` past the end of a pane, whose length it does not know. */
+/** Changes the state as a key asks. `scroll` may end up past the end of a pane, whose length is not known here. */
 export function pressKey(state: UiState, key: KeyName, viewport: Viewport): KeyRequest {
   if (key === 'interrupt') return 'quit';
   // In a window too small to show anything, no key may act unseen.

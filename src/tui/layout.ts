@@ -33,7 +33,7 @@ export function splitBody({ view, listings }: UiState, { width, height }: BoxSiz
     const listWidth = Math.round(width * share.across);
     return { isWide: true, list: { width: listWidth, height }, detail: { width: width - listWidth, height } };
   }
-  // By the whole list, so that the panes stand still while a filter is typed.
+  // Size by the unfiltered list, so that the panes keep their size while a filter is typed.
   const needed = listLines<ListRow>(listings[view].rows).length + 2;
   const listHeight = clamp(needed, 4, Math.round(height * share.down));
   return { isWide: false, list: { width, height: listHeight }, detail: { width, height: height - listHeight } };

@@ -25,7 +25,7 @@ function obstacle(
   return 'reason' in strategy ? `This cannot be promoted: ${strategy.reason}.` : undefined;
 }
 
-/** Marks the row under the cursor, or takes the same mark off. True when it has marked the row. */
+/** Marks the row under the cursor, or takes the same mark off. True if the row is now marked. */
 export function toggleMark(state: UiState, action: ChangeMark['action']): boolean {
   const row: ListRow | undefined = currentRow(state);
   const problem = row && obstacle(state, row, action);
@@ -59,14 +59,14 @@ export function markAll(state: UiState, action: ChangeMark['action']): void {
     if (!change || needsCare || obstacle(state, row, action)) left += 1;
     else if (state.marks.get(row.id)?.action !== action) state.marks.set(row.id, { action, change });
   }
-  if (left > 0) tell(state, `Marked ${rows.length - left}. Left ${left} to be looked at one by one.`);
+  if (left > 0) tell(state, `Marked ${rows.length - left}. Left ${left} for you to review one by one.`);
 }
 
 /** After a file has changed: takes off the marks that no row has now, and closes a dialog that asks about the old files. */
 export function dropStaleMarks(state: UiState): void {
   const { listings, marks, mode, data } = state;
   const ids = new Set([...listings.Drift.rows, ...listings.History.rows].map(({ id }) => id));
-  // A broken baseline hides every change, and they come back once it is mended.
+  // A broken baseline hides every change, and they come back once the baseline is fixed.
   const stale = data.broken ? [] : [...marks.keys()].filter((id) => !ids.has(id));
   for (const id of stale) marks.delete(id);
   const wasAsking = mode.name === 'review' || mode.name === 'place';

@@ -7,7 +7,7 @@ import { guardedTerminal } from './terminal.js';
 /** One question that takes the whole screen. */
 export interface Prompt<Answer> {
   view(size: BoxSize): ReactNode;
-  /** Returns the answer once a key has settled it. */
+  /** Returns the answer once a key has chosen one. */
   press(key: KeyName, size: BoxSize): Answer | undefined;
 }
 

@@ -4,7 +4,7 @@ import { Controller } from './controller.js';
 import { Display } from './display.js';
 import { guardedTerminal } from './terminal.js';
 
-/** Runs the UI until the user quits. Returns what to tell them afterwards. The terminal is restored however it ends. */
+/** Runs the UI until the user quits. Returns what to tell them afterwards. The terminal is restored however the UI ends. */
 export async function runInterface(scope: Scope, colour: boolean): Promise<string[]> {
   const comparison = await compareScope(scope);
   const display = new Display(guardedTerminal(colour), {

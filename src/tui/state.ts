@@ -49,7 +49,7 @@ export interface PlaceMode {
   rowId: string;
   change: Change;
   hook: PromotedHook;
-  /** How many of the chain's hooks run before it. */
+  /** How many of the chain's hooks run before the new one. */
   slot: number;
 }
 
@@ -70,7 +70,7 @@ export interface UiState {
   view: ViewName;
   positions: Record<ViewName, ListPosition>;
   mode: { name: 'browse' } | { name: 'filter' } | { name: 'help' } | PlaceMode | ReviewMode;
-  /** By the id of their row. */
+  /** The marks, by row id. */
   marks: Map<string, ChangeMark>;
   /** How far the detail pane, the review or the help is scrolled. */
   scroll: number;

@@ -3,8 +3,8 @@ import { RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { Finding } from '../doctor/finding.js';
 import type { FoundHook } from '../doctor/hooks.js';
 import type { HookStatus } from '../evidence/hook-status.js';
-import type { Block } from '../history/blocks.js';
-import type { History, Ledger } from '../history/recorded.js';
+import type { BlockedRun } from '../history/blocks.js';
+import type { Ledger, RunHistory } from '../history/recorded.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { sessionsOf } from '../records/tallies.js';
@@ -29,12 +29,12 @@ export interface ViewData {
   comparison: Comparison;
   /** Why the baseline cannot be loaded now. The comparison is then the last good one. */
   broken?: string;
-  /** The first frame does not wait for it. */
+  /** Absent at first, because the first frame does not wait for the checks. */
   health?: HealthReport;
   /** The blocks whose details the Sessions view has shown. */
-  explained: Map<string, Block[]>;
-  /** What that view has read so far. */
-  past?: { history: History; ledgers: Ledger[] };
+  explained: Map<string, BlockedRun[]>;
+  /** What the Sessions view has read so far. */
+  past?: { history: RunHistory; ledgers: Ledger[] };
 }
 
 async function valueOrProblem<T>(read: () => Promise<T>): Promise<ValueOrProblem<T>> {
@@ -59,7 +59,7 @@ export async function readHealth(plan: Plan): Promise<HealthReport> {
   };
 }
 
-/** These move with each backup and each run of a hook. */
+/** Stamps that change with each backup and each run of a hook. */
 export function recordStamps(scope: Scope): Stamps {
   const newest = segments(scope).at(-1);
   const ledger = ledgerFolder(scope);

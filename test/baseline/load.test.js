@@ -114,7 +114,7 @@ test.each([
   [
     'a command that YAML reads as true',
     'hooks:\n  a: { on: Stop, run: true }',
-    'is true. It must be text or a list. Put it in quotes.',
+    'is true. The value must be text or a list. Put it in quotes.',
   ],
   ['a bad timeout', stop('    timeout: 5x'), ':5: hooks.a.timeout is "5x". Write seconds, such as 5'],
   ['a bad choice', stop('    onFailure: blok'), 'Did you mean "block"?'],

@@ -25,7 +25,7 @@ test('the help groups the commands by job, and says where to start', () => {
 
 test.each([
   ['native Windows', "Object.defineProperty(process, 'platform', { value: 'win32' })", /^hookctl: .*in WSL\.\n$/],
-  ['an old Node', 'delete process.getBuiltinModule', /^hookctl: it needs Node 20\.19 or later.*\n$/],
+  ['an old Node', 'delete process.getBuiltinModule', /^hookctl: Node 20\.19 or later is needed.*\n$/],
 ])('on %s any command says at once what is needed', (_where, pretence, stderr) => {
   const box = sandbox({ '~/pretend.cjs': pretence });
   const result = box.hookctl('init', { env: { NODE_OPTIONS: `--require ${box.path('~/pretend.cjs')}` } });

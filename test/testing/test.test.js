@@ -139,7 +139,7 @@ test('a payload is laid over the sample, and its event picks the event', () => {
 test.each([
   [['gaurd'], 'Did you mean "guard"?'],
   [['Stop'], 'No hook of the baseline runs on Stop'],
-  [['guard', '--on', 'Stop'], 'It runs on PreToolUse'],
+  [['guard', '--on', 'Stop'], 'The hook runs on PreToolUse'],
   [['guard', '--payload', 'bad.json'], 'bad.json:1:8: not valid JSON'],
   [['guard', '--payload', 'none.json'], 'no such file'],
   [['guard', '--set', 'command'], 'FIELD=VALUE'],

@@ -4,13 +4,13 @@ import { insidePane } from '../size.js';
 import { Pane, type PaneProps } from './pane.js';
 import { VisibleRows } from './windowed.js';
 
-/** Is told how far the pane on the screen can scroll. */
+/** A callback that receives how far the pane on the screen can scroll. */
 export const ScrollLimitListener = createContext<(limit: number) => void>(() => {});
 
 interface ScrollPaneProps extends PaneProps {
-  /** The first row to show. It may be past the end. */
+  /** The first row to show, which may be past the end. */
   scroll: number;
-  /** The keys that scroll it, for the note. */
+  /** The keys that scroll the pane, for the note. */
   keys: string;
 }
 

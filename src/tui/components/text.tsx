@@ -29,7 +29,7 @@ export function Text({ children, ...style }: Omit<TextProps, 'wrap'>) {
   );
 }
 
-/** The characters of some nested `Text`, for measuring. It does not look inside other components. */
+/** The characters of some nested `Text`, for measuring. Other components are not searched. */
 export function unstyled(node: ReactNode): string {
   if (typeof node === 'string' || typeof node === 'number') return literal(String(node));
   if (Array.isArray(node)) return node.map(unstyled).join('');

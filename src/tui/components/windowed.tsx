@@ -9,7 +9,7 @@ export interface SizedBlock {
 /** The rows of its content that a pane has in sight, and how many there are in all. */
 export const VisibleRows = createContext({ top: 0, height: 0, total: 0 });
 
-/** A column of any length in a `ScrollPane`. It has its full height, but Ink lays out only the blocks near those in sight. */
+/** A full-height column of any length in a `ScrollPane`. Ink lays out only the blocks near the visible ones. */
 export function Windowed({ blocks }: { blocks: readonly SizedBlock[] }) {
   const { top, height, total } = useContext(VisibleRows);
   const ownHeight = blocks.reduce((rows, block) => rows + block.height, 0);

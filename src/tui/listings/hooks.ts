@@ -17,8 +17,8 @@ export type HooksRow = ListRow &
     | { kind: 'otherEvents'; events: EventName[] }
   );
 
-/** How a hook has fared, in a word or two. */
-export function standingOf({ lastOutcome, evidence }: HookStatus): { word: string; colour: string } {
+/** A hook's status, in a word or two. */
+export function statusLabel({ lastOutcome, evidence }: HookStatus): { word: string; colour: string } {
   if (lastOutcome === 'failed' || lastOutcome === 'timeout') return { word: lastOutcome, colour: 'red' };
   if (evidence.some(({ state }) => state === 'missing')) return { word: 'no output', colour: 'red' };
   if (evidence.some(({ state }) => state === 'seen') && !lastOutcome) return { word: 'verified', colour: 'green' };
@@ -47,7 +47,7 @@ function clientRows(client: ClientId, statuses: readonly HookStatus[], plan: Pla
     if (hooks.length === 0 && !MAIN_EVENTS.includes(event)) others.push(event);
     else rows.push({ ...listRow(event, [event, ...hooks.map(({ id }) => id)]), kind: 'event', event, hooks });
     for (const hook of hooks) {
-      const words = [event, hook.id, hook.source, hook.match ?? '', standingOf(hook).word];
+      const words = [event, hook.id, hook.source, hook.match ?? '', statusLabel(hook).word];
       const isOwn = hook.scope === plan.scope.kind && plan.baseline.layers.some(({ file }) => file === hook.layer);
       const name = isOwn ? hook.id : `${hook.id} ${hook.layer} ${hooks.indexOf(hook)}`;
       rows.push({ ...listRow(`${event} ${name}`, words), kind: 'hook', hook, isOwn });

@@ -2,13 +2,13 @@ import type { Change } from '../../model/change.js';
 
 /** One thing in a view's list. */
 export interface ListRow {
-  /** The same for the same thing after a reload, so that the cursor and the marks stay on it. */
+  /** Stable across reloads, so that the cursor and the marks stay on the row. */
   id: string;
   /** Shown above the first of the neighbours that share it. */
   heading?: string;
   /** What the filter looks in. Secrets are masked. */
   words(): string;
-  /** Present when it can be marked. */
+  /** Present when the row can be marked. */
   change?: Change;
 }
 
@@ -16,11 +16,11 @@ export interface Listing<Row extends ListRow> {
   rows: Row[];
   /** The id of the row that the cursor starts on, if not the first. */
   start?: string;
-  /** The number on its tab. */
+  /** The number on the view's tab. */
   badge?: number;
   /** What to say when there are no rows. */
   empty: string;
-  /** Its rows are still being read. */
+  /** The rows are still being read. */
   isPending?: boolean;
 }
 

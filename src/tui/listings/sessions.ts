@@ -1,8 +1,8 @@
 import { CLIENTS } from '../../clients/index.js';
 import type { FoundHook } from '../../doctor/hooks.js';
-import { type Block, explainBlocks, isBlock } from '../../history/blocks.js';
+import { type BlockedRun, explainBlocks, isBlock } from '../../history/blocks.js';
 import { describeCall, outcomeOf } from '../../history/describe.js';
-import { History, type Ledger, sessionsIn } from '../../history/recorded.js';
+import { type Ledger, RunHistory, sessionsIn } from '../../history/recorded.js';
 import { type TimelineEvent, timelineOf } from '../../history/timeline.js';
 import { notesOnUnrecorded } from '../../history/unrecorded.js';
 import { localTime } from '../../support/time.js';
@@ -14,15 +14,15 @@ const LEDGER_BYTES = 2 * 1024 * 1024;
 
 export interface SessionRow extends ListRow {
   event: TimelineEvent;
-  /** Its blocks and failures. That reads the transcript, so it waits for the details or a filter. */
-  explain(): Block[];
+  /** The event's blocks and failures. This reads the transcript, so call it only for the details or a filter. */
+  explain(): BlockedRun[];
 }
 
 const blocksIn = ({ runs }: TimelineEvent) => runs.filter(({ run }) => isBlock(run));
 
 /** Explains all of a session's blocks on first use, so that its transcript is read once. */
-function explainer(events: readonly TimelineEvent[]): (event: TimelineEvent) => Block[] {
-  let all: Map<Block['run'], Block> | undefined;
+function explainer(events: readonly TimelineEvent[]): (event: TimelineEvent) => BlockedRun[] {
+  let all: Map<BlockedRun['run'], BlockedRun> | undefined;
   return (event) =>
     blocksIn(event).flatMap(({ run }) => {
       all ??= new Map(explainBlocks(events.flatMap(blocksIn)).map((block) => [block.run, block]));
@@ -32,8 +32,8 @@ function explainer(events: readonly TimelineEvent[]): (event: TimelineEvent) => 
 
 function eventRow(
   { event, id, heading }: Pick<SessionRow, 'event' | 'id' | 'heading'>,
-  known: Map<string, Block[]>,
-  read: (event: TimelineEvent) => Block[],
+  known: Map<string, BlockedRun[]>,
+  read: (event: TimelineEvent) => BlockedRun[],
 ): SessionRow {
   const key = `${id} ${blocksIn(event).length}`;
   const words = event.runs.flatMap(({ run }) => [run.hook, outcomeOf(run), run.reason, run.error]);
@@ -60,7 +60,7 @@ function eventRow(
 function readOn(data: ViewData, hooks: readonly FoundHook[]): Ledger[] {
   const { scope } = data.comparison.plan;
   const history =
-    data.past?.history ?? new History(scope, { bytes: LEDGER_BYTES, choose: (all) => all.slice(0, SESSIONS_SHOWN) });
+    data.past?.history ?? new RunHistory(scope, { bytes: LEDGER_BYTES, choose: (all) => all.slice(0, SESSIONS_SHOWN) });
   const ledgers = history
     .next(hooks)
     .map((each, at) => ({ ...each, records: [...(data.past?.ledgers[at]?.records ?? []), ...each.records] }));

@@ -19,7 +19,7 @@ import { inlineText } from '../value-text.js';
 const COLOURS = { changed: 'yellow', missing: 'red', extra: 'green' } as const;
 
 /** The value in a few words, for the list. */
-function glimpse(change: Change): string {
+function summary(change: Change): string {
   const { type } = change.target;
   if (type === 'entries' || type === 'text' || type === 'file') return '';
   const { baseline, live } = publicChange(change);
@@ -33,7 +33,7 @@ function glimpse(change: Change): string {
 }
 
 export function ChangeLabel({ change, tag, ...tint }: { change: Change; tag: string } & Tint) {
-  const value = useMemo(() => glimpse(change), [change]);
+  const value = useMemo(() => summary(change), [change]);
   const left = (
     <>
       <Text color={COLOURS[change.kind]} bold>{`${SIGNS[change.kind]} `}</Text>

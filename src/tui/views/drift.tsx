@@ -8,7 +8,7 @@ import type { DriftChangeRow, DriftRow } from '../listings/changes.js';
 import { ChangeLabel, ChangeSides, ChangeTitle, KeyEffect, PromoteEffect } from './change.js';
 import { ListView, type ViewProps } from './list-view.js';
 
-/** Where the baseline says it, if it does. */
+/** The title of the baseline's side, with the place of the value if the baseline has one. */
 function baselineTitle({ change, comparison, drift: { desired } }: DriftChangeRow): string {
   const { target, pinned, key, baseline } = change;
   if (desired.kind === 'text') return `Baseline  ${displayPath(desired.template)}`;

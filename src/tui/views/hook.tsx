@@ -6,7 +6,7 @@ import { ago } from '../../support/time.js';
 import { Field } from '../components/field.js';
 import { Spread } from '../components/spread.js';
 import { Text, type Tint } from '../components/text.js';
-import { standingOf } from '../listings/hooks.js';
+import { statusLabel } from '../listings/hooks.js';
 
 // How one hook looks in the Hooks view.
 
@@ -29,7 +29,7 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
     position === null && (recorded ? 'standalone' : isOwn && 'direct'),
   ];
   const median = medianMs === null ? '' : formatDuration(medianMs);
-  const { word, colour } = standingOf(hook);
+  const { word, colour } = statusLabel(hook);
   const left = (
     <>
       <Text color="cyan">│ </Text>

@@ -18,7 +18,7 @@ interface ListViewProps<View extends ViewName> extends ViewProps {
   view: View;
   /** A row's line in the list. */
   Label: ComponentType<{ row: RowOfView[View] }>;
-  /** The title of its details. */
+  /** The title of a row's details. */
   Title: ComponentType<{ row: RowOfView[View] }>;
   Detail: ComponentType<{ row: RowOfView[View]; width: number }>;
 }

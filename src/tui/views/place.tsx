@@ -36,7 +36,7 @@ function NewStep({ name, number }: { name: string; number: number }) {
   );
 }
 
-/** The chain with the new hook in it. It scrolls to keep that hook in the middle. */
+/** The chain with the new hook in it, scrolled to keep that hook in the middle. */
 export function PlaceDialog({ placing: { hook, change, slot }, size }: { placing: PlaceMode; size: BoxSize }) {
   const name = change.key.slice(change.key.lastIndexOf('.') + 1);
   const question = `Where should ${name} run among the ${hook.spec.on} hooks?`;

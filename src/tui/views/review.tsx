@@ -53,7 +53,7 @@ function summaryBlocks({ proposal, marks }: ReviewMode, width: number): SizedBlo
   const summary = remark(width, `${totals}, in ${count(proposal.writes.length, 'file')}. A backup is made first.`);
   const secrets = promoted.filter(looksSecret).map(({ key }) => key);
   if (secrets.length === 0) return [summary];
-  const warning = `${secrets.join(', ')} seems to hold a secret. It is masked here, not in the file.`;
+  const warning = `${secrets.join(', ')} seems to hold a secret. The value is masked here, not in the file.`;
   return [summary, remark(width, <Text color="yellow">{warning}</Text>)];
 }
 

@@ -1,5 +1,5 @@
 import { Box } from 'ink';
-import { type Block, isBlock } from '../../history/blocks.js';
+import { type BlockedRun, isBlock } from '../../history/blocks.js';
 import { detailsOf, durationOf, outcomeOf } from '../../history/describe.js';
 import type { TimelineEvent, TimelineRun } from '../../history/timeline.js';
 import type { RunRecord } from '../../store/ledger.js';
@@ -26,7 +26,7 @@ function tintOf(run: RunRecord): Tint {
 const nameOf = ({ event, subject }: TimelineEvent) => [event, subject].filter(Boolean).join(' ');
 
 /** The run that matters most, or else how many there were. */
-function Gist({ runs, notes }: TimelineEvent) {
+function EventSummary({ runs, notes }: TimelineEvent) {
   const held = runs.map(({ run }) => run).filter(isBlock);
   const worst = held.find(({ error }) => !error) ?? held[0];
   if (worst) return <Text {...tintOf(worst)}>{`${worst.hook} ${outcomeOf(worst)}`}</Text>;
@@ -46,7 +46,7 @@ function Label({ row: { event } }: { row: SessionRow }) {
       {nameOf(event)}
     </>
   );
-  return <Spread left={left} right={<Gist {...event} />} keep={19} />;
+  return <Spread left={left} right={<EventSummary {...event} />} keep={19} />;
 }
 
 function Title({ row: { event } }: { row: SessionRow }) {
@@ -69,7 +69,7 @@ function Fact({ name, text }: { name: string; text: string }) {
   ));
 }
 
-function Run({ run, scope, block }: TimelineRun & { block?: Block }) {
+function Run({ run, scope, block }: TimelineRun & { block?: BlockedRun }) {
   const left = (
     <>
       <Text bold>{run.hook}</Text>

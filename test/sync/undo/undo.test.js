@@ -45,7 +45,7 @@ test('edits made since the write survive', () => {
   addHook(setLive(box, { language: 'fr' }), 'Stop', './new.sh').edit(SETTINGS, ({ permissions }) =>
     permissions.deny.push('Bash(new)'),
   );
-  expect(box.must('undo').stderr).not.toContain('give way');
+  expect(box.must('undo').stderr).not.toContain('was overwritten');
   expect(box.json(SETTINGS)).toMatchObject({
     model: 'haiku',
     language: 'fr',
@@ -56,7 +56,7 @@ test('edits made since the write survive', () => {
 
 test('a later edit of the same key gives way, and the user is told where it is', () => {
   const { box } = afterReset();
-  expect(setLive(box, { model: 'sonnet' }).must('undo').stderr).toContain('had to give way. It is in backup 3');
+  expect(setLive(box, { model: 'sonnet' }).must('undo').stderr).toContain('was overwritten. That edit is in backup 3');
   box.must('undo', '3');
   expect(box.json(SETTINGS).model).toBe('sonnet');
 });

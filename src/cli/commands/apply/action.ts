@@ -64,7 +64,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
 
   await noteEntries(scope);
   const result = await withScopeLock(scope, async () => {
-    // It goes first, so that the latest backup is the one that the user would undo.
+    // The schema is refreshed first, so that the latest backup is the one that the user would undo.
     (await refreshSchema(plan)).forEach(say);
     const synced = await syncLocked(plan, { reason: 'apply', mode: 'all' });
     if (synced.backup) pruneBackups(scope);
@@ -82,7 +82,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   sayOverwritten(scope, overwrittenBackup);
   sayLateModule(plan);
   followUps(plan, applied).forEach(say);
-  // Rows that a database has by now are no evidence for a hook that starts to run now.
+  // Record the current row counts, so that existing rows do not count as evidence.
   if (problems.length === 0) await recordCounts(plan);
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

@@ -18,7 +18,7 @@ const RESETS_SHOWN = 3;
 const RECENT_MS = 7 * 86_400_000;
 const COLOURS = { changed: 'yellow', missing: 'red', extra: 'green' } as const;
 
-/** The latest writes that replaced an edit which the baseline has not taken up since. */
+/** The latest writes that replaced an edit which has not been promoted since. */
 function recentResets(comparison: FileComparison): Reset[] {
   return listResets(comparison, 20)
     .filter(({ backup }) => Date.now() - Date.parse(backup.time) < RECENT_MS)

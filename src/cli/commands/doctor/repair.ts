@@ -11,7 +11,7 @@ import { displayPath } from '../../../support/paths.js';
 import { maskText } from '../../../support/secrets.js';
 import { say } from '../../output.js';
 
-/** One repair can bring the next fault to light, as when a file parses again. */
+/** One repair can reveal the next fault, as when a file parses again. */
 const FIX_ROUNDS = 4;
 
 /** A command that reaches this scope from the folder that the user is in. */
@@ -20,10 +20,10 @@ function commandFromHere(scope: Scope, command: string): string {
   return isReached ? hookctl(scope, command) : inFolder(hookctl(scope, command), scope.root);
 }
 
-/** Only the user's own `apply` puts a baseline in force on a machine for the first time. */
-async function applyMended(scope: Scope): Promise<Backup | undefined> {
+/** Only the user's own `apply` may apply a baseline on a machine for the first time. */
+async function applyRepaired(scope: Scope): Promise<Backup | undefined> {
   if (!readChains(scope)) {
-    say(`${commandFromHere(scope, 'apply')} puts the mended baseline in force.`);
+    say(`${commandFromHere(scope, 'apply')} applies the fixed baseline.`);
     return undefined;
   }
   const { loadPlan } = await import('../../../plan/compile.js');
@@ -44,7 +44,7 @@ class Repairs {
 
   constructor(private readonly scope: Scope) {}
 
-  /** False when none of them changed anything. */
+  /** False if no repair changed anything. */
   async make(repairs: readonly Repair[]): Promise<boolean> {
     const { scope } = this;
     const { made, backup } = await makeRepairs(scope, repairs);
@@ -53,7 +53,7 @@ class Repairs {
       say(maskText(line));
     this.hasChangedText ||= made.some(({ kind }) => kind !== 'executable');
     this.whole = joinBackups(scope, this.whole, backup);
-    const applied = made.some(({ kind }) => kind === 'baseline') ? await applyMended(scope) : undefined;
+    const applied = made.some(({ kind }) => kind === 'baseline') ? await applyRepaired(scope) : undefined;
     this.whole = joinBackups(scope, this.whole, applied);
     return true;
   }

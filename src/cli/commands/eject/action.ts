@@ -24,7 +24,7 @@ async function ejectBaseline(scope: Scope): Promise<boolean> {
 function sayWhatStays(scope: Scope): void {
   const baseline = findBaseline(scope);
   if (baseline)
-    say(`${displayPath(baseline)} is kept and does nothing. \`${commandFor(scope, 'apply')}\` takes it up again.`);
+    say(`${displayPath(baseline)} is kept and does nothing. \`${commandFor(scope, 'apply')}\` turns it on again.`);
   const [folder, { unused, others }] = [displayPath(scope.folder), folderContents(scope)];
   const names = unused.join(', ');
   if (names)

@@ -44,7 +44,7 @@ function itemOf({ id, file, name, value, entry, reservation, isTaken }: Offer): 
   };
 }
 
-/** The adoption as the user wants it. Undefined when they leave a question. */
+/** The adoption as the user wants it. Undefined if the user cancels a question. */
 export async function choose(scope: Scope, request: InitRequest, { offers }: Adoption): Promise<Adoption | undefined> {
   const { ask, checklist, yesOrNo } = await loadTui();
   const items = [...groupBy(offers.map(itemOf), ({ heading }) => heading).values()].flat();

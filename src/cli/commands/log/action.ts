@@ -1,7 +1,7 @@
 import { readContext } from '../../../doctor/context.js';
-import type { PastRun } from '../../../history/client-runs.js';
+import type { RecordedRun } from '../../../history/client-runs.js';
 import { durationOf, hookData } from '../../../history/describe.js';
-import { History, type PastRecord } from '../../../history/recorded.js';
+import { type PastRecord, RunHistory } from '../../../history/recorded.js';
 import { notesOnUnrecorded } from '../../../history/unrecorded.js';
 import { causeIn } from '../../../records/tally.js';
 import type { NoteRecord } from '../../../store/ledger.js';
@@ -20,7 +20,7 @@ import type { LogOptions } from './command.js';
 const POLL_MS = 200;
 const LINES_AT_ONCE = 1000;
 
-function asText(record: PastRun | NoteRecord): string {
+function asText(record: RecordedRun | NoteRecord): string {
   const head = `${paint('dim', `${localTime(record.time)}  ${oneLine(record.session).slice(0, 8).padEnd(8)}`)}  ${oneLine(record.event).padEnd(16)}  ${oneLine(record.hook).padEnd(20)}`;
   if (record.kind === 'note') return `${head}  ${oneLine(record.text)}`;
   const { outcome, error, stderr, malformed, printed } = record;
@@ -32,7 +32,7 @@ function asText(record: PastRun | NoteRecord): string {
   ].join('\n');
 }
 
-function asJson(run: PastRun): string {
+function asJson(run: RecordedRun): string {
   const { time, session, client, via, event, outcome, ms, isUntimed, error, stderr, malformed, printed } = run;
   const output = printed && { stdout: maskText(printed.stdout), stderr: maskText(printed.stderr) };
   const ending = { outcome, ms: isUntimed ? null : ms, error, stderr, malformed, ...output };
@@ -42,13 +42,13 @@ function asJson(run: PastRun): string {
 export async function runLog({ json, hook, session, follow, output, ...options }: LogOptions): Promise<number> {
   const scope = await scopeFor(options);
   const { hooks } = await readContext(scope, undefined, { published: true });
-  const isWanted = (record: PastRecord): record is PastRun | NoteRecord =>
+  const isWanted = (record: PastRecord): record is RecordedRun | NoteRecord =>
     (record.kind === 'run' || (record.kind === 'note' && !json)) &&
     (!hook || record.hook === hook || (record.kind === 'run' && Boolean(record.candidates?.includes(hook))));
   const progress = new Progress(READING_RECORDS);
   let isFirst = true;
   const onProgress = (done: number, total: number) => isFirst && progress.update(done, total);
-  const history = new History(scope, { session, isWanted, withOutput: output, onProgress });
+  const history = new RunHistory(scope, { session, isWanted, withOutput: output, onProgress });
   const notes = notesOnUnrecorded(hooks.filter(({ id }) => id === (hook ?? id)));
   if (follow) notes.forEach(say);
   let shown = 0;
@@ -63,7 +63,7 @@ export async function runLog({ json, hook, session, follow, output, ...options }
       print(
         records
           .slice(at, at + LINES_AT_ONCE)
-          .map((record) => (json ? asJson(record as PastRun) : asText(record)))
+          .map((record) => (json ? asJson(record as RecordedRun) : asText(record)))
           .join('\n'),
       );
     shown += records.length;

@@ -51,7 +51,7 @@ function checkMutable(scope: Scope, id: string): void {
     );
 }
 
-/** The agent can run any command, however it is spelt, and a guard is there to hold the agent back. */
+/** The agent must not mute a guard. The caller is checked here, because no pattern catches every spelling of a command. */
 function checkCaller(scope: Scope, id: string): void {
   const session = surroundingSession();
   if (session && stepsOf(scope).some(({ event, step }) => step.id === id && isGuard(event, step)))
@@ -68,7 +68,7 @@ export async function runMute(id: string, options: MuteOptions): Promise<number>
     checkMutable(scope, id);
     checkCaller(scope, id);
   }
-  // In a sandbox no other process can be seen, so this comes before any word on sessions.
+  // In a sandbox no other process can be seen, so check for write access before looking for live sessions.
   requireWritable(scope.state);
   const session = chooseSession(scope, options.session, sessionAtHand(own));
   if (!readSession(scope, session.id))
@@ -87,7 +87,7 @@ export async function runMute(id: string, options: MuteOptions): Promise<number>
     return EXIT.fine;
   }
   const hint = options.off ? '' : ` \`${commandFor(scope, `mute ${shellQuote(id)} --off`)}\` turns it on again.`;
-  // An agent can run this too, so the user hears of it in the session. No notice, no mute.
+  // An agent can run this too, so the user is notified in the session. If the notice fails, the hook is not muted.
   queueNotice(sessionDir, printable(`hookctl: hook "${id}" is now ${state} for this session.${hint}`));
   await setMuted(sessionDir, id, !options.off);
   say(`"${id}" is now ${state} in session ${session.id}.${hint}`);

@@ -15,7 +15,7 @@ function hasKey(comparison: Comparison, request: PromoteRequest, key: string): b
     return true;
   } catch (error) {
     if (error instanceof NoSuchKey) return false;
-    // Any other objection is to a key that is there, and is raised when the keys are selected together.
+    // Any other error means that the key exists. That error is raised again when the keys are selected together.
     if (error instanceof UserError) return true;
     throw error;
   }

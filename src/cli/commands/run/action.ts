@@ -32,19 +32,19 @@ import type { RunOptions } from './command.js';
 
 const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
 
-/** A config folder with settings of its own may be another account's, so only an empty one is taken on. */
+/** A config folder with settings of its own may be another account's, so only an empty one is added as a profile. */
 function planToRun(scope: Scope): Plan {
   const plan = loadPlan(scope);
-  const strangers = ungovernedFolders(plan).filter(({ client }) => {
+  const ungoverned = ungovernedFolders(plan).filter(({ client }) => {
     const { settings, hooks } = CLIENTS[client].files(scope);
     return [settings.path, hooks.path].some(existsSync);
   });
-  for (const { dir } of strangers)
+  for (const { dir } of ungoverned)
     say(`hookctl: the user's baseline does not govern ${displayPath(dir)}. \`hookctl init --user\` adds it.`);
-  return strangers.length > 0 || scope.kind === 'project' ? plan : loadPlan(scope, { enrols: true });
+  return ungoverned.length > 0 || scope.kind === 'project' ? plan : loadPlan(scope, { enrols: true });
 }
 
-/** No start is ever blocked: what cannot be applied is said, and the client starts all the same. */
+/** Never blocks the launch: a failure to apply is reported, and the client starts anyway. */
 async function applyFirst(scope: Scope): Promise<void> {
   const file = findBaseline(scope);
   if (!file) return;
@@ -52,7 +52,7 @@ async function applyFirst(scope: Scope): Promise<void> {
   try {
     // An earlier release's eject left no mark.
     if (isEjected(scope) || (scope.kind === 'project' && readChains(scope) && !usesHookctl(scope)))
-      return say(`hookctl: ${displayPath(file)} has been ejected, so it is skipped. ${apply} takes it up again.`);
+      return say(`hookctl: ${displayPath(file)} has been ejected, so it is skipped. ${apply} turns it on again.`);
     // A cloned baseline must not gain anything before the user has looked at it, or trusted the folder in the client.
     if (!readChains(scope))
       return say(

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { caseFilesIn, casesFolder, EXAMPLE_CASE, readCases, type TestCase } from '../../../baseline/case-file.js';
+import { isKnownTool } from '../../../baseline/case-mistakes.js';
 import type { CaseStep } from '../../../baseline/case-schema.js';
-import { isKnownTool } from '../../../baseline/case-slips.js';
 import type { ClientId } from '../../../model/clients.js';
 import { allSteps, type Scope } from '../../../model/plan.js';
 import { formatPlace, UserError } from '../../../support/errors.js';
@@ -27,7 +27,7 @@ function describeSkipped(skipped: readonly string[]): string[] {
 
 const hasCases = (scope: Scope) => caseFilesIn(casesFolder(scope)).files.length > 0;
 
-/** The user's baseline is played when the cases are its own, or when files are named and the project has no hooks. */
+/** The user's baseline is tested when the cases are its own, or when files are named and the project has no hooks. */
 function hooksFor(view: View, named: readonly string[]): HookSet {
   const { plan, context } = view;
   const own = hookSetOf(context, committedHooks(context), plan);
@@ -51,7 +51,7 @@ function clientFor(hooks: HookSet, { client: named }: TestOptions): ClientId {
   const client = named ?? clients[0];
   if (client && clients.includes(client)) return client;
   const subject = hooks.baseline ? 'The baseline governs' : 'The hooks here are for';
-  throw new UserError(`${subject} ${clients.join(', ') || 'no client'}, so ${client ?? 'none'} cannot be played.`);
+  throw new UserError(`${subject} ${clients.join(', ') || 'no client'}, so ${client ?? 'none'} cannot be simulated.`);
 }
 
 function filesOf(scope: Scope, named: readonly string[]): { files: string[]; skipped: string[] } {

@@ -36,7 +36,7 @@ export const testCommand = defineCommand(
   .option('--payload <file>', 'JSON to lay over the sample; - reads stdin')
   .option('--match <name>', 'the tool, or other value, that matchers are tried on')
   .option('--on <event>', 'only this event of the hook')
-  .addOption(new Option('--client <name>', 'the client to play').choices(CLIENT_IDS))
+  .addOption(new Option('--client <name>', 'the client to simulate').choices(CLIENT_IDS))
   .option(
     '--session <id>',
     "use this session's id, and a copy of its state; with --last or --replay, only this session",

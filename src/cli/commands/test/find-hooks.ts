@@ -14,7 +14,7 @@ import { nearest, suggestion } from '../../../support/suggest.js';
 import { someOf } from '../../../support/text.js';
 import { type HookSet, hookSetOf, ownHooks } from '../../../testing/hook-set.js';
 
-/** What a scope has. Its own baseline must load, since nobody could tell what else a name might have meant. */
+/** A scope's plan and hooks. A broken baseline is an error, since a name could otherwise resolve to the wrong hook. */
 export interface View {
   plan: Plan | undefined;
   context: DoctorContext;

@@ -11,15 +11,15 @@ import { displayPath } from '../../../support/paths.js';
 import { oneLine, printable } from '../../../support/text.js';
 import { paint, say } from '../../output.js';
 
-interface Occurrence {
+interface TestedEvent {
   client: ClientId;
   event: EventName;
-  /** Without it, no matcher rules a hook out. */
+  /** The value that matchers are tried on. If undefined, every matcher counts as matching. */
   subject: string | undefined;
   payload?: JsonObject;
 }
 
-function fires({ match }: HookStatus, { client, event, subject, payload }: Occurrence): boolean {
+function fires({ match }: HookStatus, { client, event, subject, payload }: TestedEvent): boolean {
   if (subject === undefined || !rulesOf(event).matchField) return true;
   const { dialect } = RUNTIMES[client];
   return dialect && payload
@@ -27,8 +27,8 @@ function fires({ match }: HookStatus, { client, event, subject, payload }: Occur
     : matches(match ?? '', subject);
 }
 
-/** It also says what may be missing from them, and which hooks do not fire from the working folder. */
-export async function otherHooks(scope: Scope, occurrence: Occurrence) {
+/** The other hooks of an event. Also reports which may be missing, and which hooks do not fire from the working folder. */
+export async function otherHooks(scope: Scope, occurrence: TestedEvent) {
   const { allHooks } = await import('../../../doctor/all-hooks.js');
   const { foreign, problems, notes } = await allHooks(scope);
   notes.forEach(say);

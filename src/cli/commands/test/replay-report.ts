@@ -4,35 +4,35 @@ import { describeCall, maskedInput } from '../../../history/describe.js';
 import { maskSecrets } from '../../../support/secrets.js';
 import { count, oneLine } from '../../../support/text.js';
 import { localTime } from '../../../support/time.js';
-import type { Objection } from '../../../testing/replay.js';
+import type { ReplayDecision } from '../../../testing/replay.js';
 import { paint, print } from '../../output.js';
 
-interface Totals {
+interface ReplayTotals {
   replayed: number;
   sessions: number;
   damaged: number;
 }
 
 interface ReplayReport {
-  add(objection: Objection): void;
-  end(totals: Totals): void;
+  add(decided: ReplayDecision): void;
+  end(totals: ReplayTotals): void;
 }
 
 const VERBS = { deny: 'would block', ask: 'would ask about', warn: 'would warn of' };
 
-const reasonShown = ({ reason }: Objection) => String(maskSecrets(reason));
+const reasonShown = ({ reason }: ReplayDecision) => String(maskSecrets(reason));
 
 export function textReport(): ReplayReport {
   const tallies = new Map<string, number>();
-  let last: Objection['session'] | undefined;
+  let last: ReplayDecision['session'] | undefined;
   return {
-    add(objection) {
-      const { session, time, hook, decision, call } = objection;
+    add(decided) {
+      const { session, time, hook, decision, call } = decided;
       if (session !== last) print(paint('bold', `Session ${oneLine(session.id)}`));
       last = session;
       const when = paint('dim', localTime(new Date(time).toISOString()));
       print(`  ${when}  ${call ? oneLine(describeCall(call), 160) : 'A prompt'}`);
-      print(`    ${paint('yellow', `"${hook}" ${VERBS[decision]} it:`)} ${oneLine(reasonShown(objection), 300)}`);
+      print(`    ${paint('yellow', `"${hook}" ${VERBS[decision]} it:`)} ${oneLine(reasonShown(decided), 300)}`);
       const key = `"${hook}" ${VERBS[decision]}`;
       tallies.set(key, (tallies.get(key) ?? 0) + 1);
     },
@@ -49,8 +49,8 @@ export function jsonReport(): ReplayReport {
   let separator = '';
   process.stdout.write('{"blocked":[');
   return {
-    add(objection) {
-      const { session, time, event, hook, decision, call } = objection;
+    add(decided) {
+      const { session, time, event, hook, decision, call } = decided;
       const text = JSON.stringify({
         session: session.id,
         client: session.client,
@@ -58,7 +58,7 @@ export function jsonReport(): ReplayReport {
         event,
         hook,
         decision,
-        reason: reasonShown(objection),
+        reason: reasonShown(decided),
         tool: call?.tool_name,
         input: call && maskedInput(call),
       });

@@ -93,9 +93,9 @@ export async function runReplay(id: string | undefined, options: TestOptions): P
   const play = async (stage: Stage) => {
     const replay = new Replay(stage, takes, tally, {
       onProgress: () => progress.update(tally.bytes, bytes),
-      onObjection(objection) {
+      onDecision(decided) {
         progress.clear();
-        report.add(objection);
+        report.add(decided);
       },
       onFailure(hook, error) {
         const earlier = failures.get(hook) ?? { times: 0, error };

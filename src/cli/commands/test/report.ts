@@ -70,7 +70,7 @@ function describeResult(result: StepResult, event: EventName, origin: string): s
     ...detail('output', JSON.stringify(updatedOutput)),
     ...explanations.flatMap((text) => detail('why', text)),
     ...notes.flatMap((text) => detail('note', text)),
-    ...detail('note', step.standalone?.if ? `Its "if" was not tried: ${step.standalone.if}` : undefined),
+    ...detail('note', step.standalone?.if ? `The hook's "if" was not tried: ${step.standalone.if}` : undefined),
     ...(contexts.includes(stdout.trim()) ? [] : detail(isUnread && !error && !malformed ? 'unread' : 'stdout', stdout)),
     ...(reasons.some((reason) => reason.endsWith(stderr.trim())) ? [] : detail('stderr', stderr)),
     ...evidenceOf(result).flatMap(({ expects, seen }) =>

@@ -33,7 +33,7 @@ interface Named {
 
 const isBuiltin = ({ step }: PlacedStep) => step.action.kind === 'builtin';
 
-/** A session that no baseline heard of is known by its transcript. */
+/** A session that hookctl has no record of is found by its transcript. */
 function namedSession(site: Scope, named: string): NonNullable<TestRequest['session']>['record'] {
   const [past] = scopeOfSession(site, named) ? [] : sessionsNamed(site, CLIENT_IDS, named);
   return past ? { id: past.id, client: past.client, transcript: past.files[0] } : chooseSession(site, named);
@@ -75,13 +75,13 @@ function narrow(
   if (wanted.length > 0) return wanted;
   const places = new Set(named.flatMap(({ steps }) => steps).map(({ client: own, event }) => `${event} (${own})`));
   throw new UserError(
-    `"${target}" does not run on ${[options.on ?? sent, options.client].filter(Boolean).join(' of ')}. It runs on ${[...places].join(', ')}.`,
+    `"${target}" does not run on ${[options.on ?? sent, options.client].filter(Boolean).join(' of ')}. The hook runs on ${[...places].join(', ')}.`,
   );
 }
 
 const stepsOf = (named: readonly Named[]) => named.flatMap(({ steps }) => steps);
 
-/** The user's hooks run in every project, so theirs may be the call of another, where this one has none. */
+/** The user's hooks run in every project, so other projects are searched if this one has no matching call. */
 function scopesToSearch(site: Scope, named: readonly Named[]): Scope[] {
   const areUsers = named.every(({ hooks, steps }) =>
     steps.every(({ step }) => (foundOf(step)?.hook.scope ?? hooks.scope.kind) === 'user'),

@@ -13,7 +13,7 @@ import type { UndoOptions } from './command.js';
 
 const FILES_NAMED = 20;
 
-/** A backup knows a profile that has since left the baseline. */
+/** A backup may name a profile that has since been removed from the baseline. */
 function labeller(profiles: readonly Profile[], { files }: Backup): (path: string) => string {
   const recorded = new Map(files.map(({ path, changes }) => [path, changes.find(({ profile }) => profile)?.profile]));
   return (path) => fileLabel(path, { profile: profileNameOf(profiles, path) ?? recorded.get(path) });
@@ -73,13 +73,13 @@ export async function runUndo(id: string | undefined, options: UndoOptions): Pro
   [...problems, ...notes].forEach(say);
   if (!backup) return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
   if (overwritten.length > 0)
-    say(`A later edit of ${someOf(overwritten.map(label), 3)} had to give way. It is in backup ${backup.id}.`);
+    say(`A later edit of ${someOf(overwritten.map(label), 3)} was overwritten. That edit is in backup ${backup.id}.`);
   say(`Undid ${what}. \`${commandFor(scope, `undo ${backup.id}`)}\` undoes this.`);
   if (isTemporary)
     say(
       undone.moved
         ? 'The next fresh start clears it again.'
-        : `It stays until the next session start or apply. To keep a value: ${commandFor(scope, 'promote KEY')}`,
+        : `What was put back stays until the next session start or apply. To keep a value: ${commandFor(scope, 'promote KEY')}`,
     );
   return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

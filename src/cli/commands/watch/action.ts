@@ -20,12 +20,12 @@ export async function runWatch(options: WatchOptions): Promise<number> {
   });
 
   async function update(): Promise<void> {
-    // The follower calls again for as long as the files differ from those of the last pass.
+    // The file watcher calls this again for as long as the files differ from those of the last pass.
     if (last && isGitBusy(scope.root)) return;
     const next = await watchPass(scope, last ? Object.keys(last.stamps) : baselineCandidates(scope), !last);
     const news = next.lines.filter((line) => next.wrote || !last?.lines.includes(line));
-    const isMended = next.lines.length === 0 && last && last.lines.length > 0 && !last.wrote;
-    for (const line of isMended ? ['All is well again.'] : news)
+    const hasRecovered = next.lines.length === 0 && last && last.lines.length > 0 && !last.wrote;
+    for (const line of hasRecovered ? ['All is well again.'] : news)
       say(`${new Date().toTimeString().slice(0, 8)}  ${line.replace(/^hookctl: /, '')}`);
     last = next;
     follower.since(next.stamps, Boolean(next.isBroken));

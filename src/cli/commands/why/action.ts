@@ -1,8 +1,8 @@
 import { HOOK_RECORDS } from '../../../clients/hook-records.js';
 import { readContext } from '../../../doctor/context.js';
 import type { FoundHook } from '../../../doctor/hooks.js';
-import { type Block, explainBlocks, isBlock } from '../../../history/blocks.js';
-import { History, type Ledger } from '../../../history/recorded.js';
+import { type BlockedRun, explainBlocks, isBlock } from '../../../history/blocks.js';
+import { type Ledger, RunHistory } from '../../../history/recorded.js';
 import { timelineOf } from '../../../history/timeline.js';
 import { notesOnUnrecorded } from '../../../history/unrecorded.js';
 import type { Scope } from '../../../model/plan.js';
@@ -23,14 +23,14 @@ const SHOWN = { text: 10, json: 100 };
 
 const hasRecords = (ledgers: readonly Ledger[]) => ledgers.some(({ records }) => records.length > 0);
 
-function newestFirst(ledgers: readonly Ledger[]): Pick<Block, 'scope' | 'run'>[] {
+function newestFirst(ledgers: readonly Ledger[]): Pick<BlockedRun, 'scope' | 'run'>[] {
   return ledgers
     .flatMap(({ scope, records }) => records.filter(isBlock).map((run) => ({ scope, run })))
     .reverse()
     .sort((a, b) => b.run.time.localeCompare(a.run.time));
 }
 
-const sameFailure = ({ scope, run }: Pick<Block, 'scope' | 'run'>) =>
+const sameFailure = ({ scope, run }: Pick<BlockedRun, 'scope' | 'run'>) =>
   run.error && JSON.stringify([scope.kind, run.event, run.hook, run.error, run.stderr]);
 
 function ofOneSession(named: string, ledgers: readonly Ledger[]): Ledger[] {
@@ -42,7 +42,7 @@ function ofOneSession(named: string, ledgers: readonly Ledger[]): Ledger[] {
   return ledgers.map((each) => ({ ...each, records: each.records.filter(({ session }) => session === id) }));
 }
 
-/** The latest with a block, and the latest with a failure, since a hook may fail in every one. */
+/** The latest session with a block, and the latest with a failure, since a hook may fail in every one. */
 function withBlocks(sessions: TalliedSession[]): TalliedSession[] {
   const latest = (key: 'ruling' | 'error') =>
     sessions.filter(({ runs }) => Object.values(runs).some((series) => series[key])).slice(0, SESSIONS_READ);
@@ -53,7 +53,7 @@ function withBlocks(sessions: TalliedSession[]): TalliedSession[] {
 async function readLedgers(scope: Scope, hooks: readonly FoundHook[], session: string | undefined): Promise<Ledger[]> {
   const selection = session === undefined ? { isWanted: isBlock, choose: withBlocks } : { session };
   const ledgers = await withProgress(READING_RECORDS, async (onProgress) =>
-    new History(scope, { ...selection, onProgress }).next(hooks),
+    new RunHistory(scope, { ...selection, onProgress }).next(hooks),
   );
   if (session === undefined) return ledgers;
   // A session of another project is in the user's records.

@@ -1,4 +1,4 @@
-import type { Block } from '../../../history/blocks.js';
+import type { BlockedRun } from '../../../history/blocks.js';
 import { detailsOf, durationOf, hookData, maskedInput, outcomeOf } from '../../../history/describe.js';
 import type { TimelineEvent, TimelineRun } from '../../../history/timeline.js';
 import type { RunRecord } from '../../../store/ledger.js';
@@ -13,20 +13,20 @@ import { paint } from '../../output.js';
 const paintOutcome = (run: RunRecord, width = 0) =>
   paint(OUTCOME_COLOURS[outcomeOf(run)], outcomeOf(run).padEnd(width));
 
-const describeDetails = (block: Block) => detailsOf(block).flatMap(([label, text]) => detail(label, text));
+const describeDetails = (block: BlockedRun) => detailsOf(block).flatMap(([label, text]) => detail(label, text));
 
-export function describeBlock(block: Block, repeats: number): string[] {
+export function describeBlock(block: BlockedRun, repeats: number): string[] {
   const { hook, event, time, session } = block.run;
   const when = paint('dim', `${localTime(time)}, session ${oneLine(session).slice(0, 8)}`);
   return [
     `${paint('bold', oneLine(hook))}  ${paintOutcome(block.run)}  ${oneLine(event)}  ${when}`,
     ...describeDetails(block),
-    ...detail('before', repeats > 0 ? `It failed in the same way ${count(repeats, 'time')}.` : undefined),
+    ...detail('before', repeats > 0 ? `The hook failed in the same way ${count(repeats, 'time')}.` : undefined),
   ];
 }
 
 /** The explanations of a session's blocks and failures. */
-type Explained = ReadonlyMap<RunRecord, Block>;
+type Explained = ReadonlyMap<RunRecord, BlockedRun>;
 
 function describeRun({ scope, run }: TimelineRun, blocks: Explained): string[] {
   const block = blocks.get(run);
@@ -53,7 +53,7 @@ export function describeEvent({ time, event, subject, runs, notes }: TimelineEve
 }
 
 /** The shape of `why --json`. */
-export function blockData({ scope, run, reason, place, call }: Block): object {
+export function blockData({ scope, run, reason, place, call }: BlockedRun): object {
   const { time, session, client, event, tool } = run;
   const where = { scope: scope.kind, file: place ? displayPath(place.file) : null, line: place?.line ?? null };
   return {

@@ -1,5 +1,5 @@
 import { findBaseline } from '../../../baseline/find.js';
-import type { Block } from '../../../history/blocks.js';
+import type { BlockedRun } from '../../../history/blocks.js';
 import { isToolEvent } from '../../../model/events.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { commandFor } from '../../../store/scope.js';
@@ -12,7 +12,7 @@ import { say } from '../../output.js';
 import { exitOnSignals } from '../../signals.js';
 
 /** Writes a block as a case of the scope that has its hook. Returns the file. */
-export async function saveBlock(block: Block, name: string): Promise<string> {
+export async function saveBlock(block: BlockedRun, name: string): Promise<string> {
   const { scope, run, call } = block;
   if (!call && isToolEvent(run.event))
     throw new UserError(
@@ -27,7 +27,9 @@ export async function saveBlock(block: Block, name: string): Promise<string> {
   say(
     `Saved the block by "${run.hook}" in ${displayPath(path)}. Run it with \`${commandFor(scope, 'test --cases')}\`.`,
   );
-  say('Read the file before you commit it. It holds what the agent wrote, and masking does not find every secret.');
+  say(
+    'Read the file before you commit it, because it holds what the agent wrote and masking does not find every secret.',
+  );
   if (JSON.stringify(steps).includes(PLACEHOLDER))
     say(
       `What looked like a secret is saved as ${PLACEHOLDER}. If the hook looks for secrets, put a made-up one there.`,

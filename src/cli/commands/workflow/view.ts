@@ -23,7 +23,7 @@ export interface WorkflowView {
     next: string[];
     skippable: boolean;
   }[];
-  /** Why the last attempt did not count, or how to mend a damaged record. */
+  /** Why the last attempt did not count, or how to fix a damaged record. */
   remark?: string;
 }
 

@@ -1,4 +1,4 @@
-// Slips with which a step is valid, tries something else than was meant, and passes.
+// Mistakes that leave a step valid and passing, although it tests something other than was meant.
 
 import { samplePayload } from '../clients/canonical/samples.js';
 import { TOOL_NAMES } from '../clients/canonical/vocabulary.js';
@@ -41,7 +41,7 @@ export function checkCall({ tool, input, command }: CaseStep, ownTools: readonly
   }
 }
 
-/** A comment of one's own has a space after its `#`, and neither ends a quote nor goes on with a command. */
+/** A real comment has a space after its `#`, and neither closes a quote nor continues a command. */
 function wasPartOf(value: string, dropped: string): boolean {
   const isOpen = (quote: string) => value.split(quote).length % 2 === 0 && dropped.includes(quote);
   return !dropped.startsWith('# ') || /&&|\|/.test(dropped) || isOpen('"') || isOpen("'");
