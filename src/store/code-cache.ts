@@ -6,7 +6,7 @@ import { Script } from 'node:vm';
 import { stampOf, statOf, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { safeName, shortHash } from '../support/paths.js';
-import { builtinModule, nodeVersion } from '../support/system.js';
+import { nodeVersion } from '../support/system.js';
 import { stateHome } from './scope.js';
 
 /** A cache holds only the functions that have run, so it is saved again now and then, and grows to fit. */
@@ -30,6 +30,9 @@ function readCache(path: string, stamp: Buffer): Buffer | undefined {
   }
 }
 
+const WRAPPER_START = Buffer.from('(function (module, exports, require, __dirname, __filename, importBundle) {');
+const WRAPPER_END = Buffer.from('\n})');
+
 const importBundle = (name: string) => import(name);
 
 export class BundleLoader {
@@ -40,15 +43,16 @@ export class BundleLoader {
   /** `use` names the kind of work, for which the bundles get caches of their own. */
   constructor(private readonly use: string) {}
 
-  /** The bundles' `require`: it takes another bundle as `./NAME.cjs`, or one of Node's modules. */
+  /** The bundles' `require`, which takes another bundle as `./NAME.cjs`, or one of Node's modules. */
   load = (name: string): unknown => {
-    if (!name.startsWith('./')) return builtinModule(name) ?? require(name);
+    if (!name.startsWith('./')) return require(name);
     if (this.loaded.has(name)) return this.loaded.get(name);
     const filename = join(packageRoot, 'dist', name);
     const path = join(this.folder, safeName(`${name.slice(2)}-${this.use}`));
     const stamp = Buffer.from(stampOf(filename).padEnd(96));
     const cachedData = readCache(path, stamp);
-    const source = `(function (module, exports, require, __dirname, __filename, importBundle) {${readFileSync(filename, 'utf8')}\n})`;
+    // The build makes every bundle ASCII, which needs no decoding.
+    const source = Buffer.concat([WRAPPER_START, readFileSync(filename), WRAPPER_END]).toString('latin1');
     const script = new Script(source, { filename, cachedData });
     if (!cachedData || script.cachedDataRejected || Math.random() < REFRESH_ODDS)
       this.unsaved.push({ path, stamp, script });
