@@ -73,6 +73,7 @@ function advice(issue: Issue, value: Json): string {
 }
 
 export function show(value: Json, path: KeyPath = []): string {
+  if (typeof value === 'number' && !Number.isFinite(value)) return Number.isNaN(value) ? 'not a number' : 'infinite';
   return oneLine(JSON.stringify(maskSecrets(value, path)), 80);
 }
 

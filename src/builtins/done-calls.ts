@@ -1,4 +1,4 @@
-// The calls that a gate guards, and that went through and succeeded. A handoff lists them.
+// The calls that a gate guards, and that went through and may have taken effect. A handoff lists them.
 
 import { withSessionLock } from '../store/lock.js';
 import { isObject } from '../support/json.js';
@@ -10,6 +10,8 @@ export interface DoneCall {
   time: string;
   /** In one masked line. */
   call: string;
+  /** It failed or timed out, in a way that does not show whether it took effect. */
+  isUncertain?: true;
 }
 
 const KEPT = 200;
@@ -21,7 +23,7 @@ export const doneCallsFile = (sessionDir: string) =>
     ({ calls }) => Array.isArray(calls) && calls.every(isObject),
   );
 
-export function recordDone(seen: ToolCall): Promise<void> {
+export function recordDone(seen: ToolCall, hasFailed: boolean): Promise<void> {
   const { sessionDir, dispatchId } = seen.call;
   const call = describeCall(seen);
   return withSessionLock(sessionDir, () => {
@@ -30,6 +32,7 @@ export function recordDone(seen: ToolCall): Promise<void> {
     const others = file
       .readOr({ calls: [] })
       .calls.filter((each) => each.dispatchId !== dispatchId || each.call !== call);
-    file.write({ calls: [...others, { time: new Date().toISOString(), call, dispatchId }].slice(-KEPT) });
+    const own = { time: new Date().toISOString(), call, dispatchId, isUncertain: hasFailed || undefined };
+    file.write({ calls: [...others, own].slice(-KEPT) });
   });
 }

@@ -18,6 +18,10 @@ export interface Listener {
   hearsDenial?: true;
   /** How much context it gives, in characters. Infinity where that is not known yet. */
   contextSize?: number;
+  /** That context, where it is known. */
+  context?: string;
+  /** Why a part of the hook can have no effect. `apply` and doctor report these. */
+  flaws?: string[];
   /** Runs after every other hook of the event, other cleanup hooks included. */
   cleanup?: true;
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { packContext, SEPARATOR } from '../model/context.js';
 import { rulesOf } from '../model/events.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { describeError } from '../support/errors.js';
@@ -6,19 +7,6 @@ import { writePrivate } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
 import type { HookCall } from './hook-call.js';
 import type { Relay } from './relay.js';
-
-const SEPARATOR = '\n\n';
-
-/** Splits context into as few replies as hold whole pieces, in order. */
-function packContext(pieces: readonly string[], limit: number): string[][] {
-  const replies: string[][] = [];
-  for (const piece of pieces) {
-    const last = replies.at(-1);
-    if (last && [...last, piece].join(SEPARATOR).length <= limit) last.push(piece);
-    else replies.push([piece]);
-  }
-  return replies;
-}
 
 /** Gives the earlier parts of too much context to the relays. Returns the verdict with what is left. */
 export async function relayContext(verdict: Verdict, call: HookCall, relay: Relay, relays: number): Promise<Verdict> {

@@ -6,6 +6,7 @@ import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
+import { inPieces, packContext } from '../model/context.js';
 import { type EventChains, pieceSize, RELAY_LIMIT, type Scope, type Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { toMilliseconds } from '../support/duration.js';
@@ -166,10 +167,10 @@ function contextGaps(members: readonly ChainMember[], event: EventName, { id, ti
   const runtime = RUNTIMES[id];
   const sized = members.filter(({ listener }) => Number.isFinite(listener.contextSize));
   const total = sized.reduce((sum, { listener }) => sum + (listener.contextSize ?? 0), 0);
-  // A reply ends at a line's end, so it is seldom full.
-  const room = Math.floor(pieceSize(runtime) * (runtime.repairedFile ? 1 + RELAY_LIMIT * 0.95 : 1));
-  const message = `the standing rules have ${total} characters, and ${title} takes about ${room} on ${event}. They cannot reach the model whole: it is asked to read the rest from a file. Shorten them.`;
-  return total > room ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message })) : [];
+  const pieces = sized.flatMap(({ listener }) => inPieces(listener.context ?? '', pieceSize(runtime)));
+  const replies = runtime.repairedFile ? 1 + RELAY_LIMIT : 1;
+  const message = `the standing rules have ${total} characters, and ${title} takes at most ${replies > 1 ? `${replies} parts of ` : ''}${pieceSize(runtime)} on ${event}. They cannot reach the model whole: it is asked to read the rest from a file. Shorten them.`;
+  return packContext(pieces, runtime.contextLimit).length > replies ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message })) : [];
 }
 
 /** One client's chains, and what that client cannot do. */
@@ -189,6 +190,8 @@ export function buildChains(
     const own = members.filter(({ listener }) => listener.event === event);
     const steps = buildChain(own, event, client, constraints, baseline);
     gaps.push(...contextGaps(own, event, client));
+    for (const { hook, listener } of own)
+      gaps.push(...toList(listener.flaws).map((message) => ({ client: client.id, hook: hook.id, event, message })));
     const carried = steps.filter((step) => {
       const { runs, limits } = client.supports(event, step);
       gaps.push(...limits.map((message) => ({ client: client.id, hook: step.id, event, message })));

@@ -20,7 +20,7 @@ export interface Handoff extends Digest {
   startedAt: string;
   endedAt?: string;
   name?: string;
-  /** The calls that a gate guards, and that succeeded. The latest is first. */
+  /** The calls that a gate guards, and that succeeded or may have taken effect. The latest is first. */
   done: DoneCall[];
   /** `reason` is null for a script's block, and its `call` is only the tool. */
   blocked: { time: string; hook: string; call: string; reason: string | null }[];
@@ -53,7 +53,7 @@ function doneCalls({ sessionDir }: SessionPlace, problems: string[]): DoneCall[]
   const stored = doneCallsFile(sessionDir).read();
   if (stored === 'damaged') problems.push('The record of the calls that were made is damaged.');
   const calls = typeof stored === 'object' ? stored.calls : [];
-  return calls.toReversed().map(({ time, call }) => ({ time, call: maskText(String(call)) }));
+  return calls.toReversed().map(({ time, call, isUncertain }) => ({ time, call: maskText(String(call)), isUncertain }));
 }
 
 export function handoffOf({ scope, session, sessionDir, chains }: OpenSession): Handoff {
@@ -90,7 +90,7 @@ export function handoffText(handoff: Handoff): string {
     ...listSection('Files written', files?.written ?? [], ROOM),
     ...listSection(
       'Guarded calls that were made, the latest first',
-      handoff.done.map(({ call }) => call),
+      handoff.done.map(({ call, isUncertain }) => (isUncertain ? `${call} (it failed or timed out, but may have taken effect)` : call)),
       ROOM,
     ),
     ...listSection('Gates still closed', closed, ROOM),

@@ -1,7 +1,7 @@
-import { checkLength, checkWords } from './limits.js';
+import { expand } from 'brace-expansion';
+import { checkLength, checkWords, MOST_WORDS } from './limits.js';
 
-/** The innermost braces that hold a comma. Those of `${name}` are no list. */
-const LIST = /(?<!\$)\{((?:[^{},]|\{[^{},]*\})*,(?:[^{}]|\{[^{},]*\})*)\}/;
+const NO_LIMIT = Number.POSITIVE_INFINITY;
 
 /** Each way to join one text from each list. */
 export function combine(lists: readonly (readonly string[])[]): string[] {
@@ -16,15 +16,13 @@ export function combine(lists: readonly (readonly string[])[]): string[] {
   );
 }
 
-/** `{a,b}/c` as `a/c` and `b/c`. A range such as `{1..9}` stays as it is. */
+/** `{a,b}/c` as `a/c` and `b/c`, and `{1..3}` as three numbers. */
 export function expandBraces(text: string): string[] {
-  const list = LIST.exec(text);
-  if (!list) return [text];
-  const [before, after] = [text.slice(0, list.index), text.slice(list.index + list[0].length)];
-  const words = new Set<string>();
-  for (const item of (list[1] ?? '').split(',')) {
-    for (const word of expandBraces(before + item + after)) words.add(word);
-    checkWords(words.size);
-  }
-  return [...words];
+  // The library cuts its list short in silence, so it may stop only past hookctl's own limits.
+  const limits = { max: MOST_WORDS + 1, maxDepth: NO_LIMIT, maxRewrites: NO_LIMIT, maxSteps: NO_LIMIT };
+  // It also drops empty words, and `{,.bak}` may be only a part of one.
+  const words = expand(`_${text}`, limits).map((word) => word.slice(1));
+  checkWords(words.length);
+  checkLength(words.reduce((sum, { length }) => sum + length, 0));
+  return [...new Set(words)];
 }

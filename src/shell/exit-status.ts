@@ -10,6 +10,7 @@ export const UNPROVEN = {
   negated: 'its exit code was negated with !',
   background: 'it was sent to the background',
   nested: 'it ran inside another command, which hides its exit code',
+  foreign: "hookctl does not follow an exit code through that shell's own syntax",
   preempted: 'an earlier exit, exec or trap may have decided the exit code',
 };
 

@@ -13,8 +13,8 @@ export interface Search {
   /** Paths that stand for what it finds. `**` is any depth. Where it picks by something other than a name, they end in `{}`. */
   found: string[];
   deletes: boolean;
-  /** What it runs, with `found` in place of `{}`. */
-  commands: string[][];
+  /** What it runs: as written, with `found` in place of `{}`, and in which folders. */
+  commands: { template: string[]; words: string[]; folders: string[] }[];
 }
 
 function foundIn(folder: string, tests: readonly string[]): string {
@@ -38,11 +38,12 @@ export function readSearch(words: readonly string[]): Search | undefined {
   const folders = named.length > 0 ? named : ['.'];
   const tests = upTo((word) => RUNS.test(word));
   const found = folders.map((folder) => foundIn(folder, tests));
-  const commands = args.flatMap((word, at) =>
-    RUNS.test(word)
-      ? [upTo((later) => among('; +', later), args.slice(at + 1)).flatMap((each) => (each === '{}' ? found : each))]
-      : [],
-  );
-  const deletes = tests.includes('-delete') || commands.some((each) => programOf(each) === 'rm');
+  const commands = args.flatMap((word, at) => {
+    if (!RUNS.test(word)) return [];
+    const template = upTo((later) => among('; +', later), args.slice(at + 1));
+    const words = template.flatMap((each) => (each === '{}' ? found : each));
+    return { template, words, folders: word.endsWith('dir') && !template.includes('{}') ? folders : ['.'] };
+  });
+  const deletes = tests.includes('-delete') || commands.some((each) => programOf(each.words) === 'rm');
   return { folders, found, deletes, commands };
 }

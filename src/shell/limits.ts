@@ -2,11 +2,12 @@
 
 const MOST_CHARACTERS = 1_000_000;
 /** After braces and variables are filled in. */
-const MOST_WORDS = 20_000;
+export const MOST_WORDS = 20_000;
 const MOST_FILES = 200_000;
+const DEEPEST = 8;
 
 /** Its message says which limit was passed. */
-export class OverLimit extends Error {}
+export class OverLimit extends RangeError {}
 
 const over = (limit: number, what: string) => `over ${String(limit).replace(/\B(?=(\d{3})+$)/g, ',')} ${what}`;
 
@@ -20,4 +21,8 @@ export function checkWords(words: number): void {
 
 export function checkFiles(files: number): void {
   if (files > MOST_FILES) throw new OverLimit(`it reaches ${over(MOST_FILES, 'files')}`);
+}
+
+export function checkNesting(depth: number, what: string): void {
+  if (depth > DEEPEST) throw new OverLimit(`it has ${over(DEEPEST, what)} round one command`);
 }

@@ -1,7 +1,7 @@
 // The text that a command prints, where its own words show it.
 
-import type { Command } from 'unbash';
-import { operandsOf } from './options.js';
+import type { Redirection } from 'unbash';
+import { among, operandsOf } from './options.js';
 import { programOf } from './wrappers.js';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '0': '\n', '\\': '\\' };
@@ -10,7 +10,7 @@ const CONVERSION = /%%|%[-\d.]*[a-z]/g;
 const unescaped = (text: string) => text.replace(/\\([nt0\\])/g, (_, letter: string) => ESCAPES[letter] ?? '');
 
 /** A command's here-document or here-string. */
-export function givenText({ redirects }: Command): string | undefined {
+export function givenText(redirects: readonly Redirection[]): string | undefined {
   const given = redirects.findLast(({ type }) => type !== 'Redirect');
   if (given?.type !== 'HereDoc') return given?.target?.value;
   // The outer shell takes these backslashes out of a heredoc whose delimiter is not quoted.
@@ -33,4 +33,11 @@ export function printedBy(words: readonly string[], stdin: string | undefined): 
   const first = args.findIndex((word) => !/^-[neE]+$/.test(word));
   // Some shells read escapes without being asked to.
   return `${unescaped(first < 0 ? '' : args.slice(first).join(' '))}\n`;
+}
+
+const FILTERS = 'cat sort uniq tac shuf head tail grep egrep fgrep rg sed awk cut tr envsubst';
+
+/** The same, but a filter may let all of its input through. */
+export function mayPrint(words: readonly string[], stdin: string | undefined): string | undefined {
+  return among(FILTERS, programOf(words)) ? stdin : printedBy(words, stdin);
 }

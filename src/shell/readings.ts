@@ -1,9 +1,10 @@
 // hookctl cannot know every program's options. Where a command can be read in several ways, a pattern that restricts
 // is tried on each.
 
+import { inlineCode } from './inline-code.js';
 import { OverLimit } from './limits.js';
 import { among, operandsOf } from './options.js';
-import { GLOBAL_OPTIONS, inlineCode, onlyLooksUp, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
+import { GLOBAL_OPTIONS, onlyLooksUp, programOf, unwrap, withoutGlobalOptions } from './wrappers.js';
 
 type Words = readonly string[];
 
@@ -32,14 +33,14 @@ const GIT_FLAGS = /^(-[pPvh]|--(no-.*|.*-pathspecs|paginate|bare|version|help|\w
 
 const isOption = (word: string | undefined) => word !== undefined && /^[-+]./.test(word);
 
-/** Each place where the operands may begin, since an option may take the next word or not. */
-function operandStarts(words: Words, from: number): number[] {
+/** Each place where the operands may begin, since an option may take the next word, unless that is one of `verbs`. */
+function operandStarts(words: Words, from: number, verbs = `${RUNS} help`): number[] {
   const reached = new Set([from]);
   for (const at of reached) {
     const [word = '', next = ''] = words.slice(at, at + 2);
     if (!isOption(word) && !/^\w+=/.test(word)) continue;
     if (!among(ALWAYS_VALUED, word)) reached.add(at + 1);
-    if (/^-[^=]+$/.test(word) && word !== '--' && !isOption(next) && !among(`${RUNS} help`, next)) reached.add(at + 2);
+    if (/^-[^=]+$/.test(word) && word !== '--' && !isOption(next) && !among(verbs, next)) reached.add(at + 2);
   }
   return [...reached].filter((at) => at < words.length && !isOption(words[at]) && !/^\w+=/.test(words[at] ?? ''));
 }
@@ -54,7 +55,7 @@ function withoutLeadingOptions(words: Words): Words[] {
     const options = words.slice(1, words.length - known.length + 1);
     if (!options.some(isUnknownToGit)) return [known];
   }
-  return operandStarts(words, 1).map((at) => [programOf(words), ...words.slice(at)]);
+  return operandStarts(words, 1, programOf(words) === 'git' ? 'help' : undefined).map((at) => [programOf(words), ...words.slice(at)]);
 }
 
 /** Where a command may begin, in the words of a program that seems to run one. */
@@ -89,7 +90,9 @@ function startsAfterOptions(words: Words): number[] {
 /** The commands that a wrapper may run, since one of its options may be unknown. */
 export function wrappedReadings(words: Words): Words[] {
   const inner = unwrap(words);
-  return inner ? [inner.words, ...operandStarts(words, inner.optionsAt).map((at) => words.slice(at))] : [];
+  if (!inner) return [];
+  const starts = operandStarts(words, inner.optionsAt, inner.isRunner ? undefined : '');
+  return [inner.words, ...starts.flatMap((at) => [...new Set([at, at + inner.operands])]).map((at) => words.slice(at))];
 }
 
 function nextReadings(words: Words): Words[] {

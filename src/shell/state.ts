@@ -1,10 +1,13 @@
 // What the earlier commands of a line have done to the shell that runs it: its folder and its variables.
 
+import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Assignment, Command, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
+import { realPath } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { combine, expandBraces } from './braces.js';
+import type { ShellOptions } from './exit-status.js';
 import { filesListedBy } from './listing.js';
 import { hasOption, operandsOf, valuesOf } from './options.js';
 import { givenText, printedBy } from './printed.js';
@@ -20,9 +23,10 @@ export interface Surroundings {
   variables?: Record<string, string>;
   /** `set -e` works at the top of the line, which it does not where the client runs that as `eval LINE && …`. */
   heedsErrexit?: boolean;
+  isPowerShell?: boolean;
 }
 
-const UNKNOWN_FOLDER = '$OLDPWD';
+export const UNKNOWN_FOLDER = '$OLDPWD';
 /** Stands for a temporary file or folder, whose real name does not matter. */
 const TEMPORARY = '/tmp/tmp.XXXXXXXXXX';
 const USUAL_VARIABLES = { HOME: '~', TMPDIR: TEMPORARY, TMP: TEMPORARY, TEMP: TEMPORARY };
@@ -41,11 +45,21 @@ export function stagesOf(script: ParsedScript | undefined): readonly SyntaxNode[
   return only?.type === 'Pipeline' ? only.commands : toList(only);
 }
 
-export class ShellState {
+export class ShellState implements ShellOptions {
   folder: string;
+  pipefail = false;
+  errexit = false;
+  preempted = false;
+  functions: ReadonlyMap<string, SyntaxNode> = new Map();
+  /** `$1` and so on, where they are known. */
+  private args: readonly string[] | undefined;
+  /** The values that the running function's local variables had outside it. */
+  private shadowed: ReadonlyMap<string, readonly string[] | undefined> = new Map();
+  /** Where the folders before a `..` really are. Subshells share this. */
+  private readonly realFolders = new Map<string, string>();
   private previous = UNKNOWN_FOLDER;
   private stack: readonly string[] = [];
-  /** A loop's variable has all its values at once. */
+  /** A long loop's variable has all its values at once. */
   private variables: ReadonlyMap<string, readonly string[]>;
 
   constructor(private readonly surroundings: Surroundings) {
@@ -57,11 +71,33 @@ export class ShellState {
 
   /** The state of a subshell, whose changes do not come back. */
   fork(folder = this.folder): ShellState {
-    return Object.assign(new ShellState(this.surroundings), this, { folder });
+    return Object.assign(Object.create(ShellState.prototype), this, { folder });
   }
 
-  /** A path from where the line starts. */
+  /** The state of a shell that this one starts. */
+  child({ pipefail = false, errexit = false }: Partial<ShellOptions>): ShellState {
+    return Object.assign(this.fork(), { pipefail, errexit, args: undefined });
+  }
+
+  inFunction(given: readonly string[] | undefined, work: () => void): void {
+    const { args, shadowed } = this;
+    [this.args, this.shadowed] = [given, new Map()];
+    work();
+    for (const [name, values] of this.shadowed) this.define(name, values);
+    [this.args, this.shadowed] = [args, shadowed];
+  }
+
+  /** A path from where the line starts. To a program, `..` after a link leads up from the link's target. */
   resolve(path: string): string {
+    const [, before, after] = (path.includes('..') && /^(|.*?\/)\.\.(\/.*|)$/s.exec(path)) || [];
+    const start = before === undefined ? '' : this.resolveAsSpelt(before);
+    if (!isAbsolute(start) || /[$`*?]/.test(start)) return this.resolveAsSpelt(path);
+    const real = this.realFolders.get(start) ?? realPath(start);
+    this.realFolders.set(start, real);
+    return this.resolve(`${join(real, '..')}${after}`);
+  }
+
+  private resolveAsSpelt(path: string): string {
     const spelt = path.replace(/^~\+(?=\/|$)/, '.').replace(/^~-(?=\/|$)/, () => this.previous);
     if (isAbsolute(spelt) || /^[~$`]/.test(spelt)) return spelt;
     // `join` would let `..` cancel the `~` or the variable that it follows.
@@ -79,13 +115,19 @@ export class ShellState {
     return word.parts ? this.expandParts(word.parts) : [word.value];
   }
 
-  wordsOf({ name, args }: Command): string[] {
-    return (name ? [name, ...args] : []).flatMap((word) => (word.type === 'Word' ? this.split(word) : word.text));
+  /** A command's words. In `single`, one that has several values is unknown. */
+  wordsOf({ name, args }: Command): { all: string[]; single: string[] } {
+    const words = (name ? [name, ...args] : []).map((word) => {
+      const values = word.type === 'Word' ? this.expand(word) : [word.text];
+      const all = word.type === 'Word' ? this.split(word, values) : values;
+      return { all, single: values.length > 1 && !/\$\{?[@*]/.test(word.text) ? [UNKNOWN_FOLDER] : all };
+    });
+    return { all: words.flatMap(({ all }) => all), single: words.flatMap(({ single }) => single) };
   }
 
   /** Paths that stand for the files which the stages of a pipeline print. */
   listedBy(stages: readonly SyntaxNode[]): string[] | undefined {
-    const listed = filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage) : [])));
+    const listed = filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage).all : [])));
     return listed ?? this.printedBy(stages)?.match(/\S+/g) ?? undefined;
   }
 
@@ -94,7 +136,8 @@ export class ShellState {
     return stages.reduce<string | undefined>((stdin, stage) => this.printedByOne(stage, stdin), undefined);
   }
 
-  assign({ name, value, append }: Assignment): void {
+  assign({ name, value, append }: Assignment, isLocal: boolean): void {
+    if (isLocal && !this.shadowed.has(name)) this.shadowed = new Map(this.shadowed).set(name, this.valuesOf(name));
     this.define(name, value.type === 'Word' && !append ? this.expand(value) : undefined);
   }
 
@@ -105,20 +148,27 @@ export class ShellState {
     this.variables = variables;
   }
 
-  /** Follows `cd`, `pushd` and `popd`. */
+  /** Follows `cd`, `pushd`, `popd` and `shift`. */
   follow([program, ...args]: readonly string[]): void {
     const { folder, previous, stack } = this;
     const [operand] = operandsOf(args);
-    if (program === 'cd') this.folder = args.includes('-') ? previous : this.resolve(operand ?? '~');
+    if (program === 'shift') this.args = this.args?.slice(Number(operand ?? 1));
+    if (program === 'cd') this.folder = args.includes('-') ? previous : this.destination(operand ?? '~', args);
     else if (program === 'popd') [this.folder = folder, ...this.stack] = stack;
     else if (program !== 'pushd') return;
     else if (operand === undefined) [this.folder, this.stack] = [stack[0] ?? folder, [folder, ...stack.slice(1)]];
-    else [this.folder, this.stack] = [this.resolve(operand), [folder, ...stack]];
+    else [this.folder, this.stack] = [this.destination(operand, args), [folder, ...stack]];
     this.previous = folder;
   }
 
+  /** `cd` takes `..` by the spelling, unless it has -P or finds no such folder. */
+  private destination(path: string, args: readonly string[]): string {
+    const spelt = this.resolveAsSpelt(path);
+    return path.includes('..') && (args.includes('-P') || !existsSync(spelt)) ? this.resolve(path) : spelt;
+  }
+
   private printedByOne(node: SyntaxNode, stdin: string | undefined): string | undefined {
-    if (node.type === 'Command') return printedBy(this.wordsOf(node), givenText(node) ?? stdin);
+    if (node.type === 'Command') return printedBy(this.wordsOf(node).all, givenText(node.redirects) ?? stdin);
     if (node.type === 'Pipeline') return this.printedBy(node.commands);
     if (node.type === 'Statement') return this.printedByOne(node.command, stdin);
     if (node.type === 'BraceGroup' || node.type === 'Subshell') return this.printedByOne(node.body, stdin);
@@ -127,13 +177,15 @@ export class ShellState {
   }
 
   /** A variable or a substitution without quotes becomes the words that it holds, if they are all known. */
-  private split(word: Word): string[] {
+  split(word: Word, values = this.expand(word)): string[] {
     const [only, ...others] = word.parts ?? [];
     const isBare = others.length === 0 && /^(Simple|Parameter|Command)Expansion$/.test(only?.type ?? '');
-    return this.expand(word).flatMap((text) => (isBare && !/[$`]/.test(text) ? (text.match(/\S+/g) ?? []) : text));
+    return values.flatMap((text) => (isBare && !/[$`]/.test(text) ? (text.match(/\S+/g) ?? []) : text));
   }
 
   valuesOf(name: string): readonly string[] | undefined {
+    if (name === '@' || name === '*') return this.args;
+    if (/^[1-9]$/.test(name)) return this.args?.[Number(name) - 1] === undefined ? undefined : this.args.slice(Number(name) - 1, Number(name));
     if (name === 'PWD') return [this.folder];
     return name === 'OLDPWD' ? [this.previous] : this.variables.get(name);
   }
@@ -142,7 +194,7 @@ export class ShellState {
     const stages = stagesOf(script);
     const [only] = stages.length === 1 ? stages : [];
     const isMktemp = only?.type === 'Command' && only.name?.value === 'mktemp';
-    if (isMktemp) return [madeByMktemp(this.wordsOf(only).slice(1))];
+    if (isMktemp) return [madeByMktemp(this.wordsOf(only).all.slice(1))];
     const printed = this.printedBy(stages);
     return printed === undefined ? this.listedBy(stages) : [printed.trimEnd()];
   }

@@ -43,15 +43,15 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** What lies in a folder, down to a depth. No link is followed. */
-export function filesBelow(top: string, depth: number): string[] {
+/** What lies in a folder, down to a depth. No link is followed, and no folder named `skipped` is opened. */
+export function filesBelow(top: string, depth: number, skipped?: string): string[] {
   const found: string[] = [];
   const folders = [{ path: top.replace(/\/$/, ''), depth }];
   for (const folder of folders) {
     for (const entry of folder.depth > 0 ? entriesOf(`${folder.path}/`) : []) {
       const path = `${folder.path}/${entry.name}`;
       checkFiles(found.push(path));
-      if (entry.isDirectory()) folders.push({ path, depth: folder.depth - 1 });
+      if (entry.isDirectory() && entry.name !== skipped) folders.push({ path, depth: folder.depth - 1 });
     }
   }
   return found;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { checkNesting } from './limits.js';
 import { among, skipOptions, valuesOf } from './options.js';
 
 interface Wrapper {
@@ -10,6 +11,8 @@ interface Wrapper {
   operands?: number;
   /** It can exit 0 although the command failed, or never ran. */
   hidesStatus?: true;
+  /** It runs the command any number of times. */
+  repeats?: true;
   /** It looks the command up by its own rules, as a package runner does. */
   isRunner?: true;
   /** Options with which the command runs in another folder. */
@@ -60,6 +63,7 @@ const WRAPPERS = new Map<string, Wrapper>(
       moves: '--directory',
     },
     flock: { valued: '-w -E --timeout', operands: 1, inert: '-c --command' },
+    script: { valued: '-t -T -c --command', operands: 1, inert: '-c --command', hidesStatus: true },
     caffeinate: { valued: '-t -w' },
     arch: { valued: '-arch -d -e' },
     xcrun: { valued: '-sdk --sdk -toolchain --toolchain', inert: '-f -find --find' },
@@ -79,9 +83,9 @@ const WRAPPERS = new Map<string, Wrapper>(
     'systemd-run': { valued: '-p -u -E --property --unit', hidesStatus: true },
     'xvfb-run': { valued: '-e -f -n -s' },
     setsid: { hidesStatus: true },
-    watch: { valued: '-n --interval', hidesStatus: true },
-    parallel: { valued: '-j -n -I --jobs', hidesStatus: true },
-    xargs: { valued: '-a -d -E -I -L -n -P -s', hidesStatus: true },
+    watch: { valued: '-n --interval', hidesStatus: true, repeats: true },
+    parallel: { valued: '-j -n -I --jobs', hidesStatus: true, repeats: true },
+    xargs: { valued: '-a -d -E -I -L -n -P -s', hidesStatus: true, repeats: true },
   }),
 );
 
@@ -103,15 +107,13 @@ const FOLDER_OPTIONS = new Map([
   ['cargo', '--manifest-path'],
 ]);
 
-const SHELL = /^(ba|da|z|k|a)?sh$/;
-
 /** Homebrew installs GNU's programs with a g before their names. */
 const GNU_NAME =
   /^g(?=(awk|chgrp|chmod|chown|cp|dd|echo|env|find|install|ln|mv|nice|nohup|printf|rm|sed|shred|sort|stdbuf|tar|tee|time|timeout|touch|truncate|unlink|xargs)$)/;
 
-export const programOf = (words: readonly string[]) => basename(words[0] ?? '').replace(GNU_NAME, '');
+export const programOf = (words: readonly string[]) => basename(words[0] ?? '').replace(GNU_NAME, '').replace(/\.(exe|cmd)$/i, '');
 
-interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner'> {
+interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner' | 'repeats'> {
   words: string[];
   /** The command runs in another folder than the wrapper. */
   isMoved: boolean;
@@ -119,6 +121,7 @@ interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner'> {
   folder?: string;
   /** Where the wrapper's own options begin. */
   optionsAt: number;
+  operands: number;
 }
 
 /** The command that a wrapper such as `sudo` or `env` runs. */
@@ -126,14 +129,27 @@ export function unwrap(words: readonly string[]): Unwrapped | undefined {
   const long = WRAPPERS.get(`${programOf(words)} ${words[1]}`);
   const wrapper = long ?? WRAPPERS.get(programOf(words));
   if (!wrapper) return undefined;
-  const { valued, operands = 0, inert, moves, hidesStatus, isRunner } = wrapper;
+  const { valued, operands = 0, inert, moves, hidesStatus, isRunner, repeats } = wrapper;
   const optionsAt = long ? 2 : 1;
   const start = skipOptions(words, optionsAt, valued) + operands;
   const options = words.slice(1, start).map((word) => word.replace(/=.*/s, ''));
-  if (start >= words.length || options.some((option) => among(inert, option))) return undefined;
+  if (start >= words.length || [...options, words[start] ?? ''].some((option) => among(inert, option))) return undefined;
   const isMoved = options.some((option) => among(moves, option));
   const folder = isMoved ? valuesOf(words.slice(1, start), '-C -D --chdir --directory').at(-1) : undefined;
-  return { words: words.slice(start), hidesStatus, isRunner, isMoved, folder, optionsAt };
+  return { words: words.slice(start), hidesStatus, isRunner, repeats, isMoved, folder, optionsAt, operands };
+}
+
+/** A command with its wrappers taken off one by one, and what they do to the innermost. */
+export function peel(written: readonly string[]) {
+  const wrappers: Unwrapped[] = [];
+  for (let inner = unwrap(written); inner; inner = unwrap(inner.words)) checkNesting(wrappers.push(inner), 'wrappers');
+  return {
+    layers: [written, ...wrappers.map(({ words }) => words)],
+    words: wrappers.at(-1)?.words ?? written,
+    folders: wrappers.flatMap(({ folder }) => folder ?? []),
+    hidesStatus: wrappers.some(({ hidesStatus }) => hidesStatus),
+    repeats: wrappers.some(({ repeats }) => repeats),
+  };
 }
 
 /** `command -v NAME` runs nothing. */
@@ -169,19 +185,4 @@ export function programPosition(words: readonly string[], { throughRunners }: { 
 export function withoutGlobalOptions(words: readonly string[]): string[] {
   const valued = GLOBAL_OPTIONS.get(programOf(words));
   return [programOf(words), ...words.slice(valued ? skipOptions(words, 1, valued) : 1)];
-}
-
-/** The shell code that a command is given as text: by `bash -c`, `eval` or `su -c`, or on a shell's stdin. */
-export function inlineCode(words: readonly string[], stdin: string | undefined): string | undefined {
-  const program = programOf(words);
-  if (program === 'eval') return words.slice(1).join(' ');
-  if (among('source .', program)) return words[1] === '/dev/stdin' || words[1]?.startsWith('<(') ? stdin : undefined;
-  if (among('su runuser flock npx script', program)) return valuesOf(words, '-c --command --call')[0];
-  if (!SHELL.test(program)) return undefined;
-  const operand = skipOptions(words, 1, '-o -O --rcfile --init-file');
-  const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
-  // With -n, a shell only checks the syntax.
-  if (has('n')) return undefined;
-  if (has('c')) return words[operand];
-  return operand >= words.length || has('s') || /^(<\(|\/dev\/stdin$)/.test(words[operand] ?? '') ? stdin : undefined;
 }

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { among, hasOption, operandsOf, valuesOf } from './options.js';
 import { manifestsChangedBy } from './packages.js';
 import { hasWildcard, namesFile } from './wildcards.js';
@@ -57,7 +57,8 @@ function copied(program: string, args: readonly string[], find: FileFinder): Par
   if (target === undefined) return {};
   if (isSync && hasOption(args, '-n --dry-run')) return {};
   const copyOf = (source: string) => (isSync && source.endsWith('/') ? target : join(target, basename(source)));
-  const removes = isSync && hasOption(args, '--delete') ? operands.map(copyOf) : [];
+  const replaced = isSync && hasOption(args, '--delete') ? operands.map(copyOf) : [];
+  const isMove = program === 'mv' || hasOption(args, '--remove-source-files --remove-sent-files');
   // A wildcard picks among the sources, and not among the files that are at the target.
   const sources = operands.map((word) => ({ word, files: hasWildcard(basename(word)) ? find(word) : [word] }));
   const copies = sources.flatMap(({ files }) => files.map(copyOf));
@@ -66,7 +67,7 @@ function copied(program: string, args: readonly string[], find: FileFinder): Par
   return {
     // The target may be a file, or a folder to put the sources in.
     writes: isSync && unseen.length === 0 ? copies : [target, ...copies],
-    removes: program === 'mv' ? operands : removes,
+    removes: isMove ? [...operands, ...replaced] : replaced,
     mayWrite: [...(isDeep ? copies : []), ...unseen],
     // A lone `*` says nothing of the names.
     mayCopy: unseen.filter((path) => basename(path) !== '*'),
@@ -91,6 +92,9 @@ const rewritten = (paths: string[]): Partial<Changes> => ({
 function changedByGit([verb = '', ...args]: readonly string[], find: FileFinder): Partial<Changes> {
   const operands = operandsOf(args, '-s --source');
   if (hasOption(args, '--cached --check --dry-run --help')) return {};
+  if (verb === 'worktree' && among('add move', args[0] ?? ''))
+    return { mayWrite: operandsOf(args, '-b -B --reason').slice(args[0] === 'add' ? 1 : 2).slice(0, 1) };
+  if (verb === 'clone') return { mayWrite: operandsOf(args, '-b -o -c -j --branch --depth --origin').slice(1, 2) };
   if (verb === 'rm') return { removes: operands };
   if (verb === 'mv') return copied('mv', args, find);
   if (verb === 'restore')
@@ -127,6 +131,16 @@ function reformatted(program: string, args: readonly string[]): string[] {
   return paths.some((word) => /[./]/.test(word)) ? paths : ['.'];
 }
 
+/** What an archiver deletes once it has packed it. */
+function packedAway(program: string, args: readonly string[]): string[] | undefined {
+  if (program === 'zip' && hasOption(args, '-m --move')) return operandsOf(args).slice(1);
+  if (program !== 'tar' || !hasOption(args, '--remove-files')) return undefined;
+  // tar's first letters need no dash.
+  const dashed = args.map((word, at) => (at === 0 ? word.replace(/^(?!-)/, '-') : word));
+  const [folder = '.'] = valuesOf(dashed, '-C --directory');
+  return operandsOf(dashed, '-f -C --file --directory --exclude').map((path) => (isAbsolute(path) ? path : join(folder, path)));
+}
+
 function unpacked(program: string, args: readonly string[]): string[] | undefined {
   const isExtracting = program === 'tar' && (hasOption(args, '-x --extract') || /^x/.test(args[0] ?? ''));
   if (isExtracting) return [valuesOf(args, '-C --directory')[0] ?? '.'];
@@ -151,6 +165,8 @@ function changesOf(words: readonly string[], stdin: string | undefined, find: Fi
   if (/^(gh pr|glab mr) checkout /.test(`${program} ${args.join(' ')}`)) return { mayWrite: ['.'] };
   if (OUTPUT_OPTIONS.has(program)) return { writes: valuesOf(args, OUTPUT_OPTIONS.get(program)) };
   if (among(EDITORS, program)) return { mayWrite: operandsOf(args, '-c') };
+  const packed = packedAway(program, args);
+  if (packed) return { removes: packed };
   const manifests = manifestsChangedBy(program, args);
   if (manifests) return { mayWrite: manifests };
   const edited = editedInPlace(program, args);

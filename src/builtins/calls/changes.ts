@@ -1,12 +1,12 @@
 // Whether a glob takes what a shell command changes. The command may name a wildcard, or a folder above the glob's.
 
-import { basename, extname } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import type { SimpleCommand } from '../../shell/commands.js';
 import { hasWildcard, instanceOf, namesFor } from '../../shell/wildcards.js';
 import { CallDisk } from './disk.js';
 import { PlacedGlob } from './globs.js';
-import { below, type CallSite, holds } from './paths.js';
-import type { Glob, Match } from './types.js';
+import { below, type CallSite, holds, isUnknown } from './paths.js';
+import type { Pattern } from './types.js';
 
 interface Change {
   path: string;
@@ -18,29 +18,43 @@ interface Change {
 
 const depthOf = (way: string) => (way === '' ? 0 : way.split('/').length);
 
-/** Whether a folder holds a file that the glob takes, and that `picks` takes by its way from the folder. */
-function holdsFile(glob: PlacedGlob, folder: string, disk: CallDisk, picks = (_way: string) => true): boolean {
-  if (!disk.isFolder(folder)) return false;
-  return disk.spellings(folder).some((spelling) => {
+/** What is installed there is not the project's, so it is searched only for a glob that names it. */
+const PACKAGES = 'node_modules';
+
+function firstOf<T, Found>(list: readonly T[], find: (item: T) => Found | undefined): Found | undefined {
+  for (const item of list) {
+    const found = find(item);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** A file in a folder that the glob takes, and that `picks` takes by its way from the folder. */
+function fileIn(glob: PlacedGlob, folder: string, disk: CallDisk, picks = (_way: string) => true): string | undefined {
+  if (!disk.isFolder(folder)) return undefined;
+  const skipped = glob.glob.text.includes(PACKAGES) ? undefined : PACKAGES;
+  return firstOf(disk.spellings(folder), (spelling) => {
     const depths = glob.roots.map(({ path, depth }) => {
       const way = below(path, spelling);
-      return way === undefined ? 0 : depth - depthOf(way);
+      return way === undefined || way.split('/').some((name) => name === skipped) ? 0 : depth - depthOf(way);
     });
     const depth = Math.max(...depths);
     const takes = (way: string) => glob.takes(`${spelling.replace(/\/$/, '')}/${disk.folded(way)}`) && picks(way);
-    return depth > 0 && disk.contents(folder, depth).some(takes);
+    const way = depth > 0 ? disk.contents(folder, depth, skipped).find(takes) : undefined;
+    return way && join(folder, way);
   });
 }
 
-/** Whether a search for a name, at any depth of a folder, finds a file on disk that a glob takes, or a folder with one. */
-function finds(glob: PlacedGlob, top: string, name: string, isDeep: boolean, disk: CallDisk): boolean {
+/** A file on disk that a glob takes, and that a search for a name at any depth of a folder finds, or finds a folder of. */
+function foundBy(glob: PlacedGlob, top: string, name: string, isDeep: boolean, disk: CallDisk): string | undefined {
   const isNamed = namesFor(name);
   const picks = (way: string) => (isDeep ? way.split('/') : [basename(way)]).some(isNamed);
   const inside = glob.roots.filter(({ path }) => disk.spellings(top).some((spelling) => holds(spelling, path)));
   return (
-    inside.some(({ path, onDisk, depth }) =>
-      depth === 0 ? isNamed(basename(onDisk)) && glob.takes(path) : holdsFile(glob, onDisk, disk, picks),
-    ) || holdsFile(glob, top, disk, picks)
+    firstOf(inside, ({ path, onDisk, depth }) => {
+      if (depth > 0) return fileIn(glob, onDisk, disk, picks);
+      return isNamed(basename(onDisk)) && glob.takes(path) ? onDisk : undefined;
+    }) ?? fileIn(glob, top, disk, picks)
   );
 }
 
@@ -56,41 +70,62 @@ function meetsRoot(glob: PlacedGlob, spellings: readonly string[], isWild: boole
   return false;
 }
 
-function reaches(globs: readonly PlacedGlob[], change: Change, disk: CallDisk): boolean {
+/** True where the path itself shows that a glob takes it. Otherwise the file on disk that a glob takes, if there is one. */
+function reached(globs: readonly PlacedGlob[], change: Change, disk: CallDisk): true | string | undefined {
   const { path, isDeep } = change;
   const [, top = '', name] = (path.includes('**/') && /^(.*\/|)\*\*\/([^/]+)$/.exec(path)) || [];
   if (name) {
-    const isFound = (glob: PlacedGlob) => finds(glob, disk.absolute(top), name, isDeep, disk);
-    return reaches(globs, { ...change, path: top + name }, disk) || globs.some(isFound);
+    const found = (glob: PlacedGlob) => foundBy(glob, disk.absolute(top), name, isDeep, disk);
+    return reached(globs, { ...change, path: top + name }, disk) ?? firstOf(globs, found);
   }
   const file = disk.absolute(path);
   const spellings = disk.spellings(file);
   if (globs.some((glob) => glob.takesFile(file, spellings))) return true;
   const isWild = hasWildcard(file);
-  if (!isDeep && !isWild) return false;
+  if (!isDeep && !isWild) return undefined;
   if (globs.some((glob) => meetsRoot(glob, spellings, isWild, change))) return true;
   const onDisk = isWild ? disk.expanded(file) : [];
-  if (onDisk.some((each) => globs.some((glob) => glob.takesFile(each)))) return true;
-  const folders = isDeep ? [file, ...onDisk].filter(disk.isFolder) : [];
-  return folders.some((folder) => globs.some((glob) => holdsFile(glob, folder, disk)));
+  const taken = onDisk.find((each) => globs.some((glob) => glob.takesFile(each)));
+  if (taken || !isDeep) return taken;
+  // A slash at the end leads through a link.
+  const folders = [file, ...onDisk].map((each) => (path.endsWith('/') ? disk.real(each) : each)).filter(disk.isFolder);
+  return firstOf(folders, (folder) => firstOf(globs, (glob) => fileIn(glob, folder, disk)));
+}
+
+/** Where a path that is partly unknown may lead. An unknown folder may be the project's top, or a working one any of a glob's. */
+function placesOf(path: string, { folder }: SimpleCommand, globs: readonly PlacedGlob[], disk: CallDisk): string[] {
+  const rest = path.replace(/^.*[$`)][^/]*\/?/s, '');
+  const isWorkingFolder = isUnknown(folder) && path.startsWith(folder);
+  const roots = isWorkingFolder ? globs.flatMap((glob) => glob.roots.map(({ onDisk }) => onDisk)) : [];
+  return rest || isWorkingFolder ? [disk.project, ...roots].map((top) => join(top, rest)) : [];
 }
 
 /**
- * A `guess` rests on what the command may change, and does not name. With `isCautious` all of that counts, and without
- * it only the copies that a wildcard may make.
+ * A guess rests on what the command may change, and does not name. With `anyChange` all of that counts, and without it
+ * only the copies that a wildcard may make.
  */
 export function takesChange(
-  globs: readonly Glob[],
-  { writes, removes, mayWrite, mayCopy }: SimpleCommand,
+  { paths = [], anyChange, inAnyRepository }: Pattern,
+  command: SimpleCommand,
   site: CallSite,
-  isCautious: boolean,
-): Match {
+): { isGuess: boolean; file?: string } | undefined {
+  const { writes, removes, mayWrite, mayCopy } = command;
+  const isCautious = Boolean(anyChange);
   const guessed = isCautious ? mayWrite : mayCopy;
   if (writes.length + guessed.length === 0) return undefined;
   const disk = CallDisk.of(site);
-  const placed = globs.map((glob) => PlacedGlob.of(glob, disk));
-  const takes = (path: string, isDeep: boolean) => reaches(placed, { path, isDeep, isCautious }, disk);
+  const placed = paths.map((glob) => PlacedGlob.of(glob, disk));
+  const takes = (path: string, isDeep: boolean) => {
+    const other = inAnyRepository && disk.fromOtherRepository(path);
+    return firstOf(other ? [path, other] : [path], (each) => reached(placed, { path: each, isDeep, isCautious }, disk));
+  };
   const removed = new Set(removes);
-  if (writes.some((path) => takes(path, removed.has(path)))) return 'sure';
-  return guessed.some((path) => takes(path, isCautious)) ? 'guess' : undefined;
+  const mayTake = (path: string, isDeep: boolean) =>
+    isCautious && isUnknown(path) && placesOf(path, command, placed, disk).some((each) => takes(each, isDeep));
+  const sure = firstOf(writes, (path) => takes(path, removed.has(path)));
+  const found =
+    sure ??
+    firstOf(guessed, (path) => takes(path, isCautious) ?? mayTake(path, true)) ??
+    writes.some((path) => mayTake(path, removed.has(path)));
+  return found ? { isGuess: !sure, file: found === true ? undefined : found } : undefined;
 }

@@ -82,6 +82,13 @@ export class CallDisk {
     return top && this.checkout ? [top === this.checkout ? file : join(this.checkout, below(top, file) ?? '')] : [];
   }
 
+  /** The path in the project's checkout that a path in a separate repository corresponds to. */
+  fromOtherRepository(path: string): string | undefined {
+    const real = this.real(this.absolute(path));
+    const tops = holds(this.project, real) ? [] : this.repositories(real);
+    return tops[0] && !tops.some(this.isOurs) ? join(this.checkout ?? this.project, below(tops[0], real) ?? '') : undefined;
+  }
+
   /** The folded paths that stand for a file: as it is written, by where its links lead, and in the project's checkout. */
   spellings = remembering((file) => {
     const { here, real } = this.look(file);
@@ -92,13 +99,15 @@ export class CallDisk {
   /** The files that a path's wildcards stand for. */
   expanded = remembering(expandWildcards);
 
-  private readonly walks = remembering((depth) => remembering((folder) => filesBelow(folder, Number(depth))));
+  private readonly walks = remembering((skipped) =>
+    remembering((depth) => remembering((folder) => filesBelow(folder, Number(depth), skipped))),
+  );
 
   /** What lies in a folder, as ways down from it. A link to a folder holds nothing. */
-  contents(folder: string, depth: number): string[] {
+  contents(folder: string, depth: number, skipped = ''): string[] {
     const { here, real } = this.look(folder);
     return here === real && this.isFolder(folder)
-      ? this.walks(String(depth))(real).map((file) => below(real, file) ?? '')
+      ? this.walks(skipped)(String(depth))(real).map((file) => below(real, file) ?? '')
       : [];
   }
 

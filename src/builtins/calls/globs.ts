@@ -2,6 +2,7 @@
 
 import { expandBraces } from '../../shell/braces.js';
 import { hasWildcard } from '../../shell/wildcards.js';
+import { toList } from '../../support/json.js';
 import { expandPath, safeName } from '../../support/paths.js';
 import { escapeRegex } from '../../support/text.js';
 import { CallDisk } from './disk.js';
@@ -29,7 +30,7 @@ export class PlacedGlob {
   private readonly isAnywhere: boolean;
 
   private constructor(
-    glob: Glob,
+    readonly glob: Glob,
     private readonly disk: CallDisk,
   ) {
     const { project, session } = disk.site;
@@ -83,7 +84,8 @@ export class PlacedGlob {
 }
 
 /** Whether a glob takes a file: by the path as it is written, by where its or the glob's links lead, or in a worktree. */
-export function takesPath(globs: readonly Glob[], path: string, site: CallSite): boolean {
+export function takesPath(globs: readonly Glob[], path: string, site: CallSite, inAnyRepository = false): boolean {
   const disk = CallDisk.of(site);
-  return globs.some((glob) => PlacedGlob.of(glob, disk).takesFile(disk.absolute(path)));
+  const files = [disk.absolute(path), ...toList((inAnyRepository && disk.fromOtherRepository(path)) || undefined)];
+  return globs.some((glob) => files.some((file) => PlacedGlob.of(glob, disk).takesFile(file)));
 }

@@ -13,7 +13,7 @@ import { check, describeCondition, type Truth } from './conditions.js';
 import { CallDisk } from './disk.js';
 import { takesPath } from './globs.js';
 import { namedFile } from './paths.js';
-import { resultOf, whyNotSuccessful } from './result.js';
+import { hasFailed, resultOf, wasCutOff, whyNotSuccessful } from './result.js';
 import { startFolder } from './start-folder.js';
 import { type Match, type Pattern, SHELL_TOOLS } from './types.js';
 
@@ -37,6 +37,8 @@ export interface Hit {
   isUnread?: true;
   /** Set when the command is taken only as it may be read, or for what it may change: a sentence that says so. */
   guess?: string;
+  /** The file on disk that the glob takes, where the command names only its folder or a wildcard. */
+  file?: string;
 }
 
 const WHOLE_CALL = -1;
@@ -59,6 +61,7 @@ function surroundingsOf(call: BuiltinCall): Surroundings {
     repository: repositoryOf(folder) ?? project,
     variables: { CLAUDE_PROJECT_DIR: project },
     heedsErrexit,
+    isPowerShell: call.input.tool_name === 'PowerShell',
   };
 }
 
@@ -76,12 +79,16 @@ export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]):
   // Most calls have no shell line, and the parser is the costly part of this bundle.
   const { readShellLine } = await import('../../shell/commands.js');
   const read = () => readShellLine(command, surroundingsOf(call));
-  const line = parsedLines.get(input) ?? withinDeadline(read, () => ({ commands: [], error: TOO_SLOW }));
+  const line = parsedLines.get(input) ?? withinDeadline(read, () => ({ commands: [], error: TOO_SLOW, isOverLimit: true }));
   parsedLines.set(input, line);
   return { call, tool, input, line };
 }
 
-export function unreadable(error: string): string {
+const tooLarge = (why: string) =>
+  `hookctl gave up on this command, because ${why}. So it cannot tell what would happen. Split it into smaller commands.`;
+
+export function unreadable({ error = '', isOverLimit }: ShellLine): string {
+  if (isOverLimit) return tooLarge(error);
   return `hookctl could not parse this command (${error}), so it cannot tell what would run. Correct the syntax, or split it into simpler commands.`;
 }
 
@@ -103,13 +110,12 @@ function takesWords(sources: readonly string[], command: SimpleCommand, anyReadi
   return isRead ? 'guess' : undefined;
 }
 
-function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCall): Pick<Hit, 'guess'> | undefined {
-  const { commands, paths, anyReading = false, anyChange = false } = pattern;
+function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCall): Pick<Hit, 'guess' | 'file'> | undefined {
+  const { commands, paths, anyReading = false } = pattern;
   const words = commands ? takesWords(commands, command, anyReading) : 'sure';
-  const files = words && (paths ? takesChange(paths, command, call, anyChange) : 'sure');
-  if (!files) return undefined;
-  if (files === 'guess') return { guess: GUESSES.files };
-  return words === 'guess' ? { guess: GUESSES.words } : {};
+  const change = words && (paths ? takesChange(pattern, command, call) : { isGuess: false, file: undefined });
+  if (!change) return undefined;
+  return { file: change.file, guess: change.isGuess ? GUESSES.files : words === 'guess' ? GUESSES.words : undefined };
 }
 
 function hitsOfOne(pattern: Pattern, { call, input, line }: ToolCall): Hit[] {
@@ -120,7 +126,7 @@ function hitsOfOne(pattern: Pattern, { call, input, line }: ToolCall): Hit[] {
     `The input's ${formatDotted(condition.field)} is missing or of a kind that cannot be checked for ${describeCondition(condition)}.`;
   const { commands, paths } = pattern;
   if (!commands && !paths) return [{ pattern, at: WHOLE_CALL, doubt }];
-  if (line?.error) return [{ pattern, at: WHOLE_CALL, doubt: unreadable(line.error), isUnread: true }];
+  if (line?.error) return [{ pattern, at: WHOLE_CALL, doubt: unreadable(line), isUnread: true }];
   if (line) {
     return line.commands.flatMap((each, at) => {
       const taken = takesCommand(pattern, each, call);
@@ -128,15 +134,12 @@ function hitsOfOne(pattern: Pattern, { call, input, line }: ToolCall): Hit[] {
     });
   }
   const file = namedFile(call.input);
-  return paths && !commands && file && takesPath(paths, file, call) ? [{ pattern, at: WHOLE_CALL, doubt }] : [];
+  return paths && !commands && file && takesPath(paths, file, call, pattern.inAnyRepository) ? [{ pattern, at: WHOLE_CALL, doubt }] : [];
 }
 
 const nameOf = ({ call }: ToolCall) => `A pattern of "${call.id}"`;
 
-function givenUp(pattern: Pattern, why: string): Hit[] {
-  const doubt = `hookctl gave up on this command, because ${why}. So it cannot tell what would happen. Do it in smaller parts.`;
-  return [{ pattern, at: WHOLE_CALL, doubt, isUnread: true }];
-}
+const givenUp = (pattern: Pattern, why: string): Hit[] => [{ pattern, at: WHOLE_CALL, doubt: tooLarge(why), isUnread: true }];
 
 /** Where the patterns take a call, leaving its result aside. Certain hits come first. */
 export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
@@ -173,6 +176,13 @@ export function isCovered(
     const isIdle = command.isShell || ['cd', 'set', undefined].includes(command.words[0]) || isHarmless(command);
     return taken.has(index) || (isIdle && command.writes.every((path) => path === '/dev/null'));
   });
+}
+
+/** Whether a call that has ended may have had its effect. When a line fails, the cause may lie in a later command or round. */
+export function mayHaveWorked({ at }: Hit, { call: { event, input }, line }: ToolCall): boolean {
+  const command = line?.commands[at];
+  const isFollowed = command !== undefined && (command !== line?.commands.at(-1) || command.times > 1);
+  return !hasFailed(event, input) || wasCutOff(input) || isFollowed;
 }
 
 const checkResult = ({ pattern }: Hit, seen: ToolCall) =>

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import * as z from 'zod';
-import { matches, parseMatcher, uniteMatchers } from '../../model/matcher.js';
+import { covers, matches, parseMatcher, uniteMatchers } from '../../model/matcher.js';
 import { parseDotted } from '../../support/dotted.js';
 import type { Fail } from '../../support/errors.js';
 import { type KeyPath, toList } from '../../support/json.js';
@@ -17,6 +17,7 @@ import {
 import { withPlainForms } from './typography.js';
 
 const COMMON_TOOLS = 'Agent Bash Edit Glob Grep NotebookEdit Read Skill WebFetch WebSearch Write'.split(' ');
+const WITHOUT_COMMAND = COMMON_TOOLS.filter((name) => name !== 'Bash').join('|');
 
 /** A matcher that can never match would leave a gate open without a word. */
 export function toolProblem(match: string): string | undefined {
@@ -98,13 +99,14 @@ export interface PatternUse {
   restricts?: true;
   /** To take too much costs only a repeated step, so what a command may change counts as changed. */
   isCautious?: true;
+  inAnyRepository?: true;
 }
 
 export function compilePatterns(
   specs: PatternSpec | PatternSpec[] | undefined,
   path: KeyPath,
   fail: Fail,
-  { beforehand, changes, restricts, isCautious }: PatternUse = {},
+  { beforehand, changes, restricts, isCautious, inAnyRepository }: PatternUse = {},
 ): Pattern[] {
   return toList(specs).map((spec, index) => {
     const at = Array.isArray(specs) ? [...path, index] : path;
@@ -122,8 +124,21 @@ export function compilePatterns(
       anyReading: restricts,
       orShell: namesShell || (restricts && spec.path && !spec.tool) ? true : undefined,
       anyChange: isCautious,
+      inAnyRepository,
     };
   });
+}
+
+const isOnly = (tools: string, { tool, orShell }: Pattern) => !orShell && covers(tools, tool);
+
+/** Why some of these patterns can have no effect. Those under `awaited` must take a call that succeeds. */
+export function flawsIn(list: readonly Pattern[], awaited: readonly Pattern[]): string[] {
+  const lineless = list.filter((each) => each.commands && isOnly(WITHOUT_COMMAND, each));
+  const endless = awaited.filter((each) => isOnly('Monitor', each));
+  return [
+    ...lineless.map(({ tool }) => `a pattern with "command" can never match, because ${tool} runs no shell line. Remove "tool", or use "path" or "input".`),
+    ...endless.map(() => 'a call of Monitor never counts as a success, because its end is not known. Name Bash instead.'),
+  ];
 }
 
 /** The narrowest matcher that takes every call which these patterns could. */

@@ -24,3 +24,6 @@ export function below(folder: string, path: string): string | undefined {
 }
 
 export const holds = (folder: string, path: string) => below(folder, path) !== undefined;
+
+/** Whether a path from a shell line has a part whose value the line does not show. */
+export const isUnknown = (path: string) => /[$`]/.test(path);

@@ -33,6 +33,16 @@ export function hasFailed(event: EventName, input: HookInput): boolean {
   return event !== 'PostToolUse' || isError || /^fail/.test(String(valueAt(input, ['hookctl', 'outcome'])));
 }
 
+/** Exit code 124 is that of `timeout`, and 137 and 143 are those of a process that was killed. */
+const CUT_OFF =
+  /timed?[ -]?out|deadline exceeded|connection (was )?(closed|reset|lost)|ECONNRESET|socket hang up|exit code:? (124|137|143)\b/i;
+
+/** Whether a call that failed gave no answer of its own, so that its work may have been done. */
+export function wasCutOff(input: HookInput): boolean {
+  const texts = [...textsOf(input.error), ...textsOf(input.tool_response)];
+  return input.is_interrupt === true || texts.some((text) => CUT_OFF.test(text));
+}
+
 /** Why a call that has ended is not known to have succeeded. */
 export function whyNotSuccessful(event: EventName, input: HookInput): string | undefined {
   const response: JsonObject = isObject(input.tool_response) ? input.tool_response : {};

@@ -26,6 +26,8 @@ export type Pattern = {
   orShell?: true;
   /** `paths` also take what a command may change without naming it. */
   anyChange?: true;
+  /** `paths` also hold in other repositories, from the top of each. */
+  inAnyRepository?: true;
 };
 
 /** How a part of a pattern takes a command. Undefined when it does not. */

@@ -1,7 +1,7 @@
 // A gate's answer to a call that is about to run.
 
 import { mergeVerdicts, pass, type Verdict } from '../../model/verdict.js';
-import { sameValue } from '../../support/json.js';
+import { type JsonObject, sameValue } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { oneLine } from '../../support/text.js';
@@ -74,6 +74,16 @@ export function blockedParts({ block, until }: GateRules, seen: ToolCall): Hit[]
   return own.length > 0 && isCovered(seen, own) ? narrow : hits;
 }
 
+/** For each call that cannot be read, the first gate that denied it for that, and in which words. */
+const firstDenials = new WeakMap<JsonObject, { id: string; why: string }>();
+
+function isRepeated({ ask, warn }: GateRules, { call: { id }, input }: ToolCall, why: string): boolean {
+  if (ask || warn) return false;
+  const first = firstDenials.get(input) ?? { id, why };
+  firstDenials.set(input, first);
+  return first.id !== id && first.why === why;
+}
+
 /** Denies, asks or warns. */
 async function object(rules: GateRules, seen: ToolCall, why: string): Promise<Verdict> {
   const { id, note } = seen.call;
@@ -100,7 +110,9 @@ export async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict>
     const said =
       sentences.filter(Boolean).join(' ') ||
       `This is ${describePatterns(hits.slice(0, 1).map(({ pattern }) => pattern))}.`;
-    const why = hits.every(({ guess }) => guess) ? `${said} ${hits[0]?.guess}` : said;
+    const file = hits[0]?.file && `It would change ${displayPath(hits[0].file, seen.call.project)}.`;
+    const why = [said, file, hits.every(({ guess }) => guess) && hits[0]?.guess].filter(Boolean).join(' ');
+    if (hits[0]?.isUnread && isRepeated(rules, seen, why)) return { decision: 'deny' };
     const messages = closed.includes(DAMAGED)
       ? [`hookctl: the gate "${id}" has lost its record of this session, so it is closed again.`]
       : [];

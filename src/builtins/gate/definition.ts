@@ -2,14 +2,14 @@ import * as z from 'zod';
 import { covers } from '../../model/matcher.js';
 import { canonical, toList } from '../../support/json.js';
 import { shortHash } from '../../support/paths.js';
-import { compileField, compilePatterns, fieldNames, patterns, toolsOf } from '../calls/options.js';
+import { compileField, compilePatterns, fieldNames, flawsIn, patterns, toolsOf } from '../calls/options.js';
 import { FILE_TOOLS, SHELL_TOOLS } from '../calls/types.js';
 import { text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
 import type { GateRules } from './state.js';
 
 const limitOptions = z.strictObject({
-  max: z.number().min(0).describe("The most that a session's matching calls may add up to."),
+  max: z.number().min(0, 'It must be 0 or more.').describe("The most that a session's matching calls may add up to."),
   sum: text.optional().describe("The field of a call's input that is added up. Without it, calls are counted."),
   per: fieldNames.optional().describe('Fields of the input. Each value of them has a total of its own.'),
 });
@@ -37,6 +37,7 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
       changes: true,
       restricts: true,
       isCautious: true,
+      inAnyRepository: true,
     });
     const same = toList(spec.same).map((name) => compileField(name, ['same'], fail));
     const edition = shortHash(canonical([until, same]));
@@ -46,6 +47,9 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
       sum: spec.limit.sum === undefined ? undefined : compileField(spec.limit.sum, ['limit', 'sum'], fail),
       per: toList(spec.limit.per).map((name) => compileField(name, ['limit', 'per'], fail)),
     };
+    if (limit?.sum && block.some(({ tool, commands }) => commands && covers(SHELL_TOOLS, tool)))
+      fail(['limit', 'sum'], 'a shell command has no field to add up. Remove "sum" to count the commands.');
+    const flaws = flawsIn([...block, ...until, ...resetBy], until);
     const rules: GateRules = { block, until, resetBy, same, limit, reason, ask, warn, edition };
 
     // A rule that is being tried out must stop nothing, also when it fails.
@@ -53,7 +57,7 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
     // A gate that can be reset must see a prerequisite begin, to tell whether a reset overtook it.
     const before = resetBy.length > 0 ? [...block, ...until] : block;
     const listeners: Listener[] = [
-      { event: 'PreToolUse', match: toolsOf(before), failClosed, seesFinalInput: true, hearsDenial: limit && true },
+      { event: 'PreToolUse', match: toolsOf(before), failClosed, seesFinalInput: true, hearsDenial: limit && true, flaws },
     ];
     // A handoff lists the guarded calls that were made. That alone is no reason to hear of every command or edit.
     const guarded = block.filter(({ tool, commands, paths }) => limit || (tool && !commands && !paths));

@@ -7,8 +7,7 @@ import { canonical, isObject, valueAt } from '../../support/json.js';
 import { maskText } from '../../support/secrets.js';
 import { oneLine } from '../../support/text.js';
 import { asNumber, fieldValues } from '../calls/conditions.js';
-import type { Hit, ToolCall } from '../calls/match.js';
-import { hasFailed } from '../calls/result.js';
+import { type Hit, mayHaveWorked, type ToolCall } from '../calls/match.js';
 import { GuardedStateFile } from '../state.js';
 import { turnOf } from '../stop-blocks.js';
 import type { BuiltinCall } from '../types.js';
@@ -58,11 +57,19 @@ export function readTotals(sessionDir: string, id: string, { sum, per }: Limit):
 /** So that 0.1 and 0.2 make 0.3. */
 const add = (a: number, b: number) => Number((a + b).toPrecision(15));
 
-/** A call's share, or why it cannot be told. */
-function shareOf({ sum, per }: Limit, { input }: ToolCall, hits: readonly Hit[]): Share | string {
+const UNCOUNTABLE =
+  'There is a limit on the number of such commands, and this line does not show how often it runs one. Run them one by one.';
+
+/** How often each of the commands that these hits take may run. */
+const timesOf = (hits: readonly Hit[], { line }: ToolCall) =>
+  [...new Set(hits.map(({ at }) => at))].map((at) => line?.commands[at]?.times ?? 1);
+
+/** A call's share, or why it cannot be told. A command that is repeated an unknown number of times has a share of one. */
+function shareOf({ sum, per }: Limit, seen: ToolCall, hits: readonly Hit[]): Share | string {
+  const { input } = seen;
   const { values, missing } = fieldValues(per, input);
   if (missing) return `This call must name its ${missing}, for which there is a limit.`;
-  const amount = sum ? asNumber(valueAt(input, sum)) : new Set(hits.map(({ at }) => at)).size;
+  const amount = sum ? asNumber(valueAt(input, sum)) : timesOf(hits, seen).reduce((total, times) => total + (Number.isFinite(times) ? times : 1), 0);
   if (amount !== undefined && Number.isFinite(amount)) return { group: canonical(values), amount: Math.max(0, amount) };
   return `This call's ${formatDotted(sum ?? [])} must be a number, because there is a limit on it.`;
 }
@@ -101,6 +108,7 @@ export function takeShare(limit: Limit, seen: ToolCall, hits: readonly Hit[], ma
       const total = add(soFar(), amount);
       if (total > limit.max)
         why = `This call would bring the session's ${describeTotal(limit, group)} from ${soFar()} to ${total}, and the limit is ${limit.max}.`;
+      else if (!limit.sum && !timesOf(hits, seen).every(Number.isFinite)) why = UNCOUNTABLE;
       const [callId, agent] = ['tool_use_id', 'agent_id'].map((field) => textField(call.input, field));
       if (!call.blocked && (!why || mayRun))
         open = [...open, { ...share, dispatchId, callId, turn: turnOf(call), agent }];
@@ -108,12 +116,6 @@ export function takeShare(limit: Limit, seen: ToolCall, hits: readonly Hit[], ma
     if (canonical(open) !== canonical(totals.open)) totalsFile(sessionDir, id).write({ ...totals, open });
     return why;
   });
-}
-
-/** A call that was interrupted may have taken effect, and so may an earlier command of a line that failed. */
-function mayHaveWorked({ call: { event, input }, line }: ToolCall, hits: readonly Hit[]): boolean {
-  const isFollowed = ({ at }: Hit) => at >= 0 && at < (line?.commands.length ?? 0) - 1;
-  return !hasFailed(event, input) || input.is_interrupt === true || hits.some(isFollowed);
 }
 
 /** Turns the share of a call that has ended into a part of the total, or gives it back. */
@@ -128,7 +130,7 @@ export async function settleShare(limit: Limit, seen: ToolCall, hits: readonly H
     // Not every client gives a call an id.
     const callId = textField(input, 'tool_use_id');
     const own = totals.open.find((each) => each.callId === callId && each.group === group && each.amount === amount);
-    const counted = mayHaveWorked(seen, hits) && { [group]: add(totals.done[group] ?? 0, amount) };
+    const counted = hits.some((hit) => mayHaveWorked(hit, seen)) && { [group]: add(totals.done[group] ?? 0, amount) };
     const open = totals.open.filter((each) => each !== own);
     totalsFile(sessionDir, id).write({ ...totals, done: { ...totals.done, ...counted }, open });
   });

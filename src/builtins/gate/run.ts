@@ -1,6 +1,6 @@
 import { matches } from '../../model/matcher.js';
 import { pass, type Verdict } from '../../model/verdict.js';
-import { readCall, type ToolCall } from '../calls/match.js';
+import { mayHaveWorked, readCall, type ToolCall } from '../calls/match.js';
 import { hasFailed } from '../calls/result.js';
 import { FILE_TOOLS } from '../calls/types.js';
 import { recordDone } from '../done-calls.js';
@@ -17,9 +17,9 @@ async function afterCall(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   const verdict = isUndone ? {} : await learn(rules, seen);
   if (hits.length === 0) return verdict;
   if (rules.limit) await settleShare(rules.limit, seen, hits);
-  if (hasFailed(event, input)) return verdict;
+  if (!hits.some((hit) => mayHaveWorked(hit, seen))) return verdict;
   // The list is for a handoff alone, so a full disk must not make a failure of a call that worked.
-  await recordDone(seen).catch(() => seen.call.note('a call could not be recorded for the handoff'));
+  await recordDone(seen, hasFailed(event, input)).catch(() => seen.call.note('a call could not be recorded for the handoff'));
   return rules.until.length > 0 ? verdict : pass(`This call counts toward the limit of the gate "${id}".`);
 }
 

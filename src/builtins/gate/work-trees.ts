@@ -1,15 +1,17 @@
 // A gate is about the code that was tested, so it is open or closed for each work tree.
 
-import { relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
+import { readText } from '../../formats/read.js';
+import { hasWildcard } from '../../shell/wildcards.js';
 import { realPath } from '../../support/files.js';
+import { toList } from '../../support/json.js';
 import { linkedWorktrees, mainCheckout } from '../../support/repository.js';
 import { CallDisk } from '../calls/disk.js';
 import type { Hit, ToolCall } from '../calls/match.js';
-import { namedFile } from '../calls/paths.js';
+import { isUnknown, namedFile } from '../calls/paths.js';
 import { startFolder } from '../calls/start-folder.js';
+import type { Pattern } from '../calls/types.js';
 import type { BuiltinCall } from '../types.js';
-
-const isUnknown = (path: string) => /[$`]/.test(path);
 
 /** A tree is stored by the way to it from the baseline's root, which may move. */
 export const storedTree = (tree: string, { scope }: BuiltinCall) => relative(realPath(scope.root), tree);
@@ -28,31 +30,54 @@ function allTrees(call: BuiltinCall): string[] {
   return [sessionTree(call), ...(main ? [main, ...linkedWorktrees(main)].map(realPath) : [])];
 }
 
-function treesOfFolder(folder: string, { call, line }: ToolCall): string[] {
-  if (isUnknown(folder)) return allTrees(call);
-  const disk = CallDisk.of(call);
-  const isNew =
-    !disk.exists(disk.absolute(folder)) &&
-    line?.commands.some(({ spellings }) => spellings.some((text) => /^git (worktree add|clone) /.test(text)));
-  return [isNew ? disk.absolute(folder) : (disk.workTreeOf(folder) ?? disk.repositoryOf(folder) ?? sessionTree(call))];
+/** The paths that a path from a shell line stands for. Undefined where neither the line nor the disk shows them. */
+function instancesOf(path: string, disk: CallDisk): string[] | undefined {
+  const whole = disk.absolute(path);
+  if (disk.exists(whole)) return [whole];
+  if (isUnknown(path) || /\{\}|\*\*/.test(path)) return undefined;
+  const found = hasWildcard(whole) ? disk.expanded(whole) : [whole];
+  return found.length > 0 ? found : undefined;
 }
 
-/** The work trees that a hit is about. If the line does not show which one it is, that is all of them. */
-export function treesOf({ pattern, at }: Hit, seen: ToolCall): string[] {
+function treeOfFolder(given: string, { call, line }: ToolCall): string {
+  const disk = CallDisk.of(call);
+  // A linked work tree's own folder of git's lies in the main tree, and names the linked one.
+  const pointer = disk.exists(join(given, 'commondir')) && readText(join(given, 'gitdir'));
+  const folder = pointer ? dirname(resolve(given, pointer.trim())) : given;
+  const isNew =
+    !disk.exists(folder) &&
+    line?.commands.some(({ spellings }) => spellings.some((text) => /^git (worktree add|clone) /.test(text)));
+  return isNew ? folder : (disk.workTreeOf(folder) ?? disk.repositoryOf(folder) ?? sessionTree(call));
+}
+
+function treesOfFiles(paths: readonly string[], { inAnyRepository }: Pattern, call: BuiltinCall): string[] {
+  const disk = CallDisk.of(call);
+  const trees = paths
+    .flatMap((path) => (hasWildcard(dirname(path)) ? [path, ...disk.expanded(dirname(disk.absolute(path)))] : path))
+    .flatMap((path) => (hasWildcard(path) ? [path, ...disk.expanded(disk.absolute(path))] : path))
+    .flatMap((path) => disk.workTreeOf(path) ?? (inAnyRepository && disk.repositoryOf(path)) ?? []);
+  return trees.length > 0 ? trees : [sessionTree(call)];
+}
+
+/** The work trees that a hit is about. Undefined if the line does not show which they are. */
+function knownTreesOf({ pattern, at }: Hit, seen: ToolCall): string[] | undefined {
   const { call, line } = seen;
   const command = line?.commands[at];
-  if (command && pattern.commands) return [...new Set(treesOfFolder(command.workTree ?? command.folder, seen))];
-  if (line?.error) return [...new Set(allTrees(call))];
-  const file = namedFile(call.input);
-  const paths = command ? [...command.writes, ...command.mayWrite] : file ? [file] : [];
-  const disk = CallDisk.of(call);
-  const trees = paths.flatMap((path) => (command && isUnknown(path) ? allTrees(call) : (disk.workTreeOf(path) ?? [])));
-  return trees.length > 0 ? [...new Set(trees)] : [sessionTree(call)];
+  if (line?.error) return undefined;
+  if (!command) return treesOfFiles(toList(namedFile(call.input)), pattern, call);
+  if (pattern.commands)
+    return instancesOf(command.workTree ?? command.folder, CallDisk.of(call))?.map((each) => treeOfFolder(each, seen));
+  const paths = [...command.writes, ...command.mayWrite];
+  return paths.some(isUnknown) ? undefined : treesOfFiles(paths, pattern, call);
 }
+
+/** The work trees that a hit may be about. */
+export const treesOf = (hit: Hit, seen: ToolCall) => [...new Set(knownTreesOf(hit, seen) ?? allTrees(seen.call))];
 
 /** The trees that these resets close. Undefined means all, as for a file that every tree shares, or a call of a server. */
 export function treesResetBy(resets: readonly Hit[], seen: ToolCall): string[] | undefined {
   const isOfOneTree = ({ pattern: { commands, paths }, isUnread }: Hit) =>
     !isUnread && (commands || paths?.every(({ from }) => !/^[/~]|\.\./.test(from)));
-  return resets.every(isOfOneTree) ? [...new Set(resets.flatMap((hit) => treesOf(hit, seen)))] : undefined;
+  const trees = resets.map((hit) => (isOfOneTree(hit) ? knownTreesOf(hit, seen) : undefined));
+  return trees.every((each) => each !== undefined) ? [...new Set(trees.flat())] : undefined;
 }

@@ -17,11 +17,12 @@ export const inject: BuiltinDefinition<z.infer<typeof options>, InjectRules> = {
     if ((file === undefined) === (given === undefined)) fail([], 'inject needs exactly one of "file" and "text".');
     // Such a file belongs to a project or a session that is not known yet, and may well not exist.
     const isOptional = file !== undefined && /\{(project|session)\}/.test(file);
-    const contextSize = isOptional ? Number.POSITIVE_INFINITY : (given ?? read(file ?? '').text).length;
+    const context = isOptional ? undefined : (given ?? read(file ?? '').text).trim();
+    const contextSize = context?.length ?? Number.POSITIVE_INFINITY;
     const rules: InjectRules = { file, text: given, base, isOptional };
     return {
       options: rules,
-      listeners: (everyPrompt ? EVENTS : EVENTS.slice(0, 1)).map((event) => ({ event, contextSize })),
+      listeners: (everyPrompt ? EVENTS : EVENTS.slice(0, 1)).map((event) => ({ event, contextSize, context })),
     };
   },
 };

@@ -1,4 +1,5 @@
 import { readText } from '../../formats/read.js';
+import { inPieces } from '../../model/context.js';
 import { pieceSize } from '../../model/plan.js';
 import { pass } from '../../model/verdict.js';
 import { describeError, UserError } from '../../support/errors.js';
@@ -16,13 +17,6 @@ function textOf({ file, text, base, isOptional }: InjectRules, call: BuiltinCall
   if (!found?.trim())
     call.note(`nothing to inject: ${displayPath(path)} is ${found === undefined ? 'missing' : 'empty'}`);
   return found ?? '';
-}
-
-/** A client cuts a longer context short, so each piece goes in a reply of its own. They end at a line's end if they can. */
-function inPieces(text: string, size: number): string[] {
-  if (text.length <= size) return [text];
-  const end = ['\n', ' '].map((mark) => text.lastIndexOf(mark, size)).find((at) => at > size / 2) ?? size;
-  return [text.slice(0, end), ...inPieces(text.slice(end).replace(/^[\n ]/, ''), size)];
 }
 
 export const runInject: BuiltinRun<InjectRules> = (rules, call) => {

@@ -58,7 +58,7 @@ export async function decide(workflow: Workflow, run: Run | 'damaged', seen: Too
   const current = stateOf(rules, run.state);
   const isBarred = current && !isAllowed(current, seen, moves);
   if (seen.line?.error && (isBarred || moves.some(({ matched }) => matched.some(({ hit }) => hit.doubt))))
-    return deny(unreadable(seen.line.error));
+    return deny(unreadable(seen.line));
   const disorder = whyOutOfOrder(workflow, run, moves);
   if (disorder) return deny(disorder, run.remark);
   if (isBarred) return deny('This call is not allowed in the current state.', workflow.describe(run), run.remark);

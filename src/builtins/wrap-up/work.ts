@@ -1,8 +1,7 @@
 // With `when`, only a turn that did some work needs its traces.
 
 import { pass, type Verdict } from '../../model/verdict.js';
-import { findHits, type Hit, isRehearsal, readCall, resultHolds } from '../calls/match.js';
-import { hasFailed } from '../calls/result.js';
+import { findHits, isRehearsal, mayHaveWorked, readCall, resultHolds } from '../calls/match.js';
 import type { Pattern } from '../calls/types.js';
 import { StateFile } from '../state.js';
 import { turnOf } from '../stop-blocks.js';
@@ -14,9 +13,7 @@ const workFile = ({ sessionDir, id }: BuiltinCall) =>
 /** Asking for a wrap-up is the safe side, so a call counts unless it is known to have failed. */
 export async function noteWork(when: readonly Pattern[], call: BuiltinCall): Promise<Verdict> {
   const seen = await readCall(call, when);
-  // When a line fails, the cause may lie in a command that came later.
-  const mayHaveSucceeded = ({ at }: Hit) => at >= 0 && at < (seen.line?.commands.length ?? 0) - 1;
-  const hits = findHits(when, seen).filter((hit) => !hasFailed(call.event, call.input) || mayHaveSucceeded(hit));
+  const hits = findHits(when, seen).filter((hit) => mayHaveWorked(hit, seen));
   if (!hits.some((hit) => resultHolds(hit, seen) !== 'no' && !isRehearsal(hit, seen)))
     return pass('This call asks for no wrap-up.');
   // A subagent in the background outlasts its turn, so its work counts for whichever turn ends next.

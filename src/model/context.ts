@@ -1,0 +1,28 @@
+// A client cuts a long context short, so hookctl divides it among several replies.
+
+export const SEPARATOR = '\n\n';
+
+/** Each piece ends with a line or else a word, if it is then as full as asked. */
+function split(text: string, size: number, fullness: number): string[] {
+  if (text.length <= size) return [text];
+  const breaks = ['\n', ' '].map((mark) => text.lastIndexOf(mark, size));
+  const end = breaks.find((at) => at > size * fullness) ?? (/[\ud800-\udbff]/.test(text.charAt(size - 1)) ? size - 1 : size);
+  return [text.slice(0, end), ...split(text.slice(end).replace(/^[\n ]/, ''), size, fullness)];
+}
+
+/** A text in pieces of at most this size. They end at the ends of lines, unless that would take more of them. */
+export function inPieces(text: string, size: number): string[] {
+  const [byLines, full] = [split(text, size, 0.5), split(text, size, 0.98)];
+  return byLines.length > full.length ? full : byLines;
+}
+
+/** Splits context into as few replies as hold whole pieces, in order. */
+export function packContext(pieces: readonly string[], limit: number): string[][] {
+  const replies: string[][] = [];
+  for (const piece of pieces) {
+    const last = replies.at(-1);
+    if (last && [...last, piece].join(SEPARATOR).length <= limit) last.push(piece);
+    else replies.push([piece]);
+  }
+  return replies;
+}

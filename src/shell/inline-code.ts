@@ -1,0 +1,44 @@
+// The code that a command is given as text: by `bash -c`, `eval`, `trap` or `su -c`, or on a shell's stdin.
+
+import { among, hasOption, skipOptions, valuesOf } from './options.js';
+import { programOf } from './wrappers.js';
+
+type Words = readonly string[];
+
+const SHELL = /^(ba|da|z|k|mk|a|fi|t?c)?sh$/;
+const USERS_SHELL = /^\$\{?(SHELL|BASH)\b/;
+const FOREIGN_SHELL = /^(fish|t?csh|pwsh|powershell|cmd|iex|invoke-expression)$/i;
+
+/** Whether the code that it runs is in another language than a POSIX shell's. */
+export const isForeignShell = (words: Words) => FOREIGN_SHELL.test(programOf(words));
+
+function givenToPowerShell(words: Words, stdin: string | undefined): string | undefined {
+  const at = words.findIndex((word) => /^[-/]{1,2}(c|k|co(m|mm|mma|mman|mmand))$/i.test(word));
+  const encoded = words.find((_, index) => /^-(e|ec|enc\w*)$/i.test(words[index - 1] ?? ''));
+  if (at < 0) return encoded ? Buffer.from(encoded, 'base64').toString('utf16le') : stdin;
+  return words[at + 1] === '-' ? stdin : words.slice(at + 1).join(' ');
+}
+
+function givenToShell(words: Words, stdin: string | undefined): string | undefined {
+  const operand = skipOptions(words, 1, '-o -O --rcfile --init-file');
+  const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
+  // With -n, a shell only checks the syntax.
+  if (has('n')) return undefined;
+  if (has('c')) return words[operand];
+  return operand >= words.length || has('s') || /^(<\(|\/dev\/stdin$)/.test(words[operand] ?? '') ? stdin : undefined;
+}
+
+/** `words` have no wrapper left that runs a command. */
+export function inlineCode(words: Words, stdin: string | undefined): string | undefined {
+  const program = programOf(words);
+  const args = words.slice(1);
+  if (program === 'eval') return args.join(' ');
+  if (/^(iex|invoke-expression)$/i.test(program)) return args.filter((word) => !/^-c\w*$/i.test(word))[0] ?? stdin;
+  if (program === 'trap') return args.filter((word) => !word.startsWith('-')).slice(0, -1)[0];
+  if (among('source .', program)) return args[0] === '/dev/stdin' || args[0]?.startsWith('<(') ? stdin : undefined;
+  if (among('su runuser script', program)) return valuesOf(words, '-c --command')[0] ?? stdin;
+  if (among('flock npx', program)) return valuesOf(words, '-c --command --call')[0];
+  if (among('sudo doas', program)) return hasOption(args, '-s -i --shell --login') ? stdin : undefined;
+  if (/^(pwsh|powershell|cmd)$/i.test(program)) return givenToPowerShell(words, stdin);
+  return SHELL.test(program) || USERS_SHELL.test(words[0] ?? '') ? givenToShell(words, stdin) : undefined;
+}
