@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { CONTEXT_SEPARATOR } from '../model/context.js';
 import { rulesOf } from '../model/events.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { describeError } from '../support/errors.js';
@@ -6,7 +7,6 @@ import { writePrivate } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
 import type { HookCall } from './hook-call.js';
 
-export const CONTEXT_SEPARATOR = '\n\n';
 
 /** Keeps whole pieces of context while they fit, and moves the rest to a file that the model is told about. */
 function fitContext(verdict: Verdict, { runtime, sessionDir, event, payload, isTest }: HookCall): Verdict {

@@ -2,6 +2,7 @@
 // start beside the chain, and each can print one more reply. A relay is only the `run` script, which starts no Node:
 // it publishes `waiting-N`, waits for `reply-N`, prints that and removes it. An empty reply sends it home.
 
+import { packContext } from '../../model/context.js';
 import { RELAY_LIMIT, RELAY_SLOTS } from '../../model/plan.js';
 import { RELAYS_VARIABLE } from '../../model/run-marks.js';
 import type { Verdict } from '../../model/verdict.js';
@@ -10,24 +11,13 @@ import { sleep } from '../../support/deadline.js';
 import { variable } from '../../support/environment.js';
 import { processId } from '../../support/system.js';
 import type { HookCall } from '../hook-call.js';
-import { CONTEXT_SEPARATOR, composeReply } from '../reply.js';
+import { composeReply } from '../reply.js';
 import type { ChainWrapper } from '../work.js';
 
 /** The client starts all of an event's hooks at once. Under load they have been half a second apart. */
 const START_WAIT_MS = 2000;
 /** The client orders contexts by when their hooks end, so a relay gets this long to end first. */
 const HEAD_START_MS = 60;
-
-/** Splits context into as few replies as hold whole pieces, in order. */
-function packContext(pieces: readonly string[], limit: number): string[][] {
-  const replies: string[][] = [];
-  for (const piece of pieces) {
-    const last = replies.at(-1);
-    if (last && [...last, piece].join(CONTEXT_SEPARATOR).length <= limit) last.push(piece);
-    else replies.push([piece]);
-  }
-  return replies;
-}
 
 class Relays {
   private unused = Array.from({ length: RELAY_SLOTS }, (_, index) => index + 1);
