@@ -41,8 +41,10 @@ export interface Change {
   kept: boolean;
   /** Why a sync leaves it alone although the baseline names it. It is then `kept` too. */
   withheld?: string;
-  /** The name of the connection whose endpoint or credential it changes. Those changes are written together. */
-  connection?: string;
+  /** The names of the connections of which it changes a part. The changes of one are written together. */
+  connections?: string[];
+  /** The credentials that it would send to a new endpoint. Only a command that names them may write it. */
+  exposes?: string[];
   /** It went when another program overwrote the file, so its absence was nobody's choice. */
   isLost?: true;
   /** It was lost, and is the user's own or another tool's. `baseline` is what the file had. */

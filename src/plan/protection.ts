@@ -46,6 +46,7 @@ function protectedPaths(scope: Scope, sources: readonly string[]): ProtectedPath
   const files = read.filter((path) => !packageOf(path) && (!isProject || isInside(scope.root, path)));
   return {
     files: [...new Set([...own, ...files])].sort(),
+    absent: baselineCandidates(scope).filter((path) => !files.includes(path)),
     packages: [
       ...new Set([...(isProject ? ['hookctl'] : []), ...read.flatMap((path) => packageOf(path) ?? [])]),
     ].sort(),

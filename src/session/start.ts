@@ -17,6 +17,7 @@ import { findHandovers } from './handovers.js';
 import type { SessionOutcome } from './outcome.js';
 import { compileOrExplain, IN_SESSION, unwritten } from './outcome.js';
 import { takePendingNotices } from './pending-notices.js';
+import { restoreLastApplied } from './restore-last.js';
 import { newFindings } from './startup-findings.js';
 
 /** Regenerates the live files, clears folders, then looks for dead hooks. */
@@ -27,7 +28,10 @@ export async function startSession(
   session: string,
 ): Promise<SessionOutcome> {
   const plan = compileOrExplain(scope);
-  if ('messages' in plan) return plan;
+  if ('messages' in plan) {
+    const { messages, repairedAt } = await restoreLastApplied(scope);
+    return { ...plan, messages: [...plan.messages, ...messages], repairedAt };
+  }
   const done: SessionOutcome = { plan: toApplied(plan), messages: [] };
   try {
     done.messages.push(...(await takePendingNotices(scope)));

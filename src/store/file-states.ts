@@ -6,14 +6,27 @@ import { isObject, type Json, uniqueValues, valueAt } from '../support/json.js';
 import { fileStateMigrations } from './migrations.js';
 import { RecordFile } from './record.js';
 
+/** What belongs together in one connection. All of these are hashes. */
+export interface Binding {
+  /** The two halves, as they were when the baseline's value was applied or promoted. Empty for one that was absent. */
+  endpoint: string;
+  credential: string;
+  /** The baseline's part of the connection at that time. */
+  wanted: string;
+  /** Both halves at the last sync. */
+  seen: string;
+  /** The file's endpoint, while a restore is withheld. */
+  left?: string;
+}
+
 export interface FileState {
   /** What was last applied. Against it, an edit of the file and a change of the baseline look different. */
   applied: DesiredFile;
   /** The file's last text that the client could load. */
   lastGood?: string;
-  /** By connection: hashes of the endpoints and credentials that the file has had together. */
-  connections?: Record<string, string[]>;
-  /** The scripts of the baseline's values in it that have been seen to exist. */
+  /** By the name of the connection. */
+  bindings?: Record<string, Binding>;
+  /** The scripts and programs of its commands that have been seen to exist. */
   scripts?: string[];
   /** Hashes of the withheld changes that the user has been told of. */
   told?: string[];

@@ -13,11 +13,14 @@ function spellingsOf(file: string, { kind, root }: Scope): { rule: string; sandb
 
 /**
  * The sandbox's list has no effect until the user turns the sandbox on. It leaves packages out, because a package manager
- * could then no longer install them.
+ * could then no longer install them, and absent files, because the sandbox may put an empty file in the place of one.
  */
-export function claudeProtection(scope: Scope, { files, packages }: ProtectedPaths): JsonObject {
+export function claudeProtection(scope: Scope, { files, absent, packages }: ProtectedPaths): JsonObject {
   const paths = files.map((file) => spellingsOf(file, scope));
-  const patterns = [...paths.map(({ rule }) => rule), ...packages.map((name) => `/**/node_modules/${name}/**`)];
+  const patterns = [
+    ...[...files, ...absent].sort().map((file) => spellingsOf(file, scope).rule),
+    ...packages.map((name) => `/**/node_modules/${name}/**`),
+  ];
   return {
     permissions: { ask: patterns.map((pattern) => `Edit(${pattern})`) },
     sandbox: { filesystem: { denyWrite: paths.map(({ sandbox }) => sandbox) } },

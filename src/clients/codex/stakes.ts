@@ -11,17 +11,20 @@ export const codexStakes: Stakes = {
       name: 'the model provider',
       endpoints: /^((profiles\..+\.)?(model_provider|(openai|chatgpt)_base_url)|model_providers\..+\.base_url)$/,
       credentials:
-        /^model_providers\..+\.(env_key|\w*bearer_token|\w*api_key|requires_openai_auth|(\w*headers|auth|query_params)\..+)$/,
+        /^(OPENAI_API_KEY|account_id|model_providers\..+\.(env_key|\w*bearer_token|\w*api_key|requires_openai_auth|(\w*headers|auth|query_params)\..+))$/,
+      models: /^(model|review_model)$/,
+      details: /^model_providers\./,
     },
   ],
   // A sign-in's tokens are renewed all the time, so the account stands for them.
   valuesBeside(file, scope) {
-    const auth = peekJson(join(scope === 'user' ? dirname(file) : codexConfigDir(userScope()), 'auth.json'));
-    return [
-      {
-        model_providers: { any: compact({ api_key: auth.OPENAI_API_KEY ?? valueAt(auth, ['tokens', 'account_id']) }) },
-      },
-    ];
+    const path = join(scope === 'user' ? dirname(file) : codexConfigDir(userScope()), 'auth.json');
+    const auth = peekJson(path);
+    const { OPENAI_API_KEY } = auth;
+    const value = compact(
+      OPENAI_API_KEY ? { OPENAI_API_KEY } : { account_id: valueAt(auth, ['tokens', 'account_id']) },
+    );
+    return [{ file: path, value, outranks: false }];
   },
   grants: ['sandbox_workspace_write.writable_roots'],
   bans: [],

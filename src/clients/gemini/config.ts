@@ -137,6 +137,7 @@ export const gemini: ClientConfig = {
       'general.defaultApprovalMode': ['plan', ['default', null], 'auto_edit'],
       'security.disableYoloMode': [true, [false, null]],
       'hooksConfig.enabled': [[true, null], false],
+      'mcpServers.*.trust': [[false, null], true],
     },
     plugins: [],
   },

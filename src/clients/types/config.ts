@@ -58,12 +58,12 @@ export interface EntryOptions {
   registered?: readonly (Registration & { isApproved(): boolean })[];
 }
 
-/** Keys are dotted paths. */
+/** Keys are dotted paths. In `strictness`, a `*` stands for any key. */
 export interface Stakes {
   /** The connections whose keys are not told by their names and places alone. */
-  connections?: readonly { name: string; endpoints: RegExp; credentials: RegExp }[];
-  /** The values of other files that are used together with this one's, under the keys that they would have in it. */
-  valuesBeside?(file: string, scope: Scope['kind']): JsonObject[];
+  connections?: readonly { name: string; endpoints: RegExp; credentials: RegExp; models?: RegExp; details?: RegExp }[];
+  /** The other files whose values are used together with this one's. */
+  valuesBeside?(file: string, scope: Scope['kind']): { file: string; value: JsonObject; outranks: boolean }[];
   /** The lists of what is allowed, and of what is forbidden. */
   grants: readonly string[];
   bans: readonly string[];
@@ -78,6 +78,8 @@ export interface Stakes {
 export interface ProtectedPaths {
   /** Absolute paths of files and folders. A project's are all inside it. */
   files: string[];
+  /** Files that do not exist, and would count if the agent made them. */
+  absent: string[];
   /** The names of npm packages, wherever in the project they are installed. */
   packages: string[];
 }

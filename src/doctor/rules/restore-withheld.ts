@@ -1,6 +1,7 @@
 import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
-import { shellQuote, someOf } from '../../support/text.js';
+import { someOf } from '../../support/text.js';
+import { promoteWithheld } from '../../sync/promote/command.js';
 import { currentDrifts } from '../analysis/drifts.js';
 import { hookctl } from '../commands.js';
 import { defineRule } from '../rule.js';
@@ -20,7 +21,7 @@ export const restoreWithheld = defineRule({
         return {
           severity: 'warning' as const,
           message: `hookctl does not restore ${someOf(keys, 4)} in ${displayPath(path, plan.scope.root)}, because ${why}.`,
-          fix: `To make the baseline agree with the file, run ${hookctl(plan.scope, `promote ${keys.map(shellQuote).join(' ')}`)}.`,
+          fix: `To make the baseline agree with the file, run ${hookctl(plan.scope, promoteWithheld(plan, alike, path))}.`,
           file: path,
         };
       });

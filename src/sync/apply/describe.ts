@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { BLOCK, type Change, publicChange, WHOLE_FILE } from '../../model/change.js';
 import { fileLabel } from '../../model/profile.js';
@@ -7,11 +7,13 @@ import { revisionOf } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
 import { liveEntries } from '../../plan/hook-entries.js';
 import type { Backup } from '../../store/backups.js';
+import { isEjected } from '../../store/ejection.js';
 import { commandFor } from '../../store/scope.js';
 import { formatDotted } from '../../support/dotted.js';
 import { groupBy } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
-import { count, oneLine, printable, shellQuote, someOf } from '../../support/text.js';
+import { count, oneLine, printable, someOf } from '../../support/text.js';
+import { promoteReset, promoteWithheld } from '../promote/command.js';
 import { isProtection } from '../protection.js';
 import type { ClearResult } from './clear.js';
 import { loosens, removesGuard } from './loosening.js';
@@ -79,6 +81,14 @@ function protectionNotice({ scope, files }: Plan, applied: readonly Change[]): s
   ];
 }
 
+function exposureNotice(change: Change): string[] {
+  if (!change.exposes) return [];
+  const place = JSON.stringify(publicChange(change).baseline) ?? 'the default';
+  return [
+    `The credential ${someOf(change.exposes, KEYS_NAMED)} can now be sent to ${place}, which ${change.key} names.`,
+  ];
+}
+
 /** What the user has to do after these changes were written, in whole sentences. */
 export function followUps(plan: Plan, applied: readonly Change[]): string[] {
   const { scope, files } = plan;
@@ -108,24 +118,15 @@ export function followUps(plan: Plan, applied: readonly Change[]): string[] {
         ]
       : []),
     ...protectionNotice(plan, applied),
+    ...applied.flatMap(exposureNotice),
+    ...(isEjected(scope)
+      ? [`The baseline has been ejected, and has no effect until \`${commandFor(scope, 'apply')}\`.`]
+      : []),
     ...new Set(unapproved),
   ];
 }
 
 const clientOf = ({ files }: Plan, { file }: Change) => files.find(({ path }) => path === file)?.client;
-
-/** The command that keeps the edits which these changes replaced. */
-function promoteCommand({ scope, files }: Plan, applied: readonly Change[], backup: Backup): string | undefined {
-  const edits = applied.filter((change) => !isProtecting(change, files));
-  const keys = edits.flatMap(({ key, file, origin, isLost, target, pinned }) => {
-    if (origin !== 'live' || isLost) return [];
-    if (target.type === 'text') return basename(file);
-    return ['key', 'member', 'direct'].includes(target.type) || (target.type === 'hook' && !pinned) ? key : [];
-  });
-  const named = [...new Set(keys)].map(shellQuote);
-  if (named.length === 0) return undefined;
-  return commandFor(scope, `promote ${named.length > KEYS_NAMED ? `--all --from ${backup.id}` : named.join(' ')}`);
-}
 
 function describeReset(
   plan: Plan,
@@ -139,7 +140,13 @@ function describeReset(
     .join('; ');
   const late = beforeLaunch ? [] : lateKeys(plan, applied);
   const edited = applied.some(({ origin }) => origin === 'live');
-  const promote = backup && promoteCommand(plan, applied, backup);
+  const promote =
+    backup &&
+    promoteReset(
+      plan,
+      applied.filter((change) => !isProtecting(change, plan.files)),
+      backup,
+    );
   return [
     edited ? `hookctl reset ${what}.` : `hookctl applied the baseline to ${what}.`,
     late.length > 0 &&
@@ -152,29 +159,41 @@ function describeReset(
 }
 
 /** Each is a sentence. They come first, so that no count of further changes can hide them. */
-export function warningsOf(plan: Plan, { applied, lostGuards = [] }: SyncResult): string[] {
+export function warningsOf(plan: Plan, { applied, guards }: SyncResult): string[] {
   const looser = applied.filter((change) => loosens(change, clientOf(plan, change)));
   const removed = applied.filter((change) => removesGuard(change, clientOf(plan, change)));
-  const guards = [...lostGuards.map((id) => `"${id}"`), ...removed.map(({ key }) => key)];
+  const quoted = (ids: readonly string[] = []) => ids.map((id) => `"${id}"`);
+  const about = (verb: string, names: readonly string[]) =>
+    names.length > 0 ? [`This ${verb} the ${names.length > 1 ? 'guards' : 'guard'} ${someOf(names, KEYS_NAMED)}.`] : [];
   return [
     ...(looser.length > 0 ? [`This makes permissions looser: ${valueLines(looser).join(' ')}`] : []),
-    ...(guards.length > 0
-      ? [`This removes ${guards.length > 1 ? 'the guards' : 'the guard'} ${someOf(guards, KEYS_NAMED)}.`]
-      : []),
+    ...about('removes', [...quoted(guards?.removed), ...removed.map(({ key }) => key)]),
+    ...about('changes', quoted(guards?.changed)),
   ];
 }
 
+/** How the user can go on from the changes of one file that are withheld for one reason. */
+function wayOn(plan: Plan, first: Change, alike: readonly Change[]): string {
+  const { scope } = plan;
+  const [apply, promote] = ['apply', promoteWithheld(plan, alike, first.file)].map(
+    (each) => `\`${commandFor(scope, each)}\``,
+  );
+  if (!first.connections) return `Put the script back, or take it out of the baseline with ${promote}.`;
+  if (alike.some(({ exposes }) => exposes)) return `If that is right, run ${apply}.`;
+  const client = clientOf(plan, first);
+  const local = client && CLIENTS[client].files(scope).overrides;
+  if (local && alike.every(({ origin, kind }) => origin === 'baseline' && kind !== 'extra'))
+    return `Put your own endpoint, or the credential for the baseline's, into ${displayPath(local.path, scope.root)}, and run ${apply}.`;
+  return `To keep this connection, run ${promote}. To go back, put both halves back yourself.`;
+}
+
 /** A sentence or two for each reason. */
-export function describeWithheld({ scope }: Plan, withheld: readonly Change[] = []): string[] {
+export function describeWithheld(plan: Plan, withheld: readonly Change[] = []): string[] {
   return [...groupBy(withheld, ({ file, withheld: why }) => `${file} ${why}`).values()].flatMap((alike) => {
     const [first] = alike;
     if (!first) return [];
-    const keys = [...new Set(alike.map(({ key }) => key))];
-    const promote = `\`${commandFor(scope, `promote ${keys.map(shellQuote).join(' ')}`)}\``;
-    const way = first.connection
-      ? `To keep this connection, run ${promote}. To go back, put both halves back yourself.`
-      : `Put the script back, or take it out of the baseline with ${promote}.`;
-    return `hookctl left ${describeFile(first.file, alike, scope.root)} as it is, because ${first.withheld}. ${way}`;
+    const what = describeFile(first.file, alike, plan.scope.root);
+    return `hookctl left ${what} as it is, because ${first.withheld}. ${wayOn(plan, first, alike)}`;
   });
 }
 

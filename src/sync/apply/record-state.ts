@@ -111,10 +111,12 @@ export function recordState(
       if (isDone) delete states.files[desired.path];
       continue;
     }
+    // A value that has left the baseline, and cannot be removed, becomes the user's own.
+    const unwritten = drift.changes.filter(({ withheld, kind }) => withheld && kind !== 'extra');
     states.files[desired.path] = {
-      applied: appliedPart(desired, last?.applied, pending),
+      applied: appliedPart(desired, last?.applied, [...pending, ...unwritten]),
       lastGood: lastGoodOf(drift, write, last),
-      ...drift.remember?.(write?.changes ?? [], isFull),
+      ...drift.remember?.(write?.changes ?? []),
       told: hasTold ? toldOf(drift) : last?.told,
       ...(!isFull && { restoredAt: last?.restoredAt, suspended: last?.suspended }),
     };

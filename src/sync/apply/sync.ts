@@ -13,9 +13,10 @@ import { planFile, readChains, savePlan } from '../../store/plan.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
+import { withholdExposing, withWholeConnections } from '../compare/withhold.js';
 import { type FileWrite, permittedWrites, sameBytes, writeFiles } from '../write/write.js';
 import { excludeFromGit } from './git-exclude.js';
-import { lostGuards } from './loosening.js';
+import { type GuardChanges, guardChanges } from './loosening.js';
 import type { SyncMode } from './pending.js';
 import { isBaselineEdit, pendingBetweenStarts, pendingChanges, recentRestores, writeConflict } from './pending.js';
 import { recordState, toldId } from './record-state.js';
@@ -32,6 +33,8 @@ export interface SyncOptions {
   currentProfileOnly?: boolean;
   /** The user did not ask for this sync, so it does nothing once the baseline has been ejected. */
   isAutomatic?: boolean;
+  /** The user has asked for the baseline's endpoints, and will be told which credentials go to them. */
+  mayExpose?: boolean;
 }
 
 export interface SyncResult {
@@ -41,8 +44,7 @@ export interface SyncResult {
   problems: string[];
   /** The changes that are withheld, and that the user has not been told of. */
   withheld?: Change[];
-  /** The ids of the guards that have left the baseline. */
-  lostGuards?: string[];
+  guards?: GuardChanges;
   backup?: Backup;
   /** A backup of a file as it was before another program emptied it. */
   overwrittenBackup?: Backup;
@@ -51,17 +53,9 @@ export interface SyncResult {
 
 const WRITE_ATTEMPTS = 3;
 
-/** An endpoint and its credential are written together or not at all, whoever has chosen the changes. */
-function withWholeConnections({ changes }: Drift, chosen: readonly Change[]): Change[] {
-  const allowed = chosen.filter(({ withheld }) => !withheld);
-  const names = new Set(allowed.flatMap(({ connection }) => connection ?? []));
-  const others = changes.filter(({ connection, kept }) => connection && names.has(connection) && !kept);
-  return [...new Set([...allowed, ...others])];
-}
-
 /** The write that applies these changes of a file, if that changes a byte of it. `earlier` are written along with it. */
 export function writeFor(drift: Drift, chosen: readonly Change[], earlier: readonly FileWrite[] = []): FileWrite[] {
-  const changes = withWholeConnections(drift, chosen);
+  const changes = withWholeConnections(chosen, drift.changes).filter(({ withheld }) => !withheld);
   const { desired, bytes: before, isLock } = drift;
   const along = isLock && new Set(earlier.flatMap((write) => write.changes));
   const after = changes.length > 0 ? drift.render(changes, along) : before;
@@ -124,13 +118,14 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
   if (isAutomatic && !isInForce(scope)) return { applied: [], problems: unfinishedEject(scope) };
   const states = readFileStates(scope);
   const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
-  if (!keepsPlan) result.lostGuards = lostGuards(readChains(scope) ?? {}, plan.chains);
+  if (!keepsPlan) result.guards = guardChanges(readChains(scope) ?? {}, plan.chains);
   if (!underClient) recordLocation();
   if (!keepsPlan) savePlan(scope, toApplied(plan));
 
   for (let attempt = 1; ; attempt++) {
     const problems: string[] = [];
     const all = await inspect(plan, states);
+    if (!options.mayExpose) for (const { changes } of all) withholdExposing(changes);
     const postponed = all.filter(
       (drift) =>
         currentProfileOnly &&

@@ -22,7 +22,7 @@ export interface Drift {
   /** It is the lock, which lists what the other files hold. So it comes last, and depends on their writes. */
   isLock?: true;
   /** What the next comparison must know of the file, once these of its changes have been written. */
-  remember?(written: readonly Change[], isFull: boolean): Pick<FileState, 'connections' | 'scripts'>;
+  remember?(written: readonly Change[]): Pick<FileState, 'bindings' | 'scripts'>;
   /** The file's content once the baseline has won these changes. Undefined means that the file goes. */
   render(changes: readonly Change[], writtenAlong?: ReadonlySet<Change>): Buffer | undefined;
 }

@@ -87,12 +87,13 @@ function afterOverwrite(
   changes: readonly Change[],
   history: History,
   pairing: Pairing,
+  scripts: readonly string[] = [],
 ) {
   const isEmpty = isEmptied(history.last, value);
   const before = history.lastGood?.() ?? {};
   if (!isEmpty && !pairing.isSwitched(before, value)) return undefined;
   const own = compareData(desired, before, { last: desired }, []).filter(({ kept }) => kept);
-  const rescued = rescues(own, value, desired);
+  const rescued = rescues(own, value, desired, scripts);
   if (!isEmpty && new Set(rescued.map((change) => kindOf(change, desired))).size < 2) return undefined;
   const staying = new Set([...changes.filter(({ kept }) => kept), ...rescued].map(itemOf));
   return { rescued, hasLostMore: own.some((change) => !staying.has(itemOf(change))) };
@@ -137,11 +138,13 @@ export async function inspectData(
   const changes = compareData(desired, value, history, ids);
   const whole = { file, key: WHOLE_FILE, pinned: true, origin: 'live', kept: false, target: { type: 'file' } } as const;
   const overwrite =
-    live.state === 'sound' ? afterOverwrite(desired, value, changes, { last: applied, lastGood }, pairing) : undefined;
+    live.state === 'sound'
+      ? afterOverwrite(desired, value, changes, { last: applied, lastGood }, pairing, state?.scripts)
+      : undefined;
   for (const change of overwrite ? changes : [])
     if (change.kind === 'missing' && change.origin === 'live') change.isLost = true;
   pairing.judge(value, changes);
-  const goneScripts = withholdGone(changes, desired, state?.scripts);
+  const goneScripts = withholdGone(changes, desired, value, state?.scripts);
   changes.push(...(overwrite?.rescued ?? []));
 
   return {
@@ -152,9 +155,9 @@ export async function inspectData(
     value,
     lost: overwrite?.hasLostMore ? state?.lastGood : undefined,
     goneScripts,
-    remember: (written, isFull) => ({
-      connections: pairing.remember(value, changes, written, isFull),
-      scripts: rememberScripts(desired, [...(state?.scripts ?? []), ...goneScripts]),
+    remember: (written) => ({
+      bindings: pairing.remember(value, changes, written),
+      scripts: rememberScripts(desired, [value, lastGood?.() ?? {}], [...(state?.scripts ?? []), ...goneScripts]),
     }),
     render(chosen) {
       const next = applyChanges(value, chosen, desired, history);
@@ -196,7 +199,7 @@ export async function inspectOverrides(desired: DesiredOverrides, state: FileSta
     ...read,
     value,
     changes,
-    remember: (written, isFull) => ({ connections: pairing.remember(value, changes, written, isFull) }),
+    remember: (written) => ({ bindings: pairing.remember(value, changes, written) }),
     render(chosen) {
       const next = applyChanges(value, chosen, asData, history);
       // A file that held nothing but hookctl's entries goes with them.

@@ -8,7 +8,7 @@ import type { DesiredData, DesiredOverrides, Pin } from '../../model/desired.js'
 import { isObject, type Json, type JsonObject, startsWithPath, valueAt, withValues } from '../../support/json.js';
 
 /** The paths that a pattern stands for in a value. */
-function pathsIn(value: Json | undefined, [key, ...rest]: string[]): string[][] {
+export function pathsIn(value: Json | undefined, [key, ...rest]: string[]): string[][] {
   if (key === undefined) return value === undefined ? [] : [[]];
   const keys = key === '*' ? Object.keys(isObject(value) ? value : {}) : [key];
   return keys.flatMap((each) => pathsIn(valueAt(value, [each]), rest).map((path) => [each, ...path]));

@@ -4,28 +4,24 @@ import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData, DesiredOverrides } from '../../model/desired.js';
 import { wantedValues } from '../../model/desired.js';
-import type { FileState } from '../../store/file-states.js';
-import { formatDotted } from '../../support/dotted.js';
+import type { Binding, FileState } from '../../store/file-states.js';
 import {
   canonical,
   type Json,
   type JsonObject,
   sameValue,
-  uniqueValues,
   valueAt,
   withValue,
   withValues,
 } from '../../support/json.js';
 import { shortHash } from '../../support/paths.js';
-import { someOf } from '../../support/text.js';
-import { type Connection, connectionsIn, NO_CONNECTION, type Side } from '../connections.js';
+import { type Connection, connectionsIn, NO_CONNECTION, SIDES, type Side } from '../connections.js';
+import { withoutHusks } from './apply-changes.js';
+import { hashOf, judgeWrite, type Neighbour } from './pair-rules.js';
+import { byConnection, withhold } from './withhold.js';
 
-type Seen = NonNullable<FileState['connections']>;
-
-const PAIRS_KEPT = 20;
-const SIDES: Side[] = ['endpoint', 'credential'];
-
-const hashOf = (value: unknown) => shortHash(canonical(value));
+/** In the place of a hash, so that no value matches it. */
+const UNBOUND = 'unbound';
 
 const withChanges = (value: JsonObject, changes: readonly Change[]) =>
   withValues(
@@ -35,116 +31,121 @@ const withChanges = (value: JsonObject, changes: readonly Change[]) =>
     ),
   );
 
-/** The connections of one file, and the pairs that it is known to have had. */
+const sidesOf = (parts: readonly Connection[]) => ({
+  endpoint: hashOf('endpoint', parts),
+  credential: hashOf('credential', parts),
+});
+
+const digestOf = (value: unknown) => shortHash(canonical(value));
+
+/** The connections of one file, and the halves that belong together in each. */
 export class Pairing {
-  private readonly beside: Map<string, Connection>[];
-  private readonly seen: Seen;
-  private readonly applied: JsonObject;
+  private readonly neighboursOf: (name: string) => Neighbour[];
+  private readonly bindings: Map<string, Binding>;
+  private readonly wanted: Map<string, Connection>;
 
   constructor(
     private readonly desired: DesiredData | DesiredOverrides,
     state: FileState | undefined,
     lastGood: () => JsonObject | undefined,
   ) {
-    const { client, path, profile } = desired;
-    this.applied = state && 'pins' in state.applied ? wantedValues(state.applied) : {};
-    const values = client && CLIENTS[client].stakes.valuesBeside?.(path, profile ? 'user' : 'project');
-    this.beside = (values ?? []).map((value) => connectionsIn(value, client));
-    // Without a record, the last good text tells what this file had, and nothing tells what the others had.
-    this.seen =
-      state?.connections ??
-      Object.fromEntries([...this.of(lastGood() ?? {})].map(([name, own]) => [name, [this.pairOf(own, [])]]));
+    this.neighboursOf = this.readNeighbours();
+    this.wanted = this.of(wantedValues(desired));
+    const applied = state && 'pins' in state.applied ? wantedValues(state.applied) : {};
+    this.bindings = new Map(
+      state?.bindings ? Object.entries(state.bindings) : this.bindingsIn(lastGood() ?? {}, applied),
+    );
   }
 
   private of = (value: JsonObject) => connectionsIn(value, this.desired.client);
 
-  private others = (name: string) => this.beside.flatMap((connections) => connections.get(name) ?? []);
-
-  private pairOf = ({ endpoint, credential }: Connection, others: readonly Connection[]) =>
-    [endpoint, credential, others].map(hashOf).join(' ');
-
-  private isKnown = (name: string, own: Connection) =>
-    Boolean(this.seen[name]?.includes(this.pairOf(own, this.others(name))));
-
-  /** The hashes of the other side that this side has been seen with. */
-  private partnersOf(name: string, own: Connection, side: Side): string[] {
-    const [at, other] = side === 'endpoint' ? [0, 1] : [1, 0];
-    const pairs = (this.seen[name] ?? []).map((pair) => pair.split(' '));
-    return pairs.filter((pair) => pair[at] === hashOf(own[side])).map((pair) => pair[other] ?? '');
+  private readNeighbours(): (name: string) => Neighbour[] {
+    const { client, path, profile } = this.desired;
+    const files = (client && CLIENTS[client].stakes.valuesBeside?.(path, profile ? 'user' : 'project')) ?? [];
+    const read = files.map(({ value, ...place }) => ({ place, connections: this.of(value) }));
+    return (name) =>
+      read.flatMap(({ place, connections }) => {
+        const connection = connections.get(name);
+        return connection ? { ...connection, ...place } : [];
+      });
   }
 
-  /** Whether the value that a change replaces, if any, is one that the baseline had asked for. */
-  private replacesOwn = ({ target, live }: Change) =>
-    live === undefined || (target.type === 'key' && sameValue(live, valueAt(this.applied, target.path)));
+  /** What outranks a user's file is a project's, and differs from one session to the next. */
+  private lasting = (neighbours: readonly Neighbour[]) =>
+    neighbours.filter(({ outranks }) => !outranks || !this.desired.profile);
 
-  private isSafe(name: string, live: Connection, next: Connection, changes: readonly Change[]): boolean {
-    const [side, second] = SIDES.filter((each) => !sameValue(live[each], next[each]));
-    const isAsked = changes.every(({ origin }) => origin === 'baseline');
-    if (!side || (second && isAsked)) return true;
-    if (second) return false;
-    if (this.isKnown(name, next)) return true;
-    const other = side === 'endpoint' ? 'credential' : 'endpoint';
-    const partners = this.partnersOf(name, next, side);
-    const isAlone = [live, ...this.others(name)].every((each) => each[other].length === 0);
-    if (isAlone) return next[side].length === 0 || partners.every((hash) => hash === hashOf([]));
-    // The baseline may move to a new address, or give its own endpoint a credential.
-    const wanted = this.of(wantedValues(this.desired)).get(name) ?? NO_CONNECTION;
-    const isNew = partners.length === 0 && next[side].length > 0;
-    const isOwn = side === 'endpoint' ? changes.every(this.replacesOwn) : sameValue(live.endpoint, wanted.endpoint);
-    return isAsked && isNew && isOwn;
+  /** Without a record, the last good text tells what this file had, and nothing tells what the others had. */
+  private bindingsIn(good: JsonObject, applied: JsonObject): [string, Binding][] {
+    const [had, asked] = [this.of(good), this.of(applied)];
+    return (sameValue(good, {}) ? [] : [...new Set([...had.keys(), ...asked.keys()])]).map((name) => {
+      const [own = NO_CONNECTION, named = NO_CONNECTION] = [had.get(name), asked.get(name)];
+      const agrees = SIDES.every((side) => named[side].every(([path, value]) => sameValue(valueAt(good, path), value)));
+      const sides = agrees ? sidesOf([own]) : { endpoint: UNBOUND, credential: UNBOUND };
+      return [name, { ...sides, wanted: digestOf(named), seen: digestOf(sidesOf([own])) }];
+    });
   }
 
   /** The names of the connections that a change alters. */
-  private touchedBy({ target, live }: Change): string[] {
+  private touchedBy({ target, live, pinned }: Change): string[] {
     if (target.type !== 'key') return [];
     const [before, after] = [live, target.value].map((value) => this.of(withValue({}, target.path, value)));
+    const partOf = (own = NO_CONNECTION) => (pinned ? { ...own, model: [] } : own);
     const names = new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])]);
-    return [...names].filter((name) => !sameValue(before?.get(name), after?.get(name)));
+    return [...names].filter((name) => !sameValue(partOf(before?.get(name)), partOf(after?.get(name))));
   }
 
-  /** Names each change's connection, and withholds those that would make a new pair. */
+  /** Names each change's connections, and marks all changes of those that would make a new pair. */
   judge(value: JsonObject, changes: readonly Change[]): void {
-    const touching = new Map<string, Change[]>();
-    for (const change of changes.filter(({ kept }) => !kept))
-      for (const name of this.touchedBy(change)) touching.set(name, [...(touching.get(name) ?? []), change]);
-    const connections = touching.size > 0 ? this.of(value) : undefined;
-    for (const [name, own] of touching) {
-      const live = connections?.get(name) ?? NO_CONNECTION;
-      const next = this.of(withChanges(value, own)).get(name) ?? NO_CONNECTION;
-      const withheld = this.isSafe(name, live, next, own) ? undefined : this.explain(name, live);
-      for (const change of own) Object.assign(change, { connection: name }, withheld && { withheld, kept: true });
+    for (const change of changes.filter(({ kept }) => !kept)) {
+      const names = this.touchedBy(change);
+      if (names.length > 0) change.connections = names;
     }
-  }
-
-  private explain(name: string, live: Connection): string {
-    const keys = [live, ...this.others(name)].flatMap(({ credential }) =>
-      credential.map(([path]) => formatDotted(path)),
-    );
-    const now = this.desired.client && this.others(name).length > 0 ? ', also in the files beside it' : '';
-    const which = keys.length > 0 && now === '' ? ` (${someOf(keys, 2)})` : '';
-    return `the endpoint or the credential${which} of ${name} has been replaced or removed${now}, and restoring one half would send a credential to another's endpoint`;
+    const touching = byConnection(changes);
+    if (touching.size === 0) return;
+    const [before, after] = [this.of(value), this.of(withChanges(value, [...touching.values()].flat()))];
+    for (const [name, own] of touching) {
+      const [live = NO_CONNECTION, next = NO_CONNECTION, wanted = NO_CONNECTION] = [before, after, this.wanted].map(
+        (each) => each.get(name),
+      );
+      const [neighbours, binding] = [this.neighboursOf(name), this.bindings.get(name)];
+      const { withheld, exposes } = judgeWrite({ name, live, next, wanted, neighbours, binding, changes: own });
+      if (withheld) withhold(own, changes, withheld);
+      const movesEndpoint = ({ target, live: old }: Change) =>
+        target.type === 'key' &&
+        [target.value, old].some((each) => this.of(withValue({}, target.path, each)).get(name)?.endpoint.length);
+      for (const change of exposes ? own.filter(movesEndpoint) : []) change.exposes = exposes;
+    }
+    for (const change of changes.filter(({ withheld }) => withheld)) change.exposes = undefined;
   }
 
   /**
    * `next` with each connection that nobody has used as it is in `now`. Undefined when it has none. `earlier` is a value
-   * that the file once had, which vouches for a connection unless a part of that is in another file.
+   * that the file once had, and `replacement` is what hookctl then wrote over it. They vouch for a connection unless a
+   * part of that is in another file, and has changed.
    */
-  withoutNewPairs(next: JsonObject, now: JsonObject, earlier: JsonObject): JsonObject | undefined {
-    const [wanted, present, past] = [this.of(next), this.of(now), this.of(earlier)];
-    const names = [...new Set([...wanted.keys(), ...present.keys()])].filter((name) => {
-      const own = wanted.get(name) ?? NO_CONNECTION;
-      const others = this.others(name);
-      const isPair = SIDES.every((side) => [own, present.get(name), ...others].some((each) => each?.[side].length));
-      const isAsBefore = others.length === 0 && sameValue(own, past.get(name) ?? NO_CONNECTION);
-      return isPair && !isAsBefore && !sameValue(own, present.get(name) ?? NO_CONNECTION) && !this.isKnown(name, own);
+  withoutNewPairs(
+    next: JsonObject,
+    now: JsonObject,
+    earlier: JsonObject,
+    replacement?: JsonObject,
+  ): JsonObject | undefined {
+    const all = [next, now, earlier, replacement ?? {}].map(this.of);
+    const formsOf = (name: string) => all.map((each) => each.get(name) ?? NO_CONNECTION);
+    const isSame = (a = NO_CONNECTION, b = NO_CONNECTION) => sameValue(sidesOf([a]), sidesOf([b]));
+    const unused = [...new Set(all.slice(0, 2).flatMap((each) => [...each.keys()]))].filter((name) => {
+      const [own = NO_CONNECTION, present = NO_CONNECTION, past, written] = formsOf(name);
+      const [others, binding] = [this.lasting(this.neighboursOf(name)), this.bindings.get(name)];
+      const isBound = (each: Connection) => SIDES.every((side) => binding?.[side] === hashOf(side, [each, ...others]));
+      const isPair = SIDES.every((side) => hashOf(side, [own, present, ...others]));
+      const isAsBefore = isSame(own, past) && (others.length === 0 || (isSame(present, written) && isBound(present)));
+      const isKnown = isBound(own) || binding?.seen === digestOf(sidesOf([own, ...others]));
+      return isPair && !isAsBefore && !isSame(own, present) && !isKnown;
     });
-    const settingsOf = (connections: Map<string, Connection>) =>
-      names.flatMap((name) => SIDES.flatMap((side) => connections.get(name)?.[side] ?? []));
-    if (names.length === 0) return undefined;
-    return withValues(next, [
-      ...settingsOf(wanted).map(([path]) => [path, undefined] as const),
-      ...settingsOf(present),
-    ]);
+    if (unused.length === 0) return undefined;
+    const settingsAt = (index: number) => unused.flatMap((name) => Object.values(formsOf(name)[index] ?? {}).flat());
+    const removed = settingsAt(0).map(([path]) => path);
+    const value = withValues(next, [...removed.map((path) => [path, undefined] as const), ...settingsAt(1)]);
+    return withoutHusks(value, removed, () => false);
   }
 
   /** Whether both halves of a connection differ between two values, as after a switch of provider. */
@@ -156,20 +157,44 @@ export class Pairing {
   }
 
   /**
-   * The record after a sync. Between starts, the user may be halfway through an edit of both halves, so only the
-   * connections that the sync dealt with are noted then.
+   * The record after a sync. A pair that is merely seen binds nothing, since the user may be halfway through a switch.
+   * The other files are read again, because the same sync may have written them.
    */
-  remember(value: JsonObject, changes: readonly Change[], written: readonly Change[], isFull: boolean): Seen {
-    const dealtWith = [...written, ...changes.filter(({ withheld }) => withheld)].map(({ connection }) => connection);
-    const seen = { ...this.seen };
+  remember(value: JsonObject, changes: readonly Change[], written: readonly Change[]): Record<string, Binding> {
     const [before, after] = [this.of(value), this.of(withChanges(value, written))];
-    for (const name of new Set([before, after, ...this.beside].flatMap((connections) => [...connections.keys()]))) {
-      if (!isFull && !dealtWith.includes(name)) continue;
-      const pairs = [before, after].map((each) => this.pairOf(each.get(name) ?? NO_CONNECTION, this.others(name)));
-      seen[name] = uniqueValues([...(seen[name] ?? []), ...pairs].reverse())
-        .slice(0, PAIRS_KEPT)
-        .reverse();
-    }
-    return seen;
+    const [touching, done, neighboursOf] = [byConnection(changes), new Set(written), this.readNeighbours()];
+    const declared = (this.desired.client && CLIENTS[this.desired.client].stakes.connections) ?? [];
+    const names = new Set([...after.keys(), ...this.wanted.keys(), ...declared.map(({ name }) => name)]);
+    const bindings = [...names].flatMap((name): [string, Binding][] => {
+      const [live = NO_CONNECTION, own = NO_CONNECTION, named = NO_CONNECTION] = [before, after, this.wanted].map(
+        (each) => each.get(name),
+      );
+      const [neighbours, last, due = []] = [neighboursOf(name), this.bindings.get(name), touching.get(name)];
+      const [now, wanted] = [sidesOf([own, ...neighbours]), digestOf(named)];
+      const seen = digestOf(sidesOf([own, ...this.lasting(neighbours)]));
+      const agrees = due.every((change) => done.has(change));
+      const isApplied = !sameValue(sidesOf([live]), sidesOf([own]));
+      const isPromoted = due.length === 0 && last?.wanted !== wanted;
+      if (agrees && (!last || isApplied || isPromoted)) return [[name, { ...now, wanted, seen }]];
+      if (!last) return [];
+      // Once the baseline's half has had a partner, it is not restored alone.
+      const bound = (side: Side, other: Side) =>
+        !last[side] && now[side] && named[other].length > 0 ? UNBOUND : last[side];
+      const isLeft =
+        due.some(({ withheld, origin }) => withheld && origin === 'live') && !due.some(({ exposes }) => exposes);
+      return [
+        [
+          name,
+          {
+            endpoint: bound('endpoint', 'credential'),
+            credential: bound('credential', 'endpoint'),
+            wanted: agrees ? wanted : last.wanted,
+            seen,
+            left: isLeft ? hashOf('endpoint', [own]) : undefined,
+          },
+        ],
+      ];
+    });
+    return Object.fromEntries(bindings);
   }
 }

@@ -1,12 +1,14 @@
 // What comes back, beside the baseline's own values, after another program has overwritten a whole file: other tools'
 // hooks, the user's plugins, and what the user has forbidden.
 
+import { isAbsolute } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData } from '../../model/desired.js';
+import { entryKey, type Registration } from '../../model/registration.js';
 import { type JsonObject, startsWithPath, valueAt } from '../../support/json.js';
 import { hasMember } from './compare-settings.js';
-import { goneScript } from './gone-scripts.js';
+import { goneScripts, programsOf } from './gone-scripts.js';
 import { nameHook } from './hook-names.js';
 
 export type Kind = 'hooks' | 'plugins' | 'bans';
@@ -19,28 +21,37 @@ export function kindOf({ target }: Change, { client }: DesiredData): Kind | unde
   );
 }
 
-/** Whether the new file has nothing in its place. A tool that has been updated has another entry of the same name. */
-function isAbsent(
-  { target, live }: Change,
-  value: JsonObject,
-  desired: DesiredData,
-  hookNames: ReadonlySet<string>,
-): boolean {
-  if (target.type === 'hook') {
-    const { entry } = target;
-    return !hookNames.has(`${entry.event} ${nameHook(entry, new Set())}`) && !goneScript(entry.handler, desired);
-  }
-  if (target.type === 'member') return !hasMember(valueAt(value, target.path), live ?? null);
-  // A plugin's entry comes back whole, or not at all.
-  return target.type === 'key' && valueAt(value, target.path.slice(0, 2)) === undefined;
+const VERSION = /\bv?\d+(\.\d+)+[\w.-]*|(?<=\/)(v?\d+|[\da-f]{7,})(?=\/)/g;
+
+/** An update of a tool leaves this as it is: the entry's name, and its scripts but for the versions in their paths. */
+function toolOf(entry: Registration, desired: DesiredData): string {
+  const script = programsOf(entry.handler, desired).findLast((path) => isAbsolute(path));
+  return [entry.event, nameHook(entry, new Set()), script?.replace(VERSION, '')].join(' ');
 }
 
 /** `own` are the changes of the file's last good text that the baseline leaves alone. */
-export function rescues(own: readonly Change[], value: JsonObject, desired: DesiredData): Change[] {
+export function rescues(
+  own: readonly Change[],
+  value: JsonObject,
+  desired: DesiredData,
+  scripts: readonly string[],
+): Change[] {
   const entries = desired.client ? CLIENTS[desired.client].hookFile.read(value) : [];
-  const hookNames = new Set(entries.map((entry) => `${entry.event} ${nameHook(entry, new Set())}`));
+  const present = new Set(entries.map(entryKey));
+  const old = new Set(own.flatMap(({ target }) => (target.type === 'hook' ? entryKey(target.entry) : [])));
+  const updated = new Set(entries.filter((entry) => !old.has(entryKey(entry))).map((entry) => toolOf(entry, desired)));
+  function isAbsent({ target, live }: Change): boolean {
+    if (target.type === 'hook') {
+      const { entry } = target;
+      const isReplaced = present.has(entryKey(entry)) || updated.has(toolOf(entry, desired));
+      return !isReplaced && goneScripts(entry.handler, desired, scripts).length === 0;
+    }
+    if (target.type === 'member') return !hasMember(valueAt(value, target.path), live ?? null);
+    // A plugin's entry comes back whole, or not at all.
+    return target.type === 'key' && valueAt(value, target.path.slice(0, 2)) === undefined;
+  }
   return own
-    .filter((change) => kindOf(change, desired) && isAbsent(change, value, desired, hookNames))
+    .filter((change) => kindOf(change, desired) && isAbsent(change))
     .map(({ live, target, ...change }) => ({
       ...change,
       kind: 'missing',

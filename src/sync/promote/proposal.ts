@@ -2,6 +2,7 @@ import { editText, newlineOf, readBytes } from '../../formats/read.js';
 import { type Change, changeId } from '../../model/change.js';
 import { loadPlan, type Plan, toApplied } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
+import { isEjected } from '../../store/ejection.js';
 import { readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
@@ -88,10 +89,13 @@ function chooseChanges(comparison: Comparison, drifts: readonly Drift[], { promo
 /** Works out every byte that these choices would write. Writes nothing. */
 export async function propose(comparison: Comparison, choices: Choices): Promise<Proposal> {
   const { plan, writes } = redraft(comparison, choices.promote);
+  const stamps = comparedStamps(comparison);
+  // An ejected baseline can be edited, but nothing is generated from it.
+  if (choices.restore.length === 0 && isEjected(plan.scope)) return { plan, drifts: [], writes, stamps };
   const drifts = plan === comparison.plan ? comparison.drifts : await inspect(plan);
   const chosen = chooseChanges(comparison, drifts, choices);
   for (const [index, drift] of drifts.entries()) writes.push(...writeFor(drift, chosen[index] ?? [], writes));
-  return { plan, drifts, writes, stamps: comparedStamps(comparison) };
+  return { plan, drifts, writes, stamps };
 }
 
 /** Writes a proposal, unless any file that it rests on has changed since it was read. */
@@ -104,6 +108,7 @@ export function commit(proposal: Proposal, reason: string): Promise<{ backup?: B
     const states = readFileStates(scope);
     const overwrittenBackup = backUpOverwritten(scope, drifts, writes);
     const backup = await writeOrThrow(scope, reason, writes);
+    if (isEjected(scope)) return { backup, overwrittenBackup };
     const registers = writes.some(({ changes }) => changes.some(eventNeeded));
     if (registers) recordLocation();
     const sources = writes.map(({ path }) => path).filter((path) => path in baseline.stamps);

@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { type Change, isLocalRule } from '../../model/change.js';
 import { requireBackup } from '../../store/backups.js';
+import { isEjected } from '../../store/ejection.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
 import { groupBy, sameValue, startsWithPath } from '../../support/json.js';
@@ -13,7 +14,8 @@ import type { Drift } from '../compare/drift.js';
 import { serverNeeding, serverOf } from '../mcp-servers.js';
 import { isProtection } from '../protection.js';
 import { editsIn, isInBaseline, listResets, type Reset } from '../undo/history.js';
-import { looksSecret, type Promoted, strategyFor } from './promote.js';
+import { driftOf, looksSecret, type Promoted, strategyFor } from './promote.js';
+import { secretsWithin, withoutSecrets } from './secret-parts.js';
 
 // From the words of `hookctl promote` to the changes that they mean.
 
@@ -51,6 +53,9 @@ function isNamed(change: Change, key: string, root: string): boolean {
   return change.key === key || ((type === 'hook' || type === 'direct') && change.key.endsWith(`.${key}`));
 }
 
+const namesSecretIn = (change: Change, key: string) =>
+  key.startsWith(`${change.key}.`) && secretsWithin(change).some((secret) => secret.key === key);
+
 const driftsByChange = new WeakMap<Comparison, Map<Change, Drift>>();
 
 /** The file's comparison that a change is part of. One from a backup is part of none. */
@@ -67,11 +72,13 @@ function isSelfWritten({ target }: Change, drift: Drift | undefined): boolean {
   return 'path' in target && paths.some((path) => startsWithPath(target.path, path.split('.')));
 }
 
+const secretCaution = (way: string) => `it seems to hold a secret. To promote it all the same, ${way}`;
+
 function ownCaution(change: Change, comparison: Comparison): string | undefined {
   const { target, file, kind } = change;
   const drift = driftWith(change, comparison);
   const name = target.type === 'member' ? 'give its text' : 'name its key';
-  if (looksSecret(change)) return `it seems to hold a secret. To promote it all the same, ${name}`;
+  if (looksSecret(change)) return secretCaution(name);
   if (comparison.ignored.includes(file) && kind !== 'missing')
     return `git ignores its file, and the baseline is committed. To share it, ${name}`;
   if (kind === 'extra' && isSelfWritten(change, drift))
@@ -124,10 +131,16 @@ function noSuchKey(key: string, candidates: readonly Change[], { plan, localProb
 }
 
 /** Two files can give one key of the baseline different values, as a local file does with a pin. */
-function checkOneFile(key: string, changes: readonly Change[]): void {
+function checkOneFile(key: string, changes: readonly Change[], comparison: Comparison): void {
+  // Edits of what the baseline names each have their own place in it. Other values are taken from one file only.
+  const areEdits = changes.every(({ kept }) => !kept);
+  const sectionOf = (change: Change) => {
+    const desired = driftOf(comparison, change)?.desired;
+    return areEdits && desired && 'section' in desired ? desired.section : undefined;
+  };
   const places = groupBy(
     changes.filter(({ target }) => target.type !== 'member'),
-    (change) => `${change.profile} ${change.key}`,
+    (change) => `${change.profile} ${sectionOf(change)} ${change.key}`,
   );
   const rivals = ([first, ...others]: Change[]) =>
     others.find(({ file, live }) => file !== first?.file && !sameValue(live, first?.live));
@@ -154,17 +167,20 @@ export function select(comparison: Comparison, { keys, file, profile, from, befo
     const matches = (change: Change) =>
       isSpeltOut(change, key) ||
       isNamed(change, key, root) ||
+      namesSecretIn(change, key) ||
       (change.key.startsWith(`${key}.`) && !isLocalRule(change));
     const present = from === undefined ? [...live, ...comparison.localRules.filter(inFile)] : [];
     // What an overwrite dropped must not hide the edit before it.
     const edits = present.filter(({ isLost, withheld }) => !isLost || withheld);
     const found = [edits, ...resets.map(({ changes }) => changes), present].find((changes) => changes.some(matches));
     if (!found) throw noSuchKey(key, [...present, ...resets.flatMap(({ changes }) => changes)], comparison);
-    checkOneFile(key, found.filter(matches));
+    checkOneFile(key, found.filter(matches), comparison);
     for (const change of found.filter(matches)) {
       // A set's key stands for all its members, so it singles out only those that the user has edited in that set.
-      const isOwnEdit = change.target.type !== 'member' || (change.origin === 'live' && !isLocalRule(change));
-      const isSingledOut = isSpeltOut(change, key) || (isNamed(change, key, root) && isOwnEdit);
+      const isOwnEdit =
+        change.target.type !== 'member' || (change.origin === 'live' && !isLocalRule(change) && !looksSecret(change));
+      const isSingledOut =
+        isSpeltOut(change, key) || namesSecretIn(change, key) || (isNamed(change, key, root) && isOwnEdit);
       if (meant.get(change) !== 'named') meant.set(change, isSingledOut ? 'named' : 'swept');
     }
   }
@@ -173,14 +189,18 @@ export function select(comparison: Comparison, { keys, file, profile, from, befo
     resets.toReversed().flatMap((reset) => reset.changes.map((change) => [change, reset] as const)),
   );
   const selection: Selection = { promote: [], restore: [], skipped: [], sources: new Map() };
-  for (const [change, how] of meant) {
+  for (const [whole, how] of meant) {
+    const secrets = how === 'named' ? secretsWithin(whole).filter(({ key }) => !keys.includes(key)) : [];
+    const change = withoutSecrets(whole, secrets);
+    for (const secret of secrets) selection.skipped.push({ change: secret, reason: secretCaution('name its key') });
+    if (secrets.length > 0 && sameValue(change.live, change.baseline)) continue;
     const strategy = strategyFor(comparison, change);
     const reason = 'reason' in strategy ? strategy.reason : how === 'swept' ? caution(change, comparison) : undefined;
     if (how === 'swept' && isNoEdit(change, comparison)) selection.restore.push(change);
     else if (reason) selection.skipped.push({ change, reason });
     else selection.promote.push({ change, before });
-    const source = sources.get(change);
+    const source = sources.get(whole);
     if (source) selection.sources.set(change, source);
   }
-  return selection;
+  return isEjected(comparison.plan.scope) ? { ...selection, restore: [] } : selection;
 }

@@ -116,7 +116,7 @@ async function undoWrites(scope: Scope, undone: Backup): Promise<UndoResult> {
       path === lockPath(scope)
         ? { bytes: revertLock(path, before, written, now), isWhole: true }
         : revert(path, { before, written, now });
-    const paired = keepingConnections(states.files[path], { before, now, next });
+    const paired = keepingConnections(states.files[path], { before, written, now, next });
     const bytes = paired ?? next;
     if (paired)
       notes.push(

@@ -66,7 +66,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   const result = await withScopeLock(scope, async () => {
     // It goes first, so that the latest backup is the one that the user would undo.
     (await refreshSchema(plan)).forEach(say);
-    const synced = await syncLocked(plan, { reason: 'apply', mode: 'all' });
+    const synced = await syncLocked(plan, { reason: 'apply', mode: 'all', mayExpose: true });
     if (synced.backup) pruneBackups(scope);
     return synced;
   });
