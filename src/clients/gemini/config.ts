@@ -122,6 +122,7 @@ export const gemini = defineClient({
       'general.defaultApprovalMode': ['plan', ['default', null], 'auto_edit'],
       'security.disableYoloMode': [true, [false, null]],
       'hooksConfig.enabled': [[true, null], false],
+      'mcpServers.*.trust': [[false, null], true],
     },
     plugins: [],
   },
