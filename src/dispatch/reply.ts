@@ -7,7 +7,6 @@ import { writePrivate } from '../support/files.js';
 import { shortHash } from '../support/paths.js';
 import type { HookCall } from './hook-call.js';
 
-
 /** Keeps whole pieces of context while they fit, and moves the rest to a file that the model is told about. */
 function fitContext(verdict: Verdict, { runtime, sessionDir, event, payload, isTest }: HookCall): Verdict {
   const pieces = verdict.contexts ?? [];

@@ -6,7 +6,8 @@ export const CONTEXT_SEPARATOR = '\n\n';
 function split(text: string, size: number, fullness: number): string[] {
   if (text.length <= size) return [text];
   const breaks = ['\n', ' '].map((mark) => text.lastIndexOf(mark, size));
-  const end = breaks.find((at) => at > size * fullness) ?? (/[\ud800-\udbff]/.test(text.charAt(size - 1)) ? size - 1 : size);
+  const end =
+    breaks.find((at) => at > size * fullness) ?? (/[\ud800-\udbff]/.test(text.charAt(size - 1)) ? size - 1 : size);
   return [text.slice(0, end), ...split(text.slice(end).replace(/^[\n ]/, ''), size, fullness)];
 }
 

@@ -5,9 +5,9 @@ import { KNOWN_EVENTS } from '../clients/index.js';
 import { RUNTIMES, withGuests } from '../clients/runtimes.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { ClientId } from '../model/clients.js';
+import { inPieces, packContext } from '../model/context.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
-import { inPieces, packContext } from '../model/context.js';
 import { type EventChains, pieceSize, RELAY_LIMIT, type Scope, type Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { toMilliseconds } from '../support/duration.js';
@@ -171,7 +171,9 @@ function contextGaps(members: readonly ChainMember[], event: EventName, { id, ti
   const pieces = sized.flatMap(({ listener }) => inPieces(listener.context ?? '', pieceSize(runtime)));
   const replies = runtime.wrappers.repairPlugin ? 1 + RELAY_LIMIT : 1;
   const message = `the standing rules have ${total} characters, and ${title} takes at most ${replies > 1 ? `${replies} parts of ` : ''}${pieceSize(runtime)} on ${event}. They cannot reach the model whole: it is asked to read the rest from a file. Shorten them.`;
-  return packContext(pieces, runtime.contextLimit).length > replies ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message })) : [];
+  return packContext(pieces, runtime.contextLimit).length > replies
+    ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message }))
+    : [];
 }
 
 /** One client's chains, and what that client cannot do. */

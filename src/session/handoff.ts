@@ -90,7 +90,9 @@ export function handoffText(handoff: Handoff): string {
     ...listSection('Files written', files?.written ?? [], ROOM),
     ...listSection(
       'Guarded calls that were made, the latest first',
-      handoff.done.map(({ call, isUncertain }) => (isUncertain ? `${call} (it failed or timed out, but may have taken effect)` : call)),
+      handoff.done.map(({ call, isUncertain }) =>
+        isUncertain ? `${call} (it failed or timed out, but may have taken effect)` : call,
+      ),
       ROOM,
     ),
     ...listSection('Gates still closed', closed, ROOM),

@@ -67,7 +67,11 @@ function changesOf(words: readonly string[], stdin: string | undefined, here: Sh
 }
 
 /** What a command changes, also if an unknown option of a wrapper has taken a word. */
-function changesInAnyReading(layers: readonly (readonly string[])[], stdin: string | undefined, here: ShellState): Changes {
+function changesInAnyReading(
+  layers: readonly (readonly string[])[],
+  stdin: string | undefined,
+  here: ShellState,
+): Changes {
   const others = layers.flatMap((layer, at) =>
     wrappedReadings(layer).filter(({ length }) => length !== layers[at + 1]?.length),
   );

@@ -57,7 +57,8 @@ function listedByOne(words: Words): string[] | undefined {
   const args = words.slice(1);
   const operands = operandsOf(args);
   if (hasOption(args, '-I --ignore')) return undefined;
-  if (operands.length > 0) return operands.every(hasWildcard) || hasOption(args, '-d --directory') ? operands : undefined;
+  if (operands.length > 0)
+    return operands.every(hasWildcard) || hasOption(args, '-d --directory') ? operands : undefined;
   return hasOption(args, '-a -A') ? ['*', '.*'] : ['*'];
 }
 

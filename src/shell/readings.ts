@@ -55,7 +55,10 @@ function withoutLeadingOptions(words: Words): Words[] {
     const options = words.slice(1, words.length - known.length + 1);
     if (!options.some(isUnknownToGit)) return [known];
   }
-  return operandStarts(words, 1, programOf(words) === 'git' ? 'help' : undefined).map((at) => [programOf(words), ...words.slice(at)]);
+  return operandStarts(words, 1, programOf(words) === 'git' ? 'help' : undefined).map((at) => [
+    programOf(words),
+    ...words.slice(at),
+  ]);
 }
 
 /** Where a command may begin, in the words of a program that seems to run one. */

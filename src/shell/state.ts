@@ -185,7 +185,8 @@ export class ShellState implements ShellOptions {
 
   valuesOf(name: string): readonly string[] | undefined {
     if (name === '@' || name === '*') return this.args;
-    if (/^[1-9]$/.test(name)) return this.args?.[Number(name) - 1] === undefined ? undefined : this.args.slice(Number(name) - 1, Number(name));
+    if (/^[1-9]$/.test(name))
+      return this.args?.[Number(name) - 1] === undefined ? undefined : this.args.slice(Number(name) - 1, Number(name));
     if (name === 'PWD') return [this.folder];
     return name === 'OLDPWD' ? [this.previous] : this.variables.get(name);
   }

@@ -156,7 +156,8 @@ class Walker {
     const times = actual.repeats ? ANY_NUMBER : context.times;
     // Where a variable names the shell or a substitution prints the code, the filled-in words have it.
     const codes = [own, actual].map((each) => inlineCode(each.words, stdin));
-    const code = codes.find((each) => each !== undefined && !isSubstitution(each)) ?? (codes[0] && substituted) ?? codes[0];
+    const code =
+      codes.find((each) => each !== undefined && !isSubstitution(each)) ?? (codes[0] && substituted) ?? codes[0];
     const outputs = redirectedTo(node?.redirects ?? [], state);
     this.steps.push({ ...words, node, state: here, stdin, outputs, unproven, times, isShell: code !== undefined });
     context.output?.push(mayPrint(actual.words, stdin) ?? '');
@@ -181,7 +182,10 @@ class Walker {
     for (const { words: found, template, folders } of readSearch(words)?.commands ?? []) {
       for (const folder of folders) {
         const state = context.state.fork(context.state.resolve(folder));
-        this.run({ written: found, expanded: found, single: template }, { ...nested(context), state, times: ANY_NUMBER });
+        this.run(
+          { written: found, expanded: found, single: template },
+          { ...nested(context), state, times: ANY_NUMBER },
+        );
       }
     }
   }
@@ -279,7 +283,8 @@ class Walker {
         const inner = redirected(node.redirects, this.substitutions(node.redirects, context), context);
         const outputs = redirectedTo(node.redirects, state);
         const nothing = { written: [], expanded: [], single: [], times: context.times };
-        if (outputs.length > 0) this.steps.push({ ...nothing, state: state.fork(), outputs, unproven: position.unproven });
+        if (outputs.length > 0)
+          this.steps.push({ ...nothing, state: state.fork(), outputs, unproven: position.unproven });
         this.visit(node.command, inner);
         break;
       }

@@ -111,7 +111,10 @@ const FOLDER_OPTIONS = new Map([
 const GNU_NAME =
   /^g(?=(awk|chgrp|chmod|chown|cp|dd|echo|env|find|install|ln|mv|nice|nohup|printf|rm|sed|shred|sort|stdbuf|tar|tee|time|timeout|touch|truncate|unlink|xargs)$)/;
 
-export const programOf = (words: readonly string[]) => basename(words[0] ?? '').replace(GNU_NAME, '').replace(/\.(exe|cmd)$/i, '');
+export const programOf = (words: readonly string[]) =>
+  basename(words[0] ?? '')
+    .replace(GNU_NAME, '')
+    .replace(/\.(exe|cmd)$/i, '');
 
 interface Unwrapped extends Pick<Wrapper, 'hidesStatus' | 'isRunner' | 'repeats'> {
   words: string[];
@@ -133,7 +136,8 @@ export function unwrap(words: readonly string[]): Unwrapped | undefined {
   const optionsAt = long ? 2 : 1;
   const start = skipOptions(words, optionsAt, valued) + operands;
   const options = words.slice(1, start).map((word) => word.replace(/=.*/s, ''));
-  if (start >= words.length || [...options, words[start] ?? ''].some((option) => among(inert, option))) return undefined;
+  if (start >= words.length || [...options, words[start] ?? ''].some((option) => among(inert, option)))
+    return undefined;
   const isMoved = options.some((option) => among(moves, option));
   const folder = isMoved ? valuesOf(words.slice(1, start), '-C -D --chdir --directory').at(-1) : undefined;
   return { words: words.slice(start), hidesStatus, isRunner, repeats, isMoved, folder, optionsAt, operands };

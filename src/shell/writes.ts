@@ -93,7 +93,11 @@ function changedByGit([verb = '', ...args]: readonly string[], find: FileFinder)
   const operands = operandsOf(args, '-s --source');
   if (hasOption(args, '--cached --check --dry-run --help')) return {};
   if (verb === 'worktree' && among('add move', args[0] ?? ''))
-    return { mayWrite: operandsOf(args, '-b -B --reason').slice(args[0] === 'add' ? 1 : 2).slice(0, 1) };
+    return {
+      mayWrite: operandsOf(args, '-b -B --reason')
+        .slice(args[0] === 'add' ? 1 : 2)
+        .slice(0, 1),
+    };
   if (verb === 'clone') return { mayWrite: operandsOf(args, '-b -o -c -j --branch --depth --origin').slice(1, 2) };
   if (verb === 'rm') return { removes: operands };
   if (verb === 'mv') return copied('mv', args, find);
@@ -138,7 +142,9 @@ function packedAway(program: string, args: readonly string[]): string[] | undefi
   // tar's first letters need no dash.
   const dashed = args.map((word, at) => (at === 0 ? word.replace(/^(?!-)/, '-') : word));
   const [folder = '.'] = valuesOf(dashed, '-C --directory');
-  return operandsOf(dashed, '-f -C --file --directory --exclude').map((path) => (isAbsolute(path) ? path : join(folder, path)));
+  return operandsOf(dashed, '-f -C --file --directory --exclude').map((path) =>
+    isAbsolute(path) ? path : join(folder, path),
+  );
 }
 
 function unpacked(program: string, args: readonly string[]): string[] | undefined {

@@ -86,7 +86,9 @@ export class CallDisk {
   fromOtherRepository(path: string): string | undefined {
     const real = this.real(this.absolute(path));
     const tops = holds(this.project, real) ? [] : this.repositories(real);
-    return tops[0] && !tops.some(this.isOurs) ? join(this.checkout ?? this.project, below(tops[0], real) ?? '') : undefined;
+    return tops[0] && !tops.some(this.isOurs)
+      ? join(this.checkout ?? this.project, below(tops[0], real) ?? '')
+      : undefined;
   }
 
   /** The folded paths that stand for a file: as it is written, by where its links lead, and in the project's checkout. */

@@ -82,7 +82,8 @@ export async function readCall(call: BuiltinCall, patterns: readonly Pattern[]):
   // Most calls have no shell line, and the parser is the costly part of this bundle.
   const { readShellLine } = await import('../../shell/commands.js');
   const read = () => readShellLine(command, surroundingsOf(call));
-  const line = parsedLines.get(input) ?? withinDeadline(read, () => ({ commands: [], error: TOO_SLOW, isOverLimit: true }));
+  const line =
+    parsedLines.get(input) ?? withinDeadline(read, () => ({ commands: [], error: TOO_SLOW, isOverLimit: true }));
   parsedLines.set(input, line);
   return { call, tool, input, line };
 }
@@ -113,7 +114,11 @@ function takesWords(sources: readonly string[], command: SimpleCommand, anyReadi
   return isRead ? 'guess' : undefined;
 }
 
-function takesCommand(pattern: Pattern, command: SimpleCommand, call: BuiltinCall): Pick<Hit, 'guess' | 'file'> | undefined {
+function takesCommand(
+  pattern: Pattern,
+  command: SimpleCommand,
+  call: BuiltinCall,
+): Pick<Hit, 'guess' | 'file'> | undefined {
   const { commands, paths, anyReading = false } = pattern;
   const words = commands ? takesWords(commands, command, anyReading) : 'sure';
   const change = words && (paths ? takesChange(pattern, command, call) : { isGuess: false, file: undefined });
@@ -137,12 +142,16 @@ function hitsOfOne(pattern: Pattern, { call, input, line }: ToolCall): Hit[] {
     });
   }
   const file = namedFile(call.input);
-  return paths && !commands && file && takesPath(paths, file, call, pattern.inAnyRepository) ? [{ pattern, at: WHOLE_CALL, doubt }] : [];
+  return paths && !commands && file && takesPath(paths, file, call, pattern.inAnyRepository)
+    ? [{ pattern, at: WHOLE_CALL, doubt }]
+    : [];
 }
 
 const nameOf = ({ call }: ToolCall) => `A pattern of "${call.id}"`;
 
-const givenUp = (pattern: Pattern, why: string): Hit[] => [{ pattern, at: WHOLE_CALL, doubt: tooLarge(why), isUnread: true }];
+const givenUp = (pattern: Pattern, why: string): Hit[] => [
+  { pattern, at: WHOLE_CALL, doubt: tooLarge(why), isUnread: true },
+];
 
 /** Where the patterns take a call, leaving its result aside. Certain hits come first. */
 export function findHits(patterns: readonly Pattern[], seen: ToolCall): Hit[] {

@@ -136,8 +136,13 @@ export function flawsIn(list: readonly Pattern[], awaited: readonly Pattern[]): 
   const lineless = list.filter((each) => each.commands && isOnly(WITHOUT_COMMAND, each));
   const endless = awaited.filter((each) => isOnly('Monitor', each));
   return [
-    ...lineless.map(({ tool }) => `a pattern with "command" can never match, because ${tool} runs no shell line. Remove "tool", or use "path" or "input".`),
-    ...endless.map(() => 'a call of Monitor never counts as a success, because its end is not known. Name Bash instead.'),
+    ...lineless.map(
+      ({ tool }) =>
+        `a pattern with "command" can never match, because ${tool} runs no shell line. Remove "tool", or use "path" or "input".`,
+    ),
+    ...endless.map(
+      () => 'a call of Monitor never counts as a success, because its end is not known. Name Bash instead.',
+    ),
   ];
 }
 

@@ -57,7 +57,14 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
     // A gate that can be reset must see a prerequisite begin, to tell whether a reset overtook it.
     const before = resetBy.length > 0 ? [...block, ...until] : block;
     const listeners: Listener[] = [
-      { event: 'PreToolUse', match: toolsOf(before), failClosed, seesFinalInput: true, hearsDenial: limit && true, flaws },
+      {
+        event: 'PreToolUse',
+        match: toolsOf(before),
+        failClosed,
+        seesFinalInput: true,
+        hearsDenial: limit && true,
+        flaws,
+      },
     ];
     // A handoff lists the guarded calls that were made. That alone is no reason to hear of every command or edit.
     const guarded = block.filter(({ tool, commands, paths }) => limit || (tool && !commands && !paths));

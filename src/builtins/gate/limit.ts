@@ -69,7 +69,9 @@ function shareOf({ sum, per }: Limit, seen: ToolCall, hits: readonly Hit[]): Sha
   const { input } = seen;
   const { values, missing } = fieldValues(per, input);
   if (missing) return `This call must name its ${missing}, for which there is a limit.`;
-  const amount = sum ? asNumber(valueAt(input, sum)) : timesOf(hits, seen).reduce((total, times) => total + (Number.isFinite(times) ? times : 1), 0);
+  const amount = sum
+    ? asNumber(valueAt(input, sum))
+    : timesOf(hits, seen).reduce((total, times) => total + (Number.isFinite(times) ? times : 1), 0);
   if (amount !== undefined && Number.isFinite(amount)) return { group: canonical(values), amount: Math.max(0, amount) };
   return `This call's ${formatDotted(sum ?? [])} must be a number, because there is a limit on it.`;
 }

@@ -19,7 +19,9 @@ async function afterCall(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   if (rules.limit) await settleShare(rules.limit, seen, hits);
   if (!hits.some((hit) => mayHaveWorked(hit, seen))) return verdict;
   // The list is for a handoff alone, so a full disk must not make a failure of a call that worked.
-  await recordDone(seen, hasFailed(event, input)).catch(() => seen.call.note('a call could not be recorded for the handoff'));
+  await recordDone(seen, hasFailed(event, input)).catch(() =>
+    seen.call.note('a call could not be recorded for the handoff'),
+  );
   return rules.until.length > 0 ? verdict : pass(`This call counts toward the limit of the gate "${id}".`);
 }
 

@@ -1,7 +1,7 @@
 // A command whose script is gone was uninstalled, and would fail on every call. So it is never brought back.
 
 import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, normalize } from 'node:path';
+import { basename, isAbsolute, normalize } from 'node:path';
 import { withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
