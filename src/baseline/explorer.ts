@@ -1,30 +1,29 @@
-import type { Loader } from 'cosmiconfig';
-import { ExplorerSync } from 'cosmiconfig/dist/ExplorerSync.js';
+import { cosmiconfigSync, defaultLoadersSync, type Loader, type OptionsSync } from 'cosmiconfig';
+import { bundleFolder } from '../support/package.js';
 
-interface ExplorerOptions {
-  /** It gets every file, whatever its extension, so none is ever run as code. */
+interface ExplorerOptions extends Partial<Pick<OptionsSync, 'searchPlaces' | 'stopDir'>> {
+  /** The loader gets every file, whatever its extension, so none is ever run as code. */
   loader: Loader;
-  searchPlaces?: string[];
-  /** The last folder of a search. Without one, only the first folder is searched. */
-  stopDir?: string;
 }
 
 /**
- * A cosmiconfig explorer. The class is used directly, since `cosmiconfigSync()` first runs `.config/config.cjs` of the
- * working folder, which would be a project's code.
+ * A cosmiconfig explorer. cosmiconfig first looks for settings of its own in the working folder, and would run a project's
+ * `.config/config.cjs`. No option turns that off, so the working folder is hookctl's own while the explorer is made.
  */
 export function createExplorer({ loader, searchPlaces = [], stopDir }: ExplorerOptions) {
-  return new ExplorerSync({
-    moduleName: 'hookctl',
-    searchPlaces,
-    searchStrategy: stopDir ? 'global' : 'none',
-    stopDir,
-    loaders: { default: loader },
-    // A layer that is named package.yaml is still a whole baseline.
-    packageProp: [],
-    ignoreEmptySearchPlaces: false,
-    mergeImportArrays: false,
-    cache: false,
-    transform: (result) => result,
-  });
+  const { cwd } = process;
+  process.cwd = () => bundleFolder;
+  try {
+    return cosmiconfigSync('hookctl', {
+      searchPlaces,
+      stopDir,
+      loaders: Object.fromEntries([...Object.keys(defaultLoadersSync), 'default'].map((type) => [type, loader])),
+      // A layer that is named package.yaml is still a whole baseline.
+      packageProp: [],
+      ignoreEmptySearchPlaces: false,
+      cache: false,
+    });
+  } finally {
+    process.cwd = cwd;
+  }
 }

@@ -9,7 +9,7 @@ import { readStdin, writeAll } from './stdio.js';
 
 export { dispatch };
 
-/** Loading AbortController would add over 1 ms to a dispatch. Until somebody listens, a signal ends the process. */
+/** Signals are caught only once a hook needs ending. Until then one ends the process, even in the middle of a slow pattern. */
 const signal = {
   aborted: false,
   addEventListener(_type: 'abort', listener: () => void) {

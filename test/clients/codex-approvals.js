@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { appendCodexConfig, programOf } from './clients.js';
 
 /** Asks Codex itself for its hooks, with the hash that approving each one would store. */
-export async function listCodexHooks(box) {
+export async function listCodexHooks(box, cwd = '.') {
   const server = box.spawn(programOf('codex'), [
     'app-server',
     '-c',
@@ -17,7 +17,7 @@ export async function listCodexHooks(box) {
   for await (const line of createInterface({ input: server.stdout })) {
     const { id, result } = JSON.parse(line);
     if (id === 1)
-      [{ method: 'initialized' }, { id: 2, method: 'hooks/list', params: { cwds: [box.root] } }].forEach(send);
+      [{ method: 'initialized' }, { id: 2, method: 'hooks/list', params: { cwds: [box.path(cwd)] } }].forEach(send);
     if (id === 2) {
       server.stdin.end();
       return result.data[0];

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { RESIDENT_MODE } from '../support/resident.js';
@@ -184,10 +184,8 @@ hooks:
     box.fire('SessionStart');
     box.fire('Stop');
     const project = box.snapshot('.claude');
-    const files = readdirSync(box.state, { recursive: true })
-      .filter((name) => !name.startsWith('claims'))
-      .map((name) => join(box.state, name));
-    const stateFiles = files.filter((path) => statSync(path).isFile());
+    const files = readdirSync(box.state, { recursive: true }).map((name) => join(box.state, name));
+    const stateFiles = files.filter((path) => lstatSync(path).isFile());
     expect(stateFiles.length).toBeGreaterThan(6);
     for (const path of stateFiles) {
       damage(box, path);

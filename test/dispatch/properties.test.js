@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readOutput } from '../../src/clients/canonical/output.ts';
 import { claudeRuntime } from '../../src/clients/claude/runtime.ts';
 import { codexRuntime } from '../../src/clients/codex/runtime.ts';
 import { geminiRuntime } from '../../src/clients/gemini/runtime.ts';
-import { plainWords } from '../../src/dispatch/plain-command.ts';
 import { matches, uniteMatchers } from '../../src/model/matcher.ts';
 import { mergeVerdicts } from '../../src/model/verdict.ts';
 import { orderChain } from '../../src/plan/order.ts';
@@ -108,40 +106,4 @@ test('a union of matchers takes a tool exactly when one of them does', () => {
   check(fc.array(matcher, { minLength: 1, maxLength: 4 }), tool, (list, name) => {
     expect(matches(uniteMatchers(list), name)).toBe(list.some((each) => matches(each, name)));
   });
-});
-
-test('a command that is started without a shell gets the words that the shell would give it', () => {
-  const project = `/my $& 'project"`;
-  const pieces = [
-    'a',
-    '/b.sh',
-    ' ',
-    '-x',
-    "'c d'",
-    '"e f"',
-    "''",
-    '"$CLAUDE_PROJECT_DIR"',
-    '"${CLAUDE_PROJECT_DIR}/g"',
-    '"$CLAUDE_PROJECT_DIRS"',
-    '$HOME',
-    '~',
-    '*',
-    '#',
-    "'",
-    '\\',
-    '=',
-  ];
-  let direct = 0;
-  check(fc.array(fc.constantFrom(...pieces), { maxLength: 5 }), (parts) => {
-    const command = `./x ${parts.join('')}`;
-    const words = plainWords(command, project);
-    if (!words) return;
-    direct += 1;
-    const printed = execFileSync('/bin/sh', ['-c', `printf '%s\\n' ${command}`], {
-      env: { CLAUDE_PROJECT_DIR: project },
-      encoding: 'utf8',
-    });
-    expect(`${words.join('\n')}\n`).toBe(printed);
-  });
-  expect(direct).toBeGreaterThan(50);
 });

@@ -62,7 +62,7 @@ test('it follows the files, and drops a mark whose change has changed', async ()
   expect(await terminal.shows('opus → sonnet')).toMatch(/1 marked[\s\S]*Took off 1 mark/);
   box.write({ [BASELINE]: Buffer.from('hooks: [') });
   await terminal.shows('baseline.yaml:1:9: not valid YAML');
-  box.write({ [BASELINE]: TEAM.replace('Read(./.env)', 'Read(./key)') });
+  box.write({ [BASELINE]: `${TEAM.replace('Read(./.env)', 'Read(./key)')}protect: false\n` });
   await terminal.shows(/Read\(\.\/key\) +baseline changed/);
   expect(await expectRestored(terminal.press('q'), 0)).toContain('Left 1 mark unwritten');
 });

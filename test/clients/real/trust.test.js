@@ -39,6 +39,23 @@ test('Codex skips unapproved hooks, doctor says how to approve, and an approved 
   expect(untrusted(box)).toMatchObject([{ message: expect.stringMatching(/SessionEnd.*changed since/) }]);
 });
 
+test("in a monorepo, Codex's call of a package's approved entry runs that package's gate, and no unapproved hook", async () => {
+  const clients = { codex: {} };
+  const box = trustInCodex(recording()).apply({
+    clients,
+    hooks: { root: { on: 'PreToolUse', run: 'touch "$HOME/root"' } },
+  });
+  box.git('init', '-q');
+  box.write({ [`pkg/${BASELINE}`]: { clients, hooks: guard('MARK1') } }).must('apply', { cwd: 'pkg' });
+  const { hooks } = await listCodexHooks(box, 'pkg');
+  const ofPackage = hooks.filter(({ key }) => key.startsWith(box.path('pkg')));
+  expect(ofPackage.length).toBeLessThan(hooks.length);
+  approve(box, ofPackage);
+  const calls = [1, 2, 3].map(() => DRIVERS.codex.shell('touch made'));
+  expect((await codex(box, calls, { cwd: 'pkg', bypassApproval: false })).told).toContain('MARK1');
+  expect([box.exists('pkg/made'), box.exists('~/root')]).toEqual([false, false]);
+});
+
 test.each([
   ['a timeout that Codex shortens', (box) => box],
   [

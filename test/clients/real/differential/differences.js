@@ -14,6 +14,12 @@ export function without(facts, others) {
   return left;
 }
 
+const BLOCK_EFFECTS = {
+  PreToolUse: { lost: /^(file made_|told context_)/, gained: /^told reason_/ },
+  UserPromptSubmit: { lost: /^(file made_|requests |told context_)/, gained: /^requests 0$/ },
+  Stop: { lost: /^requests /, gained: /^(told reason_|requests |ran Stop-.*"stop_hook_active":true)/ },
+};
+
 const ALWAYS = {
   'Every reason': ({ lost, gained }, { native }) => ({
     lost,
@@ -27,10 +33,10 @@ const ALWAYS = {
       return { lost, gained: exits2 && event === 'PreToolUse' ? drop(gained, /^told reason_/) : gained };
     const blocks = event === 'PreToolUse' ? says(endings, 'decision', 'block') : exits2 && !event?.includes('Tool');
     const heard = exits2 || says(endings, 'additionalContext') ? drop(gained, /^told /) : gained;
-    // Of a call, prompt or turn that is now held back, what came after it changes too.
-    return blocks
-      ? { lost: drop(lost, /^(file|ran|requests|told context_)/), gained: drop(gained, /^(told|ran|requests) /) }
-      : { lost, gained: heard };
+    if (!blocks) return { lost, gained: heard };
+    // Only what the block is meant to change may differ. Every hook that ran natively must still run.
+    const effect = BLOCK_EFFECTS[event];
+    return { lost: drop(lost, effect.lost), gained: drop(gained, effect.gained) };
   },
   'Hooks after a question': ({ lost, gained }, { client, row }) => ({
     lost,

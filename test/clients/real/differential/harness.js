@@ -3,7 +3,7 @@
 // What is observed becomes a list of facts, such as `ran Stop-0 {input}`, `told reason_r001_0` or `file made_r001`.
 // Hooks say things with marks of the form KIND_ROW_HOOK, by which a fact is traced to its row.
 import { readdirSync } from 'node:fs';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { sandbox } from '../../../support/sandbox.js';
 import { DRIVERS, recordAll, textIn } from '../../clients.js';
 import { unexplained, without } from './differences.js';
@@ -56,10 +56,9 @@ function hooksFor(box, events = {}) {
 
 const marksIn = (text) => [...new Set(text.match(MARK))];
 
-async function observe(box, client, { script, options, waitsFor = [] }) {
+async function observe(box, client, { script, options }) {
   box.write({ 'seen/.keep': '', 'order/.keep': '' });
   const result = await DRIVERS[client].run(box, typeof script === 'function' ? script(box) : script, options);
-  await vi.waitUntil(() => waitsFor.every(box.exists), { timeout: 10_000 }).catch(() => {});
   const sent = result.requests.filter(({ kind }) => kind !== 'side');
   const shown = result.stdout.split('\n').filter((line) => !/"hook_(started|progress|response)"/.test(line));
   const transcripts =
