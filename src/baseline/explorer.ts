@@ -1,5 +1,6 @@
 import { cosmiconfigSync, defaultLoadersSync, type Loader, type OptionsSync } from 'cosmiconfig';
 import { bundleFolder } from '../support/package.js';
+import { asIfIn } from '../support/system.js';
 
 interface ExplorerOptions extends Partial<Pick<OptionsSync, 'searchPlaces' | 'stopDir'>> {
   /** The loader gets every file, whatever its extension, so none is ever run as code. */
@@ -11,10 +12,8 @@ interface ExplorerOptions extends Partial<Pick<OptionsSync, 'searchPlaces' | 'st
  * `.config/config.cjs`. No option turns that off, so the working folder is hookctl's own while the explorer is made.
  */
 export function createExplorer({ loader, searchPlaces = [], stopDir }: ExplorerOptions) {
-  const { cwd } = process;
-  process.cwd = () => bundleFolder;
-  try {
-    return cosmiconfigSync('hookctl', {
+  return asIfIn(bundleFolder, () =>
+    cosmiconfigSync('hookctl', {
       searchPlaces,
       stopDir,
       loaders: Object.fromEntries([...Object.keys(defaultLoadersSync), 'default'].map((type) => [type, loader])),
@@ -22,8 +21,6 @@ export function createExplorer({ loader, searchPlaces = [], stopDir }: ExplorerO
       packageProp: [],
       ignoreEmptySearchPlaces: false,
       cache: false,
-    });
-  } finally {
-    process.cwd = cwd;
-  }
+    }),
+  );
 }

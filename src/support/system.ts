@@ -23,6 +23,17 @@ export const childProcesses = () => builtinModule('node:child_process');
 
 export const accountHome = () => builtinModule('node:os').homedir();
 
+/** Runs a library's code that asks `process` for the working folder, and gives it another. Nothing else runs meanwhile. */
+export function asIfIn<T>(folder: string, work: () => T): T {
+  const { cwd } = process;
+  process.cwd = () => folder;
+  try {
+    return work();
+  } finally {
+    process.cwd = cwd;
+  }
+}
+
 export function isAlive(pid: number): boolean {
   if (!(pid > 0)) return false;
   try {

@@ -3,6 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
+import { recordNode } from '../support/installation.js';
 import { finished, REPOSITORY, recording, sandbox } from '../support/sandbox.js';
 
 const RACER = `
@@ -48,8 +49,7 @@ async function prompt(box) {
   const groups = files.flatMap((file) => box.json(file).hooks.UserPromptSubmit ?? []);
   const commands = groups.flatMap(({ hooks }) => hooks.map(({ command }) => command));
   const entries = commands.filter((command) => /run" claude UserPromptSubmit( --relay|[^ ]| [^-]|$)/.test(command));
-  box.write({ '~/count.cjs': "require('fs').appendFileSync(__dirname + '/started', 'node\\n')", '~/started': '' });
-  box.env.NODE_OPTIONS = `--require ${box.path('~/count.cjs')}`;
+  recordNode(box, `#!/bin/sh\necho node >> ~/started\nexec ${process.execPath} "$@"\n`);
   const results = await Promise.all(entries.map((entry) => finished(box.launch('UserPromptSubmit', {}, entry))));
   const contexts = results.flatMap(({ stdout }) =>
     stdout ? JSON.parse(stdout).hookSpecificOutput.additionalContext : [],

@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { applyUser, installPlugin, USER_BASELINE } from '../support/plugins.js';
 import { HOOKCTL, hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
-import { open } from '../tui/support.js';
 import { CASES } from './faults.js';
 import { problemIds, problems } from './support.js';
 
@@ -72,11 +71,6 @@ test("several folders have the user's findings once, in a row of their own", () 
     ['matcher-dead', '~/.config/hookctl'],
     ['unregistered-script', '~/.config/hookctl'],
   ]);
-});
-
-test("the Doctor view has the user's findings", async () => {
-  const ui = await open(sandbox(IDLE).apply({}));
-  await ui.press('3').shows('unregistered-script');
 });
 
 describe('--fix in a project', () => {

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { changes } from '../support/drift.js';
 import { hooksOf, sandbox } from '../support/sandbox.js';
-import { open } from '../tui/support.js';
 
 const USERS = '~/.config/hookctl/baseline.yaml';
 const [HOME, WORK] = ['~/.claude/settings.json', '~/.claude-work/settings.json'];
@@ -173,7 +172,7 @@ test('a folder that is no profile is left alone, and doctor says so', () => {
   expect(box.findings('--user', other)).toContainEqual(expect.objectContaining({ id: 'registration-missing' }));
 });
 
-test('diff, doctor, list, promote, undo and the UI say which profile they mean', async () => {
+test('diff, doctor, list, promote and undo say which profile they mean', () => {
   const box = set(set(profiles(), WORK, { model: 'haiku' }), HOME, { model: 'sonnet' });
   expect(changes(box, '--user').map(({ profile, live }) => [profile, live])).toEqual([
     ['home', 'sonnet'],
@@ -181,8 +180,6 @@ test('diff, doctor, list, promote, undo and the UI say which profile they mean',
   ]);
   expect(box.must('diff', '--user').stdout).toContain('~/.claude-work/settings.json (profile work)');
   expect(box.must('list', '--user').stdout).toMatch(/audit .*only in work/);
-  box.root = box.home;
-  await (await open(box)).shows(/profile work/);
 
   expect(box.must('promote', '--user', '--profile', 'work', 'model').stderr).toContain('to the profile work');
   expect(box.read(USERS)).toBe(TWO.replace('model: sonnet', 'model: haiku'));

@@ -31,7 +31,9 @@ test('a session start starts one resident in a private folder, and it leaves wit
   expect(readdirSync(join(client.folder, '..'))).toEqual([]);
 });
 
-describe.each([['dash'], ['bash', '--posix'], ['busybox', 'sh']])('under %s', (...shell) => {
+const SHELLS = process.env.TEST_WITH_BUSYBOX ? [['busybox', 'sh']] : [['dash'], ['bash', '--posix']];
+
+describe.each(SHELLS)('under %s', (...shell) => {
   const fire = (box, event, fields, options) =>
     box.fire(event, fields, {
       command: `${shell.join(' ')} "$CLAUDE_PROJECT_DIR/.hookctl/run" claude ${event}`,

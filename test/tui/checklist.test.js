@@ -67,3 +67,20 @@ test.each([
   expect([box.snapshot(), box.snapshot('~/')]).toEqual(before);
   expect(['alternate_on', 'cursor_flag'].map(terminal.flag)).toEqual(['0', '1']);
 });
+
+test.each([
+  ['y', undefined],
+  ['Enter', true],
+])('hooks that start together are asked about, here with the answer %j', async (answer, parallel) => {
+  const logs = ['one', 'two'].map((name) => `echo ${name} >> order.log`);
+  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: logs, PreToolUse: logs, Notification: ['true'] }) });
+  const terminal = new Tmux({ socket: box.path('../tmux'), cwd: box.root, env: box.env, width: 200, height: 60 });
+  onTestFinished(terminal.close);
+  terminal.type(`node ${HOOKCTL} init; echo "ended $?"`);
+  await terminal.press('Enter').shows('5 of 5 ticked');
+  expect(await terminal.press('Enter').shows('[y/N]')).toContain('Several hooks start together, in no order, on Stop.');
+  expect(box.exists('.hookctl')).toBe(false);
+  await terminal.press(answer).shows('ended 0');
+  const onStop = Object.values(parse(box.read(BASELINE)).hooks).filter(({ on }) => on === 'Stop');
+  expect(onStop.map((hook) => hook.parallel)).toEqual([parallel, parallel]);
+});

@@ -2,12 +2,11 @@
 
 import { stringify } from '@decimalturn/toml-patch';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { SEEDED } from '../../support/arbitrary.js';
 import { stopOrder } from '../../support/drift.js';
-import { BASELINE, HOOKCTL, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
-import { Tmux } from '../../support/tmux.js';
+import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const COMMANDS = ['./a.sh', 'hooks/b.sh --x', '"$CLAUDE_PROJECT_DIR"/a.sh', 'echo "b: c" # d', ' node e.js '];
 const MATCHERS = ['', '*', '.*', 'Bash', 'Edit|Write', 'Write|Edit', 'Bash|Edit', '^Bash$', 'mcp__.*', '(', 'startup'];
@@ -122,22 +121,6 @@ describe('hooks that start together', () => {
     box.must('apply', '--check');
     box.must('eject');
     expect(box.read(SETTINGS)).toBe(before);
-  });
-
-  test.each([
-    ['y', undefined],
-    ['Enter', true],
-  ])('are asked about on a terminal, here with the answer %j', async (answer, parallel) => {
-    const box = sandbox(RACING);
-    const terminal = new Tmux({ socket: box.path('../tmux'), cwd: box.root, env: box.env, width: 200, height: 60 });
-    onTestFinished(terminal.close);
-    terminal.type(`node ${HOOKCTL} init; echo "ended $?"`);
-    await terminal.press('Enter').shows('5 of 5 ticked');
-    expect(await terminal.press('Enter').shows('[y/N]')).toContain(NOTE);
-    expect(box.exists('.hookctl')).toBe(false);
-    await terminal.press(answer).shows('ended 0');
-    const onStop = Object.values(parse(box.read(BASELINE)).hooks).filter(({ on }) => on === 'Stop');
-    expect(onStop.map((hook) => hook.parallel)).toEqual([parallel, parallel]);
   });
 });
 

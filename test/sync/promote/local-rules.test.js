@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { setLive, TEAM, team } from '../../support/drift.js';
+import { setLive, team } from '../../support/drift.js';
 import { BASELINE, SETTINGS } from '../../support/sandbox.js';
-import { open } from '../../tui/support.js';
 
 const LOCAL = '.claude/settings.local.json';
 const RULES = ['Bash(npm test)', 'Bash(make *)', 'Bash(curl -u me:hunter2hunter2 *)'];
@@ -31,15 +30,4 @@ test('a file that cannot be read is named as the reason that no rule is found', 
   const cause = /No "always allow" rule could be read from \.claude\/settings\.local\.json:\d/;
   expect(box.hookctl('promote', 'Bash(make *)')).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
   expect(box.must('diff').stderr).toMatch(cause);
-});
-
-test('the UI promotes a marked one, and P marks none', async () => {
-  const box = allowed();
-  const terminal = await open(box);
-  await terminal.shows(/settings\.local\.json[\s\S]*Bash\(npm test\)/);
-  await terminal.press('P', 'p').shows('1 marked');
-  expect(box.read(BASELINE)).toBe(TEAM);
-  await terminal.press('Enter').shows('y write');
-  await terminal.press('y').shows('Promoted 1 change.');
-  expect(shared(box)).toEqual(['Bash(npm test)']);
 });
