@@ -34,7 +34,7 @@ export interface HookCall {
   inputs: HookInput[];
   /** The first input, for the canonical fields that all of them share, such as `source`. */
   common: HookInput;
-  /** Only hooks in the client's own dialect hear of it. */
+  /** Only hooks in the client's own dialect receive it. */
   dialectOnly?: true;
   /** The event that those hooks are on, where it need not be `event`. */
   dialectEvent?: EventName;
@@ -148,6 +148,6 @@ export const showsMessages = ({ event }: HookCall) =>
 export const hasRepairPlugin = ({ runtime, launchFolder }: HookCall) =>
   Boolean(runtime.wrappers.repairPlugin && !launchFolder && variable(runtime.pidVariable));
 
-/** Where the entries that hear of this event meet. The `run` script may have added a line end to the payload. */
+/** Where the entries that receive this event meet. The `run` script may have added a line end to the payload. */
 export const eventRendezvous = ({ runtime, raw }: HookCall, purpose: string) =>
   Rendezvous.of(purpose, variable(runtime.pidVariable), String(raw).trimEnd());

@@ -1,4 +1,4 @@
-// The settings' entry and the repair plugin both hear of a launch. Each leaves a mark, so doctor can tell when one did not.
+// The settings' entry and the repair plugin both receive a launch. Each leaves a mark, so doctor can tell when one did not.
 
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
@@ -11,7 +11,7 @@ const markOf = (sessionDir: string, caller: StartCaller) => join(sessionDir, `st
 
 export const markStart = (sessionDir: string, caller: StartCaller) => createLink(markOf(sessionDir, caller), 'done');
 
-/** For each launch since a time that the settings' entry heard of, whether the repair plugin did too. Newest first. */
+/** For each launch since a time that the settings' entry received, whether the repair plugin did too. Newest first. */
 export function pluginAtLaunches(scope: Scope, since: number): boolean[] {
   const folder = join(scope.state, 'sessions');
   const has = (name: string, caller: StartCaller) => linkTarget(markOf(join(folder, name), caller)) === 'done';

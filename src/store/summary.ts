@@ -54,7 +54,7 @@ export interface TurnTally {
   session: string;
   /** By `runKey`. */
   runs: Record<string, number>;
-  /** hookctl hears this session's prompts. Otherwise a turn begins after a Stop that was not blocked. */
+  /** hookctl receives this session's prompts. Otherwise a turn begins after a Stop that was not blocked. */
   prompted?: true;
   stopped?: boolean;
   /** Names the turn where the client does not. */

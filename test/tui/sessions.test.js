@@ -51,5 +51,5 @@ test('a direct hook is shown as run by the client, and Sessions says why it has 
   const terminal = await open(sandbox().apply('hooks: { plain: { on: SessionStart, run: "true" } }'), { width: 160 });
   await terminal.press('2').shows(/plain +direct/);
   await terminal.press('j').shows(/Run by +the client.*Last run +never/s);
-  await terminal.press('5').shows(/does not record every run.*record:\s+true/s);
+  await terminal.press('5').shows(/does not record every run.*record:[\s│]+true/s);
 });

@@ -27,9 +27,9 @@ export interface Translation {
   inputs: HookInput[];
   /** The payload comes from another program that reads this client's settings. */
   foreign?: true;
-  /** Claude Code would not have sent this event, so only hooks in the client's own dialect hear of it. */
+  /** Claude Code would not have sent this event, so only hooks in the client's own dialect receive it. */
   dialectOnly?: true;
-  /** The event whose hooks in the client's own dialect hear of it, where that need not be `event`. */
+  /** The event whose hooks in the client's own dialect receive it, where that need not be `event`. */
   dialectEvent?: EventName;
 }
 
@@ -131,7 +131,7 @@ export interface Duplicates {
 
 /** The wrappers in dispatch/around/ that a client needs, each with its settings. */
 export interface Wrappers {
-  /** A plugin that repairs the settings. It hears of each session start too, and has the relays. */
+  /** A plugin that repairs the settings. It receives each session start too, and has the relays. */
   repairPlugin?: {
     settingsFile(scope: Scope): string;
     /** Makes the client read all its settings again, after it has stopped watching a folder that was removed. */

@@ -84,7 +84,7 @@ function needsHold(call: HookCall, { sources }: AppliedPlan): boolean {
 export const needsSessionWork = (call: HookCall, plan: AppliedPlan | undefined) =>
   !plan || needsHold(call, plan) || !unchanged(plan.sources);
 
-/** From a subfolder, a prompt is the first to hear of a checkout. Its turn waits until the client has the new entries. */
+/** From a subfolder, a prompt is the first event after a checkout. Its turn waits until the client has the new entries. */
 async function withReload<T>({ scope, runtime, event, launchFolder }: HookCall, work: () => Promise<T>): Promise<T> {
   if (!launchFolder || event !== 'UserPromptSubmit' || !runtime.subfolders) return work();
   const stamps = stampsOf([runtime.subfolders.entriesFile(scope.root)]);

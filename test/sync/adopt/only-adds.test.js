@@ -3,10 +3,9 @@
 import { stringify } from '@decimalturn/toml-patch';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { SEEDED } from '../../support/arbitrary.js';
 import { stopOrder } from '../../support/drift.js';
-import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const COMMANDS = ['./a.sh', 'hooks/b.sh --x', '"$CLAUDE_PROJECT_DIR"/a.sh', 'echo "b: c" # d', ' node e.js '];
 const MATCHERS = ['', '*', '.*', 'Bash', 'Edit|Write', 'Write|Edit', 'Bash|Edit', '^Bash$', 'mcp__.*', '(', 'startup'];
