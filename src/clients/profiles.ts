@@ -1,5 +1,5 @@
-// A client takes the user's settings from the folder that a variable names. To work on another profile is to work in
-// an environment that names that one, so an adapter needs to know of only one folder.
+// A client reads the user's settings from the folder that a variable names. hookctl works on another profile by setting
+// that variable, so an adapter needs to know only one folder.
 
 import { dirname } from 'node:path';
 import type { ClientId } from '../model/clients.js';
@@ -17,7 +17,10 @@ export const isCurrentProfile = ({ client, dir }: Profile) => isSamePath(dir, cu
 export const isDefaultProfile = ({ client, dir }: Profile) =>
   isSamePath(dir, defaultFolder(RUNTIMES[client].userFolder));
 
-/** The variables that start a client in a profile. The default folder has none: naming it can move other files. */
+/**
+ * The variables that start a client in a profile. The default folder has none: setting the variable can move other
+ * files.
+ */
 export function profileVariables(profile: Profile): NodeJS.ProcessEnv {
   const { variable, namesParent } = RUNTIMES[profile.client].userFolder;
   if (profile.dir === currentFolder(profile.client)) return {};

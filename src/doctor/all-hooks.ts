@@ -30,15 +30,15 @@ import type { Reach } from './sources.js';
 export interface AllHooks {
   /** Each event's cleanup hooks come last where they wait for the others. */
   hooks: HookStatus[];
-  /** Those of them that no baseline declares. */
+  /** The hooks that no baseline declares. */
   foreign: HookStatus[];
-  /** The scope's, as doctor has them. */
+  /** The scope's hooks, as doctor found them. */
   found: FoundHook[];
   /** The plugins' hooks that a baseline keeps from firing. */
   turnedOff: HookStatus[];
   /** A message for each file whose hooks are missing from the list. */
   problems: string[];
-  /** Sentences on the listed hooks that do not fire in a launch from the working folder. */
+  /** Sentences about the listed hooks that do not fire in a launch from the working folder. */
   notes: string[];
 }
 
@@ -139,7 +139,7 @@ function notesOnFolder({ scope, plan }: DoctorContext, hooks: readonly HookStatu
   });
 }
 
-/** `plan` is the scope's own, for a caller that has it. */
+/** `plan` is the scope's own plan, if the caller has already compiled it. */
 export async function allHooks(
   scope: Scope,
   { session, plan: own, ...reach }: { session?: string; plan?: Plan } & Reach = {},

@@ -4,13 +4,13 @@ import { sourceFileOf, stepOf } from './hooks.js';
 /** How much doctor looked at, so that a clean result can be told from an empty one. */
 export interface Checked {
   hooks: number;
-  /** Those that declare the hooks. */
+  /** The files that declare the hooks. */
   files: string[];
   plugins: number;
 }
 
 export function whatWasChecked({ hooks }: DoctorContext): Checked {
-  // A baseline's hook is one, on however many events and clients.
+  // A baseline's hook counts once, on however many events and clients.
   const distinct = new Set(hooks.map((hook) => (stepOf(hook) ? `${hook.scope} ${hook.id}` : hook)));
   return {
     hooks: distinct.size,

@@ -1,4 +1,4 @@
-// What `--ci` makes of the findings: only those that hold for every clone of the repository.
+// Filters the findings for `--ci`, which keeps only those that hold for every clone of the repository.
 
 import { join, relative } from 'node:path';
 import { type Environment, environment } from '../support/environment.js';

@@ -18,13 +18,13 @@ export function placeIn(
   return { hook: hook.id, file, line: lineAndColumn(text, offset).line, excerpt };
 }
 
-/** What to call some code at the start of a sentence. */
+/** The name for a piece of code at the start of a sentence. */
 export const nameOf = (hook: FoundHook, { file }: Code) => (file ? displayPath(file) : hook.name);
 
 /** What a heuristic saw in some code. */
 export interface CodeFlaw {
   start: number;
-  /** Continues a sentence that starts with the code's name. */
+  /** The rest of a sentence that starts with the code's name. */
   problem: string;
   fix: string;
 }

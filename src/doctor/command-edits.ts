@@ -30,7 +30,7 @@ function editedCommand(hook: FoundHook, edits: readonly WordEdit[]): string | un
     const [analysed, written] = [offsetsOf(word.text, command.code), offsetsOf(word.text, declared)];
     const start = analysed.length === written.length ? written[analysed.indexOf(word.pos)] : undefined;
     if (start === undefined || !words.includes(word)) return undefined;
-    // A word inside one that is edited waits for the next round.
+    // A word nested in an edited word is left for the next round.
     if (start < from) continue;
     edited += declared.slice(from, start) + text;
     from = start + word.text.length;
@@ -40,21 +40,24 @@ function editedCommand(hook: FoundHook, edits: readonly WordEdit[]): string | un
 
 const isInYaml = (hook: FoundHook) => /\.(md|ya?ml)$/.test(hook.place('command').file);
 
-/** Advice that may lead to a command which starts with a quote. */
+/** Adds a hint on YAML quoting to advice that may produce a command that starts with a quote. */
 export function withYamlHint(hook: FoundHook, advice: string): string {
   return isInYaml(hook)
     ? `${advice} In YAML, a command that starts with a quote needs quotes around all of it.`
     : advice;
 }
 
-/** The whole command, spelt so that it can be pasted into its file. `inWords` is for when that cannot be told. */
+/**
+ * The whole command, spelt so that it can be pasted into its file. `inWords` is the fallback when that command cannot
+ * be built.
+ */
 export function adviceFor(hook: FoundHook, edits: readonly WordEdit[], inWords: string): string {
   const command = edits.length > 0 ? editedCommand(hook, edits) : undefined;
   if (command === undefined) return withYamlHint(hook, inWords);
-  // A string of JSON is one of YAML and TOML too, but is harder to read.
+  // A JSON string is valid in YAML and TOML too, but is harder to read.
   const isPlain = isInYaml(hook) && !command.includes('\n');
   const value = isPlain ? `'${command.replaceAll("'", "''")}'` : JSON.stringify(command);
-  // Pasted with a mask over a secret, or with a part cut or changed, it would break the hook.
+  // A command with a masked secret, or with a part cut or changed, would break the hook when pasted.
   const isShownAsItIs = brief(value, 2000) === value && !hasCommand(value);
   return isShownAsItIs ? `Write the command as ${value}` : withYamlHint(hook, inWords);
 }

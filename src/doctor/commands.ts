@@ -46,7 +46,7 @@ const partsOf = (text: string) => text.split(COMMAND);
 
 export const hasCommand = (text: string) => COMMAND.test(text);
 
-/** A command holds only paths and ids, which a finding shows anyway. A mask over one would break it. */
+/** A command holds only paths and ids, which a finding shows anyway. Masking one would break the command. */
 export const maskProse = (fix: string) =>
   partsOf(fix)
     .map((part, index) => (index % 2 ? part : maskText(part)))

@@ -12,17 +12,17 @@ import { baselineHooks, type ClientFile, type FoundHook, fileHooks, isDispatched
 import { isTurnedOff } from './module-state.js';
 import { findSources, type Reach } from './sources.js';
 
-/** Everything that bears on the hooks of one scope, read once for all the rules. */
+/** Everything that affects the hooks of one scope, read once for all the rules. */
 export interface DoctorContext extends Surroundings, Reach {
   scope: Scope;
   disk: Disk;
-  /** The scope's own plan, if it has a sound baseline. */
+  /** The scope's own plan, if it has a valid baseline. */
   plan: Plan | undefined;
-  /** That one and, in a project, the user's. */
+  /** The scope's own plan and, in a project, the user's. */
   plans: Plan[];
   broken: { scope: Scope; error: Error }[];
   files: ClientFile[];
-  /** Those that fire. */
+  /** The hooks that fire. */
   hooks: FoundHook[];
   /** The plugins' hooks that a baseline keeps from firing. */
   turnedOff: FoundHook[];
@@ -88,7 +88,7 @@ export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
 }
 
-/** Those of them whose runs are in the ledger. What it holds of a direct hook is from before that became one. */
+/** The declared hooks whose runs are in the ledger. A direct hook's runs there date from before it became direct. */
 export const recordedHooks = (context: DoctorContext) => declaredHooks(context).filter(isDispatched);
 
 /** Makes an analysis that is done once for a context or a disk, however many rules ask for it. */

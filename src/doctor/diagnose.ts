@@ -33,7 +33,7 @@ const withFixes = (findings: readonly Finding[], change: (fix: string) => string
 const RULE_IDS = RULES.map(({ id }) => id);
 const inOrder = (a: Finding, b: Finding) => byGravity(a, b) || RULE_IDS.indexOf(a.id) - RULE_IDS.indexOf(b.id);
 
-/** Each finding once. One that is not true of every profile says which it is true of. */
+/** Deduplicates the findings. A finding that holds in only some profiles names them. */
 function mergeProfiles(
   runs: readonly { profile?: Profile; findings: Finding[] }[],
   profiles: readonly Profile[],
@@ -55,7 +55,7 @@ function mainFileOf({ scope, plan, files }: DoctorContext): string {
 }
 
 export interface Diagnosis {
-  /** Gravest first. */
+  /** Most severe first. */
   findings: Finding[];
   checked: Checked;
   scope: Scope;
@@ -63,7 +63,7 @@ export interface Diagnosis {
   mainFile: string;
 }
 
-/** The findings of one scope's context. In a project that has the user's hooks, but not their records or folders. */
+/** The findings of one scope's context. A project's context has the user's hooks, but not their records or folders. */
 async function examine(scope: Scope, { ci, onProgress }: Reach, disk?: Disk): Promise<Diagnosis> {
   const reach = { published: true, ci, onProgress };
   const context = await readContext(scope, undefined, reach, disk);
@@ -88,14 +88,14 @@ async function examine(scope: Scope, { ci, onProgress }: Reach, disk?: Disk): Pr
 
 type Examiner = typeof examine;
 
-/** Looks at a project from its own folder, and gives commands that work from the user's. */
+/** Examines a project from its own folder, and words the commands so that they work from the user's working folder. */
 const fromItsRoot: Examiner = async (scope, reach, disk) => {
   if (realPath(workingFolder()) === scope.root) return examine(scope, reach, disk);
   const diagnosis = await withEnvironment({ ...environment(), cwd: scope.root }, () => examine(scope, reach, disk));
   return { ...diagnosis, findings: withFixes(diagnosis.findings, (fix) => inFolder(fix, scope.root)) };
 };
 
-/** The user's findings, without the repairs that a link in one of the projects would lead out of it. */
+/** The user's findings, without the repairs that would follow a link out of one of the projects. */
 async function examineUser(projects: readonly Scope[], reach: Reach, disk?: Disk): Promise<Diagnosis> {
   const diagnosis = await examine(userScope(), reach, disk);
   const findings = diagnosis.findings.map(({ repair, ...finding }) =>

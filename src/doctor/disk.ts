@@ -15,13 +15,15 @@ export interface LoadedFile extends ParsedFile {
   error?: UserError;
 }
 
-/** The system's own configuration, managed settings included, is not doctor's to read. */
+/** Doctor never reads the system's own configuration, managed settings included. */
 export const isOffLimits = (path: string) => isInside('/etc', path);
 
-/** Doctor's one way to files. It reads each once, and remembers what it looked at and what it could not. */
+/**
+ * All of doctor's file access. Each file is read once, and the disk remembers which files were read and which failed.
+ */
 export class Disk implements FileReader {
   readonly watched = new Set<string>();
-  /** Why, by path. */
+  /** Why each file could not be read, by path. */
   readonly unread = new Map<string, string>();
   private readonly texts = new Map<string, string | undefined>();
   private readonly peeked = new Map<string, Json | undefined>();
@@ -76,7 +78,10 @@ export class Disk implements FileReader {
     return this.peeked.get(path);
   }
 
-  /** Reads a file that a client may be writing just now, and waits for such a write to end. `load` then has it. */
+  /**
+   * Reads a file that a client may be writing just now, and waits for such a write to end. `load` then returns the
+   * cached result.
+   */
   async preload(file: ConfigFile): Promise<void> {
     const reading = this.attempt(file.path, () => readLive(file.path, file.format));
     // `load` meets the same error, and notes it.

@@ -5,6 +5,6 @@ import type { FindingId } from './rules/index.js';
 export interface Finding extends Omit<RuleFinding, 'id' | 'repair'> {
   id: FindingId;
   repair?: OwnedRepair;
-  /** Set when it holds in only some of the user's profiles: their names. */
+  /** Set when the finding holds in only some of the user's profiles: their names. */
   profile?: string;
 }

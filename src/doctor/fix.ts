@@ -23,7 +23,7 @@ export type Repair = { file: string; summary: string } & (
   | { kind: 'baseline'; path: string[]; seen: Json | undefined; value: Json }
 );
 
-/** With the scope whose lock it is made under, and whose backups get the old text. */
+/** A repair, with the scope that provides the lock and stores the backup. */
 export type OwnedRepair = Repair & { scope: Scope };
 
 /** Undefined for a file outside the project or the home folder, even if a link inside leads there. */
@@ -32,7 +32,9 @@ export function ownedBy(scope: Scope, repair: Repair): OwnedRepair | undefined {
   return isWithin ? { ...repair, scope } : undefined;
 }
 
-/** A hook of the user's may run a script in a repository, which could make that a link to any other file. */
+/**
+ * A user's hook may run a script in a repository, and the repository could make that script a link to any other file.
+ */
 export function leadsOutOf(project: Scope, { file }: Repair): boolean {
   const repository = repositoryOf(project.root);
   // A repository of dotfiles may be the home folder itself.
@@ -41,11 +43,13 @@ export function leadsOutOf(project: Scope, { file }: Repair): boolean {
   return links.some((link) => isInside(top, link)) && !isInside(top, real);
 }
 
-/** The scripts of a plugin that the user has installed are its author's to mend. */
+/** Only a plugin's author should fix the scripts of an installed plugin. */
 export const scriptRepair = ({ inPlugin, scope }: FoundHook, repair: Repair) =>
   inPlugin && scope === 'user' ? undefined : repair;
 
-/** Sets one value of a client's file. Not in another's plugin, and not where rewriting could drop a duplicate key. */
+/**
+ * Sets one value of a client's file. Undefined in an installed plugin, and where rewriting could drop a duplicate key.
+ */
 export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
   const isOwn = isSettingsFile(source) || source.isPublished;
   if (!isOwn || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
@@ -65,7 +69,7 @@ export function fieldRepair(hook: FoundHook, field: string, value: Json, summary
     return jsonRepair(origin.source, CLIENTS[client].hookFile.fieldPath(origin.entry, field), value, summary);
   const { baseline } = origin.plan;
   const path = ['hooks', id, BASELINE_KEYS[field] ?? field];
-  // A layer may be another project's too.
+  // A layer may be shared with another project, so it is not edited.
   if (baseline.locate(path).file !== baseline.file) return undefined;
   return {
     kind: 'baseline',
@@ -93,7 +97,7 @@ function edited(text: string, repair: Repair, editBaseline: BaselineEditor): str
   return FORMATS.jsonc.patch(text, value);
 }
 
-/** The write, if there is one, and the repairs that have a part in it. */
+/** The write, if there is one, and the repairs that contribute to it. */
 function planWrite(
   path: string,
   repairs: readonly Repair[],

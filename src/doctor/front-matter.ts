@@ -1,4 +1,5 @@
-// Reads the front matter of a skill or an agent as Claude Code does. One fault anywhere in it costs all of it.
+// Reads the front matter of a skill or an agent as Claude Code does. One error makes the client discard all of the
+// front matter.
 
 import { type BaselineSource, parseSource } from '../baseline/source.js';
 import { type FrontMatter, frontMatterOf } from '../formats/front-matter.js';
@@ -24,7 +25,7 @@ function parse(yaml: string, file: string): BaselineSource {
     return parseSource(yaml, file, { shape: SHAPE, isForeign: true });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    // The second try also quotes the | of a block, which breaks it. The first fault is then the one to mend.
+    // The second try also quotes the | of a block, which breaks it. The first fault is then the one to fix.
     if (/^[\w-]+:[ \t]+[|>][+-]?\s*\n[ \t]/m.test(yaml)) throw error;
     return parseSource(forgiven(yaml), file, { shape: SHAPE, isForeign: true });
   }

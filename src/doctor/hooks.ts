@@ -28,7 +28,7 @@ import type { LoadedFile } from './disk.js';
 
 export interface ClientSource extends HookSource {
   client: ClientId;
-  /** It is a part of a plugin whose source this project is, and runs in other people's projects. */
+  /** The hook is part of a plugin whose source this project is, and runs in other people's projects. */
   isPublished?: boolean;
   /** The other clients that read the same file. */
   sharedWith?: ClientId[];
@@ -41,7 +41,7 @@ export interface HookCommand {
   code: string;
   /** Set when there is no shell. */
   argv?: string[];
-  /** Of the code itself, and then of each `sh -c` in it. */
+  /** The trace of the command itself, and then of each `sh -c` in it. */
   traces: [Trace, ...Trace[]];
   launches: Launch[];
   variables: Variables;
@@ -50,21 +50,21 @@ export interface HookCommand {
 /** One hook on one event, whether a baseline declares it or a client's file registers it. */
 export interface FoundHook extends Handler {
   id: string;
-  /** For the start of a sentence. */
+  /** The hook's name, for the start of a sentence. */
   name: string;
   client: ClientId;
   scope: Scope['kind'];
   /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
   source: string;
-  /** It speaks another protocol than Claude Code's. */
+  /** The hook speaks another protocol than Claude Code's. */
   usesDialect: boolean;
   failClosed: boolean;
-  /** Only where one is written. */
+  /** Set only when the hook declares a timeout. */
   timeoutMs?: number;
   command?: HookCommand;
-  /** For a script that hookctl starts: the fields of the entry from which the client would. */
+  /** For a script that hookctl starts: the fields of the entry from which the client would start it. */
   plainFields?: JsonObject;
-  /** The file from which the client starts it. For a hook that hookctl starts, the baseline. */
+  /** The file from which the client starts the hook. For a hook that hookctl starts, the baseline. */
   entryFile: string;
   origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: ClientFile };
   /** Where a field is written, by its name in a client's entry. */
@@ -125,7 +125,7 @@ function resolvedRun(action: Action, context: { project: string; session: string
 
 /** The entry from which the client starts a direct hook. */
 interface DirectEntry {
-  /** As the file has it, or else as a start would write it. */
+  /** The entry in the live file, or else the one that a session start would write. */
   entry: Registration;
   file: string;
   /** The hook as it would be judged without a baseline. */

@@ -18,7 +18,7 @@ import type { FoundHook } from './hooks.js';
 import { policyBlock, type Survey } from './policy.js';
 
 export interface ModuleObstacle extends PolicyBlock {
-  /** It held in the latest session, and has been mended since. */
+  /** The obstacle applied in the latest session, and has been fixed since. */
   isPast?: true;
 }
 
@@ -117,7 +117,8 @@ export function offObstacle(survey: Survey, plan: Plan, rule: PluginRule): Modul
   const files = filesOfPlugin(survey, rule);
   const obstacle = files[0] && moduleObstacle(survey, plan, files[0].client, 'module');
   const hasModule = files.some(({ value }) => value?.modules);
-  // Under a policy the module shows itself only as it meets a plugin, so its silence counts only if it was due to meet this one.
+  // Under a policy the module reports only when a plugin loads, so a missing report counts only if this plugin should
+  // have loaded.
   const installedAt = () => Math.max(...files.map(({ path }) => statOf(path)?.ctimeMs ?? 0));
   const wasDue = () => !hasModule && pluginAtLaunches(plan.scope, installedAt()).length > 0;
   if (obstacle && (!obstacle.isInferred || wasDue())) return obstacle;

@@ -1,4 +1,4 @@
-// A project's hooks run beside the user's, so both scopes are examined, and many a fault is seen from both.
+// A project's hooks run beside the user's, so both scopes are examined, and many faults are found in both.
 
 import { groupBy } from '../support/json.js';
 import type { Finding } from './finding.js';
@@ -7,8 +7,9 @@ import { byGravity, findingKey } from './runner.js';
 const placeKey = ({ id, file, line }: Finding) => [id, file, line].join();
 
 /**
- * For each of the project's findings that the user's scope has too, the user's. They may be worded differently, as
- * when they count the runs of one project and of all. So those that are left at one place are taken in pairs.
+ * Maps each of the project's findings to the user's finding for the same fault. The two may be worded differently, as
+ * when one counts the runs of one project and the other of all. So the unmatched findings at one location are paired
+ * up.
  */
 function twinsOf(project: readonly Finding[], user: readonly Finding[]): Map<Finding, Finding> {
   const twins = new Map<Finding, Finding>();

@@ -14,7 +14,7 @@ export interface Survey {
   ci?: boolean;
 }
 
-/** An answer may take reading transcripts, and is asked for with every hook. */
+/** Cached, because an answer may need to read transcripts, and is requested for every hook. */
 const answers = new WeakMap<Disk, Map<string, PolicyBlock | undefined>>();
 
 export function policyBlock(
@@ -23,7 +23,7 @@ export function policyBlock(
   client: ClientId,
   target: PolicyTarget,
 ): PolicyBlock | undefined {
-  // A policy is not the repository's, and a session start shows that hooks run.
+  // A policy is not part of the repository, and a session start proves that hooks run.
   if (ci || (atSessionStart && target === 'hooks')) return undefined;
   const known = answers.get(disk) ?? new Map<string, PolicyBlock | undefined>();
   answers.set(disk, known);
@@ -35,6 +35,9 @@ export function policyBlock(
   return known.get(key);
 }
 
-/** `hooks-disabled` reports that. No other advice on why a hook of this client does not run can help then. */
+/**
+ * Whether a policy blocks the client's hooks. `hooks-disabled` reports that, and other advice on why a hook does not
+ * run is then useless.
+ */
 export const hooksBlocked = (context: Survey & { scope: Scope }, client: ClientId) =>
   policyBlock(context, context.scope, client, 'hooks');

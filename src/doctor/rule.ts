@@ -9,14 +9,17 @@ export interface RuleFinding extends ClientFinding {
   hook?: string;
   /** What a session start shows in place of the message, once for all the findings that have the same. */
   summary?: string;
-  /** The line of a script that a heuristic went by. */
+  /** The line of a script that a heuristic matched. */
   excerpt?: string;
   repair?: Repair;
-  /** It is true of this machine, and not of the repository. */
+  /** The finding is true of this machine, and not of the repository. */
   onThisMachine?: boolean;
-  /** For one that comes from a client's records: when the latest of its runs was. A start repeats it only after another. */
+  /**
+   * For a finding from a client's records: the time of its latest run. A session start repeats the finding only after
+   * another run.
+   */
   lastSeen?: number;
-  /** A start tells of it once, although it is a note. Each `lastSeen` is other news. */
+  /** A session start shows the finding once for each `lastSeen`, although it is only a note. */
   isNews?: true;
 }
 
@@ -40,11 +43,11 @@ export interface RuleContext extends DoctorContext {
 }
 
 export interface Rule<Id extends string = string> {
-  /** Also the name of its file. Stable: users' `doctor.ignore` entries and scripts name it. */
+  /** Also the name of the rule's file. Stable: users' `doctor.ignore` entries and scripts name it. */
   id: Id;
   /** One sentence, without its full stop. */
   description: string;
-  /** All its findings are of this machine, so `--ci` leaves the rule out. */
+  /** All the rule's findings are about this machine, so `--ci` leaves the rule out. */
   onThisMachine?: true;
   check(context: RuleContext): RuleFinding[] | Promise<RuleFinding[]>;
 }

@@ -32,7 +32,7 @@ export const findingKey = ({ id, file, line, message }: Finding) => [id, file, l
 
 export const byGravity = (a: Finding, b: Finding) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
-/** A hook on several events or clients has each of its faults once. */
+/** A fault of a hook on several events or clients is reported once. */
 function distinct(findings: readonly Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [findingKey(finding), finding])).values()];
 }
@@ -46,7 +46,7 @@ function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boole
   );
 }
 
-/** Each finding once, gravest first and then in the rules' order, without those that a baseline ignores. */
+/** Each finding once, most severe first and then in the rules' order, without those that a baseline ignores. */
 export async function runRules(
   rules: readonly Rule<FindingId>[],
   given: Omit<RuleContext, 'ruleIds' | 'skipped' | 'failures'>,

@@ -38,7 +38,7 @@ const START_RULES = [
   hookFailing,
   replyMalformed,
   outputMissing,
-  // Of these rules, only the parts that go by past runs.
+  // Of these rules, only the parts that are based on past runs.
   defineRule({ id: 'reply-ignored', description: '', check: unheardRuns }),
   defineRule({ id: 'slow-chain', description: '', check: slowRuns }),
   defineRule({
@@ -59,16 +59,16 @@ const START_RULES = [
   notChecked,
 ];
 
-/** The start has read the new records already, and this is for adding up those of earlier sessions. */
+/** The start has already read the new records. This budget is for summing those of earlier sessions. */
 const BUDGET_MS = 80;
 
-/** The findings of a session start. While no `watched` path changes and the ledger is calm, they need no new look. */
+/** The findings of a session start. They are cached until a `watched` path or the failure digest changes. */
 export async function diagnoseAtStart(plan: Plan): Promise<{ findings: Finding[]; watched: string[] }> {
   const context = await readContext(plan.scope, plan, { budgetMs: BUDGET_MS });
   toCache(() => saveAges(context));
   const evidence = await recordCounts(plan);
   const found = await runRules(START_RULES, { ...context, evidence, atSessionStart: true });
-  // Where the user has a baseline too, its own start tells what the user's hooks did.
+  // If the user has a baseline too, that baseline's session start reports on the user's hooks.
   const leftToUser = context.plans.length > 1 ? context.hooks.filter((hook) => isEverywhere(hook, context)) : [];
   const findings = found.filter(
     ({ lastSeen, hook, file }) =>

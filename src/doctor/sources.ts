@@ -18,11 +18,13 @@ export interface Reach {
   ci?: boolean;
   /** How long the reading of the clients' records may take. */
   budgetMs?: number;
-  /** Told how many bytes of the clients' records have been read, and how many there are to read. */
+  /** Receives how many bytes of the clients' records have been read, and how many there are to read. */
   onProgress?(done: number, total: number): void;
 }
 
-/** One file may serve the plugins of several clients. It is read as the one whose events it has most of. */
+/**
+ * One file may serve the plugins of several clients. The file is read for the client that has the most of its events.
+ */
 function bestClaim(claims: readonly ClientSource[], disk: Disk): ClientSource[] {
   const [first] = claims;
   if (!first?.plugin || first.format !== 'json' || claims.length === 1) return claims.slice(0, 1);

@@ -6,7 +6,9 @@ import type { Registration } from './registration.js';
 
 /** The part of a file that a change is about. */
 export type Target =
-  /** Applying it sets the key to `value`, or removes the key. `outranks` is the pin for whose sake it is held. */
+  /**
+   * Applying the change sets the key to `value`, or removes the key. `outranks` is the pin that the key would override.
+   */
   | { type: 'key'; path: string[]; value?: Json; outranks?: string[] }
   /** `isLocal` marks a rule that the client saved in the user's own higher-ranking file. That is never drift. */
   | { type: 'member'; path: string[]; isLocal?: true }
@@ -29,25 +31,27 @@ export interface Change {
   profile?: string;
   key: string;
   kind: 'changed' | 'missing' | 'extra';
-  /** Held during a session too. */
+  /** The value is enforced during a session too. */
   pinned: boolean;
   baseline?: Json;
   live?: Json;
-  /** Which side has moved since hookctl last wrote the file. */
+  /** Which side has changed since hookctl last wrote the file. */
   origin: 'live' | 'baseline';
-  /** It was edited live, and the baseline has changed too. */
+  /** The value was edited in the live file, and the baseline has changed too. */
   bothMoved?: true;
-  /** The baseline does not name it, and a sync leaves it alone. */
+  /** The baseline does not name the value, so a sync leaves it alone. */
   kept: boolean;
-  /** Why a sync leaves it alone although the baseline names it. It is then `kept` too. */
+  /** Why a sync leaves the value alone although the baseline names it. Such a change is `kept` too. */
   withheld?: string;
-  /** The names of the connections of which it changes a part. The changes of one are written together. */
+  /** The connections that this change affects. All the changes to one connection are written together. */
   connections?: string[];
-  /** The credentials that it would send to a new endpoint. Only a command that names them may write it. */
+  /**
+   * The credentials that this change would send to a new endpoint. Only a command that names them may write the change.
+   */
   exposes?: string[];
-  /** It went when another program overwrote the file, so its absence was nobody's choice. */
+  /** The value disappeared when another program overwrote the file, so nobody chose to remove it. */
   isLost?: true;
-  /** It was lost, and is the user's own or another tool's. `baseline` is what the file had. */
+  /** The lost value belongs to the user or to another tool. `baseline` is the value that the file had. */
   isRescue?: true;
   target: Target;
 }
@@ -57,7 +61,7 @@ export const isLocalRule = ({ target }: Change) => target.type === 'member' && B
 export const WHOLE_FILE = '(file)';
 export const BLOCK = '(block)';
 
-/** Equal for one difference seen twice. A foreign hook's key is left out, since its name depends on the others. */
+/** A stable id for a change. A foreign hook's key is left out, since that key depends on the other hooks' names. */
 export function changeId({ file, key, kind, pinned, baseline, live, target }: Change): string {
   const sides = [baseline, live].map((side) => (typeof side === 'object' ? [canonical(side)] : side));
   return JSON.stringify([file, target.type === 'hook' ? target.entry.event : key, kind, pinned, sides]);

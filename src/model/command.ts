@@ -25,7 +25,7 @@ export function resolvedCommand(
   );
 }
 
-/** An argument list with absolute paths for its scripts. `${CLAUDE_PROJECT_DIR}` is still in it. */
+/** An argument list with absolute paths for its scripts. `${CLAUDE_PROJECT_DIR}` is left unexpanded. */
 export function resolvedArguments(
   action: Extract<CommandAction, { kind: 'exec' }>,
   surroundings: ScriptContext,

@@ -2,7 +2,7 @@
 
 export const CONTEXT_SEPARATOR = '\n\n';
 
-/** Each piece ends with a line or else a word, if it is then as full as asked. */
+/** Each piece ends at a line break, or else between words, provided that the piece is then at least `fullness` full. */
 function split(text: string, size: number, fullness: number): string[] {
   if (text.length <= size) return [text];
   const breaks = ['\n', ' '].map((mark) => text.lastIndexOf(mark, size));
@@ -11,7 +11,7 @@ function split(text: string, size: number, fullness: number): string[] {
   return [text.slice(0, end), ...split(text.slice(end).replace(/^[\n ]/, ''), size, fullness)];
 }
 
-/** A text in pieces of at most this size. They end at the ends of lines, unless that would take more of them. */
+/** Splits a text into pieces of at most `size`. Pieces end at line breaks, unless that would take more pieces. */
 export function inPieces(text: string, size: number): string[] {
   const [byLines, full] = [split(text, size, 0.5), split(text, size, 0.98)];
   return byLines.length > full.length ? full : byLines;

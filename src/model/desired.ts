@@ -25,12 +25,15 @@ export interface DesiredData extends InProfile {
   path: string;
   format: FormatName;
   client?: ClientId;
-  /** Where its `settings` and `pins` are in the baseline. Absent when it can have none. */
+  /** Where the file's `settings` and `pins` are in the baseline. Absent when the file can have none. */
   section?: string[];
   mode: 'merge' | 'replace';
   settings: JsonObject;
   pins: Pin[];
-  /** The members of sets in `settings` and `pins` that hookctl has added, to keep the agent from its files. */
+  /**
+   * The members of sets in `settings` and `pins` that hookctl has added, to keep the agent from editing hookctl's
+   * files.
+   */
   protection?: JsonObject;
   /** In a TOML file, where the baseline writes a whole number as a float, such as `1.0`. */
   floats?: KeyPath[];
@@ -66,11 +69,11 @@ export interface DesiredText extends InProfile {
   kind: 'text';
   path: string;
   client?: undefined;
-  /** Where it is in the baseline. */
+  /** Where the file is declared in the baseline. */
   section: string[];
   mode: 'merge' | 'replace';
   template: string;
-  /** With LF. Absent once the file has left the baseline. */
+  /** The text, with LF line ends. Absent once the file has been removed from the baseline. */
   text?: string;
 }
 

@@ -10,13 +10,13 @@ export interface EventRules {
   context?: true;
   /** Exit 2 and `decision: "block"` have an effect. */
   blocks?: true;
-  /** A block sends the model round again, so a failure must never cause one. */
+  /** A block makes the model continue, so a failure must never cause a block. */
   loops?: true;
   /** The client ignores `onFailure` here, although a hook can block. */
   ignoresFailure?: true;
   /** hookctl cannot merge this event's replies, so each of its hooks is standalone. */
   unmerged?: true;
-  /** It asks whether something may happen, so a hook that fails closed refuses it. `blocks` implies this. */
+  /** The event asks for permission, so a failed fail-closed hook denies it. `blocks` implies this. */
   guards?: true;
   /** The client's default timeout, when it is not 600. */
   timeoutSeconds?: number;
@@ -93,7 +93,7 @@ export function isCanonicalEvent(name: string): name is keyof typeof EVENTS {
   return Object.hasOwn(EVENTS, name);
 }
 
-/** The rules of an event. One that only another client has, or a newer one, is passed through. */
+/** The rules of an event. An event that only another client has, or that is newer than hookctl, is passed through. */
 export function rulesOf(event: EventName): EventRules {
   return isCanonicalEvent(event) ? EVENTS[event] : { unmerged: true };
 }
@@ -113,7 +113,7 @@ export function failureBlocks(event: EventName): boolean {
   return Boolean((blocks || guards) && !loops && !ignoresFailure);
 }
 
-/** Whether a guard denies on this event when hookctl fails to run it. A prompt never waits on hookctl. */
+/** Whether a guard denies on this event when hookctl fails to run it. A failure of hookctl never blocks a prompt. */
 export function staysClosed(event: EventName): boolean {
   return event === 'PreToolUse' || Boolean(rulesOf(event).guards);
 }

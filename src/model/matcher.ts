@@ -40,7 +40,7 @@ function parseText(text: string): Matcher {
   }
 }
 
-/** Whether a matcher takes a tool name, or another event's subject. */
+/** Whether a matcher matches a tool name, or another event's subject. */
 export function matches(text: string | undefined, subject: string): boolean {
   const matcher = parseMatcher(text);
   const names = [subject, ...((Object.hasOwn(OLD_TOOL_NAMES, subject) && OLD_TOOL_NAMES[subject]) || [])];
@@ -60,7 +60,7 @@ export function matches(text: string | undefined, subject: string): boolean {
   }
 }
 
-/** One matcher that takes whatever any of these valid ones takes. Undefined means everything. */
+/** One matcher for everything that any of these valid matchers matches. Undefined matches everything. */
 export function uniteMatchers(texts: readonly (string | undefined)[]): string | undefined {
   const distinct = [...new Set(texts)];
   const matchers = distinct.map(parseMatcher);
@@ -72,7 +72,7 @@ export function uniteMatchers(texts: readonly (string | undefined)[]): string | 
   return [...(names.length > 0 ? [`^(?:${names.map(escapeRegex).join('|')})$`] : []), ...regexes].join('|');
 }
 
-/** Whether `wide` is known to take everything that `narrow` takes. */
+/** Whether `wide` is known to match everything that `narrow` matches. */
 export function covers(wide: string | undefined, narrow: string | undefined): boolean {
   const inner = parseMatcher(narrow);
   if (wide === narrow || parseMatcher(wide).kind === 'all') return true;
@@ -92,7 +92,7 @@ function asRegex(text: string | undefined): string {
   return matcher.kind === 'regex' ? `(?:${text})` : '';
 }
 
-/** A matcher for what `wanted` takes and `taken` does not. Null when that is nothing. */
+/** A matcher for what `wanted` matches and `taken` does not. Null when nothing is left. */
 export function exceptMatcher(wanted: string | undefined, taken: string | undefined): string | null {
   if (covers(taken, wanted)) return null;
   const matcher = parseMatcher(wanted);

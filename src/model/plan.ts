@@ -27,9 +27,9 @@ export interface ScriptWord {
 
 interface Scripts {
   scripts: ScriptWord[];
-  /** What their paths are relative to. */
+  /** The folder that the scripts' paths are relative to. */
   base: string;
-  /** That folder's place does not depend on the project's. */
+  /** `base` does not depend on where the project is. */
   isFixed?: true;
 }
 
@@ -45,7 +45,7 @@ export type CommandAction = Extract<Action, { kind: 'shell' | 'exec' }>;
 export type BuiltinAction = Extract<Action, { kind: 'builtin' }>;
 
 export type Expectation = {
-  /** Names this expectation in the ledger. It changes when the expectation does. */
+  /** Names this expectation in the ledger. The key changes when the expectation does. */
   key: string;
   within: number;
   on?: EventName;
@@ -62,26 +62,26 @@ export interface Step {
   action: Action;
   timeoutMs: number;
   failClosed: boolean;
-  /** An exit with an error has the effect that this client itself gives it. */
+  /** A non-zero exit has the same effect as it would have if the client ran the hook. */
   failsNatively?: true;
   cleanup: boolean;
-  /** It cannot be muted. */
+  /** The hook cannot be muted. */
   required?: true;
   /** Neighbours with the same number start together. */
   batch: number;
-  /** A gate: it must have seen the input that the tool will get. */
+  /** The hook is a gate, and must see the final input that the tool will get. */
   seesFinalInput?: true;
-  /** It runs again if a later hook denies the call. */
+  /** The hook runs again if a later hook denies the call. */
   hearsDenial?: true;
-  /** Its context may need several replies. */
+  /** The hook's context may need several replies. */
   isLong?: true;
   expect: Expectation[];
   statusMessage?: string;
   /** Set when the hook has an entry of its own, outside the chain: the client fields of that entry. */
   standalone?: JsonObject;
-  /** The client runs it from a plain entry, and the dispatcher does not. */
+  /** The client runs the hook from a plain entry, without the dispatcher. */
   direct?: true;
-  /** For any other step: why it goes through hookctl, in a few words. */
+  /** For a step that is not direct: why hookctl runs it, in a few words. */
   reason?: string;
   /** Set when the hook speaks its client's own protocol instead of Claude Code's. */
   usesDialect?: true;
@@ -113,8 +113,8 @@ export function chained(steps: readonly Step[] = []): Step[] {
 }
 
 /**
- * Whether a fallback entry leaves its hook to the dispatcher. At a start it always does, since the plan may be changing,
- * and the dispatcher sees whether the client has a plain entry for the hook.
+ * Whether a fallback entry leaves its hook to the dispatcher. At a session start it always does, since the plan may be
+ * changing. The dispatcher then checks whether the client has a plain entry for the hook.
  */
 export const isServed = (event: string, { direct, standalone }: Step) =>
   !direct || (event === 'SessionStart' && !standalone);
@@ -123,7 +123,9 @@ export const isServed = (event: string, { direct, standalone }: Step) =>
 export const isGuard = (event: EventName, { action, failClosed, standalone, cleanup }: Step) =>
   staysClosed(event) && (failClosed || (action.kind !== 'builtin' && !cleanup && !standalone?.async));
 
-/** The cleanup hooks that may wait for the hooks of other sources. One that fails closed must answer with its chain. */
+/**
+ * The cleanup hooks that may wait for the hooks of other sources. A hook that fails closed must answer with its chain.
+ */
 export function lastSteps(event: EventName, chains: EventChains): Step[] {
   const cleanups = chained(chains[event]).filter(({ cleanup }) => cleanup);
   return failureBlocks(event) && cleanups.some(({ failClosed }) => failClosed) ? [] : cleanups;
@@ -134,7 +136,7 @@ export const RELAY_LIMIT = 3;
 /** The repair plugin has one set of relays, and the settings may have another. */
 export const RELAY_SLOTS = 2 * RELAY_LIMIT;
 
-/** The most context that a built-in puts in one piece. It leaves room for a line that points to the rest. */
+/** The most context that a built-in puts in one piece. The size leaves room for a line that points to the rest. */
 export const pieceSize = ({ contextLimit }: { contextLimit: number }) => contextLimit - 500;
 
 /**

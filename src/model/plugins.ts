@@ -6,9 +6,9 @@ export type PluginExpectation = Expectation & { on: EventName; match?: string };
 
 /** What a baseline says of one plugin. */
 export interface PluginRule {
-  /** As the baseline writes it, with or without `@marketplace`. */
+  /** The plugin's name as the baseline writes it, with or without `@marketplace`. */
   name: string;
-  /** The events on which its hooks are turned off. */
+  /** The events on which the plugin's hooks are turned off. */
   off: EventName[] | 'all';
   expect: PluginExpectation[];
 }

@@ -13,7 +13,7 @@ export interface Profile {
 export const profileNameOf = (profiles: readonly Profile[], path: string) =>
   profiles.findLast(({ dir }) => isInside(dir, path))?.name;
 
-/** Where a path leads, if a link takes it elsewhere. That the home folder is itself a link is no news. */
+/** The real path, if a link leads elsewhere. A home folder that is itself a link is ignored. */
 export function linkedTo(path: string): string | undefined {
   const [home, real] = [homeFolder(), realPath(path)];
   const spelt = isInside(realPath(home), real) ? home + real.slice(realPath(home).length) : real;

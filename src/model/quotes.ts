@@ -3,7 +3,7 @@
 import { isObject, type Json, type JsonObject } from '../support/json.js';
 import type { HookInput } from './verdict.js';
 
-/** A shorter text, such as `git push`, may well be the script's own words. */
+/** A shorter match, such as `git push`, may be the script's own wording and not a quote. */
 const SHORTEST_QUOTE = 24;
 const MOST_FIELDS = 50;
 

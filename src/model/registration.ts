@@ -19,7 +19,7 @@ export interface PlacedRegistration extends Registration {
   path: KeyPath;
 }
 
-/** An entry that the baseline wants. One that stands for a single hook, as a direct or a fallback entry does, has its id. */
+/** An entry that the baseline wants. A direct or a fallback entry stands for a single hook, and has that hook's id. */
 export interface WantedEntry extends Registration {
   id?: string;
 }

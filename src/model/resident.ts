@@ -13,10 +13,10 @@
 
 /** Set by the script to that folder. A cold dispatcher starts the resident there. */
 export const RESIDENT_VARIABLE = 'HOOKCTL_RESIDENT_DIR';
-/** Set by the script to a `ColdCause`, when it has asked a resident in vain. */
+/** Set by the script to a `ColdCause`, when the resident did not answer. */
 export const COLD_VARIABLE = 'HOOKCTL_COLD';
 
-/** Further calls at the same time go cold. */
+/** When all slots are busy, a further call is answered by a new process. */
 export const SLOTS = Array.from({ length: 16 }, (_, index) => index);
 
 /** Why a call that was meant for the resident was answered by a new process. Ledgers of earlier releases have the last two. */

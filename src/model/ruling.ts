@@ -5,7 +5,7 @@ import type { Verdict } from './verdict.js';
 export type Ruling = 'allow' | 'ask' | 'deny';
 
 export function rulingOf(event: EventName, { decision, contexts, halt }: Verdict): Ruling {
-  // On a Stop, context sends the model round again, and `continue: false` lets the turn end.
+  // On a Stop, context makes the model continue, and `continue: false` lets the turn end.
   if (rulesOf(event).loops) return !halt && (decision === 'deny' || contexts?.length) ? 'deny' : 'allow';
   if (halt || decision === 'deny') return 'deny';
   return decision === 'ask' || decision === 'defer' ? 'ask' : 'allow';
@@ -16,7 +16,7 @@ export function wordFor(ruling: Ruling, event: EventName): Ruling | 'block' {
   return ruling === 'deny' && event !== 'PreToolUse' && event !== 'PermissionRequest' ? 'block' : ruling;
 }
 
-/** Why a hook held something back. */
+/** Why a hook blocked or asked. */
 export function reasonOf({ reasons = [], halt = [], contexts = [] }: Verdict): string {
   return [...reasons, ...halt].join('\n') || contexts.join('\n');
 }

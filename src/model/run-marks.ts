@@ -4,7 +4,7 @@
 export const MARKS_VARIABLE = 'HOOKCTL_MARKS';
 /** From here on hooks may have run, so the script must not try another Node or copy. */
 export const START_MARK = '<hookctl>';
-/** The answer is whole. */
+/** The answer is complete. */
 export const END_MARK = '</hookctl>';
 /** In place of an answer: there is no plan, so no hook has run. The cause follows, escaped for a JSON string. */
 export const UNABLE_MARK = '<unable>';
@@ -18,7 +18,7 @@ export const READY_VARIABLE = 'HOOKCTL_READY';
 /** A standalone entry turns this exit code into 2. Any other failure, a damaged `run` script included, becomes 1. */
 export const EXIT_BLOCK = 75;
 
-/** An empty or cut script exits with 0 too. So `--check` gets this code from a whole one. */
+/** An empty or truncated script exits with 0 too, so `--check` gets this code from an intact script. */
 export const EXIT_WHOLE = 76;
 
 /** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */

@@ -19,17 +19,17 @@ export interface Verdict {
   contexts?: string[];
   /** For the user. */
   messages?: string[];
-  /** Why a built-in had nothing to say. `hookctl test` shows these; no client gets them. */
+  /** Why a built-in gave no reply. `hookctl test` shows these, and clients never get them. */
   explanations?: string[];
   /** Present when the turn must end (`continue: false`): the reasons for it. */
   halt?: string[];
   updatedInput?: JsonObject;
   updatedOutput?: Json;
-  /** The block replaces the tool's result, where a canonical one adds to it. */
+  /** The block replaces the tool's result, whereas a canonical block adds to the result. */
   replacesResult?: true;
   /** Valid reply fields that hookctl has no use for, and passes on. */
   extra?: ReplyFields;
-  /** Fields that hookctl does not know. A newer client may, and may void a whole reply over a wrong value. */
+  /** Fields that hookctl does not know. A newer client may, and may discard a whole reply over a wrong value. */
   unknown?: ReplyFields;
 }
 
@@ -39,7 +39,10 @@ export interface ReplyFields {
   specific?: JsonObject;
 }
 
-/** Text fields of which the client takes every hook's, with what goes between them. Of any other, the last counts. */
+/**
+ * Text fields in which the client joins all hooks' values, each with its separator. In any other field the last value
+ * wins.
+ */
 const JOINED_FIELDS = new Map([
   ['terminalSequence', ''],
   ['classifierContext', '\n'],
@@ -66,7 +69,7 @@ function mergeFields(all: readonly (ReplyFields | undefined)[]): ReplyFields {
 
 const holdsBack = ({ decision, halt }: Verdict) => Boolean(halt) || (decision !== undefined && decision !== 'allow');
 
-/** A hook's unknown fields are left out where they could cost another hook its block. */
+/** A hook's unknown fields are left out where they could make the client discard another hook's block. */
 function harmlessUnknowns(verdicts: readonly Verdict[]): (ReplyFields | undefined)[] {
   const blocking = verdicts.filter(holdsBack);
   return verdicts.filter((verdict) => blocking.every((other) => other === verdict)).map(({ unknown }) => unknown);
@@ -75,7 +78,7 @@ function harmlessUnknowns(verdicts: readonly Verdict[]): (ReplyFields | undefine
 /** The strictest decision, every reason and context in order, and the last rewrite. */
 export function mergeVerdicts(verdicts: readonly Verdict[]): Verdict {
   const decision = DECISIONS.findLast((candidate) => verdicts.some((verdict) => verdict.decision === candidate));
-  // Beside a refusal, the reason for an overruled "allow" would tell the model the opposite.
+  // Next to a denial, the reason for an overruled "allow" would contradict it.
   const heard = verdicts.filter((verdict) => verdict.decision !== 'allow' || decision === 'allow');
   const halting = verdicts.filter(({ halt }) => halt);
   return {
@@ -104,7 +107,7 @@ export function textField(input: JsonObject, name: string): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-/** Lets a call pass without a word, but for `hookctl test`. */
+/** Lets a call pass silently. Only `hookctl test` shows the reason. */
 export const pass = (why: string): Verdict => ({ explanations: [why] });
 
 /** A text as a list of one, or of none when it is empty. */

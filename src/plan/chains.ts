@@ -31,7 +31,7 @@ interface ChainMember {
 }
 
 const RANK = { ordinary: 0, gate: 1, cleanup: 2, last: 3 };
-/** A built-in does no waiting of its own. This only sizes the client's timeout. */
+/** A built-in never waits. This value only sizes the client's timeout. */
 const BUILTIN_MS = 20_000;
 
 function rankOf({ hook, listener }: ChainMember): number {
@@ -94,7 +94,7 @@ export function readConstraints(hooks: readonly Hook[], baseline: Baseline): Map
   for (const { id, spec } of hooks) {
     for (const key of ['before', 'after'] as const) {
       for (const other of toList(spec[key])) {
-        // A hook that a later layer dropped binds nothing.
+        // Ignore a constraint on a hook that a later layer removed.
         if (!baseline.hookIds.includes(other)) {
           baseline.fail(
             ['hooks', id, key],
@@ -157,13 +157,13 @@ function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[], s
   const { spec } = hook;
   if (spec.enabled === false || sameValue(foldersOf(hook, profiles), {})) return false;
   const { dialect } = spec;
-  // Claude Code's payloads are the ones that hookctl can translate to, so such a hook may name further clients.
+  // hookctl can translate to Claude Code's payloads, so a hook in that dialect may name other clients too.
   const isTranslated = !dialect || (RUNTIMES[dialect].speaksCanonical && spec.clients !== undefined);
   const speaksIt = isTranslated || withGuests([dialect], scope).includes(id);
   return speaksIt && (spec.clients === undefined || toList(spec.clients).includes(id));
 }
 
-/** Standing rules that are too long for all the replies that a client takes on one event. */
+/** Injected context that is too long for all the replies that a client takes on one event. */
 function contextGaps(members: readonly ChainMember[], event: EventName, { id, title }: ClientConfig): Gap[] {
   const runtime = RUNTIMES[id];
   const sized = members.filter(({ listener }) => Number.isFinite(listener.contextSize));

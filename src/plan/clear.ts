@@ -13,7 +13,7 @@ interface Clearing {
   files: readonly DesiredFile[];
 }
 
-/** Where a session starts. A user's baseline learns this only then. */
+/** Where a session starts. For a user's baseline this is known only at session start. */
 export interface SessionLaunch {
   client: ClientId;
   project: string;
@@ -21,7 +21,7 @@ export interface SessionLaunch {
 
 const isMemory = (name: string, { scope }: Baseline) => scope.kind === 'user' && name === 'memory';
 
-/** Why a folder must not be emptied, as the rest of a sentence about it. */
+/** Why a folder must not be emptied, as the rest of a sentence about the folder. */
 function objection(name: string, folder: string, project: string, { baseline, files }: Clearing): string | undefined {
   const isFenced = baseline.scope.kind === 'project' || name.includes('{project}');
   const outside = isFenced ? outsideFence(folder, project) : undefined;
@@ -57,7 +57,9 @@ export function compileClear(plan: Clearing): string[] {
   return names;
 }
 
-/** The folder that an entry of `clear` means for this launch, or why it is refused. A client may have no memory. */
+/**
+ * The folder that an entry of `clear` means for this launch, or why it is refused. Some clients have no memory folder.
+ */
 export function folderToClear(
   name: string,
   launch: SessionLaunch,

@@ -159,7 +159,7 @@ function duplicatesOf(chains: EventChains, client: ClientConfig, { scope }: Base
   );
 }
 
-/** A pin that keeps hooks on holds in the file of hookctl's entries too, where the switch would turn those off. */
+/** A pin that keeps hooks on also applies to the hook file, if the off switch works in that file. */
 function hookFilePins({ offSwitch }: ClientConfig, pins: readonly Pin[]): Pin[] {
   if (!offSwitch?.inHookFile) return [];
   const { path, value } = offSwitch;

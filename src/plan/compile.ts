@@ -21,7 +21,7 @@ import { routeSteps } from './routing.js';
 import { runFiles } from './run-files.js';
 import { hasSubfolders } from './subfolders.js';
 
-/** What a baseline asks for. Making one changes nothing on disk. */
+/** What a baseline asks for. Compiling a plan changes nothing on disk. */
 export interface Plan {
   scope: Scope;
   baseline: Baseline;
@@ -31,12 +31,12 @@ export interface Plan {
   hooks: Hook[];
   chains: Chains;
   plugins: PluginRule[];
-  /** In the order to write them: nothing is registered before what it calls exists. */
+  /** In write order: a file is written before any entry that calls it. */
   files: DesiredFile[];
   /** The folders to empty at a fresh start-up, as the baseline writes them. */
   clear: string[];
   gaps: Gap[];
-  /** Its files are those last applied, and not the baseline's. So the baseline's lock says nothing about them. */
+  /** The plan's files are the last applied ones, not the baseline's, so the lock file does not describe them. */
   isPast?: true;
 }
 
@@ -48,9 +48,9 @@ function clientsOf({ value }: Baseline): ClientId[] {
 export interface PlanOptions {
   /** The text that the baseline is about to have. */
   draft?: { file: string; text: string };
-  /** The same for the files that it reads. */
+  /** The texts that the baseline's templates are about to have. */
   templates?: TemplateDrafts;
-  /** The user has asked to apply it here, so one without profiles takes the clients' present folders on. */
+  /** The user ran the command here, so a baseline without `profiles` starts to govern the clients' current folders. */
   enrols?: boolean;
   /** Only `apply` accepts a layer that differs from the lock's. */
   accepts?: Accepted;

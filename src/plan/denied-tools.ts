@@ -27,7 +27,7 @@ function withoutPlan(scope: Scope): string[] {
   ];
 }
 
-/** Its script went with the folder of the layer that declared it, as when a package is removed. */
+/** Whether the step's script was deleted with its layer's folder, as when a package is removed. */
 const hasLostScript = ({ action }: Step) =>
   'scripts' in action && action.scripts.length > 0 && !existsSync(action.base);
 
@@ -45,7 +45,7 @@ function withLastPlan(chains: Chains, noun: string): string[] {
   ];
 }
 
-/** What holds while a scope's baseline cannot be compiled, in whole sentences. */
+/** Says in whole sentences what stays in force while a scope's baseline cannot be compiled. */
 export function meanwhile(scope: Scope, noun: 'baseline' | 'one' = 'baseline'): string {
   const chains = readChains(scope);
   return (chains ? withLastPlan(chains, noun) : withoutPlan(scope)).join(' ');

@@ -2,7 +2,8 @@ import { relative, sep } from 'node:path';
 import { realPath } from '../support/files.js';
 import { isInside } from '../support/paths.js';
 
-// A project's baseline may come from a stranger's repository, so what it reads, writes and clears is fenced in.
+// A project's baseline may come from an untrusted repository, so the paths that it reads, writes and clears are
+// restricted.
 
 /** Why a path is out of bounds for this folder, as the rest of a sentence about the path. */
 export function outsideFence(path: string, folder: string): string | undefined {

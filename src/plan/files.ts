@@ -30,7 +30,7 @@ function readTemplate(section: string[], name: string, baseline: Baseline, draft
   const fail = (message: string) => baseline.fail(at, message);
   const template = resolvePath(name, baseline.baseOf(at), baseline, fail);
   const layer = layers.findLast(({ value }) => valueAt(value, at) !== undefined);
-  // A layer outside the project brings its templates with it.
+  // A layer outside the project may read templates from its own folder.
   const isLayers = layer && layer.file !== baseline.file && !outsideFence(template, dirname(realPath(layer.file)));
   const problem = scope.kind === 'project' && !isLayers && outsideFence(template, scope.root);
   if (problem) fail(`the template "${name}" ${problem}. Copy it into the project.`);

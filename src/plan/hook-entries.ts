@@ -21,7 +21,7 @@ export interface EntrySource {
 }
 
 export interface HookEntry extends WantedEntry {
-  /** Profiles that must not run it share the hook file, so it goes into the client's settings. */
+  /** The hook file is shared with profiles that must not run the hook, so the entry goes into the client's settings. */
   avoidsHookFile?: true;
 }
 
@@ -50,8 +50,8 @@ export function liveEntries({ hookFile }: ClientConfig, { path, format }: Config
 }
 
 /**
- * A client may read hooks from other files than the one with hookctl's entries. A hook that is in one of those stays
- * there, and is restored there. Returns the entries of each of these `files`, of which the client's settings are the last.
+ * A client may read hooks from files other than the one with hookctl's entries. A hook in such a file stays there, and
+ * is restored there. Returns the entries for each of `files`, in which the client's settings come last.
  */
 export function entriesElsewhere(
   client: ClientConfig,

@@ -36,7 +36,7 @@ const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
 /** Client fields that have a hook key of their own. */
 const OWN_KEYS: Record<string, string> = { matcher: 'match', timeout: 'timeout', statusMessage: 'statusMessage' };
 
-/** A baseline, with the texts of the files that it reads and that are not written yet. */
+/** A baseline, with the unsaved drafts of the files that it reads. */
 type Source = Baseline & { drafts: ReadonlyMap<string, string> };
 
 function builtinContext(id: string, { match }: HookSpec, baseline: Source, fail: Fail): CompileContext {

@@ -3,7 +3,7 @@ import type { Fail } from '../support/errors.js';
 
 export interface Orderable {
   id: string;
-  /** Ids that must come earlier. Those that are not in the chain do not bind. */
+  /** The ids that must come earlier. Ids that are not in the chain are ignored. */
   after: readonly string[];
   /** Without a constraint, lower ranks come first, and equal ones keep their file order. */
   rank: number;

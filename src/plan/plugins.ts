@@ -56,7 +56,7 @@ export function compilePlugins(baseline: Baseline, clients: readonly ClientId[])
   );
   const owners = CLIENT_IDS.filter((id) => RUNTIMES[id].wrappers.hooksModule);
   const [own] = Object.keys(baseline.layers.at(-1)?.value.plugins ?? {});
-  // A shared layer may speak of plugins to a project that uses another client.
+  // A shared layer may declare plugins although this project uses another client.
   if (own && !owners.some((id) => clients.includes(id))) {
     const titles = owners.map((id) => CLIENTS[id].title).join(' and ');
     baseline.fail(

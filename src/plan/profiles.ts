@@ -1,4 +1,4 @@
-// Which config folders the user's baseline governs. A variable can add one, and never takes one away.
+// Which config folders the user's baseline governs. A variable can add one, and never removes one.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
@@ -30,7 +30,7 @@ function readProfile(client: ClientId, name: string, dir: string | undefined, ba
   if (/\$|\{(project|session)\}|^~[^/]/.test(dir))
     fail(`the folder of the profile "${name}" is "${dir}", but only a leading "~/" is expanded. Write the path out.`);
   const path = expandPath(dir, { base: baseline.baseOf([...at, 'dir']), project: '', session: '' });
-  // Users know such a client's folder by the value of its variable, too.
+  // Users may also name such a client's folder by the value of its variable.
   const own = folder.namesParent && basename(path) !== folder.name ? join(path, folder.name) : path;
   if (isFile(own) || own === homeFolder())
     fail(`${displayPath(own)} cannot be the folder of the profile "${name}". Name one such as ~/${folder.name}.`);
@@ -56,7 +56,7 @@ function listedProfiles(client: ClientId, baseline: Baseline): Profile[] {
   return profiles;
 }
 
-/** Whether the client's present folder calls hookctl from a file of its own, as after the loss of hookctl's records. */
+/** Whether the client's current folder calls hookctl from a file of its own, as after the loss of hookctl's records. */
 function callsHookctl(client: ClientId, { scope }: Baseline): boolean {
   const { files, companions } = CLIENTS[client];
   return [files(scope).hooks.path, ...Object.keys(companions(scope, {}, { hasPins: false }))].some(
@@ -65,12 +65,14 @@ function callsHookctl(client: ClientId, { scope }: Baseline): boolean {
   );
 }
 
-/** With `enrols`, a baseline that lists no profiles takes the client's present folder on. None for a project. */
+/**
+ * With `enrols`, a baseline that lists no profiles starts to govern the client's current folder. Empty for a project.
+ */
 export function governedProfiles(client: ClientId, baseline: Baseline, enrols: boolean): Profile[] {
   const listed = listedProfiles(client, baseline);
   if (baseline.scope.kind === 'project') return [];
   const applied = appliedProfiles(baseline.scope).filter((profile) => profile.client === client);
-  // Without the last profile, the baseline is again one that governs where it is applied.
+  // Once its last profile is removed, the baseline again governs the folder where it is applied.
   const stays = (profile: Profile) =>
     profile.name === undefined || (listed.length === 0 && (isCurrentProfile(profile) || isDefaultProfile(profile)));
   const unlisted = applied

@@ -1,4 +1,5 @@
-// A client keeps the agent from its own settings. These rules extend that to the files that hookctl makes them from.
+// A client keeps the agent from editing its settings. These rules also protect the files that hookctl generates them
+// from.
 
 import { join, relative, sep } from 'node:path';
 import { baselineCandidates } from '../baseline/find.js';
@@ -22,7 +23,7 @@ interface Sources {
 
 const PACKAGE = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//;
 
-/** The scripts in the scope's folder. A folder there counts whole, since a script may load its neighbours. */
+/** The scripts in the scope's folder. A subfolder is protected whole, since a script may load its neighbours. */
 function ownScripts({ scope: { root, folder }, hooks }: Sources): string[] {
   return hooks
     .flatMap(({ action }) =>
@@ -40,7 +41,7 @@ function protectedPaths(scope: Scope, sources: readonly string[]): ProtectedPath
   const own = ['run', 'run.cjs', 'run.conf', ...(isProject ? ['lock.json'] : [])].map((name) =>
     join(scope.folder, name),
   );
-  // Where a preset, a package or a file outside the project lies differs between machines.
+  // The path of a preset, a package or a file outside the project differs between machines.
   const read = sources.filter((path) => !isInside(join(packageRoot, 'baseline'), path));
   const packageOf = (path: string) => (isProject ? PACKAGE.exec(`/${relative(scope.root, path)}`)?.[1] : undefined);
   const files = read.filter((path) => !packageOf(path) && (!isProject || isInside(scope.root, path)));
@@ -73,7 +74,7 @@ function withRules(desired: DesiredData, [path, rules]: [string[], Json]): Desir
   };
 }
 
-/** A text that is only given to the model grants nothing, and outside hookctl's folder the agent may be meant to keep it. */
+/** Injected text grants no permission, and outside hookctl's folder the agent may be meant to maintain it. */
 function injectedFiles({ scope: { root, folder }, hooks }: Sources): string[] {
   return hooks
     .flatMap(({ action }) =>
@@ -83,7 +84,7 @@ function injectedFiles({ scope: { root, folder }, hooks }: Sources): string[] {
     .filter((path) => !isInside(folder, path));
 }
 
-/** Call it last, when the baseline has read all its files. */
+/** Call this last, when the baseline has read all its files. */
 export function protectFiles(plan: Sources): DesiredFile[] {
   const { scope, baseline, files } = plan;
   if (baseline.value.protect === false) return [...files];

@@ -1,4 +1,5 @@
-// Who runs a hook. The client does, from a plain entry, unless the baseline asks for something that it cannot do.
+// Decides who runs each hook. The client does, from a plain entry, unless the baseline asks for something that the
+// client cannot do.
 
 import type { Baseline } from '../baseline/load.js';
 import { canonicalEvents } from '../clients/canonical/events.js';
@@ -35,7 +36,7 @@ function ownReason({ action }: Step, spec: HookSpec, { record }: Baseline): stri
   return (spec.record ?? record) ? 'it is recorded' : undefined;
 }
 
-/** What the order asks of each step of one event. */
+/** For each step of one event, why its order needs the dispatcher. */
 function orderReasons(steps: readonly Step[], specOf: (step: Step) => HookSpec, named: ReadonlySet<string>) {
   const members = steps.filter(({ standalone }) => !standalone);
   const scripts = members.filter(({ action }) => action.kind !== 'builtin');

@@ -13,7 +13,7 @@ import { enclosingProject } from '../store/scope.js';
 import { isFile } from '../support/files.js';
 import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../support/repository.js';
 
-/** From a subfolder, the client reads no file of a project's but the local settings at a repository's top. */
+/** From a subfolder, the client reads only one of a project's files: the local settings at the repository's top. */
 const isAtTop = ({ root }: Scope) => isRepositoryTop(root);
 
 export function asksForSubfolders({ value }: Baseline, client: ClientId): boolean {
@@ -25,7 +25,7 @@ export function asksForSubfolders({ value }: Baseline, client: ClientId): boolea
 export const hasSubfolders = (baseline: Baseline) =>
   CLIENT_IDS.some((client) => asksForSubfolders(baseline, client)) && isAtTop(baseline.scope);
 
-/** Undefined unless the baseline asks for them, and the client would load them. */
+/** Undefined unless the baseline sets `subfolders` and the client would load the entries. */
 export function subfolderEntries(client: ClientConfig, entries: readonly Registration[], baseline: Baseline) {
   const { scope, fail } = baseline;
   if (!asksForSubfolders(baseline, client.id)) return undefined;
@@ -64,7 +64,7 @@ function unservedEvents({ baseline, files }: Compiled, id: ClientId): string[] {
   return [...new Set(lacking?.map(({ event }) => event))];
 }
 
-/** Set when the baseline asks for `subfolders`, and applying it here does not make them hold. */
+/** Set when the baseline asks for `subfolders`, and applying it here does not make hooks run in subfolders. */
 export function subfolderProblem(plan: Compiled): { message: string; fix: string } | undefined {
   const { scope } = plan.baseline;
   const client = CLIENT_IDS.find((id) => asksForSubfolders(plan.baseline, id));

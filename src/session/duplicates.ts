@@ -8,7 +8,7 @@ import { userScope } from '../store/scope.js';
 import { toMilliseconds } from '../support/duration.js';
 import { startsWithPath } from '../support/json.js';
 
-/** Whether a plain entry of this file makes the client run a step's command itself, and guard no less by it. */
+/** Whether a plain entry of this file makes the client run a step's command itself, without weakening the guard. */
 export function isRunByClient(
   id: ClientId,
   file: string,

@@ -13,7 +13,7 @@ import { count, oneLine } from '../support/text.js';
 import type { OpenSession } from './open-session.js';
 import { nameOf } from './session-names.js';
 
-/** A session for someone who cannot see its transcript. */
+/** A summary of a session for someone who cannot see its transcript. */
 export interface Handoff extends Digest {
   session: string;
   client: string;

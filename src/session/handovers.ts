@@ -8,7 +8,9 @@ import type { Plan } from '../plan/compile.js';
 import { readFileStates } from '../store/file-states.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
 
-/** Compares the entries that a client has just read with the plan. Ask before the repair. See store/handovers.ts. */
+/**
+ * Compares the entries that a client has just read with the plan. Call this before the repair. See store/handovers.ts.
+ */
 export function findHandovers({ scope, files }: Plan, id: ClientId): string[] {
   const client = CLIENTS[id];
   const states = readFileStates(scope).files;
@@ -23,7 +25,8 @@ export function findHandovers({ scope, files }: Plan, id: ClientId): string[] {
     });
     return matches.flatMap(({ wanted, found, event }) => {
       if (!wanted?.id) return [];
-      // At a start a fallback entry always stands aside. Later, it runs a hook that has become direct.
+      // At a session start a fallback entry always defers to the dispatcher. Later, it runs a hook that has become
+      // direct.
       const isStart = event === 'SessionStart';
       const isRunByClient = found.some((entry) => !isStart || !callsHookctl(entry));
       const isHandedOver = callsHookctl(wanted) ? isStart && isRunByClient : !isRunByClient;

@@ -38,7 +38,7 @@ const GIT_POLL_MS = 50;
 /** In the middle of a checkout, the baseline and the live files may be of different branches. */
 async function compileWhenQuiet(scope: Scope): Promise<Plan | SessionOutcome> {
   for (let waited = 0; waited < GIT_WAIT_MS && isGitBusy(scope.root); waited += GIT_POLL_MS) await sleep(GIT_POLL_MS);
-  // The script goes with an eject, or with a checkout of a branch that has no baseline.
+  // An eject removes the script, and so does a checkout of a branch that has no baseline.
   return existsSync(join(scope.folder, 'run')) ? compileOrExplain(scope) : { messages: [] };
 }
 
@@ -60,7 +60,7 @@ async function adopt(plan: Plan, mode: SyncMode): Promise<SessionOutcome> {
 /** Whether the baseline's files have changed since these stamps, other than by git. */
 async function isEditedByHand({ baseline: { file, stamps } }: Plan, since: Stamps): Promise<boolean> {
   const changed = Object.keys(stamps).filter((path) => stamps[path] !== since[path] && isFile(path));
-  // A preset is part of hookctl, and so of no repository.
+  // A preset is part of hookctl, so git does not track it.
   return !(await areCommitted([file, ...changed.filter((path) => !isInside(join(packageRoot, 'baseline'), path))]));
 }
 
@@ -77,13 +77,13 @@ function lastApplied(plan: Plan, { chains, profiles, plugins }: AppliedPlan, fil
   };
 }
 
-/** On an event whose messages the client does not show, they wait for a later one. */
+/** If the client shows no messages on this event, they are kept for a later event. */
 async function deliver(scope: Scope, outcome: SessionOutcome, isHeard: boolean): Promise<SessionOutcome> {
   if (!isHeard && !outcome.isPassing) await deferNotices(scope, outcome.messages);
   return outcome;
 }
 
-/** Puts pins and hookctl's own entries back, during a session and at its end. */
+/** Restores pins and hookctl's own entries, during a session and at its end. */
 export async function holdSession(scope: Scope, isHeard: boolean): Promise<SessionOutcome> {
   const plan = await compileWhenQuiet(scope);
   if ('messages' in plan) return deliver(scope, plan, isHeard);
@@ -91,7 +91,7 @@ export async function holdSession(scope: Scope, isHeard: boolean): Promise<Sessi
   const synced = readSyncMark(scope)?.stamps ?? {};
   const isChanged = Object.entries(plan.baseline.stamps).some(([path, stamp]) => stamp !== synced[path]);
   const files = Object.values(readFileStates(scope).files).map((state) => state.applied);
-  // Without a record of what was applied, only the baseline can say what to hold.
+  // Without a record of what was applied, only the baseline can say what to enforce.
   if (!applied || files.length === 0 || !isChanged || !(await isEditedByHand(plan, synced)))
     return deliver(scope, await adopt(plan, 'pins'), isHeard);
   const repaired = await repair(lastApplied(plan, applied, files), { mode: 'pins', keepsPlan: true });
@@ -107,11 +107,11 @@ async function describeUnapplied(plan: Plan, applied: AppliedPlan): Promise<stri
   return changes ? [`hookctl: the baseline has an edit that is not applied yet, which ${changes}. ${way}`] : [];
 }
 
-/** Notes that these files have been looked at, and leaves the plan in force. False when another call came first. */
+/** Records that these files have been checked, and leaves the plan in force. False when another call did so first. */
 function markSeen(scope: Scope, applied: AppliedPlan, sources: Stamps): Promise<boolean> {
   return withScopeLock(scope, () => {
     const isFirst = sameValue(readPlan(scope)?.sources, applied.sources);
-    // The commit that ends a merge changes no file of the baseline, and must bring another look all the same.
+    // The commit that ends a merge changes none of the baseline's files, but must still trigger another check.
     if (isFirst) savePlan(scope, { ...applied, sources: { ...sources, ...stampsOf(mergeMarkers(scope.root)) } });
     return isFirst;
   });
@@ -123,8 +123,8 @@ async function mentionOnce(plan: Plan, applied: AppliedPlan): Promise<string[]> 
 }
 
 /**
- * Follows a baseline that git has changed. An edit by hand is only mentioned: it may be half done, or an agent's way
- * round a gate.
+ * Applies a baseline that git has changed. A manual edit is only reported: it may be unfinished, or an agent's attempt
+ * to bypass a gate.
  */
 export async function followBaseline(scope: Scope, applied: AppliedPlan, isHeard: boolean): Promise<SessionOutcome> {
   const seen = stampsOf(Object.keys(applied.sources));

@@ -5,7 +5,7 @@ import { someOf } from '../support/text.js';
 
 const IDS_NAMED = 5;
 
-/** What each hook does, by id. What follows from the other hooks is left out. */
+/** What each hook does, by id. Properties that depend on the other hooks are left out. */
 function hooksById(chains: Chains): Map<string, string> {
   const hooks = new Map<string, string>();
   for (const { client, event, step } of allSteps(chains))

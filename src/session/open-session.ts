@@ -19,13 +19,15 @@ export interface OpenSession {
   chains: EventChains;
 }
 
-/** The session that a command run here is about. The user's scope has those of every project, so the project tells. */
+/**
+ * The session that a command run here refers to. The user's scope has every project's sessions, so the project decides.
+ */
 export function sessionAtHand(here: Scope): string | undefined {
   const [only, other] = listSessions(here).filter(isLive);
   return surroundingSession() ?? (other ? undefined : only?.id);
 }
 
-/** A session that is named is opened in the user's scope if only that has it. `here` is where the command is run. */
+/** A named session is opened in the user's scope if only that scope has it. `here` is where the command is run. */
 export function openSession(wanted: Scope, idOrName: string | undefined, here = wanted): OpenSession {
   const named = withNameResolved(wanted, idOrName);
   const scope = (named && scopeOfSession(wanted, named)) || wanted;

@@ -12,14 +12,14 @@ export interface SessionOutcome {
   /** Undefined when the plan in force stays, as when the baseline is broken. */
   plan?: AppliedPlan;
   messages: string[];
-  /** They tell of a state, which a later session finds for itself if it lasts. */
+  /** The messages describe a state, so they need not be kept: a later session detects the state itself if it lasts. */
   isPassing?: boolean;
   repairedAt?: number;
   /** See store/handovers.ts. */
   handovers?: string[];
 }
 
-/** The plan in force would let through what a gate that came by git denies. Without one, `run` denies the gates' tools. */
+/** Drops a plan that would allow what a newly pulled gate denies. Without a plan, `run` denies the gates' tools. */
 function dropLaxPlan(scope: Scope): void {
   const chains = readChains(scope);
   if (chains && lacksCommittedGate(scope, chains)) planFile(scope).remove();
@@ -39,5 +39,5 @@ export function compileOrExplain(scope: Scope): Plan | SessionOutcome {
 export const unwritten = (error: unknown) =>
   printable(`hookctl could not check the settings: ${describeFailure(error)}`);
 
-/** How a session's own syncs are made. */
+/** The options for a sync that runs inside a session. */
 export const IN_SESSION = { underClient: true, isAutomatic: true, currentProfileOnly: true };

@@ -5,8 +5,8 @@ import { readSyncMark, saveSyncMark } from '../store/marks.js';
 import { isLive, listSessions, queueNotice, sessionDirOf, takeNotices } from '../store/sessions.js';
 import { isExpected } from '../support/errors.js';
 
-// A client shows no message from the events on which pins are held. So the message waits for the
-// session's next hook, and if none comes, for the next start.
+// A client shows no message from the events on which pins are enforced. So the message waits for the session's next
+// hook, and if none comes, for the next start.
 
 const NOTICES_SHOWN = 3;
 const SESSIONS_SEARCHED = 10;

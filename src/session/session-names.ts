@@ -9,7 +9,9 @@ import { listSessions, type SessionRecord, scopeOfSession } from '../store/sessi
 export const nameOf = ({ client, transcript, name }: SessionRecord) =>
   (transcript && RUNTIMES[client].sessionName?.(transcript)) || name;
 
-/** The id of the latest session that has this name. An id, or the start of one, comes first and stays as it is. */
+/**
+ * The id of the latest session that has this name. An id or an id's prefix takes precedence, and is returned unchanged.
+ */
 export function withNameResolved(scope: Scope, named: string | undefined): string | undefined {
   if (!named || scopeOfSession(scope, named)) return named;
   const wanted = named.normalize().toLowerCase();

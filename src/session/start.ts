@@ -68,7 +68,7 @@ export function recoverPlan(scope: Scope): SessionOutcome {
   const plan = compileOrExplain(scope);
   if ('messages' in plan) return plan;
   try {
-    // An eject that has just ended must stay done.
+    // Do not undo an eject that has just finished.
     if (isInForce(scope)) {
       savePlan(scope, toApplied(plan));
       recordIdentity(scope);

@@ -27,7 +27,7 @@ function isFresh({ lastSeen = Date.now() }: Finding, shownAt = 0): boolean {
   return Date.now() - shownAt >= REPEAT_AFTER_MS && lastSeen > shownAt;
 }
 
-/** Runs the cheap checks. Returns lines for the findings that the user has not been told of in the last day. */
+/** Runs the cheap checks. Returns lines for the findings that the user has not been shown in the last day. */
 export async function newFindings(plan: Plan, client: ClientId): Promise<string[]> {
   const { scope } = plan;
   const folder = otherFolder(scope, client);

@@ -11,7 +11,7 @@ import { BEHAVIOR_FIELDS, SPECIFIC_FIELDS, TOP_FIELDS } from './reply-fields.js'
 const OUTPUT_FIELDS = ['updatedToolOutput', 'updatedMCPToolOutput'];
 const MISPLACED = ['permissionDecision', 'additionalContext', 'updatedInput', ...OUTPUT_FIELDS];
 const REPLY_FIELD = /"(decision|hookSpecificOutput|continue|systemMessage)"\s*:/;
-/** On Stop, the client takes exit 2 with these words for a missing script, not for a block. */
+/** On Stop, the client treats exit 2 with these words as a missing script, not as a block. */
 const MISSING_ON_STOP = /no such file|can't open/i;
 /** `sh missing.sh` and `python3 missing.py` exit 2, and so block by accident. */
 const INTERPRETER_CANNOT_OPEN = /^\S+: (\d+: )?(cannot|can't) open /i;
@@ -19,7 +19,7 @@ const INTERPRETER_CANNOT_OPEN = /^\S+: (\d+: )?(cannot|can't) open /i;
 /** The fields that pass through as they are. The others become parts of the verdict. */
 const PASSED_TOP = ['suppressOutput', 'terminalSequence'];
 const READ_SPECIFIC = ['permissionDecision', 'permissionDecisionReason', 'updatedInput', ...OUTPUT_FIELDS];
-/** With these, a reply would make the client take hookctl for a hook that has gone to the background. */
+/** These fields would make the client treat hookctl as a hook that continues in the background. */
 const ASYNC_FIELDS = ['async', 'asyncTimeout'];
 
 function behaviorFault(decision: Json | undefined): string | undefined {

@@ -1,4 +1,4 @@
-// Every field of the canonical reply. A test holds these tables against the types of the pinned Claude Code.
+// Every field of the canonical reply. A test compares these tables with the types of the pinned Claude Code.
 
 import type { EventName } from '../../model/events.js';
 import type { FieldTypes } from '../common/fields.js';

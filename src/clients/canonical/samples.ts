@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../support/json.js';
 import type { SampleRequest } from '../types/diagnostics.js';
 import { SUBJECTS } from './vocabulary.js';
 
-// Hooks act on what they are given, so every path here is one that does not exist, and every command is harmless.
+// Hooks act on their input, so every path here is one that does not exist, and every command is harmless.
 
 const AGENT_ID = 'a0123456789abcdef';
 export const SAMPLE_PROMPT_ID = 'sample-prompt';

@@ -2,7 +2,7 @@ import { type EventName, rulesOf } from '../../model/events.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import { knownSubjects } from './vocabulary.js';
 
-/** Names that a matcher may take. For a regex they are guesses, made by filling in its wildcards. */
+/** Names that a matcher may match. For a regex the names are guesses, made by filling in its wildcards. */
 function namesFor(match: string | undefined): string[] {
   const matcher = parseMatcher(match);
   if (matcher.kind === 'names') return matcher.names;
@@ -12,7 +12,7 @@ function namesFor(match: string | undefined): string[] {
   return matcher.kind === 'regex' ? spelled.replace(/[$^\\]/g, '').split('|') : [];
 }
 
-/** The tool, or other subject, that the most of these hooks take. Undefined leaves it to the sample. */
+/** The tool, or other subject, that matches the most of these hooks. When undefined, the sample's default is used. */
 export function chooseSubject(
   event: EventName,
   steps: readonly { match?: string }[],

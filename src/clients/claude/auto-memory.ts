@@ -8,7 +8,7 @@ import { claudeConfigDir } from './runtime.js';
 
 const NAME_LIMIT = 200;
 
-/** The client cuts a long name short, and adds a hash of the whole path. */
+/** The client truncates a long name, and adds a hash of the whole path. */
 export function projectFolderName(path: string): string {
   const name = path.replace(/[^a-zA-Z0-9]/g, '-');
   if (name.length <= NAME_LIMIT) return name;
@@ -16,7 +16,9 @@ export function projectFolderName(path: string): string {
   return `${name.slice(0, NAME_LIMIT)}-${Math.abs(hash).toString(36)}`;
 }
 
-/** A project's settings can move the folder too. That is not followed: a clone must not choose what is emptied. */
+/**
+ * A project's settings can move the folder too. hookctl ignores that setting: a clone must not choose what is emptied.
+ */
 export function claudeMemoryFolder(project: string): string {
   const config = claudeConfigDir(userScope());
   const moved = valueAt(tryParseJson(readText(join(config, 'settings.json')) ?? ''), ['autoMemoryDirectory']);

@@ -1,4 +1,5 @@
-// Skills, commands and agents can declare hooks in their front matter. Those fire only once it is in use.
+// Skills, commands and agents can declare hooks in their front matter. Such hooks fire only once their component is in
+// use.
 
 import { basename, join, relative, sep } from 'node:path';
 import { declaresHooks, frontMatterName, frontMatterOf } from '../../formats/front-matter.js';

@@ -20,12 +20,12 @@ import { closedGates, standaloneSteps } from '../common/steps.js';
 import type { ClientConfig, EntryOptions } from '../types/config.js';
 import { normalEntry, PROJECT_IN_SHELL } from './plain-entries.js';
 
-/** hookctl always hears of these, to repair the settings and to hold pins. */
+/** hookctl always receives these events, to repair the settings and to enforce pins. */
 const OWN_EVENTS = ['SessionStart', 'ConfigChange', 'SessionEnd'];
-/** The most that the client allows. */
+/** The longest timeout that the client allows on SessionEnd. */
 const SESSION_END_SECONDS = 60;
 
-/** The client reports no change that it makes to the settings itself, so hookctl looks at each prompt. */
+/** The client does not report its own changes to the settings, so hookctl checks them at each prompt. */
 const ownEvents = ({ hasPins }: EntryOptions) => [...OWN_EVENTS, ...(hasPins ? ['UserPromptSubmit'] : [])];
 
 /** hookctl counts these occurrences for a plugin's evidence. */
@@ -55,7 +55,7 @@ function withGuestMatchers(
 const secondsFor = (event: EventName, steps: readonly Step[]) =>
   event === 'SessionEnd' ? (steps.length > 0 ? SESSION_END_SECONDS : 10) : LONG_SECONDS;
 
-/** One entry for each distinct matcher. They share a command, so the client runs it once. */
+/** One entry for each distinct matcher. The entries share one command, which the client runs once. */
 function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], options: EntryOptions): Registration[] {
   const listeners = [...steps, ...watchedOn(options).filter(({ on }) => on === event)];
   const matchers = [...(ownEvents(options).includes(event) ? [undefined] : []), ...listeners.map(({ match }) => match)];
@@ -111,7 +111,7 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
     return [
       ...chainEntries(scope, event, chained(steps), options),
       ...checkEntries(scope, event, closedGates(event, chained(steps)), options),
-      // Standing rules must arrive also where the repair plugin does not load.
+      // Injected context must arrive also where the repair plugin does not load.
       ...(steps.some(({ isLong }) => isLong) ? relayHandlers(scope, event, RELAY_LIMIT + 1) : []).map((handler) => ({
         event,
         handler,
@@ -121,7 +121,7 @@ export function claudeEntries(scope: Scope, chains: EventChains, options: EntryO
   });
 }
 
-/** Other programs run these entries too. The `run` script knows Claude Code by its being the shell's parent. */
+/** Other programs run these entries too. The `run` script recognises Claude Code as the shell's parent process. */
 export const claudeFallback: ClientConfig['fallbackEntry'] = (entry, hook, scope) => {
   const { args, ...handler } = entry.handler;
   if (args) handler.command = normalEntry(entry).handler.command ?? null;
@@ -147,7 +147,7 @@ export function subfolderEntries(entries: readonly Registration[], scope: Scope)
   // From a subfolder the client does not watch the shared settings, so each prompt looks for a change that git has made.
   const atEachPrompt = chainEntries(scope, 'UserPromptSubmit', [], { hasPins: true });
   const hasPromptEntry = entries.some(({ handler }) => handler.command === atEachPrompt[0]?.handler.command);
-  // At the top these entries say nothing, which on the worktree events would be an answer.
+  // At the top these entries print nothing, which the client would treat as an answer on the worktree events.
   return [...entries, ...(hasPromptEntry ? [] : atEachPrompt)]
     .filter((entry) => callsHookctl(entry) && !entry.event.startsWith('Worktree'))
     .map(({ event, matcher, handler }) => ({

@@ -6,7 +6,10 @@ import { BOOLEAN, fault, groupFaults, handlerSchema, MATCHER, NOT_A_MAP, OBJECT,
 import type { Fault } from '../types/config.js';
 import { PERMISSION_MODES, STRICT_KEYS, TOLERATED, type ValueType } from './setting-types.js';
 
-/** A malformed entry on these events costs the whole file: Claude Code will not run with a guard silently missing. */
+/**
+ * A malformed entry on these events makes the client discard the whole file: Claude Code will not run with a guard
+ * silently missing.
+ */
 const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
 
 const TYPES: Record<ValueType, z.ZodMiniType> = {

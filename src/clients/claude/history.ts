@@ -10,10 +10,10 @@ import type { ClientHistory, Moment, Transcript } from '../types/history.js';
 import { projectFolderName } from './auto-memory.js';
 import { claudeConfigDir } from './runtime.js';
 
-/** How the result of a call begins that the client, a hook or the user refused. */
+/** The start of the result of a call that the client, a hook or the user refused. */
 const REFUSED =
   /^(<tool_use_error>|PreToolUse:|The user doesn't want to|Permission (to use|for this)|Claude requested permissions)/;
-/** What the client records as the user's, although nobody typed it. */
+/** Messages that the client records as the user's, although nobody typed them. */
 const NOT_TYPED = /^(<local-command-|<bash-(input|stdout)|\[Request interrupted)/;
 
 export const isRefusal = (line: JsonObject, error: string) => Boolean(line.toolDenialKind) || REFUSED.test(error);
@@ -56,7 +56,7 @@ function resultOf(
     const error = resultText(content);
     return isRefusal(line, error) ? undefined : { error };
   }
-  // A subagent's transcript has only what its model was told.
+  // A subagent's transcript has only the result text that its model received.
   const { toolUseResult: own } = line;
   if (typeof own === 'object' && own !== null) return { response: own };
   return { response: tool === 'Bash' ? shellResponse(resultText(content)) : content };

@@ -1,5 +1,5 @@
-// What Claude Code's transcripts hold of hooks. A hook that succeeds in silence leaves no line, except on Stop, so the
-// events are read from the calls and prompts.
+// Reads hook records from Claude Code's transcripts. A hook that succeeds silently leaves no line, except on Stop, so
+// the events are inferred from the calls and prompts.
 
 import { dirname } from 'node:path';
 import { asEvent, type EventName } from '../../model/events.js';
@@ -23,7 +23,7 @@ type Memory = {
 };
 
 const CALLS_KEPT = 4;
-/** More than any one message has. */
+/** More calls than any one message has. */
 const MOST_CALLS = 100;
 const STOP_FEEDBACK = /^(?:Subagent)?Stop hook feedback:\n(\[.*)$/s;
 const PROMPT_BLOCKED = /^UserPromptSubmit operation blocked by hook:\n(.*?)(?:\n\nOriginal prompt:.*)?$/s;
@@ -60,7 +60,7 @@ function inAttachment(attachment: JsonObject, time: number, memory: Memory): Hoo
   return noteOnStop(runsInAttachment(attachment, time, call?.time), memory);
 }
 
-/** The summary lists every hook of a Stop. One that blocked, or is async, has no time there. */
+/** The summary lists every hook of a Stop. A hook that blocked, or is async, has no time there. */
 function inStopSummary(line: JsonObject, time: number, memory: Memory): HookRecord[] {
   const { time: began = time, labels = [] } = memory.stop ?? {};
   memory.stop = undefined;
@@ -92,7 +92,7 @@ function inResult(line: JsonObject, block: JsonObject, time: number, memory: Mem
   if (!call) return denials;
   call.isDone = true;
   while (calls.length > CALLS_KEPT && calls[0]?.isDone) calls.shift();
-  // One that never got a result must not keep the others.
+  // Drop the oldest call, so that calls that never got a result do not pile up.
   if (calls.length > MOST_CALLS) calls.shift();
   // The client refuses a call with bad input before any hook sees it.
   if (error?.startsWith('<tool_use_error>')) return [];

@@ -1,5 +1,5 @@
-// Whether past sessions ran the settings' hooks. Most runs leave no trace, but two kinds always do: the transcript lists
-// every Stop hook, and hookctl records a session whose start it hears of.
+// Whether past sessions ran the settings' hooks. Most runs leave no trace, but two kinds always do: the transcript
+// lists every Stop hook, and hookctl records a session whose SessionStart it receives.
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -17,12 +17,12 @@ import { projectFolders } from './history.js';
 
 const TRANSCRIPTS_READ = 12;
 const LINES_READ = 1000;
-/** Less than hookctl keeps its records of sessions. */
+/** Shorter than the time for which hookctl keeps its records of sessions. */
 const RECENT_MS = 14 * 86_400_000;
 
 /** The hooks whose runs would show. */
 interface TraceableHooks {
-  /** How a transcript's names for the Stop hooks begin. */
+  /** The prefixes of the Stop hooks' names in a transcript. */
   onStop: string[];
   hasStartEntry: boolean;
 }
@@ -69,7 +69,7 @@ function showsHooks(path: string, { onStop, hasStartEntry }: TraceableHooks): bo
   return !isBare && (hasStartEntry || hasEnded) ? false : undefined;
 }
 
-/** For each recent session since a time that can tell, whether it ran the settings' hooks. Newest first. */
+/** For each recent session whose transcript is conclusive, whether it ran the settings' hooks. Newest first. */
 export function hooksInSessions(setup: ClientSetup, changedAt: number): boolean[] {
   const traceable = traceableHooks(setup);
   if (traceable.onStop.length === 0 && !traceable.hasStartEntry) return [];
@@ -82,7 +82,8 @@ export function hooksInSessions(setup: ClientSetup, changedAt: number): boolean[
     .slice(0, TRANSCRIPTS_READ)
     .map(({ path }) => ({ path, first: firstLine(path, ({ cwd }) => cwd) ?? {} }))
     .filter(({ first }) => timeOf(first.timestamp) > since && hadTheSettings(setup, first));
-  // Scripts, and hooks themselves, often start the client with hooks turned off. So a person's sessions decide.
+  // Scripts, and hooks themselves, often start the client with hooks turned off. So interactive sessions take
+  // precedence.
   const interactive = sessions.filter(({ first }) => first.entrypoint === 'cli');
   return (interactive.length > 0 ? interactive : sessions).flatMap(({ path }) => {
     const wasRecorded = scopesOf(setup.scope).some((each) => existsSync(sessionDirOf(each, basename(path, '.jsonl'))));

@@ -1,4 +1,4 @@
-// The dispatcher's side of the hooks module: how the module makes itself known, and what it takes back.
+// The dispatcher's side of the hooks module: how the module announces itself, and what result it accepts.
 
 import { join } from 'node:path';
 import { type EventName, rulesOf } from '../../model/events.js';
@@ -9,7 +9,7 @@ import { compact, isObject, type JsonObject, toList, tryParseJson, valueAt } fro
 import { canonicalReply } from '../canonical/reply.js';
 import type { HooksModule, ModuleReport } from '../types/runtime.js';
 
-/** The module sets it as plugins load, if it has any to turn off, and before each event that it wraps. */
+/** The module sets this variable before each event that it wraps, and as plugins load if it has any to turn off. */
 export const moduleVariable = (scope: Scope) => `HOOKCTL_${scope.kind.toUpperCase()}_MODULE`;
 
 /** The user's plugin would shadow a project's of the same name. */
@@ -35,7 +35,7 @@ const CARRIED_FIELDS = [
   'updatedMCPToolOutput',
   'decision',
 ];
-/** Those that are carried in another form, or that only tune how a command's output is shown. */
+/** The fields that are carried in another form, or that only change how a command's output is shown. */
 const KNOWN_FIELDS = [
   ...CARRIED_FIELDS,
   ...'continue stopReason reason systemMessage suppressOutput hookSpecificOutput hookEventName'.split(' '),
@@ -74,7 +74,8 @@ function merge(event: EventName, result: JsonObject, verdict: Verdict): ReturnTy
   const specific = valueAt(reply, ['hookSpecificOutput']);
   const fields = isObject(specific) ? specific : {};
   const reason = verdict.decision === 'deny' && blocks ? joined(verdict.reasons) : undefined;
-  // The result has only the last hook's block. The client keeps the earlier ones only while that is left as it is.
+  // The result has only the last hook's block. The client keeps the earlier ones only if the result's block is
+  // unchanged.
   const addsReason = reason && refuses(result) && context;
   const contexts = context ? [...(verdict.contexts ?? []), ...(addsReason ? [reason] : [])] : [];
   const carried = Object.entries(fields)

@@ -44,7 +44,7 @@ function inProject(value: JsonObject, level: SettingsLevel): IgnoredSetting[] {
   ];
 }
 
-/** Once a model has a level of its own, the user knows where levels go. */
+/** If any model has an effort level of its own, the user already knows where levels belong. */
 function olderEffort({ effortLevel, modelSettings }: JsonObject): IgnoredSetting[] {
   const models = Object.values(isObject(modelSettings) ? modelSettings : {});
   if (effortLevel === undefined || models.some((model) => valueAt(model, ['effortLevel']))) return [];

@@ -9,7 +9,7 @@ import { claude } from './config.js';
 import { repairPluginName } from './hooks-module.js';
 import { mergedMap, pluginRoot, recordsFile } from './sources.js';
 
-// Why Claude Code would not load hooks that are well written.
+// Why Claude Code would not load well-formed hooks.
 
 const settingsOf = ({ sources }: ClientSetup) => sources.filter(isSettingsFile);
 

@@ -7,8 +7,9 @@ import type { ConfigFile } from '../types/config.js';
 import type { FileReader, HookSource, Plugin } from '../types/sources.js';
 
 /**
- * A plugin's own sources with those of its entry. They replace all the hook files of a plugin without a manifest, and
- * another's on their own events. With a manifest and `strict: false`, the client does not load the plugin.
+ * A plugin's own sources, plus those of its marketplace entry. The entry's hooks replace all the hook files of a plugin
+ * without a manifest, and otherwise only the same events. With a manifest and `strict: false`, the client does not load
+ * the plugin.
  */
 export function withEntryHooks(
   own: readonly HookSource[],

@@ -11,7 +11,7 @@ import { commandLineOf, type ProjectWords, plainCommand } from '../common/plain-
 import type { Imported } from '../types/config.js';
 import { KNOWN_FIELDS } from './faults.js';
 
-// Between Claude Code's entries and baseline hooks, in both directions.
+// Converts between Claude Code's entries and baseline hooks.
 
 /** VS Code runs these entries too, in the project's folder and without the variable. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell expansion

@@ -1,4 +1,4 @@
-// What an organisation's policy keeps from running: as its settings say where they can be read, or else as sessions show.
+// What an organisation's policy blocks: from its settings if those can be read, or else inferred from past sessions.
 
 import { pluginAtLaunches } from '../../store/start-marks.js';
 import { statOf } from '../../support/files.js';
@@ -35,7 +35,7 @@ const ON_MODULES = ['cc-plugin-sec-default@builtin', 'sec-default@builtin'].map(
 const ASK = 'Only your administrator can change that.';
 const SEE_STATUS = 'In Claude Code, /status shows where the managed settings come from.';
 const WAS_MANAGED = 'managed settings are the likely cause';
-/** One session proves little: it may have been started with other options, or be starting just now. */
+/** One session proves little: it may have been started with other options, or may still be starting. */
 const SESSIONS = 2;
 
 function inFiles(setup: ClientSetup, restrictions: readonly Restriction[], fix: string): PolicyBlock | undefined {
@@ -51,7 +51,7 @@ function inFiles(setup: ClientSetup, restrictions: readonly Restriction[], fix: 
   return undefined;
 }
 
-/** Sessions from before this time may have had another cause, which has been mended since. */
+/** Sessions from before this time may have had another cause, which has been fixed since. */
 function changedAt({ sources, scope }: ClientSetup): number {
   const files = sources.filter((file) => isSettingsFile(file) || file.plugin?.name === repairPluginName(scope));
   return Math.max(0, ...files.map(({ path }) => statOf(path)?.mtimeMs ?? 0));

@@ -1,4 +1,4 @@
-// The plugins whose source a repository is: the one at its root, and those that its marketplace lists.
+// The plugins whose source is in a repository: the plugin at its root, and those that its marketplace lists.
 
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
@@ -12,7 +12,7 @@ import { manifestOf, pluginAt, pluginFiles } from './sources.js';
 
 const marketplaceOf = (root: string) => join(root, '.claude-plugin', 'marketplace.json');
 
-/** `line` is that of its source in the marketplace. */
+/** `line` is the line of the plugin's source in the marketplace. */
 function pluginsIn(root: string, reader: FileReader): { name: string; folder: string; line?: number }[] {
   const market = reader.load({ path: marketplaceOf(root), format: 'json' });
   const base = resolve(root, String(valueAt(market.value, ['metadata', 'pluginRoot']) ?? '.'));

@@ -1,4 +1,4 @@
-// The runs of hooks, as Claude Code's transcript words them.
+// Parses the runs of hooks from the text in Claude Code's transcripts.
 
 import { asEvent, type EventName, isToolEvent } from '../../model/events.js';
 import { callsHookctl, readFallback } from '../../model/registration.js';
@@ -20,7 +20,7 @@ const PLUGIN_NOTE = /\s*This hook comes from the (\S+) plugin\.\s*$/;
 
 const numberIn = (value: Json | undefined) => (typeof value === 'number' ? value : undefined);
 
-/** Undefined for an entry of hookctl's that stands for no one hook. */
+/** Undefined for an entry of hookctl's that does not stand for a single hook. */
 function cluesOf(label: string | undefined): Clues | undefined {
   if (!label?.includes('hookctl/run')) return { label };
   const entry = { event: '', handler: { command: label } };
@@ -29,7 +29,8 @@ function cluesOf(label: string | undefined): Clues | undefined {
   return hook ? { hook } : undefined;
 }
 
-// A gigabyte has millions of records, and spreading their fields took a tenth of the reading. So these two fill them in.
+// A gigabyte has millions of records, and spreading their fields took a tenth of the reading time. So these two
+// functions assign them.
 function withClues(label: string | undefined, more: Clues, result: Omit<RunResult, 'clues'>): RunResult[] {
   const clues = cluesOf(label);
   return clues ? [Object.assign(result, { clues: Object.assign(more, clues) })] : [];
@@ -40,7 +41,7 @@ const asRuns = (at: Occasion, results: readonly RunResult[]) =>
 
 const exitedWith = (code: number) => `it exited with code ${code}`;
 
-/** A block as the model was told of it: `[COMMAND]: REASON` after exit 2, and the reason alone after a JSON reply. */
+/** A block as the model received it: `[COMMAND]: REASON` after exit 2, and the reason alone after a JSON reply. */
 function block(event: EventName, text: string, known?: string): RunResult[] {
   const isLabelled = known === undefined || text.startsWith(`[${known}]: `);
   const [, label = known, rest = text] = (isLabelled && LABELLED.exec(text)) || [];

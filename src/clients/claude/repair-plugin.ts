@@ -13,7 +13,10 @@ import { claudeConfigDir } from './runtime.js';
 /** The one hidden folder that hookctl makes, and removes, inside a client's own. */
 export const MANIFEST_FOLDER = '.claude-plugin';
 
-/** Entries that hear of a gate's calls when the client has dropped the project's settings. See dispatch/around/lost-settings.ts. */
+/**
+ * Entries that receive a gate's calls when the client has dropped the project's settings. See
+ * dispatch/around/lost-settings.ts.
+ */
 function gateGroups(scope: Scope, chains: EventChains): JsonObject[] | undefined {
   const gates = closedGates('PreToolUse', chained(chains.PreToolUse));
   const hooks = [{ type: 'command', command: quietCommand(claudeLauncher(scope), 'PreToolUse --notices') }];
@@ -21,7 +24,7 @@ function gateGroups(scope: Scope, chains: EventChains): JsonObject[] | undefined
   return scope.kind === 'project' && groups.length > 0 ? groups : undefined;
 }
 
-/** A skills-directory plugin. It loads without the settings file, so it can repair that file. */
+/** A skills-directory plugin. The plugin loads without the settings file, so it can repair that file. */
 export function repairPluginFiles(
   scope: Scope,
   chains: EventChains,

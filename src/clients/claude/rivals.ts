@@ -10,10 +10,10 @@ const isOff = (value: Json) => /^(0|false|no|off)$/i.test(String(value));
 const turnsOff = (value: Json, pinned: Json) => isOn(value) && pinned === true;
 const turnsOn = (value: Json, pinned: Json) => isOn(value) && pinned === false;
 
-/** A provider's switcher names the model together with the endpoint that serves it. */
+/** A tool that switches providers sets the model together with the endpoint that serves it. */
 const hasEndpoint = (file: JsonObject) => Boolean(valueAt(file, ['env', 'ANTHROPIC_BASE_URL']));
 
-/** A variable can be set under `env` in any settings file, and that beats the shell's. */
+/** A variable can be set under `env` in any settings file, which overrides the shell's value. */
 const variable = (pin: string, name: string, beats?: Rival['beats']): Rival => ({
   pin,
   key: `env.${name}`,
@@ -78,7 +78,7 @@ export const claudeRivals: Rival[] = [
   variable('disableWorkflows', 'CLAUDE_CODE_DISABLE_WORKFLOWS', turnsOn),
   variable('disableClaudeAiConnectors', 'ENABLE_CLAUDEAI_MCP_SERVERS', (on, pinned) => isOff(on) && pinned === false),
 
-  // For these the stricter value wins, whichever file has it.
+  // For these keys the stricter value wins, whichever file has it.
   ...Object.entries({
     'sandbox.allowUnsandboxedCommands': false,
     enableArtifact: false,

@@ -127,7 +127,7 @@ export function misplacedFiles(scope: Scope): string[] {
   const inProject = ['.claude.json', 'claude.json', '.claude/.claude/settings.json', '.claude-code/settings.json'];
   return scopesOf(scope).flatMap((each) => {
     const folder = claudeConfigDir(each);
-    // A folder that is a plugin's source has a use for hooks.json.
+    // A plugin's source folder legitimately has a hooks.json.
     const isPlugin = isFile(manifestOf(folder));
     const own = [...(isPlugin ? [] : names), ...misnamed].map((name) => join(folder, name));
     if (each.kind === 'user') return [...own, join(folder, 'settings.local.json'), recordsFile()];

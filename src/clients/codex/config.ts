@@ -23,7 +23,7 @@ import { approvalOf } from './trust.js';
 
 const REPOSITORY_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
 
-/** Codex names no project folder. A package's is found from the top of its repository. */
+/** Codex gives hooks no project folder. A package's folder is found from the top of its repository. */
 function projectWords({ kind, root }: Scope): ProjectWords {
   const below = kind === 'project' ? relative(repositoryOf(root) ?? root, root) : '';
   return {
@@ -49,7 +49,7 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
   return importDialectHook(codex, entry, { details: compact({ timeout, statusMessage }) as HookSpec, fields: others });
 }
 
-/** Codex's own spelling of a matcher. It takes Edit and Write for a patch, but no commas, and not Agent. */
+/** Codex's own spelling of a matcher. Codex accepts Edit and Write for a patch, but no commas, and not Agent. */
 function nativeMatcher({ match, usesDialect }: Step): string | undefined {
   const matcher = parseMatcher(match);
   if (usesDialect || matcher.kind !== 'names') return match;
@@ -68,7 +68,7 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
       !usesDialect && command.includes('CLAUDE_PROJECT_DIR')
         ? `export CLAUDE_PROJECT_DIR="${project.folder}"; ${command}`
         : command,
-    // An interpreter can run the script in PowerShell too, which cannot read the way to the root.
+    // An interpreter can run the script in PowerShell too, which cannot evaluate the expression for the root.
     commandWindows: command.indexOf(`"${REPOSITORY_IN_SHELL}`) > 0 ? asWritten(command) : undefined,
     timeout: timeoutMs === 0 || timeoutMs === codexTimeoutMs(event) ? undefined : Math.ceil(timeoutMs / 1000),
     statusMessage,

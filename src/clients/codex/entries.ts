@@ -21,7 +21,8 @@ import type { ClientConfig, EntryOptions } from '../types/config.js';
 import { codexRuntime } from './runtime.js';
 
 // Any change to an entry, or to its place in the file, revokes the user's approval. So the dispatcher's entries have no
-// matcher and a fixed timeout, and a project's never change their `command`. On Linux, `commandWindows` does not count.
+// matcher and a fixed timeout, and a project's never change their `command`. On Linux, `commandWindows` does not affect
+// the approval.
 
 const EVENTS = [
   'SessionStart',

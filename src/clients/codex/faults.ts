@@ -1,5 +1,5 @@
-// Codex parses a file into fixed types, so one value of another type costs the whole file. If that file is config.toml,
-// Codex does not start.
+// Codex parses a file into fixed types, so one value of another type makes it discard the whole file. If that file is
+// config.toml, Codex does not start.
 
 import * as z from 'zod/mini';
 import { isObject, type Json, type JsonObject, sameValue } from '../../support/json.js';

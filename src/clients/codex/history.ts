@@ -11,7 +11,10 @@ import { codexConfigDir } from './entries.js';
 import { canonicalCalls, PATCH_TOOL, PLAIN_SPAWN_TOOL } from './tools.js';
 
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command'];
-/** No hook hears of these, or of `exec`. The calls that an `exec` script makes are recorded as items, once they have run. */
+/**
+ * These tools, and `exec`, trigger no hook. The calls that an `exec` script makes are recorded as items, once they have
+ * run.
+ */
 const HOOKLESS_TOOLS = ['wait', 'write_stdin'];
 const LITERAL_CALL = /\b(cmd["']?\s*:|apply_patch\()\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|`[^`]*`)/g;
 const REFUSED = /^[\w ]*(blocked by PreToolUse hook|rejected|aborted)/;
@@ -52,7 +55,7 @@ function directCalls({ name, namespace, input, arguments: text }: JsonObject, cw
   return canonicalCalls(name === PLAIN_SPAWN_TOOL ? name : `${namespace ?? ''}${name}`, fields, cwd);
 }
 
-/** The commands and patches that an `exec` script gives as literals. A blocked one is recorded nowhere else. */
+/** The commands and patches that an `exec` script gives as literals. A blocked call is recorded nowhere else. */
 function scriptedCalls(script: string, cwd: string): PastCall[] {
   return [...script.matchAll(LITERAL_CALL)].flatMap(([, lead = '', literal = '']) => {
     const command = (literal.startsWith('"') && tryParseJson(literal)) || literal.slice(1, -1);
@@ -87,7 +90,7 @@ function readItem(item: JsonObject, cwd: string): { calls: PastCall[]; result: C
   return { calls: [call], result: ending(valueAt(item, ['result', 'content']) ?? []) };
 }
 
-/** For a call that has no item: what the model was told of it. */
+/** For a call that has no item: the result that the model received. */
 function readOutput(text: string, tool: string): CallResult | undefined {
   if (REFUSED.test(text)) return undefined;
   if (tool !== 'Bash') return { response: text };

@@ -2,14 +2,14 @@ import { matches, parseMatcher } from '../../model/matcher.js';
 import { withDeadline } from '../../support/deadline.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL } from './tools.js';
 
-/** The other names by which a matcher takes a tool. */
+/** The other names by which a matcher matches a tool. */
 const CODEX_ALIASES: Readonly<Record<string, readonly string[]>> = {
   [PATCH_TOOL]: ['Edit', 'Write'],
   [PLAIN_SPAWN_TOOL]: ['Agent'],
 };
 
 const IGNORE_CASE = '(?i)';
-/** What Codex's regexes and JavaScript's read differently, or only one of them has. */
+/** Regex syntax that Codex and JavaScript read differently, or that only one of them supports. */
 const INCOMPATIBLE = /\(\?(?!:)|\\[1-9AzZpPkQ<>]|\[\[|\[[^\]]*(&&|--|~~)/;
 
 /** A matcher as Codex reads it, or why hookctl cannot read it the same way. */
@@ -31,7 +31,7 @@ export function codexMatches(match: string | undefined, subject: string): boolea
   const takes = codexMatcher(match);
   const aliases = Object.hasOwn(CODEX_ALIASES, subject) ? CODEX_ALIASES[subject] : undefined;
   const names = [subject, ...(aliases ?? [])];
-  // A baseline may hold a matcher that Codex itself would not take, such as a list with commas.
+  // A baseline may hold a matcher that Codex itself would not accept, such as a list with commas.
   const isOwn = typeof takes === 'function' && !(parseMatcher(match).kind === 'names' && /[,\s]/.test(match ?? ''));
   return names.some((name) => (isOwn ? takes(name) : matches(match, name)));
 }

@@ -1,5 +1,6 @@
-// How Codex reads the output of a hook that was written for it. It is stricter than the canonical format: a field that
-// it does not know or support voids the reply. A test holds these tables against the schemas of the pinned Codex.
+// How Codex reads the output of a hook that was written for it. Codex is stricter than the canonical format: a field
+// that it does not know or support makes it discard the reply. A test compares these tables with the schemas of the
+// pinned Codex.
 
 import type { Verdict } from '../../model/verdict.js';
 import { present, textField } from '../../model/verdict.js';
@@ -144,7 +145,7 @@ function readEnding(event: string, { code, stdout, stderr }: HookOutput): Readin
   const canBlock = event === 'PermissionRequest' || CODEX_REPLIES[event]?.top.decision !== undefined;
   if (code === 2 && canBlock && stderr.trim()) return { verdict: { decision: 'deny', reasons: [stderr.trim()] } };
   if (code !== 0) return { verdict: {}, error: `it exited with code ${code}` };
-  // Unlike `trim`, Codex does not take a byte order mark for white space.
+  // Unlike `trim`, Codex does not treat a byte order mark as white space.
   const text = stdout.startsWith('\ufeff') ? stdout.trimEnd() : stdout.trim();
   const reply = tryParseJson(text);
   if (isObject(reply)) return readReply(event, reply);

@@ -13,7 +13,7 @@ function pluginIn(root: string, reader: FileReader): HookSource[] {
   );
 }
 
-/** The hook files of the plugin that a folder is, and of those that its marketplace lists. */
+/** The hook files of the plugin in this folder, and of the plugins that its marketplace lists. */
 function published(root: string, reader: FileReader): HookSource[] {
   const listed = toList(valueAt(reader.peek(join(root, '.agents', 'plugins', 'marketplace.json')), ['plugins']));
   const paths = listed.map((plugin) => valueAt(plugin, ['source', 'path']) ?? valueAt(plugin, ['source']));

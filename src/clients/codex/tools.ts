@@ -2,7 +2,7 @@ import type { JsonObject } from '../../support/json.js';
 import { type CanonicalCall, patchCalls } from '../common/patch.js';
 
 export const PATCH_TOOL = 'apply_patch';
-/** Which of these a model has depends on the model. */
+/** Which of these tools is offered depends on the model. */
 export const SPAWN_TOOL = 'collaborationspawn_agent';
 export const PLAIN_SPAWN_TOOL = 'spawn_agent';
 

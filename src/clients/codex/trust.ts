@@ -23,7 +23,7 @@ function readUserConfig(): JsonObject {
 
 const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
 
-/** Codex does not document this. A test holds it against the client's own answer. */
+/** Codex does not document this hash. A test compares it with the client's own. */
 function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
   const { type, command, statusMessage, additionalContextLimit, onFailure } = handler;
   const written = handler.timeout ?? codexTimeoutMs(event) / 1000;

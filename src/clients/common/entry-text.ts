@@ -1,7 +1,6 @@
-// The commands of hookctl's own entries. model/registration.ts knows an entry by this text.
-//
-// One command serves a POSIX shell and PowerShell, since a committed file is read on every system. PowerShell takes
-// `<# … #>` for a comment, and a quote after a backtick for a letter. To sh, those same quotes enclose text.
+// The commands of hookctl's own entries. model/registration.ts recognises an entry by this text. One command serves a
+// POSIX shell and PowerShell, since a committed file is read on every system. PowerShell reads `<# … #>` as a comment,
+// and a quote after a backtick as a literal. To sh, those same quotes enclose text.
 
 import { relative } from 'node:path';
 import type { ClientId } from '../../model/clients.js';
@@ -58,17 +57,17 @@ const restore = (scope: Scope) =>
 
 export const chainInPowerShell = (launcher: Launcher, args: string) => `${tryOf(launcher, args)}; exit 0`;
 
-/** It never fails, since a client may take a failure for a denial, or loop on it. */
+/** The command never fails, since a client may treat a failure as a denial, or loop on it. */
 export function chainCommand(launcher: Launcher, args: string): string {
   const notice = RUNTIMES[launcher.client].reply('Stop', { messages: [`hookctl: ${restore(launcher.scope)}`] }, {});
   return forBoth(`${callOf(launcher, args)} || echo ${shellQuote(notice.trim())}`, chainInPowerShell(launcher, args));
 }
 
-/** An entry that only carries context, or repeats another, says nothing of a missing script. */
+/** An entry that only carries context, or repeats another, does not report a missing script. */
 export const quietCommand = (launcher: Launcher, args: string) =>
   forBoth(`${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
 
-/** For a gate's tools, beside the chain's entry: it denies when there is no `run` script to do so. */
+/** An extra entry for a gate's tools, which denies the call when the `run` script is missing. */
 export function checkCommand(launcher: Launcher, event: EventName, entryEvent: string = event): string {
   const reasons = [`Blocked: a gate guards this tool, and ${restore(launcher.scope)}`];
   const denial = shellQuote(RUNTIMES[launcher.client].reply(event, { decision: 'deny', reasons }, {}));
@@ -84,7 +83,9 @@ export const standaloneArguments = (event: string, id: string) => `${event} --ho
 export const standaloneInPowerShell = (launcher: Launcher, args: string) =>
   `$LASTEXITCODE=0; ${tryOf(launcher, args)}; if($LASTEXITCODE -eq ${EXIT_BLOCK}){exit 2}; exit 0`;
 
-/** The hook's exit 2 travels as 75, which no accident of the shell produces. `failure` is the code for any other. */
+/**
+ * The script passes the hook's exit 2 as 75, which no shell error produces. `failure` is the code for any other error.
+ */
 export function standaloneCommand(launcher: Launcher, event: string, id: string, failure = '1'): string {
   const args = standaloneArguments(event, id);
   const sh = `${callOf(launcher, args)} || exit $(($? == ${EXIT_BLOCK} ? 2 : ${failure}))`;
@@ -102,8 +103,8 @@ export const readyInPowerShell = ({ powershell }: Launcher, args: string) =>
   `try{if(${powershell} ${args} 2>$null){exit 0}}catch{}; $LASTEXITCODE=0;`;
 
 /**
- * The script prints `exit 0` when the dispatcher will run the hook. So one that is missing, empty or damaged lets the
- * hook's own command run. The id comes first, where a client's list of hooks shows it.
+ * The script prints `exit 0` when the dispatcher will run the hook. So a script that is missing, empty or damaged lets
+ * the hook's own command run. The id comes first, where a client's list of hooks shows it.
  */
 export function fallbackEntry(
   launcher: Launcher,
@@ -137,7 +138,10 @@ export function withoutFallback<Entry extends Registration>(entry: Entry): Entry
   return { ...entry, handler };
 }
 
-/** A live entry for the same hook, as a fallback entry if `wanted` is one and otherwise as a plain one. Its spelling stays. */
+/**
+ * Converts a live entry to a fallback entry if `wanted` is one, and otherwise to a plain one. The command's spelling is
+ * kept.
+ */
 export function inFormOf(wanted: Registration, live: Registration): Registration {
   const plain = withoutFallback(live);
   if (!readFallback(wanted)) return plain;
@@ -152,5 +156,5 @@ export function inFormOf(wanted: Registration, live: Registration): Registration
   return { ...plain, handler };
 }
 
-/** Whether a file's bytes name a `run` script. Unlike a look at its entries, this works on a file that does not parse. */
+/** Whether a file's bytes name a `run` script. This works even on a file that does not parse. */
 export const namesRunScript = (bytes: Buffer | undefined) => bytes?.includes('hookctl/run');

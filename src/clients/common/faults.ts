@@ -1,4 +1,4 @@
-// Turns what a zod schema refuses in a client's file into faults. A field's schema has its fix as its error message.
+// Turns zod's issues with a client's file into faults. In a field's schema, the error message is the fix.
 
 import * as z from 'zod/mini';
 import { isObject, type Json, type JsonObject, type KeyPath, startsWithPath, valueAt } from '../../support/json.js';
@@ -51,7 +51,7 @@ export function handlerSchema(required: Record<string, readonly string[]>, optio
   });
 }
 
-/** A check for a hook that the client parses and then skips, which costs only that entry. */
+/** A check for a hook that the client parses and then skips, so that only that entry is lost. */
 export const skipsHook = (defectOf: (handler: JsonObject) => Defect | false) =>
   z.superRefine<unknown>((handler, context) => {
     const skipped = isObject(handler) && defectOf(handler);
@@ -90,7 +90,10 @@ function locate([group, field, index, key]: KeyPath): { part: Part; within: KeyP
   return field === 'matcher' ? { part: 'matcher', within: [group], key: field } : { part: 'group', within: [group] };
 }
 
-/** The faults in one event's groups. Only the first of a group or a hook counts, and a group's hides its hooks'. */
+/**
+ * The faults in one event's groups. Only the first fault of a group or a hook counts, and a group's fault hides those
+ * of its hooks.
+ */
 export function groupFaults(
   event: string,
   groups: Json,

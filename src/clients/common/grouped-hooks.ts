@@ -60,7 +60,10 @@ function withGroups(root: JsonObject, event: string, groups: Json[]): JsonObject
 const asGroup = ({ matcher, groupFields, handler }: Registration) =>
   compact({ matcher, ...groupFields, hooks: [handler] });
 
-/** What a group becomes. A new entry joins it only in an entry's place or between two, and with the same matcher. */
+/**
+ * Applies the edits to one group. A new entry joins the group only with the same matcher, in place of an entry or
+ * between two.
+ */
 export function spliceGroup(
   group: Json,
   edits: readonly (Splice | undefined)[],
@@ -117,7 +120,7 @@ const splice: HookFile['splice'] = (root, event, edit) => {
   return groups ? withGroups(root, event, groups) : root;
 };
 
-/** No group moves: new ones go at the end, and one that is emptied stays for as long as others follow it. */
+/** No group moves: new groups go at the end, and an emptied group stays while others follow it. */
 const spliceInPlace: HookFile['splice'] = (root, event, edit) => {
   const spliced = splicedGroups(root, event, edit);
   if (!spliced) return root;
@@ -150,7 +153,9 @@ const fieldPath: HookFile['fieldPath'] = ({ path, handler, groupFields = {} }, f
 
 export const groupedHooks: HookFile = { read, splice, append, fieldPath, repair: repairGrouped };
 
-/** For a client that ties approvals to places. Each new entry gets a group of its own, so that none moves another. */
+/**
+ * For a client that ties approvals to positions. Each new entry gets a group of its own, so that none moves another.
+ */
 export const fixedGroupedHooks: HookFile = {
   ...groupedHooks,
   splice: spliceInPlace,

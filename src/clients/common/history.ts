@@ -8,7 +8,7 @@ import { listFolder, statOf } from '../../support/files.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import { ancestors, isInside } from '../../support/paths.js';
 
-/** Whether a session that was started there is the scope's. A checkout inside this one is another project. */
+/** Whether a session that was started in `cwd` belongs to the scope. A nested checkout is another project. */
 export function belongs(scope: Scope, cwd: unknown): boolean {
   if (scope.kind === 'user') return true;
   if (typeof cwd !== 'string' || !isInside(scope.root, cwd)) return false;

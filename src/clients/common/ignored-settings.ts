@@ -1,7 +1,7 @@
 import { type JsonObject, valueAt } from '../../support/json.js';
 import type { IgnoredSetting } from '../types/diagnostics.js';
 
-/** Those of the dotted paths in `keys`, which spaces separate, that a file has. */
+/** Which of the space-separated dotted paths in `keys` a file has. */
 export function ignoredAmong(value: JsonObject, keys: string, fix: string): IgnoredSetting[] {
   const paths = keys.split(/\s+/).map((key) => key.split('.'));
   return paths.filter((path) => valueAt(value, path) !== undefined).map((path) => ({ path, fix }));

@@ -5,7 +5,7 @@ import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
 import type { ClientConfig, Limits } from '../types/config.js';
 
-/** A built-in uses this event only to learn sooner what other events tell it anyway. */
+/** A built-in uses this event only to learn earlier what other events report anyway. */
 const OPTIONAL_FOR_BUILTINS = 'UserPromptExpansion';
 /** These built-ins give their context again after a compaction. */
 const RESTORING_BUILTINS = ['inject', 'recall'];

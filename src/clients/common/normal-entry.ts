@@ -8,7 +8,10 @@ export interface EntryDefaults {
   ignored: readonly string[];
   defaults: JsonObject;
   ignoresMatcher?: boolean;
-  /** Takes out what hookctl adds to a relative script. An imported command lacks that, and is the same hook. */
+  /**
+   * Removes the prefix that hookctl adds to a relative script. An imported command lacks the prefix, and is the same
+   * hook.
+   */
   asWritten?(command: string): string;
 }
 

@@ -14,7 +14,7 @@ export interface ProjectWords {
   folder: string;
   /**
    * A script's path from the project's root, spelt so that it is found from wherever the client starts a hook. Users do
-   * not write that spelling, so it can be told apart. Absent for a client that starts every hook at the root.
+   * not write that spelling, so hookctl can recognise it. Absent for a client that starts every hook at the root.
    */
   fromRoot?(path: string, isArgument: boolean): string;
 }
@@ -36,7 +36,9 @@ function wordsOf(argv: readonly string[], folder: string): string[] {
 /** An argument list as the shell line that does the same. */
 export const commandLineOf = (argv: readonly string[], folder: string) => wordsOf(argv, folder).join(' ');
 
-/** A relative script as every machine that shares the baseline finds it. `written` is shell text. */
+/**
+ * A relative script's path, in a form that works on every machine that shares the baseline. `written` is shell text.
+ */
 function located(written: string, isArgument: boolean, action: CommandAction, scope: Scope, project: ProjectWords) {
   const { base, isFixed } = action;
   const inside = (folder: string) => (folder ? `${shellQuote(folder)}/${written}` : written);

@@ -1,4 +1,5 @@
-// The slips in a grouped hook file whose meaning is plain. `init` imports what they meant, and `doctor --fix` writes it.
+// Corrects the unambiguous mistakes in a grouped hook file. `init` imports the corrected hooks, and `doctor --fix`
+// writes them.
 
 import type { Json, JsonObject } from '../../support/json.js';
 import { compact, isObject, valueAt } from '../../support/json.js';

@@ -28,12 +28,12 @@ export function essenceOf(client: ClientConfig, entry: Registration): string {
 
 /** One hook as the client sees it, and the entries that make it. */
 export interface Repeats<Entry> {
-  /** The first of them, with a matcher for the calls that all of them get. */
+  /** The first entry, with a matcher for the calls of all the entries. */
   entry: Entry;
   copies: Entry[];
 }
 
-/** What the client takes two entries to be one hook by. Undefined when it runs each, as Codex does. */
+/** The key by which the client deduplicates entries. Undefined when the client runs every entry, as Codex does. */
 export function identityOf(client: ClientConfig, entry: Registration): string | undefined {
   if (!RUNTIMES[client.id].wrappers.duplicates) return undefined;
   const { handler } = withoutFallback(entry);
@@ -46,7 +46,7 @@ function addCopy<Entry extends Registration>(client: ClientConfig, hooks: Repeat
   const fieldsOf = (entry: Entry) => canonical({ ...normal(entry).handler, statusMessage: undefined });
   const { matcher } = normal(added);
   const { speaksCanonical } = RUNTIMES[client.id];
-  // Outside tool events Gemini CLI takes a matcher as one exact text, so two different ones never meet.
+  // Outside tool events Gemini CLI compares a matcher as exact text, so two different matchers never overlap.
   const hasPatterns = speaksCanonical || canonicalEvents(client.events, added.event).map(asEvent).some(isToolEvent);
   const earlier = hooks.filter(
     ({ entry }) => hasPatterns || !matcher || [undefined, matcher].includes(normal(entry).matcher),
@@ -67,7 +67,7 @@ function addCopy<Entry extends Registration>(client: ClientConfig, hooks: Repeat
 
 /**
  * The client runs identical commands once, with the fields of the last entry that matched. So entries with the same
- * fields are one hook, and otherwise the earlier one keeps only the calls that the later one does not take.
+ * fields are one hook, and otherwise the earlier one keeps only the calls that the later one does not match.
  */
 export function withoutRepeats<Entry extends Registration>(client: ClientConfig, entries: readonly Entry[]) {
   const merged = [...groupBy(entries, (entry) => identityOf(client, entry) ?? entry).values()].flatMap((identical) => {
@@ -79,6 +79,6 @@ export function withoutRepeats<Entry extends Registration>(client: ClientConfig,
   return entries.flatMap((entry) => byFirst.get(entry) ?? []);
 }
 
-/** A client that names its hooks takes identical commands under different names for different hooks. */
+/** A client that names its hooks treats identical commands under different names as different hooks. */
 export const hasOtherName = ({ handler: { name } }: Registration, id: string) =>
   typeof name === 'string' && name.toLowerCase().replace(/\W+/g, '-') !== id;

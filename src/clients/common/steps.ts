@@ -16,6 +16,6 @@ export const standaloneSteps = (steps: readonly Step[]) =>
 export const closedGates = (event: EventName, steps: readonly Step[] = []) =>
   steps.filter(({ action, failClosed }) => action.kind === 'builtin' && failClosed && staysClosed(event));
 
-/** Whether an event needs the chain's entry. hookctl repairs settings at a start, and holds pins at each prompt. */
+/** Whether an event needs the chain's entry. hookctl repairs settings at a start, and enforces pins at each prompt. */
 export const needsChain = (event: string, steps: readonly Step[], hasPins: boolean) =>
   chained(steps).length > 0 || ['SessionStart', 'SessionEnd', ...(hasPins ? ['UserPromptSubmit'] : [])].includes(event);

@@ -4,7 +4,7 @@ import type { Step } from '../../model/plan.js';
 
 export const EVERY_TOOL = '.';
 
-/** A matcher as a POSIX extended regex, for `grep -E`. One that cannot be put that way takes every tool. */
+/** A matcher as a POSIX extended regex, for `grep -E`. A matcher that cannot be converted matches every tool. */
 export function toExtendedRegex(match: string | undefined): string {
   const matcher = parseMatcher(match);
   if (matcher.kind === 'names') return `^(${matcher.names.join('|')})$`;

@@ -18,7 +18,7 @@ export function canonicalInput(
   return { ...payload, ...fields, hook_event_name: event, hookctl: compact({ client, original: payload, outcome }) };
 }
 
-/** What became of a tool call, in Claude Code's terms. */
+/** The result of a tool call, in Claude Code's terms. */
 export type CallResult = { response: Json; outcome?: 'unknown' } | { error: string };
 
 export const shellResponse = (stdout: string): JsonObject => ({ stdout, stderr: '', interrupted: false });
@@ -53,7 +53,7 @@ export function resultText(result: Json | undefined): string {
   return result === undefined ? '' : JSON.stringify(result);
 }
 
-/** What a reply comes to on a client that can only block, add context, end the turn and tell the user. */
+/** A reply reduced for a client that can only block, add context, end the turn and show a message. */
 export interface Plain {
   block?: string;
   context?: string;
@@ -103,7 +103,7 @@ function plainOtherwise(event: EventName, verdict: Verdict, title: string): Plai
   };
 }
 
-/** Recasts a verdict for such a client. Whatever cannot be carried over is denied, or told to the user. */
+/** Converts a verdict for such a client. Whatever cannot be converted becomes a denial or a message to the user. */
 export function toPlain(event: EventName, verdict: Verdict, title: string): Plain {
   const halt = verdict.halt && (joined(verdict.halt) ?? 'A hook ended the turn.');
   if (event === 'PreToolUse') return { ...plainBeforeTool(verdict, title), halt };

@@ -23,7 +23,7 @@ import { ignoredSettings } from './settings.js';
 
 type File = ParsedFile & { path: string };
 
-/** It makes these in its user folder when it first runs. */
+/** Copilot creates these in its user folder when it first runs. */
 const SIGNS_OF_USE = ['config.json', 'session-state'];
 const TRUST_VARIABLES = ['COPILOT_ALLOW_ALL', 'GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS'];
 const SWITCH = 'disableAllHooks';
@@ -39,7 +39,7 @@ function isInUse(setup: ClientSetup): boolean {
   return isUsedHere || names.some((name) => SIGNS_OF_USE.includes(name));
 }
 
-/** Claude Code's files that Copilot reads too. None where nobody runs it. */
+/** Claude Code's files that Copilot reads too. Empty when Copilot is not in use. */
 function hostFiles(setup: ClientSetup): File[] {
   const paths = setup.scope.kind === 'project' && !isBelowTop(setup.scope) ? hostSettings(setup.scope.root) : [];
   const files = paths.map((path) => ({ path, ...setup.reader.load({ path, format: 'json' }) }));
@@ -85,7 +85,7 @@ function hookSwitches(setup: ClientSetup): ClientFinding[] {
   if (!setup.governed && !setup.sources.some(hasHooks)) return [];
   const ownFiles = scopesOf(setup.scope).map(ownHookFile);
   const isInHooksFolder = (path: string) => scopesOf(setup.scope).some((each) => isInside(hooksFolder(each), path));
-  // In a hook file the key turns off that file alone, which is how people park their hooks.
+  // In a hook file the key turns off that file alone, which is how people disable their hooks for a while.
   return [...setup.sources, ...hostFiles(setup)]
     .filter(({ value, path }) => value?.[SWITCH] === true && (ownFiles.includes(path) || !isInHooksFolder(path)))
     .map((file) =>
@@ -111,7 +111,7 @@ function missingTrust(setup: ClientSetup): ClientFinding[] {
   if (!file || isTrusted(setup)) return [];
   return [
     {
-      // Claude Code's hooks are at stake only for someone who starts Copilot here.
+      // Claude Code's hooks are affected only for someone who starts Copilot here.
       severity: own ? 'error' : 'info',
       message: `${TITLE} does not trust this folder, so it skips the project's hooks. A headless run does not say so.`,
       fix: `Start \`copilot\` in ${setup.scope.root} and have it remember the folder, or pass --trust-folder.`,

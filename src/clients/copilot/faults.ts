@@ -1,4 +1,4 @@
-// What Copilot refuses in a file of hooks. In a settings file, a bad entry costs the whole file.
+// What Copilot refuses in a file of hooks. In a settings file, a bad entry makes Copilot discard the whole file.
 
 import { basename, dirname } from 'node:path';
 import type { Registration } from '../../model/registration.js';

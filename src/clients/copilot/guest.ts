@@ -1,4 +1,5 @@
-// Copilot also runs the entries in a project's Claude Code settings. Their hooks must do there what they did natively.
+// Copilot also runs the entries in a project's Claude Code settings. Under hookctl, those hooks must behave as they did
+// when Copilot ran them itself.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +18,7 @@ import { completed, readCopilotOutput, sentEvent, splitOutput } from './output.j
 import { inSnakeCase } from './payload.js';
 import { USER_FOLDER } from './transcript.js';
 
-/** Only hooks get it. The agent's shell does not, so neither does another client that is started there. */
+/** Only hooks get this variable. The agent's shell does not, so neither does another client that is started there. */
 export const PROJECT_VARIABLE = 'COPILOT_PROJECT_DIR';
 export const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -33,7 +34,10 @@ export const hostSettings = (project: string) =>
 
 const readJson = (path: string) => (isFile(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined);
 
-/** One of Copilot's hooks may start Claude Code, whose hooks then inherit the variable. Its payloads tell them apart. */
+/**
+ * One of Copilot's hooks may start Claude Code, whose hooks then inherit the variable. The payload shows which client
+ * made the call.
+ */
 function isSender(payload: JsonObject): boolean {
   if (!variable(PROJECT_VARIABLE) || !('timestamp' in payload)) return false;
   const isClaudes = payload.session_id !== undefined && payload.session_id === variable('CLAUDE_CODE_SESSION_ID');
@@ -62,7 +66,10 @@ function callKey(entryEvent: string, payload: JsonObject): string {
   return canonical([entryEvent, fields]);
 }
 
-/** A denial skips the later entries. They get a rewritten input, and must repeat a question for an identical call. */
+/**
+ * A denial skips the later entries. Otherwise they receive the rewritten input, and must repeat an "ask" for an
+ * identical call.
+ */
 function replyForRepeats(
   entryEvent: string,
   payload: JsonObject,
@@ -76,10 +83,12 @@ function replyForRepeats(
   };
 }
 
-/** The hook was written for Claude Code, so what Copilot would ignore of its reply counts as it does there. */
+/**
+ * The hook was written for Claude Code, so the reply fields that Copilot would ignore keep their Claude Code meaning.
+ */
 function read(event: EventName, output: HookOutput, payload: JsonObject): Reading {
   const own = readCopilotOutput(event, output, payload);
-  // A hook that is meant for the turn's end must not start to hold a subagent back.
+  // A hook that is meant for the turn's end must not block a subagent.
   if (own.error || (event === 'Stop' && 'parent_agent_id' in payload)) return own;
   const { verdict, error } = readOutput(sentEvent(event, payload), output, payload);
   const isHeard = own.verdict.contexts?.length || splitOutput(output.stdout).progress.length > 0;

@@ -38,7 +38,7 @@ function reader(cwd: string): (line: JsonObject) => Moment[] {
     const id = String(data.toolCallId);
     if (line.type === 'hook.end' && data.hookType === 'agentStop') stopReason = valueAt(data, ['output', 'reason']);
     if (line.type === 'user.message') {
-      // A message with a source is a hook's, or an agent's. The reason of a Stop block has none.
+      // A message with a source comes from a hook or an agent. The reason of a Stop block has no source.
       const isTyped = !at.agent && !data.source && data.content !== stopReason;
       return isTyped ? [{ ...at, kind: 'prompt', text: resultText(data.content) }] : [];
     }

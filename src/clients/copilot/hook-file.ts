@@ -7,7 +7,7 @@ import type { HookFile } from '../types/hook-file.js';
 
 const FRAME = { version: 1, hooks: {} };
 const FLAT_DEPTH = 3;
-/** Copilot's other name for a field. Where an entry has both, this one counts. */
+/** Copilot's other name for a field. Where an entry has both, the other name wins. */
 const OTHER_NAMES: Record<string, string> = { command: 'bash', timeout: 'timeoutSec' };
 
 function itemsOf(root: JsonObject, event: string): Json[] {
@@ -15,7 +15,7 @@ function itemsOf(root: JsonObject, event: string): Json[] {
   return Array.isArray(items) ? items : [];
 }
 
-/** With `command` and `timeout` under those names. A value that one of them overrules stays under the other name. */
+/** Renames the fields to `command` and `timeout`. An overruled value is kept under the field's other name. */
 function normalised(written: JsonObject): JsonObject {
   const handler: JsonObject = { type: 'command', ...written };
   for (const [name, other] of Object.entries(OTHER_NAMES)) {
@@ -48,7 +48,10 @@ function withItems(root: JsonObject, event: string, items: Json[]): JsonObject {
   return withValue(framed, ['hooks', event], items.length > 0 ? items : undefined);
 }
 
-/** An entry keeps the spelling of the one that it replaces. Under `bash` alone, that one did not run on Windows. */
+/**
+ * A new entry keeps the field names of the entry that it replaces. With only `bash`, the old entry did not run on
+ * Windows.
+ */
 function spelledLike(item: Json | undefined, entry: Registration): Registration {
   if (!isObject(item)) return entry;
   const spell = (name: string) => {

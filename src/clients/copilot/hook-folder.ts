@@ -39,14 +39,14 @@ const isForHooks = (value: JsonObject) => 'hooks' in value || Object.keys(value)
 const isLinkedIn = (scope: Scope, path: string) =>
   scope.kind === 'project' && ![scope.root, hooksFolder(scope)].some((top) => isInside(realPath(top), realPath(path)));
 
-/** One whose hooks Copilot does not run is left alone, and so are a script's data and a file from elsewhere. */
+/** Leaves out the files whose hooks Copilot does not run, scripts' data files, and files linked from elsewhere. */
 export function otherHookFiles(scope: Scope): ConfigFile[] {
   const isInForce = (path: string) => {
     const live = readLiveOnce(path, 'json');
     if (live.state !== 'sound' || !isForHooks(live.value) || live.value.disableAllHooks === true) return false;
     return !isMarked(live.bytes) && !copilotFaults(live.value, path).some(({ loses }) => loses === 'file');
   };
-  // A file that is there twice, through a link, is taken once. So is hookctl's own, which comes first.
+  // A file that appears twice, through a link, is read once. That includes hookctl's own file, which comes first.
   const names = groupBy([ownHookFile(scope), ...jsonFilesIn(hooksFolder(scope))], (path) => realPath(path));
   return [...names.values()]
     .slice(1)

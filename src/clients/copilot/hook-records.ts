@@ -1,5 +1,5 @@
-// What Copilot CLI's events hold of hooks: one start and one end for all the hooks of an event. Of several that fail,
-// the end has the last, with its file and without its command.
+// Reads hook records from Copilot CLI's events: one start and one end for all the hooks of an event. If several hooks
+// fail, the end names only the last one's file, and no command.
 
 import { basename } from 'node:path';
 import { asEvent, type EventName, isToolEvent } from '../../model/events.js';

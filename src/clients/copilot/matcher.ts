@@ -1,4 +1,4 @@
-// How Copilot takes an entry's matcher: as a list of names, or else as a regex that must fit the whole of a name.
+// How Copilot reads an entry's matcher: as a list of names, or else as a regex that must match a whole name.
 
 import { type EventName, isToolEvent } from '../../model/events.js';
 import { OLD_TOOL_NAMES } from '../../model/matcher.js';
@@ -37,7 +37,7 @@ function fits(match: string | undefined, name: string, aliases: readonly string[
   return /[*+{]/.test(text) ? withDeadline(`The matcher ${text}`, test) : test();
 }
 
-/** Whether a matcher takes one of the model's tools. */
+/** Whether a matcher matches one of the model's tools. */
 export function fitsTool(match: string | undefined, own: string): boolean {
   const name = nameInPayload(own);
   return fits(match, name, [own, ...((Object.hasOwn(OLD_TOOL_NAMES, name) && OLD_TOOL_NAMES[name]) || [])]);

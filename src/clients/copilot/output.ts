@@ -1,4 +1,4 @@
-// How Copilot reads the output of a hook that was written for it. It ignores what it does not know.
+// How Copilot reads the output of a hook that was written for it. Copilot ignores unknown fields.
 
 import { type EventName, rulesOf } from '../../model/events.js';
 import { mergeVerdicts, present, textField, type Verdict } from '../../model/verdict.js';
@@ -8,7 +8,7 @@ import type { HookOutput, Reading } from '../types/runtime.js';
 import { inSnakeCase } from './payload.js';
 import { canonicalCalls, searchedPaths } from './tools.js';
 
-/** On these, Copilot denies the call when a hook exits with anything but 0. */
+/** On these events, Copilot denies the call when a hook exits with anything but 0. */
 export const DENYING_EVENTS: readonly EventName[] = ['PreToolUse', 'PermissionRequest'];
 /** In a rewritten input, the key that holds a whole patch, which Claude Code has no field for. */
 export const PATCH_FIELD = 'patch';
@@ -58,7 +58,7 @@ function beforeTool(reply: JsonObject, payload: JsonObject): Verdict {
     decision,
     reasons: decision ? asTexts(field('permissionDecisionReason')) : [],
     contexts: present(textField(nested, 'additionalContext') ?? textField(reply, 'additionalContext')),
-    // This tells the reply that the hook has seen the whole call.
+    // This field marks that the hook has seen the whole call.
     extra: decision === 'allow' ? { top: { permissionDecision: decision } } : undefined,
     updatedInput: rewriteOf(nested.updatedInput ?? reply.modifiedArgs, payload),
   };
@@ -107,11 +107,11 @@ export function readCopilotOutput(given: EventName, output: HookOutput, payload:
     const reasons = verdict.decision !== 'allow' && verdict.reasons?.length ? verdict.reasons : warning;
     return { verdict: { ...verdict, decision: 'deny', reasons } };
   }
-  // Anywhere else, exit 2 is how a hook says something.
+  // On any other event, exit 2 only passes on a message.
   return { verdict: mergeVerdicts([verdict, { [event === 'PostToolUseFailure' ? 'contexts' : 'messages']: warning }]) };
 }
 
-/** The first verdict, with the second's parts wherever it has none. */
+/** The first verdict, with its missing parts filled in from the second. */
 export function completed(first: Verdict, second: Verdict): Verdict {
   const { decision, reasons, replacesResult } = first.decision ? first : second;
   return {

@@ -1,4 +1,4 @@
-// Between Copilot's entries and baseline hooks, in both directions.
+// Converts between Copilot's entries and baseline hooks.
 
 import { type EventName, isToolEvent } from '../../model/events.js';
 import { parseMatcher } from '../../model/matcher.js';
@@ -18,7 +18,7 @@ import { entryMatcher } from './tool-patterns.js';
 
 const PROJECT = { folder: `$${PROJECT_VARIABLE}` };
 
-/** Copilot sets it to the folder of the file that an entry is in. */
+/** Copilot sets this variable to the folder of the file that an entry is in. */
 const FOLDER_VARIABLE = 'COPILOT_HOOK_DIR';
 
 export const isTiedToFile = (file: string, entry: Registration) =>

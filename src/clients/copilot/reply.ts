@@ -13,7 +13,7 @@ export const TITLE = 'Copilot CLI';
 
 type Fields = Record<string, Json | undefined>;
 
-/** A rewritten input as the tool takes it. Undefined when it cannot be put that way. */
+/** A rewritten input in the tool's own format. Undefined when it cannot be converted. */
 export function rewrittenArguments(payload: JsonObject, input: JsonObject): Json | undefined {
   const { tool_name: tool, tool_input: original } = inSnakeCase(payload);
   if (typeof original === 'string') return input[PATCH_FIELD];
@@ -22,7 +22,7 @@ export function rewrittenArguments(payload: JsonObject, input: JsonObject): Json
   if (given) return { ...own, paths: given };
   const paths = searchedPaths(String(tool), original) ?? [];
   if (paths.length < 2) return own;
-  // The hook saw one of the paths. If it changed that, nothing says which one it was.
+  // The hook saw one of the paths. If the hook changed that path, there is no way to tell which one it was.
   return paths.includes(input.path ?? null) ? { ...own, paths } : undefined;
 }
 

@@ -16,13 +16,13 @@ export const copilotRivals: Rival[] = [
   },
 ];
 
-/** All that it takes from a project. `copilot config --repo` lists them when it refuses another. */
+/** All the keys that Copilot reads from a project. `copilot config --repo` lists them when it refuses another key. */
 const PROJECT_KEYS = `agentDirectories autoTier companyAnnouncements contextTier deniedUrls disableAllHooks
   disabledMcpServers disabledSkills effortLevel enabledPlugins extraKnownMarketplaces hookDirectories hooks
   includeCoAuthoredBy instructionDirectories mergeStrategy model modelProviderId respectGitignore
   skillDirectories`.split(/\s+/);
 
-/** These are meant for an editor or a reader. */
+/** These keys are annotations for an editor or a reader. */
 const isAnnotation = (key: string) => /^([$_/]|version$)/.test(key);
 
 export function ignoredSettings(value: JsonObject, level: SettingsLevel): IgnoredSetting[] {

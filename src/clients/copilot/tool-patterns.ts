@@ -1,4 +1,4 @@
-// Claude Code's matchers as regexes for Copilot's names of the same tools. `grep -E` takes these too.
+// Claude Code's matchers as regexes for Copilot's names of the same tools. `grep -E` accepts these regexes too.
 
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
@@ -9,13 +9,13 @@ import { nameInPayload, PATCH_TOOL, TOOLS } from './tools.js';
 /** Any server's tool, and none of Claude Code's, whose names have two underscores before any dash. */
 const ANY_SERVER = '[^_]+(_[^_]+)*[-/].+';
 
-/** The model's tools whose calls a matcher may take. A patch can add a file. */
+/** The model's tools whose calls a matcher may match. A patch can add a file. */
 const toolsOf = (match: string | undefined) =>
   Object.keys(TOOLS).filter(
     (own) => matches(match, TOOLS[own]?.name ?? own) || (own === PATCH_TOOL && matches(match, 'Write')),
   );
 
-/** Copilot's names for the servers' tools that a matcher may take. A permission request has a slash for the dash. */
+/** Copilot's names for the servers' tools that a matcher may match. A permission request has a slash for the dash. */
 export function serverPatterns(match: string | undefined, separator = '-'): string[] {
   const matcher = parseMatcher(match);
   const inName = (server: string) => server.replaceAll('_', '.');
@@ -50,7 +50,7 @@ function namesInPayloads(step: Step): string[] {
   return [...known, ...asWritten, ...(usesDialect ? [] : serverPatterns(match, '[-/]'))];
 }
 
-/** A matcher of Copilot's for the calls that a step takes. Undefined when that is every call. */
+/** A Copilot matcher for the calls that a step covers. Undefined when the step covers every call. */
 export function entryMatcher(step: Step): string | undefined {
   const { match } = step;
   if (parseMatcher(match).kind === 'all' || matches(match, '\0') || match === '**') return undefined;
@@ -63,8 +63,9 @@ export function toolPattern(step: Step): string {
 }
 
 /**
- * Matchers for the tools that a built-in takes, and for which Copilot would call no entry with one of these `matchers`.
- * They take none of Claude Code's tools. Only a list can have the model's names, and only a regex a server's.
+ * Matchers for the tools that a built-in covers, and for which Copilot would call no entry with one of these
+ * `matchers`. They match none of Claude Code's tools. Only a list can have the model's names, and only a regex can have
+ * a server's.
  */
 export function missingMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[] {
   if (matchers.some((matcher) => fitsTool(matcher, '\0'))) return [];

@@ -11,7 +11,7 @@ import {
 } from '../common/translate.js';
 
 interface Tool extends Counterpart {
-  /** Hooks get Copilot's name for the tool, where for the others they get Claude Code's. */
+  /** Hooks get Copilot's name for this tool. For other tools they get Claude Code's name. */
   keepsName?: true;
 }
 
@@ -105,12 +105,12 @@ export function copilotInput(tool: string, given: JsonObject): JsonObject {
 /** Copilot ends a command's output with this line, and calls the command a success whatever the code. */
 const SHELL_TRAILER = /\n?<shellId: \S+ completed with exit code (-?\d+)>$/;
 
-/** What became of a call that Copilot reports as a success. `tool` is Claude Code's name. */
+/** The result of a call that Copilot reports as a success. `tool` is Claude Code's name. */
 export function resultOf(tool: string, text: string): CallResult {
   if (tool.startsWith('mcp__')) return { response: [{ type: 'text', text }] };
   if (tool !== 'Bash') return { response: text };
   const trailer = SHELL_TRAILER.exec(text);
-  // There is none on a command that still runs.
+  // A command that is still running has no trailer.
   if (!trailer) return { response: shellResponse(text), outcome: 'unknown' };
   const output = text.slice(0, trailer.index);
   return trailer[1] === '0' ? { response: shellResponse(output) } : { error: `Exit code ${trailer[1]}\n${output}` };

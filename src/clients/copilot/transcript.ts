@@ -12,7 +12,7 @@ import type { UserFolder } from '../types/runtime.js';
 export const USER_FOLDER: UserFolder = { name: '.copilot', variable: 'COPILOT_HOME' };
 
 const TAIL_BYTES = [64 * 1024, 4 * 1024 * 1024];
-/** A session with a subagent at work is among the last to have been written. */
+/** A session with a running subagent is among the most recently written. */
 const RECENT_SESSIONS = 10;
 /** Copilot writes its record about 100 ms late, so a hook can start before the line that it needs is there. */
 const WAIT_MS = 1500;
@@ -31,7 +31,7 @@ function lastLineWith(transcript: string, text: string): string | undefined {
       if (line) return line;
     }
   } catch {
-    // Each caller has an answer for a record that cannot be read.
+    // Each caller handles a record that cannot be read.
   }
   return undefined;
 }
@@ -68,7 +68,7 @@ export async function rootSession(payload: JsonObject): Promise<string | undefin
   return (await eventually(() => sessionWithAgent(parent))) ?? parent;
 }
 
-/** What the model said before the Stop of this time. The record of that event's hooks follows it. */
+/** The model's last message before the Stop at `timestamp`. The record of that event's hooks follows the message. */
 export async function lastAnswer(transcript: string, timestamp: string): Promise<string | undefined> {
   if (!(await awaitLine(transcript, `"timestamp":${Date.parse(timestamp)}`))) return undefined;
   const message = tryParseJson(lastLineWith(transcript, '{"type":"assistant.message"') ?? '');
@@ -76,7 +76,7 @@ export async function lastAnswer(transcript: string, timestamp: string): Promise
   return typeof content === 'string' ? content : undefined;
 }
 
-/** The other calls of the message that a call with these arguments is in, while their hooks run. */
+/** The other calls in the same message as the call with these arguments, while their hooks are running. */
 export async function siblingCalls(transcript: string, args: Json | undefined): Promise<JsonObject[]> {
   const find = () => {
     // Once the hooks of a message have ended, this is the line of their end, which lists no calls.
@@ -96,7 +96,10 @@ export function recordedMcpName({ mcpServerName: server, mcpToolName: tool }: Js
   return typeof server === 'string' && typeof tool === 'string' ? mcpName(server, tool) : undefined;
 }
 
-/** Copilot joins server and tool with a dash, which either may have too. Where the record does not tell, each reading counts. */
+/**
+ * Copilot joins server and tool with a dash, which either name may contain too. If the record does not say, every split
+ * counts.
+ */
 export async function mcpNames(name: string, transcript = ''): Promise<string[]> {
   const readings = [...name.matchAll(/-/g)].map(({ index }) => mcpName(name.slice(0, index), name.slice(index + 1)));
   if (readings.length < 2) return readings;

@@ -40,7 +40,7 @@ function standaloneEntry(scope: Scope, event: string, step: Step): Registration 
   return { event, matcher: step.usesDialect ? step.match : undefined, groupFields: compact({ sequential }), handler };
 }
 
-/** A regex for Gemini's names of the tools that a step takes. */
+/** A regex for Gemini's names of the tools that a step covers. */
 export function toolPattern({ match, usesDialect }: Step): string {
   if (usesDialect) return parseMatcher(match).kind === 'names' ? String(match) : toExtendedRegex(match);
   const pattern = toExtendedRegex(match);

@@ -13,7 +13,10 @@ function extensionIn(root: string, scope: Scope['kind'], reader: FileReader): Ho
   return [{ path: join(root, 'hooks', 'hooks.json'), format: 'json', scope, plugin: { name, root } }];
 }
 
-/** Each rule is a folder, with ! before it to disable and * after it for those below. The last that fits decides. */
+/**
+ * Each rule is a folder, with ! before it to disable and * after it for those below. The last rule that matches
+ * decides.
+ */
 function isEnabled(rules: readonly string[], folder: string): boolean {
   const fits = (rule: string) => {
     const base = rule.replace(/^!|\*$/g, '');

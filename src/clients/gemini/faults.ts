@@ -1,4 +1,4 @@
-// Gemini CLI warns of a malformed value and loads the rest, so no fault costs a whole file.
+// Gemini CLI warns of a malformed value and loads the rest, so it never discards a whole file.
 
 import * as z from 'zod/mini';
 import { isObject, type Json, type JsonObject } from '../../support/json.js';

@@ -65,7 +65,7 @@ function endOf(call: JsonObject, payload: JsonObject): CallResult | undefined {
   return resultOf({ ...payload, tool_response: { llmContent } });
 }
 
-/** The client writes a message again each time that one of its calls moves on. */
+/** The client writes a message again each time that one of its calls changes state. */
 function reader(cwd: string): (line: JsonObject) => Moment[] {
   const seen = new Set<string>();
   const isNew = (key: string) => !seen.has(key) && Boolean(seen.add(key));

@@ -1,5 +1,5 @@
-// How Gemini CLI reads the output of a hook that was written for it. The text decides, and the exit code only says
-// what text that is not JSON means.
+// How Gemini CLI reads the output of a hook that was written for it. The exit code matters only when the output is not
+// JSON.
 
 import type { EventName } from '../../model/events.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
@@ -42,7 +42,8 @@ function decisionOf(event: EventName, { decision, reason }: JsonObject): Verdict
 export function readGeminiOutput(event: EventName, output: HookOutput, payload: JsonObject): Reading {
   const { loops, context } = rulesOf(event);
   const isUnstartable = output.code === 126 || output.code === 127;
-  // The shell's "not found" is a denial to Gemini. That keeps a tool guarded, but would block every prompt or loop a Stop.
+  // Gemini treats the shell's "not found" as a denial. That keeps a tool guarded, but would block every prompt or loop
+  // a Stop.
   const reply = isUnstartable && !isToolEvent(event) ? {} : asReply(output);
   const specific = isObject(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
   const decision = decisionOf(event, reply);
@@ -57,7 +58,7 @@ export function readGeminiOutput(event: EventName, output: HookOutput, payload: 
       contexts: takesContext ? present(textField(specific, 'additionalContext')) : [],
       halt: reply.continue === false ? asTexts(reply.stopReason || reply.reason) : undefined,
       updatedInput: rewrite && canonicalCall({ ...payload, tool_input: rewrite }).tool_input,
-      // Gemini ignores what it does not know, so no field can cost another hook its block.
+      // Gemini ignores unknown fields, so no field can make it discard another hook's block.
       extra: {
         top: pickFields(reply, (name) => name === 'suppressOutput' || !GEMINI_TOP_FIELDS.includes(name)),
         specific: pickFields(specific, (name) => !READ_SPECIFIC.includes(name)),

@@ -2,11 +2,14 @@
 
 import type { HookCheck } from '../types/diagnostics.js';
 
-/** Gemini puts these in itself, quoted, so its users write them bare. */
+/** Gemini substitutes and quotes these variables itself, so its users write them without quotes. */
 export const PASTED_VARIABLES =
   /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|GEMINI_SESSION_ID|CLAUDE_PROJECT_DIR)\b/g;
 
-/** Braces leave them to the shell. A pasted value would break the quotes of a command that was written for one. */
+/**
+ * With braces, the shell expands the variables. Gemini's substitution would break the quoting of a command that was
+ * written for a shell.
+ */
 export const leftToShell = (command: string) => command.replace(PASTED_VARIABLES, (_text, name) => `\${${name}}`);
 
 export const filledPlaceholders = (inPlugin: boolean) =>

@@ -7,7 +7,7 @@ import { decidingFile } from '../common/setup.js';
 import type { ClientSetup, PolicyBlock } from '../types/diagnostics.js';
 import { isSettingsFile } from '../types/sources.js';
 
-/** On Linux they are under /etc, unless a variable names another place. */
+/** On Linux the system settings are under /etc, unless a variable names another place. */
 const MACOS_SETTINGS = '/Library/Application Support/GeminiCli/settings.json';
 const ENABLED = ['hooksConfig', 'enabled'];
 const WRITABLE_BY_OTHERS = 0o022;

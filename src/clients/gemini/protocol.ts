@@ -52,7 +52,7 @@ function toolFlaw(part: string): MatcherFlaw | undefined {
   const name = part.replace(/^(\^|\.\*)|(\$|\.\*)$/g, '');
   const counterpart = Object.keys(TOOLS).find((own) => TOOLS[own]?.name === name);
   const meant = counterpart ?? FOREIGN_NAMES.find(([pattern]) => pattern.test(name))?.[1];
-  // Without a likely meaning, it may be a part of an MCP tool's name.
+  // With no likely correction, the name may be a part of an MCP tool's name.
   if (!meant) return undefined;
   return { why: `no tool of Gemini CLI has "${name}" in its name`, fix: `Write "${meant}".`, certain: false };
 }

@@ -6,7 +6,10 @@ import { switchDiffers } from '../common/rivals.js';
 import type { Rival } from '../types/config.js';
 import type { SettingsLevel } from '../types/diagnostics.js';
 
-/** Older names, and the newer ones that say the opposite. It translates each file by itself, and there the newer wins. */
+/**
+ * Older names, and the newer ones with the opposite meaning. Gemini translates each file separately, and the newer name
+ * wins.
+ */
 const NEGATED = {
   'general.disableAutoUpdate': 'general.enableAutoUpdate',
   'general.disableUpdateNag': 'general.enableAutoUpdateNotification',

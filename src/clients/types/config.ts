@@ -26,20 +26,22 @@ export interface Fault {
 
 /** A key or a variable that outranks another key. In a dotted path, `*` stands for any one key. */
 export interface Rival {
-  /** The key that it outranks. */
+  /** The key that the rival outranks. */
   pin: string;
   key?: string;
-  /** The variable of the shell that does so, unless a file has `key`. */
+  /** The shell variable that outranks the pin, unless a file has `key`. */
   variable?: string;
-  /** The files from which it wins. By default those are the pin's own and the ones above it. */
+  /** The files from which the rival wins. By default those are the pin's own file and the higher-ranking ones. */
   from?: 'anywhere' | 'above';
-  /** It counts in each file, even where a file above sets it too. */
+  /** The rival counts in each file, even where a higher-ranking file sets it too. */
   addsUp?: true;
-  /** It is the same setting, for one model. */
+  /** The rival is the same setting, for one model. */
   isPerModel?: true;
   /** Whether this value defeats the pin's. By default any other value does. */
   beats?(value: Json, pinned: Json): boolean;
-  /** Whether it is only reported, and never taken out of this file. That holds for every endpoint and credential. */
+  /**
+   * Whether the rival is only reported, and never removed from this file. That holds for every endpoint and credential.
+   */
   stays?(file: JsonObject): boolean;
 }
 
@@ -86,7 +88,7 @@ export interface Limits {
 
 /** Keys are dotted paths. In `strictness`, a `*` stands for any key. */
 export interface Stakes {
-  /** The connections whose keys are not told by their names and places alone. */
+  /** The connections whose keys cannot be recognised by their names and positions alone. */
   connections?: readonly { name: string; endpoints: RegExp; credentials: RegExp; models?: RegExp; details?: RegExp }[];
   /** The other files whose values are used together with this one's. */
   valuesBeside?(file: string, scope: Scope['kind']): { file: string; value: JsonObject; outranks: boolean }[];
@@ -97,7 +99,7 @@ export interface Stakes {
   strictness: Readonly<Record<string, readonly Json[]>>;
   /** The maps that list the user's plugins. */
   plugins: readonly string[];
-  /** The keys whose `command` it runs, other than hooks. */
+  /** The keys whose `command` the client runs, other than hooks. */
   commands?: readonly string[];
 }
 
@@ -139,7 +141,7 @@ export interface ClientConfig {
   offSwitch: { path: string[]; value: boolean; inHookFile?: true };
   rivals: readonly Rival[];
 
-  /** What it knows of the settings that other programs write too, and of those that guard the user. */
+  /** What hookctl knows about the settings that other programs write too, and about those that protect the user. */
   stakes: Stakes;
 
   /** `settings` and `hooks` may be one file. `overrides` outranks `settings` within the same project. */
@@ -167,11 +169,16 @@ export interface ClientConfig {
   subfolderEntries?(entries: readonly Registration[], scope: Scope): Registration[];
   /** Generated files besides the config, by path. A file with an empty text should not exist. By default, none. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
-  /** The members of its sets that keep the agent from changing these paths unasked, as from changing its own settings. */
+  /**
+   * Permission rules that make the agent ask before it changes these paths, as it must for the client's own settings.
+   */
   protection?(scope: Scope, paths: ProtectedPaths): JsonObject;
   /** The hidden folders that hold companions. Unlike the client's own folder, they are removed when empty. */
   companionFolders?: readonly string[];
-  /** A regex for the client's names of the tools that a step covers. The `run` script denies by it without hookctl. */
+  /**
+   * A regex for the client's names of the tools that a step covers. The `run` script denies those tools when hookctl
+   * cannot run.
+   */
   toolPattern(step: Step): string;
 
   /** A user's valid entry as a baseline hook, or why the entry must stay where it is. */

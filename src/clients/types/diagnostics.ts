@@ -47,7 +47,7 @@ export interface Handler {
 export interface HookFinding {
   severity: Severity;
   key: string;
-  /** Continues a sentence that starts with the hook's name. */
+  /** The rest of a sentence that starts with the hook's name. */
   problem: string;
   fix: string;
 }

@@ -10,12 +10,14 @@ export interface PastCall {
   tool_cwd?: string;
 }
 
-/** Something in a transcript that hooks would have heard of. */
+/** Something in a transcript that hooks would have received. */
 export type Moment = { time: number; cwd?: string; agent?: string } & (
   | { kind: 'prompt'; text: string }
   /** A patch that touches several files is one call for each. */
   | { kind: 'call'; id: string; calls: PastCall[] }
-  /** The calls that a script of the model's spells out. It need not have made them, and one that ran is a `call` too. */
+  /**
+   * The calls that appear in a script that the model wrote. They may not have run, and one that ran is a `call` too.
+   */
   | { kind: 'script'; calls: PastCall[] }
   /** With no `result`, the call was refused and never ran. */
   | { kind: 'result'; id: string; result?: CallResult }
@@ -29,13 +31,13 @@ export interface Transcript {
   startedAt: number;
 }
 
-/** How to read a client's own records of its sessions. Their format may change, so what is not understood is passed over. */
+/** How to read a client's own records of its sessions. The format may change, so unknown lines are skipped. */
 export interface ClientHistory {
-  /** Those of the scope's sessions, subagents included. For the user's scope that is every project's. */
+  /** The transcripts of the scope's sessions, subagents included. The user's scope has those of every project. */
   transcripts(scope: Scope): Transcript[];
   /** The transcripts of the subagents of the session that has this one. */
   subagentsOf?(transcript: string, session: string): string[];
-  /** It records all the calls of a message first, and then runs them one after another. */
+  /** The client records all the calls of a message first, and then runs them one after another. */
   runsInTurn?: true;
   /** Makes a function that is given each line of one transcript in turn. `cwd` is where the session was started. */
   reader(cwd: string): (line: JsonObject) => Moment[];

@@ -9,7 +9,7 @@ export interface Correction {
   summary: string;
 }
 
-/** What becomes of one entry's place. Without `instead` the entry stays, and with an empty list it goes. */
+/** An edit at one entry's position. Without `instead` the entry stays, and with an empty list it is removed. */
 export interface Splice {
   before?: Registration[];
   instead?: Registration[];
@@ -17,11 +17,11 @@ export interface Splice {
 }
 
 /**
- * How a client's file holds its entries. Every client keeps an event's under `hooks.EVENT`. What is below that is the
- * adapter's own business, and no other code looks into it.
+ * How a client's file stores its entries. Every client keeps an event's entries under `hooks.EVENT`. Only the adapter
+ * knows the structure below that.
  */
 export interface HookFile {
-  /** What a hook file holds when it has no entries, if that is more than nothing. */
+  /** The content of a hook file with no entries, if that is not an empty object. */
   frame?: JsonObject;
   /** The well-formed entries, in file order. */
   read(root: JsonObject): PlacedRegistration[];

@@ -3,7 +3,7 @@ import type { Scope } from '../../model/plan.js';
 import type { Ruling } from '../../model/ruling.js';
 import type { JsonObject } from '../../support/json.js';
 
-/** What a record tells of the hook that it is about. It may be too little to tell one from another. */
+/** What a record says about its hook. That may be too little to tell two hooks apart. */
 export interface Clues {
   /** What the client calls the entry. See `labelsOf`. */
   label?: string;
@@ -15,7 +15,7 @@ export interface Clues {
   /** What the client calls the entry's file. See `isFrom`. */
   source?: string;
   kind?: 'async' | 'no command';
-  /** It timed out, so its time limit was at most this. */
+  /** The hook timed out, so its time limit was at most this. */
   withinMs?: number;
 }
 
@@ -33,7 +33,7 @@ export interface ClientRun extends Occasion {
   clues: Clues;
   outcome: 'ok' | 'blocked' | 'failed' | 'timeout';
   ms?: number;
-  /** Why it failed, as a clause. */
+  /** Why the hook failed, as a clause. */
   error?: string;
   /** The client records only the first such failure of a session. */
   isToldOnce?: true;
@@ -47,7 +47,7 @@ export type HookRecord =
   | ClientRun
   /** An event occurred, so the hooks that match it ran. Its time is before that of their records. */
   | ({ kind: 'event' } & Occasion)
-  /** The first of a session is where it was started. */
+  /** The first such record of a session names the folder where the session was started. */
   | { kind: 'folder'; cwd: string }
   /** The model was offered these tools. */
   | { kind: 'tools'; names: string[] };
@@ -59,20 +59,20 @@ export interface EntrySite {
   plugin?: { name: string; root: string };
 }
 
-/** How to read what a client records of its hooks. The format may change, so what is not understood is passed over. */
+/** How to read what a client records of its hooks. The format may change, so unknown lines are skipped. */
 export interface HookRecords {
-  /** The folder above all its records. */
+  /** The folder that contains all the client's records. */
   home(): string;
-  /** Those that may hold a session of this scope. */
+  /** The folders that may hold a session of this scope. */
   folders(scope: Scope): string[];
-  /** It looks at no file, since there may be thousands. */
+  /** Lists the sessions without opening any file, since there may be thousands. */
   sessionsIn(folder: string): { id: string; path: string }[];
   /** The folder of the session that has this transcript. Undefined when the file is none of its records. */
   folderOf(transcript: string): string | undefined;
   /** The checkout that a folder stands for, where the client makes worktrees inside it. */
   checkoutOf?(folder: string): string;
   subagentsOf(transcript: string): string[];
-  /** The events that it records also when every hook is silent. */
+  /** The events that the client records even when every hook is silent. */
   events: readonly EventName[];
   /** `memory` starts empty for each file, and is stored between readings. So it must hold none of the user's text. */
   read(line: JsonObject, memory: JsonObject): HookRecord[];

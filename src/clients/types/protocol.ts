@@ -8,15 +8,15 @@ export interface Explanation {
   fix: string;
 }
 
-/** Why a matcher, or a part of it, takes nothing. Not `certain` when it may name something newer than hookctl. */
+/** Why a matcher, or a part of it, matches nothing. Not `certain` when it may name something newer than hookctl. */
 export interface MatcherFlaw extends Explanation {
   certain: boolean;
-  /** The name that differs from it only in case. */
+  /** The real name, if the matcher differs from it only in case. */
   recased?: string;
 }
 
 export interface AbsentField extends Explanation {
-  /** The key that holds what the hook is after. Code that looks it up too has a way to get it. */
+  /** The key that holds the value that the hook wants. Code that also reads this key is not reported. */
   instead?: string;
 }
 
@@ -25,17 +25,23 @@ export interface MatcherPart {
   flaw: MatcherFlaw | undefined;
 }
 
-/** What a client sends to the hooks that are written for it, and what it makes of them. Events have the baseline's names. */
+/**
+ * What a client sends to the hooks that are written for it, and how it reads their replies. Events have the baseline's
+ * names.
+ */
 export interface HookProtocol {
   /** The top-level fields that an event's input has, or may have. */
   inputFields(event: EventName): string[];
   /** Why a field inside `tool_input` or `tool_response` is never there for this hook. */
   absentField(path: readonly string[], hook: { event: EventName; matcher?: string }): AbsentField | undefined;
-  /** The fields that it reads in a reply, and in its `hookSpecificOutput`, if the event takes one. */
+  /** The fields that the client reads in a reply, and in its `hookSpecificOutput`, if the event takes one. */
   replyFields(event: EventName): { top: FieldTypes; specific?: FieldTypes };
-  /** A wrong value, or a wrong or missing `hookEventName`, costs the whole reply. Otherwise the value is ignored. */
+  /**
+   * A wrong value, or a wrong or missing `hookEventName`, makes the client discard the whole reply. Otherwise the value
+   * is ignored.
+   */
   voidsReplies: boolean;
-  /** Why it would not act on a reply whose fields all have the right kind of value. */
+  /** Why the client would not act on a reply whose fields all have the right kind of value. */
   replyFault?(event: EventName, reply: JsonObject): string | undefined;
   /** Who gets the plain text of a hook that exits 0. */
   audience(event: EventName, stream: 'stdout' | 'stderr'): 'model' | 'user' | undefined;
@@ -45,7 +51,7 @@ export interface HookProtocol {
   blocksWith(code: number): boolean;
   /** Where a hook must print a reason for its exit code to block. With `any-stream`, a reply may be on stderr too. */
   needsReasonOn?: 'stderr' | 'any-stream';
-  /** Its hooks cannot open the terminal. */
+  /** The client's hooks cannot open the terminal. */
   hidesTerminal?: true;
   /** When a hook's working folder is not the project's, as the end of a sentence. Undefined when it always is. */
   leavesProject(hook: { event: EventName; matcher?: string }): string | undefined;

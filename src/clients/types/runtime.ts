@@ -27,9 +27,9 @@ export interface Translation {
   inputs: HookInput[];
   /** The payload comes from another program that reads this client's settings. */
   foreign?: true;
-  /** Claude Code would not have sent this event, so only hooks in the client's own dialect hear of it. */
+  /** Claude Code would not have sent this event, so only hooks in the client's own dialect receive it. */
   dialectOnly?: true;
-  /** The event whose hooks in the client's own dialect hear of it, where that need not be `event`. */
+  /** The event under which hooks in the client's own dialect receive the call, if that may differ from `event`. */
   dialectEvent?: EventName;
 }
 
@@ -58,54 +58,54 @@ export interface Dialect {
 /** How a client runs the entries in the files of another, its host. */
 export interface Guest {
   host: ClientId;
-  /** The time that it gives a hook that names none. */
+  /** The guest's timeout for a hook that sets none. */
   defaultTimeoutMs: number;
   /** Whether this call of a host's entry comes from the guest. */
   isSender(payload: JsonObject): boolean;
   /** Whether a session that starts now loads hookctl's entries for the guest itself. */
   hasOwnEntries(scope: Scope): boolean;
-  /** How many of the host's entries for an event's chain it calls with this payload. */
+  /** How many of the host's entries for an event's chain the guest calls with this payload. */
   entryCount(scope: Scope, entryEvent: string, payload: JsonObject): number;
-  /** What is the same for each of those calls. */
+  /** A key that is the same for each of those calls. */
   callKey(entryEvent: string, payload: JsonObject): string;
   /** The key of the calls that follow this reply, and the reply to each. Undefined when none follows. */
   replyForRepeats(entryEvent: string, payload: JsonObject, reply: string): { key: string; reply: string } | undefined;
-  /** Takes the place of its dialect's for the host's hooks. */
+  /** Replaces the `read` of the guest's dialect for the host's hooks. */
   read: Dialect['read'];
 }
 
 /** Where a client keeps the user's settings. */
 export interface UserFolder {
-  /** Its name in the home folder. */
+  /** The folder's name in the home folder. */
   name: string;
-  /** The variable that chooses another. */
+  /** The variable that selects another folder. */
   variable: string;
   /** The variable stands for the home folder, and so names the folder's parent. */
   namesParent?: true;
 }
 
-/** What a hooks module says of itself to the hooks of a call. */
+/** What a hooks module reports about itself to the hooks of a call. */
 export interface ModuleReport {
-  /** The events on which it asks for the cleanup hooks. */
+  /** The events on which the module asks for the cleanup hooks. */
   events: string[];
-  /** The plugins whose hooks it has turned off. */
+  /** The plugins whose hooks the module has turned off. */
   off: string[];
-  /** It has said this as plugins loaded, and has been given no event since. */
+  /** The module reported this as plugins loaded, and has received no event since. */
   isOnlyLoaded?: true;
 }
 
 /** Code of the repair plugin's that runs inside the client, around all the hooks of an event and each plugin's loading. */
 export interface HooksModule {
   file(scope: Scope): string;
-  /** Undefined when the scope's module is not at work in this call. */
+  /** Undefined when the scope's module is not active in this call. */
   report(scope: Scope): ModuleReport | undefined;
-  /** Where the client tells its hooks. */
+  /** The client's version, if the client gives it to hooks. */
   clientVersion(): string | undefined;
   /** The earliest version of the client that is known to run a module. */
   firstVersion: string;
-  /** What tells calls of one event apart, in a hook's payload and in the module's alike. */
+  /** An id that tells calls of one event apart. It is the same in a hook's payload and in the module's. */
   callId(payload: JsonObject): string | undefined;
-  /** `result` is what the other hooks came to. */
+  /** `result` is the combined result of the other hooks. */
   isBlocked(event: EventName, result: JsonObject): boolean;
   /** That result with a verdict added, and the names of the verdict's parts that a module cannot return. */
   merge(event: EventName, result: JsonObject, verdict: Verdict): { result: JsonObject; dropped: string[] };
@@ -115,7 +115,7 @@ export interface HooksModule {
 export interface Subfolders {
   /** The project's shared settings, which such a launch does not read. */
   settingsFile(root: string): string;
-  /** The file that it does read. That of a linked work tree is the main checkout's. */
+  /** The file that such a launch does read. A linked work tree uses the main checkout's. */
   entriesFile(root: string): string;
   /** Whether that file has entries for such a launch. */
   hasEntries(root: string): boolean;
@@ -131,7 +131,7 @@ export interface Duplicates {
 
 /** The wrappers in dispatch/around/ that a client needs, each with its settings. */
 export interface Wrappers {
-  /** A plugin that repairs the settings. It hears of each session start too, and has the relays. */
+  /** A plugin that repairs the settings. The plugin receives each session start too, and has the relays. */
   repairPlugin?: {
     settingsFile(scope: Scope): string;
     /** Makes the client read all its settings again, after it has stopped watching a folder that was removed. */
@@ -163,18 +163,20 @@ export interface ClientRuntime {
   /** Variables in which the client names its process, and the session, to its children. */
   pidVariable?: string;
   sessionVariable?: string;
-  /** The variable in which it gives hooks the folder that it was launched in. */
+  /** The variable in which the client gives hooks the folder that it was launched in. */
   projectVariable?: string;
-  /** It sends the canonical payloads and reads the canonical replies, so a hook needs no translation. */
+  /** The client sends the canonical payloads and reads the canonical replies, so a hook needs no translation. */
   speaksCanonical?: true;
-  /** It denies a call when an entry fails, so no entry hands it a hook's exit code. */
+  /** The client denies a call when an entry fails, so no entry passes on a hook's exit code. */
   deniesOnError?: true;
   guest?: Guest;
   /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
   heedsErrexit?: true;
-  /** It takes a project's hooks only from the folder that it is started in. */
+  /** The client reads a project's hooks only from the folder that it is started in. */
   readsLaunchFolderOnly?: true;
-  /** It takes them only from the top of the repository, or outside one from the folder that it is started in. */
+  /**
+   * The client reads a project's hooks only from the repository's top, or outside a repository from the launch folder.
+   */
   readsRepositoryTop?: true;
   subfolders?: Subfolders;
   /** The variable that replaces an event's default timeout, in milliseconds. */

@@ -2,7 +2,7 @@ import type { Scope } from '../../model/plan.js';
 import type { Json, JsonObject, KeyPath } from '../../support/json.js';
 import type { ConfigFile } from './config.js';
 
-/** A skill or an agent that declares hooks. They fire only while it is in use. */
+/** A skill or an agent that declares hooks. The hooks fire only while the component is in use. */
 export interface Component {
   kind: 'skill' | 'agent';
   name: string;

@@ -8,7 +8,7 @@ export interface BlockSite {
   byExit: boolean;
 }
 
-/** Where a reply has a decision that may be a refusal. */
+/** The offset of a reply's decision, if that decision may be a refusal. */
 export function refusalIn({ fields }: Reply): number | undefined {
   const decision = fields.get('permissionDecision') ?? fields.get('decision');
   return decision && /^(block|deny|ask)$/m.test(decision.words) ? decision.start : undefined;

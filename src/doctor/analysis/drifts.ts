@@ -6,7 +6,7 @@ import { memoised } from '../context.js';
 export const currentDrifts = memoised(async ({ plan, disk }): Promise<Drift[]> => {
   if (!plan) return [];
   for (const { path } of plan.files.filter(isCurrentFile)) disk.watched.add(path);
-  // A project without a baseline does not pay for loading this.
+  // Imported on demand, since a project without a baseline does not need it.
   const { inspect } = await import('../../sync/compare/inspect.js');
   return (await inspect(plan)).filter(({ desired }) => isCurrentFile(desired));
 });

@@ -25,7 +25,7 @@ import { inputTest } from './scripts/shell-input.js';
 export interface Script extends Code {
   file: string;
   launch: Launch;
-  /** The program that would run it. Empty for a script with neither an interpreter nor a shebang. */
+  /** The program that would run the script. Empty for a script with neither an interpreter nor a shebang. */
   runner: string;
 }
 
@@ -36,13 +36,18 @@ export interface HookCode {
   inline: Code;
   /** The scripts that the command runs. */
   scripts: Script[];
-  /** The command, those scripts, their modules and any script that they end in: the code that the client hears. */
+  /**
+   * The command, its scripts, their modules and any script that they end in: the code whose output the client receives.
+   */
   own: Code[];
-  /** Those, and whatever they load. */
+  /** `own`, and whatever that code loads. */
   all: Code[];
-  /** Every event on which this code is registered. Code that serves several has parts that are not for this one. */
+  /**
+   * Every event on which this code is registered. Code that serves several events has parts that do not apply to this
+   * one.
+   */
   events: EventName[];
-  /** The code is registered with another client too, and has parts that are for that one. */
+  /** The code is also registered with another client, so some parts may be for that client. */
   isShared: boolean;
 }
 
@@ -62,7 +67,10 @@ function languageWhenRun(file: string, text: string, runner: string): Language {
   return languageOfProgram(runner || 'sh') ?? own;
 }
 
-/** What Python and JavaScript do is the same in every scope. A shell script is traced with the scope's variables. */
+/**
+ * The analysis of Python and JavaScript is the same in every scope. A shell script is traced with the scope's
+ * variables.
+ */
 const programsOn = memoised((disk: Disk) => ({ reader: new ProgramReader(disk), known: new Map<string, Code[]>() }));
 
 /** Parses each file once, for all the hooks that use it. */
@@ -145,7 +153,7 @@ class CodeReader {
     const own = [inline, ...this.given(command), ...scripts, ...modules];
     const all = [...own];
     for (const { imports, language } of all) {
-      // The modules of a program are there already, as far as it is followed.
+      // A program's modules have already been read, as far as the analysis follows them.
       for (const { path } of language === 'shell' ? imports : [])
         if (path && !all.some(({ file }) => file === path)) all.push(...this.read(path, '', variables));
     }
@@ -153,7 +161,7 @@ class CodeReader {
   }
 }
 
-/** The code of every hook that is a command. It is parsed, and never run. */
+/** The code of every hook that is a command. The code is parsed, and never run. */
 export const hookCodes = memoised(({ hooks, disk }): HookCode[] => {
   const reader = new CodeReader(disk);
   const codes = hooks.flatMap((hook) => (hook.command ? reader.hookCode(hook, hook.command) : []));
@@ -166,7 +174,7 @@ export const hookCodes = memoised(({ hooks, disk }): HookCode[] => {
   return codes;
 });
 
-/** Whether a word is anywhere in the hook's code. It serves only to keep a rule quiet. */
+/** Whether a word is anywhere in the hook's code. Rules use this only to suppress a finding. */
 export const mentions = ({ all }: HookCode, word: string) => all.some(({ bare }) => bare.includes(word));
 
 export const looksUp = ({ all }: HookCode, key: string) => all.some(({ keys }) => keys.has(key));
@@ -181,7 +189,7 @@ export function servesOtherClients({ hook, all, isShared }: HookCode): boolean {
   return all.some(({ bare }) => others.test(bare));
 }
 
-/** Such a script fails before anything else about it matters, so the rules on its interpreter pass over it. */
+/** Such a script fails before its interpreter matters, so the rules about interpreters skip it. */
 export function hasBrokenLineEnds({ text, language, launch }: Script): boolean {
   if (language === 'shell') return text.includes('\r\n');
   return !launch.interpreter && /^#!.*\r\n/.test(text);

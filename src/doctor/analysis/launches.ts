@@ -9,15 +9,15 @@ import { shellQuote } from '../../support/text.js';
 /** A file that a command or a shell script would run. */
 export interface Launch {
   call: Call;
-  /** Which of the call's words names it. */
+  /** The index of the call's word that names the file. */
   index: number;
   /** Undefined when only running the command would tell. */
   path: string | undefined;
   /** The program that is given the file. Undefined when the file is run directly. */
   interpreter: string | undefined;
-  /** The path counts from wherever the session is. */
+  /** The path is relative to the session's working folder. */
   relative: boolean;
-  /** The code tests for the file first, or has a second choice. */
+  /** The code tests for the file first, or has a fallback. */
   optional: boolean;
 }
 
@@ -48,7 +48,7 @@ export function innerCommand({ values, words }: Call, variables: Variables): Tra
   return code ? traceShell(code, variables) : undefined;
 }
 
-/** Whether code looks before it leaps: an earlier or enclosing test for a file or a program. */
+/** Whether the call is guarded by an earlier or enclosing test for a file or a program. */
 function isGuarded(call: Call, { calls }: Trace): boolean {
   const leaves = ({ values, conditions, start }: Call) =>
     start < call.start && ['exit', 'return'].includes(values[0] ?? '') && FILE_TEST.test(conditions);
@@ -60,7 +60,7 @@ function interpreterOf(values: readonly string[], index: number): string | undef
   return position < index ? values[position] : undefined;
 }
 
-/** `base` is what relative paths count from, where that is known. */
+/** `base` is the folder that relative paths are resolved against, if that is known. */
 export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
   return trace.calls.flatMap((call) => {
     // `command -v x` looks for a program, and does not run it.

@@ -7,9 +7,9 @@ import { isInside } from '../../support/paths.js';
 import type { Disk } from '../disk.js';
 import type { Launch } from './launches.js';
 
-/** These are given paths, and make no file. */
+/** These commands take paths, but create no file. */
 const MAKES_NONE = /^(\[|test|echo|printf|cat|cd|pushd|ls|chmod|mkdir|rm|source|\.|(ba|da|z)?sh|node)$/;
-/** These fill folders that their arguments do not name. */
+/** These commands write to folders that their arguments do not name. */
 const BUILDS = /^(uv|poetry|pdm|pipenv|npm|npx|pnpm|yarn|bun|tsc|make|just|cargo|go)$/;
 
 export function mayBeMade({ call, path }: Launch, { calls, redirects }: Trace, disk: Disk, base = '/'): boolean {

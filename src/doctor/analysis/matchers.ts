@@ -2,7 +2,7 @@ import type { FoundHook } from '../hooks.js';
 
 /** The hook's matcher, if it is meant to leave something out. */
 export function narrowingMatcher({ matcher = '', event, usesDialect }: FoundHook): string | undefined {
-  // To a client that compares a matcher with one exact text, a regex for everything is no more than a text.
+  // To a client that compares a matcher as exact text, a match-all regex is just another text.
   const takesEverything =
     /^\*?$/.test(matcher) || (/^\^?\.[*+]\$?$/.test(matcher) && !(usesDialect && event === 'SessionStart'));
   // The matcher of FileChanged is a list of files.

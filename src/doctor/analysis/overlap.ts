@@ -1,4 +1,4 @@
-// How the hooks of one event bear on each other.
+// How the hooks of one event affect each other.
 
 import { knownSubjects } from '../../clients/canonical/vocabulary.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
@@ -29,7 +29,7 @@ export function shareChain(a: FoundHook, b: FoundHook): boolean {
   return chained(steps).length === 2 && a.scope === b.scope;
 }
 
-/** The command by which the client, or the dispatcher in its place, knows a hook for one that it has run already. */
+/** The key by which the client, or the dispatcher in its place, deduplicates hooks. */
 function identityOf({ origin, inPlugin, component, command, fields }: FoundHook): string | undefined {
   if ('entry' in origin) {
     if (!command || component?.kind === 'skill') return undefined;
@@ -41,7 +41,7 @@ function identityOf({ origin, inPlugin, component, command, fields }: FoundHook)
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
 
-/** Identical commands run once. dispatch/around/duplicates.ts keeps that up for the hooks of a baseline. */
+/** Identical commands run once. dispatch/around/duplicates.ts does the same for the hooks of a baseline. */
 export function runAsOne(a: FoundHook, b: FoundHook): boolean {
   if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
   const declared = [a, b].filter(isDispatched);
@@ -55,7 +55,7 @@ export function runAsOne(a: FoundHook, b: FoundHook): boolean {
       a.failClosed === b.failClosed &&
       !declared.flatMap((hook) => stepOf(hook) ?? []).some(isRelative)
     );
-  // A fail-closed hook does not stand aside for a copy that fails open.
+  // A fail-closed hook is not skipped in favour of a copy that fails open.
   return [a, b].every((hook) => hook.failClosed) || !declared[0]?.failClosed;
 }
 

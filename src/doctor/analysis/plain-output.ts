@@ -1,4 +1,4 @@
-// The files and tables that a hook is plainly meant to write on every run. In doubt, there are none.
+// The files and tables that a hook is clearly meant to write on every run. Doubtful ones are left out.
 
 import { basename, isAbsolute } from 'node:path';
 import { builtinsIn } from '../../builtins/steps.js';
@@ -15,9 +15,9 @@ import { type Effects, located, marked, unmarked } from './outputs/walk.js';
 import type { Code } from './scripts/code.js';
 
 export interface PlainOutput {
-  /** Absolute. */
+  /** An absolute path. */
   path: string;
-  /** Then `path` is a SQLite database. */
+  /** Set when `path` is a SQLite database. */
   table?: string;
   /** The path depends on the project or the working folder. */
   isPerProject: boolean;
@@ -56,7 +56,7 @@ const effectsOfHooks = memoised(
   (context: DoctorContext) => new Map(hookCodes(context).map((hookCode) => [hookCode, walk(hookCode, context)])),
 );
 
-/** The names of the files that `wrap-up` takes away at the end of a turn. */
+/** The names of the files that `wrap-up` removes at the end of a turn. */
 const wrapUpTraces = ({ plans }: DoctorContext) =>
   plans
     .flatMap(({ chains }) => Object.values(chains).flatMap((each) => builtinsIn(each, 'wrap-up')))

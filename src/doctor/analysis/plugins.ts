@@ -16,7 +16,7 @@ export const installedPlugins = memoised((context): string[] => {
   return [...new Set([...loaded, ...elsewhere])];
 });
 
-/** One that was named on the client's command line is known only by the module having met it. */
+/** A plugin that was named on the client's command line is known only if the hooks module has seen it. */
 export function isInstalled(context: DoctorContext, plan: Plan, rule: PluginRule): boolean {
   return installedPlugins(context).some((id) => isNamedBy(id, rule)) || wasTurnedOff(context, plan, rule);
 }

@@ -5,7 +5,7 @@ import { askPython, type PythonReport } from './scripts/python.js';
 import { mayHaveVariable, type SourceFile, sourceFiles } from './source-files.js';
 
 interface PythonScript extends SourceFile {
-  /** Whether it is shown to the very Python that would run it. */
+  /** Whether the script is checked by the same Python that would run it. */
   hasOwnPython: boolean;
 }
 
@@ -21,7 +21,7 @@ function ownPython({ runner }: SourceFile, project: string | undefined): string 
   return tool === findProgram(runner)[0] ? tool : undefined;
 }
 
-/** None where the script may search other folders than that Python does by itself. */
+/** Empty when the script may search other folders than that Python's defaults. */
 function modulesToFind(script: PythonScript, context: DoctorContext): string[] {
   const { code, hook, hasOwnPython } = script;
   const changesPath = mayHaveVariable(script, 'PYTHONPATH', context) || hook.command?.code.includes('activate');

@@ -4,7 +4,7 @@ import { homeFolder } from '../../support/paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 
-// Which scripts name which. This goes by names, and errs towards "it may be run".
+// Finds which scripts refer to which. The match is by name, and errs towards "the script may be run".
 
 const LISTS_FOLDER = /\*|readdir|listdir|scandir|iterdir|glob|run-parts|\bfind\s/;
 const LISTS_OWN_FOLDER = /\/[\w-]*\*[\w-]*\.(sh|py|js)\b|readdirSync\(__dirname/;

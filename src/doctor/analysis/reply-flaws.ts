@@ -24,7 +24,7 @@ function wrongValue(
   const { voidsReplies, replyFault } = protocolOf(hook);
   const cost = voidsReplies ? VOID : 'which is ignored';
   const flaw = (fix: string) => ({ start, problem: `replies with "${key}": ${JSON.stringify(value)}, ${cost}`, fix });
-  // A client that judges whole replies says for itself what it makes of null.
+  // A client with `replyFault` decides there how it treats null.
   if (value === null) return voidsReplies && !replyFault && type !== 'any' ? flaw('Leave the key out.') : undefined;
   if (type === 'boolean' && typeof value === 'string' && value) return flaw('Write true or false, without quotes.');
   if (typeof type === 'string' || !value || type.includes(String(value))) return undefined;
@@ -39,7 +39,7 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
   const isPrinted = print?.stream === 'stdout';
   const isMeant = isPrinted || (key === 'permissionDecision' && !mentions(hookCode, 'hookSpecificOutput'));
   const isTaken = typeOf(protocolOf(hook).replyFields(hook.event).specific, key);
-  // Code that has the right form too keeps the other for another client.
+  // Code that also has the right form keeps the wrong one for another client.
   if (
     SPECIFIC_ONLY.includes(key) &&
     isMeant &&
@@ -182,7 +182,9 @@ function specificFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
 
 const STAND_INS: Record<string, Json> = { string: 'text', boolean: true, object: {}, any: {} };
 
-/** The reply as JSON, with a stand-in for each computed value. Undefined when one of those could decide the matter. */
+/**
+ * The reply as JSON, with a placeholder for each computed value. Undefined when one of those could change the result.
+ */
 function asJson({ fields, isOpen }: Reply, types: FieldTypes | undefined): JsonObject | undefined {
   const entries = [...fields].map(([key, { value, isOptional }]) => {
     const type = typeOf(types, key) ?? (key === 'hookEventName' ? [] : 'any');
@@ -195,7 +197,7 @@ function asJson({ fields, isOpen }: Reply, types: FieldTypes | undefined): JsonO
   return isOpen || entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
 }
 
-/** What a client that is stricter than its table of fields says of the whole reply. */
+/** The flaw that a client finds in the whole reply, beyond its table of fields. */
 function wholeFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
   const { hook } = hookCode;
   const { replyFault, replyFields } = protocolOf(hook);

@@ -14,7 +14,7 @@ export interface GitState {
   hookFiles: string[];
   /** The baseline, the `run` script and the hooks' scripts. */
   needed: string[];
-  /** Those of either kind that git ignores. */
+  /** The hook files and needed files that git ignores. */
   ignored: string[];
   /** The scripts that are run directly, and that git has without the execute permission. */
   notExecutable: string[];

@@ -12,7 +12,7 @@ import type { RuleContext } from '../rule.js';
 import type { Launch } from './launches.js';
 import { mayBeMade } from './made-files.js';
 
-/** Why it is not. */
+/** Why the file will not be found. */
 export type PathFault =
   /** A variable or ~ that nothing expands. */
   | { kind: 'unexpanded'; token: string }
@@ -28,7 +28,7 @@ export interface ScriptPath {
   hook: FoundHook;
   command: HookCommand;
   launch: Launch;
-  /** The word as it is written, and what it comes to. */
+  /** The word as it is written, and its expanded value. */
   written: string;
   value: string;
   /** Only the first cause. While a path has one, no rule reports anything else about it. */
@@ -88,7 +88,7 @@ export const scriptPaths = memoised((context: RuleContext): ScriptPath[] => {
   return hooks.flatMap((hook) => pathsOf(hook, context.disk));
 });
 
-/** Whether the fault is none on Windows, where a clone of the repository may be. */
+/** Whether the path works on Windows, where someone may have cloned the repository. */
 export function worksOnWindows({ fault, written, hook, command }: ScriptPath): boolean {
   if (fault?.kind === 'missing') return /^["']?[A-Z]:\//.test(written);
   // Claude Code runs commands through Git Bash there, which drops a backslash outside quotes.
@@ -96,10 +96,10 @@ export function worksOnWindows({ fault, written, hook, command }: ScriptPath): b
   return fault?.kind === 'unexpanded' && fault.token.startsWith('%') && hook.usesDialect;
 }
 
-/** It may well exist on this machine, and on no other. */
+/** Such a path may exist on this machine and on no other. */
 export const isInOnesHome = ({ written }: ScriptPath) => /^["']?(\/(Users|home)|[A-Z]:[\\/]+Users)[\\/]/.test(written);
 
-/** What it costs that a script cannot start, as the end of a sentence. */
+/** The consequence of a script that cannot start, as the end of a sentence. */
 export function costOfFailing({ hook, launch }: ScriptPath): string {
   if (!['PreToolUse', 'UserPromptSubmit'].includes(hook.event)) return 'so the hook fails every time';
   // These interpreters exit 2 when they cannot open a script, Node exits 1, and a shell that finds no program 127.
@@ -113,7 +113,10 @@ export function costOfFailing({ hook, launch }: ScriptPath): string {
     : 'so the hook fails and stops nothing';
 }
 
-/** The edits that give a script another path, also where the command tests for it. None unless that reaches them all. */
+/**
+ * The edits that change a script's path, including in the command's tests for it. Empty unless every occurrence can be
+ * edited.
+ */
 export function pathEdits({ command, launch, value }: ScriptPath, text: string): WordEdit[] {
   const word = launch.call.words[launch.index];
   if (!launch.optional) return word ? [{ word, text }] : [];

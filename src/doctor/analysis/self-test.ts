@@ -32,7 +32,7 @@ function searchPath(scope: Scope): string {
     .join(delimiter);
 }
 
-/** Undefined when it has started. A failure has no cause when there was nothing to start. */
+/** Undefined when the dispatcher started. A failure has no cause when there was nothing to start. */
 export async function startDispatcher(plan: Plan): Promise<{ cause?: string } | undefined> {
   const { scope, files } = plan;
   const path = join(scope.folder, 'run');

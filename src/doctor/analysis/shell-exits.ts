@@ -1,4 +1,4 @@
-// What becomes of an exit code in shell code, on its way to the client.
+// How an exit code in shell code reaches the client.
 
 import { optionsIn } from '../../shell/exit-status.js';
 import { type Call, traceShell } from '../../shell/trace.js';
@@ -26,7 +26,7 @@ function blocksAfter(offset: number, code: Code, hookCode: HookCode): boolean {
   );
 }
 
-/** A trap on EXIT has the last word on every exit code. */
+/** A trap on EXIT can override every exit code. */
 export function blocksInTrap(hookCode: HookCode): boolean {
   const { all, command } = hookCode;
   return all.flatMap(callsOf).some(({ values }) => {

@@ -9,13 +9,13 @@ import type { Code } from './scripts/code.js';
 export interface SourceFile {
   hook: FoundHook;
   code: Code;
-  /** Empty for a file that another loads. */
+  /** Empty for a file that is loaded by another file. */
   runner: string;
   /** All the code of that hook. */
   all: Code[];
 }
 
-/** Each file once. One that is both loaded and run counts as run. */
+/** Each file once. A file that is both loaded and run counts as run. */
 export const sourceFiles = memoised((context): SourceFile[] => {
   const codes = hookCodes(context);
   const loaded = codes.flatMap(({ hook, all }) => all.map((code) => ({ hook, code, runner: '', all })));

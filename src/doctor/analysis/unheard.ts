@@ -1,4 +1,5 @@
-// What a hook says where nobody hears it. These go by the wording, and so only for a hook that has no other voice.
+// Finds output that the client shows to nobody. These checks rely on wording, so they apply only to a hook with no
+// other output.
 
 import { rulesOf } from '../../model/events.js';
 import { ADVISES, ORDERS, OWN_TROUBLE } from '../../records/unheard.js';
@@ -38,7 +39,7 @@ export function unheardText(code: Code, hookCode: HookCode): CodeFlaw | undefine
   const isLost = ({ stream, isProse, words, inHandler }: Print) => {
     const hearer = audience(hook.event, stream);
     if (!isProse || inHandler || hearer === 'model' || OWN_TROUBLE.test(words)) return false;
-    // The user is shown the stderr of a hook that fails, and one that has the model's ear uses stderr as a log.
+    // The user sees the stderr of a hook that fails. A hook whose stdout reaches the model uses stderr as a log.
     if (stream === 'stderr' && (mayFail || audience(hook.event, 'stdout') === 'model')) return false;
     return ORDERS.test(words) || (!hearer && (ADVISES.test(words) || onlyPrints(code)));
   };

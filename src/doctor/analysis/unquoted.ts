@@ -14,7 +14,7 @@ export interface Unquoted extends WordEdit {
   path: 'here' | 'project' | 'plugin';
 }
 
-/** These do the same with two words as with one. */
+/** These commands behave the same with two words as with one. */
 const JOINS_WORDS = /^(echo|eval|:|true)$/;
 const IN_PROJECT = /PROJECT_DIR\b|--show-toplevel|^\$(\(pwd\)|\{?PWD\b)/;
 const PROJECT_ITSELF = /^\$\{?\w+PROJECT_DIR\b|^(\$\(|`)git rev-parse --show-toplevel/;

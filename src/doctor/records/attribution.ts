@@ -30,7 +30,7 @@ export function runsUnder(hook: FoundHook, client: ClientId): boolean {
   return hook.client === client || isHosted;
 }
 
-/** Where the record lacks what matchers were tried on, any matcher may have taken it. */
+/** When the record lacks the event's subject, any matcher may have matched. */
 export function mayTake(hook: FoundHook, { client, event, subject }: Occasion): boolean {
   if (hook.event !== event || !runsUnder(hook, client)) return false;
   return (
@@ -60,7 +60,8 @@ function fits(hook: FoundHook, clues: Clues, client: ClientId): boolean {
   if (clues.hook !== undefined) return stepOf(hook)?.id === clues.hook;
   if (plugin && sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '') !== plugin.replace(/@.*/, '')) return false;
   if (label) return labelsOf(hook, client).some((each) => shortHash(each) === label);
-  // A plugin runs in its own repository only when the client is told to load it, so it takes a record that names it.
+  // A plugin runs in its own repository only when the client is told to load it, so only a record that names the plugin
+  // counts.
   if (isPublished(hook)) return false;
   if (source !== undefined) return Boolean(HOOK_RECORDS[client]?.isFrom?.(source, siteOf(hook)));
   if (kind === 'async') return isAsync(hook);
@@ -75,7 +76,7 @@ function identity(hook: FoundHook, client: ClientId): string {
   return `${isShared ? '' : (plugin ?? hook.source)} ${labelsOf(hook, client)[0] ?? `${hook.source} ${hook.id}`}`;
 }
 
-/** Many plugins have the same command. An error that names a plugin's script says whose it is, and whose it is not. */
+/** Many plugins have the same command. An error that names a plugin's script identifies the plugin. */
 function byPath(hooks: readonly FoundHook[], path: string | undefined): readonly FoundHook[] {
   if (!path) return hooks;
   const owners = hooks.filter((hook) => {
@@ -87,7 +88,7 @@ function byPath(hooks: readonly FoundHook[], path: string | undefined): readonly
   return owners.length > 0 ? owners : hooks.filter((hook) => !hasLikeScript(hook));
 }
 
-/** The hooks that a record may be about, each once. Its label must be hashed. */
+/** The hooks that a record may be about, each once. The record's label must be hashed. */
 export function suspectsOf(record: Occasion & { clues: Clues }, hooks: readonly FoundHook[]): FoundHook[] {
   const { client, clues } = record;
   const fitting = hooks.filter((hook) => mayTake(hook, record) && fits(hook, clues, client));

@@ -1,5 +1,5 @@
-// Since when each hook has been as it is. A settings file is written for many reasons, so its time alone would make
-// every hook in it new. hookctl therefore remembers a hash of each entry.
+// When each hook last changed. A settings file is written for many reasons, so its time alone would make every hook in
+// it look new. hookctl therefore stores a hash of each entry.
 
 import { dirname, join } from 'node:path';
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
@@ -16,9 +16,9 @@ import { isNamed, isPublished, labelsOf } from './attribution.js';
 
 export interface Age {
   hash: string;
-  /** It has been as it is since this time, and perhaps for longer. */
+  /** The entry has been unchanged since this time, and perhaps for longer. */
   since: number;
-  /** Missing for what was there at hookctl's first look. */
+  /** Absent for an entry that existed when hookctl first read the file. */
   change?: 'added' | 'edited';
   /** A hash of the hook's event and id, and whether it took the place of one that had those. */
   name?: string;
@@ -37,7 +37,7 @@ const agesFile = (scope: Scope) => {
   );
 };
 
-/** An entry is the same one before and after a baseline has taken it on, whoever starts it. */
+/** An entry has the same key before and after a baseline imports it, whoever starts the hook. */
 function hookKey(hook: FoundHook): string {
   const { command, args, url, prompt } = hook.plainFields ?? hook.fields;
   const what = (command ?? url ?? prompt) ? [command, args, url, prompt] : hook.id;
@@ -76,7 +76,7 @@ const agesOf = memoised((context) => {
     const since = Math.floor(Math.max(...times, ...(known?.files ?? []).map(changeTimeOf)));
     ages[key] = { hash, since, change, files, ...names };
   };
-  // A hook may have left any of its client's settings files, and so may a plugin.
+  // A hook or a plugin may have been removed from any of its client's settings files.
   const settingsOf = (alike: readonly FoundHook[]) =>
     context.files.flatMap(({ client, plugin, component, path }) =>
       client === alike[0]?.client && !plugin && !component ? path : [],
@@ -108,7 +108,10 @@ export const hasAges = (scope: Scope) => isFile(agesFile(scope).path);
 export const ageOf = (hook: FoundHook, context: DoctorContext): Age =>
   agesOf(context).ages[hookKey(hook)] ?? { hash: '', since: Date.now() };
 
-/** Since when a record with these clues can only be of today's hooks. An earlier one may be of a hook that has gone. */
+/**
+ * The time from which a record with these clues can only be about a current hook. An earlier record may be about a
+ * removed hook.
+ */
 export function trustedSince(hook: FoundHook, clues: Clues, context: DoctorContext): number {
   const { ages } = agesOf(context);
   if (!isNamed(clues)) return ages[eventKey(hook)]?.since ?? 0;
@@ -116,7 +119,7 @@ export function trustedSince(hook: FoundHook, clues: Clues, context: DoctorConte
   return age?.change === 'edited' ? age.since : 0;
 }
 
-/** When the hook's script or its entry is known to have last changed. What it did before that is no finding. */
+/** When the hook's script or its entry is known to have last changed. Earlier runs are not reported. */
 export function changedAt(hook: FoundHook, context: DoctorContext): number {
   const { since, change } = ageOf(hook, context);
   const scripts = scriptsOf(hook).map((path) => Math.floor(context.disk.stat(path)?.mtimeMs ?? 0));

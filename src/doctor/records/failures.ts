@@ -24,24 +24,24 @@ import {
 } from './track-record.js';
 
 export interface Failing {
-  /** Several when the records do not tell which of them it is. */
+  /** Several hooks, when the records do not say which one failed. */
   hooks: TrackRecord['hooks'];
   failures: number;
-  /** Set when good runs came between them: about how many runs there were in all. */
+  /** Set when good runs came between the failures: the approximate number of all runs. */
   among?: number;
   first?: number;
   last: number;
   /** A clause, and the line of stderr that goes with it. */
   error: string;
   cause?: string;
-  /** The folder of the last one's session. */
+  /** The folder of the session with the last failure. */
   folder?: string;
 }
 
 export const PERSISTENT_FAILURES = 3;
-/** A hook that fails more seldom than this, and not in its last run, is left alone. */
+/** A hook that fails less often than this, and whose last run succeeded, is not reported. */
 const NOTABLE_SHARE = 0.05;
-/** After this many good runs in a row, any hook counts as mended. */
+/** After this many good runs in a row, any hook counts as fixed. */
 const MOST_GOOD_RUNS = 30;
 const OUTPUT_LOOKED_AT = 4000;
 
@@ -75,7 +75,7 @@ function inLedger(context: RuleContext): Failing[] {
   });
 }
 
-/** For each of some times in order, how many of `times` are not later. */
+/** For each of the sorted times in `at`, how many of `times` are not later. */
 function ranks(at: Float64Array, times: Float64Array): Float64Array {
   let rank = 0;
   return at.map((time) => {
@@ -99,7 +99,7 @@ function judge(
   const inRow = goodSince === 0 ? { failures: streak, first: failed.at(-streak) } : undefined;
   if (inRow && streak >= Math.min(PERSISTENT_FAILURES, failed.length)) return inRow;
 
-  // One that fails now and then is mended once it has gone far longer than usual without.
+  // A hook that fails intermittently counts as fixed once it has gone far longer than usual without a failure.
   const gaps = ranked.slice(1).map((rank, index) => rank - (ranked[index] ?? 0) - 1);
   const usualGap = median([...gaps.filter((gap) => gap > 0)]) ?? 0;
   const among = Math.max(failed.length, end - (ranked[0] ?? 0) + 1) + goodSince;
@@ -156,7 +156,7 @@ function inRecords(record: TrackRecord, context: DoctorContext): Failing | undef
   return over(false) ?? (isEverywhere(hooks[0], context) ? over(true) : undefined);
 }
 
-/** Whether a file that the hook's code loads has changed since. Only a hook that is failing pays for the parsers. */
+/** Whether a file that the hook's code loads has changed since. The parsers are loaded only for a failing hook. */
 async function withoutMendedModules(failing: readonly Failing[], context: DoctorContext): Promise<Failing[]> {
   const codes = failing.length > 0 ? (await import('../analysis/hook-code.js')).hookCodes(context) : [];
   const isNewer = (file: string | undefined, time: number) =>

@@ -4,8 +4,8 @@ import { readContext } from '../context.js';
 import { hasAges, saveAges } from './entry-ages.js';
 
 /**
- * Takes hookctl's first look at a scope's hooks. Call it before the first write of its settings, whose time then no
- * longer tells how old the hooks are.
+ * Records the ages of a scope's hooks. Call this before the first write of the settings, after which the file's time no
+ * longer shows those ages.
  */
 export async function noteEntries(scope: Scope): Promise<void> {
   if (hasAges(scope)) return;

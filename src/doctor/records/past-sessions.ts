@@ -1,4 +1,4 @@
-// The sessions in the clients' records that bear on a scope's hooks.
+// The sessions in the clients' records that are relevant to a scope's hooks.
 
 import { RECORDING_CLIENTS } from '../../clients/hook-records.js';
 import { DIAGNOSTICS } from '../../clients/index.js';
@@ -21,7 +21,7 @@ import { runsUnder } from './attribution.js';
 import { hasAges, saveAges } from './entry-ages.js';
 
 export interface PastSessions extends Tallies {
-  /** Those of the project. The user's scope has none of its own. */
+  /** The project's sessions. The user's scope has none of its own. */
   here: TalliedSession[];
 }
 
@@ -60,7 +60,7 @@ export const pastSessions = memoised((context): PastSessions => {
   return { ...tallies, here: tallies.sessions.filter(({ cwd }) => cwd && own.has(cwd)) };
 });
 
-/** The sessions in which the client loaded this hook, had it been there. */
+/** The sessions in which the client would have loaded this hook, if the hook existed then. */
 export function sessionsWith(hook: FoundHook, context: DoctorContext, { isHereOnly = false } = {}): TalliedSession[] {
   const { sessions, here } = pastSessions(context);
   const isInRoot = (session: TalliedSession) => [session.cwd, projectOf(session)].includes(context.scope.root);

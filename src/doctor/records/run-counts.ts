@@ -53,7 +53,7 @@ function runsInTurn(
   );
 }
 
-/** Nothing for a hook whose runs are in the ledger, or nowhere. `session` is the one whose latest turn counts. */
+/** Empty for a hook whose runs are in the ledger, or nowhere. `session` is the one whose latest turn counts. */
 export function runCounts(hook: FoundHook | undefined, context: DoctorContext, session?: string): Partial<HookStatus> {
   if (!hook || isDispatched(hook) || !HOOK_RECORDS[hook.client]) return {};
   const { parts } = trackRecordOf(hook, context);

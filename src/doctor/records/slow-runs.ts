@@ -1,4 +1,4 @@
-// The part of `slow-chain` that goes by how long hooks really took.
+// The part of `slow-chain` that is based on how long hooks really took.
 
 import { type EventName, isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
@@ -62,12 +62,12 @@ function inRecords({ hooks, parts }: TrackRecord, context: RuleContext): RuleFin
   const [hook] = hooks;
   if (!isFrequent(hook.event) || hooks.some(isAsync)) return [];
   const since = Math.max(...hooks.map((each) => changedAt(each, context)));
-  // `hook-failing` has the timeouts.
+  // `hook-failing` reports the timeouts.
   const timed = parts.filter(({ series }) => series.outcome !== 'timeout');
   const recent = latestRuns(timed, since).filter((run) => run.ms !== null);
   const ms = median(recent.map((run) => run.ms ?? 0)) ?? 0;
   if (recent.length < SLOW_RUNS || ms < SLOW_MS) return [];
-  // A run that prints nothing is not timed, and a hook may be slow only when it has something to say.
+  // A run that prints nothing is not timed, and a hook may be slow only when it prints something.
   const due = occurrencesOf(hooks, sessionsWith(hook, context)).filter((time) => time > (recent[0]?.time ?? 0));
   if (due.length > 2 * recent.length) return [];
   const [tool, ...otherTools] = new Set(recent.map(({ series }) => series.subject));

@@ -33,7 +33,7 @@ export interface PastRun extends Omit<Part, 'since'> {
   ms: number | null;
 }
 
-/** In order and in whole milliseconds, with each line once, although a fork of its session has a copy. */
+/** Sorted, in whole milliseconds, and without the duplicates that a forked session's transcript has. */
 function inOrder(lists: readonly (readonly number[])[]): Float64Array {
   const all = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
   let size = 0;
@@ -90,7 +90,7 @@ export const trackRecords = memoised((context): TrackRecord[] => {
   const suspectsIn = (session: TalliedSession, key: string, series: RunSeries) => {
     const { client } = session;
     const name = `${client} ${isHere.has(session)} ${key}`;
-    // Another project has hooks that are not known here, so only a record that says whose it is counts.
+    // Another project has hooks that are not known here, so only a record that names its hook counts.
     const isTold = isNamed(series.clues) || series.clues.source !== undefined;
     const hooks = isHere.has(session) ? context.hooks : isTold ? everywhere : [];
     if (!known.has(name)) known.set(name, suspectsOf({ ...series, client }, hooks));
@@ -112,14 +112,14 @@ export const trackRecords = memoised((context): TrackRecord[] => {
 export const trackRecordOf = (hook: FoundHook, context: DoctorContext): TrackRecord =>
   trackRecords(context).find(({ hooks }) => hooks.length === 1 && hooks[0] === hook) ?? { hooks: [hook], parts: [] };
 
-/** Until hookctl has run a hook that it has taken on, the client's records still speak for it. */
+/** Until hookctl has run an imported hook, the client's records still count for that hook. */
 export function isInLedger(hook: FoundHook, context: RuleContext): boolean {
   // The other baseline's ledger is read in its own scope.
   if (!recordedHooks(context).includes(hook)) return isDispatched(hook);
   return runKey(hook.client, hook.event, hook.id) in context.evidence.summary.hooks;
 }
 
-/** Those that the ledger has nothing of. */
+/** The hooks that have no runs in the ledger. */
 export const unledgered = (context: RuleContext) =>
   trackRecords(context).filter(({ hooks }) => !hooks.every((hook) => isInLedger(hook, context)));
 
@@ -156,7 +156,7 @@ export function isInferable(hook: FoundHook): boolean {
   );
 }
 
-/** When all of these hooks were due, had they been registered. None when that cannot be told. */
+/** The times at which all of these hooks would have been due if registered. Empty when that is unknown. */
 export function occurrencesOf(hooks: TrackRecord['hooks'], sessions: readonly TalliedSession[]): Float64Array {
   return timesOf(hooks.every(isInferable) ? sessions : [], (series, client) =>
     hooks.every((hook) => mayTake(hook, { ...series, client })),

@@ -1,4 +1,4 @@
-// The part of `reply-ignored` that goes by what hooks really printed.
+// The part of `reply-ignored` that is based on what hooks really printed.
 
 import { rulesOf } from '../../model/events.js';
 import type { Unheard } from '../../records/unheard.js';

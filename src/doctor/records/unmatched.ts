@@ -1,4 +1,4 @@
-// The part of `matcher-dead` that goes by the tools that were really called.
+// The part of `matcher-dead` that is based on the tools that were really called.
 
 import { TOOL_NAMES } from '../../clients/canonical/vocabulary.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
@@ -29,7 +29,7 @@ function meantBy(part: string, tools: readonly string[]): string | undefined {
     const isSameServer = server !== '' && (fold(otherServer).includes(fold(server)) || nearest(server, [otherServer]));
     return otherServer !== '' && isSameServer && (!tool || fold(tool) === fold(otherTool));
   };
-  // The tools of one server have names that are alike on purpose, so only a slip of one letter counts.
+  // The tools of one server have similar names on purpose, so only a one-letter typo counts.
   const isSlip = (other: string) => !server || Math.abs(other.length - name.length) <= 1;
   return (
     tools.find(isLike) ?? tools.find((other) => other.endsWith(`__${name}`)) ?? nearest(name, tools.filter(isSlip))
@@ -46,7 +46,7 @@ export function unmatchedCalls(hook: FoundHook, context: RuleContext): RuleFindi
     !RUNTIMES[hook.client].speaksCanonical
   )
     return [];
-  // With a part of the sessions unread, "never" cannot be said.
+  // While some sessions are unread, the rule cannot claim that the matcher never matched.
   if (pastSessions(context).isPartial) return [];
   const sessions = sessionsWith(hook, context).filter(({ client }) => client === hook.client);
   const events = sessions.flatMap((session) => Object.values(session.events));

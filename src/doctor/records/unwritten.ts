@@ -40,7 +40,7 @@ function inLedger(hook: FoundHook, context: RuleContext, { isHereOnly }: { isHer
 
 /** Only the runs that the hook, as it is now, is sure to have had. */
 function inRecords(hook: FoundHook, context: RuleContext, options: { isHereOnly: boolean }): Runs | undefined {
-  // What a hook wrote in a worktree went with that.
+  // What a hook wrote in a worktree was removed with the worktree.
   const sessions = sessionsWith(hook, context, options).filter(
     (session) => !options.isHereOnly || projectOf(session) === session.cwd,
   );
@@ -71,7 +71,10 @@ function inRecords(hook: FoundHook, context: RuleContext, options: { isHereOnly:
 const runsOf = (hook: FoundHook, context: RuleContext, isHereOnly = false) =>
   (isInLedger(hook, context) ? inLedger : inRecords)(hook, context, { isHereOnly });
 
-/** How the output is lacking, as a clause. It is not watched, since a healthy hook changes it in every session. */
+/**
+ * What is wrong with the output, as a clause. The file is not watched, since a healthy hook changes it in every
+ * session.
+ */
 async function lackOf({ path, table }: PlainOutput, runs: Runs): Promise<string | undefined> {
   const stat = statOf(path);
   if (!stat) return 'that does not exist';
@@ -89,7 +92,7 @@ function expectation({ path, table }: PlainOutput, hook: FoundHook, { scope }: R
   return `expect: { ${hook.inPlugin ? `on: ${hook.event}, ` : ''}${what} }`;
 }
 
-/** A relative path counts from the folder that the agent was in, which may be another than the project's, or a worktree. */
+/** A relative path is resolved against the agent's working folder, which may be a subfolder or a worktree. */
 function isElsewhere({ path, isPerProject }: PlainOutput, context: RuleContext): boolean {
   const { root } = context.scope;
   const folders = isPerProject ? pastSessions(context).here.flatMap((session) => session.folders ?? []) : [];

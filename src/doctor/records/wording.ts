@@ -14,7 +14,7 @@ import { dueTimes, type TrackRecord, trackRecordOf } from './track-record.js';
 
 export const dayOf = (time: number) => localTime(new Date(time).toISOString()).slice(0, 10);
 
-/** Where a command finds the hook and its runs. One of the user's may have had none in this project. */
+/** The scope in which a command finds the hook and its runs. A user's hook may have no runs in this project. */
 function scopeOf(hook: FoundHook, context: DoctorContext): Scope {
   if ('plan' in hook.origin) return hook.origin.plan.scope;
   const here = new Set(pastSessions(context).here);
@@ -26,14 +26,14 @@ function scopeOf(hook: FoundHook, context: DoctorContext): Scope {
 export const seeOutput = (hook: FoundHook, context: DoctorContext) =>
   hookctl(scopeOf(hook, context), 'log --output --hook', hook.id);
 
-/** With the latest real call, where the records are known to have one. */
+/** Advice on how to test the hook, with the latest real call if the records have one. */
 export function tryAgain(hook: FoundHook, context: DoctorContext): string {
   const scope = scopeOf(hook, context);
   const sessions = sessionsWith(hook, context, { isHereOnly: scope.kind === 'project' });
   return hookctl(scope, 'test', hook.id, ...(dueTimes(hook, sessions).length > 0 ? ['--last'] : []));
 }
 
-/** For the start of a sentence. */
+/** The hooks' names, for the start of a sentence. */
 export function whoOf([first, ...others]: TrackRecord['hooks']): string {
   if (others.length === 0) return first.name;
   const names = [first, ...others].map((hook) => `"${hook.id}" (${formatPlace(hook.place())})`);

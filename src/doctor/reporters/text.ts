@@ -36,7 +36,7 @@ function describeAlike(findings: readonly Finding[], paint: Paint): string[] {
 }
 
 function paragraphs(findings: readonly Finding[], paint: Paint): string[] {
-  // What a hook really did is its own news, and is never folded away.
+  // A finding from real runs is specific to its hook, so it is never collapsed with others.
   const groups = groupBy(findings, ({ id, severity, file, message, lastSeen }) =>
     file && !lastSeen ? `${id} ${severity}` : `${file} ${message}`,
   );

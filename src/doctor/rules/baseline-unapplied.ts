@@ -8,7 +8,7 @@ export const baselineUnapplied = defineRule({
   description: 'The baseline has changes that are not in force',
   onThisMachine: true,
   check({ plan, scope }) {
-    // Over a newer release's record nothing can be applied. That throws, and `not-checked` reports it.
+    // Nothing can be applied over a newer release's record. Opening that throws, and `not-checked` reports the error.
     if (plan) planFile(scope).open();
     const applied = readChains(scope);
     if (!plan || sameValue(applied, plan.chains)) return [];

@@ -15,7 +15,7 @@ function restoresContext(hook: FoundHook, givers: readonly FoundHook[]): boolean
   return !matches(hook.matcher, 'startup') || givers.includes(hook);
 }
 
-/** Compaction drops what was injected at start-up. Some leave it out on purpose, so this is only a note. */
+/** Compaction drops what was injected at start-up. Some users leave it out on purpose, so this is only a note. */
 export const compactionGap = defineRule({
   id: 'compaction-gap',
   description: 'Rules are injected at start-up, and not after compaction',

@@ -11,7 +11,7 @@ function lostPart({ loses, remove: [, event, group] }: Fault): string {
   return group === undefined ? 'every hook under it' : `every ${event} hook over it, also those of other files`;
 }
 
-/** Whether hookctl's own entry goes with the event that the client discards. */
+/** Whether hookctl's own entry is lost with the event that the client discards. */
 function stopsBaseline({ source, fault: { loses, remove } }: FileFault, { plan }: RuleContext): boolean {
   const entries = plan?.files.flatMap(
     (file) => (file.kind === 'data' && file.client === source.client && file.entries) || [],
@@ -29,7 +29,7 @@ export const entryDiscarded = defineRule({
       .map(({ source, fault, repair }) => {
         const lost = valueAt(source.value, fault.remove);
         const [command] = commandsIn(lost);
-        // A comment, or an event without hooks, costs nothing when it is dropped.
+        // Nothing is lost when the client drops a comment, or an event without hooks.
         const isEmpty =
           fault.loses === 'event' &&
           (/^(_|\$|\/\/|comment)/.test(String(fault.path.at(-1))) ? !command : sameValue(lost, []));

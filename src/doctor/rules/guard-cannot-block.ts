@@ -61,7 +61,8 @@ function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean
   if (saysNo(code, start)) return true;
   if (canBlock || inHandler || isIndirect || rulesOf(hook.event).loops) return false;
   if (lastWords(code, start).some((text) => ONLY_WARNS.test(text))) return false;
-  // A hook that examines the call, has no way to block and fails on purpose means to block, in whatever language it says so.
+  // A hook that examines the call, has no way to block and fails on purpose is meant to block, whatever its message
+  // says.
   const examinesCall = looksUp(hookCode, 'tool_input') || looksUp(hookCode, 'prompt');
   return examinesCall && !ERROR_HANDLING.test(branchOf(code, start));
 }

@@ -7,11 +7,13 @@ import { warningsIn } from '../code-findings.js';
 import { eventNameFor } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-/** Every session has these, however short it is. */
+/** Every session has these events, however short it is. */
 const IN_EVERY_SESSION = ['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd'];
 const SETS_FLAG = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']?\]?\s*[=:]\s*["']?(?:1|true|yes)\b/g;
 
-/** A variable that the code sets for the new session and looks at, a lock, or another config folder. */
+/**
+ * Whether the code prevents recursion: by a variable that it sets and tests, by a lock, or by another config folder.
+ */
 function hasWayOut({ all }: HookCode): boolean {
   const text = all.map(({ bare }) => bare).join('\n');
   const isLookedAt = ([, name = '']: RegExpMatchArray) => text.split(name).length > 2;

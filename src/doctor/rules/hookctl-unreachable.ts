@@ -12,7 +12,7 @@ import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 function withoutBaseline({ files, plans, broken, scope: own }: DoctorContext): RuleFinding[] {
   const governed = [...plans, ...broken].map(({ scope }) => scope.kind);
-  // `eject-unfinished` reports those.
+  // `eject-unfinished` reports an ejected scope's entries.
   if (isEjected(own)) governed.push(own.kind);
   return files
     .filter(({ scope, plugin }) => !plugin && !governed.includes(scope))

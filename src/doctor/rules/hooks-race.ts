@@ -38,9 +38,12 @@ const areInOneScope = (hooks: Pair) => hooks.every(({ source }) => source === ho
 
 const scopeOf = ({ scope }: FoundHook, context: DoctorContext) => (scope === 'user' ? userScope() : context.scope);
 
-/** The keys by which `promote` takes those of the hooks that are not the baseline's. Undefined if it cannot take one. */
+/**
+ * The keys with which `promote` imports those of the hooks that the baseline lacks. Undefined if one cannot be
+ * imported.
+ */
 async function keysToPromote(hooks: readonly FoundHook[], plan: Plan): Promise<string[] | undefined> {
-  // A project without a baseline does not pay for loading this.
+  // Imported on demand, since a project without a baseline does not need it.
   const { inspect } = await import('../../sync/compare/inspect.js');
   const changes = (await inspect(plan)).flatMap((drift) => drift.changes);
   const keys = hooks
@@ -58,7 +61,7 @@ async function keysToPromote(hooks: readonly FoundHook[], plan: Plan): Promise<s
   return keys.every((key) => key !== undefined) ? keys : undefined;
 }
 
-/** What must come first, if anything, for one baseline to decide the order of both. */
+/** The step that the user must take first, if any, so that one baseline orders both hooks. */
 async function wayIntoBaseline(hooks: Pair, context: DoctorContext): Promise<string | undefined> {
   const byHand = 'Put both in one baseline';
   if (!areInOneScope(hooks)) return byHand;

@@ -111,7 +111,7 @@ function flawIn(hook: FoundHook): RuleFinding | undefined {
   if (!matcher || !rulesOf(hook.event).matchField) return undefined;
   const parts = examineParts(hook, matcher);
   const written = parts.map(({ part }) => part);
-  // "Bash|bash" is belt and braces.
+  // "Bash|bash" is redundant on purpose.
   const flawed = parts.filter(({ flaw }) => flaw && !written.includes(flaw.recased ?? ''));
   const { part, flaw } = flawed.find((each) => each.flaw?.certain) ?? flawed[0] ?? {};
   if (!flaw) return undefined;

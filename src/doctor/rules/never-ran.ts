@@ -16,7 +16,7 @@ import { hooksBlocked } from '../policy.js';
 import { pastSessions } from '../records/past-sessions.js';
 import { defineRule, type RuleContext } from '../rule.js';
 
-/** A chain that began this recently may still be on its way to the hook. */
+/** A chain that began this recently may still reach the hook. */
 const UNDER_WAY_MS = 60_000;
 
 const isRecent = (time: string) => Date.now() - Date.parse(time) < UNDER_WAY_MS;
@@ -27,7 +27,9 @@ function lastOffered({ client, event, id }: FoundHook, { hooks, muted }: Summary
   return Math.max(Date.parse(hooks[key]?.lastRun ?? '') || 0, Date.parse(muted[key] ?? '') || 0);
 }
 
-/** The subjects of the events for which the dispatcher was called, with the present plan, and did not come to the hook. */
+/**
+ * The subjects of the events for which the dispatcher was called, with the present plan, and did not reach the hook.
+ */
 function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] {
   const plannedAt = changedAt(planFile(scope).path);
   const ended = (summary.events[eventKey(hook.client, hook.event)] ?? [])
@@ -35,7 +37,7 @@ function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] 
     .filter(({ subject }) => !rulesOf(hook.event).matchField || matches(hook.matcher, subject ?? ''))
     .filter(({ time, pid = 0 }) => stepOf(hook)?.standalone || !isRecent(time) || !isAlive(pid));
   if (ended.length === 0) return [];
-  // Another session's chain may have come to the hook, and ended, since the summary was read.
+  // Another session's chain may have reached the hook, and ended, since the summary was read.
   const offeredAt = lastOffered(hook, readSummary(scope).summary);
   const missed = ended.filter(({ time }) => Date.parse(time) > offeredAt);
   // A standalone hook starts beside the dispatcher, and its record may be the earlier of the two.
@@ -44,7 +46,7 @@ function inLedger(hook: FoundHook, summary: Summary, { scope }: Plan): string[] 
   return isUnderWay ? [] : missed.slice(slack).map(({ subject }) => subject ?? hook.event);
 }
 
-/** Calls that the client's own transcript has, and of which hookctl never heard. */
+/** Calls that the client's own transcript has, and that hookctl never received. */
 function inTranscript(hook: FoundHook, context: RuleContext, { scope, baseline }: Plan): string[] {
   const { client, event, matcher } = hook;
   const { summary } = context.evidence;
@@ -87,7 +89,7 @@ export const neverRan = defineRule({
   check(context) {
     const { plan, scope } = context;
     const { summary } = context.evidence;
-    // Until a change is applied, the ledger speaks of other hooks than the baseline does.
+    // Until a change is applied, the ledger describes other hooks than the baseline's.
     if (!plan || !sameValue(readChains(scope), plan.chains)) return [];
     return recordedHooks(context).flatMap((hook) => {
       if (isUpToClient(hook) || hooksBlocked(context, hook.client)) return [];

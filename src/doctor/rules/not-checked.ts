@@ -37,7 +37,7 @@ function unreadFiles({ disk }: RuleContext): RuleFinding[] {
   }));
 }
 
-/** The runner asks this rule last, when the others have met all that they could not look at. */
+/** The runner calls this rule last, when the other rules have recorded all that they skipped. */
 export const notChecked = defineRule({
   id: 'not-checked',
   description: 'A check could not look',

@@ -42,7 +42,9 @@ function whyNotLast(cleanup: FoundHook, { fields }: FoundHook, context: RuleCont
   return { why: 'a cleanup hook that fails closed answers with its chain', fix: 'Remove its "onFailure: block".' };
 }
 
-/** The user's cleanup follows the project's. A project's doctor leaves what is wholly the user's to theirs. */
+/**
+ * The user's cleanup follows the project's hooks. An order among the user's own hooks is reported in the user's scope.
+ */
 function shouldFollow(cleanup: FoundHook, hook: FoundHook, { scope }: RuleContext): boolean {
   if (cleanup.scope === 'project' && hook.scope === 'user' && isCleanup(hook)) return false;
   return [cleanup.scope, hook.scope].includes(scope.kind) && !shareChain(cleanup, hook) && overlap(cleanup, hook);

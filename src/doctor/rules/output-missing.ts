@@ -27,12 +27,12 @@ function shortfall(expectation: Expectation, rows: RowCount | undefined): string
 
 /** Whose evidence it is: a baseline's hook, or a plugin's. */
 interface Owner {
-  /** In the ledger. */
+  /** The owner's id in the ledger. */
   id: string;
-  /** For the start of a sentence. */
+  /** The owner's name, for the start of a sentence. */
   name: string;
   path: KeyPath;
-  /** What it did that many times. */
+  /** Says what the owner did `times` times. */
   did(times: string): string;
   advice: string;
   /** The values of the variables that its hook gets, where they are known. */
@@ -41,7 +41,7 @@ interface Owner {
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}|\$([A-Z_][A-Z0-9_]+)/;
 
-/** The hook's variables are not hookctl's, so it takes such a path as it is written. */
+/** hookctl does not have the hook's variables, so it reads such a path literally. */
 function unexpanded({ name, variables }: Owner, expectation: Expectation): RuleFinding | undefined {
   const path = expectation.kind === 'output' ? '' : expectation.path;
   const [written, braced, bare] = VARIABLE.exec(path) ?? [];

@@ -37,8 +37,8 @@ function inPlugin(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
 }
 
 /**
- * A plugin that looks for its own hook in the project works only in its own repository. A script in a hidden folder
- * may be one that it installs in projects, and one that is no hook may be a script that every project has.
+ * A plugin that looks for its own hook in the project works only in its own repository. But the plugin may install a
+ * script in a project's hidden folder, and a script that is not a hook may exist in every project.
  */
 function pluginsOwnInProject(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
   const { hook, launch, value, written, fault } = script;

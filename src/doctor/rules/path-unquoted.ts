@@ -36,7 +36,7 @@ function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] 
 
 function onlyOnWindows(script: ScriptPath): RuleFinding[] {
   const { hook, written, launch } = script;
-  // The first is a finding of its own, and the second is skipped elsewhere.
+  // A path in someone's home is reported separately, and an optional script is skipped on other machines.
   if (isInOnesHome(script) || launch.optional) return [];
   const message = `${hook.name} runs ${written}, a path that is found only on Windows.`;
   return [
@@ -66,7 +66,7 @@ function quotedTwice({ hook, launch, command }: ScriptPath): RuleFinding[] {
   ];
 }
 
-/** A client that puts its variables in itself also quotes them. */
+/** A client that substitutes its variables itself also quotes them. */
 const isQuotedByClient = ({ usesDialect, client }: FoundHook) => usesDialect && RUNTIMES[client].dialect?.expand;
 
 const GRAVEST_FIRST = [
@@ -76,7 +76,7 @@ const GRAVEST_FIRST = [
   { path: 'plugin', severity: 'info', cost: 'fails wherever the plugin is installed under a path with a space' },
 ] as const;
 
-/** One finding for all the words of a command, so that one repair mends it. */
+/** One finding for all the words of a command, so that one repair fixes them all. */
 function unquotedVariables(hook: FoundHook, scripts: readonly ScriptPath[], ci = false): RuleFinding[] {
   if (isQuotedByClient(hook)) return ci ? [] : scripts.filter(({ fault }) => !fault).flatMap(quotedTwice);
   const words = unquotedIn(hook, scripts, ci);

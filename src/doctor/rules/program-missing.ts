@@ -50,7 +50,7 @@ function programCalls({ launches }: HookCommand, code: Code, trace: Trace): Map<
 const testsFor = ({ bare }: Code, program: string) =>
   new RegExp(`(command -v|which|type|hash) +${escapeRegex(program)}`).test(bare);
 
-/** In `osascript … || notify-send …`, one of the two is enough. */
+/** In `osascript … || notify-send …`, either program is enough. */
 function hasAlternative(call: Call, { calls }: Trace, context: DoctorContext): boolean {
   return calls.some(
     (other) =>

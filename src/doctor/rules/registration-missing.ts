@@ -60,7 +60,7 @@ function inHookFile(drift: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
   };
 }
 
-/** A session that has started in such a folder did call hookctl, so this is for doctor alone. */
+/** A session that has started in such a folder did call hookctl, so a session start skips this check. */
 function inOtherFolders({ plans, atSessionStart }: RuleContext): RuleFinding[] {
   return (atSessionStart ? [] : plans.flatMap(ungovernedFolders)).map(({ client, dir }) => ({
     severity: 'warning',

@@ -132,7 +132,7 @@ export const replyIgnored = defineRule({
     const inCode = hookCodes(context).flatMap((hookCode) =>
       hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, flawsOf(code, hookCode))),
     );
-    // What really happened takes the place of what the code suggests, at the line where the code has it.
+    // A finding from real runs replaces the one from reading the code, and keeps that one's line.
     const inRuns = unheardRuns(context).map((finding) => {
       const at = inCode.findIndex(({ hook }) => hook === finding.hook);
       const [suggested] = at < 0 ? [] : inCode.splice(at, 1);

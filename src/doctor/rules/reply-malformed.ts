@@ -11,7 +11,7 @@ export const replyMalformed = defineRule({
   check: (context) =>
     recordedHooks(context).flatMap((hook) => {
       const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
-      // A failure is the graver news, and `hook-failing` has it.
+      // A failure is more serious, and `hook-failing` reports it.
       if (!tally?.malformed || tally.failures) return [];
       return {
         severity: 'warning',

@@ -12,7 +12,7 @@ export const restoreWithheld = defineRule({
   onThisMachine: true,
   async check(context) {
     const { plan, atSessionStart } = context;
-    // A start has said it already, along with what it repaired.
+    // A session start has already reported this, along with its repairs.
     if (!plan || atSessionStart) return [];
     return (await currentDrifts(context)).flatMap(({ desired: { path }, changes }) => {
       const withheld = changes.filter((change) => change.withheld);

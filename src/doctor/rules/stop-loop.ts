@@ -6,7 +6,7 @@ import { nameOf, placeIn } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-/** Context on a Stop sends the agent round again, as a block does. */
+/** Context on a Stop makes the agent continue, as a block does. */
 function firstContext({ own, hook }: HookCode): { code: Code; start: number } | undefined {
   if (!protocolOf(hook).replyFields(hook.event).specific?.additionalContext) return undefined;
   const fields = own.flatMap((code) =>

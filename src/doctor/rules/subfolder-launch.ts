@@ -15,14 +15,14 @@ function keyWithoutEffect({ config }: ClientInScope, { plan, scope, disk }: Rule
   if (!plan || !asksForSubfolders(plan.baseline, config.id)) return [];
   const place = plan.baseline.locate(['clients', config.id, 'subfolders']);
   const { subfolders } = RUNTIMES[config.id];
-  // It may be another checkout's, which changes without this one's baseline.
+  // The file may belong to another checkout, and change although this baseline does not.
   if (subfolders) disk.stat(subfolders.entriesFile(scope.root));
   const problem = subfolderProblem(plan);
   if (problem) return [{ severity: 'warning', ...problem, ...place }];
   if (subfolders?.hasEntries(scope.root)) return [];
   return [
     {
-      // In a fresh clone, as under CI, that is how it should be.
+      // That is normal in a fresh clone, as under CI.
       severity: readChains(scope) ? 'warning' : 'info',
       message: `"subfolders" is not applied on this machine, so a launch from a subfolder runs none of the project's hooks.`,
       fix: `Run ${hookctl(scope, 'apply')}.`,

@@ -12,7 +12,7 @@ function overClientLimit(hook: FoundHook): RuleFinding[] {
   const { timeout } = hook.fields;
   if (limit === undefined || typeof timeout !== 'number') return [];
   const seconds = timeout * (diagnostics.timeoutUnitMs / 1000);
-  // One that was meant as milliseconds asks for no more than the limit.
+  // A timeout that was meant as milliseconds may ask for no more than the limit.
   if (seconds <= limit || (looksLikeMilliseconds(seconds) && seconds / 1000 <= limit)) return [];
   return [
     {
@@ -27,7 +27,7 @@ function overClientLimit(hook: FoundHook): RuleFinding[] {
 function sleepsPastTimeout({ hook, own }: HookCode): RuleFinding[] {
   const { timeoutMs = Number.POSITIVE_INFINITY } = hook;
   if (hook.fields.async) return [];
-  // Code is listed before that which it starts, and may start it in the background.
+  // Code is listed before the code that it starts, and may start that in the background.
   const last = own.findIndex(({ trace }) => trace?.calls.some(({ inBackground }) => inBackground));
   return own.slice(0, last < 0 ? undefined : last + 1).flatMap((code) =>
     code.sleeps

@@ -3,7 +3,7 @@ import { looksLikeMilliseconds } from '../analysis/timeouts.js';
 import { about, type FoundHook } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-/** No process starts and ends in less. */
+/** No process starts and ends in less time. */
 const SHORTEST_MS = 20;
 const LIKELY_SECONDS = 120;
 

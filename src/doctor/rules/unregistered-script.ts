@@ -94,7 +94,7 @@ function otherReferences({ scope, disk, files, plans, hooks }: DoctorContext, in
     return isSound ? JSON.stringify({ ...value, hooks: undefined, permissions: undefined }) : text;
   });
   const carried = new Set(hooks.flatMap((hook) => stepOf(hook)?.id ?? []));
-  // Those that are disabled, or for another client or profile.
+  // The hooks that are disabled, or that are for another client or profile.
   const uncarried = plans.flatMap((plan) =>
     plan.hooks.filter(({ id }) => !carried.has(id)).map(({ spec }) => String(spec.run)),
   );

@@ -69,7 +69,7 @@ function isOptional(
   const reads = variables.filter((read) => read.name === name);
   if (reads.some(({ fallback }) => fallback === 'computed')) return true;
   if (file && (hookCode.isShared || (field && looksUp(hookCode, field)))) return true;
-  // A constant is no stand-in for a part of the input, and neither is doing nothing.
+  // Neither a constant nor doing nothing is a real fallback for a part of the input.
   if (field) return Boolean(file) && reads.some(({ isTested }) => isTested) && READS_STDIN.test(bare);
   return reads.some(({ fallback, isTested }) => fallback || (isTested && (file || name !== ENV_FILE)));
 }

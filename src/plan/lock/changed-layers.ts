@@ -60,11 +60,11 @@ function refuse(locked: LockItem, { layer: name = '', version }: LockItem, scope
     const back = accepts ? ' To go back to the older one, run `hookctl apply --force`.' : '';
     throw new ChangedLayer(difference, way + back, scope);
   }
-  // A new release may replace the generated files, those from its presets among them.
+  // A new release may replace the generated files, including those from its presets.
   if (!accepts && !isPreset(name)) throw new ChangedLayer(difference, wayFor(version, scope), scope);
 }
 
-/** Ask before compiling, which may fail for lack of something that the locked layer has. */
+/** Call this before compiling, which may fail if the installed layer lacks something that the locked one has. */
 export function refuseChangedLayers(baseline: Baseline, accepts?: Accepted): void {
   const installed = groupBy(accepts === 'any' ? [] : layerItems(baseline), ({ layer }) => layer);
   // A merge conflict has two digests of a layer, of which at least one differs.
@@ -75,7 +75,9 @@ export function refuseChangedLayers(baseline: Baseline, accepts?: Accepted): voi
   }
 }
 
-/** Where the lock has no digest of a layer, the only sign of an older one is that something committed would go. */
+/**
+ * When the lock has no digest of a layer, the only sign of an older layer is that a committed item would be removed.
+ */
 export function refuseUnexplainedLoss(plan: Plan): void {
   const { scope, baseline, hooks } = plan;
   const layers = layerItems(baseline).filter(({ layer = '' }) => !isPreset(layer));

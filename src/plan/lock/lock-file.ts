@@ -12,15 +12,21 @@ import { shortHash } from '../../support/paths.js';
 const LOCK_VERSION = 1;
 const CONFLICT_MARKER = /^(<{7}|\|{7}|={7}|>{7})( .*)?\r?$/gm;
 
-/** A client, an outside layer, or one thing in a file. Values are digests, but for a set's members, which reviewers want to read. */
+/**
+ * A client, an outside layer, or one item in a file. Values are digests, except a set's members, which reviewers want
+ * to read.
+ */
 export interface LockItem {
   client?: string;
-  /** From the project's root. */
+  /** Relative to the project's root. */
   file?: string;
   key?: string;
   value?: string;
   member?: Json;
-  /** A hook's plain entry. Its `file` is the one with hookctl's entries, whichever of the client's files has it. */
+  /**
+   * A hook's plain entry. `file` is always the file with hookctl's entries, even if the entry is in another of the
+   * client's files.
+   */
   hook?: string;
   /** A template's text, as a marked block or as the whole file. */
   block?: string;
@@ -56,8 +62,8 @@ export function lineOf({
 export const lockOf = (items: Iterable<LockItem>): Lock => new Map([...items].map((item) => [lineOf(item), item]));
 
 /**
- * Hooks keep the baseline's order and are never the last line, so that two branches' additions do not meet. Layers have a
- * key of their own, which a release that does not know it passes over.
+ * Hooks keep the baseline's order and are never on the last line, so that additions on two branches do not conflict.
+ * Layers have a key of their own, which older releases ignore.
  */
 export function printLock(lock: Lock): string {
   const linesOf = (isOfKind: (item: LockItem) => unknown) =>
@@ -73,7 +79,7 @@ export function printLock(lock: Lock): string {
   return `{\n  "version": ${LOCK_VERSION},\n${lists.join(',\n')}\n}\n`;
 }
 
-/** Reads all that can be read. Of a merge conflict that is both sides, since either may have generated a value. */
+/** Reads as much as possible. In a merge conflict both sides are read, since either may have generated a value. */
 export function parseLock(bytes: Buffer | undefined, file: string): { lock: Lock; isSound: boolean } {
   const text = bytes ? decode(bytes, file) : '';
   const errors: [] = [];

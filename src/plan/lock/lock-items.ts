@@ -1,4 +1,4 @@
-// Between the files that a baseline asks for and the items of its lock, in both directions.
+// Converts between the files that a baseline asks for and the items of its lock.
 
 import { relative, resolve } from 'node:path';
 import type { Baseline } from '../../baseline/load.js';
@@ -25,7 +25,7 @@ import type { Plan } from '../compile.js';
 import { outsideFence } from '../fence.js';
 import { digestOf, type Lock, type LockItem, lineOf, lockOf } from './lock-file.js';
 
-/** Whether the lock lists this for one file. */
+/** Whether the lock lists this item for one file. */
 export type IsLocked = (item: LockItem) => boolean;
 
 const hookFileOf = (client: ClientId, scope: Scope) => relative(scope.root, CLIENTS[client].files(scope).hooks.path);
@@ -64,11 +64,11 @@ export const layerItems = (baseline: Baseline): LockItem[] =>
   (baseline.scope.kind === 'user' ? [] : outsideLayers(baseline)).map(({ name, version, content }) => ({
     layer: name,
     version,
-    // As text, because the order of its hooks counts.
+    // Hash the text, because the order of the layer's hooks matters.
     digest: digestOf(JSON.stringify(content)),
   }));
 
-/** A layer that says the same under another version keeps the line that it has in `found`. */
+/** A layer with the same content under another version keeps the line that it has in `found`. */
 export function wantedLock({ scope, baseline, clients, files, hooks }: Plan, found: Lock): Lock {
   const layers = layerItems(baseline).map(
     (item) => [...found.values()].find(({ layer, digest }) => layer === item.layer && digest === item.digest) ?? item,
@@ -90,7 +90,7 @@ export function wantedLock({ scope, baseline, clients, files, hooks }: Plan, fou
   return lockOf([...layers, ...items, ...ofHooks, ...clients.map((client) => ({ client }))]);
 }
 
-/** What was last applied, joined by those wanted and live values that the lock says were generated. */
+/** The last applied state, plus the wanted and live values that the lock lists as generated. */
 export function withLocked(
   last: DesiredData | undefined,
   desired: DesiredData,
@@ -122,7 +122,7 @@ export function withLocked(
 
 const NOTHING = { mode: 'merge' as const, settings: {}, pins: [] };
 
-/** The files that an item speaks of, with nothing wanted of them. */
+/** The files that an item refers to, with no wanted content. */
 export function filesOfItem({ client: id, file, block, text }: LockItem, scope: Scope): DesiredFile[] {
   const client = CLIENT_IDS.find((each) => each === id);
   if (client) {
@@ -140,7 +140,7 @@ export function filesOfItem({ client: id, file, block, text }: LockItem, scope: 
   return format ? [{ kind: 'data', path, format, ...NOTHING }] : [];
 }
 
-/** The files that a lock speaks of. A client's own come first, since more is known of them. */
+/** The files that a lock refers to. Clients' own files come first, since more is known about them. */
 export function lockedFiles(lock: Lock, scope: Scope): DesiredFile[] {
   const firsts = new Map([...lock.values()].map((item) => [item.client ?? `/${item.file}`, item]));
   const files = [...firsts.values()].flatMap((item) => filesOfItem(item, scope));

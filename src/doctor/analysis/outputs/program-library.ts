@@ -1,4 +1,4 @@
-// What the libraries of Python, Node and Bun make of paths, files and databases.
+// Models how the libraries of Python, Node and Bun handle paths, files and databases.
 
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
@@ -21,7 +21,7 @@ const KEEPS_FIRST = /^(str|String|os\.fspath|(url\.)?fileURLToPath|(os\.)?path\.
 export const textOf = (held: Held | undefined) => (typeof held === 'string' ? held : UNKNOWN);
 export const parentOf = (path: string) => (isKnown(path) ? dirname(path) : UNKNOWN);
 
-/** In Python, an absolute part starts the path anew. */
+/** In Python, an absolute part discards the parts before it. */
 export function joined(parts: readonly string[]): string {
   const counted = parts.slice(Math.max(0, parts.findLastIndex(isAbsolute)));
   return counted.every(isKnown) ? join(...counted) : counted.join('/');

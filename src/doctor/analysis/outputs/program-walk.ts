@@ -19,7 +19,7 @@ const WRITES_TO_OPEN_FILE =
   /^(\.(write|end|appendFile|writeFile)|fs\.(write|appendFile|writeFile)Sync|json\.dump|print)$/;
 const REMOVES =
   /^(fs\.(promises\.)?(unlink|rm|rmdir|rename|truncate)(Sync)?|os\.(remove|unlink|rename|replace)|shutil\.(rmtree|move)|Deno\.remove(Sync)?|\.(unlink|rename))$/;
-/** All that a `try` calls when it only takes in the payload, which does not fail. */
+/** The calls in a `try` that only reads the payload. Such a `try` does not fail. */
 const READS_PAYLOAD = /^(json\.loads?|JSON\.parse|sys\.stdin\..*|Bun\.stdin\..*|fs\.readFileSync)$/;
 
 const isFunction = (value: Value) => value.kind === 'function';
@@ -27,7 +27,7 @@ const isLibrary = (values: Values, name: RegExp) =>
   [...values].some((value) => value.kind === 'library' && name.test(value.name));
 
 class ProgramWalk extends Walk {
-  /** By the slot that the flow has for a variable. */
+  /** Keyed by the flow's set of values for each variable. */
   private readonly held = new Map<Values, Held>();
   private readonly entered = new Set<Frame>();
   /** What runs once stdin has ended, and so after the rest of the script. */
@@ -119,7 +119,7 @@ class ProgramWalk extends Walk {
   private callBack(node: NodeOf<'call'>, name: string, event: Held | undefined): void {
     const { callee } = node;
     const isOnStdin = callee.kind === 'member' && isLibrary(this.flow.valuesOf(callee.object), STDIN);
-    // These run after an error or a delay, if at all.
+    // These callbacks run after an error or a delay, if at all.
     if (among('setTimeout setInterval .catch process.on', name) || event === 'error') return;
     for (const [index, arg] of node.args.entries()) {
       const callback = this.flow.valuesOf(arg);
@@ -156,7 +156,7 @@ class ProgramWalk extends Walk {
       this.maybe(() => this.invoke(callees, given, named));
     }
     const [library] = libraryCalled(node, this.flow);
-    // The flow takes `Path(__file__)` for the library's `__file__`.
+    // The flow treats `Path(__file__)` as the library's `__file__`.
     const isMethod = !library || (receiver !== UNKNOWN && callee.kind === 'member');
     const name = isMethod ? `.${method}` : library;
     const args = [
@@ -293,7 +293,7 @@ class ProgramWalk extends Walk {
         this.mayHaveExited = true;
         break;
       case 'other':
-        // It may be a comprehension, which is a loop.
+        // The node may be a comprehension, which is a loop.
         for (const child of node.children) this.maybe(() => this.evaluate(child, frame));
         this.mayHaveExited ||= frame.module.text.startsWith('assert ', node.start);
         break;
@@ -304,7 +304,7 @@ class ProgramWalk extends Walk {
   }
 }
 
-/** `path` is where the script takes itself to be. */
+/** `path` is the script's own path, as the script sees it. */
 export function walkProgram({ flow, module }: Program, path: string, start: Start): void {
   new ProgramWalk(start, flow, module, path).run();
 }

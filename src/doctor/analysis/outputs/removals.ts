@@ -1,4 +1,4 @@
-// Whether a hook may take a file away again.
+// Whether a hook may remove a file again.
 
 import { basename, dirname } from 'node:path';
 import { UNKNOWN } from '../../../shell/values.js';
@@ -9,11 +9,11 @@ import type { Effects } from './walk.js';
 
 const SHELL_REMOVAL = /\b(rm|mv|logrotate)\b|-delete\b/;
 const PROGRAM_REMOVAL = /\b(unlink|rmtree|rmSync|renameSync|os\.(remove|rename|replace)|File(Utils)?\.(delete|rm))/;
-/** Nearly every hook names these. */
+/** Nearly every hook names these folders. */
 const COMMON_FOLDER = /^(\.(claude|codex|gemini|github|hookctl|local|config)|hooks|plugins)$/;
 
 function patternOf(removal: string): RegExp {
-  // It cannot be told where `..` leads from an unknown folder.
+  // The target of `..` from an unknown folder is unknown too.
   const parts = removal.replace(/^.*\/\.\.?(?=\/|$)/s, UNKNOWN).replace(/\/+$/, '');
   const source = parts.split(/(\0|\*\*\/|[*?]|\[.*?\])/).map((part, index) => {
     if (index % 2 === 0) return escapeRegex(part);
@@ -22,7 +22,7 @@ function patternOf(removal: string): RegExp {
   return new RegExp(`^${source.join('')}$`);
 }
 
-/** Whether it has code that removes files, and that the walk does not read: in a string, or in another language. */
+/** Whether the hook removes files in code that the walk does not read: in a string, or in another language. */
 function removesUnseen(code: Code, { reached }: Effects): boolean {
   const { language, bare, runs } = code;
   if (!reached.has(code)) return SHELL_REMOVAL.test(bare) || PROGRAM_REMOVAL.test(bare);
@@ -30,7 +30,7 @@ function removesUnseen(code: Code, { reached }: Effects): boolean {
   return PROGRAM_REMOVAL.test(bare);
 }
 
-/** Where nothing is known of what a hook removes, it counts if the hook names the file or one of its folders. */
+/** A removal with an unknown path counts if the hook names the file or one of its folders. */
 export function mayRemove(path: string, effects: Effects, all: readonly Code[], project = '/'): boolean {
   const places = ancestors(path);
   const isBlind = (removal: string) => removal.startsWith(UNKNOWN) && !/\w/.test(removal);

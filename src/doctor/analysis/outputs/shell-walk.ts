@@ -26,7 +26,7 @@ import { walkProgram } from './program-walk.js';
 import { tablesFilledBy } from './sql.js';
 import { located, ownPath, type Start, unmarked, Walk, type Write } from './walk.js';
 
-/** These print something, or pass on what they are given. Any other program may be silent when all is well. */
+/** These programs print something, or pass on what they are given. Any other program may be silent when all is well. */
 const PRINTS = 'echo printf date pwd env printenv whoami hostname uname';
 const PASSES_ON = 'cat tee tr cut head tail sort ts jq sed';
 const FILTERS = /\b(select|empty|if)\b|\[\]|^-\w*n\w*$|\/d$/;
@@ -35,7 +35,7 @@ const SETS_VARIABLES = 'read mapfile readarray getopts unset local declare';
 
 /** Where a command's input comes from and its output goes. */
 interface Streams {
-  /** The files that get its stdout. */
+  /** The files that get the command's stdout. */
   sinks: Write[];
   /** What an earlier stage prints, as far as it is known. Empty when that may be nothing. */
   input: string;
@@ -63,7 +63,7 @@ class ShellWalk extends Walk {
   private values = new Map<string, string>();
   private readonly exported = new Set<string>();
   private readonly functions = new Map<string, { body: SyntaxNode; code: Code }>();
-  /** The values that the variables of the function in hand had outside it. */
+  /** The values that the current function's local variables had outside the function. */
   private shadowed = new Map<string, string>();
   /** What the last command printed, for the next stage of a pipeline. */
   private printed = '';
@@ -98,7 +98,7 @@ class ShellWalk extends Walk {
     const { folder, code } = this;
     const get = (name: string) => {
       if (/^\d$/.test(name)) return this.args[Number(name)];
-      // An empty value gives way to a default, which `evaluate` does not know.
+      // An empty value is replaced by a default, which `evaluate` does not handle.
       return name === 'PWD' ? folder : (this.values.get(name) ?? this.start.environment(name)) || undefined;
     };
     return {
@@ -255,7 +255,7 @@ class ShellWalk extends Walk {
     this.mayHaveExited ||= this.stopsOnFailure && !isTested;
   }
 
-  /** Whether a command is a step on the way, and not a question. */
+  /** Whether a command prepares for later work, and is not a test. */
   private isPreparation(node: SyntaxNode): boolean {
     if (node.type !== 'Command') return false;
     if (!node.name) return /^\w+=("?\$\((cat|date[^|)]*)\)"?|[^`(]*)$/.test(this.code.text.slice(node.pos, node.end));

@@ -8,10 +8,10 @@ const REMOVAL = new RegExp(
   'gi',
 );
 
-/** The tables to which these statements add a row. One that selects its rows may add none. */
+/** The tables to which these statements add a row. A statement that selects its rows may add none. */
 export const tablesFilledBy = (sql: string) => [...sql.matchAll(INSERT)].flatMap(([, table]) => table ?? []);
 
-/** Whether code has a statement that takes rows from this table, or from one whose name is computed. */
+/** Whether code has a statement that deletes rows from this table, or from one whose name is computed. */
 export function mayDeleteFrom(code: string, table: string): boolean {
   return [...code.matchAll(REMOVAL)].some(([, name = table]) => name.toLowerCase() === table.toLowerCase());
 }

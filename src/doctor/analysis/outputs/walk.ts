@@ -1,5 +1,5 @@
-// What the walks through shell code and through programs share. A walk follows the code in the order that it would
-// run, which the readers do not: a path depends on the assignments and the `cd` before it, and on who calls a function.
+// The code shared by the walks of shell code and of programs. Unlike the readers, a walk follows code in execution
+// order, because a path depends on earlier assignments, on `cd`, and on a function's caller.
 
 import { isAbsolute, resolve } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
@@ -15,11 +15,11 @@ export interface Write {
 
 /** What a hook's code does to files. */
 export interface Effects {
-  /** Those of every run. */
+  /** The writes that every run makes. */
   writes: Write[];
   /** What any run may delete, move or empty. These paths may have wildcards and unknown parts. */
   removals: string[];
-  /** The code that the walk came to. */
+  /** The code that the walk reached. */
   reached: Set<Code>;
 }
 
@@ -31,11 +31,11 @@ export interface Start {
   folder: string;
   /** Undefined for a variable that the user's shell may set. */
   environment(name: string): string | undefined;
-  /** It is started on every run. */
+  /** The process is started on every run. */
   isCertain: boolean;
 }
 
-/** Follows each name of the project's path, so that whatever is made of that path shows it. */
+/** Appended to each use of the project's path, so that any path built from it can be recognised. */
 const PROJECT_MARK = '\x02';
 const MOST_CALLS = 2000;
 const DEEPEST_CALL = 12;
@@ -48,7 +48,7 @@ export function located(folder: string, path: string): string {
   return isKnown(whole) ? resolve(whole) : whole;
 }
 
-/** Where a script takes itself to be. Behind a link, that depends on how it asks. */
+/** A script's own path, as the script sees it. Behind a link, that depends on how the script looks it up. */
 export const ownPath = (path: string) => (realPath(unmarked(path)) === unmarked(path) ? path : UNKNOWN);
 
 export class Walk {
@@ -63,7 +63,7 @@ export class Walk {
     this.folder = start.folder;
   }
 
-  /** Whether the code in hand runs whenever the code that uses its variables does. */
+  /** Whether the current code runs whenever the code that uses its variables does. */
   protected get isDirect(): boolean {
     return !this.isInBranch && !this.mayHaveReturned;
   }
@@ -95,7 +95,7 @@ export class Walk {
     this.mayHaveReturned = mayHaveReturned;
   }
 
-  /** Code runs that is not known, and may do anything. */
+  /** Notes that unknown code runs here, and may do anything. */
   protected loseTrack(): void {
     this.mayHaveExited = true;
     this.remove(UNKNOWN);

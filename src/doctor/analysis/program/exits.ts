@@ -52,7 +52,9 @@ function mayBeCaught({ frame, inTry }: Place, places: readonly Place[], flow: Fl
   return inTry || (frame.parent !== undefined && places.some(handlesCalls));
 }
 
-/** `sys.exit` raises an exception. It is lost in a handler that gets it on every way here, and cannot pass it on. */
+/**
+ * `sys.exit` raises an exception. The exit is lost if, on every path here, a handler catches it and cannot re-raise it.
+ */
 function isExitCaught({ exitHandler, frame }: Place, places: readonly Place[], flow: Flow, depth = 3): boolean {
   const mayPassOn = (node: Node) =>
     node.kind === 'throw' ||

@@ -1,5 +1,5 @@
-// Follows values through a program without running it. It takes no account of order: a variable may hold whatever is
-// ever assigned to it. It goes over the code that is reached until it learns nothing new.
+// Follows values through a program without running it. The analysis ignores order: a variable may hold whatever is ever
+// assigned to it. It repeats over the reachable code until nothing changes.
 
 import { type Caller, callLibrary, callMethod, ENVIRONMENT, GETS_VARIABLE, STDIN } from './library.js';
 import { type Block, childrenOf, descendants, EXPORTS, type Node, type NodeOf, SELF, writtenKeyOf } from './tree.js';
@@ -60,7 +60,7 @@ export class Flow implements Caller {
     return contents;
   }
 
-  /** The blocks of a branch that can run. A hook skips its self-test, and a module the part that is for running it. */
+  /** The blocks of a branch that can run. A hook skips its self-test, and an imported module skips its main block. */
   blocksOf({ test, blocks }: NodeOf<'branch'>, module: Module): Block[] {
     const condition = test ? module.text.slice(test.start, test.end) : '';
     const isSelfTest = ASKS_FOR_SELF_TEST.test(condition) && !/\b(not|or)\b|!|\|\||=== *-1|< *0/.test(condition);
@@ -168,7 +168,7 @@ export class Flow implements Caller {
     }
   }
 
-  /** Code that is not followed gets these, and may call the functions among them with anything. */
+  /** Unanalysed code receives these arguments, and may call any function among them with any values. */
   private escape(args: readonly Values[]): Values {
     const inside = (value: Value) => [...(this.contents.get(value)?.fields.values() ?? [])].map(({ values }) => values);
     const direct = union(args);
@@ -239,7 +239,7 @@ export class Flow implements Caller {
     const name = callee.kind === 'member' ? writtenKeyOf(callee) : undefined;
     if (callee.kind !== 'member' || name === undefined) return this.invoke(this.evaluate(callee, frame), args, node);
     const receivers = this.evaluate(callee.object, frame);
-    // A promise stands for what it comes to.
+    // A promise is treated as the value that it resolves to.
     if (name === 'then') return this.invoke(args[0] ?? NOTHING, [receivers]);
     if (name === 'catch' || name === 'finally') return union([receivers, this.invoke(args[0] ?? NOTHING, [ANYTHING])]);
     const owners = [...receivers].filter(({ kind }) => ['library', 'module', 'class', 'instance'].includes(kind));

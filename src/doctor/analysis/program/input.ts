@@ -19,7 +19,7 @@ function accessOf({ node, parent }: Place, flow: Flow): { owner: Node; key: stri
 
 const isTarget = ({ node, parent }: Place) => parent?.kind === 'assign' && parent.target === node;
 
-/** The reads of what can only be the hook's input, or an empty default for it. */
+/** The reads of values that can only be the hook's input, or an empty default for that input. */
 export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<FieldRead>[] {
   const isEmpty = (value: Value) =>
     value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
@@ -83,7 +83,7 @@ export function variableReadsOf(places: readonly Place[], flow: Flow): Located<V
     .filter(({ name }) => !set.includes(name))
     .map(({ place: { node, parent, frame }, name, given }) => {
       const options = parent?.kind === 'choice' && !parent.test ? parent.options : [];
-      // One that is itself the second choice, or the default of another lookup, is optional too.
+      // A lookup is optional too when it is itself a fallback, or the default of another lookup.
       const isSecond = options.indexOf(node) > 0 || (parent?.kind === 'call' && parent.args[1] === node);
       const fallback = isSecond ? 'computed' : (fallbackOf(given) ?? fallbackOf(options[1]));
       return { module: frame.module, fact: { name, start: node.start, fallback, isTested: tested.includes(name) } };

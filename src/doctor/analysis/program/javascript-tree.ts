@@ -26,14 +26,14 @@ function keyOf(key: Babel.Node, computed = false): string | undefined {
   return key.type === 'Identifier' && !computed ? key.name : undefined;
 }
 
-/** Such a call is to a promise what a `try` is to a statement. */
+/** Such a call handles a promise's rejection, as a `try` handles an exception. */
 function handlesRejection({ callee, arguments: args }: Pick<Babel.CallExpression, 'callee' | 'arguments'>): boolean {
   const method = 'property' in callee ? keyOf(callee.property) : undefined;
   return method === 'catch' || method === 'allSettled' || method === 'any' || (method === 'then' && args.length > 1);
 }
 
 class Reducer {
-  /** How many functions and branches enclose the node in hand. What they load may never be needed. */
+  /** How many functions and branches enclose the current node. An import inside one may never run. */
   private depth = 0;
 
   private nested<T>(reduce: () => T): T {

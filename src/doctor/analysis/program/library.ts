@@ -13,7 +13,7 @@ const PASSES_FIRST =
 const PASSES_LAST = /^((os\.)?path\.(join|resolve|expanduser|abspath)|pathlib\.Path|(typing\.)?cast)$/;
 const READS_STREAM = /^(fs\.(promises\.)?readFile(Sync)?|stream\/consumers\.(text|buffer))$/;
 
-/** What the library's rules need of the analysis that asks them. */
+/** What the library's rules need from the calling analysis. */
 export interface Caller {
   named(kind: 'library' | 'input' | 'variable', name: string): Value;
   /** One value for each call, the same every time. */
@@ -33,7 +33,7 @@ const hasStdin = (values: Values) => [...values].some(isStdin);
 function parsed(texts: Values, caller: Caller): Values {
   return across(texts, (text) => {
     if (text === STDIN_TEXT || (text.kind === 'library' && isStdin(text))) return only(caller.named('input', ''));
-    // Such as the '' that a buffer starts as, or a default of '{}'.
+    // For example, the '' that a buffer starts as, or a default of '{}'.
     return text.kind === 'literal' || text.kind === 'text' ? NOTHING : ANYTHING;
   });
 }

@@ -14,7 +14,7 @@ const TO_STDERR = /^(console\.(error|warn)|(sys|process|Bun)\.stderr(\.buffer)?\
 const REDIRECTABLE = /^(sys\.stdout|console\.(log|info|debug)|process\.stdout\.write)$/;
 const WRITES_TO_FIRST = /^(fs\.write(File)?Sync|Bun\.write|os\.write)$/;
 
-/** The texts that an expression may come to, with a mark for each part that is computed. */
+/** The texts that an expression may evaluate to, with a mark for each part that is computed. */
 export function textsOf(values: Values, flow: Flow, depth = 3): string[] {
   const textOf = (value: Value): string => {
     if (value.kind === 'literal') return String(value.value);
@@ -99,7 +99,7 @@ function repliesIn(value: Value, print: Print, isEncoded: boolean, flow: Flow): 
   return replies.map((fact) => ({ module, fact }));
 }
 
-/** Whether this sends what is printed elsewhere. A new wrapper around stdout, as for another encoding, does not. */
+/** Whether the node redirects stdout. A new wrapper around stdout, as for another encoding, does not count. */
 function redirectsStdout({ node, frame }: Place, flow: Flow): boolean {
   if (node.kind !== 'assign') return calls(node, flow, /^contextlib\.redirect_stdout$/);
   const textOf = ({ start, end }: Node) => frame.module.text.slice(start, end);
@@ -113,7 +113,7 @@ function callsProsePrinter(node: Node, flow: Flow): boolean {
   for (const statement of functionCalled(node, flow)?.body.statements ?? []) {
     if (statement.kind === 'branch') return false;
     const call = statement.kind === 'return' ? statement.value : statement;
-    // A stream that is an argument may be another for each caller.
+    // A stream that is an argument may differ between callers.
     if (call?.kind !== 'call' || call.named.some(({ key }) => key === 'file')) continue;
     const { stream, printed } = printedBy(call, flow);
     const isPlain = stream === 'stdout' && printed === call.args[0] && !calls(call, flow, /^json\.dump$/);
@@ -122,7 +122,7 @@ function callsProsePrinter(node: Node, flow: Flow): boolean {
   return false;
 }
 
-/** What a print has from its place alone. */
+/** The properties of a print that follow from its position alone. */
 function printAt({ node, frame, block, inHandler, tests }: Place, flow: Flow) {
   const leadsTo = (offset: number) =>
     block.statements.includes(node) &&
@@ -154,7 +154,7 @@ export function outputOf(
     const isProse = !isEncoded && areProse(texts);
     const print: Print = {
       stream,
-      // Where the words go cannot be told, so no rule may count on them.
+      // The output's destination is unknown, so no rule may rely on it.
       isProse: isProse && !isRedirected,
       words: texts.join('\n'),
       ...printAt(place, flow),

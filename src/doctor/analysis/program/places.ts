@@ -9,15 +9,15 @@ export interface Place {
   parent: Node | undefined;
   frame: Frame;
   block: Block;
-  /** The tests, within its function, that decide whether it runs. */
+  /** The tests, within the same function, that decide whether the node runs. */
   tests: Node[];
-  /** It is a part of a test. */
+  /** The node is part of a test. */
   inTest: boolean;
-  /** It runs only after an error. */
+  /** The node runs only after an error. */
   inHandler: boolean;
-  /** A `try` of its own function encloses it. */
+  /** A `try` in the same function encloses the node. */
   inTry: boolean;
-  /** The handler, within its function, that gets a SystemExit from here. */
+  /** The handler in the same function that catches a SystemExit from this node. */
   exitHandler?: Block;
 }
 

@@ -40,9 +40,9 @@ function split(parts: readonly SyntaxNode[], separator: string): SyntaxNode[][] 
 
 class Reducer {
   readonly docstrings: Span[] = [];
-  /** How many blocks enclose the node in hand. What they import may never be needed. */
+  /** How many blocks enclose the current node. An import inside one may never run. */
   private depth = 0;
-  /** The names that the function in hand declares global. */
+  /** The names that the current function declares global. */
   private outer = new Set<string>();
 
   constructor(private readonly text: string) {}
@@ -140,7 +140,7 @@ class Reducer {
     return { kind: 'call', callee: this.reduce(callee), args, named: fields, ...span };
   }
 
-  /** Its variables are unknown, so that none is taken for another of its name. */
+  /** A comprehension's variables are unknown, so that none is confused with another variable of the same name. */
   private comprehension(span: Span, parts: readonly SyntaxNode[]): Node {
     const variables = parts.filter((_, index) => parts[index - 1]?.name === 'for');
     return other(span, [...this.all(variables).map((each) => this.bind(each, other(span))), ...this.all(parts)]);
@@ -337,7 +337,7 @@ class Reducer {
   }
 }
 
-/** This parser goes on after what it cannot read. Only Python itself is asked whether a script is valid. */
+/** This parser recovers from syntax errors. Only Python itself decides whether a script is valid. */
 export function pythonTree(text: string): Tree {
   const parsed = parser.parse(text.replace(/^\ufeff/, '\n'));
   const comments: Span[] = [];

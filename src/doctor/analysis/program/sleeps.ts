@@ -5,10 +5,10 @@ import { type Flow, RUN_AS_SCRIPT } from './flow.js';
 import { calls, functionCalled, type Located, type Place } from './places.js';
 import { constantOf } from './values.js';
 
-/** After one of these, it may be a child that sleeps. */
+/** After one of these calls, the sleep may be in a child process. */
 const DETACHES = /^(os\.(fork|setsid)|subprocess\.Popen)$/;
 
-/** Whether no branch is on the way to a place, from the top of a module. */
+/** Whether a node is reached from the top of a module without passing any branch. */
 function isInNoBranch({ frame, tests, inHandler }: Place, places: readonly Place[], flow: Flow, depth = 3): boolean {
   if (inHandler || !tests.every(({ start, end }) => RUN_AS_SCRIPT.test(frame.module.text.slice(start, end))))
     return false;

@@ -6,7 +6,7 @@ export interface Span {
 }
 
 export interface Field {
-  /** Undefined when it is computed, or when `value` is spread into the object. */
+  /** Undefined when the key is computed, or when `value` is spread into the object. */
   key: string | undefined;
   start: number;
   value: Node;
@@ -14,9 +14,9 @@ export interface Field {
 
 export interface Block extends Span {
   statements: Node[];
-  /** It runs after an exception. */
+  /** The block runs after an exception. */
   isHandler?: boolean;
-  /** It is the handler that gets Python's SystemExit. */
+  /** The block is the handler that catches Python's SystemExit. */
   catchesExit?: boolean;
 }
 
@@ -43,7 +43,7 @@ export type Node = Span &
     | { kind: 'import'; name: string; form: 'import' | 'require'; isOptional: boolean; isStar?: boolean }
     /** An `if`, a loop, a `switch` or a `try`. */
     | { kind: 'branch'; test?: Node; blocks: Block[] }
-    /** Statements that run in order, for one of the source's. */
+    /** Several statements that stand for one statement of the source. */
     | { kind: 'sequence'; statements: Node[] }
     | { kind: 'other'; children: Node[] }
   );

@@ -10,7 +10,7 @@ export interface Module {
   tree: Tree;
 }
 
-/** What an expression may come to. A literal, an object, a list, a function or a class stands for itself. */
+/** What an expression may evaluate to. A literal, an object, a list, a function or a class stands for itself. */
 export type Value =
   | NodeOf<'literal' | 'text' | 'object' | 'list' | 'function' | 'class'>
   | Module
@@ -49,9 +49,9 @@ export interface Frame {
 /** Where the fields of an object, or the items of a list, come from. */
 export interface Contents {
   fields: Map<string, { values: Set<Value>; start: number; isAdded: boolean }>;
-  /** Those under keys that are not known. */
+  /** The values under unknown keys. */
   rest: Set<Value>;
-  /** The program looks into it, so it may print only some of its kind. */
+  /** The program inspects the object, so it may print only some objects of this kind. */
   isInspected: boolean;
 }
 
@@ -63,7 +63,7 @@ export function union(sets: readonly Values[]): Values {
 export const across = (values: Values, each: (value: Value) => Values) => union([...values].map(each));
 export const only = (value: Value): Values => new Set([value]);
 
-/** The text or number, when there is just one that it can be. */
+/** The text or number, when only one value is possible. */
 export function constantOf(values: Values): NodeOf<'literal'>['value'] | undefined {
   const constants = new Set([...values].map((value) => (value.kind === 'literal' ? value.value : undefined)));
   return constants.size === 1 ? [...constants][0] : undefined;

@@ -7,24 +7,24 @@ import type { Module } from '../program/values.js';
 export type Language = 'shell' | 'python' | 'javascript' | 'other';
 
 export interface Exit {
-  /** Undefined when it is computed. */
+  /** Undefined when the exit code is computed. */
   code: number | undefined;
   start: number;
-  /** It is reached only after an error of the hook's own. */
+  /** The exit is reached only after an error in the hook itself. */
   inHandler?: boolean;
-  /** The code is not written here: it was chosen among several, or is that of an exception. */
+  /** The exit code is not written here: it is one of several, or comes from an exception. */
   isIndirect?: boolean;
-  /** A handler catches it, and does not pass its code on. */
+  /** A handler catches the exit, and does not pass its code on. */
   isCaught?: boolean;
 }
 
 export interface Print {
   stream: 'stdout' | 'stderr';
-  /** It prints words, and not JSON or something computed. */
+  /** The output is prose, and not JSON or a computed value. */
   isProse: boolean;
-  /** As much as is known of what it prints. */
+  /** The known part of the printed text. */
   words: string;
-  /** The text of the tests that decide whether it runs. */
+  /** The text of the tests that decide whether the print runs. */
   conditions: string;
   inHandler?: boolean;
   start: number;
@@ -35,11 +35,11 @@ export interface Print {
 
 export interface ReplyField {
   start: number;
-  /** Where it is one word, a boolean or null. */
+  /** Set when the value is one word, a boolean or null. */
   value?: string | boolean | null;
-  /** As much as is known of a text. */
+  /** The known part of a text value. */
   words: string;
-  /** It is added afterwards, so perhaps not always. */
+  /** The field is added later, and so perhaps not on every run. */
   isOptional?: boolean;
 }
 
@@ -47,14 +47,14 @@ export interface ReplyField {
 export interface Reply {
   start: number;
   fields: Map<string, ReplyField>;
-  /** The key that it is the value of, in `parent`. */
+  /** The key under which `parent` holds this object. */
   under?: string;
   parent?: Reply;
-  /** Undefined when it cannot be told whether it is printed. */
+  /** Undefined when it is unknown whether the object is printed. */
   print?: Print;
-  /** It may have other fields too. */
+  /** The object may have other fields too. */
   isOpen?: boolean;
-  /** It is printed in the language's own notation, or with keys that lack their double quotes. */
+  /** The object is printed in the language's own notation, or with keys that lack their double quotes. */
   isNotJson?: boolean;
 }
 
@@ -62,7 +62,7 @@ export interface Reply {
 export interface FieldRead {
   path: string[];
   start: number;
-  /** Something else is tried in its place. */
+  /** The code has a fallback for this read. */
   hasAlternative: boolean;
 }
 
@@ -70,7 +70,7 @@ export interface VariableRead {
   name: string;
   start: number;
   fallback?: 'constant' | 'computed';
-  /** The code asks whether it is set. */
+  /** The code tests whether the variable is set. */
   isTested: boolean;
 }
 
@@ -78,7 +78,7 @@ export interface VariableRead {
 export interface Run {
   words: string[];
   start: number;
-  /** It is started in a temporary folder. */
+  /** The program is started in a temporary folder. */
   isElsewhere?: boolean;
 }
 
@@ -90,21 +90,24 @@ export interface Sleep {
 
 export interface FileUse {
   action: 'reads' | 'appends to' | 'overwrites' | 'deletes';
-  /** As much of the path as is known. The file's name always is. */
+  /** The known part of the path, which always includes the file's name. */
   path: string;
   start: number;
-  /** The environment variables that decide whether it happens. */
+  /** The environment variables that decide whether the file is used. */
   needs?: string[];
-  /** It is inside a test or a `try`. */
+  /** The import is inside a test or a `try`. */
   isTried?: boolean;
 }
 
 export interface Import {
   name: string;
   start: number;
-  /** The local file that it loads. */
+  /** The local file that the import loads. */
   path?: string;
-  /** Why it will fail. It is not `certain` when that depends on what is installed. `path` is a file that is missing. */
+  /**
+   * Why the import will fail. The problem is not `certain` when that depends on what is installed. `path` is a file
+   * that is missing.
+   */
   problem?: { text: string; certain: boolean; path?: string; fix?: string };
 }
 
@@ -114,7 +117,7 @@ export interface Program {
   flow: Flow;
 }
 
-/** What reading a script or an inline command tells, in the same terms for every language. */
+/** The facts read from a script or an inline command, in the same shape for every language. */
 export interface Code {
   /** Undefined for a hook's own command. */
   file: string | undefined;
@@ -123,15 +126,15 @@ export interface Code {
   /** The text with its comments turned into spaces. */
   bare: string;
   trace?: Trace;
-  /** Of Python, JavaScript and TypeScript. */
+  /** Set for Python, JavaScript and TypeScript. */
   program?: Program;
-  /** Of Python, JavaScript and TypeScript. What is known of such code may then be a part only. */
+  /** Set for Python, JavaScript or TypeScript that does not parse. The other facts may then be incomplete. */
   parseError?: { message: string; start: number };
   exits: Exit[];
   prints: Print[];
   replies: Reply[];
   reads: FieldRead[];
-  /** Every key that it may look up, in its input or elsewhere. */
+  /** Every key that the code may look up, in its input or elsewhere. */
   keys: ReadonlySet<string>;
   variables: VariableRead[];
   uses: FileUse[];
@@ -140,7 +143,7 @@ export interface Code {
   imports: Import[];
 }
 
-/** Beyond this a script is a bundle, of which the heuristics would make nothing. */
+/** A larger script is probably a bundle, which the heuristics cannot analyse. */
 export const SOURCE_LIMIT = 200_000;
 
 export const isOversized = (file: string, disk: Disk) => (disk.stat(file)?.size ?? 0) > SOURCE_LIMIT;

@@ -9,7 +9,7 @@ import type { Import } from './code.js';
 
 const EXTENSIONS = ['.js', '.cjs', '.mjs', '.json', '.ts', '.tsx', '.node', '/index.js', '/index.ts', '/package.json'];
 
-/** Whether Node takes a file for an ES module. Undefined when it goes by the syntax. */
+/** Whether Node treats a file as an ES module. Undefined when the syntax decides. */
 export function isModule(file: string, disk: Disk): boolean | undefined {
   if (/\.[cm]js$/.test(file)) return file.endsWith('.mjs');
   const manifest = ancestors(dirname(file))

@@ -62,7 +62,7 @@ export function relativeImportInScript(
   };
 }
 
-/** Compiles each text and looks for each module. Neither step runs the one or imports the other. */
+/** Compiles each text and looks for each module, without running or importing anything. */
 const EXAMINE = `
 import json, os, site, sys
 from importlib.machinery import PathFinder

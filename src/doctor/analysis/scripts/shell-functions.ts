@@ -9,7 +9,7 @@ export interface Body {
   /** The code that defines the function. */
   home: Code;
   calls: Call[];
-  /** Those that are in no branch, and before any `return` or `exit` that is. */
+  /** The calls that are in no branch, and that come before any conditional `return` or `exit`. */
   certain: Call[];
 }
 
@@ -30,7 +30,7 @@ export function bodyOf(name: string | undefined, all: readonly Code[]): Body | u
 
 const PRINTS_ARGUMENT = /^(echo( -\w+)?|printf +["']?%s\S*) +"?\$\{?[1*@]/;
 
-/** Whether a call has its function print words, and not JSON or something computed. */
+/** Whether a call makes its function print prose, and not JSON or a computed value. */
 function printsProse({ values: [name, first = ''] }: Call, all: readonly Code[]): boolean {
   const { home, certain = [] } = bodyOf(name, all) ?? {};
   return certain.some(({ start, end, values }) => {

@@ -37,7 +37,7 @@ export function inputTest({ calls }: Trace, text: string): (call: Call) => boole
 
 export function jqReads(call: Call): FieldRead[] {
   const word = call.words[jqFilter(call) ?? -1];
-  // After a pipe or inside a function of jq's, a path counts from something else.
+  // After a pipe or inside a function of jq's, a path is relative to another value.
   const [head = ''] = (word?.value ?? '').replace(/"(?:\\.|[^"\\])*"/g, '""').split(/\||\w\(/);
   const paths = [...head.matchAll(PATH)].map(({ 1: path = '' }) => path.replaceAll('?', '').slice(1).split('.'));
   const hasAlternative = paths.length > 1 && head.includes('//');

@@ -80,7 +80,7 @@ function usesOf({ calls, redirects }: Trace): FileUse[] {
   return [...redirected, ...calls.flatMap(usesInCall)];
 }
 
-/** The scripts that it sources or runs. A relative one depends on where the session is, so it is left out. */
+/** The scripts that the code sources or runs. A relative path depends on the session's folder, so it is left out. */
 function importsOf(trace: Trace, text: string, disk: Disk): Import[] {
   return launchesOf(trace, undefined).flatMap((launch): Import[] => {
     const { path, call, optional, interpreter } = launch;
@@ -115,7 +115,7 @@ function repliesOf(bare: string, prints: readonly Print[], { calls }: Trace): Re
 }
 
 function variablesOf({ inherited, replaced }: Trace, bare: string): VariableRead[] {
-  // In ${A:-$B}, B is only the second choice.
+  // In ${A:-$B}, B is only the fallback.
   const isSecond = (start: number) => /:[-=]"?$/.test(bare.slice(Math.max(0, start - 3), start));
   return inherited.map(({ name, start, fallback, capturedBy = '' }) => ({
     name,
