@@ -8,12 +8,19 @@ import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
 import { withDistinctIds } from './hook-ids.js';
-import { baselineHooks, type ClientFile, type FoundHook, fileHooks, isDispatched, type Surroundings } from './hooks.js';
+import {
+  baselineHooks,
+  type FoundHook,
+  fileHooks,
+  type HookSurroundings,
+  isDispatched,
+  type LoadedClientFile,
+} from './hooks.js';
 import { isTurnedOff } from './module-state.js';
 import { findSources, type Reach } from './sources.js';
 
 /** Everything that affects the hooks of one scope, read once for all the rules. */
-export interface DoctorContext extends Surroundings, Reach {
+export interface DoctorContext extends HookSurroundings, Reach {
   scope: Scope;
   disk: Disk;
   /** The scope's own plan, if it has a valid baseline. */
@@ -21,7 +28,7 @@ export interface DoctorContext extends Surroundings, Reach {
   /** The scope's own plan and, in a project, the user's. */
   plans: Plan[];
   broken: { scope: Scope; error: Error }[];
-  files: ClientFile[];
+  files: LoadedClientFile[];
   /** The hooks that fire. */
   hooks: FoundHook[];
   /** The plugins' hooks that a baseline keeps from firing. */
@@ -68,9 +75,9 @@ export async function readContext(
   await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
   const sources = await findSources(scope, disk, options);
   const files = await Promise.all(
-    sources.map(async (source): Promise<ClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
+    sources.map(async (source): Promise<LoadedClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
   );
-  const around: Surroundings = {
+  const around: HookSurroundings = {
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };

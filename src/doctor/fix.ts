@@ -11,7 +11,7 @@ import { homeFolder, isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
 import type { FileWrite } from '../sync/write/write.js';
 import { duplicateKeys } from './analysis/duplicate-keys.js';
-import { BASELINE_KEYS, type ClientFile, type FoundHook } from './hooks.js';
+import { BASELINE_KEYS, type FoundHook, type LoadedClientFile } from './hooks.js';
 
 /** A change that has one possible meaning, which `doctor --fix` may make. */
 export type Repair = { file: string; summary: string } & (
@@ -50,7 +50,7 @@ export const scriptRepair = ({ inPlugin, scope }: FoundHook, repair: Repair) =>
 /**
  * Sets one value of a client's file. Undefined in an installed plugin, and where rewriting could drop a duplicate key.
  */
-export function jsonRepair(source: ClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
+export function jsonRepair(source: LoadedClientFile, path: KeyPath, value: Json, summary: string): Repair | undefined {
   const isOwn = isSettingsFile(source) || source.isPublished;
   if (!isOwn || source.format === 'toml' || duplicateKeys(source.text).length > 0) return undefined;
   const seen = valueAt(source.value, path);

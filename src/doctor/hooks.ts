@@ -34,7 +34,7 @@ export interface ClientSource extends HookSource {
   sharedWith?: ClientId[];
 }
 
-export type ClientFile = ClientSource & LoadedFile;
+export type LoadedClientFile = ClientSource & LoadedFile;
 
 export interface HookCommand {
   /** Shell code. An argument list is given as the code that means the same. */
@@ -66,13 +66,13 @@ export interface FoundHook extends Handler {
   plainFields?: JsonObject;
   /** The file from which the client starts the hook. For a hook that hookctl starts, the baseline. */
   entryFile: string;
-  origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: ClientFile };
+  origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: LoadedClientFile };
   /** Where a field is written, by its name in a client's entry. */
   place(key?: string): { file: string; line?: number };
 }
 
 /** Where hooks would run: the project, unless doctor looks at the user's scope alone. */
-export interface Surroundings {
+export interface HookSurroundings {
   project: string | undefined;
   /** The folder that a hook starts in, where its entry names one. */
   folder?: string;
@@ -88,7 +88,12 @@ export const BASELINE_KEYS: Record<string, string> = {
 };
 const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
-function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
+function readCommand(
+  run: string | string[],
+  around: HookSurroundings,
+  client: ClientId,
+  pluginRoot?: string,
+): HookCommand {
   const { project = UNKNOWN, env, folder } = around;
   const known = new Map<string, unknown>([
     ...Object.entries(env),
@@ -113,7 +118,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
 export const folderOf = (fields: JsonObject, client: ClientId) =>
   CLIENTS[client].standaloneFields.includes('cwd') ? textField(fields, 'cwd') : undefined;
 
-const startingFor = (fields: JsonObject, client: ClientId, around: Surroundings): Surroundings => ({
+const startingFor = (fields: JsonObject, client: ClientId, around: HookSurroundings): HookSurroundings => ({
   ...around,
   folder: folderOf(fields, client),
 });
@@ -134,7 +139,7 @@ interface DirectEntry {
   isAsWritten: boolean;
 }
 
-function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: Surroundings) {
+function directEntries({ files }: Plan, loaded: readonly LoadedClientFile[], around: HookSurroundings) {
   const entries = new Map<string, DirectEntry>();
   const plainFields = new Map<string, JsonObject>();
   for (const desired of files) {
@@ -157,7 +162,7 @@ function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: S
   return { entries, plainFields };
 }
 
-export function baselineHooks(plan: Plan, around: Surroundings, files: readonly ClientFile[]): FoundHook[] {
+export function baselineHooks(plan: Plan, around: HookSurroundings, files: readonly LoadedClientFile[]): FoundHook[] {
   const { entries, plainFields } = directEntries(plan, files, around);
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
@@ -201,18 +206,18 @@ export function baselineHooks(plan: Plan, around: Surroundings, files: readonly 
   });
 }
 
-function sourceOf({ component, plugin, scope, client, path }: ClientFile, { project }: Surroundings): string {
+function sourceOf({ component, plugin, scope, client, path }: LoadedClientFile, { project }: HookSurroundings): string {
   if (component) return `${component.kind}:${component.name}`;
   if (plugin) return pluginSource(plugin.name);
   return project && path === CLIENTS[client].files(projectScope(project)).overrides?.path ? 'local' : scope;
 }
 
-function ownerOf({ component, plugin }: ClientFile): string {
+function ownerOf({ component, plugin }: LoadedClientFile): string {
   if (component) return ` of the ${component.kind} ${component.name}`;
   return plugin ? ` of the plugin ${plugin.name}` : '';
 }
 
-function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surroundings): FoundHook {
+function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
@@ -250,7 +255,7 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
 }
 
 /** The hooks of a client's file, without the baseline's entries and those that the client drops. */
-export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Surroundings): FoundHook[] {
+export function fileHooks(source: LoadedClientFile, plans: readonly Plan[], around: HookSurroundings): FoundHook[] {
   const { value, client, path } = source;
   if (!value) return [];
   const desired = plans.flatMap(({ files }) => files).filter((file) => file.path === path);
@@ -279,7 +284,7 @@ export const scriptsOf = ({ command }: FoundHook) => (command?.launches ?? []).f
 /** Whether hookctl starts the hook, and so makes up for what its client lacks. */
 export const isDispatched = ({ origin }: FoundHook) => 'step' in origin && !origin.step.direct;
 
-export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined =>
+export const sourceFileOf = ({ origin }: FoundHook): LoadedClientFile | undefined =>
   'source' in origin ? origin.source : undefined;
 
 /** The protocol that the hook is written for. */

@@ -5,11 +5,11 @@ import type { PolicyBlock, PolicyTarget } from '../clients/types/diagnostics.js'
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import type { Disk } from './disk.js';
-import type { ClientFile } from './hooks.js';
+import type { LoadedClientFile } from './hooks.js';
 
 export interface Survey {
   disk: Disk;
-  files: readonly ClientFile[];
+  files: readonly LoadedClientFile[];
   atSessionStart?: boolean;
   ci?: boolean;
 }

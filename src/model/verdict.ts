@@ -79,11 +79,11 @@ function harmlessUnknowns(verdicts: readonly Verdict[]): (ReplyFields | undefine
 export function mergeVerdicts(verdicts: readonly Verdict[]): Verdict {
   const decision = DECISIONS.findLast((candidate) => verdicts.some((verdict) => verdict.decision === candidate));
   // Next to a denial, the reason for an overruled "allow" would contradict it.
-  const heard = verdicts.filter((verdict) => verdict.decision !== 'allow' || decision === 'allow');
+  const upheld = verdicts.filter((verdict) => verdict.decision !== 'allow' || decision === 'allow');
   const halting = verdicts.filter(({ halt }) => halt);
   return {
     decision,
-    reasons: heard.flatMap(({ reasons }) => reasons ?? []),
+    reasons: upheld.flatMap(({ reasons }) => reasons ?? []),
     contexts: verdicts.flatMap(({ contexts }) => contexts ?? []),
     messages: verdicts.flatMap(({ messages }) => messages ?? []),
     explanations: verdicts.flatMap(({ explanations }) => explanations ?? []),

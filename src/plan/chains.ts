@@ -170,7 +170,7 @@ function contextGaps(members: readonly ChainMember[], event: EventName, { id, ti
   const total = sized.reduce((sum, { listener }) => sum + (listener.contextSize ?? 0), 0);
   const pieces = sized.flatMap(({ listener }) => inPieces(listener.context ?? '', pieceSize(runtime)));
   const replies = runtime.wrappers.repairPlugin ? 1 + RELAY_LIMIT : 1;
-  const message = `the standing rules have ${total} characters, and ${title} takes at most ${replies > 1 ? `${replies} parts of ` : ''}${pieceSize(runtime)} on ${event}. They cannot reach the model whole: it is asked to read the rest from a file. Shorten them.`;
+  const message = `the standing rules have ${total} characters, and ${title} takes at most ${replies > 1 ? `${replies} parts of ` : ''}${pieceSize(runtime)} on ${event}. The model is asked to read the rest from a file. Shorten the rules.`;
   return packContext(pieces, runtime.contextLimit).length > replies
     ? sized.map(({ hook }) => ({ client: id, hook: hook.id, event, message }))
     : [];

@@ -16,7 +16,7 @@ function denial(patterns: readonly string[]): string[] {
   const names = [...new Set(patterns.flatMap(namesIn))];
   if (names.length === 0) return [];
   const tools = names.includes(EVERY_TOOL) ? 'every tool is denied' : `these tools are denied: ${names.join(', ')}`;
-  return [`Until that is mended, because a gate or another fail-closed hook guards them, ${tools}.`];
+  return [`Until that is fixed, because a gate or another fail-closed hook guards them, ${tools}.`];
 }
 
 function withoutPlan(scope: Scope): string[] {
@@ -41,7 +41,7 @@ function withLastPlan(chains: Chains, noun: string): string[] {
   return [
     `The last good ${noun} stays in force, but the scripts of these hooks are gone: ${[...ids].join(', ')}.`,
     ...denial(tools.map(({ step }) => toExtendedRegex(step.match))),
-    ...[...events].map((event) => `A fail-closed one among them blocks ${event}.`),
+    ...[...events].map((event) => `A fail-closed hook among them blocks ${event}.`),
   ];
 }
 

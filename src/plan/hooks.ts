@@ -66,7 +66,7 @@ function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Sour
   const builtin = isBuiltinName(name) ? BUILTINS[name] : undefined;
   if (!builtin) return fail(['use'], `there is no built-in "${name}". ${suggestion(name, Object.keys(BUILTINS))}`);
   const needless = (['on', 'run', 'standalone', 'dialect', 'cleanup'] as const).find((key) => spec[key] !== undefined);
-  if (needless) fail([needless], `hook "${id}" uses a built-in, which decides that itself. Remove "${needless}".`);
+  if (needless) fail([needless], `hook "${id}" uses a built-in, which sets that key itself. Remove "${needless}".`);
   if (spec.match !== undefined && !builtin.takesMatch)
     fail(['match'], `"${name}" chooses its own events and tools, so "match" would do nothing. Remove it.`);
   const context = builtinContext(id, spec, baseline, (path, message) => fail(['with', ...path], message));

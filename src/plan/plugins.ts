@@ -28,7 +28,8 @@ function compileExpect({ expect }: PluginSpec, failInPlugin: Fail): PluginExpect
     if (!file === !sqlite) fail([], 'an "expect" needs exactly one of "file" and "sqlite". For several, write a list.');
     const name = spec.on ?? fail([], 'a plugin\'s "expect" needs the event of its hook, such as "on: Stop".');
     const on = eventNamed(name, (message) => fail(['on'], message));
-    if (rulesOf(on).unmerged) fail(['on'], `hookctl has no entry for a whole ${on} event, so it cannot count those.`);
+    if (rulesOf(on).unmerged)
+      fail(['on'], `hookctl has no entry for a whole ${on} event, so it cannot count those events.`);
     const problem = match && (rulesOf(on).matchField ? matcherProblem(match) : `${on} takes no matcher. Remove it.`);
     if (problem) fail(['match'], `the matcher is ${show(match)}. ${problem}`);
     return { ...compileExpectation(spec, [on], fail), on, match };
@@ -61,7 +62,7 @@ export function compilePlugins(baseline: Baseline, clients: readonly ClientId[])
     const titles = owners.map((id) => CLIENTS[id].title).join(' and ');
     baseline.fail(
       ['plugins'],
-      `"plugins" is for ${titles}, which is not among the "clients". Add it, or remove these.`,
+      `"plugins" is for ${titles}, which is not among the "clients". Add that client, or remove "plugins".`,
     );
   }
   return rules;

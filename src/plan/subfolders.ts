@@ -78,8 +78,8 @@ export function subfolderProblem(plan: Compiled): { message: string; fix: string
   const events = isLinkedWorktree(scope.root) ? unservedEvents(plan, client) : [];
   if (events.length === 0) return undefined;
   const cost = RUNTIMES[client].subfolders?.hasEntries(scope.root)
-    ? `The hooks and gates on ${events.join(', ')} may not run in a launch from a subfolder of this worktree: it gets the main checkout's entries, which were made for another baseline.`
-    : `"subfolders" is off in this worktree: a launch from a subfolder gets the main checkout's entries, and that has none.`;
+    ? `The hooks and gates on ${events.join(', ')} may not run in a launch from a subfolder of this worktree: such a launch gets the main checkout's entries, which were made for another baseline.`
+    : `"subfolders" is off in this worktree: a launch from a subfolder gets the main checkout's entries, and the main checkout has none.`;
   return {
     message: cost,
     fix: `Start the client at the worktree's top or with ${run}, or apply the same baseline in ${mainCheckout(scope.root)}.`,

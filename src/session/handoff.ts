@@ -83,7 +83,7 @@ export function handoffText(handoff: Handoff): string {
   const calls = blocked.map(({ call, hook, reason }) => `${call}. ${reason ?? `Blocked by the hook "${hook}".`}`);
   const tracking = files
     ? `It read or wrote ${count(files.tracked, 'file')} with the file tools.`
-    : 'Its files were not tracked: that takes a hook with "use: recall".';
+    : 'Files were not tracked: that needs a hook with "use: recall".';
   return [
     `# Handoff from session ${session}${handoff.name ? ` (${oneLine(handoff.name)})` : ''}`,
     `Client: ${client}. Last started ${startedAt}${endedAt ? `, ended ${endedAt}` : ''}. ${tracking}`,

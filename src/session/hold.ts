@@ -78,25 +78,25 @@ function lastApplied(plan: Plan, { chains, profiles, plugins }: AppliedPlan, fil
 }
 
 /** If the client shows no messages on this event, they are kept for a later event. */
-async function deliver(scope: Scope, outcome: SessionOutcome, isHeard: boolean): Promise<SessionOutcome> {
-  if (!isHeard && !outcome.isPassing) await deferNotices(scope, outcome.messages);
+async function deliver(scope: Scope, outcome: SessionOutcome, showsMessages: boolean): Promise<SessionOutcome> {
+  if (!showsMessages && !outcome.isPassing) await deferNotices(scope, outcome.messages);
   return outcome;
 }
 
 /** Restores pins and hookctl's own entries, during a session and at its end. */
-export async function holdSession(scope: Scope, isHeard: boolean): Promise<SessionOutcome> {
+export async function holdSession(scope: Scope, showsMessages: boolean): Promise<SessionOutcome> {
   const plan = await compileWhenQuiet(scope);
-  if ('messages' in plan) return deliver(scope, plan, isHeard);
+  if ('messages' in plan) return deliver(scope, plan, showsMessages);
   const applied = readPlan(scope);
   const synced = readSyncMark(scope)?.stamps ?? {};
   const isChanged = Object.entries(plan.baseline.stamps).some(([path, stamp]) => stamp !== synced[path]);
   const files = Object.values(readFileStates(scope).files).map((state) => state.applied);
   // Without a record of what was applied, only the baseline can say what to enforce.
   if (!applied || files.length === 0 || !isChanged || !(await isEditedByHand(plan, synced)))
-    return deliver(scope, await adopt(plan, 'pins'), isHeard);
+    return deliver(scope, await adopt(plan, 'pins'), showsMessages);
   const repaired = await repair(lastApplied(plan, applied, files), { mode: 'pins', keepsPlan: true });
   const mentioned = unchanged(applied.sources) ? [] : await mentionOnce(plan, applied);
-  return deliver(scope, { messages: [...repaired, ...mentioned] }, isHeard);
+  return deliver(scope, { messages: [...repaired, ...mentioned] }, showsMessages);
 }
 
 async function describeUnapplied(plan: Plan, applied: AppliedPlan): Promise<string[]> {
@@ -126,15 +126,19 @@ async function mentionOnce(plan: Plan, applied: AppliedPlan): Promise<string[]> 
  * Applies a baseline that git has changed. A manual edit is only reported: it may be unfinished, or an agent's attempt
  * to bypass a gate.
  */
-export async function followBaseline(scope: Scope, applied: AppliedPlan, isHeard: boolean): Promise<SessionOutcome> {
+export async function followBaseline(
+  scope: Scope,
+  applied: AppliedPlan,
+  showsMessages: boolean,
+): Promise<SessionOutcome> {
   const seen = stampsOf(Object.keys(applied.sources));
   const plan = await compileWhenQuiet(scope);
   if ('messages' in plan)
-    return deliver(scope, (await markSeen(scope, applied, seen)) ? plan : { messages: [] }, isHeard);
+    return deliver(scope, (await markSeen(scope, applied, seen)) ? plan : { messages: [] }, showsMessages);
   const isByHand = await isEditedByHand(plan, applied.sources);
   return deliver(
     scope,
     isByHand ? { messages: await mentionOnce(plan, applied) } : await adopt(plan, 'edits'),
-    isHeard,
+    showsMessages,
   );
 }

@@ -15,7 +15,7 @@ const settingsOf = ({ sources }: ClientSetup) => sources.filter(isSettingsFile);
 
 const WITHOUT_REPAIR = {
   runs: 'no hook at all, and the repair plugin does not load, so no session start can repair this',
-  fix: 'Remove the key. To keep it away, pin "disableAllHooks: null" and start with `hookctl run -- claude`.',
+  fix: 'Remove the key. To keep it from coming back, pin "disableAllHooks: null" and start with `hookctl run -- claude`.',
 };
 
 export function hookSwitches(setup: ClientSetup): ClientFinding[] {

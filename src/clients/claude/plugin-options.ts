@@ -49,6 +49,6 @@ export const unfilledOption: HookCheck = ({ fields: { command, args } }, reader,
     key: 'command',
     severity: 'warning',
     problem: `has ${text}, which the plugin's manifest does not declare, so nobody is asked for it and the hook does not run`,
-    fix: `Add "${key}" to "userConfig", or mend the name.`,
+    fix: `Add "${key}" to "userConfig", or correct the name.`,
   };
 };

@@ -39,7 +39,7 @@ export const unloadablePlugins = ({ scope: { root }, reader }: ClientSetup): Cli
       return {
         severity: 'error',
         message: `The marketplace takes the plugin ${name} from ${displayPath(folder)}, which does not exist, so it cannot be installed.`,
-        fix: "Mend the path. It counts from the marketplace's root.",
+        fix: "Correct the path, which is relative to the marketplace's root.",
         file: marketplaceOf(root),
         line,
         absent: folder,

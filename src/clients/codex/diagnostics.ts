@@ -59,7 +59,7 @@ function unapprovedHooks({ sources, scope, reader }: ClientSetup, config: JsonOb
       return [
         {
           severity: state === 'disabled' ? 'warning' : 'error',
-          message: `Codex skips ${count(entries.length, 'hook')} in ${displayPath(path)} without a word (${events}): they are ${words}.`,
+          message: `Codex skips ${count(entries.length, 'hook')} in ${displayPath(path)} silently (${events}): they are ${words}.`,
           fix: `Start \`codex\`${where}, type /hooks, review them, and ${state === 'disabled' ? 'turn them on' : 'press t to trust them all'}. hookctl never approves for you.`,
           file: path,
           line: line(first.path),

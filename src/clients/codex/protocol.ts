@@ -73,7 +73,7 @@ export const codexProtocol: HookProtocol = {
     const whole = (why: string, fix: string) => [{ part: matcher, flaw: { why, fix, certain: true } }];
     const problem = codexMatcher(matcher);
     if (problem === 'is not a valid regex')
-      return whole(`it ${problem}`, 'Mend the regex, or list names, such as "Edit|Write".');
+      return whole(`it ${problem}`, 'Fix the regex, or list names, such as "Edit|Write".');
     if (typeof problem === 'string' || matcher.startsWith('(?i)')) return [];
     if (/^\w+([, ]+\w+)+$/.test(matcher))
       return whole('Codex takes no comma or space between names', 'Separate them with |.');

@@ -37,7 +37,7 @@ export function pickFields(fields: JsonObject, wanted: (name: string) => boolean
 
 /** The reading of a reply that the client would discard. */
 export function voided(malformed: string): Reading {
-  return { verdict: {}, malformed, error: `its reply is void: ${malformed}` };
+  return { verdict: {}, malformed, error: `its reply is discarded: ${malformed}` };
 }
 
 /** A field as a list of at most one text, for the clients that turn any value into text. */

@@ -3,7 +3,7 @@
 import { type EventName, isToolEvent, MODEL_EVENTS, rulesOf } from '../../model/events.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
-import type { ClientConfig, Limits } from '../types/config.js';
+import type { ClientConfig, ClientLimits } from '../types/config.js';
 
 /** A built-in uses this event only to learn earlier what other events report anyway. */
 const OPTIONAL_FOR_BUILTINS = 'UserPromptExpansion';
@@ -11,16 +11,21 @@ const OPTIONAL_FOR_BUILTINS = 'UserPromptExpansion';
 const RESTORING_BUILTINS = ['inject', 'recall'];
 
 function whyNotRun({ id, title, standaloneFields, asGuest }: ClientConfig, event: EventName, step: Step) {
-  if (step.action.kind === 'client') return `${title} runs only commands, so it does not run.`;
+  if (step.action.kind === 'client') return `${title} runs only commands, so the hook does not run.`;
   // A guest runs its host's hooks without the fields that it does not know.
   const fields = asGuest && step.usesDialect ? [] : Object.keys(step.standalone ?? {});
   const field = fields.find((name) => name !== 'type' && !standaloneFields.includes(name));
-  if (field) return `${title} has no "${field}" for a hook, so it does not run.`;
+  if (field) return `${title} has no "${field}" for a hook, so the hook does not run.`;
   const needsDialect = rulesOf(event).unmerged && !step.usesDialect;
   return needsDialect ? `${event} is ${title}'s own event. Give the hook "dialect: ${id}".` : undefined;
 }
 
-function lostInTranslation(title: string, limits: Limits, event: EventName, { action, match, statusMessage }: Step) {
+function lostInTranslation(
+  title: string,
+  limits: ClientLimits,
+  event: EventName,
+  { action, match, statusMessage }: Step,
+) {
   const matcher = parseMatcher(isToolEvent(event) ? match : undefined);
   const matchesNothing = matcher.kind === 'names' && matcher.names.every((name) => limits.absentTools.includes(name));
   const followsCompaction =
@@ -43,7 +48,10 @@ export function supportOf(client: ClientConfig, event: EventName, step: Step): {
     if (!limits && !MODEL_EVENTS.includes(event))
       return { runs: true, limits: [`hookctl does not know the event ${event}, and registers it as written.`] };
     const isOptional = step.action.kind === 'builtin' && event === OPTIONAL_FOR_BUILTINS;
-    return { runs: false, limits: isOptional ? [] : [`${title} has no ${event} event, so it does not run on that.`] };
+    return {
+      runs: false,
+      limits: isOptional ? [] : [`${title} has no ${event} event, so the hook does not run on that event.`],
+    };
   }
   if (!limits) return { runs: true, limits: [] };
   const refusal = whyNotRun(client, event, step);

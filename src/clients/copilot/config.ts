@@ -29,10 +29,10 @@ export const copilot: ClientConfig = defineClient({
   standaloneFields: ['cwd', 'env', 'powershell', 'camelCase'],
   limits: {
     absentTools: ['NotebookEdit', 'MultiEdit'],
-    afterCompaction: `${TITLE} has no event after compaction, so it does not run then.`,
+    afterCompaction: `${TITLE} has no event after compaction, so the hook does not run then.`,
     onEvents: {
-      PreCompact: `${TITLE} takes no decision or text on PreCompact, so it can only watch.`,
-      PermissionRequest: `${TITLE} sends PermissionRequest for calls that are allowed already, so it runs for those too.`,
+      PreCompact: `${TITLE} takes no decision or text on PreCompact, so the hook can only observe.`,
+      PermissionRequest: `${TITLE} sends PermissionRequest for calls that are allowed already, so the hook runs for those too.`,
     },
     hidesStatusMessage: true,
   },

@@ -72,7 +72,7 @@ function discardedFiles(setup: ClientSetup): ClientFinding[] {
       .filter(({ loses }) => loses === 'file')
       .map(({ path, message, fix }) => ({
         severity,
-        message: `At ${formatDotted(path)}, ${message}. ${TITLE} reads ${displayPath(file)} too, and discards the whole of it. ${cost}.`,
+        message: `At ${formatDotted(path)}, ${message}. ${TITLE} reads ${displayPath(file)} too, and discards the whole file. ${cost}.`,
         fix: fix + otherwise,
         file,
         line: line(path),

@@ -91,8 +91,8 @@ function read(event: EventName, output: HookOutput, payload: JsonObject): Readin
   // A hook that is meant for the turn's end must not block a subagent.
   if (own.error || (event === 'Stop' && 'parent_agent_id' in payload)) return own;
   const { verdict, error } = readOutput(sentEvent(event, payload), output, payload);
-  const isHeard = own.verdict.contexts?.length || splitOutput(output.stdout).progress.length > 0;
-  if (error || isHeard) return own;
+  const hasOutput = own.verdict.contexts?.length || splitOutput(output.stdout).progress.length > 0;
+  if (error || hasOutput) return own;
   const { decision, reasons, contexts, messages, updatedOutput } = verdict;
   // A Claude Code hook may deny a Copilot call, but not approve it.
   const block = decision === 'deny' && { decision, reasons };

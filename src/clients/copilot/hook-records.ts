@@ -13,13 +13,13 @@ import { fitsTool } from './matcher.js';
 import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { sessionsFolder, transcriptOf } from './transcript.js';
 
-type Call = { id?: string; tool?: string };
+type RecordedCall = { id?: string; tool?: string };
 /** The events whose hooks are running, by Copilot's id. */
-type Memory = { open?: Record<string, { time: number; calls: Call[] }> };
+type Memory = { open?: Record<string, { time: number; calls: RecordedCall[] }> };
 
 const DENIAL = /^Denied by preToolUse hook: (.*)$/s;
 
-function callsIn(input: JsonObject): Call[] {
+function callsIn(input: JsonObject): RecordedCall[] {
   const asked = toList(input.toolCalls).filter(isObject);
   if (asked.length === 0) return [{ tool: textField(input, 'toolName') }];
   return asked.map((call) => ({ id: textField(call, 'id'), tool: textField(call, 'name') }));
@@ -38,9 +38,9 @@ function ending(event: EventName, data: JsonObject, time: number, memory: Memory
   const { [String(data.hookInvocationId)]: start = { time, calls: [] }, ...open } = memory.open ?? {};
   memory.open = open;
   const output = isObject(data.output) ? data.output : {};
-  const at = ({ id, tool }: Call) => ({ event, subject: isToolEvent(event) ? tool : undefined, call: id });
+  const at = ({ id, tool }: RecordedCall) => ({ event, subject: isToolEvent(event) ? tool : undefined, call: id });
   const events = start.calls.map((call): HookRecord => ({ kind: 'event', time: start.time, ...at(call) }));
-  const run = (call: Call) => ({ kind: 'run' as const, time, ...at(call), clues: {} });
+  const run = (call: RecordedCall) => ({ kind: 'run' as const, time, ...at(call), clues: {} });
   const [first = {}, ...others] = start.calls;
   const ms = others.length === 0 ? time - start.time : undefined;
   if (isObject(data.error)) {

@@ -36,7 +36,7 @@ function beforeTool(verdict: Verdict, payload: JsonObject): Fields {
           `A hook wants this ${typeof input === 'string' ? 'edit' : 'search'} changed. Make it again as: ${JSON.stringify(updatedInput)}`,
         ]
       : []),
-    ...(verdict.decision === 'defer' ? [`A hook wants this call put off, which ${TITLE} cannot do.`] : []),
+    ...(verdict.decision === 'defer' ? [`A hook wants to defer this call, which ${TITLE} cannot do.`] : []),
     ...(halt ? [joined(halt) ?? 'A hook ended the turn.'] : []),
   ];
   // A hook that allows one path of a patch or a search has not allowed the others.

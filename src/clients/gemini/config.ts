@@ -96,8 +96,10 @@ export const gemini = defineClient({
   standaloneFields: ['env', 'sequential'],
   limits: {
     absentTools: ['NotebookEdit', 'MultiEdit'],
-    afterCompaction: 'Gemini CLI has no event after compression, so it does not run then.',
-    onEvents: { PreCompact: 'Gemini CLI does not mark a real automatic compression, so it runs only on /compress.' },
+    afterCompaction: 'Gemini CLI has no event after compression, so the hook does not run then.',
+    onEvents: {
+      PreCompact: 'Gemini CLI does not mark a real automatic compression, so the hook runs only on /compress.',
+    },
     hidesStatusMessage: true,
   },
   hookFile: groupedHooks,

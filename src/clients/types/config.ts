@@ -74,7 +74,7 @@ export interface EntryOptions {
 }
 
 /** What a client lacks of the canonical format. A string is a whole sentence for the user. */
-export interface Limits {
+export interface ClientLimits {
   /** The canonical tools for which no hook fires. */
   absentTools: readonly string[];
   /** Set when no SessionStart follows a compaction. */
@@ -126,7 +126,7 @@ export interface ClientConfig {
   /** The entry fields that a hook can set under `standalone`. With `onFailure` among them, an entry can fail closed. */
   standaloneFields: readonly string[];
   /** Absent for the client that defines the canonical format. */
-  limits?: Limits;
+  limits?: ClientLimits;
   asGuest?: GuestNeeds;
   hookFile: HookFile;
   /** Dotted paths of the lists that the client treats as sets. */

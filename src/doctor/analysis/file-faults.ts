@@ -3,15 +3,15 @@ import type { Fault } from '../../clients/types/config.js';
 import type { Json } from '../../support/json.js';
 import { memoised } from '../context.js';
 import { jsonRepair, type Repair } from '../fix.js';
-import type { ClientFile } from '../hooks.js';
+import type { LoadedClientFile } from '../hooks.js';
 
 export interface FileFault {
-  source: ClientFile;
+  source: LoadedClientFile;
   fault: Fault;
   repair: Repair | undefined;
 }
 
-function faultsOf(source: ClientFile): FileFault[] {
+function faultsOf(source: LoadedClientFile): FileFault[] {
   const { value, path: file, client, plugin } = source;
   if (!value) return [];
   const config = CLIENTS[client];

@@ -65,7 +65,7 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
   if (!saysBlock || decides || exitsTwo || fields.get('continue')?.value === false) return undefined;
   return {
     start,
-    problem: `replies with "${key}", which is no field of a reply, so nothing is blocked`,
+    problem: `replies with "${key}", which is not a reply field, so nothing is blocked`,
     fix: 'Write "decision": "block", or exit 2.',
   };
 }

@@ -46,7 +46,7 @@ const MOST_GOOD_RUNS = 30;
 const OUTPUT_LOOKED_AT = 4000;
 
 /** Making a script executable, or moving it into place, leaves the time of its last edit as it was. */
-function isMended(hook: FoundHook, { last, cause = '' }: Failing, context: DoctorContext): boolean {
+function isFixed(hook: FoundHook, { last, cause = '' }: Failing, context: DoctorContext): boolean {
   const isAbout = (path: string) =>
     ['Permission denied', 'not found', 'No such file'].some((words) => cause.includes(`${basename(path)}: ${words}`));
   return (
@@ -157,7 +157,7 @@ function inRecords(record: TrackRecord, context: DoctorContext): Failing | undef
 }
 
 /** Whether a file that the hook's code loads has changed since. The parsers are loaded only for a failing hook. */
-async function withoutMendedModules(failing: readonly Failing[], context: DoctorContext): Promise<Failing[]> {
+async function withoutFixedModules(failing: readonly Failing[], context: DoctorContext): Promise<Failing[]> {
   const codes = failing.length > 0 ? (await import('../analysis/hook-code.js')).hookCodes(context) : [];
   const isNewer = (file: string | undefined, time: number) =>
     file && (context.disk.stat(file)?.mtimeMs ?? 0) > time + 1;
@@ -169,8 +169,8 @@ async function withoutMendedModules(failing: readonly Failing[], context: Doctor
 
 export const failingHooks = memoised((context: RuleContext): Promise<Failing[]> => {
   const all = [...inLedger(context), ...unledgered(context).flatMap((record) => inRecords(record, context) ?? [])];
-  return withoutMendedModules(
-    all.filter((failing) => !failing.hooks.some((hook) => isMended(hook, failing, context))),
+  return withoutFixedModules(
+    all.filter((failing) => !failing.hooks.some((hook) => isFixed(hook, failing, context))),
     context,
   );
 });

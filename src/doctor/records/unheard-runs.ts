@@ -34,12 +34,12 @@ export function unheardRuns(context: RuleContext): RuleFinding[] {
     if (!unheard) return [];
     const [hook] = hooks;
     const what = describe(unheard, latest, hook, `${count(lost.length, 'run')} since ${dayOf(lost[0] ?? latest.time)}`);
-    const mend = 'malformed' in unheard ? 'Mend the reply.' : advice(hook);
+    const fix = 'malformed' in unheard ? 'Fix the reply.' : advice(hook);
     return [
       {
         severity: 'warning',
         message: `${whoOf(hooks)} ${what}.`,
-        fix: `${hooks.length > 1 ? `${UNTOLD} ` : ''}${mend} Try it with ${tryAgain(hook, context)}.`,
+        fix: `${hooks.length > 1 ? `${UNTOLD} ` : ''}${fix} Try it with ${tryAgain(hook, context)}.`,
         onThisMachine: true,
         lastSeen: latest.time,
         ...blame(hooks),

@@ -30,9 +30,9 @@ function meantBy(part: string, tools: readonly string[]): string | undefined {
     return otherServer !== '' && isSameServer && (!tool || fold(tool) === fold(otherTool));
   };
   // The tools of one server have similar names on purpose, so only a one-letter typo counts.
-  const isSlip = (other: string) => !server || Math.abs(other.length - name.length) <= 1;
+  const isTypo = (other: string) => !server || Math.abs(other.length - name.length) <= 1;
   return (
-    tools.find(isLike) ?? tools.find((other) => other.endsWith(`__${name}`)) ?? nearest(name, tools.filter(isSlip))
+    tools.find(isLike) ?? tools.find((other) => other.endsWith(`__${name}`)) ?? nearest(name, tools.filter(isTypo))
   );
 }
 
@@ -71,7 +71,7 @@ export function unmatchedCalls(hook: FoundHook, context: RuleContext): RuleFindi
       severity: meant ? 'warning' : 'info',
       message: meant ? `${missed} Those sessions had the tool "${meant}".` : missed,
       fix: meant
-        ? `If that tool is meant, write the matcher so that it takes "${meant}".`
+        ? `If that tool is meant, change the matcher so that it matches "${meant}".`
         : "If the agent has used that tool, check the tool's name.",
       onThisMachine: true,
       lastSeen: calls.at(-1),

@@ -110,7 +110,7 @@ async function check(hook: FoundHook, output: PlainOutput, context: RuleContext)
     {
       severity: 'warning',
       message: `${hook.name} is meant to ${what} on every run. It has run ${runs.isInferred ? 'about ' : ''}${count(runs.amount, 'time')}, and ${lack}.`,
-      fix: `See what it does with ${tryAgain(hook, context)}. To keep watch on it, give ${owner} this in a baseline: ${expectation(output, hook, context)}`,
+      fix: `See what it does with ${tryAgain(hook, context)}. To keep checking this output, give ${owner} this in a baseline: ${expectation(output, hook, context)}`,
       lastSeen: runs.last,
       ...placeIn(hook, code, start),
     },

@@ -15,7 +15,7 @@ export const baselineBroken = defineRule({
       return {
         severity: 'error',
         message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile(scope, 'one')}`,
-        fix: `Mend it, then run ${hookctl(scope, 'apply')}.`,
+        fix: `Fix the baseline, then run ${hookctl(scope, 'apply')}.`,
         file: place?.file,
         line: place?.line,
       };

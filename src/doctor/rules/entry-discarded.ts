@@ -8,7 +8,9 @@ import { defineRule, type RuleContext } from '../rule.js';
 
 function lostPart({ loses, remove: [, event, group] }: Fault): string {
   if (loses === 'entry') return 'this entry';
-  return group === undefined ? 'every hook under it' : `every ${event} hook over it, also those of other files`;
+  return group === undefined
+    ? 'every hook under it'
+    : `every ${event} hook because of it, including those of other files`;
 }
 
 /** Whether hookctl's own entry is lost with the event that the client discards. */

@@ -3,10 +3,10 @@ import { formatDotted } from '../../support/dotted.js';
 import { displayPath } from '../../support/paths.js';
 import { setupFindings } from '../analysis/client-checks.js';
 import { fileFaults } from '../analysis/file-faults.js';
-import type { ClientFile } from '../hooks.js';
+import type { LoadedClientFile } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
-const lost = ({ path, component }: ClientFile) =>
+const lost = ({ path, component }: LoadedClientFile) =>
   component
     ? `all the hooks of ${displayPath(path)}`
     : `the whole of ${displayPath(path)}, with all its hooks and settings`;

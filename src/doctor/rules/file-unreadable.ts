@@ -7,12 +7,12 @@ import { otherComponents } from '../analysis/components.js';
 import { brief } from '../brief.js';
 import type { Disk } from '../disk.js';
 import type { Repair } from '../fix.js';
-import type { ClientFile, ClientSource } from '../hooks.js';
+import type { ClientSource, LoadedClientFile } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 function withoutTrailingCommas(text: string): string {
-  const mended = dropTrailingCommas(text);
-  return isObject(tryParseJson(mended)) ? mended : text;
+  const fixed = dropTrailingCommas(text);
+  return isObject(tryParseJson(fixed)) ? fixed : text;
 }
 
 function whatIsWrong({ reason, place }: UserError): string {
@@ -21,13 +21,13 @@ function whatIsWrong({ reason, place }: UserError): string {
   return sentence.replace(/^./, (first) => first.toUpperCase());
 }
 
-function cause({ path: file, text }: ClientFile, error: UserError): Omit<RuleFinding, 'severity' | 'message'> {
+function cause({ path: file, text }: LoadedClientFile, error: UserError): Omit<RuleFinding, 'severity' | 'message'> {
   const line = error.place?.line;
   const excerpt = line ? brief(text.split('\n')[line - 1] ?? '', 200) : undefined;
   return { fix: whatIsWrong(error), file, line, excerpt };
 }
 
-function withHooks(source: ClientFile): RuleFinding[] {
+function withHooks(source: LoadedClientFile): RuleFinding[] {
   const { error, path: file, client, text, component, plugin } = source;
   if (!error) return [];
   const repair: Repair = { kind: 'text', file, summary: 'removed a trailing comma', edit: withoutTrailingCommas };

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { programPosition } from '../../shell/wrappers.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
-import type { Run } from '../analysis/scripts/code.js';
+import type { ProgramRun } from '../analysis/scripts/code.js';
 import { warningsIn } from '../code-findings.js';
 import { eventNameFor } from '../hooks.js';
 import { defineRule } from '../rule.js';
@@ -23,7 +23,7 @@ function hasWayOut({ all }: HookCode): boolean {
   );
 }
 
-function startsSession({ words }: Run, { hook: { client } }: HookCode): boolean {
+function startsSession({ words }: ProgramRun, { hook: { client } }: HookCode): boolean {
   const [program = '', ...args] = words.slice(programPosition(words, { throughRunners: true }));
   return basename(program) === CLIENTS[client].program && DIAGNOSTICS[client].startsSession(args);
 }

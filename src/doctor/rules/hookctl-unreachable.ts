@@ -55,7 +55,7 @@ async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleF
       // Before the first apply, as in a fresh clone under CI, there is nothing to find yet.
       severity: readChains(scope) ? 'error' : 'warning',
       message: `${displayPath(run)} ${problem}, so the baseline's scripts run in no order, its gates deny, and nothing is repaired.`,
-      fix: `${apply}, which records where both are.${failure.cause ? ' If this stays, mend the cause or install hookctl again.' : ''}`,
+      fix: `${apply}, which records where both are.${failure.cause ? ' If the error persists, fix its cause or install hookctl again.' : ''}`,
       file: run,
     },
   ];

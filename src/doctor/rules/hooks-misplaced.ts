@@ -12,7 +12,7 @@ import { groupedBy } from '../analysis/overlap.js';
 import { brief } from '../brief.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import type { ClientFile, ClientSource } from '../hooks.js';
+import type { ClientSource, LoadedClientFile } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** The paths of the maps that hold hooks by event. */
@@ -24,7 +24,7 @@ function eventMaps(value: Json | undefined, path: KeyPath = []): KeyPath[] {
   return holdsHooks ? [path] : Object.entries(value).flatMap(([key, part]) => eventMaps(part, [...path, key]));
 }
 
-function underWrongKey(source: ClientFile): RuleFinding[] {
+function underWrongKey(source: LoadedClientFile): RuleFinding[] {
   const isMisspeltEvent = (key: string) => nearest(key, KNOWN_EVENTS) && !KNOWN_EVENTS.includes(key);
   return Object.entries(source.value ?? {})
     .filter(([key]) => key !== 'hooks' && !/^[_$]|disabled|off|backup/i.test(key))
@@ -106,7 +106,7 @@ function inAbsentFile({ files, disk }: DoctorContext): RuleFinding[] {
     return {
       severity: 'error',
       message: `${displayPath(namedBy)} takes hooks from ${displayPath(path)}, which is not a file, so they never run.`,
-      fix: "Mend the path. It counts from the plugin's root.",
+      fix: "Correct the path, which is relative to the plugin's root.",
       file: namedBy,
       line: disk.load({ path: namedBy, format: 'json' }).line(['hooks']),
       absent: path,

@@ -12,7 +12,7 @@ export const ignoreUnknown = defineRule({
       const near = nearest(id, ruleIds);
       return {
         severity: 'warning',
-        message: `doctor.ignore names "${id}", which is no finding, so the entry silences nothing.`,
+        message: `doctor.ignore names "${id}", which is not a finding's id, so the entry silences nothing.`,
         fix: near ? `Did you mean "${near}"?` : 'Use the id that doctor prints beside the finding.',
         ...baseline.locate(['doctor', 'ignore', index]),
       };

@@ -13,7 +13,8 @@ function failedImport({ hook, code }: SourceFile, { name, start, problem }: Impo
       severity: problem.certain ? 'error' : 'warning',
       message: `${nameOf(hook, code)} loads ${displayPath(name)}, which ${problem.text}, so it fails.`,
       fix:
-        problem.fix ?? (problem.certain ? 'Restore the file, or mend the line.' : 'Install it, or restore the file.'),
+        problem.fix ??
+        (problem.certain ? 'Restore the file, or correct the line.' : 'Install it, or restore the file.'),
       ...placeIn(hook, code, start),
       onThisMachine: !problem.certain,
       absent: problem.path,

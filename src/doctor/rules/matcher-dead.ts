@@ -92,7 +92,7 @@ function examineParts(hook: FoundHook, matcher: string): MatcherPart[] {
   if (parsed.kind !== 'invalid') return alternatives(matcher).map((part) => ({ part, flaw: patternFlaw(part, hook) }));
   const fix = /^\*|[|/]\*/.test(matcher)
     ? 'It is a regex on a name, not a glob: write .* for any text.'
-    : 'Mend the regex, or list names, such as "Edit|Write".';
+    : 'Fix the regex, or list names, such as "Edit|Write".';
   return [
     {
       part: matcher,

@@ -51,12 +51,12 @@ function inTranscript(hook: FoundHook, context: RuleContext, { scope, baseline }
   const { client, event, matcher } = hook;
   const { summary } = context.evidence;
   if (!['PreToolUse', 'PostToolUse'].includes(event) || !RUNTIMES[client].speaksCanonical) return [];
-  const heard = (summary.events[eventKey(client, event)] ?? []).filter(({ subject }) =>
+  const received = (summary.events[eventKey(client, event)] ?? []).filter(({ subject }) =>
     matches(matcher, subject ?? ''),
   );
   const files = [CLIENTS[client].files(scope).hooks.path, ...baseline.layers.map(({ file }) => file)];
   const registeredAt = Math.max(...files.map(changedAt));
-  const since = Math.max(registeredAt, lastOffered(hook, summary), Date.parse(heard.at(-1)?.time ?? '') || 0);
+  const since = Math.max(registeredAt, lastOffered(hook, summary), Date.parse(received.at(-1)?.time ?? '') || 0);
   // A session that was running already takes up new settings late, or never.
   const loadedAt = registeredAt + (RUNTIMES[client].reloadMs ?? Number.POSITIVE_INFINITY);
   const { sessions, here } = pastSessions(context);
@@ -93,12 +93,12 @@ export const neverRan = defineRule({
     if (!plan || !sameValue(readChains(scope), plan.chains)) return [];
     return recordedHooks(context).flatMap((hook) => {
       if (isUpToClient(hook) || hooksBlocked(context, hook.client)) return [];
-      const unheard = inTranscript(hook, context, plan);
+      const missed = inTranscript(hook, context, plan);
       // The ledger does not say in which profile an event occurred.
-      const subjects = unheard.length > 0 || stepOf(hook)?.profiles ? unheard : inLedger(hook, summary, plan);
+      const subjects = missed.length > 0 || stepOf(hook)?.profiles ? missed : inLedger(hook, summary, plan);
       if (subjects.length === 0) return [];
       const fix =
-        unheard.length > 0
+        missed.length > 0
           ? `${CLIENTS[hook.client].title} did not call hookctl. It may have been started in a subfolder or with hooks turned off: start it with \`hookctl run -- ${CLIENTS[hook.client].program}\`.`
           : `The chain was ended before this hook, or the client did not call its entry. See ${hookctl(scope, 'log')}.`;
       return {

@@ -40,7 +40,7 @@ function unreadFiles({ disk }: RuleContext): RuleFinding[] {
 /** The runner calls this rule last, when the other rules have recorded all that they skipped. */
 export const notChecked = defineRule({
   id: 'not-checked',
-  description: 'A check could not look',
+  description: 'A check could not be made',
   check: (context) =>
     [ejectedBaseline, skippedByClients, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
 });

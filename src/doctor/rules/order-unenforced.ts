@@ -39,7 +39,7 @@ function whyNotLast(cleanup: FoundHook, { fields }: FoundHook, context: RuleCont
   if (!('plan' in origin)) return undefined;
   const { plan } = origin;
   if (lastSteps(event, plan.chains[client] ?? {}).length > 0) return moduleObstacle(context, plan, client);
-  return { why: 'a cleanup hook that fails closed answers with its chain', fix: 'Remove its "onFailure: block".' };
+  return { why: 'a cleanup hook that fails closed must run within its chain', fix: 'Remove its "onFailure: block".' };
 }
 
 /**

@@ -110,7 +110,7 @@ function check(pinned: Pinned, context: RuleContext): RuleFinding[] {
 
 export const pinOverridden = defineRule({
   id: 'pin-overridden',
-  description: 'Something that hookctl does not govern beats a pin',
+  description: 'Something that hookctl does not govern overrides a pin',
   check: (context) =>
     context.plans.flatMap((plan) =>
       plan.files.flatMap((desired) => {

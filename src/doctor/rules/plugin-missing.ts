@@ -10,7 +10,7 @@ function notInstalled({ name, expect }: PluginRule, plan: Plan, context: RuleCon
   const installed = installedPlugins(context);
   const meant =
     installed.find((id) => bareName(id) === bareName(name)) ?? nearest(bareName(name), installed.map(bareName));
-  const cost = expect.length > 0 ? 'its hooks do not run' : 'the baseline has no hooks of its to turn off';
+  const cost = expect.length > 0 ? 'its hooks do not run' : 'the baseline cannot turn its hooks off';
   return {
     severity: 'warning',
     message: `The plugin "${name}" is not installed, or not enabled, so ${cost}.`,
@@ -33,7 +33,7 @@ function lackingHooks(rule: PluginRule, plan: Plan, context: RuleContext): RuleF
           ...place,
         },
       ];
-    const cost = key === 'off' ? '"off" stops nothing there' : 'there is none to leave what "expect" names';
+    const cost = key === 'off' ? '"off" stops nothing there' : 'nothing writes what "expect" names';
     return [
       {
         message: `The plugin "${name}" has no ${event} hook, so ${cost}.`,

@@ -51,7 +51,7 @@ function inHookFile(drift: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
   const ids = [...new Set([...affected.map(({ step }) => step), ...direct].map(({ id }) => id))];
   const all = [...new Set([...events, ...direct.map(({ event }) => event)])];
   const quoted = ids.map((id) => `"${id}"`);
-  const cost = ids.length > 0 ? `${someOf(quoted, 5)} may not run` : 'settings are not kept in step';
+  const cost = ids.length > 0 ? `${someOf(quoted, 5)} may not run` : 'settings are not kept in sync';
   return {
     severity: 'error',
     message: `${displayPath(desired.path, scope.root)} does not have the entries on ${someOf(all, 5)} that the baseline asks for, so ${cost}.`,

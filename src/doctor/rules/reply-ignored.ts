@@ -127,7 +127,7 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
 
 export const replyIgnored = defineRule({
   id: 'reply-ignored',
-  description: 'The client will ignore or void what a hook prints',
+  description: 'The client will ignore or discard what a hook prints',
   check(context) {
     const inCode = hookCodes(context).flatMap((hookCode) =>
       hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, flawsOf(code, hookCode))),

@@ -16,7 +16,7 @@ export const replyMalformed = defineRule({
       return {
         severity: 'warning',
         message: `${hook.name} gave a ${hook.event} reply that did not take full effect: ${tally.malformed}.`,
-        fix: `Mend the reply, and try it with ${hookctl(context.scope, 'test', hook.id)}.`,
+        fix: `Fix the reply, and try it with ${hookctl(context.scope, 'test', hook.id)}.`,
         ...about(hook, 'command'),
       };
     }),

@@ -14,10 +14,10 @@ const CAUSES: Record<ColdCause, string> = {
   absent: 'no resident was running',
   busy: 'it was busy',
   died: 'it had died or was stuck',
-  stale: 'it was making way for a new one',
+  stale: 'it was being replaced',
   repair: 'the baseline or the settings had changed',
   large: 'the reply was long, or had debug output',
-  failed: 'it had met an error',
+  failed: 'it had failed with an error',
 };
 
 function describeUse(plan: Plan, calls: readonly (ColdCause | 'resident')[]): RuleFinding {
@@ -44,7 +44,7 @@ function describeUse(plan: Plan, calls: readonly (ColdCause | 'resident')[]): Ru
     severity: isMostlyCold ? 'warning' : 'info',
     message: `The resident dispatcher is ${isUsed ? 'in use' : 'not in use'}. Of the last ${count(calls.length, 'call')}, ${cold.length} went cold${causes.length > 0 ? `: ${causes.join(', ')}` : ''}.`,
     fix: isMostlyCold
-      ? 'A cold call is slower, and gets the same answer. If this lasts, remove "resident".'
+      ? 'A cold call is slower, and gets the same answer. If this continues, remove "resident".'
       : 'Nothing to do. A cold call is slower, and gets the same answer.',
   };
 }

@@ -52,7 +52,7 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
   return {
     severity: 'error',
     message: `${name} runs ${shown}, which ${state}, ${costOfFailing(script)}.`,
-    fix: isMisspelt ? `Did you mean ${near}?` : 'Restore the script, mend the path, or remove the hook.',
+    fix: isMisspelt ? `Did you mean ${near}?` : 'Restore the script, correct the path, or remove the hook.',
   };
 }
 

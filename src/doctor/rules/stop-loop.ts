@@ -31,7 +31,7 @@ export const stopLoop = defineRule({
       if (!block || all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
       return {
         severity: all.some(keepsState) ? 'info' : 'warning',
-        message: `${nameOf(hook, block.code)} blocks ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is sent round again and again.`,
+        message: `${nameOf(hook, block.code)} blocks ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is never allowed to stop.`,
         fix: 'Exit 0 when stop_hook_active is true in the input.',
         ...placeIn(hook, block.code, block.start),
       };

@@ -17,7 +17,7 @@ function parseFailure(hook: FoundHook, code: Code, message: string, offset: numb
   return {
     severity: 'error',
     message: `${nameOf(hook, code)} has a syntax error: ${message.replace(/\.$/, '')}. ${cost}`,
-    fix: 'Mend it. The cause may be on an earlier line.',
+    fix: 'Fix the syntax. The cause may be on an earlier line.',
     ...placeIn(hook, code, Math.min(offset, code.text.trimEnd().length - 1)),
   };
 }

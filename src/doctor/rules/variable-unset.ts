@@ -84,7 +84,7 @@ function unfilledPlaceholders({ hook, command, own }: HookCode, context: DoctorC
   const fix = "Read the value from the JSON on stdin, as in jq -r '.tool_input.file_path'.";
   const [template] = INPUT_TEMPLATE.exec(command.code) ?? [];
   if (template) {
-    const message = `${hook.name} has ${template}, which the client does not fill in, so it gets that very text.`;
+    const message = `${hook.name} has ${template}, which the client does not fill in, so the hook gets the literal text.`;
     return [{ severity: 'warning', message, fix, ...about(hook, 'command') }];
   }
   return own.flatMap((code) => {

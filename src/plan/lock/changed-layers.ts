@@ -47,7 +47,7 @@ export function lacksCommittedGate(scope: Scope, chains: Chains): boolean {
 const install = ({ root }: Scope) => `\`${installerAt(root)} install\``;
 
 const wayFor = (version: string | undefined, scope: Scope) =>
-  `If this machine's copy is out of date, ${version ? `run ${install(scope)}` : 'update it'}. If it is the one to use, run \`hookctl apply\`.`;
+  `If this machine's copy is out of date, ${version ? `run ${install(scope)}` : 'update it'}. To use this copy instead, run \`hookctl apply\`.`;
 
 function refuse(locked: LockItem, { layer: name = '', version }: LockItem, scope: Scope, accepts?: Accepted): void {
   const layer = isPreset(name) ? `"${name}" of hookctl` : `the layer "${name}"`;
@@ -57,7 +57,7 @@ function refuse(locked: LockItem, { layer: name = '', version }: LockItem, scope
       : `${layer} differs from the one that the committed files were generated from`;
   if (isBefore(version, locked.version)) {
     const way = isPreset(name) ? 'Upgrade hookctl.' : `Run ${install(scope)}.`;
-    const back = accepts ? ' To go back to the older one, run `hookctl apply --force`.' : '';
+    const back = accepts ? ' To go back to the older layer, run `hookctl apply --force`.' : '';
     throw new ChangedLayer(difference, way + back, scope);
   }
   // A new release may replace the generated files, including those from its presets.

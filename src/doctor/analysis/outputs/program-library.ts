@@ -10,7 +10,7 @@ import { located } from './walk.js';
 export type Held =
   string | { kind: 'file' | 'database'; path: string } | { kind: 'statement'; path: string; sql: string };
 
-export interface Surroundings {
+export interface ScriptSurroundings {
   folder: string;
   environment(name: string): string | undefined;
 }
@@ -30,7 +30,7 @@ export function joined(parts: readonly string[]): string {
 const opened = (path: string, mode: string): Held => (/^[aw]/.test(mode) ? { kind: 'file', path } : UNKNOWN);
 
 /** What a function of a library returns. A method of a path is named with a dot before it, and gets that path first. */
-export function resultOf(name: string, args: readonly Held[], { folder, environment }: Surroundings): Held {
+export function resultOf(name: string, args: readonly Held[], { folder, environment }: ScriptSurroundings): Held {
   const texts = args.map(textOf);
   const [first = UNKNOWN, second = UNKNOWN] = texts;
   const home = environment('HOME') ?? UNKNOWN;

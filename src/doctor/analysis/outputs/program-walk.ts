@@ -11,7 +11,7 @@ import { across, type Frame, type Module, NOTHING, only, type Value, type Values
 import type { Program } from '../scripts/code.js';
 import { type Held, joined, parentOf, resultOf, textOf } from './program-library.js';
 import { tablesFilledBy } from './sql.js';
-import { ownPath, type Start, Walk } from './walk.js';
+import { EffectsWalk, ownPath, type Start } from './walk.js';
 
 const WRITES =
   /^(fs\.(promises\.)?(append|write)File(Sync)?|Bun\.write|Deno\.writeTextFile(Sync)?|\.write_(text|bytes))$/;
@@ -26,7 +26,7 @@ const isFunction = (value: Value) => value.kind === 'function';
 const isLibrary = (values: Values, name: RegExp) =>
   [...values].some((value) => value.kind === 'library' && name.test(value.name));
 
-class ProgramWalk extends Walk {
+class ProgramWalk extends EffectsWalk {
   /** Keyed by the flow's set of values for each variable. */
   private readonly held = new Map<Values, Held>();
   private readonly entered = new Set<Frame>();

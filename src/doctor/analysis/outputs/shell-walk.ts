@@ -24,7 +24,7 @@ import { ancestors } from '../../../support/paths.js';
 import { type Code, shebangOf } from '../scripts/code.js';
 import { walkProgram } from './program-walk.js';
 import { tablesFilledBy } from './sql.js';
-import { located, ownPath, type Start, unmarked, Walk, type Write } from './walk.js';
+import { EffectsWalk, located, ownPath, type Start, unmarked, type Write } from './walk.js';
 
 /** These programs print something, or pass on what they are given. Any other program may be silent when all is well. */
 const PRINTS = 'echo printf date pwd env printenv whoami hostname uname';
@@ -59,7 +59,7 @@ function repositoryAround(folder: string): string {
   return (isKnown(folder) && ancestors(folder).find(isTop)) || UNKNOWN;
 }
 
-class ShellWalk extends Walk {
+class ShellWalk extends EffectsWalk {
   private values = new Map<string, string>();
   private readonly exported = new Set<string>();
   private readonly functions = new Map<string, { body: SyntaxNode; code: Code }>();

@@ -51,7 +51,7 @@ export function located(folder: string, path: string): string {
 /** A script's own path, as the script sees it. Behind a link, that depends on how the script looks it up. */
 export const ownPath = (path: string) => (realPath(unmarked(path)) === unmarked(path) ? path : UNKNOWN);
 
-export class Walk {
+export class EffectsWalk {
   protected folder: string;
   protected mayHaveExited = false;
   protected mayHaveReturned = false;

@@ -2,11 +2,11 @@
 
 import { basename } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
-import { type FileUse, type Run, TEMPORARY_FOLDER } from '../scripts/code.js';
+import { type FileUse, type ProgramRun, TEMPORARY_FOLDER } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { variablesIn } from './input.js';
 import { textsOf } from './output.js';
-import { calls, type Located, libraryCalled, type Place } from './places.js';
+import { calls, type Located, libraryCalled, type PlacedNode } from './places.js';
 import { descendants, type Node, type NodeOf, writtenKeyOf } from './tree.js';
 import { constantOf } from './values.js';
 
@@ -32,7 +32,7 @@ function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node
 }
 
 /** Whether a path is built on a name that no other process has, here or in a variable. */
-function isUnique(path: Node | undefined, places: readonly Place[], flow: Flow, depth = 3): boolean {
+function isUnique(path: Node | undefined, places: readonly PlacedNode[], flow: Flow, depth = 3): boolean {
   const isSetSo = (name: string) =>
     places.some(
       ({ node }) =>
@@ -47,7 +47,7 @@ function isUnique(path: Node | undefined, places: readonly Place[], flow: Flow, 
 }
 
 /** A file is known by its name alone, unless its whole path is written out. */
-export function usesOf(places: readonly Place[], flow: Flow): Located<FileUse>[] {
+export function usesOf(places: readonly PlacedNode[], flow: Flow): Located<FileUse>[] {
   return places.flatMap(({ node, frame, tests, inHandler, block }) => {
     if (node.kind !== 'call') return [];
     const { name, path, mode } = fileCall(node, flow);
@@ -66,7 +66,7 @@ export function usesOf(places: readonly Place[], flow: Flow): Located<FileUse>[]
   });
 }
 
-export function runsOf(places: readonly Place[], flow: Flow): Located<Run>[] {
+export function runsOf(places: readonly PlacedNode[], flow: Flow): Located<ProgramRun>[] {
   const wordOf = (node: Node) => textsOf(flow.valuesOf(node), flow).find((_, __, all) => all.length === 1) ?? UNKNOWN;
   const wordsOf = (node: Node): string[] => {
     const [value] = flow.valuesOf(node);

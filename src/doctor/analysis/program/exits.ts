@@ -2,7 +2,7 @@
 
 import type { Exit } from '../scripts/code.js';
 import type { Flow } from './flow.js';
-import { calls, type Located, type Place } from './places.js';
+import { calls, type Located, type PlacedNode } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
 import type { Module, Value, Values } from './values.js';
 
@@ -21,8 +21,8 @@ function codesOf(values: Values, { language }: Module): Exit['code'][] {
 /** The code of `exit(main())` is decided where `main` returns. */
 function exitsWith(
   code: Node | undefined,
-  at: Place,
-  places: readonly Place[],
+  at: PlacedNode,
+  places: readonly PlacedNode[],
   flow: Flow,
   depth = 3,
 ): Located<Exit>[] {
@@ -44,8 +44,8 @@ function exitsWith(
 }
 
 /** Whether a handler may get what is thrown here: one around it, or one around any call of the program's functions. */
-function mayBeCaught({ frame, inTry }: Place, places: readonly Place[], flow: Flow): boolean {
-  const handlesCalls = ({ node, inTry: isTried }: Place) =>
+function mayBeCaught({ frame, inTry }: PlacedNode, places: readonly PlacedNode[], flow: Flow): boolean {
+  const handlesCalls = ({ node, inTry: isTried }: PlacedNode) =>
     node.kind === 'call' &&
     ((node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'catch') ||
       (isTried && [...flow.valuesOf(node.callee)].some(({ kind }) => kind !== 'library' && kind !== 'unknown')));
@@ -55,7 +55,12 @@ function mayBeCaught({ frame, inTry }: Place, places: readonly Place[], flow: Fl
 /**
  * `sys.exit` raises an exception. The exit is lost if, on every path here, a handler catches it and cannot re-raise it.
  */
-function isExitCaught({ exitHandler, frame }: Place, places: readonly Place[], flow: Flow, depth = 3): boolean {
+function isExitCaught(
+  { exitHandler, frame }: PlacedNode,
+  places: readonly PlacedNode[],
+  flow: Flow,
+  depth = 3,
+): boolean {
   const mayPassOn = (node: Node) =>
     node.kind === 'throw' ||
     (node.kind === 'member' && writtenKeyOf(node) === 'code') ||
@@ -68,7 +73,7 @@ function isExitCaught({ exitHandler, frame }: Place, places: readonly Place[], f
   return depth > 0 && callers.length > 0 && callers.every((caller) => isExitCaught(caller, places, flow, depth - 1));
 }
 
-export function exitsOf(places: readonly Place[], flow: Flow): Located<Exit>[] {
+export function exitsOf(places: readonly PlacedNode[], flow: Flow): Located<Exit>[] {
   const mayCatch = places.some(({ exitHandler }) => exitHandler);
   return places.flatMap((place) => {
     const { node, frame, inHandler } = place;

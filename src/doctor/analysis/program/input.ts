@@ -3,12 +3,12 @@
 import type { FieldRead, VariableRead } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { ENVIRONMENT, GETS_VARIABLE } from './library.js';
-import { calls, type Located, type Place } from './places.js';
+import { calls, type Located, type PlacedNode } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
 import { constantOf, type Value } from './values.js';
 
 /** `a.b`, `a["b"]` and `a.get("b")` are all reads of the key b. */
-function accessOf({ node, parent }: Place, flow: Flow): { owner: Node; key: string } | undefined {
+function accessOf({ node, parent }: PlacedNode, flow: Flow): { owner: Node; key: string } | undefined {
   const isGet = node.kind === 'call' && node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'get';
   const access = isGet ? node.callee : node;
   const isMethod = parent?.kind === 'call' && parent.callee === node;
@@ -17,10 +17,10 @@ function accessOf({ node, parent }: Place, flow: Flow): { owner: Node; key: stri
   return typeof key === 'string' ? { owner: access.object, key } : undefined;
 }
 
-const isTarget = ({ node, parent }: Place) => parent?.kind === 'assign' && parent.target === node;
+const isTarget = ({ node, parent }: PlacedNode) => parent?.kind === 'assign' && parent.target === node;
 
 /** The reads of values that can only be the hook's input, or an empty default for that input. */
-export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<FieldRead>[] {
+export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located<FieldRead>[] {
   const isEmpty = (value: Value) =>
     value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
   return places.flatMap((place) => {
@@ -40,7 +40,7 @@ export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<Fiel
 }
 
 /** Every key that the program may look up in its input, however it gets there. */
-export function keysOf(places: readonly Place[], flow: Flow): Set<string> {
+export function keysOf(places: readonly PlacedNode[], flow: Flow): Set<string> {
   const isOwn = ({ kind }: Value) => kind === 'instance' || kind === 'library' || kind === 'module';
   const keys = places.flatMap((place) => {
     const { node, parent } = place;
@@ -64,7 +64,7 @@ export function variablesIn(nodes: readonly Node[], flow: Flow): string[] {
   return [...new Set(values.flatMap((value) => (value.kind === 'variable' ? value.name : [])))];
 }
 
-export function variableReadsOf(places: readonly Place[], flow: Flow): Located<VariableRead>[] {
+export function variableReadsOf(places: readonly PlacedNode[], flow: Flow): Located<VariableRead>[] {
   const tested = variablesIn(
     places.filter(({ inTest }) => inTest).map(({ node }) => node),
     flow,

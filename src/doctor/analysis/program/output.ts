@@ -5,7 +5,7 @@ import type { Print, Reply } from '../scripts/code.js';
 import { repliesInText } from '../scripts/replies.js';
 import { leaves } from './exits.js';
 import type { Flow } from './flow.js';
-import { calls, functionCalled, type Located, type Place } from './places.js';
+import { calls, functionCalled, type Located, type PlacedNode } from './places.js';
 import type { Node, NodeOf } from './tree.js';
 import { constantOf, type Value, type Values } from './values.js';
 
@@ -100,7 +100,7 @@ function repliesIn(value: Value, print: Print, isEncoded: boolean, flow: Flow): 
 }
 
 /** Whether the node redirects stdout. A new wrapper around stdout, as for another encoding, does not count. */
-function redirectsStdout({ node, frame }: Place, flow: Flow): boolean {
+function redirectsStdout({ node, frame }: PlacedNode, flow: Flow): boolean {
   if (node.kind !== 'assign') return calls(node, flow, /^contextlib\.redirect_stdout$/);
   const textOf = ({ start, end }: Node) => frame.module.text.slice(start, end);
   return REDIRECTABLE.test(textOf(node.target)) && !textOf(node.value).includes('stdout');
@@ -123,7 +123,7 @@ function callsProsePrinter(node: Node, flow: Flow): boolean {
 }
 
 /** The properties of a print that follow from its position alone. */
-function printAt({ node, frame, block, inHandler, tests }: Place, flow: Flow) {
+function printAt({ node, frame, block, inHandler, tests }: PlacedNode, flow: Flow) {
   const leadsTo = (offset: number) =>
     block.statements.includes(node) &&
     offset >= node.end &&
@@ -134,7 +134,7 @@ function printAt({ node, frame, block, inHandler, tests }: Place, flow: Flow) {
 }
 
 export function outputOf(
-  places: readonly Place[],
+  places: readonly PlacedNode[],
   flow: Flow,
 ): { prints: Located<Print>[]; replies: Located<Reply>[] } {
   const prints: Located<Print>[] = [];

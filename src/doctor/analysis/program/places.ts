@@ -4,7 +4,7 @@ import type { Flow } from './flow.js';
 import { type Block, childrenOf, type Node, type NodeOf } from './tree.js';
 import type { Frame, Module } from './values.js';
 
-export interface Place {
+export interface PlacedNode {
   node: Node;
   parent: Node | undefined;
   frame: Frame;
@@ -26,10 +26,10 @@ export interface Located<Fact> {
   fact: Fact;
 }
 
-export function placesOf(flow: Flow): Place[] {
-  const places: Place[] = [];
+export function placesOf(flow: Flow): PlacedNode[] {
+  const places: PlacedNode[] = [];
   const handlers = new Set<Block>();
-  const visit = (place: Place): void => {
+  const visit = (place: PlacedNode): void => {
     const { node, frame, tests, inHandler } = place;
     places.push(place);
     if (node.kind === 'call' && node.callee.kind === 'member' && node.callee.key?.kind === 'literal') {

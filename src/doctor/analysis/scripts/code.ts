@@ -75,7 +75,7 @@ export interface VariableRead {
 }
 
 /** A program that the code starts. */
-export interface Run {
+export interface ProgramRun {
   words: string[];
   start: number;
   /** The program is started in a temporary folder. */
@@ -95,7 +95,7 @@ export interface FileUse {
   start: number;
   /** The environment variables that decide whether the file is used. */
   needs?: string[];
-  /** The import is inside a test or a `try`. */
+  /** The use is inside a test or a `try`. */
   isTried?: boolean;
 }
 
@@ -138,7 +138,7 @@ export interface Code {
   keys: ReadonlySet<string>;
   variables: VariableRead[];
   uses: FileUse[];
-  runs: Run[];
+  runs: ProgramRun[];
   sleeps: Sleep[];
   imports: Import[];
 }
