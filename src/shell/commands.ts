@@ -1,8 +1,8 @@
 import { uniqueValues } from '../support/json.js';
+import { dryRunFlagIn } from './dry-run.js';
 import { readSearch } from './find.js';
 import { OverLimit } from './limits.js';
 import { codeIn, readingsOf, reorderingsOf, wrappedReadings } from './readings.js';
-import { rehearsingOption } from './rehearsal.js';
 import type { ShellState, Surroundings } from './state.js';
 import { type Step, walkShell } from './walk.js';
 import { ownWorkTree, peel, programOf, withoutGlobalOptions } from './wrappers.js';
@@ -25,7 +25,7 @@ export interface SimpleCommand extends Changes {
   /** How often it may run. Infinity where that is not known. */
   times: number;
   /** An option such as `--help`, with which it succeeds without doing its work. */
-  rehearsing?: string;
+  dryRunFlag?: string;
   /** It only runs code that is listed as commands of its own, as `bash -c` does. */
   isShell?: boolean;
 }
@@ -123,7 +123,7 @@ function commandOf(step: Step): SimpleCommand {
     writes: [...outputs, ...changes.writes],
     unproven,
     times,
-    rehearsing: rehearsingOption(actual.words),
+    dryRunFlag: dryRunFlagIn(actual.words),
     isShell,
   };
 }

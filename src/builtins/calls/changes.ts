@@ -8,7 +8,7 @@ import { PlacedGlob } from './globs.js';
 import { below, type CallSite, holds, isUnknown } from './paths.js';
 import type { Pattern } from './types.js';
 
-interface Change {
+interface FileChange {
   path: string;
   /** What lies below the path changes too. */
   isDeep: boolean;
@@ -59,7 +59,12 @@ function foundBy(glob: PlacedGlob, top: string, name: string, isDeep: boolean, d
 }
 
 /** Whether a path stands for one of the glob's roots, or for a folder above one, whether or not that is on disk. */
-function meetsRoot(glob: PlacedGlob, spellings: readonly string[], isWild: boolean, { isDeep, isCautious }: Change) {
+function meetsRoot(
+  glob: PlacedGlob,
+  spellings: readonly string[],
+  isWild: boolean,
+  { isDeep, isCautious }: FileChange,
+) {
   for (const root of glob.roots) {
     for (const spelling of spellings) {
       const path = isWild ? instanceOf(spelling, root.path) : spelling;
@@ -71,7 +76,7 @@ function meetsRoot(glob: PlacedGlob, spellings: readonly string[], isWild: boole
 }
 
 /** True where the path itself shows that a glob takes it. Otherwise the file on disk that a glob takes, if there is one. */
-function reached(globs: readonly PlacedGlob[], change: Change, disk: CallDisk): true | string | undefined {
+function reached(globs: readonly PlacedGlob[], change: FileChange, disk: CallDisk): true | string | undefined {
   const { path, isDeep } = change;
   const [, top = '', name] = (path.includes('**/') && /^(.*\/|)\*\*\/([^/]+)$/.exec(path)) || [];
   if (name) {

@@ -213,20 +213,20 @@ export function resultHolds(hit: Hit, seen: ToolCall): Truth {
 }
 
 /** Whether a `command` pattern has taken a dry run or the like, which its regex does not ask for. */
-export function isRehearsal({ pattern: { commands }, at }: Hit, { line }: ToolCall): boolean {
-  const option = line?.commands[at]?.rehearsing?.replace(/^--/, '');
+export function isDryRun({ pattern: { commands }, at }: Hit, { line }: ToolCall): boolean {
+  const option = line?.commands[at]?.dryRunFlag?.replace(/^--/, '');
   return Boolean(option && commands?.every((source) => !source.replaceAll('\\', '').includes(option)));
 }
 
 /** Why a command that exited 0 has not done, for this project, what the pattern asks. */
-function whyBesideThePoint(
+function whyIrrelevant(
   hit: Hit,
-  { rehearsing, folder }: SimpleCommand,
+  { dryRunFlag, folder }: SimpleCommand,
   seen: ToolCall,
   inAnyRepository: boolean,
 ): string | undefined {
   if (!hit.pattern.commands) return undefined;
-  if (isRehearsal(hit, seen)) return `with ${rehearsing} it does not do its work`;
+  if (isDryRun(hit, seen)) return `with ${dryRunFlag} it does not do its work`;
   if (/^[$`]/.test(folder)) return 'the folder that it ran in cannot be told from the line';
   const disk = CallDisk.of(seen.call);
   const counts = disk.isOfProject(folder) || (inAnyRepository && disk.repositoryOf(folder));
@@ -241,7 +241,7 @@ export function whyNotCounted(hit: Hit, seen: ToolCall, { inAnyRepository = fals
   const why =
     whyNotSuccessful(call.event, call.input) ??
     command?.unproven ??
-    (command && whyBesideThePoint(hit, command, seen, inAnyRepository));
+    (command && whyIrrelevant(hit, command, seen, inAnyRepository));
   if (why) return why;
   const { condition } = checkResult(hit, seen) ?? {};
   return condition && `its result did not have ${describeCondition(condition)}`;

@@ -85,7 +85,7 @@ function isRepeated({ ask, warn }: GateRules, { call: { id }, input }: ToolCall,
 }
 
 /** Denies, asks or warns. */
-async function object(rules: GateRules, seen: ToolCall, why: string): Promise<Verdict> {
+async function enforce(rules: GateRules, seen: ToolCall, why: string): Promise<Verdict> {
   const { id, note } = seen.call;
   if (rules.ask) return { decision: 'ask', reasons: [`The gate "${id}" asks the user: ${why}`] };
   if (!rules.warn) return refuse(seen, [`Blocked by the gate "${id}":`, why]);
@@ -116,7 +116,7 @@ export async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict>
     const messages = closed.includes(DAMAGED)
       ? [`hookctl: the gate "${id}" has lost its record of this session, so it is closed again.`]
       : [];
-    return mergeVerdicts([await object(rules, seen, why), { messages }]);
+    return mergeVerdicts([await enforce(rules, seen, why), { messages }]);
   }
   if (hits.length > 0 && rules.limit) return pass(`This call is within the limit of the gate "${id}".`);
   if (hits.length > 0) return pass(`The gate "${id}" is open: ${describePatterns(rules.until)} has succeeded.`);

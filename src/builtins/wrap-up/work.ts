@@ -1,7 +1,7 @@
 // With `when`, only a turn that did some work needs its traces.
 
 import { pass, type Verdict } from '../../model/verdict.js';
-import { findHits, isRehearsal, mayHaveWorked, readCall, resultHolds } from '../calls/match.js';
+import { findHits, isDryRun, mayHaveWorked, readCall, resultHolds } from '../calls/match.js';
 import type { Pattern } from '../calls/types.js';
 import { StateFile } from '../state.js';
 import { turnOf } from '../stop-blocks.js';
@@ -14,7 +14,7 @@ const workFile = ({ sessionDir, id }: BuiltinCall) =>
 export async function noteWork(when: readonly Pattern[], call: BuiltinCall): Promise<Verdict> {
   const seen = await readCall(call, when);
   const hits = findHits(when, seen).filter((hit) => mayHaveWorked(hit, seen));
-  if (!hits.some((hit) => resultHolds(hit, seen) !== 'no' && !isRehearsal(hit, seen)))
+  if (!hits.some((hit) => resultHolds(hit, seen) !== 'no' && !isDryRun(hit, seen)))
     return pass('This call asks for no wrap-up.');
   // A subagent in the background outlasts its turn, so its work counts for whichever turn ends next.
   workFile(call).write({ turn: call.input.agent_id ? undefined : turnOf(call) });

@@ -186,7 +186,7 @@ function checkDraft(scope: Scope, draft: { file: string; text: string }): void {
   try {
     loadPlan(scope, { draft });
   } catch (error) {
-    // Its line is one of a text that was never written.
+    // Drop the line number: it refers to the unsaved draft.
     throw error instanceof UserError ? new UserError(`the hook was not added: ${error.reason}`) : error;
   }
 }

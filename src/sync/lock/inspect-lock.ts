@@ -57,7 +57,7 @@ export function inspectLock(plan: Plan, found: FoundLock, others: readonly Drift
     stamp,
     problem,
     changes: problem || holds(wanted) ? [] : [change],
-    // Until a file has lost what left the baseline, its old lines stay. Another clone could not know of them otherwise.
+    // Keep a removed key in the lock until it is gone from the live file. Another clone could not know of it otherwise.
     render(_changes, writtenAlong = new Set()) {
       const isDue = (each: Change) => !each.kept && each.origin === 'baseline' && !writtenAlong.has(each);
       const waiting = others
