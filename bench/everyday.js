@@ -51,7 +51,7 @@ const COMMANDS = [
   { line: 'add audit --on Stop', says: 'audit' },
   { line: 'remove audit', says: 'Removed' },
   { line: 'undo', says: 'undo' },
-  { line: 'eject', says: 'eject' },
+  { line: 'eject', says: 'is kept and does nothing' },
 ];
 
 /** The project is new in each round. Its home keeps the code cache, as a user's does. */

@@ -61,7 +61,7 @@ test('it says what it does not know', () => {
   expect(agent.box.must('handoff').stdout).toMatch(
     /## Not known\n- .*"verify" is damaged.*\n- .*blocked calls is damaged/,
   );
-  expect(agent.box.apply({ version: 3 }).must('handoff').stdout).toContain('Its files were not tracked');
+  expect(agent.box.apply({ version: 3 }).must('handoff').stdout).toContain('Files were not tracked');
 });
 
 /** A stand-in for a client, which starts sessions and prints what each is told. */
