@@ -1,8 +1,8 @@
-// Times every command that needs no terminal. Each round takes a project from `init` to `eject`.
+// Times every command, without a terminal. Each round takes a project from `init` to `eject`.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Transcript } from '../test/support/transcript.js';
-import { median, node, row, run } from './measure.js';
+import { median, node, row, run, runUntil } from './measure.js';
 import { entryOf, HOOKCTL, scriptedProject } from './projects.js';
 
 const SIZES = {
@@ -45,6 +45,7 @@ const COMMANDS = [
   { line: 'test --replay', prints: /"tested-before-publish" would block 1\b/ },
   { line: 'apply --check', says: 'agree with the baseline' },
   { line: 'apply', says: 'agree with the baseline' },
+  { line: 'watch', says: 'Watching', runner: runUntil },
   { line: 'run -- echo started', prints: /^started$/m },
   { line: 'diff', before: editSettings, prints: /sonnet/ },
   { line: 'promote model', says: 'Promoted 1 change' },
@@ -68,25 +69,32 @@ function freshProject(top, size) {
 }
 
 /** The time of each command in one round, and that of `node -e 0` just before it. */
-function timeRound(top, size) {
+async function timeRound(top, size) {
   const project = freshProject(top, size);
-  return COMMANDS.map(({ line, before, prints = /^/, says }) => {
+  const times = [];
+  for (const { line, before, prints = /^/, says, runner = run } of COMMANDS) {
     before?.(project);
     const start = run({ name: 'node', project, ...node('-e', '0'), prints: /^$/ }).ms;
-    return { start, ms: run({ name: line, project, ...node(HOOKCTL, ...line.split(' ')), prints, says }).ms };
-  });
+    const { ms } = await runner({ name: line, project, ...node(HOOKCTL, ...line.split(' ')), prints, says });
+    times.push({ start, ms });
+  }
+  return times;
 }
 
-export function timeEveryday(top, rounds) {
-  const [small, large] = Object.entries({ small: rounds, large: Math.ceil(rounds / LARGE_EVERY) }).map(
-    ([size, times]) => {
-      // The first round fills the code cache.
-      const measured = Array.from({ length: times + 1 }, () => timeRound(top, size)).slice(1);
-      const start = median(measured.flat().map((each) => each.start));
-      const medians = COMMANDS.map((_, index) => median(measured.map((round) => round[index].ms)));
-      return medians.map((ms) => [ms.toFixed(0), (ms / start).toFixed(1)]);
-    },
-  );
+/** For each command, its median in milliseconds and as a multiple of Node's start. */
+async function timeSize(top, size, rounds) {
+  // The first round fills the code cache.
+  await timeRound(top, size);
+  const measured = [];
+  while (measured.length < rounds) measured.push(await timeRound(top, size));
+  const start = median(measured.flat().map((each) => each.start));
+  const medians = COMMANDS.map((_, index) => median(measured.map((round) => round[index].ms)));
+  return medians.map((ms) => [ms.toFixed(0), (ms / start).toFixed(1)]);
+}
+
+export async function timeEveryday(top, rounds) {
+  const small = await timeSize(top, 'small', rounds);
+  const large = await timeSize(top, 'large', Math.ceil(rounds / LARGE_EVERY));
   row('Command', 'Small project, ms', 'Times `node -e 0`', 'Large project, ms', 'Times `node -e 0`');
   row('---', '--:', '--:', '--:', '--:');
   for (const [index, { line }] of COMMANDS.entries()) row(`\`${line}\``, ...small[index], ...large[index]);

@@ -1,5 +1,6 @@
 // Runs and times one case. A case is a command in a project, with what it must print.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 
 const GNU_TIME = '/usr/bin/time';
 
@@ -24,6 +25,22 @@ export function run(
   const ms = performance.now() - started;
   if (status !== wanted || !prints.test(stdout) || !stderr.includes(says))
     throw new Error(`${name}: exit ${status}\n${stdout}${stderr}`);
+  return { ms, stderr };
+}
+
+/** For a command that keeps running: the time until it has said `says`. The command is then stopped. */
+export async function runUntil({ name, project: { cwd, env }, argv: [program, ...args], says }) {
+  const started = performance.now();
+  const child = spawn(program, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
+  let [stderr, ms] = [''];
+  child.stderr.on('data', (chunk) => {
+    stderr += chunk;
+    if (ms !== undefined || !stderr.includes(says)) return;
+    ms = performance.now() - started;
+    child.kill();
+  });
+  const [status] = await once(child, 'close');
+  if (ms === undefined) throw new Error(`${name}: exit ${status}\n${stderr}`);
   return { ms, stderr };
 }
 

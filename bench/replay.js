@@ -51,8 +51,8 @@ function history(top, calls, resultBytes) {
 }
 
 export function timeReplay(top) {
-  row('Calls replayed', 'Transcript MB', 'Median ms', 'Times the first', 'Peak MB');
-  row('--:', '--:', '--:', '--:', '--:');
+  row('Calls', 'Transcript MB', 'Seconds', 'ms a call', 'Times the first', 'Peak MB');
+  row('--:', '--:', '--:', '--:', '--:', '--:');
   let first;
   for (const [calls, resultBytes] of [
     [1000, 400],
@@ -63,6 +63,7 @@ export function timeReplay(top) {
     const item = history(top, calls, resultBytes);
     const ms = median(Array.from({ length: calls > 10_000 ? 1 : ROUNDS }, () => run(item).ms));
     first ??= ms;
-    row(calls, item.megabytes.toFixed(0), ms.toFixed(0), (ms / first).toFixed(1), peakMemory(item));
+    const times = [(ms / 1000).toFixed(1), (ms / calls).toFixed(2), (ms / first).toFixed(1)];
+    row(calls, item.megabytes.toFixed(0), ...times, peakMemory(item));
   }
 }

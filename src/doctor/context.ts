@@ -21,7 +21,6 @@ import { findSources, type Reach } from './sources.js';
 
 /** Everything that affects the hooks of one scope, read once for all the rules. */
 export interface DoctorContext extends HookSurroundings, Reach {
-  scope: Scope;
   disk: Disk;
   /** The scope's own plan, if it has a valid baseline. */
   plan: Plan | undefined;
@@ -78,6 +77,7 @@ export async function readContext(
     sources.map(async (source): Promise<LoadedClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
   );
   const around: HookSurroundings = {
+    scope,
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
@@ -87,7 +87,7 @@ export async function readContext(
   ]);
   const turnedOff = found.filter((hook) => isTurnedOff({ disk, files }, plans, hook));
   const hooks = found.filter((hook) => !turnedOff.includes(hook));
-  return { ...around, ...options, scope, disk, plan, plans, broken, files, hooks, turnedOff };
+  return { ...around, ...options, disk, plan, plans, broken, files, hooks, turnedOff };
 }
 
 /** The hooks that the scope's own baseline declares. */

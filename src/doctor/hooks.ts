@@ -17,7 +17,6 @@ import { textField } from '../model/verdict.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
-import { projectScope } from '../store/scope.js';
 import { type JsonObject, type KeyPath, startsWithPath, valueAt } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
@@ -73,6 +72,7 @@ export interface FoundHook extends Handler {
 
 /** Where hooks would run: the project, unless doctor looks at the user's scope alone. */
 export interface HookSurroundings {
+  scope: Scope;
   project: string | undefined;
   /** The folder that a hook starts in, where its entry names one. */
   folder?: string;
@@ -90,7 +90,7 @@ const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function readCommand(
   run: string | string[],
-  around: HookSurroundings,
+  around: Omit<HookSurroundings, 'scope'>,
   client: ClientId,
   pluginRoot?: string,
 ): HookCommand {
@@ -173,7 +173,8 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
     const key = `${client} ${CLIENTS[client].events[event] ?? event} ${id}`;
     const { entry, file, live, isAsWritten } = entries.get(key) ?? {};
     const run = resolvedRun(action, context);
-    const declared = run ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
+    const declared =
+      run && !isAsWritten ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
     // What the client ignores is not imported, and so is written only in the entry.
     const isOnlyLive = (key: string) =>
@@ -206,10 +207,10 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
   });
 }
 
-function sourceOf({ component, plugin, scope, client, path }: LoadedClientFile, { project }: HookSurroundings): string {
+function sourceOf({ component, plugin, scope, client, path }: LoadedClientFile, around: HookSurroundings): string {
   if (component) return `${component.kind}:${component.name}`;
   if (plugin) return pluginSource(plugin.name);
-  return project && path === CLIENTS[client].files(projectScope(project)).overrides?.path ? 'local' : scope;
+  return around.project && path === CLIENTS[client].files(around.scope).overrides?.path ? 'local' : scope;
 }
 
 function ownerOf({ component, plugin }: LoadedClientFile): string {
