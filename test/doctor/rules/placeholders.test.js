@@ -41,7 +41,7 @@ describe("a plugin's option", () => {
 test.each([
   [{ command: 'true "${tool_input.file_path}"' }, /bad substitution/],
   [sh('true "${user_config.key}"'), /bad substitution/],
-  [{ command: 'true {{tool_input.file_path}}' }, /that very text/],
+  [{ command: 'true {{tool_input.file_path}}' }, /the literal text/],
 ])('nothing fills in the placeholder of %j', (hook, message) => {
   expect(problems(oneHook(hook))).toMatchObject([{ id: 'variable-unset', message: expect.stringMatching(message) }]);
 });
