@@ -58,7 +58,6 @@ function mergeField(name: string, earlier: Json | undefined, value: Json): Json 
 }
 
 function mergeFields(all: readonly (ReplyFields | undefined)[]): ReplyFields {
-  if (!all.some(Boolean)) return { top: {}, specific: {} };
   const merge = (part: keyof ReplyFields) => {
     const merged = new Map<string, Json>();
     for (const [name, value] of all.flatMap((fields) => Object.entries(fields?.[part] ?? {})))

@@ -13,24 +13,19 @@ async function runFound(call: HookCall, chains: EventChains, step: Step): Promis
   return results.map((result) => ({ ...result, step }));
 }
 
-const inOrder = (results: StepResult[], steps: readonly Step[]) =>
-  results.sort((a, b) => steps.indexOf(a.step) - steps.indexOf(b.step));
-
 /**
  * Runs hooks as their client's entries would. The chain sees nothing of what a direct or a standalone hook does, nor
  * they of the chain. The results are in the order of `steps`.
  */
 export async function runEvent(call: HookCall, chains: EventChains, steps: readonly Step[]): Promise<StepResult[]> {
-  const inChain = chained(steps);
-  if (inChain.length === steps.length) return inOrder(await runChain(call, chains, { steps }), steps);
   const { HOOKCTL_CLIENT, ...env } = call.env;
   const direct = steps.filter((step) => step.direct && step.action.kind !== 'client');
   const standalone = steps.filter((step) => step.standalone && !step.direct);
   const results = [
-    ...(await runChain(call, chains, { steps: inChain })),
+    ...(await runChain(call, chains, { steps: chained(steps) })),
     ...(await runChain({ ...call, env }, chains, { steps: direct.filter((step) => !foundOf(step)) })),
     ...(await Promise.all(direct.map((step) => runFound({ ...call, env }, chains, step)))).flat(),
     ...(await runChain(call, chains, { steps: standalone })),
   ];
-  return inOrder(results, steps);
+  return results.sort((a, b) => steps.indexOf(a.step) - steps.indexOf(b.step));
 }
