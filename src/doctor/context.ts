@@ -8,21 +8,27 @@ import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
 import { Disk } from './disk.js';
 import { withDistinctIds } from './hook-ids.js';
-import { baselineHooks, type ClientFile, type FoundHook, fileHooks, isDispatched, type Surroundings } from './hooks.js';
+import {
+  baselineHooks,
+  type FoundHook,
+  fileHooks,
+  type HookSurroundings,
+  isDispatched,
+  type LoadedClientFile,
+} from './hooks.js';
 import { isTurnedOff } from './module-state.js';
 import { findSources, type Reach } from './sources.js';
 
-/** Everything that bears on the hooks of one scope, read once for all the rules. */
-export interface DoctorContext extends Surroundings, Reach {
-  scope: Scope;
+/** Everything that affects the hooks of one scope, read once for all the rules. */
+export interface DoctorContext extends HookSurroundings, Reach {
   disk: Disk;
-  /** The scope's own plan, if it has a sound baseline. */
+  /** The scope's own plan, if it has a valid baseline. */
   plan: Plan | undefined;
-  /** That one and, in a project, the user's. */
+  /** The scope's own plan and, in a project, the user's. */
   plans: Plan[];
   broken: { scope: Scope; error: Error }[];
-  files: ClientFile[];
-  /** Those that fire. */
+  files: LoadedClientFile[];
+  /** The hooks that fire. */
   hooks: FoundHook[];
   /** The plugins' hooks that a baseline keeps from firing. */
   turnedOff: FoundHook[];
@@ -68,9 +74,10 @@ export async function readContext(
   await Promise.all(uniqueValues(configFiles).map((file) => file && disk.preload(file)));
   const sources = await findSources(scope, disk, options);
   const files = await Promise.all(
-    sources.map(async (source): Promise<ClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
+    sources.map(async (source): Promise<LoadedClientFile> => ({ ...source, ...(await disk.loadSource(source)) })),
   );
-  const around: Surroundings = {
+  const around: HookSurroundings = {
+    scope,
     project: scope.kind === 'project' ? scope.root : undefined,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
@@ -80,7 +87,7 @@ export async function readContext(
   ]);
   const turnedOff = found.filter((hook) => isTurnedOff({ disk, files }, plans, hook));
   const hooks = found.filter((hook) => !turnedOff.includes(hook));
-  return { ...around, ...options, scope, disk, plan, plans, broken, files, hooks, turnedOff };
+  return { ...around, ...options, disk, plan, plans, broken, files, hooks, turnedOff };
 }
 
 /** The hooks that the scope's own baseline declares. */
@@ -88,7 +95,7 @@ export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
 }
 
-/** Those of them whose runs are in the ledger. What it holds of a direct hook is from before that became one. */
+/** The declared hooks whose runs are in the ledger. A direct hook's runs there date from before it became direct. */
 export const recordedHooks = (context: DoctorContext) => declaredHooks(context).filter(isDispatched);
 
 /** Makes an analysis that is done once for a context or a disk, however many rules ask for it. */

@@ -17,7 +17,6 @@ import { textField } from '../model/verdict.js';
 import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
-import { projectScope } from '../store/scope.js';
 import { type JsonObject, type KeyPath, startsWithPath, valueAt } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
@@ -28,20 +27,20 @@ import type { LoadedFile } from './disk.js';
 
 export interface ClientSource extends HookSource {
   client: ClientId;
-  /** It is a part of a plugin whose source this project is, and runs in other people's projects. */
+  /** The hook is part of a plugin whose source this project is, and runs in other people's projects. */
   isPublished?: boolean;
   /** The other clients that read the same file. */
   sharedWith?: ClientId[];
 }
 
-export type ClientFile = ClientSource & LoadedFile;
+export type LoadedClientFile = ClientSource & LoadedFile;
 
 export interface HookCommand {
   /** Shell code. An argument list is given as the code that means the same. */
   code: string;
   /** Set when there is no shell. */
   argv?: string[];
-  /** Of the code itself, and then of each `sh -c` in it. */
+  /** The trace of the command itself, and then of each `sh -c` in it. */
   traces: [Trace, ...Trace[]];
   launches: Launch[];
   variables: Variables;
@@ -50,29 +49,30 @@ export interface HookCommand {
 /** One hook on one event, whether a baseline declares it or a client's file registers it. */
 export interface FoundHook extends Handler {
   id: string;
-  /** For the start of a sentence. */
+  /** The hook's name, for the start of a sentence. */
   name: string;
   client: ClientId;
   scope: Scope['kind'];
   /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
   source: string;
-  /** It speaks another protocol than Claude Code's. */
+  /** The hook speaks another protocol than Claude Code's. */
   usesDialect: boolean;
   failClosed: boolean;
-  /** Only where one is written. */
+  /** Set only when the hook declares a timeout. */
   timeoutMs?: number;
   command?: HookCommand;
-  /** For a script that hookctl starts: the fields of the entry from which the client would. */
+  /** For a script that hookctl starts: the fields of the entry from which the client would start it. */
   plainFields?: JsonObject;
-  /** The file from which the client starts it. For a hook that hookctl starts, the baseline. */
+  /** The file from which the client starts the hook. For a hook that hookctl starts, the baseline. */
   entryFile: string;
-  origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: ClientFile };
+  origin: { step: Step; plan: Plan } | { entry: PlacedRegistration; source: LoadedClientFile };
   /** Where a field is written, by its name in a client's entry. */
   place(key?: string): { file: string; line?: number };
 }
 
 /** Where hooks would run: the project, unless doctor looks at the user's scope alone. */
-export interface Surroundings {
+export interface HookSurroundings {
+  scope: Scope;
   project: string | undefined;
   /** The folder that a hook starts in, where its entry names one. */
   folder?: string;
@@ -88,7 +88,12 @@ export const BASELINE_KEYS: Record<string, string> = {
 };
 const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
-function readCommand(run: string | string[], around: Surroundings, client: ClientId, pluginRoot?: string): HookCommand {
+function readCommand(
+  run: string | string[],
+  around: Omit<HookSurroundings, 'scope'>,
+  client: ClientId,
+  pluginRoot?: string,
+): HookCommand {
   const { project = UNKNOWN, env, folder } = around;
   const known = new Map<string, unknown>([
     ...Object.entries(env),
@@ -113,7 +118,7 @@ function readCommand(run: string | string[], around: Surroundings, client: Clien
 export const folderOf = (fields: JsonObject, client: ClientId) =>
   CLIENTS[client].standaloneFields.includes('cwd') ? textField(fields, 'cwd') : undefined;
 
-const startingFor = (fields: JsonObject, client: ClientId, around: Surroundings): Surroundings => ({
+const startingFor = (fields: JsonObject, client: ClientId, around: HookSurroundings): HookSurroundings => ({
   ...around,
   folder: folderOf(fields, client),
 });
@@ -125,7 +130,7 @@ function resolvedRun(action: Action, context: { project: string; session: string
 
 /** The entry from which the client starts a direct hook. */
 interface DirectEntry {
-  /** As the file has it, or else as a start would write it. */
+  /** The entry in the live file, or else the one that a session start would write. */
   entry: Registration;
   file: string;
   /** The hook as it would be judged without a baseline. */
@@ -134,7 +139,7 @@ interface DirectEntry {
   isAsWritten: boolean;
 }
 
-function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: Surroundings) {
+function directEntries({ files }: Plan, loaded: readonly LoadedClientFile[], around: HookSurroundings) {
   const entries = new Map<string, DirectEntry>();
   const plainFields = new Map<string, JsonObject>();
   for (const desired of files) {
@@ -157,7 +162,7 @@ function directEntries({ files }: Plan, loaded: readonly ClientFile[], around: S
   return { entries, plainFields };
 }
 
-export function baselineHooks(plan: Plan, around: Surroundings, files: readonly ClientFile[]): FoundHook[] {
+export function baselineHooks(plan: Plan, around: HookSurroundings, files: readonly LoadedClientFile[]): FoundHook[] {
   const { entries, plainFields } = directEntries(plan, files, around);
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
@@ -168,7 +173,8 @@ export function baselineHooks(plan: Plan, around: Surroundings, files: readonly 
     const key = `${client} ${CLIENTS[client].events[event] ?? event} ${id}`;
     const { entry, file, live, isAsWritten } = entries.get(key) ?? {};
     const run = resolvedRun(action, context);
-    const declared = run ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
+    const declared =
+      run && !isAsWritten ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
     // What the client ignores is not imported, and so is written only in the entry.
     const isOnlyLive = (key: string) =>
@@ -201,18 +207,18 @@ export function baselineHooks(plan: Plan, around: Surroundings, files: readonly 
   });
 }
 
-function sourceOf({ component, plugin, scope, client, path }: ClientFile, { project }: Surroundings): string {
+function sourceOf({ component, plugin, scope, client, path }: LoadedClientFile, around: HookSurroundings): string {
   if (component) return `${component.kind}:${component.name}`;
   if (plugin) return pluginSource(plugin.name);
-  return project && path === CLIENTS[client].files(projectScope(project)).overrides?.path ? 'local' : scope;
+  return around.project && path === CLIENTS[client].files(around.scope).overrides?.path ? 'local' : scope;
 }
 
-function ownerOf({ component, plugin }: ClientFile): string {
+function ownerOf({ component, plugin }: LoadedClientFile): string {
   if (component) return ` of the ${component.kind} ${component.name}`;
   return plugin ? ` of the plugin ${plugin.name}` : '';
 }
 
-function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surroundings): FoundHook {
+function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = handler;
@@ -250,7 +256,7 @@ function entryHook(entry: PlacedRegistration, source: ClientFile, around: Surrou
 }
 
 /** The hooks of a client's file, without the baseline's entries and those that the client drops. */
-export function fileHooks(source: ClientFile, plans: readonly Plan[], around: Surroundings): FoundHook[] {
+export function fileHooks(source: LoadedClientFile, plans: readonly Plan[], around: HookSurroundings): FoundHook[] {
   const { value, client, path } = source;
   if (!value) return [];
   const desired = plans.flatMap(({ files }) => files).filter((file) => file.path === path);
@@ -279,7 +285,7 @@ export const scriptsOf = ({ command }: FoundHook) => (command?.launches ?? []).f
 /** Whether hookctl starts the hook, and so makes up for what its client lacks. */
 export const isDispatched = ({ origin }: FoundHook) => 'step' in origin && !origin.step.direct;
 
-export const sourceFileOf = ({ origin }: FoundHook): ClientFile | undefined =>
+export const sourceFileOf = ({ origin }: FoundHook): LoadedClientFile | undefined =>
   'source' in origin ? origin.source : undefined;
 
 /** The protocol that the hook is written for. */

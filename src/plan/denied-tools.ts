@@ -16,7 +16,7 @@ function denial(patterns: readonly string[]): string[] {
   const names = [...new Set(patterns.flatMap(namesIn))];
   if (names.length === 0) return [];
   const tools = names.includes(EVERY_TOOL) ? 'every tool is denied' : `these tools are denied: ${names.join(', ')}`;
-  return [`Until that is mended, because a gate or another fail-closed hook guards them, ${tools}.`];
+  return [`Until that is fixed, because a gate or another fail-closed hook guards them, ${tools}.`];
 }
 
 function withoutPlan(scope: Scope): string[] {
@@ -27,7 +27,7 @@ function withoutPlan(scope: Scope): string[] {
   ];
 }
 
-/** Its script went with the folder of the layer that declared it, as when a package is removed. */
+/** Whether the step's script was deleted with its layer's folder, as when a package is removed. */
 const hasLostScript = ({ action }: Step) =>
   'scripts' in action && action.scripts.length > 0 && !existsSync(action.base);
 
@@ -41,11 +41,11 @@ function withLastPlan(chains: Chains, noun: string): string[] {
   return [
     `The last good ${noun} stays in force, but the scripts of these hooks are gone: ${[...ids].join(', ')}.`,
     ...denial(tools.map(({ step }) => toExtendedRegex(step.match))),
-    ...[...events].map((event) => `A fail-closed one among them blocks ${event}.`),
+    ...[...events].map((event) => `A fail-closed hook among them blocks ${event}.`),
   ];
 }
 
-/** What holds while a scope's baseline cannot be compiled, in whole sentences. */
+/** Says in whole sentences what stays in force while a scope's baseline cannot be compiled. */
 export function meanwhile(scope: Scope, noun: 'baseline' | 'one' = 'baseline'): string {
   const chains = readChains(scope);
   return (chains ? withLastPlan(chains, noun) : withoutPlan(scope)).join(' ');

@@ -36,7 +36,7 @@ const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
 /** Client fields that have a hook key of their own. */
 const OWN_KEYS: Record<string, string> = { matcher: 'match', timeout: 'timeout', statusMessage: 'statusMessage' };
 
-/** A baseline, with the texts of the files that it reads and that are not written yet. */
+/** A baseline, with the unsaved drafts of the files that it reads. */
 type Source = Baseline & { drafts: ReadonlyMap<string, string> };
 
 function builtinContext(id: string, { match }: HookSpec, baseline: Source, fail: Fail): CompileContext {
@@ -66,7 +66,7 @@ function compileBuiltin(id: string, spec: HookSpec, name: string, baseline: Sour
   const builtin = isBuiltinName(name) ? BUILTINS[name] : undefined;
   if (!builtin) return fail(['use'], `there is no built-in "${name}". ${suggestion(name, Object.keys(BUILTINS))}`);
   const needless = (['on', 'run', 'standalone', 'dialect', 'cleanup'] as const).find((key) => spec[key] !== undefined);
-  if (needless) fail([needless], `hook "${id}" uses a built-in, which decides that itself. Remove "${needless}".`);
+  if (needless) fail([needless], `hook "${id}" uses a built-in, which sets that key itself. Remove "${needless}".`);
   if (spec.match !== undefined && !builtin.takesMatch)
     fail(['match'], `"${name}" chooses its own events and tools, so "match" would do nothing. Remove it.`);
   const context = builtinContext(id, spec, baseline, (path, message) => fail(['with', ...path], message));

@@ -13,7 +13,7 @@ import { enclosingProject } from '../store/scope.js';
 import { isFile } from '../support/files.js';
 import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../support/repository.js';
 
-/** From a subfolder, the client reads no file of a project's but the local settings at a repository's top. */
+/** From a subfolder, the client reads only one of a project's files: the local settings at the repository's top. */
 const isAtTop = ({ root }: Scope) => isRepositoryTop(root);
 
 export function asksForSubfolders({ value }: Baseline, client: ClientId): boolean {
@@ -25,7 +25,7 @@ export function asksForSubfolders({ value }: Baseline, client: ClientId): boolea
 export const hasSubfolders = (baseline: Baseline) =>
   CLIENT_IDS.some((client) => asksForSubfolders(baseline, client)) && isAtTop(baseline.scope);
 
-/** Undefined unless the baseline asks for them, and the client would load them. */
+/** Undefined unless the baseline sets `subfolders` and the client would load the entries. */
 export function subfolderEntries(client: ClientConfig, entries: readonly Registration[], baseline: Baseline) {
   const { scope, fail } = baseline;
   if (!asksForSubfolders(baseline, client.id)) return undefined;
@@ -64,7 +64,7 @@ function unservedEvents({ baseline, files }: Compiled, id: ClientId): string[] {
   return [...new Set(lacking?.map(({ event }) => event))];
 }
 
-/** Set when the baseline asks for `subfolders`, and applying it here does not make them hold. */
+/** Set when the baseline asks for `subfolders`, and applying it here does not make hooks run in subfolders. */
 export function subfolderProblem(plan: Compiled): { message: string; fix: string } | undefined {
   const { scope } = plan.baseline;
   const client = CLIENT_IDS.find((id) => asksForSubfolders(plan.baseline, id));
@@ -78,8 +78,8 @@ export function subfolderProblem(plan: Compiled): { message: string; fix: string
   const events = isLinkedWorktree(scope.root) ? unservedEvents(plan, client) : [];
   if (events.length === 0) return undefined;
   const cost = RUNTIMES[client].subfolders?.hasEntries(scope.root)
-    ? `The hooks and gates on ${events.join(', ')} may not run in a launch from a subfolder of this worktree: it gets the main checkout's entries, which were made for another baseline.`
-    : `"subfolders" is off in this worktree: a launch from a subfolder gets the main checkout's entries, and that has none.`;
+    ? `The hooks and gates on ${events.join(', ')} may not run in a launch from a subfolder of this worktree: such a launch gets the main checkout's entries, which were made for another baseline.`
+    : `"subfolders" is off in this worktree: a launch from a subfolder gets the main checkout's entries, and the main checkout has none.`;
   return {
     message: cost,
     fix: `Start the client at the worktree's top or with ${run}, or apply the same baseline in ${mainCheckout(scope.root)}.`,

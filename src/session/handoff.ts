@@ -13,7 +13,7 @@ import { count, oneLine } from '../support/text.js';
 import type { OpenSession } from './open-session.js';
 import { nameOf } from './session-names.js';
 
-/** A session for someone who cannot see its transcript. */
+/** A summary of a session for someone who cannot see its transcript. */
 export interface Handoff extends Digest {
   session: string;
   client: string;
@@ -83,7 +83,7 @@ export function handoffText(handoff: Handoff): string {
   const calls = blocked.map(({ call, hook, reason }) => `${call}. ${reason ?? `Blocked by the hook "${hook}".`}`);
   const tracking = files
     ? `It read or wrote ${count(files.tracked, 'file')} with the file tools.`
-    : 'Its files were not tracked: that takes a hook with "use: recall".';
+    : 'Files were not tracked: that needs a hook with "use: recall".';
   return [
     `# Handoff from session ${session}${handoff.name ? ` (${oneLine(handoff.name)})` : ''}`,
     `Client: ${client}. Last started ${startedAt}${endedAt ? `, ended ${endedAt}` : ''}. ${tracking}`,

@@ -1,4 +1,4 @@
-// The part of `matcher-dead` that goes by the tools that were really called.
+// The part of `matcher-dead` that is based on the tools that were really called.
 
 import { TOOL_NAMES } from '../../clients/canonical/vocabulary.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
@@ -29,10 +29,10 @@ function meantBy(part: string, tools: readonly string[]): string | undefined {
     const isSameServer = server !== '' && (fold(otherServer).includes(fold(server)) || nearest(server, [otherServer]));
     return otherServer !== '' && isSameServer && (!tool || fold(tool) === fold(otherTool));
   };
-  // The tools of one server have names that are alike on purpose, so only a slip of one letter counts.
-  const isSlip = (other: string) => !server || Math.abs(other.length - name.length) <= 1;
+  // The tools of one server have similar names on purpose, so only a one-letter typo counts.
+  const isTypo = (other: string) => !server || Math.abs(other.length - name.length) <= 1;
   return (
-    tools.find(isLike) ?? tools.find((other) => other.endsWith(`__${name}`)) ?? nearest(name, tools.filter(isSlip))
+    tools.find(isLike) ?? tools.find((other) => other.endsWith(`__${name}`)) ?? nearest(name, tools.filter(isTypo))
   );
 }
 
@@ -46,7 +46,7 @@ export function unmatchedCalls(hook: FoundHook, context: RuleContext): RuleFindi
     !RUNTIMES[hook.client].speaksCanonical
   )
     return [];
-  // With a part of the sessions unread, "never" cannot be said.
+  // While some sessions are unread, the rule cannot claim that the matcher never matched.
   if (pastSessions(context).isPartial) return [];
   const sessions = sessionsWith(hook, context).filter(({ client }) => client === hook.client);
   const events = sessions.flatMap((session) => Object.values(session.events));
@@ -71,7 +71,7 @@ export function unmatchedCalls(hook: FoundHook, context: RuleContext): RuleFindi
       severity: meant ? 'warning' : 'info',
       message: meant ? `${missed} Those sessions had the tool "${meant}".` : missed,
       fix: meant
-        ? `If that tool is meant, write the matcher so that it takes "${meant}".`
+        ? `If that tool is meant, change the matcher so that it matches "${meant}".`
         : "If the agent has used that tool, check the tool's name.",
       onThisMachine: true,
       lastSeen: calls.at(-1),

@@ -2,16 +2,18 @@ import { basename } from 'node:path';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { programPosition } from '../../shell/wrappers.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
-import type { Run } from '../analysis/scripts/code.js';
+import type { ProgramRun } from '../analysis/scripts/code.js';
 import { warningsIn } from '../code-findings.js';
 import { eventNameFor } from '../hooks.js';
 import { defineRule } from '../rule.js';
 
-/** Every session has these, however short it is. */
+/** Every session has these events, however short it is. */
 const IN_EVERY_SESSION = ['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd'];
 const SETS_FLAG = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']?\]?\s*[=:]\s*["']?(?:1|true|yes)\b/g;
 
-/** A variable that the code sets for the new session and looks at, a lock, or another config folder. */
+/**
+ * Whether the code prevents recursion: by a variable that it sets and tests, by a lock, or by another config folder.
+ */
 function hasWayOut({ all }: HookCode): boolean {
   const text = all.map(({ bare }) => bare).join('\n');
   const isLookedAt = ([, name = '']: RegExpMatchArray) => text.split(name).length > 2;
@@ -21,7 +23,7 @@ function hasWayOut({ all }: HookCode): boolean {
   );
 }
 
-function startsSession({ words }: Run, { hook: { client } }: HookCode): boolean {
+function startsSession({ words }: ProgramRun, { hook: { client } }: HookCode): boolean {
   const [program = '', ...args] = words.slice(programPosition(words, { throughRunners: true }));
   return basename(program) === CLIENTS[client].program && DIAGNOSTICS[client].startsSession(args);
 }

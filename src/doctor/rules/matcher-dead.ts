@@ -92,7 +92,7 @@ function examineParts(hook: FoundHook, matcher: string): MatcherPart[] {
   if (parsed.kind !== 'invalid') return alternatives(matcher).map((part) => ({ part, flaw: patternFlaw(part, hook) }));
   const fix = /^\*|[|/]\*/.test(matcher)
     ? 'It is a regex on a name, not a glob: write .* for any text.'
-    : 'Mend the regex, or list names, such as "Edit|Write".';
+    : 'Fix the regex, or list names, such as "Edit|Write".';
   return [
     {
       part: matcher,
@@ -111,7 +111,7 @@ function flawIn(hook: FoundHook): RuleFinding | undefined {
   if (!matcher || !rulesOf(hook.event).matchField) return undefined;
   const parts = examineParts(hook, matcher);
   const written = parts.map(({ part }) => part);
-  // "Bash|bash" is belt and braces.
+  // "Bash|bash" is redundant on purpose.
   const flawed = parts.filter(({ flaw }) => flaw && !written.includes(flaw.recased ?? ''));
   const { part, flaw } = flawed.find((each) => each.flaw?.certain) ?? flawed[0] ?? {};
   if (!flaw) return undefined;

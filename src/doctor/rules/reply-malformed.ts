@@ -11,12 +11,12 @@ export const replyMalformed = defineRule({
   check: (context) =>
     recordedHooks(context).flatMap((hook) => {
       const tally = context.evidence.summary.hooks[runKey(hook.client, hook.event, hook.id)];
-      // A failure is the graver news, and `hook-failing` has it.
+      // A failure is more serious, and `hook-failing` reports it.
       if (!tally?.malformed || tally.failures) return [];
       return {
         severity: 'warning',
         message: `${hook.name} gave a ${hook.event} reply that did not take full effect: ${tally.malformed}.`,
-        fix: `Mend the reply, and try it with ${hookctl(context.scope, 'test', hook.id)}.`,
+        fix: `Fix the reply, and try it with ${hookctl(context.scope, 'test', hook.id)}.`,
         ...about(hook, 'command'),
       };
     }),

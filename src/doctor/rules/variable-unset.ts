@@ -69,7 +69,7 @@ function isOptional(
   const reads = variables.filter((read) => read.name === name);
   if (reads.some(({ fallback }) => fallback === 'computed')) return true;
   if (file && (hookCode.isShared || (field && looksUp(hookCode, field)))) return true;
-  // A constant is no stand-in for a part of the input, and neither is doing nothing.
+  // Neither a constant nor doing nothing is a real fallback for a part of the input.
   if (field) return Boolean(file) && reads.some(({ isTested }) => isTested) && READS_STDIN.test(bare);
   return reads.some(({ fallback, isTested }) => fallback || (isTested && (file || name !== ENV_FILE)));
 }
@@ -84,7 +84,7 @@ function unfilledPlaceholders({ hook, command, own }: HookCode, context: DoctorC
   const fix = "Read the value from the JSON on stdin, as in jq -r '.tool_input.file_path'.";
   const [template] = INPUT_TEMPLATE.exec(command.code) ?? [];
   if (template) {
-    const message = `${hook.name} has ${template}, which the client does not fill in, so it gets that very text.`;
+    const message = `${hook.name} has ${template}, which the client does not fill in, so the hook gets the literal text.`;
     return [{ severity: 'warning', message, fix, ...about(hook, 'command') }];
   }
   return own.flatMap((code) => {

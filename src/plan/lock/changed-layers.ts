@@ -47,7 +47,7 @@ export function lacksCommittedGate(scope: Scope, chains: Chains): boolean {
 const install = ({ root }: Scope) => `\`${installerAt(root)} install\``;
 
 const wayFor = (version: string | undefined, scope: Scope) =>
-  `If this machine's copy is out of date, ${version ? `run ${install(scope)}` : 'update it'}. If it is the one to use, run \`hookctl apply\`.`;
+  `If this machine's copy is out of date, ${version ? `run ${install(scope)}` : 'update it'}. To use this copy instead, run \`hookctl apply\`.`;
 
 function refuse(locked: LockItem, { layer: name = '', version }: LockItem, scope: Scope, accepts?: Accepted): void {
   const layer = isPreset(name) ? `"${name}" of hookctl` : `the layer "${name}"`;
@@ -57,14 +57,14 @@ function refuse(locked: LockItem, { layer: name = '', version }: LockItem, scope
       : `${layer} differs from the one that the committed files were generated from`;
   if (isBefore(version, locked.version)) {
     const way = isPreset(name) ? 'Upgrade hookctl.' : `Run ${install(scope)}.`;
-    const back = accepts ? ' To go back to the older one, run `hookctl apply --force`.' : '';
+    const back = accepts ? ' To go back to the older layer, run `hookctl apply --force`.' : '';
     throw new ChangedLayer(difference, way + back, scope);
   }
-  // A new release may replace the generated files, those from its presets among them.
+  // A new release may replace the generated files, including those from its presets.
   if (!accepts && !isPreset(name)) throw new ChangedLayer(difference, wayFor(version, scope), scope);
 }
 
-/** Ask before compiling, which may fail for lack of something that the locked layer has. */
+/** Call this before compiling, which may fail if the installed layer lacks something that the locked one has. */
 export function refuseChangedLayers(baseline: Baseline, accepts?: Accepted): void {
   const installed = groupBy(accepts === 'any' ? [] : layerItems(baseline), ({ layer }) => layer);
   // A merge conflict has two digests of a layer, of which at least one differs.
@@ -75,7 +75,9 @@ export function refuseChangedLayers(baseline: Baseline, accepts?: Accepted): voi
   }
 }
 
-/** Where the lock has no digest of a layer, the only sign of an older one is that something committed would go. */
+/**
+ * When the lock has no digest of a layer, the only sign of an older layer is that a committed item would be removed.
+ */
 export function refuseUnexplainedLoss(plan: Plan): void {
   const { scope, baseline, hooks } = plan;
   const layers = layerItems(baseline).filter(({ layer = '' }) => !isPreset(layer));

@@ -1,4 +1,4 @@
-// What the libraries of Python, Node and Bun make of paths, files and databases.
+// Models how the libraries of Python, Node and Bun handle paths, files and databases.
 
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
@@ -10,7 +10,7 @@ import { located } from './walk.js';
 export type Held =
   string | { kind: 'file' | 'database'; path: string } | { kind: 'statement'; path: string; sql: string };
 
-export interface Surroundings {
+export interface ScriptSurroundings {
   folder: string;
   environment(name: string): string | undefined;
 }
@@ -21,7 +21,7 @@ const KEEPS_FIRST = /^(str|String|os\.fspath|(url\.)?fileURLToPath|(os\.)?path\.
 export const textOf = (held: Held | undefined) => (typeof held === 'string' ? held : UNKNOWN);
 export const parentOf = (path: string) => (isKnown(path) ? dirname(path) : UNKNOWN);
 
-/** In Python, an absolute part starts the path anew. */
+/** In Python, an absolute part discards the parts before it. */
 export function joined(parts: readonly string[]): string {
   const counted = parts.slice(Math.max(0, parts.findLastIndex(isAbsolute)));
   return counted.every(isKnown) ? join(...counted) : counted.join('/');
@@ -30,7 +30,7 @@ export function joined(parts: readonly string[]): string {
 const opened = (path: string, mode: string): Held => (/^[aw]/.test(mode) ? { kind: 'file', path } : UNKNOWN);
 
 /** What a function of a library returns. A method of a path is named with a dot before it, and gets that path first. */
-export function resultOf(name: string, args: readonly Held[], { folder, environment }: Surroundings): Held {
+export function resultOf(name: string, args: readonly Held[], { folder, environment }: ScriptSurroundings): Held {
   const texts = args.map(textOf);
   const [first = UNKNOWN, second = UNKNOWN] = texts;
   const home = environment('HOME') ?? UNKNOWN;

@@ -3,12 +3,12 @@
 import type { FieldRead, VariableRead } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { ENVIRONMENT, GETS_VARIABLE } from './library.js';
-import { calls, type Located, type Place } from './places.js';
+import { calls, type Located, type PlacedNode } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
 import { constantOf, type Value } from './values.js';
 
 /** `a.b`, `a["b"]` and `a.get("b")` are all reads of the key b. */
-function accessOf({ node, parent }: Place, flow: Flow): { owner: Node; key: string } | undefined {
+function accessOf({ node, parent }: PlacedNode, flow: Flow): { owner: Node; key: string } | undefined {
   const isGet = node.kind === 'call' && node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'get';
   const access = isGet ? node.callee : node;
   const isMethod = parent?.kind === 'call' && parent.callee === node;
@@ -17,10 +17,10 @@ function accessOf({ node, parent }: Place, flow: Flow): { owner: Node; key: stri
   return typeof key === 'string' ? { owner: access.object, key } : undefined;
 }
 
-const isTarget = ({ node, parent }: Place) => parent?.kind === 'assign' && parent.target === node;
+const isTarget = ({ node, parent }: PlacedNode) => parent?.kind === 'assign' && parent.target === node;
 
-/** The reads of what can only be the hook's input, or an empty default for it. */
-export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<FieldRead>[] {
+/** The reads of values that can only be the hook's input, or an empty default for that input. */
+export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located<FieldRead>[] {
   const isEmpty = (value: Value) =>
     value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
   return places.flatMap((place) => {
@@ -40,7 +40,7 @@ export function fieldReadsOf(places: readonly Place[], flow: Flow): Located<Fiel
 }
 
 /** Every key that the program may look up in its input, however it gets there. */
-export function keysOf(places: readonly Place[], flow: Flow): Set<string> {
+export function keysOf(places: readonly PlacedNode[], flow: Flow): Set<string> {
   const isOwn = ({ kind }: Value) => kind === 'instance' || kind === 'library' || kind === 'module';
   const keys = places.flatMap((place) => {
     const { node, parent } = place;
@@ -64,7 +64,7 @@ export function variablesIn(nodes: readonly Node[], flow: Flow): string[] {
   return [...new Set(values.flatMap((value) => (value.kind === 'variable' ? value.name : [])))];
 }
 
-export function variableReadsOf(places: readonly Place[], flow: Flow): Located<VariableRead>[] {
+export function variableReadsOf(places: readonly PlacedNode[], flow: Flow): Located<VariableRead>[] {
   const tested = variablesIn(
     places.filter(({ inTest }) => inTest).map(({ node }) => node),
     flow,
@@ -83,7 +83,7 @@ export function variableReadsOf(places: readonly Place[], flow: Flow): Located<V
     .filter(({ name }) => !set.includes(name))
     .map(({ place: { node, parent, frame }, name, given }) => {
       const options = parent?.kind === 'choice' && !parent.test ? parent.options : [];
-      // One that is itself the second choice, or the default of another lookup, is optional too.
+      // A lookup is optional too when it is itself a fallback, or the default of another lookup.
       const isSecond = options.indexOf(node) > 0 || (parent?.kind === 'call' && parent.args[1] === node);
       const fallback = isSecond ? 'computed' : (fallbackOf(given) ?? fallbackOf(options[1]));
       return { module: frame.module, fact: { name, start: node.start, fallback, isTested: tested.includes(name) } };

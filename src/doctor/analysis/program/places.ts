@@ -4,20 +4,20 @@ import type { Flow } from './flow.js';
 import { type Block, childrenOf, type Node, type NodeOf } from './tree.js';
 import type { Frame, Module } from './values.js';
 
-export interface Place {
+export interface PlacedNode {
   node: Node;
   parent: Node | undefined;
   frame: Frame;
   block: Block;
-  /** The tests, within its function, that decide whether it runs. */
+  /** The tests, within the same function, that decide whether the node runs. */
   tests: Node[];
-  /** It is a part of a test. */
+  /** The node is part of a test. */
   inTest: boolean;
-  /** It runs only after an error. */
+  /** The node runs only after an error. */
   inHandler: boolean;
-  /** A `try` of its own function encloses it. */
+  /** A `try` in the same function encloses the node. */
   inTry: boolean;
-  /** The handler, within its function, that gets a SystemExit from here. */
+  /** The handler in the same function that catches a SystemExit from this node. */
   exitHandler?: Block;
 }
 
@@ -26,10 +26,10 @@ export interface Located<Fact> {
   fact: Fact;
 }
 
-export function placesOf(flow: Flow): Place[] {
-  const places: Place[] = [];
+export function placesOf(flow: Flow): PlacedNode[] {
+  const places: PlacedNode[] = [];
   const handlers = new Set<Block>();
-  const visit = (place: Place): void => {
+  const visit = (place: PlacedNode): void => {
     const { node, frame, tests, inHandler } = place;
     places.push(place);
     if (node.kind === 'call' && node.callee.kind === 'member' && node.callee.key?.kind === 'literal') {

@@ -14,6 +14,7 @@ export function without(facts, others) {
   return left;
 }
 
+/** What a block changes, on the events that can be blocked. */
 const BLOCK_EFFECTS = {
   PreToolUse: { lost: /^(file made_|told context_)/, gained: /^told reason_/ },
   UserPromptSubmit: { lost: /^(file made_|requests |told context_)/, gained: /^requests 0$/ },
@@ -31,12 +32,15 @@ const ALWAYS = {
     const exits2 = endings.some(({ code }) => code === 2);
     if (owner !== 'claude')
       return { lost, gained: exits2 && event === 'PreToolUse' ? drop(gained, /^told reason_/) : gained };
-    const blocks = event === 'PreToolUse' ? says(endings, 'decision', 'block') : exits2 && !event?.includes('Tool');
+    const blocker = endings.findIndex((ending) =>
+      event === 'PreToolUse' ? says([ending], 'decision', 'block') : ending.code === 2,
+    );
+    const effect = blocker >= 0 && BLOCK_EFFECTS[event];
     const heard = exits2 || says(endings, 'additionalContext') ? drop(gained, /^told /) : gained;
-    if (!blocks) return { lost, gained: heard };
-    // Only what the block is meant to change may differ. Every hook that ran natively must still run.
-    const effect = BLOCK_EFFECTS[event];
-    return { lost: drop(lost, effect.lost), gained: drop(gained, effect.gained) };
+    if (!effect) return { lost, gained: heard };
+    // As after any denial on Copilot CLI, the call's later hooks do not run. Every other hook must.
+    const isLater = (fact) => Number(/^ran PreToolUse-(\d+)/.exec(fact)?.[1]) > blocker;
+    return { lost: drop(lost, effect.lost).filter((fact) => !isLater(fact)), gained: drop(gained, effect.gained) };
   },
   'Hooks after a question': ({ lost, gained }, { client, row }) => ({
     lost,
