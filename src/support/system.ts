@@ -16,7 +16,7 @@ export const memoryBytes = () => process.memoryUsage.rss();
 export const uptimeMs = () => process.uptime() * 1000;
 
 /** One of Node's own modules, for code that should pay for loading it only when it is used. */
-export const builtinModule = process.getBuiltinModule;
+const builtinModule = process.getBuiltinModule;
 
 /** execa would cost more than all the rest of a dispatch, so hooks are started without it. */
 export const childProcesses = () => builtinModule('node:child_process');
