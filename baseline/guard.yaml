@@ -20,8 +20,9 @@ hooks:
             - /{bin,boot,dev,etc,home,lib,lib64,opt,root,sbin,srv,usr,var,private,Applications,Library,System,Users,Volumes}/[*]
             - /{usr/bin,usr/lib,usr/local,var/lib,opt/homebrew,opt/local,private/etc,private/var}
             - /{usr/bin,usr/lib,usr/local,var/lib,opt/homebrew,opt/local,private/etc,private/var}/[*]
-            - /System/{Library,Applications,Volumes,Volumes/*}
-            - /System/{Library,Applications,Volumes,Volumes/*}/[*]
+            - /System/{Applications,Cryptexes,Developer,DriverKit,iOSSupport,Library}/**
+            - /System/{Volumes,Volumes/*}
+            - /System/{Volumes,Volumes/*}/[*]
             - /System/Volumes/Data/{private,opt,usr,Applications,Library,Users,Users/*,Volumes,Volumes/*}
             - /System/Volumes/Data/{private,opt,usr,Applications,Library,Users,Users/*,Volumes,Volumes/*}/[*]
             - /{Users,Volumes}/*

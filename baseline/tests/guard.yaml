@@ -551,3 +551,168 @@ cases:
       - { command: rm -rf ~/Library/Developer/Xcode/DerivedData }
       - { command: rm -rf /Volumes/Work/app/build }
       - { command: diskutil apfs list }
+
+  - name: text that reaches a shell through a loop, a filter or a trap
+    steps:
+      - { command: "for i in 1 2; do echo 'git reset --hard'; done | sh", expect: deny, by: guard-git }
+      - { command: 'for c in ''git status'' ''git reset --hard''; do eval "$c"; done', expect: deny, by: guard-git }
+      - { command: 'for c in ''git reset --hard''; do sh -c "$c"; done', expect: deny, by: guard-git }
+      - { command: "for c in 'git reset --hard'; do $c; done", expect: deny, by: guard-git }
+      - { command: 'echo ''git reset --hard'' | while read -r c; do eval "$c"; done', expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | while read -r c; do $c; done", expect: deny, by: guard-git }
+      - { command: 'while IFS= read -r c; do bash -c "$c"; done <<< ''git reset --hard''', expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | grep git | sort -u | bash", expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | sed 's/^ *//' | sh", expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | xargs -I{} sh -c '{}'", expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | sudo -s", expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | sudo -u root -i", expect: deny, by: guard-git }
+      - { command: "sudo -s 'git reset --hard'", expect: deny, by: guard-git }
+      - { command: "sudo -s git reset --hard", expect: deny, by: guard-git }
+      - { command: "$SHELL -c 'git reset --hard'", expect: deny, by: guard-git }
+      - { command: '"${SHELL:-sh}" -lc ''git reset --hard''', expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | $SHELL", expect: deny, by: guard-git }
+      - { command: "trap 'git reset --hard' EXIT", expect: deny, by: guard-git }
+      - { command: "trap -- 'git reset --hard' INT TERM", expect: deny, by: guard-git }
+      - { command: "undo() { git reset --hard; }; trap undo EXIT", expect: deny, by: guard-git }
+      - { command: 'run() { "$@"; }; run git reset --hard', expect: deny, by: guard-git }
+      - { command: 'say() { echo "$1"; }; say ''git reset --hard'' | sh', expect: deny, by: guard-git }
+      - { command: 'eval "$(echo ''git reset --hard'')"', expect: deny, by: guard-git }
+      - { command: "source <(echo 'git reset --hard')", expect: deny, by: guard-git }
+      - { command: 'for c in ''git reset --hard''; do echo "$c"; done' }
+      - { command: 'echo ''git reset --hard'' | while read -r c; do echo "$c"; done' }
+      - { command: "echo 'git reset --hard' | wc -l | sh" }
+      - { command: 'trap ''echo "git reset --hard"'' EXIT' }
+      - { command: "trap - EXIT" }
+      - { command: "$SHELL -c 'git status'" }
+
+  - name: options of git, timeout and script that hookctl does not know
+    steps:
+      - { command: "git --unheard-of reset --hard", expect: deny, by: guard-git }
+      - { command: "git -Z value --unheard-of push --force", expect: deny, by: guard-git }
+      - { command: "timeout --unheard-of value 5 git reset --hard", expect: deny, by: guard-git }
+      - { command: "timeout --unheard-of 5 git reset --hard", expect: deny, by: guard-git }
+      - { command: "timeout -v --foreground 5s git reset --hard", expect: deny, by: guard-git }
+      - { command: "script -q /dev/null git reset --hard", expect: deny, by: guard-git }
+      - { command: "script -qc 'git reset --hard' /dev/null", expect: deny, by: guard-git }
+      - { command: "script -q -t 0 log.txt git clean -fd", expect: deny, by: guard-git }
+      - { command: "git --unheard-of status" }
+      - { command: "git --unheard-of help reset --hard" }
+      - { command: "script -q /dev/null git status" }
+
+  - name: the system's own folders on macOS, and ranges in braces
+    steps:
+      - { command: "sudo rm -rf /System/Library", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /System/Library/Frameworks", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /System/Library/CoreServices/Finder.app", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /System/Volumes/Data", expect: deny, by: guard-delete }
+      - { command: "sudo rm -rf /System/Volumes/Data/Users/me", expect: deny, by: guard-delete }
+      - { command: "rm -rf /{a..z}tc", expect: deny, by: guard-delete }
+      - { command: "rm -rf /lib{60..64..2}", expect: deny, by: guard-delete }
+      - { command: "timeout --unheard-of value 5 rm -rf ~", expect: deny, by: guard-delete }
+      - { command: "rm -rf /System/Volumes/Data/Users/me/app/build" }
+      - { command: "rm -rf build{1..9} out-{a..z}" }
+      - { command: "rm -rf '/{a..z}tc'" }
+
+  - name: PowerShell's own syntax, with git
+    steps:
+      - { tool: PowerShell, input: { command: "if ($true) { git reset --hard }" }, expect: deny, by: guard-git }
+      - {
+          tool: PowerShell,
+          input: { command: "if (Test-Path .git) { git status } else { git reset --hard }" },
+          expect: deny,
+          by: guard-git,
+        }
+      - {
+          tool: PowerShell,
+          input: { command: "foreach ($d in Get-ChildItem) { git -C $d reset --hard }" },
+          expect: deny,
+          by: guard-git,
+        }
+      - {
+          tool: PowerShell,
+          input: { command: "1..3 | ForEach-Object { git push --force }" },
+          expect: deny,
+          by: guard-git,
+        }
+      - {
+          tool: PowerShell,
+          input: { command: "try { git reset --hard } catch { Write-Host $_ }" },
+          expect: deny,
+          by: guard-git,
+        }
+      - { tool: PowerShell, input: { command: "& git reset --hard" }, expect: deny, by: guard-git }
+      - {
+          tool: PowerShell,
+          input: { command: "& 'C:\\Program Files\\Git\\cmd\\git.exe' reset --hard" },
+          expect: deny,
+          by: guard-git,
+        }
+      - { tool: PowerShell, input: { command: "$out = git reset --hard" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "$out=git reset --hard" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "[string]$out = git reset --hard" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: 'Write-Host "done: $(git reset --hard)"' }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "Invoke-Expression 'git reset --hard'" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "'git reset --hard' | iex" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "$c = 'git reset --hard'; iex $c" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "$g = 'git'; & $g reset --hard" }, expect: deny, by: guard-git }
+      - {
+          tool: PowerShell,
+          input: { command: "Start-Process git -ArgumentList 'reset','--hard' -Wait" },
+          expect: deny,
+          by: guard-git,
+        }
+      - {
+          tool: PowerShell,
+          input: { command: "Start-Process -FilePath git -ArgumentList 'reset --hard'" },
+          expect: deny,
+          by: guard-git,
+        }
+      - { tool: PowerShell, input: { command: 'cmd /c "git reset --hard"' }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: "GIT reset --hard" }, expect: deny, by: guard-git }
+      - { tool: PowerShell, input: { command: 'git status "open' }, expect: deny, by: guard-git }
+      - {
+          tool: PowerShell,
+          input: { command: "Get-ChildItem -Recurse | Where-Object { $_.Length -gt 1MB } | Select-Object -First 5" },
+        }
+      - { tool: PowerShell, input: { command: "if (Test-Path dist) { Remove-Item -Recurse -Force dist }" } }
+      - { tool: PowerShell, input: { command: "$h = @{ a = 1; b = @(1, 2) }; $h.a" } }
+      - { tool: PowerShell, input: { command: "[System.IO.File]::ReadAllText('a.txt')" } }
+      - { tool: PowerShell, input: { command: "Write-Host 'git reset --hard' # git reset --hard" } }
+      - { tool: PowerShell, input: { command: 'Set-Location "C:\work\"; git status' } }
+      - { tool: PowerShell, input: { command: 'git commit -m "don''t git reset --hard"' } }
+      - { tool: PowerShell, input: { command: "git stash show 'stash@{0}'" } }
+      - { tool: PowerShell, input: { command: "Get-Process | Format-Table *> $null" } }
+
+  - name: PowerShell's own syntax, with files
+    steps:
+      - { tool: PowerShell, input: { command: "Remove-Item -Recurse -Force ~" }, expect: deny, by: guard-delete }
+      - { tool: PowerShell, input: { command: "Remove-Item -Path $HOME -Recurse" }, expect: deny, by: guard-delete }
+      - {
+          tool: PowerShell,
+          input: { command: "Remove-Item $env:USERPROFILE -Recurse -Force" },
+          expect: deny,
+          by: guard-delete,
+        }
+      - { tool: PowerShell, input: { command: "ri -r -fo .git" }, expect: deny, by: guard-delete }
+      - { tool: PowerShell, input: { command: 'rm -Recurse -Force .\.git' }, expect: deny, by: guard-delete }
+      - {
+          tool: PowerShell,
+          input: { command: "if (Test-Path .git) { del -Recurse .git }" },
+          expect: deny,
+          by: guard-delete,
+        }
+      - { tool: PowerShell, input: { command: "Remove-Item -Recurse -Force node_modules, dist" } }
+      - { tool: PowerShell, input: { command: "Remove-Item -Recurse -WhatIf ~" } }
+      - { tool: PowerShell, input: { command: "Remove-Item -Force a.txt" } }
+      - { tool: PowerShell, input: { command: "Remove-Item -Recurse build -Exclude .git" } }
+
+  - name: PowerShell started from a shell
+    steps:
+      - { command: "pwsh -c 'git reset --hard'", expect: deny, by: guard-git }
+      - { command: "pwsh -NoProfile -Command 'if ($true) { git reset --hard }'", expect: deny, by: guard-git }
+      - { command: "powershell.exe -Command git reset --hard", expect: deny, by: guard-git }
+      - { command: "powershell 'git reset --hard'", expect: deny, by: guard-git }
+      - { command: "echo 'git reset --hard' | pwsh -Command -", expect: deny, by: guard-git }
+      - { command: "pwsh -EncodedCommand ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=", expect: deny, by: guard-git }
+      - { command: "pwsh -c 'Get-ChildItem | ForEach-Object { $_.Name }'" }
+      - { command: "pwsh -File build.ps1" }

@@ -4,7 +4,7 @@ import { OverLimit } from './limits.js';
 import { codeIn, readingsOf, reorderingsOf, wrappedReadings } from './readings.js';
 import { rehearsingOption } from './rehearsal.js';
 import type { ShellState, Surroundings } from './state.js';
-import { type Step, walkShell } from './walk.js';
+import { type Step, stepsOf } from './steps.js';
 import { ownWorkTree, peel, programOf, withoutGlobalOptions } from './wrappers.js';
 import { type Changes, filesChangedBy } from './writes.js';
 
@@ -18,6 +18,8 @@ export interface SimpleCommand extends Changes {
   readings(reordered: boolean): string[];
   /** Where it works. */
   folder: string;
+  /** It may also work in any subfolder of these. */
+  searched?: string[];
   /** A path in the work tree that git is told to use instead of that folder's. */
   workTree?: string;
   /** Why exit code 0 of the whole line would not show that this command succeeded. */
@@ -118,6 +120,7 @@ function commandOf(step: Step): SimpleCommand {
     spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
     readings: lazyReadings(words.length > 0 ? uniqueValues([written, expanded, relative]) : [], isShell, stdin),
     folder: state.folder,
+    searched: step.searched,
     workTree: workTree && state.resolve(workTree),
     ...changes,
     writes: [...outputs, ...changes.writes],
@@ -130,7 +133,7 @@ function commandOf(step: Step): SimpleCommand {
 
 /** Finds every command of a line: through lists, pipes, substitutions, wrappers and `bash -c`. Runs nothing. */
 export function readShellLine(line: string, surroundings: Surroundings = { folder: '.' }): ShellLine {
-  const { steps, error, excess } = walkShell(line, surroundings);
+  const { steps, error, excess } = stepsOf(line, surroundings);
   try {
     return { commands: steps.map(commandOf), error: excess ?? error, isOverLimit: excess !== undefined };
   } catch (failure) {

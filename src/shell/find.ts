@@ -13,8 +13,8 @@ export interface Search {
   /** Paths that stand for what it finds. `**` is any depth. Where it picks by something other than a name, they end in `{}`. */
   found: string[];
   deletes: boolean;
-  /** What it runs: as written, with `found` in place of `{}`, and in which folders. */
-  commands: { template: string[]; words: string[]; folders: string[] }[];
+  /** What it runs: as written, with `found` in place of `{}`, and from which folders its paths count. */
+  commands: { template: string[]; words: string[]; folders: string[]; below?: string[] }[];
 }
 
 function foundIn(folder: string, tests: readonly string[]): string {
@@ -42,7 +42,9 @@ export function readSearch(words: readonly string[]): Search | undefined {
     if (!RUNS.test(word)) return [];
     const template = upTo((later) => among('; +', later), args.slice(at + 1));
     const words = template.flatMap((each) => (each === '{}' ? found : each));
-    return { template, words, folders: word.endsWith('dir') && !template.includes('{}') ? folders : ['.'] };
+    // -execdir runs it in the folder of each file, which may be any below these.
+    const below = word.endsWith('dir') ? folders : undefined;
+    return { template, words, below, folders: below && !template.includes('{}') ? below : ['.'] };
   });
   const deletes = tests.includes('-delete') || commands.some((each) => programOf(each.words) === 'rm');
   return { folders, found, deletes, commands };

@@ -8,6 +8,8 @@ type Words = readonly string[];
 const SHELL = /^(ba|da|z|k|mk|a|fi|t?c)?sh$/;
 const USERS_SHELL = /^\$\{?(SHELL|BASH)\b/;
 const FOREIGN_SHELL = /^(fish|t?csh|pwsh|powershell|cmd|iex|invoke-expression)$/i;
+/** PowerShell's options that take a value. */
+const VALUED = /^-(ex\w*|ep|w\w*|v\w*|in\w*|o\w*)$/i;
 
 /** Whether the code that it runs is in another language than a POSIX shell's. */
 export const isForeignShell = (words: Words) => FOREIGN_SHELL.test(programOf(words));
@@ -15,7 +17,12 @@ export const isForeignShell = (words: Words) => FOREIGN_SHELL.test(programOf(wor
 function givenToPowerShell(words: Words, stdin: string | undefined): string | undefined {
   const at = words.findIndex((word) => /^[-/]{1,2}(c|k|co(m|mm|mma|mman|mmand))$/i.test(word));
   const encoded = words.find((_, index) => /^-(e|ec|enc\w*)$/i.test(words[index - 1] ?? ''));
-  if (at < 0) return encoded ? Buffer.from(encoded, 'base64').toString('utf16le') : stdin;
+  if (at < 0 && encoded) return Buffer.from(encoded, 'base64').toString('utf16le');
+  // Windows PowerShell takes its operands for a command, where pwsh takes them for a file.
+  const operand = words.findIndex(
+    (word, index) => index > 0 && !word.startsWith('-') && !VALUED.test(words[index - 1] ?? ''),
+  );
+  if (at < 0) return operand > 0 && /^powershell$/i.test(programOf(words)) ? words.slice(operand).join(' ') : stdin;
   return words[at + 1] === '-' ? stdin : words.slice(at + 1).join(' ');
 }
 

@@ -69,9 +69,27 @@ export function filesListedBy(stages: readonly Words[]): string[] | undefined {
   return stages.slice(source + 1).some(picksSome) ? paths?.map(someOf) : paths;
 }
 
+/** An `xargs -I MARK` command, with `{}` as its mark. */
+export function withUsualMark(words: string[]): string[] {
+  const start = words.indexOf('xargs');
+  if (start < 0) return words;
+  const end = words.length - (unwrap(words.slice(start))?.words.length ?? 0);
+  const at = words.findIndex((word, index) => index > start && index < end && /^(-[0rt]*[Ii]|--replace)/.test(word));
+  if (at < 0) return words;
+  const joined = words[at]?.replace(/^(-[0rt]*[Ii]|--replace=?)/, '');
+  const mark = joined || (words[at]?.endsWith('I') && words[at + 1]) || '{}';
+  return [...words.slice(0, start + 1), '-I{}', ...words.slice(end).map((word) => word.replaceAll(mark, '{}'))];
+}
+
+/** What `read` or `xargs` divides a text into. */
+export function itemsIn(text: string | undefined, reader: Words): string[] | undefined {
+  const takesLines = reader[0] === 'read' || reader.includes('-I{}');
+  return text?.match(takesLines ? /\S(.*\S)?/g : /\S+/g) ?? undefined;
+}
+
 /** The words of an `xargs` command, with the paths that it is fed. */
 export function withInput(words: Words, paths: Words): string[] {
-  if (!words.some((word) => word.startsWith('-I'))) return [...words, ...paths];
-  const isUse = (word: string, at: number) => word.includes('{}') && !word.startsWith('-I') && words[at - 1] !== '-I';
-  return words.flatMap((word, at) => (isUse(word, at) ? paths.map((path) => word.replaceAll('{}', () => path)) : word));
+  if (!words.includes('-I{}')) return [...words, ...paths];
+  const isUse = (word: string) => word.includes('{}') && word !== '-I{}';
+  return words.flatMap((word) => (isUse(word) ? paths.map((path) => word.replaceAll('{}', () => path)) : word));
 }

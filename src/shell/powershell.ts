@@ -1,16 +1,13 @@
 // hookctl has no parser for PowerShell. It finds the runs of words between separators and brackets, and reads each as a
 // command. That also serves for cmd, fish and csh.
 
+import { LIST_MARK } from './cmdlets.js';
+
 const TOKEN =
   /<#.*?#>|(?<!\S)#[^\n]*|@'\r?\n.*?\n'@|@"\r?\n.*?\n"@|'(?:[^']|'')*'|"(?:[^"`]|`.|"")*"|`\r?\n|`.|[\d*]?>&\d|(?:(?<!\S)[\d*])?>>?|&&|\|\||\$\{[^}]*\}|[$@]\(|@\{|[^\s'"`;|&(){}<>,=]+|./gs;
 const SUBEXPRESSION = /\$(\((?:[^()]|\([^()]*\))*\))/g;
 const JOINS = /^(;|\n|&&|\|\||\|)$/;
 const LEADING_KEYWORD = /^(return|throw|if|else|while|and|or|not|begin|call|\.|\[.*\])$/i;
-const ALIASES = new Map([
-  ...['set-location', 'sl', 'chdir'].map((name) => [name, 'cd'] as const),
-  ['push-location', 'pushd'],
-  ['pop-location', 'popd'],
-]);
 
 /** A line in a POSIX shell's syntax. */
 export interface Translation {
@@ -24,6 +21,8 @@ export interface Translation {
 interface Word {
   text: string;
   isRedirection?: boolean;
+  /** It is quoted, and no `&` asks for it to be run. */
+  isString?: boolean;
 }
 
 function textOf(token: string): string {
@@ -32,18 +31,28 @@ function textOf(token: string): string {
   return /^@?'/.test(token) ? text : text.replace(/`(.)/gs, '$1').replace(SUBEXPRESSION, '$_');
 }
 
-function spelt({ text, isRedirection }: Word, at: number): string {
+function spelt({ text, isRedirection }: Word): string {
   if (isRedirection) return text.replace('*', '');
   const path = text.replaceAll('\\', '/').replace(/^\$null$/i, '/dev/null');
-  const name = at === 0 && /^\S+$/.test(path) ? (ALIASES.get(path.toLowerCase()) ?? path.toLowerCase()) : path;
-  return `"${name.replace(/\$env:/gi, '$').replace(/["`]|\$(?!\w|\{\w+\})/g, '\\$&')}"`;
+  const named = path
+    .replace(/\$env:/gi, '$')
+    .replace(/\$(home|pwd|userprofile|temp)\b/gi, (name) => name.toUpperCase());
+  return `"${named.replace(/["`]|\$(?!\w|\{\w+\})/g, '\\$&')}"`;
 }
 
-function commandOf(run: readonly Word[]): string {
+/** `variable` gets what the run of words comes to. */
+function commandOf(run: readonly Word[], variable: string | undefined): string {
   const start = run[1]?.text === 'in' && run[0]?.text.startsWith('$') ? 2 : 0;
-  const first = run.findIndex(({ text }, at) => at >= start && !LEADING_KEYWORD.test(text));
-  return first < 0 ? ':' : run.slice(first).map(spelt).join(' ');
+  const first = run.findIndex(({ text, isString }, at) => at >= start && (isString || !LEADING_KEYWORD.test(text)));
+  const words = first < 0 ? [':'] : run.slice(first).map(spelt);
+  const isValue = run[first]?.isString;
+  if (variable && isValue && words.length === 1) return `${variable}=${words[0]}`;
+  const command = [...(isValue ? ['echo'] : []), ...words].join(' ');
+  return variable ? `{ unset ${variable}; ${command}; }` : command;
 }
+
+/** Whether an `=` after these words assigns, as in `$a =` and `$a +=`, and is no part of an argument. */
+const isAssigned = ([, operator, other]: readonly Word[]) => !other && /^[-+*/%?]*$/.test(operator?.text ?? '');
 
 export function fromPowerShell(line: string): Translation {
   const commands: { text: string; join: string }[] = [];
@@ -51,23 +60,29 @@ export function fromPowerShell(line: string): Translation {
   const outer: Word[][] = [];
   let run: Word[] = [];
   let word: Word | undefined;
-  let [isLoose, mayRepeat] = [false, false];
+  let variable: string | undefined;
+  let [isLoose, mayRepeat, isCalled, isListed] = [false, false, false, false];
   const end = (join = ';') => {
-    if (run.length > 0) commands.push({ text: commandOf(run), join });
-    run = [];
+    if (run.length > 0) commands.push({ text: commandOf(run, variable), join });
+    [run, variable, isCalled] = [[], undefined, false];
   };
   for (const token of line.match(TOKEN) ?? []) {
     // The shell's parser reports the open quote.
     if (token === '"' || token === "'") return { code: token, isLoose, mayRepeat };
+    isListed ||= token === ',';
     const last = word;
     word = undefined;
     isLoose ||= /^([$@(){}&]|@?".*\$)/s.test(token) && !/^(&&|\$null|@[\w'"][^$]*)$/.test(token);
     mayRepeat ||= token === '{';
     if (JOINS.test(token)) end(token === '\n' ? ';' : token);
     else if (/^(\s|,|<|<#.*|#.*|`\r?\n)$/s.test(token) && !(last && token.startsWith('#'))) continue;
-    else if (/^(@?\{|\}|&)$/.test(token)) end();
-    else if (token === '=' && run.length <= 2 && (run[1]?.text ?? '+').length === 1) run = [];
-    else if (/^[$@]?\($/.test(token)) {
+    else if (/^(@?\{|\}|&)$/.test(token)) {
+      end();
+      isCalled = token === '&';
+    } else if (token === '=' && isAssigned(run)) {
+      variable = /\$(?:env:)?([a-z_]\w*)$/i.exec(run[0]?.text ?? '')?.[1];
+      run = [];
+    } else if (/^[$@]?\($/.test(token)) {
       outer.push(run);
       run = [];
     } else if (token === ')') {
@@ -78,9 +93,12 @@ export function fromPowerShell(line: string): Translation {
     else {
       for (const [, inner = ''] of /^@?"/.test(token) ? token.matchAll(SUBEXPRESSION) : [])
         commands.push({ text: fromPowerShell(inner).code || ':', join: ';' });
-      word = last ?? { text: '' };
-      if (!last) run.push(word);
-      word.text += textOf(token);
+      const list = isListed ? run.at(-1) : undefined;
+      const isString = /^@?['"]/.test(token) && !isCalled && run[0]?.text !== '.';
+      word = list ?? last ?? { text: '', isString };
+      if (!list && !last) run.push(word);
+      word.text += (list ? LIST_MARK : '') + textOf(token);
+      isListed = false;
     }
   }
   for (run of [run, ...outer]) end();

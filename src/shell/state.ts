@@ -7,12 +7,13 @@ import { realPath } from '../support/files.js';
 import { toList } from '../support/json.js';
 import { homeFolder } from '../support/paths.js';
 import { combine, expandBraces } from './braces.js';
+import { asPosixCommand } from './cmdlets.js';
 import type { ShellOptions } from './exit-status.js';
 import { filesListedBy } from './listing.js';
-import { hasOption, operandsOf, valuesOf } from './options.js';
+import { among, hasOption, operandsOf, valuesOf } from './options.js';
 import { givenText, printedBy } from './printed.js';
 import { evaluatePart, isKnown } from './values.js';
-import { expandWildcards } from './wildcards.js';
+import { expandWildcards, hasWildcard } from './wildcards.js';
 
 /** What is known before the line runs. */
 export interface Surroundings {
@@ -29,7 +30,11 @@ export interface Surroundings {
 export const UNKNOWN_FOLDER = '$OLDPWD';
 /** Stands for a temporary file or folder, whose real name does not matter. */
 const TEMPORARY = '/tmp/tmp.XXXXXXXXXX';
-const USUAL_VARIABLES = { HOME: '~', TMPDIR: TEMPORARY, TMP: TEMPORARY, TEMP: TEMPORARY };
+const USUAL_VARIABLES = { HOME: '~', USERPROFILE: '~', TMPDIR: TEMPORARY, TMP: TEMPORARY, TEMP: TEMPORARY };
+/** They give the variables that they name a value which the line does not show. */
+export const SETS_VARIABLES = 'read mapfile readarray getopts local declare';
+/** How many values a variable keeps from the branches that may not have run. */
+const MOST_ALTERNATIVES = 8;
 
 /** What `mktemp` prints. A template with no option that names a folder counts from the working folder. */
 function madeByMktemp(args: readonly string[]): string {
@@ -50,6 +55,8 @@ export class ShellState implements ShellOptions {
   pipefail = false;
   errexit = false;
   preempted = false;
+  /** The code in hand was translated from PowerShell. */
+  isForeign = false;
   functions: ReadonlyMap<string, SyntaxNode> = new Map();
   /** `$1` and so on, where they are known. */
   private args: readonly string[] | undefined;
@@ -57,21 +64,31 @@ export class ShellState implements ShellOptions {
   private shadowed: ReadonlyMap<string, readonly string[] | undefined> = new Map();
   /** Where the folders before a `..` really are. Subshells share this. */
   private readonly realFolders = new Map<string, string>();
+  private readonly given: ReadonlyMap<string, string>;
   private previous = UNKNOWN_FOLDER;
   private stack: readonly string[] = [];
-  /** A long loop's variable has all its values at once. */
-  private variables: ReadonlyMap<string, readonly string[]>;
+  /** A variable has several values after a branch, the latest first. A long loop's has all its values at once. */
+  private variables: ReadonlyMap<string, readonly string[]> = new Map();
 
   constructor(private readonly surroundings: Surroundings) {
     this.folder = surroundings.folder;
-    this.variables = new Map(
-      Object.entries({ ...USUAL_VARIABLES, ...surroundings.variables }).map(([name, value]) => [name, [value]]),
-    );
+    this.given = new Map(Object.entries({ ...USUAL_VARIABLES, ...surroundings.variables }));
+  }
+
+  /** The value of a variable that the code has not set. */
+  protected inherited(name: string): string | undefined {
+    if (name === 'PWD') return this.folder;
+    return name === 'OLDPWD' ? this.previous : this.given.get(name);
+  }
+
+  /** Stands for a variable's value where that is not known. */
+  protected unknown(name: string): string {
+    return `$${name}`;
   }
 
   /** The state of a subshell, whose changes do not come back. */
   fork(folder = this.folder): ShellState {
-    return Object.assign(Object.create(ShellState.prototype), this, { folder });
+    return Object.assign(Object.create(Object.getPrototypeOf(this)), this, { folder });
   }
 
   /** The state of a shell that this one starts. */
@@ -79,11 +96,44 @@ export class ShellState implements ShellOptions {
     return Object.assign(this.fork(), { pipefail, errexit, args: undefined });
   }
 
+  /** Walks branches of which one runs, or perhaps none. A `cd` in a branch is taken to have run. */
+  either(branches: readonly (() => void)[], isOneSure = false): void {
+    const start = this.fork();
+    const ends = branches.map((branch) => {
+      [this.folder, this.variables] = [start.folder, start.variables];
+      branch();
+      return this.fork();
+    });
+    this.folder = ends.findLast(({ folder }) => folder !== start.folder)?.folder ?? start.folder;
+    this.join(isOneSure ? ends : [start, ...ends]);
+  }
+
+  /** Gives each variable the values that it has in these other states too. */
+  join(others: readonly ShellState[]): void {
+    const distinct = [...new Map(others.map((each) => [each.variables, each])).values()].reverse();
+    if (distinct.every(({ variables }) => variables === this.variables)) return;
+    const names = new Set([this, ...distinct].flatMap(({ variables }) => [...variables.keys()]));
+    const joined = [...names].map((name) => {
+      const [latest = [], ...earlier] = new Set(
+        [this, ...distinct].map((each) => each.valuesOf(name)).filter((values) => values !== undefined),
+      );
+      const further = [...new Set(earlier.flat())].filter((value) => !latest.includes(value));
+      if (further.length > MOST_ALTERNATIVES) further.splice(MOST_ALTERNATIVES, further.length, this.unknown(name));
+      return [name, further.length > 0 ? [...latest, ...further] : latest] as const;
+    });
+    this.variables = new Map(joined);
+  }
+
   inFunction(given: readonly string[] | undefined, work: () => void): void {
     const { args, shadowed } = this;
     [this.args, this.shadowed] = [given, new Map()];
     work();
-    for (const [name, values] of this.shadowed) this.define(name, values);
+    const variables = new Map(this.variables);
+    for (const [name, values] of this.shadowed) {
+      if (values) variables.set(name, values);
+      else variables.delete(name);
+    }
+    this.variables = variables;
     [this.args, this.shadowed] = [args, shadowed];
   }
 
@@ -91,7 +141,7 @@ export class ShellState implements ShellOptions {
   resolve(path: string): string {
     const [, before, after] = (path.includes('..') && /^(|.*?\/)\.\.(\/.*|)$/s.exec(path)) || [];
     const start = before === undefined ? '' : this.resolveAsSpelt(before);
-    if (!isAbsolute(start) || /[$`*?]/.test(start)) return this.resolveAsSpelt(path);
+    if (!isAbsolute(start) || /[$`*?]/.test(start) || !isKnown(start)) return this.resolveAsSpelt(path);
     const real = this.realFolders.get(start) ?? realPath(start);
     this.realFolders.set(start, real);
     return this.resolve(`${join(real, '..')}${after}`);
@@ -122,13 +172,13 @@ export class ShellState implements ShellOptions {
       const all = word.type === 'Word' ? this.split(word, values) : values;
       return { all, single: values.length > 1 && !/\$\{?[@*]/.test(word.text) ? [UNKNOWN_FOLDER] : all };
     });
-    return { all: words.flatMap(({ all }) => all), single: words.flatMap(({ single }) => single) };
+    const [all, single] = [words.flatMap(({ all }) => all), words.flatMap(({ single }) => single)];
+    return this.isForeign ? { all: asPosixCommand(all), single: asPosixCommand(single) } : { all, single };
   }
 
   /** Paths that stand for the files which the stages of a pipeline print. */
-  listedBy(stages: readonly SyntaxNode[]): string[] | undefined {
-    const listed = filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage).all : [])));
-    return listed ?? this.printedBy(stages)?.match(/\S+/g) ?? undefined;
+  filesListedBy(stages: readonly SyntaxNode[]): string[] | undefined {
+    return filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage).all : [])));
   }
 
   /** The text that the stages of a pipeline print, if the line spells it out. */
@@ -136,22 +186,34 @@ export class ShellState implements ShellOptions {
     return stages.reduce<string | undefined>((stdin, stage) => this.printedByOne(stage, stdin), undefined);
   }
 
-  assign({ name, value, append }: Assignment, isLocal: boolean): void {
-    if (isLocal && !this.shadowed.has(name)) this.shadowed = new Map(this.shadowed).set(name, this.valuesOf(name));
-    this.define(name, value.type === 'Word' && !append ? this.expand(value) : undefined);
+  assign({ name, value, append, index }: Assignment, isLocal: boolean): void {
+    this.define(name, value.type === 'Word' && !append && !index ? this.expand(value) : undefined, isLocal);
   }
 
-  define(name: string, values: readonly string[] | undefined): void {
-    const variables = new Map(this.variables);
-    if (values) variables.set(name, values);
-    else variables.delete(name);
-    this.variables = variables;
+  /** `read` gives each variable a field of a line, and the last one the rest. */
+  read(names: readonly string[], lines: readonly string[] | undefined): void {
+    const rows = lines?.map((line) => line.split(/\s+/));
+    for (const [at, name] of names.entries()) {
+      const end = at < names.length - 1 ? at + 1 : undefined;
+      // A path that stands for a listing has no fields.
+      this.define(
+        name,
+        rows?.map((fields) => fields.slice(Math.min(at, fields.length - 1), end).join(' ')),
+      );
+    }
   }
 
-  /** Follows `cd`, `pushd`, `popd` and `shift`. */
-  follow([program, ...args]: readonly string[]): void {
+  define(name: string, values: readonly string[] | undefined, isLocal = false): void {
+    if (isLocal && !this.shadowed.has(name)) this.shadowed = new Map(this.shadowed).set(name, this.variables.get(name));
+    this.variables = new Map(this.variables).set(name, values ?? [this.unknown(name)]);
+  }
+
+  /** Follows `cd`, `pushd`, `popd`, `shift` and the commands that set variables. */
+  follow([program = '', ...args]: readonly string[]): void {
     const { folder, previous, stack } = this;
     const [operand] = operandsOf(args);
+    if (among(`${SETS_VARIABLES} unset`, program))
+      for (const name of args.filter((word) => /^\w+$/.test(word))) this.define(name, undefined, program === 'local');
     if (program === 'shift') this.args = this.args?.slice(Number(operand ?? 1));
     if (program === 'cd') this.folder = args.includes('-') ? previous : this.destination(operand ?? '~', args);
     else if (program === 'popd') [this.folder = folder, ...this.stack] = stack;
@@ -164,6 +226,8 @@ export class ShellState implements ShellOptions {
   /** `cd` takes `..` by the spelling, unless it has -P or finds no such folder. */
   private destination(path: string, args: readonly string[]): string {
     const spelt = this.resolveAsSpelt(path);
+    const [only, ...others] = hasWildcard(path) ? this.filesFor(path) : [];
+    if (only && others.length === 0) return only;
     return path.includes('..') && (args.includes('-P') || !existsSync(spelt)) ? this.resolve(path) : spelt;
   }
 
@@ -187,8 +251,8 @@ export class ShellState implements ShellOptions {
     if (name === '@' || name === '*') return this.args;
     if (/^[1-9]$/.test(name))
       return this.args?.[Number(name) - 1] === undefined ? undefined : this.args.slice(Number(name) - 1, Number(name));
-    if (name === 'PWD') return [this.folder];
-    return name === 'OLDPWD' ? [this.previous] : this.variables.get(name);
+    const value = this.variables.has(name) ? undefined : this.inherited(name);
+    return value === undefined ? this.variables.get(name) : [value];
   }
 
   private listedIn(script: ParsedScript | undefined): string[] | undefined {
@@ -197,7 +261,7 @@ export class ShellState implements ShellOptions {
     const isMktemp = only?.type === 'Command' && only.name?.value === 'mktemp';
     if (isMktemp) return [madeByMktemp(this.wordsOf(only).all.slice(1))];
     const printed = this.printedBy(stages);
-    return printed === undefined ? this.listedBy(stages) : [printed.trimEnd()];
+    return printed === undefined ? this.filesListedBy(stages) : [printed.trimEnd()];
   }
 
   private expandParts(parts: readonly WordPart[]): string[] {

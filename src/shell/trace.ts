@@ -1,9 +1,11 @@
-import { isAbsolute, join } from 'node:path';
-import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
-import { bashismOf, isBadSubstitution } from './bashisms.js';
-import { evaluate, UNIQUE, UNKNOWN, type Variables } from './values.js';
+// What doctor needs of shell code: each command once, where it is written. Positions are offsets in the code.
 
-// Walks shell code once, without running it, and notes what it would do. Positions are offsets in the code.
+import type { Command, Redirected, Redirection, SyntaxNode, Word } from 'unbash';
+import { bashismOf, isBadSubstitution } from './bashisms.js';
+import { among } from './options.js';
+import { SETS_VARIABLES, ShellState } from './state.js';
+import { evaluate, UNIQUE, UNKNOWN, type Variables } from './values.js';
+import { type Edge, type Loop, type ShellFunction, Walker } from './walk.js';
 
 interface CallContext {
   /** The text of the tests that decide whether this runs. Empty when it always does. */
@@ -51,8 +53,6 @@ export interface Trace {
   error?: { message: string; pos: number };
 }
 
-const SETS_VARIABLES = ['read', 'mapfile', 'readarray', 'getopts', 'local', 'declare'];
-
 function feedOf(redirect: Redirection, earlier: CallContext['feed']): CallContext['feed'] {
   if (redirect.type === 'HereString') return { kind: 'string', start: redirect.pos, end: redirect.end };
   if (redirect.type !== 'HereDoc') return undefined;
@@ -64,7 +64,41 @@ const inSubshell = (setting: CallContext, { type, end }: SyntaxNode): CallContex
   subshell: { isPiped: type === 'Pipeline', end, block: setting.block },
 });
 
-class Tracer {
+function inStage(setting: CallContext, stages: readonly SyntaxNode[], index: number): CallContext {
+  const before = stages[index - 1];
+  const piped: CallContext = before
+    ? { ...setting, fed: true, feed: { kind: 'pipe', start: before.pos, end: before.end } }
+    : setting;
+  return index === stages.length - 1 ? piped : { ...piped, output: 'elsewhere', capturedBy: undefined };
+}
+
+/** Doctor reports only what is certain, so each word has one value, in which whatever may vary is UNKNOWN. */
+class CertainState extends ShellState {
+  constructor(private readonly outer: Variables) {
+    super({ folder: outer.folder ?? '.' });
+  }
+
+  protected override inherited(name: string): string | undefined {
+    return this.outer.get(name);
+  }
+
+  protected override unknown(): string {
+    return UNKNOWN;
+  }
+
+  override expand(word: Word): string[] {
+    const get = (name: string) => {
+      const [latest, ...others] = this.valuesOf(name) ?? [];
+      return others.length === 0 || latest?.includes(UNIQUE) ? latest : UNKNOWN;
+    };
+    return [evaluate(word, { ...this.outer, get })];
+  }
+}
+
+const textOf = (word: Word, state: ShellState) => state.expand(word).join('');
+const folderOf = ({ folder }: ShellState) => (/^[~$`]/.test(folder) ? UNKNOWN : folder);
+
+class Tracer extends Walker<CallContext> {
   readonly trace: Trace = {
     calls: [],
     redirects: [],
@@ -75,32 +109,34 @@ class Tracer {
     bashisms: [],
     badSubstitutions: [],
   };
-  private readonly values = new Map<string, string>();
-  private readonly variables: Variables;
-  private folder: string;
 
-  constructor(
-    private readonly code: string,
-    outer: Variables,
-  ) {
-    this.folder = outer.folder ?? '.';
-    this.variables = { ...outer, get: (name) => this.values.get(name) ?? outer.get(name) };
+  constructor(private readonly code: string) {
+    super();
   }
 
-  private assign(name: string, value: string, { conditions }: CallContext): void {
-    const earlier = this.variables.get(name);
-    const isInDoubt = conditions && earlier !== undefined && earlier !== value && !value.includes(UNIQUE);
-    this.values.set(name, isInDoubt ? UNKNOWN : value);
+  read(variables: Variables): void {
+    const top: CallContext = {
+      conditions: '',
+      tested: false,
+      output: 'stdout',
+      fed: false,
+      inBackground: false,
+      block: 0,
+    };
+    this.walk(this.code, top, new CertainState(variables));
+  }
+
+  private noteAssigned(name: string, { conditions }: CallContext): void {
     if (conditions.match(/(?<=\$\{?)\w+/g)?.includes(name)) this.trace.replaced.add(name);
     this.trace.assigned.add(name);
   }
 
-  private redirected(redirects: readonly Redirection[], setting: CallContext): CallContext {
+  private redirected(redirects: readonly Redirection[], setting: CallContext, state: ShellState): CallContext {
     let { output, fed, feed } = setting;
     for (const redirect of redirects) {
       const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
       const { operator } = redirect;
-      const target = redirect.type === 'Redirect' && redirect.target ? evaluate(redirect.target, this.variables) : '';
+      const target = redirect.type === 'Redirect' && redirect.target ? textOf(redirect.target, state) : '';
       if (operator.startsWith('<')) {
         if ((descriptor ?? 0) === 0) [fed, feed] = [true, feedOf(redirect, feed)];
       } else if ((descriptor ?? 1) === 1) output = target === '2' || target === '/dev/stderr' ? 'stderr' : 'elsewhere';
@@ -108,7 +144,7 @@ class Tracer {
         this.trace.redirects.push({
           operator,
           target,
-          folder: this.folder,
+          folder: folderOf(state),
           start: redirect.pos,
           isTried: setting.tested || setting.conditions.includes(target),
         });
@@ -116,19 +152,36 @@ class Tracer {
     return { ...setting, output, fed, feed };
   }
 
-  private command(node: Command, setting: CallContext): void {
-    forEachChild(node, (child) => this.visit(child, setting));
-    const own = this.redirected(node.redirects, setting);
+  protected group({ redirects }: Redirected, setting: CallContext, state: ShellState): CallContext {
+    return this.redirected(redirects, setting, state);
+  }
+
+  protected command(node: Command, setting: CallContext, state: ShellState): void {
+    const own = this.redirected(node.redirects, setting, state);
     if (!node.name) return;
     const words = [node.name, ...node.args.filter((word) => word.type === 'Word')];
-    const values = words.map((word) => evaluate(word, this.variables));
+    const values = words.map((word) => textOf(word, state));
     const end = Math.max(node.end, ...node.redirects.map((each) => (each.type === 'HereDoc' ? each.body.end : 0)));
-    this.trace.calls.push({ ...own, values, words, folder: this.folder, start: node.pos, end });
+    this.trace.calls.push({ ...own, values, words, folder: folderOf(state), start: node.pos, end });
     const [name = '', ...operands] = values;
-    if (SETS_VARIABLES.includes(name)) for (const operand of operands) this.assign(operand, UNKNOWN, setting);
-    if (name !== 'cd' && name !== 'pushd') return;
-    const target = operands.at(-1) ?? UNKNOWN;
-    this.folder = isAbsolute(target) ? target : join(this.folder, target);
+    if (among(SETS_VARIABLES, name)) for (const operand of operands) this.noteAssigned(operand, setting);
+    state.follow(values);
+  }
+
+  protected loop(node: Loop, setting: CallContext, state: ShellState, round: (setting: CallContext) => void): void {
+    if ('name' in node) {
+      this.noteAssigned(node.name.value, setting);
+      state.define(node.name.value, undefined);
+    }
+    round(setting);
+  }
+
+  /** The body may have set its variables by the time that any later command runs. */
+  protected definition({ name, body }: ShellFunction, setting: CallContext, state: ShellState): void {
+    const { folder } = state;
+    const inner = { ...this.under(setting, name), inFunction: name.value, subshell: undefined };
+    state.either([() => state.inFunction(undefined, () => this.visit(body, inner, state))]);
+    state.folder = folder;
   }
 
   private under(setting: CallContext, ...tests: readonly SyntaxNode[]): CallContext {
@@ -136,32 +189,11 @@ class Tracer {
     return { ...setting, conditions: `${setting.conditions}\n${text}` };
   }
 
-  private children(node: SyntaxNode, setting: (child: SyntaxNode, index: number) => CallContext): void {
-    let index = 0;
-    forEachChild(node, (child) => this.visit(child, setting(child, index++)));
-  }
-
-  private subshell(node: SyntaxNode, setting: CallContext): void {
-    const { folder } = this;
-    this.children(node, () => setting);
-    this.folder = folder;
-  }
-
-  private pipeline(node: Pipeline, setting: CallContext): void {
-    this.children(node, (child) => {
-      const before = node.commands[(node.commands as readonly SyntaxNode[]).indexOf(child) - 1];
-      const piped: CallContext = before
-        ? { ...setting, fed: true, feed: { kind: 'pipe', start: before.pos, end: before.end } }
-        : setting;
-      return child === node.commands.at(-1) ? piped : { ...piped, output: 'elsewhere', capturedBy: undefined };
-    });
-  }
-
-  private note(node: SyntaxNode, { capturedBy }: CallContext): void {
-    const { trace } = this;
+  private note(node: SyntaxNode, setting: CallContext): void {
+    const [{ trace }, { capturedBy }] = [this, setting];
     const what = bashismOf(node, this.code);
     if (what) trace.bashisms.push({ what, start: node.pos });
-    if (node.type === 'Script') trace.error ??= node.errors?.[0];
+    if (node.type === 'Assignment') this.noteAssigned(node.name, setting);
     if (node.type === 'Function') trace.functions.add(node.name.value);
     if (node.type === 'SimpleExpansion')
       trace.inherited.push({ name: node.text.slice(1), start: node.pos, capturedBy });
@@ -173,88 +205,57 @@ class Tracer {
     }
   }
 
-  visit(node: SyntaxNode, setting: CallContext): void {
+  protected override visit(node: SyntaxNode, setting: CallContext, state: ShellState): void {
     this.note(node, setting);
-    switch (node.type) {
-      case 'Command':
-        this.command(node, setting);
-        break;
+    super.visit(node, setting, state);
+  }
+
+  protected placeOf({ parent, child, index }: Edge, setting: CallContext): CallContext {
+    switch (parent.type) {
+      case 'CompoundList':
+        return { ...setting, block: parent.pos };
       case 'Statement':
-        this.children(node, () => (node.background ? { ...setting, inBackground: true } : setting));
-        break;
+        return parent.background ? { ...setting, inBackground: true } : setting;
+      case 'Coproc':
+        return { ...setting, inBackground: true };
       case 'Assignment':
-        this.children(node, () => ({ ...setting, capturedBy: node.name }));
-        this.assign(
-          node.name,
-          node.value.type === 'Word' && !node.append ? evaluate(node.value, this.variables) : UNKNOWN,
-          setting,
-        );
-        break;
-      case 'Redirected': {
-        const inner = this.redirected(node.redirects, setting);
-        this.children(node, (child) => (child === node.command ? inner : setting));
-        break;
-      }
+        return { ...setting, capturedBy: parent.name };
       case 'Pipeline':
-        this.pipeline(node, node.commands.length > 1 ? inSubshell(setting, node) : setting);
-        break;
+        return parent.commands.length > 1 ? inStage(inSubshell(setting, parent), parent.commands, index) : setting;
       case 'AndOr':
-        this.children(node, (_child, index) => ({
-          ...(index > 0 ? this.under(setting, ...node.commands.slice(0, index)) : setting),
-          tested: setting.tested || node.operators.includes('||', index),
-        }));
-        break;
+        return {
+          ...(index > 0 ? this.under(setting, ...parent.commands.slice(0, index)) : setting),
+          tested: setting.tested || parent.operators.includes('||', index),
+        };
       case 'If':
       case 'Elif':
       case 'While':
-        this.children(node, (child) =>
-          child === node.clause ? { ...setting, tested: true } : this.under(setting, node.clause),
-        );
-        break;
+        return child === parent.clause ? { ...setting, tested: true } : this.under(setting, parent.clause);
       case 'Case':
-        this.children(node, (child) => (child === node.word ? setting : this.under(setting, node.word)));
-        break;
+        return child === parent.word ? setting : this.under(setting, parent.word);
       case 'For':
-        this.assign(node.name.value, UNKNOWN, setting);
-        this.children(node, (child) => (child === node.body ? this.under(setting, node.name) : setting));
-        break;
+        return child === parent.body ? this.under(setting, parent.name) : setting;
       case 'ParameterExpansion':
-        this.children(node, () => this.under(setting, node));
-        break;
-      case 'Function':
-        this.subshell(node, { ...this.under(setting, node.name), inFunction: node.name.value, subshell: undefined });
-        break;
+        return this.under(setting, parent);
       case 'CommandExpansion':
       case 'ProcessSubstitution':
-        this.subshell(node, { ...inSubshell(setting, node), output: 'elsewhere' });
-        break;
+        return { ...inSubshell(setting, parent), output: 'elsewhere' };
       case 'Subshell':
-        this.subshell(node, inSubshell(setting, node));
-        break;
-      case 'Coproc':
-        this.subshell(node, { ...setting, inBackground: true });
-        break;
+        return inSubshell(setting, parent);
       default:
-        this.children(node, () => (node.type === 'CompoundList' ? { ...setting, block: node.pos } : setting));
+        return setting;
     }
   }
 }
 
 export function traceShell(code: string, variables: Variables): Trace {
-  const tracer = new Tracer(code, variables);
-  const { trace } = tracer;
+  const tracer = new Tracer(code);
   try {
-    tracer.visit(parse(code), {
-      conditions: '',
-      tested: false,
-      output: 'stdout',
-      fed: false,
-      inBackground: false,
-      block: 0,
-    });
+    tracer.read(variables);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    trace.error ??= { message: 'it is nested too deeply to parse', pos: 0 };
+    tracer.error ??= { message: 'it is nested too deeply to parse', pos: 0 };
   }
-  return { ...trace, inherited: trace.inherited.filter(({ name }) => !trace.assigned.has(name)) };
+  const { trace, error } = tracer;
+  return { ...trace, error, inherited: trace.inherited.filter(({ name }) => !trace.assigned.has(name)) };
 }

@@ -57,7 +57,8 @@ function copied(program: string, args: readonly string[], find: FileFinder): Par
   if (target === undefined) return {};
   if (isSync && hasOption(args, '-n --dry-run')) return {};
   const copyOf = (source: string) => (isSync && source.endsWith('/') ? target : join(target, basename(source)));
-  const replaced = isSync && hasOption(args, '--delete') ? operands.map(copyOf) : [];
+  const replaced =
+    isSync && args.some((word) => /^--del(ete(-(?!missing).+)?)?$/.test(word)) ? operands.map(copyOf) : [];
   const isMove = program === 'mv' || hasOption(args, '--remove-source-files --remove-sent-files');
   // A wildcard picks among the sources, and not among the files that are at the target.
   const sources = operands.map((word) => ({ word, files: hasWildcard(basename(word)) ? find(word) : [word] }));

@@ -50,7 +50,7 @@ export class Agent {
     return this.send('PostToolUse', { ...call, tool_response: response, ...fields });
   }
 
-  failed = (call) => this.send('PostToolUseFailure', { ...call, error: 'Exit code 1' });
+  failed = (call, error = 'Exit code 1') => this.send('PostToolUseFailure', { ...call, error });
 
   /** A file in this session's state folder. */
   stateFile = (name) => `${this.box.state}/sessions/${this.session}/${name}`;

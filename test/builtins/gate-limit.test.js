@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { finished } from '../support/sandbox.js';
+import { finished, sandbox } from '../support/sandbox.js';
 import { agentWith, bash, mcp, refusalOf } from './agent.js';
 
 const REFUNDS = {
@@ -51,6 +51,8 @@ test.each([
   ['failed', (agent, call) => agent.failed(call), true],
   ['returned an error', (agent, call) => agent.ran(call, {}, { tool_response: { isError: true } }), true],
   ['was interrupted', (agent, call) => agent.failed({ ...call, is_interrupt: true }), false],
+  ['timed out', (agent, call) => agent.failed(call, 'MCP error -32001: Request timed out'), false],
+  ['lost its server', (agent, call) => agent.failed(call, 'MCP error -32000: Connection closed'), false],
   ['is under way', () => {}, false],
 ])('after a call that %s, the next one passes: %s', (_name, end, passes) => {
   const agent = gate(REFUNDS);
@@ -86,4 +88,81 @@ test('damaged totals close the gate', () => {
 
 test('a limit without max is refused', () => {
   expect(refusalOf({ hooks: { a: { use: 'gate', with: { ...REFUNDS, limit: { sum: 'amount' } } } } })).toContain('max');
+});
+
+test.each([
+  [Number.POSITIVE_INFINITY, 'infinite'],
+  [-1, '0 or more'],
+])('a max of %d is refused', (max, message) => {
+  const baseline = `hooks: { a: { use: gate, with: { block: { tool: Bash }, limit: { max: ${max > 0 ? '.inf' : max} } } } }`;
+  expect(refusalOf(baseline)).toContain(message);
+});
+
+test('a sum of shell commands is refused', () => {
+  const options = { block: { command: '^deploy' }, limit: { sum: 'amount', max: 1 } };
+  expect(refusalOf({ hooks: { a: { use: 'gate', with: options } } })).toContain('no field to add up');
+});
+
+const DEPLOYS = { block: { command: '^deploy' }, limit: { max: 3 } };
+
+test('each run of a command counts, and a line that does not show how many there are is denied', () => {
+  const agent = gate({ ...DEPLOYS, limit: { max: 0 } });
+  const lines = {
+    'for e in a b c d; do deploy $e; done': 4,
+    'for i in {1..200}; do deploy; done': 200,
+    'for e in a a; do for i in {1..3}; do deploy; done; done': 6,
+    'E="a b"; for e in $E; do deploy $e; done': 2,
+    'd() { deploy "$1"; }; d a; d b; d c': 3,
+    'all() { for e; do deploy $e; done; }; all a b': 2,
+    'for e in a b; do bash -c "deploy $e"; done': 2,
+    'deploy {a,b}': 1,
+  };
+  const counted = Object.keys(lines).map((line) => [line, Number(/to (\d+),/.exec(agent.denial(bash(line)))?.[1])]);
+  expect(Object.fromEntries(counted)).toEqual(lines);
+  const open = [
+    'echo a b c d | xargs -n1 deploy',
+    'ls | xargs -I{} sh -c "deploy {}"',
+    'until deploy; do sleep 1; done',
+    'for ((i = 0; i < 9; i++)); do deploy; done',
+    'for e in $(cat list); do deploy $e; done',
+    'for e in envs/*; do deploy $e; done',
+    'E=(a b c d); for e in "${E[@]}"; do deploy $e; done',
+    'find . -name "*.env" -exec deploy {} \\;',
+    'again() { deploy || again; }; again',
+    'parallel deploy ::: a b c d',
+    'watch deploy',
+  ];
+  const roomy = gate(DEPLOYS);
+  expect(open.filter((line) => !roomy.denial(bash(line))?.includes('one by one'))).toEqual([]);
+});
+
+test.each([
+  ['for e in a b c; do deploy $e; done', 'Exit code 1', false],
+  ['for e in a b c; do deploy $e || exit 1; done', 'Exit code 1', false],
+  ['deploy a', 'Command timed out after 2m 0s', true],
+])('a failure of %j, with %j, stays in the total and in the handoff', (line, error, hasRoom) => {
+  const agent = gate(DEPLOYS);
+  agent.start();
+  agent.denial(bash(line));
+  agent.failed(bash(line), error);
+  expect([agent.denial(bash('deploy; deploy; deploy')), !agent.denial(bash('deploy'))]).toEqual([
+    expect.stringContaining('the limit is 3'),
+    hasRoom,
+  ]);
+  expect(agent.box.must('handoff').stdout).toMatch(/calls that were made.*\n.*deploy.*may have taken effect/);
+});
+
+test('a command that only prints the word timeout, and fails, does not count', () => {
+  const agent = gate({ ...DEPLOYS, limit: { max: 1 } });
+  agent.denial(bash('deploy'));
+  agent.failed(bash('deploy'), 'Exit code 2\nusage: deploy [--timeout SECONDS] TARGET');
+  expect(agent.denial(bash('deploy prod'))).toBeUndefined();
+});
+
+test.each([
+  [{ block: { tool: 'Edit', command: '^deploy' } }, 'can never match'],
+  [{ block: { tool: 'Bash' }, until: { tool: 'Monitor' } }, 'never counts as a success'],
+])('apply says that a pattern of %j has no effect', (options, message) => {
+  const box = sandbox({ '.hookctl/baseline.yaml': { hooks: { a: { use: 'gate', with: options } } } });
+  expect(box.must('apply').stderr).toContain(message);
 });

@@ -30,7 +30,10 @@ test('a monitor of a socket has no command to judge', () => {
 });
 
 test('deleting or moving a folder changes the files in it', () => {
-  const agent = gate({ block: { path: '**/.env' } }, { 'cfg/deep/.env': '', 'other/a': '' });
+  const agent = gate(
+    { block: { path: '**/.env' } },
+    { 'cfg/deep/.env': '', 'other/a': '', 'node_modules/a/.env': '', 'other/node_modules/.env': '' },
+  );
   agent.box.exec('ln', ['-s', 'cfg', 'link']);
   const lines = {
     'rm -rf cfg': true,
@@ -41,6 +44,23 @@ test('deleting or moving a folder changes the files in it', () => {
     "find cfg -name '.e*' -delete": true,
     'sudo --unheard-of value rm cfg/deep/.env': true,
     'echo cfg/deep/.env | xargs rm': true,
+    'rm -r $(ls -d c*)': true,
+    'rm -r $(ls -d cfg)': true,
+    'ls -d */ | xargs rm -r': true,
+    'echo cfg | xargs rm -r': true,
+    'echo cfg | xargs -I % rm -r %': true,
+    'xargs rm -r <<< cfg': true,
+    'rm -r link/': true,
+    'rm -r cf{a..z}': true,
+    'rsync -a --remove-source-files cfg/ /tmp/x': true,
+    'rsync -a --delete-after other/ cfg/': true,
+    'tar czf x.tgz --remove-files cfg': true,
+    'zip -rm x.zip cfg': true,
+    'rm node_modules/a/.env': true,
+    'rm -rf node_modules': false,
+    'rm -rf node_modules/a': false,
+    'find . -name node_modules -prune -exec rm -rf {} +': false,
+    'tar czf x.tgz cfg': false,
     'rm -rf other': false,
     'rm link': false,
     "find . -name '*.pyc' -delete": false,
@@ -79,7 +99,31 @@ test('both presets judge 5,000 paths, and refuse a command past the stated size'
   const paths = names(5000, (index) => `build/part-${index}/file.o`).join(' ');
   expect(agent.denial(bash(`rm -rf ${paths}`))).toBeUndefined();
   expect(agent.denial(bash(`rm -rf ${paths} .git`))).toContain('guard-delete');
-  expect(agent.denial(bash(`rm -f ${'a '.repeat(20_001)}`))).toContain('over 20,000');
+  expect(agent.denial(bash(`rm -f ${'a '.repeat(20_001)}`))).toMatch(/over 20,000.*Split it into smaller commands\.$/);
+  expect(agent.denial(bash('touch f{1..99999999}'))).toContain('over 20,000');
+  expect(agent.denial(bash('for i in {1..50000}; do echo $i; done'))).toContain('over 20,000');
   expect(agent.denial(bash(`echo ${'a'.repeat(1_000_001)}`))).toContain('over 1,000,000 characters');
   expect(agent.denial(bash(`a=xx; ${'a=$a$a; '.repeat(40)}`))).toContain('over 1,000,000 characters');
+});
+
+test("PowerShell's cmdlets change files, and its own syntax opens no gate", () => {
+  const agent = gate({ block: { command: '^ship' }, until: { command: '^check' }, resetBy: { path: 'src/**' } });
+  const isOpenAfter = (...lines) => {
+    for (const line of lines) agent.ran(shell('PowerShell', line));
+    return !agent.denial(bash('ship'));
+  };
+  expect(
+    ['try { check } catch {}', 'if ($false) { check }', '$a = check; exit 0'].filter((line) => isOpenAfter(line)),
+  ).toEqual([]);
+  const edits = [
+    'Set-Content -Path src\\a.js -Value x',
+    "'x' | Out-File -Encoding utf8 src/a.js",
+    'Add-Content src/a.js x',
+    'Copy-Item b.js -Destination src',
+    'Move-Item src/a.js b.js',
+    'New-Item -ItemType File src/b.js',
+    'Set-Location src; Remove-Item a.js',
+  ];
+  const others = ['Get-Content src/a.js', 'Set-Content notes.txt src/a.js', 'Copy-Item src/a.js b.js'];
+  expect([...edits, ...others].filter((line) => isOpenAfter('check', line))).toEqual(others);
 });

@@ -61,3 +61,14 @@ test.each([
   const box = sandbox({ 'rules.md': 'Be brief.\n'.repeat(length / 10), '.hookctl/baseline.yaml': baseline });
   expect(box.must('apply').stderr.match(/(?<=^On ).*(?=, hook "rules".*cannot reach)/gm) ?? []).toEqual(clients);
 });
+
+test.each([
+  [4, false],
+  [5, true],
+])('of %i files that cannot share a part, apply says that they do not fit: %s', (count, warns) => {
+  const names = Array.from({ length: count }, (_, index) => `rules-${index}`);
+  const hooks = Object.fromEntries(names.map((name) => [name, { use: 'inject', with: { file: name } }]));
+  const files = Object.fromEntries(names.map((name) => [name, 'Be brief.\n'.repeat(510)]));
+  const { stderr } = sandbox({ ...files, '.hookctl/baseline.yaml': { hooks } }).must('apply');
+  expect(stderr.includes('cannot reach the model whole')).toBe(warns);
+});

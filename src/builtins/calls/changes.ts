@@ -1,6 +1,6 @@
 // Whether a glob takes what a shell command changes. The command may name a wildcard, or a folder above the glob's.
 
-import { basename, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import type { SimpleCommand } from '../../shell/commands.js';
 import { hasWildcard, instanceOf, namesFor } from '../../shell/wildcards.js';
 import { CallDisk } from './disk.js';
@@ -85,7 +85,12 @@ function reached(globs: readonly PlacedGlob[], change: Change, disk: CallDisk): 
   if (!isDeep && !isWild) return undefined;
   if (globs.some((glob) => meetsRoot(glob, spellings, isWild, change))) return true;
   const onDisk = isWild ? disk.expanded(file) : [];
-  const taken = onDisk.find((each) => globs.some((glob) => glob.takesFile(each)));
+  // After `cd` to a wildcard, a command may make a file that is not there yet.
+  const made =
+    isWild && change.isCautious ? disk.expanded(dirname(file)).map((each) => join(each, basename(file))) : [];
+  const taken = [...onDisk, ...made.filter((each) => !hasWildcard(each))].find((each) =>
+    globs.some((glob) => glob.takesFile(each)),
+  );
   if (taken || !isDeep) return taken;
   // A slash at the end leads through a link.
   const folders = [file, ...onDisk].map((each) => (path.endsWith('/') ? disk.real(each) : each)).filter(disk.isFolder);

@@ -35,7 +35,7 @@ export function hasFailed(event: EventName, input: HookInput): boolean {
 
 /** Exit code 124 is that of `timeout`, and 137 and 143 are those of a process that was killed. */
 const CUT_OFF =
-  /timed?[ -]?out|deadline exceeded|connection (was )?(closed|reset|lost)|ECONNRESET|socket hang up|exit code:? (124|137|143)\b/i;
+  /(?<!-)timed?[ -]?out|deadline exceeded|connection (was )?(closed|reset|lost)|ECONNRESET|socket hang up|exit code:? (124|137|143)\b/i;
 
 /** Whether a call that failed gave no answer of its own, so that its work may have been done. */
 export function wasCutOff(input: HookInput): boolean {

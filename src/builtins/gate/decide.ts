@@ -12,7 +12,7 @@ import { refuse } from '../refusals.js';
 import { noteStart } from './learn.js';
 import { takeShare } from './limit.js';
 import { DAMAGED, type GateRules, readGate } from './state.js';
-import { treeAt, treesOf, treesResetBy } from './work-trees.js';
+import { madeAt, treeAt, treesOf, treesResetBy } from './work-trees.js';
 
 const READABLE_LENGTH = 160;
 
@@ -40,7 +40,9 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
   if (passes.length === 0)
     return [`Nothing has been verified for ${oneLine(JSON.stringify(maskSecrets(values)))}.`, needed, state.remark];
   const trees = new Set(hits.flatMap((hit) => treesOf(hit, seen)));
-  const untested = [...trees].find((tree) => !passes.some((each) => treeAt(each.tree, seen.call) === tree));
+  const isTested = (tree: string) =>
+    passes.some(({ tree: own, made }) => treeAt(own, seen.call) === tree && (!made || made === madeAt(tree)));
+  const untested = [...trees].find((tree) => !isTested(tree));
   if (untested) {
     const where = displayPath(untested, '/');
     return [`It is open only for another work tree, and this call may be for ${where}.`, needed, 'Run that there.'];

@@ -10,7 +10,7 @@ import { findHits, type Hit, resultHolds, type ToolCall, whyNotCounted } from '.
 import { resultOf } from '../calls/result.js';
 import { rememberStart } from '../calls/start-folder.js';
 import { DAMAGED, emptyGate, type GateRules, type GateState, gateFile, readGate } from './state.js';
-import { storedTree, treeAt, treesOf, treesResetBy } from './work-trees.js';
+import { madeAt, storedTree, treeAt, treesOf, treesResetBy } from './work-trees.js';
 
 const PASSES_KEPT = 500;
 const CALLS_KEPT = 100;
@@ -80,7 +80,7 @@ function withPrerequisite(state: GateState, rules: GateRules, seen: ToolCall, { 
   const others = state.passes.filter(
     (each) => !sameValue(each.values, values) || treeAt(each.tree, seen.call) !== tree,
   );
-  const own = { time: new Date().toISOString(), call, values, tree: storedTree(tree, seen.call) };
+  const own = { time: new Date().toISOString(), call, values, tree: storedTree(tree, seen.call), made: madeAt(tree) };
   const passes = [...others, own].slice(-PASSES_KEPT);
   return { ...state, passes, remark: undefined };
 }

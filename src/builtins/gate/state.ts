@@ -25,6 +25,8 @@ export interface Pass {
   values: JsonObject;
   /** The work tree that it holds for. See work-trees.ts. */
   tree?: string;
+  /** When git made that tree. */
+  made?: number;
 }
 
 export interface GateState {
