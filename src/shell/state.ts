@@ -124,6 +124,11 @@ export class ShellState implements ShellOptions {
     this.variables = new Map(joined);
   }
 
+  /** The variables that have been set since an earlier state. */
+  changesSince({ variables }: ShellState): [name: string, values: readonly string[]][] {
+    return [...this.variables].filter(([name, values]) => values !== variables.get(name));
+  }
+
   inFunction(given: readonly string[] | undefined, work: () => void): void {
     const { args, shadowed } = this;
     [this.args, this.shadowed] = [given, new Map()];

@@ -49,6 +49,8 @@ interface Context extends Pick<Step, 'searched'> {
   rounds: number;
   /** How many shells deep it is. */
   depth: number;
+  /** How many substitutions deep it is. */
+  substitutions: number;
   /** The functions that are running. */
   callers: readonly SyntaxNode[];
   /** The stages before this one in a pipeline, and the text that they may print. */
@@ -159,6 +161,9 @@ class StepWalker extends Walker<Context> {
       case 'Command':
       case 'Redirected':
         return { ...nested(context), output: this.bySubstitutions.collector(parent) };
+      case 'CommandExpansion':
+        checkNesting(context.substitutions + 1, 'substitutions');
+        return { ...nested(context), substitutions: context.substitutions + 1 };
       case 'For':
         return { ...nested(context), output: child === parent.body ? context.output : undefined };
       case 'Subshell':
@@ -321,7 +326,7 @@ export interface Walk {
 export function stepsOf(code: string, surroundings: Surroundings): Walk {
   const walker = new StepWalker();
   const position = { isTested: !surroundings.heedsErrexit };
-  const context = { position, times: 1, rounds: 1, depth: 0, callers: [] };
+  const context = { position, times: 1, rounds: 1, depth: 0, substitutions: 0, callers: [] };
   try {
     walker.read(code, context, new ShellState(surroundings), surroundings.isPowerShell);
     for (const work of walker.deferred) work();

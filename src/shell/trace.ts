@@ -109,6 +109,8 @@ class Tracer extends Walker<CallContext> {
     bashisms: [],
     badSubstitutions: [],
   };
+  /** The variables that each function sets. */
+  private readonly setBy = new Map<string, [name: string, values: readonly string[]][]>();
 
   constructor(private readonly code: string) {
     super();
@@ -166,6 +168,8 @@ class Tracer extends Walker<CallContext> {
     const [name = '', ...operands] = values;
     if (among(SETS_VARIABLES, name)) for (const operand of operands) this.noteAssigned(operand, setting);
     state.follow(values);
+    for (const [variable, set] of this.setBy.get(name) ?? [])
+      state.define(variable, [...new Set([...set, ...(state.valuesOf(variable) ?? [])])]);
   }
 
   protected loop(node: Loop, setting: CallContext, state: ShellState, round: (setting: CallContext) => void): void {
@@ -173,15 +177,19 @@ class Tracer extends Walker<CallContext> {
       this.noteAssigned(node.name.value, setting);
       state.define(node.name.value, undefined);
     }
+    // A round may find what an earlier one has assigned.
+    for (const name of this.code.slice(node.pos, node.end).match(/\b\w+(?=\+?=)/g) ?? [])
+      if (state.valuesOf(name)) state.define(name, undefined);
     round(setting);
   }
 
   /** The body may have set its variables by the time that any later command runs. */
   protected definition({ name, body }: ShellFunction, setting: CallContext, state: ShellState): void {
-    const { folder } = state;
+    const start = state.fork();
     const inner = { ...this.under(setting, name), inFunction: name.value, subshell: undefined };
     state.either([() => state.inFunction(undefined, () => this.visit(body, inner, state))]);
-    state.folder = folder;
+    state.folder = start.folder;
+    this.setBy.set(name.value, state.changesSince(start));
   }
 
   private under(setting: CallContext, ...tests: readonly SyntaxNode[]): CallContext {
