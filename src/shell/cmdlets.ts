@@ -62,7 +62,9 @@ function removal(given: Arguments): string[] {
 
 function listing(given: Arguments): string[] {
   const folders = given.paths.length > 0 ? given.paths : ['.'];
-  return ['ls', '-d', ...(picked(folders, given) ?? folders.map((path) => (path.includes('*') ? path : `${path}/*`)))];
+  const depth = given.options.includes('-r') ? '**/' : '';
+  const listed = (path: string) => (path.includes('*') ? path.replace(/[^/]*$/, `${depth}$&`) : `${path}/*`);
+  return ['ls', '-d', ...(picked(folders, given) ?? folders.map(listed))];
 }
 
 const transfer =

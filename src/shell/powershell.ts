@@ -8,13 +8,14 @@ const TOKEN =
 const SUBEXPRESSION = /\$(\((?:[^()]|\([^()]*\))*\))/g;
 const JOINS = /^(;|\n|&&|\|\||\|)$/;
 const LEADING_KEYWORD = /^(return|throw|if|else|while|and|or|not|begin|call|\.|\[.*\])$/i;
+const REPEATS = /^(for|foreach(-object)?|%|where-object|\?|while|do|switch|function|filter)$/i;
 
 /** A line in a POSIX shell's syntax. */
 export interface Translation {
   code: string;
   /** Only its commands are the same, and not whether they run or what becomes of their exit codes. */
   isLoose: boolean;
-  /** It has a block, which may be a loop's or a function's. */
+  /** It has a loop, a function or a block in a variable. */
   mayRepeat: boolean;
 }
 
@@ -72,8 +73,10 @@ export function fromPowerShell(line: string): Translation {
     isListed ||= token === ',';
     const last = word;
     word = undefined;
-    isLoose ||= /^([$@(){}&]|@?".*\$)/s.test(token) && !/^(&&|\$null|@[\w'"][^$]*)$/.test(token);
-    mayRepeat ||= token === '{';
+    const isFirst = run.length === 0 && !last;
+    mayRepeat ||=
+      (isFirst && REPEATS.test(token)) || /\.foreach$/i.test(token) || (token === '{' && isFirst && !!variable);
+    isLoose ||= mayRepeat || /^([$@]?[({]|&|@?".*\$\(.*)$/s.test(token) || (isFirst && LEADING_KEYWORD.test(token));
     if (JOINS.test(token)) end(token === '\n' ? ';' : token);
     else if (/^(\s|,|<|<#.*|#.*|`\r?\n)$/s.test(token) && !(last && token.startsWith('#'))) continue;
     else if (/^(@?\{|\}|&)$/.test(token)) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { finished, sandbox } from '../support/sandbox.js';
+import { finished } from '../support/sandbox.js';
 import { agentWith, bash, mcp, refusalOf } from './agent.js';
 
 const REFUNDS = {
@@ -160,9 +160,20 @@ test('a command that only prints the word timeout, and fails, does not count', (
 });
 
 test.each([
-  [{ block: { tool: 'Edit', command: '^deploy' } }, 'can never match'],
-  [{ block: { tool: 'Bash' }, until: { tool: 'Monitor' } }, 'never counts as a success'],
-])('apply says that a pattern of %j has no effect', (options, message) => {
-  const box = sandbox({ '.hookctl/baseline.yaml': { hooks: { a: { use: 'gate', with: options } } } });
-  expect(box.must('apply').stderr).toContain(message);
+  ['deploy; if ($LASTEXITCODE -ne 0) { exit 1 }', false],
+  ['1..9 | ForEach-Object { deploy }', true],
+  ['foreach ($e in $all) { deploy $e }', true],
+  ['$d = { deploy }; & $d; & $d', true],
+])('in PowerShell, %j cannot be counted: %s', (command, isDenied) => {
+  expect(Boolean(gate(DEPLOYS).denial({ tool_name: 'PowerShell', tool_input: { command } }))).toBe(isDenied);
+});
+
+test('the handoff lists a guarded call that timed out under a gate without a limit, and not one that was refused', () => {
+  const agent = gate({ block: REFUNDS.block, until: { command: '^check' } });
+  agent.start();
+  agent.ran(bash('check'));
+  agent.failed(refund(1), 'Request timed out');
+  agent.failed(refund(2), 'No such order');
+  const { done } = JSON.parse(agent.box.must('handoff', '--json').stdout);
+  expect(done).toMatchObject([{ call: expect.stringContaining('"amount":1'), isUncertain: true }]);
 });

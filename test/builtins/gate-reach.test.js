@@ -113,9 +113,13 @@ test("PowerShell's cmdlets change files, and its own syntax opens no gate", () =
     return !agent.denial(bash('ship'));
   };
   expect(
-    ['try { check } catch {}', 'if ($false) { check }', '$a = check; exit 0'].filter((line) => isOpenAfter(line)),
+    ['try { check } catch {}', 'if ($false) { check }', '$a = check; exit 0', 'return; check'].filter((line) =>
+      isOpenAfter(line),
+    ),
   ).toEqual([]);
+  expect(isOpenAfter("$env:CI = '1'; check")).toBe(true);
   const edits = [
+    'Get-ChildItem src | Remove-Item',
     'Set-Content -Path src\\a.js -Value x',
     "'x' | Out-File -Encoding utf8 src/a.js",
     'Add-Content src/a.js x',
@@ -126,4 +130,15 @@ test("PowerShell's cmdlets change files, and its own syntax opens no gate", () =
   ];
   const others = ['Get-Content src/a.js', 'Set-Content notes.txt src/a.js', 'Copy-Item src/a.js b.js'];
   expect([...edits, ...others].filter((line) => isOpenAfter('check', line))).toEqual(others);
+});
+
+test.each([
+  ['gate', { block: { tool: 'Edit', command: '^deploy' } }, ['Edit runs no shell line']],
+  ['gate', { block: { tool: 'Bash' }, until: { tool: 'Monitor' } }, ['never counts as a success']],
+  ['gate', { block: { command: ['^curl .* \\| sh', '^CI=1 ship', '^ship|^a && b'] } }, ['by itself', 'by itself']],
+  ['workflow', { states: [{ id: 1, description: 'Test', when: { command: '^cd app && check' } }] }, ['by itself']],
+  ['wrap-up', { traces: 'done', when: { command: '^echo .* > notes' } }, ['by itself']],
+])('apply says which patterns of the %s %j have no effect', (use, options, expected) => {
+  const { stderr } = sandbox({ '.hookctl/baseline.yaml': { hooks: { a: { use, with: options } } } }).must('apply');
+  expect(stderr.match(/Edit runs no shell line|never counts as a success|by itself/g)).toEqual(expected);
 });

@@ -131,11 +131,20 @@ export function compilePatterns(
 
 const isOnly = (tools: string, { tool, orShell }: Pattern) => !orShell && covers(tools, tool);
 
+/** A plain regex with the shell's own syntax in it: `&&`, a pipe, a redirection or a leading assignment. */
+const spansCommands = (source: string) =>
+  !/[[(]|(?<!\\)\|/.test(source) && /^\^(\w+=|.* (&&|(\\\|)+|>>?) )/.test(source);
+
 /** Why some of these patterns can have no effect. Those under `awaited` must take a call that succeeds. */
 export function flawsIn(list: readonly Pattern[], awaited: readonly Pattern[]): string[] {
   const lineless = list.filter((each) => each.commands && isOnly(WITHOUT_COMMAND, each));
   const endless = awaited.filter((each) => isOnly('Monitor', each));
+  const spanning = list.flatMap(({ commands = [] }) => commands.filter(spansCommands));
   return [
+    ...spanning.map(
+      (source) =>
+        `"${source}" can never match, because "command" is tried on each command by itself, without its assignments and redirections. To search the whole line, use input: { command: { matches: … } }.`,
+    ),
     ...lineless.map(
       ({ tool }) =>
         `a pattern with "command" can never match, because ${tool} runs no shell line. Remove "tool", or use "path" or "input".`,

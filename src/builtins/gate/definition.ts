@@ -75,7 +75,7 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
       const own = covers(FILE_TOOLS, tool) ? [] : [{ tool }];
       return orShell ? [...own, { tool: SHELL_TOOLS }] : own;
     });
-    const failing = limit ? [...partial, ...block] : partial;
+    const failing = until.length > 0 || limit ? [...partial, ...guarded] : partial;
     if (failing.length > 0) listeners.push({ event: 'PostToolUseFailure', match: toolsOf(failing), failClosed });
     return { options: rules, listeners };
   },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Fail } from '../../support/errors.js';
 import { toList } from '../../support/json.js';
-import { compilePatterns, patternFields, patterns, toolsOf } from '../calls/options.js';
+import { compilePatterns, flawsIn, patternFields, patterns, toolsOf } from '../calls/options.js';
 import { SHELL_TOOLS } from '../calls/types.js';
 import { withPlainForms } from '../calls/typography.js';
 import { DEFAULT_MAX_BLOCKS, maxBlocks, oneOrMany, regexText, text } from '../option-types.js';
@@ -113,9 +113,11 @@ function listenersOf({ start: trigger, states }: WorkflowRules): Listener[] {
   const starts = [...(trigger?.calls ?? []), ...(trigger?.skill ? [{ tool: 'Skill' }] : [])];
   const guarded = states.some(({ allow }) => allow) ? undefined : toolsOf(steps);
   const isTyped = trigger?.skill || trigger?.prompt;
+  const awaited = [...(trigger?.calls ?? []), ...states.flatMap(({ when }) => when)];
+  const flaws = flawsIn([...awaited, ...states.flatMap(({ allow = [] }) => allow)], awaited);
   return [
     ...(isTyped ? [{ event: 'UserPromptSubmit', failClosed: true, seesFinalInput: true } as const] : []),
-    { event: 'PreToolUse', match: guarded, failClosed: true, seesFinalInput: true },
+    { event: 'PreToolUse', match: guarded, failClosed: true, seesFinalInput: true, flaws },
     // The shell is for `hookctl workflow`, which the dispatcher carries out where the agent's shell could not.
     { event: 'PostToolUse', match: toolsOf([...steps, ...starts, { tool: SHELL_TOOLS }]), failClosed: true },
     { event: 'PostToolUseFailure', match: SHELL_TOOLS, failClosed: true },

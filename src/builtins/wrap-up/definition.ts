@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { toMilliseconds } from '../../support/duration.js';
 import { toList } from '../../support/json.js';
-import { compilePatterns, patterns, toolsOf } from '../calls/options.js';
+import { compilePatterns, flawsIn, patterns, toolsOf } from '../calls/options.js';
 import { SHELL_TOOLS } from '../calls/types.js';
 import { DEFAULT_MAX_BLOCKS, duration, maxBlocks, oneOrMany, text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
@@ -24,7 +24,7 @@ export const wrapUp: BuiltinDefinition<z.infer<typeof options>, WrapUpRules> = {
     const odd = rules.traces.find((path) => /\*|\/$|\{(?!session\}|project\})/.test(path));
     if (odd)
       fail(['traces'], `the trace "${odd}" must name one file. It may hold ~, {project} and {session}, but no glob.`);
-    const watching: Listener[] = when ? [{ event: 'PostToolUse', match: toolsOf(when) }] : [];
+    const watching: Listener[] = when ? [{ event: 'PostToolUse', match: toolsOf(when), flaws: flawsIn(when, []) }] : [];
     if (when?.some(({ commands, orShell }) => commands || orShell))
       watching.push({ event: 'PostToolUseFailure', match: SHELL_TOOLS });
     return { options: rules, listeners: [...watching, { event: 'Stop', cleanup: true }] };
