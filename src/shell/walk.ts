@@ -15,10 +15,13 @@ export interface Edge {
   index: number;
 }
 
+/** A plain word holds nothing to walk, and a command may have thousands. */
 function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
   if ('commands' in node) return node.commands;
   const children: SyntaxNode[] = [];
-  forEachChild(node, (child) => children.push(child));
+  forEachChild(node, (child) => {
+    if (child.type !== 'Word' || child.parts) children.push(child);
+  });
   return children;
 }
 
@@ -45,7 +48,6 @@ export abstract class Walker<Place> {
   }
 
   protected visit(node: SyntaxNode, place: Place, outer: ShellState): void {
-    if (node.type === 'Word' && !node.parts) return;
     const state = isSubshell(node) ? outer.fork() : outer;
     const children = childrenOf(node);
     const enter = (child: SyntaxNode, index = 0, shell = state, from = place) =>
@@ -73,8 +75,9 @@ export abstract class Walker<Place> {
         break;
       case 'If':
       case 'Case': {
-        const [test, ...branches] = children.map((child) => () => enter(child));
-        test?.();
+        const test = node.type === 'If' ? node.clause : node.word;
+        const branches = children.filter((child) => child !== test).map((child) => () => enter(child));
+        enter(test);
         state.either(branches, node.type === 'If' && node.else !== undefined);
         break;
       }

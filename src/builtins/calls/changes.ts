@@ -60,6 +60,7 @@ function foundBy(glob: PlacedGlob, top: string, name: string, isDeep: boolean, d
 
 /** Whether a path stands for one of the glob's roots, or for a folder above one, whether or not that is on disk. */
 function meetsRoot(glob: PlacedGlob, spellings: readonly string[], isWild: boolean, { isDeep, isCautious }: Change) {
+  if (isDeep && !isWild && !isCautious) return spellings.some((spelling) => glob.holders.has(spelling));
   for (const root of glob.roots) {
     for (const spelling of spellings) {
       const path = isWild ? instanceOf(spelling, root.path) : spelling;

@@ -3,7 +3,7 @@
 import { expandBraces } from '../../shell/braces.js';
 import { hasWildcard } from '../../shell/wildcards.js';
 import { toList } from '../../support/json.js';
-import { expandPath, safeName } from '../../support/paths.js';
+import { ancestors, expandPath, safeName } from '../../support/paths.js';
 import { escapeRegex } from '../../support/text.js';
 import { CallDisk } from './disk.js';
 import { below, type CallSite, holds } from './paths.js';
@@ -22,6 +22,8 @@ const placed = new WeakMap<CallDisk, Map<Glob, PlacedGlob>>();
 
 export class PlacedGlob {
   readonly roots: Root[] = [];
+  /** The roots, and the folders above them. */
+  readonly holders: ReadonlySet<string>;
   /** Where a name in the glob is a link: the path by which the glob knows what it leads to. */
   private readonly links: { path: string; real: string }[] = [];
   private readonly starts: string[];
@@ -50,6 +52,7 @@ export class PlacedGlob {
         this.roots.push({ path: disk.folded(each), onDisk: each, depth });
       if (real) this.links.push({ path: disk.folded(path), real: disk.folded(real) });
     }
+    this.holders = new Set(this.roots.flatMap(({ path }) => ancestors(path)));
   }
 
   static of(glob: Glob, disk: CallDisk): PlacedGlob {
