@@ -28,12 +28,13 @@ export interface WantedEntry extends Registration {
 const CLIENT = `(?:${CLIENT_IDS.join('|')})`;
 const LABEL = String.raw`(?:echo \S+ \S+ <#' >/dev/null; |: \S+; )?`;
 const OWN_COMMAND = new RegExp(`^${LABEL}(?:sh|eval) .*hookctl/run" (?:--ready )?${CLIENT} `);
+const OWN_SEARCH = /^echo hookctl \S+ <#' >\/dev\/null; if LC_ALL=C grep /;
 const FALLBACK = new RegExp(
   String.raw`^${LABEL}eval .*?hookctl/run" --ready ${CLIENT} \S+ (\S+) [^;]*; (?:: '#>[^']*'; )?([\s\S]*)`,
 );
 
 export function callsHookctl({ handler: { command } }: Registration): boolean {
-  return typeof command === 'string' && OWN_COMMAND.test(command);
+  return typeof command === 'string' && (OWN_COMMAND.test(command) || OWN_SEARCH.test(command));
 }
 
 /** For a fallback entry: its hook's id, and the hook's own command. */

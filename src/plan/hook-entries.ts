@@ -6,7 +6,7 @@ import { readLiveOnce } from '../formats/live-file.js';
 import { allSteps, type Chains, type EventChains, type Scope } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import type { PlacedRegistration, Registration, WantedEntry } from '../model/registration.js';
-import { fileStatesFile } from '../store/file-states.js';
+import { appliedFile } from '../store/applied.js';
 import { isFile } from '../support/files.js';
 import { groupBy } from '../support/json.js';
 import type { Hook } from './hooks.js';
@@ -60,7 +60,7 @@ export function entriesElsewhere(
   scope: Scope,
 ): WantedEntry[][] {
   if (files.length === 0) return [];
-  const states = fileStatesFile(scope).peek()?.files ?? {};
+  const states = appliedFile(scope).peek()?.files ?? {};
   const places = [client.files(scope).hooks, ...files].map((file) => {
     const last = states[file.path]?.applied;
     const applied = new Set((last?.kind === 'data' && last.entries?.map(({ id, event }) => `${event} ${id}`)) || []);

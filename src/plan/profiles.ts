@@ -11,7 +11,7 @@ import type { ClientId } from '../model/clients.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Scope, Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
-import { appliedProfiles } from '../store/file-states.js';
+import { appliedProfiles } from '../store/applied.js';
 import { isFile, isSamePath, realPath } from '../support/files.js';
 import { sameValue, toList } from '../support/json.js';
 import { displayPath, expandPath, homeFolder, isInside } from '../support/paths.js';

@@ -91,9 +91,11 @@ export function protectFiles(plan: Sources): DesiredFile[] {
   const unused = [...baselineCandidates(scope), ...injectedFiles(plan)];
   const read = Object.keys(baseline.stamps).filter((path) => !unused.includes(path));
   const sources = [baseline.file, ...read, ...ownScripts(plan)];
-  return files.map((file) =>
-    file.kind === 'data' && file.client && file.section
-      ? leaves(protectionFor(CLIENTS[file.client], scope, sources)).reduce(withRules, file)
-      : file,
-  );
+  const paths = protectedPaths(scope, sources);
+  return files.map((file) => {
+    const client = file.client && CLIENTS[file.client];
+    if (file.kind === 'own') return { ...file, text: client?.protectInCompanion?.(scope, file, paths) ?? file.text };
+    const rules = file.kind === 'data' && file.section && client?.protection?.(scope, paths);
+    return rules ? leaves(rules).reduce(withRules, file) : file;
+  });
 }

@@ -5,7 +5,7 @@ import { readLiveOnce } from '../formats/live-file.js';
 import type { ClientId } from '../model/clients.js';
 import { callsHookctl } from '../model/registration.js';
 import type { Plan } from '../plan/compile.js';
-import { readFileStates } from '../store/file-states.js';
+import { readFileStates } from '../store/applied.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
 
 /**

@@ -6,11 +6,10 @@ import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import { toApplied } from '../plan/compile.js';
-import { readFileStates } from '../store/file-states.js';
+import { appliedPlan, readApplied } from '../store/applied.js';
 import { withScopeLock } from '../store/lock.js';
-import { readSyncMark } from '../store/marks.js';
 import type { AppliedPlan } from '../store/plan.js';
-import { readChains, readPlan, savePlan } from '../store/plan.js';
+import { cachePlan, readPlan } from '../store/plan.js';
 import { commandFor } from '../store/scope.js';
 import { sleep } from '../support/deadline.js';
 import type { Stamps } from '../support/files.js';
@@ -44,14 +43,16 @@ async function compileWhenQuiet(scope: Scope): Promise<Plan | SessionOutcome> {
 
 async function repair(plan: Plan, options: Pick<SyncOptions, 'mode' | 'keepsPlan'>): Promise<string[]> {
   try {
-    return describeSync(plan, await sync(plan, { reason: 'hold', ...IN_SESSION, ...options }));
+    const { guards, ...result } = await sync(plan, { reason: 'hold', ...IN_SESSION, ...options });
+    // The notice that the session follows a changed baseline names the hooks that changed.
+    return describeSync(plan, { ...result, guards: guards && { ...guards, changed: [] } });
   } catch (error) {
     return [unwritten(error)];
   }
 }
 
 async function adopt(plan: Plan, mode: SyncMode): Promise<SessionOutcome> {
-  const earlier = readChains(plan.scope);
+  const earlier = appliedPlan(plan.scope)?.chains;
   const changes = earlier && describeHookChanges(earlier, plan.chains);
   const messages = changes ? [`hookctl: this session now follows the changed baseline, which ${changes}.`] : [];
   return { plan: toApplied(plan), messages: [...messages, ...(await repair(plan, { mode }))] };
@@ -87,15 +88,16 @@ async function deliver(scope: Scope, outcome: SessionOutcome, showsMessages: boo
 export async function holdSession(scope: Scope, showsMessages: boolean): Promise<SessionOutcome> {
   const plan = await compileWhenQuiet(scope);
   if ('messages' in plan) return deliver(scope, plan, showsMessages);
-  const applied = readPlan(scope);
-  const synced = readSyncMark(scope)?.stamps ?? {};
+  const { plan: applied, files: states, mark } = readApplied(scope);
+  const synced = mark?.stamps ?? {};
   const isChanged = Object.entries(plan.baseline.stamps).some(([path, stamp]) => stamp !== synced[path]);
-  const files = Object.values(readFileStates(scope).files).map((state) => state.applied);
+  const files = Object.values(states).map((state) => state.applied);
   // Without a record of what was applied, only the baseline can say what to enforce.
   if (!applied || files.length === 0 || !isChanged || !(await isEditedByHand(plan, synced)))
     return deliver(scope, await adopt(plan, 'pins'), showsMessages);
   const repaired = await repair(lastApplied(plan, applied, files), { mode: 'pins', keepsPlan: true });
-  const mentioned = unchanged(applied.sources) ? [] : await mentionOnce(plan, applied);
+  const running = readPlan(scope) ?? applied;
+  const mentioned = unchanged(running.sources) ? [] : await mentionOnce(plan, running);
   return deliver(scope, { messages: [...repaired, ...mentioned] }, showsMessages);
 }
 
@@ -112,7 +114,7 @@ function markSeen(scope: Scope, applied: AppliedPlan, sources: Stamps): Promise<
   return withScopeLock(scope, () => {
     const isFirst = sameValue(readPlan(scope)?.sources, applied.sources);
     // The commit that ends a merge changes none of the baseline's files, but must still trigger another check.
-    if (isFirst) savePlan(scope, { ...applied, sources: { ...sources, ...stampsOf(mergeMarkers(scope.root)) } });
+    if (isFirst) cachePlan(scope, { ...applied, sources: { ...sources, ...stampsOf(mergeMarkers(scope.root)) } });
     return isFirst;
   });
 }

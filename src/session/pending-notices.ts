@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
+import { readSyncMark, updateApplied } from '../store/applied.js';
 import { withScopeLock } from '../store/lock.js';
-import { readSyncMark, saveSyncMark } from '../store/marks.js';
 import { isLive, listSessions, queueNotice, sessionDirOf, takeNotices } from '../store/sessions.js';
 import { isExpected } from '../support/errors.js';
 
@@ -16,7 +16,8 @@ const between = (scope: Scope) => join(scope.state, 'between');
 
 function markPending(scope: Scope, hasPendingNotices: boolean): void {
   const mark = readSyncMark(scope);
-  if (mark) saveSyncMark(scope, { ...mark, hasPendingNotices, isComplete: mark.isComplete && !hasPendingNotices });
+  if (mark)
+    updateApplied(scope, { mark: { ...mark, hasPendingNotices, isComplete: mark.isComplete && !hasPendingNotices } });
 }
 
 export async function deferNotices(scope: Scope, messages: readonly string[]): Promise<void> {

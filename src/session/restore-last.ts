@@ -4,19 +4,20 @@ import { findBaseline } from '../baseline/find.js';
 import { isCurrentFile } from '../clients/profiles.js';
 import type { Change } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
+import { readFileStates } from '../store/applied.js';
 import { isInForce } from '../store/ejection.js';
-import { readFileStates } from '../store/file-states.js';
 import { withScopeLock } from '../store/lock.js';
 import { commandFor } from '../store/scope.js';
 import { displayPath } from '../support/paths.js';
 import { printable } from '../support/text.js';
 import { backUpOverwritten, writeFor } from '../sync/apply/sync.js';
 import { inspectData } from '../sync/compare/inspect-data.js';
+import { withholdExposing } from '../sync/compare/withhold.js';
 import { writeFiles } from '../sync/write/write.js';
 import { type SessionOutcome, unwritten } from './outcome.js';
 
-const isLoss = ({ isLost, target, kind, live, kept, exposes }: Change) =>
-  !kept && !exposes && (isLost || (target.type === 'file' && (kind === 'missing' || live === 'empty')));
+const isLoss = ({ isLost, target, kind, live, kept }: Change) =>
+  !kept && (isLost || (target.type === 'file' && (kind === 'missing' || live === 'empty')));
 
 async function restore(scope: Scope): Promise<SessionOutcome> {
   if (!isInForce(scope)) return { messages: [] };
@@ -26,6 +27,7 @@ async function restore(scope: Scope): Promise<SessionOutcome> {
       : [],
   );
   const drifts = await Promise.all(inspections);
+  for (const { changes } of drifts) withholdExposing(changes);
   const writes = drifts.flatMap((drift) => writeFor(drift, drift.changes.filter(isLoss)));
   if (writes.length === 0) return { messages: [] };
   const overwritten = backUpOverwritten(scope, drifts, writes);

@@ -2,11 +2,13 @@ import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { LAUNCH_VARIABLE } from '../model/run-marks.js';
 import { toApplied } from '../plan/compile.js';
+import { lacksCommittedGate } from '../plan/lock/changed-layers.js';
 import { subfolderProblem } from '../plan/subfolders.js';
+import { appliedPlan } from '../store/applied.js';
 import { isInForce } from '../store/ejection.js';
 import { saveSharedHandovers } from '../store/handovers.js';
 import { recordIdentity } from '../store/identity.js';
-import { type AppliedPlan, savePlan } from '../store/plan.js';
+import { type AppliedPlan, cachePlan } from '../store/plan.js';
 import { variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { printable } from '../support/text.js';
@@ -63,18 +65,20 @@ export function presentPlan(scope: Scope): AppliedPlan | undefined {
   return 'messages' in plan ? undefined : toApplied(plan);
 }
 
-/** Compiles the plan again when its record is gone or damaged. Touches no live file. */
+/** Makes the dispatcher's copy again when it is gone or damaged: from the record, or else the baseline. Touches no live file. */
 export function recoverPlan(scope: Scope): SessionOutcome {
-  const plan = compileOrExplain(scope);
-  if ('messages' in plan) return plan;
+  const compiled = compileOrExplain(scope);
+  if ('messages' in compiled) return compiled;
+  const applied = appliedPlan(scope);
+  const plan = applied && !lacksCommittedGate(scope, applied.chains) ? applied : toApplied(compiled);
   try {
     // Do not undo an eject that has just finished.
     if (isInForce(scope)) {
-      savePlan(scope, toApplied(plan));
+      cachePlan(scope, plan);
       recordIdentity(scope);
     }
   } catch {
     // The ledger is in the same folder, and its failure is reported.
   }
-  return { plan: toApplied(plan), messages: [] };
+  return { plan, messages: [] };
 }

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { isFile } from '../support/files.js';
-import { planFile } from './plan.js';
+import { appliedPlan } from './applied.js';
 import { commandFor, runConfPath } from './scope.js';
 
 export const EJECTED_CONF =
@@ -17,7 +17,7 @@ export const isEjected = (scope: Scope) =>
 const hasScript = ({ folder }: Scope) => existsSync(join(folder, 'run'));
 
 /** Ask with the scope's lock held. */
-export const isInForce = (scope: Scope) => !isEjected(scope) && (hasScript(scope) || existsSync(planFile(scope).path));
+export const isInForce = (scope: Scope) => !isEjected(scope) && (hasScript(scope) || Boolean(appliedPlan(scope)));
 
 export function unfinishedEject(scope: Scope): string[] {
   const ways = `Run \`${commandFor(scope, 'eject')}\` to finish it, or \`${commandFor(scope, 'apply')}\` to go back.`;

@@ -1,10 +1,5 @@
-import { join } from 'node:path';
 import type { DesiredFile } from '../model/desired.js';
-import type { Scope } from '../model/plan.js';
-import type { Profile } from '../model/profile.js';
-import { isObject, type Json, uniqueValues, valueAt } from '../support/json.js';
-import { fileStateMigrations } from './migrations.js';
-import { RecordFile } from './record.js';
+import { isObject, type Json, valueAt } from '../support/json.js';
 
 /** What belongs together in one connection. All of these are hashes. */
 export interface Binding {
@@ -15,6 +10,8 @@ export interface Binding {
   wanted: string;
   /** Both halves at the last sync. */
   seen: string;
+  /** Both halves before hookctl last changed one. */
+  replaced?: string;
   /** The file's endpoint, while a restore is withheld. */
   left?: string;
 }
@@ -41,25 +38,8 @@ export interface FileStates {
   files: Record<string, FileState>;
 }
 
-function isSoundState(state: Json): boolean {
+export function isSoundState(state: Json): boolean {
   const field = (name: string) => valueAt(state, ['applied', name]);
   const isData = isObject(field('settings')) && Array.isArray(field('pins'));
   return typeof field('path') === 'string' && (field('kind') === 'data' ? isData : typeof field('kind') === 'string');
-}
-
-export const fileStatesFile = (scope: Scope) =>
-  new RecordFile<FileStates>(join(scope.state, 'files.json'), {
-    version: 2,
-    migrations: fileStateMigrations(scope.kind === 'user'),
-    isSound: ({ files }) => isObject(files) && Object.values(files).every(isSoundState),
-  });
-
-export const readFileStates = (scope: Scope): FileStates => fileStatesFile(scope).load() ?? { files: {} };
-
-export const saveFileStates = (scope: Scope, states: FileStates) => fileStatesFile(scope).write(states);
-
-/** The config folders that the user's baseline has been applied to. */
-export function appliedProfiles(scope: Scope): Profile[] {
-  const files = Object.values(fileStatesFile(scope).peek()?.files ?? {});
-  return uniqueValues(files.flatMap(({ applied }) => applied.profile ?? []));
 }

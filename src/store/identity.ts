@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { statOf } from '../support/files.js';
 import { sameValue } from '../support/json.js';
-import { readSyncMark } from './marks.js';
+import { readSyncMark } from './applied.js';
 import { identityFromStamps } from './migrations.js';
 import { RecordFile } from './record.js';
 import { PROJECT_FOLDER } from './scope.js';
@@ -48,7 +48,7 @@ export function isSameProject(recorded: Identity, now: Identity): boolean {
 }
 
 export function readIdentity(state: string): Identity | undefined {
-  return identityFile(state).peek() ?? identityFromStamps(readSyncMark({ state })?.stamps ?? {});
+  return identityFile(state).peek() ?? identityFromStamps(readSyncMark({ kind: 'project', state })?.stamps ?? {});
 }
 
 export function recordIdentity({ kind, root, state }: Scope): void {

@@ -36,13 +36,31 @@ function withProfile(applied: JsonObject): JsonObject {
   return { ...applied, profile: { client, dir } };
 }
 
-export const fileStateMigrations = (isUsers: boolean): Migration[] => [
+/** The plan and the sync mark once had only their own files, which are read as `beside`. */
+function appliedTo3({ files }: JsonObject, beside: { plan?: object; mark?: object }): JsonObject {
+  const { copy, ...plan } = asObject(beside.plan as Json);
+  const withoutPairs = (old: Json) => {
+    const { connections, ...state } = asObject(old);
+    return state;
+  };
+  return {
+    files: isObject(files) ? mapValues(files, withoutPairs) : null,
+    ...(beside.plan && { plan }),
+    ...(beside.mark && { mark: beside.mark as Json }),
+  };
+}
+
+export const appliedMigrations = (
+  isUsers: boolean,
+  readBeside: () => { plan?: object; mark?: object },
+): Migration[] => [
   ({ files }) => ({
     files: mapValues(asObject(files), (old) => {
       const { inDoubt, applied, ...state } = renamed(old, { released: 'suspended' });
       return { ...state, applied: isUsers ? withProfile(asObject(applied)) : asObject(applied) };
     }),
   }),
+  (record) => appliedTo3(record, readBeside()),
 ];
 
 export const SYNC_MARK_MIGRATIONS: Migration[] = [

@@ -1,4 +1,4 @@
-// The compiled baseline, from which the dispatcher runs hooks without a baseline parser.
+// The dispatcher's copy of the plan in applied.ts. It runs hooks from that, without the record or a baseline parser.
 
 import { join } from 'node:path';
 import type { Chains, Scope } from '../model/plan.js';
@@ -29,16 +29,16 @@ interface StoredPlan extends AppliedPlan {
 
 const isChain = (steps: Json) => Array.isArray(steps) && steps.every((step) => isObject(step) && isObject(step.action));
 const isChainMap = (events: Json) => isObject(events) && Object.values(events).every(isChain);
+export const areChains = (chains: Json | undefined) => isObject(chains) && Object.values(chains).every(isChainMap);
 
-export const planFile = (scope: Scope) =>
+export const planFile = (scope: Pick<Scope, 'state'>) =>
   new RecordFile<StoredPlan>(join(scope.state, 'plan.json'), {
     version: 2,
     migrations: PLAN_MIGRATIONS,
-    isSound: ({ chains, copy }) =>
-      isObject(chains) && Object.values(chains).every(isChainMap) && copy === JSON.stringify(chains),
+    isSound: ({ chains, copy }) => areChains(chains) && copy === JSON.stringify(chains),
   });
 
-/** The plan can be compiled again, so any unusable record is none. */
+/** The copy can be made again, so an unusable one is none. */
 export function readPlan(scope: Scope): AppliedPlan | undefined {
   const stored = planFile(scope).peek();
   if (!stored) return undefined;
@@ -48,7 +48,7 @@ export function readPlan(scope: Scope): AppliedPlan | undefined {
 
 export const readChains = (scope: Scope) => readPlan(scope)?.chains;
 
-export function savePlan(scope: Scope, plan: AppliedPlan): void {
+export function cachePlan(scope: Scope, plan: AppliedPlan): void {
   planFile(scope).write({ ...plan, copy: JSON.stringify(plan.chains) });
   saveServedEntries(scope, plan.chains);
 }

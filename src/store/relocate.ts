@@ -6,17 +6,18 @@ import type { Scope } from '../model/plan.js';
 import { listFolder, realPath, statOf } from '../support/files.js';
 import { isInside } from '../support/paths.js';
 import { uniqueName } from '../support/system.js';
+import { appliedFile, updateApplied } from './applied.js';
 import { listBackups, rewriteBackup } from './backups.js';
-import { fileStatesFile } from './file-states.js';
 import { type Identity, identify, identityFile, isSameProject, readIdentity } from './identity.js';
 import { originalsFile } from './originals.js';
-import { readPlan, savePlan } from './plan.js';
+import { type AppliedPlan, cachePlan, readPlan } from './plan.js';
 
-function isAnothers({ state, folder, root }: Scope, now: Identity): boolean {
+function isAnothers(scope: Scope, now: Identity): boolean {
+  const { state, folder, root } = scope;
   const recorded = identityFile(state).peek();
   if (recorded) return !isSameProject(recorded, now);
   // State with no record of its project is taken at its word, unless the folder is younger than it and has no baseline.
-  const syncedAt = statOf(join(state, 'synced.json'))?.mtimeMs ?? Number.POSITIVE_INFINITY;
+  const syncedAt = statOf(appliedFile(scope).path)?.mtimeMs ?? Number.POSITIVE_INFINITY;
   return !existsSync(folder) && (statOf(root)?.birthtimeMs ?? 0) > syncedAt;
 }
 
@@ -40,23 +41,25 @@ function rebase(scope: Scope, oldRoot: string): void {
     return Object.fromEntries(Object.entries(map).map(([path, value]) => [moved(path), change(value)]));
   }
 
-  const states = fileStatesFile(scope).peek();
-  if (states) {
-    const files = byPath(states.files, (file) => ({
+  function movedPlan(plan: AppliedPlan): AppliedPlan {
+    const chains = JSON.parse(JSON.stringify(plan.chains), (key, value) =>
+      key === 'base' && typeof value === 'string' ? moved(value) : value,
+    );
+    return { ...plan, chains, sources: byPath(plan.sources) };
+  }
+
+  const record = appliedFile(scope).peek();
+  if (record) {
+    const files = byPath(record.files, (file) => ({
       ...file,
       applied: { ...file.applied, path: moved(file.applied.path) },
     }));
-    fileStatesFile(scope).write({ files });
+    updateApplied(scope, { files, plan: record.plan && movedPlan(record.plan) });
   }
   const originals = originalsFile(scope).peek();
   if (originals) originalsFile(scope).write({ ...originals, files: byPath(originals.files) });
   const plan = readPlan(scope);
-  if (plan) {
-    const chains = JSON.parse(JSON.stringify(plan.chains), (key, value) =>
-      key === 'base' && typeof value === 'string' ? moved(value) : value,
-    );
-    savePlan(scope, { ...plan, chains, sources: byPath(plan.sources) });
-  }
+  if (plan) cachePlan(scope, movedPlan(plan));
   for (const backup of listBackups(scope).backups) {
     const files = backup.files.map((file) => ({
       ...file,

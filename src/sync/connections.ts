@@ -42,6 +42,14 @@ const isUrl = (value: Json) => typeof value === 'string' && /^[a-z][a-z\d+]*:\/\
 
 export const isServer = (name: string) => /^(mcp_?)?servers\./i.test(name);
 
+const TRANSPORTS = [/^(command|args|env|env_vars|cwd)$/, /(url|headers|^bearer_token\w*)$/i];
+
+/** A client refuses a server that is both a program and a URL, and Codex its whole config. */
+export function mixesTransports(server: Connection): boolean {
+  const keys = Object.values(server).flatMap((settings) => settings.map(([path]) => path[2] ?? ''));
+  return TRANSPORTS.every((transport) => keys.some((key) => transport.test(key)));
+}
+
 /** All of a server is one connection. Its program and its arguments say where its variables go. */
 function inServer([path, value]: Setting): Part[] | undefined {
   const [name, keys] = [formatDotted(path.slice(0, 2)), path.slice(2)];

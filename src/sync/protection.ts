@@ -7,7 +7,8 @@ import type { Change } from '../model/change.js';
 import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
 import { protectionFor } from '../plan/protection.js';
-import { fileStatesFile } from '../store/file-states.js';
+import { appliedFile } from '../store/applied.js';
+import { isSamePath } from '../support/files.js';
 import { type JsonObject, leaves, toList, valueAt, withValue } from '../support/json.js';
 import { withoutHusks } from './compare/apply-changes.js';
 import { hasMember } from './compare/compare-settings.js';
@@ -38,7 +39,8 @@ export function withoutEarlierProtection(
   client: ClientConfig,
   scope: Scope,
 ): JsonObject {
-  const recorded = protectionOf(fileStatesFile(scope).peek()?.files[file]?.applied);
+  const states = Object.values(appliedFile(scope).peek()?.files ?? {});
+  const recorded = protectionOf(states.find(({ applied }) => isSamePath(applied.path, file))?.applied);
   const usual = protectionFor(client, scope, [...baselineCandidates(scope), join(scope.folder, 'hooks')]);
   return withoutProtection(withoutProtection(root, recorded), usual);
 }

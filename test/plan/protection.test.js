@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { commitAll } from '../support/drift.js';
-import { BASELINE, SETTINGS, sandbox } from '../support/sandbox.js';
+import { BASELINE, bash, SETTINGS, sandbox } from '../support/sandbox.js';
 
 const project = (files) => sandbox(files, { protect: true });
 const OWN = ['baseline.yaml', 'lock.json', 'run', 'run.cjs', 'run.conf'].map((name) => `.hookctl/${name}`);
-const ASK = [...OWN.map((path) => `Edit(/${path})`), 'Edit(/**/node_modules/hookctl/**)'];
+const UNUSED = ['.hookctl/baseline.json', '.hookctl/baseline.yml'];
+const ASK = [...[...OWN, ...UNUSED].sort().map((path) => `Edit(/${path})`), 'Edit(/**/node_modules/hookctl/**)'];
 const SANDBOX = { filesystem: { denyWrite: OWN.map((path) => `./${path}`) } };
 const start = (box, session_id) => box.fire('SessionStart', { session_id }).reply.systemMessage ?? '';
 
@@ -76,4 +77,47 @@ test('"protect: false" takes them out, and a baseline that gets them is told onc
   expect(Object.keys(box.json(SETTINGS))).toEqual(['hooks']);
   box.write({ [BASELINE]: 'version: 3\n' });
   expect(['one', 'two'].map((id) => start(box, id).includes('must now ask'))).toEqual([true, false]);
+});
+
+const PLUGIN = '.claude/skills/hookctl-project/hooks/hooks.json';
+
+test('the repair plugin asks before a shell command changes one of the files, and is no hook to doctor', () => {
+  const box = project({ 'policy/base.yaml': 'version: 3\n', '.hookctl/hooks/a.sh': '#!/bin/sh\n' });
+  box.apply('extends: [policy/base.yaml]\nhooks: { a: { on: Stop, run: .hookctl/hooks/a.sh } }');
+  const asks = (command) => {
+    const call = bash(command);
+    call.tool_input.description = 'Then rm .hookctl/run';
+    const { results } = box.occur('PreToolUse', call, { file: PLUGIN });
+    expect(results).toMatchObject([{ code: 0, stderr: '' }]);
+    return results[0].reply.hookSpecificOutput?.permissionDecision === 'ask';
+  };
+  const writing = [
+    'echo x >> .hookctl/baseline.yaml',
+    'echo x >>.hookctl/run',
+    `cat > "${box.root}/.hookctl/baseline.json" <<'EOF'\n{}\nEOF`,
+    'ls\necho x | tee -a ./.hookctl/run.conf',
+    'ls\nrm -f .hookctl/lock.json',
+    "sed -i 's/a/b/' policy/base.yaml",
+    "sed -E -i.bak 's/a|b;/c/' policy/base.yaml",
+    'perl -pi -e s/a/b/ .hookctl/hooks/a.sh',
+    'cp new.yaml ".hookctl/baseline.yaml" && ls',
+    'mv new.sh .hookctl/hooks/',
+    'cd .hookctl && echo x >> baseline.yaml',
+  ];
+  const others = [
+    'cat .hookctl/baseline.yaml 2>/dev/null > copy.yaml',
+    'sed -n 1,5p .hookctl/baseline.yaml',
+    'cp ".hookctl/baseline.yaml" copy.yaml',
+    'git add .hookctl/run && git commit -m "Confirm .hookctl/run"',
+    'echo x >> .hookctl/notes.md',
+    'echo x > .hookctl/running.log',
+    'echo x > baseline.json',
+    'rm old.txt; cat .hookctl/run',
+    'cd .hookctl && cat baseline.yaml > /dev/null',
+    'rm old.txt',
+  ];
+  expect([...writing, ...others].filter(asks)).toEqual(writing);
+  expect(box.findings().filter(({ file }) => file === PLUGIN)).toEqual([]);
+  expect(JSON.parse(box.must('list', '--json').stdout).hooks.map(({ id }) => id)).toEqual(['a']);
+  expect(box.apply('protect: false\n').json(PLUGIN).hooks.PreToolUse).toBeUndefined();
 });

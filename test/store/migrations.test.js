@@ -73,7 +73,12 @@ test.each([
   [false, { kind: 'data', client: 'claude', path: '/p/.claude/settings.json' }, undefined],
 ])("a file's state (the user's: %s) for %j gets its profile", (isUsers, applied, profile) => {
   const files = { a: { applied, released: true, inDoubt: true, lastGood: '{}' } };
-  expect(opened(migrations.fileStateMigrations(isUsers), { files })).toEqual({
+  expect(
+    opened(
+      migrations.appliedMigrations(isUsers, () => ({})),
+      { files },
+    ),
+  ).toEqual({
     files: { a: { applied: { ...applied, profile }, suspended: true, lastGood: '{}' } },
   });
 });

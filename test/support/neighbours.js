@@ -117,6 +117,20 @@ export function statusLineTool(box, { name = 'barline', file = USER_SETTINGS } =
   };
 }
 
+let sessions = 0;
+
+/** Starts a session by the repair plugin's entry, which outlasts an overwrite. Returns what the user is told. */
+export function start(box, scope = 'user') {
+  const plugin = scope === 'user' ? '~/.claude/skills/hookctl-user' : '.claude/skills/hookctl-project';
+  const { command } = box.json(`${plugin}/hooks/hooks.json`).hooks.SessionStart[0].hooks[0];
+  return box.fire('SessionStart', { session_id: `session-${++sessions}` }, { command }).reply.systemMessage ?? '';
+}
+
+export function pairOf(box, file = USER_SETTINGS) {
+  const { ANTHROPIC_BASE_URL: url, ANTHROPIC_AUTH_TOKEN: token } = box.json(file).env ?? {};
+  return { url, token };
+}
+
 const providerEnv = ({ url, token }) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_AUTH_TOKEN: token });
 
 /** Replaces a provider's variables, and keeps the rest of the file. `{}` goes back to the client's own login. */

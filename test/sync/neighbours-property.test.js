@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED } from '../support/arbitrary.js';
-import { switchByMerging, switchByOverwriting, USER_SETTINGS } from '../support/neighbours.js';
+import { pairOf, switchByMerging, switchByOverwriting, USER_SETTINGS } from '../support/neighbours.js';
 import { applyUser, USER_BASELINE } from '../support/plugins.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -13,7 +13,7 @@ const URL_KEY = 'env.ANTHROPIC_BASE_URL';
 const START = '~/.claude/skills/hookctl-user/hooks/hooks.json';
 
 const steps = fc.oneof(
-  fc.tuple(fc.constantFrom('merge', 'overwrite', 'old copy'), names),
+  fc.tuple(fc.constantFrom('merge', 'overwrite', 'old copy', 'token first'), names),
   fc.tuple(fc.constantFrom('edit', 'ban', 'proxy')),
   { arbitrary: fc.tuple(fc.constantFrom('start', 'hold')), weight: 2 },
   fc.tuple(fc.constant('promote'), fc.constantFrom('--all', URL_KEY, 'env.T', 'permissions.deny')),
@@ -50,6 +50,11 @@ function play(isPinned, story) {
       merge: () => switchByMerging(box, provider(operand)),
       overwrite: () => switchByOverwriting(box, provider(operand)),
       'old copy': () => switchByOverwriting(box, { ...provider(operand), settings: oldCopy }),
+      'token first': () => {
+        switchByMerging(box, { ...pairOf(box), token: provider(operand).token });
+        box.fire('SessionStart', { session_id: `halfway-${at}` }, { command });
+        switchByMerging(box, provider(operand));
+      },
       edit: () => edit((value) => Object.assign(value, { env: { ...value.env, T: `value-${at}-` } })),
       ban: () =>
         edit((value) =>

@@ -3,7 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { addHook, changes, setLive } from '../support/drift.js';
 import {
   commandTool,
+  pairOf,
   scriptTool,
+  start,
   switchByMerging,
   switchByOverwriting,
   switchCodex,
@@ -16,20 +18,6 @@ const A = { url: 'https://a.example', token: 'token-of-a' };
 const B = { url: 'https://b.example', token: 'token-of-b' };
 const URL_KEY = 'env.ANTHROPIC_BASE_URL';
 const LOCAL = '.claude/settings.local.json';
-
-let sessions = 0;
-
-/** Starts a session by the repair plugin's entry, which outlasts an overwrite. Returns what the user is told. */
-function start(box, scope = 'user') {
-  const plugin = scope === 'user' ? '~/.claude/skills/hookctl-user' : '.claude/skills/hookctl-project';
-  const { command } = box.json(`${plugin}/hooks/hooks.json`).hooks.SessionStart[0].hooks[0];
-  return box.fire('SessionStart', { session_id: `session-${++sessions}` }, { command }).reply.systemMessage ?? '';
-}
-
-function pairOf(box, file = USER_SETTINGS) {
-  const { ANTHROPIC_BASE_URL: url, ANTHROPIC_AUTH_TOKEN: token } = box.json(file).env ?? {};
-  return { url, token };
-}
 
 /** A user with provider A, whose baseline has its address, as an earlier `init --user` left it. */
 function withProvider(claude = { settings: { env: { ANTHROPIC_BASE_URL: A.url } } }) {
@@ -80,14 +68,26 @@ describe('an endpoint and its credential', () => {
     expect(pairOf(box)).toEqual(B);
   });
 
-  test('an endpoint alone is restored, also after its credential was renewed, and the baseline can move it', () => {
+  test('an endpoint alone is restored, and promote brings it back for the same credential', () => {
+    const box = withProvider();
+    const proxied = { ...A, url: 'https://proxy-of-a.example' };
+    switchByMerging(box, proxied);
+    expect(start(box)).toContain(`reset ${URL_KEY}`);
+    expect(pairOf(box)).toEqual(A);
+    box.must('promote', URL_KEY, '--user');
+    expect(pairOf(box)).toEqual(proxied);
+  });
+
+  test('after a credential was renewed, the baseline can move its endpoint if the user agrees', () => {
     const box = withProvider();
     switchByMerging(box, { ...A, token: 'renewed' });
     start(box);
+    box.write({ [USER_BASELINE]: box.read(USER_BASELINE).replace('a.example', 'new-a.example') });
+    expect(start(box)).toContain('`hookctl apply --force --user`');
+    box.must('apply', '--user', '--force');
+    expect(pairOf(box)).toEqual({ url: 'https://new-a.example', token: 'renewed' });
     switchByMerging(box, { url: 'https://typo.example', token: 'renewed' });
     expect(start(box)).toContain(`reset ${URL_KEY}`);
-    box.write({ [USER_BASELINE]: box.read(USER_BASELINE).replace('a.example', 'new-a.example') });
-    start(box);
     expect(pairOf(box)).toEqual({ url: 'https://new-a.example', token: 'renewed' });
   });
 
@@ -107,7 +107,7 @@ describe('an endpoint and its credential', () => {
     const box = withProvider();
     const forget = () =>
       box.edit('~/.local/state/hookctl/user/files.json', ({ files }) => {
-        for (const state of Object.values(files)) state.connections = undefined;
+        for (const state of Object.values(files)) state.bindings = undefined;
       });
     forget();
     switchByMerging(box, { ...A, url: 'https://typo.example' });
@@ -191,6 +191,59 @@ describe('after another program overwrites the file', () => {
     expect([after.theme, after.permissions.allow, pairOf(box)]).toEqual(['light', undefined, B]);
     expect(start(box)).toBe('');
     expect(acme.uninstall()).toBe(1);
+  });
+
+  /** Starts a session with these hooks in the file, lets `meanwhile` happen, and overwrites the file. */
+  function commandsAfter(box, commands, meanwhile, newer = []) {
+    for (const command of commands) addHook(box, 'Notification', command, undefined, USER_SETTINGS);
+    start(box);
+    meanwhile?.();
+    switchByOverwriting(box, { ...B, settings: newer.length > 0 ? hooksOf({ Notification: newer }) : {} });
+    start(box);
+    return (box.json(USER_SETTINGS).hooks.Notification ?? []).flatMap(({ hooks }) =>
+      hooks.map(({ command }) => command),
+    );
+  }
+  const scripts = (...names) => Object.fromEntries(names.map((name) => [name, '#!/bin/sh\n']));
+
+  test("a script comes back beside another tool's of the same name, and not beside its own update", () => {
+    const box = applyUser(sandbox(scripts('~/a/hook.sh', '~/b/v1/hook.sh', '~/b/v2/hook.sh')), {});
+    const commands = commandsAfter(box, ['~/a/hook.sh', '~/b/v1/hook.sh'], undefined, ['~/b/v2/hook.sh']);
+    expect(commands.sort()).toEqual(['~/a/hook.sh', '~/b/v2/hook.sh']);
+  });
+
+  test.each([
+    ['folder', 'cd ~/tool && ./hook.sh'],
+    ['folder of a runner', 'cd "$HOME/tool" && node hook.js'],
+    ['program', 'tool notify'],
+  ])('a hook whose %s is gone stays away', (_name, command) => {
+    const box = applyUser(sandbox(scripts('~/tool/hook.sh', '~/tool/hook.js', '~/tool/tool')), {});
+    box.env.PATH += `:${box.path('~/tool')}`;
+    expect(commandsAfter(box, [command, 'date'], () => box.remove('~/tool'))).toEqual(['date']);
+  });
+
+  test.each([
+    [
+      'an older layer',
+      (box) =>
+        box.write({
+          'node_modules/policy/package.json': { name: 'policy', version: '1.0.0' },
+          'node_modules/policy/baseline.yaml': 'version: 3\n',
+        }),
+    ],
+    ['an error', (box) => box.write({ [BASELINE]: 'broken: [' })],
+  ])('what was last applied comes back while the baseline has %s', (_name, damage) => {
+    const box = sandbox({
+      'node_modules/policy/package.json': { name: 'policy', version: '1.1.0' },
+      'node_modules/policy/baseline.yaml': {
+        version: 3,
+        clients: { claude: { settings: { permissions: { deny: ['Read(a)'] } } } },
+      },
+    }).apply({ extends: ['policy'] });
+    const before = box.json(SETTINGS);
+    damage(box).write({ [SETTINGS]: {} });
+    expect(start(box, 'project')).toContain('put back what it last applied');
+    expect(box.json(SETTINGS)).toEqual(before);
   });
 
   test('so they do from an old copy that has the entries of hookctl', () => {
@@ -299,8 +352,35 @@ describe('a start says plainly', () => {
     expect(after(claude(loose), claude(strict))).toMatch(/^hookctl applied(?!.*looser)/s);
   });
 
+  const gate = { use: 'gate', with: { block: { command: '^rm' } } };
+  const script = { on: 'PreToolUse', match: 'Bash|Write', run: './guard.sh' };
+  test.each([
+    ['pattern', gate, { with: { block: { command: '^never' } } }],
+    ['matcher', script, { match: 'Write' }],
+    ['command', script, { run: 'true' }],
+    ['clients', script, { clients: ['codex'] }],
+  ])("that a guard's %s has changed, even if the dispatcher's copy of the plan is lost", (_name, guard, edit) => {
+    const baseline = (own) => ({ clients: { claude: {}, codex: {} }, hooks: { own } });
+    const losePlan = (box) => box.remove(`${box.state}/plan.json`);
+    expect(after(baseline(guard), baseline({ ...guard, ...edit }), losePlan)).toContain(
+      'This changes the guard "own".',
+    );
+  });
+
+  test('nothing of a guard that stays as it is, or of another hook that changes', () => {
+    const baseline = (run) => ({ hooks: { gate, script, lint: { on: 'Stop', run } } });
+    expect(after(baseline('date'), baseline('true'))).toMatch(/^hookctl applied(?!.*the guard)/s);
+  });
+
+  test("that Gemini CLI's trust in a server is looser", () => {
+    const baseline = (trust) => ({
+      clients: { claude: {}, gemini: { settings: { mcpServers: { db: { command: 'db', trust } } } } },
+    });
+    expect(after(baseline(false), baseline(true))).toContain('looser: mcpServers.db.trust');
+    expect(after(baseline(true), baseline(false))).not.toContain('looser');
+  });
+
   test("that a guard is gone, the baseline's or another's", () => {
-    const gate = { use: 'gate', with: { block: { command: '^rm' } } };
     const hooks = { tested: gate, lint: { on: 'Stop', run: 'date' } };
     expect(after({ hooks }, {})).toContain('This removes the guard "tested".');
     const addGuard = (box) => addHook(box, 'PreToolUse', './guard.sh');

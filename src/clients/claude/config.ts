@@ -11,6 +11,7 @@ import { claudeProtection } from './protection.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
 import { claudeRivals } from './rivals.js';
 import { claudeConfigDir } from './runtime.js';
+import { withShellGuard } from './shell-guard.js';
 import { claudeStakes } from './stakes.js';
 
 export const claude = defineClient({
@@ -75,6 +76,7 @@ export const claude = defineClient({
   subfolderEntries,
   companions: repairPluginFiles,
   protection: claudeProtection,
+  protectInCompanion: withShellGuard,
   companionFolders: [MANIFEST_FOLDER],
   toolPattern: (step) => toExtendedRegex(forGrep(step).match),
 

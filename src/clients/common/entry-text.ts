@@ -67,6 +67,12 @@ export function chainCommand(launcher: Launcher, args: string): string {
 export const quietCommand = (launcher: Launcher, args: string) =>
   forBoth(`${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
 
+/** Runs `then` when the payload matches one of these extended regexes. It needs neither hookctl nor the `run` script. */
+export function searchCommand(patterns: readonly string[], then: string): string {
+  const options = patterns.map((pattern) => `-e ${shellQuote(pattern)}`).join(' ');
+  return forBoth(`if LC_ALL=C grep -Eq ${options}; then ${then}; fi`, 'exit 0');
+}
+
 /** An extra entry for a gate's tools, which denies the call when the `run` script is missing. */
 export function checkCommand(launcher: Launcher, event: EventName, entryEvent: string = event): string {
   const reasons = [`Blocked: a gate guards this tool, and ${restore(launcher.scope)}`];

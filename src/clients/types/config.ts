@@ -1,5 +1,5 @@
 import type { ClientId } from '../../model/clients.js';
-import type { FormatName } from '../../model/desired.js';
+import type { DesiredOwn, FormatName } from '../../model/desired.js';
 import type { EventName } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
@@ -173,6 +173,8 @@ export interface ClientConfig {
    * Permission rules that make the agent ask before it changes these paths, as it must for the client's own settings.
    */
   protection?(scope: Scope, paths: ProtectedPaths): JsonObject;
+  /** A companion's text with a hook that does the same for shell commands, where those members do not. */
+  protectInCompanion?(scope: Scope, companion: DesiredOwn, paths: ProtectedPaths): string;
   /** The hidden folders that hold companions. Unlike the client's own folder, they are removed when empty. */
   companionFolders?: readonly string[];
   /**

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { isCurrentProfile } from '../../clients/profiles.js';
 import { mergeVerdicts, textField } from '../../model/verdict.js';
-import { isCurrent, readSyncMark, type SyncMark } from '../../store/marks.js';
+import { isCurrent, readSyncMark, type SyncMark } from '../../store/applied.js';
 import type { AppliedPlan } from '../../store/plan.js';
 import { readSession, saveSession } from '../../store/sessions.js';
 import { sleep } from '../../support/deadline.js';
@@ -102,7 +102,11 @@ async function prepare(
   const starting = isSessionStart(call);
   if (sender === 'client' && (starting || event === 'SessionEnd')) recorder.attempt(() => recordSession(call));
   if (starting) return prepareStart(call, plan, recorder);
-  if (!plan) return (await loadSessionWork()).recoverPlan(scope);
+  if (!plan) {
+    const recovered = (await loadSessionWork()).recoverPlan(scope);
+    const isBehind = recovered.plan && !unchanged(recovered.plan.sources);
+    return isBehind ? { ...recovered, ...(await prepare(call, recovered.plan, recorder)) } : recovered;
+  }
   if (!needsSessionWork(call, plan)) return {};
   const { holdSession, followBaseline } = await loadSessionWork();
   return withReload(call, () =>

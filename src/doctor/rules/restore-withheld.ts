@@ -18,10 +18,14 @@ export const restoreWithheld = defineRule({
       const withheld = changes.filter((change) => change.withheld);
       return [...groupBy(withheld, (change) => change.withheld ?? '')].map(([why, alike]) => {
         const keys = [...new Set(alike.map(({ key }) => key))];
+        const promote = hookctl(plan.scope, promoteWithheld(plan, alike, path));
+        const accept = alike.some(({ exposes }) => exposes)
+          ? `If that is right, run ${hookctl(plan.scope, 'apply --force')}. `
+          : '';
         return {
           severity: 'warning' as const,
           message: `hookctl does not restore ${someOf(keys, 4)} in ${displayPath(path, plan.scope.root)}, because ${why}.`,
-          fix: `To make the baseline agree with the file, run ${hookctl(plan.scope, promoteWithheld(plan, alike, path))}.`,
+          fix: `${accept}To make the baseline agree with the file, run ${promote}.`,
           file: path,
         };
       });

@@ -4,9 +4,8 @@ import { digestBytes, readBytes } from '../../formats/read.js';
 import type { DesiredData } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
-import { fileStatesFile, readFileStates } from '../../store/file-states.js';
+import { appliedRecords, readFileStates } from '../../store/applied.js';
 import { withScopeLock } from '../../store/lock.js';
-import { appliedRecords } from '../../store/marks.js';
 import { type Originals, originalsFile } from '../../store/originals.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
@@ -83,7 +82,7 @@ export async function adopt(
   await checkAllWritable(draftPlan(scope, adoption), adoption);
   return withScopeLock(scope, async () => {
     // An earlier baseline's last good texts must not be written into this one's files.
-    const stale = isNew ? [...appliedRecords(scope), fileStatesFile(scope), originalsFile(scope)] : [];
+    const stale = isNew ? [...appliedRecords(scope), originalsFile(scope)] : [];
     for (const record of stale) record.open();
     await writeOrThrow(scope, 'init', adoption.writes);
     for (const record of stale) record.remove();

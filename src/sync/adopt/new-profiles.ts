@@ -13,6 +13,7 @@ import type { Profile } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { canonical, compact, type JsonObject, toList, withValues } from '../../support/json.js';
 import { homeFolder, isInside } from '../../support/paths.js';
+import { withoutHusks } from '../compare/apply-changes.js';
 import { slug, takeName } from '../compare/hook-names.js';
 import type { Adoption } from './adoption.js';
 import { chooseId } from './hook-ids.js';
@@ -103,7 +104,10 @@ export async function newProfiles(
     names.push(name);
   }
   const { file } = baseline;
-  const draft = editBaseline({ file, text: baseline.layers.at(-1)?.text ?? '' }, (own) => withValues(own, edits));
+  const removed = edits.flatMap(([path, value]) => (value === undefined ? [path] : []));
+  const draft = editBaseline({ file, text: baseline.layers.at(-1)?.text ?? '' }, (own) =>
+    withoutHusks(withValues(own, edits), removed, () => false),
+  );
   const before = readBytes(file);
   return {
     draft,

@@ -179,7 +179,7 @@ function wayOn(plan: Plan, first: Change, alike: readonly Change[]): string {
     (each) => `\`${commandFor(scope, each)}\``,
   );
   if (!first.connections) return `Put the script back, or take it out of the baseline with ${promote}.`;
-  if (alike.some(({ exposes }) => exposes)) return `If that is right, run ${apply}.`;
+  if (alike.some(({ exposes }) => exposes)) return `If that is right, run \`${commandFor(scope, 'apply --force')}\`.`;
   const client = clientOf(plan, first);
   const local = client && CLIENTS[client].files(scope).overrides;
   if (local && alike.every(({ origin, kind }) => origin === 'baseline' && kind !== 'extra'))

@@ -3,8 +3,8 @@
 import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
+import { readSyncMark } from '../../store/applied.js';
 import type { FileState, FileStates } from '../../store/file-states.js';
-import { readSyncMark } from '../../store/marks.js';
 import { commandFor } from '../../store/scope.js';
 import { gitStatus } from '../../support/git.js';
 import { displayPath } from '../../support/paths.js';

@@ -3,8 +3,8 @@ import { type Change, changeId } from '../../model/change.js';
 import type { DesiredData, DesiredFile } from '../../model/desired.js';
 import type { WantedEntry } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
-import { type FileState, type FileStates, saveFileStates } from '../../store/file-states.js';
-import { readSyncMark, saveSyncMark } from '../../store/marks.js';
+import { readSyncMark, updateApplied } from '../../store/applied.js';
+import type { FileState, FileStates } from '../../store/file-states.js';
 import { isSamePath, STALE, stampOf } from '../../support/files.js';
 import { sameValue, startsWithPath, toList, valueAt, withValue } from '../../support/json.js';
 import { buildId } from '../../support/package.js';
@@ -126,11 +126,11 @@ export function recordState(
     // It has become a link to a file that another profile has.
     if (!(path in stamps) && plan.files.some((file) => isSamePath(file.path, path))) delete states.files[path];
   }
-  saveFileStates(scope, states);
   const profiles = plan.profiles.map((profile) => ({
     ...profile,
     paths: plan.files.filter((file) => sameValue(file.profile, profile) && !file.isShared).map(({ path }) => path),
   }));
   const clears = plan.clear.length > 0;
-  saveSyncMark(scope, { build: buildId, stamps, isComplete, clears, hasPendingNotices, repairedAt, profiles });
+  const mark = { build: buildId, stamps, isComplete, clears, hasPendingNotices, repairedAt, profiles };
+  updateApplied(scope, { files: states.files, mark });
 }

@@ -3,17 +3,17 @@ import type { Change } from '../../model/change.js';
 import type { Scope } from '../../model/plan.js';
 import type { Plan } from '../../plan/compile.js';
 import { toApplied } from '../../plan/compile.js';
+import { readApplied, readFileStates, savePlan } from '../../store/applied.js';
 import { type Backup, saveBackup } from '../../store/backups.js';
 import { isInForce, unfinishedEject } from '../../store/ejection.js';
-import { type FileStates, readFileStates } from '../../store/file-states.js';
+import type { FileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
-import { readSyncMark } from '../../store/marks.js';
-import { planFile, readChains, savePlan } from '../../store/plan.js';
+import { planFile } from '../../store/plan.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
-import { withholdExposing, withWholeConnections } from '../compare/withhold.js';
+import { withWholeConnections } from '../compare/withhold.js';
 import { type FileWrite, permittedWrites, sameBytes, writeFiles } from '../write/write.js';
 import { excludeFromGit } from './git-exclude.js';
 import { type GuardChanges, guardChanges } from './loosening.js';
@@ -33,7 +33,7 @@ export interface SyncOptions {
   currentProfileOnly?: boolean;
   /** The user did not ask for this sync, so it does nothing once the baseline has been ejected. */
   isAutomatic?: boolean;
-  /** The user has asked for the baseline's endpoints, and will be told which credentials go to them. */
+  /** The user has agreed that their credentials go to the baseline's new endpoints. */
   mayExpose?: boolean;
 }
 
@@ -101,10 +101,10 @@ export function backUpOverwritten(
 }
 
 /** What a full sync would change, and what would stand in its way. Every file is rendered, and none is written. */
-export async function previewSync(plan: Plan, states: FileStates = readFileStates(plan.scope)) {
+export async function previewSync(plan: Plan, states: FileStates = readFileStates(plan.scope), mayExpose = false) {
   const problems: string[] = [];
   planFile(plan.scope).open();
-  const drifts = await inspect(plan, states);
+  const drifts = await inspect(plan, states, mayExpose);
   const writes = await planWrites(plan, drifts, states, 'all', problems);
   await permittedWrites(plan.scope, writes, problems);
   const withheld = drifts.flatMap(({ changes }) => changes.filter((change) => change.withheld));
@@ -116,16 +116,15 @@ export async function syncLocked(plan: Plan, options: SyncOptions): Promise<Sync
   const { scope } = plan;
   const { reason, mode, underClient, keepsPlan, currentProfileOnly, isAutomatic } = options;
   if (isAutomatic && !isInForce(scope)) return { applied: [], problems: unfinishedEject(scope) };
-  const states = readFileStates(scope);
-  const result: SyncResult = { applied: [], problems: [], repairedAt: readSyncMark(scope)?.repairedAt };
-  if (!keepsPlan) result.guards = guardChanges(readChains(scope) ?? {}, plan.chains);
+  const { plan: earlier, mark, ...states } = readApplied(scope);
+  const result: SyncResult = { applied: [], problems: [], repairedAt: mark?.repairedAt };
+  if (!keepsPlan) result.guards = guardChanges(earlier?.chains ?? {}, plan.chains);
   if (!underClient) recordLocation();
   if (!keepsPlan) savePlan(scope, toApplied(plan));
 
   for (let attempt = 1; ; attempt++) {
     const problems: string[] = [];
-    const all = await inspect(plan, states);
-    if (!options.mayExpose) for (const { changes } of all) withholdExposing(changes);
+    const all = await inspect(plan, states, options.mayExpose);
     const postponed = all.filter(
       (drift) =>
         currentProfileOnly &&

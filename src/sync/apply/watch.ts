@@ -1,9 +1,8 @@
 import type { Scope } from '../../model/plan.js';
 import { loadPlan } from '../../plan/compile.js';
+import { appliedPlan, appliedRecords } from '../../store/applied.js';
 import { isEjected } from '../../store/ejection.js';
 import { withScopeLock } from '../../store/lock.js';
-import { appliedRecords } from '../../store/marks.js';
-import { readChains } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import type { Stamps } from '../../support/files.js';
@@ -26,7 +25,7 @@ export async function watchPass(scope: Scope, known: readonly string[], isFirst:
     const plan = loadPlan(scope);
     const followed = { ...stampsOf(plan.files.map(({ path }) => path)), ...plan.baseline.stamps };
     return await withScopeLock(scope, async () => {
-      const isInForce = readChains(scope) !== undefined;
+      const isInForce = appliedPlan(scope) !== undefined;
       if (isEjected(scope) || (!isInForce && !isFirst)) {
         const lines = [`The baseline is no longer in force. Watching goes on after \`${commandFor(scope, 'apply')}\`.`];
         return { stamps: { ...followed, ...stampsOf(appliedRecords(scope).map(({ path }) => path)) }, lines };

@@ -14,6 +14,8 @@ import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { findProgram } from '../../support/tools.js';
 
 const INTERPRETER = /^((ba|z|da)?sh|node|bun|deno|tsx|python[\d.]*|ruby|perl|php|pwsh)$/;
+const HOME = /\$(HOME\b|\{HOME(:?-[^}]*)?\})/g;
+const PROJECT = /\$(\w+_PROJECT_DIR\b|\{\w+_PROJECT_DIR(:?-[^}]*)?\})/g;
 
 /** A project's files are in a folder of the client's, in the project's root. */
 const projectOf = ({ client, path, profile }: DesiredData) =>
@@ -23,8 +25,7 @@ const projectOf = ({ client, path, profile }: DesiredData) =>
 export function programsOf(handler: Json | undefined, desired: DesiredData): string[] {
   if (!isObject(handler) || typeof handler.command !== 'string') return [];
   const project = projectOf(desired);
-  const fill = (text: string) =>
-    text.replace(/\$\{?HOME\b\}?/g, '~').replace(/\$\{?\w+_PROJECT_DIR\b\}?/g, project ? '/PROJECT' : '$$UNKNOWN');
+  const fill = (text: string) => text.replace(HOME, '~').replace(PROJECT, project ? '/PROJECT' : '$$UNKNOWN');
   const commands = handler.args
     ? [{ words: [handler.command, ...toList(handler.args)].map((word) => fill(String(word))), folder: '.' }]
     : readShellLine(fill(handler.command)).commands;

@@ -3,17 +3,18 @@ import { extname } from 'node:path';
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
-
 import type { Plan } from '../../plan/compile.js';
 import type { Lock } from '../../plan/lock/lock-file.js';
 import { type IsLocked, lockedFiles, lockedIn } from '../../plan/lock/lock-items.js';
-import { type FileState, type FileStates, readFileStates } from '../../store/file-states.js';
+import { readFileStates } from '../../store/applied.js';
+import type { FileState, FileStates } from '../../store/file-states.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { linkTarget, realPath, stampOf } from '../../support/files.js';
 import { inspectLock, readLock } from '../lock/inspect-lock.js';
 import { type Drift, foreignLink } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';
 import { inspectText } from './inspect-text.js';
+import { withholdExposing } from './withhold.js';
 
 /** An empty text means that the file should not exist. */
 function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
@@ -116,8 +117,15 @@ function formerFiles({ scope, files, clients }: Plan, states: FileStates, lock: 
   });
 }
 
-/** Compares every file that the baseline governs, or has just stopped governing. Writes nothing. */
-export async function inspect(plan: Plan, states: FileStates = readFileStates(plan.scope)): Promise<Drift[]> {
+/**
+ * Compares every file that the baseline governs, or has just stopped governing. Writes nothing. With `mayExpose`, the
+ * user has agreed that their credentials go to the baseline's new endpoints.
+ */
+export async function inspect(
+  plan: Plan,
+  states: FileStates = readFileStates(plan.scope),
+  mayExpose = false,
+): Promise<Drift[]> {
   const found = readLock(plan);
   const lock = found?.lock ?? new Map();
   const compare = (desired: DesiredFile, state: FileState | undefined) =>
@@ -131,6 +139,7 @@ export async function inspect(plan: Plan, states: FileStates = readFileStates(pl
     }),
   ]);
   for (const { desired, changes } of drifts) {
+    if (!mayExpose) withholdExposing(changes);
     const name = !desired.isShared && desired.profile?.name;
     if (name) for (const change of changes) change.profile = name;
   }

@@ -7,7 +7,7 @@ import { formatDotted } from '../../support/dotted.js';
 import { canonical, sameValue } from '../../support/json.js';
 import { displayPath, shortHash } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
-import { type Connection, isServer, type Setting, SIDES, type Side } from '../connections.js';
+import { type Connection, isServer, mixesTransports, type Setting, SIDES, type Side } from '../connections.js';
 
 /** The same connection in another file that the client reads. */
 export interface Neighbour extends Connection {
@@ -35,6 +35,9 @@ export function hashOf(side: Side, parts: readonly Connection[]): string {
   return settings.length > 0 ? shortHash(settings.join()) : '';
 }
 
+/** Both sides. */
+export const pairHash = (parts: readonly Connection[]) => shortHash(SIDES.map((side) => hashOf(side, parts)).join());
+
 const hasKey = (settings: readonly Setting[], [path]: Setting) => settings.some(([each]) => sameValue(each, path));
 const hasSetting = (settings: readonly Setting[], setting: Setting) =>
   settings.some((each) => sameValue(each, setting));
@@ -49,19 +52,22 @@ function switched({ name, live, neighbours }: ConnectionWrite): Ruling {
   ];
   const which = keys.length > 0 ? ` (${someOf(keys, 2)})` : '';
   return {
-    withheld: `the endpoint or the credential${which} of ${name} has been replaced or removed, and restoring a part of a connection would break it, or send a credential to another's endpoint`,
+    withheld: `the endpoint or the credential${which} of ${name} has been replaced or removed, and restoring a part of a connection would break it, or would send a credential to another's endpoint`,
   };
 }
 
 /** The baseline asks for an endpoint that the credentials which stay have not been used with. */
-function judgeNewEndpoint({ live, next, neighbours }: ConnectionWrite): Ruling {
+function judgeNewEndpoint({ live, next, wanted, neighbours, binding }: ConnectionWrite): Ruling {
+  // The user has had this very pair, and has promoted it since it was reset.
+  if (binding?.replaced === pairHash([next, ...neighbours])) return {};
   const above = neighbours.filter(({ outranks }) => outranks);
   const added = next.endpoint.filter((setting) => !hasSetting(live.endpoint, setting));
   const staying = next.credential.filter((setting) => hasSetting(live.credential, setting));
   const isOverridden = (setting: Setting) => above.some(({ endpoint }) => hasKey(endpoint, setting));
   if (staying.length === 0 && added.length > 0 && added.every(isOverridden)) return {};
 
-  const exposes = namesOf(staying);
+  // A credential that the baseline names is meant for the baseline's endpoint.
+  const exposes = namesOf(staying.filter((setting) => !hasSetting(wanted.credential, setting)));
   for (const { file, outranks, endpoint, credential } of neighbours) {
     const isInEffect = (setting: Setting) =>
       outranks || ![next, ...above].some((each) => hasKey(each.credential, setting));
@@ -75,6 +81,8 @@ function judgeNewEndpoint({ live, next, neighbours }: ConnectionWrite): Ruling {
 
 export function judgeWrite(write: ConnectionWrite): Ruling {
   const { name, live, next, wanted, neighbours, binding, changes } = write;
+  if (isServer(name) && mixesTransports(next) && ![live, wanted].some(mixesTransports))
+    return { withheld: `${name} would have both a program's keys and a URL's, and could not start` };
   const isAsked = changes.every(({ origin }) => origin === 'baseline');
   const isBound = (side: Side, own: Connection) => binding?.[side] === hashOf(side, [own, ...neighbours]);
   const allowIf = (isSafe: boolean) => (isSafe ? {} : switched(write));

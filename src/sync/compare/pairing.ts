@@ -17,7 +17,7 @@ import {
 import { shortHash } from '../../support/paths.js';
 import { type Connection, connectionsIn, NO_CONNECTION, SIDES, type Side } from '../connections.js';
 import { withoutHusks } from './apply-changes.js';
-import { hashOf, judgeWrite, type Neighbour } from './pair-rules.js';
+import { hashOf, judgeWrite, type Neighbour, pairHash } from './pair-rules.js';
 import { byConnection, withhold } from './withhold.js';
 
 /** In the place of a hash, so that no value matches it. */
@@ -81,7 +81,7 @@ export class Pairing {
       const [own = NO_CONNECTION, named = NO_CONNECTION] = [had.get(name), asked.get(name)];
       const agrees = SIDES.every((side) => named[side].every(([path, value]) => sameValue(valueAt(good, path), value)));
       const sides = agrees ? sidesOf([own]) : { endpoint: UNBOUND, credential: UNBOUND };
-      return [name, { ...sides, wanted: digestOf(named), seen: digestOf(sidesOf([own])) }];
+      return [name, { ...sides, wanted: digestOf(named), seen: pairHash([own]) }];
     });
   }
 
@@ -131,14 +131,14 @@ export class Pairing {
   ): JsonObject | undefined {
     const all = [next, now, earlier, replacement ?? {}].map(this.of);
     const formsOf = (name: string) => all.map((each) => each.get(name) ?? NO_CONNECTION);
-    const isSame = (a = NO_CONNECTION, b = NO_CONNECTION) => sameValue(sidesOf([a]), sidesOf([b]));
+    const isSame = (a = NO_CONNECTION, b = NO_CONNECTION) => pairHash([a]) === pairHash([b]);
     const unused = [...new Set(all.slice(0, 2).flatMap((each) => [...each.keys()]))].filter((name) => {
       const [own = NO_CONNECTION, present = NO_CONNECTION, past, written] = formsOf(name);
       const [others, binding] = [this.lasting(this.neighboursOf(name)), this.bindings.get(name)];
       const isBound = (each: Connection) => SIDES.every((side) => binding?.[side] === hashOf(side, [each, ...others]));
       const isPair = SIDES.every((side) => hashOf(side, [own, present, ...others]));
       const isAsBefore = isSame(own, past) && (others.length === 0 || (isSame(present, written) && isBound(present)));
-      const isKnown = isBound(own) || binding?.seen === digestOf(sidesOf([own, ...others]));
+      const isKnown = isBound(own) || binding?.seen === pairHash([own, ...others]);
       return isPair && !isAsBefore && !isSame(own, present) && !isKnown;
     });
     if (unused.length === 0) return undefined;
@@ -171,11 +171,15 @@ export class Pairing {
       );
       const [neighbours, last, due = []] = [neighboursOf(name), this.bindings.get(name), touching.get(name)];
       const [now, wanted] = [sidesOf([own, ...neighbours]), digestOf(named)];
-      const seen = digestOf(sidesOf([own, ...this.lasting(neighbours)]));
+      const seen = pairHash([own, ...this.lasting(neighbours)]);
       const agrees = due.every((change) => done.has(change));
-      const isApplied = !sameValue(sidesOf([live]), sidesOf([own]));
+      const isApplied = pairHash([live]) !== pairHash([own]);
+      const replaced = isApplied ? pairHash([live, ...this.neighboursOf(name)]) : last?.replaced;
       const isPromoted = due.length === 0 && last?.wanted !== wanted;
-      if (agrees && (!last || isApplied || isPromoted)) return [[name, { ...now, wanted, seen }]];
+      // When a whole connection has gone, its halves stay bound, since an undo may bring one back into the baseline.
+      const { endpoint, credential } = last && !now.endpoint && !now.credential ? last : now;
+      if (agrees && (!last || isApplied || isPromoted))
+        return [[name, { endpoint, credential, wanted, seen, replaced }]];
       if (!last) return [];
       // Once the baseline's half has had a partner, it is not restored alone.
       const bound = (side: Side, other: Side) =>
@@ -190,6 +194,7 @@ export class Pairing {
             credential: bound('credential', 'endpoint'),
             wanted: agrees ? wanted : last.wanted,
             seen,
+            replaced,
             left: isLeft ? hashOf('endpoint', [own]) : undefined,
           },
         ],

@@ -24,7 +24,6 @@ export function withhold(some: readonly Change[], all: readonly Change[], reason
   }
 }
 
-/** For a sync that is not the user's own `apply`. */
 export function withholdExposing(changes: readonly Change[]): void {
   for (const change of changes)
     if (change.exposes) withhold([change], changes, `${someOf(change.exposes, 2)} would then go to a new endpoint`);

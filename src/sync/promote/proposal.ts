@@ -1,13 +1,11 @@
 import { editText, newlineOf, readBytes } from '../../formats/read.js';
 import { type Change, changeId } from '../../model/change.js';
 import { loadPlan, type Plan, toApplied } from '../../plan/compile.js';
+import { appliedPlan, readFileStates, readSyncMark, savePlan } from '../../store/applied.js';
 import type { Backup } from '../../store/backups.js';
 import { isEjected } from '../../store/ejection.js';
-import { readFileStates } from '../../store/file-states.js';
 import { recordLocation } from '../../store/location.js';
 import { withScopeLock } from '../../store/lock.js';
-import { readSyncMark } from '../../store/marks.js';
-import { readPlan, savePlan } from '../../store/plan.js';
 import { UserError } from '../../support/errors.js';
 import { type Stamps, stampOf, stampsOf } from '../../support/files.js';
 import { sameValue } from '../../support/json.js';
@@ -19,6 +17,7 @@ import type { Drift } from '../compare/drift.js';
 import { inspect } from '../compare/inspect.js';
 import { type FileWrite, sameBytes, writeOrThrow } from '../write/write.js';
 import { draftPromotions, type Promoted } from './promote.js';
+import { secretsWithin } from './secret-parts.js';
 
 // Applies the changes that the user chose, and no others: first as a proposal to look at, then for real.
 
@@ -69,10 +68,13 @@ function chooseChanges(comparison: Comparison, drifts: readonly Drift[], { promo
     .map(({ change }) => change)
     .filter(({ target }) => target.type === 'hook' || target.type === 'direct');
   const named = new Set([...restore, ...movedHooks].map(changeId));
+  // A secret that was not promoted with its map stays live, where the user can still name it.
+  const isBrought = (change: Change) =>
+    !change.kept &&
+    !known.has(changeId(change)) &&
+    (change.origin === 'baseline' || secretsWithin(change).length === 0);
   const picked = new Set(
-    drifts.flatMap(({ changes }) =>
-      changes.filter((change) => named.has(changeId(change)) || (!change.kept && !known.has(changeId(change)))),
-    ),
+    drifts.flatMap(({ changes }) => changes.filter((change) => named.has(changeId(change)) || isBrought(change))),
   );
   const events = new Set([...picked].flatMap((change) => eventNeeded(change) ?? []));
   return drifts.map(({ desired, changes }) => {
@@ -114,7 +116,7 @@ export function commit(proposal: Proposal, reason: string): Promise<{ backup?: B
     const sources = writes.map(({ path }) => path).filter((path) => path in baseline.stamps);
     Object.assign(baseline.stamps, stampsOf(sources));
     // A baseline that was never applied here stays out of force until something calls it.
-    const applied = readPlan(scope);
+    const applied = appliedPlan(scope);
     if ((applied || registers) && !sameValue(applied, toApplied(plan))) savePlan(scope, toApplied(plan));
     const { repairedAt } = readSyncMark(scope) ?? {};
     const hasProblems = drifts.some(({ problem }) => problem);

@@ -85,6 +85,8 @@ function ownCaution(change: Change, comparison: Comparison): string | undefined 
     return `the client writes it itself. To hold it all the same, ${name}`;
   if (target.type === 'hook' && isInstalled(target.entry, file, comparison.plan.scope.root))
     return `another tool installed it, and must be able to remove it. To take it over, ${name}`;
+  if (change.withheld && change.origin === 'baseline')
+    return `the baseline has changed, and ${change.withheld}. To take that back, name its key`;
   if (change.bothMoved) return 'the baseline has changed too. To overwrite that, name its key';
   // Damage comes first among a file's changes.
   if (drift?.changes[0]?.target.type === 'file') return 'the file is damaged or gone';

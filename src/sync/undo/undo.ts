@@ -5,10 +5,9 @@ import type { Scope } from '../../model/plan.js';
 import { type Plan, toApplied } from '../../plan/compile.js';
 import { lockPath } from '../../plan/lock/lock-file.js';
 import { refuseNewerFiles } from '../../plan/run-files.js';
+import { appliedPlan, readFileStates, savePlan, updateApplied } from '../../store/applied.js';
 import { type Backup, copyPath, readCopy, requireBackup } from '../../store/backups.js';
-import { readFileStates, saveFileStates } from '../../store/file-states.js';
 import { withScopeLock } from '../../store/lock.js';
-import { readChains, savePlan } from '../../store/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { isExpected, UserError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
@@ -51,7 +50,7 @@ async function tryCompare(scope: Scope): Promise<Comparison | undefined> {
 /** Takes the old baseline up again. What it no longer names was promoted, not retired, so it must stay live. */
 async function reapply(scope: Scope, earlier: Comparison | undefined): Promise<void> {
   const plan = (await tryCompare(scope))?.plan;
-  if (!plan || !readChains(scope)) return;
+  if (!plan || !appliedPlan(scope)) return;
   savePlan(scope, toApplied(plan));
   const states = readFileStates(scope);
   for (const desired of plan.files) {
@@ -59,7 +58,7 @@ async function reapply(scope: Scope, earlier: Comparison | undefined): Promise<v
     const pending = earlier?.drifts.find((drift) => drift.desired.path === desired.path)?.changes ?? [];
     states.files[desired.path] = { ...last, applied: appliedPart(desired, last?.applied, pending) };
   }
-  saveFileStates(scope, states);
+  updateApplied(scope, states);
 }
 
 /** Keeps a running session from restoring what was just put back. True when there is anything to restore. */
@@ -70,7 +69,7 @@ async function suspendRestores(scope: Scope, paths: readonly string[]): Promise<
     const [last, drift] = [states.files[path], drifts?.find(({ desired }) => desired.path === path)];
     if (last) last.suspended = !drift || pendingChanges(drift, 'pins').length > 0 || undefined;
   }
-  saveFileStates(scope, states);
+  updateApplied(scope, states);
   return Boolean(
     drifts?.some((drift) => paths.includes(drift.desired.path) && pendingChanges(drift, 'all').length > 0),
   );

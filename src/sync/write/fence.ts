@@ -7,7 +7,7 @@ import { CLIENTS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Scope } from '../../model/plan.js';
 import { outsideFence } from '../../plan/fence.js';
-import { appliedProfiles } from '../../store/file-states.js';
+import { appliedProfiles } from '../../store/applied.js';
 import { userScope } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
 import { realPath, traceLinks } from '../../support/files.js';

@@ -61,7 +61,7 @@ test('a half-typed baseline is reported with its line and changes nothing, until
     await says(message);
     expect([box.read(SETTINGS), stopOrder(box)]).toEqual([before, ['first', 'last']]);
   }
-  box.write({ [BASELINE]: TEAM });
+  box.write({ [BASELINE]: `${TEAM}protect: false\n` });
   await says('All is well again');
 });
 

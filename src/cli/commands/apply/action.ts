@@ -51,7 +51,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   sayGaps(plan);
 
   if (options.dryRun || options.check) {
-    const { changes: all, problems, withheld } = await previewSync(plan);
+    const { changes: all, problems, withheld } = await previewSync(plan, undefined, options.force);
     const changes = options.check && !readChains(scope) ? all.filter((change) => !isForThisMachine(change, plan)) : all;
     printChanges(changes);
     sayFormerProfiles(plan, changes);
@@ -66,7 +66,7 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   const result = await withScopeLock(scope, async () => {
     // The schema is refreshed first, so that the latest backup is the one that the user would undo.
     (await refreshSchema(plan)).forEach(say);
-    const synced = await syncLocked(plan, { reason: 'apply', mode: 'all', mayExpose: true });
+    const synced = await syncLocked(plan, { reason: 'apply', mode: 'all', mayExpose: options.force });
     if (synced.backup) pruneBackups(scope);
     return synced;
   });

@@ -7,7 +7,7 @@ export const applyCommand = defineCommand('apply', "Regenerate the clients' file
 ])
   .option('--dry-run', 'show what would change, and write nothing')
   .option('--check', 'write nothing, and exit 1 if anything would change')
-  .option('--force', 'go back to an older version of a layer than the lock file has');
+  .option('--force', 'accept an older layer, or a new endpoint for a credential that you have');
 
 export type ApplyOptions = OptionsOf<typeof applyCommand>;
 

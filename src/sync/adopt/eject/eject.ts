@@ -5,11 +5,10 @@ import type { DesiredOverrides } from '../../../model/desired.js';
 import type { Scope } from '../../../model/plan.js';
 import { isDispatcherEntry } from '../../../model/registration.js';
 import type { Plan } from '../../../plan/compile.js';
+import { appliedRecords, readFileStates } from '../../../store/applied.js';
 import type { Backup } from '../../../store/backups.js';
 import { EJECTED_CONF } from '../../../store/ejection.js';
-import { fileStatesFile, readFileStates } from '../../../store/file-states.js';
 import { withScopeLock } from '../../../store/lock.js';
-import { appliedRecords } from '../../../store/marks.js';
 import { originalsFile } from '../../../store/originals.js';
 import { runConfPath } from '../../../store/scope.js';
 import { linkTarget } from '../../../support/files.js';
@@ -73,7 +72,7 @@ async function planEject(plan: Plan, drifts: readonly Drift[]): Promise<FileWrit
   return writes;
 }
 
-const recordsOf = (scope: Scope) => [...appliedRecords(scope), fileStatesFile(scope), originalsFile(scope)];
+const recordsOf = (scope: Scope) => [...appliedRecords(scope), originalsFile(scope)];
 
 /**
  * Finishes an eject that was made elsewhere and came by git, which takes neither this machine's files nor its records.

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BASELINE, sandbox } from '../../../support/sandbox.js';
-import { claude, trust } from '../../clients.js';
+import { claude, runs, trust } from '../../clients.js';
 
 /** Those of these files that the agent gets to write in acceptEdits, where nobody answers a prompt. */
 async function writable(box, files, ...args) {
@@ -17,7 +17,13 @@ test("after a plain init, the agent writes its traces and notes unasked, and non
   box.must('init');
   box.must('add', '.hookctl/hooks/a.sh', '--on', 'Stop');
   const open = ['.hookctl/traces/one/summary', '.hookctl/notes.md'];
-  const closed = [BASELINE, '.hookctl/run', '.hookctl/hooks/a.sh', 'node_modules/hookctl/dist/dispatch.cjs'];
+  const closed = [
+    BASELINE,
+    '.hookctl/baseline.json',
+    '.hookctl/run',
+    '.hookctl/hooks/a.sh',
+    'node_modules/hookctl/dist/dispatch.cjs',
+  ];
   expect(await writable(box, [...open, ...closed])).toEqual(open);
 });
 
@@ -27,3 +33,19 @@ test("the user's baseline is protected in a dotfiles repository too, by its link
   const closed = ['~/.config/hookctl/run', 'dotfiles/hookctl/baseline.yaml'];
   expect(await writable(box, ['~/.config/other', ...closed], `--add-dir=${box.home}`)).toEqual(['~/.config/other']);
 });
+
+test.each([
+  ['acceptEdits', ''],
+  ['default', 'Bash'],
+])(
+  'in %s with "%s" allowed, a shell command appends to the notes unasked, and to no baseline or script',
+  async (mode, allow) => {
+    const box = trust(sandbox({ '~/.config/hookctl/baseline.yaml': 'version: 3\n' }, { protect: true }));
+    box.must('init');
+    box.must('apply', '--user');
+    const files = ['.hookctl/notes.md', BASELINE, '.hookctl/run', '~/.config/hookctl/baseline.yaml'];
+    const script = files.map((file) => runs(`echo '# By the agent.' >> ${file}`));
+    await claude(box, script, { allow, args: ['--permission-mode', mode, `--add-dir=${box.home}`] });
+    expect(files.filter((file) => box.read(file).includes('By the agent'))).toEqual(['.hookctl/notes.md']);
+  },
+);
