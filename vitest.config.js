@@ -1,20 +1,45 @@
 import { defineConfig } from 'vitest/config';
 
-/** These need the real clients, or a package registry. */
-const SLOW = [
-  'test/clients/real/**/*.test.js',
-  'test/packaging.test.js',
-  'test/ci.test.js',
+// `npm run test:fast` runs the project `fast`, `npm test` all but those named `all-*`, and `npm run test:all` every one.
+
+/** The main job, on each real client. */
+const MAIN_JOB = ['test/clients/real/{whole-job,scenario}.test.js'];
+const REAL_CLIENTS = ['test/clients/real/**/*.test.js'];
+/** These need a system package, a program from conda-forge or a package registry. */
+const SYSTEM = [
+  'test/tui/**/*.test.js',
+  'test/cli/completion.test.js',
   'test/plan/powershell.test.js',
+  'test/{ci,packaging}.test.js',
 ];
-const PROCESSES = ['test/{clients,dispatch,plan,resident,tui}/**/*.test.js', 'test/compat.test.js'];
+/** These start the generated entries and scripts, as a client does. */
+const ENTRIES = ['test/{clients,dispatch,plan,resident}/**/*.test.js', 'test/compat.test.js'];
+/** These kill commands, wait for timers, or try very many cases. */
+const LONG = [
+  'test/builtins/cases.test.js',
+  'test/doctor/{one-view,pasted}.test.js',
+  'test/evidence/evidence.test.js',
+  'test/recipes.test.js',
+  'test/session/{follow,hold}.test.js',
+  'test/store/{record,relocate}.test.js',
+  'test/sync/{connections,direct,neighbours,neighbours-property,outranking,scale}.test.js',
+  'test/sync/adopt/{eject,eject-files,only-adds}.test.js',
+  'test/sync/{apply/watch,lock/layers,promote/notices,write/faults}.test.js',
+];
 /** These run a second time, with `resident: true`. */
-const BOTH_MODES = [
+const WITH_RESIDENT = [
   'test/dispatch/{chain,failure,properties}.test.js',
   'test/builtins/{gate,workflow,wrap-up,presets}.test.js',
   'test/clients/real/claude/{cleanup,gates}.test.js',
   'test/clients/real/differential/claude-*.test.js',
 ];
+/** These run a second time, under BusyBox's shell. */
+const WITH_BUSYBOX = ['test/plan/fail-closed.test.js', 'test/resident/calls.test.js'];
+
+const project = (name, include, { exclude = [], ...options } = {}) => ({
+  extends: true,
+  test: { name, include, exclude: [...exclude, '**/node_modules'], ...options },
+});
 
 export default defineConfig({
   // What scripts/build.js defines, for the tests that import the source.
@@ -25,23 +50,24 @@ export default defineConfig({
   },
   test: {
     projects: [
-      {
-        extends: true,
-        test: {
-          name: 'fast',
-          include: ['test/**/*.test.js'],
-          exclude: [...SLOW, ...PROCESSES, '**/node_modules'],
-          env: { TEST_SKIPS_ENTRIES: '1' },
-        },
-      },
-      { extends: true, test: { name: 'processes', include: PROCESSES, exclude: [...SLOW, '**/node_modules'] } },
-      { extends: true, test: { name: 'slow', include: SLOW } },
-      { extends: true, test: { name: 'resident', include: BOTH_MODES, env: { TEST_WITH_RESIDENT: '1' } } },
+      project('fast', ['test/**/*.test.js'], {
+        exclude: [...SYSTEM, ...ENTRIES, ...LONG],
+        env: { TEST_SKIPS_ENTRIES: '1' },
+        // A worker then loads the built CLI once, and not for each file.
+        isolate: false,
+      }),
+      project('long', LONG, { env: { TEST_SKIPS_ENTRIES: '1' } }),
+      project('entries', ENTRIES, { exclude: [...SYSTEM, ...REAL_CLIENTS] }),
+      project('main-job', MAIN_JOB),
+      project('all-clients', REAL_CLIENTS, { exclude: MAIN_JOB }),
+      project('all-system', SYSTEM),
+      project('all-resident', WITH_RESIDENT, { env: { TEST_WITH_RESIDENT: '1' } }),
+      project('all-busybox', WITH_BUSYBOX, { env: { TEST_WITH_BUSYBOX: '1' } }),
     ],
     globalSetup: 'test/support/build.js',
     // Tests start real processes and wait on events. None asserts a speed, so the limit is only a backstop.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 2,
+    maxWorkers: '100%',
   },
 });

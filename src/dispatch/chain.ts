@@ -17,9 +17,9 @@ export interface ChainOptions {
   elsewhere?: readonly string[];
   /** A hook outside these steps has blocked. */
   blocked?: boolean;
-  /** Hears of each hook's turn as it comes. If it throws, the chain goes no further. */
+  /** Called before each hook runs. If it throws, the chain goes no further. */
   onTurn?(step: Step): void;
-  /** Hears of each run as it ends. */
+  /** Called after each run. */
   onResult?(result: StepResult): void;
 }
 

@@ -1,5 +1,5 @@
 // An endpoint and its credential are one value, a connection. Writing one beside another provider's other half would
-// send a secret to a stranger.
+// send a secret to another provider.
 
 import { CLIENTS } from '../clients/index.js';
 import type { ClientId } from '../model/clients.js';

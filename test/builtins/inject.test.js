@@ -59,7 +59,9 @@ test.each([
   const hooks = { rules: { use: 'inject', with: { file: 'rules.md' } } };
   const baseline = { clients: { claude: {}, codex: {}, gemini: {} }, hooks };
   const box = sandbox({ 'rules.md': 'Be brief.\n'.repeat(length / 10), '.hookctl/baseline.yaml': baseline });
-  expect(box.must('apply').stderr.match(/(?<=^On ).*(?=, hook "rules".*cannot reach)/gm) ?? []).toEqual(clients);
+  expect(box.must('apply').stderr.match(/(?<=^On ).*(?=, hook "rules".*read the rest from a file)/gm) ?? []).toEqual(
+    clients,
+  );
 });
 
 test.each([
@@ -70,5 +72,5 @@ test.each([
   const hooks = Object.fromEntries(names.map((name) => [name, { use: 'inject', with: { file: name } }]));
   const files = Object.fromEntries(names.map((name) => [name, 'Be brief.\n'.repeat(510)]));
   const { stderr } = sandbox({ ...files, '.hookctl/baseline.yaml': { hooks } }).must('apply');
-  expect(stderr.includes('cannot reach the model whole')).toBe(warns);
+  expect(stderr.includes('read the rest from a file')).toBe(warns);
 });

@@ -58,10 +58,10 @@ describe('a value that costs less than the file', () => {
 });
 
 describe('a value over which Codex discards the file', () => {
-  test.each([LISTED, inGroup({ timeout: '30' })])('is mended and imported by init, and ejected: %j', (group) => {
+  test.each([LISTED, inGroup({ timeout: '30' })])('is repaired and imported by init, and ejected: %j', (group) => {
     const box = sandbox({ [CODEX]: onStart([group, SOUND]) });
     const { stdout, stderr } = box.must('init', '--client', 'codex');
-    expect(stdout + stderr).toContain('mended and imported');
+    expect(stdout + stderr).toContain('repaired and imported');
     box.occur('SessionStart', { source: 'startup' }, { client: 'codex' });
     expect(box.lines('log').sort()).toEqual(['mine', 'sound']);
     box.must('eject');

@@ -1,6 +1,6 @@
 // What doctor makes of Claude Code's transcripts. clients/real/claude/records.test.js has the same on real ones.
 import { chmodSync, copyFileSync, rmSync, statSync, truncateSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { hookPath } from '../doctor/support.js';
 import { fails, prints } from '../support/hook-transcript.js';
 import { pluginFiles } from '../support/plugins.js';
@@ -65,13 +65,16 @@ describe('hook-failing', () => {
     expect(failing(box)).toMatchObject([{ severity: 'warning', message: expect.stringContaining('last 2 runs') }]);
   });
 
-  test('is cleared by chmod, which leaves the time of the last edit', () => {
+  test('is cleared by chmod, which leaves the time of the last edit', async () => {
     const box = project();
     chmodSync(box.path(SCRIPT), 0o644);
     session(box).uses(3, 'Bash', { after: [fails(COMMAND, `sh: 1: ${box.path(SCRIPT)}: Permission denied`)] });
     expect(failing(box)).toHaveLength(1);
-    chmodSync(box.path(SCRIPT), 0o755);
-    expect(box.findings()).toEqual([]);
+    // The transcript's clock can be some milliseconds ahead of the disk's.
+    await vi.waitFor(() => {
+      chmodSync(box.path(SCRIPT), 0o755);
+      expect(box.findings()).toEqual([]);
+    });
   });
 
   test('reports a hook that fails now and then, until it has gone long without', () => {

@@ -66,7 +66,7 @@ export const gate: BuiltinDefinition<z.infer<typeof options>, GateRules> = {
         flaws,
       },
     ];
-    // A handoff lists the guarded calls that were made. That alone is no reason to hear of every command or edit.
+    // A handoff lists the guarded calls that were made. That alone is no reason to listen to every command or edit.
     const guarded = block.filter(({ tool, commands, paths }) => limit || (tool && !commands && !paths));
     if (until.length > 0 || limit)
       listeners.push({ event: 'PostToolUse', match: toolsOf([...until, ...resetBy, ...guarded]), failClosed });

@@ -34,7 +34,7 @@ function update(rules: GateRules, { call }: ToolCall, change: (state: GateState)
   });
 }
 
-/** A line that fails may have made its edits. Where the gate would not hear of that, it closes before the line runs. */
+/** A line that fails may have made its edits. Where the gate would not be told of that, it closes before the line runs. */
 function resetsNow({ resetBy }: GateRules, seen: ToolCall): Hit[] {
   const { id, chains, blocked } = seen.call;
   const hearsFailure = chains.PostToolUseFailure?.some((step) => step.id === id && matches(step.match, seen.tool));

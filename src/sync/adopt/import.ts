@@ -74,10 +74,10 @@ export function importHook(client: ClientConfig, entry: Registration, origin?: O
 }
 
 /** The entries that a malformed part of a file was meant to be. None unless all of them can be imported. */
-function mendedEntries(client: ClientConfig, value: JsonObject, file: string, fault: Fault): PlacedRegistration[] {
-  const mend = client.hookFile.repair?.(value, fault);
-  if (!mend) return [];
-  const root = withItem(value, fault.remove, mend.value) as JsonObject;
+function repairedEntries(client: ClientConfig, value: JsonObject, file: string, fault: Fault): PlacedRegistration[] {
+  const repair = client.hookFile.repair?.(value, fault);
+  if (!repair) return [];
+  const root = withItem(value, fault.remove, repair.value) as JsonObject;
   const entries = client.hookFile.read(root).filter(({ path }) => startsWithPath(path, fault.remove));
   const isSound = !client.faults(root, file).some(({ remove }) => startsWithPath(remove, fault.remove));
   return isSound && entries.every((entry) => 'spec' in importHook(client, entry)) ? entries : [];
@@ -89,15 +89,15 @@ function takes({ offer, file, scope }: ImportSource, entry: Registration): boole
   return offer({ name, value: entry.handler, entry, reservation });
 }
 
-/** The entries to import, in file order. One that voids the whole file cannot stay, so it is mended if it can be. */
+/** The entries to import, in file order. One that voids the whole file cannot stay, so it is repaired if it can be. */
 function candidates(source: ImportSource): PlacedRegistration[] {
   const { client, value, file, leave, note } = source;
   const faults = client.faults(value, file);
-  const mended = faults.flatMap((fault) => {
+  const repaired = faults.flatMap((fault) => {
     const { remove, loses, message, fix } = fault;
-    const meant = loses === 'file' ? mendedEntries(client, value, file, fault) : [];
+    const meant = loses === 'file' ? repairedEntries(client, value, file, fault) : [];
     const entries = meant.filter((entry) => takes(source, entry));
-    const outcome = entries.length > 0 ? 'It was mended and imported.' : `It was moved to the backup. ${fix}`;
+    const outcome = entries.length > 0 ? 'It was repaired and imported.' : `It was moved to the backup. ${fix}`;
     if (loses === 'file') note(remove, `${message}, so ${client.title} ignored this whole file. ${outcome}`);
     else if (sameValue(remove, ['hooks'])) note(remove, `${message}, so ${client.title} ran none of it. ${outcome}`);
     else leave(remove, `left in place: ${message}. ${fix}`);
@@ -105,7 +105,7 @@ function candidates(source: ImportSource): PlacedRegistration[] {
   });
   const isSound = (entry: PlacedRegistration) =>
     !isDispatcherEntry(entry) && !faults.some(({ remove }) => startsWithPath(entry.path, remove));
-  return [...client.hookFile.read(value).filter(isSound).map(withoutFallback), ...mended];
+  return [...client.hookFile.read(value).filter(isSound).map(withoutFallback), ...repaired];
 }
 
 function importEntries(source: ImportSource): ImportedHook[] {

@@ -7,7 +7,7 @@ import { ancestors, isInside } from '../../support/paths.js';
 export interface Follower {
   /**
    * Names the files to follow, as they were when they were last read. With `retry`, it also calls
-   * now and then: a broken baseline can be mended by a file that nobody has heard of yet.
+   * now and then: a broken baseline can be fixed by a file that is not watched yet.
    */
   since(stamps: Stamps, retry: boolean): void;
   close(): Promise<void>;

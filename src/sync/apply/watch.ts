@@ -44,7 +44,7 @@ export async function watchPass(scope: Scope, known: readonly string[], isFirst:
     });
   } catch (error) {
     if (!isExpected(error)) throw error;
-    const lines = [`${describeError(error)} Nothing is written until that is mended.`];
+    const lines = [`${describeError(error)} Nothing is written until that is fixed.`];
     return { stamps, lines, isBroken: true };
   }
 }

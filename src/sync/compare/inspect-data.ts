@@ -182,7 +182,7 @@ export async function inspectOverrides(desired: DesiredOverrides, state: FileSta
   // The client ignores a file that it cannot read, so that overrides nothing. Doctor reports it.
   if ('error' in live) {
     const problem =
-      entries.length > 0 ? `${live.error.message} Until it is mended, "subfolders" has no effect.` : undefined;
+      entries.length > 0 ? `${live.error.message} Until it is fixed, "subfolders" has no effect.` : undefined;
     return { ...read, changes: [], problem, render: () => live.bytes };
   }
 
