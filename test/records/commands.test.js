@@ -4,14 +4,14 @@ import { describe, expect, test, vi } from 'vitest';
 import { fails, prints } from '../support/hook-transcript.js';
 import { applyUser } from '../support/plugins.js';
 import { bash, HOOKCTL, hooksOf, SETTINGS } from '../support/sandbox.js';
-import { COMMAND, project, SCRIPT, session, settled } from './support.js';
+import { age, COMMAND, project, SCRIPT, session, settled } from './support.js';
 
 const listed = (box, ...args) => JSON.parse(box.must('list', '--json', ...args).stdout).hooks;
 
 describe('list', () => {
   test('infers silent runs from the events and the matcher, with no baseline and after init', () => {
     const box = project('PostToolUse', { matcher: 'Edit' });
-    session(box, 2).uses(9, 'Edit').uses(4, 'Bash');
+    age(box, 2, session(box, 2).uses(9, 'Edit').uses(4, 'Bash').path);
     session(box, 1).use('Edit').prompt('More.').uses(2, 'Edit');
     const counts = { id: 'a', runs: 12, runsInferred: true, runsThisTurn: 2, lastOutcome: 'ok', runsFrom: 'client' };
     expect(listed(box)).toMatchObject([counts]);

@@ -1,6 +1,5 @@
 // Writes what Claude Code records of hooks. The tests in clients/real check the reader against real records.
 import { randomUUID } from 'node:crypto';
-import { utimesSync } from 'node:fs';
 import { Transcript } from './transcript.js';
 
 export const fails = (command, stderr = 'boom', fields) => ({
@@ -35,10 +34,8 @@ export class HookTranscript extends Transcript {
   add(fields, laterMs = 1) {
     if (this.time) this.time += laterMs;
     else latest = Math.max(latest + 1, Date.now());
-    const timestamp = new Date(this.time ?? latest);
-    this.raw(`${JSON.stringify({ ...fields, ...this.common, uuid: randomUUID(), timestamp })}\n`);
-    utimesSync(this.path, timestamp, timestamp);
-    return this;
+    const timestamp = new Date(this.time ?? latest).toISOString();
+    return this.raw(`${JSON.stringify({ ...fields, ...this.common, uuid: randomUUID(), timestamp })}\n`);
   }
 
   line(type, content, fields) {
