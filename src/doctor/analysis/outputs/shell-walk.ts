@@ -1,4 +1,5 @@
 // The files that shell code writes and removes, with those of the functions and scripts that it runs.
+// shell/state.ts takes an assignment, `cd` or `shift` in a branch to have run. Here, each leaves an unknown value.
 
 import {
   type AndOr,
@@ -16,6 +17,7 @@ import { optionsIn } from '../../../shell/exit-status.js';
 import { readSearch } from '../../../shell/find.js';
 import { among, hasOption, operandsOf } from '../../../shell/options.js';
 import { scriptPositions } from '../../../shell/scripts.js';
+import { SETS_VARIABLES } from '../../../shell/state.js';
 import { evaluate, evaluatePart, isKnown, UNKNOWN, type Variables } from '../../../shell/values.js';
 import { programOf, programPosition } from '../../../shell/wrappers.js';
 import { filesChangedBy } from '../../../shell/writes.js';
@@ -31,7 +33,6 @@ const PRINTS = 'echo printf date pwd env printenv whoami hostname uname';
 const PASSES_ON = 'cat tee tr cut head tail sort ts jq sed';
 const FILTERS = /\b(select|empty|if)\b|\[\]|^-\w*n\w*$|\/d$/;
 const ASKS = '[ test grep';
-const SETS_VARIABLES = 'read mapfile readarray getopts unset local declare';
 
 /** Where a command's input comes from and its output goes. */
 interface Streams {
@@ -199,7 +200,7 @@ class ShellWalk extends EffectsWalk {
     else if (name === 'shift' || (name === 'set' && args.includes('--'))) this.args = this.args.slice(0, 1);
     else if (name === 'set') this.stopsOnFailure = optionsIn(args).errexit ?? this.stopsOnFailure;
     else if (name === 'export') for (const each of args) this.exported.add(each);
-    else if (among(SETS_VARIABLES, name) || (name === 'printf' && args[0] === '-v'))
+    else if (among(`${SETS_VARIABLES} unset`, name) || (name === 'printf' && args[0] === '-v'))
       for (const each of args) this.values.set(each, UNKNOWN);
     else if (name === 'trap') this.subshell(() => this.maybe(() => this.visit(parse(args[0] ?? ''), streams)));
   }
