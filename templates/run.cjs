@@ -14,7 +14,7 @@ const [client, event, flag] = process.argv.slice(require.main === module ? 2 : 1
 function standIn() {
   const lines = readFileSync(join(__dirname, 'run.conf'), 'utf8').split(/\r?\n/);
   const after = (start) => lines.filter((line) => line.startsWith(start)).map((line) => line.slice(start.length));
-  if (flag === '--check') process.exit(76);
+  if (flag === '--check') process.exit(lines.includes('end') ? 76 : 1);
   if (flag) return;
   const payload = JSON.parse(readFileSync(0, 'utf8').trim());
   const host = client === 'claude' && process.env.COPILOT_PROJECT_DIR ? 'copilot' : client;

@@ -13,7 +13,7 @@ case $0 in
 esac
 _fine=0
 case ${3-} in
-  --check) [ -s "$_here/run.conf" ] && exit 76; exit 1 ;;
+  --check) PATH=$PATH:/usr/bin:/bin grep -q '^end' "$_here/run.conf" && exit 76; exit 1 ;;
   --guarded) _fine=76 ;;
 esac
 # Git may have checked run.conf out with CRLF.

@@ -4,7 +4,7 @@ import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
 import { PROJECT_FOLDER, projectScope, scopeOfFolder, userScope } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
-import { realPath } from '../support/files.js';
+import { linkTarget, realPath } from '../support/files.js';
 import { ancestors, displayPath, homeFolder, isInside } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
 
@@ -33,6 +33,9 @@ function searchProject(from: string, stopDir: string): Scope | undefined {
 export function requireBaseline(scope: Scope): string {
   const file = findBaseline(scope);
   if (!file) {
+    const link = baselineCandidates(scope).find(linkTarget);
+    if (link)
+      throw new UserError(`this links to ${linkTarget(link)}, which is no file. Put that back.`, { file: link });
     const init = scope.kind === 'user' ? 'hookctl init --user' : 'hookctl init';
     const hint = scope.kind === 'project' && findBaseline(userScope()) ? " For the user's baseline, add --user." : '';
     throw new UserError(`There is no baseline in ${displayPath(scope.folder)}. Run \`${init}\` to make one.${hint}`);

@@ -64,6 +64,13 @@ function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
 }
 
 function advice(issue: Issue, value: Json): string {
+  if (
+    issue.code === 'too_small' &&
+    issue.origin !== 'number' &&
+    issue.minimum === 1 &&
+    issue.message.startsWith('Too small')
+  )
+    return 'It must not be empty.';
   const wanted = [...new Set(expectations(issue))];
   if (wanted.length === 0) return issue.message.replace(/\.?$/, '.');
   if (typeof value === 'string' && wanted.includes(value)) return 'Write it without quotes.';

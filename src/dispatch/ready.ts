@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { CLIENT_IDS } from '../model/clients.js';
 import { isServed, type Scope } from '../model/plan.js';
 import { READY_VARIABLE } from '../model/run-marks.js';
-import { type AppliedPlan, readChains } from '../store/plan.js';
+import { type AppliedPlan, readPlan } from '../store/plan.js';
 import { markReady } from '../store/ready.js';
 import { variable } from '../support/environment.js';
 import { isExpected } from '../support/errors.js';
@@ -28,7 +28,7 @@ export function wasFoundAbsent(payload: Buffer): boolean {
 export function leaveReadyMark(scope: Scope, payload: Buffer): void {
   const file = variable(READY_VARIABLE);
   try {
-    const chains = file && !wasFoundAbsent(payload) && readChains(scope);
+    const chains = file && !wasFoundAbsent(payload) && readPlan(scope)?.chains;
     if (chains) markReady(scope, chains, file);
   } catch (error) {
     // The script goes on asking. The ledger is in the same folder, and its failure is reported.

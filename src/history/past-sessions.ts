@@ -4,7 +4,7 @@ import type { Moment } from '../clients/types/history.js';
 import { type LineTally, readJsonLines } from '../formats/json-lines.js';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
-import { readPlan } from '../store/plan.js';
+import { planInForce } from '../store/applied.js';
 import { userScope } from '../store/scope.js';
 import { describeError, isExpected } from '../support/errors.js';
 import { realPath, statOf } from '../support/files.js';
@@ -28,7 +28,7 @@ export const emptyTally = (): ReadingTally => ({ bytes: 0, damaged: 0, unreadabl
 
 /** The scope's sessions on these clients, in every profile, oldest first. */
 export function pastSessions(scope: Scope, clients: readonly ClientId[]): PastSession[] {
-  const profiles = readPlan(userScope())?.profiles ?? [];
+  const profiles = planInForce(userScope())?.profiles ?? [];
   const found = clients.flatMap((client) =>
     [undefined, ...profiles.filter((profile) => profile.client === client)]
       .flatMap((profile) => inProfile(profile, () => DIAGNOSTICS[client].history?.transcripts(scope) ?? []))

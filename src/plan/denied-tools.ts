@@ -3,8 +3,9 @@ import { EVERY_TOOL, toExtendedRegex } from '../clients/common/tool-pattern.js';
 import { readText } from '../formats/read.js';
 import { failureBlocks, isToolEvent, staysClosed } from '../model/events.js';
 import { allSteps, type Chains, type Scope, type Step } from '../model/plan.js';
-import { readChains } from '../store/plan.js';
+import { readPlan } from '../store/plan.js';
 import { runConfPath } from '../store/scope.js';
+import { lastGoodPlan } from './lock/changed-layers.js';
 
 function namesIn(pattern: string): string[] {
   const parts = pattern.replace(/\^\(([\w|:-]+)\)\$/g, '$1').split('|');
@@ -47,6 +48,6 @@ function withLastPlan(chains: Chains, noun: string): string[] {
 
 /** Says in whole sentences what stays in force while a scope's baseline cannot be compiled. */
 export function meanwhile(scope: Scope, noun: 'baseline' | 'one' = 'baseline'): string {
-  const chains = readChains(scope);
+  const chains = (readPlan(scope) ?? lastGoodPlan(scope))?.chains;
   return (chains ? withLastPlan(chains, noun) : withoutPlan(scope)).join(' ');
 }

@@ -124,7 +124,9 @@ function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
 
 function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
   const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
-  if (!HOOK_ID.test(id) || id in Object.prototype)
+  if (id in Object.prototype)
+    fail([], `${show(id)} cannot be a hook id, because JavaScript reserves it. Choose another.`);
+  if (!HOOK_ID.test(id))
     fail(
       [],
       `${show(id)} cannot be a hook id. Start it with a letter or a digit, and use only those, "-", "_", "." and ":".`,

@@ -80,6 +80,8 @@ function runConf({ scope, baseline, clients, hooks, chains }: Compiled): string 
     ...stateLine(scope),
     ...withGuests(clients, scope).flatMap(replyLines),
     ...hooks.flatMap(({ id }) => [`hook ${id}`, ...(steps.get(id) ?? []).flatMap(guardLine)]),
+    // A file without this line was cut short, and may lack a gate.
+    'end',
   ];
   return `${lines.join('\n')}\n`;
 }

@@ -1,6 +1,6 @@
 import { surroundingSession } from '../clients/runtimes.js';
 import type { EventChains, Scope } from '../model/plan.js';
-import { readChains } from '../store/plan.js';
+import { readChains } from '../store/applied.js';
 import {
   chooseSession,
   isLive,

@@ -4,7 +4,7 @@ import { loadPlan } from '../plan/compile.js';
 import { meanwhile } from '../plan/denied-tools.js';
 import { lacksCommittedGate } from '../plan/lock/changed-layers.js';
 import { ChangedLayer } from '../plan/lock/layer-error.js';
-import { type AppliedPlan, planFile, readChains } from '../store/plan.js';
+import { type AppliedPlan, planFile, readPlan } from '../store/plan.js';
 import { describeFailure } from '../support/errors.js';
 import { printable } from '../support/text.js';
 
@@ -21,7 +21,7 @@ export interface SessionOutcome {
 
 /** Drops a plan that would allow what a newly pulled gate denies. Without a plan, `run` denies the gates' tools. */
 function dropLaxPlan(scope: Scope): void {
-  const chains = readChains(scope);
+  const chains = readPlan(scope)?.chains;
   if (chains && lacksCommittedGate(scope, chains)) planFile(scope).remove();
 }
 

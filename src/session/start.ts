@@ -2,13 +2,12 @@ import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { LAUNCH_VARIABLE } from '../model/run-marks.js';
 import { toApplied } from '../plan/compile.js';
-import { lacksCommittedGate } from '../plan/lock/changed-layers.js';
+import { lastGoodPlan } from '../plan/lock/changed-layers.js';
 import { subfolderProblem } from '../plan/subfolders.js';
-import { appliedPlan } from '../store/applied.js';
 import { isInForce } from '../store/ejection.js';
 import { saveSharedHandovers } from '../store/handovers.js';
 import { recordIdentity } from '../store/identity.js';
-import { type AppliedPlan, cachePlan } from '../store/plan.js';
+import { type AppliedPlan, cachePlan, readPlan } from '../store/plan.js';
 import { variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { printable } from '../support/text.js';
@@ -32,7 +31,12 @@ export async function startSession(
   const plan = compileOrExplain(scope);
   if ('messages' in plan) {
     const { messages, repairedAt } = await restoreLastApplied(scope);
-    return { ...plan, messages: [...plan.messages, ...messages], repairedAt };
+    return {
+      ...plan,
+      plan: readPlan(scope) ?? recoverPlan(scope).plan,
+      messages: [...plan.messages, ...messages],
+      repairedAt,
+    };
   }
   const done: SessionOutcome = { plan: toApplied(plan), messages: [] };
   try {
@@ -67,10 +71,9 @@ export function presentPlan(scope: Scope): AppliedPlan | undefined {
 
 /** Makes the dispatcher's copy again when it is gone or damaged: from the record, or else the baseline. Touches no live file. */
 export function recoverPlan(scope: Scope): SessionOutcome {
-  const compiled = compileOrExplain(scope);
-  if ('messages' in compiled) return compiled;
-  const applied = appliedPlan(scope);
-  const plan = applied && !lacksCommittedGate(scope, applied.chains) ? applied : toApplied(compiled);
+  const found = lastGoodPlan(scope) ?? compileOrExplain(scope);
+  if ('messages' in found) return found;
+  const plan = 'baseline' in found ? toApplied(found) : found;
   try {
     // Do not undo an eject that has just finished.
     if (isInForce(scope)) {

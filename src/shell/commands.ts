@@ -68,16 +68,17 @@ function changesOf(words: readonly string[], stdin: string | undefined, here: Sh
   };
 }
 
-/** What a command changes, also if an unknown option of a wrapper has taken a word. */
+/** What a command changes, in any of its variants, and also if an unknown option of a wrapper has taken a word. */
 function changesInAnyReading(
   layers: readonly (readonly string[])[],
+  variants: readonly (readonly string[])[],
   stdin: string | undefined,
   here: ShellState,
 ): Changes {
   const others = layers.flatMap((layer, at) =>
     wrappedReadings(layer).filter(({ length }) => length !== layers[at + 1]?.length),
   );
-  const all = [layers.at(-1) ?? [], ...others].map((words) => changesOf(peel(words).words, stdin, here));
+  const all = [layers.at(-1) ?? [], ...others, ...variants].map((words) => changesOf(peel(words).words, stdin, here));
   const joined = (kind: keyof Changes) => all.flatMap((changes) => changes[kind]);
   return {
     writes: joined('writes'),
@@ -105,11 +106,11 @@ function lazyReadings(commands: readonly string[][], isShell: boolean, stdin?: s
 }
 
 function commandOf(step: Step): SimpleCommand {
-  const { written, expanded, single, state, stdin, outputs, unproven, times, isShell = false } = step;
+  const { written, expanded, single, variants = [], state, stdin, outputs, unproven, times, isShell = false } = step;
   const { layers, words } = peel(written);
   const actual = peel(expanded);
   const forms = layers.flatMap((layer) => [layer, [programOf(layer), ...layer.slice(1)], withoutGlobalOptions(layer)]);
-  const changes = changesInAnyReading(actual.layers, stdin, state);
+  const changes = changesInAnyReading(actual.layers, variants, stdin, state);
   const workTree = ownWorkTree(peel(single).words, (name) => variableOf(name, step));
   // Listed files may lie at any depth, which the paths that stand for them do not show.
   const isListed = written.some((word) => word === 'xargs' || /^(\$\(|`)/.test(word));
@@ -118,7 +119,11 @@ function commandOf(step: Step): SimpleCommand {
   return {
     words,
     spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
-    readings: lazyReadings(words.length > 0 ? uniqueValues([written, expanded, relative]) : [], isShell, stdin),
+    readings: lazyReadings(
+      words.length > 0 ? uniqueValues([written, expanded, relative, ...variants]) : [],
+      isShell,
+      stdin,
+    ),
     folder: state.folder,
     searched: step.searched,
     workTree: workTree && state.resolve(workTree),

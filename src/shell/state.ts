@@ -35,6 +35,8 @@ const USUAL_VARIABLES = { HOME: '~', USERPROFILE: '~', TMPDIR: TEMPORARY, TMP: T
 export const SETS_VARIABLES = 'read mapfile readarray getopts local declare';
 /** How many values a variable keeps from the branches that may not have run. */
 const MOST_ALTERNATIVES = 8;
+/** How many words the variants of one command may have together. */
+const MOST_VARIANT_WORDS = 1000;
 
 /** What `mktemp` prints. A template with no option that names a folder counts from the working folder. */
 function madeByMktemp(args: readonly string[]): string {
@@ -60,6 +62,8 @@ export class ShellState implements ShellOptions {
   functions: ReadonlyMap<string, SyntaxNode> = new Map();
   /** `$1` and so on, where they are known. */
   private args: readonly string[] | undefined;
+  /** The arguments are what `find` or `xargs` hands out, so `$1` may be any of them. */
+  private areArgsHandedOut = false;
   /** The values that the running function's local variables had outside it. */
   private shadowed: ReadonlyMap<string, readonly string[] | undefined> = new Map();
   /** Where the folders before a `..` really are. Subshells share this. */
@@ -67,7 +71,7 @@ export class ShellState implements ShellOptions {
   private readonly given: ReadonlyMap<string, string>;
   private previous = UNKNOWN_FOLDER;
   private stack: readonly string[] = [];
-  /** A variable has several values after a branch, the latest first. A long loop's has all its values at once. */
+  /** A variable has several values after a branch, the latest first. An array or a long loop's has all of its at once. */
   private variables: ReadonlyMap<string, readonly string[]> = new Map();
 
   constructor(private readonly surroundings: Surroundings) {
@@ -91,9 +95,13 @@ export class ShellState implements ShellOptions {
     return Object.assign(Object.create(Object.getPrototypeOf(this)), this, { folder });
   }
 
-  /** The state of a shell that this one starts. */
-  child({ pipefail = false, errexit = false }: Partial<ShellOptions>): ShellState {
-    return Object.assign(this.fork(), { pipefail, errexit, args: undefined });
+  /** The state of a shell that this one starts. `given` has its `$0`, `$1` and so on. */
+  child(options: Partial<ShellOptions>, given: readonly string[], areArgsHandedOut: boolean): ShellState {
+    const { pipefail = false, errexit = false } = options;
+    const args = given.length > 1 ? given.slice(1) : undefined;
+    const child: ShellState = Object.assign(this.fork(), { pipefail, errexit, args, areArgsHandedOut });
+    if (given.length > 0) child.define('0', areArgsHandedOut ? given : given.slice(0, 1));
+    return child;
   }
 
   /** Walks branches of which one runs, or perhaps none. A `cd` in a branch is taken to have run. */
@@ -181,6 +189,22 @@ export class ShellState implements ShellOptions {
     return this.isForeign ? { all: asPosixCommand(all), single: asPosixCommand(single) } : { all, single };
   }
 
+  /** The commands that one may be, where its variables have several values. The first words are varied first. */
+  variantsOf({ name, args }: Command): string[][] {
+    const words = name ? [name, ...args] : [];
+    let variants: string[][] = [[]];
+    for (const word of words.length * 2 > MOST_VARIANT_WORDS ? [] : words) {
+      const values = word.type === 'Word' ? this.expand(word) : [word.text];
+      const varies =
+        /\$\{?\w(?!\w*\[[@*])/.test(word.text) && variants.length * values.length * words.length <= MOST_VARIANT_WORDS;
+      const choices = (varies ? values.map((value) => [value]) : [values]).map((some) =>
+        word.type === 'Word' ? this.split(word, some) : some,
+      );
+      variants = variants.flatMap((variant) => choices.map((choice) => variant.concat(choice)));
+    }
+    return variants.length > 1 ? variants : [];
+  }
+
   /** Paths that stand for the files which the stages of a pipeline print. */
   filesListedBy(stages: readonly SyntaxNode[]): string[] | undefined {
     return filesListedBy(stages.map((stage) => (stage.type === 'Command' ? this.wordsOf(stage).all : [])));
@@ -192,7 +216,11 @@ export class ShellState implements ShellOptions {
   }
 
   assign({ name, value, append, index }: Assignment, isLocal: boolean): void {
-    this.define(name, value.type === 'Word' && !append && !index ? this.expand(value) : undefined, isLocal);
+    if (value.type === 'Word') this.define(name, append || index ? undefined : this.expand(value), isLocal);
+    else {
+      const earlier = append ? (this.valuesOf(name) ?? [this.unknown(name)]) : [];
+      this.define(name, [...earlier, ...value.elements.flatMap((element) => this.split(element))], isLocal);
+    }
   }
 
   /** `read` gives each variable a field of a line, and the last one the rest. */
@@ -254,8 +282,10 @@ export class ShellState implements ShellOptions {
 
   valuesOf(name: string): readonly string[] | undefined {
     if (name === '@' || name === '*') return this.args;
-    if (/^[1-9]$/.test(name))
-      return this.args?.[Number(name) - 1] === undefined ? undefined : this.args.slice(Number(name) - 1, Number(name));
+    if (/^[1-9]$/.test(name)) {
+      const values = this.args?.slice(Number(name) - 1, this.areArgsHandedOut ? undefined : Number(name));
+      return values?.length ? values : undefined;
+    }
     const value = this.variables.has(name) ? undefined : this.inherited(name);
     return value === undefined ? this.variables.get(name) : [value];
   }

@@ -4,7 +4,7 @@ import type { Command, For, Redirected, Redirection, SyntaxNode } from 'unbash';
 import { LIST_MARK } from './cmdlets.js';
 import { inAndOr, inList, inPipeline, noteEffects, optionsIn, type Position, UNPROVEN, within } from './exit-status.js';
 import { readSearch } from './find.js';
-import { inlineCode, isForeignShell } from './inline-code.js';
+import { argumentsOfCode, inlineCode, isForeignShell } from './inline-code.js';
 import { checkLength, checkNesting, checkWords, OverLimit } from './limits.js';
 import { itemsIn, withInput, withUsualMark } from './listing.js';
 import { operandsOf } from './options.js';
@@ -39,6 +39,8 @@ interface Words {
   expanded: string[];
   /** The same, but a word that has several values stays unknown. */
   single: string[];
+  /** Each command that it may be, where a variable has several values. */
+  variants?: string[][];
 }
 
 /** What surrounds a node. */
@@ -67,6 +69,8 @@ interface Source {
   substituted?: string;
   /** What `xargs` is fed. */
   fed?: readonly string[];
+  /** `find` runs it on what it has found. */
+  isFound?: boolean;
 }
 
 const WRITING = ['>', '>>', '>|', '&>', '&>>', '<>'];
@@ -119,6 +123,13 @@ class Printed {
 /** The paths, words or lines that `xargs` or `read` is fed. */
 function fedTo(words: readonly string[], { pipedFrom = [], input }: Context, state: ShellState) {
   return state.filesListedBy(pipedFrom) ?? itemsIn(state.printedBy(pipedFrom) ?? input, words);
+}
+
+/** Gives a shell the variables that are set in front of its command, or by a wrapper such as `env`. */
+function exportTo(shell: ShellState, node: Command | undefined, wrappers: readonly string[]): void {
+  for (const each of node?.prefix ?? []) if (each.type === 'Assignment') shell.assign(each, false);
+  for (const [, name, value = ''] of wrappers.map((word) => /^(\w+)=(.*)/s.exec(word) ?? []))
+    if (name) shell.define(name, [value]);
 }
 
 class StepWalker extends Walker<Context> {
@@ -196,11 +207,14 @@ class StepWalker extends Walker<Context> {
     const readsFile = written.some((word) => word.startsWith('<('));
     const input = readsFile ? (substituted ?? context.input) : context.input;
     const expanded = fed ? withInput(all, fed) : all;
-    this.run({ written, expanded, single }, { ...context, input }, state, { node, substituted, fed: fed || undefined });
+    const variants = single.includes(UNKNOWN_FOLDER) ? state.variantsOf(node) : undefined;
+    const source = { node, substituted, fed: fed || undefined };
+    this.run({ written, expanded, single, variants }, { ...context, input }, state, source);
     if (written[0] === 'read') state.read(operandsOf(written.slice(1), '-d -n -p -t -u'), fedTo(all, context, state));
   }
 
-  private run(words: Words, context: Context, state: ShellState, { node, substituted, fed }: Source = {}): void {
+  private run(words: Words, context: Context, state: ShellState, source: Source): void {
+    const { node, substituted, fed, isFound } = source;
     const { written, expanded, single } = words;
     const { position, input: stdin, searched } = context;
     this.words += expanded.length;
@@ -236,7 +250,9 @@ class StepWalker extends Walker<Context> {
       this.read(code, { ...inner, position: within({ ...position, unproven }) }, state, isForeign);
     else {
       const texts = fed && code.includes('{}') ? fed.map((item) => code.replaceAll('{}', () => item)) : [code];
-      for (const text of texts) this.read(text, inner, here.child(optionsIn(own.words.slice(1))), isForeign);
+      const shell = here.child(optionsIn(own.words.slice(1)), argumentsOfCode(actual.words), Boolean(fed || isFound));
+      exportTo(shell, node, expanded.slice(0, -actual.words.length));
+      for (const text of texts) this.read(text, inner, shell.fork(), isForeign);
     }
     state.follow(/^(builtin|command)$/.test(single[0] ?? '') ? placed.words : single);
     noteEffects(state, written, position);
@@ -247,8 +263,8 @@ class StepWalker extends Walker<Context> {
     for (const { words: found, template, folders, below } of readSearch(words)?.commands ?? []) {
       const searched = below?.map((folder) => state.resolve(folder)) ?? context.searched;
       const inner = { ...nested(context), times: ANY_NUMBER, searched };
-      for (const folder of folders)
-        this.run({ written: found, expanded: found, single: template }, inner, state.fork(state.resolve(folder)));
+      const given = { written: found, expanded: found, single: template };
+      for (const folder of folders) this.run(given, inner, state.fork(state.resolve(folder)), { isFound: true });
     }
   }
 

@@ -9,7 +9,7 @@ import { buildId } from '../support/package.js';
 import { type FileStates, isSoundState } from './file-states.js';
 import { checkMarkFile } from './marks.js';
 import { appliedMigrations, SYNC_MARK_MIGRATIONS } from './migrations.js';
-import { type AppliedPlan, areChains, cachePlan, planFile } from './plan.js';
+import { type AppliedPlan, areChains, cachePlan, planFile, readPlan } from './plan.js';
 import { RecordFile } from './record.js';
 
 /** The files as the last sync left them. */
@@ -77,6 +77,11 @@ export function savePlan(scope: Scope, plan: AppliedPlan): void {
 export const readFileStates = (scope: Scope): FileStates => ({ files: readApplied(scope).files });
 
 export const appliedPlan = (scope: Scope) => appliedFile(scope).peek()?.plan;
+
+/** The plan in force. Undefined when the baseline was never applied on this machine. */
+export const planInForce = (scope: Scope) => readPlan(scope) ?? appliedPlan(scope);
+
+export const readChains = (scope: Scope) => planInForce(scope)?.chains;
 
 export const readSyncMark = (scope: StatePlace) => appliedFile(scope).peek()?.mark;
 

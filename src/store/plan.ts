@@ -46,8 +46,6 @@ export function readPlan(scope: Scope): AppliedPlan | undefined {
   return plan;
 }
 
-export const readChains = (scope: Scope) => readPlan(scope)?.chains;
-
 export function cachePlan(scope: Scope, plan: AppliedPlan): void {
   planFile(scope).write({ ...plan, copy: JSON.stringify(plan.chains) });
   saveServedEntries(scope, plan.chains);

@@ -141,6 +141,8 @@ test.each([
     stop('    standalone: { async: maybe }'),
     ':5: Claude Code would discard hook "a"',
   ],
+  ['a reserved id', 'hooks:\n  constructor: { on: Stop, run: x }', 'because JavaScript reserves it'],
+  ['an empty command', 'hooks:\n  a: { on: Stop, run: [] }', ':2: hooks.a.run is []. It must not be empty.'],
   ['an id that is a path', 'hooks:\n  ../a; rm: { on: Stop, run: x }', ':2: "../a; rm" cannot be a hook id'],
   [
     'a value that voids the file',
@@ -219,4 +221,12 @@ describe('as people save it', () => {
     const [{ id }] = JSON.parse(box.must('list', '--json').stdout).hooks;
     expect([box.json(SETTINGS).language, ...box.lines('order.log'), id]).toEqual(['日本語', '一', '二', '收尾']);
   });
+});
+
+test('a baseline that links to nothing is named as such', () => {
+  const { code, stderr } = sandbox().link(BASELINE, 'gone.yaml').hookctl('apply');
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/baseline\.yaml: this links to .*gone\.yaml, which is no file/),
+  ]);
 });

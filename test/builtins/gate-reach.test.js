@@ -69,6 +69,29 @@ test('deleting or moving a folder changes the files in it', () => {
   expect(Object.fromEntries(judged)).toEqual(lines);
 });
 
+test('a value is followed into a shell, through an array, and along each branch', () => {
+  const agent = gate({ block: [{ path: 'db/**' }, { command: '^git push' }] }, { 'db/1.sql': '', 'tmp/a': '' });
+  const lines = (folder, verb) => [
+    `if test -f x; then CMD="git ${verb}"; else CMD="git status"; fi; $CMD`,
+    `A=${verb}; [ -n "$DRY" ] && A=status; git $A`,
+    `G=git; A=${verb}; [ -n "$DRY" ] && G=echo A=status; $G "$A" origin`,
+    `CMD=(git ${verb}); "\${CMD[@]}"`,
+    `C="rm -r ${folder}"; [ -n "$DRY" ] && C=true; $C`,
+    `find ${folder} -type f -exec sh -c 'rm "$1"' _ {} \\;`,
+    `find other ${folder} -type f -exec sh -c 'rm "$0"' {} \\;`,
+    `echo other ${folder}/a | xargs -n1 sh -c 'rm "$1"' _`,
+    `bash -c 'rm "$2"' _ db/1.sql ${folder}/a`,
+    `bash -c 'for f; do rm "$f"; done' _ other ${folder}/a`,
+    `echo 'rm "$1"' | bash -s ${folder}/a`,
+    `F=${folder}/a sh -c 'rm $F'`,
+    `env F=${folder}/a sh -c 'rm $F'`,
+    `F=(other ${folder}/a); rm "\${F[@]}"`,
+    `F=(); F+=(${folder}/a); F+=(other); for f in "\${F[@]}"; do rm "$f"; done`,
+  ];
+  expect(lines('db', 'push').filter((line) => !agent.denial(bash(line)))).toEqual([]);
+  expect(lines('tmp', 'fetch').filter((line) => agent.denial(bash(line)))).toEqual([]);
+});
+
 test('a long list hides no file', () => {
   const others = names(2100, (index) => `data/f${index}`);
   const agent = gate({ block: { path: '**/*.pem' } }, { 'data/zz.pem': '' });

@@ -112,6 +112,7 @@ describe('replies', () => {
     ['a null field', prints({ decision: 'block', systemMessage: null }), '"systemMessage" must be a string'],
     ['an unknown decision', prints({ decision: 'deny' }), '"decision" must be'],
     ['two objects', 'echo {} {}', 'not one valid JSON object'],
+    ['half a reply', `echo '{"decision":"block"'`, 'cut short'],
     ['a stray line', `echo hi; echo '{"decision":"block"}'`, 'other text'],
     ['a decision at the top level', prints({ permissionDecision: 'deny' }), 'outside hookSpecificOutput'],
   ])('%s voids that reply alone, and the user is told', (_, run, why) => {

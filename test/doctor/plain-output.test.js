@@ -44,6 +44,8 @@ describe('a command', () =>
       ['the home folder', 'cat >> ~/a.log', '~/a.log', '~', '/tmp'],
       ['a system folder', 'date > /var/log/a.log', '/var/log/a.log', '/var/log/a.log', '/dev/null'],
       ['tee', 'jq . | tee -a "$HOME/a.log" >/dev/null', '~/a.log', 'jq .', 'grep x'],
+      ['a cd in the background', 'cd .claude & date >> a.log', 'a.log', '.claude &', '"$X";'],
+      ['a local variable', 'F=a.log; f() { local F; }; f; date >> $F', 'a.log', 'local F', 'read F'],
       ['stdout, not stderr', 'date >> a.log', 'a.log', '>>', '2>>'],
       ['a program that may be silent', 'echo ran > a.log 2>&1', 'a.log', 'echo ran', 'eslint .'],
       ['after mkdir', 'mkdir -p logs && date >> logs/a.log', 'logs/a.log', 'mkdir -p', 'test -d'],

@@ -1,5 +1,5 @@
 // What the `run` script and the entries do when Node or hookctl is broken.
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BAD_NODES, installCopy, onlyNode, recordNode } from '../support/installation.js';
@@ -56,6 +56,22 @@ describe.each(Object.entries(BAD_NODES))('a Node that %s', (_, script) => {
     const box = recordNode(sandbox().apply(baseline()), script);
     expectFallback(box, onlyNode(box, script));
   });
+});
+
+test('a run.conf that has lost its end, and so its gate, still denies the tool', () => {
+  const box = sandbox().apply(baseline());
+  expect(box.occur('PreToolUse', bash('ls')).isDenied).toBe(false);
+  box.write({ '.hookctl/run.conf': box.read('.hookctl/run.conf').split('hook gate')[0] }).remove('~/.local');
+  expect(box.occur('PreToolUse', bash('git push')).said).toContain('a gate guards this tool');
+});
+
+test('a full disk does not make the repair plugin deny a call', () => {
+  const box = sandbox().apply(baseline());
+  box.fire('SessionStart');
+  utimesSync(box.path('.claude'), 2 ** 31, 2 ** 31);
+  const command = "trap '' XFSZ; ulimit -f 0; sh .hookctl/run claude PreToolUse --notices";
+  const env = { CLAUDE_CODE_SESSION_ID: 'session-1' };
+  expect(box.fire('PreToolUse', bash('ls'), { command, env })).toMatchObject({ code: 0, stdout: '' });
 });
 
 test('NODE_OPTIONS that keep Node from starting reach the hooks, and not hookctl', () => {

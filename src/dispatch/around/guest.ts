@@ -4,7 +4,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Guest } from '../../clients/types/runtime.js';
-import { readChains } from '../../store/plan.js';
+import { readChains } from '../../store/applied.js';
 import { Rendezvous } from '../../store/rendezvous.js';
 import { writePrivate } from '../../support/files.js';
 import { uniqueName } from '../../support/system.js';

@@ -50,7 +50,7 @@ export const noteSettingsFolder: ChainWrapper = (work, next) => {
 };
 
 /** Makes the client read its settings again if their folder was replaced. This call has had no gate, so it is denied. */
-async function reloadLostSettings(call: HookCall): Promise<Verdict> {
+async function reloadLostSettings({ call, recorder }: Entry): Promise<Verdict> {
   const { runtime, scope, event } = call;
   const folder = watchedFolder(call);
   const mark = markIn(call.sessionDir);
@@ -60,7 +60,7 @@ async function reloadLostSettings(call: HookCall): Promise<Verdict> {
     runtime.wrappers.repairPlugin?.reloadSettings();
     await sleep(runtime.reloadMs ?? 0);
   }
-  writePrivate(mark, identityOf(folder));
+  recorder.attempt(() => writePrivate(mark, identityOf(folder)));
   if (!isLost) return {};
   const what = `${displayPath(folder, scope.root)} was removed and made again, so the client may have dropped this project's hooks and gates`;
   return {
@@ -75,6 +75,8 @@ async function reloadLostSettings(call: HookCall): Promise<Verdict> {
 }
 
 /** Answers the repair plugin's entries on a prompt and on a gate's calls. */
-export async function answerNotices({ call }: Entry): Promise<Answer> {
-  return { stdout: composeReply(call, [await reloadLostSettings(call), { messages: takeNotices(call.sessionDir) }]) };
+export async function answerNotices(entry: Entry): Promise<Answer> {
+  const { call, recorder } = entry;
+  const verdict = await reloadLostSettings(entry);
+  return { stdout: composeReply(call, [verdict, { messages: recorder.attempt(() => takeNotices(call.sessionDir)) }]) };
 }

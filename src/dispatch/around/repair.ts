@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { isCurrentProfile } from '../../clients/profiles.js';
 import { mergeVerdicts, textField } from '../../model/verdict.js';
-import { isCurrent, readSyncMark, type SyncMark } from '../../store/applied.js';
+import { appliedPlan, isCurrent, readSyncMark, type SyncMark } from '../../store/applied.js';
 import type { AppliedPlan } from '../../store/plan.js';
 import { readSession, saveSession } from '../../store/sessions.js';
 import { sleep } from '../../support/deadline.js';
@@ -39,6 +39,9 @@ function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
   };
 }
 
+const isCopyTrue = ({ scope }: HookCall, copy: AppliedPlan | undefined) =>
+  JSON.stringify(copy?.chains) === JSON.stringify(appliedPlan(scope)?.chains);
+
 async function prepareStart(
   call: HookCall,
   plan: AppliedPlan | undefined,
@@ -46,7 +49,8 @@ async function prepareStart(
 ): Promise<Partial<PreparedPlan>> {
   const { scope, client, runtime, common } = call;
   const mark = ownSyncMark(call);
-  const isHealthy = !(await isCheckDue(call, plan, recorder)) && isCurrent(mark) && mark.isComplete && !mark.clears;
+  const isSynced = isCurrent(mark) && mark.isComplete && !mark.clears && isCopyTrue(call, plan);
+  const isHealthy = !(await isCheckDue(call, plan, recorder)) && isSynced;
   const done = isHealthy
     ? undefined
     : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'), call.session);

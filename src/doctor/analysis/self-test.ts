@@ -5,7 +5,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { SELF_TEST } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
-import { readChains } from '../../store/plan.js';
+import { readChains } from '../../store/applied.js';
 import { variable } from '../../support/environment.js';
 import { realPath } from '../../support/files.js';
 import { packageRoot } from '../../support/package.js';

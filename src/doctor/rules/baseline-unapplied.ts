@@ -1,4 +1,5 @@
-import { planFile, readChains } from '../../store/plan.js';
+import { readChains } from '../../store/applied.js';
+import { planFile } from '../../store/plan.js';
 import { sameValue } from '../../support/json.js';
 import { hookctl } from '../commands.js';
 import { defineRule } from '../rule.js';

@@ -1,7 +1,7 @@
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { asksForSubfolders, subfolderProblem } from '../../plan/subfolders.js';
-import { readChains } from '../../store/plan.js';
+import { readChains } from '../../store/applied.js';
 import { variable } from '../../support/environment.js';
 import { workingFolder } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';

@@ -4,6 +4,8 @@ import { installerAt, isPreset } from '../../baseline/extends.js';
 import type { Baseline } from '../../baseline/load.js';
 import { readBytes, readText } from '../../formats/read.js';
 import { allSteps, type Chains, type Scope } from '../../model/plan.js';
+import { appliedPlan } from '../../store/applied.js';
+import type { AppliedPlan } from '../../store/plan.js';
 import { runConfPath } from '../../store/scope.js';
 import { isExpected } from '../../support/errors.js';
 import { groupBy } from '../../support/json.js';
@@ -42,6 +44,12 @@ const committedIds = (scope: Scope, pattern: RegExp) =>
 export function lacksCommittedGate(scope: Scope, chains: Chains): boolean {
   const ids = allSteps(chains).map(({ step }) => step.id);
   return committedIds(scope, /^hook (\S+)\r?\ngate /gm).some((id) => !ids.includes(id));
+}
+
+/** The plan that was last applied, unless it would allow what a newly pulled gate denies. */
+export function lastGoodPlan(scope: Scope): AppliedPlan | undefined {
+  const plan = appliedPlan(scope);
+  return plan && !lacksCommittedGate(scope, plan.chains) ? plan : undefined;
 }
 
 const install = ({ root }: Scope) => `\`${installerAt(root)} install\``;

@@ -51,6 +51,16 @@ function valueLines(changes: readonly Change[]): string[] {
   return [...values.slice(0, KEYS_NAMED).map(describeValues), ...more];
 }
 
+/** What was wrong with a settings file that had to be written anew. */
+function damageLines({ files, scope }: Plan, changes: readonly Change[]): string[] {
+  return changes
+    .filter(
+      ({ file, key, live }) =>
+        key === WHOLE_FILE && live && files.some((each) => each.path === file && each.kind === 'data'),
+    )
+    .map(({ file, live }) => `${displayPath(file, scope.root)} was unusable: ${String(live).replace(/\.?$/, '.')}`);
+}
+
 /** The changes that a running session does not take up. */
 function lateKeys(plan: Plan, changes: readonly Change[]): string[] {
   const late = changes.filter(({ file, key, kind, target }) => {
@@ -215,6 +225,7 @@ export function describeSync(plan: Plan, result: SyncResult, { beforeLaunch = fa
   const isLooser = (change: Change) => loosens(change, clientOf(plan, change));
   const details = [
     ...warnings,
+    ...damageLines(plan, own),
     ...valueLines(own.filter((change) => !isLooser(change) && !isProtecting(change, plan.files))),
   ];
   return [

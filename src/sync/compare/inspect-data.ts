@@ -141,7 +141,7 @@ export async function inspectData(
     live.state === 'sound'
       ? afterOverwrite(desired, value, changes, { last: applied, lastGood }, pairing, state?.scripts)
       : undefined;
-  for (const change of overwrite ? changes : [])
+  for (const change of overwrite || live.state !== 'sound' ? changes : [])
     if (change.kind === 'missing' && change.origin === 'live') change.isLost = true;
   pairing.judge(value, changes);
   const goneScripts = withholdGone(changes, desired, value, state?.scripts);

@@ -5,7 +5,7 @@ import { reportText } from '../../../doctor/reporters/text.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { ExpectSpec, HookSpec } from '../../../model/hook-spec.js';
 import { allSteps, type Chains, type Scope } from '../../../model/plan.js';
-import { readChains } from '../../../store/plan.js';
+import { readChains } from '../../../store/applied.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
 import { displayPath } from '../../../support/paths.js';

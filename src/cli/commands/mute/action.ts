@@ -2,7 +2,7 @@ import { loadBaseline } from '../../../baseline/load.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, isGuard, type Scope } from '../../../model/plan.js';
 import { sessionAtHand } from '../../../session/open-session.js';
-import { readChains } from '../../../store/plan.js';
+import { readChains } from '../../../store/applied.js';
 import { commandFor } from '../../../store/scope.js';
 import {
   chooseSession,

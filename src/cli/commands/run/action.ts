@@ -14,9 +14,9 @@ import { ungovernedFolders } from '../../../plan/profiles.js';
 import { subfolderProblem } from '../../../plan/subfolders.js';
 import { handoffOf, handoffText } from '../../../session/handoff.js';
 import { openSession } from '../../../session/open-session.js';
+import { planInForce, readChains } from '../../../store/applied.js';
 import { isEjected } from '../../../store/ejection.js';
 import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/handoffs.js';
-import { readChains, readPlan } from '../../../store/plan.js';
 import { commandFor, userScope } from '../../../store/scope.js';
 import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
@@ -73,7 +73,7 @@ const FRESH_START =
 
 /** The variables that start a client in a profile. A broken baseline still has the profiles that were last applied. */
 function variablesOf(name: string, program: string): NodeJS.ProcessEnv {
-  let profiles = readPlan(userScope())?.profiles;
+  let profiles = planInForce(userScope())?.profiles;
   try {
     profiles = loadPlan(userScope()).profiles;
   } catch (error) {
@@ -99,7 +99,7 @@ function entriesFit(scope: Scope): boolean {
 
 /** Whether the project's hooks run in a launch from this folder. A program that is no client may start any of them. */
 function holdsHere(scope: Scope, program: string): boolean {
-  const plan = readPlan(scope);
+  const plan = planInForce(scope);
   const governed = CLIENT_IDS.filter((id) => plan?.chains[id]);
   const named = CLIENT_IDS.filter((id) => id === basename(program, '.js'));
   const holds = (id: ClientId) => {

@@ -1,7 +1,7 @@
 import type { Scope } from '../../../model/plan.js';
 import { fileLabel, type Profile, profileNameOf } from '../../../model/profile.js';
+import { planInForce } from '../../../store/applied.js';
 import { type Backup, backupIds, hasBackup, listBackups } from '../../../store/backups.js';
-import { readPlan } from '../../../store/plan.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
 import { printable, someOf } from '../../../support/text.js';
@@ -19,7 +19,7 @@ function labeller(profiles: readonly Profile[], { files }: Backup): (path: strin
   return (path) => fileLabel(path, { profile: profileNameOf(profiles, path) ?? recorded.get(path) });
 }
 
-const profilesIn = (scope: Scope) => readPlan(scope)?.profiles ?? [];
+const profilesIn = (scope: Scope) => planInForce(scope)?.profiles ?? [];
 
 const hasBackups = (scope: Scope) => backupIds(scope).length > 0;
 

@@ -230,9 +230,10 @@ class ShellWalk extends EffectsWalk {
     const words = given.flatMap((word) => (word.type === 'Word' ? this.evaluate(word) : []));
     const [name = ':'] = words;
     for (const each of node.name ? node.args : node.prefix) {
+      const variable = each.type === 'Assignment' ? each.name : each.type === 'Word' ? each.value : '';
+      if (among('local declare', name) && !this.shadowed.has(variable))
+        this.shadowed.set(variable, this.variables.get(variable) ?? UNKNOWN);
       if (each.type !== 'Assignment') continue;
-      if (among('local declare', name) && !this.shadowed.has(each.name))
-        this.shadowed.set(each.name, this.variables.get(each.name) ?? UNKNOWN);
       if (name === 'export') this.exported.add(each.name);
       this.values.set(each.name, this.settled(this.assigned(each)));
     }
@@ -308,6 +309,10 @@ class ShellWalk extends EffectsWalk {
         break;
       case 'Pipeline':
         this.pipeline(node, streams);
+        break;
+      case 'Statement':
+        if (node.background) this.subshell(() => this.children(node, { ...streams }));
+        else this.children(node, streams);
         break;
       case 'Subshell':
         this.subshell(() => this.children(node, { ...streams }));
