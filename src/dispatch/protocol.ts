@@ -54,7 +54,7 @@ function canonical(step: Step, call: HookCall): Protocol {
       const { dialect } = runtime;
       if (dialect && step.failsNatively && output.code !== 0 && output.code !== 2)
         return dialect.read(event, output, payload);
-      const reading = readOutput(event, output, input, labelOf(step));
+      const reading = readOutput(event, output, input, output.code === 2 ? labelOf(step) : undefined);
       return dialect?.amendReading?.(reading, event, output, payload) ?? reading;
     },
   };

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { isCurrentProfile } from '../../clients/profiles.js';
 import { mergeVerdicts, textField } from '../../model/verdict.js';
-import { appliedPlan, isCurrent, readSyncMark, type SyncMark } from '../../store/applied.js';
+import { appliedFile, isCurrent, readSyncMark, type SyncMark } from '../../store/applied.js';
 import type { AppliedPlan } from '../../store/plan.js';
 import { readSession, saveSession } from '../../store/sessions.js';
 import { sleep } from '../../support/deadline.js';
@@ -27,8 +27,7 @@ interface PreparedPlan {
 const loadSessionWork = () => import('../../session/index.js');
 
 /** The sync mark without the files of other profiles. Undefined when it does not cover the caller's own folder. */
-function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
-  const mark = readSyncMark(scope);
+function ownSyncMark({ scope, client }: HookCall, mark = readSyncMark(scope)): SyncMark | undefined {
   if (!mark || scope.kind === 'project') return mark;
   const { profiles = [] } = mark;
   if (!profiles.some((profile) => profile.client === client && isCurrentProfile(profile))) return undefined;
@@ -39,23 +38,22 @@ function ownSyncMark({ scope, client }: HookCall): SyncMark | undefined {
   };
 }
 
-const isCopyTrue = ({ scope }: HookCall, copy: AppliedPlan | undefined) =>
-  JSON.stringify(copy?.chains) === JSON.stringify(appliedPlan(scope)?.chains);
-
 async function prepareStart(
   call: HookCall,
   plan: AppliedPlan | undefined,
   recorder: Recorder,
 ): Promise<Partial<PreparedPlan>> {
   const { scope, client, runtime, common } = call;
-  const mark = ownSyncMark(call);
-  const isSynced = isCurrent(mark) && mark.isComplete && !mark.clears && isCopyTrue(call, plan);
+  const applied = appliedFile(scope).peek();
+  const mark = ownSyncMark(call, applied?.mark);
+  const isCopyTrue = JSON.stringify(plan?.chains) === JSON.stringify(applied?.plan?.chains);
+  const isSynced = isCurrent(mark) && mark.isComplete && !mark.clears && isCopyTrue;
   const isHealthy = !(await isCheckDue(call, plan, recorder)) && isSynced;
   const done = isHealthy
     ? undefined
     : await (await loadSessionWork()).startSession(scope, client, textField(common, 'source'), call.session);
   // The first prompt waits for this hook, so waiting here means that the first tool call is guarded.
-  const repairedAt = done?.repairedAt ?? readSyncMark(scope)?.repairedAt ?? 0;
+  const repairedAt = done?.repairedAt ?? (isHealthy ? mark : readSyncMark(scope))?.repairedAt ?? 0;
   const wait = Math.min(runtime.reloadMs ?? 0, repairedAt + (runtime.reloadMs ?? 0) - Date.now());
   if (wait > 0) await sleep(wait);
   return done ?? {};
