@@ -308,10 +308,10 @@ interface Round {
 
 function roundsOfFor({ wordlist }: For, { rounds }: Context, state: ShellState): Round[] {
   const values = wordlist?.flatMap((word) => state.split(word)) ?? state.valuesOf('@');
-  // A wildcard, or what a command lists, stands for any number of values.
+  // A wildcard, an array, or what a command lists, stands for any number of values.
   const isOpen =
     !values ||
-    wordlist?.some(({ text }) => /\$\(|`/.test(text)) ||
+    wordlist?.some(({ text }) => /\$\(|`|\[[@*]\]/.test(text)) ||
     values.some((value) => /[$`]|\{\}/.test(value) || hasWildcard(value));
   const isShort = values && values.length * rounds <= MOST_ROUNDS;
   return (isShort ? values.map((value) => [value]) : [values]).map((own) => ({
