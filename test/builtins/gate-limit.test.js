@@ -115,6 +115,7 @@ test('each run of a command counts, and a line that does not show how many there
     'd() { deploy "$1"; }; d a; d b; d c': 3,
     'all() { for e; do deploy $e; done; }; all a b': 2,
     'for e in a b; do bash -c "deploy $e"; done': 2,
+    'E=(a b c d); for e in "${E[@]}"; do deploy $e; done': 4,
     'deploy {a,b}': 1,
   };
   const counted = Object.keys(lines).map((line) => [line, Number(/to (\d+),/.exec(agent.denial(bash(line)))?.[1])]);
@@ -126,7 +127,7 @@ test('each run of a command counts, and a line that does not show how many there
     'for ((i = 0; i < 9; i++)); do deploy; done',
     'for e in $(cat list); do deploy $e; done',
     'for e in envs/*; do deploy $e; done',
-    'E=(a b c d); for e in "${E[@]}"; do deploy $e; done',
+    'E=(a b); for e in "${E[@]}"; do deploy $e; done',
     'find . -name "*.env" -exec deploy {} \\;',
     'again() { deploy || again; }; again',
     'parallel deploy ::: a b c d',
