@@ -64,13 +64,6 @@ function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
 }
 
 function advice(issue: Issue, value: Json): string {
-  if (
-    issue.code === 'too_small' &&
-    issue.origin !== 'number' &&
-    issue.minimum === 1 &&
-    issue.message.startsWith('Too small')
-  )
-    return 'It must not be empty.';
   const wanted = [...new Set(expectations(issue))];
   if (wanted.length === 0) return issue.message.replace(/\.?$/, '.');
   if (typeof value === 'string' && wanted.includes(value)) return 'Write it without quotes.';
@@ -84,10 +77,14 @@ export function show(value: Json, path: KeyPath = []): string {
   return oneLine(JSON.stringify(maskSecrets(value, path)), 80);
 }
 
+/** Replaces zod's own words. A message that a schema gives still comes first. */
+const plainMessage: z.core.$ZodErrorMap = (issue) =>
+  issue.code === 'too_small' && issue.origin !== 'number' && issue.minimum === 1 ? 'It must not be empty.' : undefined;
+
 /** Checks a value against a schema. `label` is the path that leads to the value, for messages. */
 export function validate<T>(schema: z.ZodType<T>, value: Json, fail: Fail, label: KeyPath = []): T {
   // zod's compiled parsers take longer to build than they save in one run.
-  const result = schema.safeParse(value, { jitless: true });
+  const result = schema.safeParse(value, { jitless: true, error: plainMessage });
   if (result.success) return result.data;
   const issue = firstIssue(result.error.issues) as Issue;
   const path = issue.path as KeyPath;

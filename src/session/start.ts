@@ -33,7 +33,7 @@ export async function startSession(
     const { messages, repairedAt } = await restoreLastApplied(scope);
     return {
       ...plan,
-      plan: readPlan(scope) ?? recoverPlan(scope).plan,
+      plan: readPlan(scope) ?? restoreCopy(scope, lastGoodPlan(scope)),
       messages: [...plan.messages, ...messages],
       repairedAt,
     };
@@ -69,19 +69,23 @@ export function presentPlan(scope: Scope): AppliedPlan | undefined {
   return 'messages' in plan ? undefined : toApplied(plan);
 }
 
-/** Makes the dispatcher's copy again when it is gone or damaged: from the record, or else the baseline. Touches no live file. */
-export function recoverPlan(scope: Scope): SessionOutcome {
-  const found = lastGoodPlan(scope) ?? compileOrExplain(scope);
-  if ('messages' in found) return found;
-  const plan = 'baseline' in found ? toApplied(found) : found;
+function restoreCopy(scope: Scope, plan: AppliedPlan | undefined): AppliedPlan | undefined {
   try {
     // Do not undo an eject that has just finished.
-    if (isInForce(scope)) {
+    if (plan && isInForce(scope)) {
       cachePlan(scope, plan);
       recordIdentity(scope);
     }
   } catch {
     // The ledger is in the same folder, and its failure is reported.
   }
-  return { plan, messages: [] };
+  return plan;
+}
+
+/** Makes the dispatcher's copy again when it is gone or damaged: from the record, or else the baseline. Touches no live file. */
+export function recoverPlan(scope: Scope): SessionOutcome {
+  const applied = lastGoodPlan(scope);
+  if (applied) return { plan: restoreCopy(scope, applied), messages: [] };
+  const compiled = compileOrExplain(scope);
+  return 'messages' in compiled ? compiled : { plan: restoreCopy(scope, toApplied(compiled)), messages: [] };
 }

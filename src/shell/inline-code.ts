@@ -26,19 +26,22 @@ function givenToPowerShell(words: Words, stdin: string | undefined): string | un
   return words[at + 1] === '-' ? stdin : words.slice(at + 1).join(' ');
 }
 
-const firstOperand = (words: Words) => skipOptions(words, 1, '-o -O --rcfile --init-file');
+/** Where a shell's operands begin, and whether a letter is among its options. */
+function readOptions(words: Words) {
+  const operand = skipOptions(words, 1, '-o -O --rcfile --init-file');
+  const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
+  return { operand, has };
+}
 
 /** What a shell's code gets as `$0`, `$1` and so on. Code on stdin keeps the shell's name as `$0`. */
 export function argumentsOfCode(words: Words): Words {
   if (!SHELL.test(programOf(words))) return [];
-  const operand = firstOperand(words);
-  const isFromStdin = !words.slice(1, operand).some((word) => /^-\w*c/.test(word));
-  return isFromStdin ? [programOf(words), ...words.slice(operand)] : words.slice(operand + 1);
+  const { operand, has } = readOptions(words);
+  return has('c') ? words.slice(operand + 1) : [programOf(words), ...words.slice(operand)];
 }
 
 function givenToShell(words: Words, stdin: string | undefined): string | undefined {
-  const operand = firstOperand(words);
-  const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
+  const { operand, has } = readOptions(words);
   // With -n, a shell only checks the syntax.
   if (has('n')) return undefined;
   if (has('c')) return words[operand];

@@ -71,7 +71,7 @@ export class ShellState implements ShellOptions {
   private readonly given: ReadonlyMap<string, string>;
   private previous = UNKNOWN_FOLDER;
   private stack: readonly string[] = [];
-  /** A variable has several values after a branch, the latest first. An array or a long loop's has all of its at once. */
+  /** A variable has several values after a branch, the latest first. An array, or a long loop's variable, has all at once. */
   private variables: ReadonlyMap<string, readonly string[]> = new Map();
 
   constructor(private readonly surroundings: Surroundings) {
@@ -192,8 +192,9 @@ export class ShellState implements ShellOptions {
   /** The commands that one may be, where its variables have several values. The first words are varied first. */
   variantsOf({ name, args }: Command): string[][] {
     const words = name ? [name, ...args] : [];
+    if (words.length * 2 > MOST_VARIANT_WORDS) return [];
     let variants: string[][] = [[]];
-    for (const word of words.length * 2 > MOST_VARIANT_WORDS ? [] : words) {
+    for (const word of words) {
       const values = word.type === 'Word' ? this.expand(word) : [word.text];
       const varies =
         /\$\{?\w(?!\w*\[[@*])/.test(word.text) && variants.length * values.length * words.length <= MOST_VARIANT_WORDS;

@@ -118,10 +118,10 @@ function readStdout(event: EventName, { code, stdout }: HookOutput, input: HookI
     const malformed = misplaced && `"${misplaced}" is ignored outside hookSpecificOutput`;
     return { verdict: replyVerdict(event, reply, input), malformed };
   }
-  const isCut = text.startsWith('{') && text.split('{').length > text.split('}').length;
-  const noise = REPLY_FIELD.test(text) && (isCut ? 'its JSON is cut short' : 'other text is printed beside the JSON');
   if (rulesOf(event).plain) return { verdict: { contexts: code === 0 ? present(text) : [] } };
-  return noise ? voided(noise) : { verdict: {} };
+  if (!REPLY_FIELD.test(text)) return { verdict: {} };
+  const isCut = text.startsWith('{') && text.split('{').length > text.split('}').length;
+  return voided(isCut ? 'its JSON is cut short' : 'other text is printed beside the JSON');
 }
 
 /** Whether the first line of a hook's output says that it goes on in the background. */

@@ -6,7 +6,6 @@ import { currentChains } from '../../clients/profiles.js';
 import type { Duplicates } from '../../clients/types/runtime.js';
 import type { Step } from '../../model/plan.js';
 import { chained } from '../../model/plan.js';
-import { readChains } from '../../store/applied.js';
 import { readPlan } from '../../store/plan.js';
 import { enclosingProject, projectScope, userScope } from '../../store/scope.js';
 import { readSession } from '../../store/sessions.js';
@@ -59,7 +58,9 @@ function otherScopeSteps(call: HookCall): Step[] {
   const above = call.scope.kind === 'user' ? enclosingProject(call.project) : undefined;
   const project = above && readPlan(above)?.subfolders ? above : projectScope(call.project);
   const other = call.scope.kind === 'project' ? userScope() : project;
-  return chained(currentChains(readChains(other), call.client)[call.event]).filter((step) => takesCall(step, call));
+  return chained(currentChains(readPlan(other)?.chains, call.client)[call.event]).filter((step) =>
+    takesCall(step, call),
+  );
 }
 
 const commandOf = ({ action, cleanup }: Step) => (action.kind === 'shell' && !cleanup ? action.command : undefined);
