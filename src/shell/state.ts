@@ -192,16 +192,15 @@ export class ShellState implements ShellOptions {
   /** The commands that one may be, where its variables have several values. The first words are varied first. */
   variantsOf({ name, args }: Command): string[][] {
     const words = name ? [name, ...args] : [];
-    if (words.length * 2 > MOST_VARIANT_WORDS) return [];
+    // However long the command is, there is room for all values of one variable.
+    const most = Math.max(MOST_VARIANT_WORDS / words.length, MOST_ALTERNATIVES + 2);
     let variants: string[][] = [[]];
     for (const word of words) {
       const values = word.type === 'Word' ? this.expand(word) : [word.text];
-      const varies =
-        /\$\{?\w(?!\w*\[[@*])/.test(word.text) && variants.length * values.length * words.length <= MOST_VARIANT_WORDS;
-      const choices = (varies ? values.map((value) => [value]) : [values]).map((some) =>
-        word.type === 'Word' ? this.split(word, some) : some,
-      );
-      variants = variants.flatMap((variant) => choices.map((choice) => variant.concat(choice)));
+      const split = (some: string[]) => (word.type === 'Word' ? this.split(word, some) : some);
+      if (values.length > 1 && variants.length * values.length <= most && /\$\{?\w(?!\w*\[[@*])/.test(word.text))
+        variants = variants.flatMap((variant) => values.map((value) => variant.concat(split([value]))));
+      else for (const text of split(values)) for (const variant of variants) variant.push(text);
     }
     return variants.length > 1 ? variants : [];
   }
@@ -301,7 +300,9 @@ export class ShellState implements ShellOptions {
   }
 
   private expandParts(parts: readonly WordPart[]): string[] {
-    return combine(parts.map((part) => this.expandPart(part)));
+    const lists = parts.map((part) => this.expandPart(part));
+    // An empty array is no word by itself, but leaves the rest of a word as it is.
+    return combine(lists.length > 1 ? lists.filter((values) => values.length > 0) : lists);
   }
 
   private expandPart(part: WordPart): readonly string[] {
