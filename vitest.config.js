@@ -26,6 +26,8 @@ const LONG = [
   'test/sync/adopt/{eject,eject-files,only-adds}.test.js',
   'test/sync/{apply/watch,lock/layers,promote/notices,write/faults}.test.js',
 ];
+/** These replace a module, which is safe only in a worker that shares none with other files. */
+const WITH_MOCKS = ['test/doctor/rules/policy.test.js'];
 /** These run a second time, with `resident: true`. */
 const WITH_RESIDENT = [
   'test/dispatch/{chain,failure,properties}.test.js',
@@ -51,12 +53,12 @@ export default defineConfig({
   test: {
     projects: [
       project('fast', ['test/**/*.test.js'], {
-        exclude: [...SYSTEM, ...ENTRIES, ...LONG],
+        exclude: [...SYSTEM, ...ENTRIES, ...LONG, ...WITH_MOCKS],
         env: { TEST_SKIPS_ENTRIES: '1' },
         // A worker then loads the built CLI once, and not for each file.
         isolate: false,
       }),
-      project('long', LONG, { env: { TEST_SKIPS_ENTRIES: '1' } }),
+      project('long', [...LONG, ...WITH_MOCKS], { env: { TEST_SKIPS_ENTRIES: '1' } }),
       project('entries', ENTRIES, { exclude: [...SYSTEM, ...REAL_CLIENTS] }),
       project('main-job', MAIN_JOB),
       project('all-clients', REAL_CLIENTS, { exclude: MAIN_JOB }),
