@@ -1,10 +1,10 @@
 // Bundles src/ into dist/. Every runtime package is bundled, so an install needs no others.
 import { createHash } from 'node:crypto';
-import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { billOfMaterials, bundledPackages, licenceNotices } from './bundled-packages.js';
+import { compressedWasm, compressFiles } from './compressed.js';
 import { lazyLibraries, libraryEntries } from './lazy-libraries.js';
 
 const root = join(import.meta.dirname, '..');
@@ -39,8 +39,7 @@ const common = {
   // cosmiconfig and Ink import these for features that hookctl does not use.
   external: ['typescript'],
   alias: { 'react-devtools-core': './scripts/empty.js' },
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',
@@ -68,7 +67,7 @@ const lazyBundles = {
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...commonJs, entryPoints: { cli: 'src/cli/main.ts' }, plugins: [lazyLibraries] }),
+  build({ ...commonJs, entryPoints: { cli: 'src/cli/main.ts' }, plugins: [lazyLibraries, compressedWasm] }),
   build({ ...commonJs, entryPoints: libraryEntries }),
   build({ ...commonJs, supported: {}, entryPoints: { hookctl: 'src/cli/loader.ts' } }),
   // It must get as far as saying that a Node is too old.
@@ -83,14 +82,14 @@ const results = await Promise.all([
       session: 'src/session/index.ts',
       news: 'src/records/news.ts',
     },
-    plugins: [lazyBundles, lazyLibraries],
+    plugins: [lazyBundles, lazyLibraries, compressedWasm],
   }),
   build({
     ...common,
     entryPoints: { tui: 'src/tui/index.ts', schema: 'src/baseline/schema.ts', cases: 'src/baseline/case-schema.ts' },
     format: 'esm',
     jsx: 'automatic',
-    plugins: [lazyLibraries],
+    plugins: [lazyLibraries, compressedWasm],
     define: { ...define, BUNDLE_FOLDER: 'import.meta.dirname', __dirname: 'import.meta.dirname' },
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   }),
@@ -112,8 +111,7 @@ writeJson('sbom.cdx.json', billOfMaterials(manifest, bundled));
 const [, revision] = /^_revision=(\d+)/m.exec(readFileSync(join(root, 'templates', 'run.sh'), 'utf8'));
 writeFileSync(join(dist, 'marks'), `${revision}\n`);
 
-const wasm = 'node-sqlite3-wasm.wasm';
-copyFileSync(createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, wasm));
+await compressFiles(dist);
 
 for (const [entry, maker, name] of [
   ['schema.js', 'editorSchema', 'baseline.schema.json'],

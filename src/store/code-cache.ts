@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { stampOf, statOf, writePrivate } from '../support/files.js';
+import { isFile, stampOf, statOf, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { safeName, shortHash } from '../support/paths.js';
 import { nodeVersion } from '../support/system.js';
@@ -35,6 +35,11 @@ const WRAPPER_END = Buffer.from('\n})');
 
 const importBundle = (name: string) => import(name);
 
+function readBundle(file: string): Buffer {
+  const bytes = readFileSync(file);
+  return file.endsWith('.br') ? process.getBuiltinModule('node:zlib').brotliDecompressSync(bytes) : bytes;
+}
+
 export class BundleLoader {
   private readonly folder = join(cacheHome(), shortHash(`${packageRoot} ${nodeVersion}`));
   private readonly loaded = new Map<string, unknown>();
@@ -49,10 +54,12 @@ export class BundleLoader {
     if (this.loaded.has(name)) return this.loaded.get(name);
     const filename = join(packageRoot, 'dist', name);
     const path = join(this.folder, safeName(`${name.slice(2)}-${this.use}`));
-    const stamp = Buffer.from(stampOf(filename).padEnd(96));
+    // A vendored copy has its larger bundles only in compressed form.
+    const file = isFile(filename) ? filename : `${filename}.br`;
+    const stamp = Buffer.from(stampOf(file).padEnd(96));
     const cachedData = readCache(path, stamp);
     // The build makes every bundle ASCII, which needs no decoding.
-    const source = Buffer.concat([WRAPPER_START, readFileSync(filename), WRAPPER_END]).toString('latin1');
+    const source = Buffer.concat([WRAPPER_START, readBundle(file), WRAPPER_END]).toString('latin1');
     const script = new Script(source, { filename, cachedData });
     if (!cachedData || script.cachedDataRejected || Math.random() < REFRESH_ODDS)
       this.unsaved.push({ path, stamp, script });
