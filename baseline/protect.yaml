@@ -34,12 +34,12 @@ hooks:
         path:
           - .hookctl
           - .hookctl/baseline.{yaml,yml,json}
-          - .hookctl/hooks/**
+          - .hookctl/{hooks,vendor}/**
           - "**/fsm-rules.json"
           - .claude/settings.local.json
           - .github/copilot/settings.local.json
           - ~/.config/hookctl/baseline.{yaml,yml,json}
-          - ~/.config/hookctl/hooks/**
+          - ~/.config/hookctl/{hooks,vendor}/**
           - ~/.local/state/hookctl/**
       reason: This file sets the rules that the agent works under.
 
@@ -50,5 +50,5 @@ hooks:
       block:
         # hookctl by its name, with a version, or by its path, which Node or a package manager may be given.
         command: >-
-          ^((node|bun|deno|npm|pnpm|yarn) (\S+ )*)?(\S*/)?hookctl(\.js|@\S+)? (--\S* )*(?!\S+ (-h|--help|--list)$)(add|eject|init|mute|promote|remove|undo|doctor( .*)? --fix|workflow( .*)? reset)( |$)
+          ^((node|bun|deno|npm|pnpm|yarn) (\S+ )*)?(\S*/)?hookctl(\.js|@\S+)? (--\S* )*(?!\S+ (-h|--help|--list)$)(add|eject|init|mute|promote|remove|undo|vendor|doctor( .*)? --fix|workflow( .*)? reset)( |$)
       reason: This command can turn a hook off, or change the rules that the agent works under.

@@ -10,18 +10,21 @@ import { realPath, type Stamps, stampOf, stampsOf } from '../support/files.js';
 import { isObject, type JsonObject, type KeyPath, toList, uniqueValues, valueAt, withValue } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
-import { resolveLayer } from './extends.js';
+import type { Resolver } from './extends.js';
 import { baselineCandidates, requireBaseline } from './find.js';
 import { checkRequired } from './required.js';
 import { type BaselineValue, baselineSchema } from './schema.js';
 import { type BaselineSource, parseSource } from './source.js';
 import { validate } from './validate.js';
+import { type Manifest, manifestPath, readManifest, vendoredResolver } from './vendored.js';
 
 export interface Layer extends BaselineSource {
   /** What this layer's paths are relative to. */
   base: string;
   /** It is reached by a path from `/` or `~`, so its place does not depend on the project's. */
   isFixed?: boolean;
+  /** The version of a preset, or of a vendored package. */
+  version?: string;
   /** The layers that its `extends` names. */
   extended: Layer[];
 }
@@ -34,6 +37,8 @@ export interface Baseline {
   /** The default of each hook's `record`. */
   record: boolean;
   layers: Layer[];
+  /** What has been vendored, if the layers were read from there. */
+  vendored?: Manifest;
   value: BaselineValue;
   /** In file order, inherited hooks first. */
   hookIds: string[];
@@ -65,14 +70,14 @@ function failIn(source: BaselineSource): Fail {
 }
 
 /** Adds a layer after all that it extends. A layer that is reached twice counts the first time. */
-function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: Layer[]; stamps: Stamps }): void {
+function collect(layer: Layer, trail: string[], resolve: Resolver, found: { layers: Layer[]; stamps: Stamps }): void {
   const fail = failIn(layer);
   const { version } = layer.value;
   if (typeof version === 'number' && version > LATEST_VERSION)
     fail(['version'], `this baseline is version ${version}. Upgrade hookctl.`);
   const names = toList(validate(baselineSchema, layer.value, fail).extends ?? undefined);
   for (const [index, name] of names.entries()) {
-    const resolved = resolveLayer(name, layer, scope.root);
+    const resolved = resolve(name, layer);
     if ('problem' in resolved) fail(['extends', index], resolved.problem);
     else {
       const real = realPath(resolved.file);
@@ -83,10 +88,10 @@ function collect(layer: Layer, trail: string[], scope: Scope, found: { layers: L
         fail(['extends', index], `"extends" is over ${EXTENDS_LIMIT} levels deep, the limit.`);
       const known = found.layers.find(({ file }) => realPath(file) === real);
       if (!known) found.stamps[resolved.file] = stampOf(resolved.file);
-      const isFixed = layer.isFixed || /^[/~]/.test(name);
-      const lower = known ?? { ...loadSource(resolved.file), base: dirname(resolved.file), isFixed, extended: [] };
+      const { file, version, isFixed = layer.isFixed || /^[/~]/.test(name) } = resolved;
+      const lower = known ?? { ...loadSource(file), base: dirname(file), version, isFixed, extended: [] };
       layer.extended.push(lower);
-      if (!known) collect(lower, [...trail, real], scope, found);
+      if (!known) collect(lower, [...trail, real], resolve, found);
     }
   }
   found.layers.push(layer);
@@ -133,13 +138,17 @@ function merge(lower: JsonObject, upper: JsonObject): JsonObject {
 }
 
 /** Loads a scope's baseline. With `draft`, as it would be if its own file held that text. */
-export function loadBaseline(scope: Scope, draft?: { file: string; text: string }): Baseline {
+export function loadBaseline(scope: Scope, draft?: { file: string; text: string }, resolve?: Resolver): Baseline {
   const found = { layers: [] as Layer[], stamps: stampsOf(baselineCandidates(scope)) };
   const own = draft ? parseSource(draft.text, draft.file) : loadSource(requireBaseline(scope));
   // An editor that is saving has an empty file for a moment. Applying that would unregister every hook.
   if (Object.keys(own.value).length === 0)
     throw new UserError('the baseline is empty. It needs at least "version: 3".', { file: own.file, line: 1 });
-  collect({ ...own, base: scope.root, extended: [] }, [realPath(own.file)], scope, found);
+  const manifestStamp = stampsOf([manifestPath(scope)]);
+  const vendored = resolve ? undefined : readManifest(scope);
+  if (vendored) Object.assign(found.stamps, manifestStamp);
+  const top = { ...own, base: scope.root, extended: [] };
+  collect(top, [realPath(own.file)], resolve ?? vendoredResolver(scope, vendored), found);
 
   const { layers, stamps } = found;
   checkRequired(layers);
@@ -160,6 +169,7 @@ export function loadBaseline(scope: Scope, draft?: { file: string; text: string 
     // Only the version of the user's own file counts, so that updating a layer does not change the default.
     record: own.value.version === LATEST_VERSION ? Boolean(value.record) : own.value.record !== false,
     layers,
+    vendored,
     value,
     hookIds: [...new Set(ids)].filter((id) => id !== '<<'),
     stamps,

@@ -3,13 +3,15 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { readText } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
+import { vendorFolder } from '../store/scope.js';
 import { isFile, realPath } from '../support/files.js';
-import { isObject, type Json, toList, tryParseJson, valueAt } from '../support/json.js';
-import { version as ownVersion } from '../support/package.js';
+import { isObject, type Json, toList, valueAt } from '../support/json.js';
 import { ancestors, isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
-import { isPreset, packageOf } from './extends.js';
+import { isPreset } from './extends.js';
 import type { Baseline, Layer } from './load.js';
+import { packageAt, packageOf } from './packages.js';
+import { LAYERS } from './vendored.js';
 
 export interface OutsideLayer {
   /** The name under `extends`. */
@@ -20,40 +22,46 @@ export interface OutsideLayer {
   content: Json;
 }
 
-/** A link to a workspace leads back into the repository. A submodule is a repository of its own. */
-function isOutside({ file }: Layer, { root }: Scope): boolean {
+/**
+ * A link to a workspace leads back into the repository. A submodule is a repository of its own. A vendored layer is locked
+ * as its source would be.
+ */
+export function isOutside({ file }: Layer, scope: Scope): boolean {
+  const { root } = scope;
   const [real, repository] = [realPath(file), repositoryOf(realPath(root))];
   const top = repository ?? realPath(root);
   return (
+    isInside(join(vendorFolder(scope), LAYERS), file) ||
     !isInside(top, real) ||
     relative(top, real).split(sep).includes('node_modules') ||
     repositoryOf(dirname(real)) !== repository
   );
 }
 
-function versionOf(name: string, { file }: Layer): string | undefined {
-  if (isPreset(name)) return ownVersion;
+export function versionOf(name: string, { file, version: known }: Pick<Layer, 'file' | 'version'>): string | undefined {
+  if (known) return known;
   const folder = ancestors(file).find((each) => each.replaceAll(sep, '/').endsWith(`/node_modules/${packageOf(name)}`));
-  const manifest = folder && tryParseJson(readText(join(folder, 'package.json')) ?? '');
-  const version = valueAt(manifest, ['version']);
+  const version = folder ? packageAt(folder).version : undefined;
   return typeof version === 'string' ? version : undefined;
 }
 
 const valuesOf = (map: Json | undefined) => Object.values(isObject(map) ? map : {});
 
 /** A layer's templates, and the files that its built-ins read. A path from `~` or `{project}` is left out. */
-function textsOf({ value, base }: Layer): string[] {
+export function filesReadBy({ value, base }: Layer): string[] {
   const names = [
     ...valuesOf(value.files).map((spec) => valueAt(spec, ['template'])),
     ...valuesOf(value.hooks).flatMap((spec) => ['file', 'rules'].map((key) => valueAt(spec, ['with', key]))),
   ];
-  return names
-    .flatMap((name) => (typeof name === 'string' && !name.startsWith('/') ? resolve(base, name) : []))
-    .filter(isFile)
-    .map((file) => (readText(file) ?? '').replaceAll('\r\n', '\n'));
+  return names.flatMap((name) => (typeof name === 'string' && !name.startsWith('/') ? resolve(base, name) : []));
 }
 
-const namedBy = ({ value, extended }: Layer) =>
+const textsOf = (layer: Layer) =>
+  filesReadBy(layer)
+    .filter(isFile)
+    .map((file) => (readText(file) ?? '').replaceAll('\r\n', '\n'));
+
+export const namedBy = ({ value, extended }: Layer) =>
   extended.map((layer, index) => ({ name: String(toList(value.extends)[index]), layer }));
 
 /** A package or a preset is listed by itself. A file that an outside layer extends by its path is part of that layer. */

@@ -17,6 +17,7 @@ import { removeCommand } from './commands/remove/command.js';
 import { runCommand } from './commands/run/command.js';
 import { testCommand } from './commands/test/command.js';
 import { undoCommand } from './commands/undo/command.js';
+import { vendorCommand } from './commands/vendor/command.js';
 import { watchCommand } from './commands/watch/command.js';
 import { whyCommand } from './commands/why/command.js';
 import { workflowCommand } from './commands/workflow/command.js';
@@ -24,7 +25,7 @@ import { USER_HELP } from './define.js';
 import { EXIT, say } from './output.js';
 
 const COMMANDS_BY_JOB = {
-  'Set up:': [initCommand, addCommand, removeCommand, applyCommand, ejectCommand],
+  'Set up:': [initCommand, addCommand, removeCommand, applyCommand, vendorCommand, ejectCommand],
   'Find out what is wrong:': [doctorCommand, listCommand, logCommand, whyCommand, testCommand],
   'Keep or drop edits to the settings:': [diffCommand, promoteCommand, undoCommand, watchCommand],
   'Work with a session:': [runCommand, muteCommand, workflowCommand, handoffCommand],

@@ -27,10 +27,12 @@ import { scriptMissing } from './rules/script-missing.js';
 import { scriptNotExecutable } from './rules/script-not-executable.js';
 import { subfolderLaunch } from './rules/subfolder-launch.js';
 import { unregisteredScript } from './rules/unregistered-script.js';
+import { vendorEdited } from './rules/vendor-edited.js';
 import { runRules } from './runner.js';
 
 /** The cheap rules. They are not taken from rules/index.ts, which would put every rule into a session's bundle. */
 const START_RULES = [
+  vendorEdited,
   registrationMissing,
   entryDiscarded,
   subfolderLaunch,

@@ -1,3 +1,4 @@
+import type { Resolver } from '../baseline/extends.js';
 import { type Baseline, loadBaseline } from '../baseline/load.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../clients/index.js';
 import { inProfile } from '../clients/profiles.js';
@@ -54,6 +55,8 @@ export interface PlanOptions {
   enrols?: boolean;
   /** Only `apply` accepts a layer that differs from the lock's. */
   accepts?: Accepted;
+  /** Where the layers are, for a caller that is about to change the vendored ones. */
+  resolve?: Resolver;
 }
 
 function filesOf(id: ClientId, plan: Plan): DesiredFile[] {
@@ -99,7 +102,7 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
 
 /** Throws a UserError, with file and line, when the baseline is missing or broken, or a layer is not the locked one. */
 export function loadPlan(scope: Scope, options: PlanOptions = {}): Plan {
-  const baseline = loadBaseline(scope, options.draft);
+  const baseline = loadBaseline(scope, options.draft, options.resolve);
   refuseChangedLayers(baseline, options.accepts);
   const plan = compile(baseline, options);
   if (!options.accepts) refuseUnexplainedLoss(plan);

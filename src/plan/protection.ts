@@ -9,6 +9,7 @@ import { CLIENTS } from '../clients/index.js';
 import type { ClientConfig, ProtectedPaths } from '../clients/types/config.js';
 import type { DesiredData, DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
+import { vendorFolder } from '../store/scope.js';
 import { type Json, type JsonObject, leaves, startsWithPath, toList, valueAt, withValue } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
 import { expandPath, isInside } from '../support/paths.js';
@@ -42,12 +43,16 @@ function protectedPaths(scope: Scope, sources: readonly string[]): ProtectedPath
     join(scope.folder, name),
   );
   // The path of a preset, a package or a file outside the project differs between machines.
-  const read = sources.filter((path) => !isInside(join(packageRoot, 'baseline'), path));
+  const vendor = vendorFolder(scope);
+  const read = sources
+    .map((path) => (isInside(vendor, path) ? vendor : path))
+    .filter((path) => !isInside(join(packageRoot, 'baseline'), path));
   const packageOf = (path: string) => (isProject ? PACKAGE.exec(`/${relative(scope.root, path)}`)?.[1] : undefined);
   const files = read.filter((path) => !packageOf(path) && (!isProject || isInside(scope.root, path)));
   return {
     files: [...new Set([...own, ...files])].sort(),
-    absent: baselineCandidates(scope).filter((path) => !files.includes(path)),
+    // The `run` script would start a copy of hookctl that appeared in the vendor folder.
+    absent: [...baselineCandidates(scope), vendor].filter((path) => !files.includes(path)),
     packages: [
       ...new Set([...(isProject ? ['hookctl'] : []), ...read.flatMap((path) => packageOf(path) ?? [])]),
     ].sort(),

@@ -6,7 +6,7 @@ import { Script } from 'node:vm';
 import { isFile, stampOf, statOf, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { safeName, shortHash } from '../support/paths.js';
-import { nodeVersion } from '../support/system.js';
+import { decompress, nodeVersion } from '../support/system.js';
 import { stateHome } from './scope.js';
 
 /** A cache holds only the functions that have run, so it is saved again now and then, and grows to fit. */
@@ -35,10 +35,7 @@ const WRAPPER_END = Buffer.from('\n})');
 
 const importBundle = (name: string) => import(name);
 
-function readBundle(file: string): Buffer {
-  const bytes = readFileSync(file);
-  return file.endsWith('.br') ? process.getBuiltinModule('node:zlib').brotliDecompressSync(bytes) : bytes;
-}
+const readBundle = (file: string) => (file.endsWith('.br') ? decompress(readFileSync(file)) : readFileSync(file));
 
 export class BundleLoader {
   private readonly folder = join(cacheHome(), shortHash(`${packageRoot} ${nodeVersion}`));

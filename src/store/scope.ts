@@ -48,3 +48,5 @@ export function scopesOf(scope: Scope): Scope[] {
 }
 
 export const runConfPath = ({ folder }: Scope) => join(folder, 'run.conf');
+
+export const vendorFolder = ({ folder }: Scope) => join(folder, 'vendor');

@@ -12,17 +12,22 @@ const SAFE_OPTIONS = ['-c', 'core.fsmonitor=false', '--no-optional-locks'];
 /** Inside a git hook, these would point at another repository than the folder's. */
 const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
-/** Runs git for a folder, without running anything of the repository's. Returns its output, split at NULs. */
-export async function runGit(folder: string, args: readonly string[], options: ToolOptions = {}): Promise<string[]> {
+/** Runs git for a folder, without running anything of the repository's. */
+export async function tryGit(folder: string, args: readonly string[], options: ToolOptions = {}) {
   const top = repositoryOf(folder);
   // A repository of dotfiles holds the whole home folder, with the programs that the user has installed there.
   const program = findTool('git', top && !isInside(top, homeFolder()) ? top : undefined);
-  const result = program
+  return program
     ? await runTool(program, ['-C', folder, ...SAFE_OPTIONS, ...args], {
         ...options,
         env: { ...UNSET, ...options.env },
       })
-    : { failure: 'it is not installed' };
+    : { failure: 'git is not installed' };
+}
+
+/** The same, for a listing. Returns git's output, split at NULs. */
+export async function runGit(folder: string, args: readonly string[], options: ToolOptions = {}): Promise<string[]> {
+  const result = await tryGit(folder, args, options);
   if ('failure' in result) throw new UserError(`git could not list its files: ${oneLine(result.failure)}`);
   return result.stdout.split('\0').filter(Boolean);
 }

@@ -65,3 +65,6 @@ export function commandLineOf(pid: number): string | undefined {
   }
   return childProcesses().spawnSync('ps', ['-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout || undefined;
 }
+
+/** Brotli. Its module is loaded only on need. */
+export const decompress = (bytes: Buffer) => process.getBuiltinModule('node:zlib').brotliDecompressSync(bytes);

@@ -30,20 +30,21 @@ export interface ToolOptions {
   env?: NodeJS.ProcessEnv;
   /** The exit codes that are an answer rather than a failure. */
   answers?: readonly number[];
+  timeoutMs?: number;
 }
 
 /** What a tool printed, or why it failed. */
 export async function runTool(
   program: string,
   args: readonly string[],
-  { input = '', env, answers = [0] }: ToolOptions = {},
+  { input = '', env, answers = [0], timeoutMs = TIME_LIMIT_MS }: ToolOptions = {},
 ): Promise<{ stdout: string } | { failure: string }> {
   const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
     input,
     cwd: '/',
     env: { ...environment().env, ...env },
     extendEnv: false,
-    timeout: TIME_LIMIT_MS,
+    timeout: timeoutMs,
     stripFinalNewline: false,
     reject: false,
     // It would add signal listeners to the process, which a dispatch must not.

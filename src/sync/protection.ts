@@ -8,6 +8,7 @@ import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
 import { protectionFor } from '../plan/protection.js';
 import { appliedFile } from '../store/applied.js';
+import { vendorFolder } from '../store/scope.js';
 import { isSamePath } from '../support/files.js';
 import { type JsonObject, leaves, toList, valueAt, withValue } from '../support/json.js';
 import { withoutHusks } from './compare/apply-changes.js';
@@ -41,6 +42,10 @@ export function withoutEarlierProtection(
 ): JsonObject {
   const states = Object.values(appliedFile(scope).peek()?.files ?? {});
   const recorded = protectionOf(states.find(({ applied }) => isSamePath(applied.path, file))?.applied);
-  const usual = protectionFor(client, scope, [...baselineCandidates(scope), join(scope.folder, 'hooks')]);
+  const usual = protectionFor(client, scope, [
+    ...baselineCandidates(scope),
+    join(scope.folder, 'hooks'),
+    vendorFolder(scope),
+  ]);
   return withoutProtection(withoutProtection(root, recorded), usual);
 }

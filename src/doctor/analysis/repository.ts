@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { manifestPath } from '../../baseline/vendored.js';
 import { CLIENTS } from '../../clients/index.js';
 import { isExpected } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
@@ -62,7 +63,10 @@ export const gitState = memoised(async (context): Promise<GitState | 'unreadable
   const scripts = scriptsInProject(shared, context);
   const clients = new Set([...(plan?.clients ?? []), ...shared.map(({ client }) => client)]);
   const hookFiles = [...clients].map((client) => relative(root, CLIENTS[client].files(scope).hooks.path));
-  const own = plan ? [plan.baseline.file, join(scope.folder, 'run')].map((path) => relative(root, path)) : [];
+  const vendored = plan?.baseline.vendored ? [manifestPath(scope)] : [];
+  const own = plan
+    ? [plan.baseline.file, join(scope.folder, 'run'), ...vendored].map((path) => relative(root, path))
+    : [];
   const needed = [...new Set([...own, ...scripts.map(({ name }) => name)])];
   if (needed.length === 0) return undefined;
 

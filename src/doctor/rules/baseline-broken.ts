@@ -1,3 +1,4 @@
+import { EditedCopy } from '../../baseline/vendored.js';
 import { meanwhile } from '../../plan/denied-tools.js';
 import { ChangedLayer } from '../../plan/lock/layer-error.js';
 import { describeError, UserError } from '../../support/errors.js';
@@ -9,7 +10,7 @@ export const baselineBroken = defineRule({
   description: 'The baseline cannot be compiled',
   check: ({ broken }) =>
     broken.flatMap(({ scope, error }) => {
-      if (error instanceof ChangedLayer) return [];
+      if (error instanceof ChangedLayer || error instanceof EditedCopy) return [];
       const place = error instanceof UserError ? error.place : undefined;
       const reason = error instanceof UserError ? error.reason : describeError(error);
       return {

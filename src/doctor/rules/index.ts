@@ -58,6 +58,8 @@ import { timeoutIneffective } from './timeout-ineffective.js';
 import { timeoutUnit } from './timeout-unit.js';
 import { unregisteredScript } from './unregistered-script.js';
 import { variableUnset } from './variable-unset.js';
+import { vendorEdited } from './vendor-edited.js';
+import { vendorOutdated } from './vendor-outdated.js';
 
 /** Every rule. Findings of one severity are reported in this order. docs/findings.md lists the same ones. */
 export const RULES = [
@@ -66,6 +68,8 @@ export const RULES = [
   importMissing,
   baselineBroken,
   layerChanged,
+  vendorEdited,
+  vendorOutdated,
   ejectUnfinished,
   fileUnreadable,
   fileDiscarded,

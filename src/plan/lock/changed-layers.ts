@@ -1,7 +1,10 @@
 // Whether this machine has the outside layers from which the committed files were generated.
 
-import { installerAt, isPreset } from '../../baseline/extends.js';
+import { isPreset } from '../../baseline/extends.js';
 import type { Baseline } from '../../baseline/load.js';
+import { filesReadBy } from '../../baseline/outside-layers.js';
+import { installerAt } from '../../baseline/packages.js';
+import { refuseEdited } from '../../baseline/vendored.js';
 import { readBytes, readText } from '../../formats/read.js';
 import { allSteps, type Chains, type Scope } from '../../model/plan.js';
 import { appliedPlan } from '../../store/applied.js';
@@ -9,6 +12,7 @@ import type { AppliedPlan } from '../../store/plan.js';
 import { runConfPath } from '../../store/scope.js';
 import { isExpected } from '../../support/errors.js';
 import { groupBy } from '../../support/json.js';
+import { isBefore } from '../../support/versions.js';
 import type { Plan } from '../compile.js';
 import { ChangedLayer } from './layer-error.js';
 import { type Lock, type LockItem, lockOf, lockPath, parseLock } from './lock-file.js';
@@ -16,16 +20,6 @@ import { layerItems, wantedLock } from './lock-items.js';
 
 /** Which changed layers the user has asked for: any that is not older than the locked one, or any at all. */
 export type Accepted = 'newer' | 'any';
-
-const inOrder = (a: string, b: string) => a.localeCompare(b, 'en', { numeric: true }) < 0;
-
-function isBefore(a: string | undefined, b: string | undefined): boolean {
-  if (typeof a !== 'string' || typeof b !== 'string') return false;
-  const partsOf = (version: string) => version.replace(/\+.*/, '').split(/-(.*)/);
-  const [[release = '', preview], [otherRelease = '', otherPreview]] = [partsOf(a), partsOf(b)];
-  if (release !== otherRelease) return inOrder(release, otherRelease);
-  return preview !== undefined && (otherPreview === undefined || inOrder(preview, otherPreview));
-}
 
 /** A lock that cannot be read is reported with the other files. */
 function committedLock(scope: Scope): Lock {
@@ -74,6 +68,7 @@ function refuse(locked: LockItem, { layer: name = '', version }: LockItem, scope
 
 /** Call this before compiling, which may fail if the installed layer lacks something that the locked one has. */
 export function refuseChangedLayers(baseline: Baseline, accepts?: Accepted): void {
+  for (const file of baseline.layers.flatMap(filesReadBy)) refuseEdited(file, baseline.scope, baseline.vendored);
   const installed = groupBy(accepts === 'any' ? [] : layerItems(baseline), ({ layer }) => layer);
   // A merge conflict has two digests of a layer, of which at least one differs.
   for (const locked of installed.size > 0 ? committedLock(baseline.scope).values() : []) {

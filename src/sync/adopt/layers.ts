@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { resolveLayer } from '../../baseline/extends.js';
+import { isGitLayer } from '../../baseline/git-layer.js';
 import { loadBaseline } from '../../baseline/load.js';
 import { DEFAULT_CLIENT } from '../../clients/index.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import { LATEST_VERSION, type Scope } from '../../model/plan.js';
+import { commandFor } from '../../store/scope.js';
 import { UserError, workingFolder } from '../../support/errors.js';
 import { isInside } from '../../support/paths.js';
 
@@ -29,6 +31,10 @@ export function readLayers(given: readonly string[], { file, scope }: { file: st
   const names = [...new Set(given.map((name) => asWritten(name, scope)))];
   if (names.length === 0) return { names, hookIds: [], clients: [] };
   for (const name of names) {
+    if (isGitLayer(name))
+      throw new UserError(
+        `--extends: init fetches nothing. Leave this layer out, add it to "extends" in the new baseline, and run \`${commandFor(scope, 'vendor')}\`.`,
+      );
     const resolved = name ? resolveLayer(name, { file, base: scope.root }, scope.root) : { problem: 'it is empty.' };
     if ('problem' in resolved) throw new UserError(`--extends: ${resolved.problem}`);
   }

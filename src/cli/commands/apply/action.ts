@@ -1,5 +1,8 @@
+import { EditedCopy } from '../../../baseline/vendored.js';
+import { Disk } from '../../../doctor/disk.js';
 import { noteEntries } from '../../../doctor/records/note-entries.js';
-import { recordCounts } from '../../../evidence/counts.js';
+import { editedFiles } from '../../../doctor/rules/vendor-edited.js';
+import { outdatedCopies } from '../../../doctor/rules/vendor-outdated.js';
 import type { Change } from '../../../model/change.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
@@ -12,13 +15,14 @@ import { commandFor } from '../../../store/scope.js';
 import { count } from '../../../support/text.js';
 import { usesHookctl } from '../../../sync/adopt/eject/remains.js';
 import { refreshSchema } from '../../../sync/adopt/schema-file.js';
-import { describeWithheld, followUps, warningsOf } from '../../../sync/apply/describe.js';
+import { describeWithheld } from '../../../sync/apply/describe.js';
 import { previewSync, syncLocked } from '../../../sync/apply/sync.js';
-import { printChanges, sayGaps, sayLateModule, sayOverwritten } from '../../changes.js';
+import { printChanges, sayGaps } from '../../changes.js';
 import { EXIT, say } from '../../output.js';
 import { sayFormerProfiles, sayProfiles } from '../../profiles.js';
 import { scopeFor } from '../../scope.js';
 import type { ApplyOptions } from './command.js';
+import { finishApply } from './finish.js';
 
 const UP_TO_DATE = 'The live files agree with the baseline.';
 
@@ -32,7 +36,7 @@ function planToCheck(scope: Scope): Plan | undefined {
   try {
     return loadPlan(scope, { enrols: true });
   } catch (error) {
-    if (!(error instanceof ChangedLayer)) throw error;
+    if (!(error instanceof ChangedLayer || error instanceof EditedCopy)) throw error;
     say(error.message);
     return undefined;
   }
@@ -49,6 +53,8 @@ export async function runApply(options: ApplyOptions): Promise<number> {
   if (!plan) return EXIT.found;
   sayProfiles(plan);
   sayGaps(plan);
+  const ofCopies = [...editedFiles({ scope, disk: new Disk() }), ...outdatedCopies(plan)];
+  for (const { message, fix } of ofCopies) say(`${message} ${fix}`);
 
   if (options.dryRun || options.check) {
     const { changes: all, problems, withheld } = await previewSync(plan, undefined, options.force);
@@ -59,7 +65,8 @@ export async function runApply(options: ApplyOptions): Promise<number> {
     if (problems.length > 0) return options.check ? EXIT.found : EXIT.couldNotRun;
     if (changes.length > 0) say(`\`${commandFor(scope, 'apply')}\` would make ${count(changes.length, 'change')}.`);
     else if (withheld.length === 0) say(UP_TO_DATE);
-    return options.check && changes.length > 0 ? EXIT.found : EXIT.fine;
+    const isEdited = ofCopies.some(({ severity }) => severity === 'error');
+    return options.check && (changes.length > 0 || isEdited) ? EXIT.found : EXIT.fine;
   }
 
   await noteEntries(scope);
@@ -70,19 +77,11 @@ export async function runApply(options: ApplyOptions): Promise<number> {
     if (synced.backup) pruneBackups(scope);
     return synced;
   });
-  const { applied, problems, backup, overwrittenBackup, withheld = [] } = result;
-  printChanges(applied);
-  sayFormerProfiles(plan, applied);
-  [...problems, ...warningsOf(plan, result), ...describeWithheld(plan, withheld)].forEach(say);
-  if (backup)
-    say(
-      `Made ${count(applied.length, 'change')}. \`${commandFor(scope, `undo ${backup.id}`)}\` puts back what was replaced.`,
-    );
-  else if (problems.length + withheld.length === 0) say(UP_TO_DATE);
-  sayOverwritten(scope, overwrittenBackup);
-  sayLateModule(plan);
-  followUps(plan, applied).forEach(say);
-  // Record the current row counts, so that existing rows do not count as evidence.
-  if (problems.length === 0) await recordCounts(plan);
-  return problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
+  const { applied, problems, backup, withheld = [] } = result;
+  const undo = backup && commandFor(scope, `undo ${backup.id}`);
+  if (undo)
+    return finishApply(plan, result, [
+      `Made ${count(applied.length, 'change')}. \`${undo}\` puts back what was replaced.`,
+    ]);
+  return finishApply(plan, result, problems.length + withheld.length === 0 ? [UP_TO_DATE] : []);
 }

@@ -8,6 +8,7 @@ import { commandFor } from '../../../store/scope.js';
 import { displayPath } from '../../../support/paths.js';
 import { eject, ejectLeftovers } from '../../../sync/adopt/eject/eject.js';
 import { folderContents, usesHookctl } from '../../../sync/adopt/eject/remains.js';
+import { isVendored } from '../../../sync/vendor/write.js';
 import { EXIT, say } from '../../output.js';
 import { scopeFor } from '../../scope.js';
 import type { EjectOptions } from './command.js';
@@ -32,6 +33,7 @@ function sayWhatStays(scope: Scope): void {
       `To be rid of hookctl for good, delete ${others.length > 0 ? `these from ${folder}: ${names}` : `${folder}, which holds only ${names}`}.`,
     );
   if (others.length > 0) say(`Your hooks may still use these in ${folder}: ${others.join(', ')}.`);
+  if (isVendored(scope)) say(`\`${commandFor(scope, 'vendor --remove')}\` takes away the vendored hookctl.`);
   if (existsSync(scope.state))
     say(`You can delete ${displayPath(scope.state)} once you need neither its backups nor its ledger.`);
 }

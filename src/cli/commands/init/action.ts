@@ -19,7 +19,7 @@ import { notesOf, reservedNotes } from './notes.js';
 
 const FOR_A_TEAM = `
 For a team: commit these files. A clone without hookctl still runs the scripts. For repair, order and
-gates in every clone, add hookctl as a dev dependency (npm install --save-dev, with its git URL or tarball).`;
+gates in every clone, run \`hookctl vendor\` too, and commit what it writes.`;
 
 function sayImports({ imports }: Adoption, verb: string): void {
   for (const { client, hooks, settings } of imports)
