@@ -9,7 +9,7 @@ export const LOCATION = '~/.local/state/hookctl/location';
 /** Installs the built package in a folder, and returns a function that runs its CLI. */
 export function installCopy(box, folder, source = REPOSITORY) {
   rmSync(box.path(folder), { recursive: true, force: true });
-  for (const name of ['package.json', 'bin', 'dist', 'baseline', 'templates'])
+  for (const name of ['package.json', 'LICENSE', 'bin', 'dist', 'baseline', 'templates'])
     cpSync(join(source, name), box.path(join(folder, name)), { recursive: true });
   return (...args) => {
     const result = box.exec(process.execPath, [box.path(join(folder, 'bin/hookctl.js')), ...args]);

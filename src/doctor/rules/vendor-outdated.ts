@@ -1,4 +1,4 @@
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { isPreset, resolveLayer } from '../../baseline/extends.js';
 import { isGitLayer } from '../../baseline/git-layer.js';
 import type { Baseline, Layer } from '../../baseline/load.js';
@@ -17,7 +17,7 @@ import { vendorFolder } from '../../store/scope.js';
 import { version } from '../../support/package.js';
 import { isInside } from '../../support/paths.js';
 import { isBefore } from '../../support/versions.js';
-import { digestAt } from '../../sync/vendor/folder.js';
+import { copyHolding, digestAt } from '../../sync/vendor/folder.js';
 import { runtimeCopy } from '../../sync/vendor/runtime.js';
 import { hookctl } from '../commands.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -30,16 +30,26 @@ function runtimeLag({ hookctl: vendored, files }: Manifest): string[] {
   return isOtherBuild ? [`The vendored hookctl is another build of ${version} than this one`] : [];
 }
 
-/** Compares a copy with its source, where this machine has that. Only `vendor` looks at a git repository. */
-function layerLag(entry: VendoredLayer, upper: Layer, { scope }: Baseline, { files }: Manifest): string[] {
-  if (isGitLayer(entry.name) || !isInside(LAYERS, entry.file) || isInside(vendorFolder(scope), upper.file)) return [];
-  const source = resolveLayer(entry.name, upper, scope.root);
-  if ('problem' in source) return [];
+/** Where this machine has the source of each layer. Only `vendor` looks at a git repository. */
+function sourcesOf({ scope, layers }: Baseline): Map<Layer, { file: string; base: string }> {
+  const sources = new Map<Layer, { file: string; base: string }>(layers.slice(-1).map((own) => [own, own]));
+  for (const upper of layers.toReversed()) {
+    const from = sources.get(upper);
+    for (const { name, layer } of namedBy(upper)) {
+      const found = from && !isGitLayer(name) && resolveLayer(name, from, scope.root);
+      if (found && 'file' in found) sources.set(layer, { file: found.file, base: dirname(found.file) });
+    }
+  }
+  return sources;
+}
+
+function layerLag(entry: VendoredLayer, source: { file: string } | undefined, { files }: Manifest): string[] {
+  if (!source || !isInside(LAYERS, entry.file)) return [];
   const installed = versionOf(entry.name, source);
   if (isBefore(installed, entry.version)) return [];
   if (installed !== entry.version)
     return [`The vendored layer "${entry.name}" is ${entry.version}, and ${installed} is installed`];
-  const folder = entry.file.split(sep).slice(0, 2).join(sep);
+  const folder = copyHolding(entry.file);
   const differs = Object.entries(files).some(([name, digest]) => {
     if (!isInside(folder, name)) return false;
     return (digestAt(join(dirname(source.file), relative(dirname(entry.file), name))) ?? digest) !== digest;
@@ -51,12 +61,13 @@ export function outdatedCopies({ scope, baseline }: Plan): RuleFinding[] {
   const manifest = baseline.vendored;
   if (!manifest) return [];
   const named = baseline.layers.flatMap((upper) =>
-    namedBy(upper).map((each) => ({ ...each, upper, entry: entryFor(scope, manifest, each.name, upper.file) })),
+    namedBy(upper).map((each) => ({ ...each, entry: entryFor(scope, manifest, each.name, upper.file) })),
   );
+  const sources = sourcesOf(baseline);
   const lags = [
     ...runtimeLag(manifest),
-    ...named.flatMap(({ name, layer, upper, entry }) => {
-      if (entry) return layerLag(entry, upper, baseline, manifest);
+    ...named.flatMap(({ name, layer, entry }) => {
+      if (entry) return layerLag(entry, sources.get(layer), manifest);
       const isLeftOut = !isPreset(name) && isOutside(layer, scope) && !isInside(vendorFolder(scope), layer.file);
       return manifest.hookctl && isLeftOut ? `The layer "${name}" is not vendored, so a fresh clone lacks it` : [];
     }),
