@@ -24,6 +24,9 @@ export const EXIT_WHOLE = 76;
 /** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */
 export const SELF_TEST = '--self-test';
 
+/** In place of a client's name: the script lists where it looks for the scope's own copy, and starts nothing. */
+export const PLACES = '--places';
+
 /** Before a client's name: a fallback entry asks whether the dispatcher will run its hook. */
 export const READY = '--ready';
 

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import type { Answer } from '../dispatch/request.js';
 import type { Scope } from '../model/plan.js';
 import { SLOTS } from '../model/resident.js';
+import { placesOfCopies } from '../plan/own-copies.js';
 import { locationPath } from '../store/location.js';
 import type { ResidentFolder } from '../store/resident.js';
 import { sleep } from '../support/deadline.js';
@@ -22,12 +23,13 @@ const MEMORY_LIMIT = 110 * 1024 * 1024;
 
 /** The files that decide which code a `run` script would start. */
 function codeStamps(scope: Scope): Stamps {
-  const copies = [packageRoot, join(scope.root, 'node_modules', 'hookctl')];
+  const copies = [packageRoot, ...placesOfCopies(scope)];
   return stampsOf([
     join(scope.folder, 'run'),
     join(scope.folder, 'run.conf'),
     locationPath(),
-    ...copies.map((copy) => join(copy, 'dist', 'dispatcher.cjs')),
+    // A copy whose name is not known yet shows as a change of the folder that will hold it.
+    ...copies.map((copy) => join(copy, 'dist', 'dispatcher.cjs').replace(/\/hookctl-\*\/.*/, '')),
   ]);
 }
 

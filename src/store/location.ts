@@ -2,7 +2,7 @@
 // The script reads Node from the first line, and a copy of hookctl from each of the next two.
 
 import { readFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { isFile, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
 import { nodePath } from '../support/system.js';
@@ -12,10 +12,13 @@ export const locationPath = () => join(stateHome(), 'location');
 
 const isCopy = (folder: string) => isFile(join(folder, 'dist', 'dispatch.cjs'));
 
+/** pnpm, Bun and Yarn 1 keep their global packages as the dependencies of a project of their own. */
+const GLOBAL_PROJECT = /\/(pnpm|install|yarn)\/global(\/|$)/;
+
 /** A project's dependency, or a copy in npx's cache, can be deleted at any time. */
 function isDependency(folder: string): boolean {
-  const [owner = '', ...inside] = folder.split(`${sep}node_modules${sep}`);
-  return inside.length > 0 && isFile(join(owner, 'package.json'));
+  const [owner = '', ...inside] = folder.split(/\/(?:node_modules|\.yarn\/unplugged)\//);
+  return inside.length > 0 && !GLOBAL_PROJECT.test(owner) && isFile(join(owner, 'package.json'));
 }
 
 /** Every project reads this record, so a lasting copy keeps its place ahead of one project's own. */

@@ -5,35 +5,43 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { SELF_TEST } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
+import { placesOfCopies } from '../../plan/own-copies.js';
 import { readChains } from '../../store/applied.js';
 import { variable } from '../../support/environment.js';
-import { realPath } from '../../support/files.js';
+import { isSamePath } from '../../support/files.js';
 import { packageRoot } from '../../support/package.js';
-import { isInside } from '../../support/paths.js';
+import { ancestors, homeFolder, isInside } from '../../support/paths.js';
 import { runTool } from '../../support/tools.js';
 import { brief } from '../brief.js';
 
 const STARTED = /^hookctl \d/m;
+const PACKAGE_COMMANDS = /\/node_modules\/\.bin\/?$/;
 const CAUSE_LENGTH = 200;
 
 /** Applying a baseline is the user's consent to run the project's files. */
 const isTrusted = (scope: Scope) => scope.kind === 'user' || readChains(scope) !== undefined;
 
-export function mayStartDispatcher(scope: Scope): boolean {
-  const copy = join(scope.root, 'node_modules', 'hookctl');
-  return isTrusted(scope) || !existsSync(copy) || realPath(copy) === realPath(packageRoot);
+/** A copy that the script could start, and that the user has not agreed to run. */
+export function untrustedCopy(scope: Scope): string | undefined {
+  if (isTrusted(scope)) return undefined;
+  return placesOfCopies(scope).find((copy) => existsSync(copy) && !isSamePath(copy, packageRoot));
 }
 
-/** The caller's PATH, without the folders that npm or a virtual environment has added from the project. */
+/** A home folder that is kept in git holds the user's own programs. */
+const isCheckout = (folder: string) => folder !== homeFolder() && existsSync(join(folder, '.git'));
+
+/** The caller's PATH, without the folders that npm or a virtual environment has added from the project or its workspace. */
 function searchPath(scope: Scope): string {
-  const folders = (variable('PATH') ?? '').split(delimiter);
-  return folders
-    .filter((folder) => isAbsolute(folder) && (isTrusted(scope) || !isInside(scope.root, folder)))
+  const tops = isTrusted(scope) ? [] : [scope.root, ...ancestors(scope.root).filter(isCheckout)];
+  return (variable('PATH') ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !PACKAGE_COMMANDS.test(folder))
+    .filter((folder) => !tops.some((top) => isInside(top, folder)))
     .join(delimiter);
 }
 
 /** Undefined when the dispatcher started. A failure has no cause when there was nothing to start. */
-export async function startDispatcher(plan: Plan): Promise<{ cause?: string } | undefined> {
+export async function startDispatcher(plan: Plan): Promise<{ cause?: string; fix?: string } | undefined> {
   const { scope, files } = plan;
   const path = join(scope.folder, 'run');
   // The generated text is run, and never the file, which anyone may have edited.
@@ -44,9 +52,12 @@ export async function startDispatcher(plan: Plan): Promise<{ cause?: string } | 
   const result = await runTool('/bin/sh', ['-c', code, path, SELF_TEST], { env });
   if ('failure' in result) return { cause: 'it gave no answer in time' };
   if (STARTED.test(result.stdout)) return undefined;
-  const lines = result.stdout.split('\n').filter((line) => line.trim());
-  const cause = lines.find((line) => /error|cannot/i.test(line)) ?? lines[0];
-  return {
-    cause: cause && brief(cause.replace(/^hookctl: (it cannot start: )?| Run hookctl doctor\.$/g, ''), CAUSE_LENGTH),
-  };
+  const [output = '', cause, fix] = result.stdout.trimEnd().split(/<cause>|<fix>/);
+  const lines = output.split('\n').filter((line) => line.trim());
+  // A Node that is too old is all that the loader can name, and the script has said that.
+  const others = lines.filter((line) => !line.includes('it needs Node'));
+  const said = others.find((line) => /error|cannot/i.test(line)) ?? others[0];
+  const detail =
+    said && brief(said.replace(/^hookctl: (it cannot start: )?| Run hookctl doctor\.$/g, ''), CAUSE_LENGTH);
+  return { cause: [cause, detail].filter(Boolean).join(': '), fix };
 }

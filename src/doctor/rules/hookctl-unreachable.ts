@@ -5,7 +5,7 @@ import { callsHookctl } from '../../model/registration.js';
 import { readChains } from '../../store/applied.js';
 import { isEjected } from '../../store/ejection.js';
 import { displayPath } from '../../support/paths.js';
-import { mayStartDispatcher, startDispatcher } from '../analysis/self-test.js';
+import { startDispatcher, untrustedCopy } from '../analysis/self-test.js';
 import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
@@ -40,22 +40,21 @@ async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleF
   if (!plan) return [];
   const run = join(scope.folder, 'run');
   const apply = `Run ${hookctl(scope, 'apply')}`;
-  if (!mayStartDispatcher(scope)) {
-    const reason = "the copy in node_modules is the project's code, and the baseline was never applied on this machine";
+  const copy = untrustedCopy(scope);
+  if (copy) {
+    const reason = `the copy in ${displayPath(copy)} is the project's code, and the baseline was never applied on this machine`;
     skipped.push({ severity: 'info', subject: 'Whether hookctl starts', reason, fix: `${apply}.`, file: run });
     return [];
   }
   const failure = await startDispatcher(plan);
   if (!failure) return [];
-  const problem = failure.cause
-    ? `cannot start hookctl (${failure.cause})`
-    : 'cannot find hookctl or Node on this machine';
+  const problem = failure.cause ? `cannot start hookctl (${failure.cause})` : 'cannot find hookctl on this machine';
   return [
     {
       // Before the first apply, as in a fresh clone under CI, there is nothing to find yet.
       severity: readChains(scope) ? 'error' : 'warning',
       message: `${displayPath(run)} ${problem}, so the baseline's scripts run in no order, its gates deny, and nothing is repaired.`,
-      fix: `${apply}, which records where both are.${failure.cause ? ' If the error persists, fix its cause or install hookctl again.' : ''}`,
+      fix: `${apply}, which records where this hookctl and its Node are.${failure.fix ? ` Or ${failure.fix}.` : ''}`,
       file: run,
     },
   ];
