@@ -11,6 +11,7 @@ const SYSTEM = [
   'test/cli/completion.test.js',
   'test/plan/powershell.test.js',
   'test/{ci,packaging}.test.js',
+  'test/managers/*.test.js',
 ];
 /** These start the generated entries and scripts, as a client does. */
 const ENTRIES = ['test/{clients,dispatch,plan,resident}/**/*.test.js', 'test/compat.test.js'];
@@ -36,7 +37,7 @@ const WITH_RESIDENT = [
   'test/clients/real/differential/claude-*.test.js',
 ];
 /** These run a second time, under BusyBox's shell. */
-const WITH_BUSYBOX = ['test/plan/fail-closed.test.js', 'test/resident/calls.test.js'];
+const WITH_BUSYBOX = ['test/plan/{fail-closed,run-search,run-advice}.test.js', 'test/resident/calls.test.js'];
 
 const project = (name, include, { exclude = [], ...options } = {}) => ({
   extends: true,

@@ -130,63 +130,37 @@ each_node() {
   "$@"
 }
 
-# Keeps what is wrong with the first copy, $2, which is the one that was meant to run.
-note_fault() {
-  [ -n "$_fault" ] || _fault=$1 _faulty=$2 _faulty_origin=$_origin
-}
-
-# Tries each Node until one can run the copy in folder $1.
+# Tries each Node until one can run the copy in folder $1. The first copy is the one that was meant to run.
 try_copy() {
+  [ -d "$1" ] || return 0
   _package=$1
   shift
-  [ -z "$_started" ] && [ -d "$_package" ] || return 0
   # Node drops a .. from a path before it follows the links.
   case $_package in */../*) _package=$(cd -P "$_package" && pwd) ;; esac
-  case $_tried in *"<$_located_node:$_package>"*) return 0 ;; esac
-  _tried="$_tried<$_located_node:$_package>"
-  if is_copy "$_package"; then
-    _needs_node=1
-    each_node try_node "$@"
-    note_fault damaged "$_package"
-  elif [ -f "$_package/dist/dispatch.cjs" ]; then note_fault old "$_package"
-  elif [ -d "$_package/dist" ] || [ "$_origin" = vendor ]; then note_fault damaged "$_package"
-  elif [ -f "$_package/package.json" ]; then note_fault unbuilt "$_package"
-  fi
+  [ -n "$_first" ] || _first=$_package _owner=$_origin
+  ! is_copy "$_package" || each_node try_node "$@"
 }
 
 # Moves $_folder to its real parent. False at the top, and at a folder such as /tmp, where anybody could plant a copy.
 go_up() {
-  [ ! -d "$_folder" ] || [ "${_folder%/*}/" -ef "$_folder/.." ] || _folder=$(cd -P "$_folder" && pwd)
+  [ "${_folder%/*}/" -ef "$_folder/.." ] || [ ! -d "$_folder" ] || _folder=$(cd -P "$_folder" && pwd)
   case $_folder in /?*) ;; *) return 1 ;; esac
   _below=/${_folder##*/}$_below _folder=${_folder%/*}
   [ ! -k "$_folder/" ]
 }
 
-# If $_folder is the top of a linked worktree, sets $_main to the project's folder in the main checkout.
-find_main_checkout() {
-  _git=
-  [ -f "$_folder/.git" ] && [ -r "$_folder/.git" ] || return 0
-  read -r _key _git <"$_folder/.git"
-  case $_git in /*) ;; *) _git=$_folder/$_git ;; esac
-  [ -f "${_git%$_cr}/commondir" ] || return 0
-  _git=${_git%/worktrees/*}
-  case $_git in */.git) _main=${_git%/.git}$_below; return ;; esac
-  # A submodule's repository names its checkout, and a bare one has none.
-  [ ! -r "$_git/config" ] || while read -r _key _rest _value; do
-    case $_key:$_value in
-      worktree:/*) _main=$_value$_below ;;
-      worktree:*) _main=$_git/$_value$_below ;;
-    esac
-  done <"$_git/config"
-}
-
 # Visits the packages of $_folder and its parents, as Node does. Yarn's Plug'n'Play unpacks hookctl in a folder of its own.
+# At the top of a linked worktree, it leaves in $_main where the project is in the main checkout.
 each_package() {
   _below=
   while :; do
-    "$_visit" "$_folder/node_modules/hookctl" "$@"
-    for _place in "$_folder"/.yarn/unplugged/hookctl-*/node_modules/hookctl; do "$_visit" "$_place" "$@"; done
-    [ -n "$_main" ] || find_main_checkout
+    for _place in "$_folder/node_modules/hookctl" "$_folder"/.yarn/unplugged/hookctl-*/node_modules/hookctl; do
+      "$_visit" "$_place" "$@"
+    done
+    if [ -f "$_folder/.git" ] && [ -z "$_main" ] && read -r _key _git <"$_folder/.git"; then
+      case $_git in /*) ;; *) _git=$_folder/$_git ;; esac
+      case $_git in */.git/worktrees/*) _main=${_git%/.git/worktrees/*}$_below ;; esac
+    fi
     go_up || return 0
   done
 }
@@ -207,29 +181,19 @@ each_place() {
 try_shim() {
   # A version manager may have hookctl for this project alone, or for all but this project.
   for _from in . /; do
-    [ -z "$_started" ] || return 0
-    [ "$_kind$_from" != user. ] || continue
+    [ -z "$_started" ] && [ "$_kind$_from" != user. ] || continue
     _answer=$({ cd $_from && PATH=$_path/usr/bin:/bin HOOKCTL_LOCATE=1 "$_command" --version; } </dev/null 2>/dev/null)
-    case $_answer in
-      *'<node>'*'<copy>'*'</copy>'*)
-        _answer=${_answer#*'<node>'}
-        _located_node=${_answer%%'<copy>'*} _answer=${_answer#*'<copy>'}
-        # The new mark spares the next call this question.
-        export HOOKCTL_READY="$_mark"
-        try_copy "${_answer%%'</copy>'*}" "$@" ;;
-      [0-9]*.*.*) note_fault old "$_command" ;;
-    esac
+    case $_answer in *'<node>'*'<copy>'*'</copy>'*) ;; *) continue ;; esac
+    _answer=${_answer#*'<node>'}
+    _located_node=${_answer%%'<copy>'*} _answer=${_answer#*'<copy>'}
+    # The new mark spares the next call this question.
+    export HOOKCTL_READY="$_mark"
+    try_copy "${_answer%%'</copy>'*}" "$@"
   done
-  _needs_node=1
-  note_fault damaged "$_command"
-}
-
-try_marked() {
-  [ -z "$_ready" ] || try_copy "$_marked" "$@"
+  [ -n "$_first" ] || _first=$_command _owner=$_origin
 }
 
 try_command() {
-  [ -z "$_started" ] && [ -f "$_command" ] && [ -x "$_command" ] || return 0
   _program=$_command
   while [ -L "$_program" ] && _link=$(PATH=$PATH:/usr/bin:/bin readlink "$_program"); do
     case $_link in
@@ -239,112 +203,90 @@ try_command() {
   done
   case $_program in
     */bin/hookctl.js) try_copy "${_program%/bin/*}" "$@" ;;
-    # An upgrade writes the shim again, and may leave the marked copy behind.
-    *) [ "$_command" -nt "$_mark" ] || try_marked "$@"; try_shim "$@" ;;
+    *)
+      # An upgrade writes the shim again, and may leave the marked copy behind.
+      [ -z "$_ready" ] || [ "$_command" -nt "$_mark" ] || try_copy "$_marked" "$@"
+      try_shim "$@" ;;
   esac
 }
 
 # Exits if hookctl answers.
 start_hookctl() {
-  _output= _recorded_node= _recorded= _earlier= _located_node= _tried= _fault= _faulty_origin= _needs_node=
+  _output= _recorded_node= _recorded= _earlier= _located_node= _first= _owner=
   [ ! -r "$_state/location" ] || { read -r _recorded_node; read -r _recorded; read -r _earlier; } <"$_state/location"
   # A client that is started from the desktop lacks what the shell's profile adds to the PATH.
-  _path=$PATH: _data=${XDG_DATA_HOME:-${HOME-}/.local/share}
-  _pnpm=${PNPM_HOME:-$_data/pnpm}
-  for _folder in "${NVM_DIR:-${HOME-}/.nvm}"/versions/node/v[2-9][0-9].*/bin "${HOME-}/.volta/bin" /opt/homebrew/bin \
-    "$_data/mise/shims" "${HOME-}/.asdf/shims" "$_pnpm/bin" "$_pnpm" "${HOME-}/.bun/bin" "${HOME-}/.yarn/bin"; do
+  _path=$PATH: _home=${HOME-} _data=${XDG_DATA_HOME:-${HOME-}/.local/share}
+  for _folder in "${NVM_DIR:-$_home/.nvm}"/versions/node/v[2-9][0-9].*/bin "$_home/.volta/bin" /opt/homebrew/bin \
+    "$_data/mise/shims" "$_home/.asdf/shims" "${PNPM_HOME:-$_data/pnpm}/bin" "${PNPM_HOME:-$_data/pnpm}" "$_home/.bun/bin"; do
     [ ! -d "$_folder" ] || case :$_path in *":$_folder:"*) ;; *) _path=$_path$_folder: ;; esac
   done
   each_place try_copy "$@"
-  _origin=machine
+  _origin=machine _commands=$_path
   try_copy "$_recorded" "$@"
   try_copy "$_earlier" "$@"
-  _commands=$_path
   while [ -n "$_commands" ]; do
     _command=${_commands%%:*}/hookctl _commands=${_commands#*:}
-    try_command "$@"
+    [ ! -f "$_command" ] || [ ! -x "$_command" ] || try_command "$@"
   done
-  try_marked "$@"
+  [ -z "$_ready" ] || try_copy "$_marked" "$@"
 }
 
-# Leaves in $_best the version of the best Node so far: "fit", a number that is too low, or "broken".
+# Keeps in $_cause what is wrong with the first Node, until one is fit.
 probe_node() {
-  [ "$_best" != fit ] && [ -x "$_node" ] || return 0
-  _answer=$("$_node" -p 'process.getBuiltinModule ? "fit" : process.version' </dev/null 2>/dev/null)
-  case $_best:$_answer in
-    *:*fit) _best=fit ;;
-    v*) ;;
-    *:v[0-9]*) _best=$_answer _best_node=$_node ;;
-    :*) _best=broken _best_node=$_node ;;
+  [ -z "$_fit" ] && [ -x "$_node" ] || return 0
+  _answer=$("$_node" -p 'process.getBuiltinModule ? "<fit>" : process.version' </dev/null 2>/dev/null)
+  case $_answer in
+    *'<fit>'*) _fit=1 ;;
+    v2[12].*) _cause=${_cause:-"it needs Node 22.3 or later, and $_node is $_answer"} ;;
+    v[0-9]*) _cause=${_cause:-"it needs Node 20.19 or later, and $_node is $_answer"} ;;
+    *) _cause=${_cause:-"the Node at $_node does not run"} ;;
   esac
 }
 
 # Finds the project's package manager, its command for a new dev dependency, and whether hookctl is one already.
 read_manifests() {
-  _manager= _listed= _add= _folder=$_project
+  _manager= _listed= _is_package= _folder=$_project
   while [ "$_kind" = project ]; do
-    _manifest=
-    [ ! -r "$_folder/package.json" ] || _manifest=$(tr -d ' \t\r\n' <"$_folder/package.json") _add='add -D'
-    case $_manifest in *'"hookctl":'*)
-      ! printf '%s\n' "$_manifest" | grep -Eq '"(d|devD|optionalD)ependencies":[{][^}]*"hookctl":' || _listed=1 ;;
-    esac
-    for _name in pnpm yarn bun npm; do
-      case $_manager:$_manifest in :*"\"packageManager\":\"$_name@"*) _manager=$_name ;; esac
-    done
+    if [ -r "$_folder/package.json" ]; then
+      _is_package=1
+      ! tr -d ' \t\r\n' <"$_folder/package.json" | grep -q 'ependencies":{[^}]*"hookctl":' || _listed=1
+    fi
     for _name in pnpm:pnpm-lock.yaml pnpm:pnpm-workspace.yaml yarn:yarn.lock bun:bun.lock bun:bun.lockb npm:package-lock.json; do
       [ -n "$_manager" ] || [ ! -f "$_folder/${_name#*:}" ] || _manager=${_name%:*}
     done
     [ ! -d "$_folder/.git" ] && go_up || break
   done
-  case ${_manager:=npm}:$_add in
+  case ${_manager:=npm}:$_is_package in
     *:) _add='npm install --global' ;;
     npm:*) _add='npm install --save-dev' ;;
     pnpm:*) _add='pnpm add -D'; [ ! -f "$_project/pnpm-workspace.yaml" ] || _add="$_add -w" ;;
-    *) _add="$_manager $_add" ;;
+    *) _add="$_manager add -D" ;;
   esac
 }
 
-# Says in $_cause why no copy has started, and in $_fix what the user can do.
+# Says in $_cause why no copy has started, and in $_fix what the user can do. There is no cause if none is installed.
 explain() {
-  _best= _tarball="with the path of hookctl's tarball, which npm pack makes in its repository"
-  [ -z "$_needs_node" ] || { each_node probe_node; _best=${_best:-none}; }
+  _cause= _fit= _fix='install a current Node'
+  if [ -n "$_first" ]; then
+    each_node probe_node
+    [ -n "$_fit" ] || { _cause=${_cause:-'it needs Node 20.19 or later, and none was found'}; return; }
+  fi
+  if [ ! -d "$_first" ]; then _fault='fails, or leads to an older hookctl'
+  elif [ -f "$_first/package.json" ] && [ ! -d "$_first/dist" ]; then _fault='was never built'
+  elif [ -f "$_first/dist/dispatch.cjs" ] && ! is_copy "$_first"; then _fault="is too old for the $_kind baseline's files"
+  else _fault='is damaged'
+  fi
   read_manifests
-  _fix='install a current Node'
-  case $_best:$_faulty_origin:$_fault:$_listed in
-    none:*) _cause='it needs Node 20.19 or later, and no Node was found' ;;
-    v2[12].*) _cause="it needs Node 22.3 or later in place of $_best_node, which is $_best" ;;
-    v*) _cause="it needs Node 20.19 or later, and $_best_node is $_best, which is too old" ;;
-    broken:*) _cause="the Node at $_best_node does not run" ;;
-    *:vendor:*)
-      _cause="its vendored copy in $_faulty is damaged" _fix='restore it with git, or run hookctl vendor'
-      [ "$_kind" = project ] || _fix="$_fix --user" ;;
-    *:project:old:*)
-      _cause="the copy in $_faulty is too old for this project's files"
-      _fix="run $_manager install in this project, and upgrade the dependency if that is not enough" ;;
-    *:project:unbuilt:*)
-      _cause="the copy in $_faulty was never built, as when install scripts are refused"
-      _fix="replace it with a built one, by running $_add $_tarball" ;;
-    *:project:*) _cause="the copy in $_faulty is damaged" _fix="delete ${_faulty%/*}, and run $_manager install in this project" ;;
-    *:1) _cause= _fix="run $_manager install in this project, which lists hookctl as a dependency" ;;
-    *:machine:*)
-      case $_fault in
-        old) _cause="$_faulty is too old for the $_kind baseline's files" ;;
-        unbuilt) _cause="$_faulty was never built, as when install scripts are refused" ;;
-        *) _cause="$_faulty is damaged" ;;
-      esac
-      _fix="install it again as before, or run npm install --global $_tarball" ;;
-    *)
-      _cause= _fix="run $_add $_tarball"
-      case $_kind in
-        project) _fix="$_fix. Committing what hookctl vendor writes then makes every clone work with no install" ;;
-        user) _fix="$_fix, and then hookctl apply --user" ;;
-      esac ;;
+  _cause="$_first $_fault" _tarball="FILE, where FILE is the tarball that npm pack makes in hookctl's repository"
+  case $_owner:$_listed:$_fault in
+    vendor:*) _fix='restore that folder with git, or run hookctl vendor'; [ "$_kind" = project ] || _fix="$_fix --user" ;;
+    project:*built) _fix="run $_add $_tarball" ;;
+    project:*damaged) _fix="delete ${_first%/*}, and run $_manager install again" ;;
+    project:*) _fix="run $_manager install, and upgrade the dependency if that is not enough" ;;
+    *:1:*) _cause= _fix="run $_manager install in this project, which lists hookctl as a dependency" ;;
+    machine:*) _fix="install it again, as with npm install --global $_tarball" ;;
+    *) _cause= _fix="run $_add $_tarball" ;;
   esac
-}
-
-# Text with a path in it, made safe for a JSON string.
-plain() {
-  printf %s "$1" | LC_ALL=C tr '"\\' '??' | LC_ALL=C tr -c ' -~' '?'
 }
 
 # Ends a resident that adds no empty line to the slot's third FIFO, as when it is stopped or stuck.
@@ -464,12 +406,12 @@ stand_in() {
     1:*) _why='hookctl stopped before it had answered.' _taken=1 ;;
     *)
       explain
-      _why='hookctl is not installed, so it cannot start.'
+      _why='hookctl is not installed.'
       [ -z "$_cause" ] || _why="hookctl cannot start: $_cause."
       _why="$_why The scripts of the $_kind baseline still run, but in no order, and nothing repairs the settings."
       [ -z "$_any_gate" ] || _why="$_why The tools that its gates guard are denied."
-      _why="$_why To fix that, the user can $_fix."
-      [ -z "$_cause" ] || _why=$(plain "$_why") ;;
+      # A path may hold anything, and this text goes into a JSON string.
+      _why=$(printf %s "$_why To fix that, the user can $_fix." | LC_ALL=C tr '"\\' '??' | LC_ALL=C tr -c ' -~' '?') ;;
   esac
   deny "$_gates" "Blocked: a gate guards this tool, and hookctl could not judge the call. Ask the user to fix that. $_why"
   [ -z "$_taken" ] || deny "$_guards" "Blocked: hookctl was to run a guard of this tool, and did not. Try the call again. $_why"

@@ -23,6 +23,8 @@ function isDependency(folder: string): boolean {
 
 /** Every project reads this record, so a lasting copy keeps its place ahead of one project's own. */
 export function recordLocation(): void {
+  // A vendored copy has no command. It is one repository's code, which no other project may run.
+  if (!isFile(join(packageRoot, 'bin', 'hookctl.js'))) return;
   const before = isFile(locationPath()) ? readFileSync(locationPath(), 'utf8') : '';
   const [, ...recorded] = before.split('\n');
   const copies = [...new Set([packageRoot, ...recorded.filter((folder) => folder && isCopy(folder))])];

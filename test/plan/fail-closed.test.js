@@ -30,12 +30,12 @@ function expectWorking(box, options) {
 }
 
 /** The gate's tool is denied, every script still runs once, and the absence is said once. */
-function expectFallback(box, options) {
-  expect(denialOf(box.fire('PreToolUse', bash('ls'), options))).toMatch(/a gate guards this tool.*npm install/);
+function expectFallback(box, options, why = 'hookctl cannot start') {
+  expect(denialOf(box.fire('PreToolUse', bash('ls'), options))).toMatch(new RegExp(`a gate guards this tool.*${why}`));
   const calls = [['PreToolUse', WRITE], ['PreToolUse', READ], ['UserPromptSubmit', { prompt: 'Go.' }], ['Stop']];
   const outcomes = calls.map(([event, fields]) => box.occur(event, fields, options));
   expect(outcomes.map(({ isDenied }) => isDenied)).toEqual([false, false, false, false]);
-  expect(outcomes.map((outcome) => printed(outcome).includes('cannot start'))).toEqual([true, false, false, false]);
+  expect(outcomes.map((outcome) => printed(outcome).includes(why))).toEqual([true, false, false, false]);
   expect(box.lines('guard.log')).toEqual(['ran', 'turn', 'turn']);
 }
 
@@ -154,7 +154,7 @@ test('hookctl that is moved away in the middle of a session leaves the scripts t
   installCopy(box, 'node_modules/hookctl')('apply');
   expectWorking(box);
   box.remove('node_modules');
-  expectFallback(box.write({ 'guard.log': '' }));
+  expectFallback(box.write({ 'guard.log': '' }), {}, 'hookctl is not installed');
 });
 
 test('a baseline that does not load in a fresh clone leaves the scripts to their own entries, and says why once', () => {

@@ -29,7 +29,7 @@ function withoutNode(box, client) {
   return { env: { PATH: box.path('~/bin') } };
 }
 
-const timesTold = ({ told }) => told.split('hookctl is not installed').length - 1;
+const timesTold = ({ told }) => told.split(/hookctl (?:is not installed|cannot start)/).length - 1;
 
 describe.each(Object.keys(DRIVERS))('on %s', (client) => {
   describe.each(Object.keys(ADOPTIONS))('after %s', (adoption) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BAD_NODES, installCopy, onlyNode, recordNode } from '../../support/installation.js';
+import { BAD_NODES, installCopy, LOCATION, onlyNode, recordNode } from '../../support/installation.js';
 import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
 import { problemIds, problems } from '../support.js';
 
@@ -44,6 +44,32 @@ test("in a clone that was never applied, nothing of the project's is started", (
     expect.objectContaining({ id: 'not-checked', message: expect.stringContaining('Whether hookctl starts') }),
   );
   expect(box.exists('ran')).toBe(false);
+});
+
+test.each([
+  '.hookctl/vendor/hookctl',
+  '../node_modules/hookctl',
+  '.yarn/unplugged/hookctl-file-1/node_modules/hookctl',
+])('nor is its copy in %s, until the baseline is applied', (copy) => {
+  const box = sandbox().apply(HOOKS);
+  box.remove('~/.local');
+  box.write({
+    [`${copy}/dist/marks`]: '99\n',
+    [`${copy}/dist/dispatch.cjs`]: `require('fs').writeFileSync(${JSON.stringify(box.path('ran'))}, '')`,
+  });
+  expect(box.findings().map(({ id }) => id)).toContain('not-checked');
+  expect(box.exists('ran')).toBe(false);
+  box.must('apply');
+  box.findings();
+  expect(box.exists('ran')).toBe(true);
+});
+
+test("the fix has the command of the project's package manager", () => {
+  const box = sandbox({ 'package.json': { devDependencies: { hookctl: '1' } }, 'pnpm-lock.yaml': '' }).apply(HOOKS);
+  box.remove(LOCATION);
+  expect(problems(box)).toMatchObject([
+    { message: expect.stringContaining('cannot find hookctl'), fix: expect.stringContaining('Or run pnpm install') },
+  ]);
 });
 
 test('what init writes for several contexts, a pin and a command that the user has too is no finding', () => {
