@@ -277,7 +277,9 @@ explain() {
   else _fault='is damaged'
   fi
   read_manifests
-  _cause="$_first $_fault" _tarball="FILE, where FILE is the tarball that npm pack makes in hookctl's repository"
+  _cause="$_first $_fault"
+  # Whoever runs this as it stands must not get a stranger's package from a registry.
+  _tarball="/path/to/hookctl.tgz, with the tarball that npm pack makes in hookctl's repository"
   case $_owner:$_listed:$_fault in
     vendor:*) _fix='restore that folder with git, or run hookctl vendor'; [ "$_kind" = project ] || _fix="$_fix --user" ;;
     project:*built) _fix="run $_add $_tarball" ;;

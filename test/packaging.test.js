@@ -1,12 +1,12 @@
-// Installs hookctl in each documented way, and has the installed copy guard a tool call.
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// Builds and installs hookctl from a clone with this machine's npm, and has the installed copy guard a tool call.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { BASELINE, bash, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
+import { snapshotTo } from './support/snapshot.js';
 
 const INSTALL_MS = 600_000;
 let work;
@@ -25,17 +25,7 @@ function npm(cwd, ...args) {
 beforeAll(() => {
   work = mkdtempSync(join(tmpdir(), 'hookctl-install-'));
   repository = join(work, 'source');
-  const git = (cwd, ...args) =>
-    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
-      cwd,
-      encoding: 'utf8',
-    });
-  const files = git(REPOSITORY, 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
-  for (const file of files.filter((name) => name && existsSync(join(REPOSITORY, name))))
-    cpSync(join(REPOSITORY, file), join(repository, file));
-  git(repository, 'init', '-q');
-  git(repository, 'add', '.');
-  git(repository, 'commit', '-qm', 'Snapshot');
+  snapshotTo(repository);
 });
 afterAll(() => rmSync(work, { recursive: true, force: true }));
 
@@ -84,6 +74,9 @@ test('from git, as a dev dependency', { timeout: INSTALL_MS }, async () => {
   );
 });
 
-test.each(['package-lock.json', 'test/clients/package-lock.json'])('%s names no registry', (file) => {
-  expect(readFileSync(join(REPOSITORY, file), 'utf8')).not.toContain('"resolved"');
-});
+test.each(['package-lock.json', 'test/clients/package-lock.json', 'test/managers/package-lock.json'])(
+  '%s names no registry',
+  (file) => {
+    expect(readFileSync(join(REPOSITORY, file), 'utf8')).not.toContain('"resolved"');
+  },
+);

@@ -5,7 +5,7 @@ import { copyIn, pathOf, RUN, runtimeIn, SHELLS, startUnder } from './stand-in-c
 
 const PACKAGE = 'node_modules/hookctl';
 const USER = '~/.config/hookctl';
-const FILE = "FILE, where FILE is the tarball that npm pack makes in hookctl's repository";
+const FILE = "/path/to/hookctl.tgz, with the tarball that npm pack makes in hookctl's repository";
 const ABSENT = 'is not installed';
 const LISTED = { devDependencies: { a: '1', hookctl: 'file:hookctl.tgz' } };
 

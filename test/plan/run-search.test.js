@@ -140,7 +140,7 @@ describe('with the real hookctl', () => {
     installCopy(box, copy);
     for (const name of ['bin', 'package.json']) box.remove(`${copy}/${name}`);
     box.edit('.claude/settings.json', ({ hooks }) => delete hooks.SessionEnd);
-    expect(box.fire('SessionStart').reply.systemMessage).toMatch(/^hookctl reset/);
+    expect(box.fire('SessionStart').reply.systemMessage).toMatch(/hooks in .claude\/settings.json/);
     expect(box.exec(process.execPath, [`${copy}/dist/hookctl.cjs`, 'apply']).code).toBe(0);
     expect(box.exists(LOCATION)).toBe(false);
   });
