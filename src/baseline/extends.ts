@@ -20,19 +20,20 @@ function presetNames(): string[] {
 
 const baselinesAt = (path: string) => (DATA_FILE.test(path) ? [path] : BASELINE_NAMES.map((name) => join(path, name)));
 
-/** Looks through node_modules by hand: a package is data here, and none of its code may run. */
-function inPackage(name: string, from: string): string[] {
-  return ancestors(from).flatMap((folder) => {
-    const root = join(folder, 'node_modules', name);
-    const manifestFile = join(root, 'package.json');
-    const manifest = isFile(manifestFile) ? tryParseJson(readText(manifestFile) ?? '') : undefined;
-    const declared = isObject(manifest) ? [manifest.hookctl, manifest.main, manifest.exports] : [];
-    const entries = declared.flatMap((entry) =>
-      typeof entry === 'string' && DATA_FILE.test(entry) ? join(root, entry) : [],
-    );
-    return [...entries, ...baselinesAt(root), ...baselinesAt(join(root, '.hookctl'))];
-  });
+/** The files that can be the layer of the package in a folder. The first that exists is. */
+export function layerFilesIn(root: string): string[] {
+  const manifestFile = join(root, 'package.json');
+  const manifest = isFile(manifestFile) ? tryParseJson(readText(manifestFile) ?? '') : undefined;
+  const declared = isObject(manifest) ? [manifest.hookctl, manifest.main, manifest.exports] : [];
+  const entries = declared.flatMap((entry) =>
+    typeof entry === 'string' && DATA_FILE.test(entry) ? join(root, entry) : [],
+  );
+  return [...entries, ...baselinesAt(root), ...baselinesAt(join(root, '.hookctl'))];
 }
+
+/** Looks through node_modules by hand: a package is data here, and none of its code may run. */
+const inPackage = (name: string, from: string) =>
+  ancestors(from).flatMap((folder) => layerFilesIn(join(folder, 'node_modules', name)));
 
 const INSTALLERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
