@@ -1,5 +1,4 @@
-import type { DoctorContext } from './context.js';
-import { sourceFileOf, stepOf } from './hooks.js';
+import { type FoundHook, sourceFileOf, stepOf } from './hooks.js';
 
 /** How much doctor looked at, so that a clean result can be told from an empty one. */
 export interface Checked {
@@ -9,7 +8,7 @@ export interface Checked {
   plugins: number;
 }
 
-export function whatWasChecked({ hooks }: DoctorContext): Checked {
+export function whatWasChecked(hooks: readonly FoundHook[]): Checked {
   // A baseline's hook counts once, on however many events and clients.
   const distinct = new Set(hooks.map((hook) => (stepOf(hook) ? `${hook.scope} ${hook.id}` : hook)));
   return {

@@ -90,6 +90,9 @@ export async function readContext(
   return { ...around, ...options, disk, plan, plans, broken, files, hooks, turnedOff };
 }
 
+/** For a rule about what a baseline says, and not about what it has installed: the scope's own plan, or the layer's. */
+export const writtenPlan = ({ plan, plans, layer }: DoctorContext) => (layer ? plans[0] : plan);
+
 /** The hooks that the scope's own baseline declares. */
 export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
   return hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);

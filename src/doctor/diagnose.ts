@@ -1,4 +1,5 @@
 import { findBaseline } from '../baseline/find.js';
+import { findLayer } from '../baseline/own-layer.js';
 import { inProfile, isCurrentProfile, profileVariables } from '../clients/profiles.js';
 import { gatherEvidence } from '../evidence/counts.js';
 import type { Scope } from '../model/plan.js';
@@ -17,9 +18,10 @@ import { Disk } from './disk.js';
 import type { Finding } from './finding.js';
 import { leadsOutOf } from './fix.js';
 import { scriptsOf } from './hooks.js';
+import { readLayerContext } from './layer.js';
 import { beyondUser, withUser } from './one-view.js';
 import { RULES } from './rules/index.js';
-import { byGravity, findingKey, runRules } from './runner.js';
+import { byGravity, findingKey, isIgnored, runRules } from './runner.js';
 import type { Reach } from './sources.js';
 
 async function check(context: DoctorContext): Promise<Finding[]> {
@@ -49,9 +51,9 @@ function mergeProfiles(
   return merged.sort(byGravity);
 }
 
-function mainFileOf({ scope, plan, files }: DoctorContext): string {
+function mainFileOf({ scope, files }: DoctorContext): string {
   const own = files.filter(({ path, text }) => text && isInside(scope.root, path));
-  return plan?.baseline.file ?? findBaseline(scope) ?? (own[0] ?? files.find(({ text }) => text))?.path ?? scope.root;
+  return (own[0] ?? files.find(({ text }) => text))?.path ?? scope.root;
 }
 
 export interface Diagnosis {
@@ -59,7 +61,7 @@ export interface Diagnosis {
   findings: Finding[];
   checked: Checked;
   scope: Scope;
-  /** The baseline, or else a file that has hooks or settings. */
+  /** The baseline or the layer, or else a file that has hooks or settings. */
   mainFile: string;
 }
 
@@ -77,12 +79,17 @@ async function examine(scope: Scope, { ci, onProgress }: Reach, disk?: Disk): Pr
     const found = await inProfile(profile, async () => check(await readContext(scope, plan, reach)));
     runs.push({ profile, findings: withFixes(found, (fix) => withVariables(fix, profileVariables(profile))) });
   }
-  const findings = mergeProfiles(runs, profiles);
+  const own = mergeProfiles(runs, profiles);
+  const layer = findLayer(scope);
+  const asLayer = layer && (await readLayerContext(layer, reach));
+  // A project that extends its own layer has many of the layer's faults too.
+  const added = asLayer ? beyondUser(await check(asLayer), own).filter((each) => !isIgnored(each, context)) : [];
+  const findings = added.length > 0 ? [...own, ...added].sort(inOrder) : own;
   return {
     findings: ci ? (await ofRepository(findings, context)).sort(byGravity) : findings,
-    checked: whatWasChecked(context),
+    checked: whatWasChecked([...context.hooks, ...(asLayer?.hooks ?? [])]),
     scope,
-    mainFile: mainFileOf(context),
+    mainFile: findBaseline(scope) ?? layer?.file ?? mainFileOf(context),
   };
 }
 

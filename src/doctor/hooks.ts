@@ -1,3 +1,4 @@
+import type { OwnLayer } from '../baseline/own-layer.js';
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { withoutFallback } from '../clients/common/entry-text.js';
@@ -78,6 +79,8 @@ export interface HookSurroundings {
   folder?: string;
   /** The `env` of the settings files. */
   env: JsonObject;
+  /** Set when the hooks are this layer's, and so run in other people's projects. */
+  layer?: OwnLayer;
 }
 
 export const BASELINE_KEYS: Record<string, string> = {
@@ -90,7 +93,7 @@ const PLUGIN_PLACEHOLDERS = ['CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function readCommand(
   run: string | string[],
-  around: Omit<HookSurroundings, 'scope'>,
+  around: Omit<HookSurroundings, 'scope'> & { base?: string },
   client: ClientId,
   pluginRoot?: string,
 ): HookCommand {
@@ -110,7 +113,7 @@ function readCommand(
   const filled = DIAGNOSTICS[client].filledPlaceholders?.(pluginRoot !== undefined);
   const outer = traceShell(code, { ...variables, filled });
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
-  const launches = traces.flatMap((trace) => launchesOf(trace, around.project));
+  const launches = traces.flatMap((trace) => launchesOf(trace, around.base ?? around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 
@@ -173,8 +176,10 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
     const key = `${client} ${CLIENTS[client].events[event] ?? event} ${id}`;
     const { entry, file, live, isAsWritten } = entries.get(key) ?? {};
     const run = resolvedRun(action, context);
-    const declared =
-      run && !isAsWritten ? readCommand(run, startingFor(standalone, client, around), client) : undefined;
+    // Nothing is known of the projects that extend a layer, but its own scripts must be beside it.
+    const elsewhere = around.layer && 'base' in action && { project: undefined, base: action.base };
+    const where = { ...startingFor(standalone, client, around), ...elsewhere };
+    const declared = run && !isAsWritten ? readCommand(run, where, client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
     // What the client ignores is not imported, and so is written only in the entry.
     const isOnlyLive = (key: string) =>

@@ -18,7 +18,7 @@ async function runRule({ id, check }: Rule<FindingId>, context: RuleContext): Pr
     return findings.map((finding) => ({
       ...finding,
       id,
-      repair: finding.repair && ownedBy(context.scope, finding.repair),
+      repair: finding.repair && !context.layer ? ownedBy(context.scope, finding.repair) : undefined,
     }));
   } catch (error) {
     // A parser's stack overflows on code that is nested deeply enough.
@@ -37,7 +37,7 @@ function distinct(findings: readonly Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [findingKey(finding), finding])).values()];
 }
 
-function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boolean {
+export function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boolean {
   return plans.some(({ baseline, scope }) =>
     baseline.value.doctor?.ignore?.some((entry) => {
       const path = entry.file && expandPath(entry.file, { base: scope.root, project: scope.root, session: '' });
@@ -53,7 +53,7 @@ export async function runRules(
 ): Promise<Finding[]> {
   const context: RuleContext = { ...given, ruleIds: rules.map(({ id }) => id), skipped: [], failures: [] };
   // `not-checked` reports on the other rules, so it waits for them.
-  const others = rules.filter((rule) => rule !== notChecked && !(context.ci && rule.onThisMachine));
+  const others = rules.filter((rule) => rule !== notChecked && !((context.ci || context.layer) && rule.onThisMachine));
   const found = await Promise.all(others.map((rule) => runRule(rule, context)));
   const unchecked = await runRule(notChecked, context);
   return distinct([...found.flat(), ...unchecked])

@@ -30,7 +30,7 @@ export interface EvidenceState {
 export interface HookStatus {
   id: string;
   scope: Scope['kind'];
-  /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
+  /** `project`, `user`, `local`, `layer`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
   source: string;
   /** The file that declares the hook, and the line. */
   layer: string;

@@ -5,12 +5,13 @@ import { type FoundHook, sourceFileOf } from '../doctor/hooks.js';
 import { CLIENT_IDS, type ClientId } from '../model/clients.js';
 import type { Chains, Step } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
+import type { LayerPlan } from '../plan/layer-plan.js';
 import { isInside } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
 import { foundOf, foundStep } from './found-step.js';
 
 /** The hooks that a test chooses from: a baseline's plan, hooks that were found in the clients' files, or both. */
-export type HookSet = Pick<Plan, 'scope' | 'chains' | 'plugins'> & Partial<Pick<Plan, 'baseline'>>;
+export type HookSet = Pick<Plan, 'scope' | 'chains' | 'plugins'> & Partial<Pick<LayerPlan, 'baseline' | 'isLayer'>>;
 
 /** These hooks as direct steps. With `plan`, they follow its steps, on the clients that it governs. */
 export function hookSetOf(context: DoctorContext, hooks: readonly FoundHook[], plan?: Plan): HookSet {
@@ -41,8 +42,11 @@ export function committedHooks(context: DoctorContext): FoundHook[] {
 export const clientsOf = ({ chains }: HookSet): ClientId[] => CLIENT_IDS.filter((client) => chains[client]);
 
 /** A step's source, as `list --all` names it, and the file that declares it. */
-export function originOf({ scope, baseline }: HookSet, step: Step): { source: string; file: string } {
+export function originOf({ scope, baseline, isLayer }: HookSet, step: Step): { source: string; file: string } {
   const hook = foundOf(step)?.hook;
   if (hook) return { source: hook.source, file: hook.place().file };
-  return { source: scope.kind, file: baseline ? (declarationOf(baseline, step.id) ?? baseline).file : scope.root };
+  return {
+    source: isLayer ? 'layer' : scope.kind,
+    file: baseline ? (declarationOf(baseline, step.id) ?? baseline).file : scope.root,
+  };
 }

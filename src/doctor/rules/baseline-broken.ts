@@ -7,16 +7,24 @@ import { defineRule } from '../rule.js';
 export const baselineBroken = defineRule({
   id: 'baseline-broken',
   description: 'The baseline cannot be compiled',
-  check: ({ broken }) =>
+  check: ({ broken, layer }) =>
     broken.flatMap(({ scope, error }) => {
       if (error instanceof ChangedLayer) return [];
       const place = error instanceof UserError ? error.place : undefined;
       const reason = error instanceof UserError ? error.reason : describeError(error);
+      const wording = layer
+        ? {
+            message: `The layer is broken: ${reason}`,
+            fix: 'Fix it, since no baseline that extends it can be applied.',
+          }
+        : {
+            message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile(scope, 'one')}`,
+            fix: `Fix the baseline, then run ${hookctl(scope, 'apply')}.`,
+          };
       return {
         severity: 'error',
-        message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile(scope, 'one')}`,
-        fix: `Fix the baseline, then run ${hookctl(scope, 'apply')}.`,
-        file: place?.file,
+        ...wording,
+        file: place?.file ?? layer?.file,
         line: place?.line,
       };
     }),

@@ -1,10 +1,12 @@
 import { CLIENTS } from '../../clients/index.js';
+import { writtenPlan } from '../context.js';
 import { defineRule } from '../rule.js';
 
 export const clientGap = defineRule({
   id: 'client-gap',
   description: 'A client cannot do something that a hook asks for',
-  check({ plan }) {
+  check(context) {
+    const plan = writtenPlan(context);
     if (!plan) return [];
     return plan.gaps.map(({ client, hook, event, message }) => {
       const runs = plan.chains[client]?.[event]?.some(({ id }) => id === hook);

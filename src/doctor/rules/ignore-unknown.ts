@@ -1,10 +1,13 @@
 import { nearest } from '../../support/suggest.js';
+import { writtenPlan } from '../context.js';
 import { defineRule } from '../rule.js';
 
 export const ignoreUnknown = defineRule({
   id: 'ignore-unknown',
   description: 'An entry of doctor.ignore names no finding',
-  check({ plan, ruleIds }) {
+  check(context) {
+    const { ruleIds } = context;
+    const plan = writtenPlan(context);
     if (!plan) return [];
     const { baseline } = plan;
     return (baseline.value.doctor?.ignore ?? []).flatMap(({ id }, index) => {

@@ -38,7 +38,8 @@ function whyNotLast(cleanup: FoundHook, { fields }: FoundHook, context: RuleCont
     return { why: 'nothing waits for an "async" hook', fix: 'If it needs what the cleanup removes, take "async" off.' };
   if (!('plan' in origin)) return undefined;
   const { plan } = origin;
-  if (lastSteps(event, plan.chains[client] ?? {}).length > 0) return moduleObstacle(context, plan, client);
+  if (lastSteps(event, plan.chains[client] ?? {}).length > 0)
+    return context.layer ? undefined : moduleObstacle(context, plan, client);
   return { why: 'a cleanup hook that fails closed must run within its chain', fix: 'Remove its "onFailure: block".' };
 }
 

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { PROJECT_PLACEHOLDER } from '../../model/command.js';
 import { isKnown, UNKNOWN } from '../../shell/values.js';
@@ -36,23 +36,54 @@ function inPlugin(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
   ];
 }
 
+/** The rest of a path that starts in a project which doctor cannot see. */
+function inOthersProject({ launch, value, written, fault }: ScriptPath): string | undefined {
+  if (fault || launch.optional || launch.call.tested) return undefined;
+  const path = value.slice(`${UNKNOWN}/`.length);
+  return /^"?\$\{?\w+PROJECT_DIR\b/.test(written) && value.startsWith(`${UNKNOWN}/`) && isKnown(path)
+    ? path
+    : undefined;
+}
+
+/** Whether a plugin or a layer has a hook at this path. Any other script may exist in every project. */
+function shipsHook(root: string, path: string, { disk }: DoctorContext): boolean {
+  const text = path.startsWith('node_modules/') ? undefined : sourceText(join(root, path), disk);
+  return text !== undefined && (/(^|^\.\w+\/)hooks\//.test(path) || READS_HOOK_INPUT.test(text));
+}
+
 /**
  * A plugin that looks for its own hook in the project works only in its own repository. But the plugin may install a
- * script in a project's hidden folder, and a script that is not a hook may exist in every project.
+ * script in a project's hidden folder.
  */
-function pluginsOwnInProject(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
-  const { hook, launch, value, written, fault } = script;
+function pluginsOwnInProject(script: ScriptPath, context: DoctorContext): RuleFinding[] {
+  const { hook } = script;
   const { plugin, isPublished } = sourceFileOf(hook) ?? {};
-  if (!plugin || !isPublished || fault || launch.optional || launch.call.tested) return [];
-  const path = value.slice(`${UNKNOWN}/`.length);
-  if (!/^"?\$\{?\w+PROJECT_DIR\b/.test(written) || !value.startsWith(`${UNKNOWN}/`) || !isKnown(path)) return [];
-  const text = /^(\.|node_modules\/)/.test(path) ? undefined : sourceText(join(plugin.root, path), disk);
-  if (text === undefined || !(path.startsWith('hooks/') || READS_HOOK_INPUT.test(text))) return [];
+  const path = inOthersProject(script);
+  if (!plugin || !isPublished || !path || path.startsWith('.') || !shipsHook(plugin.root, path, context)) return [];
   return [
     {
       severity: 'warning',
       message: `${hook.name} looks for ${path} in the user's project, but that script is a part of the plugin.`,
       fix: fromPluginRoot(script, path),
+      ...about(hook, 'command'),
+    },
+  ];
+}
+
+/** hookctl finds a layer's script only by a plain relative path. Any other is looked for in the project that extends it. */
+function layersOwnInProject(script: ScriptPath, context: DoctorContext): RuleFinding[] {
+  const { layer, disk } = context;
+  const { hook, launch, fault } = script;
+  if (!layer || fault || launch.optional) return [];
+  const path = launch.relative && launch.path ? relative(layer.root, launch.path) : inOthersProject(script);
+  if (!path || !(launch.relative ? disk.isFile(join(layer.root, path)) : shipsHook(layer.root, path, context)))
+    return [];
+  const plain = shellQuote(relative(dirname(layer.file), join(layer.root, path)));
+  return [
+    {
+      severity: 'warning',
+      message: `${hook.name} looks for ${path} in the project that extends the layer, but that script is a part of the layer.`,
+      fix: `Write the path as ${plain}, with no variable and no cd before it.`,
       ...about(hook, 'command'),
     },
   ];
@@ -69,6 +100,7 @@ function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
   const { project, disk } = context;
   if (fault || !launch.relative || isOnSearchPath(script)) return [];
   if (hook.inPlugin) return inPlugin(script, context);
+  if (context.layer) return [];
   const { leavesProject, projectInShell } = protocolOf(hook);
   const when = leavesProject(hook);
   if (!when || (launch.optional && !isSkippedByMistake(script, context))) return [];
@@ -114,6 +146,7 @@ export const pathRelative = defineRule({
     ...scriptPaths(context).flatMap((script) => [
       ...inCommand(script, context),
       ...pluginsOwnInProject(script, context),
+      ...layersOwnInProject(script, context),
     ]),
     ...hookCodes(context).flatMap(({ hook, scripts }) => scripts.flatMap((script) => inScript(hook, script, context))),
   ],

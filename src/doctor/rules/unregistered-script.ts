@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
+import { findLayer } from '../../baseline/own-layer.js';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
 import { listFolder, statOf } from '../../support/files.js';
@@ -66,7 +67,8 @@ function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
 }
 
 /** Skills, manifests, task runners, a status line, and registrations that another finding reports as dead. */
-function otherReferences({ scope, disk, files, plans, hooks }: DoctorContext, inFolders: readonly string[]): Mentions {
+function otherReferences(context: DoctorContext, inFolders: readonly string[]): Mentions {
+  const { scope, disk, files, plans, hooks, layer } = context;
   const folders = Object.values(CLIENTS).map((client) => client.configDir(scope));
   const places = [
     ...Object.values(DIAGNOSTICS).flatMap((diagnostics) => diagnostics.referrers(scope)),
@@ -80,6 +82,8 @@ function otherReferences({ scope, disk, files, plans, hooks }: DoctorContext, in
   const paths = [
     ...places.flatMap((place) => filesUnder(place, disk)),
     ...manifests,
+    // The project's layer may run a script in one of the project's folders.
+    ...(layer ? [] : [findLayer(scope)?.file ?? []].flat()),
     ...inFolders.filter((path) => /\.(json|ya?ml|toml)$/.test(path)),
   ]
     .filter(
@@ -124,7 +128,8 @@ function isScript(path: string): boolean {
   return SCRIPT.test(path) || (extname(path) === '' && isExecutable(path));
 }
 
-function hookFolders({ scope }: DoctorContext): string[] {
+function hookFolders({ scope, layer }: DoctorContext): string[] {
+  if (layer) return [join(dirname(layer.file), 'hooks')];
   const parents = new Set([scope.folder, ...Object.values(CLIENTS).map((client) => client.configDir(scope))]);
   return [...parents].map((folder) => join(folder, 'hooks'));
 }
@@ -174,7 +179,7 @@ function eventOf(path: string, text: string): string | undefined {
 
 /** `notes` are the sections of the README and of the Markdown files in the hook folders. */
 function report(path: string, notes: readonly string[], context: DoctorContext): RuleFinding {
-  const { scope, disk, plan } = context;
+  const { scope, disk, plan, layer } = context;
   const head = (disk.text(path) ?? '').slice(0, 600);
   const isOffered = (note: string) =>
     note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
@@ -183,9 +188,10 @@ function report(path: string, notes: readonly string[], context: DoctorContext):
   const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
   // `init` refuses where there is a baseline that was ejected.
   const takeUp = hookctl(scope, findBaseline(scope) ? 'apply' : 'init');
-  const way = plan
+  const inProject = plan
     ? `Register it with ${add}, or list it under doctor.ignore.`
     : `Register it in the settings, or run ${takeUp} and then ${add}.`;
+  const way = layer ? `Add it under "hooks" in ${displayPath(layer.file)}, or list it under doctor.ignore.` : inProject;
   return {
     severity: isDeliberate ? 'info' : 'warning',
     message: `${displayPath(path, scope.root)} looks like a hook, but nothing registers or calls it, so it never runs.`,

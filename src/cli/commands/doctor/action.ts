@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { findScope } from '../../../baseline/find.js';
+import { layerIn } from '../../../baseline/own-layer.js';
 import { type Diagnosis, diagnose, diagnoseFolders } from '../../../doctor/diagnose.js';
 import type { Finding } from '../../../doctor/finding.js';
 import { reportJson } from '../../../doctor/reporters/json.js';
@@ -22,11 +23,11 @@ function scopeOf(folder: string, { user, ci }: DoctorOptions): Scope {
   return ci && scope.kind === 'user' ? projectScope(folder) : scope;
 }
 
-/** A plugin's folder is checked by itself, also inside a larger repository. */
+/** A plugin's or a layer's folder is checked by itself, also inside a larger repository. */
 function namedScope(name: string, options: DoctorOptions): Scope {
   const folder = realPath(resolve(workingFolder(), name));
   if (!statOf(folder)?.isDirectory()) throw new UserError(`${name} is not a folder. Name a repository's folder.`);
-  return isPublisher(folder) ? projectScope(folder) : scopeOf(folder, options);
+  return isPublisher(folder) || layerIn(folder) ? projectScope(folder) : scopeOf(folder, options);
 }
 
 async function examine(named: readonly Scope[], options: DoctorOptions): Promise<Diagnosis[]> {

@@ -16,6 +16,7 @@ import { READING_RECORDS, withProgress } from '../../progress.js';
 import { scopeFor } from '../../scope.js';
 import { oneSession } from '../../session-id.js';
 import type { ListOptions } from './command.js';
+import { layerHooks } from './layer.js';
 import { printTable } from './table.js';
 
 /** Undefined stands for the session that was active last. */
@@ -27,9 +28,13 @@ function sessionFor(scope: Scope, named: string | undefined): string | undefined
 }
 
 async function listAll(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {
-  const { hooks, turnedOff, problems, notes } = await withProgress(READING_RECORDS, (onProgress) =>
-    allHooks(scope, { session, onProgress, published: true }),
-  );
+  const {
+    hooks: firing,
+    turnedOff,
+    problems,
+    notes,
+  } = await withProgress(READING_RECORDS, (onProgress) => allHooks(scope, { session, onProgress, published: true }));
+  const hooks = [...firing, ...(await layerHooks(scope, firing))];
   if (json) printJson({ hooks, turnedOff });
   else if (hooks.length > 0) await printTable(hooks, { withSources: true });
   else if (problems.length === 0) say('No hook fires here.');
@@ -42,11 +47,12 @@ async function listAll(scope: Scope, session: string | undefined, json: boolean 
 
 async function listBaseline(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {
   const plan = loadPlan(scope);
-  const { hooks, others } = await withProgress(READING_RECORDS, async (onProgress) => {
+  const { declared, others } = await withProgress(READING_RECORDS, async (onProgress) => {
     const context = await readContext(scope, plan, { onProgress });
     const own = context.hooks.filter(({ origin }) => 'plan' in origin && origin.plan === plan);
-    return { hooks: await planStatuses(context, plan, session), others: context.hooks.length - own.length };
+    return { declared: await planStatuses(context, plan, session), others: context.hooks.length - own.length };
   });
+  const hooks = [...declared, ...(await layerHooks(scope, declared))];
   const disabled = plan.hooks.filter(({ spec }) => spec.enabled === false).map(({ id }) => id);
   if (json) {
     const profiles = plan.profiles.map((profile) => ({
@@ -58,7 +64,7 @@ async function listBaseline(scope: Scope, session: string | undefined, json: boo
     return EXIT.fine;
   }
   sayProfiles(plan);
-  if (hooks.length > 0) await printTable(hooks);
+  if (hooks.length > 0) await printTable(hooks, { withSources: hooks.length > declared.length });
   else if (disabled.length === 0) {
     say(`The baseline has no hooks. Add one with \`${commandFor(scope, 'add NAME --on EVENT')}\`.`);
     if (others > 0) return listAll(scope, session, json);

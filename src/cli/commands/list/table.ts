@@ -31,13 +31,16 @@ function describeEvidence({ expects, state, misses }: EvidenceState): string {
   return `${oneLine(expects, 60)}: ${states[state]}`;
 }
 
+/** A layer's hooks run in other projects, so nothing is missing if they have no count here. */
+const isUncounted = ({ runsFrom, source }: HookStatus) => !runsFrom && source !== 'layer';
+
 function row(hook: HookStatus, withSources: boolean): string[] {
   const { position, lastRun, lastOutcome, medianMs, recorded, runsFrom } = hook;
   const remarks = [
     hook.profiles && `only in ${hook.profiles.join(' and ')}`,
     position === null && recorded && 'standalone',
     !recorded && (withSources ? hook.type !== 'command' && oneLine(hook.type) : 'run by the client'),
-    !runsFrom && 'not counted',
+    isUncounted(hook) && 'not counted',
     /^(skill|agent):/.test(hook.source) && 'while in use',
     hook.parallel && 'parallel',
     hook.cleanup && (hook.last === undefined ? 'cleanup' : `cleanup, last ${hook.last ? 'of all' : 'in its chain'}`),
@@ -94,7 +97,7 @@ export async function printTable(hooks: readonly HookStatus[], { withSources = f
     for (const hook of own) print(line(row(hook, withSources)));
   }
   printAddedTimes(events);
-  const uncounted = new Set(hooks.flatMap(({ client, runsFrom }) => (runsFrom ? [] : CLIENTS[client].title)));
+  const uncounted = new Set(hooks.filter(isUncounted).map(({ client }) => CLIENTS[client].title));
   if (uncounted.size > 0)
     print(
       paint(

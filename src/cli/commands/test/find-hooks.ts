@@ -1,6 +1,7 @@
 // Which hooks `test` means: those of either baseline, or of any file that a client takes hooks from.
 
 import { findBaseline } from '../../../baseline/find.js';
+import { findLayer } from '../../../baseline/own-layer.js';
 import { KNOWN_EVENTS } from '../../../clients/index.js';
 import { runsInCurrentProfile } from '../../../clients/profiles.js';
 import { type DoctorContext, readContext } from '../../../doctor/context.js';
@@ -8,6 +9,7 @@ import { sourceFileOf } from '../../../doctor/hooks.js';
 import { CLIENT_IDS } from '../../../model/clients.js';
 import { allSteps, type PlacedStep, type Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
+import { loadLayerPlan } from '../../../plan/layer-plan.js';
 import { projectsAbove } from '../../../plan/subfolders.js';
 import { UserError } from '../../../support/errors.js';
 import { nearest, suggestion } from '../../../support/suggest.js';
@@ -17,12 +19,15 @@ import { type HookSet, hookSetOf, ownHooks } from '../../../testing/hook-set.js'
 /** A scope's plan and hooks. A broken baseline is an error, since a name could otherwise resolve to the wrong hook. */
 export interface View {
   plan: Plan | undefined;
+  /** The plan of the layer whose source the project is. */
+  layer: Plan | undefined;
   context: DoctorContext;
 }
 
 export async function viewOf(scope: Scope): Promise<View> {
   const plan = findBaseline(scope) ? loadPlan(scope) : undefined;
-  return { plan, context: await readContext(scope, plan, { published: true }) };
+  const source = findLayer(scope);
+  return { plan, layer: source && loadLayerPlan(source), context: await readContext(scope, plan, { published: true }) };
 }
 
 export const usersPlan = ({ context }: View) =>
@@ -39,7 +44,9 @@ export function stepsNamed(target: string, { chains }: HookSet): PlacedStep[] {
 
 /** A hook that fires comes before one of the same id that is turned off. */
 function withId(id: string, view: View): HookSet | undefined {
-  const declaring = [view.plan, usersPlan(view)].filter((plan) => plan?.hooks.some((hook) => hook.id === id));
+  const declaring = [view.plan, view.layer, usersPlan(view)].filter((plan) =>
+    plan?.hooks.some((hook) => hook.id === id),
+  );
   const entries = entriesOf(view.context).filter((hook) => hook.id === id);
   const firing = declaring.find((plan) => plan && stepsNamed(id, plan).length > 0);
   return firing ?? (entries.length > 0 ? hookSetOf(view.context, entries) : declaring[0]);
@@ -53,16 +60,16 @@ export async function findHook(id: string, view: View): Promise<HookSet | undefi
   return found;
 }
 
-/** An event's hooks are the baseline's, or without one those of the scope's own files, or else the user's baseline's. */
+/** An event's hooks are those of the first that has any: the baseline, the layer, the files of a scope without a baseline, the user's. */
 export function findEvent(event: string, view: View): HookSet | undefined {
-  const own = view.plan ?? hookSetOf(view.context, ownHooks(view.context));
-  return [own, usersPlan(view)].find((set) => set && stepsNamed(event, set).length > 0);
+  const inFiles = view.plan ? undefined : hookSetOf(view.context, ownHooks(view.context));
+  return [view.plan, view.layer, inFiles, usersPlan(view)].find((set) => set && stepsNamed(event, set).length > 0);
 }
 
 /** Why there is nothing to test under this name. */
 export function unknownTarget(target: string, view: View): UserError {
   const { context } = view;
-  const declared = [view.plan, usersPlan(view)].flatMap((plan) => plan?.hooks ?? []);
+  const declared = [view.plan, view.layer, usersPlan(view)].flatMap((plan) => plan?.hooks ?? []);
   if (declared.some(({ id, spec }) => id === target && spec.enabled === false))
     return new UserError(`"${target}" has "enabled: false". Remove that line to test it.`);
   if (declared.some(({ id }) => id === target))
@@ -74,7 +81,7 @@ export function unknownTarget(target: string, view: View): UserError {
   const idsOf = (hooks: readonly { id: string }[]) => [...new Set(hooks.map(({ id }) => id))];
   if (KNOWN_EVENTS.includes(target)) {
     const others = idsOf(entries.filter(({ event }) => event === target));
-    const place = view.plan ? 'the baseline' : `the ${context.scope.kind}'s own files`;
+    const place = view.plan ? 'the baseline' : view.layer ? 'the layer' : `the ${context.scope.kind}'s own files`;
     const hint = others.length > 0 ? ` To test one from another source, name it: ${someOf(others, 10)}.` : '';
     return new UserError(`No hook of ${place} runs on ${target}.${hint}${unread.join('')}`);
   }

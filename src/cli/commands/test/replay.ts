@@ -4,6 +4,7 @@ import { withGuests } from '../../../clients/runtimes.js';
 import { emptyTally, type PastSession } from '../../../history/past-sessions.js';
 import { allSteps, type Scope, type Step } from '../../../model/plan.js';
 import { loadPlan } from '../../../plan/compile.js';
+import { loadLayerPlan } from '../../../plan/layer-plan.js';
 import { UserError } from '../../../support/errors.js';
 import { statOf } from '../../../support/files.js';
 import { type JsonObject, valueAt, withValues } from '../../../support/json.js';
@@ -22,7 +23,7 @@ import { sayUnread, sessionsNamed } from './sessions.js';
 
 /** A hook that is named counts as enabled, so that a rule can be tried before it is turned on. */
 async function hooksFor(id: string | undefined, view: View): Promise<HookSet> {
-  if (id === undefined) return view.plan ?? usersPlan(view) ?? loadPlan(view.context.scope);
+  if (id === undefined) return view.plan ?? view.layer ?? usersPlan(view) ?? loadPlan(view.context.scope);
   const found = await findHook(id, view);
   if (!found && KNOWN_EVENTS.includes(id))
     throw new UserError(`--replay takes the id of a hook, and ${id} is an event.`);
@@ -30,6 +31,7 @@ async function hooksFor(id: string | undefined, view: View): Promise<HookSet> {
   const { scope, baseline } = found;
   if (!baseline || valueAt(baseline.value as JsonObject, ['hooks', id, 'enabled']) !== false) return found;
   const enable = (own: JsonObject) => withValues(own, [[['hooks', id, 'enabled'], true]]);
+  if (found === view.layer) return loadLayerPlan({ file: baseline.file, root: scope.root }, enable({}));
   return loadPlan(scope, {
     draft: editBaseline({ file: baseline.file, text: baseline.layers.at(-1)?.text ?? '' }, enable),
   });

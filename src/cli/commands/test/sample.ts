@@ -132,8 +132,9 @@ async function runNamed(
 }
 
 /** What `--all` runs: both baselines and, for an event, those of the projects around this one. */
-async function allBaselines(target: string, { context }: View, options: TestOptions): Promise<HookSet[]> {
-  const plans = (await bothScopes(options)).filter(findBaseline).map((each) => loadPlan(each));
+async function allBaselines(target: string, { context, plan, layer }: View, options: TestOptions): Promise<HookSet[]> {
+  const own = (await bothScopes(options)).filter(findBaseline).map((each) => loadPlan(each));
+  const plans = layer && !plan ? [layer, ...own] : own;
   const client = options.client ?? plans[0]?.clients[0] ?? DEFAULT_CLIENT;
   const above = KNOWN_EVENTS.includes(target) ? projectsAbove(context.scope, client) : [];
   return [...plans, ...above.filter(findBaseline).map((each) => loadPlan(each))];
