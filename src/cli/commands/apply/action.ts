@@ -1,3 +1,4 @@
+import { layerNotes } from '../../../baseline/own-layer.js';
 import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { recordCounts } from '../../../evidence/counts.js';
 import type { Change } from '../../../model/change.js';
@@ -40,6 +41,7 @@ function planToCheck(scope: Scope): Plan | undefined {
 
 export async function runApply(options: ApplyOptions): Promise<number> {
   const scope = await scopeFor(options);
+  layerNotes(scope).forEach(say);
   if (options.check && isEjected(scope) && !usesHookctl(scope)) {
     say('The baseline has been ejected, so there is nothing to check.');
     return EXIT.fine;

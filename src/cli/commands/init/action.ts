@@ -1,3 +1,4 @@
+import { layerNotes } from '../../../baseline/own-layer.js';
 import { diagnose } from '../../../doctor/diagnose.js';
 import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { reportText } from '../../../doctor/reporters/text.js';
@@ -46,6 +47,7 @@ async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
 
 export async function runInit(options: InitOptions): Promise<number> {
   const scope = await scopeFor(options);
+  if (!options.extends) layerNotes(scope).forEach(say);
   const request = {
     clients: options.client,
     template: options.template,
