@@ -13,6 +13,7 @@ import { commandFor, projectScope } from '../../../store/scope.js';
 import { UserError, workingFolder } from '../../../support/errors.js';
 import { realPath, statOf } from '../../../support/files.js';
 import { isInside } from '../../../support/paths.js';
+import { repositoryOf } from '../../../support/repository.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
 import { READING_RECORDS, withProgress } from '../../progress.js';
 import type { DoctorOptions } from './command.js';
@@ -54,16 +55,22 @@ function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], 
   if (fixable > 0 && !fix) say(`\`${command}\` repairs ${fixable} of these.`);
 }
 
+/** Code scanning takes a path to count from the repository's top, wherever a job has checked that out and runs. */
+function checkoutOf(diagnoses: readonly Diagnosis[]): string {
+  const here = realPath(workingFolder());
+  const roots = diagnoses.map(({ scope }) => scope.root);
+  const [first = here] = roots;
+  const tops = [repositoryOf(here), repositoryOf(first), here, first];
+  return tops.find((top) => top && roots.every((root) => isInside(top, root))) ?? here;
+}
+
 export async function runDoctor(folders: readonly string[], options: DoctorOptions): Promise<number> {
   const { json, sarif, strict, user } = options;
   if (user && folders.length > 0) throw new UserError('--user takes no folder. Give one or the other.');
-  const here = workingFolder();
   const named = new Map(folders.map((name) => namedScope(name, options)).map((scope) => [scope.root, scope]));
   const diagnoses = await examine([...named.values()], options);
 
-  // Code scanning takes a path to count from the checkout, which is where a job runs.
-  const base = diagnoses.find(({ scope }) => diagnoses.length === 1 && !isInside(realPath(here), scope.root));
-  if (sarif) printJson(reportSarif(diagnoses, base?.scope.root ?? realPath(here)));
+  if (sarif) printJson(reportSarif(diagnoses, checkoutOf(diagnoses)));
   else if (json) printJson(reportJson(diagnoses));
   else printText(diagnoses, folders, options);
   const fails = ({ severity }: Finding) => severity === 'error' || (strict && severity === 'warning');
