@@ -12,15 +12,54 @@ inputs:
     description: Fail on warnings too
     default: "false"
   sarif:
-    description: Also write the findings to this file, as SARIF for code scanning
+    description: Also write the findings to this file, or to hookctl.sarif in this folder, as SARIF for code scanning
     default: ""
 
 runs:
   using: composite
   steps:
-    - name: Build hookctl
+    # hashFiles() sees only the workspace, and the cache takes no path with "/./" in it, which a local action's has.
+    - name: Hash the sources of hookctl
+      id: sources
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/scripts/prepare.js"
+      run: |
+        cd -P -- "$GITHUB_ACTION_PATH"
+        node - >> "$GITHUB_OUTPUT" <<'END'
+        const { readdirSync, readFileSync } = require('node:fs');
+        const hash = require('node:crypto').createHash('sha256');
+        const add = (folder) => {
+          for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+            const path = `${folder}/${entry.name}`;
+            if (path === './dist' || ['.git', 'node_modules'].includes(entry.name)) continue;
+            if (entry.isDirectory()) add(path);
+            else if (entry.isFile()) hash.update(`\0${path}\0`).update(readFileSync(path));
+          }
+        };
+        add('.');
+        console.log(`key=hookctl-${hash.digest('hex')}\npath=${process.cwd()}/dist`);
+        END
+
+    - name: Restore the build
+      id: restore
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.sources.outputs.key }}
+        path: ${{ steps.sources.outputs.path }}
+
+    - name: Build hookctl
+      if: steps.restore.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        node "$GITHUB_ACTION_PATH/scripts/install.js"
+        node "$GITHUB_ACTION_PATH/scripts/build.js"
+
+    # actions/cache itself saves only after a job that has passed.
+    - name: Save the build
+      if: steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.sources.outputs.key }}
+        path: ${{ steps.sources.outputs.path }}
 
     - name: Check the hooks
       shell: bash
@@ -30,11 +69,20 @@ runs:
         SARIF: ${{ inputs.sarif }}
       run: |
         hookctl() { node "$GITHUB_ACTION_PATH/bin/hookctl.js" "$@"; }
+        # With "./" before it, no path is an option, and cd does not take "-" for the last folder.
+        [[ $FOLDER == /* ]] || FOLDER=./$FOLDER
         status=0
-        doctor=(doctor --ci)
+        doctor=(doctor --ci "$FOLDER")
         if [ "$STRICT" = true ]; then doctor+=(--strict); fi
-        hookctl "${doctor[@]}" -- "$FOLDER" || status=$?
-        if [ -n "$SARIF" ]; then hookctl "${doctor[@]}" --sarif -- "$FOLDER" > "$SARIF" || status=$?; fi
-        cd -- "$FOLDER"
-        if compgen -G '.hookctl/baseline.*' > /dev/null; then hookctl apply --check || status=$?; fi
+        hookctl "${doctor[@]}" || status=$?
+        # With 2, doctor could not run, and an empty file would only make the upload fail too.
+        if [ -n "$SARIF" ] && [ "$status" -lt 2 ]; then
+          [[ $SARIF == /* ]] || SARIF=./$SARIF
+          if [[ $SARIF == */ || -d $SARIF ]]; then SARIF=$SARIF/hookctl.sarif; fi
+          mkdir -p "${SARIF%/*}/"
+          hookctl "${doctor[@]}" --sarif > "$SARIF" || status=$?
+        fi
+        if [ "$status" -lt 2 ] && cd "$FOLDER" && compgen -G '.hookctl/baseline.*' > /dev/null; then
+          hookctl apply --check || status=$?
+        fi
         exit "$status"

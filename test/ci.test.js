@@ -1,9 +1,11 @@
 // The GitHub Action and the pre-commit hooks.
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { runSteps } from './support/action-runner.js';
 import { programFromConda } from './support/programs.js';
 import { BASELINE, HOOKCTL, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
@@ -19,16 +21,8 @@ const drifted = () => managed().write({ [BASELINE]: { clients: { claude: { setti
 const actionlint = () => programFromConda('actionlint', ACTIONLINT);
 
 describe('the GitHub Action', () => {
-  /** Runs the steps as a runner does. The first builds hookctl, as packaging.test.js has npm do. */
-  function runAction(box, inputs = {}) {
-    const [, { run, env }] = action.runs.steps;
-    const filled = (text) =>
-      text.replace(/\$\{\{ inputs\.(\w+) \}\}/, (_, name) => inputs[name] ?? action.inputs[name].default);
-    const variables = Object.fromEntries(Object.entries(env).map(([name, text]) => [name, filled(text)]));
-    return box.exec('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {
-      env: { ...variables, GITHUB_ACTION_PATH: REPOSITORY },
-    });
-  }
+  /** The last step alone, with the build that the other tests use. */
+  const runAction = (box, inputs) => runSteps(box, action.runs.steps.slice(-1), { inputs, actionPath: REPOSITORY });
 
   test('passes actionlint, which finds a misspelt input', { timeout: 600_000 }, async () => {
     // actionlint reads an action's metadata where a workflow uses it, and its steps only in a workflow.
@@ -67,6 +61,78 @@ describe('the GitHub Action', () => {
       'timeout-unit',
       `${path}/${SETTINGS}`,
     ]);
+  });
+
+  test.each([
+    ['out/deep/hooks.sarif'],
+    ['my reports/a b.sarif'],
+    ['-'],
+    ['--x/-y'],
+    ['$(touch ran)/`touch ran`;*.sarif'],
+    ['../beside/a.sarif'],
+    ['reports/', 'reports/hookctl.sarif'],
+    ['app', 'app/hookctl.sarif'],
+  ])('writes SARIF to %s, from the workspace and not from the folder that it checks', (sarif, file = sarif) => {
+    const box = sandbox({ [`app/${SETTINGS}`]: hooksOf({ PreToolUse: ['true'] }, 'bash') });
+    expect(runAction(box, { path: 'app', sarif })).toMatchObject({ code: 1 });
+    expect(box.json(file).runs[0].results).toMatchObject([{ ruleId: 'matcher-dead' }]);
+    expect(box.exists('ran')).toBe(false);
+  });
+
+  test('takes absolute paths, and a folder that is named "-"', () => {
+    const box = sandbox();
+    box
+      .sibling('project/-')
+      .apply({})
+      .write({ [BASELINE]: { clients: { claude: { settings: { model: 'opus' } } } } });
+    for (const path of ['-', box.path('-')]) {
+      const { code, stderr } = runAction(box, { path, sarif: box.path('~/new/a.sarif') });
+      expect([code, stderr]).toEqual([1, expect.stringContaining('would make 2 changes')]);
+    }
+    expect(box.json('~/new/a.sarif').version).toBe('2.1.0');
+  });
+
+  test('fails on a folder that does not exist, and leaves no empty file to upload', () => {
+    const box = sandbox();
+    const { code, stderr } = runAction(box, { path: 'nowhere', sarif: 'a.sarif' });
+    expect([code, stderr, box.exists('a.sarif')]).toEqual([2, expect.stringContaining('is not a folder'), false]);
+  });
+
+  test("checks a layer's own repository", () => {
+    const layer = (match) =>
+      sandbox({ 'baseline.yaml': `hooks:\n  a: { on: PreToolUse, match: ${match}, run: "true" }` });
+    expect(['Bash', 'bash'].map((match) => runAction(layer(match), { strict: 'true' }).code)).toEqual([0, 1]);
+  });
+
+  test('builds once, although the check fails, and again only when its sources change', () => {
+    const box = broken();
+    const folder = box.path('~/my actions/hookctl');
+    const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ':!test', ':!bench'];
+    const sources = execFileSync('git', listing, { cwd: REPOSITORY, encoding: 'utf8' }).split('\0');
+    const download = () => {
+      if (box.exists(folder)) box.remove(folder);
+      for (const name of sources.filter((each) => each && existsSync(join(REPOSITORY, each))))
+        cpSync(join(REPOSITORY, name), join(folder, name));
+    };
+    // The runner gives a local action's path so.
+    const run = () => runSteps(box, action.runs.steps, { actionPath: `${folder}/./` });
+
+    download();
+    // packaging.test.js has scripts/install.js fetch the packages. Here it finds them installed.
+    for (const name of readdirSync(join(REPOSITORY, 'node_modules')))
+      box.link(join(folder, 'node_modules', name), join(REPOSITORY, 'node_modules', name));
+    const first = run();
+    expect(first).toMatchObject({ code: 1, stdout: expect.stringContaining('matcher-dead') });
+    expect(first.ran).toEqual(action.runs.steps.map(({ name }) => name));
+
+    download();
+    const second = run();
+    expect(second).toMatchObject({ code: 1, stdout: first.stdout });
+    expect(second.ran).toEqual(['Hash the sources of hookctl', 'Restore the build', 'Check the hooks']);
+    expect(box.exists(join(folder, 'node_modules'))).toBe(false);
+
+    box.write({ [join(folder, 'src/support/new.ts')]: '' });
+    expect(runSteps(box, action.runs.steps.slice(0, 2), { actionPath: folder }).outputs.restore).toEqual({});
   });
 });
 

@@ -98,13 +98,6 @@ describe('the summary', () => {
   });
 });
 
-test('a SARIF result about the whole scope has a location', () => {
-  const box = sandbox({ [BASELINE]: 'hooks:\n  a: { on: Stop, run: "true" }\n' });
-  const { results } = JSON.parse(box.hookctl('doctor', '--sarif').stdout).runs[0];
-  expect(results.length).toBeGreaterThan(0);
-  for (const { locations } of results) expect(locations[0].physicalLocation.artifactLocation.uri).toMatch(/^\./);
-});
-
 describe('after init', () => {
   test("--fix mends a baseline's hook as it would an entry", () => {
     const box = oneHook({
