@@ -34,7 +34,7 @@ export function presetNames(): string[] {
 const baselinesAt = (path: string) => (DATA_FILE.test(path) ? [path] : BASELINE_NAMES.map((name) => join(path, name)));
 
 /** The files that may be the layer of a package or a repository. The first that exists is. */
-export function layerCandidates(root: string): string[] {
+export function layerFilesIn(root: string): string[] {
   const { hookctl, main, exports } = packageAt(root);
   const entries = [hookctl, main, exports].flatMap((entry) =>
     typeof entry === 'string' && DATA_FILE.test(entry) ? join(root, entry) : [],
@@ -69,7 +69,7 @@ export function resolveLayer(
   );
   const file = [
     ...(isPath || DATA_FILE.test(name) ? nearby : []),
-    ...(isPath ? [] : placesOfPackage(name, dirname(from.file)).flatMap(layerCandidates)),
+    ...(isPath ? [] : placesOfPackage(name, dirname(from.file)).flatMap(layerFilesIn)),
   ].find(isFile);
   if (file) return { file };
   if (/\.[cm]?[jt]s$/.test(name)) return { problem: `"${name}" is code. A baseline extends only YAML and JSON files.` };
