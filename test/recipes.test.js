@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent, touching } from './builtins/agent.js';
+import { commitAll, stopOrder } from './support/drift.js';
 import { BASELINE, bash, HOOKCTL, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
+import { bareClone, expectGate, ORDER, status, teamWithPolicy, vendoredTeam } from './support/vendor.js';
 
 const RECIPES = readFileSync(join(REPOSITORY, 'docs/recipes.md'), 'utf8').split(/^## /m).slice(1);
 /** A block, with the file name that ends the sentence before it or stands in its first line. */
@@ -11,16 +13,16 @@ const BLOCK = /(?:`(?<before>[^`\s]+)`:\n\n)?^```(?<language>\w+)\n(?<text>(?:# 
 const followed = [];
 
 function type(box, commands) {
-  box.link('~/bin/hookctl', HOOKCTL);
+  if (!box.lacksHookctl) box.link('~/bin/hookctl', HOOKCTL);
   const env = { PATH: `${box.path('~/bin')}:${box.env.PATH}`, npm_config_offline: 'true' };
   return box.exec('sh', ['-ec', commands], { env });
 }
 
-/** Returns what the recipe's last commands printed. */
-function follow(box, title) {
+/** Returns what the recipe's last commands printed. `from` and `to` choose some of its blocks. */
+function follow(box, title, from, to) {
   const recipe = RECIPES.find((text) => text.startsWith(`${title}\n`));
   let result;
-  for (const { groups } of recipe.matchAll(BLOCK)) {
+  for (const { groups } of [...recipe.matchAll(BLOCK)].slice(from, to)) {
     const { before, language, text, inside } = groups;
     if (language === 'sh') {
       result = type(box, text);
@@ -29,12 +31,12 @@ function follow(box, title) {
       box.write({ [inside ?? before ?? BASELINE]: text });
     }
   }
-  return result.stdout;
+  return result?.stdout;
 }
 
 function recipe(title, check) {
   followed.push(title);
-  test(title, () => check((box) => follow(box, title)));
+  test(title, () => check((box, ...blocks) => follow(box, title, ...blocks)));
 }
 
 function adopted(files) {
@@ -97,6 +99,78 @@ recipe('One policy across repositories', (followIn) => {
   expect(new Agent(box).denial(bash('npm publish'))).toContain('Releases are published by CI.');
   expect(box.json(SETTINGS).permissions.deny).toContain('Read(./.env)');
   expect(box.hookctl('remove', 'no-publish')).toMatchObject({ code: 2, stderr: expect.stringContaining('required') });
+});
+
+const AUTHOR = '[user]\nname = test\nemail = test@example.com\n';
+
+/** Types commands on a machine that has no hookctl. */
+function withoutHookctl(box) {
+  box.lacksHookctl = true;
+  box.spawns = true;
+  return box;
+}
+
+recipe('A repository without Node packages', (followIn) => {
+  const { box, policy } = teamWithPolicy();
+  const redirect = `[url "file://${policy.root}"]\ninsteadOf = https://example.com/acme/policy.git\n`;
+  followIn(box.write({ '~/.gitconfig': AUTHOR + redirect }));
+  const clone = bareClone(box);
+  expectGate(clone);
+  expect(stopOrder(clone)).toEqual(ORDER);
+});
+
+recipe('A cloud sandbox', (followIn) => {
+  const { box } = teamWithPolicy();
+  followIn(box.write({ '~/.gitconfig': AUTHOR }), 0, 1);
+  const clone = withoutHookctl(box.clone());
+  expect(followIn(clone, 1)).toMatch(/^hookctl \d/);
+  expectGate(clone);
+  clone.remove('.hookctl/vendor/hookctl/dist/dispatch.cjs');
+  expect(() => followIn(clone, 1)).toThrow('vendored copy');
+});
+
+recipe('A dev container', (followIn) => {
+  const { box } = vendoredTeam();
+  followIn(box);
+  const container = withoutHookctl(commitAll(box).clone());
+  const { postCreateCommand, containerEnv } = container.json('.devcontainer/devcontainer.json');
+  for (const [name, folder] of Object.entries(containerEnv)) container.env[name] = container.top + folder;
+  expect(type(container, postCreateCommand).code).toBe(0);
+  container.occur('SessionStart');
+  expectGate(container);
+  expect([container.exists('../state/hookctl/projects'), status(container)]).toEqual([true, '']);
+});
+
+recipe('An agent in CI', (followIn) => {
+  const job = withoutHookctl(vendoredTeam().box.clone());
+  job.git('switch', '-qc', 'pull-request');
+  job.remove('.hookctl/vendor/layers');
+  commitAll(job.write({ [SETTINGS]: {}, '.claude/settings.local.json': { disableAllHooks: true } }));
+  expect(followIn(job.write({ '~/bin/claude': '#!/bin/sh\necho "claude $1"\n' }))).toContain('claude -p');
+  expect(job.exists('.claude/settings.local.json')).toBe(false);
+  job.occur('SessionStart');
+  expectGate(job);
+});
+
+recipe('Dotfiles', (followIn) => {
+  const file = '~/.claude/settings.json';
+  const box = sandbox({
+    [file]: { permissions: { deny: ['WebFetch'] }, ...hooksOf({ Stop: ['echo done >> ~/ran'] }) },
+  });
+  box.git('init', '-q', box.path('~/dotfiles'));
+  followIn(box);
+  box.must('apply', '--user', '--check');
+  box.git('-C', box.path('~/dotfiles'), 'add', '.');
+  box.git('-C', box.path('~/dotfiles'), 'commit', '-qm', 'Add hookctl');
+
+  const laptop = withoutHookctl(sandbox());
+  laptop.git('clone', '-q', box.path('~/dotfiles'), laptop.path('~/dotfiles'));
+  followIn(laptop, 1);
+  expect(laptop.occur('SessionStart', {}, { file }).said).not.toContain('cannot');
+  expect(laptop.exists('~/.claude/skills/hookctl-user')).toBe(true);
+  laptop.occur('Stop', {}, { file });
+  expect(laptop.lines('~/ran')).toEqual(['done']);
+  expect(laptop.git('-C', laptop.path('~/dotfiles'), 'status', '--porcelain')).toBe('');
 });
 
 recipe('CI for a plugin author', (followIn) => {

@@ -11,7 +11,10 @@ const ALL_CLIENTS = { clients: Object.fromEntries(CLIENTS.map((client) => [clien
 async function madeBySession(box, client) {
   const { run, shell } = DRIVERS[client];
   const names = ['forbidden.made', 'other.made'];
-  const session = await run(box.write({ 'order.log': '' }), names.map((name) => shell(`touch ${name}`)));
+  const session = await run(
+    box.write({ 'order.log': '' }),
+    names.map((name) => shell(`touch ${name}`)),
+  );
   expect(session.told).toContain('The policy forbids it');
   expect(box.lines('order.log')).toEqual(ORDER);
   const made = names.filter(box.exists);
