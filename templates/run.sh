@@ -205,7 +205,7 @@ try_command() {
     */bin/hookctl.js) try_copy "${_program%/bin/*}" "$@" ;;
     *)
       # An upgrade writes the shim again, and may leave the marked copy behind.
-      [ -z "$_ready" ] || [ "$_command" -nt "$_mark" ] || try_copy "$_marked" "$@"
+      [ -z "$_ready" ] || [ "$_command" -nt "$_mark" ] || { _located_node=$_marked_node; try_copy "$_marked" "$@"; }
       try_shim "$@" ;;
   esac
 }

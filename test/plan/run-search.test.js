@@ -119,17 +119,19 @@ describe.each(SHELLS)('under %s', (shell) => {
 describe('with the real hookctl', () => {
   const HOOKS = { hooks: { note: { on: 'Stop', run: 'echo ran >> ran', record: true } } };
 
-  test('a shim is asked once, and once more after an upgrade', () => {
+  test("a shim is asked once, and once more after an upgrade, and Node's shim is never started", () => {
     const box = sandbox().apply(HOOKS);
     box.remove('~/.local');
+    box.write({ '~/shims/node': '#!/bin/sh\necho node >> ~/asked\n' });
+    const options = { env: { PATH: `${box.path('~/shims')}:${box.env.PATH}` } };
     const upgradeTo = (copy) => {
       installCopy(box, copy);
       box.write({ '~/.volta/bin/hookctl': shimOf(box, copy, `echo ${copy.at(-1)} >> ~/asked`) });
     };
     upgradeTo('~/store/1');
-    for (const _ of [1, 2, 3]) box.fire('Stop');
+    for (const _ of [1, 2, 3]) box.fire('Stop', {}, options);
     upgradeTo('~/store/2');
-    for (const _ of [1, 2, 3]) box.fire('Stop');
+    for (const _ of [1, 2, 3]) box.fire('Stop', {}, options);
     expect([box.lines('~/asked'), box.lines('ran').length]).toEqual([['1', '2'], 6]);
   });
 
