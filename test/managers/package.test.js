@@ -4,6 +4,7 @@ import { source } from './managers.js';
 
 const CONTENTS = [
   'CHANGELOG.md',
+  'CONTRIBUTING.md',
   'LICENSE',
   'README.md',
   'baseline',
