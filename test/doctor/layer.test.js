@@ -33,6 +33,12 @@ describe('doctor', () => {
     expect(box.snapshot()).toEqual(before);
   });
 
+  test('finds what it finds in a project that has installed the layer', () => {
+    const project = sandbox({ 'node_modules/policy/baseline.yaml': FAULTY, 'node_modules/policy/hooks/a.sh': SCRIPT });
+    const located = found(project.apply({ extends: ['policy'] })).filter((each) => each.includes('policy/'));
+    expect(located).toEqual(faultsIn('node_modules/policy/baseline.yaml'));
+  });
+
   test('says nothing of what only an applied baseline has', () => {
     const box = sandbox({
       'baseline.yaml': `version: 3
@@ -220,4 +226,8 @@ test('apply and init say that the layer does not hold in its own repository, and
   expect(box.snapshot()).toEqual(before);
   expect(box.hookctl('init')).toMatchObject({ code: 0, stderr });
   expect([box.read('baseline.yaml'), listed(box)]).toEqual([GATE, ['no-publish layer']]);
+
+  const using = sandbox({ 'baseline.yaml': GATE });
+  using.must('init', '--extends', './baseline.yaml');
+  expect([using.read('baseline.yaml'), listed(using)]).toEqual([GATE, ['no-publish project']]);
 });
