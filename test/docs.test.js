@@ -37,8 +37,8 @@ test.each(examples.filter(isCases))('%s holds cases that pass', (_, text) => {
   expect(box.must('test', '--cases', 'cases.yaml').stdout).toContain('all passed');
 });
 
-/** Those for GitHub Actions and pre-commit are another program's. */
-const isBaseline = (example) => !isCases(example) && !/^(steps|repos):/.test(example[1]);
+/** Those for GitHub Actions and pre-commit are another program's. test/recipes.test.js has the repository for a git layer. */
+const isBaseline = (example) => !isCases(example) && !/^(steps|repos):|"git\+/.test(example[1]);
 
 test.each(examples.filter(isBaseline))('%s is a baseline that applies', (_, text) => {
   const [, usersFile] = /^# In (~\S+)/.exec(text) ?? [];
