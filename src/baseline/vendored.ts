@@ -1,7 +1,6 @@
 // Reads what `hookctl vendor` has copied. sync/vendor/ writes it.
 
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { readBytes, readText } from '../formats/read.js';
@@ -62,10 +61,7 @@ export class EditedCopy extends UserError {
 export function readManifest(scope: Scope): Manifest | undefined {
   const file = manifestPath(scope);
   const text = readText(file);
-  if (text === undefined) {
-    if (!existsSync(join(vendorFolder(scope), RUNTIME, 'dist'))) return undefined;
-    throw new EditedCopy('the list of the vendored files is missing', file, scope);
-  }
+  if (text === undefined) return undefined;
   const value = tryParseJson(text);
   if (Number(valueAt(value, ['version'])) > MANIFEST_VERSION)
     throw new UserError('a newer hookctl wrote this file. Upgrade hookctl.', { file });

@@ -289,6 +289,20 @@ const FAULTS = {
     ),
   ],
   'variable-unset': (at) => at.hook('PreToolUse', 'echo "$CLAUDE_TOOL_INPUT" >> /tmp/log'),
+  'vendor-edited': [
+    cured('a new file', (at) =>
+      at
+        .baseline({})
+        .must('vendor')
+        .box.write({ [`${at.folder}/vendor/hookctl/a`]: '' }),
+    ),
+  ],
+  'vendor-outdated': [
+    cured('a changed layer', (at) => {
+      at.box.write({ '~/team.yaml': 'record: true' });
+      at.baseline({ extends: '~/team.yaml' }).must('vendor').box.write({ '~/team.yaml': 'record: false' });
+    }),
+  ],
 };
 
 /** Each fault in each scope that can have it. `build` makes a new sandbox with it. */

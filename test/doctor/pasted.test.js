@@ -33,7 +33,8 @@ function commandsOf({ message, fix = '' }) {
 function withPrograms(box) {
   box.env.PATH = `${box.path('../bin')}:${box.env.PATH}`;
   return box.write({
-    '../bin/hookctl': `#!/bin/sh\nexec '${process.execPath}' '${HOOKCTL}' "$@"\n`,
+    // The `run` script gets no answer from this shim, or hookctl could never be out of its reach.
+    '../bin/hookctl': `#!/bin/sh\nunset HOOKCTL_LOCATE\nexec '${process.execPath}' '${HOOKCTL}' "$@"\n`,
     ...Object.fromEntries(CLIENTS.map((name) => [`../bin/${name}`, '#!/bin/sh\n'])),
   });
 }

@@ -4,7 +4,7 @@ import { BASELINE, bash, SETTINGS, sandbox } from '../support/sandbox.js';
 
 const project = (files) => sandbox(files, { protect: true });
 const OWN = ['baseline.yaml', 'lock.json', 'run', 'run.cjs', 'run.conf'].map((name) => `.hookctl/${name}`);
-const UNUSED = ['.hookctl/baseline.json', '.hookctl/baseline.yml'];
+const UNUSED = ['.hookctl/baseline.json', '.hookctl/baseline.yml', '.hookctl/vendor'];
 const ASK = [...[...OWN, ...UNUSED].sort().map((path) => `Edit(/${path})`), 'Edit(/**/node_modules/hookctl/**)'];
 const SANDBOX = { filesystem: { denyWrite: OWN.map((path) => `./${path}`) } };
 const start = (box, session_id) => box.fire('SessionStart', { session_id }).reply.systemMessage ?? '';

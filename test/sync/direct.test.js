@@ -299,6 +299,6 @@ test("over a newer release's run script, no command and no start writes anything
       stderr: expect.stringContaining('Upgrade hookctl'),
     });
   box.hookctl('doctor', '--fix');
-  expect(box.occur('SessionStart').said).toMatch(/It needs .* hookctl \S+ or later/);
+  expect(box.occur('SessionStart').said).toMatch(/is too old for the project baseline's files/);
   expect(box.snapshot()).toEqual(before);
 });

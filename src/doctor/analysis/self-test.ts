@@ -40,24 +40,24 @@ function searchPath(scope: Scope): string {
     .join(delimiter);
 }
 
-/** Undefined when the dispatcher started. A failure has no cause when there was nothing to start. */
-export async function startDispatcher(plan: Plan): Promise<{ cause?: string; fix?: string } | undefined> {
+/** Undefined when the dispatcher started. */
+export async function startDispatcher(plan: Plan): Promise<{ cause: string; fix?: string } | undefined> {
   const { scope, files } = plan;
   const path = join(scope.folder, 'run');
   // The generated text is run, and never the file, which anyone may have edited.
   const script = files.find((file) => file.path === path);
-  const code = `(${script?.kind === 'own' ? script.text : ''}) 2>&1 || echo "exit code $?"`;
+  const code = `(${script?.kind === 'own' ? script.text : ''}) 2>&1 || :`;
   // Hooks are started in the project's folder, where a relative path in NODE_OPTIONS can be found.
   const env = { PATH: searchPath(scope), NODE_OPTIONS: undefined };
   const result = await runTool('/bin/sh', ['-c', code, path, SELF_TEST], { env });
   if ('failure' in result) return { cause: 'it gave no answer in time' };
   if (STARTED.test(result.stdout)) return undefined;
-  const [output = '', cause, fix] = result.stdout.trimEnd().split(/<cause>|<fix>/);
+  const [output = '', cause, fix] = result.stdout.trimEnd().split(/^(?:hookctl cannot start: |To fix that, )/m);
   const lines = output.split('\n').filter((line) => line.trim());
   // A Node that is too old is all that the loader can name, and the script has said that.
   const others = lines.filter((line) => !line.includes('it needs Node'));
   const said = others.find((line) => /error|cannot/i.test(line)) ?? others[0];
   const detail =
     said && brief(said.replace(/^hookctl: (it cannot start: )?| Run hookctl doctor\.$/g, ''), CAUSE_LENGTH);
-  return { cause: [cause, detail].filter(Boolean).join(': '), fix };
+  return { cause: [cause?.trim(), detail].filter(Boolean).join(': '), fix };
 }

@@ -48,12 +48,11 @@ async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleF
   }
   const failure = await startDispatcher(plan);
   if (!failure) return [];
-  const problem = failure.cause ? `cannot start hookctl (${failure.cause})` : 'cannot find hookctl on this machine';
   return [
     {
       // Before the first apply, as in a fresh clone under CI, there is nothing to find yet.
       severity: readChains(scope) ? 'error' : 'warning',
-      message: `${displayPath(run)} ${problem}, so the baseline's scripts run in no order, its gates deny, and nothing is repaired.`,
+      message: `${displayPath(run)} cannot start hookctl (${failure.cause}), so the baseline's scripts run in no order, its gates deny, and nothing is repaired.`,
       fix: `${apply}, which records where this hookctl and its Node are.${failure.fix ? ` Or ${failure.fix}.` : ''}`,
       file: run,
     },

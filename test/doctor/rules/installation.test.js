@@ -68,7 +68,7 @@ test("the fix has the command of the project's package manager", () => {
   const box = sandbox({ 'package.json': { devDependencies: { hookctl: '1' } }, 'pnpm-lock.yaml': '' }).apply(HOOKS);
   box.remove(LOCATION);
   expect(problems(box)).toMatchObject([
-    { message: expect.stringContaining('cannot find hookctl'), fix: expect.stringContaining('Or run pnpm install') },
+    { message: expect.stringContaining('(it is not installed)'), fix: expect.stringContaining('Or run pnpm install') },
   ]);
 });
 

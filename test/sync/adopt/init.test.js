@@ -83,7 +83,7 @@ describe('init', () => {
       '"_owner"',
       'secret',
       '"preBash" is not an event',
-      'dev dependency',
+      '`hookctl vendor`',
     ])
       expect(stderr).toContain(cause);
     for (const text of ['never', 'other-tool', 'curl', 'made-up', TOKEN]) expect(box.read(SETTINGS)).toContain(text);

@@ -1,9 +1,9 @@
 import { layerNotes } from '../../../baseline/own-layer.js';
 import { EditedCopy } from '../../../baseline/vendored.js';
+import { editedFiles } from '../../../doctor/analysis/vendor-edits.js';
+import { outdatedCopies } from '../../../doctor/analysis/vendor-lags.js';
 import { Disk } from '../../../doctor/disk.js';
 import { noteEntries } from '../../../doctor/records/note-entries.js';
-import { editedFiles } from '../../../doctor/rules/vendor-edited.js';
-import { outdatedCopies } from '../../../doctor/rules/vendor-outdated.js';
 import type { Change } from '../../../model/change.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan, type Plan } from '../../../plan/compile.js';
