@@ -64,7 +64,7 @@ read_settings() {
 
 is_copy() {
   _number=
-  [ -f "$1/dist/marks" ] && read -r _number <"$1/dist/marks" && [ "${_number%$_cr}" -ge "$_revision" ] 2>/dev/null
+  [ -f "$1/dist/dispatch.cjs" ] && [ -f "$1/dist/marks" ] && read -r _number <"$1/dist/marks" && [ "${_number%$_cr}" -ge "$_revision" ] 2>/dev/null
 }
 
 # The dispatcher leaves a mark once it has worked here. The mark holds until one of the files that it rests on changes.

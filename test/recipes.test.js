@@ -126,7 +126,7 @@ recipe('A cloud sandbox', (followIn) => {
   expect(followIn(clone, 1)).toMatch(/^hookctl \d/);
   expectGate(clone);
   clone.remove('.hookctl/vendor/hookctl/dist/dispatch.cjs');
-  expect(() => followIn(clone, 1)).toThrow('vendored copy');
+  expect(() => followIn(clone, 1)).toThrow(/vendor\/hookctl is damaged\nTo fix that, restore.*\n: expected 1/);
 });
 
 recipe('A dev container', (followIn) => {

@@ -21,9 +21,9 @@ export interface OwnLayer {
 /** Other tools keep a baseline.json too, and a package's `main` may be any data. The text decides, as a layer may not parse. */
 function readsLikeLayer(file: string): boolean {
   const text = readText(file) ?? '';
-  if (!file.endsWith('.json')) return /^(version: *3 *(#|$)|(hooks|clients): *([#{&]|$))/m.test(text);
+  if (!/^\s*\{/.test(text)) return /^(version: *3 *(#|$)|(hooks|clients): *([#{&]|$))/m.test(text);
   const value = tryParseJson(text);
-  if (!isObject(value)) return /"hooks"\s*:\s*\{/.test(text);
+  if (!isObject(value)) return /\bhooks"?\s*:\s*\{/.test(text);
   return isObject(value.hooks) || isObject(value.clients) || (value.version === 3 && 'extends' in value);
 }
 

@@ -1,13 +1,5 @@
 import { join } from 'node:path';
-import {
-  EditedCopy,
-  LAYERS,
-  type Manifest,
-  manifestPath,
-  RUNTIME,
-  readManifest,
-  wayToRestore,
-} from '../../baseline/vendored.js';
+import { LAYERS, type Manifest, manifestPath, RUNTIME, readManifest, wayToRestore } from '../../baseline/vendored.js';
 import type { Scope } from '../../model/plan.js';
 import { vendorFolder } from '../../store/scope.js';
 import { isExpected } from '../../support/errors.js';
