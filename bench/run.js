@@ -11,6 +11,7 @@ import { timeRecords } from './records.js';
 import { timeReplay } from './replay.js';
 import { timeResident } from './resident.js';
 import { timeSessions } from './sessions.js';
+import { timeVendor } from './vendor.js';
 
 const PARTS = {
   calls: timeCalls,
@@ -21,6 +22,7 @@ const PARTS = {
   growth: timeGrowth,
   replay: timeReplay,
   records: timeRecords,
+  vendor: timeVendor,
 };
 
 const [rounds = '30', ...named] = process.argv.slice(2);
