@@ -23,6 +23,12 @@ const HOT = [
 module.exports = {
   forbidden: [
     ...oneWay,
+    {
+      name: 'paths-have-one-form',
+      severity: 'error',
+      from: { path: '^src/', pathNot: '^src/support/path\\.ts$' },
+      to: { path: '^(node:)?path$' },
+    },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     {
       // Only the tables directly in src/clients/ name an adapter.

@@ -13,6 +13,8 @@ const SYSTEM = [
   'test/{ci,packaging}.test.js',
   'test/managers/*.test.js',
 ];
+/** These run on Windows, or through a launcher. See test/windows/support.js. */
+const WINDOWS = ['test/windows/**/*.test.js'];
 /** These start the generated entries and scripts, as a client does. */
 const ENTRIES = ['test/{clients,dispatch,plan,resident}/**/*.test.js', 'test/compat.test.js'];
 /** These kill commands, wait for timers, or try very many cases. */
@@ -54,7 +56,7 @@ export default defineConfig({
   test: {
     projects: [
       project('fast', ['test/**/*.test.js'], {
-        exclude: [...SYSTEM, ...ENTRIES, ...LONG, ...WITH_MOCKS],
+        exclude: [...SYSTEM, ...WINDOWS, ...ENTRIES, ...LONG, ...WITH_MOCKS],
         env: { TEST_SKIPS_ENTRIES: '1' },
         // A worker then loads the built CLI once, and not for each file.
         isolate: false,
@@ -64,6 +66,7 @@ export default defineConfig({
       project('main-job', MAIN_JOB),
       project('all-clients', REAL_CLIENTS, { exclude: MAIN_JOB }),
       project('all-system', SYSTEM),
+      project('all-windows', WINDOWS),
       project('all-resident', WITH_RESIDENT, { env: { TEST_WITH_RESIDENT: '1' } }),
       project('all-busybox', WITH_BUSYBOX, { env: { TEST_WITH_BUSYBOX: '1' } }),
     ],

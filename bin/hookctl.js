@@ -15,10 +15,6 @@ if (process.env.HOOKCTL_LOCATE) {
   process.exit(0);
 }
 
-if (process.platform === 'win32')
-  refuse(
-    'native Windows is not supported, because the hooks need a POSIX shell. Install hookctl and your agent in WSL.',
-  );
 if (typeof process.getBuiltinModule !== 'function')
   refuse(`Node 20.19 or later is needed, and ${process.execPath} is ${process.version}.`);
 if (!existsSync(join(__dirname, '../dist')))

@@ -1,6 +1,5 @@
 // The files of `hookctl test --cases`.
 
-import { join } from 'node:path';
 import { KNOWN_EVENTS } from '../clients/index.js';
 import { readText } from '../formats/read.js';
 import { asEvent, isToolEvent } from '../model/events.js';
@@ -8,6 +7,7 @@ import type { Scope } from '../model/plan.js';
 import { type Fail, type Place, UserError } from '../support/errors.js';
 import { listFolder, realPath, statOf } from '../support/files.js';
 import { type KeyPath, valueAt } from '../support/json.js';
+import { join } from '../support/path.js';
 import { suggestion } from '../support/suggest.js';
 import { checkCall, checkTexts } from './case-mistakes.js';
 import { type CaseStep, casesSchema } from './case-schema.js';

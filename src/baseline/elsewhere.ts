@@ -1,6 +1,6 @@
-import { dirname } from 'node:path';
 import type { Registration } from '../model/registration.js';
 import { userScope } from '../store/scope.js';
+import { dirname } from '../support/path.js';
 import { homeFolder } from '../support/paths.js';
 import { shellQuote } from '../support/text.js';
 import { findBaseline } from './find.js';

@@ -1,5 +1,6 @@
 import { cosmiconfigSync, defaultLoadersSync, type Loader, type OptionsSync } from 'cosmiconfig';
 import { bundleFolder } from '../support/package.js';
+import { nativeForm } from '../support/path.js';
 import { asIfIn } from '../support/system.js';
 
 interface ExplorerOptions extends Partial<Pick<OptionsSync, 'searchPlaces' | 'stopDir'>> {
@@ -15,7 +16,7 @@ export function createExplorer({ loader, searchPlaces = [], stopDir }: ExplorerO
   return asIfIn(bundleFolder, () =>
     cosmiconfigSync('hookctl', {
       searchPlaces,
-      stopDir,
+      stopDir: stopDir && nativeForm(stopDir),
       loaders: Object.fromEntries([...Object.keys(defaultLoadersSync), 'default'].map((type) => [type, loader])),
       // A layer that is named package.yaml is still a whole baseline.
       packageProp: [],

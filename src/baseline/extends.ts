@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
 import { isFile, listFolder } from '../support/files.js';
 import { packageRoot, version } from '../support/package.js';
+import { dirname, extname, join } from '../support/path.js';
 import { expandPath } from '../support/paths.js';
 import { suggestion } from '../support/suggest.js';
 import { BASELINE_NAMES } from './find.js';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
 import { PROJECT_FOLDER, projectScope, scopeOfFolder, userScope } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
 import { linkTarget, realPath } from '../support/files.js';
+import { basename, dirname, join, ownForm } from '../support/path.js';
 import { ancestors, displayPath, homeFolder, isInside } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
 
@@ -19,7 +19,8 @@ export function baselineCandidates(scope: Scope): string[] {
 
 /** The scope's baseline file, if it has one. */
 export function findBaseline(scope: Scope): string | undefined {
-  return createExplorer({ loader: unparsed, searchPlaces: BASELINE_NAMES }).search(scope.folder)?.filepath;
+  const file = createExplorer({ loader: unparsed, searchPlaces: BASELINE_NAMES }).search(scope.folder)?.filepath;
+  return file && ownForm(file);
 }
 
 /** The nearest project with a baseline, from a folder up to `stopDir`. */

@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import deepmerge from 'deepmerge';
 import { CLIENTS } from '../clients/index.js';
 import { readText } from '../formats/read.js';
@@ -8,6 +7,7 @@ import type { Fail } from '../support/errors.js';
 import { type Place, UserError } from '../support/errors.js';
 import { realPath, type Stamps, stampOf, stampsOf } from '../support/files.js';
 import { isObject, type JsonObject, type KeyPath, toList, uniqueValues, valueAt, withValue } from '../support/json.js';
+import { dirname } from '../support/path.js';
 import { displayPath } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
 import type { Resolver } from './extends.js';
@@ -58,7 +58,7 @@ const EXTENDS_LIMIT = 16;
  * file's keys, so `$import` is never followed: it is an unknown key like any other.
  */
 function loadSource(file: string): BaselineSource {
-  const loader = (path: string) => parseSource(readText(path) ?? '', path);
+  const loader = () => parseSource(readText(file) ?? '', file);
   return createExplorer({ loader }).load(file)?.config ?? parseSource('', file);
 }
 

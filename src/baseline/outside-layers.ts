@@ -1,11 +1,11 @@
 // The layers that git does not bring with a project, so that two clones of one commit can have different ones.
 
-import { dirname, join, relative, resolve, sep } from 'node:path';
 import { readText } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import { vendorFolder } from '../store/scope.js';
 import { isFile, realPath } from '../support/files.js';
 import { isObject, type Json, toList, valueAt } from '../support/json.js';
+import { dirname, join, relative, resolve } from '../support/path.js';
 import { ancestors, isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
 import { isPreset } from './extends.js';
@@ -33,14 +33,14 @@ export function isOutside({ file }: Layer, scope: Scope): boolean {
   return (
     isInside(join(vendorFolder(scope), LAYERS), file) ||
     !isInside(top, real) ||
-    relative(top, real).split(sep).includes('node_modules') ||
+    relative(top, real).split('/').includes('node_modules') ||
     repositoryOf(dirname(real)) !== repository
   );
 }
 
 export function versionOf(name: string, { file, version: known }: Pick<Layer, 'file' | 'version'>): string | undefined {
   if (known) return known;
-  const folder = ancestors(file).find((each) => each.replaceAll(sep, '/').endsWith(`/node_modules/${packageOf(name)}`));
+  const folder = ancestors(file).find((each) => each.endsWith(`/node_modules/${packageOf(name)}`));
   const version = folder ? packageAt(folder).version : undefined;
   return typeof version === 'string' ? version : undefined;
 }

@@ -1,12 +1,12 @@
 // The layer whose source a project is: the file that others get when they name this package or repository in `extends`.
 
-import { dirname, join, relative } from 'node:path';
 import { readText } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import { projectScope, userScope } from '../store/scope.js';
 import { isExpected, workingFolder } from '../support/errors.js';
 import { isFile, realPath } from '../support/files.js';
 import { isObject, tryParseJson, valueAt } from '../support/json.js';
+import { dirname, join, relative } from '../support/path.js';
 import { ancestors, displayPath, isInside } from '../support/paths.js';
 import { shellQuote } from '../support/text.js';
 import { layerFilesIn } from './extends.js';

@@ -1,10 +1,10 @@
 // Installed npm packages. They are found by hand: a package is data here, and none of its code may run.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { readText } from '../formats/read.js';
 import { isFile, listFolder, realPath } from '../support/files.js';
 import { isObject, type JsonObject, tryParseJson, valueAt } from '../support/json.js';
+import { join } from '../support/path.js';
 import { ancestors } from '../support/paths.js';
 import { shellQuote } from '../support/text.js';
 

@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
 import { Document, isMap, isScalar, parseDocument, visit, YAMLMap } from 'yaml';
 import type { ClientId } from '../model/clients.js';
 import type { HookSpec } from '../model/hook-spec.js';
@@ -8,6 +7,7 @@ import { UserError } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
 import { isObject, type Json, type JsonObject, toList, valueAt } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
+import { join, relative } from '../support/path.js';
 import { suggestion } from '../support/suggest.js';
 
 export const SCHEMA_NAME = 'schema.json';

@@ -1,7 +1,6 @@
 // Reads what `hookctl vendor` has copied. sync/vendor/ writes it.
 
 import { createHash } from 'node:crypto';
-import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { readBytes, readText } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
@@ -9,6 +8,7 @@ import { commandFor, vendorFolder } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
 import { realPath } from '../support/files.js';
 import { tryParseJson, valueAt } from '../support/json.js';
+import { join, relative } from '../support/path.js';
 import { isInside } from '../support/paths.js';
 import { isPreset, presetFile, type Resolver, resolveLayer } from './extends.js';
 import { baselineCandidates } from './find.js';

@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { GUARD_STATE_MIGRATIONS } from '../store/migrations.js';
 import type { Migration, RecordFormat } from '../store/record.js';
 import { RecordFile } from '../store/record.js';
 import { isHeld, setHeld } from '../store/sessions.js';
+import { join } from '../support/path.js';
 import { safeName } from '../support/paths.js';
 
 /**

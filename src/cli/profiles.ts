@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { CLIENTS } from '../clients/index.js';
 import { currentFolder, isCurrentProfile } from '../clients/profiles.js';
 import type { Change } from '../model/change.js';
@@ -7,6 +6,7 @@ import type { Plan } from '../plan/compile.js';
 import { ungovernedFolders } from '../plan/profiles.js';
 import { UserError } from '../support/errors.js';
 import { groupBy } from '../support/json.js';
+import { dirname } from '../support/path.js';
 import { displayPath } from '../support/paths.js';
 import { suggestion } from '../support/suggest.js';
 import { say } from './output.js';

@@ -1,12 +1,12 @@
 // A client reads the user's settings from the folder that a variable names. hookctl works on another profile by setting
 // that variable, so an adapter needs to know only one folder.
 
-import { dirname } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { Chains, EventChains, Scope, Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { environment, withEnvironment } from '../support/environment.js';
 import { isSamePath } from '../support/files.js';
+import { dirname } from '../support/path.js';
 import { chosenFolder, defaultFolder } from './common/user-folder.js';
 import { RUNTIMES } from './runtimes.js';
 

@@ -1,6 +1,5 @@
 // Runs a built-in. All of a resident's calls share one thread, so there a built-in that is not quick gets a new process.
 
-import { join } from 'node:path';
 import type { BuiltinAction, Step } from '../model/plan.js';
 import { MARKS_VARIABLE } from '../model/run-marks.js';
 import type { Verdict } from '../model/verdict.js';
@@ -9,6 +8,7 @@ import { environment } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { tryParseJson } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
+import { join } from '../support/path.js';
 import { nodePath } from '../support/system.js';
 import { type HookCall, readHookCall } from './hook-call.js';
 import type { Answer } from './request.js';

@@ -1,7 +1,6 @@
 // The detached dispatcher that runs a call's cleanup hooks: how it is started, and what it does. See cleanup-slot.ts.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { chained, type EventChains, type Step } from '../model/plan.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { waitUntil } from '../store/rendezvous.js';
@@ -9,6 +8,7 @@ import { projectScope } from '../store/scope.js';
 import { mutedHooks, queueNotice } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
 import { packageRoot } from '../support/package.js';
+import { join } from '../support/path.js';
 import { childProcesses, isAlive, nodePath, processId } from '../support/system.js';
 import { chainsOfCall } from './call-chains.js';
 import { runChain } from './chain.js';

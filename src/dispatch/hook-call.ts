@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
 import type { ClientRuntime } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
@@ -13,6 +12,7 @@ import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
+import { basename } from '../support/path.js';
 import { uniqueName } from '../support/system.js';
 import { HookProcesses } from './hook-process.js';
 import type { DispatchRequest } from './request.js';

@@ -1,10 +1,10 @@
 // A hook that goes on in the background leaves its output in a queue, and a later call of the session delivers it.
 
-import { join } from 'node:path';
 import { rulesOf } from '../model/events.js';
 import { present, textField, type Verdict } from '../model/verdict.js';
 import { drainQueue } from '../store/message-queue.js';
 import { isObject, tryParseJson } from '../support/json.js';
+import { join } from '../support/path.js';
 import type { HookCall } from './hook-call.js';
 
 export const lateQueue = ({ sessionDir }: HookCall) => join(sessionDir, 'late');

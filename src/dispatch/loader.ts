@@ -9,7 +9,6 @@ const argv = process.argv.slice(2);
 function load(): void {
   if (typeof process.getBuiltinModule !== 'function')
     throw new Error(`it needs Node 20.19 or later, and ${process.execPath} is ${process.version}`);
-  if (process.platform === 'win32') throw new Error('it does not run on native Windows');
   // Each event runs different functions, so each has a cache of its own.
   const bundles = new BundleLoader(argv[2] ?? '');
   if (argv[1] === SELF_TEST) bundles.load('./builtins.cjs');

@@ -1,13 +1,13 @@
 // How hookctl talks with one hook. Most hooks speak the canonical protocol. One that was written for another client keeps
 // that client's dialect.
 
-import { basename } from 'node:path';
 import { goesAsync, readOutput } from '../clients/canonical/output.js';
 import type { Dialect, HookOutput, Reading } from '../clients/types/runtime.js';
 import { rulesOf } from '../model/events.js';
 import { matches } from '../model/matcher.js';
 import type { Step } from '../model/plan.js';
 import type { HookInput } from '../model/verdict.js';
+import { basename } from '../support/path.js';
 import { type HookCall, subjectOf } from './hook-call.js';
 import type { ProcessOptions } from './hook-process.js';
 import { lateQueue } from './late-replies.js';

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { CONTEXT_SEPARATOR } from '../model/context.js';
 import { rulesOf } from '../model/events.js';
 import { mergeVerdicts, type Verdict } from '../model/verdict.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
+import { join } from '../support/path.js';
 import { shortHash } from '../support/paths.js';
 import type { HookCall } from './hook-call.js';
 

@@ -1,8 +1,8 @@
 // Filters the findings for `--ci`, which keeps only those that hold for every clone of the repository.
 
-import { join, relative } from 'node:path';
 import { type Environment, environment } from '../support/environment.js';
 import { isIgnored } from '../support/git.js';
+import { join, relative } from '../support/path.js';
 import { isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
 import { GENERATED_FOLDER } from './analysis/repository.js';

@@ -1,10 +1,10 @@
 // A plugin's hook runs beside hookctl's entry, and may write before or after it. So each snapshot of its file is compared
 // with the previous one, which is stored.
 
-import { join } from 'node:path';
 import type { Expectation, Scope } from '../model/plan.js';
 import { RecordFile } from '../store/record.js';
 import { isObject } from '../support/json.js';
+import { join } from '../support/path.js';
 import { shortHash } from '../support/paths.js';
 import { type FileSnapshot, hasEvidence, orElse, snapshotOf } from './collect.js';
 

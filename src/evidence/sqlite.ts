@@ -1,8 +1,8 @@
 import { constants, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { UserError } from '../support/errors.js';
 import { realPath, stampsOf, statOf, unchanged } from '../support/files.js';
+import { join } from '../support/path.js';
 
 export interface RowCount {
   filled: number;

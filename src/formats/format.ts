@@ -1,6 +1,6 @@
-import { extname } from 'node:path';
 import type { FormatName } from '../model/desired.js';
 import type { JsonObject } from '../support/json.js';
+import { extname } from '../support/path.js';
 import { jsoncFormat, jsonFormat, jwccFormat } from './json.js';
 import { tomlFormat } from './toml.js';
 import type { TypeHints } from './toml-types.js';

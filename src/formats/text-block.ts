@@ -1,5 +1,5 @@
-import { extname } from 'node:path';
 import { UserError } from '../support/errors.js';
+import { extname } from '../support/path.js';
 import { lineAndColumn } from '../support/text.js';
 import { newlineOf } from './read.js';
 

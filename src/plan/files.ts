@@ -1,4 +1,3 @@
-import { dirname, extname } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
 import { formatByName } from '../formats/format.js';
@@ -8,6 +7,7 @@ import type { DesiredFile, DesiredText } from '../model/desired.js';
 import type { Fail } from '../support/errors.js';
 import { realPath, stampOf } from '../support/files.js';
 import { valueAt } from '../support/json.js';
+import { dirname, extname } from '../support/path.js';
 import { displayPath, expandPath } from '../support/paths.js';
 import { readManaged } from './client-files.js';
 import { outsideFence } from './fence.js';

@@ -1,10 +1,10 @@
-import { join, relative } from 'node:path';
 import type { OwnLayer } from '../baseline/own-layer.js';
 import { LATEST_VERSION } from '../model/plan.js';
 import { projectScope } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
 import { isFile } from '../support/files.js';
 import type { JsonObject } from '../support/json.js';
+import { join, relative } from '../support/path.js';
 import { loadPlan, type Plan } from './compile.js';
 
 export interface LayerPlan extends Plan {

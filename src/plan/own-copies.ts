@@ -2,10 +2,10 @@
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { PLACES } from '../model/run-marks.js';
 import { packageRoot } from '../support/package.js';
+import { join } from '../support/path.js';
 
 /**
  * The folders that the `run` script tries before the machine's copies, whether or not they exist. Where Yarn has unpacked

@@ -1,7 +1,6 @@
 // Which config folders the user's baseline governs. A variable can add one, and never removes one.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
 import { namesRunScript } from '../clients/common/entry-text.js';
 import { CLIENTS } from '../clients/index.js';
@@ -14,6 +13,7 @@ import type { Profile } from '../model/profile.js';
 import { appliedProfiles } from '../store/applied.js';
 import { isFile, isSamePath, realPath } from '../support/files.js';
 import { sameValue, toList } from '../support/json.js';
+import { basename, join, relative } from '../support/path.js';
 import { displayPath, expandPath, homeFolder, isInside } from '../support/paths.js';
 import { suggestion } from '../support/suggest.js';
 import type { Hook } from './hooks.js';

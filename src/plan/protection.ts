@@ -1,7 +1,6 @@
 // A client keeps the agent from editing its settings. These rules also protect the files that hookctl generates them
 // from.
 
-import { join, relative, sep } from 'node:path';
 import { baselineCandidates } from '../baseline/find.js';
 import type { Baseline } from '../baseline/load.js';
 import type { InjectRules } from '../builtins/inject/run.js';
@@ -12,6 +11,7 @@ import type { Scope } from '../model/plan.js';
 import { vendorFolder } from '../store/scope.js';
 import { type Json, type JsonObject, leaves, startsWithPath, toList, valueAt, withValue } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
+import { join, relative } from '../support/path.js';
 import { expandPath, isInside } from '../support/paths.js';
 import type { Hook } from './hooks.js';
 
@@ -33,7 +33,7 @@ function ownScripts({ scope: { root, folder }, hooks }: Sources): string[] {
         : [],
     )
     .filter((path) => isInside(folder, path) && path !== folder)
-    .map((path) => join(folder, relative(folder, path).split(sep)[0] ?? ''));
+    .map((path) => join(folder, relative(folder, path).split('/')[0] ?? ''));
 }
 
 /** The files are named one by one, because the agent writes others beside them, such as its traces and notes. */

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Baseline } from '../baseline/load.js';
 import { CLIENTS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -11,6 +10,7 @@ import type { Scope } from '../model/plan.js';
 import type { Registration } from '../model/registration.js';
 import { enclosingProject } from '../store/scope.js';
 import { isFile } from '../support/files.js';
+import { join } from '../support/path.js';
 import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../support/repository.js';
 
 /** From a subfolder, the client reads only one of a project's files: the local settings at the repository's top. */

@@ -2,7 +2,6 @@
 // own bookmarks, so two processes need no lock.
 
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { belongs } from '../clients/common/history.js';
 import { HOOK_RECORDS } from '../clients/hook-records.js';
 import type { ClientId } from '../model/clients.js';
@@ -13,6 +12,7 @@ import { describeError, isExpected } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
 import { isObject } from '../support/json.js';
 import { version } from '../support/package.js';
+import { join } from '../support/path.js';
 import { safeName, shortHash } from '../support/paths.js';
 import { attempt, type ClientSession, filesOf, foldersOf, newestFirst, readOn, sessionsIn } from './sessions.js';
 import { emptyTally, type SessionTally, Tallier } from './tally.js';

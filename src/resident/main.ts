@@ -1,11 +1,11 @@
 // Started as: resident.cjs FOLDER SCOPE_FOLDER. An error that nothing catches ends it, and calls go cold.
 
 import { mkdtempSync, rmdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { ResidentFolder, startFailureFile } from '../store/resident.js';
 import { scopeOfFolder } from '../store/scope.js';
 import { describeFailure } from '../support/errors.js';
+import { join } from '../support/path.js';
 import { Resident } from './resident.js';
 
 /** A hook whose folder has been deleted inherits this process's. In `/` or any real folder it could do harm. */

@@ -2,7 +2,6 @@
 
 import { execFileSync } from 'node:child_process';
 import { chmodSync, constants, mkdirSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Answer } from '../dispatch/request.js';
 import type { Scope } from '../model/plan.js';
 import { SLOTS } from '../model/resident.js';
@@ -12,6 +11,7 @@ import type { ResidentFolder } from '../store/resident.js';
 import { sleep } from '../support/deadline.js';
 import { listFolder, makePrivateFolder, type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
+import { join } from '../support/path.js';
 import { isAlive, memoryBytes, processId } from '../support/system.js';
 import { answerCall } from './answer.js';
 import type { Call } from './call.js';

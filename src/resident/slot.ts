@@ -3,7 +3,7 @@
 import { constants, existsSync, openSync, readFileSync, readSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Answer } from '../dispatch/request.js';
-import { linkAgeMs } from '../store/lock.js';
+import { fileAgeMs } from '../support/files.js';
 import { isAlive } from '../support/system.js';
 import { answerLines } from './answer.js';
 import { type Call, parseCall } from './call.js';
@@ -85,7 +85,7 @@ export class Slot {
   tick(): void {
     this.freeIfLeft();
     if (this.atWork > 0) this.exchange?.beats.write('\n');
-    if (linkAgeMs(this.claim) > CLAIM_GRACE_MS && !isAlive(this.claimant())) this.free();
+    if (fileAgeMs(this.claim) > CLAIM_GRACE_MS && !isAlive(this.claimant())) this.free();
   }
 
   private free(): void {

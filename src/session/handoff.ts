@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { type DoneCall, doneCallsFile } from '../builtins/done-calls.js';
 import { type Digest, digestOf } from '../builtins/recall/digest.js';
 import { digestSections, listSection, textSection } from '../builtins/recall/sections.js';
@@ -8,6 +7,7 @@ import type { SessionPlace } from '../builtins/types.js';
 import { lastText, tracePaths } from '../builtins/wrap-up/traces.js';
 import { readRecords } from '../store/ledger.js';
 import { workingFolder } from '../support/errors.js';
+import { basename } from '../support/path.js';
 import { maskText } from '../support/secrets.js';
 import { count, oneLine } from '../support/text.js';
 import type { OpenSession } from './open-session.js';

@@ -1,7 +1,6 @@
 // What a running session does when the live files or the baseline change under it.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { DesiredFile } from '../model/desired.js';
 import type { Scope } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
@@ -17,6 +16,7 @@ import { isFile, STALE, stampsOf, unchanged } from '../support/files.js';
 import { areCommitted } from '../support/git.js';
 import { mapValues, sameValue } from '../support/json.js';
 import { packageRoot } from '../support/package.js';
+import { join } from '../support/path.js';
 import { isInside } from '../support/paths.js';
 import { isGitBusy, mergeMarkers } from '../support/repository.js';
 import { describeSync } from '../sync/apply/describe.js';

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { readSyncMark, updateApplied } from '../store/applied.js';
 import { withScopeLock } from '../store/lock.js';
 import { isLive, listSessions, queueNotice, sessionDirOf, takeNotices } from '../store/sessions.js';
 import { isExpected } from '../support/errors.js';
+import { join } from '../support/path.js';
 
 // A client shows no message from the events on which pins are enforced. So the message waits for the session's next
 // hook, and if none comes, for the next start.

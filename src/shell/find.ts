@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join } from '../support/path.js';
 import { among } from './options.js';
 import { programOf } from './wrappers.js';
 

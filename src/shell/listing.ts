@@ -1,6 +1,6 @@
 // The files that one command lists for another, through `xargs` or a substitution.
 
-import { join } from 'node:path';
+import { join } from '../support/path.js';
 import { readSearch } from './find.js';
 import { among, hasOption, operandsOf, valuesOf } from './options.js';
 import { hasWildcard, namesFile } from './wildcards.js';

@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
 import { forEachChild, parse, type SyntaxNode, type Word } from 'unbash';
 import type { ScriptWord } from '../model/plan.js';
+import { basename } from '../support/path.js';
 import { unwrap } from './wrappers.js';
 
 const INTERPRETER =

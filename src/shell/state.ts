@@ -1,10 +1,10 @@
 // What the earlier commands of a line have done to the shell that runs it: its folder and its variables.
 
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
 import type { Assignment, Command, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
 import { realPath } from '../support/files.js';
 import { toList } from '../support/json.js';
+import { isAbsolute, join } from '../support/path.js';
 import { homeFolder } from '../support/paths.js';
 import { combine, expandBraces } from './braces.js';
 import { asPosixCommand } from './cmdlets.js';

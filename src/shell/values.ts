@@ -1,5 +1,5 @@
-import { basename, dirname, join } from 'node:path';
 import type { Command, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
+import { basename, dirname, join } from '../support/path.js';
 
 /** Stands for a part of a word that only running the command would tell. */
 export const UNKNOWN = '\0';

@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join } from '../support/path.js';
 import { escapeRegex } from '../support/text.js';
 import { checkFiles } from './limits.js';
 

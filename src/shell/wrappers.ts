@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename } from '../support/path.js';
 import { checkNesting } from './limits.js';
 import { among, skipOptions, valuesOf } from './options.js';
 

@@ -1,4 +1,4 @@
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join } from '../support/path.js';
 import { among, hasOption, operandsOf, valuesOf } from './options.js';
 import { manifestsChangedBy } from './packages.js';
 import { hasWildcard, namesFile } from './wildcards.js';

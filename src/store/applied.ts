@@ -1,11 +1,11 @@
 // The one record of what was last applied on this machine: the plan, each live file, and how the last sync left them.
 
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { type Stamps, unchanged } from '../support/files.js';
 import { isObject, type JsonObject, uniqueValues, valueAt } from '../support/json.js';
 import { buildId } from '../support/package.js';
+import { join } from '../support/path.js';
 import { type FileStates, isSoundState } from './file-states.js';
 import { checkMarkFile } from './marks.js';
 import { appliedMigrations, SYNC_MARK_MIGRATIONS } from './migrations.js';

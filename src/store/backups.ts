@@ -1,10 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import type { Change } from '../model/change.js';
 import type { Scope } from '../model/plan.js';
 import { describeError, isExpected, UserError } from '../support/errors.js';
 import { listFolder, statOf, writePrivate } from '../support/files.js';
 import { valueAt } from '../support/json.js';
+import { basename, join } from '../support/path.js';
 import { safeName } from '../support/paths.js';
 import { RecordFile } from './record.js';
 import { commandFor } from './scope.js';

@@ -1,10 +1,10 @@
 // Runs the bundles in dist/ from V8's code cache. Compiling is a third of the time that a dispatch or a command takes.
 
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { isFile, stampOf, statOf, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
+import { dirname, join } from '../support/path.js';
 import { safeName, shortHash } from '../support/paths.js';
 import { decompress, nodeVersion } from '../support/system.js';
 import { stateHome } from './scope.js';

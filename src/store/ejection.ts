@@ -1,9 +1,9 @@
 // An eject says so in `run.conf`, which git takes to every clone, and which the next `apply` generates anew.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { isFile } from '../support/files.js';
+import { join } from '../support/path.js';
 import { appliedPlan } from './applied.js';
 import { commandFor, runConfPath } from './scope.js';
 

@@ -1,9 +1,9 @@
-import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import type { Scope } from '../model/plan.js';
 import { variable } from '../support/environment.js';
 import { errorCode } from '../support/errors.js';
-import { isFile, listFolder, makePrivateFolder } from '../support/files.js';
+import { isFile, listFolder, makePrivateFolder, rename } from '../support/files.js';
+import { join } from '../support/path.js';
 import { isAlive, processId, uniqueName } from '../support/system.js';
 import { RecordFile } from './record.js';
 
@@ -49,7 +49,7 @@ export function takeHandoff(scope: Scope, sessionDir: string, anyFor?: string): 
     else if (name === variable(HANDOFF_VARIABLE) || offer.program === anyFor) {
       makePrivateFolder(sessionDir);
       try {
-        renameSync(path, join(sessionDir, 'handoff.json'));
+        rename(path, join(sessionDir, 'handoff.json'));
         return offer.text;
       } catch (error) {
         if (errorCode(error) !== 'ENOENT') throw error;

@@ -2,9 +2,9 @@
 // *handed over*: the dispatcher runs a direct one, and leaves one of a chain to the client. Each is named `EVENT/ID`.
 
 import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { isFile, writePrivate } from '../support/files.js';
+import { join } from '../support/path.js';
 import { Rendezvous, SAME_EVENT_MS } from './rendezvous.js';
 
 /** The handovers of the latest repair, for the other clients that started before it. */

@@ -1,9 +1,9 @@
 // A project's state is found by its path. This tells whether the folder at that path is still the same project.
 
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import { statOf } from '../support/files.js';
 import { sameValue } from '../support/json.js';
+import { join } from '../support/path.js';
 import { readSyncMark } from './applied.js';
 import { identityFromStamps } from './migrations.js';
 import { RecordFile } from './record.js';

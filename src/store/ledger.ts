@@ -1,5 +1,4 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
@@ -8,6 +7,7 @@ import type { Ruling } from '../model/ruling.js';
 import { errorCode } from '../support/errors.js';
 import { listFolder, makePrivateFolder, readRange, statOf } from '../support/files.js';
 import { canonical, isObject, type Json, tryParseJson } from '../support/json.js';
+import { join } from '../support/path.js';
 import { shortHash } from '../support/paths.js';
 
 /** `skipped` is for a command that the client, or the other baseline, ran for the same call. */

@@ -2,9 +2,9 @@
 // The script reads Node from the first line, and a copy of hookctl from each of the next two.
 
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { isFile, writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
+import { join } from '../support/path.js';
 import { nodePath } from '../support/system.js';
 import { stateHome } from './scope.js';
 

@@ -1,9 +1,9 @@
-import { lstatSync, rmSync, symlinkSync, unlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, rmSync, unlinkSync } from 'node:fs';
 import type { Scope } from '../model/plan.js';
 import { sleep } from '../support/deadline.js';
-import { errorCode, UserError } from '../support/errors.js';
-import { linkTarget, makePrivateFolder } from '../support/files.js';
+import { UserError } from '../support/errors.js';
+import { createOnce, fileAgeMs } from '../support/files.js';
+import { dirname, join } from '../support/path.js';
 import { safeName } from '../support/paths.js';
 import { isAlive, uniqueName } from '../support/system.js';
 
@@ -12,46 +12,40 @@ import { planRelocation } from './relocate.js';
 import { stateHome } from './scope.js';
 import { obstacleTo, requireWritable } from './writable.js';
 
-// A lock is a symlink whose target names its owner, so a killed owner is noticed at once.
+// A lock is a file that names its owner, so a killed owner is noticed at once.
 // proper-lockfile goes by age alone, and makes others wait for 2 s at the least.
 
 const WAIT_MS = 15_000;
 /** No holder needs this long, so the owner's process id must have been reused. */
 const ABANDONED_MS = 60_000;
+/** An owner writes its name as soon as it has made the file. */
+const NAMELESS_MS = 3000;
 
-/** Creates a link unless the name is taken. Of several processes, exactly one succeeds. */
-export function createLink(path: string, target: string): boolean {
-  makePrivateFolder(dirname(path));
+function ownerOf(path: string): string {
   try {
-    symlinkSync(target, path);
-    return true;
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return false;
-    throw error;
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
   }
 }
 
-export function linkAgeMs(path: string): number {
-  return Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-}
-
 async function breakIfAbandoned(path: string): Promise<void> {
-  const owner = linkTarget(path);
-  if (owner === undefined) return;
-  if (isAlive(Number.parseInt(owner, 10)) && linkAgeMs(path) < ABANDONED_MS) return;
+  const owner = ownerOf(path);
+  const isAbandoned = () =>
+    owner ? !isAlive(Number.parseInt(owner, 10)) || fileAgeMs(path) > ABANDONED_MS : fileAgeMs(path) > NAMELESS_MS;
+  if (!isAbandoned()) return;
   // A second lock, or two waiters could each remove the lock that the other has just taken.
   await withLock(`${path}.${safeName(owner)}`, () => {
-    if (linkTarget(path) === owner) rmSync(path, { force: true });
+    if (ownerOf(path) === owner && isAbandoned()) rmSync(path, { force: true });
   });
 }
 
 function tryLock(path: string, me: string): boolean {
   try {
-    return createLink(path, me);
+    return createOnce(path, me);
   } catch (error) {
-    // The system's error names the link's target, which means nothing to the user.
     requireWritable(dirname(path));
-    throw Object.assign(error as Error, { path });
+    throw error;
   }
 }
 
@@ -62,7 +56,7 @@ async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T>
   while (!tryLock(path, me)) {
     await breakIfAbandoned(path);
     if (Date.now() > deadline) {
-      throw new UserError(`another hookctl process (${linkTarget(path)}) holds this lock. Try again.`, { file: path });
+      throw new UserError(`another hookctl process (${ownerOf(path)}) holds this lock. Try again.`, { file: path });
     }
     await sleep(2 + Math.random() * 8);
   }
@@ -70,7 +64,7 @@ async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T>
     return await work();
   } finally {
     // `rmSync` would load a module of its own, which adds a millisecond to a gate's decision.
-    if (linkTarget(path) === me) unlinkSync(path);
+    if (ownerOf(path) === me) unlinkSync(path);
   }
 }
 

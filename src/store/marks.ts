@@ -1,10 +1,10 @@
 // The small records that let a healthy session start skip its work. Losing one only costs that work.
 
-import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import type { Stamps } from '../support/files.js';
 import { isObject } from '../support/json.js';
+import { join } from '../support/path.js';
 import { shortHash } from '../support/paths.js';
 import { CHECK_MARK_MIGRATIONS } from './migrations.js';
 import { RecordFile } from './record.js';

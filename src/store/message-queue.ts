@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { errorCode } from '../support/errors.js';
 import { listFolder, writePrivate } from '../support/files.js';
+import { join } from '../support/path.js';
 import { uniqueName } from '../support/system.js';
 
 // A folder of texts that one process leaves and a later one takes, each exactly once.

@@ -1,8 +1,8 @@
 // How the records of earlier releases become today's. A list of migrations starts at format 1, and each one returns the
 // next format. A migration describes what is on users' disks, so it never changes once it is released.
 
-import { dirname } from 'node:path';
 import { isObject, type Json, type JsonObject, mapValues, toList } from '../support/json.js';
+import { dirname } from '../support/path.js';
 import type { Migration } from './record.js';
 
 const asObject = (value: Json | undefined) => (isObject(value) ? value : {});

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
+import { join } from '../support/path.js';
 import { RecordFile } from './record.js';
 
 /** What the latest session start saw of the hooks module. The client itself says nothing when it skips one. */

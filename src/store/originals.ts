@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import type { Scope } from '../model/plan.js';
 import type { JsonObject } from '../support/json.js';
 import { isObject } from '../support/json.js';
+import { join } from '../support/path.js';
 import { ORIGINALS_MIGRATIONS } from './migrations.js';
 import { RecordFile } from './record.js';
 

@@ -1,12 +1,12 @@
 // The dispatcher's copy of the plan in applied.ts. It runs hooks from that, without the record or a baseline parser.
 
-import { join } from 'node:path';
 import type { Chains, Scope } from '../model/plan.js';
 import type { PluginRule } from '../model/plugins.js';
 import type { Profile } from '../model/profile.js';
 import type { Stamps } from '../support/files.js';
 import type { Json } from '../support/json.js';
 import { isObject } from '../support/json.js';
+import { join } from '../support/path.js';
 import { PLAN_MIGRATIONS } from './migrations.js';
 import { saveServedEntries } from './ready.js';
 import { RecordFile } from './record.js';

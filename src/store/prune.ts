@@ -1,16 +1,15 @@
 // Keeps all state bounded. docs/storage.md has what is kept, and for how long.
 
 import { lstatSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { listFolder, statOf, writePrivate } from '../support/files.js';
+import { fileAgeMs, listFolder, statOf, writePrivate } from '../support/files.js';
+import { dirname, join } from '../support/path.js';
 import { safeName } from '../support/paths.js';
 import { isAlive } from '../support/system.js';
 import { backupFolder, backupIds, listBackups, removeBackup } from './backups.js';
 import { cacheHome } from './code-cache.js';
 import { identify, isSameProject, readIdentity } from './identity.js';
 import { ledgerFolder, segments } from './ledger.js';
-import { linkAgeMs } from './lock.js';
 import { readyFolder } from './ready.js';
 import { RENDEZVOUS_KEPT_MS, rendezvousFolder } from './rendezvous.js';
 import { stateHome } from './scope.js';
@@ -32,7 +31,7 @@ export const isPruneDue = (scope: Scope) => Math.abs(Date.now() - (statOf(pruned
 
 function removeOlder(folder: string, ageMs: number, names = listFolder(folder)): void {
   for (const path of names.map((name) => join(folder, name))) {
-    if (linkAgeMs(path) > ageMs) rmSync(path, { recursive: true, force: true });
+    if (fileAgeMs(path) > ageMs) rmSync(path, { recursive: true, force: true });
   }
 }
 
@@ -73,7 +72,7 @@ function treeBytes(path: string): number {
 
 /** Each start can add a backup of `clear`. Those are counted apart, so that they never push out a backup of settings. */
 export function pruneBackups(scope: Scope): void {
-  const isOld = (id: string) => linkAgeMs(backupFolder(scope, id)) > BACKUP_MS;
+  const isOld = (id: string) => fileAgeMs(backupFolder(scope, id)) > BACKUP_MS;
   const cleared = listBackups(scope).backups.flatMap(({ id, reason }) => (reason === 'clear' ? id : []));
   const others = backupIds(scope)
     .map(String)
@@ -96,7 +95,7 @@ function pruneDeletedProjects(): void {
       ? isSameProject(recorded, identify(recorded.root))
       : !recorded || statOf(recorded.root);
     if (!recorded || isThere) continue;
-    const idleMs = Math.min(...listFolder(state).map((name) => linkAgeMs(join(state, name))));
+    const idleMs = Math.min(...listFolder(state).map((name) => fileAgeMs(join(state, name))));
     if (idleMs > (statOf(dirname(recorded.root)) ? BACKUP_MS : YEAR_MS))
       rmSync(state, { recursive: true, force: true });
   }

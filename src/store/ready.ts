@@ -1,11 +1,11 @@
 // What lets the `run` script answer a fallback entry without starting Node. templates/run.sh reads both files.
 
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { byEvent } from '../model/events.js';
 import { allSteps, type Chains, isServed, needsRelays, type Scope } from '../model/plan.js';
 import { writePrivate } from '../support/files.js';
 import { packageRoot } from '../support/package.js';
+import { dirname, join } from '../support/path.js';
 import { nodePath } from '../support/system.js';
 import { stateHome } from './scope.js';
 

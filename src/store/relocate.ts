@@ -1,9 +1,9 @@
 // State belongs to a project, and not to its path. It follows a project that has moved, and makes way for a new one.
 
-import { cpSync, existsSync, renameSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { cpSync, existsSync } from 'node:fs';
 import type { Scope } from '../model/plan.js';
-import { listFolder, realPath, statOf } from '../support/files.js';
+import { listFolder, realPath, rename, statOf } from '../support/files.js';
+import { dirname, join, relative } from '../support/path.js';
 import { isInside } from '../support/paths.js';
 import { uniqueName } from '../support/system.js';
 import { appliedFile, updateApplied } from './applied.js';
@@ -92,9 +92,9 @@ export function planRelocation(scope: Scope): (() => void) | undefined {
   return () => {
     const source = earlier && takeOver(scope, earlier, now);
     // Its project may only have moved, and may hold the only copy of a file.
-    if (existsSync(scope.state)) renameSync(scope.state, besideState(scope));
+    if (existsSync(scope.state)) rename(scope.state, besideState(scope));
     if (!source) return;
-    renameSync(source, scope.state);
+    rename(source, scope.state);
     identityFile(scope.state).write(now);
   };
 }

@@ -1,11 +1,11 @@
 // A client starts several entries for one event, each in a process of its own. A rendezvous is where those processes agree
 // on who does the work, and pass each other messages. It is a set of small files whose names start with the same key.
 
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
 import { sleep } from '../support/deadline.js';
 import { errorCode } from '../support/errors.js';
-import { listFolder, makePrivateFolder, statOf, writePrivate } from '../support/files.js';
+import { createOnce, listFolder, rename, statOf, writePrivate } from '../support/files.js';
+import { join } from '../support/path.js';
 import { shortHash } from '../support/paths.js';
 import { monotonicMs, uniqueName } from '../support/system.js';
 import { stateHome } from './scope.js';
@@ -40,14 +40,7 @@ export class Rendezvous {
 
   /** Writes a topic unless it exists. Of several processes, exactly one gets true. */
   claim(topic: string, text: string): boolean {
-    makePrivateFolder(this.folder);
-    try {
-      writeFileSync(this.path(topic), text, { flag: 'wx', mode: 0o600 });
-      return true;
-    } catch (error) {
-      if (errorCode(error) === 'EEXIST') return false;
-      throw error;
-    }
+    return createOnce(this.path(topic), text);
   }
 
   /** Of two different callers, the first gets true. The second clears the claim, so that the same event can come again. */
@@ -82,7 +75,7 @@ export class Rendezvous {
   take(topic: string): string | undefined {
     const own = `taken-${uniqueName()}`;
     try {
-      renameSync(this.path(topic), this.path(own));
+      rename(this.path(topic), this.path(own));
     } catch (error) {
       if (errorCode(error) === 'ENOENT') return undefined;
       throw error;

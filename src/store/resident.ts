@@ -1,10 +1,9 @@
 // The folder that a client process has for its resident dispatcher. model/resident.ts says what is in it.
 
 import { closeSync, constants, openSync, readFileSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import type { Scope } from '../model/plan.js';
-import { isFile, writePrivate } from '../support/files.js';
-import { createLink, linkAgeMs } from './lock.js';
+import { createOnce, fileAgeMs, isFile, writePrivate } from '../support/files.js';
+import { basename, dirname, join } from '../support/path.js';
 import { RecordFile } from './record.js';
 
 /** A resident that cannot start is tried again this much later. */
@@ -46,8 +45,8 @@ export class ResidentFolder {
   /** Of several calls that find no resident, one gets to start it. */
   claimStart(): boolean {
     const claim = join(this.path, 'starting');
-    if (linkAgeMs(claim) > START_AGAIN_MS) rmSync(claim, { force: true });
-    return createLink(claim, 'now');
+    if (fileAgeMs(claim) > START_AGAIN_MS) rmSync(claim, { force: true });
+    return createOnce(claim);
   }
 
   open(resident: number): void {

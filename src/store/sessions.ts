@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
-import { listFolder, writePrivate } from '../support/files.js';
+import { createOnce, listFolder, writePrivate } from '../support/files.js';
+import { basename, dirname, join } from '../support/path.js';
 import { safeName } from '../support/paths.js';
 import { isAlive } from '../support/system.js';
-import { createLink, withSessionLock } from './lock.js';
+import { withSessionLock } from './lock.js';
 import { drainQueue, enqueue } from './message-queue.js';
 import { RecordFile } from './record.js';
 import { scopesOf } from './scope.js';
@@ -110,8 +110,7 @@ export function chooseSession(scope: Scope, named: string | undefined, surroundi
 }
 
 /** True for the first caller in a session that gives this name, until `forgetFirstTime`. */
-export const isFirstTime = (sessionDir: string, name: string) =>
-  createLink(join(sessionDir, safeName(`once-${name}`)), 'done');
+export const isFirstTime = (sessionDir: string, name: string) => createOnce(join(sessionDir, safeName(`once-${name}`)));
 
 export function forgetFirstTime(sessionDir: string, name: string): void {
   rmSync(join(sessionDir, safeName(`once-${name}`)), { force: true });

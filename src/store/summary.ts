@@ -1,10 +1,10 @@
-import { join } from 'node:path';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
 import type { ColdCause } from '../model/resident.js';
 import { isObject, type Json, valueAt } from '../support/json.js';
 import { median } from '../support/numbers.js';
+import { join } from '../support/path.js';
 import {
   type Cursor,
   type EventRecord,

@@ -1,6 +1,7 @@
 // The variables and the working folder of whoever hookctl is working for: the user's shell, or the client that sent
 // a hook call. Both belong to the call and not to the process, so that one process can serve several calls at once.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { ownForm } from './path.js';
 
 export interface Environment {
   env: NodeJS.ProcessEnv;
@@ -19,7 +20,7 @@ const current = shared[KEY];
 /** For an entry point: the environment that this process was started with. */
 export function processEnvironment(): Environment {
   try {
-    return { env: process.env, cwd: process.cwd() };
+    return { env: process.env, cwd: ownForm(process.cwd()) };
   } catch {
     return { env: process.env, cwd: undefined };
   }

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -12,9 +13,9 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { errorCode, workingFolder } from './errors.js';
-import { processId } from './system.js';
+import { basename, dirname, isAbsolute, join, ownForm, resolve } from './path.js';
+import { processId, whileBusy } from './system.js';
 
 /** Size, time and identity of files and folders by path: enough to tell that none has changed. */
 export type Stamps = Record<string, string>;
@@ -61,17 +62,36 @@ export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
+export const rename = (from: string, to: string) => whileBusy(() => renameSync(from, to));
+
 /** Replaces one of hookctl's own state files in a single step. Users' files go through sync/write/. */
 export function writePrivate(path: string, content: string | Uint8Array): void {
   makePrivateFolder(dirname(path));
   const temporary = `${path}.${processId}.tmp`;
   try {
     writeFileSync(temporary, content, { mode: 0o600 });
-    renameSync(temporary, path);
+    rename(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/** Creates a state file unless the name is taken. Of several processes, exactly one gets true. */
+export function createOnce(path: string, text = ''): boolean {
+  makePrivateFolder(dirname(path));
+  try {
+    whileBusy(() => writeFileSync(path, text, { flag: 'wx', mode: 0o600 }));
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** The time since a name was last written, without following a link. Zero when it is not there. */
+export function fileAgeMs(path: string): number {
+  return Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
 }
 
 /** The part of `bytes` that a file's content from `start` on has filled. */
@@ -96,7 +116,7 @@ export function readTail(path: string, bytes: number): string {
 /** The target of a link, or '' for anything else in its place, or undefined when nothing is there. */
 export function linkTarget(path: string): string | undefined {
   try {
-    return readlinkSync(path);
+    return ownForm(readlinkSync(path));
   } catch (error) {
     return errorCode(error) === 'ENOENT' ? undefined : '';
   }
@@ -118,7 +138,7 @@ export function traceLinks(path: string, links: string[] = []): { real: string; 
 
 function followLinks(path: string): string {
   try {
-    return realpathSync.native(path);
+    return ownForm(realpathSync.native(path));
   } catch {
     return traceLinks(path).real;
   }

@@ -1,6 +1,6 @@
-import { dirname, resolve } from 'node:path';
 import { UserError } from './errors.js';
 import { realPath, traceLinks } from './files.js';
+import { dirname, resolve } from './path.js';
 import { homeFolder, isInside } from './paths.js';
 import { repositoryOf } from './repository.js';
 import { oneLine } from './text.js';

@@ -1,20 +1,21 @@
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { environment, variable } from './environment.js';
-import { accountHome } from './system.js';
+import { isAbsolute, join, ownForm, relative, resolve } from './path.js';
+import { accountHome, isWindows } from './system.js';
 
 export function homeFolder(): string {
-  return variable('HOME') || accountHome();
+  // Git Bash sets HOME, but the clients do not go by it on Windows.
+  return ownForm(variable(isWindows ? 'USERPROFILE' : 'HOME') || accountHome());
 }
 
 /** An XDG base folder. The specification tells programs to ignore a relative value. */
 export function xdgFolder(name: string, fallback: string): string {
   const value = variable(name);
-  return value && isAbsolute(value) ? value : join(homeFolder(), fallback);
+  return value && isAbsolute(value) ? ownForm(value) : join(homeFolder(), fallback);
 }
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  return way !== '..' && !way.startsWith(`../`) && !isAbsolute(way);
 }
 
 /** A folder and each of its parents, nearest first. */
@@ -24,10 +25,10 @@ export function ancestors(folder: string): string[] {
 }
 
 /** The short form of a path for messages: relative to `from`, or to the home folder. */
-export function displayPath(path: string, from: string = environment().cwd ?? sep): string {
+export function displayPath(path: string, from: string = environment().cwd ?? '/'): string {
   if (!isAbsolute(path)) return path;
   const home = homeFolder();
-  if (from !== home && from !== sep && isInside(from, path)) return relative(from, path).replace(/^~/, './~') || '.';
+  if (from !== home && from !== '/' && isInside(from, path)) return relative(from, path).replace(/^~/, './~') || '.';
   return isInside(home, path) ? join('~', relative(home, path)) : path;
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import { isFile, listFolder, realPath, statOf } from './files.js';
+import { basename, dirname, join, resolve } from './path.js';
 import { ancestors } from './paths.js';
 
 /** A lock that is older than this was left by a git that crashed, or that waits for an editor. */

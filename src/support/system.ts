@@ -7,6 +7,7 @@ export const processId = process.pid;
 export const nodePath = process.execPath;
 export const nodeVersion = process.versions.node;
 export const nodeRunsTypeScript = () => Boolean(Reflect.get(process.features, 'typescript'));
+export const isWindows = process.platform === 'win32';
 export const isLinux = process.platform === 'linux';
 export const isRoot = process.getuid?.() === 0;
 
@@ -68,3 +69,20 @@ export function commandLineOf(pid: number): string | undefined {
 
 /** Brotli. Its module is loaded only on need. */
 export const decompress = (bytes: Buffer) => process.getBuiltinModule('node:zlib').brotliDecompressSync(bytes);
+
+/** How long another program, such as a client or a virus scanner, may keep a file open. */
+const BUSY_MS = 2000;
+
+/** Windows refuses to replace, or to make again, a file that another program has open. So the work is tried for a while. */
+export function whileBusy<T>(work: () => T): T {
+  const began = monotonicMs();
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      const isBusy = isWindows && /^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '');
+      if (!isBusy || monotonicMs() - began > BUSY_MS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}

@@ -1,9 +1,9 @@
 // Other programs that hookctl runs for its own purposes. Hooks are started by dispatch/hook-process.ts.
 
-import { delimiter, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
 import { environment, variable } from './environment.js';
 import { statOf } from './files.js';
+import { delimiter, isAbsolute, join } from './path.js';
 import { isInside } from './paths.js';
 
 const TIME_LIMIT_MS = 10_000;

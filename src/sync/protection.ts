@@ -1,6 +1,5 @@
 // Tells the rules that protect hookctl's files from those that the user wrote.
 
-import { join } from 'node:path';
 import { baselineCandidates } from '../baseline/find.js';
 import type { ClientConfig } from '../clients/types/config.js';
 import type { Change } from '../model/change.js';
@@ -11,6 +10,7 @@ import { appliedFile } from '../store/applied.js';
 import { vendorFolder } from '../store/scope.js';
 import { isSamePath } from '../support/files.js';
 import { type JsonObject, leaves, toList, valueAt, withValue } from '../support/json.js';
+import { join } from '../support/path.js';
 import { withoutHusks } from './compare/apply-changes.js';
 import { hasMember } from './compare/compare-settings.js';
 

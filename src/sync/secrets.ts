@@ -1,11 +1,11 @@
 // What must stay out of a baseline, since that is committed.
 
-import { join } from 'node:path';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { findBaseline } from '../baseline/find.js';
 import type { Scope } from '../model/plan.js';
 import { isIgnored } from '../support/git.js';
 import { isObject, type Json, type KeyPath, sameValue } from '../support/json.js';
+import { join } from '../support/path.js';
 import { maskSecrets } from '../support/secrets.js';
 
 /** The part of secretlint's interface for rules that these use. Its own runner is asynchronous, and reads files. */

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { CaseStep } from '../baseline/case-schema.js';
 import { samplePayload } from '../clients/canonical/samples.js';
 import { resultText, shellResponse } from '../clients/common/translate.js';
@@ -6,6 +5,7 @@ import type { SampleRequest } from '../clients/types/diagnostics.js';
 import { isToolEvent } from '../model/events.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { isObject, type Json, type JsonObject } from '../support/json.js';
+import { resolve } from '../support/path.js';
 import { homeFolder } from '../support/paths.js';
 
 /** A client gives hooks these fields as absolute paths. */

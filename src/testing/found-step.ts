@@ -1,7 +1,6 @@
 // A hook that no baseline declares, as a direct step, so that a test runs it in the same way as a baseline's.
 
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import type { PluginLaunch } from '../clients/types/plugins.js';
 import { isSettingsFile } from '../clients/types/sources.js';
@@ -12,6 +11,7 @@ import { rulesOf } from '../model/events.js';
 import type { Action, Step } from '../model/plan.js';
 import { makePrivateFolder } from '../support/files.js';
 import { compact, isObject, type JsonObject, mapValues } from '../support/json.js';
+import { join, resolve } from '../support/path.js';
 import { safeName } from '../support/paths.js';
 
 interface FoundStep extends Step {

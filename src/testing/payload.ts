@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { FORMATS } from '../formats/format.js';
 import { readText } from '../formats/read.js';
 import { parseDotted } from '../support/dotted.js';
 import { UserError } from '../support/errors.js';
 import { type JsonObject, tryParseJson, valueAt, withValue } from '../support/json.js';
+import { resolve } from '../support/path.js';
 
 /** A payload from a file, or from stdin for `-`. */
 export function readPayload(name: string): JsonObject {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { canonicalInput } from '../clients/common/translate.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -11,6 +10,7 @@ import type { EventName } from '../model/events.js';
 import type { EventChains, Step } from '../model/plan.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { valueAt } from '../support/json.js';
+import { dirname, join } from '../support/path.js';
 import { runEvent } from './run-event.js';
 import type { Stage } from './stage.js';
 

@@ -1,6 +1,5 @@
 // Turns a recorded block into a case.
 
-import { relative } from 'node:path';
 import type { CaseStep } from '../baseline/case-schema.js';
 import { resultText } from '../clients/common/translate.js';
 import type { PastCall } from '../clients/types/history.js';
@@ -10,6 +9,7 @@ import { allSteps, type Step } from '../model/plan.js';
 import { wordFor } from '../model/ruling.js';
 import { textField } from '../model/verdict.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
+import { relative } from '../support/path.js';
 import { displayPath, isInside } from '../support/paths.js';
 import { MASK, maskSecrets } from '../support/secrets.js';
 import { escapeRegex } from '../support/text.js';

@@ -1,6 +1,5 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { DIAGNOSTICS } from '../clients/index.js';
 import type { HookCall } from '../dispatch/hook-call.js';
 import { HookProcesses } from '../dispatch/hook-process.js';
@@ -9,6 +8,7 @@ import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
 import { workingFolder } from '../support/errors.js';
 import { mapValues } from '../support/json.js';
+import { join } from '../support/path.js';
 import type { HookSet } from './hook-set.js';
 
 /** Where hooks are tried out: what a client would give them, and a scratch folder for all that hookctl would keep. */

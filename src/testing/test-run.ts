@@ -1,5 +1,4 @@
 import { cpSync, existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { chooseSubject } from '../clients/canonical/subject.js';
 import { belongs } from '../clients/common/history.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
@@ -15,6 +14,7 @@ import { type SessionRecord, sessionDirOf } from '../store/sessions.js';
 import { eventKey, evidenceKey } from '../store/summary.js';
 import { makePrivateFolder } from '../support/files.js';
 import type { JsonObject } from '../support/json.js';
+import { join } from '../support/path.js';
 import type { HookSet } from './hook-set.js';
 import type { LastCall } from './last-call.js';
 import { withSettings } from './payload.js';

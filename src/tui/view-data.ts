@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { RECORDING_CLIENTS } from '../clients/hook-records.js';
 import type { Finding } from '../doctor/finding.js';
 import type { FoundHook } from '../doctor/hooks.js';
@@ -12,6 +11,7 @@ import { backupsFolder } from '../store/backups.js';
 import { ledgerFolder, segments } from '../store/ledger.js';
 import { describeError, isExpected } from '../support/errors.js';
 import { type Stamps, stampsOf } from '../support/files.js';
+import { join } from '../support/path.js';
 import type { Comparison } from '../sync/compare/comparison.js';
 
 type ValueOrProblem<T> = { value: T } | { problem: string };

@@ -1,8 +1,8 @@
 // Whether a glob takes what a shell command changes. The command may name a wildcard, or a folder above the glob's.
 
-import { basename, dirname, extname, join } from 'node:path';
 import type { SimpleCommand } from '../../shell/commands.js';
 import { hasWildcard, instanceOf, namesFor } from '../../shell/wildcards.js';
+import { basename, dirname, extname, join } from '../../support/path.js';
 import { CallDisk } from './disk.js';
 import { PlacedGlob } from './globs.js';
 import { below, type CallSite, holds, isUnknown } from './paths.js';

@@ -1,10 +1,10 @@
 // What the patterns of one call learn from the disk. A call may name thousands of files, so nothing is looked at twice.
 
 import { lstatSync, type Stats } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import type { HookInput } from '../../model/verdict.js';
 import { expandWildcards, filesBelow } from '../../shell/wildcards.js';
 import { ignoresCase, realPath } from '../../support/files.js';
+import { basename, dirname, join } from '../../support/path.js';
 import { commonGitFolder, isLinkedWorktree, repositoryOf } from '../../support/repository.js';
 import { absolutePath, below, type CallSite, holds } from './paths.js';
 

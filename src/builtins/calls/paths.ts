@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import { type HookInput, textField } from '../../model/verdict.js';
 import { isObject } from '../../support/json.js';
+import { resolve } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 import type { BuiltinCall } from '../types.js';
 

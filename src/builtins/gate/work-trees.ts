@@ -1,11 +1,11 @@
 // A gate is about the code that was tested, so it is open or closed for each work tree.
 
-import { dirname, join, relative, resolve } from 'node:path';
 import { readText } from '../../formats/read.js';
 import type { SimpleCommand } from '../../shell/commands.js';
 import { hasWildcard } from '../../shell/wildcards.js';
 import { realPath, statOf } from '../../support/files.js';
 import { toList } from '../../support/json.js';
+import { dirname, join, relative, resolve } from '../../support/path.js';
 import { linkedWorktrees, mainCheckout } from '../../support/repository.js';
 import { CallDisk } from '../calls/disk.js';
 import type { Hit, ToolCall } from '../calls/match.js';

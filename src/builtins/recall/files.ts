@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { isFile, makePrivateFolder, statOf } from '../../support/files.js';
 import { isObject, tryParseJson } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { shortHash } from '../../support/paths.js';
 
 interface Content {

@@ -1,5 +1,5 @@
-import { dirname } from 'node:path';
 import { pass, type Verdict } from '../../model/verdict.js';
+import { dirname } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { count, shellQuote } from '../../support/text.js';
 import { StopBlocks } from '../stop-blocks.js';

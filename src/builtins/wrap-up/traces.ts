@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { listFolder, makePrivateFolder, realPath, statOf } from '../../support/files.js';
+import { basename, dirname, join } from '../../support/path.js';
 import { expandPath, isInside, safeName, shortHash } from '../../support/paths.js';
 import type { Pattern } from '../calls/types.js';
 import type { SessionPlace } from '../types.js';

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import type { Json, JsonObject } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import type { SampleRequest } from '../types/diagnostics.js';
 import { SUBJECTS } from './vocabulary.js';
 

@@ -1,7 +1,7 @@
-import { isAbsolute, join, resolve } from 'node:path';
 import { readText } from '../../formats/read.js';
 import { userScope } from '../../store/scope.js';
 import { tryParseJson, valueAt } from '../../support/json.js';
+import { isAbsolute, join, resolve } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { claudeConfigDir } from './runtime.js';

@@ -1,10 +1,10 @@
 // Skills, commands and agents can declare hooks in their front matter. Such hooks fire only once their component is in
 // use.
 
-import { basename, join, relative, sep } from 'node:path';
 import { declaresHooks, frontMatterName, frontMatterOf } from '../../formats/front-matter.js';
 import type { Scope } from '../../model/plan.js';
 import { bareName } from '../../model/plugins.js';
+import { basename, join, relative } from '../../support/path.js';
 import type { Component, FileReader, HookSource } from '../types/sources.js';
 
 const FOLDER_DEPTH = 4;
@@ -18,7 +18,7 @@ function markdownIn(folder: string, reader: FileReader, depth = FOLDER_DEPTH): s
 
 function candidates(folder: string, reader: FileReader): (Component & { path: string })[] {
   const commands = join(folder, 'commands');
-  const commandName = (path: string) => relative(commands, path).slice(0, -'.md'.length).replaceAll(sep, ':');
+  const commandName = (path: string) => relative(commands, path).slice(0, -'.md'.length).replaceAll('/', ':');
   const skills = reader.list(join(folder, 'skills')).map((name) => {
     const root = join(folder, 'skills', name);
     return { kind: 'skill' as const, name, root, path: join(root, 'SKILL.md') };

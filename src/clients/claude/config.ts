@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { EVENT_NAMES } from '../../model/events.js';
+import { join } from '../../support/path.js';
 import { defineClient } from '../common/define-client.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import { forGrep, toExtendedRegex } from '../common/tool-pattern.js';

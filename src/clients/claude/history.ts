@@ -1,9 +1,9 @@
-import { basename, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { userScope } from '../../store/scope.js';
 import { listFolder } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { basename, join } from '../../support/path.js';
 import { belongs, firstLine, timeOf, transcriptsIn } from '../common/history.js';
 import { type CallResult, resultText, shellResponse } from '../common/translate.js';
 import type { ClientHistory, Moment, Transcript } from '../types/history.js';

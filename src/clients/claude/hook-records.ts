@@ -1,12 +1,12 @@
 // Reads hook records from Claude Code's transcripts. A hook that succeeds silently leaves no line, except on Stop, so
 // the events are inferred from the calls and prompts.
 
-import { dirname } from 'node:path';
 import { asEvent, type EventName } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { textField } from '../../model/verdict.js';
 import { listFolder } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { dirname } from '../../support/path.js';
 import { shortHash } from '../../support/paths.js';
 import { timeOf } from '../common/history.js';
 import { resultText } from '../common/translate.js';

@@ -2,12 +2,12 @@
 // lists every Stop hook, and hookctl records a session whose SessionStart it receives.
 
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { callsHookctl } from '../../model/registration.js';
 import { scopesOf } from '../../store/scope.js';
 import { sessionDirOf } from '../../store/sessions.js';
 import { statOf } from '../../support/files.js';
 import { type JsonObject, toList, valueAt } from '../../support/json.js';
+import { basename, join } from '../../support/path.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import { firstLine, timeOf, transcriptsIn } from '../common/history.js';
 import type { ClientSetup } from '../types/diagnostics.js';

@@ -1,11 +1,11 @@
 // The dispatcher's side of the hooks module: how the module announces itself, and what result it accepts.
 
-import { join } from 'node:path';
 import { type EventName, rulesOf } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
 import { compact, isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { canonicalReply } from '../canonical/reply.js';
 import type { HooksModule, ModuleReport } from '../types/runtime.js';
 

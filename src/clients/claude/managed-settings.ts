@@ -1,10 +1,10 @@
 // What can be read of an organisation's policy. On Linux its files are under /etc, and a policy that the launching
 // program passes is in no file.
 
-import { join } from 'node:path';
 import { userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isObject, type JsonObject, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import type { ClientSetup } from '../types/diagnostics.js';
 import { type FileReader, isSettingsFile } from '../types/sources.js';
 import { claudeConfigDir } from './runtime.js';

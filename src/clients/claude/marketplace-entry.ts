@@ -1,8 +1,8 @@
 // A plugin's entry in its marketplace can declare hooks, as a map of events. The client refuses a path or a list there.
 
-import { join } from 'node:path';
 import { bareName } from '../../model/plugins.js';
 import { isObject, toList, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import type { ConfigFile } from '../types/config.js';
 import type { FileReader, HookSource, Plugin } from '../types/sources.js';
 

@@ -1,6 +1,6 @@
-import { relative } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import type { JsonObject } from '../../support/json.js';
+import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import type { ProtectedPaths } from '../types/config.js';
 

@@ -1,9 +1,9 @@
 // The plugins whose source is in a repository: the plugin at its root, and those that its marketplace lists.
 
 import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
 import { isFile } from '../../support/files.js';
 import { isObject, toList, valueAt } from '../../support/json.js';
+import { basename, join, resolve } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import type { ClientFinding, ClientSetup } from '../types/diagnostics.js';
 import type { FileReader, HookSource } from '../types/sources.js';

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { byEvent, type EventName } from '../../model/events.js';
 import { chained, type EventChains, lastSteps, needsRelays, type Scope } from '../../model/plan.js';
 import { compact, type JsonObject } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { LONG_SECONDS, quietCommand } from '../common/entry-text.js';
 import { closedGates } from '../common/steps.js';
 import type { EntryOptions } from '../types/config.js';

@@ -1,5 +1,4 @@
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { asEvent } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
@@ -8,6 +7,7 @@ import { userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
+import { basename, dirname, join } from '../../support/path.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { canonicalReply } from '../canonical/reply.js';
 import { chosenFolder } from '../common/user-folder.js';

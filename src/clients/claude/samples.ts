@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
+import { join } from '../../support/path.js';
 import { SAMPLE_PROMPT_ID } from '../canonical/samples.js';
 import { ENV_FILE_EVENTS } from './variables.js';
 

@@ -1,10 +1,10 @@
 // Claude Code applies no `ask` rule to the files that a shell command writes, and neither a Bash rule nor a hook's `if`
 // sees a redirection. So the repair plugin looks at each command. It uses grep, since Node would slow every call down.
 
-import { basename, relative } from 'node:path';
 import type { DesiredOwn } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import { type JsonObject, toList, valueAt, withValue } from '../../support/json.js';
+import { basename, relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { escapeRegex, shellQuote } from '../../support/text.js';
 import { searchCommand } from '../common/entry-text.js';

@@ -1,9 +1,9 @@
-import { join, resolve } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { isObject, type Json, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { join, resolve } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 import { settingsSources } from '../common/setup.js';
 import type { ConfigFile } from '../types/config.js';

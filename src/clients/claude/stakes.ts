@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { userScope } from '../../store/scope.js';
 import { environment, variable } from '../../support/environment.js';
 import { isSamePath } from '../../support/files.js';
 import { valueAt } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { ancestors, homeFolder, isInside } from '../../support/paths.js';
 import { peekJson } from '../common/peek.js';
 import type { Stakes } from '../types/config.js';

@@ -1,9 +1,9 @@
 // What the end of a transcript says of a session that may still be running.
 
-import { join } from 'node:path';
 import { textField } from '../../model/verdict.js';
 import { isFile, readTail } from '../../support/files.js';
 import { isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 
 const RECENT_BYTES = 4 * 1024 * 1024;
 

@@ -1,10 +1,10 @@
-import { join, relative } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact } from '../../support/json.js';
+import { join, relative } from '../../support/path.js';
 import { repositoryOf } from '../../support/repository.js';
 import { shellQuote } from '../../support/text.js';
 import { defineClient } from '../common/define-client.js';

@@ -1,8 +1,8 @@
-import { join, relative } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { scopesOf } from '../../store/scope.js';
 import { isFile, realPath } from '../../support/files.js';
 import { type JsonObject, valueAt } from '../../support/json.js';
+import { join, relative } from '../../support/path.js';
 import { ancestors, displayPath } from '../../support/paths.js';
 import { linkedWorktrees, mainCheckout, repositoryOf } from '../../support/repository.js';
 import { count, someOf } from '../../support/text.js';

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { asEvent, rulesOf } from '../../model/events.js';
 import type { EventChains, Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { EXIT_BLOCK } from '../../model/run-marks.js';
 import { compact, uniqueValues } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { shellQuote } from '../../support/text.js';
 import {
   chainInPowerShell,

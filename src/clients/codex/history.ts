@@ -1,9 +1,9 @@
-import { join, resolve } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { userScope } from '../../store/scope.js';
 import { isObject, type Json, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { join, resolve } from '../../support/path.js';
 import { belongs, firstLine, timeOf, transcriptsIn } from '../common/history.js';
 import { type CallResult, resultText, shellResponse } from '../common/translate.js';
 import type { ClientHistory, Moment, PastCall, Transcript } from '../types/history.js';

@@ -1,5 +1,5 @@
-import { join, resolve } from 'node:path';
 import { isObject, toList, valueAt } from '../../support/json.js';
+import { join, resolve } from '../../support/path.js';
 import type { PluginFormat } from '../types/plugins.js';
 import type { FileReader, HookSource } from '../types/sources.js';
 

@@ -1,6 +1,6 @@
-import { dirname, join } from 'node:path';
 import { userScope } from '../../store/scope.js';
 import { compact, valueAt } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { peekJson } from '../common/peek.js';
 import type { Stakes } from '../types/config.js';
 import { codexConfigDir } from './entries.js';

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { basename, dirname, join } from 'node:path';
 import { readText } from '../../formats/read.js';
 import { tomlFormat } from '../../formats/toml.js';
 import type { PlacedRegistration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { realPath } from '../../support/files.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
+import { basename, dirname, join } from '../../support/path.js';
 import { codexConfigDir, codexTimeoutMs, MOST_SECONDS } from './entries.js';
 
 // hookctl only reads approvals. Writing one would skip the user's review.

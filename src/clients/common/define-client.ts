@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname } from '../../support/path.js';
 import type { ClientConfig } from '../types/config.js';
 
 type Defaulted = 'program' | 'projectOf' | 'reloads' | 'companions';

@@ -2,7 +2,6 @@
 // POSIX shell and PowerShell, since a committed file is read on every system. PowerShell reads `<# … #>` as a comment,
 // and a quote after a backtick as a literal. To sh, those same quotes enclose text.
 
-import { relative } from 'node:path';
 import type { ClientId } from '../../model/clients.js';
 import type { EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
@@ -11,6 +10,7 @@ import { EXIT_BLOCK, EXIT_WHOLE, READY } from '../../model/run-marks.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
 import { compact, withValue } from '../../support/json.js';
+import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { RUNTIMES } from '../runtimes.js';

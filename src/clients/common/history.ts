@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { readJsonLines } from '../../formats/json-lines.js';
 import type { Scope } from '../../model/plan.js';
 import { PROJECT_FOLDER } from '../../store/scope.js';
 import { isExpected } from '../../support/errors.js';
 import { listFolder, statOf } from '../../support/files.js';
 import type { Json, JsonObject } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { ancestors, isInside } from '../../support/paths.js';
 
 /** Whether a session that was started in `cwd` belongs to the scope. A nested checkout is another project. */

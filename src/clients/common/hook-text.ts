@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import type { Registration } from '../../model/registration.js';
 import { statOf } from '../../support/files.js';
 import { toList } from '../../support/json.js';
+import { dirname, resolve } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 
 const SCRIPT_BYTES = 256 * 1024;

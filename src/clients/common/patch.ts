@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import type { JsonObject } from '../../support/json.js';
+import { resolve } from '../../support/path.js';
 
 export interface CanonicalCall {
   tool_name: string;

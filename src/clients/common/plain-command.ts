@@ -1,10 +1,10 @@
 // A hook's command as a client can run it without hookctl.
 
-import { join, relative } from 'node:path';
 import { PROJECT_PLACEHOLDER } from '../../model/command.js';
 import type { CommandAction, Scope, ScriptWord } from '../../model/plan.js';
 import { isScriptName, scriptsInArguments } from '../../shell/scripts.js';
 import { isFile } from '../../support/files.js';
+import { join, relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 

@@ -1,9 +1,9 @@
 // What the adapters' diagnostics share in reading a client's files.
 
-import { join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { scopesOf } from '../../store/scope.js';
 import { type KeyPath, uniqueValues, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import type { ClientConfig } from '../types/config.js';
 import type { ClientFinding, LoadedSource } from '../types/diagnostics.js';
 import type { ParsedFile } from '../types/sources.js';

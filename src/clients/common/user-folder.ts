@@ -1,5 +1,5 @@
-import { join, resolve } from 'node:path';
 import { environment, variable } from '../../support/environment.js';
+import { join, resolve } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 import type { UserFolder } from '../types/runtime.js';
 

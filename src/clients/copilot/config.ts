@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
+import { join } from '../../support/path.js';
 import { defineClient } from '../common/define-client.js';
 import { fallbackEntry } from '../common/entry-text.js';
 import { chosenFolder } from '../common/user-folder.js';

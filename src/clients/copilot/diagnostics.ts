@@ -1,10 +1,10 @@
-import { dirname, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { formatDotted } from '../../support/dotted.js';
 import { variable } from '../../support/environment.js';
 import { realPath } from '../../support/files.js';
 import { toList } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
 import { ONE_ENTRY, switchedOff } from '../common/setup.js';

@@ -1,8 +1,8 @@
 // What Copilot refuses in a file of hooks. In a settings file, a bad entry makes Copilot discard the whole file.
 
-import { basename, dirname } from 'node:path';
 import type { Registration } from '../../model/registration.js';
 import { isObject, type Json, type JsonObject, type KeyPath } from '../../support/json.js';
+import { basename, dirname } from '../../support/path.js';
 import { type Defect, fault, unknownEventFaults } from '../common/faults.js';
 import type { Fault } from '../types/config.js';
 import { copilotHooks } from './hook-file.js';

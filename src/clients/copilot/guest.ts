@@ -2,13 +2,13 @@
 // when Copilot ran them itself.
 
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { asEvent, type EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { canonical, isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { readOutput } from '../canonical/output.js';
 import { printReply } from '../common/translate.js';
 import { chosenFolder } from '../common/user-folder.js';

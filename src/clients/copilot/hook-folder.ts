@@ -1,12 +1,12 @@
 // The files that Copilot takes hooks from, in a folder that may also hold the hooks' scripts and data.
 
-import { dirname, join } from 'node:path';
 import { readLiveOnce } from '../../formats/live-file.js';
 import { isMarked } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { userScope } from '../../store/scope.js';
 import { isFile, listFolder, realPath, statOf } from '../../support/files.js';
 import { groupBy, type JsonObject } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import type { ConfigFile } from '../types/config.js';
 import { copilotFaults } from './faults.js';

@@ -1,11 +1,11 @@
 // Reads hook records from Copilot CLI's events: one start and one end for all the hooks of an event. If several hooks
 // fail, the end names only the last one's file, and no command.
 
-import { basename } from 'node:path';
 import { asEvent, type EventName, isToolEvent } from '../../model/events.js';
 import { textField } from '../../model/verdict.js';
 import { listFolder } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { basename } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { timeOf } from '../common/history.js';
 import type { ClientRun, EntrySite, HookRecord, HookRecords } from '../types/hook-records.js';

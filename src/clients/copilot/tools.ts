@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import { textField } from '../../model/verdict.js';
 import { isObject, type Json, type JsonObject } from '../../support/json.js';
+import { resolve } from '../../support/path.js';
 import { type CanonicalCall, patchCalls } from '../common/patch.js';
 import {
   type CallResult,

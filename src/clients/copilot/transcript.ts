@@ -1,10 +1,10 @@
 // What a hook's payload leaves out, and Copilot writes to the session's record.
 
-import { dirname, join } from 'node:path';
 import { textField } from '../../model/verdict.js';
 import { sleep } from '../../support/deadline.js';
 import { listFolder, readTail, statOf } from '../../support/files.js';
 import { isObject, type Json, type JsonObject, sameValue, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { isInside, safeName } from '../../support/paths.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { UserFolder } from '../types/runtime.js';

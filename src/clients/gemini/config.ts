@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { readLiveOnce } from '../../formats/live-file.js';
 import type { EventName } from '../../model/events.js';
 import { isToolEvent } from '../../model/events.js';
@@ -6,6 +5,7 @@ import type { Scope, Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { compact, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { defineClient } from '../common/define-client.js';
 import { fallbackEntry } from '../common/entry-text.js';
 import { groupedHooks } from '../common/grouped-hooks.js';

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { scopesOf, userScope } from '../../store/scope.js';
 import { variable } from '../../support/environment.js';
 import { toList, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import {
   hasGroupedHooks,

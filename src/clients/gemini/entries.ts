@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { matches, parseMatcher } from '../../model/matcher.js';
 import { chained, type EventChains, type Scope, type Step } from '../../model/plan.js';
 import type { Registration } from '../../model/registration.js';
 import { compact, uniqueValues } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { canonicalEvents } from '../canonical/events.js';
 import { chainCommand, checkCommand, LONG_SECONDS, launcherOf, standaloneCommand } from '../common/entry-text.js';
 import { closedGates, needsChain, standaloneSteps, stepsOn } from '../common/steps.js';

@@ -1,7 +1,7 @@
-import { join, sep } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { userScope } from '../../store/scope.js';
 import { toList, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import type { PluginFormat } from '../types/plugins.js';
 import type { FileReader, HookSource } from '../types/sources.js';
@@ -46,6 +46,6 @@ export const geminiExtensions: PluginFormat = {
   rootVariables: ['extensionPath'],
   misplacedFiles: ['hooks.json', 'settings.json', 'gemini-extension.json'],
   launch: ({ root, project }) => ({
-    inCommand: { extensionPath: root, workspacePath: project, '/': sep, pathSeparator: sep },
+    inCommand: { extensionPath: root, workspacePath: project, '/': '/', pathSeparator: '/' },
   }),
 };

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { textField } from '../../model/verdict.js';
 import { userScope } from '../../store/scope.js';
 import { isFile, listFolder } from '../../support/files.js';
 import { isObject, type JsonObject, toList, valueAt } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { safeName } from '../../support/paths.js';
 import { belongs, firstLine, timeOf, transcriptsIn } from '../common/history.js';
 import { type CallResult, resultText } from '../common/translate.js';

@@ -1,7 +1,7 @@
-import { dirname, join } from 'node:path';
 import { variable } from '../../support/environment.js';
 import { realPath, statOf } from '../../support/files.js';
 import { valueAt } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { ancestors, displayPath } from '../../support/paths.js';
 import { decidingFile } from '../common/setup.js';
 import type { ClientSetup, PolicyBlock } from '../types/diagnostics.js';

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import type { EventName } from '../../model/events.js';
 import { isToolEvent, MODEL_EVENTS } from '../../model/events.js';
 import { parseMatcher } from '../../model/matcher.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { withDeadline } from '../../support/deadline.js';
-
 import { compact, isObject, type JsonObject } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { shellQuote } from '../../support/text.js';
 import { canonicalEvents } from '../canonical/events.js';
 import {

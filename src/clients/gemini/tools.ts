@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import { isObject, type JsonObject } from '../../support/json.js';
+import { resolve } from '../../support/path.js';
 import { type Counterpart, toCanonicalFields, toClientFields } from '../common/translate.js';
 
 const GREP: Counterpart = { name: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } };

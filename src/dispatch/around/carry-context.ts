@@ -1,10 +1,10 @@
 // Context that the client would drop waits for the next reply that can carry it.
 
-import { join } from 'node:path';
 import type { Wrappers } from '../../clients/types/runtime.js';
 import type { EventName } from '../../model/events.js';
 import { joined, mergeVerdicts, type Verdict } from '../../model/verdict.js';
 import { drainQueue, enqueue } from '../../store/message-queue.js';
+import { join } from '../../support/path.js';
 import type { HookCall } from '../hook-call.js';
 import type { ChainWrapper } from '../work.js';
 

@@ -2,11 +2,11 @@
 // client would call one, and it may have entries of its own as well. Either way, a hook must run once.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Guest } from '../../clients/types/runtime.js';
 import { readChains } from '../../store/applied.js';
 import { Rendezvous } from '../../store/rendezvous.js';
 import { writePrivate } from '../../support/files.js';
+import { join } from '../../support/path.js';
 import { uniqueName } from '../../support/system.js';
 import type { HookCall } from '../hook-call.js';
 import type { Recorder } from '../recorder.js';

@@ -2,13 +2,13 @@
 // are alike, and each finds the nearest `run` script. So the calls for one event are dealt out among those folders.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Wrappers } from '../../clients/types/runtime.js';
 import type { ClientId } from '../../model/clients.js';
 import type { Scope } from '../../model/plan.js';
 import { Rendezvous } from '../../store/rendezvous.js';
 import { projectScope } from '../../store/scope.js';
 import { isFile } from '../../support/files.js';
+import { join } from '../../support/path.js';
 import { ancestors } from '../../support/paths.js';
 import { isAlive, processId } from '../../support/system.js';
 import type { DispatchRequest } from '../request.js';

@@ -2,12 +2,12 @@
 // hooks and does not notice its return. The repair plugin stays loaded, so its entries look for that.
 
 import { readFileSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Verdict } from '../../model/verdict.js';
 import { listSessions, sessionDirOf, takeNotices } from '../../store/sessions.js';
 import { sleep } from '../../support/deadline.js';
 import { variable } from '../../support/environment.js';
 import { isFile, statOf, writePrivate } from '../../support/files.js';
+import { dirname, join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { type HookCall, isSessionStart } from '../hook-call.js';
 import { composeReply } from '../reply.js';

@@ -1,10 +1,10 @@
 // When the baseline has a resident, a new process starts one if there is none. Both record who answered, for doctor.
 
-import { join } from 'node:path';
 import { COLD_VARIABLE, type ColdCause, RESIDENT_VARIABLE } from '../../model/resident.js';
 import { ResidentFolder } from '../../store/resident.js';
 import { variable } from '../../support/environment.js';
 import { packageRoot } from '../../support/package.js';
+import { join } from '../../support/path.js';
 import { childProcesses, isAlive, nodePath } from '../../support/system.js';
 import type { HookCall } from '../hook-call.js';
 import { type ChainWrapper, type EntryWrapper, NoReply } from '../work.js';

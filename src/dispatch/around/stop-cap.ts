@@ -2,11 +2,11 @@
 // A tool call in between starts the count again.
 
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { isToolEvent, rulesOf } from '../../model/events.js';
 import { textField, type Verdict } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
 import { writePrivate } from '../../support/files.js';
+import { join } from '../../support/path.js';
 import { safeName } from '../../support/paths.js';
 import { blocks } from '../chain.js';
 import type { HookCall } from '../hook-call.js';

@@ -2,7 +2,6 @@
 // loses its hooks. A baseline can bring them back. Otherwise the user is told.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { currentChains } from '../../clients/profiles.js';
 import { byEvent } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
@@ -13,6 +12,7 @@ import { enclosingProject, projectScope } from '../../store/scope.js';
 import { isFirstTime } from '../../store/sessions.js';
 import { isFile } from '../../support/files.js';
 import { isObject, tryParseJson } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { isLinkedWorktree, isRepositoryTop, mainCheckout } from '../../support/repository.js';
 import { printable } from '../../support/text.js';
 import { eventRendezvous, type HookCall, isSessionStart, showsMessages } from '../hook-call.js';

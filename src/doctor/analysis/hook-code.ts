@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import type { EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
+import { basename } from '../../support/path.js';
 import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { FoundHook, HookCommand } from '../hooks.js';

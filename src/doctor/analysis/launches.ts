@@ -1,9 +1,9 @@
-import { basename, isAbsolute, join, resolve } from 'node:path';
 import { PROJECT_PLACEHOLDER } from '../../model/command.js';
 import { scriptPositions } from '../../shell/scripts.js';
 import { type Call, type Trace, traceShell } from '../../shell/trace.js';
 import { isKnown, UNKNOWN, type Variables } from '../../shell/values.js';
 import { programPosition } from '../../shell/wrappers.js';
+import { basename, isAbsolute, join, resolve } from '../../support/path.js';
 import { shellQuote } from '../../support/text.js';
 
 /** A file that a command or a shell script would run. */

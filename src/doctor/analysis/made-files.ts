@@ -1,8 +1,8 @@
 // Whether shell code may make a file itself, before it runs or sources it.
 
-import { basename, dirname, resolve } from 'node:path';
 import type { Call, Trace } from '../../shell/trace.js';
 import { isKnown } from '../../shell/values.js';
+import { basename, dirname, resolve } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import type { Disk } from '../disk.js';
 import type { Launch } from './launches.js';

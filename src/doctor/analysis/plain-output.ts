@@ -1,9 +1,9 @@
 // The files and tables that a hook is clearly meant to write on every run. Doubtful ones are left out.
 
-import { basename, isAbsolute } from 'node:path';
 import { builtinsIn } from '../../builtins/steps.js';
 import { UNKNOWN } from '../../shell/values.js';
 import { valueAt } from '../../support/json.js';
+import { basename, isAbsolute } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { sourceFileOf } from '../hooks.js';

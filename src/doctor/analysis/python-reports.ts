@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename } from '../../support/path.js';
 import { findProgram, findTool } from '../../support/tools.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { askPython, type PythonReport } from './scripts/python.js';

@@ -1,5 +1,5 @@
-import { basename, dirname, extname, join, relative } from 'node:path';
 import { realPath } from '../../support/files.js';
+import { basename, dirname, extname, join, relative } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';

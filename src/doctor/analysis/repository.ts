@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
 import { manifestPath } from '../../baseline/vendored.js';
 import { CLIENTS } from '../../clients/index.js';
 import { isExpected } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { runGit } from '../../support/git.js';
+import { dirname, join, relative } from '../../support/path.js';
 import { ancestors, isInside } from '../../support/paths.js';
 import { type DoctorContext, memoised } from '../context.js';
 import type { FoundHook } from '../hooks.js';

@@ -1,7 +1,7 @@
 // Whether the file that a command names will be found.
 
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, relative, resolve } from 'node:path';
+import { basename, isAbsolute, relative, resolve } from '../../support/path.js';
 import { ancestors } from '../../support/paths.js';
 import { findProgram } from '../../support/tools.js';
 import type { WordEdit } from '../command-edits.js';

@@ -1,7 +1,6 @@
 // Starts the dispatcher that a scope's `run` script would find, with an argument that runs no hook.
 
 import { existsSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
 import { SELF_TEST } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
@@ -10,6 +9,7 @@ import { readChains } from '../../store/applied.js';
 import { variable } from '../../support/environment.js';
 import { isSamePath } from '../../support/files.js';
 import { packageRoot } from '../../support/package.js';
+import { delimiter, isAbsolute, join } from '../../support/path.js';
 import { ancestors, homeFolder, isInside } from '../../support/paths.js';
 import { runTool } from '../../support/tools.js';
 import { brief } from '../brief.js';

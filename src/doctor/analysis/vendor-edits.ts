@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { LAYERS, type Manifest, manifestPath, RUNTIME, readManifest, wayToRestore } from '../../baseline/vendored.js';
 import type { Scope } from '../../model/plan.js';
 import { vendorFolder } from '../../store/scope.js';
 import { isExpected } from '../../support/errors.js';
+import { join } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
 import { contentsOf, editsOf } from '../../sync/vendor/folder.js';

@@ -1,4 +1,3 @@
-import { dirname, join, relative } from 'node:path';
 import { isPreset, resolveLayer } from '../../baseline/extends.js';
 import { isGitLayer } from '../../baseline/git-layer.js';
 import type { Baseline, Layer } from '../../baseline/load.js';
@@ -15,6 +14,7 @@ import {
 import type { Plan } from '../../plan/compile.js';
 import { vendorFolder } from '../../store/scope.js';
 import { version } from '../../support/package.js';
+import { dirname, join, relative } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import { isBefore } from '../../support/versions.js';
 import { copyHolding, digestAt } from '../../sync/vendor/folder.js';

@@ -1,12 +1,12 @@
 // Which hook a client's record is about.
 
-import { basename } from 'node:path';
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Clues, EntrySite } from '../../clients/types/hook-records.js';
 import type { ClientId } from '../../model/clients.js';
 import { type EventName, rulesOf } from '../../model/events.js';
 import { groupBy } from '../../support/json.js';
+import { basename } from '../../support/path.js';
 import { isInside, shortHash } from '../../support/paths.js';
 import { type FoundHook, isDispatched, scriptsOf, sourceFileOf, stepOf } from '../hooks.js';
 

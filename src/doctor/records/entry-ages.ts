@@ -1,7 +1,6 @@
 // When each hook last changed. A settings file is written for many reasons, so its time alone would make every hook in
 // it look new. hookctl therefore stores a hash of each entry.
 
-import { dirname, join } from 'node:path';
 import { HOOK_RECORDS } from '../../clients/hook-records.js';
 import type { Clues } from '../../clients/types/hook-records.js';
 import type { Scope } from '../../model/plan.js';
@@ -9,6 +8,7 @@ import { RecordFile } from '../../store/record.js';
 import { stateHome } from '../../store/scope.js';
 import { isFile, statOf } from '../../support/files.js';
 import { canonical, groupBy, isObject, sameValue } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { ancestors, shortHash } from '../../support/paths.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { type FoundHook, scriptsOf, sourceFileOf, stepOf } from '../hooks.js';

@@ -1,10 +1,10 @@
 // Whether a hook is failing, by the ledger or by its client's records.
 
-import { basename } from 'node:path';
 import type { TalliedSession } from '../../records/tallies.js';
 import { causeIn } from '../../records/tally.js';
 import { runKey } from '../../store/summary.js';
 import { median } from '../../support/numbers.js';
+import { basename } from '../../support/path.js';
 import { maskText } from '../../support/secrets.js';
 import { type DoctorContext, memoised, recordedHooks } from '../context.js';
 import { type FoundHook, scriptsOf } from '../hooks.js';

@@ -1,12 +1,12 @@
 // The part of `output-missing` that needs no `expect`: a hook has run, and what its code plainly writes is not there.
 
-import { join, relative } from 'node:path';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { countRows } from '../../evidence/sqlite.js';
 import { pluginExpectations } from '../../model/plugins.js';
 import { projectOf, type TalliedSession } from '../../records/tallies.js';
 import { runKey } from '../../store/summary.js';
 import { statOf } from '../../support/files.js';
+import { join, relative } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { count } from '../../support/text.js';
 import type { PlainOutput } from '../analysis/plain-output.js';

@@ -1,7 +1,7 @@
-import { relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { realPath } from '../../support/files.js';
 import { version } from '../../support/package.js';
+import { relative } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import type { Diagnosis } from '../diagnose.js';
 import { Disk } from '../disk.js';

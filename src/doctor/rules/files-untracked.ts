@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join } from '../../support/path.js';
 import { someOf } from '../../support/text.js';
 import { gitState } from '../analysis/repository.js';
 import { defineRule } from '../rule.js';

@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { programPosition } from '../../shell/wrappers.js';
+import { basename } from '../../support/path.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import type { ProgramRun } from '../analysis/scripts/code.js';
 import { warningsIn } from '../code-findings.js';

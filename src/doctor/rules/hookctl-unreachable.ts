@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { baselineElsewhere } from '../../baseline/elsewhere.js';
 import { CLIENTS } from '../../clients/index.js';
 import { callsHookctl } from '../../model/registration.js';
 import { readChains } from '../../store/applied.js';
 import { isEjected } from '../../store/ejection.js';
+import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { startDispatcher, untrustedCopy } from '../analysis/self-test.js';
 import { hookctl } from '../commands.js';

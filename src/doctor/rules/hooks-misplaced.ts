@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { CLIENTS, DIAGNOSTICS, KNOWN_EVENTS } from '../../clients/index.js';
 import { CLIENT_IDS } from '../../model/clients.js';
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type Json, type KeyPath } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import { setupFindings } from '../analysis/client-checks.js';

@@ -1,10 +1,10 @@
-import { basename, resolve } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
 import { isToolEvent } from '../../model/events.js';
 import type { Plan } from '../../plan/compile.js';
 import { isKnown, UNIQUE } from '../../shell/values.js';
 import { userScope } from '../../store/scope.js';
 import { sameValue } from '../../support/json.js';
+import { basename, resolve } from '../../support/path.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';

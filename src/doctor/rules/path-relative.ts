@@ -1,7 +1,7 @@
-import { dirname, join, relative, resolve } from 'node:path';
 import { DIAGNOSTICS } from '../../clients/index.js';
 import { PROJECT_PLACEHOLDER } from '../../model/command.js';
 import { isKnown, UNKNOWN } from '../../shell/values.js';
+import { dirname, join, relative, resolve } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { hookCodes, type Script } from '../analysis/hook-code.js';

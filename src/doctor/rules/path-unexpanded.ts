@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename } from '../../support/path.js';
 import { scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import { about } from '../hooks.js';
 import { defineRule } from '../rule.js';

@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { isExecutable } from '../../support/tools.js';
 import { gitState } from '../analysis/repository.js';

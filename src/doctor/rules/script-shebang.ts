@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import { realPath } from '../../support/files.js';
+import { basename } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { isLinux, nodePath, nodeRunsTypeScript, nodeVersion } from '../../support/system.js';
 import { findProgram } from '../../support/tools.js';

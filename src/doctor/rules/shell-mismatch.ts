@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Severity } from '../../clients/types/diagnostics.js';
 import { realPath } from '../../support/files.js';
+import { basename } from '../../support/path.js';
 import { type HookCode, hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';

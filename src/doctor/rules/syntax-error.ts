@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';

@@ -1,10 +1,10 @@
-import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { findBaseline } from '../../baseline/find.js';
 import { findLayer } from '../../baseline/own-layer.js';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { EVENT_NAMES } from '../../model/events.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
+import { basename, dirname, extname, join, relative } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { isExecutable } from '../../support/tools.js';
 import { duplicateKeys } from '../analysis/duplicate-keys.js';
@@ -107,7 +107,7 @@ function otherReferences(context: DoctorContext, inFolders: readonly string[]): 
 
 function looksLikeHook(path: string, folder: string, disk: Disk): boolean {
   const name = basename(path);
-  const subfolders = dirname(relative(folder, path)).split(sep);
+  const subfolders = dirname(relative(folder, path)).split('/');
   if (subfolders.some((part) => SUPPORT_FOLDER.test(part))) return false;
   const text = disk.text(path) ?? '';
   // "run-tests.sh" may be a hook that runs the project's tests. A test of a hook names that hook, or asserts.

@@ -1,12 +1,12 @@
 // `.hookctl/lock.json` is committed, and lists what the baseline generated. With it any clone can tell what has left
 // the baseline from what somebody added to a live file. Its text depends on the baseline and its layers alone.
 
-import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { decode } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
 import { UserError } from '../../support/errors.js';
 import { canonical, compact, isObject, type Json, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { shortHash } from '../../support/paths.js';
 
 const LOCK_VERSION = 1;

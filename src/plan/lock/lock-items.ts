@@ -1,6 +1,5 @@
 // Converts between the files that a baseline asks for and the items of its lock.
 
-import { relative, resolve } from 'node:path';
 import type { Baseline } from '../../baseline/load.js';
 import { outsideLayers } from '../../baseline/outside-layers.js';
 import { meaningOf, withoutRepeats } from '../../clients/common/same-entry.js';
@@ -21,6 +20,7 @@ import {
   valueAt,
   withValues,
 } from '../../support/json.js';
+import { relative, resolve } from '../../support/path.js';
 import type { Plan } from '../compile.js';
 import { outsideFence } from '../fence.js';
 import { digestOf, type Lock, type LockItem, lineOf, lockOf } from './lock-file.js';

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { basename, extname, join, relative, resolve } from 'node:path';
 import { insertHook } from '../../baseline/edit.js';
 import { decode, encodeLike, readBytes } from '../../formats/read.js';
 import { asEvent, isToolEvent, rulesOf } from '../../model/events.js';
@@ -12,6 +11,7 @@ import { UserError } from '../../support/errors.js';
 import { isFile, statOf } from '../../support/files.js';
 import { sameValue, toList } from '../../support/json.js';
 import { packageRoot } from '../../support/package.js';
+import { basename, extname, join, relative, resolve } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { casesFolder } from '../../baseline/case-file.js';
 import { chooseSubject } from '../../clients/canonical/subject.js';
 import { printInline } from '../../formats/yaml-print.js';
 import type { Scope } from '../../model/plan.js';
 import { statOf } from '../../support/files.js';
 import { packageRoot } from '../../support/package.js';
+import { join } from '../../support/path.js';
 import type { FileWrite } from '../write/write.js';
 
 /** The cases of a new guard, on a tool that its matcher takes. A file that is there already is left alone. */

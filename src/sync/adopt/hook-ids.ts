@@ -1,9 +1,9 @@
 // The id that an entry gets in the baseline. It should tell a reader what the hook does.
 
-import { basename, dirname, extname } from 'node:path';
 import type { Registration } from '../../model/registration.js';
 import { readShellLine, type SimpleCommand } from '../../shell/commands.js';
 import { toList } from '../../support/json.js';
+import { basename, dirname, extname } from '../../support/path.js';
 import { shellQuote } from '../../support/text.js';
 import { slug, takeName } from '../compare/hook-names.js';
 

@@ -1,13 +1,13 @@
 // Tells a command that another tool has installed from one that the user wrote. Such a tool finds its entries again by
 // their text, to update or remove them, so a baseline that held them would bring back what it has removed.
 
-import { basename, dirname, extname } from 'node:path';
 import { hookMentions } from '../../clients/common/hook-text.js';
 import { CLIENT_IDS } from '../../model/clients.js';
 import type { Registration } from '../../model/registration.js';
 import { readShellLine } from '../../shell/commands.js';
 import { listFolder } from '../../support/files.js';
 import { toList } from '../../support/json.js';
+import { basename, dirname, extname } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
 import { resolveLayer } from '../../baseline/extends.js';
 import { isGitLayer } from '../../baseline/git-layer.js';
 import { loadBaseline } from '../../baseline/load.js';
@@ -8,6 +7,7 @@ import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import { LATEST_VERSION, type Scope } from '../../model/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError, workingFolder } from '../../support/errors.js';
+import { relative, resolve } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 
 export interface Inherited {

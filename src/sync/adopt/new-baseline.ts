@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { readTemplate, SCHEMA_NAME, starterText } from '../../baseline/starter.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../../clients/index.js';
 import { guestsOf } from '../../clients/runtimes.js';
@@ -12,6 +11,7 @@ import { UserError } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
 import { toList } from '../../support/json.js';
+import { dirname, join } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
 import { shellQuote, someOf } from '../../support/text.js';

@@ -1,7 +1,6 @@
 // `init --user` under a config folder that the user's baseline does not govern yet.
 
 import { existsSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import { editBaseline } from '../../baseline/edit.js';
 import { CLIENTS } from '../../clients/index.js';
 import { currentFolder, isCurrentProfile, isDefaultProfile } from '../../clients/profiles.js';
@@ -12,6 +11,7 @@ import type { HookSpec } from '../../model/hook-spec.js';
 import type { Profile } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { canonical, compact, type JsonObject, toList, withValues } from '../../support/json.js';
+import { basename, dirname } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { withoutHusks } from '../compare/apply-changes.js';
 import { slug, takeName } from '../compare/hook-names.js';

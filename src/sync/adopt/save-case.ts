@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { Document, visit } from 'yaml';
 import { casesFolder } from '../../baseline/case-file.js';
 import type { CaseStep } from '../../baseline/case-schema.js';
@@ -6,6 +5,7 @@ import type { Scope } from '../../model/plan.js';
 import { withScopeLock } from '../../store/lock.js';
 import { UserError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
+import { join } from '../../support/path.js';
 import { writeOrThrow } from '../write/write.js';
 import { refreshCasesSchema, SCHEMA_LINK } from './schema-file.js';
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { caseFilesIn, casesFolder } from '../../baseline/case-file.js';
 import { casesEditorSchema } from '../../baseline/case-schema.js';
 import { editorSchema } from '../../baseline/schema.js';
@@ -9,6 +8,7 @@ import { fileLabel } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { tryParseJson, valueAt } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { createFile, writeOrThrow } from '../write/write.js';
 
 async function refreshCopy(scope: Scope, folder: string, schema: { title: string }): Promise<string[]> {

@@ -1,5 +1,4 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { folderToClear, type SessionLaunch } from '../../plan/clear.js';
 import type { Plan } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
@@ -8,6 +7,7 @@ import { isLive, listSessions, type SessionRecord } from '../../store/sessions.j
 import { describeError, isExpected, UserError } from '../../support/errors.js';
 import { listFolder, statOf } from '../../support/files.js';
 import { trackedFiles } from '../../support/git.js';
+import { join } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { moveAside } from '../write/move.js';
 

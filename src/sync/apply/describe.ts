@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { BLOCK, type Change, publicChange, WHOLE_FILE } from '../../model/change.js';
 import { fileLabel } from '../../model/profile.js';
@@ -11,6 +10,7 @@ import { isEjected } from '../../store/ejection.js';
 import { commandFor } from '../../store/scope.js';
 import { formatDotted } from '../../support/dotted.js';
 import { groupBy } from '../../support/json.js';
+import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { count, oneLine, printable, someOf } from '../../support/text.js';
 import { promoteReset, promoteWithheld } from '../promote/command.js';

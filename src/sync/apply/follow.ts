@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { realPath, type Stamps, stampsOf, unchanged } from '../../support/files.js';
+import { dirname } from '../../support/path.js';
 import { ancestors, isInside } from '../../support/paths.js';
 
 export interface Follower {

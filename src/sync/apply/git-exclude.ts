@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { join, relative } from 'node:path';
 import { isIgnored } from '../../support/git.js';
+import { join, relative } from '../../support/path.js';
 import { commonGitFolder } from '../../support/repository.js';
 
 /** Keeps a file that is for this machine alone out of `git status`, without touching a file that the team shares. */

@@ -1,7 +1,6 @@
 // A command whose script is gone was uninstalled, and would fail on every call. So it is never brought back.
 
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, normalize } from 'node:path';
 import { withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
@@ -10,6 +9,7 @@ import { wantedValues } from '../../model/desired.js';
 import { isDispatcherEntry } from '../../model/registration.js';
 import { readShellLine } from '../../shell/commands.js';
 import { isObject, type Json, type JsonObject, toList, uniqueValues, valueAt } from '../../support/json.js';
+import { basename, isAbsolute, normalize } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { findProgram } from '../../support/tools.js';
 

@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import type { Registration } from '../../model/registration.js';
+import { basename } from '../../support/path.js';
 
 const SCRIPT = /([\p{L}\p{N}_][\p{L}\p{N}_.-]*)\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|go|ps1)(?![\w.])/u;
 const FILLER = /^(sh|bash|node|python\d?|npx|bunx|bun|uv|uvx|run|env|exec|command|cd|if|then|test)$/;

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { extname } from 'node:path';
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
@@ -10,6 +9,7 @@ import { readFileStates } from '../../store/applied.js';
 import type { FileState, FileStates } from '../../store/file-states.js';
 import { describeError, isExpected } from '../../support/errors.js';
 import { linkTarget, realPath, stampOf } from '../../support/files.js';
+import { extname } from '../../support/path.js';
 import { inspectLock, readLock } from '../lock/inspect-lock.js';
 import { type Drift, foreignLink } from './drift.js';
 import { inspectData, inspectOverrides } from './inspect-data.js';

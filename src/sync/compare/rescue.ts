@@ -1,12 +1,12 @@
 // What comes back, beside the baseline's own values, after another program has overwritten a whole file: other tools'
 // hooks, the user's plugins, and what the user has forbidden.
 
-import { isAbsolute } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData } from '../../model/desired.js';
 import { entryKey, type Registration } from '../../model/registration.js';
 import { type JsonObject, startsWithPath, valueAt } from '../../support/json.js';
+import { isAbsolute } from '../../support/path.js';
 import { hasMember } from './compare-settings.js';
 import { goneScripts, programsOf } from './gone-scripts.js';
 import { nameHook } from './hook-names.js';

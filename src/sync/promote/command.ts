@@ -1,11 +1,11 @@
 // The `promote` commands that notices name. Each must do what its notice says when it is pasted.
 
-import { basename } from 'node:path';
 import type { Change } from '../../model/change.js';
 import type { Plan } from '../../plan/compile.js';
 import type { Backup } from '../../store/backups.js';
 import { commandFor } from '../../store/scope.js';
 import { groupBy, isObject, sameValue } from '../../support/json.js';
+import { basename } from '../../support/path.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { shellQuote } from '../../support/text.js';
 

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
 import { amongHooks, type Draft, editBaseline } from '../../baseline/edit.js';
 import { inProfile } from '../../clients/profiles.js';
 import { type Change, isLocalRule } from '../../model/change.js';
@@ -10,6 +9,7 @@ import type { Plan } from '../../plan/compile.js';
 import { readersOf } from '../../plan/profiles.js';
 import { UserError } from '../../support/errors.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
+import { basename, dirname, join, relative } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { chooseId } from '../adopt/hook-ids.js';
 import type { Comparison } from '../compare/comparison.js';

@@ -1,4 +1,3 @@
-import { basename, resolve } from 'node:path';
 import { CLIENTS } from '../../clients/index.js';
 import { type Change, isLocalRule } from '../../model/change.js';
 import { requireBackup } from '../../store/backups.js';
@@ -6,6 +5,7 @@ import { isEjected } from '../../store/ejection.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
 import { groupBy, sameValue, startsWithPath } from '../../support/json.js';
+import { basename, resolve } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import { isInstalled } from '../adopt/installed.js';

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { namesRunScript } from '../../clients/common/entry-text.js';
 import { readBytes } from '../../formats/read.js';
 import type { Scope } from '../../model/plan.js';
@@ -11,6 +10,7 @@ import { withScopeLock } from '../../store/lock.js';
 import { commandFor } from '../../store/scope.js';
 import { isExpected, UserError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
+import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { pendingChanges } from '../apply/pending.js';
 import { appliedPart } from '../apply/record-state.js';

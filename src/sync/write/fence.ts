@@ -1,7 +1,6 @@
 // A repository can bring links, and a write would follow them to any file of the user's. The user's own links, as for
 // dotfiles, must keep working. Git tells the two apart: it tracks only those that came with the repository.
 
-import { dirname } from 'node:path';
 import { defaultFolder } from '../../clients/common/user-folder.js';
 import { CLIENTS } from '../../clients/index.js';
 import { RUNTIMES } from '../../clients/runtimes.js';
@@ -12,6 +11,7 @@ import { userScope } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
 import { realPath, traceLinks } from '../../support/files.js';
 import { trackedAmong } from '../../support/git.js';
+import { dirname } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
 import { shellQuote } from '../../support/text.js';

@@ -1,8 +1,9 @@
-import { cpSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { cpSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import type { Scope } from '../../model/plan.js';
 import { type Backup, copyPath, removeBackup, reserveBackup } from '../../store/backups.js';
 import { describeError, errorCode, isExpected } from '../../support/errors.js';
+import { rename } from '../../support/files.js';
+import { dirname } from '../../support/path.js';
 
 import { checkFence } from './fence.js';
 
@@ -17,7 +18,7 @@ function copyTree(from: string, to: string): void {
   try {
     rmSync(temporary, { recursive: true, force: true });
     cpSync(from, temporary, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    renameSync(temporary, to);
+    rename(temporary, to);
   } finally {
     rmSync(temporary, { recursive: true, force: true });
   }
@@ -25,7 +26,7 @@ function copyTree(from: string, to: string): void {
 
 function moveTree(from: string, to: string): void {
   try {
-    renameSync(from, to);
+    rename(from, to);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
     copyTree(from, to);

@@ -1,15 +1,4 @@
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  mkdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { accessSync, chmodSync, chownSync, constants, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { CLIENTS } from '../../clients/index.js';
 import { checkReadableSize, readBytes } from '../../formats/read.js';
 import type { Change } from '../../model/change.js';
@@ -17,7 +6,8 @@ import type { Scope } from '../../model/plan.js';
 import { linkedTo } from '../../model/profile.js';
 import { type Backup, removeBackup, rewriteBackup, saveBackup } from '../../store/backups.js';
 import { describeError, isExpected, UserError } from '../../support/errors.js';
-import { linkTarget, realPath, statOf } from '../../support/files.js';
+import { linkTarget, realPath, rename, statOf } from '../../support/files.js';
+import { basename, dirname, join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { isRoot } from '../../support/system.js';
 import { checkFence } from './fence.js';
@@ -103,7 +93,7 @@ function replaceFile({ path, before, after, mode }: FileWrite): boolean {
     if (finalMode !== undefined) chmodSync(temporary, finalMode & 0o7777);
     if (stat && isRoot) chownSync(temporary, stat.uid, stat.gid);
     if (!sameBytes(readBytes(path), before)) return false;
-    renameSync(temporary, target);
+    rename(temporary, target);
     return true;
   } finally {
     rmSync(temporary, { force: true });

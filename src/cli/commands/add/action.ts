@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { hookctl } from '../../../doctor/commands.js';
 import { diagnoseHook } from '../../../doctor/diagnose.js';
 import { reportText } from '../../../doctor/reporters/text.js';
@@ -8,6 +7,7 @@ import { allSteps, type Chains, type Scope } from '../../../model/plan.js';
 import { readChains } from '../../../store/applied.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
+import { resolve } from '../../../support/path.js';
 import { displayPath } from '../../../support/paths.js';
 import { someOf } from '../../../support/text.js';
 import { addHook, portablePath } from '../../../sync/adopt/add.js';

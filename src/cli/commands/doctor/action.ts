@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { findScope } from '../../../baseline/find.js';
 import { layerIn } from '../../../baseline/own-layer.js';
 import { type Diagnosis, diagnose, diagnoseFolders } from '../../../doctor/diagnose.js';
@@ -12,6 +11,7 @@ import { settleState } from '../../../store/lock.js';
 import { commandFor, projectScope } from '../../../store/scope.js';
 import { UserError, workingFolder } from '../../../support/errors.js';
 import { realPath, statOf } from '../../../support/files.js';
+import { resolve } from '../../../support/path.js';
 import { isInside } from '../../../support/paths.js';
 import { repositoryOf } from '../../../support/repository.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import { basename, resolve } from 'node:path';
 import { execa } from 'execa';
 import { findBaseline } from '../../../baseline/find.js';
 import { CLIENTS } from '../../../clients/index.js';
@@ -20,6 +19,7 @@ import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/
 import { commandFor, userScope } from '../../../store/scope.js';
 import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
+import { basename, resolve } from '../../../support/path.js';
 import { displayPath } from '../../../support/paths.js';
 import { repositoryOf } from '../../../support/repository.js';
 import { usesHookctl } from '../../../sync/adopt/eject/remains.js';

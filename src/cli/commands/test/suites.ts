@@ -1,12 +1,12 @@
 // Which case files `test --cases` runs, and on which hooks.
 
-import { dirname, join, resolve } from 'node:path';
 import { caseFilesIn, casesFolder, EXAMPLE_CASE } from '../../../baseline/case-file.js';
 import { readText } from '../../../formats/read.js';
 import type { Scope } from '../../../model/plan.js';
 import type { Plan } from '../../../plan/compile.js';
 import { UserError } from '../../../support/errors.js';
 import { realPath, statOf } from '../../../support/files.js';
+import { dirname, join, resolve } from '../../../support/path.js';
 import { displayPath, isInside } from '../../../support/paths.js';
 import { oneLine } from '../../../support/text.js';
 import { clientsOf, committedHooks, type HookSet, hookSetOf } from '../../../testing/hook-set.js';

@@ -1,7 +1,7 @@
 // Models how the libraries of Python, Node and Bun handle paths, files and databases.
 
-import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
+import { basename, dirname, isAbsolute, join } from '../../../support/path.js';
 import { MAKES_UNIQUE_NAME } from '../program/effects.js';
 import { GETS_VARIABLE } from '../program/library.js';
 import { located } from './walk.js';

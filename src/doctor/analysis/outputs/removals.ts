@@ -1,7 +1,7 @@
 // Whether a hook may remove a file again.
 
-import { basename, dirname } from 'node:path';
 import { UNKNOWN } from '../../../shell/values.js';
+import { basename, dirname } from '../../../support/path.js';
 import { ancestors, homeFolder, isInside } from '../../../support/paths.js';
 import { escapeRegex } from '../../../support/text.js';
 import type { Code } from '../scripts/code.js';

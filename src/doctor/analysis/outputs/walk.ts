@@ -1,9 +1,9 @@
 // The code shared by the walks of shell code and of programs. Unlike the readers, a walk follows code in execution
 // order, because a path depends on earlier assignments, on `cd`, and on a function's caller.
 
-import { isAbsolute, resolve } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
 import { realPath } from '../../../support/files.js';
+import { isAbsolute, resolve } from '../../../support/path.js';
 import type { Code } from '../scripts/code.js';
 
 export interface Write {

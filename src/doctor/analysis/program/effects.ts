@@ -1,7 +1,7 @@
 // The files that a program uses, and the commands that it runs.
 
-import { basename } from 'node:path';
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
+import { basename } from '../../../support/path.js';
 import { type FileUse, type ProgramRun, TEMPORARY_FOLDER } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { variablesIn } from './input.js';

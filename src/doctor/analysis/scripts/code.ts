@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import type { Trace } from '../../../shell/trace.js';
+import { basename } from '../../../support/path.js';
 import type { Disk } from '../../disk.js';
 import type { Flow } from '../program/flow.js';
 import type { Module } from '../program/values.js';

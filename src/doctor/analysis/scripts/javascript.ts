@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
 import { realPath } from '../../../support/files.js';
 import { isObject } from '../../../support/json.js';
+import { dirname, join, resolve } from '../../../support/path.js';
 import { ancestors } from '../../../support/paths.js';
 import type { Disk } from '../../disk.js';
 import type { NodeOf } from '../program/tree.js';

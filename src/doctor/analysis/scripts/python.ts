@@ -1,6 +1,6 @@
-import { dirname, join } from 'node:path';
 import { realPath } from '../../../support/files.js';
 import { tryParseJson } from '../../../support/json.js';
+import { dirname, join } from '../../../support/path.js';
 import { ancestors } from '../../../support/paths.js';
 import { runTool } from '../../../support/tools.js';
 import type { Disk } from '../../disk.js';

@@ -1,6 +1,6 @@
-import { basename, isAbsolute, join } from 'node:path';
 import type { Call, Trace } from '../../../shell/trace.js';
 import { isKnown } from '../../../shell/values.js';
+import { basename, isAbsolute, join } from '../../../support/path.js';
 import { type Disk, isOffLimits } from '../../disk.js';
 import { launchesOf } from '../launches.js';
 import { mayBeMade } from '../made-files.js';

@@ -1,6 +1,5 @@
 // What stops working at an eject, in sentences for the user.
 
-import { join } from 'node:path';
 import { CLIENTS } from '../../../clients/index.js';
 import { guestsOf, RUNTIMES } from '../../../clients/runtimes.js';
 import { readLiveOnce } from '../../../formats/live-file.js';
@@ -12,6 +11,7 @@ import { sharesHookFile } from '../../../plan/profiles.js';
 import { hasSubfolders } from '../../../plan/subfolders.js';
 import { projectScope } from '../../../store/scope.js';
 import { isFile } from '../../../support/files.js';
+import { join } from '../../../support/path.js';
 import { displayPath } from '../../../support/paths.js';
 import { linkedWorktrees } from '../../../support/repository.js';
 

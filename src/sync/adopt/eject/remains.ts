@@ -1,6 +1,5 @@
 // What there is of hookctl's in a scope, by its files alone. It needs no baseline.
 
-import { join } from 'node:path';
 import { BASELINE_NAMES } from '../../../baseline/find.js';
 import { SCHEMA_NAME } from '../../../baseline/starter.js';
 import { namesRunScript } from '../../../clients/common/entry-text.js';
@@ -8,6 +7,7 @@ import { CLIENTS } from '../../../clients/index.js';
 import { readBytes } from '../../../formats/read.js';
 import type { Scope } from '../../../model/plan.js';
 import { isFile, linkTarget, listFolder } from '../../../support/files.js';
+import { join } from '../../../support/path.js';
 
 const callsScript = (path: string) => isFile(path) && namesRunScript(readBytes(path));
 
