@@ -13,8 +13,8 @@ const oneWay = LAYERS.slice(0, -1).map((layer, index) => ({
 
 // What the dispatcher loads on every tool call. Anything else it may reach only through import().
 const HOT = [
-  '^src/(dispatch|model|store)/',
-  '^src/support/(?!git|suggest|tools)',
+  '^src/(dispatch(?!/windows)|model|store)/',
+  '^src/support/(?!git|programs|suggest|tools)',
   '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
   '^src/clients/(profiles|runtimes|common/(fields|patch|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
   '^src/clients/\\w+/(runtime|guest|hooks-module|matcher|output|payload|placeholders|reply|tools|transcript)\\.ts$',

@@ -54,14 +54,22 @@ const commonJs = {
 };
 
 /** The dispatcher's dynamic imports become bundles of their own, which it loads only on need. */
-const LAZY = { 'builtins/runtime': 'builtins', 'session/index': 'session', 'records/news': 'news' };
+const LAZY = {
+  'builtins/runtime': 'builtins',
+  'session/index': 'session',
+  'records/news': 'news',
+  './windows': 'windows',
+};
 const lazyBundles = {
   name: 'lazy-bundles',
   setup(builder) {
-    builder.onResolve({ filter: /(builtins\/runtime|session\/index|records\/news)\.js$/ }, ({ path, kind }) => {
-      const name = LAZY[path.replace(/^(\.\.\/)+|\.js$/g, '')];
-      return kind === 'dynamic-import' ? { path: `./${name}.cjs`, external: true } : undefined;
-    });
+    builder.onResolve(
+      { filter: /(builtins\/runtime|session\/index|records\/news|^\.\/windows)\.js$/ },
+      ({ path, kind }) => {
+        const name = LAZY[path.replace(/^(\.\.\/)+|\.js$/g, '')];
+        return kind === 'dynamic-import' ? { path: `./${name}.cjs`, external: true } : undefined;
+      },
+    );
   },
 };
 
@@ -81,6 +89,7 @@ const results = await Promise.all([
       builtins: 'src/builtins/runtime.ts',
       session: 'src/session/index.ts',
       news: 'src/records/news.ts',
+      windows: 'src/dispatch/windows.ts',
     },
     plugins: [lazyBundles, lazyLibraries, compressedWasm],
   }),

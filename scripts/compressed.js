@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { brotliCompress } from 'node:zlib';
 
 const WASM = 'node-sqlite3-wasm.wasm';
-const RARE_BUNDLES = ['session.cjs', 'resident-main.cjs'];
+const RARE_BUNDLES = ['session.cjs', 'resident-main.cjs', 'windows.cjs'];
 
 /** An esbuild plugin. SQLite's module is shipped compressed only, so its loader is handed the bytes. */
 export const compressedWasm = {

@@ -13,6 +13,8 @@ case $0 in
   */*) _here=$PWD/${0%/*} ;;
   *) _here=$PWD ;;
 esac
+# Under Git Bash, the script for Windows does the work. WSL does not have this variable.
+[ "${OS-}" != Windows_NT ] || [ ! -s "$_here/run.cjs" ] || ! command -v node >/dev/null || exec node "$_here/run.cjs" "$@"
 _fine=0
 case ${3-} in
   --check) PATH=$PATH:/usr/bin:/bin grep -q '^end' "$_here/run.conf" && exit 76; exit 1 ;;

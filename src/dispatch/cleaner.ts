@@ -41,6 +41,7 @@ export async function startCleaner(call: HookCall, { steps, waits, input }: Hand
     env,
     cwd: cwd && existsSync(cwd) ? cwd : undefined,
     detached: true,
+    windowsHide: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   child.on('error', () => {}).unref();

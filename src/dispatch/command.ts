@@ -9,7 +9,7 @@ import { chained } from '../model/plan.js';
 import { formatDuration } from '../support/duration.js';
 import { variable } from '../support/environment.js';
 import { isFile } from '../support/files.js';
-import { uniqueName } from '../support/system.js';
+import { isWindows, uniqueName } from '../support/system.js';
 import type { HookCall } from './hook-call.js';
 import type { ProcessResult } from './hook-process.js';
 import { protocolOf } from './protocol.js';
@@ -64,12 +64,17 @@ async function startCommand(
   const protocol = protocolOf(step, call);
   const within = [...enclosingHooks(call), nameIn(step, call)].join(' ');
   const env = { ...given, HOOKCTL_WITHIN: within, ...(step.cleanup && blocked && { HOOKCTL_BLOCKED: '1' }) };
-  const argv =
+  const argvOf = () =>
     action.kind === 'exec'
       ? resolvedArguments(action, call).map((word) => word.split(PROJECT_PLACEHOLDER).join(project))
       : protocol.argv(resolvedCommand(action, call), env);
+  const launch = isWindows
+    ? (await import('./windows.js')).launchOnWindows(step, action, call, env)
+    : { argv: argvOf() };
+  if ('why' in launch)
+    return { ending: { kind: 'unstarted', ...launch }, stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
   const timeoutMs = timeoutOf(step, call);
-  return processes.run({ argv, input: protocol.stdin(input, contexts), env, cwd, timeoutMs, ...protocol.waiting });
+  return processes.run({ ...launch, input: protocol.stdin(input, contexts), env, cwd, timeoutMs, ...protocol.waiting });
 }
 
 export async function runCommandHook(

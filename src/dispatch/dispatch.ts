@@ -7,6 +7,7 @@ import { scopeOfFolder } from '../store/scope.js';
 import { withEnvironment } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { version } from '../support/package.js';
+import { ownForm } from '../support/path.js';
 import { answerLast } from './around/hooks-module.js';
 import { entryWrappers } from './around/index.js';
 import { scopeOfCall } from './around/layers.js';
@@ -41,7 +42,7 @@ async function answer(request: DispatchRequest): Promise<Answer> {
   if (name === SELF_TEST) return { stdout: `hookctl ${version}\n` };
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !entryEvent || !(client || name === READY)) return { stderr: USAGE, code: 1 };
-  const nearest = scopeOfFolder(folder);
+  const nearest = scopeOfFolder(ownForm(folder));
   if (!client) return answerReady(nearest, argv.slice(2), stdin).finally(() => leaveReadyMark(nearest, stdin));
   if (flag === BUILTIN_FLAG) return answerBuiltin({ scope: nearest, client, entryEvent }, stdin);
   // A relay's work is all in the `run` script.

@@ -5,14 +5,20 @@ import type { EventName } from '../model/events.js';
 import { rulesOf } from '../model/events.js';
 import type { Scope } from '../model/plan.js';
 import { COLD_VARIABLE, RESIDENT_VARIABLE } from '../model/resident.js';
-import { LAUNCH_VARIABLE, MARKS_VARIABLE, READY_VARIABLE, RELAYS_VARIABLE } from '../model/run-marks.js';
+import {
+  LAUNCH_VARIABLE,
+  MARKS_VARIABLE,
+  READY_VARIABLE,
+  RELAYS_VARIABLE,
+  SERVES_VARIABLE,
+} from '../model/run-marks.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { Rendezvous } from '../store/rendezvous.js';
 import { sessionDirOf } from '../store/sessions.js';
 import { environment, variable } from '../support/environment.js';
 import { workingFolder } from '../support/errors.js';
 import { isObject, type JsonObject, tryParseJson } from '../support/json.js';
-import { basename } from '../support/path.js';
+import { basename, nativeForm, ownForm } from '../support/path.js';
 import { uniqueName } from '../support/system.js';
 import { HookProcesses } from './hook-process.js';
 import type { DispatchRequest } from './request.js';
@@ -67,6 +73,7 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
     [READY_VARIABLE]: readyMark,
     [LAUNCH_VARIABLE]: launchFolder,
     [RELAYS_VARIABLE]: relays,
+    [SERVES_VARIABLE]: serves,
     [RESIDENT_VARIABLE]: residentFolder,
     [COLD_VARIABLE]: coldCause,
     ...given
@@ -97,8 +104,9 @@ export async function readHookCall(
   const { event, inputs, foreign, dialectOnly, dialectEvent } = await runtime.translate(entryEvent, payload);
   const [common = payload] = inputs;
   const session = textField(common, 'session_id') || 'unknown';
-  const project = variable(runtime.projectVariable) || (scope.kind === 'project' ? scope.root : workingFolder());
-  const launchFolder = variable(LAUNCH_VARIABLE) || undefined;
+  const project =
+    variable(runtime.projectVariable) || nativeForm(scope.kind === 'project' ? scope.root : workingFolder());
+  const launchFolder = ownForm(variable(LAUNCH_VARIABLE) ?? '') || undefined;
   return {
     scope,
     client,
@@ -112,10 +120,10 @@ export async function readHookCall(
     common,
     dialectOnly,
     dialectEvent,
-    sender: isObject(parsed) ? (foreign ? 'foreign' : 'client') : 'unreadable',
+    sender: isObject(parsed) ? (foreign && !variable(SERVES_VARIABLE) ? 'foreign' : 'client') : 'unreadable',
     session,
     sessionDir: sessionDirOf(scope, session),
-    project,
+    project: ownForm(project),
     launchFolder,
     env: { ...hookEnvironment(project), HOOKCTL_CLIENT: guest ?? client },
     cwd: environment().cwd,

@@ -1,11 +1,11 @@
-import type { ChildProcess } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { nextInQueue } from '../store/message-queue.js';
 import { variable } from '../support/environment.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
-import { childProcesses, signalGroup } from '../support/system.js';
+import { AS_GROUP, childProcesses, isWindows, nodePath, signalGroup } from '../support/system.js';
 
 export type Ending =
   | { kind: 'exited'; code: number }
@@ -24,6 +24,8 @@ export interface ProcessResult {
 
 export interface ProcessOptions {
   argv: readonly string[];
+  /** In place of Node's own, which starts no script on Windows. */
+  spawn?: (program: string, args: string[], options: SpawnOptions) => ChildProcess;
   input: string | Buffer;
   env: NodeJS.ProcessEnv;
   cwd?: string;
@@ -42,13 +44,13 @@ const OVERFLOW: Ending = { kind: 'broken', why: `it printed over ${STDOUT_LIMIT 
 const STDERR_KEPT = 256 * 1024;
 const KILL_GRACE_MS = 500;
 
-function start({ argv: [program = '', ...args], env, cwd }: ProcessOptions): ChildProcess | Error {
+function start({ argv: [program = '', ...args], env, cwd, spawn }: ProcessOptions): ChildProcess | Error {
   try {
-    return childProcesses().spawn(program, args, {
+    return (spawn ?? childProcesses().spawn)(program, args, {
       env,
       // An earlier hook may have removed the folder, as when it deletes a worktree.
       cwd: cwd && existsSync(cwd) ? cwd : undefined,
-      detached: true,
+      ...AS_GROUP,
     });
   } catch (error) {
     return error as Error;
@@ -68,8 +70,11 @@ function keepReading(stream: Readable | null, file?: string): void {
   if (!stream?.readable) return;
   const script = file ? 'cat >>"$0.part" && mv "$0.part" "$0"' : 'exec cat >/dev/null';
   const options = { cwd: '/', env: { PATH: `${variable('PATH')}:/usr/bin:/bin` }, detached: true };
+  const [program, ...args] = isWindows
+    ? [nodePath, '-e', 'process.stdin.resume()']
+    : ['/bin/sh', '-c', script, file ?? 'sh'];
   childProcesses()
-    .spawn('/bin/sh', ['-c', script, file ?? 'sh'], { ...options, stdio: [stream, 'ignore', 'ignore'] })
+    .spawn(program, args, { ...options, stdio: [stream, 'ignore', 'ignore'] })
     .on('error', () => {})
     .unref();
 }
@@ -77,7 +82,7 @@ function keepReading(stream: Readable | null, file?: string): void {
 function queueLateOutput(child: ChildProcess, queue: string, soFar: Buffer): void {
   const file = nextInQueue(queue);
   try {
-    writePrivate(child.stdout?.readable ? `${file}.part` : file, soFar);
+    writePrivate(child.stdout?.readable && !isWindows ? `${file}.part` : file, soFar);
     keepReading(child.stdout, file);
   } catch {
     // The state folder cannot be written, which the dispatcher reports by itself.
@@ -101,9 +106,11 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
     let stderr = Buffer.alloc(0);
     let exited: Ending | undefined;
     let imposed: Ending | undefined;
+    let isAsync = false;
 
-    const finish = (ending: Ending) => {
+    const finish = (given: Ending) => {
       if (!running.delete(child)) return;
+      const ending: Ending = isAsync ? { kind: 'backgrounded' } : given;
       for (const timer of [...timers, quiet]) clearTimeout(timer);
       const output = Buffer.concat(stdout);
       if (imposed) signalGroup(child.pid, 'SIGKILL');
@@ -135,7 +142,9 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
       }
       if (printed > STDOUT_LIMIT) stdout = [];
       else stdout.push(chunk);
-      if (firstLine && background?.test(firstLine)) finish({ kind: 'backgrounded' });
+      isAsync ||= Boolean(firstLine && background?.test(firstLine));
+      // On Windows a hook ends with the process that started it, so it is waited for.
+      if (isAsync && !isWindows) finish({ kind: 'backgrounded' });
     });
     child.stderr?.on('data', (chunk: Buffer) => {
       stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_KEPT);

@@ -6,7 +6,7 @@ import type { CommandAction } from './plan.js';
 type ScriptContext = Omit<PathContext, 'base'>;
 
 /** The action's script words that name a file, last first, so that replacing one does not move the next. */
-function foundScripts(action: CommandAction, surroundings: ScriptContext) {
+export function scriptFiles(action: CommandAction, surroundings: ScriptContext) {
   return action.scripts
     .map((word) => ({ ...word, file: expandPath(word.path, { ...surroundings, base: action.base }) }))
     .filter(({ file }) => isFile(file))
@@ -17,10 +17,10 @@ function foundScripts(action: CommandAction, surroundings: ScriptContext) {
 export function resolvedCommand(
   action: Extract<CommandAction, { kind: 'shell' }>,
   surroundings: ScriptContext,
-  spell: (file: string) => string = shellQuote,
+  spell: (file: string, start: number) => string = shellQuote,
 ): string {
-  return foundScripts(action, surroundings).reduce(
-    (command, { start, end, file }) => command.slice(0, start) + spell(file) + command.slice(end),
+  return scriptFiles(action, surroundings).reduce(
+    (command, { start, end, file }) => command.slice(0, start) + spell(file, start) + command.slice(end),
     action.command,
   );
 }
@@ -31,7 +31,7 @@ export function resolvedArguments(
   surroundings: ScriptContext,
   spell: (file: string) => string = String,
 ): string[] {
-  return foundScripts(action, surroundings).reduce(
+  return scriptFiles(action, surroundings).reduce(
     (argv, { start, file }) => argv.with(start, spell(file)),
     action.argv,
   );

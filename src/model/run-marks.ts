@@ -1,4 +1,4 @@
-// How the `run` script and the dispatcher talk. templates/run.sh spells the same values.
+// How the `run` script and the dispatcher talk. templates/run.sh and run.cjs spell the same values.
 
 /** Asks the dispatcher to put the marks around its output. */
 export const MARKS_VARIABLE = 'HOOKCTL_MARKS';
@@ -41,3 +41,6 @@ export const revisionOf = (script: string) => Number(/^_revision=(\d+)/m.exec(sc
 
 /** The key of the rendezvous at which this call's relays wait. It is unset when the event needs none. */
 export const RELAYS_VARIABLE = 'HOOKCTL_RELAYS';
+
+/** Set by run.cjs when it tells the fallback entries to stand aside, whoever may have sent the payload. */
+export const SERVES_VARIABLE = 'HOOKCTL_SERVES';

@@ -1,20 +1,28 @@
-// Where a scope may have a copy of hookctl of its own. Only templates/run.sh knows the search, so this asks that script.
+// Where a scope may have a copy of hookctl of its own. Only the `run` script knows the search, so this asks that script.
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { Scope } from '../model/plan.js';
 import { PLACES } from '../model/run-marks.js';
 import { packageRoot } from '../support/package.js';
-import { join } from '../support/path.js';
+import { join, nativeForm, ownForm } from '../support/path.js';
+import { isWindows, nodePath } from '../support/system.js';
+
+const template = (name: string) => readFileSync(join(packageRoot, 'templates', name), 'utf8');
+
+/** The command that runs this system's `run` script for a scope. It runs the template, since anyone may have edited the file. */
+export function runScriptCommand({ folder }: Scope, argument: string): [string, string[]] {
+  if (!isWindows) return ['/bin/sh', ['-c', `(${template('run.sh')}) 2>&1`, join(folder, 'run'), argument]];
+  const code = `(function (__dirname) {${template('run.cjs')}})(${JSON.stringify(nativeForm(folder))})`;
+  return [nodePath, ['-e', code, '--', argument]];
+}
 
 /**
  * The folders that the `run` script tries before the machine's copies, whether or not they exist. Where Yarn has unpacked
- * no copy, its folder has a `*` in it.
+ * no copy, its folder may have a `*` in it.
  */
-export function placesOfCopies({ folder }: Scope): string[] {
-  // The template is run, and never the scope's file, which anyone may have edited.
-  const script = readFileSync(join(packageRoot, 'templates', 'run.sh'), 'utf8');
-  const args = ['-c', script, join(folder, 'run'), PLACES];
-  const listed = execFileSync('/bin/sh', args, { cwd: '/', env: {}, encoding: 'utf8', stdio: 'pipe' });
-  return [...new Set(listed.split('\0').filter(Boolean))];
+export function placesOfCopies(scope: Scope): string[] {
+  const options = { cwd: '/', env: {}, encoding: 'utf8', stdio: 'pipe', windowsHide: true } as const;
+  const listed = execFileSync(...runScriptCommand(scope, PLACES), options);
+  return [...new Set(listed.split('\0').filter(Boolean).map(ownForm))];
 }

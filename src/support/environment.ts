@@ -2,6 +2,7 @@
 // a hook call. Both belong to the call and not to the process, so that one process can serve several calls at once.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { ownForm } from './path.js';
+import { isWindows } from './system.js';
 
 export interface Environment {
   env: NodeJS.ProcessEnv;
@@ -39,5 +40,11 @@ export function environment(): Environment {
 }
 
 export function variable(name: string | undefined): string | undefined {
-  return name === undefined ? undefined : environment().env[name];
+  if (name === undefined) return undefined;
+  const { env } = environment();
+  // Windows ignores the case of a variable's name, but a copy of the variables does not.
+  return (
+    env[name] ??
+    (isWindows ? env[Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name] : undefined)
+  );
 }

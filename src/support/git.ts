@@ -2,10 +2,11 @@ import { UserError } from './errors.js';
 import { realPath, traceLinks } from './files.js';
 import { dirname, resolve } from './path.js';
 import { homeFolder, isInside } from './paths.js';
+import { findTool } from './programs.js';
 import { repositoryOf } from './repository.js';
 import { oneLine } from './text.js';
 import type { ToolOptions } from './tools.js';
-import { findTool, runTool } from './tools.js';
+import { runTool } from './tools.js';
 
 /** A file system monitor is a program that the repository's configuration names. */
 const SAFE_OPTIONS = ['-c', 'core.fsmonitor=false', '--no-optional-locks'];

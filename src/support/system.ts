@@ -45,9 +45,17 @@ export function isAlive(pid: number): boolean {
   }
 }
 
+/** For a process whose whole tree may have to be ended. On Windows, a detached one would lack the console that PowerShell needs. */
+export const AS_GROUP = { detached: !isWindows, windowsHide: true };
+
+/** Windows cannot ask a process to end, so there the first signal ends the tree. */
 export function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
   try {
-    if (leader) process.kill(-leader, signal);
+    if (leader && !isWindows) process.kill(-leader, signal);
+    else if (leader && signal === 'SIGTERM') {
+      const taskkill = `${process.env.SystemRoot ?? 'C:/Windows'}/System32/taskkill.exe`;
+      childProcesses().spawnSync(taskkill, ['/t', '/f', '/pid', String(leader)], { windowsHide: true });
+    }
   } catch {
     // The group has ended already.
   }
@@ -64,6 +72,7 @@ export function commandLineOf(pid: number): string | undefined {
     const file = `/proc/${pid}/cmdline`;
     return existsSync(file) ? readFileSync(file, 'utf8').replaceAll('\0', ' ') : undefined;
   }
+  if (isWindows) return undefined;
   return childProcesses().spawnSync('ps', ['-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout || undefined;
 }
 

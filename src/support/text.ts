@@ -26,6 +26,9 @@ export function shellQuote(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** PowerShell takes the curly quotes for quotes too. */
+export const powerShellQuote = (word: string) => `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
+
 export function escapeRegex(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

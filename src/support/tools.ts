@@ -1,28 +1,9 @@
 // Other programs that hookctl runs for its own purposes. Hooks are started by dispatch/hook-process.ts.
 
 import { execa } from 'execa';
-import { environment, variable } from './environment.js';
-import { statOf } from './files.js';
-import { delimiter, isAbsolute, join } from './path.js';
-import { isInside } from './paths.js';
+import { environment } from './environment.js';
 
 const TIME_LIMIT_MS = 10_000;
-
-export function isExecutable(path: string): boolean {
-  const stat = statOf(path);
-  return Boolean(stat?.isFile() && stat.mode & 0o111);
-}
-
-/** Every copy of a program on a search path, in order. */
-export function findProgram(name: string, searchPath = variable('PATH') ?? ''): string[] {
-  const places = name.includes('/') ? [name] : searchPath.split(delimiter).map((folder) => join(folder, name));
-  return places.filter((path) => isAbsolute(path) && isExecutable(path));
-}
-
-/** A copy that hookctl may run: npm and virtual environments put the project's own folders on the search path. */
-export function findTool(name: string, project: string | undefined): string | undefined {
-  return findProgram(name).find((path) => !project || !isInside(project, path));
-}
 
 export interface ToolOptions {
   input?: string;
@@ -42,6 +23,7 @@ export async function runTool(
   const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
     input,
     cwd: '/',
+    windowsHide: true,
     env: { ...environment().env, ...env },
     extendEnv: false,
     timeout: timeoutMs,

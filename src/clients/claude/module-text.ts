@@ -5,6 +5,7 @@ import type { EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { type PluginRule, turnsOff } from '../../model/plugins.js';
 import { EXIT_WHOLE } from '../../model/run-marks.js';
+import type { Launcher } from '../common/entry-text.js';
 import { moduleVariable } from './hooks-module.js';
 
 /** The longest timeout that the client allows for a module's command. */
@@ -21,12 +22,18 @@ async function announce($) {
 }
 `;
 
-const wrap = (runScript: string) => `
+/** The launcher's PowerShell command, as the arguments of a program. */
+const inNode = ({ powershell }: Launcher) =>
+  `'node', \`${powershell.replace(/^node "|"$/g, '').replace(/\$env:(\w+)/, '$${env.$1}')}\``;
+
+const wrap = (launcher: Launcher) => `
 // Has hookctl run an event's cleanup hooks once all of its other hooks have ended.
 async function wrap(event, $, e, next) {
   const env = await $.process.hookEnv();
+  const isWindows = /^(\\w:|\\\\)/.test(env.CLAUDE_PROJECT_DIR);
+  const script = isWindows ? [${inNode(launcher)}] : ['sh', '-c', 'exec sh "${launcher.script}" "$@"', 'sh'];
   const run = (flag, input) =>
-    $.process.run(['sh', '-c', 'exec sh "${runScript}" claude "$@"', 'sh', event, flag], {
+    $.process.run([...script, 'claude', event, flag], {
       env,
       stdin: JSON.stringify(input),
       timeoutMs: ${COMMAND_MS},
@@ -66,7 +73,7 @@ async function turnOff($, e, next) {
 /** Empty when the baseline has no use for a module. `events` are those to wrap. */
 export function moduleText(
   scope: Scope,
-  runScript: string,
+  launcher: Launcher,
   events: readonly EventName[],
   plugins: readonly PluginRule[],
 ): string {
@@ -81,7 +88,7 @@ export function moduleText(
   ];
   return [
     announce(scope, events),
-    events.length > 0 ? wrap(runScript) : '',
+    events.length > 0 ? wrap(launcher) : '',
     silenced.length > 0 ? turnOff(scope, silenced) : '',
     `\nexport const register = (on) => {\n${listeners.map((line) => `  ${line}\n`).join('')}};\n`,
   ].join('');

@@ -41,7 +41,7 @@ export function repairPluginFiles(
   // The client shows no message at a change of its settings, and the settings may have no entry on any later event.
   const notices = { type: 'command', command: quietCommand(claudeLauncher(scope), 'UserPromptSubmit --notices') };
   const wrapped = byEvent(chains).flatMap(([event]) => (lastSteps(event, chains).length > 0 ? event : []));
-  const module = moduleText(scope, claudeLauncher(scope).script, wrapped, plugins);
+  const module = moduleText(scope, claudeLauncher(scope), wrapped, plugins);
   return {
     [moduleFile(claudeConfigDir(scope), scope)]: module,
     [join(folder, MANIFEST_FOLDER, 'plugin.json')]: print({

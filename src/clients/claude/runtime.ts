@@ -73,6 +73,10 @@ function reloadSettings(): void {
 export const claudeRuntime: ClientRuntime = {
   userFolder: { name: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
   shell: '/bin/sh',
+  windowsShell: {
+    flags: ['-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass'],
+    gitBashVariable: 'CLAUDE_CODE_GIT_BASH_PATH',
+  },
   // A reload lands about 1.1 s after the write. With eight clients starting at once, 1.5 s was once too short.
   reloadMs: 2000,
   contextLimit: 10_000,

@@ -90,6 +90,7 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
 export const codexRuntime: ClientRuntime = {
   userFolder: { name: '.codex', variable: 'CODEX_HOME' },
   shell: 'bash',
+  windowsShell: { flags: ['-NoProfile'] },
   heedsErrexit: true,
   // hookctl's entries lift Codex's own cap.
   contextLimit: Number.POSITIVE_INFINITY,

@@ -10,6 +10,7 @@ import { USER_FOLDER } from './transcript.js';
 export const copilotRuntime: ClientRuntime = {
   userFolder: USER_FOLDER,
   shell: 'bash',
+  windowsShell: { flags: ['-NoProfile', '-NoLogo'] },
   // Only the context after a tool is cut short, and Copilot does that to all hooks' together.
   contextLimit: Number.POSITIVE_INFINITY,
   heedsErrexit: true,

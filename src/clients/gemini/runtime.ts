@@ -126,6 +126,7 @@ function dialectMatches(written: string | undefined, event: EventName, payload: 
 export const geminiRuntime: ClientRuntime = {
   userFolder: { name: '.gemini', variable: 'GEMINI_CLI_HOME', namesParent: true },
   shell: 'bash',
+  windowsShell: { flags: ['-NoProfile', '-NonInteractive'] },
   heedsErrexit: true,
   contextLimit: 50_000,
   readsLaunchFolderOnly: true,
@@ -154,10 +155,10 @@ export const geminiRuntime: ClientRuntime = {
     }),
     withContext: (event, payload, contexts) =>
       event === 'UserPromptSubmit' ? { ...payload, prompt: [payload.prompt, ...contexts].join('\n\n') } : payload,
-    expand: (command, env) =>
+    expand: (command, env, quote = shellQuote) =>
       command.replace(PASTED_VARIABLES, (text, name: string, at: number) => {
         const isQuoted = command.slice(0, at).split('"').length % 2 === 0;
-        return isQuoted ? text : shellQuote(env[name] ?? '');
+        return isQuoted ? text : quote(env[name] ?? '');
       }),
   },
 };

@@ -52,7 +52,7 @@ export interface Dialect {
   /** The payload after earlier hooks of the chain have given context. */
   withContext?(event: EventName, payload: JsonObject, contexts: readonly string[]): JsonObject;
   /** What the client does to a command before the shell sees it. */
-  expand?(command: string, env: NodeJS.ProcessEnv): string;
+  expand?(command: string, env: NodeJS.ProcessEnv, quote?: (text: string) => string): string;
 }
 
 /** How a client runs the entries in the files of another, its host. */
@@ -151,11 +151,20 @@ export interface Wrappers {
   stopCap?: true;
 }
 
+/** How a client starts a hook's command on Windows. */
+export interface WindowsShell {
+  /** What it gives PowerShell before `-Command`. */
+  flags: readonly string[];
+  /** It prefers Git Bash, whose place this variable may name. */
+  gitBashVariable?: string;
+}
+
 /** The part of an adapter that the dispatcher loads: a client's payloads and replies. */
 export interface ClientRuntime {
   userFolder: UserFolder;
   /** The shell that the client runs hook commands in. */
   shell: string;
+  windowsShell: WindowsShell;
   /** How long after a write the client has reloaded its settings. Undefined when it never does. */
   reloadMs?: number;
   /** The most context, in characters, that one hook's reply can carry. */

@@ -1,5 +1,5 @@
 import { basename } from '../../support/path.js';
-import { findProgram, findTool } from '../../support/tools.js';
+import { findProgram, findTool } from '../../support/programs.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { askPython, type PythonReport } from './scripts/python.js';
 import { mayHaveVariable, type SourceFile, sourceFiles } from './source-files.js';

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve } from '../../support/path.js';
 import { ancestors } from '../../support/paths.js';
-import { findProgram } from '../../support/tools.js';
+import { findProgram } from '../../support/programs.js';
 import type { WordEdit } from '../command-edits.js';
 import { declaredHooks, memoised } from '../context.js';
 import { type Disk, isOffLimits } from '../disk.js';

@@ -4,12 +4,12 @@ import { existsSync } from 'node:fs';
 import type { Scope } from '../../model/plan.js';
 import { SELF_TEST } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
-import { placesOfCopies } from '../../plan/own-copies.js';
+import { placesOfCopies, runScriptCommand } from '../../plan/own-copies.js';
 import { readChains } from '../../store/applied.js';
 import { variable } from '../../support/environment.js';
 import { isSamePath } from '../../support/files.js';
 import { packageRoot } from '../../support/package.js';
-import { delimiter, isAbsolute, join } from '../../support/path.js';
+import { delimiter, isAbsolute, join, ownForm } from '../../support/path.js';
 import { ancestors, homeFolder, isInside } from '../../support/paths.js';
 import { runTool } from '../../support/tools.js';
 import { brief } from '../brief.js';
@@ -35,21 +35,16 @@ function searchPath(scope: Scope): string {
   const tops = isTrusted(scope) ? [] : [scope.root, ...ancestors(scope.root).filter(isCheckout)];
   return (variable('PATH') ?? '')
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !PACKAGE_COMMANDS.test(folder))
+    .filter((folder) => isAbsolute(folder) && !PACKAGE_COMMANDS.test(ownForm(folder)))
     .filter((folder) => !tops.some((top) => isInside(top, folder)))
     .join(delimiter);
 }
 
 /** Undefined when the dispatcher started. */
-export async function startDispatcher(plan: Plan): Promise<{ cause: string; fix?: string } | undefined> {
-  const { scope, files } = plan;
-  const path = join(scope.folder, 'run');
-  // The generated text is run, and never the file, which anyone may have edited.
-  const script = files.find((file) => file.path === path);
-  const code = `(${script?.kind === 'own' ? script.text : ''}) 2>&1 || :`;
+export async function startDispatcher({ scope }: Plan): Promise<{ cause: string; fix?: string } | undefined> {
   // Hooks are started in the project's folder, where a relative path in NODE_OPTIONS can be found.
   const env = { PATH: searchPath(scope), NODE_OPTIONS: undefined };
-  const result = await runTool('/bin/sh', ['-c', code, path, SELF_TEST], { env });
+  const result = await runTool(...runScriptCommand(scope, SELF_TEST), { env, answers: [0, 1] });
   if ('failure' in result) return { cause: 'it gave no answer in time' };
   if (STARTED.test(result.stdout)) return undefined;
   const [output = '', cause, fix] = result.stdout.trimEnd().split(/^(?:hookctl cannot start: |To fix that, )/m);

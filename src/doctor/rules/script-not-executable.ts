@@ -1,6 +1,6 @@
 import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
-import { isExecutable } from '../../support/tools.js';
+import { isExecutable } from '../../support/programs.js';
 import { gitState } from '../analysis/repository.js';
 import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { toRun } from '../commands.js';

@@ -1,8 +1,8 @@
 import { realPath } from '../../support/files.js';
 import { basename } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
+import { findProgram } from '../../support/programs.js';
 import { isLinux, nodePath, nodeRunsTypeScript, nodeVersion } from '../../support/system.js';
-import { findProgram } from '../../support/tools.js';
 import { activeShebang, hasBrokenLineEnds, hookCodes, type Script } from '../analysis/hook-code.js';
 import { languageOfProgram } from '../analysis/scripts/code.js';
 import { placeIn } from '../code-findings.js';

@@ -6,7 +6,7 @@ import { listFolder, statOf } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
 import { basename, dirname, extname, join, relative } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import { isExecutable } from '../../support/tools.js';
+import { isExecutable } from '../../support/programs.js';
 import { duplicateKeys } from '../analysis/duplicate-keys.js';
 import {
   type Mentions,

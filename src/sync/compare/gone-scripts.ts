@@ -11,7 +11,7 @@ import { readShellLine } from '../../shell/commands.js';
 import { isObject, type Json, type JsonObject, toList, uniqueValues, valueAt } from '../../support/json.js';
 import { basename, isAbsolute, normalize } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
-import { findProgram } from '../../support/tools.js';
+import { findProgram } from '../../support/programs.js';
 
 const INTERPRETER = /^((ba|z|da)?sh|node|bun|deno|tsx|python[\d.]*|ruby|perl|php|pwsh)$/;
 const HOME = /\$(HOME\b|\{HOME(:?-[^}]*)?\})/g;

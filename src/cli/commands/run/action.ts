@@ -19,9 +19,10 @@ import { HANDOFF_VARIABLE, offerHandoff, withdrawHandoff } from '../../../store/
 import { commandFor, userScope } from '../../../store/scope.js';
 import { environment, withEnvironment } from '../../../support/environment.js';
 import { describeError, isExpected, UserError, workingFolder } from '../../../support/errors.js';
-import { basename, resolve } from '../../../support/path.js';
+import { basename, ownForm, resolve } from '../../../support/path.js';
 import { displayPath } from '../../../support/paths.js';
 import { repositoryOf } from '../../../support/repository.js';
+import { isWindows } from '../../../support/system.js';
 import { usesHookctl } from '../../../sync/adopt/eject/remains.js';
 import { describeSync } from '../../../sync/apply/describe.js';
 import { sync } from '../../../sync/apply/sync.js';
@@ -31,6 +32,8 @@ import { scopeFor } from '../../scope.js';
 import type { RunOptions } from './command.js';
 
 const FORWARDED = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'] as const;
+
+const nameOf = (program: string) => basename(program).replace(/\.(js|exe|cmd)$/i, '');
 
 /** A config folder with settings of its own may be another account's, so only an empty one is added as a profile. */
 function planToRun(scope: Scope): Plan {
@@ -80,7 +83,7 @@ function variablesOf(name: string, program: string): NodeJS.ProcessEnv {
     if (!isExpected(error) || !profiles) throw error;
   }
   const named = profilesNamed(profiles, name);
-  const client = CLIENT_IDS.find((id) => id === basename(program, '.js'));
+  const client = CLIENT_IDS.find((id) => id === nameOf(program));
   if (client && !named.some((profile) => profile.client === client))
     throw new UserError(
       `${CLIENTS[client].title} has no profile "${name}", so it was not started. Add one under clients.${client}.profiles.`,
@@ -101,7 +104,7 @@ function entriesFit(scope: Scope): boolean {
 function holdsHere(scope: Scope, program: string): boolean {
   const plan = planInForce(scope);
   const governed = CLIENT_IDS.filter((id) => plan?.chains[id]);
-  const named = CLIENT_IDS.filter((id) => id === basename(program, '.js'));
+  const named = CLIENT_IDS.filter((id) => id === nameOf(program));
   const holds = (id: ClientId) => {
     const { readsLaunchFolderOnly, readsRepositoryTop, subfolders } = RUNTIMES[id];
     if (readsRepositoryTop) return repositoryOf(scope.root) !== undefined;
@@ -123,8 +126,8 @@ export async function runRun([program = '', ...args]: string[], options: RunOpti
   const cwd =
     scope.kind === 'project' && findBaseline(scope) && !holdsHere(scope, program) ? scope.root : workingFolder();
   if (cwd !== workingFolder()) say(`hookctl: starting in ${cwd}`);
-  const file = program.includes('/') ? resolve(program) : program;
-  const offer = handoff && offerHandoff(scope, basename(program, '.js'), `${FRESH_START}\n\n${handoff}`);
+  const file = ownForm(program).includes('/') ? resolve(program) : program;
+  const offer = handoff && offerHandoff(scope, nameOf(program), `${FRESH_START}\n\n${handoff}`);
   const client = execa(file, args, {
     cwd,
     stdio: 'inherit',
@@ -134,7 +137,7 @@ export async function runRun([program = '', ...args]: string[], options: RunOpti
   });
   for (const signal of FORWARDED) {
     // A terminal sends Ctrl-C and Ctrl-\ to the client itself. A second one would make it quit.
-    const comesTwice = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    const comesTwice = (process.stdin.isTTY || isWindows) && (signal === 'SIGINT' || signal === 'SIGQUIT');
     process.on(signal, () => comesTwice || client.kill(signal));
   }
 
