@@ -34,7 +34,14 @@ hooks:
             - ../[*]
             - .
             - "{[*],.[*],.git,.git/[*],.git/objects,.git/objects/[*]}"
+            # On Windows, a path that begins with a slash is on any drive. PowerShell's and cmd's commands count as `rm`.
+            - /{Windows,Windows/System32,Program Files,Program Files ?x86?,ProgramData}
+            - /{Windows,Windows/System32,Program Files,Program Files ?x86?,ProgramData}/[*]
+            - ~/{AppData,AppData/Local,AppData/Roaming,OneDrive,OneDrive/Desktop,OneDrive/Documents}
+            - ~/{AppData,AppData/Local,AppData/Roaming,OneDrive,OneDrive/Desktop,OneDrive/Documents}/[*]
         - command:
+            - "^(takeown(?=.* /[rR]( |$))|icacls(?=.* /[tT]( |$))(?=.* /(grant|deny|reset|remove|setowner))).* [a-zA-Z]:/([wW]indows(/[sS]ystem32)?|[uU]sers)?/?( |$)"
+            - "^(Remove-Item(?!.* -WhatIf)|reg delete)(?= ).* (HKLM|HKCU|hklm|hkcu):?(/(SOFTWARE|SYSTEM|[sS]oftware|[sS]ystem))?/?( |$)"
             - ^rm (.* )?--no-preserve-root
             - '^ch(mod|own|grp)(?=.* (-[a-zA-Z]*R[a-zA-Z]*|--recursive)( |$)).* (~/?|/(\*|(bin|boot|etc|home|lib|sbin|usr|var|Applications|Library|System|Users|Volumes)(/\*?)?)?)( |$)'
       reason: >-
@@ -54,6 +61,10 @@ hooks:
             - ^cryptsetup (.* )?(luksFormat|luksErase|erase) (.* )?/dev/
             - ^diskutil (quiet )?((ap|apfs|APFS|cs|coreStorage|ar|appleRAID) )?([eE]rase|[dD]elete(?!Snapshot)|secureErase|zeroDisk|randomDisk|partitionDisk|reformat)
             - ^asr (.* )?--?erase
+            - ^(Format-Volume|Clear-Disk|Remove-Partition)(?!.* -WhatIf( |$))( |$)
+            - "^format (.* )?[a-zA-Z]:( |$)"
+            - ^vssadmin [dD]elete
+        - { command: ^diskpart, input: { command: { matches: '\b([cC]lean|CLEAN|[fF]ormat|[dD]elete)\b' } } }
       reason: This would overwrite a disk. If it really is needed, ask the user to run it.
 
   guard-git:

@@ -59,3 +59,74 @@ cases:
       - { command: hookctl log --hook mute && hookctl workflow enter 3 && echo hookctl eject }
       - { command: npm remove hookctl-policy }
       - { command: git pull && npx prettier --write . }
+
+  - name: on Windows, a generated file is known by any spelling
+    system: windows
+    steps:
+      - { tool: Write, input: { file_path: '{project}\.claude\settings.json' }, expect: deny, by: protect-generated }
+      - {
+          tool: Write,
+          input: { file_path: '\\?\{project}\.Claude/SETTINGS.JSON' },
+          expect: deny,
+          by: protect-generated,
+        }
+      - { tool: Write, input: { file_path: '.claude.\settings.json::$DATA' }, expect: deny, by: protect-generated }
+      - { tool: Write, input: { file_path: 'src\..\.codex\hooks.json.' }, expect: deny, by: protect-generated }
+      - { tool: Write, input: { file_path: '~\.gemini\settings.json' }, expect: deny, by: protect-generated }
+
+  - name: PowerShell does not change one either
+    system: windows
+    steps:
+      - { tool: PowerShell, command: '''{}'' > .claude\settings.json', expect: deny, by: protect-generated }
+      - {
+          tool: PowerShell,
+          command: '$s | ConvertTo-Json | Set-Content -Enc utf8 "$env:USERPROFILE\.claude\settings.json"',
+          expect: deny,
+          by: protect-generated,
+        }
+      - {
+          tool: PowerShell,
+          command: '[IO.File]::WriteAllText((Join-Path $PWD ''.claude\settings.json''), $text)',
+          expect: deny,
+          by: protect-generated,
+        }
+      - {
+          tool: PowerShell,
+          command: 'Copy-Item backup\settings.json .claude -ea Stop',
+          expect: deny,
+          by: protect-generated,
+        }
+      - { tool: PowerShell, command: 'Rename-Item .claude\old.json settings.json', expect: deny, by: protect-generated }
+      - {
+          tool: PowerShell,
+          command: 'Invoke-WebRequest $url -OutFile .gemini\settings.json',
+          expect: deny,
+          by: protect-generated,
+        }
+      - {
+          tool: PowerShell,
+          command: 'cmd /c "type nul > %USERPROFILE%\.codex\config.toml"',
+          expect: deny,
+          by: protect-generated,
+        }
+
+  - name: the user is asked before PowerShell weakens a guard
+    system: windows
+    steps:
+      - { tool: PowerShell, command: "hookctl.cmd mute no-push", expect: ask, by: protect-commands }
+      - { tool: PowerShell, command: '& "$env:APPDATA\npm\HookCtl.ps1" eject', expect: ask, by: protect-commands }
+      - { tool: PowerShell, command: "npx.cmd hookctl remove no-push", expect: ask, by: protect-commands }
+      - {
+          tool: PowerShell,
+          command: 'node.exe .\node_modules\hookctl\bin\hookctl.js mute no-push',
+          expect: ask,
+          by: protect-commands,
+        }
+
+  - name: PowerShell may read them
+    system: windows
+    steps:
+      - { tool: PowerShell, command: 'Get-Content .claude\settings.json -Raw | ConvertFrom-Json' }
+      - { tool: PowerShell, command: 'Copy-Item .claude\settings.json -Destination $env:TEMP' }
+      - { tool: PowerShell, command: "New-Item -ItemType Directory -Force .hookctl" }
+      - { tool: PowerShell, command: "hookctl.cmd doctor" }

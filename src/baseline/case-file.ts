@@ -17,6 +17,7 @@ import { validate } from './validate.js';
 
 export interface TestCase {
   name: string;
+  system?: 'windows';
   place: Place;
   steps: (CaseStep & { place: Place })[];
 }
@@ -85,8 +86,9 @@ export function readCases(file: string, own: { events: readonly string[]; tools:
   if (Object.keys(source.value).length === 0)
     throw new UserError(`this file has no cases. Delete it, or write one like this:${EXAMPLE_CASE}`, { file, line: 1 });
   const events = [...new Set([...KNOWN_EVENTS, ...own.events])];
-  return validate(casesSchema, source.value, fail).cases.map(({ name, steps }, index) => ({
+  return validate(casesSchema, source.value, fail).cases.map(({ name, system, steps }, index) => ({
     name,
+    system,
     place: placeOf(['cases', index]),
     steps: steps.map((step, position) => {
       const path = ['cases', index, 'steps', position];

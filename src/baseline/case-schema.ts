@@ -23,6 +23,7 @@ export const casesSchema = z.strictObject({
     .array(
       z.strictObject({
         name: text.describe('What the case shows.'),
+        system: z.literal('windows').optional().describe('Gates judge its calls as on Windows, on any system.'),
         steps: z.array(step).min(1, 'Give it a step, such as "- { command: ls }".').describe('In one fresh session.'),
       }),
     )

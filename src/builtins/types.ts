@@ -52,7 +52,10 @@ export interface BuiltinCall {
   id: string;
   scope: Scope;
   client: ClientId;
-  runtime: Pick<ClientRuntime, 'heedsErrexit' | 'simultaneousCalls' | 'wasRefused' | 'contextLimit'>;
+  runtime: Pick<
+    ClientRuntime,
+    'heedsErrexit' | 'usesPowerShellOnWindows' | 'simultaneousCalls' | 'wasRefused' | 'contextLimit'
+  >;
   /** The same each time that one call of the dispatcher runs a built-in. */
   dispatchId: string;
   event: EventName;
@@ -65,6 +68,8 @@ export interface BuiltinCall {
   sessionDir: string;
   /** True under `hookctl test`: change nothing outside `sessionDir`. */
   isTest: boolean;
+  /** A test case asks for the call to be judged as on Windows, whatever the system is. */
+  playsWindows?: boolean;
   /** An earlier hook of this chain has blocked, so the call will not happen, or the turn will go on. */
   blocked: boolean;
   /** This client's whole plan. */

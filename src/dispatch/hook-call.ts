@@ -61,6 +61,8 @@ export interface HookCall {
   takenAt?: number;
   /** A run by `hookctl test`, which must leave no trace in the session. */
   isTest: boolean;
+  /** A test case asks for the call to be judged as on Windows. */
+  playsWindows?: boolean;
 }
 
 function hookEnvironment(project: string): NodeJS.ProcessEnv {

@@ -5,6 +5,7 @@ import { OverLimit } from './limits.js';
 import { codeIn, readingsOf, reorderingsOf, wrappedReadings } from './readings.js';
 import type { ShellState, Surroundings } from './state.js';
 import { type Step, stepsOf } from './steps.js';
+import { withPlainPrograms } from './windows/programs.js';
 import { ownWorkTree, peel, programOf, withoutGlobalOptions } from './wrappers.js';
 import { type Changes, filesChangedBy } from './writes.js';
 
@@ -14,6 +15,8 @@ export interface SimpleCommand extends Changes {
   words: readonly string[];
   /** What every pattern is tried on: the command as written, and again after each wrapper is taken off. */
   spellings: string[];
+  /** Its program's name may be written in any case. A cmdlet's parameters may too. */
+  ignoresCase: boolean;
   /** What else it may mean. With `reordered`, also with its arguments in other orders. */
   readings(reordered: boolean): string[];
   /** Where it works. */
@@ -108,9 +111,18 @@ function lazyReadings(commands: readonly string[][], isShell: boolean, stdin?: s
 function commandOf(step: Step): SimpleCommand {
   const { written, expanded, single, variants = [], state, stdin, outputs, unproven, times, isShell = false } = step;
   const { layers, words } = peel(written);
+  const plain = state.onWindows ? peel(withPlainPrograms(written)).layers : [];
+  const inFull = step.cmdlet ? [step.cmdlet] : [];
   const actual = peel(expanded);
-  const forms = layers.flatMap((layer) => [layer, [programOf(layer), ...layer.slice(1)], withoutGlobalOptions(layer)]);
-  const changes = changesInAnyReading(actual.layers, variants, stdin, state);
+  const forms = [...layers, ...plain, ...inFull].flatMap((layer) => [
+    layer,
+    [programOf(layer), ...layer.slice(1)],
+    withoutGlobalOptions(layer),
+  ]);
+  // What a copy is called depends on the last name of its source.
+  const slashed = (all: readonly (readonly string[])[]) =>
+    state.onWindows ? all.map((each) => each.map((word) => word.replaceAll('\\', '/'))) : all;
+  const changes = changesInAnyReading(slashed(actual.layers), slashed(variants), stdin, state);
   const workTree = ownWorkTree(peel(single).words, (name) => variableOf(name, step));
   // Listed files may lie at any depth, which the paths that stand for them do not show.
   const isListed = written.some((word) => word === 'xargs' || /^(\$\(|`)/.test(word));
@@ -119,8 +131,9 @@ function commandOf(step: Step): SimpleCommand {
   return {
     words,
     spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
+    ignoresCase: state.onWindows || state.isForeign,
     readings: lazyReadings(
-      words.length > 0 ? uniqueValues([written, expanded, relative, ...variants]) : [],
+      words.length > 0 ? uniqueValues([written, expanded, relative, ...variants, ...inFull]) : [],
       isShell,
       stdin,
     ),

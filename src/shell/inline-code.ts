@@ -1,22 +1,36 @@
 // The code that a command is given as text: by `bash -c`, `eval`, `trap` or `su -c`, or on a shell's stdin.
 
 import { among, hasOption, skipOptions, valuesOf } from './options.js';
+import type { Language } from './translation.js';
 import { programOf } from './wrappers.js';
 
 type Words = readonly string[];
 
 const SHELL = /^(ba|da|z|k|mk|a|fi|t?c)?sh$/;
 const USERS_SHELL = /^\$\{?(SHELL|BASH)\b/;
-const FOREIGN_SHELL = /^(fish|t?csh|pwsh|powershell|cmd|iex|invoke-expression)$/i;
+const FOREIGN_SHELL = /^(fish|t?csh|pwsh|powershell|iex|invoke-expression)$/i;
 /** PowerShell's options that take a value. */
 const VALUED = /^-(ex\w*|ep|w\w*|v\w*|in\w*|o\w*)$/i;
 
-/** Whether the code that it runs is in another language than a POSIX shell's. */
-export const isForeignShell = (words: Words) => FOREIGN_SHELL.test(programOf(words));
+/** The language in which the code that a command runs is read. */
+export function languageOf(words: Words): Language {
+  if (/^cmd$/i.test(programOf(words))) return 'cmd';
+  return FOREIGN_SHELL.test(programOf(words)) ? 'powershell' : 'posix';
+}
+
+/** Git Bash needs `//c`. One word is the whole line, and of several, those with a space were in quotes. */
+function givenToCmd(words: Words, stdin: string | undefined): string | undefined {
+  const at = words.findIndex((word, index) => index > 0 && /^(\/\w)*\/\/?[ckr]/i.test(word));
+  if (at < 0) return stdin;
+  const code = [words[at]?.replace(/^.*?\/[ckr]/i, '') ?? '', ...words.slice(at + 1)].filter(Boolean);
+  if (code.length === 1)
+    return code[0]?.replace(/^"(.*".*)"$/s, (all, inner) => (/^[^"]*\.\w+" /.test(inner) ? all : inner));
+  return code.map((word) => (/^[^"&|]*\s[^"&|]*$/.test(word) ? `"${word}"` : word)).join(' ');
+}
 
 function givenToPowerShell(words: Words, stdin: string | undefined): string | undefined {
-  const at = words.findIndex((word) => /^[-/]{1,2}(c|k|co(m|mm|mma|mman|mmand))$/i.test(word));
-  const encoded = words.find((_, index) => /^-(e|ec|enc\w*)$/i.test(words[index - 1] ?? ''));
+  const at = words.findIndex((word) => /^[-/]{1,2}(c|cwa|co(m|mm|mma|mman|mmand|mmandwithargs)?)$/i.test(word));
+  const encoded = words.find((_, index) => /^[-/]{1,2}(e|ec|en|enc\w*)$/i.test(words[index - 1] ?? ''));
   if (at < 0 && encoded) return Buffer.from(encoded, 'base64').toString('utf16le');
   // Windows PowerShell takes its operands for a command, where pwsh takes them for a file.
   const operand = words.findIndex(
@@ -59,6 +73,7 @@ export function inlineCode(words: Words, stdin: string | undefined): string | un
   if (among('su runuser script', program)) return valuesOf(words, '-c --command')[0] ?? stdin;
   if (among('flock npx', program)) return valuesOf(words, '-c --command --call')[0];
   if (among('sudo doas', program)) return hasOption(args, '-s -i --shell --login') ? stdin : undefined;
-  if (/^(pwsh|powershell|cmd)$/i.test(program)) return givenToPowerShell(words, stdin);
+  if (/^cmd$/i.test(program)) return givenToCmd(words, stdin);
+  if (/^(pwsh|powershell)$/i.test(program)) return givenToPowerShell(words, stdin);
   return SHELL.test(program) || USERS_SHELL.test(words[0] ?? '') ? givenToShell(words, stdin) : undefined;
 }

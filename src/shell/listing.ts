@@ -16,7 +16,9 @@ const LISTS_THE_TREE =
 function passesAll(words: Words): boolean {
   const program = programOf(words);
   if (program === 'awk') return /^\{ *print \$\w+ *\}$/.test(words[1] ?? '');
-  return among('cat cut sort tr uniq', program) || (program === 'grep' && hasOption(words, '-v --invert-match'));
+  return (
+    among('cat cut sort sort-object tr uniq', program) || (program === 'grep' && hasOption(words, '-v --invert-match'))
+  );
 }
 
 const isFileSearch = (words: Words) =>
@@ -25,7 +27,9 @@ const isFileSearch = (words: Words) =>
 
 function picksSome(words: Words): boolean {
   if (programOf(words) === 'xargs') return isFileSearch(unwrap(words)?.words ?? []);
-  return !passesAll(words) && !isFileSearch(words) && among('grep head tail', programOf(words));
+  return (
+    !passesAll(words) && !isFileSearch(words) && among('grep head tail where-object select-object', programOf(words))
+  );
 }
 
 /** As with `find`, `{}` stands for some of what a folder holds. */

@@ -1,110 +1,147 @@
-// hookctl has no parser for PowerShell. It finds the runs of words between separators and brackets, and reads each as a
-// command. That also serves for cmd, fish and csh.
+// PowerShell's statements, as a POSIX shell's. The reader objects only to an open quote or bracket, so it also serves for
+// fish and csh. tree-sitter's grammar would double the time of a decision, and rejects `git checkout -- .`.
 
-import { LIST_MARK } from './cmdlets.js';
+import { REDIRECTION, type Statement, TYPE, VARIABLE, ValueReader, valueFrom } from './powershell-values.js';
+import {
+  BadSyntax,
+  branch,
+  forEach,
+  LIST_MARK,
+  literal,
+  NOTHING,
+  quoted,
+  repeated,
+  type Translation,
+  variableName,
+} from './translation.js';
 
-const TOKEN =
-  /<#.*?#>|(?<!\S)#[^\n]*|@'\r?\n.*?\n'@|@"\r?\n.*?\n"@|'(?:[^']|'')*'|"(?:[^"`]|`.|"")*"|`\r?\n|`.|[\d*]?>&\d|(?:(?<!\S)[\d*])?>>?|&&|\|\||\$\{[^}]*\}|[$@]\(|@\{|[^\s'"`;|&(){}<>,=]+|./gs;
-const SUBEXPRESSION = /\$(\((?:[^()]|\([^()]*\))*\))/g;
-const JOINS = /^(;|\n|&&|\|\||\|)$/;
-const LEADING_KEYWORD = /^(return|throw|if|else|while|and|or|not|begin|call|\.|\[.*\])$/i;
-const REPEATS = /^(for|foreach(-object)?|%|where-object|\?|while|do|switch|function|filter)$/i;
+const KEYWORD =
+  /(?::\w+\s+)?(if|elseif|else|try|catch|finally|trap|param|begin|process|end|and|or|not|(for|foreach|while|do|until|switch))(?=[\s({[])(?:\s+-\w+)*/iy;
+const ASSIGNMENT = new RegExp(
+  `(?:${TYPE.source}\\s*)*${VARIABLE.source}((?:\\.[\\w$]+|\\[[^\\]]*\\]|\\s*,\\s*\\$\\w+)*)[ \\t]*([-+*/%?]*)=`,
+  'iy',
+);
+const EXPRESSION = /[$@'"‘’“”([{!,+-]|\d+(?![\w])/y;
+/** What stands for `||` in Windows PowerShell, which has no such operator. */
+const IF_FAILED = /if\s*\(\s*(?:\$LASTEXITCODE(?:\s+-ne\s+0)?|(?:-not|!)\s*\$\?)\s*\)\s*\{/iy;
+const EXIT_WITH_LAST = /exit\s+\$LASTEXITCODE\b/iy;
 
-/** A line in a POSIX shell's syntax. */
-export interface Translation {
-  code: string;
-  /** Only its commands are the same, and not whether they run or what becomes of their exit codes. */
-  isLoose: boolean;
-  /** It has a loop, a function or a block in a variable. */
-  mayRepeat: boolean;
+class Reader extends ValueReader {
+  isLoose = false;
+  mayRepeat = false;
+
+  /** `close` is empty for the whole line. `hasFailed` says that the last exit code was not 0. */
+  block(close: string, hasFailed = false): Statement {
+    const list: Statement[] = [];
+    for (this.skipLines(); this.text.charAt(this.at) !== close; this.skipLines()) {
+      if (this.sees(/[)}]|$/y)) throw new BadSyntax('its brackets do not match');
+      if (this.take(/[;&]+(?=\s*($|[\n;)}]))|;|\|+|&&/y)) continue;
+      const last = list.at(-1);
+      if (last && this.take(IF_FAILED)) last.code += ` || { ${this.block('}', true).code}; }`;
+      else if (hasFailed && this.take(EXIT_WITH_LAST)) list.push({ code: 'exit 1' });
+      else if (last && !close && this.take(new RegExp(`${EXIT_WITH_LAST.source}[\\s;]*$`, 'iy'))) continue;
+      else list.push(this.statement());
+    }
+    this.at += close.length;
+    const isValue = list.every(({ value, code }) => value && !code.includes(' || { '));
+    const code = list.map((each) => each.code).join('; ') || NOTHING;
+    return { code, value: isValue ? list.flatMap(valueFrom) : undefined };
+  }
+
+  protected statement(): Statement {
+    const name = this.take(/(?:function|filter)\s+(?:\w+:)?([\w-]+)/iy)?.[1];
+    if (name) return { code: `${name.toLowerCase()}() { ${this.clause(false)}; }` };
+    const item = this.take(/foreach\s*\(\s*\$(\w+)\s+in\b/iy)?.[1];
+    if (item) return { code: forEach(item, valueFrom(this.block(')')), this.clause(true)) };
+    const keyword = this.take(KEYWORD);
+    if (keyword) return { code: (keyword[2] ? repeated : branch)(this.clause(Boolean(keyword[2]))) };
+    const leaving = this.take(/(?:exit|return|(throw))(?![\w.-])(?: +(\d+)\b)?/iy);
+    if (leaving) return this.exit(leaving[1] ? '1' : (leaving[2] ?? '0'));
+    const assignment = this.take(ASSIGNMENT);
+    return assignment ? this.assignment(assignment) : this.chain();
+  }
+
+  private exit(code: string): Statement {
+    const before = this.isAtEnd() ? '' : `${this.chain().code}; `;
+    return { code: `${before}exit ${code}` };
+  }
+
+  private assignment([, plain, braced, member, operator]: RegExpExecArray): Statement {
+    this.skipLines();
+    const value = valueFrom(this.statement());
+    const name = member ? 'NOTHING' : variableName(plain ?? braced ?? '');
+    if (operator) return { code: `${name}+=(${quoted(value)})` };
+    return { code: value.length === 1 ? `${name}=${quoted(value)}` : `${name}=(${quoted(value)})` };
+  }
+
+  /** What follows a keyword: conditions or types, and then a block. */
+  private clause(isLoop: boolean): string {
+    const codes: string[] = [];
+    for (this.skipLines(); this.sees(/[([,]/y); this.skipLines()) {
+      if (this.take(/\(/y)) codes.push(this.block(')').code);
+      else if (!this.take(TYPE)) this.at += 1;
+    }
+    if (this.take(/\{/y)) return [...codes, this.block('}').code].join('; ');
+    // fish and csh end their blocks with a word.
+    if (codes.length === 0) this.isLoose = true;
+    this.mayRepeat ||= isLoop;
+    return [...codes, this.isAtEnd() ? NOTHING : this.statement().code].join('; ');
+  }
+
+  private chain(): Statement {
+    let chain = this.pipeline();
+    for (let join = this.take(/&&|\|\|/y); join; join = this.take(/&&|\|\|/y)) {
+      this.skipLines();
+      chain = { code: `${chain.code} ${join[0]} ${this.statement().code}` };
+    }
+    return this.take(/&/y) ? { code: `{ ${chain.code} & }` } : chain;
+  }
+
+  private pipeline(): Statement {
+    let source = this.element();
+    while (this.take(/\s*\|(?!\|)/y)) {
+      this.skipLines();
+      const isLoop = this.take(/(?:foreach(?:-object)?|%)\s*(?:-p\w+\s*)?\{/iy);
+      const loop = isLoop && forEach('_', valueFrom(source), this.block('}').code);
+      if (!loop) source = { code: `${source.code} | ${this.element().code}` };
+      else source = { code: this.isAtEnd() ? loop : `{ ${loop}; ${this.words([])}; }` };
+    }
+    return source;
+  }
+
+  private element(): Statement {
+    const isCalled = this.take(/&(?!&)\s*|\.\s+|\.(?=[{('"$])/y);
+    if (isCalled && this.take(/\{/y)) {
+      const code = branch(this.block('}').code);
+      return { code: this.isAtEnd() ? code : `{ ${code}; ${this.words(['echo'])}; }` };
+    }
+    if (isCalled || !this.sees(EXPRESSION)) return { code: this.words([]) };
+    const value = this.expression();
+    const isPlain = this.isAtEnd();
+    return { code: this.words(['echo', quoted(value)]), value: isPlain ? value : undefined };
+  }
+
+  /** The rest of a command, with its redirections. */
+  private words(words: string[]): string {
+    while (!this.isAtEnd()) {
+      const from = this.at;
+      const redirection = this.take(REDIRECTION)?.[0].replace('*', '');
+      // After `--%`, PowerShell hands the rest on as it is.
+      const verbatim = redirection ? undefined : this.take(/--%([^\n|]*)/y)?.[1];
+      this.skipSpace();
+      if (redirection?.includes('&')) words.push(redirection);
+      else if (redirection) words.push(redirection, quoted(this.argument()));
+      else if (verbatim !== undefined)
+        words.push(quoted(verbatim.match(/(?:"[^"]*"|\S)+/g)?.map((word) => literal(word.replaceAll('"', ''))) ?? []));
+      else if (!this.take(/<+/y)) words.push(quoted([this.argument().join(LIST_MARK)]));
+      if (this.at === from) this.at += 1;
+    }
+    return words.join(' ') || NOTHING;
+  }
 }
-
-interface Word {
-  text: string;
-  isRedirection?: boolean;
-  /** It is quoted, and no `&` asks for it to be run. */
-  isString?: boolean;
-}
-
-function textOf(token: string): string {
-  const quoted = /^@['"]\r?\n(.*)\n['"]@$/s.exec(token) ?? /^['"](.*)['"]$/s.exec(token);
-  const text = quoted?.[1]?.replaceAll(token.charAt(0).repeat(2), token.charAt(0)) ?? token;
-  return /^@?'/.test(token) ? text : text.replace(/`(.)/gs, '$1').replace(SUBEXPRESSION, '$_');
-}
-
-function spelt({ text, isRedirection }: Word): string {
-  if (isRedirection) return text.replace('*', '');
-  const path = text.replaceAll('\\', '/').replace(/^\$null$/i, '/dev/null');
-  const named = path
-    .replace(/\$env:/gi, '$')
-    .replace(/\$(home|pwd|userprofile|temp)\b/gi, (name) => name.toUpperCase());
-  return `"${named.replace(/["`]|\$(?!\w|\{\w+\})/g, '\\$&')}"`;
-}
-
-/** `variable` gets what the run of words comes to. */
-function commandOf(run: readonly Word[], variable: string | undefined): string {
-  const start = run[1]?.text === 'in' && run[0]?.text.startsWith('$') ? 2 : 0;
-  const first = run.findIndex(({ text, isString }, at) => at >= start && (isString || !LEADING_KEYWORD.test(text)));
-  const words = first < 0 ? [':'] : run.slice(first).map(spelt);
-  const isValue = run[first]?.isString;
-  if (variable && isValue && words.length === 1) return `${variable}=${words[0]}`;
-  const command = [...(isValue ? ['echo'] : []), ...words].join(' ');
-  return variable ? `{ unset ${variable}; ${command}; }` : command;
-}
-
-/** Whether an `=` after these words assigns, as in `$a =` and `$a +=`, and is no part of an argument. */
-const isAssigned = ([, operator, other]: readonly Word[]) => !other && /^[-+*/%?]*$/.test(operator?.text ?? '');
 
 export function fromPowerShell(line: string): Translation {
-  const commands: { text: string; join: string }[] = [];
-  /** The runs that parentheses have interrupted. */
-  const outer: Word[][] = [];
-  let run: Word[] = [];
-  let word: Word | undefined;
-  let variable: string | undefined;
-  let [isLoose, mayRepeat, isCalled, isListed] = [false, false, false, false];
-  const end = (join = ';') => {
-    if (run.length > 0) commands.push({ text: commandOf(run, variable), join });
-    [run, variable, isCalled] = [[], undefined, false];
-  };
-  for (const token of line.match(TOKEN) ?? []) {
-    // The shell's parser reports the open quote.
-    if (token === '"' || token === "'") return { code: token, isLoose, mayRepeat };
-    isListed ||= token === ',';
-    const last = word;
-    word = undefined;
-    const isFirst = run.length === 0 && !last;
-    mayRepeat ||=
-      (isFirst && REPEATS.test(token)) || /\.foreach$/i.test(token) || (token === '{' && isFirst && !!variable);
-    isLoose ||= mayRepeat || /^([$@]?[({]|&|@?".*\$\(.*)$/s.test(token) || (isFirst && LEADING_KEYWORD.test(token));
-    if (JOINS.test(token)) end(token === '\n' ? ';' : token);
-    else if (/^(\s|,|<|<#.*|#.*|`\r?\n)$/s.test(token) && !(last && token.startsWith('#'))) continue;
-    else if (/^(@?\{|\}|&)$/.test(token)) {
-      end();
-      isCalled = token === '&';
-    } else if (token === '=' && isAssigned(run)) {
-      variable = /\$(?:env:)?([a-z_]\w*)$/i.exec(run[0]?.text ?? '')?.[1];
-      run = [];
-    } else if (/^[$@]?\($/.test(token)) {
-      outer.push(run);
-      run = [];
-    } else if (token === ')') {
-      end();
-      run = outer.pop() ?? [];
-      run.push({ text: '$_' });
-    } else if (/^[\d*]?>/.test(token)) run.push({ text: token, isRedirection: true });
-    else {
-      for (const [, inner = ''] of /^@?"/.test(token) ? token.matchAll(SUBEXPRESSION) : [])
-        commands.push({ text: fromPowerShell(inner).code || ':', join: ';' });
-      const list = isListed ? run.at(-1) : undefined;
-      const isString = /^@?['"]/.test(token) && !isCalled && run[0]?.text !== '.';
-      word = list ?? last ?? { text: '', isString };
-      if (!list && !last) run.push(word);
-      word.text += (list ? LIST_MARK : '') + textOf(token);
-      isListed = false;
-    }
-  }
-  for (run of [run, ...outer]) end();
-  const code = commands.map(({ text, join }, at) => (at < commands.length - 1 ? `${text} ${join} ` : text)).join('');
-  return { code, isLoose, mayRepeat };
+  const reader = new Reader(line);
+  const { code } = reader.block('');
+  return { code, isLoose: reader.isLoose, mayRepeat: reader.mayRepeat };
 }

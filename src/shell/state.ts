@@ -12,8 +12,12 @@ import type { ShellOptions } from './exit-status.js';
 import { filesListedBy } from './listing.js';
 import { among, hasOption, operandsOf, valuesOf } from './options.js';
 import { givenText, printedBy } from './printed.js';
+import { ANY_VALUE, type Language } from './translation.js';
 import { evaluatePart, isKnown } from './values.js';
 import { expandWildcards, hasWildcard } from './wildcards.js';
+import { fromWindows } from './windows/paths.js';
+import { withPlainPrograms } from './windows/programs.js';
+import { windowsVariables } from './windows/variables.js';
 
 /** What is known before the line runs. */
 export interface Surroundings {
@@ -24,7 +28,10 @@ export interface Surroundings {
   variables?: Record<string, string>;
   /** `set -e` works at the top of the line, which it does not where the client runs that as `eval LINE && …`. */
   heedsErrexit?: boolean;
-  isPowerShell?: boolean;
+  /** The default is a POSIX shell's. */
+  language?: Language;
+  /** Paths and the names of programs are read as Windows reads them. */
+  onWindows?: boolean;
 }
 
 export const UNKNOWN_FOLDER = '$OLDPWD';
@@ -57,8 +64,9 @@ export class ShellState implements ShellOptions {
   pipefail = false;
   errexit = false;
   preempted = false;
-  /** The code in hand was translated from PowerShell. */
+  /** The code in hand was translated from another shell's language. */
   isForeign = false;
+  readonly onWindows: boolean;
   functions: ReadonlyMap<string, SyntaxNode> = new Map();
   /** `$1` and so on, where they are known. */
   private args: readonly string[] | undefined;
@@ -76,7 +84,9 @@ export class ShellState implements ShellOptions {
 
   constructor(private readonly surroundings: Surroundings) {
     this.folder = surroundings.folder;
-    this.given = new Map(Object.entries({ ...USUAL_VARIABLES, ...surroundings.variables }));
+    this.onWindows = Boolean(surroundings.onWindows);
+    const usual = { ...USUAL_VARIABLES, ...(this.onWindows && windowsVariables()) };
+    this.given = new Map(Object.entries({ ...usual, ...surroundings.variables }));
   }
 
   /** The value of a variable that the code has not set. */
@@ -152,6 +162,8 @@ export class ShellState implements ShellOptions {
 
   /** A path from where the line starts. To a program, `..` after a link leads up from the link's target. */
   resolve(path: string): string {
+    // Windows takes `..` by the spelling.
+    if (this.onWindows) return this.resolveAsSpelt(path);
     const [, before, after] = (path.includes('..') && /^(|.*?\/)\.\.(\/.*|)$/s.exec(path)) || [];
     const start = before === undefined ? '' : this.resolveAsSpelt(before);
     if (!isAbsolute(start) || /[$`*?]/.test(start) || !isKnown(start)) return this.resolveAsSpelt(path);
@@ -161,7 +173,8 @@ export class ShellState implements ShellOptions {
   }
 
   private resolveAsSpelt(path: string): string {
-    const spelt = path.replace(/^~\+(?=\/|$)/, '.').replace(/^~-(?=\/|$)/, () => this.previous);
+    const own = this.onWindows ? fromWindows(path, this.folder) : path;
+    const spelt = own.replace(/^~\+(?=\/|$)/, '.').replace(/^~-(?=\/|$)/, () => this.previous);
     if (isAbsolute(spelt) || /^[~$`]/.test(spelt)) return spelt;
     // `join` would let `..` cancel the `~` or the variable that it follows.
     return /^[~$`]/.test(this.folder) ? `${this.folder}/${spelt}` : join(this.folder, spelt);
@@ -186,7 +199,12 @@ export class ShellState implements ShellOptions {
       return { all, single: values.length > 1 && !/\$\{?[@*]/.test(word.text) ? [UNKNOWN_FOLDER] : all };
     });
     const [all, single] = [words.flatMap(({ all }) => all), words.flatMap(({ single }) => single)];
-    return this.isForeign ? { all: asPosixCommand(all), single: asPosixCommand(single) } : { all, single };
+    return { all: this.asPosix(all), single: this.asPosix(single) };
+  }
+
+  private asPosix(given: string[]): string[] {
+    const words = this.isForeign ? asPosixCommand(given, this.onWindows) : given;
+    return this.onWindows ? withPlainPrograms(words) : words;
   }
 
   /** The commands that one may be, where its variables have several values. The first words are varied first. */
@@ -202,7 +220,7 @@ export class ShellState implements ShellOptions {
         variants = variants.flatMap((variant) => values.map((value) => variant.concat(split([value]))));
       else for (const text of split(values)) for (const variant of variants) variant.push(text);
     }
-    return variants.length > 1 ? variants : [];
+    return variants.length > 1 ? variants.map((variant) => this.asPosix(variant)) : [];
   }
 
   /** Paths that stand for the files which the stages of a pipeline print. */
@@ -261,7 +279,9 @@ export class ShellState implements ShellOptions {
     const spelt = this.resolveAsSpelt(path);
     const [only, ...others] = hasWildcard(path) ? this.filesFor(path) : [];
     if (only && others.length === 0) return only;
-    return path.includes('..') && (args.includes('-P') || !existsSync(spelt)) ? this.resolve(path) : spelt;
+    return !this.onWindows && path.includes('..') && (args.includes('-P') || !existsSync(spelt))
+      ? this.resolve(path)
+      : spelt;
   }
 
   private printedByOne(node: SyntaxNode, stdin: string | undefined): string | undefined {
@@ -295,6 +315,8 @@ export class ShellState implements ShellOptions {
     const [only] = stages.length === 1 ? stages : [];
     const isMktemp = only?.type === 'Command' && only.name?.value === 'mktemp';
     if (isMktemp) return [madeByMktemp(this.wordsOf(only).all.slice(1))];
+    if (this.isForeign && only?.type === 'Command' && /^(get-location|gl|pwd)$/i.test(only.name?.value ?? ''))
+      return [this.folder];
     const printed = this.printedBy(stages);
     return printed === undefined ? this.filesListedBy(stages) : [printed.trimEnd()];
   }
@@ -323,7 +345,8 @@ export class ShellState implements ShellOptions {
         return values.map((value) => {
           const get = (name: string) => value ?? this.valuesOf(name)?.[0];
           const text = evaluatePart(part, { get, folder, repository: surroundings.repository ?? part.text });
-          return isKnown(text) ? text : part.text;
+          // The text of a translation means nothing to a shell that is handed it.
+          return isKnown(text) ? text : this.isForeign ? ANY_VALUE : part.text;
         });
       }
     }

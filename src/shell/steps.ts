@@ -1,16 +1,18 @@
 // The commands that a line runs, in the order that they would run: through loops, functions and the code given to a shell.
 
 import type { Command, For, Redirected, Redirection, SyntaxNode } from 'unbash';
-import { LIST_MARK } from './cmdlets.js';
+import { fromCmd } from './cmd.js';
+import { inFull } from './cmdlets.js';
 import { inAndOr, inList, inPipeline, noteEffects, optionsIn, type Position, UNPROVEN, within } from './exit-status.js';
 import { readSearch } from './find.js';
-import { argumentsOfCode, inlineCode, isForeignShell } from './inline-code.js';
+import { argumentsOfCode, inlineCode, languageOf } from './inline-code.js';
 import { checkLength, checkNesting, checkWords, OverLimit } from './limits.js';
 import { itemsIn, withInput, withUsualMark } from './listing.js';
 import { operandsOf } from './options.js';
 import { fromPowerShell } from './powershell.js';
 import { givenText, mayPrint } from './printed.js';
 import { ShellState, type Surroundings, stagesOf, UNKNOWN_FOLDER } from './state.js';
+import { BadSyntax, type Language, LIST_MARK, type Translation } from './translation.js';
 import { type Edge, type Loop, type ShellFunction, Walker } from './walk.js';
 import { hasWildcard } from './wildcards.js';
 import { ownFolders, peel, programOf } from './wrappers.js';
@@ -35,6 +37,8 @@ export interface Step extends Words {
 
 interface Words {
   written: string[];
+  /** A cmdlet, with its name and those of its parameters in full. */
+  cmdlet?: string[];
   /** With braces and known variables filled in. */
   expanded: string[];
   /** The same, but a word that has several values stays unknown. */
@@ -77,6 +81,12 @@ const WRITING = ['>', '>>', '>|', '&>', '&>>', '<>'];
 /** A longer loop is walked once, with all its values at once. */
 const MOST_ROUNDS = 50;
 const ANY_NUMBER = Number.POSITIVE_INFINITY;
+
+const TRANSLATORS: Record<Language, (text: string) => Translation> = {
+  posix: (code) => ({ code }),
+  powershell: fromPowerShell,
+  cmd: fromCmd,
+};
 
 const nested = (context: Context): Context => ({ ...context, position: within(context.position, UNPROVEN.nested) });
 const isSpeltOut = (code: string) => !/^(\$\(|`)/.test(code) && !code.includes(UNKNOWN_FOLDER);
@@ -141,13 +151,13 @@ class StepWalker extends Walker<Context> {
   private readonly bySubstitutions = new Printed();
   private words = 0;
 
-  read(text: string, context: Context, state: ShellState, isForeign = false): void {
+  read(text: string, context: Context, state: ShellState, language: Language = 'posix'): void {
     checkLength(text.length);
     checkNesting(context.depth, 'shells');
-    const { code = text, isLoose, mayRepeat } = isForeign ? fromPowerShell(text) : {};
+    const { code, isLoose, mayRepeat } = TRANSLATORS[language](text);
     const position = isLoose ? within(context.position, UNPROVEN.foreign) : context.position;
     const outer = state.isForeign;
-    state.isForeign = isForeign;
+    state.isForeign = language !== 'posix';
     this.walk(code, { ...context, position, times: mayRepeat ? ANY_NUMBER : context.times }, state);
     state.isForeign = outer;
   }
@@ -209,7 +219,8 @@ class StepWalker extends Walker<Context> {
     const expanded = fed ? withInput(all, fed) : all;
     const variants = single.includes(UNKNOWN_FOLDER) ? state.variantsOf(node) : undefined;
     const source = { node, substituted, fed: fed || undefined };
-    this.run({ written, expanded, single, variants }, { ...context, input }, state, source);
+    const cmdlet = state.isForeign ? inFull(values, state.onWindows) : undefined;
+    this.run({ written, cmdlet, expanded, single, variants }, { ...context, input }, state, source);
     if (written[0] === 'read') state.read(operandsOf(written.slice(1), '-d -n -p -t -u'), fedTo(all, context, state));
   }
 
@@ -227,7 +238,7 @@ class StepWalker extends Walker<Context> {
     const unproven =
       position.unproven ??
       (state.preempted ? UNPROVEN.preempted : undefined) ??
-      (own.hidesStatus ? UNPROVEN.nested : undefined);
+      (own.hidesStatus || (state.isForeign && actual.hidesStatus) ? UNPROVEN.nested : undefined);
     const times = actual.repeats ? ANY_NUMBER : context.times;
     // The code may come from a variable or a substitution, and a variable may name the shell.
     const codes = [placed, own, actual].flatMap((each) => inlineCode(each.words, stdin) ?? []);
@@ -238,7 +249,7 @@ class StepWalker extends Walker<Context> {
     context.output?.push(mayPrint(actual.words, stdin) ?? '');
 
     const program = programOf(actual.words);
-    const isForeign = isForeignShell(actual.words);
+    const language = languageOf(actual.words);
     // A shell that reads its code from the pipe leaves nothing in it.
     const pipe = isShell && code === stdin ? { pipedFrom: undefined, input: undefined } : {};
     const inner = { ...context, ...pipe, times, depth: context.depth + 1, position: within({ unproven }) };
@@ -246,13 +257,14 @@ class StepWalker extends Walker<Context> {
     if (body) this.call(body, expanded.slice(1), context, state);
     else if (code === undefined) this.search(actual.words, inner, here);
     else if (program === 'trap') this.deferred.push(() => this.read(code, nested(inner), state.fork()));
-    else if (/^(eval|source|\.|iex|invoke-expression)$/.test(program))
-      this.read(code, { ...inner, position: within({ ...position, unproven }) }, state, isForeign);
+    else if (program === 'invoke-expression') this.read(code, nested(inner), state, language);
+    else if (/^(eval|source|\.)$/.test(program))
+      this.read(code, { ...inner, position: within({ ...position, unproven }) }, state);
     else {
       const texts = fed && code.includes('{}') ? fed.map((item) => code.replaceAll('{}', () => item)) : [code];
       const shell = here.child(optionsIn(own.words.slice(1)), argumentsOfCode(actual.words), Boolean(fed || isFound));
       exportTo(shell, node, expanded.slice(0, -actual.words.length));
-      for (const text of texts) this.read(text, inner, shell.fork(), isForeign);
+      for (const text of texts) this.read(text, inner, shell.fork(), language);
     }
     state.follow(/^(builtin|command)$/.test(single[0] ?? '') ? placed.words : single);
     noteEffects(state, written, position);
@@ -344,10 +356,11 @@ export function stepsOf(code: string, surroundings: Surroundings): Walk {
   const position = { isTested: !surroundings.heedsErrexit };
   const context = { position, times: 1, rounds: 1, depth: 0, substitutions: 0, callers: [] };
   try {
-    walker.read(code, context, new ShellState(surroundings), surroundings.isPowerShell);
+    walker.read(code, context, new ShellState(surroundings), surroundings.language);
     for (const work of walker.deferred) work();
     return { steps: walker.steps, error: walker.error?.message };
   } catch (error) {
+    if (error instanceof BadSyntax) return { steps: walker.steps, error: error.message };
     if (!(error instanceof RangeError)) throw error;
     return { steps: walker.steps, excess: error instanceof OverLimit ? error.message : 'it is nested too deeply' };
   }

@@ -47,6 +47,7 @@ function substitute(script: ParsedScript | undefined, variables: Variables): str
       return words.length === 1 && isKnown(operand) ? basename(operand) : UNKNOWN;
     case 'realpath':
     case 'readlink':
+    case 'cygpath':
       return operand;
     case 'cd':
       return second?.name?.value === 'pwd' && isKnown(operand) ? join(operand) : UNKNOWN;

@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { basename, join } from '../support/path.js';
+import { isWindows } from '../support/system.js';
 import { escapeRegex } from '../support/text.js';
 import { checkFiles } from './limits.js';
 
@@ -17,7 +18,10 @@ function sourceOf(token: string): string {
 export function namesFor(word: string): (name: string) => boolean {
   if (!hasWildcard(word)) return (name) => name.normalize() === word.normalize();
   try {
-    const regex = new RegExp(`^${word.normalize().replace(/\*+|!\(.*\)|\[[^\]]+\]|./gs, sourceOf)}$`, 's');
+    const regex = new RegExp(
+      `^${word.normalize().replace(/\*+|!\(.*\)|\[[^\]]+\]|./gs, sourceOf)}$`,
+      isWindows ? 'is' : 's',
+    );
     return (name) => name === word || ((word.startsWith('.') || !name.startsWith('.')) && regex.test(name.normalize()));
   } catch {
     // A range such as [z-a] takes nothing.
@@ -60,8 +64,9 @@ export function filesBelow(top: string, depth: number, skipped?: string): string
 /** The files on disk that an absolute path's wildcards stand for. */
 export function expandWildcards(path: string): string[] {
   if (!hasWildcard(path)) return [];
-  let found = ['/'];
-  for (const word of path.split('/')) {
+  const [root = ''] = (isWindows && /^([a-z]:|\/\/[^/]+\/[^/]+)/i.exec(path)) || [];
+  let found = [`${root}/`];
+  for (const word of path.slice(root.length).split('/')) {
     const takes = namesFor(word);
     const namesIn = (folder: string) => entriesOf(folder).flatMap(({ name }) => (takes(name) ? name : []));
     found = found.flatMap((folder) => (hasWildcard(word) ? namesIn(folder) : [word]).map((name) => join(folder, name)));

@@ -48,6 +48,7 @@ class CaseSession {
     private readonly session: PlayedSession,
     private readonly chains: EventChains,
     private readonly site: { session: string; project: string; transcript: string },
+    private readonly playsWindows: boolean,
   ) {}
 
   async play(step: CaseStep): Promise<StepOutcome> {
@@ -78,7 +79,7 @@ class CaseSession {
       ...(rulesOf(event).loops && { stop_hook_active: this.isStopBlocked }),
     };
     const steps = (this.chains[event] ?? []).filter((hook) => isPlayable(hook, step));
-    return this.session.send(event, stepInput(step, { ...this.site, event }, common), steps);
+    return this.session.send(event, stepInput(step, { ...this.site, event }, common, this.playsWindows), steps);
   }
 }
 
@@ -116,17 +117,22 @@ function crashIn({ says }: CaseStep, { results, later }: StepOutcome): Mismatch 
 export async function runCase(
   stage: Stage,
   client: ClientId,
-  { name, place, steps }: TestCase,
+  { name, system, place, steps }: TestCase,
   choose = (hooks: Step[]) => hooks,
 ): Promise<CaseResult> {
   const takesPart = (hook: Step) => !waitsForName(hook, stage.hooks) || steps.some(({ by }) => by === hook.id);
   const chains = mapValues(currentChains(stage.hooks.chains, client), (hooks) => choose(hooks.filter(takesPart)));
-  const played = await PlayedSession.open(stage, client, chains);
-  const session = new CaseSession(played, chains, {
-    session: played.id,
-    project: stage.project,
-    transcript: stage.sampleTranscript(client),
-  });
+  const played = (await PlayedSession.open(stage, client, chains)).forCase(system === 'windows');
+  const session = new CaseSession(
+    played,
+    chains,
+    {
+      session: played.id,
+      project: stage.project,
+      transcript: stage.sampleTranscript(client),
+    },
+    system === 'windows',
+  );
   const warnings: string[] = [];
   for (const step of steps) {
     const outcome = await session.play(step);

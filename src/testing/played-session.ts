@@ -30,6 +30,12 @@ export class PlayedSession {
     return new PlayedSession(stage, chains, { ...call, session: `hookctl-test-${randomUUID()}`, sessionDir });
   }
 
+  /** A case names its shell by its tool, so that it means the same for every client and on every system. */
+  forCase(playsWindows: boolean): PlayedSession {
+    const runtime = { ...this.blank.runtime, usesPowerShellOnWindows: undefined };
+    return new PlayedSession(this.stage, this.chains, { ...this.blank, runtime, playsWindows });
+  }
+
   get id(): string {
     return this.blank.session;
   }

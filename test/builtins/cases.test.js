@@ -13,7 +13,12 @@ function expectPassing(box, ...files) {
 }
 
 test.each(readdirSync(PRESETS).filter((name) => name.endsWith('.yaml')))('the preset %s passes its cases', (name) => {
-  expectPassing(sandbox().apply({ extends: `hookctl:${name.replace('.yaml', '')}` }), join(PRESETS, 'tests', name));
+  const preset = name.replace('.yaml', '');
+  const files = readdirSync(join(PRESETS, 'tests')).filter((file) => file.startsWith(preset));
+  expectPassing(
+    sandbox().apply({ extends: `hookctl:${preset}` }),
+    ...files.map((file) => join(PRESETS, 'tests', file)),
+  );
 });
 
 test.each(readdirSync(join(REPOSITORY, 'templates/init')))('the template %s passes its cases', (name) => {

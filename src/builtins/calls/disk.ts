@@ -1,12 +1,14 @@
 // What the patterns of one call learn from the disk. A call may name thousands of files, so nothing is looked at twice.
 
-import { lstatSync, type Stats } from 'node:fs';
+import { lstatSync, realpathSync, type Stats } from 'node:fs';
 import type { HookInput } from '../../model/verdict.js';
 import { expandWildcards, filesBelow } from '../../shell/wildcards.js';
+import { withoutDrive } from '../../shell/windows/paths.js';
 import { ignoresCase, realPath } from '../../support/files.js';
-import { basename, dirname, join } from '../../support/path.js';
+import { basename, dirname, join, ownForm } from '../../support/path.js';
 import { commonGitFolder, isLinkedWorktree, repositoryOf } from '../../support/repository.js';
-import { absolutePath, below, type CallSite, holds } from './paths.js';
+import { isWindows } from '../../support/system.js';
+import { absolutePath, below, type CallSite, holds, isOnWindows } from './paths.js';
 
 function remembering<T>(find: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
@@ -24,6 +26,15 @@ function entryAt(path: string): Stats | undefined {
   }
 }
 
+/** A short name such as `PROGRA~1` in full, and the folder that a drive stands for. */
+function longForm(path: string): string {
+  try {
+    return ownForm(realpathSync.native(path));
+  } catch {
+    return path;
+  }
+}
+
 const disks = new WeakMap<HookInput, CallDisk>();
 
 export class CallDisk {
@@ -31,11 +42,13 @@ export class CallDisk {
   /** The top of the project's own work tree. */
   readonly checkout: string | undefined;
   readonly ignoresCase: boolean;
+  readonly onWindows: boolean;
 
   private constructor(readonly site: CallSite) {
-    this.project = realPath(site.project);
+    this.onWindows = isOnWindows(site);
+    this.project = isWindows ? this.real(realPath(ownForm(site.project))) : realPath(site.project);
     this.checkout = repositoryOf(this.project);
-    this.ignoresCase = ignoresCase(site.project);
+    this.ignoresCase = this.onWindows || ignoresCase(site.project);
   }
 
   static of(site: CallSite): CallDisk {
@@ -52,7 +65,8 @@ export class CallDisk {
   /** A path with the links above it followed, where it leads, and what is there. */
   private readonly look = remembering((path): { here: string; real: string; entry?: Stats } => {
     const parent = dirname(path) === path ? undefined : this.look(dirname(path));
-    const here = parent && parent.real !== dirname(path) ? join(parent.real, basename(path)) : path;
+    const spelt = parent && parent.real !== dirname(path) ? join(parent.real, basename(path)) : path;
+    const here = isWindows && (!parent || basename(path).includes('~')) ? longForm(spelt) : spelt;
     const entry = parent && !parent.entry ? undefined : entryAt(here);
     if (!entry?.isSymbolicLink()) return { here, real: here, entry };
     const real = realPath(here);
@@ -95,7 +109,9 @@ export class CallDisk {
   spellings = remembering((file) => {
     const { here, real } = this.look(file);
     const own = file === real ? [file] : [...new Set([file, here, real])];
-    return [...new Set([...own, ...own.flatMap((path) => this.counterpart(path))].map(this.folded))];
+    const all = [...own, ...own.flatMap((path) => this.counterpart(path))].map(this.folded);
+    // A glob that begins with a slash holds on every drive.
+    return [...new Set(this.onWindows ? [...all, ...all.map(withoutDrive)] : all)];
   });
 
   /** The files that a path's wildcards stand for. */

@@ -2,8 +2,9 @@
 
 import { expandBraces } from '../../shell/braces.js';
 import { hasWildcard } from '../../shell/wildcards.js';
+import { fromWindows, withoutDrive } from '../../shell/windows/paths.js';
 import { toList } from '../../support/json.js';
-import { ancestors, expandPath, safeName } from '../../support/paths.js';
+import { expandPath, safeName } from '../../support/paths.js';
 import { escapeRegex } from '../../support/text.js';
 import { CallDisk } from './disk.js';
 import { below, type CallSite, holds } from './paths.js';
@@ -17,6 +18,12 @@ export interface Root {
   /** How far below it the glob reaches. */
   depth: number;
 }
+
+/** A folded path and the folders above it. */
+const holdersOf = (path: string) => [
+  path,
+  ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index).replace(/^([a-z]:)?$/, '$&/')),
+];
 
 const placed = new WeakMap<CallDisk, Map<Glob, PlacedGlob>>();
 
@@ -36,23 +43,34 @@ export class PlacedGlob {
     private readonly disk: CallDisk,
   ) {
     const { project, session } = disk.site;
-    const expand = (path: string) => expandPath(path, { base: project, project, session });
+    const isAbsolute = disk.onWindows && /^([a-z]:)?\//i.test(glob.text);
+    const expand = (path: string) =>
+      expandPath(isAbsolute ? fromWindows(path.replaceAll('/', '\\'), project) : path, {
+        base: project,
+        project,
+        session,
+      });
+    const isOnAnyDrive = isAbsolute && glob.text.startsWith('/');
+    const folded = (path: string) => (isOnAnyDrive ? withoutDrive(disk.folded(path)) : disk.folded(path));
     const both = (path: string) => [...new Set([path, disk.real(path)])];
     this.isAnywhere = glob.text.startsWith('**/');
-    this.starts = both(expand(glob.from)).map(disk.folded);
+    this.starts = both(expand(glob.from)).map(folded);
     const source = glob.regex.normalize().replaceAll(SESSION_MARK, escapeRegex(safeName(session)));
     this.regex = new RegExp(source, disk.ignoresCase ? 'i' : '');
     for (const text of expandBraces(glob.text.replace(/(?<=.)\/$/, '/**'))) {
       const names = text.split('/');
       const end = names.findIndex((name) => hasWildcard(name.replaceAll('[*]', '')));
-      const fixed = names.slice(0, end < 0 ? undefined : end).join('/') || (text.startsWith('/') ? '/' : '.');
+      const fixed =
+        names
+          .slice(0, end < 0 ? undefined : end)
+          .join('/')
+          .replace(/^[a-z]:$/i, '$&/') || (text.startsWith('/') ? '/' : '.');
       const depth = text.includes('**') ? Number.POSITIVE_INFINITY : end < 0 ? 0 : names.length - end;
       const [path = '', real] = both(expand(fixed.replaceAll('[*]', '*')));
-      for (const each of real ? [path, real] : [path])
-        this.roots.push({ path: disk.folded(each), onDisk: each, depth });
-      if (real) this.links.push({ path: disk.folded(path), real: disk.folded(real) });
+      for (const each of real ? [path, real] : [path]) this.roots.push({ path: folded(each), onDisk: each, depth });
+      if (real) this.links.push({ path: folded(path), real: folded(real) });
     }
-    this.holders = new Set(this.roots.flatMap(({ path }) => ancestors(path)));
+    this.holders = new Set(this.roots.flatMap(({ path }) => holdersOf(path)));
   }
 
   static of(glob: Glob, disk: CallDisk): PlacedGlob {
@@ -82,7 +100,7 @@ export class PlacedGlob {
     for (const spelling of spellings) if (this.takes(spelling)) return true;
     if (!this.isAnywhere) return false;
     const real = this.disk.folded(this.disk.real(file));
-    return !this.starts.some((start) => holds(start, real)) && this.regex.test(real.slice(1));
+    return !this.starts.some((start) => holds(start, real)) && this.regex.test(real.replace(/^[^/]*\/+/, ''));
   }
 }
 

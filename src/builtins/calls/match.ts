@@ -7,12 +7,13 @@ import { tooSlow, withDeadline, withinDeadline } from '../../support/deadline.js
 import { formatDotted } from '../../support/dotted.js';
 import { isObject, type JsonObject } from '../../support/json.js';
 import { repositoryOf } from '../../support/repository.js';
+import { escapeRegex } from '../../support/text.js';
 import type { BuiltinCall } from '../types.js';
 import { takesChange } from './changes.js';
 import { check, describeCondition, type Truth } from './conditions.js';
 import { CallDisk } from './disk.js';
 import { takesPath } from './globs.js';
-import { namedFile } from './paths.js';
+import { isOnWindows, namedFile } from './paths.js';
 import { hasFailed, resultOf, wasCutOff, whyNotSuccessful } from './result.js';
 import { startFolder } from './start-folder.js';
 import { type Match, type Pattern, SHELL_TOOLS } from './types.js';
@@ -58,13 +59,16 @@ const takesTool = ({ tool, orShell }: Pattern, name: string) =>
 function surroundingsOf(call: BuiltinCall): Surroundings {
   const folder = startFolder(call);
   const { project } = call;
-  const { heedsErrexit } = call.runtime;
+  const { heedsErrexit, usesPowerShellOnWindows } = call.runtime;
+  const onWindows = isOnWindows(call);
+  const isPowerShell = call.input.tool_name === 'PowerShell' || (onWindows && usesPowerShellOnWindows);
   return {
     folder,
     repository: repositoryOf(folder) ?? project,
     variables: { CLAUDE_PROJECT_DIR: project },
     heedsErrexit,
-    isPowerShell: call.input.tool_name === 'PowerShell',
+    language: isPowerShell ? 'powershell' : 'posix',
+    onWindows,
   };
 }
 
@@ -104,10 +108,22 @@ const GUESSES = {
   files: 'The match is a guess, since the command does not show which files it changes. Name them one by one.',
 };
 
+/** A cmdlet's name, in any case. Programs such as `docker-compose` mind the case of their options. */
+const CMDLET =
+  /^(add|clear|copy|disable|enable|format|get|initialize|install|invoke|move|new|out|publish|remove|rename|reset|restart|set|start|stop|test|uninstall|unregister|update)-[a-z]+( |$)/i;
+
+/** Whether a regex takes a command whose program it spells in another case. */
+function takesInAnyCase(source: string, text: string): boolean {
+  if (!new RegExp(source, 'i').test(text)) return false;
+  const [name = ''] = /^\S*/.exec(text) ?? [];
+  const names = source.replaceAll('\\', '').match(new RegExp(escapeRegex(name), 'gi')) ?? [];
+  return CMDLET.test(text) || names.some((own) => new RegExp(source).test(own + text.slice(name.length)));
+}
+
 function takesWords(sources: readonly string[], command: SimpleCommand, anyReading: boolean): Match {
   const takes = (source: string, texts: readonly string[]) => {
     const regex = new RegExp(source);
-    return texts.some((text) => regex.test(text));
+    return texts.some((text) => regex.test(text) || (command.ignoresCase && takesInAnyCase(source, text)));
   };
   if (sources.some((source) => takes(source, command.spellings))) return 'sure';
   const isRead = anyReading && sources.some((source) => takes(source, command.readings(!MINDS_ORDER.test(source))));
@@ -183,6 +199,8 @@ function tryPatterns(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
   return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
 }
 
+const PREPARES = /^(cd|set|[sS]et-[lL]ocation|)$/;
+
 /** Whether these places make up the whole call, apart from commands that only prepare for the others. */
 export function isCovered(
   { line }: ToolCall,
@@ -193,7 +211,7 @@ export function isCovered(
   if (!line || line.error) return false;
   const taken = new Set(places.map(({ at }) => at));
   return line.commands.every((command, index) => {
-    const isIdle = command.isShell || ['cd', 'set', undefined].includes(command.words[0]) || isHarmless(command);
+    const isIdle = command.isShell || PREPARES.test(command.words[0] ?? '') || isHarmless(command);
     return taken.has(index) || (isIdle && command.writes.every((path) => path === '/dev/null'));
   });
 }

@@ -79,8 +79,9 @@ function compileConditions(spec: PatternSpec['input'], at: KeyPath, fail: Fail):
 }
 
 function compileGlob(glob: string, at: KeyPath, fail: Fail): Glob {
-  if (/^(\/|~|\.|\.\.|\{project\})$/.test(glob)) return { text: glob, from: glob, regex: '^$' };
-  const [start = ''] = /^(?:~\/|\/|(?:\{project\}\/|\.\/)?(?:\.\.\/)*)/.exec(glob) ?? [];
+  if (/^(([a-zA-Z]:)?\/|~|\.|\.\.|\{project\})$/.test(glob)) return { text: glob, from: glob, regex: '^$' };
+  const [start = ''] =
+    /^(?:~\/|\/\/[\w.-]+\/[\w.$ -]+\/|(?:[a-zA-Z]:)?\/|(?:\{project\}\/|\.\/)?(?:\.\.\/)*)/.exec(glob) ?? [];
   const rest = glob.slice(start.length).replaceAll('{session}', SESSION_MARK).replace(/\/$/, '/**') || '**';
   try {
     const { source } = picomatch.makeRe(rest, { dot: true, strictBrackets: true, debug: true });
@@ -135,12 +136,19 @@ const isOnly = (tools: string, { tool, orShell }: Pattern) => !orShell && covers
 const spansCommands = (source: string) =>
   !/[[(]|(?<!\\)\|/.test(source) && /^\^(\w+=|.* (&&|(\\\|)+|>>?) )/.test(source);
 
+/** A backslash that escapes nothing, as in `src\app` or `src\**`. */
+const HAS_SEPARATOR = /[\w:~.]\\(\w|\*\*)/;
+
 /** Why some of these patterns can have no effect. Those under `awaited` must take a call that succeeds. */
 export function flawsIn(list: readonly Pattern[], awaited: readonly Pattern[]): string[] {
   const lineless = list.filter((each) => each.commands && isOnly(WITHOUT_COMMAND, each));
   const endless = awaited.filter((each) => isOnly('Monitor', each));
   const spanning = list.flatMap(({ commands = [] }) => commands.filter(spansCommands));
+  const backslashed = list.flatMap(({ paths = [] }) => paths.filter(({ text }) => HAS_SEPARATOR.test(text)));
   return [
+    ...backslashed.map(
+      ({ text }) => `"${text}" can never match, because a backslash in a glob is an escape. Write / between folders.`,
+    ),
     ...spanning.map(
       (source) =>
         `"${source}" can never match, because "command" is tried on each command by itself, without its assignments and redirections. To search the whole line, use input: { command: { matches: … } }.`,

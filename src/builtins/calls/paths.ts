@@ -1,13 +1,19 @@
 import { type HookInput, textField } from '../../model/verdict.js';
+import { fromWindows } from '../../shell/windows/paths.js';
 import { isObject } from '../../support/json.js';
-import { resolve } from '../../support/path.js';
+import { ownForm, resolve } from '../../support/path.js';
 import { homeFolder } from '../../support/paths.js';
+import { isWindows } from '../../support/system.js';
 import type { BuiltinCall } from '../types.js';
 
-export type CallSite = Pick<BuiltinCall, 'input' | 'project' | 'session'>;
+export type CallSite = Pick<BuiltinCall, 'input' | 'project' | 'session' | 'playsWindows'>;
 
-export function absolutePath(path: string, { input, project }: CallSite): string {
-  return resolve(textField(input, 'cwd') ?? project, path.replace(/^~(?=\/|$)/, homeFolder));
+export const isOnWindows = ({ playsWindows }: CallSite) => isWindows || Boolean(playsWindows);
+
+export function absolutePath(path: string, site: CallSite): string {
+  const folder = ownForm(textField(site.input, 'cwd') ?? site.project);
+  const own = isOnWindows(site) ? fromWindows(path, folder) : path;
+  return resolve(folder, own.replace(/^~(?=\/|$)/, homeFolder));
 }
 
 /** The file that a tool's input names, as the model wrote it. */
@@ -19,7 +25,7 @@ export function namedFile({ tool_input: input }: HookInput): string | undefined 
 /** The way from a folder down to a path, or undefined for a path outside it. Both are absolute and normal. */
 export function below(folder: string, path: string): string | undefined {
   if (!path.startsWith(folder)) return undefined;
-  if (folder === '/') return path.slice(1);
+  if (folder.endsWith('/')) return path.slice(folder.length);
   return path.length === folder.length || path[folder.length] === '/' ? path.slice(folder.length + 1) : undefined;
 }
 

@@ -4,11 +4,12 @@
 import { textField } from '../../model/verdict.js';
 import { withSessionLock } from '../../store/lock.js';
 import { isObject } from '../../support/json.js';
+import { ownForm } from '../../support/path.js';
 import { StateFile } from '../state.js';
 import type { BuiltinCall } from '../types.js';
 
 const KEPT = 50;
-const MOVES = /\b(cd|pushd|popd)\b/;
+const MOVES = /\b(cd|pushd|popd|chdir|sl|(set|push|pop)-location)\b/i;
 
 const startsFile = ({ sessionDir }: BuiltinCall) =>
   new StateFile<{ starts: { id: string; folder: string }[] }>(
@@ -27,7 +28,7 @@ export function startFolder(call: BuiltinCall): string {
   const id = call.event === 'PreToolUse' ? undefined : idOfMovingCall(call);
   const known = id ? startsFile(call).readOr({ starts: [] }).starts : [];
   const reported = textField(call.input, 'tool_cwd') ?? textField(call.input, 'cwd') ?? call.project;
-  return known.find((each) => each.id === id)?.folder ?? reported;
+  return known.find((each) => each.id === id)?.folder ?? ownForm(reported);
 }
 
 /** For a built-in that lets a call pass and will look at its result. */

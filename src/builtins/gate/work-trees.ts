@@ -97,7 +97,7 @@ export const treesOf = (hit: Hit, seen: ToolCall) => [...new Set(knownTreesOf(hi
 /** The trees that these resets close. Undefined means all, as for a file that every tree shares, or a call of a server. */
 export function treesResetBy(resets: readonly Hit[], seen: ToolCall): string[] | undefined {
   const isOfOneTree = ({ pattern: { commands, paths }, isUnread }: Hit) =>
-    !isUnread && (commands || paths?.every(({ from }) => !/^[/~]|\.\./.test(from)));
+    !isUnread && (commands || paths?.every(({ from }) => !/^([/~]|[a-zA-Z]:)|\.\./.test(from)));
   const trees = resets.map((hit) => (isOfOneTree(hit) ? knownTreesOf(hit, seen) : undefined));
   return trees.every((each) => each !== undefined) ? [...new Set(trees.flat())] : undefined;
 }

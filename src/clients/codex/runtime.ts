@@ -92,6 +92,7 @@ export const codexRuntime: ClientRuntime = {
   shell: 'bash',
   windowsShell: { flags: ['-NoProfile'] },
   heedsErrexit: true,
+  usesPowerShellOnWindows: true,
   // hookctl's entries lift Codex's own cap.
   contextLimit: Number.POSITIVE_INFINITY,
   sessionVariable: 'CODEX_SESSION_ID',

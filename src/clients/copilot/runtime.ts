@@ -14,6 +14,7 @@ export const copilotRuntime: ClientRuntime = {
   // Only the context after a tool is cut short, and Copilot does that to all hooks' together.
   contextLimit: Number.POSITIVE_INFINITY,
   heedsErrexit: true,
+  usesPowerShellOnWindows: true,
   deniesOnError: true,
   readsRepositoryTop: true,
   projectVariable: PROJECT_VARIABLE,

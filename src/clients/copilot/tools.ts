@@ -35,6 +35,9 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   ask_user: { name: 'AskUserQuestion' },
 };
 
+/** The shell tool's name on Windows. It is kept apart from TOOLS, from which committed files take their patterns. */
+const WINDOWS_SHELL = 'powershell';
+
 const BACKGROUND_MODES = ['async', 'background'];
 
 /** The model's names for a tool, from either of its names. */
@@ -44,7 +47,7 @@ export function ownNames(tool: string): string[] {
 }
 
 function counterpartOf(tool: string): Tool {
-  const [own = tool] = ownNames(tool);
+  const [own = tool] = ownNames(tool === WINDOWS_SHELL ? 'bash' : tool);
   return (Object.hasOwn(TOOLS, own) && TOOLS[own]) || { name: tool };
 }
 

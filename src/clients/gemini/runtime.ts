@@ -128,6 +128,7 @@ export const geminiRuntime: ClientRuntime = {
   shell: 'bash',
   windowsShell: { flags: ['-NoProfile', '-NonInteractive'] },
   heedsErrexit: true,
+  usesPowerShellOnWindows: true,
   contextLimit: 50_000,
   readsLaunchFolderOnly: true,
   projectVariable: 'GEMINI_PROJECT_DIR',

@@ -181,6 +181,8 @@ export interface ClientRuntime {
   guest?: Guest;
   /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
   heedsErrexit?: true;
+  /** On Windows, PowerShell runs the lines of the tool that hooks know as Bash. */
+  usesPowerShellOnWindows?: true;
   /** The client reads a project's hooks only from the folder that it is started in. */
   readsLaunchFolderOnly?: true;
   /**

@@ -1,0 +1,174 @@
+// PowerShell's words and expressions, as the pieces of a POSIX shell's words.
+
+import { ANY_VALUE, BadSyntax, LIST_MARK, literal, quoted, repeated, substitution, variable } from './translation.js';
+
+/** One piece for each item of a list. */
+export type Value = string[];
+
+export interface Statement {
+  code: string;
+  /** What it comes to, if it is only an expression. */
+  value?: Value;
+}
+
+export const VARIABLE = /\$(?:(?:\w+:(?=\w))?(\w+|[?^$])|\{(?:\w+:)?([^}]+)\})/y;
+export const TYPE = /\[[a-z](?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/iy;
+export const REDIRECTION = /[\d*]?>(?:&\d|>?)/y;
+const SPACE = /(?:[^\S\n]|`\r?\n|<#.*?#>|#[^\n]*)+/sy;
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+/** Members that give the path which their object stands for. */
+const SAME_PATH = /^(fullname|name|path|pspath|providerpath|source|tostring|trim)$/i;
+/** .NET's methods for files, with the command that does the same and how many paths it takes. */
+const FILE_METHODS: [RegExp, command: string, paths: number][] = [
+  [/\bdirectory\]delete$/i, 'rm -r', 1],
+  [/\bfile\]delete$/i, 'rm', 1],
+  [/\bfile\]((write|append)all\w+|(create|append)(text)?|openwrite)$/i, 'tee', 1],
+  [/\b(file|directory)\]move$/i, 'mv', 2],
+  [/\bfile\]copy$/i, 'cp', 2],
+  [/\bpath\]combine$/i, 'Join-Path', 9],
+];
+
+export const valueFrom = ({ code, value }: Statement): Value => value ?? [substitution(code)];
+/** A value that is not followed. The commands in its parts still run. */
+const unknown = (parts: Value): Value => [`${parts.filter((part) => part.includes('$( ')).join('')}${ANY_VALUE}""`];
+
+export abstract class ValueReader {
+  protected at = 0;
+
+  constructor(protected readonly text: string) {}
+
+  /** The statements up to a closing bracket. */
+  protected abstract block(close: string): Statement;
+
+  protected abstract statement(): Statement;
+
+  protected sees(regex: RegExp): RegExpExecArray | null {
+    regex.lastIndex = this.at;
+    return regex.exec(this.text);
+  }
+
+  protected take(regex: RegExp): RegExpExecArray | null {
+    const found = this.sees(regex);
+    this.at += found?.[0].length ?? 0;
+    return found;
+  }
+
+  protected skipSpace(): void {
+    this.take(SPACE);
+  }
+
+  protected skipLines(): void {
+    while (this.take(SPACE) ?? this.take(/\n/y));
+  }
+
+  /** Whether a command's words, or an expression, end here. */
+  protected isAtEnd(): boolean {
+    this.skipSpace();
+    return this.sees(/[\n;|&)}]|$/y) !== null;
+  }
+
+  /** Text with variables, subexpressions and backticks in it, for as long as `plain` takes the rest. */
+  private expandable(plain: RegExp, escapes = ESCAPES): string {
+    let piece = '';
+    for (;;) {
+      const name = this.take(VARIABLE);
+      const escaped = name ? undefined : this.take(/`([^\r\n])/y)?.[1];
+      if (name) piece += variable(name[1] ?? name[2] ?? '');
+      else if (escaped) piece += literal(escapes[escaped] ?? escaped);
+      else if (this.take(/\$\(/y)) piece += valueFrom(this.block(')')).join(' ');
+      else {
+        const text = this.take(plain)?.[0];
+        if (!text) return piece;
+        piece += literal(text.replace(/^["“”]{2}$/, '"'));
+      }
+    }
+  }
+
+  private string(): string | undefined {
+    const verbatim = this.take(/@'\s*?\n(.*?)\r?(?<=\n)'@/sy) ?? this.take(/['‘’]((?:[^'‘’]|['‘’]{2})*)['‘’]/y);
+    if (verbatim) return literal(verbatim[1]?.replaceAll("''", "'").trimEnd() ?? '');
+    const open = this.take(/@"\s*?(?=\n)|["“”'‘’]/y)?.[0];
+    if (!open) return undefined;
+    const isHere = open.startsWith('@');
+    const piece = this.expandable(isHere ? /[^$`\n]+|(?!\n"@)./sy : /[^$`"“”]+|["“”]{2}|[$`]/y);
+    if (/['‘’]/.test(open) || !this.take(isHere ? /\n"@/y : /["“”]/y)) throw new BadSyntax('a quote is not closed');
+    return isHere ? piece.trim() : piece;
+  }
+
+  /** A table's entries become parameters, which is what they are to a command that it is splatted on. */
+  private table(): Value {
+    const entries: Value = [];
+    for (this.skipLines(); !this.take(/\}/y); this.skipLines()) {
+      if (this.take(/;/y)) continue;
+      const key = this.take(/([^=\n}]+)=\s*/y)?.[1];
+      if (!key) throw new BadSyntax('a table is not closed, or has a key without a value');
+      entries.push(`-${key.replace(/\W/g, '')}:${valueFrom(this.statement()).join(LIST_MARK)}`);
+    }
+    return entries;
+  }
+
+  private atom(): Value | undefined {
+    const text = this.string();
+    if (text !== undefined) return [text];
+    const name = this.take(VARIABLE) ?? this.take(/@(\w+)(?![^\s;|)}])/y);
+    if (name) return [/^null$/i.test(name[1] ?? '') ? '/dev/null' : variable(name[1] ?? name[2] ?? '')];
+    if (this.take(/[$@]?\(/y)) return valueFrom(this.block(')'));
+    if (this.take(/@\{/y)) return this.table();
+    // Whoever gets a block may run it any number of times.
+    return this.take(/\{/y) ? [substitution(repeated(this.block('}').code))] : undefined;
+  }
+
+  /** A value with the members, the calls and the indexes that follow it. */
+  private primary(type = ''): Value | undefined {
+    let value = type ? [] : this.atom();
+    while (value) {
+      const member = this.take(/(?:\??\.|::)([a-z_]\w*)|\[[^\]\s(]*\]/iy);
+      if (!member) break;
+      const name = member[1] ?? '';
+      const args = this.sees(/[({]/y) ? (this.atom() ?? []) : [];
+      const [, command, paths] = FILE_METHODS.find(([regex]) => regex.test(type + name)) ?? [];
+      if (command) value = [substitution(`${command} ${quoted(args.slice(0, paths))}`), ...args.slice(paths)];
+      else if (!type && /^delete$/i.test(name)) value = [substitution(`rm -r ${quoted(value)}`)];
+      else if (!SAME_PATH.test(name)) value = unknown([...value, ...args]);
+    }
+    return value;
+  }
+
+  /** Only lists and sums of texts are worked out. */
+  protected expression(): Value {
+    const items: Value = [];
+    let [isKnown, isSum] = [true, false];
+    while (!this.isAtEnd() && !this.sees(REDIRECTION)) {
+      const type = this.take(TYPE)?.[0];
+      if (type && !this.sees(/::/y)) continue;
+      const value = this.primary(type) ?? this.take(/\d+\b/y)?.slice(0, 1);
+      if (value) {
+        isKnown &&= !isSum || (value.length === 1 && items.length === 1);
+        items.push(...(isSum && isKnown ? [`${items.pop()}${value[0]}`] : value));
+        isSum = false;
+        continue;
+      }
+      const operator = this.take(/-?\w+|\+\+|--|./sy)?.[0] ?? '';
+      isSum = operator === '+';
+      isKnown &&= isSum || operator === ',';
+      if (/^([+,]|-\w+)$/.test(operator)) this.skipLines();
+    }
+    return isKnown ? items : unknown(items);
+  }
+
+  /** One argument of a command, which may be a list with commas. */
+  protected argument(): Value {
+    const items: Value = [];
+    do {
+      if (items.length > 0) this.skipLines();
+      const value = this.primary() ?? [''];
+      let rest = '';
+      for (let from = -1; from < this.at; ) {
+        from = this.at;
+        rest += this.expandable(/[^\s$`'"‘’“”;|&(){}<>,]+|\$/y, {}) + (this.string() ?? '');
+      }
+      items.push(...value.map((piece) => (piece + rest).replace(/^[–—―]/, '-')));
+    } while (this.take(/[^\S\n]*,/y));
+    return items;
+  }
+}
