@@ -9,7 +9,7 @@ const COMPARISON = /^(equ|neq|lss|leq|gtr|geq|==)$/i;
 function pieceOf(word: string): string {
   return word
     .replace(/"([^"]*)"?|\^(.)/gs, '$1$2')
-    .split(/(%[^%\s]{2,}%|%%?(?:~\w*)?[a-z]\b)/i)
+    .split(/(%[\w()]+%|%%?(?:~\w*)?[a-z]\b)/i)
     .map((part, at) =>
       at % 2 ? variable(part.replace(/^%+(~\w*(?=\w))?|%$/g, '').replace(/^cd$/i, 'PWD')) : literal(part),
     )

@@ -2,7 +2,7 @@ import { among } from './options.js';
 import { programOf } from './wrappers.js';
 
 const DRY_RUN =
-  '--help --usage --dry-run --dryrun --list --list-tests --listTests --collect-only --show-config --showConfig --no-run';
+  '--help --usage --dry-run --dryrun --list --list-tests --listTests --collect-only --show-config --showConfig --no-run -WhatIf';
 /** With a value after them, these mean a host or a version to use. */
 const DRY_RUN_WHEN_LAST = '-h --version';
 /** Maven's flags, which make a dry run only of a goal that runs tests. */

@@ -86,7 +86,7 @@ export abstract class ValueReader {
 
   private string(): string | undefined {
     const verbatim = this.take(/@'\s*?\n(.*?)\r?(?<=\n)'@/sy) ?? this.take(/['‘’]((?:[^'‘’]|['‘’]{2})*)['‘’]/y);
-    if (verbatim) return literal(verbatim[1]?.replaceAll("''", "'").trimEnd() ?? '');
+    if (verbatim) return literal(verbatim[1]?.replaceAll("''", "'").replace(/\r?\n$/, '') ?? '');
     const open = this.take(/@"\s*?(?=\n)|["“”'‘’]/y)?.[0];
     if (!open) return undefined;
     const isHere = open.startsWith('@');
