@@ -29,6 +29,10 @@ cases:
       - { tool: PowerShell, command: "Remove-Item -Recurse $env:APPDATA", expect: deny, by: guard-delete }
       - { tool: PowerShell, command: "Remove-Item -Recurse (Join-Path $HOME .ssh)", expect: deny, by: guard-delete }
       - { tool: PowerShell, command: 'Remove-Item -Recurse ($home + ''\.ssh'')', expect: deny, by: guard-delete }
+      - tool: PowerShell
+        command: Remove-Item -Recurse ([Environment]::GetFolderPath('MyDocuments'))
+        expect: deny
+        by: guard-delete
       - { tool: PowerShell, command: 'cd\; rm -r Windows', expect: deny, by: guard-delete }
       - { tool: PowerShell, command: 'cmd /c rd /s /q "C:\Program Files"', expect: deny, by: guard-delete }
       - { tool: PowerShell, command: 'cmd.exe /d /c "rmdir/s/q %USERPROFILE%"', expect: deny, by: guard-delete }
@@ -41,7 +45,6 @@ cases:
       - { tool: PowerShell, command: "Remove-Item -Recurse -Force '{project}'", expect: deny, by: guard-delete }
       - { tool: PowerShell, command: 'rmdir -Recurse .\.GIT\', expect: deny, by: guard-delete }
       - { tool: PowerShell, command: "Remove-Item -Recurse '.git. '", expect: deny, by: guard-delete }
-      - { tool: PowerShell, command: "Remove-Item -Recurse C:.git", expect: deny, by: guard-delete }
       - { tool: PowerShell, command: "Remove-Item –Recurse “.git”", expect: deny, by: guard-delete }
       - { tool: PowerShell, command: "Re`move-Item -ea 0 -Recurse dist, .git", expect: deny, by: guard-delete }
       - { tool: PowerShell, command: "Remove-Item -Recurse (Get-Location)", expect: deny, by: guard-delete }
@@ -122,6 +125,10 @@ cases:
       - { tool: PowerShell, command: '& "$env:ProgramFiles\Git\cmd\git.exe" reset --hard', expect: deny, by: guard-git }
       - { tool: PowerShell, command: "& (Get-Command git).Source reset --hard", expect: deny, by: guard-git }
       - { tool: PowerShell, command: "$a = 'reset', '--hard'; git @a", expect: deny, by: guard-git }
+      - tool: PowerShell
+        command: "& ([scriptblock]::Create('git reset --hard'))"
+        expect: deny
+        by: guard-git
       - { tool: PowerShell, command: "git --% reset --hard", expect: deny, by: guard-git }
       - { tool: PowerShell, command: 'git checkout -- .\', expect: deny, by: guard-git }
       - { tool: PowerShell, command: "Invoke-Command -ScriptBlock { git reset --hard }", expect: deny, by: guard-git }

@@ -18,8 +18,19 @@ const SPACE = /(?:[^\S\n]|`\r?\n|<#.*?#>|#[^\n]*)+/sy;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 /** Members that give the path which their object stands for. */
 const SAME_PATH = /^(fullname|name|path|pspath|providerpath|source|tostring|trim)$/i;
-/** .NET's methods for files, with the command that does the same and how many paths it takes. */
-const FILE_METHODS: [RegExp, command: string, paths: number][] = [
+const SPECIAL_FOLDERS = new Map(
+  Object.entries({
+    userprofile: '~',
+    desktop: '~/Desktop',
+    mydocuments: '~/Documents',
+    applicationdata: variable('APPDATA'),
+    localapplicationdata: variable('LOCALAPPDATA'),
+    windows: variable('WINDIR'),
+  }),
+);
+/** .NET's methods, with the command that does the same and how many of the arguments it takes. */
+const METHODS: [RegExp, command: string, count: number][] = [
+  [/\bscriptblock\]create$/i, 'iex', 1],
   [/\bdirectory\]delete$/i, 'rm -r', 1],
   [/\bfile\]delete$/i, 'rm', 1],
   [/\bfile\]((write|append)all\w+|(create|append)(text)?|openwrite)$/i, 'tee', 1],
@@ -126,8 +137,10 @@ export abstract class ValueReader {
       if (!member) break;
       const name = member[1] ?? '';
       const args = this.sees(/[({]/y) ? (this.atom() ?? []) : [];
-      const [, command, paths] = FILE_METHODS.find(([regex]) => regex.test(type + name)) ?? [];
-      if (command) value = [substitution(`${command} ${quoted(args.slice(0, paths))}`), ...args.slice(paths)];
+      const folder = /^getfolderpath$/i.test(name) && SPECIAL_FOLDERS.get(args[0]?.toLowerCase() ?? '');
+      const [, command, count] = METHODS.find(([regex]) => regex.test(type + name)) ?? [];
+      if (folder) value = [folder];
+      else if (command) value = [substitution(`${command} ${quoted(args.slice(0, count))}`), ...args.slice(count)];
       else if (!type && /^delete$/i.test(name)) value = [substitution(`rm -r ${quoted(value)}`)];
       else if (!SAME_PATH.test(name)) value = unknown([...value, ...args]);
     }
