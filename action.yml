@@ -73,12 +73,17 @@ runs:
         [[ $FOLDER == /* ]] || FOLDER=./$FOLDER
         status=0
         doctor=(doctor --ci "$FOLDER")
-        if [ "$STRICT" = true ]; then doctor+=(--strict); fi
+        case $STRICT in
+          true | True | TRUE) doctor+=(--strict) ;;
+          false | False | FALSE | '') ;;
+          *) echo '::error::The input "strict" must be true or false.'; exit 2 ;;
+        esac
         hookctl "${doctor[@]}" || status=$?
         # With 2, doctor could not run, and an empty file would only make the upload fail too.
         if [ -n "$SARIF" ] && [ "$status" -lt 2 ]; then
+          [[ $SARIF != [~]/* ]] || SARIF=$HOME${SARIF:1}
           [[ $SARIF == /* ]] || SARIF=./$SARIF
-          if [[ $SARIF == */ || -d $SARIF ]]; then SARIF=$SARIF/hookctl.sarif; fi
+          if [[ $SARIF == */ || $SARIF == */. || -d $SARIF ]]; then SARIF=$SARIF/hookctl.sarif; fi
           mkdir -p "${SARIF%/*}/"
           hookctl "${doctor[@]}" --sarif > "$SARIF" || status=$?
         fi

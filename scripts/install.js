@@ -16,8 +16,8 @@ function isInstalled(folder) {
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['.']) {
   const folder = join(import.meta.dirname, '..', name);
   if (isInstalled(folder)) continue;
-  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  // The first three undo what a surrounding `npm install --global` leaves in the environment.
+  const flags = ['--dry-run=false', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  // The first four undo what a surrounding `npm install --global` or `npm publish --dry-run` leaves in the environment.
   execFileSync('npm', ['ci', '--global=false', '--location=project', `--prefix=${folder}`, ...flags], {
     cwd: folder,
     stdio: ['ignore', 2, 2],

@@ -489,7 +489,7 @@ case $1 in
   --self-test)
     PATH=$PATH:/usr/bin:/bin
     explain
-    printf '%s\nhookctl cannot start: %s\nTo fix that, %s\n' "$_output" "${_cause:-it is not installed}" "$_fix"
+    printf '%s\nhookctl cannot start: %s\nTo fix that, %s\n' "${_output#'<failed>'}" "${_cause:-it is not installed}" "$_fix"
     exit 1 ;;
   *) stand_in "$@" ;;
 esac

@@ -81,7 +81,7 @@ function collect(layer: Layer, trail: string[], resolve: Resolver, found: { laye
     if ('problem' in resolved) fail(['extends', index], resolved.problem);
     else {
       const real = realPath(resolved.file);
-      const cycle = [...trail, real].map((path) => displayPath(path)).join(' → ');
+      const cycle = [...trail.slice(trail.indexOf(real)), real].map((path) => displayPath(path)).join(' → ');
       if (trail.includes(real))
         fail(['extends', index], `"extends" goes in a cycle: ${cycle}. Remove one of its steps.`);
       if (trail.length > EXTENDS_LIMIT)

@@ -21,7 +21,7 @@ export interface OwnLayer {
 /** Other tools keep a baseline.json too, and a package's `main` may be any data. The text decides, as a layer may not parse. */
 function readsLikeLayer(file: string): boolean {
   const text = readText(file) ?? '';
-  if (!/^\s*\{/.test(text)) return /^(version: *3 *(#|$)|(hooks|clients): *([#{&]|$))/m.test(text);
+  if (!/^\s*\{/.test(text)) return /^(version: *3 *(#|$)|(hooks?|clients): *([#{&]|$)|extends:)/m.test(text);
   const value = tryParseJson(text);
   if (!isObject(value)) return /\bhooks"?\s*:\s*\{/.test(text);
   return isObject(value.hooks) || isObject(value.clients) || (value.version === 3 && 'extends' in value);
@@ -31,7 +31,7 @@ function layerFileIn(root: string): string | undefined {
   const key = valueAt(tryParseJson(readText(join(root, 'package.json')) ?? ''), ['hookctl']);
   const named = typeof key === 'string' ? join(root, key) : undefined;
   const candidates = layerFilesIn(root);
-  const file = candidates.find(isFile) ?? candidates.find((path) => path === named);
+  const file = candidates.find((path) => path === named) ?? candidates.find(isFile);
   if (!file) return undefined;
   const inForce = [projectScope(root), projectScope(dirname(root)), userScope()].flatMap(baselineCandidates);
   if (inForce.map((path) => realPath(path)).includes(realPath(file))) return undefined;

@@ -1,11 +1,12 @@
 // Installed npm packages. They are found by hand: a package is data here, and none of its code may run.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { readText } from '../formats/read.js';
 import { isFile, listFolder, realPath } from '../support/files.js';
 import { isObject, type JsonObject, tryParseJson, valueAt } from '../support/json.js';
 import { ancestors } from '../support/paths.js';
+import { mainCheckout, repositoryOf } from '../support/repository.js';
 import { shellQuote } from '../support/text.js';
 
 const INSTALLERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
@@ -29,9 +30,14 @@ function unplugged(folder: string, name: string): string[] {
   return listFolder(store).flatMap((each) => (each.startsWith(prefix) ? join(store, each, 'node_modules', name) : []));
 }
 
-/** Where a package, or a path in one, may be. pnpm keeps a package's own dependencies beside its real folder. */
+/**
+ * Where a package, or a path in one, may be. pnpm keeps a package's own dependencies beside its real folder, and a worktree
+ * may rely on its main checkout's.
+ */
 export function placesOfPackage(name: string, from: string): string[] {
-  const folders = [...new Set([...ancestors(from), ...ancestors(realPath(from))])];
+  const top = repositoryOf(from);
+  const inMain = top ? join(mainCheckout(top), relative(top, from)) : from;
+  const folders = [...new Set([from, realPath(from), inMain].flatMap(ancestors))];
   return folders.flatMap((folder) => [join(folder, 'node_modules', name), ...unplugged(folder, name)]);
 }
 

@@ -2,7 +2,8 @@
 
 import { RUNTIMES } from '../clients/runtimes.js';
 import { CLIENT_IDS } from '../model/clients.js';
-import { READY, SELF_TEST } from '../model/run-marks.js';
+import type { Scope } from '../model/plan.js';
+import { READY, SELF_TEST, START_ONLY } from '../model/run-marks.js';
 import { scopeOfFolder } from '../store/scope.js';
 import { withEnvironment } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
@@ -35,10 +36,17 @@ async function answerEntry(entry: Entry, ids: readonly string[]): Promise<Answer
   }
 }
 
+/** With a scope, the test also fails on whatever would keep a session from having its baseline. */
+async function answerSelfTest(scope: Scope | undefined): Promise<Answer> {
+  const problems = scope ? (await import('../session/index.js')).obstaclesToSession(scope) : [];
+  return { stdout: [`hookctl ${version}`, ...problems, ''].join('\n'), code: problems.length > 0 ? 1 : 0 };
+}
+
 async function answer(request: DispatchRequest): Promise<Answer> {
   const { argv, stdin, signal } = request;
   const [folder, name, entryEvent, flag, ...ids] = argv;
-  if (name === SELF_TEST) return { stdout: `hookctl ${version}\n` };
+  if (name === SELF_TEST)
+    return answerSelfTest(folder && entryEvent !== START_ONLY ? scopeOfFolder(folder) : undefined);
   const client = CLIENT_IDS.find((id) => id === name);
   if (!folder || !entryEvent || !(client || name === READY)) return { stderr: USAGE, code: 1 };
   const nearest = scopeOfFolder(folder);

@@ -1,25 +1,40 @@
+import { join } from 'node:path';
 import type { Severity } from '../clients/types/diagnostics.js';
+import { scopesOf, vendorFolder } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { expandPath, isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
-import { maskProse } from './commands.js';
+import { hasCommand, hookctl, maskProse } from './commands.js';
 import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
 import { ownedBy } from './fix.js';
-import type { Rule, RuleContext } from './rule.js';
+import type { Rule, RuleContext, RuleFinding } from './rule.js';
 import type { FindingId } from './rules/index.js';
 import { notChecked } from './rules/not-checked.js';
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 
+/** An edit of a vendored file would break its digest, and the next `vendor` would undo it. */
+function towardsSource(finding: RuleFinding, { scope }: RuleContext): RuleFinding {
+  const { file, repair, fix = '' } = finding;
+  const holder = scopesOf(scope).find((each) =>
+    isInside(join(vendorFolder(each), 'layers'), repair?.file ?? file ?? '/'),
+  );
+  if (!holder) return finding;
+  const advice = `This is a vendored copy, so change the layer at its source, and run ${hookctl(holder, 'vendor')}.`;
+  return { ...finding, repair: undefined, fix: hasCommand(fix) ? advice : `${fix} ${advice}`.trim() };
+}
+
 async function runRule({ id, check }: Rule<FindingId>, context: RuleContext): Promise<Finding[]> {
   try {
     const findings = await check(context);
-    return findings.map((finding) => ({
-      ...finding,
-      id,
-      repair: finding.repair && !context.layer ? ownedBy(context.scope, finding.repair) : undefined,
-    }));
+    return findings
+      .map((finding) => (id.startsWith('vendor-') ? finding : towardsSource(finding, context)))
+      .map((finding) => ({
+        ...finding,
+        id,
+        repair: finding.repair && !context.layer ? ownedBy(context.scope, finding.repair) : undefined,
+      }));
   } catch (error) {
     // A parser's stack overflows on code that is nested deeply enough.
     if (!isExpected(error) && !(error instanceof RangeError)) throw error;

@@ -24,6 +24,9 @@ export const EXIT_WHOLE = 76;
 /** In place of a client's name: the dispatcher loads, prints its version and runs no hook. */
 export const SELF_TEST = '--self-test';
 
+/** After that: the baseline is not looked at. Doctor does that itself. */
+export const START_ONLY = '--start-only';
+
 /** In place of a client's name: the script lists where it looks for the scope's own copy, and starts nothing. */
 export const PLACES = '--places';
 

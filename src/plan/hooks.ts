@@ -1,4 +1,5 @@
 import type { Baseline } from '../baseline/load.js';
+import { installerAt, packageFolderOf } from '../baseline/packages.js';
 import { show, validate } from '../baseline/validate.js';
 import { BUILTINS } from '../builtins/definitions.js';
 import { isBuiltinName } from '../builtins/names.js';
@@ -18,7 +19,8 @@ import type { Fail } from '../support/errors.js';
 import { UserError } from '../support/errors.js';
 import { stampOf } from '../support/files.js';
 import { isObject, toList, valueAt } from '../support/json.js';
-import { displayPath, expandPath } from '../support/paths.js';
+import { displayPath, expandPath, isInside } from '../support/paths.js';
+import { isLinkedWorktree, repositoryOf } from '../support/repository.js';
 import { nearest, suggestion } from '../support/suggest.js';
 
 /** A baseline hook, checked and resolved, before it is placed in any client's chains. */
@@ -115,6 +117,22 @@ function compileAction(id: string, { run, standalone, dialect }: HookSpec, basel
   return { kind: 'shell', command: run, ...place, scripts: fields.cwd && dialect ? [] : scriptsInCommand(run) };
 }
 
+/** A worktree may take a package's rules from its main checkout. But the committed entries look for its scripts here. */
+function checkScriptsAreHere(action: Action, { scope }: Baseline, fail: Fail): Action {
+  const top =
+    'scripts' in action &&
+    action.scripts.length > 0 &&
+    !action.isFixed &&
+    packageFolderOf(`${action.base}/`) &&
+    repositoryOf(scope.root);
+  if (top && scope.kind === 'project' && isLinkedWorktree(top) && !isInside(top, action.base))
+    fail(
+      ['run'],
+      `this package's scripts are not installed in this worktree. Run \`${installerAt(scope.root)} install\` here, or \`hookctl vendor\`.`,
+    );
+  return action;
+}
+
 function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
   if (!match) return undefined;
   if (/^[“”‘’]/.test(match)) return 'Use straight quotes.';
@@ -142,7 +160,7 @@ function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
     ? compileBuiltin(id, spec, spec.use, baseline, fail)
     : {
         listeners: checkEvents(id, spec, fail).map(listen),
-        action: compileAction(id, spec, baseline, fail),
+        action: checkScriptsAreHere(compileAction(id, spec, baseline, fail), baseline, fail),
       };
   if (spec.expect && work.action.kind === 'client')
     fail(['expect'], `the client runs "${id}" itself, so hookctl cannot see its evidence.`);

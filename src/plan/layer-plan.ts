@@ -5,10 +5,26 @@ import { projectScope } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
 import { isFile } from '../support/files.js';
 import type { JsonObject } from '../support/json.js';
+import { isInside } from '../support/paths.js';
+import { isRepositoryTop } from '../support/repository.js';
 import { loadPlan, type Plan } from './compile.js';
 
 export interface LayerPlan extends Plan {
   isLayer: true;
+}
+
+/** Whoever gets a package or a repository gets nothing beside it. */
+function refuseScriptsOutside({ hooks, baseline }: Plan, root: string): void {
+  if (!isRepositoryTop(root) && !isFile(join(root, 'package.json'))) return;
+  for (const { id, action } of hooks) {
+    const isOwn = 'scripts' in action && isInside(root, action.base);
+    const stray = isOwn && action.scripts.find(({ path }) => !isInside(root, join(action.base, path)));
+    if (stray)
+      baseline.fail(
+        ['hooks', id, 'run'],
+        `${stray.path} is outside the layer, so other projects lack it. Move it into the layer.`,
+      );
+  }
 }
 
 /**
@@ -25,5 +41,6 @@ export function loadLayerPlan({ file, root }: OwnLayer, overrides: JsonObject = 
   const scope = { ...project, state: `${project.state}-layer` };
   const text = JSON.stringify({ version: LATEST_VERSION, extends: [`./${relative(root, file)}`], ...overrides });
   const plan = loadPlan(scope, { draft: { file: join(root, 'extending.json'), text }, accepts: 'any' });
+  refuseScriptsOutside(plan, root);
   return { ...plan, isLayer: true, baseline: { ...plan.baseline, file } };
 }

@@ -3,4 +3,5 @@
 export { hasApprovedEntry } from './approvals.js';
 export { isRunByClient } from './duplicates.js';
 export { followBaseline, holdSession } from './hold.js';
+export { obstaclesToSession } from './obstacles.js';
 export { presentPlan, recoverPlan, startSession } from './start.js';

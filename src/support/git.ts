@@ -42,6 +42,11 @@ export async function trackedFiles(folder: string): Promise<string[]> {
   return repositoryOf(folder) ? listFiles(folder, []) : [];
 }
 
+/** The files and whole folders under a folder that git ignores. */
+export async function ignoredUnder(folder: string): Promise<string[]> {
+  return repositoryOf(folder) ? listFiles(folder, ['--others', '--ignored', '--exclude-standard', '--directory']) : [];
+}
+
 /** Those of these files that a repository tracks. Throws if git fails. */
 export const trackedAmong = (top: string, files: readonly string[]) => listFiles(top, ['--', ...files]);
 

@@ -23,8 +23,9 @@ const CHANGES_LAST = '(cp|ln|install|rsync)';
 
 const anyOf = (paths: readonly string[]) => `(${paths.map(escapeRegex).join('|')})`;
 
-function writesTo(paths: readonly string[]): string {
-  const path = BEFORE_PATH + anyOf(paths);
+const RELATIVE_PATH = '[[:alnum:]._][^ ;&|<>"]*';
+
+function writesTo(path: string): string {
   const redirection = String.raw`${TEXT}>\|? *${path}${AFTER_PATH}`;
   const call = (programs: string, end: string) => `${BEFORE_PROGRAM}${programs}( ${ARGUMENTS})? ${path}${end}`;
   return `(${redirection}|${call(CHANGES_ALL, AFTER_PATH)}|${call(CHANGES_LAST, LAST_ARGUMENT)})`;
@@ -35,8 +36,13 @@ function patternsFor({ kind, root, folder }: Scope, { files, absent }: Protected
   const spell = (path: string) => (isInside(top, path) ? relative(top, path) : path);
   const paths = [...files, ...absent].sort();
   const inFolder = paths.filter((path) => isInside(folder, path)).map((path) => relative(folder, path));
-  const entersFolder = String.raw`${BEFORE_PROGRAM}cd ${BEFORE_PATH}${anyOf([spell(folder)])}/?(\\"|')? *([;&]|\\n)`;
-  return [COMMAND + writesTo(paths.map(spell)), COMMAND + entersFolder + writesTo(inFolder)];
+  const enters = (place: string) => String.raw`${BEFORE_PROGRAM}cd ${BEFORE_PATH}${place}/?(\\"|')? *([;&]|\\n)`;
+  const wholeFolders = anyOf(paths.filter((path) => /\/(hooks|vendor)$/.test(path)).map(spell));
+  return [
+    COMMAND + writesTo(BEFORE_PATH + anyOf(paths.map(spell))),
+    COMMAND + enters(anyOf([spell(folder)])) + writesTo(BEFORE_PATH + anyOf(inFolder)),
+    COMMAND + enters(`${wholeFolders}(/[^ ;&|"]*)?`) + writesTo(RELATIVE_PATH),
+  ];
 }
 
 const QUESTION = JSON.stringify({

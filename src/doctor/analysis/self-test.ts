@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Scope } from '../../model/plan.js';
-import { SELF_TEST } from '../../model/run-marks.js';
+import { SELF_TEST, START_ONLY } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
 import { placesOfCopies } from '../../plan/own-copies.js';
 import { readChains } from '../../store/applied.js';
@@ -49,7 +49,7 @@ export async function startDispatcher(plan: Plan): Promise<{ cause: string; fix?
   const code = `(${script?.kind === 'own' ? script.text : ''}) 2>&1 || :`;
   // Hooks are started in the project's folder, where a relative path in NODE_OPTIONS can be found.
   const env = { PATH: searchPath(scope), NODE_OPTIONS: undefined };
-  const result = await runTool('/bin/sh', ['-c', code, path, SELF_TEST], { env });
+  const result = await runTool('/bin/sh', ['-c', code, path, SELF_TEST, START_ONLY], { env });
   if ('failure' in result) return { cause: 'it gave no answer in time' };
   if (STARTED.test(result.stdout)) return undefined;
   const [output = '', cause, fix] = result.stdout.trimEnd().split(/^(?:hookctl cannot start: |To fix that, )/m);

@@ -16,7 +16,7 @@ export const baselineBroken = defineRule({
       const wording = layer
         ? {
             message: `The layer is broken: ${reason}`,
-            fix: 'Fix it, since no baseline that extends it can be applied.',
+            fix: 'Correct that line. Until then, no baseline that extends the layer can be applied.',
           }
         : {
             message: `The ${scope.kind} baseline is broken: ${reason} ${meanwhile(scope, 'one')}`,
