@@ -9,7 +9,7 @@ const GATE = { hooks: { frozen: { use: 'gate', with: { block: { command: '^git p
 const WORKSPACES = { 'package.json': { name: 'app', private: true, workspaces: ['web'] } };
 
 const MANAGERS = {
-  npm: { add: 'npm install --save-dev', call: 'npx --no hookctl', global: 'npm install --global' },
+  npm: { add: 'npm install --save-dev', call: 'npx --no -- hookctl', global: 'npm install --global' },
   pnpm: { add: 'pnpm add -D', call: 'pnpm hookctl', global: 'pnpm add -g' },
   yarn: { add: 'yarn add -D', call: 'yarn hookctl' },
   bun: { add: 'bun add -D', call: 'bun run hookctl', global: 'bun add -g' },

@@ -51,7 +51,9 @@ const layersFolder = ({ baseline }: Plan) => join(dirname(baseline.file), 'tests
 
 /** A layer's folder of cases may hold the package's other tests, and their data. */
 function layersCases(folder: string) {
-  const files = caseFilesIn(folder).files.filter((file) => /^\W*cases\W?:/m.test(readText(file) ?? ''));
+  const files = caseFilesIn(folder).files.filter((file) =>
+    /^\W*cases\W?:|\bsteps\W?:.*\bexpect\W?:/ms.test(readText(file) ?? ''),
+  );
   return { files, skipped: [] };
 }
 
