@@ -11,10 +11,10 @@ import { isWindows, nodePath } from '../support/system.js';
 const template = (name: string) => readFileSync(join(packageRoot, 'templates', name), 'utf8');
 
 /** The command that runs this system's `run` script for a scope. It runs the template, since anyone may have edited the file. */
-export function runScriptCommand({ folder }: Scope, argument: string): [string, string[]] {
-  if (!isWindows) return ['/bin/sh', ['-c', `(${template('run.sh')}) 2>&1`, join(folder, 'run'), argument]];
+export function runScriptCommand({ folder }: Scope, ...args: string[]): [string, string[]] {
+  if (!isWindows) return ['/bin/sh', ['-c', `(${template('run.sh')}) 2>&1`, join(folder, 'run'), ...args]];
   const code = `(function (__dirname) {${template('run.cjs')}})(${JSON.stringify(nativeForm(folder))})`;
-  return [nodePath, ['-e', code, '--', argument]];
+  return [nodePath, ['-e', code, '--', ...args]];
 }
 
 /**
