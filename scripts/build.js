@@ -38,7 +38,7 @@ const common = {
   mainFields: ['module', 'main'],
   // cosmiconfig and Ink import these for features that hookctl does not use.
   external: ['typescript'],
-  alias: { 'react-devtools-core': './scripts/empty.js', 'node:process': './scripts/process.cjs' },
+  alias: { 'react-devtools-core': './scripts/empty.js', 'node:process': './scripts/process.js' },
   minify: true,
   legalComments: 'none',
   metafile: true,

@@ -103,7 +103,7 @@ const asTurns = (script) =>
 export async function codex(
   box,
   script = [],
-  { prompt = 'Go.', cwd = '.', args = [], bypassApproval = true, env, timeoutMs = 150_000 } = {},
+  { prompt = 'Go.', cwd = '.', args = [], bypassApproval = true, env, timeoutMs = 150_000, start } = {},
 ) {
   const result = await runCodex({
     bin: programOf('codex'),
@@ -114,12 +114,13 @@ export async function codex(
     args: ['-s', 'danger-full-access', ...(bypassApproval ? ['--dangerously-bypass-hook-trust'] : []), ...args],
     env: { PATH: box.env.PATH, ...env },
     timeoutMs,
+    start,
   });
   return { ...result, told: textIn(result.requests.at(-1)?.body.input) };
 }
 
 /** One `gemini -p` run, with the same kind of script. */
-export async function gemini(box, script = [], { prompt = 'Go.', args = [], env, timeoutMs = 150_000 } = {}) {
+export async function gemini(box, script = [], { prompt = 'Go.', args = [], env, timeoutMs = 150_000, start } = {}) {
   const result = await runGemini({
     bin: programOf('gemini'),
     home: box.home,
@@ -129,12 +130,17 @@ export async function gemini(box, script = [], { prompt = 'Go.', args = [], env,
     args: ['--yolo', ...args],
     env: { PATH: box.env.PATH, ...env },
     timeoutMs,
+    start,
   });
   return { ...result, told: textIn(result.requests.at(-1)?.body.contents) };
 }
 
 /** One `copilot -p` run, with the same kind of script. A list in it is several calls in one message. */
-export async function copilot(box, script = [], { prompt = 'Go.', cwd = '.', args, env, timeoutMs = 150_000 } = {}) {
+export async function copilot(
+  box,
+  script = [],
+  { prompt = 'Go.', cwd = '.', args, env, timeoutMs = 150_000, start } = {},
+) {
   const result = await runCopilot({
     bin: programOf('copilot'),
     home: box.home,
@@ -144,6 +150,7 @@ export async function copilot(box, script = [], { prompt = 'Go.', cwd = '.', arg
     args,
     env: { PATH: box.env.PATH, ...env },
     timeoutMs,
+    start,
   });
   return { ...result, told: textIn(result.requests.at(-1)?.body.messages.slice(1)) };
 }

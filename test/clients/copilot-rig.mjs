@@ -104,12 +104,17 @@ export function copilotEnv(home, url) {
  * `{ tools: [{ name, input }] }`. The folder is trusted and every tool approved, unless `env` sets
  * COPILOT_ALLOW_ALL to undefined. `exitCode` is null after a timeout.
  */
-export async function runCopilot({ bin, home, cwd, prompt, script, args = [], env = {}, timeoutMs = 60_000 }) {
+export async function runCopilot({ bin, home, cwd, prompt, script, args = [], env = {}, timeoutMs = 60_000, start }) {
   mkdirSync(home, { recursive: true });
   const model = await startCopilotModel(script);
   try {
     const argv = ['--output-format', 'json', ...args, '--prompt', prompt];
-    const result = await runGroup(bin, argv, { cwd, env: { ...copilotEnv(home, model.url), ...env }, timeoutMs });
+    const result = await runGroup(bin, argv, {
+      cwd,
+      env: { ...copilotEnv(home, model.url), ...env },
+      timeoutMs,
+      start,
+    });
     const sessionId = /"type":"result".*"sessionId":"([^"]+)"/.exec(result.stdout)?.[1];
     const { requests, sideRequests, refused } = model;
     return { ...result, sessionId, requests, sideRequests, refused };

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 
-/** Runs a client to its end. `exitCode` is null after a timeout. */
-export function runGroup(bin, argv, { cwd, env, timeoutMs }) {
+/** Runs a client to its end. `exitCode` is null after a timeout. `start` stands in for `spawn`. */
+export function runGroup(bin, argv, { cwd, env, timeoutMs, start = spawn }) {
   return new Promise((resolve, reject) => {
     // Its own process group, so that a timeout also ends the native binary behind the launcher.
-    const child = spawn(bin, argv, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = start(bin, argv, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) {
       child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
@@ -13,7 +13,8 @@ export function runGroup(bin, argv, { cwd, env, timeoutMs }) {
       try {
         process.kill(-child.pid, 'SIGKILL');
       } catch {
-        // Already gone.
+        // It has gone already, or this is Windows, which has no groups.
+        child.kill();
       }
       child.stdout.destroy();
       child.stderr.destroy();
