@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import type { Scope } from '../../model/plan.js';
-import { SELF_TEST } from '../../model/run-marks.js';
+import { SELF_TEST, START_ONLY } from '../../model/run-marks.js';
 import type { Plan } from '../../plan/compile.js';
 import { placesOfCopies, runScriptCommand } from '../../plan/own-copies.js';
 import { readChains } from '../../store/applied.js';
@@ -44,7 +44,7 @@ function searchPath(scope: Scope): string {
 export async function startDispatcher({ scope }: Plan): Promise<{ cause: string; fix?: string } | undefined> {
   // Hooks are started in the project's folder, where a relative path in NODE_OPTIONS can be found.
   const env = { PATH: searchPath(scope), NODE_OPTIONS: undefined };
-  const result = await runTool(...runScriptCommand(scope, SELF_TEST), { env, answers: [0, 1] });
+  const result = await runTool(...runScriptCommand(scope, SELF_TEST, START_ONLY), { env, answers: [0, 1] });
   if ('failure' in result) return { cause: 'it gave no answer in time' };
   if (STARTED.test(result.stdout)) return undefined;
   const [output = '', cause, fix] = result.stdout.trimEnd().split(/^(?:hookctl cannot start: |To fix that, )/m);
