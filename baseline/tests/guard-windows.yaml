@@ -188,3 +188,4 @@ cases:
       - { tool: PowerShell, command: 'cmd /c "rem git reset --hard"' }
       - { tool: PowerShell, command: "robocopy src dist /MIR" }
       - { tool: PowerShell, command: 'bash -c ''find . \( -name a -o -name b \) -exec cat {} \;''' }
+      - { tool: PowerShell, command: "@{ mode = if ($ci) { 'a' } else { 'b' }; size = 1 }" }

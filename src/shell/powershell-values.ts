@@ -111,7 +111,8 @@ export abstract class ValueReader {
     const entries: Value = [];
     for (this.skipLines(); !this.take(/\}/y); this.skipLines()) {
       if (this.take(/;/y)) continue;
-      const key = this.take(/([^=\n}]+)=\s*/y)?.[1];
+      // A value may be a statement with several clauses.
+      const key = this.sees(/(else|elseif|catch|finally)\s*[({[]/iy) ? 'else' : this.take(/([^=\n}]+)=\s*/y)?.[1];
       if (!key) throw new BadSyntax('a table is not closed, or has a key without a value');
       entries.push(`-${key.replace(/\W/g, '')}:${valueFrom(this.statement()).join(LIST_MARK)}`);
     }

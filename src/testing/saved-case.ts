@@ -2,6 +2,7 @@
 
 import type { CaseStep } from '../baseline/case-schema.js';
 import { resultText } from '../clients/common/translate.js';
+import { RUNTIMES } from '../clients/runtimes.js';
 import type { PastCall } from '../clients/types/history.js';
 import { type BlockedRun, sessionOf } from '../history/blocks.js';
 import { momentsOf } from '../history/past-sessions.js';
@@ -9,9 +10,10 @@ import { allSteps, type Step } from '../model/plan.js';
 import { wordFor } from '../model/ruling.js';
 import { textField } from '../model/verdict.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../support/json.js';
-import { relative } from '../support/path.js';
+import { nativeForm, relative } from '../support/path.js';
 import { displayPath, isInside } from '../support/paths.js';
 import { MASK, maskSecrets } from '../support/secrets.js';
+import { isWindows } from '../support/system.js';
 import { escapeRegex } from '../support/text.js';
 import { PATH_FIELDS, PROJECT } from './case-input.js';
 import { runCase } from './case-run.js';
@@ -30,10 +32,18 @@ const withoutSecrets = <T extends Json>(value: T): T =>
 
 /** The project's path, where it is not part of a longer one. */
 const portable = (command: string, project: string) =>
-  command.replace(new RegExp(`(?<![\\w./-])${escapeRegex(project)}(?![\\w.-])`, 'g'), PROJECT);
+  command.replace(
+    new RegExp(`(?<![\\w./-])(${[project, nativeForm(project)].map(escapeRegex).join('|')})(?![\\w.-])`, 'g'),
+    PROJECT,
+  );
 
 /** A call as a step, with paths that hold on another machine. */
-function stepOf(past: PastCall, sessionFolder: string | undefined, project: string): CaseStep {
+function stepOf(
+  past: PastCall,
+  sessionFolder: string | undefined,
+  project: string,
+  { client }: BlockedRun['run'],
+): CaseStep {
   const { tool_name: tool, tool_input, tool_cwd: cwd = sessionFolder } = past;
   const from = cwd && isInside(project, cwd) ? cwd : project;
   const paths = PATH_FIELDS.flatMap((name) => {
@@ -42,9 +52,14 @@ function stepOf(past: PastCall, sessionFolder: string | undefined, project: stri
   });
   const input: JsonObject = { ...withoutSecrets(tool_input), ...Object.fromEntries(paths) };
   const { command, description, ...others } = input;
+  const isPowerShell = isWindows && RUNTIMES[client].usesPowerShellOnWindows;
   const call =
     tool === 'Bash' && typeof command === 'string'
-      ? { command: portable(command, project), ...(Object.keys(others).length > 0 && { input: others }) }
+      ? {
+          ...(isPowerShell && { tool: 'PowerShell' }),
+          command: portable(command, project),
+          ...(Object.keys(others).length > 0 && { input: others }),
+        }
       : { tool, input };
   return { ...call, ...(from !== project && { payload: { cwd: relative(project, from) } }) };
 }
@@ -68,7 +83,7 @@ function earlierSteps(block: BlockedRun, project: string): CaseStep[] {
     else if (moment.kind === 'call')
       open.set(
         moment.id,
-        moment.calls.map((call) => stepOf(call, moment.cwd, project)),
+        moment.calls.map((call) => stepOf(call, moment.cwd, project, block.run)),
       );
     else if (moment.kind === 'result' && moment.result) {
       const { result } = moment;
@@ -143,7 +158,7 @@ export async function stepsFor(block: BlockedRun, stage: Stage): Promise<{ steps
   const { event, hook, ruling = 'deny', project = stage.project } = block.run;
   const last: CaseStep = {
     ...(event !== 'PreToolUse' && { on: event }),
-    ...(block.call && stepOf(block.call, block.call.cwd, project)),
+    ...(block.call && stepOf(block.call, block.call.cwd, project, block.run)),
     expect: wordFor(ruling, event),
     by: hook,
   };

@@ -23,6 +23,7 @@ test('a command opens a gate only if the exit code of the line shows that it suc
     "& 'C:\\Program Files\\nodejs\\npm.cmd' test 2>&1",
     "$env:CI = 1; Set-Location '{project}\\app'; npm test",
     'npm test; exit $LASTEXITCODE',
+    "cd '{project}\\..\\PROJECT'; npm test",
     'npm test; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }; git status',
     "npm test\r\nif (-not $?) { throw 'failed' }\r\n'done'",
     'cmd /c "cd /d app && npm test"',

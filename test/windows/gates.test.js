@@ -9,11 +9,10 @@ const gate = (options) => ({ use: 'gate', with: options });
 
 /** Plays these steps as cases of their own. */
 function expectPassing(box, steps) {
-  box.write(
-    'cases.yaml',
-    JSON.stringify({ cases: steps.map((step) => ({ name: JSON.stringify(step), steps: [step] })) }),
-  );
-  expect(box.hookctl('test', '--cases', 'cases.yaml').stdout).toContain('all passed');
+  const cases = steps.map((step) => ({ name: JSON.stringify(step), steps: [step] }));
+  box.write({ 'cases.yaml': JSON.stringify({ cases }) });
+  const { stdout, stderr } = box.hookctl('test', '--cases', 'cases.yaml');
+  expect(stdout, stderr).toContain('all passed');
 }
 
 onWindows('gates', () => {

@@ -57,7 +57,13 @@ export class CallDisk {
     return disk;
   }
 
-  absolute = remembering((path) => absolutePath(path, this.site));
+  /** On Windows the project's folder gets its own case, since a work tree is known by its path. */
+  absolute = remembering((path) => {
+    const file = absolutePath(path, this.site);
+    const { project } = this;
+    const isInside = this.onWindows && holds(project.toLowerCase(), file.toLowerCase());
+    return isInside ? project + file.slice(project.length) : file;
+  });
 
   /** The form in which paths are compared. macOS takes both of Unicode's forms of a name for one file. */
   folded = (path: string) => (this.ignoresCase ? path.normalize().toLowerCase() : path.normalize());
