@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build as esbuild } from 'esbuild';
 import { billOfMaterials, bundledPackages, licenceNotices } from './bundled-packages.js';
 import { compressedWasm, compressFiles } from './compressed.js';
 import { lazyLibraries, libraryEntries } from './lazy-libraries.js';
@@ -28,6 +28,17 @@ const define = {
   'process.env.NODE_ENV': '"production"',
 };
 
+/** Only an `import` copies a module's properties. See process.js. */
+const ownProcess = {
+  name: 'own-process',
+  setup: (builder) =>
+    builder.onResolve({ filter: /^(node:)?process$/ }, ({ kind }) =>
+      kind === 'import-statement' ? { path: join(root, 'scripts', 'process.js') } : undefined,
+    ),
+};
+
+const build = ({ plugins = [], ...options }) => esbuild({ ...options, plugins: [ownProcess, ...plugins] });
+
 const common = {
   absWorkingDir: root,
   outdir: dist,
@@ -38,7 +49,7 @@ const common = {
   mainFields: ['module', 'main'],
   // cosmiconfig and Ink import these for features that hookctl does not use.
   external: ['typescript'],
-  alias: { 'react-devtools-core': './scripts/empty.js', 'node:process': './scripts/process.js' },
+  alias: { 'react-devtools-core': './scripts/empty.js' },
   minify: true,
   legalComments: 'none',
   metafile: true,

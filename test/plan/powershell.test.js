@@ -16,36 +16,43 @@ beforeAll(async () => {
   pwsh = await programFromConda('pwsh', 'powershell');
 }, 600_000);
 
-test.each(Object.entries(CLIENTS))('on %s a script runs once, and only a gate denies', (client, names) => {
-  const hooks = {
-    guard: { on: 'PreToolUse', run: 'node guard.js', dialect: client },
-    gate: { use: 'gate', with: { block: { command: '^git push' } } },
-  };
-  const box = sandbox({ 'guard.js': GUARD }).apply({ clients: { [client]: {} }, hooks });
-  const env = {
-    [`${client.toUpperCase()}_PROJECT_DIR`]: box.root,
-    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
-    POWERSHELL_TELEMETRY_OPTOUT: '1',
-    POWERSHELL_UPDATECHECK: 'Off',
-  };
-  function isDenied(tool) {
-    const groups = box
-      .json(names.file)
-      .hooks[names.event].filter(({ matcher }) => new RegExp(matcher ?? '').test(tool));
-    const commands = groups.flatMap((group) => group.hooks ?? group).map((hook) => hook.commandWindows ?? hook.command);
-    const input = JSON.stringify(box.payload(names.event, { tool_name: tool, tool_input: {} }));
-    const results = [...new Set(commands)].map((command) =>
-      box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', command], { env, input }),
-    );
-    expect(
-      results.map(({ code }) => code),
-      JSON.stringify(results),
-    ).toEqual(results.map(() => 0));
-    return results.some(({ stdout }) => stdout.includes('"deny"'));
-  }
+test.each(Object.entries(CLIENTS))(
+  'without hookctl, on %s a script runs once, and only a gate denies',
+  (client, names) => {
+    const hooks = {
+      guard: { on: 'PreToolUse', run: 'node guard.js', dialect: client },
+      gate: { use: 'gate', with: { block: { command: '^git push' } } },
+    };
+    const box = sandbox({ 'guard.js': GUARD }).apply({ clients: { [client]: {} }, hooks });
+    // No hookctl is to be found.
+    box.remove('~/.local');
+    const env = {
+      [`${client.toUpperCase()}_PROJECT_DIR`]: box.root,
+      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+      POWERSHELL_TELEMETRY_OPTOUT: '1',
+      POWERSHELL_UPDATECHECK: 'Off',
+    };
+    function isDenied(tool) {
+      const groups = box
+        .json(names.file)
+        .hooks[names.event].filter(({ matcher }) => new RegExp(matcher ?? '').test(tool));
+      const commands = groups
+        .flatMap((group) => group.hooks ?? group)
+        .map((hook) => hook.commandWindows ?? hook.command);
+      const input = JSON.stringify(box.payload(names.event, { tool_name: tool, tool_input: {} }));
+      const results = [...new Set(commands)].map((command) =>
+        box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', command], { env, input }),
+      );
+      expect(
+        results.map(({ code }) => code),
+        JSON.stringify(results),
+      ).toEqual(results.map(() => 0));
+      return results.some(({ stdout }) => stdout.includes('"deny"'));
+    }
 
-  expect([names.shell, names.write].map(isDenied)).toEqual([true, false]);
-  box.remove('.hookctl');
-  expect([names.shell, names.write].map(isDenied)).toEqual([client !== 'codex', false]);
-  expect(box.lines('seen')).toEqual([names.shell, names.write, names.shell, names.write]);
-});
+    expect([names.shell, names.write].map(isDenied)).toEqual([true, false]);
+    box.remove('.hookctl');
+    expect([names.shell, names.write].map(isDenied)).toEqual([client !== 'codex', false]);
+    expect(box.lines('seen')).toEqual([names.shell, names.write, names.shell, names.write]);
+  },
+);
