@@ -11,7 +11,7 @@ import { type Changes, filesChangedBy } from './writes.js';
 
 /** One program that a shell line runs. Its paths are from the folder in which the line starts. */
 export interface SimpleCommand extends Changes {
-  /** Without quotes, assignments, redirections and wrappers. */
+  /** Without quotes, assignments, redirections and wrappers. Its program has its usual name, such as `cd`. */
   words: readonly string[];
   /** What every pattern is tried on: the command as written, and again after each wrapper is taken off. */
   spellings: string[];
@@ -129,7 +129,7 @@ function commandOf(step: Step): SimpleCommand {
   if (isListed) changes.mayWrite = changes.mayWrite.concat(changesOf(words, stdin, state).mayWrite);
   const relative = expanded.map((word) => (word === state.folder ? '.' : word));
   return {
-    words,
+    words: step.cmdlet?.[0] === 'Set-Location' ? expanded : (plain.at(-1) ?? words),
     spellings: words.length > 0 ? [...new Set(forms.map(spell))] : [],
     ignoresCase: state.onWindows || state.isForeign,
     readings: lazyReadings(

@@ -111,6 +111,7 @@ test("a workflow moves on with PowerShell's commands", () => {
   ];
   expectPassing({ flow: { use: 'workflow', with: { states } } }, [
     [ps('NPM.cmd publish', 'deny'), ps('& npm.cmd test'), ps('NPM.cmd publish')],
+    [ps('sl app; HookCtl.cmd workflow enter 2', 'deny')],
   ]);
 });
 

@@ -199,8 +199,6 @@ function tryPatterns(patterns: readonly Pattern[], seen: ToolCall): Hit[] {
   return [...hits.filter(({ doubt }) => !doubt), ...hits.filter(({ doubt }) => doubt)];
 }
 
-const PREPARES = /^(cd|set|[sS]et-[lL]ocation|)$/;
-
 /** Whether these places make up the whole call, apart from commands that only prepare for the others. */
 export function isCovered(
   { line }: ToolCall,
@@ -211,7 +209,7 @@ export function isCovered(
   if (!line || line.error) return false;
   const taken = new Set(places.map(({ at }) => at));
   return line.commands.every((command, index) => {
-    const isIdle = command.isShell || PREPARES.test(command.words[0] ?? '') || isHarmless(command);
+    const isIdle = command.isShell || ['cd', 'set', undefined].includes(command.words[0]) || isHarmless(command);
     return taken.has(index) || (isIdle && command.writes.every((path) => path === '/dev/null'));
   });
 }
