@@ -119,16 +119,41 @@ try_node() {
   esac
 }
 
-# Calls the function $1 with each Node in $_node.
-each_node() {
-  for _node in "$_located_node" "$_recorded_node"; do "$@"; done
-  _folders=$_path
+# A client that is started from the desktop lacks what the shell's profile adds to the PATH. This lists in $_usual those
+# folders of the usual installers that the PATH lacks. It is called only once all else has failed.
+find_usual() {
+  _usual= _home=${HOME-} _top=${HOOKCTL_SYSTEM_ROOT-} _data=${XDG_DATA_HOME:-${HOME-}/.local/share} _v='[2-9][0-9]'
+  _fnm=node-versions/v$_v.*/installation/bin _pnpm=${PNPM_HOME:-$_data/pnpm}
+  _mise=${MISE_DATA_DIR:-$_data/mise} _asdf=${ASDF_DATA_DIR:-$_home/.asdf}
+  for _bin in "${NVM_DIR:-$_home/.nvm}"/versions/node/v$_v.*/bin "$_home"/.config/nvm/versions/node/v$_v.*/bin \
+    "${VOLTA_HOME:-$_home/.volta}/bin" "$_top/opt/homebrew/bin" "$_top/usr/local/bin" "$_top/opt/local/bin" \
+    "$_top"/opt/homebrew/opt/node@$_v/bin "$_top"/usr/local/opt/node@$_v/bin \
+    "${FNM_DIR:-$_data/fnm}"/$_fnm "$_home/Library/Application Support/fnm"/$_fnm "$_home"/.fnm/$_fnm \
+    "${NODENV_ROOT:-$_home/.nodenv}"/versions/$_v.*/bin "${N_PREFIX:-$_home/n}/bin" "$_home/.n/bin" \
+    "$_mise/shims" "$_mise"/installs/node/$_v.*/bin "$_asdf/shims" "$_asdf"/installs/nodejs/$_v.*/bin \
+    "$_pnpm/bin" "$_pnpm" "$_home/Library/pnpm/bin" "$_home/Library/pnpm" \
+    "$_home/.bun/bin" "$_home/.npm-global/bin" "$_home/.local/bin"; do
+    [ ! -d "$_bin" ] || case :$_path$_usual in *":$_bin:"*) ;; *) _usual=$_usual$_bin: ;; esac
+  done
+}
+
+each_listed_node() {
   while [ -n "$_folders" ]; do
     _node=${_folders%%:*}/node _folders=${_folders#*:}
     "$@"
   done
+}
+
+# Calls the function $1 with each Node in $_node.
+each_node() {
+  for _node in "$_located_node" "$_recorded_node"; do "$@"; done
+  _folders=$_path
+  each_listed_node "$@"
   _node=$_marked_node
   "$@"
+  find_usual
+  _folders=$_usual
+  each_listed_node "$@"
 }
 
 # Tries each Node until one can run the copy in folder $1. The first copy is the one that was meant to run.
@@ -180,10 +205,11 @@ each_place() {
 
 # Asks $_command, a shim of pnpm's or a version manager's, for its Node and its copy. bin/hookctl.js answers.
 try_shim() {
+  find_usual
   # A version manager may have hookctl for this project alone, or for all but this project.
   for _from in . /; do
     [ -z "$_started" ] && [ "$_kind$_from" != user. ] || continue
-    _answer=$({ cd $_from && PATH=$_path/usr/bin:/bin HOOKCTL_LOCATE=1 "$_command" --version; } </dev/null 2>/dev/null)
+    _answer=$({ cd $_from && PATH=$_path$_usual/usr/bin:/bin HOOKCTL_LOCATE=1 "$_command" --version; } </dev/null 2>/dev/null)
     case $_answer in *'<node>'*'<copy>'*'</copy>'*) ;; *) continue ;; esac
     _answer=${_answer#*'<node>'}
     _located_node=${_answer%%'<copy>'*} _answer=${_answer#*'<copy>'}
@@ -211,24 +237,25 @@ try_command() {
   esac
 }
 
-# Exits if hookctl answers.
-start_hookctl() {
-  _output= _recorded_node= _recorded= _earlier= _located_node= _first= _owner=
-  [ ! -r "$_state/location" ] || { read -r _recorded_node; read -r _recorded; read -r _earlier; } <"$_state/location"
-  # A client that is started from the desktop lacks what the shell's profile adds to the PATH.
-  _path=$PATH: _home=${HOME-} _data=${XDG_DATA_HOME:-${HOME-}/.local/share}
-  for _folder in "${NVM_DIR:-$_home/.nvm}"/versions/node/v[2-9][0-9].*/bin "$_home/.volta/bin" /opt/homebrew/bin \
-    "$_data/mise/shims" "$_home/.asdf/shims" "${PNPM_HOME:-$_data/pnpm}/bin" "${PNPM_HOME:-$_data/pnpm}" "$_home/.bun/bin"; do
-    [ ! -d "$_folder" ] || case :$_path in *":$_folder:"*) ;; *) _path=$_path$_folder: ;; esac
-  done
-  each_place try_copy "$@"
-  _origin=machine _commands=$_path
-  try_copy "$_recorded" "$@"
-  try_copy "$_earlier" "$@"
+try_listed_commands() {
   while [ -n "$_commands" ]; do
     _command=${_commands%%:*}/hookctl _commands=${_commands#*:}
     [ ! -f "$_command" ] || [ ! -x "$_command" ] || try_command "$@"
   done
+}
+
+# Exits if hookctl answers.
+start_hookctl() {
+  _path=$PATH: _output= _recorded_node= _recorded= _earlier= _located_node= _first= _owner=
+  [ ! -r "$_state/location" ] || { read -r _recorded_node; read -r _recorded; read -r _earlier; } <"$_state/location"
+  each_place try_copy "$@"
+  _origin=machine _commands=$_path
+  try_copy "$_recorded" "$@"
+  try_copy "$_earlier" "$@"
+  try_listed_commands "$@"
+  find_usual
+  _commands=$_usual
+  try_listed_commands "$@"
   [ -z "$_ready" ] || try_copy "$_marked" "$@"
 }
 
@@ -246,18 +273,21 @@ probe_node() {
 
 # Finds the project's package manager, its command for a new dev dependency, and whether hookctl is one already.
 read_manifests() {
-  _manager= _listed= _is_package= _folder=$_project
+  _manager= _named= _listed= _is_package= _folder=$_project
   while [ "$_kind" = project ]; do
     if [ -r "$_folder/package.json" ]; then
-      _is_package=1
-      ! tr -d ' \t\r\n' <"$_folder/package.json" | grep -q 'ependencies":{[^}]*"hookctl":' || _listed=1
+      _is_package=1 _manifest=$(LC_ALL=C tr -d ' \t\r\n' <"$_folder/package.json")
+      ! printf '%s\n' "$_manifest" | LC_ALL=C grep -q 'ependencies":{[^}]*"hookctl":' || _listed=1
+      for _name in npm pnpm yarn bun; do
+        case $_manifest in *'"packageManager":"'$_name@*) _named=${_named:-$_name} ;; esac
+      done
     fi
     for _name in pnpm:pnpm-lock.yaml pnpm:pnpm-workspace.yaml yarn:yarn.lock bun:bun.lock bun:bun.lockb npm:package-lock.json; do
       [ -n "$_manager" ] || [ ! -f "$_folder/${_name#*:}" ] || _manager=${_name%:*}
     done
     [ ! -d "$_folder/.git" ] && go_up || break
   done
-  case ${_manager:=npm}:$_is_package in
+  case ${_manager:=${_named:-npm}}:$_is_package in
     *:) _add='npm install --global' ;;
     npm:*) _add='npm install --save-dev' ;;
     pnpm:*) _add='pnpm add -D'; [ ! -f "$_project/pnpm-workspace.yaml" ] || _add="$_add -w" ;;
@@ -268,6 +298,8 @@ read_manifests() {
 # Says in $_cause why no copy has started, and in $_fix what the user can do. There is no cause if none is installed.
 explain() {
   _cause= _fit= _fix='install a current Node'
+  _elsewhere='If it is installed somewhere else, running hookctl apply once in the project records where.'
+  [ "$_kind" = project ] || _elsewhere='If it is installed somewhere else, running hookctl apply --user once records where.'
   if [ -n "$_first" ]; then
     each_node probe_node
     [ -n "$_fit" ] || { _cause=${_cause:-'it needs Node 20.19 or later, and none was found'}; return; }
@@ -348,10 +380,10 @@ use_resident() {
   [ "$2" = SessionStart ] || [ -n "${3-}" ] || { claim_slot && ask_resident "$@"; } 6>&2 2>/dev/null
 }
 
-# A text field of the payload, by a regex for its name.
+# A text field of the payload, by a regex for its name. Apple's tools stop at a byte that their locale does not allow.
 field() {
   rewind
-  grep -Eo "\"$1\": *\"[^\"]*" | head -n 1 | sed 's/.*"//'
+  LC_ALL=C grep -Eo "\"$1\": *\"[^\"]*" | head -n 1 | LC_ALL=C sed 's/.*"//'
 }
 
 # Finds the client's replies for this event, and the tools that are guarded on it.
@@ -413,8 +445,10 @@ stand_in() {
       [ -z "$_cause" ] || _why="hookctl cannot start: $_cause."
       _why="$_why The scripts of the $_kind baseline still run, but in no order, and nothing repairs the settings."
       [ -z "$_any_gate" ] || _why="$_why The tools that its gates guard are denied."
+      _why="$_why To fix that, the user can $_fix."
+      [ -n "$_cause" ] || _why="$_why $_elsewhere"
       # A path may hold anything, and this text goes into a JSON string.
-      _why=$(printf %s "$_why To fix that, the user can $_fix." | LC_ALL=C tr '"\\' '??' | LC_ALL=C tr -c ' -~' '?') ;;
+      _why=$(printf %s "$_why" | LC_ALL=C tr '"\\' '??' | LC_ALL=C tr -c ' -~' '?') ;;
   esac
   deny "$_gates" "Blocked: a gate guards this tool, and hookctl could not judge the call. Ask the user to fix that. $_why"
   [ -z "$_taken" ] || deny "$_guards" "Blocked: hookctl was to run a guard of this tool, and did not. Try the call again. $_why"

@@ -21,8 +21,31 @@ describe.each(SHELLS)('under %s', (shell) => {
     const box = sandbox({ ...scriptIn(folder), ...files }, { name });
     const { systemMessage } = JSON.parse(startUnder(shell, box, { folder, env: path && pathOf(box, ...path) }));
     const text = systemMessage.replaceAll(`${box.root}/`, '').replaceAll(box.home, '~');
-    return /^hookctl (?:cannot start: )?(.*?)\. The scripts .* the user can (.*)\.$/.exec(text).slice(1);
+    return /^hookctl (?:cannot start: )?(.*?)\. The scripts .* the user can (.*?)\.(?: If it .*)?$/.exec(text).slice(1);
   }
+
+  test.each([
+    ['.hookctl', 'hookctl apply once in the project'],
+    [USER, 'hookctl apply --user once'],
+  ])('the script in %s says how to record a copy that it cannot find', (folder, command) => {
+    const box = sandbox(scriptIn(folder));
+    expect(startUnder(shell, box, { folder })).toContain(
+      `repository. If it is installed somewhere else, running ${command} records where."`,
+    );
+    box.write({ '~/.volta/bin/hookctl': '#!/bin/sh\nexit 126\n' });
+    expect(startUnder(shell, box, { folder })).toMatch(/cannot start.*repository\."/);
+  });
+
+  test.each([
+    ['pnpm@10.4.1+sha512.0a1b', {}, 'pnpm'],
+    ['yarn@4.9.0', {}, 'yarn'],
+    ['bun@1.2.0', {}, 'bun'],
+    ['other@1.0.0', {}, 'npm'],
+    ['pnpm@10.4.1', { 'yarn.lock': '' }, 'yarn'],
+  ])('"packageManager": "%s" with the lock files %j means %s', (packageManager, locks, manager) => {
+    const files = { ...locks, 'package.json': { ...LISTED, packageManager }, 'web/package.json': {} };
+    expect(advice(files, { folder: 'web/.hookctl' })[1]).toMatch(`run ${manager} install in`);
+  });
 
   test.each([
     ['package-lock.json', 'npm', 'npm install --save-dev'],

@@ -109,6 +109,47 @@ describe.each(SHELLS)('under %s', (shell) => {
     },
   );
 
+  test.each([
+    '../system/usr/local/bin',
+    '../system/usr/local/opt/node@22/bin',
+    '../system/opt/homebrew/bin',
+    '../system/opt/homebrew/opt/node@22/bin',
+    '../system/opt/local/bin',
+    '~/.nvm/versions/node/v22.12.0/bin',
+    '~/.config/nvm/versions/node/v22.12.0/bin',
+    '~/Library/Application Support/fnm/node-versions/v22.12.0/installation/bin',
+    '~/.local/share/fnm/node-versions/v22.12.0/installation/bin',
+    '~/.fnm/node-versions/v22.12.0/installation/bin',
+    '~/.volta/bin',
+    '~/.nodenv/versions/22.12.0/bin',
+    '~/n/bin',
+    '~/.n/bin',
+    '~/.asdf/installs/nodejs/22.12.0/bin',
+    '~/.local/share/mise/installs/node/22.12.0/bin',
+    '~/Library/pnpm',
+    '~/Library/pnpm/bin',
+    '~/.npm-global/bin',
+    '~/.local/bin',
+  ])('Node and the command are found in %s, which is not on the PATH', (folder) => {
+    const box = project(copyIn('~/global')).link(`${folder}/node`, process.execPath);
+    box.link(`${folder}/hookctl`, '~/global/bin/hookctl.js');
+    expect(started(box, { env: pathOf(box, '~/bin') })).toBe(box.path('~/global'));
+  });
+
+  test('the search goes on upwards after a damaged copy has tried the Nodes in those folders', () => {
+    const box = project({ ...copyIn(PACKAGE), ...copyIn(`../${PACKAGE}`), [`${PACKAGE}/dist/dispatch.cjs`]: '(' });
+    box.link('~/n/bin/node', process.execPath);
+    expect(started(box, { env: pathOf(box, '~/bin') })).toBe(box.path(`../${PACKAGE}`));
+  });
+
+  test('a folder that everybody can write to is also known through a link, as /tmp is one on macOS', () => {
+    const box = project({ '../private/tmp/app/.hookctl/run': RUN, ...copyIn(`../private/tmp/${PACKAGE}`) });
+    const options = { folder: '../tmp/app/.hookctl' };
+    expect(started(box.link('../tmp', '../private/tmp'), options)).toBe(box.path(`../private/tmp/${PACKAGE}`));
+    chmodSync(box.path('../private/tmp'), 0o1777);
+    expect(started(box, options)).toBe('');
+  });
+
   test('a shim is found behind one that fails, and in a project that pins a Node without hookctl', () => {
     const box = project({ ...copyIn('~/store/1'), '.tool-versions': '', '~/first/hookctl': '#!/bin/sh\nexit 126\n' });
     box.write({ '~/bin/hookctl': shimOf(box, '~/store/1', '[ ! -f .tool-versions ] || exit 126') });

@@ -26,6 +26,11 @@ export const BASELINE = '.hookctl/baseline.yaml';
 export const SETTINGS = '.claude/settings.json';
 
 const PATH = [process.env.TEST_PATH ?? [], dirname(process.execPath), '/usr/bin', '/bin'].flat().join(':');
+/** What a client gives an entry to. */
+export const SH = [process.env.TEST_PATH ?? [], '/bin']
+  .flat()
+  .map((folder) => `${folder}/sh`)
+  .find(existsSync);
 /** Set for the tests that are not about the entries or the `run` script, which call the dispatcher directly. */
 const SKIPS_ENTRIES = Boolean(process.env.TEST_SKIPS_ENTRIES);
 const ENTRY_FILES = {
@@ -100,7 +105,8 @@ export class Sandbox {
     this.top = top;
     this.root = join(top, name);
     this.home = join(top, 'home');
-    this.env = { HOME: this.home, PATH, LANG: 'C.UTF-8' };
+    // The last keeps the `run` script from finding this machine's own Node and hookctl, as in /usr/local/bin.
+    this.env = { HOME: this.home, PATH, LANG: 'C.UTF-8', HOOKCTL_SYSTEM_ROOT: join(top, 'system') };
     for (const folder of [this.root, this.home]) mkdirSync(folder, { recursive: true });
   }
 
@@ -280,7 +286,7 @@ export class Sandbox {
     const isQuick = SKIPS_ENTRIES && !command && !this.client && !this.spawns;
     const result =
       (isQuick && this.dispatch(event, client, options)) ||
-      this.exec('/bin/sh', ['-c', command ?? this.entry(event, client)], options);
+      this.exec(SH, ['-c', command ?? this.entry(event, client)], options);
     // Copilot CLI takes messages for the user as lines before the reply.
     const progress = result.stdout.match(/^\{"type":"progress".*\n/gm) ?? [];
     const reply = result.stdout.slice(progress.join('').length);
@@ -313,7 +319,7 @@ export class Sandbox {
   /** As `fire`, without waiting. Returns the child process; pass it to `finished`. */
   launch(event, fields = {}, command = this.entry(event)) {
     this.client?.warm();
-    const child = this.spawn('/bin/sh', ['-c', command], {
+    const child = this.spawn(SH, ['-c', command], {
       env: { CLAUDE_PROJECT_DIR: this.root, ...this.client?.env },
     });
     child.stdin.end(JSON.stringify(this.payload(event, fields)));
