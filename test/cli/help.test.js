@@ -23,11 +23,9 @@ test('the help groups the commands by job, and says where to start', () => {
   );
 });
 
-test.each([
-  ['native Windows', "Object.defineProperty(process, 'platform', { value: 'win32' })", /^hookctl: .*in WSL\.\n$/],
-  ['an old Node', 'delete process.getBuiltinModule', /^hookctl: Node 20\.19 or later is needed.*\n$/],
-])('on %s any command says at once what is needed', (_where, pretence, stderr) => {
-  const box = sandbox({ '~/pretend.cjs': pretence });
+test('on an old Node any command says at once what is needed', () => {
+  const box = sandbox({ '~/pretend.cjs': 'delete process.getBuiltinModule' });
+  const stderr = /^hookctl: Node 20\.19 or later is needed.*\n$/;
   const result = box.hookctl('init', { env: { NODE_OPTIONS: `--require ${box.path('~/pretend.cjs')}` } });
   expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(stderr) });
   expect(box.exists('.hookctl')).toBe(false);

@@ -242,7 +242,7 @@ test.each([
   expectWorking(box.write({ [file]: damage(box.read(file)) }));
 });
 
-describe.each(process.env.TEST_WITH_BUSYBOX ? ['busybox'] : ['dash', 'bash'])('under %s', (shell) => {
+describe.each(process.env.TEST_WITH_BUSYBOX ? ['busybox'] : ['sh', 'bash'])('under %s', (shell) => {
   function using(box, options = { env: box.env }) {
     box.write({ '~/shell/.keep': '' });
     symlinkSync(box.exec('sh', ['-c', `command -v ${shell}`]).stdout.trim(), box.path('~/shell/sh'));

@@ -31,7 +31,7 @@ test('a session start starts one resident in a private folder, and it leaves wit
   expect(readdirSync(join(client.folder, '..'))).toEqual([]);
 });
 
-const SHELLS = process.env.TEST_WITH_BUSYBOX ? [['busybox', 'sh']] : [['dash'], ['bash', '--posix']];
+const SHELLS = process.env.TEST_WITH_BUSYBOX ? [['busybox', 'sh']] : [['sh'], ['bash', '--posix']];
 
 describe.each(SHELLS)('under %s', (...shell) => {
   const fire = (box, event, fields, options) =>

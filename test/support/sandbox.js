@@ -18,6 +18,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { inProcess } from './in-process.js';
+import { SH, slashed, variablesOf } from './platform.js';
 import { RESIDENT_MODE, StandInClient } from './resident.js';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
@@ -25,12 +26,6 @@ export const HOOKCTL = join(REPOSITORY, 'bin', 'hookctl.js');
 export const BASELINE = '.hookctl/baseline.yaml';
 export const SETTINGS = '.claude/settings.json';
 
-const PATH = [process.env.TEST_PATH ?? [], dirname(process.execPath), '/usr/bin', '/bin'].flat().join(':');
-/** What a client gives an entry to. */
-export const SH = [process.env.TEST_PATH ?? [], '/bin']
-  .flat()
-  .map((folder) => `${folder}/sh`)
-  .find(existsSync);
 /** Set for the tests that are not about the entries or the `run` script, which call the dispatcher directly. */
 const SKIPS_ENTRIES = Boolean(process.env.TEST_SKIPS_ENTRIES);
 const ENTRY_FILES = {
@@ -102,17 +97,17 @@ export class Sandbox {
     this.defaults = defaults;
     /** Set this to give each command and each call a process of its own. */
     this.spawns = Boolean(process.env.TEST_SPAWNS);
-    this.top = top;
-    this.root = join(top, name);
-    this.home = join(top, 'home');
+    this.top = slashed(top);
+    this.root = slashed(join(top, name));
+    this.home = slashed(join(top, 'home'));
     // The last keeps the `run` script from finding this machine's own Node and hookctl, as in /usr/local/bin.
-    this.env = { HOME: this.home, PATH, LANG: 'C.UTF-8', HOOKCTL_SYSTEM_ROOT: join(top, 'system') };
+    this.env = { ...variablesOf(this.home), HOOKCTL_SYSTEM_ROOT: join(top, 'system') };
     for (const folder of [this.root, this.home]) mkdirSync(folder, { recursive: true });
   }
 
   /** Relative to the project, or to the sandbox's home after `~/`. */
   path(name) {
-    return name.startsWith('~/') ? join(this.home, name.slice(2)) : resolve(this.root, name);
+    return slashed(name.startsWith('~/') ? join(this.home, name.slice(2)) : resolve(this.root, name));
   }
 
   /** Objects become JSON, and text that starts with `#!` becomes executable. A baseline gets the sandbox's `defaults`. */
@@ -175,7 +170,9 @@ export class Sandbox {
 
   /** Every file under a folder with its content and time, to show that nothing was written. */
   snapshot(folder = '.') {
-    const paths = readdirSync(this.path(folder), { recursive: true }).map((name) => join(this.path(folder), name));
+    const paths = readdirSync(this.path(folder), { recursive: true }).map((name) =>
+      this.path(join(this.path(folder), name)),
+    );
     return Object.fromEntries(
       paths
         .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
@@ -186,7 +183,7 @@ export class Sandbox {
   /** The project's folder under hookctl's state home. */
   get state() {
     const projects = this.path('~/.local/state/hookctl/projects');
-    return join(projects, readdirSync(projects)[0]);
+    return `${projects}/${readdirSync(projects)[0]}`;
   }
 
   exec(program, args, { cwd = '.', env, input } = {}) {
@@ -336,7 +333,8 @@ export function sandbox(
   files = {},
   { name = 'project', whenDone = onTestFinished, resident = RESIDENT_MODE, record, protect } = {},
 ) {
-  const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
+  // The temporary folder lies behind a link on macOS, and may have a short name on Windows.
+  const top = realpathSync.native(mkdtempSync(join(tmpdir(), 'hookctl-test-')));
   const box = new Sandbox(top, name, {
     version: 3,
     ...(!protect && { protect: false }),
