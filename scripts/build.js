@@ -1,7 +1,8 @@
 // Bundles src/ into dist/. Every runtime package is bundled, so an install needs no others.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { billOfMaterials, bundledPackages, licenceNotices } from './bundled-packages.js';
 import { compressedWasm, compressFiles } from './compressed.js';
@@ -15,7 +16,8 @@ const writeJson = (name, value) => writeFileSync(join(dist, name), `${JSON.strin
 
 function hashSources() {
   const hash = createHash('sha256').update(version);
-  for (const name of readdirSync(join(root, 'src'), { recursive: true }).sort()) {
+  const names = readdirSync(join(root, 'src'), { recursive: true }).map((name) => name.replaceAll(sep, '/'));
+  for (const name of names.sort()) {
     const path = join(root, 'src', name);
     if (statSync(path).isFile()) hash.update(name).update(readFileSync(path));
   }
@@ -126,6 +128,6 @@ for (const [entry, maker, name] of [
   ['schema.js', 'editorSchema', 'baseline.schema.json'],
   ['cases.js', 'casesEditorSchema', 'cases.schema.json'],
 ]) {
-  writeJson(name, (await import(join(dist, entry)))[maker]());
+  writeJson(name, (await import(pathToFileURL(join(dist, entry))))[maker]());
   rmSync(join(dist, entry));
 }

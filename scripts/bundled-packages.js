@@ -11,13 +11,15 @@ export function bundledPackages(root, metafiles) {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     return [`${name}@${version}`, { name, version, license, folder }];
   });
-  return [...new Map(packages).values()].sort((a, b) => a.name.localeCompare(b.name));
+  return [...new Map(packages).values()].sort((a, b) => a.name.localeCompare(b.name, 'en'));
 }
 
 /** Their licences must travel with their code. */
 export function licenceNotices(packages) {
   const notices = packages.map(({ name, version, license, folder }) => {
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    const file = readdirSync(folder)
+      .sort()
+      .find((entry) => /^licen[cs]e/i.test(entry));
     return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);

@@ -1,5 +1,5 @@
 // Installs the packages of each folder named (default: the root), unless they already match its lock file.
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -17,8 +17,9 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['.']) {
   const folder = join(import.meta.dirname, '..', name);
   if (isInstalled(folder)) continue;
   const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  // The first three undo what a surrounding `npm install --global` leaves in the environment.
-  execFileSync('npm', ['ci', '--global=false', '--location=project', `--prefix=${folder}`, ...flags], {
+  // The first three undo what a surrounding `npm install --global` leaves in the environment. On Windows, npm is a batch
+  // file, which only a shell starts.
+  execSync(`npm ci --global=false --location=project --prefix=. ${flags.join(' ')}`, {
     cwd: folder,
     stdio: ['ignore', 2, 2],
   });

@@ -12,17 +12,12 @@ function unlinkTemporaryClone() {
   const { npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: isInnerInstall } = process.env;
   const isGitClone = basename(root).startsWith('git-clone') && basename(dirname(root)) === 'tmp';
   if (!prefix || isInnerInstall || !isGitClone) return;
-  const installed = join(prefix, 'lib', 'node_modules', 'hookctl');
+  const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'hookctl');
   if (!lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() || realpathSync(installed) !== root) return;
   unlinkSync(installed);
   mkdirSync(installed);
 }
 
-// A teammate on Windows must still be able to install the project's other packages.
-if (process.platform === 'win32') {
-  console.error('hookctl was not built, because it does not run on native Windows. Use it in WSL.');
-} else {
-  await import('./install.js');
-  await import('./build.js');
-  unlinkTemporaryClone();
-}
+await import('./install.js');
+await import('./build.js');
+unlinkTemporaryClone();

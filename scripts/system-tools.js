@@ -3,7 +3,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 
 const has = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
-const missing = ['tmux', 'zsh', 'fish', 'busybox'].filter((program) => !has(program));
+// Windows runs none of those tests, and macOS has no BusyBox.
+const NEEDED = { win32: [], darwin: ['tmux', 'zsh', 'fish'] }[process.platform] ?? ['tmux', 'zsh', 'fish', 'busybox'];
+const missing = NEEDED.filter((program) => !has(program));
 
 if (missing.length > 0 && process.getuid() === 0 && has('apt-get')) {
   const options = { stdio: ['ignore', 2, 2], env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
