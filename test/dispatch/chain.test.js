@@ -203,7 +203,7 @@ describe('what a hook gets', () => {
     ['hooks/a.sh one', 'root'],
     ['sh "hooks/a.sh" one', 'root'],
     ['X=1 env Y=2 sh -e ./hooks/a.sh one', 'root'],
-    ['true && timeout 5 hooks/a.sh one', 'root'],
+    ['true && nice -n 5 hooks/a.sh one', 'root'],
     ['{project}/hooks/a.sh one', 'root'],
     [['sh', 'hooks/a.sh', 'one'], 'root'],
     [['${CLAUDE_PROJECT_DIR}/hooks/a.sh', 'one'], 'root'],

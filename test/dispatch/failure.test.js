@@ -1,20 +1,13 @@
-import { lstatSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { isRunning } from '../support/processes.js';
 import { RESIDENT_MODE } from '../support/resident.js';
 import { BASELINE, bash, finished, recording } from '../support/sandbox.js';
 
 const one = (spec) => recording().apply({ hooks: { it: { on: 'PreToolUse', ...spec } } });
 const decision = ({ reply }) => reply.hookSpecificOutput?.permissionDecision;
 const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
-
-function isRunning(pid) {
-  try {
-    return !/^\d+ \(.*\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 describe('a hook that fails', () => {
   const FAILURES = [

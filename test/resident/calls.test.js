@@ -2,9 +2,10 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { processesOf } from '../support/processes.js';
 import { StandInClient } from '../support/resident.js';
 import { BASELINE, bash, finished, HOOKCTL, recording } from '../support/sandbox.js';
-import { answerers, ask, endSession, GATE, PUSH, processesOf, reasonOf, residentWith, until } from './support.js';
+import { answerers, ask, endSession, GATE, PUSH, reasonOf, residentWith, until } from './support.js';
 
 const contextOf = ({ reply }) => reply.hookSpecificOutput?.additionalContext;
 
@@ -78,7 +79,9 @@ describe.each(SHELLS)('under %s', (...shell) => {
 });
 
 test('a hook sees none of the variables of the exchange', () => {
-  const box = residentWith([`show: { on: UserPromptSubmit, run: 'env | grep ^HOOKCTL_ | grep -v WITHIN' }`]);
+  const box = residentWith([
+    `show: { on: UserPromptSubmit, run: 'env | grep ^HOOKCTL_ | grep -v -e WITHIN -e SYSTEM_ROOT' }`,
+  ]);
   expect(contextOf(box.fire('UserPromptSubmit'))).toBe('HOOKCTL_CLIENT=claude');
   process.kill(box.client.resident, 'SIGKILL');
   expect(contextOf(box.fire('UserPromptSubmit'))).toBe('HOOKCTL_CLIENT=claude');

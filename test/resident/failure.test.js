@@ -2,8 +2,9 @@
 import { appendFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { installCopy } from '../support/installation.js';
+import { processesOf } from '../support/processes.js';
 import { bash } from '../support/sandbox.js';
-import { answerers, ask, endSession, GATE, PUSH, processesOf, reasonOf, residentWith, until } from './support.js';
+import { answerers, ask, endSession, GATE, PUSH, reasonOf, residentWith, until } from './support.js';
 
 const logs = (id, then = 'true') => `run: 'echo ${id} >>ran; ${then}'`;
 const WAITS = 'until [ -e go ]; do sleep 0.05; done';

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
+import { processesOf } from '../support/processes.js';
 import { bash, finished, recording } from '../support/sandbox.js';
 
 export const GATE = `gate: { use: gate, with: { block: { command: '^git push' }, until: { command: '^npm test' }, reason: Test first. } }`;
@@ -23,20 +24,6 @@ export function answerers(box) {
   const records = readdirSync(ledger).flatMap((name) => box.lines(join(ledger, name)).map((line) => JSON.parse(line)));
   return records.filter(({ kind }) => kind === 'resident').map(({ cold = 'resident' }) => cold);
 }
-
-function readProcess(pid, name) {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-/** The command lines of the processes that were started for a sandbox. One that has ended has no variables. */
-export const processesOf = ({ home }) =>
-  readdirSync('/proc')
-    .filter((pid) => readProcess(pid, 'environ').split('\0').includes(`HOME=${home}`))
-    .map((pid) => readProcess(pid, 'cmdline').replaceAll('\0', ' '));
 
 /** Ends the stand-in client, and waits until nothing of the session is left. */
 export async function endSession(box) {

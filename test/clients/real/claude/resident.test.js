@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { answerers, processesOf, until } from '../../../resident/support.js';
+import { answerers, until } from '../../../resident/support.js';
+import { processesOf } from '../../../support/processes.js';
 import { sandbox } from '../../../support/sandbox.js';
 import { claude, runs, trust } from '../../clients.js';
 
