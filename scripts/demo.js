@@ -3,12 +3,15 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { styleText } from 'node:util';
 
-const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookctl-demo-')));
+const top = realpathSync.native(mkdtempSync(join(tmpdir(), 'hookctl-demo-')));
 const [project, home] = [join(top, 'shop'), join(top, 'home')];
-const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, CLAUDE_PROJECT_DIR: project };
+const isWindows = process.platform === 'win32';
+// On Windows, Node itself adds the variables that programs need in order to start.
+const PATH = isWindows ? process.env.PATH : `${dirname(process.execPath)}:/usr/bin:/bin`;
+const env = { HOME: home, USERPROFILE: home, PATH, CLAUDE_PROJECT_DIR: project };
 const SETTINGS = '.claude/settings.json';
 const BASELINE = '.hookctl/baseline.yaml';
 
@@ -35,6 +38,12 @@ function hookctl(...args) {
   return { stdout, stderr };
 }
 
+/** The program that runs an entry's command. On Windows, it is the one that the entry's PowerShell part starts. */
+const starterOf = (command) =>
+  isWindows
+    ? [process.execPath, ['.hookctl/run.cjs', .../run\.cjs" ([\w -]+)/.exec(command)[1].split(' ')]]
+    : ['/bin/sh', ['-c', command]];
+
 /** Sends an event to hookctl's entry for it in a file, and returns the reply. The fallback entries would do nothing. */
 function send(session, event, fields, file = SETTINGS) {
   const entries = JSON.parse(read(file)).hooks[event].flatMap(({ hooks }) => hooks);
@@ -46,7 +55,7 @@ function send(session, event, fields, file = SETTINGS) {
     hook_event_name: event,
     ...fields,
   });
-  const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', command], {
+  const { status, stdout, stderr } = spawnSync(...starterOf(command), {
     cwd: project,
     env,
     input,
@@ -74,7 +83,7 @@ function finishTurn(session) {
 }
 
 try {
-  write('../home/.claude.json', { projects: { [project]: { hasTrustDialogAccepted: true } } });
+  write('../home/.claude.json', { projects: { [project.replaceAll(sep, '/')]: { hasTrustDialogAccepted: true } } });
   write(
     '.claude/hooks/costs.sh',
     '#!/bin/sh\n# Meant to log each turn, but reads a variable that is never set.\n[ -z "$COST" ] || echo "$COST" >> costs.log\n',

@@ -1,5 +1,6 @@
 // Which copy of hookctl the `run` script starts.
 import { chmodSync, symlinkSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { installCopy, LOCATION } from '../support/installation.js';
 import { BASELINE, sandbox } from '../support/sandbox.js';
@@ -160,7 +161,7 @@ describe.each(SHELLS)('under %s', (shell) => {
 describe('with the real hookctl', () => {
   const HOOKS = { hooks: { note: { on: 'Stop', run: 'echo ran >> ran', record: true } } };
 
-  test("a shim is asked once, and once more after an upgrade, and Node's shim is never started", () => {
+  test("a shim is asked once, and once more after an upgrade, and Node's shim is never started", async () => {
     const box = sandbox().apply(HOOKS);
     box.remove('~/.local');
     box.write({ '~/shims/node': '#!/bin/sh\necho node >> ~/asked\n' });
@@ -171,6 +172,8 @@ describe('with the real hookctl', () => {
     };
     upgradeTo('~/store/1');
     for (const _ of [1, 2, 3]) box.fire('Stop', {}, options);
+    // bash 3.2 compares the times of files in whole seconds.
+    await setTimeout(1000);
     upgradeTo('~/store/2');
     for (const _ of [1, 2, 3]) box.fire('Stop', {}, options);
     expect([box.lines('~/asked'), box.lines('ran').length]).toEqual([['1', '2'], 6]);
