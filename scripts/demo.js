@@ -9,9 +9,11 @@ import { styleText } from 'node:util';
 const top = realpathSync.native(mkdtempSync(join(tmpdir(), 'hookctl-demo-')));
 const [project, home] = [join(top, 'shop'), join(top, 'home')];
 const isWindows = process.platform === 'win32';
-// On Windows, Node itself adds the variables that programs need in order to start.
-const PATH = isWindows ? process.env.PATH : `${dirname(process.execPath)}:/usr/bin:/bin`;
-const env = { HOME: home, USERPROFILE: home, PATH, CLAUDE_PROJECT_DIR: project };
+// On Windows, Node itself adds the other variables that programs need in order to start.
+const system = isWindows
+  ? { USERPROFILE: home, PATH: process.env.PATH, PATHEXT: process.env.PATHEXT }
+  : { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+const env = { ...system, CLAUDE_PROJECT_DIR: project };
 const SETTINGS = '.claude/settings.json';
 const BASELINE = '.hookctl/baseline.yaml';
 

@@ -80,7 +80,7 @@ describe('log', () => {
       { hook: 'guard', from: 'ledger', outcome: 'ok', stderr: 'looked\n' },
       { hook: 'guard', from: 'ledger', outcome: 'blocked' },
     ]);
-    expect(JSON.stringify(box.snapshot('~/.local/state/hookctl/projects'))).not.toContain('looked');
+    expect(JSON.stringify(box.snapshot(box.state))).not.toContain('looked');
   });
 
   test("in a project has the runs that the user's hooks had there, and --user has them all", () => {

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { auditTable } from '../evidence/sqlite.js';
 import { setLive, TEAM, team } from '../support/drift.js';
+import { STATE_HOME } from '../support/platform.js';
 import { SETTINGS, sandbox } from '../support/sandbox.js';
-
-const STATE = '~/.local/state/hookctl';
 
 function age(box, folder, days) {
   const then = new Date(Date.now() - days * 86_400_000);
@@ -15,7 +14,7 @@ function age(box, folder, days) {
 
 let sessions = 0;
 const start = (box) => box.fire('SessionStart', { session_id: `session-${++sessions}` });
-const projects = (box) => readdirSync(box.path(`${STATE}/projects`)).map((name) => name.split('-')[0]);
+const projects = (box) => readdirSync(box.path(`${STATE_HOME}/projects`)).map((name) => name.split('-')[0]);
 
 test.each([
   ['a plain baseline', ''],
@@ -27,8 +26,8 @@ test.each([
   const box = auditTable(sandbox()).apply(TEAM + more);
   box.fire('SessionStart', { session_id: 'recent' });
   box.fire('Stop');
-  const leftovers = [`${box.state}/sessions/ended/session.json`, `${STATE}/cache/old-release.bin`];
-  age(box.write(Object.fromEntries(leftovers.map((file) => [file, '{}']))), STATE, 40);
+  const leftovers = [`${box.state}/sessions/ended/session.json`, `${STATE_HOME}/cache/old-release.bin`];
+  age(box.write(Object.fromEntries(leftovers.map((file) => [file, '{}']))), STATE_HOME, 40);
   start(box);
   expect(leftovers.map(box.exists)).toEqual([false, false]);
 });
@@ -36,7 +35,7 @@ test.each([
 test("old backups of clear go, and a project's few backups of settings stay however old", () => {
   const box = setLive(sandbox().apply(`${TEAM}clear: [.cache]\n`), { model: 'haiku' });
   for (const text of ['one', 'two']) start(box.write({ '.cache/file': text }));
-  age(box, STATE, 400);
+  age(box, STATE_HOME, 400);
   start(box.write({ '.cache/file': 'three' }));
   const listed = box.must('undo', '--list').stdout;
   expect(listed.match(/\bclear\b/g)).toHaveLength(1);
@@ -49,7 +48,7 @@ test("a deleted project's state goes after 90 idle days, and after a year where 
   for (const name of ['deleted', 'idle', 'disk/unmounted']) box.sibling(name).apply(TEAM);
   for (const name of ['../deleted', '../disk']) box.remove(name);
   const after = (days) => {
-    age(box, STATE, days);
+    age(box, STATE_HOME, days);
     start(box);
     return projects(box);
   };

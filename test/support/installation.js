@@ -2,9 +2,10 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { STATE_HOME } from './platform.js';
 import { REPOSITORY } from './sandbox.js';
 
-export const LOCATION = '~/.local/state/hookctl/location';
+export const LOCATION = `${STATE_HOME}/location`;
 
 /** Installs the built package in a folder, and returns a function that runs its CLI. */
 export function installCopy(box, folder, source = REPOSITORY) {

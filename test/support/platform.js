@@ -13,6 +13,9 @@ export const SH = IS_WINDOWS
   ? GIT_BASH
   : [...FIRST_FOLDERS, '/bin'].map((folder) => join(folder, 'sh')).find(existsSync);
 
+/** Where hookctl keeps its state in a sandbox. */
+export const STATE_HOME = IS_WINDOWS ? '~/AppData/Local/hookctl' : '~/.local/state/hookctl';
+
 /** A path as hookctl prints it, with `/` on every system. */
 export const slashed = (path) => (IS_WINDOWS ? path.replaceAll('\\', '/') : path);
 

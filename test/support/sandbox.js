@@ -18,7 +18,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { inProcess } from './in-process.js';
-import { SH, slashed, variablesOf } from './platform.js';
+import { SH, STATE_HOME, slashed, variablesOf } from './platform.js';
 import { RESIDENT_MODE, StandInClient } from './resident.js';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
@@ -182,7 +182,7 @@ export class Sandbox {
 
   /** The project's folder under hookctl's state home. */
   get state() {
-    const projects = this.path('~/.local/state/hookctl/projects');
+    const projects = this.path(`${STATE_HOME}/projects`);
     return `${projects}/${readdirSync(projects)[0]}`;
   }
 

@@ -3,10 +3,10 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { IS_WINDOWS as IS_NATIVE, WINDOWS_VARIABLES } from '../support/platform.js';
 import { HOOKCTL, sandbox } from '../support/sandbox.js';
 
-const { TEST_WINDOWS_LAUNCHER: LAUNCHER, TEST_WINDOWS_BASH } = process.env;
-const IS_NATIVE = process.platform === 'win32';
+const { TEST_WINDOWS_LAUNCHER: LAUNCHER } = process.env;
 const IS_AVAILABLE = IS_NATIVE || Boolean(LAUNCHER);
 
 if (!IS_AVAILABLE)
@@ -14,13 +14,10 @@ if (!IS_AVAILABLE)
 
 export const onWindows = describe.skipIf(!IS_AVAILABLE);
 
-export const GIT_BASH = TEST_WINDOWS_BASH ?? 'C:\\Program Files\\Git\\bin\\bash.exe';
+export { GIT_BASH } from '../support/platform.js';
 
 /** A path of this machine's, as a Windows program takes it. */
 export const windowsPath = (path) => (IS_NATIVE ? path : `Z:${path.replaceAll('/', '\\')}`);
-
-/** Without these, few programs start on Windows. None of them leads to the user's own files. */
-const SYSTEM_VARIABLES = /^(path|pathext|systemroot|systemdrive|windir|comspec|os|programfiles|programdata|temp|tmp)$/i;
 
 /** The arguments of `spawn` for a Windows program that has `home` as its user's folder. */
 export function windowsCommand(home, program, args, { env, ...options } = {}) {
@@ -32,7 +29,7 @@ export function windowsCommand(home, program, args, { env, ...options } = {}) {
   const own = Object.entries(folders).map(([name, path]) => [name, windowsPath(path)]);
   const variables = [...own, ...Object.entries(env ?? {})].filter(([, value]) => value !== undefined);
   if (!IS_NATIVE) return [LAUNCHER, [...variables.map((pair) => pair.join('=')), program, ...args], options];
-  const system = Object.entries(process.env).filter(([name]) => SYSTEM_VARIABLES.test(name));
+  const system = Object.entries(process.env).filter(([name]) => WINDOWS_VARIABLES.test(name));
   return [program, args, { ...options, env: Object.fromEntries([...system, ...variables]) }];
 }
 
