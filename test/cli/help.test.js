@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { IS_WINDOWS } from '../support/platform.js';
 import { HOOKCTL, sandbox } from '../support/sandbox.js';
 
 const commandsOf = (box) =>
@@ -42,7 +43,8 @@ test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'cursor']]])
   },
 );
 
-test('a current folder that was deleted is named as the cause', () => {
+// Windows does not let the current folder be deleted.
+test.skipIf(IS_WINDOWS)('a current folder that was deleted is named as the cause', () => {
   const { code, stderr } = sandbox().exec('sh', [
     '-c',
     'mkdir gone; cd gone; rmdir ../gone; exec node "$0" doctor',
