@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { build as esbuild } from 'esbuild';
 import { billOfMaterials, bundledPackages, licenceNotices } from './bundled-packages.js';
 import { compressedWasm, compressFiles } from './compressed.js';
 import { lazyLibraries, libraryEntries } from './lazy-libraries.js';
@@ -30,6 +30,17 @@ const define = {
   'process.env.NODE_ENV': '"production"',
 };
 
+/** Only an `import` copies a module's properties. See process.js. */
+const ownProcess = {
+  name: 'own-process',
+  setup: (builder) =>
+    builder.onResolve({ filter: /^(node:)?process$/ }, ({ kind }) =>
+      kind === 'import-statement' ? { path: join(root, 'scripts', 'process.js') } : undefined,
+    ),
+};
+
+const build = ({ plugins = [], ...options }) => esbuild({ ...options, plugins: [ownProcess, ...plugins] });
+
 const common = {
   absWorkingDir: root,
   outdir: dist,
@@ -40,7 +51,7 @@ const common = {
   mainFields: ['module', 'main'],
   // cosmiconfig and Ink import these for features that hookctl does not use.
   external: ['typescript'],
-  alias: { 'react-devtools-core': './scripts/empty.js', 'node:process': './scripts/process.js' },
+  alias: { 'react-devtools-core': './scripts/empty.js' },
   minify: true,
   legalComments: 'none',
   metafile: true,
