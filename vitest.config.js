@@ -15,6 +15,19 @@ const SYSTEM = [
 ];
 /** These run on Windows, or through a launcher. See test/windows/support.js. */
 const WINDOWS = ['test/windows/**/*.test.js'];
+/** These need no POSIX system, so Windows runs them too. */
+const PORTABLE = [
+  'test/baseline/edit.test.js',
+  'test/builtins/{inject,normalize,recall,workflow}.test.js',
+  'test/cli/{add,help,list-all,workflow}.test.js',
+  'test/doctor/rules/{clients,index}.test.js',
+  'test/formats/*.test.js',
+  'test/shell/{scripts,trace}.test.js',
+  'test/store/{migrations,prune}.test.js',
+  'test/support/secrets.test.js',
+  'test/sync/{adopt/installed,compare/diff,promote/local-rules,promote/own-entries}.test.js',
+  'test/testing/builtins.test.js',
+];
 /** These start the generated entries and scripts, as a client does. */
 const ENTRIES = ['test/{clients,dispatch,plan,resident}/**/*.test.js', 'test/compat.test.js'];
 /** These kill commands, wait for timers, or try very many cases. */
@@ -46,6 +59,25 @@ const project = (name, include, { exclude = [], ...options } = {}) => ({
   test: { name, include, exclude: [...exclude, '**/node_modules'], ...options },
 });
 
+const POSIX_PROJECTS = [
+  project('fast', ['test/**/*.test.js'], {
+    exclude: [...SYSTEM, ...WINDOWS, ...ENTRIES, ...LONG, ...WITH_MOCKS],
+    env: { TEST_SKIPS_ENTRIES: '1' },
+    // A worker then loads the built CLI once, and not for each file.
+    isolate: false,
+  }),
+  project('long', [...LONG, ...WITH_MOCKS], { env: { TEST_SKIPS_ENTRIES: '1' } }),
+  project('entries', ENTRIES, { exclude: [...SYSTEM, ...REAL_CLIENTS] }),
+  project('main-job', MAIN_JOB),
+  project('all-clients', REAL_CLIENTS, { exclude: MAIN_JOB }),
+  project('all-system', SYSTEM),
+  project('all-windows', WINDOWS),
+  project('all-resident', WITH_RESIDENT, { env: { TEST_WITH_RESIDENT: '1' } }),
+  project('all-busybox', WITH_BUSYBOX, { env: { TEST_WITH_BUSYBOX: '1' } }),
+];
+
+const WINDOWS_PROJECTS = [project('fast', PORTABLE, { env: { TEST_SKIPS_ENTRIES: '1' } }), project('windows', WINDOWS)];
+
 export default defineConfig({
   // What scripts/build.js defines, for the tests that import the source.
   define: {
@@ -54,22 +86,7 @@ export default defineConfig({
     BUILD_ID: '"source"',
   },
   test: {
-    projects: [
-      project('fast', ['test/**/*.test.js'], {
-        exclude: [...SYSTEM, ...WINDOWS, ...ENTRIES, ...LONG, ...WITH_MOCKS],
-        env: { TEST_SKIPS_ENTRIES: '1' },
-        // A worker then loads the built CLI once, and not for each file.
-        isolate: false,
-      }),
-      project('long', [...LONG, ...WITH_MOCKS], { env: { TEST_SKIPS_ENTRIES: '1' } }),
-      project('entries', ENTRIES, { exclude: [...SYSTEM, ...REAL_CLIENTS] }),
-      project('main-job', MAIN_JOB),
-      project('all-clients', REAL_CLIENTS, { exclude: MAIN_JOB }),
-      project('all-system', SYSTEM),
-      project('all-windows', WINDOWS),
-      project('all-resident', WITH_RESIDENT, { env: { TEST_WITH_RESIDENT: '1' } }),
-      project('all-busybox', WITH_BUSYBOX, { env: { TEST_WITH_BUSYBOX: '1' } }),
-    ],
+    projects: process.platform === 'win32' ? WINDOWS_PROJECTS : POSIX_PROJECTS,
     globalSetup: 'test/support/build.js',
     // Tests start real processes and wait on events. None asserts a speed, so the limit is only a backstop.
     testTimeout: 180_000,

@@ -20,14 +20,12 @@ const drifted = () => managed().write({ [BASELINE]: { clients: { claude: { setti
 
 const actionlint = () => programFromConda('actionlint', ACTIONLINT);
 
-test("the project's own workflow passes actionlint, and runs scripts that exist", { timeout: 600_000 }, async () => {
+test("the project's own workflow passes actionlint", { timeout: 600_000 }, async () => {
   const file = '.github/workflows/test.yml';
   expect(await execa(await actionlint(), [file], { cwd: REPOSITORY, reject: false })).toMatchObject({
     exitCode: 0,
     stdout: '',
   });
-  const scripts = parse(textOf(file)).jobs.test.strategy.matrix.include.map(({ script }) => script);
-  expect(Object.keys(JSON.parse(textOf('package.json')).scripts)).toEqual(expect.arrayContaining(scripts));
 });
 
 describe('the GitHub Action', () => {

@@ -14,10 +14,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, node: 20, script: test }
-          - { os: ubuntu-latest, node: 24, script: test }
-          - { os: macos-latest, node: 22, script: test }
-          - { os: windows-latest, node: 22, script: "test:windows" }
+          - { os: ubuntu-latest, node: 20 }
+          - { os: ubuntu-latest, node: 24 }
+          - { os: macos-latest, node: 22 }
+          - { os: windows-latest, node: 22 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -29,4 +29,4 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
-      - run: npm run ${{ matrix.script }}
+      - run: npm test
