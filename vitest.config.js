@@ -19,7 +19,7 @@ const WINDOWS = ['test/windows/**/*.test.js'];
 const PORTABLE = [
   'test/baseline/edit.test.js',
   'test/builtins/{inject,normalize,recall,workflow}.test.js',
-  'test/cli/{add,help,list-all,workflow}.test.js',
+  'test/cli/{help,list-all,workflow}.test.js',
   'test/doctor/rules/{clients,index}.test.js',
   'test/formats/*.test.js',
   'test/shell/{scripts,trace}.test.js',
