@@ -1,5 +1,5 @@
 // Installs the packages of each folder named (default: the root), unless they already match its lock file.
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -18,7 +18,8 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['.']) {
   if (isInstalled(folder)) continue;
   const flags = ['--dry-run=false', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   // The first four undo what a surrounding `npm install --global` or `npm publish --dry-run` leaves in the environment.
-  execFileSync('npm', ['ci', '--global=false', '--location=project', `--prefix=${folder}`, ...flags], {
+  // On Windows, npm is a batch file, which only a shell starts.
+  execSync(`npm ci --global=false --location=project --prefix=. ${flags.join(' ')}`, {
     cwd: folder,
     stdio: ['ignore', 2, 2],
   });

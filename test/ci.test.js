@@ -20,6 +20,14 @@ const drifted = () => managed().write({ [BASELINE]: { clients: { claude: { setti
 
 const actionlint = () => programFromConda('actionlint', ACTIONLINT);
 
+test("the project's own workflow passes actionlint", { timeout: 600_000 }, async () => {
+  const file = '.github/workflows/test.yml';
+  expect(await execa(await actionlint(), [file], { cwd: REPOSITORY, reject: false })).toMatchObject({
+    exitCode: 0,
+    stdout: '',
+  });
+});
+
 describe('the GitHub Action', () => {
   /** The last step alone, with the build that the other tests use. */
   const runAction = (box, inputs) => runSteps(box, action.runs.steps.slice(-1), { inputs, actionPath: REPOSITORY });

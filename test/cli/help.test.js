@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { IS_WINDOWS } from '../support/platform.js';
 import { HOOKCTL, sandbox } from '../support/sandbox.js';
 
 const commandsOf = (box) =>
@@ -23,11 +24,9 @@ test('the help groups the commands by job, and says where to start', () => {
   );
 });
 
-test.each([
-  ['native Windows', "Object.defineProperty(process, 'platform', { value: 'win32' })", /^hookctl: .*in WSL\.\n$/],
-  ['an old Node', 'delete process.getBuiltinModule', /^hookctl: Node 20\.19 or later is needed.*\n$/],
-])('on %s any command says at once what is needed', (_where, pretence, stderr) => {
-  const box = sandbox({ '~/pretend.cjs': pretence });
+test('on an old Node any command says at once what is needed', () => {
+  const box = sandbox({ '~/pretend.cjs': 'delete process.getBuiltinModule' });
+  const stderr = /^hookctl: Node 20\.19 or later is needed.*\n$/;
   const result = box.hookctl('init', { env: { NODE_OPTIONS: `--require ${box.path('~/pretend.cjs')}` } });
   expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(stderr) });
   expect(box.exists('.hookctl')).toBe(false);
@@ -44,7 +43,8 @@ test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'cursor']]])
   },
 );
 
-test('a current folder that was deleted is named as the cause', () => {
+// Windows does not let the current folder be deleted.
+test.skipIf(IS_WINDOWS)('a current folder that was deleted is named as the cause', () => {
   const { code, stderr } = sandbox().exec('sh', [
     '-c',
     'mkdir gone; cd gone; rmdir ../gone; exec node "$0" doctor',

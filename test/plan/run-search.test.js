@@ -1,5 +1,6 @@
 // Which copy of hookctl the `run` script starts.
 import { chmodSync, symlinkSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { installCopy, LOCATION } from '../support/installation.js';
 import { BASELINE, sandbox } from '../support/sandbox.js';
@@ -109,6 +110,47 @@ describe.each(SHELLS)('under %s', (shell) => {
     },
   );
 
+  test.each([
+    '../system/usr/local/bin',
+    '../system/usr/local/opt/node@22/bin',
+    '../system/opt/homebrew/bin',
+    '../system/opt/homebrew/opt/node@22/bin',
+    '../system/opt/local/bin',
+    '~/.nvm/versions/node/v22.12.0/bin',
+    '~/.config/nvm/versions/node/v22.12.0/bin',
+    '~/Library/Application Support/fnm/node-versions/v22.12.0/installation/bin',
+    '~/.local/share/fnm/node-versions/v22.12.0/installation/bin',
+    '~/.fnm/node-versions/v22.12.0/installation/bin',
+    '~/.volta/bin',
+    '~/.nodenv/versions/22.12.0/bin',
+    '~/n/bin',
+    '~/.n/bin',
+    '~/.asdf/installs/nodejs/22.12.0/bin',
+    '~/.local/share/mise/installs/node/22.12.0/bin',
+    '~/Library/pnpm',
+    '~/Library/pnpm/bin',
+    '~/.npm-global/bin',
+    '~/.local/bin',
+  ])('Node and the command are found in %s, which is not on the PATH', (folder) => {
+    const box = project(copyIn('~/global')).link(`${folder}/node`, process.execPath);
+    box.link(`${folder}/hookctl`, '~/global/bin/hookctl.js');
+    expect(started(box, { env: pathOf(box, '~/bin') })).toBe(box.path('~/global'));
+  });
+
+  test('the search goes on upwards after a damaged copy has tried the Nodes in those folders', () => {
+    const box = project({ ...copyIn(PACKAGE), ...copyIn(`../${PACKAGE}`), [`${PACKAGE}/dist/dispatch.cjs`]: '(' });
+    box.link('~/n/bin/node', process.execPath);
+    expect(started(box, { env: pathOf(box, '~/bin') })).toBe(box.path(`../${PACKAGE}`));
+  });
+
+  test('a folder that everybody can write to is also known through a link, as /tmp is one on macOS', () => {
+    const box = project({ '../private/tmp/app/.hookctl/run': RUN, ...copyIn(`../private/tmp/${PACKAGE}`) });
+    const options = { folder: '../tmp/app/.hookctl' };
+    expect(started(box.link('../tmp', '../private/tmp'), options)).toBe(box.path(`../private/tmp/${PACKAGE}`));
+    chmodSync(box.path('../private/tmp'), 0o1777);
+    expect(started(box, options)).toBe('');
+  });
+
   test('a shim is found behind one that fails, and in a project that pins a Node without hookctl', () => {
     const box = project({ ...copyIn('~/store/1'), '.tool-versions': '', '~/first/hookctl': '#!/bin/sh\nexit 126\n' });
     box.write({ '~/bin/hookctl': shimOf(box, '~/store/1', '[ ! -f .tool-versions ] || exit 126') });
@@ -119,7 +161,7 @@ describe.each(SHELLS)('under %s', (shell) => {
 describe('with the real hookctl', () => {
   const HOOKS = { hooks: { note: { on: 'Stop', run: 'echo ran >> ran', record: true } } };
 
-  test("a shim is asked once, and once more after an upgrade, and Node's shim is never started", () => {
+  test("a shim is asked once, and once more after an upgrade, and Node's shim is never started", async () => {
     const box = sandbox().apply(HOOKS);
     box.remove('~/.local');
     box.write({ '~/shims/node': '#!/bin/sh\necho node >> ~/asked\n' });
@@ -130,6 +172,8 @@ describe('with the real hookctl', () => {
     };
     upgradeTo('~/store/1');
     for (const _ of [1, 2, 3]) box.fire('Stop', {}, options);
+    // bash 3.2 compares the times of files in whole seconds.
+    await setTimeout(1000);
     upgradeTo('~/store/2');
     for (const _ of [1, 2, 3]) box.fire('Stop', {}, options);
     expect([box.lines('~/asked'), box.lines('ran').length]).toEqual([['1', '2'], 6]);
