@@ -2,6 +2,7 @@ import type { OwnLayer } from '../baseline/own-layer.js';
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { withoutFallback } from '../clients/common/entry-text.js';
+import { withoutPowerShellPart } from '../clients/common/powershell-part.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -226,7 +227,7 @@ function ownerOf({ component, plugin }: LoadedClientFile): string {
 function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
-  const { command: line, args, timeout, type, shell } = handler;
+  const { command: line, args, timeout, type, shell } = withoutPowerShellPart(handler);
   const { events, eventAliases = {}, hookFile } = CLIENTS[client];
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';

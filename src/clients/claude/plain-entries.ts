@@ -8,6 +8,8 @@ import { compact } from '../../support/json.js';
 import { shellQuote } from '../../support/text.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { commandLineOf, type ProjectWords, plainCommand } from '../common/plain-command.js';
+import { FOUND, type PowerShellWords, powerShellPart } from '../common/powershell-command.js';
+import { afterPart } from '../common/powershell-part.js';
 import type { Imported } from '../types/config.js';
 import { KNOWN_FIELDS } from './faults.js';
 
@@ -21,10 +23,12 @@ const PROJECT_WITH_SLASH = '${CLAUDE_PROJECT_DIR:+$CLAUDE_PROJECT_DIR/}';
 
 const PROJECT: ProjectWords = {
   folder: '$CLAUDE_PROJECT_DIR',
-  // PowerShell reads either expansion as empty. The first form then leaves an interpreter its relative path.
+  // PowerShell reads either expansion as empty. In a line that has no part for it, the first form leaves a relative path.
   fromRoot: (path, isArgument) =>
     isArgument && shellQuote(path) === path ? `"${PROJECT_WITH_SLASH}${path}"` : `"${PROJECT_IN_SHELL}"/${path}`,
 };
+
+const IN_POWERSHELL: PowerShellWords = { folder: FOUND, setup: 'if(!($d=$env:CLAUDE_PROJECT_DIR)){$d=$PWD}' };
 
 const asWritten = (command: string) =>
   command.replaceAll(`"${PROJECT_IN_SHELL}"/`, '').replace(/"\$\{CLAUDE_PROJECT_DIR:\+[^}]*\}([^"]*)"/g, '$1');
@@ -86,7 +90,10 @@ export function plainEntry(event: EventName, step: Step, scope: Scope): Registra
   if (action.kind === 'builtin') return undefined;
   const isDefault = timeoutMs === 0 || (action.kind !== 'client' && timeoutMs === claudeTimeoutMs(event));
   const handler = compact({
-    ...(action.kind !== 'client' && { type: 'command', command: plainCommand(action, scope, PROJECT) }),
+    ...(action.kind !== 'client' && {
+      type: 'command',
+      command: afterPart(powerShellPart(action, scope, IN_POWERSHELL), plainCommand(action, scope, PROJECT)),
+    }),
     ...standalone,
     ...(!isDefault && { timeout: timeoutMs / 1000 }),
     ...(step.failClosed && { onFailure: 'block' }),

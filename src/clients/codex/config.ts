@@ -12,6 +12,7 @@ import { fixedGroupedHooks } from '../common/grouped-hooks.js';
 import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { type ProjectWords, plainCommand } from '../common/plain-command.js';
+import { escaped, FOUND, type PowerShellWords, powerShellPart } from '../common/powershell-command.js';
 import { forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import type { Imported, Origin } from '../types/config.js';
 import { CODEX_EVENTS, codexConfigDir, codexEntries, codexFallback, codexTimeoutMs, MOST_SECONDS } from './entries.js';
@@ -23,9 +24,20 @@ import { approvalOf } from './trust.js';
 
 const REPOSITORY_IN_SHELL = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
 
+/** Git may be missing, and PowerShell misreads its output where the console is not set to UTF-8. */
+const FIND_REPOSITORY =
+  '$d="$PWD"; while($d -and !(Test-Path -LiteralPath "$d/.git")){$d=Split-Path $d}; if(!$d){$d=$PWD}';
+
 /** Codex gives hooks no project folder. A package's folder is found from the top of its repository. */
-function projectWords({ kind, root }: Scope): ProjectWords {
-  const below = kind === 'project' ? relative(repositoryOf(root) ?? root, root) : '';
+const belowTop = ({ kind, root }: Scope) => (kind === 'project' ? relative(repositoryOf(root) ?? root, root) : '');
+
+function powerShellWords(scope: Scope): PowerShellWords {
+  const below = belowTop(scope);
+  return { folder: below ? `${FOUND}/${escaped(below)}` : FOUND, setup: FIND_REPOSITORY };
+}
+
+function projectWords(scope: Scope): ProjectWords {
+  const below = belowTop(scope);
   return {
     folder: REPOSITORY_IN_SHELL + (below && `/${below.replace(/["$`\\]/g, '\\$&')}`),
     fromRoot: (path) => `"${REPOSITORY_IN_SHELL}${below && `"/${shellQuote(below)}"`}"/${path}`,
@@ -68,8 +80,10 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
       !usesDialect && command.includes('CLAUDE_PROJECT_DIR')
         ? `export CLAUDE_PROJECT_DIR="${project.folder}"; ${command}`
         : command,
-    // An interpreter can run the script in PowerShell too, which cannot evaluate the expression for the root.
-    commandWindows: command.indexOf(`"${REPOSITORY_IN_SHELL}`) > 0 ? asWritten(command) : undefined,
+    // Of any other line that gives a script to an interpreter, PowerShell may still run a form with relative paths.
+    commandWindows:
+      powerShellPart(action, scope, powerShellWords(scope)) ??
+      (command.indexOf(`"${REPOSITORY_IN_SHELL}`) > 0 ? asWritten(command) : undefined),
     timeout: timeoutMs === 0 || timeoutMs === codexTimeoutMs(event) ? undefined : Math.ceil(timeoutMs / 1000),
     statusMessage,
     ...standalone,

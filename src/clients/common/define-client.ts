@@ -1,8 +1,17 @@
+import type { Registration } from '../../model/registration.js';
 import { dirname } from '../../support/path.js';
 import type { ClientConfig } from '../types/config.js';
+import { hasPowerShellPart, withoutPowerShellPart } from './powershell-part.js';
 
 type Defaulted = 'program' | 'projectOf' | 'reloads' | 'companions';
 type ClientSpec = Omit<ClientConfig, Defaulted | 'configDir'> & Partial<Pick<ClientConfig, Defaulted>>;
+
+/** An entry with a part for PowerShell is imported as the command that it was made from, where that can be told. */
+function asInBaseline({ normalEntry }: ClientSpec, entry: Registration): Registration {
+  if (!hasPowerShellPart(entry.handler)) return entry;
+  const command = String(normalEntry(entry).handler.command);
+  return command.includes('$') ? entry : { ...entry, handler: { ...withoutPowerShellPart(entry.handler), command } };
+}
 
 /** Completes an adapter's config with what most clients have in common. */
 export const defineClient = (spec: ClientSpec): ClientConfig => ({
@@ -12,4 +21,5 @@ export const defineClient = (spec: ClientSpec): ClientConfig => ({
   reloads: () => false,
   companions: () => ({}),
   ...spec,
+  importEntry: (entry, origin) => spec.importEntry(asInBaseline(spec, entry), origin),
 });

@@ -14,6 +14,7 @@ import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { RUNTIMES } from '../runtimes.js';
+import { withPartOf } from './powershell-part.js';
 
 /** How a client's entries start the `run` script: a command for each shell, to which arguments are added. */
 export interface Launcher {
@@ -149,10 +150,10 @@ export function withoutFallback<Entry extends Registration>(entry: Entry): Entry
  * kept.
  */
 export function inFormOf(wanted: Registration, live: Registration): Registration {
-  const plain = withoutFallback(live);
+  const inner = withoutFallback(wanted).handler;
+  const plain = withPartOf(inner, withoutFallback(live));
   if (!readFallback(wanted)) return plain;
   const { args, ...handler } = plain.handler;
-  const inner = withoutFallback(wanted).handler;
   const own = args ? inner : plain.handler;
   for (const name of ['command', ...POWERSHELL_FIELDS]) {
     const whole = wanted.handler[name];

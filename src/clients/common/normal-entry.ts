@@ -2,6 +2,7 @@ import { parseMatcher } from '../../model/matcher.js';
 import type { Registration } from '../../model/registration.js';
 import type { JsonObject } from '../../support/json.js';
 import { pickFields } from './fields.js';
+import { withoutPowerShellPart } from './powershell-part.js';
 
 export interface EntryDefaults {
   /** The fields that change nothing, and those that change nothing with this value. */
@@ -24,7 +25,7 @@ export function withoutDefaults({ event, matcher, handler }: Registration, rules
     asWritten = (command) => command.replace(/^\.\/(?=[^/\s]*(\s|$))/, ''),
   } = rules;
   const fields = pickFields(
-    handler,
+    withoutPowerShellPart(handler),
     (name) =>
       !ignored.includes(name) &&
       handler[name] !== false &&

@@ -19,7 +19,7 @@ export interface ProjectWords {
   fromRoot?(path: string, isArgument: boolean): string;
 }
 
-const IN_PROJECT = '{project}/';
+export const IN_PROJECT = '{project}/';
 
 /** One word of an argument list for a shell. Only a script's `~` is the home folder. */
 function wordFor(word: string, isScript: boolean, folder: string): string {
@@ -36,20 +36,23 @@ function wordsOf(argv: readonly string[], folder: string): string[] {
 /** An argument list as the shell line that does the same. */
 export const commandLineOf = (argv: readonly string[], folder: string) => wordsOf(argv, folder).join(' ');
 
-/**
- * A relative script's path, in a form that works on every machine that shares the baseline. `written` is shell text.
- */
+/** The folder of an action's relative scripts, in a form that works on every machine that shares the baseline. */
+export function placeOfScripts({ base, isFixed }: CommandAction, scope: Scope) {
+  if (scope.kind === 'project' && !isFixed) return { from: 'project', folder: relative(scope.root, base) } as const;
+  if (isInside(homeFolder(), base)) return { from: 'home', folder: relative(homeFolder(), base) } as const;
+  return { from: 'anywhere', folder: base } as const;
+}
+
+/** A relative script's path, with that folder. `written` is shell text. */
 function located(written: string, isArgument: boolean, action: CommandAction, scope: Scope, project: ProjectWords) {
-  const { base, isFixed } = action;
-  const inside = (folder: string) => (folder ? `${shellQuote(folder)}/${written}` : written);
-  if (scope.kind === 'user' || isFixed)
-    return isInside(homeFolder(), base) ? `"$HOME"/${inside(relative(homeFolder(), base))}` : inside(base);
-  const path = inside(relative(scope.root, base));
+  const { from, folder } = placeOfScripts(action, scope);
+  const path = folder ? `${shellQuote(folder)}/${written}` : written;
+  if (from !== 'project') return from === 'home' ? `"$HOME"/${path}` : path;
   return project.fromRoot?.(path, isArgument) ?? (isArgument || path.includes('/') ? path : `./${path}`);
 }
 
 /** A project's script may not be built yet. A user's hook may mean a script of whichever project it runs in. */
-const isOwnScript = ({ path }: ScriptWord, { base }: CommandAction, scope: Scope) =>
+export const isOwnScript = ({ path }: ScriptWord, { base }: CommandAction, scope: Scope) =>
   !path.startsWith('~') && (isFile(join(base, path)) || (scope.kind === 'project' && isScriptName(path)));
 
 /** The command as one shell line, in which a relative script is found from any folder. */

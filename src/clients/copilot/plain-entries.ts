@@ -9,6 +9,8 @@ import { hookMentions } from '../common/hook-text.js';
 import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { plainCommand } from '../common/plain-command.js';
+import { type PowerShellWords, powerShellPart } from '../common/powershell-command.js';
+import { afterPart } from '../common/powershell-part.js';
 import type { ClientConfig, Imported, Origin } from '../types/config.js';
 import { entryEventOf } from './entries.js';
 import { DEFAULT_TIMEOUT_MS, PROJECT_VARIABLE } from './guest.js';
@@ -17,6 +19,11 @@ import { CAMEL_CASE_EVENTS, eventOf } from './payload.js';
 import { entryMatcher } from './tool-patterns.js';
 
 const PROJECT = { folder: `$${PROJECT_VARIABLE}` };
+const IN_POWERSHELL: PowerShellWords = {
+  folder: `\${env:${PROJECT_VARIABLE}}`,
+  startsAtRoot: true,
+  losesExitCode: true,
+};
 
 /** Copilot sets this variable to the folder of the file that an entry is in. */
 const FOLDER_VARIABLE = 'COPILOT_HOOK_DIR';
@@ -57,9 +64,10 @@ function matcherOf(event: EventName, step: Step): string | undefined {
 export function plainEntry(event: EventName, step: Step, scope: Scope): Registration | undefined {
   const { action, timeoutMs, standalone: { camelCase, ...fields } = {} } = step;
   if (action.kind === 'builtin' || action.kind === 'client') return undefined;
+  const part = fields.powershell ? undefined : powerShellPart(action, scope, IN_POWERSHELL);
   const handler = compact({
     type: 'command',
-    command: plainCommand(action, scope, PROJECT),
+    command: afterPart(part, plainCommand(action, scope, PROJECT)),
     timeout: timeoutMs === DEFAULT_TIMEOUT_MS || timeoutMs === 0 ? undefined : timeoutMs / 1000,
     ...fields,
   });

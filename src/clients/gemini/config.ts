@@ -12,6 +12,8 @@ import { groupedHooks } from '../common/grouped-hooks.js';
 import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
 import { plainCommand } from '../common/plain-command.js';
+import { type PowerShellWords, powerShellPart } from '../common/powershell-command.js';
+import { afterPart, posixPart } from '../common/powershell-part.js';
 import { forGrep } from '../common/tool-pattern.js';
 import type { Imported, Origin } from '../types/config.js';
 import { geminiConfigDir, geminiEntries, geminiLauncher, PROJECT_IN_SHELL, toolPattern } from './entries.js';
@@ -22,6 +24,8 @@ import { geminiRivals } from './settings.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const PROJECT = { folder: PROJECT_IN_SHELL };
+// biome-ignore lint/suspicious/noTemplateCurlyInString: a variable of PowerShell's
+const IN_POWERSHELL: PowerShellWords = { folder: '${env:GEMINI_PROJECT_DIR}', startsAtRoot: true };
 
 /** The lists of the user's file and the project's add up. */
 function userSettings(): JsonObject | undefined {
@@ -38,7 +42,7 @@ function importEntry(entry: Registration, origin?: Origin): Imported {
   );
   if (type !== 'command') return { reason: 'it is not a command' };
   if (disabled.includes(name ?? command ?? null)) return { reason: 'it is turned off in hooksConfig.disabled' };
-  if (/'[^']*\$[A-Za-z_{][^']*'/.test(String(command)))
+  if (/'[^']*\$[A-Za-z_{][^']*'/.test(posixPart(String(command))))
     return { reason: 'Gemini CLI replaces a variable inside its single quotes, and a shell would not' };
   const details =
     timeout === undefined
@@ -76,7 +80,7 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
   const handler: JsonObject = compact({
     type: 'command',
     name: step.id,
-    command: usesDialect ? command : leftToShell(command),
+    command: afterPart(powerShellPart(action, scope, IN_POWERSHELL), usesDialect ? command : leftToShell(command)),
     timeout: timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs,
     ...fields,
   });

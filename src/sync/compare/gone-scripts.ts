@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { withoutFallback } from '../../clients/common/entry-text.js';
+import { posixPart } from '../../clients/common/powershell-part.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Change } from '../../model/change.js';
 import type { DesiredData } from '../../model/desired.js';
@@ -28,7 +29,7 @@ export function programsOf(handler: Json | undefined, desired: DesiredData): str
   const fill = (text: string) => text.replace(HOME, '~').replace(PROJECT, project ? '/PROJECT' : '$$UNKNOWN');
   const commands = handler.args
     ? [{ words: [handler.command, ...toList(handler.args)].map((word) => fill(String(word))), folder: '.' }]
-    : readShellLine(fill(handler.command)).commands;
+    : readShellLine(fill(posixPart(handler.command))).commands;
   return commands
     .flatMap(({ words: [program = '', ...args], folder }) => {
       const from = (path: string) => (/^[~/]/.test(path) ? path : `${folder}/${path}`);

@@ -1,3 +1,4 @@
+import { posixPart } from '../../clients/common/powershell-part.js';
 import type { Registration } from '../../model/registration.js';
 import { basename } from '../../support/path.js';
 
@@ -16,7 +17,7 @@ export function slug(text: string): string {
 function stem({ event, handler: { type, command, args, name } }: Registration): string {
   if (typeof name === 'string' && slug(name)) return slug(name);
   if (typeof command !== 'string') return slug(`${event} ${type}`);
-  const line = [command, ...(Array.isArray(args) ? args : [])].join(' ');
+  const line = [posixPart(command), ...(Array.isArray(args) ? args : [])].join(' ');
   const program = line
     .split(/\s+/)
     .map((word) => basename(word.replace(/["']/g, '')))
