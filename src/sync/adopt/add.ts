@@ -11,8 +11,10 @@ import { UserError } from '../../support/errors.js';
 import { isFile, statOf } from '../../support/files.js';
 import { sameValue, toList } from '../../support/json.js';
 import { packageRoot } from '../../support/package.js';
-import { basename, extname, join, relative, resolve } from '../../support/path.js';
+import { basename, extname, join, ownForm, relative, resolve } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { findProgram, isExecutable } from '../../support/programs.js';
+import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
 import { takeName } from '../compare/hook-names.js';
@@ -62,6 +64,7 @@ const INTERPRETERS: Record<string, string | string[]> = {
   '.php': 'php',
   '.lua': 'lua',
   '.go': ['go', 'run'],
+  '.ps1': [isWindows ? 'powershell' : 'pwsh', '-NoProfile', '-ExecutionPolicy', 'Bypass', '-File'],
 };
 
 /** A path as a baseline should hold it, so that it is the same on other machines. */
@@ -70,18 +73,32 @@ export function portablePath(scope: Scope, path: string): string {
   return isInside(homeFolder(), path) ? `~/${relative(homeFolder(), path)}` : path;
 }
 
-/** A script that cannot be run directly is given to its interpreter, and left as it is. */
-function runOf(scope: Scope, file: string): string | string[] {
-  const portable = portablePath(scope, file);
-  const path = portable.includes('/') && !portable.startsWith('-') ? portable : `./${portable}`;
-  const isExecutable = ((statOf(file)?.mode ?? 0) & 0o111) !== 0;
-  const shebang = /^#![ \t]*(?:\S*\/env +(?:-S +)?)?(\S.*)/.exec(readFileSync(file).toString('utf8', 0, 256))?.[1];
+/** Windows lacks the folders that a shebang names, and its `python3` may only offer to install Python. */
+function forWindows([program = '', ...args]: readonly string[]): string[] {
+  const name = basename(program);
+  const python = /^python3?$/.test(name) && (['python', 'py'].find(isInstalled) ?? 'python');
+  return program ? [python || name, ...args] : [];
+}
+
+const isInstalled = (name: string) => findProgram(name).some((path) => !path.includes('/WindowsApps/'));
+
+/** The words before a script's path. None if the script can be run directly. */
+function runnerOf(file: string, text: string, mayRun: boolean): string[] {
+  const shebang = /^#![ \t]*(?:\S*\/env +(?:-S +)?)?(\S.*)/.exec(text)?.[1];
   const interpreter = shebang?.trim().split(/\s+/) ?? toList(INTERPRETERS[extname(file)]);
-  if (!isExecutable && interpreter.length === 0)
+  if (isWindows) return forWindows(interpreter);
+  if (!mayRun && interpreter.length === 0)
     throw new UserError(`this is not executable and has no shebang. Run: chmod +x ${shellQuote(displayPath(file))}`, {
       file,
     });
-  const words = isExecutable && (shebang || interpreter.length === 0) ? [path] : [...interpreter, path];
+  return mayRun && shebang ? [] : interpreter;
+}
+
+/** A script that cannot be run directly is given to its interpreter, and left as it is. */
+function runOf(scope: Scope, file: string, text: string, mayRun: boolean): string | string[] {
+  const portable = portablePath(scope, file);
+  const path = portable.includes('/') && !portable.startsWith('-') ? portable : `./${portable}`;
+  const words = [...runnerOf(file, text, mayRun), path];
   return words.every((word) => shellQuote(word) === word) ? words.join(' ') : words;
 }
 
@@ -90,14 +107,14 @@ function existing(scope: Scope, file: string, { id, language, spec }: Addition, 
   const name = basename(file, extname(file))
     .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
     .replace(/^[.-]+/, '');
-  const run = runOf(scope, file);
+  const run = runOf(scope, file, readFileSync(file).toString('utf8', 0, 256), isExecutable(file));
   // Another script may have the same name. The same script keeps its id, so that adding it twice is refused.
   const isAdded = hooks.some((hook) => hook.id === name && sameValue(hook.spec.run, run));
   const free = isAdded ? name : takeName([name || 'hook'], new Set(baseline.hookIds));
   return { id: id ?? free, spec: { ...spec, run }, writes: [] };
 }
 
-function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: Addition): NewHook {
+function scaffold(scope: Scope, { target, id = target, language = isWindows ? 'node' : 'sh', spec }: Addition): NewHook {
   if (target.includes('/') || Object.hasOwn(INTERPRETERS, extname(target)))
     throw new UserError('no such script. To make a new one, give only a name for the hook, such as "guard".', {
       file: resolve(target),
@@ -127,7 +144,7 @@ function scaffold(scope: Scope, { target, id = target, language = 'sh', spec }: 
     context: { output: true },
     record: { file: portablePath(scope, join(logs, `${id}.log`)) },
   } as const;
-  return { id, spec: { ...spec, run: portablePath(scope, path), expect: spec.expect ?? evidence[kind] }, writes };
+  return { id, spec: { ...spec, run: runOf(scope, path, text, true), expect: spec.expect ?? evidence[kind] }, writes };
 }
 
 /** On a tool event whose scripts start together, one that asks for no order must not put them all into a chain. */
@@ -151,7 +168,7 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
   const earlier = loadPlan(scope);
   const { file, hookIds } = earlier.baseline;
   // In quotes, the shell has left a ~ as it is.
-  const target = addition.target.replace(/^~(?=\/)/, homeFolder);
+  const target = ownForm(addition.target).replace(/^~(?=\/)/, homeFolder);
   const script = resolve(target);
   const { id, spec, writes } = isFile(script)
     ? existing(scope, script, addition, earlier)

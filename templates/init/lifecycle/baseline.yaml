@@ -28,7 +28,7 @@ hooks:
   # With each prompt.
   wrap-up-reminder:
     on: UserPromptSubmit
-    run: sh .hookctl/hooks/wrap-up-reminder.sh
+    run: node .hookctl/hooks/wrap-up-reminder.mjs
     expect: { output: wrap-up }
 
   # Before a tool call.
@@ -71,12 +71,12 @@ hooks:
   # At the end of a turn, in this order.
   notify:
     on: Stop
-    run: sh .hookctl/hooks/notify.sh
+    run: node .hookctl/hooks/notify.mjs
     timeout: 10s
     expect: { file: .hookctl/logs/notifications.log }
   unreviewed-changes:
     on: Stop
-    run: sh .hookctl/hooks/unreviewed-changes.sh
+    run: node .hookctl/hooks/unreviewed-changes.mjs
   model-check:
     on: Stop
     run: node .hookctl/hooks/model-check.mjs

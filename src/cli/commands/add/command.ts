@@ -11,7 +11,7 @@ export const addCommand = defineCommand('add', 'Register a script as a hook, or 
   .option('--match <matcher>', 'tool names separated by |, or a regex')
   .option('--id <id>', "the hook's id (default: the script's name)")
   .addOption(
-    new Option('--lang <name>', 'the language of a new script (default: sh)').choices([
+    new Option('--lang <name>', 'the language of a new script (default: sh, or node on Windows)').choices([
       'sh',
       'node',
       'python',

@@ -11,8 +11,8 @@ export const turn = input.prompt_id ?? input.turn_id;
 export const project = process.env.CLAUDE_PROJECT_DIR ?? join(import.meta.dirname, '..', '..');
 
 // A case or a replay is no real session, so its logs go into the folder that hookctl deletes afterwards.
-const top = process.env.HOOKCTL_SCRATCH ?? join(project, '.hookctl');
-const logs = join(top, 'logs', String(input.session_id).replace(/^\.|[^\w.-]/g, '_'));
+export const allLogs = join(process.env.HOOKCTL_SCRATCH ?? join(project, '.hookctl'), 'logs');
+const logs = join(allLogs, String(input.session_id).replace(/^\.|[^\w.-]/g, '_'));
 
 /** The records of a JSON Lines file. A line that is still being written is left out. */
 function readLines(path) {

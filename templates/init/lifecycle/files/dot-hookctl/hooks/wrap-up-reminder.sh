@@ -1,3 +1,0 @@
-#!/bin/sh
-# What a UserPromptSubmit hook prints goes to the model.
-echo 'If you change the project in this turn, run the /wrap-up skill before you end it.'
