@@ -1,18 +1,22 @@
 // Filters the findings for `--ci`, which keeps only those that hold for every clone of the repository.
 
-import { type Environment, environment } from '../support/environment.js';
+import { type Environment, environment, variable } from '../support/environment.js';
 import { isIgnored } from '../support/git.js';
-import { join, relative } from '../support/path.js';
+import { join, relative, resolve } from '../support/path.js';
 import { isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
+import { isWindows } from '../support/system.js';
 import { GENERATED_FOLDER } from './analysis/repository.js';
 import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
 
+const NOWHERE = '/nonexistent';
+
 /** No home folder and no variables, so that none of the user's settings, plugins or records is found. */
 export function withoutUser(): Environment {
-  const { env, cwd } = environment();
-  return { env: { PATH: env.PATH, HOME: '/nonexistent' }, cwd };
+  const { cwd } = environment();
+  const ofWindows = isWindows && { SystemRoot: variable('SystemRoot'), USERPROFILE: resolve(NOWHERE) };
+  return { env: { PATH: variable('PATH'), HOME: NOWHERE, ...ofWindows }, cwd };
 }
 
 export async function ofRepository(findings: readonly Finding[], { scope, disk }: DoctorContext): Promise<Finding[]> {

@@ -20,7 +20,7 @@ function offsetsOf(part: string, text: string): number[] {
 /** The command as it is declared, with the edits. Undefined when a word cannot be found there, as inside `sh -c`. */
 function editedCommand(hook: FoundHook, edits: readonly WordEdit[]): string | undefined {
   const { command } = hook;
-  if (!command || command.argv) return undefined;
+  if (!command || command.argv || command.inPowerShell) return undefined;
   const action = stepOf(hook)?.action;
   const declared = action?.kind === 'shell' ? action.command : String(hook.fields.command);
   const words = command.traces[0].calls.flatMap((call) => call.words);

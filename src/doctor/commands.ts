@@ -4,9 +4,11 @@
 import { CLIENTS } from '../clients/index.js';
 import type { Scope } from '../model/plan.js';
 import { commandFor } from '../store/scope.js';
+import { variable } from '../support/environment.js';
 import { displayPath } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
-import { oneLine, shellQuote } from '../support/text.js';
+import { isWindows } from '../support/system.js';
+import { oneLine, powerShellQuote, shellQuote } from '../support/text.js';
 
 /** An operand: plain text, or the absolute path of a file. */
 type Operand = string | { path: string };
@@ -14,8 +16,18 @@ type Operand = string | { path: string };
 const octal = (character: string) =>
   [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
 
+/** Git Bash sets this variable. */
+const isInPowerShell = () => isWindows && !variable('MSYSTEM');
+
+function quotedForPowerShell(word: string): string {
+  if (/^[a-z][\w:./-]*$|^\.\.?[\w/][\w./-]*$/i.test(word)) return word;
+  if (oneLine(word, Number.POSITIVE_INFINITY) === word) return powerShellQuote(word);
+  return `"${word.replace(/[^\w./]/g, (character) => `$([char]${character.charCodeAt(0)})`)}"`;
+}
+
 /** What a report cannot show as it is, such as a tab or a run of spaces, is left to printf. */
 function quoted(word: string): string {
+  if (isInPowerShell()) return quotedForPowerShell(word);
   if (oneLine(word, Number.POSITIVE_INFINITY) === word) return shellQuote(word);
   return `"$(printf '${word.replace(/[^\w./]/gu, octal)}')"`;
 }
@@ -23,6 +35,8 @@ function quoted(word: string): string {
 function spelt(operand: Operand, from?: string): string {
   if (typeof operand === 'string') return quoted(operand);
   const shown = displayPath(operand.path, from);
+  // Not every PowerShell expands a ~ for another program.
+  if (isInPowerShell() && /^~(\/|$)/.test(shown)) return quoted(operand.path);
   if (shown === '~') return shown;
   if (shown.startsWith('~/')) return `~/${quoted(shown.slice(2))}`;
   return quoted(shown.startsWith('-') ? `./${shown}` : shown);
@@ -37,6 +51,10 @@ export const hookctl = (scope: Scope, command: string, ...operands: Operand[]) =
 
 /** A fix that is one command of another program. */
 export const toRun = (command: string, ...operands: Operand[]) => `Run: ${line(command, operands)}`;
+
+/** A fix that takes a variable out of the user's shell. */
+export const toUnset = (name: string) =>
+  isInPowerShell() ? toRun('Remove-Item', `Env:${name}`) : toRun('unset', name);
 
 const PROGRAMS = ['hookctl', ...Object.values(CLIENTS).map(({ program }) => program)].join('|');
 const COMMAND = new RegExp(`((?<=\`)(?:${PROGRAMS})(?: (?:'[^']*'|\\\\'|[^\`'\\\\])*)?(?=\`)|(?<=^Run: ).+)`);
@@ -58,12 +76,16 @@ const withPrefix = (text: string, prefix: (command: string) => string) =>
     .join('');
 
 /** For a text that was written for another folder than the one that the user is in. */
-export const inFolder = (text: string, path: string) => withPrefix(text, () => `cd ${spelt({ path }, '/')} && `);
+export function inFolder(text: string, path: string): string {
+  const folder = spelt({ path }, '/');
+  return withPrefix(text, () => (isInPowerShell() ? `cd -LiteralPath ${folder}; ` : `cd ${folder} && `));
+}
 
 /** For a text that was written for another profile than the one that the user's shell names. */
 export function withVariables(text: string, variables: NodeJS.ProcessEnv): string {
-  const settings = Object.entries(variables).map(([name, value]) =>
-    value === undefined ? `env -u ${name} ` : `${name}=${quoted(value)} `,
-  );
+  const settings = Object.entries(variables).map(([name, value]) => {
+    if (isInPowerShell()) return `$env:${name}=${value === undefined ? '$null' : powerShellQuote(value)}; `;
+    return value === undefined ? `env -u ${name} ` : `${name}=${quoted(value)} `;
+  });
   return withPrefix(text, (command) => (text === `Run: ${command}` ? '' : settings.join('')));
 }

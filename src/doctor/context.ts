@@ -6,6 +6,7 @@ import { isEjected } from '../store/ejection.js';
 import { scopesOf, userScope } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
 import { isObject, uniqueValues } from '../support/json.js';
+import { isWindows } from '../support/system.js';
 import { Disk } from './disk.js';
 import { withDistinctIds } from './hook-ids.js';
 import {
@@ -79,6 +80,7 @@ export async function readContext(
   const around: HookSurroundings = {
     scope,
     project: scope.kind === 'project' ? scope.root : undefined,
+    onWindows: isWindows && !options.ci,
     env: Object.assign({}, ...files.map(({ value }) => value?.env).filter(isObject)),
   };
   const found = withDistinctIds([

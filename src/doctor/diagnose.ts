@@ -18,10 +18,11 @@ import { Disk } from './disk.js';
 import type { Finding } from './finding.js';
 import { leadsOutOf } from './fix.js';
 import { scriptsOf } from './hooks.js';
+import { isIgnored } from './ignored.js';
 import { readLayerContext } from './layer.js';
 import { beyondUser, withUser } from './one-view.js';
 import { RULES } from './rules/index.js';
-import { byGravity, findingKey, isIgnored, runRules } from './runner.js';
+import { byGravity, findingKey, runRules } from './runner.js';
 import type { Reach } from './sources.js';
 
 async function check(context: DoctorContext): Promise<Finding[]> {

@@ -2,7 +2,7 @@ import type { OwnLayer } from '../baseline/own-layer.js';
 import { canonicalEvents } from '../clients/canonical/events.js';
 import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { withoutFallback } from '../clients/common/entry-text.js';
-import { withoutPowerShellPart } from '../clients/common/powershell-part.js';
+import { hasPowerShellPart, withoutPowerShellPart } from '../clients/common/powershell-part.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -24,8 +24,10 @@ import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
 import { asCommand, innerCommand, type Launch, launchesOf } from './analysis/launches.js';
+import { asPosixLine } from './analysis/powershell-text.js';
 import { brief } from './brief.js';
 import type { LoadedFile } from './disk.js';
+import { gitBashFor, prefersGitBash } from './this-windows.js';
 
 export interface ClientSource extends HookSource {
   client: ClientId;
@@ -42,6 +44,8 @@ export interface HookCommand {
   code: string;
   /** Set when there is no shell. */
   argv?: string[];
+  /** On this machine PowerShell runs the command. `code` is then the line for sh that starts the same programs. */
+  inPowerShell?: true;
   /** The trace of the command itself, and then of each `sh -c` in it. */
   traces: [Trace, ...Trace[]];
   launches: Launch[];
@@ -63,6 +67,8 @@ export interface FoundHook extends Handler {
   /** Set only when the hook declares a timeout. */
   timeoutMs?: number;
   command?: HookCommand;
+  /** The key under which the client's file has the command. */
+  commandKey?: string;
   /** For a script that hookctl starts: the fields of the entry from which the client would start it. */
   plainFields?: JsonObject;
   /** The file from which the client starts the hook. For a hook that hookctl starts, the baseline. */
@@ -80,6 +86,8 @@ export interface HookSurroundings {
   folder?: string;
   /** The `env` of the settings files. */
   env: JsonObject;
+  /** The hooks are judged as this machine, which is Windows, would start them. */
+  onWindows?: boolean;
   /** Set when the hooks are this layer's, and so run in other people's projects. */
   layer?: OwnLayer;
 }
@@ -116,6 +124,16 @@ function readCommand(
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
   const launches = traces.flatMap((trace) => launchesOf(trace, around.base ?? around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
+}
+
+/** The command as this machine starts it. Undefined for code of PowerShell's that doctor cannot follow. */
+function commandHere(fields: JsonObject, ...[run, around, client, root]: Parameters<typeof readCommand>) {
+  if (!around.onWindows || typeof run !== 'string') return readCommand(run, around, client, root);
+  const isGenerated = hasPowerShellPart(fields);
+  const own = isGenerated ? undefined : DIAGNOSTICS[client].windows.ownCommand?.(fields);
+  if (!own && prefersGitBash(client) && gitBashFor(client, around.env)) return readCommand(run, around, client, root);
+  const line = isGenerated ? run : asPosixLine(String(own ?? run));
+  return line === undefined ? undefined : { ...readCommand(line, around, client, root), inPowerShell: true as const };
 }
 
 /** The folder that an entry asks to start in, on a client that has a field for that. */
@@ -180,7 +198,7 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
     // Nothing is known of the projects that extend a layer, but its own scripts must be beside it.
     const elsewhere = around.layer && 'base' in action && { project: undefined, base: action.base };
     const where = { ...startingFor(standalone, client, around), ...elsewhere };
-    const declared = run && !isAsWritten ? readCommand(run, where, client) : undefined;
+    const declared = run && !isAsWritten ? commandHere(standalone, run, where, client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
     // What the client ignores is not imported, and so is written only in the entry.
     const isOnlyLive = (key: string) =>
@@ -205,6 +223,7 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
       failClosed: step.failClosed,
       timeoutMs: live?.timeoutMs ?? (spec.timeout === undefined ? undefined : step.timeoutMs),
       command: isAsWritten ? live?.command : declared,
+      commandKey: live?.commandKey,
       entryFile: file ?? baseline.file,
       origin: { step, plan },
       place: (key) =>
@@ -232,8 +251,8 @@ function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: 
   const run = Array.isArray(args) ? [line, ...args].map(String) : line;
   const isCommand = type === 'command' && typeof line === 'string' && shell !== 'powershell';
   const root = plugin?.root ?? component?.root;
-  const where = source.isPublished ? { project: undefined, env: {} } : around;
-  const command = isCommand ? readCommand(run as string | string[], where, client, root) : undefined;
+  const where = source.isPublished ? { project: undefined, env: {}, onWindows: around.onWindows } : around;
+  const command = isCommand ? commandHere(handler, run as string | string[], where, client, root) : undefined;
   const [event] = canonicalEvents(events, canonicalEvents(eventAliases, entry.event)[0]);
   const launch = command?.launches.at(-1);
   const script = launch?.call.words[launch.index]?.value.match(/(?:^|[\\/])([^\\/$]+)$/)?.[1];
@@ -255,6 +274,7 @@ function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: 
     failClosed: handler.onFailure === 'block',
     timeoutMs: typeof timeout === 'number' ? timeout * DIAGNOSTICS[client].timeoutUnitMs : undefined,
     command,
+    commandKey: String(hookFile.fieldPath(entry, 'command', source.value).at(-1)),
     entryFile: source.path,
     origin: { entry, source },
     place: (key) => ({ file: source.path, line: source.line(hookFile.fieldPath(entry, key ?? '')) }),

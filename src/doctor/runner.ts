@@ -1,11 +1,10 @@
 import type { Severity } from '../clients/types/diagnostics.js';
 import { isExpected } from '../support/errors.js';
-import { expandPath, isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
 import { maskProse } from './commands.js';
-import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
 import { ownedBy } from './fix.js';
+import { isIgnored } from './ignored.js';
 import type { Rule, RuleContext } from './rule.js';
 import type { FindingId } from './rules/index.js';
 import { notChecked } from './rules/not-checked.js';
@@ -35,15 +34,6 @@ export const byGravity = (a: Finding, b: Finding) => SEVERITIES.indexOf(a.severi
 /** A fault of a hook on several events or clients is reported once. */
 function distinct(findings: readonly Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [findingKey(finding), finding])).values()];
-}
-
-export function isIgnored({ id, file, hook }: Finding, { plans }: DoctorContext): boolean {
-  return plans.some(({ baseline, scope }) =>
-    baseline.value.doctor?.ignore?.some((entry) => {
-      const path = entry.file && expandPath(entry.file, { base: scope.root, project: scope.root, session: '' });
-      return entry.id === id && (!entry.hook || entry.hook === hook) && (!path || (file && isInside(path, file)));
-    }),
-  );
 }
 
 /** Each finding once, most severe first and then in the rules' order, without those that a baseline ignores. */

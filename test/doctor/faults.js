@@ -276,6 +276,7 @@ const FAULTS = {
     inProject('"subfolders" outside a repository', (at) => at.apply({ clients: { claude: { subfolders: true } } })),
   ],
   'syntax-error': (at) => at.script('Stop', `${SCRIPT}if true; then\n`),
+  'system-mismatch': [inProject("a program of one system's", (at) => at.hook('Stop', 'afplay done.aiff'))],
   'timeout-ineffective': (at) => at.hook('Stop', { command: 'sleep 9', timeout: 2 }),
   'timeout-unit': (at) => at.hook('Stop', { command: 'true', timeout: 30000 }),
   'unregistered-script': [

@@ -1,3 +1,4 @@
+import { PROJECT_PLACEHOLDER } from '../../model/command.js';
 import { canonicalProtocol } from '../canonical/protocol.js';
 import { samplePayload } from '../canonical/samples.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
@@ -27,6 +28,12 @@ export const claudeDiagnostics: ClientDiagnostics = {
     installedInProjects: projectPlugins,
   },
   protocol: canonicalProtocol,
+  windows: {
+    ownCommand: ({ shell, command }) => (shell === 'powershell' ? command : undefined),
+    filled: /\$\{CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\}/g,
+    project: PROJECT_PLACEHOLDER,
+    fix: `Install Git for Windows, or write a command that both shells read, such as node "${PROJECT_PLACEHOLDER}/hooks/a.mjs".`,
+  },
   history: claudeHistory,
   timeoutUnitMs: 1000,
   knownFields: { handler: KNOWN_FIELDS },

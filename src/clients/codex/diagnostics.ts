@@ -1,10 +1,11 @@
 import type { Scope } from '../../model/plan.js';
 import { scopesOf } from '../../store/scope.js';
 import { isFile, realPath } from '../../support/files.js';
-import { type JsonObject, valueAt } from '../../support/json.js';
-import { join, relative } from '../../support/path.js';
+import { isObject, type JsonObject, valueAt } from '../../support/json.js';
+import { join, ownForm, relative } from '../../support/path.js';
 import { ancestors, displayPath } from '../../support/paths.js';
 import { linkedWorktrees, mainCheckout, repositoryOf } from '../../support/repository.js';
+import { isWindows } from '../../support/system.js';
 import { count, someOf } from '../../support/text.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import {
@@ -71,8 +72,11 @@ function unapprovedHooks({ sources, scope, reader }: ClientSetup, config: JsonOb
 
 function untrustedFolder({ scope, sources: files }: ClientSetup, config: JsonObject): ClientFinding[] {
   const inProject = files.find((file) => file.scope === 'project' && hasGroupedHooks(file));
+  const keys = Object.keys(isObject(config.projects) ? config.projects : {});
+  const keyOf = (folder: string) =>
+    (isWindows && keys.find((key) => ownForm(key).toLowerCase() === folder.toLowerCase())) || folder;
   const level = [...ancestors(scope.root), ...ancestors(inMainCheckout(scope.root, scope))]
-    .map((folder) => valueAt(config, ['projects', folder, 'trust_level']))
+    .map((folder) => valueAt(config, ['projects', keyOf(folder), 'trust_level']))
     .find(Boolean);
   if (!inProject || level === 'trusted') return [];
   return [
@@ -118,6 +122,11 @@ export const codexDiagnostics: ClientDiagnostics = {
   referrers: (scope) => inConfigDirs(codex, [scope], ['skills']),
   plugins: codexPlugins,
   protocol: codexProtocol,
+  windows: {
+    ownCommand: (fields) => fields.commandWindows ?? fields.command_windows,
+    project: '$(git rev-parse --show-toplevel)',
+    fix: 'Give the hook a "commandWindows", which in a baseline goes under "standalone". Or start it as in node hooks/a.mjs.',
+  },
   history: codexHistory,
   timeoutUnitMs: 1000,
   knownFields: { handler: KNOWN_FIELDS },

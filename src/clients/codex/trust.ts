@@ -5,7 +5,8 @@ import type { PlacedRegistration } from '../../model/registration.js';
 import { userScope } from '../../store/scope.js';
 import { realPath } from '../../support/files.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
-import { basename, dirname, join } from '../../support/path.js';
+import { basename, dirname, join, nativeForm } from '../../support/path.js';
+import { isWindows } from '../../support/system.js';
 import { codexConfigDir, codexTimeoutMs, MOST_SECONDS } from './entries.js';
 
 // hookctl only reads approvals. Writing one would skip the user's review.
@@ -25,7 +26,8 @@ const snakeCase = (event: string) => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowe
 
 /** Codex does not document this hash. A test compares it with the client's own. */
 function approvalHash({ event, matcher, handler }: PlacedRegistration): string {
-  const { type, command, statusMessage, additionalContextLimit, onFailure } = handler;
+  const { type, statusMessage, additionalContextLimit, onFailure } = handler;
+  const command = (isWindows && (handler.commandWindows ?? handler.command_windows)) || handler.command;
   const written = handler.timeout ?? codexTimeoutMs(event) / 1000;
   const most = MOST_SECONDS[event];
   const timeout = most ? Math.min(Number(written), most) : written;
@@ -52,7 +54,9 @@ export function approvalOf(file: string, entry: PlacedRegistration, config: Json
   const [, , group, , index] = entry.path;
   // Codex follows a link to the folder that CODEX_HOME names.
   const state = [file, join(realPath(dirname(file)), basename(file))]
-    .map((path) => valueAt(config, ['hooks', 'state', `${path}:${snakeCase(entry.event)}:${group}:${index}`]))
+    .map((path) =>
+      valueAt(config, ['hooks', 'state', `${nativeForm(path)}:${snakeCase(entry.event)}:${group}:${index}`]),
+    )
     .find(Boolean);
   const field = (name: string) => valueAt(state, [name]);
   if (field('enabled') === false) return 'disabled';

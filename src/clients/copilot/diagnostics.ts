@@ -20,6 +20,7 @@ import { copilotProtocol } from './protocol.js';
 import { TITLE } from './reply.js';
 import { aliasPayload, sample } from './samples.js';
 import { ignoredSettings } from './settings.js';
+import { copilotOnWindows } from './windows.js';
 
 type File = ParsedFile & { path: string };
 
@@ -153,6 +154,7 @@ export const copilotDiagnostics: ClientDiagnostics = {
   misplacedFiles,
   referrers: (scope) => ['skills', 'agents'].map((name) => join(dirname(hooksFolder(scope)), name)),
   protocol: copilotProtocol,
+  windows: copilotOnWindows,
   history: copilotHistory,
   timeoutUnitMs: 1000,
   signsOfUse: SIGNS_OF_USE,

@@ -77,6 +77,11 @@ export const geminiDiagnostics: ClientDiagnostics = {
   referrers: (scope) => inConfigDirs(gemini, [scope], ['skills', 'commands']),
   plugins: geminiExtensions,
   protocol: geminiProtocol,
+  windows: {
+    // The client puts quotes around a variable's value, and in PowerShell a path ends with those.
+    filled: /\$\{(extensionPath|workspacePath)\}|\$(GEMINI_CWD|(GEMINI|CLAUDE)_PROJECT_DIR)(?=\s|$)/g,
+    fix: 'Name the interpreter and a path from the project, as in node hooks/a.mjs.',
+  },
   history: geminiHistory,
   timeoutUnitMs: 1,
   knownFields: { handler: ['type', 'command', 'timeout', 'env'], group: ['sequential'] },

@@ -5,6 +5,7 @@ import type { ClientHistory } from './history.js';
 import type { PluginFormat } from './plugins.js';
 import type { Explanation, HookProtocol } from './protocol.js';
 import type { Component, FileReader, HookSource, ParsedFile } from './sources.js';
+import type { WindowsRules } from './windows.js';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -119,6 +120,7 @@ export interface ClientDiagnostics {
   referrers(scope: Scope): string[];
   plugins?: PluginFormat;
   protocol: HookProtocol;
+  windows: WindowsRules;
   history?: ClientHistory;
   /** One unit of an entry's `timeout`, in milliseconds. */
   timeoutUnitMs: number;

@@ -4,6 +4,7 @@ import { type Call, type Trace, traceShell } from '../../shell/trace.js';
 import { isKnown, UNKNOWN, type Variables } from '../../shell/values.js';
 import { programPosition } from '../../shell/wrappers.js';
 import { basename, isAbsolute, join, resolve } from '../../support/path.js';
+import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 
 /** A file that a command or a shell script would run. */
@@ -60,6 +61,12 @@ function interpreterOf(values: readonly string[], index: number): string | undef
   return position < index ? values[position] : undefined;
 }
 
+/** Git Bash has the drives as /c and so on, and a /bin and a /usr of its own. */
+function outOfGitBash(path: string): string {
+  if (!isWindows) return path;
+  return path.replace(/^\/([a-z])(?=\/)/i, '$1:').replace(/^\/(bin|usr|tmp|mingw64)\//, `/${UNKNOWN}/`);
+}
+
 /** `base` is the folder that relative paths are resolved against, if that is known. */
 export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
   return trace.calls.flatMap((call) => {
@@ -70,7 +77,7 @@ export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
       const interpreter = interpreterOf(call.values, index);
       // In `bun test` and `deno fmt`, the operand is a subcommand.
       if (interpreter && isKnown(written) && !/[./]/.test(written)) return [];
-      const located = isAbsolute(written) ? written : join(call.folder, written);
+      const located = isAbsolute(written) ? outOfGitBash(written) : join(call.folder, written);
       const relative = !isAbsolute(located) && !written.startsWith(UNKNOWN) && isKnown(call.folder);
       const known = isKnown(written) && isKnown(located) && (!relative || base !== undefined);
       const path = known ? resolve(base ?? '/', located) : undefined;

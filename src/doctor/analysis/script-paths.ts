@@ -62,7 +62,8 @@ function missing(script: ScriptPath, disk: Disk): PathFault | undefined {
   const { launch, hook, command } = script;
   const { path, interpreter } = launch;
   if (!path || isOffLimits(path) || disk.isFile(path) || (interpreter && disk.stat(path))) return undefined;
-  if (isOnSearchPath(script)) return undefined;
+  // On Windows, a program's name may lack an ending such as `.exe`.
+  if (isOnSearchPath(script) || (!interpreter && findProgram(path).length > 0)) return undefined;
   const trace = command.traces.find(({ calls }) => calls.includes(launch.call));
   if (trace && mayBeMade(launch, trace, disk, command.variables.repository)) return undefined;
   if (basename(interpreter ?? '') === 'node' && disk.isFile(`${path}.js`)) return undefined;

@@ -53,7 +53,8 @@ function inOtherWord(word: Word, { variables }: HookCommand): Unquoted[] {
 
 /** `scripts` are the hook's own. */
 export function unquotedIn({ command }: FoundHook, scripts: readonly ScriptPath[], ci: boolean): Unquoted[] {
-  if (!command) return [];
+  // PowerShell does not split a variable's value.
+  if (!command || command.inPowerShell) return [];
   const named = scripts.map(({ launch }) => launch.call.words[launch.index]);
   const others = command.traces
     .flatMap(({ calls }) => calls)

@@ -54,6 +54,7 @@ import { stateUnwritable } from './state-unwritable.js';
 import { stopLoop } from './stop-loop.js';
 import { subfolderLaunch } from './subfolder-launch.js';
 import { syntaxError } from './syntax-error.js';
+import { systemMismatch } from './system-mismatch.js';
 import { timeoutIneffective } from './timeout-ineffective.js';
 import { timeoutUnit } from './timeout-unit.js';
 import { unregisteredScript } from './unregistered-script.js';
@@ -99,6 +100,7 @@ export const RULES = [
   neverRan,
   matcherDead,
   matcherIgnored,
+  systemMismatch,
   pathUnexpanded,
   scriptMissing,
   scriptNotExecutable,

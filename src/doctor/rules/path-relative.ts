@@ -106,6 +106,10 @@ function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
   if (!when || (launch.optional && !isSkippedByMistake(script, context))) return [];
   const inProject = isKnown(value) ? join(launch.call.folder, value) : undefined;
   const edits = inProject ? pathEdits(script, `${projectInShell}/${shellQuote(inProject)}`) : [];
+  const forBoth = command.inPowerShell && DIAGNOSTICS[hook.client].windows.project;
+  const inWords = forBoth
+    ? `Write the path as "${forBoth}/${inProject ?? '…'}".`
+    : `Start the path with ${projectInShell}/.`;
   const isThere = inProject && project && disk.isFile(resolve(project, inProject));
   // A command that asks git has another meaning where the project is not the whole repository.
   const isRepairable = isThere && hook.scope === 'project' && launch.call.folder === '.' && !hook.usesDialect;
@@ -113,9 +117,7 @@ function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
     {
       severity: 'warning',
       message: `${hook.name} runs ${written} by a relative path, so it stops working ${when}.`,
-      fix: command.argv
-        ? `Start the path with ${PROJECT_PLACEHOLDER}/.`
-        : adviceFor(hook, edits, `Start the path with ${projectInShell}/.`),
+      fix: command.argv ? `Start the path with ${PROJECT_PLACEHOLDER}/.` : adviceFor(hook, edits, inWords),
       ...about(hook, 'command'),
       repair: isRepairable ? commandRepair(hook, edits) : undefined,
     },

@@ -12,7 +12,7 @@ import { sameValue, valueAt } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import { contestedPins, isPinned, rivalKeys } from '../../sync/compare/outranking.js';
 import { isIgnoredIn, type SettingsFile, settingsFiles } from '../analysis/settings-files.js';
-import { toRun } from '../commands.js';
+import { toUnset } from '../commands.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 /** A baseline's pins for one client, and that client's settings files, lowest rank first. */
@@ -28,7 +28,7 @@ function inEnvironment(name: string, pin: Pin, { atSessionStart }: RuleContext):
   return {
     severity: 'warning',
     message: `${name} is set in ${where}, which overrides the pin "${formatDotted(pin.path)}".`,
-    fix: toRun('unset', name),
+    fix: toUnset(name),
   };
 }
 

@@ -1,16 +1,20 @@
+import { isPosixUtility, isPowerShellAlias } from '../../shell/posix-programs.js';
 import type { Call, Trace } from '../../shell/trace.js';
 import { isKnown } from '../../shell/values.js';
 import { programPosition } from '../../shell/wrappers.js';
 import { variable } from '../../support/environment.js';
+import { basename, join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { findProgram } from '../../support/programs.js';
+import { isWindows } from '../../support/system.js';
 import { escapeRegex } from '../../support/text.js';
 import { activeShebang, type HookCode, hasBrokenLineEnds, hookCodes, type Script } from '../analysis/hook-code.js';
 import { type Code, shebangProgram } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
-import { about, type FoundHook, type HookCommand, protocolOf } from '../hooks.js';
+import { about, type FoundHook, type HookCommand, isDispatched, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
+import { gitBashFor } from '../this-windows.js';
 
 /** The exit code of a shell that finds no such program. */
 const NOT_FOUND = 127;
@@ -19,8 +23,13 @@ const BUILT_IN =
 /** Inside a script, only these are looked for: any other name may be a function of a file that it sources. */
 const COMMON_TOOLS = /^(jq|yq|python[\d.]*|node|uv|bun|deno|ruby|perl|sqlite3|curl)$/;
 
-function isAbsent(program: string, { env }: DoctorContext): boolean {
-  const paths = [variable('PATH'), typeof env.PATH === 'string' ? env.PATH : undefined];
+/** Git Bash adds these to the PATH. They count from the folder of its bash.exe, of which it has two. */
+const OF_GIT_BASH = ['.', '../usr/bin', '../mingw64/bin', '../../mingw64/bin'];
+
+/** `bash` is the Git Bash that runs the code, if one does. */
+function isAbsent(program: string, { env }: DoctorContext, bash?: string): boolean {
+  const added = bash ? OF_GIT_BASH.map((folder) => join(bash, '..', folder)) : [];
+  const paths = [variable('PATH'), typeof env.PATH === 'string' ? env.PATH : undefined, ...added];
   return paths.every((path) => findProgram(program, path).length === 0);
 }
 
@@ -69,13 +78,20 @@ function advise(program: string, call: Call, context: DoctorContext): { shown: s
   if (written.includes('\\'))
     return { shown: written, fix: 'The shell drops backslashes: write the path with forward slashes.' };
   if (program === 'python' && !isAbsent('python3', context)) return { shown: program, fix: 'Write python3.' };
+  if (program === 'python3' && isWindows && !isAbsent('python', context))
+    return { shown: program, fix: 'Write python.' };
   return { shown: program, fix: 'Install it, or test for it first with "command -v".' };
 }
 
 function inCalls({ hook, command }: HookCode, code: Code, trace: Trace, context: DoctorContext): RuleFinding[] {
   if (mayChangePath(trace)) return [];
+  const inPowerShell = command.inPowerShell && trace === command.traces[0];
+  const bash =
+    isWindows && !inPowerShell && (code.file || !command.argv) ? gitBashFor(hook.client, context.env) : undefined;
   return [...programCalls(command, code, trace)].flatMap(([program, call]) => {
-    if (!isAbsent(program, context) || testsFor(code, program)) return [];
+    // `system-mismatch` reports the utilities.
+    if (inPowerShell && (isPowerShellAlias(program) || isPosixUtility(program))) return [];
+    if (!isAbsent(program, context, bash) || testsFor(code, program)) return [];
     if (!code.file && hasAlternative(call, trace, context)) return [];
     const isInterpreter = command.launches.some(({ interpreter }) => interpreter === program);
     const blocks = hook.failClosed || protocolOf(hook).blocksWith(NOT_FOUND);
@@ -92,13 +108,19 @@ function inCalls({ hook, command }: HookCode, code: Code, trace: Trace, context:
 
 function inShebang(hook: FoundHook, script: Script, context: DoctorContext): RuleFinding[] {
   const shebang = activeShebang(script);
-  const absent = shebang && [shebang[0] ?? '', shebangProgram(shebang)].find((program) => isAbsent(program, context));
+  const bash = isWindows ? gitBashFor(hook.client, context.env) : undefined;
+  // On Windows only Git Bash reads a shebang, and it has its own /bin and /usr/bin.
+  if (!shebang || (isWindows && (!bash || (hook.command?.inPowerShell && !isDispatched(hook))))) return [];
+  const programs = isWindows
+    ? [basename(shebangProgram(shebang))].filter((name) => !/^(ba)?sh$/.test(name))
+    : [shebang[0] ?? '', shebangProgram(shebang)];
+  const absent = programs.find((program) => isAbsent(program, context, bash));
   if (!absent) return [];
   return [
     {
       severity: 'error',
       message: `${displayPath(script.file)} names ${absent} in its shebang, which is not installed here, so it cannot start.`,
-      fix: 'Install it, or name one that is, as in #!/usr/bin/env python3.',
+      fix: `Install it, or name one that is, as in #!/usr/bin/env ${isWindows ? 'python' : 'python3'}.`,
       ...placeIn(hook, script, 0),
     },
   ];

@@ -1,6 +1,7 @@
 import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { isExecutable } from '../../support/programs.js';
+import { isWindows } from '../../support/system.js';
 import { gitState } from '../analysis/repository.js';
 import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { toRun } from '../commands.js';
@@ -40,9 +41,12 @@ async function inGit(context: DoctorContext): Promise<RuleFinding[]> {
   if (!git || git === 'unreadable') return [];
   return git.notExecutable
     .filter((name) => isExecutable(join(root, name)))
+    .filter((name) => !/\.(exe|cmd|bat|ps1)$/i.test(name))
     .map((name) => ({
-      severity: 'warning',
-      message: `${name} is executable here but not in git, so it cannot start in a clone.`,
+      severity: context.onWindows ? 'info' : 'warning',
+      message: isWindows
+        ? `${name} is not executable in git, so it cannot start in a clone on Linux or macOS.`
+        : `${name} is executable here but not in git, so it cannot start in a clone.`,
       fix: toRun('git add --chmod=+x', { path: join(root, name) }),
       file: join(root, name),
     }));

@@ -2,6 +2,7 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Severity } from '../../clients/types/diagnostics.js';
 import { realPath } from '../../support/files.js';
 import { basename } from '../../support/path.js';
+import { isWindows } from '../../support/system.js';
 import { type HookCode, hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
@@ -15,9 +16,14 @@ function severityOf(syntax: string, shell: 'bash' | 'dash' | 'either'): Severity
 
 function bashInSh({ hook, command }: HookCode, code: Code, runner: string, ci?: boolean): RuleFinding[] {
   const [first] = code.trace?.bashisms ?? [];
-  if (!first || !['', 'sh', 'dash'].includes(basename(runner)) || (!code.file && command.argv)) return [];
+  if (
+    !first ||
+    !['', 'sh', 'dash'].includes(basename(runner)) ||
+    (!code.file && (command.argv || command.inPowerShell))
+  )
+    return [];
   if (code.file && /^(\ufeff|\s+)#!|\bexec .*bash\b/.test(code.text)) return [];
-  const here = basename(realPath('/bin/sh')) === 'bash' ? 'bash' : 'dash';
+  const here = isWindows || basename(realPath('/bin/sh')) === 'bash' ? 'bash' : 'dash';
   const shell = basename(runner) === 'dash' ? 'dash' : ci ? 'either' : here;
   const cost =
     shell === 'dash' ? 'which lacks it' : 'so it fails on systems where that is dash, such as Debian and Ubuntu';

@@ -114,7 +114,10 @@ function existing(scope: Scope, file: string, { id, language, spec }: Addition, 
   return { id: id ?? free, spec: { ...spec, run }, writes: [] };
 }
 
-function scaffold(scope: Scope, { target, id = target, language = isWindows ? 'node' : 'sh', spec }: Addition): NewHook {
+function scaffold(
+  scope: Scope,
+  { target, id = target, language = isWindows ? 'node' : 'sh', spec }: Addition,
+): NewHook {
   if (target.includes('/') || Object.hasOwn(INTERPRETERS, extname(target)))
     throw new UserError('no such script. To make a new one, give only a name for the hook, such as "guard".', {
       file: resolve(target),

@@ -1,4 +1,5 @@
 import type { Trace } from '../../../shell/trace.js';
+import { isWindows } from '../../../support/system.js';
 import { basename } from '../../../support/path.js';
 import type { Disk } from '../../disk.js';
 import type { Flow } from '../program/flow.js';
@@ -147,7 +148,12 @@ export interface Code {
 export const SOURCE_LIMIT = 200_000;
 
 export const isOversized = (file: string, disk: Disk) => (disk.stat(file)?.size ?? 0) > SOURCE_LIMIT;
-export const sourceText = (file: string, disk: Disk) => (isOversized(file, disk) ? undefined : disk.text(file));
+
+/** Git for Windows checks scripts out with CRLF, and its bash runs them. */
+export function sourceText(file: string, disk: Disk): string | undefined {
+  const text = isOversized(file, disk) ? undefined : disk.text(file);
+  return isWindows ? text?.replaceAll('\r\n', '\n') : text;
+}
 
 /** The words that code has after a dot or a quote, for the languages in which a lookup cannot be told from the rest. */
 export const keysInText = (bare: string) => new Set(bare.match(/(?<=[."'])\w+/g));

@@ -1,0 +1,56 @@
+import { groupBy } from '../../support/json.js';
+import { someOf } from '../../support/text.js';
+import { obstacleOnWindows, onlySystem } from '../analysis/systems.js';
+import { about, type FoundHook } from '../hooks.js';
+import { isIgnored } from '../ignored.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
+import { gitBashFor } from '../this-windows.js';
+
+function onThisMachine(hook: FoundHook, context: RuleContext): RuleFinding[] {
+  const obstacle = obstacleOnWindows(hook, gitBashFor(hook.client, context.env) !== undefined, context);
+  if (!obstacle) return [];
+  const { why, fix, isPartial } = obstacle;
+  return [
+    {
+      severity: isPartial ? 'warning' : 'error',
+      message: `${hook.name} ${isPartial ? 'does not block as it should' : 'cannot work'} on this machine: ${why}.`,
+      fix,
+      ...about(hook, 'command'),
+    },
+  ];
+}
+
+/** Git Bash is taken for granted, since nearly everyone who clones a repository on Windows has it. */
+function limitOf(hook: FoundHook, context: RuleContext) {
+  const only = onlySystem(hook);
+  if (only) return { ...only, hook, limit: `Only on ${only.system}` };
+  const obstacle = context.onWindows ? undefined : obstacleOnWindows(hook, true, context);
+  return obstacle && { ...obstacle, hook, limit: 'Not on Windows' };
+}
+
+/** One note for all the committed hooks, since a project may be meant for one system. */
+function elsewhere(hooks: readonly FoundHook[], context: RuleContext): RuleFinding[] {
+  const limited = hooks
+    .filter((hook) => hook.scope === 'project' && hook.source !== 'local')
+    .filter((hook) => !isIgnored({ id: 'system-mismatch', ...about(hook, 'command') }, context))
+    .flatMap((hook) => limitOf(hook, context) ?? []);
+  const [first] = limited;
+  if (!first) return [];
+  const sentences = [...groupBy(limited, ({ limit }) => limit)].map(([limit, alike]) => {
+    const ids = [...new Set(alike.map(({ hook }) => `"${hook.id}"`))];
+    return `${limit}: ${someOf(ids, 5)} (${ids.length > 1 ? 'for the first, ' : ''}${alike[0]?.why}).`;
+  });
+  const { file, line } = first.hook.place('command');
+  const message = `Some hooks do not work on every system. ${sentences.join(' ')}`;
+  return [{ severity: 'info', message, fix: first.fix, file, line }];
+}
+
+export const systemMismatch = defineRule({
+  id: 'system-mismatch',
+  description: 'A hook cannot work on Windows, macOS or Linux',
+  check(context) {
+    const here = new Map(context.hooks.map((hook) => [hook, context.onWindows ? onThisMachine(hook, context) : []]));
+    const others = context.hooks.filter((hook) => here.get(hook)?.length === 0);
+    return [...[...here.values()].flat(), ...elsewhere(others, context)];
+  },
+});
