@@ -14,7 +14,7 @@ const PACKAGES = {
   copilot: ['@github/copilot-win32-x64', 'copilot.exe'],
 };
 
-function programOf(client) {
+export function programOf(client) {
   const [name, file] = PACKAGES[client];
   const path = UNPACKED ? `${UNPACKED}/${client}/${file}` : windowsPath(installed(`${name}/${file}`));
   return file.endsWith('.js') ? ['node', path] : [path];

@@ -1,6 +1,8 @@
 // Doctor and `add`, run on Windows.
 import { expect, test } from 'vitest';
+import { approve } from '../clients/codex-approvals.js';
 import { BASELINE, HOOKCTL, hooksOf, SETTINGS } from '../support/sandbox.js';
+import { programOf, trustOnWindows } from './clients.js';
 import { GIT_BASH, onWindows, windowsBox, windowsPath } from './support.js';
 
 const WITH_BASH = { env: { CLAUDE_CODE_GIT_BASH_PATH: GIT_BASH } };
@@ -64,6 +66,29 @@ onWindows('doctor', () => {
     const script = `function hookctl { node '${windowsPath(HOOKCTL)}' @args }; ${fix.split('`')[1]}; exit $LASTEXITCODE`;
     expect(box.exec('pwsh', ['-NoProfile', '-Command', script], elsewhere).code).toBe(0);
     expect(box.read(BASELINE)).toContain("$a.cjs");
+  });
+});
+
+/** Asks Codex for its hooks. It runs on Windows, since a launcher may not keep stdin open. */
+const LIST_HOOKS = `const off = ['features.plugins', 'features.apps', 'analytics.enabled'].flatMap((key) => ['-c', key + '=false']);
+const server = require('child_process').spawn(process.argv[2], ['app-server', ...off]);
+const send = (message) => server.stdin.write(JSON.stringify(message) + '\\n');
+send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
+require('readline').createInterface({ input: server.stdout }).on('line', (line) => {
+  const { id, result } = JSON.parse(line);
+  if (id === 1) [{ method: 'initialized' }, { id: 2, method: 'hooks/list', params: { cwds: [process.cwd()] } }].forEach(send);
+  if (id === 2) console.log(JSON.stringify(result.data[0].hooks)), server.kill();
+});`;
+
+onWindows('the real Codex', () => {
+  test('has approved what doctor says it has', () => {
+    const hooks = hooksOf({ Stop: [{ command: './a.sh', commandWindows: 'node --version' }] });
+    const box = trustOnWindows(windowsBox({ '.codex/hooks.json': hooks, 'list.cjs': LIST_HOOKS }));
+    const untrusted = () => box.findings().filter(({ id }) => id === 'hook-untrusted');
+    expect(untrusted()).toMatchObject([{ message: expect.stringContaining('not approved') }]);
+    const env = { CODEX_HOME: box.windows('~/.codex') };
+    approve(box, JSON.parse(box.exec('node', ['list.cjs', ...programOf('codex')], { env }).stdout));
+    expect(untrusted()).toEqual([]);
   });
 });
 

@@ -1,6 +1,7 @@
 // A hook's own entry, started in PowerShell as each client starts it on Windows.
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.js';
+import { session, shellCall, trustOnWindows } from './clients.js';
 import { GIT_BASH, onWindows, windowsBox } from './support.js';
 
 const KEEPS_CODE = '\nif ($LASTEXITCODE) { exit $LASTEXITCODE }';
@@ -83,5 +84,19 @@ onWindows('the same entries on every system', () => {
     const { file } = Object.values(LAUNCHES).find((launch) => launch.client === client);
     const baseline = baselineOf({ client }, { run: ['node', "Ann's hooks/x.cjs", '${CLAUDE_PROJECT_DIR}'] });
     expect(windowsBox(FILES).apply(baseline).raw(file)).toBe(sandbox(FILES).apply(baseline).raw(file));
+  });
+});
+
+onWindows("a direct guard's exit 2", () => {
+  test.each(['claude', 'codex', 'gemini', 'copilot'])('blocks on the real %s', { timeout: 400_000 }, async (client) => {
+    const guard = "if (/forbidden/.test(require('fs').readFileSync(0))) { console.error('Not that one'); process.exit(2); }";
+    const box = trustOnWindows(windowsBox({ 'hooks/x.cjs': guard }));
+    box.git('init', '-q');
+    box.apply(baselineOf({ client }, { run: ['node', 'hooks/x.cjs', '${CLAUDE_PROJECT_DIR}'] }));
+    const calls = ['forbidden', 'allowed'].map((name) => shellCall(client, `New-Item ${name}`));
+    const { told } = await session(box, client, calls);
+    expect(['forbidden', 'allowed'].filter(box.exists)).toEqual(['allowed']);
+    // Copilot CLI denies after any failure, but calls all others an error.
+    expect(told).not.toContain('hook errored');
   });
 });
