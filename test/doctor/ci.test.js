@@ -15,7 +15,7 @@ describe('--ci', () => {
     ['a submodule', { ...runs('"$CLAUDE_PROJECT_DIR"/kit/a.sh'), '.gitmodules': '[submodule "k"]\n\tpath = kit\n' }],
     ["the user's settings", { '~/.claude/settings.json': GONE }],
     ['local settings that git does not track', { '.claude/settings.local.json': GONE }],
-    ['approval', { '.codex/hooks.json': hooksOf({ Stop: ['true'] }), '~/.codex/config.toml': '' }],
+    ['approval', { '.codex/hooks.json': hooksOf({ Stop: ['date'] }), '~/.codex/config.toml': '' }],
   ])('leaves out %s', (_name, files) => {
     const box = sandbox({ '.claude/keep': '', ...files });
     expect(problems(box)).not.toEqual([]);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { BASELINE, hooksOf, SETTINGS, sandbox } from '../support/sandbox.js';
 
 const FILES = { claude: SETTINGS, codex: '.codex/hooks.json' };
-const SCRIPTS = { 'hooks/x.cjs': '', 'hooks/y.cjs': '' };
+const SCRIPTS = { 'hooks/x.cjs': '' };
 const EARLIER = {
   claude: { command: 'node "${CLAUDE_PROJECT_DIR:+$CLAUDE_PROJECT_DIR/}hooks/x.cjs"' },
   codex: {
@@ -45,9 +45,9 @@ test('the part follows a promoted edit of the command', () => {
   const box = sandbox(SCRIPTS).apply(baselineOf('claude'));
   box.edit(SETTINGS, ({ hooks }) => {
     const [entry] = hooks.Stop[0].hooks;
-    entry.command = entry.command.replace(/x\.cjs"$/, 'y.cjs"');
+    entry.command += ' --all';
   });
   box.must('promote', 'hooks.Stop.x');
   box.must('apply');
-  expect(entriesOf(box, 'claude').map(({ command }) => command.match(/\w\.cjs/g))).toEqual([['y.cjs', 'y.cjs']]);
+  expect(entriesOf(box, 'claude').map(({ command }) => command.match(/--all/g).length)).toEqual([2]);
 });

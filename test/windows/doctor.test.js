@@ -16,7 +16,11 @@ onWindows('doctor', () => {
   test('finds nothing in hooks that Git Bash runs', () => {
     const commands = ['"$CLAUDE_PROJECT_DIR"/hooks/a.sh', '/bin/bash "$CLAUDE_PROJECT_DIR/hooks/a.sh" b'];
     const box = windowsBox({
-      [SETTINGS]: hooksOf({ Stop: [commands[0]], SessionEnd: [commands[1]], Notification: ['"$CLAUDE_PROJECT_DIR"/b'] }),
+      [SETTINGS]: hooksOf({
+        Stop: [commands[0]],
+        SessionEnd: [commands[1]],
+        Notification: ['"$CLAUDE_PROJECT_DIR"/b'],
+      }),
       'hooks/a.sh': CRLF,
       'b.cmd': '',
     });
@@ -65,7 +69,7 @@ onWindows('doctor', () => {
     const { fix } = box.findings(box.windows(), elsewhere).find(({ id }) => id === 'unregistered-script');
     const script = `function hookctl { node '${windowsPath(HOOKCTL)}' @args }; ${fix.split('`')[1]}; exit $LASTEXITCODE`;
     expect(box.exec('pwsh', ['-NoProfile', '-Command', script], elsewhere).code).toBe(0);
-    expect(box.read(BASELINE)).toContain("$a.cjs");
+    expect(box.read(BASELINE)).toContain('$a.cjs');
   });
 });
 

@@ -72,11 +72,14 @@ onWindows.each(Object.entries(LAUNCHES))('%s', (_name, launch) => {
   });
 
   // Under Wine, bash dies at a command substitution, and a fallback entry has one.
-  test.skipIf(launch.inBash && process.platform !== 'win32')('a fallback entry runs the hook where hookctl is gone', () => {
-    const box = windowsBox(FILES).apply(baselineOf(launch, { run: 'node hooks/x.cjs', record: true }));
-    box.remove('.hookctl');
-    expect(start(box, launch, 'no')).toEqual([2, 'no']);
-  });
+  test.skipIf(launch.inBash && process.platform !== 'win32')(
+    'a fallback entry runs the hook where hookctl is gone',
+    () => {
+      const box = windowsBox(FILES).apply(baselineOf(launch, { run: 'node hooks/x.cjs', record: true }));
+      box.remove('.hookctl');
+      expect(start(box, launch, 'no')).toEqual([2, 'no']);
+    },
+  );
 });
 
 onWindows('the same entries on every system', () => {
@@ -89,7 +92,8 @@ onWindows('the same entries on every system', () => {
 
 onWindows("a direct guard's exit 2", () => {
   test.each(['claude', 'codex', 'gemini', 'copilot'])('blocks on the real %s', { timeout: 400_000 }, async (client) => {
-    const guard = "if (/forbidden/.test(require('fs').readFileSync(0))) { console.error('Not that one'); process.exit(2); }";
+    const guard =
+      "if (/forbidden/.test(require('fs').readFileSync(0))) { console.error('Not that one'); process.exit(2); }";
     const box = trustOnWindows(windowsBox({ 'hooks/x.cjs': guard }));
     box.git('init', '-q');
     box.apply(baselineOf({ client }, { run: ['node', 'hooks/x.cjs', '${CLAUDE_PROJECT_DIR}'] }));

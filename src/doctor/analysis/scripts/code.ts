@@ -1,6 +1,6 @@
 import type { Trace } from '../../../shell/trace.js';
-import { isWindows } from '../../../support/system.js';
 import { basename } from '../../../support/path.js';
+import { isWindows } from '../../../support/system.js';
 import type { Disk } from '../../disk.js';
 import type { Flow } from '../program/flow.js';
 import type { Module } from '../program/values.js';
