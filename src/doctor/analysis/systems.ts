@@ -20,6 +20,9 @@ export interface Obstacle extends Explanation {
   isPartial?: true;
 }
 
+/** A host's file cannot hold a guest's own fields. */
+const FOR_GUEST = 'Write the hook in a baseline, as in "run: node hooks/a.mjs", so that its entry serves every shell.';
+
 const NATIVE_PROGRAMS: [System, RegExp][] = [
   ['Linux', /^(notify-send|xdg-open|paplay|aplay|systemctl)$/],
   ['macOS', /^(osascript|afplay|pbcopy|terminal-notifier)$/],
@@ -98,7 +101,7 @@ function underClient(
   const problem = inPowerShell(hook, client, text, context);
   if (!problem) return lostExitCode(hook, client, text, context);
   const lacking = prefersGitBash(client) ? 'without Git Bash, ' : '';
-  return { why: `${lacking}${title} uses PowerShell, which ${problem}`, fix };
+  return { why: `${lacking}${title} uses PowerShell, which ${problem}`, fix: client === hook.client ? fix : FOR_GUEST };
 }
 
 /** The clients that start this hook's entry besides its own, if the project is set up for them. */
