@@ -283,6 +283,8 @@ describe('doctor', () => {
     expect(found(sandbox({ ...USED, [file]: content }), id)).toMatchObject([{ file }]);
   });
 
+  /** These hooks are shell scripts, which Copilot CLI cannot start on Windows. */
+  const onPosix = (box) => box.findings().filter(({ id }) => id !== 'system-mismatch');
   const scripted = (event, matcher, body) =>
     sandbox({
       ...USED,
@@ -295,11 +297,7 @@ describe('doctor', () => {
     ['reply-ignored', 'SessionStart', undefined, `echo '{"hookSpecificOutput":{"additionalContext":"Hello"}}'`],
     ['matcher-dead', 'PreToolUse', 'mcp__support__.*', 'true'],
   ])('reports %s for a script that was written for Claude Code', (id, ...hook) => {
-    expect(
-      scripted(...hook)
-        .findings()
-        .map((finding) => finding.id),
-    ).toEqual([id]);
+    expect(onPosix(scripted(...hook)).map((finding) => finding.id)).toEqual([id]);
   });
 
   test.each([
@@ -312,12 +310,12 @@ describe('doctor', () => {
     ['postToolUse', undefined, 'jq -r .toolResult.resultType >> log'],
     ['sessionStart', undefined, `jq -r .initialPrompt >> log; echo '{"additionalContext":"Hello"}'`],
   ])("accepts a %s script in Copilot's own terms", (...hook) => {
-    expect(scripted(...hook).findings()).toEqual([]);
+    expect(onPosix(scripted(...hook))).toEqual([]);
   });
 
   test('says where context belongs', () => {
     const box = scripted('SessionStart', undefined, `echo '{"hookSpecificOutput":{"additionalContext":"Hello"}}'`);
-    expect(box.findings()).toMatchObject([{ fix: 'Move it to the top level.' }]);
+    expect(onPosix(box)).toMatchObject([{ fix: 'Move it to the top level.' }]);
   });
 
   test("says that a package's hooks are never read, and that outside a repository a subfolder has none", () => {
@@ -334,8 +332,8 @@ describe('doctor', () => {
   test("takes a script's place from its entry's cwd", () => {
     const hooks = { preToolUse: [{ bash: './guard.sh', cwd: 'scripts' }] };
     const box = sandbox({ ...USED, 'scripts/guard.sh': '#!/bin/sh\n', [POLICY]: { version: 1, hooks } });
-    expect(box.findings()).toEqual([]);
+    expect(onPosix(box)).toEqual([]);
     box.must('init');
-    expect(box.findings().filter(({ severity }) => severity !== 'info')).toEqual([]);
+    expect(onPosix(box).filter(({ severity }) => severity !== 'info')).toEqual([]);
   });
 });
