@@ -128,9 +128,13 @@ function fixFor(cause) {
   if (timeOf(`${here}/vendor/hookctl`)) return `restore ${path.join(here, 'vendor')} with git, or run hookctl vendor`;
   const folders = kind === 'user' ? [] : ancestors(project);
   if (!folders.some((folder) => /ependencies":\s*\{[^}]*"hookctl":/.test(read(folder, 'package.json'))))
-    return "run npm install --global with the tarball that npm pack makes in hookctl's repository, and then hookctl apply";
+    return "run npm install --global with the tarball that npm pack makes in hookctl's repository, unless it is installed, and then hookctl apply";
+  const declared = folders
+    .map((folder) => /"packageManager":\s*"(\w+)@/.exec(read(folder, 'package.json'))?.[1])
+    .find(Boolean);
   const locks = Object.entries({ 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun' });
-  const manager = locks.find(([name]) => folders.some((folder) => timeOf(`${folder}/${name}`)))?.[1] ?? 'npm';
+  const manager =
+    locks.find(([name]) => folders.some((folder) => timeOf(`${folder}/${name}`)))?.[1] ?? declared ?? 'npm';
   return `run ${manager} install in this project, which lists hookctl as a dependency`;
 }
 

@@ -9,7 +9,7 @@
 {
 _revision=3
 case $0 in
-  /*) _here=${0%/*} ;;
+  /* | ?:*) _here=${0%/*} ;;
   */*) _here=$PWD/${0%/*} ;;
   *) _here=$PWD ;;
 esac

@@ -16,6 +16,8 @@ type Launch = Pick<ProcessOptions, 'argv' | 'spawn'> | { why: string };
 
 /** PowerShell would turn any failure into 1, and a hook blocks with 2. */
 const KEEP_EXIT_CODE = '\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }';
+/** PowerShell 7 colours its own errors even when they go to a pipe. */
+const PLAIN_ERRORS = "if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }; ";
 /** The fields in which an entry has a command for Windows alone. */
 const OWN_COMMANDS = ['commandWindows', 'powershell'];
 
@@ -24,7 +26,7 @@ function inPowerShell(command: string, { flags }: WindowsShell): Launch {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: PowerShell's own variable
   const text = command.replaceAll(PROJECT_PLACEHOLDER, '${env:CLAUDE_PROJECT_DIR}');
   return shell
-    ? { argv: [shell, ...flags, '-Command', text + KEEP_EXIT_CODE] }
+    ? { argv: [shell, ...flags, '-Command', PLAIN_ERRORS + text + KEEP_EXIT_CODE] }
     : { why: 'PowerShell is not on the PATH' };
 }
 

@@ -77,7 +77,7 @@ onWindows('the commands', () => {
     says('handoff', /forbidden/);
     says('test gate', /gate/);
     says('run -- .\\tool.cmd yes', /started "?yes/);
-    box.edit(SETTINGS, (settings) => Object.assign(settings, { model: 'sonnet' }));
+    box.write({ [SETTINGS]: box.raw(SETTINGS).replace('opus', 'sonnet') });
     says('diff', /sonnet/);
     says('promote model', /Promoted 1 change/);
     says('undo', /Undid/);

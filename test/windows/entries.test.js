@@ -71,15 +71,11 @@ onWindows.each(Object.entries(LAUNCHES))('%s', (_name, launch) => {
     expect(start(box, launch, 'no')).toEqual([2, 'no', ...AWKWARD, box.windows('a').replaceAll('\\', '/')]);
   });
 
-  // Under Wine, bash dies at a command substitution, and a fallback entry has one.
-  test.skipIf(launch.inBash && process.platform !== 'win32')(
-    'a fallback entry runs the hook where hookctl is gone',
-    () => {
-      const box = windowsBox(FILES).apply(baselineOf(launch, { run: 'node hooks/x.cjs', record: true }));
-      box.remove('.hookctl');
-      expect(start(box, launch, 'no')).toEqual([2, 'no']);
-    },
-  );
+  test('a fallback entry runs the hook where hookctl is gone', () => {
+    const box = windowsBox(FILES).apply(baselineOf(launch, { run: 'node hooks/x.cjs', record: true }));
+    box.remove('.hookctl');
+    expect(start(box, launch, 'no')).toEqual([2, 'no']);
+  });
 });
 
 onWindows('the same entries on every system', () => {

@@ -2,7 +2,7 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import type { Severity } from '../../clients/types/diagnostics.js';
 import { realPath } from '../../support/files.js';
 import { basename } from '../../support/path.js';
-import { isWindows } from '../../support/system.js';
+import { isLinux } from '../../support/system.js';
 import { type HookCode, hasBrokenLineEnds, hookCodes } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
@@ -23,7 +23,8 @@ function bashInSh({ hook, command }: HookCode, code: Code, runner: string, ci?: 
   )
     return [];
   if (code.file && /^(\ufeff|\s+)#!|\bexec .*bash\b/.test(code.text)) return [];
-  const here = isWindows || basename(realPath('/bin/sh')) === 'bash' ? 'bash' : 'dash';
+  // On macOS, sh is a program of its own that starts bash.
+  const here = !isLinux || basename(realPath('/bin/sh')) === 'bash' ? 'bash' : 'dash';
   const shell = basename(runner) === 'dash' ? 'dash' : ci ? 'either' : here;
   const cost =
     shell === 'dash' ? 'which lacks it' : 'so it fails on systems where that is dash, such as Debian and Ubuntu';
