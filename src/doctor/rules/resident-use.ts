@@ -4,6 +4,7 @@ import type { Plan } from '../../plan/compile.js';
 import { residentClients } from '../../plan/run-files.js';
 import { startFailureFile } from '../../store/resident.js';
 import { groupBy } from '../../support/json.js';
+import { isWindows } from '../../support/system.js';
 import { count } from '../../support/text.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -49,6 +50,8 @@ function describeUse(plan: Plan, calls: readonly (ColdCause | 'resident')[]): Ru
   };
 }
 
+const NOTHING_TO_DO = 'Nothing to do. Each event there starts a new process.';
+
 export const residentUse = defineRule({
   id: 'resident-use',
   description: 'Whether the resident dispatcher answers the calls',
@@ -56,13 +59,15 @@ export const residentUse = defineRule({
     if (!plan?.baseline.value.resident) return [];
     const { baseline, clients } = plan;
     const { file, line } = baseline.locate(['resident']);
+    if (isWindows)
+      return [{ severity: 'info', message: '"resident" has no effect on Windows.', fix: NOTHING_TO_DO, file, line }];
     const without = clients
       .filter((client) => !residentClients({ baseline, clients }).includes(client))
       .map((client) => CLIENTS[client].title);
     const gap: RuleFinding = {
       severity: 'info',
       message: `"resident" has no effect on ${without.join(' and ')}, where a hook is not told which process the client is.`,
-      fix: 'Nothing to do. Each event there starts a new process.',
+      fix: NOTHING_TO_DO,
     };
     return [
       ...(without.length < clients.length ? [describeUse(plan, evidence.summary.residentCalls ?? [])] : []),
