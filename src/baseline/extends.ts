@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isFile, listFolder } from '../support/files.js';
 import { packageRoot, version } from '../support/package.js';
-import { dirname, extname, join } from '../support/path.js';
+import { dirname, extname, isAbsolute, join } from '../support/path.js';
 import { expandPath } from '../support/paths.js';
 import { suggestion } from '../support/suggest.js';
 import { BASELINE_NAMES } from './find.js';
@@ -19,6 +19,9 @@ export interface FoundLayer {
 export type Resolver = (name: string, from: { file: string; base: string }) => FoundLayer | { problem: string };
 
 const DATA_FILE = /\.(ya?ml|json)$/;
+
+/** A path from the top or from the home folder, which does not depend on where the project is. */
+export const isFixedPath = (name: string) => name.startsWith('~') || isAbsolute(name);
 
 export const isPreset = (name: string) => name.startsWith('hookctl:');
 
@@ -63,7 +66,7 @@ export function resolveLayer(
     if (presetNames().includes(name)) return { file: join(packageRoot, presetFile(name)), version };
     return { problem: `there is no preset "${name}". ${suggestion(name, presetNames())}` };
   }
-  const isPath = /^(\.|\/|~|\{project\})/.test(name);
+  const isPath = isFixedPath(name) || /^(\.|\{project\})/.test(name);
   const nearby = [from.base, dirname(from.file)].flatMap((base) =>
     baselinesAt(expandPath(name, { base, project, session: '' })),
   );

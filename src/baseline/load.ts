@@ -10,7 +10,7 @@ import { isObject, type JsonObject, type KeyPath, toList, uniqueValues, valueAt,
 import { dirname } from '../support/path.js';
 import { displayPath } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
-import type { Resolver } from './extends.js';
+import { isFixedPath, type Resolver } from './extends.js';
 import { baselineCandidates, requireBaseline } from './find.js';
 import { checkRequired } from './required.js';
 import { type BaselineValue, baselineSchema } from './schema.js';
@@ -88,7 +88,7 @@ function collect(layer: Layer, trail: string[], resolve: Resolver, found: { laye
         fail(['extends', index], `"extends" is over ${EXTENDS_LIMIT} levels deep, the limit.`);
       const known = found.layers.find(({ file }) => realPath(file) === real);
       if (!known) found.stamps[resolved.file] = stampOf(resolved.file);
-      const { file, version, isFixed = layer.isFixed || /^[/~]/.test(name) } = resolved;
+      const { file, version, isFixed = layer.isFixed || isFixedPath(name) } = resolved;
       const lower = known ?? { ...loadSource(file), base: dirname(file), version, isFixed, extended: [] };
       layer.extended.push(lower);
       if (!known) collect(lower, [...trail, real], resolve, found);

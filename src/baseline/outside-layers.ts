@@ -5,7 +5,7 @@ import type { Scope } from '../model/plan.js';
 import { vendorFolder } from '../store/scope.js';
 import { isFile, realPath } from '../support/files.js';
 import { isObject, type Json, toList, valueAt } from '../support/json.js';
-import { dirname, join, relative, resolve } from '../support/path.js';
+import { dirname, isAbsolute, join, relative, resolve } from '../support/path.js';
 import { ancestors, isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
 import { isPreset } from './extends.js';
@@ -53,7 +53,7 @@ export function filesReadBy({ value, base }: Layer): string[] {
     ...valuesOf(value.files).map((spec) => valueAt(spec, ['template'])),
     ...valuesOf(value.hooks).flatMap((spec) => ['file', 'rules'].map((key) => valueAt(spec, ['with', key]))),
   ];
-  return names.flatMap((name) => (typeof name === 'string' && !name.startsWith('/') ? resolve(base, name) : []));
+  return names.flatMap((name) => (typeof name === 'string' && !isAbsolute(name) ? resolve(base, name) : []));
 }
 
 const textsOf = (layer: Layer) =>

@@ -4,6 +4,7 @@
 import { readOutput } from '../clients/canonical/output.js';
 import type { ClientRun, Clues, HookRecord } from '../clients/types/hook-records.js';
 import type { EventName } from '../model/events.js';
+import { ownForm } from '../support/path.js';
 import { shortHash } from '../support/paths.js';
 import type { Bookmarks, RecordPlace } from './sessions.js';
 import { type Unheard, unheardIn } from './unheard.js';
@@ -69,7 +70,7 @@ export class Tallier {
   onRecord = (record: HookRecord, place: RecordPlace): void => {
     const { tally } = this;
     const fraction = ((Number.parseInt(place.lineId.slice(-8), 16) || place.offset) % 1000) / 1000;
-    if (record.kind === 'folder') this.addFolder(record.cwd);
+    if (record.kind === 'folder') this.addFolder(ownForm(record.cwd));
     else if (record.kind === 'event') this.addEvent(record, record.time + fraction);
     else if (record.kind === 'run') this.addRun(record, record.time + fraction, place);
     else tally.tools = [...new Set([...tally.tools, ...record.names.filter((name) => name.startsWith('mcp__'))])];

@@ -47,7 +47,7 @@ export interface PathContext {
 
 /** Resolves a baseline path, which may hold `~`, `{project}` and `{session}`. */
 export function expandPath(path: string, { base, project, session }: PathContext): string {
-  const expanded = path.replace(/^~(?=\/|$)|\{project\}|\{session\}/g, (token) => {
+  const expanded = path.replace(/^~(?=[/\\]|$)|\{project\}|\{session\}/g, (token) => {
     if (token === '~') return homeFolder();
     return token === '{project}' ? project : safeName(session);
   });

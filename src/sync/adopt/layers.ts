@@ -7,7 +7,7 @@ import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import { LATEST_VERSION, type Scope } from '../../model/plan.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError, workingFolder } from '../../support/errors.js';
-import { relative, resolve } from '../../support/path.js';
+import { isAbsolute, relative, resolve } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 
 export interface Inherited {
@@ -20,10 +20,10 @@ export interface Inherited {
 /** A path on the command line is relative to the working folder, and one in a baseline to its root. */
 function asWritten(given: string, { root, kind }: Scope): string {
   const path = resolve(workingFolder(), given);
-  const isPath = /^[./]/.test(given) || (/\.(ya?ml|json)$/.test(given) && existsSync(path));
+  const isPath = given.startsWith('.') || isAbsolute(given) || (/\.(ya?ml|json)$/.test(given) && existsSync(path));
   if (!isPath) return given;
   if (isInside(root, path)) return `./${relative(root, path)}`;
-  return kind === 'project' && !given.startsWith('/') ? relative(root, path) : path;
+  return kind === 'project' && !isAbsolute(given) ? relative(root, path) : path;
 }
 
 /** What the layers of `init --extends` bring. Throws when one cannot be found or read. */
