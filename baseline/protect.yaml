@@ -41,6 +41,7 @@ hooks:
           - ~/.config/hookctl/baseline.{yaml,yml,json}
           - ~/.config/hookctl/{hooks,vendor}/**
           - ~/.local/state/hookctl/**
+          - ~/AppData/Local/hookctl/**
       reason: This file sets the rules that the agent works under.
 
   protect-commands:

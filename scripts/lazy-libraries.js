@@ -11,16 +11,8 @@ const LIBRARIES = [
   'execa',
 ];
 
-/**
- * Node's own modules that are slow to load, as hookctl and its libraries spell them, with the exports in use. Asking Node for
- * those would make the build depend on its version.
- */
-const NODE_MODULES = {
-  'node:child_process': ['ChildProcess', 'exec', 'execFile', 'execFileSync', 'execSync', 'fork', 'spawn', 'spawnSync'],
-  'node:crypto': ['createHash', 'randomBytes', 'randomUUID'],
-  crypto: ['createHash', 'randomBytes', 'randomUUID'],
-  'fs/promises': ['lstat', 'readFile', 'readdir', 'realpath', 'rm', 'stat', 'writeFile'],
-};
+/** Node's own modules that are slow to load, as hookctl and its libraries spell them. */
+const NODE_MODULES = ['node:child_process', 'node:crypto', 'crypto', 'fs/promises'];
 
 const bundleOf = (name) => `lib-${name.replace('@', '').replace('/', '-')}`;
 
@@ -32,15 +24,12 @@ export const lazyLibraries = {
   name: 'lazy-libraries',
   setup(builder) {
     builder.onResolve({ filter: /^/, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
-    builder.onResolve(
-      { filter: new RegExp(`^(${[...LIBRARIES, ...Object.keys(NODE_MODULES)].join('|')})$`) },
-      ({ path }) => ({
-        path,
-        namespace: 'lazy',
-      }),
-    );
+    builder.onResolve({ filter: new RegExp(`^(${[...LIBRARIES, ...NODE_MODULES].join('|')})$`) }, ({ path }) => ({
+      path,
+      namespace: 'lazy',
+    }));
     builder.onLoad({ filter: /^/, namespace: 'lazy' }, async ({ path }) => {
-      const names = NODE_MODULES[path] ?? Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
+      const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
       const target = LIBRARIES.includes(path) ? `./${bundleOf(path)}.cjs` : path;
       const getters = names.map((name) => `get ${name}() { return require('${target}').${name}; }`);
       return { contents: `module.exports = { ${getters.join(', ')} };` };

@@ -113,6 +113,7 @@ cases:
   - name: the user is asked before PowerShell weakens a guard
     system: windows
     steps:
+      - { tool: PowerShell, command: 'Remove-Item -Recurse ~\AppData\Local\hookctl', expect: ask, by: protect-baseline }
       - { tool: PowerShell, command: "hookctl.cmd mute no-push", expect: ask, by: protect-commands }
       - { tool: PowerShell, command: '& "$env:APPDATA\npm\HookCtl.ps1" eject', expect: ask, by: protect-commands }
       - { tool: PowerShell, command: "npx.cmd hookctl remove no-push", expect: ask, by: protect-commands }

@@ -68,7 +68,7 @@ export function resolveLayer(
   }
   const isPath = isFixedPath(name) || /^(\.|\{project\})/.test(name);
   const nearby = [from.base, dirname(from.file)].flatMap((base) =>
-    baselinesAt(expandPath(name, { base, project, session: '' })),
+    baselinesAt(expandPath(name.replaceAll('\\', '/'), { base, project, session: '' })),
   );
   const file = [
     ...(isPath || DATA_FILE.test(name) ? nearby : []),

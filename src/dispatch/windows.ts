@@ -44,15 +44,18 @@ export function launchOnWindows(step: Step, action: CommandAction, call: HookCal
   const isProgram = (start: number) =>
     action.kind === 'exec' ? start === 0 : /(^|[;&|({\n])\s*$/.test(action.command.slice(0, start));
   const script = scriptFiles(action, call).find(({ start, file }) => isProgram(start) && needsBash(file));
+  const isForPowerShell = scriptFiles(action, call).some(({ start, file }) => isProgram(start) && /\.ps1$/i.test(file));
   if (action.kind === 'exec') {
     const argv = resolvedArguments(action, call).map((word) =>
       word.split(PROJECT_PLACEHOLDER).join(nativeForm(call.project)),
     );
+    if (isForPowerShell) return inPowerShell(`& ${argv.map(powerShellQuote).join(' ')}`, shell);
     return script && bash ? { argv: [bash, '-c', '"$0" "$@"', ...argv] } : { argv, spawn };
   }
   const expand = (command: string, quote?: (text: string) => string) =>
     (step.usesDialect && dialect?.expand?.(command, env, quote)) || command;
-  if (bash && (shell.gitBashVariable || script)) return { argv: [bash, '-c', expand(resolvedCommand(action, call))] };
+  if (bash && (script || (shell.gitBashVariable && !isForPowerShell)))
+    return { argv: [bash, '-c', expand(resolvedCommand(action, call))] };
   if (script)
     return { why: `${script.path} needs Git Bash, which is not installed. Or name its interpreter in the command` };
   const spell = (file: string, start: number) => `${isProgram(start) ? '& ' : ''}${powerShellQuote(nativeForm(file))}`;

@@ -21,7 +21,8 @@ function resolvePath(name: string, base: string, { scope }: Baseline, fail: (mes
   if (name.includes('{session}')) fail(`"${name}" holds {session}, but a generated file serves every session.`);
   if (scope.kind === 'user' && name.includes('{project}'))
     fail(`"${name}" holds {project}, but the user's files serve every project. Move it to the project's baseline.`);
-  return expandPath(name, { base, project: scope.root, session: '' });
+  // A baseline that was written on Windows must mean the same file elsewhere.
+  return expandPath(name.replaceAll('\\', '/'), { base, project: scope.root, session: '' });
 }
 
 function readTemplate(section: string[], name: string, baseline: Baseline, drafts: TemplateDrafts) {

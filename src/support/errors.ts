@@ -1,6 +1,7 @@
 import { environment, variable } from './environment.js';
 import type { KeyPath } from './json.js';
 import { displayPath } from './paths.js';
+import { isWindows } from './system.js';
 
 export interface Place {
   file: string;
@@ -31,7 +32,10 @@ export function errorCode(error: unknown): string | undefined {
 
 const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: 'permission denied. Check its owner and mode',
-  EPERM: 'permission denied. Check its owner and mode',
+  EPERM: isWindows
+    ? 'another program has it open, or permission is denied. Close that, and try again'
+    : 'permission denied. Check its owner and mode',
+  EBUSY: 'another program is using it. Close that, and try again',
   EROFS: 'the file system is read-only',
   ENOSPC: 'the disk is full. Free some space',
   EDQUOT: 'the disk quota is used up. Free some space',

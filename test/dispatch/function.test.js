@@ -70,7 +70,7 @@ describe('HOOKCTL_DEBUG=1', () => {
   const env = { HOOKCTL_DEBUG: '1' };
   /** Makes hookctl's own code fail in a way that it does not expect. */
   const BUG = `const fs = require('node:fs');
-fs.symlinkSync = () => { throw new TypeError('planted'); };
+fs.renameSync = () => { throw new TypeError('planted'); };
 require('node:module').syncBuiltinESMExports();`;
 
   test('shows what a dispatch decided, and leaves the reply as it is', () => {

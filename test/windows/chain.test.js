@@ -60,6 +60,26 @@ onWindows('a chain', () => {
   });
 });
 
+onWindows('in PowerShell', () => {
+  test("a script's own entry runs it, or stands aside for its chain, whatever the script's kind", () => {
+    const files = {
+      'hooks/a.ps1': "Add-Content ran.log 'ps1'\n",
+      'hooks/b.cmd': '@echo cmd>> ran.log\r\n',
+      'hooks/c.sh': '#!/bin/sh\n',
+    };
+    const hooks = {
+      a: { on: 'Stop', run: 'hooks/a.ps1' },
+      b: { on: 'Stop', run: ['hooks/b.cmd'] },
+      c: { on: 'Stop', run: 'hooks/c.sh', record: true },
+    };
+    const box = windowsBox(files).apply({ hooks });
+    expect(occur(box, 'PowerShell', 'Stop')).not.toMatch(/ParserError|needs sh/);
+    expect(box.lines('ran.log').map((line) => line.trim())).toEqual(['ps1', 'cmd']);
+    box.remove('.hookctl/run.cjs');
+    expect(fire(box, 'PowerShell', 'Stop').reply.systemMessage).toContain('missing or damaged');
+  });
+});
+
 onWindows.each(SHELLS)('the entries, in %s', (shell) => {
   const hooks = { gate: GATE, log: { on: 'Stop', run: `node -e "${logs('log').trim()}"`, record: true } };
   const isDenied = (box, command) => occur(box, shell, 'PreToolUse', bash(command)).includes('"deny"');

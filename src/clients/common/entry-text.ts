@@ -14,7 +14,7 @@ import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { RUNTIMES } from '../runtimes.js';
-import { withPartOf } from './powershell-part.js';
+import { hasPowerShellPart, withPartOf } from './powershell-part.js';
 
 /** How a client's entries start the `run` script: a command for each shell, to which arguments are added. */
 export interface Launcher {
@@ -61,7 +61,11 @@ export const chainInPowerShell = (launcher: Launcher, args: string) => `${tryOf(
 /** The command never fails, since a client may treat a failure as a denial, or loop on it. */
 export function chainCommand(launcher: Launcher, args: string): string {
   const notice = RUNTIMES[launcher.client].reply('Stop', { messages: [`hookctl: ${restore(launcher.scope)}`] }, {});
-  return forBoth(`${callOf(launcher, args)} || echo ${shellQuote(notice.trim())}`, chainInPowerShell(launcher, args));
+  const tell = `echo ${shellQuote(notice.trim())}`;
+  return forBoth(
+    `${callOf(launcher, args)} || ${tell}`,
+    `$LASTEXITCODE=1; ${tryOf(launcher, args)}; if($LASTEXITCODE){${tell}}; exit 0`,
+  );
 }
 
 /** An entry that only carries context, or repeats another, does not report a missing script. */
@@ -103,6 +107,9 @@ export function standaloneCommand(launcher: Launcher, event: string, id: string,
 const POWERSHELL_FIELDS = ['commandWindows', 'powershell'];
 const READY_IN_POWERSHELL = /^try\{if\(node .*?\{exit 0\}\}catch\{\}; \$LASTEXITCODE=0; /;
 
+/** A path that goes on after its quotes, a default in braces, and sh's compound commands. */
+const ONLY_SH = /\$[^"\s]*"\/|\$\{\w+:-|; *(then|do) |(^|[;&|] *)\[\[? /;
+
 export const readyArguments = (client: ClientId, { id, event }: { id: string; event: EventName }) =>
   `${READY} ${client} ${event} ${id}`;
 
@@ -123,9 +130,12 @@ export function fallbackEntry(
   const args = readyArguments(launcher.client, hook);
   const inPosix = `eval "$(sh "${launcher.script}" ${lastArgument ? `${args} ${lastArgument}` : args} 2>/dev/null)";`;
   const inPowerShell = readyInPowerShell(launcher, args);
+  // PowerShell parses the whole line before it runs any, so it must take a command that only sh can read for a comment.
+  const isForSh = !hasPowerShellPart(entry.handler) && ONLY_SH.test(String(command));
+  const handOver = isForSh ? 'throw "This hook needs sh." #' : '$null=echo `';
   const handler = compact({
     ...entry.handler,
-    command: `${forPosix(hook.id)} ${inPosix} : '#> >$null; ${inPowerShell} $null=echo \`'; ${command}`,
+    command: `${forPosix(hook.id)} ${inPosix} : '#> >$null; ${inPowerShell} ${handOver}'; ${command}`,
     powershell: powershell && `${inPowerShell} ${powershell}`,
   });
   return { ...entry, handler };

@@ -35,9 +35,9 @@ function wordsOf(action: CommandAction): { value: string; start: number }[] {
   }));
 }
 
-/** Of the programs that are named by a path, only a package's has a form for Windows beside it. */
+/** Of the programs that are named by a path, a package's has a form for Windows beside it, and some are that system's own. */
 function startsOnWindows(program: string): boolean {
-  if (program.includes('/')) return /(^|\/)node_modules\/\.bin\/[^/]+$/.test(program);
+  if (program.includes('/')) return /(^|\/)node_modules\/\.bin\/[^/]+$|\.(ps1|cmd|bat|exe)$/i.test(program);
   const lacks = [isPosixShell, isPosixUtility, isPowerShellAlias, needsShebang];
   return !program.includes('=') && !lacks.some((test) => test(basename(program)));
 }

@@ -1,7 +1,7 @@
 // What doctor can tell of a hook's command when PowerShell is given it.
 
 /** A variable of the environment, the call operator, a cmdlet, or the variable for an exit code. */
-const OWN_SYNTAX = /\$\{?env:[a-z]|^\s*&\s|(^|[;|]\s*)[A-Z][a-z]+-[A-Z][a-z]+|\$LASTEXITCODE\b/;
+const OWN_SYNTAX = /\$\{?env:[A-Za-z]|^\s*&\s|(^|[;|]\s*)[A-Z][a-z]+-[A-Z][a-z]+|\$LASTEXITCODE\b/;
 const SINGLE_QUOTED = /("(?:[^"\\]|\\.)*")|'[^']*'/g;
 const KNOWN_VARIABLE = /^(HOME|PWD|PID|input|null|true|false|_)$/i;
 const POSIX_SYNTAX = /(^|[;&|]\s*)\w+=|;\s*(then|do)\b|\/dev\/null|(?<=\s)<|>&2/;

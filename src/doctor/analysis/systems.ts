@@ -85,6 +85,9 @@ function underClient(
   if (skipped?.on === 'windows') return skipped;
   const own = ownCommand?.(fields);
   if (typeof own === 'string') return lostExitCode(hook, client, own, context);
+  const isPs1 = command?.launches.some(({ interpreter, path }) => !interpreter && /\.ps1$/i.test(path ?? ''));
+  if (isPs1 && !byHookctl && hasBash && prefersGitBash(client))
+    return { why: 'Git Bash reads a .ps1 file as a shell script', fix: 'Put "pwsh -NoProfile -File" before its path.' };
   if (hasPowerShellPart(fields)) return undefined;
   const native = nativeProgram(hook);
   if (native && native.system !== 'Windows') return native;
