@@ -130,9 +130,9 @@ test('a disk that fills up at any file gives a clear message and loses nothing',
 });
 
 test("when the system's own limit stops the backup, nothing is changed, and the session still starts", () => {
-  const box = setLive(team(), { model: 'haiku', note: 'x'.repeat(200_000) });
+  const box = setLive(team(), { model: 'haiku', note: 'x'.repeat(600_000) });
   const before = box.snapshot();
-  const { code, reply } = box.fire('SessionStart', {}, { command: `ulimit -f 100; ${box.entry('SessionStart')}` });
+  const { code, reply } = box.fire('SessionStart', {}, { command: `ulimit -f 400; ${box.entry('SessionStart')}` });
   expect([code, reply.systemMessage]).toEqual([
     0,
     expect.stringMatching(/Nothing was changed, since no backup could be made.*size limit/),
