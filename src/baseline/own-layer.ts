@@ -5,12 +5,13 @@ import type { Scope } from '../model/plan.js';
 import { projectScope, userScope } from '../store/scope.js';
 import { isExpected, workingFolder } from '../support/errors.js';
 import { isFile, realPath } from '../support/files.js';
-import { isObject, tryParseJson, valueAt } from '../support/json.js';
+import { isObject, tryParseJson } from '../support/json.js';
 import { dirname, join, relative } from '../support/path.js';
 import { ancestors, displayPath, isInside } from '../support/paths.js';
 import { shellQuote } from '../support/text.js';
 import { layerFilesIn } from './extends.js';
 import { baselineCandidates } from './find.js';
+import { packageAt } from './packages.js';
 
 export interface OwnLayer {
   file: string;
@@ -28,7 +29,7 @@ function readsLikeLayer(file: string): boolean {
 }
 
 function layerFileIn(root: string): string | undefined {
-  const key = valueAt(tryParseJson(readText(join(root, 'package.json')) ?? ''), ['hookctl']);
+  const key = packageAt(root).hookctl;
   const named = typeof key === 'string' ? join(root, key) : undefined;
   const candidates = layerFilesIn(root);
   const file = candidates.find((path) => path === named) ?? candidates.find(isFile);

@@ -43,8 +43,9 @@ export function launchOnWindows(step: Step, action: CommandAction, call: HookCal
   const bash = named && isFile(named) ? named : findGitBash();
   const isProgram = (start: number) =>
     action.kind === 'exec' ? start === 0 : /(^|[;&|({\n])\s*$/.test(action.command.slice(0, start));
-  const script = scriptFiles(action, call).find(({ start, file }) => isProgram(start) && needsBash(file));
-  const isForPowerShell = scriptFiles(action, call).some(({ start, file }) => isProgram(start) && /\.ps1$/i.test(file));
+  const programs = scriptFiles(action, call).filter(({ start }) => isProgram(start));
+  const script = programs.find(({ file }) => needsBash(file));
+  const isForPowerShell = programs.some(({ file }) => /\.ps1$/i.test(file));
   if (action.kind === 'exec') {
     const argv = resolvedArguments(action, call).map((word) =>
       word.split(PROJECT_PLACEHOLDER).join(nativeForm(call.project)),

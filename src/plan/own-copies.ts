@@ -1,14 +1,11 @@
 // Where a scope may have a copy of hookctl of its own. Only the `run` script knows the search, so this asks that script.
 
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import type { Scope } from '../model/plan.js';
 import { PLACES } from '../model/run-marks.js';
-import { packageRoot } from '../support/package.js';
+import { template } from '../support/package.js';
 import { join, nativeForm, ownForm } from '../support/path.js';
 import { isWindows, nodePath } from '../support/system.js';
-
-const template = (name: string) => readFileSync(join(packageRoot, 'templates', name), 'utf8');
 
 /** The command that runs this system's `run` script for a scope. It runs the template, since anyone may have edited the file. */
 export function runScriptCommand({ folder }: Scope, ...args: string[]): [string, string[]] {

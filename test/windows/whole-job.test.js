@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { BASELINE, hooksOf, SETTINGS } from '../support/sandbox.js';
+import { hooksOf, SETTINGS } from '../support/sandbox.js';
+import { adoptWholeJob } from '../support/whole-job.js';
 import { session, shellCall, trustOnWindows } from './clients.js';
 import { onWindows, windowsBox } from './support.js';
 
@@ -32,14 +33,7 @@ onWindows('the real Claude Code', () => {
         [SETTINGS]: { hooks },
       };
       const box = trustOnWindows(windowsBox(files));
-      box.must('init', '--ordered');
-      box.apply(
-        box
-          .read(BASELINE)
-          .replace('    mode: merge\n', '$&    pins: { model: opus }\n')
-          .replace('  sweep:\n', '$&    cleanup: true\n')
-          .replace('  usage:\n', '$&    expect: { file: logs/usage.jsonl, within: 1 }\n'),
-      );
+      adoptWholeJob(box);
 
       box.write({ [SETTINGS]: { model: 'haiku' } });
       const repaired = await session(box, 'claude', [shellCall('claude', MAKE('made'))], { hasBash });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { BASELINE, hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
+import { adoptWholeJob } from '../../support/whole-job.js';
 import { claude, runs, trust } from '../clients.js';
 
 const STOP_HOOKS = ['sweep', 'lint', 'usage', 'notes', 'index', 'notify'];
@@ -11,14 +12,7 @@ test('from init, a start restores a wiped direct hook and a pin, Stop hooks keep
   const guard = hooksOf({ PreToolUse: ['echo Not here. >&2; exit 2'] }, 'Bash').hooks;
   const hooks = { ...guard, ...hooksOf({ SessionStart: ['echo Welcome.'], Stop: STOP_HOOKS.map(command) }).hooks };
   const box = trust(sandbox({ ...Object.fromEntries(STOP_HOOKS.map(script)), [SETTINGS]: { hooks } }));
-  box.must('init', '--ordered');
-  box.apply(
-    box
-      .read(BASELINE)
-      .replace('    mode: merge\n', '$&    pins: { model: opus }\n')
-      .replace('  sweep:\n', '$&    cleanup: true\n')
-      .replace('  usage:\n', '$&    expect: { file: logs/usage.jsonl, within: 1 }\n'),
-  );
+  adoptWholeJob(box);
 
   box.write({ [SETTINGS]: { model: 'haiku' } });
   const repaired = await claude(box, [runs('touch made')]);
