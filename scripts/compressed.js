@@ -1,4 +1,4 @@
-// The Brotli copies of the files that a session loads only now and then. They keep a vendored hookctl small. They are made
+// The Brotli copies of the files that a session loads only on need. They keep a vendored hookctl small. They are made
 // here and not by `hookctl vendor`, because two versions of Node may compress the same file differently.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { brotliCompress } from 'node:zlib';
 
 const WASM = 'node-sqlite3-wasm.wasm';
-const RARE_BUNDLES = ['session.cjs', 'resident-main.cjs', 'windows.cjs'];
+const LAZY_BUNDLES = ['builtins.cjs', 'news.cjs', 'session.cjs', 'resident-main.cjs', 'windows.cjs'];
 
 /** An esbuild plugin. SQLite's module is shipped compressed only, so its loader is handed the bytes. */
 export const compressedWasm = {
@@ -21,13 +21,11 @@ export const compressedWasm = {
 };
 
 export async function compressFiles(dist) {
-  const code = [...RARE_BUNDLES, 'dispatcher.cjs', 'builtins.cjs', 'news.cjs'].map((name) =>
-    readFileSync(join(dist, name), 'utf8'),
-  );
+  const code = [...LAZY_BUNDLES, 'dispatcher.cjs'].map((name) => readFileSync(join(dist, name), 'utf8'));
   const libraries = new Set(code.join('').match(/lib-[\w-]+\.cjs/g));
   const files = [
     createRequire(import.meta.url).resolve(`node-sqlite3-wasm/dist/${WASM}`),
-    ...[...RARE_BUNDLES, ...libraries, 'THIRD-PARTY-LICENSES.txt'].map((name) => join(dist, name)),
+    ...[...LAZY_BUNDLES, ...libraries, 'THIRD-PARTY-LICENSES.txt'].map((name) => join(dist, name)),
   ];
   await Promise.all(
     files.map(async (file) =>

@@ -33,14 +33,23 @@ function readCache(path: string, stamp: Buffer): Buffer | undefined {
 const WRAPPER_START = Buffer.from('(function (module, exports, require, __dirname, __filename, importBundle) {');
 const WRAPPER_END = Buffer.from('\n})');
 
+/** A byte that is not in ASCII text. */
+const TEXT_END = 0xff;
+
 const importBundle = (name: string) => import(name);
 
-const readBundle = (file: string) => (file.endsWith('.br') ? decompress(readFileSync(file)) : readFileSync(file));
+/** The cache of a compressed bundle has the text before the code, so that only the first run unpacks it. */
+function readBundle(file: string, cache: Buffer | undefined): { text: Buffer; cachedData?: Buffer; kept: Buffer[] } {
+  if (!file.endsWith('.br')) return { text: readFileSync(file), cachedData: cache, kept: [] };
+  const end = cache?.indexOf(TEXT_END) ?? 0;
+  const text = cache?.subarray(0, end) ?? decompress(readFileSync(file));
+  return { text, cachedData: cache?.subarray(end + 1), kept: [text, Buffer.of(TEXT_END)] };
+}
 
 export class BundleLoader {
   private readonly folder = join(cacheHome(), shortHash(`${packageRoot} ${nodeVersion}`));
   private readonly loaded = new Map<string, unknown>();
-  private readonly unsaved: { path: string; stamp: Buffer; script: Script }[] = [];
+  private readonly unsaved: { path: string; stamp: Buffer; kept: Buffer[]; script: Script }[] = [];
 
   /** `use` names the kind of work, for which the bundles get caches of their own. */
   constructor(private readonly use: string) {}
@@ -54,12 +63,12 @@ export class BundleLoader {
     // A vendored copy has its larger bundles only in compressed form.
     const file = isFile(filename) ? filename : `${filename}.br`;
     const stamp = Buffer.from(stampOf(file).padEnd(96));
-    const cachedData = readCache(path, stamp);
+    const { text, cachedData, kept } = readBundle(file, readCache(path, stamp));
     // The build makes every bundle ASCII, which needs no decoding.
-    const source = Buffer.concat([WRAPPER_START, readBundle(file), WRAPPER_END]).toString('latin1');
+    const source = Buffer.concat([WRAPPER_START, text, WRAPPER_END]).toString('latin1');
     const script = new Script(source, { filename, cachedData });
     if (!cachedData || script.cachedDataRejected || Math.random() < REFRESH_ODDS)
-      this.unsaved.push({ path, stamp, script });
+      this.unsaved.push({ path, stamp, kept, script });
     const module = { exports: {} };
     script.runInThisContext()(module, module.exports, this.load, dirname(filename), filename, importBundle);
     this.loaded.set(name, module.exports);
@@ -68,10 +77,10 @@ export class BundleLoader {
 
   /** Call once the work is done. */
   saveCaches(): void {
-    for (const { path, stamp, script } of this.unsaved.splice(0)) {
+    for (const { path, stamp, kept, script } of this.unsaved.splice(0)) {
       try {
-        const code = script.createCachedData();
-        writePrivate(path, Buffer.concat([stamp, code, code]));
+        const content = [...kept, script.createCachedData()];
+        writePrivate(path, Buffer.concat([stamp, ...content, ...content]));
       } catch {
         // Without a cache the next run is a little slower, and nothing else.
       }
