@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { BUILTINS } from '../builtins/definitions.js';
-import { duration, oneOrMany, regexText, text } from '../builtins/option-types.js';
+import { duration, filePath, oneOrMany, regexText, text } from '../builtins/option-types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import type { HookSpec } from '../model/hook-spec.js';
@@ -23,13 +23,13 @@ const managed = {
 };
 
 const expectation = z.strictObject({
-  file: text.optional().describe('Each run creates or changes this file.'),
+  file: filePath.optional().describe('Each run creates or changes this file.'),
   contains: regexText.optional().describe('What the run writes to the file matches this regex.'),
   output: z
     .union([z.literal(true), regexText])
     .optional()
     .describe('Each run prints something, or something that matches.'),
-  sqlite: text.optional().describe('A database whose rows grow as the hook runs.'),
+  sqlite: filePath.optional().describe('A database whose rows grow as the hook runs.'),
   table: text.optional(),
   column: text.optional().describe('Count only the rows in which this column is filled.'),
   within: z.int().min(1).optional().describe('Flag after this many runs in a row without evidence. Default 3.'),
@@ -80,7 +80,7 @@ const plugin = z.strictObject({
     .describe('Turn off its hooks, or those of these events. Its skills and commands stay.'),
 });
 
-const profile = z.strictObject({ dir: text.optional().describe("The client's config folder."), ...managed });
+const profile = z.strictObject({ dir: filePath.optional().describe("The client's config folder."), ...managed });
 const profiles = z
   .record(z.string(), z.union([profile, z.literal(false)]))
   .nullish()
@@ -89,9 +89,9 @@ const subfolders = z.boolean().optional().describe("A launch from a subfolder ru
 const client = z.union([z.strictObject({ ...managed, profiles, subfolders }), z.literal(false)]).nullish();
 const generatedFile = z.strictObject({
   ...managed,
-  template: text.optional().describe('The text to keep in the file.'),
+  template: filePath.optional().describe('The text to keep in the file.'),
 });
-const ignored = z.strictObject({ id: text, file: text.optional(), hook: text.optional() });
+const ignored = z.strictObject({ id: text, file: filePath.optional(), hook: text.optional() });
 
 export const baselineSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -105,7 +105,7 @@ export const baselineSchema = z.strictObject({
     .record(z.string(), z.union([generatedFile, z.literal(false)]))
     .nullish()
     .describe('Other generated files, by path.'),
-  clear: oneOrMany(text).nullish().describe('Folders emptied into a backup at a fresh start-up.'),
+  clear: oneOrMany(filePath).nullish().describe('Folders emptied into a backup at a fresh start-up.'),
   hooks: z
     .record(z.string(), z.union([hook, z.literal(false)]))
     .nullish()

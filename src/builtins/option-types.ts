@@ -9,6 +9,11 @@ const LONGEST_MS = 20 * 86_400_000;
 
 export const text = z.string().min(1, 'It must not be empty.');
 
+/** A path that was written on Windows means the same file on every system. */
+export const filePath = text
+  .refine((path) => !/\p{Cc}/u.test(path), 'A backslash in double quotes is an escape. Write / between folders.')
+  .transform((path) => path.replaceAll('\\', '/'));
+
 export function oneOrMany<T extends z.ZodType>(item: T) {
   return z.union([z.array(item), item]);
 }

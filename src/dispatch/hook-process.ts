@@ -5,7 +5,7 @@ import { nextInQueue } from '../store/message-queue.js';
 import { variable } from '../support/environment.js';
 import { describeError } from '../support/errors.js';
 import { writePrivate } from '../support/files.js';
-import { AS_GROUP, childProcesses, isWindows, nodePath, signalGroup } from '../support/system.js';
+import { AS_GROUP, childProcesses, isWindows, nodePath, SYSTEM, signalGroup } from '../support/system.js';
 
 export type Ending =
   | { kind: 'exited'; code: number }
@@ -82,7 +82,7 @@ function keepReading(stream: Readable | null, file?: string): void {
 function queueLateOutput(child: ChildProcess, queue: string, soFar: Buffer): void {
   const file = nextInQueue(queue);
   try {
-    writePrivate(child.stdout?.readable && !isWindows ? `${file}.part` : file, soFar);
+    writePrivate(child.stdout?.readable && SYSTEM.handsPipesOn ? `${file}.part` : file, soFar);
     keepReading(child.stdout, file);
   } catch {
     // The state folder cannot be written, which the dispatcher reports by itself.
@@ -144,7 +144,7 @@ function runProcess(options: ProcessOptions, running: Set<ChildProcess>): Promis
       else stdout.push(chunk);
       isAsync ||= Boolean(firstLine && background?.test(firstLine));
       // On Windows a hook ends with the process that started it, so it is waited for.
-      if (isAsync && !isWindows) finish({ kind: 'backgrounded' });
+      if (isAsync && SYSTEM.handsPipesOn) finish({ kind: 'backgrounded' });
     });
     child.stderr?.on('data', (chunk: Buffer) => {
       stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_KEPT);

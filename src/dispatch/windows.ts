@@ -45,7 +45,13 @@ export function launchOnWindows(step: Step, action: CommandAction, call: HookCal
     action.kind === 'exec' ? start === 0 : /(^|[;&|({\n])\s*$/.test(action.command.slice(0, start));
   const programs = scriptFiles(action, call).filter(({ start }) => isProgram(start));
   const script = programs.find(({ file }) => needsBash(file));
-  const isForPowerShell = programs.some(({ file }) => /\.ps1$/i.test(file));
+  // Only a test starts a direct hook here, and like the client it must not choose the shell by the script.
+  const isInClientsBash = Boolean(step.direct && action.kind === 'shell' && bash && shell.gitBashVariable);
+  if (step.direct && script && !isInClientsBash)
+    return {
+      why: `${script.path} needs bash, in which the client does not start it here. Add "record: true" to the hook`,
+    };
+  const isForPowerShell = !isInClientsBash && programs.some(({ file }) => /\.ps1$/i.test(file));
   if (action.kind === 'exec') {
     const argv = resolvedArguments(action, call).map((word) =>
       word.split(PROJECT_PLACEHOLDER).join(nativeForm(call.project)),

@@ -1,5 +1,7 @@
 import type { Baseline } from '../baseline/load.js';
 import type { ManagedSpec } from '../baseline/schema.js';
+import { validate } from '../baseline/validate.js';
+import { filePath } from '../builtins/option-types.js';
 import { formatByName } from '../formats/format.js';
 import { readText } from '../formats/read.js';
 import { markerLine, plainText } from '../formats/text-block.js';
@@ -9,6 +11,7 @@ import { realPath, stampOf } from '../support/files.js';
 import { valueAt } from '../support/json.js';
 import { dirname, extname } from '../support/path.js';
 import { displayPath, expandPath } from '../support/paths.js';
+import { SYSTEM } from '../support/system.js';
 import { readManaged } from './client-files.js';
 import { outsideFence } from './fence.js';
 
@@ -21,8 +24,7 @@ function resolvePath(name: string, base: string, { scope }: Baseline, fail: (mes
   if (name.includes('{session}')) fail(`"${name}" holds {session}, but a generated file serves every session.`);
   if (scope.kind === 'user' && name.includes('{project}'))
     fail(`"${name}" holds {project}, but the user's files serve every project. Move it to the project's baseline.`);
-  // A baseline that was written on Windows must mean the same file elsewhere.
-  return expandPath(name.replaceAll('\\', '/'), { base, project: scope.root, session: '' });
+  return expandPath(name, { base, project: scope.root, session: '' });
 }
 
 function readTemplate(section: string[], name: string, baseline: Baseline, drafts: TemplateDrafts) {
@@ -49,7 +51,10 @@ function compileFile(name: string, spec: FileSpec, baseline: Baseline, drafts: T
   const { scope } = baseline;
   const section = ['files', name];
   const fail: Fail = (path, message) => baseline.fail([...section, ...path], message);
-  const path = resolvePath(name, scope.root, baseline, (message) => fail([], message));
+  const path = resolvePath(validate(filePath, name, fail, section), scope.root, baseline, (message) =>
+    fail([], message),
+  );
+  if (SYSTEM.devices?.test(path)) fail([], `"${name}" is the name of a device on this system. Choose another.`);
   const problem = scope.kind === 'project' && outsideFence(path, scope.root);
   if (problem) fail([], `"${name}" ${problem}, where a project's baseline may not write.`);
 
@@ -77,14 +82,15 @@ export function compileFiles(
   const files = specs.map(({ name, spec }) => ({ name, file: compileFile(name, spec, baseline, drafts) }));
   if (files.length === 0) return [];
 
+  const keyOf = (path: string) => (SYSTEM.ignoresCase ? realPath(path).toLowerCase() : realPath(path));
   const uses = new Map<string, string>([
-    ...Object.keys(baseline.stamps).map((path) => [realPath(path), 'part of the baseline'] as const),
-    ...others.map(({ path }) => [realPath(path), 'written by hookctl already, for "clients"'] as const),
+    ...Object.keys(baseline.stamps).map((path) => [keyOf(path), 'part of the baseline'] as const),
+    ...others.map(({ path }) => [keyOf(path), 'written by hookctl already, for "clients"'] as const),
   ]);
   for (const { name, file } of files) {
-    const use = uses.get(realPath(file.path));
+    const use = uses.get(keyOf(file.path));
     if (use) baseline.fail(['files', name], `"${name}" is ${use}. Remove it from "files".`);
-    uses.set(realPath(file.path), `the same file as "${name}"`);
+    uses.set(keyOf(file.path), `the same file as "${name}"`);
   }
   return files.map(({ file }) => file);
 }

@@ -10,13 +10,14 @@ import { byEvent, type EventName, staysClosed } from '../model/events.js';
 import { allSteps, type Chains, isGuard, type PlacedStep, type Scope } from '../model/plan.js';
 import { revisionOf } from '../model/run-marks.js';
 import type { Verdict } from '../model/verdict.js';
-import { runConfPath, USUAL_STATE } from '../store/scope.js';
+import { runConfPath } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
 import { isFile } from '../support/files.js';
 import { groupBy } from '../support/json.js';
 import { template } from '../support/package.js';
 import { join, relative } from '../support/path.js';
 import { homeFolder, isInside, xdgFolder } from '../support/paths.js';
+import { SYSTEM } from '../support/system.js';
 import type { Hook } from './hooks.js';
 
 interface Compiled {
@@ -59,9 +60,9 @@ function guardLine({ client, event, step }: PlacedStep): string[] {
 
 /** A launch from the desktop lacks the variable that chose the state folder. */
 function stateLine({ kind }: Scope): string[] {
-  const folder = xdgFolder('XDG_STATE_HOME', USUAL_STATE);
+  const folder = xdgFolder('XDG_STATE_HOME', SYSTEM.stateFolder);
   const path = isInside(homeFolder(), folder) ? relative(homeFolder(), folder) : folder;
-  return kind === 'user' && path !== USUAL_STATE ? [`state ${path}`] : [];
+  return kind === 'user' && path !== SYSTEM.stateFolder ? [`state ${path}`] : [];
 }
 
 /** A resident exits with its client, so it needs a client that gives hooks its process id. */

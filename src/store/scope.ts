@@ -3,15 +3,14 @@ import type { Scope } from '../model/plan.js';
 import { isFile, realPath } from '../support/files.js';
 import { basename, dirname, join, resolve } from '../support/path.js';
 import { ancestors, homeFolder, isInside, shortHash, xdgFolder } from '../support/paths.js';
-import { isWindows } from '../support/system.js';
+import { SYSTEM } from '../support/system.js';
 
 export const PROJECT_FOLDER = '.hookctl';
 
 /** From the home folder. templates/run.sh and run.cjs spell the same. */
-export const USUAL_STATE = isWindows ? 'AppData/Local' : '.local/state';
 
 export function stateHome(): string {
-  return join(xdgFolder('XDG_STATE_HOME', USUAL_STATE), 'hookctl');
+  return join(xdgFolder('XDG_STATE_HOME', SYSTEM.stateFolder), 'hookctl');
 }
 
 export function projectScope(folder: string): Scope {

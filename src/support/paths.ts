@@ -1,10 +1,9 @@
 import { environment, variable } from './environment.js';
 import { isAbsolute, join, ownForm, relative, resolve } from './path.js';
-import { accountHome, isWindows } from './system.js';
+import { accountHome, SYSTEM } from './system.js';
 
 export function homeFolder(): string {
-  // Git Bash sets HOME, but the clients do not go by it on Windows.
-  return ownForm(variable(isWindows ? 'USERPROFILE' : 'HOME') || accountHome());
+  return ownForm(variable(SYSTEM.homeVariable) || accountHome());
 }
 
 /** An XDG base folder. The specification tells programs to ignore a relative value. */

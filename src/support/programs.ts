@@ -5,12 +5,12 @@ import { variable } from './environment.js';
 import { isFile, statOf } from './files.js';
 import { delimiter, isAbsolute, join, ownForm } from './path.js';
 import { isInside } from './paths.js';
-import { isWindows } from './system.js';
+import { isWindows, SYSTEM } from './system.js';
 
 /** Windows has no such permission, so there every file passes. */
 export function isExecutable(path: string): boolean {
   const stat = statOf(path);
-  return Boolean(stat?.isFile() && (isWindows || stat.mode & 0o111));
+  return Boolean(stat?.isFile() && (!SYSTEM.hasExecuteBit || stat.mode & 0o111));
 }
 
 /** Every copy of a program on a search path, in order. On Windows, its name may lack an ending such as `.exe`. */

@@ -11,6 +11,40 @@ export const isWindows = process.platform === 'win32';
 export const isLinux = process.platform === 'linux';
 export const isRoot = process.getuid?.() === 0;
 
+const POSIX = {
+  homeVariable: 'HOME',
+  /** Where programs keep their state, from the home folder. */
+  stateFolder: '.local/state',
+  ignoresCase: process.platform === 'darwin',
+  /** The paths that name no file, in whichever folder. */
+  devices: undefined as RegExp | undefined,
+  hasExecuteBit: true,
+  /** A command can leave a process behind that reads its pipes. */
+  handsPipesOn: true,
+  makeWritable: 'chmod u+w',
+  pythons: ['python3'],
+  powerShell: 'pwsh',
+  /** A language in which a new script is sure to run. */
+  scriptLanguage: 'sh' as 'sh' | 'node',
+};
+
+const WINDOWS: typeof POSIX = {
+  // Git Bash sets HOME, but the clients do not go by it.
+  homeVariable: 'USERPROFILE',
+  stateFolder: 'AppData/Local',
+  ignoresCase: true,
+  devices: /\/(nul|con|prn|aux|com\d|lpt\d)[. ]*$/i,
+  hasExecuteBit: false,
+  handsPipesOn: false,
+  makeWritable: 'attrib -r',
+  pythons: ['py', 'python', 'python3'],
+  powerShell: 'powershell',
+  scriptLanguage: 'node',
+};
+
+/** The facts that differ by system. */
+export const SYSTEM = isWindows ? WINDOWS : POSIX;
+
 /** Only differences between two readings mean anything. `performance` would have to be loaded first. */
 export const monotonicMs = () => Number(process.hrtime.bigint()) / 1e6;
 export const memoryBytes = () => process.memoryUsage.rss();

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'unbash';
 import { describe, expect, test } from 'vitest';
+import { forGrep, toExtendedRegex } from '../../src/clients/common/tool-pattern.ts';
 import { SH } from '../support/platform.js';
 import { bash, REPOSITORY, sandbox } from '../support/sandbox.js';
 
@@ -96,6 +97,17 @@ test.each(SCRIPTS)('%s keeps to the programs and options that macOS has', (name)
 test('so do the entries', () => {
   expect(entries().flatMap(strangers)).toEqual([]);
 });
+
+test.each(['Bash(Output|)', 'mcp__(|a|b)x.*', '^Bash$|', 'B(\\b)?ash()'])(
+  'grep gets no empty alternative for %s',
+  (match) => {
+    const pattern = toExtendedRegex(forGrep({ match }).match);
+    expect(pattern).not.toMatch(/(^|[(|])([|)]|$)/);
+    const tools = ['Bash', 'BashOutput', 'mcp__x', 'mcp__ax', 'Read'];
+    const found = spawnSync('grep', ['-E', pattern], { input: tools.join('\n'), encoding: 'utf8' }).stdout;
+    expect(found.trim().split('\n')).toEqual(tools.filter((tool) => new RegExp(match).test(tool)));
+  },
+);
 
 const IS_OLD_BASH = spawnSync(SH, ['-c', 'echo $BASH_VERSION'], { encoding: 'utf8' }).stdout.startsWith('3.2');
 if (!IS_OLD_BASH) console.warn('The tests under bash 3.2 are skipped: TEST_PATH names no folder that has it as sh.');

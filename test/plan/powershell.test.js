@@ -10,6 +10,11 @@ const CLIENTS = {
   copilot: { file: '.github/hooks/hookctl.json', event: 'PreToolUse', shell: 'Bash', write: 'Write' },
 };
 const GUARD = "const fs = require('fs'); fs.appendFileSync('seen', JSON.parse(fs.readFileSync(0)).tool_name + '\\n');";
+const QUIET = {
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+  POWERSHELL_TELEMETRY_OPTOUT: '1',
+  POWERSHELL_UPDATECHECK: 'Off',
+};
 
 let pwsh;
 beforeAll(async () => {
@@ -26,12 +31,7 @@ test.each(Object.entries(CLIENTS))(
     const box = sandbox({ 'guard.js': GUARD }).apply({ clients: { [client]: {} }, hooks });
     // No hookctl is to be found.
     box.remove('~/.local');
-    const env = {
-      [`${client.toUpperCase()}_PROJECT_DIR`]: box.root,
-      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
-      POWERSHELL_TELEMETRY_OPTOUT: '1',
-      POWERSHELL_UPDATECHECK: 'Off',
-    };
+    const env = { [`${client.toUpperCase()}_PROJECT_DIR`]: box.root, ...QUIET };
     function isDenied(tool) {
       const groups = box
         .json(names.file)
@@ -56,3 +56,25 @@ test.each(Object.entries(CLIENTS))(
     expect(box.lines('seen')).toEqual([names.shell, names.write, names.shell, names.write]);
   },
 );
+
+const ONLY_FOR_SH = [
+  './a.sh',
+  'if [ -f a ]; then ./a.sh; fi',
+  '"$(git rev-parse --show-toplevel)"/a.sh',
+  '"${X:-.}/a.sh"',
+];
+
+test.each(Object.entries(CLIENTS))('on %s a fallback entry leaves a command for sh to hookctl', (client, names) => {
+  const hooks = Object.fromEntries(ONLY_FOR_SH.map((run, index) => [`h${index}`, { on: 'PreToolUse', run }]));
+  const box = sandbox({ 'a.sh': '#!/bin/sh\n' }).apply({ record: true, clients: { [client]: {} }, hooks });
+  const env = { [`${client.toUpperCase()}_PROJECT_DIR`]: box.root, ...QUIET };
+  const endings = box
+    .json(names.file)
+    .hooks[names.event].flatMap((group) => group.hooks ?? group)
+    .map((hook) => hook.commandWindows ?? hook.command)
+    .filter((command) => command.includes('--ready'))
+    .map((command) => box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', command], { env, input: '{}' }))
+    .map(({ code, stderr }) => [code, stderr]);
+  expect(endings).toEqual(ONLY_FOR_SH.map(() => [0, '']));
+  box.must('apply', '--check');
+});

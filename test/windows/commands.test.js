@@ -91,6 +91,30 @@ onWindows('the commands', () => {
     expect([box.exists('~/AppData/Local/hookctl/projects'), box.exists('~/.local')]).toEqual([true, false]);
   });
 
+  test('refuse to generate one file under two names, or a device', () => {
+    const box = windowsBox({ 'rules.md': 'Be brief.\n' });
+    const refusal = (...names) => {
+      const files = Object.fromEntries(names.map((name) => [name, { template: 'rules.md', mode: 'replace' }]));
+      box.write({ [BASELINE]: { clients: { claude: {} }, files } });
+      return box.hookctl('apply').stderr;
+    };
+    expect(refusal('a.md', 'A.md')).toContain('the same file as "a.md"');
+    expect(refusal('.Claude/Settings.json')).toContain('written by hookctl already');
+    expect(refusal('docs/nul')).toContain('device');
+  });
+
+  test('test a direct hook in the shell that its client has', () => {
+    const hooks = { sweep: { on: 'Stop', run: './sweep.sh' } };
+    const box = windowsBox({ 'sweep.sh': '#!/bin/sh\n' }).apply({
+      version: 3,
+      record: false,
+      clients: { codex: {} },
+      hooks,
+    });
+    const { code, stdout } = box.hookctl('test', 'sweep');
+    expect([code, stdout]).toEqual([1, expect.stringContaining('needs bash')]);
+  });
+
   test("govern the user's own files", () => {
     const box = windowsBox({ '~/.claude/settings.json': hooksOf({ Stop: ['node -e 0'] }) });
     box.must('init', '--user');

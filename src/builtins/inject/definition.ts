@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { text } from '../option-types.js';
+import { filePath, text } from '../option-types.js';
 import type { BuiltinDefinition } from '../types.js';
 import type { InjectRules } from './run.js';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit'] as const;
 
 const options = z.strictObject({
-  file: text.optional().describe('A file of standing instructions, read afresh each time.'),
+  file: filePath.optional().describe('A file of standing instructions, read afresh each time.'),
   text: text.optional().describe('The instructions themselves.'),
   everyPrompt: z.boolean().optional().describe('Also give them with each prompt.'),
 });

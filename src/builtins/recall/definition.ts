@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { FILE_TOOLS } from '../calls/types.js';
-import { text } from '../option-types.js';
+import { filePath } from '../option-types.js';
 import type { BuiltinDefinition } from '../types.js';
 import type { RecallRules } from './digest.js';
 
 const options = z.strictObject({
-  notes: text.optional().describe('A file that the agent keeps. Its text is given back too.'),
+  notes: filePath.optional().describe('A file that the agent keeps. Its text is given back too.'),
 });
 
 export const recall: BuiltinDefinition<z.infer<typeof options>, RecallRules> = {

@@ -4,7 +4,7 @@ import { toList } from '../../support/json.js';
 import { compilePatterns, flawsIn, patternFields, patterns, toolsOf } from '../calls/options.js';
 import { SHELL_TOOLS } from '../calls/types.js';
 import { withPlainForms } from '../calls/typography.js';
-import { DEFAULT_MAX_BLOCKS, maxBlocks, oneOrMany, regexText, text } from '../option-types.js';
+import { DEFAULT_MAX_BLOCKS, filePath, maxBlocks, oneOrMany, regexText, text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
 import type { WorkflowRules, WorkflowState } from './machine.js';
 
@@ -43,7 +43,7 @@ const rulesSchema = z.strictObject({
 });
 
 const options = rulesSchema.partial().extend({
-  rules: text.optional().describe('A JSON file that holds "start" and "states". hookctl only reads it.'),
+  rules: filePath.optional().describe('A JSON file that holds "start" and "states". hookctl only reads it.'),
 });
 
 type RulesSpec = z.infer<typeof rulesSchema>;

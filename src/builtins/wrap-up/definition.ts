@@ -3,12 +3,14 @@ import { toMilliseconds } from '../../support/duration.js';
 import { toList } from '../../support/json.js';
 import { compilePatterns, flawsIn, patterns, toolsOf } from '../calls/options.js';
 import { SHELL_TOOLS } from '../calls/types.js';
-import { DEFAULT_MAX_BLOCKS, duration, maxBlocks, oneOrMany, text } from '../option-types.js';
+import { DEFAULT_MAX_BLOCKS, duration, filePath, maxBlocks, oneOrMany, text } from '../option-types.js';
 import type { BuiltinDefinition, Listener } from '../types.js';
 import type { WrapUpRules } from './traces.js';
 
 const options = z.strictObject({
-  traces: oneOrMany(text).describe('Files that must be fresh before the turn may end. They are deleted when it does.'),
+  traces: oneOrMany(filePath).describe(
+    'Files that must be fresh before the turn may end. They are deleted when it does.',
+  ),
   fresh: duration.optional().describe('How old a trace may be. Default 900s.'),
   maxBlocks,
   when: patterns.optional().describe('Calls that count as work. Only a turn in which one succeeded needs its traces.'),

@@ -12,6 +12,7 @@ import {
   launcherOf,
   readyArguments,
   readyInPowerShell,
+  refusalOf,
   standaloneArguments,
   standaloneInPowerShell,
 } from '../common/entry-text.js';
@@ -110,12 +111,13 @@ export const codexFallback: ClientConfig['fallbackEntry'] = ({ handler, ...plain
   const own = launcher(scope);
   const args = readyArguments('codex', hook);
   const find = scope.kind === 'user' ? '' : `${FIND_ROOT}; `;
+  const onWindows = handler.commandWindows ?? [refusalOf(handler), handler.command].filter(Boolean).join(' ');
   return {
     ...plain,
     handler: {
       ...handler,
       command: `: ${hook.id}; eval "$(${find}sh "${own.script}" ${args} 2>/dev/null)"; ${handler.command}`,
-      commandWindows: `${readyInPowerShell(own, args)} ${handler.commandWindows ?? handler.command}`,
+      commandWindows: `${readyInPowerShell(own, args)} ${onWindows}`,
     },
   };
 };

@@ -9,7 +9,7 @@ import { type Registration, readFallback } from '../../model/registration.js';
 import { EXIT_BLOCK, EXIT_WHOLE, READY } from '../../model/run-marks.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
-import { compact, withValue } from '../../support/json.js';
+import { compact, type JsonObject, withValue } from '../../support/json.js';
 import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
@@ -105,10 +105,14 @@ export function standaloneCommand(launcher: Launcher, event: string, id: string,
 
 /** The fields in which a client may have a command for PowerShell alone. */
 const POWERSHELL_FIELDS = ['commandWindows', 'powershell'];
-const READY_IN_POWERSHELL = /^try\{if\(node .*?\{exit 0\}\}catch\{\}; \$LASTEXITCODE=0; /;
+const READY_IN_POWERSHELL = /^try\{if\(node .*?\{exit 0\}\}catch\{\}; \$LASTEXITCODE=0; (throw "[^"]*" # )?/;
 
 /** A path that goes on after its quotes, a default in braces, and sh's compound commands. */
-const ONLY_SH = /\$[^"\s]*"\/|\$\{\w+:-|; *(then|do) |(^|[;&|] *)\[\[? /;
+const ONLY_SH = /\$(\([^")]*\))?[^"\s]*"\/|\$\{\w+:-|; *(then|do) |(^|[;&|] *)\[\[? /;
+
+/** PowerShell parses the whole line before it runs any, so it must take a command that only sh can read for a comment. */
+export const refusalOf = (handler: JsonObject) =>
+  !hasPowerShellPart(handler) && ONLY_SH.test(String(handler.command)) ? 'throw "This hook needs sh." #' : undefined;
 
 export const readyArguments = (client: ClientId, { id, event }: { id: string; event: EventName }) =>
   `${READY} ${client} ${event} ${id}`;
@@ -130,9 +134,7 @@ export function fallbackEntry(
   const args = readyArguments(launcher.client, hook);
   const inPosix = `eval "$(sh "${launcher.script}" ${lastArgument ? `${args} ${lastArgument}` : args} 2>/dev/null)";`;
   const inPowerShell = readyInPowerShell(launcher, args);
-  // PowerShell parses the whole line before it runs any, so it must take a command that only sh can read for a comment.
-  const isForSh = !hasPowerShellPart(entry.handler) && ONLY_SH.test(String(command));
-  const handOver = isForSh ? 'throw "This hook needs sh." #' : '$null=echo `';
+  const handOver = refusalOf(entry.handler) ?? '$null=echo `';
   const handler = compact({
     ...entry.handler,
     command: `${forPosix(hook.id)} ${inPosix} : '#> >$null; ${inPowerShell} ${handOver}'; ${command}`,

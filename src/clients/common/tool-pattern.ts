@@ -10,7 +10,7 @@ export function toExtendedRegex(match: string | undefined): string {
   if (matcher.kind === 'names') return `^(${matcher.names.join('|')})$`;
   if (matcher.kind !== 'regex') return EVERY_TOOL;
   const source = matcher.regex.source.replaceAll('(?:', '(');
-  return /\(\?|\\\w|[*+}]\?/.test(source) ? EVERY_TOOL : source;
+  return /\(\?|\\\w|[*+}]\?|(^|[(|])([|)]|$)/.test(source) ? EVERY_TOOL : source;
 }
 
 const SHORTHANDS: Record<string, string> = { '\\w': '[A-Za-z0-9_]', '\\d': '[0-9]', '\\s': ' ' };
@@ -22,7 +22,9 @@ function widen(node: AST.Pattern | AST.Element): string {
     case 'Group':
     case 'CapturingGroup': {
       const opening = node.raw.slice(0, (node.alternatives[0]?.start ?? 0) - node.start);
-      const body = node.alternatives.map(({ elements }) => elements.map(widen).join('')).join('|');
+      const all = node.alternatives.map(({ elements }) => elements.map(widen).join(''));
+      // Apple's grep refuses an empty alternative.
+      const body = all.includes('') ? `(${all.filter(Boolean).join('|') || '.'})?` : all.join('|');
       return opening ? `${opening}${body})` : body;
     }
     case 'Quantifier':

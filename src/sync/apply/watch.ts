@@ -15,7 +15,8 @@ export interface WatchPass {
   lines: string[];
   /** Whether the lines tell of something that was done, rather than of a state that may last. */
   wrote?: boolean;
-  isBroken?: boolean;
+  /** What stood in the way may end with no change to a followed file, as when another program closes one. */
+  retries?: boolean;
 }
 
 /** Every file is stamped before it is read, so that an edit made during a pass brings another. */
@@ -40,11 +41,12 @@ export async function watchPass(scope: Scope, known: readonly string[], isFirst:
         stamps: followed,
         lines: describeSync(plan, result, { beforeLaunch: true }),
         wrote: Boolean(result.backup),
+        retries: result.problems.length > 0,
       };
     });
   } catch (error) {
     if (!isExpected(error)) throw error;
     const lines = [`${describeError(error)} Nothing is written until that is fixed.`];
-    return { stamps, lines, isBroken: true };
+    return { stamps, lines, retries: true };
   }
 }

@@ -9,7 +9,7 @@ import { describeError, isExpected, UserError } from '../../support/errors.js';
 import { linkTarget, realPath, rename, statOf } from '../../support/files.js';
 import { basename, dirname, join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
-import { isRoot, isWindows } from '../../support/system.js';
+import { isRoot, SYSTEM } from '../../support/system.js';
 import { checkFence } from './fence.js';
 
 // The one module that writes users' files.
@@ -53,7 +53,7 @@ export async function checkWritable(scope: Scope, given: string): Promise<void> 
     const stat = statOf(target);
     if (stat && (stat.mode & 0o222) === 0) {
       throw new UserError(
-        `${what} is read-only, so it was not written. Run: ${isWindows ? 'attrib -r' : 'chmod u+w'} ${displayPath(target)}`,
+        `${what} is read-only, so it was not written. Run: ${SYSTEM.makeWritable} ${displayPath(target)}`,
         {
           file: path,
         },

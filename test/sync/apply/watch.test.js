@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { chmodSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commitAll, setLive, stopOrder, TEAM, team } from '../../support/drift.js';
 import { BASELINE, finished, HOOKCTL, SETTINGS, sandbox } from '../../support/sandbox.js';
@@ -120,4 +120,14 @@ test('it waits while git is changing the tree', async () => {
 
 test('without a baseline it says how to make one', () => {
   expect(sandbox().hookctl('watch')).toMatchObject({ code: 2, stderr: expect.stringContaining('hookctl init') });
+});
+
+test('it tries a failed write again, although no followed file changes', async () => {
+  const { box, says, stop } = await watching();
+  chmodSync(box.path('.claude'), 0o555);
+  setLive(box, { model: 'haiku' });
+  await says('read-only');
+  chmodSync(box.path('.claude'), 0o755);
+  await says('reset model');
+  await stop('SIGINT');
 });

@@ -28,7 +28,7 @@ export async function runWatch(options: WatchOptions): Promise<number> {
     for (const line of hasRecovered ? ['All is well again.'] : news)
       say(`${new Date().toTimeString().slice(0, 8)}  ${line.replace(/^hookctl: /, '')}`);
     last = next;
-    follower.since(next.stamps, Boolean(next.isBroken));
+    follower.since(next.stamps, Boolean(next.retries));
   }
 
   // One pass at a time, since each starts from what the last one found.
