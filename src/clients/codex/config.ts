@@ -8,6 +8,7 @@ import { join, relative } from '../../support/path.js';
 import { repositoryOf } from '../../support/repository.js';
 import { shellQuote } from '../../support/text.js';
 import { defineClient } from '../common/define-client.js';
+import { refusalOf } from '../common/entry-text.js';
 import { fixedGroupedHooks } from '../common/grouped-hooks.js';
 import { importDialectHook } from '../common/import-hook.js';
 import { withoutDefaults } from '../common/normal-entry.js';
@@ -74,6 +75,7 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
     return undefined;
   const project = projectWords(scope);
   const command = plainCommand(action, scope, project);
+  const relative = asWritten(command);
   const handler = compact({
     type: 'command',
     command:
@@ -83,7 +85,7 @@ function plainEntry(event: EventName, step: Step, scope: Scope): Registration | 
     // Of any other line that gives a script to an interpreter, PowerShell may still run a form with relative paths.
     commandWindows:
       powerShellPart(action, scope, powerShellWords(scope)) ??
-      (command.indexOf(`"${REPOSITORY_IN_SHELL}`) > 0 ? asWritten(command) : undefined),
+      (command.indexOf(`"${REPOSITORY_IN_SHELL}`) > 0 && !refusalOf({ command: relative }) ? relative : undefined),
     timeout: timeoutMs === 0 || timeoutMs === codexTimeoutMs(event) ? undefined : Math.ceil(timeoutMs / 1000),
     statusMessage,
     ...standalone,
