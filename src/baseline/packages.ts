@@ -47,7 +47,7 @@ const isAbove = (from: string, file: string) => ancestors(from).some((folder) =>
 export function installerAt(from: string): string {
   const declared = ancestors(from).map((folder) => /^(npm|pnpm|yarn|bun)@/.exec(`${packageAt(folder).packageManager}`));
   const locked = Object.entries(INSTALLERS).find(([lockFile]) => isAbove(from, lockFile));
-  return declared.find(Boolean)?.[1] ?? locked?.[1] ?? 'npm';
+  return locked?.[1] ?? declared.find(Boolean)?.[1] ?? 'npm';
 }
 
 /** Whether a package.json in this folder or above it depends on a package. */

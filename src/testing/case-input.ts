@@ -5,7 +5,7 @@ import type { SampleRequest } from '../clients/types/diagnostics.js';
 import { isToolEvent } from '../model/events.js';
 import { type HookInput, textField } from '../model/verdict.js';
 import { isObject, type Json, type JsonObject } from '../support/json.js';
-import { resolve } from '../support/path.js';
+import { ownForm, resolve } from '../support/path.js';
 import { homeFolder } from '../support/paths.js';
 
 /** A client gives hooks these fields as absolute paths. */
@@ -32,7 +32,7 @@ function toolInput(
     const path = textField(fields, name);
     // The gate must see the spelling that the case is about.
     if (path && playsWindows) return [[name, path.replace(PROJECT, () => inWindowsForm(project))]];
-    return path ? [[name, resolve(cwd, path.replace(/^~(?=\/)/, homeFolder))]] : [];
+    return path ? [[name, resolve(cwd, ownForm(path).replace(/^~(?=\/)/, homeFolder))]] : [];
   });
   return { ...fields, ...Object.fromEntries(paths) };
 }

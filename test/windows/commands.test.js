@@ -104,7 +104,7 @@ onWindows('the commands', () => {
   });
 
   test('test a direct hook in the shell that its client has', () => {
-    const hooks = { sweep: { on: 'Stop', run: './sweep.sh' } };
+    const hooks = { sweep: { on: 'Stop', run: './sweep.sh', dialect: 'codex' } };
     const box = windowsBox({ 'sweep.sh': '#!/bin/sh\n' }).apply({
       version: 3,
       record: false,
