@@ -6,19 +6,22 @@ import { codex } from './codex/config.js';
 import { codexDiagnostics } from './codex/diagnostics.js';
 import { copilot } from './copilot/config.js';
 import { copilotDiagnostics } from './copilot/diagnostics.js';
+import { cursor } from './cursor/config.js';
+import { cursorDiagnostics } from './cursor/diagnostics.js';
 import { gemini } from './gemini/config.js';
 import { geminiDiagnostics } from './gemini/diagnostics.js';
 import { guestsOf } from './runtimes.js';
 import type { ClientConfig } from './types/config.js';
 import type { ClientDiagnostics } from './types/diagnostics.js';
 
-export const CLIENTS: Record<ClientId, ClientConfig> = { claude, codex, gemini, copilot };
+export const CLIENTS: Record<ClientId, ClientConfig> = { claude, codex, gemini, copilot, cursor };
 
 export const DIAGNOSTICS: Record<ClientId, ClientDiagnostics> = {
   claude: claudeDiagnostics,
   codex: codexDiagnostics,
   gemini: geminiDiagnostics,
   copilot: copilotDiagnostics,
+  cursor: cursorDiagnostics,
 };
 
 /** The client of a baseline that names none. */

@@ -23,7 +23,7 @@ export const isDefaultProfile = ({ client, dir }: Profile) =>
  */
 export function profileVariables(profile: Profile): NodeJS.ProcessEnv {
   const { variable, namesParent } = RUNTIMES[profile.client].userFolder;
-  if (profile.dir === currentFolder(profile.client)) return {};
+  if (!variable || profile.dir === currentFolder(profile.client)) return {};
   const value = namesParent ? dirname(profile.dir) : profile.dir;
   return { [variable]: profile.dir === defaultFolder(RUNTIMES[profile.client].userFolder) ? undefined : value };
 }

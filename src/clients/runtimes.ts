@@ -4,6 +4,7 @@ import { variable } from '../support/environment.js';
 import { claudeRuntime } from './claude/runtime.js';
 import { codexRuntime } from './codex/runtime.js';
 import { copilotRuntime } from './copilot/runtime.js';
+import { cursorRuntime } from './cursor/runtime.js';
 import { geminiRuntime } from './gemini/runtime.js';
 import type { ClientRuntime } from './types/runtime.js';
 
@@ -12,6 +13,7 @@ export const RUNTIMES: Record<ClientId, ClientRuntime> = {
   codex: codexRuntime,
   gemini: geminiRuntime,
   copilot: copilotRuntime,
+  cursor: cursorRuntime,
 };
 
 /** The clients that run the hooks in this one's files too. They read only a project's. */

@@ -1,3 +1,4 @@
+import { unplacedTool } from '../clients/common/mcp-names.js';
 import { currentChains } from '../clients/profiles.js';
 import { rulesOf } from '../model/events.js';
 import type { Chains, EventChains, Step } from '../model/plan.js';
@@ -24,4 +25,13 @@ export function chainsOfCall(call: HookCall, all: Chains | undefined): EventChai
     ...stepsOn(event).filter(({ usesDialect }) => !usesDialect),
   ];
   return { ...chains, [event]: steps.toSorted((a, b) => Number(a.cleanup) - Number(b.cleanup)) };
+}
+
+/** Some payloads name an MCP tool without its server, which the baseline's matchers then have to supply. */
+export function withMcpServer(call: HookCall, chains: EventChains): HookCall {
+  const tool = unplacedTool(String(call.common.tool_name));
+  if (tool === undefined || !call.runtime.placeMcpTool) return call;
+  const matchers = Object.values(chains).flatMap((steps) => steps.flatMap(({ match }) => match ?? []));
+  const common = { ...call.common, tool_name: call.runtime.placeMcpTool(tool, matchers, call.project) };
+  return { ...call, common, inputs: [common] };
 }

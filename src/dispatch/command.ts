@@ -60,7 +60,8 @@ async function startCommand(
   given: NodeJS.ProcessEnv,
 ): Promise<ProcessResult> {
   const { call, blocked, input, contexts } = context;
-  const { project, cwd, processes } = call;
+  const { project, processes } = call;
+  const cwd = call.runtime.startsInUserFolder && !step.usesDialect ? project : call.cwd;
   const protocol = protocolOf(step, call);
   const within = [...enclosingHooks(call), nameIn(step, call)].join(' ');
   const env = { ...given, HOOKCTL_WITHIN: within, ...(step.cleanup && blocked && { HOOKCTL_BLOCKED: '1' }) };

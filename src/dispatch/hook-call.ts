@@ -98,7 +98,8 @@ export async function readHookCall(
   raw: Buffer,
   { takenAt }: Pick<DispatchRequest, 'takenAt'> = {},
 ): Promise<HookCall> {
-  const parsed = tryParseJson(raw.toString());
+  // PowerShell puts one byte order mark, or two, before what it pipes.
+  const parsed = tryParseJson(raw.toString().trim());
   const payload = isObject(parsed) ? parsed : {};
   // The user's settings are a project's too, in a session that is started in the home folder.
   const guest = guestsOf(client, { kind: 'project' }).find((id) => RUNTIMES[id].guest?.isSender(payload));

@@ -5,7 +5,7 @@ import { chained } from '../model/plan.js';
 import type { Verdict } from '../model/verdict.js';
 import type { AppliedPlan } from '../store/plan.js';
 import type { StartCaller } from '../store/start-marks.js';
-import { chainsOfCall } from './call-chains.js';
+import { chainsOfCall, withMcpServer } from './call-chains.js';
 import type { HookCall } from './hook-call.js';
 import type { Recorder } from './recorder.js';
 import type { Abort, Answer } from './request.js';
@@ -37,7 +37,7 @@ export const callerOf = ({ flag }: Entry): StartCaller => (flag === '--anchor' ?
 
 export function chooseSteps(entry: Entry, plan: AppliedPlan | undefined): Work {
   const chains = chainsOfCall(entry.call, plan?.chains);
-  return { ...entry, plan, chains, steps: chained(chains[entry.call.event]) };
+  return { ...entry, call: withMcpServer(entry.call, chains), plan, chains, steps: chained(chains[entry.call.event]) };
 }
 
 /** Thrown where a call can get no reply of hookctl's. The `run` script or a new process answers it then. */

@@ -24,6 +24,8 @@ function readProfile(client: ClientId, name: string, dir: string | undefined, ba
   const at = ['clients', client, 'profiles', name];
   const fail = (message: string) => baseline.fail([...at, 'dir'], message);
   const folder = RUNTIMES[client].userFolder;
+  if (!folder.variable)
+    fail(`no variable selects another folder than ~/${folder.name}, so there are no profiles. Remove them.`);
   if (!PROFILE_NAME.test(name)) fail(`"${name}" cannot name a profile. Use letters, digits, "-", "_" and ".".`);
   if (dir === undefined)
     return fail(`the profile "${name}" has no folder. Add one, such as "dir: ~/${folder.name}-${name}".`);

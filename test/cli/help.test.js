@@ -32,7 +32,7 @@ test('on an old Node any command says at once what is needed', () => {
   expect(box.exists('.hookctl')).toBe(false);
 });
 
-test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'cursor']]])(
+test.each([[['aply']], [['apply', '--chek']], [['init', '--client', 'windsurf']]])(
   '%j exits 2 with a message',
   (args) => {
     expect(sandbox().hookctl(...args)).toMatchObject({

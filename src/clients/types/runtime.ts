@@ -78,8 +78,8 @@ export interface Guest {
 export interface UserFolder {
   /** The folder's name in the home folder. */
   name: string;
-  /** The variable that selects another folder. */
-  variable: string;
+  /** The variable that selects another folder. Without one, the client has no profiles. */
+  variable?: string;
   /** The variable stands for the home folder, and so names the folder's parent. */
   namesParent?: true;
 }
@@ -189,6 +189,8 @@ export interface ClientRuntime {
    * The client reads a project's hooks only from the repository's top, or outside a repository from the launch folder.
    */
   readsRepositoryTop?: true;
+  /** The client starts the hooks of the user's file in that file's folder, and not in the project. */
+  startsInUserFolder?: true;
   subfolders?: Subfolders;
   /** The variable that replaces an event's default timeout, in milliseconds. */
   timeoutVariables?: Partial<Record<EventName, string>>;
@@ -202,6 +204,8 @@ export interface ClientRuntime {
   wasRefused?(input: HookInput, callId: string, agent?: string): boolean;
   /** The name that the user has given the session of a transcript. */
   sessionName?(transcript: string): string | undefined;
+  /** The canonical name of an MCP tool that came without its server. `matchers` are all those of the baseline. */
+  placeMcpTool?(tool: string, matchers: readonly string[], project: string): string;
   wrappers: Wrappers;
   /** `entryEvent` is the client's own name for the event. */
   translate(entryEvent: string, payload: JsonObject): Translation | Promise<Translation>;

@@ -1,7 +1,10 @@
 import { findBaseline } from '../../baseline/find.js';
 import { isEjected } from '../../store/ejection.js';
 import { describeError } from '../../support/errors.js';
+import { displayPath } from '../../support/paths.js';
+import { someOf } from '../../support/text.js';
 import { setupFindings } from '../analysis/client-checks.js';
+import { otherAgentsFiles } from '../analysis/other-agents.js';
 import { hookctl } from '../commands.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
@@ -20,6 +23,17 @@ function ejectedBaseline({ scope, ci }: RuleContext): RuleFinding[] {
   if (!file) return [];
   const fix = `To use it again, run ${hookctl(scope, 'apply')}.`;
   return [{ severity: 'info', message: 'This baseline was ejected, so it was not checked.', fix, file }];
+}
+
+function otherAgents({ scope, disk, atSessionStart }: RuleContext): RuleFinding[] {
+  return (atSessionStart ? [] : otherAgentsFiles(scope, disk)).map(({ agent, files }) => ({
+    severity: 'info',
+    message: `The hooks in ${someOf(
+      files.map((file) => displayPath(file)),
+      5,
+    )} were not checked, because hookctl does not read those of ${agent}.`,
+    file: files[0],
+  }));
 }
 
 function failedRules({ failures }: RuleContext): RuleFinding[] {
@@ -42,5 +56,7 @@ export const notChecked = defineRule({
   id: 'not-checked',
   description: 'A check could not be made',
   check: (context) =>
-    [ejectedBaseline, skippedByClients, skippedByRules, failedRules, unreadFiles].flatMap((part) => part(context)),
+    [ejectedBaseline, skippedByClients, skippedByRules, otherAgents, failedRules, unreadFiles].flatMap((part) =>
+      part(context),
+    ),
 });

@@ -69,9 +69,12 @@ function applySettings(root: JsonObject, changes: readonly Change[], named: Json
 /** A file's value once the baseline has won each of these changes. A map or list that it names stays, even when emptied. */
 export function applyChanges(root: JsonObject, changes: readonly Change[], desired: DesiredData, history: History) {
   const faults = changes.flatMap(({ target }) => (target.type === 'fault' ? [target.path] : []));
-  const settled = applySettings(withoutPaths(root, faults), changes, desired.settings);
+  const frame = desired.client && CLIENTS[desired.client].hookFile.frame;
+  // A faulty key that every hook file must have is put right, and not removed.
+  const framing = Object.entries(frame ?? {}).filter(([key]) => faults.some((path) => sameValue(path, [key])));
+  const sound = { ...Object.fromEntries(framing), ...withoutPaths(root, faults) };
+  const settled = applySettings(sound, changes, desired.settings);
   const applied = applyHooks(settled, changes, desired, history);
   const emptiedHooks = sameValue(applied.hooks, {}) && isObject(root.hooks) && !sameValue(root.hooks, {});
-  const frame = desired.client && CLIENTS[desired.client].hookFile.frame;
   return emptiedHooks && !sameValue(applied, frame) ? withValue(applied, ['hooks'], undefined) : applied;
 }

@@ -1,0 +1,63 @@
+import { join } from '../../support/path.js';
+import { defineClient } from '../common/define-client.js';
+import { fallbackEntry } from '../common/entry-text.js';
+import { chosenFolder } from '../common/user-folder.js';
+import type { ClientConfig } from '../types/config.js';
+import {
+  cursorEntries,
+  cursorLauncher,
+  DEFAULT_SECONDS,
+  importEntry,
+  normalEntry,
+  plainEntry,
+  toolPattern,
+} from './entries.js';
+import { cursorFaults, cursorHooks } from './faults.js';
+import { TITLE } from './output.js';
+import { CURSOR_EVENTS } from './payload.js';
+import { cursorRuntime } from './runtime.js';
+
+export const cursor: ClientConfig = defineClient({
+  id: 'cursor',
+  title: TITLE,
+  program: 'cursor-agent',
+  events: CURSOR_EVENTS,
+  standaloneFields: ['failClosed', 'loop_limit'],
+  limits: {
+    absentTools: ['Glob', 'Skill', 'NotebookEdit', 'MultiEdit'],
+    afterCompaction: `${TITLE} has no event after compaction, so the hook does not run then.`,
+    onEvents: {
+      PreCompact: `${TITLE} takes no decision or text on PreCompact, so the hook can only observe.`,
+      SubagentStart: `${TITLE} takes no context on SubagentStart.`,
+    },
+    hidesStatusMessage: true,
+  },
+  hookFile: cursorHooks,
+  sets: ['permissions.allow', 'permissions.deny'],
+  records: ['version', 'authInfo', 'privacyCache', 'serverConfigCache', 'statsigBootstrap', 'hasChangedDefaultModel'],
+  selfWritten: [],
+  stakes: { grants: ['permissions.allow'], bans: ['permissions.deny'], strictness: {}, plugins: [] },
+  rivals: [],
+  // No key turns Cursor's hooks off.
+  offSwitch: { path: [], value: false },
+
+  /** The settings are those of Cursor's CLI. The editor keeps its own elsewhere. */
+  files(scope) {
+    const isProject = scope.kind === 'project';
+    const folder = isProject ? join(scope.root, '.cursor') : chosenFolder(cursorRuntime.userFolder);
+    return {
+      settings: { path: join(folder, isProject ? 'cli.json' : 'cli-config.json'), format: 'json' },
+      hooks: { path: join(folder, 'hooks.json'), format: 'jsonc' },
+    };
+  },
+  faults: cursorFaults,
+
+  defaultTimeoutMs: () => DEFAULT_SECONDS * 1000,
+  entries: cursorEntries,
+  fallbackEntry: (entry, hook, scope) => fallbackEntry(cursorLauncher(scope), entry, hook),
+  toolPattern,
+
+  importEntry: (entry) => importEntry(cursor, entry),
+  normalEntry,
+  plainEntry,
+});
