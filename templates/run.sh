@@ -457,7 +457,7 @@ stand_in() {
 
   case "$2 ${3-}" in
     *' --hook') [ -z "$_taken" ] || { printf '%s\n' "$_why" >&2; exit 1; }; exit 0 ;;
-    *' --relay' | *' --last' | *' --notices') exit 0 ;;
+    *' --relay' | *' --last' | *' --notices' | *' --edited') exit 0 ;;
     # The client shows no message on these.
     'SessionEnd '* | 'ConfigChange '* | 'PreCompact '* | 'PreCompress '* | 'PostCompact '*) exit 0 ;;
   esac

@@ -9,6 +9,7 @@ import { withEnvironment } from '../support/environment.js';
 import { describeFailure } from '../support/errors.js';
 import { version } from '../support/package.js';
 import { ownForm } from '../support/path.js';
+import { answerEdit } from './around/agent-edits.js';
 import { answerLast } from './around/hooks-module.js';
 import { entryWrappers } from './around/index.js';
 import { scopeOfCall } from './around/layers.js';
@@ -30,6 +31,7 @@ async function answerEntry(entry: Entry, ids: readonly string[]): Promise<Answer
   try {
     if (entry.flag === '--hook') return await answerStandalone(entry, ids[0]);
     if (entry.flag === '--notices') return await answerNotices(entry);
+    if (entry.flag === '--edited') return await answerEdit(entry);
     return await answerEvent(entry);
   } catch (error) {
     if (error instanceof NoReply) return error.answer;

@@ -20,6 +20,7 @@ import { checkProfileNames, governedProfiles, withoutLinkedCopies } from './prof
 import { protectFiles } from './protection.js';
 import { routeSteps } from './routing.js';
 import { runFiles } from './run-files.js';
+import { withoutSpareSkills } from './skills.js';
 import { hasSubfolders } from './subfolders.js';
 
 /** What a baseline asks for. Compiling a plan changes nothing on disk. */
@@ -91,7 +92,7 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
     plan.gaps.push(...gaps);
   }
   routeSteps(plan);
-  plan.files.push(...runFiles(plan), ...clients.flatMap((id) => filesOf(id, plan)));
+  plan.files.push(...runFiles(plan), ...withoutSpareSkills(clients.flatMap((id) => filesOf(id, plan)), scope));
   checkSeparateFiles(plan.files, baseline);
   plan.files.push(...compileFiles(baseline, plan.files, templates));
   for (const id of clients) checkOverrides(id, plan);

@@ -14,6 +14,7 @@ import { packageRoot } from '../support/package.js';
 import { join, relative } from '../support/path.js';
 import { expandPath, isInside } from '../support/paths.js';
 import type { Hook } from './hooks.js';
+import { governedPaths } from './watched-paths.js';
 
 interface Sources {
   scope: Scope;
@@ -92,15 +93,19 @@ function injectedFiles({ scope: { root, folder }, hooks }: Sources): string[] {
 /** Call this last, when the baseline has read all its files. */
 export function protectFiles(plan: Sources): DesiredFile[] {
   const { scope, baseline, files } = plan;
-  if (baseline.value.protect === false) return [...files];
   const unused = [...baselineCandidates(scope), ...injectedFiles(plan)];
   const read = Object.keys(baseline.stamps).filter((path) => !unused.includes(path));
   const sources = [baseline.file, ...read, ...ownScripts(plan)];
   const paths = protectedPaths(scope, sources);
+  const layers = paths.files.filter((path) => path === baseline.file || baseline.layers.some(({ file }) => file === path));
+  const guarded = baseline.value.protect === false ? undefined : paths;
   return files.map((file) => {
     const client = file.client && CLIENTS[file.client];
-    if (file.kind === 'own') return { ...file, text: client?.protectInCompanion?.(scope, file, paths) ?? file.text };
-    const rules = file.kind === 'data' && file.section && client?.protection?.(scope, paths);
+    if (file.kind === 'own' && client?.watchInCompanion) {
+      const watched = { layers, governed: governedPaths(scope, files, file), protectedPaths: guarded };
+      return { ...file, text: client.watchInCompanion(scope, file, watched) };
+    }
+    const rules = guarded && file.kind === 'data' && file.section && client?.protection?.(scope, guarded);
     return rules ? leaves(rules).reduce(withRules, file) : file;
   });
 }

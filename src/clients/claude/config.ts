@@ -4,6 +4,7 @@ import { defineClient } from '../common/define-client.js';
 import { groupedHooks } from '../common/grouped-hooks.js';
 import { forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import { claudeMemoryFolder } from './auto-memory.js';
+import { withEditHooks } from './edit-hooks.js';
 import { claudeEntries, claudeFallback, subfolderEntries } from './entries.js';
 import { claudeFaults, HANDLER_FIELDS } from './faults.js';
 import { claudeTimeoutMs, importEntry, normalEntry, plainEntry } from './plain-entries.js';
@@ -11,7 +12,6 @@ import { claudeProtection } from './protection.js';
 import { MANIFEST_FOLDER, repairPluginFiles } from './repair-plugin.js';
 import { claudeRivals } from './rivals.js';
 import { claudeConfigDir } from './runtime.js';
-import { withShellGuard } from './shell-guard.js';
 import { claudeStakes } from './stakes.js';
 
 export const claude = defineClient({
@@ -76,7 +76,7 @@ export const claude = defineClient({
   subfolderEntries,
   companions: repairPluginFiles,
   protection: claudeProtection,
-  protectInCompanion: withShellGuard,
+  watchInCompanion: withEditHooks,
   companionFolders: [MANIFEST_FOLDER],
   toolPattern: (step) => toExtendedRegex(forGrep(step).match),
 

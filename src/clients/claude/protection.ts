@@ -5,7 +5,7 @@ import { homeFolder, isInside } from '../../support/paths.js';
 import type { ProtectedPaths } from '../types/config.js';
 
 /** A rule and the sandbox spell the same path differently. In a rule, one slash is the project and two are the root. */
-function spellingsOf(file: string, { kind, root }: Scope): { rule: string; sandbox: string } {
+export function spellingsOf(file: string, { kind, root }: Scope): { rule: string; sandbox: string } {
   if (kind === 'project') return { rule: `/${relative(root, file)}`, sandbox: `./${relative(root, file)}` };
   const inHome = `~/${relative(homeFolder(), file)}`;
   return isInside(homeFolder(), file) ? { rule: inHome, sandbox: inHome } : { rule: `/${file}`, sandbox: file };

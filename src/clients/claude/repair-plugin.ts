@@ -3,6 +3,7 @@ import { chained, type EventChains, lastSteps, needsRelays, type Scope } from '.
 import { compact, type JsonObject } from '../../support/json.js';
 import { join } from '../../support/path.js';
 import { LONG_SECONDS, quietCommand } from '../common/entry-text.js';
+import { skillIn } from '../common/skill.js';
 import { closedGates } from '../common/steps.js';
 import type { EntryOptions } from '../types/config.js';
 import { claudeLauncher, relayHandlers } from './entries.js';
@@ -43,6 +44,7 @@ export function repairPluginFiles(
   const wrapped = byEvent(chains).flatMap(([event]) => (lastSteps(event, chains).length > 0 ? event : []));
   const module = moduleText(scope, claudeLauncher(scope), wrapped, plugins);
   return {
+    ...skillIn(folder),
     [moduleFile(claudeConfigDir(scope), scope)]: module,
     [join(folder, MANIFEST_FOLDER, 'plugin.json')]: print({
       name: repairPluginName(scope),

@@ -2,6 +2,7 @@ import type { Registration } from '../../model/registration.js';
 import { dirname } from '../../support/path.js';
 import type { ClientConfig } from '../types/config.js';
 import { hasPowerShellPart, withoutPowerShellPart } from './powershell-part.js';
+import { SHARED_FOLDER, usualSkill } from './skill.js';
 
 type Defaulted = 'program' | 'projectOf' | 'reloads' | 'companions';
 type ClientSpec = Omit<ClientConfig, Defaulted | 'configDir'> & Partial<Pick<ClientConfig, Defaulted>>;
@@ -19,7 +20,8 @@ export const defineClient = (spec: ClientSpec): ClientConfig => ({
   configDir: (scope) => dirname(spec.files(scope).settings.path),
   projectOf: (file) => dirname(dirname(file)),
   reloads: () => false,
-  companions: () => ({}),
+  companions: (scope) => usualSkill(scope, dirname(spec.files(scope).settings.path)),
+  companionFolders: [SHARED_FOLDER],
   ...spec,
   importEntry: (entry, origin) => spec.importEntry(asInBaseline(spec, entry), origin),
 });

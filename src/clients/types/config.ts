@@ -112,6 +112,16 @@ export interface ProtectedPaths {
   packages: string[];
 }
 
+/** The files whose edits by the agent call for a notice or a question. All paths are absolute. */
+export interface WatchedPaths {
+  /** The baseline's own file, and the layers that are kept beside it. */
+  layers: string[];
+  /** The files in which the baseline sets something. */
+  governed: string[];
+  /** Absent when the baseline asks for no protection. */
+  protectedPaths?: ProtectedPaths;
+}
+
 export type Imported = { spec: HookSpec } | { reason: string };
 
 /** The part of an adapter that knows a client's files and entries. `defineClient` supplies the defaults. */
@@ -167,14 +177,14 @@ export interface ClientConfig {
   fallbackEntry(entry: Registration, hook: { id: string; event: EventName }, scope: Scope): Registration;
   /** Copies of hookctl's entries for the `overrides` file, which act only in a launch from a subfolder. */
   subfolderEntries?(entries: readonly Registration[], scope: Scope): Registration[];
-  /** Generated files besides the config, by path. A file with an empty text should not exist. By default, none. */
+  /** Generated files besides the config, by path. A file with an empty text should not exist. By default, the skill. */
   companions(scope: Scope, chains: EventChains, options: EntryOptions): Record<string, string>;
   /**
    * Permission rules that make the agent ask before it changes these paths, as it must for the client's own settings.
    */
   protection?(scope: Scope, paths: ProtectedPaths): JsonObject;
-  /** A companion's text with a hook that does the same for shell commands, where those members do not. */
-  protectInCompanion?(scope: Scope, companion: DesiredOwn, paths: ProtectedPaths): string;
+  /** A companion's text with hooks that tell the model what becomes of an edit, and do the same for shell commands. */
+  watchInCompanion?(scope: Scope, companion: DesiredOwn, paths: WatchedPaths): string;
   /** The hidden folders that hold companions. Unlike the client's own folder, they are removed when empty. */
   companionFolders?: readonly string[];
   /**

@@ -3,6 +3,7 @@
 import type { Wrappers } from '../../clients/types/runtime.js';
 import type { HookCall } from '../hook-call.js';
 import type { ChainWrapper, EntryWrapper } from '../work.js';
+import { addEditNotices } from './agent-edits.js';
 import { carryContext } from './carry-context.js';
 import { debugReport } from './debug.js';
 import { skipDuplicates } from './duplicates.js';
@@ -50,6 +51,7 @@ export function chainWrappers(wanted: Wrappers): (ChainWrapper | undefined)[] {
     leaveToFallbacks,
     handOver,
     addWaitingMessages,
+    wanted.repairPlugin ? undefined : addEditNotices,
     subfolderNotices,
     recordEvent,
     wanted.hooksModule && recordPluginEvidence,

@@ -1,3 +1,4 @@
+import { isSkill } from '../../clients/common/skill.js';
 import { CLIENTS } from '../../clients/index.js';
 import { runsInCurrentProfile } from '../../clients/profiles.js';
 import { allSteps } from '../../model/plan.js';
@@ -15,13 +16,14 @@ import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 type Lapse = Omit<RuleFinding, 'fix' | 'file'> | undefined;
 
-/** The `run` script, or a client's repair plugin. */
+/** The `run` script, a client's repair plugin, or the skill. */
 function inGeneratedFile({ desired, isLock, changes: [change] }: Drift, { scope }: Plan): Lapse {
   if (isLock) return undefined;
   if (desired.kind !== 'own' || !desired.text || !change) return undefined;
   const client = desired.client && CLIENTS[desired.client];
   const state = change.kind === 'missing' ? 'is missing' : 'is not as hookctl would write it';
-  const cost = client ? `${client.title} may not repair its settings` : 'gates, order and repair cannot be relied on';
+  const loss = isSkill(desired.path) ? 'may not know of the baseline' : 'may not repair its settings';
+  const cost = client ? `${client.title} ${loss}` : 'gates, order and repair cannot be relied on';
   return {
     severity: client ? 'warning' : 'error',
     message: `${displayPath(desired.path, scope.root)} ${state}, so ${cost}.`,

@@ -27,7 +27,7 @@ function nameOf({ key, target }: Change): string {
   return target.type === 'fault' ? `${key} (removed: ${target.message})` : key;
 }
 
-function describeFile(file: string, changes: readonly Change[], root: string): string {
+export function describeFile(file: string, changes: readonly Change[], root: string): string {
   const path = fileLabel(file, { from: root, profile: changes[0]?.profile });
   if (changes.some(({ key }) => key === WHOLE_FILE || key === BLOCK)) return path;
   return `${someOf([...new Set(changes.map(nameOf))], KEYS_NAMED)} in ${path}`;

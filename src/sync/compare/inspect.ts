@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isUsersSkill } from '../../clients/common/skill.js';
 import { readBytes } from '../../formats/read.js';
 import { type Change, WHOLE_FILE } from '../../model/change.js';
 import type { DesiredFile, DesiredOwn } from '../../model/desired.js';
@@ -21,6 +22,7 @@ function inspectOwn(desired: DesiredOwn, state: FileState | undefined): Drift {
   const { path: file } = desired;
   const stamp = stampOf(file);
   const bytes = readBytes(file);
+  if (isUsersSkill(file, bytes)) return { desired, stamp, changes: [], render: () => bytes };
   const [live, baseline] = [bytes?.toString(), desired.text || undefined];
   const isAnothers = Boolean(live && !live.includes('hookctl') && linkTarget(file));
   const problem = isAnothers ? foreignLink(file) : undefined;

@@ -39,6 +39,12 @@ function isEdit(change: Change): boolean {
   return ['text', 'key', 'member', 'direct'].includes(target.type) || (target.type === 'hook' && !pinned);
 }
 
+/** The command line that keeps the edits in a file. A pin is left out, since it may be reset at any moment. */
+export function promoteLive(plan: Plan, changes: readonly Change[], file: string): string | undefined {
+  const edits = changes.filter((change) => isEdit(change) && !change.pinned);
+  return edits.length > 0 ? commandFor(plan.scope, promoteWithheld(plan, edits, file)) : undefined;
+}
+
 /** The command line that keeps the edits which these changes replaced. It names every key, as `--all` passes some by. */
 export function promoteReset(plan: Plan, applied: readonly Change[], backup: Backup): string | undefined {
   const edits = applied.filter(isEdit);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { namesRunScript } from '../../../clients/common/entry-text.js';
+import { isUsersSkill } from '../../../clients/common/skill.js';
 import { readBytes } from '../../../formats/read.js';
 import type { DesiredOverrides } from '../../../model/desired.js';
 import type { Scope } from '../../../model/plan.js';
@@ -40,7 +41,7 @@ function removeEntries(drift: Drift): FileWrite[] {
 
 const removal = (path: string): FileWrite => ({ path, before: readBytes(path), after: undefined, changes: [] });
 
-const isAnothers = ({ desired, problem }: Drift) => problem && linkTarget(desired.path);
+const isAnothers = ({ desired: { path }, problem }: Drift) => (problem && linkTarget(path)) || isUsersSkill(path, readBytes(path));
 
 /** It goes first, so that no start undoes an eject that is under way. */
 function mark(scope: Scope, drifts: readonly Drift[]): FileWrite[] {

@@ -3,6 +3,7 @@
 import { BASELINE_NAMES } from '../../../baseline/find.js';
 import { SCHEMA_NAME } from '../../../baseline/starter.js';
 import { namesRunScript } from '../../../clients/common/entry-text.js';
+import { isUsersSkill } from '../../../clients/common/skill.js';
 import { CLIENTS } from '../../../clients/index.js';
 import { readBytes } from '../../../formats/read.js';
 import type { Scope } from '../../../model/plan.js';
@@ -24,10 +25,12 @@ export const localEntryFiles = (scope: Scope) =>
   });
 
 /** Nor does it remove a repair plugin that git ignores. */
-export const companionFiles = (scope: Scope) =>
-  Object.values(CLIENTS)
-    .flatMap((client) => Object.keys(client.companions(scope, {}, { hasPins: false })))
-    .filter((path) => isFile(path) && !linkTarget(path) && readBytes(path)?.includes('hookctl'));
+export function companionFiles(scope: Scope): string[] {
+  const paths = Object.values(CLIENTS).flatMap((client) => Object.keys(client.companions(scope, {}, { hasPins: false })));
+  return [...new Set(paths)]
+    .filter((path) => isFile(path) && !linkTarget(path) && readBytes(path)?.includes('hookctl'))
+    .filter((path) => !isUsersSkill(path, readBytes(path)));
+}
 
 const FOR_HOOKCTL_ALONE = [...BASELINE_NAMES, SCHEMA_NAME, 'run.conf', 'tests', '.gitignore', '.gitattributes'];
 
