@@ -28,7 +28,7 @@ export interface WantedEntry extends Registration {
 const CLIENT = `(?:${CLIENT_IDS.join('|')})`;
 const LABEL = String.raw`(?:echo \S+ \S+ <#' >/dev/null; |: \S+; )?`;
 const OWN_COMMAND = new RegExp(`^${LABEL}(?:sh|eval) .*hookctl/run" (?:--ready )?${CLIENT} `);
-const OWN_SEARCH = /^echo hookctl \S+ <#' >\/dev\/null; (?:if LC_ALL=C grep |export LC_ALL=C; )/;
+const OWN_SEARCH = /^echo hookctl \S+ <#' >\/dev\/null; export LC_ALL=C; /;
 const FALLBACK = new RegExp(
   String.raw`^${LABEL}eval .*?hookctl/run" --ready ${CLIENT} \S+ (\S+) [^;]*; (?:: '#>[^']*'; )?([\s\S]*)`,
 );

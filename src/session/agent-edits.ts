@@ -47,7 +47,7 @@ async function describeLiveEdit(plan: Plan, edit: AgentEdit): Promise<string[]> 
   const promote = promoteLive(plan, changes, path);
   return [
     `This edit will not last. The baseline sets ${describeFile(path, changes, scope.root)}, so hookctl resets that by the next session start.`,
-    `Make the change in ${displayPath(baseline.file, scope.root)} and run \`${commandFor(scope, 'apply')}\`${promote ? `, or keep the edit with \`${promote}\`` : ''}.`,
+    `Make the change in ${displayPath(baseline.file)} and run \`${commandFor(scope, 'apply')}\`${promote ? `, or keep the edit with \`${promote}\`` : ''}.`,
   ];
 }
 

@@ -2,6 +2,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { programFromConda } from '../support/programs.js';
 import { sandbox } from '../support/sandbox.js';
+import { GUARDED_BASELINE, GUARDED_FILES, IN_POWERSHELL, outcomeOf, PLUGIN } from '../support/shell-commands.js';
 
 const CLIENTS = {
   claude: { file: '.claude/settings.json', event: 'PreToolUse', shell: 'Bash', write: 'Write' },
@@ -77,4 +78,16 @@ test.each(Object.entries(CLIENTS))('on %s a fallback entry leaves a command for 
     .map(({ code, stderr }) => [code, stderr]);
   expect(endings).toEqual(ONLY_FOR_SH.map(() => [0, '']));
   box.must('apply', '--check');
+});
+
+test("the shell guard sorts the PowerShell tool's commands as it does under sh", () => {
+  const box = sandbox(GUARDED_FILES, { protect: true }).apply(GUARDED_BASELINE);
+  const [{ hooks }] = box.json(PLUGIN).hooks.PreToolUse;
+  for (const [outcome, commands] of Object.entries(IN_POWERSHELL))
+    for (const command of commands) {
+      const input = JSON.stringify(box.payload('PreToolUse', { tool_name: 'PowerShell', tool_input: { command } }));
+      const result = box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', hooks[0].command], { env: QUIET, input });
+      expect(result).toMatchObject({ code: 0, stderr: '' });
+      expect.soft(outcomeOf(JSON.parse(result.stdout || '{}')), command).toBe(outcome);
+    }
 });

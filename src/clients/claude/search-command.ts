@@ -15,7 +15,7 @@ const inPowerShell = (text: string) => `'${text.replace(/['‘-‛]/g, '$&$&')}'
 
 /**
  * Prints the reply of the first search that matches. A payload that does not match `filter` costs one grep. The searches
- * see a Windows path with slashes. Each long part is spelt once, in a variable, since Git Bash cuts a long command short.
+ * see a Windows path with slashes. Each long part is spelt once, in a variable, since Windows limits a command's length.
  */
 export function searchCommand(filter: Pattern, searches: readonly Search[]): string {
   const parts = [...new Set([filter, ...searches.map(({ pattern }) => pattern)].flat())].filter(

@@ -47,7 +47,7 @@ export function launcherOf(client: ClientId, scope: Scope, project: string): Lau
 
 const forPosix = (label: string) => `echo ${label} \\\`' <#' >/dev/null;`;
 
-const forBoth = (sh: string, powershell: string) => `${forPosix('hookctl')} ${sh}; exit #> >$null; ${powershell}`;
+export const forBoth = (sh: string, powershell: string) => `${forPosix('hookctl')} ${sh}; exit #> >$null; ${powershell}`;
 
 const callOf = ({ client, script }: Launcher, args: string) => `sh "${script}" ${client} ${args}`;
 
@@ -71,12 +71,6 @@ export function chainCommand(launcher: Launcher, args: string): string {
 /** An entry that only carries context, or repeats another, does not report a missing script. */
 export const quietCommand = (launcher: Launcher, args: string) =>
   forBoth(`${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
-
-/** Runs `then` when the payload matches one of these extended regexes. It needs neither hookctl nor the `run` script. */
-export function searchCommand(patterns: readonly string[], then: string): string {
-  const options = patterns.map((pattern) => `-e ${shellQuote(pattern)}`).join(' ');
-  return forBoth(`if LC_ALL=C grep -Eq ${options}; then ${then}; fi`, 'exit 0');
-}
 
 /** An extra entry for a gate's tools, which denies the call when the `run` script is missing. */
 export function checkCommand(launcher: Launcher, event: EventName, entryEvent: string = event): string {
