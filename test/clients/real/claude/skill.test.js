@@ -47,7 +47,8 @@ test("the skill's steps add a hook that the next session runs, and whose output 
   const second = await claude(box, [runs('echo next')]);
   expect(second.shown).toBe('');
   expect(box.lines(log).map((line) => JSON.parse(line))).toEqual([{ tool: 'Bash', command: 'echo next' }]);
-  expect(box.runs().findLast(({ hook }) => hook === 'usage')).toMatchObject({ outcome: 'ok', evidence: 'confirmed' });
+  expect(box.runs().at(-1)).toMatchObject({ hook: 'usage', session: second.sessionId, outcome: 'ok' });
+  expect(JSON.parse(box.must('list', '--json').stdout).hooks).toMatchObject([{ evidence: [{ state: 'seen' }] }]);
   expect(box.findings()).toEqual([]);
 });
 
