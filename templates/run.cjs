@@ -190,7 +190,8 @@ function standIn(payload, { output, cause }) {
 
   if (flag === '--hook') return isTaken && finish(1, '', `${why}\n`);
   // The client shows no message on these.
-  if (/^--(relay|last|notices|edited)$/.test(flag) || /^(SessionEnd|ConfigChange|P\w+Comp(act|ress))$/.test(event)) return;
+  if (/^--(relay|last|notices|edited)$/.test(flag) || /^(SessionEnd|ConfigChange|P\w+Comp(act|ress))$/.test(event))
+    return;
   const session = payload?.session_id ?? payload?.sessionId ?? payload?.conversation_id;
   if (isTaken) return reply('show', `Some ${event} hooks of the ${kind} baseline may not have run. ${why}`);
   if (formatOf('tell') && isFirstTime(session, 'model'))

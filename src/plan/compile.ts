@@ -92,7 +92,13 @@ function compile(baseline: Baseline, { templates = new Map(), enrols = false }: 
     plan.gaps.push(...gaps);
   }
   routeSteps(plan);
-  plan.files.push(...runFiles(plan), ...withoutSpareSkills(clients.flatMap((id) => filesOf(id, plan)), scope));
+  plan.files.push(
+    ...runFiles(plan),
+    ...withoutSpareSkills(
+      clients.flatMap((id) => filesOf(id, plan)),
+      scope,
+    ),
+  );
   checkSeparateFiles(plan.files, baseline);
   plan.files.push(...compileFiles(baseline, plan.files, templates));
   for (const id of clients) checkOverrides(id, plan);

@@ -97,7 +97,9 @@ export function protectFiles(plan: Sources): DesiredFile[] {
   const read = Object.keys(baseline.stamps).filter((path) => !unused.includes(path));
   const sources = [baseline.file, ...read, ...ownScripts(plan)];
   const paths = protectedPaths(scope, sources);
-  const layers = paths.files.filter((path) => path === baseline.file || baseline.layers.some(({ file }) => file === path));
+  const layers = paths.files.filter(
+    (path) => path === baseline.file || baseline.layers.some(({ file }) => file === path),
+  );
   const guarded = baseline.value.protect === false ? undefined : paths;
   return files.map((file) => {
     const client = file.client && CLIENTS[file.client];

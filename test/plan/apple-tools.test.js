@@ -19,7 +19,7 @@ const ALLOWED = {
   date: '-u',
   dirname: '',
   find: '-depth -type -mtime -exec',
-  grep: '-q -e -Eq -Eo',
+  grep: '-q -e -Eq -Eo -Ei -Eiq',
   head: '-n',
   mkdir: '-p',
   readlink: '',

@@ -86,7 +86,10 @@ test("the shell guard sorts the PowerShell tool's commands as it does under sh",
   for (const [outcome, commands] of Object.entries(IN_POWERSHELL))
     for (const command of commands) {
       const input = JSON.stringify(box.payload('PreToolUse', { tool_name: 'PowerShell', tool_input: { command } }));
-      const result = box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', hooks[0].command], { env: QUIET, input });
+      const result = box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', hooks[0].command], {
+        env: QUIET,
+        input,
+      });
       expect(result).toMatchObject({ code: 0, stderr: '' });
       expect.soft(outcomeOf(JSON.parse(result.stdout || '{}')), command).toBe(outcome);
     }

@@ -16,7 +16,7 @@ const IN_BASH = {
     'hookctl workflow reset',
   ],
   tell: [
-    "jq '.model = \"haiku\"' .claude/settings.json > t && mv t .claude/settings.json",
+    'jq \'.model = "haiku"\' .claude/settings.json > t && mv t .claude/settings.json',
     "cat > .claude/settings.json <<'EOF'\n{}\nEOF",
     "python3 - <<'EOF'\nimport json\njson.dump({}, open('.claude/settings.json', 'w'))\nEOF",
     `node -e "fs.writeFileSync('.claude/settings.json', '{}')"`,

@@ -3,14 +3,17 @@ import { commitAll } from '../support/drift.js';
 import { BASELINE, sandbox } from '../support/sandbox.js';
 import { CLAUDE_SKILL, SHARED_SKILL } from '../support/skill.js';
 
-const clients = { claude: {}, codex: {}, gemini: {} };
+const clients = { claude: {}, codex: {}, gemini: {}, cursor: {} };
 const OWN = '---\nname: hookctl\ndescription: How we use hookctl.\n---\n';
 
 test('every client and scope gets one text, which a start repairs and eject removes', () => {
   const box = sandbox({ '~/.config/hookctl/baseline.yaml': { clients } }).apply({ clients });
   box.must('apply', '--user');
   const text = box.read(CLAUDE_SKILL);
-  const users = ['.claude/skills/hookctl-user', '.codex/skills/hookctl', '.gemini/skills/hookctl'];
+  const users = [
+    '.claude/skills/hookctl-user',
+    ...['.codex', '.gemini', '.cursor'].map((dir) => `${dir}/skills/hookctl`),
+  ];
   const copies = [SHARED_SKILL, ...users.map((folder) => `~/${folder}/SKILL.md`)];
   expect(copies.map(box.read)).toEqual(copies.map(() => text));
   expect(text).not.toContain('allowed-tools');

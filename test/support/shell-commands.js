@@ -22,4 +22,3 @@ export const IN_POWERSHELL = {
 export function outcomeOf({ hookSpecificOutput: reply }) {
   return reply ? (reply.permissionDecision ?? 'tell') : 'pass';
 }
-

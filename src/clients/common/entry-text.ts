@@ -47,7 +47,8 @@ export function launcherOf(client: ClientId, scope: Scope, project: string): Lau
 
 const forPosix = (label: string) => `echo ${label} \\\`' <#' >/dev/null;`;
 
-export const forBoth = (sh: string, powershell: string) => `${forPosix('hookctl')} ${sh}; exit #> >$null; ${powershell}`;
+export const forBoth = (sh: string, powershell: string) =>
+  `${forPosix('hookctl')} ${sh}; exit #> >$null; ${powershell}`;
 
 const callOf = ({ client, script }: Launcher, args: string) => `sh "${script}" ${client} ${args}`;
 

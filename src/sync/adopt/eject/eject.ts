@@ -41,7 +41,8 @@ function removeEntries(drift: Drift): FileWrite[] {
 
 const removal = (path: string): FileWrite => ({ path, before: readBytes(path), after: undefined, changes: [] });
 
-const isAnothers = ({ desired: { path }, problem }: Drift) => (problem && linkTarget(path)) || isUsersSkill(path, readBytes(path));
+const isAnothers = ({ desired: { path }, problem }: Drift) =>
+  (problem && linkTarget(path)) || isUsersSkill(path, readBytes(path));
 
 /** It goes first, so that no start undoes an eject that is under way. */
 function mark(scope: Scope, drifts: readonly Drift[]): FileWrite[] {

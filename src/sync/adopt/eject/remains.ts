@@ -26,7 +26,9 @@ export const localEntryFiles = (scope: Scope) =>
 
 /** Nor does it remove a repair plugin that git ignores. */
 export function companionFiles(scope: Scope): string[] {
-  const paths = Object.values(CLIENTS).flatMap((client) => Object.keys(client.companions(scope, {}, { hasPins: false })));
+  const paths = Object.values(CLIENTS).flatMap((client) =>
+    Object.keys(client.companions(scope, {}, { hasPins: false })),
+  );
   return [...new Set(paths)]
     .filter((path) => isFile(path) && !linkTarget(path) && readBytes(path)?.includes('hookctl'))
     .filter((path) => !isUsersSkill(path, readBytes(path)));

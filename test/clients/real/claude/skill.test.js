@@ -24,7 +24,11 @@ const withCommand = (box) => ({ PATH: `${box.path('~/bin')}:${box.env.PATH}` });
 /** A session whose user says yes to every question. `asked` has the calls that they were asked about. */
 async function approving(box, script, allow = '') {
   const prompts = [...supportServerArgs(box.path('~/asked')), '--permission-prompt-tool', 'mcp__support__approve'];
-  const session = await claude(box, script, { allow, args: [...prompts, `--add-dir=${box.home}`], env: withCommand(box) });
+  const session = await claude(box, script, {
+    allow,
+    args: [...prompts, `--add-dir=${box.home}`],
+    env: withCommand(box),
+  });
   const asked = box.lines('~/asked').map((line) => JSON.parse(line).input.input);
   const texts = session.requests.filter(({ kind }) => kind === 'main').map(({ text }) => text);
   /** What the model is sent in answer to each of its calls. */
@@ -104,7 +108,9 @@ test('a session that touches none of this gets one line, and no process but the 
   const started = events.flatMap(({ subtype, hook_name }) => (subtype === 'hook_started' ? hook_name : []));
   expect(started.filter((name) => name.includes('ToolUse'))).toEqual(shell.map(() => 'PreToolUse:Bash'));
   const { system, messages } = requests.find(({ kind }) => kind === 'main');
-  const lines = textOf([system, messages]).replaceAll('hookctl-test', '').match(/.*hookctl.*/g);
+  const lines = textOf([system, messages])
+    .replaceAll('hookctl-test', '')
+    .match(/.*hookctl.*/g);
   expect(lines).toEqual([expect.stringContaining(readSkill(box).description)]);
   expect(requests.at(-1).text).not.toContain('additional context');
 });
