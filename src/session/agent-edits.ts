@@ -27,9 +27,10 @@ export interface AgentEdit {
 /** The changes that a start would undo, without those that were there before this edit. */
 function undone(drift: Drift, { before }: AgentEdit): Change[] {
   const { desired, value } = drift;
-  const earlier = 'format' in desired && before && parseLive(Buffer.from(before), desired.path, desired.format);
+  const earlier =
+    'format' in desired && before ? parseLive(Buffer.from(before), desired.path, desired.format) : undefined;
   const isTouched = ({ target }: Change) => {
-    if (!earlier || earlier.state !== 'sound' || !value) return true;
+    if (earlier?.state !== 'sound' || !value) return true;
     const path = 'path' in target ? target.path : ['hooks'];
     return !sameValue(valueAt(earlier.value, path), valueAt(value, path));
   };
