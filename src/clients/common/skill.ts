@@ -5,7 +5,7 @@ import type { Scope } from '../../model/plan.js';
 import { template } from '../../support/package.js';
 import { basename, join } from '../../support/path.js';
 
-export const SKILL_FILE = 'SKILL.md';
+const SKILL_FILE = 'SKILL.md';
 /** In a project, most clients read skills from this folder, so one copy serves them all. */
 export const SHARED_FOLDER = '.agents';
 
