@@ -17,12 +17,13 @@ import { type DoctorContext, declaredHooks, readContext } from './context.js';
 import { Disk } from './disk.js';
 import type { Finding } from './finding.js';
 import { leadsOutOf } from './fix.js';
+import { folded } from './fold.js';
 import { scriptsOf } from './hooks.js';
 import { isIgnored } from './ignored.js';
 import { readLayerContext } from './layer.js';
 import { beyondUser, withUser } from './one-view.js';
 import { RULES } from './rules/index.js';
-import { byGravity, findingKey, runRules } from './runner.js';
+import { byGravity, byUrgency, findingKey, runRules } from './runner.js';
 import type { Reach } from './sources.js';
 
 async function check(context: DoctorContext): Promise<Finding[]> {
@@ -34,7 +35,7 @@ const withFixes = (findings: readonly Finding[], change: (fix: string) => string
   findings.map((finding) => ({ ...finding, fix: finding.fix && change(finding.fix) }));
 
 const RULE_IDS = RULES.map(({ id }) => id);
-const inOrder = (a: Finding, b: Finding) => byGravity(a, b) || RULE_IDS.indexOf(a.id) - RULE_IDS.indexOf(b.id);
+const inOrder = (a: Finding, b: Finding) => byUrgency(a, b) || RULE_IDS.indexOf(a.id) - RULE_IDS.indexOf(b.id);
 
 /** Deduplicates the findings. A finding that holds in only some profiles names them. */
 function mergeProfiles(
@@ -58,7 +59,7 @@ function mainFileOf({ scope, files }: DoctorContext): string {
 }
 
 export interface Diagnosis {
-  /** Most severe first. */
+  /** Most severe first, and one for each cause. */
   findings: Finding[];
   checked: Checked;
   scope: Scope;
@@ -112,6 +113,11 @@ async function examineUser(projects: readonly Scope[], reach: Reach, disk?: Disk
   return { ...diagnosis, findings };
 }
 
+const forReport = (diagnosis: Diagnosis): Diagnosis => ({
+  ...diagnosis,
+  findings: folded(diagnosis.findings.toSorted(byUrgency)),
+});
+
 async function inOneView(scope: Scope, reach: Reach, look: Examiner): Promise<Diagnosis> {
   if (reach.ci) return withEnvironment(withoutUser(), () => look(scope, reach));
   if (scope.kind === 'user') return examine(scope, reach);
@@ -126,7 +132,8 @@ async function inOneView(scope: Scope, reach: Reach, look: Examiner): Promise<Di
  * Every finding for a scope, with or without a baseline. In a project, that includes all of the user's. Reads only, and
  * runs none of the project's code.
  */
-export const diagnose = (scope: Scope, reach: Reach = {}): Promise<Diagnosis> => inOneView(scope, reach, examine);
+export const diagnose = async (scope: Scope, reach: Reach = {}): Promise<Diagnosis> =>
+  forReport(await inOneView(scope, reach, examine));
 
 /** The findings about one hook of a scope's baseline, and about the other hooks that run its scripts. */
 export async function diagnoseHook(scope: Scope, id: string): Promise<Finding[]> {
@@ -134,7 +141,7 @@ export async function diagnoseHook(scope: Scope, id: string): Promise<Finding[]>
   const scripts = declaredHooks(context).flatMap((hook) => (hook.id === id ? scriptsOf(hook) : []));
   const others = context.hooks.filter((hook) => scriptsOf(hook).some((path) => scripts.includes(path)));
   const ids = [id, ...others.map((hook) => hook.id)];
-  return (await check(context)).filter(({ hook }) => hook && ids.includes(hook));
+  return folded((await check(context)).filter(({ hook }) => hook && ids.includes(hook)));
 }
 
 /** For folders that the user has named. With several, the user's own findings come once, in a diagnosis of their own. */
@@ -142,7 +149,7 @@ export async function diagnoseFolders(scopes: readonly Scope[], reach: Reach): P
   const diagnoses: Diagnosis[] = [];
   if (scopes.length === 1 || reach.ci) {
     for (const scope of scopes) diagnoses.push(await inOneView(scope, reach, fromItsRoot));
-    return diagnoses;
+    return diagnoses.map(forReport);
   }
   const projects = scopes.filter(({ kind }) => kind === 'project');
   const user = await examineUser(projects, reach);
@@ -150,5 +157,6 @@ export async function diagnoseFolders(scopes: readonly Scope[], reach: Reach): P
     const own = await fromItsRoot(scope, reach);
     diagnoses.push({ ...own, findings: beyondUser(own.findings, user.findings) });
   }
-  return user.findings.length > 0 || projects.length < scopes.length ? [...diagnoses, user] : diagnoses;
+  if (user.findings.length > 0 || projects.length < scopes.length) diagnoses.push(user);
+  return diagnoses.map(forReport);
 }

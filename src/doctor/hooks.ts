@@ -23,7 +23,7 @@ import { type JsonObject, type KeyPath, startsWithPath, valueAt } from '../suppo
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
-import { asCommand, innerCommand, type Launch, launchesOf } from './analysis/launches.js';
+import { asCommand, innerCommand, type Launch, launchesOf, withShippedCopy } from './analysis/launches.js';
 import { asPosixLine } from './analysis/powershell-text.js';
 import { brief } from './brief.js';
 import type { LoadedFile } from './disk.js';
@@ -57,6 +57,8 @@ export interface FoundHook extends Handler {
   id: string;
   /** The hook's name, for the start of a sentence. */
   name: string;
+  /** Its name in a list. */
+  label: string;
   client: ClientId;
   scope: Scope['kind'];
   /** `project`, `user`, `local`, `plugin:NAME`, `skill:NAME` or `agent:NAME`. */
@@ -122,7 +124,7 @@ function readCommand(
   const filled = DIAGNOSTICS[client].filledPlaceholders?.(pluginRoot !== undefined);
   const outer = traceShell(code, { ...variables, filled });
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
-  const launches = traces.flatMap((trace) => launchesOf(trace, around.base ?? around.project));
+  const launches = traces.flatMap((trace) => launchesOf(trace, around.base ?? around.project)).map((launch) => withShippedCopy(launch, around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 
@@ -207,6 +209,7 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
     return {
       id,
       name: `Hook "${id}"`,
+      label: `"${id}"`,
       client,
       event,
       matcher:
@@ -243,6 +246,14 @@ function ownerOf({ component, plugin }: LoadedClientFile): string {
   return plugin ? ` of the plugin ${plugin.name}` : '';
 }
 
+function scriptName(command: HookCommand | undefined): string | undefined {
+  const launch = command?.launches.at(-1);
+  const { text = '', value = '' } = launch?.call.words[launch.index] ?? {};
+  // A shell drops the backslashes that were meant to separate folders.
+  const path = /\\[\w.]/.test(text) ? text.replace(/["']/g, '') : value;
+  return /(?:^|[\\/])([^\\/$]+)$/.exec(path)?.[1];
+}
+
 function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
@@ -254,12 +265,11 @@ function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: 
   const where = source.isPublished ? { project: undefined, env: {}, onWindows: around.onWindows } : around;
   const command = isCommand ? commandHere(handler, run as string | string[], where, client, root) : undefined;
   const [event] = canonicalEvents(events, canonicalEvents(eventAliases, entry.event)[0]);
-  const launch = command?.launches.at(-1);
-  const script = launch?.call.words[launch.index]?.value.match(/(?:^|[\\/])([^\\/$]+)$/)?.[1];
-  const label = script || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
+  const label = scriptName(command) || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
   return {
     id: nameHook(entry, new Set()),
     name: `The ${entry.event} hook ${label}${ownerOf(source)}`,
+    label,
     client,
     // An agent's own Stop is a subagent's.
     event: component?.kind === 'agent' && event === 'Stop' ? 'SubagentStop' : event,

@@ -3,10 +3,26 @@ import type { Evidence } from '../evidence/counts.js';
 import type { DoctorContext } from './context.js';
 import type { Repair } from './fix.js';
 
+/** What the findings that are folded into one have in common. */
+export interface Cause {
+  /** Equal for the findings of one rule that have this cause. */
+  key: string;
+  /** They are folded even if they are in different files. */
+  spansFiles?: true;
+  /** What the folded finding calls this place. By default, the label of the hook that the message names. */
+  label?: string;
+  /** The fix for all the places, if their own fixes differ. */
+  fix?: string;
+}
+
 /** What a rule reports. The runner adds the rule's id. */
 export interface RuleFinding extends ClientFinding {
   id?: never;
   hook?: string;
+  /** By default, findings have one cause if their messages differ only in the name of the hook. */
+  cause?: Cause;
+  /** The hook works today, and fails only in some conditions. Such a finding comes after the others of its severity. */
+  isConditional?: boolean;
   /** What a session start shows in place of the message, once for all the findings that have the same. */
   summary?: string;
   /** The line of a script that a heuristic matched. */

@@ -1,14 +1,16 @@
 import type { Severity } from '../clients/types/diagnostics.js';
 import { scopesOf, vendorFolder } from '../store/scope.js';
 import { isExpected } from '../support/errors.js';
+import { groupBy } from '../support/json.js';
 import { join } from '../support/path.js';
 import { isInside } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
 import { hasCommand, hookctl, maskProse } from './commands.js';
 import type { Finding } from './finding.js';
 import { ownedBy } from './fix.js';
+import type { FoundHook } from './hooks.js';
 import { isIgnored } from './ignored.js';
-import type { Rule, RuleContext, RuleFinding } from './rule.js';
+import type { Cause, Rule, RuleContext, RuleFinding } from './rule.js';
 import type { FindingId } from './rules/index.js';
 import { notChecked } from './rules/not-checked.js';
 
@@ -47,6 +49,16 @@ export const findingKey = ({ id, file, line, message }: Finding) => [id, file, l
 
 export const byGravity = (a: Finding, b: Finding) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
+export const byUrgency = (a: Finding, b: Finding) =>
+  byGravity(a, b) || Number(a.isConditional ?? false) - Number(b.isConditional ?? false);
+
+/** `hooks` are those with the finding's id. */
+function causeOf({ message, cause }: Finding, hooks: readonly FoundHook[] = []): Cause {
+  const rest = ({ name }: FoundHook) => name.slice(1);
+  const hook = hooks.find((each) => message.includes(rest(each)));
+  return { key: hook ? message.replace(rest(hook), '') : message, label: hook?.label, ...cause };
+}
+
 /** A fault of a hook on several events or clients is reported once. */
 function distinct(findings: readonly Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [findingKey(finding), finding])).values()];
@@ -62,12 +74,14 @@ export async function runRules(
   const others = rules.filter((rule) => rule !== notChecked && !((context.ci || context.layer) && rule.onThisMachine));
   const found = await Promise.all(others.map((rule) => runRule(rule, context)));
   const unchecked = await runRule(notChecked, context);
+  const hooks = groupBy(context.hooks, ({ id }): string | undefined => id);
   return distinct([...found.flat(), ...unchecked])
     .filter((finding) => !isIgnored(finding, context) && !(context.ci && finding.onThisMachine))
     .map((finding) => ({
       ...finding,
+      cause: causeOf(finding, hooks.get(finding.hook)),
       message: maskText(finding.message),
       fix: finding.fix && maskProse(finding.fix),
     }))
-    .sort(byGravity);
+    .sort(byUrgency);
 }

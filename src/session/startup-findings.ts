@@ -1,5 +1,6 @@
 import { otherFolder } from '../clients/profiles.js';
 import type { Finding } from '../doctor/finding.js';
+import { folded } from '../doctor/fold.js';
 import { diagnoseAtStart } from '../doctor/session-start.js';
 import { failureDigest, REPEAT_AFTER_MS } from '../evidence/failure-digest.js';
 import type { ClientId } from '../model/clients.js';
@@ -48,7 +49,7 @@ export async function newFindings(plan: Plan, client: ClientId): Promise<string[
     shownOfRuns: timesShown(standing.filter(({ lastSeen }) => lastSeen)),
   });
   if (fresh.length === 0) return [];
-  const lines = [...new Set(fresh.map(({ summary, message }) => summary ?? message))];
+  const lines = [...new Set(folded(fresh).map(({ summary, message }) => summary ?? message))];
   const more = lines.length > FINDINGS_SHOWN ? `${count(lines.length - FINDINGS_SHOWN, 'more finding')} and ` : '';
   return [
     ...lines.slice(0, FINDINGS_SHOWN).map((line) => `hookctl: ${inWholeWords(line)}`),

@@ -13,8 +13,9 @@ import type { RuleFinding } from '../rule.js';
 import { settingsFiles } from './settings-files.js';
 
 function describe(client: ClientId, file: string, { path, when, fix }: IgnoredSetting) {
-  const message = `${CLIENTS[client].title} ignores "${formatDotted(path)}" in ${displayPath(file)}${when ? ` ${when}` : ''}.`;
-  return { message, fix };
+  const [key, ending] = [`"${formatDotted(path)}"`, when ? ` ${when}` : ''];
+  const message = `${CLIENTS[client].title} ignores ${key} in ${displayPath(file)}${ending}.`;
+  return { message, fix, cause: { key: [file, fix].join(), label: key + ending } };
 }
 
 /** The settings and pins that a baseline writes to a file from which the client does not take them. */

@@ -3,7 +3,9 @@ import { scriptPositions } from '../../shell/scripts.js';
 import { type Call, type Trace, traceShell } from '../../shell/trace.js';
 import { isKnown, UNKNOWN, type Variables } from '../../shell/values.js';
 import { programPosition } from '../../shell/wrappers.js';
-import { basename, isAbsolute, join, resolve } from '../../support/path.js';
+import { isFile } from '../../support/files.js';
+import { basename, isAbsolute, join, relative, resolve } from '../../support/path.js';
+import { homeFolder, isInside } from '../../support/paths.js';
 import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 
@@ -20,6 +22,8 @@ export interface Launch {
   relative: boolean;
   /** The code tests for the file first, or has a fallback. */
   optional: boolean;
+  /** The command names this file of the home folder, which is not there. `path` is then the project's copy of it. */
+  installedAs?: string;
 }
 
 const SHELL = /^(sh|bash|dash|zsh)$/;
@@ -67,6 +71,15 @@ function outOfGitBash(path: string): string {
   return path.replace(/^\/([a-z])(?=\/)/i, '$1:').replace(/^\/(bin|usr|tmp|mingw64)\//, `/${UNKNOWN}/`);
 }
 
+/** A dotfiles repository has the scripts that it runs from the home folder, with or without their hidden top folder. */
+export function withShippedCopy(launch: Launch, project: string | undefined): Launch {
+  const { path } = launch;
+  if (!path || !project || isInside(project, path) || !isInside(homeFolder(), path) || isFile(path)) return launch;
+  const inHome = relative(homeFolder(), path);
+  const copy = [inHome, inHome.replace(/^\.[^/]+\/(?=.*\/)/, '')].map((each) => join(project, each)).find(isFile);
+  return copy ? { ...launch, path: copy, installedAs: path } : launch;
+}
+
 /** `base` is the folder that relative paths are resolved against, if that is known. */
 export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
   return trace.calls.flatMap((call) => {
@@ -78,10 +91,10 @@ export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
       // In `bun test` and `deno fmt`, the operand is a subcommand.
       if (interpreter && isKnown(written) && !/[./]/.test(written)) return [];
       const located = isAbsolute(written) ? outOfGitBash(written) : join(call.folder, written);
-      const relative = !isAbsolute(located) && !written.startsWith(UNKNOWN) && isKnown(call.folder);
-      const known = isKnown(written) && isKnown(located) && (!relative || base !== undefined);
+      const isRelative = !isAbsolute(located) && !written.startsWith(UNKNOWN) && isKnown(call.folder);
+      const known = isKnown(written) && isKnown(located) && (!isRelative || base !== undefined);
       const path = known ? resolve(base ?? '/', located) : undefined;
-      return [{ call, index, path, interpreter, relative, optional: isGuarded(call, trace) }];
+      return [{ call, index, path, interpreter, relative: isRelative, optional: isGuarded(call, trace) }];
     });
   });
 }

@@ -41,12 +41,13 @@ function identityOf({ origin, inPlugin, component, command, fields }: FoundHook)
   return action.kind === 'shell' && !cleanup && !standalone ? action.command : undefined;
 }
 
-/** Identical commands run once. dispatch/around/duplicates.ts does the same for the hooks of a baseline. */
+/** Some clients run identical commands once. dispatch/around/duplicates.ts does the same for the hooks of a baseline. */
 export function runAsOne(a: FoundHook, b: FoundHook): boolean {
   if (!identityOf(a) || identityOf(a) !== identityOf(b) || a.fields.if !== b.fields.if) return false;
   const declared = [a, b].filter(isDispatched);
+  if (!RUNTIMES[a.client].wrappers.duplicates) return false;
   if (![a, b].some(stepOf)) return true;
-  if (!RUNTIMES[a.client].wrappers.duplicates || a.component || b.component) return false;
+  if (a.component || b.component) return false;
   if (declared.length === 0) return true;
   const isRelative = ({ action }: Step) => action.kind === 'shell' && action.scripts.length > 0;
   if (declared.length === 2)

@@ -72,7 +72,7 @@ export function reachedScripts({ hooks, disk, project }: DoctorContext, scripts:
     words.has(stemOf(path)) ||
     loose.some((value) => value.endsWith(`hooks.${stemOf(path)}`) || value.replace(/\/$/, '') === dirname(path)) ||
     commands.some(({ code }) => code.includes(`${basename(dirname(path))}/*`));
-  // A dotfiles repository has, under its own root, the scripts that it runs from the home folder.
+  // A dotfiles repository has, under its own root, the scripts that it has installed in the home folder.
   const atHome = project ? launched.map((path) => join(project, relative(homeFolder(), path))) : [];
   const real = new Set([...launched.map(realPath), ...atHome]);
   const reached = new Set([...launched, ...scripts.filter((path) => real.has(realPath(path)) || isGiven(path))]);

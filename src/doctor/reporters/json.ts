@@ -1,19 +1,21 @@
 import { displayPath } from '../../support/paths.js';
 import type { Diagnosis } from '../diagnose.js';
+import type { Finding } from '../finding.js';
+import { placesOf } from '../fold.js';
 import { amountOf } from './text.js';
 
-function findingsOf({ findings, scope }: Diagnosis) {
-  return findings.map(({ id, severity, message, fix, file, line, hook, profile, excerpt, repair }) => ({
-    id,
-    severity,
-    message,
-    fix,
-    file: file && displayPath(file, scope.root),
-    line,
-    hook,
-    profile,
-    excerpt,
-    fixable: repair && true,
+function fieldsOf(finding: Finding, root: string) {
+  const { message, fix, file, line, hook, profile, excerpt } = finding;
+  const fixable = placesOf(finding).some(({ repair }) => repair) || undefined;
+  return { message, fix, file: file && displayPath(file, root), line, hook, profile, excerpt, fixable };
+}
+
+function findingsOf({ findings, scope: { root } }: Diagnosis) {
+  return findings.map((finding) => ({
+    id: finding.id,
+    severity: finding.severity,
+    ...fieldsOf(finding, root),
+    places: finding.places?.map((place) => fieldsOf(place, root)),
   }));
 }
 

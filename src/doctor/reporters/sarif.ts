@@ -6,14 +6,18 @@ import { isInside } from '../../support/paths.js';
 import type { Diagnosis } from '../diagnose.js';
 import { Disk } from '../disk.js';
 import type { Finding } from '../finding.js';
+import { placesOf } from '../fold.js';
 import { CATALOG, type FindingId } from '../rules/index.js';
 import { lineHash } from './line-hash.js';
 
 const ROOT_ID = 'PROJECTROOT';
 
-/** Code scanning refuses a result without a location, so a finding about a whole scope gets that scope's main file. */
+/**
+ * Code scanning marks lines, so each place is a result. It refuses one without a location, so a finding about a whole
+ * scope gets that scope's main file.
+ */
 function withFiles({ findings, mainFile }: Diagnosis) {
-  return findings.map((finding) => ({ ...finding, file: finding.file ?? mainFile }));
+  return findings.flatMap(placesOf).map((finding) => ({ ...finding, file: finding.file ?? mainFile }));
 }
 
 /** Code scanning shows no result in a file that is a link, and takes no empty URI. */

@@ -5,6 +5,7 @@ import { count, oneLine, printable, someOf } from '../../support/text.js';
 import type { Checked } from '../checked.js';
 import type { Diagnosis } from '../diagnose.js';
 import type { Finding } from '../finding.js';
+import { placesOf } from '../fold.js';
 
 export type Paint = (style: 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold', text: string) => string;
 
@@ -26,12 +27,12 @@ function describe({ id, severity, message, fix, file, line, profile, excerpt }: 
 
 function describeAlike(findings: readonly Finding[], paint: Paint): string[] {
   const shown = findings.length > SHOWN_ALIKE + 1 ? findings.slice(0, SHOWN_ALIKE) : findings;
-  const folded = findings.slice(shown.length);
+  const folded = findings.slice(shown.length).flatMap(placesOf);
   const places = [...groupBy(folded, ({ file }) => file ?? '')].map(([file, inFile]) => {
     const lines = [...new Set(inFile.flatMap(({ line }) => line?.toString() ?? []))];
     return formatPlace({ file }) + (lines.length > 0 ? `:${lines.slice(0, 12).join(',')}` : '');
   });
-  const rest = `  ${folded.length} more like this, in ${someOf(places, 8)}. --json lists them all.`;
+  const rest = `  ${findings.length - shown.length} more like this, in ${someOf(places, 8)}. --json lists them all.`;
   return [...shown.map((finding) => describe(finding, paint)), ...(folded.length > 0 ? [paint('dim', rest)] : [])];
 }
 

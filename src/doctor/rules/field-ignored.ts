@@ -6,6 +6,10 @@ import { defineRule, type RuleFinding } from '../rule.js';
 
 /** JSON has no comments, so people label their entries with keys like these. */
 const LABEL = /^([_$#/].*|x-.*|id|name|description|comments?|notes?|label|title|source|owner|version|tags)$/i;
+/** These ask for what the client does anyway, or only for a look. */
+const IDLE_IF_TRUE = /^(enabled|active|blocking|continue_?on_?(error|failure))$/i;
+const IDLE_IF_FALSE = /^(disabled|async|(run_?in_?)?background|once|sequential)$/i;
+const FOR_DISPLAY = /^(status_?message|display_?name|icon|colou?r|category|priority|silent|quiet|(show|suppress)_?output)$/i;
 const INSTEAD: [RegExp, string][] = [
   [/^(matchers?|match|tools?|pattern)$/, 'Write "matcher" on the group, beside its "hooks" list.'],
   [/^(enabled|disabled)$/, 'To turn a hook off, remove it.'],
@@ -23,6 +27,9 @@ function advice(key: string, known: readonly string[], timeoutUnitMs: number): s
   return INSTEAD.find(([name]) => name.test(key))?.[1] ?? (near ? `Did you mean "${near}"?` : 'Remove it.');
 }
 
+const costsNothing = (key: string, value: unknown) =>
+  FOR_DISPLAY.test(key) || (value === true && IDLE_IF_TRUE.test(key)) || (value === false && IDLE_IF_FALSE.test(key));
+
 function unknownFields(hook: FoundHook): RuleFinding[] {
   const { knownFields, timeoutUnitMs } = DIAGNOSTICS[hook.client];
   if (!knownFields) return [];
@@ -34,7 +41,8 @@ function unknownFields(hook: FoundHook): RuleFinding[] {
     const [problem, fix] = handler.includes(key)
       ? [`has "${key}" on its group, where ${title} ignores it`, 'Move it into the hook, beside "type".']
       : [`has "${key}", which ${title} does not read there, so it has no effect`, advice(key, handler, timeoutUnitMs)];
-    return aboutField(hook, { severity: 'warning', key, problem, fix });
+    const severity = costsNothing(key, hook.fields[key] ?? hook.groupFields?.[key]) ? 'info' : 'warning';
+    return aboutField(hook, { severity, key, problem, fix });
   });
 }
 

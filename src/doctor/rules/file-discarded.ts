@@ -21,6 +21,7 @@ export const fileDiscarded = defineRule({
         severity: 'error',
         message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${lost(source)}.`,
         fix: fault.fix,
+        cause: { key: source.client, label: `${formatDotted(fault.path)}, where ${fault.message}` },
         file: source.path,
         line: source.line(fault.path),
         repair,

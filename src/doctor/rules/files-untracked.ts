@@ -22,6 +22,7 @@ export const filesUntracked = defineRule({
         severity: breaksClones ? 'warning' : 'info',
         message: `Git ignores ${someOf(ignored, 4)}, so in a worktree or a clone the hooks ${isPrivate ? 'are absent' : 'fail'}.`,
         fix: 'If they are meant for everyone, take them out of .gitignore and commit them.',
+        isConditional: true,
         file: join(context.scope.root, ignored[0] ?? ''),
       },
     ];

@@ -1,9 +1,12 @@
 import { CLIENTS, DIAGNOSTICS, KNOWN_EVENTS } from '../../clients/index.js';
 import { CLIENT_IDS } from '../../model/clients.js';
+import { projectScope } from '../../store/scope.js';
 import { formatDotted } from '../../support/dotted.js';
+import { realPath } from '../../support/files.js';
 import { isObject, type Json, type KeyPath } from '../../support/json.js';
-import { join } from '../../support/path.js';
-import { displayPath } from '../../support/paths.js';
+import { dirname, join } from '../../support/path.js';
+import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { isRepositoryTop } from '../../support/repository.js';
 import { nearest } from '../../support/suggest.js';
 import { setupFindings } from '../analysis/client-checks.js';
 import { otherComponents } from '../analysis/components.js';
@@ -61,6 +64,29 @@ function inWrongFile({ scope, disk, files, hooks }: DoctorContext): RuleFinding[
       };
     }),
   );
+}
+
+/** The hooks of the folder that holds the checkout. They do run for someone who starts the client there. */
+function inParentFolder({ scope: { kind, root }, disk, hooks }: DoctorContext): RuleFinding[] {
+  const parent = dirname(root);
+  if (kind === 'user' || !isRepositoryTop(root) || isInside(parent, realPath(homeFolder()))) return [];
+  return CLIENT_IDS.flatMap((client) => {
+    const { title, files } = CLIENTS[client];
+    const { hooks: shared, overrides } = files(projectScope(parent));
+    const own = hooks.filter((hook) => hook.client === client && hook.scope === 'project');
+    return [shared.path, overrides?.path ?? []].flat().flatMap((file): RuleFinding | [] => {
+      const commands = disk.isFile(file) ? hookCommandsIn(file, disk) : [];
+      const lost = commands.find((command) => !hooks.some(({ fields }) => fields.command === command));
+      if (!lost) return [];
+      return {
+        severity: own.length > 0 ? 'info' : 'warning',
+        message: `${displayPath(file)} is in the folder above this repository. Started here, ${title} takes no hooks from it, so \`${brief(lost, 80)}\` does not run.`,
+        fix: `If they are meant for this repository, move its hooks to ${displayPath(files(projectScope(root)).hooks.path)}.`,
+        file,
+        onThisMachine: true,
+      };
+    });
+  });
 }
 
 /** A plugin that has no hooks where its client looks, and some elsewhere. */
@@ -125,7 +151,7 @@ export const hooksMisplaced = defineRule({
     const ignored = await Promise.all(ofPlugins.map((source) => inIgnoredComponent(source, context.disk)));
     return [
       ...context.files.flatMap(underWrongKey),
-      ...[inWrongFile, inWrongPluginFile, inAbsentFile, inUnloadablePlugin].flatMap((look) => look(context)),
+      ...[inWrongFile, inParentFolder, inWrongPluginFile, inAbsentFile, inUnloadablePlugin].flatMap((look) => look(context)),
       ...ignored.flat(),
     ];
   },

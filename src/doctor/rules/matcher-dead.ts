@@ -122,6 +122,7 @@ function flawIn(hook: FoundHook): RuleFinding | undefined {
     severity: severityOf(flaw, isDead),
     message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
     fix: flaw.fix,
+    cause: { key: [flaw.why, isDead, flaw.fix].join() },
     ...about(hook, 'matcher'),
     repair: flaw.recased
       ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`)

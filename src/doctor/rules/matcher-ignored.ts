@@ -12,10 +12,13 @@ export const matcherIgnored = defineRule({
       const { matchField, unmerged } = rulesOf(event);
       const matcher = narrowingMatcher(hook);
       if (!matcher || matchField || (unmerged && event !== 'MessageDisplay')) return [];
+      // Such a matcher asks for every call, and gets that.
+      const isForAll = /^(all|any|always|\*+)$/i.test(matcher) || matcher.toLowerCase() === event.toLowerCase();
       return {
-        severity: 'warning',
+        severity: isForAll ? 'info' : 'warning',
         message: `${hook.name} has the matcher "${matcher}", but ${event} ignores matchers, so the hook runs every time.`,
         fix: 'Remove the matcher, and test the input in the script.',
+        cause: { key: event },
         ...about(hook, 'matcher'),
       };
     }),

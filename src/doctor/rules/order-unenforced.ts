@@ -82,6 +82,8 @@ export const orderUnenforced = defineRule({
         message: `The cleanup hook "${cleanup.id}" is not last on ${hook.event}, because ${why}. ${hook.name} (${whereIs(hook, cleanup, context.scope.root)}) is started by ${CLIENTS[hook.client].title} beside the chain, and may still be running after it.`,
         summary: summaryOf(byCause.get(why) ?? [], why),
         fix: fix + (isOwnCause ? '' : wayIntoChain(hook, cleanup, context)),
+        cause: { key: why, spansFiles: true },
+        isConditional: true,
         ...about(hook),
       };
     });

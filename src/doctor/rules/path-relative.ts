@@ -9,15 +9,17 @@ import { launchesOf } from '../analysis/launches.js';
 import { isOnSearchPath, pathEdits, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { sourceText } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
-import { adviceFor, commandRepair } from '../command-edits.js';
+import { adviceFor, commandRepair, withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
 import { about, type FoundHook, protocolOf, sourceFileOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const READS_HOOK_INPUT = /\b(tool_input|tool_response|hook_event_name|stop_hook_active|transcript_path)\b/;
 
+const pluginRootOf = ({ client }: FoundHook) => `\${${DIAGNOSTICS[client].plugins?.rootVariables[0]}}`;
+
 function fromPluginRoot(script: ScriptPath, path: string): string {
-  const root = `\${${DIAGNOSTICS[script.hook.client].plugins?.rootVariables[0]}}`;
+  const root = pluginRootOf(script.hook);
   return adviceFor(script.hook, pathEdits(script, `"${root}"/${shellQuote(path)}`), `Start the path with ${root}/.`);
 }
 
@@ -31,6 +33,7 @@ function inPlugin(script: ScriptPath, { disk }: DoctorContext): RuleFinding[] {
       severity: 'error',
       message: `${hook.name} runs ${written} by a relative path, which is looked for in the user's project and not in the plugin.`,
       fix: fromPluginRoot(script, join(launch.call.folder, value)),
+      cause: { key: 'plugin', fix: `Start each path with "${pluginRootOf(hook)}"/.` },
       ...about(hook, 'command'),
     },
   ];
@@ -65,6 +68,7 @@ function pluginsOwnInProject(script: ScriptPath, context: DoctorContext): RuleFi
       severity: 'warning',
       message: `${hook.name} looks for ${path} in the user's project, but that script is a part of the plugin.`,
       fix: fromPluginRoot(script, path),
+      cause: { key: 'plugin', fix: `Start each path with "${pluginRootOf(hook)}"/.` },
       ...about(hook, 'command'),
     },
   ];
@@ -84,6 +88,7 @@ function layersOwnInProject(script: ScriptPath, context: DoctorContext): RuleFin
       severity: 'warning',
       message: `${hook.name} looks for ${path} in the project that extends the layer, but that script is a part of the layer.`,
       fix: `Write the path as ${plain}, with no variable and no cd before it.`,
+      cause: { key: 'layer', fix: "Write each path from the layer's file, with no variable and no cd before it." },
       ...about(hook, 'command'),
     },
   ];
@@ -110,6 +115,7 @@ function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
   const inWords = forBoth
     ? `Write the path as "${forBoth}/${inProject ?? '…'}".`
     : `Start the path with ${projectInShell}/.`;
+  const start = command.argv ? PROJECT_PLACEHOLDER : forBoth || projectInShell;
   const isThere = inProject && project && disk.isFile(resolve(project, inProject));
   // A command that asks git has another meaning where the project is not the whole repository.
   const isRepairable = isThere && hook.scope === 'project' && launch.call.folder === '.' && !hook.usesDialect;
@@ -118,6 +124,8 @@ function inCommand(script: ScriptPath, context: DoctorContext): RuleFinding[] {
       severity: 'warning',
       message: `${hook.name} runs ${written} by a relative path, so it stops working ${when}.`,
       fix: command.argv ? `Start the path with ${PROJECT_PLACEHOLDER}/.` : adviceFor(hook, edits, inWords),
+      cause: { key: start, fix: withYamlHint(hook, `Start each path with ${start}/.`) },
+      isConditional: true,
       ...about(hook, 'command'),
       repair: isRepairable ? commandRepair(hook, edits) : undefined,
     },
@@ -136,6 +144,8 @@ function inScript(hook: FoundHook, script: Script, { project, disk }: DoctorCont
       severity: 'warning',
       message: `${nameOf(hook, script)} finds ${displayPath(path)} by a relative path, so it fails ${when}.`,
       fix: `Start the path with ${protocolOf(hook).projectInShell} or "$(dirname "$0")".`,
+      cause: { key: 'in a script', spansFiles: true },
+      isConditional: true,
       ...placeIn(hook, script, call.start),
     };
   });

@@ -11,12 +11,12 @@ import { defineRule, type RuleFinding } from '../rule.js';
 /** A path that the quoting keeps from being found. */
 function brokenWord({ hook, fault, written, value }: ScriptPath): RuleFinding[] {
   const error = (problem: string, fix: string): RuleFinding[] => [
-    { severity: 'error', message: `${hook.name} ${problem}.`, fix, ...about(hook, 'command') },
+    { severity: 'error', message: `${hook.name} ${problem}.`, fix, cause: { key: fix }, ...about(hook, 'command') },
   ];
   switch (fault?.kind) {
     case 'backslashes':
       return error(
-        `runs ${written}, in which backslashes do not separate folders, so the script is never found`,
+        `runs ${hook.command?.argv ? value : written}, in which backslashes do not separate folders, so the script is never found`,
         'Write the path with forward slashes.',
       );
     case 'unsplit':
@@ -44,6 +44,8 @@ function onlyOnWindows(script: ScriptPath): RuleFinding[] {
       severity: 'warning',
       message,
       fix: withYamlHint(hook, `Start it with ${protocolOf(hook).projectInShell}, and write forward slashes.`),
+      cause: { key: 'Windows' },
+      isConditional: true,
       ...about(hook, 'command'),
     },
   ];
@@ -88,6 +90,8 @@ function unquotedVariables(hook: FoundHook, scripts: readonly ScriptPath[], ci =
         severity,
         message: `${hook.name} has ${shown} without quotes, so it ${cost}.`,
         fix: adviceFor(hook, words, `Put double quotes around ${shown}.`),
+        cause: { key: shown, fix: withYamlHint(hook, `Put double quotes around each ${shown}.`) },
+        isConditional: path !== 'here',
         ...about(hook, 'command'),
         repair: commandRepair(hook, words),
       },

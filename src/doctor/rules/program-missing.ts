@@ -1,13 +1,13 @@
 import { isPosixUtility, isPowerShellAlias } from '../../shell/posix-programs.js';
+import { testsFor } from '../../shell/system-bound.js';
 import type { Call, Trace } from '../../shell/trace.js';
 import { isKnown } from '../../shell/values.js';
-import { programPosition } from '../../shell/wrappers.js';
+import { programPosition, unwrap } from '../../shell/wrappers.js';
 import { variable } from '../../support/environment.js';
 import { basename, join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { findProgram } from '../../support/programs.js';
 import { isWindows } from '../../support/system.js';
-import { escapeRegex } from '../../support/text.js';
 import { activeShebang, type HookCode, hasBrokenLineEnds, hookCodes, type Script } from '../analysis/hook-code.js';
 import { type Code, shebangProgram } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
@@ -22,6 +22,8 @@ const BUILT_IN =
   /^([.:[]|alias|bg|break|builtin|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|fg|getopts|hash|jobs|kill|let|local|mapfile|popd|printf|pushd|pwd|read|readarray|readonly|return|set|shift|shopt|source|test|time|times|trap|true|type|typeset|ulimit|umask|unset|wait)$/;
 /** Inside a script, only these are looked for: any other name may be a function of a file that it sources. */
 const COMMON_TOOLS = /^(jq|yq|python[\d.]*|node|uv|bun|deno|ruby|perl|sqlite3|curl)$/;
+
+const REFUSAL = /["'](deny|block|ask)\\?["']/;
 
 /** Git Bash adds these to the PATH. They count from the folder of its bash.exe, of which it has two. */
 const OF_GIT_BASH = ['.', '../usr/bin', '../mingw64/bin', '../../mingw64/bin'];
@@ -38,6 +40,19 @@ function programOf({ values }: Call): string {
   return values[programPosition(values, { throughRunners: false })] ?? '';
 }
 
+/** The wrappers of a call, such as `timeout`, and then its program. */
+function programsOf(values: readonly string[]): { program: string; isWrapper: boolean }[] {
+  const inner = unwrap(values);
+  const isWrapper = inner !== undefined && !inner.isRunner;
+  return [{ program: values[0] ?? '', isWrapper }, ...(isWrapper ? programsOf(inner.words) : [])];
+}
+
+/** The program that a call such as `command -v jq` looks for. */
+function lookedUp({ values }: Call): string | undefined {
+  const program = values.at(-1) ?? '';
+  return isKnown(program) && testsFor(values.join(' '), program) && !/^(echo|printf)$/.test(values[0] ?? '') ? program : undefined;
+}
+
 function mayChangePath({ assigned, calls }: Trace): boolean {
   return assigned.has('PATH') || calls.some(({ values: [name = ''] }) => ['.', 'source', 'eval'].includes(name));
 }
@@ -45,19 +60,16 @@ function mayChangePath({ assigned, calls }: Trace): boolean {
 /** The first call of each program that the code expects on the PATH. */
 function programCalls({ launches }: HookCommand, code: Code, trace: Trace): Map<string, Call> {
   const calls = new Map<string, Call>();
-  for (const call of trace.calls) {
-    const program = programOf(call);
+  const used = trace.calls.flatMap((call) => programsOf(call.values).map((each) => ({ ...each, call })));
+  for (const { call, program, isWrapper } of used) {
     if (!program || !isKnown(program) || program.includes('/') || calls.has(program)) continue;
     const isScript = launches.some((launch) => launch.call === call && call.values[launch.index] === program);
     if (isScript || BUILT_IN.test(program) || trace.functions.has(program)) continue;
-    if (code.file && (!COMMON_TOOLS.test(program) || call.conditions)) continue;
+    if (code.file && (!(isWrapper || COMMON_TOOLS.test(program)) || call.conditions)) continue;
     calls.set(program, call);
   }
   return calls;
 }
-
-const testsFor = ({ bare }: Code, program: string) =>
-  new RegExp(`(command -v|which|type|hash) +${escapeRegex(program)}`).test(bare);
 
 /** In `osascript … || notify-send …`, either program is enough. */
 function hasAlternative(call: Call, { calls }: Trace, context: DoctorContext): boolean {
@@ -74,24 +86,56 @@ function hasAlternative(call: Call, { calls }: Trace, context: DoctorContext): b
 
 /** What to call the program, and how to get it. */
 function advise(program: string, call: Call, context: DoctorContext): { shown: string; fix: string } {
-  const written = call.words[0]?.text ?? '';
-  if (written.includes('\\'))
-    return { shown: written, fix: 'The shell drops backslashes: write the path with forward slashes.' };
+  const written = call.words[call.values.indexOf(program)]?.text ?? '';
+  if (/\\[\w.]/.test(written.slice(1)))
+    return { shown: written.replace(/["']/g, ''), fix: 'Backslashes do not separate folders here. Write forward slashes.' };
   if (program === 'python' && !isAbsent('python3', context)) return { shown: program, fix: 'Write python3.' };
   if (program === 'python3' && isWindows && !isAbsent('python', context))
     return { shown: program, fix: 'Write python.' };
-  return { shown: program, fix: 'Install it, or test for it first with "command -v".' };
+  return { shown: program, fix: 'Install it, or add its folder to the PATH that the client is started with.' };
 }
 
-function inCalls({ hook, command }: HookCode, code: Code, trace: Trace, context: DoctorContext): RuleFinding[] {
+/** After a tool has run, a refusal is only feedback. */
+const isGuard = ({ hook, own }: HookCode) =>
+  hook.event !== 'PostToolUse' &&
+  protocolOf(hook).blocksOn(hook.event) &&
+  own.some(({ exits, bare }) => exits.some(({ code }) => code === 2) || REFUSAL.test(bare));
+
+/** Each `exit` that is taken when programs are absent, as in `command -v jq || exit 0`, and that refuses nothing. */
+function waysOut({ text }: Code, { calls }: Trace): { programs: string[]; start: number }[] {
+  return calls.flatMap(({ values: [name, code], conditions, subshell, start }) => {
+    if (name !== 'exit' || subshell || !['0', '1', undefined].includes(code)) return [];
+    const tests = calls.filter((call) => call.start < start && lookedUp(call) && conditions.includes(text.slice(call.start, call.end)));
+    const last = tests.at(-1);
+    if (!last) return [];
+    const between = text.slice(last.end, start);
+    const isOnFailure = /!\s+$/.test(text.slice(Math.max(0, last.start - 9), last.start)) !== /^\s*\|\||\belse\b/.test(between);
+    const otherConditions = tests.reduce((rest, test) => rest.replace(text.slice(test.start, test.end), ''), conditions);
+    if (!isOnFailure || /\w/.test(otherConditions) || REFUSAL.test(between)) return [];
+    return { programs: tests.flatMap((test) => lookedUp(test) ?? []), start: last.start };
+  });
+}
+
+function inCalls(hookCode: HookCode, code: Code, trace: Trace, context: DoctorContext): RuleFinding[] {
+  const { hook, command } = hookCode;
   if (mayChangePath(trace)) return [];
   const inPowerShell = command.inPowerShell && trace === command.traces[0];
   const bash =
     isWindows && !inPowerShell && (code.file || !command.argv) ? gitBashFor(hook.client, context.env) : undefined;
-  return [...programCalls(command, code, trace)].flatMap(([program, call]) => {
+  const place = (start: number) => (trace === code.trace ? placeIn(hook, code, start) : about(hook, 'command'));
+  const givenUp = (isGuard(hookCode) ? waysOut(code, trace) : [])
+    .filter(({ programs }) => programs.every((program) => isAbsent(program, context, bash)))
+    .map(({ programs: [program = ''], start }): RuleFinding => ({
+      severity: 'warning',
+      message: `${nameOf(hook, code)} gives up without ${program}, which is not on the PATH here, so it lets everything through.`,
+      fix: `Install ${program}. A guard that cannot check should refuse: print the reason on stderr, and exit 2.`,
+      cause: { key: `without ${program}`, spansFiles: true },
+      ...place(start),
+    }));
+  const failing = [...programCalls(command, code, trace)].flatMap(([program, call]): RuleFinding | [] => {
     // `system-mismatch` reports the utilities.
     if (inPowerShell && (isPowerShellAlias(program) || isPosixUtility(program))) return [];
-    if (!isAbsent(program, context, bash) || testsFor(code, program)) return [];
+    if (!isAbsent(program, context, bash) || testsFor(code.bare, program)) return [];
     if (!code.file && hasAlternative(call, trace, context)) return [];
     const isInterpreter = command.launches.some(({ interpreter }) => interpreter === program);
     const blocks = hook.failClosed || protocolOf(hook).blocksWith(NOT_FOUND);
@@ -101,9 +145,11 @@ function inCalls({ hook, command }: HookCode, code: Code, trace: Trace, context:
       severity: isInterpreter ? 'error' : 'warning',
       message: `${nameOf(hook, code)} runs ${shown}, which is not on the PATH here, so it ${cost}.`,
       fix,
-      ...(trace === code.trace ? placeIn(hook, code, call.start) : about(hook, 'command')),
+      cause: { key: program, spansFiles: true },
+      ...place(call.start),
     };
   });
+  return [...failing, ...givenUp];
 }
 
 function inShebang(hook: FoundHook, script: Script, context: DoctorContext): RuleFinding[] {
@@ -121,6 +167,7 @@ function inShebang(hook: FoundHook, script: Script, context: DoctorContext): Rul
       severity: 'error',
       message: `${displayPath(script.file)} names ${absent} in its shebang, which is not installed here, so it cannot start.`,
       fix: `Install it, or name one that is, as in #!/usr/bin/env ${isWindows ? 'python' : 'python3'}.`,
+      cause: { key: basename(absent), spansFiles: true },
       ...placeIn(hook, script, 0),
     },
   ];

@@ -19,11 +19,13 @@ function workOf({ client, event, command }: FoundHook): string | undefined {
   return [client, event, launch.path, ...launch.call.values.slice(launch.index + 1)].join('\n');
 }
 
+const textOf = ({ client, event, command }: FoundHook) => command && [client, event, command.code].join('\n');
+
 export const registeredTwice = defineRule({
   id: 'registered-twice',
   description: 'One script runs twice for one event',
   check: ({ hooks }) =>
-    groupedBy(hooks, (hook) => workOf(hook) ?? declarationOf(hook)).flatMap((group) =>
+    groupedBy(hooks, (hook) => workOf(hook) ?? declarationOf(hook) ?? textOf(hook)).flatMap((group) =>
       group.flatMap((hook, index) => {
         const earlier = group.find((other, at) => at < index && overlap(other, hook) && !runAsOne(other, hook));
         if (!earlier) return [];
@@ -34,11 +36,12 @@ export const registeredTwice = defineRule({
             fix: 'Keep it, or the layer that has it, in only one of the two.',
             ...about(hook, 'command'),
           };
-        const script = displayPath(hook.command?.launches[0]?.path ?? '');
+        const script = workOf(hook) ? displayPath(hook.command?.launches[0]?.path ?? '') : hook.label;
         return {
           severity: 'warning',
           message: `${script} is registered on ${hook.event} here and at ${formatPlace(earlier.place('command'))}, so it runs twice.`,
           fix: 'Remove one of the two.',
+          cause: { key: earlier.place().file, label: hook.label },
           ...about(hook, 'command'),
         };
       }),

@@ -1,13 +1,14 @@
-import { basename, dirname, join, relative } from '../../support/path.js';
-import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { basename, dirname } from '../../support/path.js';
+import { displayPath } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
+import { trueSpelling } from '../analysis/path-case.js';
 import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
 import { withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { about, protocolOf } from '../hooks.js';
-import { defineRule, type RuleFinding } from '../rule.js';
+import { type Cause, defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
   // In `a.sh || b.sh`, either is enough.
@@ -18,10 +19,11 @@ function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
   return command.launches.some((other) => other.call !== launch.call && isOtherChoice(other));
 }
 
-/** A dotfiles repository has, under its own root, the scripts that it runs from the home folder. */
-function isOnlyInProject(path: string, { project, disk }: DoctorContext): boolean {
-  if (!project || isInside(project, path) || !isInside(homeFolder(), path)) return false;
-  return disk.isFile(join(project, relative(homeFolder(), path)));
+/** Scripts that are missing with their whole folder have one cause. */
+function causeOf(path: string, disk: Disk): Cause {
+  const folder = dirname(path);
+  const key = disk.stat(folder) ? path : folder;
+  return { key, spansFiles: true };
 }
 
 function explain(script: ScriptPath, path: string, context: DoctorContext): RuleFinding {
@@ -34,10 +36,11 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
       message: `${name} skips ${shown}, which does not exist.`,
       fix: 'If it is needed here, restore it.',
     };
-  if (isOnlyInProject(path, context))
+  if (script.launch.installedAs)
     return {
       severity: 'warning',
       message: `${name} runs ${shown}, which exists only in this project, not in the home folder.`,
+      cause: { key: 'not installed' },
       fix: 'Install it there, or use "$CLAUDE_PROJECT_DIR".',
     };
   if (path.includes('/node_modules/'))
@@ -46,7 +49,7 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
       message: `${name} runs ${shown}, which is not installed, ${costOfFailing(script)}.`,
       fix: "Install the project's dependencies.",
     };
-  const near = nearest(basename(path), disk.list(dirname(path)));
+  const near = trueSpelling(path, context.scope.root, disk) ?? nearest(basename(path), disk.list(dirname(path)));
   const isMisspelt = near && near !== basename(path);
   const state = disk.stat(path) ? 'is a folder' : 'does not exist';
   return {
@@ -63,6 +66,7 @@ function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFin
     severity: 'warning',
     message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,
     fix: withYamlHint(hook, `Start the path with ${protocolOf(hook).projectInShell} or "$HOME".`),
+    cause: { key: 'personal' },
     ...about(hook, 'command'),
   };
 }
@@ -76,6 +80,7 @@ export const scriptMissing = defineRule({
       if (personal) return personal;
       if (script.fault?.kind !== 'missing' || (context.ci && worksOnWindows(script))) return [];
       const { path } = script.fault;
-      return { ...explain(script, path, context), ...about(script.hook, 'command'), absent: path };
+      const cause = causeOf(path, context.disk);
+      return { cause, ...explain(script, path, context), ...about(script.hook, 'command'), absent: path };
     }),
 });

@@ -25,6 +25,7 @@ function onDisk(script: ScriptPath, disk: Disk): RuleFinding[] {
       severity: 'error',
       message: `${hook.name} runs ${displayPath(path)}, which is not executable, ${costOfFailing(script)}.`,
       fix: toRun('chmod +x', { path }),
+      cause: { key: path, spansFiles: true },
       ...about(hook, 'command'),
       repair: scriptRepair(hook, {
         kind: 'executable',
@@ -49,6 +50,7 @@ async function inGit(context: DoctorContext): Promise<RuleFinding[]> {
         : `${name} is executable here but not in git, so it cannot start in a clone.`,
       fix: toRun('git add --chmod=+x', { path: join(root, name) }),
       file: join(root, name),
+      isConditional: true,
     }));
 }
 

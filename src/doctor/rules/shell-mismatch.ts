@@ -35,6 +35,7 @@ function bashInSh({ hook, command }: HookCode, code: Code, runner: string, ci?: 
       fix: code.file
         ? 'Start it with #!/usr/bin/env bash, and do not give it to sh.'
         : "Move the command into a script that starts with #!/usr/bin/env bash, or wrap it in bash -c '…'.",
+      isConditional: shell !== 'dash',
       ...placeIn(hook, code, first.start),
     },
   ];

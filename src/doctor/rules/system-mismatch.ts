@@ -1,6 +1,11 @@
+import { systemBound } from '../../shell/system-bound.js';
 import { groupBy } from '../../support/json.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { miscasedPaths } from '../analysis/path-case.js';
 import { obstacleOnWindows, onlySystem } from '../analysis/systems.js';
+import { nameOf, placeIn } from '../code-findings.js';
 import { about, type FoundHook } from '../hooks.js';
 import { isIgnored } from '../ignored.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
@@ -28,10 +33,12 @@ function limitOf(hook: FoundHook, context: RuleContext) {
   return obstacle && { ...obstacle, hook, limit: 'Not on Windows' };
 }
 
+const isCommitted = ({ scope, source }: FoundHook) => scope === 'project' && source !== 'local';
+
 /** One note for all the committed hooks, since a project may be meant for one system. */
 function elsewhere(hooks: readonly FoundHook[], context: RuleContext): RuleFinding[] {
   const limited = hooks
-    .filter((hook) => hook.scope === 'project' && hook.source !== 'local')
+    .filter(isCommitted)
     .filter((hook) => !isIgnored({ id: 'system-mismatch', ...about(hook, 'command') }, context))
     .flatMap((hook) => limitOf(hook, context) ?? []);
   const [first] = limited;
@@ -45,12 +52,40 @@ function elsewhere(hooks: readonly FoundHook[], context: RuleContext): RuleFindi
   return [{ severity: 'info', message, fix: first.fix, file, line }];
 }
 
+/** The shell code of a committed hook that fails on macOS or on Linux. */
+function inShellCode({ hook, command, inline, all }: HookCode, { scope: { root }, disk }: RuleContext): RuleFinding[] {
+  const launched = command.launches.flatMap(({ path }) => path ?? []);
+  return all.flatMap((code) => {
+    const { trace, text, file } = code;
+    if (!trace || trace.error || (file ? !isInside(root, file) : command.inPowerShell)) return [];
+    const note = (failsOn: string, problem: string, label: string, fix: string, start: number): RuleFinding => ({
+      severity: 'info',
+      message: `${nameOf(hook, code)} ${problem}, which fails on ${failsOn}.`,
+      fix,
+      cause: { key: failsOn, spansFiles: true, label },
+      ...placeIn(hook, code, start),
+    });
+    // Where the case counts, a script that cannot be found is `script-missing`.
+    const isReported = (path: string) => code === inline && launched.includes(path) && !disk.isFile(path);
+    const miscased = hook.inPlugin ? [] : miscasedPaths(trace, text, root, disk);
+    return [
+      ...systemBound(trace, text).map(({ failsOn, what, fix, start }) => note(failsOn, `uses ${what}`, what, fix, start)),
+      ...miscased
+        .filter(({ path }) => !isReported(path))
+        .map(({ path, spelt, start }) =>
+          note('Linux', `spells ${spelt} as ${displayPath(path, root)}`, displayPath(path, root), `Write ${spelt}.`, start),
+        ),
+    ];
+  });
+}
+
 export const systemMismatch = defineRule({
   id: 'system-mismatch',
   description: 'A hook cannot work on Windows, macOS or Linux',
   check(context) {
     const here = new Map(context.hooks.map((hook) => [hook, context.onWindows ? onThisMachine(hook, context) : []]));
     const others = context.hooks.filter((hook) => here.get(hook)?.length === 0);
-    return [...[...here.values()].flat(), ...elsewhere(others, context)];
+    const committed = hookCodes(context).filter(({ hook }) => isCommitted(hook));
+    return [...[...here.values()].flat(), ...elsewhere(others, context), ...committed.flatMap((code) => inShellCode(code, context))];
   },
 });

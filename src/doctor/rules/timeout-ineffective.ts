@@ -16,9 +16,11 @@ function overClientLimit(hook: FoundHook): RuleFinding[] {
   if (seconds <= limit || (looksLikeMilliseconds(seconds) && seconds / 1000 <= limit)) return [];
   return [
     {
-      severity: hook.inPlugin ? 'info' : 'warning',
+      // Nothing is lost while the hook ends in time, and `hook-failing` reports one that does not.
+      severity: 'info',
       message: `${hook.name} has a timeout of ${seconds} s, but ${CLIENTS[hook.client].title} ends it after ${limit} s.`,
       fix: 'Start long work in the background, or move it to Stop.',
+      cause: { key: String(limit) },
       ...about(hook, 'timeout'),
     },
   ];

@@ -6,18 +6,29 @@ import { defineRule } from '../rule.js';
 /** No process starts and ends in less time. */
 const SHORTEST_MS = 20;
 const LIKELY_SECONDS = 120;
+const IN_SECONDS = 'Write seconds, such as 10.';
 
 function writtenTimeout({ origin, id, fields }: FoundHook): unknown {
   return 'plan' in origin ? origin.plan.hooks.find((hook) => hook.id === id)?.spec.timeout : fields.timeout;
 }
 
-function unitMistake(hook: FoundHook): { problem: string; fix: string; isHarmless?: boolean } | undefined {
+interface Mistake {
+  problem: string;
+  fix: string;
+  /** The fix for several such timeouts. */
+  forAll: string;
+  /** Set for a timeout that is too long, and so costs something only when the hook hangs. */
+  wait?: 'long' | 'none';
+}
+
+function unitMistake(hook: FoundHook): Mistake | undefined {
   const { timeoutMs, origin, client } = hook;
   const written = writtenTimeout(hook);
   if (timeoutMs && typeof written === 'string' && written.endsWith('ms') && timeoutMs <= LIKELY_SECONDS)
     return {
       problem: `${written}, so it is ended almost at once`,
       fix: `For ${timeoutMs} seconds, write ${timeoutMs}s.`,
+      forAll: 'For seconds, write s in place of ms.',
     };
   if (!timeoutMs || typeof written !== 'number') return undefined;
   if ('entry' in origin && DIAGNOSTICS[client].timeoutUnitMs === 1) {
@@ -25,17 +36,19 @@ function unitMistake(hook: FoundHook): { problem: string; fix: string; isHarmles
     return {
       problem: `${written}, which is in milliseconds here, so it is ended almost at once`,
       fix: `For ${written} seconds, write ${written * 1000}.`,
+      forAll: 'Multiply each by 1000, to give it in milliseconds.',
     };
   }
   if (timeoutMs < SHORTEST_MS)
-    return { problem: `${written} seconds, so it is ended before it can start`, fix: 'Write seconds, such as 10.' };
+    return { problem: `${written} seconds, so it is ended before it can start`, fix: IN_SECONDS, forAll: IN_SECONDS };
   if (!looksLikeMilliseconds(written)) return undefined;
   const span = written >= 7200 ? `${Math.round(written / 3600)} hours` : `${Math.round(written / 60)} minutes`;
   const isHarmless = hook.fields.async === true || DIAGNOSTICS[client].timeLimitSeconds?.(hook) !== undefined;
   return {
-    isHarmless,
+    wait: isHarmless ? 'none' : 'long',
     problem: `${written}, which is in seconds${isHarmless ? '' : `, so if it hangs the session waits ${span}`}`,
     fix: `For ${written} milliseconds, write ${written / 1000}.`,
+    forAll: 'Divide each by 1000, to give it in seconds.',
   };
 }
 
@@ -47,9 +60,11 @@ export const timeoutUnit = defineRule({
       const mistake = unitMistake(hook);
       if (!mistake) return [];
       return {
-        severity: mistake.isHarmless ? 'info' : 'warning',
+        severity: mistake.wait === 'none' ? 'info' : 'warning',
         message: `${hook.name} has a timeout of ${mistake.problem}.`,
         fix: mistake.fix,
+        cause: { key: mistake.forAll, fix: mistake.forAll },
+        isConditional: mistake.wait !== undefined,
         ...about(hook, 'timeout'),
       };
     }),

@@ -2,6 +2,7 @@ import { findScope } from '../../../baseline/find.js';
 import { layerIn } from '../../../baseline/own-layer.js';
 import { type Diagnosis, diagnose, diagnoseFolders } from '../../../doctor/diagnose.js';
 import type { Finding } from '../../../doctor/finding.js';
+import { placesOf } from '../../../doctor/fold.js';
 import { reportJson } from '../../../doctor/reporters/json.js';
 import { reportSarif } from '../../../doctor/reporters/sarif.js';
 import { reportFolders, reportText } from '../../../doctor/reporters/text.js';
@@ -50,7 +51,7 @@ function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], 
     say(`Checked the ${only.scope.kind === 'user' ? "user's hooks" : `hooks of ${only.scope.root}`}\n`);
     print(reportText(only, paint));
   }
-  const fixable = diagnoses.flatMap(({ findings }) => findings).filter(({ repair }) => repair).length;
+  const fixable = diagnoses.flatMap(({ findings }) => findings).filter((finding) => placesOf(finding).some(({ repair }) => repair)).length;
   const command = folders.length > 0 ? '--fix' : commandFor(only.scope, `doctor ${ci ? '--ci ' : ''}--fix`);
   if (fixable > 0 && !fix) say(`\`${command}\` repairs ${fixable} of these.`);
 }

@@ -2,6 +2,7 @@ import { findScope } from '../../../baseline/find.js';
 import { hookctl, inFolder } from '../../../doctor/commands.js';
 import type { Diagnosis } from '../../../doctor/diagnose.js';
 import { makeRepairs, type Repair } from '../../../doctor/fix.js';
+import { placesOf } from '../../../doctor/fold.js';
 import type { Scope } from '../../../model/plan.js';
 import { readChains } from '../../../store/applied.js';
 import { type Backup, joinBackups } from '../../../store/backups.js';
@@ -71,7 +72,7 @@ export async function repairAll(examine: () => Promise<Diagnosis[]>): Promise<Di
   try {
     for (let round = 0; round < FIX_ROUNDS; round++) {
       const diagnoses = await examine();
-      const wanted = diagnoses.flatMap(({ findings }) => findings).flatMap(({ repair }) => repair ?? []);
+      const wanted = diagnoses.flatMap(({ findings }) => findings.flatMap(placesOf)).flatMap(({ repair }) => repair ?? []);
       let hasChanged = false;
       for (const [root, repairs] of groupBy(wanted, ({ scope }) => scope.root)) {
         const [first] = repairs;
