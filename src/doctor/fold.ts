@@ -1,7 +1,7 @@
 // One cause gives one finding. Rules report each place, so that each can be ignored and repaired by itself.
 
-import { formatPlace } from '../support/errors.js';
 import { groupBy } from '../support/json.js';
+import { displayPath } from '../support/paths.js';
 import { maskText } from '../support/secrets.js';
 import { someOf } from '../support/text.js';
 import type { Finding } from './finding.js';
@@ -22,9 +22,9 @@ function listed(alike: readonly Finding[], first: Finding): string {
   const { file, cause } = alike[0] ?? first;
   const lines = [...new Set(alike.flatMap(({ line }) => line ?? []))].sort((a, b) => a - b);
   const where =
-    file === first.file
-      ? lines.length > 0 && `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}`
-      : [formatPlace({ file }), lines.join(',')].filter(Boolean).join(':');
+    file && file !== first.file
+      ? [displayPath(file), lines.join(',')].filter(Boolean).join(':')
+      : lines.length > 0 && `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}`;
   return cause?.label && where ? `${cause.label} (${where})` : (cause?.label ?? (where || ''));
 }
 

@@ -20,6 +20,7 @@ import type { Plan } from '../plan/compile.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
 import { type JsonObject, type KeyPath, startsWithPath, valueAt } from '../support/json.js';
+import { basename } from '../support/path.js';
 import { homeFolder } from '../support/paths.js';
 import { nameHook } from '../sync/compare/hook-names.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
@@ -251,7 +252,7 @@ function scriptName(command: HookCommand | undefined): string | undefined {
   const { text = '', value = '' } = launch?.call.words[launch.index] ?? {};
   // A shell drops the backslashes that were meant to separate folders.
   const path = /\\[\w.]/.test(text) ? text.replace(/["']/g, '') : value;
-  return /(?:^|[\\/])([^\\/$]+)$/.exec(path)?.[1];
+  return /(?:^|[\\/])([^\\/$]+)$/.exec(path)?.[1] ?? (launch?.path && basename(launch.path));
 }
 
 function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {

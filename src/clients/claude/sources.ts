@@ -18,13 +18,19 @@ const json = (...parts: string[]) => ({ path: join(...parts), format: 'json' as 
 /** Where the client keeps trust and its other records. */
 export const recordsFile = () => join(variable('CLAUDE_CONFIG_DIR') || homeFolder(), '.claude.json');
 
+/** Where the client keeps its installed plugins, their data and its marketplaces. */
+function pluginsFolder(): string {
+  const named = variable('CLAUDE_CODE_PLUGIN_CACHE_DIR')?.replace(/^~(?=$|[\\/])/, () => homeFolder());
+  return named ? resolve(named) : join(claudeConfigDir(userScope()), 'plugins');
+}
+
 export const manifestOf = (root: string) => join(root, '.claude-plugin', 'plugin.json');
 
 /** A plugin that comes from no marketplace is one in a skills folder. */
 export const pluginId = (name: string) => (name.includes('@') ? name : `${name}@skills-dir`);
 
 export function pluginAt(name: string, root: string): Plugin {
-  const data = join(claudeConfigDir(userScope()), 'plugins', 'data', pluginId(name).replace(/[^\w-]/g, '-'));
+  const data = join(pluginsFolder(), 'data', pluginId(name).replace(/[^\w-]/g, '-'));
   return { name, root, data };
 }
 
@@ -66,7 +72,7 @@ function skillsPlugins(scope: Scope, enabled: JsonObject, reader: FileReader): H
 
 /** The copies of each plugin that the client has installed, by `name@marketplace`. An update changes their folders. */
 function installs(reader: FileReader): JsonObject {
-  const { value } = reader.load(json(claudeConfigDir(userScope()), 'plugins', 'installed_plugins.json'));
+  const { value } = reader.load(json(pluginsFolder(), 'installed_plugins.json'));
   return isObject(value?.plugins) ? value.plugins : {};
 }
 
@@ -93,7 +99,7 @@ export function pluginRoot(id: string, markets: JsonObject, scope: Scope, reader
 /** The catalogue that lists a plugin: in a local marketplace's own folder, or in the client's copy of another. */
 function catalogueOf(id: string, markets: JsonObject, scope: Scope, reader: FileReader): ConfigFile | undefined {
   const [, market = ''] = id.split('@');
-  const known = reader.peek(join(claudeConfigDir(userScope()), 'plugins', 'known_marketplaces.json'));
+  const known = reader.peek(join(pluginsFolder(), 'known_marketplaces.json'));
   const location = valueAt(markets, [market, 'source', 'path']);
   const isLocal = ['directory', 'file'].includes(String(valueAt(markets, [market, 'source', 'source'])));
   const place = isLocal ? location : valueAt(known, [market, 'installLocation']);

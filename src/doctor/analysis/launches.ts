@@ -4,7 +4,7 @@ import { type Call, type Trace, traceShell } from '../../shell/trace.js';
 import { isKnown, UNKNOWN, type Variables } from '../../shell/values.js';
 import { programPosition } from '../../shell/wrappers.js';
 import { isFile } from '../../support/files.js';
-import { basename, isAbsolute, join, relative, resolve } from '../../support/path.js';
+import { basename, isAbsolute, join, resolve } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
@@ -22,10 +22,12 @@ export interface Launch {
   relative: boolean;
   /** The code tests for the file first, or has a fallback. */
   optional: boolean;
-  /** The command names this file of the home folder, which is not there. `path` is then the project's copy of it. */
-  installedAs?: string;
+  /** The file that the command names, if that is absent and `path` is the project's copy of it. */
+  named?: string;
 }
 
+const DRIVE = /^[A-Z]:\//;
+const IN_A_HOME = /\/(Users|home)\//;
 const SHELL = /^(sh|bash|dash|zsh)$/;
 const PLUGIN_OPTION = /^\$\{user_config\.\w+\}$/;
 const FILE_TEST = /(\[|\btest)\s+(!\s+)?-[efxrsd]\s|command -v|\b(which|type|hash)\s/;
@@ -71,13 +73,21 @@ function outOfGitBash(path: string): string {
   return path.replace(/^\/([a-z])(?=\/)/i, '$1:').replace(/^\/(bin|usr|tmp|mingw64)\//, `/${UNKNOWN}/`);
 }
 
-/** A dotfiles repository has the scripts that it runs from the home folder, with or without their hidden top folder. */
+/**
+ * A command may name one of the project's own scripts by the place where it is installed, as in a dotfiles repository, or
+ * where its author has the checkout. Elsewhere that file is absent, and the project's copy shows what would run.
+ */
 export function withShippedCopy(launch: Launch, project: string | undefined): Launch {
-  const { path } = launch;
-  if (!path || !project || isInside(project, path) || !isInside(homeFolder(), path) || isFile(path)) return launch;
-  const inHome = relative(homeFolder(), path);
-  const copy = [inHome, inHome.replace(/^\.[^/]+\/(?=.*\/)/, '')].map((each) => join(project, each)).find(isFile);
-  return copy ? { ...launch, path: copy, installedAs: path } : launch;
+  const { path, call, index } = launch;
+  if (!path || !project || (isInside(project, path) && !DRIVE.test(call.values[index] ?? '')) || isFile(path)) return launch;
+  const parts = path.split('/');
+  const copy = parts
+    .slice(1, -1)
+    .map((_, at) => parts.slice(at + 1).join('/'))
+    .filter((tail) => tail.startsWith('.') || isInside(homeFolder(), path) || IN_A_HOME.test(path))
+    .map((tail) => join(project, tail))
+    .find(isFile);
+  return copy ? { ...launch, path: copy, relative: false, named: path } : launch;
 }
 
 /** `base` is the folder that relative paths are resolved against, if that is known. */
@@ -91,10 +101,10 @@ export function launchesOf(trace: Trace, base: string | undefined): Launch[] {
       // In `bun test` and `deno fmt`, the operand is a subcommand.
       if (interpreter && isKnown(written) && !/[./]/.test(written)) return [];
       const located = isAbsolute(written) ? outOfGitBash(written) : join(call.folder, written);
-      const isRelative = !isAbsolute(located) && !written.startsWith(UNKNOWN) && isKnown(call.folder);
-      const known = isKnown(written) && isKnown(located) && (!isRelative || base !== undefined);
+      const relative = !isAbsolute(located) && !written.startsWith(UNKNOWN) && isKnown(call.folder);
+      const known = isKnown(written) && isKnown(located) && (!relative || base !== undefined);
       const path = known ? resolve(base ?? '/', located) : undefined;
-      return [{ call, index, path, interpreter, relative: isRelative, optional: isGuarded(call, trace) }];
+      return [{ call, index, path, interpreter, relative, optional: isGuarded(call, trace) }];
     });
   });
 }

@@ -1,5 +1,5 @@
-import { basename, dirname } from '../../support/path.js';
-import { displayPath } from '../../support/paths.js';
+import { basename, dirname, join } from '../../support/path.js';
+import { displayPath, homeFolder } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
 import { trueSpelling } from '../analysis/path-case.js';
@@ -7,7 +7,7 @@ import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths, worksOnWindo
 import { withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { about, protocolOf } from '../hooks.js';
+import { about, protocolOf, scriptsOf } from '../hooks.js';
 import { type Cause, defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
@@ -26,6 +26,18 @@ function causeOf(path: string, disk: Disk): Cause {
   return { key, spansFiles: true };
 }
 
+/** A dotfiles repository has the scripts that it runs from a hidden folder of the home. */
+const isInstalledCopy = ({ launch: { named } }: ScriptPath) => named?.startsWith(`${homeFolder()}/.`);
+
+/** A script of that name which the project has elsewhere, or one beside the path with nearly that name. */
+function likelyMeant({ hook, launch }: ScriptPath, path: string, { scope, hooks, disk }: DoctorContext) {
+  const name = basename(path);
+  const folders = [join(dirname(hook.entryFile), 'hooks'), ...hooks.flatMap(scriptsOf).map((each) => dirname(each))];
+  const moved = launch.named ? launch.path : [...new Set(folders)].map((folder) => join(folder, name)).find((each) => disk.isFile(each));
+  const near = nearest(name, disk.list(dirname(path)));
+  return trueSpelling(path, scope.root, disk) ?? (moved ? displayPath(moved) : near === name ? undefined : near);
+}
+
 function explain(script: ScriptPath, path: string, context: DoctorContext): RuleFinding {
   const { disk } = context;
   const { name } = script.hook;
@@ -36,7 +48,7 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
       message: `${name} skips ${shown}, which does not exist.`,
       fix: 'If it is needed here, restore it.',
     };
-  if (script.launch.installedAs)
+  if (isInstalledCopy(script))
     return {
       severity: 'warning',
       message: `${name} runs ${shown}, which exists only in this project, not in the home folder.`,
@@ -49,23 +61,24 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
       message: `${name} runs ${shown}, which is not installed, ${costOfFailing(script)}.`,
       fix: "Install the project's dependencies.",
     };
-  const near = trueSpelling(path, context.scope.root, disk) ?? nearest(basename(path), disk.list(dirname(path)));
-  const isMisspelt = near && near !== basename(path);
+  const near = likelyMeant(script, path, context);
   const state = disk.stat(path) ? 'is a folder' : 'does not exist';
   return {
     severity: 'error',
     message: `${name} runs ${shown}, which ${state}, ${costOfFailing(script)}.`,
-    fix: isMisspelt ? `Did you mean ${near}?` : 'Restore the script, correct the path, or remove the hook.',
+    fix: near ? `Did you mean ${near}?` : 'Restore the script, correct the path, or remove the hook.',
   };
 }
 
 function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
   const { hook, launch, written } = script;
-  if (launch.optional || scope.kind === 'user' || !isInOnesHome(script)) return undefined;
+  const isInOneCheckout = launch.named && !isInstalledCopy(script);
+  if (launch.optional || scope.kind === 'user' || !(isInOnesHome(script) || isInOneCheckout)) return undefined;
+  const where = isInOnesHome(script) ? "one person's home folder" : "one person's checkout";
   return {
     severity: 'warning',
-    message: `${hook.name} runs ${written}, which is in one person's home folder, so it fails for everyone else.`,
-    fix: withYamlHint(hook, `Start the path with ${protocolOf(hook).projectInShell} or "$HOME".`),
+    message: `${hook.name} runs ${written}, which is in ${where}, so it fails for everyone else.`,
+    fix: withYamlHint(hook, `Start the path with ${protocolOf(hook).projectInShell}${isInOneCheckout ? '' : ' or "$HOME"'}.`),
     cause: { key: 'personal' },
     ...about(hook, 'command'),
   };

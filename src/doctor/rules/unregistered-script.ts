@@ -20,26 +20,24 @@ import {
 import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { stepOf } from '../hooks.js';
+import { scriptsOf, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
-const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|go|ps1)$/;
+const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua)$/;
 const NOT_ENTERED = /^(\..*|node_modules|__pycache__|venv|vendor|target|logs?|state|cache|tmp)$/;
 const SUPPORT_FOLDER =
   /^_|^(tests?|specs?|fixtures?|libs?|src|dist|build|utils?|helpers?|common|shared|examples?|samples?|templates?|archived?|disabled|deprecated|old|optional|git(-hooks)?)$/i;
 const SUPPORT_FILE =
-  /^[_.]|^(run[-_])?tests?[-_.]|[-_.](test|spec|config|d|example|sample|template|disabled|bak|old)\.\w+$|^(conftest|setup|install|uninstall|build|example|sample|template)([-_]hooks?)?\.\w+$/i;
-const LIBRARY = /^(lib|common|utils?|helpers?|shared)[-_.]|[-_](lib|common|utils?|helpers?)\.\w+$/i;
-const GIT_HOOK =
-  /^(pre-(commit|push|rebase|merge-commit|receive)|(prepare-)?commit-msg|post-(commit|checkout|merge|rewrite|receive))(\.\w+)?$/;
+  /^[_.]|[-_.](test|spec|config|d|example|sample|template|disabled|bak|old)\.\w+$|^(conftest|setup|install|uninstall|build|example|sample|template)([-_]hooks?)?\.\w+$/i;
 const HOOK_INPUT =
   /tool_input|tool_name|hook_event_name|hookSpecificOutput|stop_hook_active|transcript_path|session_id/;
 const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
 const EVENT_BY_FIELD = { stop_hook_active: 'Stop', tool_response: 'PostToolUse', tool_input: 'PreToolUse' };
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
-/** A git hook under another name, or a tool that people give arguments. */
-const BY_HAND = /\bgit (\S+ )?hook\b|\.git\/hooks|\busage:|argparse/i;
+const READS_INPUT = /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/;
+/** More idle scripts than this are a collection to choose from. */
+const MOST_FORGOTTEN = 2;
 const DEPTH = 4;
 const FILES_READ = 2000;
 const TASK_RUNNERS = [
@@ -54,7 +52,6 @@ const TASK_RUNNERS = [
   '.github/hooks',
   'install.sh',
 ];
-const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 
 function filesUnder(path: string, disk: Disk, depth = DEPTH): string[] {
   const stat = statOf(path);
@@ -105,23 +102,17 @@ function otherReferences(context: DoctorContext, inFolders: readonly string[]): 
   return mentionsOf([...paths.map((path) => disk.text(path)), ...unused, ...uncarried].join('\n'));
 }
 
+const headOf = (text: string) => text.slice(0, 600);
+const takesInput = (text: string) => HOOK_INPUT.test(text) && READS_INPUT.test(text);
+
+/** Only a script that takes a hook's input, or names an event at its top, counts. Any other may be a tool or a library. */
 function looksLikeHook(path: string, folder: string, disk: Disk): boolean {
-  const name = basename(path);
-  const subfolders = dirname(relative(folder, path)).split('/');
-  if (subfolders.some((part) => SUPPORT_FOLDER.test(part))) return false;
   const text = disk.text(path) ?? '';
+  const subfolders = dirname(relative(folder, path)).split('/');
+  if (subfolders.some((part) => SUPPORT_FOLDER.test(part)) || SUPPORT_FILE.test(basename(path))) return false;
   // "run-tests.sh" may be a hook that runs the project's tests. A test of a hook names that hook, or asserts.
-  const runsTests =
-    /^(run[-_])?tests?[-_.]/.test(name) &&
-    !/assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(name, ''));
-  if (runsTests) return EVENT.test(text.slice(0, 600)) && /\bhook\b/i.test(text.slice(0, 600));
-  if (SUPPORT_FILE.test(name) || name.endsWith('.ps1')) return false;
-  // A program that is compiled is registered under the name of what is built.
-  if (name.endsWith('.go') && disk.isFile(join(dirname(path), 'go.mod'))) return false;
-  if (HOOK_INPUT.test(text) && /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/.test(text)) return true;
-  if (LIBRARY.test(name) || BY_HAND.test(text.slice(0, 1000))) return false;
-  // Without a sign of being a hook, only a file that was made to be run is one.
-  return !GIT_HOOK.test(name) && (text.startsWith('#!') || EVENT.test(text.slice(0, 600)));
+  if (/^(run[-_])?tests?[-_.]/.test(basename(path)) && /assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(basename(path), ''))) return false;
+  return takesInput(text) || EVENT.test(headOf(text));
 }
 
 function isScript(path: string): boolean {
@@ -159,11 +150,11 @@ function withoutHelpers(paths: readonly string[], disk: Disk): string[] {
   return scripts.filter((script) => !isHelper(script)).map(({ path }) => path);
 }
 
-/** A script that takes no hook's input, and that the agent's instructions name, may be the agent's to run. */
-function isForAgent(path: string, { scope, disk }: DoctorContext): boolean {
-  const text = disk.text(path) ?? '';
-  if (HOOK_INPUT.test(text) || EVENT.test(text.slice(0, 600))) return false;
-  return INSTRUCTIONS.some((name) => disk.text(join(scope.root, name))?.includes(basename(path)));
+/** Nothing is lost with a script that only starts a registered one, or that is another edition of one. */
+function isSpare(path: string, { hooks, disk }: DoctorContext): boolean {
+  const code = mentionsIn(path, disk);
+  const extend = (a: string, b: string) => stemOf(a).replaceAll('_', '-').startsWith(`${stemOf(b).replaceAll('_', '-')}-`);
+  return hooks.flatMap(scriptsOf).some((other) => (other !== path && basename(other) !== basename(path) && namesFile(code, other)) || extend(path, other) || extend(other, path));
 }
 
 /** The event that a script names at its top or in its file's name, or whose input it reads. */
@@ -171,19 +162,22 @@ function eventOf(path: string, text: string): string | undefined {
   const name = basename(path).replace(/[-_]/g, '').toLowerCase();
   const inName = EVENT_NAMES.filter((event) => EVENT.test(event) && name.includes(event.toLowerCase()));
   return (
-    EVENT.exec(text.slice(0, 600))?.[1] ??
+    EVENT.exec(headOf(text))?.[1] ??
     inName.sort((a, b) => b.length - a.length)[0] ??
     Object.entries(EVENT_BY_FIELD).find(([field]) => text.includes(field))?.[1]
   );
 }
 
-/** `notes` are the sections of the README and of the Markdown files in the hook folders. */
-function report(path: string, notes: readonly string[], context: DoctorContext): RuleFinding {
-  const { scope, disk, plan, layer } = context;
-  const head = (disk.text(path) ?? '').slice(0, 600);
+/** Whether the script is plainly meant to run. `notes` are the sections of the README and of those in the hook folders. */
+function isForgotten(path: string, notes: readonly string[], context: DoctorContext): boolean {
+  const text = context.disk.text(path) ?? '';
   const isOffered = (note: string) =>
     note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
-  const isDeliberate = ON_PURPOSE.test(head) || notes.some(isOffered) || isForAgent(path, context);
+  return eventOf(path, text) !== undefined && !ON_PURPOSE.test(headOf(text)) && !notes.some(isOffered) && !isSpare(path, context);
+}
+
+function report(path: string, isLost: boolean, context: DoctorContext): RuleFinding {
+  const { scope, disk, plan, layer } = context;
   const event = eventOf(path, disk.text(path) ?? '');
   const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
   // `init` refuses where there is a baseline that was ejected.
@@ -193,10 +187,11 @@ function report(path: string, notes: readonly string[], context: DoctorContext):
     : `Register it in the settings, or run ${takeUp} and then ${add}.`;
   const way = layer ? `Add it under "hooks" in ${displayPath(layer.file)}, or list it under doctor.ignore.` : inProject;
   return {
-    severity: isDeliberate ? 'info' : 'warning',
+    severity: isLost ? 'warning' : 'info',
     message: `${displayPath(path, scope.root)} looks like a hook, but nothing registers or calls it, so it never runs.`,
     fix: event ? way : `It names no event, so check that it is meant for Stop. ${way}`,
     file: path,
+    cause: isLost ? undefined : { key: 'idle', spansFiles: true, fix: 'Register those that should run, and remove the others.' },
   };
 }
 
@@ -224,7 +219,7 @@ export const unregisteredScript = defineRule({
     const unnamed = withoutHelpers(idle, disk).filter((path) => !namesFile(references, path));
     return Promise.all(
       unnamed.map(async (path) => ({
-        ...report(path, notes, context),
+        ...report(path, unnamed.length <= MOST_FORGOTTEN && isForgotten(path, notes, context), context),
         onThisMachine: await hasPersonalSettings(path, context),
       })),
     );
