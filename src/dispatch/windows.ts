@@ -5,7 +5,7 @@ import type { WindowsShell } from '../clients/types/runtime.js';
 import { PROJECT_PLACEHOLDER, resolvedArguments, resolvedCommand, scriptFiles } from '../model/command.js';
 import type { CommandAction, Step } from '../model/plan.js';
 import { variable } from '../support/environment.js';
-import { isFile, readRange } from '../support/files.js';
+import { readRange } from '../support/files.js';
 import { nativeForm } from '../support/path.js';
 import { findGitBash, findPowerShell } from '../support/programs.js';
 import { powerShellQuote } from '../support/text.js';
@@ -39,8 +39,7 @@ export function launchOnWindows(step: Step, action: CommandAction, call: HookCal
   const own = OWN_COMMANDS.map((name) => step.standalone?.[name]).find((command) => typeof command === 'string');
   if (own) return inPowerShell(own, shell);
 
-  const named = variable(shell.gitBashVariable);
-  const bash = named && isFile(named) ? named : findGitBash();
+  const bash = findGitBash(variable(shell.gitBashVariable));
   const isProgram = (start: number) =>
     action.kind === 'exec' ? start === 0 : /(^|[;&|({\n])\s*$/.test(action.command.slice(0, start));
   const programs = scriptFiles(action, call).filter(({ start }) => isProgram(start));

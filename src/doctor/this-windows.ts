@@ -3,8 +3,6 @@
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { ClientId } from '../model/clients.js';
 import { variable } from '../support/environment.js';
-import { isFile } from '../support/files.js';
-import { ownForm } from '../support/path.js';
 import { findGitBash } from '../support/programs.js';
 
 export const prefersGitBash = (client: ClientId) => RUNTIMES[client].windowsShell.gitBashVariable !== undefined;
@@ -12,6 +10,5 @@ export const prefersGitBash = (client: ClientId) => RUNTIMES[client].windowsShel
 /** The Git Bash that this client, or hookctl under it, would find. `env` is that of the settings files. */
 export function gitBashFor(client: ClientId, env: Record<string, unknown>): string | undefined {
   const name = RUNTIMES[client].windowsShell.gitBashVariable;
-  const named = name && (env[name] ?? variable(name));
-  return typeof named === 'string' && isFile(named) ? ownForm(named) : findGitBash();
+  return findGitBash(name && (env[name] ?? variable(name)));
 }

@@ -29,8 +29,12 @@ export function findTool(name: string, project: string | undefined): string | un
   return findProgram(name).find((path) => !project || !isInside(project, path));
 }
 
-/** The bash of Git for Windows. The `bash` on the search path may be the one that starts WSL. */
-export function findGitBash(): string | undefined {
+/**
+ * The bash of Git for Windows: the one that a client's variable has `named`, or else the installed one. The `bash` on the
+ * search path may be the one that starts WSL.
+ */
+export function findGitBash(named?: unknown): string | undefined {
+  if (typeof named === 'string' && isFile(named)) return ownForm(named);
   const besideGit = findProgram('git').flatMap((git) => ['../../bin', '../../../bin'].map((bin) => join(git, bin)));
   const usual = ['ProgramFiles', 'ProgramFiles(x86)'].map((name) => join(variable(name) ?? '', 'Git/bin'));
   return [...besideGit, ...usual].map((bin) => join(bin, 'bash.exe')).find((path) => isAbsolute(path) && isFile(path));
