@@ -125,7 +125,9 @@ function readCommand(
   const filled = DIAGNOSTICS[client].filledPlaceholders?.(pluginRoot !== undefined);
   const outer = traceShell(code, { ...variables, filled });
   const traces: HookCommand['traces'] = [outer, ...outer.calls.flatMap((call) => innerCommand(call, variables) ?? [])];
-  const launches = traces.flatMap((trace) => launchesOf(trace, around.base ?? around.project)).map((launch) => withShippedCopy(launch, around.project));
+  const launches = traces
+    .flatMap((trace) => launchesOf(trace, around.base ?? around.project))
+    .map((launch) => withShippedCopy(launch, around.project));
   return { code, argv: typeof run === 'string' ? undefined : run, traces, launches, variables };
 }
 

@@ -51,14 +51,22 @@ const OTHER_WAY = /^(?:\\\n|[^\n;])*?\|\|\s*(?!\s|true\b|:|echo\b|exit\b|return\
 const CHANGES_CASE = /^\$\{\w+(,|\^)/;
 
 export const testsFor = (code: string, program: string) =>
-  [...code.matchAll(/\b(?:command -v|which|type(?: -[pP])?|hash) +["']?([\w.+-]+)/g)].some(([, name]) => name === program);
+  [...code.matchAll(/\b(?:command -v|which|type(?: -[pP])?|hash) +["']?([\w.+-]+)/g)].some(
+    ([, name]) => name === program,
+  );
 
 function formsIn({ values, start }: Call): (SystemBound & { program: string })[] {
   return peel(values).layers.flatMap(([name, ...args]) =>
     (['macOS', 'Linux'] as const).flatMap((failsOn) =>
       FORMS[failsOn]
         .filter(([program, pattern]) => program === name && (!pattern || pattern.test(args.join('\n'))))
-        .map(([program, , what, instead]) => ({ failsOn, program, what, fix: `In place of ${what}, use ${instead}.`, start })),
+        .map(([program, , what, instead]) => ({
+          failsOn,
+          program,
+          what,
+          fix: `In place of ${what}, use ${instead}.`,
+          start,
+        })),
     ),
   );
 }

@@ -72,9 +72,9 @@ describe('the summary', () => {
     expect(box.must('doctor').stdout).toBe('No problems found. Checked 3 hooks in 2 files, 1 plugin.\n');
   });
 
-  test('folds repeated findings, after the serious ones', () => {
-    const slow = Array.from({ length: 9 }, (_, index) => ({ command: `true ${index}`, timeout: 30000 }));
-    const box = sandbox({ [SETTINGS]: hooksOf({ Stop: [...slow, hookPath('gone.sh')] }) });
+  test('shows three of many findings with one id, after the serious ones', () => {
+    const odd = Array.from({ length: 9 }, (_, index) => ({ command: `true ${index}`, [`field${index}`]: 1 }));
+    const box = sandbox({ [SETTINGS]: hooksOf({ Stop: [...odd, hookPath('gone.sh')] }) });
     const { stdout } = box.hookctl('doctor');
     expect(stdout.match(/^(error|warning)|\d+ more like this/gm)).toEqual([
       'error',

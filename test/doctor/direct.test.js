@@ -8,7 +8,7 @@ const idsAndSeverities = (box) => problems(box).map(({ id, severity }) => `${id}
 test.each([
   ['path-relative', BASELINE, { ...SOUND, command: '.claude/hooks/a.sh' }],
   ['path-relative', BASELINE, { ...SOUND, command: 'bash', args: ['.claude/hooks/a.sh'] }],
-  ['timeout-ineffective', BASELINE, { event: 'SessionEnd', timeout: 120 }],
+  ['timeout-ineffective', BASELINE, { command: 'sleep 9', timeout: 2 }],
   ['timeout-unit', BASELINE, { timeout: 30_000 }],
   // These two are not imported, so the entry is the place to mend them.
   ['matcher-ignored', SETTINGS, { event: 'Stop', matcher: 'Bash' }],

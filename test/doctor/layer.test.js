@@ -70,9 +70,14 @@ hooks:
       'hooks/idle.sh': SCRIPT,
     });
     expect(box.findings()).toMatchObject([
+      {
+        id: 'path-relative',
+        places: [
+          { line: 2, fix: expect.stringContaining('as .claude/hooks/a.sh,') },
+          { line: 3, fix: expect.stringContaining('as hooks/b.sh,') },
+        ],
+      },
       { id: 'unregistered-script', file: 'hooks/idle.sh', fix: expect.stringContaining('"hooks" in baseline.yaml') },
-      { id: 'path-relative', line: 2, fix: expect.stringContaining('as .claude/hooks/a.sh,') },
-      { id: 'path-relative', line: 3, fix: expect.stringContaining('as hooks/b.sh,') },
     ]);
   });
 

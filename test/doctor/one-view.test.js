@@ -6,7 +6,7 @@ import { CASES } from './faults.js';
 import { problemIds, problems } from './support.js';
 
 const USERS = '~/.claude/settings.json';
-const IDLE = { '~/.claude/hooks/b.sh': '#!/bin/sh\n' };
+const IDLE = { '~/.claude/hooks/b.sh': '#!/bin/sh\n# A Stop hook.\n' };
 const RECASED = hooksOf({ PreToolUse: ['true'] }, 'bash');
 const isExecutable = (box, name) => (statSync(box.path(name)).mode & 0o111) !== 0;
 

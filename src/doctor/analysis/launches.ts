@@ -79,7 +79,8 @@ function outOfGitBash(path: string): string {
  */
 export function withShippedCopy(launch: Launch, project: string | undefined): Launch {
   const { path, call, index } = launch;
-  if (!path || !project || (isInside(project, path) && !DRIVE.test(call.values[index] ?? '')) || isFile(path)) return launch;
+  if (!path || !project || (isInside(project, path) && !DRIVE.test(call.values[index] ?? '')) || isFile(path))
+    return launch;
   const parts = path.split('/');
   const copy = parts
     .slice(1, -1)

@@ -40,7 +40,10 @@ export const entryDiscarded = defineRule({
           severity: isEmpty ? 'info' : 'error',
           message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${lostPart(fault)}${cost}.`,
           fix: fault.fix,
-          cause: { key: fault.fix, label: command ? `\`${brief(command, 40)}\` under ${fault.path[1]}` : formatDotted(fault.path) },
+          cause: {
+            key: fault.fix,
+            label: command ? `\`${brief(command, 40)}\` under ${fault.path[1]}` : formatDotted(fault.path),
+          },
           file: source.path,
           line: source.line(fault.path),
           repair,

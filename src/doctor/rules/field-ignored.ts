@@ -9,7 +9,8 @@ const LABEL = /^([_$#/].*|x-.*|id|name|description|comments?|notes?|label|title|
 /** These ask for what the client does anyway, or only for a look. */
 const IDLE_IF_TRUE = /^(enabled|active|blocking|continue_?on_?(error|failure))$/i;
 const IDLE_IF_FALSE = /^(disabled|async|(run_?in_?)?background|once|sequential)$/i;
-const FOR_DISPLAY = /^(status_?message|display_?name|icon|colou?r|category|priority|silent|quiet|(show|suppress)_?output)$/i;
+const FOR_DISPLAY =
+  /^(status_?message|display_?name|icon|colou?r|category|priority|silent|quiet|(show|suppress)_?output)$/i;
 const INSTEAD: [RegExp, string][] = [
   [/^(matchers?|match|tools?|pattern)$/, 'Write "matcher" on the group, beside its "hooks" list.'],
   [/^(enabled|disabled)$/, 'To turn a hook off, remove it.'],

@@ -151,7 +151,9 @@ export const hooksMisplaced = defineRule({
     const ignored = await Promise.all(ofPlugins.map((source) => inIgnoredComponent(source, context.disk)));
     return [
       ...context.files.flatMap(underWrongKey),
-      ...[inWrongFile, inParentFolder, inWrongPluginFile, inAbsentFile, inUnloadablePlugin].flatMap((look) => look(context)),
+      ...[inWrongFile, inParentFolder, inWrongPluginFile, inAbsentFile, inUnloadablePlugin].flatMap((look) =>
+        look(context),
+      ),
       ...ignored.flat(),
     ];
   },

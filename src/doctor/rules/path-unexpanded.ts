@@ -1,12 +1,14 @@
 import { CLIENTS } from '../../clients/index.js';
+import { isObject } from '../../support/json.js';
 import { basename } from '../../support/path.js';
 import { type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
-import { about, type FoundHook, protocolOf } from '../hooks.js';
+import { about, type FoundHook, type LoadedClientFile, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 /** An editor fills these in in its own tasks and settings, and in no hook. */
-const OF_EDITORS =
-  /\$\{(workspace(Folder|Root)\w*|userHome|relativeFile\w*|file(Basename|Dirname|Extname)?)\}/;
+const OF_EDITORS = /\$\{(workspace(Folder|Root)\w*|userHome|relativeFile\w*|file(Basename|Dirname|Extname)?)\}/;
+/** A variable that stands for a folder or a search path. A value with any other may be code for a shell. */
+const STARTS_PATH = /(?<=^|:)\$(\{?\w+\}?(?=\/)|\{?(PATH|\w+_DIR|workspaceFolder)\}?(?=:|$))/;
 const FROM_INPUT = 'Read the path from the JSON on stdin.';
 
 /** `~` and cmd's `%NAME%` as a variable of sh. */
@@ -47,6 +49,23 @@ function editorVariable(hook: FoundHook): RuleFinding[] {
   ];
 }
 
+/** A client passes on the values of its settings' `env` as they are written. */
+function inEnv({ value, path: file, client, line, plugin }: LoadedClientFile): RuleFinding[] {
+  const env = !plugin && isObject(value?.env) ? value.env : {};
+  return Object.entries(env).flatMap(([name, text]) => {
+    const [token] = STARTS_PATH.exec(String(text)) ?? [];
+    if (!token) return [];
+    return {
+      severity: 'warning',
+      message: `"env.${name}" has ${token}, which ${CLIENTS[client].title} does not expand there, so hooks and commands get that very text.`,
+      fix: 'Write the whole value, or work it out in the script.',
+      cause: { key: 'env', label: `"env.${name}"` },
+      file,
+      line: line(['env', name]),
+    };
+  });
+}
+
 export const pathUnexpanded = defineRule({
   id: 'path-unexpanded',
   description: 'A variable or ~ stands where nothing expands it',
@@ -55,6 +74,6 @@ export const pathUnexpanded = defineRule({
       const { fault } = script;
       return fault?.kind !== 'unexpanded' || (context.ci && worksOnWindows(script)) ? [] : inPath(script, fault.token);
     }),
-    ...(context.atSessionStart ? [] : context.hooks).flatMap(editorVariable),
+    ...(context.atSessionStart ? [] : [...context.hooks.flatMap(editorVariable), ...context.files.flatMap(inEnv)]),
   ],
 });

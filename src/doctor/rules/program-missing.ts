@@ -50,7 +50,9 @@ function programsOf(values: readonly string[]): { program: string; isWrapper: bo
 /** The program that a call such as `command -v jq` looks for. */
 function lookedUp({ values }: Call): string | undefined {
   const program = values.at(-1) ?? '';
-  return isKnown(program) && testsFor(values.join(' '), program) && !/^(echo|printf)$/.test(values[0] ?? '') ? program : undefined;
+  return isKnown(program) && testsFor(values.join(' '), program) && !/^(echo|printf)$/.test(values[0] ?? '')
+    ? program
+    : undefined;
 }
 
 function mayChangePath({ assigned, calls }: Trace): boolean {
@@ -88,7 +90,10 @@ function hasAlternative(call: Call, { calls }: Trace, context: DoctorContext): b
 function advise(program: string, call: Call, context: DoctorContext): { shown: string; fix: string } {
   const written = call.words[call.values.indexOf(program)]?.text ?? '';
   if (/\\[\w.]/.test(written.slice(1)))
-    return { shown: written.replace(/["']/g, ''), fix: 'Backslashes do not separate folders here. Write forward slashes.' };
+    return {
+      shown: written.replace(/["']/g, ''),
+      fix: 'Backslashes do not separate folders here. Write forward slashes.',
+    };
   if (program === 'python' && !isAbsent('python3', context)) return { shown: program, fix: 'Write python3.' };
   if (program === 'python3' && isWindows && !isAbsent('python', context))
     return { shown: program, fix: 'Write python.' };
@@ -105,12 +110,18 @@ const isGuard = ({ hook, own }: HookCode) =>
 function waysOut({ text }: Code, { calls }: Trace): { programs: string[]; start: number }[] {
   return calls.flatMap(({ values: [name, code], conditions, subshell, start }) => {
     if (name !== 'exit' || subshell || !['0', '1', undefined].includes(code)) return [];
-    const tests = calls.filter((call) => call.start < start && lookedUp(call) && conditions.includes(text.slice(call.start, call.end)));
+    const tests = calls.filter(
+      (call) => call.start < start && lookedUp(call) && conditions.includes(text.slice(call.start, call.end)),
+    );
     const last = tests.at(-1);
     if (!last) return [];
     const between = text.slice(last.end, start);
-    const isOnFailure = /!\s+$/.test(text.slice(Math.max(0, last.start - 9), last.start)) !== /^\s*\|\||\belse\b/.test(between);
-    const otherConditions = tests.reduce((rest, test) => rest.replace(text.slice(test.start, test.end), ''), conditions);
+    const isOnFailure =
+      /!\s+$/.test(text.slice(Math.max(0, last.start - 9), last.start)) !== /^\s*\|\||\belse\b/.test(between);
+    const otherConditions = tests.reduce(
+      (rest, test) => rest.replace(text.slice(test.start, test.end), ''),
+      conditions,
+    );
     if (!isOnFailure || /\w/.test(otherConditions) || REFUSAL.test(between)) return [];
     return { programs: tests.flatMap((test) => lookedUp(test) ?? []), start: last.start };
   });
@@ -125,13 +136,15 @@ function inCalls(hookCode: HookCode, code: Code, trace: Trace, context: DoctorCo
   const place = (start: number) => (trace === code.trace ? placeIn(hook, code, start) : about(hook, 'command'));
   const givenUp = (isGuard(hookCode) ? waysOut(code, trace) : [])
     .filter(({ programs }) => programs.every((program) => isAbsent(program, context, bash)))
-    .map(({ programs: [program = ''], start }): RuleFinding => ({
-      severity: 'warning',
-      message: `${nameOf(hook, code)} gives up without ${program}, which is not on the PATH here, so it lets everything through.`,
-      fix: `Install ${program}. A guard that cannot check should refuse: print the reason on stderr, and exit 2.`,
-      cause: { key: `without ${program}`, spansFiles: true },
-      ...place(start),
-    }));
+    .map(
+      ({ programs: [program = ''], start }): RuleFinding => ({
+        severity: 'warning',
+        message: `${nameOf(hook, code)} gives up without ${program}, which is not on the PATH here, so it lets everything through.`,
+        fix: `Install ${program}. A guard that cannot check should refuse: print the reason on stderr, and exit 2.`,
+        cause: { key: `without ${program}`, spansFiles: true },
+        ...place(start),
+      }),
+    );
   const failing = [...programCalls(command, code, trace)].flatMap(([program, call]): RuleFinding | [] => {
     // `system-mismatch` reports the utilities.
     if (inPowerShell && (isPowerShellAlias(program) || isPosixUtility(program))) return [];

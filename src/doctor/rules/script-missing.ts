@@ -33,7 +33,9 @@ const isInstalledCopy = ({ launch: { named } }: ScriptPath) => named?.startsWith
 function likelyMeant({ hook, launch }: ScriptPath, path: string, { scope, hooks, disk }: DoctorContext) {
   const name = basename(path);
   const folders = [join(dirname(hook.entryFile), 'hooks'), ...hooks.flatMap(scriptsOf).map((each) => dirname(each))];
-  const moved = launch.named ? launch.path : [...new Set(folders)].map((folder) => join(folder, name)).find((each) => disk.isFile(each));
+  const moved = launch.named
+    ? launch.path
+    : [...new Set(folders)].map((folder) => join(folder, name)).find((each) => disk.isFile(each));
   const near = nearest(name, disk.list(dirname(path)));
   return trueSpelling(path, scope.root, disk) ?? (moved ? displayPath(moved) : near === name ? undefined : near);
 }
@@ -78,7 +80,10 @@ function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFin
   return {
     severity: 'warning',
     message: `${hook.name} runs ${written}, which is in ${where}, so it fails for everyone else.`,
-    fix: withYamlHint(hook, `Start the path with ${protocolOf(hook).projectInShell}${isInOneCheckout ? '' : ' or "$HOME"'}.`),
+    fix: withYamlHint(
+      hook,
+      `Start the path with ${protocolOf(hook).projectInShell}${isInOneCheckout ? '' : ' or "$HOME"'}.`,
+    ),
     cause: { key: 'personal' },
     ...about(hook, 'command'),
   };

@@ -69,11 +69,19 @@ function inShellCode({ hook, command, inline, all }: HookCode, { scope: { root }
     const isReported = (path: string) => code === inline && launched.includes(path) && !disk.isFile(path);
     const miscased = hook.inPlugin ? [] : miscasedPaths(trace, text, root, disk);
     return [
-      ...systemBound(trace, text).map(({ failsOn, what, fix, start }) => note(failsOn, `uses ${what}`, what, fix, start)),
+      ...systemBound(trace, text).map(({ failsOn, what, fix, start }) =>
+        note(failsOn, `uses ${what}`, what, fix, start),
+      ),
       ...miscased
         .filter(({ path }) => !isReported(path))
         .map(({ path, spelt, start }) =>
-          note('Linux', `spells ${spelt} as ${displayPath(path, root)}`, displayPath(path, root), `Write ${spelt}.`, start),
+          note(
+            'Linux',
+            `spells ${spelt} as ${displayPath(path, root)}`,
+            displayPath(path, root),
+            `Write ${spelt}.`,
+            start,
+          ),
         ),
     ];
   });
@@ -86,6 +94,10 @@ export const systemMismatch = defineRule({
     const here = new Map(context.hooks.map((hook) => [hook, context.onWindows ? onThisMachine(hook, context) : []]));
     const others = context.hooks.filter((hook) => here.get(hook)?.length === 0);
     const committed = hookCodes(context).filter(({ hook }) => isCommitted(hook));
-    return [...[...here.values()].flat(), ...elsewhere(others, context), ...committed.flatMap((code) => inShellCode(code, context))];
+    return [
+      ...[...here.values()].flat(),
+      ...elsewhere(others, context),
+      ...committed.flatMap((code) => inShellCode(code, context)),
+    ];
   },
 });

@@ -21,7 +21,7 @@ import { hookctl } from '../commands.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
 import { scriptsOf, stepOf } from '../hooks.js';
-import { defineRule, type RuleFinding } from '../rule.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua)$/;
 const NOT_ENTERED = /^(\..*|node_modules|__pycache__|venv|vendor|target|logs?|state|cache|tmp)$/;
@@ -29,6 +29,12 @@ const SUPPORT_FOLDER =
   /^_|^(tests?|specs?|fixtures?|libs?|src|dist|build|utils?|helpers?|common|shared|examples?|samples?|templates?|archived?|disabled|deprecated|old|optional|git(-hooks)?)$/i;
 const SUPPORT_FILE =
   /^[_.]|[-_.](test|spec|config|d|example|sample|template|disabled|bak|old)\.\w+$|^(conftest|setup|install|uninstall|build|example|sample|template)([-_]hooks?)?\.\w+$/i;
+const TEST = /^(run[-_])?tests?[-_.]/;
+const TESTS_A_HOOK = /assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/;
+/** A library, or a hook of git's. */
+const OTHER_NAME =
+  /(^|[-_])(lib|common|utils?|helpers?|shared)[-_.]|^((pre|post)-(commit|push|rebase|merge|checkout|re\w+)|(prepare-)?commit-msg)(\.\w+)?$/i;
+const BY_HAND = /\bgit (\S+ )?hook\b|\.git\/hooks|\busage:|argparse/i;
 const HOOK_INPUT =
   /tool_input|tool_name|hook_event_name|hookSpecificOutput|stop_hook_active|transcript_path|session_id/;
 const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').join('|')})\\b`);
@@ -105,14 +111,14 @@ function otherReferences(context: DoctorContext, inFolders: readonly string[]): 
 const headOf = (text: string) => text.slice(0, 600);
 const takesInput = (text: string) => HOOK_INPUT.test(text) && READS_INPUT.test(text);
 
-/** Only a script that takes a hook's input, or names an event at its top, counts. Any other may be a tool or a library. */
 function looksLikeHook(path: string, folder: string, disk: Disk): boolean {
-  const text = disk.text(path) ?? '';
+  const [name, text] = [basename(path), disk.text(path) ?? ''];
   const subfolders = dirname(relative(folder, path)).split('/');
-  if (subfolders.some((part) => SUPPORT_FOLDER.test(part)) || SUPPORT_FILE.test(basename(path))) return false;
+  if (subfolders.some((part) => SUPPORT_FOLDER.test(part)) || SUPPORT_FILE.test(name)) return false;
   // "run-tests.sh" may be a hook that runs the project's tests. A test of a hook names that hook, or asserts.
-  if (/^(run[-_])?tests?[-_.]/.test(basename(path)) && /assert|expect|PASS|\w\.(sh|py|[cm]?[jt]s)\b/.test(text.replaceAll(basename(path), ''))) return false;
-  return takesInput(text) || EVENT.test(headOf(text));
+  if (TEST.test(name)) return EVENT.test(headOf(text)) && !TESTS_A_HOOK.test(text.replaceAll(name, ''));
+  if (takesInput(text)) return true;
+  return !OTHER_NAME.test(name) && !BY_HAND.test(headOf(text)) && (text.startsWith('#!') || EVENT.test(headOf(text)));
 }
 
 function isScript(path: string): boolean {
@@ -153,8 +159,18 @@ function withoutHelpers(paths: readonly string[], disk: Disk): string[] {
 /** Nothing is lost with a script that only starts a registered one, or that is another edition of one. */
 function isSpare(path: string, { hooks, disk }: DoctorContext): boolean {
   const code = mentionsIn(path, disk);
-  const extend = (a: string, b: string) => stemOf(a).replaceAll('_', '-').startsWith(`${stemOf(b).replaceAll('_', '-')}-`);
-  return hooks.flatMap(scriptsOf).some((other) => (other !== path && basename(other) !== basename(path) && namesFile(code, other)) || extend(path, other) || extend(other, path));
+  const extend = (a: string, b: string) =>
+    stemOf(a)
+      .replaceAll('_', '-')
+      .startsWith(`${stemOf(b).replaceAll('_', '-')}-`);
+  return hooks
+    .flatMap(scriptsOf)
+    .some(
+      (other) =>
+        (other !== path && basename(other) !== basename(path) && namesFile(code, other)) ||
+        extend(path, other) ||
+        extend(other, path),
+    );
 }
 
 /** The event that a script names at its top or in its file's name, or whose input it reads. */
@@ -168,17 +184,20 @@ function eventOf(path: string, text: string): string | undefined {
   );
 }
 
-/** Whether the script is plainly meant to run. `notes` are the sections of the README and of those in the hook folders. */
-function isForgotten(path: string, notes: readonly string[], context: DoctorContext): boolean {
-  const text = context.disk.text(path) ?? '';
+/** `notes` are the sections of the README and of the Markdown files in the hook folders. */
+function isDeliberate(path: string, notes: readonly string[], { disk }: DoctorContext): boolean {
   const isOffered = (note: string) =>
     note.includes(basename(path)) && (ON_PURPOSE.test(note) || note.includes('"command":'));
-  return eventOf(path, text) !== undefined && !ON_PURPOSE.test(headOf(text)) && !notes.some(isOffered) && !isSpare(path, context);
+  return ON_PURPOSE.test(headOf(disk.text(path) ?? '')) || notes.some(isOffered);
 }
 
-function report(path: string, isLost: boolean, context: DoctorContext): RuleFinding {
+/** It is a warning only for a script that seems forgotten, and that shows which event it is for. */
+function report(path: string, isForgotten: boolean, context: RuleContext): RuleFinding {
   const { scope, disk, plan, layer } = context;
   const event = eventOf(path, disk.text(path) ?? '');
+  const isLost = isForgotten && event !== undefined;
+  const news =
+    isForgotten && !isLost && context.atSessionStart && ({ isNews: true, lastSeen: disk.stat(path)?.mtimeMs } as const);
   const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
   // `init` refuses where there is a baseline that was ejected.
   const takeUp = hookctl(scope, findBaseline(scope) ? 'apply' : 'init');
@@ -191,7 +210,10 @@ function report(path: string, isLost: boolean, context: DoctorContext): RuleFind
     message: `${displayPath(path, scope.root)} looks like a hook, but nothing registers or calls it, so it never runs.`,
     fix: event ? way : `It names no event, so check that it is meant for Stop. ${way}`,
     file: path,
-    cause: isLost ? undefined : { key: 'idle', spansFiles: true, fix: 'Register those that should run, and remove the others.' },
+    ...news,
+    cause: isLost
+      ? undefined
+      : { key: 'idle', spansFiles: true, fix: 'Register those that should run, and remove the others.' },
   };
 }
 
@@ -217,9 +239,10 @@ export const unregisteredScript = defineRule({
       .filter((path) => /\.md$/i.test(path))
       .flatMap((path) => (disk.text(path) ?? '').split(/^(?=#)/m));
     const unnamed = withoutHelpers(idle, disk).filter((path) => !namesFile(references, path));
+    const forgotten = unnamed.filter((path) => !isDeliberate(path, notes, context) && !isSpare(path, context));
     return Promise.all(
       unnamed.map(async (path) => ({
-        ...report(path, unnamed.length <= MOST_FORGOTTEN && isForgotten(path, notes, context), context),
+        ...report(path, forgotten.length <= MOST_FORGOTTEN && forgotten.includes(path), context),
         onThisMachine: await hasPersonalSettings(path, context),
       })),
     );

@@ -141,7 +141,7 @@ test('doctor.ignore silences one finding, at session start too, and a misspelt i
   ignore:
     - { id: unregistered-script, file: .claude/hooks/example-a.sh }
     - { id: unregistered-scirpt }
-`).write({ '.claude/hooks/example-a.sh': '#!/bin/sh\n', '.claude/hooks/b.sh': '#!/bin/sh\n' });
+`).write({ '.claude/hooks/example-a.sh': '#!/bin/sh\n', '.claude/hooks/b.sh': '#!/bin/sh\n# Stop\n' });
   expect(problems(box)).toMatchObject([{ file: '.claude/hooks/b.sh' }, { id: 'ignore-unknown', line: 7 }]);
   expect(start(box)).not.toContain('example-a');
 });

@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { BASELINE, SETTINGS, sandbox } from '../../support/sandbox.js';
 
 const ignored = (box, ...args) => box.findings(...args).filter(({ id }) => id === 'setting-ignored');
-const keys = (box) => ignored(box).map(({ file, message }) => `${file} ${/"(.*?)"/.exec(message)[1]}`);
+const keys = (box) =>
+  ignored(box)
+    .flatMap((finding) => finding.places ?? finding)
+    .map(({ file, message }) => `${file} ${/"(.*?)"/.exec(message)[1]}`);
 
 test("a project's pin or setting that the client ignores is applied, told by apply, and found once at its line", () => {
   const box = sandbox({

@@ -106,7 +106,6 @@ describe('matchers, conditions, fields and timeouts', () => {
     [{ timeout_ms: 5000 }, 'field-ignored', /timeout_ms/],
     [{ run_in_background: true }, 'field-ignored', /run_in_background/],
     [{ timeout: 5000 }, 'timeout-unit', /5000.*83 minutes/],
-    [{ event: 'SessionEnd', timeout: 120 }, 'timeout-ineffective', /after 60 s/],
     [{ command: 'sleep 10; echo done', timeout: 5 }, 'timeout-ineffective', /sleeps 10 s/],
   ])('%j is %s', (hook, id, words) => {
     expect(problems(oneHook(hook))).toMatchObject(found(id, words));

@@ -51,7 +51,9 @@ function printText(diagnoses: readonly Diagnosis[], folders: readonly string[], 
     say(`Checked the ${only.scope.kind === 'user' ? "user's hooks" : `hooks of ${only.scope.root}`}\n`);
     print(reportText(only, paint));
   }
-  const fixable = diagnoses.flatMap(({ findings }) => findings).filter((finding) => placesOf(finding).some(({ repair }) => repair)).length;
+  const fixable = diagnoses
+    .flatMap(({ findings }) => findings)
+    .filter((finding) => placesOf(finding).some(({ repair }) => repair)).length;
   const command = folders.length > 0 ? '--fix' : commandFor(only.scope, `doctor ${ci ? '--ci ' : ''}--fix`);
   if (fixable > 0 && !fix) say(`\`${command}\` repairs ${fixable} of these.`);
 }

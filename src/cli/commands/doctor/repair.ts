@@ -72,7 +72,9 @@ export async function repairAll(examine: () => Promise<Diagnosis[]>): Promise<Di
   try {
     for (let round = 0; round < FIX_ROUNDS; round++) {
       const diagnoses = await examine();
-      const wanted = diagnoses.flatMap(({ findings }) => findings.flatMap(placesOf)).flatMap(({ repair }) => repair ?? []);
+      const wanted = diagnoses
+        .flatMap(({ findings }) => findings.flatMap(placesOf))
+        .flatMap(({ repair }) => repair ?? []);
       let hasChanged = false;
       for (const [root, repairs] of groupBy(wanted, ({ scope }) => scope.root)) {
         const [first] = repairs;

@@ -15,6 +15,16 @@ const dispatch = {
 };
 const times = (amount, turn) => Array.from({ length: amount }, () => turn);
 
+test("the client does not expand a variable in its settings' env, and doctor says so", async () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'printenv LOGS > "$CLAUDE_PROJECT_DIR/env.log"' }] }] };
+  const box = trust(sandbox({ [SETTINGS]: { env: { LOGS: '$HOME/logs' }, hooks } }));
+  await claude(box);
+  expect(box.lines('env.log')).toEqual(['$HOME/logs']);
+  expect(problems(box)).toMatchObject([
+    { id: 'path-unexpanded', message: expect.stringContaining('"env.LOGS" has $HOME') },
+  ]);
+});
+
 test('a table of 564 rows, one filled by hand: unregistered, then silent, then mended', async () => {
   const SCRIPT = '.claude/hooks/advice.cjs';
   const box = trust(auditTable(sandbox({ [SCRIPT]: ADVISES_NOTHING, [SETTINGS]: {} })));

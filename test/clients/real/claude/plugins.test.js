@@ -20,18 +20,38 @@ function installNoisy(box) {
   return install(box, ['noisy']);
 }
 
-function install(box, names) {
+function install(box, names, env) {
   for (const args of [
     ['marketplace', 'add', box.path('~/shop')],
     ...names.map((name) => ['install', `${name}@shop`]),
   ]) {
     const { code, stderr } = box.exec(programOf('claude'), ['plugin', ...args], {
-      env: clientEnv(box.home, 'http://127.0.0.1:9'),
+      env: { ...clientEnv(box.home, 'http://127.0.0.1:9'), ...env },
     });
     expect(code, stderr).toBe(0);
   }
   return box;
 }
+
+test('a plugin and its data are found in the folder that CLAUDE_CODE_PLUGIN_CACHE_DIR names', async () => {
+  const env = { CLAUDE_CODE_PLUGIN_CACHE_DIR: '~/cache' };
+  const box = sandbox({
+    '~/shop/.claude-plugin/marketplace.json': {
+      name: 'shop',
+      owner: { name: 'test' },
+      plugins: [{ name: 'memo', source: './memo' }],
+    },
+    ...pluginFiles('memo', { Stop: ['echo "$CLAUDE_PLUGIN_DATA" > "$CLAUDE_PROJECT_DIR/data.log"'] }, '~/shop/memo'),
+  });
+  await claude(install(box, ['memo'], env), [], { env });
+  expect(box.lines('data.log')).toEqual([box.path('~/cache/data/memo-shop')]);
+
+  // Without the marketplace's folder in the settings, only the client's own records lead to the plugin.
+  box.edit('~/.claude/settings.json', (settings) => delete settings.extraKnownMarketplaces);
+  const sources = (options) =>
+    JSON.parse(box.must('list', '--all', '--json', options).stdout).hooks.map(({ source }) => source);
+  expect([sources({}), sources({ env })]).toEqual([[], [expect.stringContaining('memo')]]);
+});
 
 test('a plugin whose hook writes nothing is named at a later start, and one that writes late is not', async () => {
   const box = trust(
