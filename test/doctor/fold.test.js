@@ -17,7 +17,7 @@ test.each([
   ['path-unquoted', (name) => `$CLAUDE_PROJECT_DIR/.claude/hooks/${name}.sh`, 'Put double quotes around each'],
   ['timeout-unit', (name, at) => ({ command: hookPath(`${name}.sh`), timeout: 5000 * (at + 1) }), 'Divide each'],
   ['field-ignored', (name) => ({ command: hookPath(`${name}.sh`), timeout_ms: 5 }), 'Write "timeout"'],
-  ['program-missing', (name) => `no-such-shell ${hookPath(`${name}.sh`)}`, 'Install it'],
+  ['program-missing', (name) => `no-such-shell ${name}`, 'Install it'],
 ])('%s is one finding for three hooks, which names each with its line', (id, handler, fix) => {
   const [finding, ...others] = problems(three(handler));
   expect(others).toEqual([]);
