@@ -189,3 +189,26 @@ cases:
       - { tool: PowerShell, command: "robocopy src dist /MIR" }
       - { tool: PowerShell, command: 'bash -c ''find . \( -name a -o -name b \) -exec cat {} \;''' }
       - { tool: PowerShell, command: "@{ mode = if ($ci) { 'a' } else { 'b' }; size = 1 }" }
+
+  - name: aliases, parameters and operators on text
+    steps:
+      - { tool: PowerShell, command: "Set-Alias g git; g reset --hard", expect: deny }
+      - { tool: PowerShell, command: "New-Alias -Value Remove-Item -Name z; z -Recurse ~", expect: deny }
+      - { tool: PowerShell, command: "function z($p) { Remove-Item -Recurse $p }; z ~", expect: deny }
+      - {
+          tool: PowerShell,
+          command: "function z { [CmdletBinding()] param([switch]$Quiet, [string]$Log, $Path) Remove-Item -Recurse $Path }; z -Quiet -Pa ~ a.log",
+          expect: deny,
+        }
+      - { tool: PowerShell, command: "function z($p = '~') { rm -r $p }; z", expect: deny }
+      - { tool: PowerShell, command: "function g { git @args }; G reset --hard", expect: deny }
+      - { tool: PowerShell, command: "function z { rm -r $args[1] }; z dist ~", expect: deny }
+      - { tool: PowerShell, command: "& { param($p) rm -r $p } ~", expect: deny }
+      - { tool: PowerShell, command: "iex ('git {0} --hard' -f 'reset')", expect: deny }
+      - { tool: PowerShell, command: 'Remove-Item -Recurse (''{0}\.ssh'' -f $HOME)', expect: deny }
+      - { tool: PowerShell, command: "iex ('git reset --soft' -replace 'soft', 'hard')", expect: deny }
+      - { tool: PowerShell, command: "iex ('git', 'reset', '--hard' -join ' ')", expect: deny }
+      - { tool: PowerShell, command: "Set-Alias z Remove-Item; z -Recurse dist" }
+      - { tool: PowerShell, command: "function z($p = '~') { rm -r $p }; z dist" }
+      - { tool: PowerShell, command: "function z($from, $p) { rm -r $p }; z ~ dist" }
+      - { tool: PowerShell, command: 'Remove-Item -Recurse (''{0}\dist'' -f $PWD)' }

@@ -716,3 +716,14 @@ cases:
       - { command: "pwsh -EncodedCommand ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=", expect: deny, by: guard-git }
       - { command: "pwsh -c 'Get-ChildItem | ForEach-Object { $_.Name }'" }
       - { command: "pwsh -File build.ps1" }
+
+  - name: a variable that nothing has set
+    steps:
+      - { command: 'rm -rf "$NEVER_SET"/*', expect: deny }
+      - { command: "rm -rf ${NEVER_SET}/", expect: deny }
+      - { command: "rm -rf ~/$NEVER_SET", expect: deny }
+      - { command: "cd $NEVER_SET && rm -rf *", expect: deny }
+      - { command: 'rm -rf "${NEVER_SET:?}"/*' }
+      - { command: 'rm -rf "$NEVER_SET" "$NEVER_SET/lib" dist/$NEVER_SET' }
+      - { command: '. ./env.sh; rm -rf "$NEVER_SET"/*' }
+      - { command: 'OUT=$(where-out); rm -rf "$OUT"/*' }

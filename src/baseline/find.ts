@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { CLIENTS } from '../clients/index.js';
+import { readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
 import { PROJECT_FOLDER, projectScope, scopeOfFolder, userScope } from '../store/scope.js';
 import { UserError } from '../support/errors.js';
-import { linkTarget, realPath } from '../support/files.js';
+import { linkTarget, realPath, statOf } from '../support/files.js';
 import { basename, dirname, join, ownForm } from '../support/path.js';
 import { ancestors, displayPath, homeFolder, isInside } from '../support/paths.js';
 import { createExplorer } from './explorer.js';
@@ -17,8 +18,17 @@ export function baselineCandidates(scope: Scope): string[] {
   return BASELINE_NAMES.map((name) => join(scope.folder, name));
 }
 
+/** A search reads each file that it finds, and would never finish with a FIFO or a device. */
+function refuseEndless(scope: Scope): void {
+  for (const path of baselineCandidates(scope)) {
+    const stat = statOf(path);
+    if (stat?.isFIFO() || stat?.isCharacterDevice()) readBytes(path);
+  }
+}
+
 /** The scope's baseline file, if it has one. */
 export function findBaseline(scope: Scope): string | undefined {
+  refuseEndless(scope);
   const file = createExplorer({ loader: unparsed, searchPlaces: BASELINE_NAMES }).search(scope.folder)?.filepath;
   return file && ownForm(file);
 }
@@ -60,6 +70,7 @@ export function findScope(from: string, { user = false } = {}): Scope {
   const below = ancestors(start).filter((folder) => folder === start || !isInside(folder, home));
   const repository = below.findIndex((folder) => existsSync(join(folder, '.git')));
   const scopes = (repository < 0 ? below : below.slice(0, repository + 1)).map(projectScope);
+  scopes.forEach(refuseEndless);
   const usesClient = (scope: Scope) => Object.values(CLIENTS).some((client) => existsSync(client.configDir(scope)));
   return (
     searchProject(start, scopes.at(-1)?.root ?? start) ??

@@ -70,6 +70,8 @@ export interface BuiltinCall {
   isTest: boolean;
   /** A test case asks for the call to be judged as on Windows, whatever the system is. */
   playsWindows?: boolean;
+  /** The call is a case's or a past session's, so the disk is not as it would find it. */
+  isPlayed?: boolean;
   /** An earlier hook of this chain has blocked, so the call will not happen, or the turn will go on. */
   blocked: boolean;
   /** This client's whole plan. */

@@ -1,7 +1,9 @@
 import { uniqueValues } from '../support/json.js';
+import { withoutUnset } from './accidents.js';
 import { dryRunFlagIn } from './dry-run.js';
 import { readSearch } from './find.js';
 import { OverLimit } from './limits.js';
+import { hasOption } from './options.js';
 import { codeIn, readingsOf, reorderingsOf, wrappedReadings } from './readings.js';
 import type { ShellState, Surroundings } from './state.js';
 import { type Step, stepsOf } from './steps.js';
@@ -19,6 +21,10 @@ export interface SimpleCommand extends Changes {
   ignoresCase: boolean;
   /** What else it may mean. With `reordered`, also with its arguments in other orders. */
   readings(reordered: boolean): string[];
+  /** The files that it is redirected to. */
+  outputs: string[];
+  /** What it changes by an accident that the line does not rule out, and a sentence on how to do so. */
+  accident?: Changes & { advice: string };
   /** Where it works. */
   folder: string;
   /** It may also work in any subfolder of these. */
@@ -108,6 +114,18 @@ function lazyReadings(commands: readonly string[][], isShell: boolean, stdin?: s
   };
 }
 
+function accidentOf(step: Step, words: readonly string[], { removes }: Changes): SimpleCommand['accident'] {
+  const { state, stdin, stayedIn, knowsVariables } = step;
+  if (stayedIn !== undefined) {
+    const advice = `There is no folder ${state.folder}, so this would run where the line was before. Join the commands with &&.`;
+    return { ...changesOf(words, stdin, state.fork(stayedIn)), advice };
+  }
+  const isDeep = knowsVariables && removes.length > 0 && hasOption(words, '-r -R --recursive');
+  const paths = isDeep ? removes.flatMap((path) => withoutUnset(path, state) ?? []) : [];
+  const advice = 'The line does not set the variable in its path, so that may be empty. Set it, or write the path out.';
+  return paths.length > 0 ? { writes: paths, removes: paths, mayWrite: [], mayCopy: [], advice } : undefined;
+}
+
 function commandOf(step: Step): SimpleCommand {
   const { written, expanded, single, variants = [], state, stdin, outputs, unproven, times, isShell = false } = step;
   const { layers, words } = peel(written);
@@ -142,6 +160,8 @@ function commandOf(step: Step): SimpleCommand {
     workTree: workTree && state.resolve(workTree),
     ...changes,
     writes: [...outputs, ...changes.writes],
+    outputs,
+    accident: accidentOf(step, actual.words, changes),
     unproven,
     times,
     dryRunFlag: dryRunFlagIn(actual.words),

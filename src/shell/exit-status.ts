@@ -1,6 +1,6 @@
 // What exit code 0 of a whole line shows about each command in it.
 
-import type { AndOr, Command, Pipeline, Statement, SyntaxNode } from 'unbash';
+import { type AndOr, type Command, forEachChild, type Pipeline, type Statement, type SyntaxNode } from 'unbash';
 
 export const UNPROVEN = {
   followed: 'another command came after it, which hides its exit code',
@@ -69,11 +69,44 @@ function endsShell(node: SyntaxNode): boolean {
   return node.type === 'Command' || node.type === 'Subshell';
 }
 
-export function inList(list: readonly Statement[], index: number, outer: Position, shell: ShellOptions): Position {
+/** Whether a node may end the shell, or give a variable another value. */
+function interferes(node: SyntaxNode, name: string): boolean {
+  const words = node.type === 'Command' ? [node.name, ...node.args].map((word) => word?.text ?? '') : [];
+  let isFound =
+    /^(Function|For|Select|Arithmetic.*)$/.test(node.type) ||
+    (node.type === 'Assignment' && node.name === name) ||
+    /^(\.|source|.*\$.*)$/.test(words[0] ?? '') ||
+    words.some((word) => /^(exit|exec|trap|eval|return|break|continue)$/.test(word) || word.split('=')[0] === name);
+  forEachChild(node, (child) => {
+    isFound ||= interferes(child, name);
+  });
+  return isFound;
+}
+
+/** The statements from `at` on end the shell with the exit code before them: `exit $?`, or `code=$?; …; exit $code`. */
+function exitWithLast(list: readonly Statement[], at: number): boolean {
+  const [first, last] = [list[at], list.at(-1)].map((each) =>
+    each?.command.type === 'Command' && !each.background ? each.command : undefined,
+  );
+  const code = last?.name?.value === 'exit' && (exitCodeOf(last) ?? '$?').replace(/["{}]/g, '');
+  if (!code || !first) return false;
+  if (first === last) return code === '$?';
+  const [saved, ...others] = first && !first.name ? first.prefix : [];
+  if (saved?.type !== 'Assignment' || others.length > 0 || code !== `$${saved.name}`) return false;
+  return /^\w+=("?)\$\?\1$/.test(saved.text) && !list.slice(at + 1, -1).some((each) => interferes(each, saved.name));
+}
+
+export function inList(
+  list: readonly Statement[],
+  index: number,
+  outer: Position,
+  shell: ShellOptions & { functions: ReadonlyMap<string, unknown> },
+): Position {
   const { background, command } = list[index] as Statement;
   if (background) return within(outer, UNPROVEN.background);
   const mayEnd = shell.errexit && endsShell(command);
-  if (mayEnd && !outer.isTested) return { ...outer, unproven: outer.exitUnproven };
+  const isPassedOn = shell.functions.size === 0 && exitWithLast(list, index + 1);
+  if ((mayEnd && !outer.isTested) || isPassedOn) return { ...outer, unproven: outer.exitUnproven };
   const reason = mayEnd ? UNPROVEN.unheeded : UNPROVEN.followed;
   return index < list.length - 1 ? { ...outer, unproven: outer.unproven ?? reason } : outer;
 }

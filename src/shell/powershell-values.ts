@@ -1,6 +1,16 @@
 // PowerShell's words and expressions, as the pieces of a POSIX shell's words.
 
-import { ANY_VALUE, BadSyntax, LIST_MARK, literal, quoted, repeated, substitution, variable } from './translation.js';
+import {
+  ANY_VALUE,
+  ARGUMENTS,
+  BadSyntax,
+  LIST_MARK,
+  literal,
+  quoted,
+  repeated,
+  substitution,
+  variable,
+} from './translation.js';
 
 /** One piece for each item of a list. */
 export type Value = string[];
@@ -38,6 +48,22 @@ const METHODS: [RegExp, command: string, count: number][] = [
   [/\bfile\]copy$/i, 'cp', 2],
   [/\bpath\]combine$/i, 'Join-Path', 9],
 ];
+
+const isLiteral = (piece: string) => !/[$/]/.test(piece);
+
+/** The operators that make one text from others. Undefined where that text is not known. */
+const TEXT_OPERATORS: Record<string, (left: Value, right: Value) => Value | undefined> = {
+  f: (left, right) => left.map((text) => text.replace(/\{(\d+)\}/g, (_, at) => right[at] ?? `${ANY_VALUE}""`)),
+  join: (left, [separator]) => [left.join(separator)],
+  // A backslash in the regex has become a slash, and a group's number a variable.
+  replace: (left, [source = '', text = '']) =>
+    left.some((each) => each.includes('$')) || !isLiteral(text) || !/^[\w .-]+$/.test(source)
+      ? undefined
+      : left.map((each) => each.replace(new RegExp(source, 'gi'), text)),
+};
+const TEXT_OPERATOR = /-(f|join|replace)\b/iy;
+
+const named = (name: string) => (/^args$/i.test(name) ? ARGUMENTS : variable(name));
 
 export const valueFrom = ({ code, value }: Statement): Value => value ?? [substitution(code)];
 /** A value that is not followed. The commands in its parts still run. */
@@ -84,7 +110,7 @@ export abstract class ValueReader {
     for (;;) {
       const name = this.take(VARIABLE);
       const escaped = name ? undefined : this.take(/`([^\r\n])/y)?.[1];
-      if (name) piece += variable(name[1] ?? name[2] ?? '');
+      if (name) piece += named(name[1] ?? name[2] ?? '');
       else if (escaped) piece += literal(escapes[escaped] ?? escaped);
       else if (this.take(/\$\(/y)) piece += valueFrom(this.block(')')).join(' ');
       else {
@@ -123,7 +149,7 @@ export abstract class ValueReader {
     const text = this.string();
     if (text !== undefined) return [text];
     const name = this.take(VARIABLE) ?? this.take(/@(\w+)(?![^\s;|)}])/y);
-    if (name) return [/^null$/i.test(name[1] ?? '') ? '/dev/null' : variable(name[1] ?? name[2] ?? '')];
+    if (name) return [/^null$/i.test(name[1] ?? '') ? '/dev/null' : named(name[1] ?? name[2] ?? '')];
     if (this.take(/[$@]?\(/y)) return valueFrom(this.block(')'));
     if (this.take(/@\{/y)) return this.table();
     // Whoever gets a block may run it any number of times.
@@ -140,7 +166,9 @@ export abstract class ValueReader {
       const args = this.sees(/[({]/y) ? (this.atom() ?? []) : [];
       const folder = /^getfolderpath$/i.test(name) && SPECIAL_FOLDERS.get(args[0]?.toLowerCase() ?? '');
       const [, command, count] = METHODS.find(([regex]) => regex.test(type + name)) ?? [];
-      if (folder) value = [folder];
+      const index = value[0] === ARGUMENTS && /^\[([0-8])\]$/.exec(member[0])?.[1];
+      if (index) value = [`$${Number(index) + 1}""`];
+      else if (folder) value = [folder];
       else if (command) value = [substitution(`${command} ${quoted(args.slice(0, count))}`), ...args.slice(count)];
       else if (!type && /^delete$/i.test(name)) value = [substitution(`rm -r ${quoted(value)}`)];
       else if (!SAME_PATH.test(name)) value = unknown([...value, ...args]);
@@ -148,11 +176,23 @@ export abstract class ValueReader {
     return value;
   }
 
-  /** Only lists and sums of texts are worked out. */
   protected expression(): Value {
+    let value = this.operand();
+    for (let name = this.take(TEXT_OPERATOR)?.[1]; name; name = this.take(TEXT_OPERATOR)?.[1]) {
+      this.skipLines();
+      const parts = [value, this.operand()] as const;
+      // A result may leave out a part, whose commands run all the same.
+      const hasCommands = parts.flat().some((part) => part.includes('$( '));
+      value = (!hasCommands && TEXT_OPERATORS[name.toLowerCase()]?.(...parts)) || unknown(parts.flat());
+    }
+    return value;
+  }
+
+  /** Only lists and sums of texts are worked out. */
+  private operand(): Value {
     const items: Value = [];
     let [isKnown, isSum] = [true, false];
-    while (!this.isAtEnd() && !this.sees(REDIRECTION)) {
+    while (!this.isAtEnd() && !this.sees(REDIRECTION) && !this.sees(TEXT_OPERATOR)) {
       const type = this.take(TYPE)?.[0];
       if (type && !this.sees(/::/y)) continue;
       const value = this.primary(type) ?? this.take(/\d+\b/y)?.slice(0, 1);

@@ -1,8 +1,10 @@
 // PowerShell's statements, as a POSIX shell's. The reader objects only to an open quote or bracket, so it also serves for
 // fish and csh. tree-sitter's grammar would double the time of a decision, and rejects `git checkout -- .`.
 
+import { argumentsOf } from './cmdlet-arguments.js';
 import { REDIRECTION, type Statement, TYPE, VARIABLE, ValueReader, valueFrom } from './powershell-values.js';
 import {
+  ARGUMENTS,
   BadSyntax,
   branch,
   forEach,
@@ -16,7 +18,7 @@ import {
 } from './translation.js';
 
 const KEYWORD =
-  /(?::\w+\s+)?(if|elseif|else|try|catch|finally|trap|param|begin|process|end|and|or|not|(for|foreach|while|do|until|switch))(?=[\s({[])(?:\s+-\w+)*/iy;
+  /(?::\w+\s+)?(if|elseif|else|try|catch|finally|trap|begin|process|end|and|or|not|(for|foreach|while|do|until|switch))(?=[\s({[])(?:\s+-\w+)*/iy;
 const ASSIGNMENT = new RegExp(
   `(?:${TYPE.source}\\s*)*${VARIABLE.source}((?:\\.[\\w$]+|\\[[^\\]]*\\]|\\s*,\\s*\\$\\w+)*)[ \\t]*([-+*/%?]*)=`,
   'iy',
@@ -25,6 +27,8 @@ const EXPRESSION = /[$@'"‘’“”([{!,+-]|\d+(?![\w])/y;
 /** What stands for `||` in Windows PowerShell, which has no such operator. */
 const IF_FAILED = /if\s*\(\s*(?:\$LASTEXITCODE(?:\s+-ne\s+0)?|(?:-not|!)\s*\$\?)\s*\)\s*\{/iy;
 const EXIT_WITH_LAST = /exit\s+\$LASTEXITCODE\b/iy;
+
+const PARAMETER = new RegExp(`[(,]\\s*((?:${TYPE.source}\\s*)*)\\$(\\w+)`, 'gi');
 
 class Reader extends ValueReader {
   isLoose = false;
@@ -50,7 +54,9 @@ class Reader extends ValueReader {
 
   protected statement(): Statement {
     const name = this.take(/(?:function|filter)\s+(?:\w+:)?([\w-]+)/iy)?.[1];
-    if (name) return { code: `${name.toLowerCase()}() { ${this.clause(false)}; }` };
+    if (name) return { code: `${name.toLowerCase()}() { ${this.parameters()}; ${this.clause(false)}; }` };
+    if (this.take(/(?:\[CmdletBinding\(.*?\)\]\s*)?param(?=\s*\()/iy)) return { code: this.parameters() };
+    if (this.take(/(?:set-alias|new-alias|sal|nal)(?=\s)/iy)) return this.alias();
     const item = this.take(/foreach\s*\(\s*\$(\w+)\s+in\b/iy)?.[1];
     if (item) return { code: forEach(item, valueFrom(this.block(')')), this.clause(true)) };
     const keyword = this.take(KEYWORD);
@@ -59,6 +65,33 @@ class Reader extends ValueReader {
     if (leaving) return this.exit(leaving[1] ? '1' : (leaving[2] ?? '0'));
     const assignment = this.take(ASSIGNMENT);
     return assignment ? this.assignment(assignment) : this.chain();
+  }
+
+  /** A list of parameters sets their defaults, and then binds them with the command `param`. */
+  private parameters(): string {
+    this.skipLines();
+    const from = this.at;
+    if (!this.take(/\(/y)) return NOTHING;
+    const { code } = this.block(')');
+    const names = [...this.text.slice(from, this.at).matchAll(PARAMETER)].map(
+      ([, types = '', name = '']) => variableName(name) + (/\[switch\]/i.test(types) ? '' : '='),
+    );
+    return `${code}; param ${quoted(names)}`;
+  }
+
+  /** An alias is a function that passes its arguments on. */
+  private alias(): Statement {
+    const words: string[] = [];
+    for (let from = -1; from < this.at && !this.isAtEnd(); ) {
+      from = this.at;
+      words.push(...this.argument());
+    }
+    const { named, paths, rest } = argumentsOf(words, 'Name= Value= Scope= Option= Description= Force', false);
+    const operands = [...paths, ...rest];
+    const [name = '', value = ''] = ['Name', 'Value'].map((each) => named(each)[0] ?? operands.shift());
+    const code = `Set-Alias ${quoted(words)}`;
+    if (!/^\w[\w-]*$/.test(name)) return { code };
+    return { code: `${code}; ${name.toLowerCase()}() { ${quoted([value, ARGUMENTS])}; }` };
   }
 
   private exit(code: string): Statement {
@@ -113,7 +146,7 @@ class Reader extends ValueReader {
     const isCalled = this.take(/&(?!&)\s*|\.\s+|\.(?=[{('"$])/y);
     if (isCalled && this.take(/\{/y)) {
       const code = branch(this.block('}').code);
-      return { code: this.isAtEnd() ? code : `{ ${code}; ${this.words(['echo'])}; }` };
+      return { code: this.isAtEnd() ? code : `{ script_block() { ${code}; }; ${this.words(['script_block'])}; }` };
     }
     if (isCalled || !this.sees(EXPRESSION)) return { code: this.words([]) };
     const value = this.expression();

@@ -32,6 +32,8 @@ export interface Surroundings {
   language?: Language;
   /** Paths and the names of programs are read as Windows reads them. */
   onWindows?: boolean;
+  /** The disk is as the line will find it, which it is not for a case or a replay. */
+  seesDisk?: boolean;
 }
 
 export const UNKNOWN_FOLDER = '$OLDPWD';
@@ -160,6 +162,25 @@ export class ShellState implements ShellOptions {
     [this.args, this.shadowed] = [args, shadowed];
   }
 
+  /** Gives a PowerShell function's parameters their arguments. A name that ends in `=` takes a value. */
+  bind(parameters: readonly string[]): void {
+    const [given, rest] = [[...(this.args ?? [])], [] as string[]];
+    const values = new Map<string, string | undefined>();
+    for (let word = given.shift(); word !== undefined; word = given.shift()) {
+      const [, start, joined] = /^-(\w+)(?::(.*))?$/s.exec(word) ?? [];
+      const name = start && parameters.find((each) => each.startsWith(start.toUpperCase()));
+      if (name) values.set(name, joined ?? (name.endsWith('=') ? given.shift() : undefined));
+      else rest.push(word);
+    }
+    for (const parameter of parameters) {
+      const value = values.get(parameter) ?? (parameter.endsWith('=') ? rest.shift() : undefined);
+      const name = parameter.replace('=', '');
+      // Without an argument it keeps its default.
+      this.define(name, value === undefined ? this.variables.get(name) : [value], true);
+    }
+    this.args &&= rest;
+  }
+
   /** A path from where the line starts. To a program, `..` after a link leads up from the link's target. */
   resolve(path: string): string {
     // Windows takes `..` by the spelling.
@@ -265,6 +286,7 @@ export class ShellState implements ShellOptions {
     const [operand] = operandsOf(args);
     if (among(`${SETS_VARIABLES} unset`, program))
       for (const name of args.filter((word) => /^\w+$/.test(word))) this.define(name, undefined, program === 'local');
+    if (program === 'param' && this.isForeign) this.bind(args);
     if (program === 'shift') this.args = this.args?.slice(Number(operand ?? 1));
     if (program === 'cd') this.folder = args.includes('-') ? previous : this.destination(operand ?? '~', args);
     else if (program === 'popd') [this.folder = folder, ...this.stack] = stack;

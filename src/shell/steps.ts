@@ -1,6 +1,7 @@
 // The commands that a line runs, in the order that they would run: through loops, functions and the code given to a shell.
 
 import type { Command, For, Redirected, Redirection, SyntaxNode } from 'unbash';
+import { Accidents } from './accidents.js';
 import { fromCmd } from './cmd.js';
 import { inFull } from './cmdlets.js';
 import { inAndOr, inList, inPipeline, noteEffects, optionsIn, type Position, UNPROVEN, within } from './exit-status.js';
@@ -33,6 +34,10 @@ export interface Step extends Words {
   searched?: string[];
   /** It only runs code that has steps of its own. */
   isShell?: boolean;
+  /** Where it works instead, because a `cd` before it finds no folder. */
+  stayedIn?: string;
+  /** No command before it can have set a variable that the line does not name. */
+  knowsVariables?: boolean;
 }
 
 interface Words {
@@ -50,6 +55,8 @@ interface Words {
 /** What surrounds a node. */
 interface Context extends Pick<Step, 'searched'> {
   position: Position;
+  /** It is in a branch of an `if`, which may have checked for a folder. */
+  isInBranch?: boolean;
   times: number;
   /** How many rounds of loops are walked one by one around it. */
   rounds: number;
@@ -151,6 +158,10 @@ class StepWalker extends Walker<Context> {
   private readonly bySubstitutions = new Printed();
   private words = 0;
 
+  constructor(private readonly accidents: Accidents) {
+    super();
+  }
+
   read(text: string, context: Context, state: ShellState, language: Language = 'posix'): void {
     checkLength(text.length);
     checkNesting(context.depth, 'shells');
@@ -167,6 +178,7 @@ class StepWalker extends Walker<Context> {
     switch (parent.type) {
       case 'Script':
       case 'CompoundList':
+        if (index > 0 && !context.isInBranch) this.accidents.goOn(state);
         return { ...context, position: inList(parent.commands, index, position, state) };
       case 'AndOr':
         return { ...context, position: inAndOr(parent, index, position) };
@@ -189,6 +201,9 @@ class StepWalker extends Walker<Context> {
         return { ...nested(context), output: child === parent.body ? context.output : undefined };
       case 'Subshell':
         return { ...context, position: within(position) };
+      case 'If':
+      case 'While':
+        return { ...nested(context), isInBranch: true };
       case 'Statement':
       case 'BraceGroup':
         return context;
@@ -245,7 +260,8 @@ class StepWalker extends Walker<Context> {
     const code = codes.find(isSpeltOut) ?? (codes[0] && substituted) ?? codes.at(-1);
     const outputs = redirectedTo(node?.redirects ?? [], state);
     const isShell = code !== undefined;
-    this.steps.push({ ...words, node, state: here, stdin, outputs, unproven, times, searched, isShell });
+    const risks = { stayedIn: this.accidents.stayedIn(here.folder), knowsVariables: this.accidents.knowsVariables };
+    this.steps.push({ ...words, ...risks, node, state: here, stdin, outputs, unproven, times, searched, isShell });
     context.output?.push(mayPrint(actual.words, stdin) ?? '');
 
     const program = programOf(actual.words);
@@ -266,7 +282,12 @@ class StepWalker extends Walker<Context> {
       exportTo(shell, node, expanded.slice(0, -actual.words.length));
       for (const text of texts) this.read(text, inner, shell.fork(), language);
     }
+    const { folder } = state;
     state.follow(/^(builtin|command)$/.test(single[0] ?? '') ? placed.words : single);
+    const stops = state.isForeign
+      ? [...written, ...(state.valuesOf('ERRORACTIONPREFERENCE') ?? [])].some((word) => /(^|:)stop$/i.test(word))
+      : state.errexit && !position.isTested;
+    this.accidents.follow(single, folder, state, stops);
     noteEffects(state, written, position);
   }
 
@@ -352,7 +373,7 @@ export interface Walk {
 }
 
 export function stepsOf(code: string, surroundings: Surroundings): Walk {
-  const walker = new StepWalker();
+  const walker = new StepWalker(new Accidents(Boolean(surroundings.seesDisk)));
   const position = { isTested: !surroundings.heedsErrexit };
   const context = { position, times: 1, rounds: 1, depth: 0, substitutions: 0, callers: [] };
   try {

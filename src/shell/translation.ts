@@ -28,6 +28,7 @@ export const literal = (text: string) => text.replace(/\\(?![;()"'|])/g, '/').re
 /** Windows takes a variable's name in any case. */
 export const variableName = (name: string) => name.toUpperCase().replace(/\W|^(?=\d)/g, '_');
 export const variable = (name: string) => `$${variableName(name)}""`;
+export const ARGUMENTS = '$@';
 export const substitution = (code: string) => `$( ${code} )`;
 export const quoted = (pieces: readonly string[]) => pieces.map((piece) => `"${piece}"`).join(' ');
 

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  constants,
   lstatSync,
   mkdirSync,
   openSync,
@@ -96,7 +97,8 @@ export function fileAgeMs(path: string): number {
 
 /** The part of `bytes` that a file's content from `start` on has filled. */
 export function readInto(path: string, start: number, bytes: Buffer): Buffer {
-  const file = openSync(path, 'r');
+  // Opening a FIFO would otherwise wait for a writer.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
   } finally {

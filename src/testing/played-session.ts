@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
+import type { BuiltinCall } from '../builtins/types.js';
 import { canonicalInput } from '../clients/common/translate.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { RUNTIMES } from '../clients/runtimes.js';
@@ -20,14 +21,19 @@ export class PlayedSession {
     private readonly stage: Stage,
     private readonly chains: EventChains,
     /** The fields that all of the session's calls share. */
-    private readonly blank: HookCall,
+    private readonly blank: HookCall & Pick<BuiltinCall, 'isPlayed'>,
   ) {}
 
   static async open(stage: Stage, client: ClientId, chains: EventChains): Promise<PlayedSession> {
     const call = await readHookCall(stage.hooks.scope, client, 'SessionStart', Buffer.from('{}'));
     const sessionDir = join(mkdtempSync(join(stage.scratch, 'state-')), 'sessions', 'played');
     // A script may keep state under the session's id, so that is neither a real session's nor an earlier test's.
-    return new PlayedSession(stage, chains, { ...call, session: `hookctl-test-${randomUUID()}`, sessionDir });
+    return new PlayedSession(stage, chains, {
+      ...call,
+      session: `hookctl-test-${randomUUID()}`,
+      sessionDir,
+      isPlayed: true,
+    });
   }
 
   /** A case names its shell by its tool, so that it means the same for every client and on every system. */

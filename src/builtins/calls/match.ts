@@ -69,6 +69,7 @@ function surroundingsOf(call: BuiltinCall): Surroundings {
     heedsErrexit,
     language: isPowerShell ? 'powershell' : 'posix',
     onWindows,
+    seesDisk: !call.isPlayed,
   };
 }
 
@@ -138,7 +139,11 @@ function takesCommand(
   const { commands, paths, anyReading = false } = pattern;
   const words = commands ? takesWords(commands, command, anyReading) : 'sure';
   const change = words && (paths ? takesChange(pattern, command, call) : { isGuess: false, file: undefined });
-  if (!change) return undefined;
+  const { accident } = command;
+  if (!change) {
+    const isReached = words && anyReading && accident && takesChange(pattern, { ...command, ...accident }, call);
+    return isReached ? { guess: accident.advice } : undefined;
+  }
   return { file: change.file, guess: change.isGuess ? GUESSES.files : words === 'guess' ? GUESSES.words : undefined };
 }
 

@@ -12,12 +12,17 @@ import { refuse } from '../refusals.js';
 import { noteStart } from './learn.js';
 import { takeShare } from './limit.js';
 import { DAMAGED, type GateRules, readGate } from './state.js';
+import { changedSince } from './unseen-changes.js';
 import { madeAt, treeAt, treesOf, treesResetBy } from './work-trees.js';
 
 const READABLE_LENGTH = 160;
 
 /** Why the gate is closed to this call, in sentences. Undefined when it is open. */
-function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (string | undefined)[] | undefined {
+async function whyClosed(
+  rules: GateRules,
+  seen: ToolCall,
+  hits: readonly Hit[],
+): Promise<(string | undefined)[] | undefined> {
   if (rules.until.length === 0) {
     if (rules.limit) return hits.some(({ isUnread }) => isUnread) ? [] : undefined;
     const met = hits.flatMap(({ pattern, doubt }) => (doubt ? [] : (pattern.input ?? []))).map(describeCondition);
@@ -40,9 +45,9 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
   if (passes.length === 0)
     return [`Nothing has been verified for ${oneLine(JSON.stringify(maskSecrets(values)))}.`, needed, state.remark];
   const trees = new Set(hits.flatMap((hit) => treesOf(hit, seen)));
-  const isTested = (tree: string) =>
-    passes.some(({ tree: own, made }) => treeAt(own, seen.call) === tree && (!made || made === madeAt(tree)));
-  const untested = [...trees].find((tree) => !isTested(tree));
+  const passIn = (tree: string) =>
+    passes.findLast(({ tree: own, made }) => treeAt(own, seen.call) === tree && (!made || made === madeAt(tree)));
+  const untested = [...trees].find((tree) => !passIn(tree));
   if (untested) {
     const where = displayPath(untested, '/');
     return [`It is open only for another work tree, and this call may be for ${where}.`, needed, 'Run that there.'];
@@ -50,7 +55,12 @@ function whyClosed(rules: GateRules, seen: ToolCall, hits: readonly Hit[]): (str
   const last = hits.reduce((latest, { at }) => Math.max(latest, at), 0);
   const earlier = findHits(rules.resetBy, seen).filter(({ at }) => at >= 0 && at < last);
   const undone = earlier.length > 0 && (treesResetBy(earlier, seen)?.some((tree) => trees.has(tree)) ?? true);
-  return undone ? ['An earlier command of this line closes the gate again. Run them separately.', needed] : undefined;
+  if (undone) return ['An earlier command of this line closes the gate again. Run them separately.', needed];
+  for (const tree of trees) {
+    const file = await changedSince(passIn(tree)?.time ?? '', tree, rules.resetBy, seen.call);
+    if (file) return [`It was open until ${displayPath(file, seen.call.project)} changed.`, needed];
+  }
+  return undefined;
 }
 
 /** Why an open gate will have closed by the time that this call runs. */
@@ -101,7 +111,7 @@ async function enforce(rules: GateRules, seen: ToolCall, why: string): Promise<V
 export async function decide(rules: GateRules, seen: ToolCall): Promise<Verdict> {
   const { id } = seen.call;
   const hits = blockedParts(rules, seen);
-  const shut = hits.length > 0 && (whyClosed(rules, seen, hits) ?? (await whyClosing(rules, seen)));
+  const shut = hits.length > 0 && ((await whyClosed(rules, seen, hits)) ?? (await whyClosing(rules, seen)));
   if (!shut || rules.warn) await noteStart(rules, seen, hits.length > 0);
   const mayRun = Boolean(rules.ask || rules.warn);
   const over = rules.limit && (await takeShare(rules.limit, seen, shut && !mayRun ? [] : hits, mayRun));

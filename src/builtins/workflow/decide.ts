@@ -1,6 +1,8 @@
 import type { Verdict } from '../../model/verdict.js';
 import { pass } from '../../model/verdict.js';
+import { CallDisk } from '../calls/disk.js';
 import { findHits, type Hit, isCovered, type ToolCall, unreadable } from '../calls/match.js';
+import type { Pattern } from '../calls/types.js';
 import { refuse } from '../refusals.js';
 import { directiveOf, leadingDirective } from './directive.js';
 import { destination, stateOf, type WorkflowRules, type WorkflowState } from './machine.js';
@@ -18,10 +20,20 @@ export function movesOf({ states }: WorkflowRules, seen: ToolCall): Move[] {
   return places.map((at) => ({ at, matched: all.filter(({ hit }) => hit.at === at) }));
 }
 
+/** An allowed command may send its output to a device, to a temporary file, or to a file that the agent may write. */
+function mayWrite(path: string, allow: readonly Pattern[], { call }: ToolCall): boolean {
+  if (/^\/(dev|tmp)\//.test(path) && !CallDisk.of(call).isOfProject(path)) return true;
+  const input = { file_path: path };
+  const write = { call: { ...call, input: { ...call.input, tool_input: input } }, tool: 'Write', input };
+  return findHits(allow, write).some(({ doubt }) => !doubt);
+}
+
 /** Whether `allow` covers everything in a call that is not itself a step. `hookctl workflow` is always a way out. */
 function isAllowed({ allow }: WorkflowState, seen: ToolCall, moves: readonly Move[]): boolean {
   if (!allow) return true;
-  const listed = findHits(allow, seen).filter(({ doubt }) => !doubt);
+  const writesAside = ({ at, pattern }: Hit) =>
+    !pattern.paths && seen.line?.commands[at]?.outputs.some((path) => !mayWrite(path, allow, seen));
+  const listed = findHits(allow, seen).filter((hit) => !hit.doubt && !writesAside(hit));
   return isCovered(seen, [...moves, ...listed], (command) => directiveOf(command) !== undefined);
 }
 

@@ -9,6 +9,7 @@ import { type CallResult, resultText, shellResponse } from '../common/translate.
 import type { ClientHistory, Moment, PastCall, Transcript } from '../types/history.js';
 import { codexConfigDir } from './entries.js';
 import { canonicalCalls, PATCH_TOOL, PLAIN_SPAWN_TOOL } from './tools.js';
+import { literalsIn } from './transcript.js';
 
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command'];
 /**
@@ -16,7 +17,6 @@ const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command'];
  * run.
  */
 const HOOKLESS_TOOLS = ['wait', 'write_stdin'];
-const LITERAL_CALL = /\b(cmd["']?\s*:|apply_patch\()\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|`[^`]*`)/g;
 const REFUSED = /^[\w ]*(blocked by PreToolUse hook|rejected|aborted)/;
 
 const objectIn = (value: Json | undefined) => (isObject(value) ? value : {});
@@ -57,9 +57,9 @@ function directCalls({ name, namespace, input, arguments: text }: JsonObject, cw
 
 /** The commands and patches that an `exec` script gives as literals. A blocked call is recorded nowhere else. */
 function scriptedCalls(script: string, cwd: string): PastCall[] {
-  return [...script.matchAll(LITERAL_CALL)].flatMap(([, lead = '', literal = '']) => {
-    const command = (literal.startsWith('"') && tryParseJson(literal)) || literal.slice(1, -1);
-    return lead.startsWith(PATCH_TOOL) ? canonicalCalls(PATCH_TOOL, { command }, cwd) : shellCall(command);
+  return literalsIn(script).flatMap(({ key, text: command }) => {
+    if (key === PATCH_TOOL) return canonicalCalls(PATCH_TOOL, { command }, cwd);
+    return key === 'cmd' ? shellCall(command) : [];
   });
 }
 

@@ -1,7 +1,8 @@
 import type { EventName } from '../../model/events.js';
 import { asEvent, rulesOf } from '../../model/events.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
-import { compact, isObject, type JsonObject } from '../../support/json.js';
+import { compact, isObject, type JsonObject, valueAt } from '../../support/json.js';
+import { resolve } from '../../support/path.js';
 import {
   afterCalls,
   type CallResult,
@@ -16,7 +17,7 @@ import type { ClientRuntime, Translation } from '../types/runtime.js';
 import { codexMatcher, codexMatches } from './matcher.js';
 import { readCodexOutput } from './output.js';
 import { canonicalCalls, PATCH_TOOL } from './tools.js';
-import { exitCodeOf } from './transcript.js';
+import { exitCodeOf, workdirOf } from './transcript.js';
 
 const TITLE = 'Codex';
 const entryEvent = (event: EventName) => (event === 'PostToolUseFailure' ? 'PostToolUse' : event);
@@ -38,7 +39,10 @@ async function translate(name: string, payload: JsonObject): Promise<Translation
   const { tool_name: tool, tool_input: input } = payload;
   if (typeof tool !== 'string') return { event, inputs: [canonicalInput('codex', event, payload)] };
   const cwd = textField(payload, 'workspace_cwd') ?? textField(payload, 'cwd') ?? '.';
-  const calls = canonicalCalls(tool, isObject(input) ? input : {}, cwd);
+  const [transcript, id] = [textField(payload, 'transcript_path'), textField(payload, 'tool_use_id')];
+  const workdir = tool === 'Bash' && workdirOf(transcript, id, valueAt(input, ['command']));
+  const place: JsonObject = workdir ? { tool_cwd: resolve(cwd, workdir) } : {};
+  const calls = canonicalCalls(tool, isObject(input) ? input : {}, cwd).map((call) => ({ ...call, ...place }));
   if (event === 'PostToolUse') return afterCalls('codex', payload, calls, await resultOf(payload));
   return { event, inputs: calls.map((call) => canonicalInput('codex', event, payload, { ...call })) };
 }

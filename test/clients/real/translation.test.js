@@ -181,11 +181,17 @@ test('a Codex patch shows each of its files to a guard, also from a subfolder', 
   expect(told.match(/MARK1/g)).toHaveLength(2);
 });
 
-test("on gemini, a gate judges a shell call in the call's own folder", async () => {
-  const { prepare, run } = DRIVERS.gemini;
+const scripted = (workdir, cmd) =>
+  `await tools.exec_command({ cmd: "ls" }); await tools.exec_command({ workdir: '${workdir}', cmd: "${cmd}" });`;
+
+test.each([
+  ['gemini', 'a call', (dir_path, command) => ({ name: 'run_shell_command', input: { command, dir_path } })],
+  ['codex', 'a call', (workdir, cmd) => ({ name: 'exec_command', input: { cmd, workdir } })],
+  ['codex', 'a script', (workdir, cmd) => ({ name: 'exec', input: scripted(workdir, cmd) })],
+])('on %s, a gate judges the command of %s in its own folder', async (client, _, shellIn) => {
+  const { prepare, run } = DRIVERS[client];
   const keep = { use: 'gate', with: { block: { tool: 'Bash', path: ['db/**', 'top.txt'] } } };
-  const box = prepare(sandbox({ 'db/a': '', 'app/a': '' })).apply({ clients: { gemini: {} }, hooks: { keep } });
-  const shellIn = (dir_path, command) => ({ name: 'run_shell_command', input: { command, dir_path } });
+  const box = prepare(sandbox({ 'db/a': '', 'app/a': '' })).apply({ clients: { [client]: {} }, hooks: { keep } });
   const { told } = await run(box, [shellIn('db', 'touch new'), shellIn('app', 'touch top.txt')]);
   expect(told).toContain('Blocked by the gate');
   expect(['db/new', 'app/top.txt'].map(box.exists)).toEqual([false, true]);

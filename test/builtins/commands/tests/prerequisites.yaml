@@ -788,3 +788,30 @@ cases:
     steps: [{ command: mvn verify -DskipTests }, { command: git push, expect: deny, by: tested }]
   - name: opens after mvn verify -DskipTests=false
     steps: [{ command: mvn verify -DskipTests=false }, { command: git push }]
+
+  - name: an exit code that is kept and passed on
+    steps:
+      - { command: touch src/a.js }
+      - { command: "npm test; exit $?" }
+      - { command: "git push" }
+      - { command: touch src/a.js }
+      - { command: 'npm test > log 2>&1; code=$?; tail log; exit "$code"' }
+      - { command: "git push" }
+      - { command: touch src/a.js }
+      - { command: "npm test; tail log; exit $?" }
+      - { command: "git push", expect: deny }
+      - { command: touch src/a.js }
+      - { command: "npm test; code=$?; code=0; exit $code" }
+      - { command: "git push", expect: deny }
+      - { command: touch src/a.js }
+      - { command: "npm test; code=$?; grep -q ok log && exit 0; exit $code" }
+      - { command: "git push", expect: deny }
+      - { command: touch src/a.js }
+      - { command: "npm test | tail; code=$?; exit $code" }
+      - { command: "git push", expect: deny }
+      - { command: touch src/a.js }
+      - { command: "(npm test; exit $?); echo done" }
+      - { command: "git push", expect: deny }
+      - { command: touch src/a.js }
+      - { command: "npm test; code=$?; exit $other" }
+      - { command: "git push", expect: deny }
