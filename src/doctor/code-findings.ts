@@ -27,14 +27,16 @@ export interface CodeFlaw {
   /** The rest of a sentence that starts with the code's name. */
   problem: string;
   fix: string;
+  /** The hook does its job all the same, so this is only a note. */
+  isHarmless?: boolean;
 }
 
 /** A heuristic can be wrong, so its findings are warnings and show their line. Undefined stands for no flaw. */
 export function warningsIn(hook: FoundHook, code: Code, flaws: readonly (CodeFlaw | undefined)[]): RuleFinding[] {
   return flaws
     .filter((flaw) => flaw !== undefined)
-    .map(({ start, problem, fix }) => ({
-      severity: 'warning',
+    .map(({ start, problem, fix, isHarmless }) => ({
+      severity: isHarmless ? 'info' : 'warning',
       message: `${nameOf(hook, code)} ${problem}.`,
       fix,
       ...placeIn(hook, code, start),

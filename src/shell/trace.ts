@@ -10,6 +10,8 @@ import { type Edge, type Loop, type ShellFunction, Walker } from './walk.js';
 interface CallContext {
   /** The text of the tests that decide whether this runs. Empty when it always does. */
   conditions: string;
+  /** The innermost stretch of code around it that runs only under a condition. Undefined when there is none. */
+  branch?: { start: number; end: number };
   /** The name of the function that holds it. */
   inFunction?: string;
   /** The innermost subshell around it, within its function. An `exit` ends only that. */
@@ -95,6 +97,7 @@ class CertainState extends ShellState {
   }
 }
 
+const spanOf = ({ pos, end }: SyntaxNode) => ({ start: pos, end });
 const textOf = (word: Word, state: ShellState) => state.expand(word).join('');
 const folderOf = ({ folder }: ShellState) => (/^[~$`]/.test(folder) ? UNKNOWN : folder);
 
@@ -186,7 +189,7 @@ class Tracer extends Walker<CallContext> {
   /** The body may have set its variables by the time that any later command runs. */
   protected definition({ name, body }: ShellFunction, setting: CallContext, state: ShellState): void {
     const start = state.fork();
-    const inner = { ...this.under(setting, name), inFunction: name.value, subshell: undefined };
+    const inner = { ...this.under(setting, name), branch: spanOf(body), inFunction: name.value, subshell: undefined };
     state.either([() => state.inFunction(undefined, () => this.visit(body, inner, state))]);
     state.folder = start.folder;
     this.setBy.set(name.value, state.changesSince(start));
@@ -218,7 +221,14 @@ class Tracer extends Walker<CallContext> {
     super.visit(node, setting, state);
   }
 
-  protected placeOf({ parent, child, index }: Edge, setting: CallContext): CallContext {
+  protected placeOf(edge: Edge, setting: CallContext): CallContext {
+    const inner = this.settingOf(edge, setting);
+    if (inner.conditions === setting.conditions) return inner;
+    // In `a && b && c`, whatever reaches b goes on to c.
+    return { ...inner, branch: spanOf(edge.parent.type === 'AndOr' ? edge.parent : edge.child) };
+  }
+
+  private settingOf({ parent, child, index }: Edge, setting: CallContext): CallContext {
     switch (parent.type) {
       case 'CompoundList':
         return { ...setting, block: parent.pos };

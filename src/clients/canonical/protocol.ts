@@ -1,39 +1,41 @@
 import { type EventName, rulesOf } from '../../model/events.js';
-import { matches, parseMatcher } from '../../model/matcher.js';
+import { matches } from '../../model/matcher.js';
+import { absentFromTools, fieldsOf, namesIn } from '../common/input-fields.js';
 import type { SampleRequest } from '../types/diagnostics.js';
 import type { AbsentField, HookProtocol } from '../types/protocol.js';
+import { COMMON_FIELDS, EVENT_FIELDS, TOOL_INPUTS, TOOL_RESULTS } from './input-fields.js';
 import { SPECIFIC_FIELDS, TOP_FIELDS } from './reply-fields.js';
-import { samplePayload } from './samples.js';
 
-/** The fields that only some inputs of an event have. */
-const OPTIONAL_FIELDS = ['agent_id', 'agent_type', 'model', 'effort', 'title', 'source'];
 export const EXIT_CODE = /^(exit_?code|return_?code|exit_?status)$/i;
-const FILE_TOOLS = ['Edit', 'Write', 'MultiEdit', 'Read'];
+/** The fields of a result that the client sends although its types lack them. */
+const UNTYPED_RESULTS = ['exitMeaning'];
+/** Former tools that matchers still name, and the tools that do their work. */
+const SUCCESSORS: Readonly<Record<string, string>> = { Task: 'Agent', MultiEdit: 'Edit' };
 
 export const anySample = (event: EventName): SampleRequest => ({ event, session: '', project: '/', transcript: '' });
 
 /** Whether a matcher lists some of these names, and no other. */
-export function takesOnly(matcher: string | undefined, names: readonly string[]): boolean {
-  const parsed = parseMatcher(matcher?.replace(/^\^\(?([\w|]+)\)?\$$/, '$1'));
-  return parsed.kind === 'names' && parsed.names.every((name) => names.includes(name));
-}
+export const takesOnly = (matcher: string | undefined, names: readonly string[]) =>
+  namesIn(matcher)?.every((name) => names.includes(name)) ?? false;
 
 function absentField([top, field = '']: readonly string[], matcher: string | undefined): AbsentField | undefined {
-  if (top === 'tool_input' && /^(path|file|filename)$/.test(field) && takesOnly(matcher, FILE_TOOLS))
-    return { why: 'these tools do not have', fix: 'Read "file_path".', instead: 'file_path' };
-  if (top !== 'tool_response' || !matches(matcher, 'Bash')) return undefined;
-  if (EXIT_CODE.test(field))
+  const names = namesIn(matcher);
+  const tools = names && [...new Set(names.map((name) => SUCCESSORS[name] ?? name))];
+  if (top === 'tool_input')
+    return field === 'edits' && matches(matcher, 'MultiEdit')
+      ? undefined
+      : absentFromTools(field, tools, TOOL_INPUTS, 'input');
+  if (top !== 'tool_response' || UNTYPED_RESULTS.includes(field)) return undefined;
+  if (EXIT_CODE.test(field) && matches(matcher, 'Bash'))
     return {
       why: "a command's result does not have",
       fix: 'A command that fails fires PostToolUseFailure instead. Register the hook there, and read "error".',
     };
-  return /^(output|content)$/.test(field) && takesOnly(matcher, ['Bash'])
-    ? { why: "a command's result does not have", fix: 'Read "stdout".', instead: 'stdout' }
-    : undefined;
+  return absentFromTools(field, tools, TOOL_RESULTS, 'result');
 }
 
 export const canonicalProtocol: HookProtocol = {
-  inputFields: (event) => [...Object.keys(samplePayload(anySample(event))), ...OPTIONAL_FIELDS],
+  inputFields: (event) => [...COMMON_FIELDS, ...(fieldsOf(EVENT_FIELDS, event) ?? [])],
   absentField: (path, { matcher }) => absentField(path, matcher),
   replyFields: (event) => ({
     top: TOP_FIELDS,
@@ -44,8 +46,10 @@ export const canonicalProtocol: HookProtocol = {
   blocksOn: (event) => Boolean(rulesOf(event).blocks),
   blocksWith: (code) => code === 2,
   hidesTerminal: true,
+  contextLimit: () => 10_000,
   leavesProject({ event, matcher }) {
-    const isAtLaunch = event === 'Setup' || (event === 'SessionStart' && takesOnly(matcher, ['startup', 'resume']));
+    const isAtLaunch =
+      event === 'Setup' || (event === 'SessionStart' && takesOnly(matcher, ['startup', 'resume', 'clear']));
     return isAtLaunch ? undefined : 'as soon as the agent changes folder';
   },
   projectInShell: '"$CLAUDE_PROJECT_DIR"',

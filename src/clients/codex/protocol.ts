@@ -1,20 +1,48 @@
 import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
-import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
+import { EXIT_CODE, takesOnly } from '../canonical/protocol.js';
 import { knownSubjects, TOOL_NAMES } from '../canonical/vocabulary.js';
+import { absentFromTools, fieldLists, fieldsOf, namesIn } from '../common/input-fields.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw } from '../types/protocol.js';
 import { CODEX_EVENTS } from './entries.js';
 import { codexMatcher, codexMatches } from './matcher.js';
 import { CODEX_REPLIES, readCodexOutput, TAKES_PLAIN_TEXT } from './output.js';
-import { sample } from './samples.js';
 import { PATCH_TOOL, PLAIN_SPAWN_TOOL, SPAWN_TOOL } from './tools.js';
 
 const TOOLS = ['Bash', PATCH_TOOL, SPAWN_TOOL, PLAIN_SPAWN_TOOL];
 /** What the model calls the tool that hooks know as Bash. */
 const SHELL_NAMES = /^(functions\.)?(shell|shell_command|exec_command|local_shell|unified_exec|run_shell_command)$/;
 const PROJECT_IN_SHELL = '"$(git rev-parse --show-toplevel)"';
+
+const COMMON_FIELDS = ['hook_event_name', 'session_id', 'transcript_path', 'cwd'];
+const TURN = 'model turn_id permission_mode';
+const AGENT = 'agent_id agent_type';
+const CALL = `${TURN} ${AGENT} tool_name tool_input tool_use_id parent_tool_use_id tool_target_is_remote workspace_cwd`;
+const STOP = `${TURN} stop_hook_active last_assistant_message`;
+/** A test compares these with the schemas of the pinned Codex. */
+const EVENT_FIELDS = fieldLists({
+  SessionStart: 'model permission_mode source',
+  UserPromptSubmit: `${TURN} ${AGENT} prompt`,
+  PreToolUse: `${CALL} review_only`,
+  PermissionRequest: `${TURN} ${AGENT} tool_name tool_input`,
+  PostToolUse: `${CALL} tool_response`,
+  SubagentStart: `${TURN} ${AGENT}`,
+  SubagentStop: `${STOP} ${AGENT} agent_transcript_path`,
+  PreCompact: `model turn_id ${AGENT} trigger`,
+  PostCompact: `model turn_id ${AGENT} trigger`,
+  Interrupt: TURN,
+  Stop: STOP,
+  SessionEnd: 'reason',
+});
+const EDITS = [PATCH_TOOL, 'Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
+const TOOL_INPUTS = fieldLists({ Bash: 'command description' });
+
+const RESULT_IS_TEXT = {
+  why: 'Codex does not send',
+  fix: "Look at the text of tool_response, which is the command's output.",
+};
 
 const ownName = (event: EventName) => CODEX_EVENTS[event] ?? event;
 
@@ -50,14 +78,15 @@ function partFlaw(part: string, event: EventName, isName: boolean): MatcherFlaw 
 }
 
 export const codexProtocol: HookProtocol = {
-  inputFields: (event) => [...Object.keys(sample(anySample(event))), 'agent_id', 'agent_type'],
+  inputFields: (event) => [...COMMON_FIELDS, ...(fieldsOf(EVENT_FIELDS, ownName(event)) ?? [])],
   absentField([top, field = ''], { matcher }) {
-    const isPatch = takesOnly(matcher, [PATCH_TOOL, 'Edit', 'Write', 'MultiEdit', 'NotebookEdit']);
-    if (top === 'tool_input' && isPatch && /^(file_path|path|content|new_string)$/.test(field))
-      return { why: "Codex's edits do not have", fix: 'Read the patch in tool_input.command.', instead: 'command' };
-    return top === 'tool_response' && EXIT_CODE.test(field)
-      ? { why: 'Codex does not send', fix: "Look at the text of tool_response, which is the command's output." }
-      : undefined;
+    if (!takesOnly(matcher, ['Bash', ...EDITS]))
+      return top === 'tool_response' && EXIT_CODE.test(field) ? RESULT_IS_TEXT : undefined;
+    if (top === 'tool_response') return RESULT_IS_TEXT;
+    if (top !== 'tool_input' || field === 'command') return undefined;
+    return namesIn(matcher)?.some((name) => EDITS.includes(name))
+      ? { why: "Codex's edits do not have", fix: 'Read the patch in tool_input.command.', instead: 'command' }
+      : absentFromTools(field, ['Bash'], TOOL_INPUTS, 'input');
   },
   replyFields: (event) => CODEX_REPLIES[ownName(event)] ?? { top: {} },
   voidsReplies: true,
@@ -67,6 +96,7 @@ export const codexProtocol: HookProtocol = {
   blocksOn: (event) => event === 'PermissionRequest' || CODEX_REPLIES[ownName(event)]?.top.decision !== undefined,
   blocksWith: (code) => code === 2,
   needsReasonOn: 'stderr',
+  contextLimit: (_event, fields) => (fields.additionalContextLimit === undefined ? 10_000 : undefined),
   leavesProject: () => 'when Codex is started in a subfolder',
   projectInShell: PROJECT_IN_SHELL,
   examineMatcher(matcher, event) {

@@ -1,10 +1,10 @@
 import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives, parseMatcher } from '../../model/matcher.js';
-import { anySample, EXIT_CODE, takesOnly } from '../canonical/protocol.js';
 import type { FieldTypes } from '../common/fields.js';
+import { absentFromTools, fieldLists, fieldsOf, namesIn } from '../common/input-fields.js';
 import type { ClientDiagnostics } from '../types/diagnostics.js';
 import type { HookProtocol, MatcherFlaw, MatcherPart } from '../types/protocol.js';
-import { sample } from './samples.js';
+import { GEMINI_EVENTS } from './runtime.js';
 import { TOOLS } from './tools.js';
 
 /** Gemini's tools that stand for none of Claude Code's. */
@@ -23,6 +23,32 @@ const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
   SessionEnd: ['exit', 'clear', 'logout', 'prompt_input_exit', 'other'],
   PreCompact: ['auto', 'manual'],
 };
+const COMMON_FIELDS = ['hook_event_name', 'session_id', 'transcript_path', 'cwd', 'timestamp'];
+const CALL = 'tool_name tool_input mcp_context original_request_name';
+/** A test compares these two tables with the bundle of the pinned Gemini CLI. */
+const EVENT_FIELDS = fieldLists({
+  SessionStart: 'source',
+  BeforeAgent: 'prompt',
+  BeforeModel: 'llm_request',
+  BeforeToolSelection: 'llm_request',
+  AfterModel: 'llm_request llm_response',
+  BeforeTool: CALL,
+  AfterTool: `${CALL} tool_response`,
+  Notification: 'notification_type message details',
+  PreCompress: 'trigger',
+  AfterAgent: 'prompt prompt_response stop_hook_active',
+  SessionEnd: 'reason',
+});
+export const TOOL_INPUTS = fieldLists({
+  run_shell_command: 'command description dir_path is_background delay_ms',
+  write_file: 'file_path content',
+  replace: 'file_path instruction old_string new_string allow_multiple',
+  read_file: 'file_path start_line end_line',
+  google_web_search: 'query',
+  web_fetch: 'prompt',
+  write_todos: 'todos',
+});
+const RESULT_FIELDS = ['llmContent', 'returnDisplay', 'error'];
 const TOP_FIELDS: FieldTypes = {
   decision: ['allow', 'approve', 'deny', 'block', 'ask'],
   reason: 'any',
@@ -73,17 +99,10 @@ function examineMatcher(matcher: string, event: EventName): MatcherPart[] {
 }
 
 export const geminiProtocol: HookProtocol = {
-  inputFields: (event) => [
-    ...Object.keys(sample(anySample(event))),
-    'mcp_context',
-    'details',
-    'llm_request',
-    'llm_response',
-  ],
+  inputFields: (event) => [...COMMON_FIELDS, ...(fieldsOf(EVENT_FIELDS, GEMINI_EVENTS[event] ?? event) ?? [])],
   absentField([top, field = ''], { matcher }) {
-    if (top === 'tool_input' && field === 'path' && takesOnly(matcher, ['write_file', 'replace', 'read_file']))
-      return { why: 'these tools do not have', fix: 'Read "file_path".', instead: 'file_path' };
-    return top === 'tool_response' && (EXIT_CODE.test(field) || /^(stdout|stderr|output)$/.test(field))
+    if (top === 'tool_input') return absentFromTools(field, namesIn(matcher), TOOL_INPUTS, 'input');
+    return top === 'tool_response' && !RESULT_FIELDS.includes(field)
       ? { why: 'Gemini CLI does not send', fix: 'Read the text in "llmContent".', instead: 'llmContent' }
       : undefined;
   },

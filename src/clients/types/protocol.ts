@@ -30,9 +30,9 @@ export interface MatcherPart {
  * names.
  */
 export interface HookProtocol {
-  /** The top-level fields that an event's input has, or may have. */
-  inputFields(event: EventName): string[];
-  /** Why a field inside `tool_input` or `tool_response` is never there for this hook. */
+  /** Every top-level field that an event's input may have. `written` is the event's name in the hook's entry. */
+  inputFields(event: EventName, written?: string): string[];
+  /** Why a field inside a tool's input or result is never there for this hook. */
   absentField(path: readonly string[], hook: { event: EventName; matcher?: string }): AbsentField | undefined;
   /** The fields that the client reads in a reply, and in its `hookSpecificOutput`, if the event takes one. */
   replyFields(event: EventName): { top: FieldTypes; specific?: FieldTypes };
@@ -51,6 +51,10 @@ export interface HookProtocol {
   blocksWith(code: number): boolean;
   /** Where a hook must print a reason for its exit code to block. With `any-stream`, a reply may be on stderr too. */
   needsReasonOn?: 'stderr' | 'any-stream';
+  /** The client drops the stderr of a hook that blocks by its exit code. This says how to give a reason. */
+  reasonInReply?: string;
+  /** How many characters of one hook's context reach the model. `fields` are those of the hook's entry. */
+  contextLimit?(event: EventName, fields: JsonObject): number | undefined;
   /** The client's hooks cannot open the terminal. */
   hidesTerminal?: true;
   /** When a hook's working folder is not the project's, as the end of a sentence. Undefined when it always is. */

@@ -2,7 +2,8 @@ import { CLIENTS } from '../../clients/index.js';
 import type { EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
-import { basename } from '../../support/path.js';
+import { basename, join, relative } from '../../support/path.js';
+import { homeFolder, isInside } from '../../support/paths.js';
 import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { FoundHook, HookCommand } from '../hooks.js';
@@ -19,8 +20,9 @@ import {
   sourceText,
 } from './scripts/code.js';
 import { generalCode } from './scripts/general.js';
+import { powerShellCode } from './scripts/powershell.js';
 import { shellCode } from './scripts/shell.js';
-import { inputTest } from './scripts/shell-input.js';
+import { inputGiven } from './scripts/shell-input.js';
 
 export interface Script extends Code {
   file: string;
@@ -47,6 +49,8 @@ export interface HookCode {
    * one.
    */
   events: EventName[];
+  /** Every registration of this code, with this one. */
+  peers: FoundHook[];
   /** The code is also registered with another client, so some parts may be for that client. */
   isShared: boolean;
 }
@@ -78,7 +82,10 @@ class CodeReader {
   private readonly known = new Map<string, Code[]>();
   private readonly programs: ProgramReader;
 
-  constructor(private readonly disk: Disk) {
+  constructor(
+    private readonly disk: Disk,
+    private readonly project: string | undefined,
+  ) {
     this.programs = programsOn(disk).reader;
   }
 
@@ -94,17 +101,27 @@ class CodeReader {
   private shell(file: string | undefined, text: string, variables: Variables): Code {
     const trace = traceShell(text, variables);
     const code = shellCode(file, text, trace, this.disk);
-    for (const given of trace.calls.filter(inputTest(trace, text)).map(givenCode)) {
-      if (!given || given.language === 'shell') continue;
+    const partGiven = inputGiven(trace, text);
+    for (const call of trace.calls) {
+      const given = givenCode(call);
+      const part = given && given.language !== 'shell' ? partGiven(call) : undefined;
+      if (!given || !part) continue;
       const [{ reads }] = this.programs.read(undefined, given.text, given.language);
-      code.reads.push(...reads.map((read) => ({ ...read, start: given.start + read.start })));
+      const whole = (path: string[]) => [...part, ...path];
+      for (const { path, alternatives, start, hasFallback } of reads)
+        code.reads.push({
+          path: whole(path),
+          alternatives: alternatives.map(whole),
+          start: given.start + start,
+          hasFallback,
+        });
     }
     return code;
   }
 
   private parse(file: string, text: string, runner: string, variables: Variables): Code[] {
     const language = languageWhenRun(file, text, runner);
-    if (language === 'other') return [generalCode(file, text)];
+    if (language === 'other') return [(/\.ps1$/i.test(file) ? powerShellCode : generalCode)(file, text)];
     if (language !== 'shell') return this.program(file, text, language, basename(runner) === 'node');
     const own = (name: string) => (name === '0' || name === 'BASH_SOURCE' ? file : variables.get(name));
     return [this.shell(file, text, { ...variables, get: own })];
@@ -123,7 +140,8 @@ class CodeReader {
   /** The code of the script to which a wrapper hands its input, as the last thing that it does. */
   private relayed({ trace, text }: Code, variables: Variables): Code[] {
     const last = trace?.calls.findLast(({ values: [name] }) => name !== 'exit');
-    if (!trace || !last || last.output !== 'stdout' || last.tested || !inputTest(trace, text)(last)) return [];
+    if (!trace || !last || last.output !== 'stdout' || last.tested || inputGiven(trace, text)(last)?.length !== 0)
+      return [];
     const { path, interpreter = '' } = launchesOf(trace, undefined).findLast(({ call }) => call === last) ?? {};
     return path ? this.read(path, interpreter, variables) : [];
   }
@@ -136,12 +154,21 @@ class CodeReader {
       );
   }
 
+  /** A repository of dotfiles names its scripts by the path in the home folder to which it installs them. */
+  private shippedCopy(path: string | undefined, hook: FoundHook): string | undefined {
+    const home = homeFolder();
+    if (!path || !this.project || hook.scope === 'user' || !isInside(home, path) || this.disk.isFile(path)) return path;
+    const copy = join(this.project, relative(home, path));
+    return this.disk.isFile(copy) ? copy : path;
+  }
+
   hookCode(hook: FoundHook, command: HookCommand): HookCode {
     const { variables } = command;
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
     const modules: Code[] = [];
     const scripts = command.launches.flatMap((launch): Script[] => {
-      const { path: file, interpreter } = launch;
+      const { interpreter } = launch;
+      const file = this.shippedCopy(launch.path, hook);
       // An interpreter that is named by its path is a launch too, and not the hook's code.
       if (!file || languageOfProgram(file) || /^\/(usr\/)?s?bin\/|\/node_modules\//.test(file)) return [];
       const runner = interpreter ?? shebangProgram(shebangOf(sourceText(file, this.disk) ?? '') ?? []);
@@ -157,19 +184,20 @@ class CodeReader {
       for (const { path } of language === 'shell' ? imports : [])
         if (path && !all.some(({ file }) => file === path)) all.push(...this.read(path, '', variables));
     }
-    return { hook, command, inline, scripts, own, all, events: [hook.event], isShared: false };
+    return { hook, command, inline, scripts, own, all, events: [hook.event], peers: [hook], isShared: false };
   }
 }
 
 /** The code of every hook that is a command. The code is parsed, and never run. */
-export const hookCodes = memoised(({ hooks, disk }): HookCode[] => {
-  const reader = new CodeReader(disk);
+export const hookCodes = memoised(({ hooks, disk, project }): HookCode[] => {
+  const reader = new CodeReader(disk, project);
   const codes = hooks.flatMap((hook) => (hook.command ? reader.hookCode(hook, hook.command) : []));
   for (const sameCode of groupedBy(codes, ({ scripts, command }) => scripts.at(-1)?.file ?? command.code)) {
     const events = [...new Set(sameCode.map(({ hook }) => hook.event))];
     // A baseline's hook speaks one protocol, whichever client calls it.
     const protocols = new Set(sameCode.map(({ hook }) => hook.usesDialect && hook.client));
-    for (const each of sameCode) Object.assign(each, { events, isShared: protocols.size > 1 });
+    const peers = sameCode.map(({ hook }) => hook);
+    for (const each of sameCode) Object.assign(each, { events, peers, isShared: protocols.size > 1 });
   }
   return codes;
 });

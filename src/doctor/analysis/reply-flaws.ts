@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '../../support/json.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
 import { type HookCode, mentions, servesOtherClients } from './hook-code.js';
+import { howToBeHeard } from './messages.js';
 import type { Reply, ReplyField } from './scripts/code.js';
 
 /** Fields that some event takes in `hookSpecificOutput`, and that a hook's work depends on. */
@@ -31,6 +32,39 @@ function wrongValue(
   return flaw(`Write ${type.map((each) => `"${each}"`).join(' or ')}, or leave it out.`);
 }
 
+const NAMES_MESSAGE =
+  /messages?$|^msg$|context|feedback|warning|advice|suggestion|reminder|instruction|recommendation/i;
+const NAMES_INPUT = /^(tool_?input|(modified|updated|new)_?(tool_?)?(input|args|command|prompt)|prompt)$/i;
+
+/** A field of no reply that holds a message or a rewritten input, in a reply that passes on nothing else. */
+function lostContent(key: string, { fields, print }: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  const { start = 0, value, words = '' } = fields.get(key) ?? {};
+  const { top, specific = {} } = protocolOf(hook).replyFields(hook.event);
+  const speaks = [...fields.keys()].some(
+    (name) => name === 'hookSpecificOutput' || (typeOf(top, name) && /message|context|reason/i.test(name)),
+  );
+  if (speaks || value !== undefined || (servesOtherClients(hookCode) && repliesOf(hookCode).length > 1))
+    return undefined;
+  const unread = `"${key}", which is not a reply field`;
+  const rewrite = ['updatedInput', 'tool_input'].find((name) => typeOf(specific, name));
+  if (NAMES_INPUT.test(key) && (rewrite || key.toLowerCase().endsWith('prompt')))
+    return {
+      start,
+      problem: `returns a new input under ${unread}, so the original is used`,
+      fix: rewrite
+        ? `Put it in hookSpecificOutput.${rewrite}.`
+        : 'A hook cannot change the prompt. Add context to it instead.',
+    };
+  if (!NAMES_MESSAGE.test(key) && !/(\p{L}+[ ,]+){3}\p{L}/u.test(words)) return undefined;
+  return {
+    start,
+    problem: `has its message under ${unread}, so nobody gets it`,
+    fix: howToBeHeard(hook, true),
+    isHarmless: key === 'error' || print?.inHandler,
+  };
+}
+
 function strayField(key: string, { start, value }: ReplyField, reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, own } = hookCode;
   const { fields, print, isOpen } = reply;
@@ -53,7 +87,9 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
         ? `Put it inside "hookSpecificOutput", beside "hookEventName": "${eventNameFor(hook, hook.event)}".`
         : `${eventNameFor(hook, hook.event)} takes no "${key}". To block, write "decision": "block" and a "reason".`,
     };
-  if (!isPrinted || isOpen) return undefined;
+  if (!isPrinted) return undefined;
+  const lost = lostContent(key, reply, hookCode);
+  if (isOpen) return lost;
   const hasReason = ['reason', 'hookSpecificOutput', 'systemMessage'].some((name) => fields.has(name));
   if (/^(message|msg|error|feedback|explanation)$/.test(key) && fields.get('decision')?.value === 'block' && !hasReason)
     return { start, problem: `blocks with its reason under "${key}", which is not read`, fix: 'Call it "reason".' };
@@ -62,7 +98,7 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
     : value === 'block' || value === 'deny';
   const decides = replies.some((each) => ['decision', 'hookSpecificOutput'].some((name) => each.fields.has(name)));
   const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2 || code === undefined));
-  if (!saysBlock || decides || exitsTwo || fields.get('continue')?.value === false) return undefined;
+  if (!saysBlock || decides || exitsTwo || fields.get('continue')?.value === false) return lost;
   return {
     start,
     problem: `replies with "${key}", which is not a reply field, so nothing is blocked`,

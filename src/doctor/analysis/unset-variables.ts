@@ -1,6 +1,6 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import type { Explanation } from '../../clients/types/protocol.js';
-import type { FoundHook } from '../hooks.js';
+import { type FoundHook, protocolOf } from '../hooks.js';
 
 export interface UnsetVariable extends Explanation {
   /** The input field that holds what the hook wants. */
@@ -9,7 +9,8 @@ export interface UnsetVariable extends Explanation {
 
 /** Names that tutorials made up for the parts of a hook's input. */
 const INVENTED =
-  /^((CLAUDE|GEMINI|CODEX)_(CODE_|CLI_)?(HOOK_)?(TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT)\w*)?|FILES?(_PATHS?)?|BASH_COMMAND|(USER_)?PROMPT|EVENT(_NAME|_TYPE)?|NOTIFICATION|INPUT|TRANSCRIPT(_PATH)?)|CLAUDE_COMMAND|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
+  /^((CLAUDE|GEMINI|CODEX|COPILOT|CURSOR)_(CODE_|CLI_)?(HOOK_)?(TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT)\w*)?|FILES?(_PATHS?)?|BASH_COMMAND|(USER_)?PROMPT|EVENT(_NAME|_TYPE)?|NOTIFICATION|INPUT|TRANSCRIPT(_PATH)?)|CLAUDE_COMMAND|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
+const OF_AN_EDITOR = /^workspace(Folder|Root)$/;
 const FIELDS: [RegExp, string][] = [
   [/FILE/i, 'tool_input.file_path'],
   [/PROMPT/, 'prompt'],
@@ -28,6 +29,8 @@ export function unsetVariable(name: string, hook: FoundHook): UnsetVariable | un
     .find(({ names, unless }) => !unless && names.test(name));
   if (known)
     return { why: known.why ?? never, fix: known.fix, field: /SESSION_ID$/.test(name) ? 'session_id' : undefined };
+  if (OF_AN_EDITOR.test(name))
+    return { why: 'only an editor fills in, in its own files', fix: `Use ${protocolOf(hook).projectInShell}.` };
   // No client gives a hook its input in variables.
   if (!INVENTED.test(name)) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';

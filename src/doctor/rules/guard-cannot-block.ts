@@ -125,7 +125,8 @@ function swallowedExit({ hook, scripts, command, inline }: HookCode): RuleFindin
     return [];
   const rest = command.code.slice(script.launch.call.end);
   const tail = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)\s*$|\|(?!\|).*|&\s*$|;\s*(true|exit 0)\s*$)/.exec(rest)?.[1];
-  if (!tail || /\$\?|exit 2/.test(rest)) return [];
+  // After `exec`, nothing of the command is left to run.
+  if (!tail || script.launch.call.values[0] === 'exec' || /\$\?|exit 2/.test(rest)) return [];
   const problem = `blocks with exit code 2, but "${tail.trim()}" after it hides that code, so nothing is ever blocked`;
   const fix = 'Make the script the last thing that the command runs.';
   return warningsIn(hook, inline, [{ start: script.launch.call.start, problem, fix }]);

@@ -1,66 +1,11 @@
-import { isToolEvent, rulesOf } from '../../model/events.js';
+import { isToolEvent } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
-import { type HookCode, hookCodes, looksUp, type Script, servesOtherClients } from '../analysis/hook-code.js';
-import { type Code, type FieldRead, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
+import { absentReads, parentTranscript } from '../analysis/absent-fields.js';
+import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
+import { type Code, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
 import { bodyOf } from '../analysis/scripts/shell-functions.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
-import { eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
-
-/** Each field of a payload, with what other tools and tutorials call it. */
-const MISNOMERS: Record<string, RegExp> = {
-  tool_input: /^(toolInput|tool_args|toolArgs|tool_parameters|tool_params|input|params|parameters|args|arguments)$/,
-  tool_name: /^(toolName|tool)$/,
-  tool_response: /^(toolResponse|tool_output|toolOutput|tool_result|toolResult|result|output|response)$/,
-  prompt: /^(user_prompt|userPrompt|user_message|userMessage|user_input|message)$/,
-  stop_hook_active: /^stopHookActive$/,
-  session_id: /^sessionId$/,
-  transcript_path: /^(transcriptPath|transcript)$/,
-  hook_event_name: /^(hookEventName|hook_event|hook_type|event_name|event_type)$/,
-};
-const TOOL_ARGUMENT = /^(command|file_path)$/;
-
-function wrongField({ path, start, hasAlternative }: FieldRead, hookCode: HookCode): CodeFlaw | undefined {
-  const { hook, events } = hookCode;
-  const { inputFields, absentField } = protocolOf(hook);
-  const [top = '', inner] = path;
-  const flaw = (why: string, fix: string) => ({
-    start,
-    problem: `reads "${path.join('.')}", which ${why}, so it gets nothing`,
-    fix,
-  });
-  const sent = events.flatMap(inputFields);
-  const absent = 'is not in its input';
-  if (sent.includes(top)) {
-    if (top === 'tool_input' && /^file[pP]ath$/.test(inner ?? '') && !looksUp(hookCode, 'file_path'))
-      return flaw(absent, 'Read "file_path".');
-    const field = path.length === 2 && events.length === 1 && !hasAlternative ? absentField(path, hook) : undefined;
-    const hasOtherWay = field?.instead ? looksUp(hookCode, field.instead) : servesOtherClients(hookCode);
-    return field && !hasOtherWay ? flaw(field.why, field.fix) : undefined;
-  }
-  const meant = Object.keys(MISNOMERS).find((field) => sent.includes(field) && MISNOMERS[field]?.test(top));
-  if (meant) return looksUp(hookCode, meant) ? undefined : flaw(absent, `Read "${meant}".`);
-  if (TOOL_ARGUMENT.test(top) && sent.includes('tool_input'))
-    return looksUp(hookCode, 'tool_input') ? undefined : flaw(absent, `Read .tool_input.${top}.`);
-  const isOfTool = top === 'tool_input' || top === 'tool_response';
-  if (
-    !isOfTool ||
-    hasAlternative ||
-    events.length > 1 ||
-    looksUp(hookCode, 'hook_event_name') ||
-    rulesOf(hook.event).unmerged
-  )
-    return undefined;
-  return flaw(
-    `a ${eventNameFor(hook, hook.event)} hook does not get`,
-    `Register it on ${eventNameFor(hook, 'PostToolUse')}.`,
-  );
-}
-
-/** One mistake in each piece of code is enough to show. */
-function firstWrongField({ reads }: Code, hookCode: HookCode): CodeFlaw | undefined {
-  return reads.map((read) => wrongField(read, hookCode)).find(Boolean);
-}
 
 /** An interpreter that gets its program from a here-document has used up its stdin on that. */
 function programOnStdin({ trace, text }: Code): CodeFlaw | undefined {
@@ -132,7 +77,8 @@ export const inputMisread = defineRule({
     hookCodes(context).flatMap((hookCode) => {
       const { hook, own, scripts } = hookCode;
       const flawsOf = (code: Code) => [
-        firstWrongField(code, hookCode),
+        ...absentReads(code, hookCode, context),
+        parentTranscript(code, hookCode),
         programOnStdin(code),
         readTwice(code, hookCode),
         readsTerminal(code),

@@ -1,8 +1,10 @@
+import { CLIENTS } from '../../clients/index.js';
 import { type HookCode, hookCodes, mentions } from '../analysis/hook-code.js';
+import { exitAfter, lostMessage, textPrints } from '../analysis/messages.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
 import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
-import { ordersToUser, unheardText, writesToTerminal } from '../analysis/unheard.js';
+import { ordersToUser, writesToTerminal } from '../analysis/unheard.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { unheardRuns } from '../records/unheard-runs.js';
@@ -68,24 +70,40 @@ function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | u
   };
 }
 
-function reasonOnStdout({ exits, prints }: Code, { hook, all }: HookCode): CodeFlaw | undefined {
-  const { blocksOn, needsReasonOn } = protocolOf(hook);
+/** A block by exit code whose reason is on a stream that the client does not read. */
+function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, all, inline } = hookCode;
+  const { blocksOn, blocksWith, needsReasonOn, reasonInReply } = protocolOf(hook);
   if (!blocksOn(hook.event) || needsReasonOn === 'any-stream' || hook.fields.asyncRewake) return undefined;
-  if (all.some(({ bare, replies }) => replies.length > 0 || /stderr|>&2|console\.(error|warn)/.test(bare)))
-    return undefined;
-  const reason = prints.findLast(
-    ({ isProse, start, leadsTo }) =>
-      isProse && exits.some((exit) => exit.code === 2 && start < exit.start && leadsTo(exit.start)),
-  );
-  if (!reason) return undefined;
-  const cost = needsReasonOn
-    ? 'and without one on stderr nothing is blocked'
-    : 'so the agent is blocked and not told why';
-  return {
-    start: reason.start,
-    problem: `exits 2 with its reason on stdout, ${cost}`,
-    fix: 'Print the reason on stderr.',
+  const blockAfter = ({ start }: Print) => {
+    const exit = exitAfter(start, code);
+    return exit?.code && !exit.inHandler && blocksWith(exit.code) ? exit : undefined;
   };
+  const prints = textPrints(code, hookCode).filter(blockAfter);
+  const untold = 'so the agent is blocked and not told why';
+  if (reasonInReply) {
+    const [reason] = hook.event === 'PreToolUse' && !mentions(hookCode, 'permissionDecision') ? prints : [];
+    const problem = `gives its reason for a block as plain text, which ${CLIENTS[hook.client].title} drops, ${untold}`;
+    return reason && { start: reason.start, problem, fix: reasonInReply };
+  }
+  if (all.some(({ bare }) => /\bexec +1?>&2/.test(bare)) || (code !== inline && />&2/.test(inline.bare)))
+    return undefined;
+  const reason = prints.findLast((print) => {
+    const { start: end = 0, branch } = blockAfter(print) ?? {};
+    const before = code.bare.slice(branch?.start ?? 0, end);
+    const isSaidToo =
+      /stderr|>&2|console\.(error|warn)|::Error|Write-Error|[dD]ecision/.test(before) ||
+      prints.some((other) => other.stream === 'stderr' && blockAfter(other)?.start === end);
+    return print.stream === 'stdout' && !isSaidToo;
+  });
+  const cost = needsReasonOn ? 'and without one on stderr nothing is blocked' : untold;
+  return (
+    reason && {
+      start: reason.start,
+      problem: `exits 2 with its reason on stdout, ${cost}`,
+      fix: 'Print the reason on stderr.',
+    }
+  );
 }
 
 function mayNameWorktree(hookCode: HookCode): boolean {
@@ -121,7 +139,7 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
       notJson(code, reply) ?? replyFlaw(reply, hookCode),
       textBesideReply(code, reply, hookCode),
     ]),
-    ...[replyOnStderr, reasonOnStdout, unheardText, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
+    ...[replyOnStderr, lostReason, lostMessage, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
   ];
 }
 

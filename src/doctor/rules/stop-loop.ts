@@ -1,7 +1,7 @@
 import { rulesOf } from '../../model/events.js';
 import { firstBlock } from '../analysis/blocking.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
-import type { Code } from '../analysis/scripts/code.js';
+import { type Code, contains } from '../analysis/scripts/code.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
@@ -12,12 +12,26 @@ function firstContext({ own, hook }: HookCode): { code: Code; start: number } | 
   const fields = own.flatMap((code) =>
     code.replies.map(({ under, fields }) => ({ code, field: under && fields.get('additionalContext') })),
   );
-  return fields.flatMap(({ code, field }) => (field ? { code, start: field.start } : []))[0];
+  return fields.flatMap(({ code, field }) => (field && field.value !== '' ? { code, start: field.start } : []))[0];
 }
 
 /** A marker or a counter on disk is another way out of the loop. */
 function keepsState({ uses, bare }: Code): boolean {
   return uses.some(({ action }) => action === 'overwrites' || action === 'deletes') || /\btouch\b/.test(bare);
+}
+
+/** A block under a test is a gate, which opens once the agent has done as it was told. */
+function isGate({ code, start }: { code: Code; start: number }): boolean {
+  const { trace, program } = code;
+  if (trace)
+    return (
+      trace.calls.some((call) => contains(call, start) && call.conditions.trim() !== (call.inFunction ?? '')) ||
+      trace.calls.some(({ values: [name], start: at, conditions }) => name === 'exit' && at < start && conditions)
+    );
+  const from = program
+    ? Math.max(0, code.bare.slice(0, start).search(/\b(def|function) (?![\s\S]*\b(def|function) )/))
+    : 0;
+  return /\bif\b/.test(code.bare.slice(from, start));
 }
 
 export const stopLoop = defineRule({
@@ -27,11 +41,12 @@ export const stopLoop = defineRule({
     hookCodes(context).flatMap((hookCode) => {
       const { hook, all, events } = hookCode;
       if (!events.every((event) => rulesOf(event).loops) || !rulesOf(hook.event).blocks || hook.fields.async) return [];
-      const block = firstBlock(hookCode) ?? firstContext(hookCode);
+      const refusal = firstBlock(hookCode);
+      const block = refusal ?? firstContext(hookCode);
       if (!block || all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
       return {
-        severity: all.some(keepsState) ? 'info' : 'warning',
-        message: `${nameOf(hook, block.code)} blocks ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is never allowed to stop.`,
+        severity: all.some(keepsState) || (refusal && isGate(refusal)) ? 'info' : 'warning',
+        message: `${nameOf(hook, block.code)} ${refusal ? 'blocks' : 'sends the agent round again with context on'} ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is never allowed to stop.`,
         fix: 'Exit 0 when stop_hook_active is true in the input.',
         ...placeIn(hook, block.code, block.start),
       };

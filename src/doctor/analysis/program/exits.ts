@@ -2,7 +2,7 @@
 
 import type { Exit } from '../scripts/code.js';
 import type { Flow } from './flow.js';
-import { calls, type Located, type PlacedNode } from './places.js';
+import { calls, type Located, type PlacedNode, positionOf } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
 import type { Module, Value, Values } from './values.js';
 
@@ -39,7 +39,7 @@ function exitsWith(
   const isDirect = code?.kind !== 'name' || codes.length === 1;
   return codes.map((each) => ({
     module,
-    fact: { code: each, start: at.node.start, inHandler: at.inHandler, isIndirect: !isDirect },
+    fact: { code: each, ...positionOf(at), inHandler: at.inHandler, isIndirect: !isDirect },
   }));
 }
 
@@ -78,7 +78,7 @@ export function exitsOf(places: readonly PlacedNode[], flow: Flow): Located<Exit
   return places.flatMap((place) => {
     const { node, frame, inHandler } = place;
     if (node.kind === 'throw' && node.value && !calls(node.value, flow, EXITS) && !mayBeCaught(place, places, flow))
-      return { module: frame.module, fact: { code: 1, start: node.start, inHandler, isIndirect: true } };
+      return { module: frame.module, fact: { code: 1, ...positionOf(place), inHandler, isIndirect: true } };
     if (node.kind === 'call' && calls(node, flow, EXITS)) {
       const isCaught = mayCatch && !calls(node, flow, /^os\._exit$/) && isExitCaught(place, places, flow);
       return exitsWith(node.args[0], place, places, flow).map(({ module, fact }) => ({

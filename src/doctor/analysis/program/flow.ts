@@ -1,7 +1,7 @@
 // Follows values through a program without running it. The analysis ignores order: a variable may hold whatever is ever
 // assigned to it. It repeats over the reachable code until nothing changes.
 
-import { type Caller, callLibrary, callMethod, ENVIRONMENT, GETS_VARIABLE, STDIN } from './library.js';
+import { type Caller, callLibrary, callMethod, ENVIRONMENT, GETS_VARIABLE, isStdinStream, STDIN } from './library.js';
 import { type Block, childrenOf, descendants, EXPORTS, type Node, type NodeOf, SELF, writtenKeyOf } from './tree.js';
 import {
   ANYTHING,
@@ -163,6 +163,8 @@ export class Flow implements Caller {
         if (key !== undefined) return union([fields.get(key)?.values ?? NOTHING, rest]);
         return union([...[...fields.values()].map(({ values }) => values), rest]);
       }
+      case 'stdin':
+        return only(owner);
       default:
         return owner.kind === 'literal' && owner.value === null ? NOTHING : ANYTHING;
     }
@@ -178,7 +180,8 @@ export class Flow implements Caller {
           value,
           value.parameters.map(() => ANYTHING),
         );
-    return ANYTHING;
+    // Whatever unanalysed code makes of stdin, such as a reader or a decoded text, is taken to be stdin still.
+    return [...direct].some(isStdinStream) ? only(STDIN_TEXT) : ANYTHING;
   }
 
   private call(callee: Value, args: readonly Values[], call?: NodeOf<'call'>): Values {
@@ -191,6 +194,10 @@ export class Flow implements Caller {
       }
       case 'class': {
         const own = callee.members.find(({ key }) => key === 'constructor');
+        // A data class makes attributes of its arguments.
+        if (!own)
+          for (const { key, value, start } of call?.named ?? [])
+            if (key) this.store(INSTANCE, key, this.valuesOf(value), start);
         this.invoke(
           own ? this.valuesOf(own.value) : union(callee.bases.map((base) => this.valuesOf(base))),
           args,

@@ -23,19 +23,34 @@ const isTarget = ({ node, parent }: PlacedNode) => parent?.kind === 'assign' && 
 export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located<FieldRead>[] {
   const isEmpty = (value: Value) =>
     value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
+  // The values that stand in for each other: the options of a choice, and whatever one variable is assigned.
+  const choices = places
+    .filter(
+      ({ node }) =>
+        node.kind === 'choice' || node.kind === 'call' || (node.kind === 'name' && !node.name.startsWith('#')),
+    )
+    .map(({ node }) => [...flow.valuesOf(node)])
+    .filter((values) => values.length > 1 && values.some(({ kind }) => kind === 'input'));
+  const pathOf = (value: Value) => (value.kind === 'input' && value.name ? [value.name.split('.')] : []);
   return places.flatMap((place) => {
     const access = isTarget(place) ? undefined : accessOf(place, flow);
-    const [owner, ...others] = [...flow.valuesOf(access?.owner)].filter((value) => !isEmpty(value));
-    if (!access || owner?.kind !== 'input' || others.length > 0) return [];
-    const { node, parent, frame } = place;
-    const hasDefault = node.kind === 'call' && node.args[1]?.kind === 'call';
-    const hasAlternative =
-      hasDefault ||
-      (parent?.kind === 'choice' &&
-        !parent.test &&
-        parent.options.some((each) => each !== node && /^(member|call|choice|name)$/.test(each.kind)));
-    const path = [...(owner.name ? owner.name.split('.') : []), access.key];
-    return { module: frame.module, fact: { path, start: node.start, hasAlternative } };
+    const owners = [...flow.valuesOf(access?.owner)].filter((value) => !isEmpty(value));
+    if (!access || owners.length === 0 || !owners.every(({ kind }) => kind === 'input')) return [];
+    const paths = owners.map((owner) => [...(pathOf(owner)[0] ?? []), access.key]);
+    const [path = []] = paths;
+    const own = flow.named('input', path.join('.'));
+    const others = [...new Set(choices.filter((values) => values.includes(own)).flat())].filter((each) => each !== own);
+    return {
+      module: place.frame.module,
+      fact: {
+        path,
+        start: place.node.start,
+        alternatives: others.flatMap(pathOf),
+        hasFallback: others.some(
+          (each) => each.kind === 'unknown' || each.kind === 'variable' || (each.kind === 'input' && !each.name),
+        ),
+      },
+    };
   });
 }
 
@@ -71,6 +86,12 @@ export function variableReadsOf(places: readonly PlacedNode[], flow: Flow): Loca
   );
   const isEnvironment = (node: Node) =>
     [...flow.valuesOf(node)].some((value) => value.kind === 'library' && ENVIRONMENT.test(value.name));
+  // A variable that is handed on has a fallback too, if it is the first option of a choice anywhere.
+  const defaulted = places.flatMap(({ node }) =>
+    node.kind === 'choice' && !node.test && fallbackOf(node.options[1]) === 'computed'
+      ? variablesIn(node.options.slice(0, 1), flow)
+      : [],
+  );
   const uses = places.flatMap((place) => {
     const { node } = place;
     const isCall = node.kind === 'call' && calls(node, flow, GETS_VARIABLE);
@@ -85,7 +106,8 @@ export function variableReadsOf(places: readonly PlacedNode[], flow: Flow): Loca
       const options = parent?.kind === 'choice' && !parent.test ? parent.options : [];
       // A lookup is optional too when it is itself a fallback, or the default of another lookup.
       const isSecond = options.indexOf(node) > 0 || (parent?.kind === 'call' && parent.args[1] === node);
-      const fallback = isSecond ? 'computed' : (fallbackOf(given) ?? fallbackOf(options[1]));
+      const fallback =
+        isSecond || defaulted.includes(name) ? 'computed' : (fallbackOf(given) ?? fallbackOf(options[1]));
       return { module: frame.module, fact: { name, start: node.start, fallback, isTested: tested.includes(name) } };
     });
 }

@@ -23,16 +23,19 @@ export interface Caller {
   settled(call: NodeOf<'call'>): Values;
 }
 
+export const isStdinStream = (value: Value) =>
+  value === STDIN_TEXT || (value.kind === 'library' && STDIN.test(value.name));
+
 function isStdin(value: Value): boolean {
   if (value.kind === 'literal') return value.value === 0 || value.value === '/dev/stdin';
-  return value.kind === 'library' && STDIN.test(value.name);
+  return isStdinStream(value);
 }
 
 const hasStdin = (values: Values) => [...values].some(isStdin);
 
 function parsed(texts: Values, caller: Caller): Values {
   return across(texts, (text) => {
-    if (text === STDIN_TEXT || (text.kind === 'library' && isStdin(text))) return only(caller.named('input', ''));
+    if (isStdinStream(text)) return only(caller.named('input', ''));
     // For example, the '' that a buffer starts as, or a default of '{}'.
     return text.kind === 'literal' || text.kind === 'text' ? NOTHING : ANYTHING;
   });
@@ -63,7 +66,8 @@ export function callLibrary(
   if (STDIN.test(owner)) return streamMethod(caller.named('library', owner), method, args, caller);
   if (/^(JSON\.parse|(or|u)?json\.loads?|stream\/consumers\.json)$/.test(name)) return parsed(first, caller);
   if (/^(JSON\.stringify|(or|u)?json\.dumps)$/.test(name)) return only(caller.made('json', call));
-  if (READS_STREAM.test(name)) return across(first, (source) => only(isStdin(source) ? STDIN_TEXT : UNKNOWN_VALUE));
+  if (READS_STREAM.test(name))
+    return across(first, (source) => only(source !== STDIN_TEXT && isStdin(source) ? STDIN_TEXT : UNKNOWN_VALUE));
   if (name === 'input') return only(STDIN_TEXT);
   if (name === 'readline.createInterface' || (name === 'open' && hasStdin(first)))
     return only(caller.named('library', 'process.stdin'));
@@ -83,7 +87,7 @@ export function callMethod(
   caller: Caller,
 ): Values | undefined {
   const isText = ['stdin', 'json', 'literal', 'text', 'variable', 'input'].includes(receiver.kind);
-  if (isText && KEEPS_TEXT.test(method)) return only(receiver);
+  if (receiver === STDIN_TEXT || (isText && KEEPS_TEXT.test(method))) return only(receiver);
   if (receiver.kind === 'literal' && method === 'format') return new Set([receiver, UNKNOWN_VALUE]);
   if (method !== 'join') return undefined;
   const items = caller.itemsOf(receiver.kind === 'list' ? only(receiver) : first);

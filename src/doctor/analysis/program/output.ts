@@ -5,7 +5,7 @@ import type { Print, Reply } from '../scripts/code.js';
 import { repliesInText } from '../scripts/replies.js';
 import { leaves } from './exits.js';
 import type { Flow } from './flow.js';
-import { calls, functionCalled, type Located, type PlacedNode } from './places.js';
+import { calls, functionCalled, type Located, type PlacedNode, positionOf } from './places.js';
 import type { Node, NodeOf } from './tree.js';
 import { constantOf, type Value, type Values } from './values.js';
 
@@ -108,29 +108,32 @@ function redirectsStdout({ node, frame }: PlacedNode, flow: Flow): boolean {
 
 const areProse = (texts: readonly string[]) => texts.length > 0 && texts.every((text) => /^\s*[^\s{\0]/.test(text));
 
-/** Whether a node calls a function, such as a logger, that puts words on stdout before it comes to any branch. */
-function callsProsePrinter(node: Node, flow: Flow): boolean {
-  for (const statement of functionCalled(node, flow)?.body.statements ?? []) {
-    if (statement.kind === 'branch') return false;
+/** The stream to which a node's function, such as a logger, prints words before it comes to any branch. */
+function streamOfLogger(node: Node, flow: Flow): Print['stream'] | undefined {
+  const statements = functionCalled(node, flow)?.body.statements ?? [];
+  if (statements.some((each) => each.kind === 'call' && leaves(each, flow))) return undefined;
+  for (const statement of statements) {
+    if (statement.kind === 'branch') return undefined;
     const call = statement.kind === 'return' ? statement.value : statement;
     // A stream that is an argument may differ between callers.
-    if (call?.kind !== 'call' || call.named.some(({ key }) => key === 'file')) continue;
+    if (call?.kind !== 'call' || call.named.some(({ key, value }) => key === 'file' && value.kind === 'name')) continue;
     const { stream, printed } = printedBy(call, flow);
-    const isPlain = stream === 'stdout' && printed === call.args[0] && !calls(call, flow, /^json\.dump$/);
-    if (isPlain && areProse(textsOf(flow.valuesOf(printed), flow))) return true;
+    const isPlain = printed === call.args[0] && !calls(call, flow, /^json\.dump$/);
+    if (stream && isPlain && areProse(textsOf(flow.valuesOf(printed), flow))) return stream;
   }
-  return false;
+  return undefined;
 }
 
 /** The properties of a print that follow from its position alone. */
-function printAt({ node, frame, block, inHandler, tests }: PlacedNode, flow: Flow) {
+function printAt(place: PlacedNode, flow: Flow) {
+  const { node, frame, block, inHandler, tests } = place;
   const leadsTo = (offset: number) =>
     block.statements.includes(node) &&
     offset >= node.end &&
     offset < block.end &&
     !block.statements.some((each) => each.start >= node.start && each.end <= offset && leaves(each, flow));
   const conditions = tests.map(({ start, end }) => frame.module.text.slice(start, end)).join('\n');
-  return { inHandler, conditions, start: node.start, end: node.end, leadsTo };
+  return { inHandler, conditions, ...positionOf(place), end: node.end, leadsTo };
 }
 
 export function outputOf(
@@ -143,11 +146,11 @@ export function outputOf(
   for (const place of places) {
     const { node, frame } = place;
     const { stream, printed, isEncoded = false } = node.kind === 'call' ? printedBy(node, flow) : {};
-    if (!isRedirected && callsProsePrinter(node, flow))
-      prints.push({
-        module: frame.module,
-        fact: { ...printAt(place, flow), stream: 'stdout', isProse: true, words: UNKNOWN },
-      });
+    const logged = isRedirected ? undefined : streamOfLogger(node, flow);
+    if (logged && node.kind === 'call') {
+      const words = node.args.flatMap((arg) => textsOf(flow.valuesOf(arg), flow)).join(' ') || UNKNOWN;
+      prints.push({ module: frame.module, fact: { ...printAt(place, flow), stream: logged, isProse: true, words } });
+    }
     if (!stream) continue;
     const values = flow.valuesOf(printed);
     const texts = textsOf(values, flow);

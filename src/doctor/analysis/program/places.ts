@@ -26,6 +26,16 @@ export interface Located<Fact> {
   fact: Fact;
 }
 
+/** The block and the function around a node. */
+export function positionOf({ node, block, frame }: PlacedNode) {
+  const isAtTop = !frame.parent && block === frame.body;
+  return {
+    start: node.start,
+    branch: isAtTop ? undefined : { start: block.start, end: block.end },
+    inFunction: frame.parent && String(frame.body.start),
+  };
+}
+
 export function placesOf(flow: Flow): PlacedNode[] {
   const places: PlacedNode[] = [];
   const handlers = new Set<Block>();

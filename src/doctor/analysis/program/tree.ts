@@ -1,9 +1,8 @@
 // The one tree to which Python, JavaScript and TypeScript are reduced. It keeps what is needed to follow a value.
 
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../scripts/code.js';
+
+export type { Span };
 
 export interface Field {
   /** Undefined when the key is computed, or when `value` is spread into the object. */

@@ -7,10 +7,25 @@ import type { Module } from '../program/values.js';
 
 export type Language = 'shell' | 'python' | 'javascript' | 'other';
 
-export interface Exit {
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export const contains = ({ start, end }: Span, offset: number) => start <= offset && offset < end;
+
+/** Where in the code something is. */
+interface Position {
+  start: number;
+  /** The innermost block around it. Undefined at the top level. */
+  branch?: Span;
+  /** Names the function that holds it. */
+  inFunction?: string;
+}
+
+export interface Exit extends Position {
   /** Undefined when the exit code is computed. */
   code: number | undefined;
-  start: number;
   /** The exit is reached only after an error in the hook itself. */
   inHandler?: boolean;
   /** The exit code is not written here: it is one of several, or comes from an exception. */
@@ -19,7 +34,7 @@ export interface Exit {
   isCaught?: boolean;
 }
 
-export interface Print {
+export interface Print extends Position {
   stream: 'stdout' | 'stderr';
   /** The output is prose, and not JSON or a computed value. */
   isProse: boolean;
@@ -28,7 +43,8 @@ export interface Print {
   /** The text of the tests that decide whether the print runs. */
   conditions: string;
   inHandler?: boolean;
-  start: number;
+  /** It is in a function whose caller captures the output, or that nothing here calls. */
+  isCaptured?: boolean;
   end: number;
   /** Whether a later place is in the same block or one inside it, so that one run can pass both. */
   leadsTo(offset: number): boolean;
@@ -63,8 +79,12 @@ export interface Reply {
 export interface FieldRead {
   path: string[];
   start: number;
-  /** The code has a fallback for this read. */
-  hasAlternative: boolean;
+  /** The other fields that the code takes in this one's place. */
+  alternatives: string[][];
+  /** Without the field, the code computes the value in another way. */
+  hasFallback?: boolean;
+  /** The code searches the text of the input for the key, which may so be at any depth. */
+  isSearch?: boolean;
 }
 
 export interface VariableRead {

@@ -1,9 +1,8 @@
 // What a call of a shell function does. The function may be in a file that the script sources.
 
 import type { Call } from '../../../shell/trace.js';
-import { UNKNOWN } from '../../../shell/values.js';
 import type { Code, Print } from './code.js';
-import { looksLikeProse, pathFrom } from './shell.js';
+import { looksLikeProse, printAt, streamOf } from './shell.js';
 
 export interface Body {
   /** The code that defines the function. */
@@ -30,31 +29,30 @@ export function bodyOf(name: string | undefined, all: readonly Code[]): Body | u
 
 const PRINTS_ARGUMENT = /^(echo( -\w+)?|printf +["']?%s\S*) +"?\$\{?[1*@]/;
 
-/** Whether a call makes its function print prose, and not JSON or a computed value. */
-function printsProse({ values: [name, first = ''] }: Call, all: readonly Code[]): boolean {
-  const { home, certain = [] } = bodyOf(name, all) ?? {};
-  return certain.some(({ start, end, values }) => {
-    const print = home?.prints.find((each) => each.start === start && each.stream === 'stdout');
-    if (!home || !print || values.includes('-v')) return false;
-    return looksLikeProse(PRINTS_ARGUMENT.test(home.text.slice(start, end)) ? first : print.words);
+/** The prose that a call makes its function print, as a logger does. */
+function proseOf({ values: [name, ...args] }: Call, all: readonly Code[]): Pick<Print, 'stream' | 'words'>[] {
+  const { home, certain = [], calls = [] } = bodyOf(name, all) ?? {};
+  if (calls.some(({ values: [program] }) => program === 'exit')) return [];
+  return certain.flatMap(({ start, end, values }) => {
+    const print = home?.prints.find((each) => each.start === start);
+    if (!home || !print || values.includes('-v')) return [];
+    const source = home.text.slice(start, end);
+    const isProse =
+      print.stream === 'stderr' ||
+      looksLikeProse(PRINTS_ARGUMENT.test(source) ? (args[0] ?? '') : print.words) ||
+      /^echo -e "\$\{/.test(source);
+    return isProse ? { stream: print.stream, words: [print.words, ...args].join(' ') } : [];
   });
 }
 
-/** The calls of functions that put words on the hook's stdout, each as a print. */
+/** The calls of functions that print words, each as a print. */
 export function proseByFunctions({ trace }: Code, all: readonly Code[]): Print[] {
   if (!trace) return [];
   return trace.calls
-    .filter((call) => call.output === 'stdout' && !call.inFunction && printsProse(call, all))
-    .map((call) => {
-      const { conditions, start, end } = call;
-      return {
-        stream: 'stdout',
-        isProse: true,
-        words: UNKNOWN,
-        conditions,
-        start,
-        end,
-        leadsTo: pathFrom(call, trace),
-      };
-    });
+    .filter((call) => streamOf(call, trace) === 'stdout')
+    .flatMap((call) =>
+      proseOf(call, all)
+        .slice(0, 1)
+        .map((prose) => ({ ...prose, isProse: true, ...printAt(call, trace) })),
+    );
 }

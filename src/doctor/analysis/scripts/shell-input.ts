@@ -1,4 +1,5 @@
-// Follows a hook's input through a shell script: into variables, down pipes, and to the filters of jq.
+// Follows a hook's input through a shell script: into variables and functions, down pipes, and to the filters of jq and
+// the patterns of grep and sed.
 
 import type { Call, Trace } from '../../../shell/trace.js';
 import type { FieldRead } from './code.js';
@@ -7,39 +8,90 @@ import type { FieldRead } from './code.js';
 const NAMES_VALUE = /^--(arg|argjson|slurpfile|rawfile)$/;
 const OTHER_INPUT = /^-[a-zA-Z]*[nsRf]|^--(null-input|slurp|raw-input|from-file|version)/;
 const PATH = /(?<![\w$\])}"?.])((?:\.[A-Za-z_]\w*\??)+)/g;
+const WHOLE_FIELD = /^\s*((?:\.\w+)*)\.?\s*(\/\/\s*(empty|\{\}|""|"\{\}"))?\s*$/;
+const SEARCHED_KEY = /"([A-Za-z_]\w*)\\?"(?: ?\*|\\s\*|\[\[:space:\]\]\*|\[ \]\*)?:/g;
+const GIVES_VARIABLE = /^(?:<<<|echo(?: -\w+)?|printf(?: +\S+)?) *"?\$\{?(\w+)(?::-[\\{}]*)?\}?"?$/;
+/** The names under which a sourced file usually leaves the input. */
+const USUAL_NAME = /^_?(HOOK_)?(INPUT|PAYLOAD|STDIN)(_JSON|_DATA)?$/i;
 
-/** The index of jq's filter among the call's words, when it is tried on stdin. */
-function jqFilter({ values }: Call): number | undefined {
+/** The text of jq's filter, when it is tried on stdin. */
+function jqFilter({ values, words }: Call): Call['words'][number] | undefined {
   if (values[0] !== 'jq' || values.some((value) => OTHER_INPUT.test(value))) return undefined;
   const isOperand = (value: string, at: number) =>
     at > 0 && !value.startsWith('-') && !values.slice(Math.max(0, at - 2), at).some((each) => NAMES_VALUE.test(each));
-  const operands = [...values.keys()].filter((at) => isOperand(values[at] ?? '', at));
+  const operands = words.filter((_, at) => isOperand(values[at] ?? '', at));
   return operands.length === 1 ? operands[0] : undefined;
 }
 
-const copiesStdin = ({ values: [name, ...args] }: Call) =>
-  name === 'cat' && args.every((arg) => arg === '-' || arg === '/dev/stdin');
+const copiesStdin = ({ values }: Call) =>
+  /^(g?timeout \S+ )?(cat( -| \/dev\/stdin)?|head -c \S+|tr -d \S+)$/.test(values.join(' '));
 
-/** Makes the test of whether a call's stdin is the hook's input. */
-export function inputTest({ calls }: Trace, text: string): (call: Call) => boolean {
-  const own = calls.filter(({ fed, inFunction }) => !fed && !inFunction);
-  const names = own.flatMap((call) => {
-    if (call.values[0] === 'read') return call.values.at(-1) ?? [];
-    return copiesStdin(call) ? (call.capturedBy ?? []) : [];
-  });
-  return ({ fed, feed, inFunction }) => {
-    if (!fed) return !inFunction;
-    const source = feed && feed.kind !== 'document' ? text.slice(feed.start, feed.end) : '';
-    const name = /^(?:<<<|echo|printf +\S+) *"?\$\{?(\w+)(?::-[{}]*)?\}?"?$/.exec(source)?.[1];
-    return source === 'cat' || names.includes(name ?? '');
+/** Makes the function that tells which part of the hook's input a call gets on its stdin: the whole is the empty path. */
+export function inputGiven({ calls, assigned }: Trace, text: string): (call: Call) => string[] | undefined {
+  const parts = new Map<string, string[]>();
+  const callsOf = (name: string) => calls.filter(({ values }) => values[0] === name);
+  const hasOwnStdin = ({ fed, inFunction }: Call, depth = 3): boolean =>
+    !fed && (!inFunction || (depth > 0 && callsOf(inFunction).some((each) => hasOwnStdin(each, depth - 1))));
+  const isSourcing = calls.some(({ values: [name] }) => name === 'source' || name === '.');
+  const partIn = (name = '', inFunction?: string): string[] | undefined => {
+    if (parts.has(name)) return parts.get(name);
+    if (isSourcing && !assigned.has(name) && USUAL_NAME.test(name)) return [];
+    const position = /^\d$/.test(name) ? name : new RegExp(`\\b${name}="?\\$\\{?(\\d)`).exec(text)?.[1];
+    const given = inFunction && position ? callsOf(inFunction).map(({ words }) => words[Number(position)]?.text) : [];
+    const [only, ...others] = new Set(given.map((word) => /^"?\$\{?(\w+)\}?"?$/.exec(word ?? '')?.[1]));
+    return others.length === 0 ? parts.get(only ?? '') : undefined;
   };
+  const partGiven = (call: Call): string[] | undefined => {
+    const { fed, feed, inFunction } = call;
+    if (!fed) return hasOwnStdin(call) ? [] : undefined;
+    const source = feed && feed.kind !== 'document' ? text.slice(feed.start, feed.end) : '';
+    return source === 'cat' ? [] : partIn(GIVES_VARIABLE.exec(source)?.[1], inFunction);
+  };
+  for (const [, name = ''] of text.matchAll(/\b(\w+)="?\$\( *< *\/dev\/stdin *\)/g)) parts.set(name, []);
+  for (const call of calls) {
+    const { values, capturedBy, fed, end } = call;
+    const readsAll = copiesStdin(call) || calls.some((each) => each.inFunction === values[0] && copiesStdin(each));
+    if (values[0] === 'read' && hasOwnStdin(call)) parts.set(values.at(-1) ?? '', []);
+    if (capturedBy && readsAll && !fed) parts.set(capturedBy, []);
+    const [, field] =
+      (capturedBy && !/^\s*\|[^|]/.test(text.slice(end)) && WHOLE_FIELD.exec(jqFilter(call)?.value ?? '-')) || [];
+    const whole = field === undefined ? undefined : partGiven(call);
+    if (capturedBy && whole && !parts.has(capturedBy))
+      parts.set(capturedBy, [...whole, ...(field?.match(/\w+/g) ?? [])]);
+  }
+  return partGiven;
 }
 
-export function jqReads(call: Call): FieldRead[] {
-  const word = call.words[jqFilter(call) ?? -1];
-  // After a pipe or inside a function of jq's, a path is relative to another value.
-  const [head = ''] = (word?.value ?? '').replace(/"(?:\\.|[^"\\])*"/g, '""').split(/\||\w\(/);
-  const paths = [...head.matchAll(PATH)].map(({ 1: path = '' }) => path.replaceAll('?', '').slice(1).split('.'));
-  const hasAlternative = paths.length > 1 && head.includes('//');
-  return paths.map((path) => ({ path, start: word?.pos ?? call.start, hasAlternative }));
+/** After a pipe or inside a function of jq's, a path is relative to another value. */
+function pathsIn(filter: string): string[][] {
+  const [head = ''] = filter.replace(/"(?:\\.|[^"\\])*"/g, '""').split(/\||\w\(/);
+  return [...head.matchAll(PATH)].map(({ 1: path = '' }) => path.replaceAll('?', '').slice(1).split('.'));
+}
+
+export function shellReads(trace: Trace, text: string): FieldRead[] {
+  const { calls, replaced } = trace;
+  const partGiven = inputGiven(trace, text);
+  // Such a function hands its argument to jq as the filter.
+  const getters = calls.filter((call) => call.inFunction && /^\$\{?\w+/.test(jqFilter(call)?.value ?? ''));
+  const reads = calls.flatMap((call) => {
+    const { values, words, capturedBy } = call;
+    const getter = getters.find(({ inFunction }) => inFunction === values[0]);
+    const part = partGiven(getter ?? call);
+    if (!part) return [];
+    const read = (path: string[], start: number, isSearch = false) => ({ path, start, isSearch, capturedBy, call });
+    if (/^(e?grep|sed)$/.test(values[0] ?? '') && part.length === 0 && call.fed)
+      return words.flatMap(({ value, pos }) =>
+        [...value.matchAll(SEARCHED_KEY)].map(([, key = '']) => read([key], pos, true)),
+      );
+    const filter = getter ? words.find(({ value }) => /^\.\w/.test(value)) : jqFilter(call);
+    return filter ? pathsIn(filter.value).map((path) => read([...part, ...path], filter.pos)) : [];
+  });
+  return reads.map(({ capturedBy, call, ...read }) => {
+    const isChoice = /\/\/|\bif\b|\\?\|.*":/.test(text.slice(call.start, call.end));
+    const group = reads.filter((each) => (capturedBy ? each.capturedBy === capturedBy : each.call === call));
+    const others = group.filter((each) => each.path !== read.path && (each.call !== call || isChoice));
+    const isDefaulted = new RegExp(`\\$\\{${capturedBy}:?[-=]"?\\$|:-"?\\$\\{?${capturedBy}\\b`).test(text);
+    const isReplaced = replaced.has(capturedBy ?? '') && group.every((each) => each.call === call);
+    return { ...read, alternatives: others.map(({ path }) => path), hasFallback: isDefaulted || isReplaced };
+  });
 }

@@ -17,7 +17,7 @@ import {
   type VariableRead,
 } from './code.js';
 import { repliesInText } from './replies.js';
-import { inputTest, jqReads } from './shell-input.js';
+import { shellReads } from './shell-input.js';
 
 const READERS = ['cat', 'head', 'tail', 'grep', 'wc', 'jq', 'awk', 'sed', 'sort', 'cut', 'stat', 'cp', 'test', '['];
 const REDIRECTS: Record<string, FileUse['action']> = {
@@ -30,7 +30,7 @@ const REDIRECTS: Record<string, FileUse['action']> = {
 export const looksLikeProse = (words: string) => /^\s*[^\s{}"%\\\0\]$]/.test(words);
 
 /** Makes the `leadsTo` of a call that prints. */
-export function pathFrom({ conditions, block, inFunction }: Call, { calls }: Trace): Print['leadsTo'] {
+function pathFrom({ conditions, block, inFunction }: Call, { calls }: Trace): Print['leadsTo'] {
   return (offset) => {
     const target = calls.findLast(
       ({ start, end, output }) => start <= offset && offset < end && output !== 'elsewhere',
@@ -41,17 +41,32 @@ export function pathFrom({ conditions, block, inFunction }: Call, { calls }: Tra
   };
 }
 
+/** Where a call's output ends up, which for one in a function depends on that function's callers. */
+export function streamOf(call: Call, trace: Trace, depth = 3): Call['output'] {
+  const { output, inFunction } = call;
+  if (!inFunction || output === 'elsewhere') return output;
+  const callers = depth > 0 ? trace.calls.filter(({ values: [name] }) => name === inFunction) : [];
+  if (output === 'stderr') return callers.length > 0 ? output : 'elsewhere';
+  const [stream = 'elsewhere', ...others] = new Set(callers.map((each) => streamOf(each, trace, depth - 1)));
+  return others.length > 0 ? 'elsewhere' : stream;
+}
+
+export function printAt(call: Call, trace: Trace) {
+  const { conditions, branch, inFunction, start, end } = call;
+  return { conditions, branch, inFunction, start, end, leadsTo: pathFrom(call, trace) };
+}
+
 function printOf(call: Call, trace: Trace, text: string): Print[] {
-  const { values, output, start, end, conditions, inFunction, feed } = call;
+  const { values, output, feed } = call;
   const [name = '', ...args] = values;
   if (output === 'elsewhere' || !['echo', 'printf', 'cat', 'jq'].includes(name)) return [];
   const first = args.find((arg) => !/^-\w+$/.test(arg)) ?? '';
   const document = name === 'cat' && feed?.kind === 'document' ? text.slice(feed.start, feed.end) : undefined;
   const said = name === 'printf' && /^%s(\\n)?$/.test(first) ? args.slice(1) : args.slice(args.indexOf(first));
   const words = document ?? (name === 'echo' || name === 'printf' ? said.join(' ') : '');
-  // What a function prints may be captured by its caller.
-  const isProse = !inFunction && !args.includes('-v') && looksLikeProse(words);
-  return [{ stream: output, isProse, words, conditions, start, end, leadsTo: pathFrom(call, trace) }];
+  const isCaptured = streamOf(call, trace) !== output;
+  const isProse = !isCaptured && !args.includes('-v') && looksLikeProse(words);
+  return [{ stream: output, isProse, isCaptured, words, ...printAt(call, trace) }];
 }
 
 const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);
@@ -114,13 +129,23 @@ function repliesOf(bare: string, prints: readonly Print[], { calls }: Trace): Re
     .map((reply) => Object.assign(reply, { isNotJson: !reply.under && hasBareKey(reply) }));
 }
 
-function variablesOf({ inherited, replaced }: Trace, bare: string): VariableRead[] {
+function variablesOf({ inherited, replaced, assigned }: Trace, bare: string): VariableRead[] {
   // In ${A:-$B}, B is only the fallback.
   const isSecond = (start: number) => /:[-=]"?$/.test(bare.slice(Math.max(0, start - 3), start));
+  // A chain of defaults that ends in a constant computes nothing, unless the script sets one of its variables.
+  const endsInConstant = (start: number) => {
+    const [chain] = /^(\$\{\w+:?-)+[^$`}]*\}/.exec(bare.slice(start, start + 300)) ?? [];
+    return chain?.match(/(?<=\$\{)\w+/g)?.every((name) => !assigned.has(name) && !/^(PWD|HOME|\d)$|_DIR$/.test(name));
+  };
   return inherited.map(({ name, start, fallback, capturedBy = '' }) => ({
     name,
     start,
-    fallback: isSecond(start) || replaced.has(capturedBy) ? 'computed' : fallback,
+    fallback:
+      isSecond(start) || replaced.has(capturedBy)
+        ? 'computed'
+        : fallback && endsInConstant(start)
+          ? 'constant'
+          : fallback,
     isTested: /-[nzvdf] "?$/.test(bare.slice(Math.max(0, start - 4), start)),
   }));
 }
@@ -142,10 +167,15 @@ export function shellCode(file: string | undefined, text: string, trace: Trace, 
     trace,
     exits: calls
       .filter(({ values }) => values[0] === 'exit')
-      .map(({ values: [, code = ''], start }) => ({ code: /^\d+$/.test(code) ? Number(code) : undefined, start })),
+      .map(({ values: [, code = ''], start, branch, inFunction }) => ({
+        code: /^\d+$/.test(code) ? Number(code) : undefined,
+        start,
+        branch,
+        inFunction,
+      })),
     prints,
     replies: repliesOf(bare, prints, trace),
-    reads: calls.filter(inputTest(trace, text)).flatMap(jqReads),
+    reads: shellReads(trace, text),
     keys: keysInText(bare),
     variables: variablesOf(trace, bare),
     uses: usesOf(trace),

@@ -1,0 +1,133 @@
+// Compares each field that a hook reads with the fields that its client sends.
+
+import { CLIENTS } from '../../clients/index.js';
+import type { AbsentField } from '../../clients/types/protocol.js';
+import { isCanonicalEvent } from '../../model/events.js';
+import { nearest } from '../../support/suggest.js';
+import type { CodeFlaw } from '../code-findings.js';
+import { type DoctorContext, memoised } from '../context.js';
+import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
+import { type HookCode, hookCodes, looksUp, servesOtherClients } from './hook-code.js';
+import { groupedBy } from './overlap.js';
+import type { Code, FieldRead } from './scripts/code.js';
+
+/** Each group has the names that clients and tutorials give to one field. They serve only to say what to read instead. */
+const SYNONYMS = [
+  'tool_input toolArgs toolInput tool_args tool_parameters tool_params input params parameters args arguments',
+  'tool_name toolName tool',
+  'tool_response tool_result toolResult toolResponse tool_output toolOutput result output response',
+  'prompt user_prompt userPrompt user_message userMessage user_input message content',
+  'hook_event_name hookEventName hook_event hook_type hook_name event_name event_type event',
+  'agent_type agent_name subagent_type subagent_name agentName agent subagent',
+  'agent_id subagent_id',
+  'transcript_path transcriptPath transcript',
+  'last_assistant_message prompt_response assistant_message last_message response output result message',
+  'cwd working_directory project_dir',
+  'error error_message tool_error',
+  'notification_type type',
+  'trigger compaction_type reason',
+  'source session_type',
+].map((names) => names.split(' '));
+const TOOL_ARGUMENT = /^(command|file_path|filePath|path|content|new_string)$/;
+const OF_A_CALL = /^tool_(name|input|response)$/;
+
+const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
+const sentTo = (hook: FoundHook) => protocolOf(hook).inputFields(hook.event, writtenEvent(hook));
+
+function absentTop(field: string, hook: FoundHook): AbsentField {
+  const sent = sentTo(hook);
+  const event = writtenEvent(hook) ?? eventNameFor(hook, hook.event);
+  const why = `${CLIENTS[hook.client].title} does not send on ${event}`;
+  const call = sent.find((name) => SYNONYMS[0]?.includes(name));
+  if (call && TOOL_ARGUMENT.test(field)) return { why, fix: `Read it inside "${call}".`, instead: call };
+  const synonyms = SYNONYMS.filter((names) => names.includes(field)).flat();
+  const instead =
+    OF_A_CALL.test(field) && !call ? undefined : (synonyms.find((name) => sent.includes(name)) ?? nearest(field, sent));
+  if (instead) return { why, fix: `Read "${instead}".`, instead };
+  const fix = OF_A_CALL.test(field)
+    ? `Register it on ${eventNameFor(hook, 'PostToolUse')}.`
+    : `There, the input has: ${sent.join(', ')}.`;
+  return { why, fix };
+}
+
+/** Why a hook's input never has a field. Undefined when it may. */
+function absence([top = '', inner]: readonly string[], hook: FoundHook, isSearch = false): AbsentField | undefined {
+  const { absentField } = protocolOf(hook);
+  const sent = sentTo(hook);
+  if (sent.includes(top)) {
+    if (!inner) return undefined;
+    const isMisspelt = top === 'tool_input' && /^file[pP]ath$/.test(inner);
+    const misspelt = { why: 'is not in its input', fix: 'Read "file_path".', instead: 'file_path' };
+    return absentField([top, inner], hook) ?? (isMisspelt ? misspelt : undefined);
+  }
+  // An event that is newer than hookctl, or that only one client has, may have any field.
+  if (!isCanonicalEvent(hook.event)) return undefined;
+  if (!isSearch) return absentTop(top, hook);
+  const holders = sent.filter((name) => /^tool_?(input|args|response|result|calls)$/i.test(name));
+  const inside = holders.map((holder) => absentField([holder, top], hook));
+  return inside.every(Boolean) ? (inside[0] ?? absentTop(top, hook)) : undefined;
+}
+
+/** The hooks that reach each read. A module's read may be for only one of the scripts that import it. */
+const readers = memoised((context: DoctorContext) => {
+  const all = hookCodes(context).flatMap(({ own, peers }) =>
+    own.flatMap(({ file, reads }) => (file ? reads.map(({ start }) => ({ key: `${start} ${file}`, peers })) : [])),
+  );
+  return new Map(groupedBy(all, ({ key }) => key).map((group) => [group[0]?.key, group.flatMap(({ peers }) => peers)]));
+});
+
+/** The code leaves early when the field says that the call has failed, and goes on without the field. */
+function onlySkipsFailures({ start }: FieldRead, { bare }: Code): boolean {
+  const line = bare.slice(bare.lastIndexOf('\n', start) + 1, start + 300);
+  const [, name] = /(\w+) *=(?!=)/.exec(line) ?? [];
+  const isLenient = new RegExp(
+    `${name} *(!==? *(undefined|null)|is not None)|-n "\\$\\{?${name}\\b|(//|\\?\\?|\\|\\||,) *"?0\\b`,
+  );
+  const leaves = new RegExp(`${name}\\}?"? *(!==?|-ne) *"?0\\W*(then\\s+)?(return\\b|(\\w+\\.)?exit[ (]0)`);
+  return isLenient.test(line) && leaves.test(bare.slice(start));
+}
+
+function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly FoundHook[]): CodeFlaw | undefined {
+  const { path, start, alternatives, hasFallback, isSearch } = read;
+  const { hook } = hookCode;
+  const absent = absence(path, hook, isSearch);
+  if (!absent || hasFallback) return undefined;
+  const isSentTo = (other: FoundHook) => !absence(path, other, isSearch);
+  // A part of the code may be for another of its events, or for another client.
+  if (hooks.some((other) => other.client === hook.client && isSentTo(other))) return undefined;
+  if (alternatives.some((other) => !absence(other, hook, isSearch))) return undefined;
+  const mayBeForOthers = hooks.some(isSentTo) || servesOtherClients(hookCode) || looksUp(hookCode, 'hook_event_name');
+  if (absent.instead ? looksUp(hookCode, absent.instead) && absent.instead !== 'cwd' : mayBeForOthers) return undefined;
+  const shown = path.slice(0, sentTo(hook).includes(path[0] ?? '') ? 2 : 1).join('.');
+  return {
+    start,
+    problem: `${isSearch ? 'searches its input for' : 'reads'} "${shown}", which ${absent.why}, so it gets nothing`,
+    fix: absent.fix,
+    isHarmless: onlySkipsFailures(read, code),
+  };
+}
+
+/** One finding for a piece of code, which names the other absent fields too. */
+export function absentReads(code: Code, hookCode: HookCode, context: DoctorContext): CodeFlaw[] {
+  const flaws = code.reads.flatMap((read) => {
+    const hooks = readers(context).get(`${read.start} ${code.file}`) ?? hookCode.peers;
+    return flawOf(read, code, hookCode, hooks) ?? [];
+  });
+  const first = flaws.find(({ isHarmless }) => !isHarmless) ?? flaws[0];
+  const [, ...others] = new Set([first, ...flaws].map((flaw) => /"[^"]+"/.exec(flaw?.problem ?? '')?.[0]));
+  const rest = others.length > 0 ? `. Nor does it get ${others.slice(0, 5).join(', ')}` : '';
+  return first ? [{ ...first, problem: first.problem + rest }] : [];
+}
+
+/** On SubagentStop, the usual field names the transcript of the session that started the subagent. */
+export function parentTranscript({ reads, bare }: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const own = 'agent_transcript_path';
+  const read = reads.find(({ path }) => path.join() === 'transcript_path');
+  if (!read || !hookCode.peers.every((hook) => sentTo(hook).includes(own)) || looksUp(hookCode, own)) return undefined;
+  return {
+    start: read.start,
+    problem: `reads "transcript_path", which is the main session's transcript and lacks the subagent's work`,
+    fix: `Read "${own}".`,
+    isHarmless: /\bsubagents\b["'/]/.test(bare),
+  };
+}
