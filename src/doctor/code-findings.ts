@@ -31,10 +31,14 @@ export interface CodeFlaw {
   isHarmless?: boolean;
 }
 
-/** A heuristic can be wrong, so its findings are warnings and show their line. Undefined stands for no flaw. */
+/**
+ * A heuristic can be wrong, so its findings are warnings and show their line. Undefined stands for no flaw,
+ * and one that is repeated is shown once.
+ */
 export function warningsIn(hook: FoundHook, code: Code, flaws: readonly (CodeFlaw | undefined)[]): RuleFinding[] {
   return flaws
     .filter((flaw) => flaw !== undefined)
+    .filter((flaw, at, all) => all.findIndex(({ problem }) => problem === flaw.problem) === at)
     .map(({ start, problem, fix, isHarmless }) => ({
       severity: isHarmless ? 'info' : 'warning',
       message: `${nameOf(hook, code)} ${problem}.`,

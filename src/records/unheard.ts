@@ -19,7 +19,7 @@ const WARNS = /\b(warn(ing)?|caution|careful|danger(ous)?|blocked|forbidden|not 
 const OF_A_TOOL =
   /^\(node:\d+\)|^\(Use `node|[a-z]Warning\b|^\s*p?npm (warn|WARN|notice)|^\s*warnings\.warn|will be replaced by (CR)?LF/;
 const SENTENCE = /(?:\b\p{L}+[,:]? ){3}\p{L}+/u;
-const PROGRESS =
+export const PROGRESS =
   /\b(ok|done|pass(ed|es)|success\w*|complete\w*|finish\w*|start(ed|ing)|(re)?formatt\w+|runn?ing|ran|check(ed|ing)|logg\w+|sav(ed|ing)|wr(ote|itten|iting)|record\w+|updated|unchanged|fixed|fired|sent|nothing to|no (issues|changes|errors|problems))\b/i;
 const TEXT_LOOKED_AT = 2000;
 

@@ -11,14 +11,16 @@ const entriesOf = (list, entry) => Object.fromEntries(list.map(entry));
 
 export function claudeDefinitions() {
   const sdk = (name) => installed(`@anthropic-ai/claude-agent-sdk/${name}`);
-  const program = ts.createProgram([sdk('sdk.d.ts')], {
+  const program = ts.createProgram([sdk('sdk.d.ts'), sdk('sdk-tools.d.ts')], {
     strict: true,
     noResolve: true,
     lib: ['lib.es2022.d.ts'],
     types: [],
   });
   const checker = program.getTypeChecker();
-  const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(sdk('sdk.d.ts'))));
+  const exported = program
+    .getRootFileNames()
+    .flatMap((file) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))));
   const named = (name) => checker.getDeclaredTypeOfSymbol(exported.find((symbol) => symbol.name === name));
   const members = (type) =>
     (type.isUnion() ? type.types : [type]).filter(({ flags }) => !(flags & ts.TypeFlags.Undefined));
@@ -50,6 +52,10 @@ export function claudeDefinitions() {
   return {
     events: members(named('HookEvent')).map(({ value }) => value),
     inputs: byTag(named('HookInput'), 'hook_event_name'),
+    toolFields: (tool, part) =>
+      members(named(tool.replace(/^(Edit|Write|Read)$/, 'File$1') + part)).flatMap((type) =>
+        Object.keys(fieldsOf(type)),
+      ),
     top: fieldsOf(reply),
     specific: byTag(property(reply, 'hookSpecificOutput'), 'hookEventName'),
     handlers: byTag(item(property(group, 'hooks')), 'type'),
@@ -68,12 +74,13 @@ function schemaFields({ properties = {} }, definitions) {
   return entriesOf(Object.entries(properties), ([name, schema]) => [name, kindsOf(schema)]);
 }
 
-/** The schemas of hooks' replies are in the program itself, as pretty-printed JSON. */
-function embeddedReplySchemas() {
+/** The schemas of hooks' inputs and replies are in the program itself, as pretty-printed JSON. */
+function embeddedSchemas(part) {
   const vendor = installed(`@openai/codex-${process.platform}-${process.arch}/vendor`);
   const bytes = readFileSync(join(vendor, readdirSync(vendor)[0], 'bin', 'codex'));
   const schemas = [];
-  for (let at = bytes.indexOf('.command.output"'); at >= 0; at = bytes.indexOf('.command.output"', at + 1)) {
+  const title = `.command.${part}"`;
+  for (let at = bytes.indexOf(title); at >= 0; at = bytes.indexOf(title, at + 1)) {
     const start = bytes.lastIndexOf('{\n  "$schema"', at);
     schemas.push(JSON.parse(bytes.toString('utf8', start, bytes.indexOf('\n}', start) + 2)));
   }
@@ -89,7 +96,7 @@ export function codexDefinitions() {
     execFileSync(process.execPath, args, { env: { HOME: home }, stdio: 'pipe' });
     const { definitions } = JSON.parse(readFileSync(join(home, 'codex_app_server_protocol.v2.schemas.json'), 'utf8'));
     const handlers = definitions.ConfiguredHookHandler.oneOf.map((schema) => schemaFields(schema, definitions));
-    const replies = embeddedReplySchemas().map((schema) => {
+    const replies = embeddedSchemas('output').map((schema) => {
       const { hookSpecificOutput, ...top } = schemaFields(schema, schema.definitions);
       const inner = Object.entries(schema.definitions ?? {}).find(([name]) => name.includes('HookSpecificOutput'))?.[1];
       const { hookEventName, ...specific } = schemaFields(inner ?? {}, schema.definitions);
@@ -98,6 +105,10 @@ export function codexDefinitions() {
     return {
       events: definitions.HookEventName.enum.map(pascalCase),
       handlers: entriesOf(handlers, ({ type: [name], ...fields }) => [JSON.parse(name), fields]),
+      inputs: entriesOf(embeddedSchemas('input'), ({ title, properties }) => [
+        pascalCase(title.split('.')[0]),
+        Object.keys(properties),
+      ]),
       replies: Object.fromEntries(replies),
     };
   } finally {
@@ -115,7 +126,21 @@ export function geminiDefinitions() {
   const types = /\/\/ packages\/core\/dist\/src\/hooks\/types\.js\n(.*?)\n\/\/ packages/s.exec(bundle)[1];
   const all = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, name]) => name))];
   const constant = (name) => new RegExp(`var ${name} = "(\\w+)"`).exec(bundle)[1];
+  const base = all(/^ +createBaseInput\(.*?return \{(.*?)\};/ms.exec(bundle)[1], /^ +(\w+):/gm);
+  const inputs = bundle.matchAll(/this\.createBaseInput\(HookEventName\.(\w+)\),?\n(.*?)\n {4}\};/gs);
+  const tools = bundle.matchAll(
+    /^ +name: (\w+_TOOL_NAME),\n(?:(?!\n +name: ).)*?\n {6}properties: \{\n(.*?)\n {6}\}/gms,
+  );
+  const parameter = (key) => (key.startsWith('[') ? constant(key.slice(1, -1)) : key);
   return {
+    inputs: entriesOf([...inputs], ([, event, body]) => [
+      event,
+      [...base, ...all(body, /(?:^ +|&& \{ )(\w+)(?=[:,]|$)/gm)],
+    ]),
+    tools: entriesOf([...tools], ([, name, body]) => [
+      constant(name),
+      all(body, /^ {8}(\[\w+\]|\w+): /gm).map(parameter),
+    ]),
     events: all(types, /HookEventName\d*\["(\w+)"\]/g),
     top: all(types, /this\.(\w+) = data\./g),
     specific: all(types, /"(\w+)" in this\.hookSpecificOutput/g),

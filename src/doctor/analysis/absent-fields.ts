@@ -2,12 +2,18 @@
 
 import { CLIENTS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
-import { isCanonicalEvent } from '../../model/events.js';
 import { nearest } from '../../support/suggest.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
-import { type HookCode, hookCodes, looksUp, servesOtherClients } from './hook-code.js';
+import {
+  type HookCode,
+  hookCodes,
+  isOnKnownEvent,
+  looksUp,
+  servesOtherClients,
+  servesOtherEvents,
+} from './hook-code.js';
 import { groupedBy } from './overlap.js';
 import type { Code, FieldRead } from './scripts/code.js';
 
@@ -17,10 +23,11 @@ const SYNONYMS = [
   'tool_name toolName tool',
   'tool_response tool_result toolResult toolResponse tool_output toolOutput result output response',
   'prompt user_prompt userPrompt user_message userMessage user_input message content',
-  'hook_event_name hookEventName hook_event hook_type hook_name event_name event_type event',
+  'hook_event_name hookEventName hookEvent hook_event hook_type hook_name event_name event_type event',
   'agent_type agent_name subagent_type subagent_name agentName agent subagent',
   'agent_id subagent_id',
-  'transcript_path transcriptPath transcript',
+  'file_path filePath file path',
+  'transcript_path transcriptPath transcript messages conversation history',
   'last_assistant_message prompt_response assistant_message last_message response output result message',
   'cwd working_directory project_dir',
   'error error_message tool_error',
@@ -60,8 +67,7 @@ function absence([top = '', inner]: readonly string[], hook: FoundHook, isSearch
     const misspelt = { why: 'is not in its input', fix: 'Read "file_path".', instead: 'file_path' };
     return absentField([top, inner], hook) ?? (isMisspelt ? misspelt : undefined);
   }
-  // An event that is newer than hookctl, or that only one client has, may have any field.
-  if (!isCanonicalEvent(hook.event)) return undefined;
+  if (!isOnKnownEvent(hook)) return undefined;
   if (!isSearch) return absentTop(top, hook);
   const holders = sent.filter((name) => /^tool_?(input|args|response|result|calls)$/i.test(name));
   const inside = holders.map((holder) => absentField([holder, top], hook));
@@ -96,14 +102,16 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
   // A part of the code may be for another of its events, or for another client.
   if (hooks.some((other) => other.client === hook.client && isSentTo(other))) return undefined;
   if (alternatives.some((other) => !absence(other, hook, isSearch))) return undefined;
-  const mayBeForOthers = hooks.some(isSentTo) || servesOtherClients(hookCode) || looksUp(hookCode, 'hook_event_name');
-  if (absent.instead ? looksUp(hookCode, absent.instead) && absent.instead !== 'cwd' : mayBeForOthers) return undefined;
+  const mayBeForOthers = hooks.some(isSentTo) || servesOtherClients(hookCode) || servesOtherEvents(hookCode);
+  if (absent.instead ? looksUp(hookCode, absent.instead) : mayBeForOthers) return undefined;
+  const getsOthers = code.reads.some((each) => each.path[1] && each.path[0] === path[0] && !absence(each.path, hook));
+  const isForOtherTool = path[0] === 'tool_input' && !absent.instead && getsOthers;
   const shown = path.slice(0, sentTo(hook).includes(path[0] ?? '') ? 2 : 1).join('.');
   return {
     start,
     problem: `${isSearch ? 'searches its input for' : 'reads'} "${shown}", which ${absent.why}, so it gets nothing`,
     fix: absent.fix,
-    isHarmless: onlySkipsFailures(read, code),
+    isHarmless: isForOtherTool || onlySkipsFailures(read, code),
   };
 }
 

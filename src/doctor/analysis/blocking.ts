@@ -8,9 +8,15 @@ export interface BlockSite {
   byExit: boolean;
 }
 
+const REFUSAL =
+  /\b(block(ed|ing)|den(y|ied)|refus\w+|reject\w*|forbidden|not (allowed|permitted)|prohibited|disallowed)\b|⛔|🚫/i;
+const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|permission denied/i;
+
+export const refuses = (text: string) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text);
+
 /** The offset of a reply's decision, if that decision may be a refusal. */
 export function refusalIn({ fields }: Reply): number | undefined {
-  const decision = fields.get('permissionDecision') ?? fields.get('decision');
+  const decision = fields.get('permissionDecision') ?? fields.get('decision') ?? fields.get('permission');
   return decision && /^(block|deny|ask)$/m.test(decision.words) ? decision.start : undefined;
 }
 

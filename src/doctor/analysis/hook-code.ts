@@ -1,9 +1,9 @@
 import { CLIENTS } from '../../clients/index.js';
-import type { EventName } from '../../model/events.js';
+import { EVENT_NAMES, type EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
-import { basename, join, relative } from '../../support/path.js';
-import { homeFolder, isInside } from '../../support/paths.js';
+import { basename, join } from '../../support/path.js';
+import { isInside } from '../../support/paths.js';
 import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { FoundHook, HookCommand } from '../hooks.js';
@@ -154,12 +154,15 @@ class CodeReader {
       );
   }
 
-  /** A repository of dotfiles names its scripts by the path in the home folder to which it installs them. */
-  private shippedCopy(path: string | undefined, hook: FoundHook): string | undefined {
-    const home = homeFolder();
-    if (!path || !this.project || hook.scope === 'user' || !isInside(home, path) || this.disk.isFile(path)) return path;
-    const copy = join(this.project, relative(home, path));
-    return this.disk.isFile(copy) ? copy : path;
+  /** A command may name a script where its author keeps or installs the repository. The copy here is that script. */
+  private shippedCopy({ path, call, index }: Launch, hook: FoundHook): string | undefined {
+    const { project, disk } = this;
+    const written = call.words[index]?.text.replace(/["']/g, '') ?? '';
+    const isElsewhere = /^(~|\$\{?HOME\b|\/|[A-Z]:|%USERPROFILE%)/.test(written);
+    if (!project || !isElsewhere || hook.scope === 'user' || (path && disk.isFile(path))) return path;
+    const parts = written.split(/[\\/]+/);
+    const copies = parts.slice(1, -1).map((_, at) => join(project, ...parts.slice(at + 1)));
+    return copies.find((copy) => isInside(project, copy) && disk.isFile(copy)) ?? path;
   }
 
   hookCode(hook: FoundHook, command: HookCommand): HookCode {
@@ -168,7 +171,7 @@ class CodeReader {
     const modules: Code[] = [];
     const scripts = command.launches.flatMap((launch): Script[] => {
       const { interpreter } = launch;
-      const file = this.shippedCopy(launch.path, hook);
+      const file = this.shippedCopy(launch, hook);
       // An interpreter that is named by its path is a launch too, and not the hook's code.
       if (!file || languageOfProgram(file) || /^\/(usr\/)?s?bin\/|\/node_modules\//.test(file)) return [];
       const runner = interpreter ?? shebangProgram(shebangOf(sourceText(file, this.disk) ?? '') ?? []);
@@ -216,6 +219,15 @@ export function servesOtherClients({ hook, all, isShared }: HookCode): boolean {
   const others = new RegExp(AGENTS.filter((name) => !CLIENTS[hook.client].title.includes(name)).join('|'), 'i');
   return all.some(({ bare }) => others.test(bare));
 }
+
+/** Whether the code asks which event it is on, and names one on which it is not registered. */
+export function servesOtherEvents(hookCode: HookCode): boolean {
+  const others = EVENT_NAMES.filter((event) => !hookCode.events.includes(event));
+  return looksUp(hookCode, 'hook_event_name') && others.some((event) => mentions(hookCode, event));
+}
+
+/** An event that is newer than hookctl may have any field, and may do anything with a hook's output. */
+export const isOnKnownEvent = ({ client, event }: FoundHook) => Object.hasOwn(CLIENTS[client].events, event);
 
 /** Such a script fails before its interpreter matters, so the rules about interpreters skip it. */
 export function hasBrokenLineEnds({ text, language, launch }: Script): boolean {

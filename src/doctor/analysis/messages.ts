@@ -1,23 +1,37 @@
 // The messages that a hook prints on a stream that its client drops. A message is judged by where its own run ends, so a
 // hook that blocks in one branch can still lose a warning in another.
 
-import { rulesOf } from '../../model/events.js';
-import { ADVISES, ORDERS, OWN_TROUBLE } from '../../records/unheard.js';
+import { isToolEvent, rulesOf } from '../../model/events.js';
+import { ADVISES, ORDERS, OWN_TROUBLE, PROGRESS } from '../../records/unheard.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
-import type { HookCode } from './hook-code.js';
+import { firstBlock, refuses } from './blocking.js';
+import { type HookCode, isOnKnownEvent } from './hook-code.js';
 import { type Code, contains, type Exit, type Print, type Span } from './scripts/code.js';
 import { printAt, streamOf } from './scripts/shell.js';
 import { proseByFunctions } from './scripts/shell-functions.js';
 
 const WARNS =
-  /(?<![a-z])(warn(ing)?s?|caution|careful|danger(ous)?|reminders?|suggest(ions?|ed)?|recommend\w*|tips?|hints?|advisory|violations?|issues|alert|attention|important|please|instead)(?![a-z])|⚠|💡|🚨|警告|注意|提醒|建议|경고|주의/i;
+  /(?<![a-z])(warn(ing)?s?|caution|careful|danger(ous)?|reminders?|suggest(ions?|ed)?|recommend\w*|tips?|hints?|advisory|violations?|issues|alert|attention|important|please|instead)(?![a-z])|\b(tests?|lint\w*|build|checks?) (have )?failed|\berrors? (found|detected)|[⚠💡🚨🟡🔴❌❗]|警告|注意|提醒|建议|경고|주의/iu;
 /** Words for what the hook failed to do itself. They are for whoever debugs it. */
 const OWN_FAILURE =
-  /\b(could ?n[o']t|can ?n[o']t|unable to|failed to|error (in|while|\w+ing)|unavailable|timed? ?out|no input|invalid (json|input)|(hook|pars\w+) (error|failed)|fail(ing|s)?[- ]open)\b/i;
+  /\b(could ?n[o']t|can ?n[o']t|unable to|failed to|error (in|while|\w+ing)|unavailable|timed? ?out|no input|invalid (json|input)|(hook|pars\w+) (error|failed)|fail(ing|s)?[- ]open)\b|(?<!(tests?|lint|build|checks?) )\bfailed:/i;
+/** A test of the call or of the file against a pattern. */
+const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
 const CHECKER =
   /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)|vitest|jest)( |$)/;
-const SPEAKING_FIELDS = ['additionalContext', 'systemMessage', 'permissionDecision', 'decision', 'stopReason'];
+/** Three words, or as much in a script without spaces. */
+const SENTENCE = /(\p{L}{2,}[^\p{L}]+){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
+const SPEAKING_FIELDS = [
+  'permission',
+  'followup_message',
+  'additional_context',
+  'additionalContext',
+  'systemMessage',
+  'permissionDecision',
+  'decision',
+  'stopReason',
+];
 
 const sourceOf = ({ start, end }: Span, { bare }: Code) => bare.slice(start, end);
 const fails = ({ code, inHandler }: Exit) => code !== 0 && !inHandler;
@@ -51,16 +65,15 @@ function reportsOf({ trace, bare }: Code): Print[] {
   });
 }
 
-/** A print's words, with the lines that fill the variables which it prints. */
+/** A print's words, with the names of its logger and its variables. Without words, the lines that fill those count. */
 function wordingOf(print: Print, code: Code): string {
   const source = sourceOf(print, code);
-  if (/\p{L}{2,} \p{L}{2,}/u.test(print.words))
-    return `${print.words}\n${/^\S*warn\w*/i.exec(source.replace('console.warn', ''))?.[0] ?? ''}`;
-  const names = source.match(/(?<=[$({]|join\()[A-Za-z_]\w*/g) ?? [];
-  const fills = names.flatMap(
-    (name) => code.bare.match(new RegExp(`\\b${name}( *\\+?=|\\.(append|push)\\().*`, 'g')) ?? [],
-  );
-  return [print.words, ...names, ...fills].join('\n');
+  const logger = /^(?!console)[\w.-]*(warning|warn|debug)/i.exec(source)?.[1] ?? '';
+  const names = source.match(/(?<=[$({])[A-Za-z_]\w*/g) ?? [];
+  const fillsOf = (name: string) => code.bare.match(new RegExp(`\\b${name}( *\\+?=|\\.(append|push)\\().*`, 'g')) ?? [];
+  const fills = /\p{L}{2,} \p{L}{2,}/u.test(print.words) ? [] : names.flatMap(fillsOf);
+  const said = fills.filter((line) => !OWN_TROUBLE.test(line) && !OWN_FAILURE.test(line));
+  return [print.words, logger, ...names.filter((name) => name !== 'warn'), ...said].join('\n');
 }
 
 /** Whether a branch does nothing but print text, and perhaps leave. */
@@ -125,45 +138,59 @@ export function howToBeHeard(hook: FoundHook, isReply = false): string {
     : toUser.trim() || 'Move the hook to an event whose output is read.';
 }
 
+/** What a print is meant as, if it is more than a line for a log. */
+function purposeOf(
+  print: Print,
+  prints: readonly Print[],
+  code: Code,
+  hookCode: HookCode,
+): 'order' | 'warning' | 'context' | 'text' | undefined {
+  const { event } = hookCode.hook;
+  const wording = wordingOf(print, code);
+  if (print.inHandler || print.isInLogger || /debug|verbose|command -v|\bwhich\b/i.test(print.conditions))
+    return undefined;
+  // guard-cannot-block reports a refusal that blocks nothing.
+  if (event === 'PreToolUse' && refuses(wording) && !firstBlock(hookCode)) return undefined;
+  if (ORDERS.test(wording)) return 'order';
+  if (OWN_TROUBLE.test(wording) || OWN_FAILURE.test(wording)) return undefined;
+  if (ADVISES.test(wording) || WARNS.test(wording)) return 'warning';
+  const briefs = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(event) && print.stream === 'stdout';
+  if (briefs && /\bcontext\b/i.test(wording)) return 'context';
+  if (!print.isProse || !SENTENCE.test(print.words) || PROGRESS.test(wording) || /[✓✔✅]/u.test(wording))
+    return undefined;
+  const isFinding =
+    isToolEvent(event) && EXAMINES.test(print.conditions) && print.branch && onlySpeaks(print.branch, prints, code);
+  if (isFinding && /^\s*(fi\b|\}|$)/.test(code.bare.slice(print.end, print.branch?.end).replace(/^;/, '')))
+    return 'warning';
+  return (briefs && prints.length > 3) || (event !== 'Notification' && isAllItDoes(hookCode)) ? 'text' : undefined;
+}
+
 export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefined {
-  const { hook, peers, own, inline } = hookCode;
+  const { hook, peers, own, inline, scripts } = hookCode;
   const { audience } = protocolOf(hook);
   const hearers = (stream: Print['stream']) =>
     peers.filter(({ client }) => client === hook.client).map(({ event }) => audience(event, stream));
-  const launch = hookCode.scripts.find((script) => script === code)?.launch.call;
-  if (
-    rulesOf(hook.event).unmerged ||
-    (launch && launch.output !== 'stdout') ||
-    (code !== inline && /2>&1/.test(inline.bare))
-  )
-    return undefined;
-  const isHeardOnStdout =
+  const launch = scripts.find((script) => script === code)?.launch.call;
+  const isRedirected = (launch && launch.output !== 'stdout') || (code !== inline && /2>/.test(inline.bare));
+  if (!isOnKnownEvent(hook) || hook.event === 'WorktreeCreate' || isRedirected) return undefined;
+  // A hook whose stdout reaches the model uses stderr as its log.
+  const hasLog =
     hearers('stdout').includes('model') && own.some(({ prints }) => prints.some(({ stream }) => stream === 'stdout'));
   const prints = [...textPrints(code, hookCode), ...reportsOf(code)];
-  const isBriefing = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(hook.event);
-  const lost = prints.find((print) => {
-    const { stream, inHandler, conditions } = print;
-    const heard = hearers(stream);
-    if (inHandler || heard.includes('model') || /debug|verbose|command -v|\bwhich\b/i.test(conditions)) return false;
-    // A hook whose stdout reaches the model uses stderr as its log.
-    if (stream === 'stderr' && isHeardOnStdout) return false;
-    const wording = wordingOf(print, code);
-    if ((OWN_TROUBLE.test(wording) || OWN_FAILURE.test(wording)) && !ORDERS.test(wording)) return false;
-    const isWarning = ORDERS.test(wording) || ADVISES.test(wording) || WARNS.test(wording);
-    const isContext =
-      isBriefing &&
-      stream === 'stdout' &&
-      (/\bcontext\b/i.test(wording) || (!heard.includes('user') && prints.length > 3));
-    const isMeant = heard.includes('user')
-      ? ORDERS.test(wording) || isContext
-      : isWarning || isContext || (print.isProse && /\p{L}{2,}.+\p{L}{2,}/u.test(print.words) && isAllItDoes(hookCode));
-    return isMeant && !mayBeHeard(print, prints, code, hookCode, isWarning);
+  const lost = prints.flatMap((print) => {
+    const heard = hearers(print.stream);
+    if (heard.includes('model') || (print.stream === 'stderr' && hasLog)) return [];
+    const purpose = purposeOf(print, prints, code, hookCode);
+    if (!purpose || (heard.includes('user') && purpose !== 'order' && purpose !== 'context')) return [];
+    const isWarning = purpose === 'order' || purpose === 'warning';
+    return mayBeHeard(print, prints, code, hookCode, isWarning) ? [] : { ...print, isWarning };
   });
-  if (!lost) return undefined;
-  const how = lost.stream === 'stderr' ? 'on stderr and exits 0' : 'as plain text';
-  const who = audience(hook.event, lost.stream) ? 'only the user sees' : 'reaches neither the agent nor the user';
+  const first = lost.find(({ isWarning }) => isWarning) ?? lost[0];
+  if (!first) return undefined;
+  const how = first.stream === 'stderr' ? 'on stderr and exits 0' : 'as plain text';
+  const who = audience(hook.event, first.stream) ? 'only the user sees' : 'reaches neither the agent nor the user';
   return {
-    start: lost.start,
+    start: first.start,
     problem: `prints its message ${how}, which on ${eventNameFor(hook, hook.event)} ${who}`,
     fix: howToBeHeard(hook),
   };

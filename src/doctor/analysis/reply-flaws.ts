@@ -1,6 +1,7 @@
 // The fields of a reply that the client will not act on.
 
 import type { FieldType, FieldTypes } from '../../clients/common/fields.js';
+import { CLIENTS } from '../../clients/index.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
@@ -33,7 +34,7 @@ function wrongValue(
 }
 
 const NAMES_MESSAGE =
-  /messages?$|^msg$|context|feedback|warning|advice|suggestion|reminder|instruction|recommendation/i;
+  /messages?$|^msg$|context|feedback|warning|advice|suggestion|reminder|instruction|recommendation|issues|violations|prompt_?prefix/i;
 const NAMES_INPUT = /^(tool_?input|(modified|updated|new)_?(tool_?)?(input|args|command|prompt)|prompt)$/i;
 
 /** A field of no reply that holds a message or a rewritten input, in a reply that passes on nothing else. */
@@ -44,9 +45,9 @@ function lostContent(key: string, { fields, print }: Reply, hookCode: HookCode):
   const speaks = [...fields.keys()].some(
     (name) => name === 'hookSpecificOutput' || (typeOf(top, name) && /message|context|reason/i.test(name)),
   );
-  if (speaks || value !== undefined || (servesOtherClients(hookCode) && repliesOf(hookCode).length > 1))
-    return undefined;
-  const unread = `"${key}", which is not a reply field`;
+  const isWord = value !== undefined && !String(value).includes(' ');
+  if (speaks || isWord || (servesOtherClients(hookCode) && repliesOf(hookCode).length > 1)) return undefined;
+  const unread = `"${key}", which ${CLIENTS[hook.client].title} does not read`;
   const rewrite = ['updatedInput', 'tool_input'].find((name) => typeOf(specific, name));
   if (NAMES_INPUT.test(key) && (rewrite || key.toLowerCase().endsWith('prompt')))
     return {

@@ -5,23 +5,28 @@ import { ORDERS } from '../../records/unheard.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { type HookCode, mentions } from './hook-code.js';
-import { type Code, TERMINAL } from './scripts/code.js';
+import { exitAfter, howToBeHeard } from './messages.js';
+import { type Code, type Reply, TERMINAL } from './scripts/code.js';
 
-const TO_MODEL = 'Reply with hookSpecificOutput.additionalContext.';
+const NAMES_A_HELPER = /\b(use|invoke|spawn|prefer|delegate to) (the )?\S+ (sub-?)?(agent|skill|tool)\b/i;
 
-export function ordersToUser({ replies }: Code, hookCode: HookCode): CodeFlaw | undefined {
+export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { event, fields } = hookCode.hook;
-  const speaksToModel = ['additionalContext', 'decision', 'permissionDecision'].some((key) => mentions(hookCode, key));
-  if (speaksToModel || fields.async || !rulesOf(event).context || rulesOf(event).loops) return undefined;
-  const message = replies
-    .filter(({ print, under }) => print?.stream === 'stdout' && !under)
+  if (fields.async || !rulesOf(event).context || rulesOf(event).loops) return undefined;
+  const speaksToModel = ({ fields: own, isOpen }: Reply) =>
+    own.has('hookSpecificOutput') || own.has('decision') || (isOpen && mentions(hookCode, 'additionalContext'));
+  const exitsTwo = (start: number) => exitAfter(start, code)?.code === 2;
+  const message = code.replies
+    .filter(
+      (reply) => reply.print?.stream === 'stdout' && !reply.under && !speaksToModel(reply) && !exitsTwo(reply.start),
+    )
     .map((reply) => reply.fields.get('systemMessage'))
-    .find((field) => field && ORDERS.test(field.words));
+    .find((field) => field && (ORDERS.test(field.words) || NAMES_A_HELPER.test(field.words)));
   return (
     message && {
       start: message.start,
       problem: 'gives the agent orders in "systemMessage", which only the user sees',
-      fix: TO_MODEL,
+      fix: howToBeHeard(hookCode.hook, true),
     }
   );
 }

@@ -1,15 +1,18 @@
 import { rulesOf } from '../../model/events.js';
-import { type BlockSite, firstBlock, refusalIn } from '../analysis/blocking.js';
+import { type BlockSite, firstBlock, refusalIn, refuses } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
 import { type Code, type Exit, linesUpTo } from '../analysis/scripts/code.js';
-import { blocksInTrap, callerMayBlock, exitLostInPipeline, exitsByFunctions } from '../analysis/shell-exits.js';
+import {
+  blocksInTrap,
+  callerMayBlock,
+  exitLostInPipeline,
+  exitsByFunctions,
+  lostStatus,
+} from '../analysis/shell-exits.js';
 import { type CodeFlaw, placeIn, warningsIn } from '../code-findings.js';
 import { about, eventNameFor, protocolOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
-const REFUSAL =
-  /\b(block(ed|ing)|den(y|ied)|refus\w+|reject\w*|forbidden|not (allowed|permitted)|prohibited|disallowed)\b|⛔|🚫/i;
-const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|permission denied/i;
 const ONLY_WARNS = /\b(not|non)[- ]?blocking\b|\badvisory\b/i;
 /** Signs that a branch deals with an error of the hook's own, not with a call that it refuses. */
 const ERROR_HANDLING =
@@ -35,8 +38,7 @@ function lastWords({ prints, bare, language }: Code, offset: number): string[] {
   return [...said.map(({ words }) => words), linesUpTo(bare, offset, language === 'other' ? 4 : 1)];
 }
 
-const saysNo = (code: Code, offset: number) =>
-  lastWords(code, offset).some((text) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text));
+const saysNo = (code: Code, offset: number) => lastWords(code, offset).some(refuses);
 
 /** A reply is honoured whatever the exit code. */
 function followsRefusal({ replies, bare }: Code, offset: number): boolean {
@@ -187,6 +189,7 @@ export const guardCannotBlock = defineRule({
       ...wrongExit(hookCode),
       ...caughtExit(hookCode),
       ...pipedExit(hookCode),
+      ...hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, [lostStatus(code, hookCode)])),
       ...swallowedExit(hookCode),
       ...wrongRegistration(hookCode),
     ]),

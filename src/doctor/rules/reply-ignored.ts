@@ -1,6 +1,7 @@
 import { CLIENTS } from '../../clients/index.js';
 import { type HookCode, hookCodes, mentions } from '../analysis/hook-code.js';
 import { exitAfter, lostMessage, textPrints } from '../analysis/messages.js';
+import { pastedText } from '../analysis/pasted-text.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
 import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
@@ -138,6 +139,7 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
     ...code.replies.flatMap((reply) => [
       notJson(code, reply) ?? replyFlaw(reply, hookCode),
       textBesideReply(code, reply, hookCode),
+      pastedText(code, reply),
     ]),
     ...[replyOnStderr, lostReason, lostMessage, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
   ];

@@ -1,5 +1,7 @@
 // When a client's version is raised, these show what hookctl must learn.
 import { describe, expect, test } from 'vitest';
+import { TOOL_INPUTS, TOOL_RESULTS } from '../../../src/clients/canonical/input-fields.ts';
+import { canonicalProtocol } from '../../../src/clients/canonical/protocol.ts';
 import { SPECIFIC_FIELDS, TOP_FIELDS } from '../../../src/clients/canonical/reply-fields.ts';
 import { knownSubjects } from '../../../src/clients/canonical/vocabulary.ts';
 import { claudeFaults, HANDLER_FIELDS, HANDLER_TYPES } from '../../../src/clients/claude/faults.ts';
@@ -7,7 +9,9 @@ import { STRICT_KEYS } from '../../../src/clients/claude/setting-types.ts';
 import { codex } from '../../../src/clients/codex/config.ts';
 import { MODEL_EVENTS } from '../../../src/clients/codex/faults.ts';
 import { CODEX_REPLIES } from '../../../src/clients/codex/output.ts';
+import { codexProtocol } from '../../../src/clients/codex/protocol.ts';
 import { GEMINI_TOP_FIELDS } from '../../../src/clients/gemini/output.ts';
+import { TOOL_INPUTS as GEMINI_INPUTS, geminiProtocol } from '../../../src/clients/gemini/protocol.ts';
 import { GEMINI_EVENTS } from '../../../src/clients/gemini/runtime.ts';
 import { OLD_TOOLS, TOOLS } from '../../../src/clients/gemini/tools.ts';
 import { EVENT_NAMES, rulesOf } from '../../../src/model/events.ts';
@@ -22,9 +26,22 @@ const asKinds = (types = {}) =>
 const comparable = (fields) => mapValues(fields, sorted);
 
 describe('Claude Code', () => {
-  const { events, inputs, top, specific, handlers, aliases, settings } = claudeDefinitions();
+  const { events, inputs, toolFields, top, specific, handlers, aliases, settings } = claudeDefinitions();
 
   test('events', () => expect(sorted(EVENT_NAMES)).toEqual(sorted(events)));
+
+  test.each(events)('the input of %s', (event) => {
+    expect(sorted(canonicalProtocol.inputFields(event))).toEqual(
+      sorted(['hook_event_name', ...Object.keys(inputs[event])]),
+    );
+  });
+
+  test.each([
+    ['Input', TOOL_INPUTS],
+    ['Output', TOOL_RESULTS],
+  ])("each tool's %s", (part, table) => {
+    expect(comparable(table)).toEqual(mapValues(table, (_fields, tool) => sorted(toolFields(tool, part))));
+  });
 
   test('reply fields', () => {
     expect(asKinds(TOP_FIELDS)).toEqual(comparable(top));
@@ -83,9 +100,13 @@ describe('Claude Code', () => {
 });
 
 describe('Codex', () => {
-  const { events, handlers, replies } = codexDefinitions();
+  const { events, handlers, inputs, replies } = codexDefinitions();
 
   test('events', () => expect(sorted([...Object.values(codex.events), ...MODEL_EVENTS])).toEqual(sorted(events)));
+
+  test.each(Object.entries(codex.events))('the input of %s', (event, own) => {
+    expect(sorted(codexProtocol.inputFields(event))).toEqual(sorted(inputs[own]));
+  });
 
   test('reply fields', () => {
     const known = mapValues(CODEX_REPLIES, ({ top, specific }) => ({ top: asKinds(top), specific: asKinds(specific) }));
@@ -107,9 +128,17 @@ describe('Codex', () => {
 });
 
 describe('Gemini CLI', () => {
-  const { events, top, specific, aliases } = geminiDefinitions();
+  const { events, inputs, tools, top, specific, aliases } = geminiDefinitions();
 
   test('events', () => expect(sorted(Object.values(GEMINI_EVENTS))).toEqual(sorted(events)));
+
+  test.each(Object.entries(GEMINI_EVENTS))('the input of %s', (event, own) => {
+    expect(sorted(geminiProtocol.inputFields(event))).toEqual(sorted(inputs[own]));
+  });
+
+  test("each tool's input", () => {
+    expect(comparable(GEMINI_INPUTS)).toEqual(mapValues(GEMINI_INPUTS, (_fields, tool) => sorted(tools[tool])));
+  });
 
   test('reply fields', () => {
     expect(sorted(GEMINI_TOP_FIELDS)).toEqual(sorted(top));

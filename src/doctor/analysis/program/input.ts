@@ -5,7 +5,7 @@ import type { Flow } from './flow.js';
 import { ENVIRONMENT, GETS_VARIABLE } from './library.js';
 import { calls, type Located, type PlacedNode } from './places.js';
 import { descendants, type Node, writtenKeyOf } from './tree.js';
-import { constantOf, type Value } from './values.js';
+import { constantOf, type Frame, type Value } from './values.js';
 
 /** `a.b`, `a["b"]` and `a.get("b")` are all reads of the key b. */
 function accessOf({ node, parent }: PlacedNode, flow: Flow): { owner: Node; key: string } | undefined {
@@ -23,14 +23,25 @@ const isTarget = ({ node, parent }: PlacedNode) => parent?.kind === 'assign' && 
 export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located<FieldRead>[] {
   const isEmpty = (value: Value) =>
     value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
-  // The values that stand in for each other: the options of a choice, and whatever one variable is assigned.
-  const choices = places
-    .filter(
-      ({ node }) =>
-        node.kind === 'choice' || node.kind === 'call' || (node.kind === 'name' && !node.name.startsWith('#')),
-    )
-    .map(({ node }) => [...flow.valuesOf(node)])
-    .filter((values) => values.length > 1 && values.some(({ kind }) => kind === 'input'));
+  const parents = new Map(places.map(({ node, parent }) => [node, parent]));
+  const isOption = (node: Node, parent: Node | undefined) =>
+    parent?.kind === 'choice'
+      ? parent.options.includes(node)
+      : parent?.kind === 'call' &&
+        parent.args[1] === node &&
+        parent.callee.kind === 'member' &&
+        writtenKeyOf(parent.callee) === 'get';
+  /** The values that stand in for a node's: the other options of its choice, and those of the variable that it fills. */
+  const standIns = (node: Node, frame: Frame, depth = 1): Value[] => {
+    const parent = parents.get(node);
+    if (parent && isOption(node, parent)) return standIns(parent, frame, depth);
+    const name =
+      parent?.kind === 'assign' && parent.target.kind === 'name' && depth > 0 ? parent.target.name : undefined;
+    const uses = name
+      ? places.filter((each) => each.frame === frame && each.node.kind === 'name' && each.node.name === name)
+      : [];
+    return [...flow.valuesOf(node), ...uses.flatMap((each) => standIns(each.node, frame, depth - 1))];
+  };
   const pathOf = (value: Value) => (value.kind === 'input' && value.name ? [value.name.split('.')] : []);
   return places.flatMap((place) => {
     const access = isTarget(place) ? undefined : accessOf(place, flow);
@@ -39,7 +50,7 @@ export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located
     const paths = owners.map((owner) => [...(pathOf(owner)[0] ?? []), access.key]);
     const [path = []] = paths;
     const own = flow.named('input', path.join('.'));
-    const others = [...new Set(choices.filter((values) => values.includes(own)).flat())].filter((each) => each !== own);
+    const others = [...new Set(standIns(place.node, place.frame))].filter((each) => each !== own);
     return {
       module: place.frame.module,
       fact: {

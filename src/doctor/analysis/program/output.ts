@@ -142,6 +142,7 @@ export function outputOf(
 ): { prints: Located<Print>[]; replies: Located<Reply>[] } {
   const prints: Located<Print>[] = [];
   const replies: Located<Reply>[] = [];
+  const loggers = new Set<string | undefined>();
   const isRedirected = places.some((place) => redirectsStdout(place, flow));
   for (const place of places) {
     const { node, frame } = place;
@@ -149,6 +150,7 @@ export function outputOf(
     const logged = isRedirected ? undefined : streamOfLogger(node, flow);
     if (logged && node.kind === 'call') {
       const words = node.args.flatMap((arg) => textsOf(flow.valuesOf(arg), flow)).join(' ') || UNKNOWN;
+      loggers.add(String(functionCalled(node, flow)?.body.start));
       prints.push({ module: frame.module, fact: { ...printAt(place, flow), stream: logged, isProse: true, words } });
     }
     if (!stream) continue;
@@ -165,5 +167,6 @@ export function outputOf(
     prints.push({ module: frame.module, fact: print });
     replies.push(...[...values].flatMap((value) => repliesIn(value, print, isEncoded, flow)));
   }
+  for (const { fact } of prints) fact.isInLogger = loggers.has(fact.inFunction) && fact.words.includes(UNKNOWN);
   return { prints, replies };
 }

@@ -45,6 +45,8 @@ export interface Print extends Position {
   inHandler?: boolean;
   /** It is in a function whose caller captures the output, or that nothing here calls. */
   isCaptured?: boolean;
+  /** It prints what its function is given, so each call of that function counts as a print too. */
+  isInLogger?: boolean;
   end: number;
   /** Whether a later place is in the same block or one inside it, so that one run can pass both. */
   leadsTo(offset: number): boolean;

@@ -66,7 +66,8 @@ function printOf(call: Call, trace: Trace, text: string): Print[] {
   const words = document ?? (name === 'echo' || name === 'printf' ? said.join(' ') : '');
   const isCaptured = streamOf(call, trace) !== output;
   const isProse = !isCaptured && !args.includes('-v') && looksLikeProse(words);
-  return [{ stream: output, isProse, isCaptured, words, ...printAt(call, trace) }];
+  const isInLogger = Boolean(call.inFunction) && /\$\{?[1*@]/.test(text.slice(call.start, call.end));
+  return [{ stream: output, isProse, isCaptured, isInLogger, words, ...printAt(call, trace) }];
 }
 
 const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);
