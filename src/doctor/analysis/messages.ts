@@ -21,7 +21,7 @@ const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
 const CHECKER =
   /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)|vitest|jest)( |$)/;
 /** Three words, or as much in a script without spaces. */
-const SENTENCE = /(\p{L}{2,}[^\p{L}]+){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
+const SENTENCE = /(\p{L}{2}\S* \P{L}*\S*?){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
 const SPEAKING_FIELDS = [
   'permission',
   'followup_message',

@@ -40,7 +40,8 @@ describe('Claude Code', () => {
     ['Input', TOOL_INPUTS],
     ['Output', TOOL_RESULTS],
   ])("each tool's %s", (part, table) => {
-    expect(comparable(table)).toEqual(mapValues(table, (_fields, tool) => sorted(toolFields(tool, part))));
+    for (const [tool, fields] of Object.entries(table))
+      expect(sorted(fields), tool).toEqual(sorted(toolFields(tool, part)));
   });
 
   test('reply fields', () => {
@@ -137,7 +138,8 @@ describe('Gemini CLI', () => {
   });
 
   test("each tool's input", () => {
-    expect(comparable(GEMINI_INPUTS)).toEqual(mapValues(GEMINI_INPUTS, (_fields, tool) => sorted(tools[tool])));
+    for (const [tool, fields] of Object.entries(GEMINI_INPUTS))
+      expect(sorted(fields), tool).toEqual(sorted(tools[tool]));
   });
 
   test('reply fields', () => {
