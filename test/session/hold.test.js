@@ -54,6 +54,7 @@ test('baseline edits that a hold passes over are still applied by the next start
   box.write({ [BASELINE]: TEAM.replace('concise', 'verbose').replace(/ +pins:\n.*\n/, '') });
   hold();
   expect(changes(box)).toMatchObject([
+    { file: '.claude/skills/hookctl-project/hooks/hooks.json', origin: 'baseline' },
     { key: 'outputStyle', origin: 'baseline' },
     { key: 'model', origin: 'baseline', kept: false },
     { key: 'hooks.UserPromptSubmit', origin: 'baseline', kind: 'extra' },
