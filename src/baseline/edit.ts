@@ -1,10 +1,12 @@
 import { patchJson } from '../formats/json-patch.js';
 import type { Placement } from '../formats/members.js';
+import { moveMember } from '../formats/yaml-move.js';
 import { patchYaml } from '../formats/yaml-patch.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import { formatDotted } from '../support/dotted.js';
 import { UserError } from '../support/errors.js';
 import { compact, type JsonObject, sameValue, valueAt, withValue } from '../support/json.js';
+import type { Baseline } from './load.js';
 import { parseSource } from './source.js';
 
 // Edits of a baseline's text that change only the lines they must. Nothing here touches the disk:
@@ -15,6 +17,8 @@ export interface Draft {
   file: string;
   text: string;
 }
+
+export const draftOf = ({ file, layers }: Baseline): Draft => ({ file, text: layers.at(-1)?.text ?? '' });
 
 function readsAs({ file, text }: Draft, value: JsonObject): boolean {
   try {
@@ -39,6 +43,13 @@ export function editBaseline(draft: Draft, change: (value: JsonObject) => JsonOb
     'hookctl cannot make this change without changing other values too, as when an alias shares them. Make it by hand.',
     { file },
   );
+}
+
+/** Moves a hook's lines beyond another's. The draft stays as it is if it lacks one, or an alias would pass its anchor. */
+export function moveHookPast(draft: Draft, id: string, other: string): Draft {
+  const { file, text } = draft;
+  const moved = { file, text: moveMember(text, ['hooks'], id, other) };
+  return readsAs(moved, parseSource(text, file).value) ? moved : draft;
 }
 
 function withHook(root: JsonObject, id: string, spec: HookSpec): JsonObject {

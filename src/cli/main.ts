@@ -22,6 +22,7 @@ import { watchCommand } from './commands/watch/command.js';
 import { whyCommand } from './commands/why/command.js';
 import { workflowCommand } from './commands/workflow/command.js';
 import { USER_HELP } from './define.js';
+import { hasTerminal, openUi } from './open-ui.js';
 import { EXIT, say } from './output.js';
 
 const COMMANDS_BY_JOB = {
@@ -35,7 +36,7 @@ const COMMANDS_BY_JOB = {
 const FIRST_STEPS = `
 New here? \`hookctl doctor\` checks the hooks that you have, and changes nothing.
 \`hookctl init\` then copies them into a baseline: one file, from which hookctl
-generates your agents' settings.`;
+generates your agents' settings. On a terminal, \`hookctl\` alone opens the UI.`;
 
 const program = new Command('hookctl')
   .description("One baseline for your coding agents' hooks and settings.")
@@ -54,7 +55,10 @@ program.helpCommand('help [command]', "Show a command's options, with examples")
 /** Runs the command that these arguments name, and sets the process's exit code. */
 export async function main(args: readonly string[]): Promise<void> {
   try {
-    await program.parseAsync(args, { from: 'user' });
+    if (args.every((arg) => arg === '--user') && hasTerminal()) {
+      const { scopeFor } = await import('./scope.js');
+      process.exitCode = await openUi(await scopeFor({ user: args.length > 0 }));
+    } else await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
     if (!(error instanceof CommanderError)) say(`hookctl: ${describeFailure(error)}`);

@@ -1,11 +1,12 @@
-import { UserError } from '../support/errors.js';
-import { someOf } from '../support/text.js';
+import { type SessionKey, SessionTitles } from '../history/titles.js';
+import type { Scope } from '../model/plan.js';
+import { severalSessions } from '../session/session-titles.js';
 
 /** The id that `--session` means: itself, or the only one with that prefix. Undefined if none matches. */
-export function oneSession(named: string, ids: readonly string[]): string | undefined {
-  const matching = [...new Set(ids.filter((id) => id.startsWith(named)))];
-  if (matching.includes(named)) return named;
-  if (matching.length > 1)
-    throw new UserError(`Several sessions match. Name one with --session: ${someOf(matching, 10)}`);
-  return matching[0];
+export function oneSession(scope: Scope, named: string, sessions: readonly SessionKey[]): string | undefined {
+  const matching = new Map(sessions.filter(({ id }) => id.startsWith(named)).map((session) => [session.id, session]));
+  if (matching.has(named)) return named;
+  if (matching.size < 2) return [...matching.keys()][0];
+  const titles = new SessionTitles(scope);
+  throw severalSessions('match', [...matching.values()], (session) => [session.client, titles.of(session)]);
 }

@@ -6,7 +6,7 @@ import type { Scope } from '../model/plan.js';
 import type { Backup } from '../store/backups.js';
 import { withScopeLock } from '../store/lock.js';
 import { realPath, statOf, traceLinks } from '../support/files.js';
-import { type Json, type JsonObject, type KeyPath, sameValue, valueAt, withValue } from '../support/json.js';
+import { groupBy, type Json, type JsonObject, type KeyPath, sameValue, valueAt, withValue } from '../support/json.js';
 import { homeFolder, isInside } from '../support/paths.js';
 import { repositoryOf } from '../support/repository.js';
 import type { FileWrite } from '../sync/write/write.js';
@@ -83,7 +83,7 @@ export function fieldRepair(hook: FoundHook, field: string, value: Json, summary
 
 type BaselineEditor = typeof import('../baseline/edit.js').editBaseline;
 
-function edited(text: string, repair: Repair, editBaseline: BaselineEditor): string {
+export function withRepair(text: string, repair: Repair, editBaseline: BaselineEditor): string {
   if (repair.kind === 'baseline') {
     const { file, path, seen, value } = repair;
     return editBaseline({ file, text }, (root) =>
@@ -109,7 +109,7 @@ function planWrite(
   const edits = repairs.filter(({ kind }) => kind !== 'executable');
   const idle = new Set<Repair>();
   const editOnce = (text: string, repair: Repair) => {
-    const next = edited(text, repair, editBaseline);
+    const next = withRepair(text, repair, editBaseline);
     if (next === text) idle.add(repair);
     return next;
   };
@@ -121,20 +121,24 @@ function planWrite(
   return [{ write: { path, before, after, mode: wanted, changes: [] }, made }];
 }
 
+/** Works out what these repairs would write, and which of them change anything. Writes nothing. */
+export async function planRepairs(repairs: readonly Repair[]): Promise<{ writes: FileWrite[]; made: Repair[] }> {
+  // Every run of doctor loads this module for its rules, and only a repair needs the editor and the writer.
+  const { editBaseline } = await import('../baseline/edit.js');
+  const planned = [...groupBy(repairs, ({ file }) => file)].flatMap(([path, own]) =>
+    planWrite(path, own, editBaseline),
+  );
+  return { writes: planned.map(({ write }) => write), made: planned.flatMap(({ made }) => made) };
+}
+
 /** Makes the repairs, after one backup of every file that they touch. */
 export async function makeRepairs(
   scope: Scope,
   repairs: readonly Repair[],
 ): Promise<{ made: Repair[]; backup?: Backup }> {
-  // Every run of doctor loads this module for its rules, and only --fix needs the writer.
   const { writeOrThrow } = await import('../sync/write/write.js');
-  const { editBaseline } = await import('../baseline/edit.js');
-  const repairsOf = (path: string) => repairs.filter(({ file }) => file === path);
   return withScopeLock(scope, async () => {
-    const paths = [...new Set(repairs.map(({ file }) => file))];
-    const planned = paths.flatMap((path) => planWrite(path, repairsOf(path), editBaseline));
-    const writes = planned.map(({ write }) => write);
-    const backup = await writeOrThrow(scope, 'doctor --fix', writes);
-    return { made: planned.flatMap(({ made }) => made), backup };
+    const { writes, made } = await planRepairs(repairs);
+    return { made, backup: await writeOrThrow(scope, 'doctor --fix', writes) };
   });
 }

@@ -40,7 +40,7 @@ interface YamlEdit<T = Json> {
 
 type YamlSplice = TextRange & { text: string };
 
-const TRIVIA = /#[^\r\n]*|\r?\n|[\s\S]/g;
+export const TRIVIA = /#[^\r\n]*|\r?\n|[\s\S]/g;
 
 function within({ path, old, value }: YamlEdit, key: string | number, oldKey = key): YamlEdit {
   return { path: [...path, key], old: valueAt(old, [oldKey]) ?? null, value: valueAt(value, [key]) ?? null };
@@ -109,7 +109,7 @@ const indented = (lines: readonly string[], indent: string, { newline }: YamlSty
 const indentOf = (offset: number, { text }: YamlStyle) => ' '.repeat(offset - lineStart(offset, text));
 
 /** The start of a member's line, or of the comment lines that stand directly above it. */
-function aboveComments(offset: number, { text }: YamlStyle): number {
+export function aboveComments(offset: number, { text }: Layout): number {
   let start = lineStart(offset, text);
   const comment = `${' '.repeat(offset - start)}#`;
   while (start > 0 && text.startsWith(comment, lineStart(start - 1, text))) start = lineStart(start - 1, text);
@@ -117,7 +117,7 @@ function aboveComments(offset: number, { text }: YamlStyle): number {
 }
 
 /** The start of the line after a member, and after the comments that are indented under it. */
-function belowComments(offset: number, indent: string, { text }: YamlStyle): number {
+export function belowComments(offset: number, indent: string, { text }: Layout): number {
   const deeper = new RegExp(`(?:${indent} +#.*\\r?\\n)*`, 'y');
   deeper.lastIndex = nextLine(offset, text);
   deeper.test(text);

@@ -6,7 +6,7 @@ import { scopesOf } from '../store/scope.js';
 import { listSessions, type SessionRecord, scopeOfSession } from '../store/sessions.js';
 
 /** A session may have been renamed since it started. */
-export const nameOf = ({ client, transcript, name }: SessionRecord) =>
+export const nameOf = ({ client, transcript, name }: Pick<SessionRecord, 'client' | 'transcript' | 'name'>) =>
   (transcript && RUNTIMES[client].sessionName?.(transcript)) || name;
 
 /**

@@ -1,7 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import type { ClientId } from '../model/clients.js';
 import type { Scope } from '../model/plan.js';
-import { UserError } from '../support/errors.js';
 import { createOnce, listFolder, writePrivate } from '../support/files.js';
 import { basename, dirname, join } from '../support/path.js';
 import { safeName } from '../support/paths.js';
@@ -89,24 +88,6 @@ export function takeNotices(sessionDir: string): string[] {
 /** The scope that has a session whose id starts so: this one, or else the user's. */
 export function scopeOfSession(scope: Scope, named: string): Scope | undefined {
   return scopesOf(scope).findLast((each) => listSessions(each).some(({ id }) => id.startsWith(named)));
-}
-
-/**
- * The session that a command means: the one named (a unique prefix will do, and the user's scope may have it),
- * the one that the command runs inside, the only live one, or else the latest.
- */
-export function chooseSession(scope: Scope, named: string | undefined, surrounding?: string): SessionRecord {
-  const sessions = listSessions((named && scopeOfSession(scope, named)) || scope);
-  const exact = sessions.find(({ id }) => id === (named ?? surrounding));
-  if (exact) return exact;
-  const candidates = sessions.filter((session) => (named ? session.id.startsWith(named) : isLive(session)));
-  if (candidates.length > 1) {
-    const list = candidates.map(({ id, client, startedAt }) => `\n  ${id}  ${client}, started ${startedAt}`).join('');
-    throw new UserError(`Several sessions ${named ? 'match' : 'are live'}. Name one with --session:${list}`);
-  }
-  const chosen = candidates[0] ?? (named ? undefined : sessions[0]);
-  if (chosen) return chosen;
-  throw new UserError(named ? `No session "${named}" is on record. See hookctl log.` : 'No session has run here yet.');
 }
 
 /** True for the first caller in a session that gives this name, until `forgetFirstTime`. */

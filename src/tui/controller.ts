@@ -1,16 +1,19 @@
-import { describeError, isExpected } from '../support/errors.js';
+import { baselineCandidates } from '../baseline/find.js';
+import { describeError, isExpected, type Place } from '../support/errors.js';
 import { type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { count } from '../support/text.js';
 import { type Follower, followFiles } from '../sync/apply/follow.js';
-import { type Comparison, comparedStamps, compareScope } from '../sync/compare/comparison.js';
+import { comparedStamps } from '../sync/compare/comparison.js';
+import { edit } from './actions/editor.js';
+import { runTest, testArguments } from './actions/hook-test.js';
 import type { Display } from './display.js';
 import { Inbox } from './inbox.js';
 import type { KeyName } from './keyboard.js';
-import { isMoveKey, pressKey } from './keys.js';
+import { needsRows, pressKey } from './keys.js';
 import { isTooSmall, keepCursorInSight, pageRows } from './layout.js';
-import { dropStaleMarks, startReview, writeReviewed } from './marks.js';
-import { initialState, refreshListings, tell, type UiState } from './state.js';
-import { type HealthReport, readHealth, recordStamps } from './view-data.js';
+import { dropStaleMarks, startReview, writeReviewed } from './review.js';
+import { refreshListings, tell, type UiState } from './state.js';
+import { type HealthReport, hookFiles, readBaseline, readHealth, recordStamps } from './view-data.js';
 
 type UiTask = () => void | Promise<void>;
 
@@ -19,7 +22,6 @@ type UiTask = () => void | Promise<void>;
  * run one at a time. So a key acts on what the keys before it left, and a quit waits for a write that is under way.
  */
 export class Controller {
-  private readonly state: UiState;
   private readonly tasks = new Inbox<UiTask>();
   /** For the user's scrollback, once the UI has closed. */
   private readonly written: string[] = [];
@@ -29,13 +31,17 @@ export class Controller {
   private stamps: Stamps;
   /** The latest check for the Hooks and Doctor views, which is slow and so runs outside the task queue. */
   private health?: Promise<HealthReport>;
+  /** All that is followed, as it was before the latest reload. */
+  private followed: Stamps = {};
+  /** Ends the test that is running. */
+  private test?: AbortController;
 
   constructor(
-    comparison: Comparison,
+    private readonly state: UiState,
     private readonly display: Display,
   ) {
-    this.state = initialState(comparison);
-    this.stamps = comparedStamps(comparison);
+    const { comparison, scope } = state.data;
+    this.stamps = comparison ? comparedStamps(comparison) : stampsOf(baselineCandidates(scope));
   }
 
   /** Runs tasks until the user quits, and returns what to tell them. Keys that were typed after the quit are dropped. */
@@ -49,6 +55,7 @@ export class Controller {
         await this.perform(await this.tasks.take());
       }
     } finally {
+      this.test?.abort();
       await this.follower.close();
     }
     const { size } = this.state.marks;
@@ -84,8 +91,8 @@ export class Controller {
   private async answer(key: KeyName): Promise<void> {
     const { state, display } = this;
     if (key === 'suspend') return display.suspend();
-    // A move that was typed ahead waits for the list that is still loading.
-    if (isMoveKey(key) && state.listings[state.view].isPending) await this.showHealth(this.health);
+    // A key that was typed ahead waits for the list that is still loading.
+    if (needsRows(key, state.view) && state.listings[state.view].isPending) await this.showHealth(this.health);
 
     const wasAtTop = state.scroll === 0;
     const { view } = state;
@@ -101,47 +108,69 @@ export class Controller {
     if (request === 'quit') this.hasQuit = true;
     if (request === 'review') await startReview(state);
     if (request === 'write') await this.write();
+    if (request === 'testSample' || request === 'testLast') this.startTest(request === 'testLast');
+    if (typeof request === 'object') await this.openEditor(request.edit);
+    if (state.mode.name !== 'test') this.test?.abort();
+  }
+
+  /** The hook may take long, so it runs outside the task queue. */
+  private startTest(usesLastCall: boolean): void {
+    const { mode, data } = this.state;
+    if (mode.name !== 'test') return;
+    const args = testArguments(mode.row, data.scope, usesLastCall);
+    Object.assign(mode, { args, result: undefined });
+    this.state.scroll = 0;
+    this.test = new AbortController();
+    runTest(mode.row, args, this.test.signal).then(
+      (result) => this.tasks.put(() => void Object.assign(mode, { result })),
+      (error) => this.fail(error),
+    );
+  }
+
+  private async openEditor(place: Place): Promise<void> {
+    try {
+      await this.display.lend(() => edit(place));
+    } finally {
+      await this.reload();
+    }
   }
 
   private async write(): Promise<void> {
     // Nothing is written that the review has not shown, even when y was typed ahead.
     this.draw();
     try {
-      const outcome = await writeReviewed(this.state);
-      if (!outcome) return;
-      this.written.push(outcome);
-      tell(this.state, outcome, 'green');
+      const earlier = this.written.length;
+      for await (const outcome of writeReviewed(this.state)) this.written.push(outcome);
+      tell(this.state, this.written.slice(earlier).join('\n'), 'green');
     } finally {
       await this.reload();
+      // The next key must not act on the hooks and findings as they were.
+      this.state.listings.Hooks.isPending = this.state.listings.Doctor.isPending = true;
     }
   }
 
   private async reload(): Promise<void> {
     const { data } = this.state;
-    const records = recordStamps(data.comparison.plan.scope);
+    const others = { ...recordStamps(data.scope), ...stampsOf(hookFiles(data)) };
     const wasBroken = data.broken;
+    const hasMoved = !this.health || !unchanged(this.followed);
     if (!wasBroken && unchanged(this.stamps)) refreshListings(this.state, ['History']);
     else await this.compareAgain();
-    this.follower?.since({ ...this.stamps, ...records }, Boolean(data.broken));
+    this.followed = { ...others, ...this.stamps };
+    this.follower?.since(this.followed, Boolean(data.broken));
     this.readSessions();
-    // A broken baseline is tried again every second, and while its fault is the same there is nothing new to check.
-    if (!wasBroken || wasBroken !== data.broken) this.checkHealth();
+    // A broken baseline is tried again every second, and while no file has changed there is nothing new to check.
+    if (!wasBroken || wasBroken !== data.broken || hasMoved) this.checkHealth();
   }
 
   private async compareAgain(): Promise<void> {
     const { data } = this.state;
     const before = stampsOf(Object.keys(this.stamps));
-    try {
-      data.comparison = await compareScope(data.comparison.plan.scope);
-      data.broken = undefined;
-      this.stamps = comparedStamps(data.comparison);
-    } catch (error) {
-      if (!isExpected(error)) throw error;
-      data.broken = describeError(error);
-      this.stamps = before;
-    }
+    const wasBroken = data.broken;
+    Object.assign(data, await readBaseline(data.scope));
+    this.stamps = data.comparison && !data.broken ? comparedStamps(data.comparison) : before;
     refreshListings(this.state, ['Drift', 'History']);
-    dropStaleMarks(this.state);
+    dropStaleMarks(this.state, ['Drift', 'History'], !wasBroken || wasBroken !== data.broken);
   }
 
   /** The ledger can be long, so it is read only while its view is open. */
@@ -150,7 +179,7 @@ export class Controller {
   }
 
   private checkHealth(): void {
-    const reading = readHealth(this.state.data.comparison.plan);
+    const reading = readHealth(this.state.data);
     this.health = reading;
     reading.then(
       () => this.tasks.put(() => this.showHealth(reading)),
@@ -161,8 +190,12 @@ export class Controller {
   /** A result is dropped if a later check has started. */
   private async showHealth(reading: Promise<HealthReport> | undefined): Promise<void> {
     if (reading !== this.health) return;
-    this.state.data.health = await reading;
+    const { data } = this.state;
+    data.health = await reading;
     refreshListings(this.state, ['Hooks', 'Doctor']);
+    dropStaleMarks(this.state, ['Hooks', 'Doctor'], false);
+    this.followed = { ...stampsOf(hookFiles(data)), ...this.followed };
+    this.follower?.since(this.followed, Boolean(data.broken));
     this.readSessions();
   }
 }

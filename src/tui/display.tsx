@@ -62,6 +62,16 @@ export class Display {
     this.terminal.suspend();
   }
 
+  /** Gives the terminal and its keys to another program, until `work` ends. */
+  async lend(work: () => Promise<void>): Promise<void> {
+    process.stdin.pause();
+    try {
+      await this.terminal.lend(work);
+    } finally {
+      process.stdin.resume();
+    }
+  }
+
   draw(state: UiState): void {
     this.show(<Screen state={state} size={this.size} />);
   }

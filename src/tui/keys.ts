@@ -1,12 +1,23 @@
-import { isMovable } from '../sync/promote/promote-hook.js';
+import type { Place } from '../support/errors.js';
+import { markAll, toggleMark } from './actions/changes.js';
+import { markAllFixes, placeOfFinding, toggleFix } from './actions/doctor.js';
+import { askToTest, placeOfHook, startMove, toggleEnabled } from './actions/hooks.js';
 import type { KeyName } from './keyboard.js';
 import { listLines } from './listings/listing.js';
-import { markAll, toggleMark } from './marks.js';
 import { clamp } from './size.js';
-import { currentRow, type PlaceMode, shownRows, type UiState, VIEWS, type ViewName } from './state.js';
+import {
+  closeDialog,
+  currentRow,
+  moveCursor,
+  type PlaceMode,
+  shownRows,
+  type UiState,
+  VIEWS,
+  type ViewName,
+} from './state.js';
 
 /** What a key asks of the caller, beyond the change to the state. */
-type KeyRequest = 'quit' | 'review' | 'write' | undefined;
+type KeyRequest = 'quit' | 'review' | 'write' | 'testSample' | 'testLast' | { edit: Place } | undefined;
 
 interface Viewport {
   isTooSmall: boolean;
@@ -19,7 +30,35 @@ const LINE_STEPS = new Map(Object.entries({ j: 1, down: 1, k: -1, up: -1, G: FAR
 const PAGE_STEPS = new Map(Object.entries({ pageDown: 1, pageUp: -1 }));
 const VIEW_STEPS = new Map(Object.entries({ tab: 1, right: 1, backTab: -1, left: -1 }));
 
-export const isMoveKey = (key: KeyName) => LINE_STEPS.has(key) || PAGE_STEPS.has(key);
+/** What each view's own keys do. One that returns a place asks for the editor. */
+// biome-ignore lint/suspicious/noConfusingVoidType: most actions return nothing
+const ACTIONS: Record<ViewName, Record<KeyName, (state: UiState) => Place | void>> = {
+  Drift: {
+    p: (state) => toggleMark(state, 'Drift', 'promote'),
+    r: (state) => toggleMark(state, 'Drift', 'restore'),
+    P: (state) => markAll(state, 'Drift', 'promote'),
+    R: (state) => markAll(state, 'Drift', 'restore'),
+  },
+  Hooks: {
+    m: startMove,
+    d: toggleEnabled,
+    t: askToTest,
+    o: (state) => placeOfHook(state, true),
+    e: (state) => placeOfHook(state, false),
+  },
+  Doctor: { f: (state) => moveCursor(state, toggleFix(state) ? 1 : 0), F: markAllFixes, o: placeOfFinding },
+  History: {
+    p: (state) => toggleMark(state, 'History', 'promote'),
+    r: (state) => toggleMark(state, 'History', 'restore'),
+    P: (state) => markAll(state, 'History', 'promote'),
+  },
+  Sessions: {},
+};
+
+const isMoveKey = (key: KeyName) => LINE_STEPS.has(key) || PAGE_STEPS.has(key);
+
+/** Whether a key acts on the rows of a view. */
+export const needsRows = (key: KeyName, view: ViewName) => isMoveKey(key) || key in ACTIONS[view];
 
 /** How many lines a key moves. */
 function stepOf(key: KeyName, { pageRows }: Viewport): number {
@@ -30,12 +69,6 @@ function stepOf(key: KeyName, { pageRows }: Viewport): number {
 function viewAfter(key: KeyName, view: ViewName): ViewName | undefined {
   const step = VIEW_STEPS.get(key);
   return step ? VIEWS.at((VIEWS.indexOf(view) + step) % VIEWS.length) : VIEWS[Number(key) - 1];
-}
-
-function moveCursor(state: UiState, step: number): void {
-  const position = state.positions[state.view];
-  position.cursor = clamp(position.cursor + step, 0, shownRows(state, state.view).length - 1);
-  state.scroll = 0;
 }
 
 /** To the first row under the next heading, or under the one before. */
@@ -53,7 +86,7 @@ function scrollBy(state: UiState, step: number): void {
 /** The cursor stays on its row for as long as that is shown. */
 function setFilter(state: UiState, filter: string): void {
   const position = state.positions[state.view];
-  const row = currentRow(state);
+  const row = currentRow(state, state.view);
   position.filter = filter;
   const at = shownRows(state, state.view).findIndex(({ id }) => id === row?.id);
   position.cursor = Math.max(0, at);
@@ -73,6 +106,8 @@ function filtering(state: UiState, key: KeyName, viewport: Viewport): undefined 
 function browsing(state: UiState, key: KeyName, viewport: Viewport): KeyRequest {
   if (key === 'q') return 'quit';
   if (key === 'enter') return 'review';
+  const place = ACTIONS[state.view][key]?.(state);
+  if (place) return { edit: place };
   const view = viewAfter(key, state.view);
   if (view) {
     state.view = view;
@@ -80,31 +115,28 @@ function browsing(state: UiState, key: KeyName, viewport: Viewport): KeyRequest 
   } else if (isMoveKey(key)) moveCursor(state, stepOf(key, viewport));
   else if (key === ']' || key === '[') moveToHeading(state, key === ']' ? 1 : -1);
   else if (key === 'J' || key === 'K') scrollBy(state, key === 'J' ? DETAIL_STEP : -DETAIL_STEP);
-  else if (key === 'p' || key === 'r') {
-    const isMarked = toggleMark(state, key === 'p' ? 'promote' : 'restore');
-    moveCursor(state, isMarked ? 1 : 0);
-  } else if (key === 'P' || key === 'R') markAll(state, key === 'P' ? 'promote' : 'restore');
-  else if (key === 'u') state.marks.delete(currentRow(state)?.id ?? '');
+  else if (key === 'u') for (const name of currentRow(state, state.view)?.markKeys ?? []) state.marks.delete(name);
   else if (key === 'U') state.marks.clear();
   else if (key === '/') state.mode = { name: 'filter' };
   else if (key === '?') state.mode = { name: 'help' };
   else if (key === 'escape') setFilter(state, '');
 }
 
+/** The dialog stays open if the place is refused. */
 function placing(state: UiState, mode: PlaceMode, key: KeyName, step: number): void {
-  const movable = mode.hook.chain.filter(isMovable);
-  mode.slot = clamp(mode.slot + step, 0, movable.length);
-  if (key !== 'enter' && key !== 'p') return;
-  state.marks.set(mode.rowId, { action: 'promote', change: mode.change, before: movable[mode.slot]?.id ?? null });
-  state.mode = { name: 'browse' };
-  moveCursor(state, 1);
+  mode.slot = clamp(mode.slot + step, 0, mode.peers.length);
+  if (!['enter', 'p', 'm'].includes(key)) return;
+  mode.choose(mode.peers[mode.slot] ?? null);
+  closeDialog(state);
 }
 
 function inDialog(state: UiState, key: KeyName, viewport: Viewport): KeyRequest {
   const { mode } = state;
   if (mode.name === 'review' && key === 'y') return 'write';
+  const mayRun = mode.name === 'test' && (!mode.args || mode.result);
+  if (mayRun && (key === 'y' || key === 'l')) return key === 'y' ? 'testSample' : 'testLast';
   const step = stepOf(key === ' ' ? 'pageDown' : key, viewport);
-  if (['escape', 'q', 'n', '?'].includes(key)) state.mode = { name: 'browse' };
+  if (['escape', 'q', 'n', '?'].includes(key)) closeDialog(state);
   else if (mode.name === 'place') placing(state, mode, key, step);
   else scrollBy(state, step);
 }

@@ -1,10 +1,14 @@
+import type { OwnedRepair } from '../doctor/fix.js';
 import type { Change } from '../model/change.js';
-import type { Comparison } from '../sync/compare/comparison.js';
-import type { Before, PromotedHook } from '../sync/promote/promote-hook.js';
+import type { Scope, Step } from '../model/plan.js';
+import type { HookMove } from '../sync/edit/reorder.js';
+import type { Before } from '../sync/promote/promote-hook.js';
 import type { Proposal } from '../sync/promote/proposal.js';
+import type { FileWrite } from '../sync/write/write.js';
+import type { TestResult } from './actions/hook-test.js';
 import { type DriftRow, driftListing, type HistoryRow, historyListing } from './listings/changes.js';
 import { type DoctorRow, doctorListing } from './listings/doctor.js';
-import { type HooksRow, hooksListing } from './listings/hooks.js';
+import { type HookRow, type HooksRow, hooksListing } from './listings/hooks.js';
 import { type Listing, matchingRows } from './listings/listing.js';
 import { type SessionRow, sessionsListing } from './listings/sessions.js';
 import { clamp } from './size.js';
@@ -37,6 +41,13 @@ export interface ChangeMark {
   before?: Before;
 }
 
+export interface MoveMark extends HookMove {
+  action: 'move';
+}
+
+export type Mark =
+  ChangeMark | MoveMark | { action: 'disable' | 'enable'; id: string } | { action: 'fix'; repairs: OwnedRepair[] };
+
 export interface ListPosition {
   cursor: number;
   /** The first line of the list that is in sight. */
@@ -46,17 +57,41 @@ export interface ListPosition {
 
 export interface PlaceMode {
   name: 'place';
-  rowId: string;
-  change: Change;
-  hook: PromotedHook;
-  /** How many of the chain's hooks run before the new one. */
+  /** The name of the hook that is being placed. */
+  hook: string;
+  event: string;
+  note?: string;
+  /** The event's other hooks, in their order. */
+  others: Step[];
+  /** The ids of those among which it can go. */
+  peers: string[];
+  /** How many of the peers run before it. */
   slot: number;
+  choose(before: Before): void;
+}
+
+/** What one scope's marks would write. It all goes into one backup. */
+export interface ScopeReview {
+  scope: Scope;
+  marks: Map<string, Mark>;
+  proposal?: Proposal;
+  /** The repairs of other files than the baseline. */
+  repairs: FileWrite[];
+  /** What the lines alone do not show, such as an event's new order. */
+  notes: string[];
 }
 
 export interface ReviewMode {
   name: 'review';
-  proposal: Proposal;
-  marks: ChangeMark[];
+  parts: ScopeReview[];
+}
+
+export interface TestMode {
+  name: 'test';
+  row: HookRow;
+  /** The arguments of `hookctl`, once the user has agreed to the run. */
+  args?: string[];
+  result?: TestResult;
 }
 
 export interface StatusNotice {
@@ -69,29 +104,30 @@ export interface UiState {
   listings: Listings;
   view: ViewName;
   positions: Record<ViewName, ListPosition>;
-  mode: { name: 'browse' } | { name: 'filter' } | { name: 'help' } | PlaceMode | ReviewMode;
-  /** The marks, by row id. */
-  marks: Map<string, ChangeMark>;
+  mode: { name: 'browse' } | { name: 'filter' } | { name: 'help' } | PlaceMode | ReviewMode | TestMode;
+  /** The marks, by one of their rows' `markKeys`, in the order in which they were made. */
+  marks: Map<string, Mark>;
   /** How far the detail pane, the review or the help is scrolled. */
   scroll: number;
   /** Shown until the next key. */
   notice?: StatusNotice;
 }
 
-export function initialState(comparison: Comparison): UiState {
-  const data: ViewData = { comparison, explained: new Map() };
+export function initialState(data: ViewData, wantsDrift: boolean): UiState {
+  const drift = driftListing(data);
+  const needsCare = drift.badge || drift.rows.some((row) => 'problem' in row);
   const start = (): ListPosition => ({ cursor: 0, top: 0, filter: '' });
   return {
     data,
     listings: {
-      Drift: driftListing(data),
+      Drift: drift,
       Hooks: hooksListing(data),
       Doctor: doctorListing(data),
       // Reading the backups can fail, so it is left to a reload, which shows such a problem.
       History: { rows: [], empty: 'Reading the backups…' },
       Sessions: { rows: [], empty: 'Reading the ledger…' },
     },
-    view: 'Drift',
+    view: wantsDrift || needsCare ? 'Drift' : 'Hooks',
     positions: { Drift: start(), Hooks: start(), Doctor: start(), History: start(), Sessions: start() },
     mode: { name: 'browse' },
     marks: new Map(),
@@ -104,7 +140,7 @@ export function shownRows<View extends ViewName>({ listings, positions }: UiStat
   return matchingRows(listings[view].rows, positions[view].filter);
 }
 
-export function currentRow(state: UiState, view = state.view): RowOfView[ViewName] | undefined {
+export function currentRow<View extends ViewName>(state: UiState, view: View): RowOfView[View] | undefined {
   return shownRows(state, view)[state.positions[view].cursor];
 }
 
@@ -118,6 +154,17 @@ export function refreshListings<View extends ViewName>(state: UiState, views: re
     const at = rows.findIndex((row) => row.id === (id ?? state.listings[view].start));
     position.cursor = at < 0 ? clamp(position.cursor, 0, rows.length - 1) : at;
   }
+}
+
+export function closeDialog(state: UiState): void {
+  state.mode = { name: 'browse' };
+  state.scroll = 0;
+}
+
+export function moveCursor(state: UiState, step: number): void {
+  const position = state.positions[state.view];
+  position.cursor = clamp(position.cursor + step, 0, shownRows(state, state.view).length - 1);
+  state.scroll = 0;
 }
 
 export function tell(state: UiState, text: string, colour: StatusNotice['colour'] = 'yellow'): void {

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import type { BoxSize } from './size.js';
 
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
@@ -15,6 +16,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGALRM', 'SIGUSR2']
 export class Terminal {
   private shown: string[] = [];
   private isOpen = false;
+  /** Another program has the terminal, and Ctrl-C is meant for that. */
+  isLent = false;
 
   /** Without colour, bold and inverse still carry every meaning that the words do not. */
   constructor(private readonly colour: boolean) {}
@@ -46,6 +49,19 @@ export class Terminal {
     process.kill(process.pid, 'SIGWINCH');
   }
 
+  async lend(work: () => Promise<void>): Promise<void> {
+    this.close();
+    this.isLent = true;
+    try {
+      await work();
+    } finally {
+      this.open();
+      // A signal that ended the other program may reach its handler here only after that program's exit.
+      await setImmediate();
+      this.isLent = false;
+    }
+  }
+
   /** After a resize, the terminal has rearranged what it showed. */
   forget(): void {
     this.shown = [];
@@ -70,6 +86,10 @@ export function guardedTerminal(colour: boolean): Terminal {
   const terminal = new Terminal(colour);
   process.on('exit', () => terminal.close());
   // A write never yields between its first file and its last, so exiting cannot cut one short.
-  for (const signal of SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  for (const signal of SIGNALS)
+    process.on(signal, () => {
+      const isTyped = signal === 'SIGINT' || signal === 'SIGQUIT';
+      if (!(isTyped && terminal.isLent)) process.exit(128 + constants.signals[signal]);
+    });
   return terminal;
 }

@@ -1,3 +1,4 @@
+import { type Draft, draftOf } from '../../baseline/edit.js';
 import { editText, newlineOf, readBytes } from '../../formats/read.js';
 import { type Change, changeId } from '../../model/change.js';
 import { loadPlan, type Plan, toApplied } from '../../plan/compile.js';
@@ -24,6 +25,8 @@ import { secretsWithin } from './secret-parts.js';
 export interface Choices {
   promote: readonly Promoted[];
   restore: readonly Change[];
+  /** A further edit of the baseline's text. What it changes is applied with it. */
+  edit?(draft: Draft): Draft;
 }
 
 export interface Proposal extends Pick<Comparison, 'plan' | 'drifts'> {
@@ -40,9 +43,11 @@ function sourceWrite(path: string, text: (old: string) => string): FileWrite[] {
   return sameBytes(before, after) ? [] : [{ path, before, after, changes: [], essential: true }];
 }
 
-function redraft(comparison: Comparison, promote: Choices['promote']): { plan: Plan; writes: FileWrite[] } {
-  if (promote.length === 0) return { plan: comparison.plan, writes: [] };
-  const { draft, templates } = draftPromotions(comparison, promote);
+function redraft(comparison: Comparison, { promote, edit }: Choices): { plan: Plan; writes: FileWrite[] } {
+  const present = { draft: draftOf(comparison.plan.baseline), templates: new Map<string, string>() };
+  const { draft: promoted, templates } = promote.length > 0 ? draftPromotions(comparison, promote) : present;
+  const draft = edit?.(promoted) ?? promoted;
+  if (promote.length === 0 && draft.text === promoted.text) return { plan: comparison.plan, writes: [] };
   const writes = [
     ...[...templates].flatMap(([path, text]) => sourceWrite(path, (old) => text.replaceAll('\n', newlineOf(old)))),
     ...sourceWrite(draft.file, () => draft.text),
@@ -51,7 +56,9 @@ function redraft(comparison: Comparison, promote: Choices['promote']): { plan: P
     return { plan: loadPlan(comparison.plan.scope, { draft, templates }), writes };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    throw new UserError(`Nothing was promoted, since the baseline would not be valid: ${error.reason}`);
+    throw new UserError(
+      `Nothing was ${promote.length > 0 ? 'promoted' : 'written'}, since the baseline would not be valid: ${error.reason}`,
+    );
   }
 }
 
@@ -90,7 +97,7 @@ function chooseChanges(comparison: Comparison, drifts: readonly Drift[], { promo
 
 /** Works out every byte that these choices would write. Writes nothing. */
 export async function propose(comparison: Comparison, choices: Choices): Promise<Proposal> {
-  const { plan, writes } = redraft(comparison, choices.promote);
+  const { plan, writes } = redraft(comparison, choices);
   const stamps = comparedStamps(comparison);
   // An ejected baseline can be edited, but nothing is generated from it.
   if (choices.restore.length === 0 && isEjected(plan.scope)) return { plan, drifts: [], writes, stamps };
@@ -100,8 +107,12 @@ export async function propose(comparison: Comparison, choices: Choices): Promise
   return { plan, drifts, writes, stamps };
 }
 
-/** Writes a proposal, unless any file that it rests on has changed since it was read. */
-export function commit(proposal: Proposal, reason: string): Promise<{ backup?: Backup; overwrittenBackup?: Backup }> {
+/** Writes a proposal, unless any file that it rests on has changed since it was read. `alongside` share its backup. */
+export function commit(
+  proposal: Proposal,
+  reason: string,
+  alongside: readonly FileWrite[] = [],
+): Promise<{ backup?: Backup; overwrittenBackup?: Backup }> {
   const { plan, drifts, writes, stamps } = proposal;
   const { scope, baseline } = plan;
   return withScopeLock(scope, async () => {
@@ -109,7 +120,7 @@ export function commit(proposal: Proposal, reason: string): Promise<{ backup?: B
     if (moved) throw new UserError('this file has just changed, so nothing was written. Look again.', { file: moved });
     const states = readFileStates(scope);
     const overwrittenBackup = backUpOverwritten(scope, drifts, writes);
-    const backup = await writeOrThrow(scope, reason, writes);
+    const backup = await writeOrThrow(scope, reason, [...writes, ...alongside]);
     if (isEjected(scope)) return { backup, overwrittenBackup };
     const registers = writes.some(({ changes }) => changes.some(eventNeeded));
     if (registers) recordLocation();

@@ -2,12 +2,20 @@ import { Box } from 'ink';
 import type { ComponentType } from 'react';
 import { type ListRow, listLines } from '../listings/listing.js';
 import type { BoxSize } from '../size.js';
-import type { ChangeMark } from '../state.js';
+import type { Mark } from '../state.js';
+import { Spread } from './spread.js';
 import { Highlight, Text } from './text.js';
 
-const BADGES = { promote: { letter: 'P', colour: 'green' }, restore: { letter: 'R', colour: 'red' } };
+const BADGES: Record<Mark['action'], { letter: string; colour: string }> = {
+  promote: { letter: 'P', colour: 'green' },
+  restore: { letter: 'R', colour: 'red' },
+  move: { letter: 'M', colour: 'yellow' },
+  disable: { letter: 'D', colour: 'red' },
+  enable: { letter: 'E', colour: 'green' },
+  fix: { letter: 'F', colour: 'green' },
+};
 
-function MarkBadge({ action }: { action?: ChangeMark['action'] }) {
+function MarkBadge({ action }: { action?: Mark['action'] }) {
   if (!action) return <Text> </Text>;
   const { letter, colour } = BADGES[action];
   return (
@@ -22,18 +30,18 @@ interface ListItemProps<Row> {
   Label: ComponentType<{ row: Row }>;
   width: number;
   isCurrent: boolean;
-  action?: ChangeMark['action'];
+  action?: Mark['action'];
 }
 
 function ListItem<Row extends ListRow>({ row, Label, width, isCurrent, action }: ListItemProps<Row>) {
-  const gutter = row.change ? 3 : 2;
+  const gutter = row.markKeys ? 3 : 2;
   return (
     <Box height={1} flexShrink={0}>
       <Box width={gutter}>
         <Text color="cyan" bold>
           {isCurrent ? '›' : ' '}
         </Text>
-        {row.change && <MarkBadge action={action} />}
+        {row.markKeys && <MarkBadge action={action} />}
       </Box>
       <Box width={width - gutter}>
         <Highlight value={isCurrent}>
@@ -53,7 +61,7 @@ function ListItem<Row extends ListRow>({ row, Label, width, isCurrent, action }:
 interface ListProps<Row> {
   rows: readonly Row[];
   Label: ComponentType<{ row: Row }>;
-  marks: ReadonlyMap<string, ChangeMark>;
+  marks: ReadonlyMap<string, Mark>;
   cursor: number;
   /** The first line in sight. */
   top: number;
@@ -68,9 +76,12 @@ export function List<Row extends ListRow>({ rows, Label, marks, cursor, top, siz
     // The heading of the first rows stays in sight while they scroll under it.
     const isUnderHeading = at === 0 && row.heading && !isCurrent;
     return isHeading || isUnderHeading ? (
-      <Text key={`above ${index}`} bold>
-        {row.heading}
-      </Text>
+      <Spread
+        key={`above ${index}`}
+        left={<Text bold>{row.heading}</Text>}
+        right={<Text dimColor>{row.aside}</Text>}
+        keep={24}
+      />
     ) : (
       <ListItem
         key={index}
@@ -78,7 +89,7 @@ export function List<Row extends ListRow>({ rows, Label, marks, cursor, top, siz
         Label={Label}
         width={size.width}
         isCurrent={isCurrent}
-        action={marks.get(row.id)?.action}
+        action={row.markKeys?.map((key) => marks.get(key)?.action).find(Boolean)}
       />
     );
   });

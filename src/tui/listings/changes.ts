@@ -1,6 +1,9 @@
+import { findBaseline } from '../../baseline/find.js';
 import { type Change, changeId, publicChange } from '../../model/change.js';
+import type { Scope } from '../../model/plan.js';
 import { fileLabel } from '../../model/profile.js';
 import type { Backup } from '../../store/backups.js';
+import { commandFor, userScope } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import type { Comparison } from '../../sync/compare/comparison.js';
 import type { Drift } from '../../sync/compare/drift.js';
@@ -24,6 +27,8 @@ type UnreadableRow = ListRow & { problem: string };
 export type DriftRow = DriftChangeRow | UnreadableRow;
 export type HistoryRow = ChangeRow & { backup: Backup };
 
+const KEPT = ' · not drift: apply leaves these';
+
 export const isPinnedKey = ({ pinned, target }: Change) => pinned && target.type === 'key';
 
 function wordsOf(change: Change): string {
@@ -39,7 +44,7 @@ function changeRow(id: string, heading: string, change: Change, comparison: Comp
     cached ??= wordsOf(change);
     return cached;
   };
-  return { id, heading, words, change, comparison };
+  return { id, heading, words, markKeys: [id], change, comparison };
 }
 
 function unreadableRow(heading: string, problem: string): UnreadableRow {
@@ -56,7 +61,8 @@ function fileRows(drift: Drift, comparison: Comparison): DriftRow[] {
   const rows = new Map<string, DriftRow>();
   for (const change of inOrder(drift.changes)) {
     const id = changeId(change);
-    if (!rows.has(id)) rows.set(id, { ...changeRow(id, heading, change, comparison), drift });
+    if (!rows.has(id))
+      rows.set(id, { ...changeRow(id, change.kept ? heading + KEPT : heading, change, comparison), drift });
   }
   return [...rows.values()];
 }
@@ -64,23 +70,33 @@ function fileRows(drift: Drift, comparison: Comparison): DriftRow[] {
 function localRuleRows(comparison: Comparison): DriftRow[] {
   return comparison.localRules.flatMap((change) => {
     const drift = driftOf(comparison, change);
-    const heading = displayPath(change.file, comparison.plan.scope.root);
+    const heading = displayPath(change.file, comparison.plan.scope.root) + KEPT;
     return drift ? { ...changeRow(changeId(change), heading, change, comparison), drift } : [];
   });
 }
 
-export function driftListing({ comparison, broken }: ViewData): Listing<DriftRow> {
-  const rows = broken
-    ? [unreadableRow(displayPath(comparison.plan.baseline.file), broken)]
-    : comparison.drifts.flatMap((drift) => fileRows(drift, comparison));
+function withoutBaseline(scope: Scope): string {
+  const users =
+    scope.kind === 'project' && findBaseline(userScope()) ? '\n`hookctl --user` opens your own baseline.' : '';
+  return `There is no baseline here, so nothing can drift.\n\`${commandFor(scope, 'init')}\` makes one from your hooks and settings.${users}`;
+}
+
+/** What `apply` would reset comes first, and only that is counted. */
+export function driftListing({ scope, comparison, broken }: ViewData): Listing<DriftRow> {
+  if (broken) return { rows: [unreadableRow(displayPath(findBaseline(scope) ?? scope.folder), broken)], empty: '' };
+  if (!comparison) return { rows: [], empty: withoutBaseline(scope) };
+  const rows = comparison.drifts.flatMap((drift) => fileRows(drift, comparison));
+  const isKept = (row: DriftRow) => 'change' in row && row.change.kept;
+  const due = rows.filter((row) => !isKept(row));
   return {
-    rows: broken ? rows : [...rows, ...localRuleRows(comparison)],
-    badge: rows.length,
+    rows: [...due, ...rows.filter(isKept), ...localRuleRows(comparison)],
+    badge: due.filter((row) => 'change' in row).length,
     empty: 'The live files agree with the baseline. History has what earlier starts reset.',
   };
 }
 
-export function historyListing({ comparison }: ViewData): Listing<HistoryRow> {
+export function historyListing({ comparison, broken }: ViewData): Listing<HistoryRow> {
+  if (!comparison) return { rows: [], empty: broken ?? 'There is no baseline here, so no edit has been reset.' };
   const rows = listResets(comparison).flatMap(({ backup, changes }) => {
     const heading = `${backupTime(backup)} · ${describeReason(backup)} · backup ${backup.id}`;
     return changes.map((change, index) => ({

@@ -1,4 +1,5 @@
 import type { Finding } from '../../doctor/finding.js';
+import type { OwnedRepair } from '../../doctor/fix.js';
 import { formatPlace } from '../../support/errors.js';
 import type { ViewData } from '../view-data.js';
 import type { Listing, ListRow } from './listing.js';
@@ -6,14 +7,18 @@ import type { Listing, ListRow } from './listing.js';
 export interface DoctorRow extends ListRow {
   finding: Finding;
   place?: string;
+  repairs: OwnedRepair[];
 }
 
 function findingRow(finding: Finding): DoctorRow {
   const { id, severity, message, file, line, hook, profile } = finding;
   const place =
     [file && formatPlace({ file, line }), profile && `(profile ${profile})`].filter(Boolean).join(' ') || undefined;
+  const key = [id, place, message].join();
   return {
-    id: [id, place, message].join(),
+    id: key,
+    markKeys: [key],
+    repairs: finding.repair ? [finding.repair] : [],
     words: () => [severity, id, message, place, hook].join(' '),
     finding,
     place,

@@ -1,15 +1,15 @@
-import type { Change } from '../../model/change.js';
-
 /** One thing in a view's list. */
 export interface ListRow {
   /** Stable across reloads, so that the cursor and the marks stay on the row. */
   id: string;
   /** Shown above the first of the neighbours that share it. */
   heading?: string;
+  /** At the far end of the heading. It also tells two headings with the same text apart. */
+  aside?: string;
   /** What the filter looks in. Secrets are masked. */
   words(): string;
-  /** Present when the row can be marked. */
-  change?: Change;
+  /** The keys under which the row's marks are kept. A row without them leaves no room for a mark. */
+  markKeys?: string[];
 }
 
 export interface Listing<Row extends ListRow> {
@@ -34,7 +34,9 @@ interface ListLine<Row> {
 export function listLines<Row extends ListRow>(rows: readonly Row[]): ListLine<Row>[] {
   const lines: ListLine<Row>[] = [];
   for (const [index, row] of rows.entries()) {
-    if (row.heading && row.heading !== rows[index - 1]?.heading) lines.push({ row, index, isHeading: true });
+    const above = rows[index - 1];
+    if (row.heading && (row.heading !== above?.heading || row.aside !== above.aside))
+      lines.push({ row, index, isHeading: true });
     lines.push({ row, index, isHeading: false });
   }
   return lines;

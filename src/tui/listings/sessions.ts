@@ -4,6 +4,7 @@ import { type BlockedRun, explainBlocks, isBlock } from '../../history/blocks.js
 import { describeCall, outcomeOf } from '../../history/describe.js';
 import { type Ledger, RunHistory, sessionsIn } from '../../history/recorded.js';
 import { type TimelineEvent, timelineOf } from '../../history/timeline.js';
+import { type SessionKey, SessionTitles } from '../../history/titles.js';
 import { notesOnUnrecorded } from '../../history/unrecorded.js';
 import { localTime } from '../../support/time.js';
 import type { ViewData } from '../view-data.js';
@@ -13,6 +14,7 @@ const SESSIONS_SHOWN = 20;
 const LEDGER_BYTES = 2 * 1024 * 1024;
 
 export interface SessionRow extends ListRow {
+  session: SessionKey;
   event: TimelineEvent;
   /** The event's blocks and failures. This reads the transcript, so call it only for the details or a filter. */
   explain(): BlockedRun[];
@@ -31,10 +33,11 @@ function explainer(events: readonly TimelineEvent[]): (event: TimelineEvent) => 
 }
 
 function eventRow(
-  { event, id, heading }: Pick<SessionRow, 'event' | 'id' | 'heading'>,
+  row: Pick<SessionRow, 'event' | 'id' | 'heading' | 'aside' | 'session'>,
   known: Map<string, BlockedRun[]>,
   read: (event: TimelineEvent) => BlockedRun[],
 ): SessionRow {
+  const { event, id, session } = row;
   const key = `${id} ${blocksIn(event).length}`;
   const words = event.runs.flatMap(({ run }) => [run.hook, outcomeOf(run), run.reason, run.error]);
   const explain = () => {
@@ -45,46 +48,55 @@ function eventRow(
   };
   let calls: string[] | undefined;
   return {
-    id,
-    heading,
-    event,
+    ...row,
     explain,
     words() {
       calls ??= explain().flatMap(({ call }) => (call ? describeCall(call) : []));
-      return [event.event, event.subject, ...words, ...calls].join(' ');
+      return [session.id, event.event, event.subject, ...words, ...calls].join(' ');
     },
   };
 }
 
 /** The list is made again after each run of a hook, so only what is new is read. */
-function readOn(data: ViewData, hooks: readonly FoundHook[]): Ledger[] {
-  const { scope } = data.comparison.plan;
+function readOn(data: ViewData, hooks: readonly FoundHook[]): { ledgers: Ledger[]; titles: SessionTitles } {
+  const { scope } = data;
   const history =
     data.past?.history ?? new RunHistory(scope, { bytes: LEDGER_BYTES, choose: (all) => all.slice(0, SESSIONS_SHOWN) });
   const ledgers = history
     .next(hooks)
     .map((each, at) => ({ ...each, records: [...(data.past?.ledgers[at]?.records ?? []), ...each.records] }));
-  data.past = { history, ledgers };
-  return ledgers;
+  data.past = { history, ledgers, titles: data.past?.titles ?? new SessionTitles(scope) };
+  return data.past;
 }
 
 /** The latest sessions, newest first, each with its events in time order. */
 export function sessionsListing(data: ViewData): Listing<SessionRow> {
   const { explained, health } = data;
   if (!health) return { rows: [], empty: 'Reading the ledger…', isPending: true };
-  const sessions = sessionsIn(readOn(data, health.found));
-  const rows = sessions.slice(0, SESSIONS_SHOWN).flatMap(({ id, client, began, ledgers }) => {
-    const heading = `${localTime(began).slice(0, 10)}  ${CLIENTS[client]?.title ?? client}  ${id}`;
+  const past = readOn(data, health.found);
+  const sessions = sessionsIn(past.ledgers).slice(0, SESSIONS_SHOWN);
+  const hasOneClient = new Set(sessions.map(({ client }) => client)).size === 1;
+  const rows = sessions.flatMap(({ id, client, began, ledgers }) => {
+    const records = ledgers.flatMap((ledger) => ledger.records);
+    const [transcript] = records.flatMap((record) => (record.kind === 'run' && record.transcript) || []);
+    const heading = past.titles.of({ id, client, transcript }) ?? `Session ${id}`;
+    const aside = [!hasOneClient && CLIENTS[client]?.title, localTime(began).slice(5, 10), id.slice(0, 8)]
+      .filter(Boolean)
+      .join('  ');
     const seen = new Map<string, number>();
     const events = timelineOf(ledgers);
     const read = explainer(events);
     return events.map((event) => {
       const name = `${id} ${event.time} ${event.event}`;
       seen.set(name, (seen.get(name) ?? 0) + 1);
-      return eventRow({ event, id: `${name} ${seen.get(name)}`, heading }, explained, read);
+      return eventRow(
+        { event, id: `${name} ${seen.get(name)}`, heading, aside, session: { id, client } },
+        explained,
+        read,
+      );
     });
   });
-  const newest = rows.filter(({ heading }) => heading === rows[0]?.heading);
+  const newest = rows.filter(({ session }) => session.id === sessions[0]?.id);
   const start = newest.findLast(({ event }) => event.runs.some(({ run }) => isBlock(run)))?.id;
   const empty = ['No session is on record here.', ...notesOnUnrecorded(health.found)].join(' ');
   return { rows, start, empty };

@@ -1,26 +1,25 @@
 import { Box } from 'ink';
+import { Spread } from '../components/spread.js';
 import { Text } from '../components/text.js';
 import { Paragraph } from '../components/wrapped.js';
 import type { DoctorRow } from '../listings/doctor.js';
+import { KeyEffect } from './change.js';
 import { ListView, type ViewProps } from './list-view.js';
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
 
-function Label({ row: { finding, place } }: { row: DoctorRow }) {
+function Label({ row: { finding, place, repairs } }: { row: DoctorRow }) {
   const { id, severity, hook } = finding;
-  return (
+  const left = (
     <>
-      <Box width={8} flexShrink={0}>
-        <Text color={COLOURS[severity]} bold>
-          {severity}
-        </Text>
-      </Box>
-      <Text>
-        {id}
-        <Text dimColor>{`  ${hook ?? place ?? ''}`}</Text>
+      <Text color={COLOURS[severity]} bold>
+        {severity.padEnd(8)}
       </Text>
+      {id}
+      <Text dimColor>{`  ${hook ?? place ?? ''}`}</Text>
     </>
   );
+  return <Spread left={left} right={<Text color="green">{repairs.length > 0 && 'fixable'}</Text>} />;
 }
 
 function Title({ row: { finding } }: { row: DoctorRow }) {
@@ -32,7 +31,7 @@ function Title({ row: { finding } }: { row: DoctorRow }) {
   );
 }
 
-function Detail({ row: { finding, place } }: { row: DoctorRow }) {
+function Detail({ row: { finding, place, repairs } }: { row: DoctorRow }) {
   return (
     <>
       {place && <Paragraph dimColor>{place}</Paragraph>}
@@ -45,6 +44,7 @@ function Detail({ row: { finding, place } }: { row: DoctorRow }) {
           <Paragraph color="green">{finding.fix}</Paragraph>
         </Box>
       )}
+      {repairs.length > 0 && <KeyEffect name="f" text="Marks it for hookctl to repair." />}
     </>
   );
 }

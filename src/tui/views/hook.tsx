@@ -49,7 +49,7 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
   return <Spread left={left} right={right} />;
 }
 
-function describeAction({ type, run }: HookStatus): string {
+export function describeAction({ type, run }: Pick<HookStatus, 'type' | 'run'>): string {
   if (type === 'builtin') return `the built-in ${run}`;
   return type === 'command' ? (run ?? '') : `a hook of type ${type}${run ? `: ${run}` : ''}`;
 }
@@ -78,7 +78,7 @@ function describeEvidence({ expects, state, misses, lastSeen }: EvidenceState): 
   return misses > 0 ? `${expects}: ${state} for ${count(misses, 'run')}` : `${expects}: ${state}`;
 }
 
-function Fact({ name, text, ...tint }: { name: string; text: string } & Tint) {
+export function Fact({ name, text, ...tint }: { name: string; text: string } & Tint) {
   return (
     <Field name={<Text dimColor>{name}</Text>}>
       <Text {...tint}>{text}</Text>

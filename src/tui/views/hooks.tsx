@@ -1,12 +1,14 @@
 import { addedMs, type HookStatus } from '../../evidence/hook-status.js';
-import type { EventName } from '../../model/events.js';
 import { formatDuration } from '../../support/duration.js';
-import { groupBy } from '../../support/json.js';
+import { formatPlace } from '../../support/errors.js';
+import { groupBy, toList } from '../../support/json.js';
+import { maskText } from '../../support/secrets.js';
 import { count } from '../../support/text.js';
 import { Text } from '../components/text.js';
 import { Paragraph } from '../components/wrapped.js';
-import type { HooksRow } from '../listings/hooks.js';
-import { HookDetail, HookLabel } from './hook.js';
+import type { DisabledRow, HooksRow } from '../listings/hooks.js';
+import { KeyEffect } from './change.js';
+import { Fact, HookDetail, HookLabel } from './hook.js';
 import { ListView, type ViewProps } from './list-view.js';
 
 function describeCost(hooks: readonly HookStatus[]): string {
@@ -14,8 +16,7 @@ function describeCost(hooks: readonly HookStatus[]): string {
   return ms === undefined ? '' : `adds ${formatDuration(ms)} to a turn`;
 }
 
-function describeEvent(event: EventName, hooks: readonly HookStatus[]): string {
-  if (hooks.length === 0) return `No hook runs on ${event}.\nTo add one: hookctl add SCRIPT --on ${event}`;
+function describeEvent(hooks: readonly HookStatus[]): string {
   const chains = groupBy(
     hooks.filter(({ position }) => position !== null),
     ({ scope }) => scope,
@@ -28,11 +29,12 @@ function describeEvent(event: EventName, hooks: readonly HookStatus[]): string {
   return [`${count(hooks.length, 'hook')}.${cost && ` The event ${cost}.`}`, ...lines].join('\n');
 }
 
+const eventsOf = ({ hook }: DisabledRow) => [...new Set(hook.listeners.map(({ event }) => event))].join(', ');
+
 function Label({ row }: { row: HooksRow }) {
   if (row.kind === 'hook') return <HookLabel hook={row.hook} isOwn={row.isOwn} />;
-  if (row.kind === 'otherEvents')
-    return <Text dimColor>○ {count(row.events.length, 'other event')} with no hooks</Text>;
-  if (row.hooks.length === 0) return <Text dimColor>{`○ ${row.event}  no hooks`}</Text>;
+  if (row.kind === 'problem') return <Text color="red">{`! ${row.problem}`}</Text>;
+  if (row.kind === 'disabled') return <Text dimColor>{`○ ${row.hook.id}  ${eventsOf(row)}`}</Text>;
   return (
     <Text>
       <Text color="cyan">● </Text>
@@ -43,18 +45,33 @@ function Label({ row }: { row: HooksRow }) {
 }
 
 function Title({ row }: { row: HooksRow }) {
-  if (row.kind !== 'hook') return <Text bold>{row.kind === 'event' ? row.event : 'Other events'}</Text>;
+  if (row.kind === 'event') return <Text bold>{row.event}</Text>;
+  if (row.kind === 'problem') return <Text bold>Some hooks cannot be read</Text>;
   return (
     <Text>
       <Text bold>{row.hook.id}</Text>
-      {`  on ${row.hook.event}`}
+      {row.kind === 'hook' ? `  on ${row.hook.event}` : '  disabled'}
     </Text>
+  );
+}
+
+function DisabledDetail({ row }: { row: DisabledRow }) {
+  const { run, use } = row.hook.spec;
+  return (
+    <>
+      {(use ?? run) && <Fact name="Runs" text={use ? `the built-in ${use}` : maskText(toList(run).join(' '))} />}
+      <Fact name="On" text={eventsOf(row)} />
+      <Fact name="Defined" text={formatPlace(row.place)} />
+      <KeyEffect name="d" text="Enables it again." />
+    </>
   );
 }
 
 function Detail({ row }: { row: HooksRow }) {
   if (row.kind === 'hook') return <HookDetail hook={row.hook} />;
-  return <Paragraph>{row.kind === 'event' ? describeEvent(row.event, row.hooks) : row.events.join(', ')}</Paragraph>;
+  if (row.kind === 'disabled') return <DisabledDetail row={row} />;
+  if (row.kind === 'problem') return <Paragraph color="red">{row.problem}</Paragraph>;
+  return <Paragraph>{describeEvent(row.hooks)}</Paragraph>;
 }
 
 export function HooksView(props: ViewProps) {

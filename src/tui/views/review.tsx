@@ -1,5 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { fileLabel } from '../../model/profile.js';
+import { statOf } from '../../support/files.js';
+import { maskText } from '../../support/secrets.js';
 import { count } from '../../support/text.js';
 import { looksSecret } from '../../sync/promote/promote.js';
 import { type DiffLine, previewWrite } from '../../sync/write/preview.js';
@@ -8,6 +10,7 @@ import { Dialog } from '../components/dialog.js';
 import { Text } from '../components/text.js';
 import { type SizedBlock, Windowed } from '../components/windowed.js';
 import { wrappedBlock } from '../components/wrapped.js';
+import { describeMarks, writesOf } from '../review.js';
 import { type BoxSize, insidePane } from '../size.js';
 import type { ReviewMode } from '../state.js';
 
@@ -42,24 +45,30 @@ function fileBlocks(write: FileWrite, lines: readonly DiffLine[], width: number)
       </Text>
       {!write.after && <Text color="yellow">{'  removed'}</Text>}
       {write.after && !write.before && <Text color="yellow">{'  new'}</Text>}
+      {write.mode !== undefined && write.mode !== statOf(write.path)?.mode && (
+        <Text color="yellow">{`  mode ${(write.mode & 0o777).toString(8)}`}</Text>
+      )}
     </>
   );
   return [BLANK, remark(width, title), ...lines.flatMap((line) => lineBlocks(line, width))];
 }
 
-function summaryBlocks({ proposal, marks }: ReviewMode, width: number): SizedBlock[] {
-  const promoted = marks.filter(({ action }) => action === 'promote').map(({ change }) => change);
-  const totals = `Promotes ${promoted.length} and restores ${marks.length - promoted.length}`;
-  const summary = remark(width, `${totals}, in ${count(proposal.writes.length, 'file')}. A backup is made first.`);
-  const secrets = promoted.filter(looksSecret).map(({ key }) => key);
-  if (secrets.length === 0) return [summary];
+function summaryBlocks({ parts }: ReviewMode, width: number): SizedBlock[] {
+  const marks = parts.flatMap((part) => [...part.marks.values()]);
+  const secrets = marks.flatMap((mark) =>
+    mark.action === 'promote' && looksSecret(mark.change) ? mark.change.key : [],
+  );
   const warning = `${secrets.join(', ')} seems to hold a secret. The value is masked here, not in the file.`;
-  return [summary, remark(width, <Text color="yellow">{warning}</Text>)];
+  return [
+    remark(width, `${describeMarks(marks, 'does')} A backup is made first.`),
+    ...parts.flatMap(({ notes }) => notes).map((note) => remark(width, <Text color="cyan">{maskText(note)}</Text>)),
+    ...(secrets.length > 0 ? [remark(width, <Text color="yellow">{warning}</Text>)] : []),
+  ];
 }
 
 /** Every line that the marks would write. */
 export function ReviewDialog({ review, size, scroll }: { review: ReviewMode; size: BoxSize; scroll: number }) {
-  const { writes } = review.proposal;
+  const writes = useMemo(() => review.parts.flatMap(writesOf), [review]);
   const { width } = insidePane(size);
   const previews = useMemo(() => writes.map((write) => ({ write, lines: previewWrite(write) })), [writes]);
   const blocks = useMemo(

@@ -5,7 +5,7 @@ import { Tabs } from '../components/tabs.js';
 import { Text } from '../components/text.js';
 import { Paragraph } from '../components/wrapped.js';
 import { bodySize, isTooSmall, noticeHeight, SMALLEST_WINDOW } from '../layout.js';
-import { type UiState, VIEWS } from '../state.js';
+import { currentRow, type UiState, VIEWS } from '../state.js';
 import { DoctorView } from './doctor.js';
 import { DriftView } from './drift.js';
 import { HelpDialog } from './help.js';
@@ -15,6 +15,7 @@ import type { ViewProps } from './list-view.js';
 import { PlaceDialog } from './place.js';
 import { ReviewDialog } from './review.js';
 import { SessionsView } from './sessions.js';
+import { TestDialog } from './test.js';
 
 const VIEW_COMPONENTS = {
   Drift: DriftView,
@@ -24,16 +25,20 @@ const VIEW_COMPONENTS = {
   Sessions: SessionsView,
 };
 
-const IN_ANY_LIST = { '/': 'filter', Tab: 'view' };
+const IN_ANY_LIST = { Tab: 'view', '/': 'filter' };
 const HINTS = {
   Drift: { p: 'promote', r: 'restore', Enter: 'review', ...IN_ANY_LIST },
   History: { p: 'promote', Enter: 'review', ...IN_ANY_LIST },
-  Hooks: { 'j/k': 'move', ...IN_ANY_LIST },
-  Doctor: { 'j/k': 'move', ...IN_ANY_LIST },
+  Hooks: { m: 'move', d: 'disable', t: 'test', o: 'open', Enter: 'review', ...IN_ANY_LIST },
+  Doctor: { f: 'fix', F: 'fix all', o: 'open', Enter: 'review', ...IN_ANY_LIST },
   Sessions: { 'j/k': 'move', ']/[': 'session', ...IN_ANY_LIST },
+  disabled: { d: 'enable', o: 'open', Enter: 'review', ...IN_ANY_LIST },
   review: { y: 'write', n: 'go back', 'j/k': 'scroll' },
   place: { 'j/k': 'move it', Enter: 'mark it here', Esc: 'cancel' },
-  help: { Esc: 'close' },
+  help: { Esc: 'close', 'j/k': 'scroll' },
+  test: { y: 'run on a sample', l: 'on the last call', Esc: 'cancel' },
+  testing: { Esc: 'stop' },
+  tested: { Esc: 'close', y: 'run on a sample', l: 'on the last call', 'j/k': 'scroll' },
 } satisfies Record<string, KeyHints>;
 
 /** Below this width the tabs need the room of the program's name. */
@@ -47,7 +52,9 @@ function Header({ state: { view, listings, marks, data }, size }: ViewProps) {
         {marks.size} marked
       </Text>
     ) : (
-      <Text dimColor>{displayPath(data.comparison.plan.baseline.file)}</Text>
+      <Text dimColor>
+        {data.comparison ? displayPath(data.comparison.plan.baseline.file) : !data.broken && 'no baseline'}
+      </Text>
     );
   return (
     <Tabs
@@ -62,16 +69,22 @@ function Header({ state: { view, listings, marks, data }, size }: ViewProps) {
 
 function Body({ state, size }: ViewProps) {
   const { mode, scroll, view } = state;
-  if (mode.name === 'help') return <HelpDialog size={size} scroll={scroll} />;
+  if (mode.name === 'help') return <HelpDialog view={view} size={size} scroll={scroll} />;
   if (mode.name === 'review') return <ReviewDialog review={mode} size={size} scroll={scroll} />;
   if (mode.name === 'place') return <PlaceDialog placing={mode} size={size} />;
+  if (mode.name === 'test') return <TestDialog test={mode} size={size} scroll={scroll} />;
   const View = VIEW_COMPONENTS[view];
   return <View state={state} size={size} />;
 }
 
-function Footer({ state: { mode, view, positions } }: { state: UiState }) {
+function Footer({ state }: { state: UiState }) {
+  const { mode, view, positions } = state;
   if (mode.name === 'filter') return <FilterLine filter={positions[view].filter} />;
-  if (mode.name === 'browse') return <KeyLine hints={HINTS[view]} always={{ '?': 'help', q: 'quit' }} />;
+  if (mode.name === 'browse') {
+    const isDisabled = view === 'Hooks' && currentRow(state, view)?.kind === 'disabled';
+    return <KeyLine hints={isDisabled ? HINTS.disabled : HINTS[view]} always={{ '?': 'help', q: 'quit' }} />;
+  }
+  if (mode.name === 'test' && mode.args) return <KeyLine hints={mode.result ? HINTS.tested : HINTS.testing} />;
   return <KeyLine hints={HINTS[mode.name]} />;
 }
 

@@ -1,4 +1,5 @@
 import { Box } from 'ink';
+import { CLIENTS } from '../../clients/index.js';
 import { type BlockedRun, isBlock } from '../../history/blocks.js';
 import { detailsOf, durationOf, outcomeOf } from '../../history/describe.js';
 import type { TimelineEvent, TimelineRun } from '../../history/timeline.js';
@@ -108,6 +109,9 @@ function Detail({ row }: { row: SessionRow }) {
         <Fact key={at} name="note" text={`${hook}: ${text}`} />
       ))}
       {runs.length + notes.length === 0 && <Paragraph dimColor>No hook matched.</Paragraph>}
+      <Box marginTop={1} flexDirection="column">
+        <Fact name="session" text={`${row.session.id} (${CLIENTS[row.session.client]?.title ?? row.session.client})`} />
+      </Box>
     </>
   );
 }

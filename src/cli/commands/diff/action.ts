@@ -1,19 +1,16 @@
-import { findBaseline } from '../../../baseline/find.js';
-import { variable } from '../../../support/environment.js';
+import { findBaseline, requireBaseline } from '../../../baseline/find.js';
 import { compareFiles } from '../../../sync/compare/comparison.js';
-import { loadTui } from '../../load-tui.js';
-import { EXIT, say, usesColour } from '../../output.js';
+import { hasTerminal, openUi } from '../../open-ui.js';
+import { EXIT, say } from '../../output.js';
 import { scopeWith } from '../../scope.js';
 import type { DiffOptions } from './command.js';
 import { printJsonDiff, printPlainDiff } from './plain.js';
 
 export async function runDiff(options: DiffOptions): Promise<number> {
   const scope = await scopeWith(options, findBaseline);
-  const hasTerminal = process.stdin.isTTY && process.stdout.isTTY && variable('TERM') !== 'dumb';
-  if (hasTerminal && !options.json && !options.plain) {
-    const { runInterface } = await loadTui();
-    (await runInterface(scope, usesColour())).forEach(say);
-    return EXIT.fine;
+  if (hasTerminal() && !options.json && !options.plain) {
+    requireBaseline(scope);
+    return openUi(scope, true);
   }
   const comparison = await compareFiles(scope);
   await (options.json ? printJsonDiff : printPlainDiff)(comparison);

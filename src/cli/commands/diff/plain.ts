@@ -77,12 +77,15 @@ export async function printPlainDiff(comparison: FileComparison): Promise<void> 
     printByFile(replaced, '  ');
   }
   const [keep, drop] = [commandFor(scope, 'promote KEY'), commandFor(scope, 'apply')];
-  if (changes.length > 0)
-    say(`${count(changes.length, 'change')}. \`${keep}\` keeps one, and \`${drop}\` resets those not marked "kept".`);
+  const due = changes.filter(({ kept }) => !kept).length;
+  const left = changes.length - due;
+  if (due > 0) say(`\`${drop}\` would reset ${count(due, 'change')}, and \`${keep}\` keeps one.`);
   else if (!comparison.drifts.some(({ problem }) => problem)) {
     const users = (await userHas(scope, hasDrift)) ? " The user's do not, as `hookctl diff --user` shows." : '';
     say(`The live files agree with the baseline.${users}`);
   }
+  if (left > 0)
+    say(`\`${drop}\` leaves the ${count(left, 'difference')} marked "kept". \`${keep}\` puts one in the baseline.`);
   sayLocalRules(comparison);
   if (resets.length > 0)
     say(

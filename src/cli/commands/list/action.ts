@@ -7,8 +7,9 @@ import { readContext } from '../../../doctor/context.js';
 import type { Scope } from '../../../model/plan.js';
 import { loadPlan } from '../../../plan/compile.js';
 import { sessionsOf } from '../../../records/tallies.js';
+import { chooseSession } from '../../../session/open-session.js';
 import { commandFor } from '../../../store/scope.js';
-import { chooseSession, listSessions, readSession } from '../../../store/sessions.js';
+import { listSessions, readSession } from '../../../store/sessions.js';
 import { oneLine } from '../../../support/text.js';
 import { EXIT, paint, print, printJson, say } from '../../output.js';
 import { sayProfiles } from '../../profiles.js';
@@ -23,8 +24,8 @@ import { printTable } from './table.js';
 function sessionFor(scope: Scope, named: string | undefined): string | undefined {
   const surrounding = surroundingSession();
   if (!named) return surrounding && readSession(scope, surrounding)?.id;
-  const ids = [...listSessions(scope), ...sessionsOf(RECORDING_CLIENTS, scope)].map(({ id }) => id);
-  return oneSession(named, ids) ?? chooseSession(scope, named).id;
+  const sessions = [...listSessions(scope), ...sessionsOf(RECORDING_CLIENTS, scope)];
+  return oneSession(scope, named, sessions) ?? chooseSession(scope, named).id;
 }
 
 async function listAll(scope: Scope, session: string | undefined, json: boolean | undefined): Promise<number> {

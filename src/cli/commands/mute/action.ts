@@ -1,18 +1,10 @@
 import { loadBaseline } from '../../../baseline/load.js';
 import { surroundingSession } from '../../../clients/runtimes.js';
 import { allSteps, isGuard, type Scope } from '../../../model/plan.js';
-import { sessionAtHand } from '../../../session/open-session.js';
+import { chooseSession, sessionAtHand } from '../../../session/open-session.js';
 import { readChains } from '../../../store/applied.js';
 import { commandFor } from '../../../store/scope.js';
-import {
-  chooseSession,
-  isLive,
-  mutedHooks,
-  queueNotice,
-  readSession,
-  sessionDirOf,
-  setMuted,
-} from '../../../store/sessions.js';
+import { isLive, mutedHooks, queueNotice, readSession, sessionDirOf, setMuted } from '../../../store/sessions.js';
 import { requireWritable } from '../../../store/writable.js';
 import { UserError } from '../../../support/errors.js';
 import { valueAt } from '../../../support/json.js';

@@ -9,10 +9,7 @@ import { oneSession } from '../../session-id.js';
 export function sessionsNamed(scope: Scope, clients: readonly ClientId[], named: string | undefined): PastSession[] {
   const sessions = pastSessions(scope, clients);
   if (named === undefined) return sessions;
-  const id = oneSession(
-    named,
-    sessions.map((session) => session.id),
-  );
+  const id = oneSession(scope, named, sessions);
   return sessions.filter((session) => session.id === id);
 }
 

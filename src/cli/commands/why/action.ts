@@ -33,10 +33,11 @@ function newestFirst(ledgers: readonly Ledger[]): Pick<BlockedRun, 'scope' | 'ru
 const sameFailure = ({ scope, run }: Pick<BlockedRun, 'scope' | 'run'>) =>
   run.error && JSON.stringify([scope.kind, run.event, run.hook, run.error, run.stderr]);
 
-function ofOneSession(named: string, ledgers: readonly Ledger[]): Ledger[] {
+function ofOneSession(scope: Scope, named: string, ledgers: readonly Ledger[]): Ledger[] {
   const id = oneSession(
+    scope,
     named,
-    ledgers.flatMap(({ records }) => records.map(({ session }) => session)),
+    ledgers.flatMap(({ records }) => records.map(({ session, client }) => ({ id: session, client }))),
   );
   if (id === undefined) throw new UserError(`No session "${named}" is on record. See hookctl log.`);
   return ledgers.map((each) => ({ ...each, records: each.records.filter(({ session }) => session === id) }));
@@ -57,7 +58,7 @@ async function readLedgers(scope: Scope, hooks: readonly FoundHook[], session: s
   );
   if (session === undefined) return ledgers;
   // A session of another project is in the user's records.
-  if (hasRecords(ledgers) || scope.kind === 'user') return ofOneSession(session, ledgers);
+  if (hasRecords(ledgers) || scope.kind === 'user') return ofOneSession(scope, session, ledgers);
   return readLedgers(userScope(), (await readContext(userScope())).hooks, session);
 }
 
