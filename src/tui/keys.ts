@@ -74,7 +74,9 @@ function viewAfter(key: KeyName, view: ViewName): ViewName | undefined {
 /** To the first row under the next heading, or under the one before. */
 function moveToHeading(state: UiState, direction: 1 | -1): void {
   const { cursor } = state.positions[state.view];
-  const starts = listLines(shownRows(state, state.view)).flatMap(({ index, isHeading }) => (isHeading ? index : []));
+  const starts = listLines(shownRows(state, state.view)).flatMap(({ row, index, isHeading }) =>
+    isHeading || row.isHeading ? index : [],
+  );
   const target = direction > 0 ? starts.find((at) => at > cursor) : starts.findLast((at) => at < cursor);
   moveCursor(state, (target ?? cursor) - cursor);
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { addHook, changedKeys, changes, setLive, stopOrder, TEAM, team } from '../support/drift.js';
 import { BASELINE, SETTINGS } from '../support/sandbox.js';
 import { until } from '../support/tmux.js';
-import { drifted, expectRestored, inverse, open } from './support.js';
+import { drifted, expectRestored, inverse, open, write } from './support.js';
 
 test('promote one change, restore another, see both before they are written, and quit', async () => {
   const box = drifted();
@@ -11,7 +11,7 @@ test('promote one change, restore another, see both before they are written, and
   const terminal = await open(box);
   expect(await terminal.shows(/› +~ model +opus → haiku +pin edited live/)).toMatch(/- "opus" +│ \+ "haiku"/);
 
-  await terminal.press('r', 'Down', 'p').shows('2 marked');
+  await terminal.press('r', 'p').shows('2 marked');
   expect(await terminal.styled()).toMatch(inverse('very'));
   const review = await terminal.press('Enter').shows('Write 3 files?');
   expect(review).toMatch(/\+ +outputStyle: {3}"very concise" {3}# agreed in March[\s\S]*\+ +"model": "opus"/);
@@ -42,7 +42,7 @@ test('History promotes what a start reset, and Hooks and Doctor show the session
   );
   box.fire('SessionStart');
   const terminal = await open(box);
-  await terminal.press('Tab').shows(/○ SessionStart +no hooks[\s\S]*● Stop.*\n.*1 first +never/);
+  await terminal.press('Tab').shows(/─╮\n│ +● Stop.*\n.*1 first +never/);
   box.fire('Stop');
   await terminal.shows(/1 first .* ms ok.*\n.*2 last .*\n.*3 dead .* no output/);
   await terminal.press('Tab').shows(/output-missing[\s\S]*Fix/);
@@ -107,7 +107,7 @@ test('every line fits at each size, with wide characters, control characters and
 
 test('without colour, and with CI set, changed words still stand out', async () => {
   const terminal = await open(drifted(), { env: { NO_COLOR: '1', CI: 'true' } });
-  await terminal.press('G').shows('+ "very concise"');
+  await terminal.press('j').shows('+ "very concise"');
   expect(await terminal.styled()).toMatch(inverse('very'));
   expect(await terminal.styled()).not.toMatch(/\[(\d+;)*[349][0-7]m/);
 });
@@ -121,11 +121,34 @@ test('a thousand changes can be filtered, marked and written', async () => {
   expect(await terminal.press('G').shows('1000 of 1000')).toMatch(/settings\.json[\s\S]*› +\+ env\.V999/);
   await terminal.type('/v12').press('Enter').shows('1 of 10 ');
   await terminal.press('P', 'Escape').shows('of 1000');
-  await terminal.press('Enter').shows('Promotes 10 and restores 0');
-  await terminal.press('y').shows('Drift 990');
-  await terminal.press('R', 'Enter').shows('restores 990');
+  await terminal.press('Enter').shows('Promotes 10 changes.');
+  await terminal.press('y').shows('of 990');
+  box.write({ [BASELINE]: box.read(BASELINE).replace('  claude:\n', '  claude:\n    mode: replace\n') });
+  await terminal.shows('Drift 990');
+  await terminal.press('R', 'Enter').shows('Restores 990');
   await terminal.press('y').shows('The live files agree');
   expect(Object.keys(box.json(SETTINGS).env)).toEqual(Object.keys(env).slice(120, 130));
+});
+
+test('Drift counts, and R marks, only what apply would reset', async () => {
+  const box = addHook(team(), 'Stop', 'echo mine').edit(SETTINGS, (settings) => {
+    settings.enabledPlugins = { 'memo@shop': true };
+    settings.permissions.deny.push('Read(./key)');
+  });
+  const own = box.json(SETTINGS);
+  expect(box.must('diff').stderr).toMatch(
+    /^The live files agree with all .*\n`hookctl apply` leaves the 3 differences/,
+  );
+  const terminal = await open(box);
+  expect(await terminal.shows('not drift: apply leaves these')).toMatch(/Drift {2}Hooks/);
+  await terminal.press('R').shows('Marked 0 changes. Left 3');
+
+  setLive(box, { outputStyle: 'wordy' });
+  expect(box.must('diff').stderr).toContain('`hookctl apply` would reset 1 change,');
+  await terminal.shows(/Drift 1 [\s\S]*outputStyle[\s\S]*not drift/);
+  await terminal.press('R').shows('1 marked');
+  await write(terminal);
+  expect(box.json(SETTINGS)).toEqual(own);
 });
 
 test.each([

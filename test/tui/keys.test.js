@@ -7,11 +7,11 @@ import { until } from '../support/tmux.js';
 import { drifted, expectRestored, open, start } from './support.js';
 
 test('keys that are typed ahead, and keys sent with the first frame, are all answered in order', async () => {
-  const terminal = start(drifted(), { typedAhead: ['r', 'Down', 'p', '/', 'l', 'a'] });
+  const terminal = start(drifted(), { typedAhead: ['r', 'p', '/', 'l', 'a'] });
   await until(() => terminal.screen().includes('╭'), terminal.screen);
   const filtered = await terminal.press('n', 'x', 'BSpace', 'g', 'Enter').shows(/Drift +\/lang [\s\S]*q quit/);
   expect(filtered).toMatch(/2 marked[\s\S]*› +\+ language[\s\S]*1 of 1 /);
-  expect(await terminal.press('Escape').shows('2 of 3')).toMatch(/R ~ model.*\n.*› +\+ language.*\n.*P ~ outputStyle/);
+  expect(await terminal.press('Escape').shows('3 of 3')).toMatch(/R ~ model.*\n.*P ~ outputStyle.*\n.*\n.*› +\+ language/)";
 });
 
 test('a whole visit can be typed ahead, and keys after its quit do nothing', async () => {
@@ -24,15 +24,15 @@ test('a whole visit can be typed ahead, and keys after its quit do nothing', asy
 test('keys that are typed ahead wait for the lists of History and Hooks', async () => {
   const box = drifted();
   box.fire('SessionStart');
-  const terminal = start(box, { typedAhead: ['4', 'p', '2', 'j', 'j'] });
-  expect(await terminal.shows(/› ○ PreToolUse/)).toContain('1 marked');
+  const terminal = start(box, { typedAhead: ['4', 'p', '2', 'j'] });
+  expect(await terminal.shows(/› +│ 2 last/)).toContain('1 marked');
 });
 
 test('Esc is not lost when another key is close behind it', async () => {
   const terminal = await open(drifted());
   await terminal.press('/', 'x', 'Escape', '/', 'f', 'r', 'Enter').shows(/Drift +\/fr [\s\S]*q quit/);
   await terminal.press('r', '?', 'Escape', 'Enter').shows('y write');
-  await terminal.press('Escape', 'Escape', 'Up').shows('1 of 3');
+  await terminal.press('Escape', 'Escape', 'Up').shows('2 of 3');
 });
 
 test('function keys do nothing, with any modifier', async () => {

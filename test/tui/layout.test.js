@@ -87,7 +87,7 @@ test("only one component uses Ink's own Text, which lets escape sequences throug
 test('in the smallest window, the tabs and the keys to get out come before all else', async () => {
   const terminal = await open(drifted(), { width: 40, height: 12 });
   const rows = (await terminal.shows('History')).trimEnd().split('\n');
-  expect(rows[0]).toMatch(/^ Drift 3 Hooks Doctor( \d)? History Sessions$/);
+  expect(rows[0]).toMatch(/^ Drift 2 Hooks Doctor( \d)? History Sessions$/);
   expect(rows.at(-1)).toBe(' p promote  r restore    ? help  q quit');
   expect(rows).toHaveLength(12);
 });

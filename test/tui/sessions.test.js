@@ -47,9 +47,30 @@ test("the filter finds a blocked call's text", async () => {
   expect(await terminal.press(...'/zebra').shows('deploy zebra')).not.toContain('newer');
 });
 
+test('a session is shown by its name or its first prompt, in the UI and where the CLI asks for one', async () => {
+  const box = sandbox().apply(HOOKS);
+  const prompt = `Fix the \x1b[2J login with --password=hunter2hunter2\n${'and more '.repeat(100_000)}`;
+  new Transcript(box, 'id-1').prompt('<command-name>/clear</command-name>').prompt(prompt).prompt('Thanks.');
+  new Transcript(box, 'id-2').prompt('Unseen.').raw('{"type":"custom-title","customTitle":"請求書"}\n');
+  for (const id of ['id-1', 'id-2', 'id-3']) {
+    box.fire('SessionStart', { session_id: id, transcript_path: new Transcript(box, id).path });
+    block(box, id, 'deploy');
+  }
+  const title = 'Fix the \\x1b[2J login with --password=<secret> and more';
+  const screen = await (await open(box, { height: 40 })).press('5').shows(title);
+  expect(screen).toMatch(/Session id-3 [\s\S]*請求書 +\S+ +id-2[\s\S]*Fix the .* id-1/);
+
+  for (const args of [['why', '--session', 'id'], ['list', '--session', 'id'], ['handoff']]) {
+    const { stderr } = box.hookctl(...args);
+    expect(stderr).toContain(title);
+    expect(stderr).toMatch(/id-2 {2}claude.*請求書/);
+  }
+  expect(JSON.stringify(box.snapshot('~/.local'))).not.toContain('login');
+});
+
 test('a direct hook is shown as run by the client, and Sessions says why it has nothing', async () => {
   const terminal = await open(sandbox().apply('hooks: { plain: { on: SessionStart, run: "true" } }'), { width: 160 });
   await terminal.press('2').shows(/plain +direct/);
-  await terminal.press('j').shows(/Run by +the client.*Last run +never/s);
+  await terminal.shows(/Run by +the client.*Last run +never/s);
   await terminal.press('5').shows(/does not record every run.*record:[\s│]+true/s);
 });

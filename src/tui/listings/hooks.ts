@@ -82,6 +82,7 @@ function eventRows(statuses: readonly HookStatus[], { found }: HealthReport, dat
           id: `${client} ${event}`,
           words: () => [event, ...hooks.map(({ id }) => id)].join(' '),
           markKeys: [],
+          isHeading: true,
           kind: 'event',
           event,
           hooks,

@@ -6,6 +6,8 @@ export interface ListRow {
   heading?: string;
   /** At the far end of the heading. It also tells two headings with the same text apart. */
   aside?: string;
+  /** It heads the rows below it, as an event does its hooks. */
+  isHeading?: boolean;
   /** What the filter looks in. Secrets are masked. */
   words(): string;
   /** The keys under which the row's marks are kept. A row without them leaves no room for a mark. */

@@ -9,7 +9,7 @@ import type { ViewName } from '../state.js';
 const SECTIONS: Record<string, Record<string, string>> = {
   Everywhere: {
     'j k ↓ ↑': 'Move. Also PgDn and PgUp, and g and G for the ends',
-    '] [': 'The next or the previous heading: a file, a client or a session',
+    '] [': 'The next or the previous file, event or session',
     'J K': 'Scroll the details',
     'Tab 1-5': 'The next view, or that view. Shift-Tab goes back',
     '/': 'Filter the list by words. Esc clears the filter',

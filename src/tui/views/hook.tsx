@@ -46,7 +46,7 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
       <Text color={colour}>{word.padEnd(9)}</Text>
     </>
   );
-  return <Spread left={left} right={right} />;
+  return <Spread left={left} right={right} keep={24} />;
 }
 
 export function describeAction({ type, run }: Pick<HookStatus, 'type' | 'run'>): string {

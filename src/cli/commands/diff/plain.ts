@@ -82,7 +82,7 @@ export async function printPlainDiff(comparison: FileComparison): Promise<void> 
   if (due > 0) say(`\`${drop}\` would reset ${count(due, 'change')}, and \`${keep}\` keeps one.`);
   else if (!comparison.drifts.some(({ problem }) => problem)) {
     const users = (await userHas(scope, hasDrift)) ? " The user's do not, as `hookctl diff --user` shows." : '';
-    say(`The live files agree with the baseline.${users}`);
+    say(`The live files agree with ${left > 0 ? 'all that the baseline names' : 'the baseline'}.${users}`);
   }
   if (left > 0)
     say(`\`${drop}\` leaves the ${count(left, 'difference')} marked "kept". \`${keep}\` puts one in the baseline.`);
