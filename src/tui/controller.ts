@@ -1,4 +1,5 @@
 import { baselineCandidates } from '../baseline/find.js';
+import { commandFor } from '../store/scope.js';
 import { describeError, isExpected, type Place } from '../support/errors.js';
 import { type Stamps, stampsOf, unchanged } from '../support/files.js';
 import { count } from '../support/text.js';
@@ -128,11 +129,15 @@ export class Controller {
   }
 
   private async openEditor(place: Place): Promise<void> {
+    const { data } = this.state;
+    const sources = data.comparison?.plan.baseline.stamps ?? {};
     try {
       await this.display.lend(() => edit(place));
     } finally {
       await this.reload();
     }
+    const pending = `The baseline has changed. The next session start or \`${commandFor(data.scope, 'apply')}\` applies it.`;
+    if (!unchanged(sources)) tell(this.state, data.broken ?? pending, data.broken ? 'red' : 'yellow');
   }
 
   private async write(): Promise<void> {

@@ -58,7 +58,7 @@ test('several moves build on each other, in a JSON baseline, and a cleanup hook 
 test('hooks that the client starts together get an order, and keep running once each', async () => {
   const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['./one.sh', './two.sh'] }) });
   for (const id of ['one', 'two']) box.write({ [`${id}.sh`]: `#!/bin/sh\necho ${id} >> order.log\n` });
-  box.must('init', '--yes');
+  box.must('init');
   const terminal = await openHooks(box);
   await goTo(terminal, 'two').press('m').shows('It now starts together');
   await terminal.press('k', 'Enter').shows('Stop: two → one');
@@ -180,7 +180,7 @@ test('a failing hook is shown as faulty, and Esc ends one that hangs', async () 
 test('the editor gets the terminal, with the script or else the line of the entry, and its edit is shown', async () => {
   const box = sandbox({
     '~/my bin/vim':
-      '#!/bin/sh\nprintf "editing [%s]" "$@"; echo\nread -r line\nfor file; do :; done\necho "$line" >> "$file"\n',
+      '#!/bin/sh\nprintf "editing [%s]" "$@"; echo\nIFS= read -r line\nfor file; do :; done\necho "$line" >> "$file"\n',
     "it's $(x).sh": '#!/bin/sh\n',
   });
   box.apply(`version: 3\nprotect: false\nhooks:\n  script: { on: Stop, run: ["./it's $(x).sh"] }\n${logs('inline')}`);
@@ -193,9 +193,17 @@ test('the editor gets the terminal, with the script or else the line of the entr
   expect(box.read("it's $(x).sh")).toBe('#!/bin/sh\n# typed\n');
 
   await terminal.press('j', 'o').shows(`editing [+5]editing [${box.path(BASELINE)}]`);
-  await terminal.type(logs('added').trimEnd()).press('Enter').shows('3 added');
+  await terminal
+    .type(logs('added').trimEnd())
+    .press('Enter')
+    .shows(/3 added[\s\S]*`hookctl apply` applies/);
   await terminal.press('k', 'e').shows('editing [+4]');
   await terminal.press('C-c').shows('did not run to its end');
+  await terminal.press('e').shows(/(editing \[\+4][\s\S]*){2}/);
+  await terminal
+    .type('  : [')
+    .press('Enter')
+    .shows(/! \S*baseline\.yaml:\d+.*not valid YAML/);
   await expectRestored(terminal.press('q'), 0);
 });
 

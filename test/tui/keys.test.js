@@ -11,7 +11,9 @@ test('keys that are typed ahead, and keys sent with the first frame, are all ans
   await until(() => terminal.screen().includes('╭'), terminal.screen);
   const filtered = await terminal.press('n', 'x', 'BSpace', 'g', 'Enter').shows(/Drift +\/lang [\s\S]*q quit/);
   expect(filtered).toMatch(/2 marked[\s\S]*› +\+ language[\s\S]*1 of 1 /);
-  expect(await terminal.press('Escape').shows('3 of 3')).toMatch(/R ~ model.*\n.*P ~ outputStyle.*\n.*\n.*› +\+ language/)";
+  expect(await terminal.press('Escape').shows('3 of 3')).toMatch(
+    /R ~ model.*\n.*P ~ outputStyle.*\n.*\n.*› +\+ language/,
+  );
 });
 
 test('a whole visit can be typed ahead, and keys after its quit do nothing', async () => {

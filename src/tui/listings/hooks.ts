@@ -113,11 +113,13 @@ function disabledRows({ hooks, baseline, scope }: Plan): DisabledRow[] {
 }
 
 export function hooksListing(data: ViewData): Listing<HooksRow> {
-  const { health, comparison, scope } = data;
+  const { health, comparison, scope, broken } = data;
   if (!health) return { rows: [], empty: 'Reading the hooks…', isPending: true };
   if ('problem' in health.hooks) return { rows: [], empty: health.hooks.problem };
+  // The hooks that are listed are then those of the last good baseline.
+  const problems = broken && comparison ? [broken, ...health.unread] : health.unread;
   const rows: HooksRow[] = [
-    ...health.unread.map(
+    ...problems.map(
       (problem): HooksRow => ({ id: problem, words: () => problem, markKeys: [], kind: 'problem', problem }),
     ),
     ...eventRows(health.hooks.value, health, data),
