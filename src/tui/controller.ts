@@ -107,11 +107,20 @@ export class Controller {
     state.scroll = Math.min(state.scroll, display.scrollLimit);
 
     if (request === 'quit') this.hasQuit = true;
-    if (request === 'review') await startReview(state);
+    if (request === 'review')
+      await this.whileSaying('Working out what the marks would write…', () => startReview(state));
     if (request === 'write') await this.write();
     if (request === 'testSample' || request === 'testLast') this.startTest(request === 'testLast');
     if (typeof request === 'object') await this.openEditor(request.edit);
     if (state.mode.name !== 'test') this.test?.abort();
+  }
+
+  /** With hundreds of hooks, the work takes long enough for a key to seem lost. */
+  private async whileSaying(text: string, work: () => Promise<void>): Promise<void> {
+    tell(this.state, text);
+    this.draw();
+    this.state.notice = undefined;
+    await work();
   }
 
   /** The hook may take long, so it runs outside the task queue. */

@@ -78,7 +78,10 @@ function moveToHeading(state: UiState, direction: 1 | -1): void {
     isHeading || row.isHeading ? index : [],
   );
   const target = direction > 0 ? starts.find((at) => at > cursor) : starts.findLast((at) => at < cursor);
-  moveCursor(state, (target ?? cursor) - cursor);
+  if (target === undefined) return;
+  moveCursor(state, target - cursor);
+  // As far as the list can scroll with the cursor in sight, which brings the heading to the top.
+  state.positions[state.view].top = FAR;
 }
 
 function scrollBy(state: UiState, step: number): void {

@@ -12,7 +12,7 @@ import { uniqueValues } from '../support/json.js';
 import { displayPath } from '../support/paths.js';
 import { count } from '../support/text.js';
 import { type Comparison, compareScope } from '../sync/compare/comparison.js';
-import { changedOrders } from '../sync/edit/reorder.js';
+import { describeMoves } from '../sync/edit/reorder.js';
 import { commit, type Proposal, propose } from '../sync/promote/proposal.js';
 import { type FileWrite, writeOrThrow } from '../sync/write/write.js';
 import { withHookMarks } from './actions/hooks.js';
@@ -110,11 +110,16 @@ async function reviewScope(scope: Scope, keyed: Map<string, Mark>, own?: Compari
       `A repair and another mark both change ${displayPath(shared.path)}. Take one off with u, and write it afterwards.`,
     );
   const hasMoves = marks.some(({ action }) => action === 'move');
+  // Of two repairs of one value, the second is worked out anew once the first is written.
+  const made = [...(await planRepairs(ofBaseline)).made, ...others.made];
+  const acting = [...keyed].filter(([, mark]) => mark.action !== 'fix' || mark.repairs.some((each) => made.includes(each)));
+  const waiting = keyed.size - acting.length;
   const notes = [
-    ...(comparison && proposal && hasMoves ? changedOrders(comparison.plan, proposal.plan) : []),
-    ...[...ofBaseline, ...others.made].map(({ file, summary }) => `${displayPath(file)}: ${summary}`),
+    ...(comparison && proposal && hasMoves ? describeMoves(comparison.plan, proposal.plan) : []),
+    ...made.map(({ file, summary }) => `${displayPath(file)}: ${summary}`),
+    ...(waiting > 0 ? [`This leaves ${count(waiting, 'marked finding')} as it is. Mark again what is still listed afterwards.`] : []),
   ];
-  return { scope, marks: keyed, proposal, repairs: others.writes, notes: uniqueValues(notes) };
+  return { scope, marks: new Map(acting), proposal, repairs: others.writes, notes: uniqueValues(notes) };
 }
 
 export const writesOf = ({ proposal, repairs }: ScopeReview): FileWrite[] => [...(proposal?.writes ?? []), ...repairs];
@@ -169,4 +174,5 @@ export async function* writeReviewed(state: UiState): AsyncGenerator<string> {
     for (const key of part.marks.keys()) state.marks.delete(key);
     yield outcome;
   }
+  state.marks.clear();
 }

@@ -11,8 +11,9 @@ test('promote one change, restore another, see both before they are written, and
   const terminal = await open(box);
   expect(await terminal.shows(/› +~ model +opus → haiku +pin edited live/)).toMatch(/- "opus" +│ \+ "haiku"/);
 
-  await terminal.press('r', 'p').shows('2 marked');
+  await terminal.press('r').shows('+ "very concise"');
   expect(await terminal.styled()).toMatch(inverse('very'));
+  await terminal.press('p').shows('2 marked');
   const review = await terminal.press('Enter').shows('Write 3 files?');
   expect(review).toMatch(/\+ +outputStyle: {3}"very concise" {3}# agreed in March[\s\S]*\+ +"model": "opus"/);
   await terminal.press('n').shows('p promote');

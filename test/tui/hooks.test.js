@@ -83,6 +83,15 @@ test("a layer's hooks are passed with a constraint, which a move back takes out,
   expect(box.read('layer.yaml')).not.toContain('mine');
 });
 
+test('a constraint that says the opposite is taken out, and the review says so', async () => {
+  const box = sandbox().apply(`hooks:\n${logs('one')}${logs('two', ', after: one')}${logs('three', ', after: two')}`);
+  const terminal = await openHooks(box);
+  await (await move(terminal, 'three', 'g')).shows('1 marked');
+  expect(await write(terminal)).toContain('This takes "after: two" out of "three".');
+  expect(stopOrder(box)).toEqual(['three', 'one', 'two']);
+  expect(box.read(BASELINE)).toContain(logs('three') + logs('one') + logs('two', ', after: one'));
+});
+
 test("a move on one event leaves the hook's other events as they are", async () => {
   const both = logs('both', '', '[Stop, SessionEnd]');
   const box = sandbox().apply(`hooks:\n${logs('one')}${logs('ending', '', 'SessionEnd')}${both}`);

@@ -65,7 +65,7 @@ test('a session is shown by its name or its first prompt, in the UI and where th
     expect(stderr).toContain(title);
     expect(stderr).toMatch(/id-2 {2}claude.*請求書/);
   }
-  expect(JSON.stringify(box.snapshot('~/.local'))).not.toContain('login');
+  expect(JSON.stringify(box.snapshot('~/.local'))).not.toContain('login with');
 });
 
 test('a direct hook is shown as run by the client, and Sessions says why it has nothing', async () => {

@@ -22,6 +22,8 @@ export interface HookMove extends PlacedHook {
 
 type Constraint = [id: string, key: 'before' | 'after', others: string[]];
 
+const TURNS_SHOWN = 8;
+
 const idsOf = (steps: readonly Step[]) => steps.map(({ id }) => id);
 
 /** The event's hooks that have a place in the order, or that would get one by being moved. */
@@ -56,27 +58,50 @@ export function peersOf(plan: Plan, hook: PlacedHook): Step[] {
   );
 }
 
-/** Each event's order in words, by client and event. Hooks that start together are joined by `+`. */
-function describeOrders({ chains }: Plan): Map<string, { event: EventName; text: string }> {
+/** Each event's order, by client and event. Hooks that start together are one turn, joined by `+`. */
+function turnsOf({ chains }: Plan): Map<string, { event: EventName; turns: string[] }> {
   const placed = allSteps(chains).filter(({ step }) => !step.standalone);
   return new Map(
     [...groupBy(placed, ({ client, event }) => `${client} ${event}`)].map(([key, own]) => {
       const batches = [...groupBy(own, ({ step }) => String(step.batch)).values()];
-      const text = batches.map((batch) => batch.map(({ step }) => step.id).join(' + ')).join(' → ');
-      return [key, { event: own[0]?.event as EventName, text }];
+      const turns = batches.map((batch) => batch.map(({ step }) => step.id).join(' + '));
+      return [key, { event: own[0]?.event as EventName, turns }];
     }),
   );
 }
 
+/** Of a long order, only the turns around the two ends of the part that has changed. */
+function abridged(turns: readonly string[], old: readonly string[]): string[] {
+  const first = turns.findIndex((turn, at) => turn !== old[at]);
+  const last = turns.findLastIndex((turn, at) => turn !== old.at(at - turns.length));
+  const isShown = (at: number) => turns.length <= TURNS_SHOWN || [first, last].some((end) => Math.abs(at - end) <= 1);
+  return turns.flatMap((turn, at) => (isShown(at) ? turn : at === 0 || isShown(at - 1) ? '…' : []));
+}
+
 /** The new order of each event whose order differs, as `Stop: a → b + c`. */
-export function changedOrders(before: Plan, after: Plan): string[] {
-  const old = describeOrders(before);
-  const changed = [...describeOrders(after)].filter(([key, { text }]) => old.get(key)?.text !== text);
-  return [...new Set(changed.map(([, { event, text }]) => `${event}: ${text}`))];
+function changedOrders(before: Plan, after: Plan): string[] {
+  const old = turnsOf(before);
+  const lines = [...turnsOf(after)].flatMap(([key, { event, turns }]) => {
+    const earlier = old.get(key)?.turns ?? [];
+    return sameValue(turns, earlier) ? [] : `${event}: ${abridged(turns, earlier).join(' → ')}`;
+  });
+  return [...new Set(lines)];
 }
 
 const namesIn = (plan: Plan, id: string, key: Constraint[1]) =>
   toList(plan.hooks.find((hook) => hook.id === id)?.spec[key]);
+
+/** What moves have done to a plan: the new orders, and each constraint that had to give way. */
+export function describeMoves(before: Plan, after: Plan): string[] {
+  const dropped = before.hooks.flatMap(({ id, spec }) =>
+    (['before', 'after'] as const).flatMap((key) =>
+      toList(spec[key])
+        .filter((other) => !namesIn(after, id, key).includes(other))
+        .map((other) => `This takes "${key}: ${other}" out of "${id}".`),
+    ),
+  );
+  return [...changedOrders(before, after), ...dropped];
+}
 
 function withNames(own: JsonObject, plan: Plan, [id, key, names]: Constraint): JsonObject {
   const isInherited = sameValue(toList(inheritedKey(plan.baseline, id, key)), names);

@@ -5,12 +5,13 @@ import { type Draft, draftOf } from '../../baseline/edit.js';
 import type { Baseline } from '../../baseline/load.js';
 import { scriptsOf } from '../../doctor/hooks.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
+import { isEjected } from '../../store/ejection.js';
 import { commandFor } from '../../store/scope.js';
 import { type Place, UserError } from '../../support/errors.js';
 import { isFile, readInto } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { setEnabled } from '../../sync/edit/enable.js';
-import { changedOrders, moveHook, orderOf, peersOf } from '../../sync/edit/reorder.js';
+import { describeMoves, moveHook, orderOf, peersOf } from '../../sync/edit/reorder.js';
 import { type DisabledRow, type HookRow, markKey } from '../listings/hooks.js';
 import { currentRow, type Mark, type MoveMark, tell, type UiState } from '../state.js';
 import type { ViewData } from '../view-data.js';
@@ -39,6 +40,8 @@ function whyNotOwn({ hook, found }: HookRow, { scope, comparison }: ViewData): s
     return `"${id}" belongs to the project around this one. Run hookctl there, or press e to open ${displayPath(layer)}.`;
   if ('plan' in found.origin)
     return `"${id}" is in your own baseline, which holds in every project. Change it in \`hookctl --user\`, or press e to open it.`;
+  if (comparison && isEjected(scope))
+    return `The baseline is ejected, so "${id}" is a plain entry. Press e to edit it, or run \`${commandFor(scope, 'apply')}\` to bring the baseline back.`;
   const isGoverned = comparison?.plan.files.some(({ path }) => path === layer);
   const adopt = isGoverned
     ? 'Promote it in Drift first'
@@ -113,12 +116,12 @@ export function startMove(state: UiState): void {
     slot: peers.indexOf(id),
     choose(before) {
       const mark: MoveMark = { action: 'move', ...hook, before };
-      const orders = changedOrders(plan, moveHook(plan, mark));
+      const orders = describeMoves(plan, moveHook(plan, mark));
       // A mark builds on those before it, so it must be the last.
       state.marks.delete(key);
       if (orders.length === 0) return tell(state, `"${id}" stays where it is.`);
       state.marks.set(key, mark);
-      tell(state, `Marked "${id}" to be moved. Enter shows what that writes.\n${orders.join('\n')}`, 'green');
+      tell(state, ['Marked. Enter shows what this order writes:', ...orders].join('\n'), 'green');
     },
   };
 }

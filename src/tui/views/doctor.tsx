@@ -19,7 +19,7 @@ function Label({ row: { finding, place, repairs } }: { row: DoctorRow }) {
       <Text dimColor>{`  ${hook ?? place ?? ''}`}</Text>
     </>
   );
-  return <Spread left={left} right={<Text color="green">{repairs.length > 0 && 'fixable'}</Text>} />;
+  return <Spread left={left} right={<Text color="green">{repairs.length > 0 && ' fixable'}</Text>} />;
 }
 
 function Title({ row: { finding } }: { row: DoctorRow }) {

@@ -32,20 +32,23 @@ export function HookLabel({ hook, isOwn }: { hook: HookStatus; isOwn: boolean })
   const { word, colour } = statusLabel(hook);
   const left = (
     <>
-      <Text color="cyan">│ </Text>
-      <Text dimColor>{position ?? '·'} </Text>
+      <Text color="cyan">│</Text>
+      <Text dimColor>{String(position ?? '·').padStart(2)} </Text>
       {id}
       <Text dimColor>{`  ${notes.filter(Boolean).join(', ')}`}</Text>
     </>
   );
-  const right = (
-    <>
-      <Text
-        dimColor
-      >{`${tokens ? `~${tokens} tok  ` : ''}${runsFrom ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
-      <Text color={colour}>{word.padEnd(9)}</Text>
-    </>
-  );
+  const right =
+    runsFrom && !lastRun && !word ? (
+      <Text dimColor>never run</Text>
+    ) : (
+      <>
+        <Text
+          dimColor
+        >{`${tokens ? `~${tokens} tok  ` : ''}${runsFrom ? ago(lastRun) : ''} ${median.padStart(6)} `}</Text>
+        <Text color={colour}>{word.padEnd(9)}</Text>
+      </>
+    );
   return <Spread left={left} right={right} keep={24} />;
 }
 
