@@ -112,12 +112,16 @@ async function reviewScope(scope: Scope, keyed: Map<string, Mark>, own?: Compari
   const hasMoves = marks.some(({ action }) => action === 'move');
   // Of two repairs of one value, the second is worked out anew once the first is written.
   const made = [...(await planRepairs(ofBaseline)).made, ...others.made];
-  const acting = [...keyed].filter(([, mark]) => mark.action !== 'fix' || mark.repairs.some((each) => made.includes(each)));
+  const acting = [...keyed].filter(
+    ([, mark]) => mark.action !== 'fix' || mark.repairs.some((each) => made.includes(each)),
+  );
   const waiting = keyed.size - acting.length;
   const notes = [
     ...(comparison && proposal && hasMoves ? describeMoves(comparison.plan, proposal.plan) : []),
     ...made.map(({ file, summary }) => `${displayPath(file)}: ${summary}`),
-    ...(waiting > 0 ? [`This leaves ${count(waiting, 'marked finding')} as it is. Mark again what is still listed afterwards.`] : []),
+    ...(waiting > 0
+      ? [`This leaves ${count(waiting, 'marked finding')} as it is. Mark again what is still listed afterwards.`]
+      : []),
   ];
   return { scope, marks: new Map(acting), proposal, repairs: others.writes, notes: uniqueValues(notes) };
 }
