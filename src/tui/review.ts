@@ -28,7 +28,7 @@ import {
 } from './state.js';
 
 /** The words for each kind of mark: as a review says it, as its outcome does, and what it counts. */
-export const WORDS: Record<Mark['action'], { does: string; did: string; noun: string }> = {
+const WORDS: Record<Mark['action'], { does: string; did: string; noun: string }> = {
   promote: { does: 'Promotes', did: 'Promoted', noun: 'change' },
   restore: { does: 'Restores', did: 'Restored', noun: 'change' },
   move: { does: 'Moves', did: 'Moved', noun: 'hook' },

@@ -18,7 +18,7 @@ export function start(box, { env, args = 'diff', typedAhead = [], ...size } = {}
   });
   onTestFinished(terminal.close);
   box.write({
-    '~/open.sh': `echo earlier output; modes=$(stty -g)
+    '~/open.sh': `trap : INT; echo earlier output; modes=$(stty -g)
 sh -c 'echo $$ > ~/pid; exec node "$HOOKCTL" ${args}'
 echo "exit $?, modes $([ "$modes" = "$(stty -g)" ] && echo restored)"`,
   });
