@@ -134,11 +134,19 @@ export async function startReview(state: UiState): Promise<void> {
   if (marks.length === 0) return tell(state, 'Nothing is marked. ? shows the keys that mark.');
   if (broken && marks.some(([, { action }]) => action !== 'fix')) return tell(state, broken, 'red');
   // In a project, doctor also repairs the user's own files, whose backups are kept apart.
-  const scopeOf = (mark: Mark) => (mark.action === 'fix' && mark.repairs[0]?.scope) || scope;
+  const scopes = [
+    scope,
+    ...marks.flatMap(([, mark]) => (mark.action === 'fix' ? mark.repairs : [])).map((each) => each.scope),
+  ];
   const parts: ScopeReview[] = [];
-  for (const each of new Map(marks.map(([, mark]) => [scopeOf(mark).root, scopeOf(mark)])).values()) {
-    const own = new Map(marks.filter(([, mark]) => scopeOf(mark).root === each.root));
-    parts.push(await reviewScope(each, own, each.root === scope.root && !broken ? comparison : undefined));
+  for (const each of new Map(scopes.map((one) => [one.root, one])).values()) {
+    const isOpen = each.root === scope.root;
+    const own = marks.flatMap(([key, mark]): [string, Mark][] => {
+      if (mark.action !== 'fix') return isOpen ? [[key, mark]] : [];
+      const repairs = mark.repairs.filter((repair) => repair.scope.root === each.root);
+      return repairs.length > 0 ? [[key, { ...mark, repairs }]] : [];
+    });
+    parts.push(await reviewScope(each, new Map(own), isOpen && !broken ? comparison : undefined));
   }
   const writing = parts.filter((part) => writesOf(part).length > 0);
   if (writing.length === 0) return tell(state, 'These marks would change no file.');

@@ -47,6 +47,16 @@ test("F repairs the baseline with its entries, a script, and the user's own file
   expect([box.read(BASELINE), modeOf(box, 'guard.sh'), changes(box)]).toEqual([text, 0o644, []]);
 });
 
+test('a finding that covers several places is repaired in all of them', async () => {
+  const scripts = ['a.sh', 'b.sh'];
+  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: scripts.map((name) => `"$CLAUDE_PROJECT_DIR"/${name}`) }) });
+  for (const name of scripts) chmodSync(box.write({ [name]: '#!/bin/sh\n' }).path(name), 0o644);
+  const terminal = await openDoctor(box);
+  await terminal.press('F').shows(/\d marked/);
+  await write(terminal);
+  expect(scripts.map((name) => modeOf(box, name))).toEqual([0o755, 0o755]);
+});
+
 test('a script that is edited during the review keeps that edit, and a mark goes with its finding', async () => {
   const box = sandbox({
     [SETTINGS]: hooksOf({ Stop: ['"$CLAUDE_PROJECT_DIR"/a.sh'] }),

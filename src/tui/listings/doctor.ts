@@ -1,5 +1,6 @@
 import type { Finding } from '../../doctor/finding.js';
 import type { OwnedRepair } from '../../doctor/fix.js';
+import { placesOf } from '../../doctor/fold.js';
 import { formatPlace } from '../../support/errors.js';
 import type { ViewData } from '../view-data.js';
 import type { Listing, ListRow } from './listing.js';
@@ -18,7 +19,7 @@ function findingRow(finding: Finding): DoctorRow {
   return {
     id: key,
     markKeys: [key],
-    repairs: finding.repair ? [finding.repair] : [],
+    repairs: placesOf(finding).flatMap(({ repair }) => repair ?? []),
     words: () => [severity, id, message, place, hook].join(' '),
     finding,
     place,

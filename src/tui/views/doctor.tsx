@@ -9,14 +9,14 @@ import { ListView, type ViewProps } from './list-view.js';
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
 
 function Label({ row: { finding, place, repairs } }: { row: DoctorRow }) {
-  const { id, severity, hook } = finding;
+  const { id, severity, hook, places } = finding;
   const left = (
     <>
       <Text color={COLOURS[severity]} bold>
         {severity.padEnd(8)}
       </Text>
       {id}
-      <Text dimColor>{`  ${hook ?? place ?? ''}`}</Text>
+      <Text dimColor>{`  ${places ? `${places.length} places` : (hook ?? place ?? '')}`}</Text>
     </>
   );
   return <Spread left={left} right={<Text color="green">{repairs.length > 0 && ' fixable'}</Text>} />;
