@@ -11,7 +11,7 @@ const repository = join(import.meta.dirname, '..');
 const program = join(repository, 'bin', 'hookctl.js');
 const [output = join(repository, 'docs', 'diff.svg'), size = '100x24', ...given] = process.argv.slice(2);
 const [width, height] = size.split('x').map(Number);
-const keys = process.argv.length > 2 ? given : ['r', 'j', 'p', 'r'];
+const keys = process.argv.length > 2 ? given : ['r', 'j', 'r', 'p', 'k'];
 
 const BASELINE = `version: 3
 clients:
@@ -167,5 +167,6 @@ try {
   writeFileSync(output, toSvg(await terminal.styled()));
 } finally {
   terminal?.close();
-  rmSync(home, { recursive: true, force: true });
+  // The UI saves its code cache as it leaves.
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }

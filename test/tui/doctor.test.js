@@ -48,13 +48,12 @@ test("F repairs the baseline with its entries, a script, and the user's own file
 });
 
 test('a finding that covers several places is repaired in all of them', async () => {
-  const scripts = ['a.sh', 'b.sh'];
-  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: scripts.map((name) => `"$CLAUDE_PROJECT_DIR"/${name}`) }) });
-  for (const name of scripts) chmodSync(box.write({ [name]: '#!/bin/sh\n' }).path(name), 0o644);
+  const groups = ['echo one', 'echo two'].flatMap((run) => hooksOf({ PreToolUse: [run] }, 'bash').hooks.PreToolUse);
+  const box = sandbox({ [SETTINGS]: { hooks: { PreToolUse: groups } } });
   const terminal = await openDoctor(box);
-  await terminal.press('F').shows(/\d marked/);
+  await terminal.press('f').shows(/F error +matcher-dead +2 places/);
   await write(terminal);
-  expect(scripts.map((name) => modeOf(box, name))).toEqual([0o755, 0o755]);
+  expect(box.json(SETTINGS).hooks.PreToolUse.map(({ matcher }) => matcher)).toEqual(['Bash', 'Bash']);
 });
 
 test('a script that is edited during the review keeps that edit, and a mark goes with its finding', async () => {
