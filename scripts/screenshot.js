@@ -165,8 +165,9 @@ try {
   }
   mkdirSync(dirname(output), { recursive: true });
   writeFileSync(output, toSvg(await terminal.styled()));
+  // hookctl saves its code cache as it exits, which must be over before the home folder is removed.
+  await terminal.press('C-c').shows(/^\$ *$/m);
 } finally {
   terminal?.close();
-  // The UI saves its code cache as it leaves.
-  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  rmSync(home, { recursive: true, force: true });
 }
