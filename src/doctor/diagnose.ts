@@ -113,10 +113,13 @@ async function examineUser(projects: readonly Scope[], reach: Reach, disk?: Disk
   return { ...diagnosis, findings };
 }
 
-const forReport = (diagnosis: Diagnosis): Diagnosis => ({
+const forReport = (diagnosis: Diagnosis, from?: string): Diagnosis => ({
   ...diagnosis,
-  findings: folded(diagnosis.findings.toSorted(byUrgency)),
+  findings: folded(diagnosis.findings.toSorted(byUrgency), from),
 });
+
+const forNamed = (diagnosis: Diagnosis) =>
+  forReport(diagnosis, diagnosis.scope.kind === 'project' ? diagnosis.scope.root : undefined);
 
 async function inOneView(scope: Scope, reach: Reach, look: Examiner): Promise<Diagnosis> {
   if (reach.ci) return withEnvironment(withoutUser(), () => look(scope, reach));
@@ -149,7 +152,7 @@ export async function diagnoseFolders(scopes: readonly Scope[], reach: Reach): P
   const diagnoses: Diagnosis[] = [];
   if (scopes.length === 1 || reach.ci) {
     for (const scope of scopes) diagnoses.push(await inOneView(scope, reach, fromItsRoot));
-    return diagnoses.map(forReport);
+    return diagnoses.map(forNamed);
   }
   const projects = scopes.filter(({ kind }) => kind === 'project');
   const user = await examineUser(projects, reach);
@@ -158,5 +161,5 @@ export async function diagnoseFolders(scopes: readonly Scope[], reach: Reach): P
     diagnoses.push({ ...own, findings: beyondUser(own.findings, user.findings) });
   }
   if (user.findings.length > 0 || projects.length < scopes.length) diagnoses.push(user);
-  return diagnoses.map(forReport);
+  return diagnoses.map(forNamed);
 }

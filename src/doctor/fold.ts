@@ -18,12 +18,12 @@ function keyOf(finding: Finding): string | Finding {
 }
 
 /** `a.sh (lines 3, 9)`. A file is named only if it is not the first finding's. */
-function listed(alike: readonly Finding[], first: Finding): string {
+function listed(alike: readonly Finding[], first: Finding, from?: string): string {
   const { file, cause } = alike[0] ?? first;
   const lines = [...new Set(alike.flatMap(({ line }) => line ?? []))].sort((a, b) => a - b);
   const where =
     file && file !== first.file
-      ? [displayPath(file), lines.join(',')].filter(Boolean).join(':')
+      ? [displayPath(file, from), lines.join(',')].filter(Boolean).join(':')
       : lines.length > 0 && `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}`;
   return cause?.label && where ? `${cause.label} (${where})` : (cause?.label ?? (where || ''));
 }
@@ -35,15 +35,15 @@ function fixFor(places: readonly Finding[]): string | undefined {
   return places[0]?.cause?.fix ?? [...new Set(fixes.flatMap((fix) => fix.split(/(?<=\.) (?=[A-Z][a-z]+ )/)))].join(' ');
 }
 
-function asOne(places: Finding[]): Finding[] {
+function asOne(places: Finding[], from?: string): Finding[] {
   const [first, ...others] = places;
   if (!first || others.length === 0) return places;
   const named = [...groupBy(others, ({ file, cause }) => [file, cause?.label].join()).values()];
-  const list = someOf(named.map((alike) => listed(alike, first)).filter(Boolean), PLACES_NAMED);
+  const list = someOf(named.map((alike) => listed(alike, first, from)).filter(Boolean), PLACES_NAMED);
   const message = list ? `${first.message} The same goes for ${maskText(list)}.` : first.message;
   return [{ ...first, message, fix: fixFor(places), places }];
 }
 
-/** Keeps the order, with each cause at the place of its first finding. */
-export const folded = (findings: readonly Finding[]): Finding[] =>
-  [...groupBy(findings, keyOf).values()].flatMap(asOne);
+/** Keeps the order, with each cause at the place of its first finding. Paths count `from` the folder of the messages' own. */
+export const folded = (findings: readonly Finding[], from?: string): Finding[] =>
+  [...groupBy(findings, keyOf).values()].flatMap((places) => asOne(places, from));

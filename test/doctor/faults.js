@@ -98,6 +98,7 @@ const FAULTS = {
     }),
   ],
   'entry-discarded': (at) => at.settings(hooksOf({ Stpo: ['true'] })),
+  'event-mistaken': (at) => at.script('Stop', `${SCRIPT}rm -f notes.md\n`, 'session-end.sh'),
   'field-ignored': [
     fault('an order beside a baseline', (at) => at.apply({}).addHooks('Stop', [{ command: 'true', order: 1 }])),
   ],

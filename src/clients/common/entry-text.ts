@@ -7,6 +7,7 @@ import type { EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
 import { type Registration, readFallback } from '../../model/registration.js';
 import { EXIT_BLOCK, EXIT_WHOLE, READY } from '../../model/run-marks.js';
+import { stopsPowerShellParser } from '../../shell/sh-syntax.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
 import { compact, type JsonObject, withValue } from '../../support/json.js';
@@ -102,12 +103,11 @@ export function standaloneCommand(launcher: Launcher, event: string, id: string,
 const POWERSHELL_FIELDS = ['commandWindows', 'powershell'];
 const READY_IN_POWERSHELL = /^try\{if\(node .*?\{exit 0\}\}catch\{\}; \$LASTEXITCODE=0; (throw "[^"]*" # )?/;
 
-/** A path that goes on after its quotes, a default in braces, and sh's compound commands. */
-const ONLY_SH = /\$(\([^")]*\))?[^"\s]*"\/|\$\{\w+:-|; *(then|do) |(^|[;&|] *)\[\[? /;
-
 /** PowerShell parses the whole line before it runs any, so it must take a command that only sh can read for a comment. */
 export const refusalOf = (handler: JsonObject) =>
-  !hasPowerShellPart(handler) && ONLY_SH.test(String(handler.command)) ? 'throw "This hook needs sh." #' : undefined;
+  !hasPowerShellPart(handler) && stopsPowerShellParser(String(handler.command))
+    ? 'throw "This hook needs sh." #'
+    : undefined;
 
 export const readyArguments = (client: ClientId, { id, event }: { id: string; event: EventName }) =>
   `${READY} ${client} ${event} ${id}`;

@@ -1,8 +1,10 @@
+import { CLIENTS } from '../../clients/index.js';
 import { PROJECT_PLACEHOLDER } from '../../model/command.js';
 import { scriptPositions } from '../../shell/scripts.js';
 import { type Call, type Trace, traceShell } from '../../shell/trace.js';
 import { isKnown, UNKNOWN, type Variables } from '../../shell/values.js';
 import { programPosition } from '../../shell/wrappers.js';
+import { projectScope } from '../../store/scope.js';
 import { isFile } from '../../support/files.js';
 import { basename, isAbsolute, join, resolve } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
@@ -73,22 +75,33 @@ function outOfGitBash(path: string): string {
   return path.replace(/^\/([a-z])(?=\/)/i, '$1:').replace(/^\/(bin|usr|tmp|mingw64)\//, `/${UNKNOWN}/`);
 }
 
-/**
- * A command may name one of the project's own scripts by the place where it is installed, as in a dotfiles repository, or
- * where its author has the checkout. Elsewhere that file is absent, and the project's copy shows what would run.
- */
-export function withShippedCopy(launch: Launch, project: string | undefined): Launch {
-  const { path, call, index } = launch;
-  if (!path || !project || (isInside(project, path) && !DRIVE.test(call.values[index] ?? '')) || isFile(path))
-    return launch;
+/** The places in the project that end as a path from elsewhere does. */
+function byEnding(path: string, project: string): string[] {
   const parts = path.split('/');
-  const copy = parts
+  return parts
     .slice(1, -1)
     .map((_, at) => parts.slice(at + 1).join('/'))
     .filter((tail) => tail.startsWith('.') || isInside(homeFolder(), path) || IN_A_HOME.test(path))
-    .map((tail) => join(project, tail))
-    .find(isFile);
-  return copy ? { ...launch, path: copy, relative: false, named: path } : launch;
+    .map((tail) => join(project, tail));
+}
+
+/**
+ * A command may name one of the project's own scripts by the place where it is installed, as in a dotfiles repository, by
+ * where its author has the checkout, or from the client's folder. That file is absent, and the project's copy shows what
+ * was meant to run.
+ */
+export function withShippedCopy(launch: Launch, project: string | undefined): Launch {
+  const { path, call, index } = launch;
+  if (!path || !project || isFile(path)) return launch;
+  const value = call.values[index] ?? '';
+  const inClientFolders = () =>
+    launch.relative && !launch.optional && value.includes('/')
+      ? Object.values(CLIENTS).map((client) => join(client.configDir(projectScope(project)), value))
+      : [];
+  const copy = (isInside(project, path) && !DRIVE.test(value) ? inClientFolders() : byEnding(path, project)).find(
+    isFile,
+  );
+  return copy ? { ...launch, path: copy, named: path } : launch;
 }
 
 /** `base` is the folder that relative paths are resolved against, if that is known. */

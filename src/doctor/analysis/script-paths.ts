@@ -60,8 +60,7 @@ function misquoted({ launch, value, written, command }: ScriptPath, disk: Disk):
 
 function missing(script: ScriptPath, disk: Disk): PathFault | undefined {
   const { launch, hook, command } = script;
-  const { path, interpreter, named } = launch;
-  if (named) return { kind: 'missing', path: named };
+  const { interpreter, named: path = launch.path } = launch;
   if (!path || isOffLimits(path) || disk.isFile(path) || (interpreter && disk.stat(path))) return undefined;
   // On Windows, a program's name may lack an ending such as `.exe`.
   if (isOnSearchPath(script) || (!interpreter && findProgram(path).length > 0)) return undefined;

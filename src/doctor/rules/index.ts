@@ -7,6 +7,7 @@ import { conditionDead } from './condition-dead.js';
 import { duplicateKey } from './duplicate-key.js';
 import { ejectUnfinished } from './eject-unfinished.js';
 import { entryDiscarded } from './entry-discarded.js';
+import { eventMistaken } from './event-mistaken.js';
 import { fieldIgnored } from './field-ignored.js';
 import { fileDiscarded } from './file-discarded.js';
 import { fileUnreadable } from './file-unreadable.js';
@@ -100,6 +101,7 @@ export const RULES = [
   neverRan,
   matcherDead,
   matcherIgnored,
+  eventMistaken,
   systemMismatch,
   pathUnexpanded,
   scriptMissing,

@@ -74,7 +74,7 @@ function explain(script: ScriptPath, path: string, context: DoctorContext): Rule
 
 function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
   const { hook, launch, written } = script;
-  const isInOneCheckout = launch.named && !isInstalledCopy(script);
+  const isInOneCheckout = launch.named && !isInstalledCopy(script) && /^([A-Z]:)?\//.test(script.value);
   if (launch.optional || scope.kind === 'user' || !(isInOnesHome(script) || isInOneCheckout)) return undefined;
   const where = isInOnesHome(script) ? "one person's home folder" : "one person's checkout";
   return {

@@ -131,6 +131,7 @@ describe('paths', () => {
     ['$HOME/.claude/hooks/a.sh', []],
     ['~/code/app/.claude/hooks/a.sh', ['script-missing']],
     ['/workspaces/app/.claude/hooks/a.sh', ['script-missing']],
+    ['./hooks/a.sh', ['script-missing']],
     ['sh C:/Users/me/app/.claude/hooks/a.sh', ['script-missing']],
   ])("to another copy of the project's script have that script checked: %s", (command, others) => {
     const box = oneHook({ scripts: { 'a.sh': REFUSES_WITH_1 }, command });
@@ -161,6 +162,14 @@ test('hooks in the folder above the checkout are named, except with --ci', () =>
     { id: 'hooks-misplaced', severity: 'warning', file: box.path(SETTINGS) },
   ]);
   expect(box.findings('--ci', { cwd: 'app' })).toEqual([]);
+});
+
+test.each([
+  ['Stop', 'rm -f notes.md', [{ id: 'event-mistaken', severity: 'warning' }]],
+  ['Stop', 'date >> log', [{ id: 'event-mistaken', severity: 'info' }]],
+  ['SessionEnd', 'rm -f notes.md', []],
+])('a script for the end of a session, on %s, with %s', (event, code, findings) => {
+  expect(oneHook({ event, scripts: { 'session-end.sh': `#!/bin/sh\n${code}\n` } }).findings()).toMatchObject(findings);
 });
 
 describe('an unregistered script is only a note', () => {
