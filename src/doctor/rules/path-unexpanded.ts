@@ -2,14 +2,13 @@ import { CLIENTS } from '../../clients/index.js';
 import { isObject } from '../../support/json.js';
 import { basename } from '../../support/path.js';
 import { type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
-import { about, type FoundHook, type LoadedClientFile, protocolOf } from '../hooks.js';
+import { about, type FoundHook, type LoadedClientFile } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
-/** An editor fills these in in its own tasks and settings, and in no hook. */
-const OF_EDITORS = /\$\{(workspace(Folder|Root)\w*|userHome|relativeFile\w*|file(Basename|Dirname|Extname)?)\}/;
+/** An editor fills these in in its own tasks, and no client does in a hook's command. */
+const OF_EDITORS = /\$\{(relativeFile\w*|file(Basename|Dirname|Extname)?)\}/;
 /** A variable that stands for a folder or a search path. A value with any other may be code for a shell. */
 const STARTS_PATH = /(?<=^|:)\$(\{?\w+\}?(?=\/)|\{?(PATH|\w+_DIR|workspaceFolder)\}?(?=:|$))/;
-const FROM_INPUT = 'Read the path from the JSON on stdin.';
 
 /** `~` and cmd's `%NAME%` as a variable of sh. */
 function inShell(token: string): string {
@@ -37,13 +36,11 @@ function editorVariable(hook: FoundHook): RuleFinding[] {
   const read = command.traces.flatMap(({ inherited }) => inherited.map(({ name }) => name));
   const [text, name = ''] = OF_EDITORS.exec(command.code) ?? [];
   if (!text || !read.includes(name) || command.variables.get(name) || name in Object(hook.fields.env)) return [];
-  const inProject = `Write ${protocolOf(hook).projectInShell}.`;
-  const fix = name.startsWith('workspace') ? inProject : name === 'userHome' ? 'Write "$HOME".' : FROM_INPUT;
   return [
     {
       severity: 'error',
       message: `${hook.name} has ${text}, which is an editor's variable. ${CLIENTS[hook.client].title} does not fill it in, so the shell makes it empty.`,
-      fix,
+      fix: 'Read the path from the JSON on stdin.',
       ...about(hook, 'command'),
     },
   ];

@@ -119,7 +119,9 @@ describe('paths', () => {
         copilot({ Stop: [{ type: 'command', command }] }),
         { [SETTINGS]: hooksOf({ Stop: [command] }) },
       ])
-        expect(problems(sandbox(files), '--ci')).toMatchObject([{ id: 'path-unexpanded', severity: 'error' }]);
+        expect(problems(sandbox(files), '--ci')).toMatchObject([
+          { severity: 'error', message: expect.stringContaining('editor') },
+        ]);
     },
   );
 
