@@ -6,6 +6,6 @@ import type { Baseline } from './load.js';
 export function declarationOf({ layers }: Baseline, id: string): Place | undefined {
   const has = (...keys: string[]) =>
     layers.findLast(({ value }) => keys.some((key) => valueAt(value, ['hooks', id, key])));
-  const found = (has('run', 'use') ?? has('on'))?.locate(['hooks', id]);
+  const found = (has('run', 'use') ?? has('on') ?? has('clients'))?.locate(['hooks', id]);
   return found && { file: found.file, line: found.line };
 }

@@ -11,6 +11,9 @@ const PATH_KEYS = ['run', 'use', 'with'];
 
 const keysOf = (value: Json | undefined) => Object.keys(isObject(value) ? value : {});
 
+/** These may have a `run` of their own. */
+const hasForms = (hook: Json | undefined, key: string) => ['on', 'clients'].includes(key) && isObject(valueAt(hook, [key]));
+
 /** A layer and all that it extends, in the order in which they merge. */
 function withExtended(layer: Layer, layers: readonly Layer[]): Layer[] {
   const below = (each: Layer): Layer[] => [each, ...each.extended.flatMap(below)];
@@ -33,11 +36,12 @@ function interference(
   const spec = valueAt(other.value, at);
   if (spec === false) return ['dropped', at];
   const key = keysOf(spec).find(
-    (name) => PATH_KEYS.includes(name) || !sameValue(valueAt(spec, [name]), given(...at, name)),
+    (name) => PATH_KEYS.includes(name) || hasForms(spec, name) || !sameValue(valueAt(spec, [name]), given(...at, name)),
   );
   if (key) return [key === 'enabled' ? 'disabled' : 'changed', [...at, key]];
   const named = ownLayers.flatMap(({ value }) => keysOf(value.clients));
-  const limit = toList(given(...at, 'dialect') ?? given(...at, 'clients'));
+  const chosen = given(...at, 'dialect') ?? given(...at, 'clients');
+  const limit = isObject(chosen) ? keysOf(chosen) : toList(chosen);
   const clients = (named.length > 0 ? named : [DEFAULT_CLIENT]).filter(
     (name) => given('clients', name) !== false && (limit.length === 0 || limit.includes(name)),
   );

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { Document, isMap, isScalar, parseDocument, visit, YAMLMap } from 'yaml';
+import { Document, isMap, isPair, isScalar, parseDocument, visit, YAMLMap } from 'yaml';
 import type { ClientId } from '../model/clients.js';
-import type { HookSpec } from '../model/hook-spec.js';
+import type { WrittenHook } from '../model/hook-forms.js';
 import { LATEST_VERSION } from '../model/plan.js';
 import { UserError } from '../support/errors.js';
 import { listFolder } from '../support/files.js';
@@ -14,7 +14,10 @@ export const SCHEMA_NAME = 'schema.json';
 
 const TEMPLATES = join(packageRoot, 'templates', 'init');
 
+const SHORT_FORM = 80;
+
 export interface Template {
+  name: string;
   document: Document;
   hookIds: string[];
   /** The template's other files, by their path from the project's root. */
@@ -41,7 +44,7 @@ export function readTemplate(name: string): Template {
       const path = relative(folder, source).replace(/(^|\/)dot-/g, '$1.');
       return { path, bytes, mode: bytes.toString().startsWith('#!') ? 0o755 : 0o644 };
     });
-  return { document, hookIds: Object.keys(document.toJS().hooks ?? {}), files };
+  return { name, document, hookIds: Object.keys(document.toJS().hooks ?? {}), files };
 }
 
 const HEADER = ` yaml-language-server: $schema=./${SCHEMA_NAME}
@@ -92,7 +95,7 @@ export interface Starter {
   /** The names to put under `extends`. */
   layers: string[];
   clients: { id: ClientId; settings: JsonObject }[];
-  hooks: [id: string, spec: HookSpec][];
+  hooks: { id: string; hook: WrittenHook }[];
 }
 
 /** The text of a new baseline: what was imported, within a template if there is one. */
@@ -111,11 +114,17 @@ export function starterText({ layers, clients, hooks }: Starter, template?: Temp
       layOver(document, ['clients', id, 'settings'], valueAt(preset, [id, 'settings']), settings);
   }
   const hookMap = section(document, 'hooks', HOOKS_COMMENT);
-  const imported = hooks.map(([id, spec]) => document.createPair(id, spec, { aliasDuplicateObjects: false }));
+  const imported = hooks.map(({ id, hook }) => document.createPair(id, hook, { aliasDuplicateObjects: false }));
   for (const { value } of imported) {
     visit(value as YAMLMap, {
       Seq(_key, list) {
         list.flow = list.items.every(isScalar);
+      },
+      Map(_key, map, path) {
+        // What differs on one event or client.
+        const holder = path.at(-3);
+        const isForm = isPair(holder) && ['on', 'clients'].includes(String(holder.key));
+        if (isForm) map.flow = JSON.stringify(map).length < SHORT_FORM;
       },
     });
   }

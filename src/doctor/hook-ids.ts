@@ -1,7 +1,8 @@
 // One id names one hook in a scope, so that a command can take it.
 
 import { canonical } from '../support/json.js';
-import { slug, takeName } from '../sync/compare/hook-names.js';
+import { hookNamer } from '../sync/naming/ids.js';
+import { jobOf } from '../sync/naming/job.js';
 import { type FoundHook, sourceFileOf } from './hooks.js';
 
 /** The project's own hooks keep the plain names. */
@@ -10,21 +11,30 @@ function rank(hook: FoundHook): number {
   return (sourceFileOf(hook)?.isPublished ? 4 : 0) + (inPlugin || component ? 2 : 0) + (scope === 'user' ? 1 : 0);
 }
 
-/** One command of one source is one hook, on however many events and clients. */
-function identity(hook: FoundHook): string {
-  const { type, command, args, url, prompt, tool } = hook.fields;
-  return canonical([hook.source, hook.id, type, command, args, url, prompt, tool]);
+function ownerOf(hook: FoundHook): string | undefined {
+  const { component, scope } = hook;
+  return component?.name ?? sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '') ?? (scope === 'user' ? scope : undefined);
 }
 
-/** Gives a longer id to each entry whose name a baseline's hook, or another entry, has already. */
+/**
+ * Gives a longer id to each entry whose name a baseline's hook, or another entry, has already. One script of one source
+ * is one hook, on however many events and clients, unless it has two different commands on one event.
+ */
 export function withDistinctIds(hooks: readonly FoundHook[]): FoundHook[] {
-  const taken = new Set(hooks.filter((hook) => !sourceFileOf(hook)).map(({ id }) => id));
-  const ids = new Map<string, string>();
-  for (const hook of hooks.filter(sourceFileOf).sort((a, b) => rank(a) - rank(b))) {
-    const { id, event, scope, component } = hook;
-    const owner = component?.name ?? sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '');
-    const ending = slug(owner ?? (scope === 'user' ? scope : event));
-    if (!ids.has(identity(hook))) ids.set(identity(hook), takeName([id, `${id}-${ending}`], taken));
+  const idOf = hookNamer(hooks.filter((hook) => !sourceFileOf(hook)).map(({ id }) => id));
+  const jobs = new Map<string, { id: string; commands: Map<string, string> }[]>();
+  const ids = new Map<FoundHook, string>();
+  for (const hook of hooks.toSorted((a, b) => rank(a) - rank(b))) {
+    if (!('entry' in hook.origin)) continue;
+    const { entry } = hook.origin;
+    const job = canonical([hook.source, entry.handler.name, jobOf(entry).key]);
+    const [place, command] = [`${hook.client} ${hook.event}`, canonical([entry.handler.command, entry.handler.args])];
+    const alike = jobs.get(job) ?? [];
+    const same = alike.find(({ commands }) => (commands.get(place) ?? command) === command);
+    const own = same ?? { id: idOf(entry, ownerOf(hook)), commands: new Map() };
+    if (!same) jobs.set(job, [...alike, own]);
+    own.commands.set(place, command);
+    ids.set(hook, own.id);
   }
-  return hooks.map((hook) => (sourceFileOf(hook) ? { ...hook, id: ids.get(identity(hook)) ?? hook.id } : hook));
+  return hooks.map((hook) => (ids.has(hook) ? { ...hook, id: ids.get(hook) ?? hook.id } : hook));
 }

@@ -8,7 +8,7 @@ import { hashed } from '../records/tally.js';
 import type { RunRecord } from '../store/ledger.js';
 import type { Place } from '../support/errors.js';
 import { maskText } from '../support/secrets.js';
-import { nameHook } from '../sync/compare/hook-names.js';
+import { nameHook } from '../sync/naming/ids.js';
 
 /** A run from the ledger or from a client's records. The fields that are added here are never stored. */
 export interface RecordedRun extends RunRecord {
@@ -64,7 +64,7 @@ function nameOf(
 ): Pick<RecordedRun, 'hook' | 'candidates'> {
   const ids = possibleHooks.map(({ id }) => id);
   const former =
-    hook ?? (label && nameHook({ event, handler: { type: 'command', command: maskText(label) } }, new Set()));
+    hook ?? (label && nameHook({ event, handler: { type: 'command', command: maskText(label) } }));
   const id = ids.length > 1 ? undefined : (ids[0] ?? former);
   return id ? { hook: id } : { hook: ids.join(' or ') || 'unknown', candidates: ids };
 }

@@ -1,4 +1,5 @@
 import { realPath } from '../support/files.js';
+import { ownForm } from '../support/path.js';
 import { displayPath, homeFolder, isInside } from '../support/paths.js';
 import type { ClientId } from './clients.js';
 
@@ -17,7 +18,7 @@ export const profileNameOf = (profiles: readonly Profile[], path: string) =>
 export function linkedTo(path: string): string | undefined {
   const [home, real] = [homeFolder(), realPath(path)];
   const spelt = isInside(realPath(home), real) ? home + real.slice(realPath(home).length) : real;
-  return spelt === path || real === path ? undefined : spelt;
+  return [spelt, real].includes(ownForm(path)) ? undefined : spelt;
 }
 
 /** A file for the user to read: with the real file behind a link, and with its profile. */

@@ -13,7 +13,7 @@ import type { Profile } from '../model/profile.js';
 import { toMilliseconds } from '../support/duration.js';
 import { isObject, type JsonObject, sameValue, toList } from '../support/json.js';
 import { suggestion } from '../support/suggest.js';
-import type { Hook } from './hooks.js';
+import type { Hook, HookForm } from './hooks.js';
 import { orderChain } from './order.js';
 
 /** Something that a client cannot do for a hook. */
@@ -25,7 +25,7 @@ export interface Gap {
 }
 
 interface ChainMember {
-  hook: Hook;
+  hook: HookForm;
   listener: Listener;
   profiles: Step['profiles'];
 }
@@ -145,7 +145,7 @@ function buildChain(
 }
 
 /** The folders of the profiles that a hook is limited to, by name. */
-function foldersOf({ spec }: Hook, profiles: readonly Profile[]): Step['profiles'] {
+function foldersOf({ spec }: HookForm, profiles: readonly Profile[]): Step['profiles'] {
   const names = toList(spec.profiles);
   const folders = profiles.flatMap(({ name, dir }) =>
     name !== undefined && names.includes(name) ? [[name, dir]] : [],
@@ -153,7 +153,7 @@ function foldersOf({ spec }: Hook, profiles: readonly Profile[]): Step['profiles
   return spec.profiles === undefined ? undefined : Object.fromEntries(folders);
 }
 
-function isFor(hook: Hook, { id }: ClientConfig, profiles: readonly Profile[], scope: Scope): boolean {
+function isFor(hook: HookForm, { id }: ClientConfig, profiles: readonly Profile[], scope: Scope): boolean {
   const { spec } = hook;
   if (spec.enabled === false || sameValue(foldersOf(hook, profiles), {})) return false;
   const { dialect } = spec;
@@ -185,6 +185,7 @@ export function buildChains(
   baseline: Baseline,
 ) {
   const members = hooks
+    .flatMap(({ forms }) => forms)
     .filter((hook) => isFor(hook, client, profiles, baseline.scope))
     .flatMap((hook) => hook.listeners.map((listener) => ({ hook, listener, profiles: foldersOf(hook, profiles) })));
   const chains: EventChains = {};

@@ -16,7 +16,7 @@ export interface LayerPlan extends Plan {
 /** Whoever gets a package or a repository gets nothing beside it. */
 function refuseScriptsOutside({ hooks, baseline }: Plan, root: string): void {
   if (!isRepositoryTop(root) && !isFile(join(root, 'package.json'))) return;
-  for (const { id, action } of hooks) {
+  for (const { id, action } of hooks.flatMap(({ forms }) => forms)) {
     const isOwn = 'scripts' in action && isInside(root, action.base);
     const stray = isOwn && action.scripts.find(({ path }) => !isInside(root, join(action.base, path)));
     if (stray)

@@ -10,7 +10,7 @@ import type { HookSpec } from '../model/hook-spec.js';
 import { allSteps, type Chains, type PlacedStep, type Scope, type Step } from '../model/plan.js';
 import type { Profile } from '../model/profile.js';
 import { groupBy, toList } from '../support/json.js';
-import type { Hook } from './hooks.js';
+import { formOn, type Hook } from './hooks.js';
 import { sharesHookFile } from './profiles.js';
 import { asksForSubfolders } from './subfolders.js';
 
@@ -78,10 +78,11 @@ function clientReason(placed: PlacedStep, { baseline, chains, profiles }: Routed
 /** Marks each step as direct, or gives it the reason why it is not. */
 export function routeSteps(plan: Routed): void {
   const { baseline, hooks, chains } = plan;
-  const specs = new Map(hooks.map(({ id, spec }) => [id, spec]));
-  const specOf = ({ id }: Step) => specs.get(id) ?? {};
-  const named = new Set(hooks.flatMap(({ spec }) => [...toList(spec.before), ...toList(spec.after)]));
   const all = allSteps(chains);
+  const byId = new Map(hooks.map((hook) => [hook.id, hook]));
+  const forms = new Map(all.map(({ client, event, step }) => [step, formOn(byId.get(step.id), client, event)]));
+  const specOf = (step: Step) => forms.get(step)?.spec ?? {};
+  const named = new Set(hooks.flatMap(({ spec }) => [...toList(spec.before), ...toList(spec.after)]));
   const reasons = new Map<Step, string | undefined>();
   for (const onEvent of groupBy(all, ({ client, event }) => `${client} ${event}`).values()) {
     const steps = onEvent.map(({ step }) => step);

@@ -7,7 +7,7 @@ import type { Chains, Step } from '../model/plan.js';
 import type { Plan } from '../plan/compile.js';
 import type { LayerPlan } from '../plan/layer-plan.js';
 import { isInside } from '../support/paths.js';
-import { nameHook } from '../sync/compare/hook-names.js';
+import { nameHook } from '../sync/naming/ids.js';
 import { foundOf, foundStep } from './found-step.js';
 
 /** The hooks that a test chooses from: a baseline's plan, hooks that were found in the clients' files, or both. */
@@ -34,7 +34,7 @@ export function ownHooks({ scope, hooks }: DoctorContext): FoundHook[] {
 /** Those hooks with the ids that they have where the user has no hooks, since a committed case must hold on every machine. */
 export function committedHooks(context: DoctorContext): FoundHook[] {
   const plain = ownHooks(context).map((hook) =>
-    'entry' in hook.origin ? { ...hook, id: nameHook(hook.origin.entry, new Set()) } : hook,
+    'entry' in hook.origin ? { ...hook, id: nameHook(hook.origin.entry) } : hook,
   );
   return withDistinctIds([...declaredHooks(context), ...plain]).filter(sourceFileOf);
 }

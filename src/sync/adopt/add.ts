@@ -17,7 +17,8 @@ import { findProgram, isExecutable } from '../../support/programs.js';
 import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
-import { takeName } from '../compare/hook-names.js';
+import { hookNamer, nameHook } from '../naming/ids.js';
+import { entryOf } from './gather-hooks.js';
 import { type FileWrite, writeOrThrow } from '../write/write.js';
 import { guardCases } from './guard-cases.js';
 import { refreshCasesSchema } from './schema-file.js';
@@ -104,13 +105,12 @@ function runOf(scope: Scope, file: string, text: string, mayRun: boolean): strin
 
 function existing(scope: Scope, file: string, { id, language, spec }: Addition, { baseline, hooks }: Plan): NewHook {
   if (language) throw new UserError('this script exists, and --lang is for a new one.', { file });
-  const name = basename(file, extname(file))
-    .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
-    .replace(/^[.-]+/, '');
   const run = runOf(scope, file, readFileSync(file).toString('utf8', 0, 256), isExecutable(file));
+  const entry = entryOf({ ...spec, run });
+  const name = nameHook(entry);
   // Another script may have the same name. The same script keeps its id, so that adding it twice is refused.
   const isAdded = hooks.some((hook) => hook.id === name && sameValue(hook.spec.run, run));
-  const free = isAdded ? name : takeName([name || 'hook'], new Set(baseline.hookIds));
+  const free = isAdded ? name : hookNamer(baseline.hookIds)(entry);
   return { id: id ?? free, spec: { ...spec, run }, writes: [] };
 }
 

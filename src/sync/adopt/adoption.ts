@@ -3,7 +3,7 @@ import type { FileWrite } from '../write/write.js';
 import type { ClientImport } from './import.js';
 import type { Offer } from './offers.js';
 
-/** What `init` is about to write: a new baseline, or new profiles in the user's. */
+/** What `init` is about to write: a new baseline, or an addition to one that exists. */
 export interface Adoption {
   draft: Draft;
   /** The baseline last, after the files that come with it. */
@@ -13,7 +13,9 @@ export interface Adoption {
   offers: Offer[];
   /** The events on which several of the imported hooks start together, and that `ordered` would put in order. */
   racing: string[];
-  /** The names of the new profiles. Empty for a new baseline. */
-  profiles: string[];
+  /** What a baseline that exists gains, in words. Absent for a new baseline. */
+  added?: string[];
+  /** Config folders become profiles, and so need not be enrolled as the current ones. */
+  addsProfiles?: true;
   notes: string[];
 }

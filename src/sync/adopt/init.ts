@@ -5,6 +5,7 @@ import type { DesiredData } from '../../model/desired.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
 import { appliedRecords, readFileStates } from '../../store/applied.js';
+import { joinBackups } from '../../store/backups.js';
 import { withScopeLock } from '../../store/lock.js';
 import { type Originals, originalsFile } from '../../store/originals.js';
 import { commandFor } from '../../store/scope.js';
@@ -12,6 +13,7 @@ import { UserError } from '../../support/errors.js';
 import { previewSync, type SyncResult, syncLocked } from '../apply/sync.js';
 import { checkWritable, writeOrThrow } from '../write/write.js';
 import type { Adoption } from './adoption.js';
+import { extendBaseline } from './extend-baseline.js';
 import { type InitRequest, newBaseline } from './new-baseline.js';
 import { foldersToAdd, newProfiles } from './new-profiles.js';
 import { refreshSchema } from './schema-file.js';
@@ -23,9 +25,8 @@ export async function planAdoption(scope: Scope, request: InitRequest): Promise<
   const plan = scope.kind === 'user' && request.template === undefined && !request.layers ? loadPlan(scope) : undefined;
   const folders = plan ? foldersToAdd(plan, request.clients) : [];
   if (plan && folders.length > 0) return newProfiles(plan, folders, request);
-  throw new UserError(`this baseline exists already. Edit it, then run: ${commandFor(scope, 'apply')}`, {
-    file: existing,
-  });
+  if (!request.layers && (request.template !== undefined || request.clients?.length)) return extendBaseline(scope, request);
+  throw new UserError(`this baseline exists already. Add to it with --template or --client, or edit it and run: ${commandFor(scope, 'apply')}`, { file: existing });
 }
 
 /** Each file that was imported from, with what it gave. */
@@ -41,7 +42,7 @@ function draftPlan(scope: Scope, adoption: Adoption): Plan {
   const { draft, writes } = adoption;
   // A template's baseline may read the files that come with it.
   const templates = new Map(writes.map(({ path, after }) => [path, String(after)]));
-  return loadPlan(scope, { draft, templates, enrols: adoption.profiles.length === 0 });
+  return loadPlan(scope, { draft, templates, enrols: !adoption.addsProfiles });
 }
 
 async function checkAllWritable(plan: Plan, { writes }: Adoption): Promise<void> {
@@ -53,7 +54,7 @@ async function checkAllWritable(plan: Plan, { writes }: Adoption): Promise<void>
 export async function previewAdoption(scope: Scope, adoption: Adoption) {
   const plan = draftPlan(scope, adoption);
   await checkAllWritable(plan, adoption);
-  return { plan, ...(await previewSync(plan, adoption.profiles.length > 0 ? readFileStates(scope) : { files: {} })) };
+  return { plan, ...(await previewSync(plan, adoption.added ? readFileStates(scope) : { files: {} })) };
 }
 
 function recordOriginals(plan: Plan, adoption: Adoption): void {
@@ -78,17 +79,19 @@ export async function adopt(
   scope: Scope,
   adoption: Adoption,
 ): Promise<{ plan: Plan; synced: SyncResult; notes: string[] }> {
-  const isNew = adoption.profiles.length === 0;
+  const isNew = !adoption.added;
   await checkAllWritable(draftPlan(scope, adoption), adoption);
   return withScopeLock(scope, async () => {
     // An earlier baseline's last good texts must not be written into this one's files.
     const stale = isNew ? [...appliedRecords(scope), originalsFile(scope)] : [];
     for (const record of stale) record.open();
-    await writeOrThrow(scope, 'init', adoption.writes);
+    const backup = await writeOrThrow(scope, 'init', adoption.writes);
     for (const record of stale) record.remove();
     const plan = loadPlan(scope);
     const notes = await refreshSchema(plan);
-    const synced = await syncLocked(plan, { reason: 'init', mode: 'all', currentProfileOnly: true });
+    const synced = await syncLocked(plan, { reason: 'init', mode: isNew || adoption.addsProfiles ? 'all' : 'edits', currentProfileOnly: true });
+    // One undo takes back the whole addition.
+    if (!isNew) joinBackups(scope, backup, synced.backup);
     recordOriginals(plan, adoption);
     return { plan, synced, notes };
   });

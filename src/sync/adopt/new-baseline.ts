@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
-import { readTemplate, SCHEMA_NAME, starterText } from '../../baseline/starter.js';
+import { starterText } from '../../baseline/starter.js';
 import { CLIENTS, DEFAULT_CLIENT } from '../../clients/index.js';
 import { guestsOf } from '../../clients/runtimes.js';
 import { CLIENT_IDS, type ClientId } from '../../model/clients.js';
 import { asEvent, isToolEvent } from '../../model/events.js';
-import type { HookSpec } from '../../model/hook-spec.js';
+import { formsOf, type WrittenHook } from '../../model/hook-forms.js';
 import type { Scope } from '../../model/plan.js';
 import { fileLabel } from '../../model/profile.js';
-import { UserError } from '../../support/errors.js';
 import { realPath } from '../../support/files.js';
 import { isIgnored } from '../../support/git.js';
 import { toList } from '../../support/json.js';
@@ -15,13 +13,13 @@ import { dirname, join } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { repositoryOf } from '../../support/repository.js';
 import { shellQuote, someOf } from '../../support/text.js';
-import type { FileWrite } from '../write/write.js';
 import type { Adoption } from './adoption.js';
-import { chooseId } from './hook-ids.js';
+import { type FoundEntry, gatherHooks } from './gather-hooks.js';
 import { type ClientImport, forClients, importClient } from './import.js';
 import { readLayers } from './layers.js';
 import type { Choice } from './offers.js';
 import { inOrder, racingEvents } from './ordering.js';
+import { create, ownFiles, templateFor } from './starter-files.js';
 
 export interface InitRequest extends Choice {
   clients?: ClientId[];
@@ -29,11 +27,6 @@ export interface InitRequest extends Choice {
   layers?: string[];
   ordered?: boolean;
 }
-
-/** The schema differs between releases, and traces between sessions, so neither is committed. */
-const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
-/** A shell cannot run a script that Git has given CRLF line ends. */
-const ATTRIBUTES = 'run text eol=lf\n';
 
 const hasHooks = ({ hooks }: ClientImport) => hooks.length > 0;
 const hasSettings = ({ settings }: ClientImport) => Object.keys(settings).length > 0;
@@ -68,7 +61,7 @@ function passedOver({ client, left, originals }: ClientImport): string[] {
   ];
 }
 
-function linkedOut({ client }: ClientImport, scope: Scope): string[] {
+export function linkedOut({ client }: ClientImport, scope: Scope): string[] {
   const { path } = client.files(scope).hooks;
   return scope.kind === 'project' && !isInside(realPath(scope.root), realPath(path))
     ? [
@@ -93,11 +86,11 @@ async function dotfilesNote(imports: readonly ClientImport[], scope: Scope): Pro
 }
 
 /** A guest goes on giving its host's hooks its own input. */
-function untranslated(hooks: readonly [string, HookSpec][], enrolled: readonly ClientId[], scope: Scope): string[] {
+export function untranslated(hooks: readonly { id: string; hook: WrittenHook }[], enrolled: readonly ClientId[], scope: Scope): string[] {
   return enrolled.flatMap((host) => {
     const ids = hooks
-      .filter(([, { dialect, on }]) => dialect === host && toList(on).map(asEvent).some(isToolEvent))
-      .map(([id]) => `"${id}"`);
+      .filter(({ hook }) => formsOf(hook).some(({ spec }) => spec.dialect === host && toList(spec.on).map(asEvent).some(isToolEvent)))
+      .map(({ id }) => `"${id}"`);
     const guests = ids.length > 0 ? guestsOf(host, scope).filter((guest) => enrolled.includes(guest)) : [];
     return guests.map(
       (guest) =>
@@ -106,20 +99,12 @@ function untranslated(hooks: readonly [string, HookSpec][], enrolled: readonly C
   });
 }
 
-const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
-  path,
-  before: undefined,
-  after,
-  mode,
-  changes: [],
-});
+export const entriesOf = ({ client, hooks }: ClientImport, { ordered }: InitRequest, among: Parameters<typeof forClients>[2]) =>
+  hooks.map(({ entry, spec }): FoundEntry => ({ client: client.id, entry, spec: forClients(ordered ? inOrder(spec) : spec, client.id, among) }));
 
 /** A first baseline, from the clients' files and a template. Writes nothing. */
 export async function newBaseline(scope: Scope, request: InitRequest): Promise<Adoption> {
-  const template = request.template === undefined ? undefined : readTemplate(request.template);
-  if (template?.files.length && scope.kind === 'user')
-    throw new UserError(`The template "${request.template}" is for a project. Run init in one, without --user.`);
-
+  const template = templateFor(scope, request.template);
   const file = join(scope.folder, 'baseline.yaml');
   const inherited = readLayers(request.layers ?? [], { file, scope });
   const named = request.clients?.length ? [...new Set(request.clients)] : undefined;
@@ -130,30 +115,19 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
 
   // Naming a client that has no hooks yet asks for the existing ones there. Otherwise each stays with its own client.
   const isShared = imports.length === 1 || (named && imports.filter(offersHooks).length === 1);
-  const taken = new Set([...(template?.hookIds ?? []), ...inherited.hookIds]);
+  const takenIds = [...(template?.hookIds ?? []), ...inherited.hookIds];
   const enrolled = imports.map(({ client }) => client.id);
-  const hooks = imports.flatMap(({ client, hooks: own }) =>
-    own.map(({ entry, spec }): [string, HookSpec] => [
-      chooseId(entry, taken),
-      forClients(request.ordered ? inOrder(spec) : spec, client.id, { enrolled, scope, isShared }),
-    ]),
-  );
+  const entries = imports.flatMap((each) => entriesOf(each, request, { enrolled, scope, isShared }));
+  const hooks = gatherHooks(entries, { scope, enrolled, takenIds });
   const clients = imports.map(({ client, settings }) => ({ id: client.id, settings }));
   const draft = { file, text: starterText({ layers: inherited.names, clients, hooks }, template) };
 
-  const extras = (template?.files ?? []).map(({ path, bytes, mode }) => create(join(scope.root, path), bytes, mode));
-  const forGit = Object.entries({ '.gitignore': IGNORED, '.gitattributes': ATTRIBUTES })
-    .map(([name, text]) => create(join(scope.folder, name), Buffer.from(text)))
-    .filter(({ path }) => !extras.some((extra) => extra.path === path));
-  const isNew = ({ path }: FileWrite) => !existsSync(path);
-  const kept = extras
-    .filter((write) => !isNew(write))
-    .map(({ path }) => `${displayPath(path)}: kept as it is, in place of the template's.`);
+  const files = ownFiles(scope, template);
   return {
     draft,
     writes: [
       ...imports.flatMap(({ writes }) => writes),
-      ...[...extras, ...forGit].filter(isNew),
+      ...files.writes,
       create(draft.file, Buffer.from(draft.text)),
     ],
     imports,
@@ -161,13 +135,12 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
       each.offers.map((offer) => ({ ...offer, isTaken: offer.isTaken && imports.includes(each) })),
     ),
     racing: request.ordered ? [] : racingEvents(imports),
-    profiles: [],
     notes: [
       ...found.filter((each) => !imports.includes(each)).flatMap(passedOver),
       ...imports.flatMap((each) => linkedOut(each, scope)),
       ...(await dotfilesNote(imports, scope)),
       ...untranslated(hooks, enrolled, scope),
-      ...kept,
+      ...files.notes,
     ],
   };
 }

@@ -7,6 +7,7 @@ import { currentFolder, isCurrentProfile, isDefaultProfile } from '../../clients
 import { RUNTIMES } from '../../clients/runtimes.js';
 import { editText, readBytes } from '../../formats/read.js';
 import type { ClientId } from '../../model/clients.js';
+import { NEUTRAL } from '../../model/hook-forms.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Profile } from '../../model/profile.js';
 import type { Plan } from '../../plan/compile.js';
@@ -14,9 +15,10 @@ import { canonical, compact, type JsonObject, toList, withValues } from '../../s
 import { basename, dirname } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { withoutHusks } from '../compare/apply-changes.js';
-import { slug, takeName } from '../compare/hook-names.js';
+import { takeName } from '../naming/ids.js';
+import { slug } from '../naming/words.js';
 import type { Adoption } from './adoption.js';
-import { chooseId } from './hook-ids.js';
+import { type FoundEntry, gatherHooks } from './gather-hooks.js';
 import { type ClientImport, importClient } from './import.js';
 import type { InitRequest } from './new-baseline.js';
 import { inOrder, racingEvents } from './ordering.js';
@@ -58,7 +60,8 @@ export async function newProfiles(
   { ordered, all, ticked }: InitRequest,
 ): Promise<Adoption> {
   const { scope, baseline } = plan;
-  const comparable = ({ clients, profiles, parallel, ...spec }: HookSpec) => canonical(spec);
+  const comparable = ({ clients, profiles, parallel, ...spec }: HookSpec) => canonical({ ...NEUTRAL, ...spec });
+  const byEvent = (spec: HookSpec) => toList(spec.on).map((on) => comparable({ ...spec, on }));
   const takenIds = new Set(baseline.hookIds);
   const edits: Edit[] = [];
   const imports: ClientImport[] = [];
@@ -81,18 +84,26 @@ export async function newProfiles(
     edits.push(...overridesOf(plan, imported).map(([path, value]): Edit => [[...section, ...path], value]));
 
     const running = new Set(Object.values(plan.chains[client] ?? {}).flatMap((steps) => steps.map(({ id }) => id)));
-    const shared = new Map(plan.hooks.filter(({ id }) => running.has(id)).map((hook) => [comparable(hook.spec), hook]));
     const kept = linkedHooks(plan, imported);
-    for (const hook of imported.hooks) {
-      const known = shared.get(comparable(hook.spec));
-      const id = known?.id ?? chooseId(hook.entry, takenIds);
-      const clients = plan.clients.length > 1 && !hook.spec.dialect ? [client] : undefined;
-      if (!known)
-        edits.push([
-          ['hooks', id],
-          compact({ ...((ordered ? inOrder(hook.spec) : hook.spec) as JsonObject), clients, profiles: [name] }),
-        ]);
-      else kept.add(id);
+    const here = new Set(imported.hooks.flatMap(({ spec }) => byEvent(spec)));
+    const covered = new Set<string>();
+    for (const { id, forms } of plan.hooks.filter((hook) => running.has(hook.id))) {
+      const own = forms.filter(({ spec }) => toList(spec.clients ?? client).includes(client));
+      const entries = own.flatMap(({ spec }) => byEvent(spec));
+      // A hook is shared whole, or it would gain events in this folder.
+      if (!entries.every((each) => here.has(each))) continue;
+      kept.add(id);
+      for (const each of entries) covered.add(each);
+    }
+    const fresh = imported.hooks
+      .filter(({ spec }) => !byEvent(spec).every((each) => covered.has(each)))
+      .map(({ entry, spec }): FoundEntry => {
+        const limit = plan.clients.length > 1 && !spec.dialect && { clients: [client] };
+        return { client, entry, spec: { ...(ordered ? inOrder(spec) : spec), ...limit, profiles: [name] } };
+      });
+    for (const { id, hook } of gatherHooks(fresh, { scope, enrolled: [client], takenIds })) {
+      takenIds.add(id);
+      edits.push([['hooks', id], compact(hook as JsonObject)]);
     }
     for (const { id, spec } of plan.hooks.filter((hook) => kept.has(hook.id) && hook.spec.profiles))
       edits.push([
@@ -115,7 +126,8 @@ export async function newProfiles(
     imports,
     offers: imports.flatMap(({ offers }) => offers),
     racing: ordered ? [] : racingEvents(imports),
-    profiles: names,
+    addsProfiles: true,
+    added: [`the profile "${[...new Set(names)].join('" and "')}"`],
     notes: ['What you wrote into the baseline for all profiles holds in this folder too.'],
   };
 }

@@ -5,7 +5,7 @@ import type { Change } from '../../model/change.js';
 import type { DesiredData } from '../../model/desired.js';
 import type { Registration } from '../../model/registration.js';
 import { compact, groupBy, type Json, type JsonObject, toList } from '../../support/json.js';
-import { nameHook } from './hook-names.js';
+import { hookNamer } from '../naming/ids.js';
 import { directId, duplicateOf, type History, isInOrder, type Match, matchEntries } from './match-entries.js';
 
 const flat = ({ matcher, handler }: Registration): JsonObject => compact({ matcher, ...handler });
@@ -65,12 +65,12 @@ export function compareHooks(
     ];
   });
 
-  const taken = new Set(ids);
+  const idOf = hookNamer(ids);
   const others = foreign.map((entry): Change => {
     const duplicate = duplicateOf(entry, desired, { file, value: live, entry });
     return {
       file,
-      key: `hooks.${entry.event}.${duplicate?.id ?? nameHook(entry, taken)}`,
+      key: `hooks.${entry.event}.${duplicate?.id ?? idOf(entry)}`,
       kind: 'extra',
       pinned: Boolean(duplicate),
       live: flat(entry),

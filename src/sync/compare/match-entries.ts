@@ -13,7 +13,8 @@ import type { PlacedRegistration, Registration, WantedEntry } from '../../model/
 import { callsHookctl, entryKey, isDispatcherEntry, readFallback } from '../../model/registration.js';
 import type { FileState } from '../../store/file-states.js';
 import { groupBy, type JsonObject } from '../../support/json.js';
-import { nameHook } from './hook-names.js';
+import { nameHook } from '../naming/ids.js';
+import { kinOf } from './kinship.js';
 
 /** One entry of the baseline's, now or as it was last applied, with what the file has for it. */
 export interface Match {
@@ -144,7 +145,7 @@ function likenesses(client: ClientConfig, desired: DesiredData, source: Source, 
     [ofDispatcher, ofDispatcher],
     [(entry) => !callsHookctl(entry) && duplicateOf(entry, desired, { ...source, entry })?.id, ({ id }) => id],
     edited((entry) => essenceOf(client, entry)),
-    edited((entry) => nameHook(withoutFallback(entry), new Set())),
+    edited((entry) => kinOf(withoutFallback(entry))),
   ];
 }
 
@@ -206,5 +207,5 @@ export function directId({ wanted, last, found, isSameHook, isAsApplied }: Match
   if (isEditedFallback) return wanted.id;
   const sides = wanted ? [wanted, ...found] : found;
   const [first] = sides;
-  return first && !sides.some(callsHookctl) ? (wanted?.id ?? last?.id ?? nameHook(first, new Set())) : undefined;
+  return first && !sides.some(callsHookctl) ? (wanted?.id ?? last?.id ?? nameHook(first)) : undefined;
 }

@@ -9,7 +9,7 @@ import { type JsonObject, startsWithPath, valueAt } from '../../support/json.js'
 import { isAbsolute } from '../../support/path.js';
 import { hasMember } from './compare-settings.js';
 import { goneScripts, programsOf } from './gone-scripts.js';
-import { nameHook } from './hook-names.js';
+import { kinOf } from './kinship.js';
 
 export type Kind = 'hooks' | 'plugins' | 'bans';
 
@@ -26,7 +26,7 @@ const VERSION = /\bv?\d+(\.\d+)+[\w.-]*|(?<=\/)(v?\d+|[\da-f]{7,})(?=\/)/g;
 /** An update of a tool leaves this as it is: the entry's name, and its scripts but for the versions in their paths. */
 function toolOf(entry: Registration, desired: DesiredData): string {
   const script = programsOf(entry.handler, desired).findLast((path) => isAbsolute(path));
-  return [entry.event, nameHook(entry, new Set()), script?.replace(VERSION, '')].join(' ');
+  return [entry.event, kinOf(entry), script?.replace(VERSION, '')].join(' ');
 }
 
 /** `own` are the changes of the file's last good text that the baseline leaves alone. */

@@ -1,13 +1,16 @@
 // Makes the baseline say what an edit of a hook's own entry says.
 
 import { withoutFallback } from '../../clients/common/entry-text.js';
+import { canonicalEvents } from '../../clients/canonical/events.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Target } from '../../model/change.js';
 import type { ClientId } from '../../model/clients.js';
 import type { DesiredData } from '../../model/desired.js';
+import { NEUTRAL } from '../../model/hook-forms.js';
 import type { Registration } from '../../model/registration.js';
 import type { Plan } from '../../plan/compile.js';
-import { compact, isObject, type JsonObject, sameValue, valueAt, withValue } from '../../support/json.js';
+import { formOn } from '../../plan/hooks.js';
+import { compact, isObject, type JsonObject, sameValue, valueAt, withValue, withValues } from '../../support/json.js';
 import { displayPath } from '../../support/paths.js';
 import type { Promotion } from './promote-setting.js';
 
@@ -24,7 +27,7 @@ function readEntry(client: ClientId, entry: Registration): { spec: JsonObject } 
 }
 
 export function promoteDirect(
-  { baseline, files }: Plan,
+  { baseline, files, hooks }: Plan,
   { client, entries = [] }: DesiredData,
   { id, event, entry }: Extract<Target, { type: 'direct' }>,
 ): Promotion {
@@ -46,15 +49,21 @@ export function promoteDirect(
   if ('reason' in old) return old;
   if ('reason' in live) return live;
   const edited = KEYS.filter((key) => !sameValue(old.spec[key], live.spec[key]));
-  if (hasOthers && edited.includes('match'))
+  const hook = hooks.find((each) => each.id === id);
+  const places = formOn(hook, client, canonicalEvents(CLIENTS[client].events, event)[0])?.places ?? {};
+  // Under an event's name, a matcher is that event's alone.
+  const ofEvent = places.on?.at(-2) === 'on';
+  const placeOf = (key: string) => (key === 'match' && ofEvent ? [...(places.on ?? []), key] : (places[key] ?? [key]));
+  if (hasOthers && edited.includes('match') && placeOf('match').length === 1)
     return {
       reason: `"${id}" has other entries too, which would get this matcher. Change or split it in the baseline`,
     };
   for (const key of edited.filter((each) => live.spec[each] === undefined)) {
-    const layer = layerWith([...at, key]);
+    const layer = layerWith([...at, ...placeOf(key)]);
     if (layer) return { reason: `its "${key}" comes from ${displayPath(layer.file)}. Remove it there` };
   }
   const own = valueAt(baseline.layers.at(-1)?.value, at);
-  const edits = Object.fromEntries(edited.map((key) => [key, live.spec[key]]));
-  return { edit: { at, set: compact({ ...(isObject(own) && own), ...edits }) } };
+  // A form that only dropped its key would get the one that is written above it.
+  const edits = edited.map((key) => [placeOf(key), live.spec[key] ?? (placeOf(key).length > 1 ? NEUTRAL[key] : undefined)] as const);
+  return { edit: { at, set: withValues(isObject(own) ? own : {}, edits) } };
 }

@@ -11,7 +11,7 @@ import { UserError } from '../../support/errors.js';
 import { canonical, compact, type JsonObject, valueAt } from '../../support/json.js';
 import { basename, dirname, join, relative } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
-import { chooseId } from '../adopt/hook-ids.js';
+import { type FoundEntry, gatherHooks } from '../adopt/gather-hooks.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Drift } from '../compare/drift.js';
 import { duplicateOf } from '../compare/match-entries.js';
@@ -105,9 +105,8 @@ const essence = ({ on, run, standalone, clients, dialect, profiles }: HookSpec) 
 export function draftPromotions(comparison: Comparison, items: readonly Promoted[]) {
   const { plan } = comparison;
   const { file, hookIds, layers } = plan.baseline;
-  const taken = new Set(hookIds);
   const edits: BaselineEdit[] = [];
-  const hooks = new Map<unknown, { id: string; spec: HookSpec; above?: string }>();
+  const hooks = new Map<unknown, FoundEntry & { above?: string }>();
   const templates = new Map<string, string>();
   for (const { change, before } of items) {
     const strategy = strategyFor(comparison, change);
@@ -120,23 +119,24 @@ export function draftPromotions(comparison: Comparison, items: readonly Promoted
       templates.set(strategy.template, strategy.text);
     }
     if ('edit' in strategy && strategy.edit) edits.push(strategy.edit);
-    if ('hook' in strategy && change.target.type === 'hook') {
+    const client = driftOf(comparison, change)?.desired.client;
+    if ('hook' in strategy && change.target.type === 'hook' && client) {
       const { spec, above } = placeHook(plan, strategy.hook, before);
       const identity = spec.dialect ? spec : essence(spec);
       const same = hooks.get(identity);
       if (same) same.spec = { ...same.spec, match: uniteMatchers([same.spec.match, spec.match]) };
-      else hooks.set(identity, { id: chooseId(change.target.entry, taken), spec, above });
+      else hooks.set(identity, { client, entry: change.target.entry, spec, above });
     }
   }
-  const added = [...hooks.values()];
+  const added = gatherHooks([...hooks.values()], { scope: plan.scope, enrolled: plan.clients, takenIds: hookIds, plan });
   const draft: Draft = editBaseline(
     { file, text: layers.at(-1)?.text ?? '' },
     (own) =>
       withEdits(own, [
         ...edits,
-        ...added.map(({ id, spec }) => ({ at: ['hooks', id], set: compact(spec as JsonObject) })),
+        ...added.map(({ id, hook }) => ({ at: ['hooks', id], set: compact(hook as JsonObject) })),
       ]),
-    amongHooks(new Map(added.map(({ id, above }) => [id, above]))),
+    amongHooks(new Map(added.map(({ id, found }) => [id, found[0]?.above]))),
   );
   return { draft, templates };
 }

@@ -4,6 +4,7 @@ import { noteEntries } from '../../../doctor/records/note-entries.js';
 import { reportText } from '../../../doctor/reporters/text.js';
 import type { Scope } from '../../../model/plan.js';
 import { fileLabel } from '../../../model/profile.js';
+import { commandFor } from '../../../store/scope.js';
 import { variable } from '../../../support/environment.js';
 import { leaves } from '../../../support/json.js';
 import { count, printable } from '../../../support/text.js';
@@ -29,14 +30,11 @@ function sayImports({ imports }: Adoption, verb: string): void {
 
 async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
   const { plan, changes, problems } = await previewAdoption(scope, adoption);
-  const { draft, writes, profiles } = adoption;
-  if (profiles.length > 0) printWrites(writes);
-  else {
-    print(paint('bold', fileLabel(draft.file)));
-    print(printable(draft.text));
-    for (const { path } of writes.slice(0, -1).filter(({ before }) => !before))
-      print(`${paint('bold', fileLabel(path))}\n  ${paint('yellow', '+ created')}`);
-  }
+  const { draft, writes, added } = adoption;
+  if (added) printWrites(writes.filter(({ before }) => before));
+  else print(`${paint('bold', fileLabel(draft.file))}\n${printable(draft.text)}`);
+  for (const { path } of writes.filter(({ path, before }) => !before && path !== draft.file))
+    print(`${paint('bold', fileLabel(path))}\n  ${paint('yellow', '+ created')}`);
   printChanges(changes);
   sayImports(adoption, 'would import');
   [...reservedNotes(scope, adoption, changes), ...notesOf(adoption), ...problems].forEach(say);
@@ -56,6 +54,11 @@ export async function runInit(options: InitOptions): Promise<number> {
     all: options.all,
   };
   const planned = await planAdoption(scope, request);
+  if (planned.added && planned.writes.length === 0) {
+    planned.notes.forEach(say);
+    say(`${fileLabel(planned.draft.file)} has all of that already. Nothing was written.`);
+    return EXIT.fine;
+  }
   if (options.dryRun) return showAdoption(scope, planned);
 
   const asks = process.stdin.isTTY && process.stdout.isTTY && variable('TERM') !== 'dumb' && planned.offers.length > 0;
@@ -66,16 +69,12 @@ export async function runInit(options: InitOptions): Promise<number> {
   }
   await noteEntries(scope);
   const { plan, synced, notes } = await adopt(scope, adoption);
-  const { profiles, writes } = adoption;
+  const { added, writes } = adoption;
   const file = fileLabel(plan.baseline.file);
-  say(
-    profiles.length > 0
-      ? `Added the profile "${[...new Set(profiles)].join('" and "')}" to ${file}`
-      : `Created ${file}`,
-  );
+  say(added ? `Added ${added.join(' and ')} to ${file}` : `Created ${file}`);
   sayImports(adoption, 'imported');
-  const created = writes.map(({ path }) => path).filter((path) => !/\.git(ignore|attributes)$/.test(path));
-  for (const path of new Set([...created.slice(0, -1), ...synced.applied.map((change) => change.file)]))
+  const created = writes.map(({ path }) => path).filter((path) => path !== adoption.draft.file && !/\.git(ignore|attributes)$/.test(path));
+  for (const path of new Set([...created, ...synced.applied.map((change) => change.file)]))
     say(`Wrote ${fileLabel(path)}`);
   if (!asks) {
     const changes = (await inspect(plan)).flatMap((drift) => drift.changes);
@@ -83,12 +82,13 @@ export async function runInit(options: InitOptions): Promise<number> {
   }
   [...notesOf(adoption), ...notes, ...synced.problems].forEach(say);
   const gained = synced.applied.filter(({ target }) => target.type === 'key' || target.type === 'member');
-  if (profiles.length > 0) printChanges(gained);
+  if (added) printChanges(gained);
   sayProfiles(plan);
   sayGaps(plan);
+  if (added) say(`To take this back, run: ${commandFor(scope, 'undo')}`);
   if (synced.problems.length > 0) return EXIT.couldNotRun;
   say('');
   print(reportText(await withProgress(READING_RECORDS, (onProgress) => diagnose(scope, { onProgress }))));
-  if (scope.kind === 'project') say(FOR_A_TEAM);
+  if (scope.kind === 'project' && !added) say(FOR_A_TEAM);
   return EXIT.fine;
 }

@@ -11,16 +11,17 @@ export const initCommand = defineCommand(
     'hookctl init --ordered',
     'hookctl init --user --all',
     'hookctl init --client claude codex --template lifecycle',
+    'hookctl init --client gemini --dry-run',
     'hookctl init --extends @acme/baseline',
     'CLAUDE_CONFIG_DIR=~/.claude-work hookctl init --user',
   ],
 )
   .addOption(
-    new Option('--client <name...>', 'the clients to manage (default: those with something to import)').choices(
+    new Option('--client <name...>', 'the clients to manage, or to add to a baseline (default: those with something to import)').choices(
       CLIENT_IDS,
     ),
   )
-  .option('--template <name>', 'start from a template: lifecycle, release or support')
+  .option('--template <name>', 'start from a template, or add it to a baseline: lifecycle, release or support')
   .option('--extends <layer...>', 'start from these layers: hookctl:PRESET, a file or an npm package')
   .option('--all', 'with --user, take your other settings too, and not only hooks and deny and ask rules')
   .option('--ordered', "run each event's hooks one after another, except on tool events")

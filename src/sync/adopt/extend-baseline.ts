@@ -1,0 +1,80 @@
+// `init --template` and `init --client` where a baseline exists.
+
+import type { Draft } from '../../baseline/edit.js';
+import { CLIENTS } from '../../clients/index.js';
+import { editText, readBytes } from '../../formats/read.js';
+import type { ClientId } from '../../model/clients.js';
+import { allSteps, type Scope } from '../../model/plan.js';
+import { loadPlan, type Plan } from '../../plan/compile.js';
+import { someOf } from '../../support/text.js';
+import { addClients } from './add-clients.js';
+import { addTemplate } from './add-template.js';
+import type { Adoption } from './adoption.js';
+import { type ClientImport, importClient } from './import.js';
+import { type InitRequest, linkedOut } from './new-baseline.js';
+import { racingEvents } from './ordering.js';
+import { templateFiles, templateFor } from './starter-files.js';
+
+const IDS_NAMED = 8;
+const listed = (ids: readonly string[]) => someOf(ids.map((id) => `"${id}"`), IDS_NAMED);
+const stepsOn = ({ chains }: Plan, client: ClientId) => allSteps({ [client]: chains[client] }).map(({ step }) => step);
+
+/** What becomes of the hooks that the baseline had, on a client that is new to it. */
+function reachOn(client: ClientId, earlier: Plan, plan: Plan): string[] {
+  const { title } = CLIENTS[client];
+  const steps = stepsOn(plan, client);
+  const ids = earlier.hooks.filter(({ spec }) => spec.enabled !== false).map(({ id }) => id);
+  const gained = ids.filter((id) => steps.some((step) => step.id === id && !step.usesDialect));
+  const kept = ids.filter((id) => !gained.includes(id) && steps.some((step) => step.id === id));
+  const absent = ids.filter((id) => !gained.includes(id) && !kept.includes(id));
+  return [
+    gained.length > 0 && `Now also run on ${title}: ${listed(gained)}. To keep one from it, give that hook "clients: [${earlier.clients.join(', ')}]".`,
+    kept.length > 0 && `Run on ${title} as before, from the entries that it had: ${listed(kept)}.`,
+    absent.length > 0 && `Not run on ${title}, because of their "clients", their "dialect" or their events: ${listed(absent)}.`,
+  ].filter((line) => line !== false);
+}
+
+/** The hooks that a client ran itself, and that hookctl runs from now on. */
+function movedIntoChains(earlier: Plan, plan: Plan): string[] {
+  const moved = allSteps(earlier.chains).filter(
+    ({ client, event, step }) => step.direct && plan.chains[client]?.[event]?.some(({ id, direct }) => id === step.id && !direct),
+  );
+  const ids = [...new Set(moved.map(({ step }) => step.id))];
+  return ids.length > 0 ? [`From now on hookctl runs ${listed(ids)}. \`hookctl list\` says why.`] : [];
+}
+
+/** The baseline with a template and these clients. Writes nothing, and has no writes if the baseline has it all. */
+export async function extendBaseline(scope: Scope, request: InitRequest): Promise<Adoption> {
+  const template = templateFor(scope, request.template);
+  const earlier = loadPlan(scope);
+  const files = templateFiles(scope, template);
+  const templates = new Map(files.writes.map(({ path, after }) => [path, String(after)]));
+  const planOf = (draft: Draft) => loadPlan(scope, { draft, templates });
+  const { file, layers } = earlier.baseline;
+  const original = { file, text: layers.at(-1)?.text ?? '' };
+
+  const imports: ClientImport[] = [];
+  for (const id of new Set(request.clients))
+    if (!earlier.clients.includes(id)) imports.push(await importClient(CLIENTS[id], scope, request));
+  const withClients = imports.length > 0 ? addClients(earlier, original, imports, request, planOf) : { draft: original, notes: [] };
+  const { draft, notes } = template ? addTemplate(planOf(withClients.draft), withClients.draft, template) : { ...withClients, notes: [] };
+
+  const plan = planOf(draft);
+  const before = readBytes(file);
+  const own = draft.text === original.text ? [] : [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }];
+  return {
+    draft,
+    writes: [...files.writes, ...own],
+    imports,
+    offers: imports.flatMap(({ offers }) => offers),
+    racing: request.ordered ? [] : racingEvents(imports),
+    added: [...imports.map(({ client }) => client.title), ...(template ? [`the template "${template.name}"`] : [])],
+    notes: [
+      ...imports.flatMap((each) => [...reachOn(each.client.id, earlier, plan), ...linkedOut(each, scope)]),
+      ...withClients.notes,
+      ...notes,
+      ...files.notes,
+      ...movedIntoChains(earlier, plan),
+    ],
+  };
+}
