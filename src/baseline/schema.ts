@@ -3,7 +3,7 @@ import { BUILTINS } from '../builtins/definitions.js';
 import { duration, filePath, oneOrMany, regexText, text } from '../builtins/option-types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
 import { CLIENT_IDS } from '../model/clients.js';
-import type { HookSpec } from '../model/hook-spec.js';
+import type { WrittenHook } from '../model/hook-forms.js';
 import type { Json, JsonObject } from '../support/json.js';
 
 const fields = z.record(z.string(), z.any() as z.ZodType<Json>) satisfies z.ZodType<JsonObject>;
@@ -36,8 +36,7 @@ const expectation = z.strictObject({
   on: event.optional().describe("Count only this event's runs."),
 });
 
-const hook = z.strictObject({
-  on: oneOrMany(event).optional().describe("The event, in Claude Code's names for every client."),
+const plainHook = z.strictObject({
   match: z.string().optional().describe('Tool names separated by |, or a regex.'),
   run: z
     .union([text, z.array(word).min(1)])
@@ -56,7 +55,6 @@ const hook = z.strictObject({
     .boolean()
     .optional()
     .describe('Run it through hookctl, so that every run is in the ledger and it can be muted.'),
-  clients: oneOrMany(clientId).optional().describe('Limit the hook to these clients.'),
   profiles: oneOrMany(word).optional().describe("Limit the hook to these profiles of the user's baseline."),
   enabled: z.boolean().optional().describe('With false, the hook stays in the baseline and does not run.'),
   required: z.boolean().optional().describe('A baseline that extends this one cannot drop, mute or change the hook.'),
@@ -66,7 +64,21 @@ const hook = z.strictObject({
     .union([z.boolean(), fields])
     .optional()
     .describe('Give the hook its own entry, with these client fields.'),
-}) satisfies z.ZodType<HookSpec>;
+});
+
+const form = plainHook.pick({ match: true, run: true, dialect: true, timeout: true, statusMessage: true, onFailure: true, standalone: true, parallel: true });
+const on = z
+  .union([event, z.array(event), z.record(z.string(), form.nullable())])
+  .optional()
+  .describe("The event, in Claude Code's names for every client. A map gives each event the keys that differ there.");
+const clientForm = form.extend({ on }).nullish();
+const hook = plainHook.extend({
+  on,
+  clients: z
+    .union([clientId, z.array(clientId), z.strictObject(Object.fromEntries(CLIENT_IDS.map((id) => [id, clientForm])))])
+    .optional()
+    .describe('Limit the hook to these clients. A map gives each client the keys that differ there.'),
+}) satisfies z.ZodType<WrittenHook>;
 
 const pluginExpectation = expectation.extend({
   on: event.optional().describe("The event of the plugin's hook."),

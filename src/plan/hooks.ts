@@ -6,12 +6,14 @@ import { isBuiltinName } from '../builtins/names.js';
 import { matcherProblem } from '../builtins/option-types.js';
 import type { CompileContext, Listener } from '../builtins/types.js';
 import { KNOWN_EVENTS } from '../clients/index.js';
-import { RUNTIMES } from '../clients/runtimes.js';
+import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
 import { compileExpectations } from '../evidence/expectations.js';
 import { jsonFormat, jsonLines } from '../formats/json.js';
 import { readText } from '../formats/read.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
+import type { ClientId } from '../model/clients.js';
+import { type Form, formsOf, placeIn, type WrittenHook } from '../model/hook-forms.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import type { Action, Expectation } from '../model/plan.js';
 import { scriptsInArguments, scriptsInCommand } from '../shell/scripts.js';
@@ -23,16 +25,25 @@ import { displayPath, expandPath, isInside } from '../support/paths.js';
 import { isLinkedWorktree, repositoryOf } from '../support/repository.js';
 import { nearest, suggestion } from '../support/suggest.js';
 
-/** A baseline hook, checked and resolved, before it is placed in any client's chains. */
-export interface Hook {
+/** A baseline hook as it is on some clients and events, checked and resolved, before it is placed in any chains. */
+export interface HookForm extends Form {
   id: string;
-  spec: HookSpec;
   action: Action;
   listeners: Listener[];
   expect: Expectation[];
 }
 
-type Work = Pick<Hook, 'action' | 'listeners'>;
+/** Most hooks have one form. Of one that has more, `spec` and `action` are the first's, with all their events. */
+export interface Hook extends Pick<HookForm, 'id' | 'spec' | 'action' | 'listeners'> {
+  forms: HookForm[];
+}
+
+type Work = Pick<HookForm, 'action' | 'listeners'>;
+
+export const formOn = (hook: Hook | undefined, client: ClientId, event: EventName) =>
+  hook?.forms.find(
+    ({ spec, listeners }) => toList(spec.clients ?? client).includes(client) && listeners.some((each) => each.event === event),
+  );
 
 const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
 /** Client fields that have a hook key of their own. */
@@ -93,8 +104,9 @@ function checkEvents(id: string, spec: HookSpec, fail: Fail): EventName[] {
   return events;
 }
 
-function compileAction(id: string, { run, standalone, dialect }: HookSpec, baseline: Baseline, fail: Fail): Action {
-  const at = ['hooks', id, 'run'];
+function compileAction(id: string, form: Form, baseline: Baseline, fail: Fail): Action {
+  const { run, standalone, dialect } = form.spec;
+  const at = ['hooks', id, ...placeIn(form, ['run'])];
   const { isFixed } = baseline.layers.findLast(({ value }) => valueAt(value, at) !== undefined) ?? {};
   const place = { base: baseline.baseOf(at), ...(isFixed && { isFixed }) };
   const fields = isObject(standalone) ? standalone : {};
@@ -140,8 +152,7 @@ function problemOfMatcher({ match, dialect }: HookSpec): string | undefined {
   return own && !own.matcherProblem(match) ? undefined : matcherProblem(match);
 }
 
-function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
-  const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
+function checkId(id: string, fail: Fail): void {
   if (id in Object.prototype)
     fail([], `${show(id)} cannot be a hook id, because JavaScript reserves it. Choose another.`);
   if (!HOOK_ID.test(id))
@@ -149,6 +160,11 @@ function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
       [],
       `${show(id)} cannot be a hook id. Start it with a letter or a digit, and use only those, "-", "_", "." and ":".`,
     );
+}
+
+function compileForm(id: string, form: Form, baseline: Source): Form & Work {
+  const { spec } = form;
+  const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...placeIn(form, path)], message);
   const problem = problemOfMatcher(spec);
   if (problem) fail(['match'], `the matcher of "${id}" is ${show(spec.match ?? '')}. ${problem}`);
   if (spec.cleanup && spec.standalone)
@@ -160,22 +176,34 @@ function compileHook(id: string, spec: HookSpec, baseline: Source): Hook {
     ? compileBuiltin(id, spec, spec.use, baseline, fail)
     : {
         listeners: checkEvents(id, spec, fail).map(listen),
-        action: checkScriptsAreHere(compileAction(id, spec, baseline, fail), baseline, fail),
+        action: checkScriptsAreHere(compileAction(id, form, baseline, fail), baseline, fail),
       };
   if (spec.expect && work.action.kind === 'client')
     fail(['expect'], `the client runs "${id}" itself, so hookctl cannot see its evidence.`);
   if (spec.record && work.action.kind === 'client')
     fail(['record'], `the client runs "${id}" itself, so hookctl cannot record it. Remove "record".`);
-  return {
-    id,
-    spec,
-    ...work,
-    expect: compileExpectations(
-      spec.expect,
-      work.listeners.map(({ event }) => event),
-      fail,
-    ),
-  };
+  return { ...form, ...work };
+}
+
+/** A form in its own client's dialect also runs on that client's guests, unless they have forms of their own. */
+function withGuestClients(form: Form, all: readonly Form[], { scope }: Baseline): Form {
+  const { dialect, clients } = form.spec;
+  if (!dialect || !form.places.dialect || !form.places.clients || dialect !== clients) return form;
+  const guests = guestsOf(dialect, scope).filter((guest) => !all.some(({ spec }) => spec.clients === guest));
+  return { ...form, spec: { ...form.spec, clients: [dialect, ...guests] } };
+}
+
+function compileHook(id: string, written: WrittenHook, baseline: Source): Hook {
+  const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
+  checkId(id, fail);
+  const compiled = formsOf(written).map((form, _index, all) => compileForm(id, withGuestClients(form, all, baseline), baseline));
+  const listeners = compiled.flatMap((form) => form.listeners);
+  const events = [...new Set(listeners.map(({ event }) => event))];
+  const expect = compileExpectations(written.expect, events, fail);
+  const forms = compiled.map((form) => ({ ...form, id, expect }));
+  const { spec, action } = forms[0] as HookForm;
+  const clients = spec.clients && [...new Set(forms.flatMap((form) => toList(form.spec.clients)))];
+  return { id, action, listeners, forms, spec: forms.length > 1 ? { ...spec, on: events, clients } : spec };
 }
 
 export function compileHooks(baseline: Baseline, drafts: Source['drafts']): Hook[] {

@@ -51,8 +51,8 @@ export async function ignoredUnder(folder: string): Promise<string[]> {
 /** Those of these files that a repository tracks. Throws if git fails. */
 export const trackedAmong = (top: string, files: readonly string[]) => listFiles(top, ['--', ...files]);
 
-/** Whether git keeps a file out of its repository. If git fails, the answer is `inDoubt`. */
-export async function isIgnored(file: string, inDoubt = true): Promise<boolean> {
+/** Whether git keeps a file out of its repository. If git fails, the answer is `inDoubt`, or what that gives. */
+export async function isIgnored(file: string, inDoubt: boolean | (() => boolean) = true): Promise<boolean> {
   const { real, links } = traceLinks(file);
   try {
     for (const path of [...links, real]) {
@@ -62,7 +62,7 @@ export async function isIgnored(file: string, inDoubt = true): Promise<boolean> 
     }
     return false;
   } catch (error) {
-    if (error instanceof UserError) return inDoubt;
+    if (error instanceof UserError) return typeof inDoubt === 'function' ? inDoubt() : inDoubt;
     throw error;
   }
 }

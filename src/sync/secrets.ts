@@ -4,6 +4,7 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { findBaseline } from '../baseline/find.js';
 import type { Scope } from '../model/plan.js';
 import { isIgnored } from '../support/git.js';
+import { rulesIgnore } from '../support/git-ignore.js';
 import { isObject, type Json, type KeyPath, sameValue } from '../support/json.js';
 import { join } from '../support/path.js';
 import { maskSecrets } from '../support/secrets.js';
@@ -46,6 +47,9 @@ export function holdsSecret(value: Json, path: KeyPath = []): boolean {
 
 /** Whether git ignores this file and not the baseline, so that any of its values would be shared by being taken. */
 export async function isPrivateFile(file: string, scope: Scope): Promise<boolean> {
-  const baseline = findBaseline(scope) ?? join(scope.folder, 'baseline.yaml');
-  return (await isIgnored(file)) && !(await isIgnored(baseline, false));
+  const existing = findBaseline(scope);
+  const baseline = existing ?? join(scope.folder, 'baseline.yaml');
+  // Only git can tell that a baseline which the rules cover has not been committed all the same.
+  const isHidden = () => !existing && rulesIgnore(baseline, 'surely');
+  return (await isIgnored(file, () => rulesIgnore(file, 'might'))) && !(await isIgnored(baseline, isHidden));
 }

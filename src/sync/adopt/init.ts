@@ -10,6 +10,7 @@ import { withScopeLock } from '../../store/lock.js';
 import { type Originals, originalsFile } from '../../store/originals.js';
 import { commandFor } from '../../store/scope.js';
 import { UserError } from '../../support/errors.js';
+import { pendingChanges } from '../apply/pending.js';
 import { previewSync, type SyncResult, syncLocked } from '../apply/sync.js';
 import { checkWritable, writeOrThrow } from '../write/write.js';
 import type { Adoption } from './adoption.js';
@@ -50,11 +51,15 @@ async function checkAllWritable(plan: Plan, { writes }: Adoption): Promise<void>
   for (const { path } of [...writes, ...configs]) await checkWritable(plan.scope, path);
 }
 
+/** A template or a client is added without resetting the user's live edits, which wait for the next start. */
+const modeOf = ({ added, addsProfiles }: Adoption) => (added && !addsProfiles ? 'edits' : 'all');
+
 /** The changes that the live files would get. Writes nothing. */
 export async function previewAdoption(scope: Scope, adoption: Adoption) {
   const plan = draftPlan(scope, adoption);
   await checkAllWritable(plan, adoption);
-  return { plan, ...(await previewSync(plan, adoption.added ? readFileStates(scope) : { files: {} })) };
+  const preview = await previewSync(plan, adoption.added ? readFileStates(scope) : { files: {} });
+  return { plan, ...preview, changes: pendingChanges(preview, modeOf(adoption)) };
 }
 
 function recordOriginals(plan: Plan, adoption: Adoption): void {
@@ -89,7 +94,7 @@ export async function adopt(
     for (const record of stale) record.remove();
     const plan = loadPlan(scope);
     const notes = await refreshSchema(plan);
-    const synced = await syncLocked(plan, { reason: 'init', mode: isNew || adoption.addsProfiles ? 'all' : 'edits', currentProfileOnly: true });
+    const synced = await syncLocked(plan, { reason: 'init', mode: modeOf(adoption), currentProfileOnly: true });
     // One undo takes back the whole addition.
     if (!isNew) joinBackups(scope, backup, synced.backup);
     recordOriginals(plan, adoption);

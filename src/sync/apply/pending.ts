@@ -21,7 +21,7 @@ const CONFLICT_WINDOW_MS = 60_000;
 
 export const isBaselineEdit = ({ origin, bothMoved }: Change) => origin === 'baseline' || Boolean(bothMoved);
 
-export function pendingChanges({ changes }: Drift, mode: SyncMode): Change[] {
+export function pendingChanges({ changes }: Pick<Drift, 'changes'>, mode: SyncMode): Change[] {
   const isHeld = ({ pinned, isLost }: Change) => pinned || isLost;
   return changes.filter(
     (change) => !change.kept && (mode === 'all' || isHeld(change) || (mode === 'edits' && isBaselineEdit(change))),

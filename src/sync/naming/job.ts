@@ -146,10 +146,10 @@ function commandJob(line: string, entry: Registration, said: string): Job {
     nameOfEffect(outline, line, entry) ||
     named(commands.find(isWork) ?? main.find(({ words }) => words[0] === 'git' && words[1] !== 'rev-parse'));
   const isTelling = (word: string) => !slug(word) || !saysWhen(slug(word), entry);
-  const work = main.some(isWork) && main.map(({ words }) => words.filter(isTelling).map(fromProject));
+  const work = main.filter(isWork).map(({ words }) => words.filter(isTelling).map(fromProject));
   return {
     name: name || `${slug(entry.event)}-hook`,
-    key: canonical(work ? [work, outline.outputs.map(fromProject)] : line),
+    key: canonical(work.length > 0 ? [work, outline.outputs.map(fromProject)] : line),
     details: [optionsOf(main.find(isWork)?.words.slice(1) ?? [])],
   };
 }
