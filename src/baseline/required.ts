@@ -12,7 +12,8 @@ const PATH_KEYS = ['run', 'use', 'with'];
 const keysOf = (value: Json | undefined) => Object.keys(isObject(value) ? value : {});
 
 /** These may have a `run` of their own. */
-const hasForms = (hook: Json | undefined, key: string) => ['on', 'clients'].includes(key) && isObject(valueAt(hook, [key]));
+const hasForms = (hook: Json | undefined, key: string) =>
+  ['on', 'clients'].includes(key) && isObject(valueAt(hook, [key]));
 
 /** A layer and all that it extends, in the order in which they merge. */
 function withExtended(layer: Layer, layers: readonly Layer[]): Layer[] {

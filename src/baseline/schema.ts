@@ -66,7 +66,16 @@ const plainHook = z.strictObject({
     .describe('Give the hook its own entry, with these client fields.'),
 });
 
-const form = plainHook.pick({ match: true, run: true, dialect: true, timeout: true, statusMessage: true, onFailure: true, standalone: true, parallel: true });
+const form = plainHook.pick({
+  match: true,
+  run: true,
+  dialect: true,
+  timeout: true,
+  statusMessage: true,
+  onFailure: true,
+  standalone: true,
+  parallel: true,
+});
 const on = z
   .union([event, z.array(event), z.record(z.string(), form.nullable())])
   .optional()

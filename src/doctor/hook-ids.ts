@@ -13,7 +13,9 @@ function rank(hook: FoundHook): number {
 
 function ownerOf(hook: FoundHook): string | undefined {
   const { component, scope } = hook;
-  return component?.name ?? sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '') ?? (scope === 'user' ? scope : undefined);
+  return (
+    component?.name ?? sourceFileOf(hook)?.plugin?.name.replace(/@.*/, '') ?? (scope === 'user' ? scope : undefined)
+  );
 }
 
 /**

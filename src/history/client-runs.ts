@@ -63,8 +63,7 @@ function nameOf(
   possibleHooks: readonly FoundHook[],
 ): Pick<RecordedRun, 'hook' | 'candidates'> {
   const ids = possibleHooks.map(({ id }) => id);
-  const former =
-    hook ?? (label && nameHook({ event, handler: { type: 'command', command: maskText(label) } }));
+  const former = hook ?? (label && nameHook({ event, handler: { type: 'command', command: maskText(label) } }));
   const id = ids.length > 1 ? undefined : (ids[0] ?? former);
   return id ? { hook: id } : { hook: ids.join(' or ') || 'unknown', candidates: ids };
 }

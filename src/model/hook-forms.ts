@@ -5,7 +5,16 @@ import type { ClientId } from './clients.js';
 import type { HookSpec } from './hook-spec.js';
 
 /** The keys that may differ. They are those that an entry shows. */
-export const FORM_KEYS = ['match', 'run', 'dialect', 'timeout', 'statusMessage', 'onFailure', 'standalone', 'parallel'] as const;
+export const FORM_KEYS = [
+  'match',
+  'run',
+  'dialect',
+  'timeout',
+  'statusMessage',
+  'onFailure',
+  'standalone',
+  'parallel',
+] as const;
 
 /** The values that say the same as a missing key. With one, a form can do without what the others share. */
 export const NEUTRAL: JsonObject = { match: '*', onFailure: 'warn', standalone: false, parallel: false };

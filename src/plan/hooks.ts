@@ -10,9 +10,9 @@ import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
 import { compileExpectations } from '../evidence/expectations.js';
 import { jsonFormat, jsonLines } from '../formats/json.js';
 import { readText } from '../formats/read.js';
+import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
 import { asEvent, rulesOf } from '../model/events.js';
-import type { ClientId } from '../model/clients.js';
 import { type Form, formsOf, placeIn, type WrittenHook } from '../model/hook-forms.js';
 import type { HookSpec } from '../model/hook-spec.js';
 import type { Action, Expectation } from '../model/plan.js';
@@ -42,7 +42,8 @@ type Work = Pick<HookForm, 'action' | 'listeners'>;
 
 export const formOn = (hook: Hook | undefined, client: ClientId, event: EventName) =>
   hook?.forms.find(
-    ({ spec, listeners }) => toList(spec.clients ?? client).includes(client) && listeners.some((each) => each.event === event),
+    ({ spec, listeners }) =>
+      toList(spec.clients ?? client).includes(client) && listeners.some((each) => each.event === event),
   );
 
 const HOOK_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
@@ -196,7 +197,9 @@ function withGuestClients(form: Form, all: readonly Form[], { scope }: Baseline)
 function compileHook(id: string, written: WrittenHook, baseline: Source): Hook {
   const fail: Fail = (path, message) => baseline.fail(['hooks', id, ...path], message);
   checkId(id, fail);
-  const compiled = formsOf(written).map((form, _index, all) => compileForm(id, withGuestClients(form, all, baseline), baseline));
+  const compiled = formsOf(written).map((form, _index, all) =>
+    compileForm(id, withGuestClients(form, all, baseline), baseline),
+  );
   const listeners = compiled.flatMap((form) => form.listeners);
   const events = [...new Set(listeners.map(({ event }) => event))];
   const expect = compileExpectations(written.expect, events, fail);

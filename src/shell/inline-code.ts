@@ -42,7 +42,12 @@ function givenToPowerShell(words: Words, stdin: string | undefined): string | un
 
 /** Where a shell's operands begin, and whether a letter is among its options. */
 function readOptions(words: Words) {
-  const operand = skipOptions(words, 1, '-o -O --rcfile --init-file');
+  // A shell takes no assignments before its operands, so `A=1; b` is its code.
+  const operand = skipOptions(
+    words.map((word) => word.replace(/^\w+=/, 'operand')),
+    1,
+    '-o -O --rcfile --init-file',
+  );
   const has = (letter: string) => words.slice(1, operand).some((word) => /^-\w+$/.test(word) && word.includes(letter));
   return { operand, has };
 }

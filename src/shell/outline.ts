@@ -43,7 +43,11 @@ export function outlineOf(line: string): Outline {
     if (node.type === 'Redirect' && node.target && /^>>?$/.test(node.operator))
       outline.outputs.push(filled(textOf(node.target)));
     if (node.type === 'Command' && node.name)
-      add([node.name, ...node.args].flatMap((word) => (word.type === 'Word' ? textOf(word) : [])), isSubstituted, depth);
+      add(
+        [node.name, ...node.args].flatMap((word) => (word.type === 'Word' ? textOf(word) : [])),
+        isSubstituted,
+        depth,
+      );
     forEachChild(node, (child) => visit(child, isSubstituted || node.type === 'Word', depth));
   }
 

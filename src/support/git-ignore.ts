@@ -21,7 +21,9 @@ function textOf(file: string): string {
 /** The files that a key names, in whichever section. */
 function pathsUnder(key: string, config: string, base: string): string[] {
   const lines = textOf(config).matchAll(new RegExp(`(?:^|\\])\\s*${key}\\s*=\\s*(?:"([^"]*)"|([^#;\\r\\n]*))`, 'gim'));
-  return [...lines].map(([, quoted, bare = '']) => resolve(base, (quoted ?? bare.trim()).replace(/^~(?=\/)/, homeFolder)));
+  return [...lines].map(([, quoted, bare = '']) =>
+    resolve(base, (quoted ?? bare.trim()).replace(/^~(?=\/)/, homeFolder)),
+  );
 }
 
 /** Every file that `core.excludesFile` may be, whatever the conditions of the includes. */
@@ -29,8 +31,15 @@ function excludesFiles(top: string): string[] {
   const folder = join(xdgFolder('XDG_CONFIG_HOME', '.config'), 'git');
   const named = ['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM'].flatMap((name) => variable(name) || []);
   const system = join(variable('HOOKCTL_SYSTEM_ROOT') || '/', 'etc/gitconfig');
-  const configs = new Set([...named, system, join(homeFolder(), '.gitconfig'), join(folder, 'config'), join(commonGitFolder(top), 'config')]);
-  for (const config of configs) for (const included of pathsUnder('path', config, dirname(config)).filter(isFile)) configs.add(included);
+  const configs = new Set([
+    ...named,
+    system,
+    join(homeFolder(), '.gitconfig'),
+    join(folder, 'config'),
+    join(commonGitFolder(top), 'config'),
+  ]);
+  for (const config of configs)
+    for (const included of pathsUnder('path', config, dirname(config)).filter(isFile)) configs.add(included);
   return [join(folder, 'ignore'), ...[...configs].flatMap((config) => pathsUnder('excludesFile', config, top))];
 }
 
@@ -40,8 +49,15 @@ function isExcluded(path: string, top: string, excludesFile?: string): boolean {
   // Nothing in an ignored folder can be taken back, and for each step the nearest file with a matching rule decides.
   return steps.some((step) => {
     const folders = ancestors(dirname(step)).filter((folder) => isInside(top, folder));
-    const sources = [...folders.map((base) => ({ base, file: join(base, '.gitignore') })), ...outer.map((file) => ({ base: top, file }))];
-    const verdicts = sources.map(({ base, file }) => ignore().add(textOf(file)).test(relative(base, step) + (step === path ? '' : '/')));
+    const sources = [
+      ...folders.map((base) => ({ base, file: join(base, '.gitignore') })),
+      ...outer.map((file) => ({ base: top, file })),
+    ];
+    const verdicts = sources.map(({ base, file }) =>
+      ignore()
+        .add(textOf(file))
+        .test(relative(base, step) + (step === path ? '' : '/')),
+    );
     return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored;
   });
 }
@@ -57,7 +73,9 @@ export function rulesIgnore(file: string, certainty: 'might' | 'surely'): boolea
     if (!top) return false;
     try {
       if (!isFile(join(commonGitFolder(top), 'HEAD'))) return certainty === 'might';
-      return certainty === 'might' ? excludesFiles(top).some((each) => isExcluded(path, top, each)) : isExcluded(path, top);
+      return certainty === 'might'
+        ? excludesFiles(top).some((each) => isExcluded(path, top, each))
+        : isExcluded(path, top);
     } catch (error) {
       if (errorCode(error)) return certainty === 'might';
       throw error;

@@ -20,24 +20,36 @@ function clientEdits({ baseline, clients }: Plan, imports: readonly ClientImport
   const unnamed = clients.filter((id) => baseline.value.clients?.[id] === undefined);
   return [
     ...unnamed.map((id): Edit => [['clients', id], {}]),
-    ...imports.map(({ client, settings }): Edit => [['clients', client.id], { mode: 'merge', ...(Object.keys(settings).length > 0 && { settings }) }]),
+    ...imports.map(
+      ({ client, settings }): Edit => [
+        ['clients', client.id],
+        { mode: 'merge', ...(Object.keys(settings).length > 0 && { settings }) },
+      ],
+    ),
   ];
 }
 
 /** A new guest has been running its host's plain entries, and goes on doing so. */
 function hostedHooks(plan: Plan, enrolled: readonly ClientId[]) {
   const { scope, hooks, chains, clients, baseline } = plan;
-  const hosts = clients.filter((host) => withGuests([host], scope).some((id) => enrolled.includes(id) && !clients.includes(id)));
+  const hosts = clients.filter((host) =>
+    withGuests([host], scope).some((id) => enrolled.includes(id) && !clients.includes(id)),
+  );
   return hosts.flatMap((host) => {
     const direct = new Set(allSteps({ [host]: chains[host] }).flatMap(({ step }) => (step.direct ? step.id : [])));
     return hooks.flatMap(({ id, spec, forms }) => {
       if (!direct.has(id) || spec.required || forms.some((form) => form.spec.dialect === host)) return [];
       const isByClient = isObject(valueAt(baseline.value as JsonObject, ['hooks', id, 'clients']));
-      const readers = spec.clients ? withGuests(toList(spec.clients), scope).filter((each) => enrolled.includes(each)) : enrolled;
+      const readers = spec.clients
+        ? withGuests(toList(spec.clients), scope).filter((each) => enrolled.includes(each))
+        : enrolled;
       const { dialect, clients: limit } = forClients({}, host, { enrolled: readers, scope, isShared: true });
       const edits: Edit[] = isByClient
         ? [[['hooks', id, 'clients', host, 'dialect'], dialect]]
-        : [[['hooks', id, 'dialect'], dialect], [['hooks', id, 'clients'], limit ?? (spec.clients && [...readers])]];
+        : [
+            [['hooks', id, 'dialect'], dialect],
+            [['hooks', id, 'clients'], limit ?? (spec.clients && [...readers])],
+          ];
       return { id, hook: { ...spec, dialect }, edits };
     });
   });
@@ -48,17 +60,30 @@ function limitEdits({ hooks, clients: enrolled, chains }: Plan, entries: readonl
   const jobs = entries.map(({ client, spec }) => ({ client, key: jobKey(spec) }));
   return hooks.flatMap(({ id, spec }): Edit[] => {
     const key = !spec.use && !spec.required && jobKey(spec);
-    const isTranslated = (client: ClientId) => allSteps({ [client]: chains[client] }).some(({ step }) => step.id === id && !step.usesDialect);
+    const isTranslated = (client: ClientId) =>
+      allSteps({ [client]: chains[client] }).some(({ step }) => step.id === id && !step.usesDialect);
     const having = jobs.filter((job) => job.key === key && isTranslated(job.client)).map(({ client }) => client);
-    return having.length > 0 ? [[['hooks', id, 'clients'], toList(spec.clients ?? enrolled).filter((each) => !having.includes(each))]] : [];
+    return having.length > 0
+      ? [[['hooks', id, 'clients'], toList(spec.clients ?? enrolled).filter((each) => !having.includes(each))]]
+      : [];
   });
 }
 
 /** `planOf` compiles a draft. */
-export function addClients(plan: Plan, draft: Draft, imports: readonly ClientImport[], request: InitRequest, planOf: (draft: Draft) => Plan) {
+export function addClients(
+  plan: Plan,
+  draft: Draft,
+  imports: readonly ClientImport[],
+  request: InitRequest,
+  planOf: (draft: Draft) => Plan,
+) {
   const { scope } = plan;
   const edited = (from: Draft, edits: readonly Edit[]) =>
-    editBaseline(from, (own) => withValues(own, edits), (path, key) => (path.length === 0 && key === 'clients' ? 'hooks' : undefined));
+    editBaseline(
+      from,
+      (own) => withValues(own, edits),
+      (path, key) => (path.length === 0 && key === 'clients' ? 'hooks' : undefined),
+    );
   const enrolled = [...plan.clients, ...imports.map(({ client }) => client.id)];
   const entries = imports.flatMap((each) => entriesOf(each, request, { enrolled, scope }));
   const hosted = hostedHooks(plan, enrolled);
@@ -68,15 +93,30 @@ export function addClients(plan: Plan, draft: Draft, imports: readonly ClientImp
   const around = { scope, enrolled, takenIds: plan.baseline.hookIds, plan: planOf(limited) };
   function withEntries(found: readonly FoundEntry[]) {
     const hooks = gatherHooks(found, around);
-    return { hooks, draft: edited(limited, hooks.map(({ id, hook }) => [['hooks', id], compact(hook as JsonObject)])) };
+    return {
+      hooks,
+      draft: edited(
+        limited,
+        hooks.map(({ id, hook }) => [['hooks', id], compact(hook as JsonObject)]),
+      ),
+    };
   }
   // Beside hooks that run in order, an entry stays a plain one only if it is outside that order.
   const first = withEntries(entries);
   const { chains, baseline } = planOf(first.draft);
   const chained = first.hooks.flatMap(({ id, found }) =>
-    found.filter(({ client, spec }) => spec.parallel && !baseline.record && toList(spec.on).some((event) => chains[client]?.[event]?.some((step) => step.id === id && !step.direct))),
+    found.filter(
+      ({ client, spec }) =>
+        spec.parallel &&
+        !baseline.record &&
+        toList(spec.on).some((event) => chains[client]?.[event]?.some((step) => step.id === id && !step.direct)),
+    ),
   );
-  const apart = ({ spec: { parallel, ...spec }, ...entry }: FoundEntry) => ({ ...entry, spec: { ...spec, standalone: true } });
-  const { hooks, draft: result } = chained.length > 0 ? withEntries(entries.map((each) => (chained.includes(each) ? apart(each) : each))) : first;
+  const apart = ({ spec: { parallel, ...spec }, ...entry }: FoundEntry) => ({
+    ...entry,
+    spec: { ...spec, standalone: true },
+  });
+  const { hooks, draft: result } =
+    chained.length > 0 ? withEntries(entries.map((each) => (chained.includes(each) ? apart(each) : each))) : first;
   return { draft: result, notes: untranslated([...hosted, ...hooks], enrolled, scope) };
 }

@@ -7,7 +7,17 @@ import { newlineOf } from '../../formats/read.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Plan } from '../../plan/compile.js';
 import { UserError } from '../../support/errors.js';
-import { canonical, type Json, type JsonObject, leaves, sameValue, toList, uniqueValues, valueAt, withValues } from '../../support/json.js';
+import {
+  canonical,
+  type Json,
+  type JsonObject,
+  leaves,
+  sameValue,
+  toList,
+  uniqueValues,
+  valueAt,
+  withValues,
+} from '../../support/json.js';
 import { takeName } from '../naming/ids.js';
 import { jobOf } from '../naming/job.js';
 import { entryOf } from './gather-hooks.js';
@@ -46,7 +56,9 @@ function layerEdits({ baseline, scope, hooks }: Plan, names: readonly string[]):
       `the template extends ${fresh.join(', ')}, which has a hook "${clash.id}" too, and the two would be merged. Rename yours.`,
       baseline.locate(['hooks', clash.id]),
     );
-  return fresh.length > 0 ? [[['extends'], [...fresh, ...toList(baseline.layers.at(-1)?.value.extends ?? undefined)]]] : [];
+  return fresh.length > 0
+    ? [[['extends'], [...fresh, ...toList(baseline.layers.at(-1)?.value.extends ?? undefined)]]]
+    : [];
 }
 
 /** Lists gain the template's items, and any other value is set only where the baseline has none. */
@@ -56,7 +68,12 @@ function settingEdits({ baseline, clients }: Plan, template: JsonObject): Edit[]
     return leaves((valueAt(template, at) ?? {}) as JsonObject, at).flatMap(([path, value]): Edit[] => {
       const now = valueAt(baseline.value as JsonObject, path);
       if (now === undefined) return [[path, value]];
-      if (!Array.isArray(now) || !Array.isArray(value) || sameValue(uniqueValues([...now, ...value]), uniqueValues(now))) return [];
+      if (
+        !Array.isArray(now) ||
+        !Array.isArray(value) ||
+        sameValue(uniqueValues([...now, ...value]), uniqueValues(now))
+      )
+        return [];
       return [[path, uniqueValues([...toList(valueAt(baseline.layers.at(-1)?.value, path)), ...value])]];
     });
   });
@@ -67,14 +84,24 @@ function withComments(draft: Draft, { document }: Template, ids: ReadonlyMap<str
   const [hooks, source] = [parseDocument(draft.text).get('hooks'), document.get('hooks') as YAMLMap];
   if (!isMap(hooks) || hooks.flow) return draft;
   const comments = new Map(
-    source.items.map(({ key }, index) => [ids.get(String(key)), (isNode(key) && key.commentBefore) || (index === 0 && source.commentBefore)]),
+    source.items.map(({ key }, index) => [
+      ids.get(String(key)),
+      (isNode(key) && key.commentBefore) || (index === 0 && source.commentBefore),
+    ]),
   );
   const text = hooks.items.reduceRight((text, { key }) => {
     const comment = comments.get(String(key));
     const at = isNode(key) ? key.range?.[0] : undefined;
     if (!comment || at === undefined) return text;
     const lineEnd = newlineOf(text) + text.slice(text.lastIndexOf('\n', at) + 1, at);
-    return text.slice(0, at) + comment.split('\n').map((line) => `#${line}${lineEnd}`).join('') + text.slice(at);
+    return (
+      text.slice(0, at) +
+      comment
+        .split('\n')
+        .map((line) => `#${line}${lineEnd}`)
+        .join('') +
+      text.slice(at)
+    );
   }, draft.text);
   return { ...draft, text };
 }
@@ -88,15 +115,19 @@ export function addTemplate(plan: Plan, draft: Draft, template: Template): { dra
   const hookEdits = added.flatMap((id): Edit[] => {
     const spec = wanted[id] ?? {};
     const order = (['before', 'after'] as const).map((key): Edit => {
-      const others = toList(spec[key]).map(idOf).filter((other) => !isStandalone(other));
+      const others = toList(spec[key])
+        .map(idOf)
+        .filter((other) => !isStandalone(other));
       return [['hooks', idOf(id), key], others.length > 1 ? others : others[0]];
     });
     return [[['hooks', idOf(id)], spec as Json], ...order];
   });
   const edits = [...layerEdits(plan, toList(value.extends).map(String)), ...settingEdits(plan, value), ...hookEdits];
   const sections = ['clients', 'hooks'].filter((key) => key in (plan.baseline.layers.at(-1)?.value ?? {}));
-  const edited = editBaseline(draft, (own) => withValues(own, edits), (path, key) =>
-    path.length === 0 && key !== 'hooks' ? sections[0] : undefined,
+  const edited = editBaseline(
+    draft,
+    (own) => withValues(own, edits),
+    (path, key) => (path.length === 0 && key !== 'hooks' ? sections[0] : undefined),
   );
   return {
     draft: withComments(edited, template, new Map(added.map((id) => [id, idOf(id)]))),

@@ -18,8 +18,8 @@ import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
 import { hookNamer, nameHook } from '../naming/ids.js';
-import { entryOf } from './gather-hooks.js';
 import { type FileWrite, writeOrThrow } from '../write/write.js';
+import { entryOf } from './gather-hooks.js';
 import { guardCases } from './guard-cases.js';
 import { refreshCasesSchema } from './schema-file.js';
 

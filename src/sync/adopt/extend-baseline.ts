@@ -16,7 +16,11 @@ import { racingEvents } from './ordering.js';
 import { templateFiles, templateFor } from './starter-files.js';
 
 const IDS_NAMED = 8;
-const listed = (ids: readonly string[]) => someOf(ids.map((id) => `"${id}"`), IDS_NAMED);
+const listed = (ids: readonly string[]) =>
+  someOf(
+    ids.map((id) => `"${id}"`),
+    IDS_NAMED,
+  );
 const stepsOn = ({ chains }: Plan, client: ClientId) => allSteps({ [client]: chains[client] }).map(({ step }) => step);
 
 /** What becomes of the hooks that the baseline had, on a client that is new to it. */
@@ -28,16 +32,19 @@ function reachOn(client: ClientId, earlier: Plan, plan: Plan): string[] {
   const kept = ids.filter((id) => !gained.includes(id) && steps.some((step) => step.id === id));
   const absent = ids.filter((id) => !gained.includes(id) && !kept.includes(id));
   return [
-    gained.length > 0 && `Now also run on ${title}: ${listed(gained)}. To keep one from it, give that hook "clients: [${earlier.clients.join(', ')}]".`,
+    gained.length > 0 &&
+      `Now also run on ${title}: ${listed(gained)}. To keep one from it, give that hook "clients: [${earlier.clients.join(', ')}]".`,
     kept.length > 0 && `Run on ${title} as before, from the entries that it had: ${listed(kept)}.`,
-    absent.length > 0 && `Not run on ${title}, because of their "clients", their "dialect" or their events: ${listed(absent)}.`,
+    absent.length > 0 &&
+      `Not run on ${title}, because of their "clients", their "dialect" or their events: ${listed(absent)}.`,
   ].filter((line) => line !== false);
 }
 
 /** The hooks that a client ran itself, and that hookctl runs from now on. */
 function movedIntoChains(earlier: Plan, plan: Plan): string[] {
   const moved = allSteps(earlier.chains).filter(
-    ({ client, event, step }) => step.direct && plan.chains[client]?.[event]?.some(({ id, direct }) => id === step.id && !direct),
+    ({ client, event, step }) =>
+      step.direct && plan.chains[client]?.[event]?.some(({ id, direct }) => id === step.id && !direct),
   );
   const ids = [...new Set(moved.map(({ step }) => step.id))];
   return ids.length > 0 ? [`From now on hookctl runs ${listed(ids)}. \`hookctl list\` says why.`] : [];
@@ -56,12 +63,18 @@ export async function extendBaseline(scope: Scope, request: InitRequest): Promis
   const imports: ClientImport[] = [];
   for (const id of new Set(request.clients))
     if (!earlier.clients.includes(id)) imports.push(await importClient(CLIENTS[id], scope, request));
-  const withClients = imports.length > 0 ? addClients(earlier, original, imports, request, planOf) : { draft: original, notes: [] };
-  const { draft, notes } = template ? addTemplate(planOf(withClients.draft), withClients.draft, template) : { ...withClients, notes: [] };
+  const withClients =
+    imports.length > 0 ? addClients(earlier, original, imports, request, planOf) : { draft: original, notes: [] };
+  const { draft, notes } = template
+    ? addTemplate(planOf(withClients.draft), withClients.draft, template)
+    : { ...withClients, notes: [] };
 
   const plan = planOf(draft);
   const before = readBytes(file);
-  const own = draft.text === original.text ? [] : [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }];
+  const own =
+    draft.text === original.text
+      ? []
+      : [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }];
   return {
     draft,
     writes: [...files.writes, ...own],

@@ -48,7 +48,9 @@ export function fold(specs: readonly HookSpec[], earlier: WrittenHook = {}): Wri
   const [first = {}] = specs;
   if (specs.length === 1) return first;
   const kept = earlier as JsonObject;
-  const forms = alikeInParallel(specs.flatMap((spec) => toList(spec.on).map((on) => ({ ...spec, on })))) as JsonObject[];
+  const forms = alikeInParallel(
+    specs.flatMap((spec) => toList(spec.on).map((on) => ({ ...spec, on }))),
+  ) as JsonObject[];
   const top = Object.fromEntries(
     Object.entries(shared(forms, kept)).filter(([key, value]) => key in kept || value !== NEUTRAL[key]),
   );
@@ -63,6 +65,9 @@ export function fold(specs: readonly HookSpec[], earlier: WrittenHook = {}): Wri
     return { client, on: eventsOf(own, { ...top, ...keys }), keys: compact({ ...keys, dialect: own[0]?.dialect }) };
   });
   const on = kept.on === undefined ? usual(sections.map((section) => section.on)) : sections[0]?.on;
-  const byClient = sections.map((each) => [each.client, { ...(!sameValue(each.on, on) && { on: each.on }), ...each.keys }]);
+  const byClient = sections.map((each) => [
+    each.client,
+    { ...(!sameValue(each.on, on) && { on: each.on }), ...each.keys },
+  ]);
   return compact({ on, ...top, clients: Object.fromEntries(byClient), profiles });
 }

@@ -49,7 +49,11 @@ interface Surroundings {
 /** The entry that a hook stands for, as far as its job goes. */
 export function entryOf({ on, match, run, standalone }: HookSpec): Registration {
   const [command, ...args] = toList(run);
-  const handler = compact({ ...(isObject(standalone) && standalone), command, args: Array.isArray(run) ? args : undefined });
+  const handler = compact({
+    ...(isObject(standalone) && standalone),
+    command,
+    args: Array.isArray(run) ? args : undefined,
+  });
   return { event: toList(on)[0] ?? '', matcher: match, handler };
 }
 
@@ -73,7 +77,12 @@ function knownGroups<Found>({ baseline: { layers }, hooks }: Plan): Group<Found>
   const plain: readonly string[] = [...FORM_KEYS, 'on', 'clients', 'profiles'];
   return hooks.flatMap(({ id }) => {
     const [own, ...inherited] = layers.map(({ value }) => valueAt(value, ['hooks', id])).reverse();
-    if (!isObject(own) || inherited.some(Boolean) || named.has(id) || !Object.keys(own).every((key) => plain.includes(key)))
+    if (
+      !isObject(own) ||
+      inherited.some(Boolean) ||
+      named.has(id) ||
+      !Object.keys(own).every((key) => plain.includes(key))
+    )
       return [];
     // Under its own client, a dialect says by itself where the form runs.
     const specs = formsOf(own).map(({ spec, places }) =>
@@ -102,7 +111,10 @@ function sorted<Found>(groups: readonly Group<Found>[]): Group<Found>[] {
 }
 
 /** The hooks to write for these entries, in the baseline's order. No entry changes by being one with others. */
-export function gatherHooks<Found extends FoundEntry>(entries: readonly Found[], around: Surroundings): GatheredHook<Found>[] {
+export function gatherHooks<Found extends FoundEntry>(
+  entries: readonly Found[],
+  around: Surroundings,
+): GatheredHook<Found>[] {
   const groups = around.plan && entries.length > 0 ? knownGroups<Found>(around.plan) : [];
   const byJob = groupBy(groups, ({ specs: [spec = {}] }) => jobOf(entryOf(spec)).key);
   const lastOn = new Map<string, Group<Found>>();

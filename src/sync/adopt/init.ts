@@ -26,8 +26,12 @@ export async function planAdoption(scope: Scope, request: InitRequest): Promise<
   const plan = scope.kind === 'user' && request.template === undefined && !request.layers ? loadPlan(scope) : undefined;
   const folders = plan ? foldersToAdd(plan, request.clients) : [];
   if (plan && folders.length > 0) return newProfiles(plan, folders, request);
-  if (!request.layers && (request.template !== undefined || request.clients?.length)) return extendBaseline(scope, request);
-  throw new UserError(`this baseline exists already. Add to it with --template or --client, or edit it and run: ${commandFor(scope, 'apply')}`, { file: existing });
+  if (!request.layers && (request.template !== undefined || request.clients?.length))
+    return extendBaseline(scope, request);
+  throw new UserError(
+    `this baseline exists already. Add to it with --template or --client, or edit it and run: ${commandFor(scope, 'apply')}`,
+    { file: existing },
+  );
 }
 
 /** Each file that was imported from, with what it gave. */

@@ -86,10 +86,16 @@ async function dotfilesNote(imports: readonly ClientImport[], scope: Scope): Pro
 }
 
 /** A guest goes on giving its host's hooks its own input. */
-export function untranslated(hooks: readonly { id: string; hook: WrittenHook }[], enrolled: readonly ClientId[], scope: Scope): string[] {
+export function untranslated(
+  hooks: readonly { id: string; hook: WrittenHook }[],
+  enrolled: readonly ClientId[],
+  scope: Scope,
+): string[] {
   return enrolled.flatMap((host) => {
     const ids = hooks
-      .filter(({ hook }) => formsOf(hook).some(({ spec }) => spec.dialect === host && toList(spec.on).map(asEvent).some(isToolEvent)))
+      .filter(({ hook }) =>
+        formsOf(hook).some(({ spec }) => spec.dialect === host && toList(spec.on).map(asEvent).some(isToolEvent)),
+      )
       .map(({ id }) => `"${id}"`);
     const guests = ids.length > 0 ? guestsOf(host, scope).filter((guest) => enrolled.includes(guest)) : [];
     return guests.map(
@@ -99,8 +105,18 @@ export function untranslated(hooks: readonly { id: string; hook: WrittenHook }[]
   });
 }
 
-export const entriesOf = ({ client, hooks }: ClientImport, { ordered }: InitRequest, among: Parameters<typeof forClients>[2]) =>
-  hooks.map(({ entry, spec }): FoundEntry => ({ client: client.id, entry, spec: forClients(ordered ? inOrder(spec) : spec, client.id, among) }));
+export const entriesOf = (
+  { client, hooks }: ClientImport,
+  { ordered }: InitRequest,
+  among: Parameters<typeof forClients>[2],
+) =>
+  hooks.map(
+    ({ entry, spec }): FoundEntry => ({
+      client: client.id,
+      entry,
+      spec: forClients(ordered ? inOrder(spec) : spec, client.id, among),
+    }),
+  );
 
 /** A first baseline, from the clients' files and a template. Writes nothing. */
 export async function newBaseline(scope: Scope, request: InitRequest): Promise<Adoption> {
@@ -125,11 +141,7 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
   const files = ownFiles(scope, template);
   return {
     draft,
-    writes: [
-      ...imports.flatMap(({ writes }) => writes),
-      ...files.writes,
-      create(draft.file, Buffer.from(draft.text)),
-    ],
+    writes: [...imports.flatMap(({ writes }) => writes), ...files.writes, create(draft.file, Buffer.from(draft.text))],
     imports,
     offers: found.flatMap((each) =>
       each.offers.map((offer) => ({ ...offer, isTaken: offer.isTaken && imports.includes(each) })),

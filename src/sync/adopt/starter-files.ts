@@ -15,7 +15,13 @@ const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
 /** A shell cannot run a script that Git has given CRLF line ends. */
 const ATTRIBUTES = 'run text eol=lf\n';
 
-export const create = (path: string, after: Buffer, mode?: number): FileWrite => ({ path, before: undefined, after, mode, changes: [] });
+export const create = (path: string, after: Buffer, mode?: number): FileWrite => ({
+  path,
+  before: undefined,
+  after,
+  mode,
+  changes: [],
+});
 
 export function templateFor(scope: Scope, name: string | undefined): Template | undefined {
   const template = name === undefined ? undefined : readTemplate(name);
@@ -28,8 +34,12 @@ export function templateFor(scope: Scope, name: string | undefined): Template | 
 function withIgnored({ path, after }: FileWrite, before: Buffer): FileWrite[] {
   const edited = editText(before, path, (text) => {
     const lines = text.split(/\r?\n/);
-    const missing = String(after).split('\n').filter((line) => line && !lines.includes(line));
-    return missing.length > 0 ? [...lines.slice(0, lines.at(-1) ? undefined : -1), ...missing, ''].join(newlineOf(text)) : text;
+    const missing = String(after)
+      .split('\n')
+      .filter((line) => line && !lines.includes(line));
+    return missing.length > 0
+      ? [...lines.slice(0, lines.at(-1) ? undefined : -1), ...missing, ''].join(newlineOf(text))
+      : text;
   });
   return edited.equals(before) ? [] : [{ path, before, after: edited, changes: [] }];
 }
@@ -42,7 +52,8 @@ export function templateFiles(scope: Scope, template: Template | undefined) {
     const before = isThere(write.path) && (isFile(write.path) ? readBytes(write.path) : undefined);
     if (before === false) result.writes.push(write);
     else if (before && basename(path) === '.gitignore') result.writes.push(...withIgnored(write, before));
-    else if (!before?.equals(bytes)) result.notes.push(`${displayPath(write.path)}: kept as it is, in place of the template's.`);
+    else if (!before?.equals(bytes))
+      result.notes.push(`${displayPath(write.path)}: kept as it is, in place of the template's.`);
   }
   return result;
 }

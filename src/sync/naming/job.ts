@@ -55,14 +55,16 @@ function scriptOf({ words, folder }: Command) {
   const [first = '', second = ''] = words.slice(at);
   const isFile = SCRIPT.test(first) || (first.includes('/') && !/(^|\/)\.?s?bin\/[^/]*$|^@/.test(first));
   if (at < 0 || !isFile || !fileStem(first)) return undefined;
-  const launches = SCRIPT.test(second) && (LAUNCHER.test(fileStem(first)) || /(^|-)(hooks?|run)$/.test(fileStem(first)));
+  const launches =
+    SCRIPT.test(second) && (LAUNCHER.test(fileStem(first)) || /(^|-)(hooks?|run)$/.test(fileStem(first)));
   const [path = '', ...args] = words.slice(launches ? at + 1 : at);
   return { path: fromProject(folder && !/^[$~/]/.test(path) ? `${folder}/${path}` : path), args };
 }
 
 function byScript(commands: readonly Command[], entry: Registration, said: string): Job | undefined {
   // A file that is sourced or substituted mostly prepares the way for another.
-  const prepares = ({ words: [program], isSubstituted }: Command) => isSubstituted || /^(source|\.)$/.test(program ?? '');
+  const prepares = ({ words: [program], isSubstituted }: Command) =>
+    isSubstituted || /^(source|\.)$/.test(program ?? '');
   const main = commands.filter((command) => !prepares(command));
   const script = (main.some(isWork) ? main : [...main, ...commands]).map(scriptOf).find(Boolean);
   if (!script) return undefined;
@@ -118,7 +120,9 @@ function nameOfProgram({ words }: Command, entry: Registration): string {
 
 /** For a line that only tests, writes and prints. */
 function nameOfEffect({ commands, outputs }: Outline, line: string, { event, matcher }: Registration): string {
-  const printing = commands.filter(({ words, isSubstituted }) => !isSubstituted && /^(echo|printf|cat)$/.test(words[0] ?? ''));
+  const printing = commands.filter(
+    ({ words, isSubstituted }) => !isSubstituted && /^(echo|printf|cat)$/.test(words[0] ?? ''),
+  );
   const texts = printing.map(({ words: [program, ...args] }) => {
     const text = args.filter((word) => !/^[-%]/.test(word)).join(' ');
     return { program, subject: program === 'cat' ? fileStem(text) : gist(text.replace(/^\s*\{.*"\s*:/s, '')) };

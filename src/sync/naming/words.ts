@@ -43,5 +43,10 @@ export function gist(text: string, amount = 3): string {
     .split(/[\s"'`,:;.!?()[\]{}|*]+/)
     .filter((word) => /^\p{L}{2,16}(-\p{L}{2,16})?$/u.test(word))
     .map((word) => word.toLowerCase());
-  return slug(words.filter((word) => !FILLER.test(word)).slice(0, amount).join(' '));
+  return slug(
+    words
+      .filter((word) => !FILLER.test(word))
+      .slice(0, amount)
+      .join(' '),
+  );
 }

@@ -1,7 +1,7 @@
 // Makes the baseline say what an edit of a hook's own entry says.
 
-import { withoutFallback } from '../../clients/common/entry-text.js';
 import { canonicalEvents } from '../../clients/canonical/events.js';
+import { withoutFallback } from '../../clients/common/entry-text.js';
 import { CLIENTS } from '../../clients/index.js';
 import type { Target } from '../../model/change.js';
 import type { ClientId } from '../../model/clients.js';
@@ -64,6 +64,8 @@ export function promoteDirect(
   }
   const own = valueAt(baseline.layers.at(-1)?.value, at);
   // A form that only dropped its key would get the one that is written above it.
-  const edits = edited.map((key) => [placeOf(key), live.spec[key] ?? (placeOf(key).length > 1 ? NEUTRAL[key] : undefined)] as const);
+  const edits = edited.map(
+    (key) => [placeOf(key), live.spec[key] ?? (placeOf(key).length > 1 ? NEUTRAL[key] : undefined)] as const,
+  );
   return { edit: { at, set: withValues(isObject(own) ? own : {}, edits) } };
 }

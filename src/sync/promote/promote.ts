@@ -128,7 +128,12 @@ export function draftPromotions(comparison: Comparison, items: readonly Promoted
       else hooks.set(identity, { client, entry: change.target.entry, spec, above });
     }
   }
-  const added = gatherHooks([...hooks.values()], { scope: plan.scope, enrolled: plan.clients, takenIds: hookIds, plan });
+  const added = gatherHooks([...hooks.values()], {
+    scope: plan.scope,
+    enrolled: plan.clients,
+    takenIds: hookIds,
+    plan,
+  });
   const draft: Draft = editBaseline(
     { file, text: layers.at(-1)?.text ?? '' },
     (own) =>

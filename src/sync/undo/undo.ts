@@ -58,6 +58,11 @@ async function reapply(scope: Scope, earlier: Comparison | undefined): Promise<v
     const pending = earlier?.drifts.find((drift) => drift.desired.path === desired.path)?.changes ?? [];
     states.files[desired.path] = { ...last, applied: appliedPart(desired, last?.applied, pending) };
   }
+  // A client that an undone `init` added has its files back, and none of their entries is hookctl's to retire.
+  for (const { kind, path } of earlier?.plan.files ?? []) {
+    const isDropped = kind === 'data' && !plan.files.some((file) => file.path === path);
+    if (isDropped && !namesRunScript(readBytes(path))) delete states.files[path];
+  }
   updateApplied(scope, states);
 }
 

@@ -84,7 +84,9 @@ test('a live edit outlasts the addition', () => {
 });
 
 test("a new client keeps its entries, runs a script that it had once, and gains the baseline's others", () => {
-  const own = { hooks: { ...hooksOf({ Stop: ['./own.sh'] }).hooks, ...hooksOf({ PreToolUse: ['./guard.sh'] }, 'Bash').hooks } };
+  const own = {
+    hooks: { ...hooksOf({ Stop: ['./own.sh'] }).hooks, ...hooksOf({ PreToolUse: ['./guard.sh'] }, 'Bash').hooks },
+  };
   const box = project({ [CODEX]: own });
   const [claude, codex] = [box.raw(SETTINGS), box.raw(CODEX)];
   const { stderr } = box.must('init', '--client', 'codex');

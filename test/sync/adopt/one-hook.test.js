@@ -45,7 +45,7 @@ test('three clients keep their entries, get them back after a loss, and their fi
   const before = files.map(box.raw);
   box.must('init');
   expect(Object.keys(hooksIn(box))).toEqual(['guard']);
-  expect(hooksIn(box).guard.clients.codex).toEqual({ run: SPELT.codex, timeout: 5, dialect: 'codex' });
+  expect(hooksIn(box).guard.clients.codex).toEqual({ match: 'Bash', run: SPELT.codex, timeout: 5, dialect: 'codex' });
   for (const file of files) expect(box.json(file)).toMatchObject(JSON.parse(JSON.stringify(THREE_CLIENTS[file])));
   box.must('apply', '--check');
   box.must('eject');
@@ -63,11 +63,18 @@ test('its runs on each event are counted under the one id, each with its own mat
   box.occur('PreToolUse', { tool_name: 'Read', tool_input: {} });
   box.occur('Stop');
   expect(box.lines('ran')).toEqual(['pre', 'stop']);
-  expect(box.runs('trace').map(({ event }) => event).sort()).toEqual(['PreToolUse', 'Stop']);
+  expect(
+    box
+      .runs()
+      .map(({ hook, event }) => `${hook} ${event}`)
+      .sort(),
+  ).toEqual(['trace PreToolUse', 'trace Stop']);
 });
 
 test('--ordered keeps two hooks where one could not have both places', () => {
-  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['./lint.sh', './save.sh'], SessionEnd: ['./save.sh', './lint.sh'] }) });
+  const box = sandbox({
+    [SETTINGS]: hooksOf({ Stop: ['./lint.sh', './save.sh'], SessionEnd: ['./save.sh', './lint.sh'] }),
+  });
   box.must('init', '--ordered');
   expect(Object.entries(hooksIn(box)).map(([id, { on }]) => [id, on])).toEqual([
     ['lint', 'Stop'],
@@ -82,7 +89,9 @@ test('promote gives a hook its new event, and an edited matcher to that event al
   box.must('promote', '--all');
   box.edit(SETTINGS, ({ hooks }) => (hooks.PreToolUse[0].matcher = 'Edit'));
   box.must('promote', 'hooks.PreToolUse.beep');
-  expect(hooksIn(box)).toEqual({ beep: { on: { Stop: {}, PreToolUse: { match: 'Edit', parallel: true } }, run: './notify.sh' } });
+  expect(hooksIn(box)).toEqual({
+    beep: { on: { Stop: {}, PreToolUse: { match: 'Edit', parallel: true } }, run: './notify.sh' },
+  });
   expect(box.read(BASELINE)).toMatch(/# mine\n.*# at the end/);
   box.must('apply', '--check');
 });
@@ -99,7 +108,9 @@ test.each([
 });
 
 test('doctor points at the key of the event, and repairs it there', () => {
-  const box = sandbox().apply('hooks:\n  a:\n    run: "true"\n    on:\n      Stop: {}\n      PreToolUse:\n        match: bash\n');
+  const box = sandbox().apply(
+    'hooks:\n  a:\n    run: "true"\n    on:\n      Stop: {}\n      PreToolUse:\n        match: bash\n',
+  );
   expect(box.findings()).toContainEqual(expect.objectContaining({ id: 'matcher-dead', line: 7 }));
   box.hookctl('doctor', '--fix', '--yes');
   expect(hooksIn(box).a).toEqual({ run: 'true', on: { Stop: {}, PreToolUse: { match: 'Bash' } } });

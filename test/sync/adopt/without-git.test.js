@@ -15,7 +15,11 @@ test.each([
   ["the user's rule", { '~/.config/git/ignore': '.claude\n' }, false],
   [
     'a rule in a file that an included configuration names',
-    { '~/.gitconfig': '[include]\n\tpath = more\n', '~/more': '[core]\n\texcludesfile = "~/my rules"\n', '~/my rules': '.claude\n' },
+    {
+      '~/.gitconfig': '[include]\n\tpath = more\n',
+      '~/more': '[core]\n\texcludesfile = "~/my rules"\n',
+      '~/my rules': '.claude\n',
+    },
     false,
   ],
 ])('with %s, it takes what it takes with git', (_name, files, isTaken) => {

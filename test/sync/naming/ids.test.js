@@ -64,6 +64,8 @@ test('add names a script with a generic name after its folder', () => {
 });
 
 test('an id holds no word that could be a token', () => {
-  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: ['./ping.sh k3y9Zq81xT', './ping.sh 8f3a9c1d7e', 'echo a8F3k2Lq9'] }) });
+  const box = sandbox({
+    [SETTINGS]: hooksOf({ Stop: ['./ping.sh k3y9Zq81xT', './ping.sh 8f3a9c1d7e', 'echo a8F3k2Lq9'] }),
+  });
   expect(listed(box).join()).not.toMatch(/k3y|8f3|a8f/i);
 });

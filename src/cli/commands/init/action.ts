@@ -73,7 +73,9 @@ export async function runInit(options: InitOptions): Promise<number> {
   const file = fileLabel(plan.baseline.file);
   say(added ? `Added ${added.join(' and ')} to ${file}` : `Created ${file}`);
   sayImports(adoption, 'imported');
-  const created = writes.map(({ path }) => path).filter((path) => path !== adoption.draft.file && !/\.git(ignore|attributes)$/.test(path));
+  const created = writes
+    .map(({ path }) => path)
+    .filter((path) => path !== adoption.draft.file && !/\.git(ignore|attributes)$/.test(path));
   for (const path of new Set([...created, ...synced.applied.map((change) => change.file)]))
     say(`Wrote ${fileLabel(path)}`);
   if (!asks) {

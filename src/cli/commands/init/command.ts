@@ -17,9 +17,10 @@ export const initCommand = defineCommand(
   ],
 )
   .addOption(
-    new Option('--client <name...>', 'the clients to manage, or to add to a baseline (default: those with something to import)').choices(
-      CLIENT_IDS,
-    ),
+    new Option(
+      '--client <name...>',
+      'the clients to manage, or to add to a baseline (default: those with something to import)',
+    ).choices(CLIENT_IDS),
   )
   .option('--template <name>', 'start from a template, or add it to a baseline: lifecycle, release or support')
   .option('--extends <layer...>', 'start from these layers: hookctl:PRESET, a file or an npm package')
