@@ -118,5 +118,5 @@ export function addClients(
   });
   const { hooks, draft: result } =
     chained.length > 0 ? withEntries(entries.map((each) => (chained.includes(each) ? apart(each) : each))) : first;
-  return { draft: result, notes: untranslated([...hosted, ...hooks], enrolled, scope) };
+  return { draft: result, hooks, notes: untranslated([...hosted, ...hooks], enrolled, scope) };
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { insertHook } from '../../baseline/edit.js';
+import { editBaseline, insertHook } from '../../baseline/edit.js';
 import { decode, encodeLike, readBytes } from '../../formats/read.js';
 import { asEvent, isToolEvent, rulesOf } from '../../model/events.js';
 import type { HookSpec } from '../../model/hook-spec.js';
@@ -9,7 +9,7 @@ import { type Backup, joinBackups } from '../../store/backups.js';
 import { withScopeLock } from '../../store/lock.js';
 import { UserError } from '../../support/errors.js';
 import { isFile, statOf } from '../../support/files.js';
-import { sameValue, toList } from '../../support/json.js';
+import { compact, type JsonObject, sameValue, toList, withValue } from '../../support/json.js';
 import { packageRoot } from '../../support/package.js';
 import { basename, extname, join, ownForm, relative, resolve } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
@@ -19,7 +19,7 @@ import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
 import { hookNamer, nameHook } from '../naming/ids.js';
 import { type FileWrite, writeOrThrow } from '../write/write.js';
-import { entryOf } from './gather-hooks.js';
+import { entryOf, gatherHooks } from './gather-hooks.js';
 import { guardCases } from './guard-cases.js';
 import { refreshCasesSchema } from './schema-file.js';
 
@@ -166,6 +166,14 @@ function joinsParallel({ on, before, after, cleanup }: HookSpec, { hooks }: Plan
   );
 }
 
+/** The hook that has this script already, with the new events, if it can take them. */
+function sameScript(spec: HookSpec, plan: Plan) {
+  const { scope, clients, baseline } = plan;
+  const found = clients.slice(0, 1).map((client) => ({ client, entry: entryOf(spec), spec }));
+  const hooks = gatherHooks(found, { scope, enrolled: clients, takenIds: baseline.hookIds, plan });
+  return hooks.find(({ id }) => baseline.hookIds.includes(id));
+}
+
 /** Adds a hook to the baseline and registers it. Live edits of settings that are not pinned stay until the next start. */
 export async function addHook(scope: Scope, addition: Addition): Promise<Added> {
   const earlier = loadPlan(scope);
@@ -173,22 +181,21 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
   // In quotes, the shell has left a ~ as it is.
   const target = ownForm(addition.target).replace(/^~(?=\/)/, homeFolder);
   const script = resolve(target);
-  const { id, spec, writes } = isFile(script)
+  const { spec: given, writes, ...named } = isFile(script)
     ? existing(scope, script, addition, earlier)
     : scaffold(scope, { ...addition, target });
-  if (hookIds.includes(id))
+  const { on, match, run, ...rest } = given;
+  const spec = { on, match, run, ...rest, ...(joinsParallel(given, earlier) && { parallel: true }) };
+  const joined = addition.id === undefined && writes.length === 0 ? sameScript(spec, earlier) : undefined;
+  const { id } = joined ?? named;
+  if (!joined && hookIds.includes(id))
     throw new UserError(`The baseline has a hook "${id}" already. Choose another id with --id.`);
   return withScopeLock(scope, async () => {
     const before = readBytes(file);
     const text = before ? decode(before, file) : '';
-    const { on, match, run, ...rest } = spec;
-    const draft = insertHook({ file, text }, id, {
-      on,
-      match,
-      run,
-      ...rest,
-      ...(joinsParallel(spec, earlier) && { parallel: true }),
-    });
+    const draft = joined
+      ? editBaseline({ file, text }, (own) => withValue(own, ['hooks', id], compact(joined.hook as JsonObject)))
+      : insertHook({ file, text }, id, spec);
     checkDraft(scope, draft);
     const backup = await writeOrThrow(scope, 'add', [
       ...writes,

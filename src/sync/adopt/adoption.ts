@@ -1,5 +1,6 @@
 import type { Draft } from '../../baseline/edit.js';
 import type { FileWrite } from '../write/write.js';
+import type { FoundEntry, GatheredHook } from './gather-hooks.js';
 import type { ClientImport } from './import.js';
 import type { Offer } from './offers.js';
 
@@ -9,6 +10,8 @@ export interface Adoption {
   /** The baseline last, after the files that come with it. */
   writes: FileWrite[];
   imports: ClientImport[];
+  /** The hooks that the imported entries make, or join. */
+  hooks: GatheredHook<FoundEntry>[];
   /** All that the user can choose from, also of the clients that are passed over. */
   offers: Offer[];
   /** The events on which several of the imported hooks start together, and that `ordered` would put in order. */

@@ -64,7 +64,7 @@ export async function extendBaseline(scope: Scope, request: InitRequest): Promis
   for (const id of new Set(request.clients))
     if (!earlier.clients.includes(id)) imports.push(await importClient(CLIENTS[id], scope, request));
   const withClients =
-    imports.length > 0 ? addClients(earlier, original, imports, request, planOf) : { draft: original, notes: [] };
+    imports.length > 0 ? addClients(earlier, original, imports, request, planOf) : { draft: original, hooks: [], notes: [] };
   const { draft, notes } = template
     ? addTemplate(planOf(withClients.draft), withClients.draft, template)
     : { ...withClients, notes: [] };
@@ -79,6 +79,7 @@ export async function extendBaseline(scope: Scope, request: InitRequest): Promis
     draft,
     writes: [...files.writes, ...own],
     imports,
+    hooks: withClients.hooks,
     offers: imports.flatMap(({ offers }) => offers),
     racing: request.ordered ? [] : racingEvents(imports),
     added: [...imports.map(({ client }) => client.title), ...(template ? [`the template "${template.name}"`] : [])],

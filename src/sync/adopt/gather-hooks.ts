@@ -62,8 +62,12 @@ const hasTurn = ({ on, parallel, standalone, dialect }: HookSpec) =>
     ? dialect && (standalone === true || standalone.sequential)
     : !parallel && !toList(on).every((event) => rulesOf(asEvent(event)).unmerged);
 
+const PLAIN_KEYS: readonly string[] = [...FORM_KEYS, 'on', 'clients', 'profiles'];
+/** Any other key would hold for all of a hook's entries, and change them. */
+const isPlain = (hook: object) => Object.entries(hook).every(([key, value]) => value === undefined || PLAIN_KEYS.includes(key));
+
 function canShare(a: HookSpec, b: HookSpec, { enrolled, scope }: Surroundings): boolean {
-  if (!sameValue(toList(a.profiles), toList(b.profiles))) return false;
+  if (!isPlain(a) || !isPlain(b) || !sameValue(toList(a.profiles), toList(b.profiles))) return false;
   if (audienceOf(a) === audienceOf(b)) return !toList(a.on).some((event) => toList(b.on).includes(event));
   const [ours, theirs] = [a, b].map(({ clients, dialect }) =>
     clients && dialect ? enrolled : withGuests(toList(clients ?? dialect ?? [...enrolled]), scope),
@@ -74,14 +78,13 @@ function canShare(a: HookSpec, b: HookSpec, { enrolled, scope }: Surroundings): 
 /** The baseline's own hooks that ask for nothing which would change the entry that joins them. */
 function knownGroups<Found>({ baseline: { layers }, hooks }: Plan): Group<Found>[] {
   const named = new Set(hooks.flatMap(({ spec }) => [...toList(spec.before), ...toList(spec.after)]));
-  const plain: readonly string[] = [...FORM_KEYS, 'on', 'clients', 'profiles'];
   return hooks.flatMap(({ id }) => {
     const [own, ...inherited] = layers.map(({ value }) => valueAt(value, ['hooks', id])).reverse();
     if (
       !isObject(own) ||
       inherited.some(Boolean) ||
       named.has(id) ||
-      !Object.keys(own).every((key) => plain.includes(key))
+      !isPlain(own)
     )
       return [];
     // Under its own client, a dialect says by itself where the form runs.
@@ -90,6 +93,12 @@ function knownGroups<Found>({ baseline: { layers }, hooks }: Plan): Group<Found>
     );
     return { known: { id, hook: own }, name: id, specs, found: [], after: new Set() };
   });
+}
+
+/** Whether the baseline has a hook on one of these events below the one with this id. */
+function isFollowed(id: string, { on }: HookSpec, { plan }: Surroundings): boolean {
+  const later = plan?.hooks.slice(plan.hooks.findIndex((hook) => hook.id === id) + 1) ?? [];
+  return later.some(({ listeners }) => listeners.some(({ event }) => toList(on).includes(event)));
 }
 
 function follows<Found>(group: Group<Found>, other: Group<Found>): boolean {
@@ -123,7 +132,8 @@ export function gatherHooks<Found extends FoundEntry>(
     const { key } = jobOf(entryOf(spec));
     const name = typeof entry.handler.name === 'string' ? slug(entry.handler.name) : undefined;
     const previous = lastOn.get(`${client} ${entry.event}`);
-    const overtakes = (group: Group<Found>) => group.known || (previous && follows(previous, group));
+    const overtakes = (group: Group<Found>) =>
+      group.known ? previous || isFollowed(group.known.id, spec, around) : previous && follows(previous, group);
     // A key that moved would leave its comment behind.
     const keepsKeys = ({ known, specs }: Group<Found>) =>
       !known || Object.keys(known.hook).every((each) => each in fold([...specs, spec], known.hook));

@@ -143,6 +143,7 @@ export async function newBaseline(scope: Scope, request: InitRequest): Promise<A
     draft,
     writes: [...imports.flatMap(({ writes }) => writes), ...files.writes, create(draft.file, Buffer.from(draft.text))],
     imports,
+    hooks,
     offers: found.flatMap((each) =>
       each.offers.map((offer) => ({ ...offer, isTaken: offer.isTaken && imports.includes(each) })),
     ),

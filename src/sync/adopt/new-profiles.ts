@@ -65,6 +65,7 @@ export async function newProfiles(
   const takenIds = new Set(baseline.hookIds);
   const edits: Edit[] = [];
   const imports: ClientImport[] = [];
+  const hooks: Adoption['hooks'] = [];
   const names: string[] = [];
   for (const folder of folders) {
     const { client } = folder;
@@ -101,7 +102,9 @@ export async function newProfiles(
         const limit = plan.clients.length > 1 && !spec.dialect && { clients: [client] };
         return { client, entry, spec: { ...(ordered ? inOrder(spec) : spec), ...limit, profiles: [name] } };
       });
-    for (const { id, hook } of gatherHooks(fresh, { scope, enrolled: [client], takenIds })) {
+    const gathered = gatherHooks(fresh, { scope, enrolled: [client], takenIds });
+    hooks.push(...gathered);
+    for (const { id, hook } of gathered) {
       takenIds.add(id);
       edits.push([['hooks', id], compact(hook as JsonObject)]);
     }
@@ -124,6 +127,7 @@ export async function newProfiles(
     draft,
     writes: [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }],
     imports,
+    hooks,
     offers: imports.flatMap(({ offers }) => offers),
     racing: ordered ? [] : racingEvents(imports),
     addsProfiles: true,

@@ -132,7 +132,8 @@ export function draftPromotions(comparison: Comparison, items: readonly Promoted
     scope: plan.scope,
     enrolled: plan.clients,
     takenIds: hookIds,
-    plan,
+    // A hook that is given a place cannot take that of one in the baseline.
+    plan: items.some(({ before }) => before !== undefined) ? undefined : plan,
   });
   const draft: Draft = editBaseline(
     { file, text: layers.at(-1)?.text ?? '' },

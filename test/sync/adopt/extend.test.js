@@ -26,7 +26,7 @@ describe.each([
   ['--template', 'release'],
   ['--template', 'support'],
   ['--client', 'codex'],
-  ['--client', 'gemini', 'copilot'],
+  ['--client', 'gemini', 'copilot', 'cursor'],
   ['--client', 'codex', '--template', 'lifecycle'],
 ])('init %s %s', (...args) => {
   const start = () => project({ [CODEX]: hooksOf({ Stop: ['./own.sh'] }) });

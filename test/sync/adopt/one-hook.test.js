@@ -96,6 +96,13 @@ test('promote gives a hook its new event, and an edited matcher to that event al
   box.must('apply', '--check');
 });
 
+test('add gives a script that the baseline has its new event, and refuses one that it has', () => {
+  const box = sandbox({ 'hooks/log.sh': '#!/bin/sh\n' }).apply({});
+  for (const event of ['Stop', 'SessionEnd']) box.must('add', 'hooks/log.sh', '--on', event);
+  expect(hooksIn(box)).toEqual({ log: { on: ['Stop', 'SessionEnd'], run: 'hooks/log.sh' } });
+  expect(box.hookctl('add', 'hooks/log.sh', '--on', 'Stop').stderr).toContain('has a hook "log" already');
+});
+
 test.each([
   ['on:\n      Stop: {}\n      PreToolUze: {}', /baseline.yaml:5: "PreToolUze" is not an event/],
   ['on:\n      Stop: {}\n      PreToolUse:\n        match: "("', /baseline.yaml:6: the matcher of "a"/],

@@ -23,9 +23,13 @@ const FOR_A_TEAM = `
 For a team: commit these files. A clone without hookctl still runs the scripts. For repair, order and
 gates in every clone, run \`hookctl vendor\` too, and commit what it writes.`;
 
-function sayImports({ imports }: Adoption, verb: string): void {
-  for (const { client, hooks, settings } of imports)
-    say(`  ${client.title}: ${verb} ${count(hooks.length, 'hook')} and ${count(leaves(settings).length, 'setting')}`);
+function sayImports({ imports, hooks }: Adoption, verb: string): void {
+  for (const { client, hooks: entries, settings } of imports) {
+    const sizes = hooks.map(({ found }) => found.filter((each) => each.client === client.id).length);
+    const joined = sizes.reduce((sum, size) => sum + Math.max(size - 1, 0), 0);
+    const taken = count(entries.length - joined, 'hook') + (joined > 0 ? ` from ${entries.length} entries,` : '');
+    say(`  ${client.title}: ${verb} ${taken} and ${count(leaves(settings).length, 'setting')}`);
+  }
 }
 
 async function showAdoption(scope: Scope, adoption: Adoption): Promise<number> {
