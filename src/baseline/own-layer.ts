@@ -62,6 +62,6 @@ export function layerNotes(scope: Scope): string[] {
   if (!layer) return [];
   const name = shellQuote(`./${relative(scope.root, layer.file)}`);
   return [
-    `${displayPath(layer.file)} is a layer for other projects, and stays as it is. It holds here only if ${displayPath(baselineCandidates(scope)[0] ?? '')} has "extends: [${name}]".`,
+    `${displayPath(layer.file)} is a layer for other projects, and stays as it is. It holds here only if ${displayPath(baselineCandidates(scope)[0] ?? '')} has "version: 3" and "extends: [${name}]".`,
   ];
 }

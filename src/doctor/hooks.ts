@@ -16,13 +16,16 @@ import { type Action, allSteps, type Scope, type Step } from '../model/plan.js';
 import { pluginSource } from '../model/plugins.js';
 import { callsHookctl, type PlacedRegistration, type Registration, readFallback } from '../model/registration.js';
 import { textField } from '../model/verdict.js';
+import type { HookSpec } from '../model/hook-spec.js';
 import type { Plan } from '../plan/compile.js';
+import { formOn } from '../plan/hooks.js';
+import { placeIn } from '../model/hook-forms.js';
 import { type Trace, traceShell } from '../shell/trace.js';
 import { UNKNOWN, type Variables } from '../shell/values.js';
 import { type JsonObject, type KeyPath, startsWithPath, valueAt } from '../support/json.js';
 import { basename } from '../support/path.js';
 import { homeFolder } from '../support/paths.js';
-import { nameHook } from '../sync/compare/hook-names.js';
+import { nameHook } from '../sync/naming/ids.js';
 import { matchEntries } from '../sync/compare/match-entries.js';
 import { asCommand, innerCommand, type Launch, launchesOf, withShippedCopy } from './analysis/launches.js';
 import { asPosixLine } from './analysis/powershell-text.js';
@@ -194,9 +197,11 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
   const { scope, baseline } = plan;
   const context = { project: around.project ?? scope.root, session: '' };
   const steps = allSteps(plan.chains).filter(({ step, client }) => runsInCurrentProfile(step, client));
+  const byId = new Map(plan.hooks.map((hook) => [hook.id, hook]));
   return steps.map(({ client, event, step }): FoundHook => {
     const { id, action, standalone = {} } = step;
-    const spec = baseline.value.hooks?.[id] || {};
+    const form = formOn(byId.get(id), client, event) ?? { spec: {}, places: {} };
+    const spec: HookSpec = form.spec;
     const key = `${client} ${CLIENTS[client].events[event] ?? event} ${id}`;
     const { entry, file, live, isAsWritten } = entries.get(key) ?? {};
     const run = resolvedRun(action, context);
@@ -233,7 +238,7 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
       entryFile: file ?? baseline.file,
       origin: { step, plan },
       place: (key) =>
-        key && live && isOnlyLive(key) ? live.place(key) : baseline.locate(['hooks', id, ...(key ? keyPath(key) : [])]),
+        key && live && isOnlyLive(key) ? live.place(key) : baseline.locate(['hooks', id, ...placeIn(form, key ? keyPath(key) : [])]),
     };
   });
 }
@@ -270,7 +275,7 @@ function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: 
   const [event] = canonicalEvents(events, canonicalEvents(eventAliases, entry.event)[0]);
   const label = scriptName(command) || (typeof line === 'string' ? `\`${brief(line, 40)}\`` : `of type ${type}`);
   return {
-    id: nameHook(entry, new Set()),
+    id: nameHook(entry),
     name: `The ${entry.event} hook ${label}${ownerOf(source)}`,
     label,
     client,

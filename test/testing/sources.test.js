@@ -134,7 +134,7 @@ test.each([
   [['ecko'], { [SETTINGS]: hooksOf(says('a')) }, 'Did you mean "echo"?'],
   [['Setup'], { [SETTINGS]: hooksOf(says('a')) }, "No hook of the project's own files runs on Setup"],
   [['echo'], { [SETTINGS]: '{ "hooks": ' }, 'could not be read: .claude/settings.json'],
-  [['stop-prompt'], { [SETTINGS]: hooksOf({ Stop: [{ type: 'prompt', prompt: 'Done?' }] }) }, 'only a command'],
+  [['done'], { [SETTINGS]: hooksOf({ Stop: [{ type: 'prompt', prompt: 'Done?' }] }) }, 'only a command'],
   [['--cases'], cases({ command: 'ls' }), 'no baseline, and no hook in its own files'],
 ])('test %j is refused', (args, files, message) => {
   expect(sandbox(files).hookctl('test', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

@@ -1,4 +1,5 @@
 import { DIAGNOSTICS } from '../../clients/index.js';
+import { formOn } from '../../plan/hooks.js';
 import { looksLikeMilliseconds } from '../analysis/timeouts.js';
 import { about, type FoundHook } from '../hooks.js';
 import { defineRule } from '../rule.js';
@@ -8,8 +9,8 @@ const SHORTEST_MS = 20;
 const LIKELY_SECONDS = 120;
 const IN_SECONDS = 'Write seconds, such as 10.';
 
-function writtenTimeout({ origin, id, fields }: FoundHook): unknown {
-  return 'plan' in origin ? origin.plan.hooks.find((hook) => hook.id === id)?.spec.timeout : fields.timeout;
+function writtenTimeout({ origin, id, client, event, fields }: FoundHook): unknown {
+  return 'plan' in origin ? formOn(origin.plan.hooks.find((hook) => hook.id === id), client, event)?.spec.timeout : fields.timeout;
 }
 
 interface Mistake {

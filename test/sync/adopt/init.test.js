@@ -74,7 +74,7 @@ describe('init', () => {
         },
         lint: { on: 'PreToolUse', match: 'Bash|mcp__.*', run: 'lint', standalone: { if: 'Bash(git *)' } },
         usage: { on: 'Stop', run: ['python3', '.claude/hooks/usage.py'], parallel: true },
-        'stop-prompt': { on: 'Stop', standalone: { type: 'prompt', prompt: 'Done?' }, timeout: 20 },
+        done: { on: 'Stop', standalone: { type: 'prompt', prompt: 'Done?' }, timeout: 20 },
       },
     });
     for (const cause of [

@@ -119,6 +119,6 @@ test('doctor points at the key of the event, and repairs it there', () => {
     'hooks:\n  a:\n    run: "true"\n    on:\n      Stop: {}\n      PreToolUse:\n        match: bash\n',
   );
   expect(box.findings()).toContainEqual(expect.objectContaining({ id: 'matcher-dead', line: 7 }));
-  box.hookctl('doctor', '--fix', '--yes');
+  box.hookctl('doctor', '--fix');
   expect(hooksIn(box).a).toEqual({ run: 'true', on: { Stop: {}, PreToolUse: { match: 'Bash' } } });
 });

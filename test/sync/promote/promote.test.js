@@ -128,7 +128,7 @@ describe('a foreign hook', () => {
 
   test('still runs when the baseline had never been applied here', () => {
     const box = sandbox({ [BASELINE]: TEAM, [SETTINGS]: { hooks: {} } });
-    addHook(box, 'Stop', 'echo new >> order.log').must('promote', 'hooks.Stop.echo');
+    addHook(box, 'Stop', 'echo new >> order.log').must('promote', 'hooks.Stop.write-order');
     expect(stopOrder(box)).toEqual(['first', 'last', 'new']);
   });
 
