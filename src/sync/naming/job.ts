@@ -26,6 +26,7 @@ const LAUNCHER = /(^|-)(wrapper|launch(er)?|runner|shim|dispatch(er)?)$|^(run|wi
 /** Programs that only move a hook's input and output about, or run code that has no name. */
 const PLUMBING =
   /^(echo|printf|cat|jq|e?grep|rg|sed|awk|test|read|exit|return|true|false|export|set|unset|local|mkdir|date|tr|cut|head|tail|tee|sort|uniq|wc|xargs|basename|dirname|sleep|command|which|type|touch|pwd|source|eval|(ba|z)?sh|node|bun|python[\d.]*|ruby|perl|git (rev-parse|diff|status|branch|log|ls-files|show|symbolic-ref))$/;
+const INTERPRETER = /^(node|bun|python[\d-]*|ruby|perl)$/;
 /** Their options come before the task that they run. */
 const RUNS_TASKS = /^(npm|pnpm|yarn|bun|deno|make|just|task|mise|git|cargo|go|gradlew?|composer)$/;
 const VALUED = '-C -c -f -w -F --prefix --dir --cwd --filter --workspace';
@@ -149,10 +150,12 @@ function commandJob(line: string, entry: Registration, said: string): Job {
     named(main.find(isWork)) ||
     nameOfEffect(outline, line, entry) ||
     named(commands.find(isWork) ?? main.find(({ words }) => words[0] === 'git' && words[1] !== 'rev-parse'));
+  const programs = main.map(({ words }) => slug(programName(words[0])));
+  const program = programs.find((each) => INTERPRETER.test(each)) ?? programs.find(Boolean) ?? '';
   const isTelling = (word: string) => !slug(word) || !saysWhen(slug(word), entry);
   const work = main.filter(isWork).map(({ words }) => words.filter(isTelling).map(fromProject));
   return {
-    name: name || `${slug(entry.event)}-hook`,
+    name: name || (INTERPRETER.test(program) ? `inline-${program.replace(/[\d-]+$/, '')}` : program || 'command'),
     key: canonical(work.length > 0 ? [work, outline.outputs.map(fromProject)] : line),
     details: [optionsOf(main.find(isWork)?.words.slice(1) ?? [])],
   };

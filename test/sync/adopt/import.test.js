@@ -35,7 +35,7 @@ test('inline commands get ids that say what they do, and diff uses those', () =>
   const named = {
     prettier: "jq -r '.tool_input.file_path' | xargs npx prettier --write",
     'npm-test': 'cd "$CLAUDE_PROJECT_DIR" && npm test',
-    'say-run-the-tests': 'echo "Run the tests first"',
+    'say-run-tests-first': 'echo "Run the tests first"',
     'write-commands': 'jq -r .tool_input.command >> ~/commands.log',
     'bash-guard': 'case "$(cat)" in *rm*) exit 2;; esac',
     memo: 'node tools/memo/hooks.js',

@@ -33,6 +33,7 @@ const NAMED = {
   'guard-force-pushes': 'if grep -q force; then echo "No force pushes" >&2; exit 2; fi',
   'git-status': 'git status --short',
   'wt-remove': `bash -c 'P=$(jq -r .path); B=$(basename "$P"); wt remove "$B" -y >&2'`,
+  'inline-python': 'python3 -c "import sys"',
   'ring-bell': "printf '\\a'",
   'review-changed-files': { type: 'prompt', prompt: 'Review the changed files for mistakes. $ARGUMENTS' },
   'usage-webhook': { type: 'http', url: 'http://localhost:8080/usage/stop' },

@@ -68,7 +68,7 @@ test('undoing a promote keeps later lines of the baseline, loses no live value, 
   expect(box.read(BASELINE)).toBe(`# Later.\n${TEAM}`);
   expect(stopOrder(box)).toEqual(['first', 'last', 'new']);
   box.must('apply');
-  expect(changedKeys(box)).toEqual(['language', 'hooks.Stop.echo']);
+  expect(changedKeys(box)).toEqual(['language', 'hooks.Stop.write-order']);
 });
 
 test('it removes the files that a write created, and works while the baseline is broken', () => {
