@@ -238,7 +238,9 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
       entryFile: file ?? baseline.file,
       origin: { step, plan },
       place: (key) =>
-        key && live && isOnlyLive(key) ? live.place(key) : baseline.locate(['hooks', id, ...placeIn(form, key ? keyPath(key) : [])]),
+        key && live && isOnlyLive(key)
+          ? live.place(key)
+          : baseline.locate(['hooks', id, ...placeIn(form, key ? keyPath(key) : [])]),
     };
   });
 }

@@ -226,7 +226,9 @@ describe('a repository that has a baseline too', () => {
 test('apply and init say that the layer does not hold in its own repository, and leave it as it is', () => {
   const box = sandbox({ 'baseline.yaml': GATE });
   const before = box.snapshot();
-  const stderr = expect.stringContaining('holds here only if .hookctl/baseline.yaml has "version: 3" and "extends: [./baseline.yaml]"');
+  const stderr = expect.stringContaining(
+    'holds here only if .hookctl/baseline.yaml has "version: 3" and "extends: [./baseline.yaml]"',
+  );
   expect(box.hookctl('apply')).toMatchObject({ code: 2, stderr });
   expect(box.snapshot()).toEqual(before);
   expect(box.hookctl('init')).toMatchObject({ code: 0, stderr });

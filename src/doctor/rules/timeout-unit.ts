@@ -10,7 +10,13 @@ const LIKELY_SECONDS = 120;
 const IN_SECONDS = 'Write seconds, such as 10.';
 
 function writtenTimeout({ origin, id, client, event, fields }: FoundHook): unknown {
-  return 'plan' in origin ? formOn(origin.plan.hooks.find((hook) => hook.id === id), client, event)?.spec.timeout : fields.timeout;
+  return 'plan' in origin
+    ? formOn(
+        origin.plan.hooks.find((hook) => hook.id === id),
+        client,
+        event,
+      )?.spec.timeout
+    : fields.timeout;
 }
 
 interface Mistake {

@@ -103,7 +103,9 @@ function otherReferences(context: DoctorContext, inFolders: readonly string[]): 
   const carried = new Set(hooks.flatMap((hook) => stepOf(hook)?.id ?? []));
   // The hooks that are disabled, or that are for another client or profile.
   const uncarried = plans.flatMap((plan) =>
-    plan.hooks.filter(({ id, forms }) => !carried.has(id) || forms.length > 1).flatMap(({ forms }) => forms.map(({ spec }) => String(spec.run))),
+    plan.hooks
+      .filter(({ id, forms }) => !carried.has(id) || forms.length > 1)
+      .flatMap(({ forms }) => forms.map(({ spec }) => String(spec.run))),
   );
   return mentionsOf([...paths.map((path) => disk.text(path)), ...unused, ...uncarried].join('\n'));
 }

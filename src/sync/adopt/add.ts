@@ -181,9 +181,11 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
   // In quotes, the shell has left a ~ as it is.
   const target = ownForm(addition.target).replace(/^~(?=\/)/, homeFolder);
   const script = resolve(target);
-  const { spec: given, writes, ...named } = isFile(script)
-    ? existing(scope, script, addition, earlier)
-    : scaffold(scope, { ...addition, target });
+  const {
+    spec: given,
+    writes,
+    ...named
+  } = isFile(script) ? existing(scope, script, addition, earlier) : scaffold(scope, { ...addition, target });
   const { on, match, run, ...rest } = given;
   const spec = { on, match, run, ...rest, ...(joinsParallel(given, earlier) && { parallel: true }) };
   const joined = addition.id === undefined && writes.length === 0 ? sameScript(spec, earlier) : undefined;

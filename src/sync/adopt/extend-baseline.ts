@@ -64,7 +64,9 @@ export async function extendBaseline(scope: Scope, request: InitRequest): Promis
   for (const id of new Set(request.clients))
     if (!earlier.clients.includes(id)) imports.push(await importClient(CLIENTS[id], scope, request));
   const withClients =
-    imports.length > 0 ? addClients(earlier, original, imports, request, planOf) : { draft: original, hooks: [], notes: [] };
+    imports.length > 0
+      ? addClients(earlier, original, imports, request, planOf)
+      : { draft: original, hooks: [], notes: [] };
   const { draft, notes } = template
     ? addTemplate(planOf(withClients.draft), withClients.draft, template)
     : { ...withClients, notes: [] };

@@ -64,7 +64,8 @@ const hasTurn = ({ on, parallel, standalone, dialect }: HookSpec) =>
 
 const PLAIN_KEYS: readonly string[] = [...FORM_KEYS, 'on', 'clients', 'profiles'];
 /** Any other key would hold for all of a hook's entries, and change them. */
-const isPlain = (hook: object) => Object.entries(hook).every(([key, value]) => value === undefined || PLAIN_KEYS.includes(key));
+const isPlain = (hook: object) =>
+  Object.entries(hook).every(([key, value]) => value === undefined || PLAIN_KEYS.includes(key));
 
 function canShare(a: HookSpec, b: HookSpec, { enrolled, scope }: Surroundings): boolean {
   if (!isPlain(a) || !isPlain(b) || !sameValue(toList(a.profiles), toList(b.profiles))) return false;
@@ -80,13 +81,7 @@ function knownGroups<Found>({ baseline: { layers }, hooks }: Plan): Group<Found>
   const named = new Set(hooks.flatMap(({ spec }) => [...toList(spec.before), ...toList(spec.after)]));
   return hooks.flatMap(({ id }) => {
     const [own, ...inherited] = layers.map(({ value }) => valueAt(value, ['hooks', id])).reverse();
-    if (
-      !isObject(own) ||
-      inherited.some(Boolean) ||
-      named.has(id) ||
-      !isPlain(own)
-    )
-      return [];
+    if (!isObject(own) || inherited.some(Boolean) || named.has(id) || !isPlain(own)) return [];
     // Under its own client, a dialect says by itself where the form runs.
     const specs = formsOf(own).map(({ spec, places }) =>
       places.dialect && spec.dialect === spec.clients ? { ...spec, clients: undefined } : spec,
