@@ -37,7 +37,7 @@ test("an event runs the hooks of the project's own files, and --user those of th
   expect(sources().sort()).toEqual(['local', 'project', 'skill:tidy']);
   expect(sources('--user')).toEqual(['user']);
   expect(box.write({ [BASELINE]: 'hooks: {}' }).hookctl('test', 'Stop').stderr).toMatch(
-    /baseline runs on Stop.*name it: echo/,
+    /baseline runs on Stop.*name it: say-/,
   );
 });
 

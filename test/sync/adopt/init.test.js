@@ -194,7 +194,9 @@ test('an entry keeps its `once`, and a hook its DirectoryAdded matcher', () => {
   const box = sandbox({ [SETTINGS]: { hooks } });
   box.must('init');
   expect(box.json(SETTINGS).hooks).toEqual(expect.objectContaining(hooks));
-  expect(Object.values(parse(box.read(BASELINE)).hooks)).toMatchObject([{ on: 'Stop' }, { match: 'slash_command' }]);
+  expect(Object.values(parse(box.read(BASELINE)).hooks)).toMatchObject([
+    { on: { Stop: {}, DirectoryAdded: { match: 'slash_command' } } },
+  ]);
 });
 
 test.each([
