@@ -3,6 +3,7 @@ import { isSettingsFile } from '../clients/types/sources.js';
 import { FORMATS } from '../formats/format.js';
 import { editText, readBytes } from '../formats/read.js';
 import type { Scope } from '../model/plan.js';
+import { formOn } from '../plan/hooks.js';
 import type { Backup } from '../store/backups.js';
 import { withScopeLock } from '../store/lock.js';
 import { realPath, statOf, traceLinks } from '../support/files.js';
@@ -64,11 +65,17 @@ export function jsonRepair(source: LoadedClientFile, path: KeyPath, value: Json,
 
 /** Sets a field of a hook, by its name in a client's entry, wherever the hook is declared. */
 export function fieldRepair(hook: FoundHook, field: string, value: Json, summary: string): Repair | undefined {
-  const { origin, client, id } = hook;
+  const { origin, client, event, id } = hook;
   if ('entry' in origin)
     return jsonRepair(origin.source, CLIENTS[client].hookFile.fieldPath(origin.entry, field), value, summary);
   const { baseline } = origin.plan;
-  const path = ['hooks', id, BASELINE_KEYS[field] ?? field];
+  const form = formOn(
+    origin.plan.hooks.find((each) => each.id === id),
+    client,
+    event,
+  );
+  const key = BASELINE_KEYS[field] ?? field;
+  const path = ['hooks', id, ...(form?.places[key] ?? [key])];
   // A layer may be shared with another project, so it is not edited.
   if (baseline.locate(path).file !== baseline.file) return undefined;
   return {

@@ -217,9 +217,9 @@ describe('a record that fits several hooks', () => {
     session(box, 1).uses(3, 'Bash', { after: [fails(RUN)] });
     const [finding, ...others] = failing(box);
     expect(others).toEqual([]);
-    expect(finding.message).toMatch(/^One of the hooks "run" \(.*one.*\), "run-two" \(.*two.*\) failed/);
+    expect(finding.message).toMatch(/^One of the hooks "run-sh" \(.*one.*\), "run-sh-two" \(.*two.*\) failed/);
     expect([finding.hook, finding.file, finding.severity]).toEqual([undefined, undefined, 'warning']);
-    expect(box.runs()[0]).toMatchObject({ hook: null, candidates: ['run', 'run-two'] });
+    expect(box.runs()[0]).toMatchObject({ hook: null, candidates: ['run-sh', 'run-sh-two'] });
   });
 
   test.each([
@@ -228,7 +228,7 @@ describe('a record that fits several hooks', () => {
   ])('is told by %s', (_name, record) => {
     const box = twoPlugins();
     session(box, 1).uses(3, 'Bash', { after: [record(box)] });
-    expect(failing(box)).toMatchObject([{ hook: 'run-two', severity: 'error' }]);
+    expect(failing(box)).toMatchObject([{ hook: 'run-sh-two', severity: 'error' }]);
     box.remove('~/.claude/skills/two');
     expect(failing(box)).toEqual([]);
   });
