@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { referencePages } from '../scripts/reference.js';
 import { DIFFERENCE_NAMES } from './clients/real/differential/differences.js';
 import { BASELINE, hooksOf, REPOSITORY, SETTINGS, sandbox } from './support/sandbox.js';
 
@@ -42,6 +43,7 @@ const isBaseline = (example) => !isCases(example) && !/^(steps|repos):|"git\+/.t
 
 test.each(examples.filter(isBaseline))('%s is a baseline that applies', (_, text) => {
   const [, usersFile] = /^# In (~\S+)/.exec(text) ?? [];
+  expect(text).toMatch(/^version: 3\b/m);
   const scope = usersFile ? ['--user'] : [];
   const box = sandbox({ ...NEIGHBOURS, [usersFile ?? BASELINE]: text });
   box.must('apply', ...scope);
@@ -64,27 +66,13 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
 });
 
 test('the table of intended differences is the one that the differential tests know', () => {
-  const section = read('docs/adopting.md')
+  const section = read('docs/clients.md')
     .split(/^## /m)
     .find((text) => text.startsWith('Intended differences'));
   const names = [...section.matchAll(/^\| \*\*(.*?)\*\*/gm)].map(([, name]) => name);
   expect(names.toSorted()).toEqual(DIFFERENCE_NAMES.toSorted());
 });
 
-test('the page of commands names every command and option', () => {
-  const box = sandbox();
-  const names = [...box.must('--help').stdout.matchAll(/^ {2}(\w+)/gm)].map(([, name]) => name);
-  const sections = read('docs/commands.md').split(/^## /m);
-  for (const name of names.filter((command) => command !== 'help')) {
-    const options =
-      box
-        .must(name, '--help')
-        .stdout.split(/Examples?:/)[0]
-        .match(/(?<=^ {2}(-\w, )?)--(?!user|help)[\w-]+/gm) ?? [];
-    const section = sections.find((text) => text.startsWith(`${name}\n`)) ?? '';
-    expect(
-      [`hookctl ${name}`, ...options].filter((word) => !section.includes(word)),
-      name,
-    ).toEqual([]);
-  }
+test('the generated pages are what `npm run docs` would write', () => {
+  for (const [page, text] of referencePages()) expect(read(page), page).toBe(text);
 });

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CATALOG, RULES } from '../../../src/doctor/rules/index.ts';
+import { RULES } from '../../../src/doctor/rules/index.ts';
 import { REPOSITORY } from '../../support/sandbox.js';
 
 const FOLDER = join(REPOSITORY, 'src/doctor/rules');
@@ -13,10 +13,4 @@ test('each file in rules/ exports one rule, which is in the list under the name 
 
   expect(RULES.map(({ id }) => id).sort()).toEqual(ids.sort());
   for (const rule of RULES) expect(Object.values(await import(join(FOLDER, `${rule.id}.ts`)))).toEqual([rule]);
-});
-
-test('the manual lists every finding, and no other', () => {
-  const manual = readFileSync(join(REPOSITORY, 'docs/findings.md'), 'utf8');
-  const listed = [...manual.matchAll(/^\| `([a-z]+(?:-[a-z]+)+)` +\|/gm)].map(([, id]) => id);
-  expect(listed.sort()).toEqual(Object.keys(CATALOG).sort());
 });
