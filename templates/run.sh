@@ -16,8 +16,10 @@ esac
 # Under Git Bash, the script for Windows does the work. WSL does not have this variable.
 [ "${OS-}" != Windows_NT ] || [ ! -s "$_here/run.cjs" ] || ! command -v node >/dev/null || exec node "$_here/run.cjs" "$@"
 _fine=0
+# A FIFO in its place would never end.
+has_conf() { [ -f "$_here/run.conf" ] && [ -r "$_here/run.conf" ]; }
 case ${3-} in
-  --check) PATH=$PATH:/usr/bin:/bin grep -q '^end' "$_here/run.conf" && exit 76; exit 1 ;;
+  --check) has_conf && PATH=$PATH:/usr/bin:/bin grep -q '^end' "$_here/run.conf" && exit 76; exit 1 ;;
   --guarded) _fine=76 ;;
 esac
 # Git may have checked run.conf out with CRLF.
@@ -41,7 +43,7 @@ PAYLOAD
 
 read_settings() {
   _residents= _own_state=
-  [ ! -r "$_here/run.conf" ] || while read -r _key _value; do
+  ! has_conf || while read -r _key _value; do
     case $_key in
       resident) _residents=${_value%$_cr} ;;
       state) _own_state=${_value%$_cr} ;;
@@ -393,7 +395,7 @@ read_replies() {
   _deny= _tell= _show= _gates= _guards= _any_gate= _host=$1
   # Copilot CLI runs Claude Code's entries too.
   [ "$1:${CLAUDE_PID-}" != claude: ] || [ -z "${COPILOT_PROJECT_DIR-}" ] || _host=copilot
-  [ ! -r "$_here/run.conf" ] || while read -r _key _client _event _value; do
+  ! has_conf || while read -r _key _client _event _value; do
     _value=${_value%$_cr}
     case "$_key $_client $_event" in
       "hook "*) _hook=${_client%$_cr} ;;

@@ -18,3 +18,10 @@ test.each(['baseline.yaml', 'notes.md'])('a FIFO in place of %s is named, and th
   expect(box.fire('SessionStart', { source: 'startup' }).reply.systemMessage).toMatch(/not a plain file/);
   expect(box.fire('PreToolUse', bash('git push')).reply.hookSpecificOutput.permissionDecision).toBe('deny');
 });
+
+test('a FIFO in place of run.conf holds up no call', () => {
+  const box = sandbox({ '.hookctl/notes.md': 'Hello\n' }).apply(BASELINE);
+  box.remove('.hookctl/run.conf');
+  execFileSync('mkfifo', [box.path('.hookctl/run.conf')]);
+  expect(box.occur('PreToolUse', bash('git push')).isDenied).toBe(true);
+});
