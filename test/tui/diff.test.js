@@ -29,8 +29,8 @@ test('promote one change, restore another, see both before they are written, and
 test('a foreign hook is placed in its chain', async () => {
   const box = addHook(team(), 'Stop', 'echo new >> order.log');
   const terminal = await open(box);
-  await terminal.press('p').shows(/1\. first.*\n.*2\. last.*\n.*3\. +echo/);
-  await terminal.press('k').shows(/1\. first.*\n.*2\. +echo.*\n.*3\. last/);
+  await terminal.press('p').shows(/1\. first.*\n.*2\. last.*\n.*3\. +write-order/);
+  await terminal.press('k').shows(/1\. first.*\n.*2\. +write-order.*\n.*3\. last/);
   await terminal.press('Enter', 'Enter').shows('y write');
   await terminal.press('y').shows('The live files agree with the baseline');
   expect(stopOrder(box)).toEqual(['first', 'new', 'last']);

@@ -5,8 +5,9 @@ import type { ClientId } from '../../model/clients.js';
 import type { EventName } from '../../model/events.js';
 import { allSteps, type Step } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
+import { formOn } from '../../plan/hooks.js';
 import { formatPlace, UserError } from '../../support/errors.js';
-import { groupBy, type JsonObject, sameValue, toList, valueAt } from '../../support/json.js';
+import { groupBy, type JsonObject, sameValue, toList, valueAt, withValue } from '../../support/json.js';
 import { inheritedKey, withHookKey } from './enable.js';
 
 export interface PlacedHook {
@@ -29,6 +30,13 @@ const idsOf = (steps: readonly Step[]) => steps.map(({ id }) => id);
 /** The event's hooks that have a place in the order, or that would get one by being moved. */
 export const orderOf = ({ chains }: Plan, { client, event }: Omit<PlacedHook, 'id'>) =>
   (chains[client]?.[event] ?? []).filter(({ standalone }) => !standalone);
+
+export const formOf = ({ hooks }: Plan, { id, client, event }: PlacedHook) =>
+  formOn(
+    hooks.find((hook) => hook.id === id),
+    client,
+    event,
+  );
 
 /** Gates run after the other hooks, then the cleanup scripts, and last the built-ins that clean up. */
 const stageOf = ({ cleanup, seesFinalInput, action }: Step) =>
@@ -153,7 +161,9 @@ export function moveHook(plan: Plan, move: HookMove): Plan {
   const loosened = editBaseline(draftOf(plan.baseline), (own) => {
     const freed = withoutOpposites(plan, id, key, passed).reduce((root, each) => withNames(root, plan, each), own);
     // A hook that starts together with its neighbours would have no place among them.
-    const isParallel = plan.hooks.some((hook) => hook.id === id && hook.spec.parallel);
+    const form = formOf(plan, move);
+    const isParallel = form?.spec.parallel;
+    if (isParallel && form.places.parallel) return withValue(freed, ['hooks', id, ...form.places.parallel], false);
     const parallel = inheritedKey(plan.baseline, id, 'parallel') ? false : undefined;
     return isParallel ? withHookKey(freed, id, 'parallel', parallel) : freed;
   });

@@ -10,14 +10,14 @@ const GENERIC =
 const IN_EVENTS =
   /^(on|pre|post|before|after|tool|use|session|start|end|stop|user|prompt|submit|(sub)?agent|compact|compress|notification|permission|request|failure)$/;
 const FILLER =
-  /^(an?|the|you|your|are|is|were|was|be|been|has|have|it|its|this|that|these|if|whether|to|of|in|on|for|and|or|do|does|did|not|no|all|any|please|should|must|blocked|denied|error|warning|arguments)$/;
+  /^(an?|the|you|your|are|is|were|was|be|been|has|have|it|its|this|that|these|if|whether|to|of|in|on|for|with|and|or|do|does|did|not|no|all|any|please|should|must|blocked|denied|error|warning|arguments)$/;
 
 export function slug(text: string): string {
   return text
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '-')
-    .slice(0, 40)
+    .slice(0, 60)
     .replace(/^-|-$/g, '');
 }
 
@@ -29,7 +29,7 @@ export const isGeneric = (name: string) => name.split('-').every((word) => GENER
 
 /** Whether a name only repeats when the hook runs, as `pre-tool-use` does. */
 export function saysWhen(name: string, { event, matcher = '' }: Registration): boolean {
-  const own = slug(`${event} ${/^[\w|]*$/.test(matcher) ? matcher : ''}`).split('-');
+  const own = slug(`${name.includes(slug(event)) ? event : ''} ${/^[\w|]*$/.test(matcher) ? matcher : ''}`).split('-');
   const [joined, words] = [slug(event).replaceAll('-', ''), name.split('-')];
   return words.every((word) => IN_EVENTS.test(word) || own.includes(word) || word === joined || isGeneric(word));
 }

@@ -11,7 +11,7 @@ import { type Place, UserError } from '../../support/errors.js';
 import { isFile, readInto } from '../../support/files.js';
 import { displayPath } from '../../support/paths.js';
 import { setEnabled } from '../../sync/edit/enable.js';
-import { describeMoves, moveHook, orderOf, peersOf } from '../../sync/edit/reorder.js';
+import { describeMoves, formOf, moveHook, orderOf, peersOf } from '../../sync/edit/reorder.js';
 import { type DisabledRow, type HookRow, markKey } from '../listings/hooks.js';
 import { currentRow, type Mark, type MoveMark, tell, type UiState } from '../state.js';
 import type { ViewData } from '../view-data.js';
@@ -103,7 +103,7 @@ export function startMove(state: UiState): void {
   const plan = afterMoves(planToEdit(state, row), others);
   const hook = { id, client, event };
   const peers = peersOf(plan, hook).map((step) => step.id);
-  const isParallel = plan.hooks.some((each) => each.id === id && each.spec.parallel);
+  const isParallel = formOf(plan, hook)?.spec.parallel;
   state.mode = {
     name: 'place',
     hook: id,
