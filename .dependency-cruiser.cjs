@@ -16,8 +16,8 @@ const HOT = [
   '^src/(dispatch(?!/windows)|model|store)/',
   '^src/support/(?!git|programs|suggest|tools)',
   '^src/evidence/(collect|failure-digest|plugin-files)\\.ts$',
-  '^src/clients/(profiles|runtimes|common/(fields|mcp-names|patch|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
-  '^src/clients/\\w+/(runtime|guest|hooks-module|matcher|output|payload|placeholders|reply|tools|transcript)\\.ts$',
+  '^src/clients/(profiles|runtimes|common/(fields|host-entries|mcp-names|patch|translate|user-folder)|canonical/(events|reply|reply-fields))\\.ts$',
+  '^src/clients/\\w+/(runtime|guest|hooks-module|matcher|output|payload|placeholders|reply|tools|transcript|vscode)\\.ts$',
 ];
 
 module.exports = {

@@ -2,6 +2,7 @@ import { unplacedTool } from '../clients/common/mcp-names.js';
 import { currentChains } from '../clients/profiles.js';
 import { rulesOf } from '../model/events.js';
 import type { Chains, EventChains, Step } from '../model/plan.js';
+import { mapValues } from '../support/json.js';
 import type { HookCall } from './hook-call.js';
 
 /** Under a guest, a script gets what the guest itself would give it, and at least as much time. */
@@ -12,10 +13,17 @@ function underGuest(step: Step, { runtime, dialectEvent, event }: HookCall): Ste
   return { ...step, usesDialect: true, isHosted: true, timeoutMs: Math.max(step.timeoutMs, least) };
 }
 
+/** Nothing is judged by a payload that hookctl cannot translate. */
+function builtinsOf(chains: EventChains, { guest, payload }: HookCall): EventChains {
+  const isReadable = guest && Object.keys(payload).length > 0;
+  return mapValues(chains, (steps) => steps.filter(({ action }) => isReadable && action.kind === 'builtin'));
+}
+
 /** The chains that a call is to run, with the steps of its event as they apply to it. */
 export function chainsOfCall(call: HookCall, all: Chains | undefined): EventChains {
   const { client, guest, event, dialectEvent = event } = call;
-  const chains = currentChains(all, client);
+  const own = currentChains(all, client);
+  const chains = call.sender === 'foreign' ? builtinsOf(own, call) : own;
   if (!guest && dialectEvent === event) return chains;
   const stepsOn = (on: string) => (chains[on] ?? []).map((step) => (guest ? underGuest(step, call) : step));
   if (dialectEvent === event) return { ...chains, [event]: stepsOn(event) };

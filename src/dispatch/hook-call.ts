@@ -1,4 +1,4 @@
-import { guestsOf, RUNTIMES } from '../clients/runtimes.js';
+import { guestsOf, runtimeFor } from '../clients/runtimes.js';
 import type { ClientRuntime } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -44,7 +44,7 @@ export interface HookCall {
   dialectOnly?: true;
   /** The event that those hooks are on, where it need not be `event`. */
   dialectEvent?: EventName;
-  /** `foreign` is another program's payload; `unreadable` is not a JSON object at all. */
+  /** Under a `foreign` program, the fallback entries run the scripts. An `unreadable` payload is not a JSON object. */
   sender: 'client' | 'foreign' | 'unreadable';
   session: string;
   /** The session's state folder. */
@@ -102,9 +102,10 @@ export async function readHookCall(
   const parsed = tryParseJson(raw.toString().trim());
   const payload = isObject(parsed) ? parsed : {};
   // The user's settings are a project's too, in a session that is started in the home folder.
-  const guest = guestsOf(client, { kind: 'project' }).find((id) => RUNTIMES[id].guest?.isSender(payload));
-  const runtime = RUNTIMES[guest ?? client];
+  const guest = guestsOf(client, { kind: 'project' }).find((id) => runtimeFor(id, payload).guest?.isSender(payload));
+  const runtime = runtimeFor(guest ?? client, payload);
   const { event, inputs, foreign, dialectOnly, dialectEvent } = await runtime.translate(entryEvent, payload);
+  const leavesScripts = (guest ? runtime.guest?.leavesScripts : foreign) && !variable(SERVES_VARIABLE);
   const [common = payload] = inputs;
   const session = textField(common, 'session_id') || 'unknown';
   const project =
@@ -123,7 +124,7 @@ export async function readHookCall(
     common,
     dialectOnly,
     dialectEvent,
-    sender: isObject(parsed) ? (foreign && !variable(SERVES_VARIABLE) ? 'foreign' : 'client') : 'unreadable',
+    sender: leavesScripts ? 'foreign' : isObject(parsed) ? 'client' : 'unreadable',
     session,
     sessionDir: sessionDirOf(scope, session),
     project: ownForm(project),

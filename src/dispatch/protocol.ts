@@ -62,7 +62,7 @@ function canonical(step: Step, call: HookCall): Protocol {
 
 function inDialect(dialect: Dialect, step: Step, { event, payload, raw, inputs, runtime }: HookCall): Protocol {
   return {
-    takes: () => dialect.matches(step.match, event, payload),
+    takes: () => ((step.isHosted && runtime.guest?.matches) || dialect.matches)(step.match, event, payload),
     stdin(input, contexts) {
       const [original] = inputs;
       const hasNewInput = input.tool_input !== original?.tool_input;

@@ -1,6 +1,7 @@
 // A fallback entry asks whether hookctl will run its hook, and otherwise runs the hook's command itself.
 
 import { readFileSync } from 'node:fs';
+import { guestsOf } from '../clients/runtimes.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import { isServed, type Scope } from '../model/plan.js';
 import { READY_VARIABLE } from '../model/run-marks.js';
@@ -43,8 +44,11 @@ export async function answerReady(
   stdin: Buffer,
 ): Promise<Answer> {
   const client = CLIENT_IDS.find((each) => each === name);
-  if (!client || wasFoundAbsent(stdin) || (await readHookCall(scope, client, event, stdin)).sender === 'foreign')
-    return {};
+  if (!client || wasFoundAbsent(stdin)) return {};
+  const { sender, guest, runtime } = await readHookCall(scope, client, event, stdin);
+  // A guest's own entries do the work of the host's, in a scope where the baseline gives it the host's hooks.
+  const isTakenOver = guest && guestsOf(client, scope).includes(guest) && runtime.guest?.hasOwnEntries(scope);
+  if (sender === 'foreign' && !isTakenOver) return {};
   const serves = (plan?: AppliedPlan) =>
     plan?.chains[client]?.[event]?.some((step) => step.id === id && isServed(event, step));
   const applied = await readOrRecoverPlan(scope);

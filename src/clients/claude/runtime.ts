@@ -10,12 +10,13 @@ import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 import { basename, dirname, join } from '../../support/path.js';
 import { mainCheckout, repositoryOf } from '../../support/repository.js';
 import { canonicalReply } from '../canonical/reply.js';
+import { isFromHost } from '../common/host-entries.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { ClientRuntime } from '../types/runtime.js';
 import { claudeModule } from './hooks-module.js';
 import { sessionName, wasRefused } from './transcript.js';
 
-/** Cursor and VS Code also run the hooks in Claude Code's settings. Claude Code sends none of these fields today. */
+/** Programs that hookctl does not know may run the hooks in Claude Code's settings too. Claude Code sends none of these fields today. */
 const FOREIGN_FIELDS = [
   'conversation_id',
   'workspace_roots',
@@ -30,9 +31,7 @@ const SESSION_VARIABLE = 'CLAUDE_CODE_SESSION_ID';
 
 /** Any release may add a field to the payload, so one sign is never enough to take it for another program's. */
 function isForeign(payload: JsonObject): boolean {
-  if (payload.session_id !== undefined && payload.session_id === variable(SESSION_VARIABLE)) return false;
-  if ('cursor_version' in payload) return true;
-  if ('prompt_id' in payload || 'permission_mode' in payload) return false;
+  if (isFromHost(payload)) return false;
   const signs = FOREIGN_FIELDS.filter((name) => name in payload).length;
   return signs > (typeof payload.transcript_path === 'string' ? 1 : 0);
 }

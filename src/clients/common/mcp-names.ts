@@ -10,7 +10,7 @@ export const mcpTool = (tool: string, server = UNKNOWN_SERVER) => `mcp__${server
 export const unplacedTool = (name: string) =>
   name.startsWith(mcpTool('')) ? name.slice(mcpTool('').length) : undefined;
 
-const serversIn = (matchers: readonly string[]) =>
+export const serversIn = (matchers: readonly string[]) =>
   matchers.flatMap((match) => [...match.matchAll(/mcp__([\w-]+?)__/g)].map(([, server = '']) => server));
 
 /** The server under which a matcher names this very tool. One that takes all of a server's tools says nothing about it. */

@@ -14,7 +14,7 @@ import { CAMEL_CASE_EVENTS } from './payload.js';
 import { importEntry, isTiedToFile, normalEntry, plainEntry } from './plain-entries.js';
 import { TITLE } from './reply.js';
 import { copilotRivals } from './settings.js';
-import { missingMatchers, serverPatterns, toolPattern } from './tool-patterns.js';
+import { guestPatterns, missingMatchers, toolPattern } from './tool-patterns.js';
 import { USER_FOLDER } from './transcript.js';
 
 const configDir = (scope: Scope) =>
@@ -40,8 +40,7 @@ export const copilot: ClientConfig = defineClient({
     isOtherCaller: `\${#${PROJECT_VARIABLE}} == 0`,
     denyingEvents: DENYING_EVENTS,
     missingMatchers,
-    toolPatterns: ({ action, match }) =>
-      (action.kind === 'builtin' ? serverPatterns(match) : []).map((name) => `^${name}$`),
+    toolPatterns: ({ action, match }) => (action.kind === 'builtin' ? guestPatterns(match) : []),
   },
   hookFile: copilotHooks,
   sets: ['allowedUrls', 'deniedUrls'],

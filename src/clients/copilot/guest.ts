@@ -1,15 +1,13 @@
 // Copilot also runs the entries in a project's Claude Code settings. Under hookctl, those hooks must behave as they did
 // when Copilot ran them itself.
 
-import { readFileSync } from 'node:fs';
 import { asEvent, type EventName } from '../../model/events.js';
 import type { Scope } from '../../model/plan.js';
-import { textField } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
-import { isFile } from '../../support/files.js';
-import { canonical, isObject, type JsonObject, toList, tryParseJson, valueAt } from '../../support/json.js';
+import { canonical, isObject, type JsonObject } from '../../support/json.js';
 import { join } from '../../support/path.js';
 import { readOutput } from '../canonical/output.js';
+import { chainEntryCount, isFromHost, readJson } from '../common/host-entries.js';
 import { printReply } from '../common/translate.js';
 import { chosenFolder } from '../common/user-folder.js';
 import type { Guest, HookOutput, Reading } from '../types/runtime.js';
@@ -32,17 +30,8 @@ export const ownHookFile = (scope: Scope) => join(hooksFolder(scope), 'hookctl.j
 export const hostSettings = (project: string) =>
   ['settings.json', 'settings.local.json'].map((name) => join(project, '.claude', name));
 
-const readJson = (path: string) => (isFile(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined);
-
-/**
- * One of Copilot's hooks may start Claude Code, whose hooks then inherit the variable. The payload shows which client
- * made the call.
- */
-function isSender(payload: JsonObject): boolean {
-  if (!variable(PROJECT_VARIABLE) || !('timestamp' in payload)) return false;
-  const isClaudes = payload.session_id !== undefined && payload.session_id === variable('CLAUDE_CODE_SESSION_ID');
-  return !isClaudes && !('prompt_id' in payload) && !('permission_mode' in payload);
-}
+const isSender = (payload: JsonObject) =>
+  Boolean(variable(PROJECT_VARIABLE)) && 'timestamp' in payload && !isFromHost(payload);
 
 function hasOwnEntries(scope: Scope): boolean {
   const file = readJson(ownHookFile(scope));
@@ -50,15 +39,10 @@ function hasOwnEntries(scope: Scope): boolean {
   return JSON.stringify(file.hooks ?? null).includes('hookctl/run');
 }
 
-function entryCount(scope: Scope, entryEvent: string, payload: JsonObject): number {
-  const settings = readJson(join(variable(PROJECT_VARIABLE) ?? scope.root, '.claude', 'settings.json'));
-  const callsChain = /^(echo hookctl [^;]*; )?sh [^;]*hookctl\/run" claude \w+ (?!--hook|--check)/;
-  return toList(valueAt(settings, ['hooks', entryEvent]))
-    .filter(isObject)
-    .filter((group) => copilotMatches(textField(group, 'matcher'), asEvent(entryEvent), payload))
-    .flatMap((group) => toList(group.hooks))
-    .filter((handler) => callsChain.test(String(valueAt(handler, ['command'])))).length;
-}
+const entryCount: Guest['entryCount'] = (scope, entryEvent, payload) =>
+  chainEntryCount(variable(PROJECT_VARIABLE) ?? scope.root, entryEvent, (match) =>
+    copilotMatches(match, asEvent(entryEvent), payload),
+  );
 
 /** The calls of one message share a timestamp. The result is left out, since a hook may change it. */
 function callKey(entryEvent: string, payload: JsonObject): string {
@@ -74,7 +58,7 @@ function replyForRepeats(
   entryEvent: string,
   payload: JsonObject,
   printed: string,
-): ReturnType<Guest['replyForRepeats']> {
+) {
   const { permissionDecision, permissionDecisionReason, modifiedArgs, decision } = splitOutput(printed).reply;
   if (permissionDecision === 'deny' || (entryEvent === 'PostToolUse' && decision === 'block')) return undefined;
   return {
@@ -105,7 +89,6 @@ export const copilotAsGuest: Guest = {
   isSender,
   hasOwnEntries,
   entryCount,
-  callKey,
-  replyForRepeats,
+  repeats: { callKey, reply: replyForRepeats },
   read,
 };

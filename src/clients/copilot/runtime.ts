@@ -6,6 +6,7 @@ import { readCopilotOutput, sentEvent, withCopilotFields } from './output.js';
 import { simultaneousCalls, translate } from './payload.js';
 import { copilotReply, rewrittenArguments } from './reply.js';
 import { USER_FOLDER } from './transcript.js';
+import { inVsCode } from './vscode.js';
 
 export const copilotRuntime: ClientRuntime = {
   userFolder: USER_FOLDER,
@@ -20,6 +21,7 @@ export const copilotRuntime: ClientRuntime = {
   projectVariable: PROJECT_VARIABLE,
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   guest: copilotAsGuest,
+  variant: inVsCode,
   wrappers: {},
   translate,
   simultaneousCalls,

@@ -5,6 +5,7 @@ import type { Step } from '../../model/plan.js';
 import { EVERY_TOOL, forGrep, toExtendedRegex } from '../common/tool-pattern.js';
 import { fitsTool } from './matcher.js';
 import { nameInPayload, PATCH_TOOL, TOOLS } from './tools.js';
+import { VSCODE_TOOLS } from './vscode.js';
 
 /** Any server's tool, and none of Claude Code's, whose names have two underscores before any dash. */
 const ANY_SERVER = '[^_]+(_[^_]+)*[-/].+';
@@ -16,7 +17,7 @@ const toolsOf = (match: string | undefined) =>
   );
 
 /** Copilot's names for the servers' tools that a matcher may match. A permission request has a slash for the dash. */
-export function serverPatterns(match: string | undefined, separator = '-'): string[] {
+function serverPatterns(match: string | undefined, separator = '-'): string[] {
   const matcher = parseMatcher(match);
   const inName = (server: string) => server.replaceAll('_', '.');
   if (matcher.kind === 'names') {
@@ -74,4 +75,15 @@ export function missingMatchers(steps: readonly Step[], matchers: readonly (stri
   const tools = [...new Set(wanted.flatMap(toolsOf))].filter(isUnmatched).join('|');
   const servers = [...new Set(wanted.flatMap((match) => serverPatterns(match)))].join('|');
   return [tools, servers && `^(${servers})$`].filter(Boolean);
+}
+
+/** Regexes for the tools that a matcher covers, and that the CLI or VS Code does not name as Claude Code does. */
+export function guestPatterns(match: string | undefined): string[] {
+  const inVsCode = Object.keys(VSCODE_TOOLS).filter((own) => matches(match, VSCODE_TOOLS[own]?.name ?? own));
+  const servers = serverPatterns(match, ':').flatMap((name) => {
+    const [server = '', tool] = name.split(':');
+    return tool ? `mcp_${server.toLowerCase().slice(0, 13)}_${tool}` : [];
+  });
+  const names = [...serverPatterns(match), ...inVsCode, ...servers];
+  return names.length > 0 ? [`^(${names.join('|')})$`] : [];
 }

@@ -1,21 +1,20 @@
-import { join } from '../../support/path.js';
+import { dirname, join } from '../../support/path.js';
 import { defineClient } from '../common/define-client.js';
 import { fallbackEntry } from '../common/entry-text.js';
-import { chosenFolder } from '../common/user-folder.js';
 import type { ClientConfig } from '../types/config.js';
 import {
+  asGuest,
   cursorEntries,
   cursorLauncher,
-  DEFAULT_SECONDS,
   importEntry,
   normalEntry,
   plainEntry,
   toolPattern,
 } from './entries.js';
 import { cursorFaults, cursorHooks } from './faults.js';
+import { DEFAULT_SECONDS, ownHookFile } from './guest.js';
 import { TITLE } from './output.js';
 import { CURSOR_EVENTS } from './payload.js';
-import { cursorRuntime } from './runtime.js';
 
 export const cursor: ClientConfig = defineClient({
   id: 'cursor',
@@ -32,6 +31,7 @@ export const cursor: ClientConfig = defineClient({
     },
     hidesStatusMessage: true,
   },
+  asGuest,
   hookFile: cursorHooks,
   sets: ['permissions.allow', 'permissions.deny'],
   records: ['version', 'authInfo', 'privacyCache', 'serverConfigCache', 'statsigBootstrap', 'hasChangedDefaultModel'],
@@ -43,12 +43,9 @@ export const cursor: ClientConfig = defineClient({
 
   /** The settings are those of Cursor's CLI. The editor keeps its own elsewhere. */
   files(scope) {
-    const isProject = scope.kind === 'project';
-    const folder = isProject ? join(scope.root, '.cursor') : chosenFolder(cursorRuntime.userFolder);
-    return {
-      settings: { path: join(folder, isProject ? 'cli.json' : 'cli-config.json'), format: 'json' },
-      hooks: { path: join(folder, 'hooks.json'), format: 'jsonc' },
-    };
+    const path = ownHookFile(scope);
+    const settings = join(dirname(path), scope.kind === 'project' ? 'cli.json' : 'cli-config.json');
+    return { settings: { path: settings, format: 'json' }, hooks: { path, format: 'jsonc' } };
   },
   faults: cursorFaults,
 

@@ -11,16 +11,16 @@ import { withoutDefaults } from '../common/normal-entry.js';
 import { plainCommand } from '../common/plain-command.js';
 import { closedGates, needsChain, standaloneSteps } from '../common/steps.js';
 import { EVERY_TOOL, forGrep, toExtendedRegex } from '../common/tool-pattern.js';
-import type { ClientConfig, EntryOptions, Imported } from '../types/config.js';
+import type { ClientConfig, EntryOptions, GuestNeeds, Imported } from '../types/config.js';
+import { DEFAULT_SECONDS, importedMatcher, PROJECT_VARIABLE } from './guest.js';
+import { fits } from './matcher.js';
 import { CURSOR_EVENTS } from './payload.js';
-import { cursorRuntime } from './runtime.js';
 import { MCP_PREFIX, TOOLS } from './tools.js';
 
-export const DEFAULT_SECONDS = 60;
 /** Cursor warns about a longer timeout. */
 const LONGEST_SECONDS = 3600;
 
-export const PROJECT_IN_SHELL = `\${${cursorRuntime.projectVariable}:-.}`;
+export const PROJECT_IN_SHELL = `\${${PROJECT_VARIABLE}:-.}`;
 
 export const cursorLauncher = (scope: Scope) => launcherOf('cursor', scope, PROJECT_IN_SHELL);
 
@@ -51,6 +51,21 @@ export const toolPattern = (step: Step) =>
   step.usesDialect && !step.isHosted
     ? toExtendedRegex(forGrep(step).match)
     : (entryMatcher('PreToolUse', step) ?? EVERY_TOOL);
+
+/** Cursor's documented matchers have Write for these tools, so Claude Code's file gets no entry for them. */
+const SAME_AS_WRITE = ['StrReplace', 'ApplyPatch'];
+
+export const asGuest: GuestNeeds = {
+  isOtherCaller: `\${#${PROJECT_VARIABLE}} == 0`,
+  denyingEvents: [],
+  missingMatchers(steps, matchers) {
+    const wanted = steps.flatMap(({ action, match }) => (action.kind === 'builtin' ? ownNames(match) : []));
+    const isMissed = (own: string) => !matchers.some((match) => fits(importedMatcher(match), own));
+    const names = [...new Set(wanted)].filter((own) => !SAME_AS_WRITE.includes(own) && isMissed(own));
+    return names.length > 0 ? [`^(${names.join('|')})$`] : [];
+  },
+  toolPatterns: (step) => (step.action.kind === 'builtin' ? [toolPattern(step)] : []),
+};
 
 /** Cursor calls every entry that matches, so a chain has one with no matcher, and hookctl applies the hooks' own. */
 export function cursorEntries(scope: Scope, chains: EventChains, { hasPins }: EntryOptions): Registration[] {
@@ -90,7 +105,7 @@ export function plainEntry(event: EventName, step: Step, scope: Scope): Registra
   if (action.kind === 'builtin' || action.kind === 'client') return undefined;
   const handler = compact({
     type: 'command',
-    command: plainCommand(action, scope, { folder: `$${cursorRuntime.projectVariable}` }),
+    command: plainCommand(action, scope, { folder: `$${PROJECT_VARIABLE}` }),
     timeout: timeoutMs === DEFAULT_SECONDS * 1000 || timeoutMs === 0 ? undefined : timeoutMs / 1000,
     ...standalone,
   });

@@ -58,6 +58,10 @@ export interface Dialect {
 /** How a client runs the entries in the files of another, its host. */
 export interface Guest {
   host: ClientId;
+  /** It reads the host's file of the user too, and not only a project's. */
+  readsUserFile?: true;
+  /** hookctl has not been measured under it. So it runs only the built-ins, and the fallback entries run the scripts. */
+  leavesScripts?: true;
   /** The guest's timeout for a hook that sets none. */
   defaultTimeoutMs: number;
   /** Whether this call of a host's entry comes from the guest. */
@@ -66,10 +70,15 @@ export interface Guest {
   hasOwnEntries(scope: Scope): boolean;
   /** How many of the host's entries for an event's chain the guest calls with this payload. */
   entryCount(scope: Scope, entryEvent: string, payload: JsonObject): number;
-  /** A key that is the same for each of those calls. */
-  callKey(entryEvent: string, payload: JsonObject): string;
-  /** The key of the calls that follow this reply, and the reply to each. Undefined when none follows. */
-  replyForRepeats(entryEvent: string, payload: JsonObject, reply: string): { key: string; reply: string } | undefined;
+  /** For a guest that calls them in turn, and needs a reply from each. Otherwise one reply serves for all. */
+  repeats?: {
+    /** A key that is the same for each of those calls. */
+    callKey(entryEvent: string, payload: JsonObject): string;
+    /** The key of the calls that follow this reply, and the reply to each. Undefined when none follows. */
+    reply(entryEvent: string, payload: JsonObject, reply: string): { key: string; reply: string } | undefined;
+  };
+  /** Replaces the `matches` of the guest's dialect for the host's hooks. */
+  matches?: Dialect['matches'];
   /** Replaces the `read` of the guest's dialect for the host's hooks. */
   read: Dialect['read'];
 }
@@ -179,6 +188,8 @@ export interface ClientRuntime {
   /** The client denies a call when an entry fails, so no entry passes on a hook's exit code. */
   deniesOnError?: true;
   guest?: Guest;
+  /** What differs under another program that reads this client's files, and whose `guest` recognises its calls. */
+  variant?: Partial<ClientRuntime>;
   /** `set -e` works in the agent's shell lines. It does not where the client runs one as `eval LINE && …`. */
   heedsErrexit?: true;
   /** On Windows, PowerShell runs the lines of the tool that hooks know as Bash. */
