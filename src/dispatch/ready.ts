@@ -46,9 +46,12 @@ export async function answerReady(
   const client = CLIENT_IDS.find((each) => each === name);
   if (!client || wasFoundAbsent(stdin)) return {};
   const { sender, guest, runtime } = await readHookCall(scope, client, event, stdin);
-  // A guest's own entries do the work of the host's, in a scope where the baseline gives it the host's hooks.
-  const isTakenOver = guest && guestsOf(client, scope).includes(guest) && runtime.guest?.hasOwnEntries(scope);
-  if (sender === 'foreign' && !isTakenOver) return {};
+  if (sender === 'foreign') {
+    // A guest's own entries take over, except for a hook that the baseline could not have given them.
+    const ofGuest = guest && readPlan(scope)?.chains[guest]?.[event]?.some((step) => step.id === id);
+    const isForGuest = guest && (ofGuest || guestsOf(client, scope).includes(guest));
+    if (!isForGuest || !runtime.guest?.hasOwnEntries(scope)) return {};
+  }
   const serves = (plan?: AppliedPlan) =>
     plan?.chains[client]?.[event]?.some((step) => step.id === id && isServed(event, step));
   const applied = await readOrRecoverPlan(scope);

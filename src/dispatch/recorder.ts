@@ -32,8 +32,9 @@ export class Recorder {
 
   event(): void {
     const { event, inputs, takenAt, dialectOnly } = this.call;
-    // An event that only the client's dialect has is not recorded, since it would set off `never-ran`.
-    if (dialectOnly) return;
+    // An event that only the client's dialect has is not recorded, since it would set off `never-ran`. Nor is
+    // one whose scripts hookctl leaves to their own entries.
+    if (dialectOnly || this.call.sender === 'foreign') return;
     const subject = inputs[0] && subjectOf(event, inputs[0]);
     const ms = Math.round(takenAt === undefined ? uptimeMs() : monotonicMs() - takenAt);
     const project = this.call.scope.kind === 'user' ? this.call.project : undefined;

@@ -45,7 +45,14 @@ describe('doctor', () => {
     ['an event in the wrong case', withHooks({ AfterFileEdit: [hook] }), 'entry-discarded', 'afterFileEdit'],
     ['a glob', withHooks({ afterFileEdit: [{ ...hook, matcher: '*.ts' }] }), 'file-discarded', 'regex'],
     ["Claude Code's tool", withHooks({ preToolUse: [{ ...hook, matcher: 'Bash' }] }), 'matcher-dead', 'Shell'],
+    ['a matcher for paths', withHooks({ afterFileEdit: [{ ...hook, matcher: '\\.ts$' }] }), 'matcher-dead', 'Write'],
     ['milliseconds', withHooks({ stop: [{ ...hook, timeout: 30_000 }] }), 'timeout-unit', '30'],
+    [
+      'a field that the event lacks',
+      withHooks({ beforeShellExecution: [{ command: 'jq -r .tool_input.command >> log' }] }),
+      'input-misread',
+      'tool_input',
+    ],
   ])('reports %s', (_, file, id, words) => {
     const found = sandbox({ [FILE]: file }).findings();
     expect(JSON.stringify(found.filter((each) => each.id === id)).replaceAll('\\"', '"')).toContain(words);
@@ -55,6 +62,12 @@ describe('doctor', () => {
     const box = sandbox({ [FILE]: { hooks: { preToolUse: [{ matcher: 'Shell', hooks: [hook] }] } } });
     box.hookctl('doctor', '--fix');
     expect(box.json(FILE)).toEqual(withHooks({ preToolUse: [{ ...hook, matcher: 'Shell' }] }));
+  });
+
+  test("looks for a user's relative script in Cursor's folder", () => {
+    const box = sandbox({ [`~/${FILE}`]: withHooks({ stop: [{ command: './hooks/a.sh' }] }) });
+    expect(idsOf(box)).toContain('script-missing');
+    expect(idsOf(box.write({ '~/.cursor/hooks/a.sh': script('true') }))).toEqual([]);
   });
 
   test('names the hook files of other agents', () => {
@@ -68,6 +81,7 @@ describe('doctor', () => {
       ['not-checked', '.clinerules/hooks/PreToolUse'],
       ['not-checked', '.windsurf/hooks.json'],
     ]);
+    expect(box.must('doctor').stdout).not.toContain('No hooks found');
   });
 });
 
@@ -89,7 +103,7 @@ describe('init', () => {
 
   test('gives a file its missing version, and keeps its hooks', () => {
     const box = sandbox({ [FILE]: { hooks: { stop: [{ command: 'true' }] } } });
-    box.must('init');
+    expect(box.must('init').stderr).not.toContain('moved to the backup');
     expect(box.json(FILE)).toMatchObject(withHooks({ stop: [{ command: 'true' }] }));
   });
 
@@ -165,3 +179,15 @@ describe("a hook in Claude Code's terms", () => {
     expect(box.hookctl('test', 'it').stdout).toContain('Never.');
   });
 });
+
+test.each([true, false])(
+  'a recorded hook with failClosed gives its own answer (hookctl is there: %s)',
+  async (isThere) => {
+    const fence = { on: 'beforeShellExecution', dialect: 'cursor', run: '.cursor/hooks/fence.sh', record: true };
+    const box = sandbox(SCRIPTS).apply({ clients, hooks: { fence: { ...fence, standalone: { failClosed: true } } } });
+    if (!isThere) box.remove('~/.local');
+    const agent = cursor(box);
+    expect([await agent.shell('curl evil'), await agent.shell('curl fine')]).toEqual([false, true]);
+    expect(box.runs().length).toBe(isThere ? 2 : 0);
+  },
+);

@@ -54,11 +54,7 @@ function callKey(entryEvent: string, payload: JsonObject): string {
  * A denial skips the later entries. Otherwise they receive the rewritten input, and must repeat an "ask" for an
  * identical call.
  */
-function replyForRepeats(
-  entryEvent: string,
-  payload: JsonObject,
-  printed: string,
-) {
+function replyForRepeats(entryEvent: string, payload: JsonObject, printed: string) {
   const { permissionDecision, permissionDecisionReason, modifiedArgs, decision } = splitOutput(printed).reply;
   if (permissionDecision === 'deny' || (entryEvent === 'PostToolUse' && decision === 'block')) return undefined;
   return {

@@ -50,6 +50,8 @@ export const VSCODE_TOOLS: Readonly<Record<string, Counterpart & { each?: string
 };
 
 const MCP_PREFIX = 'mcp_';
+/** Cursor is built on VS Code, and has that one's variables too. */
+const FORK_VARIABLE = 'CURSOR_PROJECT_DIR';
 
 const counterpart = (tool: string) => (Object.hasOwn(VSCODE_TOOLS, tool) && VSCODE_TOOLS[tool]) || { name: tool };
 
@@ -58,9 +60,14 @@ function callsOf(tool: string, input: Json | undefined, cwd: string): CanonicalC
   const given = isObject(input) ? input : {};
   const patched = tool === 'apply_patch' ? patchCalls(resultText(given.input ?? input), cwd) : [];
   if (patched.length > 0) return patched;
-  const items = toList(own.each ? given[own.each] : undefined).map((item) => (isObject(item) ? item : { filePath: item }));
+  const items = toList(own.each ? given[own.each] : undefined).map((item) =>
+    isObject(item) ? item : { filePath: item },
+  );
   const name = /^mcp_[^_]/.test(tool) ? mcpTool(tool.slice(MCP_PREFIX.length)) : own.name;
-  return (items.length > 0 ? items : [given]).map((item) => ({ tool_name: name, tool_input: toCanonicalFields(item, own) }));
+  return (items.length > 0 ? items : [given]).map((item) => ({
+    tool_name: name,
+    tool_input: toCanonicalFields(item, own),
+  }));
 }
 
 /** An MCP tool's name starts with the first 13 characters of its server's. */
@@ -103,15 +110,18 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
   if (!updatedInput) return canonicalReply(sent, verdict);
   const own = counterpart(String(payload.tool_name));
   if (own.each || payload.tool_name === 'apply_patch')
-    return canonicalReply(sent, withDenial(verdict, `A hook wants this input instead: ${JSON.stringify(updatedInput)}`));
+    return canonicalReply(
+      sent,
+      withDenial(verdict, `A hook wants this input instead: ${JSON.stringify(updatedInput)}`),
+    );
   return canonicalReply(sent, { ...verdict, updatedInput: toClientFields(updatedInput, own) });
 }
 
 /** On Windows a fallback entry cannot look at its payload, and only a variable shows who is calling. */
 function isSender(payload: JsonObject): boolean {
-  if (variable(PROJECT_VARIABLE) || isFromHost(payload)) return false;
+  if (variable(PROJECT_VARIABLE) || variable(FORK_VARIABLE) || isFromHost(payload)) return false;
   if (Object.keys(payload).length === 0) return Boolean(variable('VSCODE_PID')) && !variable('CLAUDE_PID');
-  return typeof payload.timestamp === 'string' && !['tool_result', 'toolArgs', 'cursor_version'].some((key) => key in payload);
+  return typeof payload.timestamp === 'string' && !('tool_result' in payload);
 }
 
 const read: Dialect['read'] = (event, output, payload) =>

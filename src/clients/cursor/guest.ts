@@ -23,7 +23,13 @@ export const ownHookFile = (scope: Scope) => join(hostFolder(scope), '.cursor', 
 export const importedMatcher = (match: string | undefined) =>
   match
     ?.split('|')
-    .map((part) => part.trim().replace(/^Bash$/, 'Shell').replace(/^Edit$/, 'Write').replace(/^mcp__.*?__/, MCP_PREFIX))
+    .map((part) =>
+      part
+        .trim()
+        .replace(/^Bash$/, 'Shell')
+        .replace(/^Edit$/, 'Write')
+        .replace(/^mcp__.*?__/, MCP_PREFIX),
+    )
     .join('|');
 
 const matches = (match: string | undefined, event: EventName, payload: JsonObject) =>

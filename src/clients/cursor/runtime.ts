@@ -27,6 +27,7 @@ export const cursorRuntime: ClientRuntime = {
   reloadMs: 1000,
   contextLimit: Number.POSITIVE_INFINITY,
   readsLaunchFolderOnly: true,
+  pastesPayload: true,
   startsInUserFolder: true,
   projectVariable: PROJECT_VARIABLE,
   sessionVariable: 'CURSOR_CONVERSATION_ID',

@@ -185,6 +185,8 @@ export interface ClientRuntime {
   projectVariable?: string;
   /** The client sends the canonical payloads and reads the canonical replies, so a hook needs no translation. */
   speaksCanonical?: true;
+  /** The client may paste the payload into a command's text: as a here-document after it, or in PowerShell as a pipe before. */
+  pastesPayload?: true;
   /** The client denies a call when an entry fails, so no entry passes on a hook's exit code. */
   deniesOnError?: true;
   guest?: Guest;

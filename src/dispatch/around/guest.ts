@@ -2,17 +2,17 @@
 // client would call one, and it may have entries of its own as well. Either way, a hook must run once.
 
 import { existsSync, readFileSync } from 'node:fs';
-import type { Guest } from '../../clients/types/runtime.js';
 import { currentChains } from '../../clients/profiles.js';
+import type { Guest } from '../../clients/types/runtime.js';
 import { chained } from '../../model/plan.js';
 import { mergeVerdicts } from '../../model/verdict.js';
-import { isFirstTime } from '../../store/sessions.js';
-import { someOf } from '../../support/text.js';
 import { readChains } from '../../store/applied.js';
 import { Rendezvous } from '../../store/rendezvous.js';
+import { isFirstTime } from '../../store/sessions.js';
 import { writePrivate } from '../../support/files.js';
 import { join } from '../../support/path.js';
 import { uniqueName } from '../../support/system.js';
+import { someOf } from '../../support/text.js';
 import { type HookCall, showsMessages } from '../hook-call.js';
 import type { Recorder } from '../recorder.js';
 import type { ChainWrapper, EntryWrapper, Work } from '../work.js';
@@ -56,7 +56,8 @@ export function asGuest(guest: Guest): EntryWrapper {
     const { call, recorder, flag } = entry;
     const { scope, entryEvent, payload, event } = call;
     if (flag && flag !== '--anchor') return hasOwnEntries(call, guest, false, recorder) ? {} : next(entry);
-    const repeated = repeats && recorder.attempt(() => takeRepeat(repeatsOf(call, repeats.callKey(entryEvent, payload))));
+    const repeated =
+      repeats && recorder.attempt(() => takeRepeat(repeatsOf(call, repeats.callKey(entryEvent, payload))));
     if (repeated !== undefined) return { stdout: repeated };
     if (hasOwnEntries(call, guest, event === 'SessionStart', recorder)) return {};
 
@@ -77,7 +78,9 @@ function lossNotice({ call, plan, chains }: Work): string[] {
   const running = Object.values(chains).flat();
   const lost = steps.filter(({ id }) => !running.some((step) => step.id === id));
   if (lost.length === 0 || !showsMessages(call) || !isFirstTime(call.sessionDir, 'foreign')) return [];
-  const gates = lost.flatMap(({ id, action, failClosed }) => (action.kind === 'builtin' && failClosed ? `"${id}"` : []));
+  const gates = lost.flatMap(({ id, action, failClosed }) =>
+    action.kind === 'builtin' && failClosed ? `"${id}"` : [],
+  );
   const skipped = gates.length > 0 ? `, and gates and workflows are skipped: ${someOf([...new Set(gates)], 5)}` : '';
   const fix = call.guest ? ` For their order, name "${call.guest}" under "clients" in the baseline.` : '';
   return [`hookctl: this call does not come from Claude Code, so the scripts run in no order${skipped}.${fix}`];
