@@ -4,7 +4,6 @@ import type { Scope } from '../../model/plan.js';
 import { LAUNCH_VARIABLE } from '../../model/run-marks.js';
 import { textField } from '../../model/verdict.js';
 import { userScope } from '../../store/scope.js';
-import { variable } from '../../support/environment.js';
 import { isFile } from '../../support/files.js';
 import { type JsonObject, tryParseJson, valueAt } from '../../support/json.js';
 import { basename, dirname, join } from '../../support/path.js';
