@@ -13,6 +13,12 @@ function underGuest(step: Step, { runtime, dialectEvent, event }: HookCall): Ste
   return { ...step, usesDialect: true, isHosted: true, timeoutMs: Math.max(step.timeoutMs, least) };
 }
 
+function withoutRepeats(steps: Step[]): Step[] {
+  const commandOf = ({ action }: Step) => action.kind === 'shell' && action.command;
+  const own = steps.flatMap((step) => (!step.isHosted && commandOf(step)) || []);
+  return steps.filter((step) => !step.isHosted || !own.includes(commandOf(step) || ''));
+}
+
 /** Nothing is judged by a payload that hookctl cannot translate. */
 function builtinsOf(chains: EventChains, { guest, payload }: HookCall): EventChains {
   const isReadable = guest && Object.keys(payload).length > 0;
@@ -22,7 +28,8 @@ function builtinsOf(chains: EventChains, { guest, payload }: HookCall): EventCha
 /** The chains that a call is to run, with the steps of its event as they apply to it. */
 export function chainsOfCall(call: HookCall, all: Chains | undefined): EventChains {
   const { client, guest, event, dialectEvent = event } = call;
-  const own = currentChains(all, client);
+  const given = currentChains(all, client);
+  const own = call.runtime.guest?.skipsRepeats ? mapValues(given, withoutRepeats) : given;
   const chains = call.sender === 'foreign' ? builtinsOf(own, call) : own;
   if (!guest && dialectEvent === event) return chains;
   const stepsOn = (on: string) => (chains[on] ?? []).map((step) => (guest ? underGuest(step, call) : step));

@@ -18,7 +18,7 @@ import {
   printReply,
   resultText,
   shellResponse,
-  toCanonicalFields,
+  callOf,
   toClientFields,
   withDenial,
 } from '../common/translate.js';
@@ -64,10 +64,7 @@ function callsOf(tool: string, input: Json | undefined, cwd: string): CanonicalC
     isObject(item) ? item : { filePath: item },
   );
   const name = /^mcp_[^_]/.test(tool) ? mcpTool(tool.slice(MCP_PREFIX.length)) : own.name;
-  return (items.length > 0 ? items : [given]).map((item) => ({
-    tool_name: name,
-    tool_input: toCanonicalFields(item, own),
-  }));
+  return (items.length > 0 ? items : [given]).map((item) => callOf({ ...own, name }, item, tool));
 }
 
 /** An MCP tool's name starts with the first 13 characters of its server's. */

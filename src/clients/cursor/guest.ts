@@ -39,6 +39,7 @@ export const cursorAsGuest: Guest = {
   host: 'claude',
   readsUserFile: true,
   leavesScripts: true,
+  skipsRepeats: true,
   defaultTimeoutMs: DEFAULT_SECONDS * 1000,
   // Cursor may append the payload to a command as a here-document, which only the command's last part receives.
   isSender: (payload) =>

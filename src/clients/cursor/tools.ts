@@ -9,7 +9,7 @@ import {
   type Counterpart,
   resultText,
   shellResponse,
-  toCanonicalFields,
+  callOf,
   toClientFields,
 } from '../common/translate.js';
 
@@ -41,7 +41,7 @@ export function canonicalCalls(payload: JsonObject, cwd: string): CanonicalCall[
   if (patched.length > 0) return patched;
   const isMcp = tool.startsWith(MCP_PREFIX);
   const name = isMcp ? mcpTool(tool.slice(MCP_PREFIX.length), textField(payload, 'mcp_server_name')) : undefined;
-  return [{ tool_name: name ?? counterpart(tool).name, tool_input: toCanonicalFields(input, counterpart(tool)) }];
+  return [callOf(name ? { name } : counterpart(tool), input, tool)];
 }
 
 /** A canonical input, with the field names that the call came with. */

@@ -62,6 +62,8 @@ export interface Guest {
   readsUserFile?: true;
   /** hookctl has not been measured under it. So it runs only the built-ins, and the fallback entries run the scripts. */
   leavesScripts?: true;
+  /** It leaves out a host's hook whose command one of its own hooks on that event has. */
+  skipsRepeats?: true;
   /** The guest's timeout for a hook that sets none. */
   defaultTimeoutMs: number;
   /** Whether this call of a host's entry comes from the guest. */
