@@ -55,7 +55,8 @@ function extent({ hooks, files, plugins }: Checked): string {
 function summary(findings: readonly Finding[], checked: Checked | undefined, paint: Paint): string {
   const notes = amountOf(findings, 'info');
   const isClean = notes === findings.length;
-  const clean = checked?.hooks === 0 ? 'No hooks found.' : paint('green', 'No problems found.');
+  const none = findings.some(({ id }) => id === 'not-checked') ? 'No hooks were checked.' : 'No hooks found.';
+  const clean = checked?.hooks === 0 ? none : paint('green', 'No problems found.');
   return [
     isClean
       ? clean

@@ -108,7 +108,9 @@ function severityOf({ certain }: MatcherFlaw, isDead: boolean): Severity {
 
 function flawIn(hook: FoundHook): RuleFinding | undefined {
   const matcher = narrowingMatcher(hook);
-  if (!matcher || !rulesOf(hook.event).matchField) return undefined;
+  const { matchField, unmerged } = rulesOf(hook.event);
+  // Only its client knows what a matcher is tried on in an event of its own.
+  if (!matcher || !(matchField || (unmerged && protocolOf(hook).examineMatcher))) return undefined;
   const parts = examineParts(hook, matcher);
   const written = parts.map(({ part }) => part);
   // "Bash|bash" is redundant on purpose.
