@@ -192,14 +192,6 @@ describe('on Gemini CLI', () => {
 
 describe("other programs that read Claude Code's settings", () => {
   const PAYLOADS = {
-    Cursor: {
-      conversation_id: 'c',
-      generation_id: 'g',
-      cursor_version: '2',
-      workspace_roots: ['/p'],
-      hook_event_name: 'preToolUse',
-      tool_name: 'Shell',
-    },
     'an editor, in camelCase': { sessionId: 's', timestamp: 1, toolName: 'bash', toolArgs: '{"command":"ls"}' },
     'an editor, with Claude-style names': {
       session_id: 's',

@@ -4,7 +4,7 @@ import type { ClientConfig } from '../types/config.js';
 import { hasPowerShellPart, withoutPowerShellPart } from './powershell-part.js';
 import { SHARED_FOLDER, usualSkill } from './skill.js';
 
-type Defaulted = 'program' | 'projectOf' | 'reloads' | 'companions';
+type Defaulted = 'program' | 'projectOf' | 'reloads' | 'companions' | 'offSwitch';
 type ClientSpec = Omit<ClientConfig, Defaulted | 'configDir'> & Partial<Pick<ClientConfig, Defaulted>>;
 
 /** An entry with a part for PowerShell is imported as the command that it was made from, where that can be told. */
@@ -20,6 +20,8 @@ export const defineClient = (spec: ClientSpec): ClientConfig => ({
   configDir: (scope) => dirname(spec.files(scope).settings.path),
   projectOf: (file) => dirname(dirname(file)),
   reloads: () => false,
+  // No key is at this path.
+  offSwitch: { path: [], value: false },
   companions: (scope) => usualSkill(scope, dirname(spec.files(scope).settings.path)),
   companionFolders: [SHARED_FOLDER],
   ...spec,

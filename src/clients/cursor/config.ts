@@ -38,8 +38,6 @@ export const cursor: ClientConfig = defineClient({
   selfWritten: [],
   stakes: { grants: ['permissions.allow'], bans: ['permissions.deny'], strictness: {}, plugins: [] },
   rivals: [],
-  // No key turns Cursor's hooks off.
-  offSwitch: { path: [], value: false },
 
   /** The settings are those of Cursor's CLI. The editor keeps its own elsewhere. */
   files(scope) {
