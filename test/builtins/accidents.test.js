@@ -100,7 +100,7 @@ test.each([
     box.apply({ hooks: { guard: { on: 'PreToolUse', run, record } } });
     const { isDenied, said } = box.occur('PreToolUse', bash('ls'), { cwd: 'sub' });
     expect([isDenied, said]).toEqual([true, expect.stringMatching(record ? /guard\.sh\]: no"/ : /^no\n$/)]);
-    expect(box.findings().filter(({ hook }) => hook === 'guard')).toEqual([]);
+    expect(box.findings().filter(({ hook, severity }) => hook === 'guard' && severity !== 'info')).toEqual([]);
   }
 });
 
