@@ -11,12 +11,14 @@ hooks:
           - .claude/settings.json
           - .claude/skills/hookctl-project/**
           - .codex/{hooks.json,config.toml}
+          - .cursor/{hooks.json,cli.json}
           - .gemini/settings.json
           - .hookctl/{run,run.cjs,run.conf,schema.json,lock.json}
           - .github/{hooks/hookctl.json,copilot/settings.json}
           - ~/.claude/settings.json
           - ~/.claude/skills/hookctl-user/**
           - ~/.codex/{hooks.json,config.toml}
+          - ~/.cursor/{hooks.json,cli-config.json}
           - ~/.gemini/settings.json
           - ~/.copilot/{hooks/hookctl.json,settings.json}
           - ~/.config/hookctl/{run,run.cjs,run.conf,schema.json}

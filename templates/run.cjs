@@ -188,7 +188,7 @@ function standIn(payload, { output, cause }) {
   if (isTaken && guards('guard', ownLines))
     return deny(`Blocked: hookctl was to run a guard of this tool, and did not. Try the call again. ${why}`);
 
-  if (flag === '--hook') return isTaken && finish(1, '', `${why}\n`);
+  if (flag === '--hook') return isTaken ? finish(1, '', `${why}\n`) : client === 'cursor' && finish(0, '{}');
   // The client shows no message on these.
   if (/^--(relay|last|notices|edited)$/.test(flag) || /^(SessionEnd|ConfigChange|P\w+Comp(act|ress))$/.test(event))
     return;
@@ -214,15 +214,13 @@ function relay() {
 function main() {
   if (flag === '--check') return finish(conf.includes('end') ? WHOLE : 1);
   if (client === '--places') return finish(0, ownPlaces().join('\0'));
-  // Cursor and VS Code run Claude Code's entries too, and there the fallback entries run the scripts. Those entries need
-  // their payload, which cannot be given back once it is read. So only the variables say who is calling.
-  const isEditor = !env.CLAUDE_PID && !env.COPILOT_PROJECT_DIR && (env.CURSOR_PROJECT_DIR || env.VSCODE_PID);
+  // VS Code runs Claude Code's entries too, and there the fallback entries run the scripts. Those entries need their
+  // payload, which cannot be given back once it is read. So only the variables say who is calling.
+  const isEditor = env.VSCODE_PID && !env.CLAUDE_PID && !env.COPILOT_PROJECT_DIR && !env.CURSOR_PROJECT_DIR;
   env.HOOKCTL_SERVES = isEditor ? '' : '1';
   if (client === '--ready') {
-    if (isEditor && event === 'claude') return;
-    return (
-      ((isReady && isServed(event, flag, id)) || String(ask('{}').output) === 'yes</hookctl>') && finish(0, 'exit 0\n')
-    );
+    const isMarked = isReady && isServed(event, flag, id) && !(isEditor && event === 'claude');
+    return (isMarked || String(ask('{}').output) === 'yes</hookctl>') && finish(0, 'exit 0\n');
   }
   const hasRelays = client === 'claude' && /^(SessionStart|UserPromptSubmit)$/.test(event);
   const needsRelays = hasRelays && (!isReady || isServed(client, event, '--relay'));

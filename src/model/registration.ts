@@ -26,11 +26,11 @@ export interface WantedEntry extends Registration {
 
 // Clients strip marker keys, so hookctl's entries are known by their command. clients/common/entry-text.ts writes those.
 const CLIENT = `(?:${CLIENT_IDS.join('|')})`;
-const LABEL = String.raw`(?:echo \S+ \S+ <#' >/dev/null; |: \S+; )?`;
+const LABEL = String.raw`(?:(?:echo|set \S+) \S+ \S+ <#' >/dev/null; (?:\{ |set --; )?|: \S+; )?`;
 const OWN_COMMAND = new RegExp(`^${LABEL}(?:sh|eval) .*hookctl/run" (?:--ready )?${CLIENT} `);
 const OWN_SEARCH = /^echo hookctl \S+ <#' >\/dev\/null; export LC_ALL=C; /;
 const FALLBACK = new RegExp(
-  String.raw`^${LABEL}eval .*?hookctl/run" --ready ${CLIENT} \S+ (\S+) [^;]*; (?:: '#>[^']*'; )?([\s\S]*)`,
+  String.raw`^${LABEL}eval .*?hookctl/run" --ready ${CLIENT} \S+ (\S+) [^;]*; (?:: '#>[^']*'(?:; | #>\n))?([\s\S]*)`,
 );
 
 export function callsHookctl({ handler: { command } }: Registration): boolean {

@@ -138,8 +138,8 @@ const FROM_SUBFOLDER = `d=$CLAUDE_PROJECT_DIR; while [ -n "$d" ] && [ ! -e "$d/.
 /** The local file is this machine's alone, so its entries need no part for PowerShell. */
 function fromSubfolder(command: string): string {
   const posix = command
-    .replace(/^echo \S+ \S+ <#' >\/dev\/null; /, '')
-    .replace(/; exit #> .*|(?<=; ): '#>[^']*'; /, '');
+    .replace(/^(echo|set \S+) \S+ \S+ <#' >\/dev\/null; (\{ )?/, '')
+    .replace(/; exit; : '#>.*|(?<=; ): '#>[^']*'; /, '');
   return `sh -c ${shellQuote(`${FROM_SUBFOLDER} ${posix.replace(' $PPID ', ' $1 ')}`)} sh $PPID`;
 }
 

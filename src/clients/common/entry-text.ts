@@ -14,7 +14,7 @@ import { compact, type JsonObject, withValue } from '../../support/json.js';
 import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
-import { RUNTIMES } from '../runtimes.js';
+import { RUNTIMES, withGuests } from '../runtimes.js';
 import { hasPowerShellPart, withPartOf } from './powershell-part.js';
 
 /** How a client's entries start the `run` script: a command for each shell, to which arguments are added. */
@@ -51,9 +51,28 @@ const forPosix = (label: string) => `echo ${label} \\\`' <#' >/dev/null;`;
 export const forBoth = (sh: string, powershell: string) =>
   `${forPosix('hookctl')} ${sh}; exit #> >$null; ${powershell}`;
 
+/** Whether a client that pastes the payload into a command's text runs these entries. */
+const isPastedInto = ({ client, scope }: Launcher) =>
+  withGuests([client], scope).some((id) => RUNTIMES[id].pastesPayload);
+
+/** In PowerShell, `set` keeps what is piped into it. */
+const keepingInput = (label = '') => `set hookctl -Description ${label}\\\`' <#' >/dev/null;`;
+
+/** Where the payload is pasted in, a command ends with a brace that closes a block in both shells, and not with a comment. */
+function commandOf(launcher: Launcher, sh: string, powershell: string): string {
+  if (!isPastedInto(launcher)) return forBoth(sh, powershell);
+  return `${keepingInput()} { ${sh}; exit; : '#>; if(1){${powershell}; echo \`'; }`;
+}
+
 const callOf = ({ client, script }: Launcher, args: string) => `sh "${script}" ${client} ${args}`;
 
-const tryOf = ({ client, powershell }: Launcher, args: string) => `try{${powershell} ${client} ${args}}catch{}`;
+function tryOf(launcher: Launcher, args: string): string {
+  const call = `${launcher.powershell} ${launcher.client} ${args}`;
+  return `try{${isPastedInto(launcher) ? `if($hookctl){$hookctl|${call}}else{${call}}` : call}}catch{}`;
+}
+
+/** Inside a block, PowerShell would otherwise make a variable of that name, which no program sets. */
+const presetCode = (code: number) => `$global:LASTEXITCODE=${code};`;
 
 const restore = (scope: Scope) =>
   `the run script of hookctl is missing or damaged. Restore it with: ${commandFor(scope, 'apply')}`;
@@ -64,31 +83,33 @@ export const chainInPowerShell = (launcher: Launcher, args: string) => `${tryOf(
 export function chainCommand(launcher: Launcher, args: string): string {
   const notice = RUNTIMES[launcher.client].reply('Stop', { messages: [`hookctl: ${restore(launcher.scope)}`] }, {});
   const tell = `echo ${shellQuote(notice.trim())}`;
-  return forBoth(
+  return commandOf(
+    launcher,
     `${callOf(launcher, args)} || ${tell}`,
-    `$LASTEXITCODE=1; ${tryOf(launcher, args)}; if($LASTEXITCODE){${tell}}; exit 0`,
+    `${presetCode(1)} ${tryOf(launcher, args)}; if($LASTEXITCODE){${tell}}; exit 0`,
   );
 }
 
 /** An entry that only carries context, or repeats another, does not report a missing script. */
 export const quietCommand = (launcher: Launcher, args: string) =>
-  forBoth(`${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
+  commandOf(launcher, `${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
 
 /** An extra entry for a gate's tools, which denies the call when the `run` script is missing. */
 export function checkCommand(launcher: Launcher, event: EventName, entryEvent: string = event): string {
   const reasons = [`Blocked: a gate guards this tool, and ${restore(launcher.scope)}`];
-  const denial = shellQuote(RUNTIMES[launcher.client].reply(event, { decision: 'deny', reasons }, {}));
+  const denial = shellQuote(RUNTIMES[launcher.client].reply(event, { decision: 'deny', reasons }, {}).trim());
   const args = `${entryEvent} --check`;
-  return forBoth(
+  return commandOf(
+    launcher,
     `${callOf(launcher, args)} 2>/dev/null; [ $? = ${EXIT_WHOLE} ] || echo ${denial}`,
-    `$LASTEXITCODE=1; ${tryOf(launcher, args)}; if($LASTEXITCODE -ne ${EXIT_WHOLE}){echo ${denial}}; exit 0`,
+    `${presetCode(1)} ${tryOf(launcher, args)}; if($LASTEXITCODE -ne ${EXIT_WHOLE}){echo ${denial}}; exit 0`,
   );
 }
 
 export const standaloneArguments = (event: string, id: string) => `${event} --hook ${shellQuote(id)}`;
 
 export const standaloneInPowerShell = (launcher: Launcher, args: string) =>
-  `$LASTEXITCODE=0; ${tryOf(launcher, args)}; if($LASTEXITCODE -eq ${EXIT_BLOCK}){exit 2}; exit 0`;
+  `${presetCode(0)} ${tryOf(launcher, args)}; if($LASTEXITCODE -eq ${EXIT_BLOCK}){exit 2}; exit 0`;
 
 /**
  * The script passes the hook's exit 2 as 75, which no shell error produces. `failure` is the code for any other error.
@@ -96,7 +117,7 @@ export const standaloneInPowerShell = (launcher: Launcher, args: string) =>
 export function standaloneCommand(launcher: Launcher, event: string, id: string, failure = '1'): string {
   const args = standaloneArguments(event, id);
   const sh = `${callOf(launcher, args)} || exit $(($? == ${EXIT_BLOCK} ? 2 : ${failure}))`;
-  return forBoth(sh, standaloneInPowerShell(launcher, args));
+  return commandOf(launcher, sh, standaloneInPowerShell(launcher, args));
 }
 
 /** The fields in which a client may have a command for PowerShell alone. */
@@ -129,10 +150,14 @@ export function fallbackEntry(
   const args = readyArguments(launcher.client, hook);
   const inPosix = `eval "$(sh "${launcher.script}" ${lastArgument ? `${args} ${lastArgument}` : args} 2>/dev/null)";`;
   const inPowerShell = readyInPowerShell(launcher, args);
-  const handOver = refusalOf(entry.handler) ?? '$null=echo `';
+  const refusal = refusalOf(entry.handler);
+  // Such a client counts an empty reply as a failure. The line break ends a comment of sh's.
+  const start = RUNTIMES[launcher.client].pastesPayload
+    ? `${keepingInput(hook.id)} set --; ${inPosix} : '#>; ${inPowerShell.replace('{exit', '{echo "{}";exit')} ${refusal ?? '$hookctl |'} <#' #>\n`
+    : `${forPosix(hook.id)} ${inPosix} : '#> >$null; ${inPowerShell} ${refusal ?? '$null=echo `'}'; `;
   const handler = compact({
     ...entry.handler,
-    command: `${forPosix(hook.id)} ${inPosix} : '#> >$null; ${inPowerShell} ${handOver}'; ${command}`,
+    command: `${start}${command}`,
     powershell: powershell && `${inPowerShell} ${powershell}`,
   });
   return { ...entry, handler };

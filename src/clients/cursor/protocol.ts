@@ -59,6 +59,11 @@ export const cursorProtocol: HookProtocol = {
     },
   }),
   voidsReplies: false,
+  replyFault(event, { permission, decision, permissionDecision }) {
+    const refuses = [decision, permissionDecision].some((value) => value === 'block' || value === 'deny');
+    const isLost = refuses && !permission && 'permission' in replyFieldsOf(event) && event !== 'PreToolUse';
+    return isLost ? `${TITLE} blocks here only on "permission": "deny"` : undefined;
+  },
   audience: () => undefined,
   blocksOn,
   blocksWith: (code) => code === 2,

@@ -49,7 +49,7 @@ function absentTop(field: string, hook: FoundHook): AbsentField {
   if (call && TOOL_ARGUMENT.test(field)) return { why, fix: `Read it inside "${call}".`, instead: call };
   // An event for one kind of tool has the tool's arguments at the top.
   const argument = field === 'tool_input' && !call && sent.find((name) => TOOL_ARGUMENT.test(name));
-  if (argument) return { why, fix: `Read "${argument}" at the top of the input.`, instead: argument };
+  if (argument) return { why, fix: `Read "${argument}" at the top of the input.` };
   const synonyms = SYNONYMS.filter((names) => names.includes(field)).flat();
   const instead =
     OF_A_CALL.test(field) && !call ? undefined : (synonyms.find((name) => sent.includes(name)) ?? nearest(field, sent));

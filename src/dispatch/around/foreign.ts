@@ -1,1 +1,0 @@
-export { leaveToFallbacks } from './guest.js';
