@@ -23,7 +23,9 @@ describe('a payload', () => {
 
   test('of another program is not judged, and the user is told once', () => {
     const agent = gate(NO_PUSH);
-    const messages = [1, 2].map(() => agent.send('PreToolUse', { ...bash('git push'), toolName: 'sh', stop_reason: '' }).message);
+    const messages = [1, 2].map(
+      () => agent.send('PreToolUse', { ...bash('git push'), toolName: 'sh', stop_reason: '' }).message,
+    );
     expect(messages).toEqual([expect.stringContaining('gates and workflows are skipped: "gate"'), undefined]);
   });
 });

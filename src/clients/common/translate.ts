@@ -151,6 +151,7 @@ const KEY_FIELDS: Readonly<Record<string, string>> = {
 /** For a client whose payloads have not been measured. An input in another shape makes the tool one that no gate names. */
 export function callOf(tool: Counterpart, input: Json | undefined, ownName: string) {
   const tool_input = toCanonicalFields(input, tool);
-  const isFamiliar = !Object.hasOwn(KEY_FIELDS, tool.name) || typeof tool_input[KEY_FIELDS[tool.name] ?? ''] === 'string';
+  const isFamiliar =
+    !Object.hasOwn(KEY_FIELDS, tool.name) || typeof tool_input[KEY_FIELDS[tool.name] ?? ''] === 'string';
   return { tool_name: isFamiliar ? tool.name : `unfamiliar:${ownName.toLowerCase()}`, tool_input };
 }

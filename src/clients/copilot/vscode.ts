@@ -14,11 +14,11 @@ import {
   afterCalls,
   type CallResult,
   type Counterpart,
+  callOf,
   canonicalInput,
   printReply,
   resultText,
   shellResponse,
-  callOf,
   toClientFields,
   withDenial,
 } from '../common/translate.js';

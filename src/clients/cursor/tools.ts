@@ -7,9 +7,9 @@ import { type CanonicalCall, patchCalls } from '../common/patch.js';
 import {
   type CallResult,
   type Counterpart,
+  callOf,
   resultText,
   shellResponse,
-  callOf,
   toClientFields,
 } from '../common/translate.js';
 
