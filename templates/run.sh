@@ -89,6 +89,13 @@ is_served() {
   case " $_served " in *" $1/$2/$3 "*) ;; *) false ;; esac
 }
 
+# Cursor counts an empty reply as a failure, which under "failClosed" denies the call.
+say_ready() {
+  [ "$1" != cursor ] || echo 'echo {}'
+  echo 'exit 0'
+  exit 0
+}
+
 # Waits beside an event's chain, which may leave it one more reply's worth of context. An empty reply means there is none.
 relay() {
   PATH=$PATH:/usr/bin:/bin _box=$_state/claims/$HOOKCTL_RELAYS _waits=0
@@ -117,7 +124,7 @@ try_node() {
     *) return 0 ;;
   esac
   case $1:$_output in
-    '--ready:yes</hookctl>') echo 'exit 0'; exit 0 ;;
+    '--ready:yes</hookctl>') say_ready "$2" ;;
     --ready:*) ;;
     *'</hookctl>') printf %s "${_output%'</hookctl>'}"; exit $((_code == 0 ? _fine : _code)) ;;
   esac
@@ -458,7 +465,7 @@ stand_in() {
   [ -z "$_taken" ] || deny "$_guards" "Blocked: hookctl was to run a guard of this tool, and did not. Try the call again. $_why"
 
   case "$2 ${3-}" in
-    *' --hook') [ -z "$_taken" ] || { printf '%s\n' "$_why" >&2; exit 1; }; exit 0 ;;
+    *' --hook') [ -z "$_taken" ] || { printf '%s\n' "$_why" >&2; exit 1; }; [ "$1" != cursor ] || echo {}; exit 0 ;;
     *' --relay' | *' --last' | *' --notices' | *' --edited') exit 0 ;;
     # The client shows no message on these.
     'SessionEnd '* | 'ConfigChange '* | 'PreCompact '* | 'PreCompress '* | 'PostCompact '*) exit 0 ;;
@@ -487,7 +494,7 @@ read_mark
 case "$1 ${2-}" in
   # Other programs run Claude Code's entries too. Where no variable shows who is calling, the payload has to.
   '--ready claude') [ "${CLAUDE_PID:-none}" = "${5-}" ] || [ -n "${COPILOT_PROJECT_DIR-}" ] || _keeps=1 ;;
-  *' PreToolUse' | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
+  *' '[Pp]reToolUse | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
 esac
 if [ "${3-}" = --notices ]; then
   _session=$_own/sessions/${CLAUDE_CODE_SESSION_ID-}
@@ -495,7 +502,7 @@ if [ "${3-}" = --notices ]; then
   [ -f "$_session/settings-folder" ] && [ "$_project/.claude" -nt "$_session/settings-folder" ] ||
     for _file in "$_session"/notices/*.txt; do [ -n "$_ready" ] && [ -f "$_file" ] || exit 0; done
 elif [ -n "$_ready" ]; then
-  [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && { echo 'exit 0'; exit 0; }
+  [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && say_ready "$2"
 fi
 unset HOOKCTL_RELAYS
 case "$1 ${2-}" in

@@ -4,7 +4,7 @@ import { canonicalProtocol } from '../clients/canonical/protocol.js';
 import { withoutFallback } from '../clients/common/entry-text.js';
 import { hasPowerShellPart, withoutPowerShellPart } from '../clients/common/powershell-part.js';
 import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
-import { isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
+import { currentFolder, isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { Handler } from '../clients/types/diagnostics.js';
 import type { HookProtocol } from '../clients/types/protocol.js';
@@ -144,13 +144,17 @@ function commandHere(fields: JsonObject, ...[run, around, client, root]: Paramet
   return line === undefined ? undefined : { ...readCommand(line, around, client, root), inPowerShell: true as const };
 }
 
-/** The folder that an entry asks to start in, on a client that has a field for that. */
-export const folderOf = (fields: JsonObject, client: ClientId) =>
-  CLIENTS[client].standaloneFields.includes('cwd') ? textField(fields, 'cwd') : undefined;
+type Starter = Pick<FoundHook, 'client' | 'scope'>;
 
-const startingFor = (fields: JsonObject, client: ClientId, around: HookSurroundings): HookSurroundings => ({
+/** The folder that an entry starts in, where that is not the project: by a field of its own, or by its file. */
+export function folderOf(fields: JsonObject, { client, scope }: Starter): string | undefined {
+  if (scope === 'user' && RUNTIMES[client].startsInUserFolder) return currentFolder(client);
+  return CLIENTS[client].standaloneFields.includes('cwd') ? textField(fields, 'cwd') : undefined;
+}
+
+const startingFor = (fields: JsonObject, starter: Starter, around: HookSurroundings): HookSurroundings => ({
   ...around,
-  folder: folderOf(fields, client),
+  folder: folderOf(fields, starter),
 });
 
 function resolvedRun(action: Action, context: { project: string; session: string }): string | string[] | undefined {
@@ -184,7 +188,7 @@ function directEntries({ files }: Plan, loaded: readonly LoadedClientFile[], aro
       entries.set(key, {
         entry: own ?? wanted,
         file: desired.path,
-        live: own && source && entryHook(own, source, startingFor(own.handler, source.client, around)),
+        live: own && source && entryHook(own, source, startingFor(own.handler, source, around)),
         isAsWritten: own !== undefined && own.handler.command !== wanted.handler.command,
       });
     }
@@ -207,7 +211,10 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
     const run = resolvedRun(action, context);
     // Nothing is known of the projects that extend a layer, but its own scripts must be beside it.
     const elsewhere = around.layer && 'base' in action && { project: undefined, base: action.base };
-    const where = { ...startingFor(standalone, client, around), ...elsewhere };
+    const where = {
+      ...startingFor(standalone, { client, scope: step.usesDialect ? scope.kind : 'project' }, around),
+      ...elsewhere,
+    };
     const declared = run && !isAsWritten ? commandHere(standalone, run, where, client) : undefined;
     const keyPath = (key: string): KeyPath => (BASELINE_KEYS[key] ? [BASELINE_KEYS[key]] : ['standalone', key]);
     // What the client ignores is not imported, and so is written only in the entry.
@@ -315,7 +322,7 @@ export function fileHooks(source: LoadedClientFile, plans: readonly Plan[], arou
     .read(value)
     .filter((entry) => !callsHookctl(entry) && !written.has(entry.path.join()))
     .filter((entry) => !dropped.some((prefix) => startsWithPath(entry.path, prefix)))
-    .map((entry) => entryHook(entry, source, startingFor(entry.handler, client, around)));
+    .map((entry) => entryHook(entry, source, startingFor(entry.handler, source, around)));
 }
 
 /** The fields that tie a finding to a hook, and to the line of one of its keys. */

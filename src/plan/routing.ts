@@ -26,8 +26,8 @@ const stepOn = (client: ClientId, { event, step }: PlacedStep, chains: Chains) =
 
 /** The other client whose file has this hook's entry, if this client runs the entries in that file too. */
 export function hostOf(placed: PlacedStep, chains: Chains, scope: Scope): ClientId | undefined {
-  const host = scope.kind === 'project' ? RUNTIMES[placed.client].guest?.host : undefined;
-  return host && stepOn(host, placed, chains) ? host : undefined;
+  const host = RUNTIMES[placed.client].guest?.host;
+  return host && guestsOf(host, scope).includes(placed.client) && stepOn(host, placed, chains) ? host : undefined;
 }
 
 function ownReason({ action }: Step, spec: HookSpec, { record }: Baseline): string | undefined {

@@ -86,7 +86,7 @@ function pluginLaunch({ hook, settings }: FoundStep['found'], call: HookCall): P
 export function launchOf(found: FoundStep['found'], call: HookCall): { action: Action; call: HookCall } {
   const { client, fields, origin } = found.hook;
   const plugin = pluginLaunch(found, call);
-  const folder = folderOf(fields, client);
+  const folder = folderOf(fields, found.hook);
   const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
   const payload = isAlias && DIAGNOSTICS[client].aliasPayload?.(call.payload);
   const own = found.hook.usesDialect && isObject(fields.env) ? mapValues(fields.env, String) : {};

@@ -16,7 +16,15 @@ import type { PlacedRegistration, Registration } from '../../model/registration.
 import { callsHookctl, entryKey, isDispatcherEntry, readFallback } from '../../model/registration.js';
 import { commandFor } from '../../store/scope.js';
 import { formatPlace, UserError } from '../../support/errors.js';
-import { canonical, type JsonObject, type KeyPath, sameValue, startsWithPath, withItem } from '../../support/json.js';
+import {
+  canonical,
+  type JsonObject,
+  type KeyPath,
+  sameValue,
+  startsWithPath,
+  valueAt,
+  withItem,
+} from '../../support/json.js';
 import { withoutEntries } from '../compare/apply-hooks.js';
 import { withoutEarlierProtection } from '../protection.js';
 import { holdsSecret, isPrivateFile } from '../secrets.js';
@@ -97,7 +105,9 @@ function candidates(source: ImportSource): PlacedRegistration[] {
     const { remove, loses, message, fix } = fault;
     const meant = loses === 'file' ? repairedEntries(client, value, file, fault) : [];
     const entries = meant.filter((entry) => takes(source, entry));
-    const outcome = entries.length > 0 ? 'It was repaired and imported.' : `It was moved to the backup. ${fix}`;
+    const isFraming = valueAt(client.hookFile.frame, remove) !== undefined && remove[0] !== 'hooks';
+    const otherwise = isFraming ? 'It was put right.' : `It was moved to the backup. ${fix}`;
+    const outcome = entries.length > 0 ? 'It was repaired and imported.' : otherwise;
     if (loses === 'file') note(remove, `${message}, so ${client.title} ignored this whole file. ${outcome}`);
     else if (sameValue(remove, ['hooks'])) note(remove, `${message}, so ${client.title} ran none of it. ${outcome}`);
     else leave(remove, `left in place: ${message}. ${fix}`);

@@ -100,7 +100,7 @@ export function untranslated(
     const guests = ids.length > 0 ? guestsOf(host, scope).filter((guest) => enrolled.includes(guest)) : [];
     return guests.map(
       (guest) =>
-        `${CLIENTS[guest].title} still gives ${someOf(ids, 3)} its own input, which has no file_path. For ${CLIENTS[host].title}'s input there too, remove "dialect: ${host}".`,
+        `${CLIENTS[guest].title} still gives ${someOf(ids, 3)} its own input, with other names for tools and fields. For ${CLIENTS[host].title}'s input there too, remove "dialect: ${host}".`,
     );
   });
 }
