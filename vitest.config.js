@@ -10,6 +10,7 @@ const SYSTEM = [
   'test/tui/**/*.test.js',
   'test/cli/completion.test.js',
   'test/plan/powershell.test.js',
+  'test/clients/editors.test.js',
   'test/{ci,packaging}.test.js',
   'test/managers/*.test.js',
 ];

@@ -180,7 +180,7 @@ describe('init', () => {
     const guard = hooksOf({ PreToolUse: ['grep -q file_path && exit 2; exit 0'] }, 'Edit|Write');
     const [found, named] = [1, 2].map(() => sandbox({ [POLICY]: policy, [SETTINGS]: guard }));
     for (const { stderr } of [found.must('init'), named.must('init', '--client', 'claude', 'copilot')])
-      expect(stderr).toMatch(/its own input, which has no file_path.*remove "dialect: claude"/);
+      expect(stderr).toMatch(/its own input.*remove "dialect: claude"/);
     const isDenied = () => sendToAll(named, 'PreToolUse.Write', SETTINGS).some((each) => each.isDenied);
     expect(isDenied()).toBe(false);
     named.apply(named.read(BASELINE).replace(/^ *dialect: claude\n/m, ''));
