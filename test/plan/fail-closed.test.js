@@ -220,6 +220,11 @@ test.each([
   expect(box.lines('guard.log')).toEqual(['ran', 'ran']);
 });
 
+test('a start tells the user of an empty run script', () => {
+  const box = sandbox().apply(baseline()).write({ '.hookctl/run': '' });
+  expect(box.occur('SessionStart', { source: 'startup' }).said).toContain('missing or damaged');
+});
+
 test.each([
   ['^Task$', 'Agent', 'Read'],
   ['mcp__\\w+__delete', 'mcp__db__delete', 'Read'],

@@ -58,6 +58,17 @@ test.each(Object.entries(CLIENTS))(
   },
 );
 
+test("a chain's entry tells the user of an empty run.cjs, and of no other", () => {
+  const box = sandbox().apply({ hooks: { log: { on: 'Stop', run: 'node -v', record: true } } });
+  const commands = box.json(CLIENTS.claude.file).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command));
+  const chain = commands.find((command) => !command.includes('--ready'));
+  const options = { env: { CLAUDE_PROJECT_DIR: box.root, ...QUIET }, input: JSON.stringify(box.payload('Stop', {})) };
+  const reply = () => box.exec(pwsh, ['-NoProfile', '-NonInteractive', '-Command', chain], options).stdout;
+  expect(reply()).not.toContain('missing or damaged');
+  box.write({ '.hookctl/run.cjs': '' });
+  expect(reply()).toContain('missing or damaged');
+});
+
 const ONLY_FOR_SH = [
   './a.sh',
   'if [ -f a ]; then ./a.sh; fi',

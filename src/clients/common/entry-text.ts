@@ -83,10 +83,12 @@ export const chainInPowerShell = (launcher: Launcher, args: string) => `${tryOf(
 export function chainCommand(launcher: Launcher, args: string): string {
   const notice = RUNTIMES[launcher.client].reply('Stop', { messages: [`hookctl: ${restore(launcher.scope)}`] }, {});
   const tell = `echo ${shellQuote(notice.trim())}`;
+  // An empty script succeeds.
+  const isEmpty = `!(Get-Item -Force -LiteralPath ${launcher.powershell.replace(/^node /, '')}).Length`;
   return commandOf(
     launcher,
-    `${callOf(launcher, args)} || ${tell}`,
-    `${presetCode(1)} ${tryOf(launcher, args)}; if($LASTEXITCODE){${tell}}; exit 0`,
+    `${callOf(launcher, args)} && [ -s "${launcher.script}" ] || ${tell}`,
+    `${presetCode(1)} ${tryOf(launcher, args)}; if($LASTEXITCODE -or ${isEmpty}){${tell}}; exit 0`,
   );
 }
 
