@@ -46,6 +46,7 @@ export const canonicalProtocol: HookProtocol = {
   blocksOn: (event) => Boolean(rulesOf(event).blocks),
   blocksWith: (code) => code === 2,
   hidesTerminal: true,
+  allowSkipsPrompt: true,
   contextLimit: () => 10_000,
   leavesProject({ event, matcher }) {
     const isAtLaunch =

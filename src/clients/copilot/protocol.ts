@@ -100,6 +100,7 @@ export const copilotProtocol: HookProtocol = {
   audience: () => undefined,
   blocksOn: (event) => DENYING_EVENTS.includes(event) || (Boolean(rulesOf(event).blocks) && event !== 'PreCompact'),
   blocksWith: (code) => code !== 0,
+  allowSkipsPrompt: true,
   reasonInReply: 'Print {"permissionDecision": "deny", "permissionDecisionReason": "…"} on stdout, and exit 0.',
   contextLimit: (event) => (event === 'PostToolUse' ? 10_000 : undefined),
   leavesProject: () => undefined,

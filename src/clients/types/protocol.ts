@@ -55,6 +55,8 @@ export interface HookProtocol {
   reasonInReply?: string;
   /** How many characters of one hook's context reach the model. `fields` are those of the hook's entry. */
   contextLimit?(event: EventName, fields: JsonObject): number | undefined;
+  /** A hook that allows a call spares it the permission prompt. */
+  allowSkipsPrompt?: true;
   /** The client's hooks cannot open the terminal. */
   hidesTerminal?: true;
   /** When a hook's working folder is not the project's, as the end of a sentence. Undefined when it always is. */

@@ -1,0 +1,63 @@
+import { matches } from '../../model/matcher.js';
+import { refusalIn } from '../analysis/blocking.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { type Code, contains, type Print, type Reply } from '../analysis/scripts/code.js';
+import { type CodeFlaw, warningsIn } from '../code-findings.js';
+import { protocolOf } from '../hooks.js';
+import { defineRule } from '../rule.js';
+
+const BEHAVIOR_ALLOW = /\bbehavior\\?["']?\s*[:=]\s*\\?["']allow\b/;
+
+function approves({ fields, under, print }: Reply, { bare }: Code, { hook }: HookCode): boolean {
+  const { top, specific } = protocolOf(hook).replyFields(hook.event);
+  if (hook.event === 'PermissionRequest')
+    return Boolean(under && print && BEHAVIOR_ALLOW.test(bare.slice(print.start, print.end)));
+  const isRead = (under ? specific : top)?.permissionDecision && (!under || fields.has('hookEventName'));
+  if (isRead && fields.get('permissionDecision')?.value === 'allow') return true;
+  return !under && Boolean(top.decision?.includes('approve')) && fields.get('decision')?.value === 'approve';
+}
+
+/** Whether every run that has not refused the call gets to this print. */
+function isDefault(print: Print, reply: Reply, { exits, replies, bare, trace }: Code): boolean {
+  const { start, inFunction, inHandler, conditions } = print;
+  const callers = trace?.calls.filter(({ values: [name] }) => name === inFunction) ?? [];
+  const isInMain = trace
+    ? callers.some((call) => !call.conditions)
+    : /\b(def|function) main\b(?![\s\S]*\n(async )?(def|function) )/.test(bare.slice(0, start));
+  if (inHandler || conditions.trim().replace(inFunction ?? '', '') || (inFunction && !isInMain)) return false;
+  // An object that is built elsewhere may be one of several that this line prints.
+  if (!contains(print, reply.start)) return false;
+  const refusals = replies.flatMap((each) => refusalIn(each) ?? []);
+  const end = callers.at(-1)?.start ?? start;
+  const waysOut = [
+    ...exits.filter(({ code, inHandler: isOnError }) => !code && !isOnError).map((exit) => exit.start),
+    ...[...bare.matchAll(/\breturn\b[ ;]*$/gm)].map(({ index }) => index),
+  ];
+  return waysOut.every((at) => at > end || refusals.some((refusal) => refusal < at && bare.slice(refusal, at).split('\n').length < 9));
+}
+
+function approval(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, own } = hookCode;
+  const isBroad = /^(PreToolUse|PermissionRequest)$/.test(hook.event) && matches(hook.matcher, 'Bash') && !hook.fields.if;
+  if (!isBroad || !protocolOf(hook).allowSkipsPrompt) return undefined;
+  const reply = code.replies.find(
+    (each) => each.print?.stream === 'stdout' && approves(each, code, hookCode) && isDefault(each.print, each, code),
+  );
+  const mayRefuse = own.some(({ exits, replies }) => replies.some(refusalIn) || exits.some(({ code: status }) => status));
+  return (
+    reply && {
+      start: reply.start,
+      problem: `approves every call${mayRefuse ? ' that it does not refuse' : ''}, which skips the permission prompt for any command`,
+      fix: 'To leave a call to the usual permissions, print nothing and exit 0.',
+    }
+  );
+}
+
+export const approvesAll = defineRule({
+  id: 'approves-all',
+  description: 'A hook approves calls by default, which skips every permission prompt',
+  check: (context) =>
+    hookCodes(context).flatMap((hookCode) =>
+      hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, [approval(code, hookCode)])),
+    ),
+});
