@@ -2,6 +2,7 @@
 
 import { CLIENTS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
+import { isToolEvent } from '../../model/events.js';
 import { nearest } from '../../support/suggest.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { type DoctorContext, memoised } from '../context.js';
@@ -38,13 +39,15 @@ const SYNONYMS = [
 const TOOL_ARGUMENT = /^(command|file_path|filePath|path|content|new_string)$/;
 const OF_A_CALL = /^tool_(name|input|response)$/;
 
-const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
+export const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
 const sentTo = (hook: FoundHook) => protocolOf(hook).inputFields(hook.event, writtenEvent(hook));
 
 function absentTop(field: string, hook: FoundHook): AbsentField {
   const sent = sentTo(hook);
   const event = writtenEvent(hook) ?? eventNameFor(hook, hook.event);
   const why = `${CLIENTS[hook.client].title} does not send on ${event}`;
+  if (field === 'error' && hook.event === 'PostToolUse' && !hook.usesDialect)
+    return { why, fix: 'A call that fails fires PostToolUseFailure instead. Register the hook there.' };
   const call = sent.find((name) => SYNONYMS[0]?.includes(name));
   if (call && TOOL_ARGUMENT.test(field)) return { why, fix: `Read it inside "${call}".`, instead: call };
   // An event for one kind of tool has the tool's arguments at the top.
@@ -140,5 +143,21 @@ export function parentTranscript({ reads, bare }: Code, hookCode: HookCode): Cod
     problem: `reads "transcript_path", which is the main session's transcript and lacks the subagent's work`,
     fix: `Read "${own}".`,
     isHarmless: /\bsubagents\b["'/]/.test(bare),
+  };
+}
+
+const PARSES_ARGUMENTS =
+  /\.(tool_input|toolArgs) *\| *fromjson|\b(?:JSON\.parse|json\.loads)\(\w+(?:\??\.(?:get\(["'])?|\[["'])(tool_input|toolArgs)\b/;
+
+/** Earlier releases of some clients sent a tool's arguments as a text of JSON. */
+export function parsedArguments({ bare }: Code, { hook }: HookCode): CodeFlaw | undefined {
+  const found = PARSES_ARGUMENTS.exec(bare);
+  const field = found?.[1] ?? found?.[2] ?? '';
+  const takesBoth = /\b(typeof|isinstance)\b|\btype\b *\)? *[=!]=|fromjson\?\)? *\/\/ *\.|\btry +fromjson/;
+  if (!found || !isToolEvent(hook.event) || !sentTo(hook).includes(field) || takesBoth.test(bare)) return undefined;
+  return {
+    start: found.index,
+    problem: `parses "${field}" as a text of JSON, but ${CLIENTS[hook.client].title} sends an object, so the parse fails`,
+    fix: 'Read its fields directly.',
   };
 }

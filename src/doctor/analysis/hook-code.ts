@@ -2,7 +2,7 @@ import { CLIENTS } from '../../clients/index.js';
 import { EVENT_NAMES, type EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
-import { basename, join } from '../../support/path.js';
+import { basename, dirname, join } from '../../support/path.js';
 import { isInside } from '../../support/paths.js';
 import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
@@ -22,7 +22,7 @@ import {
 import { generalCode } from './scripts/general.js';
 import { powerShellCode } from './scripts/powershell.js';
 import { shellCode } from './scripts/shell.js';
-import { inputGiven } from './scripts/shell-input.js';
+import { inputGiven, withInputOnStdin } from './scripts/shell-input.js';
 
 export interface Script extends Code {
   file: string;
@@ -64,6 +64,12 @@ function givenCode({ values: [program = '', ...args], words }: Call) {
   return language && word?.value ? { language, text: word.value, start: word.pos + 1 } : undefined;
 }
 
+/** The code that an interpreter gets in a here-document. */
+function documentCode({ values: [program = ''], feed }: Call, text: string) {
+  const language = feed?.kind === 'document' ? languageOfProgram(program) : undefined;
+  return feed && language && { language, text: text.slice(feed.start, feed.end), start: feed.start };
+}
+
 /** A file with neither a shebang nor an extension is in the language of whatever runs it. */
 function languageWhenRun(file: string, text: string, runner: string): Language {
   const own = languageOf(file, text);
@@ -103,10 +109,12 @@ class CodeReader {
     const code = shellCode(file, text, trace, this.disk);
     const partGiven = inputGiven(trace, text);
     for (const call of trace.calls) {
-      const given = givenCode(call);
-      const part = given && given.language !== 'shell' ? partGiven(call) : undefined;
-      if (!given || !part) continue;
-      const [{ reads }] = this.programs.read(undefined, given.text, given.language);
+      const given = givenCode(call) ?? documentCode(call, text);
+      if (!given || given.language === 'shell') continue;
+      const program = withInputOnStdin(given.text, call, trace, text);
+      const part = program === given.text ? partGiven(call) : [];
+      if (!part) continue;
+      const [{ reads }] = this.programs.read(undefined, program, given.language);
       const whole = (path: string[]) => [...part, ...path];
       for (const { path, alternatives, start, hasFallback } of reads)
         code.reads.push({
@@ -154,14 +162,16 @@ class CodeReader {
       );
   }
 
-  /** A command may name a script where its author keeps or installs the repository. The copy here is that script. */
+  /** A command may name a script where its author keeps the repository, or from the hook file's folder. The copy counts. */
   private shippedCopy({ path, call, index }: Launch, hook: FoundHook): string | undefined {
     const { project, disk } = this;
     const written = call.words[index]?.text.replace(/["']/g, '') ?? '';
     const isElsewhere = /^(~|\$\{?HOME\b|\/|[A-Z]:|%USERPROFILE%)/.test(written);
-    if (!project || !isElsewhere || hook.scope === 'user' || (path && disk.isFile(path))) return path;
+    if (!project || hook.scope === 'user' || (path && disk.isFile(path))) return path;
     const parts = written.split(/[\\/]+/);
-    const copies = parts.slice(1, -1).map((_, at) => join(project, ...parts.slice(at + 1)));
+    const copies = isElsewhere
+      ? parts.slice(1, -1).map((_, at) => join(project, ...parts.slice(at + 1)))
+      : [join(dirname(hook.entryFile), ...parts)];
     return copies.find((copy) => isInside(project, copy) && disk.isFile(copy)) ?? path;
   }
 

@@ -12,7 +12,7 @@ import { printAt, streamOf } from './scripts/shell.js';
 import { proseByFunctions } from './scripts/shell-functions.js';
 
 const WARNS =
-  /(?<![a-z])(warn(ing)?s?|caution|careful|danger(ous)?|reminders?|suggest(ions?|ed)?|recommend\w*|tips?|hints?|advisory|violations?|issues|alert|attention|important|please|instead)(?![a-z])|\b(tests?|lint\w*|build|checks?) (have )?failed|\berrors? (found|detected)|[⚠💡🚨🟡🔴❌❗]|警告|注意|提醒|建议|경고|주의/iu;
+  /(?<![a-z])(warn(ing)?s?|caution|careful|danger(ous)?|reminders?|suggest(ions?|ed)?|recommend\w*|tips?|hints?|advisory|violations?|issues|alert|attention|important|please|instead|consider)(?![a-z])|\b(tests?|lint\w*|build|checks?) (have )?failed|\berrors? (found|detected)|[⚠💡🚨🟡🔴❌❗]|^errors$|[请請]|警告|注意|提醒|建议|경고|주의/imu;
 /** Words for what the hook failed to do itself. They are for whoever debugs it. */
 const OWN_FAILURE =
   /\b(could ?n[o']t|can ?n[o']t|unable to|failed to|error (in|while|\w+ing)|unavailable|timed? ?out|no input|invalid (json|input)|(hook|pars\w+) (error|failed)|fail(ing|s)?[- ]open)\b|(?<!(tests?|lint|build|checks?) )\bfailed:/i;
@@ -22,6 +22,7 @@ const CHECKER =
   /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)|vitest|jest)( |$)/;
 /** Three words, or as much in a script without spaces. */
 const SENTENCE = /(\p{L}{2}\S* \P{L}*\S*?){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
+const LONGEST_LOG_LINE = 300;
 const SPEAKING_FIELDS = [
   'permission',
   'followup_message',
@@ -92,6 +93,14 @@ function mayBeHeard(
   isWarning: boolean,
 ): boolean {
   const next = exitAfter(print.start, code);
+  // After a tool, a failure that does not block shows stderr to the user, and nothing to the agent.
+  const failsUnheard =
+    hookCode.hook.event === 'PostToolUse' &&
+    next?.code === 1 &&
+    !next.inHandler &&
+    !protocolOf(hookCode.hook).blocksWith(1);
+  if (failsUnheard && isWarning)
+    return print.stream === 'stderr' && !ORDERS.test(print.words) && !/\bfix\b/i.test(print.words);
   if (next && next.code !== 0) return true;
   if (
     print.branch &&
@@ -99,6 +108,12 @@ function mayBeHeard(
     (isWarning || (next && contains(print.branch, next.start)))
   )
     return false;
+  const isCalled = ({ inFunction }: Exit, { trace }: Code) =>
+    !trace ||
+    !inFunction ||
+    hookCode.all.some(
+      ({ bare, trace: own }) => own?.calls.some(({ values }) => values[0] === inFunction) || /\btrap\b/.test(bare),
+    );
   const mayFollow = (exit: Exit, home: Code) =>
     home !== code ||
     exit.inFunction !== print.inFunction ||
@@ -109,7 +124,10 @@ function mayBeHeard(
   );
   return (
     replies ||
-    hookCode.all.some((home) => home.parseError || home.exits.some((exit) => fails(exit) && mayFollow(exit, home)))
+    hookCode.all.some(
+      (home) =>
+        home.parseError || home.exits.some((exit) => fails(exit) && isCalled(exit, home) && mayFollow(exit, home)),
+    )
   );
 }
 
@@ -154,6 +172,7 @@ function purposeOf(
   if (ORDERS.test(wording)) return 'order';
   if (OWN_TROUBLE.test(wording) || OWN_FAILURE.test(wording)) return undefined;
   if (ADVISES.test(wording) || WARNS.test(wording)) return 'warning';
+  if (print.isProse && print.words.length > LONGEST_LOG_LINE) return 'context';
   const briefs = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(event) && print.stream === 'stdout';
   if (briefs && /\bcontext\b/i.test(wording)) return 'context';
   if (!print.isProse || !SENTENCE.test(print.words) || PROGRESS.test(wording) || /[✓✔✅]/u.test(wording))
@@ -187,8 +206,10 @@ export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefine
   });
   const first = lost.find(({ isWarning }) => isWarning) ?? lost[0];
   if (!first) return undefined;
-  const how = first.stream === 'stderr' ? 'on stderr and exits 0' : 'as plain text';
-  const who = audience(hook.event, first.stream) ? 'only the user sees' : 'reaches neither the agent nor the user';
+  const status = exitAfter(first.start, code)?.code ?? 0;
+  const how = first.stream === 'stderr' ? `on stderr and exits ${status}` : 'as plain text';
+  const isShown = audience(hook.event, first.stream) || (first.stream === 'stderr' && status > 0);
+  const who = isShown ? 'only the user sees' : 'reaches neither the agent nor the user';
   return {
     start: first.start,
     problem: `prints its message ${how}, which on ${eventNameFor(hook, hook.event)} ${who}`,

@@ -5,10 +5,10 @@ import type { Code, Reply } from './scripts/code.js';
 
 /** Commands whose output has quotes or several lines, in everyday use. */
 const FREE_TEXT =
-  /^(cat [^<]|(head|tail) .*[./$]|git (log(?!.*%[hH]\b)|status|diff)|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint) (?!.*-(-version|v)\b))/;
+  /^((cat|head|tail) .*\.(md|log|txt)\b|git (log(?!.*%[hH]\b)|status|diff)|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint) (?!.*-(-version|v)\b))/;
 const FREE_FIELD = /^(command|prompt|content|new_string|stdout|stderr|error|last_assistant_message)$/;
 const ESCAPES =
-  /\b(sed|tr|awk|wc|cut|grep|python3?|node|perl|base64)\b|\bjq\b.*(-\w*[Rs]|@json|tojson)|\$\{\w+\/\/|escape|json/i;
+  /\b(sed|tr|awk|wc|cut|grep|python3?|node|perl|base64)\b|\bjq\b.*(-\w*[Rs]|@json|tojson)|\$\{\w+\/\/|[eE]scape|ESCAPE|json|JSON/;
 
 /** Whether a variable holds a command's output or a free text of the input, and nothing on the way escapes it. */
 function holdsFreeText(name: string, code: Code, depth = 2): boolean {

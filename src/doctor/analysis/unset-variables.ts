@@ -9,11 +9,16 @@ export interface UnsetVariable extends Explanation {
 
 /** Names that tutorials made up for the parts of a hook's input. */
 const INVENTED =
-  /^((CLAUDE|GEMINI|CODEX|COPILOT|CURSOR)_(CODE_|CLI_)?(HOOK_)?(TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT)\w*)?|FILES?(_PATHS?)?|BASH_COMMAND|(USER_)?PROMPT|EVENT(_NAME|_TYPE)?|NOTIFICATION|INPUT|TRANSCRIPT(_PATH)?)|CLAUDE_COMMAND|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
+  /^((CLAUDE|GEMINI|CODEX|COPILOT|CURSOR)_(CODE_|CLI_)?(HOOK_)?(TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT)\w*)?|FILES?(_PATHS?)?|BASH_COMMAND|(USER_)?PROMPT|EVENT(_NAME|_TYPE)?|NOTIFICATION(_\w+)?|INPUT|PAYLOAD|(SUB)?AGENT_(NAME|TYPE|ID)|(EDITED|MODIFIED|CHANGED)_FILES?|STOP_\w+|LAST_(MESSAGE|RESPONSE)|TRANSCRIPT(_PATH)?)|CLAUDE_COMMAND|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
+/** In a hook's own command, where nothing else can have set them, these names stand for parts of the input too. */
+const INVENTED_INLINE = /^(file(_?path)?|(edited|changed)_files?|command|prompt|arguments)$/i;
 const OF_AN_EDITOR = /^workspace(Folder|Root)$/;
 const FIELDS: [RegExp, string][] = [
   [/FILE/i, 'tool_input.file_path'],
-  [/PROMPT/, 'prompt'],
+  [/AGENT/, 'agent_type'],
+  [/LAST_/, 'last_assistant_message'],
+  [/STOP_/, 'stop_hook_active'],
+  [/PROMPT/i, 'prompt'],
   [/TRANSCRIPT/, 'transcript_path'],
   [/EVENT/, 'hook_event_name'],
   [/NOTIFICATION/, 'message'],
@@ -22,7 +27,7 @@ const FIELDS: [RegExp, string][] = [
 ];
 
 /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be set. */
-export function unsetVariable(name: string, hook: FoundHook): UnsetVariable | undefined {
+export function unsetVariable(name: string, hook: FoundHook, isInline: boolean): UnsetVariable | undefined {
   const never = `${CLIENTS[hook.client].title} never sets`;
   const known = DIAGNOSTICS[hook.client]
     .unsetVariables?.(hook)
@@ -32,7 +37,7 @@ export function unsetVariable(name: string, hook: FoundHook): UnsetVariable | un
   if (OF_AN_EDITOR.test(name))
     return { why: 'only an editor fills in, in its own files', fix: `Use ${protocolOf(hook).projectInShell}.` };
   // No client gives a hook its input in variables.
-  if (!INVENTED.test(name)) return undefined;
+  if (!INVENTED.test(name) && !(isInline && INVENTED_INLINE.test(name))) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';
   return { why: never, fix: `Read the JSON on stdin, as in: jq -r .${field}`, field: field.split('.')[0] };
 }

@@ -10,6 +10,8 @@ import { defineRule } from '../rule.js';
 interface Probe {
   /** Only a pattern with this in its text is about the command. */
   about: RegExp;
+  /** Only a pattern with this in its text looks for it on purpose. */
+  names: RegExp;
   command: string;
   spellings: string[];
   harmless: string;
@@ -18,25 +20,40 @@ interface Probe {
 const PROBES: Probe[] = [
   {
     about: /force|-f\b|f\||push/,
+    names: /force/,
     command: 'git push --force',
     spellings: ['git push origin topic --force', 'git push -f'],
     harmless: 'git push origin topic',
   },
   {
     about: /force|-f\b|f\||push/,
+    names: /force/,
     command: 'git push --force origin main',
     spellings: ['git push origin main --force', 'git push -f origin main'],
     harmless: 'git push origin topic',
   },
-  { about: /rm|-\S*[rf]/, command: 'rm -rf /', spellings: ['rm -fr /', 'rm -rf /*'], harmless: 'rm notes' },
-  { about: /commit/, command: 'git commit -m x', spellings: ['git add . && git commit -m x'], harmless: 'git add .' },
+  {
+    about: /rm|-\S*[rf]/,
+    names: /rm/,
+    command: 'rm -rf /',
+    spellings: ['rm -fr /', 'rm -rf /*'],
+    harmless: 'rm notes',
+  },
+  {
+    about: /commit/,
+    names: /commit/,
+    command: 'git commit -m x',
+    spellings: ['git add . && git commit -m x'],
+    harmless: 'git add .',
+  },
 ];
 
 /** Strings, regex literals, the right side of `=~`, and the patterns of `case` and `==`. */
 const PATTERN =
   /(?<==~ )[^\s"'](?:\\ |\S)*|(?<=^\s*|\||== )(?:\*|git|rm)(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s"'|()])*(?= *[|)\]])|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|(?<=[(,[=:!&|]\s*|^\s*)\/(?![/*])(?:\[[^\]\n]*\]|\\.|[^/\\\n])+\/(?=[gimsu]*[.,;\s)\]])/gm;
 /** With any of these, the code changes the command or builds its patterns, so their text does not say what it catches. */
-const REWRITES = /\bshlex\b|\bIFS=|\bread -r?a\b|\.split\(\/?r?["']?[^)\n]*(&&|;)|\b(sed|awk|tr)\b.*(&&|;&|&\|)|new RegExp\(`|\b(rf|fr)["']/;
+const REWRITES =
+  /\bshlex\b|\bIFS=|\bread -r?a\b|\.split\(\/?r?["']?[^)\n]*(&&|;)|\b(sed|awk|tr)\b.*(&&|;&|&\|)|new RegExp\(`|\b(rf|fr)["']/;
 const SAYS_SOMETHING = /(echo|printf|print|error|log|write|deny|block|reason\W*)\W*(-e +|f)?$/i;
 
 interface Pattern {
@@ -62,20 +79,31 @@ function patternsIn({ bare }: Code): Pattern[] {
       .replace(/\[:(space|blank):\]/g, '\\s')
       .replace(/\[:(alnum|alpha|lower):\]/g, 'a-z')
       .replace(/\\[<>]/g, '\\b');
-    const sources = [regex, regex.replaceAll('\\\\', '\\'), regex.replace(/\\([|()+?])/g, '$1'), escapeRegex(text).replaceAll('\\*', '.*')];
+    const sources = [
+      regex,
+      regex.replaceAll('\\\\', '\\'),
+      regex.replace(/\\([|()+?])/g, '$1'),
+      escapeRegex(text).replaceAll('\\*', '.*'),
+    ];
     return { start, text, readings: [...new Set(sources)].flatMap(compiled) };
   });
 }
 
 function gapIn(code: Code, { all }: HookCode): CodeFlaw | undefined {
-  if (!/\bpush\b|\brm\b|brm|\bcommit\b/.test(code.bare) || all.some(({ bare }) => REWRITES.test(bare))) return undefined;
+  if (!/\bpush\b|\brm\b|brm|\bcommit\b/.test(code.bare) || all.some(({ bare }) => REWRITES.test(bare)))
+    return undefined;
   const own = patternsIn(code);
   const patterns = [...own, ...all.filter((each) => each !== code).flatMap(patternsIn)];
-  for (const { about, command, spellings, harmless } of PROBES) {
-    const catches = (line: string) => ({ text, readings }: Pattern) =>
-      about.test(text) && readings.some((regex) => regex.test(line) && !regex.test(harmless));
+  for (const { about, names, command, spellings, harmless } of PROBES) {
+    const catches =
+      (line: string) =>
+      ({ text, readings }: Pattern) =>
+        about.test(text) && readings.some((regex) => regex.test(line) && !regex.test(harmless));
     const pattern = own.find(
-      (each) => catches(command)(each) && !SAYS_SOMETHING.test(code.bare.slice(Math.max(0, each.start - 20), each.start)),
+      (each) =>
+        names.test(each.text) &&
+        catches(command)(each) &&
+        !SAYS_SOMETHING.test(code.bare.slice(Math.max(0, each.start - 20), each.start)),
     );
     const missed = pattern ? spellings.filter((line) => !patterns.some(catches(line))) : [];
     if (pattern && missed.length > 0)
@@ -96,7 +124,11 @@ export const guardGap = defineRule({
       const { hook, own } = hookCode;
       if (!/^(PreToolUse|beforeShellExecution)$/.test(hook.event) || hook.fields.if || !firstBlock(hookCode)) return [];
       // A guard's own regex may backtrack without end.
-      const gaps = (code: Code) => withinDeadline(() => gapIn(code, hookCode), () => undefined);
+      const gaps = (code: Code) =>
+        withinDeadline(
+          () => gapIn(code, hookCode),
+          () => undefined,
+        );
       return own.flatMap((code) => warningsIn(hook, code, [gaps(code)]));
     }),
 });

@@ -1,9 +1,10 @@
 import { isToolEvent } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
-import { absentReads, parentTranscript } from '../analysis/absent-fields.js';
+import { absentReads, parentTranscript, parsedArguments } from '../analysis/absent-fields.js';
 import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
 import { type Code, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
 import { bodyOf } from '../analysis/scripts/shell-functions.js';
+import { absentToolName, unmatchedShell } from '../analysis/tool-names.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
@@ -79,6 +80,8 @@ export const inputMisread = defineRule({
       const flawsOf = (code: Code) => [
         ...absentReads(code, hookCode, context),
         parentTranscript(code, hookCode),
+        parsedArguments(code, hookCode),
+        absentToolName(code, hookCode) ?? unmatchedShell(code, hookCode),
         programOnStdin(code),
         readTwice(code, hookCode),
         readsTerminal(code),

@@ -45,7 +45,7 @@ function onlyForTools(name: string, { all, hook }: HookCode, context: DoctorCont
 }
 
 /** Undefined when the variable may be set, on this event or on another that the code serves. */
-function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): UnsetVariable | undefined {
+function whyUnset(name: string, code: Code, hookCode: HookCode, context: DoctorContext): UnsetVariable | undefined {
   const { hook, all, events } = hookCode;
   const isSetHere =
     name in context.env || name in Object(hook.fields.env) || all.some(({ trace }) => trace?.assigned.has(name));
@@ -56,7 +56,8 @@ function whyUnset(name: string, hookCode: HookCode, context: DoctorContext): Uns
     (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
   if (isSetHere || isSupplied) return undefined;
   if (name === 'HOOKCTL_CLIENT' && stepOf(hook)?.direct) return ONLY_DISPATCHED;
-  const explain = (event: EventName) => unsetVariable(name, { ...hook, event });
+  const explain = (event: EventName) =>
+    unsetVariable(name, { ...hook, event }, !code.file && !/\b(source|eval)\b/.test(code.bare));
   return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);
 }
 
@@ -108,7 +109,7 @@ export const variableUnset = defineRule({
       ...unfilledPlaceholders(hookCode, context),
       ...hookCode.own.flatMap((code) =>
         firstReads(code).flatMap(({ name, start, fallback }): RuleFinding | [] => {
-          const unset = whyUnset(name, hookCode, context);
+          const unset = whyUnset(name, code, hookCode, context);
           if (!unset || isOptional(name, unset, code, hookCode)) return [];
           return {
             severity: code.file || fallback ? 'warning' : 'error',

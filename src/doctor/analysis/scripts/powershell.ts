@@ -47,7 +47,7 @@ function statementEnd(skeleton: string, start: number): number {
 function readsOf(bare: string): FieldRead[] {
   const holders = new Set<string>();
   const parts = new Map<string, string[]>();
-  const assignments = [...bare.matchAll(/\$(\w+)\s*=(?!=)\s*((?:[^\n;]|(?<=\|\s*)\n)*)/g)];
+  const assignments = [...bare.matchAll(/\$(\w+)\s*\+?=(?!=)\s*((?:[^\n;{]|(?<=\|\s*)\n)*)/g)];
   for (const [, written = '', value = ''] of assignments) {
     const name = written.toLowerCase();
     const isOfInput =

@@ -13,6 +13,8 @@ const SEARCHED_KEY = /"([A-Za-z_]\w*)\\?"(?: ?\*|\\s\*|\[\[:space:\]\]\*|\[ \]\*
 const GIVES_VARIABLE = /^(?:<<<|echo(?: -\w+)?|printf(?: +\S+)?) *"?\$\{?(\w+)(?::-[\\{}]*)?\}?"?$/;
 /** The names under which a sourced file usually leaves the input. */
 const USUAL_NAME = /^_?(HOOK_)?(INPUT|PAYLOAD|STDIN)(_JSON|_DATA)?$/i;
+/** The names of the functions by which a sourced file gives one field of the input. */
+const GETTER_NAME = /^(\w+_)?(json|jq|hook|input)_?(field|get|value)$|^get_(json|input|hook)?_?(field|value)$/;
 
 /** The text of jq's filter, when it is tried on stdin. */
 function jqFilter({ values, words }: Call): Call['words'][number] | undefined {
@@ -62,6 +64,22 @@ export function inputGiven({ calls, assigned }: Trace, text: string): (call: Cal
   return partGiven;
 }
 
+/** A program's text in which the argument or the variable that holds the hook's input is spelt as a read of stdin. */
+export function withInputOnStdin(program: string, call: Call, trace: Trace, text: string): string {
+  const holders = trace.calls.filter((each) => copiesStdin(each) && !each.fed).map(({ capturedBy }) => capturedBy);
+  const given = (word = '') => holders.includes(/^"?\$\{?(\w+)\}?"?$/.exec(word)?.[1] ?? '');
+  const isInVariable = (name: string) =>
+    holders.includes(name) || given(new RegExp(`\\b${name}=(\\S+)`).exec(text)?.[1]);
+  const first = call.words.slice(1).find(({ text: word }) => /^"?\$\S+$/.test(word))?.text;
+  return program.replace(
+    /sys\.argv\[1\]|process\.argv\[1\]|process\.env\.(\w+)|os\.environ(?:\[|\.get\()["'](\w+)["'][^)\]\n]*[)\]]/g,
+    (source, ofNode, ofPython) =>
+      ((ofNode ?? ofPython) ? isInVariable(ofNode ?? ofPython) : given(first))
+        ? 'input()'.padEnd(source.length)
+        : source,
+  );
+}
+
 /** After a pipe or inside a function of jq's, a path is relative to another value. */
 function pathsIn(filter: string): string[][] {
   const [head = ''] = filter.replace(/"(?:\\.|[^"\\])*"/g, '""').split(/\||\w\(/);
@@ -69,21 +87,27 @@ function pathsIn(filter: string): string[][] {
 }
 
 export function shellReads(trace: Trace, text: string): FieldRead[] {
-  const { calls, replaced } = trace;
+  const { calls, replaced, functions } = trace;
   const partGiven = inputGiven(trace, text);
   // Such a function hands its argument to jq as the filter.
   const getters = calls.filter((call) => call.inFunction && /^\$\{?\w+/.test(jqFilter(call)?.value ?? ''));
   const reads = calls.flatMap((call) => {
     const { values, words, capturedBy } = call;
     const getter = getters.find(({ inFunction }) => inFunction === values[0]);
-    const part = partGiven(getter ?? call);
+    const variables = words.flatMap(({ text: word }) => /^"?\$\{?(\w+)\}?"?$/.exec(word)?.[1] ?? []);
+    const isSourcedGetter =
+      !functions.has(values[0] ?? '') &&
+      GETTER_NAME.test(values[0] ?? '') &&
+      variables.every((name) => USUAL_NAME.test(name));
+    const part = isSourcedGetter ? [] : partGiven(getter ?? call);
     if (!part) return [];
     const read = (path: string[], start: number, isSearch = false) => ({ path, start, isSearch, capturedBy, call });
     if (/^(e?grep|sed)$/.test(values[0] ?? '') && part.length === 0 && call.fed)
       return words.flatMap(({ value, pos }) =>
         [...value.matchAll(SEARCHED_KEY)].map(([, key = '']) => read([key], pos, true)),
       );
-    const filter = getter ? words.find(({ value }) => /^\.\w/.test(value)) : jqFilter(call);
+    const filter =
+      getter || isSourcedGetter ? words.find(({ value }) => /^\.[a-z]+_?\w*(\.| |$)/.test(value)) : jqFilter(call);
     return filter ? pathsIn(filter.value).map((path) => read([...part, ...path], filter.pos)) : [];
   });
   return reads.map(({ capturedBy, call, ...read }) => {

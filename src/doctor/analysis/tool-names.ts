@@ -1,0 +1,79 @@
+// The names of tools with which a hook compares its input, and what its client really calls those tools.
+
+import { anySample } from '../../clients/canonical/protocol.js';
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { isToolEvent } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
+import { textField } from '../../model/verdict.js';
+import type { CodeFlaw } from '../code-findings.js';
+import type { FoundHook } from '../hooks.js';
+import { writtenEvent } from './absent-fields.js';
+import type { HookCode } from './hook-code.js';
+import type { Code } from './scripts/code.js';
+
+/** The canonical tool that each of these words stands for, in lower case. */
+const MEANINGS = new Map(Object.entries({ bash: 'Bash', write: 'Write', edit: 'Edit', read: 'Read', task: 'Agent' }));
+const IGNORES_CASE = /[lL]ower(Case)?\b|casefold|nocasematch|,,\}|\btr\b/;
+
+function nameInInput(tool: string, hook: FoundHook): string | undefined {
+  if (!hook.usesDialect) return tool;
+  const { sample, aliasPayload } = DIAGNOSTICS[hook.client];
+  const payload = sample({ ...anySample(hook.event), subject: tool });
+  const isAlias = Object.values(CLIENTS[hook.client].eventAliases ?? {}).includes(writtenEvent(hook) ?? '');
+  const sent = isAlias && aliasPayload ? aliasPayload(payload) : payload;
+  return textField(sent, 'tool_name') ?? textField(sent, 'toolName');
+}
+
+/** The words with which some code compares the tool's name, in a test or in the arms of a `case`. */
+function comparedWords({ reads, bare }: Code): { word: string; start: number }[] {
+  const variables = reads
+    .filter(({ path }) => /^tool_?name$/i.test(path.join()))
+    .map(
+      ({ start }) =>
+        /(\w+) *=(?!=)[^=]*$/.exec(bare.slice(bare.lastIndexOf('\n', start) + 1, start))?.[1] ?? 'tool_name',
+    );
+  if (variables.length === 0) return [];
+  const name = `\\b(?:${variables.join('|')})\\b[}"'\\])]*`;
+  const tests = new RegExp(
+    `${name} +(?:[!=]=?=? +["']?\\w+|(?:not )?in +[[({][^\\])}]*|in\\n[\\s\\S]*?\\besac)|\\[[^\\]\\n]*\\]\\.includes\\(${name}`,
+    'g',
+  );
+  return [...bare.matchAll(tests)].flatMap(({ 0: test, index }) =>
+    [...test.matchAll(test.endsWith('esac') ? /(?<=^[ \t\w"|]*)\b\w+(?="? *[|)])/gm : /(?<=["']|= )\w+/g)].map(
+      (found) => ({
+        word: found[0],
+        start: index + found.index,
+      }),
+    ),
+  );
+}
+
+/** A part of the code that is for shell commands, in a hook whose matchers let none through. */
+export function unmatchedShell(code: Code, { peers }: HookCode): CodeFlaw | undefined {
+  const test = comparedWords(code).find(({ word }) => word === 'Bash');
+  const neverGetsIt = ({ usesDialect, event, matcher }: FoundHook) =>
+    !usesDialect && isToolEvent(event) && !matches(matcher, 'Bash');
+  const looksAtCommand = code.reads.some(({ path }) => path.join('.') === 'tool_input.command');
+  if (!test || !looksAtCommand || !peers.every(neverGetsIt)) return undefined;
+  return {
+    start: test.start,
+    problem: 'examines the commands of "Bash", but no matcher of the hook takes that tool, so that part never runs',
+    fix: 'Add Bash to the matcher.',
+  };
+}
+
+export function absentToolName(code: Code, { hook, all }: HookCode): CodeFlaw | undefined {
+  if (!isToolEvent(hook.event) || code.language === 'other' || IGNORES_CASE.test(code.bare)) return undefined;
+  for (const { word, start } of comparedWords(code)) {
+    const tool = MEANINGS.get(word.toLowerCase());
+    const own = tool && nameInInput(tool, hook);
+    const isNamed = new RegExp(`["'|(]${own}\\b|\\b${own}["'|)]`);
+    if (own && own !== word && !all.some(({ bare }) => isNamed.test(bare)))
+      return {
+        start,
+        problem: `tests for the tool "${word}", which ${CLIENTS[hook.client].title} calls "${own}" in a hook's input, so that test never holds`,
+        fix: `Test for "${own}".`,
+      };
+  }
+  return undefined;
+}
