@@ -10,6 +10,7 @@ import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
 import {
   type HookCode,
   hookCodes,
+  isFirstOfPeers,
   isOnKnownEvent,
   looksUp,
   servesOtherClients,
@@ -99,11 +100,30 @@ function onlySkipsFailures({ start }: FieldRead, { bare }: Code): boolean {
   return isLenient.test(line) && leaves.test(bare.slice(start));
 }
 
+/** The field's only use is to leave early if it is there. */
+function leavesIfPresent({ start }: FieldRead, { bare }: Code): boolean {
+  const isNegated = /(!|\bnot +)\(?$/.test(bare.slice(Math.max(0, start - 6), start));
+  return (
+    !isNegated &&
+    /^[\w.?]+(\(["']\w+["']\))?( !==? (undefined|null)| is not None)?[):]\s*\{?\s*(return\b|\w+\.exit\(0)/.test(
+      bare.slice(start, start + 200),
+    )
+  );
+}
+
+/** A module that several hooks share may copy every field into an object, of which this hook's script uses only some. */
+function isOnlyCopied({ start }: FieldRead, code: Code, { scripts }: HookCode): boolean {
+  const [, key] = /(\w+)["']? *[:=] *$/.exec(code.bare.slice(Math.max(0, start - 60), start)) ?? [];
+  const isModule = code.program && code.file && !scripts.some(({ file }) => file === code.file);
+  const isField = /[,})]\s*$/.test(code.bare.slice(start).split('\n', 1)[0] ?? '');
+  return Boolean(key && isModule && isField && !scripts.some(({ bare }) => bare.includes(key)));
+}
+
 function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly FoundHook[]): CodeFlaw | undefined {
   const { path, start, alternatives, hasFallback, isSearch } = read;
   const { hook } = hookCode;
   const absent = absence(path, hook, isSearch);
-  if (!absent || hasFallback) return undefined;
+  if (!absent || hasFallback || isOnlyCopied(read, code, hookCode)) return undefined;
   const isSentTo = (other: FoundHook) => !absence(path, other, isSearch);
   // A part of the code may be for another of its events, or for another client.
   if (hooks.some((other) => other.client === hook.client && isSentTo(other))) return undefined;
@@ -117,12 +137,13 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     start,
     problem: `${isSearch ? 'searches its input for' : 'reads'} "${shown}", which ${absent.why}, so it gets nothing`,
     fix: absent.fix,
-    isHarmless: isForOtherTool || onlySkipsFailures(read, code),
+    isHarmless: isForOtherTool || onlySkipsFailures(read, code) || leavesIfPresent(read, code),
   };
 }
 
 /** One finding for a piece of code, which names the other absent fields too. */
 export function absentReads(code: Code, hookCode: HookCode, context: DoctorContext): CodeFlaw[] {
+  if (!isFirstOfPeers(hookCode)) return [];
   const flaws = code.reads.flatMap((read) => {
     const hooks = readers(context).get(`${read.start} ${code.file}`) ?? hookCode.peers;
     return flawOf(read, code, hookCode, hooks) ?? [];

@@ -236,6 +236,10 @@ export function servesOtherEvents(hookCode: HookCode): boolean {
   return looksUp(hookCode, 'hook_event_name') && others.some((event) => mentions(hookCode, event));
 }
 
+/** What is judged over all of a script's registrations with one client is reported for the first of them. */
+export const isFirstOfPeers = ({ hook, peers }: HookCode) =>
+  peers.find(({ client }) => client === hook.client) === hook;
+
 /** An event that is newer than hookctl may have any field, and may do anything with a hook's output. */
 export const isOnKnownEvent = ({ client, event }: FoundHook) => Object.hasOwn(CLIENTS[client].events, event);
 

@@ -6,7 +6,7 @@ import { ADVISES, ORDERS, OWN_TROUBLE, PROGRESS } from '../../records/unheard.js
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
 import { firstBlock, refuses } from './blocking.js';
-import { type HookCode, isOnKnownEvent } from './hook-code.js';
+import { type HookCode, isFirstOfPeers, isOnKnownEvent } from './hook-code.js';
 import { type Code, contains, type Exit, type Print, type Span } from './scripts/code.js';
 import { printAt, streamOf } from './scripts/shell.js';
 import { proseByFunctions } from './scripts/shell-functions.js';
@@ -191,7 +191,8 @@ export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefine
     peers.filter(({ client }) => client === hook.client).map(({ event }) => audience(event, stream));
   const launch = scripts.find((script) => script === code)?.launch.call;
   const isRedirected = (launch && launch.output !== 'stdout') || (code !== inline && /2>/.test(inline.bare));
-  if (!isOnKnownEvent(hook) || hook.event === 'WorktreeCreate' || isRedirected) return undefined;
+  if (!isFirstOfPeers(hookCode) || !isOnKnownEvent(hook) || hook.event === 'WorktreeCreate' || isRedirected)
+    return undefined;
   // A hook whose stdout reaches the model uses stderr as its log.
   const hasLog =
     hearers('stdout').includes('model') && own.some(({ prints }) => prints.some(({ stream }) => stream === 'stdout'));
@@ -214,5 +215,7 @@ export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefine
     start: first.start,
     problem: `prints its message ${how}, which on ${eventNameFor(hook, hook.event)} ${who}`,
     fix: howToBeHeard(hook),
+    // A module's warnings are mostly about its own work.
+    isHarmless: Boolean(code.program && code.file && !launch && !ORDERS.test(first.words)),
   };
 }

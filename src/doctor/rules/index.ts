@@ -1,9 +1,11 @@
 import { anchorUnloaded } from './anchor-unloaded.js';
+import { approvesAll } from './approves-all.js';
 import { baselineBroken } from './baseline-broken.js';
 import { baselineUnapplied } from './baseline-unapplied.js';
 import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
 import { conditionDead } from './condition-dead.js';
+import { contextTooLong } from './context-too-long.js';
 import { duplicateKey } from './duplicate-key.js';
 import { ejectUnfinished } from './eject-unfinished.js';
 import { entryDiscarded } from './entry-discarded.js';
@@ -13,6 +15,7 @@ import { fileDiscarded } from './file-discarded.js';
 import { fileUnreadable } from './file-unreadable.js';
 import { filesUntracked } from './files-untracked.js';
 import { guardCannotBlock } from './guard-cannot-block.js';
+import { guardGap } from './guard-gap.js';
 import { hookAppeared } from './hook-appeared.js';
 import { hookFailing } from './hook-failing.js';
 import { hookRecursion } from './hook-recursion.js';
@@ -115,9 +118,12 @@ export const RULES = [
   variableUnset,
   inputMisread,
   guardCannotBlock,
+  approvesAll,
+  guardGap,
   stopLoop,
   hookRecursion,
   replyIgnored,
+  contextTooLong,
   timeoutUnit,
   timeoutIneffective,
   registeredTwice,

@@ -40,6 +40,16 @@ const eachIsHealthy = (cases) =>
 describe('a field that the client does not send', () => {
   eachIs('input-misread', [
     ['any name, in Python', on('Stop', python('turns = data.get("turn_count", 0)')), '"turn_count"'],
+    [
+      'before a with on a path in brackets',
+      on(
+        'Stop',
+        python(
+          'def main():\n    n = data.get("turns")\n    with (root / "log").open("a") as log:\n        log.write(n)\nmain()',
+        ),
+      ),
+      '"turns"',
+    ],
     ['several, in one finding', on('Stop', cjs('const { cost, turns } = input;')), 'Nor does it get "turns"'],
     ['a default that is a constant', on('SubagentStop', sh(`who=$(jq -r '.worker // "?"')`)), '"worker"'],
     [
@@ -149,6 +159,18 @@ describe('a field that the client does not send', () => {
         sh('all=$(cat)\nid=$(echo "$all" | jq -r .id)\n[ -n "$id" ] || id=$(echo "$all" | jq -r .session_id)'),
       ),
     ],
+    [
+      'a longer path as the fallback',
+      on('UserPromptSubmit', cjs('const text = input.prompt || input.tool_input?.prompt;')),
+    ],
+    [
+      'a field that a shared module only copies',
+      withScript(
+        js("require('./parse.cjs').cwd;", 'a.cjs'),
+        'parse.cjs',
+        "const raw = JSON.parse(require('fs').readFileSync(0));\nmodule.exports = {\n  cwd: raw.cwd,\n  outcome: raw.outcome,\n};\n",
+      ),
+    ],
     ['a computed fallback', on('Stop', cjs('const root = input.workspace || process.cwd();'))],
     ["an MCP tool's argument", on('PreToolUse', python('data["tool_input"].get("order")'), 'mcp__shop__.*')],
     ['a field that only some inputs have', on('SessionStart', python('data.get("session_title")'))],
@@ -240,7 +262,11 @@ describe('a message that reaches nobody', () => {
       inClient('gemini', 'SessionStart', 'echo "Context for this session:"\ngit status'),
       'only the user sees',
     ],
-    ['a briefing in Copilot CLI', inClient('copilot', 'sessionStart', 'echo "This service belongs to billing"'), NOBODY],
+    [
+      'a briefing in Copilot CLI',
+      inClient('copilot', 'sessionStart', 'echo "This service belongs to billing"'),
+      NOBODY,
+    ],
     [
       "a block's reason in Copilot CLI",
       inClient('copilot', 'preToolUse', 'if grep -q drop; then\n  echo "Ask first" >&2\n  exit 1\nfi'),
@@ -292,6 +318,7 @@ describe('a message that reaches nobody', () => {
         'def check():\n    print("Warning: root", file=sys.stderr)\n    return False\nif not check():\n    sys.exit(2)',
       ),
     ],
+    ['a list of texts in PowerShell', ps1('$rules = @(\n  "never edit these files"\n  "always ask the user"\n)')],
     ['a log beside context', on('SessionStart', sh('echo "Warning: old cache" >&2\necho "Use tabs"'))],
     ['text that a caller captures', on('Stop', sh('tip() { echo "Remember to push"; }\ntip >> log'))],
     ['a warning that Gemini CLI shows the user', inClient('gemini', 'BeforeTool', 'echo "Warning: this is slow" >&2')],

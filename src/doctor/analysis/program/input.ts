@@ -31,6 +31,13 @@ export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located
         parent.args[1] === node &&
         parent.callee.kind === 'member' &&
         writtenKeyOf(parent.callee) === 'get';
+  /** The whole of `a.b.c` or `a.get("b").get("c")`, from a part of it. */
+  const chainOf = (node: Node): Node => {
+    const parent = parents.get(node);
+    const goesOn =
+      parent?.kind === 'member' ? parent.object === node : parent?.kind === 'call' && parent.callee === node;
+    return parent && goesOn ? chainOf(parent) : node;
+  };
   /** The values that stand in for a node's: the other options of its choice, and those of the variable that it fills. */
   const standIns = (node: Node, frame: Frame, depth = 1): Value[] => {
     const parent = parents.get(node);
@@ -51,12 +58,14 @@ export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located
     const [path = []] = paths;
     const own = flow.named('input', path.join('.'));
     const others = [...new Set(standIns(place.node, place.frame))].filter((each) => each !== own);
+    const chain = chainOf(place.node);
+    const ofChain = chain === place.node ? [] : standIns(chain, place.frame);
     return {
       module: place.frame.module,
       fact: {
         path,
         start: place.node.start,
-        alternatives: others.flatMap(pathOf),
+        alternatives: [...others, ...ofChain].flatMap(pathOf),
         hasFallback: others.some(
           (each) => each.kind === 'unknown' || each.kind === 'variable' || (each.kind === 'input' && !each.name),
         ),

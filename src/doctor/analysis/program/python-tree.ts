@@ -339,7 +339,8 @@ class Reducer {
 
 /** This parser recovers from syntax errors. Only Python itself decides whether a script is valid. */
 export function pythonTree(text: string): Tree {
-  const parsed = parser.parse(text.replace(/^\ufeff/, '\n'));
+  // The parser takes the bracket of `with (a / b).open()` for the start of a list of items, unless a sign precedes it.
+  const parsed = parser.parse(text.replace(/^\ufeff/, '\n').replace(/(?<=^[ \t]*with) (?=\(.*\)\.\w)/gm, '+'));
   const comments: Span[] = [];
   let error: Tree['error'];
   parsed.iterate({

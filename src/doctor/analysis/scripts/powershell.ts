@@ -96,6 +96,8 @@ export function powerShellCode(file: string, text: string): Code {
     const end = statementEnd(skeleton, start);
     const [source, shape] = [bare.slice(start, end), skeleton.slice(start, end)];
     const place = placeOf(start);
+    const before = skeleton.slice(place.branch?.start ?? 0, start);
+    if (before.split('(').length > before.split(')').length) return [];
     const isValue = /^(\$\w+\s*\||(\[\w+\])?@\{)/.test(shape)
       ? CONVERTS.test(shape)
       : /^"+\s*$/.test(shape) &&
