@@ -33,17 +33,22 @@ function isDefault(print: Print, reply: Reply, { exits, replies, bare, trace }: 
     ...exits.filter(({ code, inHandler: isOnError }) => !code && !isOnError).map((exit) => exit.start),
     ...[...bare.matchAll(/\breturn\b[ ;]*$/gm)].map(({ index }) => index),
   ];
-  return waysOut.every((at) => at > end || refusals.some((refusal) => refusal < at && bare.slice(refusal, at).split('\n').length < 9));
+  return waysOut.every(
+    (at) => at > end || refusals.some((refusal) => refusal < at && bare.slice(refusal, at).split('\n').length < 9),
+  );
 }
 
 function approval(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, own } = hookCode;
-  const isBroad = /^(PreToolUse|PermissionRequest)$/.test(hook.event) && matches(hook.matcher, 'Bash') && !hook.fields.if;
+  const isBroad =
+    /^(PreToolUse|PermissionRequest)$/.test(hook.event) && matches(hook.matcher, 'Bash') && !hook.fields.if;
   if (!isBroad || !protocolOf(hook).allowSkipsPrompt) return undefined;
   const reply = code.replies.find(
     (each) => each.print?.stream === 'stdout' && approves(each, code, hookCode) && isDefault(each.print, each, code),
   );
-  const mayRefuse = own.some(({ exits, replies }) => replies.some(refusalIn) || exits.some(({ code: status }) => status));
+  const mayRefuse = own.some(
+    ({ exits, replies }) => replies.some(refusalIn) || exits.some(({ code: status }) => status),
+  );
   return (
     reply && {
       start: reply.start,

@@ -19,7 +19,8 @@ interface Length {
 }
 
 const CAP = /\b((?=\w*(?:CONTEXT|INJECT))\w*(?:MAX|LIMIT|CAP)\w*|MAX_\w*CHARS)(?:: *\w+)? *= *([\d_]+)\b(?! *\*)/g;
-const TAKES_A_PART = /\.(slice|substring|split|splitlines|readlines|match|search)\(|\[\w*:\w+\]|\bre\.|JSON\.parse\((?!.*\(0)/;
+const TAKES_A_PART =
+  /\.(slice|substring|split|splitlines|readlines|match|search)\(|\[\w*:\w+\]|\bre\.|JSON\.parse\((?!.*\(0)/;
 
 /** The lengths of the context that some code gives, as far as its text and the files that it prints show them. */
 function lengthsIn(code: Code, hookCode: HookCode, { disk, project = '/' }: DoctorContext): Length[] {
@@ -38,7 +39,11 @@ function lengthsIn(code: Code, hookCode: HookCode, { disk, project = '/' }: Doct
   ].map(({ start, words }) => ({ start, characters: words.length, what: 'gives a context of' }));
   const printed = (trace?.calls ?? []).flatMap((call) => {
     const { values, capturedBy, start, end } = call;
-    const isGivenOn = capturedBy && !/^\s*\|[^|]/.test(bare.slice(end)) && givesField && new RegExp(`--arg \\w+ "\\$\\{?${capturedBy}\\}?"`).test(bare);
+    const isGivenOn =
+      capturedBy &&
+      !/^\s*\|[^|]/.test(bare.slice(end)) &&
+      givesField &&
+      new RegExp(`--arg \\w+ "\\$\\{?${capturedBy}\\}?"`).test(bare);
     const isGiven = isGivenOn || (trace && isPlain && streamOf(call, trace) === 'stdout');
     return values[0] === 'cat' && isGiven ? values.slice(1).flatMap((path) => ofFile(path, start)) : [];
   });
@@ -51,8 +56,15 @@ function lengthsIn(code: Code, hookCode: HookCode, { disk, project = '/' }: Doct
       return spelt ? ofFile(spelt.replace(/^\//, ''), start) : [];
     });
   const caps = [...bare.matchAll(CAP)]
-    .filter(({ 1: name = '' }) => !/TOKEN|WINDOW|STDIN|INPUT|BYTES/.test(name) && new RegExp(`(\\[: *|\\(0, *)${name}[\\])]`).test(bare))
-    .map(({ 2: digits = '', index }) => ({ start: index, characters: Number(digits.replaceAll('_', '')), what: 'cuts its context only at' }));
+    .filter(
+      ({ 1: name = '' }) =>
+        !/TOKEN|WINDOW|STDIN|INPUT|BYTES/.test(name) && new RegExp(`(\\[: *|\\(0, *)${name}[\\])]`).test(bare),
+    )
+    .map(({ 2: digits = '', index }) => ({
+      start: index,
+      characters: Number(digits.replaceAll('_', '')),
+      what: 'cuts its context only at',
+    }));
   return [...written, ...read, ...caps];
 }
 
@@ -70,7 +82,9 @@ export const contextTooLong = defineRule({
         if (!long) return [];
         const [given, taken] = [long.characters, limit].map((amount) => amount.toLocaleString('en'));
         const problem = `${long.what} ${given} characters, but over ${taken} ${CLIENTS[hook.client].title} gives the agent only a part`;
-        return warningsIn(hook, code, [{ start: long.start, problem, fix: 'Shorten it, or split it between several hooks.' }]);
+        return warningsIn(hook, code, [
+          { start: long.start, problem, fix: 'Shorten it, or split it between several hooks.' },
+        ]);
       });
     }),
 });

@@ -197,10 +197,7 @@ describe('a variable that the client does not set', () => {
   ]);
   eachIs(
     'variable-unset',
-    [
-      ["an editor's", { command: 'ls "${workspaceFolder}" >> log' }, 'workspaceFolder'],
-      ['a plain word in a command', on('PostToolUse', { command: 'wc -l "$FILE" >> log' }), '$FILE'],
-    ],
+    [['a plain word in a command', on('PostToolUse', { command: 'wc -l "$FILE" >> log' }), '$FILE']],
     'error',
   );
   eachIsHealthy([

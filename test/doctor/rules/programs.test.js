@@ -170,8 +170,8 @@ test('the dispatcher ends a nesting of sessions, and says so', () => {
 });
 
 describe('how a program really ends and prints', () => {
-  const ALLOW = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}';
-  const reply = `print(json.dumps(${ALLOW}))`;
+  const ASK = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}';
+  const reply = `print(json.dumps(${ASK}))`;
   const tried = (handlers) =>
     py(`def main():\n    print("No", file=sys.stderr)\n    sys.exit(2)\ntry:\n    main()\n${handlers}`);
   const withLib = (text) => ({ scripts: { ...py(text).scripts, 'lib.py': 'x = 1\n' } });
@@ -222,11 +222,11 @@ describe('how a program really ends and prints', () => {
     ],
     [
       'text while stdout is swapped',
-      py(`out = sys.stdout\nsys.stdout = sys.stderr\nprint("Checking")\nout.write(json.dumps(${ALLOW}))`),
+      py(`out = sys.stdout\nsys.stdout = sys.stderr\nprint("Checking")\nout.write(json.dumps(${ASK}))`),
     ],
     [
       'a console.log that goes to stderr',
-      js(`console.log = console.error;\nconsole.log('Checking');\nprocess.stdout.write(JSON.stringify(${ALLOW}));`),
+      js(`console.log = console.error;\nconsole.log('Checking');\nprocess.stdout.write(JSON.stringify(${ASK}));`),
     ],
     [
       'a self-test that fails',
