@@ -1,6 +1,6 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import type { Explanation } from '../../clients/types/protocol.js';
-import type { FoundHook } from '../hooks.js';
+import { type FoundHook, protocolOf } from '../hooks.js';
 
 export interface UnsetVariable extends Explanation {
   /** The input field that holds what the hook wants. */
@@ -12,6 +12,7 @@ const INVENTED =
   /^((CLAUDE|GEMINI|CODEX|COPILOT|CURSOR)_(CODE_|CLI_)?(HOOK_)?(TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT)\w*)?|FILES?(_PATHS?)?|BASH_COMMAND|(USER_)?PROMPT|EVENT(_NAME|_TYPE)?|NOTIFICATION(_\w+)?|INPUT|PAYLOAD|(SUB)?AGENT_(NAME|TYPE|ID)|(EDITED|MODIFIED|CHANGED)_FILES?|STOP_\w+|LAST_(MESSAGE|RESPONSE)|TRANSCRIPT(_PATH)?)|CLAUDE_COMMAND|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
 /** In a hook's own command, where nothing else can have set them, these names stand for parts of the input too. */
 const INVENTED_INLINE = /^(FILE(_?PATH)?|file_?[pP]ath|(EDITED|CHANGED)_FILES?|COMMAND|PROMPT|ARGUMENTS)$/;
+const OF_AN_EDITOR = /^workspace(Folder|Root)$/;
 const FIELDS: [RegExp, string][] = [
   [/FILE/i, 'tool_input.file_path'],
   [/AGENT/, 'agent_type'],
@@ -26,13 +27,15 @@ const FIELDS: [RegExp, string][] = [
 ];
 
 /** Why a variable that looks like the client's is not set for a hook. Undefined when it may be set. */
-export function unsetVariable(name: string, hook: FoundHook, isInline: boolean): UnsetVariable | undefined {
+export function unsetVariable(name: string, hook: FoundHook, isInline = false): UnsetVariable | undefined {
   const never = `${CLIENTS[hook.client].title} never sets`;
   const known = DIAGNOSTICS[hook.client]
     .unsetVariables?.(hook)
     .find(({ names, unless }) => !unless && names.test(name));
   if (known)
     return { why: known.why ?? never, fix: known.fix, field: /SESSION_ID$/.test(name) ? 'session_id' : undefined };
+  if (OF_AN_EDITOR.test(name))
+    return { why: 'only an editor fills in, in its own files', fix: `Use ${protocolOf(hook).projectInShell}.` };
   // No client gives a hook its input in variables.
   if (!INVENTED.test(name) && !(isInline && INVENTED_INLINE.test(name))) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';
