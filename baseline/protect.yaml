@@ -8,6 +8,7 @@ hooks:
       block:
         tool: Edit|Write|NotebookEdit|Bash
         path:
+          - .agents/skills/hookctl/**
           - .claude/settings.json
           - .claude/skills/hookctl-project/**
           - .codex/{hooks.json,config.toml}
@@ -15,6 +16,7 @@ hooks:
           - .gemini/settings.json
           - .hookctl/{run,run.cjs,run.conf,schema.json,lock.json}
           - .github/{hooks/hookctl.json,copilot/settings.json}
+          - ~/.{codex,copilot,cursor,gemini}/skills/hookctl/**
           - ~/.claude/settings.json
           - ~/.claude/skills/hookctl-user/**
           - ~/.codex/{hooks.json,config.toml}
