@@ -16,8 +16,10 @@ esac
 # Under Git Bash, the script for Windows does the work. WSL does not have this variable.
 [ "${OS-}" != Windows_NT ] || [ ! -s "$_here/run.cjs" ] || ! command -v node >/dev/null || exec node "$_here/run.cjs" "$@"
 _fine=0
+# A FIFO in its place would never end.
+has_conf() { [ -f "$_here/run.conf" ] && [ -r "$_here/run.conf" ]; }
 case ${3-} in
-  --check) PATH=$PATH:/usr/bin:/bin grep -q '^end' "$_here/run.conf" && exit 76; exit 1 ;;
+  --check) has_conf && PATH=$PATH:/usr/bin:/bin grep -q '^end' "$_here/run.conf" && exit 76; exit 1 ;;
   --guarded) _fine=76 ;;
 esac
 # Git may have checked run.conf out with CRLF.
@@ -41,7 +43,7 @@ PAYLOAD
 
 read_settings() {
   _residents= _own_state=
-  [ ! -r "$_here/run.conf" ] || while read -r _key _value; do
+  ! has_conf || while read -r _key _value; do
     case $_key in
       resident) _residents=${_value%$_cr} ;;
       state) _own_state=${_value%$_cr} ;;
@@ -87,6 +89,13 @@ is_served() {
   case " $_served " in *" $1/$2/$3 "*) ;; *) false ;; esac
 }
 
+# Cursor counts an empty reply as a failure, which under "failClosed" denies the call.
+say_ready() {
+  [ "$1" != cursor ] || echo 'echo {}'
+  echo 'exit 0'
+  exit 0
+}
+
 # Waits beside an event's chain, which may leave it one more reply's worth of context. An empty reply means there is none.
 relay() {
   PATH=$PATH:/usr/bin:/bin _box=$_state/claims/$HOOKCTL_RELAYS _waits=0
@@ -115,7 +124,7 @@ try_node() {
     *) return 0 ;;
   esac
   case $1:$_output in
-    '--ready:yes</hookctl>') echo 'exit 0'; exit 0 ;;
+    '--ready:yes</hookctl>') say_ready "$2" ;;
     --ready:*) ;;
     *'</hookctl>') printf %s "${_output%'</hookctl>'}"; exit $((_code == 0 ? _fine : _code)) ;;
   esac
@@ -393,7 +402,7 @@ read_replies() {
   _deny= _tell= _show= _gates= _guards= _any_gate= _host=$1
   # Copilot CLI runs Claude Code's entries too.
   [ "$1:${CLAUDE_PID-}" != claude: ] || [ -z "${COPILOT_PROJECT_DIR-}" ] || _host=copilot
-  [ ! -r "$_here/run.conf" ] || while read -r _key _client _event _value; do
+  ! has_conf || while read -r _key _client _event _value; do
     _value=${_value%$_cr}
     case "$_key $_client $_event" in
       "hook "*) _hook=${_client%$_cr} ;;
@@ -456,7 +465,7 @@ stand_in() {
   [ -z "$_taken" ] || deny "$_guards" "Blocked: hookctl was to run a guard of this tool, and did not. Try the call again. $_why"
 
   case "$2 ${3-}" in
-    *' --hook') [ -z "$_taken" ] || { printf '%s\n' "$_why" >&2; exit 1; }; exit 0 ;;
+    *' --hook') [ -z "$_taken" ] || { printf '%s\n' "$_why" >&2; exit 1; }; [ "$1" != cursor ] || echo {}; exit 0 ;;
     *' --relay' | *' --last' | *' --notices' | *' --edited') exit 0 ;;
     # The client shows no message on these.
     'SessionEnd '* | 'ConfigChange '* | 'PreCompact '* | 'PreCompress '* | 'PostCompact '*) exit 0 ;;
@@ -485,7 +494,7 @@ read_mark
 case "$1 ${2-}" in
   # Other programs run Claude Code's entries too. Where no variable shows who is calling, the payload has to.
   '--ready claude') [ "${CLAUDE_PID:-none}" = "${5-}" ] || [ -n "${COPILOT_PROJECT_DIR-}" ] || _keeps=1 ;;
-  *' PreToolUse' | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
+  *' '[Pp]reToolUse | *' BeforeTool' | *' PermissionRequest') _keeps=1 ;;
 esac
 if [ "${3-}" = --notices ]; then
   _session=$_own/sessions/${CLAUDE_CODE_SESSION_ID-}
@@ -493,7 +502,7 @@ if [ "${3-}" = --notices ]; then
   [ -f "$_session/settings-folder" ] && [ "$_project/.claude" -nt "$_session/settings-folder" ] ||
     for _file in "$_session"/notices/*.txt; do [ -n "$_ready" ] && [ -f "$_file" ] || exit 0; done
 elif [ -n "$_ready" ]; then
-  [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && { echo 'exit 0'; exit 0; }
+  [ "$1" = --ready ] && [ -z "$_keeps" ] && is_served "$2" "$3" "$4" && say_ready "$2"
 fi
 unset HOOKCTL_RELAYS
 case "$1 ${2-}" in

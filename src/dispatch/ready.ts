@@ -1,6 +1,7 @@
 // A fallback entry asks whether hookctl will run its hook, and otherwise runs the hook's command itself.
 
 import { readFileSync } from 'node:fs';
+import { guestsOf } from '../clients/runtimes.js';
 import { CLIENT_IDS } from '../model/clients.js';
 import { isServed, type Scope } from '../model/plan.js';
 import { READY_VARIABLE } from '../model/run-marks.js';
@@ -43,8 +44,14 @@ export async function answerReady(
   stdin: Buffer,
 ): Promise<Answer> {
   const client = CLIENT_IDS.find((each) => each === name);
-  if (!client || wasFoundAbsent(stdin) || (await readHookCall(scope, client, event, stdin)).sender === 'foreign')
-    return {};
+  if (!client || wasFoundAbsent(stdin)) return {};
+  const { sender, guest, runtime } = await readHookCall(scope, client, event, stdin);
+  if (sender === 'foreign') {
+    // A guest's own entries take over, except for a hook that the baseline could not have given them.
+    const ofGuest = guest && readPlan(scope)?.chains[guest]?.[event]?.some((step) => step.id === id);
+    const isForGuest = guest && (ofGuest || guestsOf(client, scope).includes(guest));
+    if (!isForGuest || !runtime.guest?.hasOwnEntries(scope)) return {};
+  }
   const serves = (plan?: AppliedPlan) =>
     plan?.chains[client]?.[event]?.some((step) => step.id === id && isServed(event, step));
   const applied = await readOrRecoverPlan(scope);

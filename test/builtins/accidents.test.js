@@ -23,7 +23,9 @@ describe('a payload', () => {
 
   test('of another program is not judged, and the user is told once', () => {
     const agent = gate(NO_PUSH);
-    const messages = [1, 2].map(() => agent.send('PreToolUse', { ...bash('git push'), cursor_version: '2.0' }).message);
+    const messages = [1, 2].map(
+      () => agent.send('PreToolUse', { ...bash('git push'), toolName: 'sh', stop_reason: '' }).message,
+    );
     expect(messages).toEqual([expect.stringContaining('gates and workflows are skipped: "gate"'), undefined]);
   });
 });
@@ -100,7 +102,7 @@ test.each([
     box.apply({ hooks: { guard: { on: 'PreToolUse', run, record } } });
     const { isDenied, said } = box.occur('PreToolUse', bash('ls'), { cwd: 'sub' });
     expect([isDenied, said]).toEqual([true, expect.stringMatching(record ? /guard\.sh\]: no"/ : /^no\n$/)]);
-    expect(box.findings().filter(({ hook }) => hook === 'guard')).toEqual([]);
+    expect(box.findings().filter(({ hook, severity }) => hook === 'guard' && severity !== 'info')).toEqual([]);
   }
 });
 

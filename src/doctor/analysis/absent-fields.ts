@@ -2,6 +2,7 @@
 
 import { CLIENTS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
+import { isToolEvent } from '../../model/events.js';
 import { nearest } from '../../support/suggest.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { type DoctorContext, memoised } from '../context.js';
@@ -9,6 +10,7 @@ import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
 import {
   type HookCode,
   hookCodes,
+  isFirstOfPeers,
   isOnKnownEvent,
   looksUp,
   servesOtherClients,
@@ -38,15 +40,20 @@ const SYNONYMS = [
 const TOOL_ARGUMENT = /^(command|file_path|filePath|path|content|new_string)$/;
 const OF_A_CALL = /^tool_(name|input|response)$/;
 
-const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
+export const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
 const sentTo = (hook: FoundHook) => protocolOf(hook).inputFields(hook.event, writtenEvent(hook));
 
 function absentTop(field: string, hook: FoundHook): AbsentField {
   const sent = sentTo(hook);
   const event = writtenEvent(hook) ?? eventNameFor(hook, hook.event);
   const why = `${CLIENTS[hook.client].title} does not send on ${event}`;
+  if (field === 'error' && hook.event === 'PostToolUse' && !hook.usesDialect)
+    return { why, fix: 'A call that fails fires PostToolUseFailure instead. Register the hook there.' };
   const call = sent.find((name) => SYNONYMS[0]?.includes(name));
   if (call && TOOL_ARGUMENT.test(field)) return { why, fix: `Read it inside "${call}".`, instead: call };
+  // An event for one kind of tool has the tool's arguments at the top.
+  const argument = field === 'tool_input' && !call && sent.find((name) => TOOL_ARGUMENT.test(name));
+  if (argument) return { why, fix: `Read "${argument}" at the top of the input.` };
   const synonyms = SYNONYMS.filter((names) => names.includes(field)).flat();
   const instead =
     OF_A_CALL.test(field) && !call ? undefined : (synonyms.find((name) => sent.includes(name)) ?? nearest(field, sent));
@@ -93,11 +100,30 @@ function onlySkipsFailures({ start }: FieldRead, { bare }: Code): boolean {
   return isLenient.test(line) && leaves.test(bare.slice(start));
 }
 
+/** The field's only use is to leave early if it is there. */
+function leavesIfPresent({ start }: FieldRead, { bare }: Code): boolean {
+  const isNegated = /(!|\bnot +)\(?$/.test(bare.slice(Math.max(0, start - 6), start));
+  return (
+    !isNegated &&
+    /^[\w.?]+(\(["']\w+["']\))?( !==? (undefined|null)| is not None)?[):]\s*\{?\s*(return\b|\w+\.exit\(0)/.test(
+      bare.slice(start, start + 200),
+    )
+  );
+}
+
+/** A module that several hooks share may copy every field into an object, of which this hook's script uses only some. */
+function isOnlyCopied({ start }: FieldRead, code: Code, { scripts }: HookCode): boolean {
+  const [, key] = /(\w+)["']? *[:=] *$/.exec(code.bare.slice(Math.max(0, start - 60), start)) ?? [];
+  const isModule = code.program && code.file && !scripts.some(({ file }) => file === code.file);
+  const isField = /[,})]\s*$/.test(code.bare.slice(start).split('\n', 1)[0] ?? '');
+  return Boolean(key && isModule && isField && !scripts.some(({ bare }) => bare.includes(key)));
+}
+
 function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly FoundHook[]): CodeFlaw | undefined {
   const { path, start, alternatives, hasFallback, isSearch } = read;
   const { hook } = hookCode;
   const absent = absence(path, hook, isSearch);
-  if (!absent || hasFallback) return undefined;
+  if (!absent || hasFallback || isOnlyCopied(read, code, hookCode)) return undefined;
   const isSentTo = (other: FoundHook) => !absence(path, other, isSearch);
   // A part of the code may be for another of its events, or for another client.
   if (hooks.some((other) => other.client === hook.client && isSentTo(other))) return undefined;
@@ -111,12 +137,13 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     start,
     problem: `${isSearch ? 'searches its input for' : 'reads'} "${shown}", which ${absent.why}, so it gets nothing`,
     fix: absent.fix,
-    isHarmless: isForOtherTool || onlySkipsFailures(read, code),
+    isHarmless: isForOtherTool || onlySkipsFailures(read, code) || leavesIfPresent(read, code),
   };
 }
 
 /** One finding for a piece of code, which names the other absent fields too. */
 export function absentReads(code: Code, hookCode: HookCode, context: DoctorContext): CodeFlaw[] {
+  if (!isFirstOfPeers(hookCode)) return [];
   const flaws = code.reads.flatMap((read) => {
     const hooks = readers(context).get(`${read.start} ${code.file}`) ?? hookCode.peers;
     return flawOf(read, code, hookCode, hooks) ?? [];
@@ -137,5 +164,21 @@ export function parentTranscript({ reads, bare }: Code, hookCode: HookCode): Cod
     problem: `reads "transcript_path", which is the main session's transcript and lacks the subagent's work`,
     fix: `Read "${own}".`,
     isHarmless: /\bsubagents\b["'/]/.test(bare),
+  };
+}
+
+const PARSES_ARGUMENTS =
+  /\.(tool_input|toolArgs) *\| *fromjson|\b(?:JSON\.parse|json\.loads)\(\w+(?:\??\.(?:get\(["'])?|\[["'])(tool_input|toolArgs)\b/;
+
+/** Earlier releases of some clients sent a tool's arguments as a text of JSON. */
+export function parsedArguments({ bare }: Code, { hook }: HookCode): CodeFlaw | undefined {
+  const found = PARSES_ARGUMENTS.exec(bare);
+  const field = found?.[1] ?? found?.[2] ?? '';
+  const takesBoth = /\b(typeof|isinstance)\b|\btype\b *\)? *[=!]=|fromjson\?\)? *\/\/ *\.|\btry +fromjson/;
+  if (!found || !isToolEvent(hook.event) || !sentTo(hook).includes(field) || takesBoth.test(bare)) return undefined;
+  return {
+    start: found.index,
+    problem: `parses "${field}" as a text of JSON, but ${CLIENTS[hook.client].title} sends an object, so the parse fails`,
+    fix: 'Read its fields directly.',
   };
 }

@@ -47,7 +47,7 @@ function statementEnd(skeleton: string, start: number): number {
 function readsOf(bare: string): FieldRead[] {
   const holders = new Set<string>();
   const parts = new Map<string, string[]>();
-  const assignments = [...bare.matchAll(/\$(\w+)\s*=(?!=)\s*((?:[^\n;]|(?<=\|\s*)\n)*)/g)];
+  const assignments = [...bare.matchAll(/\$(\w+)\s*\+?=(?!=)\s*((?:[^\n;{]|(?<=\|\s*)\n)*)/g)];
   for (const [, written = '', value = ''] of assignments) {
     const name = written.toLowerCase();
     const isOfInput =
@@ -96,6 +96,8 @@ export function powerShellCode(file: string, text: string): Code {
     const end = statementEnd(skeleton, start);
     const [source, shape] = [bare.slice(start, end), skeleton.slice(start, end)];
     const place = placeOf(start);
+    const before = skeleton.slice(place.branch?.start ?? 0, start);
+    if (before.split('(').length > before.split(')').length) return [];
     const isValue = /^(\$\w+\s*\||(\[\w+\])?@\{)/.test(shape)
       ? CONVERTS.test(shape)
       : /^"+\s*$/.test(shape) &&
