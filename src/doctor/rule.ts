@@ -61,7 +61,7 @@ export interface RuleContext extends DoctorContext {
 export interface Rule<Id extends string = string> {
   /** Also the name of the rule's file. Stable: users' `doctor.ignore` entries and scripts name it. */
   id: Id;
-  /** One sentence, without its full stop. */
+  /** One sentence, without its full stop. A `//` comment before it takes its place in docs/findings.md. */
   description: string;
   /** All the rule's findings are about this machine, so `--ci` leaves the rule out. */
   onThisMachine?: true;

@@ -1,4 +1,4 @@
-// Keeps all state bounded. docs/storage.md has what is kept, and for how long.
+// Keeps all state bounded. docs/limits.md has what is kept, and for how long.
 
 import { lstatSync, rmSync } from 'node:fs';
 import type { Scope } from '../model/plan.js';

@@ -25,6 +25,8 @@ function explain(obstacle: RepairPluginObstacle, { title, program }: ClientConfi
 
 export const anchorUnloaded = defineRule({
   id: 'anchor-unloaded',
+  // The folder is not trusted, or the repair plugin is turned off or forbidden by a policy, so nothing repairs settings
+  // that have lost their hooks.
   description: 'The client will not load the repair plugin',
   onThisMachine: true,
   check: (context) =>

@@ -60,6 +60,7 @@ function approval(code: Code, hookCode: HookCode): CodeFlaw | undefined {
 
 export const approvesAll = defineRule({
   id: 'approves-all',
+  // A hook on shell commands answers `allow` to whatever it does not refuse, so no permission prompt appears.
   description: 'A hook approves calls by default, which skips every permission prompt',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) =>

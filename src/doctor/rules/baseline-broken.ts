@@ -7,6 +7,7 @@ import { defineRule } from '../rule.js';
 
 export const baselineBroken = defineRule({
   id: 'baseline-broken',
+  // The baseline, or a layer in its own repository, has an error. The last good baseline stays in force.
   description: 'The baseline cannot be compiled',
   check: ({ broken, layer }) =>
     broken.flatMap(({ scope, error }) => {

@@ -6,6 +6,7 @@ import { defineRule } from '../rule.js';
 
 export const baselineUnapplied = defineRule({
   id: 'baseline-unapplied',
+  // The baseline's hooks have changed since the last apply or session start.
   description: 'The baseline has changes that are not in force',
   onThisMachine: true,
   check({ plan, scope }) {

@@ -4,6 +4,7 @@ import { defineRule } from '../rule.js';
 
 export const clientGap = defineRule({
   id: 'client-gap',
+  // A client lacks an event or a feature that a hook asks for.
   description: 'A client cannot do something that a hook asks for',
   check(context) {
     const plan = writtenPlan(context);

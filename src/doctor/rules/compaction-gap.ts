@@ -18,6 +18,7 @@ function restoresContext(hook: FoundHook, givers: readonly FoundHook[]): boolean
 /** Compaction drops what was injected at start-up. Some users leave it out on purpose, so this is only a note. */
 export const compactionGap = defineRule({
   id: 'compaction-gap',
+  // Context is injected at start-up, and nothing restores it after compaction.
   description: 'Rules are injected at start-up, and not after compaction',
   check(context) {
     const givers = hookCodes(context)

@@ -70,6 +70,7 @@ function lengthsIn(code: Code, hookCode: HookCode, { disk, project = '/' }: Doct
 
 export const contextTooLong = defineRule({
   id: 'context-too-long',
+  // A hook prints a file or a text that is longer than the client passes on, which in Claude Code is 10,000 characters.
   description: 'A hook gives more context than the client takes',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

@@ -23,6 +23,7 @@ function lossOf({ path, lost, kept }: Duplicate, text: string): { severity: Seve
 
 export const duplicateKey = defineRule({
   id: 'duplicate-key',
+  // A key is written twice, and the first value is lost.
   description: 'A key is written twice, and the first is lost',
   check: ({ files }) =>
     files.flatMap(({ value, text, format, path: file }) => {

@@ -5,6 +5,7 @@ import { defineRule } from '../rule.js';
 
 export const ejectUnfinished = defineRule({
   id: 'eject-unfinished',
+  // The baseline has been ejected, but some of hookctl's entries or files are still here.
   description: "An eject has left something of hookctl's behind",
   check({ scope }) {
     if (!isEjected(scope)) return [];

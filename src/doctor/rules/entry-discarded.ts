@@ -23,6 +23,8 @@ function stopsBaseline({ source, fault: { loses, remove } }: FileFault, { plan }
 
 export const entryDiscarded = defineRule({
   id: 'entry-discarded',
+  // A malformed entry, an unknown event, or an event with a [malformed value](clients.md#malformed-values) is dropped,
+  // and the rest of the file loads.
   description: 'A malformed value makes the client discard an event or an entry',
   check: (context) =>
     fileFaults(context)

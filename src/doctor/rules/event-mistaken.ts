@@ -13,6 +13,8 @@ const SAYS_CLEANUP = /\bclean(s|ing)?[- ]?up\b/i;
 /** Stop sounds like the end of a session, and is the end of each turn. */
 export const eventMistaken = defineRule({
   id: 'event-mistaken',
+  // A script that is named for the end of a session is on Stop, which comes after every turn. Unless it cleans up, this
+  // is a note.
   description: 'A script for the end of a session runs after every turn',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

@@ -49,6 +49,8 @@ function unknownFields(hook: FoundHook): RuleFinding[] {
 
 export const fieldIgnored = defineRule({
   id: 'field-ignored',
+  // A field is unknown, such as `timeout_ms`, or is on the group instead of the hook. One that would change nothing,
+  // such as `"enabled": true`, is a note.
   description: 'A field is unknown or in the wrong place',
   check: (context) =>
     context.hooks.flatMap((hook) => [...unknownFields(hook), ...hookFindings('field-ignored', hook, context)]),

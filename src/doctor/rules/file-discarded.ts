@@ -13,6 +13,9 @@ const lost = ({ path, component }: LoadedClientFile) =>
 
 export const fileDiscarded = defineRule({
   id: 'file-discarded',
+  // One [malformed value](clients.md#malformed-values) makes the client discard the whole file. Where [Copilot
+  // CLI](clients.md#copilot-cli) is in use, Claude Code's files are judged by its rules too. It counts as in use if the
+  // baseline names it, the project has files for it, or it has run on this machine.
   description: 'A malformed value makes the client discard the whole file',
   check: (context) =>
     fileFaults(context)

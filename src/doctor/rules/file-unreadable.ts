@@ -52,6 +52,9 @@ async function withoutHooks(source: ClientSource, disk: Disk): Promise<RuleFindi
 
 export const fileUnreadable = defineRule({
   id: 'file-unreadable',
+  // A settings file, a plugin's manifest or hook file, or the front matter of a skill or an agent does not parse, so
+  // nothing in it is in force. A fault anywhere in front matter turns all of its hooks off. If it has no hooks, this is
+  // only a note.
   description: 'A settings file, or the front matter of a skill or an agent, cannot be parsed',
   async check(context) {
     const notes = await Promise.all(otherComponents(context).map((source) => withoutHooks(source, context.disk)));

@@ -5,6 +5,7 @@ import { defineRule } from '../rule.js';
 
 export const filesUntracked = defineRule({
   id: 'files-untracked',
+  // Git ignores a file that the hooks need, so a clone or a worktree lacks it.
   description: "Git ignores a file that the project's hooks need",
   async check(context) {
     const git = await gitState(context);

@@ -183,6 +183,9 @@ function wrongRegistration(hookCode: HookCode): RuleFinding[] {
 
 export const guardCannotBlock = defineRule({
   id: 'guard-cannot-block',
+  // A hook refuses with exit 1, is `async`, has its exit hidden by `|| true` or caught by a bare `except:`, exits only
+  // a part of a pipeline, tests a `$?` that is always 0, or is on an event that cannot block. Exit 1 is no finding
+  // where a trap or a caller may turn it into a block.
   description: 'A hook means to block, and cannot',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => [

@@ -118,6 +118,8 @@ function gapIn(code: Code, { all }: HookCode): CodeFlaw | undefined {
 
 export const guardGap = defineRule({
   id: 'guard-gap',
+  // A guard's pattern takes a command such as `git push --force` or `rm -rf /`, and misses a usual spelling of it, such
+  // as `git push -f`.
   description: "A guard's pattern misses a usual spelling of the command that it is for",
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

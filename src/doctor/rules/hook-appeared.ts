@@ -9,6 +9,8 @@ const NEWS_MS = 7 * 86_400_000;
 
 export const hookAppeared = defineRule({
   id: 'hook-appeared',
+  // A hook outside the baseline has [appeared or changed](drift.md#other-tools-hooks) in the last seven days. It is a
+  // note.
   description: 'A hook outside the baseline has appeared or changed lately',
   onThisMachine: true,
   check: (context) =>

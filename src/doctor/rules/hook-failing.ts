@@ -36,6 +36,7 @@ function finding(failing: Failing, context: RuleContext): RuleFinding {
 
 export const hookFailing = defineRule({
   id: 'hook-failing',
+  // The latest run failed or timed out, or the hook fails now and then. Three in a row make it an error.
   description: 'A hook fails or times out',
   onThisMachine: true,
   async check(context) {

@@ -30,6 +30,7 @@ function startsSession({ words }: ProgramRun, { hook: { client } }: HookCode): b
 
 export const hookRecursion = defineRule({
   id: 'hook-recursion',
+  // A hook starts a session, as with `claude -p`, that runs the hook again.
   description: 'A hook starts a session that runs the hook again',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

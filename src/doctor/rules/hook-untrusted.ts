@@ -6,6 +6,8 @@ import { defineRule, type RuleFinding } from '../rule.js';
 /** What needs approval, and how it is given, differs so much between clients that each adapter words its own. */
 export const hookUntrusted = defineRule({
   id: 'hook-untrusted',
+  // The client will not run a hook until you approve it. For a client that has never been used on this machine, it is a
+  // note.
   description: 'The client will not run a hook until you approve it',
   onThisMachine: true,
   check: (context) =>

@@ -61,6 +61,8 @@ async function notStarting({ scope, plan, skipped }: RuleContext): Promise<RuleF
 
 export const hookctlUnreachable = defineRule({
   id: 'hookctl-unreachable',
+  // The `run` script does not find hookctl or Node, or what it finds does not start, or entries call hookctl and there
+  // is no baseline.
   description: 'The run script cannot find or start hookctl',
   check: async (context) => [...withoutBaseline(context), ...(context.ci ? [] : await notStarting(context))],
 });

@@ -4,6 +4,8 @@ import { defineRule, type RuleFinding } from '../rule.js';
 
 export const hooksDisabled = defineRule({
   id: 'hooks-disabled',
+  // A switch such as `disableAllHooks`, or [an organisation's policy](doctor.md#my-organisation-manages-the-client),
+  // turns every hook off, and the repair plugin with them.
   description: "A switch or an organisation's policy turns every hook off",
   check: (context) =>
     clientSetups(context).flatMap(({ config, diagnostics, setup }): RuleFinding[] => {

@@ -145,6 +145,9 @@ const inUnloadablePlugin = (context: DoctorContext) =>
 
 export const hooksMisplaced = defineRule({
   id: 'hooks-misplaced',
+  // Hooks are in a file or under a key that the client does not read, or in a plugin's agent. This also covers a
+  // manifest whose path to its hooks does not start with `./`, a marketplace that names a plugin folder which does not
+  // exist, and hooks in the folder above the repository.
   description: 'Hooks are in a file or under a key that the client does not read',
   async check(context) {
     const ofPlugins = otherComponents(context).filter(({ plugin }) => plugin);

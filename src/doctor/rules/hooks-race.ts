@@ -153,6 +153,8 @@ function rewriteRaces(codes: readonly HookCode[], context: DoctorContext): Promi
 
 export const hooksRace = defineRule({
   id: 'hooks-race',
+  // Hooks that start together use one file, or both rewrite the input. A file in a folder that each makes for itself,
+  // as with `mktemp`, does not count.
   description: 'Hooks that start together use one file, or both rewrite the input',
   async check(context) {
     const codes = hookCodes(context);

@@ -4,6 +4,7 @@ import { defineRule } from '../rule.js';
 
 export const ignoreUnknown = defineRule({
   id: 'ignore-unknown',
+  // An entry of `doctor.ignore` names no finding.
   description: 'An entry of doctor.ignore names no finding',
   check(context) {
     const { ruleIds } = context;

@@ -41,6 +41,9 @@ function absentModules({ python, scripts }: PythonBatch): RuleFinding[] {
 
 export const importMissing = defineRule({
   id: 'import-missing',
+  // A sourced file, a module or a package is not there, or cannot be loaded that way, as with a relative import in a
+  // Python script that is run by its path. A file that the script may make first is left out, and so are packages where
+  // `NODE_PATH` or `PYTHONPATH` is set.
   description: 'A script loads a file or module that does not exist',
   async check(context) {
     // What a shell script loads is not known for sure until it parses.

@@ -66,7 +66,7 @@ import { variableUnset } from './variable-unset.js';
 import { vendorEdited } from './vendor-edited.js';
 import { vendorOutdated } from './vendor-outdated.js';
 
-/** Every rule. Findings of one severity are reported in this order. docs/findings.md lists the same ones. */
+/** Every rule. Findings of one severity are reported in this order. */
 export const RULES = [
   filesUntracked,
   syntaxError,

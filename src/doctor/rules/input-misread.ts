@@ -73,6 +73,9 @@ function readsArgument({ launch, bare, variables, trace }: Script, { hook, all }
 
 export const inputMisread = defineRule({
   id: 'input-misread',
+  // A hook reads a field that its client does not send on that event or for that tool, or tests for a tool under a name
+  // that the client does not use. It may also read stdin twice, or expect an argument or a terminal. A read whose
+  // absence changes nothing is a note.
   description: 'A hook looks for its input where it is not',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

@@ -4,6 +4,7 @@ import { defineRule } from '../rule.js';
 
 export const layerChanged = defineRule({
   id: 'layer-changed',
+  // A layer on this machine is not [the one in the lock file](teams.md#when-a-layer-changes), so nothing is written.
   description: 'An installed layer is not the one in the lock file',
   check: ({ broken }) =>
     broken.flatMap(({ scope, error }) =>

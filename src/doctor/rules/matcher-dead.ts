@@ -134,6 +134,9 @@ function flawIn(hook: FoundHook): RuleFinding | undefined {
 
 export const matcherDead = defineRule({
   id: 'matcher-dead',
+  // A matcher, or one part of it, matches nothing. It is in the wrong case, or it is a permission rule, a path, an
+  // invalid regex, or an MCP server's name without `__.*`. This also covers a matcher that [has never matched a
+  // call](hooks.md#the-clients-records).
   description: 'A matcher, or a part of it, can never match, or never has',
   check: (context) => context.hooks.flatMap((hook) => flawIn(hook) ?? unmatchedCalls(hook, context)),
 });

@@ -5,6 +5,7 @@ import { defineRule } from '../rule.js';
 
 export const matcherIgnored = defineRule({
   id: 'matcher-ignored',
+  // The event has no matchers, so the hook runs every time.
   description: 'A matcher is on an event that has none',
   check: ({ hooks }) =>
     hooks.flatMap((hook) => {

@@ -85,6 +85,7 @@ const isUpToClient = ({ usesDialect, fields, event }: FoundHook) => usesDialect 
 
 export const neverRan = defineRule({
   id: 'never-ran',
+  // The ledger or the client's transcript shows the hook's event, and the hook did not run, or has stopped running.
   description: "A hook's event occurred, and the hook did not run",
   onThisMachine: true,
   check(context) {

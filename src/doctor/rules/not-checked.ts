@@ -54,6 +54,7 @@ function unreadFiles({ disk }: RuleContext): RuleFinding[] {
 /** The runner calls this rule last, when the other rules have recorded all that they skipped. */
 export const notChecked = defineRule({
   id: 'not-checked',
+  // Doctor could not check something. The message says what, and why.
   description: 'A check could not be made',
   check: (context) =>
     [ejectedBaseline, skippedByClients, skippedByRules, otherAgents, failedRules, unreadFiles].flatMap((part) =>

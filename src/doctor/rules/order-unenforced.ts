@@ -60,6 +60,7 @@ function summaryOf(races: readonly { cleanup: FoundHook }[], why: string): strin
 
 export const orderUnenforced = defineRule({
   id: 'order-unenforced',
+  // A cleanup hook does not wait for a hook outside its chain. The message says [why](hooks.md#cleanup-runs-last).
   description: 'A cleanup hook does not wait for another hook',
   check(context) {
     const cleanups = context.hooks.filter((hook) => isCleanup(hook) && !hooksBlocked(context, hook.client));

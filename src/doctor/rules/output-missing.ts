@@ -129,6 +129,9 @@ function ofPlugins(context: RuleContext): RuleFinding[] {
 
 export const outputMissing = defineRule({
   id: 'output-missing',
+  // The hook runs, or a plugin gets its event, and what its `expect` names does not appear. It is also reported if that
+  // path has a variable that hookctl does not expand. [Without an `expect`](hooks.md#without-expect), it is a warning
+  // about what the hook's code plainly writes.
   description: 'A hook runs, and its expected output does not appear',
   onThisMachine: true,
   check: async (context) => [...ofHooks(context), ...ofPlugins(context), ...(await unwrittenOutputs(context))],

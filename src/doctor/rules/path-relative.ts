@@ -153,6 +153,8 @@ function inScript(hook: FoundHook, script: Script, { project, disk }: DoctorCont
 
 export const pathRelative = defineRule({
   id: 'path-relative',
+  // A relative path breaks when the agent changes folder, or a plugin or a layer looks for its own script in the user's
+  // project. This does not affect the scripts that a baseline names, which hookctl finds from the project's root.
   description: 'A path breaks as soon as the agent changes folder',
   check: (context) => [
     ...scriptPaths(context).flatMap((script) => [

@@ -65,6 +65,8 @@ function inEnv({ value, path: file, client, line, plugin }: LoadedClientFile): R
 
 export const pathUnexpanded = defineRule({
   id: 'path-unexpanded',
+  // `$NAME` or `~` stands in single quotes, an argument list or the settings' `env`, where nothing expands it. Or a
+  // command has an editor's `${file}`.
   description: 'A variable or ~ stands where nothing expands it',
   check: (context) => [
     ...scriptPaths(context).flatMap((script) => {

@@ -102,6 +102,8 @@ function unquotedVariables(hook: FoundHook, scripts: readonly ScriptPath[], ci =
 
 export const pathUnquoted = defineRule({
   id: 'path-unquoted',
+  // A path breaks on a space or a backslash. An unquoted `${CLAUDE_PLUGIN_ROOT}` is only a note, in the plugin's own
+  // repository, unless that path has a space on this machine.
   description: 'A path breaks on a space or a backslash',
   check(context) {
     const { ci, hooks, atSessionStart } = context;

@@ -110,6 +110,8 @@ function check(pinned: Pinned, context: RuleContext): RuleFinding[] {
 
 export const pinOverridden = defineRule({
   id: 'pin-overridden',
+  // A pinned key has no effect, because [a variable or another key outranks it](clients.md#keys-that-outrank-a-pin), or
+  // because a project's settings override your own pin.
   description: 'Something that hookctl does not govern overrides a pin',
   check: (context) =>
     context.plans.flatMap((plan) =>

@@ -51,6 +51,8 @@ function lackingHooks(rule: PluginRule, plan: Plan, context: RuleContext): RuleF
 
 export const pluginMissing = defineRule({
   id: 'plugin-missing',
+  // A plugin that the baseline names is not installed or not enabled, or none of its hooks fires on the event that is
+  // named.
   description: 'A plugin that the baseline names is not installed, or lacks the hook that it names',
   check(context) {
     const { plan } = context;

@@ -38,6 +38,7 @@ function stillOn(rule: PluginRule, plan: Plan, context: RuleContext): RuleFindin
 
 export const pluginNotOff = defineRule({
   id: 'plugin-not-off',
+  // The baseline turns a plugin's hooks [off](hooks.md#plugins), and that cannot take effect. The message says why.
   description: "The baseline turns a plugin's hooks off, and that cannot take effect",
   check(context) {
     const { plan } = context;

@@ -188,6 +188,8 @@ function inShebang(hook: FoundHook, script: Script, context: DoctorContext): Rul
 
 export const programMissing = defineRule({
   id: 'program-missing',
+  // An interpreter, a wrapper such as `timeout`, or another program is not on the `PATH`. This also covers a guard that
+  // then lets everything through, as after `command -v jq || exit 0`.
   description: 'An interpreter or program is not installed',
   check: (context) =>
     hookCodes(context).flatMap((hookCode): RuleFinding | RuleFinding[] => {

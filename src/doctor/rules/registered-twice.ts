@@ -23,6 +23,9 @@ const textOf = ({ client, event, command }: FoundHook) => command && [client, ev
 
 export const registeredTwice = defineRule({
   id: 'registered-twice',
+  // One script runs twice for one event, because it is registered under two spellings, by a plugin too, or by both
+  // baselines. An identical command in two settings files, in a settings file and an agent, or twice in one plugin, is
+  // no finding where the client runs it once. Codex and Copilot CLI run every entry.
   description: 'One script runs twice for one event',
   check: ({ hooks }) =>
     groupedBy(hooks, (hook) => workOf(hook) ?? declarationOf(hook) ?? textOf(hook)).flatMap((group) =>

@@ -74,6 +74,8 @@ function inOtherFolders({ plans, atSessionStart }: RuleContext): RuleFinding[] {
 
 export const registrationMissing = defineRule({
   id: 'registration-missing',
+  // The client's file, the `run` script or the repair plugin is not as the baseline asks, or the config folder in use
+  // is not one of the user's [profiles](teams.md#profiles).
   description: 'A client lacks an entry that the baseline asks for',
   async check(context) {
     const { plan, disk } = context;

@@ -147,6 +147,10 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
 
 export const replyIgnored = defineRule({
   id: 'reply-ignored',
+  // A message reaches nobody, because it is on a stream that the client drops on that event, under a key that it does
+  // not read, or on `/dev/tty`. Or the client will ignore a reply, because it is not JSON, has text beside it or pasted
+  // into it, or has a misplaced field, a wrong value or a wrong event name. This also covers a WorktreeCreate hook that
+  // prints no path, and what a hook has [really printed for nobody](hooks.md#the-clients-records).
   description: 'The client will ignore or discard what a hook prints',
   check(context) {
     const inCode = hookCodes(context).flatMap((hookCode) =>

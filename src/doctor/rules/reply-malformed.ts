@@ -6,6 +6,7 @@ import { defineRule } from '../rule.js';
 
 export const replyMalformed = defineRule({
   id: 'reply-malformed',
+  // The latest reply had a part that was ignored.
   description: "A part of a hook's latest reply was ignored",
   onThisMachine: true,
   check: (context) =>

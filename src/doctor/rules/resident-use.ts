@@ -54,6 +54,8 @@ const NOTHING_TO_DO = 'Nothing to do. Each event there starts a new process.';
 
 export const residentUse = defineRule({
   id: 'resident-use',
+  // This says whether the [resident dispatcher](performance.md#the-resident-dispatcher) is in use, how many calls went
+  // cold, or why it cannot start.
   description: 'Whether the resident dispatcher answers the calls',
   check({ plan, evidence }) {
     if (!plan?.baseline.value.resident) return [];

@@ -8,6 +8,8 @@ import { defineRule } from '../rule.js';
 
 export const restoreWithheld = defineRule({
   id: 'restore-withheld',
+  // hookctl [leaves a value as it is](drift.md#what-is-never-restored), because its other half was replaced or its
+  // script is gone.
   description: 'The baseline has a value that would do harm if hookctl put it back',
   onThisMachine: true,
   async check(context) {

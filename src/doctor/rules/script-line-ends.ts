@@ -7,6 +7,7 @@ const toLineFeeds = (text: string) => text.replaceAll('\r\n', '\n');
 
 export const scriptLineEnds = defineRule({
   id: 'script-line-ends',
+  // CRLF line ends break the shebang or the shell. This is no finding on Windows.
   description: 'A script has Windows line ends',
   check: (context) =>
     hookCodes(context).flatMap(({ hook, scripts }) =>

@@ -91,6 +91,8 @@ function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFin
 
 export const scriptMissing = defineRule({
   id: 'script-missing',
+  // A script does not exist. It is only a note when the command tests for it first, and no finding when an earlier part
+  // of the command may make it.
   description: 'A script does not exist',
   check: (context) =>
     scriptPaths(context).flatMap((script) => {

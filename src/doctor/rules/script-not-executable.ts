@@ -56,6 +56,8 @@ async function inGit(context: DoctorContext): Promise<RuleFinding[]> {
 
 export const scriptNotExecutable = defineRule({
   id: 'script-not-executable',
+  // A script that is run directly has no execute permission, on disk or in git. On Windows only git has one, and its
+  // lack is a note.
   description: 'A script that is run directly has no execute permission',
   async check(context) {
     const here = scriptPaths(context).flatMap((script) => onDisk(script, context.disk));

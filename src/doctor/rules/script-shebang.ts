@@ -58,6 +58,7 @@ function otherLanguage({ language, runner }: Script): RunnerFlaw {
 
 export const scriptShebang = defineRule({
   id: 'script-shebang',
+  // The shebang is missing, misplaced or malformed, or the wrong interpreter is given the script.
   description: 'A script would be run by the wrong interpreter',
   check: (context) =>
     hookCodes(context).flatMap(({ hook, scripts }) =>

@@ -4,6 +4,8 @@ import { defineRule } from '../rule.js';
 
 export const settingIgnored = defineRule({
   id: 'setting-ignored',
+  // A settings file, or a baseline's `settings` or `pins`, has a key that [the client does not take from that
+  // file](clients.md#keys-that-a-file-cannot-set).
   description: 'A client does not take a setting from the file that it is in',
   check: (context) => [
     ...context.plans.flatMap(ignoredInBaseline),

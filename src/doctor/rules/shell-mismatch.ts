@@ -43,6 +43,7 @@ function bashInSh({ hook, command }: HookCode, code: Code, runner: string, ci?: 
 
 export const shellMismatch = defineRule({
   id: 'shell-mismatch',
+  // Code uses bash syntax and is run by `/bin/sh`.
   description: 'Code uses bash syntax, and is run by sh',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

@@ -26,6 +26,8 @@ function throughNpx({ hook, own }: HookCode): RuleFinding[] {
 
 export const slowChain = defineRule({
   id: 'slow-chain',
+  // Hooks add a second or more to each tool call, prompt or turn, or start through `npx -y`. The latter is a warning if
+  // the hook is `async`.
   description: 'Hooks hold up every tool call, prompt or turn',
   check: (context) => [...hookCodes(context).flatMap(throughNpx), ...slowRuns(context)],
 });

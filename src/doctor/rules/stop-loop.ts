@@ -36,6 +36,8 @@ function isGate({ code, start }: { code: Code; start: number }): boolean {
 
 export const stopLoop = defineRule({
   id: 'stop-loop',
+  // A Stop hook blocks or gives context, and never looks at `stop_hook_active`. A block that depends on a test is a
+  // note, since the agent can clear it.
   description: 'A Stop hook can block without end',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {

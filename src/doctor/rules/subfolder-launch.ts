@@ -64,6 +64,8 @@ function fromHere({ config, diagnostics, setup }: ClientInScope, { scope, plan }
 
 export const subfolderLaunch = defineRule({
   id: 'subfolder-launch',
+  // A client started in this folder would not load the project's hooks or settings, or
+  // [`subfolders`](teams.md#monorepos) does not hold.
   description: "A client started in a subfolder would not load the project's hooks or settings",
   onThisMachine: true,
   check: (context) =>

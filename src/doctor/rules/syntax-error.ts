@@ -89,6 +89,7 @@ function withoutPython({ scripts }: PythonBatch): Skipped[] {
 
 export const syntaxError = defineRule({
   id: 'syntax-error',
+  // Shell, Python, JavaScript or TypeScript does not parse.
   description: 'A command or script does not parse',
   async check(context) {
     const sources = sourceFiles(context);

@@ -89,6 +89,8 @@ function inShellCode({ hook, command, inline, all }: HookCode, { scope: { root }
 
 export const systemMismatch = defineRule({
   id: 'system-mismatch',
+  // A hook [cannot work on some system](doctor.md#other-systems). For committed hooks and their shell code, it is a
+  // note. When doctor runs on Windows, each hook that cannot work there is an error.
   description: 'A hook cannot work on Windows, macOS or Linux',
   check(context) {
     const here = new Map(context.hooks.map((hook) => [hook, context.onWindows ? onThisMachine(hook, context) : []]));

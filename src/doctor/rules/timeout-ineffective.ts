@@ -45,6 +45,8 @@ function sleepsPastTimeout({ hook, own }: HookCode): RuleFinding[] {
 
 export const timeoutIneffective = defineRule({
   id: 'timeout-ineffective',
+  // The hook sleeps past its timeout, in shell or Python and not in the background, or the client caps the timeout,
+  // which is a note.
   description: 'A timeout cannot give the hook the time that it needs',
   check: (context) => [...context.hooks.flatMap(overClientLimit), ...hookCodes(context).flatMap(sleepsPastTimeout)],
 });

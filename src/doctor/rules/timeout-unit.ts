@@ -61,6 +61,7 @@ function unitMistake(hook: FoundHook): Mistake | undefined {
 
 export const timeoutUnit = defineRule({
   id: 'timeout-unit',
+  // A timeout looks like milliseconds where seconds are meant, or the reverse.
   description: 'A timeout looks as if it is in the wrong unit',
   check: ({ hooks }) =>
     hooks.flatMap((hook) => {

@@ -227,6 +227,9 @@ async function hasPersonalSettings(path: string, { ci, scope }: DoctorContext): 
 
 export const unregisteredScript = defineRule({
   id: 'unregistered-script',
+  // A script in a `hooks` folder looks like a hook, and nothing registers or calls it. It is a warning if the script
+  // shows its event, and only a note if it is optional, a wrapper or an edition of a registered one, or one of three or
+  // more. Tests, libraries, git hooks and scripts that a skill names are left out.
   description: 'A hook script is there, and nothing runs it',
   async check(context) {
     const { disk, broken } = context;

@@ -5,6 +5,7 @@ import { defineRule, type RuleFinding } from '../rule.js';
 
 export const vendorEdited = defineRule({
   id: 'vendor-edited',
+  // A [vendored](teams.md#vendoring) file does not match its digest, is missing, or was added.
   description: 'A vendored file is not as hookctl wrote it',
   check(context) {
     const edits = editedFiles(context);

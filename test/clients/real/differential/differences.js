@@ -1,4 +1,4 @@
-// The intended differences, by their names in docs/adopting.md. Each takes out of a comparison the facts that it explains.
+// The intended differences, by their names in docs/clients.md. Each takes out of a comparison the facts that it explains.
 // One that needs a particular set-up explains only a row that names it in `differs`, and must then really occur.
 
 const isReason = (fact) => fact.startsWith('told reason_');
