@@ -4,6 +4,7 @@ import { CLIENTS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
 import { isToolEvent } from '../../model/events.js';
 import { nearest } from '../../support/suggest.js';
+import { escapeRegex } from '../../support/text.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
@@ -119,6 +120,12 @@ function isOnlyCopied({ start }: FieldRead, code: Code, { scripts }: HookCode): 
   return Boolean(key && isModule && isField && !scripts.some(({ bare }) => bare.includes(key)));
 }
 
+/** A log's record may have a column for a field that only other events have. It stays empty, as it should. */
+function fillsAColumn({ path, start }: FieldRead, { bare }: Code): boolean {
+  const column = new RegExp(`\\w["']?: *\\w*\\.(get\\(["'])?${escapeRegex(path.join('.'))}["')]* *[,}]`);
+  return column.test(bare.slice(Math.max(0, start - 40), start + 300));
+}
+
 function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly FoundHook[]): CodeFlaw | undefined {
   const { path, start, alternatives, hasFallback, isSearch } = read;
   const { hook } = hookCode;
@@ -137,7 +144,11 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     start,
     problem: `${isSearch ? 'searches its input for' : 'reads'} "${shown}", which ${absent.why}, so it gets nothing`,
     fix: absent.fix,
-    isHarmless: isForOtherTool || onlySkipsFailures(read, code) || leavesIfPresent(read, code),
+    isHarmless:
+      isForOtherTool ||
+      (!absent.instead && fillsAColumn(read, code)) ||
+      onlySkipsFailures(read, code) ||
+      leavesIfPresent(read, code),
   };
 }
 

@@ -90,8 +90,6 @@ function patternsIn({ bare }: Code): Pattern[] {
 }
 
 function gapIn(code: Code, { all }: HookCode): CodeFlaw | undefined {
-  if (!/\bpush\b|\brm\b|brm|\bcommit\b/.test(code.bare) || all.some(({ bare }) => REWRITES.test(bare)))
-    return undefined;
   const own = patternsIn(code);
   const patterns = [...own, ...all.filter((each) => each !== code).flatMap(patternsIn)];
   for (const { about, names, command, spellings, harmless } of PROBES) {
@@ -121,14 +119,16 @@ export const guardGap = defineRule({
   description: "A guard's pattern misses a usual spelling of the command that it is for",
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
-      const { hook, own } = hookCode;
+      const { hook, own, all } = hookCode;
       if (!/^(PreToolUse|beforeShellExecution)$/.test(hook.event) || hook.fields.if || !firstBlock(hookCode)) return [];
+      const guards = own.filter(({ bare }) => /push.*force|--force|(\b|\\b)rm\b|git.*commit/.test(bare));
+      if (guards.length === 0 || all.some(({ bare }) => REWRITES.test(bare))) return [];
       // A guard's own regex may backtrack without end.
       const gaps = (code: Code) =>
         withinDeadline(
           () => gapIn(code, hookCode),
           () => undefined,
         );
-      return own.flatMap((code) => warningsIn(hook, code, [gaps(code)]));
+      return guards.flatMap((code) => warningsIn(hook, code, [gaps(code)]));
     }),
 });

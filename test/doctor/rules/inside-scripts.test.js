@@ -137,6 +137,12 @@ describe('a field that the client does not send', () => {
   eachIs(
     'input-misread',
     [
+      ['an empty column of a log', on('Stop', sh(`jq -c '{at: .cwd, tool: .tool_name}' >> log`)), 'tool_name'],
+      [
+        'one that leaves if it is there',
+        cjs('if (input.tool_response !== undefined) process.exit(0);'),
+        'tool_response',
+      ],
       [
         'one that only skips failures',
         on(

@@ -23,7 +23,14 @@ const isTarget = ({ node, parent }: PlacedNode) => parent?.kind === 'assign' && 
 export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located<FieldRead>[] {
   const isEmpty = (value: Value) =>
     value.kind === 'literal' || (value.kind === 'object' && flow.contentsOf(value).fields.size === 0);
-  const parents = new Map(places.map(({ node, parent }) => [node, parent]));
+  const parents = new Map<Node, Node | undefined>();
+  const mentions = new Map<string, PlacedNode[]>();
+  for (const place of places) {
+    const { node, parent } = place;
+    if (node.kind === 'literal') continue;
+    parents.set(node, parent);
+    if (node.kind === 'name' && !mentions.get(node.name)?.push(place)) mentions.set(node.name, [place]);
+  }
   const isOption = (node: Node, parent: Node | undefined) =>
     parent?.kind === 'choice'
       ? parent.options.includes(node)
@@ -44,9 +51,7 @@ export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located
     if (parent && isOption(node, parent)) return standIns(parent, frame, depth);
     const name =
       parent?.kind === 'assign' && parent.target.kind === 'name' && depth > 0 ? parent.target.name : undefined;
-    const uses = name
-      ? places.filter((each) => each.frame === frame && each.node.kind === 'name' && each.node.name === name)
-      : [];
+    const uses = mentions.get(name ?? '')?.filter((each) => each.frame === frame) ?? [];
     return [...flow.valuesOf(node), ...uses.flatMap((each) => standIns(each.node, frame, depth - 1))];
   };
   const pathOf = (value: Value) => (value.kind === 'input' && value.name ? [value.name.split('.')] : []);
