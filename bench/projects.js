@@ -177,7 +177,7 @@ export const payloadOf = ({ cwd }, event, fields) =>
 /** The command by which the client calls the dispatcher for an event, with a payload. */
 export function entryOf({ cwd }, event, fields) {
   const groups = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks[event];
-  const { command } = groups.flatMap(({ hooks }) => hooks).find((hook) => hook.command.includes(` claude ${event} ||`));
+  const { command } = groups.flatMap(({ hooks }) => hooks).find((hook) => hook.command.includes(` claude ${event} &&`));
   return { argv: ['/bin/sh', '-c', command], input: payloadOf({ cwd }, event, fields) };
 }
 

@@ -306,7 +306,7 @@ describe('doctor', () => {
       'bash',
       `jq -r .toolArgs.command | grep -q rm && echo '{"permissionDecision":"deny","permissionDecisionReason":"No."}'; exit 0`,
     ],
-    ['PreToolUse', 'create', 'jq -r .tool_input.path | grep -q env || exit 0; echo Blocked >&2; exit 1'],
+    ['PreToolUse', 'create', 'jq -r .tool_input.path | grep -q env || exit 0; exit 1'],
     ['postToolUse', undefined, 'jq -r .toolResult.resultType >> log'],
     ['sessionStart', undefined, `jq -r .initialPrompt >> log; echo '{"additionalContext":"Hello"}'`],
   ])("accepts a %s script in Copilot's own terms", (...hook) => {

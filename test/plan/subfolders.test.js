@@ -13,7 +13,7 @@ const monorepo = (files) => commitAll(sandbox({ 'apps/web/index.js': '', ...file
 
 function fireFrom(box, folder, event, fields) {
   const handlers = box.json(LOCAL).hooks[event].flatMap(({ hooks }) => hooks);
-  const { command } = handlers.findLast((handler) => handler.command.includes(` claude ${event} ||`));
+  const { command } = handlers.findLast((handler) => handler.command.includes(` claude ${event} &&`));
   return box.fire(event, fields, { command, cwd: folder, env: { CLAUDE_PROJECT_DIR: box.path(folder) } });
 }
 const decisionFrom = (box, folder) =>
