@@ -1,4 +1,4 @@
-import { guestsOf, runtimeFor } from '../clients/runtimes.js';
+import { guestsOf, RUNTIMES, runtimeFor } from '../clients/runtimes.js';
 import type { ClientRuntime } from '../clients/types/runtime.js';
 import type { ClientId } from '../model/clients.js';
 import type { EventName } from '../model/events.js';
@@ -90,20 +90,21 @@ function hookEnvironment(project: string): NodeJS.ProcessEnv {
   };
 }
 
-/** `entryEvent` is the client's own name for the event. */
+/** `entryEvent` is the client's own name for the event. A call that a test plays is that client's, whatever the variables say. */
 export async function readHookCall(
   scope: Scope,
   client: ClientId,
   entryEvent: string,
   raw: Buffer,
-  { takenAt }: Pick<DispatchRequest, 'takenAt'> = {},
+  { takenAt, isPlayed }: Pick<DispatchRequest, 'takenAt'> & { isPlayed?: true } = {},
 ): Promise<HookCall> {
   // PowerShell puts one byte order mark, or two, before what it pipes.
   const parsed = tryParseJson(raw.toString().trim());
   const payload = isObject(parsed) ? parsed : {};
   // The user's settings are a project's too, in a session that is started in the home folder.
-  const guest = guestsOf(client, { kind: 'project' }).find((id) => runtimeFor(id, payload).guest?.isSender(payload));
-  const runtime = runtimeFor(guest ?? client, payload);
+  const guests = isPlayed ? [] : guestsOf(client, { kind: 'project' });
+  const guest = guests.find((id) => runtimeFor(id, payload).guest?.isSender(payload));
+  const runtime = isPlayed ? RUNTIMES[client] : runtimeFor(guest ?? client, payload);
   const { event, inputs, foreign, dialectOnly, dialectEvent } = await runtime.translate(entryEvent, payload);
   const leavesScripts = (guest ? runtime.guest?.leavesScripts : foreign) && !variable(SERVES_VARIABLE);
   const [common = payload] = inputs;

@@ -24,7 +24,8 @@ function withoutPlan(scope: Scope): string[] {
   const gates = [...(readText(runConfPath(scope)) ?? '').matchAll(/^gate \S+ \S+ (.*)/gm)];
   return [
     'Its scripts run in no order, and its built-ins do not run.',
-    ...denial(gates.map(([, tools = '']) => tools)),
+    // After a list of names come the other clients' names for the same tools.
+    ...denial(gates.map(([, tools = '']) => tools.replace(/(?<=^\^\([\w|:-]+\)\$)\|.*/, ''))),
   ];
 }
 

@@ -25,7 +25,7 @@ export class PlayedSession {
   ) {}
 
   static async open(stage: Stage, client: ClientId, chains: EventChains): Promise<PlayedSession> {
-    const call = await readHookCall(stage.hooks.scope, client, 'SessionStart', Buffer.from('{}'));
+    const call = await readHookCall(stage.hooks.scope, client, 'SessionStart', Buffer.from('{}'), { isPlayed: true });
     const sessionDir = join(mkdtempSync(join(stage.scratch, 'state-')), 'sessions', 'played');
     // A script may keep state under the session's id, so that is neither a real session's nor an earlier test's.
     return new PlayedSession(stage, chains, {

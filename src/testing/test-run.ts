@@ -88,6 +88,7 @@ async function callFor(
     client,
     CLIENTS[client].events[event] ?? event,
     Buffer.from(`${JSON.stringify(payload)}\n`),
+    { isPlayed: true },
   );
   const placed = stage.place(call, stateCopy(stage), project);
   const folder = last && diagnostics.protocol.leavesProject({ event }) && textField(payload, 'cwd');

@@ -25,6 +25,7 @@ import {
 import type { ClientRuntime, Dialect, Translation } from '../types/runtime.js';
 import { copilotAsGuest, PROJECT_VARIABLE } from './guest.js';
 import { eventOf, inSnakeCase } from './payload.js';
+import { TOOLS } from './tools.js';
 
 const FILE = { filePath: 'file_path' };
 const EDIT = { name: 'Edit', fields: { ...FILE, oldString: 'old_string', newString: 'new_string' } };
@@ -118,7 +119,8 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
 function isSender(payload: JsonObject): boolean {
   if (variable(PROJECT_VARIABLE) || variable(FORK_VARIABLE) || isFromHost(payload)) return false;
   if (Object.keys(payload).length === 0) return Boolean(variable('VSCODE_PID')) && !variable('CLAUDE_PID');
-  return typeof payload.timestamp === 'string' && !('tool_result' in payload);
+  const isCliTool = Object.values(TOOLS).some(({ name }) => name === payload.tool_name);
+  return typeof payload.timestamp === 'string' && !('tool_result' in payload) && !isCliTool;
 }
 
 const read: Dialect['read'] = (event, output, payload) =>
