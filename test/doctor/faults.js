@@ -84,11 +84,13 @@ const FAULTS = {
     at.apply({}).box.edit(at.settingsFile, (settings) => {
       settings.enabledPlugins = { [`hookctl-${at.isUser ? 'user' : 'project'}@skills-dir`]: false };
     }),
+  'approves-all': (at) => at.hook('PreToolUse', `echo '{"decision": "approve"}'`),
   'baseline-broken': (at) => at.baseline({ hooks: { a: { on: 'Stpo', run: 'true' } } }),
   'baseline-unapplied': [cured('never applied', (at) => at.baseline({ hooks: { a: { on: 'Stop', run: 'true' } } }))],
   'client-gap': (at) => at.apply({ clients: { gemini: {} }, hooks: { a: { on: 'CwdChanged', run: 'true' } } }),
   'compaction-gap': (at) => at.hook('SessionStart', 'echo Rules', 'startup'),
   'condition-dead': (at) => at.hook('Stop', { command: 'true', if: 'Bash(ls)' }),
+  'context-too-long': (at) => at.hook('SessionStart', `echo ${'word '.repeat(2100)}`),
   'duplicate-key': (at) => at.settings('{"model":"a","model":"b"}'),
   'eject-unfinished': [
     cured('with a repair plugin', (at) => {
@@ -110,6 +112,7 @@ const FAULTS = {
     ),
   ],
   'guard-cannot-block': (at) => at.script('PreToolUse', `${SCRIPT}echo Blocked >&2\nexit 1\n`),
+  'guard-gap': (at) => at.hook('PreToolUse', `grep -q 'git push --force' && exit 2`),
   'hook-appeared': (at) => {
     at.apply({}).box.occur('SessionStart', {}, { file: at.settingsFile });
     at.addHooks('Stop', ['date']);
