@@ -11,7 +11,7 @@ const notesOf = (box) => box.findings('--ci').filter(({ id }) => id === 'system-
 test.each([
   [claude({ command: '${CLAUDE_PROJECT_DIR}/a.sh', args: [] }), /Not on Windows: "a" .*nothing reads the shebang/],
   [{ ...claude('"$CLAUDE_PROJECT_DIR"/a.sh'), ...copilot({ command: 'node a.cjs' }) }, /Copilot CLI uses PowerShell/],
-  [claude('afplay done.aiff'), /Only on macOS: "afplay"/],
+  [claude('afplay done.aiff'), /Only on macOS: .*has afplay/],
   [claude('notify-send Done'), /Only on Linux: "notify-send"/],
   [claude('cmd /c echo'), /Only on Windows/],
   [codex('./a.sh'), /Codex uses PowerShell, which cannot start a\.sh/],

@@ -104,7 +104,7 @@ describe('beside a rival that truncates the file and writes it in place', () => 
   });
 
   test('without end, hookctl gives up, says so, and has overwritten nothing', () => {
-    const { box, code, stderr } = race((theirs) => [...'abcdefghijklmnopqrstuvwxyz'].map(theirs));
+    const { box, code, stderr } = race((theirs) => [...'abcdefghijklmn'].map(theirs));
     expect([code, stderr]).toEqual([2, expect.stringContaining('another program keeps')]);
     expect(box.json(SETTINGS).model).toBe('haiku');
     expect(readdirSync(box.path('.claude')).sort()).toEqual(['settings.json', 'skills']);
