@@ -12,6 +12,7 @@ import { commandFor } from '../store/scope.js';
 import { isLive, listSessions } from '../store/sessions.js';
 import { stampOf } from '../support/files.js';
 import { groupBy, isObject, type Json, sameValue } from '../support/json.js';
+import { basename } from '../support/path.js';
 import { oneLine } from '../support/text.js';
 import { type DiffLine, previewWrite } from '../sync/write/preview.js';
 import type { FileWrite } from '../sync/write/write.js';
@@ -54,11 +55,12 @@ export function printDiffLines(lines: readonly DiffLine[], indent: string): void
     print(indent + paint(LINE_COLOURS[sign], sign === '@' ? `line ${text}:` : `${sign} ${text}`));
 }
 
-/** Prints writes line by line. */
+/** Prints writes line by line, except hookctl's own records, whose digests tell a reader nothing. */
 export function printWrites(writes: readonly FileWrite[]): void {
   for (const write of writes) {
     print(paint('bold', fileLabel(write.path, { profile: write.changes[0]?.profile })));
-    printDiffLines(previewWrite(write), '  ');
+    if (write.dependent || basename(write.path) === 'run.conf') print(`  ${paint('yellow', '~ rebuilt')}`);
+    else printDiffLines(previewWrite(write), '  ');
   }
 }
 

@@ -23,7 +23,13 @@ function ownerOf(hook: FoundHook): string | undefined {
  * is one hook, on however many events and clients, unless it has two different commands on one event.
  */
 export function withDistinctIds(hooks: readonly FoundHook[]): FoundHook[] {
-  const idOf = hookNamer(hooks.filter((hook) => !sourceFileOf(hook)).map(({ id }) => id));
+  const declared = hooks.filter((hook) => !sourceFileOf(hook));
+  const idOf = hookNamer(declared.map(({ id }) => id));
+  /** Its client tells an entry from a baseline's hook that runs only on others. */
+  const clientOf = ({ id, client }: FoundHook) => {
+    const namesakes = declared.filter((other) => other.id === id);
+    return namesakes.length > 0 && namesakes.every((other) => other.client !== client) ? client : undefined;
+  };
   const jobs = new Map<string, { id: string; commands: Map<string, string> }[]>();
   const ids = new Map<FoundHook, string>();
   for (const hook of hooks.toSorted((a, b) => rank(a) - rank(b))) {
@@ -33,7 +39,7 @@ export function withDistinctIds(hooks: readonly FoundHook[]): FoundHook[] {
     const [place, command] = [`${hook.client} ${hook.event}`, canonical([entry.handler.command, entry.handler.args])];
     const alike = jobs.get(job) ?? [];
     const same = alike.find(({ commands }) => (commands.get(place) ?? command) === command);
-    const own = same ?? { id: idOf(entry, ownerOf(hook)), commands: new Map() };
+    const own = same ?? { id: idOf(entry, ownerOf(hook) ?? clientOf(hook)), commands: new Map() };
     if (!same) jobs.set(job, [...alike, own]);
     own.commands.set(place, command);
     ids.set(hook, own.id);

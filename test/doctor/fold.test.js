@@ -103,3 +103,17 @@ test.each([
 ])('%s is a note where it costs nothing: %j', (id, hook) => {
   expect(oneHook(hook).findings()).toMatchObject([{ id, severity: 'info' }]);
 });
+
+test('the fix for a matcher in the wrong case has all of its parts', () => {
+  const box = sandbox({
+    [SETTINGS]: { hooks: { PreToolUse: [{ matcher: 'edit|write', hooks: [{ type: 'command', command: 'true' }] }] } },
+  });
+  expect(problems(box)).toMatchObject([{ id: 'matcher-dead', fix: 'Write "Edit|Write".' }]);
+});
+
+test("hookctl's outdated files are one finding", () => {
+  const box = sandbox().apply({});
+  const files = ['.hookctl/run', '.hookctl/run.cjs'];
+  for (const file of files) box.write({ [file]: `${box.read(file)}\n` });
+  expect(problems(box).filter(({ id }) => id === 'registration-missing')).toMatchObject([{ places: { length: 2 } }]);
+});

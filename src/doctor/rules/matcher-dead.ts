@@ -120,11 +120,12 @@ function flawIn(hook: FoundHook): RuleFinding | undefined {
   const isDead = parts.every((each) => each.flaw);
   const cost = isDead ? 'so the hook never runs' : `so the part "${part}" matches nothing`;
   const recased = parts.map((each) => each.flaw?.recased ?? each.part).join('|');
+  const fix = flaw.recased ? `Write "${recased}".` : flaw.fix;
   return {
     severity: severityOf(flaw, isDead),
     message: `${hook.name} has the matcher "${matcher}", but ${flaw.why}, ${cost}.`,
-    fix: flaw.fix,
-    cause: { key: [flaw.why, isDead, flaw.fix].join() },
+    fix,
+    cause: { key: [flaw.why, isDead, fix].join() },
     ...about(hook, 'matcher'),
     repair: flaw.recased
       ? fieldRepair(hook, 'matcher', recased, `wrote the matcher "${matcher}" as "${recased}"`)

@@ -27,6 +27,7 @@ function inGeneratedFile({ desired, isLock, changes: [change] }: Drift, { scope 
   return {
     severity: client ? 'warning' : 'error',
     message: `${displayPath(desired.path, scope.root)} ${state}, so ${cost}.`,
+    cause: { key: `${scope.kind} ${cost}`, spansFiles: true },
   };
 }
 

@@ -6,7 +6,6 @@ import type { Template } from '../../baseline/starter.js';
 import { newlineOf } from '../../formats/read.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Plan } from '../../plan/compile.js';
-import { UserError } from '../../support/errors.js';
 import {
   canonical,
   type Json,
@@ -20,8 +19,8 @@ import {
 } from '../../support/json.js';
 import { takeName } from '../naming/ids.js';
 import { jobOf } from '../naming/job.js';
+import { aboveSections, freshLayers, ownLayers } from './add-layers.js';
 import { entryOf } from './gather-hooks.js';
-import { readLayers } from './layers.js';
 import type { Edit } from './profile-edits.js';
 
 /** Equal for a template's hook and the user's edit of it. Two gates have nothing but their ids to go by. */
@@ -47,18 +46,9 @@ function placeHooks({ hooks, baseline }: Plan, { name }: Template, wanted: Recor
 }
 
 /** The template's layers go first, so that the user's own still decide. */
-function layerEdits({ baseline, scope, hooks }: Plan, names: readonly string[]): Edit[] {
-  const fresh = names.filter((name) => !baseline.layers.some(({ value }) => toList(value.extends).includes(name)));
-  const { hookIds } = readLayers(fresh, { file: baseline.file, scope });
-  const clash = hooks.find(({ id }) => hookIds.includes(id));
-  if (clash)
-    throw new UserError(
-      `the template extends ${fresh.join(', ')}, which has a hook "${clash.id}" too, and the two would be merged. Rename yours.`,
-      baseline.locate(['hooks', clash.id]),
-    );
-  return fresh.length > 0
-    ? [[['extends'], [...fresh, ...toList(baseline.layers.at(-1)?.value.extends ?? undefined)]]]
-    : [];
+function layerEdits(plan: Plan, names: readonly string[]): Edit[] {
+  const fresh = freshLayers(plan, names);
+  return fresh.length > 0 ? [[['extends'], [...fresh, ...ownLayers(plan)]]] : [];
 }
 
 /** Lists gain the template's items, and any other value is set only where the baseline has none. */
@@ -106,7 +96,19 @@ function withComments(draft: Draft, { document }: Template, ids: ReadonlyMap<str
   return { ...draft, text };
 }
 
-export function addTemplate(plan: Plan, draft: Draft, template: Template): { draft: Draft; notes: string[] } {
+/** The template's files, with its cases naming each hook as the baseline does. */
+function filesWithIds({ files }: Template, idOf: (id: string) => string): Template['files'] {
+  return files.map((file) => {
+    if (!/\/tests\/.*\.yaml$/.test(file.path)) return file;
+    const text = String(file.bytes).replace(/(?<=\bby: )[\w-]+/g, (id) => {
+      const own = idOf(id);
+      return own === id ? id : JSON.stringify(own);
+    });
+    return { ...file, bytes: Buffer.from(text) };
+  });
+}
+
+export function addTemplate(plan: Plan, draft: Draft, template: Template) {
   const value = template.document.toJS() as JsonObject;
   const wanted = value.hooks as Record<string, HookSpec>;
   const { ids, added } = placeHooks(plan, template, wanted);
@@ -123,14 +125,10 @@ export function addTemplate(plan: Plan, draft: Draft, template: Template): { dra
     return [[['hooks', idOf(id)], spec as Json], ...order];
   });
   const edits = [...layerEdits(plan, toList(value.extends).map(String)), ...settingEdits(plan, value), ...hookEdits];
-  const sections = ['clients', 'hooks'].filter((key) => key in (plan.baseline.layers.at(-1)?.value ?? {}));
-  const edited = editBaseline(
-    draft,
-    (own) => withValues(own, edits),
-    (path, key) => (path.length === 0 && key !== 'hooks' ? sections[0] : undefined),
-  );
+  const edited = editBaseline(draft, (own) => withValues(own, edits), aboveSections(plan));
   return {
     draft: withComments(edited, template, new Map(added.map((id) => [id, idOf(id)]))),
+    template: { ...template, files: filesWithIds(template, idOf) },
     notes: added
       .filter((id) => idOf(id) !== id)
       .map((id) => `The baseline has another hook "${id}", so the template's is "${idOf(id)}".`),

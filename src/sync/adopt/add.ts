@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { editBaseline, insertHook } from '../../baseline/edit.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import { decode, encodeLike, readBytes } from '../../formats/read.js';
 import { asEvent, isToolEvent, rulesOf } from '../../model/events.js';
+import { formsOf } from '../../model/hook-forms.js';
 import type { HookSpec } from '../../model/hook-spec.js';
 import type { Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
 import { type Backup, joinBackups } from '../../store/backups.js';
+import { isEjected } from '../../store/ejection.js';
 import { withScopeLock } from '../../store/lock.js';
 import { UserError } from '../../support/errors.js';
 import { isFile, statOf } from '../../support/files.js';
-import { compact, type JsonObject, sameValue, toList, withValue } from '../../support/json.js';
+import { compact, type JsonObject, toList, withValue } from '../../support/json.js';
 import { packageRoot } from '../../support/package.js';
 import { basename, extname, join, ownForm, relative, resolve } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
@@ -18,6 +21,7 @@ import { isWindows } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
 import { hookNamer, nameHook } from '../naming/ids.js';
+import { jobOf } from '../naming/job.js';
 import { type FileWrite, writeOrThrow } from '../write/write.js';
 import { entryOf, gatherHooks } from './gather-hooks.js';
 import { guardCases } from './guard-cases.js';
@@ -103,13 +107,15 @@ function runOf(scope: Scope, file: string, text: string, mayRun: boolean): strin
   return words.every((word) => shellQuote(word) === word) ? words.join(' ') : words;
 }
 
+const isSameJob = (a: HookSpec, b: HookSpec) => jobOf(entryOf(a)).key === jobOf(entryOf(b)).key;
+
 function existing(scope: Scope, file: string, { id, language, spec }: Addition, { baseline, hooks }: Plan): NewHook {
   if (language) throw new UserError('this script exists, and --lang is for a new one.', { file });
   const run = runOf(scope, file, readFileSync(file).toString('utf8', 0, 256), isExecutable(file));
   const entry = entryOf({ ...spec, run });
   const name = nameHook(entry);
   // Another script may have the same name. The same script keeps its id, so that adding it twice is refused.
-  const isAdded = hooks.some((hook) => hook.id === name && sameValue(hook.spec.run, run));
+  const isAdded = hooks.some((hook) => hook.id === name && isSameJob(hook.spec, { ...spec, run }));
   const free = isAdded ? name : hookNamer(baseline.hookIds)(entry);
   return { id: id ?? free, spec: { ...spec, run }, writes: [] };
 }
@@ -139,8 +145,6 @@ function scaffold(
   const text = readFileSync(join(packageRoot, 'templates', 'hooks', kind + extension), 'utf8').replaceAll('{{id}}', id);
   const writes: FileWrite[] = [{ path, before: undefined, after: Buffer.from(text), mode: 0o755, changes: [] }];
   const logs = join(scope.folder, 'logs');
-  if (kind === 'record' && scope.kind === 'project' && !statOf(logs))
-    writes.push({ path: join(logs, '.gitignore'), before: undefined, after: Buffer.from('*\n'), changes: [] });
   if (kind === 'guard') writes.push(...guardCases(scope, id, spec.match));
   const evidence = {
     guard: undefined,
@@ -166,12 +170,32 @@ function joinsParallel({ on, before, after, cleanup }: HookSpec, { hooks }: Plan
   );
 }
 
-/** The hook that has this script already, with the new events, if it can take them. */
+/**
+ * The hook that has this script already, with the new events, if it can take them. A hook that is limited to some
+ * clients gains the events on those for which the script takes Claude Code's input.
+ */
 function sameScript(spec: HookSpec, plan: Plan) {
   const { scope, clients, baseline } = plan;
-  const found = clients.slice(0, 1).map((client) => ({ client, entry: entryOf(spec), spec }));
-  const hooks = gatherHooks(found, { scope, enrolled: clients, takenIds: baseline.hookIds, plan });
-  return hooks.find(({ id }) => baseline.hookIds.includes(id));
+  const limited = plan.hooks
+    .flatMap(({ id }) => formsOf(baseline.value.hooks?.[id] || {}))
+    .map((form) => form.spec)
+    .filter((known) => isSameJob(known, spec) && (!known.dialect || RUNTIMES[known.dialect].speaksCanonical))
+    .map(({ clients, dialect }) => ({ ...spec, clients, dialect }));
+  return [spec, ...limited]
+    .flatMap((each) => {
+      const found = clients.slice(0, 1).map((client) => ({ client, entry: entryOf(each), spec: each }));
+      return gatherHooks(found, { scope, enrolled: clients, takenIds: baseline.hookIds, plan });
+    })
+    .find(({ id }) => baseline.hookIds.includes(id));
+}
+
+/** Logs may hold commands and prompts, and an earlier `.gitignore` does not name their folder. */
+function ignoredLogs(scope: Scope, { expect }: HookSpec): FileWrite[] {
+  const logs = join(scope.folder, 'logs');
+  const isLogged = toList(expect).some(({ file }) => file && isInside(logs, resolve(scope.root, file)));
+  return isLogged && scope.kind === 'project' && !statOf(logs)
+    ? [{ path: join(logs, '.gitignore'), before: undefined, after: Buffer.from('*\n'), changes: [] }]
+    : [];
 }
 
 /** Adds a hook to the baseline and registers it. Live edits of settings that are not pinned stay until the next start. */
@@ -201,11 +225,12 @@ export async function addHook(scope: Scope, addition: Addition): Promise<Added> 
     checkDraft(scope, draft);
     const backup = await writeOrThrow(scope, 'add', [
       ...writes,
+      ...ignoredLogs(scope, spec),
       { path: file, before, after: encodeLike(before, draft.text), changes: [] },
     ]);
     const plan = loadPlan(scope);
-    const synced = await syncLocked(plan, { reason: 'add', mode: 'edits' });
-    const created = writes.map(({ path }) => path).filter((path) => basename(path) !== '.gitignore');
+    const synced = await syncLocked(plan, { reason: 'add', mode: 'edits', isAutomatic: isEjected(scope) });
+    const created = writes.map(({ path }) => path);
     const notes = await refreshCasesSchema(scope);
     return { id, plan, created, notes, backup: joinBackups(scope, backup, synced.backup), synced };
   });

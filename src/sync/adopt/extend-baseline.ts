@@ -1,4 +1,4 @@
-// `init --template` and `init --client` where a baseline exists.
+// `init --template`, `--extends` and `--client` where a baseline exists.
 
 import type { Draft } from '../../baseline/edit.js';
 import { CLIENTS } from '../../clients/index.js';
@@ -6,11 +6,14 @@ import { editText, readBytes } from '../../formats/read.js';
 import type { ClientId } from '../../model/clients.js';
 import { allSteps, type Scope } from '../../model/plan.js';
 import { loadPlan, type Plan } from '../../plan/compile.js';
+import { isEjected } from '../../store/ejection.js';
 import { someOf } from '../../support/text.js';
 import { addClients } from './add-clients.js';
+import { addLayers } from './add-layers.js';
 import { addTemplate } from './add-template.js';
 import type { Adoption } from './adoption.js';
 import { type ClientImport, importClient } from './import.js';
+import { readLayers } from './layers.js';
 import { type InitRequest, linkedOut } from './new-baseline.js';
 import { racingEvents } from './ordering.js';
 import { templateFiles, templateFor } from './starter-files.js';
@@ -50,26 +53,29 @@ function movedIntoChains(earlier: Plan, plan: Plan): string[] {
   return ids.length > 0 ? [`From now on hookctl runs ${listed(ids)}. \`hookctl list\` says why.`] : [];
 }
 
-/** The baseline with a template and these clients. Writes nothing, and has no writes if the baseline has it all. */
+/** The baseline with a template, layers and these clients. Writes nothing, and has no writes if the baseline has it all. */
 export async function extendBaseline(scope: Scope, request: InitRequest): Promise<Adoption> {
   const template = templateFor(scope, request.template);
   const earlier = loadPlan(scope);
-  const files = templateFiles(scope, template);
-  const templates = new Map(files.writes.map(({ path, after }) => [path, String(after)]));
+  const templates = new Map(templateFiles(scope, template).writes.map(({ path, after }) => [path, String(after)]));
   const planOf = (draft: Draft) => loadPlan(scope, { draft, templates });
   const { file, layers } = earlier.baseline;
   const original = { file, text: layers.at(-1)?.text ?? '' };
 
   const imports: ClientImport[] = [];
-  for (const id of new Set(request.clients))
+  const inherited = readLayers(request.layers ?? [], { file, scope });
+  // A client that a layer names gets hookctl's entries, unless the baseline turns it off.
+  const named = inherited.clients.filter((id) => earlier.baseline.value.clients?.[id] !== false);
+  for (const id of new Set([...(request.clients ?? []), ...named]))
     if (!earlier.clients.includes(id)) imports.push(await importClient(CLIENTS[id], scope, request));
   const withClients =
     imports.length > 0
       ? addClients(earlier, original, imports, request, planOf)
       : { draft: original, hooks: [], notes: [] };
-  const { draft, notes } = template
-    ? addTemplate(planOf(withClients.draft), withClients.draft, template)
-    : { ...withClients, notes: [] };
+  const withLayers = addLayers(planOf(withClients.draft), withClients.draft, inherited.names);
+  const withTemplate = template && addTemplate(planOf(withLayers), withLayers, template);
+  const draft = withTemplate?.draft ?? withLayers;
+  const files = templateFiles(scope, withTemplate?.template);
 
   const plan = planOf(draft);
   const before = readBytes(file);
@@ -77,20 +83,26 @@ export async function extendBaseline(scope: Scope, request: InitRequest): Promis
     draft.text === original.text
       ? []
       : [{ path: file, before, after: editText(before, file, () => draft.text), changes: [] }];
+  const writes = [...files.writes, ...own];
   return {
     draft,
-    writes: [...files.writes, ...own],
+    writes,
     imports,
     hooks: withClients.hooks,
     offers: imports.flatMap(({ offers }) => offers),
     racing: request.ordered ? [] : racingEvents(imports),
-    added: [...imports.map(({ client }) => client.title), ...(template ? [`the template "${template.name}"`] : [])],
+    added: [
+      ...imports.map(({ client }) => client.title),
+      ...(withLayers === withClients.draft ? [] : inherited.names),
+      ...(template ? [`the template "${template.name}"`] : []),
+    ],
     notes: [
       ...imports.flatMap((each) => [...reachOn(each.client.id, earlier, plan), ...linkedOut(each, scope)]),
       ...withClients.notes,
-      ...notes,
+      ...(withTemplate?.notes ?? []),
       ...files.notes,
       ...movedIntoChains(earlier, plan),
+      ...(writes.length > 0 && isEjected(scope) ? ['The baseline was ejected, and this turns it on again.'] : []),
     ],
   };
 }

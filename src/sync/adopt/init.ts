@@ -26,10 +26,10 @@ export async function planAdoption(scope: Scope, request: InitRequest): Promise<
   const plan = scope.kind === 'user' && request.template === undefined && !request.layers ? loadPlan(scope) : undefined;
   const folders = plan ? foldersToAdd(plan, request.clients) : [];
   if (plan && folders.length > 0) return newProfiles(plan, folders, request);
-  if (!request.layers && (request.template !== undefined || request.clients?.length))
+  if (request.layers || request.template !== undefined || request.clients?.length)
     return extendBaseline(scope, request);
   throw new UserError(
-    `this baseline exists already. Add to it with --template or --client, or edit it and run: ${commandFor(scope, 'apply')}`,
+    `this baseline exists already. Add to it with --template, --extends or --client, or edit it and run: ${commandFor(scope, 'apply')}`,
     { file: existing },
   );
 }

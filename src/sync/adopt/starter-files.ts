@@ -10,8 +10,8 @@ import { displayPath } from '../../support/paths.js';
 import { isThere } from '../write/move.js';
 import type { FileWrite } from '../write/write.js';
 
-/** The schema differs between releases, and traces between sessions, so neither is committed. */
-const IGNORED = `${SCHEMA_NAME}\ntraces/\n`;
+/** The schema differs between releases, and traces and logs between sessions, so none is committed. */
+const IGNORED = `${SCHEMA_NAME}\ntraces/\nlogs/\n`;
 /** A shell cannot run a script that Git has given CRLF line ends. */
 const ATTRIBUTES = 'run text eol=lf\n';
 

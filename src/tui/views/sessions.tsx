@@ -108,7 +108,9 @@ function Detail({ row }: { row: SessionRow }) {
       {notes.map(({ hook, text }, at) => (
         <Fact key={at} name="note" text={`${hook}: ${text}`} />
       ))}
-      {runs.length + notes.length === 0 && <Paragraph dimColor>No hook matched.</Paragraph>}
+      {runs.length + notes.length === 0 && (
+        <Paragraph dimColor>No run of a hook is on record for this event.</Paragraph>
+      )}
       <Box marginTop={1} flexDirection="column">
         <Fact name="session" text={`${row.session.id} (${CLIENTS[row.session.client]?.title ?? row.session.client})`} />
       </Box>

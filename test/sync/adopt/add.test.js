@@ -115,3 +115,24 @@ test('a first cleanup hook is said to wait for other sources only from the next 
   box.fire('SessionEnd', {}, inSession);
   expect(box.must('apply').stderr).not.toContain(late);
 });
+
+test('leaves an ejected baseline ejected', () => {
+  const box = sandbox({ 'a.sh': script('a') }).apply(START);
+  box.must('eject');
+  const settings = box.read(SETTINGS);
+  expect(box.must('add', 'a.sh', '--on', 'Stop').stderr).toContain('has been ejected');
+  expect([box.read(SETTINGS), box.exists('.hookctl/run')]).toEqual([settings, false]);
+  expect(box.read(BASELINE)).toContain('a.sh');
+});
+
+test("git ignores the logs that an existing script is expected to write in hookctl's folder", () => {
+  const box = sandbox({ 'a.sh': script('a') }).apply(START);
+  box.must('add', 'a.sh', '--on', 'Stop', '--expect-file', '.hookctl/logs/usage.jsonl');
+  expect(box.read('.hookctl/logs/.gitignore')).toBe('*\n');
+});
+
+test('says that a new script does not meet an expectation of the user yet', () => {
+  const box = sandbox().apply(START);
+  expect(box.must('add', 'a', '--on', 'Stop', '--expect-file', 'a.jsonl').stderr).toContain('only an example');
+  expect(box.must('add', 'b', '--on', 'Stop').stderr).not.toContain('only an example');
+});

@@ -25,6 +25,8 @@ describe.each([
   ['--template', 'lifecycle'],
   ['--template', 'release'],
   ['--template', 'support'],
+  ['--extends', 'hookctl:guard'],
+  ['--extends', 'hookctl:guard', 'hookctl:protect', '--template', 'lifecycle'],
   ['--client', 'codex'],
   ['--client', 'gemini', 'copilot', 'cursor'],
   ['--client', 'codex', '--template', 'lifecycle'],
@@ -112,4 +114,48 @@ test("a guest goes on running its host's entries, which stay as they are", () =>
   const { Stop, PreToolUse } = box.json(SETTINGS).hooks;
   expect(box.must('init', '--client', 'copilot').stderr).toContain('Run on Copilot CLI as before');
   expect(box.json(SETTINGS).hooks).toMatchObject({ Stop, PreToolUse });
+});
+
+test("a template's cases name its hooks by the ids that they got", () => {
+  const hooks = { rules: { on: 'Stop', run: 'true' }, release: { on: 'Stop', run: 'echo' } };
+  for (const template of ['lifecycle', 'release']) {
+    const box = sandbox().apply({ hooks });
+    box.must('init', '--template', template);
+    expect(box.must('test', '--cases').stdout).toContain('all passed');
+    expect(box.must('init', '--template', template).stderr).not.toContain('kept as it is');
+  }
+});
+
+describe('init --extends', () => {
+  const PACKAGE = 'node_modules/policy';
+
+  test("puts the layers after the baseline's own, and shares a layer that both extend", () => {
+    const box = sandbox({
+      [`${PACKAGE}/package.json`]: { name: 'policy', version: '1.0.0' },
+      [`${PACKAGE}/baseline.yaml`]: 'version: 3\nextends: [hookctl:guard]\nhooks:\n  audit: { on: Stop, run: echo }\n',
+    }).apply('version: 3\nextends: hookctl:guard\n');
+    box.must('init', '--extends', 'policy');
+    expect(baselineOf(box).extends).toEqual(['hookctl:guard', 'policy']);
+    expect(box.must('list').stdout).toContain('audit');
+    box.must('apply', '--check');
+  });
+
+  test("refuses a layer that has one of the baseline's ids, and writes nothing", () => {
+    const box = project({ 'team.yaml': 'hooks:\n  notify: { on: Stop, run: echo }\n' });
+    const before = box.snapshot();
+    expect(box.hookctl('init', '--extends', './team.yaml').stderr).toContain('has a hook "notify" too');
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  test("adds a client that the layer names, beside the baseline's", () => {
+    const box = project({ 'team.yaml': 'clients: { codex: {} }\n' });
+    box.must('init', '--extends', './team.yaml');
+    for (const file of [SETTINGS, CODEX]) expect(box.read(file)).toContain('notify.sh');
+  });
+
+  test('says that it turns an ejected baseline on again', () => {
+    const box = project();
+    box.must('eject');
+    expect(box.must('init', '--extends', 'hookctl:guard').stderr).toContain('turns it on again');
+  });
 });

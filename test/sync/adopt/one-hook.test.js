@@ -122,3 +122,23 @@ test('doctor points at the key of the event, and repairs it there', () => {
   box.hookctl('doctor', '--fix');
   expect(hooksIn(box).a).toEqual({ run: 'true', on: { Stop: {}, PreToolUse: { match: 'Bash' } } });
 });
+
+test.each([
+  ['one client', { [SETTINGS]: THREE_CLIENTS[SETTINGS], [CODEX]: hooksOf({ Stop: ['./other.sh'] }) }],
+  ['a map of clients', THREE_CLIENTS],
+])('add gives an event to an imported hook with %s, and changes no other client', (_name, files) => {
+  const box = sandbox({ 'hooks/guard.sh': THREE_CLIENTS['hooks/guard.sh'], ...files });
+  box.must('init');
+  const [ids, codex] = [Object.keys(hooksIn(box)), box.read(CODEX)];
+  box.must('add', 'hooks/guard.sh', '--on', 'SubagentStop');
+  expect(Object.keys(hooksIn(box))).toEqual(ids);
+  expect(JSON.stringify(box.json(SETTINGS).hooks.SubagentStop)).toContain('hooks/guard.sh');
+  expect(box.read(CODEX)).toBe(codex);
+  expect(box.hookctl('add', 'hooks/guard.sh', '--on', 'Stop').stderr).toContain('has a hook "guard" already');
+});
+
+test("an entry is named after its client where the baseline's hook of that name runs on others", () => {
+  const box = sandbox({ [GEMINI]: hooksOf({ AfterAgent: ['$GEMINI_PROJECT_DIR/.claude/hooks/notify.sh'] }) });
+  box.apply({ hooks: { notify: { on: 'Stop', run: '.claude/hooks/notify.sh' } } });
+  expect(box.must('list', '--all').stdout).toContain('notify-gemini');
+});

@@ -241,3 +241,9 @@ test('--dry-run shows the lines and writes nothing', () => {
   expect(box.must('promote', 'model', '--dry-run').stdout).toContain('  -       model: opus\n  +       model: haiku\n');
   expect(box.snapshot()).toEqual(before);
 });
+
+test('promote shows the lines of the baseline, and not the digests of the lock file', () => {
+  const box = team();
+  setLive(box, { outputStyle: 'verbose' });
+  expect(box.must('promote', 'outputStyle').stdout).toMatch(/\+ .*verbose.*lock\.json\n {2}~ rebuilt\n$/s);
+});

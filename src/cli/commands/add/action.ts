@@ -5,6 +5,7 @@ import { recordCounts } from '../../../evidence/counts.js';
 import type { ExpectSpec, HookSpec } from '../../../model/hook-spec.js';
 import { allSteps, type Chains, type Scope } from '../../../model/plan.js';
 import { readChains } from '../../../store/applied.js';
+import { isEjected } from '../../../store/ejection.js';
 import { commandFor } from '../../../store/scope.js';
 import { UserError } from '../../../support/errors.js';
 import { resolve } from '../../../support/path.js';
@@ -76,13 +77,14 @@ export async function runAdd(target: string, options: AddOptions): Promise<numbe
     `Added "${id}" to ${displayPath(plan.baseline.file)}${backup ? ` (\`${commandFor(scope, `undo ${backup.id}`)}\` takes it out)` : ''}`,
   );
   printChanges(synced.applied);
-  [describeRouting(id, before, plan.chains), ...followUps(plan, synced.applied), ...notes, ...synced.problems].forEach(
-    say,
-  );
+  const routing = isEjected(scope) ? [] : [describeRouting(id, before, plan.chains)];
+  [...routing, ...followUps(plan, synced.applied), ...notes, ...synced.problems].forEach(say);
   sayLateModule(plan);
   const findings = await diagnoseHook(scope, id);
   if (findings.length > 0) print(`\n${reportText({ findings }, paint)}\n`);
   const cases = created.length > 1 ? `, and run its cases with \`${commandFor(scope, 'test --cases')}\`` : '';
+  if (created.length > 0 && spec.expect)
+    say(`The new script is only an example. Edit it so that it produces what you expect, or its test will fail.`);
   say(`Try it with ${hookctl(scope, 'test', id)}${cases}.`);
   return synced.problems.length > 0 ? EXIT.couldNotRun : EXIT.fine;
 }

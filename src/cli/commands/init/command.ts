@@ -23,7 +23,10 @@ export const initCommand = defineCommand(
     ).choices(CLIENT_IDS),
   )
   .option('--template <name>', 'start from a template, or add it to a baseline: lifecycle, release or support')
-  .option('--extends <layer...>', 'start from these layers: hookctl:PRESET, a file or an npm package')
+  .option(
+    '--extends <layer...>',
+    'start from these layers, or add them to a baseline: hookctl:PRESET, a file or an npm package',
+  )
   .option('--all', 'with --user, take your other settings too, and not only hooks and deny and ask rules')
   .option('--ordered', "run each event's hooks one after another, except on tool events")
   .option('--dry-run', 'show the baseline and the changes, and write nothing');
