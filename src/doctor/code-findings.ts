@@ -3,6 +3,7 @@
 import { displayPath } from '../support/paths.js';
 import { lineAndColumn } from '../support/text.js';
 import { type Code, linesUpTo } from './analysis/scripts/code.js';
+import { isUnreached } from './analysis/unreached.js';
 import { brief } from './brief.js';
 import { about, type FoundHook } from './hooks.js';
 import type { RuleFinding } from './rule.js';
@@ -33,11 +34,12 @@ export interface CodeFlaw {
 
 /**
  * A heuristic can be wrong, so its findings are warnings and show their line. Undefined stands for no flaw,
- * and one that is repeated is shown once.
+ * one that is repeated is shown once, and one that the hook's runs never reach is left out.
  */
 export function warningsIn(hook: FoundHook, code: Code, flaws: readonly (CodeFlaw | undefined)[]): RuleFinding[] {
   return flaws
     .filter((flaw) => flaw !== undefined)
+    .filter(({ start }) => !isUnreached(start, code, hook))
     .filter((flaw, at, all) => all.findIndex(({ problem }) => problem === flaw.problem) === at)
     .map(({ start, problem, fix, isHarmless }) => ({
       severity: isHarmless ? 'info' : 'warning',

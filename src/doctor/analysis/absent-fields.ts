@@ -18,7 +18,7 @@ import {
   servesOtherEvents,
 } from './hook-code.js';
 import { groupedBy } from './overlap.js';
-import type { Code, FieldRead } from './scripts/code.js';
+import { type Code, contains, type FieldRead } from './scripts/code.js';
 
 /** Each group has the names that clients and tutorials give to one field. They serve only to say what to read instead. */
 const SYNONYMS = [
@@ -117,7 +117,15 @@ function isOnlyCopied({ start }: FieldRead, code: Code, { scripts }: HookCode): 
   const [, key] = /(\w+)["']? *[:=] *$/.exec(code.bare.slice(Math.max(0, start - 60), start)) ?? [];
   const isModule = code.program && code.file && !scripts.some(({ file }) => file === code.file);
   const isField = /[,})]\s*$/.test(code.bare.slice(start).split('\n', 1)[0] ?? '');
-  return Boolean(key && isModule && isField && !scripts.some(({ bare }) => bare.includes(key)));
+  if (!key || !isModule || !isField) return false;
+  const flow = code.program?.flow;
+  const [copy] =
+    [...(flow?.homes ?? [])].findLast(
+      ([value, { module }]) => module === code.program?.module && value.kind === 'object' && contains(value, start),
+    ) ?? [];
+  const keysRead = copy && flow?.contentsOf(copy).keysRead;
+  const isPassedOver = keysRead?.size && !keysRead.has(key) && !keysRead.has(undefined);
+  return Boolean(isPassedOver) || !scripts.some(({ bare }) => bare.includes(key));
 }
 
 /** A log's record may have a column for a field that only other events have. It stays empty, as it should. */
@@ -133,8 +141,8 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
   if (!absent || hasFallback || isOnlyCopied(read, code, hookCode)) return undefined;
   const isSentTo = (other: FoundHook) => !absence(path, other, isSearch);
   // A part of the code may be for another of its events, or for another client.
-  if (hooks.some((other) => other.client === hook.client && isSentTo(other))) return undefined;
-  if (alternatives.some((other) => !absence(other, hook, isSearch))) return undefined;
+  const getsOne = (other: FoundHook) => [path, ...alternatives].some((each) => !absence(each, other, isSearch));
+  if ([hook, ...hooks].some((other) => other.client === hook.client && getsOne(other))) return undefined;
   const mayBeForOthers = hooks.some(isSentTo) || servesOtherClients(hookCode) || servesOtherEvents(hookCode);
   if (absent.instead ? looksUp(hookCode, absent.instead) : mayBeForOthers) return undefined;
   const getsOthers = code.reads.some((each) => each.path[1] && each.path[0] === path[0] && !absence(each.path, hook));

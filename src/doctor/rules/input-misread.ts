@@ -45,8 +45,9 @@ function readTwice({ trace }: Code, { all }: HookCode): CodeFlaw | undefined {
   };
 }
 
-function readsTerminal({ uses }: Code): CodeFlaw | undefined {
-  const start = uses.find(({ path, action }) => path === TERMINAL && action === 'reads')?.start;
+function readsTerminal({ uses, bare }: Code): CodeFlaw | undefined {
+  const onlyTests = (offset: number) => /^(\[|test) /.test(bare.slice(offset, offset + 5));
+  const start = uses.find((use) => use.path === TERMINAL && use.action === 'reads' && !onlyTests(use.start))?.start;
   if (start === undefined) return undefined;
   return {
     start,

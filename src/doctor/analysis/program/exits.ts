@@ -43,13 +43,16 @@ function exitsWith(
   }));
 }
 
-/** Whether a handler may get what is thrown here: one around it, or one around any call of the program's functions. */
+/** Whether a handler may get what is thrown here: one around it, around any call of the program's functions, or of the process. */
 function mayBeCaught({ frame, inTry }: PlacedNode, places: readonly PlacedNode[], flow: Flow): boolean {
   const handlesCalls = ({ node, inTry: isTried }: PlacedNode) =>
     node.kind === 'call' &&
     ((node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'catch') ||
       (isTried && [...flow.valuesOf(node.callee)].some(({ kind }) => kind !== 'library' && kind !== 'unknown')));
-  return inTry || (frame.parent !== undefined && places.some(handlesCalls));
+  const handlesAll = ({ node }: PlacedNode) =>
+    (node.kind === 'literal' && node.value === 'uncaughtException') ||
+    (node.kind === 'member' && writtenKeyOf(node) === 'excepthook');
+  return inTry || places.some(handlesAll) || (frame.parent !== undefined && places.some(handlesCalls));
 }
 
 /**

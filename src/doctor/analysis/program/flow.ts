@@ -27,6 +27,13 @@ const NAME_DEPTH = 4;
 const ASKS_FOR_SELF_TEST = /^(?=.*\barg[sv]\b).*["'](--)?(self.?)?test["']|^args\.(self_?)?test$/;
 export const RUN_AS_SCRIPT = /^(__name__ *== *.__main__.|require\.main *===? *module|import\.meta\.main)$/;
 
+/** Whether a test asks if its own file was started, as an ES module does by comparing its URL with the script's path. */
+function asksIfStarted(condition: string, { text }: Module): boolean {
+  const test = (/^\w+$/.test(condition) && new RegExp(`\\b${condition} *=([^;]*)`).exec(text)?.[1]) || condition;
+  const comparesPaths = /argv\[1\]/.test(test) && /import\.meta\.|__filename|endsWith/.test(test);
+  return RUN_AS_SCRIPT.test(test.trim()) || (comparesPaths && !/^\s*!|!==? *(?!undefined|[ =])/.test(test));
+}
+
 export class Flow implements Caller {
   /** The modules and functions that are reached. */
   readonly frames = new Map<Module | NodeOf<'function'>, Frame>();
@@ -55,7 +62,12 @@ export class Flow implements Caller {
   }
 
   contentsOf(value: Value): Contents {
-    const contents = this.contents.get(value) ?? { fields: new Map(), rest: new Set(), isInspected: false };
+    const contents = this.contents.get(value) ?? {
+      fields: new Map(),
+      rest: new Set(),
+      isInspected: false,
+      keysRead: new Set(),
+    };
     this.contents.set(value, contents);
     return contents;
   }
@@ -64,7 +76,7 @@ export class Flow implements Caller {
   blocksOf({ test, blocks }: NodeOf<'branch'>, module: Module): Block[] {
     const condition = test ? module.text.slice(test.start, test.end) : '';
     const isSelfTest = ASKS_FOR_SELF_TEST.test(condition) && !/\b(not|or)\b|!|\|\||=== *-1|< *0/.test(condition);
-    const isSkipped = isSelfTest || (module !== this.entry && RUN_AS_SCRIPT.test(condition));
+    const isSkipped = isSelfTest || (module !== this.entry && asksIfStarted(condition, module));
     return isSkipped ? blocks.slice(1) : blocks;
   }
 
@@ -160,6 +172,7 @@ export class Flow implements Caller {
         const contents = this.contentsOf(owner);
         const { fields, rest } = contents;
         contents.isInspected = true;
+        contents.keysRead.add(key);
         if (key !== undefined) return union([fields.get(key)?.values ?? NOTHING, rest]);
         return union([...[...fields.values()].map(({ values }) => values), rest]);
       }

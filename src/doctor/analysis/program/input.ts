@@ -59,6 +59,8 @@ export function fieldReadsOf(places: readonly PlacedNode[], flow: Flow): Located
     const access = isTarget(place) ? undefined : accessOf(place, flow);
     const owners = [...flow.valuesOf(access?.owner)].filter((value) => !isEmpty(value));
     if (!access || owners.length === 0 || !owners.every(({ kind }) => kind === 'input')) return [];
+    // The program may add fields of its own to its input.
+    if (owners.some((owner) => flow.contentsOf(owner).fields.has(access.key))) return [];
     const paths = owners.map((owner) => [...(pathOf(owner)[0] ?? []), access.key]);
     const [path = []] = paths;
     const own = flow.named('input', path.join('.'));

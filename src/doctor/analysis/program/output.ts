@@ -161,6 +161,7 @@ export function outputOf(
       stream,
       // The output's destination is unknown, so no rule may rely on it.
       isProse: isProse && !isRedirected,
+      isCaptured: isRedirected && stream === 'stdout',
       words: texts.join('\n'),
       ...printAt(place, flow),
     };

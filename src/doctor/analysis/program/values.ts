@@ -53,6 +53,8 @@ export interface Contents {
   rest: Set<Value>;
   /** The program inspects the object, so it may print only some objects of this kind. */
   isInspected: boolean;
+  /** The keys that the program looks up in it. Undefined stands for a computed one. */
+  keysRead: Set<string | undefined>;
 }
 
 export function union(sets: readonly Values[]): Values {
