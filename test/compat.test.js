@@ -106,6 +106,17 @@ describe.each(readdirSync(FIXTURES))('what was stored as %s', (fixture) => {
     box.must('apply', '--check');
   });
 
+  test.skipIf(fixture === 'v3.json')(
+    'is one warning to doctor, and an error only where a file has lost its entries',
+    () => {
+      const box = restore();
+      const lapses = () => box.findings().filter(({ id }) => id === 'registration-missing');
+      expect(lapses()).toMatchObject([{ severity: 'warning', message: expect.stringContaining('An earlier release') }]);
+      box.write({ [SETTINGS]: {} });
+      expect(lapses().map(({ severity }) => severity)).toEqual(['error', 'warning']);
+    },
+  );
+
   test('is brought up to date in a clone, which has no state', () => {
     const clone = commitAll(restore()).clone();
     clone.must('apply');

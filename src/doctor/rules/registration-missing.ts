@@ -1,3 +1,4 @@
+import { namesRunScript } from '../../clients/common/entry-text.js';
 import { isSkill } from '../../clients/common/skill.js';
 import { CLIENTS } from '../../clients/index.js';
 import { runsInCurrentProfile } from '../../clients/profiles.js';
@@ -7,6 +8,7 @@ import { ungovernedFolders } from '../../plan/profiles.js';
 import { userScope } from '../../store/scope.js';
 import { displayPath } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
+import { replacesEarlierRelease } from '../../sync/apply/describe.js';
 import type { Drift } from '../../sync/compare/drift.js';
 import { setupFindings } from '../analysis/client-checks.js';
 import { currentDrifts } from '../analysis/drifts.js';
@@ -63,6 +65,14 @@ function inHookFile(drift: Drift, { scope, chains }: Plan, disk: Disk): Lapse {
   };
 }
 
+/** Every generated file differs then, and all for one cause. */
+const fromEarlierRelease = ({ scope }: Plan): Lapse => ({
+  severity: 'warning',
+  message: `An earlier release of hookctl generated the files of the ${scope.kind}'s baseline. They stay in force until they are replaced.`,
+  cause: { key: `${scope.kind} upgrade`, spansFiles: true },
+  hook: undefined,
+});
+
 /** A session that has started in such a folder did call hookctl, so a session start skips this check. */
 function inOtherFolders({ plans, atSessionStart }: RuleContext): RuleFinding[] {
   return (atSessionStart ? [] : plans.flatMap(ungovernedFolders)).map(({ client, dir }) => ({
@@ -81,8 +91,12 @@ export const registrationMissing = defineRule({
   async check(context) {
     const { plan, disk } = context;
     if (!plan) return inOtherFolders(context);
-    const lapses = (await currentDrifts(context)).flatMap((drift) => {
+    const drifts = await currentDrifts(context);
+    const isUpgrade = drifts.some(({ changes }) => replacesEarlierRelease(plan.scope, changes));
+    const lapses = drifts.flatMap((drift) => {
       const lapse = inGeneratedFile(drift, plan) ?? inHookFile(drift, plan, disk);
+      const isWiped = drift.desired.kind === 'data' && !namesRunScript(drift.bytes);
+      if (lapse && isUpgrade && !isWiped) Object.assign(lapse, fromEarlierRelease(plan));
       if (!lapse) return [];
       return { ...lapse, fix: `Run ${hookctl(plan.scope, 'apply')}.`, file: drift.desired.path };
     });
