@@ -24,6 +24,7 @@ const POSIX = {
   makeWritable: 'chmod u+w',
   pythons: ['python3'],
   powerShell: 'pwsh',
+  editor: 'vi',
   /** A language in which a new script is sure to run. */
   scriptLanguage: 'sh' as 'sh' | 'node',
 };
@@ -37,8 +38,10 @@ const WINDOWS: typeof POSIX = {
   hasExecuteBit: false,
   handsPipesOn: false,
   makeWritable: 'attrib -r',
+  // `python3` may only offer to install Python.
   pythons: ['py', 'python', 'python3'],
   powerShell: 'powershell',
+  editor: 'notepad',
   scriptLanguage: 'node',
 };
 

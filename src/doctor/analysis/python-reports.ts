@@ -1,6 +1,6 @@
 import { basename } from '../../support/path.js';
 import { findProgram, findTool } from '../../support/programs.js';
-import { isWindows } from '../../support/system.js';
+import { SYSTEM } from '../../support/system.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { askPython, type PythonReport } from './scripts/python.js';
 import { mayHaveVariable, type SourceFile, sourceFiles } from './source-files.js';
@@ -16,9 +16,6 @@ export interface PythonBatch {
   /** Without a report when that Python could not be run. */
   scripts: (PythonScript & { report?: PythonReport })[];
 }
-
-/** On Windows, `python3` may only offer to install Python. */
-const PYTHONS = isWindows ? ['py', 'python', 'python3'] : ['python3'];
 
 function ownPython({ runner }: SourceFile, project: string | undefined): string | undefined {
   const tool = /^python3?[\d.]*$/.test(basename(runner)) ? findTool(runner, project) : undefined;
@@ -52,7 +49,7 @@ export const pythonReports = memoised(async (context): Promise<PythonBatch[]> =>
   const batches = new Map<string | undefined, PythonScript[]>();
   for (const source of sourceFiles(context).filter(({ code }) => code.language === 'python')) {
     const own = ownPython(source, context.project);
-    const python = own ?? PYTHONS.map((name) => findTool(name, context.project)).find(Boolean);
+    const python = own ?? SYSTEM.pythons.map((name) => findTool(name, context.project)).find(Boolean);
     batches.set(python, [...(batches.get(python) ?? []), { ...source, hasOwnPython: own !== undefined }]);
   }
   return Promise.all([...batches].map(([python, scripts]) => examine(python, scripts, context)));

@@ -1,7 +1,7 @@
 import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { isExecutable } from '../../support/programs.js';
-import { isWindows } from '../../support/system.js';
+import { SYSTEM } from '../../support/system.js';
 import { gitState } from '../analysis/repository.js';
 import { costOfFailing, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { toRun } from '../commands.js';
@@ -45,7 +45,7 @@ async function inGit(context: DoctorContext): Promise<RuleFinding[]> {
     .filter((name) => !/\.(exe|cmd|bat|ps1)$/i.test(name))
     .map((name) => ({
       severity: context.onWindows ? 'info' : 'warning',
-      message: isWindows
+      message: !SYSTEM.hasExecuteBit
         ? `${name} is not executable in git, so it cannot start in a clone on Linux or macOS.`
         : `${name} is executable here but not in git, so it cannot start in a clone.`,
       fix: toRun('git add --chmod=+x', { path: join(root, name) }),

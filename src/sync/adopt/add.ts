@@ -17,7 +17,7 @@ import { packageRoot } from '../../support/package.js';
 import { basename, extname, join, ownForm, relative, resolve } from '../../support/path.js';
 import { displayPath, homeFolder, isInside } from '../../support/paths.js';
 import { findProgram, isExecutable } from '../../support/programs.js';
-import { isWindows } from '../../support/system.js';
+import { isWindows, SYSTEM } from '../../support/system.js';
 import { shellQuote } from '../../support/text.js';
 import { type SyncResult, syncLocked } from '../apply/sync.js';
 import { hookNamer, nameHook } from '../naming/ids.js';
@@ -69,7 +69,7 @@ const INTERPRETERS: Record<string, string | string[]> = {
   '.php': 'php',
   '.lua': 'lua',
   '.go': ['go', 'run'],
-  '.ps1': [isWindows ? 'powershell' : 'pwsh', '-NoProfile', '-ExecutionPolicy', 'Bypass', '-File'],
+  '.ps1': [SYSTEM.powerShell, '-NoProfile', '-ExecutionPolicy', 'Bypass', '-File'],
 };
 
 /** A path as a baseline should hold it, so that it is the same on other machines. */
@@ -120,10 +120,7 @@ function existing(scope: Scope, file: string, { id, language, spec }: Addition, 
   return { id: id ?? free, spec: { ...spec, run }, writes: [] };
 }
 
-function scaffold(
-  scope: Scope,
-  { target, id = target, language = isWindows ? 'node' : 'sh', spec }: Addition,
-): NewHook {
+function scaffold(scope: Scope, { target, id = target, language = SYSTEM.scriptLanguage, spec }: Addition): NewHook {
   if (target.includes('/') || Object.hasOwn(INTERPRETERS, extname(target)))
     throw new UserError('no such script. To make a new one, give only a name for the hook, such as "guard".', {
       file: resolve(target),

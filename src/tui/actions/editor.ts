@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { variable } from '../../support/environment.js';
 import { type Place, UserError } from '../../support/errors.js';
-import { isWindows } from '../../support/system.js';
+import { isWindows, SYSTEM } from '../../support/system.js';
 
 /** How editors are told a line. Any other gets only the file, since it might take more for a second file. */
 const LINE_FORMS: [RegExp, (file: string, line: number) => string[]][] = [
@@ -16,7 +16,7 @@ const wordsOf = (command: string) =>
 
 /** Runs the user's editor on the terminal, until it ends. */
 export async function edit({ file, line }: Place): Promise<void> {
-  const editor = variable('VISUAL')?.trim() || variable('EDITOR')?.trim() || (isWindows ? 'notepad' : 'vi');
+  const editor = variable('VISUAL')?.trim() || variable('EDITOR')?.trim() || SYSTEM.editor;
   const [program = '', ...options] = wordsOf(editor);
   const name = program.replace(/^.*[\\/]|\.(exe|cmd)$/gi, '');
   const [, form] = LINE_FORMS.find(([names]) => names.test(name)) ?? [];
