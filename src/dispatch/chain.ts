@@ -48,6 +48,11 @@ async function offer(
   try {
     const wanted = protocolOf(step, call).takes(context.input);
     if (wanted === false) return undefined;
+    const isUnread = wanted === undefined || (call.sender === 'unreadable' && step.action.kind === 'builtin');
+    if (isUnread && call.runtime.isUnmeasured) {
+      const messages = [`hookctl: "${step.id}" was skipped, because the ${call.entryEvent} payload is unfamiliar.`];
+      return { step, outcome: 'skipped', ms: 0, verdict: { messages } };
+    }
     // The client calls only when a matcher has matched, so where there is just one, this hook's has.
     if (wanted === undefined && chained(chains[call.event]).some(({ match }) => match !== step.match)) {
       return failedStep(step, call, `the payload has no ${rulesOf(call.event).matchField} to match`);

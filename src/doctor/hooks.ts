@@ -346,6 +346,8 @@ export function protocolOf(hook: FoundHook): HookProtocol {
   const own = DIAGNOSTICS[hook.client].protocol;
   // A guest gives its host's hooks its own input, and hookctl takes their replies as the host would.
   if (stepOf(hook)?.isHosted && isDispatched(hook)) return { ...canonicalProtocol, absentField: own.absentField };
+  // This guest translates its host's matchers.
+  if (stepOf(hook)?.isHosted && RUNTIMES[hook.client].guest?.matches) return { ...own, examineMatcher: undefined };
   return hook.usesDialect ? own : canonicalProtocol;
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { BASELINE, sandbox } from '../support/sandbox.js';
+import { BASELINE, SETTINGS, sandbox } from '../support/sandbox.js';
 import { cursor } from './editors.js';
 
 const FILE = '.cursor/hooks.json';
@@ -19,6 +19,7 @@ const OWN = `{
   }
 }
 `;
+const BASH_GROUP = { matcher: 'Bash|Edit', hooks: [{ type: 'command', command: 'true' }] };
 const SCRIPTS = {
   '.cursor/hooks/fence.sh': script(`grep -q evil && echo '{"permission":"deny"}' || echo '{"permission":"allow"}'`),
   '.cursor/hooks/note.sh': script('echo "$1" >> seen'),
@@ -101,6 +102,13 @@ describe('init', () => {
     expect(box.read(FILE)).toBe(OWN);
   });
 
+  test("finds no fault in a sound hook of Claude Code's, which Cursor runs too", () => {
+    const box = sandbox({ ...SCRIPTS, [FILE]: OWN, [SETTINGS]: { hooks: { PreToolUse: [BASH_GROUP] } } });
+    box.must('init');
+    expect(idsOf(box)).not.toContain('matcher-dead');
+    expect(box.must('eject').stdout).not.toContain('discards');
+  });
+
   test('gives a file its missing version, and keeps its hooks', () => {
     const box = sandbox({ [FILE]: { hooks: { stop: [{ command: 'true' }] } } });
     expect(box.must('init').stderr).not.toContain('moved to the backup');
@@ -133,6 +141,15 @@ test('a start restores a removed entry, and promote keeps an added one', async (
   box.must('promote', '--all');
   expect(box.read(BASELINE)).toContain('afterAgentResponse');
   box.must('apply', '--check');
+});
+
+test('promote --all leaves a hook on an unknown event, and takes the others', () => {
+  const box = sandbox().apply({ clients, hooks: {} });
+  const added = { futureEvent: [{ command: 'echo later' }], afterFileEdit: [{ command: 'echo edited' }] };
+  box.write({ [FILE]: withHooks({ ...box.json(FILE).hooks, ...added }) });
+  box.hookctl('promote', '--all');
+  expect(box.read(BASELINE)).toContain('echo edited');
+  expect(box.json(FILE).hooks.futureEvent).toEqual(added.futureEvent);
 });
 
 describe("a hook in Claude Code's terms", () => {

@@ -128,14 +128,16 @@ export function cursor(box, { transport = 'stdin', shell = 'sh', env } = {}) {
 }
 
 /** VS Code runs an event's entries in turn, whatever their matchers, and sets no variable for the project. */
-export function vsCode(box, { files = ['.github/hooks/hookctl.json', '.claude/settings.json'] } = {}) {
+export function vsCode(box, { shell = 'sh' } = {}) {
   let count = 0;
+  const files = ['.github/hooks/hookctl.json', '.claude/settings.json'];
+  const flags = shell === 'sh' ? ['-c'] : ['-NoProfile', '-NonInteractive', '-Command'];
   async function send(event, fields = {}) {
     const timestamp = new Date().toISOString();
     const json = JSON.stringify({ timestamp, ...box.payload(event, { source: undefined, ...fields }) });
     const results = [];
     for (const { command } of files.flatMap((file) => entriesIn(box, file, event)))
-      results.push(await start(box, ['sh', ['-c', command], json]));
+      results.push(await start(box, [shell, [...flags, command], json]));
     const replies = results.flatMap(({ stdout }) => parsed(stdout) ?? []);
     const isDenied =
       results.some(({ code }) => code === 2) ||

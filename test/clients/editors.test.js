@@ -31,6 +31,7 @@ describe.each([
   ['Cursor with a here-document in zsh', ['claude'], (box) => cursor(box, { transport: APPENDED, shell: 'zsh' })],
   ['Cursor with a here-document', ['claude', 'cursor'], (box) => cursor(box, { transport: APPENDED })],
   ['VS Code', ['claude'], vsCode],
+  ['VS Code', ['copilot'], vsCode],
   ['VS Code', ['claude', 'copilot'], vsCode],
 ])('under %s, with the clients %j', (_, names, play) => {
   test('each script runs once, and the gates hold and count once', { timeout: 120_000 }, async () => {
@@ -63,6 +64,20 @@ describe.each([
     ranOnce(box);
     expect(await agent.call('SomeNewTool', {})).toBe(true);
   });
+
+  test("without the run script too, only a gate's tools are denied", async () => {
+    const box = project(names);
+    box.remove('.hookctl');
+    const agent = play(box);
+    expect([await agent.shell('ls'), await agent.mcp('customer-support', 'refund', {})]).toEqual([false, false]);
+    expect([await agent.call('SomeNewTool', {}), await agent.mcp('docs', 'search', {})]).toEqual([true, true]);
+  });
+
+  test('a payload that shows no tool passes, with a notice', async () => {
+    const { isDenied, said } = await play(project(names)).send(play === vsCode ? 'PreToolUse' : 'preToolUse');
+    expect(isDenied).toBe(false);
+    expect(said).toContain('payload is unfamiliar');
+  });
 });
 
 test.each([[['claude']], [['cursor']], [['claude', 'cursor']]])(
@@ -76,6 +91,35 @@ test.each([[['claude']], [['cursor']], [['claude', 'cursor']]])(
     expect(await agent.shell('git push')).toBe(false);
   },
 );
+
+test.each(['claude', 'copilot'])(
+  "under VS Code in PowerShell, %s's entries find the project, and deny only a gate's tools",
+  { timeout: 240_000 },
+  async (name) => {
+    const box = sandbox().apply({ clients: { [name]: {} }, hooks: { it: gate({ block: { command: '^git push' } }) } });
+    const agent = vsCode(box, { shell: pwsh });
+    expect([await agent.shell('ls'), await agent.shell('git push')]).toEqual([true, false]);
+    box.remove('.hookctl');
+    expect([await agent.call('list_dir', {}), await agent.shell('ls')]).toEqual([true, false]);
+  },
+);
+
+test('under VS Code, a call that was skipped or has not ended opens no gate', { timeout: 120_000 }, async () => {
+  const agent = vsCode(sandbox().apply({ hooks: { tested: HOOKS.tested, refunds: HOOKS.refunds } }));
+  const skipped = 'The user chose to skip the tool call, they want to proceed without running it';
+  const input = { command: 'npm test' };
+  for (const [tool_name, tool_input, tool_response] of [
+    ['run_in_terminal', input, skipped],
+    ['run_in_terminal', input, 'Command exited with code 1\nA note on the sandbox.'],
+    ['run_in_terminal', input, 'Note: The user manually edited the command to `ls`, and this is its output'],
+    ['send_to_terminal', input, 'Sent.'],
+    ['create_and_run_task', { task: input }, 'Started.'],
+    ['mcp_crm_verify', {}, skipped],
+  ])
+    await agent.send('PostToolUse', { tool_name, tool_input, tool_response });
+  expect([await agent.shell('git push'), await agent.mcp('customer-support', 'refund', {})]).toEqual([false, false]);
+  expect(await agent.call('create_and_run_task', { task: { command: 'git', args: ['push'] } })).toBe(false);
+});
 
 test("in PowerShell without hookctl, a script gets its payload from Cursor's fallback entry", async () => {
   const box = project(['cursor']);
@@ -113,6 +157,7 @@ test('a gate on a file holds for each tool that changes one, and an unfamiliar c
   const [filePath, agent] = [box.path('.env'), vsCode(box)];
   const calls = {
     read_file: { filePath },
+    create_file: { filePath: `file://${filePath.replace('.env', '%2Eenv')}` },
     replace_string_in_file: { filePath, oldString: 'a', newString: 'b' },
     multi_replace_string_in_file: { replacements: [{ filePath: box.path('a.txt') }, { filePath }] },
     editFiles: { files: ['a.txt', '.env'] },

@@ -73,10 +73,11 @@ function chainEntries(scope: Scope, event: EventName, steps: readonly Step[], op
 
 function checkEntries(scope: Scope, event: EventName, gates: readonly Step[], options: EntryOptions): Registration[] {
   const matchers = gates.map(({ match }) => match);
+  const [unfiltered] = (options.guests ?? []).flatMap((guest) => guest.unfiltered?.(gates) ?? []);
   return withGuestMatchers(event, gates, matchers, options).map((matcher) => ({
     event,
     matcher,
-    handler: { type: 'command', command: checkCommand(claudeLauncher(scope), event) },
+    handler: { type: 'command', command: checkCommand(claudeLauncher(scope), event, { unfiltered }) },
   }));
 }
 

@@ -15,6 +15,7 @@ import { relative } from '../../support/path.js';
 import { homeFolder, isInside } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
 import { RUNTIMES, withGuests } from '../runtimes.js';
+import type { Unfiltered } from '../types/config.js';
 import { hasPowerShellPart, withPartOf } from './powershell-part.js';
 
 /** How a client's entries start the `run` script: a command for each shell, to which arguments are added. */
@@ -41,7 +42,12 @@ function userFolders({ folder }: Scope): [string, string] {
 
 /** `project` is the project's folder in a POSIX shell. */
 export function launcherOf(client: ClientId, scope: Scope, project: string): Launcher {
-  const inProject = [`${project}/.hookctl`, `$env:${RUNTIMES[client].projectVariable}/.hookctl`];
+  const named = `$env:${RUNTIMES[client].projectVariable}`;
+  // A client's variant starts hooks in the project's folder, without the variable.
+  const mayBeUnset = withGuests([client], scope).some((id) => RUNTIMES[id].variant);
+  const inProject = [project, mayBeUnset ? `$(if(${named}){${named}}else{$PWD})` : named].map(
+    (top) => `${top}/.hookctl`,
+  );
   const [folder, onWindows] = scope.kind === 'user' ? userFolders(scope) : inProject;
   return { client, scope, script: `${folder}/run`, powershell: `node "${onWindows}/run.cjs"` };
 }
@@ -96,15 +102,31 @@ export function chainCommand(launcher: Launcher, args: string): string {
 export const quietCommand = (launcher: Launcher, args: string) =>
   commandOf(launcher, `${callOf(launcher, args)} || true`, chainInPowerShell(launcher, args));
 
+/** For each shell, what goes before a denial so that a call of another tool passes. */
+function unlessOtherTool({ client }: Launcher, { variable, field, tools }: Unfiltered): [string, string] {
+  const names = [...new Set([RUNTIMES[client].projectVariable, variable])];
+  const globs = tools.map((tool) => `*\\"${tool}\\"*`).join('|');
+  const regex = tools.join('|').replaceAll('*', '.*');
+  return [
+    `case "${names.map((name) => `$${name}`).join('')}$(cat)" in ${globs}) false;; \\{*\\"${field}\\"*) ;; *) false;; esac || `,
+    `$p=if(!"${names.map((name) => `$env:${name}`).join('')}"){[Console]::In.ReadToEnd()}; if("$p" -match "\\x22${field}\\x22" -and "$p" -notmatch "\\x22(${regex})\\x22"){exit 0}; `,
+  ];
+}
+
 /** An extra entry for a gate's tools, which denies the call when the `run` script is missing. */
-export function checkCommand(launcher: Launcher, event: EventName, entryEvent: string = event): string {
+export function checkCommand(
+  launcher: Launcher,
+  event: EventName,
+  { entryEvent = event, unfiltered }: { entryEvent?: string; unfiltered?: Unfiltered } = {},
+): string {
   const reasons = [`Blocked: a gate guards this tool, and ${restore(launcher.scope)}`];
   const denial = shellQuote(RUNTIMES[launcher.client].reply(event, { decision: 'deny', reasons }, {}).trim());
   const args = `${entryEvent} --check`;
+  const [inSh, inPowerShell] = unfiltered ? unlessOtherTool(launcher, unfiltered) : ['', ''];
   return commandOf(
     launcher,
-    `${callOf(launcher, args)} 2>/dev/null; [ $? = ${EXIT_WHOLE} ] || echo ${denial}`,
-    `${presetCode(1)} ${tryOf(launcher, args)}; if($LASTEXITCODE -ne ${EXIT_WHOLE}){echo ${denial}}; exit 0`,
+    `${callOf(launcher, args)} 2>/dev/null; [ $? = ${EXIT_WHOLE} ] || ${inSh}echo ${denial}`,
+    `${presetCode(1)} ${tryOf(launcher, args)}; if($LASTEXITCODE -ne ${EXIT_WHOLE}){${inPowerShell}echo ${denial}}; exit 0`,
   );
 }
 

@@ -36,6 +36,7 @@ export function importDialectHook(
 
   const on = canonicalEvents(events, event);
   const [first] = on;
+  if (!(first in events)) return { reason: `hookctl does not know its event "${event}"` };
   const isParallel = fields.length === 0 && !rulesOf(first).unmerged;
   return {
     spec: {

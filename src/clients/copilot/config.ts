@@ -14,7 +14,7 @@ import { CAMEL_CASE_EVENTS } from './payload.js';
 import { importEntry, isTiedToFile, normalEntry, plainEntry } from './plain-entries.js';
 import { TITLE } from './reply.js';
 import { copilotRivals } from './settings.js';
-import { guestPatterns, missingMatchers, toolPattern } from './tool-patterns.js';
+import { guestPatterns, missingMatchers, toolPattern, unfiltered } from './tool-patterns.js';
 import { USER_FOLDER } from './transcript.js';
 
 const configDir = (scope: Scope) =>
@@ -40,6 +40,7 @@ export const copilot: ClientConfig = defineClient({
     isOtherCaller: `\${#${PROJECT_VARIABLE}} == 0`,
     denyingEvents: DENYING_EVENTS,
     missingMatchers,
+    unfiltered,
     toolPatterns: ({ action, match }) => (action.kind === 'builtin' ? guestPatterns(match) : []),
   },
   hookFile: copilotHooks,

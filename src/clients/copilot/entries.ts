@@ -8,7 +8,7 @@ import type { EntryOptions } from '../types/config.js';
 import { PROJECT_VARIABLE } from './guest.js';
 import { DENYING_EVENTS } from './output.js';
 import { CAMEL_CASE_EVENTS } from './payload.js';
-import { entryMatcher } from './tool-patterns.js';
+import { entryMatcher, unfiltered } from './tool-patterns.js';
 
 /** VS Code reads this file too, and starts hooks in the project's folder without the variable. */
 export const PROJECT_IN_SHELL = `\${${PROJECT_VARIABLE}:-.}`;
@@ -39,8 +39,10 @@ function standaloneEntry(scope: Scope, event: EventName, step: Step): Registrati
 }
 
 function checkEntries(scope: Scope, event: EventName, steps: readonly Step[]): Registration[] {
-  const handler = { type: 'command', command: checkCommand(copilotLauncher(scope), event) };
-  return uniqueValues(closedGates(event, steps).map((gate) => ({ event, matcher: entryMatcher(gate), handler })));
+  const gates = closedGates(event, steps);
+  const command = checkCommand(copilotLauncher(scope), event, { unfiltered: unfiltered(gates) });
+  const handler = { type: 'command', command };
+  return uniqueValues(gates.map((gate) => ({ event, matcher: entryMatcher(gate), handler })));
 }
 
 /** Copilot calls every entry that matches, so a chain has one with no matcher, and hookctl applies the hooks' own. */

@@ -3,6 +3,7 @@
 import { type EventName, rulesOf } from '../../model/events.js';
 import { joined, type Verdict } from '../../model/verdict.js';
 import type { Json, JsonObject } from '../../support/json.js';
+import { canonicalReply } from '../canonical/reply.js';
 import { pickFields } from '../common/fields.js';
 import { printReply, resultText, toPlain } from '../common/translate.js';
 import { COPILOT_FIELDS, PATCH_FIELD, sentEvent } from './output.js';
@@ -87,6 +88,9 @@ function replyOf(event: EventName, verdict: Verdict, payload: JsonObject): [Fiel
 const progressLine = (message: string) => `${JSON.stringify({ type: 'progress', message })}\n`;
 
 export function copilotReply(event: EventName, verdict: Verdict, payload: JsonObject): string {
+  // A denial that is written ahead of its call may reach VS Code, which takes only this shape. The CLI takes both.
+  const isAhead = event === 'PreToolUse' && verdict.decision === 'deny' && Object.keys(payload).length === 0;
+  if (isAhead) return canonicalReply(event, verdict);
   const [fields, messages] = replyOf(sentEvent(event, payload), verdict, payload);
   const passed = pickFields({ ...verdict.unknown?.top, ...verdict.extra?.top }, (key) => !COPILOT_FIELDS.includes(key));
   return messages.map(progressLine).join('') + printReply({ ...passed, ...fields });

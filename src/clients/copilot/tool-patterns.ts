@@ -3,6 +3,8 @@
 import { matches, parseMatcher } from '../../model/matcher.js';
 import type { Step } from '../../model/plan.js';
 import { EVERY_TOOL, forGrep, toExtendedRegex } from '../common/tool-pattern.js';
+import type { Unfiltered } from '../types/config.js';
+import { PROJECT_VARIABLE } from './guest.js';
 import { fitsTool } from './matcher.js';
 import { nameInPayload, PATCH_TOOL, TOOLS } from './tools.js';
 import { VSCODE_TOOLS } from './vscode.js';
@@ -60,7 +62,8 @@ export function entryMatcher(step: Step): string | undefined {
 
 export function toolPattern(step: Step): string {
   const names = entryMatcher(forGrep(step));
-  return names === undefined ? EVERY_TOOL : `^(${names})$`;
+  if (names === undefined) return EVERY_TOOL;
+  return [`^(${names})$`, ...(step.action.kind === 'builtin' ? guestPatterns(step.match) : [])].join('|');
 }
 
 /**
@@ -77,13 +80,31 @@ export function missingMatchers(steps: readonly Step[], matchers: readonly (stri
   return [tools, servers && `^(${servers})$`].filter(Boolean);
 }
 
+/** VS Code's names of the tools that a matcher covers. In them, `*` stands for any text. */
+function inVsCode(match: string | undefined): string[] {
+  const matcher = parseMatcher(match);
+  const own = Object.keys(VSCODE_TOOLS).filter(
+    (name) => matches(match, VSCODE_TOOLS[name]?.name ?? name) || (name === PATCH_TOOL && matches(match, 'Write')),
+  );
+  const servers = serverPatterns(match, ':').map((name) => {
+    const [server = '', tool] = name.split(':');
+    const prefix = server.toLowerCase().slice(0, 13).replaceAll('.', '_');
+    return tool ? `mcp_${prefix}_${tool.replace('.+', '*')}` : 'mcp_*';
+  });
+  const asWritten = matcher.kind === 'names' ? matcher.names.filter((name) => /^[a-z]+(_[a-z]+)+$/.test(name)) : [];
+  return [...own, ...servers, ...asWritten];
+}
+
+export function unfiltered(gates: readonly Step[]): Unfiltered | undefined {
+  if (gates.some(({ match }) => matches(match, '\0'))) return undefined;
+  const names = gates.flatMap(({ match }) => inVsCode(match)).map((name) => name.replace(/[^\w-]+/g, '*'));
+  // No tool has this name, and a list of patterns cannot be empty.
+  const tools = names.length > 0 ? [...new Set(names)].sort() : ['no_tool'];
+  return { variable: PROJECT_VARIABLE, field: 'timestamp', tools };
+}
+
 /** Regexes for the tools that a matcher covers, and that the CLI or VS Code does not name as Claude Code does. */
 export function guestPatterns(match: string | undefined): string[] {
-  const inVsCode = Object.keys(VSCODE_TOOLS).filter((own) => matches(match, VSCODE_TOOLS[own]?.name ?? own));
-  const servers = serverPatterns(match, ':').flatMap((name) => {
-    const [server = '', tool] = name.split(':');
-    return tool ? `mcp_${server.toLowerCase().slice(0, 13)}_${tool}` : [];
-  });
-  const names = [...serverPatterns(match), ...inVsCode, ...servers];
+  const names = [...serverPatterns(match), ...inVsCode(match).map((name) => name.replace('*', '.+'))];
   return names.length > 0 ? [`^(${names.join('|')})$`] : [];
 }

@@ -1,10 +1,12 @@
 // Copilot in VS Code reads the same hook files as the CLI. Its payloads and replies are close to Claude Code's, but its
 // tools are its own, it sets no variable for the project, and it runs every entry whatever the matcher.
 
+import { unescape as decodeQuery } from 'node:querystring';
 import { asEvent, type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
 import { isObject, type Json, type JsonObject, toList } from '../../support/json.js';
+import { shellQuote } from '../../support/text.js';
 import { readOutput } from '../canonical/output.js';
 import { canonicalReply } from '../canonical/reply.js';
 import { chainEntryCount, hostFolder, isFromHost } from '../common/host-entries.js';
@@ -35,6 +37,7 @@ export const VSCODE_TOOLS: Readonly<Record<string, Counterpart & { each?: string
   run_in_terminal: { name: 'Bash' },
   runTerminalCommand: { name: 'Bash' },
   send_to_terminal: { name: 'Bash' },
+  create_and_run_task: { name: 'Bash' },
   read_file: { name: 'Read', fields: FILE },
   create_file: { name: 'Write', fields: FILE },
   createFile: { name: 'Write', fields: FILE },
@@ -56,16 +59,31 @@ const FORK_VARIABLE = 'CURSOR_PROJECT_DIR';
 
 const counterpart = (tool: string) => (Object.hasOwn(VSCODE_TOOLS, tool) && VSCODE_TOOLS[tool]) || { name: tool };
 
+/** The editor takes a file's URL for its path. */
+function withPath(input: JsonObject): JsonObject {
+  const [, path] = /^file:\/\/(\/.*)/is.exec(textField(input, 'filePath') ?? '') ?? [];
+  return path ? { ...input, filePath: decodeQuery(path).replace(/^\/(?=[a-z]:)/i, '') } : input;
+}
+
+/** A task's input, with the line that the task runs. */
+function withCommand(input: JsonObject): JsonObject {
+  const { command, args }: JsonObject = isObject(input.task) ? input.task : {};
+  if (typeof command !== 'string') return input;
+  return { ...input, command: [command, ...toList(args).map((arg) => shellQuote(String(arg)))].join(' ') };
+}
+
 function callsOf(tool: string, input: Json | undefined, cwd: string): CanonicalCall[] {
   const own = counterpart(tool);
-  const given = isObject(input) ? input : {};
+  const given = isObject(input) ? (own.name === 'Bash' ? withCommand(input) : input) : {};
   const patched = tool === 'apply_patch' ? patchCalls(resultText(given.input ?? input), cwd) : [];
   if (patched.length > 0) return patched;
   const items = toList(own.each ? given[own.each] : undefined).map((item) =>
     isObject(item) ? item : { filePath: item },
   );
   const name = /^mcp_[^_]/.test(tool) ? mcpTool(tool.slice(MCP_PREFIX.length)) : own.name;
-  return (items.length > 0 ? items : [given]).map((item) => callOf({ ...own, name }, item, tool));
+  return (items.length > 0 ? items : [given]).map((item) =>
+    callOf({ ...own, name }, own.fields?.filePath ? withPath(item) : item, tool),
+  );
 }
 
 /** An MCP tool's name starts with the first 13 characters of its server's. */
@@ -76,14 +94,21 @@ function placeMcpTool(name: string, matchers: readonly string[]): string {
   return mcpTool(name.slice((named ? prefixOf(named) : `${server}_`).length), server);
 }
 
-/** VS Code adds a line to the output of a command that has failed. */
-function resultOf({ tool_name, tool_input }: CanonicalCall, response: Json = null): CallResult {
-  if (tool_name !== 'Bash') return { response };
+const SKIPPED = /^\s*The user chose to skip the tool call/;
+/** What VS Code says when the command has not ended, or is not the one that the payload shows. */
+const NOT_ITS_END =
+  /Command timed out|running in terminal with ID|command is still running|user manually edited the command/;
+
+/** VS Code reports no outcome, so the result's text has to show it. A failed command gets a line with its exit code. */
+function resultOf(tool: string, { tool_name, tool_input }: CanonicalCall, response: Json = null): CallResult {
   const text = resultText(response ?? '');
-  const [, code] = /Command exited with code (\d+)\s*$/.exec(text) ?? [];
-  if (code && code !== '0') return { error: `Exit code ${code}\n${text}` };
-  const isRunning = tool_input.isBackground === true || tool_input.mode === 'async' || /Command timed out/.test(text);
-  return { response: shellResponse(text), ...((isRunning || !text) && { outcome: 'unknown' }) };
+  if (SKIPPED.test(text)) return { error: text };
+  if (tool_name !== 'Bash') return { response };
+  const [, code] = /Command exited with code (-?[1-9]\d*)\s*$/m.exec(text) ?? [];
+  if (code) return { error: `Exit code ${code}\n${text}` };
+  const isWaitedFor = /^run/.test(tool) && tool_input.isBackground !== true && tool_input.mode !== 'async';
+  const hasEnded = isWaitedFor && text && !NOT_ITS_END.test(text);
+  return { response: shellResponse(text), ...(!hasEnded && { outcome: 'unknown' }) };
 }
 
 function translate(entryEvent: string, payload: JsonObject): Translation {
@@ -92,8 +117,8 @@ function translate(entryEvent: string, payload: JsonObject): Translation {
   const tool = isToolEvent(event) ? textField(fields, 'tool_name') : undefined;
   const calls = tool ? callsOf(tool, fields.tool_input, textField(fields, 'cwd') ?? '/') : [];
   const inputs = calls.length > 0 ? calls.map((call) => ({ ...fields, ...call })) : [fields];
-  if (event === 'PostToolUse' && calls[0])
-    return { ...afterCalls('copilot', payload, inputs, resultOf(calls[0], fields.tool_response)), dialectEvent: event };
+  const result = event === 'PostToolUse' && tool && calls[0] && resultOf(tool, calls[0], fields.tool_response);
+  if (result) return { ...afterCalls('copilot', payload, inputs, result), dialectEvent: event };
   return { event, inputs: inputs.map((input) => canonicalInput('copilot', event, payload, input)) };
 }
 
@@ -107,7 +132,7 @@ function reply(event: EventName, verdict: Verdict, payload: JsonObject): string 
   const sent = event === 'PostToolUseFailure' ? asEvent('PostToolUse') : event;
   if (!updatedInput) return canonicalReply(sent, verdict);
   const own = counterpart(String(payload.tool_name));
-  if (own.each || payload.tool_name === 'apply_patch')
+  if (own.each || ['apply_patch', 'create_and_run_task'].includes(String(payload.tool_name)))
     return canonicalReply(
       sent,
       withDenial(verdict, `A hook wants this input instead: ${JSON.stringify(updatedInput)}`),
@@ -130,6 +155,7 @@ const read: Dialect['read'] = (event, output, payload) =>
 export const inVsCode: Partial<ClientRuntime> = {
   shell: '/bin/sh',
   reloadMs: 1,
+  isUnmeasured: true,
   deniesOnError: undefined,
   simultaneousCalls: undefined,
   wrappers: { stopCap: true },

@@ -83,7 +83,7 @@ export function cursorEntries(scope: Scope, chains: EventChains, { hasPins }: En
     const chain = entry(chainCommand(launcher, own), undefined, event === 'Stop' ? { loop_limit: null } : {});
     return uniqueValues([
       ...(needsChain(event, steps, hasPins) ? [chain] : []),
-      ...closedGates(event, steps).map((gate) => entry(checkCommand(launcher, event, own), gate)),
+      ...closedGates(event, steps).map((gate) => entry(checkCommand(launcher, event, { entryEvent: own }), gate)),
       ...standaloneSteps(steps).map((step) =>
         entry(standaloneCommand(launcher, own, step.id), step, step.isHosted ? {} : step.standalone),
       ),

@@ -47,7 +47,8 @@ function eventFaults(items: Json, path: KeyPath): Fault[] {
 }
 
 export function cursorFaults(value: JsonObject, file: string): Fault[] {
-  if (basename(file).startsWith('cli')) return [];
+  // These rules are neither for its CLI's settings nor for Claude Code's, which it reads in that client's shape.
+  if (/^(cli|settings)/.test(basename(file))) return [];
   const { version, hooks } = value;
   const misplaced = Object.keys(value)
     .filter((key) => EVENTS.includes(key))

@@ -28,6 +28,7 @@ export const cursorRuntime: ClientRuntime = {
   contextLimit: Number.POSITIVE_INFINITY,
   readsLaunchFolderOnly: true,
   pastesPayload: true,
+  isUnmeasured: true,
   startsInUserFolder: true,
   projectVariable: PROJECT_VARIABLE,
   sessionVariable: 'CURSOR_CONVERSATION_ID',

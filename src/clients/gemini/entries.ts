@@ -54,7 +54,7 @@ export function toolPattern({ match, usesDialect }: Step): string {
 
 function checkEntries(scope: Scope, chains: EventChains): Registration[] {
   const gates = closedGates('PreToolUse', chained(chains.PreToolUse));
-  const command = checkCommand(geminiLauncher(scope), 'PreToolUse', 'BeforeTool');
+  const command = checkCommand(geminiLauncher(scope), 'PreToolUse', { entryEvent: 'BeforeTool' });
   const handler = { type: 'command', name: `hookctl-${scope.kind}-fails-closed`, command };
   return uniqueValues(gates.map((gate) => ({ event: 'BeforeTool', matcher: toolPattern(forGrep(gate)), handler })));
 }

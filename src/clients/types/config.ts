@@ -62,6 +62,17 @@ export interface GuestNeeds {
   missingMatchers(steps: readonly Step[], matchers: readonly (string | undefined)[]): string[];
   /** Regexes for the guest's own names of the tools that a step covers, to add to the host's `toolPattern`. */
   toolPatterns(step: Step): string[];
+  /** Set if the guest may call an entry whatever its matcher. Gives nothing when these gates guard every tool. */
+  unfiltered?(gates: readonly Step[]): Unfiltered | undefined;
+}
+
+/** How a gate's entry tells, without hookctl, that a caller which ignores matchers has sent it another tool. */
+export interface Unfiltered {
+  /** That caller sets neither this variable nor the entry's own client's, and its payload has this field. */
+  variable: string;
+  field: string;
+  /** The names of the guarded tools, in which `*` stands for any text. */
+  tools: string[];
 }
 
 /** What decides a client's entries, besides the hooks. */

@@ -191,6 +191,8 @@ export interface ClientRuntime {
   pastesPayload?: true;
   /** The client denies a call when an entry fails, so no entry passes on a hook's exit code. */
   deniesOnError?: true;
+  /** The client has never been run, so a payload that does not show its call is no reason for a denial. */
+  isUnmeasured?: true;
   guest?: Guest;
   /** What differs under another program that reads this client's files, and whose `guest` recognises its calls. */
   variant?: Partial<ClientRuntime>;
