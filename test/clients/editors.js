@@ -72,7 +72,9 @@ export function cursor(box, { transport = 'stdin', shell = 'sh', env } = {}) {
         ),
       )
       .filter(({ command }) => !own.some((entry) => entry.command === command));
-    return [...own, ...imported].filter(({ matcher }) => !subject || !matcher || matcher === '*' || RegExp(matcher).test(subject));
+    return [...own, ...imported].filter(
+      ({ matcher }) => !subject || !matcher || matcher === '*' || RegExp(matcher).test(subject),
+    );
   }
 
   async function send(event, fields = {}) {
