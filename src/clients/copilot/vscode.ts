@@ -1,7 +1,6 @@
 // Copilot in VS Code reads the same hook files as the CLI. Its payloads and replies are close to Claude Code's, but its
 // tools are its own, it sets no variable for the project, and it runs every entry whatever the matcher.
 
-import { unescape as decodeQuery } from 'node:querystring';
 import { asEvent, type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { joined, textField, type Verdict } from '../../model/verdict.js';
 import { variable } from '../../support/environment.js';
@@ -59,10 +58,14 @@ const FORK_VARIABLE = 'CURSOR_PROJECT_DIR';
 
 const counterpart = (tool: string) => (Object.hasOwn(VSCODE_TOOLS, tool) && VSCODE_TOOLS[tool]) || { name: tool };
 
+/** Unlike `decodeURIComponent`, this leaves a stray percent sign as it is. */
+const unescaped = (text: string) =>
+  text.replace(/(%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
+
 /** The editor takes a file's URL for its path. */
 function withPath(input: JsonObject): JsonObject {
   const [, path] = /^file:\/\/(\/.*)/is.exec(textField(input, 'filePath') ?? '') ?? [];
-  return path ? { ...input, filePath: decodeQuery(path).replace(/^\/(?=[a-z]:)/i, '') } : input;
+  return path ? { ...input, filePath: unescaped(path).replace(/^\/(?=[a-z]:)/i, '') } : input;
 }
 
 /** A task's input, with the line that the task runs. */
