@@ -105,6 +105,7 @@ export function unfiltered(gates: readonly Step[]): Unfiltered | undefined {
 
 /** Regexes for the tools that a matcher covers, and that the CLI or VS Code does not name as Claude Code does. */
 export function guestPatterns(match: string | undefined): string[] {
-  const names = [...serverPatterns(match), ...inVsCode(match).map((name) => name.replace('*', '.+'))];
+  // Claude Code's own names have a second underscore after `mcp`, and must not match.
+  const names = [...serverPatterns(match), ...inVsCode(match).map((name) => name.replace('*', '[^_].*'))];
   return names.length > 0 ? [`^(${names.join('|')})$`] : [];
 }
