@@ -104,7 +104,7 @@ export function declaredHooks({ hooks, plan }: DoctorContext): FoundHook[] {
 export const recordedHooks = (context: DoctorContext) => declaredHooks(context).filter(isDispatched);
 
 /** Makes an analysis that is done once for a context or a disk, however many rules ask for it. */
-export function memoised<Context extends DoctorContext | Disk = DoctorContext, Facts = unknown>(
+export function memoised<Context extends object = DoctorContext, Facts = unknown>(
   analyse: (context: Context) => Facts,
 ): (context: Context) => Facts {
   const known = new WeakMap<Context, Facts>();

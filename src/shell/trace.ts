@@ -97,6 +97,9 @@ class CertainState extends ShellState {
   }
 }
 
+/** `A="${A:-constant}"` gives A no value of the script's own. */
+const PASSES_ON = /^(\w+)="?(\$\{\w+:?-)*\$\{?\1(:?-[\w{}-]*)?\}*"?$/;
+
 const spanOf = ({ pos, end }: SyntaxNode) => ({ start: pos, end });
 const textOf = (word: Word, state: ShellState) => state.expand(word).join('');
 const folderOf = ({ folder }: ShellState) => (/^[~$`]/.test(folder) ? UNKNOWN : folder);
@@ -204,7 +207,8 @@ class Tracer extends Walker<CallContext> {
     const [{ trace }, { capturedBy }] = [this, setting];
     const what = bashismOf(node, this.code);
     if (what) trace.bashisms.push({ what, start: node.pos });
-    if (node.type === 'Assignment') this.noteAssigned(node.name, setting);
+    if (node.type === 'Assignment' && !PASSES_ON.test(this.code.slice(node.pos, node.end)))
+      this.noteAssigned(node.name, setting);
     if (node.type === 'Function') trace.functions.add(node.name.value);
     if (node.type === 'SimpleExpansion')
       trace.inherited.push({ name: node.text.slice(1), start: node.pos, capturedBy });

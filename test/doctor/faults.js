@@ -113,6 +113,9 @@ const FAULTS = {
   ],
   'guard-cannot-block': (at) => at.script('PreToolUse', `${SCRIPT}echo Blocked >&2\nexit 1\n`),
   'guard-gap': (at) => at.hook('PreToolUse', `grep -q 'git push --force' && exit 2`),
+  'guard-overreach': (at) => at.script('PreToolUse', `${SCRIPT}if grep -qE 'rm .*-.*f'; then exit 2; fi\n`),
+  'changes-missed': (at) => at.hook('Stop', 'git diff --name-only | xargs ruff format -q'),
+  'shell-pitfall': (at) => at.hook('SessionEnd', 'n=$(grep -c a b || echo 0); [ "$n" -eq 0 ]'),
   'hook-appeared': (at) => {
     at.apply({}).box.occur('SessionStart', {}, { file: at.settingsFile });
     at.addHooks('Stop', ['date']);

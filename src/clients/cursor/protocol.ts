@@ -24,21 +24,24 @@ const OPTIONAL_ON: Readonly<Record<string, readonly string[]>> = {
 
 const TOOL_NAMES = [...Object.keys(TOOLS), 'ApplyPatch', 'List', 'ReadLints', 'WebFetch', 'WebSearch'];
 
-function toolFlaw(part: string): MatcherFlaw | undefined {
+function toolFlaw(part: string, matcher: string): MatcherFlaw | undefined {
   if (TOOL_NAMES.some((name) => fits(part, name))) return undefined;
   const recased = TOOL_NAMES.find((name) => name.toLowerCase() === part.toLowerCase());
   if (recased) return { why: 'matchers are case-sensitive', fix: `Write "${recased}".`, certain: true, recased };
   if (part.includes('mcp__'))
     return { why: `${TITLE} leaves the server out of a tool's name`, fix: `Write "${MCP_PREFIX}TOOL".`, certain: true };
   const [own] = part === 'Edit' ? ['Write'] : /^\w+$/.test(part) ? ownNames(part) : [];
-  return own ? { why: `${TITLE} calls that tool ${own}`, fix: `Write "${own}".`, certain: true } : undefined;
+  // Beside Cursor's own name for the tool, another client's costs nothing.
+  return own && !fits(matcher, own)
+    ? { why: `${TITLE} calls that tool ${own}`, fix: `Write "${own}".`, certain: true }
+    : undefined;
 }
 
-function matcherFlaw(part: string, event: EventName): MatcherFlaw | undefined {
-  if (isToolEvent(event)) return toolFlaw(part);
+function matcherFlaw(part: string, matcher: string, event: EventName): MatcherFlaw | undefined {
+  if (isToolEvent(event)) return toolFlaw(part, matcher);
   const subject = FIXED_SUBJECTS[event];
   const dead = (why: string) => ({ why, fix: 'Remove the matcher, and test the input in the script.', certain: true });
-  if (subject) return fits(part, subject) ? undefined : dead(`${TITLE} tries it only on the word "${subject}"`);
+  if (subject) return fits(matcher, subject) ? undefined : dead(`${TITLE} tries it only on the word "${subject}"`);
   const namesTool = event.endsWith('ShellExecution') && /^(Bash|Shell)$/.test(part);
   return namesTool ? dead(`${TITLE} tries it on the command's text`) : undefined;
 }
@@ -47,7 +50,12 @@ export const cursorProtocol: HookProtocol = {
   inputFields: (event) => [...Object.keys(sample(anySample(event))), ...OPTIONAL_FIELDS, ...(OPTIONAL_ON[event] ?? [])],
   absentField: () => undefined,
   replyFields: (event) => ({
-    top: { ...replyFieldsOf(event), ...(rulesOf(event).loops && { decision: ['block'], reason: 'string' }) },
+    top: {
+      ...replyFieldsOf(event),
+      // Cursor does not enforce "ask" before a tool.
+      ...(event === 'PreToolUse' && { permission: ['allow', 'deny'] }),
+      ...(rulesOf(event).loops && { decision: ['block'], reason: 'string' }),
+    },
     specific: {
       ...('additional_context' in replyFieldsOf(event) && { additionalContext: 'string' }),
       ...(rulesOf(event).loops && { decision: ['block'], reason: 'string' }),
@@ -67,7 +75,10 @@ export const cursorProtocol: HookProtocol = {
   audience: () => undefined,
   blocksOn,
   blocksWith: (code) => code === 2,
+  dropsReplyOnFailure: true,
+  followUp: { field: 'followup_message', counter: 'loop_count' },
   leavesProject: () => undefined,
   projectInShell: `"${PROJECT_IN_SHELL}"`,
-  examineMatcher: (matcher, event) => alternatives(matcher).map((part) => ({ part, flaw: matcherFlaw(part, event) })),
+  examineMatcher: (matcher, event) =>
+    alternatives(matcher).map((part) => ({ part, flaw: matcherFlaw(part, matcher, event) })),
 };

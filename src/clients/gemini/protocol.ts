@@ -18,6 +18,7 @@ const FOREIGN_NAMES: [RegExp, string][] = [
   [/edit|patch/i, 'replace'],
   [/write|create/i, 'write_file'],
 ];
+const SUBAGENTS = ['codebase_investigator', 'generalist', 'cli_help'];
 const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
   SessionStart: ['startup', 'resume', 'clear'],
   SessionEnd: ['exit', 'clear', 'logout', 'prompt_input_exit', 'other'],
@@ -76,6 +77,12 @@ function toolFlaw(part: string): MatcherFlaw | undefined {
     };
   if (part.includes('mcp') || TOOL_NAMES.some((name) => regex.test(name))) return undefined;
   const name = part.replace(/^(\^|\.\*)|(\$|\.\*)$/g, '');
+  if (SUBAGENTS.some((agent) => regex.test(agent)))
+    return {
+      why: 'Gemini CLI calls every subagent through the tool invoke_agent',
+      fix: 'Write "invoke_agent", and test tool_input.agent_name in the script.',
+      certain: true,
+    };
   const counterpart = Object.keys(TOOLS).find((own) => TOOLS[own]?.name === name);
   const meant = counterpart ?? FOREIGN_NAMES.find(([pattern]) => pattern.test(name))?.[1];
   // With no likely correction, the name may be a part of an MCP tool's name.
@@ -123,6 +130,7 @@ export const unsetVariables: ClientDiagnostics['unsetVariables'] = ({ inPlugin }
     names: /^CLAUDE_PLUGIN_(ROOT|DATA)$|^GEMINI_(PROJECT_ROOT|WORKSPACE_DIR)$/,
     fix: inPlugin ? `Use \${extensionPath}.` : 'Use $GEMINI_PROJECT_DIR.',
   },
-  { names: /^CLAUDE_ENV_FILE$/, fix: 'Put the variable in .gemini/.env.' },
+  { names: /^(CLAUDE|GEMINI)_ENV_FILE$/, fix: 'Put the variable in .gemini/.env.' },
+  { names: /^GEMINI_(CODE|CLI)_REMOTE$/, fix: 'Test a variable that you set on the remote machine.' },
   { names: /^CLAUDE_(CODE_)?SESSION_ID$/, fix: 'Use $GEMINI_SESSION_ID.' },
 ];

@@ -49,6 +49,10 @@ export interface HookProtocol {
   blocksOn(event: EventName): boolean;
   /** Whether a hook that prints some text and exits with this code blocks. */
   blocksWith(code: number): boolean;
+  /** The client does not read the reply of a hook that fails. */
+  dropsReplyOnFailure?: true;
+  /** The reply field that sends the agent round again at the end of a turn, and the input field that counts the rounds. */
+  followUp?: { field: string; counter: string };
   /** Where a hook must print a reason for its exit code to block. With `any-stream`, a reply may be on stderr too. */
   needsReasonOn?: 'stderr' | 'any-stream';
   /** The client drops the stderr of a hook that blocks by its exit code. This says how to give a reason. */

@@ -1,4 +1,4 @@
-import { protocolOf } from '../hooks.js';
+import { type FoundHook, protocolOf } from '../hooks.js';
 import type { HookCode } from './hook-code.js';
 import type { Code, Reply } from './scripts/code.js';
 
@@ -13,6 +13,22 @@ const REFUSAL =
 const NOT_A_REFUSAL = /\b(not|non|never|without|would( be| have)?|un)[- ]?block|permission denied/i;
 
 export const refuses = (text: string) => REFUSAL.test(text) && !NOT_A_REFUSAL.test(text);
+
+/** Whether the hook is asked about a call before it runs. A client may have events of its own for that. */
+export const guardsCall = (hook: FoundHook) =>
+  hook.event === 'PreToolUse' || 'permission' in protocolOf(hook).replyFields(hook.event).top;
+
+/** How a reply blocks on this hook's event, as a sentence. */
+export function howToBlock(hook: FoundHook): string {
+  const { replyFields, blocksOn, followUp } = protocolOf(hook);
+  const { top } = replyFields(hook.event);
+  if (top.permission) return 'Write "permission": "deny", or exit 2.';
+  if (followUp && top[followUp.field]) return `Reply with "${followUp.field}".`;
+  if (!blocksOn(hook.event)) return 'Move the hook to an event that can block.';
+  return top.continue && !top.decision
+    ? 'Write "continue": false, or exit 2.'
+    : 'Write "decision": "block", or exit 2.';
+}
 
 /** The offset of a reply's decision, if that decision may be a refusal. */
 export function refusalIn({ fields }: Reply): number | undefined {

@@ -218,6 +218,13 @@ export const hookCodes = memoised(({ hooks, disk, project }): HookCode[] => {
 /** Whether a word is anywhere in the hook's code. Rules use this only to suppress a finding. */
 export const mentions = ({ all }: HookCode, word: string) => all.some(({ bare }) => bare.includes(word));
 
+/** The shell text that may redirect this code. For code that stands in the command, that is the text around it. */
+export function textAround(code: Code, { inline }: HookCode): string {
+  if (code === inline) return '';
+  const words = code.file ? [] : (inline.trace?.calls.flatMap(({ words }) => words) ?? []);
+  return words.reduce((rest, { text }) => (text.includes(' ') ? rest.replace(text, '') : rest), inline.bare);
+}
+
 export const looksUp = ({ all }: HookCode, key: string) => all.some(({ keys }) => keys.has(key));
 
 const AGENTS = ['Claude Code', 'Codex', 'Copilot', 'Cursor', 'Gemini', 'OpenCode', 'Windsurf'];

@@ -1,12 +1,12 @@
 // The messages that a hook prints on a stream that its client drops. A message is judged by where its own run ends, so a
 // hook that blocks in one branch can still lose a warning in another.
 
-import { isToolEvent, rulesOf } from '../../model/events.js';
+import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { ADVISES, ORDERS, OWN_TROUBLE, PROGRESS } from '../../records/unheard.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
-import { firstBlock, refuses } from './blocking.js';
-import { type HookCode, isFirstOfPeers, isOnKnownEvent } from './hook-code.js';
+import { firstBlock, guardsCall, refuses } from './blocking.js';
+import { type HookCode, isFirstOfPeers, isOnKnownEvent, mentions, textAround } from './hook-code.js';
 import { type Code, contains, type Exit, type Print, type Span } from './scripts/code.js';
 import { printAt, streamOf } from './scripts/shell.js';
 import { proseByFunctions } from './scripts/shell-functions.js';
@@ -19,7 +19,11 @@ const OWN_FAILURE =
 /** A test of the call or of the file against a pattern. */
 const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
 const CHECKER =
-  /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)|vitest|jest)( |$)/;
+  /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)(:(?!fix)\S+)?|vitest|jest)( |$)/;
+const HEEDS_FAILURE = /\$\?|(\bset|^#!.*) -\w*e|errexit/m;
+/** A test that something was found. */
+const FINDS = /-gt +["']?\d|\[ +-n /;
+const SETS_FLAG = /^\s*\w+=(\d|true|false)\s*$/gm;
 /** Three words, or as much in a script without spaces. */
 const SENTENCE = /(\p{L}{2}\S* \P{L}*\S*?){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
 const LONGEST_LOG_LINE = 300;
@@ -52,14 +56,17 @@ export function textPrints(code: Code, { all }: HookCode): Print[] {
 }
 
 /** The runs of a linter or of tests whose report goes to the hook's own output, and whose failure the hook hides. */
-function reportsOf({ trace, bare }: Code): Print[] {
+function reportsOf(code: Code): Print[] {
+  const { trace, bare } = code;
   return (trace?.calls ?? []).flatMap((call) => {
     if (!trace || !CHECKER.test(call.values.join(' ')) || call.values.some((value) => /^--(fix|write)/.test(value)))
       return [];
     const next = trace.calls.find(({ feed }) => feed?.kind === 'pipe' && feed.start === call.start);
     const last = next && /^(head|tail)$/.test(next.values[0] ?? '') ? next : call;
     const stream = streamOf(last, trace);
-    const isHidden = last !== call || /^\s*\|\| *(true|:|exit 0)/.test(bare.slice(call.end));
+    const isPassedOver =
+      !call.tested && !call.inFunction && exitAfter(call.start, code)?.code === 0 && !HEEDS_FAILURE.test(code.text);
+    const isHidden = last !== call || isPassedOver || /^\s*\|\| *(true|:|exit 0)/.test(bare.slice(call.end));
     return stream !== 'elsewhere' && isHidden && !call.inBackground
       ? { ...printAt(call, trace), end: last.end, stream, isProse: true, words: 'issues' }
       : [];
@@ -78,8 +85,8 @@ function wordingOf(print: Print, code: Code): string {
 }
 
 /** Whether a branch does nothing but print text, and perhaps leave. */
-function onlySpeaks(branch: Span, prints: readonly Print[], code: Code): boolean {
-  let rest = sourceOf(branch, code);
+function onlySpeaks(branch: Span, prints: readonly Print[], code: Code, besides?: RegExp): boolean {
+  let rest = sourceOf(branch, code).replace(besides ?? '', '');
   for (const print of prints) if (contains(branch, print.start)) rest = rest.replace(sourceOf(print, code), '');
   return !/\w/.test(rest.replace(/(\w+\.)?exit[ (]0|\breturn( 0)?\s*;?\s*\}?\s*$|^[^&]*&&|^[^\n]*\)\s*$/gm, ''));
 }
@@ -156,6 +163,20 @@ export function howToBeHeard(hook: FoundHook, isReply = false): string {
     : toUser.trim() || 'Move the hook to an event whose output is read.';
 }
 
+/** Whether a print ends a branch that is there only to say what a test has found, in whatever language. */
+function reportsFinding(print: Print, prints: readonly Print[], code: Code, event: EventName): boolean {
+  const { branch, conditions, stream, end } = print;
+  if (!branch || !(isToolEvent(event) || rulesOf(event).loops)) return false;
+  const isElse = /\belse\s*$/.test(code.bare.slice(Math.max(0, branch.start - 40), branch.start));
+  const hasFound = stream === 'stdout' && !isElse && FINDS.test(conditions.split('\n').at(-1) ?? '');
+  const after = code.bare.slice(end, branch.end).replace(/^;/, '').replace(SETS_FLAG, '');
+  return (
+    (hasFound || (isToolEvent(event) && EXAMINES.test(conditions))) &&
+    onlySpeaks(branch, prints, code, SETS_FLAG) &&
+    /^\s*(fi\b|\}|$)/.test(after)
+  );
+}
+
 /** What a print is meant as, if it is more than a line for a log. */
 function purposeOf(
   print: Print,
@@ -167,8 +188,11 @@ function purposeOf(
   const wording = wordingOf(print, code);
   if (print.inHandler || print.isInLogger || /debug|verbose|command -v|\bwhich\b/i.test(print.conditions))
     return undefined;
+  // Beside a desktop notification, a print is the last resort.
+  if (event === 'Notification' && ['notify-send', 'osascript'].some((name) => mentions(hookCode, name)))
+    return undefined;
   // guard-cannot-block reports a refusal that blocks nothing.
-  if (event === 'PreToolUse' && refuses(wording) && !firstBlock(hookCode)) return undefined;
+  if (guardsCall(hookCode.hook) && refuses(wording) && !firstBlock(hookCode)) return undefined;
   if (ORDERS.test(wording)) return 'order';
   if (OWN_TROUBLE.test(wording) || OWN_FAILURE.test(wording)) return undefined;
   if (ADVISES.test(wording) || WARNS.test(wording)) return 'warning';
@@ -177,22 +201,21 @@ function purposeOf(
   if (briefs && /\bcontext\b/i.test(wording)) return 'context';
   if (!print.isProse || !SENTENCE.test(print.words) || PROGRESS.test(wording) || /[✓✔✅]/u.test(wording))
     return undefined;
-  const isFinding =
-    isToolEvent(event) && EXAMINES.test(print.conditions) && print.branch && onlySpeaks(print.branch, prints, code);
-  if (isFinding && /^\s*(fi\b|\}|$)/.test(code.bare.slice(print.end, print.branch?.end).replace(/^;/, '')))
-    return 'warning';
+  if (reportsFinding(print, prints, code, event)) return 'warning';
   return (briefs && prints.length > 3) || (event !== 'Notification' && isAllItDoes(hookCode)) ? 'text' : undefined;
 }
 
 export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefined {
-  const { hook, peers, own, inline, scripts } = hookCode;
+  const { hook, peers, own, scripts } = hookCode;
   const { audience } = protocolOf(hook);
   const hearers = (stream: Print['stream']) =>
     peers.filter(({ client }) => client === hook.client).map(({ event }) => audience(event, stream));
   const launch = scripts.find((script) => script === code)?.launch.call;
-  const isRedirected = (launch && launch.output !== 'stdout') || (code !== inline && /2>/.test(inline.bare));
+  const isRedirected = (launch && launch.output !== 'stdout') || textAround(code, hookCode).includes('2>');
   if (!isFirstOfPeers(hookCode) || !isOnKnownEvent(hook) || hook.event === 'WorktreeCreate' || isRedirected)
     return undefined;
+  // After a syntax error, it is unknown where a print goes.
+  if (code.trace?.error) return undefined;
   // A hook whose stdout reaches the model uses stderr as its log.
   const hasLog =
     hearers('stdout').includes('model') && own.some(({ prints }) => prints.some(({ stream }) => stream === 'stdout'));

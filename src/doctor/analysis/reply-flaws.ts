@@ -5,6 +5,7 @@ import { CLIENTS } from '../../clients/index.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
+import { guardsCall, howToBlock, refusalIn } from './blocking.js';
 import { type HookCode, mentions, servesOtherClients } from './hook-code.js';
 import { howToBeHeard } from './messages.js';
 import type { Reply, ReplyField } from './scripts/code.js';
@@ -66,6 +67,22 @@ function lostContent(key: string, { fields, print }: Reply, hookCode: HookCode):
   };
 }
 
+const plainName = (name: string) => name.replaceAll('_', '').toLowerCase();
+
+/** A field that the client would read in another spelling, such as `userMessage` for `user_message`. */
+function misspelt(key: string, { fields }: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  const { top } = protocolOf(hook).replyFields(hook.event);
+  const meant = Object.keys(top).find((name) => plainName(name) === plainName(key));
+  const isForOther = hookCode.isShared || (meant && mentions(hookCode, meant) && servesOtherClients(hookCode));
+  if (!meant || fields.has(meant) || isForOther) return undefined;
+  return {
+    start: fields.get(key)?.start ?? 0,
+    problem: `replies with "${key}", which ${CLIENTS[hook.client].title} reads only as "${meant}", so it is ignored`,
+    fix: `Write "${meant}".`,
+  };
+}
+
 function strayField(key: string, { start, value }: ReplyField, reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, own } = hookCode;
   const { fields, print, isOpen } = reply;
@@ -89,21 +106,25 @@ function strayField(key: string, { start, value }: ReplyField, reply: Reply, hoo
         : `${eventNameFor(hook, hook.event)} takes no "${key}". To block, write "decision": "block" and a "reason".`,
     };
   if (!isPrinted) return undefined;
-  const lost = lostContent(key, reply, hookCode);
+  const lost = misspelt(key, reply, hookCode) ?? lostContent(key, reply, hookCode);
   if (isOpen) return lost;
   const hasReason = ['reason', 'hookSpecificOutput', 'systemMessage'].some((name) => fields.has(name));
   if (/^(message|msg|error|feedback|explanation)$/.test(key) && fields.get('decision')?.value === 'block' && !hasReason)
     return { start, problem: `blocks with its reason under "${key}", which is not read`, fix: 'Call it "reason".' };
   const saysBlock = /^(block|blocked|deny|permission)$/.test(key)
-    ? value === true || value === 'deny'
-    : value === 'block' || value === 'deny';
-  const decides = replies.some((each) => ['decision', 'hookSpecificOutput'].some((name) => each.fields.has(name)));
+    ? value === true || value === 'deny' || value === 'ask'
+    : value === 'block' || value === 'deny' || (key === 'continue' && value === false && guardsCall(hook));
+  const { top } = protocolOf(hook).replyFields(hook.event);
+  const decides =
+    replies.some((each) => ['decision', 'hookSpecificOutput'].some((name) => each.fields.has(name))) ||
+    (top.permission && (refusalIn(reply) || (fields.has('permission') && !fields.get('permission')?.value))) ||
+    (top.continue && fields.get('continue')?.value === false);
   const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2 || code === undefined));
-  if (!saysBlock || decides || exitsTwo || fields.get('continue')?.value === false) return lost;
+  if (!saysBlock || decides || exitsTwo) return lost;
   return {
     start,
-    problem: `replies with "${key}", which is not a reply field, so nothing is blocked`,
-    fix: 'Write "decision": "block", or exit 2.',
+    problem: `replies with "${key}", which is not a reply field on ${eventNameFor(hook, hook.event)}, so nothing is blocked`,
+    fix: howToBlock(hook),
   };
 }
 

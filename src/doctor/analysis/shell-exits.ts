@@ -139,3 +139,13 @@ export function lostStatus(code: Code, hookCode: HookCode): CodeFlaw | undefined
   }
   return undefined;
 }
+
+/** A test of `$?` that can never see a failure, where `lostStatus` has no block to report. */
+export function unseenFailure(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  if (!code.trace || lostStatus(code, hookCode)) return undefined;
+  for (const { index: start } of code.bare.matchAll(/\$\?/g)) {
+    const why = whyAlwaysZero(start, code);
+    if (why) return { start, problem: `${why.problem}, so it never sees a failure`, fix: why.fix };
+  }
+  return undefined;
+}

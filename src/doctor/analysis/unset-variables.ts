@@ -13,6 +13,7 @@ const INVENTED =
 /** In a hook's own command, where nothing else can have set them, these names stand for parts of the input too. */
 const INVENTED_INLINE = /^(FILE(_?PATH)?|file_?[pP]ath|(EDITED|CHANGED)_FILES?|COMMAND|PROMPT|ARGUMENTS)$/;
 const OF_AN_EDITOR = /^workspace(Folder|Root)$/;
+const FILE_OF_AN_EDITOR = /^(relativeFile\w*|file(Basename|Dirname|Extname)?)$/;
 const FIELDS: [RegExp, string][] = [
   [/FILE/i, 'tool_input.file_path'],
   [/AGENT/, 'agent_type'],
@@ -34,8 +35,9 @@ export function unsetVariable(name: string, hook: FoundHook, isInline = false): 
     .find(({ names, unless }) => !unless && names.test(name));
   if (known)
     return { why: known.why ?? never, fix: known.fix, field: /SESSION_ID$/.test(name) ? 'session_id' : undefined };
-  if (OF_AN_EDITOR.test(name))
-    return { why: 'only an editor fills in, in its own files', fix: `Use ${protocolOf(hook).projectInShell}.` };
+  const why = 'only an editor fills in, in its own files';
+  if (isInline && FILE_OF_AN_EDITOR.test(name)) return { why, fix: 'Read the path from the JSON on stdin.' };
+  if (OF_AN_EDITOR.test(name)) return { why, fix: `Use ${protocolOf(hook).projectInShell}.` };
   // No client gives a hook its input in variables.
   if (!INVENTED.test(name) && !(isInline && INVENTED_INLINE.test(name))) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';

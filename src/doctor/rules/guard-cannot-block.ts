@@ -1,6 +1,7 @@
 import { rulesOf } from '../../model/events.js';
-import { type BlockSite, firstBlock, refusalIn, refuses } from '../analysis/blocking.js';
+import { type BlockSite, firstBlock, guardsCall, howToBlock, refusalIn, refuses } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
+import { exitAfter } from '../analysis/messages.js';
 import { type Code, type Exit, linesUpTo } from '../analysis/scripts/code.js';
 import {
   blocksInTrap,
@@ -18,7 +19,7 @@ const ONLY_WARNS = /\b(not|non)[- ]?blocking\b|\badvisory\b/i;
 const ERROR_HANDLING =
   /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|bad|empty|pars(e|ing)|required|missing|cd|source|mkdir|isinstance|typeof|is None)\b|-z |! -[a-z] |["'] not in \w+:|if \(?(not |!)[\w.]+[:)]/i;
 const ANNOUNCES = /^[^\w\n]{0,6}(blocked|denied|refused|rejected)\b/i;
-const ANY_DECISION = /\bdecision\b|permissionDecision|\bcontinue\\?["']?\s*:/;
+const ANY_DECISION = /\bdecision\b|permissionDecision|\b(continue|permission)\\?["']?\]?\s*[:=]/;
 const EXIT_TWO = 'Exit 2, with the reason on stderr.';
 
 function mayBlock({ all, hook }: HookCode): boolean {
@@ -40,13 +41,17 @@ function lastWords({ prints, bare, language }: Code, offset: number): string[] {
 
 const saysNo = (code: Code, offset: number) => lastWords(code, offset).some(refuses);
 
-/** A reply is honoured whatever the exit code. */
+/** Most clients honour a reply whatever the exit code. */
 function followsRefusal({ replies, bare }: Code, offset: number): boolean {
   const starts = replies.flatMap((reply) =>
     refusalIn(reply) === undefined ? [] : (reply.print?.start ?? reply.start),
   );
   return starts.some((start) => start < offset && bare.slice(start, offset).split('\n').length <= 16);
 }
+
+/** Whether an exit is the one that a run takes after it has printed a refusal. */
+const endsRefusal = (exit: Exit, code: Code) =>
+  code.replies.some((reply) => refusalIn(reply) && reply.print && exitAfter(reply.print.start, code) === exit);
 
 /** The code from the test that leads to this place. */
 function branchOf({ bare }: Code, offset: number): string {
@@ -58,20 +63,25 @@ function branchOf({ bare }: Code, offset: number): string {
 function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean): boolean {
   const { code: status, start, inHandler, isIndirect } = exit;
   const { hook } = hookCode;
-  if (status === undefined || protocolOf(hook).blocksWith(status) || followsRefusal(code, start)) return false;
-  if (status === 0) return !canBlock && hook.event === 'PreToolUse' && saysNo(code, start);
+  const { blocksWith, dropsReplyOnFailure } = protocolOf(hook);
+  if (status === undefined || blocksWith(status)) return false;
+  if (followsRefusal(code, start)) return Boolean(dropsReplyOnFailure) && status > 0 && endsRefusal(exit, code);
+  if (status === 0) return !canBlock && guardsCall(hook) && saysNo(code, start);
   if (saysNo(code, start)) return true;
   if (canBlock || inHandler || isIndirect || rulesOf(hook.event).loops) return false;
   if (lastWords(code, start).some((text) => ONLY_WARNS.test(text))) return false;
   // A hook that examines the call, has no way to block and fails on purpose is meant to block, whatever its message
   // says.
-  const examinesCall = looksUp(hookCode, 'tool_input') || looksUp(hookCode, 'prompt');
+  const examinesCall = ['tool_input', 'prompt', 'command', 'file_path'].some(
+    (key) => looksUp(hookCode, key) && protocolOf(hook).inputFields(hook.event).includes(key),
+  );
   return examinesCall && !ERROR_HANDLING.test(branchOf(code, start));
 }
 
 function wrongExit(hookCode: HookCode): RuleFinding[] {
   const { hook, own } = hookCode;
-  if (hook.failClosed || !['PreToolUse', 'UserPromptSubmit', 'Stop', 'SubagentStop'].includes(hook.event)) return [];
+  const decides = guardsCall(hook) || ['UserPromptSubmit', 'Stop', 'SubagentStop'].includes(hook.event);
+  if (hook.failClosed || hook.fields.failClosed === true || !decides) return [];
   if (blocksInTrap(hookCode)) return [];
   const canBlock = mayBlock(hookCode);
   for (const code of own) {
@@ -79,8 +89,10 @@ function wrongExit(hookCode: HookCode): RuleFinding[] {
       (each) => isRefusal(each, code, hookCode, canBlock) && !callerMayBlock(each, code, hookCode),
     );
     if (exit) {
-      const problem = `refuses with exit code ${exit.code}, but only exit code 2 blocks, so the agent goes ahead`;
-      return warningsIn(hook, code, [{ start: exit.start, problem, fix: EXIT_TWO }]);
+      const blocks = protocolOf(hook).blocksOn(hook.event);
+      const why = blocks ? 'only exit code 2 blocks' : `no exit code blocks on ${eventNameFor(hook, hook.event)}`;
+      const problem = `refuses with exit code ${exit.code}, but ${why}, so the agent goes ahead`;
+      return warningsIn(hook, code, [{ start: exit.start, problem, fix: blocks ? EXIT_TWO : howToBlock(hook) }]);
     }
     const announced =
       canBlock || rulesOf(hook.event).loops ? undefined : code.prints.find(({ words }) => ANNOUNCES.test(words));

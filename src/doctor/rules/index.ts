@@ -2,6 +2,7 @@ import { anchorUnloaded } from './anchor-unloaded.js';
 import { approvesAll } from './approves-all.js';
 import { baselineBroken } from './baseline-broken.js';
 import { baselineUnapplied } from './baseline-unapplied.js';
+import { changesMissed } from './changes-missed.js';
 import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
 import { conditionDead } from './condition-dead.js';
@@ -16,6 +17,7 @@ import { fileUnreadable } from './file-unreadable.js';
 import { filesUntracked } from './files-untracked.js';
 import { guardCannotBlock } from './guard-cannot-block.js';
 import { guardGap } from './guard-gap.js';
+import { guardOverreach } from './guard-overreach.js';
 import { hookAppeared } from './hook-appeared.js';
 import { hookFailing } from './hook-failing.js';
 import { hookRecursion } from './hook-recursion.js';
@@ -53,6 +55,7 @@ import { scriptNotExecutable } from './script-not-executable.js';
 import { scriptShebang } from './script-shebang.js';
 import { settingIgnored } from './setting-ignored.js';
 import { shellMismatch } from './shell-mismatch.js';
+import { shellPitfall } from './shell-pitfall.js';
 import { slowChain } from './slow-chain.js';
 import { stateUnwritable } from './state-unwritable.js';
 import { stopLoop } from './stop-loop.js';
@@ -120,6 +123,9 @@ export const RULES = [
   guardCannotBlock,
   approvesAll,
   guardGap,
+  guardOverreach,
+  changesMissed,
+  shellPitfall,
   stopLoop,
   hookRecursion,
   replyIgnored,

@@ -2,11 +2,9 @@ import { CLIENTS } from '../../clients/index.js';
 import { isObject } from '../../support/json.js';
 import { basename } from '../../support/path.js';
 import { type ScriptPath, scriptPaths, worksOnWindows } from '../analysis/script-paths.js';
-import { about, type FoundHook, type LoadedClientFile } from '../hooks.js';
+import { about, type LoadedClientFile } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
-/** An editor fills these in in its own tasks, and no client does in a hook's command. */
-const OF_EDITORS = /\$\{(relativeFile\w*|file(Basename|Dirname|Extname)?)\}/;
 /** A variable that stands for a folder or a search path. A value with any other may be code for a shell. */
 const STARTS_PATH = /(?<=^|:)\$(\{?\w+\}?(?=\/)|\{?(PATH|\w+_DIR|workspaceFolder)\}?(?=:|$))/;
 
@@ -30,22 +28,6 @@ function inPath({ hook, command, written }: ScriptPath, token: string): RuleFind
   };
 }
 
-function editorVariable(hook: FoundHook): RuleFinding[] {
-  const { command } = hook;
-  if (!command || command.argv || command.inPowerShell) return [];
-  const read = command.traces.flatMap(({ inherited }) => inherited.map(({ name }) => name));
-  const [text, name = ''] = OF_EDITORS.exec(command.code) ?? [];
-  if (!text || !read.includes(name) || command.variables.get(name) || name in Object(hook.fields.env)) return [];
-  return [
-    {
-      severity: 'error',
-      message: `${hook.name} has ${text}, which is an editor's variable. ${CLIENTS[hook.client].title} does not fill it in, so the shell makes it empty.`,
-      fix: 'Read the path from the JSON on stdin.',
-      ...about(hook, 'command'),
-    },
-  ];
-}
-
 /** A client passes on the values of its settings' `env` as they are written. */
 function inEnv({ value, path: file, client, line, plugin }: LoadedClientFile): RuleFinding[] {
   const env = !plugin && isObject(value?.env) ? value.env : {};
@@ -65,14 +47,13 @@ function inEnv({ value, path: file, client, line, plugin }: LoadedClientFile): R
 
 export const pathUnexpanded = defineRule({
   id: 'path-unexpanded',
-  // `$NAME` or `~` stands in single quotes, an argument list or the settings' `env`, where nothing expands it. Or a
-  // command has an editor's `${file}`.
+  // `$NAME` or `~` stands in single quotes, an argument list or the settings' `env`, where nothing expands it.
   description: 'A variable or ~ stands where nothing expands it',
   check: (context) => [
     ...scriptPaths(context).flatMap((script) => {
       const { fault } = script;
       return fault?.kind !== 'unexpanded' || (context.ci && worksOnWindows(script)) ? [] : inPath(script, fault.token);
     }),
-    ...(context.atSessionStart ? [] : [...context.hooks.flatMap(editorVariable), ...context.files.flatMap(inEnv)]),
+    ...(context.atSessionStart ? [] : context.files.flatMap(inEnv)),
   ],
 });

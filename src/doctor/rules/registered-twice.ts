@@ -1,8 +1,10 @@
+import { CLIENTS } from '../../clients/index.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import { formatPlace } from '../../support/errors.js';
 import { displayPath } from '../../support/paths.js';
 import { groupedBy, overlap, runAsOne } from '../analysis/overlap.js';
 import { about, type FoundHook, stepOf } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 /** Equal for a hook that both baselines have, as when they extend one layer. */
 function declarationOf(hook: FoundHook): string | undefined {
@@ -21,15 +23,41 @@ function workOf({ client, event, command }: FoundHook): string | undefined {
 
 const textOf = ({ client, event, command }: FoundHook) => command && [client, event, command.code].join('\n');
 
+/** A client that also runs another's entries runs a script that is in both files twice. */
+function inHostsFileToo(hook: FoundHook, hooks: readonly FoundHook[]): RuleFinding[] {
+  const { guest } = RUNTIMES[hook.client];
+  const work = guest && !guest.skipsRepeats && !stepOf(hook) && workOf({ ...hook, client: guest.host });
+  if (!work) return [];
+  const matchers = [hook.matcher?.toLowerCase(), undefined, '', '*'];
+  const twin = hooks.find(
+    (other) =>
+      ['project', 'local'].includes(other.source) &&
+      !stepOf(other) &&
+      workOf(other) === work &&
+      (!hook.matcher || matchers.includes(other.matcher?.toLowerCase())),
+  );
+  if (!twin) return [];
+  const { title } = CLIENTS[hook.client];
+  return [
+    {
+      severity: 'warning',
+      message: `${hook.name} is also registered at ${formatPlace(twin.place('command'))}, which ${title} reads too, so there it runs twice.`,
+      fix: 'Remove one of the two.',
+      cause: { key: twin.place().file, label: hook.label },
+      ...about(hook, 'command'),
+    },
+  ];
+}
+
 export const registeredTwice = defineRule({
   id: 'registered-twice',
   // One script runs twice for one event, because it is registered under two spellings, by a plugin too, or by both
   // baselines. An identical command in two settings files, in a settings file and an agent, or twice in one plugin, is
-  // no finding where the client runs it once. Codex and Copilot CLI run every entry.
+  // no finding where the client runs it once. Codex and Copilot CLI run every entry, and Copilot CLI those of Claude Code too.
   description: 'One script runs twice for one event',
-  check: ({ hooks }) =>
-    groupedBy(hooks, (hook) => workOf(hook) ?? declarationOf(hook) ?? textOf(hook)).flatMap((group) =>
-      group.flatMap((hook, index) => {
+  check: ({ hooks }) => [
+    ...groupedBy(hooks, (hook) => workOf(hook) ?? declarationOf(hook) ?? textOf(hook)).flatMap((group) =>
+      group.flatMap((hook, index): RuleFinding | [] => {
         const earlier = group.find((other, at) => at < index && overlap(other, hook) && !runAsOne(other, hook));
         if (!earlier) return [];
         if (declarationOf(hook) && declarationOf(hook) === declarationOf(earlier))
@@ -49,4 +77,6 @@ export const registeredTwice = defineRule({
         };
       }),
     ),
+    ...hooks.flatMap((hook) => inHostsFileToo(hook, hooks)),
+  ],
 });

@@ -1,5 +1,6 @@
 import { CLIENTS } from '../../clients/index.js';
-import { type HookCode, hookCodes, mentions } from '../analysis/hook-code.js';
+import { guardsCall } from '../analysis/blocking.js';
+import { type HookCode, hookCodes, mentions, textAround } from '../analysis/hook-code.js';
 import { exitAfter, lostMessage, textPrints } from '../analysis/messages.js';
 import { pastedText } from '../analysis/pasted-text.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
@@ -73,21 +74,25 @@ function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | u
 
 /** A block by exit code whose reason is on a stream that the client does not read. */
 function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
-  const { hook, all, inline } = hookCode;
+  const { hook, all } = hookCode;
   const { blocksOn, blocksWith, needsReasonOn, reasonInReply } = protocolOf(hook);
   if (!blocksOn(hook.event) || needsReasonOn === 'any-stream' || hook.fields.asyncRewake) return undefined;
   const blockAfter = ({ start }: Print) => {
     const exit = exitAfter(start, code);
     return exit?.code && !exit.inHandler && blocksWith(exit.code) ? exit : undefined;
   };
-  const prints = textPrints(code, hookCode).filter(blockAfter);
+  // Only the user sees "systemMessage".
+  const forUser = code.replies.flatMap(({ fields, print }) =>
+    print && fields.has('systemMessage') && !fields.has('hookSpecificOutput') && !reasonInReply ? print : [],
+  );
+  const prints = [...textPrints(code, hookCode), ...forUser].filter(blockAfter);
   const untold = 'so the agent is blocked and not told why';
   if (reasonInReply) {
-    const [reason] = hook.event === 'PreToolUse' && !mentions(hookCode, 'permissionDecision') ? prints : [];
+    const [reason] = guardsCall(hook) && !mentions(hookCode, 'permissionDecision') ? prints : [];
     const problem = `gives its reason for a block as plain text, which ${CLIENTS[hook.client].title} drops, ${untold}`;
     return reason && { start: reason.start, problem, fix: reasonInReply };
   }
-  if (all.some(({ bare }) => /\bexec +1?>&2/.test(bare)) || (code !== inline && />&2/.test(inline.bare)))
+  if (all.some(({ bare }) => /\bexec +1?>&2/.test(bare)) || textAround(code, hookCode).includes('>&2'))
     return undefined;
   const reason = prints.findLast((print) => {
     const { start: end = 0, branch } = blockAfter(print) ?? {};

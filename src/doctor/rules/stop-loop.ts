@@ -2,9 +2,9 @@ import { rulesOf } from '../../model/events.js';
 import { firstBlock } from '../analysis/blocking.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { type Code, contains } from '../analysis/scripts/code.js';
-import { nameOf, placeIn } from '../code-findings.js';
+import { nameOf, placeIn, warningsIn } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 /** Context on a Stop makes the agent continue, as a block does. */
 function firstContext({ own, hook }: HookCode): { code: Code; start: number } | undefined {
@@ -34,9 +34,24 @@ function isGate({ code, start }: { code: Code; start: number }): boolean {
   return /\bif\b/.test(code.bare.slice(from, start));
 }
 
+/** A follow-up that no test decides. The client ends the loop only at its limit. */
+function endlessFollowUp({ hook, own, all }: HookCode): RuleFinding[] {
+  const { followUp } = protocolOf(hook);
+  if (!followUp || hook.fields.loop_limit === 1) return [];
+  const { field, counter } = followUp;
+  if (all.some((code) => code.bare.includes(counter) || keepsState(code))) return [];
+  return own.flatMap((code) => {
+    const start = code.replies.map(({ fields }) => fields.get(field)).find((each) => each && each.value !== '')?.start;
+    if (start === undefined || isGate({ code, start })) return [];
+    const problem = `always replies with "${field}" and never looks at ${counter}, so after every turn the agent is sent round again until the loop limit`;
+    return warningsIn(hook, code, [{ start, problem, fix: `Reply with {} when ${counter} is above 0 in the input.` }]);
+  });
+}
+
 export const stopLoop = defineRule({
   id: 'stop-loop',
-  // A Stop hook blocks or gives context, and never looks at `stop_hook_active`. A block that depends on a test is a
+  // A Stop hook blocks, gives context or follows up, and never looks at `stop_hook_active` or `loop_count`.
+  // A block that depends on a test is a
   // note, since the agent can clear it.
   description: 'A Stop hook can block without end',
   check: (context) =>
@@ -45,7 +60,8 @@ export const stopLoop = defineRule({
       if (!events.every((event) => rulesOf(event).loops) || !rulesOf(hook.event).blocks || hook.fields.async) return [];
       const refusal = firstBlock(hookCode);
       const block = refusal ?? firstContext(hookCode);
-      if (!block || all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
+      if (!block) return endlessFollowUp(hookCode);
+      if (all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
       return {
         severity: all.some(keepsState) || (refusal && isGate(refusal)) ? 'info' : 'warning',
         message: `${nameOf(hook, block.code)} ${refusal ? 'blocks' : 'sends the agent round again with context on'} ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is never allowed to stop.`,

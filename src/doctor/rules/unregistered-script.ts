@@ -170,6 +170,7 @@ function isSpare(path: string, { hooks, disk }: DoctorContext): boolean {
     .some(
       (other) =>
         (other !== path && basename(other) !== basename(path) && namesFile(code, other)) ||
+        (basename(other) === basename(path) && isInside(dirname(other), path)) ||
         extend(path, other) ||
         extend(other, path),
     );

@@ -104,6 +104,7 @@ function unfilledPlaceholders({ hook, command, own }: HookCode, context: DoctorC
 export const variableUnset = defineRule({
   id: 'variable-unset',
   // A hook reads a variable that the client does not set there, such as `$CLAUDE_TOOL_INPUT`, `$CLAUDE_SKILL_DIR`,
+  // an editor's `${file}`,
   // `$HOOKCTL_CLIENT` in a direct hook, or one that another hook put in `$CLAUDE_ENV_FILE`. This also covers a
   // placeholder that nothing fills in, such as `${tool_input.file_path}`. A plugin's `${user_config.key}` works only in
   // `args`, so in a shell command write `$CLAUDE_PLUGIN_OPTION_KEY`.

@@ -355,7 +355,7 @@ describe('a guard', () => {
     ],
     [
       'with one order of the flags',
-      cjs('if (/rm\\s+-rf\\s+\\//.test(input.tool_input.command)) process.exit(2);'),
+      cjs('if (/rm\\s+-rf\\s+\\/$/.test(input.tool_input.command)) process.exit(2);'),
       '`rm -fr /`',
     ],
     ['that is anchored', guard('^git commit'), '`git add . && git commit -m x`'],
@@ -366,7 +366,7 @@ describe('a guard', () => {
   ]);
   eachIsHealthy([
     ['every spelling of a forced push', guard('git push.*(--force|[[:space:]]-f)')],
-    ['both orders of the flags', guard('rm +-(rf|fr) +/')],
+    ['both orders of the flags', guard('rm +-(rf|fr) +/[*]?$')],
     ['a status under pipefail', gate('set -o pipefail\nout=$(make 2>&1 | tail -5)')],
     ['a status after set +e', gate('set -e\nset +e\nout=$(make 2>&1)')],
     ['a guard after exec', { ...guard('drop'), command: `exec ${hookPath('a.sh')}; exit 0` }],

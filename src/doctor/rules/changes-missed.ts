@@ -1,0 +1,93 @@
+import { rulesOf } from '../../model/events.js';
+import { firstBlock, guardsCall } from '../analysis/blocking.js';
+import { type HookCode, hookCodes, isFirstOfPeers } from '../analysis/hook-code.js';
+import type { Code } from '../analysis/scripts/code.js';
+import { type CodeFlaw, warningsIn } from '../code-findings.js';
+import { defineRule } from '../rule.js';
+
+/** A run of git with its options, as a shell line or as a list of arguments. */
+const GIT = /\bgit\b(?:["', ]+-C["', ]+[^\s,]+)?["', [(]+(diff|status|ls-files|add|stash)\b([^\n|;)\]>`]*)/g;
+const MESSAGE = /^\s*(echo|printf|print|console\.)[^$]*$/;
+const TESTS_EXTENSION = /\.ends[wW]ith\(|\\\.\(?[\w|?]+\)?["']?\$/;
+const RUNS_CHECK =
+  /\b(tsc|mypy|pyright|pytest|ruff|eslint|biome|prettier|vitest|jest|cargo|(npm|pnpm|yarn|bun)\W+(run|test|lint))\b/;
+const COMMITS = /git.{1,20}commit/;
+
+interface GitRun {
+  action: string;
+  args: string[];
+  start: number;
+}
+
+function gitRuns({ bare }: Code): GitRun[] {
+  return [...bare.matchAll(GIT)]
+    .filter(({ index }) => !MESSAGE.test(bare.slice(bare.lastIndexOf('\n', index) + 1, index)))
+    .map(({ 1: action = '', 2: rest = '', index }) => ({
+      action,
+      args: rest.replace(/ 2$|["'], *[^"'\s].*/, '').match(/[^\s"',]+/g) ?? [],
+      start: index,
+    }));
+}
+
+const readsIndex = ({ args }: GitRun) => args.includes('--cached') || args.includes('--staged');
+
+/** Before a command runs, the index lacks what that command will add. */
+function indexTooEarly(code: Code, runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
+  const [first] = gitRuns(code);
+  const mayFollowAdd = hookCode.all.some(({ bare }) =>
+    /git\S{1,14}add\b|\(add\||\|add\b|--all\b|\s-am?\b.*commit|commit.*\W-am?\b/.test(bare),
+  );
+  if (!first || !runs.every(readsIndex) || mayFollowAdd || !COMMITS.test(code.bare) || !firstBlock(hookCode))
+    return undefined;
+  return {
+    start: first.start,
+    problem:
+      'checks what is staged before the command runs, so `git add … && git commit` and `git commit -a` commit unchecked changes',
+    fix: "Check the working tree too, or move the check to git's own pre-commit hook.",
+  };
+}
+
+function newFilesLeftOut(code: Code, runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
+  const checks = firstBlock(hookCode) || RUNS_CHECK.test(code.bare);
+  if (!checks || COMMITS.test(code.bare)) return undefined;
+  const own = gitRuns(code);
+  const listsChanges = ({ args }: GitRun) =>
+    args.includes('--name-only') && args.every((arg) => /^(-|HEAD$|\*)/.test(arg));
+  const diff = own.find((run) => listsChanges(run) && !readsIndex(run));
+  const asksOtherwise = hookCode.all.some(({ bare }) => /ls-files|--porcelain|untracked|file_path/i.test(bare));
+  if (diff && !asksOtherwise && runs.every(({ action }) => action === 'diff'))
+    return {
+      start: diff.start,
+      problem: 'takes the changed files from `git diff`, which leaves out new files, so those are never checked',
+      fix: 'Add the files of: git ls-files --others --exclude-standard',
+    };
+  const status = own.find(({ action, args }) => action === 'status' && /^(--porcelain|--short|-s)$/.test(args.join()));
+  if (
+    !status ||
+    runs.some(({ action, args }) => action === 'ls-files' || args.some((arg) => /^-(u|-untracked)/.test(arg)))
+  )
+    return undefined;
+  return TESTS_EXTENSION.test(code.bare.slice(status.start))
+    ? {
+        start: status.start,
+        problem:
+          'picks files by extension from `git status`, which lists a new folder and not its files, so those are never checked',
+        fix: 'Add --untracked-files=all.',
+      }
+    : undefined;
+}
+
+export const changesMissed = defineRule({
+  id: 'changes-missed',
+  // A check takes its files from `git diff` or `git status` in a way that leaves out new ones, or a guard of commits
+  // reads the index before the command has staged anything.
+  description: 'A check asks git for the changes, and misses some',
+  check: (context) =>
+    hookCodes(context).flatMap((hookCode) => {
+      const { hook, own, all } = hookCode;
+      const followsWork = hook.event === 'PostToolUse' || rulesOf(hook.event).loops;
+      const look = guardsCall(hook) ? indexTooEarly : followsWork && newFilesLeftOut;
+      const runs = look && isFirstOfPeers(hookCode) ? all.flatMap(gitRuns) : [];
+      return look && runs.length > 0 ? own.flatMap((code) => warningsIn(hook, code, [look(code, runs, hookCode)])) : [];
+    }),
+});
