@@ -3,7 +3,7 @@ import { EVENT_NAMES, type EventName } from '../../model/events.js';
 import { type Call, traceShell } from '../../shell/trace.js';
 import type { Variables } from '../../shell/values.js';
 import { basename, dirname, join } from '../../support/path.js';
-import { isInside } from '../../support/paths.js';
+import { displayPath, isInside } from '../../support/paths.js';
 import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { FoundHook, HookCommand } from '../hooks.js';
@@ -140,7 +140,13 @@ class CodeReader {
     const key = [basename(runner) === 'node', variables.get('CLAUDE_PLUGIN_ROOT'), file].join();
     if (!this.known.has(key)) {
       const text = sourceText(file, this.disk);
-      this.known.set(key, text === undefined ? [] : this.parse(file, text, runner, variables));
+      try {
+        this.known.set(key, text === undefined ? [] : this.parse(file, text, runner, variables));
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        this.disk.unread.set(file, `${displayPath(file)}: its code is too deeply nested, or builds too long a text.`);
+        this.known.set(key, []);
+      }
     }
     return this.known.get(key) ?? [];
   }

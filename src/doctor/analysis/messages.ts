@@ -16,6 +16,10 @@ const WARNS =
 /** Words for what the hook failed to do itself. They are for whoever debugs it. */
 const OWN_FAILURE =
   /\b(could ?n[o']t|can ?n[o']t|unable to|failed to|error (in|while|\w+ing)|unavailable|timed? ?out|no input|invalid (json|input)|(hook|pars\w+) (error|failed)|fail(ing|s)?[- ]open)\b|(?<!(tests?|lint|build|checks?) )\bfailed:/i;
+/** A test of how the hook is set up. What it prints there is a diagnostic, or a fallback for a missing program. */
+const ABOUT_SET_UP = /debug|verbose|command -v|\bwhich\b|\b_?ha(s|ve)_?(jq|python)|\bjq_(ok|available|bin)\b/i;
+/** A log line that says that the message has gone out in another way. */
+const DELIVERED = /\b(alert|notification|warning|reminder)s? (was )?(sent|played|logged|posted)\b/i;
 /** A test of the call or of the file against a pattern. */
 const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
 const CHECKER =
@@ -186,15 +190,14 @@ function purposeOf(
 ): 'order' | 'warning' | 'context' | 'text' | undefined {
   const { event } = hookCode.hook;
   const wording = wordingOf(print, code);
-  if (print.inHandler || print.isInLogger || /debug|verbose|command -v|\bwhich\b/i.test(print.conditions))
-    return undefined;
+  if (print.inHandler || print.isInLogger || ABOUT_SET_UP.test(print.conditions)) return undefined;
   // Beside a desktop notification, a print is the last resort.
   if (event === 'Notification' && ['notify-send', 'osascript'].some((name) => mentions(hookCode, name)))
     return undefined;
   // guard-cannot-block reports a refusal that blocks nothing.
   if (guardsCall(hookCode.hook) && refuses(wording) && !firstBlock(hookCode)) return undefined;
   if (ORDERS.test(wording)) return 'order';
-  if (OWN_TROUBLE.test(wording) || OWN_FAILURE.test(wording)) return undefined;
+  if ([OWN_TROUBLE, OWN_FAILURE, DELIVERED].some((words) => words.test(wording))) return undefined;
   if (ADVISES.test(wording) || WARNS.test(wording)) return 'warning';
   if (print.isProse && print.words.length > LONGEST_LOG_LINE) return 'context';
   const briefs = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(event) && print.stream === 'stdout';

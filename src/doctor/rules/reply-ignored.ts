@@ -92,7 +92,7 @@ function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
     const problem = `gives its reason for a block as plain text, which ${CLIENTS[hook.client].title} drops, ${untold}`;
     return reason && { start: reason.start, problem, fix: reasonInReply };
   }
-  if (all.some(({ bare }) => /\bexec +1?>&2/.test(bare)) || textAround(code, hookCode).includes('>&2'))
+  if (all.some(({ bare }) => /\bexec +(\d>&1 +)?1?>&2/.test(bare)) || textAround(code, hookCode).includes('>&2'))
     return undefined;
   const reason = prints.findLast((print) => {
     const { start: end = 0, branch } = blockAfter(print) ?? {};

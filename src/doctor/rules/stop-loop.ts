@@ -1,6 +1,9 @@
 import { rulesOf } from '../../model/events.js';
+import type { Call } from '../../shell/trace.js';
 import { firstBlock } from '../analysis/blocking.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { RUN_AS_SCRIPT } from '../analysis/program/flow.js';
+import { functionCalled, placesOf } from '../analysis/program/places.js';
 import { type Code, contains } from '../analysis/scripts/code.js';
 import { nameOf, placeIn, warningsIn } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
@@ -20,13 +23,37 @@ function keepsState({ uses, bare }: Code): boolean {
   return uses.some(({ action }) => action === 'overwrites' || action === 'deletes') || /\btouch\b/.test(bare);
 }
 
+/** Where the code calls the function that holds an offset. */
+function callersOf(offset: number, { trace, program }: Code): number[] {
+  const name = trace?.calls.find((call) => contains(call, offset))?.inFunction;
+  if (!program) return trace?.calls.filter(({ values }) => name && values[0] === name).map(({ start }) => start) ?? [];
+  const { flow, module } = program;
+  return placesOf(flow).flatMap(({ node, frame, tests }) => {
+    // Every run passes the test that the file is the script.
+    if (tests.some(({ start, end }) => RUN_AS_SCRIPT.test(module.text.slice(start, end)))) return [];
+    const callee = functionCalled(node, flow);
+    return callee &&
+      frame.module === module &&
+      flow.homes.get(callee)?.module === module &&
+      contains(callee.body, offset)
+      ? node.start
+      : [];
+  });
+}
+
 /** A block under a test is a gate, which opens once the agent has done as it was told. */
 function isGate({ code, start }: { code: Code; start: number }): boolean {
+  const callers = callersOf(start, code);
+  return isTested(start, code) || (callers.length > 0 && callers.every((caller) => isTested(caller, code)));
+}
+
+function isTested(start: number, code: Code): boolean {
   const { trace, program } = code;
+  const isInBranch = ({ conditions, inFunction = '' }: Call) => conditions.trim() !== inFunction;
   if (trace)
     return (
-      trace.calls.some((call) => contains(call, start) && call.conditions.trim() !== (call.inFunction ?? '')) ||
-      trace.calls.some(({ values: [name], start: at, conditions }) => name === 'exit' && at < start && conditions)
+      trace.calls.some((call) => contains(call, start) && isInBranch(call)) ||
+      trace.calls.some((call) => call.values[0] === 'exit' && call.start < start && isInBranch(call))
     );
   const from = program
     ? Math.max(0, code.bare.slice(0, start).search(/\b(def|function) (?![\s\S]*\b(def|function) )/))

@@ -113,3 +113,71 @@ describe('output and errors that the script handles', () => {
     ],
   ]);
 });
+
+describe('a message that is not lost', () => {
+  const afterEdit = (text) => ({ event: 'PostToolUse', ...sh(`cat >> /tmp/edits\n${text}`) });
+  eachPair([
+    [
+      'the fallback for a missing jq',
+      'reply-ignored',
+      (name) => afterEdit(`if [ "$${name}" = 0 ]; then\n  echo "Warning: run the tests" >&2\nfi`),
+      'HAS_JQ',
+      'TESTED',
+    ],
+    [
+      'a log line',
+      'reply-ignored',
+      (words) => afterEdit(`echo "${words}" >&2`),
+      'Alert sent',
+      'Alert: a key has leaked',
+    ],
+    [
+      'a reason after stdout is kept aside',
+      'reply-ignored',
+      (first) => sh(`${first}\nif grep -q sudo; then\n  echo "Do not use sudo"\n  exit 2\nfi`),
+      'exec 3>&1 1>&2',
+      'exec 3>&1',
+    ],
+  ]);
+});
+
+describe('a Stop hook that blocks through a function', () => {
+  const PYTHON = 'def refuse():\n    sys.exit(2)\ndef main():\n    CALL\nif __name__ == "__main__":\n    main()';
+  eachPair([
+    [
+      'in Python',
+      'stop-loop',
+      (call) => ({ event: 'Stop', ...py(PYTHON.replace('CALL', call)) }),
+      'if os.path.exists("todo"): refuse()',
+      'refuse()',
+    ],
+    [
+      'in shell',
+      'stop-loop',
+      (call) => ({ event: 'Stop', ...sh(`refuse() {\n  echo "Go on" >&2\n  exit 2\n}\n${call}`) }),
+      'if [ -f todo ]; then refuse; fi',
+      'refuse',
+    ],
+  ]);
+});
+
+test('a script that is too deep to analyse leaves the others checked', () => {
+  const scripts = {
+    ...sh('echo Blocked >&2\nexit 1').scripts,
+    'deep.js': `x = ${'['.repeat(9000)}${']'.repeat(9000)}\n`,
+  };
+  const command = 'cd "$CLAUDE_PROJECT_DIR" && node .claude/hooks/deep.js && .claude/hooks/a.sh';
+  const found = problems(oneHook({ scripts, command }), '--ci');
+  expect(found.map(({ id }) => id)).toContain('guard-cannot-block');
+  expect(found.filter(({ id }) => id === 'not-checked')).toMatchObject([
+    { message: expect.stringContaining('deep.js') },
+  ]);
+});
+
+test('a helper that is given its own results does not multiply the fields without end', () => {
+  const keys = Array.from({ length: 60 }, (_, index) => `value.k${index}`).join(' ?? ');
+  const dig = `const dig = (value) => (value ? dig(${keys}) : value);\ndig(input.tool_input);`;
+  expect(ids({ event: 'PreToolUse', ...node(`${dig}\nconsole.error('Blocked'); process.exit(1);`) })).toContain(
+    'guard-cannot-block',
+  );
+});

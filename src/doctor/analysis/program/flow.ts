@@ -24,6 +24,8 @@ import {
 export type Loader = (from: Module, name: string, part?: string) => Module | undefined;
 
 const NAME_DEPTH = 4;
+/** A helper that reads many keys of any value, and is given its own results, would make every combination of those keys. */
+const MOST_INNER_FIELDS = 100;
 const ASKS_FOR_SELF_TEST = /^(?=.*\barg[sv]\b).*["'](--)?(self.?)?test["']|^args\.(self_?)?test$/;
 export const RUN_AS_SCRIPT = /^(__name__ *== *.__main__.|require\.main *===? *module|import\.meta\.main)$/;
 
@@ -45,6 +47,7 @@ export class Flow implements Caller {
   private readonly stars = new Map<Module, Set<Value>>();
   private readonly interned = new Map<unknown, Value>();
   private hasGrown = false;
+  private readonly innerFields = new Set<string>();
 
   constructor(
     private readonly entry: Module,
@@ -81,6 +84,10 @@ export class Flow implements Caller {
   }
 
   named(kind: 'library' | 'input' | 'variable', name: string): Value {
+    if (kind === 'input' && name.includes('.')) {
+      if (this.innerFields.size < MOST_INNER_FIELDS) this.innerFields.add(name);
+      if (!this.innerFields.has(name)) return UNKNOWN_VALUE;
+    }
     return name.split('.').length > NAME_DEPTH ? UNKNOWN_VALUE : this.intern(`${kind} ${name}`, { kind, name });
   }
 

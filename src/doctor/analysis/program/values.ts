@@ -59,7 +59,10 @@ export interface Contents {
 
 export function union(sets: readonly Values[]): Values {
   const filled = sets.filter(({ size }) => size > 0);
-  return filled.length <= 1 ? (filled[0] ?? NOTHING) : new Set(filled.flatMap((set) => [...set]));
+  if (filled.length <= 1) return filled[0] ?? NOTHING;
+  const all = new Set<Value>();
+  for (const set of new Set(filled)) for (const value of set) all.add(value);
+  return all;
 }
 
 export const across = (values: Values, each: (value: Value) => Values) => union([...values].map(each));
