@@ -72,7 +72,10 @@ test("Gemini CLI loses another file's hooks too over a list as a matcher, on the
     [`~/${file}`]: onEach((event) => group(hook(event))),
   });
   await run(box, [shell('true')]);
-  const reported = box.findings().flatMap(({ message }) => /discards every (\w+) hook/.exec(message)?.[1] ?? []);
+  const reported = box
+    .findings()
+    .flatMap((finding) => finding.places ?? finding)
+    .flatMap(({ message }) => /discards every (\w+) hook/.exec(message)?.[1] ?? []);
   expect(reported).toEqual(events.slice(0, 4));
   expect(events.filter((event) => !box.exists(event))).toEqual(reported);
 });
