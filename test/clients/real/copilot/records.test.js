@@ -29,11 +29,11 @@ test('a failure goes to the only hook of its file on that event, and otherwise t
   );
   const failing = box.findings().filter(({ id }) => id === 'hook-failing');
   expect(Object.fromEntries(failing.map(({ hook, message }) => [hook, message]))).toEqual({
-    date: expect.stringMatching(/last 3 runs.*date-broke/),
+    'say-date-broke': expect.stringMatching(/last 3 runs.*date-broke/),
     uname: expect.stringContaining('uname-broke'),
     ls: expect.stringContaining('ls-broke'),
     sleep: expect.stringContaining('timed out'),
-    undefined: expect.stringMatching(/^One of the hooks "pwd" .*pwd-broke/),
+    undefined: expect.stringMatching(/^One of the hooks "say-pwd-broke" .*pwd-broke/),
   });
   const { hooks } = JSON.parse(box.must('list', '--json').stdout);
   expect(hooks.find(({ id }) => id === 'id')).toMatchObject({ runs: 3, runsInferred: true, lastOutcome: 'ok' });
