@@ -56,6 +56,11 @@ export interface HookCommand {
   variables: Variables;
 }
 
+function failsClosed(client: ClientId, fields: JsonObject): boolean {
+  const { failClosedField } = DIAGNOSTICS[client];
+  return failClosedField !== undefined && fields[failClosedField] === true;
+}
+
 /** One hook on one event, whether a baseline declares it or a client's file registers it. */
 export interface FoundHook extends Handler {
   id: string;
@@ -238,7 +243,7 @@ export function baselineHooks(plan: Plan, around: HookSurroundings, files: reado
       scope: scope.kind,
       source: scope.kind,
       usesDialect: Boolean(step.usesDialect),
-      failClosed: step.failClosed,
+      failClosed: step.failClosed || failsClosed(client, entry?.handler ?? standalone),
       timeoutMs: live?.timeoutMs ?? (spec.timeout === undefined ? undefined : step.timeoutMs),
       command: isAsWritten ? live?.command : declared,
       commandKey: live?.commandKey,
@@ -298,7 +303,7 @@ function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: 
     scope: source.scope,
     source: sourceOf(source, around),
     usesDialect: !RUNTIMES[client].speaksCanonical,
-    failClosed: handler.onFailure === 'block',
+    failClosed: handler.onFailure === 'block' || failsClosed(client, handler),
     timeoutMs: typeof timeout === 'number' ? timeout * DIAGNOSTICS[client].timeoutUnitMs : undefined,
     command,
     commandKey: String(hookFile.fieldPath(entry, 'command', source.value).at(-1)),

@@ -52,8 +52,11 @@ describe("a plugin author's mistake", () => {
     ['a manifest that is not JSON', { [MANIFEST]: '{ name: kit }' }, 'file-unreadable'],
     ['a path without ./', { [MANIFEST]: { name: 'kit', hooks: ['my.json'] }, 'my.json': HOOKS }, 'hooks-misplaced'],
     [
-      "a marketplace's plugin that is not there",
-      { '.claude-plugin/marketplace.json': { plugins: [{ name: 'kit', source: './gone' }] } },
+      "a marketplace's plugin that is in another folder",
+      {
+        '.claude-plugin/marketplace.json': { plugins: [{ name: 'kit', source: './gone' }] },
+        [`tools/kit/${MANIFEST}`]: { name: 'kit' },
+      },
       'hooks-misplaced',
     ],
     ['a hook file that is not there', { [MANIFEST]: { name: 'kit', hooks: './my.json' } }, 'hooks-misplaced'],

@@ -33,13 +33,24 @@ function pluginsIn(root: string, reader: FileReader): { name: string; folder: st
   return [...listed, ...unlisted];
 }
 
+/** Without the plugin in the repository, its entry is only left over, and no hook is lost. */
+function isElsewhere(name: string, folder: string, root: string, reader: FileReader): boolean {
+  const within = (parent: string) => reader.list(parent).map((child) => join(parent, child));
+  const near = within(root).filter((path) => !/^(\.git|node_modules)$/.test(basename(path)));
+  return [root, ...near, ...near.flatMap(within)].some(
+    (path) =>
+      (isFile(manifestOf(path)) && valueAt(reader.peek(manifestOf(path)), ['name']) === name) ||
+      ([name, basename(folder)].includes(basename(path)) && isFile(join(path, 'hooks', 'hooks.json'))),
+  );
+}
+
 export const unloadablePlugins = ({ scope: { root }, reader }: ClientSetup): ClientFinding[] =>
   pluginsIn(root, reader).flatMap(({ name, folder, line }) => {
     if (!existsSync(folder))
       return {
-        severity: 'error',
+        severity: isElsewhere(name, folder, root, reader) ? 'error' : 'info',
         message: `The marketplace takes the plugin ${name} from ${displayPath(folder)}, which does not exist, so it cannot be installed.`,
-        fix: "Correct the path, which is relative to the marketplace's root.",
+        fix: "Correct the path, which is relative to the marketplace's root, or remove the entry.",
         file: marketplaceOf(root),
         line,
         absent: folder,

@@ -14,6 +14,7 @@ export const cursorDiagnostics: ClientDiagnostics = {
   protocol: cursorProtocol,
   windows: { fix: 'Name the interpreter and a path from the project, as in node .cursor/hooks/a.mjs.' },
   timeoutUnitMs: 1000,
+  failClosedField: 'failClosed',
   knownFields: { handler: KNOWN_FIELDS },
   signsOfUse: ['cli-config.json', 'projects', 'extensions'],
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--print'),

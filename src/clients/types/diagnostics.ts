@@ -124,6 +124,8 @@ export interface ClientDiagnostics {
   history?: ClientHistory;
   /** One unit of an entry's `timeout`, in milliseconds. */
   timeoutUnitMs: number;
+  /** The client's own field that, when true, makes a hook's failure block. */
+  failClosedField?: string;
   /** The fields that the client reads in a hook, and in a group besides `matcher` and `hooks`. Doctor reports any other. */
   knownFields?: { handler: readonly string[]; group?: readonly string[] };
   /** Names in the user's folder, one of which exists once the client has been used. */

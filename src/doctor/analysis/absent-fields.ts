@@ -8,6 +8,7 @@ import { escapeRegex } from '../../support/text.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
+import { firstBlock, guardsCall } from './blocking.js';
 import {
   type HookCode,
   hookCodes,
@@ -44,7 +45,10 @@ const OF_A_CALL = /^tool_(name|input|response)$/;
 export const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
 const sentTo = (hook: FoundHook) => protocolOf(hook).inputFields(hook.event, writtenEvent(hook));
 
-function absentTop(field: string, hook: FoundHook): AbsentField {
+/** `guardFix` replaces a fix that would take a hook which blocks to an event on which it cannot. */
+type Absence = AbsentField & { guardFix?: string };
+
+function absentTop(field: string, hook: FoundHook): Absence {
   const sent = sentTo(hook);
   const event = writtenEvent(hook) ?? eventNameFor(hook, hook.event);
   const why = `${CLIENTS[hook.client].title} does not send on ${event}`;
@@ -59,14 +63,15 @@ function absentTop(field: string, hook: FoundHook): AbsentField {
   const instead =
     OF_A_CALL.test(field) && !call ? undefined : (synonyms.find((name) => sent.includes(name)) ?? nearest(field, sent));
   if (instead) return { why, fix: `Read "${instead}".`, instead };
-  const fix = OF_A_CALL.test(field)
-    ? `Register it on ${eventNameFor(hook, 'PostToolUse')}.`
-    : `There, the input has: ${sent.join(', ')}.`;
-  return { why, fix };
+  const fix = `There, the input has: ${sent.join(', ')}.`;
+  if (!OF_A_CALL.test(field)) return { why, fix };
+  const moveTo = (name: 'PreToolUse' | 'PostToolUse') => `Register it on ${eventNameFor(hook, name)}.`;
+  const guardFix = field === 'tool_response' || guardsCall(hook) ? fix : moveTo('PreToolUse');
+  return { why, fix: moveTo('PostToolUse'), guardFix };
 }
 
 /** Why a hook's input never has a field. Undefined when it may. */
-function absence([top = '', inner]: readonly string[], hook: FoundHook, isSearch = false): AbsentField | undefined {
+function absence([top = '', inner]: readonly string[], hook: FoundHook, isSearch = false): Absence | undefined {
   const { absentField } = protocolOf(hook);
   const sent = sentTo(hook);
   if (sent.includes(top)) {
@@ -151,7 +156,7 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
   return {
     start,
     problem: `${isSearch ? 'searches its input for' : 'reads'} "${shown}", which ${absent.why}, so it gets nothing`,
-    fix: absent.fix,
+    fix: ((guardsCall(hook) || firstBlock(hookCode)) && absent.guardFix) || absent.fix,
     isHarmless:
       isForOtherTool ||
       (!absent.instead && fillsAColumn(read, code)) ||

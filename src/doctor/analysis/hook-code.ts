@@ -14,6 +14,7 @@ import {
   type Code,
   type Language,
   languageOf,
+  languageOfCall,
   languageOfProgram,
   shebangOf,
   shebangProgram,
@@ -56,8 +57,10 @@ export interface HookCode {
 }
 
 /** The code of `bash -c CODE`, `python3 -c CODE` or `node -e CODE`, and where it starts. */
-function givenCode({ values: [program = '', ...args], words }: Call) {
-  const language = languageOfProgram(program);
+function givenCode(call: Call) {
+  const { values, words } = call;
+  const args = values.slice(1);
+  const language = languageOfCall(call);
   const codeFlag = language === 'javascript' ? /^(-e|--eval)$/ : /^-[a-z]*c$/;
   const flag = args.findIndex((arg) => codeFlag.test(arg));
   const word = flag < 0 ? undefined : words[flag + 2];
@@ -65,8 +68,9 @@ function givenCode({ values: [program = '', ...args], words }: Call) {
 }
 
 /** The code that an interpreter gets in a here-document. */
-function documentCode({ values: [program = ''], feed }: Call, text: string) {
-  const language = feed?.kind === 'document' ? languageOfProgram(program) : undefined;
+function documentCode(call: Call, text: string) {
+  const { feed } = call;
+  const language = feed?.kind === 'document' ? languageOfCall(call) : undefined;
   return feed && language && { language, text: text.slice(feed.start, feed.end), start: feed.start };
 }
 

@@ -3,6 +3,7 @@
 
 import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { ADVISES, ORDERS, OWN_TROUBLE, PROGRESS } from '../../records/unheard.js';
+import type { Call } from '../../shell/trace.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
 import { firstBlock, guardsCall, refuses } from './blocking.js';
@@ -24,6 +25,9 @@ const DELIVERED = /\b(alert|notification|warning|reminder)s? (was )?(sent|played
 const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
 const CHECKER =
   /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)(:(?!fix)\S+)?|vitest|jest)( |$)/;
+const REPORTS_ON_STDOUT = /\b(tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff)\b/;
+/** The hook runs a program whose failure is a finding. */
+const RUNS_A_CHECK = /["'/](validat\w+|\w*lint|pytest|mypy|pyright|tsc|test)\b/;
 const HEEDS_FAILURE = /\$\?|(\bset|^#!.*) -\w*e|errexit/m;
 /** A test that something was found. */
 const FINDS = /-gt +["']?\d|\[ +-n /;
@@ -43,6 +47,12 @@ const SPEAKING_FIELDS = [
 ];
 
 const sourceOf = ({ start, end }: Span, { bare }: Code) => bare.slice(start, end);
+/** After the fact, such a client does nothing with a hook that fails. */
+const failsSilently = (hook: FoundHook) =>
+  Boolean(protocolOf(hook).dropsReplyOnFailure) &&
+  !hook.failClosed &&
+  !guardsCall(hook) &&
+  hook.event !== 'UserPromptSubmit';
 const fails = ({ code, inHandler }: Exit) => code !== 0 && !inHandler;
 
 /** The first exit that a run which passes this place cannot avoid. */
@@ -59,22 +69,43 @@ export function textPrints(code: Code, { all }: HookCode): Print[] {
   return [...code.prints.filter(isText), ...proseByFunctions(code, all)].sort((a, b) => a.start - b.start);
 }
 
-/** The runs of a linter or of tests whose report goes to the hook's own output, and whose failure the hook hides. */
-function reportsOf(code: Code): Print[] {
-  const { trace, bare } = code;
+/** The runs of a linter or of tests whose report goes to the hook's own output. */
+function checksOf({ trace }: Code): { call: Call; last: Call; report: Print }[] {
   return (trace?.calls ?? []).flatMap((call) => {
     if (!trace || !CHECKER.test(call.values.join(' ')) || call.values.some((value) => /^--(fix|write)/.test(value)))
       return [];
     const next = trace.calls.find(({ feed }) => feed?.kind === 'pipe' && feed.start === call.start);
     const last = next && /^(head|tail)$/.test(next.values[0] ?? '') ? next : call;
     const stream = streamOf(last, trace);
+    if (stream === 'elsewhere' || call.inBackground) return [];
+    return { call, last, report: { ...printAt(call, trace), end: last.end, stream, isProse: true, words: 'issues' } };
+  });
+}
+
+/** The reports of the checks whose failure the hook hides, or its client passes over. */
+function reportsOf(code: Code, { hook }: HookCode): Print[] {
+  const { bare } = code;
+  return checksOf(code).flatMap(({ call, last, report }) => {
     const isPassedOver =
       !call.tested && !call.inFunction && exitAfter(call.start, code)?.code === 0 && !HEEDS_FAILURE.test(code.text);
     const isHidden = last !== call || isPassedOver || /^\s*\|\| *(true|:|exit 0)/.test(bare.slice(call.end));
-    return stream !== 'elsewhere' && isHidden && !call.inBackground
-      ? { ...printAt(call, trace), end: last.end, stream, isProse: true, words: 'issues' }
-      : [];
+    return isHidden || (failsSilently(hook) && !call.tested) ? report : [];
   });
+}
+
+/** The report on stdout of a check whose failure leads straight to exit 2. */
+export function reportBeforeBlock(code: Code): Print | undefined {
+  const { bare, exits } = code;
+  return checksOf(code).find(({ call, last, report }) => {
+    const line = bare.slice(call.start).split('\n', 1)[0] ?? '';
+    const isAllOnStdout = line.includes('2>&1') || REPORTS_ON_STDOUT.test(call.values.join(' '));
+    const block = exits.find((exit) => exit.code === 2 && exit.start > call.start);
+    if (!block || report.stream !== 'stdout' || !isAllOnStdout || /\btee\b/.test(line)) return false;
+    const between = bare.slice(last.end, block.start);
+    const isHeeded = call.tested || /^.*\s*.*\$(\?|\{PIPESTATUS)/.test(between);
+    const runsAgain = between.includes(`$(${call.values[0]} `);
+    return isHeeded && !runsAgain && between.split('\n').length <= 12;
+  })?.report;
 }
 
 /** A print's words, with the names of its logger and its variables. Without words, the lines that fill those count. */
@@ -112,6 +143,8 @@ function mayBeHeard(
     !protocolOf(hookCode.hook).blocksWith(1);
   if (failsUnheard && isWarning)
     return print.stream === 'stderr' && !ORDERS.test(print.words) && !/\bfix\b/i.test(print.words);
+  if (isWarning && next?.code === 1 && !next.inHandler && failsSilently(hookCode.hook) && code.replies.length === 0)
+    return false;
   if (next && next.code !== 0) return true;
   if (
     print.branch &&
@@ -190,6 +223,9 @@ function purposeOf(
 ): 'order' | 'warning' | 'context' | 'text' | undefined {
   const { event } = hookCode.hook;
   const wording = wordingOf(print, code);
+  const isOnFailure = print.inHandler || /returncode|\.status\b/.test(print.conditions);
+  if (isOnFailure && /\b(?!sys|process)\w+\.stdout\b/.test(sourceOf(print, code)) && RUNS_A_CHECK.test(code.bare))
+    return 'warning';
   if (print.inHandler || print.isInLogger || ABOUT_SET_UP.test(print.conditions)) return undefined;
   // Beside a desktop notification, a print is the last resort.
   if (event === 'Notification' && ['notify-send', 'osascript'].some((name) => mentions(hookCode, name)))
@@ -222,7 +258,7 @@ export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefine
   // A hook whose stdout reaches the model uses stderr as its log.
   const hasLog =
     hearers('stdout').includes('model') && own.some(({ prints }) => prints.some(({ stream }) => stream === 'stdout'));
-  const prints = [...textPrints(code, hookCode), ...reportsOf(code)];
+  const prints = [...textPrints(code, hookCode), ...reportsOf(code, hookCode)];
   const lost = prints.flatMap((print) => {
     const heard = hearers(print.stream);
     if (heard.includes('model') || (print.stream === 'stderr' && hasLog)) return [];
@@ -235,7 +271,8 @@ export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefine
   if (!first) return undefined;
   const status = exitAfter(first.start, code)?.code ?? 0;
   const how = first.stream === 'stderr' ? `on stderr and exits ${status}` : 'as plain text';
-  const isShown = audience(hook.event, first.stream) || (first.stream === 'stderr' && status > 0);
+  const isShown =
+    audience(hook.event, first.stream) || (first.stream === 'stderr' && status > 0 && !failsSilently(hook));
   const who = isShown ? 'only the user sees' : 'reaches neither the agent nor the user';
   return {
     start: first.start,

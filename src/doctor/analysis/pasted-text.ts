@@ -1,26 +1,48 @@
 // Text that a shell script pastes into a JSON reply without escaping it.
 
+import type { Call } from '../../shell/trace.js';
 import type { CodeFlaw } from '../code-findings.js';
-import type { Code, Reply } from './scripts/code.js';
+import { type Code, contains, type Reply } from './scripts/code.js';
 
 /** Commands whose output has quotes or several lines, in everyday use. */
 const FREE_TEXT =
   /^((cat|head|tail) .*\.(md|log|txt)\b|git (log(?!.*%[hH]\b)|status|diff)|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint) (?!.*-(-version|v)\b))/;
+/** What may stand before such a command, and only starts it. */
+const RUNNER =
+  /^(docker|uvx?|poetry|python3? -m|timeout|bunx)\b.*? (?=(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint) )/;
 const FREE_FIELD = /^(command|prompt|content|new_string|stdout|stderr|error|last_assistant_message)$/;
 const ESCAPES =
-  /\b(sed|tr|awk|wc|cut|grep|python3?|node|perl|base64)\b|\bjq\b.*(-\w*[Rs]|@json|tojson)|\$\{\w+\/\/|[eE]scape|ESCAPE|json|JSON/;
+  /\b(sed|tr|awk|wc|cut|python3?(?! -m)|node|perl|base64)\b|\bgrep +-\w*[co]|\bjq\b.*(-\w*[Rs]|@json|tojson)|\$\{\w+\/\/|[eE]scape|ESCAPE|json|JSON/;
+
+/** These pass on several whole lines as they are. */
+const KEEPS_LINES = /^(e?grep(?!.* -\w*[coqm])|(head|tail)(?! (-n ?|-)1$)|sort|uniq)( |$)/;
+
+const commandOf = ({ words }: Call) => words.map(({ text }) => text).join(' ');
+
+/** The call whose lines come out of this one, which may be the end of a pipeline. */
+function originOf(call: Call, calls: readonly Call[]): Call {
+  const { feed } = call;
+  const before = feed?.kind === 'pipe' && calls.find(({ start }) => start === feed.start);
+  return before && KEEPS_LINES.test(commandOf(call)) ? originOf(before, calls) : call;
+}
 
 /** Whether a variable holds a command's output or a free text of the input, and nothing on the way escapes it. */
 function holdsFreeText(name: string, code: Code, depth = 2): boolean {
   const { trace, bare, reads } = code;
+  const calls = trace?.calls ?? [];
   const assignments = bare.match(new RegExp(`\\b${name}\\+?=.*`, 'g')) ?? [];
   if (assignments.some((line) => ESCAPES.test(line.replace(/\$\{?\w*json\w*/gi, '')))) return false;
-  const isFree = trace?.calls.some(
-    ({ capturedBy, words, start, end }) =>
-      capturedBy === name &&
-      (FREE_TEXT.test(words.map(({ text }) => text).join(' ')) ||
-        reads.some((read) => read.start >= start && read.start < end && FREE_FIELD.test(read.path.at(-1) ?? ''))),
-  );
+  const isFree = calls
+    .filter(({ capturedBy }) => capturedBy === name)
+    .map((call) => originOf(call, calls))
+    .some((call) => {
+      const echoed = /^(?:echo|printf \S+) "\$\{?(\w+)\}?"$/.exec(commandOf(call))?.[1];
+      if (echoed) return depth > 0 && holdsFreeText(echoed, code, depth - 1);
+      return (
+        FREE_TEXT.test(commandOf(call).replace(RUNNER, '')) ||
+        reads.some(({ start, path }) => contains(call, start) && FREE_FIELD.test(path.at(-1) ?? ''))
+      );
+    });
   const others = assignments
     .filter((line) => !line.includes('$('))
     .flatMap((line) => line.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? []);

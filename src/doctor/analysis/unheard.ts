@@ -9,6 +9,9 @@ import { exitAfter, howToBeHeard } from './messages.js';
 import { type Code, type Reply, TERMINAL } from './scripts/code.js';
 
 const NAMES_A_HELPER = /\b(use|invoke|spawn|prefer|delegate to) (the )?\S+ (sub-?)?(agent|skill|tool)\b/i;
+/** Right after an edit, a sentence that asks for another is for whoever made the first. */
+const ASKS_FOR_EDIT =
+  /(^|[.:,!] +|\\n)(please )?(update|fix|rewrite|add|remove|replace) (the|this|these|it|them|an?|all)\b/im;
 
 export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { event, fields } = hookCode.hook;
@@ -16,12 +19,13 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
   const speaksToModel = ({ fields: own, isOpen }: Reply) =>
     own.has('hookSpecificOutput') || own.has('decision') || (isOpen && mentions(hookCode, 'additionalContext'));
   const exitsTwo = (start: number) => exitAfter(start, code)?.code === 2;
+  const orders = [ORDERS, NAMES_A_HELPER, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
   const message = code.replies
     .filter(
       (reply) => reply.print?.stream === 'stdout' && !reply.under && !speaksToModel(reply) && !exitsTwo(reply.start),
     )
     .map((reply) => reply.fields.get('systemMessage'))
-    .find((field) => field && (ORDERS.test(field.words) || NAMES_A_HELPER.test(field.words)));
+    .find((field) => field && orders.some((words) => words.test(field.words)));
   return (
     message && {
       start: message.start,

@@ -1,6 +1,9 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { nearest } from '../../support/suggest.js';
+import { firstBlock } from '../analysis/blocking.js';
 import { aboutField, hookFindings } from '../analysis/client-checks.js';
+import { hookCodes } from '../analysis/hook-code.js';
+import type { DoctorContext } from '../context.js';
 import type { FoundHook } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -31,7 +34,14 @@ function advice(key: string, known: readonly string[], timeoutUnitMs: number): s
 const costsNothing = (key: string, value: unknown) =>
   FOR_DISPLAY.test(key) || (value === true && IDLE_IF_TRUE.test(key)) || (value === false && IDLE_IF_FALSE.test(key));
 
-function unknownFields(hook: FoundHook): RuleFinding[] {
+/** A field that forbids a hook to block changes nothing for a script that never does. */
+function forbidsNothing(key: string, hook: FoundHook, context: DoctorContext): boolean {
+  if (!/^(blocking|block)$/i.test(key) || hook.fields[key] !== false) return false;
+  const code = hookCodes(context).find((each) => each.hook === hook);
+  return code !== undefined && !firstBlock(code);
+}
+
+function unknownFields(hook: FoundHook, context: DoctorContext): RuleFinding[] {
   const { knownFields, timeoutUnitMs } = DIAGNOSTICS[hook.client];
   if (!knownFields) return [];
   const { handler, group = [] } = knownFields;
@@ -42,7 +52,8 @@ function unknownFields(hook: FoundHook): RuleFinding[] {
     const [problem, fix] = handler.includes(key)
       ? [`has "${key}" on its group, where ${title} ignores it`, 'Move it into the hook, beside "type".']
       : [`has "${key}", which ${title} does not read there, so it has no effect`, advice(key, handler, timeoutUnitMs)];
-    const severity = costsNothing(key, hook.fields[key] ?? hook.groupFields?.[key]) ? 'info' : 'warning';
+    const isIdle = costsNothing(key, hook.fields[key] ?? hook.groupFields?.[key]) || forbidsNothing(key, hook, context);
+    const severity = isIdle ? 'info' : 'warning';
     return aboutField(hook, { severity, key, problem, fix });
   });
 }
@@ -53,5 +64,5 @@ export const fieldIgnored = defineRule({
   // such as `"enabled": true`, is a note.
   description: 'A field is unknown or in the wrong place',
   check: (context) =>
-    context.hooks.flatMap((hook) => [...unknownFields(hook), ...hookFindings('field-ignored', hook, context)]),
+    context.hooks.flatMap((hook) => [...unknownFields(hook, context), ...hookFindings('field-ignored', hook, context)]),
 });

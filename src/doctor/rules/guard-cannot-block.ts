@@ -20,6 +20,7 @@ const ERROR_HANDLING =
   /\b(except|catch|rescue|err != nil|command -v|which|usage|not (found|installed)|invalid|bad|empty|pars(e|ing)|required|missing|cd|source|mkdir|isinstance|typeof|is None)\b|-z |! -[a-z] |["'] not in \w+:|if \(?(not |!)[\w.]+[:)]/i;
 const ANNOUNCES = /^[^\w\n]{0,6}(blocked|denied|refused|rejected)\b/i;
 const ANY_DECISION = /\bdecision\b|permissionDecision|\b(continue|permission)\\?["']?\]?\s*[:=]/;
+const NAMES_THE_CALL = /TOOL_(INPUT|ARGS)|^CLAUDE_FILE_PATHS?$/;
 const EXIT_TWO = 'Exit 2, with the reason on stderr.';
 
 function mayBlock({ all, hook }: HookCode): boolean {
@@ -60,6 +61,15 @@ function branchOf({ bare }: Code, offset: number): string {
   return lines.slice([...before.matchAll(/\b(if|elif|unless|except|catch|rescue)\b/g)].at(-1)?.index ?? 0);
 }
 
+/** A guard means to examine the call also where it looks for it in the wrong place. */
+function examinesCall(hookCode: HookCode): boolean {
+  const { hook, own } = hookCode;
+  const sent = protocolOf(hook).inputFields(hook.event);
+  const keys = ['tool_input', 'prompt', 'command', 'file_path'].filter((key) => looksUp(hookCode, key));
+  if (!guardsCall(hook)) return keys.some((key) => sent.includes(key));
+  return keys.length > 0 || own.some(({ variables }) => variables.some(({ name }) => NAMES_THE_CALL.test(name)));
+}
+
 function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean): boolean {
   const { code: status, start, inHandler, isIndirect } = exit;
   const { hook } = hookCode;
@@ -72,16 +82,13 @@ function isRefusal(exit: Exit, code: Code, hookCode: HookCode, canBlock: boolean
   if (lastWords(code, start).some((text) => ONLY_WARNS.test(text))) return false;
   // A hook that examines the call, has no way to block and fails on purpose is meant to block, whatever its message
   // says.
-  const examinesCall = ['tool_input', 'prompt', 'command', 'file_path'].some(
-    (key) => looksUp(hookCode, key) && protocolOf(hook).inputFields(hook.event).includes(key),
-  );
-  return examinesCall && !ERROR_HANDLING.test(branchOf(code, start));
+  return examinesCall(hookCode) && !ERROR_HANDLING.test(branchOf(code, start));
 }
 
 function wrongExit(hookCode: HookCode): RuleFinding[] {
   const { hook, own } = hookCode;
   const decides = guardsCall(hook) || ['UserPromptSubmit', 'Stop', 'SubagentStop'].includes(hook.event);
-  if (hook.failClosed || hook.fields.failClosed === true || !decides) return [];
+  if (hook.failClosed || !decides) return [];
   if (blocksInTrap(hookCode)) return [];
   const canBlock = mayBlock(hookCode);
   for (const code of own) {

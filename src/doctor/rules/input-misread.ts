@@ -4,6 +4,7 @@ import { absentReads, parentTranscript, parsedArguments } from '../analysis/abse
 import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
 import { type Code, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
 import { bodyOf } from '../analysis/scripts/shell-functions.js';
+import { copiesStdin } from '../analysis/scripts/shell-input.js';
 import { absentToolName, unmatchedShell } from '../analysis/tool-names.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
@@ -45,6 +46,27 @@ function readTwice({ trace }: Code, { all }: HookCode): CodeFlaw | undefined {
   };
 }
 
+/** A variable that holds all of stdin, and is then used as only a file's path can be. */
+function inputAsPath({ trace, bare }: Code): CodeFlaw | undefined {
+  const reader = trace?.calls.find(
+    (call) => !call.fed && !call.inFunction && (call.values[0] === 'read' || (call.capturedBy && copiesStdin(call))),
+  );
+  const name = reader?.capturedBy ?? reader?.values.at(-1);
+  if (!reader || !name || !/^\w+$/.test(name)) return undefined;
+  const rest = bare.slice(reader.end);
+  const value = `"?\\$\\{?${name}\\b\\}?"?`;
+  const asPath = new RegExp(
+    `(\\b(basename|dirname|realpath)|\\[ +(! +)?-[fe]) +${value}|${value} +(==? +|in\\s+)\\*\\.\\w+[ |)]`,
+  );
+  // The script may take a path where it is run by hand, and parse the JSON otherwise.
+  if (!asPath.test(rest) || new RegExp(`\\b${name}=|\\bjq\\b|\\bjson\\.load|JSON\\.parse`).test(rest)) return undefined;
+  return {
+    start: reader.start,
+    problem: `uses $${name} as a file's path, but it holds the whole JSON input`,
+    fix: 'Take the path out of the JSON, with jq.',
+  };
+}
+
 function readsTerminal({ uses, bare }: Code): CodeFlaw | undefined {
   const onlyTests = (offset: number) => /^(\[|test) /.test(bare.slice(offset, offset + 5));
   const start = uses.find((use) => use.path === TERMINAL && use.action === 'reads' && !onlyTests(use.start))?.start;
@@ -75,7 +97,7 @@ function readsArgument({ launch, bare, variables, trace }: Script, { hook, all }
 export const inputMisread = defineRule({
   id: 'input-misread',
   // A hook reads a field that its client does not send on that event or for that tool, or tests for a tool under a name
-  // that the client does not use. It may also read stdin twice, or expect an argument or a terminal. A read whose
+  // that the client does not use. It may also read stdin twice or as a path, or expect an argument or a terminal. A read whose
   // absence changes nothing is a note.
   description: 'A hook looks for its input where it is not',
   check: (context) =>
@@ -88,6 +110,7 @@ export const inputMisread = defineRule({
         absentToolName(code, hookCode) ?? unmatchedShell(code, hookCode),
         programOnStdin(code),
         readTwice(code, hookCode),
+        inputAsPath(code),
         readsTerminal(code),
       ];
       return [

@@ -4,10 +4,12 @@ import { isKnown, UNKNOWN } from '../../shell/values.js';
 import { dirname, join, relative, resolve } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { shellQuote } from '../../support/text.js';
-import { hookCodes, type Script } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
 import { launchesOf } from '../analysis/launches.js';
 import { isOnSearchPath, pathEdits, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
 import { sourceText } from '../analysis/scripts/code.js';
+import { isUnreached } from '../analysis/unreached.js';
+import { relativeUse } from '../analysis/working-folder.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import { adviceFor, commandRepair, withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
@@ -151,10 +153,34 @@ function inScript(hook: FoundHook, script: Script, { project, disk }: DoctorCont
   });
 }
 
+/** A script that looks for the project's files in its working folder. */
+function inWorkingFolder(hookCode: HookCode, script: Script, { project, disk }: DoctorContext): RuleFinding[] {
+  const { hook } = hookCode;
+  const { leavesProject, projectInShell } = protocolOf(hook);
+  const when = leavesProject(hook);
+  // A hook that serves many projects may mean whichever folder the agent is in.
+  if (!when || !project || hook.inPlugin || hook.scope !== 'project' || script.launch.call.folder !== '.') return [];
+  const use = relativeUse(script, hookCode, project, disk);
+  if (!use || isUnreached(use.start, script, hook)) return [];
+  const problem = use.path ? `uses ${use.path} by a relative path` : `takes the input's "cwd" for the project's root`;
+  const fix = `Start from the project's root, which is ${projectInShell}.`;
+  return [
+    {
+      severity: 'warning',
+      message: `${nameOf(hook, script)} ${problem}, so it misses the project's files ${when}.`,
+      fix: use.path && script.trace ? `Begin the script with: cd ${projectInShell} || exit` : fix,
+      cause: { key: 'in a script', spansFiles: true, fix },
+      isConditional: true,
+      ...placeIn(hook, script, use.start),
+    },
+  ];
+}
+
 export const pathRelative = defineRule({
   id: 'path-relative',
-  // A relative path breaks when the agent changes folder, or a plugin or a layer looks for its own script in the user's
-  // project. This does not affect the scripts that a baseline names, which hookctl finds from the project's root.
+  // A relative path, in a command or inside a script, breaks when the agent changes folder, and so does the input's `cwd`
+  // as the project's root. Or a plugin or a layer looks for its own script in the user's project. hookctl finds the
+  // scripts that a baseline names from the project's root.
   description: 'A path breaks as soon as the agent changes folder',
   check: (context) => [
     ...scriptPaths(context).flatMap((script) => [
@@ -162,6 +188,11 @@ export const pathRelative = defineRule({
       ...pluginsOwnInProject(script, context),
       ...layersOwnInProject(script, context),
     ]),
-    ...hookCodes(context).flatMap(({ hook, scripts }) => scripts.flatMap((script) => inScript(hook, script, context))),
+    ...hookCodes(context).flatMap((hookCode) =>
+      hookCode.scripts.flatMap((script) => {
+        const launches = inScript(hookCode.hook, script, context);
+        return launches.length > 0 ? launches : inWorkingFolder(hookCode, script, context);
+      }),
+    ),
   ],
 });

@@ -1,7 +1,7 @@
 import { CLIENTS } from '../../clients/index.js';
 import { guardsCall } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, mentions, textAround } from '../analysis/hook-code.js';
-import { exitAfter, lostMessage, textPrints } from '../analysis/messages.js';
+import { exitAfter, lostMessage, reportBeforeBlock, textPrints } from '../analysis/messages.js';
 import { pastedText } from '../analysis/pasted-text.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
@@ -102,6 +102,13 @@ function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
       prints.some((other) => other.stream === 'stderr' && blockAfter(other)?.start === end);
     return print.stream === 'stdout' && !isSaidToo;
   });
+  const report = reason ? undefined : reportBeforeBlock(code);
+  if (report)
+    return {
+      start: report.start,
+      problem: "exits 2 with a check's report on stdout, so the agent is not told what failed",
+      fix: 'Send the report to stderr: end the command with >&2, in place of any 2>&1.',
+    };
   const cost = needsReasonOn ? 'and without one on stderr nothing is blocked' : untold;
   return (
     reason && {

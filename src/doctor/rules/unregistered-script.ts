@@ -170,7 +170,7 @@ function isSpare(path: string, { hooks, disk }: DoctorContext): boolean {
     .some(
       (other) =>
         (other !== path && basename(other) !== basename(path) && namesFile(code, other)) ||
-        (basename(other) === basename(path) && isInside(dirname(other), path)) ||
+        (basename(other) === basename(path) && (isInside(dirname(other), path) || /[\\/]hooks[\\/]/.test(other))) ||
         extend(path, other) ||
         extend(other, path),
     );
@@ -194,11 +194,15 @@ function isDeliberate(path: string, notes: readonly string[], { disk }: DoctorCo
   return ON_PURPOSE.test(headOf(disk.text(path) ?? '')) || notes.some(isOffered);
 }
 
-/** It is a warning only for a script that seems forgotten, and that shows which event it is for. */
+/** A name such as session-start.sh stays when a script is taken out of use, so only its text counts. */
+const claimsEvent = (text: string) =>
+  EVENT.test(headOf(text)) || Object.keys(EVENT_BY_FIELD).some((field) => text.includes(field));
+
+/** It is a warning only for a script that seems forgotten, and that says itself which event it is for. */
 function report(path: string, isForgotten: boolean, context: RuleContext): RuleFinding {
   const { scope, disk, plan, layer } = context;
   const event = eventOf(path, disk.text(path) ?? '');
-  const isLost = isForgotten && event !== undefined;
+  const isLost = isForgotten && claimsEvent(disk.text(path) ?? '');
   const news =
     isForgotten && !isLost && context.atSessionStart && ({ isNews: true, lastSeen: disk.stat(path)?.mtimeMs } as const);
   const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
@@ -228,8 +232,8 @@ async function hasPersonalSettings(path: string, { ci, scope }: DoctorContext): 
 
 export const unregisteredScript = defineRule({
   id: 'unregistered-script',
-  // A script in a `hooks` folder looks like a hook, and nothing registers or calls it. It is a warning if the script
-  // shows its event, and only a note if it is optional, a wrapper or an edition of a registered one, or one of three or
+  // A script in a `hooks` folder looks like a hook, and nothing registers or calls it. It is a warning if the script's
+  // text shows its event, and only a note if it is optional, a wrapper or an edition of a registered one, or one of three or
   // more. Tests, libraries, git hooks and scripts that a skill names are left out.
   description: 'A hook script is there, and nothing runs it',
   async check(context) {

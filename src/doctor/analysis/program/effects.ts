@@ -58,10 +58,11 @@ export function usesOf(places: readonly PlacedNode[], flow: Flow): Located<FileU
       return [];
     const folder = isUnique(path, places, flow) ? UNIQUE : UNKNOWN;
     const whole = text.startsWith('/') && isKnown(text) ? text : `${folder}/${basename(text)}`;
+    const written = isKnown(text) ? text : undefined;
     const isTried = inHandler || block !== frame.body;
     return {
       module: frame.module,
-      fact: { action, path: whole, start: node.start, needs: variablesIn(tests, flow), isTried },
+      fact: { action, path: whole, written, start: node.start, needs: variablesIn(tests, flow), isTried },
     };
   });
 }

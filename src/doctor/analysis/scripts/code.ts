@@ -1,4 +1,4 @@
-import type { Trace } from '../../../shell/trace.js';
+import type { Call, Trace } from '../../../shell/trace.js';
 import { basename } from '../../../support/path.js';
 import { isWindows } from '../../../support/system.js';
 import type { Disk } from '../../disk.js';
@@ -115,6 +115,8 @@ export interface FileUse {
   action: 'reads' | 'appends to' | 'overwrites' | 'deletes';
   /** The known part of the path, which always includes the file's name. */
   path: string;
+  /** The whole path, where a program spells it out. */
+  written?: string;
   start: number;
   /** The environment variables that decide whether the file is used. */
   needs?: string[];
@@ -205,6 +207,12 @@ export function languageOfProgram(program: string): Language | undefined {
   if (/^(sh|bash|dash|source|\.)$/.test(name)) return 'shell';
   if (/^python[\d.]*$/.test(name)) return 'python';
   return /^(node|nodejs|bun|deno|tsx|ts-node)$/.test(name) ? 'javascript' : undefined;
+}
+
+/** A script may look for its interpreter, and keep it in a variable such as $PYTHON. */
+export function languageOfCall({ values: [program = ''], words: [first] }: Call): Language | undefined {
+  const name = /^"?\$\{?_?(py|python3?|node)(_?(bin|cmd|exe|path))?\}?"?$/i.exec(first?.text ?? '')?.[1];
+  return languageOfProgram(program) ?? (name ? (/^py/i.test(name) ? 'python' : 'javascript') : undefined);
 }
 
 /** A script's own language: by its shebang, or else by its name. */

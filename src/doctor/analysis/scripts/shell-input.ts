@@ -25,7 +25,7 @@ function jqFilter({ values, words }: Call): Call['words'][number] | undefined {
   return operands.length === 1 ? operands[0] : undefined;
 }
 
-const copiesStdin = ({ values }: Call) =>
+export const copiesStdin = ({ values }: Call) =>
   /^(g?timeout \S+ )?(cat( -| \/dev\/stdin)?|head -c \S+|tr -d \S+)$/.test(values.join(' '));
 
 /** Makes the function that tells which part of the hook's input a call gets on its stdin: the whole is the empty path. */
@@ -64,13 +64,23 @@ export function inputGiven({ calls, assigned }: Trace, text: string): (call: Cal
   return partGiven;
 }
 
-/** A program's text in which the argument or the variable that holds the hook's input is spelt as a read of stdin. */
+/** A program's text in which the argument, variable or file that holds the hook's input is spelt as a read of stdin. */
 export function withInputOnStdin(program: string, call: Call, trace: Trace, text: string): string {
   const holders = trace.calls.filter((each) => copiesStdin(each) && !each.fed).map(({ capturedBy }) => capturedBy);
   const given = (word = '') => holders.includes(/^"?\$\{?(\w+)\}?"?$/.exec(word)?.[1] ?? '');
   const isInVariable = (name: string) =>
     holders.includes(name) || given(new RegExp(`\\b${name}=(\\S+)`).exec(text)?.[1]);
   const first = call.words.slice(1).find(({ text: word }) => /^"?\$\S+$/.test(word))?.text;
+  const savesInput = (each: Call) =>
+    (copiesStdin(each) && !each.fed) ||
+    (/^(echo|printf)$/.test(each.values[0] ?? '') && given(each.words.at(-1)?.text));
+  const savedIn = trace.calls
+    .filter(savesInput)
+    .flatMap(({ start }) => /^[^\n;|&>]*> *("?\$[\w{}]+"?)/.exec(text.slice(start))?.[1] ?? []);
+  if (first && savedIn.includes(first))
+    return program
+      .replace(/\bopen\(sys\.argv\[1\][^()]*\)/g, (source) => 'sys.stdin'.padEnd(source.length))
+      .replace(/(?<=readFileSync\()process\.argv\[1\]/g, (source) => '0'.padEnd(source.length));
   return program.replace(
     /sys\.argv\[1\]|process\.argv\[1\]|process\.env\.(\w+)|os\.environ(?:\[|\.get\()["'](\w+)["'][^)\]\n]*[)\]]/g,
     (source, ofNode, ofPython) =>
