@@ -6,10 +6,10 @@ import { type Code, contains, type Reply } from './scripts/code.js';
 
 /** Commands whose output has quotes or several lines, in everyday use. */
 const FREE_TEXT =
-  /^((cat|head|tail) .*\.(md|log|txt)\b|git (log(?!.*%[hH]\b)|status|diff)|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint) (?!.*-(-version|v)\b))/;
+  /^((cat|head|tail) .*\.(md|log|txt)\b|git (log(?!.*%[hH]\b)|status|diff)|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint)( |$)(?!.*-(-version|v)\b))/;
 /** What may stand before such a command, and only starts it. */
 const RUNNER =
-  /^(docker|uvx?|poetry|python3? -m|timeout|bunx)\b.*? (?=(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint) )/;
+  /^(docker|uvx?|poetry|python3? -m|timeout|bunx)\b.*? (?=(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint)( |$))/;
 const FREE_FIELD = /^(command|prompt|content|new_string|stdout|stderr|error|last_assistant_message)$/;
 const ESCAPES =
   /\b(sed|tr|awk|wc|cut|python3?(?! -m)|node|perl|base64)\b|\bgrep +-\w*[co]|\bjq\b.*(-\w*[Rs]|@json|tojson)|\$\{\w+\/\/|[eE]scape|ESCAPE|json|JSON/;

@@ -160,6 +160,8 @@ function inWorkingFolder(hookCode: HookCode, script: Script, { project, disk }: 
   const when = leavesProject(hook);
   // A hook that serves many projects may mean whichever folder the agent is in.
   if (!when || !project || hook.inPlugin || hook.scope !== 'project' || script.launch.call.folder !== '.') return [];
+  // From any other folder, the client does not find such a script at all.
+  if (script.launch.relative) return [];
   const use = relativeUse(script, hookCode, project, disk);
   if (!use || isUnreached(use.start, script, hook)) return [];
   const problem = use.path ? `uses ${use.path} by a relative path` : `takes the input's "cwd" for the project's root`;

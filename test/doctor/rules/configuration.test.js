@@ -78,7 +78,7 @@ describe('a committed script', () => {
     'day=$(date -d yesterday 2>/dev/null || perl -e 1)',
     'command -v timeout >/dev/null && timeout 3 cat',
     'sed -i.bak s/a/b/ a; grep -E P a; day=$(date +%d)',
-    '[ -f Docs/rules.md ] || [ -f docs/rules.md ]',
+    'cd "$CLAUDE_PROJECT_DIR"; [ -f Docs/rules.md ] || [ -f docs/rules.md ]',
   ])('with %s gets none', (code) => {
     expect(notes(code, { 'docs/rules.md': '' })).toEqual([]);
   });

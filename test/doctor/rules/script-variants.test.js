@@ -33,6 +33,7 @@ rule('path-relative', [
   ['cwd as the root', hook('Stop', py(`root = ${CWD}`)), '"cwd"'],
   ["cwd before a project's folder", hook('Stop', sh('d=$(jq -r .cwd)\nls "$d/web"')), '"cwd"'],
   ['cwd as a fallback', hook('Stop', py(`root = os.environ.get("CLAUDE_PROJECT_DIR") or ${CWD}`))],
+  ['a joined path', hook('Stop', py('open(os.path.join(os.environ["CLAUDE_PROJECT_DIR"], "compose.yml"))'))],
   ['after a cd', hook('Stop', sh(`${ROOT}date >> .logs/stops.txt`))],
   ['after chdir', hook('Stop', py('os.chdir(os.environ["CLAUDE_PROJECT_DIR"])\nopen("web/tsconfig.json")'))],
   ['at launch', hook('SessionStart', sh('cat compose.yml'), { matcher: 'startup' })],

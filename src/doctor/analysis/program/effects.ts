@@ -31,19 +31,28 @@ function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node
   return { name: `.${writtenKeyOf(call.callee)}`, path: call.callee.object, mode: mode ?? call.args[0] };
 }
 
+const assignedTo = (name: string, places: readonly PlacedNode[]) =>
+  places.flatMap(({ node }) =>
+    node.kind === 'assign' && node.target.kind === 'name' && node.target.name === name ? [node.value] : [],
+  );
+
 /** Whether a path is built on a name that no other process has, here or in a variable. */
 function isUnique(path: Node | undefined, places: readonly PlacedNode[], flow: Flow, depth = 3): boolean {
-  const isSetSo = (name: string) =>
-    places.some(
-      ({ node }) =>
-        node.kind === 'assign' &&
-        node.target.kind === 'name' &&
-        node.target.name === name &&
-        isUnique(node.value, places, flow, depth - 1),
-    );
+  const isSetSo = (name: string) => assignedTo(name, places).some((value) => isUnique(value, places, flow, depth - 1));
   return descendants(path ? [path] : []).some((node) =>
     node.kind === 'name' ? depth > 0 && isSetSo(node.name) : calls(node, flow, MAKES_UNIQUE_NAME),
   );
+}
+
+/** The text of a path that is joined to no folder, here or in a variable. */
+function speltOut(path: Node | undefined, places: readonly PlacedNode[], flow: Flow, depth = 3): unknown {
+  if (!path || depth === 0) return undefined;
+  if (path.kind === 'literal') return path.value;
+  if (path.kind === 'call' && path.args.length === 1 && calls(path, flow, /^pathlib\.Path$/))
+    return speltOut(path.args[0], places, flow, depth - 1);
+  if (path.kind !== 'name') return undefined;
+  const [value, ...others] = assignedTo(path.name, places);
+  return others.length === 0 ? speltOut(value, places, flow, depth - 1) : undefined;
 }
 
 /** A file is known by its name alone, unless its whole path is written out. */
@@ -58,7 +67,7 @@ export function usesOf(places: readonly PlacedNode[], flow: Flow): Located<FileU
       return [];
     const folder = isUnique(path, places, flow) ? UNIQUE : UNKNOWN;
     const whole = text.startsWith('/') && isKnown(text) ? text : `${folder}/${basename(text)}`;
-    const written = isKnown(text) ? text : undefined;
+    const written = speltOut(path, places, flow) === text ? text : undefined;
     const isTried = inHandler || block !== frame.body;
     return {
       module: frame.module,
