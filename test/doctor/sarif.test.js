@@ -53,7 +53,9 @@ test('a finding with no line, with no file, or in a file that does not exist is 
   expect(lineless.map(({ file }) => file && box.exists(file))).toEqual(
     expect.arrayContaining([true, false, undefined]),
   );
-  expect(places(box).map(({ uri }) => uri)).toEqual(findings.map(({ file = BASELINE }) => file));
+  expect(places(box).map(({ uri }) => uri)).toEqual(
+    findings.flatMap((each) => each.places ?? each).map(({ file = BASELINE }) => file),
+  );
 });
 
 test('every rule is complete, also for a finding with no file in a folder that has none', () => {
