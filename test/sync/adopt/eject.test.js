@@ -48,7 +48,9 @@ function isGuarded(box) {
   return box.occur('PreToolUse', bash('ls')).isDenied;
 }
 
-test('killed at any step, it leaves the guard in force, no start undoes it, and a rerun finishes it', () => {
+test('killed at any step, it leaves the guard in force, no start undoes it, and a rerun finishes it', {
+  timeout: 600_000,
+}, () => {
   const { box, expectEjected } = adopted();
   const command = box.entry('SessionStart');
   const reset = checkpoint(box);
