@@ -73,7 +73,13 @@ test.each([
   ['Enter', true],
 ])('hooks that start together are asked about, here with the answer %j', async (answer, parallel) => {
   const logs = ['one', 'two'].map((name) => `echo ${name} >> order.log`);
-  const box = sandbox({ [SETTINGS]: hooksOf({ Stop: logs, PreToolUse: logs, Notification: ['true'] }) });
+  const box = sandbox({
+    [SETTINGS]: hooksOf({
+      Stop: logs,
+      PreToolUse: logs.map((line) => line.replace('order', 'calls')),
+      Notification: ['true'],
+    }),
+  });
   const terminal = new Tmux({ socket: box.path('../tmux'), cwd: box.root, env: box.env, width: 200, height: 60 });
   onTestFinished(terminal.close);
   terminal.type(`node ${HOOKCTL} init; echo "ended $?"`);
