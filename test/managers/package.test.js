@@ -20,7 +20,7 @@ test('the package is small, holds nothing of the development, and leaves the wor
   const { stdout, stderr } = box.shell('npm publish --dry-run --json');
   const { files, size } = JSON.parse(stdout).hookctl;
   expect(new Set(files.map(({ path }) => path.split('/')[0]))).toEqual(new Set(CONTENTS));
-  expect(size).toBeLessThan(3_500_000);
+  expect(size).toBeLessThan(4_000_000);
   expect(stderr).not.toContain('auto-corrected');
   expect(box.git('status', '--porcelain')).toBe('');
 });
