@@ -8,7 +8,7 @@ hooks:
   # Tells the team.
   notify: { on: Stop, run: echo notify >> order.log }   # keep first
 `;
-const script = (name) => `#!/bin/sh\necho ${name} >> order.log\n`;
+const script = (name) => `#!/bin/sh\ncd "$CLAUDE_PROJECT_DIR" || exit\necho ${name} >> order.log\n`;
 
 test('registers scripts in the order asked for, and keeps every line of the baseline', () => {
   const box = sandbox({
