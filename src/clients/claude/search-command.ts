@@ -1,6 +1,6 @@
 // An entry that answers from its payload's text alone. It needs neither hookctl nor the `run` script.
 
-import { shellQuote } from '../../support/text.js';
+import { powerShellQuote, shellQuote } from '../../support/text.js';
 import { forBoth } from '../common/entry-text.js';
 
 /** The parts of a regex that both grep -E and PowerShell can read. It ignores case. */
@@ -10,8 +10,6 @@ export interface Search {
   pattern: Pattern;
   reply: string;
 }
-
-const inPowerShell = (text: string) => `'${text.replace(/['‘-‛]/g, '$&$&')}'`;
 
 /**
  * Prints the reply of the first search that matches. A payload that does not match `filter` costs one grep. The searches
@@ -31,10 +29,10 @@ export function searchCommand(filter: Pattern, searches: readonly Search[]): str
     'true',
   ];
   const powershell = [
-    ...parts.map((part, index) => `$r${index}=${inPowerShell(part)}`),
+    ...parts.map((part, index) => `$r${index}=${powerShellQuote(part)}`),
     String.raw`$p=[Console]::In.ReadToEnd().Replace('\\','/')`,
     `if($p -notmatch ${spell(filter)}){exit 0}`,
-    ...searches.map(({ pattern, reply }) => `if($p -match ${spell(pattern)}){echo ${inPowerShell(reply)}; exit 0}`),
+    ...searches.map(({ pattern, reply }) => `if($p -match ${spell(pattern)}){echo ${powerShellQuote(reply)}; exit 0}`),
     'exit 0',
   ];
   return forBoth(sh.join('; '), powershell.join('; '));
