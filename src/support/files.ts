@@ -118,9 +118,11 @@ export function readTail(path: string, bytes: number): string {
 /** The target of a link, or '' for anything else in its place, or undefined when nothing is there. */
 export function linkTarget(path: string): string | undefined {
   try {
-    return ownForm(readlinkSync(path));
-  } catch (error) {
-    return errorCode(error) === 'ENOENT' ? undefined : '';
+    // Asking first is several times faster than the error that most paths would give.
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isSymbolicLink() ? ownForm(readlinkSync(path)) : '');
+  } catch {
+    return '';
   }
 }
 

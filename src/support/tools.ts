@@ -18,10 +18,11 @@ export interface ToolOptions {
 export async function runTool(
   program: string,
   args: readonly string[],
-  { input = '', env, answers = [0], timeoutMs = TIME_LIMIT_MS }: ToolOptions = {},
+  { input, env, answers = [0], timeoutMs = TIME_LIMIT_MS }: ToolOptions = {},
 ): Promise<{ stdout: string } | { failure: string }> {
   const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
-    input,
+    // A pipe is closed only when this process is idle, and a program that reads its input would wait until then.
+    ...(input ? { input } : { stdin: 'ignore' }),
     cwd: '/',
     windowsHide: true,
     env: { ...environment().env, ...env },
