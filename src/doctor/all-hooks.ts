@@ -21,6 +21,7 @@ import { workingFolder } from '../support/errors.js';
 import { realPath } from '../support/files.js';
 import { isInside } from '../support/paths.js';
 import { someOf } from '../support/text.js';
+import { otherAgentsFiles } from './analysis/other-agents.js';
 import { type DoctorContext, readContext } from './context.js';
 import { type FoundHook, stepOf } from './hooks.js';
 import { isClear, moduleObstacle } from './module-state.js';
@@ -38,7 +39,7 @@ export interface AllHooks {
   turnedOff: HookStatus[];
   /** A message for each file whose hooks are missing from the list. */
   problems: string[];
-  /** Sentences about the listed hooks that do not fire in a launch from the working folder. */
+  /** Sentences about the listed hooks that do not fire in a launch from the working folder, and about other agents' hooks. */
   notes: string[];
 }
 
@@ -139,6 +140,11 @@ function notesOnFolder({ scope, plan }: DoctorContext, hooks: readonly HookStatu
   });
 }
 
+const notesOnOtherAgents = ({ scope, disk }: DoctorContext) =>
+  otherAgentsFiles(scope, disk).map(
+    ({ agent }) => `The hooks for ${agent} are not listed, because hookctl does not read them.`,
+  );
+
 /** `plan` is the scope's own plan, if the caller has already compiled it. */
 export async function allHooks(
   scope: Scope,
@@ -155,6 +161,6 @@ export async function allHooks(
     found: context.hooks,
     turnedOff: context.turnedOff.map(foreignStatus),
     problems: [...new Set([...problemsOf(context), ...above.problems])],
-    notes: notesOnFolder(context, here),
+    notes: [...notesOnFolder(context, here), ...notesOnOtherAgents(context)],
   };
 }

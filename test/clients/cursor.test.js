@@ -83,6 +83,9 @@ describe('doctor', () => {
       ['not-checked', '.windsurf/hooks.json'],
     ]);
     expect(box.must('doctor').stdout).not.toContain('No hooks found');
+    const { stderr } = box.must('list');
+    expect(stderr).toContain('The hooks for Windsurf are not listed');
+    expect(stderr).not.toContain('No hook fires');
   });
 });
 

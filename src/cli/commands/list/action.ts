@@ -38,7 +38,7 @@ async function listAll(scope: Scope, session: string | undefined, json: boolean 
   const hooks = [...firing, ...(await layerHooks(scope, firing))];
   if (json) printJson({ hooks, turnedOff });
   else if (hooks.length > 0) await printTable(hooks, { withSources: true });
-  else if (problems.length === 0) say('No hook fires here.');
+  else if (problems.length + notes.length === 0) say('No hook fires here.');
   const off = new Set(turnedOff.map(({ source, event }) => oneLine(`${source} on ${event}`)));
   if (!json && off.size > 0) print(paint('dim', `Turned off: ${[...off].join(', ')}`));
   notes.forEach(say);
