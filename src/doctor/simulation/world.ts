@@ -38,6 +38,8 @@ export interface Ending {
   place: Place;
   /** The error that ended the code, where it did not end by its own choice. */
   crash?: string;
+  /** The status is an unknown program's, and reading it makes a guess. */
+  isGuessed?: boolean;
 }
 
 /** What is outside the hook's code. One world is one way in which the unknown things may turn out. */

@@ -1,0 +1,103 @@
+// Finds the code that a command runs, and hands it to the simulation of its language.
+
+import { basename, resolve } from '../../support/path.js';
+import { ProgramReader } from '../analysis/program/program.js';
+import {
+  type Code,
+  type Language,
+  languageOf,
+  languageOfProgram,
+  shebangOf,
+  shebangProgram,
+  sourceText,
+} from '../analysis/scripts/code.js';
+import { generalCode } from '../analysis/scripts/general.js';
+import type { Disk } from '../disk.js';
+import { runShell } from './shell/run.js';
+import { drained } from './tools/tool.js';
+import { type Ending, isKnown, type Process, Unsupported, type World } from './world.js';
+
+interface Script {
+  code: Code;
+  args: string[];
+  /** The interpreter and its options. */
+  runner: string[];
+}
+
+/** A launcher, with the options that change nothing for the script. */
+const LAUNCHER =
+  /^(uv run( --(script|quiet|no-project|no-sync)| -q)*|npx( -y| --yes)?(?= tsx )|bun run(?= \S+\.\w+( |$))) /;
+
+/** The code that one hook can reach. Each piece is parsed once. */
+export class Sources {
+  private readonly parsed = new Map<string, Code | undefined>();
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly known: readonly Code[],
+  ) {}
+
+  text(path: string): string | undefined {
+    return this.disk.isFile(path) ? sourceText(path, this.disk) : undefined;
+  }
+
+  private code(file: string | undefined, text: string, language: Language): Code {
+    const key = `${language} ${file ?? text}`;
+    const code =
+      this.parsed.get(key) ??
+      this.known.find((each) => file && each.file === file && each.language === language) ??
+      (language === 'python' || language === 'javascript'
+        ? new ProgramReader(this.disk).read(file, text, language)[0]
+        : { ...generalCode(file ?? '', text), file, language });
+    this.parsed.set(key, code);
+    return code;
+  }
+
+  private inFile([path = '', ...args]: readonly string[], cwd: string, runner?: string[]): Script | undefined {
+    const file = resolve(cwd, path);
+    const text = isKnown(file) ? this.text(file) : undefined;
+    if (text === undefined) return undefined;
+    const shebang = shebangOf(text) ?? ['sh'];
+    const language = (runner && languageOfProgram(runner[0] ?? '')) ?? languageOf(file, text);
+    return {
+      code: this.code(file, text, language),
+      args,
+      runner: runner ?? [shebangProgram(shebang), ...shebang.slice(1)],
+    };
+  }
+
+  /** Undefined for a program that is no script. */
+  scriptOf(words: readonly string[], process: Process): Script | undefined {
+    const skipped = LAUNCHER.exec(words.join(' '))?.[1]?.split(' ').length ?? 0;
+    const [program = '', ...rest] = words.slice(skipped);
+    const language = languageOfProgram(program);
+    if (!language) return skipped || program.includes('/') ? this.inFile([program, ...rest], process.cwd) : undefined;
+    const inline = language === 'javascript' ? /^(-e|--eval)$/ : /^-[a-z]*c$/;
+    const at = rest.findIndex((word) => inline.test(word) || !/^-./.test(word));
+    const runner = [program, ...(at < 0 ? rest : rest.slice(0, at))];
+    if (runner.some((word) => /^(-[mVpvno]|--version|--check)$/.test(word))) return undefined;
+    const [first = '-', ...args] = at < 0 ? [] : rest.slice(at);
+    if (first !== '-' && !inline.test(first)) return this.inFile([first, ...args], process.cwd, runner);
+    const text = first === '-' ? drained(process) : (args.shift() ?? '');
+    if (!isKnown(text)) throw new Unsupported('code that is not known');
+    return {
+      code: this.code(undefined, text, language),
+      args: args.slice(Number(language === 'shell' && first !== '-')),
+      runner,
+    };
+  }
+}
+
+export function interpret(
+  { code, args, runner: [program = '', ...flags] }: Script,
+  parent: Process,
+  world: World,
+): Ending {
+  const process = { ...parent, args };
+  if (code.language !== 'shell') throw new Unsupported(`code in ${code.language}`);
+  const options = [
+    ...(basename(program) === 'bash' ? [] : ['posix']),
+    ...(flags.some((flag) => /^-[a-z]*e/.test(flag)) ? ['errexit'] : []),
+  ];
+  return runShell(code, process, world, options);
+}
