@@ -47,7 +47,6 @@ export function* outcomesOf(setting: Setting, payload: string, given: Guesses): 
       outcome = outcomeIn(world, setting, payload);
     } catch (error) {
       if (!(error instanceof Unsupported || error instanceof RangeError)) throw error;
-      if (process.env.SIMDEBUG) console.error('UNSUP', setting.hookCode.scripts[0]?.file, error.message.slice(0, 80));
     }
     yield outcome;
     const before = new Map(fixed);

@@ -61,7 +61,7 @@ const DOCUMENT = 'cat <<E\n"$c" \\$a \\" $(echo x)\nE\ncat <<-\'E\'\n\t$c\n\tE';
 describe.runIf(process.platform === 'linux' && !spawnSync('jq', ['--version']).error)('the real programs agree', () => {
   test.each([...SCRIPTS, DOCUMENT])('%s', (script) => {
     for (const input of COMMANDS.map(payloadOf)) {
-      const real = spawnSync('bash', ['-c', START + script], {
+      const real = spawnSync('bash', ['--norc', '-c', START + script], {
         input,
         encoding: 'utf8',
         env: { PATH: process.env.PATH },

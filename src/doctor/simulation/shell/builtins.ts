@@ -8,7 +8,7 @@ import { separatorOf } from './expand.js';
 import { Jump, listValue, type Shell, type Status } from './state.js';
 
 /** Returns nothing for success. */
-type Builtin = (args: string[], shell: Shell) => Status | void;
+type Builtin = ((args: string[], shell: Shell) => Status | undefined) | ((args: string[], shell: Shell) => void);
 
 const OPTIONS: Record<string, string> = { e: 'errexit', u: 'nounset', f: 'noglob', a: 'allexport' };
 const INSTALLED = /^(python3|node|git|bash|sh)$/;
