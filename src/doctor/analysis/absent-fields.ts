@@ -1,8 +1,8 @@
 // Compares each field that a hook reads with the fields that its client sends.
 
-import { CLIENTS } from '../../clients/index.js';
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
-import { isToolEvent } from '../../model/events.js';
+import { type EventName, isToolEvent } from '../../model/events.js';
 import { nearest } from '../../support/suggest.js';
 import { escapeRegex } from '../../support/text.js';
 import type { CodeFlaw } from '../code-findings.js';
@@ -38,6 +38,8 @@ const SYNONYMS = [
   'notification_type type',
   'trigger compaction_type reason',
   'source session_type',
+  'llm_request request',
+  'llm_response response',
 ].map((names) => names.split(' '));
 const TOOL_ARGUMENT = /^(command|file_path|filePath|path|content|new_string)$/;
 const OF_A_CALL = /^tool_(name|input|response)$/;
@@ -139,16 +141,48 @@ function fillsAColumn({ path, start }: FieldRead, { bare }: Code): boolean {
   return column.test(bare.slice(Math.max(0, start - 40), start + 300));
 }
 
+/** The field is an extra: one item of a list whose empty items are dropped, or a label with a default of its own. */
+function isExtra({ start }: FieldRead, { bare }: Code): boolean {
+  const [rest = ''] = bare.slice(start).split('\n', 1);
+  const isProperty = /\w["']?: *$/.test(bare.slice(Math.max(0, start - 10), start));
+  const hasLabel = /^[\w.?]+ (\|\||\?\?) ["'](?!unknown|n\/a|none)\w/i.test(rest);
+  return (isProperty && hasLabel) || /^[^[\]]*\w\([^[\]]*\]\.filter\(Boolean\)/.test(rest);
+}
+
+const plain = (name: string) => name.replace(/[_-]/g, '').toLowerCase();
+
+/** The read is in a function that is named for an event, and the code is not registered on that event. */
+function isInOtherHandler({ start }: FieldRead, { bare }: Code, { hook, peers }: HookCode): boolean {
+  const heads = [...bare.slice(0, start).matchAll(/^(?:export )?(?:async )?(?:(?:def|function) (\w+)|(\w+)\(\) *\{)|^[}\w]/gm)];
+  const name = plain(heads.at(-1)?.[1] ?? heads.at(-1)?.[2] ?? '').replace(/^(handle|on)/, '');
+  const namesOf = (event: EventName) => [event, eventNameFor(hook, event)].map(plain);
+  const events = Object.keys(CLIENTS[hook.client].events) as EventName[];
+  const served = events.find((event) => namesOf(event).includes(name));
+  return served !== undefined && !peers.some(({ event }) => event === served);
+}
+
+/** Whether the code serves another client, which may send this field. */
+function mayBeForOtherClient([top = '', inner]: readonly string[], hookCode: HookCode): boolean {
+  if (!servesOtherClients(hookCode)) return false;
+  const { hook, all } = hookCode;
+  if ((inner && sentTo(hook).includes(top)) || all.some(({ bare }) => /opencode|windsurf/i.test(bare))) return true;
+  return Object.values(CLIENTS).some(
+    ({ id, events }) =>
+      id !== hook.client &&
+      (Object.keys(events) as EventName[]).some((event) => DIAGNOSTICS[id].protocol.inputFields(event).includes(top)),
+  );
+}
+
 function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly FoundHook[]): CodeFlaw | undefined {
   const { path, start, alternatives, hasFallback, isSearch } = read;
   const { hook } = hookCode;
   const absent = absence(path, hook, isSearch);
-  if (!absent || hasFallback || isOnlyCopied(read, code, hookCode)) return undefined;
+  if (!absent || hasFallback || isOnlyCopied(read, code, hookCode) || isInOtherHandler(read, code, hookCode)) return undefined;
   const isSentTo = (other: FoundHook) => !absence(path, other, isSearch);
   // A part of the code may be for another of its events, or for another client.
   const getsOne = (other: FoundHook) => [path, ...alternatives].some((each) => !absence(each, other, isSearch));
   if ([hook, ...hooks].some((other) => other.client === hook.client && getsOne(other))) return undefined;
-  const mayBeForOthers = hooks.some(isSentTo) || servesOtherClients(hookCode) || servesOtherEvents(hookCode);
+  const mayBeForOthers = hooks.some(isSentTo) || mayBeForOtherClient(path, hookCode) || servesOtherEvents(hookCode);
   if (absent.instead ? looksUp(hookCode, absent.instead) : mayBeForOthers) return undefined;
   const getsOthers = code.reads.some((each) => each.path[1] && each.path[0] === path[0] && !absence(each.path, hook));
   const isForOtherTool = path[0] === 'tool_input' && !absent.instead && getsOthers;
@@ -159,7 +193,7 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     fix: ((guardsCall(hook) || firstBlock(hookCode)) && absent.guardFix) || absent.fix,
     isHarmless:
       isForOtherTool ||
-      (!absent.instead && fillsAColumn(read, code)) ||
+      (!absent.instead && (fillsAColumn(read, code) || isExtra(read, code))) ||
       onlySkipsFailures(read, code) ||
       leavesIfPresent(read, code),
   };

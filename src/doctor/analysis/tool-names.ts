@@ -11,8 +11,21 @@ import { writtenEvent } from './absent-fields.js';
 import type { HookCode } from './hook-code.js';
 import type { Code } from './scripts/code.js';
 
-/** The canonical tool that each of these words stands for, in lower case. */
-const MEANINGS = new Map(Object.entries({ bash: 'Bash', write: 'Write', edit: 'Edit', read: 'Read', task: 'Agent' }));
+/** The words that clients and tutorials have for each canonical tool, in lower case. */
+const WORDS = {
+  Bash: 'bash shell terminal execute execute_command run_command run_shell_command run_terminal_cmd runterminalcommand',
+  Write: 'write write_file writefile write_to_file create createfile',
+  Edit: 'edit edit_file editfile editfiles str_replace str_replace_editor strreplace',
+  Read: 'read readfile view',
+  Agent: 'task',
+};
+/** The names that an editor sends to the hooks of the clients whose files it reads. */
+const OF_AN_EDITOR = /\b(run_in_terminal|create_file|replace_string_in_file)\b/;
+
+/** The canonical tool that a word stands for. */
+export const toolMeantBy = (word: string) =>
+  Object.entries(WORDS).find(([, words]) => words.split(' ').includes(word.toLowerCase()))?.[0];
+
 const IGNORES_CASE = /[lL]ower(Case)?\b|casefold|nocasematch|,,\}|\btr\b/;
 
 function nameInInput(tool: string, hook: FoundHook): string | undefined {
@@ -35,7 +48,7 @@ function comparedWords({ reads, bare }: Code): { word: string; start: number }[]
   if (variables.length === 0) return [];
   const name = `\\b(?:${variables.join('|')})\\b[}"'\\])]*`;
   const tests = new RegExp(
-    `${name} +(?:[!=]=?=? +["']?\\w+|(?:not )?in +[[({][^\\])}]*|in\\n[\\s\\S]*?\\besac)|\\[[^\\]\\n]*\\]\\.includes\\(${name}`,
+    `${name} +(?:(?:[!=]=?=?|-eq|-ne) +["']?\\w+|(?:not |-not|-)?in +@?[[({][^\\])}]*|in\\n[\\s\\S]*?\\besac)|\\[[^\\]\\n]*\\]\\.includes\\(${name}`,
     'g',
   );
   return [...bare.matchAll(tests)].flatMap(({ 0: test, index }) =>
@@ -50,11 +63,11 @@ function comparedWords({ reads, bare }: Code): { word: string; start: number }[]
 
 /** A part of the code that is for shell commands, in a hook whose matchers let none through. */
 export function unmatchedShell(code: Code, { peers }: HookCode): CodeFlaw | undefined {
+  const isNeverGiven = (tool: string) =>
+    peers.every(({ usesDialect, event, matcher }) => !usesDialect && isToolEvent(event) && !matches(matcher, tool));
   const test = comparedWords(code).find(({ word }) => word === 'Bash');
-  const neverGetsIt = ({ usesDialect, event, matcher }: FoundHook) =>
-    !usesDialect && isToolEvent(event) && !matches(matcher, 'Bash');
   const looksAtCommand = code.reads.some(({ path }) => path.join('.') === 'tool_input.command');
-  if (!test || !looksAtCommand || !peers.every(neverGetsIt)) return undefined;
+  if (!test || !looksAtCommand || !isNeverGiven('Bash')) return undefined;
   return {
     start: test.start,
     problem: 'examines the commands of "Bash", but no matcher of the hook takes that tool, so that part never runs',
@@ -62,13 +75,21 @@ export function unmatchedShell(code: Code, { peers }: HookCode): CodeFlaw | unde
   };
 }
 
-export function absentToolName(code: Code, { hook, all }: HookCode): CodeFlaw | undefined {
-  if (!isToolEvent(hook.event) || code.language === 'other' || IGNORES_CASE.test(code.bare)) return undefined;
+export function absentToolName(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, all } = hookCode;
+  if (!isToolEvent(hook.event)) return undefined;
+  // PowerShell compares in any case.
+  const ignoresCase = code.language === 'other' || IGNORES_CASE.test(code.bare);
   for (const { word, start } of comparedWords(code)) {
-    const tool = MEANINGS.get(word.toLowerCase());
+    const tool = toolMeantBy(word);
     const own = tool && nameInInput(tool, hook);
-    const isNamed = new RegExp(`["'|(]${own}\\b|\\b${own}["'|)]`);
-    if (own && own !== word && !all.some(({ bare }) => isNamed.test(bare)))
+    if (!own || own === word) continue;
+    const isNamed = new RegExp(`["'|(]${own}["'|)]|[ |]${own}[|)]|= ${own}\\b`, ignoresCase ? 'i' : '');
+    const isForeign = word.toLowerCase() !== tool.toLowerCase() && word !== 'Task';
+    // A part that is for another client needs no twin for this one, unless the code knows none of this one's tools.
+    const namesOwnTool = () => comparedWords(code).some((each) => each.word === nameInInput(toolMeantBy(each.word) ?? '', hook));
+    if (isForeign && (OF_AN_EDITOR.test(code.bare) || hookCode.isShared || namesOwnTool())) continue;
+    if (!all.some(({ bare }) => isNamed.test(bare)))
       return {
         start,
         problem: `tests for the tool "${word}", which ${CLIENTS[hook.client].title} calls "${own}" in a hook's input, so that test never holds`,

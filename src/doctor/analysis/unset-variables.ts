@@ -7,28 +7,49 @@ export interface UnsetVariable extends Explanation {
   field?: string;
 }
 
-/** Names that tutorials made up for the parts of a hook's input. */
-const INVENTED =
-  /^((CLAUDE|GEMINI|CODEX|COPILOT|CURSOR)_(CODE_|CLI_)?(HOOK_)?(TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT)\w*)?|FILES?(_PATHS?)?|BASH_COMMAND|(USER_)?PROMPT|EVENT(_NAME|_TYPE)?|NOTIFICATION(_\w+)?|INPUT|PAYLOAD|(SUB)?AGENT_(NAME|TYPE|ID)|(EDITED|MODIFIED|CHANGED)_FILES?|STOP_\w+|LAST_(MESSAGE|RESPONSE)|TRANSCRIPT(_PATH)?)|CLAUDE_COMMAND|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS)\w*)$/;
-/** In a hook's own command, where nothing else can have set them, these names stand for parts of the input too. */
-const INVENTED_INLINE = /^(FILE(_?PATH)?|file_?[pP]ath|(EDITED|CHANGED)_FILES?|COMMAND|PROMPT|ARGUMENTS)$/;
+/** What tutorials and models put after a client's name, for the parts of a hook's input. */
+const PARTS_OF_INPUT = String.raw`TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT|ERROR|PATH|CALL_|STATUS|SUCCESS)\w*)?
+  FILES?(_PATHS?|_CONTENT|_?NAME)? BASH_(COMMAND|OUTPUT) (USER_)?PROMPT(_TEXT)? USER_(MESSAGE|INPUT) EVENT(_NAME|_TYPE|_DATA)?
+  NOTIFICATION(_(MESSAGE|TYPE|TITLE|TEXT))? INPUT PAYLOAD (SUB)?AGENT_(NAME|TYPE|ID) (EDIT|EDITED|MODIFIED|CHANGED|CURRENT|TARGET)_(FILES?|PATHS?|FILE_PATH)
+  STOP_(HOOK_ACTIVE|REASON) LAST_(ASSISTANT_)?(MESSAGE|RESPONSE|OUTPUT) TRANSCRIPT(_PATH|_FILE)? HOOK_(TYPE|NAME|DATA) EXIT_CODE
+  COMPACT_TRIGGER`.split(/\s+/);
+const INVENTED = new RegExp(
+  `^((CLAUDE|GEMINI|CODEX|COPILOT|CURSOR)_(CODE_|CLI_)?(HOOK_)?(${PARTS_OF_INPUT.join('|')})` +
+    '|CLAUDE_(COMMAND|MESSAGE|RESPONSE|CWD|CONVERSATION_ID|PARENT_SESSION_ID|(CONTEXT|TOKENS?)_(USED|USAGE|PERCENT|TOKENS|COUNT))' +
+    '|CURSOR_SESSION_ID|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS|PARAMS|COMMAND|FILE_PATH|EXIT_CODE)\\w*)$',
+);
+/** These look invented, but a client sets them. */
+const REAL = /^(CURSOR_TRANSCRIPT_PATH|CLAUDE_CODE_AGENT_\w+)$/;
+/** The fields of the input, read as variables. */
+const FIELD_AS_VARIABLE =
+  /^(session_id|tool_(name|input|response)|transcript_path|hook_(event(_name)?|input)|stop_hook_active|user_prompt|file_path)$/i;
+/** In a hook's own command these names stand for parts of the input too. */
+const INVENTED_INLINE = /^(FILE(PATH)?|file[pP]ath|(EDITED|CHANGED)_FILES?|COMMAND|PROMPT|ARGUMENTS)$/;
 const OF_AN_EDITOR = /^workspace(Folder|Root)$/;
 const FILE_OF_AN_EDITOR = /^(relativeFile\w*|file(Basename|Dirname|Extname)?)$/;
 const FIELDS: [RegExp, string][] = [
-  [/FILE/i, 'tool_input.file_path'],
+  [/TRANSCRIPT|TOKEN|CONTEXT/i, 'transcript_path'],
+  [/FILE|PATH/i, 'tool_input.file_path'],
+  [/PARENT/, 'agent_id'],
+  [/SESSION|CONVERSATION/i, 'session_id'],
+  [/CWD/, 'cwd'],
+  [/TRIGGER/, 'trigger'],
   [/AGENT/, 'agent_type'],
   [/LAST_/, 'last_assistant_message'],
-  [/STOP_/, 'stop_hook_active'],
-  [/PROMPT/i, 'prompt'],
-  [/TRANSCRIPT/, 'transcript_path'],
-  [/EVENT/, 'hook_event_name'],
-  [/NOTIFICATION/, 'message'],
-  [/OUTPUT|RESULT|RESPONSE|EXIT/, 'tool_response'],
-  [/NAME$|TOOL$/, 'tool_name'],
+  [/STOP_/i, 'stop_hook_active'],
+  [/PROMPT|USER_/i, 'prompt'],
+  [/EVENT|HOOK_(TYPE|NAME)/i, 'hook_event_name'],
+  [/NOTIFICATION|MESSAGE/, 'message'],
+  [/OUTPUT|RESULT|RESPONSE|EXIT/i, 'tool_response'],
+  [/NAME$|TOOL$/i, 'tool_name'],
 ];
 
-/** Why a variable that looks like the client's is not set for a hook. Undefined when it may be set. */
-export function unsetVariable(name: string, hook: FoundHook, isInline = false): UnsetVariable | undefined {
+/**
+ * Why a variable that looks like the client's is not set for a hook. Undefined when it may be set. `place` is where the
+ * read stands, if nothing that doctor cannot see may have set variables there.
+ */
+export function unsetVariable(name: string, hook: FoundHook, place?: 'command' | 'script'): UnsetVariable | undefined {
+  const isInline = place === 'command';
   const never = `${CLIENTS[hook.client].title} never sets`;
   const known = DIAGNOSTICS[hook.client]
     .unsetVariables?.(hook)
@@ -39,7 +60,8 @@ export function unsetVariable(name: string, hook: FoundHook, isInline = false): 
   if (isInline && FILE_OF_AN_EDITOR.test(name)) return { why, fix: 'Read the path from the JSON on stdin.' };
   if (OF_AN_EDITOR.test(name)) return { why, fix: `Use ${protocolOf(hook).projectInShell}.` };
   // No client gives a hook its input in variables.
-  if (!INVENTED.test(name) && !(isInline && INVENTED_INLINE.test(name))) return undefined;
+  const isInvented = INVENTED.test(name) || (place && FIELD_AS_VARIABLE.test(name)) || (isInline && INVENTED_INLINE.test(name));
+  if (!isInvented || REAL.test(name)) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';
   return { why: never, fix: `Read the JSON on stdin, as in: jq -r .${field}`, field: field.split('.')[0] };
 }

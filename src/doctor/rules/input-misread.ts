@@ -1,11 +1,12 @@
-import { isToolEvent } from '../../model/events.js';
 import type { Call } from '../../shell/trace.js';
 import { absentReads, parentTranscript, parsedArguments } from '../analysis/absent-fields.js';
-import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
-import { type Code, languageOfProgram, READS_STDIN, TERMINAL } from '../analysis/scripts/code.js';
+import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { inputAsArgument, readsArgument } from '../analysis/script-arguments.js';
+import { type Code, languageOfProgram, TERMINAL } from '../analysis/scripts/code.js';
 import { bodyOf } from '../analysis/scripts/shell-functions.js';
 import { copiesStdin } from '../analysis/scripts/shell-input.js';
 import { absentToolName, unmatchedShell } from '../analysis/tool-names.js';
+import { misreadTranscript } from '../analysis/transcript-shape.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
@@ -78,26 +79,11 @@ function readsTerminal({ uses, bare }: Code): CodeFlaw | undefined {
   };
 }
 
-function readsArgument({ launch, bare, variables, trace }: Script, { hook, all }: HookCode): CodeFlaw | undefined {
-  const hasArguments = launch.index < launch.call.values.length - 1;
-  if (hasArguments || !isToolEvent(hook.event) || all.some((code) => READS_STDIN.test(code.bare))) return undefined;
-  // In a shell function, $1 is that function's own.
-  if (trace && trace.functions.size > 0) return undefined;
-  const start = trace
-    ? variables.find(({ name, fallback }) => name === '1' && !fallback)?.start
-    : /\bsys\.argv\[1\]|\bprocess\.argv\[2\]/.exec(bare)?.index;
-  if (start === undefined) return undefined;
-  return {
-    start,
-    problem: 'reads an argument, but is given none, and never reads stdin',
-    fix: "A hook's input is the JSON on its stdin.",
-  };
-}
-
 export const inputMisread = defineRule({
   id: 'input-misread',
   // A hook reads a field that its client does not send on that event or for that tool, or tests for a tool under a name
-  // that the client does not use. It may also read stdin twice or as a path, or expect an argument or a terminal. A read whose
+  // that the client does not use. It may also read stdin twice or as a path, expect an argument or a
+  // terminal, or read the transcript in a shape that it does not have. A read whose
   // absence changes nothing is a note.
   description: 'A hook looks for its input where it is not',
   check: (context) =>
@@ -111,6 +97,8 @@ export const inputMisread = defineRule({
         programOnStdin(code),
         readTwice(code, hookCode),
         inputAsPath(code),
+        inputAsArgument(code, hookCode),
+        misreadTranscript(code, hookCode),
         readsTerminal(code),
       ];
       return [

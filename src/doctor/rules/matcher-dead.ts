@@ -6,6 +6,7 @@ import { isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives, matches, parseMatcher } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { narrowingMatcher } from '../analysis/matchers.js';
+import { toolMeantBy } from '../analysis/tool-names.js';
 import { fieldRepair } from '../fix.js';
 import { about, type FoundHook, protocolOf, stepOf } from '../hooks.js';
 import { unmatchedCalls } from '../records/unmatched.js';
@@ -112,9 +113,10 @@ function flawIn(hook: FoundHook): RuleFinding | undefined {
   // Only its client knows what a matcher is tried on in an event of its own.
   if (!matcher || !(matchField || (unmerged && protocolOf(hook).examineMatcher))) return undefined;
   const parts = examineParts(hook, matcher);
-  const written = parts.map(({ part }) => part);
-  // "Bash|bash" is redundant on purpose.
-  const flawed = parts.filter(({ flaw }) => flaw && !written.includes(flaw.recased ?? ''));
+  // "Bash|bash" and "Bash|Shell" are redundant on purpose.
+  const isSpare = ({ part, flaw }: MatcherPart) =>
+    parts.some((other) => !other.flaw && (other.part === flaw?.recased || other.part === toolMeantBy(part)));
+  const flawed = parts.filter((each) => each.flaw && !isSpare(each));
   const { part, flaw } = flawed.find((each) => each.flaw?.certain) ?? flawed[0] ?? {};
   if (!flaw) return undefined;
   const isDead = parts.every((each) => each.flaw);

@@ -7,7 +7,7 @@ import { shellQuote } from '../../support/text.js';
 import { type HookCode, hookCodes, type Script } from '../analysis/hook-code.js';
 import { launchesOf } from '../analysis/launches.js';
 import { isOnSearchPath, pathEdits, type ScriptPath, scriptPaths } from '../analysis/script-paths.js';
-import { sourceText } from '../analysis/scripts/code.js';
+import { type Code, sourceText } from '../analysis/scripts/code.js';
 import { isUnreached } from '../analysis/unreached.js';
 import { relativeUse } from '../analysis/working-folder.js';
 import { nameOf, placeIn } from '../code-findings.js';
@@ -153,35 +153,34 @@ function inScript(hook: FoundHook, script: Script, { project, disk }: DoctorCont
   });
 }
 
-/** A script that looks for the project's files in its working folder. */
-function inWorkingFolder(hookCode: HookCode, script: Script, { project, disk }: DoctorContext): RuleFinding[] {
-  const { hook } = hookCode;
+/** Code that looks for the project's files in its working folder. */
+function inWorkingFolder(hookCode: HookCode, code: Code, { project, disk, layer }: DoctorContext): RuleFinding[] {
+  const { hook, command } = hookCode;
   const { leavesProject, projectInShell } = protocolOf(hook);
   const when = leavesProject(hook);
   // A hook that serves many projects may mean whichever folder the agent is in.
-  if (!when || !project || hook.inPlugin || hook.scope !== 'project' || script.launch.call.folder !== '.') return [];
-  // From any other folder, the client does not find such a script at all.
-  if (script.launch.relative) return [];
-  const use = relativeUse(script, hookCode, project, disk);
-  if (!use || isUnreached(use.start, script, hook)) return [];
-  const problem = use.path ? `uses ${use.path} by a relative path` : `takes the input's "cwd" for the project's root`;
+  if (!when || !project || hook.inPlugin || hook.scope !== 'project' || (layer && !code.file)) return [];
+  // From any other folder, the client does not find a script with a relative path at all.
+  if (command.launches.some(({ relative, call }) => relative || call.folder !== '.')) return [];
+  const use = relativeUse(code, hookCode, project, disk);
+  if (!use || isUnreached(use.start, code, hook)) return [];
   const fix = `Start from the project's root, which is ${projectInShell}.`;
   return [
     {
       severity: 'warning',
-      message: `${nameOf(hook, script)} ${problem}, so it misses the project's files ${when}.`,
-      fix: use.path && script.trace ? `Begin the script with: cd ${projectInShell} || exit` : fix,
+      message: `${nameOf(hook, code)} ${use.problem}, so it misses the project's files ${when}.`,
+      fix: use.followsFolder && code.trace ? `Begin the ${code.file ? 'script' : 'command'} with: cd ${projectInShell} || exit` : fix,
       cause: { key: 'in a script', spansFiles: true, fix },
       isConditional: true,
-      ...placeIn(hook, script, use.start),
+      ...placeIn(hook, code, use.start),
     },
   ];
 }
 
 export const pathRelative = defineRule({
   id: 'path-relative',
-  // A relative path, in a command or inside a script, breaks when the agent changes folder, and so does the input's `cwd`
-  // as the project's root. Or a plugin or a layer looks for its own script in the user's project. hookctl finds the
+  // A relative path, in a command or inside a script, breaks when the agent changes folder, and so does a build tool that
+  // needs the root, or `cwd` taken for the root. Or a plugin or a layer looks for its own script in the user's project. hookctl finds the
   // scripts that a baseline names from the project's root.
   description: 'A path breaks as soon as the agent changes folder',
   check: (context) => [
@@ -191,9 +190,10 @@ export const pathRelative = defineRule({
       ...layersOwnInProject(script, context),
     ]),
     ...hookCodes(context).flatMap((hookCode) =>
-      hookCode.scripts.flatMap((script) => {
-        const launches = inScript(hookCode.hook, script, context);
-        return launches.length > 0 ? launches : inWorkingFolder(hookCode, script, context);
+      hookCode.own.flatMap((code) => {
+        const script = hookCode.scripts.find((each) => each === code);
+        const launches = script ? inScript(hookCode.hook, script, context) : [];
+        return launches.length > 0 ? launches : inWorkingFolder(hookCode, code, context);
       }),
     ),
   ],

@@ -2,9 +2,11 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import type { EventName } from '../../model/events.js';
 import { hookFindings } from '../analysis/client-checks.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
-import { type Code, READS_STDIN } from '../analysis/scripts/code.js';
+import { type Code, READS_STDIN, type VariableRead } from '../analysis/scripts/code.js';
+import { hasArguments } from '../analysis/script-arguments.js';
 import { type UnsetVariable, unsetVariable } from '../analysis/unset-variables.js';
-import { nameOf, placeIn } from '../code-findings.js';
+import { advisesPrefix, fallsToNothing, fallsToRunId, leavesWithout } from '../analysis/variable-fallbacks.js';
+import { nameOf, placeIn, warningsIn } from '../code-findings.js';
 import type { DoctorContext } from '../context.js';
 import { memoised } from '../context.js';
 import { about, isDispatched, stepOf } from '../hooks.js';
@@ -15,6 +17,7 @@ const ONLY_DISPATCHED: UnsetVariable = {
   why: 'only hookctl sets, and the client runs this hook itself',
   fix: 'Give it "record: true" in the baseline, so that hookctl runs it.',
 };
+const SETS_UNSEEN = /\b(source|eval) +["$.~/<]|(^|[;&]|then)[ \t]*\. +\S|dotenv/m;
 const INPUT_TEMPLATE = /\{\{ *(tool[._](input|name|response)[\w.]*|file_path) *\}\}/;
 
 /** The variables that hooks put into the file of the agent's shell, with the hook that does so. */
@@ -56,19 +59,26 @@ function whyUnset(name: string, code: Code, hookCode: HookCode, context: DoctorC
     (!hook.usesDialect || name === 'CLAUDE_PROJECT_DIR');
   if (isSetHere || isSupplied) return undefined;
   if (name === 'HOOKCTL_CLIENT' && stepOf(hook)?.direct) return ONLY_DISPATCHED;
-  const explain = (event: EventName) =>
-    unsetVariable(name, { ...hook, event }, !code.file && !/\b(source|eval)\b/.test(code.bare));
+  const place = all.some(({ bare }) => SETS_UNSEEN.test(bare)) ? undefined : code.file ? 'script' : 'command';
+  const explain = (event: EventName) => unsetVariable(name, { ...hook, event }, place);
   return events.every(explain) ? explain(hook.event) : onlyForTools(name, hookCode, context);
 }
 
 function isOptional(
   name: string,
   { field }: UnsetVariable,
-  { variables, file, bare }: Code,
+  code: Code,
   hookCode: HookCode,
+  context: DoctorContext,
 ): boolean {
+  const { variables, file, bare } = code;
+  if (field && !hookCode.isShared && leavesWithout(name, code)) return false;
+  const getsNoArguments = hookCode.scripts.some((each) => each.file === file && !hasArguments(each));
+  const isUnset = (other: string) =>
+    /^\d$/.test(other) ? getsNoArguments : Boolean(whyUnset(other, code, hookCode, context));
+  const isReal = (read: VariableRead) => !fallsToNothing(read, code, isUnset) && !fallsToRunId(read, code);
   const reads = variables.filter((read) => read.name === name);
-  if (reads.some(({ fallback }) => fallback === 'computed')) return true;
+  if (reads.some((read) => read.fallback === 'computed' && isReal(read))) return true;
   if (file && (hookCode.isShared || (field && looksUp(hookCode, field)))) return true;
   // Neither a constant nor doing nothing is a real fallback for a part of the input.
   if (field) return Boolean(file) && reads.some(({ isTested }) => isTested) && READS_STDIN.test(bare);
@@ -101,10 +111,27 @@ function unfilledPlaceholders({ hook, command, own }: HookCode, context: DoctorC
   });
 }
 
+/** A guard runs before the command does, so a variable in front of the command never reaches it. */
+function deadBypasses({ hook, own }: HookCode): RuleFinding[] {
+  if (hook.event !== 'PreToolUse') return [];
+  return own.flatMap((code) => {
+    const flaws = firstReads(code).flatMap(({ name, start }) =>
+      advisesPrefix(name, code)
+        ? {
+            start,
+            problem: `says to put ${name}=… before the command, but reads it from its own environment, which that does not change, so the bypass never works`,
+            fix: `Look for ${name}= in the command's text, or say to set it before the client starts.`,
+          }
+        : [],
+    );
+    return warningsIn(hook, code, flaws);
+  });
+}
+
 export const variableUnset = defineRule({
   id: 'variable-unset',
   // A hook reads a variable that the client does not set there, such as `$CLAUDE_TOOL_INPUT`, `$CLAUDE_SKILL_DIR`,
-  // an editor's `${file}`,
+  // an editor's `${file}`, a bypass that stands before the agent's command,
   // `$HOOKCTL_CLIENT` in a direct hook, or one that another hook put in `$CLAUDE_ENV_FILE`. This also covers a
   // placeholder that nothing fills in, such as `${tool_input.file_path}`. A plugin's `${user_config.key}` works only in
   // `args`, so in a shell command write `$CLAUDE_PLUGIN_OPTION_KEY`.
@@ -112,10 +139,11 @@ export const variableUnset = defineRule({
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => [
       ...unfilledPlaceholders(hookCode, context),
+      ...deadBypasses(hookCode),
       ...hookCode.own.flatMap((code) =>
         firstReads(code).flatMap(({ name, start, fallback }): RuleFinding | [] => {
           const unset = whyUnset(name, code, hookCode, context);
-          if (!unset || isOptional(name, unset, code, hookCode)) return [];
+          if (!unset || isOptional(name, unset, code, hookCode, context)) return [];
           return {
             severity: code.file || fallback ? 'warning' : 'error',
             message: `${nameOf(hookCode.hook, code)} reads $${name}, which ${unset.why}, so it gets ${fallback ? 'its default every time' : 'an empty value'}.`,
