@@ -1,5 +1,6 @@
 // Compares each field that a hook reads with the fields that its client sends.
 
+import { namesIn } from '../../clients/common/input-fields.js';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
 import { type EventName, isToolEvent } from '../../model/events.js';
@@ -42,6 +43,7 @@ const SYNONYMS = [
   'llm_response response',
 ].map((names) => names.split(' '));
 const TOOL_ARGUMENT = /^(command|file_path|filePath|path|content|new_string)$/;
+const TOP_LEVEL = /^(?:export )?(?:async )?(?:(?:def|function) (\w+)|(\w+)\(\) *\{)|^[}\w]/gm;
 const OF_A_CALL = /^tool_(name|input|response)$/;
 
 export const writtenEvent = ({ origin }: FoundHook) => ('entry' in origin ? origin.entry.event : undefined);
@@ -142,23 +144,22 @@ function fillsAColumn({ path, start }: FieldRead, { bare }: Code): boolean {
 }
 
 /** The field is an extra: one item of a list whose empty items are dropped, or a label with a default of its own. */
-function isExtra({ start }: FieldRead, { bare }: Code): boolean {
+function isExtra({ start }: FieldRead, { bare }: Code, { instead }: Absence): boolean {
   const [rest = ''] = bare.slice(start).split('\n', 1);
   const isProperty = /\w["']?: *$/.test(bare.slice(Math.max(0, start - 10), start));
   const hasLabel = /^[\w.?]+ (\|\||\?\?) ["'](?!unknown|n\/a|none)\w/i.test(rest);
-  return (isProperty && hasLabel) || /^[^[\]]*\w\([^[\]]*\]\.filter\(Boolean\)/.test(rest);
+  return (isProperty && hasLabel && !instead) || /^[^[\]]*\w\([^[\]]*\]\.filter\(Boolean\)/.test(rest);
 }
 
 const plain = (name: string) => name.replace(/[_-]/g, '').toLowerCase();
 
-/** The read is in a function that is named for an event, and the code is not registered on that event. */
-function isInOtherHandler({ start }: FieldRead, { bare }: Code, { hook, peers }: HookCode): boolean {
-  const heads = [...bare.slice(0, start).matchAll(/^(?:export )?(?:async )?(?:(?:def|function) (\w+)|(\w+)\(\) *\{)|^[}\w]/gm)];
-  const name = plain(heads.at(-1)?.[1] ?? heads.at(-1)?.[2] ?? '').replace(/^(handle|on)/, '');
-  const namesOf = (event: EventName) => [event, eventNameFor(hook, event)].map(plain);
+/** The hook whose input a read is of. A function that is named for an event serves only a hook on that event. */
+function hookServed({ start }: FieldRead, { bare }: Code, { hook, peers }: HookCode): FoundHook | undefined {
+  const head = [...bare.slice(0, start).matchAll(TOP_LEVEL)].at(-1);
+  const name = plain(head?.[1] ?? head?.[2] ?? '').replace(/^(handle|on)/, '');
   const events = Object.keys(CLIENTS[hook.client].events) as EventName[];
-  const served = events.find((event) => namesOf(event).includes(name));
-  return served !== undefined && !peers.some(({ event }) => event === served);
+  const served = events.find((event) => [event, eventNameFor(hook, event)].map(plain).includes(name));
+  return served ? peers.find(({ event, client }) => event === served && client === hook.client) : hook;
 }
 
 /** Whether the code serves another client, which may send this field. */
@@ -175,9 +176,9 @@ function mayBeForOtherClient([top = '', inner]: readonly string[], hookCode: Hoo
 
 function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly FoundHook[]): CodeFlaw | undefined {
   const { path, start, alternatives, hasFallback, isSearch } = read;
-  const { hook } = hookCode;
-  const absent = absence(path, hook, isSearch);
-  if (!absent || hasFallback || isOnlyCopied(read, code, hookCode) || isInOtherHandler(read, code, hookCode)) return undefined;
+  const hook = absence(path, hookCode.hook, isSearch) && hookServed(read, code, hookCode);
+  const absent = hook && absence(path, hook, isSearch);
+  if (!hook || !absent || hasFallback || isOnlyCopied(read, code, hookCode)) return undefined;
   const isSentTo = (other: FoundHook) => !absence(path, other, isSearch);
   // A part of the code may be for another of its events, or for another client.
   const getsOne = (other: FoundHook) => [path, ...alternatives].some((each) => !absence(each, other, isSearch));
@@ -193,7 +194,7 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     fix: ((guardsCall(hook) || firstBlock(hookCode)) && absent.guardFix) || absent.fix,
     isHarmless:
       isForOtherTool ||
-      (!absent.instead && (fillsAColumn(read, code) || isExtra(read, code))) ||
+      (!absent.instead && fillsAColumn(read, code)) || isExtra(read, code, absent) ||
       onlySkipsFailures(read, code) ||
       leavesIfPresent(read, code),
   };
@@ -210,6 +211,34 @@ export function absentReads(code: Code, hookCode: HookCode, context: DoctorConte
   const [, ...others] = new Set([first, ...flaws].map((flaw) => /"[^"]+"/.exec(flaw?.problem ?? '')?.[0]));
   const rest = others.length > 0 ? `. Nor does it get ${others.slice(0, 5).join(', ')}` : '';
   return first ? [{ ...first, problem: first.problem + rest }] : [];
+}
+
+/** The fields under which the file tools have the same thing. */
+const TWINS = [
+  { read: 'file_path', tool: 'NotebookEdit', twin: 'notebook_path' },
+  { read: 'new_string', tool: 'Write', twin: 'content' },
+  { read: 'content', tool: 'Edit', twin: 'new_string' },
+];
+
+/** A matcher names several tools, and the code reads a field that one of them has under another name. */
+export function missedTool({ reads, bare }: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, all } = hookCode;
+  const tools = hook.usesDialect || !isToolEvent(hook.event) ? undefined : namesIn(hook.matcher);
+  for (const { read, tool, twin } of TWINS) {
+    const { start } = reads.find(({ path }) => path.join('.') === `tool_input.${read}`) ?? {};
+    if (start === undefined || !tools?.includes(tool) || absence(['tool_input', read], hook)) continue;
+    const readsTwin = all.some((code) => new RegExp(`[."']${twin}\\b`).test(code.bare));
+    // Code that tells the tools apart may mean the field for only one of them.
+    if (readsTwin || (read !== 'file_path' && /["'\s(|](Write|Edit)["'|)]/.test(bare) && !/Write.{1,40}Edit|Edit.{1,40}Write/.test(bare))) continue;
+    return {
+      start,
+      problem: `reads "${read}" and never "${twin}", which is what ${tool} sends, so it misses every call of that tool`,
+      fix: `Read "${twin}" too.`,
+      // Few hooks that only format or log have anything to do for a notebook.
+      isHarmless: read === 'file_path' && !(guardsCall(hook) && firstBlock(hookCode)),
+    };
+  }
+  return undefined;
 }
 
 /** On SubagentStop, the usual field names the transcript of the session that started the subagent. */

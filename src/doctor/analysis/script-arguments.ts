@@ -4,10 +4,11 @@ import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { CodeFlaw } from '../code-findings.js';
 import type { HookCode, Script } from './hook-code.js';
-import { blanked, type Code, languageOfCall, linesUpTo, READS_STDIN } from './scripts/code.js';
+import { blanked, type Code, languageOfCall, linesUpTo } from './scripts/code.js';
 import { copiesStdin } from './scripts/shell-input.js';
 
 const IN_PROGRAM = /\bsys\.argv\[1:?\]|\bprocess\.argv(\[2\]|\.slice\(2\))|\$args\[0\]|\bARGV\[0\]/g;
+const PROGRAM_READS = /stdin|readFileSync\(0|\b(file)?input\(|open\(0|ARGF|<>|Console\]::|\$input\b|\bgets\b/i;
 const FUNCTION = /^([ \t]*)(function +[\w:-]+( *\(\))?|[\w:-]+ *\(\))\s*[{(](.*[})][ \t]*$|[\s\S]*?^\1[})])/gm;
 /** A variable that is named for a part of the input. */
 const FOR_INPUT = /\b\w*(prompt|file|command|cmd|input|payload|transcript|tool|session_?id)(_?(path|name|text|json|data))?\b *=[^=]/i;
@@ -17,7 +18,7 @@ const PICKS_MODE = /["' ]--?[a-z]+["' )]|\bcase\b|\b(mode|action|args|argv|flags
 export const hasArguments = ({ launch }: Script) => launch.index < launch.call.values.length - 1;
 
 function readsStdin({ trace, bare, reads }: Code): boolean {
-  if (!trace) return READS_STDIN.test(bare);
+  if (!trace) return PROGRAM_READS.test(bare);
   const takesIt = trace.calls.some(
     (call) => !call.fed && (copiesStdin(call) || /^(jq|read)$/.test(call.values[0] ?? '') || languageOfCall(call)),
   );

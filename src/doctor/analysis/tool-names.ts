@@ -13,9 +13,9 @@ import type { Code } from './scripts/code.js';
 
 /** The words that clients and tutorials have for each canonical tool, in lower case. */
 const WORDS = {
-  Bash: 'bash shell terminal execute execute_command run_command run_shell_command run_terminal_cmd runterminalcommand',
+  Bash: 'bash shell terminal execute execute_command run_command run_shell_command run_terminal_cmd runterminalcommand exec_command',
   Write: 'write write_file writefile write_to_file create createfile',
-  Edit: 'edit edit_file editfile editfiles str_replace str_replace_editor strreplace',
+  Edit: 'edit edit_file editfile editfiles str_replace str_replace_editor strreplace apply_patch',
   Read: 'read readfile view',
   Agent: 'task',
 };

@@ -18,8 +18,8 @@ const INVENTED = new RegExp(
     '|CLAUDE_(COMMAND|MESSAGE|RESPONSE|CWD|CONVERSATION_ID|PARENT_SESSION_ID|(CONTEXT|TOKENS?)_(USED|USAGE|PERCENT|TOKENS|COUNT))' +
     '|CURSOR_SESSION_ID|TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS|PARAMS|COMMAND|FILE_PATH|EXIT_CODE)\\w*)$',
 );
-/** These look invented, but a client sets them. */
-const REAL = /^(CURSOR_TRANSCRIPT_PATH|CLAUDE_CODE_AGENT_\w+)$/;
+/** This looks invented, but its client sets it. */
+const REAL = /^CURSOR_TRANSCRIPT_PATH$/;
 /** The fields of the input, read as variables. */
 const FIELD_AS_VARIABLE =
   /^(session_id|tool_(name|input|response)|transcript_path|hook_(event(_name)?|input)|stop_hook_active|user_prompt|file_path)$/i;

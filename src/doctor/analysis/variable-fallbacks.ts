@@ -41,11 +41,11 @@ export function leavesWithout(name: string, { bare }: Code): boolean {
 const SEARCHES = /\bgrep\b|=~|\bre\.|\.(includes|test|match|search|starts[wW]ith)\(|["'] (not )?in \w|\*["']?[A-Z]\w*=/;
 
 /** The code says to put a variable in front of a command, and never looks for it there. */
-export function advisesPrefix(name: string, { bare }: Code): boolean {
-  if (!bare.includes(`${name}=`)) return false;
+export function advisesPrefix(name: string, { bare, text }: Code): boolean {
+  if (!text.includes(`${name}=`)) return false;
   const lines = bare.split('\n').filter((line) => line.includes(name));
   if (lines.some((line) => SEARCHES.test(line) || new RegExp(`= *r?["'/](\\\\b|\\^)?${name}\\S*$`).test(line))) return false;
   const command = `(<\\w*command>|(git|gh|npm|pnpm|yarn|rm|make|docker|kubectl|terraform)\\b)`;
-  const advice = `\\b([pP]refix|[pP]repend)\\b.{0,40}\\b${name}=\\w|(\\w:|\\b(with|run|use)) +\\W{0,2}${name}=\\w+ ${command}`;
-  return new RegExp(advice).test(bare);
+  const advice = `\\b([pP]refix|[pP]repend)\\b.{0,40}\\b${name}=\\w|(\\w:|\\b(with|run|use)) +\\W{0,2}${name}=\\w+ +${command}|${name}=\\w+ (for this (call|command)|(before|in front of) (the|your) command)`;
+  return new RegExp(advice).test(text);
 }

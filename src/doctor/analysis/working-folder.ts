@@ -30,7 +30,7 @@ const NAMES_FILE = /^(-[fdersxp]|--(file|config|project))$/;
 /** The trace has no call for a test in double brackets. */
 const FILE_TEST = /\[\[ +(?:! +)?-[fdersx] +["']?([\w./-]+)["']? /g;
 /** Code that looks for the root, or for the nearest folder with some file, knows that it may be anywhere. */
-const FINDS_ROOT = /[A-Z]_PROJECT_DIR|show-toplevel|\bchdir\b|\bfind_?\w*root|\bin \S*\.parents\b|["'/]\.git["']/i;
+const FINDS_ROOT = /[A-Z]_PROJECT_DIR|show-toplevel|\bchdir\b|\bfind_?\w*root|\bin \S*\.parents\b|\bwhile\b.*\s+.*(dirname|\.parent\b)|["'/]\.git["']/i;
 const ROOT_NAME = /root$|^(project|repo)_?(dir|path)$/i;
 const OWN_FOLDER = String.raw`(?:Path\()?(?:os\.getcwd\(\)|Path\.cwd\(\)|process\.cwd\(\))\)?|"?(?:\$\(pwd\)|\$\{?PWD\b\}?)"?|\(?Get-Location\)?`;
 /** A literal that a program tests, makes, lists, or starts a path with. */
@@ -148,7 +148,9 @@ function cwdAsRoot(code: Code, project: string, disk: Disk): RelativeUse | undef
     [...bare.matchAll(new RegExp(`(?:${source})(?:\\}?"?/|\\)? */ *["']|, *["'])(\\.?\\w[\\w.-]*)`, 'g'))].find(
       ([, top = '']) => /^(logs?|\.\w+)$/.test(top) ? top !== '.git' : disk.stat(join(project, top)),
     );
-  const isRoot = (name: string | undefined) => name && (ROOT_NAME.test(name) || isJoined(`\\b${name}`));
+  // The session's folder is the right base for a path that the agent gave.
+  const isBaseOfInput = (name: string) => new RegExp(`\\b${name}\\b\\W{1,6}file_?path`, 'i').test(bare);
+  const isRoot = (name: string | undefined) => name && ((ROOT_NAME.test(name) && !isBaseOfInput(name)) || isJoined(`\\b${name}`));
   const read = reads.find(
     ({ path, start }) => path.join() === 'cwd' && isRoot(/(\w+)(?:: *\w+)? *=(?!=)/.exec(linesUpTo(bare, start, 1))?.[1]),
   );
@@ -159,14 +161,14 @@ function cwdAsRoot(code: Code, project: string, disk: Disk): RelativeUse | undef
   return { start, problem: "takes its working folder for the project's root", followsFolder: true };
 }
 
-export function relativeUse(code: Code, { all }: HookCode, project: string, disk: Disk): RelativeUse | undefined {
+export function relativeUse(code: Code, { all, inline }: HookCode, project: string, disk: Disk): RelativeUse | undefined {
   const movesElsewhere = all.some(
     (other) =>
       /\bchdir\b|(Set|Push)-Location/.test(other.bare) ||
       (other !== code && other.trace?.calls.some((call) => isMove(call) && (!call.subshell || !other.file))),
   );
   if (movesElsewhere) return undefined;
-  const findsRoot = all.some(({ file, bare }) => file && FINDS_ROOT.test(bare));
+  const findsRoot = all.some((other) => (other !== inline || code === inline) && FINDS_ROOT.test(other.bare));
   return (
     relativePath(code, project, disk) ??
     buildTool(code, project, disk) ??

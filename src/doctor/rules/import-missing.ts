@@ -1,3 +1,5 @@
+import type { Call } from '../../shell/trace.js';
+import { join } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
 import type { Import } from '../analysis/scripts/code.js';
@@ -39,6 +41,29 @@ function absentModules({ python, scripts }: PythonBatch): RuleFinding[] {
   );
 }
 
+/** `python3 -m` with a package of the project's that only the project's virtual environment has on its path. */
+function packageOutOfReach(source: SourceFile, context: DoctorContext): RuleFinding[] {
+  const { hook, code, all } = source;
+  const { project, disk } = context;
+  const isInSource = ({ values: [program = '', flag, module = ''], conditions, folder }: Call) => {
+    const [name = ''] = module.split('.');
+    if (!project || !/^python3?$/.test(program) || flag !== '-m' || conditions || /\bsrc\b/.test(folder)) return false;
+    const hasEnvironment = ['uv.lock', 'poetry.lock', 'pdm.lock'].some((lock) => disk.isFile(join(project, lock)));
+    return hasEnvironment && disk.isFile(join(project, 'src', name, '__init__.py')) && !disk.stat(join(project, name));
+  };
+  const call = code.trace?.calls.find(isInSource);
+  if (!call || mayHaveVariable(source, 'PYTHONPATH', context) || all.some(({ bare }) => /activate|\bPATH=/.test(bare))) return [];
+  return [
+    {
+      severity: 'warning',
+      message: `${nameOf(hook, code)} runs ${call.values.slice(0, 3).join(' ')}, but that package is in src, so it fails unless the project's virtual environment is active.`,
+      fix: "Run it with the environment's Python, or put src in PYTHONPATH.",
+      cause: { key: 'in src', spansFiles: true },
+      ...placeIn(hook, code, call.start),
+    },
+  ];
+}
+
 export const importMissing = defineRule({
   id: 'import-missing',
   // A sourced file, a module or a package is not there, or cannot be loaded that way, as with a relative import in a
@@ -48,7 +73,7 @@ export const importMissing = defineRule({
   async check(context) {
     // What a shell script loads is not known for sure until it parses.
     const parsed = sourceFiles(context).filter(({ code }) => !code.trace?.error);
-    const absentFiles = parsed.flatMap((source) => absentImports(source, context));
+    const absentFiles = parsed.flatMap((source) => [...absentImports(source, context), ...packageOutOfReach(source, context)]);
     const batches = await pythonReports(context);
     return [...absentFiles, ...batches.flatMap(absentModules)];
   },

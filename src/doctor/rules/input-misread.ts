@@ -1,6 +1,7 @@
 import type { Call } from '../../shell/trace.js';
-import { absentReads, parentTranscript, parsedArguments } from '../analysis/absent-fields.js';
+import { absentReads, missedTool, parentTranscript, parsedArguments } from '../analysis/absent-fields.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { relativeComparison } from '../analysis/powershell-paths.js';
 import { inputAsArgument, readsArgument } from '../analysis/script-arguments.js';
 import { type Code, languageOfProgram, TERMINAL } from '../analysis/scripts/code.js';
 import { bodyOf } from '../analysis/scripts/shell-functions.js';
@@ -91,12 +92,14 @@ export const inputMisread = defineRule({
       const { hook, own, scripts } = hookCode;
       const flawsOf = (code: Code) => [
         ...absentReads(code, hookCode, context),
+        missedTool(code, hookCode),
         parentTranscript(code, hookCode),
         parsedArguments(code, hookCode),
         absentToolName(code, hookCode) ?? unmatchedShell(code, hookCode),
         programOnStdin(code),
         readTwice(code, hookCode),
         inputAsPath(code),
+        relativeComparison(code),
         inputAsArgument(code, hookCode),
         misreadTranscript(code, hookCode),
         readsTerminal(code),

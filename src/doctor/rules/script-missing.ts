@@ -1,4 +1,4 @@
-import { basename, dirname, join } from '../../support/path.js';
+import { basename, dirname, join, resolve } from '../../support/path.js';
 import { displayPath, homeFolder } from '../../support/paths.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
@@ -7,7 +7,7 @@ import { costOfFailing, isInOnesHome, type ScriptPath, scriptPaths, worksOnWindo
 import { withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
 import type { Disk } from '../disk.js';
-import { about, protocolOf, scriptsOf } from '../hooks.js';
+import { about, type FoundHook, protocolOf, scriptsOf } from '../hooks.js';
 import { type Cause, defineRule, type RuleFinding } from '../rule.js';
 
 function hasFallback({ launch, command }: ScriptPath, disk: Disk): boolean {
@@ -89,13 +89,35 @@ function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFin
   };
 }
 
+const FOR_ONE_SYSTEM = /^(command_?)?(windows|powershell|linux|osx)$/i;
+const RELATIVE_SCRIPT = /(?<=^|\s|\s["'])[\w.][\w.-]*([\\/][\w.-]+)+\.(ps1|cmd|bat|sh|py|[cm]?js)(?=["']?(\s|;|$))/;
+
+/** An entry may have a second command for another system, which doctor does not trace. */
+function forOtherSystems(hook: FoundHook, { project, disk }: DoctorContext): RuleFinding[] {
+  if (!project || hook.scope !== 'project' || hook.inPlugin || !('entry' in hook.origin)) return [];
+  return Object.entries(hook.fields).flatMap(([key, text]) => {
+    if (key === hook.commandKey || !FOR_ONE_SYSTEM.test(key) || typeof text !== 'string') return [];
+    const script = /Test-Path|\bcd |-Location|Join-Path/i.test(text) ? undefined : RELATIVE_SCRIPT.exec(text)?.[0];
+    const path = script && resolve(project, String(hook.fields.cwd ?? '.'), script.replaceAll('\\', '/'));
+    if (!path || disk.isFile(path) || scriptsOf(hook).includes(path)) return [];
+    return {
+      severity: 'warning',
+      message: `${hook.name} has a "${key}" command that runs ${displayPath(path)}, which does not exist, so the hook fails on that system.`,
+      fix: `Add the script, or correct "${key}".`,
+      cause: { key, spansFiles: true },
+      ...about(hook, 'command'),
+    };
+  });
+}
+
 export const scriptMissing = defineRule({
   id: 'script-missing',
   // A script does not exist. It is only a note when the command tests for it first, and no finding when an earlier part
   // of the command may make it.
   description: 'A script does not exist',
-  check: (context) =>
-    scriptPaths(context).flatMap((script) => {
+  check: (context) => [
+    ...context.hooks.flatMap((hook) => (context.atSessionStart ? [] : forOtherSystems(hook, context))),
+    ...scriptPaths(context).flatMap((script) => {
       const personal = context.ci ? inOnePersonsHome(script, context) : undefined;
       if (personal) return personal;
       if (script.fault?.kind !== 'missing' || (context.ci && worksOnWindows(script))) return [];
@@ -103,4 +125,5 @@ export const scriptMissing = defineRule({
       const cause = causeOf(path, context.disk);
       return { cause, ...explain(script, path, context), ...about(script.hook, 'command'), absent: path };
     }),
+  ],
 });

@@ -41,6 +41,7 @@ const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').j
 const EVENT_BY_FIELD = { stop_hook_active: 'Stop', tool_response: 'PostToolUse', tool_input: 'PreToolUse' };
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
+const RETIRED = /\b(un(registered|wired)|(not|no longer) (\w+ )?(enabled|registered|wired|active|used)|retired|deprecated|disabled|opt-in)\b/i;
 const READS_INPUT = /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/;
 /** More idle scripts than this are a collection to choose from. */
 const MOST_FORGOTTEN = 2;
@@ -194,6 +195,21 @@ function isDeliberate(path: string, notes: readonly string[], { disk }: DoctorCo
   return ON_PURPOSE.test(headOf(disk.text(path) ?? '')) || notes.some(isOffered);
 }
 
+/** Whether a line of the project's documents names the script, and says that it is out of use. */
+function isRetired(path: string, { scope, disk, atSessionStart }: RuleContext): boolean {
+  if (atSessionStart || scope.kind !== 'project') return false;
+  const folders = [join(scope.root, 'docs'), ...Object.values(CLIENTS).map((client) => client.configDir(scope))];
+  const documents = [
+    ...listFolder(scope.root).map((name) => join(scope.root, name)),
+    ...folders.flatMap((folder) => filesUnder(folder, disk)),
+  ].filter((each) => /\.md$/i.test(each));
+  return documents.slice(0, FILES_READ).some((document) => {
+    const text = disk.text(document) ?? '';
+    const name = basename(path);
+    return text.includes(name) && text.split('\n').some((line) => line.includes(name) && RETIRED.test(line));
+  });
+}
+
 /** A name such as session-start.sh stays when a script is taken out of use, so only its text counts. */
 const claimsEvent = (text: string) =>
   EVENT.test(headOf(text)) || Object.keys(EVENT_BY_FIELD).some((field) => text.includes(field));
@@ -202,7 +218,7 @@ const claimsEvent = (text: string) =>
 function report(path: string, isForgotten: boolean, context: RuleContext): RuleFinding {
   const { scope, disk, plan, layer } = context;
   const event = eventOf(path, disk.text(path) ?? '');
-  const isLost = isForgotten && claimsEvent(disk.text(path) ?? '');
+  const isLost = isForgotten && claimsEvent(disk.text(path) ?? '') && !isRetired(path, context);
   const news =
     isForgotten && !isLost && context.atSessionStart && ({ isNews: true, lastSeen: disk.stat(path)?.mtimeMs } as const);
   const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
@@ -233,7 +249,7 @@ async function hasPersonalSettings(path: string, { ci, scope }: DoctorContext): 
 export const unregisteredScript = defineRule({
   id: 'unregistered-script',
   // A script in a `hooks` folder looks like a hook, and nothing registers or calls it. It is a warning if the script's
-  // text shows its event, and only a note if it is optional, a wrapper or an edition of a registered one, or one of three or
+  // text shows its event, and only a note if it is optional, retired, a wrapper or an edition of a registered one, or one of three or
   // more. Tests, libraries, git hooks and scripts that a skill names are left out.
   description: 'A hook script is there, and nothing runs it',
   async check(context) {

@@ -17,7 +17,7 @@ const ONLY_DISPATCHED: UnsetVariable = {
   why: 'only hookctl sets, and the client runs this hook itself',
   fix: 'Give it "record: true" in the baseline, so that hookctl runs it.',
 };
-const SETS_UNSEEN = /\b(source|eval) +["$.~/<]|(^|[;&]|then)[ \t]*\. +\S|dotenv/m;
+const SETS_UNSEEN = /\bsource +["$.~/<]|\beval +"?(\$\(|\$\{?\w*(vars|parsed|env|fields))|(^|[;&]|then)[ \t]*\. +\S|dotenv/im;
 const INPUT_TEMPLATE = /\{\{ *(tool[._](input|name|response)[\w.]*|file_path) *\}\}/;
 
 /** The variables that hooks put into the file of the agent's shell, with the hook that does so. */
