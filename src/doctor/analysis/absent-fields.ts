@@ -194,7 +194,8 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     fix: ((guardsCall(hook) || firstBlock(hookCode)) && absent.guardFix) || absent.fix,
     isHarmless:
       isForOtherTool ||
-      (!absent.instead && fillsAColumn(read, code)) || isExtra(read, code, absent) ||
+      (!absent.instead && fillsAColumn(read, code)) ||
+      isExtra(read, code, absent) ||
       onlySkipsFailures(read, code) ||
       leavesIfPresent(read, code),
   };
@@ -225,17 +226,21 @@ export function missedTool({ reads, bare }: Code, hookCode: HookCode): CodeFlaw 
   const { hook, all } = hookCode;
   const tools = hook.usesDialect || !isToolEvent(hook.event) ? undefined : namesIn(hook.matcher);
   for (const { read, tool, twin } of TWINS) {
-    const { start } = reads.find(({ path }) => path.join('.') === `tool_input.${read}`) ?? {};
-    if (start === undefined || !tools?.includes(tool) || absence(['tool_input', read], hook)) continue;
-    const readsTwin = all.some((code) => new RegExp(`[."']${twin}\\b`).test(code.bare));
-    // Code that tells the tools apart may mean the field for only one of them.
-    if (readsTwin || (read !== 'file_path' && /["'\s(|](Write|Edit)["'|)]/.test(bare) && !/Write.{1,40}Edit|Edit.{1,40}Write/.test(bare))) continue;
+    const found = reads.find(
+      ({ path, alternatives }) => path.join('.') === `tool_input.${read}` && alternatives.length === 0,
+    );
+    if (!found || !tools?.includes(tool) || absence(found.path, hook)) continue;
+    if (all.some((code) => new RegExp(`[."']${twin}\\b`).test(code.bare))) continue;
+    // Few hooks have anything to do for a notebook, and code that tells Write from Edit may mean the field for only one.
+    const isMeant =
+      read === 'file_path'
+        ? bare.includes(tool) && guardsCall(hook)
+        : !/["'\s(|](Write|Edit)["'|)]/.test(bare) || /Write.{1,40}Edit|Edit.{1,40}Write/.test(bare);
+    if (!isMeant) continue;
     return {
-      start,
+      start: found.start,
       problem: `reads "${read}" and never "${twin}", which is what ${tool} sends, so it misses every call of that tool`,
       fix: `Read "${twin}" too.`,
-      // Few hooks that only format or log have anything to do for a notebook.
-      isHarmless: read === 'file_path' && !(guardsCall(hook) && firstBlock(hookCode)),
     };
   }
   return undefined;

@@ -11,22 +11,28 @@ const IN_PROGRAM = /\bsys\.argv\[1:?\]|\bprocess\.argv(\[2\]|\.slice\(2\))|\$arg
 const PROGRAM_READS = /stdin|readFileSync\(0|\b(file)?input\(|open\(0|ARGF|<>|Console\]::|\$input\b|\bgets\b/i;
 const FUNCTION = /^([ \t]*)(function +[\w:-]+( *\(\))?|[\w:-]+ *\(\))\s*[{(](.*[})][ \t]*$|[\s\S]*?^\1[})])/gm;
 /** A variable that is named for a part of the input. */
-const FOR_INPUT = /\b\w*(prompt|file|command|cmd|input|payload|transcript|tool|session_?id)(_?(path|name|text|json|data))?\b *=[^=]/i;
+const FOR_INPUT =
+  /\b\w*(prompt|file|command|cmd|input|payload|transcript|tool|session_?id)(_?(path|name|text|json|data))?\b *=[^=]/i;
 /** An argument that picks a mode is for runs by hand. */
 const PICKS_MODE = /["' ]--?[a-z]+["' )]|\bcase\b|\b(mode|action|args|argv|flags?|dir|root)\b *=|\bmain\(|parse_?args/i;
 
 export const hasArguments = ({ launch }: Script) => launch.index < launch.call.values.length - 1;
 
-function readsStdin({ trace, bare, reads }: Code): boolean {
+function readsStdin({ trace, bare, reads, file }: Code): boolean {
   if (!trace) return PROGRAM_READS.test(bare);
   const takesIt = trace.calls.some(
-    (call) => !call.fed && (copiesStdin(call) || /^(jq|read)$/.test(call.values[0] ?? '') || languageOfCall(call)),
+    (call) =>
+      !call.fed && (copiesStdin(call) || /^(jq|read)$/.test(call.values[0] ?? '') || (file && languageOfCall(call))),
   );
   return reads.length > 0 || takesIt || /stdin|\$\(cat\b *[)2|]/.test(bare);
 }
 
 function argumentReads({ trace, bare, variables }: Code): { start: number; hasDefault: boolean }[] {
-  if (!trace) return [...bare.matchAll(IN_PROGRAM)].map(({ index, 0: text }) => ({ start: index, hasDefault: /:|slice/.test(text) }));
+  if (!trace)
+    return [...bare.matchAll(IN_PROGRAM)].map(({ index, 0: text }) => ({
+      start: index,
+      hasDefault: /:|slice/.test(text),
+    }));
   // In a shell function, $1 is that function's own.
   const outside = bare.replace(FUNCTION, blanked);
   if (/\bset --/.test(outside)) return [];
@@ -53,7 +59,9 @@ export function readsArgument(script: Script, { hook, all }: HookCode): CodeFlaw
 /** Linux starts no program with an argument of more than 128 KiB, and the input of a write holds the whole file. */
 export function inputAsArgument({ trace }: Code, { hook }: HookCode): CodeFlaw | undefined {
   if (!trace || !isToolEvent(hook.event) || !matches(hook.matcher, 'Write')) return undefined;
-  const holders = trace.calls.flatMap((call) => (call.values[0] === 'cat' && copiesStdin(call) && !call.fed && call.capturedBy) || []);
+  const holders = trace.calls.flatMap(
+    (call) => (call.values[0] === 'cat' && copiesStdin(call) && !call.fed && call.capturedBy) || [],
+  );
   const isWhole = ({ text }: { text: string }) => holders.includes(/^"\$\{?(\w+)\}?"$/.exec(text)?.[1] ?? '');
   const call = trace.calls.find(
     (each) => !each.conditions && /^(python|javascript)$/.test(languageOfCall(each) ?? '') && each.words.some(isWhole),

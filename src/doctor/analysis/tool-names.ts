@@ -87,7 +87,8 @@ export function absentToolName(code: Code, hookCode: HookCode): CodeFlaw | undef
     const isNamed = new RegExp(`["'|(]${own}["'|)]|[ |]${own}[|)]|= ${own}\\b`, ignoresCase ? 'i' : '');
     const isForeign = word.toLowerCase() !== tool.toLowerCase() && word !== 'Task';
     // A part that is for another client needs no twin for this one, unless the code knows none of this one's tools.
-    const namesOwnTool = () => comparedWords(code).some((each) => each.word === nameInInput(toolMeantBy(each.word) ?? '', hook));
+    const namesOwnTool = () =>
+      comparedWords(code).some((each) => each.word === nameInInput(toolMeantBy(each.word) ?? '', hook));
     if (isForeign && (OF_AN_EDITOR.test(code.bare) || hookCode.isShared || namesOwnTool())) continue;
     if (!all.some(({ bare }) => isNamed.test(bare)))
       return {

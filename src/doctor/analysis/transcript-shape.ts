@@ -6,9 +6,12 @@ import { type HookCode, servesOtherClients } from './hook-code.js';
 import type { Code } from './scripts/code.js';
 
 const testOf = (key: string, values: string) =>
-  new RegExp(String.raw`(\.${key}|\.get\(["']${key}["'][^()]*\)|\[["']${key}["']\]) *[!=]==? *\\?["'](${values})\\?["']`);
+  new RegExp(
+    String.raw`(\.${key}|\.get\(["']${key}["'][^()]*\)|\[["']${key}["']\]) *[!=]==? *\\?["'](${values})\\?["']`,
+  );
 /** An error's message is not a record's. */
-const OPENS_MESSAGE = /(\.get\(|\[)["']message["']|(?<!\b(e|err|error|ex))\.message\b|\{[^{}\n]*\bmessage\b[^{}\n]*\} *=|\.\. *\||\brecurse\b/;
+const OPENS_MESSAGE =
+  /(\.get\(|\[)["']message["']|(?<!\b(e|err|error|ex))\.message\b|\{[^{}\n]*\bmessage\b[^{}\n]*\} *=|\.\. *\||\brecurse\b/;
 
 /** The parse of a whole file that is opened by a name with "transcript" in it. */
 const PARSES_WHOLE =
@@ -17,7 +20,8 @@ const PARSES_WHOLE =
 export function misreadTranscript({ bare }: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, all } = hookCode;
   const getsPath = all.some(({ reads }) => reads.some(({ path }) => /transcript_path$/.test(path.join())));
-  if (!getsPath || !/transcript/i.test(bare) || !RUNTIMES[hook.client].speaksCanonical || servesOtherClients(hookCode)) return undefined;
+  if (!getsPath || !/transcript/i.test(bare) || !RUNTIMES[hook.client].speaksCanonical || servesOtherClients(hookCode))
+    return undefined;
   const whole = PARSES_WHOLE.exec(bare);
   if (whole && !/splitlines|split\(["']\\n|for line in/.test(bare))
     return {
@@ -27,7 +31,11 @@ export function misreadTranscript({ bare }: Code, hookCode: HookCode): CodeFlaw 
     };
   const human = testOf('(type|role)', 'human').exec(bare);
   if (human && !/["']user\\?["']/.test(bare))
-    return { start: human.index, problem: 'looks for "human" in the transcript, which says "user", so it finds nothing', fix: 'Test for "user".' };
+    return {
+      start: human.index,
+      problem: 'looks for "human" in the transcript, which says "user", so it finds nothing',
+      fix: 'Test for "user".',
+    };
   const atTop = testOf('role', 'assistant|user').exec(bare) ?? testOf('type', 'tool_use').exec(bare);
   if (!atTop || all.some((code) => OPENS_MESSAGE.test(code.bare))) return undefined;
   return {

@@ -8,7 +8,8 @@ export interface UnsetVariable extends Explanation {
 }
 
 /** What tutorials and models put after a client's name, for the parts of a hook's input. */
-const PARTS_OF_INPUT = String.raw`TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT|ERROR|PATH|CALL_|STATUS|SUCCESS)\w*)?
+const PARTS_OF_INPUT =
+  String.raw`TOOL(_(INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARG|PARAM|USE|FILE|COMMAND|EXIT|ERROR|PATH|CALL_|STATUS|SUCCESS)\w*)?
   FILES?(_PATHS?|_CONTENT|_?NAME)? BASH_(COMMAND|OUTPUT) (USER_)?PROMPT(_TEXT)? USER_(MESSAGE|INPUT) EVENT(_NAME|_TYPE|_DATA)?
   NOTIFICATION(_(MESSAGE|TYPE|TITLE|TEXT))? INPUT PAYLOAD (SUB)?AGENT_(NAME|TYPE|ID) (EDIT|EDITED|MODIFIED|CHANGED|CURRENT|TARGET)_(FILES?|PATHS?|FILE_PATH)
   STOP_(HOOK_ACTIVE|REASON) LAST_(ASSISTANT_)?(MESSAGE|RESPONSE|OUTPUT) TRANSCRIPT(_PATH|_FILE)? HOOK_(TYPE|NAME|DATA) EXIT_CODE
@@ -60,7 +61,8 @@ export function unsetVariable(name: string, hook: FoundHook, place?: 'command' |
   if (isInline && FILE_OF_AN_EDITOR.test(name)) return { why, fix: 'Read the path from the JSON on stdin.' };
   if (OF_AN_EDITOR.test(name)) return { why, fix: `Use ${protocolOf(hook).projectInShell}.` };
   // No client gives a hook its input in variables.
-  const isInvented = INVENTED.test(name) || (place && FIELD_AS_VARIABLE.test(name)) || (isInline && INVENTED_INLINE.test(name));
+  const isInvented =
+    INVENTED.test(name) || (place && FIELD_AS_VARIABLE.test(name)) || (isInline && INVENTED_INLINE.test(name));
   if (!isInvented || REAL.test(name)) return undefined;
   const field = FIELDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'tool_input.command';
   return { why: never, fix: `Read the JSON on stdin, as in: jq -r .${field}`, field: field.split('.')[0] };

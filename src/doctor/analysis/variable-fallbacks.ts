@@ -3,7 +3,8 @@
 import type { Code, VariableRead } from './scripts/code.js';
 
 /** A value that no two runs of a hook share, or that all of a day's sessions do. */
-const OF_THE_RUN = /\$\$|\$\(date\b|\$RANDOM|\buuid|getpid\(|process\.pid\b|Date\.now\(|\bnow\(\)|\btime\.time\(|randomUUID/;
+const OF_THE_RUN =
+  /\$\$|\$\(date\b|\$RANDOM|\buuid|getpid\(|process\.pid\b|Date\.now\(|\bnow\(\)|\btime\.time\(|randomUUID/;
 const PROGRAM_READ = /(process\.env\.|os\.(environ\.get|getenv)\(["']|os\.environ\[["'])\w+(["'])?/g;
 
 /** The value that is assigned or returned on the line of a read. */
@@ -28,7 +29,9 @@ export function fallsToNothing({ start }: VariableRead, code: Code, isUnset: (na
 /** A session's id falls back on something that does not tell one session from another. */
 export function fallsToRunId({ name, start }: VariableRead, code: Code): boolean {
   const expression = expressionAt(code, start);
-  return /SESSION_ID$/.test(name) && OF_THE_RUN.test(expression) && !/session_?[iI]d|PPID|ppid|CODE_SESSION/.test(expression);
+  return (
+    /SESSION_ID$/.test(name) && OF_THE_RUN.test(expression) && !/session_?[iI]d|PPID|ppid|CODE_SESSION/.test(expression)
+  );
 }
 
 /** The code ends at once without the variable. */
@@ -44,7 +47,8 @@ const SEARCHES = /\bgrep\b|=~|\bre\.|\.(includes|test|match|search|starts[wW]ith
 export function advisesPrefix(name: string, { bare, text }: Code): boolean {
   if (!text.includes(`${name}=`)) return false;
   const lines = bare.split('\n').filter((line) => line.includes(name));
-  if (lines.some((line) => SEARCHES.test(line) || new RegExp(`= *r?["'/](\\\\b|\\^)?${name}\\S*$`).test(line))) return false;
+  if (lines.some((line) => SEARCHES.test(line) || new RegExp(`= *r?["'/](\\\\b|\\^)?${name}\\S*$`).test(line)))
+    return false;
   const command = `(<\\w*command>|(git|gh|npm|pnpm|yarn|rm|make|docker|kubectl|terraform)\\b)`;
   const advice = `\\b([pP]refix|[pP]repend)\\b.{0,40}\\b${name}=\\w|(\\w:|\\b(with|run|use)) +\\W{0,2}${name}=\\w+ +${command}|${name}=\\w+ (for this (call|command)|(before|in front of) (the|your) command)`;
   return new RegExp(advice).test(text);

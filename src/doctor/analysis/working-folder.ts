@@ -30,7 +30,8 @@ const NAMES_FILE = /^(-[fdersxp]|--(file|config|project))$/;
 /** The trace has no call for a test in double brackets. */
 const FILE_TEST = /\[\[ +(?:! +)?-[fdersx] +["']?([\w./-]+)["']? /g;
 /** Code that looks for the root, or for the nearest folder with some file, knows that it may be anywhere. */
-const FINDS_ROOT = /[A-Z]_PROJECT_DIR|show-toplevel|\bchdir\b|\bfind_?\w*root|\bin \S*\.parents\b|\bwhile\b.*\s+.*(dirname|\.parent\b)|["'/]\.git["']/i;
+const FINDS_ROOT =
+  /[A-Z]_PROJECT_DIR|show-toplevel|\bchdir\b|\bfind_?\w*root|\bin \S*\.parents\b|\bwhile\b.*\s+.*(dirname|\.parent\b)|["'/]\.git["']/i;
 const ROOT_NAME = /root$|^(project|repo)_?(dir|path)$/i;
 const OWN_FOLDER = String.raw`(?:Path\()?(?:os\.getcwd\(\)|Path\.cwd\(\)|process\.cwd\(\))\)?|"?(?:\$\(pwd\)|\$\{?PWD\b\}?)"?|\(?Get-Location\)?`;
 /** A literal that a program tests, makes, lists, or starts a path with. */
@@ -55,7 +56,8 @@ const isMove = ({ values: [name] }: Call) => name === 'cd' || name === 'pushd';
 
 /** Whether shell code is still in the folder where it started. A function runs wherever its caller has gone. */
 function isUnmoved({ trace, bare }: Code, start: number): boolean {
-  const isInFunction = trace?.calls.findLast((call) => call.start <= start)?.inFunction ?? /^[ \t]/.test(linesUpTo(bare, start, 1));
+  const isInFunction =
+    trace?.calls.findLast((call) => call.start <= start)?.inFunction ?? /^[ \t]/.test(linesUpTo(bare, start, 1));
   return !trace?.calls.some((move) => {
     if (!isMove(move) || move.start === start) return false;
     if (move.subshell) return move.start < start && start < move.subshell.end;
@@ -76,14 +78,20 @@ function pathsInProgram({ uses, bare }: Code): NamedPath[] {
   const used = uses.flatMap(({ written: path, start, action }) =>
     path ? { path, start, isWritten: action === 'appends to' || action === 'overwrites' } : [],
   );
-  const named = [...bare.matchAll(NAMED_IN_PROGRAM)].flatMap(({ index: start, 1: call = '', 2: first = '', 3: next }) => {
-    const name = /(\w+) *= *[\w.]*$/.exec(bare.slice(Math.max(0, start - 60), start))?.[1];
-    const isMade = /^m/.test(call) || new RegExp(`\\b${name}\\.mkdir\\(|(makedirs|mkdirSync)\\(${name}\\b`).test(bare);
-    // A path that is only built here may be joined to the root later.
-    const isJoinedLater = name ? new RegExp(`(/|join\\(.*,|resolve\\(.*,) *${name}\\b`).test(bare) : /^path/i.test(call);
-    if (isJoinedLater && !/^\)\.(exists|is_|read_|open)/.test(bare.slice(start + call.length + first.length + 3))) return [];
-    return { path: next ? `${first}/${next}` : isMade ? `${first}/` : first, start, isWritten: isMade };
-  });
+  const named = [...bare.matchAll(NAMED_IN_PROGRAM)].flatMap(
+    ({ index: start, 1: call = '', 2: first = '', 3: next }) => {
+      const name = /(\w+) *= *[\w.]*$/.exec(bare.slice(Math.max(0, start - 60), start))?.[1];
+      const isMade =
+        /^m/.test(call) || new RegExp(`\\b${name}\\.mkdir\\(|(makedirs|mkdirSync)\\(${name}\\b`).test(bare);
+      // A path that is only built here may be joined to the root later.
+      const isJoinedLater = name
+        ? new RegExp(`(/|join\\(.*,|resolve\\(.*,) *${name}\\b`).test(bare)
+        : /^path/i.test(call);
+      if (isJoinedLater && !/^\)\.(exists|is_|read_|open)/.test(bare.slice(start + call.length + first.length + 3)))
+        return [];
+      return { path: next ? `${first}/${next}` : isMade ? `${first}/` : first, start, isWritten: isMade };
+    },
+  );
   return [...used, ...named];
 }
 
@@ -101,7 +109,9 @@ function pathsIn(code: Code): NamedPath[] {
     start,
     isWritten: false,
   }));
-  return [...inCalls, ...redirected, ...tested].filter(({ start }) => isUnmoved(code, start)).sort((a, b) => a.start - b.start);
+  return [...inCalls, ...redirected, ...tested]
+    .filter(({ start }) => isUnmoved(code, start))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** The first file of the project's that the code names by a relative path. */
@@ -121,7 +131,9 @@ function relativePath(code: Code, project: string, disk: Disk): RelativeUse | un
 
 /** Whether a package of the project's lacks a script that the root's has. npm takes the nearest package. */
 function isRootScript(command: string, project: string, disk: Disk): boolean {
-  const name = /^(?:npm|pnpm|yarn)(?: -s| --silent)? (?:run (?:-s |--silent )?)?([\w:-]+)(?!.*--(prefix|dir|cwd))/.exec(command)?.[1];
+  const name = /^(?:npm|pnpm|yarn)(?: -s| --silent)? (?:run (?:-s |--silent )?)?([\w:-]+)(?!.*--(prefix|dir|cwd))/.exec(
+    command,
+  )?.[1];
   const has = (folder: string) => disk.text(join(folder, 'package.json'))?.includes(`"${name}":`);
   if (!name || !has(project)) return false;
   const below = (folder: string) =>
@@ -146,22 +158,32 @@ function cwdAsRoot(code: Code, project: string, disk: Disk): RelativeUse | undef
   const { reads, bare } = code;
   const isJoined = (source: string) =>
     [...bare.matchAll(new RegExp(`(?:${source})(?:\\}?"?/|\\)? */ *["']|, *["'])(\\.?\\w[\\w.-]*)`, 'g'))].find(
-      ([, top = '']) => /^(logs?|\.\w+)$/.test(top) ? top !== '.git' : disk.stat(join(project, top)),
+      ([, top = '']) => (/^(logs?|\.\w+)$/.test(top) ? top !== '.git' : disk.stat(join(project, top))),
     );
   // The session's folder is the right base for a path that the agent gave.
   const isBaseOfInput = (name: string) => new RegExp(`\\b${name}\\b\\W{1,6}file_?path`, 'i').test(bare);
-  const isRoot = (name: string | undefined) => name && ((ROOT_NAME.test(name) && !isBaseOfInput(name)) || isJoined(`\\b${name}`));
+  const isRoot = (name: string | undefined) =>
+    name && ((ROOT_NAME.test(name) && !isBaseOfInput(name)) || isJoined(`\\b${name}`));
   const read = reads.find(
-    ({ path, start }) => path.join() === 'cwd' && isRoot(/(\w+)(?:: *\w+)? *=(?!=)/.exec(linesUpTo(bare, start, 1))?.[1]),
+    ({ path, start }) =>
+      path.join() === 'cwd' && isRoot(/(\w+)(?:: *\w+)? *=(?!=)/.exec(linesUpTo(bare, start, 1))?.[1]),
   );
-  if (read) return { start: read.start, problem: `takes the input's "cwd" for the project's root`, followsFolder: false };
-  const named = [...bare.matchAll(new RegExp(`(\\w+) *= *(?:${OWN_FOLDER});?[ \\t]*$`, 'gm'))].find(([, name]) => isRoot(name));
+  if (read)
+    return { start: read.start, problem: `takes the input's "cwd" for the project's root`, followsFolder: false };
+  const named = [...bare.matchAll(new RegExp(`(\\w+) *= *(?:${OWN_FOLDER});?[ \\t]*$`, 'gm'))].find(([, name]) =>
+    isRoot(name),
+  );
   const start = (named ?? isJoined(OWN_FOLDER))?.index;
   if (start === undefined || !isUnmoved(code, start)) return undefined;
   return { start, problem: "takes its working folder for the project's root", followsFolder: true };
 }
 
-export function relativeUse(code: Code, { all, inline }: HookCode, project: string, disk: Disk): RelativeUse | undefined {
+export function relativeUse(
+  code: Code,
+  { all, inline }: HookCode,
+  project: string,
+  disk: Disk,
+): RelativeUse | undefined {
   const movesElsewhere = all.some(
     (other) =>
       /\bchdir\b|(Set|Push)-Location/.test(other.bare) ||

@@ -52,7 +52,8 @@ function packageOutOfReach(source: SourceFile, context: DoctorContext): RuleFind
     return hasEnvironment && disk.isFile(join(project, 'src', name, '__init__.py')) && !disk.stat(join(project, name));
   };
   const call = code.trace?.calls.find(isInSource);
-  if (!call || mayHaveVariable(source, 'PYTHONPATH', context) || all.some(({ bare }) => /activate|\bPATH=/.test(bare))) return [];
+  if (!call || mayHaveVariable(source, 'PYTHONPATH', context) || all.some(({ bare }) => /activate|\bPATH=/.test(bare)))
+    return [];
   return [
     {
       severity: 'warning',
@@ -73,7 +74,10 @@ export const importMissing = defineRule({
   async check(context) {
     // What a shell script loads is not known for sure until it parses.
     const parsed = sourceFiles(context).filter(({ code }) => !code.trace?.error);
-    const absentFiles = parsed.flatMap((source) => [...absentImports(source, context), ...packageOutOfReach(source, context)]);
+    const absentFiles = parsed.flatMap((source) => [
+      ...absentImports(source, context),
+      ...packageOutOfReach(source, context),
+    ]);
     const batches = await pythonReports(context);
     return [...absentFiles, ...batches.flatMap(absentModules)];
   },

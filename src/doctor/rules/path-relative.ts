@@ -169,7 +169,10 @@ function inWorkingFolder(hookCode: HookCode, code: Code, { project, disk, layer 
     {
       severity: 'warning',
       message: `${nameOf(hook, code)} ${use.problem}, so it misses the project's files ${when}.`,
-      fix: use.followsFolder && code.trace ? `Begin the ${code.file ? 'script' : 'command'} with: cd ${projectInShell} || exit` : fix,
+      fix:
+        use.followsFolder && code.trace
+          ? `Begin the ${code.file ? 'script' : 'command'} with: cd ${projectInShell} || exit`
+          : fix,
       cause: { key: 'in a script', spansFiles: true, fix },
       isConditional: true,
       ...placeIn(hook, code, use.start),

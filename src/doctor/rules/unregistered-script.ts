@@ -41,7 +41,8 @@ const EVENT = new RegExp(`\\b(${EVENT_NAMES.filter((name) => name !== 'Setup').j
 const EVENT_BY_FIELD = { stop_hook_active: 'Stop', tool_response: 'PostToolUse', tool_input: 'PreToolUse' };
 const ON_PURPOSE =
   /\b(opt[- ]in|optional|dormant|deprecated|not (enabled|registered|wired)|disabled by default|to enable|run (it |this )?(manually|by hand))\b/i;
-const RETIRED = /\b(un(registered|wired)|(not|no longer) (\w+ )?(enabled|registered|wired|active|used)|retired|deprecated|disabled|opt-in)\b/i;
+const RETIRED =
+  /\b(un(registered|wired)|(not|no longer) (\w+ )?(enabled|registered|wired|active|used)|retired|deprecated|disabled|opt-in)\b/i;
 const READS_INPUT = /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/;
 /** More idle scripts than this are a collection to choose from. */
 const MOST_FORGOTTEN = 2;

@@ -2,8 +2,8 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import type { EventName } from '../../model/events.js';
 import { hookFindings } from '../analysis/client-checks.js';
 import { type HookCode, hookCodes, looksUp } from '../analysis/hook-code.js';
-import { type Code, READS_STDIN, type VariableRead } from '../analysis/scripts/code.js';
 import { hasArguments } from '../analysis/script-arguments.js';
+import { type Code, READS_STDIN, type VariableRead } from '../analysis/scripts/code.js';
 import { type UnsetVariable, unsetVariable } from '../analysis/unset-variables.js';
 import { advisesPrefix, fallsToNothing, fallsToRunId, leavesWithout } from '../analysis/variable-fallbacks.js';
 import { nameOf, placeIn, warningsIn } from '../code-findings.js';
@@ -17,7 +17,8 @@ const ONLY_DISPATCHED: UnsetVariable = {
   why: 'only hookctl sets, and the client runs this hook itself',
   fix: 'Give it "record: true" in the baseline, so that hookctl runs it.',
 };
-const SETS_UNSEEN = /\bsource +["$.~/<]|\beval +"?(\$\(|\$\{?\w*(vars|parsed|env|fields))|(^|[;&]|then)[ \t]*\. +\S|dotenv/im;
+const SETS_UNSEEN =
+  /\bsource +["$.~/<]|\beval +"?(\$\(|\$\{?\w*(vars|parsed|env|fields))|(^|[;&]|then)[ \t]*\. +\S|dotenv/im;
 const INPUT_TEMPLATE = /\{\{ *(tool[._](input|name|response)[\w.]*|file_path) *\}\}/;
 
 /** The variables that hooks put into the file of the agent's shell, with the hook that does so. */
