@@ -86,8 +86,11 @@ function isOptional(
   return reads.some(({ fallback, isTested }) => fallback || (isTested && (file || name !== ENV_FILE)));
 }
 
-const firstReads = ({ variables }: Code) =>
-  variables.filter((read, index) => variables.findIndex(({ name }) => name === read.name) === index);
+/** A bad substitution is a finding of its own. */
+const firstReads = ({ variables, trace }: Code) =>
+  variables
+    .filter((read, index) => variables.findIndex(({ name }) => name === read.name) === index)
+    .filter((read) => !trace?.badSubstitutions.some(({ start }) => start === read.start));
 
 /** Placeholders that nothing fills in: the client's own in the wrong place, and those of other tools. */
 function unfilledPlaceholders({ hook, command, own }: HookCode, context: DoctorContext): RuleFinding[] {
