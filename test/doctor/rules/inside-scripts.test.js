@@ -75,7 +75,10 @@ describe('a field that the client does not send', () => {
     ['through a getter', sh('all=$(</dev/stdin)\nget() { echo "$all" | jq -r "$1"; }\nname=$(get .tool)'), '"tool"'],
     [
       'in Python that is given the input as an argument',
-      { ...sh(`all=$(cat)\npython3 - "$all" <<'END'\nimport json, sys\njson.loads(sys.argv[1])["params"]\nEND`), matcher: 'Bash' },
+      {
+        ...sh(`all=$(cat)\npython3 - "$all" <<'END'\nimport json, sys\njson.loads(sys.argv[1])["params"]\nEND`),
+        matcher: 'Bash',
+      },
       '"params"',
     ],
     [
