@@ -13,7 +13,7 @@ import { relativeUse } from '../analysis/working-folder.js';
 import { nameOf, placeIn } from '../code-findings.js';
 import { adviceFor, commandRepair, withYamlHint } from '../command-edits.js';
 import type { DoctorContext } from '../context.js';
-import { about, type FoundHook, protocolOf, sourceFileOf } from '../hooks.js';
+import { about, type FoundHook, protocolOf, sourceFileOf, stepOf } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
 const READS_HOOK_INPUT = /\b(tool_input|tool_response|hook_event_name|stop_hook_active|transcript_path)\b/;
@@ -154,12 +154,12 @@ function inScript(hook: FoundHook, script: Script, { project, disk }: DoctorCont
 }
 
 /** Code that looks for the project's files in its working folder. */
-function inWorkingFolder(hookCode: HookCode, code: Code, { project, disk, layer }: DoctorContext): RuleFinding[] {
+function inWorkingFolder(hookCode: HookCode, code: Code, { project, disk }: DoctorContext): RuleFinding[] {
   const { hook, command } = hookCode;
   const { leavesProject, projectInShell } = protocolOf(hook);
   const when = leavesProject(hook);
-  // A hook that serves many projects may mean whichever folder the agent is in.
-  if (!when || !project || hook.inPlugin || hook.scope !== 'project' || (layer && !code.file)) return [];
+  // A hook that serves many projects may mean whichever folder the agent is in, and so may a baseline's command.
+  if (!when || !project || hook.inPlugin || hook.scope !== 'project' || (!code.file && stepOf(hook))) return [];
   // From any other folder, the client does not find a script with a relative path at all.
   if (command.launches.some(({ relative, call }) => relative || call.folder !== '.')) return [];
   const use = relativeUse(code, hookCode, project, disk);

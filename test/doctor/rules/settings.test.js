@@ -183,7 +183,8 @@ describe('hooks of one event', () => {
   test('that use two files of one folder do not', () => {
     const python = (name, use) =>
       `#!/usr/bin/env python3\nfrom pathlib import Path\nfile = Path(".claude") / "${name}"\nfile.${use}\n`;
-    expect(problems(pair(python('a.txt', 'read_text()'), python('b.txt', 'unlink()')))).toEqual([]);
+    const all = problems(pair(python('a.txt', 'read_text()'), python('b.txt', 'unlink()')));
+    expect(all.map(({ id }) => id)).toEqual(['path-relative']);
   });
 
   test('that both rewrite the input lose one rewrite', () => {
