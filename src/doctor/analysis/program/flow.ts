@@ -51,7 +51,7 @@ export class Flow implements Caller {
 
   constructor(
     private readonly entry: Module,
-    private readonly load: Loader,
+    readonly load: Loader,
   ) {
     this.enter(entry);
     do {

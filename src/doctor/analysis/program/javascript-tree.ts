@@ -1,9 +1,11 @@
 import { type ParserOptions, parse } from '@babel/parser';
 import type * as Babel from '@babel/types';
+import { JAVASCRIPT_DETAILS, spanOf } from './javascript-details.js';
 import {
   assign,
   type Block,
   block,
+  detailed,
   EXPORTS,
   type Field,
   literal,
@@ -12,12 +14,10 @@ import {
   named,
   other,
   SELF,
-  type Span,
   sequence,
   type Tree,
 } from './tree.js';
 
-const spanOf = ({ start, end }: Pick<Babel.Node, 'start' | 'end'>): Span => ({ start: start ?? 0, end: end ?? 0 });
 const isNode = (value: unknown): value is Babel.Node => typeof (value as Babel.Node | undefined)?.type === 'string';
 
 function keyOf(key: Babel.Node, computed = false): string | undefined {
@@ -35,6 +35,7 @@ function handlesRejection({ callee, arguments: args }: Pick<Babel.CallExpression
 class Reducer {
   /** How many functions and branches enclose the current node. An import inside one may never run. */
   private depth = 0;
+  private readonly reduced = new Map<Babel.Node, Node>();
 
   private nested<T>(reduce: () => T): T {
     this.depth += 1;
@@ -238,6 +239,17 @@ class Reducer {
   }
 
   reduce(node: Babel.Node): Node {
+    const known = this.reduced.get(node);
+    if (known) return known;
+    const [outline, detail] = [this.outline(node), JAVASCRIPT_DETAILS[node.type]];
+    const reduced = detail
+      ? detailed(outline, () => detail(node as never, (each) => this.reduce(each)) ?? outline)
+      : outline;
+    this.reduced.set(node, reduced);
+    return reduced;
+  }
+
+  private outline(node: Babel.Node): Node {
     const span = spanOf(node);
     switch (node.type) {
       case 'Identifier':

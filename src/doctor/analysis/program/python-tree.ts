@@ -1,9 +1,12 @@
-import type { SyntaxNode } from '@lezer/common';
+import { NodeWeakMap, type SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
+import { PYTHON_DETAILS } from './python-details.js';
+import { isCode, partsOf, spanOf, split } from './python-syntax.js';
 import {
   assign,
   type Block,
   block,
+  detailed,
   type Field,
   literal,
   member,
@@ -16,27 +19,8 @@ import {
   type Tree,
 } from './tree.js';
 
-const spanOf = ({ from, to }: SyntaxNode): Span => ({ start: from, end: to });
-/** Keywords and punctuation are nodes too, named by their text. */
-const isCode = ({ name }: SyntaxNode) => /^[A-Z]/.test(name) && !/Op$|^TypeDef$/.test(name);
 const unescaped = (text: string) =>
   text.replace(/\\(["'\\nt])/g, (_, next) => ({ n: '\n', t: '\t' })[next as 'n'] ?? next);
-
-function partsOf(node: SyntaxNode): SyntaxNode[] {
-  const parts = [];
-  for (let part = node.firstChild; part; part = part.nextSibling) if (part.name !== 'Comment') parts.push(part);
-  return parts;
-}
-
-/** The runs of parts between the separators, without brackets. */
-function split(parts: readonly SyntaxNode[], separator: string): SyntaxNode[][] {
-  const runs: SyntaxNode[][] = [[]];
-  for (const part of parts) {
-    if (part.name === separator) runs.push([]);
-    else if (!/^[()[\]{}]$/.test(part.name)) runs.at(-1)?.push(part);
-  }
-  return runs.filter((run) => run.length > 0);
-}
 
 class Reducer {
   readonly docstrings: Span[] = [];
@@ -44,10 +28,11 @@ class Reducer {
   private depth = 0;
   /** The names that the current function declares global. */
   private outer = new Set<string>();
+  private readonly reduced = new NodeWeakMap<Node>();
 
-  constructor(private readonly text: string) {}
+  constructor(readonly text: string) {}
 
-  private textOf = (node: SyntaxNode | undefined) => (node ? this.text.slice(node.from, node.to) : '');
+  textOf = (node: SyntaxNode | undefined) => (node ? this.text.slice(node.from, node.to) : '');
   private all = (parts: readonly SyntaxNode[]) => parts.filter(isCode).map((part) => this.reduce(part));
 
   /** One expression, or several as a tuple. */
@@ -279,6 +264,15 @@ class Reducer {
   }
 
   reduce(node: SyntaxNode): Node {
+    const known = this.reduced.get(node);
+    if (known) return known;
+    const [outline, detail] = [this.outline(node), PYTHON_DETAILS[node.name]];
+    const reduced = detail ? detailed(outline, () => detail(node, partsOf(node), this) ?? outline) : outline;
+    this.reduced.set(node, reduced);
+    return reduced;
+  }
+
+  private outline(node: SyntaxNode): Node {
     const span = spanOf(node);
     const parts = partsOf(node);
     switch (node.name) {

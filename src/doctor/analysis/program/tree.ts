@@ -1,4 +1,5 @@
 // The one tree to which Python, JavaScript and TypeScript are reduced. It keeps what is needed to follow a value.
+// Where that is too little to simulate the code, a node has a `detail` as well, which is worked out only on demand.
 
 import type { Span } from '../scripts/code.js';
 
@@ -13,14 +14,24 @@ export interface Field {
 
 export interface Block extends Span {
   statements: Node[];
+  /** The statements before their sequences were flattened. */
+  written: readonly Node[];
   /** The block runs after an exception. */
   isHandler?: boolean;
   /** The block is the handler that catches Python's SystemExit. */
   catchesExit?: boolean;
 }
 
-export type Node = Span &
-  (
+/** An operator, or a statement such as a loop, with its parts in the order in which the simulation takes them. */
+export interface Operation extends Span {
+  kind: 'operation';
+  operator: string;
+  operands: Step[];
+}
+
+export type Step = Node | Operation;
+
+export type Node = Span & { detail?: () => Step } & (
     | { kind: 'name'; name: string }
     | { kind: 'literal'; value: string | number | boolean | null }
     /** A template, or a sum. */
@@ -81,7 +92,16 @@ export function sequence({ start, end }: Span, statements: Node[]): Node {
 
 export function block({ start, end }: Span, statements: readonly Node[]): Block {
   const flat = (node: Node): Node[] => (node.kind === 'sequence' ? node.statements.flatMap(flat) : [node]);
-  return { start, end, statements: statements.flatMap(flat) };
+  return { start, end, statements: statements.flatMap(flat), written: statements };
+}
+
+export function operation({ start, end }: Span, operator: string, ...operands: Step[]): Operation {
+  return { kind: 'operation', operator, operands, start, end };
+}
+
+export function detailed(node: Node, detail: () => Step): Node {
+  let known: Step | undefined;
+  return { ...node, detail: () => (known ??= detail()) };
 }
 
 const valuesOf = (fields: readonly Field[]) => fields.map(({ value }) => value);
