@@ -13,6 +13,7 @@ import {
 } from '../analysis/scripts/code.js';
 import { generalCode } from '../analysis/scripts/general.js';
 import type { Disk } from '../disk.js';
+import { runProgram } from './program/run.js';
 import { runShell } from './shell/run.js';
 import { drained } from './tools/tool.js';
 import { type Ending, isKnown, type Process, Unsupported, type World } from './world.js';
@@ -94,6 +95,7 @@ export function interpret(
   world: World,
 ): Ending {
   const process = { ...parent, args };
+  if (code.program) return runProgram(code, process, world);
   if (code.language !== 'shell') throw new Unsupported(`code in ${code.language}`);
   const options = [
     ...(basename(program) === 'bash' ? [] : ['posix']),

@@ -90,6 +90,14 @@ export const JAVASCRIPT_DETAILS: Details = {
   MetaProperty: (node) => named(spanOf(node), `${node.meta.name}.${node.property.name}`),
   Import: (node) => named(spanOf(node), '#import'),
   RegExpLiteral: (node) => make(node, 'regex', word(node, node.pattern), word(node, node.flags)),
+  TaggedTemplateExpression({ tag, quasi }, reduce) {
+    const isRaw = tag.type === 'MemberExpression' && 'name' in tag.property && tag.property.name === 'raw';
+    const parts = quasi.quasis.flatMap((each, index) => [
+      word(each, each.value.raw),
+      ...quasi.expressions.slice(index, index + 1).map(reduce),
+    ]);
+    return isRaw ? make(quasi, 'join', ...parts) : undefined;
+  },
   BinaryExpression: (node, reduce) => make(node, node.operator, reduce(node.left), reduce(node.right)),
   LogicalExpression: (node, reduce) =>
     make(node, { '&&': 'and', '||': 'or', '??': '??' }[node.operator], reduce(node.left), reduce(node.right)),

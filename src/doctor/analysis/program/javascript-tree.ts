@@ -12,6 +12,7 @@ import {
   member,
   type Node,
   named,
+  operation,
   other,
   SELF,
   sequence,
@@ -163,6 +164,12 @@ class Reducer {
     const names = (isStar ? [] : node.specifiers).map((each) => {
       const name = named(span, keyOf('exported' in each ? each.exported : each.local) ?? '');
       if (each.type === 'ImportSpecifier') return assign(span, name, member(span, source, keyOf(each.imported)));
+      if (each.type === 'ImportDefaultSpecifier')
+        return assign(
+          span,
+          name,
+          detailed(source, () => operation(span, 'default export', source)),
+        );
       if (each.type !== 'ExportSpecifier') return assign(span, name, source);
       return assign(span, name, node.source ? member(span, source, keyOf(each.local)) : this.reduce(each.local));
     });

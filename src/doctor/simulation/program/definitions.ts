@@ -1,11 +1,12 @@
 // Functions and classes.
 
 import { SELF, type Step } from '../../analysis/program/tree.js';
-import { type Evaluator, exact, type Form, operandsOf } from './evaluate.js';
+import type { Evaluator, Form } from './evaluate.js';
 import type { Machine } from './machine.js';
 import { decorations, inheritedBy } from './members.js';
 import type { Scope } from './scope.js';
 import { Jump, yielded } from './statements.js';
+import { exact, operandsOf } from './steps.js';
 import { type Callable, fieldOf, isA, iterator, type Named, object, Table, tuple, type Value } from './values.js';
 
 function nameOf(step: Step | undefined): string {
@@ -53,6 +54,7 @@ function pythonFunction([body, ...parameters]: (Step | undefined)[], scope: Scop
               : defaults[index];
       if (value === undefined) machine.raise('TypeError', `the argument ${name} is missing`);
       inner.variables.set(name, value);
+      left.delete(name);
     }
     if (args.length > 0) machine.raise('TypeError', 'too many arguments');
     yields ??= body && isGenerator(body);

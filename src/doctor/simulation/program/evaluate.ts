@@ -9,6 +9,7 @@ import { memberOf, store } from './members.js';
 import { operate } from './operators.js';
 import type { Scope } from './scope.js';
 import { Jump, STATEMENTS } from './statements.js';
+import { exact, operandsOf } from './steps.js';
 import { isA, isNothing, listed, Table, Thrown, Unknown, type Value } from './values.js';
 
 /** An operation that decides for itself which operands are evaluated. An operand that is left out is undefined. */
@@ -21,16 +22,6 @@ export interface Surroundings {
 }
 
 const DEEPEST = 400;
-
-export function exact(step: Step): Step {
-  const detail = step.kind === 'operation' ? undefined : step.detail?.();
-  return detail ? exact(detail) : step;
-}
-
-export function operandsOf(step: Step | undefined, ...operators: string[]): Step[] | undefined {
-  const own = step && exact(step);
-  return own?.kind === 'operation' && operators.includes(own.operator) ? own.operands : undefined;
-}
 
 const table =
   (type: string): Form =>
@@ -96,7 +87,11 @@ const EXPRESSIONS: Record<string, Form> = {
   ':=': assignment('set'),
   let: assignment('let'),
   var: assignment('var'),
-  hoisted: () => undefined,
+  hoisted: ([, routine], scope, evaluator) => evaluator.evaluate(routine, scope),
+  'default export'([source], scope, evaluator) {
+    const module = evaluator.evaluate(source, scope);
+    return isA(module, 'module') ? memberOf(module, 'default', evaluator.machine) : module;
+  },
   await: ([promise], scope, evaluator) => evaluator.surroundings.events.wait(evaluator.evaluate(promise, scope)),
   update([sign, target, source], scope, evaluator) {
     const { machine } = evaluator;

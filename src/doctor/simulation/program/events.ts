@@ -63,7 +63,6 @@ export class Events {
         return callback ? this.machine.call(callback, [outcome?.value]) : this.wait(value);
       });
     const value: Table = object('promise', {
-      // biome-ignore lint/suspicious/noThenProperty: it is a member of the simulated promise
       then,
       catch: ([onError], named) => then([undefined, onError], named),
       finally: ([callback]) => after(() => [this.machine.call(callback, []), this.wait(value)][1]),
@@ -100,7 +99,7 @@ export class Events {
       ),
       clearTimeout: ([timer]) => void timers.delete(timer),
       setTimeout([callback, delay]) {
-        const timer: Table = object('timer', { unref: () => void timers.delete(timer) ?? timer });
+        const timer: Table = object('timer', { unref: () => [timers.delete(timer), timer][1] });
         timers.set(timer, { delay: typeof delay === 'number' ? delay : 0, fire: () => machine.call(callback, []) });
         return timer;
       },

@@ -95,6 +95,13 @@ export class Machine {
   call(callee: Value, args: Value[], named: Named = NO_NAMES, self?: Value): Value {
     this.world.step();
     if (typeof callee === 'function') return callee(args, named, self);
+    // Such a method's callback only works out a result, though perhaps from the payload.
+    if (
+      callee instanceof Unknown &&
+      /\.(map|flatMap|filter|some|every|find|findIndex|sort|reduce|replace)$/.test(callee.origin) &&
+      args.some((each) => typeof each === 'function')
+    )
+      return new Unknown(this.unknown([callee]).origin, true);
     if (callee instanceof Unknown) return this.opaque([callee, ...args, ...named.values()]);
     if (callee instanceof Table && callee.call) return callee.call(args, named, self);
     if (!isA(callee, 'class')) return this.unsupported('a call of what is not a function');

@@ -65,25 +65,9 @@ export function memberOf(owner: Value, name: Value, machine: Machine): Value {
   // A text or a list where an object was expected is a common fault, and so is the reverse.
   if (isPython && /^(get|items|lower|strip|split|startswith|endswith)$/.test(key))
     machine.raise('AttributeError', `the value has no attribute ${key}`);
-  return !isPython && /^[a-z]+_[a-z]+$|^(command|path|content|message)$/.test(key)
+  return !isPython && !(owner instanceof Table) && typeof owner !== 'function' && !(key in Object(owner))
     ? undefined
     : machine.unsupported(`the method ${key}`);
-}
-
-/** Python's `owner[key]`. */
-export function indexOf(owner: Value, key: Value, machine: Machine): Value {
-  if (isA(owner, 'dict')) {
-    const own = machine.keyIn(owner, key);
-    return owner.entries.has(own) ? owner.entries.get(own) : machine.raise('KeyError', key);
-  }
-  if (isA(owner, 'environment')) return owner.missing?.(machine.string(key)) ?? machine.raise('KeyError', key);
-  if (isA(owner, 'match')) return machine.call(owner.entries.get('group'), [key]);
-  if (isA(owner, 'library', 'type')) return owner;
-  if (isVague(key) || (!Array.isArray(owner) && isVague(owner))) return machine.unknown([owner, machine.text(key)]);
-  if (owner instanceof Table) machine.unsupported('an item of an object');
-  if (typeof key !== 'number') machine.raise('TypeError', `${machine.text(key)} is not an index of this value`);
-  const item = machine.items(owner).at(key);
-  return item === undefined ? machine.raise('IndexError', 'index out of range') : item;
 }
 
 export function store(owner: Value, key: Value, value: Value, machine: Machine): void {

@@ -22,6 +22,10 @@ export function shown(value: Value, machine: Machine): string {
     : UNKNOWN;
 }
 
+/** A value in a template. What a format does to its width or precision is not modelled. */
+export const formatted = (value: Value, format: string, machine: Machine) =>
+  /^!?r$/.test(format) ? shown(value, machine) : /^!?[sd]?$/.test(format) ? machine.text(value) : UNKNOWN;
+
 export function parseJson(source: Value, machine: Machine): Value {
   if (isVague(source)) return machine.unknown([source]);
   const text = machine.isPython ? machine.string(source) : machine.text(source);

@@ -1,9 +1,7 @@
 // The operators that need nothing but the values of their operands.
 
-import { UNKNOWN } from '../world.js';
 import type { Machine } from './machine.js';
-import { indexOf } from './members.js';
-import { shown } from './notation.js';
+import { formatted } from './notation.js';
 import { regExp } from './patterns.js';
 import { joinedPath } from './python-files.js';
 import { isA, isNothing, isTuple, isVague, listed, setOf, Table, tuple, Unknown, type Value } from './values.js';
@@ -33,10 +31,6 @@ export function ordered(a: Value, b: Value, machine: Machine): number {
       .find(Boolean) ?? a.length - b.length
   );
 }
-
-/** A value in a template. What a format does to its width or precision is not modelled. */
-export const formatted = (value: Value, format: string, machine: Machine) =>
-  /^!?r$/.test(format) ? shown(value, machine) : /^!?[sd]?$/.test(format) ? machine.text(value) : UNKNOWN;
 
 function combined(operator: string, a: Value, b: Value, machine: Machine): Value {
   const { isPython } = machine;
@@ -83,6 +77,22 @@ const compared =
 /** An unknown value is nothing exactly when it is false, so that the two tests agree. */
 const isSame = ([a, b]: Value[], machine: Machine) =>
   a instanceof Unknown && isNothing(b) ? !machine.truth(a) : a instanceof Unknown ? machine.equals(a, b) : a === b;
+
+/** Python's `owner[key]`. */
+function indexOf(owner: Value, key: Value, machine: Machine): Value {
+  if (isA(owner, 'dict')) {
+    const own = machine.keyIn(owner, key);
+    return owner.entries.has(own) ? owner.entries.get(own) : machine.raise('KeyError', key);
+  }
+  if (isA(owner, 'environment')) return owner.missing?.(machine.string(key)) ?? machine.raise('KeyError', key);
+  if (isA(owner, 'match')) return machine.call(owner.entries.get('group'), [key]);
+  if (isA(owner, 'library', 'type')) return owner;
+  if (isVague(key) || (!Array.isArray(owner) && isVague(owner))) return machine.unknown([owner, machine.text(key)]);
+  if (owner instanceof Table) machine.unsupported('an item of an object');
+  if (typeof key !== 'number') machine.raise('TypeError', `${machine.text(key)} is not an index of this value`);
+  const item = machine.items(owner).at(key);
+  return item === undefined ? machine.raise('IndexError', 'index out of range') : item;
+}
 
 function sliced([whole, from, to, step]: Value[], machine: Machine): Value {
   if ([typeof whole === 'string' ? whole : 0, from, to].some(isVague) || whole instanceof Unknown)

@@ -2,8 +2,9 @@
 
 import { type Context, createContext, Script } from 'node:vm';
 import type { Machine } from './machine.js';
-import { escaped } from './texts.js';
 import { extras, fieldOf, isA, isVague, object, type Table, type Value } from './values.js';
+
+export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&');
 
 const LONGEST_SEARCH_MS = 1000;
 let watch: { script: Script; context: Context } | undefined;

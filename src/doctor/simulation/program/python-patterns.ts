@@ -1,8 +1,7 @@
 // Python's modules re, fnmatch and shlex.
 
 import type { Machine } from './machine.js';
-import { matchesOf, replaced } from './patterns.js';
-import { escaped } from './texts.js';
+import { escaped, matchesOf, replaced } from './patterns.js';
 import {
   type Callable,
   fieldOf,
@@ -31,7 +30,7 @@ const FLAGS = {
   ASCII: 256,
 };
 const END = '(?![^])';
-const TOKEN = /\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P=\w+\)|\(\?P<|\(\?#[^)]*\)|\{,\d+\}|[^]/gs;
+const TOKEN = /\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P=\w+\)|\(\?P<|\(\?#[^)]*\)|\{,\d+\}|./gs;
 
 /** Python's pattern as JavaScript's. What JavaScript lacks, such as a possessive quantifier, fails to compile. */
 function translated(written: string, given: number, machine: Machine): RegExp {

@@ -41,15 +41,15 @@ function subprocess(machine: Machine): Members {
       { command, input: named.get('stdin') === DEVNULL ? '' : named.get('input'), cwd: named.get('cwd'), captures },
       machine,
     );
-    const members = { returncode: status, stdout, stderr, output: stdout };
-    return status !== 0 && named.get('check')
-      ? machine.raise('CalledProcessError', `exit status ${status}`, members)
-      : object('result', members);
+    const members = { stdout, stderr, output: stdout };
+    return named.get('check') && status() !== 0
+      ? machine.raise('CalledProcessError', `exit status ${status()}`, { ...members, returncode: status() })
+      : object('result', members, { missing: (key) => (key === 'returncode' ? status() : machine.unsupported(key)) });
   };
   const giving =
     (field: string, options: Members): Callable =>
     (args, named) =>
-      fieldOf(run(args, new Map([...named, ...Object.entries(options)])), field);
+      memberOf(run(args, new Map([...named, ...Object.entries(options)])), field, machine);
   const errors = ['CalledProcessError', 'SubprocessError', 'TimeoutExpired'].map((name) => [
     name,
     machine.errorType(name),

@@ -3,8 +3,9 @@
 import type { Step } from '../../analysis/program/tree.js';
 import { Unsupported } from '../world.js';
 import { pairsOf } from './collections.js';
-import { type Evaluator, exact, type Form, operandsOf } from './evaluate.js';
+import type { Evaluator, Form } from './evaluate.js';
 import type { Scope } from './scope.js';
+import { exact, operandsOf } from './steps.js';
 import { Exited, isA, iterator, setOf, Table, Thrown, Unknown, type Value } from './values.js';
 
 export class Jump {

@@ -87,7 +87,8 @@ export function launch({ command, input, cwd, captures }: Launch, machine: Machi
     stdout: sink('stdout'),
     stderr: sink('stderr'),
   };
-  const { status } = machine.world.run(words, child, machine.place);
+  const ending = machine.world.run(words, child, machine.place);
   const settled = (text: string) => (isKnown(text) ? text : machine.unknown(words));
-  return { status, stdout: settled(output.stdout), stderr: settled(output.stderr) };
+  // An unknown program's status is guessed only when it is asked for.
+  return { status: () => ending.status, stdout: settled(output.stdout), stderr: settled(output.stderr) };
 }

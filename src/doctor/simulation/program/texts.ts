@@ -1,13 +1,12 @@
 // The methods of a text.
 
 import type { Machine } from './machine.js';
-import { formatted } from './operators.js';
-import { patternMethod } from './patterns.js';
+import { formatted } from './notation.js';
+import { escaped, patternMethod } from './patterns.js';
 import { type Callable, isA, isNothing, isVague, listed, type Named, tuple, type Value } from './values.js';
 
 type Method = (text: string, args: Value[], machine: Machine, named: Named) => Value;
 
-export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&');
 export const linesOf = (text: string) => text.match(/.*\n|.+/g) ?? [];
 const optional = (value: Value, machine: Machine) => (isNothing(value) ? undefined : machine.number(value));
 
