@@ -81,6 +81,7 @@ i = 0 ¶while i < len(c): ¶  i += 1 ¶  if c[i - 1] == " ": continue ¶  if c[i
 try: ¶  print(c.split()[5]); sys.exit(2) ¶except (KeyError, LookupError) as e: print("short") ¶except Exception: print("no") ¶finally: print("last")
 try: sys.exit(2 if c else "text") ¶except: pass ¶print(json.dumps(d), json.dumps({"a": (1, None)}, indent=2)); d["tool_input"]["edits"][1]["a"].get("b")
 from dataclasses import dataclass, field ¶@dataclass ¶class A: ¶  x: str ¶  y: list = field(default_factory=list) ¶  @property ¶  def n(self): return len(self.x) ¶class E(Exception): ¶  def __init__(self, a): super().__init__(a.x); self.a = a ¶try: raise E(A(c)) ¶except E as e: print(e, e.a.n, e.a.y); raise SystemExit(e.a.n)
+import argparse; p = argparse.ArgumentParser(); p.add_argument("mode"); p.add_argument("-d", "--dry-run", action="store_true"); p.add_argument("--x", default="y"); a = p.parse_args(["--x", "z", "m"] if c else None); print(a.mode, a.dry_run, a.x)
 import helper, subprocess; from helper import *; print(helper.twice(c), LIMIT, subprocess.run(["grep", "-c", "git"], input=c, text=True, capture_output=True).returncode)
 `);
 
@@ -96,7 +97,7 @@ class A { k = [c]; constructor(v) { this.v = v; } m() { return this.k; } } class
 try { if (c) process.exit(2); null.a; } catch (e) { show(e instanceof TypeError); } finally { show("last"); } throw new Error("x");
 const path = require("node:path"); show(require("./helper.cjs").twice(c), path.basename(c), path.relative(__dirname, path.resolve("a", "../b")), require.main === module)
 `);
-const READERS = cases(String.raw`
+const READERS = cases(`
 let s = ""; const t = setTimeout(() => process.exit(9), 9000); process.stdin.setEncoding("utf8").on("data", (d) => (s += d)).on("end", () => { clearTimeout(t); console.log(s); }); console.log("first");
 const all = []; for await (const d of process.stdin) all.push(d); process.stdout.write(Buffer.concat(all).toString("utf8"));
 const read = () => new Promise((done) => { let s = ""; process.stdin.on("data", (d) => { s += d; }); process.stdin.on("end", () => done(s)); }); async function main() { if (/push/.test(await read())) throw new Error("no"); return 4; } main().then((n) => process.exit(n)).catch((e) => console.log(e.message));

@@ -28,6 +28,7 @@ function path(machine: Machine): Members {
   const texts = (parts: Value[]) => parts.map((each) => machine.string(each));
   return {
     sep: '/',
+    delimiter: ':',
     join: (parts) => join(...texts(parts)),
     resolve: (parts) =>
       absolute(
@@ -47,10 +48,11 @@ function childProcess(machine: Machine): Members {
   const spawn = (command: Value, options: Value) => {
     const isInherited = fieldOf(options, 'stdio') === 'inherit';
     const input = fieldOf(options, 'input') ?? (isInherited ? undefined : '');
-    return launch(
+    const result = launch(
       { command, input, cwd: fieldOf(options, 'cwd'), captures: isInherited ? [] : ['stdout', 'stderr'] },
       machine,
     );
+    return { ...result, status: result.status() };
   };
   const ofFile = ([program, args, options]: Value[]) => {
     const [words, own] = Array.isArray(args) ? [[program, ...args], options] : [[program], args];
@@ -59,6 +61,8 @@ function childProcess(machine: Machine): Members {
   const checked = (result: ReturnType<typeof spawn>) =>
     result.status === 0 ? result.stdout : machine.raise('Error', 'Command failed', result);
   return {
+    // A hook may import these and not need them for a payload.
+    ...Object.fromEntries(['exec', 'execFile', 'spawn'].map((name) => [name, () => machine.unsupported(name)])),
     spawnSync: (args) => object('object', ofFile(args)),
     execFileSync: (args) => checked(ofFile(args)),
     execSync: ([command, options]) => checked(spawn(command, options)),
@@ -124,6 +128,8 @@ function builtins(machine: Machine): Members {
       /./,
     ),
     String: callable('String', ([value]) => (value instanceof Unknown ? value : machine.text(value))),
+    Symbol: () => object('symbol'),
+    decodeURIComponent: ofTexts(machine, (text) => (text.includes('%') ? machine.unknown([text]) : text)),
     Boolean: ([value]) => machine.truth(value),
     Number: callable(
       'Number',
@@ -167,6 +173,17 @@ function builtins(machine: Machine): Members {
         fromEntries: known(([entries]) => new Table('object', new Map(pairsOf(entries, machine)))),
         hasOwn: ([owner, key]) => machine.contains(owner, key),
         freeze: ([value]) => value,
+        prototype: library(
+          'prototype',
+          {
+            hasOwnProperty: library(
+              'hasOwnProperty',
+              { call: ([owner, key]) => machine.contains(owner, key) },
+              machine,
+            ),
+          },
+          machine,
+        ),
         assign,
       },
       machine,
@@ -263,6 +280,7 @@ export function javascript(machine: Machine, events: Events, load: (name: string
       ),
     'fs/promises': () => promises,
     os: () => library('os', { homedir: () => home(machine), EOL: '\n' }, machine, /./),
+    util: () => library('util', { promisify: () => () => machine.unsupported('promisify') }, machine),
     crypto: () => new Unknown('crypto', false),
     url: () =>
       library(

@@ -4,6 +4,7 @@ import { UNKNOWN } from '../world.js';
 import type { Machine } from './machine.js';
 import { memberOf } from './members.js';
 import { parseJson, toJson } from './notation.js';
+import { argumentParser } from './python-arguments.js';
 import { exit, pythonBuiltins, pythonType } from './python-builtins.js';
 import { file, joinedPath, osPath } from './python-files.js';
 import { matchesGlob, re, shlex } from './python-patterns.js';
@@ -29,7 +30,7 @@ const HARMLESS =
   /^(time|datetime|zoneinfo|hashlib|hmac|base64|uuid|random|secrets|math|string|textwrap|unicodedata|logging|warnings|traceback|tempfile|shutil|glob|fcntl|stat|errno|platform|getpass|socket|urllib|http|sqlite3|tomllib|difflib|yaml|dotenv)(\.|$)/;
 /** Modules that are always there, so that only a use of one stops the simulation. */
 const STANDARD =
-  /^(argparse|ast|asyncio|atexit|codecs|collections|copy|csv|ctypes|enum|importlib|inspect|itertools|operator|select|signal|threading|types|abc|concurrent|configparser|locale)(\.|$)/;
+  /^(ast|asyncio|atexit|codecs|collections|copy|csv|ctypes|enum|importlib|inspect|itertools|operator|select|signal|threading|types|abc|concurrent|configparser|locale)(\.|$)/;
 const [PIPE, STDOUT, DEVNULL] = [-1, -2, -3];
 
 function subprocess(machine: Machine): Members {
@@ -180,6 +181,8 @@ export function python(machine: Machine): Runtime {
     pathlib: () => library('pathlib', { Path: path, PurePath: path, PurePosixPath: path }, machine),
     io: () =>
       library('io', { TextIOWrapper: ([inner]) => (isA(inner, 'file') ? inner : machine.unsupported('io')) }, machine),
+    argparse: () =>
+      library('argparse', { ArgumentParser: () => argumentParser(machine) }, machine, /^(Namespace|\w+Formatter)$/),
     contextlib: () =>
       library(
         'contextlib',
