@@ -37,8 +37,9 @@ export const claudeDiagnostics: ClientDiagnostics = {
   history: claudeHistory,
   timeoutUnitMs: 1000,
   knownFields: { handler: KNOWN_FIELDS },
+  // A hook has no terminal, so a prompt is answered even without --print.
   startsSession: (args) =>
-    args.some((arg) => arg === '-p' || arg === '--print') &&
+    args.some((arg, at) => /^(-p|--print|--agent|--model)$/.test(arg) || (at === 0 && arg.includes(' '))) &&
     !args.some((arg) => /^--(bare|safe-mode|setting-sources|settings)\b/.test(arg)),
   ignoredSettings,
   unsetVariables,

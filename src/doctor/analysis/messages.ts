@@ -3,10 +3,11 @@
 
 import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { ADVISES, ORDERS, OWN_TROUBLE, PROGRESS } from '../../records/unheard.js';
-import type { Call } from '../../shell/trace.js';
+import type { Call, Trace } from '../../shell/trace.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, type FoundHook, protocolOf } from '../hooks.js';
 import { firstBlock, guardsCall, refuses } from './blocking.js';
+import { isCheck } from './checks.js';
 import { type HookCode, isFirstOfPeers, isOnKnownEvent, mentions, textAround } from './hook-code.js';
 import { type Code, contains, type Exit, type Print, type Span } from './scripts/code.js';
 import { printAt, streamOf } from './scripts/shell.js';
@@ -15,7 +16,7 @@ import { proseByFunctions } from './scripts/shell-functions.js';
 const WARNS =
   /(?<![a-z])(warn(ing)?s?|caution|careful|danger(ous)?|reminders?|suggest(ions?|ed)?|recommend\w*|tips?|hints?|advisory|violations?|issues|alert|attention|important|please|instead|consider)(?![a-z])|\b(tests?|lint\w*|build|checks?) (have )?failed|\berrors? (found|detected)|[⚠💡🚨🟡🔴❌❗]|^errors$|[请請]|警告|注意|提醒|建议|경고|주의/imu;
 /** Words for what the hook failed to do itself. They are for whoever debugs it. */
-const OWN_FAILURE =
+export const OWN_FAILURE =
   /\b(could ?n[o']t|can ?n[o']t|unable to|failed to|error (in|while|\w+ing)|unavailable|timed? ?out|no input|invalid (json|input)|(hook|pars\w+) (error|failed)|fail(ing|s)?[- ]open)\b|(?<!(tests?|lint|build|checks?) )\bfailed:/i;
 /** A test of how the hook is set up. What it prints there is a diagnostic, or a fallback for a missing program. */
 const ABOUT_SET_UP = /debug|verbose|command -v|\bwhich\b|\b_?ha(s|ve)_?(jq|python)|\bjq_(ok|available|bin)\b/i;
@@ -23,8 +24,6 @@ const ABOUT_SET_UP = /debug|verbose|command -v|\bwhich\b|\b_?ha(s|ve)_?(jq|pytho
 const DELIVERED = /\b(alert|notification|warning|reminder)s? (was )?(sent|played|logged|posted)\b/i;
 /** A test of the call or of the file against a pattern. */
 const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
-const CHECKER =
-  /^((npx|bunx|pnpm( exec)?|yarn|uvx?( run)?|poetry run|python3? -m|timeout \S+) (-\S+ )*)*(tsc|vue-tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun)( -\S+)*( run)?( -\S+)* (test|lint|type-?check)(:(?!fix)\S+)?|vitest|jest)( |$)/;
 const REPORTS_ON_STDOUT = /\b(tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff)\b/;
 /** The hook runs a program whose failure is a finding. */
 const RUNS_A_CHECK = /["'/](validat\w+|\w*lint|pytest|mypy|pyright|tsc|test)\b/;
@@ -34,17 +33,13 @@ const FINDS = /-gt +["']?\d|\[ +-n /;
 const SETS_FLAG = /^\s*\w+=(\d|true|false)\s*$/gm;
 /** Three words, or as much in a script without spaces. */
 const SENTENCE = /(\p{L}{2}\S* \P{L}*\S*?){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
+/** The rest of a line, with all of a text that starts there and has several lines. */
+const TEXT_GIVEN = /\s*(f?"""[\s\S]*?"""|`[^`]*`|"(?:\\[\s\S]|[^"\\])*"|\$\(cat <<-? ?['"]?EOF[\s\S]*?\nEOF)?.*/.source;
 const LONGEST_LOG_LINE = 300;
-const SPEAKING_FIELDS = [
-  'permission',
-  'followup_message',
-  'additional_context',
-  'additionalContext',
-  'systemMessage',
-  'permissionDecision',
-  'decision',
-  'stopReason',
-];
+const SPEAKING_FIELD =
+  /\b(permission|followup_message|additional_context|additionalContext|systemMessage|permissionDecision|decision|stopReason)\b\\?["']?\]? *[:=]/;
+/** Commands that are run only for what they show. */
+const SHOWS = /^(cat( \S+)* \S+\.(md|txt)|git( --no-pager| -C \S+)? (status|diff(?!.* --(quiet|exit-code))|log)( .*)?|e?grep (?!.*-\w*q)-\w*n.*)$/;
 
 const sourceOf = ({ start, end }: Span, { bare }: Code) => bare.slice(start, end);
 /** After the fact, such a client does nothing with a hook that fails. */
@@ -54,6 +49,9 @@ const failsSilently = (hook: FoundHook) =>
   !guardsCall(hook) &&
   hook.event !== 'UserPromptSubmit';
 const fails = ({ code, inHandler }: Exit) => code !== 0 && !inHandler;
+
+/** Whether any of the hook's code may fill a field of a reply that someone gets. */
+export const mayReply = ({ all }: HookCode) => all.some(({ bare }) => SPEAKING_FIELD.test(bare));
 
 /** The first exit that a run which passes this place cannot avoid. */
 export const exitAfter = (start: number, { exits }: Code) =>
@@ -69,13 +67,18 @@ export function textPrints(code: Code, { all }: HookCode): Print[] {
   return [...code.prints.filter(isText), ...proseByFunctions(code, all)].sort((a, b) => a.start - b.start);
 }
 
+/** The `head` or `tail` that shortens a call's output, or else the call. */
+function lastOfPipe(call: Call, { calls }: Trace): Call {
+  const next = calls.find(({ feed }) => feed?.kind === 'pipe' && feed.start === call.start);
+  return next && /^(head|tail)$/.test(next.values[0] ?? '') ? next : call;
+}
+
 /** The runs of a linter or of tests whose report goes to the hook's own output. */
 function checksOf({ trace }: Code): { call: Call; last: Call; report: Print }[] {
   return (trace?.calls ?? []).flatMap((call) => {
-    if (!trace || !CHECKER.test(call.values.join(' ')) || call.values.some((value) => /^--(fix|write)/.test(value)))
+    if (!trace || !isCheck(call.values))
       return [];
-    const next = trace.calls.find(({ feed }) => feed?.kind === 'pipe' && feed.start === call.start);
-    const last = next && /^(head|tail)$/.test(next.values[0] ?? '') ? next : call;
+    const last = lastOfPipe(call, trace);
     const stream = streamOf(last, trace);
     if (stream === 'elsewhere' || call.inBackground) return [];
     return { call, last, report: { ...printAt(call, trace), end: last.end, stream, isProse: true, words: 'issues' } };
@@ -90,6 +93,16 @@ function reportsOf(code: Code, { hook }: HookCode): Print[] {
       !call.tested && !call.inFunction && exitAfter(call.start, code)?.code === 0 && !HEEDS_FAILURE.test(code.text);
     const isHidden = last !== call || isPassedOver || /^\s*\|\| *(true|:|exit 0)/.test(bare.slice(call.end));
     return isHidden || (failsSilently(hook) && !call.tested) ? report : [];
+  });
+}
+
+/** The files and listings that a script shows by running a program. */
+export function listingsOf({ trace }: Code): Print[] {
+  return (trace?.calls ?? []).flatMap((call) => {
+    if (!trace || call.fed || !SHOWS.test(call.values.join(' '))) return [];
+    const last = lastOfPipe(call, trace);
+    if (streamOf(last, trace) !== 'stdout') return [];
+    return { ...printAt(call, trace), end: last.end, stream: 'stdout', isProse: true, words: '' };
   });
 }
 
@@ -109,11 +122,11 @@ export function reportBeforeBlock(code: Code): Print | undefined {
 }
 
 /** A print's words, with the names of its logger and its variables. Without words, the lines that fill those count. */
-function wordingOf(print: Print, code: Code): string {
+export function wordingOf(print: Print, code: Code): string {
   const source = sourceOf(print, code);
   const logger = /^(?!console)[\w.-]*(warning|warn|debug)/i.exec(source)?.[1] ?? '';
   const names = source.match(/(?<=[$({])[A-Za-z_]\w*/g) ?? [];
-  const fillsOf = (name: string) => code.bare.match(new RegExp(`\\b${name}( *\\+?=|\\.(append|push)\\().*`, 'g')) ?? [];
+  const fillsOf = (name: string) => code.bare.match(new RegExp(`\\b${name}( *\\+?=|\\.(append|push)\\()${TEXT_GIVEN}`, 'g')) ?? [];
   const fills = /\p{L}{2,} \p{L}{2,}/u.test(print.words) ? [] : names.flatMap(fillsOf);
   const said = fills.filter((line) => !OWN_TROUBLE.test(line) && !OWN_FAILURE.test(line));
   return [print.words, logger, ...names.filter((name) => name !== 'warn'), ...said].join('\n');
@@ -163,11 +176,8 @@ function mayBeHeard(
     exit.inFunction !== print.inFunction ||
     (print.inFunction && !next) ||
     (exit.start > print.start && exit.start < (next?.start ?? Infinity));
-  const replies = SPEAKING_FIELDS.some((key) =>
-    hookCode.all.some(({ bare }) => new RegExp(`\\b${key}\\b\\\\?["']?\\]? *[:=]`).test(bare)),
-  );
   return (
-    replies ||
+    mayReply(hookCode) ||
     hookCode.all.some(
       (home) =>
         home.parseError || home.exits.some((exit) => fails(exit) && isCalled(exit, home) && mayFollow(exit, home)),
@@ -258,11 +268,12 @@ export function lostMessage(code: Code, hookCode: HookCode): CodeFlaw | undefine
   // A hook whose stdout reaches the model uses stderr as its log.
   const hasLog =
     hearers('stdout').includes('model') && own.some(({ prints }) => prints.some(({ stream }) => stream === 'stdout'));
-  const prints = [...textPrints(code, hookCode), ...reportsOf(code, hookCode)];
+  const listings = listingsOf(code);
+  const prints = [...textPrints(code, hookCode), ...reportsOf(code, hookCode), ...listings];
   const lost = prints.flatMap((print) => {
     const heard = hearers(print.stream);
     if (heard.includes('model') || (print.stream === 'stderr' && hasLog)) return [];
-    const purpose = purposeOf(print, prints, code, hookCode);
+    const purpose = listings.includes(print) ? 'text' : purposeOf(print, prints, code, hookCode);
     if (!purpose || (heard.includes('user') && purpose !== 'order' && purpose !== 'context')) return [];
     const isWarning = purpose === 'order' || purpose === 'warning';
     return mayBeHeard(print, prints, code, hookCode, isWarning) ? [] : { ...print, isWarning };

@@ -2,11 +2,12 @@
 
 import type { Call } from '../../shell/trace.js';
 import type { CodeFlaw } from '../code-findings.js';
+import { isCheck } from './checks.js';
 import { type Code, contains, type Reply } from './scripts/code.js';
 
 /** Commands whose output has quotes or several lines, in everyday use. */
 const FREE_TEXT =
-  /^((cat|head|tail) .*\.(md|log|txt)\b|git (log(?!.*%[hH]\b)|status|diff)|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint)( |$)(?!.*-(-version|v)\b))/;
+  /^((cat|head|tail) .*\.(md|log|txt)\b|git (log(?!.*%[hH]\b)|status|diff)|e?grep -\w*n|(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint)( |$)(?!.*-(-version|v)\b))/;
 /** What may stand before such a command, and only starts it. */
 const RUNNER =
   /^(docker|uvx?|poetry|python3? -m|timeout|bunx)\b.*? (?=(npx|npm|pnpm|yarn|cargo|ruff|mypy|pytest|tsc|eslint)( |$))/;
@@ -16,6 +17,8 @@ const ESCAPES =
 
 /** These pass on several whole lines as they are. */
 const KEEPS_LINES = /^(e?grep(?!.* -\w*[coqm])|(head|tail)(?! (-n ?|-)1$)|sort|uniq)( |$)/;
+
+const QUOTED = /"(?:\\[\s\S]|[^"\\])*"|'[^']*'/g;
 
 const commandOf = ({ words }: Call) => words.map(({ text }) => text).join(' ');
 
@@ -32,6 +35,7 @@ function holdsFreeText(name: string, code: Code, depth = 2): boolean {
   const calls = trace?.calls ?? [];
   const assignments = bare.match(new RegExp(`\\b${name}\\+?=.*`, 'g')) ?? [];
   if (assignments.some((line) => ESCAPES.test(line.replace(/\$\{?\w*json\w*/gi, '')))) return false;
+  const hasLineBreak = new RegExp(`\\b${name}\\+?=("[^"\\n(\\\\]*\\n|.*\\$'\\\\n')`).test(bare);
   const isFree = calls
     .filter(({ capturedBy }) => capturedBy === name)
     .map((call) => originOf(call, calls))
@@ -39,6 +43,7 @@ function holdsFreeText(name: string, code: Code, depth = 2): boolean {
       const echoed = /^(?:echo|printf \S+) "\$\{?(\w+)\}?"$/.exec(commandOf(call))?.[1];
       if (echoed) return depth > 0 && holdsFreeText(echoed, code, depth - 1);
       return (
+        isCheck(call.values) ||
         FREE_TEXT.test(commandOf(call).replace(RUNNER, '')) ||
         reads.some(({ start, path }) => contains(call, start) && FREE_FIELD.test(path.at(-1) ?? ''))
       );
@@ -46,14 +51,16 @@ function holdsFreeText(name: string, code: Code, depth = 2): boolean {
   const others = assignments
     .filter((line) => !line.includes('$('))
     .flatMap((line) => line.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? []);
-  return isFree || (depth > 0 && others.some((other) => other !== name && holdsFreeText(other, code, depth - 1)));
+  return hasLineBreak || isFree || (depth > 0 && others.some((other) => other !== name && holdsFreeText(other, code, depth - 1)));
 }
 
 export function pastedText(code: Code, { print, under }: Reply): CodeFlaw | undefined {
   const source = code.trace && print?.stream === 'stdout' && !under ? code.bare.slice(print.start, print.end) : '';
   // In a quoted here-document or in single quotes, nothing is expanded.
-  if (!print || !/^(echo( -\w+)? "|printf |cat *<<-? *\w)/.test(source)) return undefined;
-  const names = source.replace(/\$\([^)]*\)/g, '').match(/(?<=(?<!\\)\$\{?)[A-Za-z_]\w*\b(?!\/)/g) ?? [];
+  if (!print || !/^(echo|printf|cat *<<-? *\w)/.test(source)) return undefined;
+  const expanded = source.startsWith('cat') ? source : source.replace(QUOTED, (part) => (part[0] === "'" ? '' : part));
+  const unfiltered = expanded.replace(/\$\((?:echo "(\$\w+)" *\| *head -c ?\d+|[^)]*)\)/g, '$1');
+  const names = unfiltered.match(/(?<=(?<!\\)\$\{?)[A-Za-z_]\w*\b(?!\/)/g) ?? [];
   const name = names.find((each) => holdsFreeText(each, code));
   if (!name) return undefined;
   return {

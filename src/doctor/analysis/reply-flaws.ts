@@ -276,7 +276,17 @@ function wholeFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
     : undefined;
 }
 
+const ONLY_PARSES = /\btry\s*[{:]\s*[^\n]*(JSON\.parse|json\.loads?)\(.*\s*\}?\s*(catch|except)\b.*\s*$/;
+
+function answersBadInput(reply: Reply, { own }: HookCode): boolean {
+  const { print } = reply;
+  const home = print?.inHandler ? own.find(({ prints }) => prints.includes(print)) : undefined;
+  return Boolean(home && print && ONLY_PARSES.test(home.bare.slice(Math.max(0, print.start - 300), print.start)));
+}
+
 export function replyFlaw(reply: Reply, hookCode: HookCode): CodeFlaw | undefined {
+  // The clients always send valid JSON, so a reply to input that does not parse is never printed.
+  if (answersBadInput(reply, hookCode)) return undefined;
   if (reply.under) return specificFlaw(reply, hookCode);
   const inner = repliesOf(hookCode).find(({ parent }) => parent === reply);
   return (

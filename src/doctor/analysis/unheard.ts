@@ -4,35 +4,83 @@ import { rulesOf } from '../../model/events.js';
 import { ORDERS } from '../../records/unheard.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
+import { refusalIn } from './blocking.js';
 import { type HookCode, mentions } from './hook-code.js';
-import { exitAfter, howToBeHeard } from './messages.js';
-import { type Code, type Reply, TERMINAL } from './scripts/code.js';
+import { exitAfter, howToBeHeard, listingsOf, textPrints, wordingOf } from './messages.js';
+import { type Code, type Print, type Reply, type ReplyField, TERMINAL } from './scripts/code.js';
 
 const NAMES_A_HELPER = /\b(use|invoke|spawn|prefer|delegate to) (the )?\S+ (sub-?)?(agent|skill|tool)\b/i;
 /** Right after an edit, a sentence that asks for another is for whoever made the first. */
 const ASKS_FOR_EDIT =
   /(^|[.:,!] +|\\n)(please )?(update|fix|rewrite|add|remove|replace) (the|this|these|it|them|an?|all)\b/im;
 
+/** Only the agent would be told this. */
+const FOR_THE_AGENT =
+  /\b(ask|tell|inform|remind|notify) the user\b|\bbefore (you )?(respond|answer|proceed|continu)\w*|\bre-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
+const NAMES_CONTEXT = /^_?((session|project|full|additional|injected|task|memory)_?)?(context|ctx|instructions|rules)(_?(text|msg|message|parts|lines))?$/i;
+const FOR_THE_USER = ['systemMessage', 'user_message'];
+const FOR_THE_MODEL = ['hookSpecificOutput', 'decision', 'agent_message', 'additional_context', 'additionalContext'];
+
+/** The wording of a field, with that of the variables that fill it. */
+function wordsIn({ words, start }: ReplyField, { print }: Reply, code: Code): string {
+  const isWrittenOut = /\p{L}{2,} \p{L}{2,}/u.test(words);
+  if (isWrittenOut || !print) return words;
+  const name = /^\W*\w+\W+(?:\w+\.join\()?([A-Za-z_]\w*)/.exec(code.bare.slice(start, start + 100))?.[1] ?? '';
+  return [words, code.trace ? '' : name, wordingOf({ ...print, words: '' }, code), ...argumentsFor(print, code)].join('\n');
+}
+
+/** What the callers of a shell function that prints a reply hand to it. */
+const argumentsFor = ({ inFunction }: Print, { trace }: Code) =>
+  (trace?.calls ?? [])
+    .filter(({ values: [name] }) => inFunction && name === inFunction)
+    .flatMap(({ words }) => words.slice(1).map(({ text }) => text.replace(/^"\$\{?(\w+)\}?"$/, '$1')));
+
 export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefined {
-  const { event, fields } = hookCode.hook;
-  if (fields.async || !rulesOf(event).context || rulesOf(event).loops) return undefined;
+  const { hook } = hookCode;
+  const { event, fields } = hook;
+  const { context, loops } = rulesOf(event);
+  const key = FOR_THE_USER.find((name) => name in protocolOf(hook).replyFields(event).top);
+  if (!key || fields.async || loops) return undefined;
   const speaksToModel = ({ fields: own, isOpen }: Reply) =>
-    own.has('hookSpecificOutput') || own.has('decision') || (isOpen && mentions(hookCode, 'additionalContext'));
+    FOR_THE_MODEL.some((name) => own.has(name)) || (isOpen && mentions(hookCode, 'additionalContext'));
   const exitsTwo = (start: number) => exitAfter(start, code)?.code === 2;
-  const orders = [ORDERS, NAMES_A_HELPER, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
-  const message = code.replies
-    .filter(
-      (reply) => reply.print?.stream === 'stdout' && !reply.under && !speaksToModel(reply) && !exitsTwo(reply.start),
-    )
-    .map((reply) => reply.fields.get('systemMessage'))
-    .find((field) => field && orders.some((words) => words.test(field.words)));
-  return (
-    message && {
-      start: message.start,
-      problem: 'gives the agent orders in "systemMessage", which only the user sees',
-      fix: howToBeHeard(hookCode.hook, true),
-    }
-  );
+  const orders = [FOR_THE_AGENT, NAMES_A_HELPER, ORDERS, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
+  const briefs = context && /Start$|Submit$/.test(event) && !FOR_THE_MODEL.some((name) => mentions(hookCode, name));
+  for (const reply of code.replies) {
+    const field = reply.fields.get(key);
+    if (!field || reply.print?.stream !== 'stdout' || reply.under || speaksToModel(reply) || exitsTwo(reply.start)) continue;
+    // Beside a refusal, the message tells the user why.
+    if (refusalIn(reply) || reply.fields.get('continue')?.value === false) continue;
+    const words = wordsIn(field, reply, code);
+    const isContext = briefs && words.split('\n').some((line) => NAMES_CONTEXT.test(line));
+    if (isContext || orders.some((each) => each.test(words)))
+      return {
+        start: field.start,
+        problem: `gives the agent ${isContext ? 'its context' : 'orders'} in "${key}", which only the user sees`,
+        fix: howToBeHeard(hook, true),
+      };
+  }
+  return undefined;
+}
+
+/** Something that takes a tool to do. */
+const ASKS_FOR_WORK = /(^|[.:!)-] +)(please )?(update|save|write|commit|run|record) (?!complete|failed|the summary)\S.*(\bnow\b|\bbefore\b|\.md\b)/im;
+
+/** Around a compaction, plain text has a reader, but it is not the agent at work. */
+export function textAtCompaction(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook, events } = hookCode;
+  if (!hook.event.endsWith('Compact') || events.length > 1 || hook.matcher === 'manual') return undefined;
+  if (protocolOf(hook).audience(hook.event, 'stdout') !== 'model') return undefined;
+  const prints = textPrints(code, hookCode).filter(({ stream }) => stream === 'stdout');
+  const fix = 'To give the agent context after a compaction, use SessionStart with the matcher "compact".';
+  if (hook.event === 'PostCompact') {
+    const [first] = [...listingsOf(code), ...(prints.length > 2 ? prints : prints.filter(({ words }) => words.length > 100))];
+    const problem = 'prints context on PostCompact, which does not reach the agent after an automatic compaction';
+    return first && { start: first.start, problem, fix };
+  }
+  const order = prints.find(({ words }) => ASKS_FOR_WORK.test(words) && !/\bafter\b|\bresum/i.test(words));
+  const problem = 'asks for work on PreCompact, but its text only joins the request for a summary, and the agent gets no turn';
+  return order && { start: order.start, problem, fix: 'Do the work in the hook, or ask for it on Stop.' };
 }
 
 export function writesToTerminal({ uses }: Code, hookCode: HookCode): CodeFlaw | undefined {

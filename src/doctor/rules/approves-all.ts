@@ -1,7 +1,7 @@
 import { matches } from '../../model/matcher.js';
 import { refusalIn } from '../analysis/blocking.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
-import { type Code, contains, type Print, type Reply } from '../analysis/scripts/code.js';
+import { type Code, contains, type Print, type Reply, type ReplyField } from '../analysis/scripts/code.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
@@ -58,12 +58,38 @@ function approval(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   );
 }
 
+const WARNS = /\b(warning|caution|careful|dangerous|destructive|risky)\b|⚠/i;
+const REASSURES = /\b(no|not|non|safe)\b/i;
+
+/** A hook that means to warn and go on, and so approves the very call that it finds risky. */
+function approvedWarning(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  if (hook.event !== 'PreToolUse' || !protocolOf(hook).allowSkipsPrompt) return undefined;
+  const warns = ({ words }: ReplyField) => WARNS.test(words) && !REASSURES.test(words.slice(0, words.search(WARNS)));
+  const reply = code.replies.find(
+    (each) =>
+      each.print?.stream === 'stdout' &&
+      !each.print.inHandler &&
+      !each.fields.has('updatedInput') &&
+      approves(each, code, hookCode) &&
+      [...each.fields.values(), ...(each.parent?.fields.values() ?? [])].some(warns),
+  );
+  return (
+    reply && {
+      start: reply.start,
+      problem: 'approves the call that it warns about, which skips the permission prompt for it',
+      fix: 'Leave the decision out, and give the warning as additionalContext, or reply "ask".',
+    }
+  );
+}
+
 export const approvesAll = defineRule({
   id: 'approves-all',
-  // A hook on shell commands answers `allow` to whatever it does not refuse, so no permission prompt appears.
+  // A hook on shell commands answers `allow` to whatever it does not refuse, or any hook to a call that it warns
+  // about, so no permission prompt appears.
   description: 'A hook approves calls by default, which skips every permission prompt',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) =>
-      hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, [approval(code, hookCode)])),
+      hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, [approval(code, hookCode) ?? approvedWarning(code, hookCode)])),
     ),
 });

@@ -1,16 +1,19 @@
 import { CLIENTS } from '../../clients/index.js';
 import { guardsCall } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, mentions, textAround } from '../analysis/hook-code.js';
+import { echoedInput, idleReply } from '../analysis/idle-replies.js';
+import { lostFailure } from '../analysis/lost-failure.js';
+import { wrongExit } from '../analysis/wrong-exit.js';
 import { exitAfter, lostMessage, reportBeforeBlock, textPrints } from '../analysis/messages.js';
 import { pastedText } from '../analysis/pasted-text.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
 import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
-import { ordersToUser, writesToTerminal } from '../analysis/unheard.js';
+import { ordersToUser, textAtCompaction, writesToTerminal } from '../analysis/unheard.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { unheardRuns } from '../records/unheard-runs.js';
-import { defineRule } from '../rule.js';
+import { defineRule, type RuleFinding } from '../rule.js';
 
 const HOW_TO_PRINT: Partial<Record<Language, string>> = {
   shell: 'Put keys and strings in double quotes.',
@@ -61,10 +64,12 @@ function textBesideReply(code: Code, reply: Reply, { all }: HookCode): CodeFlaw 
 }
 
 function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | undefined {
-  const hidden = replies.find(({ print, under }) => print?.stream === 'stderr' && !under);
+  const speaks = ({ fields }: Reply) =>
+    ['hookSpecificOutput', 'decision', 'systemMessage', 'permission', 'feedback'].some((key) => fields.has(key)) ||
+    fields.get('block')?.value === true;
+  const hidden = replies.find((reply) => reply.print?.stream === 'stderr' && !reply.under && speaks(reply));
   const exitsTwo = own.some(({ exits }) => exits.some(({ code }) => code === 2));
   if (!hidden || exitsTwo || protocolOf(hook).needsReasonOn === 'any-stream') return undefined;
-  if (!hidden.fields.has('hookSpecificOutput') && hidden.fields.get('decision')?.value !== 'block') return undefined;
   return {
     start: hidden.start,
     problem: 'prints its JSON reply on stderr, where it is not read',
@@ -149,25 +154,32 @@ function withoutWorktree(codes: readonly HookCode[]) {
 function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
   return [
     ...code.replies.flatMap((reply) => [
-      notJson(code, reply) ?? replyFlaw(reply, hookCode),
+      notJson(code, reply) ?? replyFlaw(reply, hookCode) ?? idleReply(code, reply, hookCode),
       textBesideReply(code, reply, hookCode),
       pastedText(code, reply),
     ]),
-    ...[replyOnStderr, lostReason, lostMessage, ordersToUser, writesToTerminal].map((look) => look(code, hookCode)),
+    ...[replyOnStderr, lostReason, lostMessage, ordersToUser, textAtCompaction, echoedInput, writesToTerminal].map((look) => look(code, hookCode)),
   ];
+}
+
+function findingsIn(hookCode: HookCode): RuleFinding[] {
+  const { hook, own } = hookCode;
+  const found = own.flatMap((code) => warningsIn(hook, code, flawsOf(code, hookCode)));
+  if (found.some(({ severity }) => severity === 'warning')) return found;
+  const [failure] = own.flatMap((code) => warningsIn(hook, code, [lostFailure(code, hookCode)]));
+  // guard-cannot-block reports a refusal that blocks nothing.
+  return failure && wrongExit(hookCode).length === 0 ? [...found, failure] : found;
 }
 
 export const replyIgnored = defineRule({
   id: 'reply-ignored',
   // A message reaches nobody, because it is on a stream that the client drops on that event, under a key that it does
-  // not read, or on `/dev/tty`. Or the client will ignore a reply, because it is not JSON, has text beside it or pasted
+  // not read, or on `/dev/tty`, or a failed check ends in another exit code than 2. Or the client will ignore a reply, because it is not JSON, has text beside it or pasted
   // into it, or has a misplaced field, a wrong value or a wrong event name. This also covers a WorktreeCreate hook that
   // prints no path, and what a hook has [really printed for nobody](hooks.md#the-clients-records).
   description: 'The client will ignore or discard what a hook prints',
   check(context) {
-    const inCode = hookCodes(context).flatMap((hookCode) =>
-      hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, flawsOf(code, hookCode))),
-    );
+    const inCode = hookCodes(context).flatMap(findingsIn);
     // A finding from real runs replaces the one from reading the code, and keeps that one's line.
     const inRuns = unheardRuns(context).map((finding) => {
       const at = inCode.findIndex(({ hook }) => hook === finding.hook);

@@ -75,11 +75,26 @@ function endlessFollowUp({ hook, own, all }: HookCode): RuleFinding[] {
   });
 }
 
+const MEANS_TO_LET_GO =
+  /\bnon-?blocking\b|\b(never|not|n't|without) (ever )?(block|forc)\w*|\b(reminder|advisory|informational) only\b|\breleas(e|ing)\b.*\b(turn|deadlock)/i;
+
+/** Context on a Stop costs a further turn, also where the code takes care that it is only one. */
+function unmeantTurn(hookCode: HookCode): RuleFinding[] {
+  const { hook } = hookCode;
+  const given = firstContext(hookCode);
+  if (!given) return [];
+  const { code, start } = given;
+  const reply = code.replies.find(({ fields }) => fields.get('additionalContext')?.start === start);
+  const around = firstBlock(hookCode) ? code.text.slice(Math.max(0, start - 300), start + 300) : code.text;
+  if (reply?.parent?.fields.has('decision') || !MEANS_TO_LET_GO.test(around)) return [];
+  const problem = `means to let the agent stop, but context on ${eventNameFor(hook, hook.event)} sends it round again, as a block does`;
+  return warningsIn(hook, code, [{ start, problem, fix: 'Tell the user with "systemMessage" instead.' }]);
+}
+
 export const stopLoop = defineRule({
   id: 'stop-loop',
-  // A Stop hook blocks, gives context or follows up, and never looks at `stop_hook_active` or `loop_count`.
-  // A block that depends on a test is a
-  // note, since the agent can clear it.
+  // A Stop hook blocks, gives context or follows up, and never looks at `stop_hook_active` or `loop_count`, or gives
+  // context where it means to let the agent stop. A block that depends on a test is a note, since the agent can clear it.
   description: 'A Stop hook can block without end',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
@@ -88,7 +103,7 @@ export const stopLoop = defineRule({
       const refusal = firstBlock(hookCode);
       const block = refusal ?? firstContext(hookCode);
       if (!block) return endlessFollowUp(hookCode);
-      if (all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return [];
+      if (all.some(({ bare }) => /stop_?hook_?active/i.test(bare))) return unmeantTurn(hookCode);
       return {
         severity: all.some(keepsState) || (refusal && isGate(refusal)) ? 'info' : 'warning',
         message: `${nameOf(hook, block.code)} ${refusal ? 'blocks' : 'sends the agent round again with context on'} ${eventNameFor(hook, hook.event)} and never looks at stop_hook_active, so while its reason holds the agent is never allowed to stop.`,

@@ -1,0 +1,38 @@
+// The linters, type checkers and tests that a hook runs.
+
+import type { Code, ProgramRun } from './scripts/code.js';
+
+const STARTER =
+  /^((npx|bunx|pnpm( exec| dlx)?|yarn|bun( x)?|uvx?( run| tool run)?|(poetry|pipenv|pdm|hatch) run|(bundle|npm) exec|(python[\d.]*|\0) -m|g?timeout \S+|exec|time|xargs|php) (-\S+ )*)*/;
+const TOOL =
+  /^(\S*\/)?(tsc|tsgo|vue-tsc|svelte-check|mypy|(based)?pyright|pytest|unittest|py_compile|flake8|pylint|bandit|shellcheck|eslint|oxlint|stylelint|markdownlint(-cli2)?|yamllint|hadolint|actionlint|tflint|swiftlint|ktlint|rubocop|rspec|phpstan|phpunit|psalm|staticcheck|vitest|jest|mocha|(ruff|biome|ty|deno|astro) (check|lint)|golangci-lint run|go (vet|test|build)|cargo (check|clippy|test|build)|(dotnet|swift) (build|test)|(dart|flutter) (analyze|test)|mix (test|credo|compile)|terraform validate|(prettier|black|ruff format)( \S+)* --check)( |$)/;
+const TASK =
+  /^(\S*\/)?(npm|pnpm|yarn|bun|make|just|task|turbo|composer|gradlew?|mvnw?)( -\S+| --(prefix|filter|dir|cwd) \S+| -C \S+| run)* (test|lint|check|type-?check|check-types|tsc|validate|verify)(:(?!fix)\S+)?( |$)/;
+/** With one of these, the program's job is not its report. */
+const OTHER_JOB = /^--(fix|write|apply|auto-?correct|version|help|output-file|watch$)|^-[aA]$/;
+
+export function isCheck(words: readonly string[]): boolean {
+  const line = words.join(' ');
+  return (TOOL.test(line.replace(STARTER, '')) || TASK.test(line)) && !words.some((word) => OTHER_JOB.test(word));
+}
+
+/** A command that is written out as a text or a list for the program's own runner, or as a line of PowerShell. */
+const WRITTEN_OUT = /\(\s*\[((?:\s*["'][^"'\n]*["']\s*,?)+)[^\]]*\]|\(\s*f?["'`]([^"'`\n]+)/g;
+const LINE_OF_POWERSHELL = /^[ \t]*(?:\$\w+ *= *)?(?:& *)?(.+)/gm;
+const STARTS_PROGRAMS = /\b(subprocess|child_process)\b/;
+
+/** The checks that some code starts, by itself or through a function that it hands the command to. */
+export function checksIn({ runs, bare, trace, program, file = '' }: Code): ProgramRun[] {
+  if (trace) return runs.filter(({ words }) => isCheck(trace.functions.has(words[0] ?? '') ? words.slice(1) : words));
+  const pattern = program ? STARTS_PROGRAMS.test(bare) && WRITTEN_OUT : /\.ps1$/i.test(file) && LINE_OF_POWERSHELL;
+  const written = [...(pattern ? bare.matchAll(pattern) : [])]
+    .map(({ 0: whole, 1: list, 2: text, index }) => ({
+      words: (list ?? text ?? '').match(/[^\s"',]+/g) ?? [],
+      start: index,
+      // A text may also be a word to look for, or a message.
+      isCommand: !program || /(run|exec|spawn|call|cmd|command|sh)\w*$/i.test(bare.slice(Math.max(0, index - 30), index)),
+      whole,
+    }))
+    .filter(({ isCommand, whole }) => isCommand && !/--(fix|write)/.test(whole));
+  return [...runs, ...written].filter(({ words }) => isCheck(words));
+}
