@@ -44,7 +44,7 @@ export function idleReply(code: Code, reply: Reply, hookCode: HookCode): CodeFla
   return mayExitTwo ? undefined : (continueAsDecision(reply, hookCode) ?? reasonWithoutBlock(reply, hookCode));
 }
 
-const CHANGES_INPUT = /\btool_?input(["']\])?(\.\w+|\[["']\w+["']\])* *\|?=(?![=~])/gi;
+const CHANGES_INPUT = /\btool_?input(["']\])?(\.\w+|\[["']\w+["']\])* *[|+]?=(?![=~])/gi;
 
 /** A hook that changes `tool_input` and prints the whole input again, as if it were a filter. */
 export function echoedInput({ bare, prints, trace }: Code, hookCode: HookCode): CodeFlaw | undefined {

@@ -14,7 +14,7 @@ import { failsOnPurpose, ONLY_WARNS } from './wrong-exit.js';
 const AFTER_WORK = /^(PreToolUse|PostToolUse|Stop|SubagentStop|TaskCompleted|afterFileEdit)$/;
 const HOLDS_TWO = /([=?:]|\b(return|else|exit))\s*\(?2\b(?![>.])|\+ ?1\b|\+\+|\+= ?1\b/;
 /** These fail with 2, and a package's script may be one of them. */
-const FAILS_WITH_TWO = /\b(tsc|tsgo|make|type-?check|check|check-types|validate|verify|pylint|staticcheck|vet)\b/;
+const FAILS_WITH_TWO = /\b(tsc|tsgo|pylint)\b|^(npm|pnpm|yarn|bun|just|task|turbo)\b(?!.* (biome|eslint)).*(check|validate|verify)/;
 /** The result of the check decides an action, or goes out in another way. */
 const USES_RESULT = /\bgit\W+(commit|push|stash|checkout|restore)\b.*-|\b(osascript|notify-send|afplay|terminal-notifier|curl)\b/;
 const KEEPS_RESULT = />>|\btee\b|(?<![=>-])> *["']?(\$|\/tmp|\.\w)|(write|append)(File|_text)|open\(.*["'][wa]["']|Out-File|-Content\b/;
@@ -58,8 +58,7 @@ function lostCheck(code: Code, hookCode: HookCode): ProgramRun | undefined {
   const { all } = hookCode;
   const fails = all.some(({ exits }) => exits.some((exit) => exit.code !== 0));
   if (all.some(({ bare }) => USES_RESULT.test(bare) || (!fails && KEEPS_RESULT.test(bare)))) return undefined;
-  const checks = checksIn(code);
-  return checks.some((run) => mayBlockByItself(run, hookCode)) ? undefined : checks.find((run) => isReported(run, code));
+  return checksIn(code).find((run) => isReported(run, code) && !mayBlockByItself(run, hookCode));
 }
 
 export function lostFailure(code: Code, hookCode: HookCode): CodeFlaw | undefined {

@@ -35,6 +35,8 @@ const SETS_FLAG = /^\s*\w+=(\d|true|false)\s*$/gm;
 const SENTENCE = /(\p{L}{2}\S* \P{L}*\S*?){2}\p{L}{2}|[\u3040-\ud7af]{4}/u;
 /** The rest of a line, with all of a text that starts there and has several lines. */
 const TEXT_GIVEN = /\s*(f?"""[\s\S]*?"""|`[^`]*`|"(?:\\[\s\S]|[^"\\])*"|\$\(cat <<-? ?['"]?EOF[\s\S]*?\nEOF)?.*/.source;
+const MAY_ANSWER = /json|jq|emit|reply|respon|output|deny|allow|ask|block|context|exit/i;
+const ONLY_LOOKS = /^git (status|diff|log|rev-parse|branch --show-current|ls-files)\b/;
 const LONGEST_LOG_LINE = 300;
 const SPEAKING_FIELD =
   /\b(permission|followup_message|additional_context|additionalContext|systemMessage|permissionDecision|decision|stopReason)\b\\?["']?\]? *[:=]/;
@@ -165,6 +167,11 @@ function mayBeHeard(
     (isWarning || (next && contains(print.branch, next.start)))
   )
     return false;
+  if (isWarning && next && print.branch && contains(print.branch, next.start)) {
+    const branch = sourceOf({ start: print.branch.start, end: next.start }, code);
+    const hasReply = code.prints.some((each) => !prints.includes(each) && print.branch && contains(print.branch, each.start));
+    if (!hasReply && !MAY_ANSWER.test(branch.replace(sourceOf(print, code), ''))) return false;
+  }
   const isCalled = ({ inFunction }: Exit, { trace }: Code) =>
     !trace ||
     !inFunction ||
@@ -188,9 +195,10 @@ function mayBeHeard(
 /** A hook that writes no file, and starts nothing that could, exists for what it prints. */
 function isAllItDoes({ all, hook }: HookCode): boolean {
   const acts =
-    />>? *["']?[$\w.~]|>> |\b(tee|mkdir|touch|rm|mv|cp|curl|osascript|notify-send|afplay|npx|npm|pnpm|yarn|uv|make|sqlite3|install|prettier|format|fmt|subprocess|child_process|fetch|urllib|requests|(write|append)(File\w*|_text)|Out-File|(Set|Add)-Content)\b|\bgit +(add|commit|stash|push|pull)|open\(.*["'][wa]/;
+    />>? *["']?[$\w.~]|>> |\b(tee|mkdir|touch|rm|mv|cp|curl|osascript|notify-send|afplay|npx|npm|pnpm|yarn|uv|make|sqlite3|install|prettier|format|fmt|fetch|urllib|requests|(write|append)(File\w*|_text)|Out-File|(Set|Add)-Content)\b|\bgit +(add|commit|stash|push|pull)|open\(.*["'][wa]/;
   return (
     !hook.fields.async &&
+    all.every(({ bare, runs }) => !/subprocess|child_process/.test(bare) || (runs.length > 0 && runs.every(({ words }) => ONLY_LOOKS.test(words.join(' '))))) &&
     !all.some(({ bare }) =>
       acts.test(bare.replace(/\d?>&\d|\d?> *\/dev\/null|=>|->|(echo|printf) +(-e +)?"[^"$]*"/g, '')),
     )
@@ -248,6 +256,8 @@ function purposeOf(
   if (print.isProse && print.words.length > LONGEST_LOG_LINE) return 'context';
   const briefs = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(event) && print.stream === 'stdout';
   if (briefs && /\bcontext\b/i.test(wording)) return 'context';
+  const isSummary = rulesOf(event).loops && print.stream === 'stdout' && (prints.length > 3 || /\S\n+\s*\S/.test(print.words));
+  if (isSummary && print.isProse && isAllItDoes(hookCode) && !firstBlock(hookCode)) return 'text';
   if (!print.isProse || !SENTENCE.test(print.words) || PROGRESS.test(wording) || /[✓✔✅]/u.test(wording))
     return undefined;
   if (reportsFinding(print, prints, code, event)) return 'warning';

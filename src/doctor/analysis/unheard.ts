@@ -16,7 +16,7 @@ const ASKS_FOR_EDIT =
 
 /** Only the agent would be told this. */
 const FOR_THE_AGENT =
-  /\b(ask|tell|inform|remind|notify) the user\b|\bbefore (you )?(respond|answer|proceed|continu)\w*|\bre-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
+  /\b([Aa]sk|[Tt]ell|[Ii]nform|[Rr]emind|[Nn]otify) the user\b|\b[Bb]efore (you )?(respond|answer)\w*|\b[Rr]e-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
 const NAMES_CONTEXT = /^_?((session|project|full|additional|injected|task|memory)_?)?(context|ctx|instructions|rules)(_?(text|msg|message|parts|lines))?$/i;
 const FOR_THE_USER = ['systemMessage', 'user_message'];
 const FOR_THE_MODEL = ['hookSpecificOutput', 'decision', 'agent_message', 'additional_context', 'additionalContext'];
@@ -45,12 +45,12 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
     FOR_THE_MODEL.some((name) => own.has(name)) || (isOpen && mentions(hookCode, 'additionalContext'));
   const exitsTwo = (start: number) => exitAfter(start, code)?.code === 2;
   const orders = [FOR_THE_AGENT, NAMES_A_HELPER, ORDERS, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
-  const briefs = context && /Start$|Submit$/.test(event) && !FOR_THE_MODEL.some((name) => mentions(hookCode, name));
+  const briefs = context && /Start$|Submit$/.test(event) && !['additionalContext', 'additional_context'].some((name) => mentions(hookCode, name));
   for (const reply of code.replies) {
     const field = reply.fields.get(key);
     if (!field || reply.print?.stream !== 'stdout' || reply.under || speaksToModel(reply) || exitsTwo(reply.start)) continue;
     // Beside a refusal, the message tells the user why.
-    if (refusalIn(reply) || reply.fields.get('continue')?.value === false) continue;
+    if (refusalIn(reply) || (key === 'user_message' && reply.fields.get('continue')?.value === false)) continue;
     const words = wordsIn(field, reply, code);
     const isContext = briefs && words.split('\n').some((line) => NAMES_CONTEXT.test(line));
     if (isContext || orders.some((each) => each.test(words)))
