@@ -1,6 +1,7 @@
 // The linters, type checkers and tests that a hook runs.
 
 import type { Code, ProgramRun } from './scripts/code.js';
+import { bodyOf } from './scripts/shell-functions.js';
 
 const STARTER =
   /^((npx|bunx|pnpm( exec| dlx)?|yarn|bun( x)?|uvx?( run| tool run)?|(poetry|pipenv|pdm|hatch) run|(bundle|npm) exec|(python[\d.]*|\0) -m|g?timeout \S+|exec|time|xargs|php) (-\S+ )*)*/;
@@ -22,8 +23,13 @@ const LINE_OF_POWERSHELL = /^[ \t]*(?:\$\w+ *= *)?(?:& *)?(.+)/gm;
 const STARTS_PROGRAMS = /\b(subprocess|child_process)\b/;
 
 /** The checks that some code starts, by itself or through a function that it hands the command to. */
-export function checksIn({ runs, bare, trace, program, file = '' }: Code): ProgramRun[] {
-  if (trace) return runs.filter(({ words }) => isCheck(trace.functions.has(words[0] ?? '') ? words.slice(1) : words));
+export function checksIn({ runs, bare, trace, program, file = '' }: Code, all: readonly Code[]): ProgramRun[] {
+  const runsItsArguments = (name?: string) => bodyOf(name, all)?.calls.some(({ words }) => words[0]?.text === '"$@"');
+  if (trace)
+    return runs.flatMap(({ words, start }) => {
+      if (isCheck(words)) return { words, start };
+      return isCheck(words.slice(1)) && runsItsArguments(words[0]) ? { words: words.slice(1), start } : [];
+    });
   const pattern = program ? STARTS_PROGRAMS.test(bare) && WRITTEN_OUT : /\.ps1$/i.test(file) && LINE_OF_POWERSHELL;
   const written = [...(pattern ? bare.matchAll(pattern) : [])]
     .map(({ 0: whole, 1: list, 2: text, index }) => ({

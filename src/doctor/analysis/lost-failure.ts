@@ -39,7 +39,7 @@ function isReported({ start, words }: ProgramRun, code: Code): boolean {
   if (!trace || !call)
     return prints.some((print) => print.start > start || print.inFunction) || !/capture_output|PIPE|DEVNULL|ignore|pipe|Out-Null/.test(bare);
   if (call.inBackground) return false;
-  const isHandedOn = trace.functions.has(words[0] ?? '');
+  const isHandedOn = call.values[0] !== words[0];
   return isHandedOn || streamOf(call, trace) !== 'elsewhere' || prints.some((print) => print.start > start);
 }
 
@@ -58,7 +58,7 @@ function lostCheck(code: Code, hookCode: HookCode): ProgramRun | undefined {
   const { all } = hookCode;
   const fails = all.some(({ exits }) => exits.some((exit) => exit.code !== 0));
   if (all.some(({ bare }) => USES_RESULT.test(bare) || (!fails && KEEPS_RESULT.test(bare)))) return undefined;
-  return checksIn(code).find((run) => isReported(run, code) && !mayBlockByItself(run, hookCode));
+  return checksIn(code, all).find((run) => isReported(run, code) && !mayBlockByItself(run, hookCode));
 }
 
 export function lostFailure(code: Code, hookCode: HookCode): CodeFlaw | undefined {

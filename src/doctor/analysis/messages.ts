@@ -192,18 +192,19 @@ function mayBeHeard(
   );
 }
 
-/** A hook that writes no file, and starts nothing that could, exists for what it prints. */
-function isAllItDoes({ all, hook }: HookCode): boolean {
-  const acts =
-    />>? *["']?[$\w.~]|>> |\b(tee|mkdir|touch|rm|mv|cp|curl|osascript|notify-send|afplay|npx|npm|pnpm|yarn|uv|make|sqlite3|install|prettier|format|fmt|fetch|urllib|requests|(write|append)(File\w*|_text)|Out-File|(Set|Add)-Content)\b|\bgit +(add|commit|stash|push|pull)|open\(.*["'][wa]/;
-  return (
-    !hook.fields.async &&
-    all.every(({ bare, runs }) => !/subprocess|child_process/.test(bare) || (runs.length > 0 && runs.every(({ words }) => ONLY_LOOKS.test(words.join(' '))))) &&
-    !all.some(({ bare }) =>
-      acts.test(bare.replace(/\d?>&\d|\d?> *\/dev\/null|=>|->|(echo|printf) +(-e +)?"[^"$]*"/g, '')),
-    )
-  );
+const ACTS_IN_SHELL =
+  />>? *["']?[$\w.~]|>> |\b(tee|mkdir|touch|rm|mv|cp|curl|osascript|notify-send|afplay|npx|npm|pnpm|yarn|uv|make|sqlite3|install|prettier|format|fmt|subprocess|child_process|fetch|urllib|requests|(write|append)(File\w*|_text)|Out-File|(Set|Add)-Content)\b|\bgit +(add|commit|stash|push|pull)|open\(.*["'][wa]/;
+const ACTS_IN_PROGRAM =
+  /\b(mkdir\w*|makedirs|touch|unlink\w*|rm\w*|remove|rename\w*|copy\w*|fetch|urllib|requests|https?|sqlite3?|logging|shutil|system|Bun|(write|append)(File\w*|Sync|_text|_bytes)|createWriteStream)\b|open\(.*["'][wa]/;
+
+function acts({ bare, program, runs }: Code): boolean {
+  if (!program) return ACTS_IN_SHELL.test(bare.replace(/\d?>&\d|\d?> *\/dev\/null|=>|->|(echo|printf) +(-e +)?"[^"$]*"/g, ''));
+  const onlyLooks = runs.length > 0 && runs.every(({ words }) => ONLY_LOOKS.test(words.join(' ')));
+  return ACTS_IN_PROGRAM.test(bare) || (/subprocess|child_process/.test(bare) && !onlyLooks);
 }
+
+/** A hook that writes no file, and starts nothing that could, exists for what it prints. */
+const isAllItDoes = ({ all, hook }: HookCode) => !hook.fields.async && !all.some(acts);
 
 export function howToBeHeard(hook: FoundHook, isReply = false): string {
   const { top, specific } = protocolOf(hook).replyFields(hook.event);

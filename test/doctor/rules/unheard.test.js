@@ -63,6 +63,8 @@ kind('text that is dropped', [
   ['rules after a compaction', on('PostCompact')('cat "$CLAUDE_PROJECT_DIR/docs/rules.md"'), 'automatic compaction'],
   ['work before a compaction', on('PreCompact')('echo "Save your progress to NOTES.md now"'), 'gets no turn'],
   ['advice for the summary', on('PreCompact')('echo "Keep the list of changed files in the summary"')],
+  ['a summary', stop(py('import subprocess\nn = subprocess.getoutput("git status -s")\nif len(n) > 0:\n    print(f"Done.\\nChanged: {n}")')), 'plain text'],
+  ['a logged warning in a guard that also replies', before(sh(`c=$(cat)\nif [[ $c = *sudo* ]]; then\n  echo "Warning: sudo" >&2\n  date >> /tmp/seen\n  exit 0\nfi\necho '{"decision": "block", "reason": "No"}'`)), 'on stderr'],
   ['JSON on stderr', after(sh(`echo '{"systemMessage": "Large file"}' >&2`)), 'on stderr'],
 ]);
 
