@@ -36,7 +36,8 @@ export function checksIn({ runs, bare, trace, program, file = '' }: Code, all: r
       words: (list ?? text ?? '').match(/[^\s"',]+/g) ?? [],
       start: index,
       // A text may also be a word to look for, or a message.
-      isCommand: !program || /(run|exec|spawn|call|cmd|command|sh)\w*$/i.test(bare.slice(Math.max(0, index - 30), index)),
+      isCommand:
+        !program || /(run|exec|spawn|call|cmd|command|sh)\w*$/i.test(bare.slice(Math.max(0, index - 30), index)),
       whole,
     }))
     .filter(({ isCommand, whole }) => isCommand && !/--(fix|write)/.test(whole));

@@ -67,6 +67,26 @@ function givenCode(call: Call) {
   return language && word?.value ? { language, text: word.value, start: word.pos + 1 } : undefined;
 }
 
+const PATH_IN_PARTS = /(?:["'][\w./-]+["']\s*[,/]\s*)*["'][\w./-]+\.py["']/;
+
+/** The project's script that `python -c` runs in its own process, as a command does that first looks for the root. */
+function launchInPython(call: Call, project: string | undefined): Launch[] {
+  const { text = '' } = givenCode(call) ?? {};
+  const parts = /\brun_path\(|\bexec\(/.test(text) && PATH_IN_PARTS.exec(text)?.[0].match(/[\w./-]*\w[\w./-]*/g);
+  return project && parts
+    ? [
+        {
+          call,
+          index: 0,
+          path: join(project, ...parts),
+          relative: false,
+          interpreter: call.values[0],
+          optional: true,
+        },
+      ]
+    : [];
+}
+
 /** The code that an interpreter gets in a here-document. */
 function documentCode(call: Call, text: string) {
   const { feed } = call;
@@ -189,7 +209,8 @@ class CodeReader {
     const { variables } = command;
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
     const modules: Code[] = [];
-    const scripts = command.launches.flatMap((launch): Script[] => {
+    const inPython = command.traces[0].calls.flatMap((call) => launchInPython(call, this.project));
+    const scripts = [...command.launches, ...inPython].flatMap((launch): Script[] => {
       const { interpreter } = launch;
       const file = this.shippedCopy(launch, hook);
       // An interpreter that is named by its path is a launch too, and not the hook's code.

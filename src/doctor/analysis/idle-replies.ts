@@ -23,10 +23,12 @@ function continueAsDecision({ fields }: Reply, { hook }: HookCode): CodeFlaw | u
 
 /** A reason is read only beside a block. */
 function reasonWithoutBlock({ fields }: Reply, { hook }: HookCode): CodeFlaw | undefined {
-  const reason = fields.get('reason') ?? (fields.get('continue')?.value === true ? fields.get('stopReason') : undefined);
+  const reason =
+    fields.get('reason') ?? (fields.get('continue')?.value === true ? fields.get('stopReason') : undefined);
   const { top } = protocolOf(hook).replyFields(hook.event);
   const isOnlyKnown = [...fields.keys()].every((key) => key in top);
-  if (!reason || reason.value !== undefined || !top.reason || !isOnlyKnown || fields.has('systemMessage')) return undefined;
+  if (!reason || reason.value !== undefined || !top.reason || !isOnlyKnown || fields.has('systemMessage'))
+    return undefined;
   return {
     start: reason.start,
     problem: `gives a reason without a "decision", so on ${eventNameFor(hook, hook.event)} nothing is blocked and nobody gets it`,
@@ -49,7 +51,8 @@ const CHANGES_INPUT = /\btool_?input(["']\])?(\.\w+|\[["']\w+["']\])* *[|+]?=(?!
 /** A hook that changes `tool_input` and prints the whole input again, as if it were a filter. */
 export function echoedInput({ bare, prints, trace }: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { hook } = hookCode;
-  if (!bare.includes('tool_input') || !protocolOf(hook).replyFields(hook.event).specific?.updatedInput) return undefined;
+  if (!bare.includes('tool_input') || !protocolOf(hook).replyFields(hook.event).specific?.updatedInput)
+    return undefined;
   if (mentions(hookCode, 'updatedInput') || mentions(hookCode, 'updated_input')) return undefined;
   const echo = [...bare.matchAll(CHANGES_INPUT)].flatMap(({ index }) => {
     const owner = /(\w*)(\.|\[["'])$/.exec(bare.slice(Math.max(0, index - 40), index))?.[1];

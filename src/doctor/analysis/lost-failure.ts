@@ -14,10 +14,13 @@ import { failsOnPurpose, ONLY_WARNS } from './wrong-exit.js';
 const AFTER_WORK = /^(PreToolUse|PostToolUse|Stop|SubagentStop|TaskCompleted|afterFileEdit)$/;
 const HOLDS_TWO = /([=?:]|\b(return|else|exit))\s*\(?2\b(?![>.])|\+ ?1\b|\+\+|\+= ?1\b/;
 /** These fail with 2, and a package's script may be one of them. */
-const FAILS_WITH_TWO = /\b(tsc|tsgo|pylint)\b|^(npm|pnpm|yarn|bun|just|task|turbo)\b(?!.* (biome|eslint)).*(check|validate|verify)/;
+const FAILS_WITH_TWO =
+  /\b(tsc|tsgo|pylint)\b|^(npm|pnpm|yarn|bun|just|task|turbo)\b(?!.* (biome|eslint)).*(check|validate|verify)/;
 /** The result of the check decides an action, or goes out in another way. */
-const USES_RESULT = /\bgit\W+(commit|push|stash|checkout|restore)\b.*-|\b(osascript|notify-send|afplay|terminal-notifier|curl)\b/;
-const KEEPS_RESULT = />>|\btee\b|(?<![=>-])> *["']?(\$|\/tmp|\.\w)|(write|append)(File|_text)|open\(.*["'][wa]["']|Out-File|-Content\b/;
+const USES_RESULT =
+  /\bgit\W+(commit|push|stash|checkout|restore)\b.*-|\b(osascript|notify-send|afplay|terminal-notifier|curl)\b/;
+const KEEPS_RESULT =
+  />>|\btee\b|(?<![=>-])> *["']?(\$|\/tmp|\.\w)|(write|append)(File|_text)|open\(.*["'][wa]["']|Out-File|-Content\b/;
 
 function mayBlock({ all, hook }: HookCode): boolean {
   const { blocksWith } = protocolOf(hook);
@@ -37,7 +40,10 @@ function isReported({ start, words }: ProgramRun, code: Code): boolean {
   const { trace, prints, bare } = code;
   const call = trace?.calls.find((each) => each.start === start);
   if (!trace || !call)
-    return prints.some((print) => print.start > start || print.inFunction) || !/capture_output|PIPE|DEVNULL|ignore|pipe|Out-Null/.test(bare);
+    return (
+      prints.some((print) => print.start > start || print.inFunction) ||
+      !/capture_output|PIPE|DEVNULL|ignore|pipe|Out-Null/.test(bare)
+    );
   if (call.inBackground) return false;
   const isHandedOn = call.values[0] !== words[0];
   return isHandedOn || streamOf(call, trace) !== 'elsewhere' || prints.some((print) => print.start > start);
@@ -48,7 +54,8 @@ function mayBlockByItself({ words }: ProgramRun, { all, inline }: HookCode): boo
   const isHidden = /(\|\| *(true|:|exit 0)|; *exit 0)\s*$/.test(inline.bare);
   const passesOn = all.some(
     ({ exits, trace, bare }) =>
-      exits.some(({ code }) => code === undefined) || (trace && (exits.length === 0 || /\bset -\w*e/.test(bare)) && /\d?>&2/.test(bare)),
+      exits.some(({ code }) => code === undefined) ||
+      (trace && (exits.length === 0 || /\bset -\w*e/.test(bare)) && /\d?>&2/.test(bare)),
   );
   const usesStderr = all.some(({ bare }) => />&2|stderr|console\.error|::Error/.test(bare));
   return !isHidden && ((passesOn && usesStderr && FAILS_WITH_TWO.test(words.join(' '))) || words.includes('make'));
@@ -64,21 +71,34 @@ function lostCheck(code: Code, hookCode: HookCode): ProgramRun | undefined {
 export function lostFailure(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, all, events } = hookCode;
   const { blocksOn, blocksWith, audience } = protocolOf(hook);
-  if (!events.every((event) => AFTER_WORK.test(event)) || !isFirstOfPeers(hookCode) || !isOnKnownEvent(hook)) return undefined;
+  if (!events.every((event) => AFTER_WORK.test(event)) || !isFirstOfPeers(hookCode) || !isOnKnownEvent(hook))
+    return undefined;
   if (hook.failClosed || blocksWith(1) || audience(hook.event, 'stdout') || mayBlock(hookCode) || mayReply(hookCode))
     return undefined;
   const failure = hook.event === 'PreToolUse' ? undefined : code.exits.find((exit) => failsOnPurpose(exit, code));
   // At the end of a turn, exit 1 is a way to show stderr to the user alone.
   if (failure && rulesOf(hook.event).loops && all.some(({ text }) => ONLY_WARNS.test(text))) return undefined;
   const event = eventNameFor(hook, hook.event);
-  const fix = blocksOn(hook.event) && !hook.fields.async ? 'On a failure, print the report on stderr and exit 2.' : howToBeHeard(hook);
+  const fix =
+    blocksOn(hook.event) && !hook.fields.async
+      ? 'On a failure, print the report on stderr and exit 2.'
+      : howToBeHeard(hook);
   if (failure)
-    return { start: failure.start, problem: `reports a failure with exit code ${failure.code}, which on ${event} neither blocks nor reaches the agent`, fix };
+    return {
+      start: failure.start,
+      problem: `reports a failure with exit code ${failure.code}, which on ${event} neither blocks nor reaches the agent`,
+      fix,
+    };
   const check = lostCheck(code, hookCode);
-  const name = check?.words.filter((word) => /^\w[\w:.-]*$/.test(word)).slice(0, 3).join(' ');
-  return check && {
-    start: check.start,
-    problem: `runs ${name || 'a check'}, but on ${event} its report never reaches the agent, since the hook neither replies nor exits 2 with it on stderr`,
-    fix,
-  };
+  const name = check?.words
+    .filter((word) => /^\w[\w:.-]*$/.test(word))
+    .slice(0, 3)
+    .join(' ');
+  return (
+    check && {
+      start: check.start,
+      problem: `runs ${name || 'a check'}, but on ${event} its report never reaches the agent, since the hook neither replies nor exits 2 with it on stderr`,
+      fix,
+    }
+  );
 }

@@ -41,7 +41,8 @@ const LONGEST_LOG_LINE = 300;
 const SPEAKING_FIELD =
   /\b(permission|followup_message|additional_context|additionalContext|systemMessage|permissionDecision|decision|stopReason)\b\\?["']?\]? *[:=]/;
 /** Commands that are run only for what they show. */
-const SHOWS = /^(cat( \S+)* \S+\.(md|txt)|git( --no-pager| -C \S+)? (status|diff(?!.* --(quiet|exit-code))|log)( .*)?|e?grep (?!.*-\w*q)-\w*n.*)$/;
+const SHOWS =
+  /^(cat( \S+)* \S+\.(md|txt)|git( --no-pager| -C \S+)? (status|diff(?!.* --(quiet|exit-code))|log)( .*)?|e?grep (?!.*-\w*q)-\w*n.*)$/;
 
 const sourceOf = ({ start, end }: Span, { bare }: Code) => bare.slice(start, end);
 /** After the fact, such a client does nothing with a hook that fails. */
@@ -78,8 +79,7 @@ function lastOfPipe(call: Call, { calls }: Trace): Call {
 /** The runs of a linter or of tests whose report goes to the hook's own output. */
 function checksOf({ trace }: Code): { call: Call; last: Call; report: Print }[] {
   return (trace?.calls ?? []).flatMap((call) => {
-    if (!trace || !isCheck(call.values))
-      return [];
+    if (!trace || !isCheck(call.values)) return [];
     const last = lastOfPipe(call, trace);
     const stream = streamOf(last, trace);
     if (stream === 'elsewhere' || call.inBackground) return [];
@@ -128,7 +128,8 @@ export function wordingOf(print: Print, code: Code): string {
   const source = sourceOf(print, code);
   const logger = /^(?!console)[\w.-]*(warning|warn|debug)/i.exec(source)?.[1] ?? '';
   const names = source.match(/(?<=[$({])[A-Za-z_]\w*/g) ?? [];
-  const fillsOf = (name: string) => code.bare.match(new RegExp(`\\b${name}( *\\+?=|\\.(append|push)\\()${TEXT_GIVEN}`, 'g')) ?? [];
+  const fillsOf = (name: string) =>
+    code.bare.match(new RegExp(`\\b${name}( *\\+?=|\\.(append|push)\\()${TEXT_GIVEN}`, 'g')) ?? [];
   const fills = /\p{L}{2,} \p{L}{2,}/u.test(print.words) ? [] : names.flatMap(fillsOf);
   const said = fills.filter((line) => !OWN_TROUBLE.test(line) && !OWN_FAILURE.test(line));
   return [print.words, logger, ...names.filter((name) => name !== 'warn'), ...said].join('\n');
@@ -169,7 +170,9 @@ function mayBeHeard(
     return false;
   if (isWarning && next && print.branch && contains(print.branch, next.start)) {
     const branch = sourceOf({ start: print.branch.start, end: next.start }, code);
-    const hasReply = code.prints.some((each) => !prints.includes(each) && print.branch && contains(print.branch, each.start));
+    const hasReply = code.prints.some(
+      (each) => !prints.includes(each) && print.branch && contains(print.branch, each.start),
+    );
     if (!hasReply && !MAY_ANSWER.test(branch.replace(sourceOf(print, code), ''))) return false;
   }
   const isCalled = ({ inFunction }: Exit, { trace }: Code) =>
@@ -198,7 +201,8 @@ const ACTS_IN_PROGRAM =
   /\b(mkdir\w*|makedirs|touch|unlink\w*|rm\w*|remove|rename\w*|copy\w*|fetch|urllib|requests|https?|sqlite3?|logging|shutil|system|Bun|(write|append)(File\w*|Sync|_text|_bytes)|createWriteStream)\b|open\(.*["'][wa]/;
 
 function acts({ bare, program, runs }: Code): boolean {
-  if (!program) return ACTS_IN_SHELL.test(bare.replace(/\d?>&\d|\d?> *\/dev\/null|=>|->|(echo|printf) +(-e +)?"[^"$]*"/g, ''));
+  if (!program)
+    return ACTS_IN_SHELL.test(bare.replace(/\d?>&\d|\d?> *\/dev\/null|=>|->|(echo|printf) +(-e +)?"[^"$]*"/g, ''));
   const onlyLooks = runs.length > 0 && runs.every(({ words }) => ONLY_LOOKS.test(words.join(' ')));
   return ACTS_IN_PROGRAM.test(bare) || (/subprocess|child_process/.test(bare) && !onlyLooks);
 }
@@ -257,7 +261,8 @@ function purposeOf(
   if (print.isProse && print.words.length > LONGEST_LOG_LINE) return 'context';
   const briefs = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(event) && print.stream === 'stdout';
   if (briefs && /\bcontext\b/i.test(wording)) return 'context';
-  const isSummary = rulesOf(event).loops && print.stream === 'stdout' && (prints.length > 3 || /\S\n+\s*\S/.test(print.words));
+  const isSummary =
+    rulesOf(event).loops && print.stream === 'stdout' && (prints.length > 3 || /\S\n+\s*\S/.test(print.words));
   if (isSummary && print.isProse && isAllItDoes(hookCode) && !firstBlock(hookCode)) return 'text';
   if (!print.isProse || !SENTENCE.test(print.words) || PROGRESS.test(wording) || /[✓✔✅]/u.test(wording))
     return undefined;

@@ -51,7 +51,11 @@ function holdsFreeText(name: string, code: Code, depth = 2): boolean {
   const others = assignments
     .filter((line) => !line.includes('$('))
     .flatMap((line) => line.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? []);
-  return hasLineBreak || isFree || (depth > 0 && others.some((other) => other !== name && holdsFreeText(other, code, depth - 1)));
+  return (
+    hasLineBreak ||
+    isFree ||
+    (depth > 0 && others.some((other) => other !== name && holdsFreeText(other, code, depth - 1)))
+  );
 }
 
 export function pastedText(code: Code, { print, under }: Reply): CodeFlaw | undefined {

@@ -17,7 +17,8 @@ const ASKS_FOR_EDIT =
 /** Only the agent would be told this. */
 const FOR_THE_AGENT =
   /\b([Aa]sk|[Tt]ell|[Ii]nform|[Rr]emind|[Nn]otify) the user\b|\b[Bb]efore (you )?(respond|answer)\w*|\b[Rr]e-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
-const NAMES_CONTEXT = /^_?((session|project|full|additional|injected|task|memory)_?)?(context|ctx|instructions|rules)(_?(text|msg|message|parts|lines))?$/i;
+const NAMES_CONTEXT =
+  /^_?((session|project|full|additional|injected|task|memory)_?)?(context|ctx|instructions|rules)(_?(text|msg|message|parts|lines))?$/i;
 const FOR_THE_USER = ['systemMessage', 'user_message'];
 const FOR_THE_MODEL = ['hookSpecificOutput', 'decision', 'agent_message', 'additional_context', 'additionalContext'];
 
@@ -26,7 +27,9 @@ function wordsIn({ words, start }: ReplyField, { print }: Reply, code: Code): st
   const isWrittenOut = /\p{L}{2,} \p{L}{2,}/u.test(words);
   if (isWrittenOut || !print) return words;
   const name = /^\W*\w+\W+(?:\w+\.join\()?([A-Za-z_]\w*)/.exec(code.bare.slice(start, start + 100))?.[1] ?? '';
-  return [words, code.trace ? '' : name, wordingOf({ ...print, words: '' }, code), ...argumentsFor(print, code)].join('\n');
+  return [words, code.trace ? '' : name, wordingOf({ ...print, words: '' }, code), ...argumentsFor(print, code)].join(
+    '\n',
+  );
 }
 
 /** What the callers of a shell function that prints a reply hand to it. */
@@ -45,10 +48,14 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
     FOR_THE_MODEL.some((name) => own.has(name)) || (isOpen && mentions(hookCode, 'additionalContext'));
   const exitsTwo = (start: number) => exitAfter(start, code)?.code === 2;
   const orders = [FOR_THE_AGENT, NAMES_A_HELPER, ORDERS, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
-  const briefs = context && /Start$|Submit$/.test(event) && !['additionalContext', 'additional_context'].some((name) => mentions(hookCode, name));
+  const briefs =
+    context &&
+    /Start$|Submit$/.test(event) &&
+    !['additionalContext', 'additional_context'].some((name) => mentions(hookCode, name));
   for (const reply of code.replies) {
     const field = reply.fields.get(key);
-    if (!field || reply.print?.stream !== 'stdout' || reply.under || speaksToModel(reply) || exitsTwo(reply.start)) continue;
+    if (!field || reply.print?.stream !== 'stdout' || reply.under || speaksToModel(reply) || exitsTwo(reply.start))
+      continue;
     // Beside a refusal, the message tells the user why.
     if (refusalIn(reply) || (key === 'user_message' && reply.fields.get('continue')?.value === false)) continue;
     const words = wordsIn(field, reply, code);
@@ -64,7 +71,8 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
 }
 
 /** Something that takes a tool to do. */
-const ASKS_FOR_WORK = /(^|[.:!)-] +)(please )?(update|save|write|commit|run|record) (?!complete|failed|the summary)\S.*(\bnow\b|\bbefore\b|\.md\b)/im;
+const ASKS_FOR_WORK =
+  /(^|[.:!)-] +)(please )?(update|save|write|commit|run|record) (?!complete|failed|the summary)\S.*(\bnow\b|\bbefore\b|\.md\b)/im;
 
 /** Around a compaction, plain text has a reader, but it is not the agent at work. */
 export function textAtCompaction(code: Code, hookCode: HookCode): CodeFlaw | undefined {
@@ -74,12 +82,16 @@ export function textAtCompaction(code: Code, hookCode: HookCode): CodeFlaw | und
   const prints = textPrints(code, hookCode).filter(({ stream }) => stream === 'stdout');
   const fix = 'To give the agent context after a compaction, use SessionStart with the matcher "compact".';
   if (hook.event === 'PostCompact') {
-    const [first] = [...listingsOf(code), ...(prints.length > 2 ? prints : prints.filter(({ words }) => words.length > 100))];
+    const [first] = [
+      ...listingsOf(code),
+      ...(prints.length > 2 ? prints : prints.filter(({ words }) => words.length > 100)),
+    ];
     const problem = 'prints context on PostCompact, which does not reach the agent after an automatic compaction';
     return first && { start: first.start, problem, fix };
   }
   const order = prints.find(({ words }) => ASKS_FOR_WORK.test(words) && !/\bafter\b|\bresum/i.test(words));
-  const problem = 'asks for work on PreCompact, but its text only joins the request for a summary, and the agent gets no turn';
+  const problem =
+    'asks for work on PreCompact, but its text only joins the request for a summary, and the agent gets no turn';
   return order && { start: order.start, problem, fix: 'Do the work in the hook, or ask for it on Stop.' };
 }
 

@@ -120,4 +120,3 @@ export function wrongExit(hookCode: HookCode): RuleFinding[] {
   }
   return [];
 }
-

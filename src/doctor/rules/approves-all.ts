@@ -90,6 +90,8 @@ export const approvesAll = defineRule({
   description: 'A hook approves calls by default, which skips every permission prompt',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) =>
-      hookCode.own.flatMap((code) => warningsIn(hookCode.hook, code, [approval(code, hookCode) ?? approvedWarning(code, hookCode)])),
+      hookCode.own.flatMap((code) =>
+        warningsIn(hookCode.hook, code, [approval(code, hookCode) ?? approvedWarning(code, hookCode)]),
+      ),
     ),
 });

@@ -3,13 +3,13 @@ import { guardsCall } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, mentions, textAround } from '../analysis/hook-code.js';
 import { echoedInput, idleReply } from '../analysis/idle-replies.js';
 import { lostFailure } from '../analysis/lost-failure.js';
-import { wrongExit } from '../analysis/wrong-exit.js';
 import { exitAfter, lostMessage, reportBeforeBlock, textPrints } from '../analysis/messages.js';
 import { pastedText } from '../analysis/pasted-text.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
 import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
 import { ordersToUser, textAtCompaction, writesToTerminal } from '../analysis/unheard.js';
+import { wrongExit } from '../analysis/wrong-exit.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { unheardRuns } from '../records/unheard-runs.js';
@@ -158,7 +158,9 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
       textBesideReply(code, reply, hookCode),
       pastedText(code, reply),
     ]),
-    ...[replyOnStderr, lostReason, lostMessage, ordersToUser, textAtCompaction, echoedInput, writesToTerminal].map((look) => look(code, hookCode)),
+    ...[replyOnStderr, lostReason, lostMessage, ordersToUser, textAtCompaction, echoedInput, writesToTerminal].map(
+      (look) => look(code, hookCode),
+    ),
   ];
 }
 
