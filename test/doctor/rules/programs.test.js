@@ -204,7 +204,7 @@ describe('how a program really ends and prints', () => {
     ],
     [
       "a package's file that is only given to a tool",
-      { ...withLib('from .lib import x'), command: `python3 -m py_compile ${hookPath('a.py')}` },
+      { ...withLib('from .lib import x'), command: `python3 -m tabnanny ${hookPath('a.py')}` },
     ],
     [
       'context that is printed after a redirection',
