@@ -91,6 +91,7 @@ export function lostFailure(code: Code, hookCode: HookCode): CodeFlaw | undefine
     };
   const check = lostCheck(code, hookCode);
   const name = check?.words
+    .slice(0, check.words.includes('--') ? check.words.indexOf('--') : undefined)
     .filter((word) => /^\w[\w:.-]*$/.test(word))
     .slice(0, 3)
     .join(' ');
