@@ -236,7 +236,8 @@ export function missedTool({ reads, bare }: Code, hookCode: HookCode): CodeFlaw 
       read === 'file_path'
         ? bare.includes(tool) && guardsCall(hook)
         : !/["'\s(|](Write|Edit)["'|)]/.test(bare) || /Write.{1,40}Edit|Edit.{1,40}Write/.test(bare);
-    if (!isMeant) continue;
+    // After the call, a hook that refuses nothing may take the text from the file instead.
+    if (!isMeant || !(guardsCall(hook) || firstBlock(hookCode))) continue;
     return {
       start: found.start,
       problem: `reads "${read}" and never "${twin}", which is what ${tool} sends, so it misses every call of that tool`,
