@@ -114,7 +114,9 @@ const FAULTS = {
   'guard-cannot-block': (at) => at.script('PreToolUse', `${SCRIPT}echo Blocked >&2\nexit 1\n`),
   'guard-gap': (at) => at.hook('PreToolUse', `grep -q 'git push --force' && exit 2`),
   'guard-overreach': (at) => at.script('PreToolUse', `${SCRIPT}if grep -qE 'rm .*-.*f'; then exit 2; fi\n`),
+  'changes-discarded': (at) => at.hook('Stop', 'make -s || git reset --hard'),
   'changes-missed': (at) => at.hook('Stop', 'git diff --name-only | xargs ruff format -q'),
+  'state-unscoped': (at) => at.hook('Stop', 'seen=/tmp/seen-$$\n[ -f "$seen" ] || touch "$seen"'),
   'shell-pitfall': (at) => at.hook('SessionEnd', 'n=$(grep -c a b || echo 0); [ "$n" -eq 0 ]'),
   'hook-appeared': (at) => {
     at.apply({}).box.occur('SessionStart', {}, { file: at.settingsFile });

@@ -6,8 +6,9 @@ import type { CodeFlaw } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { refusalIn } from './blocking.js';
 import type { HookCode } from './hook-code.js';
-import { type Code, type Exit, linesUpTo, shebangOf } from './scripts/code.js';
+import { type Code, type Exit, shebangOf } from './scripts/code.js';
 import { bodyOf } from './scripts/shell-functions.js';
+import { blindTests } from './traps/exit-codes.js';
 
 const callsOf = ({ trace }: Code) => trace?.calls ?? [];
 const isExit = ({ values: [name] }: Call) => name === 'exit';
@@ -102,50 +103,16 @@ export function exitLostInPipeline(code: Code, hookCode: HookCode): Call | undef
   return lost && !heedsPipelines(code, hookCode) && !code.replies.some(refusalIn) ? lost : undefined;
 }
 
-/** Why `$?` at this offset is 0 whenever the script gets there. */
-function whyAlwaysZero(offset: number, code: Code): Omit<CodeFlaw, 'start'> | undefined {
-  const before = callsOf(code).filter(({ end }) => end <= offset);
-  const last = before.at(-1);
-  if (!last) return undefined;
-  const between = code.bare.slice(last.end, offset);
-  const sets = before.filter(({ values: [name] }) => name === 'set').map(({ values }) => values.join(' '));
-  const isNext = /^[\s)"]*[;\n]\s*(local +)?(\w+="?|if \[\[? "?)$/.test(between);
-  const fix = 'Test the command itself, as in: if ! output=$(COMMAND 2>&1); then';
-  if (
-    isExit(last) &&
-    /^\s*fi\s+(\w+="?|if \[\[? "?)$/.test(between) &&
-    !/\belse\b/.test(code.bare.slice(code.bare.lastIndexOf('if ', last.start), offset))
-  )
-    return { problem: 'reads $? after an "if", where it is always 0', fix };
-  if (!isNext || last.tested) return undefined;
-  if (last.feed?.kind === 'pipe' && /^(head|tail|tee)$/.test(last.values[0] ?? '') && !/pipefail/.test(code.bare))
-    return {
-      problem: `reads $? after a pipe into ${last.values[0]}, where it is always 0`,
-      fix: 'Add "set -o pipefail".',
-    };
-  const line = linesUpTo(code.bare, last.start, 1);
-  const endsOnFailure = /^set -\w*e/.test(sets.findLast((set) => /^set [-+]\w*e/.test(set)) ?? '');
-  return endsOnFailure && !last.inFunction && !/&&|\|\||^\s*(local|export|!)/.test(line) && !/\btrap\b/.test(code.bare)
-    ? { problem: 'reads $? under "set -e", which has already ended the script if the command failed', fix }
-    : undefined;
-}
-
-/** A test of `$?` that is meant to lead to a block, and can never see a failure. */
+/** A test of an exit code that is meant to lead to a block, and can never see a failure. */
 export function lostStatus(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   if (!code.trace || !protocolOf(hookCode.hook).blocksOn(hookCode.hook.event)) return undefined;
-  for (const { index: start } of code.bare.matchAll(/\$\?/g)) {
-    const why = blocksAfter(start, code, hookCode) ? whyAlwaysZero(start, code) : undefined;
-    if (why) return { start, problem: `${why.problem}, so that failure never leads to its block`, fix: why.fix };
-  }
-  return undefined;
+  const test = blindTests(code, hookCode).find(({ start }) => blocksAfter(start, code, hookCode));
+  return test && { ...test, problem: `${test.problem}, so that failure never leads to its block` };
 }
 
-/** A test of `$?` that can never see a failure, where `lostStatus` has no block to report. */
+/** A test of an exit code that can never see a failure, where `lostStatus` has no block to report. */
 export function unseenFailure(code: Code, hookCode: HookCode): CodeFlaw | undefined {
-  if (!code.trace || lostStatus(code, hookCode)) return undefined;
-  for (const { index: start } of code.bare.matchAll(/\$\?/g)) {
-    const why = whyAlwaysZero(start, code);
-    if (why) return { start, problem: `${why.problem}, so it never sees a failure`, fix: why.fix };
-  }
-  return undefined;
+  const [test] = code.trace ? blindTests(code, hookCode) : [];
+  if (!test || lostStatus(code, hookCode)) return undefined;
+  return { ...test, problem: `${test.problem}, so it never sees a failure` };
 }

@@ -7,7 +7,7 @@ import type { Explanation } from '../../clients/types/protocol.js';
 import type { ClientId } from '../../model/clients.js';
 import { isPosixUtility, needsShebang } from '../../shell/posix-programs.js';
 import { basename } from '../../support/path.js';
-import type { DoctorContext } from '../context.js';
+import { type DoctorContext, memoised } from '../context.js';
 import { type FoundHook, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
 import { prefersGitBash } from '../this-windows.js';
 import { hookCodes } from './hook-code.js';
@@ -125,6 +125,27 @@ export function obstacleOnWindows(hook: FoundHook, hasBash: boolean, context: Do
     .map((client) => underClient(hook, client, hasBash, context))
     .find(Boolean);
 }
+
+/** What shows that a project's authors work on a system: words in its hooks, and names in its root. */
+const SIGNS_OF_USE = {
+  macOS: {
+    words: /(?<![\w:])\/Users\/\w+|\/opt\/homebrew|\b(osascript|afplay|Darwin|darwin|brew install)\b/,
+    names: /^(\.DS_Store|Brewfile|Podfile|ios)$|\.xc(odeproj|workspace)$/,
+  },
+  Linux: {
+    words: /(?<![\w.}])\/home\/\w+|\b(notify-send|paplay|apt-get|CLAUDE_CODE_REMOTE)\b/,
+    names: /^\.devcontainer/,
+  },
+};
+
+/** For each of macOS and Linux, a sign that the project is used there, if it has one. */
+export const signsOfUse = memoised((context: DoctorContext) => {
+  const { scope, disk } = context;
+  const codes = hookCodes(context).flatMap(({ hook, all }) => (hook.scope === 'project' ? all : []));
+  const signOf = ({ words, names }: (typeof SIGNS_OF_USE)['macOS']) =>
+    disk.list(scope.root).find((name) => names.test(name)) ?? codes.map(({ bare }) => words.exec(bare)?.[0]).find(Boolean);
+  return { macOS: signOf(SIGNS_OF_USE.macOS), Linux: signOf(SIGNS_OF_USE.Linux) };
+});
 
 /** The one system on which a hook can work, with the reason. */
 export function onlySystem(hook: FoundHook): (Explanation & { system: System }) | undefined {

@@ -2,6 +2,7 @@ import { rulesOf } from '../../model/events.js';
 import { firstBlock, guardsCall } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, isFirstOfPeers } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
+import { RUNS_CHECK } from '../analysis/traps/checks.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
@@ -9,8 +10,6 @@ import { defineRule } from '../rule.js';
 const GIT = /\bgit\b(?:["', ]+-C["', ]+[^\s,]+)?["', [(]+(diff|status|ls-files|add|stash)\b([^\n|;)\]>`]*)/g;
 const MESSAGE = /^\s*(echo|printf|print|console\.)[^$]*$/;
 const TESTS_EXTENSION = /\.ends[wW]ith\(|\\\.\(?[\w|?]+\)?["']?\$/;
-const RUNS_CHECK =
-  /\b(tsc|mypy|pyright|pytest|ruff|eslint|biome|prettier|vitest|jest|cargo|(npm|pnpm|yarn|bun)\W+(run|test|lint))\b/;
 const COMMITS = /git.{1,20}commit/;
 
 interface GitRun {
@@ -47,6 +46,20 @@ function indexTooEarly(code: Code, runs: readonly GitRun[], hookCode: HookCode):
   };
 }
 
+/** An edit is not staged, so after one the index does not have it. */
+function editNotStaged(code: Code, runs: readonly GitRun[], { hook, all }: HookCode): CodeFlaw | undefined {
+  const first = gitRuns(code).find(readsIndex);
+  const followsEdit = /Edit|Write/.test(hook.matcher ?? '') && !/Bash/.test(hook.matcher ?? '');
+  if (!first || !followsEdit || runs.some((run) => run.action !== 'add' && !readsIndex(run))) return undefined;
+  if (runs[0]?.action === 'add' || all.some(({ bare }) => /file_?path/i.test(bare))) return undefined;
+  const stages = runs.some(({ action }) => action === 'add') ? ', and its `git add` stages what the user had left out' : '';
+  return {
+    start: first.start,
+    problem: `takes the staged files after an edit, which is not staged, so it misses the edited file${stages}`,
+    fix: 'Take the file from "tool_input.file_path" in the input.',
+  };
+}
+
 function newFilesLeftOut(code: Code, runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
   const checks = firstBlock(hookCode) || RUNS_CHECK.test(code.bare);
   if (!checks || COMMITS.test(code.bare)) return undefined;
@@ -79,15 +92,16 @@ function newFilesLeftOut(code: Code, runs: readonly GitRun[], hookCode: HookCode
 
 export const changesMissed = defineRule({
   id: 'changes-missed',
-  // A check takes its files from `git diff` or `git status` in a way that leaves out new ones, or a guard of commits
-  // reads the index before the command has staged anything.
+  // A check takes its files from `git diff` or `git status` in a way that leaves out new ones, or reads the index
+  // before the edit or the command has been staged.
   description: 'A check asks git for the changes, and misses some',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
       const { hook, own, all } = hookCode;
       const followsWork = hook.event === 'PostToolUse' || rulesOf(hook.event).loops;
-      const look = guardsCall(hook) ? indexTooEarly : followsWork && newFilesLeftOut;
-      const runs = look && isFirstOfPeers(hookCode) ? all.flatMap(gitRuns) : [];
-      return look && runs.length > 0 ? own.flatMap((code) => warningsIn(hook, code, [look(code, runs, hookCode)])) : [];
+      const looks = guardsCall(hook) ? [indexTooEarly] : followsWork ? [editNotStaged, newFilesLeftOut] : [];
+      const runs = looks.length > 0 && isFirstOfPeers(hookCode) ? all.flatMap(gitRuns) : [];
+      if (runs.length === 0) return [];
+      return own.flatMap((code) => warningsIn(hook, code, looks.map((look) => look(code, runs, hookCode))));
     }),
 });

@@ -2,6 +2,7 @@ import { anchorUnloaded } from './anchor-unloaded.js';
 import { approvesAll } from './approves-all.js';
 import { baselineBroken } from './baseline-broken.js';
 import { baselineUnapplied } from './baseline-unapplied.js';
+import { changesDiscarded } from './changes-discarded.js';
 import { changesMissed } from './changes-missed.js';
 import { clientGap } from './client-gap.js';
 import { compactionGap } from './compaction-gap.js';
@@ -57,6 +58,7 @@ import { settingIgnored } from './setting-ignored.js';
 import { shellMismatch } from './shell-mismatch.js';
 import { shellPitfall } from './shell-pitfall.js';
 import { slowChain } from './slow-chain.js';
+import { stateUnscoped } from './state-unscoped.js';
 import { stateUnwritable } from './state-unwritable.js';
 import { stopLoop } from './stop-loop.js';
 import { subfolderLaunch } from './subfolder-launch.js';
@@ -124,8 +126,10 @@ export const RULES = [
   approvesAll,
   guardGap,
   guardOverreach,
+  changesDiscarded,
   changesMissed,
   shellPitfall,
+  stateUnscoped,
   stopLoop,
   hookRecursion,
   replyIgnored,

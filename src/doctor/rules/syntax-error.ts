@@ -37,6 +37,21 @@ function inCommand({ hook, inline, command }: HookCode, ci = false): RuleFinding
   return [{ ...finding, severity: 'warning', message, fix: 'Move it into a script that every system can run.' }];
 }
 
+/** The code of `node -e` or `python -c`, as the shell hands it over. What an expansion puts in cannot be known. */
+function inGivenCode({ hook, own, command }: HookCode): RuleFinding[] {
+  if (command.inPowerShell || command.traces.some(({ error }) => error)) return [];
+  return own.flatMap(({ file, parseError, text, language }) =>
+    file || !parseError || /\$[\w{(]|`/.test(text)
+      ? []
+      : {
+          severity: language === 'python' ? 'warning' : 'error',
+          message: `${hook.name} has code with a syntax error once the shell has removed its quoting: ${parseError.message.replace(/\.$/, '')}. It fails every time.`,
+          fix: 'Move the code into a file, where it needs no quoting.',
+          ...about(hook, 'command'),
+        },
+  );
+}
+
 function inShellScript({ hook, code }: SourceFile): RuleFinding[] {
   const error = code.trace?.error;
   // Line ends are a finding of their own, and the cause of any error here.
@@ -97,6 +112,7 @@ export const syntaxError = defineRule({
     context.skipped.push(...oversizedScripts(context), ...batches.flatMap(withoutPython));
     return [
       ...hookCodes(context).flatMap((hookCode) => inCommand(hookCode, context.ci)),
+      ...hookCodes(context).flatMap(inGivenCode),
       ...sources.flatMap(inShellScript),
       ...batches.flatMap(inPython),
       ...sources.flatMap(inJavascript),

@@ -1,11 +1,12 @@
-import { systemBound } from '../../shell/system-bound.js';
+import { type SystemBound, systemBound } from '../../shell/system-bound.js';
 import { groupBy } from '../../support/json.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { someOf } from '../../support/text.js';
-import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { type HookCode, hookCodes, isFirstOfPeers } from '../analysis/hook-code.js';
 import { miscasedPaths } from '../analysis/path-case.js';
-import { obstacleOnWindows, onlySystem } from '../analysis/systems.js';
-import { nameOf, placeIn } from '../code-findings.js';
+import { obstacleOnWindows, onlySystem, signsOfUse } from '../analysis/systems.js';
+import { trapsOnWindows } from '../analysis/traps/windows.js';
+import { nameOf, placeIn, warningsIn } from '../code-findings.js';
 import { about, type FoundHook } from '../hooks.js';
 import { isIgnored } from '../ignored.js';
 import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
@@ -53,18 +54,24 @@ function elsewhere(hooks: readonly FoundHook[], context: RuleContext): RuleFindi
 }
 
 /** The shell code of a committed hook that fails on macOS or on Linux. */
-function inShellCode({ hook, command, inline, all }: HookCode, { scope: { root }, disk }: RuleContext): RuleFinding[] {
+function inShellCode({ hook, command, inline, all }: HookCode, context: RuleContext): RuleFinding[] {
+  const { disk } = context;
+  const { root } = context.scope;
   const launched = command.launches.flatMap(({ path }) => path ?? []);
   return all.flatMap((code) => {
     const { trace, text, file } = code;
     if (!trace || trace.error || (file ? !isInside(root, file) : command.inPowerShell)) return [];
-    const note = (failsOn: string, problem: string, label: string, fix: string, start: number): RuleFinding => ({
-      severity: 'info',
-      message: `${nameOf(hook, code)} ${problem}, which fails on ${failsOn}.`,
-      fix,
-      cause: { key: failsOn, spansFiles: true, label },
-      ...placeIn(hook, code, start),
-    });
+    const note = (failsOn: SystemBound['failsOn'], problem: string, label: string, fix: string, start: number): RuleFinding => {
+      const sign = signsOfUse(context)[failsOn];
+      const isUsed = sign ? ` The project seems to be used there, since it has "${sign}".` : '';
+      return {
+        severity: sign ? 'warning' : 'info',
+        message: `${nameOf(hook, code)} ${problem}, which fails on ${failsOn}.${isUsed}`,
+        fix,
+        cause: { key: failsOn, spansFiles: true, label },
+        ...placeIn(hook, code, start),
+      };
+    };
     // Where the case counts, a script that cannot be found is `script-missing`.
     const isReported = (path: string) => code === inline && launched.includes(path) && !disk.isFile(path);
     const miscased = hook.inPlugin ? [] : miscasedPaths(trace, text, root, disk);
@@ -90,7 +97,7 @@ function inShellCode({ hook, command, inline, all }: HookCode, { scope: { root }
 export const systemMismatch = defineRule({
   id: 'system-mismatch',
   // A hook [cannot work on some system](doctor.md#other-systems). For committed hooks and their shell code, it is a
-  // note. When doctor runs on Windows, each hook that cannot work there is an error.
+  // note, or a warning if the project shows that it is used on that system. When doctor runs on Windows, each hook that cannot work there is an error.
   description: 'A hook cannot work on Windows, macOS or Linux',
   check(context) {
     const here = new Map(context.hooks.map((hook) => [hook, context.onWindows ? onThisMachine(hook, context) : []]));
@@ -100,6 +107,9 @@ export const systemMismatch = defineRule({
       ...[...here.values()].flat(),
       ...elsewhere(others, context),
       ...committed.flatMap((code) => inShellCode(code, context)),
+      ...committed
+        .filter(isFirstOfPeers)
+        .flatMap((each) => each.own.flatMap((code) => warningsIn(each.hook, code, trapsOnWindows(code, each)))),
     ];
   },
 });

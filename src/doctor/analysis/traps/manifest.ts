@@ -1,0 +1,84 @@
+// Commands that the project's package.json rules out.
+
+import type { Call } from '../../../shell/trace.js';
+import { isObject, tryParseJson } from '../../../support/json.js';
+import { basename, join } from '../../../support/path.js';
+import type { CodeFlaw } from '../../code-findings.js';
+import { type DoctorContext, memoised } from '../../context.js';
+import { type HookCode, mentions } from '../hook-code.js';
+
+interface Manifest {
+  scripts: unknown;
+  packages: Record<string, unknown>;
+  /** Whether the project may have a package, as its own or as one that another needs. */
+  mayHave(name: string): boolean;
+}
+
+const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
+const REMOVED_FORMAT = /^(compact|unix|checkstyle|junit|tap|visualstudio|jslint-xml)$/;
+
+const manifestOf = memoised(({ project, disk }: DoctorContext): Manifest | undefined => {
+  const json = project && tryParseJson(disk.text(join(project, 'package.json')) ?? '');
+  if (!project || !isObject(json)) return undefined;
+  const packages = Object.assign({}, ...[json.dependencies, json.devDependencies].filter(isObject));
+  const mayHave = (name: string) => {
+    const lock = LOCK_FILES.map((file) => disk.text(join(project, file))).find(Boolean);
+    return name in packages || !lock || new RegExp(`(node_modules/|^[ "/]*)${name}["@]`, 'm').test(lock);
+  };
+  return { scripts: json.scripts, packages, mayHave };
+});
+
+function missingTask(call: Call, hookCode: HookCode, manifest: Manifest): CodeFlaw | undefined {
+  const { values, start } = call;
+  const [program = '', action, task = '', ...rest] = values.filter((value) => !/^(-s|--silent)$/.test(value));
+  if (!/^p?npm$/.test(program) || action !== 'run' || !/^\w[\w:-]*$/.test(task)) return undefined;
+  const hasOptions = rest[0] !== '--' && rest.some((value) => value.startsWith('-'));
+  const isOptional = call.conditions.includes(task) || mentions(hookCode, 'package.json');
+  if (hasOptions || isOptional) return undefined;
+  const tasks = manifest.scripts;
+  if (!isObject(tasks) || task in tasks) return undefined;
+  return {
+    start,
+    problem: `runs "${program} run ${task}", but package.json has no such script`,
+    fix: 'Add the script, or name one that is there.',
+    // The next command may be the one that is meant for this project.
+    isHarmless: hookCode.all.some(({ trace }) =>
+      trace?.calls.some(
+        (other) =>
+          other.values[0] !== 'echo' &&
+          other.values.length > 2 &&
+          call.tested &&
+          other.start > start &&
+          other.conditions.includes(task),
+      ),
+    ),
+  };
+}
+
+function missingTool({ values, start, conditions }: Call, _: HookCode, manifest: Manifest): CodeFlaw | undefined {
+  const tool = /^npx --no(?:-install)? (prettier|eslint|vitest|jest|stylelint)\b/.exec(values.join(' '))?.[1];
+  if (!tool || conditions.includes(tool) || manifest.mayHave(tool)) return undefined;
+  const problem = `runs ${tool} with npx and forbids installing it, but the project does not depend on ${tool}`;
+  return { start, problem, fix: `Add ${tool} to devDependencies.` };
+}
+
+function removedFormat({ values, start }: Call, _: HookCode, manifest: Manifest): CodeFlaw | undefined {
+  const format = / (?:--format[ =]|-f )(\S+)/.exec(values.join(' '))?.[1] ?? '';
+  const major = Number(/\d+/.exec(String(manifest.packages.eslint))?.[0]);
+  const formatter = `eslint-formatter-${format}`;
+  const isRemoved = REMOVED_FORMAT.test(format) && major >= 9 && !(formatter in manifest.packages);
+  if (!isRemoved || !values.some((value) => basename(value) === 'eslint')) return undefined;
+  const problem = `asks for the format "${format}", which the project's ESLint ${major} does not have, so it gets no findings`;
+  return { start, problem, fix: `Use the format "json", or install ${formatter}.` };
+}
+
+export function ruledOut(call: Call, hookCode: HookCode, context: DoctorContext): CodeFlaw | undefined {
+  const { hook, all } = hookCode;
+  if (!/^(p?npm|npx|yarn|bunx|eslint)$/.test(basename(call.values[0] ?? ''))) return undefined;
+  const isAtRoot =
+    call.folder === context.project || (call.folder === '.' && !all.some(({ bare }) => /\b(cd|pushd)\b/.test(bare)));
+  const manifest = !hook.inPlugin && hook.scope === 'project' ? manifestOf(context) : undefined;
+  if (!manifest) return undefined;
+  const looks = isAtRoot ? [missingTask, missingTool, removedFormat] : [removedFormat];
+  return looks.map((look) => look(call, hookCode, manifest)).find(Boolean);
+}
