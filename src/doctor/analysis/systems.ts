@@ -143,7 +143,8 @@ export const signsOfUse = memoised((context: DoctorContext) => {
   const { scope, disk } = context;
   const codes = hookCodes(context).flatMap(({ hook, all }) => (hook.scope === 'project' ? all : []));
   const signOf = ({ words, names }: (typeof SIGNS_OF_USE)['macOS']) =>
-    disk.list(scope.root).find((name) => names.test(name)) ?? codes.map(({ bare }) => words.exec(bare)?.[0]).find(Boolean);
+    disk.list(scope.root).find((name) => names.test(name)) ??
+    codes.map(({ bare }) => words.exec(bare)?.[0]).find(Boolean);
   return { macOS: signOf(SIGNS_OF_USE.macOS), Linux: signOf(SIGNS_OF_USE.Linux) };
 });
 

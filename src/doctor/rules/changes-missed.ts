@@ -52,7 +52,9 @@ function editNotStaged(code: Code, runs: readonly GitRun[], { hook, all }: HookC
   const followsEdit = /Edit|Write/.test(hook.matcher ?? '') && !/Bash/.test(hook.matcher ?? '');
   if (!first || !followsEdit || runs.some((run) => run.action !== 'add' && !readsIndex(run))) return undefined;
   if (runs[0]?.action === 'add' || all.some(({ bare }) => /file_?path/i.test(bare))) return undefined;
-  const stages = runs.some(({ action }) => action === 'add') ? ', and its `git add` stages what the user had left out' : '';
+  const stages = runs.some(({ action }) => action === 'add')
+    ? ', and its `git add` stages what the user had left out'
+    : '';
   return {
     start: first.start,
     problem: `takes the staged files after an edit, which is not staged, so it misses the edited file${stages}`,
@@ -102,6 +104,12 @@ export const changesMissed = defineRule({
       const looks = guardsCall(hook) ? [indexTooEarly] : followsWork ? [editNotStaged, newFilesLeftOut] : [];
       const runs = looks.length > 0 && isFirstOfPeers(hookCode) ? all.flatMap(gitRuns) : [];
       if (runs.length === 0) return [];
-      return own.flatMap((code) => warningsIn(hook, code, looks.map((look) => look(code, runs, hookCode))));
+      return own.flatMap((code) =>
+        warningsIn(
+          hook,
+          code,
+          looks.map((look) => look(code, runs, hookCode)),
+        ),
+      );
     }),
 });

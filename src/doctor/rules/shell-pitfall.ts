@@ -2,7 +2,7 @@ import { hookCodes, isFirstOfPeers } from '../analysis/hook-code.js';
 import { unseenFailure } from '../analysis/shell-exits.js';
 import { earlyEnds } from '../analysis/traps/exit-codes.js';
 import { ruledOut } from '../analysis/traps/manifest.js';
-import { doubledCount, fusedLists, misusedCommand } from '../analysis/traps/values.js';
+import { doubledCount, fusedLists, lostInSubshell, misusedCommand } from '../analysis/traps/values.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
@@ -27,6 +27,7 @@ export const shellPitfall = defineRule({
             unseenFailure(code, hookCode),
             worstOf(earlyEnds(code)),
             ...fusedLists(code),
+            ...lostInSubshell(code),
             ...calls.map((call) => misusedCommand(call, code) ?? ruledOut(call, hookCode, context)),
           ]);
         }),

@@ -8,12 +8,19 @@ const ONCE_A_SESSION =
 const KNOWS_SESSION = /session[-_]?id|conversation_?id|transcript_?path|ppid/i;
 const OWN_PID = /\$\$|\$\{?BASHPID|\bos\.getpid\(\)|\bprocess\.pid\b/;
 const MARKER = /marker|flag|lock|sentinel|stamp|seen|once|shown|warned|reminded|sent\b/i;
-const TESTS_FILE = /-[fe] "?\$\{?(\w+)|\b(?:existsSync|path\.exists|path\.isfile)\((\w+)\)|\b(\w+)\.(?:exists|is_file)\(\)/g;
+const TESTS_FILE =
+  /-[fe] "?\$\{?(\w+)|\b(?:existsSync|path\.exists|path\.isfile)\((\w+)\)|\b(\w+)\.(?:exists|is_file)\(\)/g;
+const AT_EDGE = /^Session(Start|End)$/;
 const FIX = 'Put the "session_id" of the input in the name of the file.';
 
 function filesTested({ bare }: Code) {
   return [...bare.matchAll(TESTS_FILE)].map(({ 1: a, 2: b, 3: c, index }) => ({ name: a ?? b ?? c ?? '', index }));
 }
+
+const writes = ({ bare }: Code, name: string) =>
+  new RegExp(
+    `(\\btouch |> *)"?\\$\\{?${name}\\b|(writeFileSync|open|Path)\\(${name}\\b|\\b${name}\\.(touch|write_text)`,
+  ).test(bare);
 
 const removes = ({ bare }: Code, name = '') =>
   new RegExp(`\\b(rm|remove|unlink|rmtree)(Sync)?[ (].*${name}|${name}\\.unlink\\(`).test(bare);
@@ -36,15 +43,16 @@ function namedByPid(code: Code): CodeFlaw | undefined {
 }
 
 /** A marker that is said to last one session, but that nothing ties to one. */
-function sharedBySessions(code: Code, { all, peers }: HookCode, others: readonly HookCode[]): CodeFlaw | undefined {
+function sharedBySessions(code: Code, { hook, all }: HookCode, others: readonly HookCode[]): CodeFlaw | undefined {
+  // There, the words only say when the hook runs.
+  if (AT_EDGE.test(hook.event)) return undefined;
   if (!ONCE_A_SESSION.test(code.text) || all.some(({ bare }) => KNOWS_SESSION.test(bare))) return undefined;
-  const marker = filesTested(code).find(({ name }) => MARKER.test(name) && !removes(code, name));
+  const marker = filesTested(code).find(({ name }) => MARKER.test(name) && writes(code, name) && !removes(code, name));
   if (!marker || OWN_PID.test(code.bare)) return undefined;
   const mayReset = others.some(
-    ({ hook, own }) =>
-      /^Session(Start|End)$/.test(hook.event) &&
-      !peers.includes(hook) &&
-      own.some((each) => /\b(rm|remove|unlink|rmtree)(Sync)?[ (]/.test(each.bare) && MARKER.test(each.bare)),
+    (other) =>
+      AT_EDGE.test(other.hook.event) &&
+      other.own.some((each) => /\b(rm|remove|unlink|rmtree)(Sync)?[ (]/.test(each.bare) && MARKER.test(each.bare)),
   );
   if (mayReset) return undefined;
   const problem = `means to act once a session, but the file ${marker.name} is not named after the session, so one session silences the next`;

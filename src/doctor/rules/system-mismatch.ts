@@ -61,7 +61,13 @@ function inShellCode({ hook, command, inline, all }: HookCode, context: RuleCont
   return all.flatMap((code) => {
     const { trace, text, file } = code;
     if (!trace || trace.error || (file ? !isInside(root, file) : command.inPowerShell)) return [];
-    const note = (failsOn: SystemBound['failsOn'], problem: string, label: string, fix: string, start: number): RuleFinding => {
+    const note = (
+      failsOn: SystemBound['failsOn'],
+      problem: string,
+      label: string,
+      fix: string,
+      start: number,
+    ): RuleFinding => {
       const sign = signsOfUse(context)[failsOn];
       const isUsed = sign ? ` The project seems to be used there, since it has "${sign}".` : '';
       return {

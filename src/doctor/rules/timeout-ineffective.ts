@@ -1,12 +1,12 @@
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { formatDuration } from '../../support/duration.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
-import { childLimit, isSlow } from '../analysis/traps/slow-runs.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { looksLikeMilliseconds } from '../analysis/timeouts.js';
+import { childLimit, isSlow } from '../analysis/traps/slow-runs.js';
 import { placeIn, warningsIn } from '../code-findings.js';
 import { about, type FoundHook, isDispatched } from '../hooks.js';
-import { defineRule, type RuleFinding } from '../rule.js';
+import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 
 /** Few checks need longer. */
 const AMPLE_MS = 30_000;
@@ -55,34 +55,43 @@ function outlivedByChild({ hook, own }: HookCode): RuleFinding[] {
   const { timeoutMs } = hook;
   if (timeoutMs === undefined || hook.fields.async) return [];
   return own.flatMap((code) => {
-    const flaws = code.runs.filter((run) => isSlow(run, code)).flatMap((run) => {
-      const limitMs = childLimit(run, code);
-      if (!limitMs || limitMs <= timeoutMs) return [];
-      return {
-        start: run.start,
-        problem: `allows a program ${formatDuration(limitMs)}, but the hook has a timeout of ${formatDuration(timeoutMs)}, so a slow run ends it with no result`,
-        fix: 'Raise "timeout" above that limit, or lower the limit.',
-        isHarmless: timeoutMs >= AMPLE_MS,
-      };
-    });
+    const flaws = code.runs
+      .filter((run) => isSlow(run, code))
+      .flatMap((run) => {
+        const limitMs = childLimit(run, code);
+        if (!limitMs || limitMs <= timeoutMs) return [];
+        return {
+          start: run.start,
+          problem: `allows a program ${formatDuration(limitMs)}, but the hook has a timeout of ${formatDuration(timeoutMs)}, so a slow run ends it with no result`,
+          fix: 'Raise "timeout" above that limit, or lower the limit.',
+          isHarmless: timeoutMs >= AMPLE_MS,
+        };
+      });
     return warningsIn(hook, code, flaws.slice(0, 1));
   });
 }
 
 /** Clients wait only a moment for a hook on the session's end, unless an entry asks for more. */
-function cutOffAtEnd({ hook, own }: HookCode, hooks: readonly FoundHook[]): RuleFinding[] {
-  if (hook.event !== 'SessionEnd' || isDispatched(hook)) return [];
+function cutOffAtEnd({ hook, own, events }: HookCode, { hooks, env }: RuleContext): RuleFinding[] {
+  if (hook.event !== 'SessionEnd' || events.length > 1 || isDispatched(hook) || hook.fields.async) return [];
   const { title, defaultTimeoutMs } = CLIENTS[hook.client];
-  const limitMs = defaultTimeoutMs(hook.event);
-  const isRaised = hooks.some(({ client, event, timeoutMs }) => client === hook.client && event === hook.event && timeoutMs);
+  const asked = hooks.flatMap(
+    ({ client, event, timeoutMs }) => (client === hook.client && event === hook.event && timeoutMs) || [],
+  );
+  const capMs = (DIAGNOSTICS[hook.client].timeLimitSeconds?.(hook) ?? Number.POSITIVE_INFINITY) * 1000;
+  const limitMs = Math.min(capMs, Math.max(defaultTimeoutMs(hook.event), ...asked));
+  const isRaised = Object.keys(env).some((name) => /SESSIONEND.*TIMEOUT/.test(name));
   if (isRaised || limitMs > MOMENT_MS || own.some(({ bare }) => DETACHES.test(bare))) return [];
   const flawsIn = (code: Code) =>
-    [...code.runs.filter((run) => isSlow(run, code)), ...code.sleeps.filter(({ seconds }) => seconds * 1000 > limitMs)]
+    [
+      ...code.runs.filter((run) => isSlow(run, code)),
+      ...code.sleeps.filter(({ seconds }) => !hook.timeoutMs && seconds * 1000 > limitMs),
+    ]
       .slice(0, 1)
       .map(({ start }) => ({
         start,
-        problem: `starts slow work at the session's end, where ${title} ends a hook after ${limitMs / 1000} s, so that work is cut off`,
-        fix: 'Give the hook a "timeout", or start the work in the background with nohup.',
+        problem: `starts slow work at the session's end, where ${title} ends a hook after ${limitMs / 1000} s, so that work can be cut off`,
+        fix: `Start the work in the background with nohup${capMs > MOMENT_MS ? ', or give the hook a "timeout"' : ''}.`,
       }));
   return own.flatMap((code) => warningsIn(hook, code, flawsIn(code))).slice(0, 1);
 }
@@ -92,5 +101,12 @@ export const timeoutIneffective = defineRule({
   // The hook sleeps past its timeout, gives a check a longer limit than its own, or starts slow work at the session's
   // end. A timeout that the client caps is a note.
   description: 'A timeout cannot give the hook the time that it needs',
-  check: (context) => [...context.hooks.flatMap(overClientLimit), ...hookCodes(context).flatMap((each) => [...sleepsPastTimeout(each), ...outlivedByChild(each), ...cutOffAtEnd(each, context.hooks)])],
+  check: (context) => [
+    ...context.hooks.flatMap(overClientLimit),
+    ...hookCodes(context).flatMap((each) => [
+      ...sleepsPastTimeout(each),
+      ...outlivedByChild(each),
+      ...cutOffAtEnd(each, context),
+    ]),
+  ],
 });

@@ -60,6 +60,8 @@ describe('a value that is not what it seems', () => {
     ['a count that is only shown', `${count('n')}echo "Found $n"`],
     ['fused lists', `${LISTS}all="$a$b"\nlogger $all`, 'two file names'],
     ['fused lists that are only tested', `${LISTS}all="$a$b"\n[ -z "$all" ]`],
+    ['a count in a piped loop', 'n=0\nls | while read -r f; do\nn=$((n + 1))\ndone\n[ $n -gt 0 ]', 'subshell'],
+    ['a count in a fed loop', 'n=0\nwhile read -r f; do\nn=$((n + 1))\ndone < <(ls)\n[ $n -gt 0 ]'],
     ['a default of true', `on=$(jq -r '.sound // true' /tmp/a.json)`, 'never false'],
     ['a default of false', `on=$(jq -r '.sound // false' /tmp/a.json)`],
     ['a quoted delimiter', reply("'END'"), '$name'],
@@ -77,11 +79,13 @@ describe('a value that is not what it seems', () => {
 describe("the project's packages", () => {
   const using = (text, devDependencies) => ({
     ...sh(text),
-    files: { 'package.json': { devDependencies }, 'package-lock.json': { packages: {} } },
+    files: { 'package.json': { devDependencies }, 'package-lock.json': { packages: {} }, 'tsconfig.json': {} },
   });
   each('shell-pitfall', [
     ['a tool that is absent', using('npx --no-install prettier -w .', {}), 'prettier'],
     ['a tool that is there', using('npx --no-install prettier -w .', { prettier: '3' })],
+    ['tsc on one file', using('file=$(jq -r .message)\nnpx tsc --noEmit "$file"', {}), 'tsconfig.json'],
+    ['tsc on a project', using('path=$(jq -r .cwd)\nnpx tsc --noEmit -p "$path"', {})],
     ['a format that is gone', using('npx eslint -f unix .', { eslint: '^9.1.0' }), 'ESLint 9'],
     ['a format that is still there', using('npx eslint -f unix .', { eslint: '^8.1.0' })],
   ]);
@@ -133,7 +137,8 @@ describe('time', () => {
 });
 
 describe('other systems', () => {
-  const spawn = (options) => js(`import { spawnSync } from 'node:child_process';\nspawnSync('npx.cmd', ['a']${options});`);
+  const spawn = (options) =>
+    js(`import { spawnSync } from 'node:child_process';\nspawnSync('npx.cmd', ['a']${options});`);
   const ps1 = (text) => ({ scripts: { 'a.ps1': text }, command: 'powershell -File .claude/hooks/a.ps1' });
   each('system-mismatch', [
     ['GNU grep beside a sign of macOS', { ...sh('grep -P a /tmp/b'), files: { Brewfile: '' } }, '"Brewfile"'],

@@ -50,7 +50,7 @@ function whyAlwaysZero(name: string, start: number, code: Code, hookCode: HookCo
   if (/^(true|:|echo)$/.test(program) && /\|\| *$/.test(lead) && (isWhole || optionsAt(start, code).pipefail))
     return after(`"|| ${program}"`);
   if (!isWhole) return undefined;
-  if (DECLARES.test(line) && /^\w+ +\w+="?\$\([^;]*$/.test(line)) return after(`"${line.split(' ')[0]}"`);
+  if (DECLARES.test(line) && /^\w+ +\w+="?\$\([^;]*\)"?$/.test(line)) return after(`"${line.split(' ')[0]}"`);
   if (program === 'echo' && !lead.trim() && last.output !== 'elsewhere' && !last.subshell) return after('an "echo"');
   if (endsPipe(last) && !mayHavePipefail(hookCode) && (/^(head|tail|tee)$/.test(program) || RUNS_CHECK.test(lead)))
     return after(name === '$?' ? `a pipe into ${program}` : 'an assignment from a pipe', ADD_PIPEFAIL);
@@ -66,8 +66,10 @@ function testedPipe(call: Call, { bare }: Code): CodeFlaw | undefined {
   if (!tested || !endsPipe(call)) return undefined;
   const line = linesUpTo(bare, start, 1);
   const rest = bare.slice(end, end + 80);
-  const isTest = /^[ )"]*[;\n]\s*then\b/.test(rest) && /^(head|tail|tee)$/.test(values[0] ?? '');
-  const isHandled = /^[ )"]*(&&.*)?\|\| *(\{|exit [1-9$]|\w+=)/.test(rest) && RUNS_CHECK.test(line);
+  const isCheck = RUNS_CHECK.test(line);
+  const isTest =
+    (isCheck || !call.capturedBy) && /^[ )"]*[;\n]\s*then\b/.test(rest) && /^(head|tail|tee)$/.test(values[0] ?? '');
+  const isHandled = /^[ )"]*(&&.*)?\|\| *(\{|exit [1-9$]|\w+=)/.test(rest) && isCheck;
   if (!isTest && !isHandled) return undefined;
   return { start, problem: `tests the exit code of a pipe into ${values[0]}, which is always 0`, fix: ADD_PIPEFAIL };
 }
@@ -100,7 +102,7 @@ const FINDS_NOTHING =
 /** `found=$(grep …)`, followed by a test for an empty result. */
 function emptyResult(call: Call, code: Code): CodeFlaw | undefined {
   const { values, capturedBy, tested, conditions, start, end } = call;
-  const program = tested ? undefined : FINDS_NOTHING.exec(values.join(' '))?.[1];
+  const program = tested ? undefined : FINDS_NOTHING.exec(code.bare.slice(start, end))?.[1];
   // An earlier search may have shown that there is a match.
   if (!program || (program !== 'git' && conditions.includes(program))) return undefined;
   const lead = code.bare.slice(Math.max(0, start - 400), start);

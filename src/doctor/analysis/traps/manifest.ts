@@ -1,4 +1,4 @@
-// Commands that the project's package.json rules out.
+// Commands that the project's package.json or tsconfig.json rules out.
 
 import type { Call } from '../../../shell/trace.js';
 import { isObject, tryParseJson } from '../../../support/json.js';
@@ -9,6 +9,7 @@ import { type HookCode, mentions } from '../hook-code.js';
 
 interface Manifest {
   scripts: unknown;
+  hasTsconfig: boolean;
   packages: Record<string, unknown>;
   /** Whether the project may have a package, as its own or as one that another needs. */
   mayHave(name: string): boolean;
@@ -25,7 +26,7 @@ const manifestOf = memoised(({ project, disk }: DoctorContext): Manifest | undef
     const lock = LOCK_FILES.map((file) => disk.text(join(project, file))).find(Boolean);
     return name in packages || !lock || new RegExp(`(node_modules/|^[ "/]*)${name}["@]`, 'm').test(lock);
   };
-  return { scripts: json.scripts, packages, mayHave };
+  return { scripts: json.scripts, packages, mayHave, hasTsconfig: disk.isFile(join(project, 'tsconfig.json')) };
 });
 
 function missingTask(call: Call, hookCode: HookCode, manifest: Manifest): CodeFlaw | undefined {
@@ -72,13 +73,26 @@ function removedFormat({ values, start }: Call, _: HookCode, manifest: Manifest)
   return { start, problem, fix: `Use the format "json", or install ${formatter}.` };
 }
 
+/** Given a file, tsc reads no tsconfig.json. */
+function configIgnored({ words, start }: Call, _: HookCode, { hasTsconfig }: Manifest): CodeFlaw | undefined {
+  const line = words.map(({ text }) => text).join(' ');
+  const takesFile =
+    /\btsc( --(noEmit|skipLibCheck|pretty( false)?))* "?\$\{?\w*(file|path)\w*\}?"?( --(noEmit|skipLibCheck))*$/i;
+  if (!takesFile.test(line) || !hasTsconfig) return undefined;
+  return {
+    start,
+    problem: "gives tsc a file, so tsc ignores the project's tsconfig.json and checks it with other settings",
+    fix: 'Run tsc --noEmit with no file, and keep the lines about that file.',
+  };
+}
+
 export function ruledOut(call: Call, hookCode: HookCode, context: DoctorContext): CodeFlaw | undefined {
   const { hook, all } = hookCode;
-  if (!/^(p?npm|npx|yarn|bunx|eslint)$/.test(basename(call.values[0] ?? ''))) return undefined;
+  if (!/^(p?npm|npx|yarn|bunx|eslint|tsc)$/.test(basename(call.values[0] ?? ''))) return undefined;
   const isAtRoot =
     call.folder === context.project || (call.folder === '.' && !all.some(({ bare }) => /\b(cd|pushd)\b/.test(bare)));
   const manifest = !hook.inPlugin && hook.scope === 'project' ? manifestOf(context) : undefined;
   if (!manifest) return undefined;
-  const looks = isAtRoot ? [missingTask, missingTool, removedFormat] : [removedFormat];
+  const looks = [...(isAtRoot ? [missingTask, missingTool] : []), removedFormat, configIgnored];
   return looks.map((look) => look(call, hookCode, manifest)).find(Boolean);
 }

@@ -9,6 +9,7 @@ import { RUNS_CHECK } from './checks.js';
 
 const WAITS = /^(claude .*(-p|--print)\b|codex exec|git( -C \S+)? (push|pull)|(npm|pnpm|yarn|pip3?) (install|ci)\b)/;
 const ONLY_NAMES = /^(echo|printf|command|which|type|\[|test|e?grep|git|cat|rm|pkill)$/;
+const QUICK = /^(ruff|biome)$/;
 
 /** A check, a model or an upload that the hook waits for. */
 export function isSlow({ words, start }: ProgramRun, { trace }: Code): boolean {
@@ -16,7 +17,13 @@ export function isSlow({ words, start }: ProgramRun, { trace }: Code): boolean {
   const [program = '', ...args] = peel(words).words;
   const line = [basename(program), ...args].join(' ');
   const command = [basename(program), ...args.slice(0, 2).filter((arg) => /^[\w-]+$/.test(arg))].join(' ');
-  return WAITS.test(line) || (!ONLY_NAMES.test(program) && !args.includes('--version') && RUNS_CHECK.test(command));
+  return (
+    WAITS.test(line) ||
+    (!ONLY_NAMES.test(program) &&
+      !QUICK.test(basename(program)) &&
+      !args.includes('--version') &&
+      RUNS_CHECK.test(command))
+  );
 }
 
 /** In milliseconds: the limit of `timeout N`, or the `timeout` option of a library's call. */

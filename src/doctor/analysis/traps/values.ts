@@ -38,7 +38,8 @@ export function doubledCount(call: Call, code: Code): CodeFlaw | undefined {
 
 /** `$(…)` drops the last line end, so two lists need one between them. */
 export function fusedLists({ bare }: Code): CodeFlaw[] {
-  const isList = (name = '') => new RegExp(`\\b${name}="?\\$\\([^)]*\\b(--name-only|name-only|ls-files|find )`).test(bare);
+  const isList = (name = '') =>
+    new RegExp(`\\b${name}="?\\$\\([^)]*\\b(--name-only|name-only|ls-files|find )`).test(bare);
   return [...bare.matchAll(/\b(\w+)="\$\{?(\w+)\}?\$\{?(\w+)\}?"/g)]
     .filter(([, , first, second]) => isList(first) && isList(second))
     .map(({ 1: name, 2: first, 3: second, index }) => ({
@@ -48,6 +49,28 @@ export function fusedLists({ bare }: Code): CodeFlaw[] {
       // Whether there is any file is still answered rightly.
       isHarmless: !new RegExp(`(?<!-[nz] "?)\\$\\{?${name}\\b|export ${name}=`).test(bare),
     }));
+}
+
+/** A loop at the end of a pipe runs in a subshell, and takes its variables with it. */
+export function lostInSubshell({ bare, trace }: Code): CodeFlaw[] {
+  const loops = (trace?.calls ?? []).filter(
+    ({ values: [name], feed, subshell, start }) =>
+      name === 'read' &&
+      feed?.kind === 'pipe' &&
+      subshell?.isPiped &&
+      /^\s*\|\s*(\\\s+)?while [^\n;]*$/.test(bare.slice(feed.end, start)),
+  );
+  if (loops.length === 0 || bare.includes('lastpipe')) return [];
+  return loops.flatMap(({ start, subshell }) => {
+    const [before, body, after] = [bare.slice(0, start), bare.slice(start, subshell?.end), bare.slice(subshell?.end)];
+    const isLost = (name: string) =>
+      new RegExp(`\\b${name}=(""|''|0|false|\\(\\))?$`, 'm').test(before) &&
+      new RegExp(`\\$\\{?#?${name}\\b|\\b${name}\\+?=`).exec(after)?.[0].startsWith('$');
+    const name = body.match(/(?<=^\s*|&& |then )\w+(?=\+?=)|(?<=\(\( *)\w+(?=\+\+)/gm)?.find(isLost);
+    if (!name) return [];
+    const problem = `sets $${name} in a loop behind a pipe, which is a subshell, so the code after the loop never sees it`;
+    return { start, problem, fix: 'Feed the loop with: done < <(COMMAND)' };
+  });
 }
 
 function falseLost({ values: [program, ...args], start }: Call): CodeFlaw | undefined {
@@ -81,7 +104,11 @@ function pipeUnread({ values: [name = '', ...args], feed, start }: Call, { trace
 /** Parts of Perl's patterns, and what grep makes of them without -P. */
 const FOREIGN_SYNTAX: [RegExp, meaning: string, instead: string][] = [
   [/(?<=(?<!\\)\[\^?[^\]]*)\\n(?=[^\]]*\])/, 'a backslash and the letter n inside brackets', 'a dot for [^\\n]'],
-  [/(?<=(?<!\\)\[\^?[^\]]*)(?<!\\)\\[sw](?=[^\]]*\])/, 'a backslash and a letter inside brackets', '[:space:] or [:alnum:]_'],
+  [
+    /(?<=(?<!\\)\[\^?[^\]]*)(?<!\\)\\[sw](?=[^\]]*\])/,
+    'a backslash and a letter inside brackets',
+    '[:space:] or [:alnum:]_',
+  ],
   [/(?<!\\)\\d/, 'the letter d on Linux', '[0-9]'],
   [/(?<!\\)\(\?<?[!=]/, 'no lookaround', 'a second grep'],
 ];
@@ -93,7 +120,8 @@ function misreadPattern(call: Call, { trace }: Code): CodeFlaw | undefined {
   const pattern = values.slice(1).find((value) => !/^-|^\d+$/.test(value)) ?? '';
   for (const [syntax, meaning, instead] of FOREIGN_SYNTAX) {
     const [part] = syntax.exec(pattern) ?? [];
-    if (part) return { start, problem: `gives grep a pattern with ${part}, which is ${meaning}`, fix: `Use ${instead}.` };
+    if (part)
+      return { start, problem: `gives grep a pattern with ${part}, which is ${meaning}`, fix: `Use ${instead}.` };
   }
   const source = feed?.kind === 'pipe' ? trace?.calls.find((each) => each.start === feed.start) : undefined;
   const isNumbered = source?.values[0] === 'grep' && hasFlag(source, 'n') && !hasFlag(source, 'h');

@@ -5,12 +5,18 @@ import type { CodeFlaw } from '../../code-findings.js';
 import type { HookCode } from '../hook-code.js';
 import type { Code } from '../scripts/code.js';
 
-const ARGUMENT_AS_URL = /(?:`file:\/\/\$\{process\.argv\[1\]\}`|["']file:\/\/["'] *\+ *process\.argv\[1\](?![.\w]))/.source;
-const IS_MAIN = new RegExp(`import\\.meta\\.url *===? *${ARGUMENT_AS_URL}|${ARGUMENT_AS_URL} *===? *import\\.meta\\.url`);
+const ARGUMENT_AS_URL = /(?:`file:\/\/\$\{process\.argv\[1\]\}`|["']file:\/\/["'] *\+ *process\.argv\[1\](?![.\w]))/
+  .source;
+const IS_MAIN = new RegExp(
+  `import\\.meta\\.url *===? *${ARGUMENT_AS_URL}|${ARGUMENT_AS_URL} *===? *import\\.meta\\.url`,
+);
 
 function mainTest({ bare, file }: Code, { scripts }: HookCode): CodeFlaw | undefined {
   const start = bare.search(IS_MAIN);
-  const hasOtherWay = bare.split('process.argv[1]').length > 2 || bare.includes('import.meta.main');
+  const hasOtherWay =
+    /import\.meta\.main|ToFileURL|argv\[1\]\??\.(endsWith|includes)|(===? *process\.argv\[1\]|argv\[1\]\)* *===?)/.test(
+      bare,
+    );
   if (start < 0 || hasOtherWay || !scripts.some((script) => script.file === file)) return undefined;
   return {
     start,
@@ -34,12 +40,14 @@ function batchWithoutShell({ bare }: Code): CodeFlaw | undefined {
 
 function lacksBom({ file, text, bare }: Code, { command }: HookCode): CodeFlaw | undefined {
   const isOld = command.traces[0].calls.some(({ values }) => /^powershell(\.exe)?$/i.test(basename(values[0] ?? '')));
-  if (!isOld || !/\.ps1$/i.test(file ?? '') || text.startsWith('\uFEFF') || /\bpwsh\b/.test(command.code)) return undefined;
+  if (!isOld || !/\.ps1$/i.test(file ?? '') || text.startsWith('\uFEFF') || /\bpwsh\b/.test(command.code))
+    return undefined;
   const start = bare.search(/[^\0-\x7f]/);
   if (start < 0) return undefined;
   return {
     start,
-    problem: "has text beyond ASCII and no byte order mark, so Windows PowerShell reads it in the system's code page and garbles it",
+    problem:
+      "has text beyond ASCII and no byte order mark, so Windows PowerShell reads it in the system's code page and garbles it",
     fix: 'Save the file as UTF-8 with BOM, or run it with pwsh.',
   };
 }
