@@ -9,7 +9,8 @@ import { RUNS_CHECK } from './checks.js';
 
 const WAITS = /^(claude .*(-p|--print)\b|codex exec|git( -C \S+)? (push|pull)|(npm|pnpm|yarn|pip3?) (install|ci)\b)/;
 const ONLY_NAMES = /^(echo|printf|command|which|type|\[|test|e?grep|git|cat|rm|pkill)$/;
-const QUICK = /^(ruff|biome)$/;
+/** A task such as `npm run clean` may take no time. */
+const QUICK = /^(ruff|biome)\b|^(p?npm|yarn|bun) run (?!test|build|lint|check|type)/;
 
 /** A check, a model or an upload that the hook waits for. */
 export function isSlow({ words, start }: ProgramRun, { trace }: Code): boolean {
@@ -19,10 +20,7 @@ export function isSlow({ words, start }: ProgramRun, { trace }: Code): boolean {
   const command = [basename(program), ...args.slice(0, 2).filter((arg) => /^[\w-]+$/.test(arg))].join(' ');
   return (
     WAITS.test(line) ||
-    (!ONLY_NAMES.test(program) &&
-      !QUICK.test(basename(program)) &&
-      !args.includes('--version') &&
-      RUNS_CHECK.test(command))
+    (!ONLY_NAMES.test(program) && !QUICK.test(line) && !args.includes('--version') && RUNS_CHECK.test(command))
   );
 }
 
