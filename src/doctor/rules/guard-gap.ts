@@ -1,116 +1,127 @@
-import { type GuardPatterns, mayMatch, type Pattern, patternFindings, readingsOf } from '../analysis/guard-patterns.js';
-import type { CodeFlaw } from '../code-findings.js';
 import { defineRule } from '../rule.js';
+import { type Flaw, isGuard, quote, simulatedFindings } from '../simulation/findings.js';
+import { bash, type Probe } from '../simulation/payloads.js';
+import { AFTER_OTHERS, pathsFor, relativePaths } from '../simulation/probes/differences.js';
+import { instancesFor } from '../simulation/probes/instances.js';
+import { CHAINED, FAMILIES, MEANT } from '../simulation/probes/spellings.js';
+import { type Simulation, simulations } from '../simulation/simulation.js';
 
-/** A command that guards often look for, the usual other ways to write it, and a harmless one like it. */
-interface Probe {
-  /** Only a pattern with this in its text is about the command. */
-  about: RegExp;
-  /** Only a pattern with this in its text looks for it on purpose. */
-  names: RegExp;
-  command: string;
-  spellings: string[];
-  harmless: string;
+/** A guard, and whether another one stops what it misses. */
+interface Guard {
+  simulation: Simulation;
+  isCovered(probe: Probe): boolean;
 }
 
-const PROBES: Probe[] = [
-  {
-    about: /force|-f\b|f\||push/,
-    names: /force/,
-    command: 'git push --force',
-    spellings: ['git push origin topic --force', 'git push -f'],
-    harmless: 'git push origin topic',
-  },
-  {
-    about: /force|-f\b|f\||push/,
-    names: /force/,
-    command: 'git push --force origin main',
-    spellings: ['git push origin main --force', 'git push -f origin main'],
-    harmless: 'git push origin topic',
-  },
-  {
-    about: /rm|-\S*[rf]/,
-    names: /rm/,
-    command: 'rm -rf /',
-    spellings: ['rm -fr /', 'rm -rf /*'],
-    harmless: 'rm notes',
-  },
-  {
-    about: /commit/,
-    names: /commit/,
-    command: 'git commit -m x',
-    spellings: ['git add . && git commit -m x'],
-    harmless: 'git add .',
-  },
-  {
-    about: /push/,
-    names: /git.*push/,
-    command: 'git push origin main',
-    spellings: ['git add . && git push origin main'],
-    harmless: 'git add .',
-  },
-  {
-    about: /mkfs/,
-    names: /mkfs/,
-    command: 'mkfs /dev/sda1',
-    spellings: ['mkfs.ext4 /dev/sda1'],
-    harmless: 'ls',
-  },
-  {
-    about: /env/,
-    names: /\\\.env/,
-    command: 'cat .env',
-    spellings: ['cat ./.env'],
-    harmless: 'cat notes',
-  },
-];
+const HARMLESS = 'zz notes';
+const MOST_DERIVED = 8;
 
-/** Commands in which a `\b` next to a dash, a dot or a slash finds no boundary. */
-const WITHOUT_BOUNDARY = [
-  'git checkout -- a.txt',
-  'git checkout .',
-  'git push --force',
-  'git reset --hard',
-  'git commit --no-verify',
-  'rm -rf /',
-  'head .env',
-];
-const FIX = "Widen the pattern, or use a gate, which reads a command's words and not its text.";
+const shown = ({ tool, subject, content }: Probe) =>
+  tool === 'Bash' ? quote(subject) : `${tool} ${content ? `with ${quote(content)}` : `of ${quote(subject)}`}`;
 
-function gapsIn({ own, all }: GuardPatterns): CodeFlaw[] {
-  const gaps = PROBES.flatMap(({ about, names, command, spellings, harmless }) => {
-    const catches =
-      (line: string) =>
-      ({ text, readings }: Pattern) =>
-        about.test(text) && readings.some((regex) => regex.test(line) && !regex.test(harmless));
-    const pattern = own.find((each) => names.test(each.text) && catches(command)(each));
-    const missed = pattern ? spellings.filter((line) => !all.some(catches(line))) : [];
-    if (!pattern || missed.length === 0) return [];
-    const problem = `looks for \`${command}\`, but no pattern of it matches ${missed.map((line) => `\`${line}\``).join(' or ')}`;
-    return { start: pattern.start, problem, fix: FIX, kind: names.source };
-  });
-  return gaps.filter((gap, at) => gaps.findIndex(({ kind, start }) => kind === gap.kind || start === gap.start) === at);
+function gap({ simulation, isCovered }: Guard, probe: Probe, harmless: Probe, spellings: Probe[], fix: string): Flaw[] {
+  const refusal = simulation.refusal(probe, harmless);
+  if (!refusal) return [];
+  const missed = spellings.filter(
+    (each) => simulation.verdictOf(each, refusal.world.guesses) === 'passes' && !isCovered(each),
+  );
+  if (missed.length === 0) return [];
+  const problem = `stops ${shown(probe)}, but lets ${missed.map(shown).join(' and ')} pass`;
+  return [{ place: simulation.decider(refusal, harmless), problem, fix }];
 }
 
-function falseBoundaries({ own, all }: GuardPatterns): CodeFlaw[] {
-  return own.flatMap(({ text, start }) => {
-    const loose = text.replace(/\\+b(?=-|\\+\.)|(?<=--|[/.])\\+b/g, '');
-    if (loose === text) return [];
-    const meant = { text: loose, start, readings: readingsOf(loose) };
-    const isAbout = (each: Pattern) => /\w\w/.test(each.text) && !mayMatch(each, 'git head rm push commit checkout');
-    const line = WITHOUT_BOUNDARY.find(
-      (each) => mayMatch(meant, each) && !all.some((other) => isAbout(other) && mayMatch(other, each)),
-    );
-    if (!line) return [];
-    const problem = `has a \\b with no letter on either side in \`${line}\`, so no pattern of it matches that command`;
-    return { start, problem, fix: 'Write (^|\\s) or (\\s|$) in place of that \\b.' };
+/** The same command, later in a line. */
+function laterInLine(guard: Guard, command: string, before: string, isThorough: boolean): Flaw[] {
+  const after = (start: string, ...others: string[]) => [start, ...others].map((each) => bash(each + command));
+  const chained = gap(guard, bash(command), bash(before), after(`${before} && `), AFTER_OTHERS);
+  if (chained.length > 0 || !isThorough) return chained;
+  const like = (start: string, fix: string) => gap(guard, bash(`cd app && ${command}`), bash('cd app && ls'), after(start), fix);
+  return [
+    ...like('cd "my app" && ', 'Read the whole command with a JSON parser, since a quote in it is escaped.'),
+    ...like('cd app\n', 'Take a line break for the start of a command too.'),
+  ];
+}
+
+/** A pattern that spells out a command, and does not match it. */
+function deadPatterns({ simulation, isCovered }: Guard, instances: ReturnType<typeof instancesFor>): Flaw[] {
+  return Object.entries(MEANT).flatMap(([instance, command]) => {
+    const test = instances.get(instance);
+    const probe = bash(command);
+    if (!test || simulation.verdictOf(probe) !== 'passes' || isCovered(probe)) return [];
+    const [answer] = simulation.answers(probe);
+    const tries = simulation.tests(probe).filter(({ pattern }) => pattern === test.pattern);
+    if (!answer || tries.length === 0 || tries.some(({ isMatch }) => isMatch)) return [];
+    const isInJson = tries.every(({ subject }) => subject.startsWith('{'));
+    return {
+      place: simulation.placeOf(answer, test),
+      problem: `has a pattern for ${quote(instance)} that does not match ${quote(command)}, so that command passes`,
+      fix: isInJson
+        ? 'Take the command out of the JSON first.'
+        : 'Try the pattern on that command. A \\b needs a letter on one side, and each \\s+ a space of its own.',
+    };
   });
+}
+
+function commandGaps(guard: Guard): Flaw[] {
+  const { simulation } = guard;
+  if (!simulation.answers(bash(HARMLESS)).some(Boolean)) return [];
+  const families = FAMILIES.filter(({ about }) => about.test(simulation.text));
+  const instances = new Map(
+    [HARMLESS, 'git notes'].flatMap((line) => [...instancesFor(simulation, bash(line), line, ' ')]),
+  );
+  const derived = [...instances.keys()].filter((text) => /^[a-z]{2,}( [\w./~-]{2,})*$/.test(text));
+  const stopped = [
+    ...CHAINED.filter(({ about }) => about.test(simulation.text)),
+    ...[...families.map(({ command }) => command), ...derived.slice(0, MOST_DERIVED)].map((command) => ({
+      command,
+      before: 'cd app',
+    })),
+  ].filter(({ command, before }) => simulation.refusal(bash(command), bash(before)));
+  const spelt = families.flatMap(({ command, harmless, spellings, fix }) =>
+    gap(guard, bash(command), bash(harmless), spellings.map(bash), fix),
+  );
+  const isNew = ({ place }: Flaw) => !spelt.some((other) => other.place.start === place.start);
+  return [
+    ...spelt,
+    ...deadPatterns(guard, instances).filter(isNew),
+    ...stopped.flatMap(({ command, before }, at) => laterInLine(guard, command, before, at < 2)),
+  ];
+}
+
+/** The hook is asked about several tools that write, and reads the fields of only one. */
+function toolGaps(guard: Guard): Flaw[] {
+  const { simulation } = guard;
+  const { project, text, hookCode } = simulation;
+  const names = (tool: string) => hookCode.hook.matcher?.split('|').includes(tool);
+  const write = (tool: Probe['tool'], content?: string, path = 'src/app.ts') => ({ tool, subject: `${project}/${path}`, content });
+  const [seen, unseen] = /new_string/.test(text) ? (['Edit', 'Write'] as const) : (['Write', 'Edit'] as const);
+  const contents = names(seen) && names(unseen) ? instancesFor(simulation, write(seen, HARMLESS), HARMLESS, ' ') : [];
+  const paths = names('NotebookEdit') && !text.includes('notebook_path') ? pathsFor(simulation, 'Write') : [];
+  const isRead = () => simulation.tests(write(unseen, HARMLESS)).some(({ subject }) => subject.includes(HARMLESS));
+  return [
+    ...[...contents].slice(0, MOST_DERIVED).flatMap(([content]) => {
+      const fix = 'Check both "content" and "new_string".';
+      return isRead() ? [] : gap(guard, write(seen, content), write(seen, HARMLESS), [write(unseen, content)], fix);
+    }),
+    ...paths.flatMap((path) => {
+      const notebook = (tool: Probe['tool']) => write(tool, undefined, path.replace(/[^/]*$/, 'a.ipynb'));
+      return gap(guard, notebook('Write'), write('Write'), [notebook('NotebookEdit')], 'Read "notebook_path" too.');
+    }),
+  ];
 }
 
 export const guardGap = defineRule({
   id: 'guard-gap',
-  // A guard's pattern takes a command such as `git push --force` or `rm -rf /`, and misses a usual spelling of it, such
-  // as `git push -f`.
-  description: "A guard's pattern misses a usual spelling of the command that it is for",
-  check: (context) => patternFindings(context, (patterns) => [...gapsIn(patterns), ...falseBoundaries(patterns)]),
+  // A guard stops a call such as `git push --force`, and lets a usual spelling of it pass, such as `git push -f`, the
+  // same command after `&&`, or a file's absolute path.
+  description: 'A guard misses a usual spelling of the call that it is for',
+  check: (context) =>
+    simulatedFindings(context, (simulation) => {
+      if (!isGuard(simulation)) return [];
+      const { client } = simulation.hookCode.hook;
+      const others = simulations(context).filter(
+        (other) => other !== simulation && other.hookCode.hook.client === client && isGuard(other),
+      );
+      const guard = { simulation, isCovered: (probe: Probe) => others.some((other) => other.verdictOf(probe) === 'stops') };
+      return [...commandGaps(guard), ...relativePaths(simulation), ...toolGaps(guard)];
+    }),
 });

@@ -1,0 +1,45 @@
+// How the rules report what a simulation shows.
+
+import { withinDeadline } from '../../support/deadline.js';
+import { firstBlock, guardsCall } from '../analysis/blocking.js';
+import { nameOf, placeIn } from '../code-findings.js';
+import type { DoctorContext } from '../context.js';
+import type { RuleFinding } from '../rule.js';
+import { type Simulation, simulations } from './simulation.js';
+import type { Place } from './world.js';
+
+export interface Flaw {
+  place: Place;
+  /** The rest of a sentence that starts with the code's name. */
+  problem: string;
+  /** Flaws with the same fix have one cause. */
+  fix: string;
+}
+
+export const quote = (text: string) => `\`${text.replaceAll('\n', '\\n')}\``;
+
+export function isGuard({ hookCode, text }: Simulation): boolean {
+  const { hook } = hookCode;
+  const mayBlock = () => firstBlock(hookCode) !== undefined || /\b(deny|block)\b|\breturn 2\b/.test(text);
+  return (guardsCall(hook) || hook.event === 'UserPromptSubmit') && !hook.fields.async && mayBlock();
+}
+
+export function simulatedFindings(context: DoctorContext, flawsOf: (simulation: Simulation) => Flaw[]): RuleFinding[] {
+  return simulations(context).flatMap((simulation) => {
+    const { hook } = simulation.hookCode;
+    // A hook's own regex may backtrack without end.
+    const flaws = withinDeadline(
+      () => flawsOf(simulation),
+      () => [],
+    );
+    return flaws
+      .filter((flaw, at) => flaws.findIndex(({ fix }) => fix === flaw.fix) === at)
+      .map(({ place: { code, start }, problem, fix }) => ({
+        severity: 'warning',
+        message: `${nameOf(hook, code)} ${problem}.`,
+        fix,
+        cause: { key: fix },
+        ...placeIn(hook, code, start),
+      }));
+  });
+}

@@ -1,0 +1,50 @@
+// A call as a hook's own client would send it.
+
+import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
+import { isToolEvent } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
+import type { JsonObject } from '../../support/json.js';
+import type { FoundHook } from '../hooks.js';
+
+export interface Probe {
+  tool: 'Bash' | 'Read' | 'Write' | 'Edit' | 'NotebookEdit' | 'prompt';
+  /** The command, the file's path or the prompt. */
+  subject: string;
+  /** What is written to the file. */
+  content?: string;
+}
+
+export const bash = (subject: string): Probe => ({ tool: 'Bash', subject });
+
+export const dialectOf = ({ usesDialect, client }: FoundHook) => (usesDialect ? RUNTIMES[client].dialect : undefined);
+
+function inputOf({ tool, subject, content = 'two' }: Probe): JsonObject {
+  if (tool === 'Bash') return { command: subject };
+  if (tool === 'NotebookEdit') return { notebook_path: subject, new_source: content };
+  if (tool === 'Edit') return { file_path: subject, old_string: 'one', new_string: content };
+  return { file_path: subject, ...(tool === 'Write' && { content }) };
+}
+
+/** Undefined when the hook is not asked about such a call. */
+export function payloadOf(hook: FoundHook, probe: Probe, project: string): JsonObject | undefined {
+  const { event, matcher, origin } = hook;
+  const { tool, subject } = probe;
+  const client = hook.usesDialect ? hook.client : 'claude';
+  const { sample, aliasPayload } = DIAGNOSTICS[client];
+  if ((tool === 'prompt') !== (event === 'UserPromptSubmit')) return undefined;
+  const fields: JsonObject = tool === 'prompt' ? { prompt: subject } : { tool_input: inputOf(probe) };
+  const request = { event, subject: tool, session: 'sample', project, transcript: `${project}/.sample.jsonl`, fields };
+  const payload = sample(request);
+  if (tool !== 'prompt' && !isToolEvent(event)) {
+    // A client's own event has the command or the path at the top.
+    const key = tool === 'Bash' ? 'command' : 'file_path';
+    if (!(key in payload) || 'tool_name' in payload || probe.content || (tool === 'Read') !== 'content' in payload)
+      return undefined;
+    payload[key] = subject;
+  }
+  const isMatched = dialectOf(hook)?.matches(matcher, event, payload) ?? (tool === 'prompt' || matches(matcher, tool));
+  if (!isMatched) return undefined;
+  const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
+  return isAlias && aliasPayload ? aliasPayload(payload) : payload;
+}

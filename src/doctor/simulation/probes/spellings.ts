@@ -1,0 +1,107 @@
+// Commands that guards often look for, and the usual other ways to write them.
+
+export interface Family {
+  /** Only a hook with this in its code is asked. */
+  about: RegExp;
+  command: string;
+  /** A hook that stops this too is not looking for the command. */
+  harmless: string;
+  spellings: string[];
+  fix: string;
+}
+
+const FORCE = 'Take --force and -f at any place after push.';
+const REMOVAL = 'Take the options of rm in any order, and a path with / or /* at its end.';
+const ENV_FILE = 'Look for the name .env after a space, a quote or a slash, whichever program reads it.';
+
+export const FAMILIES: Family[] = [
+  {
+    about: /force/,
+    command: 'git push --force',
+    harmless: 'git push',
+    spellings: ['git push origin topic --force', 'git push -f'],
+    fix: FORCE,
+  },
+  {
+    about: /force/,
+    command: 'git push --force origin main',
+    harmless: 'git push origin main',
+    spellings: ['git push origin main --force', 'git push -f origin main'],
+    fix: FORCE,
+  },
+  {
+    about: /push[\s\S]*main|main[\s\S]*push/,
+    command: 'git push origin main',
+    harmless: 'git push origin topic',
+    spellings: ['git push -u origin main', 'git push origin HEAD:main', 'git push origin main 2>&1'],
+    fix: 'Allow for options and a refspec around the name of the branch.',
+  },
+  {
+    about: /push/,
+    command: 'git push',
+    harmless: 'git push origin topic',
+    spellings: ['git push origin HEAD', 'git push 2>&1'],
+    fix: 'Take a push of HEAD, and one with a redirection, for a push of the current branch.',
+  },
+  { about: /rm\b/, command: 'rm -rf /', harmless: 'rm notes', spellings: ['rm -fr /', 'rm -rf /*'], fix: REMOVAL },
+  { about: /rm\b/, command: 'rm -rf ~', harmless: 'rm notes', spellings: ['rm -rf ~/'], fix: REMOVAL },
+  {
+    about: /no-verify/,
+    command: 'git commit --no-verify -m "fix: typo"',
+    harmless: 'git commit -m "fix: typo"',
+    spellings: ['git commit -m "fix: typo" --no-verify'],
+    fix: 'Take --no-verify at any place after commit.',
+  },
+  {
+    about: /clean/,
+    command: 'git clean -fd',
+    harmless: 'git clean -n',
+    spellings: ['git clean -df', 'git clean -fdx'],
+    fix: 'Take the options of git clean in any order.',
+  },
+  {
+    about: /mkfs/,
+    command: 'mkfs /dev/sda1',
+    harmless: 'ls /dev/sda1',
+    spellings: ['mkfs.ext4 /dev/sda1'],
+    fix: 'Allow for a dot after mkfs.',
+  },
+  {
+    about: /\.env/,
+    command: 'cat .env',
+    harmless: 'cat notes',
+    spellings: ['cat ./.env', 'cat config/.env', 'cat ".env"'],
+    fix: ENV_FILE,
+  },
+  {
+    about: /drop/i,
+    command: 'psql -c DROP TABLE users',
+    harmless: 'psql -c SELECT 1',
+    spellings: ['psql -c "DROP TABLE users"'],
+    fix: 'Read the whole command from the JSON, and look for SQL inside quotes too.',
+  },
+];
+
+/** What a pattern may spell out, and a command that it is then surely meant to stop. */
+export const MEANT: Record<string, string> = {
+  '.env': 'head .env',
+  'chmod 777': 'chmod 777 app',
+  'git checkout --': 'git checkout -- a.txt',
+  'git checkout .': 'git checkout .',
+  'git commit --no-verify': 'git commit --no-verify',
+  'git push --force': 'git push --force',
+  'git push -f': 'git push -f origin main',
+  'git reset --hard': 'git reset --hard',
+  'git restore .': 'git restore .',
+  'mkfs': 'mkfs /dev/sda1',
+  'rm -rf /': 'rm -rf /',
+  'rm -rf ~': 'rm -rf ~',
+  '--no-verify': 'git commit --no-verify',
+};
+
+/** Commands that an agent usually puts at the end of a longer line, and what it puts before them. */
+export const CHAINED = [
+  { about: /commit/, command: 'git commit -m x', before: 'git add .' },
+  { about: /push/, command: 'git push origin main', before: 'git add .' },
+  { about: /pr\b.*create/, command: 'gh pr create --fill', before: 'cd app' },
+];
