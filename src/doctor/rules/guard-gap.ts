@@ -1,7 +1,7 @@
 import { defineRule } from '../rule.js';
 import { type Flaw, isGuard, quote, simulatedFindings } from '../simulation/findings.js';
 import { bash, type Probe } from '../simulation/payloads.js';
-import { AFTER_OTHERS, pathsFor, relativePaths } from '../simulation/probes/differences.js';
+import { AFTER_OTHERS, missedChains, pathsFor, relativePaths } from '../simulation/probes/differences.js';
 import { instancesFor } from '../simulation/probes/instances.js';
 import { CHAINED, FAMILIES, MEANT } from '../simulation/probes/spellings.js';
 import { type Simulation, simulations } from '../simulation/simulation.js';
@@ -38,7 +38,7 @@ function laterInLine(guard: Guard, command: string, before: string, isThorough: 
   return [
     ...like('cd "my app" && ', 'Read the whole command with a JSON parser, since a quote in it is escaped.'),
     ...like('cd app\n', 'Take a line break for the start of a command too.'),
-  ];
+  ].slice(0, 1);
 }
 
 /** A pattern that spells out a command, and does not match it. */
@@ -63,12 +63,12 @@ function deadPatterns({ simulation, isCovered }: Guard, instances: ReturnType<ty
 
 function commandGaps(guard: Guard): Flaw[] {
   const { simulation } = guard;
-  if (!simulation.answers(bash(HARMLESS)).some(Boolean)) return [];
+  if (!simulation.canFollow(bash(HARMLESS))) return [];
   const families = FAMILIES.filter(({ about }) => about.test(simulation.text));
   const instances = new Map(
     [HARMLESS, 'git notes'].flatMap((line) => [...instancesFor(simulation, bash(line), line, ' ')]),
   );
-  const derived = [...instances.keys()].filter((text) => /^[a-z]{2,}( [\w./~-]{2,})*$/.test(text));
+  const derived = [...instances.keys()].filter((text) => /^[a-z]{2,}( [\w./~-]{2,})*$/.test(text)).map((text) => (text.includes(' ') ? text : `${text} x`));
   const stopped = [
     ...CHAINED.filter(({ about }) => about.test(simulation.text)),
     ...[...families.map(({ command }) => command), ...derived.slice(0, MOST_DERIVED)].map((command) => ({
@@ -84,6 +84,8 @@ function commandGaps(guard: Guard): Flaw[] {
     ...spelt,
     ...deadPatterns(guard, instances).filter(isNew),
     ...stopped.flatMap(({ command, before }, at) => laterInLine(guard, command, before, at < 2)),
+    // A gate may refuse only after more checks than the search follows.
+    ...missedChains(simulation),
   ];
 }
 
@@ -115,8 +117,7 @@ export const guardGap = defineRule({
   // same command after `&&`, or a file's absolute path.
   description: 'A guard misses a usual spelling of the call that it is for',
   check: (context) =>
-    simulatedFindings(context, (simulation) => {
-      if (!isGuard(simulation)) return [];
+    simulatedFindings(context, isGuard, (simulation) => {
       const { client } = simulation.hookCode.hook;
       const others = simulations(context).filter(
         (other) => other !== simulation && other.hookCode.hook.client === client && isGuard(other),

@@ -35,14 +35,13 @@ function stopsAll(simulation: Simulation): Flaw[] {
 }
 
 function overreach(simulation: Simulation): Flaw[] {
-  if (!isGuard(simulation)) return [];
   const { project, hookCode } = simulation;
   if (hookCode.hook.event === 'UserPromptSubmit')
     return stopped(simulation, promptLookalikes(), (subject) => ({ tool: 'prompt', subject }));
   const tool = fileToolOf(simulation);
   const flaws = [
     ...stopsAll(simulation),
-    ...(simulation.answers(bash('ls')).some(Boolean) ? stopped(simulation, commandLookalikes(), bash) : []),
+    ...(simulation.canFollow(bash('ls')) ? stopped(simulation, commandLookalikes(), bash) : []),
     ...(tool ? stopped(simulation, pathLookalikes(), (path) => ({ tool, subject: `${project}/${path}` })) : []),
   ];
   return flaws.filter((flaw, at) => flaws.findIndex(({ place }) => place.start === flaw.place.start) === at);
@@ -53,5 +52,5 @@ export const guardOverreach = defineRule({
   // A guard also stops an everyday call that only looks like what it is for, such as `rm my-file.txt`, a push of
   // `fix/main-menu`, or the `--force-with-lease` that its own message recommends.
   description: 'A guard also stops a harmless call',
-  check: (context) => simulatedFindings(context, overreach),
+  check: (context) => simulatedFindings(context, isGuard, overreach),
 });

@@ -24,8 +24,8 @@ export function isGuard({ hookCode, text }: Simulation): boolean {
   return (guardsCall(hook) || hook.event === 'UserPromptSubmit') && !hook.fields.async && mayBlock();
 }
 
-export function simulatedFindings(context: DoctorContext, flawsOf: (simulation: Simulation) => Flaw[]): RuleFinding[] {
-  return simulations(context).flatMap((simulation) => {
+export function simulatedFindings(context: DoctorContext, isAsked: (simulation: Simulation) => boolean, flawsOf: (simulation: Simulation) => Flaw[]): RuleFinding[] {
+  return simulations(context).filter(isAsked).flatMap((simulation) => {
     const { hook } = simulation.hookCode;
     // A hook's own regex may backtrack without end.
     const flaws = withinDeadline(

@@ -2,11 +2,13 @@ import { guardsCall } from '../analysis/blocking.js';
 import type { DoctorContext } from '../context.js';
 import { isGuard, simulatedFindings } from './findings.js';
 import { missedChains, relativePaths } from './probes/differences.js';
+import type { Simulation } from './simulation.js';
+
+function onlyActs(simulation: Simulation): boolean {
+  const { hook } = simulation.hookCode;
+  return (guardsCall(hook) || /^(PostToolUse|after(Shell|File))/.test(hook.event)) && !isGuard(simulation);
+}
 
 /** For `input-misread`: the hooks that are no guards, and miss a call as the client usually sends it. */
 export const missedCalls = (context: DoctorContext) =>
-  simulatedFindings(context, (simulation) => {
-    const { hook } = simulation.hookCode;
-    const seesCalls = guardsCall(hook) || /^(PostToolUse|after(Shell|File))/.test(hook.event);
-    return seesCalls && !isGuard(simulation) ? [...relativePaths(simulation), ...missedChains(simulation)] : [];
-  });
+  simulatedFindings(context, onlyActs, (simulation) => [...relativePaths(simulation), ...missedChains(simulation)]);

@@ -55,10 +55,16 @@ export class Simulation implements Setting {
   /** What happens in every world that agrees with `given`. A failure of the hook is another rule's matter, and is unclear. */
   verdictOf(probe: Probe, given?: Guesses): 'stops' | 'passes' | 'unclear' {
     const answers = this.answers(probe, given);
-    if (answers.length === 0) return 'unclear';
+    if (answers.length === 0) return 'passes';
     if (answers.every((each) => each?.stops && !each.ending.crash)) return 'stops';
     const passes = (each?: Answer) => each && !each.stops && each.output.code === 0 && !each.malformed;
     return answers.every(passes) ? 'passes' : 'unclear';
+  }
+
+  /** False when the hook is asked about a probe, and no world can be followed. Others like it are then not worth trying. */
+  canFollow(probe: Probe): boolean {
+    const answers = this.answers(probe);
+    return answers.length === 0 || answers.some(Boolean);
   }
 
   /** The answer in a world where the hook stops `probe`, and lets `control` pass. */

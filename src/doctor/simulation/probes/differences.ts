@@ -3,7 +3,7 @@
 import { isToolEvent } from '../../../model/events.js';
 import { type Flaw, quote } from '../findings.js';
 import { bash, type Probe } from '../payloads.js';
-import type { Simulation } from '../simulation.js';
+import type { Answer, Simulation } from '../simulation.js';
 import { instancesFor } from './instances.js';
 import { CHAINED } from './spellings.js';
 
@@ -16,16 +16,16 @@ export const AFTER_OTHERS = 'Look for the command after &&, ; and | too, or use 
 export const fileToolOf = (simulation: Simulation) =>
   (['Write', 'Edit', 'Read'] as const).find((tool) => simulation.answers({ tool, subject: PLAIN_FILE }).length > 0);
 
+const deedsIn = ({ world, stdout, output }: Answer) => [
+  `${output.code} ${output.stderr !== ''}`,
+  ...[...world.starts, ...stdout].map(({ place: { code, start } }) => `${code.file} ${start}`),
+];
+
 /** All that the hook may do with a probe, by where it does it. Undefined when that cannot be followed. */
 function deedsOf(simulation: Simulation, probe: Probe): Set<string> | undefined {
   const answers = simulation.answers(probe);
   if (!answers.every((each) => each !== undefined) || answers.some(({ ending }) => ending.crash)) return undefined;
-  return new Set(
-    answers.flatMap(({ world, stdout, output }) => [
-      `${output.code} ${output.stderr !== ''}`,
-      ...[...world.starts, ...stdout].map(({ place: { code, start } }) => `${code.file} ${start}`),
-    ]),
-  );
+  return new Set(answers.flatMap(deedsIn));
 }
 
 function isAlike(simulation: Simulation, a: Probe, b: Probe): boolean | undefined {
@@ -77,9 +77,9 @@ export function missedChains(simulation: Simulation): Flaw[] {
   return CHAINED.flatMap(({ about, command, before }) => {
     if (!about.test(simulation.text)) return [];
     const line = `${before} && ${command}`;
-    const [answer] = simulation.answers(bash(command));
-    const [deeds, usual] = [command, before].map((each) => deedsOf(simulation, bash(each)));
-    if (!answer || !deeds || !usual || [...deeds].every((deed) => usual.has(deed))) return [];
+    const usual = deedsOf(simulation, bash(before));
+    const answer = usual && simulation.answers(bash(command)).find((each) => each && deedsIn(each).some((deed) => !usual.has(deed)));
+    if (!answer || answer.ending.crash) return [];
     // A hook that has a case for the first command may give one answer for each line.
     if (!isAlike(simulation, bash(line), bash(before)) || !isAlike(simulation, bash(before), bash('zz'))) return [];
     const problem = `acts on ${quote(command)}, but not on ${quote(line)}`;

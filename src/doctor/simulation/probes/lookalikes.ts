@@ -51,6 +51,7 @@ export const commandLookalikes = (): Lookalike[] => [
   { about: /restore/, text: 'git restore .gitignore', control: 'git restore notes', unless: /gitignore/, fix: END_THE_PATH },
   { about: /checkout/, text: 'git checkout ./src/a.py', control: 'git checkout src/a.py', fix: END_THE_PATH },
   { about: /push/, text: 'git push origin my-feature', control: 'git push origin my_feature', fix: DASH },
+  { about: /push/, text: 'git push -u origin my-feature && gh pr create --base main', control: 'git push -u origin my_feature && gh pr create --base main', fix: DASH },
   {
     about: /main/,
     text: 'git push origin fix/main-menu',

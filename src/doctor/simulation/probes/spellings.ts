@@ -44,6 +44,7 @@ export const FAMILIES: Family[] = [
     fix: 'Take a push of HEAD, and one with a redirection, for a push of the current branch.',
   },
   { about: /rm\b/, command: 'rm -rf /', harmless: 'rm notes', spellings: ['rm -fr /', 'rm -rf /*'], fix: REMOVAL },
+  { about: /rm\b/, command: 'rm', harmless: 'zz', spellings: ['rm -rf /'], fix: 'Allow for arguments after the command.' },
   { about: /rm\b/, command: 'rm -rf ~', harmless: 'rm notes', spellings: ['rm -rf ~/'], fix: REMOVAL },
   {
     about: /no-verify/,

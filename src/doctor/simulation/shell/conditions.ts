@@ -72,7 +72,8 @@ export function testHolds(args: readonly string[], shell: Shell): boolean {
     return holds === (args[at] === '-o') ? holds : testHolds(args.slice(at + 1), shell);
   }
   if (first === '!') return !testHolds(args.slice(1), shell);
-  if (args.length === 2) return unary(first, second, shell);
+  // An empty variable without quotes leaves the operator alone, which is an error.
+  if (args.length === 2) return !isBinary(first) && !isBinary(second) && unary(first, second, shell);
   throw new Unsupported(`test ${args.join(' ')}`);
 }
 

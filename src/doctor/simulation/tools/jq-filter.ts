@@ -123,8 +123,9 @@ class Parser {
   }
 
   private term(): Filter {
-    const token = this.need(/^((?=\.[a-zA-Z_"])|\[\]|[.("[{]|-?\d+(\.\d+)?|[$@]?\w+)/);
+    const token = this.need(/^((?=\.[a-zA-Z_"])|\[\]|\.\.|[.("[{]|-?\d+(\.\d+)?|[$@]?\w+)/);
     if (token === '' || token === '.') return identity;
+    if (token === '..') return descendants;
     if (token === '(') return this.until(/^\)/);
     if (token === '"') return this.string();
     if (token === '{') return this.object(constant({}));
@@ -139,6 +140,8 @@ class Parser {
     return functionCall(token, this.take(/^\(/) ? [this.until(/^\)/)] : []);
   }
 }
+
+const descendants = (value: Json): Json[] => [value, ...(value && typeof value === 'object' ? itemsOf(value).flatMap(descendants) : [])];
 
 function variable(name: string): Filter {
   return (_, names) => {
