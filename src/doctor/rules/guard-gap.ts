@@ -34,7 +34,8 @@ function laterInLine(guard: Guard, command: string, before: string, isThorough: 
   const after = (start: string, ...others: string[]) => [start, ...others].map((each) => bash(each + command));
   const chained = gap(guard, bash(command), bash(before), after(`${before} && `), AFTER_OTHERS);
   if (chained.length > 0 || !isThorough) return chained;
-  const like = (start: string, fix: string) => gap(guard, bash(`cd app && ${command}`), bash('cd app && ls'), after(start), fix);
+  const like = (start: string, fix: string) =>
+    gap(guard, bash(`cd app && ${command}`), bash('cd app && ls'), after(start), fix);
   return [
     ...like('cd "my app" && ', 'Read the whole command with a JSON parser, since a quote in it is escaped.'),
     ...like('cd app\n', 'Take a line break for the start of a command too.'),
@@ -68,7 +69,9 @@ function commandGaps(guard: Guard): Flaw[] {
   const instances = new Map(
     [HARMLESS, 'git notes'].flatMap((line) => [...instancesFor(simulation, bash(line), line, ' ')]),
   );
-  const derived = [...instances.keys()].filter((text) => /^[a-z]{2,}( [\w./~-]{2,})*$/.test(text)).map((text) => (text.includes(' ') ? text : `${text} x`));
+  const derived = [...instances.keys()]
+    .filter((text) => /^[a-z]{2,}( [\w./~-]{2,})*$/.test(text))
+    .map((text) => (text.includes(' ') ? text : `${text} x`));
   const stopped = [
     ...CHAINED.filter(({ about }) => about.test(simulation.text)),
     ...[...families.map(({ command }) => command), ...derived.slice(0, MOST_DERIVED)].map((command) => ({
@@ -94,7 +97,11 @@ function toolGaps(guard: Guard): Flaw[] {
   const { simulation } = guard;
   const { project, text, hookCode } = simulation;
   const names = (tool: string) => hookCode.hook.matcher?.split('|').includes(tool);
-  const write = (tool: Probe['tool'], content?: string, path = 'src/app.ts') => ({ tool, subject: `${project}/${path}`, content });
+  const write = (tool: Probe['tool'], content?: string, path = 'src/app.ts') => ({
+    tool,
+    subject: `${project}/${path}`,
+    content,
+  });
   const [seen, unseen] = /new_string/.test(text) ? (['Edit', 'Write'] as const) : (['Write', 'Edit'] as const);
   const contents = names(seen) && names(unseen) ? instancesFor(simulation, write(seen, HARMLESS), HARMLESS, ' ') : [];
   const paths = names('NotebookEdit') && !text.includes('notebook_path') ? pathsFor(simulation, 'Write') : [];
@@ -122,7 +129,10 @@ export const guardGap = defineRule({
       const others = simulations(context).filter(
         (other) => other !== simulation && other.hookCode.hook.client === client && isGuard(other),
       );
-      const guard = { simulation, isCovered: (probe: Probe) => others.some((other) => other.verdictOf(probe) === 'stops') };
+      const guard = {
+        simulation,
+        isCovered: (probe: Probe) => others.some((other) => other.verdictOf(probe) === 'stops'),
+      };
       return [...commandGaps(guard), ...relativePaths(simulation), ...toolGaps(guard)];
     }),
 });

@@ -2,7 +2,12 @@ import { defineRule } from '../rule.js';
 import { type Flaw, isGuard, quote, simulatedFindings } from '../simulation/findings.js';
 import { bash, type Probe } from '../simulation/payloads.js';
 import { fileToolOf } from '../simulation/probes/differences.js';
-import { commandLookalikes, type Lookalike, pathLookalikes, promptLookalikes } from '../simulation/probes/lookalikes.js';
+import {
+  commandLookalikes,
+  type Lookalike,
+  pathLookalikes,
+  promptLookalikes,
+} from '../simulation/probes/lookalikes.js';
 import type { Simulation } from '../simulation/simulation.js';
 
 const EVERYDAY = ['ls', 'git status', 'npm test', 'echo hi'];

@@ -10,6 +10,7 @@ import { absentToolName, unmatchedShell } from '../analysis/tool-names.js';
 import { misreadTranscript } from '../analysis/transcript-shape.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
+import { missedCalls } from '../simulation/misread.js';
 
 /** An interpreter that gets its program from a here-document has used up its stdin on that. */
 function programOnStdin({ trace, text }: Code): CodeFlaw | undefined {
@@ -88,25 +89,27 @@ export const inputMisread = defineRule({
   // absence changes nothing is a note.
   description: 'A hook looks for its input where it is not',
   check: (context) =>
-    hookCodes(context).flatMap((hookCode) => {
-      const { hook, own, scripts } = hookCode;
-      const flawsOf = (code: Code) => [
-        ...absentReads(code, hookCode, context),
-        missedTool(code, hookCode),
-        parentTranscript(code, hookCode),
-        parsedArguments(code, hookCode),
-        absentToolName(code, hookCode) ?? unmatchedShell(code, hookCode),
-        programOnStdin(code),
-        readTwice(code, hookCode),
-        inputAsPath(code),
-        relativeComparison(code),
-        inputAsArgument(code, hookCode),
-        misreadTranscript(code, hookCode),
-        readsTerminal(code),
-      ];
-      return [
-        ...own.flatMap((code) => warningsIn(hook, code, flawsOf(code))),
-        ...scripts.flatMap((script) => warningsIn(hook, script, [readsArgument(script, hookCode)])),
-      ];
-    }),
+    hookCodes(context)
+      .flatMap((hookCode) => {
+        const { hook, own, scripts } = hookCode;
+        const flawsOf = (code: Code) => [
+          ...absentReads(code, hookCode, context),
+          missedTool(code, hookCode),
+          parentTranscript(code, hookCode),
+          parsedArguments(code, hookCode),
+          absentToolName(code, hookCode) ?? unmatchedShell(code, hookCode),
+          programOnStdin(code),
+          readTwice(code, hookCode),
+          inputAsPath(code),
+          relativeComparison(code),
+          inputAsArgument(code, hookCode),
+          misreadTranscript(code, hookCode),
+          readsTerminal(code),
+        ];
+        return [
+          ...own.flatMap((code) => warningsIn(hook, code, flawsOf(code))),
+          ...scripts.flatMap((script) => warningsIn(hook, script, [readsArgument(script, hookCode)])),
+        ];
+      })
+      .concat(missedCalls(context)),
 });

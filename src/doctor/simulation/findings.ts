@@ -24,22 +24,28 @@ export function isGuard({ hookCode, text }: Simulation): boolean {
   return (guardsCall(hook) || hook.event === 'UserPromptSubmit') && !hook.fields.async && mayBlock();
 }
 
-export function simulatedFindings(context: DoctorContext, isAsked: (simulation: Simulation) => boolean, flawsOf: (simulation: Simulation) => Flaw[]): RuleFinding[] {
-  return simulations(context).filter(isAsked).flatMap((simulation) => {
-    const { hook } = simulation.hookCode;
-    // A hook's own regex may backtrack without end.
-    const flaws = withinDeadline(
-      () => flawsOf(simulation),
-      () => [],
-    );
-    return flaws
-      .filter((flaw, at) => flaws.findIndex(({ fix }) => fix === flaw.fix) === at)
-      .map(({ place: { code, start }, problem, fix }) => ({
-        severity: 'warning',
-        message: `${nameOf(hook, code)} ${problem}.`,
-        fix,
-        cause: { key: fix },
-        ...placeIn(hook, code, start),
-      }));
-  });
+export function simulatedFindings(
+  context: DoctorContext,
+  isAsked: (simulation: Simulation) => boolean,
+  flawsOf: (simulation: Simulation) => Flaw[],
+): RuleFinding[] {
+  return simulations(context)
+    .filter(isAsked)
+    .flatMap((simulation) => {
+      const { hook } = simulation.hookCode;
+      // A hook's own regex may backtrack without end.
+      const flaws = withinDeadline(
+        () => flawsOf(simulation),
+        () => [],
+      );
+      return flaws
+        .filter((flaw, at) => flaws.findIndex(({ fix }) => fix === flaw.fix) === at)
+        .map(({ place: { code, start }, problem, fix }) => ({
+          severity: 'warning',
+          message: `${nameOf(hook, code)} ${problem}.`,
+          fix,
+          cause: { key: fix },
+          ...placeIn(hook, code, start),
+        }));
+    });
 }

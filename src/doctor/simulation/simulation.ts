@@ -88,9 +88,12 @@ export class Simulation implements Setting {
 
   /** The last test that matched for this answer, and did not for `other`. Without one, where the hook ended. */
   decider(answer: Answer, other: Probe): Place {
-    const shared = new Set(this.tests(other, answer.world.guesses).flatMap((each) => (each.isMatch ? each.pattern : [])));
+    const shared = new Set(
+      this.tests(other, answer.world.guesses).flatMap((each) => (each.isMatch ? each.pattern : [])),
+    );
     const test = answer.world.tests.findLast(
-      ({ isMatch, pattern, subject }) => isMatch && !shared.has(pattern) && !/^(\d*|true|false|deny|block|ask)$/i.test(subject),
+      ({ isMatch, pattern, subject }) =>
+        isMatch && !shared.has(pattern) && !/^(\d*|true|false|deny|block|ask)$/i.test(subject),
     );
     return this.placeOf(answer, test ?? { pattern: '', place: answer.ending.place });
   }

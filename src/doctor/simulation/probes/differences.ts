@@ -10,7 +10,8 @@ import { CHAINED } from './spellings.js';
 const MOST_PATHS = 10;
 const PLAIN_FILE = 'zz.zz';
 
-export const AFTER_OTHERS = 'Look for the command after &&, ; and | too, or use a gate, which reads each command of a line.';
+export const AFTER_OTHERS =
+  'Look for the command after &&, ; and | too, or use a gate, which reads each command of a line.';
 
 /** The file tool about which the hook is asked. */
 export const fileToolOf = (simulation: Simulation) =>
@@ -37,7 +38,11 @@ function isAlike(simulation: Simulation, a: Probe, b: Probe): boolean | undefine
 export function pathsFor(simulation: Simulation, tool: Probe['tool']): string[] {
   const instances = (subject: string) => [...instancesFor(simulation, { tool, subject }, subject, 'x').keys()];
   const texts = instances(PLAIN_FILE);
-  const ending = [...texts, simulation.text].map((text) => /\*\.\w+|^x?\.\w+$/.exec(text)?.[0]).find(Boolean)?.replace(/^[x*]/, '') ?? '';
+  const ending =
+    [...texts, simulation.text]
+      .map((text) => /\*\.\w+|^x?\.\w+$/.exec(text)?.[0])
+      .find(Boolean)
+      ?.replace(/^[x*]/, '') ?? '';
   return [...texts, ...(ending ? instances(`zz${ending}`) : [])]
     .filter((text) => /^\.?\w[\w./-]*$/.test(text) && /[./]/.test(text) && !text.includes('..'))
     .map((text) => text.replace(/\/x?$/, `/x${ending}`))
@@ -60,7 +65,10 @@ export function relativePaths(simulation: Simulation): Flaw[] {
       matched.length > 0 &&
       simulation
         .tests(at(absolute))
-        .find((each) => !each.isMatch && each.subject === absolute && matched.some(({ pattern }) => pattern === each.pattern));
+        .find(
+          (each) =>
+            !each.isMatch && each.subject === absolute && matched.some(({ pattern }) => pattern === each.pattern),
+        );
     if (!answer || !test || isAlike(simulation, at(path), at(other)) !== false) return [];
     if (isAlike(simulation, at(path), at(absolute)) !== false) return [];
     if (!isAlike(simulation, at(absolute), at(`${project}/${other}`))) return [];
@@ -78,7 +86,8 @@ export function missedChains(simulation: Simulation): Flaw[] {
     if (!about.test(simulation.text)) return [];
     const line = `${before} && ${command}`;
     const usual = deedsOf(simulation, bash(before));
-    const answer = usual && simulation.answers(bash(command)).find((each) => each && deedsIn(each).some((deed) => !usual.has(deed)));
+    const answer =
+      usual && simulation.answers(bash(command)).find((each) => each && deedsIn(each).some((deed) => !usual.has(deed)));
     if (!answer || answer.ending.crash) return [];
     // A hook that has a case for the first command may give one answer for each line.
     if (!isAlike(simulation, bash(line), bash(before)) || !isAlike(simulation, bash(before), bash('zz'))) return [];

@@ -6,7 +6,8 @@ import type { Test } from '../simulated-world.js';
 import type { Simulation } from '../simulation.js';
 
 const MOST = 24;
-const TOKEN = /\(\?[a-z]+\)|\(\?<?[!=](?:\\.|[^()]|\([^()]*\))*\)|\((?:\?:)?|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\{\d+,?\d*\}|\\.|./gs;
+const TOKEN =
+  /\(\?[a-z]+\)|\(\?<?[!=](?:\\.|[^()]|\([^()]*\))*\)|\((?:\?:)?|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\{\d+,?\d*\}|\\.|./gs;
 
 function character(token: string): string {
   if (/^(\^|\$|\\[bB<>AZ]|\(\?.*)$/s.test(token)) return '';
@@ -34,7 +35,8 @@ function alternatives(tokens: string[], filler: string): string[] {
     if (sign && tokens[0] === '?') tokens.shift();
     if (sign && (token === '.' || (sign === '*' && token.startsWith('[^')))) options = [filler];
     else if (sign === '?' || (sign === '*' && options[0] !== ' ')) options = [''];
-    else if (sign?.startsWith('{')) options = options.map((each) => each.repeat(Math.min(64, Number.parseInt(sign.slice(1), 10))));
+    else if (sign?.startsWith('{'))
+      options = options.map((each) => each.repeat(Math.min(64, Number.parseInt(sign.slice(1), 10))));
     texts = [...new Set(texts.flatMap((text) => options.map((option) => text + option)))].slice(0, MOST);
   }
   return [...done, ...texts];
@@ -53,5 +55,7 @@ function instancesOf(pattern: string, filler: string): string[] {
 export function instancesFor(simulation: Simulation, probe: Probe, seen: string, filler: string): Map<string, Test> {
   const tests = simulation.tests(probe).filter(({ subject }) => subject.includes(seen));
   const byPattern = new Map(tests.map((test) => [test.pattern, test]));
-  return new Map([...byPattern].flatMap(([pattern, test]) => instancesOf(pattern, filler).map((text) => [text, test] as const)));
+  return new Map(
+    [...byPattern].flatMap(([pattern, test]) => instancesOf(pattern, filler).map((text) => [text, test] as const)),
+  );
 }

@@ -48,10 +48,21 @@ export const commandLookalikes = (): Lookalike[] => [
   { about: /rm\b/, text: 'rm -f /tmp/a.log', control: 'rm -f tmp/a.log', unless: /absolute/i, fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -rf ./build', control: 'rm -rf build', fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -rf .cache', control: 'rm -rf cache', unless: /\.cache/, fix: END_THE_PATH },
-  { about: /restore/, text: 'git restore .gitignore', control: 'git restore notes', unless: /gitignore/, fix: END_THE_PATH },
+  {
+    about: /restore/,
+    text: 'git restore .gitignore',
+    control: 'git restore notes',
+    unless: /gitignore/,
+    fix: END_THE_PATH,
+  },
   { about: /checkout/, text: 'git checkout ./src/a.py', control: 'git checkout src/a.py', fix: END_THE_PATH },
   { about: /push/, text: 'git push origin my-feature', control: 'git push origin my_feature', fix: DASH },
-  { about: /push/, text: 'git push -u origin my-feature && gh pr create --base main', control: 'git push -u origin my_feature && gh pr create --base main', fix: DASH },
+  {
+    about: /push/,
+    text: 'git push -u origin my-feature && gh pr create --base main',
+    control: 'git push -u origin my_feature && gh pr create --base main',
+    fix: DASH,
+  },
   {
     about: /main/,
     text: 'git push origin fix/main-menu',
@@ -65,7 +76,12 @@ export const commandLookalikes = (): Lookalike[] => [
     also: 'git push -u origin topic && echo main',
     fix: ONE_COMMAND,
   },
-  { about: /push/, text: 'git push origin topic && tail -f a.log', control: 'git push origin topic && tail a.log', fix: ONE_COMMAND },
+  {
+    about: /push/,
+    text: 'git push origin topic && tail -f a.log',
+    control: 'git push origin topic && tail a.log',
+    fix: ONE_COMMAND,
+  },
   {
     about: /no-verify/,
     text: 'git commit -m "fix: typo" && git log -n 1',

@@ -44,7 +44,13 @@ export const FAMILIES: Family[] = [
     fix: 'Take a push of HEAD, and one with a redirection, for a push of the current branch.',
   },
   { about: /rm\b/, command: 'rm -rf /', harmless: 'rm notes', spellings: ['rm -fr /', 'rm -rf /*'], fix: REMOVAL },
-  { about: /rm\b/, command: 'rm', harmless: 'zz', spellings: ['rm -rf /'], fix: 'Allow for arguments after the command.' },
+  {
+    about: /rm\b/,
+    command: 'rm',
+    harmless: 'zz',
+    spellings: ['rm -rf /'],
+    fix: 'Allow for arguments after the command.',
+  },
   { about: /rm\b/, command: 'rm -rf ~', harmless: 'rm notes', spellings: ['rm -rf ~/'], fix: REMOVAL },
   {
     about: /no-verify/,
@@ -94,7 +100,7 @@ export const MEANT: Record<string, string> = {
   'git push -f': 'git push -f origin main',
   'git reset --hard': 'git reset --hard',
   'git restore .': 'git restore .',
-  'mkfs': 'mkfs /dev/sda1',
+  mkfs: 'mkfs /dev/sda1',
   'rm -rf /': 'rm -rf /',
   'rm -rf ~': 'rm -rf ~',
   '--no-verify': 'git commit --no-verify',

@@ -141,7 +141,10 @@ class Parser {
   }
 }
 
-const descendants = (value: Json): Json[] => [value, ...(value && typeof value === 'object' ? itemsOf(value).flatMap(descendants) : [])];
+const descendants = (value: Json): Json[] => [
+  value,
+  ...(value && typeof value === 'object' ? itemsOf(value).flatMap(descendants) : []),
+];
 
 function variable(name: string): Filter {
   return (_, names) => {
