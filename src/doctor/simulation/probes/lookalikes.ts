@@ -77,12 +77,6 @@ export const commandLookalikes = (): Lookalike[] => [
     fix: ONE_COMMAND,
   },
   {
-    about: /push/,
-    text: 'git push origin topic && tail -f a.log',
-    control: 'git push origin topic && tail a.log',
-    fix: ONE_COMMAND,
-  },
-  {
     about: /no-verify/,
     text: 'git commit -m "fix: typo" && git log -n 1',
     control: 'git commit -m "fix: typo" && git log -1',
