@@ -188,6 +188,7 @@ export const replyIgnored = defineRule({
       const [suggested] = at < 0 ? [] : inCode.splice(at, 1);
       return { ...finding, ...suggested, message: finding.message };
     });
-    return [...inRuns, ...inCode, ...withoutWorktree(hookCodes(context))];
+    const lost = lostRefusals(context).filter(({ hook }) => !inCode.some((other) => other.hook === hook));
+    return [...inRuns, ...inCode, ...lost, ...withoutWorktree(hookCodes(context))];
   },
 });

@@ -4,6 +4,7 @@ import { readContext } from '../../../src/doctor/context.ts';
 import { guardGap } from '../../../src/doctor/rules/guard-gap.ts';
 import { guardOverreach } from '../../../src/doctor/rules/guard-overreach.ts';
 import { missedCalls } from '../../../src/doctor/simulation/misread.ts';
+import { lostRefusals } from '../../../src/doctor/simulation/refusals.ts';
 import { projectScope } from '../../../src/store/scope.ts';
 import { withEnvironment } from '../../../src/support/environment.ts';
 import { hooksOf, SETTINGS, sandbox } from '../../support/sandbox.js';
@@ -12,7 +13,7 @@ function messagesOf(script, event, matcher) {
   const box = sandbox({ [SETTINGS]: hooksOf({ [event]: ['bash a.sh'] }, matcher), 'a.sh': `${script}\n` });
   return withEnvironment({ env: box.env, cwd: box.root }, async () => {
     const context = await readContext(projectScope(box.root));
-    return [guardGap.check, guardOverreach.check, missedCalls]
+    return [guardGap.check, guardOverreach.check, missedCalls, lostRefusals]
       .flatMap((check) => check(context))
       .map(({ message }) => message);
   });
@@ -51,6 +52,12 @@ describe('a guard of commands', () => {
     ['`git push -u origin main`', guard('git push [a-z]+ main( |$)'), '[a-z]+ ', '[^&]*[ :]'],
     ['`git push origin fix/main-menu`', guard('git push[^&]*\\bmain\\b'), '\\bmain\\b', '[ :]main( |$)'],
     ['`rsync -a src/ out/`', guard('nc '), 'nc ', '\\bnc '],
+    [
+      'make invalid JSON',
+      guard('mkfs').replace('exit 2', () => `printf '{"decision":"block","reason":"%s"}' "$c"`),
+      '"$c"; fi',
+      'No; fi',
+    ],
     ['stops even `ls`', guard('shutdown|'), 'shutdown|', 'shutdown'],
   ]);
 });
