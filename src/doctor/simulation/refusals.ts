@@ -7,8 +7,8 @@ import type { Simulation } from './simulation.js';
 
 function brokenByQuote(simulation: Simulation): Flaw[] {
   return [...FAMILIES, ...CHAINED].flatMap(({ about, command }) => {
-    const refusal = about.test(simulation.text) && simulation.refusal(bash(command), bash('zz'));
-    if (!refusal || refusal.output.code !== 0) return [];
+    const refusal = about.test(simulation.text) ? simulation.refusal(bash(command), bash('zz')) : undefined;
+    if (refusal?.output.code !== 0) return [];
     const line = `${command} && echo "done"`;
     const [answer] = simulation.answers(bash(line), refusal.world.guesses);
     const printed = answer?.stdout.find(({ text }) => text.includes('"done"'));
