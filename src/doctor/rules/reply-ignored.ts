@@ -14,6 +14,7 @@ import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { unheardRuns } from '../records/unheard-runs.js';
 import { defineRule, type RuleFinding } from '../rule.js';
+import { lostRefusals } from '../simulation/refusals.js';
 
 const HOW_TO_PRINT: Partial<Record<Language, string>> = {
   shell: 'Put keys and strings in double quotes.',
