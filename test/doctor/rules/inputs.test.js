@@ -151,6 +151,15 @@ rule('path-relative', [
   ],
 ]);
 
+rule('path-personal', [
+  ['a cd', stop({}, { command: 'cd /Users/dev1/shop && true' }), '/Users/dev1/shop'],
+  ['a log', stop(py('open("/home/dev1/shop/a.log", "a")')), '/home/dev1'],
+  ['a drive', stop(js('const root = "C:\\\\Users\\\\dev1\\\\shop";')), 'dev1'],
+  ['a default', stop(sh(`cd "${braces('CLAUDE_PROJECT_DIR:-/Users/dev1/shop')}"`))],
+  ['a folder that may be absent', stop(sh('notes=/Users/dev1/notes\n[ -d "$notes" ] || exit 0'))],
+  ["a container's home", stop(sh('ls /home/node/.cache'))],
+]);
+
 rule('script-missing', [
   ['the script for Windows', copilot({ powershell: 'pwsh -File ci\\b.ps1' }), 'b.ps1'],
   ['one that is there', copilot({ powershell: 'pwsh -File ci\\a.ps1' })],
