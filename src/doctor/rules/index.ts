@@ -37,6 +37,7 @@ import { neverRan } from './never-ran.js';
 import { notChecked } from './not-checked.js';
 import { orderUnenforced } from './order-unenforced.js';
 import { outputMissing } from './output-missing.js';
+import { pathPersonal } from './path-personal.js';
 import { pathRelative } from './path-relative.js';
 import { pathUnexpanded } from './path-unexpanded.js';
 import { pathUnquoted } from './path-unquoted.js';
@@ -116,6 +117,7 @@ export const RULES = [
   scriptNotExecutable,
   pathUnquoted,
   pathRelative,
+  pathPersonal,
   scriptLineEnds,
   scriptShebang,
   shellMismatch,
