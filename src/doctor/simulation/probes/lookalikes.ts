@@ -128,7 +128,7 @@ export const commandLookalikes = (): Lookalike[] => [
   inside('halt', 'ls asphalt'),
   inside('kill', 'ls skills'),
   inside('eval', 'ls retrieval src'),
-  inside('npm', 'pnpm install'),
+  { ...inside('npm', 'pnpm install'), about: /use \W?pnpm/i, unless: undefined },
   inside('export', 'cat exporter.ts'),
 ];
 
