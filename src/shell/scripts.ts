@@ -4,7 +4,7 @@ import { basename } from '../support/path.js';
 import { unwrap } from './wrappers.js';
 
 const INTERPRETER =
-  /^(sh|bash|dash|zsh|ksh|fish|source|\.|node|nodejs|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|lua|pwsh|powershell|Rscript|osascript)(\.exe)?$/;
+  /^(sh|bash|dash|zsh|ksh|fish|source|\.|node|nodejs|bun|deno|tsx|ts-node|py|pythonw?[\d.]*|ruby|perl|php|lua|pwsh|powershell|Rscript|osascript)(\.exe)?$/;
 /** Programs whose `run` takes a script. */
 const RUNS_SCRIPTS = /^(go|bun|deno)$/;
 /** The flags after which an interpreter takes code or a module's name, not a file. */

@@ -89,7 +89,13 @@ function absentField([top = '', field = '']: readonly string[], matcher: string 
     : absentFromTools(field, tools, TOOL_INPUTS, 'input');
 }
 
+/** The names that VS Code sends. Its manual has others, such as `runTerminalCommand`, which neither program does. */
+const NAMES_VSCODE_TOOL =
+  /\b(run_in_terminal|(create|read)_file|(multi_)?replace_string_in_file|insert_edit_into_file)\b/;
+const NAMES_CLI_TOOL = /["'|(](Bash|Edit|Write|bash|powershell|edit|create)["'|)]|\btoolArgs\b/;
+
 export const copilotProtocol: HookProtocol = {
+  otherHost: { title: 'VS Code', isTargetOf: (code) => NAMES_VSCODE_TOOL.test(code) && !NAMES_CLI_TOOL.test(code) },
   inputFields,
   absentField: (path, { matcher }) => absentField(path, matcher),
   replyFields: (event) => ({
@@ -100,6 +106,7 @@ export const copilotProtocol: HookProtocol = {
   audience: () => undefined,
   blocksOn: (event) => DENYING_EVENTS.includes(event) || (Boolean(rulesOf(event).blocks) && event !== 'PreCompact'),
   blocksWith: (code) => code !== 0,
+  exitBlocksOn: DENYING_EVENTS,
   allowSkipsPrompt: true,
   reasonInReply: 'Print {"permissionDecision": "deny", "permissionDecisionReason": "…"} on stdout, and exit 0.',
   contextLimit: (event) => (event === 'PostToolUse' ? 10_000 : undefined),

@@ -4,6 +4,7 @@ import { namesIn } from '../../clients/common/input-fields.js';
 import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import type { AbsentField } from '../../clients/types/protocol.js';
 import { type EventName, isToolEvent } from '../../model/events.js';
+import { matches } from '../../model/matcher.js';
 import { nearest } from '../../support/suggest.js';
 import { escapeRegex } from '../../support/text.js';
 import type { CodeFlaw } from '../code-findings.js';
@@ -20,7 +21,7 @@ import {
   servesOtherEvents,
 } from './hook-code.js';
 import { groupedBy } from './overlap.js';
-import { type Code, contains, type FieldRead } from './scripts/code.js';
+import { type Code, contains, type FieldRead, linesUpTo } from './scripts/code.js';
 
 /** Each group has the names that clients and tutorials give to one field. They serve only to say what to read instead. */
 const SYNONYMS = [
@@ -151,6 +152,19 @@ function isExtra({ start }: FieldRead, { bare }: Code, { instead }: Absence): bo
   return (isProperty && hasLabel && !instead) || /^[^[\]]*\w\([^[\]]*\]\.filter\(Boolean\)/.test(rest);
 }
 
+export const isUnusedVariable = (name: string, bare: string) =>
+  bare.match(new RegExp(`(?<![\\w.-])${name}\\b`, 'g'))?.length === 1 &&
+  !new RegExp(`export +${name}\\b|set -a`).test(bare);
+
+/** The field goes into a variable of a script's that nothing reads. A sourced file sets variables for others. */
+function isNeverUsed({ start }: FieldRead, { bare, file }: Code, { scripts, all }: HookCode): boolean {
+  const line = bare.slice(bare.lastIndexOf('\n', start) + 1, start);
+  const name = /^\s*(?:(?:local|const|let|var) )?(\w+) ?=[^=;]*$/.exec(line)?.[1];
+  const isArgument = /,\s*$/.test(bare.slice(start).split('\n', 1)[0] ?? '');
+  if (!name || isArgument || !scripts.some((script) => script.file === file)) return false;
+  return isUnusedVariable(name, all.map((code) => code.bare).join('\n'));
+}
+
 const plain = (name: string) => name.replace(/[_-]/g, '').toLowerCase();
 
 /** The hook whose input a read is of. A function that is named for an event serves only a hook on that event. */
@@ -194,6 +208,7 @@ function flawOf(read: FieldRead, code: Code, hookCode: HookCode, hooks: readonly
     fix: ((guardsCall(hook) || firstBlock(hookCode)) && absent.guardFix) || absent.fix,
     isHarmless:
       isForOtherTool ||
+      isNeverUsed(read, code, hookCode) ||
       (!absent.instead && fillsAColumn(read, code)) ||
       isExtra(read, code, absent) ||
       onlySkipsFailures(read, code) ||
@@ -245,6 +260,43 @@ export function missedTool({ reads, bare }: Code, hookCode: HookCode): CodeFlaw 
     };
   }
   return undefined;
+}
+
+const READS_PATCH = /\btool_?[iI]nput\??(?:\.get\(["']|\[["']|\.)(patch|input)\b/;
+
+/** Code for several tools may read the right field for the shell, and another in the function that takes a patch apart. */
+export function patchElsewhere({ bare, program }: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  const found = program && isToolEvent(hook.event) && READS_PATCH.exec(bare);
+  const absent = found ? absence(['tool_input', found[1] ?? ''], hook) : undefined;
+  if (!found || !absent?.instead || !looksUp(hookCode, absent.instead)) return undefined;
+  const heads = [...bare.matchAll(TOP_LEVEL)].map(({ index }) => index);
+  const part = bare.slice(
+    heads.findLast((at) => at <= found.index),
+    heads.find((at) => at > found.index),
+  );
+  if (part.includes(absent.instead) || /\.(values|items|entries)\(|dumps|stringify/.test(part)) return undefined;
+  return {
+    start: found.index,
+    problem: `reads "tool_input.${found[1]}", which ${absent.why}, so it never sees an edit`,
+    fix: absent.fix,
+  };
+}
+
+const PATH_IN_EDIT = /\bedits["'\])]*\??\.?\[0?\]\??(?:\.get\(["']|\[["']|\.)file_path\b/;
+
+/** The edits of one call are all to one file, which the call names once. */
+export function pathInEdit({ bare }: Code, { hook }: HookCode): CodeFlaw | undefined {
+  const found = !hook.usesDialect && matches(hook.matcher, 'MultiEdit') && PATH_IN_EDIT.exec(bare);
+  if (!found) return undefined;
+  return {
+    start: found.index,
+    problem: 'looks for "file_path" in an item of "edits", which has none, so it gets no path for MultiEdit',
+    fix: 'Read "tool_input.file_path".',
+    isHarmless: /path\W*(\/\/|\|\||\?\?|or\b) *\w*\.?\w*.*edits|(\bnot |!)\w*path/i.test(
+      linesUpTo(bare, found.index, 3),
+    ),
+  };
 }
 
 /** On SubagentStop, the usual field names the transcript of the session that started the subagent. */

@@ -1,8 +1,9 @@
 import { CLIENTS } from '../../clients/index.js';
 import { EVENT_NAMES, type EventName } from '../../model/events.js';
+import { isScriptName } from '../../shell/scripts.js';
 import { type Call, traceShell } from '../../shell/trace.js';
-import type { Variables } from '../../shell/values.js';
-import { basename, dirname, join } from '../../support/path.js';
+import { isKnown, type Variables } from '../../shell/values.js';
+import { basename, dirname, join, resolve } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
 import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
@@ -176,12 +177,22 @@ class CodeReader {
   }
 
   /** The code of the script to which a wrapper hands its input, as the last thing that it does. */
-  private relayed({ trace, text }: Code, variables: Variables): Code[] {
+  private relayed({ trace, text, file = '' }: Code, launch: Launch, variables: Variables): Code[] {
     const last = trace?.calls.findLast(({ values: [name] }) => name !== 'exit');
     if (!trace || !last || last.output !== 'stdout' || last.tested || inputGiven(trace, text)(last)?.length !== 0)
       return [];
     const { path, interpreter = '' } = launchesOf(trace, undefined).findLast(({ call }) => call === last) ?? {};
-    return path ? this.read(path, interpreter, variables) : [];
+    if (path) return this.read(path, interpreter, variables);
+    // The wrapper runs a script that only its caller names.
+    const [name, ...others] = launch.call.values.slice(launch.index + 1).filter(isScriptName);
+    const runsArgument = /\$\{?[1@]/.test(text) && last.words.some((word) => word.text.includes('$'));
+    const starts =
+      last.values[0] === 'exec' || languageOfCall(last) || last.values[1] === 'run' || !isKnown(last.values[0] ?? '');
+    if (!name || others.length > 0 || !runsArgument || !starts) return [];
+    const given = [this.project ?? '/', dirname(file)]
+      .map((folder) => resolve(folder, name))
+      .find((each) => this.disk.isFile(each));
+    return given ? this.read(given, '', variables) : [];
   }
 
   private given({ traces, variables }: HookCommand): Code[] {
@@ -218,7 +229,7 @@ class CodeReader {
       const runner = interpreter ?? shebangProgram(shebangOf(sourceText(file, this.disk) ?? '') ?? []);
       const [code, ...imported] = this.read(file, runner, variables);
       if (!code) return [];
-      modules.push(...imported, ...this.relayed(code, variables));
+      modules.push(...imported, ...this.relayed(code, launch, variables));
       return [{ ...code, file, launch, runner }];
     });
     const own = [inline, ...this.given(command), ...scripts, ...modules];

@@ -3,7 +3,7 @@
 import { shSyntaxIn } from '../../shell/sh-syntax.js';
 
 /** A variable of the environment, the call operator, a cmdlet, or the variable for an exit code. */
-const OWN_SYNTAX = /\$\{?env:[A-Za-z]|^\s*&\s|(^|[;|]\s*)[A-Z][a-z]+-[A-Z][a-z]+|\$LASTEXITCODE\b/;
+const OWN_SYNTAX = /\$\{?env:[A-Za-z]|^\s*&\s|(^|[;|({=]\s*)[A-Z][a-z]+-[A-Z][a-z]+|\$LASTEXITCODE\b/;
 const SINGLE_QUOTED = /("(?:[^"\\]|\\.)*")|'[^']*'/g;
 const KNOWN_VARIABLE = /^(HOME|PWD|PID|input|null|true|false|_)$/i;
 

@@ -64,7 +64,13 @@ export function reachedScripts({ hooks, disk, project }: DoctorContext, scripts:
       ),
     ),
   );
-  const foreign = hooks.flatMap(({ command, fields }) => (command ? [] : JSON.stringify(fields)));
+  // An entry may have a command for another shell, beside its own or in its place.
+  const foreign = hooks.flatMap(({ command, commandKey, fields }) => {
+    const isTraced = command?.traces.every(({ error }) => !error);
+    return Object.entries(fields)
+      .filter(([key]) => !isTraced || (key !== commandKey && /windows|powershell|linux|osx/i.test(key)))
+      .map(([, value]) => (typeof value === 'string' ? value : JSON.stringify(value)));
+  });
   const given = mentionsOf([...loose, ...foreign].join('\n'));
   const words = new Set(loose.map((value) => basename(value)));
   const isGiven = (path: string) =>

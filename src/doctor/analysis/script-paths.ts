@@ -105,10 +105,13 @@ export function costOfFailing({ hook, launch }: ScriptPath): string {
   if (!['PreToolUse', 'UserPromptSubmit'].includes(hook.event)) return 'so the hook fails every time';
   // These interpreters exit 2 when they cannot open a script, Node exits 1, and a shell that finds no program 127.
   const interpreter = basename(launch.interpreter ?? '');
-  const code = /^(sh|dash|python[\d.]*)$/.test(interpreter) ? 2 : /^(bash|zsh)?$/.test(interpreter) ? 127 : 1;
+  const code = /^(sh|dash|py|python[\d.]*)$/.test(interpreter) ? 2 : /^(bash|zsh)?$/.test(interpreter) ? 127 : 1;
+  const { blocksWith, exitBlocksOn } = protocolOf(hook);
   // The dispatcher lets no script that cannot start block a prompt.
   const blocks =
-    protocolOf(hook).blocksWith(code) && (code === 2 || hook.event === 'PreToolUse' || !isDispatched(hook));
+    blocksWith(code) &&
+    exitBlocksOn?.includes(hook.event) !== false &&
+    (code === 2 || hook.event === 'PreToolUse' || !isDispatched(hook));
   return (blocks && !launch.call.tested) || hook.failClosed
     ? `so every ${eventNameFor(hook, hook.event)} that it matches is blocked`
     : 'so the hook fails and stops nothing';

@@ -130,7 +130,7 @@ export function obstacleOnWindows(hook: FoundHook, hasBash: boolean, context: Do
 const SIGNS_OF_USE = {
   macOS: {
     words: /(?<![\w:])\/Users\/\w+|\/opt\/homebrew|\b(osascript|afplay|Darwin|darwin|brew install)\b/,
-    names: /^(\.DS_Store|Brewfile|Podfile|ios)$|\.xc(odeproj|workspace)$/,
+    names: /^(\.DS_Store|Brewfile|Podfile|ios(App)?|macos|fastlane|Package\.swift)$|\.xc(odeproj|workspace)$/,
   },
   Linux: {
     words: /(?<![\w.}])\/home\/\w+|\b(notify-send|paplay|apt-get|CLAUDE_CODE_REMOTE)\b/,

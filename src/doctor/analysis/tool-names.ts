@@ -75,6 +75,24 @@ export function unmatchedShell(code: Code, { peers }: HookCode): CodeFlaw | unde
   };
 }
 
+/** A guard of what is written takes the text of both Edit and Write, and its matchers let only one of them through. */
+export function unmatchedWrite({ reads }: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { peers } = hookCode;
+  const readOf = (field: string) => reads.find(({ path }) => path.join('.') === `tool_input.${field}`);
+  const ofTool = { Edit: readOf('new_string'), Write: readOf('content') };
+  if (!ofTool.Edit || !ofTool.Write || peers.some(({ usesDialect, event }) => usesDialect || !isToolEvent(event)))
+    return undefined;
+  const [tool, other] = (['Edit', 'Write'] as const).filter(
+    (each) => !peers.some(({ matcher }) => matches(matcher, each)),
+  );
+  if (!tool || other) return undefined;
+  return {
+    start: ofTool[tool]?.start ?? 0,
+    problem: `examines the text of "${tool}", but no matcher of the hook takes that tool, so what it writes is never checked`,
+    fix: 'Write the matcher as "Edit|Write".',
+  };
+}
+
 export function absentToolName(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, all } = hookCode;
   if (!isToolEvent(hook.event)) return undefined;

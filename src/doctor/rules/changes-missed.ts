@@ -7,9 +7,10 @@ import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
 /** A run of git with its options, as a shell line or as a list of arguments. */
-const GIT = /\bgit\b(?:["', ]+-C["', ]+[^\s,]+)?["', [(]+(diff|status|ls-files|add|stash)\b([^\n|;)\]>`]*)/g;
+const GIT = /\bgit\b(?:["', ]+-C["', ]+[^\s,]+)?["', [(]+(diff|status|ls-files|add|stash)\b([^\n|&;)\]>`]*)/g;
 const MESSAGE = /^\s*(echo|printf|print|console\.)[^$]*$/;
 const TESTS_EXTENSION = /\.ends[wW]ith\(|\\\.\(?[\w|?]+\)?["']?\$/;
+const TESTS_NAME = /\.(env|pem|key)\b/;
 const COMMITS = /git.{1,20}commit/;
 
 interface GitRun {
@@ -76,32 +77,94 @@ function newFilesLeftOut(code: Code, runs: readonly GitRun[], hookCode: HookCode
       problem: 'takes the changed files from `git diff`, which leaves out new files, so those are never checked',
       fix: 'Add the files of: git ls-files --others --exclude-standard',
     };
-  const status = own.find(({ action, args }) => action === 'status' && /^(--porcelain|--short|-s)$/.test(args.join()));
+  return TESTS_EXTENSION.test(code.bare.slice(own.find(({ action }) => action === 'status')?.start))
+    ? newFolderLeftOut(code, runs)
+    : undefined;
+}
+
+/** A test of whether there is anything to do, which a turn that only makes files fails. */
+function newFilesUnnoticed(code: Code, runs: readonly GitRun[], { all }: HookCode): CodeFlaw | undefined {
+  const [first] = gitRuns(code);
+  const asksIfChanged =
+    first?.action === 'diff' &&
+    first.args.every((arg) => /^(--quiet|--exit-code|HEAD|--cached|--staged)$/.test(arg)) &&
+    first.args.includes('--quiet');
+  const goesOn =
+    runs.some(({ action, args }) => action === 'add' && /^(-A|--all|\.)$/.test(args[0] ?? '')) ||
+    RUNS_CHECK.test(code.bare.slice(first?.start));
+  if (
+    !asksIfChanged ||
+    runs.every(readsIndex) ||
+    !goesOn ||
+    all.some(({ bare }) => /ls-files|git\W.*status|untracked/i.test(bare))
+  )
+    return undefined;
+  return {
+    start: first.start,
+    problem: 'asks `git diff --quiet` whether anything has changed, so it skips work that only adds new files',
+    fix: 'Test whether `git status --porcelain` prints anything.',
+  };
+}
+
+/** A push sends every commit that the remote lacks. */
+function onlyLastCommit(code: Code, runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
+  const last = gitRuns(code).find(
+    ({ action, args }) => action === 'diff' && args.some((arg) => /^HEAD(~1?|\^)(\.{2,3}HEAD)?$/.test(arg)),
+  );
+  const isForPush = /git.{1,20}push/.test(`${hookCode.hook.fields.if} ${code.bare}`);
+  if (
+    !last ||
+    !isForPush ||
+    runs[0]?.start !== last.start ||
+    /@\{(u|upstream|push)\}|origin\/|merge-base/.test(code.bare)
+  )
+    return undefined;
+  return {
+    start: last.start,
+    problem: 'checks only the changes since HEAD~1 before a push, so the earlier commits of that push go unchecked',
+    fix: 'Compare with the remote branch, as in: git diff --name-only @{upstream}...HEAD',
+  };
+}
+
+/** A guard that goes through the names of the changed files, before they are added. */
+function namesBeforeAdd(code: Code, runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
+  const takesNames = /\[3:\]|(slice|substring)\(3\)|cut -c ?4-|print \$(2|NF)/.test(code.bare);
+  return takesNames && firstBlock(hookCode) && /git.{1,20}add\b/.test(code.bare) && TESTS_NAME.test(code.bare)
+    ? newFolderLeftOut(code, runs)
+    : undefined;
+}
+
+function newFolderLeftOut(code: Code, runs: readonly GitRun[]): CodeFlaw | undefined {
+  const status = gitRuns(code).find(
+    ({ action, args }) => action === 'status' && /^(--porcelain|--short|-s)$/.test(args.join()),
+  );
   if (
     !status ||
     runs.some(({ action, args }) => action === 'ls-files' || args.some((arg) => /^-(u|-untracked)/.test(arg)))
   )
     return undefined;
-  return TESTS_EXTENSION.test(code.bare.slice(status.start))
-    ? {
-        start: status.start,
-        problem:
-          'picks files by extension from `git status`, which lists a new folder and not its files, so those are never checked',
-        fix: 'Add --untracked-files=all.',
-      }
-    : undefined;
+  return {
+    start: status.start,
+    problem:
+      'picks files by name from `git status`, which lists a new folder and not its files, so those are never checked',
+    fix: 'Add --untracked-files=all.',
+  };
 }
 
 export const changesMissed = defineRule({
   id: 'changes-missed',
-  // A check takes its files from `git diff` or `git status` in a way that leaves out new ones, or reads the index
-  // before the edit or the command has been staged.
+  // A check takes its files from `git diff` or `git status` in a way that leaves out new ones, reads the index
+  // before the edit or the command has been staged, or looks at only the last commit of a push.
   description: 'A check asks git for the changes, and misses some',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
       const { hook, own, all } = hookCode;
       const followsWork = hook.event === 'PostToolUse' || rulesOf(hook.event).loops;
-      const looks = guardsCall(hook) ? [indexTooEarly] : followsWork ? [editNotStaged, newFilesLeftOut] : [];
+      const looks = guardsCall(hook)
+        ? [indexTooEarly, onlyLastCommit, namesBeforeAdd]
+        : followsWork
+          ? [editNotStaged, newFilesLeftOut, newFilesUnnoticed]
+          : [];
       const runs = looks.length > 0 && isFirstOfPeers(hookCode) ? all.flatMap(gitRuns) : [];
       if (runs.length === 0) return [];
       return own.flatMap((code) =>

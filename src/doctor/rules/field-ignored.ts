@@ -41,6 +41,22 @@ function forbidsNothing(key: string, hook: FoundHook, context: DoctorContext): b
   return code !== undefined && !firstBlock(code);
 }
 
+/** A condition changes nothing for a script that tests the command for the same words. */
+function repeatsScript(key: string, hook: FoundHook, context: DoctorContext): boolean {
+  const condition = key === 'if' ? String(hook.groupFields?.if ?? hook.fields.if) : '';
+  const words = /^Bash\((.+)\)$/.exec(condition)?.[1]?.match(/[\w-]+/g);
+  const code = words && hookCodes(context).find((each) => each.hook === hook);
+  if (!words || !code) return false;
+  const test = new RegExp(
+    `(grep|=|case|match|test|search|includes|with|\\bif\\b|^\\s*\\*).*${words.join('.{1,14}')}`,
+    'im',
+  );
+  return (
+    code.own.some(({ reads }) => reads.some(({ path }) => path.includes('command'))) &&
+    code.own.some(({ bare }) => test.test(bare))
+  );
+}
+
 function unknownFields(hook: FoundHook, context: DoctorContext): RuleFinding[] {
   const { knownFields, timeoutUnitMs } = DIAGNOSTICS[hook.client];
   if (!knownFields) return [];
@@ -52,7 +68,10 @@ function unknownFields(hook: FoundHook, context: DoctorContext): RuleFinding[] {
     const [problem, fix] = handler.includes(key)
       ? [`has "${key}" on its group, where ${title} ignores it`, 'Move it into the hook, beside "type".']
       : [`has "${key}", which ${title} does not read there, so it has no effect`, advice(key, handler, timeoutUnitMs)];
-    const isIdle = costsNothing(key, hook.fields[key] ?? hook.groupFields?.[key]) || forbidsNothing(key, hook, context);
+    const isIdle =
+      costsNothing(key, hook.fields[key] ?? hook.groupFields?.[key]) ||
+      forbidsNothing(key, hook, context) ||
+      repeatsScript(key, hook, context);
     const severity = isIdle ? 'info' : 'warning';
     return aboutField(hook, { severity, key, problem, fix });
   });

@@ -1,10 +1,12 @@
 import { findBaseline } from '../../baseline/find.js';
+import { RUNTIMES } from '../../clients/runtimes.js';
 import { isToolEvent } from '../../model/events.js';
 import type { Plan } from '../../plan/compile.js';
 import { isKnown, UNIQUE } from '../../shell/values.js';
 import { userScope } from '../../store/scope.js';
 import { sameValue } from '../../support/json.js';
 import { basename, resolve } from '../../support/path.js';
+import { rewritesOf } from '../analysis/formatters.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { groupedBy, overlap, runAsOne, shareChain } from '../analysis/overlap.js';
 import { type Code, type FileUse, TERMINAL } from '../analysis/scripts/code.js';
@@ -25,7 +27,9 @@ interface HookFileUse {
 const WRITES = ['deletes', 'overwrites', 'appends to'] as const;
 
 function startTogether(a: FoundHook, b: FoundHook): boolean {
-  const isInOrder = [a, b].some(({ groupFields }) => groupFields?.sequential === true);
+  const isInOrder =
+    [a, b].some(({ groupFields }) => groupFields?.sequential === true) ||
+    [a, b].every(({ usesDialect, client }) => usesDialect && RUNTIMES[client].dialect?.runsInTurn);
   if (a === b || isInOrder || !overlap(a, b) || runAsOne(a, b)) return false;
   return !shareChain(a, b) || stepOf(a)?.batch === stepOf(b)?.batch;
 }
@@ -151,13 +155,46 @@ function rewriteRaces(codes: readonly HookCode[], context: DoctorContext): Promi
   });
 }
 
+function formatterRaces(codes: readonly HookCode[], context: DoctorContext): Promise<RuleFinding[]>[] {
+  const rewrites = groupedBy(codes, ({ hook }) => `${hook.client} ${hook.event}`)
+    .filter((group) => group.length > 1)
+    .flat()
+    .filter(({ events }) => events.length === 1)
+    .flatMap((each) => rewritesOf(each, context).map((rewrite) => ({ ...rewrite, hook: each.hook })));
+  const races = rewrites.flatMap((own, index) => {
+    const other = rewrites
+      .slice(0, index)
+      .find(
+        ({ tool, extensions, code, hook }) =>
+          tool !== own.tool &&
+          (!code.file || code.file !== own.code.file) &&
+          extensions.some((name) => own.extensions.includes(name)) &&
+          startTogether(own.hook, hook),
+      );
+    return other ? { own, other } : [];
+  });
+  return races
+    .filter(({ own }, at) => races.findIndex((each) => each.own.hook === own.hook) === at)
+    .map(
+      async ({ own: { hook, tool, code, start }, other }): Promise<RuleFinding[]> => [
+        {
+          severity: 'warning',
+          message: `${hook.name} rewrites files with ${tool}, and ${lowered(other.hook.name)} with ${other.tool}. They start together, so one can overwrite the other's changes.`,
+          fix: `Run both from one command. ${await adviceOnOrder([hook, other.hook], context)}`,
+          ...placeIn(hook, code, start),
+        },
+      ],
+    );
+}
+
 export const hooksRace = defineRule({
   id: 'hooks-race',
-  // Hooks that start together use one file, or both rewrite the input. A file in a folder that each makes for itself,
+  // Hooks that start together use one file, run two formatters on it, or both rewrite the input. A file in a folder that each makes for itself,
   // as with `mktemp`, does not count.
   description: 'Hooks that start together use one file, or both rewrite the input',
   async check(context) {
     const codes = hookCodes(context);
-    return (await Promise.all([...fileRaces(codes, context), ...rewriteRaces(codes, context)])).flat();
+    const races = [fileRaces, rewriteRaces, formatterRaces].flatMap((find) => find(codes, context));
+    return (await Promise.all(races)).flat();
   },
 });

@@ -1,12 +1,20 @@
 import type { Call } from '../../shell/trace.js';
-import { absentReads, missedTool, parentTranscript, parsedArguments } from '../analysis/absent-fields.js';
+import {
+  absentReads,
+  isUnusedVariable,
+  missedTool,
+  parentTranscript,
+  parsedArguments,
+  patchElsewhere,
+  pathInEdit,
+} from '../analysis/absent-fields.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { relativeComparison } from '../analysis/powershell-paths.js';
 import { inputAsArgument, readsArgument } from '../analysis/script-arguments.js';
 import { type Code, languageOfProgram, TERMINAL } from '../analysis/scripts/code.js';
 import { bodyOf } from '../analysis/scripts/shell-functions.js';
 import { copiesStdin } from '../analysis/scripts/shell-input.js';
-import { absentToolName, unmatchedShell } from '../analysis/tool-names.js';
+import { absentToolName, unmatchedShell, unmatchedWrite } from '../analysis/tool-names.js';
 import { misreadTranscript } from '../analysis/transcript-shape.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
@@ -37,15 +45,18 @@ function drainsStdin({ values: [name, ...args], words, fed }: Call): boolean {
   return name === 'jq' && operands.length === 1 && !args.some((arg) => /^-\w*n|^--(null|version)/.test(arg));
 }
 
-function readTwice({ trace }: Code, { all }: HookCode): CodeFlaw | undefined {
+function readTwice({ trace, bare }: Code, { all }: HookCode): CodeFlaw | undefined {
   const drains = (call: Call) =>
     drainsStdin(call) || (!call.fed && bodyOf(call.values[0], all)?.certain.some(drainsStdin));
-  const [first, second] = trace?.calls.filter((call) => !call.inFunction && drains(call)) ?? [];
+  const [first, ...later] = trace?.calls.filter((call) => !call.inFunction && drains(call)) ?? [];
+  const used = later.find(({ capturedBy }) => !capturedBy || !isUnusedVariable(capturedBy, bare));
+  const second = used ?? later[0];
   if (!first || !second || first.conditions) return undefined;
   return {
     start: second.start,
     problem: 'reads stdin a second time, when it is empty',
     fix: 'Read it once, as in input=$(cat), and pipe "$input" to each command.',
+    isHarmless: !used,
   };
 }
 
@@ -97,7 +108,10 @@ export const inputMisread = defineRule({
           missedTool(code, hookCode),
           parentTranscript(code, hookCode),
           parsedArguments(code, hookCode),
+          pathInEdit(code, hookCode),
+          patchElsewhere(code, hookCode),
           absentToolName(code, hookCode) ?? unmatchedShell(code, hookCode),
+          unmatchedWrite(code, hookCode),
           programOnStdin(code),
           readTwice(code, hookCode),
           inputAsPath(code),

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from '../../support/path.js';
-import { displayPath, homeFolder } from '../../support/paths.js';
+import { displayPath, homeFolder, isInside } from '../../support/paths.js';
+import { repositoryOf } from '../../support/repository.js';
 import { nearest } from '../../support/suggest.js';
 import type { Launch } from '../analysis/launches.js';
 import { trueSpelling } from '../analysis/path-case.js';
@@ -89,6 +90,20 @@ function inOnePersonsHome(script: ScriptPath, { scope }: DoctorContext): RuleFin
   };
 }
 
+/** What lies beside one checkout is in no clone, whether or not this machine has it. */
+function besideCheckout({ hook, launch, written }: ScriptPath, { scope }: DoctorContext): RuleFinding | undefined {
+  const { path, relative, optional } = launch;
+  if (!path || !relative || optional || hook.scope !== 'project' || hook.inPlugin) return undefined;
+  if (isInside(repositoryOf(scope.root) ?? scope.root, path)) return undefined;
+  return {
+    severity: 'warning',
+    message: `${hook.name} runs ${written}, which is outside the repository, so it fails in a fresh clone.`,
+    fix: 'Move the script into the repository, or correct the path.',
+    cause: { key: 'outside' },
+    ...about(hook, 'command'),
+  };
+}
+
 const FOR_ONE_SYSTEM = /^(command_?)?(windows|powershell|linux|osx)$/i;
 const RELATIVE_SCRIPT = /(?<=^|\s|\s["'])[\w.][\w.-]*([\\/][\w.-]+)+\.(ps1|cmd|bat|sh|py|[cm]?js)(?=["']?(\s|;|$))/;
 
@@ -118,7 +133,7 @@ export const scriptMissing = defineRule({
   check: (context) => [
     ...context.hooks.flatMap((hook) => (context.atSessionStart ? [] : forOtherSystems(hook, context))),
     ...scriptPaths(context).flatMap((script) => {
-      const personal = context.ci ? inOnePersonsHome(script, context) : undefined;
+      const personal = context.ci ? (inOnePersonsHome(script, context) ?? besideCheckout(script, context)) : undefined;
       if (personal) return personal;
       if (script.fault?.kind !== 'missing' || (context.ci && worksOnWindows(script))) return [];
       const { path } = script.fault;

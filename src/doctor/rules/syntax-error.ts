@@ -1,6 +1,7 @@
 import { basename } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
+import { isWrittenForPowerShell } from '../analysis/powershell-text.js';
 import { type PythonBatch, pythonReports } from '../analysis/python-reports.js';
 import { type Code, isOversized, languageOf, SOURCE_LIMIT } from '../analysis/scripts/code.js';
 import { type SourceFile, sourceFiles } from '../analysis/source-files.js';
@@ -25,14 +26,12 @@ function parseFailure(hook: FoundHook, code: Code, message: string, offset: numb
 const offsetOfLine = (text: string, line: number) =>
   text.split('\n', line - 1).reduce((sum, each) => sum + each.length + 1, 0);
 
-const POWERSHELL = /\$env:|\b(Test|Join|Resolve)-Path\b|\b(Get|Set|Write|Invoke|Start)-[A-Z]/;
-
 function inCommand({ hook, inline, command }: HookCode, ci = false): RuleFinding[] {
   const error = command.traces.find((trace) => trace.error)?.error;
   if (!error) return [];
   const finding = { ...parseFailure(hook, inline, error.message, 0), ...about(hook, 'command') };
   // On Windows, where a clone may be, these clients give a command to PowerShell.
-  if (!ci || !hook.usesDialect || !POWERSHELL.test(command.code)) return [finding];
+  if (!ci || !hook.usesDialect || !isWrittenForPowerShell(command.code)) return [finding];
   const message = `${hook.name} is written for PowerShell, so it fails on Linux and macOS.`;
   return [{ ...finding, severity: 'warning', message, fix: 'Move it into a script that every system can run.' }];
 }

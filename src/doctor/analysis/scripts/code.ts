@@ -203,9 +203,9 @@ export function shebangProgram([first = '', ...rest]: readonly string[]): string
 }
 
 export function languageOfProgram(program: string): Language | undefined {
-  const name = basename(program);
+  const name = basename(program).replace(/\.exe$/i, '');
   if (/^(sh|bash|dash|source|\.)$/.test(name)) return 'shell';
-  if (/^python[\d.]*$/.test(name)) return 'python';
+  if (/^(py|pythonw?[\d.]*)$/.test(name)) return 'python';
   return /^(node|nodejs|bun|deno|tsx|ts-node)$/.test(name) ? 'javascript' : undefined;
 }
 

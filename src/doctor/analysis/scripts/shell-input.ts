@@ -92,7 +92,8 @@ export function withInputOnStdin(program: string, call: Call, trace: Trace, text
 
 /** After a pipe or inside a function of jq's, a path is relative to another value. */
 function pathsIn(filter: string): string[][] {
-  const [head = ''] = filter.replace(/"(?:\\.|[^"\\])*"/g, '""').split(/\||\w\(/);
+  const interpolated = (text: string) => text.match(/(?<=\\\()[^()]*/g)?.join(' , ') ?? '""';
+  const [head = ''] = filter.replace(/"(?:\\\([^()]*\)|\\.|[^"\\])*"/g, interpolated).split(/\||\w\(/);
   return [...head.matchAll(PATH)].map(({ 1: path = '' }) => path.replaceAll('?', '').slice(1).split('.'));
 }
 
@@ -100,7 +101,7 @@ export function shellReads(trace: Trace, text: string): FieldRead[] {
   const { calls, replaced, functions } = trace;
   const partGiven = inputGiven(trace, text);
   // Such a function hands its argument to jq as the filter.
-  const getters = calls.filter((call) => call.inFunction && /^\$\{?\w+/.test(jqFilter(call)?.value ?? ''));
+  const getters = calls.filter((call) => call.inFunction && /^\.?\$\{?\w+/.test(jqFilter(call)?.value ?? ''));
   const reads = calls.flatMap((call) => {
     const { values, words, capturedBy } = call;
     const getter = getters.find(({ inFunction }) => inFunction === values[0]);
@@ -116,6 +117,12 @@ export function shellReads(trace: Trace, text: string): FieldRead[] {
       return words.flatMap(({ value, pos }) =>
         [...value.matchAll(SEARCHED_KEY)].map(([, key = '']) => read([key], pos, true)),
       );
+    // The filter `.$name` takes a field's name without its dot.
+    const named =
+      getter &&
+      jqFilter(getter)?.value.startsWith('.') &&
+      words.slice(1).find(({ value }) => /^\w+(\.\w+)*$/.test(value));
+    if (named) return [read([...part, ...named.value.split('.')], named.pos)];
     const filter =
       getter || isSourcedGetter ? words.find(({ value }) => /^\.[a-z]+_?\w*(\.| |$)/.test(value)) : jqFilter(call);
     return filter ? pathsIn(filter.value).map((path) => read([...part, ...path], filter.pos)) : [];
