@@ -8,12 +8,12 @@ const OUT_OF_PATIENCE = 'ERR_OUT_OF_PATIENCE';
 let call: Script | undefined;
 
 /** Runs synchronous work on what users and models wrote, and returns the result of `ifLate` if the work takes too long. */
-export function withinDeadline<T>(work: () => T, ifLate: () => T): T {
+export function withinDeadline<T>(work: () => T, ifLate: () => T, limitMs = PATTERN_LIMIT_MS): T {
   const { patienceMs } = environment();
   call ??= new Script(`${SLOT}()`);
   Reflect.set(globalThis, SLOT, work);
   try {
-    return call.runInThisContext({ timeout: patienceMs ?? PATTERN_LIMIT_MS, displayErrors: false });
+    return call.runInThisContext({ timeout: patienceMs ?? limitMs, displayErrors: false });
   } catch (error) {
     if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     if (patienceMs) throw Object.assign(new Error('The work missed its shorter deadline.'), { code: OUT_OF_PATIENCE });

@@ -1,11 +1,9 @@
 // How the rules report what a simulation shows.
 
-import { withinDeadline } from '../../support/deadline.js';
 import { firstBlock, guardsCall } from '../analysis/blocking.js';
 import { nameOf, placeIn } from '../code-findings.js';
-import type { DoctorContext } from '../context.js';
-import type { RuleFinding } from '../rule.js';
-import { type Simulation, simulations } from './simulation.js';
+import type { RuleContext, RuleFinding } from '../rule.js';
+import { type Simulation, simulations, watched } from './simulation.js';
 import type { Place } from './world.js';
 
 export interface Flaw {
@@ -25,7 +23,7 @@ export function isGuard({ hookCode, text }: Simulation): boolean {
 }
 
 export function simulatedFindings(
-  context: DoctorContext,
+  context: RuleContext,
   isAsked: (simulation: Simulation) => boolean,
   flawsOf: (simulation: Simulation) => Flaw[],
 ): RuleFinding[] {
@@ -33,11 +31,16 @@ export function simulatedFindings(
     .filter(isAsked)
     .flatMap((simulation) => {
       const { hook } = simulation.hookCode;
-      // A hook's own regex may backtrack without end.
-      const flaws = withinDeadline(
-        () => flawsOf(simulation),
-        () => [],
-      );
+      const flaws = watched(() => flawsOf(simulation)) ?? [];
+      const { givenUp, hookCode } = simulation;
+      const [code = hookCode.inline] = hookCode.scripts;
+      if (givenUp)
+        context.skipped.push({
+          severity: 'info',
+          subject: `What ${nameOf(hook, code)} does with some sample calls`,
+          reason: givenUp,
+          ...placeIn(hook, code, 0),
+        });
       return flaws
         .filter((flaw, at) => flaws.findIndex(({ fix }) => fix === flaw.fix) === at)
         .map(({ place: { code, start }, problem, fix }) => ({

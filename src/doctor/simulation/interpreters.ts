@@ -1,7 +1,7 @@
 // Finds the code that a command runs, and hands it to the simulation of its language.
 
 import { basename, resolve } from '../../support/path.js';
-import { ProgramReader } from '../analysis/program/program.js';
+import { ProgramReader, withoutComments } from '../analysis/program/program.js';
 import {
   type Code,
   type Language,
@@ -12,14 +12,19 @@ import {
   sourceText,
 } from '../analysis/scripts/code.js';
 import { generalCode } from '../analysis/scripts/general.js';
+import { memoised } from '../context.js';
 import type { Disk } from '../disk.js';
-import { runProgram } from './program/run.js';
+import { type Outline, runProgram } from './program/run.js';
 import { runShell } from './shell/run.js';
 import { drained } from './tools/tool.js';
 import { type Ending, isKnown, type Process, Unsupported, type World } from './world.js';
 
-interface Script {
+interface Parsed {
   code: Code;
+  outline?: Outline;
+}
+
+interface Script extends Parsed {
   args: string[];
   /** The interpreter and its options. */
   runner: string[];
@@ -29,29 +34,40 @@ interface Script {
 const LAUNCHER =
   /^(uv run( --(script|quiet|no-project|no-sync)| -q)*|npx( -y| --yes)?(?= tsx )|bun run(?= \S+\.\w+( |$))) /;
 
+const sharedOn = memoised((disk: Disk) => ({
+  reader: new ProgramReader(disk),
+  parsed: new Map<string, Parsed>(),
+  texts: new Map<string, string | undefined>(),
+}));
+
 /** The code that one hook can reach. Each piece is parsed once. */
 export class Sources {
-  private readonly parsed = new Map<string, Code | undefined>();
-
   constructor(
     private readonly disk: Disk,
     private readonly known: readonly Code[],
   ) {}
 
   text(path: string): string | undefined {
-    return this.disk.isFile(path) ? sourceText(path, this.disk) : undefined;
+    const { texts } = sharedOn(this.disk);
+    if (!texts.has(path)) texts.set(path, this.disk.isFile(path) ? sourceText(path, this.disk) : undefined);
+    return texts.get(path);
   }
 
-  private code(file: string | undefined, text: string, language: Language): Code {
+  private parse(file: string | undefined, text: string, language: Language): Parsed {
+    const code = { ...generalCode(file ?? '', text), file, language };
+    if (language !== 'python' && language !== 'javascript') return { code };
+    const outline = sharedOn(this.disk).reader.outline(file, text, language);
+    return { code: { ...code, bare: withoutComments(outline.entry) }, outline };
+  }
+
+  private code(file: string | undefined, text: string, language: Language): Parsed {
+    const code = this.known.find((each) => file && each.file === file && each.language === language);
+    if (code) return { code, outline: code.program && { entry: code.program.module, load: code.program.flow.load } };
+    const { parsed } = sharedOn(this.disk);
     const key = `${language} ${file ?? text}`;
-    const code =
-      this.parsed.get(key) ??
-      this.known.find((each) => file && each.file === file && each.language === language) ??
-      (language === 'python' || language === 'javascript'
-        ? new ProgramReader(this.disk).read(file, text, language)[0]
-        : { ...generalCode(file ?? '', text), file, language });
-    this.parsed.set(key, code);
-    return code;
+    const own = parsed.get(key) ?? this.parse(file, text, language);
+    parsed.set(key, own);
+    return own;
   }
 
   private inFile([path = '', ...args]: readonly string[], cwd: string, runner?: string[]): Script | undefined {
@@ -61,7 +77,7 @@ export class Sources {
     const shebang = shebangOf(text) ?? ['sh'];
     const language = (runner && languageOfProgram(runner[0] ?? '')) ?? languageOf(file, text);
     return {
-      code: this.code(file, text, language),
+      ...this.code(file, text, language),
       args,
       runner: runner ?? [shebangProgram(shebang), ...shebang.slice(1)],
     };
@@ -82,7 +98,7 @@ export class Sources {
     const text = first === '-' ? drained(process) : (args.shift() ?? '');
     if (!isKnown(text)) throw new Unsupported('code that is not known');
     return {
-      code: this.code(undefined, text, language),
+      ...this.code(undefined, text, language),
       args: args.slice(Number(language === 'shell' && first !== '-')),
       runner,
     };
@@ -90,12 +106,12 @@ export class Sources {
 }
 
 export function interpret(
-  { code, args, runner: [program = '', ...flags] }: Script,
+  { code, outline, args, runner: [program = '', ...flags] }: Script,
   parent: Process,
   world: World,
 ): Ending {
   const process = { ...parent, args };
-  if (code.program) return runProgram(code, process, world);
+  if (outline) return runProgram(code, outline, process, world);
   if (code.language !== 'shell') throw new Unsupported(`code in ${code.language}`);
   const options = [
     ...(basename(program) === 'bash' ? [] : ['posix']),

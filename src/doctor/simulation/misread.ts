@@ -1,5 +1,5 @@
 import { guardsCall } from '../analysis/blocking.js';
-import type { DoctorContext } from '../context.js';
+import type { RuleContext } from '../rule.js';
 import { isGuard, simulatedFindings } from './findings.js';
 import { missedChains, relativePaths } from './probes/differences.js';
 import type { Simulation } from './simulation.js';
@@ -10,5 +10,5 @@ function onlyActs(simulation: Simulation): boolean {
 }
 
 /** For `input-misread`: the hooks that are no guards, and miss a call as the client usually sends it. */
-export const missedCalls = (context: DoctorContext) =>
+export const missedCalls = (context: RuleContext) =>
   simulatedFindings(context, onlyActs, (simulation) => [...relativePaths(simulation), ...missedChains(simulation)]);

@@ -1,5 +1,5 @@
 import { tryParseJson } from '../../support/json.js';
-import type { DoctorContext } from '../context.js';
+import type { RuleContext } from '../rule.js';
 import { type Flaw, isGuard, quote, simulatedFindings } from './findings.js';
 import { bash } from './payloads.js';
 import { CHAINED, FAMILIES } from './probes/spellings.js';
@@ -22,4 +22,4 @@ function brokenByQuote(simulation: Simulation): Flaw[] {
 }
 
 /** For `reply-ignored`: the refusals that repeat the command, and are lost when it has a quote. */
-export const lostRefusals = (context: DoctorContext) => simulatedFindings(context, isGuard, brokenByQuote);
+export const lostRefusals = (context: RuleContext) => simulatedFindings(context, isGuard, brokenByQuote);

@@ -26,13 +26,15 @@ const IGNORES_INPUT = /^(git|date|mktemp|touch|rm|ls|find|stat|whoami|id|hostnam
 
 export class SimulatedWorld implements World {
   readonly guesses = new Map<string, boolean>();
+  /** What each guess is about, whatever went before it. */
+  readonly questions = new Map<string, string>();
   readonly tests: Test[] = [];
   readonly starts: { words: readonly string[]; place: Place }[] = [];
   /** Where each piece of inline code stands in the code that started it. */
   private readonly origins = new Map<Code, Place>();
   /** All that unknown programs were given. Two runs share a guess about unknown text only if they agree in this. */
   private trail = '';
-  private steps = 0;
+  steps = 0;
 
   constructor(
     private readonly setting: Setting,
@@ -44,7 +46,14 @@ export class SimulatedWorld implements World {
     const key = [question, isKnown(question) ? '' : this.trail, isAboutPayload ? this.payload : ''].join('\n');
     const answer = this.given.get(key) ?? true;
     this.guesses.set(key, answer);
+    this.questions.set(key, question);
     return answer;
+  }
+
+  /** Whether a run that is given these guesses would be this one again. */
+  follows(given: Guesses): boolean {
+    for (const [key, answer] of this.guesses) if (answer !== (given.get(key) ?? true)) return false;
+    return true;
   }
 
   tested(test: Test): void {

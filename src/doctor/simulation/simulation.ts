@@ -2,10 +2,12 @@
 
 import { readOutput } from '../../clients/canonical/output.js';
 import type { Reading } from '../../clients/types/runtime.js';
+import { withinDeadline } from '../../support/deadline.js';
+import type { JsonObject } from '../../support/json.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { Sources } from './interpreters.js';
-import { type Outcome, outcomesOf } from './outcomes.js';
+import { type Outcome, outcomesOf, type Run, runIn } from './outcomes.js';
 import { dialectOf, type Probe, payloadOf } from './payloads.js';
 import type { Guesses, Setting, Test } from './simulated-world.js';
 import type { Place } from './world.js';
@@ -17,13 +19,39 @@ export interface Answer extends Outcome, Reading {
 }
 
 const NO_GUESSES: Guesses = new Map();
+/** What all runs of one hook may take together. */
+const MOST_STEPS = 400_000;
+/** Steps bound all other work far below this, so only a regex that backtracks without end meets it. */
+const WATCHDOG_MS = 8000;
+
+let isWatched = false;
+let running: Simulation | undefined;
+
+/** Undefined when a hook's regex hangs. Each watchdog is a thread, so work that runs many worlds should start one for all. */
+export function watched<T>(work: () => T): T | undefined {
+  if (isWatched) return work();
+  const giveUp = () => {
+    if (running) running.givenUp = 'one of its regexes takes too long';
+    return undefined;
+  };
+  isWatched = true;
+  try {
+    return withinDeadline<T | undefined>(work, giveUp, WATCHDOG_MS);
+  } finally {
+    isWatched = false;
+  }
+}
 
 export class Simulation implements Setting {
   readonly sources: Sources;
   readonly project: string;
   /** All of the hook's code, without its comments. */
   readonly text: string;
-  private readonly known = new Map<string, (Answer | undefined)[]>();
+  /** Why no more worlds are run. */
+  givenUp?: string;
+  private steps = 0;
+  private readonly asked = new Map<string, { payload?: JsonObject; runs: Run[] }>();
+  private readonly readings = new Map<Outcome, Answer>();
 
   constructor(
     readonly hookCode: HookCode,
@@ -34,44 +62,70 @@ export class Simulation implements Setting {
     this.text = hookCode.all.map(({ bare }) => bare).join('\n');
   }
 
-  /** One for each world, and none if the hook is not asked. Undefined stands for a world that cannot be followed. */
-  answers(probe: Probe, given = NO_GUESSES): (Answer | undefined)[] {
-    const { hook } = this.hookCode;
-    const key = JSON.stringify([probe, [...given]]);
-    const known = this.known.get(key);
+  private run(payload: JsonObject, runs: Run[], fixed: Guesses): Run | undefined {
+    const known = runs.find(({ world }) => world.follows(fixed));
     if (known) return known;
-    const payload = payloadOf(hook, probe, this.project);
-    if (!payload) return [];
-    const answers = [...outcomesOf(this, JSON.stringify(payload), given)].map((outcome) => {
-      if (!outcome) return undefined;
-      const reading = (dialectOf(hook)?.read ?? readOutput)(hook.event, outcome.output, payload);
-      const { decision, halt } = reading.verdict;
-      return { ...outcome, ...reading, stops: decision === 'deny' || decision === 'ask' || halt !== undefined };
-    });
-    this.known.set(key, answers);
-    return answers;
+    if (this.steps > MOST_STEPS) this.givenUp ??= 'following it takes too many steps';
+    if (this.givenUp) return undefined;
+    running = this;
+    const run = watched(() => runIn(this, JSON.stringify(payload), fixed));
+    if (run) runs.push(run);
+    this.steps += run?.world.steps ?? 0;
+    return run;
+  }
+
+  private read(outcome: Outcome, payload: JsonObject): Answer {
+    const { hook } = this.hookCode;
+    const reading = (dialectOf(hook)?.read ?? readOutput)(hook.event, outcome.output, payload);
+    const { decision, halt } = reading.verdict;
+    const stops = decision === 'deny' || decision === 'ask' || halt !== undefined;
+    const answer = { ...outcome, ...reading, stops };
+    this.readings.set(outcome, answer);
+    return answer;
+  }
+
+  /** Runs each world only when it is asked for, and only once. */
+  private *search(probe: Probe, given = NO_GUESSES): Generator<Answer | undefined> {
+    const key = JSON.stringify(probe);
+    const asked = this.asked.get(key) ?? { payload: payloadOf(this.hookCode.hook, probe, this.project), runs: [] };
+    this.asked.set(key, asked);
+    const { payload, runs } = asked;
+    if (!payload) return;
+    for (const outcome of outcomesOf((fixed) => this.run(payload, runs, fixed), given))
+      yield outcome && (this.readings.get(outcome) ?? this.read(outcome, payload));
+  }
+
+  /** One for each world, and none if the hook is not asked. Undefined stands for a world that cannot be followed. */
+  answers(probe: Probe, given?: Guesses): (Answer | undefined)[] {
+    return [...this.search(probe, given)];
   }
 
   /** What happens in every world that agrees with `given`. A failure of the hook is another rule's matter, and is unclear. */
   verdictOf(probe: Probe, given?: Guesses): 'stops' | 'passes' | 'unclear' {
-    const answers = this.answers(probe, given);
-    if (answers.length === 0) return 'passes';
-    if (answers.every((each) => each?.stops && !each.ending.crash)) return 'stops';
-    const passes = (each?: Answer) => each && !each.stops && each.output.code === 0 && !each.malformed;
-    return answers.every(passes) ? 'passes' : 'unclear';
+    let verdict: 'stops' | 'passes' | undefined;
+    for (const each of this.search(probe, given)) {
+      if (!each || (each.stops ? each.ending.crash : each.output.code !== 0 || each.malformed)) return 'unclear';
+      verdict ??= each.stops ? 'stops' : 'passes';
+      if (each.stops !== (verdict === 'stops')) return 'unclear';
+    }
+    return verdict ?? 'passes';
   }
 
   /** False when the hook is asked about a probe, and no world can be followed. Others like it are then not worth trying. */
   canFollow(probe: Probe): boolean {
-    const answers = this.answers(probe);
-    return answers.length === 0 || answers.some(Boolean);
+    let isAsked = false;
+    for (const each of this.search(probe)) {
+      if (each) return true;
+      isAsked = true;
+    }
+    return !isAsked;
   }
 
   /** The answer in a world where the hook stops `probe`, and lets `control` pass. */
   refusal(probe: Probe, control: Probe): Answer | undefined {
-    return this.answers(probe).find(
-      (each) => each?.stops && !each.ending.crash && this.verdictOf(control, each.world.guesses) === 'passes',
-    );
+    for (const each of this.search(probe))
+      if (each?.stops && !each.ending.crash && this.verdictOf(control, each.world.guesses) === 'passes') return each;
+    return undefined;
   }
 
   /** The tests that the hook makes with a probe, in any world. */

@@ -8,7 +8,10 @@ export const UNKNOWN = '\uE000';
 export const isKnown = (text: string) => !text.includes(UNKNOWN);
 
 /** The code does something that the simulation cannot follow, so nothing is concluded from it. */
-export class Unsupported extends Error {}
+export class Unsupported {
+  // It is no Error, since taking a stack trace costs more than most runs do.
+  constructor(readonly message: string) {}
+}
 
 export interface Place {
   code: Code;

@@ -7,7 +7,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { generalCode } from '../../../src/doctor/analysis/scripts/general.ts';
 import { Disk } from '../../../src/doctor/disk.ts';
 import { Sources } from '../../../src/doctor/simulation/interpreters.ts';
-import { outcomesOf } from '../../../src/doctor/simulation/outcomes.ts';
+import { outcomesOf, runIn } from '../../../src/doctor/simulation/outcomes.ts';
 
 const project = realpathSync(mkdtempSync(join(tmpdir(), 'simulation-')));
 afterAll(() => rmSync(project, { recursive: true }));
@@ -44,7 +44,9 @@ function simulated(command, payload) {
   const inline = { ...generalCode('', command), file: undefined, language: 'shell' };
   const hookCode = { inline, hook: { client: 'codex' }, command: { variables: new Map() } };
   const setting = { hookCode, project, sources: new Sources(new Disk(), []) };
-  return [...outcomesOf(setting, payload, new Map())].map((each) => each && [each.output.code, each.output.stdout]);
+  return [...outcomesOf((fixed) => runIn(setting, payload, fixed), new Map())].map(
+    (each) => each && [each.output.code, each.output.stdout],
+  );
 }
 
 function commandFor(name, text) {
@@ -98,6 +100,8 @@ try { if (c) process.exit(2); null.a; } catch (e) { show(e instanceof TypeError)
 const path = require("node:path"); show(require("./helper.cjs").twice(c), path.basename(c), path.relative(__dirname, path.resolve("a", "../b")), require.main === module)
 `);
 const READERS = cases(`
+async function check() { await 1; console.log("a"); process.exit(2); } async function main() { await check(); process.exit(3); } main().then(() => process.exit(0)).catch(() => process.exit(4));
+async function main() { process.exit(2); } main(); process.exit(0);
 let s = ""; const t = setTimeout(() => process.exit(9), 9000); process.stdin.setEncoding("utf8").on("data", (d) => (s += d)).on("end", () => { clearTimeout(t); console.log(s); }); console.log("first");
 const all = []; for await (const d of process.stdin) all.push(d); process.stdout.write(Buffer.concat(all).toString("utf8"));
 const read = () => new Promise((done) => { let s = ""; process.stdin.on("data", (d) => { s += d; }); process.stdin.on("end", () => done(s)); }); async function main() { if (/push/.test(await read())) throw new Error("no"); return 4; } main().then((n) => process.exit(n)).catch((e) => console.log(e.message));
@@ -127,11 +131,42 @@ test('a test on what cannot be known is guessed both ways', () => {
   ]);
 });
 
+test('guesses that decide nothing do not use up the worlds', () => {
+  const logs = [1, 2, 3, 4, 5, 6].map((n) => `if os.path.exists("log${n}"): n = ${n}`).join('\n');
+  const command = commandFor('hook.py', `import os, sys\n${logs}\nsys.exit(0 if os.path.exists("allowed") else 2)`);
+  expect(new Set(simulated(command, payloadOf('ls')).map((each) => each?.[0]))).toEqual(new Set([0, 2]));
+});
+
+test.each([
+  [
+    'npx tsx',
+    'hook.ts',
+    'interface In { tool_name: string } const d = JSON.parse(require("fs").readFileSync(0, "utf8")) as In; const f = <T,>(x: T, y?: number): T => x; process.exit(f(d)!.tool_name === "Bash" ? 2 : 0);',
+  ],
+  [
+    'bun run',
+    'hook.ts',
+    'import type { A } from "a"; import * as fs from "node:fs"; const s: string = fs.readFileSync(0, "utf8"); if (s.includes("ls")) process.exit(2);',
+  ],
+  [
+    'uv run --script',
+    'hook.py',
+    '# /// script\n# dependencies = []\n# ///\nimport sys\nsys.exit(2 if "ls" in sys.stdin.read() else 0)',
+  ],
+])('%s %s is followed', (launcher, name, text) => {
+  commandFor(name, text);
+  expect(simulated(`${launcher} ${name}`, payloadOf('ls'))).toEqual([[2, '']]);
+});
+
 test.each([
   ['hook.py', 'while True: pass'],
   ['hook.py', 'def f(): f()\nf()'],
   ['hook.py', 's = "a"\nwhile True: s += s'],
-  ['hook.py', 'import re\nre.search(r"(a+)+b", "a" * 60)'],
+  ['hook.py', 'def g():\n  yield 1\n  print("late")\nnext(g())'],
+  ['hook.cjs', 'function* g() { yield 1; process.exit(2); } g();'],
+  ['hook.cjs', 'async function main() { await 1; process.exit(2); } main(); process.exit(0);'],
+  ['hook.cjs', '(async () => { for await (const d of process.stdin) console.log("late"); })(); process.exit(0);'],
+  ['hook.cjs', 'let n = 0; (async () => { await 1; n = 2; })(); console.log(n);'],
   ['hook.py', 'import some_framework\nsome_framework.deny()'],
   ['hook.py', '().__class__'],
   ['hook.py', 'eval("1")'],

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { generalCode } from '../../../src/doctor/analysis/scripts/general.ts';
 import { Disk } from '../../../src/doctor/disk.ts';
 import { Sources } from '../../../src/doctor/simulation/interpreters.ts';
-import { outcomesOf } from '../../../src/doctor/simulation/outcomes.ts';
+import { outcomesOf, runIn } from '../../../src/doctor/simulation/outcomes.ts';
 
 const COMMANDS = ['git push -f origin main', 'git commit -m "a b" && rm -r /x', "cd a\n  psql -c 'DROP\\n' | tee", ''];
 const payloadOf = (command) =>
@@ -15,7 +15,9 @@ function simulated(script, payload) {
   const inline = { ...generalCode('', script), file: undefined, language: 'shell' };
   const hookCode = { inline, hook: { client: 'codex' }, command: { variables: new Map() } };
   const setting = { hookCode, project: tmpdir(), sources: new Sources(new Disk(), []) };
-  return [...outcomesOf(setting, payload, new Map())].map((each) => each && [each.output.code, each.output.stdout]);
+  return [...outcomesOf((fixed) => runIn(setting, payload, fixed), new Map())].map(
+    (each) => each && [each.output.code, each.output.stdout],
+  );
 }
 
 const START = 'in=$(cat); c=$(echo "$in" | jq -r ".tool_input.command // empty")\n';

@@ -1,7 +1,9 @@
 // The files that a program uses, and the commands that it runs.
 
 import { isKnown, UNIQUE, UNKNOWN } from '../../../shell/values.js';
+import { groupBy } from '../../../support/json.js';
 import { basename } from '../../../support/path.js';
+import { memoised } from '../../context.js';
 import { type FileUse, type ProgramRun, TEMPORARY_FOLDER } from '../scripts/code.js';
 import type { Flow } from './flow.js';
 import { variablesIn } from './input.js';
@@ -31,17 +33,28 @@ function fileCall(call: NodeOf<'call'>, flow: Flow): { name: string; path?: Node
   return { name: `.${writtenKeyOf(call.callee)}`, path: call.callee.object, mode: mode ?? call.args[0] };
 }
 
+const assignments = memoised((places: readonly PlacedNode[]) =>
+  groupBy(
+    places.flatMap(({ node }) => (node.kind === 'assign' ? node : [])),
+    ({ target }) => (target.kind === 'name' ? target.name : undefined),
+  ),
+);
+
 const assignedTo = (name: string, places: readonly PlacedNode[]) =>
-  places.flatMap(({ node }) =>
-    node.kind === 'assign' && node.target.kind === 'name' && node.target.name === name ? [node.value] : [],
-  );
+  (assignments(places).get(name) ?? []).map(({ value }) => value);
 
 /** Whether a path is built on a name that no other process has, here or in a variable. */
-function isUnique(path: Node | undefined, places: readonly PlacedNode[], flow: Flow, depth = 3): boolean {
-  const isSetSo = (name: string) => assignedTo(name, places).some((value) => isUnique(value, places, flow, depth - 1));
-  return descendants(path ? [path] : []).some((node) =>
-    node.kind === 'name' ? depth > 0 && isSetSo(node.name) : calls(node, flow, MAKES_UNIQUE_NAME),
-  );
+function isUnique(path: Node | undefined, places: readonly PlacedNode[], flow: Flow): boolean {
+  const seen = new Set<string>();
+  let nodes = descendants(path ? [path] : []);
+  for (let depth = 0; depth <= 3; depth += 1) {
+    if (nodes.some((node) => calls(node, flow, MAKES_UNIQUE_NAME))) return true;
+    const names = nodes.flatMap((node) =>
+      node.kind === 'name' && !seen.has(node.name) && seen.add(node.name) ? node.name : [],
+    );
+    nodes = descendants(names.flatMap((name) => assignedTo(name, places)));
+  }
+  return false;
 }
 
 /** The text of a path that is joined to no folder, here or in a variable. */

@@ -43,8 +43,8 @@ function exitsWith(
   }));
 }
 
-/** Whether a handler may get what is thrown here: one around it, around any call of the program's functions, or of the process. */
-function mayBeCaught({ frame, inTry }: PlacedNode, places: readonly PlacedNode[], flow: Flow): boolean {
+/** Whether a handler may get what is thrown at a place: one around it, around any call of the program's functions, or of the process. */
+function catcher(places: readonly PlacedNode[], flow: Flow): (thrown: PlacedNode) => boolean {
   const handlesCalls = ({ node, inTry: isTried }: PlacedNode) =>
     node.kind === 'call' &&
     ((node.callee.kind === 'member' && writtenKeyOf(node.callee) === 'catch') ||
@@ -52,7 +52,8 @@ function mayBeCaught({ frame, inTry }: PlacedNode, places: readonly PlacedNode[]
   const handlesAll = ({ node }: PlacedNode) =>
     (node.kind === 'literal' && node.value === 'uncaughtException') ||
     (node.kind === 'member' && writtenKeyOf(node) === 'excepthook');
-  return inTry || places.some(handlesAll) || (frame.parent !== undefined && places.some(handlesCalls));
+  const [isAllHandled, areCallsHandled] = [places.some(handlesAll), places.some(handlesCalls)];
+  return ({ frame, inTry }) => inTry || isAllHandled || (frame.parent !== undefined && areCallsHandled);
 }
 
 /**
@@ -77,10 +78,11 @@ function isExitCaught(
 }
 
 export function exitsOf(places: readonly PlacedNode[], flow: Flow): Located<Exit>[] {
+  const mayBeCaught = catcher(places, flow);
   const mayCatch = places.some(({ exitHandler }) => exitHandler);
   return places.flatMap((place) => {
     const { node, frame, inHandler } = place;
-    if (node.kind === 'throw' && node.value && !calls(node.value, flow, EXITS) && !mayBeCaught(place, places, flow))
+    if (node.kind === 'throw' && node.value && !calls(node.value, flow, EXITS) && !mayBeCaught(place))
       return { module: frame.module, fact: { code: 1, ...positionOf(place), inHandler, isIndirect: true } };
     if (node.kind === 'call' && calls(node, flow, EXITS)) {
       const isCaught = mayCatch && !calls(node, flow, /^os\._exit$/) && isExitCaught(place, places, flow);

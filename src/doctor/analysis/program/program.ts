@@ -20,7 +20,7 @@ import type { Module } from './values.js';
 /** A hook that imports more than this is an application, of which only the nearest parts are followed. */
 const MODULE_LIMIT = 40;
 
-function withoutComments({ text, tree }: Module): string {
+export function withoutComments({ text, tree }: Module): string {
   let [bare, from] = ['', 0];
   for (const { start, end } of tree.comments.toSorted((a, b) => a.start - b.start)) {
     if (start < from) continue;
@@ -83,11 +83,17 @@ export class ProgramReader {
     );
   }
 
-  /** The script's own code comes first. `underNode` is false for runners such as bun, which take more than Node does. */
-  read(file: string | undefined, text: string, language: Language, underNode = false): [Code, ...Code[]] {
+  /** A program as it is written, without the analysis of its values, which takes most of the time. */
+  outline(file: string | undefined, text: string, language: Language, underNode = false) {
     const entry = this.parse(file, text, language, file && underNode ? isModule(file, this.disk) : undefined);
     const roots = file && language === 'python' ? pythonRoots(file, text, this.disk) : [];
-    const flow = new Flow(entry, this.loader(entry, roots));
+    return { entry, roots, load: this.loader(entry, roots) };
+  }
+
+  /** The script's own code comes first. `underNode` is false for runners such as bun, which take more than Node does. */
+  read(file: string | undefined, text: string, language: Language, underNode = false): [Code, ...Code[]] {
+    const { entry, roots, load } = this.outline(file, text, language, underNode);
+    const flow = new Flow(entry, load);
     const places = placesOf(flow);
     const { prints, replies } = outputOf(places, flow);
     const [exits, reads, variables] = [

@@ -59,7 +59,7 @@ function pythonFunction([body, ...parameters]: (Step | undefined)[], scope: Scop
     if (args.length > 0) machine.raise('TypeError', 'too many arguments');
     yields ??= body && isGenerator(body);
     return yields
-      ? iterator(yielded(inner, true, () => resultOf(body, inner, evaluator)))
+      ? iterator(yielded(inner, machine, true, () => resultOf(body, inner, evaluator)))
       : resultOf(body, inner, evaluator);
   };
 }
@@ -76,7 +76,7 @@ const javascriptFunction =
     }
     const [steps] = operandsOf(body, 'async') ?? [];
     return steps
-      ? evaluator.surroundings.events.promised(() => resultOf(steps, inner, evaluator))
+      ? evaluator.surroundings.events.called(() => resultOf(steps, inner, evaluator))
       : resultOf(body, inner, evaluator);
   };
 

@@ -10,7 +10,7 @@ import { operate } from './operators.js';
 import type { Scope } from './scope.js';
 import { Jump, STATEMENTS } from './statements.js';
 import { exact, operandsOf } from './steps.js';
-import { isA, isNothing, listed, Table, Thrown, Unknown, type Value } from './values.js';
+import { isA, isNothing, listed, NO_NAMES, Table, Thrown, Unknown, type Value } from './values.js';
 
 /** An operation that decides for itself which operands are evaluated. An operand that is left out is undefined. */
 export type Form = (operands: (Step | undefined)[], scope: Scope, evaluator: Evaluator) => Value;
@@ -23,13 +23,19 @@ export interface Surroundings {
 
 const DEEPEST = 400;
 
+const pairsIn = ([first, ...rest]: Value[], machine: Machine): [Value, Value][] =>
+  rest.length > 0 ? [[first, rest[0]]] : first ? pairsOf(first, machine) : [];
+
 const table =
   (type: string): Form =>
   (entries, scope, evaluator) => {
     const { machine } = evaluator;
     const made = new Table(type);
-    for (const entry of entries)
-      for (const [key, value] of evaluator.pairs(entry, scope)) store(made, key, value, machine);
+    const parts = entries.map((entry) => evaluator.entry(entry, scope));
+    // What is spread from an unknown value may replace any member.
+    if (parts.some(([first, ...rest]) => rest.length === 0 && first instanceof Unknown))
+      return machine.unknown(parts.flat());
+    for (const part of parts) for (const [key, value] of pairsIn(part, machine)) store(made, key, value, machine);
     return made;
   };
 
@@ -92,7 +98,11 @@ const EXPRESSIONS: Record<string, Form> = {
     const module = evaluator.evaluate(source, scope);
     return isA(module, 'module') ? memberOf(module, 'default', evaluator.machine) : module;
   },
-  await: ([promise], scope, evaluator) => evaluator.surroundings.events.wait(evaluator.evaluate(promise, scope)),
+  await([source], scope, evaluator) {
+    const { events } = evaluator.surroundings;
+    const promise = evaluator.evaluate(source, scope);
+    return events.awaited(() => events.wait(promise));
+  },
   update([sign, target, source], scope, evaluator) {
     const { machine } = evaluator;
     const operator = String(evaluator.evaluate(sign, scope));
@@ -105,6 +115,8 @@ const EXPRESSIONS: Record<string, Form> = {
     return value;
   },
 };
+
+let forms: Map<string, Form> | undefined;
 
 type Mode = 'set' | 'let' | 'var';
 
@@ -135,10 +147,12 @@ export class Evaluator {
   /** Gives the value of the last statement. */
   run(steps: readonly (Step | undefined)[], scope: Scope): Value {
     for (const step of steps) {
-      const [name, routine] = operandsOf(step, 'hoisted') ?? [];
-      if (name) this.bind(name, this.evaluate(routine, scope), scope, 'let');
+      const hoisted = operandsOf(step, 'hoisted');
+      if (hoisted) this.bind(hoisted[0], this.evaluate(hoisted[1], scope), scope, 'let');
     }
-    return steps.reduce<Value>((_, step) => this.evaluate(step, scope), undefined);
+    let value: Value;
+    for (const step of steps) value = this.evaluate(step, scope);
+    return value;
   }
 
   holds(test: Step | undefined, scope: Scope): boolean {
@@ -151,18 +165,24 @@ export class Evaluator {
     return memberOf(owner, this.evaluate(key, scope), this.machine);
   }
 
-  /** A key with its value, or all that are spread from one value. */
-  pairs(entry: Step | undefined, scope: Scope): [Value, Value][] {
-    const values = this.values(operandsOf(entry, 'entry') ?? [], scope);
-    return values.length > 1 ? [[values[0], values[1]]] : values[0] ? pairsOf(values[0], this.machine) : [];
+  /** A key with its value, or one value that is spread. */
+  entry(step: Step | undefined, scope: Scope): Value[] {
+    return this.values(operandsOf(step, 'entry') ?? [], scope);
   }
 
   call(callee: Value, args: (Step | undefined)[], scope: Scope, self?: Value): Value {
+    if (!args.some((each) => operandsOf(each, 'entry')))
+      return this.machine.call(callee, this.values(args, scope), NO_NAMES, self);
     const values = this.values(
       args.filter((each) => !operandsOf(each, 'entry')),
       scope,
     );
-    return this.machine.call(callee, values, new Map(args.flatMap((each) => this.pairs(each, scope))), self);
+    return this.machine.call(
+      callee,
+      values,
+      new Map(args.flatMap((each) => pairsIn(this.entry(each, scope), this.machine))),
+      self,
+    );
   }
 
   bind(pattern: Step | undefined, value: Value, scope: Scope, mode: Mode): void {
@@ -177,7 +197,7 @@ export class Evaluator {
         : mode === 'set'
           ? (scope.holderOf(name) ?? scope.module)
           : scope;
-      (home.borrowed.get(name) ?? home).variables.set(name, value);
+      (home.borrowed?.get(name) ?? home).variables.set(name, value);
     } else if (target?.kind === 'member')
       store(this.evaluate(target.object, scope), this.evaluate(target.key, scope), value, machine);
     else if (target?.kind === 'operation') this.destructure(target, value, scope, mode);
@@ -212,28 +232,31 @@ export class Evaluator {
   }
 
   private values(steps: readonly (Step | undefined)[], scope: Scope): Value[] {
-    return this.machine.bounded(
-      steps.flatMap((step) => {
-        const [spread] = operandsOf(step, 'spread') ?? [];
-        return spread ? this.machine.items(this.evaluate(spread, scope)) : [this.evaluate(step, scope)];
-      }),
-    );
+    let values: Value[] = [];
+    for (const step of steps) {
+      const spread = operandsOf(step, 'spread');
+      if (spread) values = this.machine.bounded(values.concat(this.machine.items(this.evaluate(spread[0], scope))));
+      else values.push(this.evaluate(step, scope));
+    }
+    return values;
   }
 
   private compute(step: Step, scope: Scope): Value {
     const { machine } = this;
     switch (step.kind) {
       case 'operation': {
-        const form =
-          listed(EXPRESSIONS, step.operator) ?? listed(STATEMENTS, step.operator) ?? listed(DEFINITIONS, step.operator);
+        forms ??= new Map(Object.entries({ ...DEFINITIONS, ...STATEMENTS, ...EXPRESSIONS }));
+        const form = forms.get(step.operator);
         return form
           ? form(step.operands, scope, this)
           : operate(step.operator, this.values(step.operands, scope), machine);
       }
       case 'literal':
         return step.value;
-      case 'name':
-        return scope.holderOf(step.name) ? scope.get(step.name) : this.surroundings.global(step.name, scope);
+      case 'name': {
+        const holder = scope.holderOf(step.name);
+        return holder ? holder.variables.get(step.name) : this.surroundings.global(step.name, scope);
+      }
       case 'member':
         return this.member(this.evaluate(step.object, scope), step.key, scope);
       case 'text':

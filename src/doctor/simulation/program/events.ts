@@ -1,7 +1,8 @@
 // Node's event loop. An `await` runs the waiting events until its promise is settled, and does not return to its caller first.
+// Where that order could be seen, the program is not followed.
 
 import type { Machine } from './machine.js';
-import { type Callable, type Members, object, type Table, Thrown, type Value } from './values.js';
+import { type Callable, Exited, type Members, object, type Table, Thrown, type Value } from './values.js';
 
 interface Promised {
   outcome?: { value: Value } | Thrown;
@@ -14,11 +15,13 @@ export class Events {
   /** A hook's input is there at once, so timers come last. */
   private readonly timers = new Map<Value, { delay: number; fire(): unknown }>();
   private readonly promises = new Map<Value, Promised>();
+  private awaits = 0;
 
   constructor(private readonly machine: Machine) {}
 
   private next(): boolean {
     this.machine.world.step();
+    this.machine.isAhead = false;
     const [timer] = this.queue.length > 0 ? [] : [...this.timers].sort(([, a], [, b]) => a.delay - b.delay);
     if (timer) this.timers.delete(timer[0]);
     const task = timer?.[1].fire ?? this.queue.shift();
@@ -42,6 +45,30 @@ export class Events {
     while (!promise.outcome) if (!this.next()) this.machine.unsupported('a promise that is never settled');
     if (promise.outcome instanceof Thrown) throw promise.outcome;
     return promise.outcome.value;
+  }
+
+  /** An `await`, or a `for await`, of what some work gives. */
+  awaited<T>(work: () => T): T {
+    this.awaits += 1;
+    this.machine.isAhead = false;
+    return work();
+  }
+
+  /** A call of an async function. An exit after an `await` is put off, since the caller goes on first. */
+  called(body: () => Value): Table {
+    const { awaits, machine } = this;
+    return this.promise((settle) => {
+      try {
+        settle(body);
+      } catch (exit) {
+        if (!(exit instanceof Exited) || this.awaits === awaits) throw exit;
+        machine.expectOrder();
+        this.queue.unshift(() => {
+          throw exit;
+        });
+      }
+      machine.isAhead ||= this.awaits > awaits;
+    });
   }
 
   promised(work: () => Value): Table {
@@ -131,7 +158,7 @@ export class Events {
     const stream: Table = object(
       'stream',
       { on, once: on, resume: flow, setEncoding: same, close: same, pause: same, ...members },
-      { iterate: pieces },
+      { iterate: () => this.awaited(pieces) },
     );
     return stream;
   }

@@ -329,7 +329,7 @@ export function javascript(machine: Machine, events: Events, load: (name: string
   };
   return {
     global(name, { code }) {
-      const [file = '', isMain] = [code.file, code.program?.module === entry.program?.module];
+      const [file = '', isMain] = [code.file, code === entry];
       if (name === 'module') return isMain ? main : object('object');
       if (name === '__filename' || name === '__dirname') return name === '__filename' ? file : dirname(file);
       if (name === 'import.meta')

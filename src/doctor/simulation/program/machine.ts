@@ -36,6 +36,10 @@ export class Machine {
   readonly none: null | undefined;
   /** The files that the program has written. */
   readonly written = new Set<string>();
+  /** Code has been run before its turn: the rest of an async function. Its caller has yet to wait. */
+  isAhead = false;
+  /** How often the program has printed. */
+  prints = 0;
   private readonly errorTypes = new Map<string, Table>();
   private readonly payloadWords: string[];
   /** A text may hold an unknown part that depends on the payload. */
@@ -58,6 +62,11 @@ export class Machine {
 
   unsupported(what: string): never {
     throw new Unsupported(what);
+  }
+
+  /** For what would really happen before the code that has been run ahead. */
+  expectOrder(): void {
+    if (this.isAhead) this.unsupported('an effect before an async function has ended');
   }
 
   bounded<T extends { length: number }>(value: T): T {
@@ -123,7 +132,10 @@ export class Machine {
     if (typeof value === 'string')
       return (
         (this.hasMixedPayload && !isKnown(value)) ||
-        this.payloadWords.some((word) => value.toLowerCase().split(/\W/).includes(word))
+        value
+          .toLowerCase()
+          .split(/\W/)
+          .some((word) => this.payloadWords.includes(word))
       );
     const parts = value instanceof Table ? (value.text ?? [...value.entries.values()]) : value;
     if (typeof parts === 'string') return this.isFromPayload(parts);
@@ -239,6 +251,8 @@ export class Machine {
   }
 
   print(stream: 'stdout' | 'stderr', text: string): null | undefined {
+    this.expectOrder();
+    this.prints += 1;
     this.process[stream]({ text, place: this.place });
     return this.none;
   }

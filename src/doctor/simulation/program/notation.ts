@@ -29,15 +29,21 @@ export const formatted = (value: Value, format: string, machine: Machine) =>
 export function parseJson(source: Value, machine: Machine): Value {
   if (isVague(source)) return machine.unknown([source]);
   const text = machine.isPython ? machine.string(source) : machine.text(source);
-  const revive = (_: string, value: Value) =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? new Table(machine.isPython ? 'dict' : 'object', new Map(Object.entries(value)))
-      : value;
+  const revive = (value: Value): Value => {
+    machine.world.step();
+    if (!value || typeof value !== 'object') return value;
+    if (Array.isArray(value)) return value.map(revive);
+    const table = new Table(machine.isPython ? 'dict' : 'object');
+    for (const [key, each] of Object.entries(value)) table.entries.set(key, revive(each));
+    return table;
+  };
+  let parsed: Value;
   try {
-    return JSON.parse(text, revive);
+    parsed = JSON.parse(text);
   } catch {
     return machine.raise(machine.isPython ? 'JSONDecodeError' : 'SyntaxError', 'the text is not valid JSON');
   }
+  return revive(parsed);
 }
 
 /** `separators` come after an item and after a key. */

@@ -1,28 +1,9 @@
-// Regular expressions: how one is run within a time limit, and JavaScript's own.
+// Regular expressions: how one is run, and JavaScript's own.
 
-import { type Context, createContext, Script } from 'node:vm';
 import type { Machine } from './machine.js';
 import { extras, fieldOf, isA, isVague, object, type Table, type Value } from './values.js';
 
 export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&');
-
-const LONGEST_SEARCH_MS = 1000;
-let watch: { script: Script; context: Context } | undefined;
-const tooSlow = new Set<string>();
-
-/** A repeated group can backtrack for ever. Only a script's timeout can stop that, so the search is called from one. */
-function limited<T>({ source }: RegExp, text: string, search: () => T, machine: Machine): T {
-  if (text.length < 200 && !/\)[*+{]|([*+].*){6}/.test(source)) return search();
-  if (tooSlow.has(source)) machine.unsupported('a slow pattern');
-  watch ??= { script: new Script('search()'), context: createContext() };
-  watch.context.search = search;
-  try {
-    return watch.script.runInContext(watch.context, { timeout: LONGEST_SEARCH_MS });
-  } catch {
-    tooSlow.add(source);
-    return machine.unsupported('a slow pattern');
-  }
-}
 
 /** The first match from `lastIndex` on, or with `isAll`, every match. `written` is the pattern as its author wrote it. */
 export function matchesOf(
@@ -32,11 +13,9 @@ export function matchesOf(
   isAll: boolean,
   machine: Machine,
 ): RegExpExecArray[] {
-  const search = () =>
-    isAll
-      ? [...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))]
-      : [pattern.exec(text)].filter((each) => each !== null);
-  const found = limited(pattern, text, search, machine);
+  const found = isAll
+    ? [...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))]
+    : [pattern.exec(text)].filter((each) => each !== null);
   machine.tested(text, written, found.length > 0);
   return found;
 }
@@ -104,13 +83,7 @@ export function patternMethod(name: string) {
     const own = isA(given, 'regex') ? compiled.get(given) : undefined;
     if (!own && !isLiteral) machine.unsupported(`${name} with a text`);
     const pattern = new RegExp(own ?? escaped(machine.string(given)));
-    if (name === 'split')
-      return limited(
-        pattern,
-        text,
-        () => text.split(pattern, second === undefined ? undefined : Number(second)),
-        machine,
-      );
+    if (name === 'split') return text.split(pattern, second === undefined ? undefined : Number(second));
     const matches = matchesOf(pattern, pattern.source, text, pattern.global || name.endsWith('All'), machine);
     if (name === 'search') return matches[0]?.index ?? -1;
     if (name === 'matchAll') return matches.map(matchValue);

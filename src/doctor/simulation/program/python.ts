@@ -200,7 +200,7 @@ export function python(machine: Machine): Runtime {
     object('library', {}, { missing: (key) => unmodelled(`${name}.${key}`), call: () => machine.unsupported(name) });
   return {
     global(name, { code }) {
-      if (name === '__name__') return code.program?.module === place.code.program?.module ? '__main__' : 'module';
+      if (name === '__name__') return code === place.code ? '__main__' : 'module';
       if (name === '__file__') return code.file;
       if (/^(IO|Environment)Error$/.test(name)) return machine.errorType('OSError');
       return /(Error|Exception|Interrupt|Warning)$|^(SystemExit|StopIteration)$/.test(name)

@@ -1,10 +1,11 @@
 // Simulates a Python, JavaScript or TypeScript program, with the modules that it imports.
 
 import { dirname, join } from '../../../support/path.js';
+import type { Loader } from '../../analysis/program/flow.js';
 import { EXPORTS } from '../../analysis/program/tree.js';
 import type { Module } from '../../analysis/program/values.js';
 import type { Code } from '../../analysis/scripts/code.js';
-import { type Ending, type Process, Unsupported, type World } from '../world.js';
+import type { Ending, Process, World } from '../world.js';
 import { Evaluator } from './evaluate.js';
 import { Events } from './events.js';
 import { javascript } from './javascript.js';
@@ -23,14 +24,23 @@ export interface Runtime {
   library(name: string): Value;
 }
 
+export interface Outline {
+  entry: Module;
+  load: Loader;
+}
+
 class Program {
   private readonly events: Events;
   private readonly runtime: Runtime;
   private readonly evaluator: Evaluator;
   private readonly modules = new Map<Module, Scope>();
+  private readonly moduleOf = new Map<Code, Module>();
   private readonly libraries = new Map<string, Value>();
 
-  constructor(private readonly machine: Machine) {
+  constructor(
+    private readonly machine: Machine,
+    private readonly outline: Outline,
+  ) {
     this.events = new Events(machine);
     this.runtime = machine.isPython
       ? python(machine)
@@ -57,11 +67,8 @@ class Program {
     if (known) return known;
     if (module.tree.error) this.machine.unsupported('code that does not parse');
     const { file, text } = module;
-    const isOwn = from.program?.module === module;
-    const scope = new Scope(
-      'module',
-      isOwn ? from : { ...from, file, text, bare: text, program: from.program && { ...from.program, module } },
-    );
+    const scope = new Scope('module', module === this.outline.entry ? from : { ...from, file, text, bare: text });
+    this.moduleOf.set(scope.code, module);
     this.modules.set(module, scope);
     try {
       this.evaluator.run(module.tree.body.written, scope);
@@ -73,7 +80,7 @@ class Program {
 
   private load(name: string, from: Code, part?: string): Value {
     const { machine, libraries } = this;
-    const module = from.program?.flow.load(from.program.module, name, part);
+    const module = this.outline.load(this.moduleOf.get(from) ?? this.outline.entry, name, part);
     if (!module && /^[./].*\.json$/.test(name))
       return parseJson(readFile(name.startsWith('/') ? name : join(dirname(from.file ?? ''), name), machine), machine);
     if (!module) {
@@ -101,7 +108,7 @@ class Program {
   run(): Ending {
     const { machine } = this;
     const { code } = machine.place;
-    const scope = this.enter(code.program?.module ?? machine.unsupported('code without a tree'), code);
+    const scope = this.enter(this.outline.entry, code);
     this.events.finish();
     const status = machine.isPython ? 0 : fieldOf(this.runtime.global('process', scope), 'exitCode');
     return { status: machine.number(status ?? 0), place: { code, start: Math.max(0, code.text.trimEnd().length - 1) } };
@@ -119,14 +126,14 @@ function endingOf({ value, place }: Thrown, machine: Machine): Ending {
 }
 
 /** `process.args` are the arguments after the script's name. */
-export function runProgram(code: Code, process: Process, world: World): Ending {
+export function runProgram(code: Code, outline: Outline, process: Process, world: World): Ending {
   const machine = new Machine({ code, start: 0 }, { ...process, env: { ...process.env } }, world);
   try {
-    return new Program(machine).run();
+    return new Program(machine, outline).run();
   } catch (end) {
+    if (end instanceof Exited || end instanceof Thrown) machine.expectOrder();
     if (end instanceof Exited) return { status: end.status & 255, place: end.place };
     if (end instanceof Thrown) return endingOf(end, machine);
-    // A value that holds itself, or that is larger than the host allows.
-    throw end instanceof RangeError ? new Unsupported(end.message) : end;
+    throw end;
   }
 }

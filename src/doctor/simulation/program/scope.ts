@@ -5,7 +5,7 @@ import type { Value } from './values.js';
 export class Scope {
   readonly variables = new Map<Value, Value>();
   /** The names that Python's `global` and `nonlocal` lend from another scope. */
-  readonly borrowed = new Map<string, Scope>();
+  borrowed?: Map<string, Scope>;
 
   constructor(
     readonly type: 'module' | 'function' | 'class' | 'block',
@@ -18,7 +18,7 @@ export class Scope {
   }
 
   holderOf(name: string): Scope | undefined {
-    return this.borrowed.get(name) ?? (this.variables.has(name) ? this : this.parent?.holderOf(name));
+    return this.borrowed?.get(name) ?? (this.variables.has(name) ? this : this.parent?.holderOf(name));
   }
 
   get(name: string): Value {

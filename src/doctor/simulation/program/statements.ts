@@ -1,12 +1,12 @@
 // Loops, handlers and the other statements that steer a program.
 
 import type { Step } from '../../analysis/program/tree.js';
-import { Unsupported } from '../world.js';
 import { pairsOf } from './collections.js';
 import type { Evaluator, Form } from './evaluate.js';
+import type { Machine } from './machine.js';
 import type { Scope } from './scope.js';
 import { exact, operandsOf } from './steps.js';
-import { Exited, isA, iterator, setOf, Table, Thrown, Unknown, type Value } from './values.js';
+import { isA, iterator, setOf, Table, Thrown, Unknown, type Value } from './values.js';
 
 export class Jump {
   constructor(
@@ -32,16 +32,17 @@ const jump =
     throw new Jump(type, evaluator.evaluate(value, scope));
   };
 
-/** What some work yields. A generator is run to its end at once, so an exception may come earlier than it really would. */
-export function yielded(scope: Scope, isLazy: boolean, work: () => unknown): Value[] {
+/** What some work yields. A generator is run to its end at once, so it is followed only if nothing could show that. */
+export function yielded(scope: Scope, machine: Machine, isLazy: boolean, work: () => unknown): Value[] {
   const items: Value[] = [];
+  const { prints } = machine;
   scope.variables.set('#yielded', items);
   try {
     work();
   } catch (error) {
-    throw isLazy && error instanceof Thrown ? new Unsupported('an exception in a generator') : error;
+    throw isLazy ? machine.unsupported('a generator that does not end well') : error;
   }
-  return items;
+  return isLazy && machine.prints > prints ? machine.unsupported('a generator that prints') : items;
 }
 
 const yielding =
@@ -71,6 +72,7 @@ function handle(thrown: Thrown, handlers: (Step | undefined)[], scope: Scope, ev
 const borrow =
   (lender: (scope: Scope, name: string) => Scope | undefined): Form =>
   (names, scope, evaluator) => {
+    scope.function.borrowed ??= new Map();
     for (const name of names.map((each) => String(evaluator.evaluate(each, scope))))
       scope.function.borrowed.set(name, lender(scope, name) ?? scope.module);
     return null;
@@ -110,7 +112,7 @@ export const STATEMENTS: Record<string, Form> = {
   },
   collect([kind, loop], scope, evaluator) {
     const [type, inner] = [evaluator.evaluate(kind, scope), scope.inner('block')];
-    const items = yielded(inner, type === 'iterator', () => evaluator.evaluate(loop, inner));
+    const items = yielded(inner, evaluator.machine, type === 'iterator', () => evaluator.evaluate(loop, inner));
     if (type === 'dict') return new Table(type, new Map(pairsOf(items, evaluator.machine)));
     return type === 'set' ? setOf(items) : type === 'iterator' ? iterator(items) : items;
   },
@@ -144,7 +146,7 @@ export const STATEMENTS: Record<string, Form> = {
     try {
       attempt();
     } catch (error) {
-      if (!(error instanceof Exited || error instanceof Error)) evaluator.evaluate(last, scope);
+      if (error instanceof Thrown || error instanceof Jump) evaluator.evaluate(last, scope);
       throw error;
     }
     return evaluator.evaluate(last, scope);

@@ -56,7 +56,9 @@ export class Exited {
 }
 
 export function object(type: string, members: Members = {}, traits: Partial<Table> = {}): Table {
-  return Object.assign(new Table(type, new Map(Object.entries(members))), traits);
+  const table = new Table(type);
+  for (const key of Object.keys(members)) table.entries.set(key, members[key]);
+  return Object.assign(table, traits);
 }
 
 const tuples = new WeakSet<Value[]>();
@@ -73,7 +75,7 @@ export const extras = new WeakMap<Value[], Members>();
 export const iterator = (items: Value[]) => object('iterator', { '#left': items }, { iterate: () => items.splice(0) });
 export const setOf = (items: Value[]) => new Table('set', new Map(items.map((item) => [item, item])));
 export const isA = <Type extends string>(value: Value, ...types: Type[]): value is Table & { type: Type } =>
-  value instanceof Table && types.some((type) => type === value.type);
+  value instanceof Table && (types as string[]).includes(value.type);
 export const isNothing = (value: Value) => value === null || value === undefined;
 export const fieldOf = (owner: Value, key: string) => (owner instanceof Table ? owner.entries.get(key) : undefined);
 export const listed = <T>(table: Record<string, T>, key: string) =>
