@@ -15,6 +15,7 @@ import { ofRepository, withoutUser } from './ci.js';
 import { inFolder, withVariables } from './commands.js';
 import { type DoctorContext, declaredHooks, readContext } from './context.js';
 import { Disk } from './disk.js';
+import { dormantFindings } from './dormant.js';
 import type { Finding } from './finding.js';
 import { leadsOutOf } from './fix.js';
 import { folded } from './fold.js';
@@ -28,7 +29,8 @@ import type { Reach } from './sources.js';
 
 async function check(context: DoctorContext): Promise<Finding[]> {
   const evidence = await gatherEvidence(context.plan ?? { scope: context.scope, chains: {}, plugins: [] });
-  return runRules(RULES, { ...context, evidence, atSessionStart: false });
+  const given = { ...context, evidence, atSessionStart: false };
+  return [...(await runRules(RULES, given)), ...(await dormantFindings(given))].sort(byUrgency);
 }
 
 const withFixes = (findings: readonly Finding[], change: (fix: string) => string) =>

@@ -276,7 +276,7 @@ function scriptName(command: HookCommand | undefined): string | undefined {
   return /(?:^|[\\/])([^\\/$]+)$/.exec(path)?.[1] ?? (launch?.path && basename(launch.path));
 }
 
-function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {
+export function entryHook(entry: PlacedRegistration, source: LoadedClientFile, around: HookSurroundings): FoundHook {
   const { client, plugin, component } = source;
   const { handler, matcher, groupFields } = entry;
   const { command: line, args, timeout, type, shell } = withoutPowerShellPart(handler);

@@ -20,6 +20,8 @@ export function isCheck(words: readonly string[]): boolean {
 /** A command that is written out as a text or a list for the program's own runner, or as a line of PowerShell. */
 const WRITTEN_OUT = /\(\s*\[((?:\s*["'][^"'\n]*["']\s*,?)+)[^\]]*\]|\(\s*f?["'`]([^"'`\n]+)/g;
 const LINE_OF_POWERSHELL = /^[ \t]*(?:\$\w+ *= *)?(?:& *)?(.+)/gm;
+/** A check that is used as a library. */
+const IN_PROCESS = /\b(?:new |start)?(ESLint|Vitest|pytest(?=\.main))(?:\.main)?\(/g;
 const STARTS_PROGRAMS = /\b(subprocess|child_process)\b/;
 
 /** The checks that some code starts, by itself or through a function that it hands the command to. */
@@ -41,5 +43,9 @@ export function checksIn({ runs, bare, trace, program, file = '' }: Code, all: r
       whole,
     }))
     .filter(({ isCommand, whole }) => isCommand && !/--(fix|write)/.test(whole));
-  return [...runs, ...written].filter(({ words }) => isCheck(words));
+  const inProcess = [...(program ? bare.matchAll(IN_PROCESS) : [])].map(({ 1: name = '', index }) => ({
+    words: [name.toLowerCase()],
+    start: index,
+  }));
+  return [...runs, ...written, ...inProcess].filter(({ words }) => isCheck(words));
 }

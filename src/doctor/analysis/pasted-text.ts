@@ -14,6 +14,8 @@ const RUNNER =
 const FREE_FIELD = /^(command|prompt|content|new_string|stdout|stderr|error|last_assistant_message)$/;
 const ESCAPES =
   /\b(sed|tr|awk|wc|cut|python3?(?! -m)|node|perl|base64)\b|\bgrep +-\w*[co]|\bjq\b.*(-\w*[Rs]|@json|tojson)|\$\{\w+\/\/|[eE]scape|ESCAPE|json|JSON/;
+/** A one-line program that prints a field of its input as it is. */
+const ONLY_EXTRACTS = /^(?!.*(dumps|stringify|replace|\| *(sed|tr)\b)).*(json\.loads?|JSON\.parse)\(/;
 
 /** These pass on several whole lines as they are. */
 const KEEPS_LINES = /^(e?grep(?!.* -\w*[coqm])|(head|tail)(?! (-n ?|-)1$)|sort|uniq)( |$)/;
@@ -34,7 +36,8 @@ function holdsFreeText(name: string, code: Code, depth = 2): boolean {
   const { trace, bare, reads } = code;
   const calls = trace?.calls ?? [];
   const assignments = bare.match(new RegExp(`\\b${name}\\+?=.*`, 'g')) ?? [];
-  if (assignments.some((line) => ESCAPES.test(line.replace(/\$\{?\w*json\w*/gi, '')))) return false;
+  const escapes = (line: string) => !ONLY_EXTRACTS.test(line) && ESCAPES.test(line.replace(/\$\{?\w*json\w*/gi, ''));
+  if (assignments.some(escapes)) return false;
   const hasLineBreak = new RegExp(`\\b${name}\\+?=("[^"\\n(\\\\]*\\n|.*\\$'\\\\n')`).test(bare);
   const isFree = calls
     .filter(({ capturedBy }) => capturedBy === name)

@@ -31,7 +31,11 @@ function wrongValue(
   if (value === null) return voidsReplies && !replyFault && type !== 'any' ? flaw('Leave the key out.') : undefined;
   if (type === 'boolean' && typeof value === 'string' && value) return flaw('Write true or false, without quotes.');
   if (typeof type === 'string' || !value || type.includes(String(value))) return undefined;
-  return flaw(`Write ${type.map((each) => `"${each}"`).join(' or ')}, or leave it out.`);
+  return {
+    ...flaw(`Write ${type.map((each) => `"${each}"`).join(' or ')}, or leave it out.`),
+    // Without a decision, the client goes ahead too.
+    isHarmless: !voidsReplies && key === 'decision' && /^(allow|approve)$/.test(String(value)),
+  };
 }
 
 const NAMES_MESSAGE =

@@ -1,7 +1,7 @@
 // Output that goes to the user, or to a terminal, where the agent was meant.
 
 import { rulesOf } from '../../model/events.js';
-import { ORDERS } from '../../records/unheard.js';
+import { ADVISES, ORDERS } from '../../records/unheard.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { refusalIn } from './blocking.js';
@@ -16,7 +16,7 @@ const ASKS_FOR_EDIT =
 
 /** Only the agent would be told this. */
 const FOR_THE_AGENT =
-  /\b([Aa]sk|[Tt]ell|[Ii]nform|[Rr]emind|[Nn]otify) the user\b|\b[Bb]efore (you )?(respond|answer)\w*|\b[Rr]e-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
+  /\b([Aa]sk|[Tt]ell|[Ii]nform|[Rr]emind|[Nn]otify) the user\b|\b[Bb]efore (you )?(respond|answer|suggest|consider|declar|claim)\w*|\b[Pp]ause and (confirm|ask)\b|\b[Rr]e-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
 const NAMES_CONTEXT =
   /^_?((session|project|full|additional|injected|task|memory)_?)?(context|ctx|instructions|rules)(_?(text|msg|message|parts|lines))?$/i;
 const FOR_THE_USER = ['systemMessage', 'user_message'];
@@ -43,11 +43,14 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
   const { event, fields } = hook;
   const { context, loops } = rulesOf(event);
   const key = FOR_THE_USER.find((name) => name in protocolOf(hook).replyFields(event).top);
-  if (!key || fields.async || loops) return undefined;
+  if (!key || fields.async) return undefined;
   const speaksToModel = ({ fields: own, isOpen }: Reply) =>
     FOR_THE_MODEL.some((name) => own.has(name)) || (isOpen && mentions(hookCode, 'additionalContext'));
   const exitsTwo = (start: number) => exitAfter(start, code)?.code === 2;
-  const orders = [FOR_THE_AGENT, NAMES_A_HELPER, ORDERS, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
+  // At the end of a turn, the user is the one who can act.
+  const orders = loops
+    ? [FOR_THE_AGENT]
+    : [FOR_THE_AGENT, NAMES_A_HELPER, ORDERS, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
   const briefs =
     context &&
     /Start$|Submit$/.test(event) &&
@@ -65,6 +68,31 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
         start: field.start,
         problem: `gives the agent ${isContext ? 'its context' : 'orders'} in "${key}", which only the user sees`,
         fix: howToBeHeard(hook, true),
+      };
+  }
+  return undefined;
+}
+
+/** The agent gets the reason of a refusal only. */
+export function adviceAsReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
+  const { hook } = hookCode;
+  if (hook.event !== 'PreToolUse' || mentions(hookCode, 'additionalContext')) return undefined;
+  for (const reply of code.replies) {
+    const { fields } = reply;
+    const reason = fields.get('permissionDecisionReason') ?? fields.get('reason');
+    const decision = (fields.get('permissionDecision') ?? fields.get('decision'))?.value;
+    if (
+      !reason ||
+      (decision !== 'allow' && decision !== 'approve') ||
+      (reply.parent ?? reply).fields.has('systemMessage')
+    )
+      continue;
+    const words = wordsIn(reason, reply, code);
+    if ([FOR_THE_AGENT, ORDERS, ADVISES].some((each) => each.test(words)))
+      return {
+        start: reason.start,
+        problem: `gives its advice as the reason for "${decision}", which the agent does not get`,
+        fix: `${howToBeHeard(hook, true)} Leave the decision out, unless the call is to skip the permission prompt.`,
       };
   }
   return undefined;

@@ -3,17 +3,19 @@ import { guardsCall } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, mentions, textAround } from '../analysis/hook-code.js';
 import { echoedInput, idleReply } from '../analysis/idle-replies.js';
 import { lostFailure } from '../analysis/lost-failure.js';
-import { exitAfter, lostMessage, reportBeforeBlock, textPrints } from '../analysis/messages.js';
+import { lostMessage } from '../analysis/lost-message.js';
+import { exitAfter, reportBeforeBlock, textPrints } from '../analysis/messages.js';
 import { pastedText } from '../analysis/pasted-text.js';
 import { replyFlaw, VOID } from '../analysis/reply-flaws.js';
 import type { Code, Language, Print, Reply } from '../analysis/scripts/code.js';
 import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
-import { ordersToUser, textAtCompaction, writesToTerminal } from '../analysis/unheard.js';
+import { adviceAsReason, ordersToUser, textAtCompaction, writesToTerminal } from '../analysis/unheard.js';
 import { wrongExit } from '../analysis/wrong-exit.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { unheardRuns } from '../records/unheard-runs.js';
 import { defineRule, type RuleFinding } from '../rule.js';
+import { voidedReplies } from '../simulation/ordinary.js';
 import { lostRefusals } from '../simulation/refusals.js';
 
 const HOW_TO_PRINT: Partial<Record<Language, string>> = {
@@ -159,9 +161,16 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
       textBesideReply(code, reply, hookCode),
       pastedText(code, reply),
     ]),
-    ...[replyOnStderr, lostReason, lostMessage, ordersToUser, textAtCompaction, echoedInput, writesToTerminal].map(
-      (look) => look(code, hookCode),
-    ),
+    ...[
+      replyOnStderr,
+      lostReason,
+      lostMessage,
+      ordersToUser,
+      adviceAsReason,
+      textAtCompaction,
+      echoedInput,
+      writesToTerminal,
+    ].map((look) => look(code, hookCode)),
   ];
 }
 
@@ -189,7 +198,9 @@ export const replyIgnored = defineRule({
       const [suggested] = at < 0 ? [] : inCode.splice(at, 1);
       return { ...finding, ...suggested, message: finding.message };
     });
-    const lost = lostRefusals(context).filter(({ hook }) => !inCode.some((other) => other.hook === hook));
+    const lost = [...lostRefusals(context), ...voidedReplies(context)].filter(
+      ({ hook }) => !inCode.some((other) => other.hook === hook),
+    );
     return [...inRuns, ...inCode, ...lost, ...withoutWorktree(hookCodes(context))];
   },
 });

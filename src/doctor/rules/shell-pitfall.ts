@@ -1,17 +1,23 @@
 import { hookCodes, isFirstOfPeers } from '../analysis/hook-code.js';
 import { unseenFailure } from '../analysis/shell-exits.js';
 import { earlyEnds } from '../analysis/traps/exit-codes.js';
+import { failingStatements } from '../analysis/traps/failing.js';
 import { ruledOut } from '../analysis/traps/manifest.js';
 import { doubledCount, fusedLists, lostInSubshell, misusedCommand } from '../analysis/traps/values.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
-const worstOf = (flaws: readonly CodeFlaw[]) => flaws.find(({ isHarmless }) => !isHarmless) ?? flaws[0];
+/** The harmful ones, or else the first. */
+function worstOf(flaws: readonly CodeFlaw[]): CodeFlaw[] {
+  const harmful = flaws.filter(({ isHarmless }) => !isHarmless);
+  return harmful.length > 0 ? harmful : flaws.slice(0, 1);
+}
 
 export const shellPitfall = defineRule({
   id: 'shell-pitfall',
   // A script tests an exit code that is always 0, ends under `set -e` when a search finds nothing, falls into a trap of
-  // the shell, grep or jq, such as `grep -c … || echo 0`, or runs what `package.json` does not provide.
+  // the shell, grep or jq, such as `grep -c … || echo 0`, or runs what `package.json` does not provide. This
+  // also covers a statement that cannot work, such as a write into a folder that nothing makes.
   description: 'A shell command does not give what the script expects',
   check: (context) =>
     hookCodes(context)
@@ -19,17 +25,24 @@ export const shellPitfall = defineRule({
       .flatMap((hookCode) =>
         hookCode.all.flatMap((code) => {
           const calls = code.trace?.calls;
-          if (!calls) return [];
           // A library's functions may be for other hooks, but it is still wrong where it joins lists.
-          if (!hookCode.own.includes(code)) return warningsIn(hookCode.hook, code, fusedLists(code));
-          return warningsIn(hookCode.hook, code, [
+          if (!hookCode.own.includes(code)) return warningsIn(hookCode.hook, code, calls ? fusedLists(code) : []);
+          const failing = failingStatements(code, hookCode, context);
+          if (!calls) return warningsIn(hookCode.hook, code, failing);
+          const counts = warningsIn(
+            hookCode.hook,
+            code,
             worstOf(calls.flatMap((call) => doubledCount(call, code) ?? [])),
+          );
+          const others = warningsIn(hookCode.hook, code, [
+            ...failing,
             unseenFailure(code, hookCode),
-            worstOf(earlyEnds(code)),
+            ...worstOf(earlyEnds(code)).slice(0, 1),
             ...fusedLists(code),
             ...lostInSubshell(code),
             ...calls.map((call) => misusedCommand(call, code) ?? ruledOut(call, hookCode, context)),
           ]);
+          return [...counts.map((finding) => ({ ...finding, cause: { key: 'count' } })), ...others];
         }),
       ),
 });

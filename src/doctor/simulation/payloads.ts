@@ -8,7 +8,8 @@ import type { JsonObject } from '../../support/json.js';
 import type { FoundHook } from '../hooks.js';
 
 export interface Probe {
-  tool: 'Bash' | 'Read' | 'Write' | 'Edit' | 'NotebookEdit' | 'prompt';
+  /** `none` is for an event that is about neither a call nor a prompt. */
+  tool: 'Bash' | 'Read' | 'Write' | 'Edit' | 'NotebookEdit' | 'prompt' | 'none';
   /** The command, the file's path or the prompt. */
   subject: string;
   /** What is written to the file. */
@@ -33,10 +34,11 @@ export function payloadOf(hook: FoundHook, probe: Probe, project: string): JsonO
   const client = hook.usesDialect ? hook.client : 'claude';
   const { sample, aliasPayload } = DIAGNOSTICS[client];
   if ((tool === 'prompt') !== (event === 'UserPromptSubmit')) return undefined;
-  const fields: JsonObject = tool === 'prompt' ? { prompt: subject } : { tool_input: inputOf(probe) };
-  const request = { event, subject: tool, session: 'sample', project, transcript: `${project}/.sample.jsonl`, fields };
-  const payload = sample(request);
-  if (tool !== 'prompt' && !isToolEvent(event)) {
+  const isCall = tool !== 'prompt' && tool !== 'none';
+  const fields: JsonObject = isCall ? { tool_input: inputOf(probe) } : tool === 'prompt' ? { prompt: subject } : {};
+  const transcript = `${project}/.sample.jsonl`;
+  const payload = sample({ event, subject: isCall ? tool : undefined, session: 'sample', project, transcript, fields });
+  if (isCall && !isToolEvent(event)) {
     // A client's own event has the command or the path at the top.
     const key = tool === 'Bash' ? 'command' : 'file_path';
     if (!(key in payload) || 'tool_name' in payload || probe.content || (tool === 'Read') !== 'content' in payload)
@@ -44,7 +46,7 @@ export function payloadOf(hook: FoundHook, probe: Probe, project: string): JsonO
     payload[key] = subject;
   }
   const isMatched = dialectOf(hook)?.matches(matcher, event, payload) ?? (tool === 'prompt' || matches(matcher, tool));
-  if (!isMatched) return undefined;
+  if (!isMatched && tool !== 'none') return undefined;
   const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
   return isAlias && aliasPayload ? aliasPayload(payload) : payload;
 }

@@ -168,7 +168,7 @@ describe('hooks of one event', () => {
   });
 
   test.each(['Stop', 'PostToolUse'])('on %s still race after a plain init, and the advice ends that', (event) => {
-    const box = pair(sh('cat turn.txt'), sh('rm -f turn.txt'), event);
+    const box = pair(sh('turn=$(cat turn.txt)'), sh('rm -f turn.txt'), event);
     expect(problems(box)[0].fix.includes('--ordered')).toBe(event === 'Stop');
     box.must('init');
     expect(problems(box)).toMatchObject([{ id: 'hooks-race', fix: expect.stringMatching(/^Order them .*"after"/) }]);
@@ -177,7 +177,7 @@ describe('hooks of one event', () => {
   });
 
   test('that append to one log, or use files of one name in two folders, do not', () => {
-    expect(problems(pair(sh('date >> all.log\ncat a/x.txt'), sh('date >> all.log\nrm b/x.txt')))).toEqual([]);
+    expect(problems(pair(sh('date >> all.log\nx=$(cat a/x.txt)'), sh('date >> all.log\nrm b/x.txt')))).toEqual([]);
   });
 
   test('that use two files of one folder do not', () => {

@@ -12,8 +12,10 @@ const hasFlag = ({ values }: Call, letters: string) =>
 /** Whether a count of two lines changes what the code does. A failed test for "more than 0" is right by luck. */
 function needsNumber(name: string, rest: string): boolean {
   const value = `\\$\\{?${name}\\b\\}?"?`;
-  const [unguarded = ''] = rest.split(new RegExp(`\\bif [^\\n|]*${value} +-(gt|ge) `));
+  const [unguarded = ''] = rest.split(new RegExp(`\\b(?:el)?if [^\\n|]*${value} +-(gt|ge) `));
+  const holder = new RegExp(`\\b(\\w+)="[^"\\n]*${value}`).exec(unguarded)?.[1] ?? name;
   return (
+    new RegExp(`^(?!.*(>&2|escape))\\s*(echo|printf) +["']\\{.*\\$\\{?(${name}|${holder})\\b`, 'm').test(unguarded) ||
     new RegExp(`${value} +((-eq|==?|!=) +"?0|-lt|-le)\\b`).test(rest) ||
     new RegExp(`\\$\\(\\([^)]*\\b${name}\\b|--argjson \\w+ "?${value}|": *${value}`).test(unguarded)
   );
