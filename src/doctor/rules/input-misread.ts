@@ -22,10 +22,11 @@ import { missedCalls } from '../simulation/misread.js';
 
 /** An interpreter that gets its program from a here-document has used up its stdin on that. */
 function programOnStdin({ trace, text }: Code): CodeFlaw | undefined {
-  const call = trace?.calls.find(({ values: [program = '', first = '-'], feed }) => {
+  const call = trace?.calls.find(({ values: [program = '', ...args], feed }) => {
+    const first = args.find((arg) => !/^(--input-type=\w+|-[uBI])$/.test(arg)) ?? '-';
     if (feed?.kind !== 'document' || first !== '-' || !/^(python|javascript)$/.test(languageOfProgram(program) ?? ''))
       return false;
-    return /\bjson\.load\(sys\.stdin|sys\.stdin\.read\(|in sys\.stdin\b|readFileSync\((0|.\/dev\/stdin)/.test(
+    return /\bjson\.load\(sys\.stdin|sys\.stdin\.read\(|sys\.stdin\.(readlines?\(|buffer)|in sys\.stdin\b|process\.stdin\b(?!\.isTTY)|readFileSync\((0|.\/dev\/stdin)/.test(
       text.slice(feed.start, feed.end),
     );
   });

@@ -3,7 +3,7 @@
 import { isToolEvent } from '../../model/events.js';
 import { checksIn, isCheck } from '../analysis/checks.js';
 import { mayReply } from '../analysis/messages.js';
-import type { DoctorContext } from '../context.js';
+import type { RuleContext } from '../rule.js';
 import { type Flaw, simulatedFindings } from './findings.js';
 import { bash, type Probe } from './payloads.js';
 import { fileToolOf } from './probes/differences.js';
@@ -55,7 +55,7 @@ const checksAndReplies = ({ hookCode }: Simulation) =>
   hookCode.own.some((code) => checksIn(code, hookCode.all).length > 0);
 
 /** For `reply-ignored`. */
-export const voidedReplies = (context: DoctorContext) =>
+export const voidedReplies = (context: RuleContext) =>
   simulatedFindings(context, checksAndReplies, (simulation) =>
     ordinaryProbes(simulation)
       .flatMap((probe) => simulation.answers(probe))

@@ -69,6 +69,14 @@ describe('advice that the agent does not get', () => {
   ]);
 });
 
+describe('a program in a here-document', () => {
+  const node = (code) => `cat | node --input-type=module <<'EOF'\n${code}\nEOF`;
+  each('input-misread', 'Stop', [
+    ['that reads the pipe', node('process.stdin.on("data", console.error);'), 'takes the place of stdin'],
+    ['that needs no input', node('console.error(Date.now());')],
+  ]);
+});
+
 describe('a mistaken event', () => {
   const HANDLER = `# Advice after a failed command.\ngrep -q '"error"' && logger failed`;
   const report = (name) => `# Writes the session report.\ngit log > "/tmp/${name}.md"`;
