@@ -149,7 +149,7 @@ describe('hooks of one event', () => {
   test.each([
     [
       'shell',
-      sh('dir=$CLAUDE_PROJECT_DIR/state\ncat "$dir/turn.txt"'),
+      sh('dir=$CLAUDE_PROJECT_DIR/state\nturn=$(cat "$dir/turn.txt")'),
       sh('rm -f "$CLAUDE_PROJECT_DIR/state/turn.txt"'),
     ],
     [
