@@ -11,6 +11,7 @@ import { defineRule, type RuleContext, type RuleFinding } from '../rule.js';
 /** Few checks need longer. */
 const AMPLE_MS = 30_000;
 const MOMENT_MS = 2000;
+const STARTS_SLOWLY = /^(uv run|poetry run|python[\d.]* -m|npx|curl)\b/;
 const DETACHES = /\b(nohup|setsid|disown|detached|Popen|fork|Start-Process)\b|[^&>]& *($|\))/m;
 
 function overClientLimit(hook: FoundHook): RuleFinding[] {
@@ -96,6 +97,22 @@ function cutOffAtEnd({ hook, own, events }: HookCode, { hooks, env }: RuleContex
   return own.flatMap((code) => warningsIn(hook, code, flawsIn(code))).slice(0, 1);
 }
 
+/** The client does not wait for an async hook, whatever its timeout, and ends it on exit. */
+function asyncAtEnd({ hook, own, events }: HookCode): RuleFinding[] {
+  if (hook.event !== 'SessionEnd' || hook.fields.async !== true || events.length > 1 || hook.usesDialect) return [];
+  const takesTime = (code: Code) =>
+    code.sleeps.length > 0 || code.runs.some((run) => isSlow(run, code) || STARTS_SLOWLY.test(run.words.join(' ')));
+  if (!own.some(takesTime) || own.some(({ bare }) => DETACHES.test(bare))) return [];
+  return [
+    {
+      severity: 'warning',
+      message: `${hook.name} is async, so ${CLIENTS[hook.client].title} exits without waiting for it, and its work can be cut off.`,
+      fix: 'Remove "async" and give the hook a "timeout", or start the work with nohup.',
+      ...about(hook, 'async'),
+    },
+  ];
+}
+
 export const timeoutIneffective = defineRule({
   id: 'timeout-ineffective',
   // The hook sleeps past its timeout, gives a check a longer limit than its own, or starts slow work at the session's
@@ -107,6 +124,7 @@ export const timeoutIneffective = defineRule({
       ...sleepsPastTimeout(each),
       ...outlivedByChild(each),
       ...cutOffAtEnd(each, context),
+      ...asyncAtEnd(each),
     ]),
   ],
 });
