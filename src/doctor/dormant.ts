@@ -18,6 +18,7 @@ import { runRules } from './runner.js';
 const ABOUT_CODE: FindingId[] = [
   'syntax-error',
   'script-missing',
+  'path-relative',
   'variable-unset',
   'input-misread',
   'guard-cannot-block',
@@ -29,6 +30,14 @@ const ABOUT_CODE: FindingId[] = [
   'reply-ignored',
 ];
 const SET_ASIDE = /^[_$/]|disabled|off|backup|example/i;
+
+/** What people call the events around an edit, when they guess their names. */
+const AROUND_EDIT = /^(?:(pre|before)|post|after)[-_]?(file)?[-_]?(edit|write|save)$/i;
+
+function editEventIn(path: KeyPath, { client }: LoadedClientFile): string | undefined {
+  const guess = path.map((key) => AROUND_EDIT.exec(String(key))).find(Boolean);
+  return guess ? CLIENTS[client].events[guess[1] ? 'PreToolUse' : 'PostToolUse'] : undefined;
+}
 
 /** The commands at or under a path, each with the event and the matcher that are written on the way to it. */
 function hooksUnder(path: KeyPath, source: LoadedClientFile, context: DoctorContext): FoundHook[] {
@@ -42,9 +51,15 @@ function hooksUnder(path: KeyPath, source: LoadedClientFile, context: DoctorCont
   const written = (key: string) =>
     path.map((_, depth) => at([...path.slice(0, depth + 1), key])).findLast((each) => typeof each === 'string');
   const events = Object.values(CLIENTS[source.client].events);
-  const event = [...path, written('event')].map((key) => key && nearest(String(key), events)).find(Boolean);
+  const named = [...path, written('event')].map((key) => key && nearest(String(key), events)).find(Boolean);
+  const event = named || editEventIn(path, source);
   if (!event || value.enabled === false) return [];
-  const entry = { event, matcher: written('matcher'), handler: { ...value, type: 'command' }, path };
+  const entry = {
+    event,
+    matcher: written('matcher') ?? (named ? undefined : 'Edit|Write'),
+    handler: { ...value, type: 'command' },
+    path,
+  };
   if (callsHookctl(entry)) return [];
   const place = () => ({ file: source.path, line: source.line([...path, 'command']) });
   return [{ ...entryHook(entry, source, context), place }];
