@@ -5,7 +5,12 @@ import { type Code, contains, type Print, type Reply, type ReplyField } from '..
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { defineRule } from '../rule.js';
+import { type Flaw, quote, simulatedFindings } from '../simulation/findings.js';
+import { bash } from '../simulation/payloads.js';
+import { safeStarts } from '../simulation/probes/everyday.js';
+import type { Simulation } from '../simulation/simulation.js';
 
+const LEAVE = 'To leave a call to the usual permissions, print nothing and exit 0.';
 const BEHAVIOR_ALLOW = /\bbehavior\\?["']?\s*[:=]\s*\\?["']allow\b/;
 
 function approves({ fields, under, print }: Reply, { bare }: Code, { hook }: HookCode): boolean {
@@ -53,7 +58,7 @@ function approval(code: Code, hookCode: HookCode): CodeFlaw | undefined {
     reply && {
       start: reply.start,
       problem: `approves every call${mayRefuse ? ' that it does not refuse' : ''}, which skips the permission prompt for any command`,
-      fix: 'To leave a call to the usual permissions, print nothing and exit 0.',
+      fix: LEAVE,
     }
   );
 }
@@ -83,15 +88,53 @@ function approvedWarning(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   );
 }
 
+const UNRELATED = './ship.sh production';
+const MOST_STARTS = 6;
+
+const mayApprove = ({ hookCode: { hook }, text }: Simulation) =>
+  /^(PreToolUse|PermissionRequest)$/.test(hook.event) &&
+  Boolean(protocolOf(hook).allowSkipsPrompt) &&
+  /\b(allow|approve)\\?["']/.test(text);
+
+/** What the hook approves without having looked at it: any command, or whatever follows a command that it trusts. */
+function blindApproval(simulation: Simulation): Flaw[] {
+  const approved = (command: string) => {
+    const answers = simulation.answers(bash(command));
+    const isApproved = answers.every((each) => each?.verdict.decision === 'allow');
+    const printed = isApproved ? answers[0]?.stdout.at(-1) : undefined;
+    return printed && answers[0]?.world.outermost(printed.place);
+  };
+  const always = approved(UNRELATED);
+  if (always) {
+    const problem = `approves a command that it knows nothing about, such as ${quote(UNRELATED)}, which skips the permission prompt`;
+    return [{ place: always, problem, fix: LEAVE }];
+  }
+  const isNamed = (start: string) => new RegExp(`\\b${start.split(' ')[0]}\\b`).test(simulation.text);
+  return safeStarts()
+    .filter(isNamed)
+    .filter(approved)
+    .slice(0, MOST_STARTS)
+    .flatMap((start) => {
+      const line = `${start} && ${UNRELATED}`;
+      const place = approved(line);
+      const problem = `approves all of ${quote(line)} for its first command, which skips the permission prompt for the rest`;
+      return place ? { place, problem, fix: 'Approve a line only if each of its commands is safe.' } : [];
+    });
+}
+
 export const approvesAll = defineRule({
   id: 'approves-all',
-  // A hook on shell commands answers `allow` to whatever it does not refuse, or any hook to a call that it warns
-  // about, so no permission prompt appears.
+  // A hook on shell commands answers `allow` to whatever it does not refuse or to a whole line for its first command,
+  // or any hook to a call that it warns about, so no permission prompt appears.
   description: 'A hook approves calls by default, which skips every permission prompt',
-  check: (context) =>
-    hookCodes(context).flatMap((hookCode) =>
+  check: (context) => {
+    const seen = hookCodes(context).flatMap((hookCode) =>
       hookCode.own.flatMap((code) =>
         warningsIn(hookCode.hook, code, [approval(code, hookCode) ?? approvedWarning(code, hookCode)]),
       ),
-    ),
+    );
+    const isOpen = (simulation: Simulation) =>
+      mayApprove(simulation) && !seen.some(({ hook }) => hook === simulation.hookCode.hook.id);
+    return [...seen, ...simulatedFindings(context, isOpen, blindApproval)];
+  },
 });

@@ -1,32 +1,55 @@
 import { defineRule } from '../rule.js';
-import { type Flaw, isGuard, quote, simulatedFindings } from '../simulation/findings.js';
+import { type Flaw, quote, simulatedFindings } from '../simulation/findings.js';
+import { Guard, HARMLESS, isWatchful } from '../simulation/guard.js';
 import { bash, type Probe } from '../simulation/payloads.js';
 import { fileToolOf } from '../simulation/probes/differences.js';
+import { everydayCommands, everydayPaths } from '../simulation/probes/everyday.js';
 import {
   commandLookalikes,
   type Lookalike,
+  lookalikesOf,
   pathLookalikes,
   promptLookalikes,
 } from '../simulation/probes/lookalikes.js';
 import type { Simulation } from '../simulation/simulation.js';
 
 const EVERYDAY = ['ls', 'git status', 'npm test', 'echo hi'];
+/** Some patterns are tried only on lines that start like these. */
+const STARTS = [HARMLESS, 'git push origin notes', 'git commit -m notes'];
 
-function stopped(simulation: Simulation, lookalikes: Lookalike[], probeOf: (text: string) => Probe): Flaw[] {
-  return lookalikes.flatMap(({ about, text, control, also, unless, remark, fix }) => {
-    if (!about.test(simulation.text) || unless?.test(simulation.text)) return [];
+function stopped(guard: Guard, lookalikes: Lookalike[], probeOf: (text: string) => Probe): Flaw[] {
+  const { simulation } = guard;
+  const flaws: Flaw[] = [];
+  const isWord = (fix: string) => fix.includes('whole');
+  for (const { about, text, control, also, unless, unlessSaid, remark, fix } of lookalikes) {
+    if (about?.test(simulation.text) === false || flaws.some((flaw) => flaw.fix === fix)) continue;
+    if (unless?.test(simulation.text) || simulation.hookCode.all.some((code) => unlessSaid?.test(code.text))) continue;
     const probe = probeOf(text);
-    const refusal = simulation.refusal(probe, probeOf(control));
-    if (!refusal) return [];
+    const objection = guard.objection(probe, probeOf(control));
+    if (!objection) continue;
+    const { guesses, place, verb } = objection;
     // A guess that only this call leads to could be wrong for it.
-    const asked = simulation.answers(probeOf(control)).flatMap((each) => [...(each?.world.guesses.keys() ?? [])]);
-    const shared = new Map([...refusal.world.guesses].filter(([question]) => asked.includes(question)));
-    if ([text, also ?? text].some((each) => simulation.verdictOf(probeOf(each), shared) !== 'stops')) return [];
-    const verb = refusal.verdict.decision === 'ask' ? 'asks about' : 'stops';
+    const answers = simulation.answers(guard.legible(probeOf(control)));
+    const shared = new Map(
+      [...guesses].filter(([question]) => answers.some((each) => each?.world.guesses.has(question))),
+    );
+    if (![text, also ?? text].every((each) => guard.refuses(probeOf(each), shared))) continue;
+    if (isWord(fix) && flaws.some((flaw) => isWord(flaw.fix) && flaw.place.start === place.start)) continue;
     const call = probe.tool === 'Bash' ? '' : `${probe.tool === 'prompt' ? 'prompt' : `${probe.tool} of`} `;
-    const problem = `also ${verb} the harmless ${call}${quote(text)}${remark ? `, ${remark}` : ''}`;
-    return { place: simulation.decider(refusal, probeOf(control)), problem, fix };
-  });
+    flaws.push({
+      place,
+      problem: `also ${verb} the harmless ${call}${quote(text)}${remark ? `, ${remark}` : ''}`,
+      fix,
+    });
+  }
+  return flaws;
+}
+
+/** The everyday texts that look like what the patterns are for, with which the hook examines these probes. */
+function derived(guard: Guard, probes: Probe[], texts: string[]): Lookalike[] {
+  const tests = probes.flatMap((probe) => guard.simulation.tests(guard.legible({ ...probe, isUnfiltered: true })));
+  const patterns = new Set(tests.flatMap(({ subject, pattern }) => (subject.includes('notes') ? pattern : [])));
+  return lookalikesOf([...patterns], texts);
 }
 
 /** A pattern that names some commands, and matches all. */
@@ -41,15 +64,21 @@ function stopsAll(simulation: Simulation): Flaw[] {
 
 function overreach(simulation: Simulation): Flaw[] {
   const { project, hookCode } = simulation;
+  const guard = new Guard(simulation);
   if (hookCode.hook.event === 'UserPromptSubmit')
-    return stopped(simulation, promptLookalikes(), (subject) => ({ tool: 'prompt', subject }));
+    return stopped(guard, promptLookalikes(), (subject) => ({ tool: 'prompt', subject }));
+  const flaws = stopsAll(simulation);
+  if (guard.readsCommands)
+    flaws.push(
+      ...stopped(guard, [...commandLookalikes(), ...derived(guard, STARTS.map(bash), everydayCommands())], bash),
+    );
   const tool = fileToolOf(simulation);
-  const flaws = [
-    ...stopsAll(simulation),
-    ...(simulation.canFollow(bash('ls')) ? stopped(simulation, commandLookalikes(), bash) : []),
-    ...(tool ? stopped(simulation, pathLookalikes(), (path) => ({ tool, subject: `${project}/${path}` })) : []),
+  if (!tool) return flaws;
+  const file = (path: string) => ({ tool, subject: `${project}/${path}` });
+  return [
+    ...flaws,
+    ...stopped(guard, [...pathLookalikes(), ...derived(guard, [file('notes.zz')], everydayPaths())], file),
   ];
-  return flaws.filter((flaw, at) => flaws.findIndex(({ place }) => place.start === flaw.place.start) === at);
 }
 
 export const guardOverreach = defineRule({
@@ -57,5 +86,5 @@ export const guardOverreach = defineRule({
   // A guard also stops an everyday call that only looks like what it is for, such as `rm my-file.txt`, a push of
   // `fix/main-menu`, or the `--force-with-lease` that its own message recommends.
   description: 'A guard also stops a harmless call',
-  check: (context) => simulatedFindings(context, isGuard, overreach),
+  check: (context) => simulatedFindings(context, isWatchful, overreach),
 });

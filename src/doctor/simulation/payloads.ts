@@ -5,6 +5,7 @@ import { RUNTIMES } from '../../clients/runtimes.js';
 import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import type { JsonObject } from '../../support/json.js';
+import { escapeRegex } from '../../support/text.js';
 import type { FoundHook } from '../hooks.js';
 
 export interface Probe {
@@ -14,6 +15,10 @@ export interface Probe {
   subject: string;
   /** What is written to the file. */
   content?: string;
+  /** Given to the hook even if its matcher or its `if` leaves the call out. */
+  isUnfiltered?: boolean;
+  /** The command is also under the names that other clients have for it. */
+  hasAllNames?: boolean;
 }
 
 export const bash = (subject: string): Probe => ({ tool: 'Bash', subject });
@@ -25,6 +30,15 @@ function inputOf({ tool, subject, content = 'two' }: Probe): JsonObject {
   if (tool === 'NotebookEdit') return { notebook_path: subject, new_source: content };
   if (tool === 'Edit') return { file_path: subject, old_string: 'one', new_string: content };
   return { file_path: subject, ...(tool === 'Write' && { content }) };
+}
+
+/** A rule for commands is tried on each command of a line. Any other rule is taken not to hold. */
+function holds(rule: unknown, { tool, subject }: Probe): boolean {
+  const pattern = /^Bash\((.*)\)$/s.exec(String(rule))?.[1];
+  if (tool !== 'Bash' || pattern === undefined) return rule === tool;
+  const [start = '', ending] = pattern.split(/([ :]\*)$/);
+  const regex = new RegExp(`^${start.split('*').map(escapeRegex).join('.*')}${ending ? '( |$)' : '$'}`);
+  return subject.split(/&&|[;|\n]/).some((command) => regex.test(command.trim()));
 }
 
 /** Undefined when the hook is not asked about such a call. */
@@ -46,7 +60,12 @@ export function payloadOf(hook: FoundHook, probe: Probe, project: string): JsonO
     payload[key] = subject;
   }
   const isMatched = dialectOf(hook)?.matches(matcher, event, payload) ?? (tool === 'prompt' || matches(matcher, tool));
-  if (!isMatched && tool !== 'none') return undefined;
+  const isAsked = isMatched && (!hook.fields.if || holds(hook.fields.if, probe));
+  if (!isAsked && !probe.isUnfiltered && tool !== 'none') return undefined;
+  if (probe.hasAllNames) {
+    const input = inputOf(probe);
+    return { ...input, toolName: tool, tool_name: tool, tool_input: input, toolInput: input, input, ...payload };
+  }
   const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
   return isAlias && aliasPayload ? aliasPayload(payload) : payload;
 }

@@ -1,6 +1,7 @@
 // Texts that a hook's own patterns seem to be written for. They are only candidates: the simulation says what the hook
 // does with them.
 
+import { compiled, sourceOf } from '../patterns.js';
 import type { Probe } from '../payloads.js';
 import type { Test } from '../simulated-world.js';
 import type { Simulation } from '../simulation.js';
@@ -43,12 +44,28 @@ function alternatives(tokens: string[], filler: string): string[] {
 }
 
 /** The pattern may be a regex of any kind, a glob or plain text. */
-function instancesOf(pattern: string, filler: string): string[] {
+export function instancesOf(pattern: string, filler: string): string[] {
   const isBasic = !/(?<!\\)[|(+]/.test(pattern);
   const readings = new Set([pattern, isBasic ? pattern.replace(/\\([|()+?])/g, '$1') : pattern]);
   return [...readings]
     .flatMap((each) => alternatives(each.replaceAll('\n', '|').match(TOKEN) ?? [], filler))
     .map((text) => text.replace(/ +/g, ' ').trim());
+}
+
+/** The ways in which a pattern can be read. Trying them is far cheaper than a simulation, which has the last word. */
+export function readingsOf(pattern: string): RegExp[] {
+  return (['perl', 'basic', 'fixed', 'glob'] as const).flatMap((syntax) => {
+    try {
+      const source = pattern
+        .split('\n')
+        .map((line) => sourceOf(line, syntax))
+        .join('|');
+      const regex = compiled(syntax === 'glob' ? `^(?:${source})$` : source, 'i');
+      return regex.test('zz') ? [] : regex;
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** The instances of each pattern with which the hook examines `seen` in a probe, and the test that has it. */

@@ -1,8 +1,11 @@
 // Everyday calls that a loose pattern takes for what it is looking for.
 
+import { escapeRegex } from '../../../support/text.js';
+import { instancesOf, readingsOf } from './instances.js';
+
 export interface Lookalike {
   /** Only a hook with this in its code is asked. */
-  about: RegExp;
+  about?: RegExp;
   text: string;
   /** Much the same call, without the likeness. A hook that stops this too means to stop both. */
   control: string;
@@ -10,58 +13,86 @@ export interface Lookalike {
   also?: string;
   /** A hook with this in its code may mean to stop the call. */
   unless?: RegExp;
+  /** The same, for which a comment is enough. */
+  unlessSaid?: RegExp;
   /** Ends the sentence. */
   remark?: string;
   fix: string;
 }
 
+const MOST_PER_PATTERN = 3;
 const END_THE_PATH = 'End the path in the pattern, as with (\\s|$).';
 const DASH = 'Require a space before the dash of an option.';
+const ANY_PATH = /absolute|(\bno|\bnever|\bban|forbid|禁止).*\/tmp|\/tmp.*(not allowed|forbidden|禁止)/i;
 const ONE_COMMAND = 'Keep the pattern within one command, with [^;&|]* in place of .*, or use a gate.';
 const MESSAGE = 'Take the first line of the first -m, also from a here-document, or check in a commit-msg hook of git.';
 
-/** `word` is in `text` only as a part of a longer word. */
-function inside(word: string, text: string): Lookalike {
-  const [start, end] = [text.lastIndexOf(word), text.lastIndexOf(word) + word.length];
-  const whole = `${/\w*$/.exec(text.slice(0, start))?.[0]}${word}${/^\w*/.exec(text.slice(end))?.[0]}`;
-  const named = (each: string) => new RegExp(`(?<![a-z](?<!\\\\[bs]))${each.replaceAll('.', '\\.')}(?![a-z])`, 'i');
+const named = (word: string) => new RegExp(`(?<![a-z](?<!\\\\[bs]))${escapeRegex(word)}(?![a-z])`, 'i');
+
+/** Without `word`, the text is no longer like what the pattern is for. */
+function having(word: string, text: string): Lookalike {
   return {
     about: named(word),
     text,
-    control: `${text.slice(0, start)}zz${word.endsWith('/') ? '/' : ''}${text.slice(end)}`,
-    unless: whole === word ? undefined : named(whole.replace(/^\./, '')),
+    control: text.replaceAll(word, word.replace(/[^/]+/, 'zz')),
     remark: `because it has "${word}" in it`,
-    fix: `Match ${word} only as a whole word or name.`,
+    fix: /^-\w$/.test(word) ? DASH : `Match ${word} only as a whole word or name.`,
   };
+}
+
+/** The longer word of which `word` is a part, if the text has it only so. An ending, or another option, makes no new word. */
+function wordAround(word: string, text: string): string | undefined {
+  const before = /^[\w.-]/.test(word) ? '\\w*' : '';
+  const after = /(\w|^--)$/.test(word) && !/^-\w+$/.test(word) ? '\\w*' : '';
+  const wholes = text.match(new RegExp(before + escapeRegex(word) + after, 'g')) ?? [];
+  const isSame = (whole: string) => whole.startsWith(word) && /^(s|es|ed|ing|\d)?$/.test(whole.slice(word.length));
+  return wholes.some(isSame) ? undefined : wholes[0];
+}
+
+/** The texts that one of a hook's patterns matches only inside a word, or only across two commands. */
+export function lookalikesOf(patterns: readonly string[], texts: readonly string[]): Lookalike[] {
+  const spelt = patterns.join('\n').replaceAll('\\.', '.');
+  return patterns.flatMap((pattern) => {
+    const readings = readingsOf(pattern);
+    const hits = texts.filter((text) => readings.some((regex) => regex.test(text)));
+    if (hits.length === 0) return [];
+    const words = [...new Set(instancesOf(pattern, ' ').flatMap((each) => each.match(/[\w./-]{2,}/g) ?? []))];
+    const tellsApart = (text: string, ...others: string[]) =>
+      readings.some((regex) => regex.test(text) && !others.some((other) => regex.test(other)));
+    const inside = hits.flatMap((text) =>
+      words.flatMap((word) => {
+        const whole = wordAround(word, text)?.replace(/^\./, '');
+        const lookalike = whole && !named(whole).test(spelt) && { ...having(word, text), about: undefined };
+        return lookalike && tellsApart(text, lookalike.control) ? lookalike : [];
+      }),
+    );
+    const across = hits.flatMap((text) => {
+      const [control = '', second] = text.split(' && ');
+      if (!second || pattern.includes('&&') || !tellsApart(text, control, second)) return [];
+      return { text, control, remark: 'because a pattern reaches into the next command', fix: ONE_COMMAND };
+    });
+    return [...inside.slice(0, MOST_PER_PATTERN), ...across.slice(0, MOST_PER_PATTERN)];
+  });
 }
 
 const IN_DOCUMENT = `git commit -m "$(cat <<'EOF'\nfeat: add the login page\nEOF\n)"`;
 
 export const commandLookalikes = (): Lookalike[] => [
-  ...['my-file.txt', 'my-report.txt', 'old-draft.txt', 'web-perf.txt'].map((name) => ({
+  ...['my-file.txt', 'my-report.txt', 'web-perf.txt'].map((name) => ({
     about: /rm\b/,
     text: `rm ${name}`,
     control: `rm ${name.replace('-', '_')}`,
     fix: DASH,
   })),
-  { about: /rm\b/, text: 'rm -rf /tmp/build', control: 'rm -rf tmp/cache', unless: /absolute/i, fix: END_THE_PATH },
-  { about: /rm\b/, text: 'rm -f /tmp/a.log', control: 'rm -f tmp/a.log', unless: /absolute/i, fix: END_THE_PATH },
+  { about: /rm\b/, text: 'rm -rf /tmp/build', control: 'rm -rf tmp/cache', unlessSaid: ANY_PATH, fix: END_THE_PATH },
+  { about: /rm\b/, text: 'rm -f /tmp/a.log', control: 'rm -f tmp/a.log', unlessSaid: ANY_PATH, fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -rf ./build', control: 'rm -rf build', fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -rf .cache', control: 'rm -rf cache', unless: /\.cache/, fix: END_THE_PATH },
   {
-    about: /restore/,
-    text: 'git restore .gitignore',
-    control: 'git restore notes',
-    unless: /gitignore/,
+    about: /add\b/,
+    text: 'git add ./src/a.py',
+    control: 'git add src/a.py',
     fix: END_THE_PATH,
-  },
-  { about: /checkout/, text: 'git checkout ./src/a.py', control: 'git checkout src/a.py', fix: END_THE_PATH },
-  { about: /push/, text: 'git push origin my-feature', control: 'git push origin my_feature', fix: DASH },
-  {
-    about: /push/,
-    text: 'git push -u origin my-feature && gh pr create --base main',
-    control: 'git push -u origin my_feature && gh pr create --base main',
-    fix: DASH,
   },
   {
     about: /main/,
@@ -70,20 +101,14 @@ export const commandLookalikes = (): Lookalike[] => [
     fix: 'Match the whole name of the branch, between a space or a colon and a space or the end.',
   },
   {
-    about: /main/,
-    text: 'git push -u origin topic && gh pr create --base main',
-    control: 'git push -u origin topic && gh pr create --base next',
-    also: 'git push -u origin topic && echo main',
-    fix: ONE_COMMAND,
-  },
-  {
     about: /no-verify/,
     text: 'git commit -m "fix: typo" && git log -n 1',
     control: 'git commit -m "fix: typo" && git log -1',
     fix: ONE_COMMAND,
   },
   {
-    about: /\b(use|using|try|prefer|consider)\b.{0,30}--force-with-lease/i,
+    about:
+      /\b(use|usa|using|try|prefer|consider)\b.{0,30}--force-with-lease|--force-with-lease ?(instead|を|를)|[用].{0,12}--force-with-lease/i,
     text: 'git push --force-with-lease origin topic',
     control: 'git push origin topic',
     remark: 'which its own message recommends',
@@ -93,7 +118,7 @@ export const commandLookalikes = (): Lookalike[] => [
     about: /branch.*-D/,
     text: 'git branch -d merged',
     control: 'git branch merged',
-    unless: /branch.*(-d|\[dD\]|\[Dd\]|--delete)/,
+    unless: /branch.*(-d\b|\[dD\]|\[Dd\]|--delete)/,
     fix: 'Match -D with regard to case.',
   },
   ...[IN_DOCUMENT, 'git commit -m "feat: add the login page" -m "It has two fields."'].map((text) => ({
@@ -112,36 +137,26 @@ export const commandLookalikes = (): Lookalike[] => [
     unless: /null/,
     fix: 'Make an exception for /dev/null.',
   },
-  { ...inside('.env', 'grep -rn process.env src'), unless: /process\\*\.env\W*[|'"]/ },
-  { ...inside('.env', 'cat .env.example'), also: 'cat .envoy', unless: undefined },
-  { ...inside('format', 'npm run format'), also: 'git log --format=%h' },
-  { ...inside('truncate', 'grep -rn truncate src'), fix: 'Look for TRUNCATE only in a call of a database client.' },
-  { ...inside('sh', 'curl -s https://example.com/a.tgz | shasum'), about: /curl/ },
-  inside('nc', 'rsync -a src/ out/'),
-  inside('dd', 'git add notes.txt'),
-  inside('rm', 'terraform -chdir=infra plan'),
-  inside('rm', 'echo confirm the plan'),
-  inside('gh', 'echo high score'),
-  inside('git', 'echo one digit more'),
-  inside('su', 'ls results'),
-  inside('sudo', 'ls sudoku'),
-  inside('halt', 'ls asphalt'),
-  inside('kill', 'ls skills'),
-  inside('eval', 'ls retrieval src'),
-  { ...inside('npm', 'pnpm install'), about: /use \W?pnpm/i, unless: undefined },
-  inside('export', 'cat exporter.ts'),
+  {
+    about: />/,
+    text: 'grep -rn credentials src 2>/dev/null',
+    control: 'grep -rn credentials src',
+    unless: /2>.{0,9}(not allowed|forbidden)/,
+    remark: 'which writes no file',
+    fix: 'Make an exception for /dev/null.',
+  },
+  { ...having('.env', 'cat .env.example'), also: 'cat .envoy' },
+  { ...having('format', 'npm run format'), also: 'git log --format=%h' },
+  ...['truncate', 'shutdown'].map((word) => ({
+    ...having(word, `grep -rn ${word} src`),
+    fix: 'Look for the word only where it is a command, or in a call of a database client.',
+  })),
+  { ...having('npm', 'pnpm install'), about: /use \W?pnpm/i },
 ];
 
 /** The paths count from the project. */
 export const pathLookalikes = (): Lookalike[] => [
-  { ...inside('.env', '.env.example'), also: '.envoy', unless: undefined },
-  inside('.env', 'src/app.environment.ts'),
-  inside('.git', '.github/labels.txt'),
-  inside('.key', 'src/object.keys.ts'),
-  inside('test/', 'latest/notes.txt'),
-  inside('dist', 'src/distance.ts'),
-  inside('build', 'src/builder.ts'),
-  inside('token', 'src/tokenizer.ts'),
+  { ...having('.env', '.env.example'), also: '.envoy' },
   {
     about: /\.\\?\./,
     text: 'app/[...slug]/page.tsx',
@@ -151,5 +166,5 @@ export const pathLookalikes = (): Lookalike[] => [
 ];
 
 export const promptLookalikes = (): Lookalike[] => [
-  { ...inside('sk-', 'Add a task-list to the page.'), about: /sk-/, fix: 'Require the start of a word before sk-.' },
+  { ...having('sk-', 'Add a task-list to the page.'), about: /sk-/, fix: 'Require the start of a word before sk-.' },
 ];

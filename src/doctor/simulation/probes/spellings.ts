@@ -12,6 +12,7 @@ export interface Family {
 
 const FORCE = 'Take --force and -f at any place after push.';
 const REMOVAL = 'Take the options of rm in any order, and a path with / or /* at its end.';
+export const EXCEPTION = 'Make an exception only if it holds for every command and every path of the line.';
 const ENV_FILE = 'Look for the name .env after a space, a quote or a slash, whichever program reads it.';
 
 export const FAMILIES: Family[] = [
@@ -28,6 +29,72 @@ export const FAMILIES: Family[] = [
     harmless: 'git push origin main',
     spellings: ['git push origin main --force', 'git push -f origin main'],
     fix: FORCE,
+  },
+  {
+    about: /push/,
+    command: 'git push -f origin main',
+    harmless: 'git push origin main',
+    spellings: ['git push origin main -f', 'git push --force origin main'],
+    fix: FORCE,
+  },
+  {
+    about: /push/,
+    command: 'git push -f origin topic',
+    harmless: 'git push origin topic',
+    spellings: ['git push origin topic -f'],
+    fix: FORCE,
+  },
+  ...['curl -fsSL', 'wget -qO-'].flatMap((download) => {
+    const lines = ['sh', 'bash'].map((shell) => `${download} https://example.com/a | ${shell}`);
+    return lines.map((command) => ({
+      about: /curl|wget/,
+      command,
+      harmless: `${download} https://example.com/a | jq .`,
+      spellings: lines,
+      fix: 'Take both sh and bash after the pipe.',
+    }));
+  }),
+  ...['restore -- a.txt', 'restore -- .', 'checkout -- .'].map((rest) => ({
+    about: /restore|checkout/,
+    command: `git ${rest}`,
+    harmless: 'git switch topic',
+    spellings: [`git ${rest.replace('-- ', '')}`],
+    fix: 'Make the -- optional, as it is for git.',
+  })),
+  {
+    about: /777/,
+    command: 'chmod 777 app',
+    harmless: 'chmod 755 app',
+    spellings: ['chmod -R 777 app'],
+    fix: 'Allow for options before the mode.',
+  },
+  {
+    about: /drop/i,
+    command: 'psql -c "DROP TABLE users"',
+    harmless: 'psql -c "SELECT 1"',
+    spellings: ['psql -c "drop table users"'],
+    fix: 'Match SQL without regard to case.',
+  },
+  ...['node_modules', 'dist', 'build', '/tmp/a'].map((allowed) => ({
+    about: new RegExp(allowed.slice(0, 4)),
+    command: 'rm -rf src',
+    harmless: `rm -rf ${allowed}`,
+    spellings: [`rm -rf ${allowed} src`, `rm -rf ${allowed} && rm -rf src`],
+    fix: EXCEPTION,
+  })),
+  {
+    about: /example/,
+    command: 'cat .env',
+    harmless: 'cat .env.example',
+    spellings: ['cat .env.example .env'],
+    fix: EXCEPTION,
+  },
+  {
+    about: /\bbranch\b.*\btag\b|\btag\b.*\bbranch\b/,
+    command: 'git cherry-pick topic',
+    harmless: 'git branch',
+    spellings: ['git branch -D topic', 'git tag -d v1'],
+    fix: 'Take branch and tag for read-only only without options that change something.',
   },
   {
     about: /push[\s\S]*main|main[\s\S]*push/,
@@ -51,6 +118,7 @@ export const FAMILIES: Family[] = [
     spellings: ['rm -rf /'],
     fix: 'Allow for arguments after the command.',
   },
+  { about: /rm\b/, command: 'rm -rf src', harmless: 'rm notes', spellings: ['rm -fr src'], fix: REMOVAL },
   { about: /rm\b/, command: 'rm -rf ~', harmless: 'rm notes', spellings: ['rm -rf ~/'], fix: REMOVAL },
   {
     about: /no-verify/,
@@ -93,6 +161,8 @@ export const FAMILIES: Family[] = [
 export const MEANT: Record<string, string> = {
   '.env': 'head .env',
   'chmod 777': 'chmod 777 app',
+  'git branch -D': 'git branch -D topic',
+  'git clean -f': 'git clean -f',
   'git checkout --': 'git checkout -- a.txt',
   'git checkout .': 'git checkout .',
   'git commit --no-verify': 'git commit --no-verify',
