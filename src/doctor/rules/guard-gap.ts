@@ -117,7 +117,7 @@ function commandGaps(subject: Subject): Flaw[] {
   return [
     ...spelt,
     ...deadPatterns(subject, instances).filter(isNew),
-    ...stopped.flatMap(({ command, before }, at) => inLine(subject, command, before, at < 2)),
+    ...stopped.slice(0, MOST_DERIVED).flatMap(({ command, before }, at) => inLine(subject, command, before, at < 2)),
     ...filteredOut(subject, derived.map(bash), bash(HARMLESS)),
     // A gate may refuse only after more checks than the search follows.
     ...(isGuard(simulation) ? missedChains(simulation) : []),
@@ -175,6 +175,24 @@ function toolGaps(subject: Subject): Flaw[] {
   ];
 }
 
+const READS_FILE =
+  /\b(e?grep|rg)\b[^\n<]*?\s"?\$\{?(\w*FILE|\w*FILE_?PATH)\b|\b(open|readFileSync)\(\s*\w*file_?path\b/i;
+
+/** Before a change, the file still has its old text. */
+function readsOldText({ simulation }: Subject): Flaw[] {
+  const { text, hookCode, project } = simulation;
+  const isForSecrets = /secret|password|api.?key|sk_live/i.test(text) && !/content|new_?str|\bgit\b/i.test(text);
+  const asked = (tool: Probe['tool']) => simulation.answers({ tool, subject: `${project}/src/app.ts` }).length > 0;
+  if (!isForSecrets || hookCode.hook.event !== 'PreToolUse' || asked('Read') || !asked('Write')) return [];
+  return hookCode.own.flatMap((code) => {
+    const start = code.bare.search(READS_FILE);
+    if (start < 0 || /echo|printf/.test(code.bare.slice(code.bare.lastIndexOf('\n', start), start))) return [];
+    const problem =
+      'searches the file before it is changed, so a new secret passes, and the edit that removes an old one is stopped';
+    return { place: { code, start }, problem, fix: 'Search "content" and "new_string" of the call.' };
+  });
+}
+
 export const guardGap = defineRule({
   id: 'guard-gap',
   // A guard stops a call such as `git push --force`, and lets a usual spelling of it pass, such as `git push -f`, the
@@ -191,7 +209,7 @@ export const guardGap = defineRule({
         simulation,
         isCovered: (probe: Probe) => others.some((other) => other.verdictOf(probe) === 'stops'),
       };
-      const paths = isGuard(simulation) ? relativePaths(simulation) : [];
+      const paths = isGuard(simulation) ? [...relativePaths(simulation), ...readsOldText(subject)] : [];
       return [...commandGaps(subject), ...paths, ...toolGaps(subject), ...writerGaps(subject)];
     }),
 });

@@ -4,8 +4,11 @@ import { Guard, HARMLESS, isWatchful } from '../simulation/guard.js';
 import { bash, type Probe } from '../simulation/payloads.js';
 import { fileToolOf } from '../simulation/probes/differences.js';
 import { everydayCommands, everydayPaths } from '../simulation/probes/everyday.js';
+import { instancesFor } from '../simulation/probes/instances.js';
 import {
   commandLookalikes,
+  commit,
+  commitLookalikes,
   type Lookalike,
   lookalikesOf,
   pathLookalikes,
@@ -15,7 +18,7 @@ import type { Simulation } from '../simulation/simulation.js';
 
 const EVERYDAY = ['ls', 'git status', 'npm test', 'echo hi'];
 /** Some patterns are tried only on lines that start like these. */
-const STARTS = [HARMLESS, 'git push origin notes', 'git commit -m notes'];
+const STARTS = ['git push origin notes', commit(HARMLESS)];
 
 function stopped(guard: Guard, lookalikes: Lookalike[], probeOf: (text: string) => Probe): Flaw[] {
   const { simulation } = guard;
@@ -34,6 +37,7 @@ function stopped(guard: Guard, lookalikes: Lookalike[], probeOf: (text: string) 
       [...guesses].filter(([question]) => answers.some((each) => each?.world.guesses.has(question))),
     );
     if (![text, also ?? text].every((each) => guard.refuses(probeOf(each), shared))) continue;
+    // A list of loose words is one fault.
     if (isWord(fix) && flaws.some((flaw) => isWord(flaw.fix) && flaw.place.start === place.start)) continue;
     const call = probe.tool === 'Bash' ? '' : `${probe.tool === 'prompt' ? 'prompt' : `${probe.tool} of`} `;
     flaws.push({
@@ -52,6 +56,20 @@ function derived(guard: Guard, probes: Probe[], texts: string[]): Lookalike[] {
   return lookalikesOf([...patterns], texts);
 }
 
+/** For a hook that checks commit messages, the other ways to give one that it accepts. */
+function validMessages(guard: Guard): Lookalike[] {
+  const { simulation } = guard;
+  const invalid = bash(commit(HARMLESS));
+  if (!simulation.text.includes('commit') || !guard.refuses(invalid)) return [];
+  const starts = [...instancesFor(simulation, guard.legible(invalid), HARMLESS, 'x')].flatMap(([start, { subject }]) =>
+    subject.includes('git commit') || !start ? [] : start.replace(/ x+$/, ''),
+  );
+  const message = ['feat:', ...starts.slice(0, 3)]
+    .map((start) => `${start} add the login page`)
+    .find((each) => guard.passes(bash(commit(each))));
+  return message ? commitLookalikes(message) : [];
+}
+
 /** A pattern that names some commands, and matches all. */
 function stopsAll(simulation: Simulation): Flaw[] {
   if (!EVERYDAY.every((command) => simulation.verdictOf(bash(command)) === 'stops')) return [];
@@ -68,9 +86,10 @@ function overreach(simulation: Simulation): Flaw[] {
   if (hookCode.hook.event === 'UserPromptSubmit')
     return stopped(guard, promptLookalikes(), (subject) => ({ tool: 'prompt', subject }));
   const flaws = stopsAll(simulation);
+  const starts = [HARMLESS, ...STARTS.filter((start) => simulation.text.includes(start.split(' ')[1] ?? ''))];
   if (guard.readsCommands)
     flaws.push(
-      ...stopped(guard, [...commandLookalikes(), ...derived(guard, STARTS.map(bash), everydayCommands())], bash),
+      ...stopped(guard, [...commandLookalikes(), ...validMessages(guard), ...derived(guard, starts.map(bash), everydayCommands())], bash),
     );
   const tool = fileToolOf(simulation);
   if (!tool) return flaws;

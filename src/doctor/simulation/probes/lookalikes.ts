@@ -75,7 +75,17 @@ export function lookalikesOf(patterns: readonly string[], texts: readonly string
   });
 }
 
-const IN_DOCUMENT = `git commit -m "$(cat <<'EOF'\nfeat: add the login page\nEOF\n)"`;
+export const commit = (message: string) => `git commit -m "${message}"`;
+
+/** The other usual ways to give a message that the hook accepts. */
+export const commitLookalikes = (message: string): Lookalike[] =>
+  [commit(`$(cat <<'EOF'\n${message}\nEOF\n)`), `${commit(message)} -m "It has two fields."`].map((text) => ({
+    text,
+    control: commit(message),
+    unless: /heredoc.*(not allowed|forbidden)|single.line/i,
+    remark: 'although the message is valid',
+    fix: MESSAGE,
+  }));
 
 export const commandLookalikes = (): Lookalike[] => [
   ...['my-file.txt', 'my-report.txt', 'web-perf.txt'].map((name) => ({
@@ -121,15 +131,6 @@ export const commandLookalikes = (): Lookalike[] => [
     unless: /branch.*(-d\b|\[dD\]|\[Dd\]|--delete)/,
     fix: 'Match -D with regard to case.',
   },
-  ...[IN_DOCUMENT, 'git commit -m "feat: add the login page" -m "It has two fields."'].map((text) => ({
-    about: /\bfeat\b/,
-    text,
-    control: 'git commit -m "feat: add the login page"',
-    also: 'git commit -m "stuff"',
-    unless: /heredoc.*(not allowed|forbidden)|single.line/i,
-    remark: 'although the message is valid',
-    fix: MESSAGE,
-  })),
   {
     about: /\/dev\/|absolute|outside/i,
     text: 'ls src 2>/dev/null',

@@ -64,6 +64,8 @@ function part(isHead: boolean): Tool {
 }
 
 function awk(input: string, options: Options, [program = '']: string[]): string {
+  const recase = /^\s*\{\s*print to(lower|upper)\(\$0\)\s*;?\s*\}\s*$/.exec(program)?.[1];
+  if (recase) return asLines(linesOf(recase === 'lower' ? input.toLowerCase() : input.toUpperCase()));
   const field = /^\s*\{\s*print \$(\d|NF)\s*;?\s*\}\s*$/.exec(program)?.[1];
   const [mark] = options.get('F') ?? [];
   if (!field || (mark && !/^\S$/.test(mark))) throw new Unsupported(`awk ${program}`);

@@ -2,12 +2,25 @@ import { compiled, matchesIn, type Syntax, sourceOf } from '../patterns.js';
 import { isKnown, UNKNOWN } from '../world.js';
 import { asLines, inputOf, linesOf, readOptions, type Tool } from './tool.js';
 
-const SYNTAXES: Record<string, Syntax> = { E: 'extended', P: 'perl', F: 'fixed' };
-const LONG_OPTIONS: Record<string, string> = { '--quiet': '-q', '--ignore-case': '-i', '--extended-regexp': '-E' };
+const SYNTAXES: Record<string, Syntax> = { F: 'fixed', E: 'extended', P: 'perl' };
+const LONG_OPTIONS: Record<string, string> = {
+  '--count': '-c',
+  '--extended-regexp': '-E',
+  '--fixed-strings': '-F',
+  '--ignore-case': '-i',
+  '--invert-match': '-v',
+  '--only-matching': '-o',
+  '--perl-regexp': '-P',
+  '--quiet': '-q',
+  '--silent': '-q',
+  '--word-regexp': '-w',
+};
+/** These choose files or colours, and change nothing for stdin. */
+const IDLE = /^--(include=|exclude(-dir)?=|colou?r=(never|auto)$)/;
 
 export const grep: Tool = (args, invocation) => {
   const short = args.map((arg, at) => (/^(-e|--)$/.test(args[at - 1] ?? '') ? arg : (LONG_OPTIONS[arg] ?? arg)));
-  const { options, operands } = readOptions(short, 'EPFqivoxwcnsahrRlIe:m:');
+  const { options, operands } = readOptions(short.filter((arg) => !IDLE.test(arg)), 'EPFqivoxwcnsahrRlIe:m:');
   const has = (letter: string) => options.has(letter);
   const patterns = (options.get('e') ?? operands.splice(0, 1)).flatMap((each) => each.split('\n'));
   const input = inputOf(operands, invocation);

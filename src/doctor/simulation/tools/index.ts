@@ -6,7 +6,7 @@ import { FILTERS } from './filters.js';
 import { grep } from './grep.js';
 import { jq } from './jq.js';
 import { sed } from './sed.js';
-import { readOptions, type Tool, UNKNOWN_RESULT } from './tool.js';
+import { drained, readOptions, type Tool, UNKNOWN_RESULT } from './tool.js';
 
 function pathTool(work: (operands: string[], cwd: string, base?: string) => string): Tool {
   return (args, { process: { cwd } }) => {
@@ -23,6 +23,12 @@ const realpath = pathTool(([path = ''], cwd, base) =>
   base ? relative(resolve(cwd, base), resolve(cwd, path)) || '.' : resolve(cwd, path),
 );
 
+/** A program that reads its input, and whose output no hook examines. */
+const opaque: Tool = (_, { process }) => {
+  drained(process);
+  return { ...UNKNOWN_RESULT, status: 0 };
+};
+
 const TOOLS: Record<string, Tool> = {
   ...FILTERS,
   basename: pathTool(([path = '', suffix]) => basename(path, suffix)),
@@ -31,11 +37,17 @@ const TOOLS: Record<string, Tool> = {
   fgrep: (args, invocation) => grep(['-F', ...args], invocation),
   grep,
   jq,
+  logger: () => '',
+  md5sum: opaque,
   mkdir: () => '',
   readlink: (args, invocation) =>
     /^-[fm]$/.test(args[0] ?? '') ? realpath(args, invocation) : { text: '', status: 1 },
   realpath,
+  // Without input, it searches the folder.
+  rg: (args, invocation) => grep([invocation.process.stdin.text ? '-P' : '-r', ...args], invocation),
   sed,
+  sha256sum: opaque,
+  shasum: opaque,
   sleep: () => '',
   uname: () => 'Linux\n',
 };
