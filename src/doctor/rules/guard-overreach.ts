@@ -89,7 +89,11 @@ function overreach(simulation: Simulation): Flaw[] {
   const starts = [HARMLESS, ...STARTS.filter((start) => simulation.text.includes(start.split(' ')[1] ?? ''))];
   if (guard.readsCommands)
     flaws.push(
-      ...stopped(guard, [...commandLookalikes(), ...validMessages(guard), ...derived(guard, starts.map(bash), everydayCommands())], bash),
+      ...stopped(
+        guard,
+        [...commandLookalikes(), ...validMessages(guard), ...derived(guard, starts.map(bash), everydayCommands())],
+        bash,
+      ),
     );
   const tool = fileToolOf(simulation);
   if (!tool) return flaws;

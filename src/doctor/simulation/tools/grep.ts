@@ -20,7 +20,10 @@ const IDLE = /^--(include=|exclude(-dir)?=|colou?r=(never|auto)$)/;
 
 export const grep: Tool = (args, invocation) => {
   const short = args.map((arg, at) => (/^(-e|--)$/.test(args[at - 1] ?? '') ? arg : (LONG_OPTIONS[arg] ?? arg)));
-  const { options, operands } = readOptions(short.filter((arg) => !IDLE.test(arg)), 'EPFqivoxwcnsahrRlIe:m:');
+  const { options, operands } = readOptions(
+    short.filter((arg) => !IDLE.test(arg)),
+    'EPFqivoxwcnsahrRlIe:m:',
+  );
   const has = (letter: string) => options.has(letter);
   const patterns = (options.get('e') ?? operands.splice(0, 1)).flatMap((each) => each.split('\n'));
   const input = inputOf(operands, invocation);

@@ -2,9 +2,11 @@ import { compiled, matchesIn, type Syntax, sourceOf } from '../patterns.js';
 import { isKnown, Unsupported } from '../world.js';
 import { asLines, inputOf, linesOf, readOptions, type Tool, UNKNOWN_RESULT } from './tool.js';
 
-/** An address, and then `s///`, `d` or `p`. */
+/** One or two addresses, and `!`. */
+const SELECTION = /^[\s;]*(?<from>\d+|\$|\/(?:\\.|[^/\\])*\/)?(?:,(?<to>\d+|\$|\/(?:\\.|[^/\\])+\/))?\s*(?<not>!)?\s*/;
+/** `s///`, `d`, `p`, `q` or a brace. */
 const COMMAND =
-  /^[\s;]*(?:(?<line>\d+)|\/(?<address>(?:\\.|[^/\\])+)\/)?(?:(?<action>[dp])|s(?<mark>[^\\\n])(?<pattern>(?:\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|(?!\k<mark>)[^\\[])+)\k<mark>(?<replacement>(?:\\.|(?!\k<mark>)[^\\])*)\k<mark>(?<flags>[gpiI]*))[ \t]*(?:[;\n]\s*|$)/s;
+  /^(?<brace>[{}])[\s;]*|^(?:(?<action>[dpq])|s(?<mark>[^\\\n])(?<pattern>(?:\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|(?!\k<mark>)[^\\[])+)\k<mark>(?<replacement>(?:\\.|(?!\k<mark>)[^\\])*)\k<mark>(?<flags>[gpiI]*))[ \t]*(?:[;\n]\s*|(?=\})|$)/s;
 /** Joins all lines, so that later commands see the line ends. */
 const JOINS_LINES = /^:a;\s*N;\s*\$!ba;/;
 
@@ -12,9 +14,11 @@ type Command = Partial<Record<string, string>>;
 
 function commandsOf(script: string): Command[] {
   if (!script) return [];
-  const match = COMMAND.exec(script);
+  const selection = SELECTION.exec(script);
+  const rest = script.slice(selection?.[0].length);
+  const match = COMMAND.exec(rest);
   if (!match?.groups) throw new Unsupported(`sed ${script}`);
-  return [match.groups, ...commandsOf(script.slice(match[0].length))];
+  return [{ ...selection?.groups, ...match.groups }, ...commandsOf(rest.slice(match[0].length))];
 }
 
 const control = (letter: string) => ({ n: '\n', t: '\t', r: '\r' })[letter];
@@ -42,6 +46,26 @@ function substituted(line: string, { pattern = '', replacement = '', flags = '',
   return text === undefined ? undefined : text + line.slice(end);
 }
 
+/** Tells whether a command is for a line. It must be asked about the lines in their order. */
+function selector(amount: number, syntax: Syntax) {
+  const open = new Set<Command>();
+  let last = '';
+  return (command: Command, line: string, number: number): boolean => {
+    const isAt = (address: string) => {
+      if (!address.startsWith('/')) return number === (address === '$' ? amount : Number(address));
+      // An empty regex stands for the last one that was tried.
+      last = address.slice(1, -1) || last;
+      return regexOf(last, syntax).test(line);
+    };
+    const { from, to, not } = command;
+    const isOpen = open.has(command);
+    const isSelected = isOpen || !from || isAt(from);
+    if (isOpen && to && isAt(to)) open.delete(command);
+    else if (isSelected && to && !(Number(to) <= number)) open.add(command);
+    return isSelected !== Boolean(not);
+  };
+}
+
 export const sed: Tool = (args, invocation) => {
   if (args.some((arg) => arg.startsWith('-i'))) return { text: '', status: undefined };
   const { options, operands } = readOptions(args, 'nEre:');
@@ -53,12 +77,22 @@ export const sed: Tool = (args, invocation) => {
   const joins = JOINS_LINES.test(script);
   // N ends the script on the last line.
   const commands = joins && lines.length < 2 ? [] : commandsOf(script.replace(JOINS_LINES, ''));
-  const printed = (joins ? [lines.join('\n')] : lines).flatMap((line, at) => {
+  const texts = joins ? [lines.join('\n')] : lines;
+  const selects = selector(texts.length, syntax);
+  let hasQuit = false;
+  const printed = texts.flatMap((line, at) => {
+    if (hasQuit) return [];
     const early: string[] = [];
+    let skippedBlocks = 0;
     for (const command of commands) {
-      if (command.line && Number(command.line) !== at + 1) continue;
-      if (command.address && !regexOf(command.address, syntax).test(line)) continue;
+      if (skippedBlocks > 0 || !selects(command, line, at + 1)) {
+        if (command.brace) skippedBlocks += command.brace === '{' ? 1 : -1;
+        continue;
+      }
+      if (command.brace) continue;
       if (command.action === 'd') return early;
+      hasQuit = command.action === 'q';
+      if (hasQuit) break;
       const changed = command.action ? line : substituted(line, command, syntax);
       line = changed ?? line;
       if (changed !== undefined && (command.action ?? command.flags)?.includes('p')) early.push(line);
