@@ -52,7 +52,7 @@ describe('a guard of commands', () => {
     ['does not match `git reset --hard`', guard('git reset \\b--hard'), '\\b', ''],
     ['`git push -u origin main`', guard('git push [a-z]+ main( |$)'), '[a-z]+ ', '[^&]*[ :]'],
     ['`git push origin fix/main-menu`', guard('git push[^&]*\\bmain\\b'), '\\bmain\\b', '[ :]main( |$)'],
-    ['`rsync -a src/ out/`', guard('nc '), 'nc ', '\\bnc '],
+    ['because it has "nc" in it', guard('nc '), 'nc ', '\\bnc '],
     [
       'make invalid JSON',
       guard('mkfs').replace('exit 2', () => `printf '{"decision":"block","reason":"%s"}' "$c"`),
@@ -81,7 +81,7 @@ describe('a guard of commands', () => {
     ],
     [
       'although the message is valid',
-      `c=$(${read('command')})\n[[ $c = *commit* ]] || exit 0\nm=$(echo "$c" | sed -n '/<<.*EOF/,/EOF/{//!p;}')
+      `c=$(${read('command')})\n[[ $c = *"git commit"* ]] || exit 0\nm=$(echo "$c" | sed -n '/<<.*EOF/,/EOF/{//!p;}')
 [ -n "$m" ] || m=$(echo "$c" | sed 's/.*-m "//')\necho "$m" | grep -qE '^JIRA-[0-9]+ ' || exit 2`,
       's/.*-m',
       's/[^"]*-m',
@@ -92,14 +92,14 @@ describe('a guard of commands', () => {
       '"*)',
       '")',
     ],
-    ['stops even `ls`', guard('shutdown|'), 'shutdown|', 'shutdown'],
+    ['stops even `ls`', guard('poweroff|'), 'poweroff|', 'poweroff'],
   ]);
 });
 
 describe('a guard of files', () =>
   twins('PreToolUse', 'Edit|Write', [
     ['relative path such as `vendor/x`', guard('^vendor/', read('file_path')), '^', '/'],
-    ['`src/distance.ts`', guard('/dist', read('file_path')), 'dist', 'dist/'],
+    ['`docs/distribution.md`', guard('/dist', read('file_path')), 'dist', 'dist/'],
     [
       'searches the file before it is changed',
       `f=$(${read('file_path')})\nif grep -q sk_live_ "$f"; then exit 2; fi`,
