@@ -47,7 +47,7 @@ echo "$c" | grep -oE 'git|git (push|commit)|\<r\w'; echo "$c" | grep 'a+\|(x)'; 
 echo "$c" | grep -E '[\s]-f|\d|push\s+-f'
 echo "$c" | sed -E "s/'[^']*'//g; s/\"[^\"]*\"/Q/g; s/(&&|\|)/\n/g" | sed -e 's/^[[:space:]]*//' -e '/^$/d' -e 's|/|[&]|'
 seq=$(printf 'a <<EOF\nb\nc\nEOF\nd\n'); echo "$seq" | sed -n '/<<.*EOF/,/EOF/{//!p;}'; echo "$seq" | sed '1d;$d' | sed 2q
-echo "$seq" | sed -n '2,3p; 4,1p; /d/!{ /b/{s/b/x/p} }' | awk '{print toupper($0)}' | grep --fixed-strings --invert-match C
+printf '%s\n' a b c d e | sed -n '2,3p; 4,1p; /d/!{ /b/{s/b/x/p} }' | awk '{print toupper($0)}' | grep --invert-match C
 printf %s "$c" | sed ':a;N;$!ba;s/\n/\\n/g' | tr '[:lower:]' '[:upper:]' | tr -s ' ' | tr -d '"' | head -c 20
 echo "$c" | awk '{print $2}' | tail -n 1; echo "$c" | wc -l; basename /a/b.c .c; dirname a/b/; echo "$c" | cut -c1-3
 jq -r '.tool_input | .x // .command, (.edits[]?.a | tostring), .edits[0].a + 1, .["no"].b' <<< "$in"
