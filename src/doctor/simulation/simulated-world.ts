@@ -38,7 +38,7 @@ export class SimulatedWorld implements World {
 
   constructor(
     private readonly setting: Setting,
-    private readonly payload: string,
+    readonly payload: string,
     private readonly given: Guesses,
   ) {}
 

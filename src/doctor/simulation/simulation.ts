@@ -19,24 +19,33 @@ export interface Answer extends Outcome, Reading {
 }
 
 const NO_GUESSES: Guesses = new Map();
-/** What all runs of one hook may take together. */
-const MOST_STEPS = 400_000;
-/** Steps bound all other work far below this, so only a regex that backtracks without end meets it. */
-const WATCHDOG_MS = 8000;
+/** What all runs of one hook may take together: the first of each search, and those in which a guess is turned. */
+const MOST_STEPS = { first: 1_200_000, turned: 150_000 };
+/** Steps bound a world's work far below this, so only a regex that backtracks without end meets it. */
+const WATCHDOG_MS = 4000;
 
 let isWatched = false;
 let running: Simulation | undefined;
+let worldsRun = 0;
 
-/** Undefined when a hook's regex hangs. Each watchdog is a thread, so work that runs many worlds should start one for all. */
+/**
+ * Each watchdog is a thread, so work that runs many worlds should start one for all. Finished worlds are kept, so work
+ * that is only slow is taken up again. A hook hangs when a whole period has finished none.
+ */
 export function watched<T>(work: () => T): T | undefined {
   if (isWatched) return work();
-  const giveUp = () => {
-    if (running) running.givenUp = 'one of its regexes takes too long';
-    return undefined;
+  const before = worldsRun;
+  const again = () => {
+    isWatched = false;
+    if (worldsRun === before) {
+      if (!running || running.hangs) return undefined;
+      running.hangs = true;
+    }
+    return watched(work);
   };
   isWatched = true;
   try {
-    return withinDeadline<T | undefined>(work, giveUp, WATCHDOG_MS);
+    return withinDeadline<T | undefined>(work, again, WATCHDOG_MS);
   } finally {
     isWatched = false;
   }
@@ -47,9 +56,9 @@ export class Simulation implements Setting {
   readonly project: string;
   /** All of the hook's code, without its comments. */
   readonly text: string;
-  /** Why no more worlds are run. */
-  givenUp?: string;
-  private steps = 0;
+  hangs = false;
+  private isCutShort = false;
+  private readonly steps = { first: 0, turned: 0 };
   private readonly asked = new Map<string, { payload?: JsonObject; runs: Run[] }>();
   private readonly readings = new Map<Outcome, Answer>();
 
@@ -62,15 +71,24 @@ export class Simulation implements Setting {
     this.text = hookCode.all.map(({ bare }) => bare).join('\n');
   }
 
-  private run(payload: JsonObject, runs: Run[], fixed: Guesses): Run | undefined {
+  /** Why some worlds were not run. */
+  get givenUp(): string | undefined {
+    if (this.hangs) return 'one of its regexes takes too long';
+    return this.isCutShort ? 'following it takes too many steps' : undefined;
+  }
+
+  private run(payload: JsonObject, runs: Run[], fixed: Guesses, kind: keyof typeof MOST_STEPS): Run | undefined {
     const known = runs.find(({ world }) => world.follows(fixed));
     if (known) return known;
-    if (this.steps > MOST_STEPS) this.givenUp ??= 'following it takes too many steps';
-    if (this.givenUp) return undefined;
+    const isSpent = this.steps[kind] > MOST_STEPS[kind];
+    this.isCutShort ||= isSpent;
+    if (isSpent || this.hangs) return undefined;
     running = this;
-    const run = watched(() => runIn(this, JSON.stringify(payload), fixed));
-    if (run) runs.push(run);
-    this.steps += run?.world.steps ?? 0;
+    const run = watched(() => (this.hangs ? undefined : runIn(this, JSON.stringify(payload), fixed)));
+    if (!run) return undefined;
+    runs.push(run);
+    worldsRun += 1;
+    this.steps[kind] += run.world.steps;
     return run;
   }
 
@@ -91,7 +109,8 @@ export class Simulation implements Setting {
     this.asked.set(key, asked);
     const { payload, runs } = asked;
     if (!payload) return;
-    for (const outcome of outcomesOf((fixed) => this.run(payload, runs, fixed), given))
+    const run = (fixed: Guesses) => this.run(payload, runs, fixed, fixed === given ? 'first' : 'turned');
+    for (const outcome of outcomesOf(run, given))
       yield outcome && (this.readings.get(outcome) ?? this.read(outcome, payload));
   }
 
@@ -145,9 +164,14 @@ export class Simulation implements Setting {
     const shared = new Set(
       this.tests(other, answer.world.guesses).flatMap((each) => (each.isMatch ? each.pattern : [])),
     );
+    const isConstant = (subject: string, { code }: Place) =>
+      code.text.includes(subject) && !answer.world.payload.toLowerCase().includes(subject.toLowerCase());
     const test = answer.world.tests.findLast(
-      ({ isMatch, pattern, subject }) =>
-        isMatch && !shared.has(pattern) && !/^(\d*|true|false|deny|block|ask)$/i.test(subject),
+      ({ isMatch, pattern, subject, place }) =>
+        isMatch &&
+        !shared.has(pattern) &&
+        !isConstant(subject, place) &&
+        !/^(\d*|true|false|deny|block|ask)$/i.test(subject),
     );
     return this.placeOf(answer, test ?? { pattern: '', place: answer.ending.place });
   }

@@ -46,6 +46,8 @@ export class Flow implements Caller {
   private readonly promises = new Map<Node, Set<Value>>();
   private readonly stars = new Map<Module, Set<Value>>();
   private readonly interned = new Map<unknown, Value>();
+  /** What has been given to unanalysed code in this round. */
+  private readonly escaped = new Set<Value>();
   private hasGrown = false;
   private readonly innerFields = new Set<string>();
 
@@ -56,6 +58,7 @@ export class Flow implements Caller {
     this.enter(entry);
     do {
       this.hasGrown = false;
+      this.escaped.clear();
       for (const frame of this.frames.values()) for (const node of frame.body.statements) this.evaluate(node, frame);
     } while (this.hasGrown);
   }
@@ -194,7 +197,8 @@ export class Flow implements Caller {
   private escape(args: readonly Values[]): Values {
     const inside = (value: Value) => [...(this.contents.get(value)?.fields.values() ?? [])].map(({ values }) => values);
     const direct = union(args);
-    for (const value of union([direct, ...[...direct].filter((each) => each !== INSTANCE).flatMap(inside)]))
+    const fresh = [...direct].filter((each) => !this.escaped.has(each) && this.escaped.add(each));
+    for (const value of union([new Set(fresh), ...fresh.filter((each) => each !== INSTANCE).flatMap(inside)]))
       if (value.kind === 'function')
         this.call(
           value,

@@ -32,8 +32,8 @@ const table =
     const { machine } = evaluator;
     const made = new Table(type);
     const parts = entries.map((entry) => evaluator.entry(entry, scope));
-    // What is spread from an unknown value may replace any member.
-    if (parts.some(([first, ...rest]) => rest.length === 0 && first instanceof Unknown))
+    // Settings that are merged with unknown ones are unknown.
+    if (parts.every(({ length }) => length === 1) && parts.at(-1)?.[0] instanceof Unknown)
       return machine.unknown(parts.flat());
     for (const part of parts) for (const [key, value] of pairsIn(part, machine)) store(made, key, value, machine);
     return made;

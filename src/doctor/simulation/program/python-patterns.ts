@@ -8,6 +8,7 @@ import {
   isA,
   isVague,
   iterator,
+  listed,
   type Members,
   object,
   Table,
@@ -58,6 +59,8 @@ function translated(written: string, given: number, machine: Machine): RegExp {
   }
 }
 
+const translations = new Map<string, RegExp>();
+
 function matchValue(match: RegExpExecArray | undefined, machine: Machine): Value {
   if (!match) return null;
   const group = (key: Value = 0) => {
@@ -83,7 +86,9 @@ function compile(source: Value, flags: Value, machine: Machine): Value {
   if (isA(source, 'pattern')) return source;
   if (isVague(source)) return machine.unknown([source]);
   const written = machine.string(source);
-  const pattern = translated(written, machine.number(flags ?? 0), machine);
+  const key = `${machine.number(flags ?? 0)} ${written}`;
+  const pattern = translations.get(key) ?? translated(written, machine.number(flags ?? 0), machine);
+  translations.set(key, pattern);
   const first =
     (end: string, flag: string): Callable =>
     ([text, from = 0]) => {
@@ -125,11 +130,11 @@ function compile(source: Value, flags: Value, machine: Machine): Value {
       return replaced(machine.string(text), all(text, most ?? named.get('count')), expand, machine);
     },
   };
-  const guarded = Object.entries(methods).map(([name, method]): [string, Callable] => [
-    name,
-    (args, named) => (args.some(isVague) ? machine.unknown([written, ...args]) : method(args, named)),
-  ]);
-  return object('pattern', { pattern: written, ...Object.fromEntries(guarded) });
+  const missing = (name: string): Callable => {
+    const method = listed(methods, name) ?? machine.unsupported(`the method ${name}`);
+    return (args, named) => (args.some(isVague) ? machine.unknown([written, ...args]) : method(args, named));
+  };
+  return object('pattern', { pattern: written }, { missing });
 }
 
 export function re(machine: Machine): Members {
@@ -147,7 +152,7 @@ export function re(machine: Machine): Members {
     ([source, ...args], named) => {
       const pattern = compile(source, args[count] ?? named.get('flags'), machine);
       return isA(pattern, 'pattern')
-        ? machine.call(fieldOf(pattern, name), args.slice(0, count), named)
+        ? machine.call(pattern.missing?.(name), args.slice(0, count), named)
         : machine.unknown([pattern, ...args]);
     },
   ]);
