@@ -111,7 +111,7 @@ rule('input-misread', [
   ["an editor's tool", copilot({}, forTool('run_in_terminal'))],
   [
     'a field of no client',
-    stop(js('const cursor = JSON.parse(await new Response(process.stdin).text()).usage;')),
+    stop(js('const cursor = JSON.parse(await new Response(process.stdin).text()).usage;\nrecord(cursor);')),
     '"usage"',
   ],
   ['the handler of another event', handlers('handle_user_prompt_submit')],
