@@ -1,6 +1,7 @@
 // One run of a hook: the programs that it starts, and the guesses that were made on the way.
 
 import { basename, resolve } from '../../support/path.js';
+import { isCheck } from '../analysis/checks.js';
 import type { HookCode } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { interpret, type Sources } from './interpreters.js';
@@ -21,7 +22,7 @@ export interface Setting {
 const MOST_STEPS = 50_000;
 /** Set in every session. Any other variable is taken to be unset, as it is by default. */
 const ALWAYS_SET = /^(PATH|USER|LOGNAME|SHELL|LANG|TERM|HOSTNAME|CLAUDECODE)$/;
-/** These leave stdin alone. What any other unknown program makes of a payload cannot be followed. */
+/** These leave stdin alone, as checks do. What any other unknown program makes of a payload cannot be followed. */
 const IGNORES_INPUT = /^(git|date|mktemp|touch|rm|ls|find|stat|whoami|id|hostname|chmod|cp|mv|tput)$/;
 
 export class SimulatedWorld implements World {
@@ -127,8 +128,9 @@ export class SimulatedWorld implements World {
   private unknown(words: readonly string[], { stdin }: Process, place: Place): Result {
     const [program = ''] = words;
     if (/^git (-C \S+ )?rev-parse --show-toplevel$/.test(words.join(' '))) return `${this.setting.project}\n`;
-    if (stdin.text.replaceAll(UNKNOWN, '').trim() && !IGNORES_INPUT.test(basename(program)))
-      throw new Unsupported(`${program} with input`);
+    const ignoresInput = () =>
+      IGNORES_INPUT.test(basename(program)) || (isCheck(words) && !words.some((word) => /^-(-stdin|$)/.test(word)));
+    if (stdin.text.replaceAll(UNKNOWN, '').trim() && !ignoresInput()) throw new Unsupported(`${program} with input`);
     this.started(words, place);
     return UNKNOWN_RESULT;
   }

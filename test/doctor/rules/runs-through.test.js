@@ -44,13 +44,13 @@ describe("a program's output before the reply", () => {
   const BLOCK = `echo '{"decision":"block","reason":"It fails."}'`;
   const python = (options) =>
     py(
-      `import subprocess\nsys.stdin.read()\nif subprocess.run(["mypy", "."]${options}).returncode:\n    print(json.dumps({"decision": "block", "reason": "It fails."}))`,
+      `import subprocess\nif subprocess.run(["mypy", "."]${options}).returncode:\n    print(json.dumps({"decision": "block", "reason": "It fails."}))`,
     );
   each('reply-ignored', 'Stop', [
-    ['of tests', `input=$(cat)\nif ! npm test; then ${BLOCK}; fi`, 'lets npm test print'],
-    ['of a type check', `input=$(cat)\nnpx tsc --noEmit || ${BLOCK}`, 'lets npx tsc print'],
-    ['sent to stderr', `input=$(cat)\nnpx tsc --noEmit >&2 || ${BLOCK}`],
-    ['captured', `input=$(cat)\nout=$(npm test 2>&1) || ${BLOCK}`],
+    ['of tests', `if ! npm test; then ${BLOCK}; fi`, 'lets npm test print'],
+    ['of a type check', `npx tsc --noEmit || ${BLOCK}`, 'lets npx tsc print'],
+    ['sent to stderr', `npx tsc --noEmit >&2 || ${BLOCK}`],
+    ['captured', `out=$(npm test 2>&1) || ${BLOCK}`],
     ['in Python', python(''), 'lets mypy'],
     ['captured in Python', python(', capture_output=True')],
   ]);
