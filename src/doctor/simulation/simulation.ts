@@ -20,7 +20,7 @@ export interface Answer extends Outcome, Reading {
 
 const NO_GUESSES: Guesses = new Map();
 /** What all runs of one hook may take together: the first of each search, and those in which a guess is turned. */
-const MOST_STEPS = { first: 1_200_000, turned: 150_000 };
+const MOST_STEPS = { first: 3_000_000, turned: 150_000 };
 /** Steps bound a world's work far below this, so only a regex that backtracks without end meets it. */
 const WATCHDOG_MS = 4000;
 
