@@ -31,10 +31,6 @@ export function ignoredInBaseline({ files, scope, baseline }: Plan): RuleFinding
   });
 }
 
-/** Whether a hook or a restriction is lost with the key. */
-const isGuarding = ({ path }: IgnoredSetting) =>
-  /hook|notify|permission|sandbox|^env\b|disable|only|deny|strict/i.test(path.join('.'));
-
 export function ignoredInFiles(context: DoctorContext, client: ClientId): RuleFinding[] {
   return settingsFiles(context, client).flatMap(({ path: file, value, level, line }) => {
     const desired = context.plans.flatMap(({ files }) => files).find(({ path }) => path === file);
@@ -44,7 +40,7 @@ export function ignoredInFiles(context: DoctorContext, client: ClientId): RuleFi
       .ignoredSettings(value, level)
       .filter(({ path }) => !inBaseline.includes(formatDotted(path)))
       .map((ignored) => ({
-        severity: ignored.isPartial || !isGuarding(ignored) ? 'info' : 'warning',
+        severity: ignored.isPartial ? 'info' : 'warning',
         ...describe(client, file, ignored),
         file,
         line: line(ignored.path),
