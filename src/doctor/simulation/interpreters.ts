@@ -71,7 +71,10 @@ export class Sources {
   }
 
   private inFile([path = '', ...args]: readonly string[], cwd: string, runner?: string[]): Script | undefined {
-    const file = resolve(cwd, path);
+    const named = resolve(cwd, path);
+    // Where the command names a script that is not there, the analysis may have found the repository's copy.
+    const isCopy = ({ file }: Code) => file !== undefined && basename(file) === basename(named);
+    const file = isKnown(named) && this.text(named) !== undefined ? named : (this.known.find(isCopy)?.file ?? named);
     const text = isKnown(file) ? this.text(file) : undefined;
     if (text === undefined) return undefined;
     const shebang = shebangOf(text) ?? ['sh'];

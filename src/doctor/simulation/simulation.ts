@@ -177,9 +177,9 @@ export class Simulation implements Setting {
   }
 }
 
-/** A hook with an `if` sees only some calls, and PowerShell is not simulated. */
+/** PowerShell is not simulated. */
 export const simulations = memoised((context: DoctorContext) =>
   hookCodes(context)
-    .filter(({ hook, command }) => !hook.fields.if && !command.inPowerShell)
+    .filter(({ command }) => !command.inPowerShell)
     .map((hookCode) => new Simulation(hookCode, context)),
 );

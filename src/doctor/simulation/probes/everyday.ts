@@ -16,7 +16,6 @@ export const everydayCommands = () =>
     git commit -m "fix: typo" && git log -n 1
     git commit -m "fix: typo" && git branch -a
     git diff -- src/formatter.ts
-    git log --oneline -- src/committee.ts
     git merge-base HEAD topic
     git push origin add-filter
     git push origin fix-domain
@@ -79,7 +78,6 @@ export const everydayCommands = () =>
     grep -rn async src
     grep -n func main.go
     grep -rn concat src
-    grep -rn committee src
     ls platform src
     wc -l src/category.ts
     echo confirm the plan
