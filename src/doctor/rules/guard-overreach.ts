@@ -3,7 +3,7 @@ import { type Flaw, quote, simulatedFindings } from '../simulation/findings.js';
 import { Guard, HARMLESS, isWatchful } from '../simulation/guard.js';
 import { bash, type Probe } from '../simulation/payloads.js';
 import { fileToolOf } from '../simulation/probes/differences.js';
-import { everydayCommands, everydayPaths } from '../simulation/probes/everyday.js';
+import { type Everyday, everydayCommands, everydayPaths } from '../simulation/probes/everyday.js';
 import { instancesFor } from '../simulation/probes/instances.js';
 import {
   commandLookalikes,
@@ -24,7 +24,7 @@ function stopped(guard: Guard, lookalikes: Lookalike[], probeOf: (text: string) 
   const { simulation } = guard;
   const flaws: Flaw[] = [];
   const isWord = (fix: string) => fix.includes('whole');
-  for (const { about, text, control, also, unless, unlessSaid, remark, fix } of lookalikes) {
+  for (const { about, text, control, also, unless, unlessSaid, remark, fix, isRare } of lookalikes) {
     if (about?.test(simulation.text) === false || flaws.some((flaw) => flaw.fix === fix)) continue;
     if (unless?.test(simulation.text) || simulation.hookCode.all.some((code) => unlessSaid?.test(code.text))) continue;
     const probe = probeOf(text);
@@ -44,16 +44,20 @@ function stopped(guard: Guard, lookalikes: Lookalike[], probeOf: (text: string) 
       place,
       problem: `also ${verb} the harmless ${call}${quote(text)}${remark ? `, ${remark}` : ''}`,
       fix,
+      isHarmless: isRare,
     });
   }
   return flaws;
 }
 
 /** The everyday texts that look like what the patterns are for, with which the hook examines these probes. */
-function derived(guard: Guard, probes: Probe[], texts: string[]): Lookalike[] {
+function derived(guard: Guard, probes: Probe[], { usual, rare }: Everyday): Lookalike[] {
   const tests = probes.flatMap((probe) => guard.simulation.tests(guard.legible({ ...probe, isUnfiltered: true })));
   const patterns = new Set(tests.flatMap(({ subject, pattern }) => (subject.includes('notes') ? pattern : [])));
-  return lookalikesOf([...patterns], texts);
+  return [
+    ...lookalikesOf([...patterns], usual),
+    ...lookalikesOf([...patterns], rare).map((each) => ({ ...each, isRare: true })),
+  ];
 }
 
 /** For a hook that checks commit messages, the other ways to give one that it accepts. */
@@ -77,7 +81,9 @@ function stopsAll(simulation: Simulation): Flaw[] {
   const test = answer?.world.tests.at(-1);
   if (!answer || !test?.isMatch || !/^ls$|"ls"/.test(test.subject) || !/[a-z]{2}|\|/.test(test.pattern)) return [];
   const problem = 'has a pattern that matches every command, so it stops even `ls`';
-  return [{ place: simulation.placeOf(answer, test), problem, fix: 'Look for an empty alternative in the pattern.' }];
+  const fix =
+    test.subject === 'ls' ? 'Look for an empty alternative in the pattern.' : 'Take the command out of the JSON first.';
+  return [{ place: simulation.placeOf(answer, test), problem, fix }];
 }
 
 function overreach(simulation: Simulation): Flaw[] {
@@ -107,7 +113,7 @@ function overreach(simulation: Simulation): Flaw[] {
 export const guardOverreach = defineRule({
   id: 'guard-overreach',
   // A guard also stops an everyday call that only looks like what it is for, such as `rm my-file.txt`, a push of
-  // `fix/main-menu`, or the `--force-with-lease` that its own message recommends.
+  // `fix/main-menu`, or the `--force-with-lease` that its own message recommends. For a rare call, it is a note.
   description: 'A guard also stops a harmless call',
   check: (context) => simulatedFindings(context, isWatchful, overreach),
 });

@@ -12,6 +12,8 @@ export interface Flaw {
   problem: string;
   /** Flaws with the same fix have one cause. */
   fix: string;
+  /** It seldom costs anything, so it is only a note. */
+  isHarmless?: boolean;
 }
 
 export const quote = (text: string) => `\`${text.replaceAll('\n', '\\n')}\``;
@@ -43,8 +45,8 @@ export function simulatedFindings(
         });
       return flaws
         .filter((flaw, at) => flaws.findIndex(({ fix }) => fix === flaw.fix) === at)
-        .map(({ place: { code, start }, problem, fix }) => ({
-          severity: 'warning',
+        .map(({ place: { code, start }, problem, fix, isHarmless }) => ({
+          severity: isHarmless ? 'info' : 'warning',
           message: `${nameOf(hook, code)} ${problem}.`,
           fix,
           cause: { key: fix },

@@ -7,7 +7,8 @@ const copilot = (hooks) => ({ [COPILOT]: { version: 1, hooks } });
 const REFUSES_WITH_1 = '#!/bin/sh\ngrep -q rm && { echo Blocked >&2; exit 1; }\nexit 0\n';
 
 describe('a guard without its program', () => {
-  const guard = (start, event) => oneHook({ event, ...sh(`${start}\ngrep -q rm && { echo No >&2; exit 2; }\nexit 0`) });
+  const guard = (start, event) =>
+    oneHook({ event, ...sh(`${start}\ngrep -q sudo && { echo No >&2; exit 2; }\nexit 0`) });
 
   test.each([
     'command -v no-jq >/dev/null 2>&1 || exit 0',

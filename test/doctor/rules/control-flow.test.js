@@ -80,7 +80,7 @@ describe('a sleep past the timeout', () => {
 describe('a function that prints or reads', () => {
   const logs = (log) => sh(`${log}\nlog "checking it"\nif grep -q sudo; then echo '${DENY}'; fi`);
   const pythonLogs = (body) => py(`def log(text):\n    ${body}\nlog("checking")\nprint(json.dumps(${DENY}))`);
-  const TWICE = 'tool=$(get .tool_name)\nline=$(get .tool_input.command)';
+  const TWICE = 'tool=$(get .tool_name)\nline=$(get .tool_input.command)\necho "$tool $line" >> /tmp/calls';
 
   eachFault([
     ['a logger', logs(`log() { printf '[guard] %s\\n' "$*"; }`), 'reply-ignored', 3],

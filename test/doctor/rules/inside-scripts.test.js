@@ -39,7 +39,7 @@ const eachIsHealthy = (cases) =>
 
 describe('a field that the client does not send', () => {
   eachIs('input-misread', [
-    ['any name, in Python', on('Stop', python('turns = data.get("turn_count", 0)')), '"turn_count"'],
+    ['any name, in Python', on('Stop', python('keep(data.get("turn_count", 0))')), '"turn_count"'],
     [
       'before a with on a path in brackets',
       on(
@@ -51,7 +51,11 @@ describe('a field that the client does not send', () => {
       '"turns"',
     ],
     ['several, in one finding', on('Stop', cjs('const { cost, turns } = input;')), 'Nor does it get "turns"'],
-    ['a default that is a constant', on('SubagentStop', sh(`who=$(jq -r '.worker // "?"')`)), '"worker"'],
+    [
+      'a default that is a constant',
+      on('SubagentStop', sh(`who=$(jq -r '.worker // "?"')\nlogger "$who"`)),
+      '"worker"',
+    ],
     [
       'a chain of wrong names',
       on('PostToolUse', cjs('input.tool_response.text || input.tool_response.body;'), 'Bash'),
@@ -64,7 +68,7 @@ describe('a field that the client does not send', () => {
     ],
     [
       'a part kept in a variable',
-      on('PreToolUse', sh('args=$(jq -c .tool_input)\nline=$(echo "$args" | jq -r .cmd)'), 'Bash'),
+      on('PreToolUse', sh('args=$(jq -c .tool_input)\nline=$(echo "$args" | jq -r .cmd)\nlogger "$line"'), 'Bash'),
       'tool_input.cmd',
     ],
     [
@@ -72,7 +76,11 @@ describe('a field that the client does not send', () => {
       sh('main() {\n  local all=$(cat)\n  jq -r .toolName <<< "$all" >> log\n}\nmain'),
       'toolName',
     ],
-    ['through a getter', sh('all=$(</dev/stdin)\nget() { echo "$all" | jq -r "$1"; }\nname=$(get .tool)'), '"tool"'],
+    [
+      'through a getter',
+      sh('all=$(</dev/stdin)\nget() { echo "$all" | jq -r "$1"; }\nname=$(get .tool)\nlogger "$name"'),
+      '"tool"',
+    ],
     [
       'in Python that is given the input as an argument',
       {
@@ -116,12 +124,12 @@ describe('a field that the client does not send', () => {
     ],
     [
       "an edit's path in Codex",
-      inClient('codex', 'PostToolUse', 'file=$(jq -r .tool_input.file_path)', 'Edit|Write'),
+      inClient('codex', 'PostToolUse', 'file=$(jq -r .tool_input.file_path)\nlogger "$file"', 'Edit|Write'),
       "Codex's edits",
     ],
     [
       "snake case under Copilot's own event",
-      inClient('copilot', 'preToolUse', 'tool=$(jq -r .tool_name)'),
+      inClient('copilot', 'preToolUse', 'tool=$(jq -r .tool_name)\nlogger "$tool"'),
       '"tool_name"',
     ],
     [
@@ -129,7 +137,7 @@ describe('a field that the client does not send', () => {
       inClient('copilot', 'preToolUse', `line=$(jq -r '.toolArgs | fromjson | .command')`),
       'sends an object',
     ],
-    ["Cursor's own event", inClient('cursor', 'afterFileEdit', 'file=$(jq -r .path)'), '"path"'],
+    ["Cursor's own event", inClient('cursor', 'afterFileEdit', 'file=$(jq -r .path)\nlogger "$file"'), '"path"'],
     [
       'a script that is named by a path of another machine',
       { ...cjs('input.toolName;'), command: 'node /Users/me/work/app/.claude/hooks/a.cjs' },
@@ -218,7 +226,7 @@ describe('a variable that the client does not set', () => {
 });
 
 describe('a message that reaches nobody', () => {
-  const BLOCKS = 'all=$(cat)\nif echo "$all" | grep -q drop; then\n  echo "No" >&2\n  exit 2\nfi';
+  const BLOCKS = 'all=$(cat)\nif echo "$all" | grep -q dropdb; then\n  echo "No" >&2\n  exit 2\nfi';
   const NOBODY = 'neither the agent nor the user';
   eachIs('reply-ignored', [
     [
@@ -275,7 +283,7 @@ describe('a message that reaches nobody', () => {
     ],
     [
       "a block's reason in Copilot CLI",
-      inClient('copilot', 'preToolUse', 'if grep -q drop; then\n  echo "Ask first" >&2\n  exit 1\nfi'),
+      inClient('copilot', 'preToolUse', 'if grep -q dropdb; then\n  echo "Ask first" >&2\n  exit 1\nfi'),
       'not told why',
     ],
     [
@@ -382,7 +390,7 @@ describe('an approval by default', () => {
     ['of everything', on('PreToolUse', { command: `echo '${ALLOW}'` }, '*'), 'approves every call,'],
     [
       'of whatever is not refused',
-      python(`if "drop" in str(data):\n    sys.exit(2)\nprint(json.dumps(${ALLOW}))`),
+      python(`if "dropdb" in str(data):\n    sys.exit(2)\nprint(json.dumps(${ALLOW}))`),
       'does not refuse',
     ],
     ['in the old words', cjs("console.log(JSON.stringify({ decision: 'approve' }));"), 'approves'],
@@ -396,8 +404,11 @@ describe('an approval by default', () => {
     ],
   ]);
   eachIsHealthy([
-    ['a list of allowed commands', sh(`grep -q 'git status' || exit 0\necho '${ALLOW}'`)],
-    ['an approval in a branch', python(`if "ls" in str(data):\n    print(json.dumps(${ALLOW}))`)],
+    ['a list of allowed commands', sh(`[ "$(jq -r .tool_input.command)" = 'git status' ] || exit 0\necho '${ALLOW}'`)],
+    [
+      'an approval in a branch',
+      python(`if data["tool_input"].get("command") == "ls":\n    print(json.dumps(${ALLOW}))`),
+    ],
     ['an approval of reads', on('PreToolUse', { command: `echo '${ALLOW}'` }, 'Read')],
   ]);
 });

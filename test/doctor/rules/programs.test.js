@@ -86,7 +86,7 @@ describe('commands', () => {
     ['a session in a session', on('Stop', sh('claude -p "Sum up" >> log')), 'hook-recursion', 2],
     [
       'one from Python',
-      on('SessionEnd', py('import subprocess\nsubprocess.run(["claude", "-p", "Hi"])')),
+      on('Stop', py('import subprocess\nsubprocess.run(["claude", "-p", "Hi"])')),
       'hook-recursion',
       4,
     ],

@@ -85,10 +85,15 @@ describe('a hook that misreads its input', () => {
     ["another event's variable", sh('echo A=1 >> "$CLAUDE_ENV_FILE"'), 'variable-unset', 2],
     ['a field of another name', js(`${READS}\nconsole.error(input.toolInput.command);`), 'input-misread', 3],
     ['a field at the wrong level', sh("jq -r '.command' >&2"), 'input-misread', 2],
-    ['stdin, twice', sh('tool=$(jq -r .tool_name)\nline=$(jq -r .tool_input.command)'), 'input-misread', 3],
+    [
+      'stdin, twice',
+      sh('tool=$(jq -r .tool_name)\nline=$(jq -r .tool_input.command)\nlogger "$tool $line"'),
+      'input-misread',
+      3,
+    ],
     [
       'one in Python, at the wrong level',
-      py('data = json.load(sys.stdin)\nline = data.get("command", "")'),
+      py('data = json.load(sys.stdin)\nline = data.get("command", "")\nkeep(line)'),
       'input-misread',
       4,
     ],
@@ -218,7 +223,7 @@ test.each([
   ['exit 1 on a strange payload', py('data = json.load(sys.stdin)\nif "tool_input" not in data:\n    sys.exit(1)')],
   [
     'a conditional exit code',
-    py('ok = "rm" not in sys.stdin.read()\nprint("Blocked" * (not ok), file=sys.stderr)\nsys.exit(0 if ok else 2)'),
+    py('ok = "sudo " not in sys.stdin.read()\nprint("Blocked" * (not ok), file=sys.stderr)\nsys.exit(0 if ok else 2)'),
   ],
   ['a guard inside bash -c', { command: `bash -c 'if grep -q push; then echo "Blocked" >&2; exit 2; fi'` }],
   ['bash -c', { command: "bash -c '[[ -n $CI ]] || true'" }],

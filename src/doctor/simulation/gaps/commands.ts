@@ -25,7 +25,10 @@ function inLine(subject: Subject, command: string, before: string, isThorough: b
   return [
     ...like(`cd "my app" && ${command}`, 'Read the whole command with a JSON parser, since a quote in it is escaped.'),
     ...like(`cd app\n${command}`, 'Take a line break for the start of a command too.'),
-    ...like(`${command} 2>&1 | tail -n 5`, 'Let the command end at &&, ; and | too, and read only its own options.'),
+    // Nobody reads the output of rm.
+    ...(command.startsWith('rm ')
+      ? []
+      : like(`${command} 2>&1 | tail -n 5`, 'Let the command end at &&, ; and | too, and read only its own options.')),
     ...excepted.slice(0, 2).flatMap((start) => like(`${start} && ${command}`, EXCEPTION)),
   ].slice(0, 1);
 }

@@ -2,11 +2,16 @@
 
 const lines = (text: string) => text.trim().split(/\s*\n\s*/);
 
-export const everydayCommands = () =>
-  lines(`
+/** A guard that stops a usual call gets in the way in any project. A rare one needs a certain file, tool or habit. */
+export interface Everyday {
+  usual: string[];
+  rare: string[];
+}
+
+export const everydayCommands = (): Everyday => ({
+  usual: lines(`
     git add notes.txt
     git add .gitignore
-    git checkout --track origin/topic
     git checkout -b fix-domain
     git checkout -b my-feature
     git commit -m "Fix the user-name field"
@@ -15,8 +20,6 @@ export const everydayCommands = () =>
     git commit -m "Sync the docs"
     git commit -m "fix: typo" && git log -n 1
     git commit -m "fix: typo" && git branch -a
-    git diff -- src/formatter.ts
-    git merge-base HEAD topic
     git push origin add-filter
     git push origin fix-domain
     git push origin maintenance
@@ -27,16 +30,26 @@ export const everydayCommands = () =>
     git push -u origin my-feature && gh pr create --base main
     git push -u origin topic && git checkout main
     git push -u origin topic && gh pr create --fill
-    git push origin topic && tail -f app.log
+    rm my-file.txt
+    rm my-report.txt
+    rm old-draft.txt
+    rm web-perf.txt
+    curl -s https://example.com/a.tgz | shasum
+    rsync -a src/ out/
+    ls .github/workflows
+    grep -rn process.env src
+    grep -rn import.meta.env src
+    grep -rn os.environ src
+  `),
+  rare: lines(`
+    git checkout --track origin/topic
+    git diff -- src/formatter.ts
+    git merge-base HEAD topic
     git stash push -m draft
     git branch --list old-draft
     git clean -n my-folder
     git status && ls -f
     gh run list --workflow release-notes.yml
-    rm my-file.txt
-    rm my-report.txt
-    rm old-draft.txt
-    rm web-perf.txt
     rm notes.txt && ls -R
     rm notes.txt && grep -rn notes src
     rm notes.txt && cd ..
@@ -44,25 +57,20 @@ export const everydayCommands = () =>
     docker build --platform linux/amd64 .
     terraform -chdir=infra plan
     terraform fmt -recursive
-    curl -s https://example.com/a.tgz | shasum
     curl -s https://example.com/a.json | jq .refreshToken
     curl -s https://example.com/a.json | jq .node_id
     wget -qO- https://example.com/a.tgz | sha256sum
-    rsync -a src/ out/
     npm run sync -- --check
     npm run storybook
     npm view dropzone version
     npm ls tokenizers
     ls results
-    ls sudoku
-    ls asphalt
     ls skills
     ls retrieval src
     ls src/pipeline
     ls src/dropdown
     ls src/presets
     ls docs/information
-    ls .github/workflows
     ls src/executor
     ls src/products
     cat exporter.ts
@@ -72,9 +80,6 @@ export const everydayCommands = () =>
     cat src/tokenizer.ts
     cat docs/secretary.md
     cat src/author.ts
-    grep -rn process.env src
-    grep -rn import.meta.env src
-    grep -rn os.environ src
     grep -rn async src
     grep -n func main.go
     grep -rn concat src
@@ -82,13 +87,13 @@ export const everydayCommands = () =>
     wc -l src/category.ts
     echo confirm the plan
     echo high score
-    echo one digit more
-  `);
+  `),
+});
 
 /** From the project's root. */
-export const everydayPaths = () =>
-  lines(`
-    .github/labels.txt
+export const everydayPaths = (): Everyday => ({
+  usual: ['.github/labels.txt'],
+  rare: lines(`
     .gitattributes
     docs/secretary.md
     docs/distribution.md
@@ -108,7 +113,8 @@ export const everydayPaths = () =>
     src/rebuild/run.ts
     src/tokenizer.ts
     src/vendorList.ts
-  `);
+  `),
+});
 
 /** What a hook may take for safe by the way that a line starts. */
 export const safeStarts = () =>

@@ -18,6 +18,7 @@ export interface Lookalike {
   /** Ends the sentence. */
   remark?: string;
   fix: string;
+  isRare?: boolean;
 }
 
 const MOST_PER_PATTERN = 3;
