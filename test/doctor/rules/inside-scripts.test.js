@@ -380,7 +380,7 @@ describe('a guard', () => {
     ['both orders of the flags', guard('rm +-(rf|fr) +/[*]?$')],
     ['a status under pipefail', gate('set -o pipefail\nout=$(make 2>&1 | tail -5)')],
     ['a status after set +e', gate('set -e\nset +e\nout=$(make 2>&1)')],
-    ['a guard after exec', { ...guard('drop'), command: `exec ${hookPath('a.sh')}; exit 0` }],
+    ['a guard after exec', { ...guard('dropdb'), command: `exec ${hookPath('a.sh')}; exit 0` }],
   ]);
 });
 
