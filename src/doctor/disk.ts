@@ -30,7 +30,7 @@ export class Disk implements FileReader {
   private readonly loaded = new Map<string, LoadedFile>();
 
   private attempt<T>(path: string, read: () => T, watch = true): T | undefined {
-    if (isOffLimits(path) || isOffLimits(realPath(path))) return undefined;
+    if (isOffLimits(path) || (statOf(path) && isOffLimits(realPath(path)))) return undefined;
     if (watch) this.watched.add(path);
     try {
       return read();

@@ -28,6 +28,8 @@ export const duplicateKey = defineRule({
   check: ({ files }) =>
     files.flatMap(({ value, text, format, path: file }) => {
       if (!value || !format.startsWith('json')) return [];
+      // Parsing again is slow, and most of these files were written by a program.
+      if (text.trimEnd() === JSON.stringify(value, null, 2)) return [];
       const lineOf = ({ offset }: Node) => lineAndColumn(text, offset).line;
       return duplicateKeys(text).map((duplicate) => {
         const { path, lost, kept } = duplicate;

@@ -22,7 +22,7 @@ import { defineRule, type RuleFinding } from '../rule.js';
 function eventMaps(value: Json | undefined, path: KeyPath = []): KeyPath[] {
   if (!isObject(value) || path.length > 2) return [];
   const holdsHooks = Object.entries(value).some(
-    ([key, part]) => nearest(key, KNOWN_EVENTS) && /"(command|prompt|url)":/.test(JSON.stringify(part)),
+    ([key, part]) => /"(command|prompt|url)":/.test(JSON.stringify(part)) && nearest(key, KNOWN_EVENTS),
   );
   return holdsHooks ? [path] : Object.entries(value).flatMap(([key, part]) => eventMaps(part, [...path, key]));
 }
@@ -31,7 +31,7 @@ function underWrongKey(source: LoadedClientFile): RuleFinding[] {
   const isMisspeltEvent = (key: string) => nearest(key, KNOWN_EVENTS) && !KNOWN_EVENTS.includes(key);
   return Object.entries(source.value ?? {})
     .filter(([key]) => key !== 'hooks' && !/^[_$]|disabled|off|backup/i.test(key))
-    .flatMap(([key, part]) => (isMisspeltEvent(key) && commandsIn(part)[0] ? [[key]] : eventMaps(part, [key])))
+    .flatMap(([key, part]) => (commandsIn(part)[0] && isMisspeltEvent(key) ? [[key]] : eventMaps(part, [key])))
     .map((path) => ({
       severity: 'error',
       message: `${CLIENTS[source.client].title} takes no hooks from "${formatDotted(path)}", so those under it never run.`,
