@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { environment } from './environment.js';
 
 const TIME_LIMIT_MS = 10_000;
+const TICKS = 10;
 
 export interface ToolOptions {
   input?: string;
@@ -20,6 +21,10 @@ export async function runTool(
   args: readonly string[],
   { input, env, answers = [0], timeoutMs = TIME_LIMIT_MS }: ToolOptions = {},
 ): Promise<{ stdout: string } | { failure: string }> {
+  // The limit is counted in ticks, so that a long stretch of this process's own work uses up only one.
+  const limit = new AbortController();
+  let ticks = 0;
+  const clock = setInterval(() => ++ticks >= TICKS && limit.abort(), timeoutMs / TICKS).unref();
   const { exitCode, stdout, stderr, shortMessage } = await execa(program, args, {
     // A pipe is closed only when this process is idle, and a program that reads its input would wait until then.
     ...(input ? { input } : { stdin: 'ignore' }),
@@ -27,13 +32,16 @@ export async function runTool(
     windowsHide: true,
     env: { ...environment().env, ...env },
     extendEnv: false,
-    timeout: timeoutMs,
+    cancelSignal: limit.signal,
     stripFinalNewline: false,
     reject: false,
     // It would add signal listeners to the process, which a dispatch must not.
     cleanup: false,
   });
+  clearInterval(clock);
   return exitCode !== undefined && answers.includes(exitCode)
     ? { stdout }
-    : { failure: stderr || String(shortMessage) };
+    : {
+        failure: stderr || (limit.signal.aborted ? `${program} timed out after ${timeoutMs} ms` : String(shortMessage)),
+      };
 }
