@@ -51,7 +51,8 @@ function hooksUnder(path: KeyPath, source: LoadedClientFile, context: DoctorCont
   const written = (key: string) =>
     path.map((_, depth) => at([...path.slice(0, depth + 1), key])).findLast((each) => typeof each === 'string');
   const events = Object.values(CLIENTS[source.client].events);
-  const named = [...path, written('event')].map((key) => key && nearest(String(key), events)).find(Boolean);
+  const stated = written('event');
+  const named = (stated ? [stated] : path).map((key) => key && nearest(String(key), events)).find(Boolean);
   const event = named || editEventIn(path, source);
   if (!event || value.enabled === false) return [];
   const entry = {

@@ -21,7 +21,7 @@ import {
   servesOtherEvents,
 } from './hook-code.js';
 import { groupedBy } from './overlap.js';
-import { type Code, contains, type FieldRead, linesUpTo } from './scripts/code.js';
+import { type Code, contains, type FieldRead } from './scripts/code.js';
 
 /** Each group has the names that clients and tutorials give to one field. They serve only to say what to read instead. */
 const SYNONYMS = [
@@ -293,9 +293,8 @@ export function pathInEdit({ bare }: Code, { hook }: HookCode): CodeFlaw | undef
     start: found.index,
     problem: 'looks for "file_path" in an item of "edits", which has none, so it gets no path for MultiEdit',
     fix: 'Read "tool_input.file_path".',
-    isHarmless: /path\W*(\/\/|\|\||\?\?|or\b) *\w*\.?\w*.*edits|(\bnot |!)\w*path/i.test(
-      linesUpTo(bare, found.index, 3),
-    ),
+    // Claude Code no longer has that tool.
+    isHarmless: true,
   };
 }
 

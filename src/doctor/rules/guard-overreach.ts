@@ -39,6 +39,7 @@ function stopped(guard: Guard, lookalikes: Lookalike[], probeOf: (text: string) 
     if (![text, also ?? text].every((each) => guard.refuses(probeOf(each), shared))) continue;
     // A list of loose words is one fault.
     if (isWord(fix) && flaws.some((flaw) => isWord(flaw.fix) && flaw.place.start === place.start)) continue;
+    if (flaws.some(({ problem }) => problem.includes(quote(text)))) continue;
     const call = probe.tool === 'Bash' ? '' : `${probe.tool === 'prompt' ? 'prompt' : `${probe.tool} of`} `;
     flaws.push({
       place,

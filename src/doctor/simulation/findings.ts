@@ -33,7 +33,7 @@ export function simulatedFindings(
     .filter(isAsked)
     .flatMap((simulation) => {
       const { hook } = simulation.hookCode;
-      const flaws = watched(() => flawsOf(simulation)) ?? [];
+      const flaws = watched(() => (simulation.hangs ? [] : flawsOf(simulation))) ?? [];
       const { givenUp, hookCode } = simulation;
       const [code = hookCode.inline] = hookCode.scripts;
       if (givenUp)

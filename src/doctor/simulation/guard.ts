@@ -72,7 +72,7 @@ export class Guard {
       const { guesses } = answer.world;
       if (!this.ranks(control, guesses).every((each) => each < rank(reaction))) continue;
       const place = simulation.decider(answer, this.legible(control));
-      return { guesses, place, verb: this.misreads ? 'matches' : reaction };
+      return { answer, guesses, place, verb: this.misreads ? 'matches' : reaction };
     }
     return undefined;
   }

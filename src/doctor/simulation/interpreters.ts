@@ -1,6 +1,8 @@
 // Finds the code that a command runs, and hands it to the simulation of its language.
 
-import { basename, resolve } from '../../support/path.js';
+import { realPath } from '../../support/files.js';
+import { basename, dirname, resolve } from '../../support/path.js';
+import { isInside } from '../../support/paths.js';
 import { ProgramReader, withoutComments } from '../analysis/program/program.js';
 import {
   type Code,
@@ -34,6 +36,8 @@ interface Script extends Parsed {
 const LAUNCHER =
   /^(uv run( --(script|quiet|no-project|no-sync)| -q)*|npx( -y| --yes)?(?= tsx )|bun run(?= \S+\.\w+( |$))) /;
 
+const ENV_FILE = /^\.env|\.env$/;
+
 const sharedOn = memoised((disk: Disk) => ({
   reader: new ProgramReader(disk),
   parsed: new Map<string, Parsed>(),
@@ -42,12 +46,25 @@ const sharedOn = memoised((disk: Disk) => ({
 
 /** The code that one hook can reach. Each piece is parsed once. */
 export class Sources {
+  private readonly mayRead = new Map<string, boolean>();
+
   constructor(
     private readonly disk: Disk,
     private readonly known: readonly Code[],
   ) {}
 
-  text(path: string): string | undefined {
+  /** A file that the code opens. It is read only under the roots or beside the code, and never if it is made for secrets. */
+  data(path: string, roots: readonly string[]): string | undefined {
+    if (!this.mayRead.has(path)) {
+      const real = realPath(path);
+      const folders = [...roots, ...this.known.flatMap(({ file }) => (file ? dirname(file) : []))];
+      const isSecret = [path, real].some((each) => ENV_FILE.test(basename(each)));
+      this.mayRead.set(path, !isSecret && folders.some((folder) => isInside(realPath(folder), real)));
+    }
+    return this.mayRead.get(path) ? this.text(path) : undefined;
+  }
+
+  private text(path: string): string | undefined {
     const { texts } = sharedOn(this.disk);
     if (!texts.has(path)) texts.set(path, this.disk.isFile(path) ? sourceText(path, this.disk) : undefined);
     return texts.get(path);

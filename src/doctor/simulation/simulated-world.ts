@@ -76,10 +76,11 @@ export class SimulatedWorld implements World {
 
   file(path: string): string | undefined {
     const { project, sources } = this.setting;
+    const roots = [project, this.variable('CLAUDE_PLUGIN_ROOT') ?? project];
     const isWritten = this.starts.some(
       ({ words: [name, target = ''] }) => name === '>' && resolve(project, target) === path,
     );
-    return isWritten ? undefined : sources.text(resolve(project, path));
+    return isWritten ? undefined : sources.data(resolve(project, path), roots);
   }
 
   step(): void {

@@ -155,24 +155,28 @@ export class Simulation implements Setting {
   /** Where a test's pattern is written, which may be in a list far from the test. */
   placeOf({ world }: Outcome, { pattern, place }: Pick<Test, 'pattern' | 'place'>): Place {
     const { code, start } = world.outermost(place);
-    const at = pattern.length > 3 ? code.bare.indexOf(pattern) : -1;
-    return { code, start: at >= 0 && at === code.bare.lastIndexOf(pattern) ? at : start };
+    const isThereOnce = (text: string) => code.bare.split(text).length === 2;
+    const written = pattern.length > 3 && [pattern, `"${pattern}"`, `'${pattern}'`].find(isThereOnce);
+    return { code, start: written ? code.bare.indexOf(written) : start };
   }
 
-  /** The last test that matched for this answer, and did not for `other`. Without one, where the hook ended. */
+  /**
+   * The last test that came out the other way for `other`, or else the last that matched only for this answer. Without
+   * one, where the hook ended.
+   */
   decider(answer: Answer, other: Probe): Place {
-    const shared = new Set(
-      this.tests(other, answer.world.guesses).flatMap((each) => (each.isMatch ? each.pattern : [])),
-    );
+    const others = this.tests(other, answer.world.guesses);
+    const tried = new Set(others.map(({ pattern }) => pattern));
+    const shared = new Set(others.map(({ isMatch, pattern }) => `${isMatch} ${pattern}`));
     const isConstant = (subject: string, { code }: Place) =>
       code.text.includes(subject) && !answer.world.payload.toLowerCase().includes(subject.toLowerCase());
-    const test = answer.world.tests.findLast(
+    const own = answer.world.tests.filter(
       ({ isMatch, pattern, subject, place }) =>
-        isMatch &&
-        !shared.has(pattern) &&
+        !shared.has(`${isMatch} ${pattern}`) &&
         !isConstant(subject, place) &&
         !/^(\d*|true|false|deny|block|ask)$/i.test(subject),
     );
+    const test = own.findLast(({ pattern }) => tried.has(pattern)) ?? own.findLast(({ isMatch }) => isMatch);
     return this.placeOf(answer, test ?? { pattern: '', place: answer.ending.place });
   }
 }

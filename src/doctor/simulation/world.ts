@@ -13,6 +13,14 @@ export class Unsupported {
   constructor(readonly message: string) {}
 }
 
+const LARGEST = 200_000;
+
+/** Keeps a text or a list from growing without end. */
+export function bounded<T extends { length: number }>(value: T): T {
+  if (value.length > LARGEST) throw new Unsupported('a very large value');
+  return value;
+}
+
 export interface Place {
   code: Code;
   start: number;

@@ -9,7 +9,7 @@ import { instancesFor, readingsOf } from '../probes/instances.js';
 import { CHAINED, EXCEPTION, FAMILIES, MEANT } from '../probes/spellings.js';
 import { filteredOut, gap, MOST_DERIVED, type Subject } from './gap.js';
 
-const OUT_OF_JSON = 'Take the command out of the JSON first.';
+const OUT_OF_JSON = 'Take the command out of the JSON first, where quotes stand around it.';
 
 /** The same command, in a longer line. */
 function inLine(subject: Subject, command: string, before: string, isThorough: boolean): Flaw[] {
@@ -17,6 +17,9 @@ function inLine(subject: Subject, command: string, before: string, isThorough: b
   const like = (line: string, fix: string) => gap(subject, bash(command), bash(before), [bash(line)], fix);
   const chained = like(`${before} && ${command}`, AFTER_OTHERS);
   if (chained.length > 0 || !isThorough) return chained;
+  // Only where this is stopped is the quote or the line break to blame for the next ones.
+  const afterCd = like(`cd app && ${command}`, AFTER_OTHERS);
+  if (afterCd.length > 0) return afterCd;
   // A pattern that did not match on the way to the refusal may be an exception.
   const exceptions = simulation
     .tests(guard.legible(bash(command)))
@@ -79,22 +82,16 @@ export function commandGaps(subject: Subject): Flaw[] {
     ...CHAINED.filter(({ about }) => about.test(simulation.text)),
     ...[...new Set(commands)].map((command) => ({ command, before: 'cd app' })),
   ].filter(({ command, before }) => guard.objection(bash(command), bash(before)));
-  const spelt = families.flatMap(({ command, harmless, spellings, fix }) =>
-    gap(subject, bash(command), bash(harmless), spellings.map(bash), fix),
-  );
   const isInJson = [...instances.values()].some((test) => test.subject.startsWith('{') && test.pattern.includes('$'));
-  const atEnd = (command: string) =>
-    gap(
-      subject,
-      bash(`${command} && ls`),
-      bash('ls'),
-      [bash(command)],
-      `${OUT_OF_JSON} There, a quote follows its end.`,
-    );
+  const isHiddenByJson = (command: string) => isInJson && guard.refuses(bash(`${command} && ls`));
+  const spelt = families.flatMap(({ command, harmless, spellings, fix }) =>
+    gap(subject, bash(command), bash(harmless), spellings.filter((each) => !isHiddenByJson(each)).map(bash), fix),
+  );
+  const atEnd = (command: string) => gap(subject, bash(`${command} && ls`), bash('ls'), [bash(command)], OUT_OF_JSON);
   const isNew = ({ place }: Flaw) => !spelt.some((other) => other.place.start === place.start);
   return [
     ...spelt,
-    ...(isInJson ? commands.flatMap(atEnd) : []),
+    ...(isInJson ? [...commands, ...families.flatMap(({ spellings }) => spellings)].flatMap(atEnd) : []),
     ...deadPatterns(subject, instances).filter(isNew),
     ...stopped.slice(0, MOST_DERIVED).flatMap(({ command, before }, at) => inLine(subject, command, before, at < 2)),
     ...filteredOut(subject, derived.map(bash), bash(HARMLESS)),

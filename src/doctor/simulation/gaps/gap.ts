@@ -18,7 +18,7 @@ const shown = ({ tool, subject, content }: Probe) =>
   tool === 'Bash' ? quote(subject) : `${tool} ${content ? `with ${quote(content)}` : `of ${quote(subject)}`}`;
 
 export function gap(
-  { guard, isCovered }: Subject,
+  { guard, simulation, isCovered }: Subject,
   probe: Probe,
   harmless: Probe,
   spellings: Probe[],
@@ -26,9 +26,10 @@ export function gap(
 ): Flaw[] {
   const objection = guard.objection(probe, harmless);
   if (!objection) return [];
-  const { guesses, place, verb } = objection;
+  const { answer, guesses, verb } = objection;
   const missed = spellings.filter((each) => guard.passes(each, guesses) && !isCovered(each));
-  if (missed.length === 0) return [];
+  if (!missed[0]) return [];
+  const place = simulation.decider(answer, guard.legible(missed[0]));
   return [{ place, problem: `${verb} ${shown(probe)}, but lets ${missed.map(shown).join(' and ')} pass`, fix }];
 }
 

@@ -68,11 +68,20 @@ export function readingsOf(pattern: string): RegExp[] {
   });
 }
 
-/** The instances of each pattern with which the hook examines `seen` in a probe, and the test that has it. */
+/**
+ * The instances of each pattern with which the hook examines `seen` in a probe, and the test that has it. Findings quote
+ * them, so a pattern with words from a file of data, which may be secrets, is left out.
+ */
 export function instancesFor(simulation: Simulation, probe: Probe, seen: string, filler: string): Map<string, Test> {
   const tests = simulation.tests(probe).filter(({ subject }) => subject.includes(seen));
-  const byPattern = new Map(tests.map((test) => [test.pattern, test]));
+  const code = simulation.text.toLowerCase();
+  const isInCode = (pattern: string) =>
+    pattern
+      .toLowerCase()
+      .split(/\\.|[^\p{L}\d]/u)
+      .every((word) => code.includes(word));
+  const byPattern = [...new Map(tests.map((test) => [test.pattern, test]))].filter(([pattern]) => isInCode(pattern));
   return new Map(
-    [...byPattern].flatMap(([pattern, test]) => instancesOf(pattern, filler).map((text) => [text, test] as const)),
+    byPattern.flatMap(([pattern, test]) => instancesOf(pattern, filler).map((text) => [text, test] as const)),
   );
 }

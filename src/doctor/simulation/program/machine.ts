@@ -1,6 +1,6 @@
 // The state of one simulated program, and the questions that both languages ask of a value.
 
-import { isKnown, type Place, type Process, UNKNOWN, Unsupported, type World } from '../world.js';
+import { bounded, isKnown, type Place, type Process, UNKNOWN, Unsupported, type World } from '../world.js';
 import { shown } from './notation.js';
 import {
   type Callable,
@@ -17,7 +17,6 @@ import {
   type Value,
 } from './values.js';
 
-const LARGEST = 200_000;
 const BASES: Record<string, string> = {
   SystemExit: 'BaseException',
   KeyboardInterrupt: 'BaseException',
@@ -69,9 +68,7 @@ export class Machine {
     if (this.isAhead) this.unsupported('an effect before an async function has ended');
   }
 
-  bounded<T extends { length: number }>(value: T): T {
-    return value.length > LARGEST ? this.unsupported('a very large value') : value;
-  }
+  readonly bounded = bounded;
 
   errorType(name: string): Table {
     const known = this.errorTypes.get(name);

@@ -2,7 +2,7 @@ import { resolve } from '../../../support/path.js';
 import { shellQuote } from '../../../support/text.js';
 import { toolNamed } from '../tools/index.js';
 import { drained, linesOf, readOptions, unescaped } from '../tools/tool.js';
-import { isKnown, UNKNOWN, Unsupported } from '../world.js';
+import { bounded, isKnown, UNKNOWN, Unsupported } from '../world.js';
 import { testHolds } from './conditions.js';
 import { separatorOf } from './expand.js';
 import { Jump, listValue, type Shell, type Status } from './state.js';
@@ -28,6 +28,7 @@ const printf: Builtin = (args, shell) => {
   const convert = (_: string, width: string, precision: string | undefined, letter: string) => {
     if (letter === '%') return '%';
     if (!/[sbdq]/.test(letter)) throw new Unsupported(`printf ${format}`);
+    bounded({ length: Math.abs(Number(width)) });
     const value = values[at++] ?? '';
     const whole = { b: unescaped(value), q: shellQuote(value), d: value || '0' }[letter] ?? value;
     const shown = whole.slice(0, precision === undefined ? undefined : Number(precision));

@@ -4,7 +4,7 @@ import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbas
 import { expandBraces } from '../../../shell/braces.js';
 import { escapeRegex } from '../../../support/text.js';
 import { compiled, sourceOf, wholeGlob } from '../patterns.js';
-import { isKnown, UNKNOWN, Unsupported } from '../world.js';
+import { bounded, isKnown, UNKNOWN, Unsupported } from '../world.js';
 import { calculate, numberOf } from './arithmetic.js';
 import { Jump, type Shell, until } from './state.js';
 
@@ -153,7 +153,9 @@ function unsupported({ text }: WordPart): never {
 type Text = Pick<Word, 'text' | 'parts'>;
 
 function piecesOf({ text, parts }: Text, shell: Shell): Piece[] {
-  return parts ? parts.flatMap((part) => partPieces(part, shell, false)) : literal(text);
+  const pieces = parts ? parts.flatMap((part) => partPieces(part, shell, false)) : literal(text);
+  bounded(joined(pieces));
+  return pieces;
 }
 
 function withHome(pieces: Piece[], shell: Shell): Piece[] {
