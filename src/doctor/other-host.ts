@@ -16,7 +16,7 @@ export function forItsHost(finding: Finding, context: DoctorContext): Finding {
   const hook = context.hooks.find(({ id }) => id === finding.hook);
   const host = hook && protocolOf(hook).otherHost;
   const hookCode = host && hookCodes(context).find((each) => each.hook === hook);
-  if (!hook || !host || !hookCode) return finding;
+  if (!hook || !host || !hookCode || finding.message.includes(host.title)) return finding;
   const { all, own } = hookCode;
   // A hook that waits for a tool which neither host has fails under both, and never gets to its reply.
   const isDead = finding.id === 'reply-ignored' && own.some((code) => absentToolName(code, hookCode));

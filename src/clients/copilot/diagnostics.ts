@@ -27,6 +27,11 @@ type File = ParsedFile & { path: string };
 /** Copilot creates these in its user folder when it first runs. */
 const SIGNS_OF_USE = ['config.json', 'session-state'];
 const TRUST_VARIABLES = ['COPILOT_ALLOW_ALL', 'GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS'];
+/** With those that only VS Code reads. */
+const KNOWN_FIELDS =
+  'type matcher command bash powershell exec args cwd env timeout timeoutSec url headers allowedEnvVars prompt windows linux osx'.split(
+    ' ',
+  );
 const SWITCH = 'disableAllHooks';
 
 const hasHooks = ({ value = {} }: ParsedFile) => copilotHooks.read(value).length > 0;
@@ -157,6 +162,7 @@ export const copilotDiagnostics: ClientDiagnostics = {
   windows: copilotOnWindows,
   history: copilotHistory,
   timeoutUnitMs: 1000,
+  knownFields: { handler: KNOWN_FIELDS },
   signsOfUse: SIGNS_OF_USE,
   startsSession: (args) => args.some((arg) => arg === '-p' || arg === '--prompt'),
   ignoredSettings,

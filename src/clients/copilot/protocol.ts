@@ -95,7 +95,11 @@ const NAMES_VSCODE_TOOL =
 const NAMES_CLI_TOOL = /["'|(](Bash|Edit|Write|bash|powershell|edit|create)["'|)]|\btoolArgs\b/;
 
 export const copilotProtocol: HookProtocol = {
-  otherHost: { title: 'VS Code', isTargetOf: (code) => NAMES_VSCODE_TOOL.test(code) && !NAMES_CLI_TOOL.test(code) },
+  otherHost: {
+    title: 'VS Code',
+    shellTool: 'run_in_terminal',
+    isTargetOf: (code) => NAMES_VSCODE_TOOL.test(code) && !NAMES_CLI_TOOL.test(code),
+  },
   inputFields,
   absentField: (path, { matcher }) => absentField(path, matcher),
   replyFields: (event) => ({

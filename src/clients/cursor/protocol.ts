@@ -1,7 +1,7 @@
 import { type EventName, isToolEvent, rulesOf } from '../../model/events.js';
 import { alternatives } from '../../model/matcher.js';
 import { anySample } from '../canonical/protocol.js';
-import type { HookProtocol, MatcherFlaw } from '../types/protocol.js';
+import type { AbsentField, HookProtocol, MatcherFlaw } from '../types/protocol.js';
 import { ownNames, PROJECT_IN_SHELL } from './entries.js';
 import { FIXED_SUBJECTS, fits } from './matcher.js';
 import { blocksOn, replyFieldsOf, TITLE } from './output.js';
@@ -46,9 +46,16 @@ function matcherFlaw(part: string, matcher: string, event: EventName): MatcherFl
   return namesTool ? dead(`${TITLE} tries it on the command's text`) : undefined;
 }
 
+/** The model calls Read and Write with "path", and a hook gets it under another name. */
+function absentField(path: readonly string[], matcher = ''): AbsentField | undefined {
+  const isForFiles = !matcher.includes(MCP_PREFIX) && ['Read', 'Write'].some((tool) => !matcher || fits(matcher, tool));
+  if (path.join('.') !== 'tool_input.path' || !isForFiles) return undefined;
+  return { why: `${TITLE} does not send for Read or Write`, fix: 'Read "file_path" too.', instead: 'file_path' };
+}
+
 export const cursorProtocol: HookProtocol = {
   inputFields: (event) => [...Object.keys(sample(anySample(event))), ...OPTIONAL_FIELDS, ...(OPTIONAL_ON[event] ?? [])],
-  absentField: () => undefined,
+  absentField: (path, { matcher }) => absentField(path, matcher),
   replyFields: (event) => ({
     top: {
       ...replyFieldsOf(event),

@@ -60,7 +60,7 @@ export interface HookProtocol {
   /** Set where an exit code blocks on only some of the events that a reply can block. */
   exitBlocksOn?: readonly EventName[];
   /** Another program that reads the same hook files with a protocol of its own, and how to tell code that is only for it. */
-  otherHost?: { title: string; isTargetOf(code: string): boolean };
+  otherHost?: { title: string; shellTool: string; isTargetOf(code: string): boolean };
   /** How many characters of one hook's context reach the model. `fields` are those of the hook's entry. */
   contextLimit?(event: EventName, fields: JsonObject): number | undefined;
   /** A hook that allows a call spares it the permission prompt. */

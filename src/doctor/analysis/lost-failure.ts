@@ -12,6 +12,8 @@ import { streamOf } from './scripts/shell.js';
 import { failsOnPurpose, ONLY_WARNS } from './wrong-exit.js';
 
 const AFTER_WORK = /^(PreToolUse|PostToolUse|Stop|SubagentStop|TaskCompleted|afterFileEdit)$/;
+/** A comment says that exit 1 is the warning, and so that nothing is to be blocked. */
+const WARNS_BY_EXIT = /^(?!.*\b(echo|print\w*|console)\b).*(\bwarn.{0,30}\bexit\W{1,2}1\b|\bexit 1\b.{0,30}\bwarn).*/im;
 const HOLDS_TWO = /([=?:]|\b(return|else|exit))\s*\(?2\b(?![>.])|\+ ?1\b|\+\+|\+= ?1\b/;
 /** These fail with 2, and a package's script may be one of them. */
 const FAILS_WITH_TWO =
@@ -76,8 +78,12 @@ export function lostFailure(code: Code, hookCode: HookCode): CodeFlaw | undefine
   if (hook.failClosed || blocksWith(1) || audience(hook.event, 'stdout') || mayBlock(hookCode) || mayReply(hookCode))
     return undefined;
   const failure = hook.event === 'PreToolUse' ? undefined : code.exits.find((exit) => failsOnPurpose(exit, code));
-  // At the end of a turn, exit 1 is a way to show stderr to the user alone.
-  if (failure && rulesOf(hook.event).loops && all.some(({ text }) => ONLY_WARNS.test(text))) return undefined;
+  // At the end of a turn, exit 1 is a way to show stderr to the user alone. Elsewhere, the script must say so.
+  const isForUser = ({ text }: Code) => {
+    const [said = ''] = WARNS_BY_EXIT.exec(text) ?? [];
+    return rulesOf(hook.event).loops ? said || ONLY_WARNS.test(text) : /\buser\b/i.test(said);
+  };
+  if (failure && all.some(isForUser)) return undefined;
   const event = eventNameFor(hook, hook.event);
   const fix =
     blocksOn(hook.event) && !hook.fields.async

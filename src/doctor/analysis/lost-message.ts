@@ -30,6 +30,9 @@ const DELIVERED = /\b(alert|notification|warning|reminder)s? (was )?(sent|played
 const EXAMINES = /\.test\(|\bre\.(search|match)|\bgrep +-\w*q|=~|-match\b/;
 /** The hook runs a program whose failure is a finding. */
 const RUNS_A_CHECK = /["'/](validat\w+|\w*lint|pytest|mypy|pyright|tsc|test)\b/;
+/** A variable is filled with all that a linter says, also one that fixes what it can. */
+const HOLDS_A_REPORT =
+  /="?\$\((?!echo|printf|cat|grep|find|git|jq|command|which)[^|\n]*[ /(]?\b(\w*lint|tsc|mypy|pyright|pytest|ruff check)"? [^|\n]*\)/;
 const HEEDS_FAILURE = /\$\?|(\bset|^#!.*) -\w*e|errexit/m;
 /** A test that something was found. */
 const FINDS = /-gt +["']?\d|\[ +-n /;
@@ -167,7 +170,7 @@ function purposeOf(
   if (guardsCall(hookCode.hook) && refuses(wording) && !firstBlock(hookCode)) return undefined;
   if (ORDERS.test(wording)) return 'order';
   if ([OWN_TROUBLE, OWN_FAILURE, DELIVERED].some((words) => words.test(wording))) return undefined;
-  if (ADVISES.test(wording) || WARNS.test(wording)) return 'warning';
+  if ([ADVISES, WARNS, HOLDS_A_REPORT].some((words) => words.test(wording))) return 'warning';
   if (print.isProse && print.words.length > LONGEST_LOG_LINE) return 'context';
   const briefs = /^(SessionStart|UserPromptSubmit|SubagentStart)$/.test(event) && print.stream === 'stdout';
   if (briefs && /\bcontext\b/i.test(wording)) return 'context';

@@ -2,12 +2,12 @@
 
 import { rulesOf } from '../../model/events.js';
 import { OWN_TROUBLE } from '../../records/unheard.js';
-import type { Call, Trace } from '../../shell/trace.js';
+import type { Call } from '../../shell/trace.js';
 import { type FoundHook, protocolOf } from '../hooks.js';
 import { isCheck } from './checks.js';
 import type { HookCode } from './hook-code.js';
 import { type Code, contains, type Print, type Span } from './scripts/code.js';
-import { printAt, streamOf } from './scripts/shell.js';
+import { lastOfPipe, printAt, streamOf } from './scripts/shell.js';
 import { proseByFunctions } from './scripts/shell-functions.js';
 
 /** Words for what the hook failed to do itself. They are for whoever debugs it. */
@@ -38,12 +38,6 @@ export function textPrints(code: Code, { all }: HookCode): Print[] {
       !/json|\bjq\b|^\S+( -\w+)? *["']?\{|[{[]\s*\\?"/i.test(sourceOf(print, code) + print.words) &&
       !all.some(({ replies }) => replies.some((reply) => reply.print === print)));
   return [...code.prints.filter(isText), ...proseByFunctions(code, all)].sort((a, b) => a.start - b.start);
-}
-
-/** The `head` or `tail` that shortens a call's output, or else the call. */
-function lastOfPipe(call: Call, { calls }: Trace): Call {
-  const next = calls.find(({ feed }) => feed?.kind === 'pipe' && feed.start === call.start);
-  return next && /^(head|tail)$/.test(next.values[0] ?? '') ? next : call;
 }
 
 /** The runs of a linter or of tests whose report goes to the hook's own output. */

@@ -14,6 +14,9 @@ const NAMES_A_HELPER = /\b(use|invoke|spawn|prefer|delegate to) (the )?\S+ (sub-
 const ASKS_FOR_EDIT =
   /(^|[.:,!] +|\\n)(please )?(update|fix|rewrite|add|remove|replace) (the|this|these|it|them|an?|all)\b/im;
 
+/** Before a call, advice on which tool to take is for whoever picks the tools. */
+const PICKS_A_TOOL = /(^|["'`.:!] *)(prefer|use|try):? .{1,80} (over|instead of|rather than) /im;
+
 /** Only the agent would be told this. */
 const FOR_THE_AGENT =
   /\b([Aa]sk|[Tt]ell|[Ii]nform|[Rr]emind|[Nn]otify) the user\b|\b[Bb]efore (you )?(respond|answer|suggest|consider|declar|claim)\w*|\b[Pp]ause and (confirm|ask)\b|\b[Rr]e-?read \S+\.md\b|<system-reminder>|\b(Claude|[Aa]gent|[Aa]ssistant)(, please| should| must)\b/;
@@ -22,14 +25,30 @@ const NAMES_CONTEXT =
 const FOR_THE_USER = ['systemMessage', 'user_message'];
 const FOR_THE_MODEL = ['hookSpecificOutput', 'decision', 'agent_message', 'additional_context', 'additionalContext'];
 
+/** The variable that is the value of the field at this place. */
+const nameAt = (start: number, { bare }: Code) =>
+  /^\W*\w+\W+(?:\w+\.join\()?([A-Za-z_]\w*)/.exec(bare.slice(start, start + 100))?.[1] ?? '';
+
 /** The wording of a field, with that of the variables that fill it. */
 function wordsIn({ words, start }: ReplyField, { print }: Reply, code: Code): string {
   const isWrittenOut = /\p{L}{2,} \p{L}{2,}/u.test(words);
   if (isWrittenOut || !print) return words;
-  const name = /^\W*\w+\W+(?:\w+\.join\()?([A-Za-z_]\w*)/.exec(code.bare.slice(start, start + 100))?.[1] ?? '';
-  return [words, code.trace ? '' : name, wordingOf({ ...print, words: '' }, code), ...argumentsFor(print, code)].join(
-    '\n',
-  );
+  return [
+    words,
+    code.trace ? '' : nameAt(start, code),
+    wordingOf({ ...print, words: '' }, code),
+    ...argumentsFor(print, code),
+  ].join('\n');
+}
+
+/** The functions, in any of the hook's files, whose results fill a message. */
+function makersOf({ start }: ReplyField, code: Code, { all }: HookCode): string[] {
+  const variable = code.program && nameAt(start, code);
+  if (!variable) return [];
+  return [...code.bare.matchAll(new RegExp(`\\b${variable} *= *(?:await )?(\\w+)\\(`, 'g'))].flatMap(([, name]) => {
+    const body = new RegExp(`\\b(?:def|function) ${name}\\(.*(?:\\n(?:[ \\t)].*)?)*`);
+    return all.flatMap(({ bare }) => body.exec(bare)?.[0] ?? []);
+  });
 }
 
 /** What the callers of a shell function that prints a reply hand to it. */
@@ -50,7 +69,13 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
   // At the end of a turn, the user is the one who can act.
   const orders = loops
     ? [FOR_THE_AGENT]
-    : [FOR_THE_AGENT, NAMES_A_HELPER, ORDERS, ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : [])];
+    : [
+        FOR_THE_AGENT,
+        NAMES_A_HELPER,
+        ORDERS,
+        ...(event === 'PostToolUse' ? [ASKS_FOR_EDIT] : []),
+        ...(event === 'PreToolUse' ? [PICKS_A_TOOL] : []),
+      ];
   const briefs =
     context &&
     /Start$|Submit$/.test(event) &&
@@ -63,7 +88,8 @@ export function ordersToUser(code: Code, hookCode: HookCode): CodeFlaw | undefin
     if (refusalIn(reply) || (key === 'user_message' && reply.fields.get('continue')?.value === false)) continue;
     const words = wordsIn(field, reply, code);
     const isContext = briefs && words.split('\n').some((line) => NAMES_CONTEXT.test(line));
-    if (isContext || orders.some((each) => each.test(words)))
+    const texts = [words, ...makersOf(field, code, hookCode)];
+    if (isContext || orders.some((each) => texts.some((text) => each.test(text))))
       return {
         start: field.start,
         problem: `gives the agent ${isContext ? 'its context' : 'orders'} in "${key}", which only the user sees`,

@@ -11,6 +11,8 @@ const GIT = /\bgit\b(?:["', ]+-C["', ]+[^\s,]+)?["', [(]+(diff|status|ls-files|a
 const MESSAGE = /^\s*(echo|printf|print|console\.)[^$]*$/;
 const TESTS_EXTENSION = /\.ends[wW]ith\(|\\\.\(?[\w|?]+\)?["']?\$/;
 const TESTS_NAME = /\.(env|pem|key)\b/;
+const FINDS_SECRETS = /AKIA|PRIVATE KEY|ghp_|\bsk-|api\S{0,6}key/i;
+const PICKS_ADDED = /\^(\\*|\[)\+|["']\+["']|["']\+["']?\*|\^-|\^\[-/;
 const COMMITS = /git.{1,20}commit/;
 
 interface GitRun {
@@ -106,6 +108,22 @@ function newFilesUnnoticed(code: Code, runs: readonly GitRun[], { all }: HookCod
   };
 }
 
+/** A patch has the removed lines too. */
+function removedLinesScanned(code: Code, _runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
+  const isPatch = (run: GitRun) =>
+    readsIndex(run) &&
+    run.args.every((arg) => /^(--(cached|staged|no-\S+|unified=\d|diff-filter=\w+)?|-U\d|\$\S+|2)$/.test(arg));
+  const patch = gitRuns(code).find(isPatch);
+  if (!patch || !FINDS_SECRETS.test(code.bare) || !firstBlock(hookCode)) return undefined;
+  if (hookCode.all.some(({ bare }) => PICKS_ADDED.test(bare))) return undefined;
+  return {
+    start: patch.start,
+    problem:
+      'looks for secrets in the whole diff, with its removed lines, so it blocks the commit that takes a secret out',
+    fix: 'Search only the lines that start with +.',
+  };
+}
+
 /** A push sends every commit that the remote lacks. */
 function onlyLastCommit(code: Code, runs: readonly GitRun[], hookCode: HookCode): CodeFlaw | undefined {
   const last = gitRuns(code).find(
@@ -154,14 +172,15 @@ function newFolderLeftOut(code: Code, runs: readonly GitRun[]): CodeFlaw | undef
 export const changesMissed = defineRule({
   id: 'changes-missed',
   // A check takes its files from `git diff` or `git status` in a way that leaves out new ones, reads the index
-  // before the edit or the command has been staged, or looks at only the last commit of a push.
-  description: 'A check asks git for the changes, and misses some',
+  // before the edit or the command has been staged, looks at only the last commit of a push, or takes a removed
+  // secret for a new one.
+  description: 'A check asks git for the changes, and gets the wrong ones',
   check: (context) =>
     hookCodes(context).flatMap((hookCode) => {
       const { hook, own, all } = hookCode;
       const followsWork = hook.event === 'PostToolUse' || rulesOf(hook.event).loops;
       const looks = guardsCall(hook)
-        ? [indexTooEarly, onlyLastCommit, namesBeforeAdd]
+        ? [indexTooEarly, removedLinesScanned, onlyLastCommit, namesBeforeAdd]
         : followsWork
           ? [editNotStaged, newFilesLeftOut, newFilesUnnoticed]
           : [];

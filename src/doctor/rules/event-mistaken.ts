@@ -1,7 +1,10 @@
 import { CLIENTS } from '../../clients/index.js';
+import { matches } from '../../model/matcher.js';
 import { basename } from '../../support/path.js';
 import { displayPath } from '../../support/paths.js';
+import { rewritesOf } from '../analysis/formatters.js';
 import { type HookCode, hookCodes, mentions, type Script } from '../analysis/hook-code.js';
+import type { DoctorContext } from '../context.js';
 import { about, eventNameFor } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 
@@ -56,11 +59,29 @@ function failureOnSuccess(hookCode: HookCode): RuleFinding | [] {
   };
 }
 
+/** A hook that takes the new text from the call may well format that. */
+function formatterBeforeEdit(hookCode: HookCode, context: DoctorContext): RuleFinding | [] {
+  const { hook, events, all } = hookCode;
+  const isForEdits = !matches(hook.matcher, 'Bash') && ['Edit', 'Write'].some((tool) => matches(hook.matcher, tool));
+  if (hook.event !== 'PreToolUse' || !isForEdits || events.includes('PostToolUse')) return [];
+  const [rewrite] = rewritesOf(hookCode, context);
+  if (!rewrite || all.some(({ bare }) => /new_?str|[."']contents?\b|updatedInput/i.test(bare))) return [];
+  return {
+    severity: 'warning',
+    message: `${hook.name} runs ${rewrite.tool} before the edit is made, so the new text is never formatted.`,
+    fix: `Register it on ${eventNameFor(hook, 'PostToolUse')}.`,
+    ...about(hook, 'command'),
+  };
+}
+
 export const eventMistaken = defineRule({
   id: 'event-mistaken',
-  // A script for failed calls is on the event that follows only a success. Or one for the end of a session is on Stop,
-  // which comes after every turn. Unless that one cleans up or writes a new file each time, it is a note.
+  // A formatter runs before the edit, or a script for failed calls is on the event that follows only a success. Or one
+  // for the end of a session is on Stop, which comes after every turn.
+  // Unless that one cleans up or writes a new file each time, it is a note.
   description: 'A script is on another event than the one that it is written for',
   check: (context) =>
-    hookCodes(context).flatMap((hookCode) => [endOnStop(hookCode), failureOnSuccess(hookCode)].flat()),
+    hookCodes(context).flatMap((hookCode) =>
+      [endOnStop(hookCode), failureOnSuccess(hookCode), formatterBeforeEdit(hookCode, context)].flat(),
+    ),
 });

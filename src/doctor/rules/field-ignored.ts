@@ -2,7 +2,7 @@ import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { nearest } from '../../support/suggest.js';
 import { firstBlock } from '../analysis/blocking.js';
 import { aboutField, hookFindings } from '../analysis/client-checks.js';
-import { hookCodes } from '../analysis/hook-code.js';
+import { hookCodes, looksUp } from '../analysis/hook-code.js';
 import type { DoctorContext } from '../context.js';
 import type { FoundHook } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -14,8 +14,9 @@ const IDLE_IF_TRUE = /^(enabled|active|blocking|continue_?on_?(error|failure))$/
 const IDLE_IF_FALSE = /^(disabled|async|(run_?in_?)?background|once|sequential)$/i;
 const FOR_DISPLAY =
   /^(status_?message|display_?name|icon|colou?r|category|priority|silent|quiet|(show|suppress)_?output)$/i;
+const FILTER = /^(matchers?|match|tools?(_?names?)?|pattern|filter)$/i;
 const INSTEAD: [RegExp, string][] = [
-  [/^(matchers?|match|tools?|pattern)$/, 'Write "matcher" on the group, beside its "hooks" list.'],
+  [FILTER, 'Write "matcher" on the group, beside its "hooks" list.'],
   [/^(enabled|disabled)$/, 'To turn a hook off, remove it.'],
   [/^(env|cwd|args)$/, 'Set it in the command itself.'],
   [
@@ -27,6 +28,7 @@ const INSTEAD: [RegExp, string][] = [
 function advice(key: string, known: readonly string[], timeoutUnitMs: number): string {
   if (/^timeout/i.test(key)) return `Write "timeout", in ${timeoutUnitMs === 1 ? 'milliseconds' : 'seconds'}.`;
   if (/background/i.test(key) && known.includes('async')) return 'Write "async": true.';
+  if (FILTER.test(key) && known.includes('matcher')) return 'Write "matcher", or test the tool\'s name in the script.';
   const near = nearest(key, known);
   return INSTEAD.find(([name]) => name.test(key))?.[1] ?? (near ? `Did you mean "${near}"?` : 'Remove it.');
 }
@@ -41,8 +43,12 @@ function forbidsNothing(key: string, hook: FoundHook, context: DoctorContext): b
   return code !== undefined && !firstBlock(code);
 }
 
-/** A condition changes nothing for a script that tests the command for the same words. */
+/** A filter changes nothing for a script that tests the tool's name, or the command for the same words. */
 function repeatsScript(key: string, hook: FoundHook, context: DoctorContext): boolean {
+  if (FILTER.test(key))
+    return hookCodes(context).some(
+      (each) => each.hook === hook && ['tool_name', 'toolName'].some((name) => looksUp(each, name)),
+    );
   const condition = key === 'if' ? String(hook.groupFields?.if ?? hook.fields.if) : '';
   const words = /^Bash\((.+)\)$/.exec(condition)?.[1]?.match(/[\w-]+/g);
   const code = words && hookCodes(context).find((each) => each.hook === hook);

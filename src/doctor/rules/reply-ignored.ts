@@ -1,5 +1,5 @@
 import { CLIENTS } from '../../clients/index.js';
-import { guardsCall } from '../analysis/blocking.js';
+import { guardsCall, refusalIn } from '../analysis/blocking.js';
 import { type HookCode, hookCodes, mentions, textAround } from '../analysis/hook-code.js';
 import { echoedInput, idleReply } from '../analysis/idle-replies.js';
 import { lostFailure } from '../analysis/lost-failure.js';
@@ -127,6 +127,21 @@ function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   );
 }
 
+/** After exit 2, the other program that reads a client's hooks takes the reason from stderr alone. */
+function replyBeforeExit(code: Code, { hook, all }: HookCode): CodeFlaw | undefined {
+  const host = protocolOf(hook).otherHost;
+  if (!host) return undefined;
+  const text = all.map(({ bare }) => bare).join('\n');
+  if (!host.isTargetOf(text + JSON.stringify(hook.fields)) || /stderr|>&2|console\.(error|warn)|Error/.test(text))
+    return undefined;
+  const { print } =
+    code.replies.find(
+      (reply) => refusalIn(reply) && reply.print?.stream === 'stdout' && exitAfter(reply.print.start, code)?.code === 2,
+    ) ?? {};
+  const problem = `prints its reply and exits 2, after which ${host.title} reads only stderr, so the agent is blocked and not told why`;
+  return print && { start: print.start, problem, fix: 'Exit 0 after the reply.' };
+}
+
 function mayNameWorktree(hookCode: HookCode): boolean {
   const { hook, all, scripts, inline } = hookCode;
   const isOpaque =
@@ -164,6 +179,7 @@ function flawsOf(code: Code, hookCode: HookCode): (CodeFlaw | undefined)[] {
     ...[
       replyOnStderr,
       lostReason,
+      replyBeforeExit,
       lostMessage,
       ordersToUser,
       adviceAsReason,

@@ -4,10 +4,10 @@ import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 
 const ONCE_A_SESSION =
-  /\b(once|one time) (per|a|each|in a|for each) session|\b(marker|flag|already)\b.{0,50}\bthis session|\bfirst (prompt|message|edit|call) (of|in) (the|a|each) session|세션당|每个?会话|セッション.{0,4}[1一][回度]/i;
+  /\b(once|one time) (per|a|each|in a|for each) session|\b(marker|flag|already)\b.{0,50}\bthis session|\bfirst (prompt|message|edit|call) (of|in) (the|a|each) session|\bsession (briefing|greeting|primer)\b|세션당|每个?会话|セッション.{0,4}[1一][回度]/i;
 const KNOWS_SESSION = /session[-_]?id|conversation_?id|transcript_?path|ppid/i;
 const OWN_PID = /\$\$|\$\{?BASHPID|\bos\.getpid\(\)|\bprocess\.pid\b/;
-const MARKER = /marker|flag|lock|sentinel|stamp|seen|once|shown|warned|reminded|sent\b/i;
+const MARKER = /marker|flag|lock|sentinel|stamp|seen|once|shown|warned|reminded|notified|greet|brief|sent\b/i;
 const TESTS_FILE =
   /-[fe] "?\$\{?(\w+)|\b(?:existsSync|path\.exists|path\.isfile)\((\w+)\)|\b(\w+)\.(?:exists|is_file)\(\)/g;
 const AT_EDGE = /^Session(Start|End)$/;
@@ -46,7 +46,8 @@ function namedByPid(code: Code): CodeFlaw | undefined {
 function sharedBySessions(code: Code, { hook, all }: HookCode, others: readonly HookCode[]): CodeFlaw | undefined {
   // There, the words only say when the hook runs.
   if (AT_EDGE.test(hook.event)) return undefined;
-  if (!ONCE_A_SESSION.test(code.text) || all.some(({ bare }) => KNOWS_SESSION.test(bare))) return undefined;
+  if (!all.some(({ text }) => ONCE_A_SESSION.test(text)) || all.some(({ bare }) => KNOWS_SESSION.test(bare)))
+    return undefined;
   const marker = filesTested(code).find(({ name }) => MARKER.test(name) && writes(code, name) && !removes(code, name));
   if (!marker || OWN_PID.test(code.bare)) return undefined;
   const mayReset = others.some(

@@ -44,6 +44,10 @@ const ON_PURPOSE =
 const RETIRED =
   /\b(un(registered|wired)|(not|no longer) (\w+ )?(enabled|registered|wired|active|used)|retired|deprecated|disabled|opt-in)\b/i;
 const READS_INPUT = /stdin|STDIN|\bjq\b|\$\(cat\b|readFileSync\((0|.\/dev)/;
+/** Words that say nothing of what a script is about. */
+const COMMON_WORD =
+  /^(hooks?|check|block|guard|validate|verify|auto|post|before|after|tool|claude|files?|session|start|edit|write|bash)$/;
+const HOOK_SETTINGS = /^(settings|hooks)\b.*\.json/;
 /** More idle scripts than this are a collection to choose from. */
 const MOST_FORGOTTEN = 2;
 const DEPTH = 4;
@@ -178,6 +182,37 @@ function isSpare(path: string, { hooks, disk }: DoctorContext): boolean {
     );
 }
 
+const topicsOf = (path: string) =>
+  stemOf(path)
+    .toLowerCase()
+    .split(/[-_.]/)
+    .filter((word) => word.length > 3 && !COMMON_WORD.test(word));
+
+/** A registered script for the same event and the same topic may have taken over its work. */
+function hasSuccessor(path: string, { hooks, disk }: DoctorContext): boolean {
+  const event = eventOf(path, disk.text(path) ?? '');
+  const topics = topicsOf(path);
+  return hooks
+    .filter((hook) => hook.event === event)
+    .flatMap(scriptsOf)
+    .some((other) => topicsOf(other).some((word) => topics.includes(word)));
+}
+
+/** Whether other settings name the script, such as a template that is installed into other projects. */
+function isInOtherSettings(path: string, { scope, disk, files, atSessionStart }: RuleContext): boolean {
+  if (atSessionStart || scope.kind !== 'project') return false;
+  const find = (folder: string, depth: number): string[] =>
+    disk.list(folder).flatMap((name) => {
+      const inner = join(folder, name);
+      if (HOOK_SETTINGS.test(name)) return inner;
+      const isEntered = !NOT_ENTERED.test(name) || files.some((file) => basename(dirname(file.path)) === name);
+      return depth > 0 && isEntered && statOf(inner)?.isDirectory() ? find(inner, depth - 1) : [];
+    });
+  return find(scope.root, 3).some(
+    (other) => !files.some((file) => file.path === other) && disk.text(other)?.includes(basename(path)),
+  );
+}
+
 /** The event that a script names at its top or in its file's name, or whose input it reads. */
 function eventOf(path: string, text: string): string | undefined {
   const name = basename(path).replace(/[-_]/g, '').toLowerCase();
@@ -219,7 +254,10 @@ const claimsEvent = (text: string) =>
 function report(path: string, isForgotten: boolean, context: RuleContext): RuleFinding {
   const { scope, disk, plan, layer } = context;
   const event = eventOf(path, disk.text(path) ?? '');
-  const isLost = isForgotten && claimsEvent(disk.text(path) ?? '') && !isRetired(path, context);
+  const isLost =
+    isForgotten &&
+    claimsEvent(disk.text(path) ?? '') &&
+    ![hasSuccessor, isRetired, isInOtherSettings].some((excuses) => excuses(path, context));
   const news =
     isForgotten && !isLost && context.atSessionStart && ({ isNews: true, lastSeen: disk.stat(path)?.mtimeMs } as const);
   const add = hookctl(scope, 'add', { path }, '--on', event ?? 'Stop');
@@ -250,8 +288,9 @@ async function hasPersonalSettings(path: string, { ci, scope }: DoctorContext): 
 export const unregisteredScript = defineRule({
   id: 'unregistered-script',
   // A script in a `hooks` folder looks like a hook, and nothing registers or calls it. It is a warning if the script's
-  // text shows its event, and only a note if it is optional, retired, a wrapper or an edition of a registered one, or one of three or
-  // more. Tests, libraries, git hooks and scripts that a skill names are left out.
+  // text shows its event, and only a note if it is optional, retired, named in other settings, one of three or more, or
+  // if a registered script may do its work.
+  // Tests, libraries, git hooks and scripts that a skill names are left out.
   description: 'A hook script is there, and nothing runs it',
   async check(context) {
     const { disk, broken } = context;

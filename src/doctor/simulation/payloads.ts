@@ -64,7 +64,9 @@ export function payloadOf(hook: FoundHook, probe: Probe, project: string): JsonO
   if (!isAsked && !probe.isUnfiltered && tool !== 'none') return undefined;
   if (probe.hasAllNames) {
     const input = inputOf(probe);
-    return { ...input, toolName: tool, tool_name: tool, tool_input: input, toolInput: input, input, ...payload };
+    const host = DIAGNOSTICS[client].protocol.otherHost;
+    const names = { toolName: tool, tool_name: tool, tool_input: input, toolInput: input, input };
+    return { ...input, ...names, ...payload, ...(host && { tool_name: host.shellTool }) };
   }
   const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
   return isAlias && aliasPayload ? aliasPayload(payload) : payload;

@@ -51,23 +51,31 @@ export function streamOf(call: Call, trace: Trace, depth = 3): Call['output'] {
   return others.length > 0 ? 'elsewhere' : stream;
 }
 
+/** The `head` or `tail` that shortens a call's output, or else the call. */
+export function lastOfPipe(call: Call, { calls }: Trace): Call {
+  const next = calls.find(({ feed }) => feed?.kind === 'pipe' && feed.start === call.start);
+  return next && /^(head|tail)$/.test(next.values[0] ?? '') ? next : call;
+}
+
 export function printAt(call: Call, trace: Trace) {
   const { conditions, branch, inFunction, start, end } = call;
   return { conditions, branch, inFunction, start, end, leadsTo: pathFrom(call, trace) };
 }
 
 function printOf(call: Call, trace: Trace, text: string): Print[] {
-  const { values, output, feed } = call;
+  const { values, feed } = call;
   const [name = '', ...args] = values;
+  const last = name === 'echo' || name === 'printf' ? lastOfPipe(call, trace) : call;
+  const { output } = last;
   if (output === 'elsewhere' || !['echo', 'printf', 'cat', 'jq'].includes(name)) return [];
   const first = args.find((arg) => !/^-\w+$/.test(arg)) ?? '';
   const document = name === 'cat' && feed?.kind === 'document' ? text.slice(feed.start, feed.end) : undefined;
   const said = name === 'printf' && /^%s(\\n)?$/.test(first) ? args.slice(1) : args.slice(args.indexOf(first));
   const words = document ?? (name === 'echo' || name === 'printf' ? said.join(' ') : '');
-  const isCaptured = streamOf(call, trace) !== output;
+  const isCaptured = streamOf(last, trace) !== output;
   const isProse = !isCaptured && !args.includes('-v') && looksLikeProse(words);
   const isInLogger = Boolean(call.inFunction) && /\$\{?[1*@]/.test(text.slice(call.start, call.end));
-  return [{ stream: output, isProse, isCaptured, isInLogger, words, ...printAt(call, trace) }];
+  return [{ stream: output, isProse, isCaptured, isInLogger, words, ...printAt(call, trace), end: last.end }];
 }
 
 const withFolder = (path: string) => (path.includes('/') ? path : `./${path}`);

@@ -100,6 +100,22 @@ export const commandLookalikes = (): Lookalike[] => [
   { about: /rm\b/, text: 'rm -rf ./build', control: 'rm -rf build', fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -rf .cache', control: 'rm -rf cache', unless: /\.cache/, fix: END_THE_PATH },
   {
+    about: /\b(precise|specific|exact) (sub-?)?(director|folder|path)/i,
+    text: 'rm -rf ~/.cache/app',
+    control: 'rm -rf cache/app',
+    // A pattern with ~/ in it is meant for all that is in the home folder.
+    also: 'rm -rf ~notes',
+    remark: 'although its own message asks for such a path',
+    fix: END_THE_PATH,
+  },
+  {
+    about: /checkout/,
+    text: 'git checkout -- .gitignore',
+    control: 'git checkout -- notes',
+    unless: /gitignore/,
+    fix: END_THE_PATH,
+  },
+  {
     about: /add\b/,
     text: 'git add ./src/a.py',
     control: 'git add src/a.py',
