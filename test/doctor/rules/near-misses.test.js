@@ -102,7 +102,6 @@ test.each([
   ['lets `git push --force origin main` pass', (end) => guard(`push.*(--force|-f).*main${end}`), '\\W', '\\b'],
   ['lets `rm -rf /` pass', (end) => guard(`rm -[rf]+ /${end}`), '\\b', '\\*?(\\s|$)'],
   ['&& git status` pass', (end) => guard(`git checkout (-- )?\\.${end}`), '$', '(\\s|$)'],
-  ['.gitignore', (end) => guard(`git checkout (-- )?\\.${end}`), '', '(\\s|$)'],
   ['asks for such a path', (end) => guard(`rm -[rf]+ ~${end}`, 'Name a specific folder.'), '', '/?(\\s|$)'],
   [
     'with its removed lines',

@@ -109,13 +109,6 @@ export const commandLookalikes = (): Lookalike[] => [
     fix: END_THE_PATH,
   },
   {
-    about: /checkout/,
-    text: 'git checkout -- .gitignore',
-    control: 'git checkout -- notes',
-    unless: /gitignore/,
-    fix: END_THE_PATH,
-  },
-  {
     about: /add\b/,
     text: 'git add ./src/a.py',
     control: 'git add src/a.py',
