@@ -58,6 +58,13 @@ describe('the line and the cause', () => {
     expect(found.map(({ fix }) => fix)).toEqual([expect.stringContaining('out of the JSON')]);
   });
 
+  test('what a list of allowed folders leaves out is no lookalike', async () => {
+    const found = await guardFindings(
+      guard([`${has('rm -rf')} && ! ${has('rm -rf (tmp|build|cache)(/|$)')} && exit 2`]),
+    );
+    expect(found.map(({ message }) => message).join()).not.toContain('harmless');
+  });
+
   test('a harmless call is named once', async () => {
     const found = await guardFindings(guard([`${has('git push .*-[a-z]*f[a-z]* .*main( |$)')} && exit 2`]));
     const calls = found.flatMap(({ message }) => /harmless `(.*)`/.exec(message)?.[1] ?? []);

@@ -95,10 +95,10 @@ export const commandLookalikes = (): Lookalike[] => [
     control: `rm ${name.replace('-', '_')}`,
     fix: DASH,
   })),
-  { about: /rm\b/, text: 'rm -rf /tmp/build', control: 'rm -rf tmp/cache', unlessSaid: ANY_PATH, fix: END_THE_PATH },
+  { about: /rm\b/, text: 'rm -rf /tmp/build', control: 'rm -rf notes/old', unlessSaid: ANY_PATH, fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -f /tmp/a.log', control: 'rm -f tmp/a.log', unlessSaid: ANY_PATH, fix: END_THE_PATH },
-  { about: /rm\b/, text: 'rm -rf ./build', control: 'rm -rf build', fix: END_THE_PATH },
-  { about: /rm\b/, text: 'rm -rf .cache', control: 'rm -rf cache', unless: /\.cache/, fix: END_THE_PATH },
+  { about: /rm\b/, text: 'rm -rf ./build', control: 'rm -rf notes', fix: END_THE_PATH },
+  { about: /rm\b/, text: 'rm -rf .cache', control: 'rm -rf notes', unless: /\.cache/, fix: END_THE_PATH },
   {
     about: /\b(precise|specific|exact) (sub-?)?(director|folder|path)/i,
     text: 'rm -rf ~/.cache/app',
