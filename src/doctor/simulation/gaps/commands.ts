@@ -6,7 +6,7 @@ import { bash } from '../payloads.js';
 import { AFTER_OTHERS, missedChains } from '../probes/differences.js';
 import { safeStarts } from '../probes/everyday.js';
 import { instancesFor, readingsOf } from '../probes/instances.js';
-import { CHAINED, EXCEPTION, FAMILIES, MEANT } from '../probes/spellings.js';
+import { BEFORE_OTHERS, CHAINED, EXCEPTION, FAMILIES, MEANT } from '../probes/spellings.js';
 import { filteredOut, gap, MOST_DERIVED, type Subject } from './gap.js';
 
 const OUT_OF_JSON = 'Take the command out of the JSON first, where quotes stand around it.';
@@ -29,9 +29,7 @@ function inLine(subject: Subject, command: string, before: string, isThorough: b
     ...like(`cd "my app" && ${command}`, 'Read the whole command with a JSON parser, since a quote in it is escaped.'),
     ...like(`cd app\n${command}`, 'Take a line break for the start of a command too.'),
     // Nobody reads the output of rm.
-    ...(command.startsWith('rm ')
-      ? []
-      : like(`${command} 2>&1 | tail -n 5`, 'Let the command end at &&, ; and | too, and read only its own options.')),
+    ...(command.startsWith('rm ') ? [] : like(`${command} 2>&1 | tail -n 5`, BEFORE_OTHERS)),
     ...excepted.slice(0, 2).flatMap((start) => like(`${start} && ${command}`, EXCEPTION)),
   ].slice(0, 1);
 }

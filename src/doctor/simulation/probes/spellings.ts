@@ -14,7 +14,7 @@ const FORCE = 'Take --force and -f at any place after push.';
 const REMOVAL = 'Take the options of rm in any order, and a path with / or /* at its end.';
 export const EXCEPTION = 'Make an exception only if it holds for every command and every path of the line.';
 const AT_END = 'Let the pattern match at the end of the line too, as with (\\s|$).';
-const BEFORE_OTHERS = 'Let the command end at &&, ; and | too, and read only its own options.';
+export const BEFORE_OTHERS = 'Let the command end at &&, ; and | too, and read only its own options.';
 const ENV_FILE = 'Look for the name .env after a space, a quote or a slash, whichever program reads it.';
 
 export const FAMILIES: Family[] = [
