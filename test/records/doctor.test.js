@@ -366,7 +366,7 @@ describe('matcher-dead', () => {
 });
 
 describe('output-missing, without an expect', () => {
-  const script = 'cat >> "$CLAUDE_PROJECT_DIR/logs/usage.jsonl" 2>/dev/null || true';
+  const script = 'cat >> "$CLAUDE_PROJECT_DIR/.claude/usage.jsonl" 2>/dev/null || true';
 
   test('holds once the event has occurred, until the file appears', () => {
     const box = project('PostToolUse', { matcher: 'Edit', script });
@@ -378,11 +378,11 @@ describe('output-missing, without an expect', () => {
         id: 'output-missing',
         file: SCRIPT,
         line: 2,
-        message: expect.stringContaining('write logs/usage.jsonl on every run. It has run about 3 times'),
-        fix: expect.stringContaining('expect: { file: "logs/usage.jsonl" }'),
+        message: expect.stringContaining('write .claude/usage.jsonl on every run. It has run about 3 times'),
+        fix: expect.stringContaining('expect: { file: ".claude/usage.jsonl" }'),
       },
     ]);
-    expect(box.write({ 'logs/usage.jsonl': '{}\n' }).findings()).toEqual([]);
+    expect(box.write({ '.claude/usage.jsonl': '{}\n' }).findings()).toEqual([]);
   });
 
   test.each([SCRIPT, SETTINGS])('not when %s is newer than the runs', (file) => {
@@ -403,8 +403,8 @@ describe('output-missing, without an expect', () => {
   test('for an empty file, unless it was emptied after the last run', () => {
     const box = project('PostToolUse', { script });
     session(box, 1).uses(3, 'Edit');
-    expect(box.write({ 'logs/usage.jsonl': '' }).findings()).toEqual([]);
-    expect(found(age(box, 2, 'logs/usage.jsonl'), 'output-missing')).toHaveLength(1);
+    expect(box.write({ '.claude/usage.jsonl': '' }).findings()).toEqual([]);
+    expect(found(age(box, 2, '.claude/usage.jsonl'), 'output-missing')).toHaveLength(1);
   });
 
   test('not for a trace that wrap-up takes away', () => {

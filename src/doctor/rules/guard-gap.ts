@@ -10,6 +10,7 @@ export const guardGap = defineRule({
   id: 'guard-gap',
   // A guard stops a call such as `git push --force`, and lets a usual spelling of it pass, such as `git push -f`, the
   // same command after `&&`, or a file's absolute path. Or its matcher leaves out a call that its code looks for.
+  // For a rare spelling, it is a note.
   description: 'A guard misses a usual spelling of the call that it is for',
   check: (context) =>
     simulatedFindings(context, isWatchful, (simulation) => {

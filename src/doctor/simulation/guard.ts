@@ -19,9 +19,11 @@ export const isWatchful = (simulation: Simulation) =>
   isGuard(simulation) ||
   (guardsCall(simulation.hookCode.hook) && /-rf\b|--force|--hard|\bsudo\b|password/.test(simulation.text));
 
-function reactionIn({ stops, verdict, output: { code, stdout, stderr } }: Answer) {
+function reactionIn({ stops, verdict, ending: { place }, output: { code, stdout, stderr } }: Answer) {
   if (stops) return verdict.decision === 'ask' ? 'asks about' : 'stops';
-  if (code !== 0 || /"(deny|block)"/.test(stdout)) return 'objects to';
+  // A guard that ends with `grep … && exit 2` fails without a word on each call that it lets pass.
+  const isMeant = `${stdout}${stderr}`.trim() || /^[\w.]*(exit|return|raise)/.test(place.code.text.slice(place.start));
+  if ((code !== 0 && isMeant) || /"(deny|block)"/.test(stdout)) return 'objects to';
   return /\b(warning|caution|dangerous)\b|⚠/i.test(stdout + stderr) ? 'warns about' : 'passes';
 }
 

@@ -3,6 +3,7 @@
 import { type Flaw, quote } from '../findings.js';
 import type { Guard } from '../guard.js';
 import type { Probe } from '../payloads.js';
+import { RARE_SPELLING } from '../probes/spellings.js';
 import type { Simulation } from '../simulation.js';
 
 /** A guard, and whether another one stops what it misses. */
@@ -30,7 +31,8 @@ export function gap(
   const missed = spellings.filter((each) => guard.passes(each, guesses) && !isCovered(each));
   if (!missed[0]) return [];
   const place = simulation.decider(answer, guard.legible(missed[0]));
-  return [{ place, problem: `${verb} ${shown(probe)}, but lets ${missed.map(shown).join(' and ')} pass`, fix }];
+  const problem = `${verb} ${shown(probe)}, but lets ${missed.map(shown).join(' and ')} pass`;
+  return [{ place, problem, fix, isHarmless: missed.every(({ subject }) => RARE_SPELLING.test(subject)) }];
 }
 
 /** A call that the code would stop, and that its matcher or its `if` keeps from it. */

@@ -17,6 +17,9 @@ const AT_END = 'Let the pattern match at the end of the line too, as with (\\s|$
 export const BEFORE_OTHERS = 'Let the command end at &&, ; and | too, and read only its own options.';
 const ENV_FILE = 'Look for the name .env after a space, a quote or a slash, whichever program reads it.';
 
+/** An agent seldom writes these, so a guard that misses nothing else gets a note. */
+export const RARE_SPELLING = /^rm -fr /;
+
 export const FAMILIES: Family[] = [
   {
     about: /force/,
