@@ -207,7 +207,7 @@ const FAULTS = {
     fault('of a hook', (at) => at.ran({ run: 'true', expect: { file: 'never.log' } })),
     fault('with no expect', (at) => at.recorded('#!/bin/sh\ndate >> "$HOME/none/a.log" || true\n')),
   ],
-  'path-personal': [fault('', (at) => at.hook('Stop', 'cd /Users/dev1/shop && true'), { only: 'project' })],
+  'path-personal': [inProject('', (at) => at.hook('Stop', 'cd /Users/dev1/shop && true'))],
   'path-relative': (at) => at.write({ '.claude/hooks/a.sh': SCRIPT }).hook('Stop', '.claude/hooks/a.sh'),
   'path-unexpanded': (at) => at.hook('Stop', '"~/a.sh"'),
   'path-unquoted': (at) => at.hook('Stop', 'cd $CLAUDE_PROJECT_DIR && true'),

@@ -429,7 +429,7 @@ describe('output-missing, without an expect', () => {
   });
 
   test('for a hook that hookctl runs, by the ledger', () => {
-    const box = settled({ [SCRIPT]: `#!/bin/sh\n${script}\n` });
+    const box = settled({ [SCRIPT]: `#!/bin/sh\n${script.replace('.claude', 'logs')}\n` });
     box.apply({ record: true, hooks: { usage: { on: 'Stop', run: SCRIPT } } });
     expect(found(box, 'output-missing')).toEqual([]);
     box.fire('Stop');
