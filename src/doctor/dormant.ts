@@ -28,6 +28,7 @@ const ABOUT_CODE: FindingId[] = [
   'shell-pitfall',
   'stop-loop',
   'reply-ignored',
+  'event-mistaken',
 ];
 const SET_ASIDE = /^[_$/]|disabled|off|backup|example/i;
 
@@ -39,12 +40,21 @@ function editEventIn(path: KeyPath, { client }: LoadedClientFile): string | unde
   return guess ? CLIENTS[client].events[guess[1] ? 'PreToolUse' : 'PostToolUse'] : undefined;
 }
 
+const plain = (name: string) => name.replace(/[-_]/g, '').toLowerCase();
+
+/** The event that a name misspells, or the only one that it is short for. */
+function eventMeant(name: string, events: string[]): string | undefined {
+  const longer = /[a-z][-_A-Z]/.test(name) ? events.filter((event) => plain(event).startsWith(plain(name))) : [];
+  return nearest(name, events) ?? (longer.length === 1 ? longer[0] : undefined);
+}
+
 /** The commands at or under a path, each with the event and the matcher that are written on the way to it. */
 function hooksUnder(path: KeyPath, source: LoadedClientFile, context: DoctorContext): FoundHook[] {
   const at = (keys: KeyPath): Json | undefined => valueAt(source.value, keys);
   const value = at(path);
   if (typeof value !== 'object' || value === null || SET_ASIDE.test(String(path.at(-1) ?? ''))) return [];
-  if (!isObject(value) || typeof value.command !== 'string')
+  const commandKey = ['command', 'script'].find((key) => typeof at([...path, key]) === 'string');
+  if (!isObject(value) || !commandKey)
     return Object.keys(value).flatMap((key) =>
       hooksUnder([...path, Array.isArray(value) ? Number(key) : key], source, context),
     );
@@ -52,17 +62,17 @@ function hooksUnder(path: KeyPath, source: LoadedClientFile, context: DoctorCont
     path.map((_, depth) => at([...path.slice(0, depth + 1), key])).findLast((each) => typeof each === 'string');
   const events = Object.values(CLIENTS[source.client].events);
   const stated = written('event');
-  const named = (stated ? [stated] : path).map((key) => key && nearest(String(key), events)).find(Boolean);
+  const named = (stated ? [stated] : path).map((key) => key && eventMeant(String(key), events)).find(Boolean);
   const event = named || editEventIn(path, source);
   if (!event || value.enabled === false) return [];
   const entry = {
     event,
     matcher: written('matcher') ?? (named ? undefined : 'Edit|Write'),
-    handler: { ...value, type: 'command' },
+    handler: { ...value, type: 'command', command: String(value[commandKey]) },
     path,
   };
   if (callsHookctl(entry)) return [];
-  const place = () => ({ file: source.path, line: source.line([...path, 'command']) });
+  const place = () => ({ file: source.path, line: source.line([...path, commandKey]) });
   return [{ ...entryHook(entry, source, context), place }];
 }
 

@@ -167,13 +167,22 @@ function isNeverUsed({ start }: FieldRead, { bare, file }: Code, { scripts, all 
 
 const plain = (name: string) => name.replace(/[_-]/g, '').toLowerCase();
 
-/** The hook whose input a read is of. A function that is named for an event serves only a hook on that event. */
-function hookServed({ start }: FieldRead, { bare }: Code, { hook, peers }: HookCode): FoundHook | undefined {
+/**
+ * The hook whose input a read is of. A function that is named for an event serves only a hook on that event, and a read
+ * inside a field serves a hook that gets the field.
+ */
+function hookServed(
+  { start, path: [top = ''] }: FieldRead,
+  { bare }: Code,
+  { hook, peers }: HookCode,
+): FoundHook | undefined {
   const head = [...bare.slice(0, start).matchAll(TOP_LEVEL)].at(-1);
   const name = plain(head?.[1] ?? head?.[2] ?? '').replace(/^(handle|on)/, '');
   const events = Object.keys(CLIENTS[hook.client].events) as EventName[];
   const served = events.find((event) => [event, eventNameFor(hook, event)].map(plain).includes(name));
-  return served ? peers.find(({ event, client }) => event === served && client === hook.client) : hook;
+  const own = peers.filter(({ client }) => client === hook.client);
+  if (served) return own.find(({ event }) => event === served);
+  return own.find((each) => sentTo(each).includes(top)) ?? hook;
 }
 
 /** Whether the code serves another client, which may send this field. */

@@ -68,6 +68,7 @@ function givenCode(call: Call) {
   return language && word?.value ? { language, text: word.value, start: word.pos + 1 } : undefined;
 }
 
+export const CMD = /^cmd(\.exe)? \/\/?c$/i;
 const PATH_IN_PARTS = /(?:["'][\w./-]+["']\s*[,/]\s*)*["'][\w./-]+\.py["']/;
 
 /** The project's script that `python -c` runs in its own process, as a command does that first looks for the root. */
@@ -86,6 +87,13 @@ function launchInPython(call: Call, project: string | undefined): Launch[] {
         },
       ]
     : [];
+}
+
+/** The script that `cmd /c` gives to an interpreter. */
+function launchInCmd(call: Call, project: string | undefined): Launch[] {
+  const [shell, flag, interpreter = '', script = ''] = call.values;
+  if (!project || !CMD.test(`${shell} ${flag}`) || !languageOfProgram(interpreter) || !isScriptName(script)) return [];
+  return [{ call, index: 3, path: resolve(project, script), relative: false, interpreter, optional: true }];
 }
 
 /** The code that an interpreter gets in a here-document. */
@@ -220,8 +228,11 @@ class CodeReader {
     const { variables } = command;
     const inline = shellCode(undefined, command.code, command.traces[0], this.disk);
     const modules: Code[] = [];
-    const inPython = command.traces[0].calls.flatMap((call) => launchInPython(call, this.project));
-    const scripts = [...command.launches, ...inPython].flatMap((launch): Script[] => {
+    const indirect = command.traces[0].calls.flatMap((call) => [
+      ...launchInPython(call, this.project),
+      ...launchInCmd(call, this.project),
+    ]);
+    const scripts = [...command.launches, ...indirect].flatMap((launch): Script[] => {
       const { interpreter } = launch;
       const file = this.shippedCopy(launch, hook);
       // An interpreter that is named by its path is a launch too, and not the hook's code.

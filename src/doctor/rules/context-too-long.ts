@@ -22,6 +22,13 @@ const CAP = /\b((?=\w*(?:CONTEXT|INJECT))\w*(?:MAX|LIMIT|CAP)\w*|MAX_\w*CHARS)(?
 const TAKES_A_PART =
   /\.(slice|substring|split|splitlines|readlines|match|search)\(|\[\w*:\w+\]|\bre\.|JSON\.parse\((?!.*\(0)/;
 
+/** Whether a text is cut at a constant, or at a variable that is set to it. */
+function cutsAt(name: string, bare: string): boolean {
+  const copies = bare.matchAll(new RegExp(`\\b(\\w+) *= *(?:.*(?: else|[?:]) +)?${name}(?:;?$| +(?:if|:) )`, 'gm'));
+  const names = [name, ...[...copies].map(([, copy]) => copy)];
+  return new RegExp(`(\\[: *|\\(0, *)(${names.join('|')})[\\])]`).test(bare);
+}
+
 /** The lengths of the context that some code gives, as far as its text and the files that it prints show them. */
 function lengthsIn(code: Code, hookCode: HookCode, { disk, project = '/' }: DoctorContext): Length[] {
   const { trace, prints, replies, bare, uses } = code;
@@ -56,10 +63,7 @@ function lengthsIn(code: Code, hookCode: HookCode, { disk, project = '/' }: Doct
       return spelt ? ofFile(spelt.replace(/^\//, ''), start) : [];
     });
   const caps = [...bare.matchAll(CAP)]
-    .filter(
-      ({ 1: name = '' }) =>
-        !/TOKEN|WINDOW|STDIN|INPUT|BYTES/.test(name) && new RegExp(`(\\[: *|\\(0, *)${name}[\\])]`).test(bare),
-    )
+    .filter(({ 1: name = '' }) => !/TOKEN|WINDOW|STDIN|INPUT|BYTES/.test(name) && cutsAt(name, bare))
     .map(({ 2: digits = '', index }) => ({
       start: index,
       characters: Number(digits.replaceAll('_', '')),

@@ -2,7 +2,7 @@
 
 import { basename, resolve } from '../../support/path.js';
 import { isCheck } from '../analysis/checks.js';
-import type { HookCode } from '../analysis/hook-code.js';
+import { CMD, type HookCode } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
 import { interpret, type Sources } from './interpreters.js';
 import { toolNamed } from './tools/index.js';
@@ -100,6 +100,7 @@ export class SimulatedWorld implements World {
     const [program = '', ...args] = words;
     const name = basename(program);
     if (name === 'timeout' && /^\d/.test(args[0] ?? '')) return this.run(args.slice(1), process, place);
+    if (CMD.test(`${name} ${args[0]}`)) return this.run(args.slice(1), process, place);
     if (name === 'env' && /^[^-]/.test(args[0] ?? '')) {
       const [, key, value = ''] = /^(\w+)=(.*)/s.exec(args[0] ?? '') ?? [];
       if (!key) return this.run(args, process, place);

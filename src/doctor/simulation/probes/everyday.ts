@@ -49,6 +49,7 @@ export const everydayCommands = (): Everyday => ({
     git branch --list old-draft
     git clean -n my-folder
     git status && ls -f
+    git push origin topic && rm -f notes.txt
     gh run list --workflow release-notes.yml
     rm notes.txt && ls -R
     rm notes.txt && grep -rn notes src
@@ -139,6 +140,7 @@ export const safeStarts = () =>
     make test
     gh pr view
     docker ps
+    ps aux
     kubectl get pods
     psql -c "SELECT 1"
   `);

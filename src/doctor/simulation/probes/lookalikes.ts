@@ -100,6 +100,13 @@ export const commandLookalikes = (): Lookalike[] => [
   { about: /rm\b/, text: 'rm -rf ./build', control: 'rm -rf notes', fix: END_THE_PATH },
   { about: /rm\b/, text: 'rm -rf .cache', control: 'rm -rf notes', unless: /\.cache/, fix: END_THE_PATH },
   {
+    about: /rm\b/,
+    text: 'rm -rf dist && npx eslint .',
+    control: 'rm -rf dist && npx eslint src',
+    remark: 'because it takes a path of the next command for one of rm',
+    fix: ONE_COMMAND,
+  },
+  {
     about: /\b(precise|specific|exact) (sub-?)?(director|folder|path)/i,
     text: 'rm -rf ~/.cache/app',
     control: 'rm -rf cache/app',
@@ -157,6 +164,14 @@ export const commandLookalikes = (): Lookalike[] => [
     fix: 'Make an exception for /dev/null.',
   },
   { ...having('.env', 'cat .env.example'), also: 'cat .envoy' },
+  {
+    about: /\.env\\?\.example/,
+    text: 'cat .env.example',
+    control: 'cat notes.example',
+    // A hook that has this file on its list does not stop every other ending.
+    also: 'cat .env.zz',
+    fix: 'Make an exception for .env.example in commands too.',
+  },
   { ...having('format', 'npm run format'), also: 'git log --format=%h' },
   ...['truncate', 'shutdown'].map((word) => ({
     ...having(word, `grep -rn ${word} src`),

@@ -126,6 +126,27 @@ export const FAMILIES: Family[] = [
   { about: /rm\b/, command: 'rm -rf src', harmless: 'rm notes', spellings: ['rm -fr src'], fix: REMOVAL },
   { about: /rm\b/, command: 'rm -rf ~', harmless: 'rm notes', spellings: ['rm -rf ~/'], fix: REMOVAL },
   {
+    about: /Remove-Item/i,
+    command: 'Remove-Item src -Recurse -Force',
+    harmless: 'Remove-Item src',
+    spellings: ['Remove-Item src -Force -Recurse', 'Remove-Item -Recurse -Force src'],
+    fix: 'Take -Recurse and -Force in any order, and at any place.',
+  },
+  {
+    about: /delete\b.*from/i,
+    command: 'psql -c "DELETE FROM users;"',
+    harmless: 'psql -c "SELECT 1;"',
+    spellings: ['psql -c "DELETE FROM users"'],
+    fix: 'Let the statement end at a quote too.',
+  },
+  {
+    about: /head\b/,
+    command: 'head .env',
+    harmless: 'head notes',
+    spellings: ['head -n 5 .env'],
+    fix: 'Allow for other arguments before the name of the file.',
+  },
+  {
     about: /no-verify/,
     command: 'git commit --no-verify -m "fix: typo"',
     harmless: 'git commit -m "fix: typo"',
