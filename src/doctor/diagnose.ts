@@ -23,7 +23,7 @@ import { scriptsOf } from './hooks.js';
 import { isIgnored } from './ignored.js';
 import { readLayerContext } from './layer.js';
 import { beyondUser, withUser } from './one-view.js';
-import { forItsHost } from './other-host.js';
+import { forBothHosts } from './other-host.js';
 import { RULES } from './rules/index.js';
 import { byGravity, byUrgency, findingKey, runRules } from './runner.js';
 import type { Reach } from './sources.js';
@@ -31,7 +31,7 @@ import type { Reach } from './sources.js';
 async function check(context: DoctorContext): Promise<Finding[]> {
   const evidence = await gatherEvidence(context.plan ?? { scope: context.scope, chains: {}, plugins: [] });
   const given = { ...context, evidence, atSessionStart: false };
-  const found = (await runRules(RULES, given)).map((finding) => forItsHost(finding, context));
+  const found = await forBothHosts(await runRules(RULES, given), given);
   return [...found, ...(await dormantFindings(given))].sort(byUrgency);
 }
 

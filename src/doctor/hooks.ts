@@ -7,7 +7,7 @@ import { CLIENTS, DIAGNOSTICS } from '../clients/index.js';
 import { currentFolder, isCurrentFile, runsInCurrentProfile } from '../clients/profiles.js';
 import { RUNTIMES } from '../clients/runtimes.js';
 import type { Handler } from '../clients/types/diagnostics.js';
-import type { HookProtocol } from '../clients/types/protocol.js';
+import type { HookProtocol, OtherHost } from '../clients/types/protocol.js';
 import type { HookSource } from '../clients/types/sources.js';
 import type { ClientId } from '../model/clients.js';
 import { resolvedArguments, resolvedCommand } from '../model/command.js';
@@ -74,6 +74,8 @@ export interface FoundHook extends Handler {
   source: string;
   /** The hook speaks another protocol than Claude Code's. */
   usesDialect: boolean;
+  /** The hook is judged by what either of the programs that run it sends and reads. */
+  isForEitherHost?: true;
   failClosed: boolean;
   /** Set only when the hook declares a timeout. */
   timeoutMs?: number;
@@ -346,6 +348,12 @@ export const isDispatched = ({ origin }: FoundHook) => 'step' in origin && !orig
 export const sourceFileOf = ({ origin }: FoundHook): LoadedClientFile | undefined =>
   'source' in origin ? origin.source : undefined;
 
+/** The other program that runs the hook's entry. */
+export function otherHostOf(hook: FoundHook): OtherHost | undefined {
+  const host = DIAGNOSTICS[hook.client].protocol.otherHost;
+  return hook.usesDialect && host?.runs(hook) ? host : undefined;
+}
+
 /** The protocol that the hook is written for. */
 export function protocolOf(hook: FoundHook): HookProtocol {
   const own = DIAGNOSTICS[hook.client].protocol;
@@ -353,7 +361,8 @@ export function protocolOf(hook: FoundHook): HookProtocol {
   if (stepOf(hook)?.isHosted && isDispatched(hook)) return { ...canonicalProtocol, absentField: own.absentField };
   // This guest translates its host's matchers.
   if (stepOf(hook)?.isHosted && RUNTIMES[hook.client].guest?.matches) return { ...own, examineMatcher: undefined };
-  return hook.usesDialect ? own : canonicalProtocol;
+  if (!hook.usesDialect) return canonicalProtocol;
+  return (hook.isForEitherHost && otherHostOf(hook)?.widen(own, hook.event)) || own;
 }
 
 /** The name of an event in the protocol that the hook is written for. */

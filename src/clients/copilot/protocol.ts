@@ -3,6 +3,7 @@ import { alternatives } from '../../model/matcher.js';
 import type { FieldTypes } from '../common/fields.js';
 import { absentFromTools, fieldLists, fieldsOf, namesIn } from '../common/input-fields.js';
 import type { AbsentField, HookProtocol, MatcherFlaw } from '../types/protocol.js';
+import { vsCodeHost } from './either-host.js';
 import { PROJECT_IN_SHELL } from './entries.js';
 import { DENYING_EVENTS } from './output.js';
 import { CAMEL_CASE_EVENTS } from './payload.js';
@@ -89,17 +90,8 @@ function absentField([top = '', field = '']: readonly string[], matcher: string 
     : absentFromTools(field, tools, TOOL_INPUTS, 'input');
 }
 
-/** The names that VS Code sends. Its manual has others, such as `runTerminalCommand`, which neither program does. */
-const NAMES_VSCODE_TOOL =
-  /\b(run_in_terminal|(create|read)_file|(multi_)?replace_string_in_file|insert_edit_into_file)\b/;
-const NAMES_CLI_TOOL = /["'|(](Bash|Edit|Write|bash|powershell|edit|create)["'|)]|\btoolArgs\b/;
-
 export const copilotProtocol: HookProtocol = {
-  otherHost: {
-    title: 'VS Code',
-    shellTool: 'run_in_terminal',
-    isTargetOf: (code) => NAMES_VSCODE_TOOL.test(code) && !NAMES_CLI_TOOL.test(code),
-  },
+  otherHost: vsCodeHost,
   inputFields,
   absentField: (path, { matcher }) => absentField(path, matcher),
   replyFields: (event) => ({

@@ -25,6 +25,15 @@ export interface MatcherPart {
   flaw: MatcherFlaw | undefined;
 }
 
+/** Another program that reads a client's hook files, with a protocol of its own. */
+export interface OtherHost {
+  title: string;
+  shellTool: string;
+  runs(hook: { event: EventName; entryFile: string }): boolean;
+  /** The client's protocol on one event, with all that this program sends and reads as well. */
+  widen(own: HookProtocol, event: EventName): HookProtocol;
+}
+
 /**
  * What a client sends to the hooks that are written for it, and how it reads their replies. Events have the baseline's
  * names.
@@ -59,8 +68,11 @@ export interface HookProtocol {
   reasonInReply?: string;
   /** Set where an exit code blocks on only some of the events that a reply can block. */
   exitBlocksOn?: readonly EventName[];
-  /** Another program that reads the same hook files with a protocol of its own, and how to tell code that is only for it. */
-  otherHost?: { title: string; shellTool: string; isTargetOf(code: string): boolean };
+  /** Despite `reasonInReply`, the agent gets the stderr of a hook that exits with this code. */
+  readsStderrAfter?: number;
+  /** Whether any call's `tool_input` may have this field, whatever the matcher. */
+  hasToolField?(field: string): boolean;
+  otherHost?: OtherHost;
   /** How many characters of one hook's context reach the model. `fields` are those of the hook's entry. */
   contextLimit?(event: EventName, fields: JsonObject): number | undefined;
   /** A hook that allows a call spares it the permission prompt. */

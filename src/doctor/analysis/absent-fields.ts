@@ -77,16 +77,17 @@ function absentTop(field: string, hook: FoundHook): Absence {
 
 /** Why a hook's input never has a field. Undefined when it may. */
 function absence([top = '', inner]: readonly string[], hook: FoundHook, isSearch = false): Absence | undefined {
-  const { absentField } = protocolOf(hook);
+  const { absentField, hasToolField } = protocolOf(hook);
   const sent = sentTo(hook);
   if (sent.includes(top)) {
-    if (!inner) return undefined;
+    if (!inner || (top === 'tool_input' && hasToolField?.(inner))) return undefined;
     const isMisspelt = top === 'tool_input' && /^file[pP]ath$/.test(inner);
     const misspelt = { why: 'is not in its input', fix: 'Read "file_path".', instead: 'file_path' };
     return absentField([top, inner], hook) ?? (isMisspelt ? misspelt : undefined);
   }
   if (!isOnKnownEvent(hook)) return undefined;
   if (!isSearch) return absentTop(top, hook);
+  if (sent.includes('tool_input') && hasToolField?.(top)) return undefined;
   const holders = sent.filter((name) => /^tool_?(input|args|response|result|calls)$/i.test(name));
   const inside = holders.map((holder) => absentField([holder, top], hook));
   return inside.every(Boolean) ? (inside[0] ?? absentTop(top, hook)) : undefined;

@@ -17,6 +17,15 @@ export function isCheck(words: readonly string[]): boolean {
   return (TOOL.test(line.replace(STARTER, '')) || TASK.test(line)) && !words.some((word) => OTHER_JOB.test(word));
 }
 
+/** A check's command up to the end of its name, without folders and without the arguments that follow. */
+export function checkName(words: readonly string[]): string {
+  return words
+    .slice(0, words.findIndex((_, at) => isCheck(words.slice(0, at + 1))) + 1)
+    .map((word) => word.replace(/.*\//, ''))
+    .filter((word) => /^[\w:.=-]+$/.test(word))
+    .join(' ');
+}
+
 /** A command that is written out as a text or a list for the program's own runner, or as a line of PowerShell. */
 const WRITTEN_OUT = /\(\s*\[((?:\s*["'][^"'\n]*["']\s*,?)+)[^\]]*\]|\(\s*f?["'`]([^"'`\n]+)/g;
 const LINE_OF_POWERSHELL = /^[ \t]*(?:\$\w+ *= *)?(?:& *)?(.+)/gm;

@@ -4,7 +4,7 @@
 import { rulesOf } from '../../model/events.js';
 import type { CodeFlaw } from '../code-findings.js';
 import { eventNameFor, protocolOf } from '../hooks.js';
-import { checksIn } from './checks.js';
+import { checkName, checksIn } from './checks.js';
 import { type HookCode, isFirstOfPeers, isOnKnownEvent } from './hook-code.js';
 import { howToBeHeard, mayReply } from './messages.js';
 import type { Code, ProgramRun } from './scripts/code.js';
@@ -96,15 +96,10 @@ export function lostFailure(code: Code, hookCode: HookCode): CodeFlaw | undefine
       fix,
     };
   const check = lostCheck(code, hookCode);
-  const name = check?.words
-    .slice(0, check.words.includes('--') ? check.words.indexOf('--') : undefined)
-    .filter((word) => /^\w[\w:.-]*$/.test(word))
-    .slice(0, 3)
-    .join(' ');
   return (
     check && {
       start: check.start,
-      problem: `runs ${name || 'a check'}, but on ${event} its report never reaches the agent, since the hook neither replies nor exits 2 with it on stderr`,
+      problem: `runs ${checkName(check.words) || 'a check'}, but on ${event} its report never reaches the agent, since the hook neither replies nor exits 2 with it on stderr`,
       fix,
     }
   );

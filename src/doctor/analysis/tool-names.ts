@@ -6,7 +6,7 @@ import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { textField } from '../../model/verdict.js';
 import type { CodeFlaw } from '../code-findings.js';
-import type { FoundHook } from '../hooks.js';
+import { type FoundHook, otherHostOf } from '../hooks.js';
 import { writtenEvent } from './absent-fields.js';
 import type { HookCode } from './hook-code.js';
 import type { Code } from './scripts/code.js';
@@ -61,6 +61,26 @@ function comparedWords({ reads, bare }: Code): { word: string; start: number }[]
   );
 }
 
+/** The names under which a hook may expect the shell's tool, besides its client's. */
+export function shellNamesOf({ hook, all }: HookCode): string[] {
+  const words = all.flatMap(comparedWords).flatMap(({ word }) => (toolMeantBy(word) === 'Bash' ? word : []));
+  return [...new Set([otherHostOf(hook)?.shellTool ?? [], words].flat())];
+}
+
+const LEAVES = /((?:return|(?:\w+\.)?exit)\b.*)/.source;
+const TWO_ENDINGS = new RegExp(
+  String.raw`^\w+["'\]) ]*(?::|;?\s*then|&&|\{)?\s*${LEAVES}\n\s*(?:fi\b|\}|else:)?\s*${LEAVES}`,
+);
+
+/** The code lets the call pass in the same way whether the test holds or not, at most with other words. */
+function decidesNothing(start: number, { bare }: Code): boolean {
+  const [, ...endings] = TWO_ENDINGS.exec(bare.slice(start)) ?? [];
+  const [ifHeld, otherwise] = endings.map((ending) =>
+    ending.replace(/(["'`]).*?\1/g, (text) => (text.includes(' ') ? '""' : text)).replace(/[;\s]+$/, ''),
+  );
+  return ifHeld === otherwise && /^return$|\b([Tt]rue|0|allow|approve)\b/.test(ifHeld ?? '');
+}
+
 /** A part of the code that is for shell commands, in a hook whose matchers let none through. */
 export function unmatchedShell(code: Code, { peers }: HookCode): CodeFlaw | undefined {
   const isNeverGiven = (tool: string) =>
@@ -101,7 +121,7 @@ export function absentToolName(code: Code, hookCode: HookCode): CodeFlaw | undef
   for (const { word, start } of comparedWords(code)) {
     const tool = toolMeantBy(word);
     const own = tool && nameInInput(tool, hook);
-    if (!own || own === word) continue;
+    if (!own || own === word || decidesNothing(start, code)) continue;
     const isNamed = new RegExp(`["'|(]${own}["'|)]|[ |]${own}[|)]|= ${own}\\b`, ignoresCase ? 'i' : '');
     const isForeign = word.toLowerCase() !== tool.toLowerCase() && word !== 'Task';
     // A part that is for another client needs no twin for this one, unless the code knows none of this one's tools.

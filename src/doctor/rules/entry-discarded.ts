@@ -21,10 +21,13 @@ function stopsBaseline({ source, fault: { loses, remove } }: FileFault, { plan }
   return loses === 'event' && remove.length > 2 && Boolean(entries?.some(({ event }) => event === remove[1]));
 }
 
+const TEMPLATE_FILE = /(^|[/._-])(template|example|sample)(\.\w+)*\.json$/i;
+const PLACEHOLDER = /^(<.+>|\{\{.+\}\})$/;
+
 export const entryDiscarded = defineRule({
   id: 'entry-discarded',
   // A malformed entry, an unknown event, or an event with a [malformed value](clients.md#malformed-values) is dropped,
-  // and the rest of the file loads.
+  // and the rest of the file loads. In a template, it is a note.
   description: 'A malformed value makes the client discard an event or an entry',
   check: (context) =>
     fileFaults(context)
@@ -37,9 +40,10 @@ export const entryDiscarded = defineRule({
         const isEmpty =
           fault.loses === 'event' &&
           (/^(_|\$|\/\/|comment)/.test(String(fault.path.at(-1))) ? !command : sameValue(lost, []));
+        const isTemplate = TEMPLATE_FILE.test(source.path) || PLACEHOLDER.test(String(fault.path[1]));
         const cost = command ? `, so \`${brief(command, 80)}\` never runs` : '';
         return {
-          severity: isEmpty ? 'info' : 'error',
+          severity: isEmpty || isTemplate ? 'info' : 'error',
           message: `At ${formatDotted(fault.path)}, ${fault.message}. ${CLIENTS[source.client].title} discards ${lostPart(fault)}${cost}.`,
           fix: fault.fix,
           cause: {

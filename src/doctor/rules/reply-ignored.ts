@@ -12,7 +12,7 @@ import { proseByFunctions } from '../analysis/scripts/shell-functions.js';
 import { adviceAsReason, ordersToUser, textAtCompaction, writesToTerminal } from '../analysis/unheard.js';
 import { wrongExit } from '../analysis/wrong-exit.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
-import { protocolOf } from '../hooks.js';
+import { otherHostOf, protocolOf } from '../hooks.js';
 import { unheardRuns } from '../records/unheard-runs.js';
 import { defineRule, type RuleFinding } from '../rule.js';
 import { voidedReplies } from '../simulation/ordinary.js';
@@ -83,7 +83,7 @@ function replyOnStderr({ replies }: Code, { hook, own }: HookCode): CodeFlaw | u
 /** A block by exit code whose reason is on a stream that the client does not read. */
 function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const { hook, all } = hookCode;
-  const { blocksOn, blocksWith, needsReasonOn, reasonInReply } = protocolOf(hook);
+  const { blocksOn, blocksWith, needsReasonOn, reasonInReply, readsStderrAfter } = protocolOf(hook);
   if (!blocksOn(hook.event) || needsReasonOn === 'any-stream' || hook.fields.asyncRewake) return undefined;
   const blockAfter = ({ start }: Print) => {
     const exit = exitAfter(start, code);
@@ -96,7 +96,11 @@ function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
   const prints = [...textPrints(code, hookCode), ...forUser].filter(blockAfter);
   const untold = 'so the agent is blocked and not told why';
   if (reasonInReply) {
-    const [reason] = guardsCall(hook) && !mentions(hookCode, 'permissionDecision') ? prints : [];
+    const isHeard = (print: Print) =>
+      blockAfter(print)?.code === readsStderrAfter &&
+      prints.some((other) => other.stream === 'stderr' && blockAfter(other) === blockAfter(print));
+    const isPlain = guardsCall(hook) && !mentions(hookCode, 'permissionDecision');
+    const reason = isPlain ? prints.find((print) => !isHeard(print)) : undefined;
     const problem = `gives its reason for a block as plain text, which ${CLIENTS[hook.client].title} drops, ${untold}`;
     return reason && { start: reason.start, problem, fix: reasonInReply };
   }
@@ -129,17 +133,16 @@ function lostReason(code: Code, hookCode: HookCode): CodeFlaw | undefined {
 
 /** After exit 2, the other program that reads a client's hooks takes the reason from stderr alone. */
 function replyBeforeExit(code: Code, { hook, all }: HookCode): CodeFlaw | undefined {
-  const host = protocolOf(hook).otherHost;
+  const host = otherHostOf(hook);
   if (!host) return undefined;
   const text = all.map(({ bare }) => bare).join('\n');
-  if (!host.isTargetOf(text + JSON.stringify(hook.fields)) || /stderr|>&2|console\.(error|warn)|Error/.test(text))
-    return undefined;
+  if (/stderr|>&2|console\.(error|warn)|Error/.test(text)) return undefined;
   const { print } =
     code.replies.find(
       (reply) => refusalIn(reply) && reply.print?.stream === 'stdout' && exitAfter(reply.print.start, code)?.code === 2,
     ) ?? {};
   const problem = `prints its reply and exits 2, after which ${host.title} reads only stderr, so the agent is blocked and not told why`;
-  return print && { start: print.start, problem, fix: 'Exit 0 after the reply.' };
+  return print && { start: print.start, problem, fix: 'Exit 0 after the reply.', isHarmless: true };
 }
 
 function mayNameWorktree(hookCode: HookCode): boolean {

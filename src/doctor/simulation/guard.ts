@@ -3,6 +3,7 @@
 import { isToolEvent } from '../../model/events.js';
 import { matches } from '../../model/matcher.js';
 import { guardsCall } from '../analysis/blocking.js';
+import { shellNamesOf } from '../analysis/tool-names.js';
 import { isGuard } from './findings.js';
 import { bash, type Probe } from './payloads.js';
 import type { Guesses } from './simulated-world.js';
@@ -28,8 +29,8 @@ function reactionIn({ stops, verdict, ending: { place }, output: { code, stdout,
 }
 
 export class Guard {
-  /** The hook looks for the command under a name that its client does not use. */
-  private readonly misreads: boolean;
+  /** Set when the hook looks for the command or the tool under a name that its client does not use. */
+  private readonly misreads: Pick<Probe, 'hasAllNames' | 'toolName'> | undefined;
 
   /** The hook is asked about some commands, and can be followed. */
   readonly readsCommands: boolean;
@@ -41,12 +42,15 @@ export class Guard {
     // The matcher of a client's own event for commands is about the command, as an `if` is.
     const mayBeAsked = !isToolEvent(event) || matches(matcher, 'Bash') || simulation.answers(bash(HARMLESS)).length > 0;
     this.readsCommands = mayBeAsked && simulation.answers(probe).some(Boolean);
-    this.misreads = this.readsCommands && !sees(probe) && sees({ ...probe, hasAllNames: true });
+    const toolNames = this.readsCommands && !sees(probe) ? [undefined, ...shellNamesOf(simulation.hookCode)] : [];
+    this.misreads = toolNames
+      .map((toolName) => ({ hasAllNames: true, toolName }))
+      .find((names) => sees({ ...probe, ...names }));
   }
 
   /** The probe in the form in which the hook gets to see it. */
   legible(probe: Probe): Probe {
-    return this.misreads && probe.tool === 'Bash' ? { ...probe, hasAllNames: true } : probe;
+    return this.misreads && probe.tool === 'Bash' ? { ...probe, ...this.misreads } : probe;
   }
 
   /** The rank of the reaction in each world, which is NaN where the hook fails or cannot be followed. */

@@ -19,6 +19,8 @@ export interface Probe {
   isUnfiltered?: boolean;
   /** The command is also under the names that other clients have for it. */
   hasAllNames?: boolean;
+  /** With `hasAllNames`: what the hook calls the tool. */
+  toolName?: string;
 }
 
 export const bash = (subject: string): Probe => ({ tool: 'Bash', subject });
@@ -64,9 +66,9 @@ export function payloadOf(hook: FoundHook, probe: Probe, project: string): JsonO
   if (!isAsked && !probe.isUnfiltered && tool !== 'none') return undefined;
   if (probe.hasAllNames) {
     const input = inputOf(probe);
-    const host = DIAGNOSTICS[client].protocol.otherHost;
     const names = { toolName: tool, tool_name: tool, tool_input: input, toolInput: input, input };
-    return { ...input, ...names, ...payload, ...(host && { tool_name: host.shellTool }) };
+    const { toolName } = probe;
+    return { ...input, ...names, ...payload, ...(toolName && { toolName, tool_name: toolName }) };
   }
   const isAlias = 'entry' in origin && Object.values(CLIENTS[client].eventAliases ?? {}).includes(origin.entry.event);
   return isAlias && aliasPayload ? aliasPayload(payload) : payload;

@@ -6,6 +6,7 @@ import { withinDeadline } from '../../support/deadline.js';
 import type { JsonObject } from '../../support/json.js';
 import { type HookCode, hookCodes } from '../analysis/hook-code.js';
 import { type DoctorContext, memoised } from '../context.js';
+import { otherHostOf } from '../hooks.js';
 import { Sources } from './interpreters.js';
 import { type Outcome, outcomesOf, type Run, runIn } from './outcomes.js';
 import { dialectOf, type Probe, payloadOf } from './payloads.js';
@@ -94,10 +95,15 @@ export class Simulation implements Setting {
 
   private read(outcome: Outcome, payload: JsonObject): Answer {
     const { hook } = this.hookCode;
-    const reading = (dialectOf(hook)?.read ?? readOutput)(hook.event, outcome.output, payload);
-    const { decision, halt } = reading.verdict;
-    const stops = decision === 'deny' || decision === 'ask' || halt !== undefined;
-    const answer = { ...outcome, ...reading, stops };
+    const readBy = (read: typeof readOutput): Answer => {
+      const reading = read(hook.event, outcome.output, payload);
+      const { decision, halt } = reading.verdict;
+      return { ...outcome, ...reading, stops: decision === 'deny' || decision === 'ask' || halt !== undefined };
+    };
+    const own = readBy(dialectOf(hook)?.read ?? readOutput);
+    // The other host reads a refusal as Claude Code does.
+    const other = !own.stops && hook.isForEitherHost && otherHostOf(hook) ? readBy(readOutput) : undefined;
+    const answer = other?.stops ? other : own;
     this.readings.set(outcome, answer);
     return answer;
   }

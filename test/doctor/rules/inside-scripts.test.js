@@ -129,8 +129,8 @@ describe('a field that the client does not send', () => {
     ],
     [
       "snake case under Copilot's own event",
-      inClient('copilot', 'preToolUse', 'tool=$(jq -r .tool_name)\nlogger "$tool"'),
-      '"tool_name"',
+      inClient('copilot', 'sessionEnd', 'id=$(jq -r .session_id)\nlogger "$id"'),
+      '"session_id"',
     ],
     [
       "Copilot's arguments as text",

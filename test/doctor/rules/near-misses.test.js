@@ -84,7 +84,6 @@ test.each([
     'PostToolUse',
   ],
   ['does not read there', (key) => copilot({ [key]: 'edit' }, ''), 'toolName', 'matcher'],
-  ['reads only stderr', (code) => inVsCode('/deploy/', code), 2, 0],
   ['`git push -f` pass', (pattern) => inVsCode(pattern, 0), '/push.*--force/', '/push.* (--force|-f)/'],
   [
     'does not send for Read or Write',

@@ -91,11 +91,6 @@ describe('a read', () => {
       command: `${hookPath('a.sh')} a.py`,
       scripts: { ...sh(text).scripts, ...py('os.utime(json.load(sys.stdin)["file_path"])').scripts },
     });
-  const editor = (tool) => () =>
-    sandbox({
-      '.github/hooks/a.json': { version: 1, hooks: { PostToolUse: [{ type: 'command', command: 'bash a.sh' }] } },
-      'a.sh': `in=$(cat)\n[ "$(jq -r .tool_name <<<"$in")" = "${tool}" ] || exit 0\nfmt "$(jq -r .tool_input.filePath <<<"$in")"\n`,
-    });
   each('input-misread', [
     ['by a getter', afterEdit(getter('file_path')), '"file_path"'],
     ['by a getter, of the right field', afterEdit(getter('tool_input.file_path'))],
@@ -105,8 +100,6 @@ describe('a read', () => {
     ['under both', texts('Edit|Write')],
     ['behind a wrapper', wrapped('exec python3 "$(dirname "$0")/$1"'), '"file_path"'],
     ['behind an adapter', wrapped('jq .tool_input | python3 "$(dirname "$0")/$1"')],
-    ['for Copilot CLI', editor('Edit'), 'filePath'],
-    ['for VS Code', editor('create_file')],
   ]);
 });
 
