@@ -304,9 +304,9 @@ describe('doctor', () => {
     [
       'preToolUse',
       'bash',
-      `jq -r .toolArgs.command | grep -q rm && echo '{"permissionDecision":"deny","permissionDecisionReason":"No."}'; exit 0`,
+      `jq -r .toolArgs.command | grep -q sudo && echo '{"permissionDecision":"deny","permissionDecisionReason":"No."}'; exit 0`,
     ],
-    ['PreToolUse', 'create', 'jq -r .tool_input.path | grep -q env || exit 0; exit 1'],
+    ['PreToolUse', 'create', 'jq -r .tool_input.path | grep -q id_rsa || exit 0; exit 1'],
     ['postToolUse', undefined, 'jq -r .toolResult.resultType >> log'],
     ['sessionStart', undefined, `jq -r .initialPrompt >> log; echo '{"additionalContext":"Hello"}'`],
   ])("accepts a %s script in Copilot's own terms", (...hook) => {

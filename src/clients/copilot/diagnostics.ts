@@ -27,9 +27,9 @@ type File = ParsedFile & { path: string };
 /** Copilot creates these in its user folder when it first runs. */
 const SIGNS_OF_USE = ['config.json', 'session-state'];
 const TRUST_VARIABLES = ['COPILOT_ALLOW_ALL', 'GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS'];
-/** With those that only VS Code reads. */
+/** With those that only VS Code reads, and the baseline's `camelCase`. */
 const KNOWN_FIELDS =
-  'type matcher command bash powershell exec args cwd env timeout timeoutSec url headers allowedEnvVars prompt windows linux osx'.split(
+  'type matcher command bash powershell exec args cwd env timeout timeoutSec url headers allowedEnvVars prompt windows linux osx camelCase'.split(
     ' ',
   );
 const SWITCH = 'disableAllHooks';

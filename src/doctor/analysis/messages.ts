@@ -13,7 +13,8 @@ import { proseByFunctions } from './scripts/shell-functions.js';
 /** Words for what the hook failed to do itself. They are for whoever debugs it. */
 export const OWN_FAILURE =
   /\b(could ?n[o']t|can ?n[o']t|unable to|failed to|error (in|while|\w+ing)|unavailable|timed? ?out|no input|invalid (json|input)|(hook|pars\w+) (error|failed)|fail(ing|s)?[- ]open)\b|(?<!(tests?|lint|build|checks?) )\bfailed:/i;
-const REPORTS_ON_STDOUT = /\b(tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff)\b/;
+const REPORTS_ON_STDOUT =
+  /\b(tsc|mypy|pyright|pytest|flake8|pylint|shellcheck|eslint|ruff)\b|^(p?npm|yarn)( run)? (lint|type-?check)$/;
 /** The rest of a line, with all of a text that starts there and has several lines. */
 const TEXT_GIVEN = /\s*(f?"""[\s\S]*?"""|`[^`]*`|"(?:\\[\s\S]|[^"\\])*"|\$\(cat <<-? ?['"]?EOF[\s\S]*?\nEOF)?.*/.source;
 const SPEAKING_FIELD =

@@ -68,7 +68,10 @@ function wrongEvent({ hook, events, all }: HookCode, { code, start, byExit }: Bl
     return { start, problem: `means to block, but that has no effect on ${eventNameFor(hook, event)}`, fix };
   }
   if (event !== 'PostToolUse' || !byExit) return undefined;
-  const looksAtResult = all.some(({ bare }) => bare.includes('tool_response'));
+  const looksAtResult = all.some(
+    ({ bare, runs }) =>
+      bare.includes('tool_response') || runs.some(({ words }) => /^git (log|show)\b/.test(words.join(' '))),
+  );
   const looksAtCommand = /\bcommand\b/.test(code.bare.replaceAll('command -v', ''));
   if (looksAtResult || !looksAtCommand) return undefined;
   return {

@@ -5,6 +5,10 @@ import { problems } from '../support.js';
 
 const script = (runner, name) => `${runner} "$CLAUDE_PROJECT_DIR"/${name}`;
 const python = (text) => `import json, re, sys\ndata = json.load(sys.stdin)\n${text}\n`;
+const shell = (event, matcher, text) => ({
+  [SETTINGS]: hooksOf({ [event]: [script('bash', 'a.sh')] }, matcher),
+  'a.sh': `cd "$CLAUDE_PROJECT_DIR"\n${text}\n`,
+});
 const guard = (condition) => ({
   [SETTINGS]: hooksOf({ PreToolUse: [script('python3', 'a.py')] }, 'Bash'),
   'a.py': python(
@@ -81,6 +85,17 @@ test.each([
     '(?=.*-Recurse)(?=.*-Force)',
   ],
   ['lets `psql -c "DELETE FROM users"`', guard('re.search(r"DELETE FROM \\w+ *(;|$)", c)'), ';|$', ';|\\x22|$'],
+  ['not told what failed', shell('PostToolUse', 'Edit', 'npm run typecheck || exit 2'), ' ||', ' >&2 ||'],
+  [
+    'when the tool has already run',
+    shell(
+      'PostToolUse',
+      'Bash',
+      'said=$(jq -r .tool_input.command)\nif [[ $said == *WIP* ]]; then echo "Blocked: amend it" >&2; exit 2; fi',
+    ),
+    'if [[',
+    'said=$(git log -1 --format=%s)\nif [[',
+  ],
   ['lets `head -n 5 .env`', guard('re.search(r"head (-\\w+ )*\\.env( |$)", c)'), '(-\\w+ )*', '([^&]* )?'],
   [
     'lets `ps aux && pkill node`',

@@ -86,13 +86,15 @@ export function commandGaps(subject: Subject): Flaw[] {
     gap(subject, bash(command), bash(harmless), spellings.filter((each) => !isHiddenByJson(each)).map(bash), fix),
   );
   const atEnd = (command: string) => gap(subject, bash(`${command} && ls`), bash('ls'), [bash(command)], OUT_OF_JSON);
+  // A filter that lets none of the code's own commands through only picks the calls in which the code looks for more.
+  const filtersAlike = () => derived.some((text) => guard.objection(bash(text), bash(HARMLESS)));
   const isNew = ({ place }: Flaw) => !spelt.some((other) => other.place.start === place.start);
   return [
     ...spelt,
     ...(isInJson ? [...commands, ...families.flatMap(({ spellings }) => spellings)].flatMap(atEnd) : []),
     ...deadPatterns(subject, instances).filter(isNew),
     ...stopped.slice(0, MOST_DERIVED).flatMap(({ command, before }, at) => inLine(subject, command, before, at < 2)),
-    ...filteredOut(subject, derived.map(bash), bash(HARMLESS)),
+    ...filteredOut(subject, derived.map(bash), bash(HARMLESS)).filter(filtersAlike),
     // A gate may refuse only after more checks than the search follows.
     ...(isGuard(simulation) ? missedChains(simulation) : []),
   ];
