@@ -10,6 +10,7 @@ import { workingFolder } from '../support/errors.js';
 import { realPath } from '../support/files.js';
 import { groupBy } from '../support/json.js';
 import { isInside } from '../support/paths.js';
+import { MAKE_FOLDER } from './analysis/traps/failing.js';
 import { type Checked, whatWasChecked } from './checked.js';
 import { ofRepository, withoutUser } from './ci.js';
 import { inFolder, withVariables } from './commands.js';
@@ -28,11 +29,17 @@ import { RULES } from './rules/index.js';
 import { byGravity, byUrgency, findingKey, runRules } from './runner.js';
 import type { Reach } from './sources.js';
 
+/** A write that is bound to fail needs no finding of its own once the hook's runs have shown the failure. */
+function withoutForecasts(findings: readonly Finding[]): Finding[] {
+  const shown = findings.flatMap(({ id, hook }) => (id === 'hook-failing' || id === 'output-missing' ? hook : []));
+  return findings.filter(({ fix, hook }) => fix !== MAKE_FOLDER || !shown.includes(hook));
+}
+
 async function check(context: DoctorContext): Promise<Finding[]> {
   const evidence = await gatherEvidence(context.plan ?? { scope: context.scope, chains: {}, plugins: [] });
   const given = { ...context, evidence, atSessionStart: false };
   const found = await forBothHosts(await runRules(RULES, given), given);
-  return [...found, ...(await dormantFindings(given))].sort(byUrgency);
+  return [...withoutForecasts(found), ...(await dormantFindings(given))].sort(byUrgency);
 }
 
 const withFixes = (findings: readonly Finding[], change: (fix: string) => string) =>

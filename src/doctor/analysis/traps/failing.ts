@@ -10,6 +10,8 @@ import type { DoctorContext } from '../../context.js';
 import { type HookCode, hookCodes } from '../hook-code.js';
 import type { Code } from '../scripts/code.js';
 
+export const MAKE_FOLDER = 'Make the folder first, as with mkdir -p.';
+
 /** A shell knows a function only after it has passed the definition. */
 function calledEarly({ trace, bare }: Code, { all }: HookCode): CodeFlaw | undefined {
   const call = trace?.calls.find(({ values: [name = ''], inFunction, start }) => {
@@ -162,7 +164,7 @@ function missingFolder(code: Code, { all, hook }: HookCode, context: DoctorConte
     return {
       start,
       problem: `writes into ${name}/, which does not exist and which no hook makes, so the write fails`,
-      fix: `Make the folder first, as with mkdir -p.`,
+      fix: MAKE_FOLDER,
     };
   }
   return undefined;
