@@ -376,7 +376,7 @@ describe('a guard', () => {
     ['that set -e ends first', gate('set -e\nout=$(make 2>&1)'), 'set -e'],
   ]);
   eachIsHealthy([
-    ['every spelling of a forced push', guard('git push.*(--force|[[:space:]]-f)')],
+    ['every spelling of a forced push', guard('git push[^;&|]*(--force|[[:space:]]-f)')],
     ['both orders of the flags', guard('rm +-(rf|fr) +/[*]?$')],
     ['a status under pipefail', gate('set -o pipefail\nout=$(make 2>&1 | tail -5)')],
     ['a status after set +e', gate('set -e\nset +e\nout=$(make 2>&1)')],
