@@ -1,7 +1,7 @@
 // Two programs may run one entry, each with a protocol of its own. A read or a reply that is right for either is no fault.
 
 import { CLIENTS } from '../clients/index.js';
-import { hookCodes } from './analysis/hook-code.js';
+import { codeOfHook } from './analysis/hook-code.js';
 import { absentToolName } from './analysis/tool-names.js';
 import type { DoctorContext } from './context.js';
 import type { Finding } from './finding.js';
@@ -28,7 +28,7 @@ function underEitherHost(hooks: readonly FoundHook[], context: Given): Promise<F
 
 /** A hook that waits for a tool which neither host has never gets to its reply. */
 function neverReplies(hook: FoundHook, context: DoctorContext): boolean {
-  const hookCode = hookCodes(context).find((each) => each.hook === hook);
+  const hookCode = codeOfHook(hook, context);
   return Boolean(hookCode?.own.some((code) => absentToolName(code, hookCode)));
 }
 

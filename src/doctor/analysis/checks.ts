@@ -12,6 +12,10 @@ const TASK =
 /** With one of these, the program's job is not its report. */
 const OTHER_JOB = /^--(fix|write|apply|auto-?correct|version|help|output-file|watch$)|^-[aA]$/;
 
+/** A linter, a compiler or a run of tests. It takes seconds, and its exit code matters. */
+export const RUNS_CHECK =
+  /\b(tsc|mypy|pyright|pytest|ruff|eslint|biome|prettier|vitest|jest|cargo|mvn|gradlew?|golangci-lint|(go|dotnet)\W+(build|test|vet)|(npm|pnpm|yarn|bun)\W+(run|test|lint))\b/;
+
 export function isCheck(words: readonly string[]): boolean {
   const line = words.join(' ');
   return (TOOL.test(line.replace(STARTER, '')) || TASK.test(line)) && !words.some((word) => OTHER_JOB.test(word));

@@ -5,7 +5,7 @@ import { type Call, traceShell } from '../../shell/trace.js';
 import { isKnown, type Variables } from '../../shell/values.js';
 import { basename, dirname, join, resolve } from '../../support/path.js';
 import { displayPath, isInside } from '../../support/paths.js';
-import { memoised } from '../context.js';
+import { type DoctorContext, memoised } from '../context.js';
 import type { Disk } from '../disk.js';
 import type { FoundHook, HookCommand } from '../hooks.js';
 import { type Launch, launchesOf } from './launches.js';
@@ -311,3 +311,6 @@ export function hasBrokenLineEnds({ text, language, launch }: Script): boolean {
 
 /** A script's shebang, which counts only when the script is run directly. */
 export const activeShebang = ({ launch, text }: Script) => (launch.interpreter ? undefined : shebangOf(text));
+
+export const codeOfHook = (hook: FoundHook, context: DoctorContext) =>
+  hookCodes(context).find((each) => each.hook === hook);

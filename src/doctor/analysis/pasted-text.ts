@@ -20,7 +20,7 @@ const ONLY_EXTRACTS = /^(?!.*(dumps|stringify|replace|\| *(sed|tr)\b)).*(json\.l
 /** These pass on several whole lines as they are. */
 const KEEPS_LINES = /^(e?grep(?!.* -\w*[coqm])|(head|tail)(?! (-n ?|-)1$)|sort|uniq)( |$)/;
 
-const QUOTED = /"(?:\\[\s\S]|[^"\\])*"|'[^']*'/g;
+export const QUOTED = /"(?:\\[\s\S]|[^"\\])*"|'[^']*'/g;
 
 const commandOf = ({ words }: Call) => words.map(({ text }) => text).join(' ');
 

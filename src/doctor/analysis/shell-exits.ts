@@ -6,11 +6,10 @@ import type { CodeFlaw } from '../code-findings.js';
 import { protocolOf } from '../hooks.js';
 import { refusalIn } from './blocking.js';
 import type { HookCode } from './hook-code.js';
-import { type Code, type Exit, shebangOf } from './scripts/code.js';
+import { type Code, callsOf, type Exit, shebangOf } from './scripts/code.js';
 import { bodyOf } from './scripts/shell-functions.js';
 import { blindTests } from './traps/exit-codes.js';
 
-const callsOf = ({ trace }: Code) => trace?.calls ?? [];
 const isExit = ({ values: [name] }: Call) => name === 'exit';
 
 /** Whether a call exits with a code that blocks, or has a function that may do so. */

@@ -10,7 +10,7 @@ import { basename } from '../../support/path.js';
 import { type DoctorContext, memoised } from '../context.js';
 import { type FoundHook, isDispatched, sourceFileOf, stepOf } from '../hooks.js';
 import { prefersGitBash } from '../this-windows.js';
-import { hookCodes } from './hook-code.js';
+import { codeOfHook, hookCodes } from './hook-code.js';
 import { isWrittenForPowerShell, unreadablePart } from './powershell-text.js';
 
 export type System = 'Linux' | 'macOS' | 'Windows';
@@ -49,7 +49,7 @@ function shebangScript({ command }: FoundHook, { disk }: DoctorContext): string 
 
 function lostExitCode(hook: FoundHook, client: ClientId, text: string, context: DoctorContext): Obstacle | undefined {
   if (!DIAGNOSTICS[client].windows.losesExitCode || isDispatched(hook) || /\bexit\b/.test(text)) return undefined;
-  const { own = [] } = hookCodes(context).find((each) => each.hook === hook) ?? {};
+  const { own = [] } = codeOfHook(hook, context) ?? {};
   if (!own.some(({ exits }) => exits.some(({ code }) => code === 2))) return undefined;
   return {
     why: `PowerShell turns its exit code 2 into 1, which ${CLIENTS[client].title} takes for a crash`,

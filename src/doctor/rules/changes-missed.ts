@@ -1,8 +1,8 @@
 import { rulesOf } from '../../model/events.js';
 import { firstBlock, guardsCall } from '../analysis/blocking.js';
+import { RUNS_CHECK } from '../analysis/checks.js';
 import { type HookCode, hookCodes, isFirstOfPeers } from '../analysis/hook-code.js';
 import type { Code } from '../analysis/scripts/code.js';
-import { RUNS_CHECK } from '../analysis/traps/checks.js';
 import { type CodeFlaw, warningsIn } from '../code-findings.js';
 import { defineRule } from '../rule.js';
 

@@ -2,7 +2,7 @@ import { CLIENTS, DIAGNOSTICS } from '../../clients/index.js';
 import { nearest } from '../../support/suggest.js';
 import { firstBlock } from '../analysis/blocking.js';
 import { aboutField, hookFindings } from '../analysis/client-checks.js';
-import { hookCodes, looksUp } from '../analysis/hook-code.js';
+import { codeOfHook, looksUp } from '../analysis/hook-code.js';
 import type { DoctorContext } from '../context.js';
 import type { FoundHook } from '../hooks.js';
 import { defineRule, type RuleFinding } from '../rule.js';
@@ -39,19 +39,19 @@ const costsNothing = (key: string, value: unknown) =>
 /** A field that forbids a hook to block changes nothing for a script that never does. */
 function forbidsNothing(key: string, hook: FoundHook, context: DoctorContext): boolean {
   if (!/^(blocking|block)$/i.test(key) || hook.fields[key] !== false) return false;
-  const code = hookCodes(context).find((each) => each.hook === hook);
+  const code = codeOfHook(hook, context);
   return code !== undefined && !firstBlock(code);
 }
 
 /** A filter changes nothing for a script that tests the tool's name, or the command for the same words. */
 function repeatsScript(key: string, hook: FoundHook, context: DoctorContext): boolean {
-  if (FILTER.test(key))
-    return hookCodes(context).some(
-      (each) => each.hook === hook && ['tool_name', 'toolName'].some((name) => looksUp(each, name)),
-    );
+  if (FILTER.test(key)) {
+    const code = codeOfHook(hook, context);
+    return code !== undefined && ['tool_name', 'toolName'].some((name) => looksUp(code, name));
+  }
   const condition = key === 'if' ? String(hook.groupFields?.if ?? hook.fields.if) : '';
   const words = /^Bash\((.+)\)$/.exec(condition)?.[1]?.match(/[\w-]+/g);
-  const code = words && hookCodes(context).find((each) => each.hook === hook);
+  const code = words && codeOfHook(hook, context);
   if (!words || !code) return false;
   const test = new RegExp(
     `(grep|=|case|match|test|search|includes|with|\\bif\\b|^\\s*\\*).*${words.join('.{1,14}')}`,

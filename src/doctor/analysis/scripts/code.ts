@@ -168,6 +168,8 @@ export interface Code {
   imports: Import[];
 }
 
+export const callsOf = ({ trace }: Code) => trace?.calls ?? [];
+
 /** A larger script is probably a bundle, which the heuristics cannot analyse. */
 export const SOURCE_LIMIT = 200_000;
 

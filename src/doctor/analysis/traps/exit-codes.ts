@@ -3,9 +3,9 @@
 import { optionsIn } from '../../../shell/exit-status.js';
 import type { Call } from '../../../shell/trace.js';
 import type { CodeFlaw } from '../../code-findings.js';
+import { RUNS_CHECK } from '../checks.js';
 import type { HookCode } from '../hook-code.js';
-import { type Code, linesUpTo, shebangOf } from '../scripts/code.js';
-import { RUNS_CHECK } from './checks.js';
+import { type Code, callsOf, linesUpTo, shebangOf } from '../scripts/code.js';
 
 const FILTER = /^(head|tail|tee|cat|sed|cut|sort|tr|wc)$/;
 const DECLARES = /^(local|export|readonly|declare)\b/;
@@ -13,7 +13,6 @@ const READS_NEXT = /^[\s)"]*[;\n]\s*((local +)?\w+="?|(if +)?(\[\[? "?|\(\( *))$
 const TEST_DIRECTLY = 'Test the command itself, as in: if ! output=$(COMMAND 2>&1); then';
 const ADD_PIPEFAIL = 'Add "set -o pipefail".';
 
-const callsOf = ({ trace }: Code) => trace?.calls ?? [];
 const endsPipe = ({ feed, values: [name = ''] }: Call) => feed?.kind === 'pipe' && FILTER.test(name);
 const mayHavePipefail = ({ all }: HookCode) => all.some(({ bare }) => bare.includes('pipefail'));
 

@@ -8,6 +8,7 @@ import { escapeRegex } from '../../../support/text.js';
 import type { CodeFlaw } from '../../code-findings.js';
 import type { DoctorContext } from '../../context.js';
 import { type HookCode, hookCodes } from '../hook-code.js';
+import { QUOTED } from '../pasted-text.js';
 import type { Code } from '../scripts/code.js';
 
 export const MAKE_FOLDER = 'Make the folder first, as with mkdir -p.';
@@ -100,9 +101,7 @@ function backticksRun({ prints, bare }: Code): CodeFlaw | undefined {
     if (!source.includes('`') || !/^(echo|printf|cat *<<-? *\w)/.test(source)) continue;
     const expanded = source.startsWith('cat')
       ? source
-      : source.replace(/"(?:\\[\s\S]|[^"\\])*"|'[^']*'/g, (part) =>
-          part[0] === "'" || part.includes('$(') ? '' : part,
-        );
+      : source.replace(QUOTED, (part) => (part[0] === "'" || part.includes('$(') ? '' : part));
     const [quoted] = MEANT_AS_QUOTE.exec(expanded) ?? [];
     if (quoted)
       return {

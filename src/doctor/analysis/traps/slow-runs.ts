@@ -2,10 +2,10 @@
 
 import { peel } from '../../../shell/wrappers.js';
 import { basename } from '../../../support/path.js';
+import { RUNS_CHECK } from '../checks.js';
 import { descendants } from '../program/tree.js';
 import { constantOf } from '../program/values.js';
 import type { Code, ProgramRun } from '../scripts/code.js';
-import { RUNS_CHECK } from './checks.js';
 
 const WAITS = /^(claude .*(-p|--print)\b|codex exec|git( -C \S+)? (push|pull)|(npm|pnpm|yarn|pip3?) (install|ci)\b)/;
 const ONLY_NAMES = /^(echo|printf|command|which|type|\[|test|e?grep|git|cat|rm|pkill)$/;
